@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tapsight {
+
+std::string to_base64(std::string_view bytes);
+
+/// Stops at the first character that is not of the alphabet, such as padding.
+std::string from_base64(std::string_view text);
+
+}  // namespace tapsight

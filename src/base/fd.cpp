@@ -1,0 +1,123 @@
+#include "base/fd.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+namespace tapsight {
+namespace {
+
+Io wait_for(int fd, short events, Instant deadline, const Cancel* cancel) {
+  std::array<pollfd, 2> watched{{{fd, events, 0}, {cancel != nullptr ? cancel->fd() : -1, POLLIN, 0}}};
+  while (cancel == nullptr || !cancel->raised()) {
+    const int ready =
+        poll(watched.data(), watched.size(), static_cast<int>(std::min<Millis>(time_left(deadline), 1h).count()));
+    if (ready > 0 && watched[0].revents != 0) {
+      return Io::done;
+    }
+    if (ready == 0 && passed(deadline)) {
+      return Io::timed_out;
+    }
+    if (ready < 0 && errno != EINTR) {
+      return Io::closed;
+    }
+  }
+  return Io::cancelled;
+}
+
+}  // namespace
+
+void Fd::close() {
+  if (m_fd >= 0) {
+    ::close(std::exchange(m_fd, -1));
+  }
+}
+
+void Fd::set_blocking(bool blocking) const {
+  const int flags = fcntl(m_fd, F_GETFL);
+  fcntl(m_fd, F_SETFL, blocking ? flags & ~O_NONBLOCK : flags | O_NONBLOCK);
+}
+
+void Fd::set_close_on_exec() const {
+  fcntl(m_fd, F_SETFD, FD_CLOEXEC);
+}
+
+Result<Pipe> make_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) {
+    return fail_errno("make a pipe", errno);
+  }
+  Pipe made{Fd(ends[0]), Fd(ends[1])};
+  made.read.set_close_on_exec();
+  made.write.set_close_on_exec();
+  return made;
+}
+
+Cancel::Cancel() : m_pipe(make_pipe().value()) {
+  m_pipe.read.set_blocking(false);
+  m_pipe.write.set_blocking(false);
+}
+
+void Cancel::raise() {
+  m_raised = true;
+  std::ignore = write(m_pipe.write.get(), "!", 1);
+}
+
+void Cancel::reset() {
+  m_raised = false;
+  std::array<char, 64> drained{};
+  while (read(m_pipe.read.get(), drained.data(), drained.size()) > 0) {
+  }
+}
+
+bool Cancel::wait_until(Instant instant) const {
+  return wait_for(-1, 0, instant, this) != Io::cancelled;
+}
+
+Io wait_readable(int fd, Instant deadline, const Cancel* cancel) {
+  return wait_for(fd, POLLIN, deadline, cancel);
+}
+
+Io write_all(int fd, std::string_view bytes, Instant deadline) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(fd, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (errno != EAGAIN && errno != EINTR) {
+      return Io::closed;
+    } else if (const Io waited = wait_for(fd, POLLOUT, deadline, nullptr); waited != Io::done) {
+      return waited;
+    }
+  }
+  return Io::done;
+}
+
+Io MessageReader::read(int fd, std::string& message, Instant deadline, const Cancel* cancel) {
+  while (true) {
+    if (const size_t end = m_buffer.find(m_delimiter, m_scanned); end != std::string::npos) {
+      message.assign(m_buffer, 0, end);
+      m_buffer.erase(0, end + 1);
+      m_scanned = 0;
+      return Io::done;
+    }
+    m_scanned = m_buffer.size();
+    if (m_scanned > m_limit) {
+      return Io::too_large;
+    }
+    if (const Io waited = wait_readable(fd, deadline, cancel); waited != Io::done) {
+      return waited;
+    }
+    std::array<char, 65536> chunk;
+    const ssize_t count = ::read(fd, chunk.data(), chunk.size());
+    if (count > 0) {
+      m_buffer.append(chunk.data(), count);
+    } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+      return Io::closed;
+    }
+  }
+}
+
+}  // namespace tapsight

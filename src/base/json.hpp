@@ -1,0 +1,49 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <string_view>
+
+#include "base/geometry.hpp"
+
+namespace tapsight {
+
+using Json = nlohmann::json;
+
+// Readers for JSON from outside. None throws: a missing or mistyped member reads as empty.
+
+inline const Json& member(const Json& object, const char* key) {
+  static const Json none;
+  const auto found = object.find(key);
+  return found == object.end() ? none : *found;
+}
+
+inline std::string text_at(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  return value.is_string() ? value.get<std::string>() : std::string();
+}
+
+inline double number_at(const Json& object, const char* key, double fallback = 0) {
+  const Json& value = member(object, key);
+  return value.is_number() ? value.get<double>() : fallback;
+}
+
+inline bool flag_at(const Json& object, const char* key) {
+  return member(object, key) == true;
+}
+
+/// Parses, giving a discarded value for bad text.
+Json parse_json(std::string_view text);
+
+/// One line of JSON. Bytes that are not UTF-8 are replaced.
+std::string json_line(const Json& value);
+
+/// The public forms, in whole units.
+Json rounded_json(const Point& point);
+Json rounded_json(const Rect& rect);
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rect, x, y, width, height)
+
+}  // namespace tapsight

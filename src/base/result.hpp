@@ -1,0 +1,78 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <tl/expected.hpp>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace tapsight {
+
+/// Why a command failed. The names are public: they are the `code` of a JSON failure.
+enum class Code {
+  not_found,
+  ambiguous,
+  stale_ref,
+  covered,
+  disabled,
+  moving,
+  no_focus,
+  text_mismatch,
+  assertion_failed,
+  timeout,
+  app_crashed,
+  open_failed,
+  usage,
+  bad_input,
+  no_device,
+  device_unavailable,
+  unsupported,
+  sandbox,
+  system_error,
+  cancelled,
+  outcome_unknown,
+};
+
+/// Whether input reached the device before a failure.
+enum class Sent { no, yes, unknown };
+
+struct Error {
+  Code code = Code::system_error;
+  std::string message;
+  std::string hint;  ///< The next step, as a command where there is one.
+  Sent sent = Sent::no;
+};
+
+template <typename T = void>
+using Result = tl::expected<T, Error>;
+using Failure = tl::unexpected<Error>;
+
+inline Failure fail(Code code, std::string message, std::string hint = {}, Sent sent = Sent::no) {
+  return Failure(Error{code, std::move(message), std::move(hint), sent});
+}
+
+/// A failed system call. A denial becomes `Code::sandbox`, which callers treat apart from other faults.
+Failure fail_errno(std::string_view action, int number);
+
+std::string_view code_name(Code code);
+Code code_named(std::string_view name);
+int exit_status(Code code);
+
+template <typename T>
+T unwrap(Result<T>&& result) {
+  return *std::move(result);
+}
+inline void unwrap(Result<>&& /*result*/) {}
+
+}  // namespace tapsight
+
+/// The value of a `Result`, or an early return of its error.
+#define TRY(...)                                            \
+  __extension__({                                           \
+    auto tried = (__VA_ARGS__);                             \
+    if (!tried) {                                           \
+      return ::tapsight::Failure(std::move(tried.error())); \
+    }                                                       \
+    ::tapsight::unwrap(std::move(tried));                   \
+  })

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tapsight {
+
+inline constexpr std::string_view k_ellipsis = "…";
+
+/// Trims, and turns each run of white space (line breaks included) into one space.
+std::string squash(std::string_view text);
+
+/// Text without private-use characters, which are icon-font glyphs and mean nothing to a reader.
+std::string without_glyphs(std::string_view text);
+
+/// Escapes backslashes, quotes and whatever could start a line, steer a terminal or hide from a reader.
+std::string escape(std::string_view text);
+std::string quote(std::string_view text);
+
+/// Text as one word of a POSIX shell command.
+std::string shell_word(std::string_view text);
+
+/// Writes each byte as `%XX`, except letters, digits and those in `kept`.
+std::string percent_encoded(std::string_view text, std::string_view kept);
+
+/// At most `limit` graphemes, the last being an ellipsis if any were dropped.
+std::string cut(std::string_view text, size_t limit);
+
+/// The form in which texts are compared loosely: no case, width, dash or quote variants.
+std::string fold(std::string_view text);
+
+/// The letters and digits of the folded text.
+std::string alphanumerics(std::string_view text);
+std::string without_digits(std::string_view text);
+
+size_t count_characters(std::string_view text);
+
+/// What stands for so many hidden characters.
+std::string bullets(size_t count);
+
+/// The offset of the first byte that is not UTF-8, if any.
+std::optional<size_t> first_invalid_byte(std::string_view text);
+
+/// A rough count of model tokens that needs no vocabulary.
+int estimate_tokens(std::string_view text);
+
+/// A finite decimal number that fills the whole text.
+std::optional<double> parse_number(std::string_view text);
+
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// FNV-1a, which is the same in every build. Chain calls through `seed`.
+uint64_t hash_text(std::string_view text, uint64_t seed = 0xcbf29ce484222325);
+
+/// The candidate that `word` is most likely a typing error for, or nothing.
+std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates);
+
+}  // namespace tapsight

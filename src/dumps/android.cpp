@@ -1,0 +1,125 @@
+#include "dumps/android.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Reads "[left,top][right,bottom]".
+Rect parse_bounds(std::string text) {
+  std::ranges::replace(text, ']', ',');
+  std::erase(text, '[');
+  const std::vector<std::string> parts = split(text, ',');
+  std::array<double, 4> edges{};
+  for (size_t i = 0; i < edges.size() && parts.size() > edges.size(); ++i) {
+    edges[i] = parse_number(parts[i]).value_or(0);
+  }
+  return Rect::from_edges(edges[0], edges[1], edges[2], edges[3]);
+}
+
+Role role_of_class(std::string_view name) {
+  name.remove_prefix(name.find_last_of(".$") + 1);
+  // A subclass usually ends with the name of the widget that it extends: MaterialButton, TextInputEditText.
+  for (const std::string_view widget : {"RadioButton", "ToggleButton", "Button", "EditText", "CheckBox", "SeekBar",
+                                        "ImageView", "RecyclerView", "ScrollView", "WebView"}) {
+    name = name.ends_with(widget) && name != "RadioButton" && name != "ToggleButton" ? widget : name;
+  }
+  return role_named(name).value_or(Role::group);
+}
+
+Node read_node(const pugi::xml_node& element) {
+  const auto text = [&](const char* name) { return std::string(element.attribute(name).value()); };
+  const auto flag = [&](const char* name) { return element.attribute(name).as_bool(); };
+  const std::string_view type = element.attribute("class").as_string(element.name());
+  Node node{.role = role_of_class(type),
+            .frame = parse_bounds(text("bounds")),
+            .label = text("content-desc"),
+            .text = text("text"),
+            .hint = text("hint"),
+            .id = text("resource-id")};
+  if (const size_t prefix = node.id.find(":id/"); prefix != std::string::npos) {
+    node.id.erase(0, prefix + 4);
+  }
+  if (node.id.ends_with("_obfuscated")) {
+    node.id.clear();
+  }
+  node.selected = flag("selected");
+  // A selected tab stops being clickable, but is still one of the tabs.
+  node.clickable =
+      flag("clickable") || flag("long-clickable") || (node.selected && flag("focusable") && node.role != Role::list);
+  node.scrollable = flag("scrollable");
+  node.sideways = type.ends_with("HorizontalScrollView") || type.ends_with("ViewPager");
+  node.disabled = !element.attribute("enabled").as_bool(true);
+  node.focused = flag("focused");
+  node.password = flag("password");
+  node.hidden = !element.attribute("displayed").as_bool(true) || !element.attribute("visible-to-user").as_bool(true);
+  node.role = flag("heading") && !is_control(node.role) ? Role::heading : node.role;
+  if (flag("checkable")) {
+    node.checked = tristate(flag("checked"));
+    if (const std::string said = fold(node.text); said == "on" || said == "off") {
+      node.text.clear();
+    }
+  }
+  if (node.role == Role::text_field || node.password) {
+    node.role = Role::text_field;
+    node.value = node.text == node.hint ? "" : node.text;  // An empty field reports its hint as its text.
+    node.text.clear();
+  }
+  return node;
+}
+
+void add_nodes(Tree& tree, const pugi::xml_node& container, int parent) {
+  for (const pugi::xml_node& element : container.children()) {
+    if (element.type() == pugi::node_element) {
+      add_nodes(tree, element, tree.add(read_node(element), parent));
+    }
+  }
+}
+
+std::string package_in(const pugi::xml_node& hierarchy) {
+  return hierarchy.first_child().attribute("package").value();
+}
+
+void add_windows(Tree& tree, const pugi::xml_node& display) {
+  std::vector<pugi::xml_node> windows(display.children("window").begin(), display.children("window").end());
+  std::ranges::reverse(windows);  // They are listed top first, and a tree is drawn in order.
+  std::ranges::stable_sort(windows, {},
+                           [](const pugi::xml_node& window) { return window.attribute("layer").as_int(); });
+  for (const pugi::xml_node& window : windows) {
+    const std::string_view type = window.attribute("type").value();
+    const pugi::xml_node hierarchy = window.child("hierarchy");
+    const bool keyboard = type.ends_with("INPUT_METHOD") || type == "2";
+    const bool application = type.ends_with("APPLICATION") || type == "1";
+    Node node{.role = keyboard ? Role::keyboard : Role::window,
+              .frame = parse_bounds(
+                  window.attribute("bounds").as_string(hierarchy.first_child().attribute("bounds").value()))};
+    node.solid = !type.ends_with("OVERLAY") && type != "4";
+    if (application || tree.app.empty()) {
+      tree.app = package_in(hierarchy);
+    }
+    add_nodes(tree, hierarchy, tree.add(std::move(node), -1));
+  }
+}
+
+}  // namespace
+
+Tree read_android_xml(const pugi::xml_node& root) {
+  Tree tree{.platform = Platform::android};
+  const std::string_view name = root.name();
+  if (name == "displays") {
+    add_windows(tree, root.find_child([](const pugi::xml_node& display) { return !display.child("window").empty(); }));
+  } else {
+    const pugi::xml_node hierarchy = name == "node" ? root.parent() : root;
+    tree.app = package_in(hierarchy);
+    add_nodes(tree, hierarchy, -1);
+  }
+  for (const Node& node : tree.nodes) {
+    tree.screen = node.parent < 0 ? tree.screen.unite(node.frame) : tree.screen;
+  }
+  return tree;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "screen/tree.hpp"
+
+namespace tapsight {
+
+/// An iOS element's attributes, whichever tool and format gave them.
+struct IosElement {
+  std::string type;  ///< With or without a prefix such as XCUIElementType.
+  std::string subrole;
+  std::string label;
+  std::string name;  ///< WebDriverAgent's: the identifier if there is one, else the label.
+  std::string identifier;
+  std::string value;
+  std::string placeholder;
+  std::string traits;
+  Rect frame;
+  bool enabled = true;
+  bool visible = true;
+  bool selected = false;
+  bool focused = false;
+};
+
+int add_ios_node(Tree& tree, IosElement element, int parent);
+
+/// Takes the app's name and the screen's size from the application element.
+void complete_ios_tree(Tree& tree);
+
+}  // namespace tapsight

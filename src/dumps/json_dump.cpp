@@ -1,0 +1,164 @@
+#include "dumps/json_dump.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "dumps/dump.hpp"
+#include "dumps/ios.hpp"
+#include "dumps/xml_dump.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr int k_envelope_levels = 8;
+
+/// Where the value that opens at `start` closes. Depth is refused here, before any time goes into parsing.
+Result<size_t> find_end(std::string_view text, size_t start) {
+  int open = 0;
+  int objects = 0;
+  for (size_t at = start; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"') {
+      for (++at; at < text.size() && text[at] != '"'; ++at) {
+        at += text[at] == '\\' ? 1 : 0;
+      }
+    } else if (c == '{' || c == '[') {
+      objects += c == '{' ? 1 : 0;
+      if (++open > 2 * (k_deepest_dump + k_envelope_levels) || objects > k_deepest_dump + k_envelope_levels) {
+        return too_deep();
+      }
+    } else if (c == '}' || c == ']') {
+      objects -= c == '}' ? 1 : 0;
+      if (--open == 0) {
+        return at + 1;
+      }
+    }
+  }
+  return bad_dump(fmt::format("its JSON is cut off after {} bytes", text.size()));
+}
+
+/// The first of the members that has a value, as text. Tools disagree on whether values are strings.
+std::string scalar(const Json& object, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    const Json& value = member(object, key);
+    if (value.is_boolean()) {
+      return value == true ? "1" : "0";
+    }
+    if (value.is_number() || (value.is_string() && !value.get_ref<const std::string&>().empty())) {
+      return value.is_string() ? value.get<std::string>() : value.dump();
+    }
+  }
+  return {};
+}
+
+bool truth(const Json& object, std::initializer_list<const char*> keys, bool fallback) {
+  const std::string value = scalar(object, keys);
+  return value.empty() ? fallback : value != "0" && value != "false";
+}
+
+/// The text form "{{x, y}, {w, h}}" comes before `rect`, which some tools rescale to pixels.
+Rect frame_of(const Json& element) {
+  std::string text = scalar(element, {"AXFrame", "frame"});
+  std::erase_if(text, [](char c) { return c == '{' || c == '}' || c == ' '; });
+  if (const std::vector<std::string> parts = split(text, ','); parts.size() == 4) {
+    const auto number = [&](size_t i) { return parse_number(parts[i]).value_or(0); };
+    return {number(0), number(1), number(2), number(3)};
+  }
+  const Json& rect = member(element, member(element, "frame").is_object() ? "frame" : "rect");
+  const Json& origin = rect.contains("origin") ? rect["origin"] : rect;
+  const Json& size = rect.contains("size") ? rect["size"] : rect;
+  return {number_at(origin, "x"), number_at(origin, "y"), number_at(size, "width"), number_at(size, "height")};
+}
+
+/// sim-use's own `entries` have a role and a frame too, but no type.
+bool is_element(const Json& value) {
+  const bool typed = !scalar(value, {"type", "_type"}).empty() || text_at(value, "role").starts_with("AX") ||
+                     value.contains("AXLabel");
+  return typed && (value.contains("frame") || value.contains("rect") || value.contains("AXFrame"));
+}
+
+bool is_xml(const Json& value) {
+  return value.is_string() && value.get_ref<const std::string&>().starts_with('<');
+}
+
+/// The shallowest element, list of elements or XML string.
+const Json* open_envelope(const Json& document) {
+  for (std::deque<const Json*> queue{&document}; !queue.empty(); queue.pop_front()) {
+    const Json& value = *queue.front();
+    if (is_element(value) || is_xml(value) || (value.is_array() && !value.empty() && is_element(value[0]))) {
+      return &value;
+    }
+    if (value.is_structured()) {
+      std::transform(value.begin(), value.end(), std::back_inserter(queue), [](const Json& inner) { return &inner; });
+    }
+  }
+  return nullptr;
+}
+
+Result<> add_nodes(Tree& tree, const Json& element, int parent, int level) {
+  if (level > k_deepest_dump) {
+    return too_deep();
+  }
+  const Json& traits = member(element, "traits");
+  const int index =
+      add_ios_node(tree,
+                   {.type = scalar(element, {"type", "_type", "role"}),
+                    .subrole = scalar(element, {"subrole"}),
+                    .label = scalar(element, {"AXLabel", "label", "title"}),
+                    .name = scalar(element, {"name"}),
+                    .identifier = scalar(element, {"AXUniqueId", "AXIdentifier", "rawIdentifier", "identifier"}),
+                    .value = scalar(element, {"AXValue", "value"}),
+                    .placeholder = scalar(element, {"placeholderValue", "placeholder"}),
+                    .traits = traits.is_null() ? "" : json_line(traits),
+                    .frame = frame_of(element),
+                    .enabled = truth(element, {"enabled", "isEnabled"}, true),
+                    .visible = truth(element, {"isVisible", "visible"}, true) && !truth(element, {"hidden"}, false),
+                    .selected = truth(element, {"selected", "isSelected"}, false),
+                    .focused = truth(element, {"focused", "isFocused"}, false)},
+                   parent);
+  if (const Json& children = member(element, "children"); children.is_array()) {
+    for (const Json& child : children) {
+      TRY(add_nodes(tree, child, index, level + 1));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Tree> parse_json_dump(std::string_view text, size_t start) {
+  const size_t end = TRY(find_end(text, start));
+  if (const size_t next = text.find_first_not_of(" \t\r\n", end);
+      next != std::string_view::npos && (text.substr(next, 2) == text.substr(start, 2))) {
+    return bad_dump("it holds more than one dump");
+  }
+  Json document;
+  try {
+    document = Json::parse(text.substr(start, end - start));
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    return bad_dump("its JSON is damaged: " + escape(cut(cause.substr(cause.find("] ") + 2), 120)));
+  }
+  const Json* root = open_envelope(document);
+  if (root == nullptr) {
+    return bad_dump("it is JSON, but holds no screen elements");
+  }
+  if (is_xml(*root)) {
+    return parse_xml_dump(root->get_ref<const std::string&>(), 0);
+  }
+  Tree tree;
+  if (root->is_array()) {
+    for (const Json& element : *root) {
+      // A flat list has the application first, and all the rest belong to it.
+      TRY(add_nodes(tree, element, !tree.nodes.empty() && tree.nodes[0].role == Role::window ? 0 : -1, 1));
+    }
+  } else {
+    TRY(add_nodes(tree, *root, -1, 1));
+  }
+  complete_ios_tree(tree);
+  return tree;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,119 @@
+#include "screen/diff.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/text.hpp"
+#include "screen/outline.hpp"
+
+namespace tapsight {
+namespace {
+
+/// The members of a longest rising run through `order`. All the others have moved.
+std::unordered_set<size_t> unmoved(const std::vector<size_t>& order) {
+  std::vector<size_t> tails;
+  std::unordered_map<size_t, size_t> previous;
+  for (const size_t value : order) {
+    const auto place = std::ranges::lower_bound(tails, value);
+    previous[value] = place == tails.begin() ? value : *(place - 1);
+    if (place == tails.end()) {
+      tails.push_back(value);
+    } else {
+      *place = value;
+    }
+  }
+  std::unordered_set<size_t> kept;
+  for (size_t value = tails.empty() ? 0 : tails.back(); !tails.empty() && kept.insert(value).second;) {
+    value = previous[value];
+  }
+  return kept;
+}
+
+bool reads_differently(const ShownLine& old, const ShownLine& now) {
+  return old.body != now.body && !(old.ticking && now.ticking && without_digits(old.body) == without_digits(now.body));
+}
+
+std::vector<std::string> changed_lines(const Shown& before, const Shown& after, const Screen& now) {
+  std::unordered_map<uint64_t, size_t> old_at;
+  for (size_t i = 0; i < before.lines.size(); ++i) {
+    old_at[before.lines[i].uid] = i;
+  }
+  std::vector<size_t> order;
+  for (const ShownLine& line : after.lines) {
+    if (const auto old = old_at.find(line.uid); old != old_at.end()) {
+      order.push_back(old->second);
+    }
+  }
+  std::vector<std::string> lines;
+  if (before.header != after.header) {
+    lines.push_back("~ " + after.header);
+  }
+  if (before.more != after.more) {
+    lines.push_back("~ [Content] " + (after.more.empty() ? "all in view" : after.more));
+  }
+  const std::unordered_set<size_t> remaining(order.begin(), order.end());
+  for (size_t i = 0; i < before.lines.size(); ++i) {
+    if (!remaining.contains(i)) {
+      lines.push_back("- " + before.lines[i].name);
+    }
+  }
+  const std::unordered_set<size_t> in_order = unmoved(order);
+  auto line = after.lines.begin();
+  for (const Entry& entry : now.entries) {
+    if (!now.visible(entry)) {
+      continue;
+    }
+    const ShownLine& current = *line++;
+    if (const auto old = old_at.find(entry.uid); old == old_at.end()) {
+      lines.push_back("+ " + entry_line(now, entry));
+    } else if (!in_order.contains(old->second)) {
+      lines.push_back("~ " + entry_line(now, entry) + " moved");
+    } else if (reads_differently(before.lines[old->second], current)) {
+      lines.push_back("~ " + entry_line(now, entry));
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
+Shown remember_shown(const Screen& screen) {
+  Shown shown{.header = header_line(screen), .more = more_text(screen.more)};
+  for (const Entry& entry : screen.entries) {
+    if (screen.visible(entry)) {
+      shown.lines.push_back({entry.uid, entry_name(screen, entry), entry_body(screen, entry, {.budget = 0}), entry.list,
+                             entry.row, entry.ticking});
+    }
+  }
+  if (screen.main_scroller >= 0) {
+    const Node& scroller = screen.tree.nodes[screen.main_scroller];
+    shown.scroller = scroller.handle;
+    shown.offset = scroller.position.value_or(ScrollPosition{}).offset;
+  }
+  return shown;
+}
+
+Difference describe_change(const Shown& before, const Screen& now) {
+  const Shown after = remember_shown(now);
+  const std::vector<std::string> lines = changed_lines(before, after, now);
+  if (lines.empty()) {
+    const int scrolled = before.scroller == after.scroller ? rounded(after.offset.y - before.offset.y) : 0;
+    if (scrolled == 0) {
+      return {false, "no change"};
+    }
+    return {true, fmt::format("~ [Content] the same lines, scrolled {} {}", scrolled > 0 ? "down" : "up",
+                              std::abs(scrolled))};
+  }
+  std::string difference = fmt::format("{}", fmt::join(lines, "\n"));
+  std::string whole = render_outline(now);
+  // A few lines always come as a difference, which also says what went away.
+  const int cost = estimate_tokens(difference);
+  return {true, (lines.size() <= 2 && cost <= k_default_budget) || cost < estimate_tokens(whole) ? std::move(difference)
+                                                                                                 : std::move(whole)};
+}
+
+}  // namespace tapsight

@@ -1,0 +1,317 @@
+#include "screen/fingerprint.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "base/text.hpp"
+#include "screen/order.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_kept_length = 48;
+constexpr size_t k_most_row_texts = 24;
+
+uint64_t hash_or_zero(const std::string& text) {
+  return text.empty() ? 0 : hash_text(text);
+}
+
+/// The texts below each node, as ranges of one list in tree order.
+class TextIndex {
+ public:
+  template <typename Counts>
+  TextIndex(const Tree& tree, Counts counts) : m_tree(tree) {
+    for (int i = 0; i < tree.size(); ++i) {
+      m_first.push_back(m_nodes.size());
+      if (!tree.nodes[i].label.empty() && counts(i)) {
+        m_nodes.push_back(i);
+      }
+    }
+    m_first.push_back(m_nodes.size());
+  }
+
+  std::span<const int> below(int node) const {
+    return std::span(m_nodes).subspan(m_first[node], m_first[m_tree.nodes[node].end] - m_first[node]);
+  }
+
+ private:
+  const Tree& m_tree;
+  std::vector<int> m_nodes;
+  std::vector<size_t> m_first;
+};
+
+class Printer {
+ public:
+  explicit Printer(const Screen& screen)
+      : m_screen(screen),
+        m_tree(screen.tree),
+        m_entry_at(entry_indexes(screen)),
+        m_texts(m_tree,
+                [&](int node) { return screen.places[node].sight != Sight::hidden && !m_tree.nodes[node].ticking; }),
+        m_plain_texts(m_tree,
+                      [&](int node) {
+                        return m_entry_at[node] >= 0 && !screen.entries[m_entry_at[node]].takes_ref() &&
+                               !m_tree.nodes[node].ticking;
+                      }),
+        m_controls(m_tree.nodes.size()),
+        m_has_selected(m_tree.nodes.size()) {
+    for (int i = m_tree.size() - 1; i >= 0; --i) {
+      const Node& node = m_tree.nodes[i];
+      m_controls[i] += m_entry_at[i] >= 0 && screen.entries[m_entry_at[i]].takes_ref() ? 1 : 0;
+      if (node.parent >= 0) {
+        m_controls[node.parent] += m_controls[i];
+        m_has_selected[node.parent] = m_has_selected[node.parent] || node.selected;
+      }
+    }
+  }
+
+  std::vector<Sighting> run() && {
+    const std::string screen_title = find_title();
+    std::vector<int> owners(m_tree.nodes.size(), -1);
+    std::vector<int> dialogs(m_tree.nodes.size(), -1);
+    std::map<std::pair<int, int>, int> last_heading;  // By scroller and dialog.
+    for (int i = 0; i < m_tree.size(); ++i) {
+      const Node& node = m_tree.nodes[i];
+      if (node.parent >= 0) {
+        owners[i] = owners[node.parent];
+        dialogs[i] = dialogs[node.parent];
+      }
+      dialogs[i] = node.role == Role::dialog ? i : dialogs[i];
+      const std::pair region(m_screen.places[i].scroller, dialogs[i]);
+      const auto add = [&](Fingerprint print, int entry) {
+        if (owners[i] < 0) {
+          const auto heading = last_heading.find(region);
+          print.heading = heading == last_heading.end() || node.role == Role::heading ? "" : label_of(heading->second);
+          print.title = dialogs[i] < 0 ? screen_title : dialog_title(dialogs[i]);
+        }
+        m_found.push_back({std::move(print), entry, owners[i], owners[i] < 0 ? 0 : m_found[owners[i]].depth + 1});
+      };
+      const auto row = m_rows.find(i);
+      if (row != m_rows.end()) {
+        add(std::move(row->second), -1);
+        owners[i] = static_cast<int>(m_found.size()) - 1;
+      }
+      if (m_entry_at[i] >= 0) {
+        add(entry_print(m_screen.entries[m_entry_at[i]], row != m_rows.end()), m_entry_at[i]);
+      }
+      if (node.role == Role::heading && owners[i] < 0 && !node.ticking) {
+        last_heading[region] = i;
+      }
+      find_rows(i);
+    }
+    count_twins();
+    return std::move(m_found);
+  }
+
+ private:
+  static std::vector<int> entry_indexes(const Screen& screen) {
+    std::vector<int> at(screen.tree.nodes.size(), -1);
+    for (size_t i = 0; i < screen.entries.size(); ++i) {
+      at[screen.entries[i].node] = static_cast<int>(i);
+    }
+    return at;
+  }
+
+  std::string label_of(int node) const { return cut(m_tree.nodes[node].label, k_kept_length); }
+
+  /// A dialog is about what its first words say, and the same buttons may serve the next one.
+  std::string dialog_title(int dialog) const {
+    std::string words;
+    const auto texts = m_plain_texts.below(dialog);
+    for (const int node : texts.first(std::min<size_t>(texts.size(), 2))) {
+      words += m_tree.nodes[node].label;
+    }
+    return fmt::format("{:x}", hash_text(words));
+  }
+
+  /// The first fixed text in the top bar, below the status bar and its clock. A dialog over it does not change it.
+  std::string find_title() const {
+    const double band = band_height(m_tree.screen);
+    const double status_bar = m_tree.platform == Platform::web ? 0 : band / 3;
+    for (const int root : m_tree.children(-1)) {
+      for (const int i : m_plain_texts.below(root)) {
+        const Point centre = m_tree.nodes[i].frame.centre();
+        const bool in_bar = m_screen.places[i].scroller < 0 && centre.y >= status_bar && centre.y < band;
+        if (in_bar && (m_tree.platform != Platform::web || m_tree.nodes[i].role == Role::heading) &&
+            m_tree.screen.contains(centre)) {
+          return label_of(i);
+        }
+      }
+    }
+    return {};
+  }
+
+  Fingerprint common_print(int index) const {
+    const Node& node = m_tree.nodes[index];
+    const Place& place = m_screen.places[index];
+    Fingerprint print{.handle = node.handle,
+                      .id = hash_or_zero(node.id),
+                      .key = hash_or_zero(node.key),
+                      .frame = node.frame,
+                      .rides = place.scroller >= 0,
+                      .focused = node.focused,
+                      .page = page_hash(m_tree)};
+    if (place.scroller >= 0) {
+      const Node& scroller = m_tree.nodes[place.scroller];
+      print.offset = scroller.position ? std::optional(scroller.position->offset) : std::nullopt;
+      print.clipped = node.frame.y <= scroller.frame.y || node.frame.bottom() >= scroller.frame.bottom() ||
+                      (scroller.sideways && !scroller.frame.inset(1).contains(node.frame.origin()));
+    }
+    print.navigation = node.role == Role::tab || (!print.rides && node.parent >= 0 && m_has_selected[node.parent]);
+    return print;
+  }
+
+  Fingerprint entry_print(const Entry& entry, bool whole_row) const {
+    Fingerprint print = common_print(entry.node);
+    print.role = entry.role == Role::cell ? Role::button : entry.role;  // Being found in a list makes one the other.
+    print.whole_row = whole_row;
+    print.label = cut(entry.label.empty() ? m_screen.node(entry).hint : entry.label, k_kept_length);
+    print.content = hash_text(entry.label.empty() ? m_screen.node(entry).hint + entry.icon : entry.label);
+    const size_t own = m_plain_texts.below(entry.node).size();
+    for (int around = m_screen.node(entry).parent; around >= 0; around = m_tree.nodes[around].parent) {
+      if (const auto texts = m_plain_texts.below(around); texts.size() > own) {
+        const auto before = std::ranges::lower_bound(texts, entry.node);
+        const auto after = std::ranges::lower_bound(texts, m_screen.node(entry).end);
+        print.before = before == texts.begin() ? 0 : hash_text(m_tree.nodes[*(before - 1)].label);
+        print.after = after == texts.end() ? 0 : hash_text(m_tree.nodes[*after].label);
+        print.context = mix(print.before, print.after);
+        for (const int text : texts.size() <= 6 ? texts : std::span<const int>()) {
+          print.context = hash_text(m_tree.nodes[text].label, print.context);
+        }
+        break;
+      }
+    }
+    return print;
+  }
+
+  /// Rows are the children of a declared list, and siblings of one build that each hold a control. A few bare
+  /// buttons together are not rows: their labels are their own to change.
+  void find_rows(int container) {
+    const Node& node = m_tree.nodes[container];
+    if (m_controls[container] == 0 && node.role != Role::list) {
+      return;
+    }
+    std::map<uint64_t, std::vector<int>> by_build;
+    for (const int child : m_tree.children(container)) {
+      const Node& item = m_tree.nodes[child];
+      const bool field = item.role == Role::text_field || item.role == Role::select;
+      if (node.role == Role::list ? m_controls[child] > 0 || !m_texts.below(child).empty()
+                                  : m_controls[child] > 0 && !field && !item.scrollable) {
+        const bool bare = m_controls[child] == 1 && m_texts.below(child).size() <= 1;
+        by_build[node.role == Role::list ? 0 : mix(item.role, bare, rounded(item.frame.width))].push_back(child);
+      }
+    }
+    for (const auto& [build, rows] : by_build) {
+      const bool bare = m_controls[rows[0]] == 1 && m_texts.below(rows[0]).size() <= 1;
+      const bool stacked = m_tree.nodes[rows.back()].frame.y != m_tree.nodes[rows[0]].frame.y;
+      if (node.role == Role::list || (bare ? rows.size() >= 4 && stacked : alike(rows))) {
+        print_rows(rows);
+      }
+    }
+  }
+
+  /// Whether siblings look like records of one kind, not like the header, body and footer of a screen.
+  bool alike(const std::vector<int>& rows) const {
+    std::map<std::pair<int, uint64_t>, size_t> kinds;
+    size_t commonest = 0;
+    for (const int row : rows) {
+      uint64_t roles = 0;
+      for (int i = row; i < m_tree.nodes[row].end; ++i) {
+        roles |= uint64_t{1} << static_cast<unsigned>(m_tree.nodes[i].role);
+      }
+      const uint64_t control_roles = (uint64_t{1} << static_cast<unsigned>(Role::text)) - 1;
+      commonest = std::max(commonest, ++kinds[{m_controls[row], roles & control_roles}]);
+      if (m_tree.nodes[row].frame.height > m_tree.screen.height * 0.8 && rows.size() < 4) {
+        return false;
+      }
+    }
+    return commonest >= 2 && (commonest * 3 > rows.size() * 2 || rows.size() >= 4);
+  }
+
+  void print_rows(const std::vector<int>& rows) {
+    std::unordered_map<uint64_t, std::pair<int, int>> users;  // For a text or a stem: how many rows, and the last.
+    const auto note = [&](uint64_t hash, int row) {
+      auto& [count, last] = users[hash];
+      count += count == 0 || last != row ? 1 : 0;
+      last = row;
+    };
+    for (const int row : rows) {
+      Fingerprint& print = m_rows[row] = common_print(row);
+      print.is_row = true;
+      print.list_size = static_cast<int>(rows.size());
+      for (int i = row; i < m_tree.nodes[row].end && print.key == 0; ++i) {
+        print.key = hash_or_zero(m_tree.nodes[i].key);
+      }
+      const auto texts = m_texts.below(row);
+      for (const int text : texts.first(std::min(texts.size(), k_most_row_texts))) {
+        const std::string& label = m_tree.nodes[text].label;
+        const std::string stem = without_digits(label);
+        print.texts.push_back(
+            {.exact = hash_text(label), .stem = hash_text(stem, 1), .length = static_cast<uint32_t>(stem.size())});
+        print.content = mix(print.content, print.texts.back().exact);
+        note(print.texts.back().exact, row);
+        note(print.texts.back().stem, row);
+      }
+    }
+    Fingerprint* previous = nullptr;
+    for (const int row : rows) {
+      Fingerprint& print = m_rows[row];
+      for (RowText& text : print.texts) {
+        text.distinctive = users[text.exact].first == 1;
+        text.distinctive_stem = users[text.stem].first == 1 && rows.size() > 1;
+      }
+      // A count or an age ("3", "5m") is distinctive too, but names a row only if nothing else does.
+      auto title =
+          std::ranges::find_if(print.texts, [](const RowText& text) { return text.distinctive && text.length >= 3; });
+      title = title != print.texts.end() ? title : std::ranges::find_if(print.texts, &RowText::distinctive);
+      print.title_text = title == print.texts.end() ? -1 : static_cast<int>(title - print.texts.begin());
+      if (previous != nullptr) {
+        print.before = title_hash(*previous);
+        previous->after = title_hash(print);
+      }
+      previous = &print;
+    }
+  }
+
+  static uint64_t title_hash(const Fingerprint& row) {
+    return row.title_text < 0 ? row.key : row.texts[row.title_text].exact;
+  }
+
+  void count_twins() {
+    const auto kind = [](const Sighting& seen) {
+      return mix(seen.print.content, seen.print.key, seen.owner, seen.print.role);
+    };
+    std::unordered_map<uint64_t, int> counts;
+    for (const Sighting& seen : m_found) {
+      ++counts[kind(seen)];
+    }
+    for (Sighting& seen : m_found) {
+      seen.print.twins = counts[kind(seen)];
+    }
+  }
+
+  const Screen& m_screen;
+  const Tree& m_tree;
+  std::vector<int> m_entry_at;
+  TextIndex m_texts;
+  TextIndex m_plain_texts;
+  std::vector<int> m_controls;
+  std::vector<bool> m_has_selected;
+  std::unordered_map<int, Fingerprint> m_rows;
+  std::vector<Sighting> m_found;
+};
+
+}  // namespace
+
+uint64_t page_hash(const Tree& tree) {
+  return hash_text(tree.page, hash_text(tree.page.empty() ? tree.app : ""));
+}
+
+std::vector<Sighting> take_fingerprints(const Screen& screen) {
+  return Printer(screen).run();
+}
+
+}  // namespace tapsight

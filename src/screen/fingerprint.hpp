@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "screen/screen.hpp"
+
+namespace tapsight {
+
+/// One hash of several numbers.
+template <typename... Values>
+uint64_t mix(Values... values) {
+  uint64_t hash = 0x51ED270B;
+  ((hash = (hash ^ static_cast<uint64_t>(values)) * 0x9E3779B97F4A7C15, hash ^= hash >> 29U), ...);
+  return hash;
+}
+
+/// One text of a row, by hash.
+struct RowText {
+  uint64_t exact = 0;
+  uint64_t stem = 0;  ///< Without its digits.
+  uint32_t length = 0;
+  bool distinctive = false;       ///< No other row of its list has it.
+  bool distinctive_stem = false;  ///< Nor the same with other digits, as "Row 7" has in "Row 8".
+};
+
+/// What can be known about an entry, or about a row that holds entries, to recognise it in another read.
+struct Fingerprint {
+  bool is_row = false;
+  Role role = Role::group;
+  uint64_t handle = 0;
+  uint64_t id = 0;
+  uint64_t key = 0;
+  uint64_t content = 0;  ///< An entry's label; all of a row's texts.
+  std::string label;     ///< An entry's label, shortened.
+  Rect frame;
+  std::optional<Point> offset;  ///< How far its scroller was scrolled.
+  bool rides = false;           ///< It is inside a scroller.
+  bool clipped = false;
+  bool focused = false;
+  bool navigation = false;  ///< It is one of a set of tabs, which outlives the screens that it leads to.
+  bool whole_row = false;   ///< The entry is its row's own node.
+
+  // Which screen it is on.
+  uint64_t page = 0;
+  std::string title;
+  std::string heading;
+
+  // An entry's neighbours are the plain texts around it; a row's are the titles of the rows beside it.
+  uint64_t context = 0;
+  uint64_t before = 0;
+  uint64_t after = 0;
+
+  // Rows only.
+  std::vector<RowText> texts;
+  int title_text = -1;  ///< The text that names the row.
+  int list_size = 0;
+
+  int twins = 0;  ///< How many in its read, itself included, have its owner, role and content.
+};
+
+/// A fingerprint in a particular read.
+struct Sighting {
+  Fingerprint print;
+  int entry = -1;  ///< Index into the screen's entries; -1 for a row.
+  int owner = -1;  ///< The sighting of the innermost row around it.
+  int depth = 0;   ///< How many rows are around it.
+};
+
+uint64_t page_hash(const Tree& tree);
+
+/// The rows and entries of a screen, owners first.
+std::vector<Sighting> take_fingerprints(const Screen& screen);
+
+}  // namespace tapsight

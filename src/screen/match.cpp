@@ -1,0 +1,191 @@
+#include "screen/match.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+using TextTest = std::function<bool(const std::string&)>;
+
+bool spells_exactly(std::string_view typed, std::string_view text) {
+  if (typed.size() > k_ellipsis.size() && typed.ends_with(k_ellipsis)) {
+    return text.starts_with(typed.substr(0, typed.size() - k_ellipsis.size())) || text == typed;
+  }
+  return text == typed;
+}
+
+std::string joined_texts(const Entry& entry) {
+  std::string joined = entry.label;
+  for (const std::string& text : entry.texts) {
+    joined += " " + text;
+  }
+  return joined;
+}
+
+bool any_name(const Screen& screen, const Entry& entry, const TextTest& test) {
+  const Node& node = screen.node(entry);
+  const auto passes = [&](const std::string& text) { return !text.empty() && test(text); };
+  return passes(entry.label) || std::ranges::any_of(entry.texts, passes) || passes(node.hint) ||
+         (!entry.texts.empty() && passes(joined_texts(entry))) || (entry.label.empty() && passes(entry.icon));
+}
+
+TextTest text_test(const Target& target, bool loosely) {
+  using Kind = Target::Kind;
+  if (target.kind == Kind::label_regex || target.kind == Kind::value_regex) {
+    return [pattern = std::make_shared<RE2>(target.text, RE2::Quiet)](const std::string& text) {
+      return RE2::PartialMatch(text, *pattern);
+    };
+  }
+  if (target.kind == Kind::label_contains || target.kind == Kind::value_contains) {
+    return [loosely, part = loosely ? fold(target.text) : squash(target.text)](const std::string& text) {
+      return (loosely ? fold(text) : text).find(part) != std::string::npos;
+    };
+  }
+  return [loosely, typed = target.text](const std::string& text) { return spells(typed, text, loosely); };
+}
+
+bool passes_filters(const Screen& screen, const Entry& entry, const Target& target) {
+  const Node& node = screen.node(entry);
+  if (target.role && entry.role != *target.role && node.role != *target.role) {
+    return false;
+  }
+  return std::ranges::all_of(target.limits, [&](const FrameLimit& limit) {
+    const double bound = limit.relative ? limit.value * screen.tree.screen.end(limit.axis) : limit.value;
+    const double corner = rounded(node.frame.start(limit.axis));
+    return limit.upper ? corner <= bound : corner >= bound;
+  });
+}
+
+std::vector<Entry> match_nodes(const Screen& screen, const Target& target) {
+  // Android's full ids, such as com.app:id/login, are kept by their short form.
+  const size_t package_end = target.text.find(":id/");
+  const std::string id = package_end == std::string::npos ? target.text : target.text.substr(package_end + 4);
+  std::vector<const Entry*> entry_at(screen.tree.nodes.size());
+  for (const Entry& entry : screen.entries) {
+    entry_at[entry.node] = &entry;
+  }
+  std::vector<Entry> found;
+  for (int i = 0; i < screen.tree.size(); ++i) {
+    const Node& node = screen.tree.nodes[i];
+    const bool named =
+        target.kind == Target::Kind::css ? node.css_match : !node.id.empty() && spells(id, node.id, false);
+    if (named && screen.places[i].sight != Sight::hidden) {
+      found.push_back(
+          entry_at[i] != nullptr
+              ? *entry_at[i]
+              : Entry{.node = i, .role = node.role, .label = node.label, .tap = screen.places[i].visible.centre()});
+    }
+  }
+  return found;
+}
+
+std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool loosely, bool values) {
+  const TextTest test = text_test(target, loosely);
+  std::vector<Entry> found;
+  for (const Entry& entry : screen.entries) {
+    const Node& node = screen.node(entry);
+    if (values ? !node.value.empty() && !node.password && test(node.value) : any_name(screen, entry, test)) {
+      found.push_back(entry);
+    }
+  }
+  return found;
+}
+
+/// Keeps the members that pass, unless none does.
+template <typename Test>
+void narrow(std::vector<Entry>& entries, Test test) {
+  if (std::ranges::any_of(entries, test)) {
+    std::erase_if(entries, std::not_fn(test));
+  }
+}
+
+}  // namespace
+
+bool spells(std::string_view typed, std::string_view text, bool loosely) {
+  const std::string wanted = squash(typed);
+  const std::string actual = squash(text);
+  if (loosely) {
+    const bool was_cut = wanted.ends_with("...") && wanted.size() > 3;
+    return was_cut ? fold(actual).starts_with(fold(wanted.substr(0, wanted.size() - 3))) : fold(wanted) == fold(actual);
+  }
+  if (spells_exactly(wanted, actual)) {
+    return true;
+  }
+  const bool quoted = wanted.size() > 2 && wanted.starts_with('"') && wanted.ends_with('"');
+  const std::string_view inner = quoted ? std::string_view(wanted).substr(1, wanted.size() - 2) : wanted;
+  return (quoted || wanted.find('\\') != std::string::npos) && spells_exactly(inner, escape(text));
+}
+
+std::vector<Entry> match_target(const Screen& screen, const Target& target) {
+  using Kind = Target::Kind;
+  std::vector<std::function<std::vector<Entry>()>> attempts;
+  const auto by_text = [&](Target as, bool values) {
+    for (const bool loosely : {false, true}) {
+      attempts.emplace_back([&screen, as, loosely, values] { return match_texts(screen, as, loosely, values); });
+    }
+  };
+  if (target.kind == Kind::id || target.kind == Kind::css) {
+    attempts.emplace_back([&] { return match_nodes(screen, target); });
+  }
+  if (target.may_be_label) {
+    by_text({.text = target.spelling}, false);
+  }
+  if (target.kind == Kind::label || target.kind == Kind::label_contains || target.kind == Kind::label_regex) {
+    by_text(target, false);
+  }
+  if (target.kind == Kind::label || target.kind == Kind::value || target.kind == Kind::value_contains ||
+      target.kind == Kind::value_regex) {
+    by_text(target, true);
+  }
+  std::vector<Entry> out_of_sight;
+  for (const auto& attempt : attempts) {
+    std::vector<Entry> found = attempt();
+    std::erase_if(found, [&](const Entry& entry) { return !passes_filters(screen, entry, target); });
+    narrow(found, [&](const Entry& entry) { return screen.visible(entry); });
+    if (!found.empty() && screen.visible(found[0])) {
+      return found;
+    }
+    if (out_of_sight.empty()) {
+      out_of_sight = std::move(found);
+    }
+  }
+  return out_of_sight;
+}
+
+void prefer_controls(const Screen& screen, std::vector<Entry>& matches) {
+  narrow(matches, [&](const Entry& entry) { return screen.place(entry).cover.empty(); });
+  narrow(matches, [](const Entry& entry) { return !entry.label_in_parent; });
+  narrow(matches, [](const Entry& entry) { return is_control(entry.role); });
+}
+
+std::vector<const Entry*> search_entries(const Screen& screen, std::string_view text) {
+  const TextTest test = text_test({.kind = Target::Kind::label_contains, .text = std::string(text)}, true);
+  std::vector<const Entry*> found;
+  for (const Entry& entry : screen.entries) {
+    const Node& node = screen.node(entry);
+    if (any_name(screen, entry, test) || test(node.value) || test(node.id)) {
+      found.push_back(&entry);
+    }
+  }
+  return found;
+}
+
+const Entry* entry_at_point(const Screen& screen, Point point) {
+  const Entry* best = nullptr;
+  for (const Entry& entry : screen.entries) {
+    const Rect& visible = screen.place(entry).visible;
+    if (screen.visible(entry) && visible.contains(point) &&
+        (best == nullptr || visible.area() <= screen.place(*best).visible.area())) {
+      best = &entry;
+    }
+  }
+  return best;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "screen/target.hpp"
+
+namespace tapsight {
+
+/// Every entry that a target names, in reading order, in sight or not. A ref, a row or a point names none here.
+///
+/// Exact spellings come before loose ones (case, dashes, quotes), and what is in sight before what is not. An id or a
+/// CSS selector may name a node without a line, for which an entry is made up.
+std::vector<Entry> match_target(const Screen& screen, const Target& target);
+
+/// Narrows several matches to the one that a person would mean, where there is no doubt: a control over the plain
+/// text that repeats its name.
+void prefer_controls(const Screen& screen, std::vector<Entry>& matches);
+
+/// The entries with `text` anywhere in their texts, value, placeholder or id, compared loosely.
+std::vector<const Entry*> search_entries(const Screen& screen, std::string_view text);
+
+/// The innermost visible entry at a point, or null.
+const Entry* entry_at_point(const Screen& screen, Point point);
+
+/// Whether a typed text is a screen's text: whole, as printed (quoted, escaped or cut), or with `loosely` in any case.
+bool spells(std::string_view typed, std::string_view text, bool loosely);
+
+}  // namespace tapsight

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace tapsight {
+
+/// One vocabulary for all platforms. The controls come first.
+enum class Role : uint8_t {
+  button,
+  link,
+  cell,
+  switch_,
+  checkbox,
+  radio,
+  toggle,
+  text_field,
+  slider,
+  select,
+  tab,
+  menu_item,
+  option,
+  key,
+  text,
+  heading,
+  image,
+  progress,
+  canvas,
+  web_view,
+  list,
+  scroll,
+  dialog,
+  keyboard,
+  bar,
+  window,
+  group,
+};
+
+constexpr bool is_control(Role role) {
+  return role <= Role::key;
+}
+
+/// As printed, such as "TextField".
+std::string_view role_name(Role role);
+
+/// Accepts our names and the platforms' own (`StaticText`, `EditText`, `textbox`), in any case.
+std::optional<Role> role_named(std::string_view name);
+
+}  // namespace tapsight

@@ -1,0 +1,132 @@
+#include "screen/target.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+std::optional<int> parse_count(std::string_view text) {
+  const bool digits =
+      !text.empty() && text.size() <= 9 && text.find_first_not_of("0123456789") == std::string_view::npos;
+  return digits ? std::optional(std::stoi(std::string(text))) : std::nullopt;
+}
+
+std::optional<Target> parse_row(std::string_view text) {
+  const size_t at = text.find('@');
+  const auto row = parse_count(text.substr(0, at));
+  const auto list = at == std::string_view::npos ? 1 : parse_count(text.substr(at + 1));
+  return row && list ? std::optional(Target{.kind = Target::Kind::row, .number = *row, .list = *list}) : std::nullopt;
+}
+
+Result<Target> parse_prefixed(std::string_view prefix, std::string_view rest) {
+  if (prefix == "ref") {
+    if (const auto ref = parse_count(rest.substr(rest.starts_with('@') ? 1 : 0))) {
+      return Target{.kind = Target::Kind::ref, .number = *ref};
+    }
+    return fail(Code::usage, fmt::format("{} is not a ref's number", quote(rest)), "refs look like @7 or ref=7");
+  }
+  if (prefix == "row") {
+    if (auto row = parse_row(rest)) {
+      return *std::move(row);
+    }
+    return fail(Code::usage, fmt::format("{} is not a row's number", quote(rest)), "rows look like row=3 or row=3@2");
+  }
+  return make_target(prefix == "id"    ? Target::Kind::id
+                     : prefix == "css" ? Target::Kind::css
+                                       : Target::Kind::label,
+                     rest);
+}
+
+Result<Target> parse_shape(std::string_view spelling) {
+  const size_t equals = spelling.find('=');
+  const std::string_view prefix = equals == std::string_view::npos ? "" : spelling.substr(0, equals);
+  if (prefix == "ref" || prefix == "row" || prefix == "id" || prefix == "text" || prefix == "css") {
+    return parse_prefixed(prefix, spelling.substr(equals + 1));
+  }
+  if (const auto ref = spelling.starts_with('@') ? parse_count(spelling.substr(1)) : std::nullopt) {
+    return Target{.kind = Target::Kind::ref, .number = *ref};
+  }
+  if (spelling.size() > 1 && spelling.starts_with('#')) {
+    return parse_row(spelling.substr(1))
+        .value_or(Target{.kind = Target::Kind::id, .text = std::string(spelling.substr(1)), .may_be_label = true});
+  }
+  if (const auto point = parse_point(spelling)) {
+    return Target{.kind = Target::Kind::point, .point = *point, .may_be_label = true};
+  }
+  return make_target(Target::Kind::label, spelling);
+}
+
+}  // namespace
+
+std::optional<Length> parse_length(std::string_view text) {
+  const bool pixels = text.ends_with("px");
+  const auto amount = parse_number(text.substr(0, text.size() - (pixels ? 2 : 0)));
+  return amount && std::abs(*amount) <= 1e6 ? std::optional(Length{*amount, pixels}) : std::nullopt;
+}
+
+std::optional<TypedPoint> parse_point(std::string_view text) {
+  const std::vector<std::string> parts = split(text, ',');
+  const auto x = parse_length(parts.front());
+  const auto y = parse_length(parts.back());
+  if (parts.size() != 2 || !x || !y) {
+    return std::nullopt;
+  }
+  const bool pixels = x->pixels || y->pixels;  // One suffix serves both: 540,1200px.
+  return TypedPoint{{x->amount, pixels}, {y->amount, pixels}};
+}
+
+Result<std::vector<FrameLimit>> parse_frame_limits(std::string_view text) {
+  std::vector<FrameLimit> limits;
+  for (const std::string& part : split(text, ',')) {
+    const std::string key = part.substr(0, 5);
+    const bool relative = part.ends_with('r');
+    const bool known = key == "minX=" || key == "maxX=" || key == "minY=" || key == "maxY=";
+    const auto value = known ? parse_number(part.substr(5, part.size() - (relative ? 6 : 5))) : std::nullopt;
+    if (!value || (relative && (*value < 0 || *value > 1))) {
+      return fail(Code::usage, fmt::format("--frame cannot read {}", quote(part)),
+                  "use minX, maxX, minY or maxY, with units or a share: --frame minY=0.7r,maxX=200");
+    }
+    limits.push_back({key[3] == 'X' ? Axis::x : Axis::y, key[1] == 'a', *value, relative});
+  }
+  return limits;
+}
+
+std::string Target::name() const {
+  switch (kind) {
+    case Kind::label:
+      return quote(cut(text, 60));
+    case Kind::label_contains:
+    case Kind::label_regex:
+      return "a label matching " + quote(text);
+    case Kind::value:
+    case Kind::value_contains:
+    case Kind::value_regex:
+      return "a value matching " + quote(text);
+    case Kind::id:
+      return "#" + escape(text);
+    default:
+      return escape(spelling);
+  }
+}
+
+Result<Target> make_target(Target::Kind kind, std::string_view text) {
+  if (squash(text).empty()) {
+    return fail(Code::usage, "the target is empty", "name a ref (@7), a label, an id (id=login) or a point (120,300)");
+  }
+  if (kind == Target::Kind::label_regex || kind == Target::Kind::value_regex) {
+    if (const RE2 pattern(std::string(text), RE2::Quiet); !pattern.ok()) {
+      return fail(Code::usage, "bad pattern: " + escape(pattern.error()), "patterns use RE2's syntax");
+    }
+  }
+  return Target{.kind = kind, .spelling = std::string(text), .text = std::string(text)};
+}
+
+Result<Target> parse_target(std::string_view spelling) {
+  Target target = TRY(parse_shape(spelling));
+  target.spelling = spelling;
+  return target;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,76 @@
+#include "screen/tree.hpp"
+
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+void clean(std::string& text) {
+  if (!text.empty()) {
+    text = squash(without_glyphs(text));
+  }
+}
+
+void clean_node(Node& node) {
+  if (node.password) {
+    node.value = bullets(count_characters(node.value));
+  }
+  for (std::string* text : {&node.label, &node.text, &node.hint, &node.id, &node.icon}) {
+    clean(*text);
+  }
+  std::ranges::for_each(node.options, clean);
+  if (node.role != Role::text_field) {  // A field's value stays exact, to be compared with what was typed.
+    clean(node.value);
+  }
+  if (node.label.empty()) {
+    std::swap(node.label, node.text);
+  }
+  if (node.text == node.label) {
+    node.text.clear();
+  }
+}
+
+}  // namespace
+
+std::string_view platform_name(Platform platform) {
+  switch (platform) {
+    case Platform::android:
+      return "android";
+    case Platform::ios:
+      return "ios";
+    case Platform::web:
+      break;
+  }
+  return "web";
+}
+
+int Tree::add(Node node, int parent) {
+  node.parent = parent;
+  nodes.push_back(std::move(node));
+  return size() - 1;
+}
+
+void Tree::finish() {
+  clean(app);
+  for (int i = size() - 1; i >= 0; --i) {
+    Node& node = nodes[i];
+    clean_node(node);
+    node.end = std::max(node.end, i + 1);
+    if (node.parent >= 0) {
+      nodes[node.parent].end = std::max(nodes[node.parent].end, node.end);
+    }
+  }
+}
+
+std::vector<int> Tree::children(int parent) const {
+  std::vector<int> found;
+  const int end = parent < 0 ? size() : nodes[parent].end;
+  for (int child = parent + 1; child < end; child = nodes[child].end) {
+    found.push_back(child);
+  }
+  return found;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/geometry.hpp"
+#include "screen/role.hpp"
+
+namespace tapsight {
+
+enum class Platform { android, ios, web };
+std::string_view platform_name(Platform platform);
+
+/// A state that an element may have, not have, or be unable to have.
+enum class Tristate : uint8_t { none, no, yes, mixed };
+
+inline Tristate tristate(bool value) {
+  return value ? Tristate::yes : Tristate::no;
+}
+
+struct ScrollPosition {
+  Point offset;
+  Point limit;  ///< The largest offset on each axis; 0 where it does not scroll.
+};
+
+/// What a device that can hit-test has found out about a node. Without it, geometry decides.
+struct Measured {
+  Rect visible;       ///< The largest part that is inside every clip and under nothing. Empty if there is none.
+  std::string cover;  ///< What lies on top, where that hides the node or would take a touch meant for it.
+};
+
+/// One element, as its platform declares it.
+struct Node {
+  int parent = -1;
+  int end = 0;  ///< The node's descendants are those after it, up to this index.
+  Role role = Role::group;
+  Rect frame;
+  std::string label;
+  std::string text;  ///< Drawn text, where it differs from the label.
+  std::string value;
+  std::string hint;  ///< A field's placeholder.
+  std::string id;
+  std::string icon;     ///< The name of the glyph that it shows, if known.
+  std::string key;      ///< Never shown: the datum that it stands for, such as a link's address.
+  uint64_t handle = 0;  ///< The platform's own object, or 0. Objects get recycled, so it is only evidence of identity.
+  std::vector<std::string> options;  ///< The choices of a `Select` whose list opens outside the tree.
+  std::optional<ScrollPosition> position;
+  std::optional<Measured> measured;
+  Tristate checked = Tristate::none;
+  Tristate expanded = Tristate::none;
+  bool clickable = false;
+  bool scrollable = false;
+  bool sideways = false;  ///< It is declared to scroll horizontally.
+  bool disabled = false;
+  bool selected = false;
+  bool focused = false;
+  bool password = false;
+  bool readonly = false;
+  bool invalid = false;
+  bool hidden = false;     ///< The platform says that it cannot be seen. Its children speak for themselves.
+  bool solid = false;      ///< A bar, keyboard or window that hides what lies beneath it.
+  bool grabs = false;      ///< It keeps drags for itself, so a scroll must not start on it.
+  bool ticking = false;    ///< Its text changes all the time, with no input.
+  bool css_match = false;  ///< It matches the CSS selector that the read asked about.
+};
+
+/// One read of a screen.
+struct Tree {
+  Platform platform = Platform::web;
+  std::string app;   ///< The name for the header.
+  std::string page;  ///< Where in the app this is (a URL, an activity), if known.
+  Rect screen;
+  double pixels_per_unit = 1;
+  std::vector<Node> nodes;  ///< In document order, parents first.
+
+  /// Appends a node. All of a node's descendants must be added before its next sibling.
+  int add(Node node, int parent);
+
+  /// Completes the tree once all nodes are in: sets each `end`, cleans all text and masks passwords.
+  void finish();
+
+  int size() const { return static_cast<int>(nodes.size()); }
+  bool holds(int ancestor, int node) const { return node >= ancestor && node < nodes[ancestor].end; }
+
+  /// The children of a node, or the roots for -1.
+  std::vector<int> children(int parent) const;
+};
+
+}  // namespace tapsight
