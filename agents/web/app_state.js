@@ -1,0 +1,61 @@
+// The web's side of the app-state protocol: docs/app-state.md.
+
+/** @typedef {{version?: number, state?: () => unknown, busy?: () => unknown, hold?: () => void, release?: () => void}} AppKit */
+
+const LARGEST_STATE = 65536;
+
+/** @type {() => AppKit} */
+const appKit = () => Reflect.get(window, "tapsight") ?? {};
+
+/** @type {number | undefined} */
+let holdExpiry;
+
+/** @type {() => boolean} */
+function appIsBusy() {
+  try {
+    return appKit().busy?.() === true;
+  } catch {
+    return false; // `appState` reports the fault.
+  }
+}
+
+/** @type {() => {values?: unknown, fault?: string, held: boolean}} */
+function appState() {
+  const held = holdExpiry !== undefined;
+  try {
+    const kit = appKit();
+    if ((kit.version ?? 1) !== 1) return { held, fault: `it speaks version ${kit.version} of the protocol, not 1` };
+    kit.busy?.();
+    const values = kit.state?.();
+    if (values === undefined) return { held };
+    const text = JSON.stringify(values);
+    if (!text.startsWith("{") || values instanceof Promise)
+      return { held, fault: "state() must return a plain object" };
+    if (text.length > LARGEST_STATE) return { held, fault: `state() is over the limit of ${LARGEST_STATE} characters` };
+    return { held, values };
+  } catch (error) {
+    return { held, fault: String(error) };
+  }
+}
+
+/** @type {(duration: number) => boolean} The page ends the hold itself, so that it ends even if the host has gone. */
+function holdUpdates(duration) {
+  const kit = appKit();
+  if (typeof kit.hold !== "function" || typeof kit.release !== "function") return false;
+  if (holdExpiry === undefined) kit.hold();
+  realClearTimeout(holdExpiry);
+  holdExpiry = realSetTimeout(releaseUpdates, duration);
+  return true;
+}
+
+/** @type {() => boolean} */
+function releaseUpdates() {
+  const kit = appKit();
+  if (typeof kit.release !== "function") return false;
+  if (holdExpiry === undefined) return true;
+  realClearTimeout(holdExpiry);
+  holdExpiry = undefined;
+  lastInput = performance.now();
+  kit.release();
+  return true;
+}

@@ -1,0 +1,68 @@
+// Rectangles, in the CSS pixels of this document's viewport.
+
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+/** @typedef {{x: number, y: number}} Spot */
+
+/** @type {Box} */
+const NO_BOX = { x: 0, y: 0, width: 0, height: 0 };
+
+/** @type {(left: number, top: number, right: number, bottom: number) => Box} */
+const fromEdges = (left, top, right, bottom) => ({
+  x: left,
+  y: top,
+  width: Math.max(0, right - left),
+  height: Math.max(0, bottom - top),
+});
+
+/** @type {(a: Box, b: Box) => Box} */
+const intersect = (a, b) =>
+  fromEdges(
+    Math.max(a.x, b.x),
+    Math.max(a.y, b.y),
+    Math.min(a.x + a.width, b.x + b.width),
+    Math.min(a.y + a.height, b.y + b.height),
+  );
+
+/** @type {(a: Box, b: Box) => Box} */
+const unite = (a, b) =>
+  fromEdges(
+    Math.min(a.x, b.x),
+    Math.min(a.y, b.y),
+    Math.max(a.x + a.width, b.x + b.width),
+    Math.max(a.y + a.height, b.y + b.height),
+  );
+
+/** @type {(box: Box) => number} */
+const areaOf = (box) => box.width * box.height;
+
+/** @type {(box: Box) => boolean} */
+const isSliver = (box) => box.width < 2 || box.height < 2;
+
+/** @type {(box: Box) => Spot} */
+const centreOf = (box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+
+/** @type {(box: Box, spot: Spot) => boolean} */
+const hasSpot = (box, { x, y }) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+
+/** @type {(boxes: Iterable<Box>) => Box} */
+const largestOf = (boxes) => [...boxes].reduce((best, box) => (areaOf(box) > areaOf(best) ? box : best), NO_BOX);
+
+/**
+ * The largest rectangle inside `area` that touches none of `holes`.
+ * @param {Box} area
+ * @param {Box[]} holes
+ * @returns {Box}
+ */
+function largestFreePart(area, holes) {
+  const hole = holes.find((box) => areaOf(intersect(area, box)) > 0);
+  if (!hole) return area;
+  const [right, bottom] = [area.x + area.width, area.y + area.height];
+  const sides = [
+    fromEdges(area.x, area.y, right, hole.y),
+    fromEdges(area.x, hole.y + hole.height, right, bottom),
+    fromEdges(area.x, area.y, hole.x, bottom),
+    fromEdges(hole.x + hole.width, area.y, right, bottom),
+  ];
+  const others = holes.filter((box) => box !== hole);
+  return largestOf(sides.filter((side) => !isSliver(side)).map((side) => largestFreePart(side, others)));
+}

@@ -1,0 +1,177 @@
+// Asks the browser's own hit test what lies on top of each item.
+
+/** @typedef {{element: Element, box: Box, opaque: boolean}} Blocker */
+
+const MOST_PROBES = 10;
+
+/** @type {(style: CSSStyleDeclaration) => boolean} A scrim counts: what it dims is out of reach. */
+function hasBackground(style) {
+  const alpha = /(?:^rgba.*,|\/)\s*([\d.]+)\)$/.exec(style.backgroundColor)?.[1] ?? 1;
+  return Number(alpha) > 0.1 || style.backgroundImage !== "none" || style.backdropFilter !== "none";
+}
+
+/** @type {(element: Element, spot: Spot) => boolean} */
+function paintsAt(element, spot) {
+  if (!element.checkVisibility({ opacityProperty: true })) return false;
+  const root = element.shadowRoot;
+  const parts = root?.elementsFromPoint(spot.x, spot.y).filter((part) => scopeOf(part) === root) ?? [];
+  if (parts.some((part) => paintsAt(part, spot))) return true;
+  if (hasSpot(element.getBoundingClientRect(), spot)) {
+    return element.matches("img, video, canvas, iframe") || hasBackground(getComputedStyle(element));
+  }
+  return (
+    element.matches(":modal") || ["::before", "::after"].some((part) => hasBackground(getComputedStyle(element, part)))
+  );
+}
+
+/** @type {(upper: Element, lower: Element) => boolean} For elements that take no touches, and so escape the hit test. */
+function isDrawnAbove(upper, lower) {
+  const [ups, lows] = [lineage(upper).reverse(), lineage(lower).reverse()];
+  const fork = ups.findIndex((element, depth) => element !== lows[depth]);
+  if (fork < 0 || fork >= lows.length) return false;
+  /** @type {(branch: Element[]) => number} */
+  const level = (branch) => {
+    if (branch.some((element) => element.matches(":modal, :popover-open"))) return Infinity;
+    const styles = branch.map((element) => getComputedStyle(element));
+    const stacked = styles.find(
+      (style) => style.zIndex !== "auto" || style.position === "fixed" || isTransformed(style),
+    );
+    return stacked || styles.some((style) => style.position !== "static") ? Number(stacked?.zIndex) || 0 : -0.5;
+  };
+  const [up, low] = [level(ups.slice(fork)), level(lows.slice(fork))];
+  const later = lows[fork].compareDocumentPosition(ups[fork]) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return up === low ? later !== 0 : up > low;
+}
+
+/** @type {(blocker: Element, covered: Element) => [string, string]} Its tag, and the words that it is known by. */
+function describeCover(blocker, covered) {
+  const around = lineage(covered);
+  const own = lineage(blocker).filter((element) => !around.includes(element));
+  const named = own.find((element) => element.matches("[id], [role], dialog, nav, header, footer, aside")) ?? blocker;
+  const mark = named.getAttribute("id")
+    ? `#${named.getAttribute("id")}`
+    : named.classList[0]
+      ? `.${named.classList[0]}`
+      : "";
+  return [
+    named.localName + mark,
+    ariaName(named) || (named instanceof HTMLElement ? named.innerText.slice(0, 300) : ""),
+  ];
+}
+
+class Covers {
+  /**
+   * @param {Item[]} roots
+   * @param {Layer[]} layers
+   */
+  constructor(roots, layers) {
+    this.rootElements = new Set(roots.map((root) => root.element));
+    this.layers = layers;
+  }
+
+  /**
+   * Whether one element is the other or lies in it. A fixed layer is no part of the page that it floats over.
+   * @param {Element} inner
+   * @param {Element} outer
+   * @returns {boolean}
+   */
+  isWithin(inner, outer) {
+    /** @type {Element | null} */
+    let element = inner;
+    while (element && element !== outer) element = this.rootElements.has(element) ? null : drawnParent(element);
+    return element === outer;
+  }
+
+  /**
+   * @param {Element} a
+   * @param {Element} b
+   * @returns {boolean}
+   */
+  areRelated(a, b) {
+    return this.isWithin(a, b) || this.isWithin(b, a);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Spot} spot
+   * @param {Box} area
+   * @returns {Blocker[]}
+   */
+  blockersAt(element, spot, area) {
+    const hit = scopeOf(element).elementFromPoint(spot.x, spot.y);
+    if (!hit || this.areRelated(hit, element)) return [];
+    // A touch on a control's label reaches the control.
+    if (hit.closest("label")?.control === element) return [];
+    const stack = scopeOf(element).elementsFromPoint(spot.x, spot.y);
+    const depth = stack.findIndex((other) => this.isWithin(other, element));
+    const strangers = stack.slice(0, depth < 0 ? undefined : depth).filter((other) => !this.areRelated(other, element));
+    const above = strangers.filter((other) => depth >= 0 || isDrawnAbove(other, element));
+    const blockers = above.map((other) => {
+      const box = other.getBoundingClientRect();
+      return { element: other, box: hasSpot(box, spot) ? box : area, opaque: paintsAt(other, spot) };
+    });
+    blockers.sort((a, b) => areaOf(b.box) - areaOf(a.box));
+    const painter = blockers.find((blocker) => blocker.opaque);
+    return painter && painter !== blockers[0] ? [painter, blockers[0]] : blockers.slice(0, 1);
+  }
+
+  /**
+   * Finds the part of an item that a touch reaches; failing that, the part that can be seen, and what is in the way.
+   * @param {Item} item
+   * @returns {{visible: Box, cover?: [string, string]}}
+   */
+  measure(item) {
+    const { element, node } = item;
+    const area = intersect(item.ink ?? item.box, item.clip);
+    const matters =
+      node.clickable || node.position || node.wanted || item.floats || (node.role && node.role !== "list");
+    if (!matters || isSliver(area)) return { visible: area };
+    const overlaps = this.layers
+      .filter((layer) => !isSliver(intersect(layer.box, area)) && !this.areRelated(layer.element, element))
+      .map((layer) => intersect(layer.box, area))
+      .sort((a, b) => areaOf(b) - areaOf(a));
+    if (item.inControl && !node.clickable && overlaps.length === 0) return { visible: area };
+    /** @type {Blocker[]} */
+    const blockers = [];
+    /** @type {(spot: Spot) => boolean} */
+    const isClear = (spot) => {
+      // A floating button takes too little of a scroller to change which part of it is in view.
+      const found = this.blockersAt(element, spot, area).filter(
+        ({ box }) => !node.position || box.width > area.width / 2,
+      );
+      blockers.push(...found);
+      return found.length === 0;
+    };
+    const spots = overlaps.filter((overlap) => areaOf(overlap) < areaOf(area)).map(centreOf);
+    for (const spot of spots.slice(0, MOST_PROBES)) {
+      if (!blockers.some(({ box }) => hasSpot(box, spot))) isClear(spot);
+    }
+    /** @type {(some: Blocker[]) => Box} */
+    const freeOf = (some) =>
+      largestFreePart(
+        area,
+        some.slice(0, MOST_PROBES).map(({ box }) => box),
+      );
+    for (let tries = 0; tries < 4 && !isSliver(freeOf(blockers)); tries++) {
+      const free = freeOf(blockers);
+      if (isClear(centreOf(free))) return { visible: free };
+    }
+    const painters = blockers.filter((blocker) => blocker.opaque);
+    const visible = freeOf(painters);
+    const [blocker] = (isSliver(visible) ? painters : blockers).sort((a, b) => areaOf(b.box) - areaOf(a.box));
+    return { visible, cover: describeCover(blocker.element, element) };
+  }
+
+  /**
+   * Whether a floating item takes the touches that land on it.
+   * @param {Item} item
+   * @param {Box} visible
+   * @returns {boolean}
+   */
+  isSolid({ element, floats }, visible) {
+    if (!floats || isSliver(visible)) return false;
+    const { x, y } = centreOf(visible);
+    const hit = scopeOf(element).elementFromPoint(x, y);
+    return hit !== null && this.isWithin(hit, element);
+  }
+}

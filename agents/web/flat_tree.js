@@ -1,0 +1,45 @@
+// The tree as it is drawn: through shadow roots and slots.
+
+/** @type {WeakMap<Node, number>} */
+const handles = new WeakMap();
+let handlesGiven = 0;
+
+/** Texts are numbered within their element, which leaves this much room between two elements' handles. */
+const TEXTS_PER_HANDLE = 64;
+
+/** @type {(element: Element) => number} */
+function handleOf(element) {
+  if (!handles.has(element)) handles.set(element, ++handlesGiven * TEXTS_PER_HANDLE);
+  return handles.get(element) ?? 0;
+}
+
+/** @type {(node: Node) => Element | null} */
+function drawnParent(node) {
+  const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
+  return slot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
+}
+
+/** @type {(element: Element) => Iterable<Node>} */
+function drawnChildren(element) {
+  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
+  if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(":scope > summary");
+  return element.childNodes;
+}
+
+/** @type {(element: Element | null) => Element[]} The element, its parent, and so on. */
+function lineage(element) {
+  const found = [];
+  for (; element; element = drawnParent(element)) found.push(element);
+  return found;
+}
+
+/** @type {(element: Element) => Document | ShadowRoot} */
+const scopeOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
+
+/** @returns {Element | null} */
+function focusedElement() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}

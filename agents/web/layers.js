@@ -1,0 +1,55 @@
+// The elements that can be drawn far from their parents. The walk skips what is off screen, so it must be told where
+// these are. Styles are costly to read, so only what changed is looked at again.
+
+/** @type {Set<Element>} */
+const looseElements = new Set();
+
+/** @type {Set<Element>} */
+const unscanned = new Set();
+let scanEverything = true;
+
+/** @type {(record: MutationRecord) => void} */
+function noteForLayers(record) {
+  if (scanEverything) return;
+  for (const node of record.type === "attributes" ? [record.target] : record.addedNodes) {
+    if (node instanceof Element) unscanned.add(node);
+  }
+  if (unscanned.size > 500 || document.head?.contains(record.target)) rescanLayers();
+}
+
+/** @type {() => void} */
+function rescanLayers() {
+  scanEverything = true;
+  unscanned.clear();
+}
+
+/** @type {(style: CSSStyleDeclaration) => boolean} */
+const isTransformed = (style) => style.transform !== "none" || style.translate !== "none";
+
+/** @type {(element: Element) => void} */
+function scanForLayers(element) {
+  const style = getComputedStyle(element);
+  const position = style.position;
+  if ((position !== "static" && position !== "relative") || isTransformed(style)) looseElements.add(element);
+  else looseElements.delete(element);
+  if (element.shadowRoot) watchRoot(element.shadowRoot);
+  for (const parent of element.shadowRoot ? [element.shadowRoot, element] : [element]) {
+    for (let child = parent.firstElementChild; child; child = child.nextElementSibling) scanForLayers(child);
+  }
+}
+
+/** @typedef {{element: Element, box: Box}} Layer */
+
+/** @type {(view: Box) => Layer[]} */
+function layersIn(view) {
+  for (const element of scanEverything ? [document.documentElement] : unscanned) scanForLayers(element);
+  scanEverything = false;
+  unscanned.clear();
+  const found = [];
+  for (const element of looseElements) {
+    if (!element.isConnected) looseElements.delete(element);
+    const box = element.getBoundingClientRect();
+    if (areaOf(intersect(box, view)) > 0) found.push({ element, box });
+  }
+  return found;
+}

@@ -1,0 +1,34 @@
+// Tells what goes on by itself (a clock, a poll, a spinner) from what input has set off.
+
+/** @typedef {{since: number, last: number, beats: number, rests: number}} Rhythm */
+
+const LONGEST_REST_MS = 1500;
+const BEATS_TO_REPEAT = 3;
+
+/** When the user last did something. Loading the page counts. */
+let lastInput = performance.now();
+
+/** @type {(rhythm: Rhythm | undefined) => boolean} */
+const repeats = (rhythm) =>
+  rhythm !== undefined && rhythm.beats >= BEATS_TO_REPEAT && performance.now() - rhythm.last < LONGEST_REST_MS;
+
+/**
+ * Records that something has happened again.
+ * @template Key
+ * @param {{get(key: Key): Rhythm | undefined, set(key: Key, rhythm: Rhythm): unknown}} rhythms
+ * @param {Key} key
+ * @returns {Rhythm}
+ */
+function beat(rhythms, key) {
+  const now = performance.now();
+  let rhythm = rhythms.get(key);
+  // What had fallen silent before the latest input, and comes back after it, is that input's doing.
+  const stale = rhythm && rhythm.last < lastInput && (!repeats(rhythm) || now - rhythm.last > 3 * rhythm.rests + 100);
+  if (!rhythm || stale || now - rhythm.last >= LONGEST_REST_MS) {
+    rhythm = { since: now, last: now, beats: 1, rests: 0 };
+    rhythms.set(key, rhythm);
+  } else if (now - rhythm.last >= 8) {
+    Object.assign(rhythm, { last: now, beats: rhythm.beats + 1, rests: (now - rhythm.since) / rhythm.beats });
+  }
+  return rhythm;
+}

@@ -1,0 +1,148 @@
+// What an element is, and the state that it declares. Roles go by ARIA's names, which the host translates.
+
+const CONTROL_ROLES = new Set(
+  `button link switch checkbox radio textbox searchbox spinbutton slider combobox tab menuitem menuitemcheckbox
+   menuitemradio option treeitem`.split(/\s+/),
+);
+const OTHER_ROLES = new Set(
+  "heading img image progressbar meter list listbox menu feed tree dialog alertdialog".split(" "),
+);
+
+/** Controls whose parts are decoration, even where a part looks like a control of its own. */
+const WHOLE_ROLES = new Set("switch checkbox radio tab option slider menuitemcheckbox menuitemradio".split(" "));
+
+/** @type {Record<string, string>} */
+const TAG_ROLES = {
+  button: "button",
+  summary: "button",
+  textarea: "textbox",
+  img: "img",
+  progress: "progressbar",
+  meter: "meter",
+  canvas: "canvas",
+  video: "canvas",
+  iframe: "webview",
+  frame: "webview",
+  dialog: "dialog",
+  ul: "list",
+  ol: "list",
+  tbody: "list",
+};
+
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  file: "button",
+  color: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+};
+
+/** @type {WeakSet<EventTarget>} */
+const clickListeners = new WeakSet();
+
+/** @type {() => void} */
+function watchListeners() {
+  const { addEventListener: listen } = EventTarget.prototype;
+  EventTarget.prototype.addEventListener = function (type, listener, options) {
+    if ((type === "click" || type === "dblclick") && this instanceof Element) clickListeners.add(this);
+    return listen.call(this, type, listener, options);
+  };
+}
+
+/** @type {(element: Element) => boolean} */
+const listensForClicks = (element) =>
+  clickListeners.has(element) || (element instanceof HTMLElement && element.onclick !== null);
+
+/** @type {(element: Element) => boolean} */
+const isEditor = (element) =>
+  element instanceof HTMLElement && element.hasAttribute("contenteditable") && element.isContentEditable;
+
+/** @type {(element: Element) => string} Empty for an element without one. */
+function roleOf(element) {
+  const declared = element.getAttribute("role")?.trim().split(/\s+/)[0] ?? "";
+  if (element instanceof HTMLInputElement) {
+    const own = element.hasAttribute("switch") ? "switch" : INPUT_ROLES[element.type];
+    return own && CONTROL_ROLES.has(declared) ? declared : (own ?? "textbox");
+  }
+  if (isEditor(element)) return "textbox";
+  if (CONTROL_ROLES.has(declared) || OTHER_ROLES.has(declared)) return declared;
+  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
+  if (element instanceof HTMLOptionElement) return "option";
+  if (element.localName === "a") return element.hasAttribute("href") ? "link" : "";
+  if (/^h[1-6]$/.test(element.localName)) return "heading";
+  return Object.hasOwn(TAG_ROLES, element.localName) ? TAG_ROLES[element.localName] : "";
+}
+
+/** @type {(element: Element) => boolean} */
+function isOutOfSight(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width < 4 || height < 4 || !element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
+/** @type {(element: Element) => HTMLInputElement | null} The hidden input that this label is drawn in place of. */
+function inputBehind(element) {
+  const input = element instanceof HTMLLabelElement ? element.control : null;
+  if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return null;
+  return isOutOfSight(input) && [...(input.labels ?? [])].find((label) => !isOutOfSight(label)) === element
+    ? input
+    : null;
+}
+
+/** @type {(label: Element, input: HTMLInputElement) => string} */
+function roleOfLabelled(label, input) {
+  const styledAsSwitch = [label, input, ...label.children].some((part) =>
+    /(^|[\s_-])(switch|toggle)/i.test(part.getAttribute("class") ?? ""),
+  );
+  return roleOf(input) === "checkbox" && styledAsSwitch ? "switch" : roleOf(input);
+}
+
+/** @type {(element: Element) => string | undefined} A password's characters never leave the page. */
+function valueOf(element) {
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "password") return "•".repeat([...element.value].length);
+    if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
+    return /^(range|color)$/.test(element.type) || !INPUT_ROLES[element.type] ? element.value : undefined;
+  }
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLSelectElement) return element.multiple ? undefined : element.selectedOptions[0]?.label;
+  if (element instanceof HTMLProgressElement) {
+    return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
+  }
+  if (element instanceof HTMLElement && isEditor(element)) return element.innerText.replace(/\n$/, "");
+  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
+}
+
+/** @type {(element: Element, role: string) => Partial<WireNode>} */
+function statesOf(element, role) {
+  /** @type {(name: string) => string | undefined} */
+  const aria = (name) => element.getAttribute(`aria-${name}`) ?? undefined;
+  const input = element instanceof HTMLInputElement ? element : null;
+  const box = input && /^(checkbox|radio)$/.test(input.type) ? input : null;
+  const details = element.localName === "summary" ? element.parentElement?.hasAttribute("open") : undefined;
+  const checkable = /^(switch|checkbox|radio|menuitem(checkbox|radio))$/.test(role);
+  return {
+    value: valueOf(element),
+    hint: element.getAttribute("placeholder") ?? aria("placeholder"),
+    checked: box
+      ? box.indeterminate
+        ? "mixed"
+        : String(box.checked)
+      : (aria("checked") ?? aria("pressed") ?? (checkable ? "false" : undefined)),
+    expanded: details === undefined ? aria("expanded") : String(details),
+    selected:
+      aria("selected") === "true" || (aria("current") ?? "false") !== "false" || element.matches("option:checked"),
+    disabled: element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null,
+    readonly: element.hasAttribute("readonly") || aria("readonly") === "true",
+    invalid: aria("invalid") === "true" || element.matches(":user-invalid"),
+    password: input?.type === "password",
+    options:
+      element instanceof HTMLSelectElement && role === "combobox"
+        ? [...element.options].filter((one) => !one.matches(":disabled, [hidden]")).map((one) => one.label)
+        : undefined,
+  };
+}

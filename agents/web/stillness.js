@@ -1,0 +1,164 @@
+// Decides when the page has come to rest.
+
+const QUIET_FRAMES = 2;
+const LONGEST_ANIMATION_MS = 60000;
+
+/** Decoration and tickers are passed over after this long; content that moves, only when it outlasts a whole wait. */
+const ENDLESS_DECORATION_MS = 1000;
+const ENDLESS_MOTION_MS = 4500;
+
+const requestFrame = window.requestAnimationFrame.bind(window);
+
+/** @type {WeakMap<Node, Rhythm>} */
+const textRhythms = new WeakMap();
+
+/** @type {WeakMap<Node, Rhythm>} */
+const otherRhythms = new WeakMap();
+
+/** @type {Set<WeakRef<ShadowRoot>>} */
+const shadowRoots = new Set();
+
+/** @type {WeakSet<Node>} */
+const watchedRoots = new WeakSet();
+
+let activity = 0;
+let activityWhenStill = -1;
+let lastActivity = 0;
+let lastEndlessMotion = -Infinity;
+
+/** @type {() => void} */
+function noteActivity() {
+  activity++;
+  lastActivity = performance.now();
+}
+
+/** @type {(element: Element | null) => boolean} */
+const isTicking = (element) => element !== null && repeats(textRhythms.get(element));
+
+/** @type {(rhythm: Rhythm, movesContent: boolean) => void} */
+function noteChange(rhythm, movesContent) {
+  const age = rhythm.last - rhythm.since;
+  const endless = movesContent ? age > ENDLESS_MOTION_MS : age > ENDLESS_DECORATION_MS || rhythm.since < lastInput;
+  if (!repeats(rhythm) || !endless) noteActivity();
+  else if (movesContent) lastEndlessMotion = rhythm.last;
+}
+
+/** @type {(record: MutationRecord) => void} */
+function noteMutation(record) {
+  const target = record.type === "characterData" ? record.target.parentNode : record.target;
+  if (!target) return;
+  const changed = [...record.addedNodes, ...record.removedNodes];
+  if (record.type !== "attributes" && changed.every((node) => node instanceof Text)) {
+    noteChange(beat(textRhythms, target), false);
+  } else {
+    const hasContent =
+      target instanceof Element && (target.childElementCount > 2 || /\S/.test(target.textContent ?? ""));
+    noteChange(beat(otherRhythms, target), record.type === "attributes" && hasContent);
+  }
+  noteForLayers(record);
+  noteForToasts(record);
+}
+
+const mutations = new MutationObserver((records) => records.forEach(noteMutation));
+
+/** @type {(root: Document | ShadowRoot) => void} */
+function watchRoot(root) {
+  if (watchedRoots.has(root)) return;
+  watchedRoots.add(root);
+  if (root instanceof ShadowRoot) shadowRoots.add(new WeakRef(root));
+  mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  /** @type {(event: Event) => void} */
+  const noteScroll = ({ target }) => noteChange(beat(otherRhythms, /** @type {Node} */ (target)), true);
+  root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
+}
+
+/** @type {() => void} */
+function watchActivity() {
+  watchRoot(document);
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) {
+    const root = attachShadow.call(this, options);
+    watchRoot(root);
+    if (!scanEverything) unscanned.add(this);
+    return root;
+  };
+  for (const type of [
+    "pointerdown",
+    "pointerup",
+    "pointercancel",
+    "click",
+    "keydown",
+    "input",
+    "popstate",
+    "DOMContentLoaded",
+  ]) {
+    addEventListener(type, noteInput, { capture: true, passive: true });
+  }
+  for (const type of ["scroll", "resize"]) visualViewport?.addEventListener(type, noteActivity);
+  for (const type of ["load", "resize"]) addEventListener(type, rescanLayers);
+}
+
+/** @type {(event: Event) => void} */
+function noteInput(event) {
+  if (!event.isTrusted) return;
+  lastInput = performance.now();
+  noteActivity();
+}
+
+/** @type {() => {finite: boolean, endless: boolean}} Which kinds of animation are running. */
+function runningAnimations() {
+  const animations = document.getAnimations();
+  for (const reference of shadowRoots) {
+    const root = reference.deref();
+    if (!root) shadowRoots.delete(reference);
+    else if (root.isConnected) animations.push(...root.getAnimations());
+  }
+  const lengths = animations
+    .filter((animation) => animation.playState === "running" && animation.timeline instanceof DocumentTimeline)
+    .map((animation) => Number(animation.effect?.getComputedTiming().endTime));
+  return {
+    finite: lengths.some((length) => length <= LONGEST_ANIMATION_MS),
+    endless: lengths.some((length) => length > LONGEST_ANIMATION_MS),
+  };
+}
+
+/** @type {() => string | undefined} */
+function busyCause() {
+  if (appIsBusy()) return "the app says that it is busy";
+  const loading =
+    document.readyState === "loading" ||
+    (document.readyState !== "complete" && performance.now() - lastInput < INPUT_REACH_MS);
+  if (loading) return "the page is loading";
+  return runningAnimations().finite ? "an animation is running" : pendingCause();
+}
+
+/** @type {() => boolean} Whether something that settling passes over may be moving a target. */
+const isRestless = () => performance.now() - lastEndlessMotion < 200 || runningAnimations().endless;
+
+/** @type {() => Promise<unknown>} A page that is not being drawn gets no frames, hence the timer. */
+const nextFrame = () =>
+  new Promise((resolve) => {
+    requestFrame(resolve);
+    realSetTimeout(resolve, 250);
+  });
+
+/**
+ * @param {number} patience In milliseconds.
+ * @param {boolean} afterInput Input has just been sent, and may not have arrived yet.
+ * @returns {Promise<string | undefined>} Why the page is not still, if it is not.
+ */
+async function settle(patience, afterInput) {
+  const deadline = performance.now() + patience;
+  let cause = busyCause();
+  const rested = activity === activityWhenStill || performance.now() - lastActivity > 100;
+  if (!cause && rested && !afterInput) return undefined;
+  for (let quiet = 0; quiet < QUIET_FRAMES;) {
+    if (performance.now() >= deadline) return cause ?? "the page keeps changing";
+    const before = activity;
+    await nextFrame();
+    cause = busyCause();
+    quiet = cause || activity !== before ? 0 : quiet + 1;
+  }
+  activityWhenStill = activity;
+  return undefined;
+}

@@ -1,0 +1,275 @@
+// Turns the part of the document that is in view into items. covers.js then finds out what can be seen of each.
+
+/**
+ * @typedef {object} Item
+ * @property {Element} element For a text, the block that it flows in.
+ * @property {Partial<WireNode>} node
+ * @property {Box} box
+ * @property {Box} clip
+ * @property {Box} [ink] Where it is drawn, if that is less than its box.
+ * @property {Item[]} children
+ * @property {Item} [run] The text that further inline content joins.
+ * @property {Box} [lastLine] Of a text: its latest piece.
+ * @property {boolean} [floats] It may be a bar over scrolling content.
+ * @property {boolean} [inControl]
+ */
+
+/**
+ * What an element passes down to its children.
+ * @typedef {object} Scope
+ * @property {Item} item
+ * @property {CSSStyleDeclaration} style
+ * @property {Box} clip
+ * @property {Box} absoluteClip
+ * @property {Box} [fixedClip] Set below an element that holds its fixed descendants.
+ * @property {boolean} [complete] In a row that is partly in view, which is taken whole so that it stays recognisable.
+ * @property {boolean} [scrolls]
+ * @property {boolean} [inControl]
+ * @property {boolean} [inWholeControl]
+ * @property {boolean} [inHeading]
+ * @property {boolean} [decorative]
+ * @property {boolean} [muted]
+ */
+
+const MOST_ITEMS = 30000;
+const LONGEST_TEXT = 5000;
+const CHILDLESS =
+  "svg, img, input, textarea, select:not([size], [multiple]), option, canvas, video, iframe, progress, meter";
+
+class Walk {
+  /**
+   * @param {ReadRequest} request
+   * @param {Box} view
+   */
+  constructor(request, view) {
+    this.request = request;
+    this.view = view;
+    this.layers = layersIn(view);
+    this.focus = focusedElement();
+    this.viewportElement = viewportElement();
+    this.range = new Range();
+    this.count = 0;
+    /** The ways down to things that must be found although their ancestors are off screen. */
+    this.paths = new Set([this.focus, ...this.layers.map((layer) => layer.element)].flatMap(lineage));
+    /** @type {Item[]} The document, then the fixed layers, which do not scroll with it. */
+    this.roots = [];
+  }
+
+  /** @returns {Item[]} */
+  run() {
+    const element = document.documentElement;
+    const position = documentPosition();
+    const { view } = this;
+    const item = { element, node: { handle: handleOf(element), position }, box: view, clip: view, children: [] };
+    this.roots.push(item);
+    const style = getComputedStyle(element);
+    this.visitChildren(element, { item, style, clip: view, absoluteClip: view, scrolls: position !== undefined });
+    return this.roots;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Scope} scope
+   */
+  visitChildren(element, scope) {
+    for (const child of drawnChildren(element)) {
+      if (this.count > MOST_ITEMS) return;
+      if (child instanceof Text) this.visitText(child, scope);
+      else if (child instanceof Element) this.visit(child, scope);
+    }
+  }
+
+  /**
+   * @param {Text} text
+   * @param {Scope} scope
+   */
+  visitText(text, scope) {
+    const { item, style } = scope;
+    if (!/\S/.test(text.data)) {
+      if (item.run) item.run.node.label += " ";
+      return;
+    }
+    if (scope.muted || style.visibility !== "visible") return;
+    this.range.selectNodeContents(text);
+    const box = this.range.getBoundingClientRect();
+    if (areaOf(box) === 0) return;
+    if (isIconFont(style) || (scope.decorative && scope.inControl)) {
+      item.children.push({ element: item.element, node: { icon: text.data }, box, clip: scope.clip, children: [] });
+      return;
+    }
+    if (!item.run) {
+      const handle = handleOf(item.element) + Math.min(item.children.length + 1, TEXTS_PER_HANDLE - 1);
+      const node = { role: scope.inHeading ? "heading" : "text", label: "", handle };
+      item.run = { element: item.element, node, box, clip: scope.clip, children: [], inControl: scope.inControl };
+      item.children.push(item.run);
+    }
+    const { run } = item;
+    const apart = run.lastLine && box.x - run.lastLine.x - run.lastLine.width > 2;
+    run.node.label = `${run.node.label}${apart ? " " : ""}${text.data}`.slice(0, LONGEST_TEXT);
+    run.node.ticking ||= isTicking(text.parentElement);
+    run.box = unite(run.box, box);
+    run.lastLine = box;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Box} box
+   * @param {Scope} scope
+   * @returns {boolean}
+   */
+  mayShow(element, box, scope) {
+    const { clip } = scope;
+    if (this.request.whole || scope.complete || box.width === 0 || box.height === 0 || this.paths.has(element))
+      return true;
+    if (box.y >= clip.y + clip.height || box.x >= clip.x + clip.width) return false;
+    const bottom = box.y + box.height > clip.y ? Infinity : box.y + element.scrollHeight;
+    return bottom > clip.y && (box.x + box.width > clip.x || box.x + element.scrollWidth > clip.x);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Scope} outer
+   */
+  visit(element, outer) {
+    const box = element.getBoundingClientRect();
+    if (!this.mayShow(element, box, outer)) return;
+    const style = getComputedStyle(element);
+    const { display, position } = style;
+    if (display === "none" || (style.opacity === "0" && !isInvisibleControl(element, box))) return;
+    if (element.localName === "br" && outer.item.run) outer.item.run.node.label += " ";
+    const node = style.visibility === "visible" ? this.describe(element, style, outer) : {};
+    const childless = element.matches(CHILDLESS) || isEditor(element);
+    const scope = {
+      ...outer,
+      style,
+      decorative: outer.decorative || element.ariaHidden === "true",
+      muted: !node.clickable && (outer.muted || namesItsControl(element)),
+      inHeading: outer.inHeading || node.role === "heading",
+    };
+    const plain = !node.role && !node.clickable && !node.wanted && !node.icon && !childless;
+    if (plain && (display === "contents" || (display === "inline" && !/absolute|fixed/.test(position)))) {
+      this.visitChildren(element, scope);
+      return;
+    }
+    const clip =
+      position === "fixed" ? (outer.fixedClip ?? this.view) : position === "absolute" ? outer.absoluteClip : outer.clip;
+    /** @type {Item} */
+    const item = { element, node, box, clip, children: [], inControl: outer.inControl };
+    if (display === "inline" && !childless)
+      item.ink = largestOf([...element.getClientRects()].map((line) => intersect(line, clip)));
+    item.floats = position === "fixed" || position === "sticky" || (position === "absolute" && !outer.scrolls);
+    const hoisted = position === "fixed" && !outer.fixedClip && outer.scrolls && !outer.inControl;
+    this.count++;
+    if (!childless) this.descend(item, { ...scope, item, clip, scrolls: outer.scrolls && !hoisted });
+    if (finishItem(item)) (hoisted ? this.roots : outer.item.children).push(item);
+    if (!hoisted) outer.item.run = undefined;
+  }
+
+  /**
+   * @param {Item} item
+   * @param {Scope} scope
+   */
+  descend(item, scope) {
+    const { element, node, box } = item;
+    const { style } = scope;
+    if (style.contentVisibility === "hidden") return;
+    const clips = element !== this.viewportElement && style.display !== "inline" && style.display !== "contents";
+    if (clips && (style.overflow !== "visible" || /paint|strict|content/.test(style.contain))) {
+      // A collapsed panel, or words for screen readers, which count only as the name of a control.
+      const collapsed =
+        (box.width < 2 && style.overflowX !== "visible") || (box.height < 2 && style.overflowY !== "visible");
+      if (collapsed && !scope.inControl && !this.paths.has(element)) return;
+      const across = style.overflowX === "visible" && style.overflowY === "clip" ? scope.clip : box;
+      const down = style.overflowY === "visible" && style.overflowX === "clip" ? scope.clip : box;
+      scope.clip = intersect(scope.clip, { x: across.x, width: across.width, y: down.y, height: down.height });
+      if (style.visibility === "visible") node.position = scrollPosition(element, style);
+    }
+    const holdsFixed =
+      isTransformed(style) || style.filter !== "none" || /layout|paint|strict|content/.test(style.contain);
+    if (holdsFixed) scope.fixedClip = scope.clip;
+    if (holdsFixed || style.position !== "static") scope.absoluteClip = scope.clip;
+    const rowSized = areaOf(box) > 0 && box.height < this.view.height * 0.6 && box.width <= this.view.width;
+    scope.complete = !node.position && (scope.complete || (rowSized && areaOf(intersect(box, item.clip)) > 0));
+    scope.scrolls ||= node.position !== undefined;
+    scope.inControl ||= CONTROL_ROLES.has(node.role ?? "") || style.cursor === "pointer";
+    scope.inWholeControl ||= WHOLE_ROLES.has(node.role ?? "");
+    this.visitChildren(element, scope);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Scope} outer
+   * @returns {Partial<WireNode>}
+   */
+  describe(element, style, outer) {
+    const { css, id } = this.request;
+    const input = outer.inWholeControl ? null : inputBehind(element);
+    const source = input ?? element;
+    let role = input ? roleOfLabelled(element, input) : roleOf(element);
+    const shownByLabel = element instanceof HTMLInputElement && [...(element.labels ?? [])].some(inputBehind);
+    if (shownByLabel || (outer.inWholeControl && CONTROL_ROLES.has(role))) role = "";
+    if (!role && element instanceof SVGSVGElement && declaredName(element)) role = "img";
+    const control = CONTROL_ROLES.has(role);
+    const pointer = style.cursor === "pointer" && outer.style.cursor !== "pointer";
+    const mayClick = !outer.inWholeControl && !outer.muted && !shownByLabel && !element.matches("body, label");
+    const clickable = control || (mayClick && (listensForClicks(element) || pointer));
+    const ownId = source.getAttribute("id") || source.getAttribute("data-testid") || element.getAttribute("id");
+    const cssMatch = css ? source.matches(css) || element.matches(css) : false;
+    /** @type {Partial<WireNode>} */
+    const node = {
+      role,
+      clickable,
+      handle: handleOf(element),
+      id: ownId ?? undefined,
+      key: keyOf(element),
+      icon: outer.inControl || clickable ? iconOf(element) : undefined,
+      grabs: style.touchAction === "none",
+      cssMatch,
+      wanted: cssMatch || ownId === id,
+    };
+    if (clickable || /^(img|image|progressbar|meter|(alert)?dialog|canvas)$/.test(role)) {
+      Object.assign(node, statesOf(source, role), {
+        focused: source === this.focus,
+        title: source.getAttribute("title"),
+      });
+      node.label = input ? ariaName(input) : declaredName(element);
+      node.disabled ||= control && !outer.inControl && style.pointerEvents === "none";
+    }
+    return node;
+  }
+}
+
+/** @type {(element: Element, box: Box) => boolean} A transparent native control, laid over a picture of one. */
+const isInvisibleControl = (element, box) =>
+  element.matches("select, input") && box.width >= 10 && box.height >= 10 && element.ariaHidden !== "true";
+
+/** @type {(item: Item) => boolean} Whether it has words that belong to no control inside it. */
+const hasOwnWords = (item) =>
+  item.children.some((child) => !child.node.clickable && (child.node.label || hasOwnWords(child)));
+
+/** @type {(item: Item) => boolean} */
+const holdsControl = (item) => item.children.some((child) => child.node.clickable || holdsControl(child));
+
+/** @type {(item: Item) => boolean} Tidies an item whose children are in. False if it is not worth keeping. */
+function finishItem(item) {
+  const { node, children } = item;
+  const control = CONTROL_ROLES.has(node.role ?? "");
+  if (areaOf(item.box) === 0 && children.length > 0 && (node.clickable || node.role)) {
+    item.box = children.map((child) => child.box).reduce(unite);
+    item.ink = undefined;
+  }
+  // Such a listener serves the controls inside.
+  if (node.clickable && !control && !hasOwnWords(item) && holdsControl(item)) {
+    Object.assign(node, { clickable: false, label: "", checked: undefined });
+  }
+  if (!node.label && !hasOwnWords(item)) node.label = node.title ?? undefined;
+  if (node.role === "heading") node.role = "";
+  const [only] = children;
+  if (children.length === 1 && only.lastLine && !node.role && !node.clickable && !node.position && !item.floats) {
+    Object.assign(node, { role: only.node.role, label: only.node.label, ticking: only.node.ticking });
+    Object.assign(item, { ink: only.box, clip: only.clip, children: [] });
+  }
+  const tells = node.role || node.clickable || node.icon || node.wanted || node.position || node.grabs || item.floats;
+  return children.length > 0 || (Boolean(tells) && !isSliver(item.box));
+}

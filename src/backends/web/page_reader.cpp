@@ -1,0 +1,214 @@
+#include "backends/web/page_reader.hpp"
+
+#include "backends/web/wire_node.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// How long past the deadline a page may take to give its tree.
+constexpr Millis k_reading_time = 3s;
+constexpr int k_deepest_frame = 4;
+
+const Json& value_of(const CdpReply& reply) {
+  return member(member(reply.result, "result"), "value");
+}
+
+Json parsed_answer(const CdpReply& reply) {
+  const Json& text = value_of(reply);
+  return text.is_string() ? parse_json(text.get_ref<const std::string&>()) : Json();
+}
+
+std::string thrown_by(const CdpReply& reply) {
+  const Json& details = member(reply.result, "exceptionDetails");
+  return details.is_null() ? "" : quote(cut(text_at(member(details, "exception"), "description"), 300));
+}
+
+AppState app_state_from(const Json& answer) {
+  const Json app = parse_json(text_at(answer, "app"));
+  return {.values = member(app, "values"), .fault = text_at(app, "fault"), .held = flag_at(app, "held")};
+}
+
+}  // namespace
+
+/// One read of a page and its frames.
+struct PageReader::Pass {
+  Tab& tab;
+  Json request;
+  CdpWait wait;
+  Instant deadline;
+  Reading reading;
+};
+
+Failure crashed_page() {
+  return fail(Code::app_crashed, "the page has crashed", "load it again: tapsight open URL");
+}
+
+CdpReply PageReader::evaluate(const FrameContext& context, std::string_view function, const Json& argument,
+                              const Json& options, const CdpWait& wait) {
+  // JSON is a JavaScript literal, so the argument stays data.
+  Json params = {{"expression", fmt::format("__tapsight.{}({})", function, json_line(argument))},
+                 {"awaitPromise", true},
+                 {"returnByValue", true},
+                 {"silent", true}};
+  params.update(options);
+  if (context.id != 0) {
+    params["contextId"] = context.id;
+  }
+  CdpReply reply = m_cdp.call(context.session, "Runtime.evaluate", params, wait);
+  if (thrown_by(reply).find("__tapsight is not defined") != std::string::npos) {  // A document that no load created.
+    params["expression"] = agent_script() + ";" + params["expression"].get<std::string>();
+    reply = m_cdp.call(context.session, "Runtime.evaluate", params, wait);
+  }
+  return reply;
+}
+
+Result<Json> PageReader::ask_agent(std::string_view function, const Json& argument, const Cancel& cancel) {
+  const Tab& tab = *TRY(m_tabs.front(cancel));
+  if (tab.crashed) {
+    return crashed_page();
+  }
+  const CdpReply reply =
+      evaluate({tab.session}, function, argument, {{"userGesture", true}},
+               {.deadline = after(5s), .cancel = &cancel, .interrupt = [&] { return m_tabs.is_blocked(tab); }});
+  if (reply.status == CdpReply::Status::interrupted) {
+    return fail(Code::covered, "a browser dialog has stopped the page", "answer it first: tapsight ui");
+  }
+  if (!reply.ok()) {
+    return cdp_failure(reply, "reach the page");
+  }
+  if (const std::string thrown = thrown_by(reply); !thrown.empty()) {
+    return fail(Code::app_crashed, "the page threw " + thrown, "tapsight logs");
+  }
+  return value_of(reply);
+}
+
+void PageReader::add_frame(Pass& pass, const Json& owner, uint64_t handle, const FrameContext& context, int parent,
+                           int depth) {
+  if (!m_frame_ids.contains(handle)) {
+    const CdpReply element =
+        evaluate(context, "frameElement", member(owner, "handle"), {{"returnByValue", false}}, pass.wait);
+    const Json object = {{"objectId", text_at(member(element.result, "result"), "objectId")}};
+    const CdpReply described = m_cdp.call(context.session, "DOM.describeNode", object, pass.wait);
+    m_cdp.post(context.session, "Runtime.releaseObject", object);
+    const std::string frame = text_at(member(described.result, "node"), "frameId");
+    if (frame.empty()) {
+      return;
+    }
+    m_frame_ids[handle] = frame;
+  }
+  // A frame that cannot be read stays an empty WebView, which the outline calls opaque.
+  for (int tries = 0; tries < 3; ++tries) {
+    const auto loaded = [&] { return pass.tab.contexts.contains(m_frame_ids[handle]); };
+    m_cdp.listen({.deadline = std::min(pass.deadline, after(300ms)), .cancel = pass.wait.cancel, .interrupt = loaded});
+    if (!loaded()) {
+      return;
+    }
+    const FrameContext inner = pass.tab.contexts[m_frame_ids[handle]];
+    const Rect visible = pass.reading.tree.nodes[parent].measured->visible;
+    Json request = pass.request;
+    request["frame"] = member(owner, "inner");
+    request["frame"]["visible"] = visible;
+    request["patience"] = visible.empty() ? 0 : time_left(pass.deadline).count();
+    const CdpReply reply =
+        evaluate(inner, "read", request, Json::object(),
+                 {std::max(pass.deadline, Clock::now()) + 1s, pass.wait.cancel, pass.wait.interrupt});
+    if (reply.status != CdpReply::Status::refused) {
+      add_nodes(pass, parsed_answer(reply), inner, parent, depth + 1);
+      return;
+    }
+  }
+}
+
+void PageReader::add_nodes(Pass& pass, const Json& answer, const FrameContext& context, int parent, int depth) {
+  Reading& reading = pass.reading;
+  reading.unsettled = reading.unsettled.empty() ? text_at(answer, "unsettled") : reading.unsettled;
+  reading.restless = reading.restless || flag_at(answer, "restless");
+  for (const Json& toast : member(answer, "toasts")) {
+    m_toasts.push_back(toast.is_string() ? toast.get<std::string>() : "");
+  }
+  const uint64_t document = hash_text(text_at(answer, "document"));
+  std::vector<int> open;  // The wire's indexes of the nodes that may still get children.
+  std::vector<int> indexes;
+  for (const Json& wire : member(answer, "nodes")) {
+    // The page could have tampered with the agent, so the order that a tree needs is enforced here.
+    const int wanted = rounded(number_at(wire, "parent", -1));
+    while (!open.empty() && (open.back() != wanted || open.size() > 500)) {
+      open.pop_back();
+    }
+    const int index = reading.tree.add(node_from_wire(wire, document), open.empty() ? parent : indexes[open.back()]);
+    open.push_back(static_cast<int>(indexes.size()));
+    indexes.push_back(index);
+    const Node& node = reading.tree.nodes[index];
+    if (wire.contains("inner") && depth < k_deepest_frame &&
+        (!node.measured->visible.empty() || flag_at(pass.request, "whole"))) {
+      add_frame(pass, wire, node.handle, context, index, depth);
+    }
+  }
+}
+
+Reading PageReader::assemble(Pass& pass, const Json& answer) {
+  const Json& size = member(answer, "size");
+  pass.reading = {.tree = {.app = text_at(answer, "title"),
+                           .page = text_at(answer, "address"),
+                           .screen = {0, 0, number_at(size, "x"), number_at(size, "y")},
+                           .pixels_per_unit = number_at(answer, "pixels", 1)},
+                  .app = app_state_from(answer)};
+  pass.tab.zoom = number_at(answer, "scale", 1);
+  if (m_frame_ids.size() > 1000) {
+    m_frame_ids.clear();
+  }
+  add_nodes(pass, answer, {pass.tab.session}, -1, 0);
+  pass.reading.tree.finish();
+  return std::move(pass.reading);
+}
+
+Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, Instant deadline, const Rect& screen,
+                                 const Cancel& cancel) {
+  using Status = CdpReply::Status;
+  const Instant last_moment = deadline + k_reading_time;
+  while (true) {
+    Tab& tab = *TRY(m_tabs.front(cancel));
+    if (tab.crashed) {
+      return crashed_page();
+    }
+    if (tab.dialog.is_open()) {
+      return Reading{.tree = tab.dialog.tree(screen)};
+    }
+    Pass pass{tab,
+              {{"whole", request.whole},
+               {"css", request.css},
+               {"id", request.id},
+               {"afterInput", after_input},
+               {"patience", time_left(deadline).count()}},
+              {last_moment, &cancel, [&] { return m_tabs.is_blocked(tab); }},
+              deadline};
+    const CdpReply reply = evaluate({tab.session}, "read", pass.request, Json::object(), pass.wait);
+    const Json answer = parsed_answer(reply);
+    tab.hung = reply.status == Status::timed_out;
+    if (flag_at(answer, "badSelector")) {
+      return fail(Code::usage, quote(request.css) + " is not a CSS selector", "for example: css=.price");
+    }
+    if (answer.is_object() && (!tab.navigating || passed(deadline))) {
+      Reading reading = assemble(pass, answer);
+      reading.unsettled = tab.navigating ? "a page is loading" : reading.unsettled;
+      if (!m_tabs.is_blocked(tab)) {
+        return reading;
+      }
+    } else if (tab.hung && tab.navigating) {
+      return fail(Code::timeout, "the next page has not started to arrive", "check its server, then: tapsight ui");
+    } else if (reply.ok() && !answer.is_object()) {
+      return fail(Code::device_unavailable,
+                  "could not read the page: its scripts broke the reader with " + thrown_by(reply),
+                  "tapsight screenshot");
+    } else if (passed(last_moment) || reply.status == Status::timed_out || reply.status == Status::cancelled ||
+               reply.status == Status::closed) {
+      return cdp_failure(reply, "read the screen");
+    }
+    // The document went away under the call, or is about to.
+    const auto arrived = [&] { return m_tabs.is_blocked(tab) || (reply.ok() && !tab.navigating); };
+    m_cdp.listen({reply.ok() ? deadline : after(10ms), &cancel, arrived});
+  }
+}
+
+}  // namespace tapsight

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/web/cdp.hpp"
+#include "backends/web/script_dialog.hpp"
+#include "device/abilities.hpp"
+
+namespace tapsight {
+
+/// Where a frame's scripts run. A frame of another site has a session of its own.
+struct FrameContext {
+  std::string session;
+  int id = 0;
+};
+
+struct Tab {
+  std::string target;   ///< Also the id of its main frame.
+  std::string session;  ///< Empty until it is attached.
+  std::string address;
+  std::map<std::string, FrameContext> contexts;  ///< By frame.
+  ScriptDialog dialog;
+  double zoom = 1;  ///< Screen units for each CSS pixel, at the last read.
+  bool navigating = false;
+  bool crashed = false;
+  bool hung = false;
+};
+
+/// Follows a browser's pages by their events. The newest one is in front, as on a phone.
+class Tabs {
+ public:
+  /// Sends the commands that a newly attached page needs besides the agent.
+  using Preparer = std::function<void(const std::string& session)>;
+
+  Tabs(Cdp& cdp, Preparer prepare) : m_cdp(cdp), m_prepare(std::move(prepare)) {}
+
+  /// Starts watching a browser that nobody has driven yet.
+  CdpReply discover(const CdpWait& wait);
+
+  /// The page in front, attached and ready. The pointer stays valid until the next call.
+  Result<Tab*> front(const Cancel& cancel);
+
+  /// Puts a blank page in place of all the others.
+  Result<Tab*> replace(const Cancel& cancel);
+
+  /// Whether a page cannot answer for now, or is no longer the one to ask.
+  bool is_blocked(const Tab& tab) const;
+
+  bool has_page_behind() const { return m_tabs.size() > 1; }
+
+  void notice(const std::string& method, const Json& params, const std::string& session);
+
+  Json save() const;
+  void restore(const Json& saved);
+
+ private:
+  Tab* owner_of(const std::string& session);
+  void notice_target(const std::string& method, const Json& params, const std::string& session);
+  int instrument(const std::string& session);
+
+  Cdp& m_cdp;
+  Preparer m_prepare;
+  std::deque<Tab> m_tabs;                               ///< A closed one loses its target, and is removed by `front`.
+  std::map<std::string, std::string> m_frame_sessions;  ///< The page's session for each of its frames' own.
+};
+
+/// The script that installs the agent in a document, unless it is there.
+const std::string& agent_script();
+
+}  // namespace tapsight

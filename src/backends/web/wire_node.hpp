@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "screen/tree.hpp"
+
+namespace tapsight {
+
+/// Translates a `WireNode` of agents/web/read.js. `document` keeps handles apart from those of other documents.
+Node node_from_wire(const Json& wire, uint64_t document);
+
+}  // namespace tapsight

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "device/device.hpp"
+
+namespace tapsight {
+
+/// The base of what only some devices can do.
+class Ability {
+ public:
+  Ability() = default;
+  Ability(const Ability&) = delete;
+  Ability& operator=(const Ability&) = delete;
+  virtual ~Ability() = default;
+};
+
+/// Knows from the inside when the screen has come to rest. Without it, the engine waits for equal trees.
+class Stillness : public Ability {
+ public:
+  /// At the deadline it reads anyway, and says why the screen is unsettled.
+  virtual Result<Reading> read_when_still(const ReadRequest& request, bool after_input, Instant deadline,
+                                          const Cancel& cancel) = 0;
+};
+
+class Opener : public Ability {
+ public:
+  /// Opens a URL or an app.
+  virtual Result<> open(const std::string& what, const Cancel& cancel) = 0;
+};
+
+class Clipboard : public Ability {
+ public:
+  /// Puts the text on the clipboard and pastes it at the focus.
+  virtual Result<> paste(std::string_view text, const Cancel& cancel) = 0;
+};
+
+/// Something that the app or the system said or suffered.
+struct Report {
+  enum class Kind { log, toast, uncaught, crash };
+  enum class Level { debug, info, warning, error };
+
+  Kind kind = Kind::log;
+  Level level = Level::info;
+  std::string text;
+};
+
+struct RunningApp {
+  std::string id;     ///< A package, a bundle id or an origin.
+  std::string state;  ///< "running", "loading", "not responding" or "crashed".
+};
+
+class Health : public Ability {
+ public:
+  /// What has come since the last call, oldest first.
+  virtual std::vector<Report> take_reports() = 0;
+  virtual Result<RunningApp> foreground_app(const Cancel& cancel) = 0;
+};
+
+/// Pauses the app's live updates.
+class UpdateControl : public Ability {
+ public:
+  /// The hold ends by itself after `duration`, even if this process has gone.
+  virtual Result<> hold_updates(Millis duration, const Cancel& cancel) = 0;
+  virtual Result<> release_updates(const Cancel& cancel) = 0;
+};
+
+enum class Orientation { portrait, landscape_left, portrait_upside_down, landscape_right };
+
+class Turnable : public Ability {
+ public:
+  virtual Result<Orientation> orientation() = 0;
+  virtual Result<> turn(Orientation orientation, const Cancel& cancel) = 0;
+};
+
+class Camera : public Ability {
+ public:
+  using FrameSink = std::function<void(std::string_view jpeg)>;
+
+  /// The sink gets a frame at once and whenever the picture changes, during any call on the device.
+  virtual Result<> start_filming(FrameSink sink) = 0;
+  virtual void stop_filming() = 0;
+};
+
+/// The device's ability, or the refusal: "this device cannot `what`".
+template <typename Wanted>
+Result<Wanted*> ability(Device& device, std::string_view what, std::string way_out) {
+  if (auto* found = dynamic_cast<Wanted*>(&device)) {
+    return found;
+  }
+  return fail(Code::unsupported, fmt::format("this device cannot {}", what), std::move(way_out));
+}
+
+}  // namespace tapsight

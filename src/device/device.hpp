@@ -1,0 +1,80 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/fd.hpp"
+#include "base/json.hpp"
+#include "base/result.hpp"
+#include "device/keys.hpp"
+#include "gesture/touch_path.hpp"
+#include "screen/tree.hpp"
+
+namespace tapsight {
+
+struct ReadRequest {
+  bool whole = false;  ///< Also what is out of view, where leaving it out is the default.
+  std::string css;     ///< Mark the web elements that match.
+  std::string id;      ///< An element that must have a node of its own.
+};
+
+/// What an app says about itself: docs/app-state.md.
+struct AppState {
+  Json values;        ///< An object, or null if it publishes none.
+  std::string fault;  ///< Why its values could not be had.
+  bool busy = false;
+  bool held = false;
+};
+
+struct Reading {
+  Tree tree;
+  std::string unsettled;  ///< Why the screen is not still; empty if it is.
+  bool restless = false;  ///< It counts as still, but some endless motion goes on.
+  AppState app;
+};
+
+struct Traits {
+  double touch_slop = 0;  ///< How far a finger travels before content follows it.
+};
+
+/// What every platform supplies. All lengths are in the screen's units. The engine builds everything else on this, and
+/// on the optional interfaces of abilities.hpp.
+///
+/// A failed input sets `Error::sent`, and is never tried again by the device.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  virtual Traits traits() const = 0;
+
+  /// The screen as it is now.
+  virtual Result<Reading> read(const ReadRequest& request, const Cancel& cancel) = 0;
+
+  /// If it fails or is cancelled midway, the fingers come up without a click.
+  virtual Result<> touch(const TouchPath& path, const Cancel& cancel) = 0;
+
+  /// Takes away fingers that a path left down, without a click.
+  virtual void abandon_touch() = 0;
+
+  /// Types any text at the focus.
+  virtual Result<> type(std::string_view text, const Cancel& cancel) = 0;
+  virtual Result<> press(Key key, const Cancel& cancel) = 0;
+
+  /// The screen as a PNG file, in the device's pixels.
+  virtual Result<std::string> capture(const Cancel& cancel) = 0;
+
+  /// Looks after the link until the instant, or until `wake` is raised. False once the device has gone.
+  virtual bool idle(Instant until, const Cancel& wake) = 0;
+
+  /// Ends whatever was started to drive the device.
+  virtual void shut_down() = 0;
+
+  /// Lets go of the device, so that another process can take it over as it is within the given time.
+  virtual void hand_over(Millis patience) = 0;
+};
+
+}  // namespace tapsight

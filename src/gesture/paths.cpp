@@ -1,0 +1,87 @@
+#include "gesture/paths.hpp"
+
+#include <numbers>
+
+namespace tapsight {
+namespace {
+
+/// Velocity trackers forget a motion that ended more than 100 ms before the lift.
+constexpr Millis k_rest = 200ms;
+
+template <typename PointAt>
+Stroke trace(Millis start, Millis duration, int steps, PointAt point_at) {
+  steps = std::clamp<int>(steps, 1, std::max<int>(1, static_cast<int>(duration.count())));
+  Stroke stroke{{0ms, point_at(0.0)}};
+  for (int step = 1; step <= steps; ++step) {
+    stroke.push_back({start + duration * step / steps, point_at(static_cast<double>(step) / steps)});
+  }
+  return stroke;
+}
+
+Stroke straight(Point from, Point to, Millis start, Millis duration, int steps) {
+  return trace(start, duration, steps, [&](double part) { return from + (to - from) * part; });
+}
+
+Stroke rested(Stroke stroke) {
+  stroke.push_back({stroke.back().at + k_rest, stroke.back().point});
+  return stroke;
+}
+
+}  // namespace
+
+TouchPath press_path(const std::vector<Point>& points, Millis hold) {
+  TouchPath path{.paced = hold != k_tap_time};
+  for (const Point point : points) {
+    path.strokes.push_back({{0ms, point}, {hold, point}});
+  }
+  return path;
+}
+
+TouchPath double_tap_path(Point point) {
+  return {.strokes = {{{0ms, point}, {40ms, point}}, {{110ms, point}, {150ms, point}}}};
+}
+
+int smooth_steps(Millis duration) {
+  return std::max(8, static_cast<int>(duration / 16ms));
+}
+
+TouchPath lines_path(const std::vector<std::pair<Point, Point>>& lines, Millis duration, int steps) {
+  TouchPath path;
+  for (const auto& [from, to] : lines) {
+    path.strokes.push_back(straight(from, to, 0ms, duration, steps));
+  }
+  return path;
+}
+
+TouchPath drag_path(Point from, Point to, Millis hold, Millis duration) {
+  return {.strokes = {rested(straight(from, to, hold, duration, smooth_steps(duration)))}};
+}
+
+TouchPath scroll_path(Point from, Point to) {
+  return {.strokes = {rested(straight(from, to, 0ms, 160ms, 10))}, .paced = false};
+}
+
+TouchPath twist_path(const Twist& twist, Millis duration, int steps) {
+  TouchPath path;
+  for (const double side : {-1.0, 1.0}) {
+    path.strokes.push_back(rested(trace(0ms, duration, steps, [&](double part) {
+      const double angle = ((twist.upright ? 90 : 0) + twist.degrees * part) * std::numbers::pi / 180;
+      return twist.centre +
+             Point{std::cos(angle), std::sin(angle)} * (side * twist.radius * (1 + (twist.scale - 1) * part));
+    })));
+  }
+  return path;
+}
+
+std::optional<Point> first_point_outside(const TouchPath& path, const Rect& area) {
+  for (const Stroke& stroke : path.strokes) {
+    for (const Waypoint& waypoint : stroke) {
+      if (!area.contains(waypoint.point)) {
+        return waypoint.point;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace tapsight

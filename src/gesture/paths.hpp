@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "gesture/touch_path.hpp"
+
+namespace tapsight {
+
+inline constexpr Millis k_tap_time = 50ms;
+
+/// One finger on each point, held for a time.
+TouchPath press_path(const std::vector<Point>& points, Millis hold = k_tap_time);
+
+TouchPath double_tap_path(Point point);
+
+/// The number of moves that makes a motion of this length smooth.
+int smooth_steps(Millis duration);
+
+/// Each finger goes straight, at an even speed, and lifts while it moves, so that content coasts on.
+TouchPath lines_path(const std::vector<std::pair<Point, Point>>& lines, Millis duration, int steps);
+
+/// Waits at the start, to pick something up, and rests at the end, so that nothing coasts.
+TouchPath drag_path(Point from, Point to, Millis hold, Millis duration);
+
+/// A drag with no fling.
+TouchPath scroll_path(Point from, Point to);
+
+/// Two fingers opposite each other, whose distance from the centre and angle change evenly.
+struct Twist {
+  Point centre;
+  double radius = 0;
+  double scale = 1;
+  double degrees = 0;    ///< Clockwise.
+  bool upright = false;  ///< The fingers start one above the other, not side by side.
+};
+TouchPath twist_path(const Twist& twist, Millis duration, int steps);
+
+/// The first point of a path that is outside an area, if any.
+std::optional<Point> first_point_outside(const TouchPath& path, const Rect& area);
+
+}  // namespace tapsight

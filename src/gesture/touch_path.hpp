@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "base/geometry.hpp"
+#include "base/time.hpp"
+
+namespace tapsight {
+
+struct Waypoint {
+  Millis at;
+  Point point;
+};
+
+/// One finger: it lands at the first waypoint and lifts at the last.
+using Stroke = std::vector<Waypoint>;
+
+/// The one primitive that carries every gesture.
+struct TouchPath {
+  std::vector<Stroke> strokes;
+  bool paced =
+      true;  ///< False if only the time stamps matter, so that a device which can back-date them need not wait.
+  bool lands = true;  ///< False if the fingers are down already.
+  bool lifts = true;  ///< False to leave them down.
+
+  Millis duration() const;
+};
+
+struct Finger {
+  int id = 0;
+  Point point;
+};
+
+struct TouchEvent {
+  enum class Phase { down, move, up };
+
+  Millis at;
+  Phase phase = Phase::down;
+  std::vector<Finger> fingers;  ///< Those on the screen once the event has happened; for `up`, those that leave it.
+};
+
+/// The events of a path in time order. Fingers that do the same thing at the same time share an event.
+std::vector<TouchEvent> touch_events(const TouchPath& path);
+
+}  // namespace tapsight
