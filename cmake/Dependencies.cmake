@@ -1,0 +1,20 @@
+find_package(Boost CONFIG REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tl-expected REQUIRED)
+
+# Every call pays for each shared library that it loads, so on Linux a static archive is taken where there is one.
+if(NOT APPLE)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
+endif()
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libjpeg libutf8proc pugixml re2 spng)
+set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_SHARED_LIBRARY_SUFFIX} .tbd .a)
+
+add_library(tapsight_dependencies INTERFACE)
+target_link_libraries(tapsight_dependencies INTERFACE
+  Boost::headers CLI11::CLI11 fmt::fmt-header-only Iconv::Iconv nlohmann_json::nlohmann_json PkgConfig::libraries Threads::Threads
+  tl::expected)

@@ -1,0 +1,111 @@
+#!/usr/bin/env bash
+# Installs what is missing for each named purpose: build, browser, test, lint or bench.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+apt_packages() {
+  case $1 in
+    build) echo g++ make cmake ninja-build pkg-config libcli11-dev libfmt-dev libexpected-dev nlohmann-json3-dev \
+      libpugixml-dev libutf8proc-dev libre2-dev libjpeg-dev libspng-dev zlib1g-dev libboost-dev ;;
+    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core ;;
+    lint) echo clang-format clang-tidy shellcheck python3-venv ;;
+    bench) echo hyperfine python3-venv ;;
+  esac
+}
+
+brew_packages() {
+  case $1 in
+    build) echo cmake ninja pkgconf boost cli11 fmt tl-expected nlohmann-json pugixml utf8proc re2 jpeg-turbo libspng ;;
+    test) echo googletest rapidcheck python ffmpeg ;;
+    lint) echo llvm shellcheck python ;;
+    bench) echo hyperfine python ;;
+  esac
+}
+
+has() { command -v "$1" >/dev/null; }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+apt_install() {
+  local missing=()
+  for package in "$@"; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  if [ ${#missing[@]} -gt 0 ]; then
+    echo "Installing ${missing[*]}"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  fi
+}
+
+brew_install() {
+  for package in "$@"; do
+    brew list "$package" >/dev/null 2>&1 || brew install "$package"
+  done
+}
+
+has_browser() {
+  [ -n "${TAPSIGHT_BROWSER:-}" ] && return
+  for name in chromium chromium-browser google-chrome google-chrome-stable microsoft-edge; do
+    has "$name" && return
+  done
+  [ -d "/Applications/Google Chrome.app" ] || [ -d /Applications/Chromium.app ] || [ -d "/Applications/Microsoft Edge.app" ]
+}
+
+# Ubuntu packages Chromium only as a snap, which cannot use a profile outside the home folder.
+install_chrome_on_ubuntu() {
+  apt_install curl ca-certificates
+  local package
+  package=$(mktemp -d)/chrome.deb
+  curl -fsSL -o "$package" "https://dl.google.com/linux/direct/google-chrome-stable_current_$(dpkg --print-architecture).deb"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$package" >/dev/null
+  rm -r "$(dirname "$package")"
+}
+
+install_browser() {
+  if has brew; then
+    brew install --cask google-chrome
+  elif grep -qi '^ID.*ubuntu' /etc/os-release; then
+    install_chrome_on_ubuntu
+  else
+    apt_install chromium
+  fi
+}
+
+install_packages() {
+  # shellcheck disable=SC2046 # The lists are meant to be split into words.
+  if [ "$(uname)" = Darwin ]; then
+    has brew || { echo "error: Homebrew is needed; see https://brew.sh" >&2 && exit 1; }
+    brew_install $(brew_packages "$1")
+  elif has apt-get; then
+    apt_install $(apt_packages "$1")
+  else
+    echo "No apt-get here, so nothing is installed. '$1' needs the equivalents of: $(apt_packages "$1")" >&2
+  fi
+}
+
+install_script_tools() {
+  if ! has npm; then
+    if has brew; then brew_install node; else apt_install nodejs npm; fi
+  fi
+  if ! cmp -s package-lock.json node_modules/.installed; then
+    npm ci --silent
+    cp package-lock.json node_modules/.installed
+  fi
+  if ! cmp -s requirements-dev.txt .venv/.installed; then
+    python3 -m venv .venv
+    .venv/bin/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+    cp requirements-dev.txt .venv/.installed
+  fi
+}
+
+for purpose in "$@"; do
+  case $purpose in
+    build) install_packages build ;;
+    browser) has_browser || install_browser ;;
+    test | lint | bench) install_packages "$purpose" && install_script_tools ;;
+    *) echo "usage: $0 build|browser|test|lint|bench..." >&2 && exit 64 ;;
+  esac
+done

@@ -1,0 +1,27 @@
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(GLOB web_agent CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agents/web/*.js)
+embed_text(${generated}/web_agent.inc ${web_agent})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+add_library(tapsight_core STATIC ${sources} ${generated}/web_agent.inc)
+target_include_directories(tapsight_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${generated})
+target_link_libraries(tapsight_core PUBLIC tapsight_dependencies)
+target_compile_definitions(tapsight_core PRIVATE TAPSIGHT_VERSION="${PROJECT_VERSION}")
+
+# A unity build compiles each folder as one file, which takes a fraction of the time.
+set_target_properties(tapsight_core PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+
+add_executable(tapsight cli/main.cpp)
+target_link_libraries(tapsight PRIVATE tapsight_core)
+set_target_properties(tapsight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(APPLE)
+  target_link_options(tapsight PRIVATE LINKER:-dead_strip)
+elseif(NOT TAPSIGHT_SANITIZE)
+  target_link_options(tapsight PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed)
+endif()

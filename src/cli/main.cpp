@@ -1,0 +1,56 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "cli/parse.hpp"
+#include "cli/terminal_host.hpp"
+#include "daemon/protocol.hpp"
+#include "daemon/server.hpp"
+
+namespace tapsight {
+namespace {
+
+/// If 0, 1 or 2 were closed, the next file opened would take its place, and get our output.
+void open_standard_descriptors() {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) {
+    if (fcntl(fd, F_GETFD) < 0) {
+      std::ignore = open("/dev/null", O_RDWR);
+    }
+  }
+}
+
+Result<Reply> run_guarded(Host& host, const std::vector<std::string>& words) {
+  try {
+    return host.run(words);
+  } catch (const std::exception& fault) {
+    return fail(Code::system_error, fault.what(), "tapsight doctor");
+  }
+}
+
+int run_program(const std::vector<std::string>& words) {
+  if (words.size() == 2 && words[0] == k_serve_flag) {
+    return serve_device(words[1]);
+  }
+  const bool json = has_flag(words, "--json");
+  TerminalHost host(json);
+  const Result<Reply> outcome = run_guarded(host, words);
+  if (json || outcome) {
+    const bool printed = print_line(outcome && outcome->raw ? STDERR_FILENO : STDOUT_FILENO,
+                                    json ? json_line(envelope(outcome)) : outcome->text);
+    return outcome ? (printed || errno == EPIPE ? 0 : exit_status(Code::system_error))
+                   : exit_status(outcome.error().code);
+  }
+  const Error& error = outcome.error();
+  print_line(STDERR_FILENO, "error: " + error.message + (error.hint.empty() ? "" : "\nhint: " + error.hint));
+  return exit_status(error.code);
+}
+
+}  // namespace
+}  // namespace tapsight
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only a failed allocation can get this far.
+  tapsight::open_standard_descriptors();
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  return tapsight::run_program({argv + 1, argv + argc});
+}

@@ -1,0 +1,101 @@
+#include "cli/parse.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "base/text.hpp"
+#include "commands/table.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Removes and gives the first word that is not a common option.
+std::string take_command_name(std::vector<std::string>& words) {
+  for (size_t i = 0; i < words.size(); i += words[i] == "--device" ? 2 : 1) {
+    if (!words[i].starts_with('-')) {
+      std::string name = std::move(words[i]);
+      words.erase(words.begin() + static_cast<ptrdiff_t>(i));
+      return name;
+    }
+  }
+  return {};
+}
+
+Failure unknown_option(const Arguments& arguments, const Options& options, const std::vector<std::string>& extras) {
+  std::vector<std::string> names;
+  std::ranges::transform(options, std::back_inserter(names),
+                         [](const Option& option) { return std::string(option.name); });
+  const std::string word = extras.empty() ? "" : split(extras[0], '=')[0];
+  const std::string near = nearest_word(word, names);
+  if (arguments.command == "type" || arguments.command == "fill" || arguments.command == "paste") {
+    // It may be a password, so it is not repeated.
+    return fail(Code::usage, fmt::format("{} got an option that it does not have", arguments.command),
+                near.empty() ? "put -- before text that starts with a dash" : "did you mean " + near);
+  }
+  return fail(Code::usage, fmt::format("{} has no option {}", arguments.command, escape(word)),
+              near.empty() ? fmt::format("tapsight {} --help", arguments.command) : "did you mean " + near);
+}
+
+Result<> read_options(const Options& options, std::vector<std::string> words, Arguments& arguments) {
+  CLI::App parser;
+  parser.set_help_flag();
+  std::vector<CLI::Option*> parsed;
+  for (const Option& option : options) {
+    const std::string name(option.name);
+    parsed.push_back(option.value.empty()
+                         ? parser.add_flag(name)->disable_flag_override()
+                         : parser.add_option(name)->multi_option_policy(
+                               option.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw));
+  }
+  // One positional for each word, since CLI11 would split a list's "[a,b]" at the comma.
+  std::vector<CLI::Option*> positionals;
+  for (size_t i = 0; i < words.size(); ++i) {
+    positionals.push_back(parser.add_option(fmt::format("word{}", i)));
+  }
+  try {
+    std::ranges::reverse(words);
+    parser.parse(words);
+  } catch (const CLI::ExtrasError&) {
+    return unknown_option(arguments, options, parser.remaining());
+  } catch (const CLI::ParseError& error) {
+    return arguments.misuse(escape(error.what()));
+  }
+  for (size_t i = 0; i < options.size(); ++i) {
+    if (parsed[i]->count() > 0) {
+      arguments.options[std::string(options[i].name)] =
+          options[i].value.empty() ? std::vector<std::string>() : parsed[i]->results();
+    }
+  }
+  for (const CLI::Option* positional : positionals) {
+    std::ranges::copy(positional->results(), std::back_inserter(arguments.words));
+  }
+  return {};
+}
+
+}  // namespace
+
+bool has_flag(const std::vector<std::string>& words, std::string_view flag) {
+  const auto end = std::ranges::find(words, "--");
+  return std::find(words.begin(), end, flag) != end;
+}
+
+Result<Arguments> parse_command_line(std::vector<std::string> words) {
+  if (std::ranges::any_of(words, [](const std::string& word) { return first_invalid_byte(word).has_value(); })) {
+    return fail(Code::usage, "an argument is not UTF-8 text", "set the terminal to UTF-8");
+  }
+  Arguments arguments{.command = take_command_name(words)};
+  const bool wants_help = has_flag(words, "--help") || has_flag(words, "-h");
+  if (arguments.command == "help" || wants_help) {
+    return Arguments{"help", {arguments.command == "help" ? take_command_name(words) : arguments.command}};
+  }
+  if (arguments.command.empty()) {
+    if (words.empty() || has_flag(words, "--version")) {
+      return Arguments{words.empty() ? "help" : "version", {""}};
+    }
+    return fail(Code::usage, "no command was given", "tapsight --help");
+  }
+  const Command& command = *TRY(find_command(arguments.command));
+  TRY(read_options(joined({command.options, common_options()}), std::move(words), arguments));
+  return arguments;
+}
+
+}  // namespace tapsight

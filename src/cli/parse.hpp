@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "commands/arguments.hpp"
+
+namespace tapsight {
+
+/// Parses a command line, less the program's name, by the command table.
+/// A call for help comes back as the command `help`, and `--version` as `version`.
+Result<Arguments> parse_command_line(std::vector<std::string> words);
+
+/// Whether the flag stands before any `--`. This works on a line that cannot be parsed, too.
+bool has_flag(const std::vector<std::string>& words, std::string_view flag);
+
+}  // namespace tapsight

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.hpp"
+#include "base/result.hpp"
+#include "base/time.hpp"
+
+namespace tapsight {
+
+/// One call's words and options, whichever front end they came through.
+struct Arguments {
+  std::string command;
+  std::vector<std::string> words;
+  std::map<std::string, std::vector<std::string>> options;  ///< By name, with its dashes. A flag has no values.
+
+  bool has(const std::string& option) const { return options.contains(option); }
+
+  /// Empty if the option was not given.
+  std::string text(const std::string& option) const;
+  std::vector<std::string> texts(const std::string& option) const;
+
+  Result<double> number(const std::string& option, double fallback, double least, double most) const;
+  Result<Millis> duration(const std::string& option, Millis fallback, Millis most) const;
+
+  /// Removes and gives the first word.
+  std::optional<std::string> take_word();
+
+  /// As `take_word`, for one that must be there. `what` is its name in the synopsis.
+  Result<std::string> need_word(std::string_view what);
+
+  /// Takes a word that must be one of the choices, giving its index.
+  Result<size_t> need_choice(std::string_view what, const std::vector<std::string>& choices);
+
+  /// Refuses words that nothing has taken.
+  Result<> expect_no_words() const;
+
+  /// Refuses the given options, which do not apply `where`.
+  Result<> refuse(const std::vector<std::string>& unwanted, std::string_view where) const;
+
+  /// A usage error that points to this command's help.
+  Failure misuse(std::string message) const;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arguments, command, words, options)
+
+/// Reads `300ms`, `2s`, `1m`, or a bare number of seconds.
+std::optional<Millis> parse_duration(std::string_view text);
+
+}  // namespace tapsight

@@ -1,0 +1,106 @@
+#include "commands/help.hpp"
+
+#include <array>
+
+#include "commands/table.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr std::string_view k_introduction =
+    R"(tapsight reads an app's screen as text, acts on it by real touches, and prints what changed.
+
+  tapsight open http://localhost:3000    start, and print the outline
+  tapsight tap @3                        act on a ref, or on a label: tap "Sign in"
+  tapsight fill Email a@example.com
+
+Every action waits until the screen is still, then prints + - ~ lines, a new outline, or "no change".
+There is no need to sleep or to look again. Lines with ! are toasts, errors and other news.
+)";
+
+constexpr std::string_view k_closing = R"(
+Every command takes --device ID, --json and --help.
+More: tapsight help targets | errors | settings)";
+
+struct Topic {
+  std::string_view name;
+  std::string_view text;
+};
+
+constexpr auto k_topics = std::to_array<Topic>({
+    {"targets", R"(A TARGET is one of:
+  @7        ref=7       A ref. It stays with its element, and never means another.
+  '#3'      row=3       A row of the main list, as last printed; '#3@2' or row=3@2 in the second list.
+  '#login'  id=login    An identifier.
+  "Sign in" text=7      A whole label, text, placeholder or value, as printed. A bare 7 is a label.
+  css=.price            A CSS selector, in web content.
+  120,300               A point, in the outline's units; 360,900px in device pixels.
+A shell drops an unquoted #, so quote it or use the second spelling.
+
+Or name it by one flag:
+  --id, --label, --label-contains, --label-regex, --value, --value-contains, --value-regex,
+  --point X,Y, or -x X -y Y
+and narrow it with:
+  --element-type ROLE   Such as Button.
+  --frame LIMITS        On its top-left corner: minY=400,maxX=0.5r (r is a share of the screen).)"},
+    {"errors", R"(An error gives its cause, a hint, and whether input was sent. With --json it has a code.
+Exit 1, the screen said no:
+  not_found ambiguous stale_ref covered disabled moving no_focus text_mismatch
+  assertion_failed timeout app_crashed open_failed
+Exit 64, wrong usage: usage
+Exit 65, a file cannot be read: bad_input
+Exit 69, the device or the ability is not there: no_device device_unavailable unsupported sandbox system_error cancelled
+Exit 75, input may have been sent: outcome_unknown. Look at the screen before you try again.)"},
+    {"settings", R"(TAPSIGHT_DEVICE        The device to use.
+TAPSIGHT_BROWSER       The path of Chromium, Chrome or Edge, if it is not on PATH.
+TAPSIGHT_HOME          The folder for all state. Agents with different ones stay apart.
+TAPSIGHT_CALLER        A name for this agent, when several share a device. Each gets its own differences.
+TAPSIGHT_IDLE_TIMEOUT  How long an unused device is kept (600s).
+TAPSIGHT_NO_DAEMON     1 runs each command in its own process.)"},
+});
+
+std::string overview() {
+  std::string text(k_introduction);
+  for (const Family& family : command_families()) {
+    text += fmt::format("\n{}\n", family.name);
+    for (const Command& command : family.commands) {
+      const std::string_view synopsis = command.synopsis.substr(0, command.synopsis.find(" | "));
+      text += fmt::format("  {:29}{}\n", fmt::format("{} {}", command.name, synopsis), command.summary);
+    }
+  }
+  return text.append(k_closing);
+}
+
+std::string command_help(const Command& command) {
+  std::string text = fmt::format("tapsight {}{}{}\n{}.\n", command.name, command.synopsis.empty() ? "" : " ",
+                                 command.synopsis, command.summary);
+  text += command.details.empty() ? "" : fmt::format("\n{}\n", command.details);
+  bool takes_targets = false;
+  for (const Option& option : joined({command.options, common_options()})) {
+    takes_targets = takes_targets || option.help.empty() || option.value == "TARGET";
+    text += option.help.empty()
+                ? ""
+                : fmt::format("\n  {:24}{}", fmt::format("{} {}", option.name, option.value), option.help);
+  }
+  return text + (takes_targets
+                     ? "\n\nTargets: @7, \"Label\", id=login, row=3, css=.price, 120,300. More: tapsight help targets"
+                     : "");
+}
+
+}  // namespace
+
+Result<std::string> help_text(std::string_view name) {
+  if (name.empty()) {
+    return overview();
+  }
+  if (const auto* topic = std::ranges::find(k_topics, name, &Topic::name); topic != k_topics.end()) {
+    return std::string(topic->text);
+  }
+  return command_help(*TRY(find_command(name)));
+}
+
+std::string_view version_text() {
+  return "tapsight " TAPSIGHT_VERSION;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,99 @@
+#include "commands/table.hpp"
+
+#include "base/text.hpp"
+#include "engine/session.hpp"
+
+namespace tapsight {
+namespace {
+
+template <typename Row>
+std::vector<Row> concatenated(std::initializer_list<std::vector<Row>> groups) {
+  std::vector<Row> rows;
+  for (const std::vector<Row>& group : groups) {
+    rows.insert(rows.end(), group.begin(), group.end());
+  }
+  return rows;
+}
+
+}  // namespace
+
+Options joined(std::initializer_list<Options> groups) {
+  return concatenated(groups);
+}
+
+const std::vector<Family>& command_families() {
+  static const std::vector<Family> families = {
+      {"See", concatenated({seeing_commands()})},
+      {"Act", concatenated({touch_commands(), text_commands(), scroll_commands()})},
+      {"Check", check_commands()},
+      {"App", app_commands()},
+      {"Set up", concatenated({setup_commands(), demo_commands()})},
+  };
+  return families;
+}
+
+Result<const Command*> find_command(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Family& family : command_families()) {
+    for (const Command& command : family.commands) {
+      if (command.name == name) {
+        return &command;
+      }
+      names.emplace_back(command.name);
+    }
+  }
+  const std::string near = nearest_word(name, names);
+  return fail(Code::usage, "there is no command " + quote(cut(name, 40)),
+              near.empty() ? "tapsight --help" : "did you mean: tapsight " + near);
+}
+
+const Options& common_options() {
+  static const Options options = {{"--device", "ID", "The device to use; see tapsight devices"},
+                                  {"--json", "", "Print one line of JSON"}};
+  return options;
+}
+
+Result<Reply> run_command(Arguments arguments, Host& host) {
+  const Command& command = *TRY(find_command(arguments.command));
+  return command.local != nullptr ? command.local(arguments, host) : host.on_device(arguments);
+}
+
+Result<Work> plan_command(Arguments arguments) {
+  const Command& command = *TRY(find_command(arguments.command));
+  if (command.plan == nullptr) {
+    return arguments.misuse(arguments.command + " does not run on a device");
+  }
+  Work work = TRY(command.plan(arguments));
+  TRY(arguments.expect_no_words());
+  return work;
+}
+
+Result<Reply> perform(const Command& command, const Work& work, Session& session, std::string caller,
+                      const Cancel& cancel) {
+  session.begin(std::move(caller), cancel);
+  Result<Reply> reply = work(session);
+  if (!reply) {
+    Error& error = reply.error();
+    error.sent = std::max(error.sent, session.sent());
+    if (command.acts) {
+      error.message += error.sent == Sent::no    ? "; nothing was sent"
+                       : error.sent == Sent::yes ? "; input was sent"
+                                                 : "; input may have been sent";
+    }
+    error.message = session.memory().secrets.redact(error.message);
+    error.hint = session.memory().secrets.redact(error.hint);
+  }
+  std::string& text = reply ? reply->text : reply.error().message;
+  for (const Notice& notice : session.finish()) {
+    text += (text.empty() ? "" : "\n") + notice.line();
+    if (reply) {
+      reply->data["notices"].push_back({{"kind", notice.kind}, {"text", notice.text}});
+    }
+  }
+  if (reply && reply->data.contains("outline")) {
+    reply->data["outline"] = text;
+  }
+  return reply;
+}
+
+}  // namespace tapsight

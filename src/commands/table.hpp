@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/fd.hpp"
+#include "commands/command.hpp"
+
+namespace tapsight {
+
+struct Family {
+  std::string_view name;
+  std::vector<Command> commands;
+};
+
+const std::vector<Family>& command_families();
+
+/// The command of this name, or the error that suggests one.
+Result<const Command*> find_command(std::string_view name);
+
+/// The options that every command takes.
+const Options& common_options();
+
+/// Runs a command in the caller's process.
+Result<Reply> run_command(Arguments arguments, Host& host);
+
+/// Checks a command's arguments and gives the work that they ask for.
+Result<Work> plan_command(Arguments arguments);
+
+/// Does planned work on a session, and adds what every answer says unasked.
+Result<Reply> perform(const Command& command, const Work& work, Session& session, std::string caller,
+                      const Cancel& cancel);
+
+// Each file of this folder supplies its own rows.
+std::vector<Command> seeing_commands();
+std::vector<Command> touch_commands();
+std::vector<Command> text_commands();
+std::vector<Command> scroll_commands();
+std::vector<Command> check_commands();
+std::vector<Command> app_commands();
+std::vector<Command> setup_commands();
+std::vector<Command> demo_commands();
+
+}  // namespace tapsight

@@ -1,0 +1,85 @@
+#include "commands/acting.hpp"
+#include "commands/table.hpp"
+#include "commands/targets.hpp"
+#include "engine/aim.hpp"
+#include "engine/choose.hpp"
+#include "gesture/paths.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr double k_finger_gap = 50;
+
+Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const Found&)> path_for) {
+  const Target target = TRY(take_target(arguments));
+  const Millis wait = TRY(read_target_wait(arguments));
+  return action(arguments, [target, wait, path_for = std::move(path_for)](Session& session) -> Result<Reply> {
+    const Found found = TRY(aim(session, target, {.wait = wait}));
+    TRY(session.touch(path_for(found)));
+    const std::string note =
+        found.node().options.empty()
+            ? ""
+            : fmt::format("its list opens outside the screen; use select with one of {}", option_list(found.node()));
+    return Reply{note, rounded_json(found.entry.tap)};
+  });
+}
+
+Result<Work> plan_press(Arguments& arguments, Millis usual) {
+  const Millis hold = TRY(arguments.duration("--duration", usual, k_longest_gesture));
+  const bool two = TRY(arguments.number("--fingers", 1, 1, 2)) > 1;
+  return touch_on_target(arguments, [hold, two](const Found& found) {
+    const Point tap = found.entry.tap;
+    const Point aside{std::min(k_finger_gap, found.place().visible.width / 2) / 2, 0};  // Both stay on the target.
+    return press_path(two ? std::vector{tap - aside, tap + aside} : std::vector{tap}, hold);
+  });
+}
+
+Result<Work> plan_double_tap(Arguments& arguments) {
+  return touch_on_target(arguments, [](const Found& found) { return double_tap_path(found.entry.tap); });
+}
+
+Result<Work> plan_button(Arguments& arguments) {
+  std::vector<std::string> names;
+  std::ranges::transform(k_key_names, std::back_inserter(names),
+                         [](const KeyName& key) { return std::string(key.name); });
+  const Key key = k_key_names.at(TRY(arguments.need_choice("a NAME", names))).key;
+  return action(arguments, [key](Session& session) { return session.press(key).map([] { return Reply{}; }); });
+}
+
+}  // namespace
+
+std::vector<Command> touch_commands() {
+  const Options aimed = joined({aiming_options(), answer_options()});
+  const Option fingers{"--fingers", "COUNT", "1 or 2"};
+  return {
+      {.name = "tap",
+       .synopsis = "TARGET",
+       .summary = "Tap an element or a point",
+       .details = "The target is found on the live screen first, and scrolled clear if it is out of view. One that is "
+                  "gone,\ncovered, disabled or ambiguous is refused, and nothing is sent.",
+       .options = joined({{{"--duration", "TIME", "How long the finger stays down (50ms)"}, fingers}, aimed}),
+       .plan = [](Arguments& arguments) { return plan_press(arguments, k_tap_time); },
+       .acts = true},
+      {.name = "double-tap",
+       .synopsis = "TARGET",
+       .summary = "Tap twice, quickly",
+       .options = aimed,
+       .plan = plan_double_tap,
+       .acts = true},
+      {.name = "long-press",
+       .synopsis = "TARGET",
+       .summary = "Touch and hold",
+       .options = joined({{{"--duration", "TIME", "How long the finger stays down (800ms)"}, fingers}, aimed}),
+       .plan = [](Arguments& arguments) { return plan_press(arguments, 800ms); },
+       .acts = true},
+      {.name = "button",
+       .synopsis = "NAME",
+       .summary = "Press back, enter, tab, escape, backspace or an arrow",
+       .details = "The arrows are up, down, left and right. A device that has them also takes home, lock and recents.",
+       .options = answer_options(),
+       .plan = plan_button,
+       .acts = true},
+  };
+}
+
+}  // namespace tapsight

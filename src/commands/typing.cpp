@@ -1,0 +1,121 @@
+#include "base/text.hpp"
+#include "commands/acting.hpp"
+#include "commands/table.hpp"
+#include "commands/targets.hpp"
+#include "engine/choose.hpp"
+#include "engine/text_entry.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_longest_typed_text = size_t{1} << 20U;
+
+/// Turns `--stdin` or `--file` into the last word.
+Result<Reply> run_with_text(Arguments& arguments, Host& host) {
+  if (arguments.has("--stdin")) {
+    TRY(arguments.refuse({"--file"}, "together with --stdin"));
+  }
+  if (arguments.has("--stdin") || arguments.has("--file")) {
+    std::string text =
+        TRY(read_text_file(arguments.has("--file") ? arguments.text("--file") : "-", k_longest_typed_text));
+    std::erase(text, '\r');
+    if (text.ends_with('\n')) {  // The end of the file's last line, which would press Enter.
+      text.pop_back();
+    }
+    arguments.words.push_back(std::move(text));
+  }
+  return host.on_device(arguments);
+}
+
+Result<Work> plan_entry(Arguments& arguments, TextEntry entry) {
+  const std::optional<std::string> text = arguments.take_word();
+  if (!text) {
+    return fail(Code::usage, fmt::format("{} needs the TEXT", arguments.command),
+                "quote text that starts with # or has spaces, or use --stdin");
+  }
+  entry.text = *text;
+  entry.secret = arguments.has("--secret");
+  entry.wait = TRY(read_target_wait(arguments));
+  if (arguments.has("--blind")) {
+    return action(arguments, [entry, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
+      session.memory().secrets.add(entry.secret ? entry.text : "");
+      TRY(session.type(entry.text + (submit ? "\n" : "")));
+      return Reply{"", {{"readBack", read_back_name(ReadBack::unread)}}};
+    });
+  }
+  const AnswerOptions options = TRY(read_answer_options(arguments));
+  return [entry, options, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
+    Entered entered = TRY(enter_text(session, entry, options));
+    TRY(submit ? session.press(Key::enter) : Result<>());
+    const char* note = entered.verdict == ReadBack::reformatted ? "the field reformatted the text"
+                       : entered.verdict == ReadBack::unread    ? "the text could not be read back"
+                                                                : "";
+    const Answer answered = submit ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
+    return action_reply(answered, options, note, {{"readBack", read_back_name(entered.verdict)}});
+  };
+}
+
+Result<Work> plan_fill(Arguments& arguments) {
+  Target field = TRY(take_target(arguments));
+  return plan_entry(arguments, {.field = std::move(field), .replace = true});
+}
+
+Result<Work> plan_paste(Arguments& arguments) {
+  std::optional<Target> field = TRY(target_in_option(arguments, "--in"));
+  return plan_entry(arguments, {.field = std::move(field), .replace = arguments.has("--replace"), .paste = true});
+}
+
+Result<Work> plan_select(Arguments& arguments) {
+  const Target picker = TRY(take_target(arguments));
+  const std::string option = TRY(arguments.need_word("the OPTION's label"));
+  TRY(make_target(Target::Kind::label, option));
+  const Millis wait = TRY(read_target_wait(arguments));
+  return action(arguments, [picker, option, wait](Session& session) {
+    return choose_option(session, picker, option, wait).map([] { return Reply{}; });
+  });
+}
+
+}  // namespace
+
+std::vector<Command> text_commands() {
+  const Options typed = joined({{{"--stdin", "", "Take the text from standard input"},
+                                 {"--file", "FILE", "Take the text from a file"},
+                                 {"--secret", "", "Hide the text in all later output, as a password field's is"},
+                                 {"--enter", "", "Press Enter afterwards"}},
+                                answer_options()});
+  return {
+      {.name = "type",
+       .synopsis = "TEXT",
+       .summary = "Add text at the focus",
+       .details = "Any Unicode works. The field is read back, and text that it lost is an error. Put -- before text "
+                  "that\nstarts with a dash.",
+       .options = joined({{{"--blind", "", "Type although no field has the focus, and read nothing back"}}, typed}),
+       .plan = [](Arguments& arguments) { return plan_entry(arguments, {}); },
+       .local = run_with_text,
+       .acts = true},
+      {.name = "fill",
+       .synopsis = "TARGET TEXT",
+       .summary = "Replace a field's text",
+       .details = "It taps the field, selects what is there, types, and reads the field back. An empty TEXT clears it.",
+       .options = joined({typed, aiming_options()}),
+       .plan = plan_fill,
+       .local = run_with_text,
+       .acts = true},
+      {.name = "paste",
+       .synopsis = "TEXT",
+       .summary = "Paste text through the clipboard",
+       .options =
+           joined({{{"--in", "TARGET", "The field to tap first"}, {"--replace", "", "Replace what is there"}}, typed}),
+       .plan = plan_paste,
+       .local = run_with_text,
+       .acts = true},
+      {.name = "select",
+       .synopsis = "TARGET OPTION",
+       .summary = "Choose from a drop-down or a picker",
+       .options = joined({aiming_options(), answer_options()}),
+       .plan = plan_select,
+       .acts = true},
+  };
+}
+
+}  // namespace tapsight

@@ -1,0 +1,171 @@
+#include "daemon/client.hpp"
+
+#include <unistd.h>
+
+#include <thread>
+
+#include "base/unix_socket.hpp"
+#include "daemon/driver.hpp"
+#include "daemon/server.hpp"
+#include "engine/memory.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr Millis k_silence_limit = 15s;
+constexpr Millis k_lock_patience = 60s;
+
+void back_off() {
+  std::this_thread::sleep_for(5ms);  // Neither a lock nor a socket that is yet to be made can be polled.
+}
+
+class Conversation {
+ public:
+  explicit Conversation(Fd socket) : m_socket(std::move(socket)) {}
+
+  explicit operator bool() const { return static_cast<bool>(m_socket); }
+
+  bool say(const Json& message) const {
+    return write_all(m_socket.get(), json_line(message) + "\n", after(k_silence_limit)) == Io::done;
+  }
+
+  /// The next message that is not a heartbeat.
+  Io hear(Json& message, Millis patience = k_silence_limit) {
+    std::string line;
+    Io io = Io::done;
+    while (line.empty() && io == Io::done) {
+      io = m_reader.read(m_socket.get(), line, after(patience));
+    }
+    message = io == Io::done ? parse_json(line) : Json();
+    return io;
+  }
+
+ private:
+  Fd m_socket;
+  MessageReader m_reader{'\n', k_largest_reply};
+};
+
+Result<Conversation> dial(const DeviceFolder& folder) {
+  Fd socket = TRY(connect_to(folder.socket()));
+  if (socket && !peer_is(socket, geteuid())) {
+    return fail(Code::system_error, fmt::format("another user listens on {}", file_label(folder.socket())),
+                "set TAPSIGHT_HOME to a folder of your own");
+  }
+  return Conversation(std::move(socket));
+}
+
+Failure silent_daemon(const DeviceFolder& folder) {
+  return fail(Code::device_unavailable, fmt::format("the process that drives {} does not answer", folder.id),
+              fmt::format("see its id in {}, and end it", file_label(folder.log())));
+}
+
+Result<> start_daemon(const DeviceFolder& folder, const Fd& lock) {
+  Pipe ready = TRY(make_pipe());
+  static_assert(k_lock_descriptor == 3 && k_ready_descriptor == 4);
+  const pid_t child = TRY(spawn({{own_executable(), std::string(k_serve_flag), folder.id},
+                                 {-1, -1, -1, lock.get(), ready.write.get()},
+                                 {{"TAPSIGHT_HOME", folder.path.parent_path()}}}));
+  ready.write.close();
+  Json outcome;
+  if (Conversation(std::move(ready.read)).hear(outcome) != Io::done) {
+    const std::optional<int> status = wait_for_exit(child, after(500ms));
+    return fail(
+        Code::system_error,
+        status ? fmt::format("the daemon ended at its start, with status {}", *status) : "the daemon did not start",
+        "run without it: TAPSIGHT_NO_DAEMON=1");
+  }
+  TRY(outcome_from(std::move(outcome)));
+  return {};
+}
+
+/// Tells a daemon to go, and waits until it has. False if there was none.
+Result<bool> dismiss_daemon(const DeviceFolder& folder, const char* op) {
+  Conversation daemon = TRY(dial(folder));
+  Json ignored;
+  if (daemon && daemon.say({{"op", op}}) && daemon.hear(ignored) == Io::timed_out) {
+    return silent_daemon(folder);
+  }
+  return static_cast<bool>(daemon);
+}
+
+Result<Fd> take_lock(const DeviceFolder& folder, const char* op, bool& dismissed) {
+  for (const Instant deadline = after(k_lock_patience); !passed(deadline); back_off()) {
+    if (Fd lock = TRY(folder.try_lock())) {
+      return lock;
+    }
+    // Without a socket, the holder is another command that runs in its own process, and will soon be done.
+    dismissed = (access(folder.socket().c_str(), F_OK) == 0 && TRY(dismiss_daemon(folder, op))) || dismissed;
+  }
+  return silent_daemon(folder);
+}
+
+Result<Reply> converse(const DeviceFolder& folder, const Request& request, bool acts, bool& reached) {
+  const Json message = request_json(request);
+  int lost_replies = 0;
+  for (Instant deadline = after(k_lock_patience); !passed(deadline) && lost_replies < 3;) {
+    Conversation daemon = TRY(dial(folder));
+    if (!daemon) {
+      const Fd lock = TRY(folder.try_lock());
+      TRY(lock ? start_daemon(folder, lock) : (back_off(), Result<>()));
+      continue;
+    }
+    // The daemon does nothing until it hears "go", so until then the request can safely be made again.
+    Json answer;
+    const Instant asked = Clock::now();
+    Io io = daemon.say(message) ? daemon.hear(answer) : Io::closed;
+    deadline += Clock::now() - asked;
+    if (io == Io::done && flag_at(answer, "turn")) {
+      const bool went = daemon.say({{"go", true}});
+      io = went ? daemon.hear(answer) : Io::closed;
+      if (went && io != Io::done && acts) {
+        return fail(Code::outcome_unknown, "the daemon was lost while it ran the command; input may have been sent",
+                    "look before trying again: tapsight ui", Sent::unknown);
+      }
+      lost_replies += went ? 1 : 0;
+    }
+    if (io == Io::done) {
+      reached = true;
+      return outcome_from(std::move(answer));
+    }
+    if (io != Io::closed) {
+      break;
+    }
+    back_off();
+  }
+  return silent_daemon(folder);
+}
+
+}  // namespace
+
+Result<Reply> run_in_daemon(const DeviceFolder& folder, const Request& request, bool acts) {
+  bool reached = false;
+  Result<Reply> outcome = converse(folder, request, acts, reached);
+  return !reached && !outcome && outcome.error().code == Code::sandbox ? run_in_process(folder, request) : outcome;
+}
+
+Result<Reply> run_in_process(const DeviceFolder& folder, const Request& request) {
+  bool dismissed = false;
+  const Fd lock = TRY(take_lock(folder, "retire", dismissed));
+  Driver driver(folder);
+  Result<Reply> outcome = driver.run(request, cancel_on_signals());
+  driver.hand_over(request.idle_timeout.value_or(k_usual_idle_timeout));
+  return outcome;
+}
+
+Json daemon_status_of(const DeviceFolder& folder) {
+  Json status;
+  if (Result<Conversation> daemon = dial(folder); daemon && *daemon && daemon->say({{"op", "status"}})) {
+    daemon->hear(status, 2s);
+  }
+  return status;
+}
+
+Result<bool> stop_device(const DeviceFolder& folder) {
+  bool dismissed = false;
+  const Fd lock = TRY(take_lock(folder, "stop", dismissed));
+  const bool left_behind = Driver(folder).shut_down();
+  forget_memory(folder.path, true);
+  return dismissed || left_behind;
+}
+
+}  // namespace tapsight

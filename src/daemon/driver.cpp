@@ -1,0 +1,72 @@
+#include "daemon/driver.hpp"
+
+#include "commands/table.hpp"
+#include "engine/session.hpp"
+
+namespace tapsight {
+
+Driver::Driver(DeviceFolder folder) : m_folder(std::move(folder)) {}
+
+Driver::~Driver() = default;
+
+Result<> Driver::connect(const DeviceSettings& settings) {
+  if (m_session) {
+    return {};
+  }
+  const bool was_attached = is_attached(m_folder.id, m_folder.path);
+  std::unique_ptr<Device> device = TRY(open_device(m_folder.id, m_folder.path, settings));
+  if (!was_attached) {
+    forget_memory(m_folder.path, false);
+  }
+  m_session = std::make_unique<Session>(std::move(device), m_folder.path, load_memory(m_folder.path));
+  return {};
+}
+
+Result<Reply> Driver::run(const Request& request, const Cancel& cancel) {
+  const Command& command = *TRY(find_command(request.arguments.command));
+  const Work work = TRY(plan_command(request.arguments));
+  if (m_session && !m_session->device().idle(Clock::now(), cancel)) {
+    shut_down();
+  }
+  TRY(check_settings(m_folder.id, m_folder.path, request.settings));
+  TRY(connect(request.settings));
+  try {
+    return perform(command, work, *m_session, request.caller, cancel);
+  } catch (const std::exception& fault) {  // One odd screen must not cost the device its state.
+    return fail(Code::system_error, fmt::format("internal error: {}", fault.what()), "please report this",
+                m_session->sent());
+  }
+}
+
+void Driver::idle(const Cancel& wake) {
+  if (!m_session) {
+    wake.wait_until(after(1s));
+  } else if (!m_session->idle(wake)) {
+    shut_down();
+  }
+}
+
+bool Driver::is_engaged() const {
+  return m_session && m_session->is_engaged();
+}
+
+void Driver::hand_over(Millis patience) {
+  if (const std::unique_ptr<Session> session = std::move(m_session)) {
+    session->abandon_held_finger("another process took over the device");
+    session->collect_reports();
+    save_memory(m_folder.path, session->memory());
+    session->device().hand_over(patience);
+  }
+}
+
+bool Driver::shut_down() {
+  if (!connect({})) {
+    return false;
+  }
+  const std::unique_ptr<Session> session = std::move(m_session);
+  session->abandon_held_finger("the device was let go");
+  session->device().shut_down();
+  return true;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace tapsight {
+
+/// One device's private folder. Its name is a hash of the id, which may be long and hold slashes.
+struct DeviceFolder {
+  std::string id;
+  Path path;
+
+  Path socket() const { return path / "socket"; }
+  Path log() const { return path / "daemon.log"; }
+
+  /// The right to drive the device, which the kernel takes back when the descriptor closes. Empty if someone has it.
+  /// The file is never deleted, since a lock on a deleted file would exclude nobody.
+  Result<Fd> try_lock() const;
+};
+
+/// Makes and checks the folder, and `TAPSIGHT_HOME` around it.
+Result<DeviceFolder> prepare_device_folder(const std::string& id);
+
+/// The folders of all devices that have been used.
+Result<std::vector<DeviceFolder>> known_device_folders();
+
+}  // namespace tapsight

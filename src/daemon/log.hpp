@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/files.hpp"
+
+namespace tapsight {
+
+inline constexpr size_t k_log_limit = size_t{64} << 10U;
+
+/// The daemon's standard error, as a file of bounded size with one older file beside it.
+/// Only command names and outcomes may be written: arguments and screens can hold secrets.
+class DaemonLog {
+ public:
+  explicit DaemonLog(Path path);
+  void write(std::string_view line);
+
+ private:
+  void reopen();
+
+  Path m_path;
+};
+
+}  // namespace tapsight

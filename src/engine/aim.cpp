@@ -1,0 +1,147 @@
+#include "engine/aim.hpp"
+
+#include "base/text.hpp"
+#include "engine/scroll.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr int k_most_reveals = 4;
+constexpr Millis k_between_looks = 50ms;
+constexpr Millis k_steadying_time = 2s;
+
+/// The same element in a later view. One that has no line of its own has no identity either, and is matched again.
+Result<Found> follow(Session& session, View view, const Entry& entry, const Target& target) {
+  if (const Entry* same = view.screen.entry_with_uid(entry.uid)) {
+    Entry now = *same;
+    return Found{std::move(view), std::move(now)};
+  }
+  if (entry.uid != 0) {
+    return fail(Code::stale_ref, fmt::format("{} went away before it could be touched", target.name()), "tapsight ui");
+  }
+  std::vector<Entry> entries = match_in(session, view.screen, target);
+  return only_match(session, {std::move(view), std::move(entries)}, target);
+}
+
+bool is_reachable(const Found& found) {
+  return found.place().sight == Sight::visible && found.place().cover.empty();
+}
+
+/// So thin a strip of a control that the browser may hand the touch to its neighbour.
+bool only_peeps(const Found& found) {
+  const Rect& visible = found.place().visible;
+  return visible.short_side() < std::min(10.0, found.node().frame.short_side() / 2);
+}
+
+Failure out_of_reach(const Found& found) {
+  if (found.place().cover.empty()) {
+    return fail(Code::covered, fmt::format("{} is out of view, where scrolling does not reach it", found.name()),
+                "open or swipe to the part that holds it: tapsight ui");
+  }
+  const Screen& screen = found.view.screen;
+  const auto dialog = std::ranges::find_if(
+      screen.entries, [&](const Entry& entry) { return entry.role == Role::dialog && screen.visible(entry); });
+  const bool keyboard = found.place().cover == "the keyboard";
+  return fail(Code::covered, fmt::format("{} is covered by {}", found.name(), found.place().cover),
+              keyboard ? "close the keyboard: tapsight button back"
+              : dialog != screen.entries.end()
+                  ? fmt::format("answer the {} first: tapsight ui", entry_name(screen, *dialog))
+                  : "close or scroll away what is on top: tapsight ui");
+}
+
+Result<Found> bring_clear(Session& session, Found found, const Target& target) {
+  for (int round = 0; round < k_most_reveals && (!is_reachable(found) || only_peeps(found)); ++round) {
+    const std::optional<Reveal> reveal = plan_reveal(found.view.screen, found.entry.node);
+    if (!reveal) {
+      break;
+    }
+    Scrolled scrolled = TRY(scroll_by(session, std::move(found.view), reveal->scroller, reveal->axis, reveal->distance,
+                                      request_for(target, false)));
+    const Entry* same = scrolled.view.screen.entry_with_uid(found.entry.uid);
+    View view = same != nullptr ? std::move(scrolled.view) : TRY(session.look({request_for(target, true), 0ms}));
+    found = TRY(follow(session, std::move(view), found.entry, target));
+  }
+  return found;
+}
+
+/// A screen that has not come to rest may still be carrying the target along.
+Result<Found> steady(Session& session, Found found, const Target& target) {
+  const Instant deadline = after(k_steadying_time);
+  for (bool moving = !found.view.unsettled.empty() || found.view.restless; moving;) {
+    if (passed(deadline)) {
+      return fail(Code::moving, fmt::format("{} keeps moving", found.name()),
+                  "try again once it rests, or touch a point: tapsight ui --frames");
+    }
+    const Point before = found.node().frame.centre();
+    TRY(session.pause(k_between_looks));
+    found =
+        TRY(follow(session, TRY(session.look({request_for(target, !is_reachable(found)), 0ms})), found.entry, target));
+    // A pulse or a wobble is no danger. A drift is, in proportion to the target's size.
+    moving =
+        (found.node().frame.centre() - before).length() > std::clamp(found.node().frame.short_side() / 40, 0.5, 1.5);
+  }
+  return found;
+}
+
+Result<Found> aim_at_point(Session& session, Matches matches, const Target& target) {
+  const Screen& screen = matches.view.screen;
+  const Point point = target.point.in_units(screen.tree);
+  const auto spelt = [&](const Entry& entry) { return screen.visible(entry) && entry.label == target.spelling; };
+  if (target.may_be_label && std::ranges::any_of(screen.entries, spelt)) {
+    if (!screen.tree.screen.contains(point)) {
+      return only_match(session, std::move(matches), target);
+    }
+    return fail(Code::ambiguous, fmt::format("{} is both a point and a label", target.name()),
+                fmt::format("write text={0} for the label, or --point {0}", target.name()));
+  }
+  if (screen.tree.nodes.empty()) {
+    return fail(Code::not_found, "the screen is empty", "tapsight ui");
+  }
+  return Found{std::move(matches.view), Entry{.tap = point}};
+}
+
+Result<Found> aim_once(Session& session, const Target& target, const AimOptions& options) {
+  Matches matches = TRY(find_matches(session, target, k_aiming_time));
+  if (target.kind == Target::Kind::point && !options.refine) {
+    return aim_at_point(session, std::move(matches), target);
+  }
+  Found found = TRY(only_match(session, std::move(matches), target));
+  if (options.refine) {
+    found.entry = TRY(options.refine(found.view.screen, found.entry));
+  }
+  if (found.node().disabled && !options.may_be_disabled) {
+    return fail(Code::disabled, fmt::format("{} is disabled", found.name()), "do what enables it, then try again");
+  }
+  found = TRY(steady(session, std::move(found), target));
+  if (!is_reachable(found) || only_peeps(found)) {
+    found = TRY(steady(session, TRY(bring_clear(session, std::move(found), target)), target));
+  }
+  return is_reachable(found) ? Result<Found>(std::move(found)) : out_of_reach(found);
+}
+
+}  // namespace
+
+Result<Found> aim(Session& session, const Target& target, const AimOptions& options) {
+  const Instant deadline = after(options.wait);
+  while (true) {
+    Result<Found> found = aim_once(session, target, options);
+    if (found || passed(deadline) || exit_status(found.error().code) != 1 || found.error().code == Code::app_crashed) {
+      return found;
+    }
+    TRY(session.pause(k_between_looks));
+  }
+}
+
+Result<Stage> find_stage(Session& session, const std::optional<Target>& target, Millis wait) {
+  if (!target) {
+    View view = TRY(session.look({.patience = k_aiming_time}));
+    const Rect area = view.screen.tree.screen;
+    return Stage{std::move(view), area, area.centre()};
+  }
+  Found found = TRY(aim(session, *target, {.wait = wait}));
+  const bool at_point = target->kind == Target::Kind::point && found.entry.uid == 0;
+  const Rect area = at_point ? Rect{found.entry.tap.x, found.entry.tap.y, 0, 0} : found.place().visible;
+  return Stage{std::move(found.view), area, area.centre()};
+}
+
+}  // namespace tapsight

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/locate.hpp"
+
+namespace tapsight {
+
+struct AimOptions {
+  Millis wait = 0ms;  ///< How long to keep looking for a target that is not ready.
+  bool may_be_disabled = false;
+
+  /// Swaps the match for the control that is meant by it, or refuses it.
+  std::function<Result<Entry>(const Screen&, const Entry&)> refine;
+};
+
+/// Finds the target on the live screen, scrolls it clear if need be, and makes sure that a touch would reach it.
+/// The entry's `tap` is where to touch. A point is taken as it is, with the whole screen as its element.
+Result<Found> aim(Session& session, const Target& target, const AimOptions& options = {});
+
+/// Where a gesture plays: on a target's visible part, around a point, or on the whole screen.
+struct Stage {
+  View view;
+  Rect area;
+  Point centre;
+};
+Result<Stage> find_stage(Session& session, const std::optional<Target>& target, Millis wait = 0ms);
+
+}  // namespace tapsight

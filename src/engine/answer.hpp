@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/session.hpp"
+
+namespace tapsight {
+
+struct AnswerOptions {
+  bool wait = true;
+  bool quiet = false;
+  Millis patience = k_settle_time;
+};
+
+/// What an action says for itself.
+struct Answer {
+  bool changed = false;
+  bool settled = false;
+  std::string text;
+};
+
+/// Waits for stillness after input, and gives the difference from what the caller was last shown.
+Result<Answer> answer(Session& session, const AnswerOptions& options);
+
+/// The same, for a view that the action has already waited for.
+Answer answer_with(Session& session, View& view, const AnswerOptions& options);
+
+/// The look that follows input.
+Look look_after(const AnswerOptions& options);
+
+/// The line that marks a view as unsettled, with a line break before it; empty for a still one.
+std::string unsettled_line(const View& view);
+
+}  // namespace tapsight

@@ -1,0 +1,101 @@
+#include "engine/choose.hpp"
+
+#include "base/text.hpp"
+#include "gesture/paths.hpp"
+#include "screen/match.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<size_t> option_index(const std::vector<std::string>& options, const std::string& wanted,
+                            const std::string& picker, const std::string& listed) {
+  for (const bool loosely : {false, true}) {
+    const auto spelt = [&](const std::string& option) { return spells(wanted, option, loosely); };
+    if (std::ranges::count_if(options, spelt) > 1) {
+      return fail(Code::ambiguous, fmt::format("{} has several options {}", picker, quote(wanted)),
+                  "tap it, then use button down and button enter");
+    }
+    if (const auto found = std::ranges::find_if(options, spelt); found != options.end()) {
+      return found - options.begin();
+    }
+  }
+  return fail(Code::not_found, fmt::format("{} has no option {}", picker, quote(wanted)), "it offers " + listed);
+}
+
+/// The browser draws such a list outside the page, where only keys reach it.
+Result<> choose_by_keys(Session& session, const Found& picker, size_t index) {
+  const std::string& wanted = picker.node().options[index];
+  if (picker.node().value == wanted) {
+    return {};
+  }
+  TRY(session.touch(press_path({picker.entry.tap})));
+  TRY(session.look({.patience = k_aiming_time, .after_input = true}));
+  TRY(session.press(Key::first));
+  for (size_t step = 0; step < index; ++step) {
+    TRY(session.press(Key::down));
+  }
+  TRY(session.press(Key::enter));
+  const View view = TRY(session.look({.after_input = true}));
+  const Entry* same = view.screen.entry_with_uid(picker.entry.uid);
+  if (same != nullptr && view.screen.node(*same).value != wanted) {
+    return fail(Code::text_mismatch,
+                fmt::format("{} shows {}, not {}", picker.name(), quote(view.screen.node(*same).value), quote(wanted)),
+                "tapsight ui");
+  }
+  return {};
+}
+
+bool is_option(const Entry& entry) {
+  return entry.role == Role::option || entry.role == Role::menu_item || entry.role == Role::radio ||
+         entry.role == Role::checkbox;
+}
+
+}  // namespace
+
+std::string option_list(const Node& node) {
+  constexpr size_t k_most = 20;
+  std::string listed;
+  for (const std::string& option : std::span(node.options).first(std::min(node.options.size(), k_most))) {
+    listed += (listed.empty() ? "" : " ") + quote(cut(option, 40));
+  }
+  return node.options.size() > k_most ? fmt::format("{} and {} more", listed, node.options.size() - k_most) : listed;
+}
+
+Result<> choose_option(Session& session, const Target& picker, const std::string& option, Millis wait) {
+  const auto as_picker = [&](const Screen& screen, const Entry& entry) -> Result<Entry> {
+    const Entry meant =
+        related_control(screen, entry, [](const Entry& other) { return other.role == Role::select; }).value_or(entry);
+    if (const Node& node = screen.node(meant); !node.options.empty()) {
+      TRY(option_index(node.options, option, entry_name(screen, meant), option_list(node)));
+    }
+    return meant;
+  };
+  const Found found = TRY(aim(session, picker, {.wait = wait, .refine = as_picker}));
+  if (!found.node().options.empty()) {
+    return choose_by_keys(session, found,
+                          TRY(option_index(found.node().options, option, found.name(), option_list(found.node()))));
+  }
+  const bool open = found.node().expanded == Tristate::yes || found.node().role == Role::list;
+  TRY(open ? Result<>() : session.touch(press_path({found.entry.tap})));
+  View view = TRY(session.look({.request = {.whole = true}, .after_input = true}));
+
+  // Only what the picker has brought up can be meant, not the same words elsewhere on the screen.
+  const Target label = TRY(make_target(Target::Kind::label, option));
+  Screen offered = view.screen;
+  std::erase_if(offered.entries, [&](const Entry& entry) {
+    const Entry* before = found.view.screen.entry_with_uid(entry.uid);
+    return open ? !is_option(entry) : before != nullptr && found.view.screen.visible(*before);
+  });
+  std::vector<Entry> matches = match_target(offered, label);
+  prefer_controls(offered, matches);
+  if (matches.empty()) {
+    return fail(Code::not_found, fmt::format("{} offers no option {}", found.name(), quote(option)),
+                "it is left open: tapsight diff");
+  }
+  Found choice = TRY(only_match(session, {std::move(view), std::move(matches)}, label));
+  session.memory().identities.number(choice.view.screen, choice.entry);
+  const Target exact{.kind = Target::Kind::ref, .spelling = option, .number = choice.entry.ref};
+  return session.touch(press_path({TRY(aim(session, exact)).entry.tap}));
+}
+
+}  // namespace tapsight

@@ -1,0 +1,183 @@
+#include "engine/locate.hpp"
+
+#include "base/text.hpp"
+#include "screen/match.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_most_candidates = 10;
+
+/// The element that a ref or a row stood for, if it has been seen.
+const Known* remembered(Session& session, const Target& target) {
+  const Identities& identities = session.memory().identities;
+  if (target.kind == Target::Kind::ref) {
+    return identities.with_ref(target.number);
+  }
+  if (target.kind == Target::Kind::row && session.baseline() != nullptr) {
+    for (const ShownLine& line : session.baseline()->shown.lines) {
+      if (line.row == target.number && line.list == target.list) {
+        return identities.with_uid(line.uid);
+      }
+    }
+  }
+  return nullptr;
+}
+
+Failure stale(Session& session, Screen& screen, const Known& known, const Target& target) {
+  const Fingerprint print = known.print;
+  const std::string anchor = known.anchor;
+  std::string message = fmt::format("{} is no longer on screen", known.name.empty() ? target.name() : known.name);
+  std::string hint = "see what is: tapsight ui";
+  const Node* scroller = screen.main_scroller < 0 ? nullptr : &screen.tree.nodes[screen.main_scroller];
+  const double scrolled =
+      print.offset && scroller != nullptr && scroller->position ? scroller->position->offset.y - print.offset->y : 0;
+  const bool same_page = print.page == page_hash(screen.tree);
+  if (same_page && !anchor.empty() && print.twins == 1 && known.owner != 0 && print.whole_row && scroller != nullptr &&
+      (!print.offset || std::abs(scrolled) >= 1)) {
+    hint = fmt::format("tapsight scroll {} --until {}", scrolled < 0 ? "down" : "up", shell_word(escape(anchor)));
+  } else if (const Entry* there = entry_at_point(screen, print.frame.centre())) {
+    Entry now = *there;
+    if (now.takes_ref()) {
+      session.memory().identities.number(screen, now);
+    }
+    message += fmt::format(" (in its place is {})", entry_name(screen, now));
+  }
+  return fail(Code::stale_ref, message, hint);
+}
+
+Failure missing(Session& session, Screen& screen, const Target& target) {
+  using Kind = Target::Kind;
+  if (const Known* known = remembered(session, target)) {
+    return stale(session, screen, *known, target);
+  }
+  if (target.kind == Kind::ref) {
+    const bool given = target.number > 0 && target.number < session.memory().identities.next_ref;
+    return fail(
+        given ? Code::stale_ref : Code::not_found,
+        fmt::format("@{} {}", target.number, given ? "is from a screen that has gone" : "is not a ref on this device"),
+        "get the current refs: tapsight ui");
+  }
+  if (target.kind == Kind::row) {
+    return fail(Code::not_found, fmt::format("the last outline had no row {}", target.name()),
+                "rows count from the first one in view: tapsight ui");
+  }
+  std::vector<Entry> similar;
+  if (target.kind == Kind::label || target.kind == Kind::id) {
+    std::vector<std::string> labels;
+    std::ranges::transform(screen.entries, std::back_inserter(labels),
+                           [](const Entry& entry) { return cut(entry.label, 60); });
+    std::vector<const Entry*> found = search_entries(screen, target.text);
+    if (const std::string near = nearest_word(cut(target.text, 60), labels);
+        found.empty() && !near.empty() && target.text.size() > 3) {
+      found = search_entries(screen, near);
+    }
+    for (const Entry* entry : std::span(found).first(std::min<size_t>(found.size(), 4))) {
+      similar.push_back(*entry);
+    }
+  }
+  const bool number = target.kind == Kind::label && target.text.find_first_not_of("0123456789") == std::string::npos;
+  return fail(Code::not_found, fmt::format("nothing on screen matches {}", target.name()),
+              number            ? fmt::format("a bare number is a label; the ref is @{}", target.text)
+              : similar.empty() ? "see what is there: tapsight ui"
+                                : "a label must match in full. These come close:" +
+                                      candidate_lines(session, screen, std::move(similar)));
+}
+
+/// The nearest line before an entry that says something else, which tells one "Like" from the next.
+std::string context_of(const Screen& screen, const Entry& entry) {
+  const auto own = std::ranges::find(screen.entries, entry.node, &Entry::node);
+  const auto before = std::find_if(std::make_reverse_iterator(own), screen.entries.rend(), [&](const Entry& other) {
+    return !other.label.empty() && other.label != entry.label && (other.row != 0 || other.role != Role::button);
+  });
+  return own == screen.entries.end() || before == screen.entries.rend() ? ""
+                                                                        : " after " + quote(cut(before->label, 30));
+}
+
+}  // namespace
+
+ReadRequest request_for(const Target& target, bool whole) {
+  return {whole, target.kind == Target::Kind::css ? target.text : "",
+          target.kind == Target::Kind::id ? target.text : ""};
+}
+
+std::vector<Entry> match_in(Session& session, const Screen& screen, const Target& target) {
+  using Kind = Target::Kind;
+  const Entry* one = nullptr;
+  if (target.kind == Kind::row && session.baseline() == nullptr) {
+    const auto row = std::ranges::find_if(
+        screen.entries, [&](const Entry& entry) { return entry.row == target.number && entry.list == target.list; });
+    one = row == screen.entries.end() ? nullptr : &*row;
+  } else if (target.kind == Kind::ref || target.kind == Kind::row) {
+    const Known* known = remembered(session, target);
+    one = known == nullptr ? nullptr : screen.entry_with_uid(known->uid);
+  } else if (std::vector<Entry> entries = match_target(screen, target);
+             !entries.empty() || target.kind != Kind::point) {
+    prefer_controls(screen, entries);
+    return entries;
+  } else {
+    one = entry_at_point(screen, target.point.in_units(screen.tree));
+  }
+  return one == nullptr ? std::vector<Entry>() : std::vector{*one};
+}
+
+Result<Matches> find_matches(Session& session, const Target& target, Millis patience, bool further) {
+  Matches matches{TRY(session.look({request_for(target, false), patience}))};
+  matches.entries = match_in(session, matches.view.screen, target);
+  const bool by_identity = target.kind == Target::Kind::ref || target.kind == Target::Kind::row;
+  const bool decided =
+      matches.in_sight() || (by_identity && (!matches.entries.empty() || remembered(session, target) == nullptr));
+  if (further && !decided && target.kind != Target::Kind::point) {
+    matches.view.screen = TRY(session.look({request_for(target, true), 0ms})).screen;
+    matches.entries = match_in(session, matches.view.screen, target);
+  }
+  return matches;
+}
+
+Result<Found> only_match(Session& session, Matches matches, const Target& target) {
+  Screen& screen = matches.view.screen;
+  if (matches.entries.empty()) {
+    return missing(session, screen, target);
+  }
+  if (const size_t count = matches.entries.size(); count > 1) {
+    return fail(Code::ambiguous, fmt::format("{} matches {} elements", target.name(), count),
+                "name one by its ref:" + candidate_lines(session, screen, std::move(matches.entries)));
+  }
+  Entry entry = matches.entries[0];
+  return Found{std::move(matches.view), std::move(entry)};
+}
+
+std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
+                                     const std::function<bool(const Entry&)>& passes) {
+  if (passes(entry)) {
+    return entry;
+  }
+  std::vector<Entry> inside;
+  std::ranges::copy_if(screen.entries, std::back_inserter(inside),
+                       [&](const Entry& other) { return screen.tree.holds(entry.node, other.node) && passes(other); });
+  if (!inside.empty()) {
+    return inside.size() == 1 ? std::optional(inside[0]) : std::nullopt;
+  }
+  const auto own = std::ranges::find(screen.entries, entry.node, &Entry::node);
+  if (entry.role != Role::text || own == screen.entries.end() || own + 1 == screen.entries.end()) {
+    return std::nullopt;
+  }
+  const Entry& next = *(own + 1);
+  const bool close = screen.node(next).frame.y - screen.node(entry).frame.bottom() < 40;
+  return passes(next) && close && (next.label.empty() || next.label == entry.label) ? std::optional(next)
+                                                                                    : std::nullopt;
+}
+
+std::string candidate_lines(Session& session, const Screen& screen, std::vector<Entry> entries) {
+  std::string lines;
+  for (Entry& entry : std::span(entries).first(std::min(entries.size(), k_most_candidates))) {
+    session.memory().identities.number(screen, entry);
+    const bool twin = std::ranges::count(entries, entry.label, &Entry::label) > 1;
+    lines += "\n  " + entry_line(screen, entry, {.frames = entry.ref == 0}) + (twin ? context_of(screen, entry) : "");
+  }
+  return entries.size() > k_most_candidates
+             ? fmt::format("{}\n  and {} more", lines, entries.size() - k_most_candidates)
+             : lines;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,194 @@
+#include "engine/scroll.hpp"
+
+#include "gesture/paths.hpp"
+#include "screen/scrollers.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr int k_most_corrections = 3;
+constexpr Millis k_longest_scroll = 30s;
+
+/// Systems keep drags that start at the screen's edge for themselves.
+constexpr double k_screen_margin = 24;
+
+/// The same scroller in a later read: by its handle, or else by its place.
+int find_again(const Screen& screen, const Node& old, Axis axis) {
+  int best = -1;
+  double best_share = 0.5;
+  for (int i = 0; i < screen.tree.size(); ++i) {
+    const Node& node = screen.tree.nodes[i];
+    if (screen.places[i].sight == Sight::visible && scrolls_along(screen, i, axis)) {
+      const double share = old.handle != 0 && node.handle == old.handle
+                               ? 2
+                               : node.frame.intersect(old.frame).area() / node.frame.unite(old.frame).area();
+      best = share > best_share ? i : best;
+      best_share = std::max(share, best_share);
+    }
+  }
+  return best;
+}
+
+/// How far the content moved: by the offset, or else by the median shift of the lines that are in both reads.
+std::optional<double> measure_shift(const Screen& before, int old_scroller, const Screen& now, int scroller,
+                                    Axis axis) {
+  const Node& old = before.tree.nodes[old_scroller];
+  if (const auto& position = now.tree.nodes[scroller].position; old.position && position) {
+    return position->offset.along(axis) - old.position->offset.along(axis);
+  }
+  std::vector<double> shifts;
+  for (const Entry& entry : before.entries) {
+    const Entry* same = before.tree.holds(old_scroller, entry.node) && entry.node != old_scroller
+                            ? now.entry_with_uid(entry.uid)
+                            : nullptr;
+    // A frame that the scroller's edge has cut says nothing about where its element is.
+    if (same != nullptr && std::abs(now.node(*same).frame.extent(axis) - before.node(entry).frame.extent(axis)) < 1) {
+      shifts.push_back(before.node(entry).frame.start(axis) - now.node(*same).frame.start(axis));
+    }
+  }
+  std::ranges::sort(shifts);
+  return shifts.empty() ? std::nullopt : std::optional(shifts[shifts.size() / 2]);
+}
+
+/// How much further a scroller can go, where it says.
+std::optional<double> room_left(const Node& scroller, Axis axis, double sign) {
+  if (!scroller.position) {
+    return std::nullopt;
+  }
+  const double offset = scroller.position->offset.along(axis);
+  return sign > 0 ? scroller.position->limit.along(axis) - offset : offset;
+}
+
+struct Drag {
+  TouchPath path;
+  double distance = 0;
+};
+
+/// Only the start of a drag must be on the scroller, so a small one gets long drags too.
+Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, double slop) {
+  const Rect bounds = screen.tree.screen.inset(k_screen_margin);
+  const Rect& visible = screen.places[scroller].visible;
+  Rect grip = grip_area(screen, scroller, axis);
+  grip = grip.short_side() < 4 ? visible : grip;
+  grip = grip.overlaps(bounds) ? grip.intersect(bounds) : grip;
+  const double sign = distance > 0 ? 1 : -1;
+  const Point from = grip.centre() + on_axis(axis, sign * grip.extent(axis) * 0.4);
+  double reach =
+      (sign > 0 ? from.along(axis) - screen.tree.screen.start(axis) : screen.tree.screen.end(axis) - from.along(axis)) -
+      slop - 2;
+  if (!screen.tree.nodes[scroller].position) {
+    reach = std::min(reach, visible.extent(axis) / 2);  // Some lines must stay in view to measure by.
+  }
+  const double step = std::min(std::abs(distance), std::max(reach, 1.0));
+  return {scroll_path(from, from - on_axis(axis, sign * (step + slop))), sign * step};
+}
+
+}  // namespace
+
+Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
+                           const ReadRequest& request) {
+  Scrolled done{std::move(view), 0, false, scroller};
+  const Instant deadline = after(k_longest_scroll);
+  for (int corrections = 0; corrections <= k_most_corrections && !passed(deadline);) {
+    const Screen& screen = done.view.screen;
+    const double missing = distance - done.moved;
+    const double wanted = std::min(
+        std::abs(missing), room_left(screen.tree.nodes[done.scroller], axis, missing).value_or(std::abs(missing)));
+    if (wanted < 0.75) {
+      break;
+    }
+    const Drag drag =
+        plan_drag(screen, done.scroller, axis, std::copysign(wanted, missing), session.device().traits().touch_slop);
+    TRY(session.touch(drag.path));
+    View next = TRY(session.look({request, k_settle_time, true}));
+    const int found = find_again(next.screen, screen.tree.nodes[done.scroller], axis);
+    const std::optional<double> shift =
+        found < 0 ? std::nullopt : measure_shift(screen, done.scroller, next.screen, found, axis);
+    done.view = std::move(next);
+    done.scroller = found;
+    if (!shift) {
+      return fail(Code::not_found,
+                  fmt::format("after scrolling {}, the content changed so that the distance cannot be measured",
+                              rounded(std::abs(done.moved))),
+                  "tapsight ui");
+    }
+    done.moved += *shift;
+    // Content that snaps into place, or does not follow, gets no closer with more drags.
+    if (std::abs(distance - done.moved) > std::abs(missing) - 0.5) {
+      done.at_end = std::abs(*shift) < 0.5 && missing * distance > 0;
+      break;
+    }
+    corrections += std::abs(drag.distance) >= wanted ? 1 : 0;
+  }
+  if (const std::optional<double> room = room_left(done.view.screen.tree.nodes[done.scroller], axis, distance)) {
+    done.at_end = *room < 1;
+  }
+  return done;
+}
+
+double page_distance(const Screen& screen, int scroller, Axis axis) {
+  return std::max(1.0, std::round(clear_area(screen, scroller).extent(axis) * 0.8));
+}
+
+std::optional<Reveal> plan_reveal(const Screen& screen, int node) {
+  int subject = node;
+  for (int scroller = screen.places[node].scroller; scroller >= 0; scroller = screen.places[scroller].scroller) {
+    const Place& place = screen.places[scroller];
+    if (place.sight != Sight::visible || !place.cover.empty()) {
+      subject = scroller;  // It has to come into view itself first.
+      continue;
+    }
+    const Rect area = clear_area(screen, scroller);
+    const Rect& frame = screen.tree.nodes[subject].frame;
+    for (const Axis axis : {Axis::y, Axis::x}) {
+      const double middle = frame.centre().along(axis);
+      const double distance = middle - area.centre().along(axis);
+      const bool outside = middle < area.start(axis) || middle > area.end(axis);
+      const double room = room_left(screen.tree.nodes[scroller], axis, distance).value_or(std::abs(distance));
+      if (outside && scrolls_along(screen, scroller, axis) && room >= 1) {
+        return Reveal{scroller, axis, std::round(distance)};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis axis, int sign, const Target& target,
+                              double limit) {
+  const ReadRequest request = request_for(target, false);
+  Scrolled done{std::move(view), 0, false, scroller};
+  for (const Instant deadline = after(k_longest_scroll);;) {
+    const Screen& screen = done.view.screen;
+    const std::vector<Entry> matches = match_in(session, screen, target);
+    const bool in_sight = !matches.empty() && screen.visible(matches[0]);
+    double distance = sign * std::min(page_distance(screen, done.scroller, axis), limit - std::abs(done.moved));
+    if (in_sight) {
+      // One that only peeps in is brought clear.
+      const Rect& frame = screen.node(matches[0]).frame;
+      const Rect area = clear_area(screen, done.scroller);
+      distance = sign > 0 ? frame.end(axis) - area.end(axis) : frame.start(axis) - area.start(axis);
+      if (distance * sign < 1 || done.at_end || frame.extent(axis) > area.extent(axis) ||
+          !screen.tree.holds(done.scroller, matches[0].node)) {
+        return done;
+      }
+    }
+    const std::string way =
+        fmt::format("{} did not appear in {} of scrolling", target.name(), rounded(std::abs(done.moved)));
+    if (done.at_end || std::abs(distance) < 1) {
+      return fail(Code::not_found, way + (done.at_end ? ", which reached the end" : ""),
+                  "try the other direction, or: tapsight find TEXT");
+    }
+    if (passed(deadline)) {
+      return fail(Code::timeout, way, "run the command again to go on");
+    }
+    Scrolled step = TRY(scroll_by(session, std::move(done.view), done.scroller, axis, distance, request));
+    step.at_end = step.at_end || (!in_sight && std::abs(step.moved) < 1);
+    step.moved += done.moved;
+    done = std::move(step);
+    if (in_sight) {
+      return done;
+    }
+  }
+}
+
+}  // namespace tapsight

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/locate.hpp"
+
+namespace tapsight {
+
+struct Scrolled {
+  View view;         ///< The screen afterwards.
+  double moved = 0;  ///< As measured. Positive is down or right.
+  bool at_end = false;
+  int scroller = -1;  ///< Its node in `view`; -1 if it has gone.
+};
+
+/// Drags a scroller's content without a fling, measures how far it went, and corrects the rest.
+Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
+                           const ReadRequest& request = {});
+
+/// How far to scroll for the next screenful, with some of this one left in view.
+double page_distance(const Screen& screen, int scroller, Axis axis);
+
+/// The scroll that brings a node to the middle of what no bar hides.
+struct Reveal {
+  int scroller = -1;
+  Axis axis = Axis::y;
+  double distance = 0;
+};
+
+/// Nothing if the node is clear already, or if no scroller in view could help.
+std::optional<Reveal> plan_reveal(const Screen& screen, int node);
+
+/// Scrolls by pages until the target is in sight. `sign` is 1 for down or right, -1 for up or left.
+Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis axis, int sign, const Target& target,
+                              double limit);
+
+}  // namespace tapsight

@@ -1,0 +1,166 @@
+#include "engine/session.hpp"
+
+#include "engine/film.hpp"
+#include "engine/settle.hpp"
+#include "gesture/paths.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_most_callers = 16;
+
+}  // namespace
+
+Session::Session(std::unique_ptr<Device> device, Path folder, Memory memory)
+    : m_device(std::move(device)), m_folder(std::move(folder)), m_memory(std::move(memory)) {}
+
+void Session::begin(std::string caller, const Cancel& cancel) {
+  m_caller = std::move(caller);
+  m_cancel = &cancel;
+  m_starting_point.reset();
+  m_sent = Sent::no;
+  tend();
+}
+
+std::vector<Notice> Session::finish() {
+  if (m_memory.identities.next_ref != m_saved_next_ref) {
+    m_saved_next_ref = m_memory.identities.next_ref;
+    save_next_ref(m_folder, m_saved_next_ref);
+  }
+  collect_reports();
+  if (m_cancel->raised()) {  // Nobody is there to hear them, or to lift the finger.
+    abandon_held_finger("its command was cancelled");
+    return {};
+  }
+  return m_memory.journal.take_notices();
+}
+
+void Session::collect_reports() {
+  if (auto* health = dynamic_cast<Health*>(m_device.get())) {
+    for (Report& report : health->take_reports()) {
+      report.text = m_memory.secrets.redact(report.text);
+      m_memory.journal.add(std::move(report));
+    }
+  }
+}
+
+Result<View> Session::look(const Look& how) {
+  Reading reading =
+      TRY(how.patience == 0ms ? m_device->read(how.request, *m_cancel)
+                              : read_settled(*m_device, how.request, how.after_input, after(how.patience), *m_cancel));
+  m_memory.secrets.redact_tree(reading.tree);
+  m_memory.secrets.redact_json(reading.app.values);
+  reading.app.fault = m_memory.secrets.redact(reading.app.fault);
+  View view{build_screen(std::move(reading.tree)), std::move(reading.unsettled), reading.restless,
+            std::move(reading.app)};
+  m_memory.identities.identify(view.screen);
+  m_screen = view.screen.tree.screen;
+  if (!m_starting_point) {
+    m_starting_point = {remember_shown(view.screen), view.app.values};
+  }
+  return view;
+}
+
+const Baseline* Session::baseline() const {
+  const auto found = m_memory.baselines.find(m_caller);
+  return found == m_memory.baselines.end() ? nullptr : &found->second;
+}
+
+void Session::mark_shown(const View& view) {
+  auto& baselines = m_memory.baselines;
+  baselines[m_caller] = {remember_shown(view.screen), view.app.values, m_memory.identities.reads};
+  if (baselines.size() > k_most_callers) {
+    baselines.erase(std::ranges::min_element(baselines, {}, [](const auto& one) { return one.second.read; }));
+  }
+  collect_reports();
+  m_memory.journal.drop_toasts_on(view.screen);
+}
+
+template <typename Send>
+Result<> Session::send(Send send) {
+  if (m_cancel->raised()) {
+    return fail(Code::cancelled, "cancelled");
+  }
+  Result<> result = send();
+  m_sent = std::max(m_sent, result ? Sent::yes : result.error().sent);
+  return result;
+}
+
+Result<> Session::touch(const TouchPath& path, Millis expiry) {
+  if (const std::optional<Point> outside = first_point_outside(path, m_screen)) {
+    return fail(Code::usage,
+                fmt::format("{},{} is outside the {}x{} screen", rounded(outside->x), rounded(outside->y),
+                            rounded(m_screen.width), rounded(m_screen.height)),
+                "keep every finger on the screen; coordinates are in the outline's units, or device pixels with px");
+  }
+  if (path.lands) {
+    abandon_held_finger("another touch began");
+  }
+  m_held_finger.reset();
+  TRY(send([&] { return m_device->touch(path, *m_cancel); }));
+  if (!path.lifts) {
+    m_held_finger = path.strokes[0].back().point;
+    m_hold_ends = after(expiry);
+  }
+  return {};
+}
+
+Result<> Session::type(std::string_view text) {
+  return send([&] { return m_device->type(text, *m_cancel); });
+}
+
+Result<> Session::paste(std::string_view text) {
+  Clipboard& clipboard = *TRY(ability<Clipboard>(*m_device, "paste", "tapsight type TEXT"));
+  return send([&] { return clipboard.paste(text, *m_cancel); });
+}
+
+Result<> Session::press(Key key) {
+  return send([&] { return m_device->press(key, *m_cancel); });
+}
+
+Result<> Session::open(const std::string& what) {
+  Opener& opener = *TRY(ability<Opener>(*m_device, "open anything", "open it on the device itself"));
+  abandon_held_finger("another screen was opened");
+  m_memory.baselines.erase(m_caller);
+  return send([&] { return opener.open(what, *m_cancel); });
+}
+
+void Session::abandon_held_finger(std::string why) {
+  if (std::exchange(m_held_finger, std::nullopt)) {
+    m_device->abandon_touch();
+    m_memory.journal.notify({"touch", "the held finger was taken away: " + std::move(why)});
+  }
+}
+
+void Session::tend() {
+  if (m_held_finger && passed(m_hold_ends)) {
+    abandon_held_finger("its time was up");
+  }
+  if (m_filming && !film_is_claimed(m_folder)) {
+    stop_film(*m_device, m_folder);
+    m_filming = false;
+  }
+}
+
+Result<> Session::pause(Millis duration) {
+  m_device->idle(after(duration), *m_cancel);
+  tend();
+  return m_cancel->raised() ? fail(Code::cancelled, "cancelled") : Result<>();
+}
+
+bool Session::idle(const Cancel& wake) {
+  const bool there = m_device->idle(after(is_engaged() ? 50ms : 1000ms), wake);
+  tend();
+  collect_reports();
+  return there;
+}
+
+Result<> Session::film() {
+  if (!m_filming) {
+    TRY(start_film(*m_device, m_folder, *m_cancel));
+    m_filming = true;
+  }
+  return {};
+}
+
+}  // namespace tapsight

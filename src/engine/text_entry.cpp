@@ -1,0 +1,115 @@
+#include "engine/text_entry.hpp"
+
+#include "base/text.hpp"
+#include "gesture/paths.hpp"
+
+namespace tapsight {
+namespace {
+
+bool is_text_field(const Entry& entry) {
+  return entry.role == Role::text_field;
+}
+
+Result<Entry> as_text_field(const Screen& screen, const Entry& entry) {
+  const std::optional<Entry> field = related_control(screen, entry, is_text_field);
+  if (!field) {
+    return fail(
+        Code::no_focus, fmt::format("{} is not a text field", entry_name(screen, entry)),
+        entry.role == Role::select ? "tapsight select TARGET OPTION" : "if it opens one, tap it and then use type");
+  }
+  if (screen.node(*field).readonly) {
+    return fail(Code::disabled, fmt::format("{} is read-only", entry_name(screen, *field)),
+                "tap it: it may open a picker");
+  }
+  return *field;
+}
+
+Result<Found> focus_field(Session& session, const Target& target, Millis wait) {
+  Found found = TRY(aim(session, target, {.wait = wait, .refine = as_text_field}));
+  if (found.node().focused) {
+    return found;
+  }
+  TRY(session.touch(press_path({found.entry.tap})));
+  View view = TRY(session.look({.patience = k_aiming_time, .after_input = true}));
+  // The tap may open a screen with a field of its own, as search boxes do. Any other field is the wrong one.
+  const Entry* focus = focused_field(view.screen);
+  if (focus == nullptr || (focus->uid != found.entry.uid && found.view.screen.entry_with_uid(focus->uid) != nullptr)) {
+    return fail(Code::no_focus,
+                fmt::format("{} was tapped but did not take the focus, so nothing was typed", found.name()),
+                "tapsight ui");
+  }
+  Entry field = *focus;
+  return Found{std::move(view), std::move(field)};
+}
+
+Result<Found> field_at_focus(Session& session) {
+  View view = TRY(session.look({.patience = k_aiming_time}));
+  const Entry* focus = focused_field(view.screen);
+  if (focus == nullptr) {
+    return fail(Code::no_focus, "no text field has the focus",
+                "tapsight fill TARGET TEXT; for a canvas that takes keys, add --blind");
+  }
+  Entry field = TRY(as_text_field(view.screen, *focus));
+  return Found{std::move(view), std::move(field)};
+}
+
+/// A code typed into a row of one-character boxes moves from each to the next.
+std::string all_field_values(const Screen& screen) {
+  std::string values;
+  for (const Entry& entry : screen.entries) {
+    values += is_text_field(entry) ? screen.node(entry).value : "";
+  }
+  return values;
+}
+
+}  // namespace
+
+const Entry* focused_field(const Screen& screen) {
+  const auto found = std::ranges::find_if(
+      screen.entries, [&](const Entry& entry) { return is_text_field(entry) && screen.node(entry).focused; });
+  return found == screen.entries.end() ? nullptr : &*found;
+}
+
+Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options) {
+  const Found field = TRY(entry.field ? focus_field(session, *entry.field, entry.wait) : field_at_focus(session));
+  Secrets& secrets = session.memory().secrets;
+  const bool secret = entry.secret || field.node().password;
+  if (secret) {
+    secrets.add(entry.text);
+  }
+  if (entry.replace && !field.node().value.empty()) {
+    TRY(session.press(Key::select_all));
+    TRY(entry.text.empty() ? session.press(Key::backspace) : Result<>());
+  }
+  TRY(entry.text.empty() ? Result<>() : entry.paste ? session.paste(entry.text) : session.type(entry.text));
+
+  Entered entered{TRY(session.look({.patience = options.patience, .after_input = true})), ReadBack::unread};
+  const Screen& screen = entered.view.screen;
+  const Entry* same = screen.entry_with_uid(field.entry.uid);
+  if (same == nullptr) {
+    return entered;
+  }
+  const std::string value = screen.node(*same).value;
+  const std::string name = entry_name(screen, *same);
+  const std::string before = entry.replace ? "" : field.node().value;
+  const std::string hidden = secrets.redact(entry.text);
+  entered.verdict = judge_typing(before, value.find(hidden) != std::string::npos ? hidden : entry.text, value);
+  if (entered.verdict == ReadBack::lost && !screen.node(*same).focused &&
+      all_field_values(screen).find(entry.text) != std::string::npos && !entry.text.empty()) {
+    entered.verdict = ReadBack::reformatted;
+  }
+  if (secret && !field.node().password && entered.verdict != ReadBack::masked) {
+    secrets.add(value);  // The field has respelt it.
+    entered.view = TRY(session.look({.patience = 0ms}));
+  }
+  if (entered.verdict != ReadBack::lost) {
+    return entered;
+  }
+  const std::string holds = secret          ? fmt::format("{} characters", count_characters(value))
+                            : value.empty() ? "nothing"
+                                            : quote(cut(value, 200));
+  return fail(Code::text_mismatch, fmt::format("{} did not keep what was typed: it holds {}", name, holds),
+              "it may limit the length or the characters; tapsight ui");
+}
+
+}  // namespace tapsight

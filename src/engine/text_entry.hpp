@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/aim.hpp"
+#include "engine/answer.hpp"
+#include "engine/read_back.hpp"
+
+namespace tapsight {
+
+struct TextEntry {
+  std::string text;
+  std::optional<Target> field;  ///< Without it, the text goes to the focus.
+  bool replace = false;
+  bool paste = false;
+  bool secret = false;  ///< Implied by a password field.
+  Millis wait = 0ms;
+};
+
+struct Entered {
+  View view;
+  ReadBack verdict = ReadBack::exact;
+};
+
+/// Focuses the field, types once, and reads the field back. Lost text is an error; nothing is typed again.
+Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options);
+
+/// The text field that has the focus, or null.
+const Entry* focused_field(const Screen& screen);
+
+}  // namespace tapsight
