@@ -28,7 +28,7 @@ add_subdirectory(src)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tapsight)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lab/sample-app ${PROJECT_BINARY_DIR}/share/tapsight/sample-app SYMBOLIC)
 install(TARGETS tapsight)
-install(DIRECTORY lab/sample-app DESTINATION share/tapsight)
+install(DIRECTORY lab/sample-app DESTINATION share/tapsight PATTERN tsconfig.json EXCLUDE)
 
 if(TAPSIGHT_TESTS)
   enable_testing()

@@ -13,10 +13,16 @@ function handleOf(element) {
   return handles.get(element) ?? 0;
 }
 
+// Some component libraries make their elements lie about their family, to mimic slots. The prototypes do not.
+
+/** @type {(node: Node) => NodeListOf<ChildNode>} */
+const trueChildren = (node) => Reflect.get(Node.prototype, "childNodes", node);
+
 /** @type {(node: Node) => Element | null} */
 function drawnParent(node) {
   const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
-  return slot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
+  const parent = Reflect.get(Node.prototype, "parentNode", node);
+  return slot ?? (parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null);
 }
 
 /** @type {(element: Element) => Iterable<Node>} */
@@ -24,7 +30,7 @@ function drawnChildren(element) {
   if (element.shadowRoot) return element.shadowRoot.childNodes;
   if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(":scope > summary");
-  return element.childNodes;
+  return trueChildren(element);
 }
 
 /** @type {(element: Element | null) => Element[]} The element, its parent, and so on. */

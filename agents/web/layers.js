@@ -34,7 +34,7 @@ function scanForLayers(element) {
   else looseElements.delete(element);
   if (element.shadowRoot) watchRoot(element.shadowRoot);
   for (const parent of element.shadowRoot ? [element.shadowRoot, element] : [element]) {
-    for (let child = parent.firstElementChild; child; child = child.nextElementSibling) scanForLayers(child);
+    for (const child of trueChildren(parent)) if (child instanceof Element) scanForLayers(child);
   }
 }
 

@@ -48,6 +48,7 @@ const clickListeners = new WeakSet();
 /** @type {() => void} */
 function watchListeners() {
   const { addEventListener: listen } = EventTarget.prototype;
+  /** @type {typeof listen} */
   EventTarget.prototype.addEventListener = function (type, listener, options) {
     if ((type === "click" || type === "dblclick") && this instanceof Element) clickListeners.add(this);
     return listen.call(this, type, listener, options);
@@ -102,7 +103,7 @@ function roleOfLabelled(label, input) {
 }
 
 /** @type {(element: Element) => string | undefined} A password's characters never leave the page. */
-function valueOf(element) {
+function shownValue(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === "password") return "•".repeat([...element.value].length);
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
@@ -126,7 +127,7 @@ function statesOf(element, role) {
   const details = element.localName === "summary" ? element.parentElement?.hasAttribute("open") : undefined;
   const checkable = /^(switch|checkbox|radio|menuitem(checkbox|radio))$/.test(role);
   return {
-    value: valueOf(element),
+    value: shownValue(element),
     hint: element.getAttribute("placeholder") ?? aria("placeholder"),
     checked: box
       ? box.indeterminate

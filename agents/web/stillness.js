@@ -76,6 +76,7 @@ function watchRoot(root) {
 function watchActivity() {
   watchRoot(document);
   const { attachShadow } = Element.prototype;
+  /** @type {typeof attachShadow} */
   Element.prototype.attachShadow = function (options) {
     const root = attachShadow.call(this, options);
     watchRoot(root);

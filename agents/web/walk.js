@@ -93,7 +93,7 @@ class Walk {
     this.range.selectNodeContents(text);
     const box = this.range.getBoundingClientRect();
     if (areaOf(box) === 0) return;
-    if (isIconFont(style) || (scope.decorative && scope.inControl)) {
+    if (isIconFont(style) || (scope.decorative && scope.inControl && /^\s*[^\s\d]\s*$/u.test(text.data))) {
       item.children.push({ element: item.element, node: { icon: text.data }, box, clip: scope.clip, children: [] });
       return;
     }
@@ -242,7 +242,11 @@ class Walk {
 
 /** @type {(element: Element, box: Box) => boolean} A transparent native control, laid over a picture of one. */
 const isInvisibleControl = (element, box) =>
-  element.matches("select, input") && box.width >= 10 && box.height >= 10 && element.ariaHidden !== "true";
+  element.matches("select, input, button") &&
+  getComputedStyle(element).pointerEvents !== "none" &&
+  box.width >= 10 &&
+  box.height >= 10 &&
+  element.ariaHidden !== "true";
 
 /** @type {(item: Item) => boolean} Whether it has words that belong to no control inside it. */
 const hasOwnWords = (item) =>

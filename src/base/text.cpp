@@ -268,7 +268,8 @@ std::string nearest_word(std::string_view word, const std::vector<std::string>& 
   std::string best;
   size_t best_distance = word.size() < 4 ? 2 : 3;
   for (const std::string& candidate : candidates) {
-    if (const size_t distance = edit_distance(word, candidate); distance < best_distance) {
+    const bool shuffled = std::ranges::is_permutation(word, candidate);
+    if (const size_t distance = shuffled ? 1 : edit_distance(word, candidate); distance < best_distance) {
       best = candidate;
       best_distance = distance;
     }

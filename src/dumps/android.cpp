@@ -61,8 +61,14 @@ Node read_node(const pugi::xml_node& element) {
     node.checked = tristate(flag("checked"));
     if (const std::string said = fold(node.text); said == "on" || said == "off") {
       node.text.clear();
+    } else if (node.role == Role::switch_ && (node.text.ends_with(" ON") || node.text.ends_with(" OFF"))) {
+      node.text.erase(node.text.rfind(' '));
     }
   }
+  // Such a list takes the taps for its rows, which do not say that they can be tapped.
+  const std::string_view holder = element.parent().attribute("class").value();
+  node.clickable = node.clickable || ((holder.ends_with("ListView") || holder.ends_with("GridView")) &&
+                                      element.parent().attribute("clickable").as_bool(true));
   if (node.role == Role::text_field || node.password) {
     node.role = Role::text_field;
     node.value = node.text == node.hint ? "" : node.text;  // An empty field reports its hint as its text.

@@ -7,6 +7,14 @@
 namespace tapsight {
 namespace {
 
+/// The text without case and without what only groups it. A sign, a decimal point and a symbol all carry meaning.
+std::string essence_of(std::string_view text) {
+  std::string essence = fold(text);
+  const bool negative = essence.starts_with('-');
+  std::erase_if(essence, [](char c) { return std::string_view(" -()/,").find(c) != std::string_view::npos; });
+  return negative ? "-" + essence : essence;
+}
+
 /// Whether `now` is `before` with `typed` put in somewhere, perhaps over a selection.
 bool is_insertion(std::string_view before, std::string_view typed, std::string_view now) {
   for (size_t at = now.find(typed); at != std::string_view::npos; at = now.find(typed, at + 1)) {
@@ -38,10 +46,8 @@ ReadBack judge_typing(std::string_view before, std::string_view typed, std::stri
     return ReadBack::exact;
   }
   // A field may add to what it is given, as a country code or decimals, but not take away.
-  const std::string essence = alphanumerics(typed);
-  const bool kept = !essence.empty() && alphanumerics(now).find(essence) != std::string::npos &&
-                    alphanumerics(now) != alphanumerics(before);
-  if (kept || (essence.empty() && squash(now) == squash(std::string(before) + std::string(typed)) && now != before)) {
+  const std::string essence = essence_of(typed);
+  if (!essence.empty() && essence_of(now).find(essence) != std::string::npos && essence_of(now) != essence_of(before)) {
     return ReadBack::reformatted;
   }
   return typed.find('\n') != std::string_view::npos ? ReadBack::unread : ReadBack::lost;

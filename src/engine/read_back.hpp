@@ -7,7 +7,7 @@ namespace tapsight {
 /// What became of typed text.
 enum class ReadBack {
   exact,
-  reformatted,  ///< The field has the same letters and digits, spaced or cased in its own way.
+  reformatted,  ///< The field has the same text, grouped or cased in its own way.
   masked,       ///< The field hides its text, and has the right number of characters.
   unread,       ///< The field has gone, or has sent its text off.
   lost,

@@ -7,6 +7,7 @@ namespace tapsight {
 namespace {
 
 constexpr int k_most_corrections = 3;
+constexpr double k_most_slop = 80;
 constexpr Millis k_longest_scroll = 30s;
 
 /// Systems keep drags that start at the screen's edge for themselves.
@@ -89,6 +90,7 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
                            const ReadRequest& request) {
   Scrolled done{std::move(view), 0, false, scroller};
   const Instant deadline = after(k_longest_scroll);
+  double slop = session.device().traits().touch_slop;
   for (int corrections = 0; corrections <= k_most_corrections && !passed(deadline);) {
     const Screen& screen = done.view.screen;
     const double missing = distance - done.moved;
@@ -97,8 +99,7 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
     if (wanted < 0.75) {
       break;
     }
-    const Drag drag =
-        plan_drag(screen, done.scroller, axis, std::copysign(wanted, missing), session.device().traits().touch_slop);
+    const Drag drag = plan_drag(screen, done.scroller, axis, std::copysign(wanted, missing), slop);
     TRY(session.touch(drag.path));
     View next = TRY(session.look({request, k_settle_time, true}));
     const int found = find_again(next.screen, screen.tree.nodes[done.scroller], axis);
@@ -119,6 +120,10 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
       break;
     }
     corrections += std::abs(drag.distance) >= wanted ? 1 : 0;
+    // Where a drag falls short, this view swallows more than the device said, and would swallow the correction whole.
+    if (const double swallowed = std::abs(drag.distance) - std::abs(*shift); swallowed > 0 && swallowed < k_most_slop) {
+      slop += swallowed;
+    }
   }
   if (const std::optional<double> room = room_left(done.view.screen.tree.nodes[done.scroller], axis, distance)) {
     done.at_end = *room < 1;

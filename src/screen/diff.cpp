@@ -13,6 +13,8 @@
 namespace tapsight {
 namespace {
 
+constexpr size_t k_most_named_after_scroll = 3;
+
 /// The members of a longest rising run through `order`. All the others have moved.
 std::unordered_set<size_t> unmoved(const std::vector<size_t>& order) {
   std::vector<size_t> tails;
@@ -37,6 +39,19 @@ bool reads_differently(const ShownLine& old, const ShownLine& now) {
   return old.body != now.body && !(old.ticking && now.ticking && without_digits(old.body) == without_digits(now.body));
 }
 
+int distance_scrolled(const Shown& before, const Shown& after) {
+  return before.scroller == after.scroller ? rounded(after.offset.y - before.offset.y) : 0;
+}
+
+/// What has scrolled out of view is no news, so its refs are enough.
+std::string summary_of(const std::vector<std::string>& names) {
+  std::string refs;
+  for (const std::string& name : names) {
+    refs += name.starts_with('@') ? " " + name.substr(0, name.find(' ')) : "";
+  }
+  return fmt::format("{} lines now out of view{}{}", names.size(), refs.empty() ? "" : ":", refs);
+}
+
 std::vector<std::string> changed_lines(const Shown& before, const Shown& after, const Screen& now) {
   std::unordered_map<uint64_t, size_t> old_at;
   for (size_t i = 0; i < before.lines.size(); ++i) {
@@ -56,11 +71,16 @@ std::vector<std::string> changed_lines(const Shown& before, const Shown& after, 
     lines.push_back("~ [Content] " + (after.more.empty() ? "all in view" : after.more));
   }
   const std::unordered_set<size_t> remaining(order.begin(), order.end());
+  std::vector<std::string> gone;
   for (size_t i = 0; i < before.lines.size(); ++i) {
     if (!remaining.contains(i)) {
-      lines.push_back("- " + before.lines[i].name);
+      gone.push_back(before.lines[i].name);
     }
   }
+  if (gone.size() > k_most_named_after_scroll && distance_scrolled(before, after) != 0) {
+    gone = {summary_of(gone)};
+  }
+  std::ranges::transform(gone, std::back_inserter(lines), [](const std::string& name) { return "- " + name; });
   const std::unordered_set<size_t> in_order = unmoved(order);
   auto line = after.lines.begin();
   for (const Entry& entry : now.entries) {
@@ -101,7 +121,7 @@ Difference describe_change(const Shown& before, const Screen& now) {
   const Shown after = remember_shown(now);
   const std::vector<std::string> lines = changed_lines(before, after, now);
   if (lines.empty()) {
-    const int scrolled = before.scroller == after.scroller ? rounded(after.offset.y - before.offset.y) : 0;
+    const int scrolled = distance_scrolled(before, after);
     if (scrolled == 0) {
       return {false, "no change"};
     }

@@ -129,7 +129,12 @@ class Folder {
     const Contents& inside = m_contents[index];
     const bool large = m_tree.nodes[index].frame.short_side() >= m_tree.screen.short_side() / 5;
     const bool nested = index + 1 < m_tree.nodes[index].end && m_tree.nodes[index + 1].role == role;
-    return (role == Role::canvas || role == Role::web_view) && large && !nested && inside.texts == 0 &&
+    // Chrome for Android, when it does not expose its page, has only a name where the page should be.
+    const Node& node = m_tree.nodes[index];
+    const bool named_void = role == Role::group && !node.label.empty() && !touchable(node) &&
+                            m_tree.platform == Platform::android &&
+                            m_places[index].visible.area() >= m_tree.screen.area() / 2;
+    return (role == Role::canvas || role == Role::web_view || named_void) && large && !nested && inside.texts == 0 &&
            inside.controls == 0;
   }
 
@@ -161,7 +166,7 @@ class Folder {
 
   void merge(Entry& outer, int index) {
     const Node& node = m_tree.nodes[index];
-    if (is_control(node.role) && (node.role != Role::button || node.disabled)) {
+    if (is_control(node.role) && (node.role != Role::button || node.disabled || node.expanded != Tristate::none)) {
       outer.node = index;
       outer.role = node.role;
     }

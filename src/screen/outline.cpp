@@ -90,7 +90,8 @@ std::string line_of(const Screen& screen, const Entry& entry, const OutlineOptio
   if (options.frames) {
     append(line, fmt::format("({},{} {}x{})", rounded(node.frame.x), rounded(node.frame.y), rounded(node.frame.width),
                              rounded(node.frame.height)));
-  } else if (is_nameless(screen, entry) && screen.visible(entry) && entry.row == 0 && (node.id.empty() || !id_tells)) {
+  } else if (is_nameless(screen, entry) && screen.visible(entry) && screen.place(entry).cover.empty() &&
+             entry.row == 0 && (node.id.empty() || !id_tells)) {
     append(line, fmt::format("{},{}", rounded(entry.tap.x), rounded(entry.tap.y)));
   }
   return line;

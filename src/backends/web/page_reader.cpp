@@ -183,15 +183,19 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
                {"patience", time_left(deadline).count()}},
               {last_moment, &cancel, [&] { return m_tabs.is_blocked(tab); }},
               deadline};
+    const int code_loads = tab.code_loads;
     const CdpReply reply = evaluate({tab.session}, "read", pass.request, Json::object(), pass.wait);
     const Json answer = parsed_answer(reply);
     tab.hung = reply.status == Status::timed_out;
     if (flag_at(answer, "badSelector")) {
       return fail(Code::usage, quote(request.css) + " is not a CSS selector", "for example: css=.price");
     }
-    if (answer.is_object() && (!tab.navigating || passed(deadline))) {
+    const auto loading = [&] { return tab.navigating || (after_input && !tab.loading_code.empty()); };
+    const bool code_arrived = after_input && tab.code_loads != code_loads;
+    if (answer.is_object() && ((!loading() && !code_arrived) || passed(deadline))) {
       Reading reading = assemble(pass, answer);
-      reading.unsettled = tab.navigating ? "a page is loading" : reading.unsettled;
+      reading.unsettled = loading() ? "the page is loading" : reading.unsettled;
+      tab.loading_code.clear();  // One that hangs delays one answer, not all.
       if (!m_tabs.is_blocked(tab)) {
         return reading;
       }
@@ -206,7 +210,7 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
       return cdp_failure(reply, "read the screen");
     }
     // The document went away under the call, or is about to.
-    const auto arrived = [&] { return m_tabs.is_blocked(tab) || (reply.ok() && !tab.navigating); };
+    const auto arrived = [&] { return m_tabs.is_blocked(tab) || (reply.ok() && !loading()); };
     m_cdp.listen({reply.ok() ? deadline : after(10ms), &cancel, arrived});
   }
 }

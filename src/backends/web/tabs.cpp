@@ -6,7 +6,7 @@ namespace tapsight {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameContext, session, id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScriptDialog, kind, message, typed, serial)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tab, target, session, address, contexts, dialog, zoom, navigating, crashed, hung)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tab, target, session, contexts, dialog, zoom, navigating, crashed, hung)
 
 const std::string& agent_script() {
   static const std::string script = std::string("(() => { 'use strict'; if ('__tapsight' in window) return;\n") +
@@ -23,6 +23,8 @@ int Tabs::instrument(const std::string& session) {
   m_cdp.post(session, "Page.enable");
   m_cdp.post(session, "Runtime.enable");
   m_cdp.post(session, "Log.enable");
+  m_cdp.post(session, "Network.enable",
+             {{"maxTotalBufferSize", 1024}, {"maxResourceBufferSize", 1024}, {"maxPostDataSize", 1}});
   m_cdp.post(session, "Target.setAutoAttach",
              {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
   const int last = m_cdp.post(session, "Page.addScriptToEvaluateOnNewDocument",
@@ -90,8 +92,7 @@ void Tabs::notice_target(const std::string& method, const Json& params, const st
   const auto tab = std::ranges::find(m_tabs, target, &Tab::target);
   if (method == "Target.targetCreated" && text_at(info, "type") == "page" && tab == m_tabs.end()) {
     m_tabs.push_back({.target = target});
-  } else if (method == "Target.targetInfoChanged" && tab != m_tabs.end()) {
-    tab->address = text_at(info, "url");
+
   } else if (method == "Target.targetDestroyed" && tab != m_tabs.end()) {
     tab->target.clear();
   } else if (method == "Target.attachedToTarget" && !session.empty()) {
@@ -133,6 +134,12 @@ void Tabs::notice(const std::string& method, const Json& params, const std::stri
   } else if (main_frame && (method == "Page.frameNavigated" || method == "Page.navigatedWithinDocument" ||
                             method == "Page.frameStoppedLoading")) {
     tab->navigating = false;
+  } else if (method == "Network.requestWillBeSent" &&
+             (member(params, "type") == "Script" || member(params, "type") == "Stylesheet") &&
+             !text_at(params, "loaderId").empty()) {
+    tab->loading_code.insert(text_at(params, "requestId"));  // A worker's has no loader, and ends in another session.
+  } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
+    tab->code_loads += static_cast<int>(tab->loading_code.erase(text_at(params, "requestId")));
   } else if (method == "Page.javascriptDialogOpening") {
     tab->dialog = {text_at(params, "type"), text_at(params, "message"), text_at(params, "defaultPrompt"),
                    tab->dialog.serial + 1};

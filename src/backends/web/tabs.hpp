@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,8 +22,10 @@ struct FrameContext {
 struct Tab {
   std::string target;   ///< Also the id of its main frame.
   std::string session;  ///< Empty until it is attached.
-  std::string address;
+
   std::map<std::string, FrameContext> contexts;  ///< By frame.
+  std::set<std::string> loading_code;  ///< The requests for scripts and styles that are open, which a page cannot see.
+  int code_loads = 0;                  ///< How many of them have ended.
   ScriptDialog dialog;
   double zoom = 1;  ///< Screen units for each CSS pixel, at the last read.
   bool navigating = false;

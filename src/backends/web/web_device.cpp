@@ -156,7 +156,7 @@ class WebDevice final : public Device,
     Tab* tab = TRY(m_tabs.front(cancel));
     // A page that is stuck, or that is already at the address, would not load afresh.
     const bool same_document =
-        what.find('#') != std::string::npos && split(what, '#')[0] == split(tab->address, '#')[0];
+        what.find('#') != std::string::npos && split(what, '#')[0] == split(address_of(*tab), '#')[0];
     if (tab->crashed || tab->hung || tab->dialog.is_open() || m_tabs.has_page_behind() || same_document) {
       tab = TRY(m_tabs.replace(cancel));
     }
@@ -187,10 +187,10 @@ class WebDevice final : public Device,
     tab.hung =
         m_cdp.call(tab.session, "Runtime.evaluate", {{"expression", "0"}}, {after(2s), &cancel, stopped}).status ==
         CdpReply::Status::timed_out;
-    return RunningApp{tab.address, tab.crashed      ? "crashed"
-                                   : tab.hung       ? "not responding"
-                                   : tab.navigating ? "loading"
-                                                    : "running"};
+    return RunningApp{address_of(tab), tab.crashed      ? "crashed"
+                                       : tab.hung       ? "not responding"
+                                       : tab.navigating ? "loading"
+                                                        : "running"};
   }
 
   Result<> hold_updates(Millis duration, const Cancel& cancel) override {
@@ -224,6 +224,12 @@ class WebDevice final : public Device,
   Rect screen() const {
     const bool sideways = m_orientation == Orientation::landscape_left || m_orientation == Orientation::landscape_right;
     return sideways ? Rect{0, 0, k_phone.height, k_phone.width} : k_phone;
+  }
+
+  /// Asked for each time and never kept, since an address can hold a secret.
+  std::string address_of(const Tab& tab) {
+    return text_at(member(m_cdp.call("", "Target.getTargetInfo", {{"targetId", tab.target}}).result, "targetInfo"),
+                   "url");
   }
 
   Result<Tab*> live_tab(const Cancel& cancel) {

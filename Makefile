@@ -1,0 +1,41 @@
+# Each target first installs what it needs and is missing. `make SETUP=true ...` skips that.
+SETUP ?= scripts/setup.sh
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+BUILD = cmake --build -j $(JOBS) --preset
+
+.PHONY: build demo test lint format bench install clean
+
+build:
+	@$(SETUP) build
+	@cmake --preset release --log-level=WARNING >/dev/null
+	@$(BUILD) release
+
+demo: build
+	@$(SETUP) browser
+	build/tapsight demo
+
+test: build
+	@$(SETUP) browser test
+	@cmake --preset asan --log-level=WARNING >/dev/null
+	$(BUILD) asan --target unit_tests
+	ctest --test-dir build/asan --output-on-failure
+	.venv/bin/pytest -q -n 2
+
+lint:
+	@$(SETUP) build test lint
+	scripts/lint.sh
+
+format:
+	@$(SETUP) lint
+	scripts/lint.sh --fix
+
+bench: build
+	@$(SETUP) browser bench
+	PYTHONPATH=lab .venv/bin/python bench/compare.py build/tapsight
+
+install: build
+	cmake --install build --strip --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build

@@ -1,0 +1,13 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["build", ".venv"] },
+  js.configs.recommended,
+  {
+    // The files of each folder share one scope. tsc checks the names that they use from each other.
+    files: ["agents/**/*.js", "lab/**/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+  },
+];

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Runs every formatter, linter and type checker. With --fix it only rewrites what the formatters would change.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+PATH=$PWD/.venv/bin:$PWD/node_modules/.bin:$PATH
+if command -v brew >/dev/null; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
+
+native_files() { find src tests -name '*.[ch]pp' -print0 -o -name '*.c' -print0; }
+web_files=(agents lab ./*.mjs ./*.json)
+
+if [ "${1:-}" = --fix ]; then
+  native_files | xargs -0 clang-format -i
+  prettier --log-level warn --write "${web_files[@]}"
+  ruff check --quiet --fix-only
+  ruff format --quiet
+  exit
+fi
+
+native_files | xargs -0 clang-format --dry-run --Werror
+prettier --log-level warn --check "${web_files[@]}"
+eslint
+tsc -p agents/web
+tsc -p lab/sample-app
+ruff format --quiet --check
+ruff check --quiet
+MYPYPATH=lab mypy --no-error-summary
+shellcheck scripts/*.sh .ci/run
+python scripts/check_layers.py
+
+# clang-tidy spends nearly all its time on library headers, so it reads each folder as one file, as the build does.
+cmake -S . -B build/lint -G Ninja -DTAPSIGHT_TESTS=ON -DCMAKE_UNITY_BUILD=ON --log-level=WARNING >/dev/null
+cmake --build build/lint --target generated/web_agent.inc >/dev/null
+find build/lint -name 'unity_*.cxx' -print0 | cat - <(printf 'src/cli/main.cpp\0') |
+  xargs -0 -P "$(getconf _NPROCESSORS_ONLN)" -n 1 clang-tidy --quiet -p build/lint --checks=-bugprone-suspicious-include
+if [ "$(uname)" = Linux ]; then clang-tidy --quiet tests/e2e/deny.c --; fi

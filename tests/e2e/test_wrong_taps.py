@@ -1,0 +1,204 @@
+"""Faults that users of other tools have reported, judged by what the page itself recorded."""
+
+import pytest
+
+from harness import ref
+from pages import feed
+
+
+def test_a_ref_from_the_previous_screen_is_refused_and_says_what_is_there_now(phone):
+    outline = phone.show("""<main id=m></main><script>
+        const inbox = () => m.innerHTML = '<h1>Inbox</h1><button id=compose onclick=draft()>Compose</button>';
+        const draft = () => { history.pushState(0, '', '#draft'); m.innerHTML = '<h1>Draft</h1><button id=send>Send</button>' };
+        onpopstate = inbox; inbox()</script>""")
+    send = ref(phone("tap", ref(outline, "Compose")), "Send")
+    phone("button", "back")
+    refusal = phone.refusal("stale_ref", "tap", send)
+    assert 'Button "Send" is no longer on screen' in refusal["error"]
+    assert 'Button "Compose"' in refusal["error"]
+    assert refusal["sent"] is False
+    assert phone.clicks == ["compose"]
+
+
+def test_a_reused_button_under_another_title_is_another_element(phone):
+    outline = phone.show("<h1 id=t>Invoice from Acme</h1><p>Due today</p><button id=del>Delete</button>")
+    phone.page("t.textContent = 'Wedding photos'")
+    phone.refusal("stale_ref", "tap", ref(outline, "Delete"))
+    assert phone.touches == []
+
+
+def test_a_recycled_row_is_another_element(phone):
+    rows = "".join(f"<li><span>{name}</span> <button>Remove</button></li>" for name in ["Apple", "Banana", "Cherry"])
+    lines = phone.show(f"<ul>{rows}</ul>").splitlines()
+    remove_apple = ref(lines[next(i for i, line in enumerate(lines) if "Apple" in line) + 1], "Remove")
+    phone.page("document.querySelectorAll('span').forEach((span, i) => span.textContent = ['Date', 'Elder', 'Fig'][i])")
+    phone.refusal("stale_ref", "tap", remove_apple)
+    assert phone.touches == []
+
+
+def test_a_ref_follows_its_row_when_the_list_is_drawn_again_with_a_row_above(phone):
+    phone.show("""<ul id=list></ul><script>
+        const draw = (names) => list.innerHTML = names.map((n) => `<li>${n} <button id=${n}-x>Remove</button>`).join('');
+        draw(['Apple', 'Banana', 'Cherry'])</script>""")
+    banana = ref(phone("ui", "--ids"), "Banana-x")
+    phone.page("draw(['Quince', 'Apple', 'Banana', 'Cherry'])")
+    phone("tap", banana)
+    assert phone.clicks == ["Banana-x"]
+
+
+def test_a_row_number_means_the_row_that_was_shown(phone):
+    phone.show("<ul id=list><li><button>Apple</button><li><button>Banana</button><li><button>Cherry</button></ul>")
+    phone.page("list.insertAdjacentHTML('afterbegin', '<li><button>Quince</button>')")
+    phone("tap", "#2")
+    assert phone.clicks == ["Banana"]
+
+
+def test_an_element_far_below_is_scrolled_to_and_nothing_else_is_hit(phone):
+    phone.show(feed(200))
+    assert '"Post 40"' in phone("tap", "Post 40")
+    assert phone.clicks == ["Post 40"]
+
+
+@pytest.mark.parametrize("hidden", [30, 60])
+def test_a_button_partly_or_wholly_under_a_bar_gets_the_touch(phone, hidden):
+    phone.show(f"""<div style='height: {824 - 60 + hidden}px'></div><button id=pay style='height: 60px; display: block'>Pay</button>
+        <div style='height: 900px'></div>
+        <button id=bar style='position: fixed; bottom: 0; left: 0; width: 100%; height: 50px'>Bar</button>""")
+    phone("tap", "Pay")
+    assert phone.clicks == ["pay"]
+    assert (phone.page("scrollY") > 0) == (hidden == 60)
+
+
+@pytest.mark.parametrize("look", ["background: white", "background: rgb(0 0 0 / 40%)", "background: none"])
+def test_a_covered_button_is_refused_and_the_cover_named(phone, look):
+    outline = phone.show(feed(30))
+    phone.page(
+        f"document.body.insertAdjacentHTML('beforeend', '<aside id=sheet style=\"position: fixed; inset: 0; {look}\"></aside>')"
+    )
+    refusal = phone.refusal("covered", "tap", ref(outline, "Post 3"))
+    assert "covered by <aside#sheet>" in refusal["error"]
+    assert phone.touches == []
+
+
+def test_disabled_and_ambiguous_targets_are_refused(phone):
+    phone.show("<button disabled>Pay</button>" + feed(3))
+    phone.refusal("disabled", "tap", "Pay")
+    candidates = phone.refusal("ambiguous", "tap", "Like")["hint"]
+    assert phone.touches == []
+    phone("tap", ref(candidates, "post 2"))
+    assert phone.page("[...document.querySelectorAll('.row button')].map((b) => b.textContent)") == [
+        "Like",
+        "Liked",
+        "Like",
+    ]
+
+
+def test_a_row_with_a_button_in_its_middle_is_tapped_beside_it(phone):
+    phone.show("""<div id=row role=button style='display: grid; place-items: center; height: 60px' aria-label=Open>
+        <button id=del>Delete</button></div>""")
+    phone("tap", "Open")
+    assert phone.clicks == ["row"]
+
+
+def test_slow_deceleration_does_not_pass_for_stillness(phone):
+    rows = "".join(f"<button id=r{n} style='display: block; height: 44px'>Row {n}</button>" for n in range(30))
+    phone.show(f"""<div style='height: 800px; overflow: hidden'><div id=list>{rows}</div></div>
+        <script>let rest = true, restedAtTouch;
+        addEventListener('touchstart', () => restedAtTouch = rest);
+        function coast(start = performance.now()) {{
+          const part = Math.min(1, (performance.now() - start) / 2500);
+          list.style.transform = `translateY(${{-400 * (1 - (1 - part) ** 2)}}px)`;
+          if (!(rest = part > 0.9) || part < 1) requestAnimationFrame(() => coast(start));
+        }}</script>""")
+    phone.page("coast()")
+    phone("tap", "Row 12")
+    assert phone.clicks == ["r12"]
+    assert phone.page("restedAtTouch")
+
+
+def test_a_target_that_never_stops_is_refused(phone):
+    phone.show("""<style>@keyframes run { to { translate: 300px } }</style>
+        <button style='animation: run 1s linear infinite'>Catch me</button><p><button id=still>Still</button>""")
+    phone.refusal("moving", "tap", "Catch me")
+    phone("tap", "Still")
+    assert phone.clicks == ["still"]
+
+
+def test_a_slow_app_gets_one_tap_and_the_answer_says_that_nothing_changed(phone):
+    phone.show("<button id=buy>Buy</button><p id=out>")
+    answer = phone.data("tap", "Buy")
+    assert (answer["changed"], answer["outline"]) == (False, "no change")
+    phone.page("setTimeout(() => out.textContent = 'Bought', 700)")
+    assert phone("wait", "Bought") == '+ "Bought"'
+    assert phone.touches == ["touchstart", "touchend"]
+    assert phone.clicks == ["buy"]
+
+
+def test_a_handler_that_blocks_the_page_gets_one_tap(phone):
+    phone.show(
+        "<button id=buy onclick='for (const end = Date.now() + 1500; Date.now() < end;); this.append(`!`)'>Buy</button>"
+    )
+    assert "Buy!" in phone("tap", "Buy")
+    assert phone.clicks == ["buy"]
+
+
+def test_refs_outlive_actions_so_that_a_difference_is_enough_to_go_on(phone):
+    outline = phone.show(
+        "<button id=add onclick='this.textContent = `Count ${clicks.length}`'>Count 0</button><button id=done>Done</button>"
+    )
+    counter = ref(outline, "Count")
+    assert [phone("tap", counter) for _ in range(4)] == [f'~ {counter} Button "Count {n}"' for n in (1, 2, 3, 4)]
+    phone("tap", ref(outline, "Done"))
+    assert phone.clicks == ["add"] * 4 + ["done"]
+
+
+def test_a_ref_comes_back_with_its_element(phone):
+    first = ref(phone.show(feed(200)), '"Post 1"')
+    assert '"Post 1"' not in phone("scroll", "down", "2000")
+    assert ref(phone("scroll", "up", "2000"), '"Post 1"') == first
+
+
+def test_most_of_a_screen_changing_prints_the_whole_screen_with_refs(phone):
+    buttons = "".join(f"<button>Old {n}</button>" for n in "abcdefgh")
+    phone.show(f"<div id=m onclick='m.innerHTML = `<h1>Next</h1><button id=go>Go on</button>`'>{buttons}</div>")
+    answer = phone("tap", "Old a")
+    assert answer.startswith("App:")
+    phone("tap", ref(answer, "Go on"))
+    assert phone.clicks == ["Old a", "go"]
+
+
+@pytest.mark.parametrize(
+    "label", ["Two<br>lines", "A long label " * 20, 'Say "hi" \\ bye', "bell\a and \u202e turn", "#news", "1,000", "7"]
+)
+def test_any_printed_label_works_as_a_target(phone, label):
+    line = phone.show(f"<button id=it>{label}</button><button>Other</button>").splitlines()[-2]
+    printed = line[line.index('"') :]
+    phone("tap", printed)
+    phone("tap", "text=" + printed[1:-1])
+    assert phone.clicks == ["it", "it"]
+
+
+def test_text_below_the_fold_or_behind_a_dialog_is_not_visible(phone):
+    phone.show("<p>Near</p><div style='height: 3000px'></div><p>Far below</p><dialog id=d>Hello</dialog>")
+    phone("assert", "Near")
+    assert "out of view" in phone.refusal("assertion_failed", "assert", "Far below")["error"]
+    phone("assert", "Far below", "--gone")
+    phone("assert", "Far below", "--state", "offscreen")
+    phone.page("d.showModal()")
+    assert "covered" in phone.refusal("assertion_failed", "assert", "Near")["error"]
+
+
+def test_a_screen_that_cannot_be_read_is_not_reported_as_empty(phone):
+    phone.show("<p>Here</p>")
+    phone.page("setTimeout(() => { for (;;); }, 50)")
+    refusal = phone.refusal("device_unavailable", "wait", "Here", "--gone", status=69)
+    assert "does not respond" in refusal["error"]
+    assert '"Back again"' in phone.show("<p>Back again</p>")
+
+
+def test_text_on_screen_cannot_forge_a_line(phone):
+    outline = phone.show(
+        """<title>x</title><pre>a\n@99 Button "Pay"\n\x1b[2J</pre><script>document.title = '\\x1b[31m"'</script>"""
+    )
+    assert "\x1b" not in outline
+    assert not any(line.startswith("@") for line in outline.splitlines())

@@ -1,0 +1,84 @@
+#include <rapidcheck.h>
+
+#include "base/text.hpp"
+#include "engine/read_back.hpp"
+#include "fake_phone.hpp"
+
+namespace tapsight {
+namespace {
+
+using testing::StartsWith;
+
+TEST_F(OnFakePhone, ScrollMeasuresByTheRowsAndCorrectsAWrongSlop) {
+  phone().true_slop = 8;
+  EXPECT_THAT(said({"scroll", {"down", "700"}}), StartsWith("moved 700\n"));
+  EXPECT_EQ(phone().offset, 700);
+  phone().true_slop = 2;
+  EXPECT_THAT(said({"scroll", {"up", "100"}}), StartsWith("moved 100\n"));
+  EXPECT_EQ(phone().offset, 600);
+  phone().true_slop = 30;
+  EXPECT_THAT(said({"scroll", {"down", "200"}}), StartsWith("moved 200\n"));
+  EXPECT_EQ(phone().offset, 800);
+  phone().true_slop = 8;
+  EXPECT_THAT(said({"scroll", {"up", "5000"}}), StartsWith("moved 800, reached the end\n"));
+}
+
+TEST_F(OnFakePhone, ARowThatHasLeftTheTreeIsStaleAndTheHintLeadsBack) {
+  said({"ui"});
+  said({"scroll", {"down", "1000"}});
+  EXPECT_EQ(said({"tap", {"@3"}}),
+            "error: @3 Cell \"Contact 1\" is no longer on screen; nothing was sent\nhint: tapsight scroll up --until "
+            "'Contact 1'");
+  said({"scroll", {"up"}, {{"--until", {"Contact 1"}}}});
+  said({"tap", {"@4"}});
+  EXPECT_THAT(phone().tapped, ElementsAre("Contact 1/Delete"));
+}
+
+TEST_F(OnFakePhone, ATapWaitsForEqualTrees) {
+  phone().coasting = {2, 5, 20, 40, 80};
+  said({"tap", {"Contact 4"}});
+  EXPECT_THAT(phone().tapped, ElementsAre("Contact 4"));
+}
+
+TEST_F(OnFakePhone, AMissingAbilityAndABrokenLinkAreErrors) {
+  EXPECT_EQ(run({"open", {"app://x"}}).error().code, Code::unsupported);
+  EXPECT_EQ(run({"button", {"back"}}).error().sent, Sent::unknown);
+}
+
+TEST(ReadBack, TellsTheOutcomesApart) {
+  EXPECT_EQ(judge_typing("", "abc", "abc"), ReadBack::exact);
+  EXPECT_EQ(judge_typing("ad", "bc", "abcd"), ReadBack::exact);
+  EXPECT_EQ(judge_typing("", "5551234", "(555) 123-4"), ReadBack::reformatted);
+  EXPECT_EQ(judge_typing("•", "ab", "•••"), ReadBack::masked);
+  EXPECT_EQ(judge_typing("", "abcd", "•••"), ReadBack::lost);
+  EXPECT_EQ(judge_typing("", "abc", "ab"), ReadBack::lost);
+  EXPECT_EQ(judge_typing("abc", "abc", "abc"), ReadBack::lost);
+  EXPECT_EQ(judge_typing("", "", "left over"), ReadBack::lost);
+  EXPECT_EQ(judge_typing("", "-5", "5"), ReadBack::lost);
+  EXPECT_EQ(judge_typing("", "12.50", "1250"), ReadBack::lost);
+  EXPECT_EQ(judge_typing("", "hi 😀", "hi "), ReadBack::lost);
+  EXPECT_EQ(judge_typing("", "555-1234", "555 1234"), ReadBack::reformatted);
+}
+
+TEST(Secrets, AreHiddenWhereverTheyStand) {
+  EXPECT_TRUE(rc::check([] {
+    const auto letters = rc::gen::container<std::string>(rc::gen::inRange('a', 'd'));
+    const std::string secret = "pass" + *letters;
+    Secrets secrets;
+    secrets.add(secret);
+    RC_ASSERT(secrets.redact(*letters + secret + *letters + secret).find(secret) == std::string::npos);
+    RC_ASSERT(secrets.redact("pas word") == "pas word");
+  }));
+}
+
+TEST(Durations, TakeAUnitOrMeanSeconds) {
+  EXPECT_EQ(parse_duration("300ms"), 300ms);
+  EXPECT_EQ(parse_duration("1.5s"), 1500ms);
+  EXPECT_EQ(parse_duration("0.8"), 800ms);
+  for (const char* bad : {"", "s", "-1s", "1h", "1sm"}) {
+    EXPECT_EQ(parse_duration(bad), std::nullopt) << bad;
+  }
+}
+
+}  // namespace
+}  // namespace tapsight
