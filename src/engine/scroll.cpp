@@ -90,16 +90,18 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
                            const ReadRequest& request) {
   Scrolled done{std::move(view), 0, false, scroller};
   const Instant deadline = after(k_longest_scroll);
-  double slop = session.device().traits().touch_slop;
+  const double stated_slop = session.device().traits().touch_slop;
+  double slop = stated_slop;
   for (int corrections = 0; corrections <= k_most_corrections && !passed(deadline);) {
     const Screen& screen = done.view.screen;
     const double missing = distance - done.moved;
     const double wanted = std::min(
         std::abs(missing), room_left(screen.tree.nodes[done.scroller], axis, missing).value_or(std::abs(missing)));
-    if (wanted < 0.75) {
+    const double shortest = stated_slop + 1 - slop;  // Any less, and the drag would be a tap.
+    if (wanted < std::max(0.75, shortest / 2)) {
       break;
     }
-    const Drag drag = plan_drag(screen, done.scroller, axis, std::copysign(wanted, missing), slop);
+    const Drag drag = plan_drag(screen, done.scroller, axis, std::copysign(std::max(wanted, shortest), missing), slop);
     TRY(session.touch(drag.path));
     View next = TRY(session.look({request, k_settle_time, true}));
     const int found = find_again(next.screen, screen.tree.nodes[done.scroller], axis);
@@ -120,8 +122,9 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
       break;
     }
     corrections += std::abs(drag.distance) >= wanted ? 1 : 0;
-    // Where a drag falls short, this view swallows more than the device said, and would swallow the correction whole.
-    if (const double swallowed = std::abs(drag.distance) - std::abs(*shift); swallowed > 0 && swallowed < k_most_slop) {
+    // A view may swallow more or less of a drag than the device said, and would do the same to the correction.
+    if (const double swallowed = std::abs(drag.distance) - std::abs(*shift);
+        swallowed >= -slop && swallowed < k_most_slop) {
       slop += swallowed;
     }
   }

@@ -147,7 +147,8 @@ class Folder {
     }
     const bool large = m_places[index].visible.area() > m_tree.screen.area() * 0.6;
     const bool holds_things = inside.controls > 0 || inside.texts > 3;
-    return inside.texts - inside.controls > k_most_folded_texts || ((large || node.scrollable) && holds_things) ||
+    return inside.texts - inside.controls > k_most_folded_texts ||
+           ((large || node.scrollable || node.role == Role::list) && holds_things) ||
            (inside.scroller && node.label.empty());
   }
 

@@ -14,13 +14,16 @@ TEST_F(OnFakePhone, ScrollMeasuresByTheRowsAndCorrectsAWrongSlop) {
   EXPECT_THAT(said({"scroll", {"down", "700"}}), StartsWith("moved 700\n"));
   EXPECT_EQ(phone().offset, 700);
   phone().true_slop = 2;
-  EXPECT_THAT(said({"scroll", {"up", "100"}}), StartsWith("moved 100\n"));
-  EXPECT_EQ(phone().offset, 600);
+  EXPECT_THAT(said({"scroll", {"up", "100"}}), StartsWith("moved 99\n"));
+  EXPECT_EQ(phone().offset, 601);
   phone().true_slop = 30;
   EXPECT_THAT(said({"scroll", {"down", "200"}}), StartsWith("moved 200\n"));
-  EXPECT_EQ(phone().offset, 800);
+  EXPECT_EQ(phone().offset, 801);
   phone().true_slop = 8;
-  EXPECT_THAT(said({"scroll", {"up", "5000"}}), StartsWith("moved 800, reached the end\n"));
+  EXPECT_THAT(said({"scroll", {"up", "5000"}}), StartsWith("moved 801, reached the end\n"));
+  for (const TouchPath& path : phone().paths) {
+    EXPECT_GT((path.strokes[0].back().point - path.strokes[0].front().point).length(), phone().traits().touch_slop);
+  }
 }
 
 TEST_F(OnFakePhone, ARowThatHasLeftTheTreeIsStaleAndTheHintLeadsBack) {

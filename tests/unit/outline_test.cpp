@@ -59,7 +59,7 @@ TEST(Outline, TheBudgetSaysWhatItLeftOutAndKeepsTheBars) {
   tree.add({.role = Role::button, .frame = {0, 750, 400, 44}, .label = "Next"}, 0);
   const std::string outline = outline_of(tree, {.budget = 200});
   EXPECT_LE(estimate_tokens(outline), 200);
-  EXPECT_THAT(outline, HasSubstr("Button \"Next\"\n… 8"));
+  EXPECT_THAT(outline, HasSubstr("Button \"Next\"\n… 78 lines left out"));
   EXPECT_THAT(outline, HasSubstr("--budget 0"));
 }
 
