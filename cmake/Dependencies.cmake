@@ -11,7 +11,7 @@ find_package(tl-expected REQUIRED)
 if(NOT APPLE)
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
 endif()
-pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libjpeg libutf8proc pugixml re2 spng)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libturbojpeg libutf8proc pugixml re2 spng)
 set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_SHARED_LIBRARY_SUFFIX} .tbd .a)
 
 add_library(tapsight_dependencies INTERFACE)

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 apt_packages() {
   case $1 in
     build) echo g++ make cmake ninja-build pkg-config libcli11-dev libfmt-dev libexpected-dev nlohmann-json3-dev \
-      libpugixml-dev libutf8proc-dev libre2-dev libjpeg-dev libspng-dev zlib1g-dev libboost-dev ;;
+      libpugixml-dev libutf8proc-dev libre2-dev libturbojpeg0-dev libspng-dev zlib1g-dev libboost-dev ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core ;;
     lint) echo clang-format clang-tidy shellcheck python3-venv ;;
     bench) echo hyperfine python3-venv ;;

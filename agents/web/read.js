@@ -131,7 +131,9 @@ async function read(request) {
     unsettled,
     restless: isRestless(),
     toasts: takeToasts(),
-    app: JSON.stringify(appState(), (key, value) => (typeof value === "string" ? value.toWellFormed() : value)),
+    app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
+      typeof value === "string" ? value.toWellFormed() : value,
+    ),
     nodes: document.documentElement ? readNodes(request) : [],
   };
   return JSON.stringify(answer, compact);

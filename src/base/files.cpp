@@ -48,23 +48,30 @@ std::string file_address(const Path& path) {
   return "file://" + percent_encoded(std::filesystem::absolute(path).string(), "/-._~");
 }
 
-Result<std::string> read_file(const Path& path, size_t limit) {
+Result<> each_chunk(const Path& path, const std::function<Result<>(std::string_view)>& take) {
   const Fd file = path == "-" ? Fd(dup(STDIN_FILENO)) : open_file(path, O_RDONLY);
   if (!file) {
     return unreadable(path, errno);
   }
-  std::string bytes;
   std::array<char, 65536> chunk;
   while (const ssize_t count = read(file.get(), chunk.data(), chunk.size())) {
     if (count < 0) {
       return unreadable(path, errno);
     }
-    bytes.append(chunk.data(), count);
-    if (bytes.size() > limit) {
+    TRY(take({chunk.data(), static_cast<size_t>(count)}));
+  }
+  return {};
+}
+
+Result<std::string> read_file(const Path& path, size_t limit) {
+  std::string bytes;
+  TRY(each_chunk(path, [&](std::string_view chunk) -> Result<> {
+    if (bytes.append(chunk).size() > limit) {
       return fail(Code::bad_input, fmt::format("{} is larger than the limit of {} MB", file_label(path), limit >> 20U),
                   "check that it is the right file");
     }
-  }
+    return {};
+  }));
   return bytes;
 }
 

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,9 @@ using Path = std::filesystem::path;
 
 /// Opens close-on-exec; a new file is private. On failure the result is empty and `errno` says why.
 Fd open_file(const Path& path, int flags);
+
+/// Streams a file, or standard input for "-". An error from `take` ends the reading.
+Result<> each_chunk(const Path& path, const std::function<Result<>(std::string_view)>& take);
 
 /// Reads a whole file, or standard input for "-". More than `limit` bytes is refused.
 Result<std::string> read_file(const Path& path, size_t limit);

@@ -20,7 +20,7 @@ There is no need to sleep or to look again. Lines with ! are toasts, errors and 
 
 constexpr std::string_view k_closing = R"(
 Every command takes --device ID, --json and --help.
-More: tapsight help targets | errors | settings)";
+More: tapsight help targets | errors | settings | app-protocol)";
 
 struct Topic {
   std::string_view name;
@@ -51,6 +51,14 @@ Exit 64, wrong usage: usage
 Exit 65, a file cannot be read: bad_input
 Exit 69, the device or the ability is not there: no_device device_unavailable unsupported sandbox system_error cancelled
 Exit 75, input may have been sent: outcome_unknown. Look at the screen before you try again.)"},
+    {"app-protocol", R"(An app can tell tapsight what the screen does not. In a web page, each of these is optional:
+  window.tapsight = {
+    state: () => ({ cart: { items: 3 } }),   // Printed by state, and in an action's answer when it changes.
+    busy: () => saving,                      // While this is true, the screen does not count as still.
+    hold: () => { paused = true },           // For updates hold: keep live updates waiting.
+    release: () => { paused = false; showWaiting() },
+  };
+Then: tapsight assert state=cart.items --value 3)"},
     {"settings", R"(TAPSIGHT_DEVICE        The device to use.
 TAPSIGHT_BROWSER       The path of Chromium, Chrome or Edge, if it is not on PATH.
 TAPSIGHT_HOME          The folder for all state. Agents with different ones stay apart.

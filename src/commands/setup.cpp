@@ -4,6 +4,7 @@
 #include "backends/catalog.hpp"
 #include "base/text.hpp"
 #include "commands/table.hpp"
+#include "picture/encoder.hpp"
 
 namespace tapsight {
 namespace {
@@ -110,6 +111,7 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
   for (const Prerequisite& prerequisite : check_prerequisites(device_environment())) {
     report(prerequisite.name, prerequisite.found.map(file_label));
   }
+  report("video", find_ffmpeg().map(file_label), false);
   if (!first_fault) {
     report("web", try_built_in_device(host));
   }

@@ -23,11 +23,12 @@ Options joined(std::initializer_list<Options> groups) {
 
 const std::vector<Family>& command_families() {
   static const std::vector<Family> families = {
-      {"See", concatenated({seeing_commands()})},
-      {"Act", concatenated({touch_commands(), text_commands(), scroll_commands()})},
+      {"See", concatenated({seeing_commands(), screenshot_commands(), state_commands(), log_commands()})},
+      {"Act", concatenated({touch_commands(), text_commands(), scroll_commands(), gesture_commands()})},
       {"Check", check_commands()},
-      {"App", app_commands()},
-      {"Set up", concatenated({setup_commands(), demo_commands()})},
+      {"App", concatenated({app_commands(), health_commands(), update_commands()})},
+      {"Record", video_commands()},
+      {"Set up", concatenated({setup_commands(), demo_commands(), audit_commands()})},
   };
   return families;
 }

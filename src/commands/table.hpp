@@ -30,6 +30,14 @@ Result<Reply> perform(const Command& command, const Work& work, Session& session
 
 // Each file of this folder supplies its own rows.
 std::vector<Command> seeing_commands();
+std::vector<Command> screenshot_commands();
+std::vector<Command> state_commands();
+std::vector<Command> log_commands();
+std::vector<Command> gesture_commands();
+std::vector<Command> health_commands();
+std::vector<Command> update_commands();
+std::vector<Command> video_commands();
+std::vector<Command> audit_commands();
 std::vector<Command> touch_commands();
 std::vector<Command> text_commands();
 std::vector<Command> scroll_commands();

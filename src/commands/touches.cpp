@@ -8,8 +8,6 @@
 namespace tapsight {
 namespace {
 
-constexpr double k_finger_gap = 50;
-
 Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const Found&)> path_for) {
   const Target target = TRY(take_target(arguments));
   const Millis wait = TRY(read_target_wait(arguments));
@@ -28,9 +26,8 @@ Result<Work> plan_press(Arguments& arguments, Millis usual) {
   const Millis hold = TRY(arguments.duration("--duration", usual, k_longest_gesture));
   const bool two = TRY(arguments.number("--fingers", 1, 1, 2)) > 1;
   return touch_on_target(arguments, [hold, two](const Found& found) {
-    const Point tap = found.entry.tap;
-    const Point aside{std::min(k_finger_gap, found.place().visible.width / 2) / 2, 0};  // Both stay on the target.
-    return press_path(two ? std::vector{tap - aside, tap + aside} : std::vector{tap}, hold);
+    return two ? two_finger_path(found.entry.tap, found.place().visible.width, hold)
+               : press_path({found.entry.tap}, hold);
   });
 }
 

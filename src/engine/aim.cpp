@@ -132,6 +132,19 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
   }
 }
 
+Result<Point> point_in_view(Session& session, const Target& target) {
+  Matches matches = TRY(find_matches(session, target, 0ms));
+  if (target.kind == Target::Kind::point) {
+    return TRY(aim_at_point(session, std::move(matches), target)).entry.tap;
+  }
+  const Found found = TRY(only_match(session, std::move(matches), target));
+  if (found.place().sight == Sight::offscreen) {
+    return fail(Code::covered, fmt::format("{} is out of view", found.name()),
+                "scroll until both ends are in view, or move in steps with touch");
+  }
+  return found.entry.tap;  // It may well lie under the thing that is being dragged.
+}
+
 Result<Stage> find_stage(Session& session, const std::optional<Target>& target, Millis wait) {
   if (!target) {
     View view = TRY(session.look({.patience = k_aiming_time}));

@@ -16,6 +16,9 @@ struct AimOptions {
 /// The entry's `tap` is where to touch. A point is taken as it is, with the whole screen as its element.
 Result<Found> aim(Session& session, const Target& target, const AimOptions& options = {});
 
+/// Where a moving finger should go to be on the target. Nothing is scrolled, since the finger may be down.
+Result<Point> point_in_view(Session& session, const Target& target);
+
 /// Where a gesture plays: on a target's visible part, around a point, or on the whole screen.
 struct Stage {
   View view;

@@ -19,6 +19,9 @@ void Session::begin(std::string caller, const Cancel& cancel) {
   m_cancel = &cancel;
   m_starting_point.reset();
   m_sent = Sent::no;
+  if (!m_filming && film_is_claimed(m_folder)) {
+    std::ignore = film();  // A recording outlives the process that it was started with.
+  }
   tend();
 }
 

@@ -37,6 +37,12 @@ TouchPath press_path(const std::vector<Point>& points, Millis hold) {
   return path;
 }
 
+TouchPath two_finger_path(Point centre, double width, Millis hold) {
+  constexpr double k_gap = 50;
+  const Point aside{(width > 0 ? std::min(k_gap, width / 2) : k_gap) / 2, 0};
+  return press_path({centre - aside, centre + aside}, hold);
+}
+
 TouchPath double_tap_path(Point point) {
   return {.strokes = {{{0ms, point}, {40ms, point}}, {{110ms, point}, {150ms, point}}}};
 }
@@ -65,7 +71,7 @@ TouchPath twist_path(const Twist& twist, Millis duration, int steps) {
   TouchPath path;
   for (const double side : {-1.0, 1.0}) {
     path.strokes.push_back(rested(trace(0ms, duration, steps, [&](double part) {
-      const double angle = ((twist.upright ? 90 : 0) + twist.degrees * part) * std::numbers::pi / 180;
+      const double angle = twist.degrees * part * std::numbers::pi / 180;
       return twist.centre +
              Point{std::cos(angle), std::sin(angle)} * (side * twist.radius * (1 + (twist.scale - 1) * part));
     })));

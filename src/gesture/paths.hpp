@@ -12,6 +12,9 @@ inline constexpr Millis k_tap_time = 50ms;
 /// One finger on each point, held for a time.
 TouchPath press_path(const std::vector<Point>& points, Millis hold = k_tap_time);
 
+/// Two fingers side by side, no further apart than keeps both on a target of this width. 0 is any width.
+TouchPath two_finger_path(Point centre, double width, Millis hold);
+
 TouchPath double_tap_path(Point point);
 
 /// The number of moves that makes a motion of this length smooth.
@@ -31,8 +34,7 @@ struct Twist {
   Point centre;
   double radius = 0;
   double scale = 1;
-  double degrees = 0;    ///< Clockwise.
-  bool upright = false;  ///< The fingers start one above the other, not side by side.
+  double degrees = 0;  ///< Clockwise.
 };
 TouchPath twist_path(const Twist& twist, Millis duration, int steps);
 

@@ -26,7 +26,10 @@ std::string thrown_by(const CdpReply& reply) {
 
 AppState app_state_from(const Json& answer) {
   const Json app = parse_json(text_at(answer, "app"));
-  return {.values = member(app, "values"), .fault = text_at(app, "fault"), .held = flag_at(app, "held")};
+  return {.values = member(app, "values"),
+          .fault = text_at(app, "fault"),
+          .busy = flag_at(app, "busy"),
+          .held = flag_at(app, "held")};
 }
 
 }  // namespace

@@ -1,0 +1,92 @@
+#include "audit/tally.hpp"
+
+#include "base/base64.hpp"
+#include "base/text.hpp"
+#include "picture/codecs.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Memory stays bounded. Past this many ids, the old ones are forgotten, and a late repeat of one would count again.
+constexpr size_t k_most_ids = 500'000;
+
+}  // namespace
+
+bool Tally::is_new(const std::string& id) {
+  if (m_seen.size() >= k_most_ids) {
+    m_seen.clear();
+  }
+  return id.empty() || m_seen.insert(hash_text(id)).second;
+}
+
+void Tally::add_image(Conversation& conversation, const std::string& id, std::string_view base64,
+                      const ImagePricing& pricing) {
+  const std::optional<Size> size = size_of(from_base64(base64));
+  const int tokens = size ? image_tokens(*size, pricing) : 0;
+  conversation.image_tokens += tokens;
+  if (is_new(id)) {
+    ++totals.images;
+    totals.unsized_images += size ? 0 : 1;
+    totals.image_tokens += tokens;
+  }
+}
+
+void Tally::add_reply(const Conversation& conversation, const std::string& id, int64_t context_tokens) {
+  if (m_replies.size() >= k_most_ids) {
+    m_replies.clear();
+  }
+  int32_t unnamed = 0;
+  int32_t& counted = id.empty() ? unnamed : m_replies[hash_text(id)];
+  if (context_tokens <= counted) {
+    return;
+  }
+  const int64_t images = std::min(conversation.image_tokens, context_tokens);
+  totals.context_tokens += context_tokens - counted;
+  totals.context_image_tokens += images - std::min<int64_t>(conversation.image_tokens, counted);
+  counted = static_cast<int32_t>(context_tokens);
+  if (context_tokens > totals.largest_context) {
+    totals.largest_context = context_tokens;
+    totals.largest_context_images = images;
+  }
+}
+
+void Tally::add_call(Conversation& conversation, const std::string& id, const std::vector<Step>& steps,
+                     std::optional<double> time) {
+  using Kind = Step::Kind;
+  const bool matters = std::ranges::any_of(steps, [](const Step& step) { return step.kind != Kind::other; });
+  const bool counts = matters && is_new(id);
+  Sleep sleep{.bare = true, .since = time};
+  for (const Step& step : steps) {
+    totals.swipes += counts && step.kind == Kind::swipe ? 1 : 0;
+    totals.rushed_screenshots += counts && step.kind == Kind::screenshot && conversation.just_swiped ? 1 : 0;
+    conversation.just_swiped = step.kind == Kind::swipe;
+    sleep.seconds += step.seconds;
+    sleep.bare = sleep.bare && step.kind == Kind::sleep;
+  }
+  if (counts && sleep.seconds > 0) {
+    add_result(id, std::nullopt);
+    m_open_sleeps[id] = sleep;
+  }
+  if (m_open_sleeps.size() > 1000) {  // Their results are not coming.
+    end_file();
+  }
+}
+
+void Tally::add_result(const std::string& id, std::optional<double> time) {
+  if (const auto open = m_open_sleeps.extract(id)) {
+    const Sleep& sleep = open.mapped();
+    // A sleep that was interrupted took less than it asked for.
+    const double taken = time && sleep.since ? std::clamp(*time - *sleep.since, 0.0, sleep.seconds) : sleep.seconds;
+    totals.sleep_seconds += taken;
+    totals.bare_sleep_seconds += sleep.bare ? taken : 0;
+    totals.bare_sleeps += sleep.bare ? 1 : 0;
+  }
+}
+
+void Tally::end_file() {
+  while (!m_open_sleeps.empty()) {
+    add_result(std::string(m_open_sleeps.begin()->first), std::nullopt);
+  }
+}
+
+}  // namespace tapsight

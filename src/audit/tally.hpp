@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "audit/steps.hpp"
+#include "picture/tokens.hpp"
+
+namespace tapsight {
+
+struct AuditTotals {
+  int64_t files = 0;
+  int64_t skipped_files = 0;
+  int64_t lines = 0;
+  int64_t unreadable_lines = 0;
+  int64_t known_lines = 0;  ///< Of either agent's format.
+  int64_t images = 0;
+  int64_t unsized_images = 0;
+  int64_t image_tokens = 0;          ///< Each image counted once.
+  int64_t context_tokens = 0;        ///< Summed over all the model's replies.
+  int64_t context_image_tokens = 0;  ///< The part of that which was images, read again for each reply.
+  int64_t largest_context = 0;
+  int64_t largest_context_images = 0;
+  int64_t bare_sleeps = 0;  ///< Calls that did nothing but sleep.
+  double bare_sleep_seconds = 0;
+  double sleep_seconds = 0;  ///< Also within longer commands.
+  int64_t swipes = 0;
+  int64_t rushed_screenshots = 0;
+};
+
+/// One model's context: a transcript's main thread, or a subagent's.
+struct Conversation {
+  ImagePricing pricing = k_claude_pricing;
+  int64_t image_tokens = 0;
+  bool just_swiped = false;
+};
+
+/// Adds up what transcripts' readers find. A resumed session repeats earlier lines, so each event has an id, and counts
+/// once. An empty id always counts.
+class Tally {
+ public:
+  AuditTotals totals;
+
+  void add_image(Conversation& conversation, const std::string& id, std::string_view base64,
+                 const ImagePricing& pricing);
+
+  /// One reply can span several lines, of which the largest count is kept.
+  void add_reply(const Conversation& conversation, const std::string& id, int64_t context_tokens);
+
+  /// Times are in seconds, where the transcript has them.
+  void add_call(Conversation& conversation, const std::string& id, const std::vector<Step>& steps,
+                std::optional<double> time);
+  void add_result(const std::string& id, std::optional<double> time);
+
+  void end_file();
+
+ private:
+  struct Sleep {
+    double seconds = 0;
+    bool bare = false;
+    std::optional<double> since;
+  };
+
+  bool is_new(const std::string& id);
+
+  std::unordered_set<uint64_t> m_seen;
+  std::unordered_map<uint64_t, int32_t> m_replies;
+  std::unordered_map<std::string, Sleep> m_open_sleeps;
+};
+
+}  // namespace tapsight

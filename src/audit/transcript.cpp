@@ -1,0 +1,164 @@
+#include "audit/transcript.hpp"
+
+#include <re2/re2.h>
+
+#include "audit/line_reader.hpp"
+#include "base/time.hpp"
+
+namespace tapsight {
+namespace {
+
+/// A parsed value takes several times the room of its text.
+constexpr int k_most_values = 200'000;
+constexpr int k_deepest_line = 100;
+
+std::optional<double> time_of(const Json& line) {
+  static const RE2 stamp(R"((\d{4})-(\d\d)-(\d\d)T(\d\d):(\d\d):([\d.]+).*)");
+  int year = 0;
+  int month = 0;
+  int day = 0;
+  double hour = 0;
+  double minute = 0;
+  double second = 0;
+  if (!RE2::FullMatch(text_at(line, "timestamp"), stamp, &year, &month, &day, &hour, &minute, &second)) {
+    return std::nullopt;
+  }
+  const auto days = std::chrono::sys_days(std::chrono::year(year) / month / day).time_since_epoch().count();
+  return ((static_cast<double>(days) * 24 + hour) * 60 + minute) * 60 + second;
+}
+
+ImagePricing claude_pricing(const std::string& model) {
+  static const RE2 opus(R"(opus-(\d+)(?:[-.](\d\d?)\b)?)");
+  int major = 0;
+  std::string minor;
+  const bool large = RE2::PartialMatch(model, opus, &major, &minor) && major < 100 &&
+                     std::pair(major, std::stoi("0" + minor)) >= std::pair(4, 7);
+  return large ? k_claude_large_pricing : k_claude_pricing;
+}
+
+int64_t count_at(const Json& object, const char* key) {
+  return std::clamp(rounded(number_at(object, key)), 0, 100'000'000);
+}
+
+/// Leaves out Claude's second copy of each result, and what is nested too deep or too plentiful to matter.
+Json parse_line(std::string_view text) {
+  int values = 0;
+  const auto keep = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    return depth < k_deepest_line && (depth <= 3 || ++values < k_most_values) &&
+           !(depth == 1 && event == Json::parse_event_t::key && parsed == "toolUseResult");
+  };
+  return Json::parse(text, keep, false);
+}
+
+class TranscriptReader {
+ public:
+  explicit TranscriptReader(Tally& tally) : m_tally(tally) {}
+
+  void read(std::string_view text, bool whole) {
+    if (text.find_first_not_of(" \t\r") == std::string_view::npos) {
+      return;
+    }
+    ++m_tally.totals.lines;
+    const Json line = whole ? parse_line(text) : Json();
+    m_tally.totals.unreadable_lines += line.is_object() ? 0 : 1;
+    m_tally.totals.known_lines +=
+        line.contains("type") && (line.contains("payload") || line.contains("message") || line.contains("sessionId"))
+            ? 1
+            : 0;
+    if (line.contains("payload")) {
+      read_codex(line);
+    } else {
+      read_claude(line);
+    }
+  }
+
+ private:
+  void read_claude(const Json& line) {
+    Conversation& conversation = flag_at(line, "isSidechain") ? m_side : m_main;
+    const Json& message = member(line, "message");
+    if (text_at(line, "subtype") == "compact_boundary" || flag_at(line, "isCompactSummary")) {
+      conversation.image_tokens = 0;
+    }
+    if (const Json& usage = member(message, "usage"); usage.is_object()) {
+      conversation.pricing =
+          text_at(message, "model").starts_with('<') ? conversation.pricing : claude_pricing(text_at(message, "model"));
+      m_tally.add_reply(conversation, text_at(message, "id"),
+                        count_at(usage, "input_tokens") + count_at(usage, "cache_creation_input_tokens") +
+                            count_at(usage, "cache_read_input_tokens"));
+    }
+    add_claude_images(conversation, text_at(line, "uuid"), member(message, "content"));
+    for (const Json& item : member(message, "content")) {
+      if (member(item, "type") == "tool_use") {
+        m_tally.add_call(conversation, text_at(item, "id"), steps_of_call(text_at(item, "name"), member(item, "input")),
+                         time_of(line));
+      } else if (member(item, "type") == "tool_result") {
+        m_tally.add_result(text_at(item, "tool_use_id"), time_of(line));
+        add_claude_images(conversation, text_at(item, "tool_use_id"), member(item, "content"));
+      }
+    }
+  }
+
+  static std::string nth(const std::string& id, int index) {
+    return id.empty() ? "" : fmt::format("{} image {}", id, index);
+  }
+
+  void add_claude_images(Conversation& conversation, const std::string& id, const Json& content) {
+    int index = 0;
+    for (const Json& item : content) {
+      if (member(item, "type") == "image") {
+        m_tally.add_image(conversation, nth(id, index++), text_at(member(item, "source"), "data"),
+                          conversation.pricing);
+      }
+    }
+  }
+
+  void read_codex(const Json& line) {
+    const Json& payload = member(line, "payload");
+    const std::string type = text_at(payload, "type");
+    const std::string id = text_at(payload, "call_id");
+    if (member(line, "type") == "compacted") {
+      m_main.image_tokens = 0;
+    } else if (type == "token_count") {
+      // The count is cumulative, and is often repeated.
+      const Json& info = member(payload, "info");
+      const double total = number_at(member(info, "total_token_usage"), "input_tokens", m_codex_total);
+      const int64_t step = info.contains("last_token_usage") ? count_at(info["last_token_usage"], "input_tokens")
+                                                             : rounded(total - m_codex_total);
+      if (std::exchange(m_codex_total, total) != total) {
+        m_tally.add_reply(m_main, "", step);
+      }
+    } else if (member(line, "type") != "response_item") {
+      return;
+    } else if (type == "function_call" || type == "custom_tool_call" || type == "local_shell_call") {
+      const Json input = type == "function_call" ? parse_line(text_at(payload, "arguments"))
+                                                 : member(payload, type == "local_shell_call" ? "action" : "input");
+      m_tally.add_call(m_main, id, steps_of_call(text_at(payload, "name"), input), time_of(line));
+    } else {
+      m_tally.add_result(id, time_of(line));
+      int index = 0;
+      for (const Json& item : member(payload, type == "message" ? "content" : "output")) {
+        if (const std::string address = text_at(item, "image_url"); member(item, "type") == "input_image") {
+          m_tally.add_image(m_main, nth(id, index++), std::string_view(address).substr(address.find(',') + 1),
+                            member(item, "detail") == "original" ? k_openai_original_pricing : k_openai_pricing);
+        }
+      }
+    }
+  }
+
+  Tally& m_tally;
+  Conversation m_main;
+  Conversation m_side;
+  double m_codex_total = 0;
+};
+
+}  // namespace
+
+Result<> read_transcript(const Path& path, Tally& tally) {
+  TranscriptReader reader(tally);
+  TRY(each_transcript_line(path, [&](std::string_view line, bool whole) { reader.read(line, whole); }));
+  tally.end_file();
+  ++tally.totals.files;
+  return {};
+}
+
+}  // namespace tapsight

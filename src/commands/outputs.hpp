@@ -1,0 +1,15 @@
+#pragma once
+
+#include "commands/command.hpp"
+
+namespace tapsight {
+
+/// Where a command writes its file: `--output`, or a new name in that folder if it is one, or else a new name among the
+/// device's recent files. `extensions` are those allowed, with their dots; the first is the default.
+Result<Path> output_path(const Arguments& arguments, Host& host, std::string_view stem,
+                         const std::vector<std::string>& extensions);
+
+/// In lower case, with its dot.
+std::string extension_of(const Path& path);
+
+}  // namespace tapsight

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/result.hpp"
+#include "picture/image.hpp"
+
+namespace tapsight {
+
+enum class ImageFormat { jpeg, png };
+
+inline constexpr int64_t k_most_pixels = 50'000'000;
+
+/// By its first bytes.
+std::optional<ImageFormat> format_of(std::string_view bytes);
+
+/// From the header alone, so the start of a file is enough.
+std::optional<Size> size_of(std::string_view bytes);
+
+Result<Image> decode_image(std::string_view bytes);
+Result<std::string> encode_image(const Image& image, ImageFormat format);
+
+}  // namespace tapsight

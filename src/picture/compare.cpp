@@ -1,0 +1,55 @@
+#include "picture/compare.hpp"
+
+#include <map>
+
+namespace tapsight {
+namespace {
+
+/// Differences in neighbouring squares of this size are one region.
+constexpr int k_square = 12;
+
+using Square = std::pair<int, int>;
+
+/// Takes a square and all that connect to it, giving the bounds of their differences.
+Rect take_region(std::map<Square, Rect>& squares) {
+  Rect region;
+  for (std::vector<Square> open{squares.begin()->first}; !open.empty();) {
+    const auto taken = squares.extract(open.back());
+    open.pop_back();
+    for (int near = 0; near < 9 && !taken.empty(); ++near) {
+      region = region.unite(taken.mapped());
+      open.emplace_back(taken.key().first + near % 3 - 1, taken.key().second + near / 3 - 1);
+    }
+  }
+  return region;
+}
+
+}  // namespace
+
+ImageDifference compare_images(const Image& before, const Image& now, int tolerance) {
+  ImageDifference difference{.picture = now};
+  std::map<Square, Rect> squares;
+  double count = 0;
+  for (int y = 0; y < now.size.height; ++y) {
+    for (int x = 0; x < now.size.width; ++x) {
+      Colour& pixel = difference.picture.at(x, y);
+      if (std::ranges::equal(before.at(x, y), pixel, [&](int a, int b) { return std::abs(a - b) <= tolerance; })) {
+        std::ranges::transform(pixel, pixel.begin(), [](int value) { return static_cast<uint8_t>(170 + value / 3); });
+      } else {
+        pixel = {230, 0, 0};
+        Rect& bounds = squares[{x / k_square, y / k_square}];
+        bounds = bounds.unite({static_cast<double>(x), static_cast<double>(y), 1, 1});
+        ++count;
+      }
+    }
+  }
+  while (!squares.empty()) {
+    difference.regions.push_back(take_region(squares));
+    draw_box(difference.picture, difference.regions.back().inset(-3), 1, {0, 80, 220});
+  }
+  std::ranges::stable_sort(difference.regions, std::greater(), &Rect::area);
+  difference.share = count / now.bounds().area();
+  return difference;
+}
+
+}  // namespace tapsight

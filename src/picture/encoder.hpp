@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/process.hpp"
+#include "picture/image.hpp"
+
+namespace tapsight {
+
+struct VideoSettings {
+  Path output;  ///< Absolute.
+  bool gif = false;
+  int frames_a_second = 30;
+  Size size;
+};
+
+Result<Path> find_ffmpeg();
+
+/// ffmpeg's command line for making a video of the JPEG frames on its standard input. It finishes the file when that
+/// input closes, however the writer ends.
+std::vector<std::string> encoder_arguments(const Path& ffmpeg, const VideoSettings& settings);
+
+}  // namespace tapsight
