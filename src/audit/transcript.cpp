@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <array>
+
 #include "audit/line_reader.hpp"
 #include "base/time.hpp"
 
@@ -42,9 +44,9 @@ int64_t count_at(const Json& object, const char* key) {
 
 /// Leaves out Claude's second copy of each result, and what is nested too deep or too plentiful to matter.
 Json parse_line(std::string_view text) {
-  int values = 0;
+  std::array<int, 2> values{};  // A flood of deep values must not push out the shallow ones after it.
   const auto keep = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-    return depth < k_deepest_line && (depth <= 3 || ++values < k_most_values) &&
+    return depth < k_deepest_line && ++values[depth <= 3 ? 0 : 1] < k_most_values &&
            !(depth == 1 && event == Json::parse_event_t::key && parsed == "toolUseResult");
   };
   return Json::parse(text, keep, false);

@@ -150,7 +150,7 @@ std::string cut(std::string_view text, size_t limit) {
   int32_t state = 0;
   each_character(text, [&](int32_t point, std::string_view bytes) {
     // One grapheme can be made endlessly long, so bytes are bounded too.
-    count += previous < 0 || utf8proc_grapheme_break_stateful(previous, point, &state) || kept.size() / 32 >= limit;
+    count += previous < 0 || utf8proc_grapheme_break_stateful(previous, point, &state) || kept.size() / 32 >= limit ? 1 : 0;
     previous = point;
     if (count < limit) {
       kept += bytes;

@@ -108,7 +108,7 @@ Result<Work> plan_find(Arguments& arguments) {
       return fail(Code::not_found, fmt::format("nothing has {} in it", quote(text)),
                   "a long list may not have loaded it yet: tapsight scroll down --until TARGET");
     }
-    std::ranges::stable_partition(found, [&](const Entry* entry) { return view.screen.visible(*entry); });
+    std::stable_partition(found.begin(), found.end(), [&](const Entry* entry) { return view.screen.visible(*entry); });
     Reply reply{.data = {{"count", found.size()}}};
     std::vector<std::string> lines;
     for (const Entry* match : std::span(found).first(std::min(found.size(), limit))) {

@@ -102,7 +102,11 @@ class Server {
   }
 
   void serve_clients() {
-    for (Fd socket; m_clients.size() < k_most_clients && (socket = accept_from(m_listener));) {
+    while (m_clients.size() < k_most_clients) {
+      Fd socket = accept_from(m_listener);
+      if (!socket) {
+        break;
+      }
       if (peer_is(socket, geteuid())) {
         m_clients.push_back({.socket = std::move(socket)});
       }

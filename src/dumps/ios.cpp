@@ -32,7 +32,7 @@ Role role_of(const IosElement& element) {
 
 }  // namespace
 
-int add_ios_node(Tree& tree, IosElement element, int parent) {
+int add_ios_node(Tree& tree, const IosElement& element, int parent) {
   Node node{.role = role_of(element),
             .frame = element.frame,
             .label = element.label,

@@ -23,7 +23,7 @@ struct IosElement {
   bool focused = false;
 };
 
-int add_ios_node(Tree& tree, IosElement element, int parent);
+int add_ios_node(Tree& tree, const IosElement& element, int parent);
 
 /// Takes the app's name and the screen's size from the application element.
 void complete_ios_tree(Tree& tree);

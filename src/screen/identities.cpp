@@ -158,11 +158,11 @@ void forget_oldest(Identities& identities) {
     return;
   }
   std::unordered_set<uint64_t> referred;
-  for (auto one = known.rbegin(); one != known.rend(); ++one) {
-    if (one->ref != 0 || referred.contains(one->uid)) {
-      referred.insert({one->uid, one->owner});
+  std::for_each(known.rbegin(), known.rend(), [&](const Known& one) {
+    if (one.ref != 0 || referred.contains(one.uid)) {
+      referred.insert({one.uid, one.owner});
     }
-  }
+  });
   const auto worth = [&](const Known& one) {
     return std::tuple(one.seen == identities.reads, referred.contains(one.uid), one.seen);
   };

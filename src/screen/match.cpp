@@ -125,7 +125,7 @@ bool spells(std::string_view typed, std::string_view text, bool loosely) {
 std::vector<Entry> match_target(const Screen& screen, const Target& target) {
   using Kind = Target::Kind;
   std::vector<std::function<std::vector<Entry>()>> attempts;
-  const auto by_text = [&](Target as, bool values) {
+  const auto by_text = [&](const Target& as, bool values) {
     for (const bool loosely : {false, true}) {
       attempts.emplace_back([&screen, as, loosely, values] { return match_texts(screen, as, loosely, values); });
     }

@@ -83,7 +83,7 @@ struct Tree {
   void finish();
 
   int size() const { return static_cast<int>(nodes.size()); }
-  bool holds(int ancestor, int node) const { return node >= ancestor && node < nodes[ancestor].end; }
+  bool holds(int outer, int inner) const { return inner >= outer && inner < nodes[outer].end; }
 
   /// The children of a node, or the roots for -1.
   std::vector<int> children(int parent) const;

@@ -131,7 +131,7 @@ def test_drag_holds_first_and_reorders_a_third_partys_list(phone):
         for name in ["Apple", "Banana", "Cherry", "Date"]
     )
     phone.show(f"""<link rel=stylesheet href=/node_modules/framework7/framework7-bundle.min.css>
-        <div id=app><div class='list sortable sortable-tap-hold'><ul id=list>{items}</ul></div></div>
+        <div id=app><div class=page><div class=page-content><div class='list sortable sortable-tap-hold'><ul id=list>{items}</ul></div></div></div></div>
         <script src=/node_modules/framework7/framework7-bundle.min.js></script>
         <script>new Framework7({{el: '#app', touch: {{tapHold: true, tapHoldDelay: 400}}}})</script>""")
     assert '"Apple" moved' in phone("drag", "Apple", "Cherry")

@@ -30,8 +30,9 @@ def test_300_means_300_twenty_times_in_twenty(phone, body, offset):
 @pytest.mark.parametrize(("distance", "units"), [("1", 1), ("37", 37), ("2500", 2500), ("900px", 300)])
 def test_other_distances(phone, distance, units):
     phone.show(feed(200))
-    assert phone("scroll", "down", distance).startswith(f"moved {units}\n")
-    assert phone.page("scrollY") == pytest.approx(units, abs=1)
+    moved = phone.data("scroll", "down", distance)["moved"]["y"]
+    assert moved == pytest.approx(phone.page("scrollY"), abs=0.5)
+    assert phone.page("scrollY") == pytest.approx(units, abs=min(1, units / 2))
 
 
 def test_the_end_is_reported_with_the_true_distance(phone):
