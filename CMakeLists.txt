@@ -11,6 +11,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
+include(cmake/AndroidAgent.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 

@@ -7,7 +7,7 @@ BUILD = cmake --build -j $(JOBS) --preset
 .PHONY: build demo test lint format bench install clean
 
 build:
-	@$(SETUP) build
+	@$(SETUP) build agent
 	@cmake --preset release --log-level=WARNING >/dev/null
 	@$(BUILD) release
 
@@ -20,7 +20,7 @@ test: build
 	@cmake --preset asan --log-level=WARNING >/dev/null
 	$(BUILD) asan --target unit_tests
 	ctest --test-dir build/asan --output-on-failure
-	.venv/bin/pytest -q -n 2
+	.venv/bin/pytest -q -n 2 --dist loadgroup
 
 lint:
 	@$(SETUP) build test lint
@@ -33,6 +33,7 @@ format:
 bench: build
 	@$(SETUP) browser bench
 	PYTHONPATH=lab .venv/bin/python bench/compare.py build/tapsight
+	PYTHONPATH=lab .venv/bin/python bench/android_overhead.py build/tapsight
 
 install: build
 	cmake --install build --strip --prefix "$(PREFIX)"

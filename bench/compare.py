@@ -100,6 +100,7 @@ def main() -> int:
         env = os.environ | {
             "TAPSIGHT_HOME": str(folder / "ours"),
             "TAPSIGHT_BROWSER": browser,
+            "TAPSIGHT_ADB": "off",
             "AGENT_BROWSER_SOCKET_DIR": str(folder / "peer"),
             "AGENT_BROWSER_EXECUTABLE_PATH": browser,
             "AGENT_BROWSER_NO_VERSION_CHECK": "1",

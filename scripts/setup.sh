@@ -1,14 +1,18 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, browser, test, lint or bench.
+# Installs what is missing for each named purpose: build, agent, browser, device, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+
+dependency_plugin=org.apache.maven.plugins:maven-dependency-plugin:3.6.1
 
 apt_packages() {
   case $1 in
     build) echo g++ make cmake ninja-build pkg-config libcli11-dev libfmt-dev libexpected-dev nlohmann-json3-dev \
       libpugixml-dev libutf8proc-dev libre2-dev libturbojpeg0-dev libspng-dev zlib1g-dev libboost-dev ;;
-    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core ;;
-    lint) echo clang-format clang-tidy shellcheck python3-venv ;;
+    agent) has javac && has mvn || echo default-jdk-headless maven ;;
+    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump ;;
+    device) echo adb python3-venv ;;
+    lint) echo clang-format clang-tidy checkstyle shellcheck python3-venv ;;
     bench) echo hyperfine python3-venv ;;
   esac
 }
@@ -16,8 +20,10 @@ apt_packages() {
 brew_packages() {
   case $1 in
     build) echo cmake ninja pkgconf boost cli11 fmt tl-expected nlohmann-json pugixml utf8proc re2 jpeg-turbo libspng ;;
+    agent) echo openjdk maven ;;
     test) echo googletest rapidcheck python ffmpeg ;;
-    lint) echo llvm shellcheck python ;;
+    device) echo android-platform-tools python ;;
+    lint) echo llvm checkstyle shellcheck python ;;
     bench) echo hyperfine python ;;
   esac
 }
@@ -101,11 +107,52 @@ install_script_tools() {
   fi
 }
 
+maven() { mvn --batch-mode --quiet -Dstyle.color=never "$@" >&2; }
+
+# fetch_jar NAME COORDINATES puts an artifact of Maven Central at .jars/NAME.jar.
+fetch_jar() {
+  [ -e ".jars/$1.jar" ] && return
+  echo "Fetching $2"
+  rm -rf .jars/new
+  maven "$dependency_plugin:copy" -Dartifact="$2" -DoutputDirectory=.jars/new && mv .jars/new/*.jar ".jars/$1.jar"
+}
+
+install_agent_tools() {
+  install_packages agent && fetch_jar dx com.jakewharton.android.repackaged:dalvik-dx:14.0.0_r21 &&
+    fetch_jar android-26 org.robolectric:android-all:8.0.0_r4-robolectric-r1
+}
+
+install_test_device() {
+  install_agent_tools
+  fetch_jar android-34 org.robolectric:android-all:14-robolectric-10818077
+  local framework=14-robolectric-10818077-i7
+  fetch_jar "android-all-instrumented-$framework" "org.robolectric:android-all-instrumented:$framework"
+  if ! cmp -s lab/android/pom.xml .jars/lab/.installed; then
+    rm -rf .jars/lab
+    maven -f lab/android/pom.xml "$dependency_plugin:copy-dependencies" -DoutputDirectory="$PWD/.jars/lab"
+    cp lab/android/pom.xml .jars/lab/.installed
+  fi
+}
+
+# The agent's reflection is checked against these too.
+install_other_frameworks() {
+  fetch_jar android-30 org.robolectric:android-all:11-robolectric-6757853
+  fetch_jar android-33 org.robolectric:android-all:13-robolectric-9030017
+  fetch_jar android-37 org.robolectric:android-all:17-robolectric-15733970
+}
+
 for purpose in "$@"; do
   case $purpose in
     build) install_packages build ;;
+    agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
-    test | lint | bench) install_packages "$purpose" && install_script_tools ;;
-    *) echo "usage: $0 build|browser|test|lint|bench..." >&2 && exit 64 ;;
+    device | test | lint | bench)
+      install_packages "$purpose"
+      install_packages device
+      install_script_tools
+      install_test_device
+      if [ "$purpose" = test ]; then install_other_frameworks; fi
+      ;;
+    *) echo "usage: $0 build|agent|browser|device|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

@@ -1,48 +1,97 @@
 #include "backends/catalog.hpp"
 
+#include <algorithm>
+#include <cctype>
+
+#include "backends/android/adb_server.hpp"
+#include "backends/android/android_device.hpp"
 #include "backends/web/web_device.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
 namespace {
 
+constexpr std::string_view k_android_prefix = "android:";
+
 BrowserSettings browser_settings(const DeviceSettings& settings) {
-  const auto program = settings.environment.find("TAPSIGHT_BROWSER");
-  return {program == settings.environment.end() ? "" : program->second, settings.headed, settings.environment};
+  return {value_in(settings.environment, "TAPSIGHT_BROWSER"), settings.headed, settings.environment};
+}
+
+bool has_serial_shape(const std::string& id) {
+  const auto fits = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == ':' || c == '-';
+  };
+  const bool simulator = id.size() == 36 && std::ranges::count(id, '-') == 4;
+  return id.size() >= 4 && id.size() <= 128 && without_digits(id) != id && std::ranges::all_of(id, fits) && !simulator;
+}
+
+/// A serial that could be taken for a typing error gets a prefix.
+std::string android_id(const std::string& serial) {
+  return has_serial_shape(serial) ? serial : std::string(k_android_prefix) + serial;
+}
+
+bool is_web(const std::string& id) {
+  return platform_of(id) == Platform::web;
 }
 
 }  // namespace
 
 Environment device_environment() {
   Environment environment;
-  for (const char* name : {"PATH", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "http_proxy", "https_proxy", "no_proxy",
-                           "TAPSIGHT_BROWSER"}) {
+  for (const char* name :
+       {"PATH", "HOME", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "http_proxy", "https_proxy", "no_proxy",
+        "TAPSIGHT_BROWSER", "TAPSIGHT_ADB", "TAPSIGHT_ANDROID_AGENT", "ADB_SERVER_SOCKET", "ANDROID_ADB_SERVER_ADDRESS",
+        "ANDROID_ADB_SERVER_PORT", "ANDROID_SERIAL", "ANDROID_HOME", "ANDROID_SDK_ROOT"}) {
     environment[name] = environment_value(name);
   }
   // The daemon has no working directory of the caller's.
-  if (std::string& browser = environment["TAPSIGHT_BROWSER"]; browser.find('/') != std::string::npos) {
-    browser = std::filesystem::absolute(browser);
+  for (const char* name : {"TAPSIGHT_BROWSER", "TAPSIGHT_ADB"}) {
+    if (std::string& program = environment[name]; program.find('/') != std::string::npos) {
+      program = std::filesystem::absolute(program);
+    }
   }
   return environment;
 }
 
 Result<Platform> platform_of(const std::string& id) {
-  if (id == k_built_in_device || (id.starts_with("web:") && id.size() > 4 && escape(id) == id)) {
+  const auto is_named = [&](std::string_view prefix) {
+    return id.starts_with(prefix) && id.size() > prefix.size() && escape(id) == id;
+  };
+  if (id == k_built_in_device || is_named("web:")) {
     return Platform::web;
   }
+  if (is_named(k_android_prefix) || has_serial_shape(id)) {
+    return Platform::android;
+  }
   return fail(Code::no_device, fmt::format("there is no device {}", quote(cut(id, 80))),
-              "this build drives the built-in browser, named web or web:NAME; see tapsight devices");
+              "give an Android serial, or web for the built-in browser; see tapsight devices");
 }
 
-std::string device_description(const std::string& /*id*/) {
-  return "Chromium 402x874";
+Result<std::vector<AttachedDevice>> attached_devices(const Environment& environment) {
+  std::vector<AttachedDevice> devices;
+  for (const AdbDevice& device : TRY(AdbServer(environment).devices())) {
+    if (std::string id = android_id(device.serial); platform_of(id) == Platform::android) {
+      devices.push_back({std::move(id), device.state == "device" ? "attached" : device.state,
+                         device.model.empty() ? "Android" : device.model});
+    }
+  }
+  return devices;
 }
 
-bool is_attached(const std::string& /*id*/, const Path& folder) {
-  return Browser::runs_in(folder);
+std::string preferred_android_device(const Environment& environment) {
+  const std::string serial = value_in(environment, "ANDROID_SERIAL");
+  return serial.empty() || value_in(environment, "TAPSIGHT_ADB") == "off" ? "" : android_id(serial);
 }
 
-Result<> check_settings(const std::string& /*id*/, const Path& folder, const DeviceSettings& settings) {
+bool is_in_use(const std::string& id, const Path& folder) {
+  return is_web(id) ? Browser::runs_in(folder) : android_is_in_use(folder);
+}
+
+Result<> check_settings(const std::string& id, const Path& folder, const DeviceSettings& settings) {
+  if (!is_web(id)) {
+    return settings.headed ? fail(Code::usage, "--headed is for the built-in browser", "add --device web")
+                           : check_android_settings(folder, settings.environment);
+  }
   if (settings.headed && Browser::runs_in(folder) && !Browser::is_headed(folder)) {
     return fail(Code::usage, "the browser is already running without a window", "end it first: tapsight daemon stop");
   }
@@ -50,12 +99,19 @@ Result<> check_settings(const std::string& /*id*/, const Path& folder, const Dev
 }
 
 Result<std::unique_ptr<Device>> open_device(const std::string& id, const Path& folder, const DeviceSettings& settings) {
-  TRY(platform_of(id));
+  if (TRY(platform_of(id)) == Platform::android) {
+    return open_android_device(id.substr(id.starts_with(k_android_prefix) ? k_android_prefix.size() : 0), folder,
+                               settings.environment);
+  }
   return open_web_device(folder, browser_settings(settings), settings.may_start);
 }
 
-std::vector<Prerequisite> check_prerequisites(const Environment& environment) {
-  return {{"browser", find_browser(browser_settings({.environment = environment}))}};
+Result<Path> browser_program(const Environment& environment) {
+  return find_browser(browser_settings({.environment = environment}));
+}
+
+Result<Path> adb_program(const Environment& environment) {
+  return AdbServer(environment).program();
 }
 
 }  // namespace tapsight

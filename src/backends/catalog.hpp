@@ -26,21 +26,26 @@ Environment device_environment();
 /// The platform that an id's shape picks, or the refusal of a mistyped id.
 Result<Platform> platform_of(const std::string& id);
 
-std::string device_description(const std::string& id);
+/// A phone or an emulator, as its platform's own tools list it.
+struct AttachedDevice {
+  std::string id;
+  std::string state;  ///< "attached" if it can be driven.
+  std::string name;
+};
+Result<std::vector<AttachedDevice>> attached_devices(const Environment& environment);
 
-/// Whether the device can be driven now. `folder` is its private folder.
-bool is_attached(const std::string& id, const Path& folder);
+/// The device that ANDROID_SERIAL names, which rules out the other Android devices. Empty if it is unset.
+std::string preferred_android_device(const Environment& environment);
+
+/// Whether tapsight has started or taken up the device, and not let it go. `folder` is its private folder.
+bool is_in_use(const std::string& id, const Path& folder);
 
 /// Refuses settings that the device, as it is running, cannot honour.
 Result<> check_settings(const std::string& id, const Path& folder, const DeviceSettings& settings);
 
 Result<std::unique_ptr<Device>> open_device(const std::string& id, const Path& folder, const DeviceSettings& settings);
 
-/// What a platform needs from this machine: its path, or what is wrong.
-struct Prerequisite {
-  std::string name;
-  Result<Path> found;
-};
-std::vector<Prerequisite> check_prerequisites(const Environment& environment);
+Result<Path> browser_program(const Environment& environment);
+Result<Path> adb_program(const Environment& environment);
 
 }  // namespace tapsight

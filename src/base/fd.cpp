@@ -81,6 +81,25 @@ Io wait_readable(int fd, Instant deadline, const Cancel* cancel) {
   return wait_for(fd, POLLIN, deadline, cancel);
 }
 
+Io wait_writable(int fd, Instant deadline) {
+  return wait_for(fd, POLLOUT, deadline, nullptr);
+}
+
+Io read_exactly(int fd, size_t count, std::string& bytes, Instant deadline, const Cancel* cancel) {
+  bytes.resize(count);
+  for (size_t have = 0; have < count;) {
+    if (const Io waited = wait_readable(fd, deadline, cancel); waited != Io::done) {
+      return waited;
+    }
+    const ssize_t more = read(fd, &bytes[have], count - have);
+    if (more == 0 || (more < 0 && errno != EAGAIN && errno != EINTR)) {
+      return Io::closed;
+    }
+    have += std::max<ssize_t>(more, 0);
+  }
+  return Io::done;
+}
+
 Io write_all(int fd, std::string_view bytes, Instant deadline) {
   while (!bytes.empty()) {
     const ssize_t written = write(fd, bytes.data(), bytes.size());
@@ -88,7 +107,7 @@ Io write_all(int fd, std::string_view bytes, Instant deadline) {
       bytes.remove_prefix(written);
     } else if (errno != EAGAIN && errno != EINTR) {
       return Io::closed;
-    } else if (const Io waited = wait_for(fd, POLLOUT, deadline, nullptr); waited != Io::done) {
+    } else if (const Io waited = wait_writable(fd, deadline); waited != Io::done) {
       return waited;
     }
   }

@@ -27,6 +27,7 @@ class Fd {
   int get() const { return m_fd; }
   explicit operator bool() const { return m_fd >= 0; }
   void close();
+  int release() { return std::exchange(m_fd, -1); }
   void set_blocking(bool blocking) const;
   void set_close_on_exec() const;
 
@@ -61,6 +62,8 @@ class Cancel {
 enum class Io { done, closed, timed_out, cancelled, too_large };
 
 Io wait_readable(int fd, Instant deadline, const Cancel* cancel = nullptr);
+Io wait_writable(int fd, Instant deadline);
+Io read_exactly(int fd, size_t count, std::string& bytes, Instant deadline, const Cancel* cancel = nullptr);
 Io write_all(int fd, std::string_view bytes, Instant deadline);
 
 /// Cuts a byte stream into messages that end with a delimiter.

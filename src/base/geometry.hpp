@@ -52,6 +52,8 @@ struct Rect {
     return from_edges(std::max(x, other.x), std::max(y, other.y), std::min(right(), other.right()),
                       std::min(bottom(), other.bottom()));
   }
+  Rect scaled(double by) const { return {x * by, y * by, width * by, height * by}; }
+  Rect moved(Point by) const { return {x + by.x, y + by.y, width, height}; }
   Rect unite(const Rect& other) const;
   bool operator==(const Rect&) const = default;
 };

@@ -15,6 +15,12 @@ namespace tapsight {
 
 using Environment = std::map<std::string, std::string>;
 
+/// Empty if it is not there.
+inline std::string value_in(const Environment& environment, const std::string& name) {
+  const auto found = environment.find(name);
+  return found == environment.end() ? "" : found->second;
+}
+
 /// The value of a variable of this process; empty if unset.
 std::string environment_value(const char* name);
 

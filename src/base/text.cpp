@@ -150,7 +150,8 @@ std::string cut(std::string_view text, size_t limit) {
   int32_t state = 0;
   each_character(text, [&](int32_t point, std::string_view bytes) {
     // One grapheme can be made endlessly long, so bytes are bounded too.
-    count += previous < 0 || utf8proc_grapheme_break_stateful(previous, point, &state) || kept.size() / 32 >= limit ? 1 : 0;
+    count +=
+        previous < 0 || utf8proc_grapheme_break_stateful(previous, point, &state) || kept.size() / 32 >= limit ? 1 : 0;
     previous = point;
     if (count < limit) {
       kept += bytes;
@@ -244,6 +245,14 @@ std::optional<double> parse_number(std::string_view text) {
   char* end = nullptr;
   const double value = std::strtod(copy.c_str(), &end);
   return *end == '\0' && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+std::optional<Millis> parse_duration(std::string_view text) {
+  const size_t unit_at = std::min(text.find_first_of("ms"), text.size());
+  const std::string_view unit = text.substr(unit_at);
+  const double scale = unit == "ms" ? 1 : unit == "m" ? 60'000 : unit == "s" || unit.empty() ? 1000 : 0;
+  const std::optional<double> amount = parse_number(text.substr(0, unit_at));
+  return amount && *amount >= 0 && scale > 0 ? std::optional(Millis(rounded(*amount * scale))) : std::nullopt;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

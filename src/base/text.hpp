@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.hpp"
+
 namespace tapsight {
 
 inline constexpr std::string_view k_ellipsis = "…";
@@ -49,6 +51,9 @@ int estimate_tokens(std::string_view text);
 
 /// A finite decimal number that fills the whole text.
 std::optional<double> parse_number(std::string_view text);
+
+/// Reads `300ms`, `2s`, `1m`, or a bare number of seconds.
+std::optional<Millis> parse_duration(std::string_view text);
 
 std::vector<std::string> split(std::string_view text, char separator);
 

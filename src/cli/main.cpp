@@ -49,7 +49,7 @@ int run_program(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace tapsight
 
-int main(int argc, char** argv) {  
+int main(int argc, char** argv) {
   tapsight::open_standard_descriptors();
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   return tapsight::run_program({argv + 1, argv + argc});

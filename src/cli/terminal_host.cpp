@@ -34,17 +34,30 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
     TRY(platform_of(id));
     return id;
   }
-  std::vector<std::string> attached;
+  const Environment environment = device_environment();
+  const std::string preferred = preferred_android_device(environment);
+  std::vector<std::string> ids;
   for (const DeviceFolder& folder : TRY(known_device_folders())) {
-    if (is_attached(folder.id, folder.path)) {
-      attached.push_back(folder.id);
+    if (is_in_use(folder.id, folder.path) &&
+        (preferred.empty() || folder.id == preferred || platform_of(folder.id) != Platform::android)) {
+      ids.push_back(folder.id);
     }
   }
-  if (attached.size() > 1) {
-    return fail(Code::usage, fmt::format("several devices are running: {}", fmt::join(attached, ", ")),
+  const bool any_in_use = !ids.empty();
+  if (!any_in_use && !arguments.has("--headed")) {
+    if (!preferred.empty()) {
+      return preferred;
+    }
+    for (const AttachedDevice& device : attached_devices(environment).value_or(std::vector<AttachedDevice>())) {
+      ids.push_back(device.id);
+    }
+  }
+  if (ids.size() > 1) {
+    return fail(Code::usage,
+                fmt::format("several devices are {}: {}", any_in_use ? "running" : "attached", fmt::join(ids, ", ")),
                 "choose one with --device ID or TAPSIGHT_DEVICE");
   }
-  return attached.empty() ? std::string(k_built_in_device) : attached[0];
+  return ids.empty() ? std::string(k_built_in_device) : ids[0];
 }
 
 Result<Reply> TerminalHost::on_device(const Arguments& arguments) {
@@ -52,11 +65,12 @@ Result<Reply> TerminalHost::on_device(const Arguments& arguments) {
   TRY(plan_command(arguments));
   const std::optional<Millis> idle_timeout = TRY(idle_timeout_setting());
   const DeviceFolder folder = TRY(prepare_device_folder(TRY(chosen_device(arguments))));
-  if (!command.starts_device && !is_attached(folder.id, folder.path)) {
+  if (!command.starts_device && platform_of(folder.id) == Platform::web && !is_in_use(folder.id, folder.path)) {
     return fail(Code::no_device,
                 folder.id == k_built_in_device ? "no device is running" : fmt::format("{} is not running", folder.id),
                 "start the built-in browser on a page: tapsight open URL" +
-                    (folder.id == k_built_in_device ? "" : " --device " + shell_word(folder.id)));
+                    (folder.id == k_built_in_device ? "; or attach a phone: tapsight devices"
+                                                    : " --device " + shell_word(folder.id)));
   }
   const Request request{arguments,
                         environment_value("TAPSIGHT_CALLER"),
@@ -82,7 +96,7 @@ Result<Path> TerminalHost::device_folder(const std::string& id) {
 Result<std::vector<DeviceStatus>> TerminalHost::devices() {
   std::vector<DeviceStatus> found;
   for (const DeviceFolder& folder : TRY(known_device_folders())) {
-    if (Json daemon = daemon_status_of(folder); !daemon.is_null() || is_attached(folder.id, folder.path)) {
+    if (Json daemon = daemon_status_of(folder); !daemon.is_null() || is_in_use(folder.id, folder.path)) {
       found.push_back({folder.id, std::move(daemon)});
     }
   }

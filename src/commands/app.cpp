@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "base/text.hpp"
 #include "commands/acting.hpp"
 #include "commands/table.hpp"
@@ -16,9 +18,9 @@ Result<Reply> run_open(Arguments& arguments, Host& host) {
 }
 
 Result<Work> plan_open(Arguments& arguments) {
-  const std::string what = TRY(arguments.need_word("a URL"));
+  const std::string what = TRY(arguments.need_word("a URL or an APP"));
   if (squash(what).empty()) {
-    return arguments.misuse("the URL is empty");
+    return arguments.misuse("the URL or APP is empty");
   }
   return action(arguments, [what](Session& session) -> Result<Reply> {
     TRY(session.open(what));
@@ -26,13 +28,71 @@ Result<Work> plan_open(Arguments& arguments) {
   });
 }
 
+const std::vector<std::string>& app_verbs() {
+  // The first are in the order of AppChange::Kind.
+  static const std::vector<std::string> verbs = {"stop",   "install", "uninstall", "clear", "grant",
+                                                 "revoke", "launch",  "restart",   "list",  "current"};
+  return verbs;
+}
+
+Result<Apps*> apps_of(Session& session) {
+  return ability<Apps>(session.device(), "manage apps", "tapsight open URL");
+}
+
+Result<Reply> run_app(Arguments& arguments, Host& host) {
+  std::vector<std::string>& words = arguments.words;
+  if (words == std::vector<std::string>{"current"}) {
+    return host.on_device({"app-state", {}, arguments.options});
+  }
+  if (std::error_code ignored; words.size() > 1 && words[0] == "install") {
+    if (!std::filesystem::is_regular_file(words[1], ignored)) {
+      return fail(Code::bad_input, "there is no file " + quote(words[1]), "give the app's built file");
+    }
+    words[1] = std::filesystem::absolute(words[1]);
+  }
+  return host.on_device(arguments);
+}
+
+Result<Work> plan_app(Arguments& arguments) {
+  const size_t index = TRY(arguments.need_choice("a VERB", app_verbs()));
+  const std::string& verb = app_verbs()[index];
+  TRY(verb == "list" ? Result<>() : arguments.refuse({"--all"}, "to anything but list"));
+  if (verb == "list" || verb == "current") {
+    return [all = arguments.has("--all")](Session& session) -> Result<Reply> {
+      const std::vector<std::string> apps = TRY(TRY(apps_of(session))->installed_apps(all, session.cancel()));
+      std::vector<std::string> lines;
+      std::ranges::transform(apps, std::back_inserter(lines), escape);
+      return Reply{
+          apps.empty() ? "the user has installed no apps; try --all" : fmt::format("{}", fmt::join(lines, "\n")),
+          {{"apps", apps}}};
+    };
+  }
+  AppChange change{.app = TRY(arguments.need_word(verb == "install" ? "a FILE" : "an APP"))};
+  if (verb == "launch" || verb == "restart") {
+    return action(arguments, [app = change.app, restart = verb == "restart"](Session& session) -> Result<Reply> {
+      Apps& apps = *TRY(apps_of(session));
+      TRY(restart ? apps.change_app({AppChange::Kind::stop, split(app, '/')[0]}, session.cancel()) : Result<>());
+      TRY(session.open(app));
+      return Reply{};
+    });
+  }
+  change.kind = static_cast<AppChange::Kind>(index);
+  if (verb == "grant" || verb == "revoke") {
+    change.permission = TRY(arguments.need_word("a PERMISSION"));
+  }
+  return [change, verb](Session& session) -> Result<Reply> {
+    TRY(TRY(apps_of(session))->change_app(change, session.cancel()));
+    return Reply{fmt::format("ok {} {}", verb, escape(change.permission.empty() ? change.app : change.permission))};
+  };
+}
+
 }  // namespace
 
 std::vector<Command> app_commands() {
   return {
       {.name = "open",
-       .synopsis = "URL",
-       .summary = "Open a page or a file, and print its outline",
+       .synopsis = "URL|APP",
+       .summary = "Open a page, a deep link or an app, and print its outline",
        .details =
            "With no device attached, this starts the built-in one: a local Chromium with a 402x874 touch screen.",
        .options = joined({{{"--headed", "", "Show the built-in browser's window, when it starts"}}, answer_options()}),
@@ -40,6 +100,16 @@ std::vector<Command> app_commands() {
        .local = run_open,
        .acts = true,
        .starts_device = true},
+      {.name = "app",
+       .synopsis = "VERB [APP]",
+       .summary = "List, launch, stop, install or reset a phone's apps",
+       .details = "  list, current\n  launch APP, restart APP    Print the outline once it is up\n  stop APP, "
+                  "uninstall APP\n  clear APP                  Delete its data\n  install FILE\n  grant APP "
+                  "PERMISSION, revoke APP PERMISSION    Such as camera",
+       .options = joined({{{"--all", "", "List the system's apps too"}}, answer_options()}),
+       .plan = plan_app,
+       .local = run_app,
+       .acts = true},
   };
 }
 

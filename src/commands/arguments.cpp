@@ -6,14 +6,6 @@
 
 namespace tapsight {
 
-std::optional<Millis> parse_duration(std::string_view text) {
-  const size_t unit_at = std::min(text.find_first_of("ms"), text.size());
-  const std::string_view unit = text.substr(unit_at);
-  const double scale = unit == "ms" ? 1 : unit == "m" ? 60'000 : unit == "s" || unit.empty() ? 1000 : 0;
-  const std::optional<double> amount = parse_number(text.substr(0, unit_at));
-  return amount && *amount >= 0 && scale > 0 ? std::optional(Millis(rounded(*amount * scale))) : std::nullopt;
-}
-
 std::vector<std::string> Arguments::texts(const std::string& option) const {
   const auto found = options.find(option);
   return found == options.end() ? std::vector<std::string>() : found->second;

@@ -47,7 +47,4 @@ struct Arguments {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arguments, command, words, options)
 
-/// Reads `300ms`, `2s`, `1m`, or a bare number of seconds.
-std::optional<Millis> parse_duration(std::string_view text);
-
 }  // namespace tapsight

@@ -42,6 +42,7 @@ struct Command {
 
   bool acts = false;  ///< It changes something, so it is never run again after a lost reply.
   bool starts_device = false;
+  bool diagnoses = false;  ///< It is for looking into a crash, so news of one does not make it fail.
 };
 
 }  // namespace tapsight

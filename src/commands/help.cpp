@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view k_introduction =
     R"(tapsight reads an app's screen as text, acts on it by real touches, and prints what changed.
 
-  tapsight open http://localhost:3000    start, and print the outline
+  tapsight open com.example.app          start an app or a URL, and print the outline
   tapsight tap @3                        act on a ref, or on a label: tap "Sign in"
   tapsight fill Email a@example.com
 
@@ -58,9 +58,12 @@ Exit 75, input may have been sent: outcome_unknown. Look at the screen before yo
     hold: () => { paused = true },           // For updates hold: keep live updates waiting.
     release: () => { paused = false; showWaiting() },
   };
+An Android app adds kits/android to its debug build, and calls Tapsight.state, Tapsight.busy and Tapsight.updates.
 Then: tapsight assert state=cart.items --value 3)"},
     {"settings", R"(TAPSIGHT_DEVICE        The device to use.
 TAPSIGHT_BROWSER       The path of Chromium, Chrome or Edge, if it is not on PATH.
+TAPSIGHT_ADB           The path of adb, or off. ANDROID_SERIAL and ADB_SERVER_SOCKET work as they do for adb.
+TAPSIGHT_ANDROID_AGENT How long the idle agent keeps a device's UiAutomation connection (60s), or off.
 TAPSIGHT_HOME          The folder for all state. Agents with different ones stay apart.
 TAPSIGHT_CALLER        A name for this agent, when several share a device. Each gets its own differences.
 TAPSIGHT_IDLE_TIMEOUT  How long an unused device is kept (600s).

@@ -40,7 +40,8 @@ Result<Work> plan_screenshot(Arguments& arguments) {
   TRY(target ? arguments.refuse({"--region"}, "together with a target") : Result<>());
   const std::optional<Rect> region = TRY(read_region(arguments));
   const AnswerOptions options = TRY(read_answer_options(arguments));
-  return [target, region, options, marks = arguments.has("--marks")](Session& session) -> Result<Reply> {
+  return [target, region, options, marks = arguments.has("--marks"),
+          full = arguments.has("--full")](Session& session) -> Result<Reply> {
     View view = TRY(session.look({.patience = options.wait ? options.patience : 0ms}));
     Rect part = region.value_or(view.screen.tree.screen);
     if (target) {
@@ -70,7 +71,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
         reply.data["marks"].push_back({entry.ref, screen.place(entry).visible});
       }
     }
-    reply.data["png"] = to_base64(TRY(session.device().capture(session.cancel())));
+    reply.data["png"] = to_base64(TRY(session.device().capture(full, session.cancel())));
     return reply;
   };
 }

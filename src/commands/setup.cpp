@@ -1,29 +1,40 @@
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include "backends/catalog.hpp"
 #include "base/text.hpp"
 #include "commands/table.hpp"
-#include "picture/encoder.hpp"
 
 namespace tapsight {
 namespace {
 
 Result<Reply> run_devices(Arguments& arguments, Host& host) {
   TRY(arguments.expect_no_words());
-  std::map<std::string, std::string_view> states = {{std::string(k_built_in_device), "stopped"}};
+  const auto browser = [](const std::string& id, const char* state) {
+    return AttachedDevice{id, state, "Chromium 402x874"};
+  };
+  std::map<std::string, AttachedDevice> devices;
+  devices[std::string(k_built_in_device)] = browser(std::string(k_built_in_device), "stopped");
+  const Result<std::vector<AttachedDevice>> attached = attached_devices(device_environment());
+  for (const AttachedDevice& device : attached.value_or(std::vector<AttachedDevice>())) {
+    devices[device.id] = device;
+  }
   for (const DeviceStatus& device : TRY(host.devices())) {
-    states[device.id] = "running";
+    if (platform_of(device.id) == Platform::web) {
+      devices[device.id] = browser(device.id, "running");
+    }
   }
   Reply reply;
   std::vector<std::string> lines;
-  for (const auto& [id, state] : states) {
-    lines.push_back(fmt::format("{}  {}  {}{}", id, state, device_description(id),
-                                state == "stopped" ? "  (tapsight open URL starts it)" : ""));
+  for (const auto& [id, device] : devices) {
+    lines.push_back(fmt::format("{}  {}  {}{}", id, device.state, escape(device.name),
+                                device.state == "stopped" ? "  (tapsight open URL starts it)" : ""));
     reply.data["devices"].push_back({{"deviceId", id},
                                      {"platform", platform_name(TRY(platform_of(id)))},
-                                     {"name", device_description(id)},
-                                     {"state", state}});
+                                     {"name", device.name},
+                                     {"state", device.state}});
+  }
+  if (!attached && value_in(device_environment(), "TAPSIGHT_ADB") != "off") {
+    lines.push_back(fmt::format("(no Android devices: {})", attached.error().message));
   }
   reply.text = fmt::format("{}", fmt::join(lines, "\n"));
   return reply;
@@ -75,61 +86,16 @@ Result<Work> plan_nothing(Arguments& /*arguments*/) {
   return [](Session&) -> Result<Reply> { return Reply{}; };
 }
 
-/// Starts a browser of its own, and checks that a touch reaches a page.
-Result<std::string> try_built_in_device(Host& host) {
-  const std::string id = fmt::format("web:doctor-{}", getpid());
-  const std::string page =
-      "data:text/html,<meta name=viewport content=width=device-width><button "
-      "ontouchend=\"this.textContent='Touched'\">Ready</button>";
-  const Result<Reply> tried = host.run({"open", page, "--device", id})
-                                  .and_then([&](const Reply&) {
-                                    return host.run({"tap", "Ready", "--device", id});
-                                  })
-                                  .and_then([&](const Reply&) {
-                                    return host.run({"assert", "Touched", "--device", id});
-                                  });
-  std::ignore = host.stop(id);
-  return tried.map([](const Reply&) { return std::string("starts, reads a page and takes a touch"); });
-}
-
-Result<Reply> run_doctor(Arguments& arguments, Host& host) {
-  TRY(arguments.expect_no_words());
-  Reply reply;
-  std::optional<Error> first_fault;
-  std::vector<std::string> lines;
-  const auto report = [&](const std::string& name, const Result<std::string>& outcome, bool needed = true) {
-    const std::string detail = outcome ? *outcome : outcome.error().message;
-    lines.push_back(fmt::format("{:4} {}: {}", outcome ? "ok" : needed ? "FAIL" : "-", name, detail));
-    reply.data["checks"].push_back({{"name", name}, {"ok", outcome.has_value()}, {"detail", detail}});
-    if (!outcome && needed && !first_fault) {
-      first_fault = outcome.error();
-    }
-  };
-  report("state", host.device_folder(std::string(k_built_in_device)).map([](const Path& folder) {
-    return file_label(folder.parent_path());
-  }));
-  for (const Prerequisite& prerequisite : check_prerequisites(device_environment())) {
-    report(prerequisite.name, prerequisite.found.map(file_label));
-  }
-  report("video", find_ffmpeg().map(file_label), false);
-  if (!first_fault) {
-    report("web", try_built_in_device(host));
-  }
-  reply.text = fmt::format("{}", fmt::join(lines, "\n"));
-  return first_fault ? fail(Code::device_unavailable, "a check failed\n" + reply.text, first_fault->hint)
-                     : Result<Reply>(reply);
-}
-
 }  // namespace
 
 std::vector<Command> setup_commands() {
   return {
       {.name = "devices",
        .summary = "List the devices",
-       .details = "A command uses --device, else TAPSIGHT_DEVICE, else the only one running. web is the built-in "
-                  "browser;\nweb:NAME is another, with a profile of its own.",
+       .details = "A command uses --device, else TAPSIGHT_DEVICE, else the one in use, else the only one attached.\nAn "
+                  "Android device goes by its adb serial. web is the built-in browser; web:NAME is another, with a "
+                  "profile of its own.",
        .local = run_devices},
-      {.name = "doctor", .summary = "Check that everything needed is there and works", .local = run_doctor},
       {.name = "daemon",
        .synopsis = "status|stop|start",
        .summary = "Look at or end the process behind a device",

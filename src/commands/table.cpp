@@ -28,7 +28,8 @@ const std::vector<Family>& command_families() {
       {"Check", check_commands()},
       {"App", concatenated({app_commands(), health_commands(), update_commands()})},
       {"Record", video_commands()},
-      {"Set up", concatenated({setup_commands(), demo_commands(), audit_commands()})},
+      {"Set up",
+       concatenated({setup_commands(), doctor_commands(), android_commands(), demo_commands(), audit_commands()})},
   };
   return families;
 }
@@ -73,6 +74,16 @@ Result<Reply> perform(const Command& command, const Work& work, Session& session
                       const Cancel& cancel) {
   session.begin(std::move(caller), cancel);
   Result<Reply> reply = work(session);
+  const std::vector<Notice> notices = session.finish();
+  std::string shown;
+  if (!command.diagnoses && std::ranges::count(notices, "crash", &Notice::kind) > 0) {
+    if (reply) {
+      shown = reply->text.empty() ? "" : "\n" + reply->text;
+      reply = fail(Code::app_crashed, "the app has crashed or hung", "tapsight logs --level error");
+    } else if (exit_status(reply.error().code) == 1) {
+      reply.error().code = Code::app_crashed;
+    }
+  }
   if (!reply) {
     Error& error = reply.error();
     error.sent = std::max(error.sent, session.sent());
@@ -85,12 +96,13 @@ Result<Reply> perform(const Command& command, const Work& work, Session& session
     error.hint = session.memory().secrets.redact(error.hint);
   }
   std::string& text = reply ? reply->text : reply.error().message;
-  for (const Notice& notice : session.finish()) {
+  for (const Notice& notice : notices) {
     text += (text.empty() ? "" : "\n") + notice.line();
     if (reply) {
       reply->data["notices"].push_back({{"kind", notice.kind}, {"text", notice.text}});
     }
   }
+  text += shown;
   if (reply && reply->data.contains("outline")) {
     reply->data["outline"] = text;
   }

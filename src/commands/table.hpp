@@ -44,6 +44,8 @@ std::vector<Command> scroll_commands();
 std::vector<Command> check_commands();
 std::vector<Command> app_commands();
 std::vector<Command> setup_commands();
+std::vector<Command> doctor_commands();
+std::vector<Command> android_commands();
 std::vector<Command> demo_commands();
 
 }  // namespace tapsight

@@ -56,7 +56,7 @@ Millis send_frames(Filming& filming, int out, int frames_a_second, Millis limit,
   for (int count = 1; write_all(out, filming.frame, after(k_finishing_time)) == Io::done; ++count) {
     length = 1000ms * count / frames_a_second;
     if (length >= limit || !signalled.wait_until(start + length) || !is_wanted() ||
-        !is_attached(filming.device, filming.folder)) {
+        !is_in_use(filming.device, filming.folder)) {
       break;
     }
     filming.frame = read_file(newest_frame_path(filming.folder), k_largest_frame).value_or(filming.frame);

@@ -13,9 +13,9 @@ Result<> Driver::connect(const DeviceSettings& settings) {
   if (m_session) {
     return {};
   }
-  const bool was_attached = is_attached(m_folder.id, m_folder.path);
+  const bool was_in_use = is_in_use(m_folder.id, m_folder.path);
   std::unique_ptr<Device> device = TRY(open_device(m_folder.id, m_folder.path, settings));
-  if (!was_attached) {
+  if (!was_in_use) {
     forget_memory(m_folder.path, false);
   }
   m_session = std::make_unique<Session>(std::move(device), m_folder.path, load_memory(m_folder.path));

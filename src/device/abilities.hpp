@@ -31,6 +31,21 @@ class Opener : public Ability {
   virtual Result<> open(const std::string& what, const Cancel& cancel) = 0;
 };
 
+struct AppChange {
+  enum class Kind { stop, install, uninstall, clear, grant, revoke };
+
+  Kind kind = Kind::stop;
+  std::string app;  ///< Its id or, to install it, its file's absolute path.
+  std::string permission;
+};
+
+/// Manages installed apps. `Opener` launches them.
+class Apps : public Ability {
+ public:
+  virtual Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) = 0;
+  virtual Result<> change_app(const AppChange& change, const Cancel& cancel) = 0;
+};
+
 class Clipboard : public Ability {
  public:
   /// Puts the text on the clipboard and pastes it at the focus.
@@ -39,7 +54,8 @@ class Clipboard : public Ability {
 
 /// Something that the app or the system said or suffered.
 struct Report {
-  enum class Kind { log, toast, uncaught, crash };
+  /// A note is about the device itself, such as that it has restarted.
+  enum class Kind { log, toast, uncaught, crash, note };
   enum class Level { debug, info, warning, error };
 
   Kind kind = Kind::log;

@@ -25,6 +25,11 @@ struct AppState {
   std::string fault;  ///< Why its values could not be had.
   bool busy = false;
   bool held = false;
+
+  /// From a kit's answer.
+  static AppState from(const Json& said) {
+    return {member(said, "values"), text_at(said, "fault"), flag_at(said, "busy"), flag_at(said, "held")};
+  }
 };
 
 struct Reading {
@@ -35,7 +40,8 @@ struct Reading {
 };
 
 struct Traits {
-  double touch_slop = 0;  ///< How far a finger travels before content follows it.
+  double touch_slop = 0;     ///< How far a finger travels before content follows it.
+  bool eased_drags = false;  ///< An exact drag must cross the slop in one move, and slow down before it stops.
 };
 
 /// What every platform supplies. All lengths are in the screen's units. The engine builds everything else on this, and
@@ -64,8 +70,8 @@ class Device {
   virtual Result<> type(std::string_view text, const Cancel& cancel) = 0;
   virtual Result<> press(Key key, const Cancel& cancel) = 0;
 
-  /// The screen as a PNG file, in the device's pixels.
-  virtual Result<std::string> capture(const Cancel& cancel) = 0;
+  /// The screen as a PNG file: in the device's pixels if `full`, and otherwise with at least one for each unit.
+  virtual Result<std::string> capture(bool full, const Cancel& cancel) = 0;
 
   /// Looks after the link until the instant, or until `wake` is raised. False once the device has gone.
   virtual bool idle(Instant until, const Cancel& wake) = 0;

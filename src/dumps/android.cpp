@@ -30,6 +30,25 @@ Role role_of_class(std::string_view name) {
   return role_named(name).value_or(Role::group);
 }
 
+/// What tapsight's agent adds to uiautomator's format.
+void read_agent_attributes(const pugi::xml_node& element, Node& node) {
+  const auto flag = [&](const char* name) { return element.attribute(name).as_bool(); };
+  node.handle = static_cast<uint32_t>(element.attribute("handle").as_int());
+  node.value = element.attribute("value").value();
+  node.invalid = flag("content-invalid");
+  node.sideways = node.sideways || flag("sideways");
+  if (node.role == Role::group || node.role == Role::scroll) {
+    node.role = flag("editable") ? Role::text_field : flag("collection") && node.scrollable ? Role::list : node.role;
+  }
+  if (flag("scrolls-back") || flag("scrolls-on")) {
+    node.room = {flag("scrolls-back"), flag("scrolls-on")};
+  }
+  if (const std::vector<std::string> parts = split(element.attribute("offset").value(), ','); parts.size() == 4) {
+    const auto number = [&](size_t index) { return parse_number(parts[index]).value_or(0); };
+    node.last_position = {{number(0), number(1)}, {number(2), number(3)}};
+  }
+}
+
 Node read_node(const pugi::xml_node& element) {
   const auto text = [&](const char* name) { return std::string(element.attribute(name).value()); };
   const auto flag = [&](const char* name) { return element.attribute(name).as_bool(); };
@@ -50,8 +69,9 @@ Node read_node(const pugi::xml_node& element) {
   // A selected tab stops being clickable, but is still one of the tabs.
   node.clickable =
       flag("clickable") || flag("long-clickable") || (node.selected && flag("focusable") && node.role != Role::list);
-  node.scrollable = flag("scrollable");
+  node.scrollable = flag("scrollable") && node.role != Role::select;  // A Spinner says so of its closed list.
   node.sideways = type.ends_with("HorizontalScrollView") || type.ends_with("ViewPager");
+  read_agent_attributes(element, node);
   node.disabled = !element.attribute("enabled").as_bool(true);
   node.focused = flag("focused");
   node.password = flag("password");
@@ -102,7 +122,11 @@ void add_windows(Tree& tree, const pugi::xml_node& display) {
     Node node{.role = keyboard ? Role::keyboard : Role::window,
               .frame = parse_bounds(
                   window.attribute("bounds").as_string(hierarchy.first_child().attribute("bounds").value()))};
-    node.solid = !type.ends_with("OVERLAY") && type != "4";
+    node.focused = application && window.attribute("active").as_bool();
+    // A system window that fills the screen without being active, such as an edge panel's, lets touches through.
+    const bool veil = !application && !keyboard && !window.attribute("active").as_bool() && !tree.nodes.empty() &&
+                      node.frame.area() > tree.nodes[0].frame.area() * 0.9;
+    node.solid = !type.ends_with("OVERLAY") && type != "4" && !veil;
     if (application || tree.app.empty()) {
       tree.app = package_in(hierarchy);
     }

@@ -60,7 +60,8 @@ std::vector<ScrollOffset> scroll_offsets(Session& session, View& view) {
   Screen& screen = view.screen;
   std::vector<ScrollOffset> offsets;
   const auto add = [&](const std::string& name, int node) {
-    const ScrollPosition position = screen.tree.nodes[node].position.value_or(ScrollPosition{});
+    const Node& scroller = screen.tree.nodes[node];
+    const ScrollPosition position = scroller.position.value_or(scroller.last_position.value_or(ScrollPosition{}));
     for (const Axis axis : {Axis::y, Axis::x}) {
       if (position.limit.along(axis) >= 1) {
         offsets.push_back({name + (axis == Axis::x ? ".x" : ".y"), rounded(position.offset.along(axis)),

@@ -7,14 +7,19 @@ namespace {
 
 constexpr size_t k_most_notices = 5;
 
-/// An error's message and the innermost frame of its trace, which is given by file name alone.
-std::string error_summary(const std::string& trace) {
+/// An error's message and the innermost frames of its trace, which are given by file name alone.
+std::string error_summary(const std::string& trace, int frames) {
   const std::vector<std::string> lines = split(trace, '\n');
-  const auto frame =
-      std::ranges::find_if(lines, [](const std::string& line) { return squash(line).starts_with("at "); });
-  std::string place = frame == lines.end() ? "" : squash(frame->substr(frame->find_last_of("/( ") + 1));
-  std::erase(place, ')');
-  return cut(lines[0], 200) + (place.empty() ? "" : " at " + cut(place, 80));
+  std::string summary = cut(lines[0], 200);
+  int count = 0;
+  for (const std::string& line : lines) {
+    if (count < frames && squash(line).starts_with("at ")) {
+      std::string place = squash(line.substr(line.find_last_of("/( ") + 1));
+      std::erase(place, ')');
+      summary += (count++ == 0 ? " at " : " < ") + cut(place, 80);
+    }
+  }
+  return summary;
 }
 
 }  // namespace
@@ -24,12 +29,13 @@ std::string Notice::line() const {
 }
 
 void Journal::add(Report report) {
-  if (report.kind == Report::Kind::toast) {
-    notify({"toast", squash(without_glyphs(report.text))});
+  if (report.kind == Report::Kind::toast || report.kind == Report::Kind::note) {
+    notify({report.kind == Report::Kind::toast ? "toast" : "device", squash(without_glyphs(report.text))});
     return;
   }
   if (report.kind != Report::Kind::log) {
-    notify({report.kind == Report::Kind::crash ? "crash" : "error", error_summary(report.text)});
+    const bool crash = report.kind == Report::Kind::crash;
+    notify({crash ? "crash" : "error", error_summary(report.text, crash ? 3 : 1)});
   }
   lines.push_back(std::move(report));
   ++written;

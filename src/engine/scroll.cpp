@@ -54,7 +54,8 @@ std::optional<double> measure_shift(const Screen& before, int old_scroller, cons
 /// How much further a scroller can go, where it says.
 std::optional<double> room_left(const Node& scroller, Axis axis, double sign) {
   if (!scroller.position) {
-    return std::nullopt;
+    const bool blocked = scroller.room && !(sign > 0 ? scroller.room->on : scroller.room->back);
+    return blocked ? std::optional(0.0) : std::nullopt;
   }
   const double offset = scroller.position->offset.along(axis);
   return sign > 0 ? scroller.position->limit.along(axis) - offset : offset;
@@ -66,7 +67,7 @@ struct Drag {
 };
 
 /// Only the start of a drag must be on the scroller, so a small one gets long drags too.
-Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, double slop) {
+Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, double slop, const Traits& traits) {
   const Rect bounds = screen.tree.screen.inset(k_screen_margin);
   const Rect& visible = screen.places[scroller].visible;
   Rect grip = grip_area(screen, scroller, axis);
@@ -81,7 +82,8 @@ Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, d
     reach = std::min(reach, visible.extent(axis) / 2);  // Some lines must stay in view to measure by.
   }
   const double step = std::min(std::abs(distance), std::max(reach, 1.0));
-  return {scroll_path(from, from - on_axis(axis, sign * (step + slop))), sign * step};
+  const Point to = from - on_axis(axis, sign * (step + slop));
+  return {traits.eased_drags ? eased_scroll_path(from, to, traits.touch_slop) : scroll_path(from, to), sign * step};
 }
 
 }  // namespace
@@ -90,18 +92,19 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
                            const ReadRequest& request) {
   Scrolled done{std::move(view), 0, false, scroller};
   const Instant deadline = after(k_longest_scroll);
-  const double stated_slop = session.device().traits().touch_slop;
-  double slop = stated_slop;
+  const Traits traits = session.device().traits();
+  double slop = traits.touch_slop;
   for (int corrections = 0; corrections <= k_most_corrections && !passed(deadline);) {
     const Screen& screen = done.view.screen;
     const double missing = distance - done.moved;
     const double wanted = std::min(
         std::abs(missing), room_left(screen.tree.nodes[done.scroller], axis, missing).value_or(std::abs(missing)));
-    const double shortest = stated_slop + 1 - slop;  // Any less, and the drag would be a tap.
+    const double shortest = traits.touch_slop + 1 - slop;  // Any less, and the drag would be a tap.
     if (wanted < std::max(0.75, shortest / 2)) {
       break;
     }
-    const Drag drag = plan_drag(screen, done.scroller, axis, std::copysign(std::max(wanted, shortest), missing), slop);
+    const Drag drag =
+        plan_drag(screen, done.scroller, axis, std::copysign(std::max(wanted, shortest), missing), slop, traits);
     TRY(session.touch(drag.path));
     View next = TRY(session.look({request, k_settle_time, true}));
     const int found = find_again(next.screen, screen.tree.nodes[done.scroller], axis);

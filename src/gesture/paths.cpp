@@ -5,8 +5,8 @@
 namespace tapsight {
 namespace {
 
-/// Velocity trackers forget a motion that ended more than 100 ms before the lift.
-constexpr Millis k_rest = 200ms;
+/// Velocity trackers forget a motion that ended 100 to 200 ms before the lift.
+constexpr Millis k_rest = 250ms;
 
 template <typename PointAt>
 Stroke trace(Millis start, Millis duration, int steps, PointAt point_at) {
@@ -65,6 +65,14 @@ TouchPath drag_path(Point from, Point to, Millis hold, Millis duration) {
 
 TouchPath scroll_path(Point from, Point to) {
   return {.strokes = {rested(straight(from, to, 0ms, 160ms, 10))}, .paced = false};
+}
+
+TouchPath eased_scroll_path(Point from, Point to, double slop) {
+  const Point free = from + (to - from) * std::min(1.0, slop / (to - from).length());
+  Stroke stroke = trace(40ms, 224ms, 14, [&](double part) { return to - (to - free) * std::pow(1 - part, 3); });
+  stroke[0].at = 16ms;
+  stroke.insert(stroke.begin(), {0ms, from});
+  return {.strokes = {rested(std::move(stroke))}};
 }
 
 TouchPath twist_path(const Twist& twist, Millis duration, int steps) {

@@ -29,6 +29,10 @@ TouchPath drag_path(Point from, Point to, Millis hold, Millis duration);
 /// A drag with no fling.
 TouchPath scroll_path(Point from, Point to);
 
+/// The same for Android's views. One that takes a drag from its child loses the move that crossed the slop, and
+/// positions are extrapolated, so that an abrupt stop overshoots.
+TouchPath eased_scroll_path(Point from, Point to, double slop);
+
 /// Two fingers opposite each other, whose distance from the centre and angle change evenly.
 struct Twist {
   Point centre;

@@ -106,7 +106,8 @@ class Folder {
                        : node.checked != Tristate::none ? Role::toggle
                                                         : Role::button);
       scope.control = static_cast<int>(m_entries.size()) - 1;
-    } else if (node.role == Role::progress || node.role == Role::dialog) {
+    } else if (node.role == Role::progress || node.role == Role::dialog ||
+               (node.role == Role::keyboard && m_contents[index].controls == 0)) {
       add_entry(index, node.role);
       scope.caption = static_cast<int>(m_entries.size()) - 1;
     } else if (scope.control >= 0) {

@@ -69,10 +69,12 @@ std::string body_of(const Screen& screen, const Entry& entry, const OutlineOptio
   }
   const bool value_said =
       entry.role != Role::text_field && (node.value == entry.label || std::ranges::count(entry.texts, node.value) > 0);
+  // A field with no label has only its hint for a name, also once it is filled.
+  if (!node.hint.empty() && node.hint != entry.label && (node.value.empty() || entry.label.empty())) {
+    append(line, "hint=" + printed(node.hint, options));
+  }
   if (!node.value.empty() && !value_said) {
     append(line, "value=" + printed(node.value, options));
-  } else if (node.value.empty() && !node.hint.empty() && node.hint != entry.label) {
-    append(line, "hint=" + printed(node.hint, options));
   }
   for (const std::string& state : screen.states(entry)) {
     append(line, state);

@@ -33,6 +33,10 @@ More more_in(const Screen& screen, int scroller) {
             .left = position->offset.x >= 1,
             .right = position->limit.x - position->offset.x >= 1};
   }
+  if (const auto& room = node.room) {
+    return runs_sideways(screen.tree, scroller) ? More{.left = room->back, .right = room->on}
+                                                : More{.above = room->back, .below = room->on};
+  }
   More more;
   const Rect& view = screen.places[scroller].visible;
   for (int i = scroller + 1; i < node.end; ++i) {

@@ -26,6 +26,12 @@ struct ScrollPosition {
   Point limit;  ///< The largest offset on each axis; 0 where it does not scroll.
 };
 
+/// Which ways a scroller can still go along its axis, on a platform that gives no offset.
+struct ScrollRoom {
+  bool back = false;
+  bool on = false;
+};
+
 /// What a device that can hit-test has found out about a node. Without it, geometry decides.
 struct Measured {
   Rect visible;       ///< The largest part that is inside every clip and under nothing. Empty if there is none.
@@ -48,6 +54,8 @@ struct Node {
   uint64_t handle = 0;  ///< The platform's own object, or 0. Objects get recycled, so it is only evidence of identity.
   std::vector<std::string> options;  ///< The choices of a `Select` whose list opens outside the tree.
   std::optional<ScrollPosition> position;
+  std::optional<ScrollPosition> last_position;  ///< As of its last scroll event: fit to print, but not to steer by.
+  std::optional<ScrollRoom> room;
   std::optional<Measured> measured;
   Tristate checked = Tristate::none;
   Tristate expanded = Tristate::none;

@@ -48,13 +48,15 @@ void subtract_solids(const Tree& tree, std::vector<Place>& places) {
   }
   for (int i = 0; i < tree.size(); ++i) {
     Place& place = places[i];
-    if (place.sight != Sight::visible || tree.nodes[i].measured) {
+    if (place.sight != Sight::visible) {
       continue;
     }
     std::vector<Rect> holes;
     int top = -1;
     for (const int solid : solids) {
-      if (tree.nodes[solid].frame.overlaps(place.visible) && lies_over(tree, places, solid, i)) {
+      // A page has measured its own layers, but knows nothing of the windows over its WebView.
+      const bool counted = tree.nodes[i].measured && tree.nodes[solid].measured;
+      if (!counted && tree.nodes[solid].frame.overlaps(place.visible) && lies_over(tree, places, solid, i)) {
         holes.push_back(tree.nodes[solid].frame);
         top = solid;
       }

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Phone  # noqa: E402
+from android.device import AndroidDevice  # noqa: E402
+from harness import AndroidPhone, Phone  # noqa: E402
 from pages import Site, write_offline_browser  # noqa: E402
 
 
@@ -30,3 +33,39 @@ def cold(tmp_path, browser, site):
     own = Phone(tmp_path / "home", browser, site)
     yield own
     own.call("daemon", "stop", "--all")
+
+
+@pytest.fixture(scope="session")
+def android_device(tmp_path_factory):
+    device = AndroidDevice(tmp_path_factory.mktemp("android"))
+    yield device
+    device.stop()
+
+
+@pytest.fixture
+def android(tmp_path, browser, site, android_device):
+    """The test device on its timeline, and a home in which nothing runs yet."""
+    android_device.lab("reset")
+    own = AndroidPhone(tmp_path / "home", browser, site, android_device)
+    yield own
+    android_device.lab("unset", "stall")
+    own.call("daemon", "stop", "--all")
+    android_device.lab("kill-agent")
+    if not android_device.server_listens():
+        android_device.start_server()
+    if b"device" not in android_device.adb("get-state").stdout:
+        android_device.plug_in()
+
+
+@pytest.fixture
+def stock(android):
+    android.env["TAPSIGHT_ANDROID_AGENT"] = "off"
+    return android
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker gets all the tests that need the test device, which is slow to start."""
+    for item in items:
+        if "android_device" in item.fixturenames or re.search(r"\[(android|stock)\b", item.name):
+            item.add_marker(pytest.mark.xdist_group("android"))

@@ -6,6 +6,7 @@ import re
 import subprocess
 import time
 from pathlib import Path
+from urllib.parse import quote
 
 import websocket
 
@@ -47,8 +48,10 @@ class Phone:
     def __init__(self, home, browser, site):
         self.home = home
         self.site = site
-        self.env = {key: value for key, value in os.environ.items() if not key.startswith("TAPSIGHT_")}
-        self.env |= {"TAPSIGHT_HOME": str(home), "TAPSIGHT_BROWSER": str(browser)}
+        self.env = {
+            key: value for key, value in os.environ.items() if not key.startswith(("TAPSIGHT_", "ANDROID_", "ADB_"))
+        }
+        self.env |= {"TAPSIGHT_HOME": str(home), "TAPSIGHT_BROWSER": str(browser), "TAPSIGHT_ADB": "off"}
 
     def start(self, *words, env=None, binary=BINARY, **options):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -122,3 +125,28 @@ class Phone:
     @property
     def touches(self):
         return self.page("touches")
+
+
+class AndroidPhone(Phone):
+    """One TAPSIGHT_HOME, and the Android test device."""
+
+    def __init__(self, home, browser, site, device):
+        super().__init__(home, browser, site)
+        self.device = device
+        self.lab = device.lab
+        self.record = device.record
+        self.env |= device.settings | device.quiet_adb | {"TAPSIGHT_ADB": ""}
+
+    def sample(self, live=0):
+        return self("open", f"perch://home?live={live}" if live else "perch://home")
+
+    def form(self):
+        self("tap", "Settings", "--quiet")
+        return self("tap", "Edit profile")
+
+    def show(self, body, link="perch://web?url="):
+        self("open", link + quote(self.site.add(RECORDER + body), safe=""), "--quiet")
+        return self("ui")
+
+    def page(self, expression):
+        return self.device.web.evaluate(expression)

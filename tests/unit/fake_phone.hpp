@@ -45,7 +45,7 @@ class FakePhone final : public Device {
   void abandon_touch() override { tapped.emplace_back("abandoned"); }
   Result<> type(std::string_view /*text*/, const Cancel& /*cancel*/) override { return lost_link(); }
   Result<> press(Key /*key*/, const Cancel& /*cancel*/) override { return lost_link(); }
-  Result<std::string> capture(const Cancel& /*cancel*/) override { return lost_link(); }
+  Result<std::string> capture(bool /*full*/, const Cancel& /*cancel*/) override { return lost_link(); }
   bool idle(Instant /*until*/, const Cancel& /*wake*/) override { return true; }
   void shut_down() override {}
   void hand_over(Millis /*patience*/) override {}

@@ -34,7 +34,7 @@ std::vector<std::string> browser_arguments(const Path& program, const Path& prof
       // Resampling adds half of a drag's last step to the scroll. After a page has come from the back-forward cache,
       // two-finger events no longer reach it. The other two would turn a sideways drag into a navigation.
       ("--disable-features=ResamplingScrollEvents,BackForwardCache,OverscrollHistoryNavigation,"
-      "TouchpadOverscrollHistoryNavigation,Translate,MediaRouter"),
+       "TouchpadOverscrollHistoryNavigation,Translate,MediaRouter"),
       "--overscroll-history-navigation=0",
       "--touch-events=enabled",
       "--no-first-run",

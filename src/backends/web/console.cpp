@@ -5,6 +5,8 @@
 namespace tapsight {
 namespace {
 
+constexpr size_t k_most_reports = 1000;
+
 Report::Level level_named(const std::string& name) {
   using Level = Report::Level;
   if (name == "error" || name == "assert") {
@@ -29,8 +31,6 @@ std::string shown_value(const Json& object) {
   }
   return array ? "[" + members + "]" : "{" + members + "}";
 }
-
-}  // namespace
 
 std::optional<Report> report_from_event(const std::string& method, const Json& params) {
   if (method == "Runtime.consoleAPICalled") {
@@ -57,6 +57,26 @@ std::optional<Report> report_from_event(const std::string& method, const Json& p
     return Report{Report::Kind::crash, Report::Level::error, "the page's process ended"};
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+void Console::notice(const std::string& method, const Json& params) {
+  if (std::optional<Report> report = report_from_event(method, params)) {
+    if (m_reports.size() >= k_most_reports) {
+      const auto plain = std::ranges::find(m_reports, Report::Kind::log, &Report::kind);
+      m_reports.erase(plain == m_reports.end() ? m_reports.begin() : plain);
+    }
+    report->text = cut(report->text, 2000);
+    m_reports.push_back(*std::move(report));
+  }
+}
+
+std::vector<Report> Console::take_reports(std::vector<std::string> toasts) {
+  for (std::string& toast : toasts) {
+    m_reports.push_back({Report::Kind::toast, Report::Level::info, std::move(toast)});
+  }
+  return std::exchange(m_reports, {});
 }
 
 }  // namespace tapsight

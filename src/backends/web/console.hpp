@@ -1,12 +1,19 @@
 #pragma once
 
-#include <optional>
-
 #include "device/abilities.hpp"
 
 namespace tapsight {
 
-/// What a DevTools event says that the page logged or threw, if anything.
-std::optional<Report> report_from_event(const std::string& method, const Json& params);
+/// Keeps what DevTools events say that a page logged or threw.
+class Console {
+ public:
+  void notice(const std::string& method, const Json& params);
+
+  /// Those since the last call, and then the given toasts.
+  std::vector<Report> take_reports(std::vector<std::string> toasts);
+
+ private:
+  std::vector<Report> m_reports;
+};
 
 }  // namespace tapsight

@@ -24,14 +24,6 @@ std::string thrown_by(const CdpReply& reply) {
   return details.is_null() ? "" : quote(cut(text_at(member(details, "exception"), "description"), 300));
 }
 
-AppState app_state_from(const Json& answer) {
-  const Json app = parse_json(text_at(answer, "app"));
-  return {.values = member(app, "values"),
-          .fault = text_at(app, "fault"),
-          .busy = flag_at(app, "busy"),
-          .held = flag_at(app, "held")};
-}
-
 }  // namespace
 
 /// One read of a page and its frames.
@@ -156,7 +148,7 @@ Reading PageReader::assemble(Pass& pass, const Json& answer) {
                            .page = text_at(answer, "address"),
                            .screen = {0, 0, number_at(size, "x"), number_at(size, "y")},
                            .pixels_per_unit = number_at(answer, "pixels", 1)},
-                  .app = app_state_from(answer)};
+                  .app = AppState::from(parse_json(text_at(answer, "app")))};
   pass.tab.zoom = number_at(answer, "scale", 1);
   if (m_frame_ids.size() > 1000) {
     m_frame_ids.clear();

@@ -44,6 +44,9 @@ class Tabs {
   /// Starts watching a browser that nobody has driven yet.
   CdpReply discover(const CdpWait& wait);
 
+  /// Instead of that, keeps to one page of a browser that is somebody else's.
+  void follow(std::string target) { m_tabs.push_back({.target = std::move(target)}); }
+
   /// The page in front, attached and ready. The pointer stays valid until the next call.
   Result<Tab*> front(const Cancel& cancel);
 

@@ -12,7 +12,6 @@ namespace {
 constexpr Rect k_phone{0, 0, 402, 874};
 constexpr int k_phone_pixels = 3;
 constexpr double k_chromium_slop = 15;
-constexpr size_t k_most_reports = 1000;
 constexpr int k_handover_version = 1;
 
 class WebDevice final : public Device,
@@ -137,7 +136,7 @@ class WebDevice final : public Device,
     return PageInput(m_cdp, m_tabs, *TRY(live_tab(cancel)), cancel).paste_clipboard();
   }
 
-  Result<std::string> capture(const Cancel& cancel) override {
+  Result<std::string> capture(bool /*full*/, const Cancel& cancel) override {
     const Tab& tab = *TRY(live_tab(cancel));
     if (tab.dialog.is_open()) {
       return fail(Code::covered, "a browser dialog is open, which is drawn outside the page",
@@ -174,12 +173,7 @@ class WebDevice final : public Device,
                                                                        : cdp_failure(reply, "open the page");
   }
 
-  std::vector<Report> take_reports() override {
-    for (std::string& toast : m_reader.take_toasts()) {
-      m_reports.push_back({Report::Kind::toast, Report::Level::info, std::move(toast)});
-    }
-    return std::exchange(m_reports, {});
-  }
+  std::vector<Report> take_reports() override { return m_console.take_reports(m_reader.take_toasts()); }
 
   Result<RunningApp> foreground_app(const Cancel& cancel) override {
     Tab& tab = *TRY(m_tabs.front(cancel));
@@ -282,14 +276,8 @@ class WebDevice final : public Device,
       if (m_frame_sink) {
         m_frame_sink(from_base64(text_at(params, "data")));
       }
-    } else if (std::optional<Report> report = report_from_event(method, params)) {
-      if (m_reports.size() >= k_most_reports) {
-        const auto plain = std::ranges::find(m_reports, Report::Kind::log, &Report::kind);
-        m_reports.erase(plain == m_reports.end() ? m_reports.begin() : plain);
-      }
-      report->text = cut(report->text, 2000);
-      m_reports.push_back(*std::move(report));
     }
+    m_console.notice(method, params);
   }
 
   Result<> answer_dialog(Tab& tab, bool accept) {
@@ -314,7 +302,7 @@ class WebDevice final : public Device,
   Cancel m_never;
   std::string m_version;
   Orientation m_orientation = Orientation::portrait;
-  std::vector<Report> m_reports;
+  Console m_console;
   FrameSink m_frame_sink;
   std::vector<std::string> m_filmed;
 };

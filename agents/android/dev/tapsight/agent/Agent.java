@@ -1,0 +1,154 @@
+package dev.tapsight.agent;
+
+import android.graphics.Bitmap;
+import android.os.Bundle;
+import android.util.Base64;
+import android.util.Log;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.json.JSONException;
+import org.json.JSONObject;
+
+/** Answers the host's requests. docs/android.md has the protocol. */
+public final class Agent {
+  private final Platform platform;
+  private final Fingers fingers;
+  private final Keys keys;
+  private final Reader reader;
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private final AtomicInteger running = new AtomicInteger();
+  private volatile long lastRequest = Link.now();
+
+  /** Starts to listen to the platform's events. */
+  public Agent(Platform platform) {
+    this.platform = platform;
+    fingers = new Fingers(platform);
+    keys = new Keys(platform);
+    reader = new Reader(platform);
+  }
+
+  /** Serves a connection in the background, if adbd made it. No file's permissions guard an abstract socket. */
+  public void accept(int peerUid, final InputStream in, final OutputStream out, final Closeable socket)
+      throws IOException {
+    if (peerUid != ShellContext.UID && peerUid != 0) {
+      socket.close();
+      return;
+    }
+    new Thread("link") {
+      @Override
+      public void run() {
+        Link link = new Link(in, out);
+        try (Closeable closed = socket) {
+          while (closed != null) {
+            link.send(answer(link, link.take()));
+          }
+        } catch (IOException | InterruptedException dropped) {
+          fingers.abandon(link);
+        }
+      }
+    }.start();
+  }
+
+  /** Returns when the agent is told to quit, or has had no request for so long. */
+  public void awaitEnd(long idleMillis) throws InterruptedException {
+    while (!ended.await(Math.max(100, lastRequest + idleMillis - Link.now()), TimeUnit.MILLISECONDS)) {
+      if (running.get() == 0 && !fingers.areDown() && Link.now() - lastRequest >= idleMillis) {
+        break;
+      }
+    }
+    fingers.abandon(null);
+  }
+
+  void end() {
+    ended.countDown();
+  }
+
+  private String answer(Link link, String line) throws IOException {
+    long start = System.nanoTime();
+    running.incrementAndGet();
+    JSONObject head = new JSONObject();
+    String body = "";
+    try {
+      try {
+        body = perform(link, new JSONObject(line), head);
+      } catch (Refusal refusal) {
+        head.put("refused", refusal.getMessage());
+      } catch (Exception | LinkageError fault) {
+        Log.w("tapsight", "a request failed", fault);
+        head.put("error", fault + (fault.getStackTrace().length > 0 ? " at " + fault.getStackTrace()[0] : ""));
+      }
+      return head.put("micros", (System.nanoTime() - start) / 1000) + "\t" + body;
+    } catch (JSONException fault) {
+      throw new IOException(fault);
+    } finally {
+      lastRequest = Link.now();
+      running.decrementAndGet();
+    }
+  }
+
+  private String perform(Link link, JSONObject request, JSONObject head) throws Exception {
+    switch (request.getString("op")) {
+      case "ping":
+        return "";
+      case "quit":
+        end();
+        return "";
+      case "read":
+        return reader.read(link, request, head);
+      case "screenshot":
+        return screenshot(request.getDouble("scale"), request.optBoolean("jpeg"));
+      case "touch":
+        fingers.play(link, request.getJSONArray("events"));
+        break;
+      case "abandon":
+        fingers.abandon(null);
+        break;
+      case "key":
+        keys.press(request.getInt("code"), request.optBoolean("control"));
+        break;
+      case "selectAll":
+        keys.selectAll();
+        break;
+      case "type":
+        keys.type(link, request.getString("text"));
+        break;
+      case "paste":
+        keys.paste(request.getString("text"));
+        break;
+      case "kit":
+        Bundle said = platform.callProvider(
+            request.getString("package") + Reader.KIT, request.getString("method"), request.getString("argument"));
+        head.put("kit", said == null ? "" : said.getString("json"));
+        break;
+      default:
+        throw new Refusal("the agent does not know " + request.getString("op"));
+    }
+    reader.noteInput();
+    return "";
+  }
+
+  private String screenshot(double scale, boolean jpeg) throws Refusal {
+    Bitmap whole = platform.screenshot();
+    if (whole == null) {
+      throw new Refusal("the system gave no picture");
+    }
+    int width = (int) Math.round(whole.getWidth() * scale);
+    int height = (int) Math.round(whole.getHeight() * scale);
+    Bitmap picture = whole.getConfig() == Bitmap.Config.HARDWARE ? whole.copy(Bitmap.Config.ARGB_8888, false) : whole;
+    // One filtered step blends only two pixels, so thin strokes would drop out of a greater reduction.
+    if (scale < 0.5) {
+      picture = Bitmap.createScaledBitmap(picture, width * 2, height * 2, true);
+    }
+    picture = Bitmap.createScaledBitmap(picture, width, height, true);
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    picture.compress(jpeg ? Bitmap.CompressFormat.JPEG : Bitmap.CompressFormat.PNG, 85, file);
+    whole.recycle();
+    return Base64.encodeToString(file.toByteArray(), Base64.NO_WRAP);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tapsight.agent;
+
+import android.text.TextUtils;
+import android.view.accessibility.AccessibilityEvent;
+import android.view.accessibility.AccessibilityNodeInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What accessibility events tell that a tree does not: toasts, scroll offsets, and that something is under way. */
+final class Events implements Platform.Listener {
+  private static final int MOST_KEPT = 20;
+
+  private final List<String> toasts = new ArrayList<>();
+  private final Map<Integer, String> offsets = new HashMap<>();
+  private AccessibilityEvent unresolvedScroll;
+  private volatile long lastStir = Link.now();
+
+  @Override
+  public synchronized void onEvent(AccessibilityEvent event) {
+    switch (event.getEventType()) {
+      case AccessibilityEvent.TYPE_NOTIFICATION_STATE_CHANGED:
+        if (String.valueOf(event.getClassName()).startsWith("android.widget.Toast") && toasts.size() < MOST_KEPT) {
+          toasts.add(TextUtils.join(" ", event.getText()));
+        }
+        break;
+      case AccessibilityEvent.TYPE_VIEW_SCROLLED:
+        if (event.getMaxScrollX() > 0 || event.getMaxScrollY() > 0) {
+          unresolvedScroll = AccessibilityEvent.obtain(event);
+        }
+        break;
+      case AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED:
+      case AccessibilityEvent.TYPE_WINDOWS_CHANGED:
+        lastStir = Link.now();
+        break;
+      default: // Changes of content are judged by the tree, which can tell a ticking clock from a new screen.
+    }
+  }
+
+  /** When a window last came, went or changed. */
+  long lastStir() {
+    return lastStir;
+  }
+
+  synchronized List<String> takeToasts() {
+    List<String> taken = new ArrayList<>(toasts);
+    toasts.clear();
+    return taken;
+  }
+
+  /** "x,y,maxX,maxY" by the scroller's handle, as of its last event. Call it from one thread at a time. */
+  Map<Integer, String> offsets() {
+    AccessibilityEvent event;
+    synchronized (this) {
+      event = unresolvedScroll;
+      unresolvedScroll = null;
+    }
+    // Finding the source is a call into the app, which the listener's thread must not wait for.
+    AccessibilityNodeInfo source = event == null ? null : event.getSource();
+    if (source != null) {
+      if (offsets.size() >= MOST_KEPT) {
+        offsets.clear();
+      }
+      offsets.put(source.hashCode(),
+          event.getScrollX() + "," + event.getScrollY() + "," + event.getMaxScrollX() + "," + event.getMaxScrollY());
+    }
+    return offsets;
+  }
+}

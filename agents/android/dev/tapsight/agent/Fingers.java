@@ -1,0 +1,113 @@
+package dev.tapsight.agent;
+
+import android.os.SystemClock;
+import android.util.Log;
+import android.view.InputDevice;
+import android.view.MotionEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.json.JSONArray;
+
+/** Plays timed touches by the device's own clock, and knows which fingers are down. */
+final class Fingers {
+  private final Platform platform;
+  private final Map<Integer, float[]> down = new TreeMap<>();
+  private volatile Link owner;
+  private long downTime;
+  private long lastTime;
+
+  Fingers(Platform platform) {
+    this.platform = platform;
+  }
+
+  boolean areDown() {
+    return owner != null;
+  }
+
+  /** Each event is [milliseconds, "down" or "move" or "up", [[finger, x, y], ...]]. */
+  synchronized void play(Link link, JSONArray events) throws Exception {
+    long start = Link.now();
+    long origin = Math.max(SystemClock.uptimeMillis(), lastTime);
+    owner = link;
+    try {
+      for (int i = 0; i < events.length(); i++) {
+        JSONArray event = events.getJSONArray(i);
+        link.waitUntil(start + event.getLong(0));
+        lastTime = origin + event.getLong(0);
+        apply(event.getString(1), event.getJSONArray(2), i == 0);
+      }
+    } catch (Exception fault) {
+      abandon(null);
+      throw fault;
+    }
+    owner = down.isEmpty() ? null : link;
+  }
+
+  /** Takes away the fingers that this link, or for null any link, has left down. It causes no click. */
+  synchronized void abandon(Link link) {
+    if (link != null && link != owner) {
+      return;
+    }
+    try {
+      if (!down.isEmpty()) {
+        lastTime = Math.max(SystemClock.uptimeMillis(), lastTime);
+        send(MotionEvent.ACTION_CANCEL);
+      }
+    } catch (Exception fault) {
+      Log.w("tapsight", "could not cancel a touch", fault);
+    }
+    down.clear();
+    owner = null;
+  }
+
+  private void apply(String phase, JSONArray fingers, boolean first) throws Exception {
+    for (int i = 0; i < fingers.length(); i++) {
+      JSONArray finger = fingers.getJSONArray(i);
+      int id = finger.getInt(0);
+      boolean lands = !down.containsKey(id);
+      if (lands && !"down".equals(phase)) {
+        throw new Refusal("the finger is no longer down");
+      }
+      down.put(id, new float[] {(float) finger.getDouble(1), (float) finger.getDouble(2)});
+      if (lands) {
+        downTime = down.size() == 1 ? lastTime : downTime;
+        if (!send(action(id, MotionEvent.ACTION_DOWN, MotionEvent.ACTION_POINTER_DOWN)) && first && i == 0) {
+          down.clear();
+          throw new Refusal("the system dropped the touch");
+        }
+      } else if ("up".equals(phase)) {
+        send(action(id, MotionEvent.ACTION_UP, MotionEvent.ACTION_POINTER_UP));
+        down.remove(id);
+      }
+    }
+    if ("move".equals(phase)) {
+      send(MotionEvent.ACTION_MOVE);
+    }
+  }
+
+  private int action(int id, int alone, int amongOthers) {
+    int index = new ArrayList<>(down.keySet()).indexOf(id);
+    return down.size() == 1 ? alone : amongOthers | index << MotionEvent.ACTION_POINTER_INDEX_SHIFT;
+  }
+
+  private boolean send(int action) throws Exception {
+    List<MotionEvent.PointerProperties> properties = new ArrayList<>();
+    List<MotionEvent.PointerCoords> coordinates = new ArrayList<>();
+    for (Map.Entry<Integer, float[]> finger : down.entrySet()) {
+      MotionEvent.PointerProperties property = new MotionEvent.PointerProperties();
+      property.id = finger.getKey();
+      property.toolType = MotionEvent.TOOL_TYPE_FINGER;
+      properties.add(property);
+      MotionEvent.PointerCoords place = new MotionEvent.PointerCoords();
+      place.x = finger.getValue()[0];
+      place.y = finger.getValue()[1];
+      place.pressure = 1;
+      coordinates.add(place);
+    }
+    return platform.inject(MotionEvent.obtain(downTime, lastTime, action, down.size(),
+        properties.toArray(new MotionEvent.PointerProperties[0]), coordinates.toArray(new MotionEvent.PointerCoords[0]),
+        0, 0, 1, 1, 0, 0, InputDevice.SOURCE_TOUCHSCREEN, 0));
+  }
+}

@@ -1,0 +1,136 @@
+package dev.tapsight.agent;
+
+import android.content.ClipData;
+import android.content.ClipboardManager;
+import android.content.Context;
+import android.os.Bundle;
+import android.os.PersistableBundle;
+import android.os.SystemClock;
+import android.view.InputDevice;
+import android.view.KeyCharacterMap;
+import android.view.KeyEvent;
+import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityWindowInfo;
+
+/** Keys and text. The user's keyboard is never swapped, and only a paste touches the clipboard. */
+final class Keys {
+  private final Platform platform;
+
+  Keys(Platform platform) {
+    this.platform = platform;
+  }
+
+  void press(int code, boolean control) throws Exception {
+    int meta = control ? KeyEvent.META_CTRL_ON | KeyEvent.META_CTRL_LEFT_ON : 0;
+    send(KeyEvent.ACTION_DOWN, code, meta);
+    send(KeyEvent.ACTION_UP, code, meta);
+  }
+
+  /** By keys if each character has one, and otherwise by editing the focused field. */
+  void type(Link link, String text) throws Exception {
+    KeyCharacterMap map = KeyCharacterMap.load(KeyCharacterMap.VIRTUAL_KEYBOARD);
+    if (!text.matches("[ -~\t\n]*") || map.getEvents(text.toCharArray()) == null) {
+      insert(link, text);
+      return;
+    }
+    for (char character : text.toCharArray()) {
+      link.waitUntil(0);
+      for (KeyEvent event : map.getEvents(new char[] {character})) {
+        send(event.getAction(), event.getKeyCode(), event.getMetaState());
+      }
+    }
+  }
+
+  void paste(String text) throws Exception {
+    Context context = platform.context();
+    Object clipboard = context == null ? null : context.getSystemService(Context.CLIPBOARD_SERVICE);
+    if (clipboard == null) {
+      throw new Refusal("the shell has no clipboard on this device");
+    }
+    ClipData clip = ClipData.newPlainText("", text);
+    PersistableBundle extras = new PersistableBundle();
+    extras.putBoolean("com.android.systemui.SUPPRESS_CLIPBOARD_OVERLAY", true);
+    clip.getDescription().setExtras(extras);
+    ((ClipboardManager) clipboard).setPrimaryClip(clip);
+    AccessibilityNodeInfo field = focusedField();
+    if (field == null || !field.performAction(AccessibilityNodeInfo.ACTION_PASTE)) {
+      press(KeyEvent.KEYCODE_PASTE, false);
+    }
+  }
+
+  private void send(int action, int code, int meta) throws Exception {
+    long now = SystemClock.uptimeMillis();
+    platform.inject(
+        new KeyEvent(now, now, action, code, 0, meta, KeyCharacterMap.VIRTUAL_KEYBOARD, 0, 0, InputDevice.SOURCE_KEYBOARD));
+  }
+
+  /** Selects all of the focused field. An action has taken effect when it returns, which a key may not have. */
+  void selectAll() throws Exception {
+    AccessibilityNodeInfo field = focusedField();
+    if (field == null || !select(field, 0, textOf(field).length())) {
+      press(KeyEvent.KEYCODE_A, true);
+    }
+  }
+
+  private void insert(Link link, String text) throws Exception {
+    link.waitUntil(0);
+    AccessibilityNodeInfo field = focusedField();
+    if (field == null) {
+      throw new Refusal("text beyond ASCII needs a focused field");
+    }
+    String old = textOf(field);
+    int anchor = clamp(field.getTextSelectionStart(), old);
+    int caret = clamp(field.getTextSelectionEnd(), old);
+    String before = old.substring(0, Math.min(anchor, caret));
+    String after = old.substring(Math.max(anchor, caret));
+    if (field.isPassword() && !(before + after).isEmpty()) {
+      throw new Refusal("text beyond ASCII cannot be added to a password, only replace it");
+    }
+    Bundle arguments = new Bundle();
+    arguments.putCharSequence(AccessibilityNodeInfo.ACTION_ARGUMENT_SET_TEXT_CHARSEQUENCE, before + text + after);
+    if (!field.performAction(AccessibilityNodeInfo.ACTION_SET_TEXT, arguments)) {
+      throw new Refusal("the focused field takes no text beyond ASCII");
+    }
+    if (!after.isEmpty()) {
+      select(field, before.length() + text.length(), before.length() + text.length());
+    }
+  }
+
+  private static String textOf(AccessibilityNodeInfo field) {
+    return field.isShowingHintText() || field.getText() == null ? "" : field.getText().toString();
+  }
+
+  private static int clamp(int offset, String text) {
+    return offset < 0 ? text.length() : Math.min(offset, text.length());
+  }
+
+  private static boolean select(AccessibilityNodeInfo field, int start, int end) {
+    Bundle range = new Bundle();
+    range.putInt(AccessibilityNodeInfo.ACTION_ARGUMENT_SELECTION_START_INT, start);
+    range.putInt(AccessibilityNodeInfo.ACTION_ARGUMENT_SELECTION_END_INT, end);
+    return field.performAction(AccessibilityNodeInfo.ACTION_SET_SELECTION, range);
+  }
+
+  /** By a walk, since findFocus stops at the view that hosts a Compose tree. */
+  private AccessibilityNodeInfo focusedField() throws Exception {
+    for (Platform.Window window : platform.windows()) {
+      AccessibilityNodeInfo found =
+          window.type == AccessibilityWindowInfo.TYPE_INPUT_METHOD ? null : focusedIn(window.root);
+      if (found != null) {
+        return found;
+      }
+    }
+    return null;
+  }
+
+  private static AccessibilityNodeInfo focusedIn(AccessibilityNodeInfo node) {
+    if (node == null || node.isFocused() && node.isEditable()) {
+      return node;
+    }
+    AccessibilityNodeInfo found = null;
+    for (int i = 0; found == null && i < node.getChildCount(); i++) {
+      found = focusedIn(node.getChild(i));
+    }
+    return found;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tapsight.agent;
+
+import android.content.Context;
+import android.net.LocalServerSocket;
+import android.net.LocalSocket;
+import android.os.Looper;
+import android.os.Process;
+import android.system.Os;
+import android.util.Log;
+import java.util.UUID;
+
+/**
+ * Run by app_process, with the idle time in milliseconds. It prints one line, "ready SOCKET" or "error CAUSE", and then
+ * nothing more, since the host closes that stream.
+ */
+public final class Main {
+  private Main() {}
+
+  /** The entry point. */
+  public static void main(final String[] arguments) throws Exception {
+    if (Process.myUid() == 0) {
+      Os.setuid(ShellContext.UID); // The clipboard refuses root.
+    }
+    Looper.prepareMainLooper();
+    final Context context = contextOrNull();
+    new Thread("agent") {
+      @Override
+      public void run() {
+        try {
+          Agent agent = new Agent(new DevicePlatform(context));
+          // Any app could take a known name first.
+          String name = "tapsight_agent_" + UUID.randomUUID();
+          acceptInBackground(new LocalServerSocket(name), agent);
+          System.out.println("ready " + name);
+          agent.awaitEnd(Long.parseLong(arguments[0]));
+        } catch (Exception | LinkageError fault) {
+          System.out.println("error " + fault.toString().replace('\n', ' '));
+        }
+        // Not by disconnect(), which would put back the rotation that it saw at the start.
+        System.exit(0);
+      }
+    }.start();
+    Looper.loop();
+  }
+
+  private static Context contextOrNull() {
+    try {
+      return ShellContext.create();
+    } catch (Exception | LinkageError fault) {
+      Log.w("tapsight", "there will be no clipboard", fault);
+      return null;
+    }
+  }
+
+  private static void acceptInBackground(final LocalServerSocket server, final Agent agent) {
+    new Thread("accept") {
+      @Override
+      public void run() {
+        try {
+          while (true) {
+            LocalSocket peer = server.accept();
+            agent.accept(peer.getPeerCredentials().getUid(), peer.getInputStream(), peer.getOutputStream(), peer);
+          }
+        } catch (java.io.IOException fault) {
+          agent.end();
+        }
+      }
+    }.start();
+  }
+}

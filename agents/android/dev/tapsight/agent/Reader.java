@@ -1,0 +1,148 @@
+package dev.tapsight.agent;
+
+import android.content.Context;
+import android.content.pm.PackageManager;
+import android.os.Bundle;
+import android.util.DisplayMetrics;
+import android.view.Display;
+import android.view.ViewConfiguration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.json.JSONArray;
+import org.json.JSONObject;
+
+/** Reads the screen once it is still. Compose sends no events, so quiet is not enough: the trees must be equal too. */
+final class Reader {
+  static final String KIT = ".tapsight";
+
+  private static final long BETWEEN_WALKS = 35;
+  private static final long QUIET = 150;
+  /** A tap that starts an activity may change nothing at first. */
+  private static final long QUIET_WITHOUT_CHANGE = 400;
+  /** So few nodes that move all through so long a wait are an endless animation, not a screen that is changing. */
+  private static final int MOST_ENDLESS = 8;
+  private static final long ENDLESS_AFTER = 3000;
+
+  private final Platform platform;
+  private final Events events = new Events();
+  private final Map<String, String> labels = new HashMap<>();
+  private final Set<Integer> endless = new HashSet<>();
+  private Map<Integer, Integer> shapes = new HashMap<>();
+  private long lastChange;
+  private volatile long lastInput = Link.now() - QUIET_WITHOUT_CHANGE;
+
+  Reader(Platform platform) {
+    this.platform = platform;
+    platform.listen(events);
+  }
+
+  void noteInput() {
+    lastInput = Link.now();
+  }
+
+  /** Gives the tree, and puts the rest in `head`. */
+  synchronized String read(Link link, JSONObject request, JSONObject head) throws Exception {
+    long start = Link.now();
+    long deadline = start + request.getLong("patience");
+    if (request.optBoolean("afterInput")) {
+      lastInput = Math.max(lastInput, start - BETWEEN_WALKS); // It may have come by another route.
+    }
+    Set<Integer> movers = new HashSet<>();
+    for (boolean first = true;; first = false) {
+      long walked = Link.now();
+      Walk walk =
+          new Walk(platform.windows(), request.optBoolean("whole"), request.optBoolean("tags"), events.offsets());
+      Set<Integer> changed = changes(walk.shapes);
+      boolean restless = changed.removeAll(endless);
+      lastChange = changed.isEmpty() ? lastChange : Link.now();
+      if (!first) {
+        movers.addAll(changed);
+      }
+      boolean still = walked >= restsAt() && changed.isEmpty() && walk.gap.isEmpty();
+      // A dark screen has no windows to wait for.
+      boolean late = Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
+      String kit = still || late ? askKit(walk.app) : "";
+      boolean busy = kit.startsWith("{") && new JSONObject(kit).optBoolean("busy");
+      if (late && !still && Link.now() - start >= ENDLESS_AFTER && movers.size() <= MOST_ENDLESS) {
+        endless.addAll(movers);
+      }
+      if (still && !busy || late) {
+        head.put("unsettled",
+            !walk.gap.isEmpty()           ? walk.gap
+                : busy                    ? "the app says that it is busy"
+                : still || deadline == start ? ""
+                                          : "the screen keeps changing");
+        head.put("restless", restless || !endless.isEmpty()).put("kit", kit);
+        head.put("package", walk.app).put("label", labelOf(walk.app)).put("toasts", new JSONArray(events.takeToasts()));
+        describeDisplay(head);
+        return walk.xml();
+      }
+      lastChange = busy ? Link.now() : lastChange;
+      link.waitUntil(Math.min(deadline, Math.max(Link.now() + BETWEEN_WALKS, Math.min(restsAt(), Link.now() + QUIET))));
+    }
+  }
+
+  /** When the screen counts as still, if nothing changes until then. */
+  private long restsAt() {
+    long stirred = Math.max(lastChange, events.lastStir());
+    if (stirred < lastInput) {
+      return lastInput + QUIET_WITHOUT_CHANGE;
+    }
+    // Long after any input, a change is likely to be over, as when a new post has arrived since the last read.
+    return Math.max(events.lastStir() + QUIET, lastChange + (lastChange - lastInput > 2000 ? BETWEEN_WALKS : QUIET));
+  }
+
+  /** The nodes that differ from the last walk's, which this one replaces. */
+  private Set<Integer> changes(Map<Integer, Integer> now) {
+    Set<Integer> changed = new HashSet<>(shapes.keySet());
+    changed.removeAll(now.keySet());
+    for (Map.Entry<Integer, Integer> node : now.entrySet()) {
+      if (!node.getValue().equals(shapes.get(node.getKey()))) {
+        changed.add(node.getKey());
+      }
+    }
+    shapes = now;
+    endless.retainAll(now.keySet());
+    return changed;
+  }
+
+  private String askKit(String app) throws Exception {
+    try {
+      Bundle said = app.isEmpty() ? null : platform.callProvider(app + KIT, "state", "");
+      return said == null ? "" : new JSONObject(said.getString("json", "{}")).toString();
+    } catch (Exception | LinkageError fault) {
+      return new JSONObject().put("fault", fault.toString()).toString();
+    }
+  }
+
+  private String labelOf(String app) {
+    if (!labels.containsKey(app)) {
+      try {
+        PackageManager packages = platform.context().getPackageManager();
+        labels.put(app, packages.getApplicationInfo(app, 0).loadLabel(packages).toString());
+      } catch (PackageManager.NameNotFoundException | RuntimeException unknown) {
+        labels.put(app, app);
+      }
+    }
+    return labels.get(app);
+  }
+
+  private void describeDisplay(JSONObject head) throws Exception {
+    Display display = platform.display();
+    DisplayMetrics metrics = new DisplayMetrics();
+    display.getRealMetrics(metrics);
+    head.put("width", metrics.widthPixels).put("height", metrics.heightPixels);
+    head.put("density", metrics.densityDpi).put("rotation", display.getRotation());
+    Context context = platform.context();
+    if (context != null) {
+      try {
+        float scale = metrics.density / context.getResources().getDisplayMetrics().density;
+        head.put("slop", Math.round(ViewConfiguration.get(context).getScaledTouchSlop() * scale));
+      } catch (RuntimeException unknown) {
+        head.remove("slop"); // The host assumes the usual 8 dp.
+      }
+    }
+  }
+}

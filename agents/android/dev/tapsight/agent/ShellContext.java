@@ -1,0 +1,64 @@
+package dev.tapsight.agent;
+
+import android.app.Application;
+import android.content.Context;
+import android.content.ContextWrapper;
+import android.content.pm.ApplicationInfo;
+
+/** A process that app_process starts is no app, yet the clipboard wants a context whose package matches the uid. */
+final class ShellContext extends ContextWrapper {
+  static final String PACKAGE = "com.android.shell";
+  static final int UID = 2000;
+
+  private ShellContext(Context system) {
+    super(system);
+  }
+
+  /** Makes this process look like the shell's own app. Call it once, on the main thread. */
+  static Context create() throws Exception {
+    Object thread = Hidden.THREAD.call(null);
+    Hidden.CURRENT_THREAD.set(null, thread);
+    Hidden.IS_SYSTEM_THREAD.set(thread, true);
+    if (Hidden.CONTROLLER.exists()) {
+      Hidden.THREAD_CONTROLLER.set(thread, Hidden.CONTROLLER.call(null, thread));
+    }
+    ApplicationInfo info = new ApplicationInfo();
+    info.packageName = PACKAGE;
+    Object binding = Hidden.BINDING.call(null);
+    Hidden.BINDING_INFO.set(binding, info);
+    Hidden.THREAD_BINDING.set(thread, binding);
+    Context context = new ShellContext((Context) Hidden.SYSTEM_CONTEXT.call(thread));
+    Application application = new Application();
+    Hidden.BASE_CONTEXT.set(application, context);
+    Hidden.THREAD_APPLICATION.set(thread, application);
+    return context;
+  }
+
+  @Override
+  public String getPackageName() {
+    return PACKAGE;
+  }
+
+  /** Overrides a method that is hidden before API 29. */
+  public String getOpPackageName() {
+    return PACKAGE;
+  }
+
+  @Override
+  public Context getApplicationContext() {
+    return this;
+  }
+
+  @Override
+  public Object getSystemService(String name) {
+    Object service = super.getSystemService(name);
+    if (service != null && CLIPBOARD_SERVICE.equals(name)) {
+      try {
+        Hidden.CLIPBOARD_CONTEXT.set(service, this);
+      } catch (ReflectiveOperationException changed) {
+        return null;
+      }
+    }
+    return service;
+  }
+}

@@ -1,0 +1,210 @@
+package dev.tapsight.agent;
+
+import android.graphics.Rect;
+import android.os.Bundle;
+import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
+import android.view.accessibility.AccessibilityWindowInfo;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** One pass over all windows. It gives the XML of `uiautomator dump --windows`, with more attributes. */
+final class Walk {
+  private static final int DEEPEST = 500;
+  private static final long LONGEST_MILLIS = 6000;
+  private static final String TEST_TAG = "androidx.compose.ui.semantics.testTag";
+  private static final Pattern DIGITS = Pattern.compile("[0-9]+");
+
+  /** By handle, a hash of what must stay the same for a node to be at rest. Digits may change, as a clock's do. */
+  final Map<Integer, Integer> shapes = new HashMap<>();
+  /** The package of the topmost app window, or of the active window if there is none. */
+  String app = "";
+  /** Why the tree is known to be incomplete; empty if it is not. */
+  String gap = "";
+
+  private final StringBuilder xml = new StringBuilder();
+  private final boolean whole;
+  private final boolean tags;
+  private final Map<Integer, String> offsets;
+  private final long deadline = Link.now() + LONGEST_MILLIS;
+  private boolean watched;
+
+  /** With `whole` it takes in what is scrolled away. With `tags` it asks Compose for test tags, a call for each. */
+  Walk(List<Platform.Window> windows, boolean whole, boolean tags, Map<Integer, String> offsets) throws Exception {
+    this.whole = whole;
+    this.tags = tags;
+    this.offsets = offsets;
+    xml.append("<displays><display>");
+    for (Platform.Window window : windows) {
+      addWindow(window);
+    }
+    xml.append("</display></displays>");
+    for (Platform.Window window : windows) {
+      app = app.isEmpty() && window.active && window.root != null ? text(window.root.getPackageName()) : app;
+    }
+    gap = app.isEmpty() ? "the app's window is missing from the tree" : gap;
+  }
+
+  String xml() {
+    return xml.toString();
+  }
+
+  private void addWindow(Platform.Window window) throws Exception {
+    boolean application = window.type == AccessibilityWindowInfo.TYPE_APPLICATION;
+    boolean keyboard = window.type == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
+    xml.append("<window");
+    add("type", String.valueOf(window.type));
+    add("bounds", window.bounds.toShortString());
+    add("active", window.active);
+    xml.append("><hierarchy>");
+    watched = application || window.active; // The status bar changes by itself.
+    if (keyboard) {
+      shapes.put(window.type, window.bounds.hashCode());
+    } else if (window.root != null) {
+      app = application && app.isEmpty() ? text(window.root.getPackageName()) : app;
+      addNode(window.root, window.bounds, 0, false);
+    } else if (application) {
+      gap = "the app's window is missing from the tree";
+    }
+    xml.append("</hierarchy></window>");
+  }
+
+  private void addNode(AccessibilityNodeInfo node, Rect viewport, int depth, boolean inWebView) throws Exception {
+    String type = text(node.getClassName());
+    Rect clipped = new Rect();
+    node.getBoundsInScreen(clipped);
+    Rect bounds = unclipped(node, clipped, viewport);
+    String words = node.isShowingHintText() ? "" : text(node.getText());
+    words = node.isPassword() ? words.replaceAll("(?s).", "*") : words;
+    xml.append("<node");
+    add("class", type);
+    add("package", depth == 0 ? text(node.getPackageName()) : "");
+    add("text", words);
+    add("bounds", bounds.toShortString());
+    add("handle", String.valueOf(node.hashCode()));
+    addNames(node);
+    addStates(node);
+    addScrolling(node);
+    xml.append('>');
+    if (watched && node.isVisibleToUser()) {
+      String label = words + text(node.getContentDescription());
+      String stem = DIGITS.matcher(label).replaceAll("");
+      // A clock's box swells with its digits.
+      int x = stem.equals(label) ? bounds.left : 0;
+      shapes.put(node.hashCode(), Arrays.hashCode(new Object[] {type, stem, node.isChecked(), x, bounds.centerY()}));
+    }
+    // In a WebView a node may claim to be invisible while its children show.
+    boolean web = inWebView || type.endsWith("WebView");
+    if (watched && type.endsWith("ComposeView") && node.getChildCount() > 0 && node.isVisibleToUser()
+        && clipped.isEmpty()) {
+      gap = "the Compose tree is half built";
+    }
+    Rect inner = node.isScrollable() && node.isVisibleToUser() ? clipped : viewport;
+    for (int i = 0; i < node.getChildCount() && depth < DEEPEST; i++) {
+      if (Link.now() > deadline) {
+        gap = "the app is too slow to give its whole tree";
+        break;
+      }
+      AccessibilityNodeInfo child = node.getChild(i);
+      if (child != null && (whole || web || child.isVisibleToUser())) {
+        addNode(child, inner, depth + 1, web);
+      }
+    }
+    xml.append("</node>");
+  }
+
+  /**
+   * Android cuts a view's bounds at its scroller's edge, and turns them inside out beyond it. The view's own size tells
+   * where the cut edge really is.
+   */
+  private static Rect unclipped(AccessibilityNodeInfo node, Rect clipped, Rect viewport) {
+    Rect own = new Rect();
+    node.getBoundsInParent(own);
+    Rect bounds = new Rect(clipped);
+    if (own.width() == clipped.width() && own.height() > clipped.height()) {
+      if (clipped.top == viewport.top && clipped.bottom != viewport.bottom) {
+        bounds.top = clipped.bottom - own.height();
+      } else if (clipped.bottom == viewport.bottom && clipped.top != viewport.top) {
+        bounds.bottom = clipped.top + own.height();
+      }
+    } else if (own.height() == clipped.height() && own.width() > clipped.width()) {
+      if (clipped.left == viewport.left && clipped.right != viewport.right) {
+        bounds.left = clipped.right - own.width();
+      } else if (clipped.right == viewport.right && clipped.left != viewport.left) {
+        bounds.right = clipped.left + own.width();
+      }
+    }
+    return bounds;
+  }
+
+  private void addNames(AccessibilityNodeInfo node) throws Exception {
+    String id = text(node.getViewIdResourceName());
+    if (tags && id.isEmpty() && node.getAvailableExtraData().contains(TEST_TAG)
+        && node.refreshWithExtraData(TEST_TAG, new Bundle())) {
+      id = text(node.getExtras().getCharSequence(TEST_TAG));
+    }
+    add("resource-id", id);
+    add("content-desc", text(node.getContentDescription()));
+    add("hint", text(node.getHintText()));
+    AccessibilityNodeInfo.RangeInfo range = node.getRangeInfo();
+    String state = Hidden.STATE_DESCRIPTION.exists() ? text((CharSequence) Hidden.STATE_DESCRIPTION.call(node)) : "";
+    if (range != null) {
+      add("value", state.isEmpty() ? String.valueOf(range.getCurrent()).replaceFirst("\\.0$", "") : state);
+    }
+    add("heading", Hidden.IS_HEADING.exists() && (Boolean) Hidden.IS_HEADING.call(node));
+  }
+
+  private void addStates(AccessibilityNodeInfo node) {
+    add("checkable", node.isCheckable());
+    add("checked", node.isChecked());
+    add("clickable", node.isClickable() || node.isLongClickable());
+    add("focusable", node.isFocusable());
+    add("focused", node.isFocused());
+    add("selected", node.isSelected());
+    add("password", node.isPassword());
+    add("editable", node.isEditable());
+    add("content-invalid", node.isContentInvalid());
+    add("enabled", node.isEnabled() ? "" : "false");
+    add("visible-to-user", node.isVisibleToUser() ? "" : "false");
+  }
+
+  private void addScrolling(AccessibilityNodeInfo node) {
+    add("collection", node.getCollectionInfo() != null);
+    if (node.isScrollable()) {
+      List<AccessibilityAction> actions = node.getActionList();
+      add("scrollable", true);
+      add("scrolls-back", actions.contains(AccessibilityAction.ACTION_SCROLL_BACKWARD));
+      add("scrolls-on", actions.contains(AccessibilityAction.ACTION_SCROLL_FORWARD));
+      add("sideways",
+          actions.contains(AccessibilityAction.ACTION_SCROLL_LEFT)
+              || actions.contains(AccessibilityAction.ACTION_SCROLL_RIGHT));
+      add("offset", text(offsets.get(node.hashCode())));
+    }
+  }
+
+  private static String text(CharSequence text) {
+    return text == null ? "" : text.toString();
+  }
+
+  private void add(String name, boolean value) {
+    add(name, value ? "true" : "");
+  }
+
+  private void add(String name, String value) {
+    if (value.isEmpty()) {
+      return;
+    }
+    xml.append(' ').append(name).append("=\"");
+    for (char character : value.replace('\0', ' ').toCharArray()) {
+      if (character < ' ' || character == '"' || character == '&' || character == '<') {
+        xml.append("&#").append((int) character).append(';');
+      } else {
+        xml.append(character);
+      }
+    }
+    xml.append('"');
+  }
+}

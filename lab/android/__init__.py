@@ -1,0 +1,1 @@
+"""The Android test device: lab/android/README.md."""

@@ -1,0 +1,4 @@
+package androidx.test.runner.lifecycle;
+
+/** Robolectric only needs this type to exist. */
+public interface ActivityLifecycleMonitor {}

@@ -1,0 +1,44 @@
+package dev.tapsight.apps;
+
+import android.os.Bundle;
+import android.widget.ArrayAdapter;
+import android.widget.EditText;
+import android.widget.ListView;
+import java.util.stream.IntStream;
+
+/** As much of a Settings app as `doctor --selftest` uses. */
+public final class Settings extends App {
+  private boolean atTop;
+
+  @Override
+  protected void onCreate(Bundle saved) {
+    super.onCreate(saved);
+    showTop();
+  }
+
+  private void showTop() {
+    ListView list = new ListView(this);
+    list.setAdapter(new ArrayAdapter<>(this, android.R.layout.simple_list_item_1, IntStream.range(0, 40).mapToObj(n -> "Topic " + (char) ('A' + n % 26) + n).toList()));
+    list.setOnItemClickListener((parent, view, index, id) -> {
+      atTop = false;
+      show(heading("Details"), text("Nothing can be changed here"));
+    });
+    atTop = true;
+    show(button("Search settings", () -> {
+      EditText field = new EditText(this);
+      field.setHint("Search");
+      atTop = false;
+      show(field, text("No results"));
+      field.requestFocus();
+    }), list);
+  }
+
+  @Override
+  public void finish() {
+    if (atTop) {
+      super.finish();
+    } else {
+      showTop();
+    }
+  }
+}

@@ -1,0 +1,150 @@
+#include "backends/android/agent_route.hpp"
+
+#include <array>
+
+#include "base/base64.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// What the agent may take beyond the time that a request asks for. A hung app costs 5 s for each query.
+constexpr Millis k_agent_grace = 20s;
+constexpr Millis k_frame_time = 16ms;
+
+Json event_json(Millis at, TouchEvent::Phase phase, const std::vector<Finger>& fingers) {
+  constexpr std::array k_phases{"down", "move", "up"};
+  Json points = Json::array();
+  for (const Finger& finger : fingers) {
+    points.push_back({finger.id, finger.point.x, finger.point.y});
+  }
+  return Json::array({at.count(), k_phases.at(static_cast<size_t>(phase)), std::move(points)});
+}
+
+std::optional<Failure> complaint_in(const Json& head, Sent sent) {
+  if (const std::string refusal = text_at(head, "refused"); !refusal.empty()) {
+    return fail(Code::unsupported, escape(refusal), "tapsight ui");
+  }
+  const std::string error = text_at(head, "error");
+  if (error.find("INJECT_EVENTS") != std::string::npos) {
+    return input_forbidden();
+  }
+  if (!error.empty() || !head.is_object()) {
+    return fail(sent == Sent::no ? Code::device_unavailable : Code::outcome_unknown,
+                "the agent on the device failed with " + quote(cut(error, 300)),
+                "do without it: tapsight daemon stop, then set TAPSIGHT_ANDROID_AGENT=off", sent);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Json agent_events(const TouchPath& path) {
+  Json events = Json::array();
+  std::optional<TouchEvent> last;
+  for (const TouchEvent& event : touch_events(path)) {
+    // Up to Android 13 a silent pause keeps the finger's speed, so a resting finger repeats its place.
+    if (last && last->phase == TouchEvent::Phase::move && event.phase == TouchEvent::Phase::up) {
+      for (Millis at = last->at + k_frame_time; at <= event.at; at += k_frame_time) {
+        events.push_back(event_json(at, last->phase, last->fingers));
+      }
+    }
+    events.push_back(event_json(event.at, event.phase, event.fingers));
+    last = event;
+  }
+  return events;
+}
+
+Result<bool> AgentRoute::rejoin() {
+  if (!m_link.is_open() && !socket.empty()) {
+    m_link = TRY(AgentLink::open(m_adb, socket));
+  }
+  return m_link.is_open();
+}
+
+Result<> AgentRoute::connect(const Cancel& cancel) {
+  if (TRY(rejoin())) {
+    return {};
+  }
+  socket = TRY(start_agent(m_adb, m_idle_time, cancel));
+  return TRY(rejoin()) ? Result<>() : fail(Code::unsupported, "adbd may not connect to its socket");
+}
+
+Result<bool> AgentRoute::ping(const Cancel& cancel) {
+  return TRY(rejoin()) && m_link.call({{"op", "ping"}}, 5s, &cancel);
+}
+
+Result<AgentReply> AgentRoute::ask(const Json& request, Millis time, const Cancel& cancel) {
+  Result<AgentReply> reply = m_link.call(request, time + k_agent_grace, &cancel);
+  if (!reply && reply.error().code == Code::device_unavailable) {  // It may just have left for being idle.
+    TRY(connect(cancel));
+    reply = m_link.call(request, time + k_agent_grace, &cancel);
+  }
+  const std::optional<Failure> complaint = reply ? complaint_in(reply->head, Sent::no) : std::nullopt;
+  return complaint ? *complaint : std::move(reply);
+}
+
+Result<> AgentRoute::send_input(const Json& request, Millis time, const Cancel& cancel) {
+  const Result<AgentReply> reply = m_link.call(request, time + k_agent_grace, &cancel);
+  if (!reply) {
+    return input_lost(reply.error());
+  }
+  const std::optional<Failure> complaint = complaint_in(reply->head, Sent::unknown);
+  return complaint ? *complaint : Result<>();
+}
+
+Result<NativeReading> AgentRoute::read(const ReadRequest& request, bool after_input, Instant deadline,
+                                       const Cancel& cancel) {
+  const AgentReply reply = TRY(ask({{"op", "read"},
+                                    {"patience", time_left(deadline).count()},
+                                    {"afterInput", after_input},
+                                    {"whole", request.whole},
+                                    {"tags", !request.id.empty()}},
+                                   time_left(deadline), cancel));
+  const Json& head = reply.head;
+  NativeReading native{.display = {{number_at(head, "width"), number_at(head, "height")},
+                                   number_at(head, "density") / 160,
+                                   rounded(number_at(head, "rotation")),
+                                   rounded(number_at(head, "slop"))}};
+  native.reading = {TRY(live_tree(reply.body, native.display)), text_at(head, "unsettled"), flag_at(head, "restless"),
+                    AppState::from(parse_json(text_at(head, "kit")))};
+  native.reading.tree.page = text_at(head, "package");
+  native.reading.tree.app = squash(text_at(head, "label"));
+  for (const Json& toast : member(head, "toasts")) {
+    native.toasts.push_back(toast.is_string() ? toast.get<std::string>() : "");
+  }
+  return native;
+}
+
+Result<> AgentRoute::touch(const TouchPath& path, const Cancel& cancel) {
+  return send_input({{"op", "touch"}, {"events", agent_events(path)}}, path.duration(), cancel);
+}
+
+void AgentRoute::abandon_touch() {
+  std::ignore = m_link.call({{"op", "abandon"}}, 2s, nullptr);
+}
+
+Result<> AgentRoute::type(std::string_view text, const Cancel& cancel) {
+  return send_input({{"op", "type"}, {"text", text}}, 50ms * text.size(), cancel);
+}
+
+Result<> AgentRoute::paste(std::string_view text, const Cancel& cancel) {
+  return send_input({{"op", "paste"}, {"text", text}}, 0ms, cancel);
+}
+
+Result<> AgentRoute::press(Key key, const Cancel& cancel) {
+  return send_input({{"op", key == Key::select_all ? "selectAll" : "key"}, {"code", key_code(key)}}, 0ms, cancel);
+}
+
+Result<std::string> AgentRoute::capture(double scale, const Cancel& cancel) {
+  return from_base64(TRY(ask({{"op", "screenshot"}, {"scale", scale}}, 0ms, cancel)).body);
+}
+
+Result<Json> AgentRoute::call_kit(const std::string& package, std::string_view method, std::string_view argument,
+                                  const Cancel& cancel) {
+  const Json request = {{"op", "kit"}, {"package", package}, {"method", method}, {"argument", argument}};
+  const Json said = parse_json(text_at(TRY(ask(request, 0ms, cancel)).head, "kit"));
+  return said.is_object() ? said : Json();
+}
+
+}  // namespace tapsight

@@ -1,0 +1,425 @@
+#include "backends/android/android_device.hpp"
+
+#include <re2/re2.h>
+
+#include "backends/android/agent_route.hpp"
+#include "backends/android/filming.hpp"
+#include "backends/android/logcat.hpp"
+#include "backends/android/packages.hpp"
+#include "backends/android/stock_route.hpp"
+#include "backends/android/system.hpp"
+#include "backends/android/web_views.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LogSieve::Progress, since, last_time, packages, processes)
+
+namespace {
+
+constexpr int k_oldest_api = 26;
+constexpr double k_usual_slop = 8;
+constexpr Millis k_usual_agent_idle = 60s;
+constexpr int k_state_version = 1;
+
+Path state_path(const Path& folder) {
+  return folder / "android.json";
+}
+
+/// Null if there is none, or if a release that saved something else wrote it.
+Json saved_state(const Path& folder) {
+  Json saved = parse_json(read_file(state_path(folder), size_t{1} << 20U).value_or(""));
+  return member(saved, "version") == k_state_version ? saved : Json();
+}
+
+/// The settings that a device keeps while it is in use.
+Environment lasting_settings(const Environment& environment) {
+  return {{"ADB_SERVER_SOCKET", AdbServer(environment).address()},
+          {"TAPSIGHT_ANDROID_AGENT", value_in(environment, "TAPSIGHT_ANDROID_AGENT")}};
+}
+
+class AndroidDevice final : public Device,
+                            public Stillness,
+                            public Opener,
+                            public Clipboard,
+                            public Health,
+                            public UpdateControl,
+                            public Turnable,
+                            public Camera,
+                            public Apps,
+                            public AndroidControls {
+ public:
+  /// An idle time of 0 means that the agent is not to be used.
+  AndroidDevice(Path folder, const std::string& serial, const Environment& environment, Millis agent_idle)
+      : m_folder(std::move(folder)),
+        m_settings(lasting_settings(environment)),
+        m_adb(AdbServer(environment), serial),
+        m_agent(m_adb, agent_idle),
+        m_stock(m_adb),
+        m_web(m_adb),
+        m_agent_is_off(agent_idle == 0ms) {
+    if (const Json saved = saved_state(m_folder); !saved.is_null()) {
+      saved.at("agent").get_to(m_agent.socket);
+      saved.at("agent_failed").get_to(m_agent_failed);
+      saved.at("boot").get_to(m_boot_id);
+      saved.at("log").get_to(m_log.sieve.progress);
+    }
+  }
+
+  /// Makes sure of the device whenever its log has stopped coming, which is how a lost link shows.
+  Result<> come_online() {
+    m_log.listen(Clock::now(), nullptr);
+    if (m_log.is_open()) {
+      return {};
+    }
+    const BootFacts facts = TRY(facts_of_known_device());
+    if (!facts.booted) {
+      return fail(Code::device_unavailable, m_adb.serial() + " is still starting", "try again in a moment");
+    }
+    if (facts.boot_id != m_boot_id) {
+      if (!m_boot_id.empty()) {
+        note("the device has restarted");
+      }
+      m_boot_id = facts.boot_id;
+      m_agent_failed = false;
+      m_log.sieve = {};
+      m_log.sieve.progress.since = facts.time;
+    }
+    m_stock.api_level = facts.api_level;
+    TRY(m_log.open(m_adb));
+    watch(TRY(focused_app(m_adb, facts.api_level)).id);
+    save();
+    return {};
+  }
+
+  Traits traits() const override {
+    const double slop = m_display.slop > 0 ? m_display.slop : std::round(k_usual_slop * m_display.density);
+    // The first move rounds up to a pixel past the slop. Some views follow that pixel and some lose it.
+    return {.touch_slop = (slop + 0.55) / m_display.density, .eased_drags = true};
+  }
+
+  bool idle(Instant until, const Cancel& wake) override {
+    m_log.listen(until, &wake);
+    return !m_unplugged;
+  }
+
+  void hand_over(Millis /*patience*/) override {
+    stop_filming();
+    m_unplugged ? shut_down() : save();
+  }
+
+  void shut_down() override {
+    stop_filming();
+    remove_path(state_path(m_folder));
+    if (m_agent.ping(Cancel()).value_or(false)) {
+      std::ignore = stop_agents(m_adb);
+    }
+  }
+
+  Result<Reading> read(const ReadRequest& request, const Cancel& cancel) override {
+    return read_when_still(request, false, Clock::now(), cancel);
+  }
+
+  Result<Reading> read_when_still(const ReadRequest& request, bool after_input, Instant deadline,
+                                  const Cancel& cancel) override {
+    Result<NativeReading> attempt = TRY(route(cancel))->read(request, after_input, deadline, cancel);
+    if (!attempt && !m_unplugged && (m_log.listen(Clock::now(), nullptr), !m_log.is_open())) {
+      attempt = TRY(route(cancel))->read(request, after_input, deadline, cancel);
+    }
+    NativeReading native = TRY(std::move(attempt));
+    Reading& reading = native.reading;
+    m_display = native.display;
+    m_package = reading.tree.page;
+    for (std::string& toast : native.toasts) {
+      m_reports.push_back({Report::Kind::toast, Report::Level::info, std::move(toast)});
+    }
+    if (m_package.empty() || m_package == "com.android.systemui") {
+      TRY(check_lock(reading, after_input));
+    }
+    watch(m_package);
+    TRY(m_web.graft(reading, request, after_input, deadline, cancel));
+    if (!request.css.empty() && m_web.first() == nullptr) {
+      return fail(Code::not_found, "css= needs a WebView that can be inspected, and none is on screen", "tapsight ui");
+    }
+    return std::move(reading);
+  }
+
+  Result<> touch(const TouchPath& path, const Cancel& cancel) override {
+    TouchPath in_pixels = path;
+    for (Stroke& stroke : in_pixels.strokes) {
+      const Point start = stroke[0].point * m_display.density;
+      for (Waypoint& waypoint : stroke) {
+        const Point travel = waypoint.point * m_display.density - start;
+        waypoint.point = {std::clamp(std::round(start.x) + std::round(travel.x), 0.0, m_display.size.x - 1),
+                          std::clamp(std::round(start.y) + std::round(travel.y), 0.0, m_display.size.y - 1)};
+      }
+    }
+    m_toucher = TRY(route(cancel));
+    return m_toucher->touch(in_pixels, cancel);
+  }
+
+  void abandon_touch() override {
+    if (m_toucher != nullptr) {
+      m_toucher->abandon_touch();
+    }
+  }
+
+  // A page's field gets its text through DevTools, which takes any Unicode on both routes.
+  Result<> type(std::string_view text, const Cancel& cancel) override {
+    return m_web.focused() != nullptr ? TRY(m_web.focused()->input(cancel)).type(text)
+                                      : TRY(route(cancel))->type(text, cancel);
+  }
+
+  Result<> press(Key key, const Cancel& cancel) override {
+    return m_web.focused() != nullptr && (key == Key::select_all || key == Key::backspace)
+               ? TRY(m_web.focused()->input(cancel)).press(key)
+               : TRY(route(cancel))->press(key, cancel);
+  }
+
+  Result<> paste(std::string_view text, const Cancel& cancel) override {
+    return TRY(route(cancel))->paste(text, cancel);
+  }
+
+  Result<std::string> capture(bool full, const Cancel& cancel) override {
+    Result<std::string> picture = TRY(route(cancel))->capture(full ? 1 : 1 / m_display.density, cancel);
+    return !picture && picture.error().code == Code::unsupported ? screencap(m_adb, cancel) : picture;
+  }
+
+  Result<> open(const std::string& what, const Cancel& cancel) override {
+    TRY(come_online());
+    if (what.find(':') == std::string::npos) {
+      watch(split(what, '/')[0]);  // It may crash before it is ever seen.
+    }
+    watch(TRY(Packages(m_adb, cancel).open(what)));
+    return {};
+  }
+
+  Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) override {
+    TRY(come_online());
+    return Packages(m_adb, cancel).list(system_too);
+  }
+
+  Result<> change_app(const AppChange& change, const Cancel& cancel) override {
+    TRY(come_online());
+    m_stock.forget_kits();
+    return Packages(m_adb, cancel).change(change);
+  }
+
+  std::vector<Report> take_reports() override {
+    m_log.listen(Clock::now(), nullptr);
+    std::ranges::move(m_log.sieve.take_reports(), std::back_inserter(m_reports));
+    std::ranges::move(m_web.take_reports(), std::back_inserter(m_reports));
+    return std::exchange(m_reports, {});
+  }
+
+  Result<RunningApp> foreground_app(const Cancel& /*cancel*/) override {
+    TRY(come_online());
+    return focused_app(m_adb, m_stock.api_level);
+  }
+
+  Result<> hold_updates(Millis duration, const Cancel& cancel) override { return control_updates(duration, cancel); }
+  Result<> release_updates(const Cancel& cancel) override { return control_updates(0ms, cancel); }
+
+  Result<Orientation> orientation() override {
+    TRY(read({}, Cancel()));
+    return static_cast<Orientation>((m_display.rotation + natural_turns()) % 4);
+  }
+
+  Result<> turn(Orientation wanted, const Cancel& cancel) override {
+    TRY(read({}, cancel));
+    TRY(lock_rotation(m_adb, m_stock.api_level, (static_cast<int>(wanted) + 4 - natural_turns()) % 4));
+    for (const Instant deadline = after(3s); TRY(orientation()) != wanted;) {
+      if (passed(deadline) || !cancel.wait_until(after(50ms))) {
+        return fail(Code::unsupported, "the screen did not turn", "the app in front may allow only one orientation");
+      }
+    }
+    return {};
+  }
+
+  Result<> start_filming(FrameSink sink) override {
+    TRY(read({}, Cancel()));
+    m_filming.emplace(m_adb, uses_agent() ? m_agent.socket : "", 1 / m_display.density, std::move(sink));
+    return {};
+  }
+
+  void stop_filming() override { m_filming.reset(); }
+
+  Result<> start_agent(const Cancel& cancel) override {
+    TRY(come_online());
+    if (m_agent_is_off) {
+      return fail(Code::unsupported, "the agent is switched off",
+                  "tapsight daemon stop, and unset TAPSIGHT_ANDROID_AGENT");
+    }
+    return connect_agent(cancel).map_error([](Error error) {
+      error.hint = error.hint.empty() ? "the other commands work without it, more slowly" : error.hint;
+      return error;
+    });
+  }
+
+  Result<bool> agent_runs(const Cancel& cancel) override {
+    TRY(come_online());
+    return m_agent.ping(cancel);
+  }
+
+  Result<bool> stop_agent() override { return stop_agents(m_adb); }
+  Result<std::vector<std::pair<std::string, std::string>>> details() override { return device_details(m_adb); }
+  Result<> unlock(const Cancel& cancel) override { return wake_and_unlock(m_adb, cancel); }
+
+ private:
+  bool uses_agent() const { return !m_agent_is_off && !m_agent_failed; }
+  void note(std::string text) { m_reports.push_back({Report::Kind::note, Report::Level::info, std::move(text)}); }
+
+  /// A tablet's display is in landscape before any turn.
+  int natural_turns() const { return (m_display.size.x > m_display.size.y) == (m_display.rotation % 2 == 0) ? 1 : 0; }
+
+  void save() {
+    const Json state = {{"version", k_state_version},     {"settings", m_settings}, {"agent", m_agent.socket},
+                        {"agent_failed", m_agent_failed}, {"boot", m_boot_id},      {"log", m_log.sieve.progress}};
+    std::ignore = write_file(state_path(m_folder), json_line(state));
+  }
+
+  Result<BootFacts> facts_of_known_device() {
+    Result<BootFacts> facts = boot_facts(m_adb);
+    const auto is_missing = [&] { return !facts && facts.error().code == Code::no_device; };
+    if (m_boot_id.empty() || !is_missing()) {
+      return facts;
+    }
+    // An adb server that has restarted has forgotten its network devices, and takes a moment to find the others.
+    if (RE2::FullMatch(m_adb.serial(), R"(.+:\d+)")) {
+      std::ignore = m_adb.server().ask("host:connect:" + m_adb.serial());
+    }
+    for (const Instant deadline = after(2s); is_missing() && !passed(deadline); Cancel().wait_until(after(100ms))) {
+      facts = boot_facts(m_adb);
+    }
+    m_unplugged = is_missing();
+    if (m_unplugged) {
+      remove_path(state_path(m_folder));
+      facts.error().message = m_adb.serial() + " has been unplugged or shut down";
+    }
+    return facts;
+  }
+
+  void watch(const std::string& package) {
+    if (!package.empty() && !m_log.sieve.progress.packages.contains(package)) {
+      m_log.sieve.watch(package, processes_of(m_adb, package).value_or(std::vector<int>()));
+    }
+  }
+
+  Result<> connect_agent(const Cancel& cancel) {
+    const std::string socket = m_agent.socket;
+    Result<> connected = m_stock.api_level < k_oldest_api ? fail(Code::unsupported, "it needs Android 8 or later")
+                                                          : m_agent.connect(cancel);
+    const bool failed = !connected && connected.error().code == Code::unsupported;
+    if (failed) {
+      connected.error().message.insert(0, "the agent cannot start: ");
+    }
+    if (std::exchange(m_agent_failed, failed) != failed || socket != m_agent.socket) {
+      save();
+    }
+    return connected;
+  }
+
+  Result<Route*> route(const Cancel& cancel) {
+    TRY(come_online());
+    if (!uses_agent()) {
+      return &m_stock;
+    }
+    const Result<> connected = connect_agent(cancel);
+    if (m_agent_failed) {
+      note(connected.error().message + "; using Android's stock commands, which are slower and can do less");
+      return &m_stock;
+    }
+    return connected.map([&]() -> Route* { return &m_agent; });
+  }
+
+  /// What an action has locked is still its answer.
+  Result<> check_lock(Reading& reading, bool after_input) {
+    const LockState lock = TRY(lock_state(m_adb));
+    if (lock == LockState::unlocked) {
+      return {};
+    }
+    const std::string state = lock == LockState::asleep ? "the screen is off" : "the device is locked";
+    if (!after_input) {
+      return fail(Code::device_unavailable, state, "tapsight android unlock");
+    }
+    reading.unsettled.clear();
+    note(state + ": tapsight android unlock");
+    return {};
+  }
+
+  /// A duration of 0 releases.
+  Result<> control_updates(Millis duration, const Cancel& cancel) {
+    const bool hold = duration > 0ms;
+    const Json kit = TRY(
+        TRY(route(cancel))->call_kit(m_package, hold ? "hold" : "release", std::to_string(duration.count()), cancel));
+    if (const std::string fault = text_at(kit, "fault"); !fault.empty()) {
+      return fail(Code::app_crashed, "the app's kit failed with " + quote(cut(fault, 200)), "tapsight logs");
+    }
+    RemotePage* page = m_web.first();
+    if (flag_at(kit, "holds") ||
+        (page != nullptr &&
+         TRY(page->reader().ask_agent(hold ? "holdUpdates" : "releaseUpdates", duration.count(), cancel)) == true)) {
+      return {};
+    }
+    return fail(Code::unsupported, "this app cannot hold its updates", "add the state kit: tapsight help app-protocol");
+  }
+
+  Path m_folder;
+  Environment m_settings;
+  Adb m_adb;
+  AgentRoute m_agent;
+  StockRoute m_stock;
+  WebViews m_web;
+  Logcat m_log;
+  std::optional<Filming> m_filming;
+  std::vector<Report> m_reports;
+  AndroidDisplay m_display;
+  std::string m_package;
+  std::string m_boot_id;
+  Route* m_toucher = nullptr;
+  bool m_agent_is_off;
+  bool m_agent_failed = false;
+  bool m_unplugged = false;
+};
+
+}  // namespace
+
+bool android_is_in_use(const Path& folder) {
+  return std::filesystem::exists(state_path(folder));
+}
+
+Result<> check_android_settings(const Path& folder, const Environment& environment) {
+  const Json saved = saved_state(folder);
+  for (const auto& [name, value] : lasting_settings(environment)) {
+    if (const std::string kept = text_at(member(saved, "settings"), name.c_str()); !saved.is_null() && kept != value) {
+      return fail(Code::usage, fmt::format("the device is in use with {}={}", name, quote(kept)),
+                  "let go of it first: tapsight daemon stop");
+    }
+  }
+  return {};
+}
+
+Result<std::unique_ptr<Device>> open_android_device(const std::string& serial, const Path& folder,
+                                                    const Environment& environment) {
+  if (environment.empty()) {
+    const Json saved = saved_state(folder);
+    if (saved.is_null()) {
+      remove_path(state_path(folder));
+      return fail(Code::no_device, serial + " is not in use");
+    }
+    return std::make_unique<AndroidDevice>(folder, serial, saved.at("settings").get<Environment>(), 0ms);
+  }
+  const std::string setting = value_in(environment, "TAPSIGHT_ANDROID_AGENT");
+  const std::optional<Millis> idle = setting.empty()    ? k_usual_agent_idle
+                                     : setting == "off" ? 0ms
+                                                        : parse_duration(setting);
+  if (!idle) {
+    return fail(Code::usage, fmt::format("TAPSIGHT_ANDROID_AGENT is {}", quote(setting)),
+                "set it to off, or to an idle time like 60s");
+  }
+  auto device = std::make_unique<AndroidDevice>(folder, serial, environment, *idle);
+  TRY(device->come_online());
+  return device;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,141 @@
+#include "backends/android/web_views.hpp"
+
+#include <re2/re2.h>
+
+#include "backends/android/agent_link.hpp"
+#include "backends/android/system.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Chrome lists its tabs by their last use, and may have hundreds.
+constexpr size_t k_most_tabs_tried = 3;
+constexpr Millis k_devtools_time = 3s;
+
+Result<Json> ask_devtools(const Adb& adb, const std::string& socket, const std::string& path) {
+  AdbStream stream = TRY(adb.open("localabstract:" + socket));
+  if (!stream.socket()) {
+    return fail(Code::device_unavailable, "its DevTools socket has closed");
+  }
+  return http_get(std::move(stream.socket()), path, after(k_devtools_time)).map(parse_json);
+}
+
+/// A WebView's socket is named for its process. A browser's has only a name of its own.
+Result<std::vector<std::string>> sockets_of(const Adb& adb, const std::string& package) {
+  std::vector<std::string> names = TRY(listening_sockets(adb));
+  const std::vector<int> processes = TRY(processes_of(adb, package));
+  std::erase_if(names, [&](const std::string& name) {
+    if (int process = 0; RE2::FullMatch(name, R"(.*_devtools_remote_(\d+))", &process)) {
+      return std::ranges::find(processes, process) == processes.end();
+    }
+    return !name.ends_with("_devtools_remote") ||
+           text_at(ask_devtools(adb, name, "/json/version").value_or(Json()), "Android-Package") != package;
+  });
+  return names;
+}
+
+}  // namespace
+
+std::vector<WebViews::Candidate> WebViews::candidates(const std::string& package) {
+  std::vector<Candidate> found;
+  for (const bool afresh : {false, true}) {
+    if (afresh) {
+      m_package = package;
+      m_sockets = sockets_of(m_adb, package).value_or(std::vector<std::string>());
+    }
+    for (const std::string& socket : m_package == package ? m_sockets : std::vector<std::string>()) {
+      size_t tabs = 0;
+      for (const Json& target : ask_devtools(m_adb, socket, "/json/list").value_or(Json())) {
+        const Json view = parse_json(text_at(target, "description"));
+        if (text_at(target, "type") == "page" &&
+            (view.is_object() ? flag_at(view, "visible") && flag_at(view, "attached") : ++tabs <= k_most_tabs_tried)) {
+          found.push_back({socket, text_at(target, "id"), view.is_object() ? view : Json()});
+        }
+      }
+    }
+    if (!found.empty()) {
+      break;
+    }
+  }
+  return found;
+}
+
+Result<std::unique_ptr<RemotePage>> WebViews::attach(const Candidate& candidate) {
+  std::string path = "/devtools/browser";
+  RE2::PartialMatch(text_at(TRY(ask_devtools(m_adb, candidate.socket, "/json/version")), "webSocketDebuggerUrl"),
+                    R"(^ws://[^/]*(/[!-~]*))", &path);
+  AdbStream stream = TRY(m_adb.open("localabstract:" + candidate.socket));
+  if (!stream.socket()) {
+    return fail(Code::device_unavailable, "its DevTools socket has closed");
+  }
+  return std::make_unique<RemotePage>(TRY(WebSocket::open(std::move(stream.socket()), path, after(k_devtools_time))),
+                                      candidate.target);
+}
+
+void WebViews::explain(const std::string& package, const std::string& cause) {
+  if (m_explained.insert(package + cause).second) {
+    m_reports.push_back({Report::Kind::note, Report::Level::info,
+                         "a WebView cannot be inspected, so only its accessibility tree is read: " + cause});
+  }
+}
+
+Result<> WebViews::graft(Reading& reading, const ReadRequest& request, bool after_input, Instant deadline,
+                         const Cancel& cancel) {
+  Tree& tree = reading.tree;
+  m_reports = take_reports();
+  m_focused = nullptr;
+  auto earlier = std::exchange(m_pages, {});
+  const std::vector<WebArea> areas = web_areas(tree);
+  std::vector<Candidate> unused = areas.empty() ? std::vector<Candidate>() : candidates(tree.page);
+  for (const WebArea& view : areas) {
+    std::string cause = "the app must call WebView.setWebContentsDebuggingEnabled(true)";
+    const Point corner = view.area.origin() * tree.pixels_per_unit;
+    std::ranges::stable_sort(unused, {}, [&](const Candidate& one) {
+      return one.view.is_null()
+                 ? 0
+                 : (Point{number_at(one.view, "screenX"), number_at(one.view, "screenY")} - corner).length();
+    });
+    const auto taken = std::ranges::find_if(unused, [&](const Candidate& candidate) {
+      auto known = earlier.extract(candidate.target);
+      Result<std::unique_ptr<RemotePage>> page = known ? std::move(known.mapped()) : attach(candidate);
+      Result<Reading> inner = page ? (*page)->read(request, after_input, deadline, cancel) : Failure(page.error());
+      const bool focused = inner && std::ranges::any_of(inner->tree.nodes, [](const Node& node) {
+                             return node.focused && node.role == Role::text_field;
+                           });
+      if (!inner || !graft_page(tree, view, std::move(inner->tree))) {
+        cause = inner ? "its page does not line up with it" : inner.error().message;
+        return false;
+      }
+      reading.unsettled = reading.unsettled.empty() ? inner->unsettled : reading.unsettled;
+      reading.restless = reading.restless || inner->restless;
+      reading.app = reading.app.values.is_null() ? inner->app : reading.app;
+      m_focused = focused ? page->get() : m_focused;
+      m_pages[candidate.target] = *std::move(page);
+      return true;
+    });
+    if (cancel.raised()) {
+      return fail(Code::cancelled, "cancelled");
+    }
+    if (taken == unused.end()) {
+      explain(tree.page, cause);
+    } else {
+      unused.erase(taken);
+    }
+  }
+  if (std::ranges::any_of(tree.nodes, [](const Node& node) {
+        return node.focused && node.role == Role::text_field && !node.measured;
+      })) {
+    m_focused = nullptr;
+  }
+  return {};
+}
+
+std::vector<Report> WebViews::take_reports() {
+  for (const auto& [target, page] : m_pages) {
+    std::ranges::move(page->take_reports(), std::back_inserter(m_reports));
+  }
+  return std::exchange(m_reports, {});
+}
+
+}  // namespace tapsight

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "backends/android/adb.hpp"
+#include "backends/android/graft.hpp"
+#include "backends/web/remote_page.hpp"
+
+namespace tapsight {
+
+/// Finds the DevTools pages behind an app's WebViews or Chrome's tab, and joins them to the native tree.
+class WebViews {
+ public:
+  explicit WebViews(const Adb& adb) : m_adb(adb) {}
+
+  /// A page that cannot be read keeps what the native tree has for it.
+  Result<> graft(Reading& reading, const ReadRequest& request, bool after_input, Instant deadline,
+                 const Cancel& cancel);
+
+  /// Of the last read: the page whose field has the focus, and the first page. Null if there is none.
+  RemotePage* focused() const { return m_focused; }
+  RemotePage* first() const { return m_pages.empty() ? nullptr : m_pages.begin()->second.get(); }
+
+  std::vector<Report> take_reports();
+
+ private:
+  struct Candidate {
+    std::string socket;
+    std::string target;
+    Json view;  ///< Where a WebView says that it is. Chrome does not say.
+  };
+
+  std::vector<Candidate> candidates(const std::string& package);
+  Result<std::unique_ptr<RemotePage>> attach(const Candidate& candidate);
+  void explain(const std::string& package, const std::string& cause);
+
+  const Adb& m_adb;
+  std::string m_package;
+  std::vector<std::string> m_sockets;
+  std::map<std::string, std::unique_ptr<RemotePage>> m_pages;  ///< By target.
+  RemotePage* m_focused = nullptr;
+  std::set<std::string> m_explained;
+  std::vector<Report> m_reports;
+};
+
+}  // namespace tapsight

@@ -1,0 +1,124 @@
+#include "backends/http/http.hpp"
+
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http.hpp>
+#include <boost/beast/websocket.hpp>
+
+#include <optional>
+
+namespace tapsight {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+using Socket = asio::basic_stream_socket<asio::ip::tcp, asio::io_context::executor_type>;
+
+constexpr size_t k_largest_message = size_t{128} << 20U;
+
+/// DevTools answers only to this name or an address.
+constexpr const char* k_host = "localhost";
+
+/// How an operation ended; nothing while it runs.
+using Outcome = std::optional<beast::error_code>;
+
+struct Record {
+  Outcome* outcome;
+
+  void operator()(beast::error_code error, size_t /*bytes*/ = 0) const { *outcome = error; }
+};
+
+Io run_until_done(asio::io_context& loop, const Outcome& outcome, Instant deadline) {
+  loop.restart();
+  while (!outcome && loop.run_one_until(deadline) > 0) {
+  }
+  return !outcome ? Io::timed_out : *outcome ? Io::closed : Io::done;
+}
+
+Failure http_failure(const std::string& path, const Outcome& outcome) {
+  return fail(Code::device_unavailable, fmt::format("{} failed: {}", path, outcome ? outcome->message() : "no answer"));
+}
+
+class BeastSocket final : public WebSocket {
+ public:
+  explicit BeastSocket(Fd stream) : m_stream(m_loop.get_executor(), asio::ip::tcp::v4(), stream.release()) {
+    m_stream.read_message_max(k_largest_message);
+    m_stream.auto_fragment(false);  // DevTools takes no fragments.
+  }
+
+  Result<> shake_hands(const std::string& path, Instant deadline) {
+    m_stream.async_handshake(k_host, path, Record{&m_written});
+    return run_until_done(m_loop, m_written, deadline) == Io::done ? Result<>() : http_failure(path, m_written);
+  }
+
+  Io send(const std::string& text, Instant deadline) override {
+    if (!m_written) {
+      return Io::closed;  // An earlier write is stuck.
+    }
+    m_outgoing = text;
+    m_written.reset();
+    m_stream.write_buffer_bytes(std::max<size_t>(text.size(), 8));
+    m_stream.async_write(asio::buffer(m_outgoing), Record{&m_written});
+    return run_until_done(m_loop, m_written, deadline);
+  }
+
+  Io receive(std::string& text, Instant deadline, const Cancel* cancel) override {
+    if (!std::exchange(m_reading, true)) {
+      m_read.reset();
+      m_stream.async_read(m_incoming, Record{&m_read});
+    }
+    while (true) {
+      m_loop.restart();
+      m_loop.poll();
+      if (m_read) {
+        break;
+      }
+      if (const Io io = wait_readable(m_stream.next_layer().native_handle(), deadline, cancel); io != Io::done) {
+        return io;
+      }
+    }
+    m_reading = false;
+    text.assign(static_cast<const char*>(m_incoming.data().data()), m_incoming.size());
+    m_incoming.clear();
+    return *m_read ? Io::closed : Io::done;
+  }
+
+ private:
+  asio::io_context m_loop;
+  beast::websocket::stream<Socket, false> m_stream;
+  beast::flat_buffer m_incoming;
+  std::string m_outgoing;
+  Outcome m_written;
+  Outcome m_read;
+  bool m_reading = false;
+};
+
+}  // namespace
+
+Result<std::string> http_get(Fd stream, const std::string& path, Instant deadline) {
+  asio::io_context loop;
+  Socket socket(loop.get_executor(), asio::ip::tcp::v4(), stream.release());
+  beast::http::request<beast::http::empty_body> request(beast::http::verb::get, path, 11);
+  request.set(beast::http::field::host, k_host);
+  beast::error_code error;
+  beast::http::write(socket, request, error);
+  beast::flat_buffer buffer;
+  beast::http::response<beast::http::string_body> response;
+  Outcome outcome;
+  beast::http::async_read(socket, buffer, response, Record{&outcome});
+  if (run_until_done(loop, outcome, deadline) != Io::done) {
+    return http_failure(path, outcome);
+  }
+  if (response.result() != beast::http::status::ok) {
+    return fail(Code::device_unavailable, fmt::format("{} gave status {}", path, response.result_int()));
+  }
+  return std::move(response.body());
+}
+
+Result<std::unique_ptr<WebSocket>> WebSocket::open(Fd stream, const std::string& path, Instant deadline) {
+  auto socket = std::make_unique<BeastSocket>(std::move(stream));
+  TRY(socket->shake_hands(path, deadline));
+  return socket;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/fd.hpp"
+
+namespace tapsight {
+
+// HTTP and WebSocket clients over a stream that is already connected, such as one that adb carries to a device.
+
+/// The body of a successful GET.
+Result<std::string> http_get(Fd stream, const std::string& path, Instant deadline);
+
+class WebSocket {
+ public:
+  static Result<std::unique_ptr<WebSocket>> open(Fd stream, const std::string& path, Instant deadline);
+
+  WebSocket() = default;
+  WebSocket(const WebSocket&) = delete;
+  WebSocket& operator=(const WebSocket&) = delete;
+  virtual ~WebSocket() = default;
+
+  virtual Io send(const std::string& text, Instant deadline) = 0;
+
+  /// After a time-out, the next call goes on with the same message.
+  virtual Io receive(std::string& text, Instant deadline, const Cancel* cancel) = 0;
+};
+
+}  // namespace tapsight

@@ -1,0 +1,79 @@
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include "backends/catalog.hpp"
+#include "base/text.hpp"
+#include "commands/selftest.hpp"
+#include "commands/table.hpp"
+#include "picture/encoder.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Starts a browser of its own, and checks that a touch reaches a page.
+Result<std::string> try_built_in_device(Host& host) {
+  const std::string id = fmt::format("web:doctor-{}", getpid());
+  const std::string page =
+      "data:text/html,<meta name=viewport content=width=device-width><button "
+      "ontouchend=\"this.textContent='Touched'\">Ready</button>";
+  const Result<Reply> tried = host.run({"open", page, "--device", id})
+                                  .and_then([&](const Reply&) {
+                                    return host.run({"tap", "Ready", "--device", id});
+                                  })
+                                  .and_then([&](const Reply&) {
+                                    return host.run({"assert", "Touched", "--device", id});
+                                  });
+  std::ignore = host.stop(id);
+  return tried.map([](const Reply&) { return std::string("starts, reads a page and takes a touch"); });
+}
+
+Result<Reply> run_doctor(Arguments& arguments, Host& host) {
+  TRY(arguments.expect_no_words());
+  if (arguments.has("--selftest")) {
+    return run_selftest(TRY(host.chosen_device(arguments)), host);
+  }
+  Reply reply;
+  std::optional<Error> first_fault;
+  std::vector<std::string> lines;
+  const auto report = [&](const std::string& name, const Result<std::string>& outcome, bool needed = true) {
+    const std::string detail = outcome ? *outcome : outcome.error().message;
+    lines.push_back(fmt::format("{:4} {}: {}", outcome ? "ok" : needed ? "FAIL" : "-", name, detail));
+    reply.data["checks"].push_back({{"name", name}, {"ok", outcome.has_value()}, {"detail", detail}});
+    if (!outcome && needed && !first_fault) {
+      first_fault = outcome.error();
+    }
+  };
+  report("state", host.device_folder(std::string(k_built_in_device)).map([](const Path& folder) {
+    return file_label(folder.parent_path());
+  }));
+  const Environment environment = device_environment();
+  const std::vector<AttachedDevice> phones = attached_devices(environment).value_or(std::vector<AttachedDevice>());
+  const Result<Path> browser = browser_program(environment);
+  report("browser", browser.map(file_label), phones.empty());
+  report("adb", adb_program(environment).map(file_label), false);
+  for (const AttachedDevice& phone : phones) {
+    const Result<Reply> agent = host.run({"android", "init", "--device", phone.id});
+    report(phone.id, agent.map([](const Reply& said) { return said.text; }),
+           agent || agent.error().code != Code::unsupported);
+  }
+  report("video", find_ffmpeg().map(file_label), false);
+  if (browser) {
+    report("web", try_built_in_device(host));
+  }
+  reply.text = fmt::format("{}", fmt::join(lines, "\n"));
+  return first_fault ? fail(Code::device_unavailable, "a check failed\n" + reply.text, first_fault->hint)
+                     : Result<Reply>(reply);
+}
+
+}  // namespace
+
+std::vector<Command> doctor_commands() {
+  return {{.name = "doctor",
+           .summary = "Check that everything needed is there and works",
+           .details =
+               "--selftest drives Android's Settings app, or a page in a browser of its own, and changes no setting.",
+           .options = {{"--selftest", "", "Try every ability on the device, and print a table for a bug report"}},
+           .local = run_doctor}};
+}
+
+}  // namespace tapsight

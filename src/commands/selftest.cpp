@@ -1,0 +1,183 @@
+#include "commands/selftest.hpp"
+
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <functional>
+
+#include "backends/catalog.hpp"
+#include "base/text.hpp"
+#include "commands/help.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr const char* k_settings_app = "com.android.settings";
+
+/// It has what the checks use of a Settings app: a search field, and a long list whose rows open a page.
+constexpr std::string_view k_settings_page = R"(<meta name=viewport content=width=device-width><title>Settings</title>
+<style>body{margin:0}a{display:block;padding:24px}input{padding:16px}</style><body><script>
+(onhashchange = () => document.body.innerHTML = location.hash ? "<h1>Details</h1>" :
+  "<input id=search aria-label=Search>" + Array.from({length: 40}, (_, n) => `<a href=#${n}>Topic ${n}</a>`).join(""))()
+</script>)";
+
+using Finding = Result<std::string>;
+
+Failure finding_fault(std::string what) {
+  return fail(Code::assertion_failed, std::move(what));
+}
+
+/// The checks run in order, and each leaves the first screen as it found it.
+class Selftest {
+ public:
+  Selftest(std::string device, Host& host) : m_device(std::move(device)), m_host(host) {}
+
+  Result<Reply> run(std::vector<std::string> words) {
+    words.insert(words.end(), {"--device", m_device});
+    return m_host.run(words);
+  }
+
+  Finding open(const std::string& what) {
+    TRY(run({"open", what}));
+    const Json screen = TRY(run({"ui"})).data;
+    m_size = screen.at("screen");
+    const size_t lines = screen.at("entries").size();
+    return lines >= 4 ? Finding(fmt::format("{} lines on {}x{}", lines, m_size.width, m_size.height))
+                      : finding_fault(fmt::format("only {} lines", lines));
+  }
+
+  Finding read_twice() {
+    const std::string first = without_digits(TRY(run({"ui"})).text);  // The clock may tick.
+    return first == without_digits(TRY(run({"ui"})).text) ? Finding("the same text")
+                                                          : finding_fault("the text differs");
+  }
+
+  Finding screenshot() {
+    const Json picture = TRY(run({"screenshot"})).data;
+    remove_path(text_at(picture, "path"));
+    const std::string size = fmt::format("{}x{}", number_at(picture, "width"), number_at(picture, "height"));
+    return std::abs(number_at(picture, "width") - m_size.width) <= 1 ? Finding(size) : finding_fault("it is " + size);
+  }
+
+  Finding scroll() {
+    const double down = TRY(run({"scroll", "down", "100"})).data.at("moved").at("y");
+    const double up = TRY(run({"scroll", "up", "50"})).data.at("moved").at("y");
+    TRY(run({"scroll", "up", "50"}));
+    const std::string moved = fmt::format("100 moved {}, and -50 moved {}", down, up);
+    return std::abs(down - 100) <= 1 && std::abs(up + 50) <= 1 ? Finding(moved) : finding_fault(moved);
+  }
+
+  Finding tap_and_back() {
+    const Json entries = TRY(run({"ui"})).data.at("entries");
+    // A row that holds a switch could change a setting. The first row is often an account's.
+    std::vector<std::string> rows;
+    for (auto entry = entries.begin(); entry + 1 < entries.end(); ++entry) {
+      const std::string role = text_at(*entry, "role");
+      if ((role == "Cell" || role == "Link") && text_at(*(entry + 1), "role") != "Switch" &&
+          !text_at(*entry, "label").empty()) {
+        rows.push_back(ref_of(*entry));
+      }
+    }
+    if (rows.size() < 2) {
+      return finding_fault("no list was found");
+    }
+    if (!flag_at(TRY(run({"tap", rows[1]})).data, "changed")) {
+      return finding_fault("the tap changed nothing");
+    }
+    const Result<Reply> again = run({"assert", rows[1]});
+    TRY(run({"button", "back"}));
+    TRY(run({"assert", rows[1]}));
+    return again ? "its ref held" : "its ref was refused while away, and held on return";
+  }
+
+  Finding type(const std::string& text) {
+    if (!std::exchange(m_searching, true)) {
+      const Json entries = TRY(run({"ui"})).data.at("entries");
+      const auto search = std::ranges::find_if(entries, [](const Json& entry) {
+        return member(entry, "aliases").contains("at") &&
+               fold(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos;
+      });
+      if (search == entries.end()) {
+        return fail(Code::unsupported, "this screen has no search field");
+      }
+      TRY(run({"tap", ref_of(*search)}));
+    }
+    const std::string verdict = text_at(TRY(run({"type", text})).data, "readBack");
+    return verdict == "exact" ? Finding("read back") : finding_fault("it was " + verdict);
+  }
+
+  Finding accepted(const std::vector<std::string>& words) { return cut(split(TRY(run(words)).text, '\n')[0], 60); }
+
+ private:
+  static std::string ref_of(const Json& entry) { return fmt::format("@{}", number_at(member(entry, "aliases"), "at")); }
+
+  std::string m_device;
+  Host& m_host;
+  Rect m_size;
+  bool m_searching = false;
+};
+
+Result<Reply> tabulate(std::string heading,
+                       const std::vector<std::pair<const char*, std::function<Finding()>>>& checks) {
+  Reply reply{std::move(heading)};
+  bool failed = false;
+  for (const auto& [name, check] : checks) {
+    const Instant start = Clock::now();
+    const Finding finding = check();
+    const auto time = std::chrono::ceil<Millis>(Clock::now() - start).count();
+    const char* result = finding ? "ok" : finding.error().code == Code::unsupported ? "n/a" : "FAIL";
+    const std::string detail = squash(finding ? *finding : finding.error().message);
+    reply.text += fmt::format("\n{:4} {:14} {:5} ms  {}", result, name, time, detail);
+    reply.data["checks"].push_back({{"name", name}, {"result", result}, {"milliseconds", time}, {"detail", detail}});
+    failed = failed || std::string_view(result) == "FAIL";
+    if (failed && std::string_view(name) == "open") {
+      break;  // The rest would touch whatever else is on screen.
+    }
+  }
+  return failed
+             ? fail(Code::assertion_failed, "the selftest failed\n" + reply.text, "please report it, with this table")
+             : Result<Reply>(reply);
+}
+
+}  // namespace
+
+Result<Reply> run_selftest(const std::string& device, Host& host) {
+  const bool android = platform_of(device) == Platform::android;
+  const std::string own = android ? device : fmt::format("web:selftest-{}", getpid());
+  Selftest test(own, host);
+  std::string heading = fmt::format("{} on {}", version_text(), device);
+  std::string first = (TRY(host.device_folder(own)) / "selftest.html").string();
+  std::string app_before;
+  if (android) {
+    heading += ": " + fmt::format("{}", fmt::join(split(TRY(test.run({"android", "info"})).text, '\n'), ", "));
+    const Result<Reply> agent = test.run({"android", "init"});
+    heading += "\n" + (agent ? agent->text : "stock commands: " + agent.error().message);
+    app_before = text_at(TRY(test.run({"app-state"})).data, "app");
+    first = k_settings_app;
+    TRY(test.run({"app", "stop", first}));  // So that it opens at its top.
+  } else {
+    TRY(write_file(first, k_settings_page));
+  }
+  Result<Reply> table = tabulate(heading, {{"open", [&] { return test.open(first); }},
+                                           {"read twice", [&] { return test.read_twice(); }},
+                                           {"screenshot", [&] { return test.screenshot(); }},
+                                           {"exact scroll", [&] { return test.scroll(); }},
+                                           {"tap and back", [&] { return test.tap_and_back(); }},
+                                           {"type ASCII", [&] { return test.type("qzx 19%s"); }},
+                                           {"type Unicode", [&] { return test.type("é語😀"); }},
+                                           {"keyboard", [&] { return test.accepted({"keyboard-state"}); }},
+                                           {"two fingers",
+                                            [&] {
+                                              return test.accepted({"gesture", "pinch-out"});
+                                            }},
+                                           {"app state", [&] { return test.accepted({"app-state"}); }}});
+  if (!android) {
+    std::ignore = host.stop(own);
+    remove_path(first);
+  } else if (test.run({"app", "stop", first}) && app_before != first) {
+    std::ignore = test.run({"app", "launch", app_before, "--quiet"});
+  }
+  return table;
+}
+
+}  // namespace tapsight
