@@ -5,8 +5,8 @@ cd "$(dirname "$0")/.."
 PATH=$PWD/.venv/bin:$PWD/node_modules/.bin:$PATH
 if command -v brew >/dev/null; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
 
-native_files() { find src tests -name '*.[ch]pp' -print0 -o -name '*.c' -print0; }
-web_files=(agents lab ./*.mjs ./*.json)
+native_files() { find agents kits lab src tests \( -name '*.[ch]pp' -o -name '*.c' -o -name '*.java' \) -print0; }
+web_files=(agents/web lab/sample-app lab/widgets .github ./*.mjs ./*.json)
 
 if [ "${1:-}" = --fix ]; then
   native_files | xargs -0 clang-format -i
@@ -24,7 +24,8 @@ tsc -p lab/sample-app
 ruff format --quiet --check
 ruff check --quiet
 MYPYPATH=lab mypy --no-error-summary
-shellcheck scripts/*.sh .ci/run
+checkstyle -c checkstyle.xml agents/android kits/android/src/main/java lab/android/src
+shellcheck scripts/*.sh .ci/run lab/run
 python scripts/check_layers.py
 
 # clang-tidy spends nearly all its time on library headers, so it reads each folder as one file, as the build does.

@@ -27,18 +27,19 @@ Failure finding_fault(std::string what) {
   return fail(Code::assertion_failed, std::move(what));
 }
 
-/// The checks run in order, and each leaves the first screen as it found it.
+/// The checks run in order.
 class Selftest {
  public:
-  Selftest(std::string device, Host& host) : m_device(std::move(device)), m_host(host) {}
+  Selftest(std::string device, std::string first, Host& host)
+      : m_device(std::move(device)), m_first(std::move(first)), m_host(host) {}
 
   Result<Reply> run(std::vector<std::string> words) {
-    words.insert(words.end(), {"--device", m_device});
+    words.insert(words.end(), {"--device", m_device, "--json"});
     return m_host.run(words);
   }
 
-  Finding open(const std::string& what) {
-    TRY(run({"open", what}));
+  Finding open() {
+    TRY(reopen());
     const Json screen = TRY(run({"ui"})).data;
     m_size = screen.at("screen");
     const size_t lines = screen.at("entries").size();
@@ -81,17 +82,18 @@ class Selftest {
     if (rows.size() < 2) {
       return finding_fault("no list was found");
     }
+    const std::string before = TRY(run({"assert", rows[1]})).text;
     if (!flag_at(TRY(run({"tap", rows[1]})).data, "changed")) {
       return finding_fault("the tap changed nothing");
     }
-    const Result<Reply> again = run({"assert", rows[1]});
     TRY(run({"button", "back"}));
-    TRY(run({"assert", rows[1]}));
-    return again ? "its ref held" : "its ref was refused while away, and held on return";
+    const std::string row = TRY(run({"assert", rows[1]})).text;
+    return row == before ? Finding("its ref held") : finding_fault("its ref became " + row);
   }
 
   Finding type(const std::string& text) {
-    if (!std::exchange(m_searching, true)) {
+    if (!m_searching) {
+      TRY(reopen());
       const Json entries = TRY(run({"ui"})).data.at("entries");
       const auto search = std::ranges::find_if(entries, [](const Json& entry) {
         return member(entry, "aliases").contains("at") &&
@@ -101,6 +103,7 @@ class Selftest {
         return fail(Code::unsupported, "this screen has no search field");
       }
       TRY(run({"tap", ref_of(*search)}));
+      m_searching = true;
     }
     const std::string verdict = text_at(TRY(run({"type", text})).data, "readBack");
     return verdict == "exact" ? Finding("read back") : finding_fault("it was " + verdict);
@@ -109,9 +112,15 @@ class Selftest {
   Finding accepted(const std::vector<std::string>& words) { return cut(split(TRY(run(words)).text, '\n')[0], 60); }
 
  private:
+  /// At its top, wherever the last check has left it.
+  Result<Reply> reopen() {
+    return m_first == k_settings_app ? run({"app", "restart", m_first}) : run({"open", m_first});
+  }
+
   static std::string ref_of(const Json& entry) { return fmt::format("@{}", number_at(member(entry, "aliases"), "at")); }
 
   std::string m_device;
+  std::string m_first;
   Host& m_host;
   Rect m_size;
   bool m_searching = false;
@@ -144,21 +153,19 @@ Result<Reply> tabulate(std::string heading,
 Result<Reply> run_selftest(const std::string& device, Host& host) {
   const bool android = platform_of(device) == Platform::android;
   const std::string own = android ? device : fmt::format("web:selftest-{}", getpid());
-  Selftest test(own, host);
   std::string heading = fmt::format("{} on {}", version_text(), device);
-  std::string first = (TRY(host.device_folder(own)) / "selftest.html").string();
+  const std::string first = android ? k_settings_app : (TRY(host.device_folder(own)) / "selftest.html").string();
+  Selftest test(own, first, host);
   std::string app_before;
   if (android) {
     heading += ": " + fmt::format("{}", fmt::join(split(TRY(test.run({"android", "info"})).text, '\n'), ", "));
     const Result<Reply> agent = test.run({"android", "init"});
     heading += "\n" + (agent ? agent->text : "stock commands: " + agent.error().message);
     app_before = text_at(TRY(test.run({"app-state"})).data, "app");
-    first = k_settings_app;
-    TRY(test.run({"app", "stop", first}));  // So that it opens at its top.
   } else {
     TRY(write_file(first, k_settings_page));
   }
-  Result<Reply> table = tabulate(heading, {{"open", [&] { return test.open(first); }},
+  Result<Reply> table = tabulate(heading, {{"open", [&] { return test.open(); }},
                                            {"read twice", [&] { return test.read_twice(); }},
                                            {"screenshot", [&] { return test.screenshot(); }},
                                            {"exact scroll", [&] { return test.scroll(); }},

@@ -33,7 +33,7 @@ Role role_of_class(std::string_view name) {
 /// What tapsight's agent adds to uiautomator's format.
 void read_agent_attributes(const pugi::xml_node& element, Node& node) {
   const auto flag = [&](const char* name) { return element.attribute(name).as_bool(); };
-  node.handle = static_cast<uint32_t>(element.attribute("handle").as_int());
+  node.handle = static_cast<uint64_t>(element.attribute("handle").as_llong());
   node.value = element.attribute("value").value();
   node.invalid = flag("content-invalid");
   node.sideways = node.sideways || flag("sideways");
@@ -97,11 +97,25 @@ Node read_node(const pugi::xml_node& element) {
   return node;
 }
 
+/// Android lists siblings by position. Where one of them is a layer over much of the screen, such as a scrim, it
+/// matters more which is on top.
+std::vector<pugi::xml_node> children_as_painted(const pugi::xml_node& container, double window_area) {
+  std::vector<pugi::xml_node> children;
+  std::copy_if(container.begin(), container.end(), std::back_inserter(children),
+               [](const pugi::xml_node& child) { return child.type() == pugi::node_element; });
+  const auto order = [](const pugi::xml_node& child) { return child.attribute("drawing-order").as_int(); };
+  const auto is_layer = [&](const pugi::xml_node& child) {
+    return parse_bounds(child.attribute("bounds").value()).area() >= window_area / 2;
+  };
+  if (children.size() > 1 && std::ranges::all_of(children, order) && std::ranges::count_if(children, is_layer) > 1) {
+    std::ranges::stable_sort(children, {}, order);
+  }
+  return children;
+}
+
 void add_nodes(Tree& tree, const pugi::xml_node& container, int parent) {
-  for (const pugi::xml_node& element : container.children()) {
-    if (element.type() == pugi::node_element) {
-      add_nodes(tree, element, tree.add(read_node(element), parent));
-    }
+  for (const pugi::xml_node& element : children_as_painted(container, parent < 0 ? 0 : tree.nodes[0].frame.area())) {
+    add_nodes(tree, element, tree.add(read_node(element), parent));
   }
 }
 
@@ -114,6 +128,7 @@ void add_windows(Tree& tree, const pugi::xml_node& display) {
   std::ranges::reverse(windows);  // They are listed top first, and a tree is drawn in order.
   std::ranges::stable_sort(windows, {},
                            [](const pugi::xml_node& window) { return window.attribute("layer").as_int(); });
+  bool found_active = false;
   for (const pugi::xml_node& window : windows) {
     const std::string_view type = window.attribute("type").value();
     const pugi::xml_node hierarchy = window.child("hierarchy");
@@ -127,7 +142,8 @@ void add_windows(Tree& tree, const pugi::xml_node& display) {
     const bool veil = !application && !keyboard && !window.attribute("active").as_bool() && !tree.nodes.empty() &&
                       node.frame.area() > tree.nodes[0].frame.area() * 0.9;
     node.solid = !type.ends_with("OVERLAY") && type != "4" && !veil;
-    if (application || tree.app.empty()) {
+    found_active = found_active || node.focused;
+    if (found_active ? node.focused : application || tree.app.empty()) {
       tree.app = package_in(hierarchy);
     }
     add_nodes(tree, hierarchy, tree.add(std::move(node), -1));

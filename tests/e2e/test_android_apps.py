@@ -63,7 +63,7 @@ def test_a_crash_is_in_the_answer_once_with_its_root_cause(android, mode):
     android("open", "perch://faults")
     answer = android.refusal("app_crashed", "tap", "Crash")
     assert f'! crash "{PERCH} crashed: java.lang.ArithmeticException: divide by zero at Perch.java:' in answer["error"]
-    assert ("App: Launcher" in answer["error"], answer["sent"]) == (True, True)
+    assert ('"Apps"' in answer["error"], answer["sent"]) == (True, True)
     assert "crash" not in android("ui")
     assert "could not save" in android("logs", "--grep", "IllegalState")
 

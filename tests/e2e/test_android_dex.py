@@ -1,5 +1,6 @@
 """The agent as it is built, against the real frameworks. Robolectric runs neither its dex nor its reflection."""
 
+import io
 import re
 import subprocess
 import zipfile
@@ -18,28 +19,55 @@ def output_of(*command):
 
 
 @cache
+def framework(api):
+    return zipfile.ZipFile(ROOT / f".jars/android-{api}.jar")
+
+
+@cache
 def class_in(api, name):
-    """The class's own members, as "name(type,type)" or "name", and the types that it extends."""
-    text = output_of("javap", "-p", "-cp", ROOT / f".jars/android-{api}.jar", name)
-    while (plainer := re.sub(r"<[^<>]*>", "", text)) != text:
-        text = plainer
-    head, body = text.split("{", 1)
-    members = {
-        found.replace(", ", ",").replace("...", "[]").replace(name + "(", "<init>(")
-        for found in re.findall(r"([\w.$]+(?:\(.*\))?)(?: throws .*)?;", body)
-    }
-    return members, re.findall(r"[\w$]+(?:\.[\w$]+)+", head.split(name, 1)[1].split("\n")[0] if name in head else "")
+    """A class's own members, as "name(type,type)" or "name", and the types that it extends, from its class file."""
+    path = name.replace(".", "/") + ".class"
+    if name.startswith("java."):
+        return {"toString()", "hashCode()", "equals(java.lang.Object)", "start()", "ordinal()"}, []
+    file = io.BytesIO(framework(api).read(path)[8:])
+
+    def number(size=2):
+        return int.from_bytes(file.read(size), "big")
+
+    pool, count = [None], number()
+    while len(pool) < count:
+        tag = number(1)
+        size = {3: 4, 4: 4, 5: 8, 6: 8, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 17: 4, 18: 4}.get(tag, 2)
+        pool += [file.read(number()).decode(errors="replace") if tag == 1 else number(size)] * (2 if size == 8 else 1)
+    file.read(4)
+    parents = [number()] + [number() for _ in range(number())]
+    members = set()
+    for _fields_then_methods in range(2):
+        for _ in range(number()):
+            _, member, descriptor = number(), pool[number()], pool[number()]
+            members.add(f"{member}({java_types(descriptor[1:].split(')')[0])})" if "(" in descriptor else member)
+            for _ in range(number()):
+                number()
+                file.read(number(4))
+    return members, [pool[pool[parent]].replace("/", ".") for parent in parents]
 
 
 def inherits(api, name, member):
     members, parents = class_in(api, name)
-    return member in members or any(
-        inherits(api, parent, member) for parent in parents or ["java.lang.Object"] * (name != "java.lang.Object")
-    )
+    return member in members or any(inherits(api, parent, member) for parent in parents)
 
 
 def java_types(descriptor):
-    names = {"Z": "boolean", "B": "byte", "C": "char", "I": "int", "J": "long", "F": "float", "D": "double"}
+    names = {
+        "Z": "boolean",
+        "B": "byte",
+        "C": "char",
+        "S": "short",
+        "I": "int",
+        "J": "long",
+        "F": "float",
+        "D": "double",
+    }
     return ",".join(
         names.get(kind, kind[1:-1].replace("/", ".")) + "[]" * len(depth)
         for depth, kind in re.findall(r"(\[*)(L.*?;|.)", descriptor)

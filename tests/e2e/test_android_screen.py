@@ -17,8 +17,8 @@ def test_300_is_300_in_20_of_20_runs_while_a_swipe_flings(android, offset):
         android.form()
     moves = []
     for run in range(20):
-        if run == 10 and offset == "formOffset":
-            android("scroll", "up", "9000")
+        if run % 4 == 0 and offset == "formOffset":  # The form has room for four.
+            android("scroll", "up", "1300")
         before = android.record()[offset]
         android("scroll", "down", "300", "--quiet")
         moves.append(android.record()[offset] - before)

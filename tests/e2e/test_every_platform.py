@@ -35,7 +35,8 @@ def test_a_tap_answers_with_its_change(app):
 @everywhere
 def test_a_ref_never_passes_to_another_row(app):
     like = ref(app.outline, '"Like 10"')
-    assert like + " " not in app("scroll", "down", "1500").replace(f"- {like} ", "")
+    app("scroll", "down", "1500")
+    assert like + " " not in app("ui")
     app.call("tap", like)  # The web scrolls back to it. Android has recycled its row, and refuses.
     assert set(app.record()["clicks"]) <= {"post 100"}
     app("scroll", "up", "--until", "Frost over the common")

@@ -118,7 +118,9 @@ Result<std::string> start_agent(const Adb& adb, Millis idle_time, const Cancel& 
     TRY(stop_agents(adb));  // One that was on its way out has freed the slot too.
     return launch_agent(adb, jar, idle_time, cancel);
   }
-  return socket;
+  // On a busy device the connection can miss its 5 s limit once.
+  const bool slow = !socket && socket.error().message.find("while connecting") != std::string::npos;
+  return slow ? launch_agent(adb, jar, idle_time, cancel) : socket;
 }
 
 }  // namespace tapsight

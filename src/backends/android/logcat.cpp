@@ -21,7 +21,9 @@ Report::Level level_of(const std::string& letter) {
 
 /// The launcher and the system's own screens pass through the foreground, and their logs would drown the app's.
 bool is_system_screen(const std::string& package) {
-  return RE2::PartialMatch(package, R"(launcher|\.systemui$|\.home$|^android$)");
+  return RE2::PartialMatch(
+      package,
+      R"(^android$|^(com\.(android|google|sec|miui|huawei|oppo|bbk|motorola)|net\.oneplus)\..*(launcher\d*|systemui|home)$)");
 }
 
 /// The package that a trace is about, and the trace from the line that says most. The package is empty if it is none.

@@ -7,6 +7,8 @@
 namespace tapsight {
 namespace {
 
+constexpr std::string_view k_launcher = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
+
 bool is_package_name(const std::string& text) {
   return RE2::FullMatch(text, R"([A-Za-z]\w*(\.\w+)*)");
 }
@@ -48,6 +50,18 @@ Result<> Packages::expect_installed(const std::string& package) const {
       near.empty() ? "tapsight app list; a link needs its scheme, as in https://" : "did you mean " + escape(near));
 }
 
+/// Resolving would give the system's chooser for an app with two, as LeakCanary makes of a debug build.
+Result<std::string> Packages::launcher_activity(const std::string& package) const {
+  const std::string listed =
+      TRY(m_adb.shell(fmt::format("cmd package query-activities --brief {} {}", k_launcher, package))).out;
+  for (const std::string& word : split(squash(listed), ' ')) {
+    if (word.starts_with(package + "/") && word.find("leakcanary") == std::string::npos) {
+      return word;
+    }
+  }
+  return fail(Code::open_failed, package + " has no launcher activity", "name one: PACKAGE/.ACTIVITY");
+}
+
 Result<std::string> Packages::open(const std::string& what) const {
   if (what.starts_with("file:")) {
     return fail(Code::unsupported, "the device cannot see this machine's files", "serve it, or add --device web");
@@ -56,14 +70,7 @@ Result<std::string> Packages::open(const std::string& what) const {
   if (what.find(':') == std::string::npos) {
     const std::string package = split(what, '/')[0];
     TRY(expect_installed(package));
-    constexpr std::string_view k_launcher = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
-    std::string activity = what;
-    if (what == package &&
-        !RE2::PartialMatch(
-            TRY(m_adb.shell(fmt::format("cmd package resolve-activity --brief {} {}", k_launcher, package))).out,
-            R"((?m)^([\w.]+/\S+))", &activity)) {
-      return fail(Code::open_failed, package + " has no launcher activity", "name one: PACKAGE/.ACTIVITY");
-    }
+    const std::string activity = what == package ? TRY(launcher_activity(package)) : what;
     // As the launcher does it, so that a running app comes back as it was.
     intent = fmt::format("{} -f 0x10200000 -n {}", k_launcher, shell_word(activity));
   }

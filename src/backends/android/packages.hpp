@@ -20,6 +20,7 @@ class Packages {
  private:
   Result<ShellOutput> act(const std::string& script, Millis limit = 60s) const;
   Result<> expect_installed(const std::string& package) const;
+  Result<std::string> launcher_activity(const std::string& package) const;
   Result<> install(const Path& file) const;
 
   const Adb& m_adb;

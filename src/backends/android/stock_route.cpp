@@ -236,10 +236,10 @@ Result<std::string> StockRoute::capture(double /*scale*/, const Cancel& cancel) 
 
 Result<Json> StockRoute::call_kit(const std::string& package, std::string_view method, std::string_view argument,
                                   const Cancel& cancel) {
-  const ShellOutput output = TRY(
-      m_adb.shell(fmt::format("content call --uri {} --method {} --arg {}",
-                              shell_word(fmt::format("content://{}.tapsight", package)), method, shell_word(argument)),
-                  {.cancel = &cancel}));
+  const ShellOutput output = TRY(m_adb.shell(
+      fmt::format("content call --uri {} --method {} {}", shell_word(fmt::format("content://{}.tapsight", package)),
+                  method, argument.empty() ? "" : "--arg " + shell_word(argument)),
+      {.cancel = &cancel}));
   std::string json;
   if (!RE2::PartialMatch(output.out, R"((?s)Bundle\[\{json=(.*)\}\])", &json)) {
     m_without_kit.insert(package);  // Asking starts a Java process, so it is not done again.

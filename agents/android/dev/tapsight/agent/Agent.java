@@ -113,7 +113,7 @@ public final class Agent {
         keys.press(request.getInt("code"), request.optBoolean("control"));
         break;
       case "selectAll":
-        keys.selectAll();
+        keys.selectAll(link);
         break;
       case "type":
         keys.type(link, request.getString("text"));

@@ -23,6 +23,7 @@ final class DevicePlatform implements Platform {
 
   private final UiAutomation automation;
   private final Context context;
+  private final Object input = (Hidden.INPUT_34.exists() ? Hidden.INPUT_34 : Hidden.INPUT_26).call(null);
 
   DevicePlatform(Context context) throws Exception {
     this.context = context;
@@ -89,9 +90,8 @@ final class DevicePlatform implements Platform {
   /** Not through UiAutomation, which waits up to 5 s for window animations around each touch. */
   @Override
   public boolean inject(InputEvent event) throws Exception {
-    boolean global = Hidden.INPUT_34.exists();
-    Object manager = (global ? Hidden.INPUT_34 : Hidden.INPUT_26).call(null);
-    return (Boolean) (global ? Hidden.INJECT_34 : Hidden.INJECT_26).call(manager, event, WAIT_FOR_RESULT);
+    return (Boolean) (Hidden.INJECT_34.exists() ? Hidden.INJECT_34 : Hidden.INJECT_26)
+        .call(input, event, WAIT_FOR_RESULT);
   }
 
   @Override

@@ -13,7 +13,7 @@ final class Events implements Platform.Listener {
   private static final int MOST_KEPT = 20;
 
   private final List<String> toasts = new ArrayList<>();
-  private final Map<Integer, String> offsets = new HashMap<>();
+  private final Map<Long, String> offsets = new HashMap<>();
   private AccessibilityEvent unresolvedScroll;
   private volatile long lastStir = Link.now();
 
@@ -50,7 +50,7 @@ final class Events implements Platform.Listener {
   }
 
   /** "x,y,maxX,maxY" by the scroller's handle, as of its last event. Call it from one thread at a time. */
-  Map<Integer, String> offsets() {
+  Map<Long, String> offsets() throws Exception {
     AccessibilityEvent event;
     synchronized (this) {
       event = unresolvedScroll;
@@ -62,7 +62,7 @@ final class Events implements Platform.Listener {
       if (offsets.size() >= MOST_KEPT) {
         offsets.clear();
       }
-      offsets.put(source.hashCode(),
+      offsets.put(Walk.handleOf(source),
           event.getScrollX() + "," + event.getScrollY() + "," + event.getMaxScrollX() + "," + event.getMaxScrollY());
     }
     return offsets;

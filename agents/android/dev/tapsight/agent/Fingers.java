@@ -20,6 +20,10 @@ final class Fingers {
 
   Fingers(Platform platform) {
     this.platform = platform;
+    // An agent that was killed may have left a finger down. If none is, the system drops this.
+    downTime = SystemClock.uptimeMillis();
+    down.put(0, new float[2]);
+    abandon(null);
   }
 
   boolean areDown() {

@@ -7,8 +7,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
 /**
- * Every member that the agent reaches by reflection, with the API levels that have it. The rest of the agent is compiled
- * against API 26. A test checks each row against the framework's jars, so nothing may be reflected outside this table.
+ * Every member that the agent reaches by reflection, with the API levels that have it. The rest of the agent is
+ * compiled against API 26. A test checks each row against the framework's jars, so nothing may be reflected outside
+ * this table.
  */
 enum Hidden {
   CONNECTION(26, 99, "android.app.UiAutomationConnection <init>()"),
@@ -25,6 +26,7 @@ enum Hidden {
   INJECT_34(34, 99, "android.hardware.input.InputManagerGlobal injectInputEvent(android.view.InputEvent,int)"),
   DISPLAYS(26, 99, "android.hardware.display.DisplayManagerGlobal getInstance()"),
   REAL_DISPLAY(26, 99, "android.hardware.display.DisplayManagerGlobal getRealDisplay(int)"),
+  SOURCE_ID(26, 99, "android.view.accessibility.AccessibilityNodeInfo getSourceNodeId()"),
   IS_HEADING(28, 99, "android.view.accessibility.AccessibilityNodeInfo isHeading()"),
   STATE_DESCRIPTION(30, 99, "android.view.accessibility.AccessibilityNodeInfo getStateDescription()"),
 
@@ -42,13 +44,13 @@ enum Hidden {
   CLIPBOARD_CONTEXT(26, 99, "android.content.ClipboardManager mContext"),
 
   ACTIVITY_SERVICE(26, 99, "android.app.ActivityManager getService()"),
-  OPEN_PROVIDER_26(26, 28,
-      "android.app.IActivityManager getContentProviderExternal(java.lang.String,int,android.os.IBinder)"),
+  OPEN_PROVIDER_26(
+      26, 28, "android.app.IActivityManager getContentProviderExternal(java.lang.String,int,android.os.IBinder)"),
   OPEN_PROVIDER_29(29, 99,
       "android.app.IActivityManager "
           + "getContentProviderExternal(java.lang.String,int,android.os.IBinder,java.lang.String)"),
-  CLOSE_PROVIDER(26, 99,
-      "android.app.IActivityManager removeContentProviderExternal(java.lang.String,android.os.IBinder)"),
+  CLOSE_PROVIDER(
+      26, 99, "android.app.IActivityManager removeContentProviderExternal(java.lang.String,android.os.IBinder)"),
   HELD_PROVIDER(26, 99, "android.app.ContentProviderHolder provider"),
   CALL_26(26, 28,
       "android.content.IContentProvider call(java.lang.String,java.lang.String,java.lang.String,android.os.Bundle)"),
@@ -95,6 +97,16 @@ enum Hidden {
     }
   }
 
+  /** For a vendor's own class, which no jar has. It does nothing if there is no such field. */
+  static void setIfPresent(Object holder, String name, Object value) throws IllegalAccessException {
+    for (Field field : holder.getClass().getDeclaredFields()) {
+      if (field.getName().equals(name)) {
+        field.setAccessible(true);
+        field.set(holder, value);
+      }
+    }
+  }
+
   Object get(Object holder) throws ReflectiveOperationException {
     return ((Field) resolve()).get(holder);
   }
@@ -107,7 +119,7 @@ enum Hidden {
     if (member == null) {
       String[] words = signature.split("[ (,)]");
       Class<?> owner = Class.forName(words[0]);
-      Class<?>[] types = new Class<?>[words.length - 2];
+      Class<?>[] types = new Class<?>[ words.length - 2 ];
       for (int i = 0; i < types.length; i++) {
         types[i] = "int".equals(words[i + 2]) ? int.class : Class.forName(words[i + 2]);
       }

@@ -14,6 +14,8 @@ import android.view.accessibility.AccessibilityWindowInfo;
 
 /** Keys and text. The user's keyboard is never swapped, and only a paste touches the clipboard. */
 final class Keys {
+  private static final long SELECTING_MILLIS = 500;
+
   private final Platform platform;
 
   Keys(Platform platform) {
@@ -22,7 +24,9 @@ final class Keys {
 
   void press(int code, boolean control) throws Exception {
     int meta = control ? KeyEvent.META_CTRL_ON | KeyEvent.META_CTRL_LEFT_ON : 0;
-    send(KeyEvent.ACTION_DOWN, code, meta);
+    if (!send(KeyEvent.ACTION_DOWN, code, meta)) {
+      throw new Refusal("the system dropped the key");
+    }
     send(KeyEvent.ACTION_UP, code, meta);
   }
 
@@ -53,22 +57,29 @@ final class Keys {
     clip.getDescription().setExtras(extras);
     ((ClipboardManager) clipboard).setPrimaryClip(clip);
     AccessibilityNodeInfo field = focusedField();
-    if (field == null || !field.performAction(AccessibilityNodeInfo.ACTION_PASTE)) {
+    if (field != null && field.getActionList().contains(AccessibilityNodeInfo.AccessibilityAction.ACTION_PASTE)) {
+      field.performAction(AccessibilityNodeInfo.ACTION_PASTE); // False may only mean late, so no key follows it.
+    } else {
       press(KeyEvent.KEYCODE_PASTE, false);
     }
   }
 
-  private void send(int action, int code, int meta) throws Exception {
+  private boolean send(int action, int code, int meta) throws Exception {
     long now = SystemClock.uptimeMillis();
-    platform.inject(
-        new KeyEvent(now, now, action, code, 0, meta, KeyCharacterMap.VIRTUAL_KEYBOARD, 0, 0, InputDevice.SOURCE_KEYBOARD));
+    return platform.inject(new KeyEvent(
+        now, now, action, code, 0, meta, KeyCharacterMap.VIRTUAL_KEYBOARD, 0, 0, InputDevice.SOURCE_KEYBOARD));
   }
 
-  /** Selects all of the focused field. An action has taken effect when it returns, which a key may not have. */
-  void selectAll() throws Exception {
+  /** Returns when the selection has taken effect, which in Compose is a frame later. */
+  void selectAll(Link link) throws Exception {
     AccessibilityNodeInfo field = focusedField();
     if (field == null || !select(field, 0, textOf(field).length())) {
       press(KeyEvent.KEYCODE_A, true);
+    }
+    long deadline = Link.now() + SELECTING_MILLIS;
+    while (field != null && field.refresh() && Link.now() < deadline
+        && Math.abs(field.getTextSelectionEnd() - field.getTextSelectionStart()) < textOf(field).length()) {
+      link.waitUntil(Link.now() + 16);
     }
   }
 

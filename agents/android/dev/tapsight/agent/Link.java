@@ -60,6 +60,5 @@ final class Link {
 
   void send(String line) throws IOException {
     out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
-    out.flush();
   }
 }

@@ -3,9 +3,11 @@ package dev.tapsight.agent;
 import android.content.Context;
 import android.net.LocalServerSocket;
 import android.net.LocalSocket;
+import android.os.Build;
 import android.os.Looper;
 import android.os.Process;
 import android.system.Os;
+import android.util.DisplayMetrics;
 import android.util.Log;
 import java.util.UUID;
 
@@ -27,7 +29,11 @@ public final class Main {
       @Override
       public void run() {
         try {
-          Agent agent = new Agent(new DevicePlatform(context));
+          Platform platform = new DevicePlatform(context);
+          // If a vendor's code throws at these, the host had better fall back now.
+          platform.windows();
+          platform.display().getRealMetrics(new DisplayMetrics());
+          Agent agent = new Agent(platform);
           // Any app could take a known name first.
           String name = "tapsight_agent_" + UUID.randomUUID();
           acceptInBackground(new LocalServerSocket(name), agent);
@@ -45,7 +51,8 @@ public final class Main {
 
   private static Context contextOrNull() {
     try {
-      return ShellContext.create();
+      // With one, the display code of ONYX readers asks for settings that the shell may not read.
+      return "ONYX".equalsIgnoreCase(Build.BRAND) ? null : ShellContext.create();
     } catch (Exception | LinkageError fault) {
       Log.w("tapsight", "there will be no clipboard", fault);
       return null;

@@ -24,12 +24,15 @@ final class Reader {
   /** So few nodes that move all through so long a wait are an endless animation, not a screen that is changing. */
   private static final int MOST_ENDLESS = 8;
   private static final long ENDLESS_AFTER = 3000;
+  private static final long WEB_VIEW_LAG = 1200;
 
   private final Platform platform;
   private final Events events = new Events();
   private final Map<String, String> labels = new HashMap<>();
-  private final Set<Integer> endless = new HashSet<>();
-  private Map<Integer, Integer> shapes = new HashMap<>();
+  private final Set<Long> endless = new HashSet<>();
+  private Map<Long, Integer> shapes = new HashMap<>();
+  private final Set<Long> webViews = new HashSet<>();
+  private long webViewsDue;
   private long lastChange;
   private volatile long lastInput = Link.now() - QUIET_WITHOUT_CHANGE;
 
@@ -49,18 +52,21 @@ final class Reader {
     if (request.optBoolean("afterInput")) {
       lastInput = Math.max(lastInput, start - BETWEEN_WALKS); // It may have come by another route.
     }
-    Set<Integer> movers = new HashSet<>();
+    Set<Long> movers = new HashSet<>();
     for (boolean first = true;; first = false) {
       long walked = Link.now();
       Walk walk =
           new Walk(platform.windows(), request.optBoolean("whole"), request.optBoolean("tags"), events.offsets());
-      Set<Integer> changed = changes(walk.shapes);
+      Set<Long> changed = changes(walk.shapes);
       boolean restless = changed.removeAll(endless);
       lastChange = changed.isEmpty() ? lastChange : Link.now();
       if (!first) {
         movers.addAll(changed);
       }
-      boolean still = walked >= restsAt() && changed.isEmpty() && walk.gap.isEmpty();
+      webViewsDue = webViews.addAll(walk.emptyWebViews) ? walked + WEB_VIEW_LAG : webViewsDue;
+      webViews.retainAll(walk.emptyWebViews);
+      boolean still = walked >= Math.max(restsAt(), webViews.isEmpty() ? walked : webViewsDue) && changed.isEmpty()
+          && walk.gap.isEmpty();
       // A dark screen has no windows to wait for.
       boolean late = Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
       String kit = still || late ? askKit(walk.app) : "";
@@ -70,10 +76,10 @@ final class Reader {
       }
       if (still && !busy || late) {
         head.put("unsettled",
-            !walk.gap.isEmpty()           ? walk.gap
-                : busy                    ? "the app says that it is busy"
+            !walk.gap.isEmpty()              ? walk.gap
+                : busy                       ? "the app says that it is busy"
                 : still || deadline == start ? ""
-                                          : "the screen keeps changing");
+                                             : "the screen keeps changing");
         head.put("restless", restless || !endless.isEmpty()).put("kit", kit);
         head.put("package", walk.app).put("label", labelOf(walk.app)).put("toasts", new JSONArray(events.takeToasts()));
         describeDisplay(head);
@@ -95,10 +101,10 @@ final class Reader {
   }
 
   /** The nodes that differ from the last walk's, which this one replaces. */
-  private Set<Integer> changes(Map<Integer, Integer> now) {
-    Set<Integer> changed = new HashSet<>(shapes.keySet());
+  private Set<Long> changes(Map<Long, Integer> now) {
+    Set<Long> changed = new HashSet<>(shapes.keySet());
     changed.removeAll(now.keySet());
-    for (Map.Entry<Integer, Integer> node : now.entrySet()) {
+    for (Map.Entry<Long, Integer> node : now.entrySet()) {
       if (!node.getValue().equals(shapes.get(node.getKey()))) {
         changed.add(node.getKey());
       }

@@ -52,12 +52,14 @@ final class ShellContext extends ContextWrapper {
   @Override
   public Object getSystemService(String name) {
     Object service = super.getSystemService(name);
-    if (service != null && CLIPBOARD_SERVICE.equals(name)) {
-      try {
+    try {
+      if (service != null && CLIPBOARD_SERVICE.equals(name)) {
         Hidden.CLIPBOARD_CONTEXT.set(service, this);
-      } catch (ReflectiveOperationException changed) {
-        return null;
+      } else if (service != null && ("semclipboard".equals(name) || ACTIVITY_SERVICE.equals(name))) {
+        Hidden.setIfPresent(service, "mContext", this); // Samsung's clipboard goes through both.
       }
+    } catch (ReflectiveOperationException changed) {
+      return null;
     }
     return service;
   }

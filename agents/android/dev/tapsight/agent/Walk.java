@@ -7,8 +7,10 @@ import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
 import android.view.accessibility.AccessibilityWindowInfo;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** One pass over all windows. It gives the XML of `uiautomator dump --windows`, with more attributes. */
@@ -19,8 +21,10 @@ final class Walk {
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
   /** By handle, a hash of what must stay the same for a node to be at rest. Digits may change, as a clock's do. */
-  final Map<Integer, Integer> shapes = new HashMap<>();
-  /** The package of the topmost app window, or of the active window if there is none. */
+  final Map<Long, Integer> shapes = new HashMap<>();
+  /** The WebViews on screen that have no children. The first query only starts their trees. */
+  final Set<Long> emptyWebViews = new HashSet<>();
+  /** The package of the active app window, else of the topmost one, else of the active window. */
   String app = "";
   /** Why the tree is known to be incomplete; empty if it is not. */
   String gap = "";
@@ -28,12 +32,12 @@ final class Walk {
   private final StringBuilder xml = new StringBuilder();
   private final boolean whole;
   private final boolean tags;
-  private final Map<Integer, String> offsets;
+  private final Map<Long, String> offsets;
   private final long deadline = Link.now() + LONGEST_MILLIS;
   private boolean watched;
 
   /** With `whole` it takes in what is scrolled away. With `tags` it asks Compose for test tags, a call for each. */
-  Walk(List<Platform.Window> windows, boolean whole, boolean tags, Map<Integer, String> offsets) throws Exception {
+  Walk(List<Platform.Window> windows, boolean whole, boolean tags, Map<Long, String> offsets) throws Exception {
     this.whole = whole;
     this.tags = tags;
     this.offsets = offsets;
@@ -46,6 +50,11 @@ final class Walk {
       app = app.isEmpty() && window.active && window.root != null ? text(window.root.getPackageName()) : app;
     }
     gap = app.isEmpty() ? "the app's window is missing from the tree" : gap;
+  }
+
+  /** Not hashCode, under which a Compose node and a plain view can be equal. */
+  static long handleOf(AccessibilityNodeInfo node) throws Exception {
+    return (Long) Hidden.SOURCE_ID.call(node) * 1021 + node.getWindowId();
   }
 
   String xml() {
@@ -62,11 +71,11 @@ final class Walk {
     xml.append("><hierarchy>");
     watched = application || window.active; // The status bar changes by itself.
     if (keyboard) {
-      shapes.put(window.type, window.bounds.hashCode());
+      shapes.put((long) window.type, window.bounds.hashCode());
     } else if (window.root != null) {
-      app = application && app.isEmpty() ? text(window.root.getPackageName()) : app;
+      app = application && (window.active || app.isEmpty()) ? text(window.root.getPackageName()) : app;
       addNode(window.root, window.bounds, 0, false);
-    } else if (application) {
+    } else if (application && window.active) {
       gap = "the app's window is missing from the tree";
     }
     xml.append("</hierarchy></window>");
@@ -84,7 +93,8 @@ final class Walk {
     add("package", depth == 0 ? text(node.getPackageName()) : "");
     add("text", words);
     add("bounds", bounds.toShortString());
-    add("handle", String.valueOf(node.hashCode()));
+    add("handle", String.valueOf(handleOf(node)));
+    add("drawing-order", String.valueOf(node.getDrawingOrder()));
     addNames(node);
     addStates(node);
     addScrolling(node);
@@ -94,13 +104,16 @@ final class Walk {
       String stem = DIGITS.matcher(label).replaceAll("");
       // A clock's box swells with its digits.
       int x = stem.equals(label) ? bounds.left : 0;
-      shapes.put(node.hashCode(), Arrays.hashCode(new Object[] {type, stem, node.isChecked(), x, bounds.centerY()}));
+      shapes.put(handleOf(node), Arrays.hashCode(new Object[] {type, stem, node.isChecked(), x, bounds.centerY()}));
     }
     // In a WebView a node may claim to be invisible while its children show.
     boolean web = inWebView || type.endsWith("WebView");
     if (watched && type.endsWith("ComposeView") && node.getChildCount() > 0 && node.isVisibleToUser()
         && clipped.isEmpty()) {
       gap = "the Compose tree is half built";
+    }
+    if (type.endsWith("WebView") && node.getChildCount() == 0 && node.isVisibleToUser()) {
+      emptyWebViews.add(handleOf(node));
     }
     Rect inner = node.isScrollable() && node.isVisibleToUser() ? clipped : viewport;
     for (int i = 0; i < node.getChildCount() && depth < DEEPEST; i++) {
@@ -171,7 +184,7 @@ final class Walk {
     add("visible-to-user", node.isVisibleToUser() ? "" : "false");
   }
 
-  private void addScrolling(AccessibilityNodeInfo node) {
+  private void addScrolling(AccessibilityNodeInfo node) throws Exception {
     add("collection", node.getCollectionInfo() != null);
     if (node.isScrollable()) {
       List<AccessibilityAction> actions = node.getActionList();
@@ -181,7 +194,7 @@ final class Walk {
       add("sideways",
           actions.contains(AccessibilityAction.ACTION_SCROLL_LEFT)
               || actions.contains(AccessibilityAction.ACTION_SCROLL_RIGHT));
-      add("offset", text(offsets.get(node.hashCode())));
+      add("offset", text(offsets.get(handleOf(node))));
     }
   }
 

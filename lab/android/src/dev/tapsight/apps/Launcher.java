@@ -12,5 +12,5 @@ public final class Launcher extends App {
   }
 
   @Override
-  public void finish() {}
+  public void onBackPressed() {}
 }

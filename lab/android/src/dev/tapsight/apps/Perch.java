@@ -59,9 +59,9 @@ public final class Perch extends App {
   }
 
   @Override
-  public void finish() {
+  public void onBackPressed() {
     if (back == null) {
-      super.finish();
+      finish();
     } else {
       back.run();
     }
@@ -79,89 +79,100 @@ public final class Perch extends App {
   public JSONObject record() throws JSONException {
     return new JSONObject(state()).put("listOffset", timeline.offset()).put("dates", timeline.dates).put("account", account)
         .put("formOffset", form == null ? 0 : dp(form.getScrollY())).put("form", form == null ? null : new JSONObject(form.values()));
-  }
-
-  private void showTab(String title, View body) {
-    tab = title.toLowerCase();
-    viewer = null;
-    back = null;
-    Button[] tabs = {button("Home", this::showHome), button("Notifications", this::showNotifications), button("Settings", this::showSettings)};
-    for (Button each : tabs) {
-      each.setSelected(title.contentEquals(each.getText()));
     }
-    ProgressBar spinner = new ProgressBar(this, null, android.R.attr.progressBarStyleSmall);
-    spinner.setContentDescription("Syncing");
-    show(row(heading(title), spinner), body, row(tabs));
-  }
 
-  private void showHome() {
-    showTab("Home", timeline.view());
-  }
-
-  private void showNotifications() {
-    LinearLayout list = column();
-    for (List<String> notice : List.of(List.of("Like", "Heron liked your post"), List.of("Follow", "Finch followed you"))) {
-      ImageView icon = new ImageView(this);
-      icon.setImageDrawable(new ColorDrawable("Like".equals(notice.get(0)) ? 0xffe11d48 : 0xff4f46e5));
-      icon.setContentDescription(notice.get(0) + " icon");
-      LinearLayout line = new LinearLayout(this);
-      line.setPadding(pixels(16), pixels(8), 0, pixels(8));
-      line.addView(icon, pixels(32), pixels(32));
-      line.addView(text(notice.get(1)));
-      list.addView(line);
-    }
-    showTab("Notifications", list);
-  }
-
-  private void showSettings() {
-    TextView note = text(account);
-    Switch dates = new Switch(this);
-    dates.setText("Show times as dates");
-    dates.setMinHeight(pixels(48));
-    dates.setChecked(timeline.dates);
-    dates.setOnCheckedChangeListener((view, on) -> timeline.dates = on);
-    Button export = button("Export posts", () -> {});
-    export.setEnabled(false);
-    Runnable ask = () -> new AlertDialog.Builder(this).setTitle("Sign out?").setMessage("Your drafts stay on this device.")
-        .setNegativeButton("Cancel", null).setPositiveButton("Sign out", (dialog, which) -> {
-          account = "Signed out";
-          note.setText(account);
-        }).show();
-    showTab("Settings", column(note, button("Edit profile", this::showProfile), dates, export, button("Sign out", ask)));
-  }
-
-  private void showProfile() {
-    form = new ProfileForm(this);
-    back = this::showSettings;
-    show(row(button("Back", back), heading("Edit profile"), button("Save", () -> {
-      saving = true; // Nothing on screen shows it; the kit's busy does.
-      handler.postDelayed(() -> {
-        saving = false;
-        account = "Signed in as " + form.values().get("Display name");
-        showSettings();
-        Toast.makeText(this, "Profile saved", Toast.LENGTH_SHORT).show();
-      }, 700);
-    })), form);
-  }
-
-  void showViewer(int picture) {
-    TextView count = text("");
-    viewer = new Viewer(this, picture, count);
-    back = this::showHome;
-    show(row(button("Close", back)), viewer, count);
-  }
-
-  private View faults() {
-    TextView drifter = text("Drifting");
-    Runnable drift = new Runnable() {
-      @Override
-      public void run() {
-        drifter.setTranslationX((drifter.getTranslationX() + 7) % 300);
-        handler.postDelayed(this, 16);
+    private void showTab(String title, View body) {
+      tab = title.toLowerCase();
+      viewer = null;
+      back = null;
+      Button[] tabs = {button("Home", this::showHome), button("Notifications", this::showNotifications),
+          button("Settings", this::showSettings)};
+      for (Button each : tabs) {
+        each.setSelected(title.contentEquals(each.getText()));
       }
-    };
-    return column(button("Crash", () -> {
-      throw new IllegalStateException("could not save", new ArithmeticException("divide by zero"));
-    }), button("Warn", () -> Log.w("Perch", "careful now")), button("Drift", drift), drifter, new android.widget.EditText(this));
+      ProgressBar spinner = new ProgressBar(this, null, android.R.attr.progressBarStyleSmall);
+      spinner.setContentDescription("Syncing");
+      show(row(heading(title), spinner), body, row(tabs));
+    }
+
+    private void showHome() {
+      showTab("Home", timeline.view());
+    }
+
+    private void showNotifications() {
+      LinearLayout list = column();
+      for (List<String> notice :
+          List.of(List.of("Like", "Heron liked your post"), List.of("Follow", "Finch followed you"))) {
+        ImageView icon = new ImageView(this);
+        icon.setImageDrawable(new ColorDrawable("Like".equals(notice.get(0)) ? 0xffe11d48 : 0xff4f46e5));
+        icon.setContentDescription(notice.get(0) + " icon");
+        LinearLayout line = new LinearLayout(this);
+        line.setPadding(pixels(16), pixels(8), 0, pixels(8));
+        line.addView(icon, pixels(32), pixels(32));
+        line.addView(text(notice.get(1)));
+        list.addView(line);
+      }
+      showTab("Notifications", list);
+    }
+
+    private void showSettings() {
+      TextView note = text(account);
+      Switch dates = new Switch(this);
+      dates.setText("Show times as dates");
+      dates.setMinHeight(pixels(48));
+      dates.setChecked(timeline.dates);
+      dates.setOnCheckedChangeListener((view, on) -> timeline.dates = on);
+      Button export = button("Export posts", () -> {});
+      export.setEnabled(false);
+      Runnable ask = ()
+          -> new AlertDialog.Builder(this)
+                 .setTitle("Sign out?")
+                 .setMessage("Your drafts stay on this device.")
+                 .setNegativeButton("Cancel", null)
+                 .setPositiveButton("Sign out",
+                     (dialog, which) -> {
+                       account = "Signed out";
+                       note.setText(account);
+                     })
+                 .show();
+      showTab(
+          "Settings", column(note, button("Edit profile", this::showProfile), dates, export, button("Sign out", ask)));
+    }
+
+    private void showProfile() {
+      form = new ProfileForm(this);
+      back = this::showSettings;
+      show(row(button("Back", back), heading("Edit profile"), button("Save", () -> {
+        saving = true; // Nothing on screen shows it; the kit's busy does.
+        handler.postDelayed(() -> {
+          saving = false;
+          account = "Signed in as " + form.values().get("Display name");
+          showSettings();
+          Toast.makeText(this, "Profile saved", Toast.LENGTH_SHORT).show();
+        }, 700);
+      })), form);
+    }
+
+    void showViewer(int picture) {
+      TextView count = text("");
+      viewer = new Viewer(this, picture, count);
+      back = this::showHome;
+      show(row(button("Close", back)), viewer, count);
+    }
+
+    private View faults() {
+      TextView drifter = text("Drifting");
+      Runnable drift = new Runnable() {
+        @Override
+        public void run() {
+          drifter.setTranslationX((drifter.getTranslationX() + 7) % 300);
+          handler.postDelayed(this, 16);
+        }
+      };
+      return column(
+          button("Crash",
+              () -> { throw new IllegalStateException("could not save", new ArithmeticException("divide by zero")); }),
+          button("Warn", () -> Log.w("Perch", "careful now")), button("Drift", drift), drifter,
+          new android.widget.EditText(this));
+    }
   }
-}

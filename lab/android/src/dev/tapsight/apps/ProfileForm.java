@@ -21,10 +21,12 @@ final class ProfileForm extends ScrollView {
   ProfileForm(App app) {
     super(app);
     LinearLayout column = app.column();
-    for (String name : List.of("Display name", "Handle", "About you", "Email", "Phone", "New password", "City", "Website")) {
+    for (String name :
+        List.of("Display name", "Handle", "About you", "Email", "Phone", "New password", "City", "Website")) {
       EditText field = new EditText(app);
       field.setHint(name);
-      field.setInputType(InputType.TYPE_CLASS_TEXT | ("New password".equals(name) ? InputType.TYPE_TEXT_VARIATION_PASSWORD : 0));
+      field.setInputType(
+          InputType.TYPE_CLASS_TEXT | ("New password".equals(name) ? InputType.TYPE_TEXT_VARIATION_PASSWORD : 0));
       fields.put(name, field);
       column.addView(field, -1, App.pixels(72));
     }
@@ -33,7 +35,8 @@ final class ProfileForm extends ScrollView {
     fields.get("Handle").setFilters(new InputFilter[] {new InputFilter.LengthFilter(15)});
     country = new Spinner(app, Spinner.MODE_DIALOG);
     country.setContentDescription("Country");
-    country.setAdapter(new ArrayAdapter<>(app, android.R.layout.simple_list_item_1, List.of("Brazil", "Canada", "Germany", "Japan", "Kenya")));
+    country.setAdapter(new ArrayAdapter<>(
+        app, android.R.layout.simple_list_item_1, List.of("Brazil", "Canada", "Germany", "Japan", "Kenya")));
     column.addView(country);
     SeekBar size = new SeekBar(app);
     size.setContentDescription("Text size");

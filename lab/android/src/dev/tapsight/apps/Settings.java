@@ -18,7 +18,8 @@ public final class Settings extends App {
 
   private void showTop() {
     ListView list = new ListView(this);
-    list.setAdapter(new ArrayAdapter<>(this, android.R.layout.simple_list_item_1, IntStream.range(0, 40).mapToObj(n -> "Topic " + (char) ('A' + n % 26) + n).toList()));
+    list.setAdapter(new ArrayAdapter<>(this, android.R.layout.simple_list_item_1,
+        IntStream.range(0, 40).mapToObj(n -> "Topic " + (char) ('A' + n % 26) + n).toList()));
     list.setOnItemClickListener((parent, view, index, id) -> {
       atTop = false;
       show(heading("Details"), text("Nothing can be changed here"));
@@ -34,9 +35,9 @@ public final class Settings extends App {
   }
 
   @Override
-  public void finish() {
+  public void onBackPressed() {
     if (atTop) {
-      super.finish();
+      finish();
     } else {
       showTop();
     }

@@ -17,8 +17,10 @@ import java.util.Set;
 /** A ListView of made-up posts, which recycles its rows. */
 final class Timeline extends BaseAdapter {
   private static final List<String> BIRDS = List.of("Wren", "Heron", "Finch", "Plover", "Swift", "Kestrel", "Dunlin");
-  private static final List<String> SIGHTS = List.of("Fog", "Frost", "A rainbow", "First light", "A thunderhead", "Blossom", "The moon", "Drizzle", "Hail", "A kite", "Smoke");
-  private static final List<String> PLACES = List.of("harbour", "old mill", "marsh", "ridge", "orchard", "weir", "dunes", "quarry", "viaduct", "common", "lighthouse", "allotments", "ferry");
+  private static final List<String> SIGHTS = List.of("Fog", "Frost", "A rainbow", "First light", "A thunderhead",
+      "Blossom", "The moon", "Drizzle", "Hail", "A kite", "Smoke");
+  private static final List<String> PLACES = List.of("harbour", "old mill", "marsh", "ridge", "orchard", "weir",
+      "dunes", "quarry", "viaduct", "common", "lighthouse", "allotments", "ferry");
   private static final int ROW = 112;
   private static final int PICTURES = 80;
   private static final int POST_WITH_PICTURES = 99;
@@ -73,7 +75,8 @@ final class Timeline extends BaseAdapter {
       return 0;
     }
     int first = list.getFirstVisiblePosition();
-    return App.dp(first * App.pixels(ROW) + (posts - first < POST_WITH_PICTURES ? App.pixels(PICTURES) : 0) - list.getChildAt(0).getTop());
+    return App.dp(first * App.pixels(ROW) + (posts - first < POST_WITH_PICTURES ? App.pixels(PICTURES) : 0)
+        - list.getChildAt(0).getTop());
   }
 
   @Override
@@ -98,7 +101,8 @@ final class Timeline extends BaseAdapter {
     int minutes = Math.max(0, 1 + (100 - number) * 4);
     String age = dates ? String.format("05-01 %02d:%02d", (720 - minutes) / 60, (720 - minutes) % 60) : minutes + "m";
     ((TextView) post.getChildAt(0)).setText(BIRDS.get(number % BIRDS.size()) + " " + age);
-    ((TextView) post.getChildAt(1)).setText(SIGHTS.get(number % SIGHTS.size()) + " over the " + PLACES.get(number % PLACES.size()));
+    ((TextView) post.getChildAt(1))
+        .setText(SIGHTS.get(number % SIGHTS.size()) + " over the " + PLACES.get(number % PLACES.size()));
     post.getChildAt(2).setVisibility(number == POST_WITH_PICTURES ? View.VISIBLE : View.GONE);
     Button like = (Button) post.getChildAt(3);
     int likes = number * 7 % 23;
@@ -110,7 +114,8 @@ final class Timeline extends BaseAdapter {
       }
       notifyDataSetChanged();
     });
-    post.setLayoutParams(new ListView.LayoutParams(-1, App.pixels(ROW) + (number == POST_WITH_PICTURES ? App.pixels(PICTURES) : 0)));
+    post.setLayoutParams(
+        new ListView.LayoutParams(-1, App.pixels(ROW) + (number == POST_WITH_PICTURES ? App.pixels(PICTURES) : 0)));
     return post;
   }
 

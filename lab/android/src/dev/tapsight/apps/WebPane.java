@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.util.List;
 import org.json.JSONArray;
 
-/** Plays a WebView with no accessibility tree. A real Chromium holds its page, and web_bridge.py passes on its touches. */
+/**
+ * Plays a WebView with no accessibility tree. A real Chromium holds its page, and web_bridge.py passes on its touches.
+ */
 final class WebPane extends View {
   private final App app;
   private final String address;
@@ -52,7 +54,8 @@ final class WebPane extends View {
   private void tell(Object... message) {
     try {
       if (bridge == null) {
-        bridge = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(Files.readString(app.deviceRoot.resolve("web-bridge"))));
+        bridge = new Socket(
+            InetAddress.getLoopbackAddress(), Integer.parseInt(Files.readString(app.deviceRoot.resolve("web-bridge"))));
         bridge.setTcpNoDelay(true);
       }
       bridge.getOutputStream().write((new JSONArray(List.of(message)) + "\n").getBytes(StandardCharsets.UTF_8));

@@ -48,7 +48,8 @@ final class AgentProcess implements Platform {
     AgentProcess process = new AgentProcess(phone);
     if (phone.is("slot", "taken") || !SLOT.compareAndSet(null, process)) {
       process.server.close();
-      call.print("error java.lang.IllegalStateException: UiAutomationService IAccessibilityServiceClient@1already registered!\n");
+      call.print(
+          "error java.lang.IllegalStateException: UiAutomationService IAccessibilityServiceClient@1already registered!\n");
       return;
     }
     try {
@@ -68,7 +69,8 @@ final class AgentProcess implements Platform {
         Socket peer = server.accept();
         peer.setTcpNoDelay(true);
         peers.add(peer);
-        agent.accept(Integer.parseInt(phone.switches.getOrDefault("peer-uid", "2000")), peer.getInputStream(), peer.getOutputStream(), peer);
+        agent.accept(Integer.parseInt(phone.switches.getOrDefault("peer-uid", "2000")), peer.getInputStream(),
+            peer.getOutputStream(), peer);
       }
     } catch (IOException ended) {
       return;
@@ -89,8 +91,12 @@ final class AgentProcess implements Platform {
 
   @Override
   public List<Window> windows() throws Exception {
-    return Phone.onMain(() -> phone.windows.listed().stream()
-        .map(pane -> new Window(pane.type(), pane.bounds(), pane.active(), phone.windows.rootOf(pane))).toList());
+    return Phone.onMain(
+        ()
+            -> phone.windows.listed()
+                   .stream()
+                   .map(pane -> new Window(pane.type(), pane.bounds(), pane.active(), phone.windows.rootOf(pane)))
+                   .toList());
   }
 
   @Override

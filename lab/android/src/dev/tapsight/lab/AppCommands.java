@@ -15,7 +15,9 @@ final class AppCommands {
 
   void run(Call call) throws Exception {
     if ("content".equals(call.name)) {
-      if (call.after("--uri").equals("content://" + Phone.PERCH + ".tapsight")) {
+      if (call.has("")) {
+        call.fail(0, "[ERROR] No value for argument: --arg");
+      } else if (call.after("--uri").equals("content://" + Phone.PERCH + ".tapsight")) {
         call.print("Result: " + phone.kit.call(call.after("--method"), call.after("--arg"), null) + "\n");
       } else {
         call.fail(0, "Error while accessing provider\njava.lang.IllegalStateException: Could not find provider");
@@ -35,8 +37,11 @@ final class AppCommands {
       case "force-stop":
         phone.stop(name);
         return "";
-      case "resolve-activity":
-        return Phone.APPS.containsKey(name) ? "priority=0 preferredOrder=0 match=0x108000\n" + name + "/.Main\n" : "No activity found\n";
+      case "query-activities": // A debug build often has a second launcher activity.
+        return Phone.APPS.containsKey(name) ? "2 activities found:\n  Activity #0:\n    priority=0\n    " + name
+                + "/leakcanary.internal.activity.LeakLauncherActivity\n  Activity #1:\n    priority=0\n    " + name
+                + "/.Main\n"
+                                            : "No activities found\n";
       case "list":
         StringBuilder list = new StringBuilder();
         phone.installed.forEach((each, own) -> list.append(own || !call.has("-3") ? "package:" + each + "\n" : ""));
@@ -55,7 +60,9 @@ final class AppCommands {
       case "grant":
       case "revoke":
         if (!"android.permission.CAMERA".equals(name)) {
-          call.fail(255, "\nException occurred while executing 'grant':\njava.lang.SecurityException: Package " + call.word(1) + " has not requested permission " + name + "\n\tat Service.grant");
+          call.fail(255,
+              "\nException occurred while executing 'grant':\njava.lang.SecurityException: Package " + call.word(1)
+                  + " has not requested permission " + name + "\n\tat Service.grant");
         }
         phone.switches.put(name, call.word(0));
         return "";
@@ -66,7 +73,7 @@ final class AppCommands {
 
   private String start(Call call) {
     String link = call.after("-d");
-    String name = link.startsWith("perch://") ? Phone.PERCH : call.after("-n").split("/")[0];
+    String name = link.startsWith("perch://") ? Phone.PERCH : call.after("-n").replace("/.Main", "");
     if (!Phone.APPS.containsKey(name)) {
       return "Starting: Intent { }\nError: Activity not started, unable to resolve Intent { dat=" + link + " }\n";
     }
@@ -78,7 +85,8 @@ final class AppCommands {
   /** The test device's APK is a zip whose entry "package" holds the name. */
   private String install(String file) {
     try (ZipFile zip = new ZipFile(file)) {
-      phone.installed.put(new String(zip.getInputStream(zip.getEntry("package")).readAllBytes(), StandardCharsets.UTF_8), true);
+      phone.installed.put(
+          new String(zip.getInputStream(zip.getEntry("package")).readAllBytes(), StandardCharsets.UTF_8), true);
       return "Success\n";
     } catch (IOException bad) {
       return "Failure [INSTALL_PARSE_FAILED_NOT_APK: Failed to parse]\n";

@@ -38,7 +38,8 @@ final class CommandServer {
     try (client) {
       client.setTcpNoDelay(true);
       String request = new String(client.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-      Call call = new Call(List.of(request.split("\0", -1)), new DataOutputStream(new BufferedOutputStream(client.getOutputStream())));
+      Call call = new Call(
+          List.of(request.split("\0", -1)), new DataOutputStream(new BufferedOutputStream(client.getOutputStream())));
       try {
         run(call);
       } catch (Exception fault) {

@@ -11,7 +11,10 @@ import java.nio.file.Path;
 import java.util.Objects;
 import org.xmlpull.v1.XmlSerializer;
 
-/** `uiautomator dump`. It shares no code with the agent. It waits for 250 ms of quiet, where the real one waits for 1 s. */
+/**
+ * `uiautomator dump`. It shares no code with the agent. It waits for 250 ms of quiet, where the real one waits for 1
+ * s.
+ */
 final class DumpCommand {
   private final Phone phone;
   private final XmlSerializer xml = Xml.newSerializer();
@@ -33,7 +36,8 @@ final class DumpCommand {
       }
       Thread.sleep(10);
     }
-    String dump = Phone.onMain(() -> dump(call.has("--windows") && Integer.parseInt(phone.switches.getOrDefault("api", "34")) >= 30));
+    String dump = Phone.onMain(
+        () -> dump(call.has("--windows") && Integer.parseInt(phone.switches.getOrDefault("api", "34")) >= 30));
     if (!dump.contains("<node")) {
       call.fail(0, "ERROR: null root node returned by UiTestAutomationBridge.");
       return;
@@ -54,7 +58,8 @@ final class DumpCommand {
     for (Windows.Pane pane : phone.windows.listed()) {
       if (allWindows) {
         xml.startTag("", "window");
-        put("bounds", pane.bounds().toShortString(), "active", pane.active(), "layer", layer--, "type", AccessibilityWindowInfo.typeToString(pane.type()));
+        put("bounds", pane.bounds().toShortString(), "active", pane.active(), "layer", layer--, "type",
+            AccessibilityWindowInfo.typeToString(pane.type()));
       }
       if (allWindows || pane.active()) {
         xml.startTag("", "hierarchy").attribute("", "rotation", String.valueOf(Windows.display().getRotation()));
@@ -73,9 +78,12 @@ final class DumpCommand {
     Rect bounds = new Rect();
     node.getBoundsInScreen(bounds);
     xml.startTag("", "node");
-    put("index", index, "text", node.getText(), "resource-id", node.getViewIdResourceName(), "class", node.getClassName(), "package", owner, "content-desc", node.getContentDescription());
-    put("checkable", node.isCheckable(), "checked", node.isChecked(), "clickable", node.isClickable(), "enabled", node.isEnabled(), "focusable", node.isFocusable(), "focused", node.isFocused());
-    put("scrollable", node.isScrollable(), "long-clickable", node.isLongClickable(), "password", node.isPassword(), "selected", node.isSelected(), "bounds", bounds.toShortString(), "hint", node.getHintText());
+    put("index", index, "text", node.getText(), "resource-id", node.getViewIdResourceName(), "class",
+        node.getClassName(), "package", owner, "content-desc", node.getContentDescription());
+    put("checkable", node.isCheckable(), "checked", node.isChecked(), "clickable", node.isClickable(), "enabled",
+        node.isEnabled(), "focusable", node.isFocusable(), "focused", node.isFocused());
+    put("scrollable", node.isScrollable(), "long-clickable", node.isLongClickable(), "password", node.isPassword(),
+        "selected", node.isSelected(), "bounds", bounds.toShortString(), "hint", node.getHintText());
     for (int i = 0; i < node.getChildCount(); i++) {
       AccessibilityNodeInfo child = node.getChild(i);
       if (child != null && child.isVisibleToUser()) {

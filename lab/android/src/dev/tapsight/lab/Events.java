@@ -16,7 +16,7 @@ import org.robolectric.util.ReflectionHelpers;
 final class Events {
   volatile Platform.Listener listener;
   volatile long last;
-  
+
   private final AccessibilityManager manager;
 
   Events(Context context) {

@@ -28,7 +28,7 @@ final class InputCommand {
         for (String key : call.words.subList(1, call.words.size())) {
           press(key.matches("\\d+") ? Integer.parseInt(key) : KeyEvent.keyCodeFromString(key), 0);
         }
-      }
+    }
       case "keycombination" -> press(Integer.parseInt(call.word(2)), "113".equals(call.word(1)) ? KeyEvent.META_CTRL_ON : 0);
       case "text" -> {
         if (!call.word(1).matches("[ -~\t\n]*")) {
@@ -37,41 +37,41 @@ final class InputCommand {
         for (KeyEvent event : KeyCharacterMap.load(KeyCharacterMap.VIRTUAL_KEYBOARD).getEvents(call.word(1).replace("%s", " ").toCharArray())) {
           inject(event);
         }
-      }
-      default -> call.fail(255, "Unknown command: " + call.word(0));
-    }
   }
+  default -> call.fail(255, "Unknown command: " + call.word(0));
+}
+}
 
-  private static float number(Call call, int index) {
-    return Float.parseFloat(call.word(index));
-  }
+private static float number(Call call, int index) {
+  return Float.parseFloat(call.word(index));
+}
 
-  private void swipe(Call call) throws Exception {
-    float duration = call.word(5).isEmpty() ? 300 : number(call, 5);
-    touch(MotionEvent.ACTION_DOWN, number(call, 1), number(call, 2));
-    for (float part = 0; part < 1; part = (SystemClock.uptimeMillis() - downTime) / duration) {
-      touch(MotionEvent.ACTION_MOVE, number(call, 1) + (number(call, 3) - number(call, 1)) * part,
-          number(call, 2) + (number(call, 4) - number(call, 2)) * part);
-      Thread.sleep(8);
-    }
-    touch(MotionEvent.ACTION_UP, number(call, 3), number(call, 4));
+private void swipe(Call call) throws Exception {
+  float duration = call.word(5).isEmpty() ? 300 : number(call, 5);
+  touch(MotionEvent.ACTION_DOWN, number(call, 1), number(call, 2));
+  for (float part = 0; part < 1; part = (SystemClock.uptimeMillis() - downTime) / duration) {
+    touch(MotionEvent.ACTION_MOVE, number(call, 1) + (number(call, 3) - number(call, 1)) * part,
+        number(call, 2) + (number(call, 4) - number(call, 2)) * part);
+    Thread.sleep(8);
   }
+  touch(MotionEvent.ACTION_UP, number(call, 3), number(call, 4));
+}
 
-  private void touch(int action, float x, float y) throws Exception {
-    MotionEvent event = MotionEvent.obtain(downTime, SystemClock.uptimeMillis(), action, x, y, 0);
-    event.setSource(InputDevice.SOURCE_TOUCHSCREEN);
-    inject(event);
-  }
+private void touch(int action, float x, float y) throws Exception {
+  MotionEvent event = MotionEvent.obtain(downTime, SystemClock.uptimeMillis(), action, x, y, 0);
+  event.setSource(InputDevice.SOURCE_TOUCHSCREEN);
+  inject(event);
+}
 
-  private void press(int code, int meta) throws Exception {
-    inject(new KeyEvent(downTime, downTime, KeyEvent.ACTION_DOWN, code, 0, meta));
-    inject(new KeyEvent(downTime, downTime, KeyEvent.ACTION_UP, code, 0, meta));
-  }
+private void press(int code, int meta) throws Exception {
+  inject(new KeyEvent(downTime, downTime, KeyEvent.ACTION_DOWN, code, 0, meta));
+  inject(new KeyEvent(downTime, downTime, KeyEvent.ACTION_UP, code, 0, meta));
+}
 
-  private void inject(InputEvent event) throws Exception {
-    if (phone.is("inject", "forbidden")) {
-      throw new SecurityException("Injecting to another application requires INJECT_EVENTS permission");
-    }
-    Phone.onMain(() -> phone.windows.inject(event));
+private void inject(InputEvent event) throws Exception {
+  if (phone.is("inject", "forbidden")) {
+    throw new SecurityException("Injecting to another application requires INJECT_EVENTS permission");
   }
+  Phone.onMain(() -> phone.windows.inject(event));
+}
 }

@@ -18,7 +18,8 @@ final class Logbook {
     long now = System.currentTimeMillis();
     for (String line : message.split("\n")) {
       lines.add(new Line(now,
-          String.format(Locale.ROOT, "%19.3f %5d %5d %c %-8s: %s%n", now / 1000.0, pid, pid, "  VDIWEF".charAt(priority), tag, line)));
+          String.format(Locale.ROOT, "%19.3f %5d %5d %c %-8s: %s%n", now / 1000.0, pid, pid,
+              "  VDIWEF".charAt(priority), tag, line)));
     }
     notifyAll();
   }

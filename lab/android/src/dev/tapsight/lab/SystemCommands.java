@@ -26,11 +26,14 @@ final class SystemCommands {
   private String answer(Call call) {
     if ("getprop".equals(call.name)) {
       return Map.of("ro.build.version.sdk", phone.switches.getOrDefault("api", "34"), "ro.build.version.release", "14",
-          "sys.boot_completed", phone.switches.getOrDefault("booted", "1"), "ro.product.manufacturer", "tapsight",
-          "ro.product.model", "Test device", "ro.product.cpu.abi", "x86_64").getOrDefault(call.word(0), "") + "\n";
+                    "sys.boot_completed", phone.switches.getOrDefault("booted", "1"), "ro.product.manufacturer",
+                    "tapsight", "ro.product.model", "Test device", "ro.product.cpu.abi", "x86_64")
+                 .getOrDefault(call.word(0), "")
+          + "\n";
     }
     Point size = Windows.size();
-    String focus = phone.is("anr", "shown") ? "Application Not Responding: " + phone.front : phone.front + "/" + phone.front + ".Main";
+    String focus = phone.is("anr", "shown") ? "Application Not Responding: " + phone.front
+                                            : phone.front + "/" + phone.front + ".Main";
     switch (call.name + " " + call.word(0)) {
       case "wm size":
         return "Physical size: " + Math.min(size.x, size.y) + "x" + Math.max(size.x, size.y) + "\n";
@@ -54,7 +57,8 @@ final class SystemCommands {
       case "dumpsys activity":
         return "    mKeyguardShowing=" + phone.switches.containsKey("screen") + "\n";
       case "dumpsys window":
-        return "  mCurrentFocus=Window{1a2b u0 " + focus + "}\n  mFocusedApp=ActivityRecord{3c4d u0 " + phone.front + "/.Main t7}\n";
+        return "  mCurrentFocus=Window{1a2b u0 " + focus + "}\n  mFocusedApp=ActivityRecord{3c4d u0 " + phone.front
+            + "/.Main t7}\n";
       case "dumpsys display":
         return "  mViewports=[DisplayViewport{type=INTERNAL, valid=true, isActive=false, displayId=3, uniqueId='local:7', "
             + "orientation=0}, DisplayViewport{type=INTERNAL, valid=true, isActive=true, displayId=0, uniqueId='local:"

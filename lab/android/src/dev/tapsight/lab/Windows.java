@@ -98,10 +98,10 @@ final class Windows {
 
   void rotate(int rotation) {
     hideKeyboard();
-    RuntimeEnvironment.setQualifiers(rotation % 2 == 0 ? "+port" : "+land");
+    RuntimeEnvironment.setQualifiers(rotation % 2 == 0 ? "w411dp-h914dp-port-420dpi" : "w914dp-h411dp-land-420dpi");
     shadowOf(display()).setRotation(rotation);
-    for (View root : WindowManagerGlobal.getInstance().getWindowViews()) {
-      Shadow.<ShadowViewRootImpl>extract(root.getViewRootImpl()).callDispatchResized();
+    for (Pane pane : all()) {
+      Shadow.<ShadowViewRootImpl>extract(pane.view.getViewRootImpl()).callDispatchResized();
     }
   }
 
@@ -109,7 +109,9 @@ final class Windows {
   private List<Pane> all() {
     List<Pane> panes = new ArrayList<>();
     for (View view : WindowManagerGlobal.getInstance().getWindowViews()) {
-      if (view.isAttachedToWindow() && view.getVisibility() == View.VISIBLE && view.getWidth() > 0 && view != statusBar && view != keyboard) {
+      int flags = ((WindowManager.LayoutParams) view.getLayoutParams()).flags;
+      if (view.isAttachedToWindow() && view.getWidth() > 0
+          && (flags & WindowManager.LayoutParams.FLAG_NOT_FOCUSABLE) == 0) {
         panes.add(0, pane(view, TYPE_APPLICATION, phone.front));
       }
     }
@@ -117,15 +119,16 @@ final class Windows {
       panes.add(0, pane(keyboard, TYPE_INPUT_METHOD, "com.android.inputmethod.latin"));
     }
     if (statusBar.isAttachedToWindow()) {
-panes.add(0, pane(statusBar, TYPE_SYSTEM, "com.android.systemui"));
-}
+      panes.add(0, pane(statusBar, TYPE_SYSTEM, "com.android.systemui"));
+    }
     return panes;
   }
 
   private static Pane pane(View view, int type, String owner) {
     // Robolectric leaves every window in the corner.
     Rect bounds = new Rect();
-    Gravity.apply(((WindowManager.LayoutParams) view.getLayoutParams()).gravity, view.getWidth(), view.getHeight(), new Rect(0, 0, size().x, size().y), bounds);
+    Gravity.apply(((WindowManager.LayoutParams) view.getLayoutParams()).gravity, view.getWidth(), view.getHeight(),
+        new Rect(0, 0, size().x, size().y), bounds);
     Object attachment = ReflectionHelpers.getField(view, "mAttachInfo");
     ReflectionHelpers.setField(attachment, "mWindowLeft", bounds.left);
     ReflectionHelpers.setField(attachment, "mWindowTop", bounds.top);
@@ -157,9 +160,11 @@ panes.add(0, pane(statusBar, TYPE_SYSTEM, "com.android.systemui"));
     MotionEvent touch = MotionEvent.obtain((MotionEvent) event);
     int action = touch.getActionMasked();
     if (action == MotionEvent.ACTION_DOWN) {
-      touched = listed().stream()
-          .filter(pane -> pane.active || pane.bounds.contains((int) touch.getX(), (int) touch.getY()))
-          .findFirst().orElse(null);
+      touched = listed()
+                    .stream()
+                    .filter(pane -> pane.active || pane.bounds.contains((int) touch.getX(), (int) touch.getY()))
+                    .findFirst()
+                    .orElse(null);
     }
     if (touched == null) {
       return false;
@@ -189,7 +194,9 @@ panes.add(0, pane(statusBar, TYPE_SYSTEM, "com.android.systemui"));
       return !up || hideKeyboard();
     } else if (focusedWindow != null) {
       // ViewRootImpl offers a key with a modifier as a shortcut, if nothing else has taken it.
-      return focusedWindow.dispatchKeyEvent(key) || up || !key.isCtrlPressed() || focusedWindow.dispatchKeyShortcutEvent(key);
+      if (!focusedWindow.dispatchKeyEvent(key) && !up && key.isCtrlPressed()) {
+        focusedWindow.dispatchKeyShortcutEvent(key);
+      }
     }
     return true;
   }

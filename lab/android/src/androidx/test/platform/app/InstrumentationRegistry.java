@@ -5,11 +5,15 @@ import android.os.Bundle;
 
 /** Keeps the one instrumentation. */
 public final class InstrumentationRegistry {
-private static Instrumentation instance;
+  private static Instrumentation instance;
 
-private InstrumentationRegistry() {}
+  private InstrumentationRegistry() {}
 
-public static void registerInstance(Instrumentation instrumentation, Bundle arguments) { instance = instrumentation; }
+  public static void registerInstance(Instrumentation instrumentation, Bundle arguments) {
+    instance = instrumentation;
+  }
 
-public static Instrumentation getInstrumentation() { return instance; }
+  public static Instrumentation getInstrumentation() {
+    return instance;
+  }
 }

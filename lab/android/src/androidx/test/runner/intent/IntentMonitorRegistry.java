@@ -2,7 +2,7 @@ package androidx.test.runner.intent;
 
 /** Robolectric registers a monitor here, which the test device never asks for. */
 public final class IntentMonitorRegistry {
-private IntentMonitorRegistry() {}
+  private IntentMonitorRegistry() {}
 
-public static void registerInstance(IntentMonitor monitor) {}
+  public static void registerInstance(IntentMonitor monitor) {}
 }

@@ -94,7 +94,8 @@ public final class Tapsight extends ContentProvider {
 
   private static JSONObject answer(String method, String argument) throws Exception {
     if ("state".equals(method)) {
-      return status().put("values", state == null ? null : new JSONObject(state.call()))
+      return status()
+          .put("values", state == null ? null : new JSONObject(state.call()))
           .put("busy", busy != null && busy.call());
     }
     if ("hold".equals(method) && hold != null) {

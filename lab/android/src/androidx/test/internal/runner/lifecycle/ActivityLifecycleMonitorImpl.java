@@ -6,5 +6,5 @@ import androidx.test.runner.lifecycle.Stage;
 
 /** The test device follows its apps by itself, so the signal is dropped. */
 public final class ActivityLifecycleMonitorImpl implements ActivityLifecycleMonitor {
-public void signalLifecycleChange(Stage stage, Activity activity) {}
+  public void signalLifecycleChange(Stage stage, Activity activity) {}
 }

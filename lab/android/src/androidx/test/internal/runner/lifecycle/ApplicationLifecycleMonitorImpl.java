@@ -6,5 +6,5 @@ import androidx.test.runner.lifecycle.ApplicationStage;
 
 /** The test device follows its apps by itself, so the signal is dropped. */
 public final class ApplicationLifecycleMonitorImpl implements ApplicationLifecycleMonitor {
-public void signalLifecycleChange(Application application, ApplicationStage stage) {}
+  public void signalLifecycleChange(Application application, ApplicationStage stage) {}
 }

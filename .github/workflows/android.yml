@@ -1,0 +1,30 @@
+name: Android emulator
+on: [push, pull_request, workflow_dispatch]
+permissions:
+  contents: read
+jobs:
+  selftest:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        api: [26, 30, 34, 36]
+    steps:
+      - uses: actions/checkout@v4
+      - run: make build
+      - name: Let the emulator use KVM
+        run: sudo chmod a+rw /dev/kvm
+      - uses: reactivecircus/android-emulator-runner@v2
+        with:
+          api-level: ${{ matrix.api }}
+          arch: x86_64
+          target: google_apis
+          profile: pixel_2
+          disable-animations: false
+          script: |
+            build/tapsight android unlock
+            build/tapsight android init
+            build/tapsight doctor --selftest
+            build/tapsight daemon stop --all
+            TAPSIGHT_ANDROID_AGENT=off build/tapsight doctor --selftest
