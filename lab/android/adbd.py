@@ -66,14 +66,25 @@ Service = Callable[[Stream], None]
 class Adbd:
     def __init__(self, find_service: Callable[[str], Service | None]) -> None:
         self.find_service = find_service
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.port: int = self.listener.getsockname()[1]
+        self.listener: socket.socket | None = None
+        self.port = 0
         self.links: list[socket.socket] = []
         self.mode = "device"
         """What the server will find at its next connection: device, unauthorized or offline."""
         self.requests = 0
         """How many times the host has opened a service or written to one. Each costs it a round trip."""
-        in_background(self.accept)
+        self.listen()
+
+    def listen(self) -> None:
+        if self.listener is None:
+            self.listener = listener = socket.create_server(("127.0.0.1", self.port))
+            self.port = listener.getsockname()[1]
+            in_background(lambda: self.accept(listener))
+
+    def stop_listening(self) -> None:
+        if self.listener:
+            self.listener.shutdown(socket.SHUT_RDWR)
+            self.listener = None
 
     def drop_links(self) -> None:
         """As if adbd had died and come back."""
@@ -81,12 +92,13 @@ class Adbd:
             with contextlib.suppress(OSError):
                 self.links.pop().shutdown(socket.SHUT_RDWR)
 
-    def accept(self) -> None:
-        while True:
-            link, _ = self.listener.accept()
-            link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            self.links.append(link)
-            in_background(Connection(self, link).run)
+    def accept(self, listener: socket.socket) -> None:
+        with listener, contextlib.suppress(OSError):
+            while True:
+                link, _ = listener.accept()
+                link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                self.links.append(link)
+                in_background(Connection(self, link).run)
 
 
 class Connection:

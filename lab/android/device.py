@@ -158,6 +158,7 @@ class AndroidDevice:
     def plug_in(self, mode: str = "device") -> None:
         self.unplug()
         self.adbd.mode = mode
+        self.adbd.listen()
         connecting = in_background(lambda: self.adb("connect", self.serial))
         wait_for(lambda: f"{self.serial}\t{mode}".encode() in self.adb("devices").stdout)
         connecting.join(None if mode == "device" else 0)

@@ -1,5 +1,7 @@
 #include "engine/choose.hpp"
 
+#include <fmt/ranges.h>
+
 #include "base/text.hpp"
 #include "gesture/paths.hpp"
 #include "screen/match.hpp"
@@ -43,6 +45,24 @@ Result<> choose_by_keys(Session& session, const Found& picker, size_t index) {
                 "tapsight ui");
   }
   return {};
+}
+
+std::string words_of(const Screen& screen, const Entry& entry) {
+  return fold(fmt::format("{} {} {}", entry.label, fmt::join(entry.texts, " "), screen.node(entry).value));
+}
+
+/// A picker may abbreviate its choice, so only one that is back in view and reads as before has failed.
+Result<> expect_choice_taken(Session& session, const Found& picker, const std::string& option) {
+  const View view = TRY(session.look({.after_input = true}));
+  const Entry* same = view.screen.entry_with_uid(picker.entry.uid);
+  const std::string before = words_of(picker.view.screen, picker.entry);
+  if (same == nullptr || !view.screen.visible(*same) || !view.screen.place(*same).cover.empty() ||
+      view.screen.node(*same).expanded == Tristate::yes || words_of(view.screen, *same) != before ||
+      before.find(fold(option)) != std::string::npos) {
+    return {};
+  }
+  return fail(Code::text_mismatch, fmt::format("{} was tapped, but {} has not changed", quote(option), picker.name()),
+              "tapsight ui");
 }
 
 bool is_option(const Entry& entry) {
@@ -95,7 +115,8 @@ Result<> choose_option(Session& session, const Target& picker, const std::string
   Found choice = TRY(only_match(session, {std::move(view), std::move(matches)}, label));
   session.memory().identities.number(choice.view.screen, choice.entry);
   const Target exact{.kind = Target::Kind::ref, .spelling = option, .number = choice.entry.ref};
-  return session.touch(press_path({TRY(aim(session, exact)).entry.tap}));
+  TRY(session.touch(press_path({TRY(aim(session, exact)).entry.tap})));
+  return found.entry.role == Role::select ? expect_choice_taken(session, found, option) : Result<>();
 }
 
 }  // namespace tapsight

@@ -95,9 +95,10 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   const std::string hidden = secrets.redact(entry.text);
   entered.verdict = judge_typing(before, value.find(hidden) != std::string::npos ? hidden : entry.text, value);
   // A short prefix, such as a country code, may be the field's own. More than that should have been replaced.
-  if (entry.replace && entered.verdict == ReadBack::reformatted && alphanumerics(field.node().value).size() > 3 &&
-      judge_typing(field.node().value, entry.text, value) == ReadBack::exact &&
-      value.size() == field.node().value.size() + entry.text.size()) {
+  const std::string old = alphanumerics(field.node().value);
+  if (entry.replace && entered.verdict == ReadBack::reformatted && old.size() > 3 &&
+      alphanumerics(value).size() >= old.size() + alphanumerics(entry.text).size() &&
+      alphanumerics(value).find(old) != std::string::npos) {
     entered.verdict = ReadBack::lost;
   }
   if (entered.verdict == ReadBack::lost && !screen.node(*same).focused &&

@@ -28,8 +28,8 @@ bool same_content_position(const Comparison& c) {
 
 /// "Count 0" and "Count 1"; "Follow" and "Following".
 bool similar(const std::string& a, const std::string& b) {
-  const std::string first = without_digits(a);
-  const std::string second = without_digits(b);
+  const std::string first = squash(without_digits(a));
+  const std::string second = squash(without_digits(b));
   return first == second ||
          (!first.empty() && !second.empty() && (first.starts_with(second) || second.starts_with(first)));
 }
@@ -158,6 +158,11 @@ bool entry_relabelled_in_place(const Comparison& c) {
 constexpr auto k_entry_rules = std::to_array<IdentityRule>({
     {[](const Fingerprint& p) { return mix(looks(p), p.context, p.handle); },
      [](const Comparison& c) { return same_handle(c) && same_screen(c); }},
+    // "Like" has become "Liked" in its row. That comes before any "Liked" that the row had on an earlier visit.
+    {[](const Fingerprint& p) { return mix(p.role, p.handle, p.id, p.key); },
+     [](const Comparison& c) {
+       return same_handle(c) && c.in_row && c.fresh && c.old.label != c.now.label && similar(c.old.label, c.now.label);
+     }},
     {[](const Fingerprint& p) { return mix(looks(p), p.context); }, entry_in_same_context},
     {[](const Fingerprint& p) { return mix(p.role, p.handle); }, entry_with_same_handle},
     // The only one of its kind, on a screen that was drawn again.

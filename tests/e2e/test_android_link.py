@@ -66,7 +66,7 @@ def test_unplugged_booting_and_rebooted(android):
     assert "still starting" in android.refusal("device_unavailable", "ui", status=69)["error"]
     android.lab("unset", "booted")
     assert android("ui").endswith('! device "the device has restarted"')
-    android.device.adbd.mode = "absent"
+    android.device.adbd.stop_listening()
     android.device.unplug()
     assert "unplugged" in android.refusal("no_device", "tap", "Home", status=69)["error"]
 
@@ -87,7 +87,7 @@ def test_an_agent_that_cannot_start_is_explained_once(android):
     first = android("ui")
     assert '"Like 10"' in first
     assert '! device "the agent cannot start: it said \\"Aborted\\"; using Android\'s stock commands' in first
-    assert android("tap", "Like 10") == '~ @2 Button "Liked 11"'
+    assert android("tap", "Like 10") == '~ @1 Button "Liked 11"'
     android.refusal("unsupported", "android", "init", status=69)
     android.lab("unset", "agent")
     assert "the agent answers" in android("android", "init")

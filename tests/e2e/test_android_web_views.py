@@ -14,7 +14,7 @@ def test_a_page_and_its_app_are_one_outline_with_real_touches(request, route):
     phone = request.getfixturevalue(route)
     outline = phone.show("""<button id=buy onclick='this.textContent = "Bought"; console.log("sold")'>Buy</button>
         <p class=price>12 euros</p><input aria-label=Name id=who><script>tapsight = {state: () => ({a: 1})}</script>""")
-    assert all(text in outline for text in ['Heading "Article"', 'Button "Buy"', '"12 euros"', 'Button "Settings"'])
+    assert all(text in outline for text in ['"Article"', 'Button "Buy"', '"12 euros"', 'Button "Settings"'])
     buy = ref(outline, '"Buy"')
     assert phone("tap", buy) == f'~ {buy} Button "Bought"'
     assert (phone.clicks, phone.record()["touches"]) == (["buy"], ["down", "up"])

@@ -62,6 +62,9 @@ def test_a_setting_a_disabled_button_and_a_dialog(app):
     assert app.call("tap", "Edit profile").returncode == 1
     app("tap", "Cancel")
     assert app.record()["account"] == "Signed in as Robin"
+    app("tap", "Sign out")
+    app("tap", "--label-regex", "(?i)^sign out$", "--element-type", "Button")
+    assert app.record()["account"] == "Signed out"
 
 
 @everywhere

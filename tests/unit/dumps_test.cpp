@@ -54,7 +54,7 @@ TEST(Dumps, AKeyboardWindowHidesWhatIsUnderIt) {
       android_dump(
           R"(<node class="android.widget.Button" text="Above" bounds="[0,300][400,350]"/><node class="android.widget.Button" text="Under" bounds="[0,600][400,650]"/>)") +
       "</window></display></displays>");
-  EXPECT_EQ(outline, "App: app 400x800\n@1 Button \"Above\"");
+  EXPECT_EQ(outline, "App: app 400x800\n@1 Button \"Above\"\nKeyboard");
 }
 
 TEST(Dumps, AListViewsRowsCanBeTappedAndASwitchKeepsItsName) {

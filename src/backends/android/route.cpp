@@ -9,8 +9,8 @@ void describe_window(Tree& tree, int window, int end) {
   Node& node = tree.nodes[window];
   const bool bar = node.role == Role::window && node.frame.area() < tree.screen.area() / 8 &&
                    (node.frame.width >= tree.screen.width - 1 || node.frame.height >= tree.screen.height - 1);
-  if (node.role == Role::window && !bar && node.frame.width < tree.screen.width - 1 &&
-      node.frame.height < tree.screen.height - 1 && node.focused) {
+  if (node.focused && node.frame.y > 1 && node.frame.bottom() < tree.screen.bottom() - 1 &&
+      node.frame.area() < tree.screen.area() * 0.85) {
     node.role = Role::dialog;
   }
   node.focused = false;

@@ -222,12 +222,8 @@ Result<> StockRoute::press(Key key, const Cancel& cancel) {
     return run_input(fmt::format("input keyevent {}", key_code(key)), 0ms, cancel);
   }
   // Before API 33 no modifier can be sent. What is selected is about to be replaced, so deleting it comes to the same.
-  return run_input(
-      api_level >= 33
-          ? "input keycombination 113 29"
-          : fmt::format("input keyevent {}",
-                        fmt::join(std::vector<std::string_view>(std::max<size_t>(m_focused_length, 1), "67 112"), " ")),
-      100ms * m_focused_length, cancel);
+  const std::vector<std::string_view> both_ways(std::max<size_t>(m_focused_length, 1), "67 112");
+  return run_input(fmt::format("input keyevent {}", fmt::join(both_ways, " ")), 100ms * m_focused_length, cancel);
 }
 
 Result<std::string> StockRoute::capture(double /*scale*/, const Cancel& cancel) {

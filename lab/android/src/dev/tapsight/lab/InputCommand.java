@@ -26,10 +26,10 @@ final class InputCommand {
       case "motionevent" -> touch(MotionEvent.class.getField("ACTION_" + call.word(1)).getInt(null), number(call, 2), number(call, 3));
       case "keyevent" -> {
         for (String key : call.words.subList(1, call.words.size())) {
-          press(key.matches("\\d+") ? Integer.parseInt(key) : KeyEvent.keyCodeFromString(key), 0);
+          press(key.matches("\\d+") ? Integer.parseInt(key) : KeyEvent.keyCodeFromString(key));
         }
     }
-      case "keycombination" -> press(Integer.parseInt(call.word(2)), "113".equals(call.word(1)) ? KeyEvent.META_CTRL_ON : 0);
+
       case "text" -> {
         if (!call.word(1).matches("[ -~\t\n]*")) {
           throw new NullPointerException("Attempt to get length of null array");
@@ -63,9 +63,9 @@ private void touch(int action, float x, float y) throws Exception {
   inject(event);
 }
 
-private void press(int code, int meta) throws Exception {
-  inject(new KeyEvent(downTime, downTime, KeyEvent.ACTION_DOWN, code, 0, meta));
-  inject(new KeyEvent(downTime, downTime, KeyEvent.ACTION_UP, code, 0, meta));
+private void press(int code) throws Exception {
+  inject(new KeyEvent(downTime, downTime, KeyEvent.ACTION_DOWN, code, 0));
+  inject(new KeyEvent(downTime, downTime, KeyEvent.ACTION_UP, code, 0));
 }
 
 private void inject(InputEvent event) throws Exception {

@@ -34,7 +34,6 @@ import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowDialog;
 import org.robolectric.shadows.ShadowDisplay;
 import org.robolectric.shadows.ShadowViewRootImpl;
-import org.robolectric.util.ReflectionHelpers;
 
 /** Stands in for the window manager and the input dispatcher, and draws a status bar and a keyboard. */
 final class Windows {
@@ -129,10 +128,8 @@ final class Windows {
     Rect bounds = new Rect();
     Gravity.apply(((WindowManager.LayoutParams) view.getLayoutParams()).gravity, view.getWidth(), view.getHeight(),
         new Rect(0, 0, size().x, size().y), bounds);
-    Object attachment = ReflectionHelpers.getField(view, "mAttachInfo");
-    ReflectionHelpers.setField(attachment, "mWindowLeft", bounds.left);
-    ReflectionHelpers.setField(attachment, "mWindowTop", bounds.top);
-    ReflectionHelpers.<Rect>getField(view.getViewRootImpl(), "mWinFrame").set(bounds);
+    view.setTranslationX(bounds.left);
+    view.setTranslationY(bounds.top);
     return new Pane(view, type, bounds, type == TYPE_APPLICATION, owner);
   }
 
@@ -193,10 +190,7 @@ final class Windows {
     } else if (key.getKeyCode() == KeyEvent.KEYCODE_BACK && keyboard.getParent() != null) {
       return !up || hideKeyboard();
     } else if (focusedWindow != null) {
-      // ViewRootImpl offers a key with a modifier as a shortcut, if nothing else has taken it.
-      if (!focusedWindow.dispatchKeyEvent(key) && !up && key.isCtrlPressed()) {
-        focusedWindow.dispatchKeyShortcutEvent(key);
-      }
+      focusedWindow.dispatchKeyEvent(key);
     }
     return true;
   }
