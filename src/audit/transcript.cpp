@@ -46,7 +46,7 @@ int64_t count_at(const Json& object, const char* key) {
 Json parse_line(std::string_view text) {
   std::array<int, 2> values{};  // A flood of deep values must not push out the shallow ones after it.
   const auto keep = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-    return depth < k_deepest_line && ++values[depth <= 3 ? 0 : 1] < k_most_values &&
+    return depth < k_deepest_line && (depth == 0 || ++values[depth <= 3 ? 0 : 1] < k_most_values) &&
            !(depth == 1 && event == Json::parse_event_t::key && parsed == "toolUseResult");
   };
   return Json::parse(text, keep, false);

@@ -41,6 +41,7 @@ struct Reading {
 
 struct Traits {
   double touch_slop = 0;     ///< How far a finger travels before content follows it.
+  double least_travel = 1;   ///< How far past that it must be sent, so that the drag is never taken for a tap.
   bool eased_drags = false;  ///< An exact drag must cross the slop in one move, and slow down before it stops.
 };
 

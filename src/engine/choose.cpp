@@ -51,14 +51,18 @@ std::string words_of(const Screen& screen, const Entry& entry) {
   return fold(fmt::format("{} {} {}", entry.label, fmt::join(entry.texts, " "), screen.node(entry).value));
 }
 
-/// A picker may abbreviate its choice, so only one that is back in view and reads as before has failed.
+/// A picker may abbreviate its choice or show it beside itself. One that is back in view and reads as before, with the
+/// option nowhere on screen, has failed.
 Result<> expect_choice_taken(Session& session, const Found& picker, const std::string& option) {
   const View view = TRY(session.look({.after_input = true}));
-  const Entry* same = view.screen.entry_with_uid(picker.entry.uid);
-  const std::string before = words_of(picker.view.screen, picker.entry);
-  if (same == nullptr || !view.screen.visible(*same) || !view.screen.place(*same).cover.empty() ||
-      view.screen.node(*same).expanded == Tristate::yes || words_of(view.screen, *same) != before ||
-      before.find(fold(option)) != std::string::npos) {
+  const Screen& screen = view.screen;
+  const Entry* same = screen.entry_with_uid(picker.entry.uid);
+  const auto shows_option = [&](const Entry& entry) {
+    return screen.visible(entry) && words_of(screen, entry).find(fold(option)) != std::string::npos;
+  };
+  if (same == nullptr || !screen.visible(*same) ||
+      words_of(screen, *same) != words_of(picker.view.screen, picker.entry) ||
+      std::ranges::any_of(screen.entries, shows_option)) {
     return {};
   }
   return fail(Code::text_mismatch, fmt::format("{} was tapped, but {} has not changed", quote(option), picker.name()),

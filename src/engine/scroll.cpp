@@ -99,7 +99,7 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
     const double missing = distance - done.moved;
     const double wanted = std::min(
         std::abs(missing), room_left(screen.tree.nodes[done.scroller], axis, missing).value_or(std::abs(missing)));
-    const double shortest = traits.touch_slop + 1 - slop;  // Any less, and the drag would be a tap.
+    const double shortest = traits.touch_slop + traits.least_travel - slop;  // Any less, and the drag would be a tap.
     if (wanted < std::max(0.75, shortest / 2)) {
       break;
     }

@@ -106,6 +106,7 @@ def test_the_stock_commands_of_an_older_android(stock):
     stock("button", "back")
     moved = stock.data("scroll", "down", "200")["moved"]["y"]
     assert moved == pytest.approx(stock.record()["formOffset"], abs=1)
+    assert moved == pytest.approx(200, abs=16)
     stock("orientation", "landscape")
     assert stock.record()["switches"]["changed"] == "put system user_rotation 1"
 

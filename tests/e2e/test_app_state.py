@@ -113,8 +113,9 @@ def test_a_faulty_kit_is_named_and_does_not_stop_the_screen(phone):
 
 def test_logs_are_bounded_filtered_and_since_the_last_call(cold):
     cold.show(
-        "<script>console.log('one', 2, {three: 3}); console.warn('careful\\n\\x1b[2J'); console.error('bad')</script><img src=/missing.png>"
+        "<script>console.log('one', 2, {three: 3}); console.warn('careful\\n\\x1b[2J'); console.error('bad'); new Image().src = '/missing.png'</script>"
     )
+    until(lambda: "missing.png" in cold("logs", "--level", "error"))
     assert cold("logs", "--level", "warning", "--grep", "CARE") == 'warning "careful \\u{1b}[2J"'
     lines = cold("logs").splitlines()
     assert lines[0] == 'info "one 2 {three: 3}"'

@@ -119,6 +119,14 @@ def test_select_on_a_custom_list_ignores_the_same_word_elsewhere(phone):
     assert phone.clicks == ["pick", "o20"]
 
 
+def test_a_choice_that_is_not_taken_and_a_fill_that_appends_are_errors(phone):
+    phone.show("""<button role=combobox aria-label=Size onclick='list.hidden = false'>Small</button>
+        <ul id=list role=listbox hidden onclick='list.hidden = true'><li role=option style='height: 44px'>Large</ul>
+        <input aria-label=Name value=Robin onbeforeinput='this.selectionStart = this.value.length'>""")
+    phone.refusal("text_mismatch", "select", "Size", "Large")
+    assert '"RobinAda"' in phone.refusal("text_mismatch", "fill", "Name", "Ada")["error"]
+
+
 def test_the_browsers_own_dialogs_are_screens_too(phone):
     phone.show(
         """<button onclick="out.textContent = confirm('Sure?') && prompt('Name?', 'nobody')">Ask</button><p id=out>"""

@@ -95,7 +95,9 @@ class AndroidDevice final : public Device,
   Traits traits() const override {
     const double slop = m_display.slop > 0 ? m_display.slop : std::round(k_usual_slop * m_display.density);
     // The first move rounds up to a pixel past the slop. Some views follow that pixel and some lose it.
-    return {.touch_slop = (slop + 0.55) / m_display.density, .eased_drags = true};
+    return {.touch_slop = (slop + 0.55) / m_display.density,
+            .least_travel = uses_agent() ? 1 : m_stock.least_travel(),
+            .eased_drags = true};
   }
 
   bool idle(Instant until, const Cancel& wake) override {

@@ -134,6 +134,10 @@ Result<std::string> screencap(const Adb& adb, const Cancel& cancel) {
   return shot.out.substr(start);
 }
 
+double StockRoute::least_travel() const {
+  return api_level >= k_quick_input ? 1 : 16;  // `input swipe` lifts at its end without ever moving there.
+}
+
 Result<std::string> StockRoute::dump(const Cancel& cancel) {
   ShellOutput output;
   for (const char* flag : {"--windows", "", ""}) {

@@ -13,6 +13,9 @@ class StockRoute final : public Route {
 
   int api_level = 0;
 
+  /// In dp, for `Traits`.
+  double least_travel() const;
+
   /// An app that had no state kit may have one after it is installed again.
   void forget_kits() { m_without_kit.clear(); }
 
