@@ -54,8 +54,11 @@ Reply read_logs(Session& session, const LogQuery& query) {
     read_up_to = journal.written;
     std::erase_if(journal.notices, [](const Notice& notice) { return notice.kind == "error"; });
   }
-  reply.text = lines.empty() ? (query.filters() ? "no line matches" : "no new lines")
-                             : fmt::format("{}", fmt::join(lines, "\n"));
+  reply.text =
+      lines.empty()
+          ? (query.filters() ? (query.all ? "no line matches" : "no new line matches; --all takes in those read before")
+                             : "no new lines")
+          : fmt::format("{}", fmt::join(lines, "\n"));
   return reply;
 }
 
@@ -79,7 +82,12 @@ Result<Work> plan_app_state(Arguments& /*arguments*/) {
     Health& health = *TRY(ability<Health>(session.device(), "say which app runs", "tapsight ui"));
     const RunningApp app = TRY(health.foreground_app(session.cancel()));
     const std::string id = session.memory().secrets.redact(app.id);
-    return Reply{app.state + " " + quote(cut(id, 200)), {{"app", id}, {"state", app.state}}};
+    Reply reply{app.state + " " + quote(cut(id, 200)), {{"app", id}, {"state", app.state}}};
+    if (!app.in_front.empty()) {
+      reply.text += "\nin front is " + quote(app.in_front);
+      reply.data["inFront"] = app.in_front;
+    }
+    return reply;
   };
 }
 

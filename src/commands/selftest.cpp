@@ -161,7 +161,8 @@ Result<Reply> run_selftest(const std::string& device, Host& host) {
     heading += ": " + fmt::format("{}", fmt::join(split(TRY(test.run({"android", "info"})).text, '\n'), ", "));
     const Result<Reply> agent = test.run({"android", "init"});
     heading += "\n" + (agent ? agent->text : "stock commands: " + agent.error().message);
-    app_before = text_at(TRY(test.run({"app-state"})).data, "app");
+    const Json state = TRY(test.run({"app-state"})).data;
+    app_before = text_at(state, state.contains("inFront") ? "inFront" : "app");
   } else {
     TRY(write_file(first, k_settings_page));
   }

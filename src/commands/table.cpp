@@ -44,7 +44,12 @@ Result<const Command*> find_command(std::string_view name) {
       names.emplace_back(command.name);
     }
   }
-  const std::string near = nearest_word(name, names);
+  static const std::map<std::string_view, std::string> guesses = {{"click", "tap"},
+                                                                  {"back", "button back"},
+                                                                  {"home", "button home"},
+                                                                  {"launch", "app launch"},
+                                                                  {"install", "app install"}};
+  const std::string near = guesses.contains(name) ? guesses.at(name) : nearest_word(name, names);
   return fail(Code::usage, "there is no command " + quote(cut(name, 40)),
               near.empty() ? "tapsight --help" : "did you mean: tapsight " + near);
 }
@@ -79,7 +84,7 @@ Result<Reply> perform(const Command& command, const Work& work, Session& session
   if (!command.diagnoses && std::ranges::count(notices, "crash", &Notice::kind) > 0) {
     if (reply) {
       shown = reply->text.empty() ? "" : "\n" + reply->text;
-      reply = fail(Code::app_crashed, "the app has crashed or hung", "tapsight logs --level error");
+      reply = fail(Code::app_crashed, "the app has crashed or hung", "tapsight logs --all --level error");
     } else if (exit_status(reply.error().code) == 1) {
       reply.error().code = Code::app_crashed;
     }

@@ -64,8 +64,9 @@ struct Report {
 };
 
 struct RunningApp {
-  std::string id;     ///< A package, a bundle id or an origin.
-  std::string state;  ///< "running", "loading", "not responding" or "crashed".
+  std::string id;        ///< A package, a bundle id or an origin.
+  std::string state;     ///< "running", "loading", "not responding" or "crashed".
+  std::string in_front;  ///< The app that has taken the place of one that crashed.
 };
 
 class Health : public Ability {

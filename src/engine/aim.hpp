@@ -4,6 +4,8 @@
 
 namespace tapsight {
 
+inline constexpr const char* k_slider_hint = "to set it, tap a point along its frame: tapsight describe TARGET";
+
 struct AimOptions {
   Millis wait = 0ms;  ///< How long to keep looking for a target that is not ready.
   bool may_be_disabled = false;

@@ -89,6 +89,10 @@ Result<> choose_option(Session& session, const Target& picker, const std::string
   const auto as_picker = [&](const Screen& screen, const Entry& entry) -> Result<Entry> {
     const Entry meant =
         related_control(screen, entry, [](const Entry& other) { return other.role == Role::select; }).value_or(entry);
+    if (meant.role == Role::slider || screen.node(meant).checked != Tristate::none) {  // A tap would change it.
+      return fail(Code::not_found, entry_name(screen, meant) + " has no options",
+                  meant.role == Role::slider ? k_slider_hint : "tap it instead");
+    }
     if (const Node& node = screen.node(meant); !node.options.empty()) {
       TRY(option_index(node.options, option, entry_name(screen, meant), option_list(node)));
     }

@@ -28,7 +28,7 @@ Failure stale(Session& session, Screen& screen, const Known& known, const Target
   const Fingerprint print = known.print;
   const std::string anchor = known.anchor;
   std::string message = fmt::format("{} is no longer on screen", known.name.empty() ? target.name() : known.name);
-  std::string hint = "see what is: tapsight ui";
+  std::string hint = "see what is there: tapsight ui";
   const Node* scroller = screen.main_scroller < 0 ? nullptr : &screen.tree.nodes[screen.main_scroller];
   const double scrolled =
       print.offset && scroller != nullptr && scroller->position ? scroller->position->offset.y - print.offset->y : 0;

@@ -13,9 +13,10 @@ bool is_text_field(const Entry& entry) {
 Result<Entry> as_text_field(const Screen& screen, const Entry& entry) {
   const std::optional<Entry> field = related_control(screen, entry, is_text_field);
   if (!field) {
-    return fail(
-        Code::no_focus, fmt::format("{} is not a text field", entry_name(screen, entry)),
-        entry.role == Role::select ? "tapsight select TARGET OPTION" : "if it opens one, tap it and then use type");
+    return fail(Code::no_focus, fmt::format("{} is not a text field", entry_name(screen, entry)),
+                entry.role == Role::select   ? "tapsight select TARGET OPTION"
+                : entry.role == Role::slider ? k_slider_hint
+                                             : "if it opens one, tap it and then use type");
   }
   if (screen.node(*field).readonly) {
     return fail(Code::disabled, fmt::format("{} is read-only", entry_name(screen, *field)),

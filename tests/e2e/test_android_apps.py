@@ -22,7 +22,8 @@ def test_apps_are_listed_launched_and_stopped(android):
     assert android("ui").startswith("App: Launcher")
     assert android("open", PERCH).startswith("App: Perch")
     assert android("button", "home").startswith("App: Launcher")
-    assert PERCH in android.refusal("not_found", "open", "dev.tapsight.prech")["hint"]
+    for guess in ("dev.tapsight.prech", "Perch"):
+        assert PERCH in android.refusal("not_found", "open", guess)["hint"]
 
 
 def test_apps_are_installed_reset_and_removed(android, tmp_path):
@@ -66,6 +67,10 @@ def test_a_crash_is_in_the_answer_once_with_its_root_cause(android, mode):
     assert ('"Apps"' in answer["error"], answer["sent"]) == (True, True)
     assert "crash" not in android("ui")
     assert "could not save" in android("logs", "--grep", "IllegalState")
+    assert "at android." not in android("logs", "--limit", "1000")
+    assert android("app-state") == f'crashed "{PERCH}"\nin front is "com.android.launcher3"'
+    android("tap", "Perch")
+    assert android("app-state") == f'running "{PERCH}"'
 
 
 def test_an_anr_between_commands_is_reported_and_a_strangers_crash_is_not(android):

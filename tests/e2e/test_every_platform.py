@@ -73,6 +73,7 @@ def test_a_form_is_filled_read_back_and_saved(app):
     app("tap", "Settings")
     app("tap", "Edit profile")
     app("select", "Country", "Japan")
+    assert app.refusal("not_found", "select", "Text size", "80")["sent"] is False
     assert app.data("fill", "Display name", text)["readBack"] == "exact"
     app.refusal("text_mismatch", "fill", "Handle", "longer than fifteen characters")
     assert "hunter2" not in app("fill", "New password", "hunter2hunter2") + app("ui", "--json")

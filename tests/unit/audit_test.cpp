@@ -18,7 +18,7 @@ TEST(Audit, SleepsAreFoundByCommandAndNotBySubstring) {
   EXPECT_EQ(slept("for i in 1; do sleep 3; done"), 3);
   EXPECT_EQ(slept("bash -c 'true; sleep 4'"), 4);
   EXPECT_EQ(slept("cat > a.sh <<'END'\nsleep 9\nEND\nsleep 1"), 1);
-  for (const char* none : {"echo 'a; sleep 9'", "echo \"\\\"; sleep 9\"", "true # ; sleep 9", "sleep 9 &", "sleepy 9",
+  for (const char* none : {"echo 'a; sleep 9'", R"(echo "\"; sleep 9")", "true # ; sleep 9", "sleep 9 &", "sleepy 9",
                            "sleep $N", "echo \\", "'"}) {
     EXPECT_EQ(slept(none), 0) << none;
   }

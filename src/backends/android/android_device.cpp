@@ -13,7 +13,7 @@
 
 namespace tapsight {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LogSieve::Progress, since, last_time, packages, processes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LogSieve::Progress, since, last_time, packages, processes, crashed)
 
 namespace {
 
@@ -192,6 +192,7 @@ class AndroidDevice final : public Device,
     if (what.find(':') == std::string::npos) {
       watch(split(what, '/')[0]);  // It may crash before it is ever seen.
     }
+    m_log.sieve.progress.crashed.clear();
     watch(TRY(Packages(m_adb, cancel).open(what)));
     return {};
   }
@@ -216,7 +217,10 @@ class AndroidDevice final : public Device,
 
   Result<RunningApp> foreground_app(const Cancel& /*cancel*/) override {
     TRY(come_online());
-    return focused_app(m_adb, m_stock.api_level);
+    std::ranges::move(m_log.sieve.take_reports(), std::back_inserter(m_reports));
+    const RunningApp front = TRY(focused_app(m_adb, m_stock.api_level));
+    const std::string& crashed = m_log.sieve.progress.crashed;
+    return crashed.empty() || crashed == front.id ? front : RunningApp{crashed, "crashed", front.id};
   }
 
   Result<> hold_updates(Millis duration, const Cancel& cancel) override { return control_updates(duration, cancel); }

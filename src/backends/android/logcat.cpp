@@ -101,9 +101,16 @@ void LogSieve::add_line(const std::string& text, double seen) {
   int child = 0;
   if (std::string package; tag == "ActivityManager" && RE2::PartialMatch(message, started, &child, &package)) {
     progress.processes.erase(child);  // Ids are used again.
+    if (package == progress.crashed) {
+      progress.crashed.clear();
+    }
     if (progress.packages.contains(package)) {
       watch(package, {child});
     }
+  }
+  static const RE2 framework_frame(R"(^\s*at (android|com\.android|dalvik|java|jdk)\.)");
+  if (tag == "AndroidRuntime" && RE2::PartialMatch(message, framework_frame)) {
+    return;  // They would push the app's own frames out of `logs`.
   }
   Report report{Report::Kind::log, level_of(level), fmt::format("{}: {}", tag, message)};
   if (progress.processes.contains(process)) {
@@ -117,6 +124,7 @@ void LogSieve::end_crash() {
   m_trace_source.clear();
   const auto [package, story] = read_trace(std::exchange(m_trace, {}));
   if (progress.packages.contains(package)) {
+    progress.crashed = story.starts_with("crashed") ? package : progress.crashed;
     m_crashes.push_back({Report::Kind::crash, Report::Level::error, cut(package + " " + story, 2000)});
   }
 }

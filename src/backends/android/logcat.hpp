@@ -18,6 +18,7 @@ class LogSieve {
     double last_time = 0;  ///< Of the last line seen.
     std::set<std::string> packages;
     std::map<int, std::string> processes;  ///< By id, the package of each watched process.
+    std::string crashed;                   ///< The package that crashed last, until it starts again.
   };
   Progress progress;
 

@@ -44,10 +44,13 @@ Result<> Packages::expect_installed(const std::string& package) const {
   if (is_package_name(package) && TRY(m_adb.shell("pm path " + package)).out.starts_with("package:")) {
     return {};
   }
-  const std::string near = nearest_word(package, TRY(list(true)));
-  return fail(
-      Code::not_found, fmt::format("no app {} is installed", quote(cut(package, 100))),
-      near.empty() ? "tapsight app list; a link needs its scheme, as in https://" : "did you mean " + escape(near));
+  const std::vector<std::string> installed = TRY(list(true));
+  const auto named = std::ranges::find_if(
+      installed, [&](const std::string& name) { return fold(name).ends_with("." + fold(package)); });
+  const std::string near = named == installed.end() ? nearest_word(package, installed) : *named;
+  return fail(Code::not_found, fmt::format("no app {} is installed", quote(cut(package, 100))),
+              near.empty() ? "name its package (tapsight app list), or a link with its scheme"
+                           : "did you mean " + escape(near));
 }
 
 /// Resolving would give the system's chooser for an app with two, as LeakCanary makes of a debug build.
