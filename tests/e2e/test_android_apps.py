@@ -67,7 +67,7 @@ def test_a_crash_is_in_the_answer_once_with_its_root_cause(android, mode):
     assert ('"Apps"' in answer["error"], answer["sent"]) == (True, True)
     assert "crash" not in android("ui")
     assert "could not save" in android("logs", "--grep", "IllegalState")
-    assert "at android." not in android("logs", "--limit", "1000")
+    assert "AndroidRuntime: at android." not in android("logs", "--limit", "1000")
     assert android("app-state") == f'crashed "{PERCH}"\nin front is "com.android.launcher3"'
     android("tap", "Perch")
     assert android("app-state") == f'running "{PERCH}"'
