@@ -1,6 +1,6 @@
 // Preloaded to play a sandbox: the call that DENY_CALL names fails with the number in DENY_ERRNO.
 // Only Unix sockets are denied, and only to the program under test.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): it is how RTLD_NEXT is asked for.
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
