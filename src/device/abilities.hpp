@@ -25,6 +25,14 @@ class Stillness : public Ability {
                                           const Cancel& cancel) = 0;
 };
 
+/// Says what is at a point, which finds the elements that a tree leaves out.
+class HitTester : public Ability {
+ public:
+  /// The element that a touch there would reach, without its children and with its text not yet cleaned. Nothing
+  /// if the point is blank.
+  virtual Result<std::optional<Node>> hit_test(Point point, const Cancel& cancel) = 0;
+};
+
 class Opener : public Ability {
  public:
   /// Opens a URL or an app.
