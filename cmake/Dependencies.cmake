@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_path(PROTOZERO_HEADERS protozero/pbf_reader.hpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tl-expected REQUIRED)
 
@@ -11,10 +12,11 @@ find_package(tl-expected REQUIRED)
 if(NOT APPLE)
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
 endif()
-pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libturbojpeg libutf8proc pugixml re2 spng)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libnghttp2 libturbojpeg libutf8proc pugixml re2 spng)
 set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_SHARED_LIBRARY_SUFFIX} .tbd .a)
 
 add_library(tapsight_dependencies INTERFACE)
+target_include_directories(tapsight_dependencies SYSTEM INTERFACE ${PROTOZERO_HEADERS})
 target_link_libraries(tapsight_dependencies INTERFACE
   Boost::headers CLI11::CLI11 fmt::fmt-header-only Iconv::Iconv nlohmann_json::nlohmann_json PkgConfig::libraries Threads::Threads
   tl::expected)

@@ -8,7 +8,8 @@ dependency_plugin=org.apache.maven.plugins:maven-dependency-plugin:3.6.1
 apt_packages() {
   case $1 in
     build) echo g++ make cmake ninja-build pkg-config libcli11-dev libfmt-dev libexpected-dev nlohmann-json3-dev \
-      libpugixml-dev libutf8proc-dev libre2-dev libturbojpeg0-dev libspng-dev zlib1g-dev libboost-dev ;;
+      libpugixml-dev libutf8proc-dev libre2-dev libturbojpeg0-dev libspng-dev zlib1g-dev libboost-dev \
+      libnghttp2-dev libprotozero-dev ;;
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump ;;
     device) echo adb python3-venv ;;
@@ -19,7 +20,8 @@ apt_packages() {
 
 brew_packages() {
   case $1 in
-    build) echo cmake ninja pkgconf boost cli11 fmt tl-expected nlohmann-json pugixml utf8proc re2 jpeg-turbo libspng ;;
+    build) echo cmake ninja pkgconf boost cli11 fmt tl-expected nlohmann-json pugixml utf8proc re2 jpeg-turbo libspng \
+      libnghttp2 protozero ;;
     agent) echo openjdk maven ;;
     test) echo googletest rapidcheck python ffmpeg ;;
     device) echo android-platform-tools python ;;

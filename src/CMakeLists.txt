@@ -2,9 +2,12 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 file(GLOB web_agent CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agents/web/*.js)
 embed_text(${generated}/web_agent.inc ${web_agent})
 
+file(GLOB ios_kit CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kits/ios/*.m)
+embed_text(${generated}/ios_kit.inc ${ios_kit})
+
 android_agent(agent_jar)
 embed_bytes(${generated}/android_agent.inc ${agent_jar})
-add_custom_target(embedded DEPENDS ${generated}/web_agent.inc ${generated}/android_agent.inc)
+add_custom_target(embedded DEPENDS ${generated}/web_agent.inc ${generated}/ios_kit.inc ${generated}/android_agent.inc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")

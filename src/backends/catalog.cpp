@@ -1,10 +1,15 @@
 #include "backends/catalog.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cctype>
 
 #include "backends/android/adb_server.hpp"
 #include "backends/android/android_device.hpp"
+#include "backends/ios/ios.hpp"
+#include "backends/ios/runner.hpp"
+#include "backends/ios/simctl.hpp"
 #include "backends/web/web_device.hpp"
 #include "base/text.hpp"
 
@@ -34,6 +39,44 @@ bool is_web(const std::string& id) {
   return platform_of(id) == Platform::web;
 }
 
+void add_android_devices(Attached& attached, const Environment& environment) {
+  const Result<std::vector<AdbDevice>> listed = AdbServer(environment).devices();
+  for (const AdbDevice& device : listed.value_or(std::vector<AdbDevice>())) {
+    if (std::string id = android_id(device.serial); platform_of(id) == Platform::android) {
+      attached.devices.push_back({std::move(id), device.state == "device" ? "attached" : device.state,
+                                  device.model.empty() ? "Android" : device.model});
+    }
+  }
+  if (!listed && value_in(environment, "TAPSIGHT_ADB") != "off") {
+    attached.remarks.push_back("no Android devices: " + listed.error().message);
+  }
+}
+
+void add_ios_devices(Attached& attached, const Environment& environment) {
+  const Cancel never;
+  const Result<std::vector<SimulatorRow>> listed = Xcode(environment).simulators(never);
+  size_t running = 0;
+  for (const SimulatorRow& row : listed.value_or(std::vector<SimulatorRow>())) {
+    if (row.state.starts_with("Boot")) {
+      attached.devices.push_back(
+          {row.udid, row.state == "Booted" ? "attached" : "starting", row.name + ", " + row.system});
+      ++running;
+    }
+  }
+  if (listed && listed->size() > running) {
+    attached.remarks.push_back(fmt::format("{} more simulators: tapsight ios boot NAME", listed->size() - running));
+  } else if (!listed && listed.error().code != Code::no_device) {
+    attached.remarks.push_back("no simulators: " + listed.error().message);
+  }
+  if (const std::string url = value_in(environment, "TAPSIGHT_WDA_URL"); !url.empty()) {
+    const Result<Json> info =
+        Runner::at(url).and_then([&](const Runner& runner) { return runner.get("/wda/device/info", never, 3s); });
+    attached.devices.push_back({std::string(k_runner_id), info ? "attached" : "offline",
+                                info ? text_at(*info, "model") + ", by WebDriverAgent" : info.error().message,
+                                running > 0 && (!info || flag_at(*info, "isSimulator"))});
+  }
+}
+
 }  // namespace
 
 Environment device_environment() {
@@ -41,11 +84,11 @@ Environment device_environment() {
   for (const char* name :
        {"PATH", "HOME", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "http_proxy", "https_proxy", "no_proxy",
         "TAPSIGHT_BROWSER", "TAPSIGHT_ADB", "TAPSIGHT_ANDROID_AGENT", "ADB_SERVER_SOCKET", "ANDROID_ADB_SERVER_ADDRESS",
-        "ANDROID_ADB_SERVER_PORT", "ANDROID_SERIAL", "ANDROID_HOME", "ANDROID_SDK_ROOT"}) {
+        "ANDROID_ADB_SERVER_PORT", "ANDROID_SERIAL", "ANDROID_HOME", "ANDROID_SDK_ROOT", "TAPSIGHT_XCRUN", "TAPSIGHT_IDB_COMPANION", "TAPSIGHT_WDA_URL", "TAPSIGHT_IOS_READER", "DEVELOPER_DIR"}) {
     environment[name] = environment_value(name);
   }
   // The daemon has no working directory of the caller's.
-  for (const char* name : {"TAPSIGHT_BROWSER", "TAPSIGHT_ADB"}) {
+  for (const char* name : {"TAPSIGHT_BROWSER", "TAPSIGHT_ADB", "TAPSIGHT_XCRUN", "TAPSIGHT_IDB_COMPANION"}) {
     if (std::string& program = environment[name]; program.find('/') != std::string::npos) {
       program = std::filesystem::absolute(program);
     }
@@ -60,22 +103,24 @@ Result<Platform> platform_of(const std::string& id) {
   if (id == k_built_in_device || is_named("web:")) {
     return Platform::web;
   }
+  if (is_simulator_id(id) || id == k_runner_id || is_named("wda:")) {
+    return Platform::ios;
+  }
+  if (RE2::FullMatch(id, "0000[0-9A-F]{4}-[0-9A-F]{16}")) {
+    return fail(Code::no_device, "an iPhone goes by the URL of its WebDriverAgent", "tapsight ios --help");
+  }
   if (is_named(k_android_prefix) || has_serial_shape(id)) {
     return Platform::android;
   }
   return fail(Code::no_device, fmt::format("there is no device {}", quote(cut(id, 80))),
-              "give an Android serial, or web for the built-in browser; see tapsight devices");
+              "give an Android serial, a simulator's UDID, or web for the built-in browser; see tapsight devices");
 }
 
-Result<std::vector<AttachedDevice>> attached_devices(const Environment& environment) {
-  std::vector<AttachedDevice> devices;
-  for (const AdbDevice& device : TRY(AdbServer(environment).devices())) {
-    if (std::string id = android_id(device.serial); platform_of(id) == Platform::android) {
-      devices.push_back({std::move(id), device.state == "device" ? "attached" : device.state,
-                         device.model.empty() ? "Android" : device.model});
-    }
-  }
-  return devices;
+Attached attached_devices(const Environment& environment) {
+  Attached attached;
+  add_android_devices(attached, environment);
+  add_ios_devices(attached, environment);
+  return attached;
 }
 
 std::string preferred_android_device(const Environment& environment) {
@@ -84,13 +129,13 @@ std::string preferred_android_device(const Environment& environment) {
 }
 
 bool is_in_use(const std::string& id, const Path& folder) {
-  return is_web(id) ? Browser::runs_in(folder) : android_is_in_use(folder);
+  return is_web(id) ? Browser::runs_in(folder) : android_is_in_use(folder) || ios_is_in_use(folder);
 }
 
 Result<> check_settings(const std::string& id, const Path& folder, const DeviceSettings& settings) {
   if (!is_web(id)) {
     return settings.headed ? fail(Code::usage, "--headed is for the built-in browser", "add --device web")
-                           : check_android_settings(folder, settings.environment);
+                           : platform_of(id) == Platform::ios ? check_ios_settings(id, folder, settings.environment) : check_android_settings(folder, settings.environment);
   }
   if (settings.headed && Browser::runs_in(folder) && !Browser::is_headed(folder)) {
     return fail(Code::usage, "the browser is already running without a window", "end it first: tapsight daemon stop");
@@ -99,7 +144,11 @@ Result<> check_settings(const std::string& id, const Path& folder, const DeviceS
 }
 
 Result<std::unique_ptr<Device>> open_device(const std::string& id, const Path& folder, const DeviceSettings& settings) {
-  if (TRY(platform_of(id)) == Platform::android) {
+  const Platform platform = TRY(platform_of(id));
+  if (platform == Platform::ios) {
+    return open_ios_device(id, folder, settings.environment);
+  }
+  if (platform == Platform::android) {
     return open_android_device(id.substr(id.starts_with(k_android_prefix) ? k_android_prefix.size() : 0), folder,
                                settings.environment);
   }

@@ -31,8 +31,15 @@ struct AttachedDevice {
   std::string id;
   std::string state;  ///< "attached" if it can be driven.
   std::string name;
+  bool spare = false;  ///< It is another way to a device that is listed, and so is used only by name.
 };
-Result<std::vector<AttachedDevice>> attached_devices(const Environment& environment);
+
+struct Attached {
+  std::vector<AttachedDevice> devices;
+  std::vector<std::string> remarks;  ///< On what is missing from the list.
+};
+
+Attached attached_devices(const Environment& environment);
 
 /// The device that ANDROID_SERIAL names, which rules out the other Android devices. Empty if it is unset.
 std::string preferred_android_device(const Environment& environment);

@@ -27,6 +27,7 @@ enum class Code {
   bad_input,
   no_device,
   device_unavailable,
+  stale_simulator,
   unsupported,
   sandbox,
   system_error,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
@@ -128,6 +129,18 @@ std::string shell_word(std::string_view text) {
     out += c == '\'' ? std::string_view("'\\''") : std::string_view(&c, 1);
   }
   return out + "'";
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    unsigned byte = 0;
+    const bool coded =
+        text[0] == '%' && text.size() >= 3 && std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
+    out.push_back(coded ? static_cast<char>(byte) : text[0]);
+    text.remove_prefix(coded ? 3 : 1);
+  }
+  return out;
 }
 
 std::string percent_encoded(std::string_view text, std::string_view kept) {

@@ -27,6 +27,7 @@ std::string shell_word(std::string_view text);
 
 /// Writes each byte as `%XX`, except letters, digits and those in `kept`.
 std::string percent_encoded(std::string_view text, std::string_view kept);
+std::string percent_decoded(std::string_view text);
 
 /// At most `limit` graphemes, the last being an ellipsis if any were dropped.
 std::string cut(std::string_view text, size_t limit);

@@ -2,28 +2,18 @@
 
 #include "backends/android/android_device.hpp"
 #include "base/text.hpp"
+#include "commands/outputs.hpp"
 #include "commands/table.hpp"
 #include "engine/answer.hpp"
 
 namespace tapsight {
 namespace {
 
-Result<Reply> android_details(AndroidControls& android) {
-  Reply reply;
-  std::vector<std::string> lines;
-  for (const auto& [name, value] : TRY(android.details())) {
-    lines.push_back(fmt::format("{}: {}", name, escape(value)));
-    reply.data[name] = value;
-  }
-  reply.text = fmt::format("{}", fmt::join(lines, "\n"));
-  return reply;
-}
-
 Result<Reply> do_android_verb(Session& session, const std::string& verb) {
   AndroidControls& android = *TRY(
       ability<AndroidControls>(session.device(), "take Android's commands", "name one that can: tapsight devices"));
   if (verb == "info") {
-    return android_details(android);
+    return android.details().map(details_reply);
   }
   if (verb == "unlock") {
     TRY(android.unlock(session.cancel()));

@@ -45,7 +45,7 @@ Result<Reply> run_app(Arguments& arguments, Host& host) {
     return host.on_device({"app-state", {}, arguments.options});
   }
   if (std::error_code ignored; words.size() > 1 && words[0] == "install") {
-    if (!std::filesystem::is_regular_file(words[1], ignored)) {
+    if (!std::filesystem::exists(words[1], ignored)) {
       return fail(Code::bad_input, "there is no file " + quote(words[1]), "give the app's built file");
     }
     words[1] = std::filesystem::absolute(words[1]);
@@ -53,10 +53,25 @@ Result<Reply> run_app(Arguments& arguments, Host& host) {
   return host.on_device(arguments);
 }
 
+Result<Reply> launch_app(Session& session, const std::string& app, bool restart, bool with_kit) {
+  Apps& apps = *TRY(apps_of(session));
+  KitLoader* loader = with_kit ? TRY(ability<KitLoader>(session.device(), "load the state kit into an app",
+                                                        "build it in: tapsight help app-protocol"))
+                               : nullptr;
+  TRY(with_kit ? loader->prepare_kit(session.cancel()) : Result<>());
+  TRY(restart || with_kit ? apps.change_app({AppChange::Kind::stop, split(app, '/')[0]}, session.cancel()) : Result<>());
+  if (with_kit) {
+    loader->load_kit_on_open();
+  }
+  TRY(session.open(app));
+  return Reply{};
+}
+
 Result<Work> plan_app(Arguments& arguments) {
   const size_t index = TRY(arguments.need_choice("a VERB", app_verbs()));
   const std::string& verb = app_verbs()[index];
   TRY(verb == "list" ? Result<>() : arguments.refuse({"--all"}, "to anything but list"));
+  TRY(verb == "launch" || verb == "restart" ? Result<>() : arguments.refuse({"--state"}, "to anything but launch"));
   if (verb == "list" || verb == "current") {
     return [all = arguments.has("--all")](Session& session) -> Result<Reply> {
       const std::vector<std::string> apps = TRY(TRY(apps_of(session))->installed_apps(all, session.cancel()));
@@ -69,12 +84,7 @@ Result<Work> plan_app(Arguments& arguments) {
   }
   AppChange change{.app = TRY(arguments.need_word(verb == "install" ? "a FILE" : "an APP"))};
   if (verb == "launch" || verb == "restart") {
-    return action(arguments, [app = change.app, restart = verb == "restart"](Session& session) -> Result<Reply> {
-      Apps& apps = *TRY(apps_of(session));
-      TRY(restart ? apps.change_app({AppChange::Kind::stop, split(app, '/')[0]}, session.cancel()) : Result<>());
-      TRY(session.open(app));
-      return Reply{};
-    });
+    return action(arguments, [app = change.app, restart = verb == "restart", kit = arguments.has("--state")](Session& session) { return launch_app(session, app, restart, kit); });
   }
   change.kind = static_cast<AppChange::Kind>(index);
   if (verb == "grant" || verb == "revoke") {
@@ -104,9 +114,9 @@ std::vector<Command> app_commands() {
        .synopsis = "VERB [APP]",
        .summary = "List, launch, stop, install or reset a phone's apps",
        .details = "  list, current\n  launch APP, restart APP    Print the outline once it is up\n  stop APP, "
-                  "uninstall APP\n  clear APP                  Delete its data\n  install FILE\n  grant APP "
+                  "uninstall APP\n  clear APP                  Delete its data\n  install FILE               An .apk or an .app\n  grant APP "
                   "PERMISSION, revoke APP PERMISSION    Such as camera",
-       .options = joined({{{"--all", "", "List the system's apps too"}}, answer_options()}),
+       .options = joined({{{"--all", "", "List the system's apps too"}, {"--state", "", "Restart a simulator's app with the state kit in it"}}, answer_options()}),
        .plan = plan_app,
        .local = run_app,
        .acts = true},

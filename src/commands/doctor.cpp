@@ -2,6 +2,8 @@
 #include <unistd.h>
 
 #include "backends/catalog.hpp"
+#include "backends/ios/companion.hpp"
+#include "backends/ios/ios.hpp"
 #include "base/text.hpp"
 #include "commands/selftest.hpp"
 #include "commands/table.hpp"
@@ -27,6 +29,19 @@ Result<std::string> try_built_in_device(Host& host) {
   return tried.map([](const Reply&) { return std::string("starts, reads a page and takes a touch"); });
 }
 
+Result<std::string> check_xcode(const Xcode& xcode) {
+  const Path folder = TRY(xcode.developer_folder(Cancel()));
+  const std::string version = split(TRY(xcode.run({"xcodebuild", "-version"}, Cancel())).out, '\n')[0];
+  return fmt::format("{} at {}", escape(version), file_label(folder));
+}
+
+/// Input can fail while reading works, so a simulator also gets a key that types nothing.
+Result<std::string> try_ios_device(Host& host, const std::string& id) {
+  const std::string app = TRY(host.run({"app-state", "--device", id})).text;
+  TRY(is_simulator_id(id) ? host.run({"ios", "key", "shift", "--no-wait", "--quiet", "--device", id}) : Reply());
+  return split(app, '\n')[0] + (is_simulator_id(id) ? ", and accepts input" : "");
+}
+
 Result<Reply> run_doctor(Arguments& arguments, Host& host) {
   TRY(arguments.expect_no_words());
   if (arguments.has("--selftest")) {
@@ -39,6 +54,10 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
     const std::string detail = outcome ? *outcome : outcome.error().message;
     lines.push_back(fmt::format("{:4} {}: {}", outcome ? "ok" : needed ? "FAIL" : "-", name, detail));
     reply.data["checks"].push_back({{"name", name}, {"ok", outcome.has_value()}, {"detail", detail}});
+    if (!outcome && !outcome.error().hint.empty()) {
+      lines.push_back("     to mend it: " + outcome.error().hint);
+      reply.data["checks"].back()["hint"] = outcome.error().hint;
+    }
     if (!outcome && needed && !first_fault) {
       first_fault = outcome.error();
     }
@@ -47,11 +66,26 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
     return file_label(folder.parent_path());
   }));
   const Environment environment = device_environment();
-  const std::vector<AttachedDevice> phones = attached_devices(environment).value_or(std::vector<AttachedDevice>());
+  const std::vector<AttachedDevice> phones = attached_devices(environment).devices;
   const Result<Path> browser = browser_program(environment);
   report("browser", browser.map(file_label), phones.empty());
   report("adb", adb_program(environment).map(file_label), false);
+  const auto is_simulator = [](const AttachedDevice& phone) { return is_simulator_id(phone.id); };
+  if (Xcode(environment).xcrun()) {
+    const bool needed = std::ranges::any_of(phones, is_simulator);
+    report("xcode", check_xcode(Xcode(environment)), needed);
+    report("idb_companion", find_companion(environment).and_then([](const Path& program) {
+      return check_companion_age(program, Cancel());
+    }), needed);
+  }
   for (const AttachedDevice& phone : phones) {
+    if (is_simulator(phone)) {
+      report("accessibility", Simctl(Xcode(environment), phone.id).check_accessibility(Cancel()).map([&] { return "on in " + escape(phone.name); }));
+    }
+    if (platform_of(phone.id) == Platform::ios) {
+      report(phone.id, try_ios_device(host, phone.id));
+      continue;
+    }
     const Result<Reply> agent = host.run({"android", "init", "--device", phone.id});
     report(phone.id, agent.map([](const Reply& said) { return said.text; }),
            agent || agent.error().code != Code::unsupported);
@@ -71,7 +105,7 @@ std::vector<Command> doctor_commands() {
   return {{.name = "doctor",
            .summary = "Check that everything needed is there and works",
            .details =
-               "--selftest drives Android's Settings app, or a page in a browser of its own, and changes no setting.",
+               "--selftest drives a phone's Settings app, or a page in a browser of its own, and changes no setting.",
            .options = {{"--selftest", "", "Try every ability on the device, and print a table for a bug report"}},
            .local = run_doctor}};
 }

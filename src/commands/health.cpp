@@ -72,7 +72,10 @@ Result<Work> plan_logs(Arguments& arguments) {
     TRY(make_target(Target::Kind::label_regex, query.pattern));
   }
   return [query](Session& session) -> Result<Reply> {
-    TRY(ability<Health>(session.device(), "give logs", "read them with the platform's own tools"));
+    const auto* health = dynamic_cast<Health*>(&session.device());
+    if (health == nullptr || !health->has_logs()) {
+      return fail(Code::unsupported, "this device cannot give logs", "read them with the platform's own tools");
+    }
     return read_logs(session, query);
   };
 }

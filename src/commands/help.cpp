@@ -49,7 +49,7 @@ Exit 1, the screen said no:
   assertion_failed timeout app_crashed open_failed
 Exit 64, wrong usage: usage
 Exit 65, a file cannot be read: bad_input
-Exit 69, the device or the ability is not there: no_device device_unavailable unsupported sandbox system_error cancelled
+Exit 69, the device or the ability is not there: no_device device_unavailable stale_simulator unsupported sandbox system_error cancelled
 Exit 75, input may have been sent: outcome_unknown. Look at the screen before you try again.)"},
     {"app-protocol", R"(An app can tell tapsight what the screen does not. In a web page, each of these is optional:
   window.tapsight = {
@@ -59,11 +59,17 @@ Exit 75, input may have been sent: outcome_unknown. Look at the screen before yo
     release: () => { paused = false; showWaiting() },
   };
 An Android app adds kits/android to its debug build, and calls Tapsight.state, Tapsight.busy and Tapsight.updates.
+In an iOS simulator, tapsight app launch APP --state gives scroll offsets and exact waits with no change to the app.
+For values and holds, it answers the notifications in kits/ios/README.md.
 Then: tapsight assert state=cart.items --value 3)"},
     {"settings", R"(TAPSIGHT_DEVICE        The device to use.
 TAPSIGHT_BROWSER       The path of Chromium, Chrome or Edge, if it is not on PATH.
 TAPSIGHT_ADB           The path of adb, or off. ANDROID_SERIAL and ADB_SERVER_SOCKET work as they do for adb.
 TAPSIGHT_ANDROID_AGENT How long the idle agent keeps a device's UiAutomation connection (60s), or off.
+TAPSIGHT_XCRUN         The path of xcrun, or off. DEVELOPER_DIR works as it does for xcrun.
+TAPSIGHT_IDB_COMPANION The path of idb_companion, if it is not on PATH.
+TAPSIGHT_IOS_READER    bridge reads from inside the simulator: slower, but it sees Safari's pages.
+TAPSIGHT_WDA_URL       A WebDriverAgent: the way to an iPhone, and to a simulator's two-finger gestures.
 TAPSIGHT_HOME          The folder for all state. Agents with different ones stay apart.
 TAPSIGHT_CALLER        A name for this agent, when several share a device. Each gets its own differences.
 TAPSIGHT_IDLE_TIMEOUT  How long an unused device is kept (600s).

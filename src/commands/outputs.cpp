@@ -55,4 +55,13 @@ Result<Path> output_path(const Arguments& arguments, Host& host, std::string_vie
   return path;
 }
 
+Reply details_reply(const std::vector<std::pair<std::string, std::string>>& details) {
+  Reply reply;
+  for (const auto& [name, value] : details) {
+    reply.text += fmt::format("{}{}: {}", reply.text.empty() ? "" : "\n", name, escape(value));
+    reply.data[name] = value;
+  }
+  return reply;
+}
+
 }  // namespace tapsight

@@ -12,4 +12,7 @@ Result<Path> output_path(const Arguments& arguments, Host& host, std::string_vie
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);
 
+/// One line for each named fact.
+Reply details_reply(const std::vector<std::pair<std::string, std::string>>& details);
+
 }  // namespace tapsight

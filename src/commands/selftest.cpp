@@ -6,13 +6,15 @@
 #include <functional>
 
 #include "backends/catalog.hpp"
+#include "backends/ios/simctl.hpp"
 #include "base/text.hpp"
 #include "commands/help.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr const char* k_settings_app = "com.android.settings";
+constexpr const char* k_android_settings = "com.android.settings";
+constexpr const char* k_ios_settings = "com.apple.Preferences";
 
 /// It has what the checks use of a Settings app: a search field, and a long list whose rows open a page.
 constexpr std::string_view k_settings_page = R"(<meta name=viewport content=width=device-width><title>Settings</title>
@@ -74,7 +76,8 @@ class Selftest {
     std::vector<std::string> rows;
     for (auto entry = entries.begin(); entry + 1 < entries.end(); ++entry) {
       const std::string role = text_at(*entry, "role");
-      if ((role == "Cell" || role == "Link") && text_at(*(entry + 1), "role") != "Switch" &&
+      const bool wide_button = role == "Button" && number_at(member(*entry, "frame"), "width") > m_size.short_side() * 0.7;
+      if ((role == "Cell" || role == "Link" || (wide_button && m_first == k_ios_settings)) && text_at(*(entry + 1), "role") != "Switch" &&
           !text_at(*entry, "label").empty()) {
         rows.push_back(ref_of(*entry));
       }
@@ -97,7 +100,7 @@ class Selftest {
       const Json entries = TRY(run({"ui"})).data.at("entries");
       const auto search = std::ranges::find_if(entries, [](const Json& entry) {
         return member(entry, "aliases").contains("at") &&
-               fold(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos;
+               (text_at(entry, "role") == "TextField" || fold(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos);
       });
       if (search == entries.end()) {
         return fail(Code::unsupported, "this screen has no search field");
@@ -114,7 +117,7 @@ class Selftest {
  private:
   /// At its top, wherever the last check has left it.
   Result<Reply> reopen() {
-    return m_first == k_settings_app ? run({"app", "restart", m_first}) : run({"open", m_first});
+    return m_first.starts_with('/') ? run({"open", m_first}) : run({"app", "restart", m_first});
   }
 
   static std::string ref_of(const Json& entry) { return fmt::format("@{}", number_at(member(entry, "aliases"), "at")); }
@@ -151,16 +154,22 @@ Result<Reply> tabulate(std::string heading,
 }  // namespace
 
 Result<Reply> run_selftest(const std::string& device, Host& host) {
-  const bool android = platform_of(device) == Platform::android;
-  const std::string own = android ? device : fmt::format("web:selftest-{}", getpid());
+  const Platform platform = TRY(platform_of(device));
+  const bool phone = platform != Platform::web;
+  const std::string own = phone ? device : fmt::format("web:selftest-{}", getpid());
   std::string heading = fmt::format("{} on {}", version_text(), device);
-  const std::string first = android ? k_settings_app : (TRY(host.device_folder(own)) / "selftest.html").string();
+  const std::string first = platform == Platform::android ? k_android_settings
+                            : platform == Platform::ios   ? k_ios_settings
+                                                          : (TRY(host.device_folder(own)) / "selftest.html").string();
   Selftest test(own, first, host);
   std::string app_before;
-  if (android) {
-    heading += ": " + fmt::format("{}", fmt::join(split(TRY(test.run({"android", "info"})).text, '\n'), ", "));
-    const Result<Reply> agent = test.run({"android", "init"});
-    heading += "\n" + (agent ? agent->text : "stock commands: " + agent.error().message);
+  if (phone) {
+    const std::string details = TRY(test.run({std::string(platform_name(platform)), "info"})).text;
+    heading += fmt::format(": {}", fmt::join(split(details, '\n'), ", "));
+    if (platform == Platform::android) {
+      const Result<Reply> agent = test.run({"android", "init"});
+      heading += "\n" + (agent ? agent->text : "stock commands: " + agent.error().message);
+    }
     const Json state = TRY(test.run({"app-state"})).data;
     app_before = text_at(state, state.contains("inFront") ? "inFront" : "app");
   } else {
@@ -179,10 +188,10 @@ Result<Reply> run_selftest(const std::string& device, Host& host) {
                                               return test.accepted({"gesture", "pinch-out"});
                                             }},
                                            {"app state", [&] { return test.accepted({"app-state"}); }}});
-  if (!android) {
+  if (!phone) {
     std::ignore = host.stop(own);
     remove_path(first);
-  } else if (test.run({"app", "stop", first}) && app_before != first) {
+  } else if (test.run({"app", "stop", first}) && app_before != first && app_before != k_springboard) {
     std::ignore = test.run({"app", "launch", app_before, "--quiet"});
   }
   return table;

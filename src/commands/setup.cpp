@@ -14,8 +14,8 @@ Result<Reply> run_devices(Arguments& arguments, Host& host) {
   };
   std::map<std::string, AttachedDevice> devices;
   devices[std::string(k_built_in_device)] = browser(std::string(k_built_in_device), "stopped");
-  const Result<std::vector<AttachedDevice>> attached = attached_devices(device_environment());
-  for (const AttachedDevice& device : attached.value_or(std::vector<AttachedDevice>())) {
+  const Attached attached = attached_devices(device_environment());
+  for (const AttachedDevice& device : attached.devices) {
     devices[device.id] = device;
   }
   for (const DeviceStatus& device : TRY(host.devices())) {
@@ -33,9 +33,7 @@ Result<Reply> run_devices(Arguments& arguments, Host& host) {
                                      {"name", device.name},
                                      {"state", device.state}});
   }
-  if (!attached && value_in(device_environment(), "TAPSIGHT_ADB") != "off") {
-    lines.push_back(fmt::format("(no Android devices: {})", attached.error().message));
-  }
+  for (const std::string& remark : attached.remarks) { lines.push_back(fmt::format("({})", remark)); }
   reply.text = fmt::format("{}", fmt::join(lines, "\n"));
   return reply;
 }
@@ -93,8 +91,7 @@ std::vector<Command> setup_commands() {
       {.name = "devices",
        .summary = "List the devices",
        .details = "A command uses --device, else TAPSIGHT_DEVICE, else the one in use, else the only one attached.\nAn "
-                  "Android device goes by its adb serial. web is the built-in browser; web:NAME is another, with a "
-                  "profile of its own.",
+                  "Android device goes by its adb serial, and a simulator by its UDID. wda is the iPhone at TAPSIGHT_WDA_URL,\nand wda:URL another. web is the built-in browser; web:NAME is another, with a profile of its own.",
        .local = run_devices},
       {.name = "daemon",
        .synopsis = "status|stop|start",

@@ -46,6 +46,7 @@ std::vector<Command> app_commands();
 std::vector<Command> setup_commands();
 std::vector<Command> doctor_commands();
 std::vector<Command> android_commands();
+std::vector<Command> ios_commands();
 std::vector<Command> demo_commands();
 
 }  // namespace tapsight

@@ -2,7 +2,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "backends/catalog.hpp"
+#include "backends/ios/ios.hpp"
+#include "backends/ios/screen_recording.hpp"
 #include "base/text.hpp"
 #include "commands/outputs.hpp"
 #include "commands/table.hpp"
@@ -70,13 +74,13 @@ Result<Reply> recording_outcome(const Path& output, const Path& log) {
   const uintmax_t bytes = std::filesystem::file_size(output, missing);
   if (missing || bytes == 0 || !complaint.empty()) {
     return fail(Code::system_error,
-                fmt::format("ffmpeg could not write {}: {}", file_label(output), escape(cut(complaint, 400))),
+                fmt::format("the recorder could not write {}: {}", file_label(output), escape(cut(complaint, 400))),
                 "check the free space, and that ffmpeg can encode H.264");
   }
   return Reply{fmt::format("{} {} KB", file_label(output), (bytes + 999) / 1000), {{"path", output}, {"bytes", bytes}}};
 }
 
-// A recording in the background is wanted while its note, which holds the output's path, exists. ffmpeg holds its lock
+// A recording in the background is wanted while its note, which holds the output's path, exists. The recorder holds its lock
 // until the file is complete.
 
 Path note_path(const Path& folder) {
@@ -100,7 +104,7 @@ Result<Reply> stop_recording(const Arguments& arguments, Host& host) {
   const Cancel never;
   for (const Instant deadline = after(k_finishing_time); !try_recording_lock(folder); never.wait_until(after(10ms))) {
     if (passed(deadline)) {
-      return fail(Code::timeout, "ffmpeg is still writing " + file_label(*output), "the file is complete when it ends");
+      return fail(Code::timeout, "the recorder is still writing " + file_label(*output), "the file is complete when it ends");
     }
   }
   return recording_outcome(*output, folder / "recording.log");
@@ -119,22 +123,74 @@ Result<VideoSettings> read_video_settings(const Arguments& arguments, Host& host
   return settings;
 }
 
+Result<Fd> claim_recording(const Path& folder, const Path& output) {
+  Fd lock = try_recording_lock(folder);
+  if (!lock) {
+    return fail(Code::usage, "this device is being recorded already", "tapsight record-video stop");
+  }
+  TRY(write_file(note_path(folder), output.string()));
+  return lock;
+}
+
+Reply background_recording(const Path& output, Millis limit) {
+  return {fmt::format("recording to {}, for up to {:g} s; end it with: tapsight record-video stop", file_label(output),
+                      seconds(limit)),
+          {{"path", output}}};
+}
+
+Result<Reply> record_by_simctl(const Simctl& simctl, const Path& folder, const Path& output, Millis limit,
+                               bool background) {
+  TRY(simctl.finished_boot(60s, Cancel()));  // It would write an empty file, and call that success.
+  const Fd lock = TRY(claim_recording(folder, output));
+  const Path log_path = folder / "recording.log";
+  TRY(write_file(log_path, ""));
+  const auto run_recorder = [&](const Cancel& stop, int tell) {
+    Instant end;
+    const auto on_start = [&] {
+      end = after(limit);
+      write_all(tell, "!", after(1s));
+    };
+    const auto is_wanted = [&] { return !passed(end) && !stop.raised() && access(note_path(folder).c_str(), F_OK) == 0; };
+    return record_simulator(simctl, output, folder / "recorder.log", on_start, is_wanted);
+  };
+  if (!background) {
+    const Result<> recorded = run_recorder(cancel_on_signals(), -1);
+    remove_path(note_path(folder));
+    return recorded.and_then([&] { return recording_outcome(output, log_path); });
+  }
+  Pipe start = TRY(make_pipe());
+  TRY(fork_detached({-1, start.write.get(), -1, lock.get()}, [&] {
+    std::ignore = std::signal(SIGPIPE, SIG_IGN);
+    const Result<> recorded = run_recorder(cancel_on_signals(), STDOUT_FILENO);
+    return recorded || write_file(log_path, recorded.error().message) ? 0 : 1;
+  }));
+  start.write.close();
+  if (std::string sign; read_exactly(start.read.get(), 1, sign, after(k_finishing_time)) != Io::done) {
+    remove_path(note_path(folder));
+    return fail(Code::device_unavailable, read_file(log_path, size_t{1} << 20U).value_or(""),
+                "if a recording is stuck: tapsight ios reboot; with --fps, ffmpeg records instead");
+  }
+  return background_recording(output, limit);
+}
+
 Result<Reply> record(const Arguments& arguments, Host& host, bool background) {
   VideoSettings settings = TRY(read_video_settings(arguments, host));
   const Millis limit = TRY(arguments.duration("--duration", k_usual_video_limit, k_longest_video));
   const double scale = TRY(arguments.number("--scale", 1, 0.1, 1));
+  if (const std::string device = TRY(host.chosen_device(arguments));
+      is_simulator_id(device) && !settings.gif && !arguments.has("--fps") && scale == 1) {
+    return record_by_simctl(Simctl(Xcode(device_environment()), device), TRY(host.device_folder(device)),
+                            settings.output, limit, background);
+  }
   const Path ffmpeg = TRY(find_ffmpeg());
   Filming filming = TRY(begin_filming(arguments, host));
   const Size size = size_of(filming.frame).value_or(Size{});
   settings.size = {rounded(size.width * scale), rounded(size.height * scale)};
 
-  const Fd lock = try_recording_lock(filming.folder);
-  if (!lock) {
-    return fail(Code::usage, "this device is being recorded already", "tapsight record-video stop");
-  }
+  const Fd lock = TRY(claim_recording(filming.folder, settings.output));
   const Path log_path = filming.folder / "recording.log";
   const Fd log = open_file(log_path, O_WRONLY | O_CREAT | O_TRUNC);
-  TRY(write_file(note_path(filming.folder), settings.output.string()));
+  
   Pipe frames = TRY(make_pipe());
   const pid_t encoder =
       TRY(spawn({encoder_arguments(ffmpeg, settings), {frames.read.get(), -1, log.get(), lock.get()}}));
@@ -145,9 +201,7 @@ Result<Reply> record(const Arguments& arguments, Host& host, bool background) {
       send_frames(filming, STDOUT_FILENO, settings.frames_a_second, limit, is_wanted);
       return 0;
     }));
-    return Reply{fmt::format("recording to {}, for up to {:g} s; end it with: tapsight record-video stop",
-                             file_label(settings.output), seconds(limit)),
-                 {{"path", settings.output}}};
+    return background_recording(settings.output, limit);
   }
   send_frames(filming, frames.write.get(), settings.frames_a_second, limit, is_wanted);
   frames.write.close();
@@ -187,7 +241,7 @@ std::vector<Command> video_commands() {
        .synopsis = "[start|stop]",
        .summary = "Record an MP4 or a GIF, for people to watch",
        .details = "start returns at once, and other commands run as usual until stop. Without a verb it records "
-                  "until\n--duration is up or a signal comes. It needs ffmpeg.",
+                  "until\n--duration is up or a signal comes. It needs ffmpeg, but for a simulator's plain MP4.",
        .options = {{"--output", "PATH", "An .mp4 or .gif file, or a folder"},
                    {"--format", "NAME", "mp4 or gif"},
                    {"--duration", "TIME", "Stop after this long (10m)"},

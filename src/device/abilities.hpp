@@ -20,6 +20,9 @@ class Ability {
 /// Knows from the inside when the screen has come to rest. Without it, the engine waits for equal trees.
 class Stillness : public Ability {
  public:
+  /// False while it has nothing on the inside to ask.
+  virtual bool knows_stillness(const Cancel& /*cancel*/) { return true; }
+
   /// At the deadline it reads anyway, and says why the screen is unsettled.
   virtual Result<Reading> read_when_still(const ReadRequest& request, bool after_input, Instant deadline,
                                           const Cancel& cancel) = 0;
@@ -54,6 +57,15 @@ class Apps : public Ability {
   virtual Result<> change_app(const AppChange& change, const Cancel& cancel) = 0;
 };
 
+/// Puts the state kit into an app that was built without it.
+class KitLoader : public Ability {
+ public:
+  virtual Result<> prepare_kit(const Cancel& cancel) = 0;
+
+  /// Once it is prepared. The next `open` must start an app that is not running.
+  virtual void load_kit_on_open() = 0;
+};
+
 class Clipboard : public Ability {
  public:
   /// Puts the text on the clipboard and pastes it at the focus.
@@ -82,6 +94,9 @@ class Health : public Ability {
   /// What has come since the last call, oldest first.
   virtual std::vector<Report> take_reports() = 0;
   virtual Result<RunningApp> foreground_app(const Cancel& cancel) = 0;
+
+  /// Whether the app's log is among the reports.
+  virtual bool has_logs() const { return true; }
 };
 
 /// Pauses the app's live updates.

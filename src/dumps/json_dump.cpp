@@ -58,20 +58,6 @@ bool truth(const Json& object, std::initializer_list<const char*> keys, bool fal
   return value.empty() ? fallback : value != "0" && value != "false";
 }
 
-/// The text form "{{x, y}, {w, h}}" comes before `rect`, which some tools rescale to pixels.
-Rect frame_of(const Json& element) {
-  std::string text = scalar(element, {"AXFrame", "frame"});
-  std::erase_if(text, [](char c) { return c == '{' || c == '}' || c == ' '; });
-  if (const std::vector<std::string> parts = split(text, ','); parts.size() == 4) {
-    const auto number = [&](size_t i) { return parse_number(parts[i]).value_or(0); };
-    return {number(0), number(1), number(2), number(3)};
-  }
-  const Json& rect = member(element, member(element, "frame").is_object() ? "frame" : "rect");
-  const Json& origin = rect.contains("origin") ? rect["origin"] : rect;
-  const Json& size = rect.contains("size") ? rect["size"] : rect;
-  return {number_at(origin, "x"), number_at(origin, "y"), number_at(size, "width"), number_at(size, "height")};
-}
-
 /// sim-use's own `entries` have a role and a frame too, but no type.
 bool is_element(const Json& value) {
   const bool typed = !scalar(value, {"type", "_type"}).empty() || text_at(value, "role").starts_with("AX") ||
@@ -128,6 +114,20 @@ Result<> add_nodes(Tree& tree, const Json& element, int parent, int level) {
 
 }  // namespace
 
+/// The text form "{{x, y}, {w, h}}" comes before `rect`, which some tools rescale to pixels.
+Rect frame_of(const Json& element) {
+  std::string text = scalar(element, {"AXFrame", "frame"});
+  std::erase_if(text, [](char c) { return c == '{' || c == '}' || c == ' '; });
+  if (const std::vector<std::string> parts = split(text, ','); parts.size() == 4) {
+    const auto number = [&](size_t i) { return parse_number(parts[i]).value_or(0); };
+    return {number(0), number(1), number(2), number(3)};
+  }
+  const Json& rect = member(element, member(element, "frame").is_object() ? "frame" : "rect");
+  const Json& origin = rect.contains("origin") ? rect["origin"] : rect;
+  const Json& size = rect.contains("size") ? rect["size"] : rect;
+  return {number_at(origin, "x"), number_at(origin, "y"), number_at(size, "width"), number_at(size, "height")};
+}
+
 Result<Tree> parse_json_dump(std::string_view text, size_t start) {
   const size_t end = TRY(find_end(text, start));
   if (const size_t next = text.find_first_not_of(" \t\r\n", end);
@@ -148,14 +148,18 @@ Result<Tree> parse_json_dump(std::string_view text, size_t start) {
   if (is_xml(*root)) {
     return parse_xml_dump(root->get_ref<const std::string&>(), 0);
   }
+  return tree_of_elements(*root);
+}
+
+Result<Tree> tree_of_elements(const Json& elements) {
   Tree tree;
-  if (root->is_array()) {
-    for (const Json& element : *root) {
+  if (elements.is_array()) {
+    for (const Json& element : elements) {
       // A flat list has the application first, and all the rest belong to it.
       TRY(add_nodes(tree, element, !tree.nodes.empty() && tree.nodes[0].role == Role::window ? 0 : -1, 1));
     }
   } else {
-    TRY(add_nodes(tree, *root, -1, 1));
+    TRY(add_nodes(tree, elements, -1, 1));
   }
   complete_ios_tree(tree);
   return tree;

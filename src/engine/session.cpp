@@ -79,8 +79,7 @@ void Session::mark_shown(const View& view) {
   m_memory.journal.drop_toasts_on(view.screen);
 }
 
-template <typename Send>
-Result<> Session::send(Send send) {
+Result<> Session::send(const std::function<Result<>()>& send) {
   if (m_cancel->raised()) {
     return fail(Code::cancelled, "cancelled");
   }

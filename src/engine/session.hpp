@@ -65,7 +65,10 @@ class Session {
   /// Opens a URL or an app, after which the caller is shown the whole screen.
   Result<> open(const std::string& what);
 
-  /// Whether this command has sent any input.
+  /// Input that only one platform has.
+Result<> send(const std::function<Result<>()>& send);
+
+/// Whether this command has sent any input.
   Sent sent() const { return m_sent; }
 
   /// Where a finger is being held down, if one is.
@@ -87,8 +90,7 @@ class Session {
   void collect_reports();
 
  private:
-  template <typename Send>
-  Result<> send(Send send);
+  
   void tend();
 
   std::unique_ptr<Device> m_device;

@@ -45,6 +45,20 @@ Image resample(const Image& image, const Rect& part, Size size) {
   return made;
 }
 
+Image turned(const Image& image, int quarters) {
+  const auto [width, height] = image.size;
+  Image out(quarters % 2 == 0 ? Size{width, height} : Size{height, width});
+  for (int y = 0; y < out.size.height; ++y) {
+    for (int x = 0; x < out.size.width; ++x) {
+      out.at(x, y) = quarters == 1   ? image.at(width - 1 - y, x)
+                     : quarters == 2 ? image.at(width - 1 - x, height - 1 - y)
+                     : quarters == 3 ? image.at(y, height - 1 - x)
+                                     : image.at(x, y);
+    }
+  }
+  return out;
+}
+
 void fill(Image& image, const Rect& area, Colour colour) {
   const Rect inside = area.intersect(image.bounds());
   for (int y = rounded(inside.y); y < rounded(inside.bottom()); ++y) {

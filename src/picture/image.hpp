@@ -32,6 +32,9 @@ struct Image {
 /// Part of an image at another size. Each new pixel is the mean of the area that it covers.
 Image resample(const Image& image, const Rect& part, Size size);
 
+/// Turned anticlockwise.
+Image turned(const Image& image, int quarters);
+
 /// What falls outside the image is left out.
 void fill(Image& image, const Rect& area, Colour colour);
 void draw_box(Image& image, const Rect& box, int thickness, Colour colour);

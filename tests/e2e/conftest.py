@@ -5,7 +5,9 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from android.device import AndroidDevice  # noqa: E402
-from harness import AndroidPhone, Phone  # noqa: E402
+from harness import AndroidPhone, IosPhone, Phone  # noqa: E402
+from ios.device import IosDevice  # noqa: E402
+from ios.simulator import UDID  # noqa: E402
 from pages import Site, write_offline_browser  # noqa: E402
 
 
@@ -61,6 +63,32 @@ def android(tmp_path, browser, site, android_device):
 def stock(android):
     android.env["TAPSIGHT_ANDROID_AGENT"] = "off"
     return android
+
+
+@pytest.fixture(scope="session")
+def ios_device(tmp_path_factory):
+    device = IosDevice(tmp_path_factory.mktemp("ios"))
+    yield device
+    device.stop()
+
+
+@pytest.fixture
+def simulator(tmp_path, browser, site, ios_device):
+    """The iOS test device on its timeline, and a home in which nothing runs yet."""
+    ios_device.reset()
+    own = IosPhone(tmp_path / "home", browser, site, ios_device, UDID)
+    yield own
+    own.call("daemon", "stop", "--all")
+
+
+@pytest.fixture
+def runner(simulator):
+    simulator.env["TAPSIGHT_DEVICE"] = "wda"
+    return simulator
+
+
+def pytest_addoption(parser):
+    parser.addoption("--rotation", help="Run all the shared iOS tests in this one. By default they take turns.")
 
 
 @pytest.hookimpl(tryfirst=True)

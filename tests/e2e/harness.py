@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import websocket
 
+from ios.simulator import PERCH
 from pages import ROOT
 
 BINARY = Path(os.environ.get("TAPSIGHT_BINARY", ROOT / "build/tapsight")).resolve()
@@ -52,6 +53,7 @@ class Phone:
             key: value for key, value in os.environ.items() if not key.startswith(("TAPSIGHT_", "ANDROID_", "ADB_"))
         }
         self.env |= {"TAPSIGHT_HOME": str(home), "TAPSIGHT_BROWSER": str(browser), "TAPSIGHT_ADB": "off"}
+        self.env["TAPSIGHT_XCRUN"] = "off"
 
     def start(self, *words, env=None, binary=BINARY, **options):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -150,3 +152,25 @@ class AndroidPhone(Phone):
 
     def page(self, expression):
         return self.device.web.evaluate(expression)
+
+
+class IosPhone(Phone):
+    """One TAPSIGHT_HOME, and the iOS test device: through the companion, or as `wda` through WebDriverAgent."""
+
+    def __init__(self, home, browser, site, device, name):
+        super().__init__(home, browser, site)
+        self.device = device
+        self.sim = device.simulator
+        self.faults = self.sim.faults
+        self.env |= device.settings | {"TAPSIGHT_DEVICE": name}
+
+    def sample(self, live=0):
+        outline = self("app", "launch", PERCH, "--state")
+        return self("open", f"perch://home?live={live}") if live else outline
+
+    def show(self, body):
+        self("open", "perch://web?url=" + quote(self.site.add(RECORDER + body), safe=""), "--quiet", "--no-wait")
+        return self("ui")
+
+    def page(self, expression):
+        return self.sim.screen.tab.evaluate(expression)

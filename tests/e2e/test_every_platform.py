@@ -1,4 +1,4 @@
-"""The same tasks on the sample app: in the browser, and on Android by the agent and by the stock commands."""
+"""The same tasks on the sample app: in the browser, on Android by two routes, and on iOS by two."""
 
 import pytest
 from PIL import Image
@@ -11,15 +11,20 @@ WEB_RECORD = """({
   form: Object.fromEntries([...byId("profile-form").elements].map((e) => [e.labels?.[0]?.firstChild.data?.trim(), e.value])),
 })"""
 
-everywhere = pytest.mark.parametrize("app", ["phone", "android", "stock"], indirect=True)
-with_all_abilities = pytest.mark.parametrize("app", ["phone", "android"], indirect=True)
+ROTATIONS = ["landscape-left", "portrait-upside-down", "landscape-right", "portrait"]
+
+everywhere =  pytest.mark.parametrize("app", ["phone", "android", "stock", "simulator", "runner"], indirect=True)
+with_all_abilities = pytest.mark.parametrize("app", ["phone", "android", "simulator", "runner"], indirect=True)
 
 
 @pytest.fixture
 def app(request):
     device = request.getfixturevalue(request.param)
-    if request.param == "phone":
+    if request.param not in ("android", "stock"):
         device.record = lambda: device.page(WEB_RECORD)
+    if request.param in ("simulator", "runner"):
+        turn = [name for name in globals() if name.startswith("test_")].index(request.node.originalname)
+        device.sim.screen.turn(request.config.getoption("--rotation") or ROTATIONS[(turn + len(request.param)) % 4])
     device.outline = device.sample()
     return device
 
@@ -131,7 +136,7 @@ def test_a_hold_keeps_new_posts_waiting(app):
 @everywhere
 def test_targets_and_pictures_are_right_in_every_rotation(app):
     """Report 8."""
-    for name in ["landscape-left", "portrait-upside-down", "landscape-right", "portrait"]:
+    for name in ROTATIONS:
         app("orientation", name, "--quiet")
         screen = app.data("ui")["screen"]
         assert (screen["width"] > screen["height"]) == name.startswith("landscape")

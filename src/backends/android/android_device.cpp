@@ -3,7 +3,8 @@
 #include <re2/re2.h>
 
 #include "backends/android/agent_route.hpp"
-#include "backends/android/filming.hpp"
+#include "backends/android/frames.hpp"
+#include "backends/saved_state.hpp"
 #include "backends/android/logcat.hpp"
 #include "backends/android/packages.hpp"
 #include "backends/android/stock_route.hpp"
@@ -20,16 +21,9 @@ namespace {
 constexpr int k_oldest_api = 26;
 constexpr double k_usual_slop = 8;
 constexpr Millis k_usual_agent_idle = 60s;
-constexpr int k_state_version = 1;
 
-Path state_path(const Path& folder) {
-  return folder / "android.json";
-}
-
-/// Null if there is none, or if a release that saved something else wrote it.
-Json saved_state(const Path& folder) {
-  Json saved = parse_json(read_file(state_path(folder), size_t{1} << 20U).value_or(""));
-  return member(saved, "version") == k_state_version ? saved : Json();
+SavedState android_state(const Path& folder) {
+  return {folder / "android.json", 1};
 }
 
 /// The settings that a device keeps while it is in use.
@@ -58,7 +52,7 @@ class AndroidDevice final : public Device,
         m_stock(m_adb),
         m_web(m_adb),
         m_agent_is_off(agent_idle == 0ms) {
-    if (const Json saved = saved_state(m_folder); !saved.is_null()) {
+    if (const Json saved = android_state(m_folder).load(); !saved.is_null()) {
       saved.at("agent").get_to(m_agent.socket);
       saved.at("agent_failed").get_to(m_agent_failed);
       saved.at("boot").get_to(m_boot_id);
@@ -112,7 +106,7 @@ class AndroidDevice final : public Device,
 
   void shut_down() override {
     stop_filming();
-    remove_path(state_path(m_folder));
+    android_state(m_folder).remove();
     if (m_agent.ping(Cancel()).value_or(false)) {
       std::ignore = stop_agents(m_adb);
     }
@@ -223,7 +217,7 @@ class AndroidDevice final : public Device,
     return crashed.empty() || crashed == front.id ? front : RunningApp{crashed, "crashed", front.id};
   }
 
-  Result<> hold_updates(Millis duration, const Cancel& cancel) override { return control_updates(duration, cancel); }
+  Result<> hold_updates(Millis duration, const Cancel& cancel) override { return control_updates(std::max(duration, 1ms), cancel); }
   Result<> release_updates(const Cancel& cancel) override { return control_updates(0ms, cancel); }
 
   Result<Orientation> orientation() override {
@@ -244,7 +238,7 @@ class AndroidDevice final : public Device,
 
   Result<> start_filming(FrameSink sink) override {
     TRY(read({}, Cancel()));
-    m_filming.emplace(m_adb, uses_agent() ? m_agent.socket : "", 1 / m_display.density, std::move(sink));
+    m_filming.emplace(android_frames(m_adb, uses_agent() ? m_agent.socket : "", 1 / m_display.density), std::move(sink));
     return {};
   }
 
@@ -279,9 +273,7 @@ class AndroidDevice final : public Device,
   int natural_turns() const { return (m_display.size.x > m_display.size.y) == (m_display.rotation % 2 == 0) ? 1 : 0; }
 
   void save() {
-    const Json state = {{"version", k_state_version},     {"settings", m_settings}, {"agent", m_agent.socket},
-                        {"agent_failed", m_agent_failed}, {"boot", m_boot_id},      {"log", m_log.sieve.progress}};
-    std::ignore = write_file(state_path(m_folder), json_line(state));
+    android_state(m_folder).save({{"agent", m_agent.socket}, {"agent_failed", m_agent_failed}, {"boot", m_boot_id}, {"log", m_log.sieve.progress}}, m_settings);
   }
 
   Result<BootFacts> facts_of_known_device() {
@@ -299,7 +291,7 @@ class AndroidDevice final : public Device,
     }
     m_unplugged = is_missing();
     if (m_unplugged) {
-      remove_path(state_path(m_folder));
+      android_state(m_folder).remove();
       facts.error().message = m_adb.serial() + " has been unplugged or shut down";
     }
     return facts;
@@ -391,29 +383,17 @@ class AndroidDevice final : public Device,
 }  // namespace
 
 bool android_is_in_use(const Path& folder) {
-  return std::filesystem::exists(state_path(folder));
+  return android_state(folder).exists();
 }
 
 Result<> check_android_settings(const Path& folder, const Environment& environment) {
-  const Json saved = saved_state(folder);
-  for (const auto& [name, value] : lasting_settings(environment)) {
-    if (const std::string kept = text_at(member(saved, "settings"), name.c_str()); !saved.is_null() && kept != value) {
-      return fail(Code::usage, fmt::format("the device is in use with {}={}", name, quote(kept)),
-                  "let go of it first: tapsight daemon stop");
-    }
-  }
-  return {};
+  return android_state(folder).check(lasting_settings(environment));
 }
 
 Result<std::unique_ptr<Device>> open_android_device(const std::string& serial, const Path& folder,
                                                     const Environment& environment) {
   if (environment.empty()) {
-    const Json saved = saved_state(folder);
-    if (saved.is_null()) {
-      remove_path(state_path(folder));
-      return fail(Code::no_device, serial + " is not in use");
-    }
-    return std::make_unique<AndroidDevice>(folder, serial, saved.at("settings").get<Environment>(), 0ms);
+    return std::make_unique<AndroidDevice>(folder, serial, TRY(android_state(folder).settings()), 0ms);
   }
   const std::string setting = value_in(environment, "TAPSIGHT_ANDROID_AGENT");
   const std::optional<Millis> idle = setting.empty()    ? k_usual_agent_idle

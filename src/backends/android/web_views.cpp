@@ -18,7 +18,7 @@ Result<Json> ask_devtools(const Adb& adb, const std::string& socket, const std::
   if (!stream.socket()) {
     return fail(Code::device_unavailable, "its DevTools socket has closed");
   }
-  return http_get(std::move(stream.socket()), path, after(k_devtools_time)).map(parse_json);
+  return http_get(stream.socket(), path, after(k_devtools_time)).map(parse_json);
 }
 
 /// A WebView's socket is named for its process. A browser's has only a name of its own.

@@ -95,24 +95,51 @@ class BeastSocket final : public WebSocket {
 
 }  // namespace
 
-Result<std::string> http_get(Fd stream, const std::string& path, Instant deadline) {
-  asio::io_context loop;
-  Socket socket(loop.get_executor(), asio::ip::tcp::v4(), stream.release());
-  beast::http::request<beast::http::empty_body> request(beast::http::verb::get, path, 11);
-  request.set(beast::http::field::host, k_host);
-  beast::error_code error;
-  beast::http::write(socket, request, error);
+Io http_exchange(const Fd& stream, const HttpRequest& request, HttpResponse& response, Instant deadline,
+                 const Cancel* cancel) {
+  const std::string head = fmt::format(
+      "{} {} HTTP/1.1\r\nHost: {}\r\n{}\r\n", request.method, request.path, request.host,
+      request.json.empty() ? "" : fmt::format("Content-Type: application/json; charset=utf-8\r\nContent-Length: {}\r\n", request.json.size()));
+  if (const Io io = write_all(stream.get(), head + request.json, deadline); io != Io::done) {
+    return io;
+  }
+  beast::http::response_parser<beast::http::string_body> parser;
+  parser.body_limit(k_largest_message);
+  parser.header_limit(65536);
+  parser.eager(true);
   beast::flat_buffer buffer;
-  beast::http::response<beast::http::string_body> response;
-  Outcome outcome;
-  beast::http::async_read(socket, buffer, response, Record{&outcome});
-  if (run_until_done(loop, outcome, deadline) != Io::done) {
-    return http_failure(path, outcome);
+  while (!parser.is_done()) {
+    if (const Io io = wait_readable(stream.get(), deadline, cancel); io != Io::done) {
+      return io;
+    }
+    const asio::mutable_buffer room = buffer.prepare(65536);
+    const ssize_t count = read(stream.get(), room.data(), room.size());
+    beast::error_code error;
+    if (count > 0) {
+      buffer.commit(count);
+      buffer.consume(parser.put(buffer.data(), error));
+    } else if (count == 0 && parser.is_header_done()) {
+      parser.put_eof(error);
+    } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+      return Io::closed;
+    }
+    if (error && error != beast::http::error::need_more) {
+      return error == beast::http::error::body_limit ? Io::too_large : Io::closed;
+    }
   }
-  if (response.result() != beast::http::status::ok) {
-    return fail(Code::device_unavailable, fmt::format("{} gave status {}", path, response.result_int()));
+  response = {parser.get().result_int(), std::move(parser.get().body())};
+  return Io::done;
+}
+
+Result<std::string> http_get(const Fd& stream, const std::string& path, Instant deadline) {
+  HttpResponse response;
+  if (http_exchange(stream, {"GET", k_host, path}, response, deadline) != Io::done) {
+    return http_failure(path, std::nullopt);
   }
-  return std::move(response.body());
+  if (response.status != 200) {
+    return fail(Code::device_unavailable, fmt::format("{} gave status {}", path, response.status));
+  }
+  return std::move(response.body);
 }
 
 Result<std::unique_ptr<WebSocket>> WebSocket::open(Fd stream, const std::string& path, Instant deadline) {

@@ -9,8 +9,24 @@ namespace tapsight {
 
 // HTTP and WebSocket clients over a stream that is already connected, such as one that adb carries to a device.
 
+struct HttpRequest {
+  std::string method;
+  std::string host;
+  std::string path;
+  std::string json;  ///< The body.
+};
+
+struct HttpResponse {
+  unsigned status = 0;
+  std::string body;
+};
+
+/// What is not HTTP counts as a closed stream.
+Io http_exchange(const Fd& stream, const HttpRequest& request, HttpResponse& response, Instant deadline,
+                 const Cancel* cancel = nullptr);
+
 /// The body of a successful GET.
-Result<std::string> http_get(Fd stream, const std::string& path, Instant deadline);
+Result<std::string> http_get(const Fd& stream, const std::string& path, Instant deadline);
 
 class WebSocket {
  public:

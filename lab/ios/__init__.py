@@ -1,0 +1,1 @@
+"""The iOS test device: README.md."""

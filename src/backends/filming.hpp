@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <thread>
+
+#include "device/abilities.hpp"
+#include "picture/image.hpp"
+
+namespace tapsight {
+
+/// Takes pictures one after another, on a thread of its own, for as long as it exists.
+class Filming {
+ public:
+  /// Gives one JPEG. It must use a link of its own.
+  using Take = std::function<Result<std::string>(const Cancel& stop)>;
+
+  Filming(Take take, Camera::FrameSink sink);
+  Filming(const Filming&) = delete;
+  Filming& operator=(const Filming&) = delete;
+  ~Filming();
+
+ private:
+  Cancel m_stop;
+  std::thread m_thread;
+};
+
+/// A whole picture as a frame of a film.
+Result<std::string> scaled_jpeg(const Image& picture, double scale);
+
+}  // namespace tapsight

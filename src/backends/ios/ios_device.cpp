@@ -1,0 +1,208 @@
+#include "backends/ios/ios_device.hpp"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+#include <unistd.h>
+
+#include "backends/ios/state_kit.hpp"
+#include "base/text.hpp"
+#include "gesture/paths.hpp"
+
+namespace tapsight {
+namespace {
+
+/// An address has room for 103 bytes.
+constexpr size_t k_longest_socket_folder = 85;
+constexpr Millis k_kit_patience = 1500ms;
+
+Path kit_socket(const IosPlace& place) {
+  return place.sockets / "kit.sock";
+}
+
+}  // namespace
+
+SavedState ios_state(const Path& folder) {
+  return {folder / "ios.json", 1};
+}
+
+Result<Path> short_way_to(const Path& folder) {
+  if (folder.native().size() <= k_longest_socket_folder) {
+    return folder;
+  }
+  const Path links = fmt::format("/tmp/tapsight-links-{}", geteuid());
+  TRY(ensure_private_directory(links, geteuid(), 0077));
+  const Path link = links / fmt::format("{:016x}", hash_text(folder.native()));
+  return symlink(folder.c_str(), link.c_str()) == 0 || errno == EEXIST ? Result<Path>(link)
+                                                                       : fail_errno("make " + file_label(link), errno);
+}
+
+Failure not_installed(const std::string& app, const std::vector<std::string>& installed) {
+  const std::string near = nearest_word(app, installed);
+  return fail(Code::open_failed, quote(cut(app, 100)) + " is not installed",
+              near.empty() ? "give a bundle id: tapsight app list --all" : "did you mean " + escape(near));
+}
+
+IosDevice::IosDevice(IosPlace place)
+    : saved(ios_state(place.folder).load()),
+      front(text_at(saved, "front")),
+      crashed(text_at(saved, "crashed")),
+      m_place(std::move(place)),
+      m_kit_app(text_at(saved, "kit")) {}
+
+void IosDevice::save() {
+  saved["front"] = front;
+  saved["crashed"] = crashed;
+  saved["kit"] = m_kit_app;
+  gather_state();
+  ios_state(m_place.folder).save(saved, m_place.lasting_settings);
+}
+
+void IosDevice::report(Report::Kind kind, std::string text) {
+  m_reports.push_back({kind, kind == Report::Kind::crash ? Report::Level::error : Report::Level::info, std::move(text)});
+}
+
+std::vector<Report> IosDevice::take_reports() {
+  return std::exchange(m_reports, {});
+}
+
+void IosDevice::lose_device() {
+  m_lost = true;
+  ios_state(m_place.folder).remove();
+}
+
+bool IosDevice::idle(Instant until, const Cancel& wake) {
+  wake.wait_until(until);
+  return !m_lost;
+}
+
+void IosDevice::shut_down() {
+  stop_filming();
+  lose_device();
+  if (m_place.sockets != m_place.folder) {
+    unlink(m_place.sockets.c_str());
+  }
+}
+
+void IosDevice::hand_over(Millis /*patience*/) {
+  stop_filming();
+  m_lost ? shut_down() : save();
+}
+
+Traits IosDevice::traits() const {
+  return {.touch_slop = 10, .least_travel = 2, .eased_drags = true};
+}
+
+/// Null unless the app that has the kit is in front. One in the background is frozen, and would not answer.
+Json IosDevice::ask_kit(const Json& request, Millis patience, const Cancel& cancel) const {
+  return !m_kit_app.empty() && m_kit_app == front ? ask_state_kit(kit_socket(m_place), request, patience, cancel)
+                                                  : Json();
+}
+
+Result<Reading> IosDevice::read(const ReadRequest& request, const Cancel& cancel) {
+  if (!request.css.empty()) {
+    return fail(Code::unsupported, "css= does not reach web content on iOS", "use a label or a ref: tapsight ui");
+  }
+  Json application = TRY(read_application(cancel));
+  const Json kit = ask_kit({{"do", "state"}}, k_kit_patience, cancel);
+  Reading reading{TRY(tree_from(std::move(application), member(kit, "scrollers"), cancel)), text_at(kit, "unsettled"),
+                  false, AppState::from(kit)};
+  m_screen = reading.tree.screen;
+  reading.tree.page = front;
+  return reading;
+}
+
+bool IosDevice::knows_stillness(const Cancel& cancel) {
+  return flag_at(ask_kit({{"do", "state"}}, k_kit_patience, cancel), "active");
+}
+
+Result<Reading> IosDevice::read_when_still(const ReadRequest& request, bool after_input, Instant deadline,
+                                           const Cancel& cancel) {
+  for (bool waits = after_input;; waits = true) {
+    const Millis left = time_left(deadline);
+    const Json settled =
+        waits ? ask_kit({{"do", "settle"}, {"ms", left.count()}}, left + k_kit_patience, cancel) : Json();
+    Reading reading = TRY(read(request, cancel));
+    if (const std::string cause = reading.app.busy ? "the app says that it is busy" : text_at(settled, "unsettled");
+        !cause.empty()) {
+      reading.unsettled = cause;
+    }
+    // One sample misses motion that has no animation object, so the engine is to watch its target.
+    reading.restless = settled.is_null();
+    if (reading.unsettled.empty() || passed(deadline) || cancel.raised()) {
+      return reading;
+    }
+  }
+}
+
+Result<> IosDevice::press(Key key, const Cancel& cancel) {
+  if (key != Key::back) {
+    return press_key(key, cancel);
+  }
+  // iOS has no such button. A swipe from the left edge is how its users go back.
+  const Rect area = TRY(read({}, cancel)).tree.screen;
+  const double y = area.centre().y;
+  return touch(lines_path({{{1, y}, {area.width * 0.8, y}}}, 300ms, smooth_steps(300ms)), cancel);
+}
+
+Result<> IosDevice::prepare_kit(const Cancel& cancel) {
+  TRY(check_kit_can_load(cancel));
+  m_kit_variables = TRY(build_state_kit(Xcode(m_place.environment), m_place.folder, kit_socket(m_place), cancel));
+  return {};
+}
+
+Result<> IosDevice::open(const std::string& what, const Cancel& cancel) {
+  const Environment variables = std::exchange(m_next_variables, {});
+  if (what.starts_with("file:")) {
+    return fail(Code::unsupported, "the device cannot see this machine's files", "serve it, or add --device web");
+  }
+  const bool link = RE2::PartialMatch(what, R"(^[a-zA-Z][\w+.-]*:)");
+  if (!link && !RE2::FullMatch(what, R"(\w[\w.-]*)")) {
+    return not_installed(what, {});
+  }
+  TRY(link ? open_url(what, cancel) : launch(what, variables, cancel));
+  crashed.clear();
+  if (!variables.empty()) {
+    m_kit_app = what;
+    for (const Instant deadline = after(5s); !ask_state_kit(kit_socket(m_place), {{"do", "state"}}, 5s, cancel).is_object();) {
+      if (passed(deadline) || !cancel.wait_until(after(50ms))) {
+        report(Report::Kind::note, "the state kit does not answer from inside the app");
+        break;
+      }
+    }
+  }
+  save();
+  return {};
+}
+
+Result<> IosDevice::control_updates(const Json& request, const Cancel& cancel) {
+  const Json kit = ask_kit(request, 5s, cancel);
+  if (const std::string fault = text_at(kit, "fault"); !fault.empty()) {
+    return fail(Code::app_crashed, "the app's kit failed with " + quote(cut(fault, 200)), "tapsight logs");
+  }
+  if (kit.is_null()) {
+    return fail(Code::unsupported, "the app runs without the state kit",
+                fmt::format("tapsight app launch {} --state", front.empty() ? "APP" : shell_word(front)));
+  }
+  return flag_at(kit, "holds")
+             ? Result<>()
+             : fail(Code::unsupported, "this app cannot hold its updates", "tapsight help app-protocol");
+}
+
+Result<> IosDevice::hold_updates(Millis duration, const Cancel& cancel) {
+  return control_updates({{"do", "hold"}, {"ms", duration.count()}}, cancel);
+}
+
+Result<> IosDevice::release_updates(const Cancel& cancel) {
+  return control_updates({{"do", "release"}}, cancel);
+}
+
+Result<> IosDevice::start_filming(FrameSink sink) {
+  m_filming.emplace(TRY(frame_source()), std::move(sink));
+  return {};
+}
+
+void IosDevice::stop_filming() {
+  m_filming.reset();
+}
+
+}  // namespace tapsight

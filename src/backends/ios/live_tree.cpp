@@ -1,0 +1,249 @@
+#include "backends/ios/live_tree.hpp"
+
+#include <algorithm>
+
+#include "dumps/json_dump.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Bars and the scrollers of a whole screen are no deeper than this.
+constexpr int k_layout_levels = 6;
+/// Neither reader goes as deep.
+constexpr int k_deepest_element = 100;
+constexpr double k_tallest_bar = 150;
+constexpr double k_tallest_status_bar = 62;
+
+bool has_trait(const Json& element, const char* trait) {
+  const Json& traits = member(element, "traits");
+  return std::find(traits.begin(), traits.end(), trait) != traits.end();
+}
+
+Json made_element(const char* type, const Rect& frame, Json children = Json::array()) {
+  return {{"type", type}, {"frame", frame}, {"children", std::move(children)}};
+}
+
+Json& children_of(Json& element) {
+  Json& children = element["children"];
+  return children.is_array() ? children : children = Json::array();
+}
+
+/// It follows the keyboard's focus, which `focused` may not.
+void mark_editing(Json& element, int level) {
+  if (!element.is_object() || level > k_deepest_element) {
+    return;
+  }
+  if (has_trait(element, "IsEditing")) {
+    element["focused"] = true;
+  }
+  if (has_trait(element, "TextEntry") && text_at(element, "type") == "GenericElement") {
+    element["type"] = "TextField";
+  }
+  for (Json& child : children_of(element)) {
+    mark_editing(child, level + 1);
+  }
+}
+
+bool is_keyboard_part(const Json& element) {
+  return has_trait(element, "KeyboardKey") || has_trait(element, "AutoCorrectCandidate");
+}
+
+/// The keys come loose, after the app's own elements. Gives the keyboard that they make up, or null.
+Json take_keyboard(Json& elements, const Rect& screen) {
+  Rect keys;
+  for (const Json& element : elements) {
+    keys = is_keyboard_part(element) ? keys.unite(frame_of(element)) : keys;
+  }
+  // An app's own keypad may give its keys the same trait.
+  if (std::count_if(elements.begin(), elements.end(), is_keyboard_part) < 15) {
+    return {};
+  }
+  const Rect frame = Rect::from_edges(screen.x, keys.y, screen.right(), screen.bottom());
+  const auto first = std::find_if(elements.begin(), elements.end(), is_keyboard_part);
+  elements.erase(
+      std::remove_if(first, elements.end(), [&](const Json& element) { return frame_of(element).y >= frame.y - 8; }),
+      elements.end());
+  return made_element("Keyboard", frame);
+}
+
+bool has_bar_shape(const Rect& frame, const Rect& screen) {
+  const bool at_an_edge = frame.y < k_tallest_status_bar + 30 || frame.bottom() > screen.bottom() - 40;
+  return at_an_edge && frame.width > screen.width * 0.85 && frame.height >= 30 && frame.height <= k_tallest_bar &&
+         screen.inset(-1).intersect(frame).area() > frame.area() - 1;
+}
+
+bool spills(const Json& elements, const Rect& frame) {
+  return std::any_of(elements.begin(), elements.end(), [&](const Json& element) {
+    const Rect inner = frame_of(element);
+    return inner.intersect(frame.inset(-12)).area() < inner.area() - 1;  // A badge may stick out.
+  });
+}
+
+/// Gives whether a scroller that fills much of the screen is among them.
+bool name_groups(Json& elements, const Rect& screen, int level, bool scrolled) {
+  bool found = false;
+  for (Json& element : elements) {
+    if (!element.is_object() || level > k_layout_levels) {
+      continue;
+    }
+    const Rect frame = frame_of(element);
+    Json& children = children_of(element);
+    const std::string type = text_at(element, "type");
+    const bool large = frame.intersect(screen).area() > screen.area() / 4;
+    const bool overflows = spills(children, frame);
+    // A large group that holds a bar or another large group is the page around a scroller.
+    const bool page = std::any_of(children.begin(), children.end(), [&](const Json& child) {
+      return text_at(child, "type") == "Group" && frame_of(child).area() > frame.area() * 0.7;
+    });
+    if (type == "Group" && !scrolled && !overflows && has_bar_shape(frame, screen)) {
+      element["type"] = "Toolbar";
+      element.erase("AXLabel");  // "Tab Bar", in the user's language.
+    } else if (type == "Group" && (overflows || (large && !page))) {
+      element["type"] = "ScrollView";
+    }
+    const std::optional<Role> role = role_named(text_at(element, "type"));
+    const bool scrolls = role == Role::scroll || role == Role::list;
+    found = name_groups(children, screen, level + 1, scrolled || scrolls) || (scrolls && large) || found;
+  }
+  return found;
+}
+
+/// Some scroll views have no element, and leave their rows loose.
+void wrap_loose_rows(Json& elements, const Rect& screen) {
+  const auto bars = std::stable_partition(elements.begin(), elements.end(),
+                                          [](const Json& element) { return text_at(element, "type") != "Toolbar"; });
+  Json scroller = made_element("ScrollView", screen, Json(elements.begin(), bars));
+  elements.erase(elements.begin(), bars);
+  elements.insert(elements.begin(), std::move(scroller));
+}
+
+/// A touch on it scrolls to the top. Its height is not told, so this is the least for each shape of screen.
+void add_status_bar(Json& elements, const Rect& screen) {
+  if (screen.height > screen.width) {
+    elements.push_back(made_element("StatusBar", {0, 0, screen.width, screen.height > screen.width * 2 ? 44.0 : 20.0}));
+  }
+}
+
+void place_offsets(Tree& tree, const Json& scrollers) {
+  const auto pair_at = [](const Json& scroller, const char* key, size_t first) {
+    const Json& numbers = member(scroller, key);
+    return numbers.is_array() && numbers.size() > first + 1 && numbers[first].is_number() &&
+                   numbers[first + 1].is_number()
+               ? Point{numbers[first], numbers[first + 1]}
+               : Point{};
+  };
+  // They are listed from back to front.
+for (auto listed = scrollers.rbegin(); listed != scrollers.rend(); ++listed) {
+const Json& scroller = *listed;
+    const Point corner = pair_at(scroller, "frame", 0);
+    const Point size = pair_at(scroller, "frame", 2);
+    const Rect frame{corner.x, corner.y, size.x, size.y};
+    const ScrollPosition position{pair_at(scroller, "offset", 0), pair_at(scroller, "limit", 0)};
+    Node* best = nullptr;
+    double best_share = 0.7;
+    for (Node& node : tree.nodes) {
+      const double share = node.frame.intersect(frame).area() / std::max(1.0, node.frame.unite(frame).area());
+      const bool taken = node.position && node.position->limit.length() >= 1;
+      if (node.scrollable && !taken && share > best_share) {
+        best = &node;
+        best_share = share;
+      }
+    }
+    if (best != nullptr) {
+      best->position = position;
+    }
+  }
+}
+
+/// A drag that starts on a button presses it, unless a scroller takes over.
+void guard_doubtful_scrollers(Tree& tree) {
+  for (int i = 0; i < tree.size(); ++i) {
+    const Node& scroller = tree.nodes[i];
+    const auto first = tree.nodes.begin() + i + 1;
+    const auto last = tree.nodes.begin() + scroller.end;
+    if (scroller.scrollable && !scroller.position && std::none_of(first, last, [&](const Node& node) {
+          return node.frame.intersect(scroller.frame.inset(-2)).area() < node.frame.area() - 1;
+        })) {
+      std::for_each(first, last, [](Node& node) { node.grabs = is_control(node.role); });
+    }
+  }
+}
+
+Result<Tree> finished_tree(const Json& application, const Json& scrollers) {
+  Tree tree = TRY(tree_of_elements(application).map_error([](const Error&) {
+    return Error{Code::device_unavailable, "the screen's tree is too deep to read", "tapsight screenshot"};
+  }));
+  tree.finish();
+  place_offsets(tree, scrollers);
+  return tree;
+}
+
+/// The keys would cost more than the rest of the screen, and an alert takes every touch.
+void fold_overlays(Json& element, Json& alert, int level) {
+  if (!element.is_object() || level > k_deepest_element) {
+    return;
+  }
+  if (const std::string type = text_at(element, "type"); type == "Keyboard") {
+    element.erase("children");
+  } else if (type == "Alert" && member(element, "isVisible") != "0") {
+    alert = element;
+  }
+  for (Json& child : children_of(element)) {
+    fold_overlays(child, alert, level + 1);
+  }
+}
+
+void keep_keyboards(const Json& element, Json& kept, int level) {
+  if (text_at(element, "type") == "Keyboard") {
+    kept.push_back(element);
+  }
+  if (level < k_deepest_element) {
+for (const Json& child : member(element, "children")) { keep_keyboards(child, kept, level + 1); }}
+}
+
+}  // namespace
+
+Result<Tree> companion_tree(Json application, const Json& scrollers) {
+  const Rect screen = frame_of(application);
+  mark_editing(application, 0);
+  Json& elements = children_of(application);
+  Json keyboard = take_keyboard(elements, screen);
+  if (!name_groups(elements, screen, 0, false)) {
+    wrap_loose_rows(elements, screen);
+  }
+  add_status_bar(elements, screen);
+  if (!keyboard.is_null()) {
+    elements.push_back(std::move(keyboard));
+  }
+  Tree tree = TRY(finished_tree(application, scrollers));
+  guard_doubtful_scrollers(tree);
+  return tree;
+}
+
+Result<std::optional<Node>> companion_hit(const Json& element, pid_t app) {
+  const bool foreign = number_at(element, "pid", app) != app;
+  if (!element.is_object() || is_keyboard_part(element) ||
+      (foreign && frame_of(element).bottom() <= k_tallest_status_bar)) {
+    return std::nullopt;
+  }
+  Json bare = element;
+  bare.erase("children");
+  mark_editing(bare, 0);
+  if (text_at(bare, "type") == "Group") {
+    bare.erase("AXLabel");
+  }
+  return TRY(tree_of_elements(bare)).nodes[0];
+}
+
+Result<Tree> runner_tree(Json application, const Json& scrollers) {
+  Json alert;
+  fold_overlays(application, alert, 0);
+  if (!alert.is_null()) {
+    Json kept = Json::array({std::move(alert)});
+    keep_keyboards(application, kept, 0);
+    application["children"] = std::move(kept);
+  }
+  return finished_tree(application, scrollers);
+}
+
+}  // namespace tapsight

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "gesture/touch_path.hpp"
+
+namespace tapsight {
+
+/// The body of a request to /actions, for a path whose fingers land and lift.
+Json w3c_actions(const TouchPath& path);
+
+}  // namespace tapsight
