@@ -47,15 +47,28 @@ Result<Screen> screen_from(const std::string& file, Identities& identities) {
   return screen;
 }
 
+/// What the flags do not name stays as it was.
+Result<ProbeTuning> read_probe_tuning(const Arguments& arguments, const ProbeTuning& old) {
+  return ProbeTuning{rounded(TRY(arguments.number("--max-probes", old.max_probes, 0, 10000))),
+                     TRY(arguments.number("--min-cell-size", old.min_cell, 4, 1000)),
+                     TRY(arguments.number("--seed-cell-width", old.seed_width, 4, 10000)),
+                     TRY(arguments.number("--seed-cell-height", old.seed_height, 4, 10000))};
+}
+
 Result<Work> plan_ui(Arguments& arguments) {
   const Printing printing = TRY(read_printing(arguments));
   const AnswerOptions options = TRY(read_answer_options(arguments));
-  return [printing, options](Session& session) -> Result<Reply> {
+  TRY(read_probe_tuning(arguments, {}));
+  return [printing, options, arguments](Session& session) -> Result<Reply> {
+    session.memory().tuning = TRY(read_probe_tuning(arguments, session.memory().tuning));
     View view = TRY(session.look({{.whole = printing.outline.all}, options.wait ? options.patience : 0ms}));
     Reply reply = outline_reply(view.screen, session.memory().identities, printing);
     session.mark_shown(view);
     reply.text += unsettled_line(view);
     reply.data["settled"] = options.wait && view.unsettled.empty();
+    if (view.probed) {
+      reply.data["probes"] = view.probed->probes;
+    }
     return reply;
   };
 }
@@ -65,7 +78,9 @@ Result<Reply> run_ui(Arguments& arguments, Host& host) {
     return host.on_device(arguments);
   }
   TRY(arguments.expect_no_words());
-  TRY(arguments.refuse({"--device", "--no-wait", "--settle-timeout"}, "to a dump file"));
+  TRY(arguments.refuse({"--device", "--no-wait", "--settle-timeout", "--max-probes", "--min-cell-size",
+                        "--seed-cell-width", "--seed-cell-height"},
+                       "to a dump file"));
   const Printing printing = TRY(read_printing(arguments));
   Identities identities;
   Screen screen = TRY(screen_from(arguments.text("--from"), identities));
@@ -180,6 +195,10 @@ std::vector<Command> seeing_commands() {
                    {"--ids", "", "Add each element's id"},
                    {"--budget", "TOKENS", "Leave out lines past this estimate (1500); 0 prints everything, uncut"},
                    {"--format", "NAME", "sim-use prints that tool's grammar"},
+                   {"--max-probes", "COUNT", "Hit tests per read for what a tree omits (300), from now on; 0 is off"},
+                   {"--min-cell-size", "SIZE", "The narrowest gap that they search (14)"},
+                   {"--seed-cell-width", "SIZE", "How far apart they start in open space, across (160)"},
+                   {"--seed-cell-height", "SIZE", "The same, downwards (80)"},
                    answer_options()[0],
                    answer_options()[2]},
        .plan = plan_ui,

@@ -64,10 +64,12 @@ Result<Found> bring_clear(Session& session, Found found, const Target& target) {
   return found;
 }
 
-/// A screen that has not come to rest may still be carrying the target along.
+/// A screen that has not come to rest may still be carrying the target along. Equal trees say nothing of an element
+/// that is not in them, so that must have been hit twice in one place.
 Result<Found> steady(Session& session, Found found, const Target& target) {
   const Instant deadline = after(k_steadying_time);
-  for (bool moving = !found.view.unsettled.empty() || found.view.restless; moving;) {
+  const bool hit_once = found.node().recovered && found.view.probed->news;
+  for (bool moving = !found.view.unsettled.empty() || found.view.restless || hit_once; moving;) {
     if (passed(deadline)) {
       return fail(Code::moving, fmt::format("{} keeps moving", found.name()),
                   "try again once it rests, or touch a point: tapsight ui --frames");

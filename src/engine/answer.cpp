@@ -25,7 +25,12 @@ Look look_after(const AnswerOptions& options) {
 }
 
 std::string unsettled_line(const View& view) {
-  return view.unsettled.empty() ? "" : "\n! unsettled: " + escape(cut(view.unsettled, 100));
+  std::string lines = view.unsettled.empty() ? "" : "\n! unsettled: " + escape(cut(view.unsettled, 100));
+  if (view.probed && view.probed->cut_short) {
+    lines +=
+        fmt::format("\n! not all searched after {} hit tests: ui goes on, or raise --max-probes", view.probed->probes);
+  }
+  return lines;
 }
 
 Answer answer_with(Session& session, View& view, const AnswerOptions& options) {

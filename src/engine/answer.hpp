@@ -26,7 +26,7 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options);
 /// The look that follows input.
 Look look_after(const AnswerOptions& options);
 
-/// The line that marks a view as unsettled, with a line break before it; empty for a still one.
+/// The lines that mark a view as unsettled or not fully searched, each with a line break before it; mostly empty.
 std::string unsettled_line(const View& view);
 
 }  // namespace tapsight

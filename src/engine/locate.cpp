@@ -128,7 +128,9 @@ Result<Matches> find_matches(Session& session, const Target& target, Millis pati
   const bool decided =
       matches.in_sight() || (by_identity && (!matches.entries.empty() || remembered(session, target) == nullptr));
   if (further && !decided && target.kind != Target::Kind::point) {
-    matches.view.screen = TRY(session.look({request_for(target, true), 0ms})).screen;
+    View wider = TRY(session.look({request_for(target, true), 0ms}));
+    matches.view.screen = std::move(wider.screen);
+    matches.view.probed = wider.probed;
     matches.entries = match_in(session, matches.view.screen, target);
   }
   return matches;

@@ -25,12 +25,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Secrets, salt, marks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, lines, written, read_up_to, notices, notices_dropped)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeTuning, max_probes, min_cell, seed_width, seed_height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journal, tuning)
 
 namespace {
 
 /// Raise it with any change to the lists above. It is a cache: of another version, only the secrets are kept.
-constexpr int k_memory_version = 1;
+constexpr int k_memory_version = 2;
 
 int saved_next_ref(const Path& folder) {
   std::error_code missing;

@@ -5,6 +5,7 @@
 
 #include "base/files.hpp"
 #include "engine/journal.hpp"
+#include "engine/probe_plan.hpp"
 #include "engine/secrets.hpp"
 #include "screen/diff.hpp"
 #include "screen/identities.hpp"
@@ -24,6 +25,7 @@ struct Memory {
   std::map<std::string, Baseline> baselines;  ///< By caller.
   Secrets secrets;
   Journal journal;
+  ProbeTuning tuning;
 };
 
 /// For the process that takes over the device.

@@ -47,15 +47,36 @@ void Session::collect_reports() {
   }
 }
 
+Result<std::optional<Probed>> Session::recover(Tree& tree, const Look& how) {
+  auto* tester = dynamic_cast<HitTester*>(m_device.get());
+  if (tester == nullptr) {
+    return std::nullopt;
+  }
+  const bool after_input = std::exchange(m_input_since_look, false) || how.after_input;
+  const Doubt doubt = how.request.whole     ? Doubt::all
+                      : after_input         ? Doubt::after_input
+                      : how.patience == 0ms ? Doubt::waiting
+                                            : Doubt::little;
+  const auto hit_test = [&](Point point) -> Result<std::optional<Node>> {
+    return m_cancel->raised() ? fail(Code::cancelled, "cancelled") : tester->hit_test(point, *m_cancel);
+  };
+  Result<Probed> probed = m_recovery.recover(tree, hit_test, m_memory.tuning, doubt);
+  if (!probed && probed.error().hint.empty() && probed.error().code != Code::cancelled) {
+    probed.error().hint = "read without hit tests: tapsight ui --max-probes 0";
+  }
+  return TRY(std::move(probed));
+}
+
 Result<View> Session::look(const Look& how) {
   Reading reading =
       TRY(how.patience == 0ms ? m_device->read(how.request, *m_cancel)
                               : read_settled(*m_device, how.request, how.after_input, after(how.patience), *m_cancel));
+  const std::optional<Probed> probed = TRY(recover(reading.tree, how));
   m_memory.secrets.redact_tree(reading.tree);
   m_memory.secrets.redact_json(reading.app.values);
   reading.app.fault = m_memory.secrets.redact(reading.app.fault);
   View view{build_screen(std::move(reading.tree)), std::move(reading.unsettled), reading.restless,
-            std::move(reading.app)};
+            std::move(reading.app), probed};
   m_memory.identities.identify(view.screen);
   m_screen = view.screen.tree.screen;
   if (!m_starting_point) {
@@ -85,6 +106,7 @@ Result<> Session::send(Send send) {
     return fail(Code::cancelled, "cancelled");
   }
   Result<> result = send();
+  m_input_since_look = true;
   m_sent = std::max(m_sent, result ? Sent::yes : result.error().sent);
   return result;
 }

@@ -5,6 +5,7 @@
 
 #include "device/abilities.hpp"
 #include "engine/memory.hpp"
+#include "engine/recovery.hpp"
 
 namespace tapsight {
 
@@ -19,6 +20,7 @@ struct View {
   std::string unsettled;
   bool restless = false;
   AppState app;
+  std::optional<Probed> probed;  ///< On a device that can hit-test.
 };
 
 struct Look {
@@ -90,10 +92,13 @@ class Session {
   template <typename Send>
   Result<> send(Send send);
   void tend();
+  Result<std::optional<Probed>> recover(Tree& tree, const Look& how);
 
   std::unique_ptr<Device> m_device;
   Path m_folder;
   Memory m_memory;
+  Recovery m_recovery;
+  bool m_input_since_look = false;
   std::string m_caller;
   const Cancel* m_cancel = nullptr;
   std::optional<Baseline> m_starting_point;

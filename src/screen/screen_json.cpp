@@ -31,6 +31,7 @@ Json entry_json(const Screen& screen, const Entry& entry) {
   set_if(!entry.icon.empty(), "icon", entry.icon);
   set_if(entry.more.any(), "more", more_text(entry.more));
   set_if(entry.opaque, "opaque", true);
+  set_if(node.recovered, "recovered", true);
   set_if(entry.parent >= 0, "depth", 1);
   return json;
 }

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "screen/screen.hpp"
+
+namespace tapsight {
+
+/// Two reports of one frame differ by less than this.
+inline constexpr double k_frame_slack = 1.5;
+
+bool frames_agree(const Rect& a, const Rect& b);
+
+/// Whether `outer` holds all of `inner`, give or take the slack.
+bool encloses(const Rect& outer, const Rect& inner);
+
+/// Whether a hit is an element that is known already, although its frame may be rounded or cut and its text newer.
+bool is_same_element(const Node& known, const Node& hit);
+
+/// The node that an element with this frame belongs under; -1 if none.
+int host_of(const Tree& tree, const std::vector<Place>& places, const Rect& frame);
+
+/// Puts each element under its host, or under the smallest of the others that holds it, in reading order.
+void graft(Tree& tree, const std::vector<Place>& places, std::vector<Node> elements);
+
+}  // namespace tapsight
