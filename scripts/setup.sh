@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, agent, browser, device, test, lint or bench.
+# Installs what is missing for each named purpose: build, agent, browser, scripts, device, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -12,6 +12,7 @@ apt_packages() {
       libnghttp2-dev libprotozero-dev ;;
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump ;;
+    scripts) echo python3-venv ;;
     device) echo adb python3-venv ;;
     lint) echo clang-format clang-tidy checkstyle shellcheck python3-venv ;;
     bench) echo hyperfine python3-venv ;;
@@ -24,6 +25,7 @@ brew_packages() {
       libnghttp2 protozero ;;
     agent) echo openjdk maven ;;
     test) echo googletest rapidcheck python ffmpeg ;;
+    scripts) echo python ;;
     device) echo android-platform-tools python ;;
     lint) echo llvm checkstyle shellcheck python ;;
     bench) echo hyperfine python ;;
@@ -148,6 +150,7 @@ for purpose in "$@"; do
     build) install_packages build ;;
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
+    scripts) install_packages scripts && install_script_tools ;;
     device | test | lint | bench)
       install_packages "$purpose"
       install_packages device
@@ -155,6 +158,6 @@ for purpose in "$@"; do
       install_test_device
       if [ "$purpose" = test ]; then install_other_frameworks; fi
       ;;
-    *) echo "usage: $0 build|agent|browser|device|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|agent|browser|scripts|device|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

@@ -77,7 +77,7 @@ Result<IosControls*> ios_controls(Session& session) {
 Result<Work> plan_ios(Arguments& arguments) {
   const std::string& verb = ios_verbs()[TRY(arguments.need_choice("a VERB", ios_verbs()))];
   if (!verb.starts_with("key")) {
-    return [](Session& session) { return TRY(ios_controls(session))->details(session.cancel()).map(details_reply); };
+    return [](Session& session) -> Result<Reply> { return TRY(ios_controls(session))->details(session.cancel()).map(details_reply); };
   }
   return action(arguments, [chords = TRY(take_chords(arguments, verb))](Session& session) -> Result<Reply> {
     IosControls& ios = *TRY(ios_controls(session));
