@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
+
+#include "base/text.hpp"
 
 namespace tapsight {
 namespace {
@@ -11,7 +14,7 @@ bool can_host(const Node& node, const Rect& screen, const Rect& frame) {
     const Rect part = node.frame.intersect(frame);
     return part.width >= frame.width - k_frame_slack || part.height >= frame.height - k_frame_slack;
   }
-  const bool takes_children = is_control(node.role) || node.role >= Role::canvas;
+  const bool takes_children = node.touchable() || node.role >= Role::canvas;
   return takes_children && encloses(node.frame, frame.intersect(screen));
 }
 
@@ -42,13 +45,14 @@ bool encloses(const Rect& outer, const Rect& inner) {
 }
 
 bool is_same_element(const Node& known, const Node& hit) {
-  const bool same_name = !hit.label.empty() && known.label == hit.label;
+  const bool same_role = known.role == hit.role;
+  const bool ticked = same_role && !hit.touchable() && without_digits(known.label) == without_digits(hit.label);
+  const bool same_name = !hit.label.empty() && !known.label.empty() && (known.label == hit.label || ticked);
   if (frames_agree(known.frame, hit.frame)) {
-    return known.role == hit.role || (same_name && is_control(known.role));
+    return same_role || (same_name && (known.touchable() || !hit.touchable()));
   }
   const double shared = known.frame.intersect(hit.frame).area();
-  return same_name && (known.role == hit.role || !is_control(hit.role)) &&
-         shared > std::min(known.frame.area(), hit.frame.area()) / 2;
+  return same_name && (same_role || !hit.touchable()) && shared > std::min(known.frame.area(), hit.frame.area()) / 2;
 }
 
 int host_of(const Tree& tree, const std::vector<Place>& places, const Rect& frame) {

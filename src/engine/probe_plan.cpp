@@ -38,7 +38,7 @@ bool may_hold_things(const Node& node) {
 }
 
 bool takes_room(const Node& node, bool leaf) {
-  return is_control(node.role) || (leaf && !may_hold_things(node));
+  return node.touchable() || (leaf && !may_hold_things(node));
 }
 
 }  // namespace
@@ -191,7 +191,7 @@ void ProbePlan::propose_in_bar(const Rect& bar, const Rect& gap) {
 /// Controls come in rows, columns and mirrored pairs.
 void ProbePlan::propose_around(const Node& element) {
   const Rect& frame = element.frame;
-  if (!(is_control(element.role) || element.recovered) || frame.short_side() < m_tuning.min_cell) {
+  if (!(element.touchable() || element.recovered) || frame.short_side() < m_tuning.min_cell) {
     return;
   }
   const Point centre = frame.centre();
@@ -205,7 +205,7 @@ void ProbePlan::propose_around(const Node& element) {
   for (const Point guess : guesses) {
     propose(Lead::neighbour, around(guess, frame.width * 0.8, std::min(frame.height, k_finger) * 0.8));
   }
-  if (!is_control(element.role)) {
+  if (!element.touchable()) {
     return;
   }
   m_controls.push_back(frame);

@@ -18,10 +18,6 @@ struct Contents {
   bool scroller = false;
 };
 
-bool touchable(const Node& node) {
-  return node.clickable || is_control(node.role) || node.checked != Tristate::none;
-}
-
 /// Whether `part` stands in `whole` as words of their own.
 bool has_phrase(std::string_view whole, std::string_view part) {
   const auto inside_word = [&](size_t at) {
@@ -63,8 +59,8 @@ class Folder {
         const bool present = places[i].sight != Sight::hidden;
         Contents& total = m_contents[node.parent];
         total.texts += m_contents[i].texts + (present && !(node.label.empty() && node.value.empty()) ? 1 : 0);
-        total.controls += m_contents[i].controls + (present && touchable(node) ? 1 : 0);
-        total.scroller = total.scroller || m_contents[i].scroller || (node.scrollable && !touchable(node));
+        total.controls += m_contents[i].controls + (present && node.touchable() ? 1 : 0);
+        total.scroller = total.scroller || m_contents[i].scroller || (node.scrollable && !node.touchable());
       }
     }
   }
@@ -101,7 +97,7 @@ class Folder {
       merge(m_entries[scope.control], index);
     } else if (is_opaque(index)) {
       add_entry(index, node.role == Role::web_view ? Role::web_view : Role::canvas).opaque = true;
-    } else if (touchable(node) && !is_container(index)) {
+    } else if (node.touchable() && !is_container(index)) {
       add_entry(index, is_control(node.role)            ? node.role
                        : node.checked != Tristate::none ? Role::toggle
                                                         : Role::button);
@@ -132,7 +128,7 @@ class Folder {
     const bool nested = index + 1 < m_tree.nodes[index].end && m_tree.nodes[index + 1].role == role;
     // Chrome for Android, when it does not expose its page, has only a name where the page should be.
     const Node& node = m_tree.nodes[index];
-    const bool named_void = role == Role::group && !node.label.empty() && !touchable(node) &&
+    const bool named_void = role == Role::group && !node.label.empty() && !node.touchable() &&
                             m_tree.platform == Platform::android &&
                             m_places[index].visible.area() >= m_tree.screen.area() / 2;
     return (role == Role::canvas || role == Role::web_view || named_void) && large && !nested && inside.texts == 0 &&
@@ -157,7 +153,7 @@ class Folder {
   bool is_same_control(const Entry& outer, int index) const {
     const Node& node = m_tree.nodes[index];
     const Node& host = m_tree.nodes[outer.node];
-    if (!touchable(node) || sight(outer) != m_places[index].sight) {
+    if (!node.touchable() || sight(outer) != m_places[index].sight) {
       return false;
     }
     const bool fills = node.frame.intersect(host.frame).area() >= host.frame.area() * 0.9;

@@ -74,6 +74,8 @@ struct Node {
   bool ticking = false;    ///< Its text changes all the time, with no input.
   bool recovered = false;  ///< The tree left it out, and a hit test found it.
   bool css_match = false;  ///< It matches the CSS selector that the read asked about.
+
+  bool touchable() const { return clickable || is_control(role) || checked != Tristate::none; }
 };
 
 /// One read of a screen.

@@ -9,7 +9,7 @@
 namespace tapsight {
 
 /// A device with no optional ability: a native list that gives no offsets and cannot tell when it is still.
-class FakePhone final : public Device {
+class FakePhone : public Device {
  public:
   std::vector<std::string> names = contact_names(60);
   double offset = 0;
@@ -54,13 +54,14 @@ class FakePhone final : public Device {
   static Failure lost_link() { return fail(Code::outcome_unknown, "the link broke", "", Sent::unknown); }
 };
 
-/// Runs commands from the table on a `FakePhone`.
-class OnFakePhone : public testing::Test {
+/// Runs commands from the table on a `FakePhone`, or on one that can do more.
+template <typename Phone>
+class OnPhone : public testing::Test {
  protected:
   void SetUp() override { std::filesystem::create_directories(m_folder); }
   void TearDown() override { remove_path(m_folder); }
 
-  FakePhone& phone() { return dynamic_cast<FakePhone&>(m_session.device()); }
+  Phone& phone() { return dynamic_cast<Phone&>(m_session.device()); }
 
   Result<Reply> run(const Arguments& arguments) {
     return perform(*TRY(find_command(arguments.command)), TRY(plan_command(arguments)), m_session, "", m_cancel);
@@ -74,7 +75,9 @@ class OnFakePhone : public testing::Test {
  private:
   Path m_folder = Path(testing::TempDir()) / fmt::format("tapsight-fake-{}", getpid());
   Cancel m_cancel;
-  Session m_session{std::make_unique<FakePhone>(), m_folder, {}};
+  Session m_session{std::make_unique<Phone>(), m_folder, {}};
 };
+
+using OnFakePhone = OnPhone<FakePhone>;
 
 }  // namespace tapsight
