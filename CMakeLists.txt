@@ -31,6 +31,10 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lab/sample-app ${PROJECT_BINARY_DIR}/shar
 install(TARGETS tapsight)
 install(DIRECTORY lab/sample-app DESTINATION share/tapsight PATTERN tsconfig.json EXCLUDE)
 
+add_executable(recovery_bench EXCLUDE_FROM_ALL bench/recovery.cpp bench/quadtree.cpp)
+target_include_directories(recovery_bench PRIVATE tests/unit)
+target_link_libraries(recovery_bench PRIVATE tapsight_core)
+
 if(TAPSIGHT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -2,6 +2,8 @@
 SETUP ?= scripts/setup.sh
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# A folder of screen dumps for the benchmark of hit-test recovery, which otherwise generates screens.
+DUMPS ?=
 BUILD = cmake --build -j $(JOBS) --preset
 
 .PHONY: build demo test lint format bench install clean
@@ -32,6 +34,8 @@ format:
 
 bench: build
 	@$(SETUP) browser bench
+	@$(BUILD) release --target recovery_bench
+	build/recovery_bench $(DUMPS)
 	PYTHONPATH=lab .venv/bin/python bench/compare.py build/tapsight
 	PYTHONPATH=lab .venv/bin/python bench/android_overhead.py build/tapsight
 
