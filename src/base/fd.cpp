@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/select.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -10,11 +12,37 @@
 namespace tapsight {
 namespace {
 
+#ifdef __APPLE__
+constexpr bool k_poll_sees_pipes_close = false;
+#else
+constexpr bool k_poll_sees_pipes_close = true;
+#endif
+
+/// As `poll`, which on macOS never reports that the other end of a named pipe has closed. `select` does.
+int wait_for_either(std::array<pollfd, 2>& watched, Millis patience) {
+  auto& [subject, waker] = watched;
+  struct stat status {};
+  if (k_poll_sees_pipes_close || std::max(subject.fd, waker.fd) >= FD_SETSIZE || fstat(subject.fd, &status) != 0 ||
+      !S_ISFIFO(status.st_mode)) {
+    return poll(watched.data(), watched.size(), static_cast<int>(patience.count()));
+  }
+  fd_set readable{};
+  fd_set writable{};
+  fd_set* wanted = subject.events == POLLIN ? &readable : &writable;
+  FD_SET(subject.fd, wanted);
+  if (waker.fd >= 0) {
+    FD_SET(waker.fd, &readable);
+  }
+  timeval limit{static_cast<time_t>(patience / 1s), static_cast<suseconds_t>(patience % 1s / 1us)};
+  const int ready = select(std::max(subject.fd, waker.fd) + 1, &readable, &writable, nullptr, &limit);
+  subject.revents = ready > 0 && FD_ISSET(subject.fd, wanted) ? subject.events : short{0};
+  return ready;
+}
+
 Io wait_for(int fd, short events, Instant deadline, const Cancel* cancel) {
   std::array<pollfd, 2> watched{{{fd, events, 0}, {cancel != nullptr ? cancel->fd() : -1, POLLIN, 0}}};
   while (cancel == nullptr || !cancel->raised()) {
-    const int ready =
-        poll(watched.data(), watched.size(), static_cast<int>(std::min<Millis>(time_left(deadline), 1h).count()));
+    const int ready = wait_for_either(watched, std::min<Millis>(time_left(deadline), 1h));
     if (ready > 0 && watched[0].revents != 0) {
       return Io::done;
     }
