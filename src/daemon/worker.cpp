@@ -4,6 +4,8 @@
 #include <malloc.h>
 #endif
 
+#include <system_error>
+
 namespace tapsight {
 namespace {
 
@@ -16,13 +18,27 @@ void return_free_memory() {
 
 }  // namespace
 
-Worker::Worker(Driver& driver, Cancel& news) : m_driver(driver), m_news(news), m_thread([this] { loop(); }) {}
+Worker::Worker(Driver& driver, Cancel& news) : m_driver(driver), m_news(news) {
+  // Trees are read by recursion, and on macOS a std::thread has a stack of only 512 KB.
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, size_t{8} << 20U);
+  const auto run = [](void* worker) -> void* {
+    static_cast<Worker*>(worker)->loop();
+    return nullptr;
+  };
+  const int error = pthread_create(&m_thread, &attributes, run, this);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(), "cannot start the worker");
+  }
+}
 
 Worker::~Worker() {
   m_ending = true;
   m_cancel.raise();
   m_wake.raise();
-  m_thread.join();
+  pthread_join(m_thread, nullptr);
 }
 
 void Worker::start(Request request) {

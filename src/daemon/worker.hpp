@@ -1,9 +1,10 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 #include "daemon/driver.hpp"
 
@@ -39,7 +40,7 @@ class Worker {
   std::atomic<bool> m_has_device = false;
   std::atomic<bool> m_engaged = false;
   std::atomic<bool> m_ending = false;
-  std::thread m_thread;
+  pthread_t m_thread{};
 };
 
 }  // namespace tapsight
