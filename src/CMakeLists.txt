@@ -11,7 +11,7 @@ list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
 add_library(tapsight_core STATIC ${sources})
 add_dependencies(tapsight_core embedded)
 target_include_directories(tapsight_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${generated})
-target_link_libraries(tapsight_core PUBLIC tapsight_dependencies)
+target_link_libraries(tapsight_core PUBLIC tapsight_dependencies ${CMAKE_DL_LIBS})
 target_compile_definitions(tapsight_core PRIVATE TAPSIGHT_VERSION="${PROJECT_VERSION}")
 
 # A unity build compiles each folder as one file, which takes a fraction of the time.

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "backends/ios/private_touch.hpp"
 #include "cli/parse.hpp"
 #include "cli/terminal_host.hpp"
 #include "daemon/protocol.hpp"
@@ -31,6 +32,9 @@ Result<Reply> run_guarded(Host& host, const std::vector<std::string>& words) {
 int run_program(const std::vector<std::string>& words) {
   if (words.size() == 2 && words[0] == k_serve_flag) {
     return serve_device(words[1]);
+  }
+  if (words.size() == 1 && words[0] == k_private_touch_flag) {
+    return serve_private_touch();
   }
   const bool json = has_flag(words, "--json");
   TerminalHost host(json);
