@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo test lint format bench install clean
+.PHONY: build demo test lint check-apple format bench install clean
 
 build:
 	@$(SETUP) build agent
@@ -25,6 +25,10 @@ test: build
 lint:
 	@$(SETUP) build test lint
 	scripts/lint.sh
+
+check-apple: build
+	@$(SETUP) apple
+	scripts/check_apple.sh
 
 format:
 	@$(SETUP) lint

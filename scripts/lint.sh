@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 PATH=$PWD/.venv/bin:$PWD/node_modules/.bin:$PATH
 if command -v brew >/dev/null; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
 
-native_files() { find agents kits lab src tests \( -name '*.[ch]pp' -o -name '*.c' -o -name '*.java' \) -print0; }
+native_files() { find agents kits lab src tests \( -name '*.[ch]pp' -o -name '*.[chm]' -o -name '*.java' \) -print0; }
 web_files=(agents/web lab/sample-app lab/widgets .github ./*.mjs ./*.json)
 
 if [ "${1:-}" = --fix ]; then

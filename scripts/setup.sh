@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, agent, browser, device, test, lint or bench.
+# Installs what is missing for each named purpose: build, agent, browser, device, test, lint, apple or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -13,6 +13,7 @@ apt_packages() {
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump ;;
     device) echo adb python3-venv ;;
     lint) echo clang-format clang-tidy checkstyle shellcheck python3-venv ;;
+    apple) echo python3-venv ;;
     bench) echo hyperfine python3-venv ;;
   esac
 }
@@ -24,6 +25,7 @@ brew_packages() {
     test) echo googletest rapidcheck python ffmpeg ;;
     device) echo android-platform-tools python ;;
     lint) echo llvm checkstyle shellcheck python ;;
+    apple) echo python ;;
     bench) echo hyperfine python ;;
   esac
 }
@@ -146,6 +148,10 @@ for purpose in "$@"; do
     build) install_packages build ;;
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
+    apple)
+      install_packages apple
+      install_script_tools
+      ;;
     device | test | lint | bench)
       install_packages "$purpose"
       install_packages device
@@ -153,6 +159,6 @@ for purpose in "$@"; do
       install_test_device
       if [ "$purpose" = test ]; then install_other_frameworks; fi
       ;;
-    *) echo "usage: $0 build|agent|browser|device|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|agent|browser|device|test|lint|apple|bench..." >&2 && exit 64 ;;
   esac
 done
