@@ -6,7 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 DUMPS ?=
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo test lint format bench install clean
+.PHONY: build demo test lint check-apple format bench install clean
 
 build:
 	@$(SETUP) build agent
@@ -27,6 +27,10 @@ test: build
 lint:
 	@$(SETUP) build test lint
 	scripts/lint.sh
+
+check-apple: build
+	@$(SETUP) scripts
+	scripts/check_apple.sh
 
 format:
 	@$(SETUP) lint
