@@ -6,7 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 DUMPS ?=
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo test lint check-apple format bench install clean
+.PHONY: build demo test test-rotations lint check-apple format bench install clean
 
 build:
 	@$(SETUP) build agent
@@ -23,6 +23,12 @@ test: build
 	$(BUILD) asan --target unit_tests
 	ctest --test-dir build/asan --output-on-failure
 	.venv/bin/pytest -q -n 2 --dist loadgroup
+
+# `test` runs each of these in one rotation.
+test-rotations: build
+	@$(SETUP) browser scripts
+	for name in portrait landscape-left portrait-upside-down landscape-right; do \
+	  .venv/bin/pytest -q -n 2 tests/e2e/test_every_platform.py -k 'simulator or runner' --rotation $$name || exit; done
 
 lint:
 	@$(SETUP) build test lint

@@ -18,7 +18,9 @@ class Chromium:
     def __init__(self, root: Path, *more_flags: str) -> None:
         flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={root / 'chromium'}"]
         flags += ["--no-startup-window", "--disable-background-networking", "--disable-component-update"]
-        flags += ["--disable-gpu", "--no-first-run", "--disable-features=ResamplingScrollEvents"]
+        flags += ["--disable-gpu", "--no-first-run"]
+        # A page that follows one which was kept for going back gets no touch events.
+        flags += ["--disable-features=ResamplingScrollEvents,BackForwardCache,OverscrollHistoryNavigation"]
         flags += ["--no-sandbox"] if os.geteuid() == 0 else []
         launcher = write_offline_browser(root, *flags, *more_flags)
         self.process = subprocess.Popen([launcher], stderr=subprocess.PIPE, start_new_session=True)

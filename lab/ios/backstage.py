@@ -13,7 +13,9 @@ from ios.presentation import flat, idb_element, idb_tree
 from ios.screen import NAMED_KEYS, PANEL, SCALE
 from ios.simulator import SPRINGBOARD, UDID, Simulator
 
-NOTHING = {"error": "No translation object returned for simulator. This means you have likely specified a point onscreen that is invalid"}
+NOTHING = {
+    "error": "No translation object returned for simulator. This means you have likely specified a point onscreen that is invalid"
+}
 UNIMPLEMENTED = {"status": "UNIMPLEMENTED", "error": "Method not found"}
 SHIFT, COMMAND = 225, 227
 
@@ -66,7 +68,13 @@ class Backstage:
 
     def describe(self) -> Any:
         width, height = self.panel
-        return {"width": width * SCALE, "height": height * SCALE, "density": SCALE, "width_points": width, "height_points": height}
+        return {
+            "width": width * SCALE,
+            "height": height * SCALE,
+            "density": SCALE,
+            "width_points": width,
+            "height_points": height,
+        }
 
     @property
     def panel(self) -> tuple[int, int]:
@@ -117,7 +125,9 @@ class Backstage:
 
     def screenshot(self) -> Any:
         if self.sim.faults.get("noisy-picture"):  # As large as a photograph.
-            noise = Image.frombytes("L", (PANEL[0] * SCALE, PANEL[1] * SCALE), random.Random(1).randbytes(PANEL[0] * PANEL[1] * SCALE**2))
+            noise = Image.frombytes(
+                "L", (PANEL[0] * SCALE, PANEL[1] * SCALE), random.Random(1).randbytes(PANEL[0] * PANEL[1] * SCALE**2)
+            )
             noise.save(picture := io.BytesIO(), "PNG", compress_level=0)
             return picture.getvalue().hex()
         return (self.sim.screen.picture(SCALE) if self.rotates else self.sim.panel_picture(SCALE)).hex()

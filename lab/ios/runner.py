@@ -90,7 +90,12 @@ class Runner:
         size = dict(zip(["width", "height"], sim.screen.size, strict=True))
         match route:
             case "/status":
-                return {"ready": True, "state": "success", "os": {"name": "iOS", "version": "26.4"}, "build": {"version": "(stand-in)"}}
+                return {
+                    "ready": True,
+                    "state": "success",
+                    "os": {"name": "iOS", "version": "26.4"},
+                    "build": {"version": "(stand-in)"},
+                }
             case "/source":
                 return runner_tree(sim.elements(), sim.screen.size)
             case "/screenshot":

@@ -34,6 +34,8 @@ class Screen:
             self.tabs[app].ask("Page.enable")
             self.tabs[app].ask("Page.addScriptToEvaluateOnNewDocument", source=SCRIPT)
         self.show(app)
+        if self.fingers_down:
+            self.touch(False, [], time.time())
         self.tab.evaluate("window.stale = true")
         self.loads += 1  # A new address each time, so that no scroll offset is restored.
         self.tab.ask("Page.navigate", url=f"{url}{'&' if '?' in url else '?'}load={self.loads}")

@@ -81,7 +81,9 @@ class Simctl:
                 labels = {app: f"UIKitApplication:{app}[e4bc][rb-legacy]" for app in sim.processes}
                 labels[SPRINGBOARD] = "com.apple.SpringBoard"
                 rows = [f"{process.pid}\t0\t{labels[app]}\n" for app, process in sim.processes.items()]
-                return said("PID\tStatus\tLabel\n-\t0\tUIKitApplication:com.apple.Maps[1a2b][rb-legacy]\n" + "".join(rows))
+                return said(
+                    "PID\tStatus\tLabel\n-\t0\tUIKitApplication:com.apple.Maps[1a2b][rb-legacy]\n" + "".join(rows)
+                )
             case ["defaults", "read", "com.apple.Accessibility", key] if key in sim.preferences:
                 return said(sim.preferences[key] + "\n")
             case ["defaults", "write", "com.apple.Accessibility", key, "-bool", value]:
@@ -93,11 +95,16 @@ class Simctl:
         sim = self.sim
         match [verb, *rest]:
             case ["listapps"]:
-                rows = (f'    "{app}" =     {{\n        ApplicationType = {kind};\n    }};\n' for app, kind in sim.installed.items())
+                rows = (
+                    f'    "{app}" =     {{\n        ApplicationType = {kind};\n    }};\n'
+                    for app, kind in sim.installed.items()
+                )
                 return said("{\n" + "".join(rows) + "}\n")
             case ["launch", app] if app in sim.installed:
                 prefix = "SIMCTL_CHILD_"
-                variables = {name[len(prefix) :]: value for name, value in self.environment.items() if name.startswith(prefix)}
+                variables = {
+                    name[len(prefix) :]: value for name, value in self.environment.items() if name.startswith(prefix)
+                }
                 return said(f"{app}: {sim.launch(app, variables)}\n")
             case ["terminate", app]:
                 return said() if sim.end(app) else (3, "", "found nothing to terminate\n")
@@ -106,7 +113,9 @@ class Simctl:
             case ["get_app_container", app, kind] if app in sim.installed:
                 return said(f"{sim.data}/Containers/{'Data' if kind == 'data' else 'Bundle'}/Application/{app}\n")
             case ["install", bundle] if (Path(bundle) / "Info.plist").exists():
-                app = re.findall(r"CFBundleIdentifier</key>\s*<string>(.+?)<", (Path(bundle) / "Info.plist").read_text())[0]
+                app = re.findall(
+                    r"CFBundleIdentifier</key>\s*<string>(.+?)<", (Path(bundle) / "Info.plist").read_text()
+                )[0]
                 sim.end(app)
                 sim.installed[app] = "User"
                 return said()

@@ -19,7 +19,11 @@ UDID = "5E1F7E57-0000-4000-8000-0123456789AB"
 PERCH = "dev.tapsight.perch"
 SETTINGS = "com.apple.Preferences"
 SPRINGBOARD = "com.apple.springboard"
-PAGES = {PERCH: "/lab/sample-app/index.html?live=0", SETTINGS: "/lab/ios/settings.html", SPRINGBOARD: "/lab/ios/home.html"}
+PAGES = {
+    PERCH: "/lab/sample-app/index.html?live=0",
+    SETTINGS: "/lab/ios/settings.html",
+    SPRINGBOARD: "/lab/ios/home.html",
+}
 
 # How far the picture that the user sees is turned anticlockwise to lie on the panel.
 PANEL_DEGREES = {"portrait": 0, "landscape-left": 270, "portrait-upside-down": 180, "landscape-right": 90}
@@ -127,7 +131,9 @@ class Simulator:
         self.end(PERCH, "domain:signal(2) code:SIGTRAP(5)")
 
     def say(self, app: str, message: str, level: str = "Default") -> None:
-        image = "/System/SpringBoard.app/SpringBoard" if app == SPRINGBOARD else "/Containers/Bundle/Application/1/Perch"
+        image = (
+            "/System/SpringBoard.app/SpringBoard" if app == SPRINGBOARD else "/Containers/Bundle/Application/1/Perch"
+        )
         line = {"eventMessage": message, "messageType": level, "processID": self.processes[app].pid}
         with self.changed:
             self.log.append(json.dumps(line | {"processImagePath": image}))

@@ -81,10 +81,28 @@ void add_ios_devices(Attached& attached, const Environment& environment) {
 
 Environment device_environment() {
   Environment environment;
-  for (const char* name :
-       {"PATH", "HOME", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "http_proxy", "https_proxy", "no_proxy",
-        "TAPSIGHT_BROWSER", "TAPSIGHT_ADB", "TAPSIGHT_ANDROID_AGENT", "ADB_SERVER_SOCKET", "ANDROID_ADB_SERVER_ADDRESS",
-        "ANDROID_ADB_SERVER_PORT", "ANDROID_SERIAL", "ANDROID_HOME", "ANDROID_SDK_ROOT", "TAPSIGHT_XCRUN", "TAPSIGHT_IDB_COMPANION", "TAPSIGHT_WDA_URL", "TAPSIGHT_IOS_READER", "DEVELOPER_DIR"}) {
+  for (const char* name : {"PATH",
+                           "HOME",
+                           "DISPLAY",
+                           "WAYLAND_DISPLAY",
+                           "XAUTHORITY",
+                           "http_proxy",
+                           "https_proxy",
+                           "no_proxy",
+                           "TAPSIGHT_BROWSER",
+                           "TAPSIGHT_ADB",
+                           "TAPSIGHT_ANDROID_AGENT",
+                           "ADB_SERVER_SOCKET",
+                           "ANDROID_ADB_SERVER_ADDRESS",
+                           "ANDROID_ADB_SERVER_PORT",
+                           "ANDROID_SERIAL",
+                           "ANDROID_HOME",
+                           "ANDROID_SDK_ROOT",
+                           "TAPSIGHT_XCRUN",
+                           "TAPSIGHT_IDB_COMPANION",
+                           "TAPSIGHT_WDA_URL",
+                           "TAPSIGHT_IOS_READER",
+                           "DEVELOPER_DIR"}) {
     environment[name] = environment_value(name);
   }
   // The daemon has no working directory of the caller's.
@@ -135,7 +153,8 @@ bool is_in_use(const std::string& id, const Path& folder) {
 Result<> check_settings(const std::string& id, const Path& folder, const DeviceSettings& settings) {
   if (!is_web(id)) {
     return settings.headed ? fail(Code::usage, "--headed is for the built-in browser", "add --device web")
-                           : platform_of(id) == Platform::ios ? check_ios_settings(id, folder, settings.environment) : check_android_settings(folder, settings.environment);
+           : platform_of(id) == Platform::ios ? check_ios_settings(id, folder, settings.environment)
+                                              : check_android_settings(folder, settings.environment);
   }
   if (settings.headed && Browser::runs_in(folder) && !Browser::is_headed(folder)) {
     return fail(Code::usage, "the browser is already running without a window", "end it first: tapsight daemon stop");

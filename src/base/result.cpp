@@ -32,7 +32,7 @@ constexpr auto k_codes = std::to_array<CodeRow>({
     {Code::no_device, "no_device", 69},
     {Code::device_unavailable, "device_unavailable", 69},
     {Code::stale_simulator, "stale_simulator", 69},
-{Code::unsupported, "unsupported", 69},
+    {Code::unsupported, "unsupported", 69},
     {Code::sandbox, "sandbox", 69},
     {Code::system_error, "system_error", 69},
     {Code::cancelled, "cancelled", 69},

@@ -135,8 +135,8 @@ std::string percent_decoded(std::string_view text) {
   std::string out;
   while (!text.empty()) {
     unsigned byte = 0;
-    const bool coded =
-        text[0] == '%' && text.size() >= 3 && std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
+    const bool coded = text[0] == '%' && text.size() >= 3 &&
+                       std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
     out.push_back(coded ? static_cast<char>(byte) : text[0]);
     text.remove_prefix(coded ? 3 : 1);
   }

@@ -48,7 +48,11 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
     if (!preferred.empty()) {
       return preferred;
     }
-    for (const AttachedDevice& device : attached_devices(environment).devices) { if (!device.spare) { ids.push_back(device.id); } }
+    for (const AttachedDevice& device : attached_devices(environment).devices) {
+      if (!device.spare) {
+        ids.push_back(device.id);
+      }
+    }
   }
   if (ids.size() > 1) {
     return fail(Code::usage,

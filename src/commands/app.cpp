@@ -59,7 +59,8 @@ Result<Reply> launch_app(Session& session, const std::string& app, bool restart,
                                                         "build it in: tapsight help app-protocol"))
                                : nullptr;
   TRY(with_kit ? loader->prepare_kit(session.cancel()) : Result<>());
-  TRY(restart || with_kit ? apps.change_app({AppChange::Kind::stop, split(app, '/')[0]}, session.cancel()) : Result<>());
+  TRY(restart || with_kit ? apps.change_app({AppChange::Kind::stop, split(app, '/')[0]}, session.cancel())
+                          : Result<>());
   if (with_kit) {
     loader->load_kit_on_open();
   }
@@ -84,7 +85,8 @@ Result<Work> plan_app(Arguments& arguments) {
   }
   AppChange change{.app = TRY(arguments.need_word(verb == "install" ? "a FILE" : "an APP"))};
   if (verb == "launch" || verb == "restart") {
-    return action(arguments, [app = change.app, restart = verb == "restart", kit = arguments.has("--state")](Session& session) { return launch_app(session, app, restart, kit); });
+    return action(arguments, [app = change.app, restart = verb == "restart", kit = arguments.has("--state")](
+                                 Session& session) { return launch_app(session, app, restart, kit); });
   }
   change.kind = static_cast<AppChange::Kind>(index);
   if (verb == "grant" || verb == "revoke") {
@@ -114,9 +116,12 @@ std::vector<Command> app_commands() {
        .synopsis = "VERB [APP]",
        .summary = "List, launch, stop, install or reset a phone's apps",
        .details = "  list, current\n  launch APP, restart APP    Print the outline once it is up\n  stop APP, "
-                  "uninstall APP\n  clear APP                  Delete its data\n  install FILE               An .apk or an .app\n  grant APP "
+                  "uninstall APP\n  clear APP                  Delete its data\n  install FILE               An .apk "
+                  "or an .app\n  grant APP "
                   "PERMISSION, revoke APP PERMISSION    Such as camera",
-       .options = joined({{{"--all", "", "List the system's apps too"}, {"--state", "", "Restart a simulator's app with the state kit in it"}}, answer_options()}),
+       .options = joined({{{"--all", "", "List the system's apps too"},
+                           {"--state", "", "Restart a simulator's app with the state kit in it"}},
+                          answer_options()}),
        .plan = plan_app,
        .local = run_app,
        .acts = true},

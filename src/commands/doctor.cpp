@@ -76,11 +76,14 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
     report("xcode", check_xcode(Xcode(environment)), needed);
     report("idb_companion", find_companion(environment).and_then([](const Path& program) {
       return check_companion_age(program, Cancel());
-    }), needed);
+    }),
+           needed);
   }
   for (const AttachedDevice& phone : phones) {
     if (is_simulator(phone)) {
-      report("accessibility", Simctl(Xcode(environment), phone.id).check_accessibility(Cancel()).map([&] { return "on in " + escape(phone.name); }));
+      report("accessibility", Simctl(Xcode(environment), phone.id).check_accessibility(Cancel()).map([&] {
+        return "on in " + escape(phone.name);
+      }));
     }
     if (platform_of(phone.id) == Platform::ios) {
       report(phone.id, try_ios_device(host, phone.id));

@@ -28,8 +28,9 @@ Result<int> key_usage(const Arguments& arguments, const std::string& word) {
   if (word.size() == 1 && word[0] >= 'a' && word[0] <= 'z') {
     return chords_for_text(word)->at(0).key;
   }
-  return named.contains(word) ? Result<int>(named.at(word))
-                              : arguments.misuse(quote(cut(word, 40)) + " is not a key's name, or a code from 0 to 255");
+  return named.contains(word)
+             ? Result<int>(named.at(word))
+             : arguments.misuse(quote(cut(word, 40)) + " is not a key's name, or a code from 0 to 255");
 }
 
 /// From the options, as sim-use takes them, and then from the words.
@@ -77,7 +78,9 @@ Result<IosControls*> ios_controls(Session& session) {
 Result<Work> plan_ios(Arguments& arguments) {
   const std::string& verb = ios_verbs()[TRY(arguments.need_choice("a VERB", ios_verbs()))];
   if (!verb.starts_with("key")) {
-    return [](Session& session) -> Result<Reply> { return TRY(ios_controls(session))->details(session.cancel()).map(details_reply); };
+    return [](Session& session) -> Result<Reply> {
+      return TRY(ios_controls(session))->details(session.cancel()).map(details_reply);
+    };
   }
   return action(arguments, [chords = TRY(take_chords(arguments, verb))](Session& session) -> Result<Reply> {
     IosControls& ios = *TRY(ios_controls(session));
@@ -108,7 +111,8 @@ Result<SimulatorRow> named_simulator(std::vector<SimulatorRow> rows, const std::
 Result<Reply> boot_simulator(Arguments& arguments, Host& host, bool again) {
   std::string name = arguments.take_word().value_or(arguments.text("--device"));
   TRY(arguments.expect_no_words());
-  if (const std::string chosen = name.empty() ? host.chosen_device(arguments).value_or("") : ""; is_simulator_id(chosen)) {
+  if (const std::string chosen = name.empty() ? host.chosen_device(arguments).value_or("") : "";
+      is_simulator_id(chosen)) {
     name = chosen;
   }
   const Xcode xcode(device_environment());

@@ -76,9 +76,10 @@ class Selftest {
     std::vector<std::string> rows;
     for (auto entry = entries.begin(); entry + 1 < entries.end(); ++entry) {
       const std::string role = text_at(*entry, "role");
-      const bool wide_button = role == "Button" && number_at(member(*entry, "frame"), "width") > m_size.short_side() * 0.7;
-      if ((role == "Cell" || role == "Link" || (wide_button && m_first == k_ios_settings)) && text_at(*(entry + 1), "role") != "Switch" &&
-          !text_at(*entry, "label").empty()) {
+      const bool wide_button =
+          role == "Button" && number_at(member(*entry, "frame"), "width") > m_size.short_side() * 0.7;
+      if ((role == "Cell" || role == "Link" || (wide_button && m_first == k_ios_settings)) &&
+          text_at(*(entry + 1), "role") != "Switch" && !text_at(*entry, "label").empty()) {
         rows.push_back(ref_of(*entry));
       }
     }
@@ -100,7 +101,8 @@ class Selftest {
       const Json entries = TRY(run({"ui"})).data.at("entries");
       const auto search = std::ranges::find_if(entries, [](const Json& entry) {
         return member(entry, "aliases").contains("at") &&
-               (text_at(entry, "role") == "TextField" || fold(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos);
+               (text_at(entry, "role") == "TextField" ||
+                fold(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos);
       });
       if (search == entries.end()) {
         return fail(Code::unsupported, "this screen has no search field");

@@ -33,7 +33,9 @@ Result<Reply> run_devices(Arguments& arguments, Host& host) {
                                      {"name", device.name},
                                      {"state", device.state}});
   }
-  for (const std::string& remark : attached.remarks) { lines.push_back(fmt::format("({})", remark)); }
+  for (const std::string& remark : attached.remarks) {
+    lines.push_back(fmt::format("({})", remark));
+  }
   reply.text = fmt::format("{}", fmt::join(lines, "\n"));
   return reply;
 }
@@ -91,7 +93,9 @@ std::vector<Command> setup_commands() {
       {.name = "devices",
        .summary = "List the devices",
        .details = "A command uses --device, else TAPSIGHT_DEVICE, else the one in use, else the only one attached.\nAn "
-                  "Android device goes by its adb serial, and a simulator by its UDID. wda is the iPhone at TAPSIGHT_WDA_URL,\nand wda:URL another. web is the built-in browser; web:NAME is another, with a profile of its own.",
+                  "Android device goes by its adb serial, and a simulator by its UDID. wda is the iPhone at "
+                  "TAPSIGHT_WDA_URL,\nand wda:URL another. web is the built-in browser; web:NAME is another, with a "
+                  "profile of its own.",
        .local = run_devices},
       {.name = "daemon",
        .synopsis = "status|stop|start",

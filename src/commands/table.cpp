@@ -28,8 +28,8 @@ const std::vector<Family>& command_families() {
       {"Check", check_commands()},
       {"App", concatenated({app_commands(), health_commands(), update_commands()})},
       {"Record", video_commands()},
-      {"Set up",
-       concatenated({setup_commands(), doctor_commands(), android_commands(), ios_commands(), demo_commands(), audit_commands()})},
+      {"Set up", concatenated({setup_commands(), doctor_commands(), android_commands(), ios_commands(), demo_commands(),
+                               audit_commands()})},
   };
   return families;
 }
@@ -48,7 +48,10 @@ Result<const Command*> find_command(std::string_view name) {
                                                                   {"back", "button back"},
                                                                   {"home", "button home"},
                                                                   {"launch", "app launch"},
-                                                                  {"install", "app install"}, {"key", "ios key"}, {"key-combo", "ios key-combo"}, {"key-sequence", "ios key-sequence"}};
+                                                                  {"install", "app install"},
+                                                                  {"key", "ios key"},
+                                                                  {"key-combo", "ios key-combo"},
+                                                                  {"key-sequence", "ios key-sequence"}};
   const std::string near = guesses.contains(name) ? guesses.at(name) : nearest_word(name, names);
   return fail(Code::usage, "there is no command " + quote(cut(name, 40)),
               near.empty() ? "tapsight --help" : "did you mean: tapsight " + near);

@@ -72,7 +72,8 @@ std::vector<Command> touch_commands() {
       {.name = "button",
        .synopsis = "NAME",
        .summary = "Press back, enter, tab, escape, backspace or an arrow",
-       .details = "The arrows are up, down, left and right. A device that has them also takes home, lock and recents.\nOn iOS, back is a swipe from the left edge.",
+       .details = "The arrows are up, down, left and right. A device that has them also takes home, lock and "
+                  "recents.\nOn iOS, back is a swipe from the left edge.",
        .options = answer_options(),
        .plan = plan_button,
        .acts = true},

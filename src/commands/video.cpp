@@ -80,8 +80,8 @@ Result<Reply> recording_outcome(const Path& output, const Path& log) {
   return Reply{fmt::format("{} {} KB", file_label(output), (bytes + 999) / 1000), {{"path", output}, {"bytes", bytes}}};
 }
 
-// A recording in the background is wanted while its note, which holds the output's path, exists. The recorder holds its lock
-// until the file is complete.
+// A recording in the background is wanted while its note, which holds the output's path, exists. The recorder holds its
+// lock until the file is complete.
 
 Path note_path(const Path& folder) {
   return folder / "recording";
@@ -104,7 +104,8 @@ Result<Reply> stop_recording(const Arguments& arguments, Host& host) {
   const Cancel never;
   for (const Instant deadline = after(k_finishing_time); !try_recording_lock(folder); never.wait_until(after(10ms))) {
     if (passed(deadline)) {
-      return fail(Code::timeout, "the recorder is still writing " + file_label(*output), "the file is complete when it ends");
+      return fail(Code::timeout, "the recorder is still writing " + file_label(*output),
+                  "the file is complete when it ends");
     }
   }
   return recording_outcome(*output, folder / "recording.log");
@@ -150,7 +151,9 @@ Result<Reply> record_by_simctl(const Simctl& simctl, const Path& folder, const P
       end = after(limit);
       write_all(tell, "!", after(1s));
     };
-    const auto is_wanted = [&] { return !passed(end) && !stop.raised() && access(note_path(folder).c_str(), F_OK) == 0; };
+    const auto is_wanted = [&] {
+      return !passed(end) && !stop.raised() && access(note_path(folder).c_str(), F_OK) == 0;
+    };
     return record_simulator(simctl, output, folder / "recorder.log", on_start, is_wanted);
   };
   if (!background) {
@@ -190,7 +193,7 @@ Result<Reply> record(const Arguments& arguments, Host& host, bool background) {
   const Fd lock = TRY(claim_recording(filming.folder, settings.output));
   const Path log_path = filming.folder / "recording.log";
   const Fd log = open_file(log_path, O_WRONLY | O_CREAT | O_TRUNC);
-  
+
   Pipe frames = TRY(make_pipe());
   const pid_t encoder =
       TRY(spawn({encoder_arguments(ffmpeg, settings), {frames.read.get(), -1, log.get(), lock.get()}}));

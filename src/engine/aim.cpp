@@ -43,7 +43,9 @@ Failure out_of_reach(const Found& found) {
       screen.entries, [&](const Entry& entry) { return entry.role == Role::dialog && screen.visible(entry); });
   const bool keyboard = found.place().cover == "the keyboard";
   return fail(Code::covered, fmt::format("{} is covered by {}", found.name(), found.place().cover),
-              keyboard && screen.tree.platform == Platform::ios ? "close the keyboard: tapsight button enter, or tap outside the field" : keyboard ? "close the keyboard: tapsight button back"
+              keyboard && screen.tree.platform == Platform::ios
+                  ? "close the keyboard: tapsight button enter, or tap outside the field"
+              : keyboard ? "close the keyboard: tapsight button back"
               : dialog != screen.entries.end()
                   ? fmt::format("answer the {} first: tapsight ui", entry_name(screen, *dialog))
                   : "close or scroll away what is on top: tapsight ui");

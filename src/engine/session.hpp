@@ -68,9 +68,9 @@ class Session {
   Result<> open(const std::string& what);
 
   /// Input that only one platform has.
-Result<> send(const std::function<Result<>()>& send);
+  Result<> send(const std::function<Result<>()>& send);
 
-/// Whether this command has sent any input.
+  /// Whether this command has sent any input.
   Sent sent() const { return m_sent; }
 
   /// Where a finger is being held down, if one is.
@@ -92,7 +92,6 @@ Result<> send(const std::function<Result<>()>& send);
   void collect_reports();
 
  private:
-  
   void tend();
   Result<std::optional<Probed>> recover(Tree& tree, const Look& how);
 

@@ -207,10 +207,17 @@ class Printer {
     for (const auto& [build, rows] : by_build) {
       const bool bare = m_controls[rows[0]] == 1 && m_texts.below(rows[0]).size() <= 1;
       const bool stacked = m_tree.nodes[rows.back()].frame.y != m_tree.nodes[rows[0]].frame.y;
-      if (node.role == Role::list || (bare ? rows.size() >= 4 && stacked : alike(rows))) {
+      if (node.role == Role::list ||
+          (bare ? rows.size() >= 4 && stacked && !are_loose_parts(container, rows) : alike(rows))) {
         print_rows(rows);
       }
     }
+  }
+
+  /// An iOS tree may list the parts of every row side by side. A narrow button is then known by the texts around it.
+  bool are_loose_parts(int container, const std::vector<int>& controls) const {
+    return m_tree.platform == Platform::ios && m_plain_texts.below(container).size() >= controls.size() &&
+           m_tree.nodes[controls[0]].frame.width < m_tree.nodes[container].frame.width / 2;
   }
 
   /// Whether siblings look like records of one kind, not like the header, body and footer of a screen.

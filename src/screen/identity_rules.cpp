@@ -178,6 +178,19 @@ constexpr auto k_entry_rules = std::to_array<IdentityRule>({
     {[](const Fingerprint& p) { return mix(looks(p), p.twins, rounded(p.frame.x)); },
      [](const Comparison& c) { return c.in_row; }},
     {[](const Fingerprint& p) { return mix(p.role, p.id, p.key); }, entry_relabelled_in_place},
+    // With no row and no object to go by, "Like" has become "Liked" between the same texts.
+    {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.context, rounded(p.frame.y)); },
+     [](const Comparison& c) {
+       return c.now.handle == 0 && c.now.context != 0 && c.fresh && c.mostly_same &&
+              c.old.frame.overlaps(c.now.frame) && unscrolled(c) && !c.now.label.empty() &&
+              similar(c.old.label, c.now.label) && same_screen(c);
+     }},
+    // A tab stays while all around it changes.
+    {looks,
+     [](const Comparison& c) {
+       return c.old.navigation && c.now.navigation && c.fresh && same_frame(c) && !c.now.rides &&
+              c.old.page == c.now.page;
+     }},
 });
 
 }  // namespace

@@ -13,7 +13,7 @@ WEB_RECORD = """({
 
 ROTATIONS = ["landscape-left", "portrait-upside-down", "landscape-right", "portrait"]
 
-everywhere =  pytest.mark.parametrize("app", ["phone", "android", "stock", "simulator", "runner"], indirect=True)
+everywhere = pytest.mark.parametrize("app", ["phone", "android", "stock", "simulator", "runner"], indirect=True)
 with_all_abilities = pytest.mark.parametrize("app", ["phone", "android", "simulator", "runner"], indirect=True)
 
 
@@ -35,6 +35,8 @@ def test_a_tap_answers_with_its_change(app):
     assert app("tap", like) == f'~ {like} Button "Liked 11"'
     assert app.record()["clicks"] == ["post 100"]
     assert app("diff") == "no change"
+    tab = ref(app.outline, '"Notifications"')
+    assert ref(app("tap", tab), '"Notifications" selected') == tab
 
 
 @everywhere

@@ -43,7 +43,9 @@ def test_logs_are_kept_and_a_crash_is_reported_unasked(simulator, env):
     simulator("ui")
     listen(simulator)
     simulator.sim.say(PERCH, "The feed failed", "Error")
-    assert until(lambda: simulator.data("logs", "--level", "error")["lines"]) == [{"level": "error", "text": "The feed failed"}]
+    assert until(lambda: simulator.data("logs", "--level", "error")["lines"]) == [
+        {"level": "error", "text": "The feed failed"}
+    ]
     simulator.sim.crash()
     error = simulator.refusal("app_crashed", "ui")["error"]
     assert f'! crash "{PERCH} crashed with SIGTRAP: Perch/Timeline.swift:41: Fatal error: Index out of range"' in error

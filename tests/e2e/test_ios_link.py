@@ -117,7 +117,9 @@ def test_a_simulator_that_is_shut_down_is_mended_by_the_hint(simulator, env):
     until(lambda: not psutil.pid_exists(companion) or psutil.Process(companion).status() == psutil.STATUS_ZOMBIE)
 
 
-@pytest.mark.parametrize("text", ["as it is not booted", "SpringBoard is not running", "Mach port invalid, device disconnected"])
+@pytest.mark.parametrize(
+    "text", ["as it is not booted", "SpringBoard is not running", "Mach port invalid, device disconnected"]
+)
 def test_the_companions_words_for_a_lost_boot_are_one_error(simulator, text):
     simulator.faults["refuse-elements"] = {"error": text}
     assert simulator.refusal("stale_simulator", "ui", status=69)["hint"] == f"tapsight ios boot {UDID}"
@@ -178,7 +180,10 @@ def test_a_runner_whose_session_ends_or_whose_reply_is_lost(runner):
     runner.faults["hang-up-after"] = "/actions"
     runner.refusal("outcome_unknown", "tap", "Like 10", status=75)
     assert "Liked 11" in runner("diff")
-    assert "not WebDriverAgent" in runner.refusal("device_unavailable", "ui", "--device", "wda:" + runner.site.url(""), status=69)["error"]
+    assert (
+        "not WebDriverAgent"
+        in runner.refusal("device_unavailable", "ui", "--device", "wda:" + runner.site.url(""), status=69)["error"]
+    )
     runner.refusal("usage", "ui", "--device", "wda:ftp://x", status=64)
 
 

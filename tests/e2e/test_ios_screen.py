@@ -17,7 +17,11 @@ def test_a_childless_tab_bar_and_a_hidden_button_are_ordinary_targets(simulator)
     """Report 19."""
     assert "Notifications" not in simulator("ui", "--max-probes", "0")
     screen = simulator.data("ui", "--max-probes", "300")
-    assert [entry["label"] for entry in screen["entries"] if entry.get("recovered")] == ["Home", "Notifications", "Settings"]
+    assert [entry["label"] for entry in screen["entries"] if entry.get("recovered")] == [
+        "Home",
+        "Notifications",
+        "Settings",
+    ]
     assert "9:41" not in screen["outline"]
     assert simulator.data("ui")["probes"] < screen["probes"]
     assert '"Settings" selected' in simulator("tap", ref(screen["outline"], '"Settings"'))
@@ -32,7 +36,9 @@ def test_touches_and_pictures_follow_a_turn_by_hand(simulator, fault):
     """Report 8. A half turn leaves the tree as it was."""
     simulator.faults[fault] = True
     simulator.show(CORNERS)
-    for name, corner in zip(["landscape-left", "landscape-right", "portrait", "portrait-upside-down"], "ABCD", strict=True):
+    for name, corner in zip(
+        ["landscape-left", "landscape-right", "portrait", "portrait-upside-down"], "ABCD", strict=True
+    ):
         simulator.sim.screen.turn(name)
         tapped = simulator.data("tap", corner, "--no-wait", "--quiet")
         assert simulator.page("touchRecord.at(-1)") == ["touchend", tapped["x"], tapped["y"]]
@@ -77,7 +83,9 @@ def test_scrolling_is_exact_without_the_kit(request, route):
 
 
 def test_a_drag_on_what_may_not_scroll_starts_clear_of_its_buttons(simulator):
-    simulator.show('<button style="position: fixed; inset: 50% 0 0; width: 100%; height: 50%">Pay</button><p style="margin: 99px">Total</p>')
+    simulator.show(
+        '<button style="position: fixed; inset: 50% 0 0; width: 100%; height: 50%">Pay</button><p style="margin: 99px">Total</p>'
+    )
     simulator.call("scroll", "down", "20")
     assert simulator.page("touchRecord[0][2]") < 437
 
@@ -85,7 +93,9 @@ def test_a_drag_on_what_may_not_scroll_starts_clear_of_its_buttons(simulator):
 @both
 def test_the_keyboard_is_one_line_and_covers_what_is_under_it(request, route):
     phone = request.getfixturevalue(route)
-    phone.show('<input aria-label="Name" style="margin: 99px"><button style="position: fixed; bottom: 9px">Send</button>')
+    phone.show(
+        '<input aria-label="Name" style="margin: 99px"><button style="position: fixed; bottom: 9px">Send</button>'
+    )
     phone("tap", "Name")
     phone.page("showKeyboard()")
     outline = phone("ui")
@@ -120,7 +130,14 @@ def test_keys_combinations_and_sequences(simulator):
 def test_misused_keys_need_no_device(cold):
     for verb in ["key", "key-combo", "key-sequence"]:
         assert f"tapsight ios {verb}" in cold.refusal("usage", verb, "--key", "40", status=64)["hint"]
-    for words in [["key", "256"], ["key", "1.5"], ["key"], ["key", "4", "5"], ["key-combo", "4"], ["key", "4", "--delay", "1"]]:
+    for words in [
+        ["key", "256"],
+        ["key", "1.5"],
+        ["key"],
+        ["key", "4", "5"],
+        ["key-combo", "4"],
+        ["key", "4", "--delay", "1"],
+    ]:
         cold.refusal("usage", "ios", *words, status=64)
 
 
@@ -170,7 +187,13 @@ def test_a_finger_is_held_across_commands_and_slides_off_when_cancelled(simulato
 
 def test_what_an_iphone_cannot_do_names_the_way_out(runner):
     runner.faults["iphone"] = True
-    for words in [["logs"], ["app", "list"], ["app", "launch", PERCH, "--state"], ["touch", "Home", "--down"], ["button", "recents"]]:
+    for words in [
+        ["logs"],
+        ["app", "list"],
+        ["app", "launch", PERCH, "--state"],
+        ["touch", "Home", "--down"],
+        ["button", "recents"],
+    ]:
         assert runner.refusal("unsupported", *words, status=69)["hint"]
     assert runner.sim.front == PERCH
 

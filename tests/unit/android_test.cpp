@@ -28,7 +28,8 @@ TEST(Adb, AnIdsShapePicksThePlatform) {
   for (const char* id : {"emulator-5554", "192.168.1.5:5555", "R58M12ABCDE", "android:pixel"}) {
     EXPECT_EQ(platform_of(id), Platform::android) << id;
   }
-  for (const char* id : {"wbe", "pixel", "android:", "a1; reboot", "0a1b2c3d-0000-1111-2222-0123456789ab", "00008030-001A2B3C4D5E6F70"}) {
+  for (const char* id : {"wbe", "pixel", "android:", "a1; reboot", "0a1b2c3d-0000-1111-2222-0123456789ab",
+                         "00008030-001A2B3C4D5E6F70"}) {
     EXPECT_FALSE(platform_of(id)) << id;
   }
 }

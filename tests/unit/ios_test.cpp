@@ -92,14 +92,14 @@ RC_GTEST_PROP(Rotation, CalibrationIsRightOrSaysNothing, ()) {
   };
   const std::optional<Orientation> found = *calibrate(tree, static_cast<Orientation>(*rc::gen::inRange(0, 4)), probe);
   const bool right = found ? *found == needed : (frame.centre() - tree.screen.centre()).length() < 300;
-RC_ASSERT(right);
+  RC_ASSERT(right);
 }
 
 TEST(LiveTree, GroupsBecomeBarsAndScrollers) {
   const Json rows = {ax("Button", "Under the bar", {0, 70, 402, 44}), ax("Button", "Clear", {0, 300, 402, 44})};
-  const Json application =
-      ax("Application", "App", k_iphone,
-         {ax("Group", "", {0, 62, 402, 56}), ax("Group", "", k_iphone, rows), ax("Group", "タブバー", {0, 791, 402, 83})});
+  const Json application = ax(
+      "Application", "App", k_iphone,
+      {ax("Group", "", {0, 62, 402, 56}), ax("Group", "", k_iphone, rows), ax("Group", "タブバー", {0, 791, 402, 83})});
   const Json scrollers = R"([{"frame":[0,0,402,874],"offset":[0,9],"limit":[0,99]},
                              {"frame":[0,0,402,874],"offset":[0,40],"limit":[0,500]}, {"frame":"odd"}])"_json;
   const Screen screen = build_screen(*companion_tree(application, scrollers));
@@ -131,8 +131,9 @@ TEST(AppLog, OnlyAFaultIsACrash) {
     AppLogSieve sieve;
     sieve.watched[7] = "a.b";
     for (const int process : {8, 7}) {
-      sieve.add_line(json_line({{"processImagePath", "/System/SpringBoard.app/SpringBoard"},
-                                {"eventMessage", fmt::format("[app<a.b>:{}] Process exited: <RBS| {}", process, how)}}));
+      sieve.add_line(
+          json_line({{"processImagePath", "/System/SpringBoard.app/SpringBoard"},
+                     {"eventMessage", fmt::format("[app<a.b>:{}] Process exited: <RBS| {}", process, how)}}));
     }
     EXPECT_THAT(sieve.take_reports(), testing::ElementsAre(testing::Field(&Report::kind, kind))) << how;
   }

@@ -25,7 +25,12 @@ function labelOf(element) {
   const label = /** @type {HTMLInputElement} */ (element).labels?.[0];
   const own = [...(label?.childNodes ?? [])].map((node) => (node instanceof Text ? node.data : "")).join("");
   const text = element.matches("input, select, textarea") ? own : element.textContent;
-  return (element.ariaLabel || text?.trim() || (element.querySelector("img") ?? element).getAttribute("alt") || "").trim();
+  return (
+    element.ariaLabel ||
+    text?.trim() ||
+    (element.querySelector("img") ?? element).getAttribute("alt") ||
+    ""
+  ).trim();
 }
 
 /** @type {[string, string][]} */
@@ -69,7 +74,9 @@ function describe(node) {
     const range = new Range();
     range.selectNode(node);
     const captions = node.parentElement?.matches("label");
-    return node.data.trim() && !captions ? [{ kind: "text", frame: frameOf(range), label: node.data.trim(), children: [] }] : [];
+    return node.data.trim() && !captions
+      ? [{ kind: "text", frame: frameOf(range), label: node.data.trim(), children: [] }]
+      : [];
   }
   if (!(node instanceof Element) || !node.checkVisibility({ visibilityProperty: true })) return [];
   const frame = frameOf(node);
@@ -78,7 +85,15 @@ function describe(node) {
   if (leaf) return [leaf];
   const children = [...node.childNodes].flatMap(describe);
   const scrolls = ["auto", "scroll"].includes(getComputedStyle(node).overflowY) && !node.matches("dialog");
-  const kind = node.matches("header") ? "navigation" : node.matches("nav") ? "tabs" : node.matches("#keyboard") ? "keyboard" : scrolls ? "scroll" : "";
+  const kind = node.matches("header")
+    ? "navigation"
+    : node.matches("nav")
+      ? "tabs"
+      : node.matches("#keyboard")
+        ? "keyboard"
+        : scrolls
+          ? "scroll"
+          : "";
   if (node.matches("main")) return [{ kind: "scroll", frame: [0, 0, innerWidth, innerHeight], children }];
   return kind ? [{ kind, frame, children }] : children;
 }
@@ -100,7 +115,9 @@ function screenElements() {
 
 /** Bars lie over what scrolls. @type {(x: number, y: number, within?: UiElement) => UiElement | undefined} */
 function elementAt(x, y, within = screenElements()) {
-  const hits = within.children.filter(({ frame: [left, top, width, height] }) => x >= left && x < left + width && y >= top && y < top + height);
+  const hits = within.children.filter(
+    ({ frame: [left, top, width, height] }) => x >= left && x < left + width && y >= top && y < top + height,
+  );
   const hit = hits.filter(({ kind }) => kind !== "scroll").at(-1) ?? hits[0];
   if (!hit?.children.length) return hit?.kind === "scroll" ? undefined : hit;
   return elementAt(x, y, hit) ?? (hit.kind === "scroll" ? undefined : { ...hit, children: [] });

@@ -19,8 +19,13 @@ function openMenu(select) {
 /** @type {() => void} */
 function showKeyboard() {
   const keyboard = Object.assign(document.createElement("div"), { id: "keyboard" });
-  keyboard.style.cssText = "position: fixed; inset: auto 0 0; height: 35%; z-index: 9; background: #ccd; display: grid; grid-template-columns: repeat(10, 1fr)";
-  keyboard.append(...[..."QWERTYUIOPASDFGHJKLZXCVBNM"].map((textContent) => Object.assign(document.createElement("button"), { textContent })));
+  keyboard.style.cssText =
+    "position: fixed; inset: auto 0 0; height: 35%; z-index: 9; background: #ccd; display: grid; grid-template-columns: repeat(10, 1fr)";
+  keyboard.append(
+    ...[..."QWERTYUIOPASDFGHJKLZXCVBNM"].map((textContent) =>
+      Object.assign(document.createElement("button"), { textContent }),
+    ),
+  );
   document.body.append(keyboard);
 }
 
@@ -53,9 +58,9 @@ addEventListener(
 addEventListener("DOMContentLoaded", () => {
   document.documentElement.style.overscrollBehavior = "none";
   document.documentElement.style.touchAction = "pan-x pan-y";
-  // Room for the status bar.
+  // Room for the status bar. A spinner's frame does not swell as it turns.
   const style = document.head.appendChild(document.createElement("style"));
-  style.textContent = `@media (orientation: portrait) {
+  style.textContent = `#sync { animation-name: none } @media (orientation: portrait) {
     body:has(#top-bar) { padding-top: 106px } header { box-sizing: content-box !important; padding-top: 54px !important }
     #viewer-close, #viewer-count { top: 58px !important } }`;
 });

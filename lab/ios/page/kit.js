@@ -14,7 +14,9 @@ function scrollerState(element) {
 function kitState() {
   const top = topLayer();
   const scrollers = top === document.body ? [document.documentElement] : [...top.querySelectorAll("form")];
-  const ends = document.getAnimations().some((animation) => Number(animation.effect?.getComputedTiming().endTime) <= 60000);
+  const ends = document
+    .getAnimations()
+    .some((animation) => Number(animation.effect?.getComputedTiming().endTime) <= 60000);
   const app = Reflect.get(window, "tapsight");
   return {
     version: 1,

@@ -4,12 +4,12 @@
 
 #include "backends/android/agent_route.hpp"
 #include "backends/android/frames.hpp"
-#include "backends/saved_state.hpp"
 #include "backends/android/logcat.hpp"
 #include "backends/android/packages.hpp"
 #include "backends/android/stock_route.hpp"
 #include "backends/android/system.hpp"
 #include "backends/android/web_views.hpp"
+#include "backends/saved_state.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -217,7 +217,9 @@ class AndroidDevice final : public Device,
     return crashed.empty() || crashed == front.id ? front : RunningApp{crashed, "crashed", front.id};
   }
 
-  Result<> hold_updates(Millis duration, const Cancel& cancel) override { return control_updates(std::max(duration, 1ms), cancel); }
+  Result<> hold_updates(Millis duration, const Cancel& cancel) override {
+    return control_updates(std::max(duration, 1ms), cancel);
+  }
   Result<> release_updates(const Cancel& cancel) override { return control_updates(0ms, cancel); }
 
   Result<Orientation> orientation() override {
@@ -238,7 +240,8 @@ class AndroidDevice final : public Device,
 
   Result<> start_filming(FrameSink sink) override {
     TRY(read({}, Cancel()));
-    m_filming.emplace(android_frames(m_adb, uses_agent() ? m_agent.socket : "", 1 / m_display.density), std::move(sink));
+    m_filming.emplace(android_frames(m_adb, uses_agent() ? m_agent.socket : "", 1 / m_display.density),
+                      std::move(sink));
     return {};
   }
 
@@ -273,7 +276,11 @@ class AndroidDevice final : public Device,
   int natural_turns() const { return (m_display.size.x > m_display.size.y) == (m_display.rotation % 2 == 0) ? 1 : 0; }
 
   void save() {
-    android_state(m_folder).save({{"agent", m_agent.socket}, {"agent_failed", m_agent_failed}, {"boot", m_boot_id}, {"log", m_log.sieve.progress}}, m_settings);
+    android_state(m_folder).save({{"agent", m_agent.socket},
+                                  {"agent_failed", m_agent_failed},
+                                  {"boot", m_boot_id},
+                                  {"log", m_log.sieve.progress}},
+                                 m_settings);
   }
 
   Result<BootFacts> facts_of_known_device() {

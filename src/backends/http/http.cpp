@@ -99,7 +99,9 @@ Io http_exchange(const Fd& stream, const HttpRequest& request, HttpResponse& res
                  const Cancel* cancel) {
   const std::string head = fmt::format(
       "{} {} HTTP/1.1\r\nHost: {}\r\n{}\r\n", request.method, request.path, request.host,
-      request.json.empty() ? "" : fmt::format("Content-Type: application/json; charset=utf-8\r\nContent-Length: {}\r\n", request.json.size()));
+      request.json.empty() ? ""
+                           : fmt::format("Content-Type: application/json; charset=utf-8\r\nContent-Length: {}\r\n",
+                                         request.json.size()));
   if (const Io io = write_all(stream.get(), head + request.json, deadline); io != Io::done) {
     return io;
   }

@@ -42,7 +42,8 @@ Result<Json> CompanionScreen::read(const Cancel& cancel) {
   // While an app starts, its tree is one element with no size.
   for (Instant deadline = Instant::max();;) {
     GrpcReply reply = TRY(m_companion.ask("accessibility_info", accessibility_request({}, m_bridged), cancel));
-    Json roots = finds_nothing(reply) ? Json() : parse_json(first_bytes_field(TRY(Companion::message_of(std::move(reply)))));
+    Json roots =
+        finds_nothing(reply) ? Json() : parse_json(first_bytes_field(TRY(Companion::message_of(std::move(reply)))));
     if (roots.is_array() && !roots.empty() && !frame_of(roots[0]).empty()) {
       m_app = rounded(number_at(roots[0], "pid"));
       return std::move(roots[0]);
@@ -94,7 +95,8 @@ Result<Orientation> CompanionScreen::point_turn(const Cancel& cancel) {
     return element.is_object() && number_at(element, "pid") == m_app ? std::optional(frame_of(element)) : std::nullopt;
   };
   std::optional<Orientation> turn = TRY(calibrate(m_tree, m_point_turn.value_or(Orientation::portrait), probe));
-  m_turns_points = turn && (landscape || *turn != Orientation::portrait) ? *turn == Orientation::portrait : m_turns_points;
+  m_turns_points =
+      turn && (landscape || *turn != Orientation::portrait) ? *turn == Orientation::portrait : m_turns_points;
   if (!turn) {  // A game, or a map that fills the screen.
     TRY(told_orientation(cancel));
     const std::optional<Orientation> last = m_requested ? m_requested : m_point_turn;

@@ -109,9 +109,9 @@ GrpcChannel::GrpcChannel(Fd socket) : m_socket(std::move(socket)), m_call(std::m
 }
 
 void GrpcChannel::start(const std::string& path) {
-  const std::array headers{grpc_header(":method", "POST"),  grpc_header(":scheme", "http"),
-                           grpc_header(":path", path),      grpc_header(":authority", "localhost"),
-                           grpc_header("te", "trailers"),   grpc_header("content-type", "application/grpc")};
+  const std::array headers{grpc_header(":method", "POST"), grpc_header(":scheme", "http"),
+                           grpc_header(":path", path),     grpc_header(":authority", "localhost"),
+                           grpc_header("te", "trailers"),  grpc_header("content-type", "application/grpc")};
   const nghttp2_data_provider body{{}, Call::give};
   *m_call = {.sent_all = false, .ended = false};
   m_call->stream = nghttp2_submit_request(m_session.get(), nullptr, headers.data(), headers.size(), &body, nullptr);

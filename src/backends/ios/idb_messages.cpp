@@ -79,7 +79,8 @@ std::string hid_message(const HidEvent& event) {
 
 std::string hid_message(const Pinch& pinch) {
   return Proto()
-      .inner(4, Proto().point(1, pinch.centre).real(2, pinch.scale).real(3, seconds(pinch.duration)).real(4, pinch.radius))
+      .inner(4,
+             Proto().point(1, pinch.centre).real(2, pinch.scale).real(3, seconds(pinch.duration)).real(4, pinch.radius))
       .bytes();
 }
 

@@ -58,7 +58,8 @@ void IosDevice::save() {
 }
 
 void IosDevice::report(Report::Kind kind, std::string text) {
-  m_reports.push_back({kind, kind == Report::Kind::crash ? Report::Level::error : Report::Level::info, std::move(text)});
+  m_reports.push_back(
+      {kind, kind == Report::Kind::crash ? Report::Level::error : Report::Level::info, std::move(text)});
 }
 
 std::vector<Report> IosDevice::take_reports() {
@@ -163,7 +164,8 @@ Result<> IosDevice::open(const std::string& what, const Cancel& cancel) {
   crashed.clear();
   if (!variables.empty()) {
     m_kit_app = what;
-    for (const Instant deadline = after(5s); !ask_state_kit(kit_socket(m_place), {{"do", "state"}}, 5s, cancel).is_object();) {
+    for (const Instant deadline = after(5s);
+         !ask_state_kit(kit_socket(m_place), {{"do", "state"}}, 5s, cancel).is_object();) {
       if (passed(deadline) || !cancel.wait_until(after(50ms))) {
         report(Report::Kind::note, "the state kit does not answer from inside the app");
         break;

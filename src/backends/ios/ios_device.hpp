@@ -50,7 +50,7 @@ class IosDevice : public Device,
                                   const Cancel& cancel) override;
   Result<> open(const std::string& what, const Cancel& cancel) override;
   Result<> prepare_kit(const Cancel& cancel) override;
-void load_kit_on_open() override { m_next_variables = m_kit_variables; }
+  void load_kit_on_open() override { m_next_variables = m_kit_variables; }
   std::vector<Report> take_reports() override;
   Result<> hold_updates(Millis duration, const Cancel& cancel) override;
   Result<> release_updates(const Cancel& cancel) override;
@@ -87,7 +87,7 @@ void load_kit_on_open() override { m_next_variables = m_kit_variables; }
   IosPlace m_place;
   Rect m_screen;
   Environment m_kit_variables;
-Environment m_next_variables;
+  Environment m_next_variables;
   std::string m_kit_app;
   std::optional<Filming> m_filming;
   std::vector<Report> m_reports;

@@ -133,8 +133,8 @@ void place_offsets(Tree& tree, const Json& scrollers) {
                : Point{};
   };
   // They are listed from back to front.
-for (auto listed = scrollers.rbegin(); listed != scrollers.rend(); ++listed) {
-const Json& scroller = *listed;
+  for (auto listed = scrollers.rbegin(); listed != scrollers.rend(); ++listed) {
+    const Json& scroller = *listed;
     const Point corner = pair_at(scroller, "frame", 0);
     const Point size = pair_at(scroller, "frame", 2);
     const Rect frame{corner.x, corner.y, size.x, size.y};
@@ -198,7 +198,10 @@ void keep_keyboards(const Json& element, Json& kept, int level) {
     kept.push_back(element);
   }
   if (level < k_deepest_element) {
-for (const Json& child : member(element, "children")) { keep_keyboards(child, kept, level + 1); }}
+    for (const Json& child : member(element, "children")) {
+      keep_keyboards(child, kept, level + 1);
+    }
+  }
 }
 
 }  // namespace

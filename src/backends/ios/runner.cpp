@@ -78,7 +78,8 @@ Result<> Runner::send_without_session(const std::string& path, const Cancel& can
 
 Result<> Runner::touch(const TouchPath& path, const Cancel& cancel) {
   if (!path.lands || !path.lifts) {
-    return fail(Code::unsupported, "WebDriverAgent cannot keep a finger down between commands", "use drag or long-press");
+    return fail(Code::unsupported, "WebDriverAgent cannot keep a finger down between commands",
+                "use drag or long-press");
   }
   return send("/actions", w3c_actions(path), cancel, path.duration());
 }

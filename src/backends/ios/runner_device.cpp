@@ -136,7 +136,8 @@ class RunnerDevice final : public IosDevice {
   Result<Json> read_application(const Cancel& cancel) override {
     Json application = TRY(m_runner.get("/source?format=json&excluded_attributes=accessible", cancel));
     if (frame_of(application).empty()) {
-      return fail(Code::device_unavailable, "WebDriverAgent gives no screen", "unlock the device, or restart the runner");
+      return fail(Code::device_unavailable, "WebDriverAgent gives no screen",
+                  "unlock the device, or restart the runner");
     }
     if (const std::string name = text_at(application, "label"); name != m_front_name || front.empty()) {
       TRY(find_front(cancel));
@@ -208,11 +209,11 @@ class RunnerDevice final : public IosDevice {
     const W3cReply reply = TRY(m_runner.attempt(path, body, cancel));
     m_front_name.reset();
     m_has_acted = true;
-    return reply.error.empty() ? Result<>()
-                               : fail(Code::open_failed,
-                                      fmt::format("cannot open {}: {}", quote(cut(what, 200)),
-                                                  quote(cut(squash(reply.message), 300))),
-                                      "check that an installed app has that bundle id, or takes that link");
+    return reply.error.empty()
+               ? Result<>()
+               : fail(Code::open_failed,
+                      fmt::format("cannot open {}: {}", quote(cut(what, 200)), quote(cut(squash(reply.message), 300))),
+                      "check that an installed app has that bundle id, or takes that link");
   }
 
   Result<> launch(const std::string& app, const Environment& variables, const Cancel& cancel) override {

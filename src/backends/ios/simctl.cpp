@@ -169,8 +169,9 @@ Result<> Simctl::check_accessibility(const Cancel& cancel) const {
   if (squash(TRY(attempt("spawn", split("defaults read " + preference, ' '), cancel)).out) == "1") {
     return {};
   }
-  return fail(Code::device_unavailable, "accessibility is off in the simulator, so apps may show no elements",
-              fmt::format("xcrun simctl spawn {} defaults write {} -bool true; then restart the app", m_udid, preference));
+  return fail(
+      Code::device_unavailable, "accessibility is off in the simulator, so apps may show no elements",
+      fmt::format("xcrun simctl spawn {} defaults write {} -bool true; then restart the app", m_udid, preference));
 }
 
 }  // namespace tapsight

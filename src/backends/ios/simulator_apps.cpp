@@ -63,7 +63,8 @@ Result<> SimulatorApps::open_url(const std::string& url) const {
 Result<> SimulatorApps::clear(const std::string& app) const {
   const Path data = TRY(container(app, "data"));
   if (data.parent_path() != TRY(m_simctl.row(m_cancel)).data / "Containers/Data/Application") {
-    return fail(Code::open_failed, escape(app) + " has no data folder of its own", "only an installed app can be cleared");
+    return fail(Code::open_failed, escape(app) + " has no data folder of its own",
+                "only an installed app can be cleared");
   }
   TRY(act("terminate", {app}, "tapsight doctor"));
   // The preferences' server has them in memory, and would write them again.
@@ -88,7 +89,8 @@ Result<> SimulatorApps::change(const AppChange& change) const {
     return clear(change.app);
   }
   if (change.kind == Kind::stop || change.kind == Kind::uninstall) {
-    return act(change.kind == Kind::stop ? "terminate" : "uninstall", {change.app}, "the simulator may protect this app");
+    return act(change.kind == Kind::stop ? "terminate" : "uninstall", {change.app},
+               "the simulator may protect this app");
   }
   return act("privacy", {change.kind == Kind::grant ? "grant" : "revoke", change.permission, change.app},
              "it takes calendar, contacts, location, location-always, photos, microphone, motion, reminders or all");

@@ -69,7 +69,8 @@ void AppLogSieve::give_up_on(pid_t process) {
   if (m_last_words.contains(process)) {
     end(process, "code:an-error");
   } else if (const auto app = watched.extract(process)) {
-    m_reports.push_back({Report::Kind::note, Report::Level::info, app.mapped() + " has ended; the log does not say why"});
+    m_reports.push_back(
+        {Report::Kind::note, Report::Level::info, app.mapped() + " has ended; the log does not say why"});
   }
 }
 

@@ -20,11 +20,10 @@ Result<Environment> build_state_kit(const Xcode& xcode, const Path& folder, cons
     const Path source = folder / "kit.m";
     const Path draft = folder / "kit.dylib";
     TRY(write_file(source, k_kit_source));
-    const Finished compiled =
-        TRY(xcode.run({"--sdk", "iphonesimulator", "clang", "-dynamiclib", "-fobjc-arc", "-O1",
-                       "-mios-simulator-version-min=15.0", "-framework", "Foundation", "-framework", "UIKit",
-                       "-framework", "QuartzCore",  "-o", draft, source},
-                      cancel, 120s));
+    const Finished compiled = TRY(xcode.run(
+        {"--sdk", "iphonesimulator", "clang", "-dynamiclib", "-fobjc-arc", "-O1", "-mios-simulator-version-min=15.0",
+         "-framework", "Foundation", "-framework", "UIKit", "-framework", "QuartzCore", "-o", draft, source},
+        cancel, 120s));
     std::error_code error;
     std::filesystem::rename(draft, library, error);
     if (compiled.status != 0 || error) {

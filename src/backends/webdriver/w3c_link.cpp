@@ -33,12 +33,12 @@ Result<W3cReply> W3cLink::call(const std::string& path, const Json& body, Millis
   const HttpRequest request{body.is_null() ? "GET" : "POST", place, m_prefix + path,
                             body.is_null() ? "" : json_line(body)};
   if (const Io io = http_exchange(stream, request, response, after(patience), &cancel); io != Io::done) {
-    return io == Io::cancelled ? fail(Code::cancelled, "cancelled", "", Sent::unknown)
-                               : fail(Code::device_unavailable,
-                                      io == Io::timed_out
-                                          ? fmt::format("{} did not answer in {:g} s", m_name, seconds(patience))
+    return io == Io::cancelled
+               ? fail(Code::cancelled, "cancelled", "", Sent::unknown)
+               : fail(Code::device_unavailable,
+                      io == Io::timed_out ? fmt::format("{} did not answer in {:g} s", m_name, seconds(patience))
                                           : fmt::format("{} gave no whole answer at {}", m_name, place),
-                                      m_remedy, Sent::unknown);
+                      m_remedy, Sent::unknown);
   }
   Json answer = parse_json(response.body);
   if (!answer.is_object() || !answer.contains("value")) {

@@ -1,0 +1,31 @@
+name: iOS simulator
+on: [push, pull_request, workflow_dispatch]
+permissions:
+  contents: read
+jobs:
+  selftest:
+    runs-on: macos-26
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - run: make build
+      - name: Install idb's companion
+        run: |
+          brew tap facebook/fb
+          brew trust facebook/fb || true # Older Homebrews have no such command.
+          brew install facebook/fb/idb-companion
+      - name: Start a simulator
+        run: |
+          udid=$(build/tapsight ios boot "iPhone 17 Pro" --json | jq -er .data.deviceId)
+          xcrun simctl spawn "$udid" defaults write com.apple.Accessibility ApplicationAccessibilityEnabled -bool true
+          echo "TAPSIGHT_DEVICE=$udid" >>"$GITHUB_ENV"
+      - run: build/tapsight doctor
+      - run: build/tapsight doctor --selftest
+      - name: Load the state kit into Settings
+        run: |
+          build/tapsight app launch com.apple.Preferences --state
+          build/tapsight scroll down 100
+          build/tapsight state | grep '^scroll'
+      - name: Keep the logs
+        if: failure()
+        run: build/tapsight ui --frames; tail -n 200 /tmp/tapsight-*/*/*.log
