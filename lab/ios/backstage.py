@@ -13,9 +13,7 @@ from ios.presentation import flat, idb_element, idb_tree
 from ios.screen import NAMED_KEYS, PANEL, SCALE
 from ios.simulator import SPRINGBOARD, UDID, Simulator
 
-NOTHING = {
-    "error": "No translation object returned for simulator. This means you have likely specified a point onscreen that is invalid"
-}
+NOTHING = {"error": "No translation object returned for simulator."}
 UNIMPLEMENTED = {"status": "UNIMPLEMENTED", "error": "Method not found"}
 SHIFT, COMMAND = 225, 227
 
@@ -38,7 +36,7 @@ class Backstage:
         self.has_read: set[int] = set()
         self.companions: list[int] = []
         self.backends: set[str] = set()
-        self.hit_tests = 0
+        self.has_keyboard = False
 
     def companion(self, pid: int, call: str, *arguments: Any) -> Any:
         """The fault `die-in` counts down the calls of one name, and the companion dies in the last."""
@@ -113,7 +111,6 @@ class Backstage:
 
     def element_at(self, point: list[float], keys: list[str]) -> Any:
         sim = self.sim
-        self.hit_tests += 1
         width, height = sim.screen.size
         if not (0 <= point[0] <= width and 0 <= point[1] <= height):
             return {"status": "INVALID_ARGUMENT", "error": "The point is outside the screen"}
@@ -131,6 +128,9 @@ class Backstage:
             noise.save(picture := io.BytesIO(), "PNG", compress_level=0)
             return picture.getvalue().hex()
         return (self.sim.screen.picture(SCALE) if self.rotates else self.sim.panel_picture(SCALE)).hex()
+
+    def attach_keyboard(self, attached: bool) -> None:
+        self.has_keyboard = attached
 
     def get_orientation(self) -> Any:
         return self.sim.screen.orientation if self.rotates else UNIMPLEMENTED
@@ -159,6 +159,8 @@ class Backstage:
         return None
 
     def key(self, usage: int, down: bool) -> None:
+        if usage >= 224 and not self.has_keyboard:
+            return
         (self.keys_down.add if down else self.keys_down.discard)(usage)
         if not down or usage >= 224:
             return

@@ -61,6 +61,11 @@ class Calls:
         await stream.recv_message()
         await stream.send_message(pb.ScreenshotResponse(image_data=bytes.fromhex(await simulator("screenshot"))))
 
+    async def setting(self, stream: Stream[Any, Any]) -> None:
+        request: Any = await stream.recv_message()
+        await simulator("attach_keyboard", request.hardwareKeyboard.enabled)
+        await stream.send_message(pb.SettingResponse())
+
     async def get_orientation(self, stream: Stream[Any, Any]) -> None:
         await stream.recv_message()
         name = (await simulator("get_orientation")).upper().replace("-", "_")

@@ -48,7 +48,7 @@ class Runner:
     def __init__(self, simulator: Simulator) -> None:
         self.sim = simulator
         self.session: str | None = None
-        self.routes: set[tuple[str, str]] = set()
+        self.logged = ""
         answer = self.answer
 
         class Handler(BaseHTTPRequestHandler):
@@ -76,7 +76,6 @@ class Runner:
                 raise RefusalError("invalid session id", "Session does not exist")
             if not session and route not in WITHOUT_SESSION:
                 raise RefusalError("unknown command", f"Unhandled endpoint: {path}")
-            self.routes.add((method, route))
             status, value = 200, self.get(route) if method == "GET" else self.post(route, body)
         except RefusalError as refusal:
             error, message = refusal.args
@@ -127,11 +126,14 @@ class Runner:
                 return {"sessionId": self.session, "capabilities": {}}
             case "/appium/settings":
                 return body["settings"]
+            case "/actions" if body["actions"][0]["type"] == "key":
+                sim.screen.insert("".join(key["value"] for key in body["actions"][0]["actions"][::2]))
             case "/actions":
                 self.touch([finger_events(finger["actions"]) for finger in body["actions"]])
             case "/wda/tap":
                 self.touch([[(0, True, [body["x"], body["y"]]), (50, False, [])]])
             case "/wda/keys":
+                self.logged += "".join(body["value"])
                 for part in filter(None, re.split("([\n\b\t])", "".join(body["value"]))):
                     sim.screen.press(TYPED_KEYS[part]) if part in TYPED_KEYS else sim.screen.insert(part)
             case "/wda/performIoHidEvent" if body["page"] == 7 and body["usage"] in NAMED_KEYS:

@@ -61,6 +61,8 @@ class Screen:
         return base64.b64decode(self.tab.ask("Page.captureScreenshot", clip=clip, optimizeForSpeed=True)["data"])
 
     def touch(self, down: bool, points: list[list[float]], when: float) -> None:
+        if not (down or self.fingers_down):
+            return
         kind = "touchEnd" if not down else "touchMove" if self.fingers_down else "touchStart"
         self.fingers_down = down
         fingers = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(points if down else [])]

@@ -131,7 +131,7 @@ Result<Platform> platform_of(const std::string& id) {
     return Platform::android;
   }
   return fail(Code::no_device, fmt::format("there is no device {}", quote(cut(id, 80))),
-              "give an Android serial, a simulator's UDID, or web for the built-in browser; see tapsight devices");
+              "give an Android serial, a simulator's UDID, wda, or web for the built-in browser; see tapsight devices");
 }
 
 Attached attached_devices(const Environment& environment) {

@@ -65,7 +65,10 @@ Result<> Arguments::expect_no_words() const {
   return fail(
       Code::usage,
       fmt::format("{} got {} more {} than it takes", command, words.size(), words.size() == 1 ? "word" : "words"),
-      fmt::format("put quotes around text that has spaces; see tapsight {} --help", command));
+      fmt::format("{}; see tapsight {} --help",
+                  parse_number(words[0]) ? "write a point as 120,300, and quote text that has spaces"
+                                         : "put quotes around text that has spaces",
+                  command));
 }
 
 Result<> Arguments::refuse(const std::vector<std::string>& unwanted, std::string_view where) const {

@@ -54,7 +54,7 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
     const std::string detail = outcome ? *outcome : outcome.error().message;
     lines.push_back(fmt::format("{:4} {}: {}", outcome ? "ok" : needed ? "FAIL" : "-", name, detail));
     reply.data["checks"].push_back({{"name", name}, {"ok", outcome.has_value()}, {"detail", detail}});
-    if (!outcome && !outcome.error().hint.empty()) {
+    if (!outcome && !outcome.error().hint.empty() && (needed || name != "adb")) {
       lines.push_back("     to mend it: " + outcome.error().hint);
       reply.data["checks"].back()["hint"] = outcome.error().hint;
     }

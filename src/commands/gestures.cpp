@@ -168,8 +168,9 @@ std::vector<Command> gesture_commands() {
        .summary = "Pinch, rotate, fling, or swipe from an edge",
        .details = "It plays on the screen, on a target, or around a point. Directions are the finger's. The names:\n"
                   "  pinch-out (zooms in), pinch-in, rotate-cw, rotate-ccw, two-finger-tap, two-finger-long-press,\n"
-                  "  fling-up|down|left|right, scroll-up|down|left|right, swipe-from-left|right|top|bottom-edge",
-       .options = joined({{{"--scale", "RATIO", "How a pinch changes the fingers' distance (2 or 0.5)"},
+                  "  fling-up|down|left|right, scroll-up|down|left|right, swipe-from-left|right|top|bottom-edge\n"
+                  "A zoom or a turn may leave the outline as it was: see it with screenshot --compare.",
+       .options = joined({{{"--scale", "RATIO", "How a pinch changes the fingers' distance (2 for out, 0.5 for in)"},
                            {"--angle", "DEGREES", "How far a rotation turns (90)"},
                            {"--radius", "LENGTH", "Half the fingers' distance at the start (80 on a phone)"},
                            {"--duration", "TIME", "How long it takes"},

@@ -115,17 +115,20 @@ Result<Reply> boot_simulator(Arguments& arguments, Host& host, bool again) {
       is_simulator_id(chosen)) {
     name = chosen;
   }
+  if (name.starts_with(k_runner_id) && platform_of(name) == Platform::ios) {
+    return fail(Code::unsupported, "WebDriverAgent cannot start or restart its device", "name a simulator");
+  }
   const Xcode xcode(device_environment());
   const Cancel& signalled = cancel_on_signals();
   const SimulatorRow row = TRY(named_simulator(TRY(xcode.simulators(signalled)), name));
   const Simctl simctl(xcode, row.udid);
-  if (again || row.state != "Booted") {
-    TRY(host.stop(row.udid));  // A restart that was asked for is no news.
-  }
   if (again && row.state != "Shutdown") {
     TRY(simctl.run("shutdown", {}, signalled));
   }
   TRY(simctl.boot(signalled));
+  if (is_in_use(row.udid, TRY(host.device_folder(row.udid)))) {
+    std::ignore = host.run({"app-state", "--device", row.udid});  // A restart that was asked for is no news.
+  }
   return Reply{fmt::format("{} is ready: {}, {}", row.udid, escape(row.name), row.system), {{"deviceId", row.udid}}};
 }
 
@@ -144,25 +147,27 @@ Result<Reply> run_ios(Arguments& arguments, Host& host) {
 }  // namespace
 
 std::vector<Command> ios_commands() {
-  return {{.name = "ios",
-           .synopsis = "VERB",
-           .summary = "iOS only: boot, reboot, info, key, key-combo, key-sequence",
-           .details = "  boot [NAME], reboot [NAME]  Start a simulator, and wait until it is ready\n"
-                      "  info                        Its model, system and driver\n"
-                      "  key KEY                     A USB code (40), a letter, or a name: enter, tab, cmd, shift...\n"
-                      "  key-combo cmd+a             Hold the first keys, and press the last\n"
-                      "  key-sequence KEY...         One after another\n"
-                      "A simulator needs Xcode and idb_companion: tapsight doctor. For an iPhone, run WebDriverAgent "
-                      "on it,\nforward its port, and set TAPSIGHT_WDA_URL=http://127.0.0.1:8100. Its id is wda.",
-           .options = joined({{{"--duration", "TIME", "How long a key stays down"},
-                               {"--delay", "TIME", "Between the keys of a sequence (100ms)"},
-                               {"--keycodes", "KEYS", "A sequence, with commas"},
-                               {"--modifiers", "KEYS", "A combination's first keys, with commas"},
-                               {"--key", "KEY", "A combination's last key"}},
-                              answer_options()}),
-           .plan = plan_ios,
-           .local = run_ios,
-           .acts = true}};
+  return {
+      {.name = "ios",
+       .synopsis = "VERB",
+       .summary = "iOS only: boot, reboot, info, key, key-combo, key-sequence",
+       .details =
+           "  boot [NAME], reboot [NAME]  Start a simulator, and wait until it is ready\n"
+           "  info                        Its model, system and driver\n"
+           "  key KEY                     A USB code (40), a letter, or a name: enter, tab, cmd, shift...\n"
+           "  key-combo cmd+a             Hold the first keys, and press the last\n"
+           "  key-sequence KEY...         One after another\n"
+           "A simulator needs Xcode and idb_companion: tapsight doctor. For an iPhone, run WebDriverAgent "
+           "on it,\nforward its port, and set TAPSIGHT_WDA_URL=http://127.0.0.1:8100. Its id is wda. It gives no logs.",
+       .options = joined({{{"--duration", "TIME", "How long a key stays down"},
+                           {"--delay", "TIME", "Between the keys of a sequence (100ms)"},
+                           {"--keycodes", "KEYS", "A sequence, with commas"},
+                           {"--modifiers", "KEYS", "A combination's first keys, with commas"},
+                           {"--key", "KEY", "A combination's last key"}},
+                          answer_options()}),
+       .plan = plan_ios,
+       .local = run_ios,
+       .acts = true}};
 }
 
 }  // namespace tapsight

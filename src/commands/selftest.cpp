@@ -63,11 +63,12 @@ class Selftest {
   }
 
   Finding scroll() {
+    // A large title snaps open or shut in the first 52 points.
     const double down = TRY(run({"scroll", "down", "100"})).data.at("moved").at("y");
-    const double up = TRY(run({"scroll", "up", "50"})).data.at("moved").at("y");
-    TRY(run({"scroll", "up", "50"}));
-    const std::string moved = fmt::format("100 moved {}, and -50 moved {}", down, up);
-    return std::abs(down - 100) <= 1 && std::abs(up + 50) <= 1 ? Finding(moved) : finding_fault(moved);
+    const double up = TRY(run({"scroll", "up", "30"})).data.at("moved").at("y");
+    TRY(run({"scroll", "up", "70"}));
+    const std::string moved = fmt::format("100 moved {}, and -30 moved {}", down, up);
+    return std::abs(down - 100) <= 1 && std::abs(up + 30) <= 1 ? Finding(moved) : finding_fault(moved);
   }
 
   Finding tap_and_back() {
@@ -90,7 +91,9 @@ class Selftest {
     if (!flag_at(TRY(run({"tap", rows[1]})).data, "changed")) {
       return finding_fault("the tap changed nothing");
     }
-    TRY(run({"button", "back"}));
+    if (const Result<Reply> back = run({"button", "back"}); !back) {
+      TRY(back.error().code == Code::not_found ? run({"gesture", "swipe-from-left-edge"}) : back);
+    }
     const std::string row = TRY(run({"assert", rows[1]})).text;
     return row == before ? Finding("its ref held") : finding_fault("its ref became " + row);
   }
@@ -99,10 +102,11 @@ class Selftest {
     if (!m_searching) {
       TRY(reopen());
       const Json entries = TRY(run({"ui"})).data.at("entries");
-      const auto search = std::ranges::find_if(entries, [](const Json& entry) {
+      auto search =
+          std::ranges::find_if(entries, [](const Json& entry) { return text_at(entry, "role") == "TextField"; });
+      search = search != entries.end() ? search : std::ranges::find_if(entries, [](const Json& entry) {
         return member(entry, "aliases").contains("at") &&
-               (text_at(entry, "role") == "TextField" ||
-                fold(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos);
+               fold(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos;
       });
       if (search == entries.end()) {
         return fail(Code::unsupported, "this screen has no search field");
@@ -182,7 +186,7 @@ Result<Reply> run_selftest(const std::string& device, Host& host) {
                                            {"screenshot", [&] { return test.screenshot(); }},
                                            {"exact scroll", [&] { return test.scroll(); }},
                                            {"tap and back", [&] { return test.tap_and_back(); }},
-                                           {"type ASCII", [&] { return test.type("qzx 19%s"); }},
+                                           {"type ASCII", [&] { return test.type("Qzx19%s"); }},
                                            {"type Unicode", [&] { return test.type("é語😀"); }},
                                            {"keyboard", [&] { return test.accepted({"keyboard-state"}); }},
                                            {"two fingers",

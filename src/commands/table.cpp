@@ -49,6 +49,9 @@ Result<const Command*> find_command(std::string_view name) {
                                                                   {"home", "button home"},
                                                                   {"launch", "app launch"},
                                                                   {"install", "app install"},
+                                                                  {"rotate", "orientation"},
+                                                                  {"reboot", "ios reboot"},
+                                                                  {"boot", "ios boot"},
                                                                   {"key", "ios key"},
                                                                   {"key-combo", "ios key-combo"},
                                                                   {"key-sequence", "ios key-sequence"}};

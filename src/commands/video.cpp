@@ -139,49 +139,48 @@ Reply background_recording(const Path& output, Millis limit) {
           {{"path", output}}};
 }
 
+/// A process of its own ends the recorder, even if this one is killed.
 Result<Reply> record_by_simctl(const Simctl& simctl, const Path& folder, const Path& output, Millis limit,
                                bool background) {
-  TRY(simctl.finished_boot(60s, Cancel()));  // It would write an empty file, and call that success.
-  const Fd lock = TRY(claim_recording(folder, output));
+  Fd lock = TRY(claim_recording(folder, output));
   const Path log_path = folder / "recording.log";
   TRY(write_file(log_path, ""));
-  const auto run_recorder = [&](const Cancel& stop, int tell) {
+  Pipe life = TRY(make_pipe());
+  TRY(fork_detached({-1, life.write.get(), -1, lock.get()}, [&] {
+    std::ignore = std::signal(SIGPIPE, SIG_IGN);
     Instant end;
     const auto on_start = [&] {
       end = after(limit);
-      write_all(tell, "!", after(1s));
+      write_all(STDOUT_FILENO, "!", after(1s));
     };
     const auto is_wanted = [&] {
-      return !passed(end) && !stop.raised() && access(note_path(folder).c_str(), F_OK) == 0;
+      return !passed(end) && access(note_path(folder).c_str(), F_OK) == 0 && is_in_use(simctl.udid(), folder);
     };
-    return record_simulator(simctl, output, folder / "recorder.log", on_start, is_wanted);
-  };
-  if (!background) {
-    const Result<> recorded = run_recorder(cancel_on_signals(), -1);
-    remove_path(note_path(folder));
-    return recorded.and_then([&] { return recording_outcome(output, log_path); });
-  }
-  Pipe start = TRY(make_pipe());
-  TRY(fork_detached({-1, start.write.get(), -1, lock.get()}, [&] {
-    std::ignore = std::signal(SIGPIPE, SIG_IGN);
-    const Result<> recorded = run_recorder(cancel_on_signals(), STDOUT_FILENO);
+    const Result<> recorded = record_simulator(simctl, output, folder / "recorder.log", on_start, is_wanted);
     return recorded || write_file(log_path, recorded.error().message) ? 0 : 1;
   }));
-  start.write.close();
-  if (std::string sign; read_exactly(start.read.get(), 1, sign, after(k_finishing_time)) != Io::done) {
-    remove_path(note_path(folder));
-    return fail(Code::device_unavailable, read_file(log_path, size_t{1} << 20U).value_or(""),
-                "if a recording is stuck: tapsight ios reboot; with --fps, ffmpeg records instead");
+  life.write.close();
+  std::string sign;
+  const bool started = read_exactly(life.read.get(), 1, sign, after(k_finishing_time)) == Io::done;
+  if (started && background) {
+    return background_recording(output, limit);
   }
-  return background_recording(output, limit);
+  read_exactly(life.read.get(), 1, sign, after(started ? limit : 0ms), &cancel_on_signals());
+  remove_path(note_path(folder));
+  read_exactly(life.read.get(), 1, sign, after(k_finishing_time));
+  return started ? recording_outcome(output, log_path)
+                 : fail(Code::device_unavailable, read_file(log_path, size_t{1} << 20U).value_or(""),
+                        "if a recording is stuck: tapsight ios reboot; with --fps, ffmpeg records instead");
 }
 
 Result<Reply> record(const Arguments& arguments, Host& host, bool background) {
   VideoSettings settings = TRY(read_video_settings(arguments, host));
   const Millis limit = TRY(arguments.duration("--duration", k_usual_video_limit, k_longest_video));
   const double scale = TRY(arguments.number("--scale", 1, 0.1, 1));
+  // simctl films the upright panel, whichever way the screen is turned.
   if (const std::string device = TRY(host.chosen_device(arguments));
-      is_simulator_id(device) && !settings.gif && !arguments.has("--fps") && scale == 1) {
+      is_simulator_id(device) && !settings.gif && !arguments.has("--fps") && scale == 1 &&
+      (TRY(host.run({"orientation", "--device", device})).text == "portrait" || !find_ffmpeg())) {
     return record_by_simctl(Simctl(Xcode(device_environment()), device), TRY(host.device_folder(device)),
                             settings.output, limit, background);
   }

@@ -37,12 +37,14 @@ struct Reading {
   std::string unsettled;  ///< Why the screen is not still; empty if it is.
   bool restless = false;  ///< It counts as still, but some endless motion goes on.
   AppState app;
+  bool guessed_still = false;  ///< Only equal trees say that it is still.
 };
 
 struct Traits {
   double touch_slop = 0;     ///< How far a finger travels before content follows it.
   double least_travel = 1;   ///< How far past that it must be sent, so that the drag is never taken for a tap.
   bool eased_drags = false;  ///< An exact drag must cross the slop in one move, and slow down before it stops.
+  bool back_key = true;
 };
 
 /// What every platform supplies. All lengths are in the screen's units. The engine builds everything else on this, and

@@ -43,7 +43,8 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
   node.hidden = !element.visible;
   node.focused = element.focused;
   node.selected = element.selected || has_trait(element, "Selected");
-  node.password = bare_type(element.type) == "SecureTextField" || bare_type(element.subrole) == "SecureTextField";
+  node.password = bare_type(element.type) == "SecureTextField" || bare_type(element.subrole) == "SecureTextField" ||
+                  has_trait(element, "SecureTextField");
   node.scrollable = node.role == Role::list || node.role == Role::scroll;
   node.solid = node.role == Role::bar || node.role == Role::keyboard;
   const bool binary = node.value == "0" || node.value == "1";

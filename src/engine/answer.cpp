@@ -8,6 +8,9 @@
 namespace tapsight {
 namespace {
 
+/// Equal trees say nothing of work that has not shown yet, so "no change" is not the answer before this.
+constexpr Millis k_wait_for_unseen_work = 1200ms;
+
 Difference change_since(const Baseline& before, const View& view) {
   Difference difference = describe_change(before.shown, view.screen);
   const std::vector<std::string> values =
@@ -53,7 +56,12 @@ Result<Answer> answer(Session& session, const AnswerOptions& options) {
   if (options.quiet && !options.wait) {
     return Answer{};
   }
+  const Instant enough = after(std::min(options.patience, k_wait_for_unseen_work));
   View view = TRY(session.look(look_after(options)));
+  while (options.wait && view.guessed_still && !passed(enough) && session.starting_point() != nullptr &&
+         !change_since(*session.starting_point(), view).changed) {
+    view = TRY(session.look({.patience = options.patience}));
+  }
   return answer_with(session, view, options);
 }
 

@@ -117,8 +117,15 @@ Result<> choose_option(Session& session, const Target& picker, const std::string
   std::vector<Entry> matches = match_target(offered, label);
   prefer_controls(offered, matches);
   if (matches.empty()) {
+    Node listed;
+    for (const Entry& entry : offered.entries) {
+      if (is_control(entry.role) && !entry.label.empty()) {
+        listed.options.push_back(entry.label);
+      }
+    }
     return fail(Code::not_found, fmt::format("{} offers no option {}", found.name(), quote(option)),
-                "it is left open: tapsight diff");
+                listed.options.empty() ? "it is left open: tapsight diff"
+                                       : "it is left open; tap one of " + option_list(listed));
   }
   Found choice = TRY(only_match(session, {std::move(view), std::move(matches)}, label));
   session.memory().identities.number(choice.view.screen, choice.entry);

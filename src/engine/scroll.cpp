@@ -168,8 +168,15 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
                               double limit) {
   const ReadRequest request = request_for(target, false);
   Scrolled done{std::move(view), 0, false, scroller};
+  std::string near;  // The hint, once a label has passed that holds the words.
   for (const Instant deadline = after(k_longest_scroll);;) {
     const Screen& screen = done.view.screen;
+    for (const Entry& entry : screen.entries) {
+      if (near.empty() && target.kind == Target::Kind::label &&
+          fold(entry.label).find(fold(target.spelling)) != std::string::npos) {
+        near = fmt::format("a label must match in full, as {} would", quote(cut(entry.label, 60)));
+      }
+    }
     const std::vector<Entry> matches = match_in(session, screen, target);
     const bool in_sight = !matches.empty() && screen.visible(matches[0]);
     double distance = sign * std::min(page_distance(screen, done.scroller, axis), limit - std::abs(done.moved));
@@ -187,10 +194,10 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
         fmt::format("{} did not appear in {} of scrolling", target.name(), rounded(std::abs(done.moved)));
     if (done.at_end || std::abs(distance) < 1) {
       return fail(Code::not_found, way + (done.at_end ? ", which reached the end" : ""),
-                  "try the other direction, or: tapsight find TEXT");
+                  near.empty() ? "try the other direction, or: tapsight find TEXT" : near);
     }
     if (passed(deadline)) {
-      return fail(Code::timeout, way, "run the command again to go on");
+      return fail(Code::timeout, way, near.empty() ? "run the command again to go on" : near);
     }
     Scrolled step = TRY(scroll_by(session, std::move(done.view), done.scroller, axis, distance, request));
     step.at_end = step.at_end || (!in_sight && std::abs(step.moved) < 1);

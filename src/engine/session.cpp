@@ -75,8 +75,12 @@ Result<View> Session::look(const Look& how) {
   m_memory.secrets.redact_tree(reading.tree);
   m_memory.secrets.redact_json(reading.app.values);
   reading.app.fault = m_memory.secrets.redact(reading.app.fault);
-  View view{build_screen(std::move(reading.tree)), std::move(reading.unsettled), reading.restless,
-            std::move(reading.app), probed};
+  View view{build_screen(std::move(reading.tree)),
+            std::move(reading.unsettled),
+            reading.restless,
+            std::move(reading.app),
+            probed,
+            reading.guessed_still};
   m_memory.identities.identify(view.screen);
   m_screen = view.screen.tree.screen;
   if (!m_starting_point) {

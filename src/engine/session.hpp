@@ -21,6 +21,7 @@ struct View {
   bool restless = false;
   AppState app;
   std::optional<Probed> probed;  ///< On a device that can hit-test.
+  bool guessed_still = false;
 };
 
 struct Look {

@@ -40,6 +40,7 @@ Result<Reading> read_settled(Device& device, const ReadRequest& request, bool af
     if (shape_of(reading.tree) != before || reading.app.busy || !reading.unsettled.empty()) {
       since = asked;
     } else if (!after_input || asked - since >= k_quiet_after_input) {
+      reading.guessed_still = true;
       return reading;
     }
   }

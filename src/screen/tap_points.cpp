@@ -69,6 +69,11 @@ void choose_tap_points(Screen& screen) {
     if (!is_control(entry.role) || !screen.visible(entry)) {
       continue;
     }
+    // iOS frames a switch as its whole row, of which only the far end takes a touch.
+    if (screen.tree.platform == Platform::ios && screen.node(entry).role == Role::switch_ && visible.width > 100) {
+      entry.tap.x = visible.right() - 30;
+      continue;
+    }
     std::vector<Rect> holes;
     for (const int other : grid.near(visible)) {
       if (takes_touch_from(screen, other, entry.node)) {

@@ -41,6 +41,8 @@ def listen(phone):
 def test_logs_are_kept_and_a_crash_is_reported_unasked(simulator, env):
     simulator.env |= env
     simulator("ui")
+    simulator("app", "grant", PERCH, "photos")
+    simulator("ui")
     listen(simulator)
     simulator.sim.say(PERCH, "The feed failed", "Error")
     assert until(lambda: simulator.data("logs", "--level", "error")["lines"]) == [

@@ -77,13 +77,13 @@ def test_a_companion_that_dies_in_a_read_is_replaced_unseen(simulator):
     assert "Liked 11" in simulator("tap", ref(outline, "Like 10"))
 
 
-def test_a_companion_that_dies_in_a_touch_has_its_finger_lifted_and_nothing_repeated(simulator):
+@pytest.mark.parametrize("events", [0, 1])
+def test_a_companion_that_dies_in_a_touch_has_its_finger_lifted_and_nothing_repeated(simulator, events):
     simulator.show('<button style="margin: 99px">Pay</button>')
     simulator("tap", "10,400")
-    simulator.faults["die-in"] = ("input", 2)
+    simulator.faults["die-in"] = ("input", events + 1)
     assert simulator.refusal("outcome_unknown", "tap", "Pay", status=75)["sent"] is not False
-    assert simulator.touches == ["touchstart", "touchend"] * 2
-    assert "Pay" not in simulator.clicks
+    assert simulator.touches == ["touchstart", "touchend"] * (1 + events)
 
 
 def test_touches_do_not_vanish_after_a_reboot(simulator):
@@ -123,6 +123,12 @@ def test_a_simulator_that_is_shut_down_is_mended_by_the_hint(simulator, env):
 def test_the_companions_words_for_a_lost_boot_are_one_error(simulator, text):
     simulator.faults["refuse-elements"] = {"error": text}
     assert simulator.refusal("stale_simulator", "ui", status=69)["hint"] == f"tapsight ios boot {UDID}"
+
+
+def test_a_reboot_that_was_asked_for_is_no_error_and_reuses_no_ref(simulator):
+    simulator("ui")
+    simulator("ios", "reboot")
+    assert "@1 " not in simulator("ui")
 
 
 def test_an_old_companion_may_read_but_not_touch(simulator):

@@ -202,3 +202,21 @@ def test_the_bridge_reader_is_a_setting(simulator):
     simulator("ui", env={"TAPSIGHT_IOS_READER": "bridge"})
     assert simulator.device.backstage.backends == {"AXBRIDGE_PERSISTENT"}
     assert "daemon stop" in simulator.refusal("usage", "ui", status=64)["hint"]
+
+
+@both
+def test_a_password_stays_off_the_pasteboard_and_out_of_the_runners_log(request, route):
+    phone = request.getfixturevalue(route)
+    phone.show('<input id="word" type="password" aria-label="Word" style="margin: 99px">')
+    assert phone.data("fill", "Word", "sésame")["readBack"] == "masked"
+    assert phone.page("word.value") == "sésame"
+    assert "sésame" not in phone.sim.pasteboard + phone.device.runner.logged
+
+
+def test_back_is_refused_where_there_is_no_way_back(simulator):
+    assert simulator.refusal("not_found", "button", "back")["sent"] is False
+
+
+def test_work_that_shows_late_is_waited_for_without_the_kit(simulator):
+    simulator.show('<button style="margin: 99px" onclick="setTimeout(() => this.append(\'d\'), 700)">Save</button>')
+    assert '"Saved"' in simulator("tap", "Save")

@@ -110,6 +110,26 @@ TEST(LiveTree, GroupsBecomeBarsAndScrollers) {
   EXPECT_EQ(std::tuple(screen.tree.nodes[5].role, screen.tree.nodes[5].label), std::tuple(Role::bar, ""));
 }
 
+TEST(LiveTree, FloatingItemsMakeABarThatCoversRows) {
+  Json back = ax("Button", "Settings", {16, 62, 44, 44});
+  back["traits"] = {"BackButton"};
+  Json search = ax("TextField", "Search", {33, 803, 336, 38});
+  search["subrole"] = "AXSearchField";
+  const Json rows = {ax("Button", "High", {16, 60, 370, 44}), ax("CheckBox", "Middle", {36, 631, 330, 28}),
+                     ax("Button", "Low", {16, 800, 370, 44})};
+  Json list = ax("Group", "", k_iphone, rows);
+  list["children"][1]["subrole"] = "AXSwitch";
+  const Screen screen = build_screen(*companion_tree(
+      ax("Application", "App", k_iphone, {back, ax("Heading", "Title", {150, 73, 100, 21}), list, search}), nullptr));
+  std::vector<std::string> seen;
+  for (const Entry& entry : screen.entries) {
+    if (screen.visible(entry)) {
+      seen.push_back(fmt::format("{} {}", entry.label, rounded(entry.tap.x)));
+    }
+  }
+  EXPECT_THAT(seen, testing::ElementsAre("Settings 38", "Title 200", "Middle 336", "Search 201"));
+}
+
 TEST(LiveTree, AnAppsOwnKeypadKeepsItsKeys) {
   Json keys;
   for (int digit = 0; digit < 12; ++digit) {
@@ -125,6 +145,7 @@ TEST(AppLog, OnlyAFaultIsACrash) {
       {"voluntary>.", Report::Kind::note},
       {"domain:signal(2) code:SIGKILL(9)>>.", Report::Kind::note},
       {"domain:frontboard(10) code:force-quit(0xfbfbfbfb)>>.", Report::Kind::note},
+      {"domain:runningboard(15) code:0x2182bad2>>.", Report::Kind::note},
       {"domain:signal(2) code:SIGABRT(6)>>.", Report::Kind::crash},
       {"domain:jetsam(1) code:per-process-limit(7)>>.", Report::Kind::crash}};
   for (const auto& [how, kind] : ends) {

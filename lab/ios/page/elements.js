@@ -35,7 +35,8 @@ function labelOf(element) {
 
 /** @type {[string, string][]} */
 const LEAF_KINDS = [
-  ["[type=checkbox], [type=radio]", "switch"],
+  [".switch input", "switch"],
+  ["[type=checkbox], [type=radio]", "button"],
   ["[type=range]", "slider"],
   ["[type=password]", "secure"],
   ["input, textarea", "field"],
@@ -59,11 +60,12 @@ function leafOf(element) {
     frame: frameOf(element),
     children: [],
     label: labelOf(control),
-    value: kind === "switch" ? String(Number(control.checked)) : control.matches("button") ? undefined : shown,
+    value:
+      kind === "switch" ? String(Number(control.checked)) : kind === "button" || kind === "tab" ? undefined : shown,
     placeholder: control.placeholder,
     id: control.dataset.identifier,
     disabled: control.disabled,
-    selected: control.ariaSelected === "true",
+    selected: control.ariaSelected === "true" || (kind === "button" && control.checked),
     editing: document.activeElement === control && ["field", "secure"].includes(kind),
   };
 }

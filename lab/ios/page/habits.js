@@ -1,4 +1,4 @@
-// What iOS does and a browser does not: menus that are part of the screen, the swipe back, and the keyboard.
+// What iOS does and a browser does not: menus that are part of the screen, switches with inert labels, the keyboard.
 
 /** @type {(select: HTMLSelectElement) => void} */
 function openMenu(select) {
@@ -45,17 +45,19 @@ addEventListener(
   (event) => {
     const [last] = event.changedTouches;
     if (!firstTouch) return;
-    if (firstTouch.clientX < 12 && last.clientX > innerWidth / 2) {
-      if (location.hash) location.hash = "";
-      document.querySelector(".panel.open")?.classList.remove("open");
-    } else if (event.target instanceof HTMLSelectElement && Math.abs(last.clientY - firstTouch.clientY) < 10) {
+    if (event.target instanceof HTMLSelectElement && Math.abs(last.clientY - firstTouch.clientY) < 10) {
       event.preventDefault();
       openMenu(event.target);
     }
   },
   { passive: false },
 );
+addEventListener("click", (event) => {
+  if (event.target instanceof Element && event.target.matches(".switch")) event.preventDefault();
+});
 addEventListener("DOMContentLoaded", () => {
+  // Chromium would fling what cannot move, and swallow the next tap.
+  document.getElementById("stage")?.addEventListener("touchmove", (event) => event.preventDefault());
   document.documentElement.style.overscrollBehavior = "none";
   document.documentElement.style.touchAction = "pan-x pan-y";
   // Room for the status bar. A spinner's frame does not swell as it turns.

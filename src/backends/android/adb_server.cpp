@@ -72,7 +72,10 @@ Result<Path> AdbServer::program() const {
   if (std::optional<Path> found = find_program(chosen.empty() ? "adb" : chosen, folders)) {
     return *found;
   }
-  return fail(Code::no_device, chosen.empty() ? "adb is not installed" : "TAPSIGHT_ADB names no program",
+  return fail(Code::no_device,
+              chosen.empty()    ? "adb is not installed"
+              : chosen == "off" ? "TAPSIGHT_ADB is off"
+                                : "TAPSIGHT_ADB names no program",
               "for Android, install adb or the SDK's platform-tools, or set TAPSIGHT_ADB to its path");
 }
 

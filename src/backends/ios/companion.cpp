@@ -245,18 +245,18 @@ Result<> Companion::play(const HidScript& script, const Cancel& cancel) {
   const bool cancelled = io == Io::cancelled;
   io = cancelled ? stream(release_script(), nullptr) : io;
   Result<> played = end_input(io, 0ms, cancel);
-  if (!played) {
-    // Any event that was sent may be the last that arrived.
+  if (!played && played.error().code != Code::stale_simulator) {
+    // Any event may be the last that arrived. A finger that slid off now could be a new touch, so it only lifts.
+    std::set<std::pair<HidEvent::Kind, int>> lifted;
+    HidScript lifts;
     for (const HidEvent& event : script) {
-      if (event.kind != HidEvent::Kind::touch) {
-        m_pressed.emplace(event.kind, event.code);
-      } else if (!m_finger) {
-        m_finger = event.point;
+      if (lifted.emplace(event.kind, event.code).second) {
+        lifts.push_back({0ms, event.kind, false, event.code, m_finger.value_or(event.point)});
       }
     }
-    if (played.error().code != Code::stale_simulator) {
-      let_go();
-    }
+    play_regardless(lifts);
+  }
+  if (!played) {
     m_finger.reset();
     m_pressed.clear();
   }
@@ -270,12 +270,16 @@ Result<> Companion::play(const std::string& message, Millis duration, const Canc
   return end_input(Io::timed_out, duration, Cancel());  // To break it off would leave fingers down.
 }
 
-void Companion::let_go() {
+void Companion::play_regardless(const HidScript& script) {
   const Cancel never;
-  if (const HidScript script = release_script(); !script.empty() && connect_for_input(never)) {
+  if (!script.empty() && connect_for_input(never)) {
     m_channel->start(rpc_path("hid"));
     std::ignore = end_input(stream(script, nullptr), 0ms, never);
   }
+}
+
+void Companion::let_go() {
+  play_regardless(release_script());
 }
 
 }  // namespace tapsight

@@ -51,6 +51,7 @@ class Companion {
   Io stream(const HidScript& script, const Cancel* cancel);
   Result<> end_input(Io io, Millis duration, const Cancel& cancel);
   HidScript release_script() const;
+  void play_regardless(const HidScript& script);
 
   Simctl m_simctl;
   Environment m_environment;

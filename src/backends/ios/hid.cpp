@@ -94,7 +94,9 @@ std::optional<HidScript> one_finger_script(const TouchPath& path) {
 
 HidScript slide_away_script(Point finger) {
   const Point end = finger + Point{0, finger.y > k_slide_away + 50 ? -k_slide_away : k_slide_away};
-  return {{0ms, HidEvent::Kind::touch, true, 0, end},
+  // It starts where the finger is, so that it is a drag and no tap even if the finger has been lifted.
+  return {{0ms, HidEvent::Kind::touch, true, 0, finger},
+          {16ms, HidEvent::Kind::touch, true, 0, end},
           {200ms, HidEvent::Kind::touch, true, 0, end},
           {250ms, HidEvent::Kind::touch, false, 0, end}};
 }

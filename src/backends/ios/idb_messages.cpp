@@ -96,6 +96,10 @@ std::string set_orientation_request(int orientation) {
   return Proto().number(1, orientation).bytes();
 }
 
+std::string hardware_keyboard_request() {
+  return Proto().inner(1, Proto().number(1, 1)).bytes();
+}
+
 std::string first_bytes_field(const std::string& message) {
   return bytes_field(message, 1);
 }

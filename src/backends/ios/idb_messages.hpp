@@ -19,6 +19,7 @@ std::string hid_delay_message(Millis duration);
 /// idb's numbers: portrait, upside down, landscape left, landscape right.
 std::string hid_orientation_message(int orientation);
 std::string set_orientation_request(int orientation);
+std::string hardware_keyboard_request();
 
 /// Field 1 is the JSON of an accessibility reply, and the picture of a screenshot. Empty if it is not there.
 std::string first_bytes_field(const std::string& message);

@@ -6,7 +6,6 @@
 
 #include "backends/ios/state_kit.hpp"
 #include "base/text.hpp"
-#include "gesture/paths.hpp"
 
 namespace tapsight {
 namespace {
@@ -90,7 +89,7 @@ void IosDevice::hand_over(Millis /*patience*/) {
 }
 
 Traits IosDevice::traits() const {
-  return {.touch_slop = 10, .least_travel = 2, .eased_drags = true};
+  return {.touch_slop = 10, .least_travel = 2, .eased_drags = true, .back_key = false};
 }
 
 /// Null unless the app that has the kit is in front. One in the background is frozen, and would not answer.
@@ -108,6 +107,8 @@ Result<Reading> IosDevice::read(const ReadRequest& request, const Cancel& cancel
   Reading reading{TRY(tree_from(std::move(application), member(kit, "scrollers"), cancel)), text_at(kit, "unsettled"),
                   false, AppState::from(kit)};
   m_screen = reading.tree.screen;
+  m_focus_is_password =
+      std::ranges::any_of(reading.tree.nodes, [](const Node& node) { return node.focused && node.password; });
   reading.tree.page = front;
   return reading;
 }
@@ -133,16 +134,6 @@ Result<Reading> IosDevice::read_when_still(const ReadRequest& request, bool afte
       return reading;
     }
   }
-}
-
-Result<> IosDevice::press(Key key, const Cancel& cancel) {
-  if (key != Key::back) {
-    return press_key(key, cancel);
-  }
-  // iOS has no such button. A swipe from the left edge is how its users go back.
-  const Rect area = TRY(read({}, cancel)).tree.screen;
-  const double y = area.centre().y;
-  return touch(lines_path({{{1, y}, {area.width * 0.8, y}}}, 300ms, smooth_steps(300ms)), cancel);
 }
 
 Result<> IosDevice::prepare_kit(const Cancel& cancel) {

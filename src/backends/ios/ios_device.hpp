@@ -40,7 +40,7 @@ class IosDevice : public Device,
 
   Traits traits() const override;
   Result<Reading> read(const ReadRequest& request, const Cancel& cancel) override;
-  Result<> press(Key key, const Cancel& cancel) override;
+
   bool idle(Instant until, const Cancel& wake) override;
   void shut_down() override;
   void hand_over(Millis patience) override;
@@ -61,7 +61,7 @@ class IosDevice : public Device,
   /// The application element. It keeps `front` up to date.
   virtual Result<Json> read_application(const Cancel& cancel) = 0;
   virtual Result<Tree> tree_from(Json application, const Json& scrollers, const Cancel& cancel) = 0;
-  virtual Result<> press_key(Key key, const Cancel& cancel) = 0;
+
   virtual Result<> launch(const std::string& app, const Environment& variables, const Cancel& cancel) = 0;
   virtual Result<> open_url(const std::string& url, const Cancel& cancel) = 0;
   virtual Result<> check_kit_can_load(const Cancel& cancel) = 0;
@@ -71,6 +71,7 @@ class IosDevice : public Device,
 
   const IosPlace& place() const { return m_place; }
   const Rect& screen() const { return m_screen; }
+  bool focus_is_password() const { return m_focus_is_password; }
   void save();
   void report(Report::Kind kind, std::string text);
   /// The error is the last that the device gives: the next command finds it anew.
@@ -91,6 +92,7 @@ class IosDevice : public Device,
   std::string m_kit_app;
   std::optional<Filming> m_filming;
   std::vector<Report> m_reports;
+  bool m_focus_is_password = false;
   bool m_lost = false;
 };
 

@@ -28,19 +28,22 @@ Json& children_of(Json& element) {
   return children.is_array() ? children : children = Json::array();
 }
 
-/// It follows the keyboard's focus, which `focused` may not.
-void mark_editing(Json& element, int level) {
+/// Some of what an element is shows only in its traits.
+void apply_traits(Json& element, int level) {
   if (!element.is_object() || level > k_deepest_element) {
     return;
   }
   if (has_trait(element, "IsEditing")) {
     element["focused"] = true;
   }
+  if (has_trait(element, "BackButton") && text_at(element, "AXUniqueId").empty()) {
+    element["AXUniqueId"] = "BackButton";
+  }
   if (has_trait(element, "TextEntry") && text_at(element, "type") == "GenericElement") {
     element["type"] = "TextField";
   }
   for (Json& child : children_of(element)) {
-    mark_editing(child, level + 1);
+    apply_traits(child, level + 1);
   }
 }
 
@@ -54,8 +57,10 @@ Json take_keyboard(Json& elements, const Rect& screen) {
   for (const Json& element : elements) {
     keys = is_keyboard_part(element) ? keys.unite(frame_of(element)) : keys;
   }
-  // An app's own keypad may give its keys the same trait.
-  if (std::count_if(elements.begin(), elements.end(), is_keyboard_part) < 15) {
+  // An app's own keypad may give its keys the same trait, but not this one.
+  const auto deletes = [](const Json& element) { return has_trait(element, "DeleteKey"); };
+  if (std::count_if(elements.begin(), elements.end(), is_keyboard_part) < 15 &&
+      std::none_of(elements.begin(), elements.end(), deletes)) {
     return {};
   }
   const Rect frame = Rect::from_edges(screen.x, keys.y, screen.right(), screen.bottom());
@@ -95,7 +100,8 @@ bool name_groups(Json& elements, const Rect& screen, int level, bool scrolled) {
     const bool page = std::any_of(children.begin(), children.end(), [&](const Json& child) {
       return text_at(child, "type") == "Group" && frame_of(child).area() > frame.area() * 0.7;
     });
-    if (type == "Group" && !scrolled && !overflows && has_bar_shape(frame, screen)) {
+    if (type == "Group" && !scrolled && !overflows &&
+        (has_bar_shape(frame, screen) || (text_at(element, "AXUniqueId") == "Toolbar" && !large))) {
       element["type"] = "Toolbar";
       element.erase("AXLabel");  // "Tab Bar", in the user's language.
     } else if (type == "Group" && (overflows || (large && !page))) {
@@ -108,6 +114,42 @@ bool name_groups(Json& elements, const Rect& screen, int level, bool scrolled) {
   return found;
 }
 
+/// Since iOS 26 a bar may have no element, and leave its items floating over the content. `marks_bar` picks an item
+/// that only a bar has in this zone.
+void gather_bar(Json& elements, const Rect& zone, bool (*marks_bar)(const Json&)) {
+  const auto is_item = [&](const Json& element) {
+    const Rect frame = frame_of(element);
+    return !frame.empty() && zone.intersect(frame).area() > frame.area() - 1 && member(element, "children").empty() &&
+           text_at(element, "type") != "Toolbar";
+  };
+  const auto mark = std::find_if(elements.begin(), elements.end(),
+                                 [&](const Json& element) { return is_item(element) && marks_bar(element); });
+  if (mark == elements.end()) {
+    return;
+  }
+  const double middle = frame_of(*mark).centre().y;
+  const auto items = std::stable_partition(elements.begin(), elements.end(), [&](const Json& element) {
+    return !is_item(element) || std::abs(frame_of(element).centre().y - middle) > 8 ||
+           (frame_of(element).width > zone.width * 0.9 && !marks_bar(element));
+  });
+  Json bar = made_element("Toolbar", {zone.x, middle - 27, zone.width, 54}, Json(items, elements.end()));
+  elements.erase(items, elements.end());
+  elements.push_back(std::move(bar));
+}
+
+void gather_bars(Json& elements, const Rect& screen, bool has_scroller) {
+  const auto leads_back = [](const Json& element) { return text_at(element, "AXUniqueId") == "BackButton"; };
+  const auto titles = [](const Json& element) { return text_at(element, "type") == "Heading"; };
+  const Rect top{screen.x, screen.y, screen.width, 120};
+  gather_bar(elements, top, leads_back);
+  if (has_scroller) {  // Otherwise a heading up there may be part of the content.
+    gather_bar(elements, top, titles);
+  }
+  gather_bar(elements, {screen.x, screen.bottom() - 100, screen.width, 100}, [](const Json& element) {
+    return text_at(element, "subrole") == "AXSearchField" || has_trait(element, "SearchField");
+  });
+}
+
 /// Some scroll views have no element, and leave their rows loose.
 void wrap_loose_rows(Json& elements, const Rect& screen) {
   const auto bars = std::stable_partition(elements.begin(), elements.end(),
@@ -117,10 +159,10 @@ void wrap_loose_rows(Json& elements, const Rect& screen) {
   elements.insert(elements.begin(), std::move(scroller));
 }
 
-/// A touch on it scrolls to the top. Its height is not told, so this is the least for each shape of screen.
+/// A touch on it scrolls to the top. Its height is not told, so this is the usual one for each shape of screen.
 void add_status_bar(Json& elements, const Rect& screen) {
   if (screen.height > screen.width) {
-    elements.push_back(made_element("StatusBar", {0, 0, screen.width, screen.height > screen.width * 2 ? 44.0 : 20.0}));
+    elements.push_back(made_element("StatusBar", {0, 0, screen.width, screen.height > screen.width * 2 ? 54.0 : 20.0}));
   }
 }
 
@@ -189,6 +231,9 @@ void fold_overlays(Json& element, Json& alert, int level) {
     alert = element;
   }
   for (Json& child : children_of(element)) {
+    if (text_at(element, "type") == "TabBar" && text_at(child, "type") == "Button") {
+      child["subrole"] = "TabButton";
+    }
     fold_overlays(child, alert, level + 1);
   }
 }
@@ -208,10 +253,12 @@ void keep_keyboards(const Json& element, Json& kept, int level) {
 
 Result<Tree> companion_tree(Json application, const Json& scrollers) {
   const Rect screen = frame_of(application);
-  mark_editing(application, 0);
+  apply_traits(application, 0);
   Json& elements = children_of(application);
   Json keyboard = take_keyboard(elements, screen);
-  if (!name_groups(elements, screen, 0, false)) {
+  const bool has_scroller = name_groups(elements, screen, 0, false);
+  gather_bars(elements, screen, has_scroller);
+  if (!has_scroller) {
     wrap_loose_rows(elements, screen);
   }
   add_status_bar(elements, screen);
@@ -231,7 +278,7 @@ Result<std::optional<Node>> companion_hit(const Json& element, pid_t app) {
   }
   Json bare = element;
   bare.erase("children");
-  mark_editing(bare, 0);
+  apply_traits(bare, 0);
   if (text_at(bare, "type") == "Group") {
     bare.erase("AXLabel");
   }

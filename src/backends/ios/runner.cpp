@@ -58,6 +58,11 @@ Result<Json> Runner::ask(const std::string& path, const Json& body, const Cancel
       .map_error(as_unsent);
 }
 
+Result<Json> Runner::look_up(const std::string& path, const Cancel& cancel) {
+  W3cReply reply = TRY(attempt(path, nullptr, cancel).map_error(as_unsent));
+  return reply.error.empty() ? std::move(reply.value) : Json();
+}
+
 Result<> Runner::input_outcome(Result<W3cReply> reply) const {
   const Result<Json> value = reply ? m_link.value_of(*std::move(reply)) : Failure(reply.error());
   if (value) {

@@ -19,6 +19,9 @@ class Runner {
   Result<W3cReply> attempt(const std::string& path, const Json& body, const Cancel& cancel, Millis patience = 60s);
   Result<Json> ask(const std::string& path, const Json& body, const Cancel& cancel);
 
+  /// Null if the runner refuses, as it does when there is no such element.
+  Result<Json> look_up(const std::string& path, const Cancel& cancel);
+
   /// Input. A failure that may have come after it was sent is `Code::outcome_unknown`.
   Result<> send(const std::string& path, const Json& body, const Cancel& cancel, Millis duration = 0ms);
   Result<> send_without_session(const std::string& path, const Cancel& cancel) const;

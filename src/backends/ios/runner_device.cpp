@@ -6,6 +6,7 @@
 
 #include "backends/ios/live_tree.hpp"
 #include "backends/ios/simctl.hpp"
+#include "backends/webdriver/w3c_actions.hpp"
 #include "base/base64.hpp"
 #include "base/text.hpp"
 #include "dumps/json_dump.hpp"
@@ -54,7 +55,9 @@ class RunnerDevice final : public IosDevice {
 
   Result<> type(std::string_view text, const Cancel& cancel) override {
     m_has_acted = true;
-    return m_runner.send("/wda/keys", {{"value", {text}}}, cancel, text.size() * 50ms);
+    // The usual route writes the start of the text into XCTest's log.
+    return focus_is_password() ? m_runner.send("/actions", w3c_typing(text), cancel, text.size() * 50ms)
+                               : m_runner.send("/wda/keys", {{"value", {text}}}, cancel, text.size() * 50ms);
   }
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
@@ -151,7 +154,7 @@ class RunnerDevice final : public IosDevice {
     tree.pixels_per_unit = m_scale;
     const bool has_fields = std::ranges::count(tree.nodes, Role::text_field, &Node::role) > 0;
     const std::string active = has_fields ? TRY(active_element(cancel)) : "";
-    const Json rect = active.empty() ? Json() : TRY(m_runner.attempt(active + "/rect", nullptr, cancel)).value;
+    const Json rect = active.empty() ? Json() : TRY(m_runner.look_up(active + "/rect", cancel));
     for (Node& node : tree.nodes) {  // The tree's own flag is for Apple TV's focus.
       node.focused = node.role == Role::text_field && !rect.is_null() &&
                      (node.frame.centre() - frame_of({{"rect", rect}}).centre()).length() < 2;
@@ -161,11 +164,7 @@ class RunnerDevice final : public IosDevice {
 
   /// The path of the element that has the keyboard's focus, or nothing.
   Result<std::string> active_element(const Cancel& cancel) {
-    const W3cReply reply = TRY(m_runner.attempt("/element/active", nullptr, cancel).map_error([](Error error) {
-      error.sent = Sent::no;
-      return error;
-    }));
-    const std::string id = text_at(reply.value, "ELEMENT");
+    const std::string id = text_at(TRY(m_runner.look_up("/element/active", cancel)), "ELEMENT");
     return id.empty() ? id : "/element/" + percent_encoded(id, "-");
   }
 
@@ -187,7 +186,7 @@ class RunnerDevice final : public IosDevice {
     return IosDevice::take_reports();
   }
 
-  Result<> press_key(Key key, const Cancel& cancel) override {
+  Result<> press(Key key, const Cancel& cancel) override {
     static const std::map<Key, const char*> typed = {{Key::enter, "\n"}, {Key::tab, "\t"}, {Key::backspace, "\b"}};
     if (typed.contains(key)) {
       return type(typed.at(key), cancel);

@@ -30,10 +30,9 @@ Result<> record_simulator(const Simctl& simctl, const Path& output, const Path& 
     kill(recorder, SIGINT);  // Any other signal loses the file, and blocks recording until the next boot.
     status = wait_for_exit(recorder, after(100s));
   }
-  return started && status == 0
-             ? Result<>()
-             : fail(Code::device_unavailable, "simctl could not record: " + complaint_of({status.value_or(-1), said()}),
-                    "if a recording is stuck: tapsight ios reboot; with --fps, ffmpeg records instead");
+  return started && status == 0 ? Result<>()
+                                : fail(Code::device_unavailable,
+                                       "simctl could not record: " + complaint_of({status.value_or(-1), said()}));
 }
 
 }  // namespace tapsight

@@ -74,11 +74,17 @@ class SimulatorDevice final : public IosDevice, public HitTester {
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
     TRY(check_boot(cancel));
+    m_pasted_password = focus_is_password();
     TRY(m_simctl.run("pbcopy", {}, cancel, 60s, text));
     return press_chords({{{k_command_key}, k_v_key}}, cancel);
   }
 
   Result<> press_chords(const std::vector<Chord>& chords, const Cancel& cancel) override {
+    // A simulator that was booted with no window has no hardware keyboard, and then loses Shift and Command.
+    if (!m_has_keyboard && std::ranges::any_of(chords, [](const Chord& chord) { return !chord.modifiers.empty(); })) {
+      TRY(m_companion.ask("setting", hardware_keyboard_request(), cancel));
+      m_has_keyboard = true;
+    }
     return m_companion.play(chord_script(chords), cancel);
   }
 
@@ -97,10 +103,14 @@ class SimulatorDevice final : public IosDevice, public HitTester {
     std::erase_if(m_log.sieve.watched, [&](const auto& app) {
       return change.kind == AppChange::Kind::install ? !process_exists(app.first) : app.second == change.app;
     });
+    m_front_process = 0;
     return {};
   }
 
   std::vector<Report> take_reports() override {
+    if (std::exchange(m_pasted_password, false)) {  // The command has read it back, and is ending.
+      std::ignore = m_simctl.run("pbcopy", {}, Cancel());
+    }
     std::vector<Report> reports = IosDevice::take_reports();
     std::ranges::move(sift_log().take_reports(), std::back_inserter(reports));
     return reports;
@@ -149,6 +159,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
     m_log.close();
     m_front_process = 0;
     m_boot = 0;
+    m_has_keyboard = false;
   }
 
   /// A companion that outlives a boot still reads, but its touches vanish. A simulator's processes are this
@@ -208,7 +219,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
     return tree;
   }
 
-  Result<> press_key(Key key, const Cancel& cancel) override {
+  Result<> press(Key key, const Cancel& cancel) override {
     const std::optional<HidScript> button = button_script(key);
     return button ? m_companion.play(*button, cancel) : press_chords({chord_for_key(key).value()}, cancel);
   }
@@ -284,6 +295,8 @@ class SimulatorDevice final : public IosDevice, public HitTester {
   pid_t m_front_process = 0;
   bool m_checked_accessibility = false;
   bool m_said_experimental = false;
+  bool m_has_keyboard = false;
+  bool m_pasted_password = false;
 };
 
 }  // namespace

@@ -53,10 +53,11 @@ void AppLogSieve::end(pid_t process, const std::string& how) {
   if (app.empty()) {
     return;
   }
-  // Xcode, simctl and the app switcher end an app in these ways.
+  // Xcode, simctl and the app switcher end an app with other signals or codes, and the system ends idle ones.
+  static const RE2 fault(
+      R"(code:(SIG(?:ABRT|TRAP|SEGV|BUS|ILL|FPE|SYS|PIPE)|watchdog[\w-]*|0x8badf00d|per-process-limit|an-error))");
   std::string cause;
-  if (!RE2::PartialMatch(how, R"(code:([\w-]+))", &cause) ||
-      RE2::FullMatch(cause, "SIGKILL|SIGTERM|SIGINT|force-quit|none")) {
+  if (!RE2::PartialMatch(how, fault, &cause)) {
     m_reports.push_back({Report::Kind::note, Report::Level::info, app.mapped() + " has quit"});
     return;
   }

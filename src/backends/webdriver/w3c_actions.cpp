@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace tapsight {
 namespace {
@@ -63,6 +64,18 @@ Json w3c_actions(const TouchPath& path) {
                        {"actions", source.actions}});
   }
   return {{"actions", fingers}};
+}
+
+Json w3c_typing(std::string_view text) {
+  Json presses = Json::array();
+  while (!text.empty()) {
+    const size_t size = std::max(1, std::countl_one(static_cast<unsigned char>(text[0])));
+    for (const char* type : {"keyDown", "keyUp"}) {
+      presses.push_back({{"type", type}, {"value", text.substr(0, size)}});
+    }
+    text.remove_prefix(std::min(size, text.size()));
+  }
+  return {{"actions", Json::array({{{"type", "key"}, {"id", "keyboard"}, {"actions", presses}}})}};
 }
 
 }  // namespace tapsight

@@ -8,4 +8,7 @@ namespace tapsight {
 /// The body of a request to /actions, for a path whose fingers land and lift.
 Json w3c_actions(const TouchPath& path);
 
+/// The same for a key press of each character.
+Json w3c_typing(std::string_view text);
+
 }  // namespace tapsight
