@@ -18,7 +18,7 @@ demo: build
 	build/tapsight demo
 
 test: build
-	@$(SETUP) browser test
+	@$(SETUP) browser test servers
 	@cmake --preset asan --log-level=WARNING >/dev/null
 	$(BUILD) asan --target unit_tests
 	ctest --test-dir build/asan --output-on-failure

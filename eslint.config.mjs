@@ -10,4 +10,5 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
+  { files: ["lab/**/*.mjs"], languageOptions: { globals: globals.browser } },
 ];

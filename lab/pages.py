@@ -2,9 +2,10 @@
 
 import shlex
 import shutil
+import subprocess
 import threading
 import time
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import ClassVar
@@ -45,6 +46,15 @@ def write_offline_browser(folder: Path, *flags: str) -> Path:
     )
     launcher.chmod(0o755)
     return launcher
+
+
+@cache
+def bundled(module: str) -> str:
+    """A page that is one of lab/widgets' modules, with all that it imports."""
+    words = [ROOT / "node_modules/.bin/esbuild", ROOT / "lab/widgets" / module, "--bundle", "--minify"]
+    script = subprocess.run(words, check=True, capture_output=True, text=True).stdout
+    style = '<link rel="stylesheet" href="/node_modules/react-datepicker/dist/react-datepicker.css">'
+    return f'{style}<div id="root"></div><script>{script}</script>'
 
 
 class Handler(SimpleHTTPRequestHandler):

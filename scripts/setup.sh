@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, agent, browser, scripts, device, test, lint or bench.
+# Installs what is missing for each named purpose: build, agent, browser, scripts, device, servers, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -14,6 +14,7 @@ apt_packages() {
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump ;;
     scripts) echo python3-venv ;;
     device) echo adb python3-venv ;;
+    servers) has chromedriver || echo chromium-driver ;;
     lint) echo clang-format clang-tidy checkstyle shellcheck python3-venv ;;
     bench) echo hyperfine python3-venv ;;
   esac
@@ -27,6 +28,7 @@ brew_packages() {
     test) echo googletest rapidcheck python ffmpeg ;;
     scripts) echo python ;;
     device) echo android-platform-tools python ;;
+    servers) has chromedriver || echo chromedriver ;;
     lint) echo llvm checkstyle shellcheck python ;;
     bench) echo hyperfine python ;;
   esac
@@ -96,14 +98,17 @@ install_packages() {
   fi
 }
 
+install_node_modules() {
+  if ! cmp -s "$1/package-lock.json" "$1/node_modules/.installed"; then
+    (cd "$1" && npm ci --silent && cp package-lock.json node_modules/.installed)
+  fi
+}
+
 install_script_tools() {
   if ! has npm; then
     if has brew; then brew_install node; else apt_install nodejs npm; fi
   fi
-  if ! cmp -s package-lock.json node_modules/.installed; then
-    npm ci --silent
-    cp package-lock.json node_modules/.installed
-  fi
+  install_node_modules .
   if ! cmp -s requirements-dev.txt .venv/.installed; then
     python3 -m venv .venv
     .venv/bin/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
@@ -121,6 +126,14 @@ fetch_jar() {
   maven "$dependency_plugin:copy" -Dartifact="$2" -DoutputDirectory=.jars/new && mv .jars/new/*.jar ".jars/$1.jar"
 }
 
+# fetch_jars NAME POM puts all that a POM depends on in .jars/NAME.
+fetch_jars() {
+  cmp -s "$2" ".jars/$1/.installed" && return
+  rm -rf ".jars/$1"
+  maven -f "$2" "$dependency_plugin:copy-dependencies" -DoutputDirectory="$PWD/.jars/$1"
+  cp "$2" ".jars/$1/.installed"
+}
+
 install_agent_tools() {
   install_packages agent && fetch_jar dx com.jakewharton.android.repackaged:dalvik-dx:14.0.0_r21 &&
     fetch_jar android-26 org.robolectric:android-all:8.0.0_r4-robolectric-r1
@@ -131,11 +144,16 @@ install_test_device() {
   fetch_jar android-34 org.robolectric:android-all:14-robolectric-10818077
   local framework=14-robolectric-10818077-i7
   fetch_jar "android-all-instrumented-$framework" "org.robolectric:android-all-instrumented:$framework"
-  if ! cmp -s lab/android/pom.xml .jars/lab/.installed; then
-    rm -rf .jars/lab
-    maven -f lab/android/pom.xml "$dependency_plugin:copy-dependencies" -DoutputDirectory="$PWD/.jars/lab"
-    cp lab/android/pom.xml .jars/lab/.installed
-  fi
+  fetch_jars lab lab/android/pom.xml
+}
+
+# The real Appium and Selenium Grid.
+install_servers() {
+  install_packages servers
+  install_packages agent
+  install_script_tools
+  install_node_modules lab/webdriver
+  fetch_jars grid lab/webdriver/pom.xml
 }
 
 # The agent's reflection is checked against these too.
@@ -150,6 +168,7 @@ for purpose in "$@"; do
     build) install_packages build ;;
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
+    servers) install_servers ;;
     scripts) install_packages scripts && install_script_tools ;;
     device | test | lint | bench)
       install_packages "$purpose"
@@ -158,6 +177,6 @@ for purpose in "$@"; do
       install_test_device
       if [ "$purpose" = test ]; then install_other_frameworks; fi
       ;;
-    *) echo "usage: $0 build|agent|browser|scripts|device|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|agent|browser|scripts|device|servers|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

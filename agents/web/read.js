@@ -5,6 +5,8 @@
  * @property {boolean} whole Also what is out of view.
  * @property {string} css
  * @property {string} id An element that must get a node, even if it is only a span of text.
+ * @property {string} xpath
+ * @property {boolean} locators Give each element its origin.
  * @property {number} patience How long to wait for stillness, in milliseconds.
  * @property {boolean} afterInput
  * @property {{origin: Spot, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
@@ -31,6 +33,7 @@
  * @property {string[]} [options]
  * @property {Position} [position]
  * @property {{origin: Spot, scale: number}} [inner] Where the document inside a frame begins.
+ * @property {Origin} [origin]
  * @property {boolean} clickable
  * @property {boolean} selected
  * @property {boolean} disabled
@@ -80,6 +83,7 @@ function readNodes(request) {
   const covers = new Covers(roots, walk.layers);
   /** @type {Partial<WireNode>[]} */
   const nodes = [];
+  const locators = request.locators ? new Locators(!request.frame) : undefined;
   frameElements.clear();
   /** @type {(item: Item, parent: number) => void} */
   const emit = (item, parent) => {
@@ -92,6 +96,7 @@ function readNodes(request) {
       cover,
       solid: covers.isSolid(item, visible),
     });
+    if (!item.lastLine && !(node.icon && !node.handle)) node.origin = locators?.originOf(element);
     node.position &&= { offset: scaled(node.position.offset), limit: scaled(node.position.limit) };
     if (node.role === "webview" && element instanceof HTMLElement) {
       const zoom = box.width / element.offsetWidth;
@@ -161,6 +166,6 @@ function install() {
   watchActivity();
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);
-  const agent = { read, frameElement, copyText, holdUpdates, releaseUpdates };
+  const agent = { read, frameElement, copyText, holdUpdates, releaseUpdates, useTool, documentName: () => documentToken };
   Object.defineProperty(window, "__tapsight", { value: agent });
 }

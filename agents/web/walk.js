@@ -49,6 +49,7 @@ class Walk {
     this.viewportElement = viewportElement();
     this.range = new Range();
     this.count = 0;
+    this.selected = elementsAt(request.xpath);
     /** The ways down to things that must be found although their ancestors are off screen. */
     this.paths = new Set([this.focus, ...this.layers.map((layer) => layer.element)].flatMap(lineage));
     /** @type {Item[]} The document, then the fixed layers, which do not scroll with it. */
@@ -215,7 +216,7 @@ class Walk {
     const mayClick = !outer.inWholeControl && !outer.muted && !shownByLabel && !element.matches("body, label");
     const clickable = control || (mayClick && (listensForClicks(element) || pointer));
     const ownId = source.getAttribute("id") || source.getAttribute("data-testid") || element.getAttribute("id");
-    const cssMatch = css ? source.matches(css) || element.matches(css) : false;
+    const cssMatch = [source, element].some((one) => (css ? one.matches(css) : this.selected.has(one)));
     /** @type {Partial<WireNode>} */
     const node = {
       role,

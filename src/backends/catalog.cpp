@@ -11,6 +11,7 @@
 #include "backends/ios/runner.hpp"
 #include "backends/ios/simctl.hpp"
 #include "backends/web/web_device.hpp"
+#include "backends/webdriver/remote_device.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -35,8 +36,16 @@ std::string android_id(const std::string& serial) {
   return has_serial_shape(serial) ? serial : std::string(k_android_prefix) + serial;
 }
 
-bool is_web(const std::string& id) {
-  return platform_of(id) == Platform::web;
+bool has_prefix_and_name(const std::string& id, std::string_view prefix) {
+  return id.starts_with(prefix) && id.size() > prefix.size() && escape(id) == id;
+}
+
+bool is_iphone_udid(const std::string& id) {
+  return RE2::FullMatch(id, "0000[0-9A-F]{4}-[0-9A-F]{16}");
+}
+
+Path session_mark(const Path& folder) {
+  return folder / "session";
 }
 
 void add_android_devices(Attached& attached, const Environment& environment) {
@@ -52,7 +61,7 @@ void add_android_devices(Attached& attached, const Environment& environment) {
   }
 }
 
-void add_ios_devices(Attached& attached, const Environment& environment) {
+void add_ios_devices(Attached& attached, const Environment& environment, bool idle_too) {
   const Cancel never;
   const Result<std::vector<SimulatorRow>> listed = Xcode(environment).simulators(never);
   size_t running = 0;
@@ -61,9 +70,11 @@ void add_ios_devices(Attached& attached, const Environment& environment) {
       attached.devices.push_back(
           {row.udid, row.state == "Booted" ? "attached" : "starting", row.name + ", " + row.system});
       ++running;
+    } else if (idle_too) {
+      attached.devices.push_back({row.udid, "shutdown", row.name + ", " + row.system});
     }
   }
-  if (listed && listed->size() > running) {
+  if (listed && listed->size() > running && !idle_too) {
     attached.remarks.push_back(fmt::format("{} more simulators: tapsight ios boot NAME", listed->size() - running));
   } else if (!listed && listed.error().code != Code::no_device) {
     attached.remarks.push_back("no simulators: " + listed.error().message);
@@ -105,6 +116,9 @@ Environment device_environment() {
                            "DEVELOPER_DIR"}) {
     environment[name] = environment_value(name);
   }
+  if (std::string& adb = environment["TAPSIGHT_ADB"]; adb.empty()) {
+    adb = environment_value("SIM_USE_ADB");
+  }
   // The daemon has no working directory of the caller's.
   for (const char* name : {"TAPSIGHT_BROWSER", "TAPSIGHT_ADB", "TAPSIGHT_XCRUN", "TAPSIGHT_IDB_COMPANION"}) {
     if (std::string& program = environment[name]; program.find('/') != std::string::npos) {
@@ -114,30 +128,43 @@ Environment device_environment() {
   return environment;
 }
 
+bool is_built_in(const std::string& id) {
+  return id == k_built_in_device || has_prefix_and_name(id, "web:");
+}
+
+bool is_webdriver(const std::string& id) {
+  return id == k_webdriver_device || has_prefix_and_name(id, "webdriver:");
+}
+
+std::string id_of_udid(const std::string& udid) {
+  return udid.empty() || platform_of(udid) || is_iphone_udid(udid) ? udid : android_id(udid);
+}
+
 Result<Platform> platform_of(const std::string& id) {
-  const auto is_named = [&](std::string_view prefix) {
-    return id.starts_with(prefix) && id.size() > prefix.size() && escape(id) == id;
-  };
-  if (id == k_built_in_device || is_named("web:")) {
+  if (is_built_in(id) || is_webdriver(id)) {
     return Platform::web;
   }
-  if (is_simulator_id(id) || id == k_runner_id || is_named("wda:")) {
+  if (is_simulator_id(id) || id == k_runner_id || has_prefix_and_name(id, "wda:")) {
     return Platform::ios;
   }
-  if (RE2::FullMatch(id, "0000[0-9A-F]{4}-[0-9A-F]{16}")) {
+  if (is_iphone_udid(id)) {
     return fail(Code::no_device, "an iPhone goes by the URL of its WebDriverAgent", "tapsight ios --help");
   }
-  if (is_named(k_android_prefix) || has_serial_shape(id)) {
+  if (has_prefix_and_name(id, k_android_prefix) || has_serial_shape(id)) {
     return Platform::android;
   }
   return fail(Code::no_device, fmt::format("there is no device {}", quote(cut(id, 80))),
               "give an Android serial, a simulator's UDID, wda, or web for the built-in browser; see tapsight devices");
 }
 
-Attached attached_devices(const Environment& environment) {
+Result<Platform> platform_shown(const std::string& id, const Path& folder) {
+  return is_webdriver(id) ? TRY(RemoteSession::load(id, folder)).facts().platform : platform_of(id);
+}
+
+Attached attached_devices(const Environment& environment, bool idle_too) {
   Attached attached;
   add_android_devices(attached, environment);
-  add_ios_devices(attached, environment);
+  add_ios_devices(attached, environment, idle_too);
   return attached;
 }
 
@@ -147,12 +174,28 @@ std::string preferred_android_device(const Environment& environment) {
 }
 
 bool is_in_use(const std::string& id, const Path& folder) {
-  return is_web(id) ? Browser::runs_in(folder) : android_is_in_use(folder) || ios_is_in_use(folder);
+  return is_built_in(id)    ? Browser::runs_in(folder)
+         : is_webdriver(id) ? RemoteSession::is_kept_in(folder)
+                            : android_is_in_use(folder) || ios_is_in_use(folder);
+}
+
+bool is_session(const std::string& id, const Path& folder) {
+  return is_webdriver(id) ? RemoteSession::is_kept_in(folder) : std::filesystem::exists(session_mark(folder));
+}
+
+Result<> keep_as_session(const Path& folder) {
+  return write_file(session_mark(folder), "");
+}
+
+bool drop_as_session(const Path& folder) {
+  std::error_code ignored;
+  return std::filesystem::remove(session_mark(folder), ignored);
 }
 
 Result<> check_settings(const std::string& id, const Path& folder, const DeviceSettings& settings) {
-  if (!is_web(id)) {
-    return settings.headed ? fail(Code::usage, "--headed is for the built-in browser", "add --device web")
+  if (!is_built_in(id)) {
+    return settings.headed    ? fail(Code::usage, "--headed is for the built-in browser", "add --device web")
+           : is_webdriver(id) ? Result<>()
            : platform_of(id) == Platform::ios ? check_ios_settings(id, folder, settings.environment)
                                               : check_android_settings(folder, settings.environment);
   }
@@ -164,6 +207,13 @@ Result<> check_settings(const std::string& id, const Path& folder, const DeviceS
 
 Result<std::unique_ptr<Device>> open_device(const std::string& id, const Path& folder, const DeviceSettings& settings) {
   const Platform platform = TRY(platform_of(id));
+  if (is_webdriver(id)) {
+    std::unique_ptr<RemoteDevice> device = remote_device(TRY(RemoteSession::load(id, folder)));
+    if (settings.environment.empty()) {  // It is opened only to be let go.
+      device->end_on_shut_down();
+    }
+    return device;
+  }
   if (platform == Platform::ios) {
     return open_ios_device(id, folder, settings.environment);
   }

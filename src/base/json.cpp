@@ -6,6 +6,21 @@ Json parse_json(std::string_view text) {
   return Json::parse(text, nullptr, false);
 }
 
+Json parse_shallow_json(std::string_view text, int depth) {
+  Json value = parse_json(text);
+  for (std::vector<std::pair<const Json*, int>> open = {{&value, 0}}; !open.empty();) {
+    const auto [outer, level] = open.back();
+    open.pop_back();
+    if (level > depth) {
+      return parse_json("");
+    }
+    for (auto inner = outer->begin(); outer->is_structured() && inner != outer->end(); ++inner) {
+      open.emplace_back(&*inner, level + 1);
+    }
+  }
+  return value;
+}
+
 std::string json_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

@@ -36,6 +36,9 @@ inline bool flag_at(const Json& object, const char* key) {
 /// Parses, giving a discarded value for bad text.
 Json parse_json(std::string_view text);
 
+/// The same, also for text that nests deeper than `depth`, since copying or printing a value recurses.
+Json parse_shallow_json(std::string_view text, int depth);
+
 /// One line of JSON. Bytes that are not UTF-8 are replaced.
 std::string json_line(const Json& value);
 

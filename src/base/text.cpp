@@ -212,6 +212,16 @@ size_t count_characters(std::string_view text) {
   return count;
 }
 
+size_t character_offset(std::string_view text, size_t characters) {
+  size_t at = 0;
+  for (; at < text.size() && characters > 0; --characters) {
+    for (++at; at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U;) {
+      ++at;
+    }
+  }
+  return at;
+}
+
 std::string bullets(size_t count) {
   std::string out;
   for (size_t i = 0; i < count; ++i) {

@@ -41,6 +41,9 @@ std::string without_digits(std::string_view text);
 
 size_t count_characters(std::string_view text);
 
+/// How many bytes the first so many characters take.
+size_t character_offset(std::string_view text, size_t characters);
+
 /// What stands for so many hidden characters.
 std::string bullets(size_t count);
 

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "backends/ios/private_touch.hpp"
-#include "cli/parse.hpp"
+#include "commands/spelling/parse.hpp"
 #include "cli/terminal_host.hpp"
 #include "daemon/protocol.hpp"
 #include "daemon/server.hpp"

@@ -4,15 +4,28 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "cli/parse.hpp"
-#include "commands/help.hpp"
 #include "commands/table.hpp"
 #include "daemon/client.hpp"
 
 namespace tapsight {
 namespace {
 
-Result<std::optional<Millis>> idle_timeout_setting() {
+/// The first of these variables that is set. The later ones are sim-use's.
+std::string setting(std::initializer_list<const char*> names) {
+  const auto* set = std::ranges::find_if(names, [](const char* name) { return !environment_value(name).empty(); });
+  return set == names.end() ? "" : environment_value(*set);
+}
+
+bool fits_platform(const Arguments& arguments, const std::string& id, Host& host) {
+  const auto shown = [&](const Path& folder) { return platform_shown(id, folder); };
+  return !arguments.has("--platform") || host.device_folder(id).and_then(shown).map(platform_name) == arguments.text("--platform");
+}
+
+Result<std::optional<Millis>> idle_timeout_setting(const Arguments& arguments) {
+  if (constexpr Millis k_for_ever = 24h * 3650; arguments.has("--idle-timeout")) {
+    const Millis given = TRY(arguments.duration("--idle-timeout", 0ms, k_for_ever));
+    return given == 0ms ? k_for_ever : given;
+  }
   const std::string text = environment_value("TAPSIGHT_IDLE_TIMEOUT");
   const std::optional<Millis> timeout = parse_duration(text);
   if (!text.empty() && timeout.value_or(0ms) == 0ms) {
@@ -29,27 +42,35 @@ bool print_line(int fd, std::string_view text) {
 }
 
 Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
-  if (std::string id = arguments.has("--device") ? arguments.text("--device") : environment_value("TAPSIGHT_DEVICE");
+  if (std::string id = arguments.has("--device") ? arguments.text("--device") : setting({"TAPSIGHT_DEVICE", "SIM_USE_DEVICE", "SIM_USE_UDID"});
       !id.empty() || arguments.has("--device")) {
     TRY(platform_of(id));
-    return id;
+    return fits_platform(arguments, id, *this) ? Result<std::string>(id) : fail(Code::usage, fmt::format("{} is not an {} device", id, arguments.text("--platform")), "tapsight devices");
   }
   const Environment environment = device_environment();
   const std::string preferred = preferred_android_device(environment);
   std::vector<std::string> ids;
+  std::vector<std::string> sessions;
   for (const DeviceFolder& folder : TRY(known_device_folders())) {
+    if (!fits_platform(arguments, folder.id, *this)) {
+      continue;
+    }
+    if (is_session(folder.id, folder.path)) {
+      sessions.push_back(folder.id);
+    }
     if (is_in_use(folder.id, folder.path) &&
         (preferred.empty() || folder.id == preferred || platform_of(folder.id) != Platform::android)) {
       ids.push_back(folder.id);
     }
   }
+  ids = sessions.empty() ? ids : sessions;
   const bool any_in_use = !ids.empty();
   if (!any_in_use && !arguments.has("--headed")) {
-    if (!preferred.empty()) {
+    if (!preferred.empty() && fits_platform(arguments, preferred, *this)) {
       return preferred;
     }
     for (const AttachedDevice& device : attached_devices(environment).devices) {
-      if (!device.spare) {
+      if (!device.spare && fits_platform(arguments, device.id, *this)) {
         ids.push_back(device.id);
       }
     }
@@ -59,15 +80,18 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
                 fmt::format("several devices are {}: {}", any_in_use ? "running" : "attached", fmt::join(ids, ", ")),
                 "choose one with --device ID or TAPSIGHT_DEVICE");
   }
+  if (ids.empty() && !fits_platform(arguments, std::string(k_built_in_device), *this)) {
+    return fail(Code::no_device, fmt::format("no {} device is attached", arguments.text("--platform")), "tapsight devices");
+  }
   return ids.empty() ? std::string(k_built_in_device) : ids[0];
 }
 
 Result<Reply> TerminalHost::on_device(const Arguments& arguments) {
   const Command& command = *TRY(find_command(arguments.command));
   TRY(plan_command(arguments));
-  const std::optional<Millis> idle_timeout = TRY(idle_timeout_setting());
+  const std::optional<Millis> idle_timeout = TRY(idle_timeout_setting(arguments));
   const DeviceFolder folder = TRY(prepare_device_folder(TRY(chosen_device(arguments))));
-  if (!command.starts_device && platform_of(folder.id) == Platform::web && !is_in_use(folder.id, folder.path)) {
+  if (!command.starts_device && is_built_in(folder.id) && !is_in_use(folder.id, folder.path)) {
     return fail(Code::no_device,
                 folder.id == k_built_in_device ? "no device is running" : fmt::format("{} is not running", folder.id),
                 "start the built-in browser on a page: tapsight open URL" +
@@ -81,24 +105,19 @@ Result<Reply> TerminalHost::on_device(const Arguments& arguments) {
   return has_daemons() ? run_in_daemon(folder, request, command.acts) : run_in_process(folder, request);
 }
 
-Result<Reply> TerminalHost::run(const std::vector<std::string>& words) {
-  Arguments arguments = TRY(parse_command_line(words));
-  if (arguments.command == "help" || arguments.command == "version") {
-    const std::string text =
-        arguments.command == "help" ? TRY(help_text(arguments.words[0])) : std::string(version_text());
-    return Reply{text, {{"text", text}}};
-  }
-  return run_command(std::move(arguments), *this);
-}
-
 Result<Path> TerminalHost::device_folder(const std::string& id) {
   return TRY(prepare_device_folder(id)).path;
+}
+
+Result<Path> TerminalHost::state_folder() {
+  return prepare_home();
 }
 
 Result<std::vector<DeviceStatus>> TerminalHost::devices() {
   std::vector<DeviceStatus> found;
   for (const DeviceFolder& folder : TRY(known_device_folders())) {
-    if (Json daemon = daemon_status_of(folder); !daemon.is_null() || is_in_use(folder.id, folder.path)) {
+    if (Json daemon = daemon_status_of(folder);
+        !daemon.is_null() || is_in_use(folder.id, folder.path) || is_session(folder.id, folder.path)) {
       found.push_back({folder.id, std::move(daemon)});
     }
   }
@@ -106,12 +125,14 @@ Result<std::vector<DeviceStatus>> TerminalHost::devices() {
 }
 
 Result<bool> TerminalHost::stop(const std::string& id) {
-  return stop_device(TRY(prepare_device_folder(id)));
+  const DeviceFolder folder = TRY(prepare_device_folder(id));
+  const bool ran = TRY(stop_device(folder));
+  return drop_as_session(folder.path) || ran;
 }
 
 bool TerminalHost::has_daemons() const {
-  const std::string setting = environment_value("TAPSIGHT_NO_DAEMON");
-  return setting.empty() || setting == "0";
+  const std::string off = setting({"TAPSIGHT_NO_DAEMON", "SIM_USE_NO_DAEMON"});
+  return off.empty() || off == "0";
 }
 
 void TerminalHost::show(std::string_view text) {

@@ -11,12 +11,13 @@ class TerminalHost final : public Host {
   explicit TerminalHost(bool json) : m_json(json) {}
 
   Result<Reply> on_device(const Arguments& arguments) override;
-  Result<Reply> run(const std::vector<std::string>& words) override;
   Result<std::string> chosen_device(const Arguments& arguments) override;
   Result<Path> device_folder(const std::string& id) override;
+  Result<Path> state_folder() override;
   Result<std::vector<DeviceStatus>> devices() override;
   Result<bool> stop(const std::string& id) override;
   bool has_daemons() const override;
+  bool lends_streams() const override { return true; }
   void show(std::string_view text) override;
 
  private:

@@ -11,6 +11,19 @@
 
 namespace tapsight {
 
+struct Option {
+  std::string_view name;
+  std::string_view value;  ///< What it takes, as help names it. Empty for a flag.
+  std::string_view help;   ///< Empty for one that `help targets` explains.
+  bool repeats = false;
+  bool unlisted = false;  ///< It is there for another tool's spelling, and only that tool's help page has it.
+};
+using Options = std::vector<Option>;
+
+inline Option unlisted(std::string_view name, std::string_view value = "") {
+  return {.name = name, .value = value, .unlisted = true};
+}
+
 /// One call's words and options, whichever front end they came through.
 struct Arguments {
   std::string command;
@@ -40,6 +53,9 @@ struct Arguments {
 
   /// Refuses the given options, which do not apply `where`.
   Result<> refuse(const std::vector<std::string>& unwanted, std::string_view where) const;
+
+  /// Refuses those of a command's options that one of its verbs does not take.
+  Result<> refuse_but(const Options& all, const std::vector<std::string>& taken, std::string_view where) const;
 
   /// A usage error that points to this command's help.
   Failure misuse(std::string message) const;

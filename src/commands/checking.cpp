@@ -34,6 +34,15 @@ Result<Work> plan_wait(Arguments& arguments) {
   const Condition condition = TRY(take_condition(arguments));
   const Millis timeout = std::max(1ms, TRY(arguments.duration("--timeout", 8s, k_longest_wait)));
   const AnswerOptions options = TRY(read_answer_options(arguments));
+  if (arguments.has("--or-pause")) {
+    return action(arguments, [condition, timeout](Session& session) -> Result<Reply> {
+      const Result<Met> met = await_condition(session, condition, timeout);
+      if (!met && met.error().code != Code::timeout) {
+        return Failure(met.error());
+      }
+      return Reply{met ? "ok " + met->line : fmt::format("paused {0:g} s; to wait for that label, write text={0:g}", seconds(timeout))};
+    });
+  }
   return [condition, timeout, options](Session& session) -> Result<Reply> {
     Met met = TRY(await_condition(session, condition, timeout));
     View view = options.wait ? TRY(session.look({.patience = options.patience})) : std::move(met.view);
@@ -75,7 +84,7 @@ std::vector<Command> check_commands() {
        .summary = "Wait until something is on screen, gone, or has a value",
        .details = details,
        .options =
-           joined({condition_options(), {{"--timeout", "TIME", "Give up after this long (8s)"}}, answer_options()}),
+           joined({condition_options(), {{"--timeout", "TIME", "Give up after this long (8s)"}, unlisted("--or-pause")}, answer_options()}),
        .plan = plan_wait},
       {.name = "assert",
        .synopsis = "TARGET",

@@ -12,14 +12,6 @@ namespace tapsight {
 
 class Session;
 
-struct Option {
-  std::string_view name;
-  std::string_view value;  ///< What it takes, as help names it. Empty for a flag.
-  std::string_view help;   ///< Empty for one that `help targets` explains.
-  bool repeats = false;
-};
-using Options = std::vector<Option>;
-
 Options joined(std::initializer_list<Options> groups);
 
 /// The part of a command that runs beside the device.
@@ -41,6 +33,7 @@ struct Command {
   Result<Reply> (*local)(Arguments&, Host&) = nullptr;
 
   bool acts = false;  ///< It changes something, so it is never run again after a lost reply.
+  bool mostly_looks = false;  ///< Only some of its verbs act, so an error speaks of input only if there was some.
   bool starts_device = false;
   bool diagnoses = false;  ///< It is for looking into a crash, so news of one does not make it fail.
 };

@@ -4,6 +4,7 @@
 #include "backends/catalog.hpp"
 #include "backends/ios/companion.hpp"
 #include "backends/ios/ios.hpp"
+#include "backends/webdriver/local_appium.hpp"
 #include "base/text.hpp"
 #include "commands/selftest.hpp"
 #include "commands/table.hpp"
@@ -42,6 +43,34 @@ Result<std::string> try_ios_device(Host& host, const std::string& id) {
   return split(app, '\n')[0] + (is_simulator_id(id) ? ", and accepts input" : "");
 }
 
+using CheckReport = std::function<void(const std::string& name, const Result<std::string>& outcome, bool needed)>;
+
+/// Only somebody who runs a local Appium needs these.
+void check_local_appium(const Path& home, const CheckReport& report) {
+  const bool needed = !environment_value("TAPSIGHT_APPIUM").empty() || !LocalAppium::running(home).empty();
+  if (needed || LocalAppium::was_ever_wanted(home)) {
+    report("node", check_node(), needed);
+    const Result<std::string> appium = check_appium();
+    report("appium", appium, needed);
+    if (appium) {
+      report("drivers", check_appium_drivers(), needed);
+    }
+  }
+}
+
+/// Gives whether there are any.
+bool check_sessions(Host& host, const CheckReport& report) {
+  bool any = false;
+  for (const DeviceStatus& device : host.devices().value_or(std::vector<DeviceStatus>())) {
+    if (is_webdriver(device.id)) {
+      const Result<Reply> status = host.run({"session", "status", "--device", device.id});
+      report("session", status.map([](const Reply& said) { return said.text; }), true);
+      any = true;
+    }
+  }
+  return any;
+}
+
 Result<Reply> run_doctor(Arguments& arguments, Host& host) {
   TRY(arguments.expect_no_words());
   if (arguments.has("--selftest")) {
@@ -65,10 +94,14 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
   report("state", host.device_folder(std::string(k_built_in_device)).map([](const Path& folder) {
     return file_label(folder.parent_path());
   }));
+  if (const Result<Path> home = host.state_folder()) {
+    check_local_appium(*home, report);
+  }
+  const bool has_sessions = check_sessions(host, report);
   const Environment environment = device_environment();
   const std::vector<AttachedDevice> phones = attached_devices(environment).devices;
   const Result<Path> browser = browser_program(environment);
-  report("browser", browser.map(file_label), phones.empty());
+  report("browser", browser.map(file_label), phones.empty() && !has_sessions);
   report("adb", adb_program(environment).map(file_label), false);
   const auto is_simulator = [](const AttachedDevice& phone) { return is_simulator_id(phone.id); };
   if (Xcode(environment).xcrun()) {
@@ -108,7 +141,7 @@ std::vector<Command> doctor_commands() {
   return {{.name = "doctor",
            .summary = "Check that everything needed is there and works",
            .details =
-               "--selftest drives a phone's Settings app, or a page in a browser of its own, and changes no setting.",
+               "--selftest drives a phone's Settings app, or a page of its own in a browser, and changes no setting.",
            .options = {{"--selftest", "", "Try every ability on the device, and print a table for a bug report"}},
            .local = run_doctor}};
 }

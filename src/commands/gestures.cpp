@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "commands/acting.hpp"
+#include "commands/pace.hpp"
 #include "commands/table.hpp"
 #include "commands/targets.hpp"
 #include "engine/aim.hpp"
@@ -26,7 +26,7 @@ Result<Tuning> read_tuning(const Arguments& arguments, const Preset& preset) {
   TRY(preset.kind == Kind::pinch ? Result<>() : arguments.refuse({"--scale"}, where));
   TRY(preset.kind == Kind::rotation ? Result<>() : arguments.refuse({"--angle"}, where));
   TRY(preset.kind == Kind::pinch || preset.kind == Kind::rotation ? Result<>() : arguments.refuse({"--radius"}, where));
-  TRY(preset.kind == Kind::two_fingers ? arguments.refuse({"--steps"}, where) : Result<>());
+  TRY(preset.kind == Kind::two_fingers ? arguments.refuse({"--steps", "--speed", "--delta"}, where) : Result<>());
   Tuning tuning;
   tuning.duration = arguments.has("--duration") ? std::optional(TRY(read_travel_time(arguments, 0ms))) : std::nullopt;
   tuning.steps = TRY(optional_number(arguments, "--steps", 1, 1000));
@@ -47,9 +47,19 @@ Result<Work> plan_gesture(Arguments& arguments) {
   const std::optional<Target> target = TRY(take_optional_target(arguments));
   const Tuning tuning = TRY(read_tuning(arguments, preset));
   const Millis wait = TRY(read_target_wait(arguments));
-  return action(arguments, [preset, target, tuning, wait](Session& session) -> Result<Reply> {
+  const Pace pace = TRY(Pace::from(arguments));
+  const Point canvas{TRY(arguments.number("--screen-width", 0, 1, 1e4)), TRY(arguments.number("--screen-height", 0, 1, 1e4))};
+  return action(arguments, [preset, target, tuning, wait, pace, canvas](Session& session) -> Result<Reply> {
     const Stage stage = TRY(find_stage(session, target, wait));
-    Result<> played = session.touch(preset_path(preset, tuning, stage.area, stage.view.screen.tree.screen));
+    Rect screen = stage.view.screen.tree.screen;
+    screen.width = canvas.x > 0 ? canvas.x : screen.width;
+    screen.height = canvas.y > 0 ? canvas.y : screen.height;
+    const Rect area = target ? stage.area : screen;
+    const double length = stroke_length(preset_path(preset, tuning, area, screen).strokes[0]);
+    Tuning paced = tuning;
+    paced.duration = pace.speed > 0 ? pace.time_for(length) : tuning.duration;
+    paced.steps = pace.step > 0 ? pace.steps_for(length) : tuning.steps;
+    Result<> played = session.touch(preset_path(preset, paced, area, screen));
     if (!played && played.error().code == Code::usage && preset.amount != 0) {
       played.error().hint = "give a smaller --radius, or bring the target nearer the middle";
     }
@@ -63,9 +73,11 @@ Result<Work> plan_drag(Arguments& arguments) {
   const Millis hold = TRY(arguments.duration("--hold", 600ms, k_longest_gesture));
   const Millis duration = TRY(read_travel_time(arguments, 500ms));
   const Millis wait = TRY(read_target_wait(arguments));
-  return action(arguments, [from, to, hold, duration, wait](Session& session) -> Result<Reply> {
+  const Pace pace = TRY(Pace::from(arguments));
+  return action(arguments, [from, to, hold, duration, wait, pace](Session& session) -> Result<Reply> {
     const Point start = TRY(aim(session, from, {.wait = wait})).entry.tap;
-    TRY(session.touch(drag_path(start, TRY(point_in_view(session, to)), hold, duration)));
+    const Point end = TRY(point_in_view(session, to));
+    TRY(session.touch(drag_path(start, end, hold, pace.time_for((end - start).length()).value_or(duration))));
     return Reply{};
   });
 }
@@ -159,7 +171,7 @@ std::vector<Command> gesture_commands() {
        .details =
            "Both are targets, and must be in view together. The finger rests before it lifts, so nothing coasts.",
        .options = joined({{{"--hold", "TIME", "How long to hold first, to pick it up (600ms); 0 for a slider"},
-                           {"--duration", "TIME", "How long the finger travels (500ms)"}},
+                           {"--duration", "TIME", "How long the finger travels (500ms)"}, k_speed_option},
                           aimed}),
        .plan = plan_drag,
        .acts = true},
@@ -173,7 +185,7 @@ std::vector<Command> gesture_commands() {
        .options = joined({{{"--scale", "RATIO", "How a pinch changes the fingers' distance (2 for out, 0.5 for in)"},
                            {"--angle", "DEGREES", "How far a rotation turns (90)"},
                            {"--radius", "LENGTH", "Half the fingers' distance at the start (80 on a phone)"},
-                           {"--duration", "TIME", "How long it takes"},
+                           {"--duration", "TIME", "How long it takes"}, k_speed_option, unlisted("--delta", "LENGTH"), unlisted("--screen-width", "LENGTH"), unlisted("--screen-height", "LENGTH"),
                            steps},
                           aimed}),
        .plan = plan_gesture,

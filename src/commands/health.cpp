@@ -80,9 +80,18 @@ Result<Work> plan_logs(Arguments& arguments) {
   };
 }
 
-Result<Work> plan_app_state(Arguments& /*arguments*/) {
-  return [](Session& session) -> Result<Reply> {
+Result<Work> plan_app_state(Arguments& arguments) {
+  return [asked = arguments.take_word(), reset = arguments.has("--reset")](Session& session) -> Result<Reply> {
     Health& health = *TRY(ability<Health>(session.device(), "say which app runs", "tapsight ui"));
+    if (reset) {
+      session.collect_reports();
+      std::erase_if(session.memory().journal.notices, [](const Notice& notice) { return notice.kind == "crash"; });
+      health.forget_crash();
+    }
+    if (asked) {
+      const std::string state = TRY(health.is_running(*asked, session.cancel())) ? "running" : "not_running";
+      return Reply{state + " " + quote(cut(*asked, 200)), {{"app", *asked}, {"state", state}, {"query", {{"bundleId", *asked}, {"state", state}}}}};
+    }
     const RunningApp app = TRY(health.foreground_app(session.cancel()));
     const std::string id = session.memory().secrets.redact(app.id);
     Reply reply{app.state + " " + quote(cut(id, 200)), {{"app", id}, {"state", app.state}}};
@@ -155,8 +164,8 @@ std::vector<Command> log_commands() {
 
 std::vector<Command> health_commands() {
   return {
-      {.name = "app-state",
-       .summary = "Say whether the app is running, loading, not responding or crashed",
+      {.name = "app-state", .synopsis = "[APP]",
+       .summary = "Say whether the app is running, loading, not responding or crashed", .details = "With an APP, in front or not, it prints running or not_running.", .options = {{"--reset", "", "Forget a crash, and speak of the app that is in front now"}},
        .plan = plan_app_state,
        .diagnoses = true},
       {.name = "orientation",

@@ -1,7 +1,9 @@
 #include "commands/help.hpp"
+#include "base/text.hpp"
 
 #include <array>
 
+#include "commands/spelling/aliases.hpp"
 #include "commands/table.hpp"
 
 namespace tapsight {
@@ -20,7 +22,11 @@ There is no need to sleep or to look again. Lines with ! are toasts, errors and 
 
 constexpr std::string_view k_closing = R"(
 Every command takes --device ID, --json and --help.
-More: tapsight help targets | errors | settings | app-protocol)";
+More: tapsight help targets | errors | settings | app-protocol | sim-use | appium-cli)";
+
+/// The overview describes these, and only names the rest.
+constexpr auto k_everyday_commands = std::to_array<std::string_view>({"ui", "find", "snapshot", "screenshot", "logs", "tap", "button", "type", "fill", "select",
+    "scroll", "swipe", "gesture", "wait", "assert", "open", "app", "batch", "devices", "doctor"});
 
 struct Topic {
   std::string_view name;
@@ -33,7 +39,9 @@ constexpr auto k_topics = std::to_array<Topic>({
   '#3'      row=3       A row of the main list, as last printed; '#3@2' or row=3@2 in the second list.
   '#login'  id=login    An identifier.
   "Sign in" text=7      A whole label, text, placeholder or value, as printed. A bare 7 is a label.
+  wifi_switch           A named ref from tapsight snapshot; also ref=wifi_switch.
   css=.price            A CSS selector, in web content.
+  xpath=//*[@text='OK'] An XPath, in the page or in ui --format xml.
   120,300               A point, in the outline's units; 360,900px in device pixels.
 A shell drops an unquoted #, so quote it or use the second spelling.
 
@@ -42,6 +50,7 @@ Or name it by one flag:
   --point X,Y, or -x X -y Y
 and narrow it with:
   --element-type ROLE   Such as Button.
+  --container TEXT      The label or id of something around it.
   --frame LIMITS        On its top-left corner: minY=400,maxX=0.5r (r is a share of the screen).)"},
     {"errors", R"(An error gives its cause, a hint, and whether input was sent. With --json it has a code.
 Exit 1, the screen said no:
@@ -70,6 +79,8 @@ TAPSIGHT_XCRUN         The path of xcrun, or off. DEVELOPER_DIR works as it does
 TAPSIGHT_IDB_COMPANION The path of idb_companion, if it is not on PATH.
 TAPSIGHT_IOS_READER    bridge reads from inside the simulator: slower, but it sees Safari's pages.
 TAPSIGHT_WDA_URL       A WebDriverAgent: the way to an iPhone, and to a simulator's two-finger gestures.
+TAPSIGHT_APPIUM        The path of appium, for server start, if it is not on PATH.
+APPIUM_SERVER_URL      The server for session start. SSL_CERT_FILE names the authorities to trust for https.
 TAPSIGHT_HOME          The folder for all state. Agents with different ones stay apart.
 TAPSIGHT_CALLER        A name for this agent, when several share a device. Each gets its own differences.
 TAPSIGHT_IDLE_TIMEOUT  How long an unused device is kept (600s).
@@ -79,11 +90,18 @@ TAPSIGHT_NO_DAEMON     1 runs each command in its own process.)"},
 std::string overview() {
   std::string text(k_introduction);
   for (const Family& family : command_families()) {
-    text += fmt::format("\n{}\n", family.name);
+    std::string others;
+    std::string lines;
     for (const Command& command : family.commands) {
-      const std::string_view synopsis = command.synopsis.substr(0, command.synopsis.find(" | "));
-      text += fmt::format("  {:29}{}\n", fmt::format("{} {}", command.name, synopsis), command.summary);
+      if (std::ranges::count(k_everyday_commands, command.name) == 0) {
+        others += fmt::format(" {}", command.name);
+      } else {
+        const std::string_view synopsis = command.synopsis.substr(0, command.synopsis.find(" | "));
+        lines += fmt::format("  {:29}{}\n", fmt::format("{} {}", command.name, synopsis), command.summary);
+      }
     }
+    text += fmt::format("\n{}\n{}", family.name, lines);
+    text += others.empty() ? "" : fmt::format("  {}{}\n", lines.empty() ? "" : "also: ", others.substr(1));
   }
   return text.append(k_closing);
 }
@@ -94,7 +112,7 @@ std::string command_help(const Command& command) {
   text += command.details.empty() ? "" : fmt::format("\n{}\n", command.details);
   bool takes_targets = false;
   for (const Option& option : joined({command.options, common_options()})) {
-    takes_targets = takes_targets || option.help.empty() || option.value == "TARGET";
+    takes_targets = takes_targets || (option.help.empty() && !option.unlisted) || option.value == "TARGET";
     text += option.help.empty()
                 ? ""
                 : fmt::format("\n  {:24}{}", fmt::format("{} {}", option.name, option.value), option.help);
@@ -113,7 +131,12 @@ Result<std::string> help_text(std::string_view name) {
   if (const auto* topic = std::ranges::find(k_topics, name, &Topic::name); topic != k_topics.end()) {
     return std::string(topic->text);
   }
-  return command_help(*TRY(find_command(name)));
+  const Result<const Command*> command = find_command(name);
+  const std::string respelt = command ? "" : alias_help(std::string(name));
+  if (is_alias(std::string(name)) && !command) {
+    return respelt + "\n\n" + TRY(help_text(split(aliases_for(std::string(name))[0]->becomes, ' ')[0]));
+  }
+  return respelt.empty() ? command_help(*TRY(command)) : respelt;
 }
 
 std::string_view version_text() {

@@ -31,11 +31,14 @@ class Host {
   virtual Result<Reply> on_device(const Arguments& arguments) = 0;
 
   /// Runs a whole command line, less the program's name.
-  virtual Result<Reply> run(const std::vector<std::string>& words) = 0;
+  Result<Reply> run(const std::vector<std::string>& words);
 
   /// The id of the device that these arguments pick.
   virtual Result<std::string> chosen_device(const Arguments& arguments) = 0;
   virtual Result<Path> device_folder(const std::string& id) = 0;
+
+  /// The folder around all the devices' own.
+  virtual Result<Path> state_folder() = 0;
 
   /// The devices that are attached or have a daemon.
   virtual Result<std::vector<DeviceStatus>> devices() = 0;
@@ -45,6 +48,14 @@ class Host {
 
   /// Whether devices are driven by a daemon, which outlives the command.
   virtual bool has_daemons() const = 0;
+
+  /// Whether standard input and output are the command's own, to read text from and to write bytes to.
+  virtual bool lends_streams() const = 0;
+
+  /// What ends the command early. Null where only a signal does, by ending the process.
+  virtual const Cancel* cancel() const { return nullptr; }
+
+  Result<> pause(Millis duration) const;
 
   /// Shows a line while the command still runs.
   virtual void show(std::string_view text) = 0;

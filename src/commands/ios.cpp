@@ -14,7 +14,7 @@ namespace {
 constexpr size_t k_most_keys = 1000;
 
 const std::vector<std::string>& ios_verbs() {
-  static const std::vector<std::string> verbs = {"key", "key-combo", "key-sequence", "info", "boot", "reboot"};
+  static const std::vector<std::string> verbs = {"key", "key-combo", "key-sequence", "button", "info", "boot", "reboot"};
   return verbs;
 }
 
@@ -77,6 +77,15 @@ Result<IosControls*> ios_controls(Session& session) {
 
 Result<Work> plan_ios(Arguments& arguments) {
   const std::string& verb = ios_verbs()[TRY(arguments.need_choice("a VERB", ios_verbs()))];
+  if (verb == "button") {
+    TRY(arguments.refuse({"--delay", "--keycodes", "--modifiers", "--key"}, "to button"));
+    const auto button = static_cast<IosButton>(TRY(arguments.need_choice("a NAME", {"apple-pay", "home", "lock", "side-button", "siri"})));
+    const Millis hold = TRY(arguments.duration("--duration", 60ms, k_longest_gesture));
+    return action(arguments, [button, hold](Session& session) -> Result<Reply> {
+      IosControls& ios = *TRY(ios_controls(session));
+      return session.send([&] { return ios.hold_button(button, hold, session.cancel()); }).map([] { return Reply{}; });
+    });
+  }
   if (!verb.starts_with("key")) {
     return [](Session& session) -> Result<Reply> {
       return TRY(ios_controls(session))->details(session.cancel()).map(details_reply);
@@ -150,16 +159,17 @@ std::vector<Command> ios_commands() {
   return {
       {.name = "ios",
        .synopsis = "VERB",
-       .summary = "iOS only: boot, reboot, info, key, key-combo, key-sequence",
+       .summary = "iOS only: boot, reboot, info, button, key, key-combo, key-sequence",
        .details =
            "  boot [NAME], reboot [NAME]  Start a simulator, and wait until it is ready\n"
            "  info                        Its model, system and driver\n"
-           "  key KEY                     A USB code (40), a letter, or a name: enter, tab, cmd, shift...\n"
+           "  button NAME                 side-button, siri, apple-pay, home or lock\n"
+"  key KEY                      A USB code (40), a letter, or a name: enter, tab, cmd, shift...\n"
            "  key-combo cmd+a             Hold the first keys, and press the last\n"
            "  key-sequence KEY...         One after another\n"
            "A simulator needs Xcode and idb_companion: tapsight doctor. For an iPhone, run WebDriverAgent "
            "on it,\nforward its port, and set TAPSIGHT_WDA_URL=http://127.0.0.1:8100. Its id is wda. It gives no logs.",
-       .options = joined({{{"--duration", "TIME", "How long a key stays down"},
+       .options = joined({{{"--duration", "TIME", "How long a key or a button stays down"},
                            {"--delay", "TIME", "Between the keys of a sequence (100ms)"},
                            {"--keycodes", "KEYS", "A sequence, with commas"},
                            {"--modifiers", "KEYS", "A combination's first keys, with commas"},

@@ -9,6 +9,9 @@ namespace tapsight {
 Result<Path> output_path(const Arguments& arguments, Host& host, std::string_view stem,
                          const std::vector<std::string>& extensions);
 
+/// Refuses to write binary `what` to a standard output that is a terminal, or that serves something else.
+Result<> expect_pipe(const Host& host, std::string_view what, std::string hint);
+
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);
 

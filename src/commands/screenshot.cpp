@@ -9,6 +9,7 @@
 #include "picture/compare.hpp"
 #include "picture/marks.hpp"
 #include "picture/tokens.hpp"
+#include <unistd.h>
 
 namespace tapsight {
 namespace {
@@ -181,8 +182,9 @@ Result<> add_comparison(Reply& reply, const Shot& shot, const Earlier& earlier, 
 
 Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
   const bool full = arguments.has("--full");
-  const Path path =
-      TRY(output_path(arguments, host, "shot", {full ? ".png" : ".jpg", full ? ".jpg" : ".png", ".jpeg"}));
+  const bool piped = arguments.text("--output") == "-";
+  TRY(piped ? arguments.refuse({"--compare"}, "to standard output") : Result<>());
+  const Path path = piped ? Path("-.png") : TRY(output_path(arguments, host, "shot", {full ? ".png" : ".jpg", full ? ".jpg" : ".png", ".jpeg"}));
   std::optional<Earlier> earlier;
   if (std::error_code ignored; arguments.has("--compare")) {
     if (std::filesystem::equivalent(path, arguments.text("--compare"), ignored)) {
@@ -201,6 +203,11 @@ Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
     }
   }
   draw_marks(shot.image, marks, std::max(1, rounded(shot.scale)));
+  if (piped) {
+    TRY(expect_pipe(host, "a PNG file", "redirect it, or give --output a file"));
+    write_all(STDOUT_FILENO, TRY(encode_image(shot.image, ImageFormat::png)), after(1h));
+    return Reply{"", {{"width", shot.image.size.width}, {"height", shot.image.size.height}}, true};
+  }
   TRY(save_image(path, shot.image));
   reply.text += taken.text.empty() ? "" : "\n" + taken.text;
   for (const char* key : {"settled", "notices"}) {
@@ -219,7 +226,7 @@ std::vector<Command> screenshot_commands() {
            .summary = "Save a picture, for questions about how something looks",
            .details = "It waits for stillness and prints the file's path. One pixel is one unit, so a place in the "
                       "picture can be\ntapped as it is. With a TARGET it is cropped, and costs far fewer tokens.",
-           .options = joined({{{"--output", "PATH", "A .jpg or .png file, or a folder"},
+           .options = joined({{{"--output", "PATH", "A .jpg or .png file, a folder, or - for a PNG on standard output"},
                                {"--region", "X,Y,WxH", "Crop to this part of the screen"},
                                {"--marks", "", "Draw each ref on it"},
                                {"--compare", "FILE", "Say how much differs from an earlier picture, and where"},

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "commands/acting.hpp"
+#include "commands/pace.hpp"
 #include "commands/table.hpp"
 #include "commands/targets.hpp"
 #include "engine/aim.hpp"
@@ -10,17 +10,27 @@
 namespace tapsight {
 namespace {
 
+/// A swipe keeps clear of the edges, where the system has gestures of its own.
+constexpr double k_swipeable_share = 0.9;
+
 struct Direction {
   Axis axis = Axis::y;
   int sign = 1;
   std::optional<Length> distance;
+  bool percent = false;
+
+  /// `extent` is that of what is scrolled or swiped.
+  std::optional<double> length(const Tree& tree, double extent) const {
+    return distance ? std::optional(percent ? distance->amount * extent / 100 : distance->in_units(tree)) : std::nullopt;
+  }
 };
 
 Result<Direction> take_direction(Arguments& arguments) {
   const size_t index = TRY(arguments.need_choice("a DIRECTION", {"up", "down", "left", "right"}));
   Direction direction{index < 2 ? Axis::y : Axis::x, index % 2 == 0 ? -1 : 1};
   if (const std::optional<std::string> word = arguments.take_word()) {
-    direction.distance = parse_length(*word);
+    direction.percent = word->ends_with('%');
+    direction.distance = parse_length(word->substr(0, word->size() - (direction.percent ? 1 : 0)));
     if (!direction.distance || direction.distance->amount <= 0) {
       return arguments.misuse(fmt::format("the DISTANCE must be a number above 0, not {}", quote(*word)));
     }
@@ -63,9 +73,8 @@ Result<Reply> do_scroll(Session& session, const ScrollOrder& order) {
   Scrolled done = TRY(find_scroller(session, order));
   const Screen& screen = done.view.screen;
   const bool scrolls = done.scroller >= 0;
-  const double distance = way.distance              ? way.distance->in_units(screen.tree)
-                          : order.until || !scrolls ? 1e9
-                                                    : page_distance(screen, done.scroller, way.axis);
+  const double distance = !scrolls ? 1e9 : way.length(screen.tree, screen.places[done.scroller].visible.extent(way.axis))
+      .value_or(order.until ? 1e9 : page_distance(screen, done.scroller, way.axis));
   if (scrolls) {
     done = TRY(order.until ? scroll_until(session, std::move(done.view), done.scroller, way.axis, way.sign,
                                           *order.until, distance)
@@ -100,8 +109,10 @@ Result<Work> plan_scroll(Arguments& arguments) {
   return [order](Session& session) { return do_scroll(session, order); };
 }
 
-Result<Reply> swipe_between(Session& session, Point from, Point to, Millis duration) {
-  TRY(session.touch(lines_path({{from, to}}, duration, smooth_steps(duration))));
+Result<Reply> swipe_between(Session& session, Point from, Point to, Millis usual, const Pace& pace) {
+  const double length = (to - from).length();
+  const Millis duration = pace.time_for(length).value_or(usual);
+  TRY(session.touch(lines_path({{from, to}}, duration, pace.steps_for(length).value_or(smooth_steps(duration)))));
   return Reply{
       "",
       {{"coordinates",
@@ -110,6 +121,7 @@ Result<Reply> swipe_between(Session& session, Point from, Point to, Millis durat
 
 Result<Work> plan_swipe(Arguments& arguments) {
   const Millis duration = std::max(16ms, TRY(arguments.duration("--duration", 300ms, k_longest_gesture)));
+  const Pace pace = TRY(Pace::from(arguments));
   if (const std::optional<TypedPoint> from = arguments.words.empty() ? std::nullopt : parse_point(arguments.words[0])) {
     TRY(arguments.refuse({"--in"}, "to a swipe between two points"));
     arguments.take_word();
@@ -117,22 +129,22 @@ Result<Work> plan_swipe(Arguments& arguments) {
     if (!to || (to->x.amount == from->x.amount && to->y.amount == from->y.amount)) {
       return arguments.misuse("swipe needs a second, different point, such as 200,300");
     }
-    return action(arguments, [from = *from, to = *to, duration](Session& session) -> Result<Reply> {
+    return action(arguments, [from = *from, to = *to, duration, pace](Session& session) -> Result<Reply> {
       const Tree tree = TRY(session.look({.patience = k_aiming_time})).screen.tree;
-      return swipe_between(session, from.in_units(tree), to.in_units(tree), duration);
+      return swipe_between(session, from.in_units(tree), to.in_units(tree), duration, pace);
     });
   }
   const Direction way = TRY(take_direction(arguments));
   const std::optional<Target> inside = TRY(target_in_option(arguments, "--in"));
-  return action(arguments, [way, inside, duration](Session& session) -> Result<Reply> {
+  return action(arguments, [way, inside, duration, pace](Session& session) -> Result<Reply> {
     const Stage stage = TRY(find_stage(session, inside));
-    const double distance =
-        way.distance ? way.distance->in_units(stage.view.screen.tree)
-                     : std::max(stage.area.extent(way.axis), stage.view.screen.tree.screen.short_side() / 2) * 0.6;
+    const Tree& tree = stage.view.screen.tree;
+    const double extent = std::max(stage.area.extent(way.axis), tree.screen.short_side() / 2);
+    const double distance = way.length(tree, extent * (way.percent ? k_swipeable_share : 1)).value_or(extent * 0.6);
     // It starts on the target even if it is longer than the target.
     const Point from =
-        stage.centre - on_axis(way.axis, way.sign * std::min(distance / 2, stage.area.extent(way.axis) * 0.45));
-    return swipe_between(session, from, from + on_axis(way.axis, way.sign * distance), duration);
+        stage.centre - on_axis(way.axis, way.sign * std::min(distance / 2, stage.area.extent(way.axis) * k_swipeable_share / 2));
+    return swipe_between(session, from, from + on_axis(way.axis, way.sign * distance), duration, pace);
   });
 }
 
@@ -145,7 +157,7 @@ std::vector<Command> scroll_commands() {
        .summary = "Scroll exactly: scroll down 300 shows what is below",
        .details =
            "It drags without a fling, measures what moved, corrects the rest, and prints the true distance.\nWithout a "
-           "DISTANCE it goes most of a screen. With --until, the DISTANCE is the most that it goes.",
+           "DISTANCE it goes most of a screen. With --until, the DISTANCE is the most that it goes.\nA DISTANCE such as 50% is a share of the scroller.",
        .options = {{"--in", "TARGET", "The scroller, or anything inside it"},
                    {"--until", "TARGET", "Go on until this is in view"},
                    answer_options()[1]},
@@ -156,7 +168,7 @@ std::vector<Command> scroll_commands() {
        .summary = "Flick a finger: swipe left shows the next page",
        .details = "The DIRECTION is the finger's. Content may coast on; a short --duration makes a hard fling.",
        .options = joined({{{"--in", "TARGET", "Swipe across this element"},
-                           {"--duration", "TIME", "How long the finger travels (300ms)"}},
+                           {"--duration", "TIME", "How long the finger travels (300ms)"}, k_speed_option, unlisted("--delta", "LENGTH")},
                           answer_options()}),
        .plan = plan_swipe,
        .acts = true},

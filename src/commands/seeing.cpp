@@ -3,7 +3,9 @@
 #include "base/text.hpp"
 #include "commands/acting.hpp"
 #include "commands/table.hpp"
+#include "commands/scope.hpp"
 #include "commands/targets.hpp"
+#include "screen/page_source.hpp"
 #include "dumps/dump.hpp"
 #include "engine/choose.hpp"
 #include "screen/match.hpp"
@@ -17,20 +19,26 @@ struct Printing {
   OutlineOptions outline;
   bool sim_use = false;
   bool json = false;
+  bool xml = false;
 };
 
 Result<Printing> read_printing(const Arguments& arguments) {
   const std::string format = arguments.text("--format");
-  if (arguments.has("--format") && format != "sim-use" && format != "tapsight") {
-    return arguments.misuse("--format takes tapsight or sim-use, not " + quote(format));
+  if (arguments.has("--format") && format != "sim-use" && format != "tapsight" && format != "xml") {
+    return arguments.misuse("--format takes tapsight, sim-use or xml, not " + quote(format));
   }
+  TRY(format == "xml" ? arguments.refuse({"--budget", "--frames", "--ids"}, "to XML") : Result<>());
   const int budget = rounded(TRY(arguments.number("--budget", k_default_budget, 0, 1e7)));
   return Printing{{arguments.has("--frames"), arguments.has("--ids"), arguments.has("--all"), budget},
                   format == "sim-use",
-                  arguments.has("--json")};
+                  arguments.has("--json"), format == "xml"};
 }
 
 Reply outline_reply(Screen& screen, Identities& identities, const Printing& printing) {
+  if (printing.xml) {
+    const std::string source = page_source(screen.tree);
+    return {source, {{"source", source}}};
+  }
   identities.number_listed(screen, printing.outline, printing.sim_use);
   Reply reply{printing.sim_use ? render_sim_use_outline(screen, printing.outline)
                                : render_outline(screen, printing.outline)};
@@ -63,8 +71,10 @@ Result<Work> plan_ui(Arguments& arguments) {
     session.memory().tuning = TRY(read_probe_tuning(arguments, session.memory().tuning));
     View view = TRY(session.look({{.whole = printing.outline.all}, options.wait ? options.patience : 0ms}));
     Reply reply = outline_reply(view.screen, session.memory().identities, printing);
-    session.mark_shown(view);
-    reply.text += unsettled_line(view);
+    if (!printing.xml) {
+      session.mark_shown(view);
+      reply.text += unsettled_line(view);
+    }
     reply.data["settled"] = options.wait && view.unsettled.empty();
     if (view.probed) {
       reply.data["probes"] = view.probed->probes;
@@ -87,9 +97,9 @@ Result<Reply> run_ui(Arguments& arguments, Host& host) {
   return outline_reply(screen, identities, printing);
 }
 
-Result<Work> plan_diff(Arguments& /*arguments*/) {
-  return [](Session& session) -> Result<Reply> {
-    View view = TRY(session.look());
+Result<Work> plan_diff(Arguments& arguments) {
+  return [patience = TRY(read_answer_options(arguments)).patience](Session& session) -> Result<Reply> {
+    View view = TRY(session.look({.patience = patience}));
     return action_reply(answer_with(session, view, {}), {});
   };
 }
@@ -98,6 +108,7 @@ Result<Reply> run_diff(Arguments& arguments, Host& host) {
   if (arguments.words.empty()) {
     return host.on_device(arguments);
   }
+  TRY(arguments.refuse({"--settle-timeout"}, "to dump files"));
   if (arguments.words.size() != 2) {
     return arguments.misuse("diff takes two dump files, or none");
   }
@@ -113,12 +124,23 @@ Result<Reply> run_diff(Arguments& arguments, Host& host) {
 Result<Work> plan_find(Arguments& arguments) {
   const std::string text = TRY(arguments.need_word("the TEXT to look for"));
   const auto limit = static_cast<size_t>(TRY(arguments.number("--limit", 20, 1, 10000)));
-  if (squash(text).empty()) {
+  std::vector<std::string> texts = arguments.texts("--or");
+  texts.push_back(text);
+  if (std::ranges::any_of(texts, [](const std::string& one) { return squash(one).empty(); })) {
     return arguments.misuse("the TEXT to look for is empty");
   }
-  return [text, limit](Session& session) -> Result<Reply> {
-    const View view = TRY(session.look({.request = {.whole = true}}));
-    std::vector<const Entry*> found = search_entries(view.screen, text);
+  const Scope scope = TRY(read_scope(arguments));
+  if (scope.depth != 0) {
+    return arguments.misuse("find has no depth; snapshot has");
+  }
+  return [text, texts, limit, scope](Session& session) -> Result<Reply> {
+    const Scoped scoped = TRY(look_in_scope(session, scope, false));
+    const View& view = scoped.view;
+    std::set<const Entry*> matches;
+    for (const std::string& one : texts) {
+      std::ranges::copy_if(search_entries(view.screen, one), std::inserter(matches, matches.end()), [&](const Entry* entry) { return scoped.nodes[entry->node]; });
+    }
+    std::vector<const Entry*> found(matches.begin(), matches.end());
     if (found.empty()) {
       return fail(Code::not_found, fmt::format("nothing has {} in it", quote(text)),
                   "a long list may not have loaded it yet: tapsight scroll down --until TARGET");
@@ -194,7 +216,7 @@ std::vector<Command> seeing_commands() {
                    {"--frames", "", "Add each element's position and size"},
                    {"--ids", "", "Add each element's id"},
                    {"--budget", "TOKENS", "Leave out lines past this estimate (1500); 0 prints everything, uncut"},
-                   {"--format", "NAME", "sim-use prints that tool's grammar"},
+                   {"--format", "NAME", "sim-use prints that tool's grammar, and xml the tree that xpath= searches"},
                    {"--max-probes", "COUNT", "Hit tests per read for what a tree omits (300), from now on; 0 is off"},
                    {"--min-cell-size", "SIZE", "The narrowest gap that they search (14)"},
                    {"--seed-cell-width", "SIZE", "How far apart they start in open space, across (160)"},
@@ -205,14 +227,14 @@ std::vector<Command> seeing_commands() {
        .local = run_ui},
       {.name = "diff",
        .synopsis = "[FILE FILE]",
-       .summary = "Print what changed since the last answer, or between two dumps",
+       .summary = "Print what changed since the last answer, or between two dumps", .options = {answer_options()[2]},
        .plan = plan_diff,
        .local = run_diff},
       {.name = "find",
        .synopsis = "TEXT",
        .summary = "List the elements that contain a text, in view or not",
        .details = "Case does not matter. Each match gets a ref; acting on one that is out of view scrolls to it first.",
-       .options = {{"--limit", "COUNT", "Print at most this many (20)"}},
+       .options = {{"--limit", "COUNT", "Print at most this many (20)"}, {"--or", "TEXT", "Or this text", true}, k_scope_option},
        .plan = plan_find},
       {.name = "describe",
        .synopsis = "TARGET",

@@ -123,7 +123,8 @@ class Selftest {
  private:
   /// At its top, wherever the last check has left it.
   Result<Reply> reopen() {
-    return m_first.starts_with('/') ? run({"open", m_first}) : run({"app", "restart", m_first});
+    return m_first.starts_with('/') || m_first.starts_with("data:") ? run({"open", m_first})
+                                                                    : run({"app", "restart", m_first});
   }
 
   static std::string ref_of(const Json& entry) { return fmt::format("@{}", number_at(member(entry, "aliases"), "at")); }
@@ -157,25 +158,36 @@ Result<Reply> tabulate(std::string heading,
              : Result<Reply>(reply);
 }
 
+Result<std::string> phone_details(Selftest& test, Platform platform) {
+  const std::string lines = TRY(test.run({std::string(platform_name(platform)), "info"})).text;
+  std::string details = fmt::format("{}", fmt::join(split(lines, '\n'), ", "));
+  if (platform == Platform::android) {
+    const Result<Reply> agent = test.run({"android", "init"});
+    details += "\n" + (agent ? agent->text : "stock commands: " + agent.error().message);
+  }
+  return details;
+}
+
 }  // namespace
 
 Result<Reply> run_selftest(const std::string& device, Host& host) {
-  const Platform platform = TRY(platform_of(device));
-  const bool phone = platform != Platform::web;
-  const std::string own = phone ? device : fmt::format("web:selftest-{}", getpid());
+  const bool remote = is_webdriver(device);
+  const Platform platform = TRY(platform_shown(device, TRY(host.device_folder(device))));
+  const bool borrowed = !is_built_in(device);
+  const std::string own = borrowed ? device : fmt::format("web:selftest-{}", getpid());
   std::string heading = fmt::format("{} on {}", version_text(), device);
+  // A server's browser cannot see this machine's files.
   const std::string first = platform == Platform::android ? k_android_settings
                             : platform == Platform::ios   ? k_ios_settings
-                                                          : (TRY(host.device_folder(own)) / "selftest.html").string();
+                            : remote ? "data:text/html;charset=utf-8," + percent_encoded(k_settings_page, "")
+                                     : (TRY(host.device_folder(own)) / "selftest.html").string();
   Selftest test(own, first, host);
   std::string app_before;
-  if (phone) {
-    const std::string details = TRY(test.run({std::string(platform_name(platform)), "info"})).text;
-    heading += fmt::format(": {}", fmt::join(split(details, '\n'), ", "));
-    if (platform == Platform::android) {
-      const Result<Reply> agent = test.run({"android", "init"});
-      heading += "\n" + (agent ? agent->text : "stock commands: " + agent.error().message);
-    }
+  if (borrowed) {
+    heading += ": " + TRY(remote ? test.run({"session", "status"}).map([](const Reply& said) {
+                 return escape(text_at(said.data, "name"));
+               })
+                                 : phone_details(test, platform));
     const Json state = TRY(test.run({"app-state"})).data;
     app_before = text_at(state, state.contains("inFront") ? "inFront" : "app");
   } else {
@@ -194,9 +206,11 @@ Result<Reply> run_selftest(const std::string& device, Host& host) {
                                               return test.accepted({"gesture", "pinch-out"});
                                             }},
                                            {"app state", [&] { return test.accepted({"app-state"}); }}});
-  if (!phone) {
+  if (!borrowed) {
     std::ignore = host.stop(own);
     remove_path(first);
+  } else if (platform == Platform::web) {
+    std::ignore = test.run({"open", app_before, "--quiet"});
   } else if (test.run({"app", "stop", first}) && app_before != first && app_before != k_springboard) {
     std::ignore = test.run({"app", "launch", app_before, "--quiet"});
   }

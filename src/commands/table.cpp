@@ -23,13 +23,13 @@ Options joined(std::initializer_list<Options> groups) {
 
 const std::vector<Family>& command_families() {
   static const std::vector<Family> families = {
-      {"See", concatenated({seeing_commands(), screenshot_commands(), state_commands(), log_commands()})},
+      {"See", concatenated({seeing_commands(), snapshot_commands(), screenshot_commands(), state_commands(), log_commands()})},
       {"Act", concatenated({touch_commands(), text_commands(), scroll_commands(), gesture_commands()})},
       {"Check", check_commands()},
       {"App", concatenated({app_commands(), health_commands(), update_commands()})},
       {"Record", video_commands()},
-      {"Set up", concatenated({setup_commands(), doctor_commands(), android_commands(), ios_commands(), demo_commands(),
-                               audit_commands()})},
+      {"Set up", concatenated({setup_commands(), doctor_commands(), android_commands(), ios_commands(), web_commands(),
+                               session_commands(), server_commands(), demo_commands(), audit_commands()})},
   };
   return families;
 }
@@ -44,7 +44,7 @@ Result<const Command*> find_command(std::string_view name) {
       names.emplace_back(command.name);
     }
   }
-  static const std::map<std::string_view, std::string> guesses = {{"click", "tap"},
+  static const std::map<std::string_view, std::string> guesses = {
                                                                   {"back", "button back"},
                                                                   {"home", "button home"},
                                                                   {"launch", "app launch"},
@@ -62,7 +62,7 @@ Result<const Command*> find_command(std::string_view name) {
 
 const Options& common_options() {
   static const Options options = {{"--device", "ID", "The device to use; see tapsight devices"},
-                                  {"--json", "", "Print one line of JSON"}};
+                                  {"--json", "", "Print one line of JSON"}, unlisted("--platform", "NAME"), unlisted("--pre-delay", "TIME"), unlisted("--post-delay", "TIME")};
   return options;
 }
 
@@ -98,7 +98,7 @@ Result<Reply> perform(const Command& command, const Work& work, Session& session
   if (!reply) {
     Error& error = reply.error();
     error.sent = std::max(error.sent, session.sent());
-    if (command.acts) {
+    if (command.acts && (!command.mostly_looks || error.sent != Sent::no)) {
       error.message += error.sent == Sent::no    ? "; nothing was sent"
                        : error.sent == Sent::yes ? "; input was sent"
                                                  : "; input may have been sent";

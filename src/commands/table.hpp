@@ -30,6 +30,7 @@ Result<Reply> perform(const Command& command, const Work& work, Session& session
 
 // Each file of this folder supplies its own rows.
 std::vector<Command> seeing_commands();
+std::vector<Command> snapshot_commands();
 std::vector<Command> screenshot_commands();
 std::vector<Command> state_commands();
 std::vector<Command> log_commands();
@@ -47,6 +48,9 @@ std::vector<Command> setup_commands();
 std::vector<Command> doctor_commands();
 std::vector<Command> android_commands();
 std::vector<Command> ios_commands();
+std::vector<Command> web_commands();
+std::vector<Command> session_commands();
+std::vector<Command> server_commands();
 std::vector<Command> demo_commands();
 
 }  // namespace tapsight

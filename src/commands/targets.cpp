@@ -45,7 +45,7 @@ Result<std::vector<Target>> flagged_targets(const Arguments& arguments, bool val
 
 Result<> add_filters(const Arguments& arguments, Target& target) {
   if (target.kind == Target::Kind::ref || target.kind == Target::Kind::row || target.kind == Target::Kind::point) {
-    return arguments.refuse({"--element-type", "--frame"}, "to a ref, a row or a point");
+    return arguments.refuse({"--element-type", "--frame", "--container"}, "to a ref, a row or a point");
   }
   if (arguments.has("--element-type")) {
     target.role = role_named(arguments.text("--element-type"));
@@ -54,6 +54,7 @@ Result<> add_filters(const Arguments& arguments, Target& target) {
                               " is not a role; use one that ui prints, such as Button");
     }
   }
+  target.container = arguments.text("--container");
   for (const std::string& text : arguments.texts("--frame")) {
     std::ranges::copy(TRY(parse_frame_limits(text)), std::back_inserter(target.limits));
   }
@@ -64,7 +65,7 @@ Result<> add_filters(const Arguments& arguments, Target& target) {
 
 Options target_options() {
   Options options = {
-      {"--point", "X,Y"}, {"-x", "X"}, {"-y", "Y"}, {"--element-type", "ROLE"}, {"--frame", "LIMITS", "", true}};
+      {"--point", "X,Y"}, {"-x", "X"}, {"-y", "Y"}, {"--element-type", "ROLE"}, {"--container", "TEXT"}, {"--frame", "LIMITS", "", true}};
   for (const SelectorFlag& flag : k_selector_flags) {
     options.push_back({flag.name, "TEXT"});
   }
@@ -73,14 +74,16 @@ Options target_options() {
 
 Result<std::optional<Target>> take_optional_target(Arguments& arguments, bool value_selects) {
   std::vector<Target> targets = TRY(flagged_targets(arguments, value_selects));
-  if (targets.size() > 1) {
+  if (arguments.text("--platform") == "android" && targets.size() > 1 && targets.back().kind != Target::Kind::point) {
+    targets[0].also.assign(targets.begin() + 1, targets.end());  // As sim-use's `android tap` does.
+  } else if (targets.size() > 1) {
     return arguments.misuse("the target is named in more than one way");
   }
   if (const std::optional<std::string> word = targets.empty() ? arguments.take_word() : std::nullopt) {
     targets.push_back(TRY(parse_target(*word)));
   }
   if (targets.empty()) {
-    TRY(arguments.refuse({"--element-type", "--frame"}, "without a target"));
+    TRY(arguments.refuse({"--element-type", "--frame", "--container"}, "without a target"));
     return std::nullopt;
   }
   TRY(add_filters(arguments, targets[0]));

@@ -25,9 +25,18 @@ Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const
 Result<Work> plan_press(Arguments& arguments, Millis usual) {
   const Millis hold = TRY(arguments.duration("--duration", usual, k_longest_gesture));
   const bool two = TRY(arguments.number("--fingers", 1, 1, 2)) > 1;
-  return touch_on_target(arguments, [hold, two](const Found& found) {
-    return two ? two_finger_path(found.entry.tap, found.place().visible.width, hold)
-               : press_path({found.entry.tap}, hold);
+  TRY(two ? Result<>() : arguments.refuse({"--finger-distance", "--second-finger"}, "to one finger"));
+  const double gap = TRY(arguments.number("--finger-distance", 0, 1, 1e4));
+  const std::optional<TypedPoint> second = parse_point(arguments.text("--second-finger"));
+  if (arguments.has("--second-finger") && !second) {
+    return arguments.misuse("the second finger's place is not a point");
+  }
+  return touch_on_target(arguments, [hold, two, gap, second](const Found& found) {
+    const Point at = found.entry.tap;
+    return second    ? press_path({at, second->in_units(found.view.screen.tree)}, hold)
+           : gap > 0 ? press_path({at, at + Point{gap, 0}}, hold)
+           : two     ? two_finger_path(at, found.place().visible.width, hold)
+                     : press_path({at}, hold);
   });
 }
 
@@ -67,14 +76,14 @@ Result<Work> plan_button(Arguments& arguments) {
 
 std::vector<Command> touch_commands() {
   const Options aimed = joined({aiming_options(), answer_options()});
-  const Option fingers{"--fingers", "COUNT", "1 or 2"};
+  const Options fingers = {{"--fingers", "COUNT", "1 or 2"}, unlisted("--finger-distance", "LENGTH"), unlisted("--second-finger", "X,Y")};
   return {
       {.name = "tap",
        .synopsis = "TARGET",
        .summary = "Tap an element or a point",
        .details = "The target is found on the live screen first, and scrolled clear if it is out of view. One that is "
                   "gone,\ncovered, disabled or ambiguous is refused, and nothing is sent.",
-       .options = joined({{{"--duration", "TIME", "How long the finger stays down (50ms)"}, fingers}, aimed}),
+       .options = joined({{{"--duration", "TIME", "How long the finger stays down (50ms)"}}, fingers, aimed}),
        .plan = [](Arguments& arguments) { return plan_press(arguments, k_tap_time); },
        .acts = true},
       {.name = "double-tap",
@@ -86,14 +95,13 @@ std::vector<Command> touch_commands() {
       {.name = "long-press",
        .synopsis = "TARGET",
        .summary = "Touch and hold",
-       .options = joined({{{"--duration", "TIME", "How long the finger stays down (800ms)"}, fingers}, aimed}),
+       .options = joined({{{"--duration", "TIME", "How long the finger stays down (800ms)"}}, fingers, aimed}),
        .plan = [](Arguments& arguments) { return plan_press(arguments, 800ms); },
        .acts = true},
       {.name = "button",
        .synopsis = "NAME",
        .summary = "Press back, home, enter, tab, escape, backspace or an arrow",
-       .details = "The arrows are up, down, left and right. A device that has them also takes lock and "
-                  "recents.\nOn iOS, back taps the navigation bar's back button.",
+       .details = "The arrows are up, down, left and right; there are also delete, first, last, page-up and page-down. A device\nthat has them takes lock and recents. On iOS, back taps the navigation bar's back button.",
        .options = answer_options(),
        .plan = plan_button,
        .acts = true},

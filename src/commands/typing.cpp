@@ -2,6 +2,7 @@
 #include "commands/acting.hpp"
 #include "commands/table.hpp"
 #include "commands/targets.hpp"
+#include "commands/web_verbs.hpp"
 #include "engine/choose.hpp"
 #include "engine/text_entry.hpp"
 
@@ -35,8 +36,10 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry) {
   }
   entry.text = *text;
   entry.secret = arguments.has("--secret");
+  entry.slowly = arguments.has("--slowly");
   entry.wait = TRY(read_target_wait(arguments));
   if (arguments.has("--blind")) {
+    TRY(arguments.refuse({"--in", "--replace", "--slowly"}, "beside --blind"));
     return action(arguments, [entry, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
       session.memory().secrets.add(entry.secret ? entry.text : "");
       TRY(session.type(entry.text + (submit ? "\n" : "")));
@@ -60,24 +63,34 @@ Result<Work> plan_fill(Arguments& arguments) {
   return plan_entry(arguments, {.field = std::move(field), .replace = true});
 }
 
-Result<Work> plan_paste(Arguments& arguments) {
+template <bool Paste>
+Result<Work> plan_insertion(Arguments& arguments) {
   std::optional<Target> field = TRY(target_in_option(arguments, "--in"));
-  return plan_entry(arguments, {.field = std::move(field), .replace = arguments.has("--replace"), .paste = true});
+  return plan_entry(arguments, {.field = std::move(field), .replace = arguments.has("--replace"), .paste = Paste});
 }
 
 Result<Work> plan_select(Arguments& arguments) {
   const Target picker = TRY(take_target(arguments));
   const std::string option = TRY(arguments.need_word("the OPTION's label"));
   TRY(make_target(Target::Kind::label, option));
-  const Millis wait = TRY(read_target_wait(arguments));
-  return action(arguments, [picker, option, wait](Session& session) {
-    return choose_option(session, picker, option, wait).map([] { return Reply{}; });
+  const Choice choice{option, arguments.has("--partial"), TRY(read_target_wait(arguments)), TRY(arguments.duration("--timeout", 0ms, k_longest_wait))};
+  const size_t by = !arguments.has("--by") ? 0 : TRY(Arguments{"select", {arguments.text("--by")}}.need_choice("a --by", {"label", "value", "index"}));
+  return action(arguments, [picker, choice, by, either = !arguments.has("--by")](Session& session) -> Result<Reply> {
+    const Result<> chosen = by == 0 ? choose_option(session, picker, choice) : Result<>();
+    if (by == 0 && (chosen || !either || chosen.error().code != Code::not_found || session.sent() != Sent::no)) {
+      return chosen.map([] { return Reply{}; });
+    }
+    const Result<std::string> label = option_label(session, picker, choice.label, by == 2);
+    TRY(label ? choose_option(session, picker, {*label, false, choice.wait}) : Failure(by == 0 ? chosen.error() : label.error()));
+    return Reply{};
   });
 }
 
 }  // namespace
 
 std::vector<Command> text_commands() {
+  const Options placed = {{"--in", "TARGET", "The field to tap first"}, {"--replace", "", "Replace what is there"}};
+  const Option slowly{"--slowly", "", "One character at a time, for a box that suggests as you type"};
   const Options typed = joined({{{"--stdin", "", "Take the text from standard input"},
                                  {"--file", "FILE", "Take the text from a file"},
                                  {"--secret", "", "Hide the text in all later output, as a password field's is"},
@@ -89,15 +102,15 @@ std::vector<Command> text_commands() {
        .summary = "Add text at the focus",
        .details = "Any Unicode works. The field is read back, and text that it lost is an error. Put -- before text "
                   "that\nstarts with a dash.",
-       .options = joined({{{"--blind", "", "Type although no field has the focus, and read nothing back"}}, typed}),
-       .plan = [](Arguments& arguments) { return plan_entry(arguments, {}); },
+       .options = joined({{{"--blind", "", "Type although no field has the focus, and read nothing back"}, slowly}, placed, typed}),
+       .plan = plan_insertion<false>,
        .local = run_with_text,
        .acts = true},
       {.name = "fill",
        .synopsis = "TARGET TEXT",
        .summary = "Replace a field's text",
        .details = "It taps the field, selects what is there, types, and reads the field back. An empty TEXT clears it.",
-       .options = joined({typed, aiming_options()}),
+       .options = joined({{slowly}, typed, aiming_options()}),
        .plan = plan_fill,
        .local = run_with_text,
        .acts = true},
@@ -105,14 +118,17 @@ std::vector<Command> text_commands() {
        .synopsis = "TEXT",
        .summary = "Paste text through the clipboard",
        .options =
-           joined({{{"--in", "TARGET", "The field to tap first"}, {"--replace", "", "Replace what is there"}}, typed}),
-       .plan = plan_paste,
+           joined({placed, typed}),
+       .plan = plan_insertion<true>,
        .local = run_with_text,
        .acts = true},
       {.name = "select",
        .synopsis = "TARGET OPTION",
        .summary = "Choose from a drop-down or a picker",
-       .options = joined({aiming_options(), answer_options()}),
+       .details = "It opens the list and taps the OPTION with that label. A page's <select> also goes by an option's value.",
+       .options = joined({{{"--by", "KIND", "Take OPTION only as a label, a value, or an index from 0"},
+                           {"--partial", "", "OPTION is part of the label"},
+                           {"--timeout", "TIME", "Wait this long for an option that is loaded late (0s)"}}, aiming_options(), answer_options()}),
        .plan = plan_select,
        .acts = true},
   };

@@ -11,9 +11,8 @@
 #include "base/text.hpp"
 
 namespace tapsight {
-namespace {
 
-/// The default is not under TMPDIR, which differs between shells and is too long for a socket on a Mac.
+// The default is not under TMPDIR, which differs between shells and is too long for a socket on a Mac.
 Result<Path> prepare_home() {
   const std::string chosen = environment_value("TAPSIGHT_HOME");
   Path home = chosen.empty() ? Path(fmt::format("/tmp/tapsight-{}", geteuid()))
@@ -24,8 +23,6 @@ Result<Path> prepare_home() {
   TRY(ensure_private_directory(home, geteuid(), 0002));
   return home;
 }
-
-}  // namespace
 
 Result<Fd> DeviceFolder::try_lock() const {
   Fd lock = open_file(path / "lock", O_RDWR | O_CREAT | O_NOFOLLOW);

@@ -20,6 +20,9 @@ struct DeviceFolder {
   Result<Fd> try_lock() const;
 };
 
+/// Makes and checks `TAPSIGHT_HOME`.
+Result<Path> prepare_home();
+
 /// Makes and checks the folder, and `TAPSIGHT_HOME` around it.
 Result<DeviceFolder> prepare_device_folder(const std::string& id);
 

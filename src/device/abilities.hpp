@@ -95,6 +95,14 @@ class Health : public Ability {
   virtual std::vector<Report> take_reports() = 0;
   virtual Result<RunningApp> foreground_app(const Cancel& cancel) = 0;
 
+  /// For any app, in front or not.
+  virtual Result<bool> is_running(const std::string& app, const Cancel& cancel) {
+    return foreground_app(cancel).map([&](const RunningApp& front) { return front.id == app && front.state != "crashed"; });
+  }
+
+  /// From now on `foreground_app` is about the app in front, not the one that crashed.
+  virtual void forget_crash() {}
+
   /// Whether the app's log is among the reports.
   virtual bool has_logs() const { return true; }
 };

@@ -102,6 +102,9 @@ Result<Met> check_screen(Session& session, const Condition& condition, Millis pa
     if (target.kind == Target::Kind::ref && target.number >= session.memory().identities.next_ref) {
       return fail(Code::usage, fmt::format("@{} is not a ref on this device", target.number), "tapsight ui");
     }
+    if (target.kind == Target::Kind::name && session.memory().names.find(target.text) == nullptr) {
+      return fail(Code::usage, target.name() + " is not a ref on this device", "tapsight snapshot");
+    }
     return Met{std::move(matches.view), target.name() + " is not on screen"};
   }
   if (!matches.entries.empty() && !matches.in_sight() && !out_of_sight_counts) {

@@ -9,10 +9,10 @@
 namespace tapsight {
 namespace {
 
-Result<size_t> option_index(const std::vector<std::string>& options, const std::string& wanted,
-                            const std::string& picker, const std::string& listed) {
+Result<size_t> option_index(const std::vector<std::string>& options, const Choice& choice, const std::string& picker, const std::string& listed) {
+  const std::string& wanted = choice.label;
   for (const bool loosely : {false, true}) {
-    const auto spelt = [&](const std::string& option) { return spells(wanted, option, loosely); };
+    const auto spelt = [&](const std::string& option) { return loosely && choice.partial ? fold(option).find(fold(wanted)) != std::string::npos : spells(wanted, option, loosely); };
     if (std::ranges::count_if(options, spelt) > 1) {
       return fail(Code::ambiguous, fmt::format("{} has several options {}", picker, quote(wanted)),
                   "tap it, then use button down and button enter");
@@ -74,6 +74,15 @@ bool is_option(const Entry& entry) {
          entry.role == Role::checkbox;
 }
 
+/// Only what the picker has brought up can be meant, not the same words elsewhere on the screen.
+Screen brought_up(Screen screen, const Found& picker, bool was_open) {
+  std::erase_if(screen.entries, [&](const Entry& entry) {
+    const Entry* before = picker.view.screen.entry_with_uid(entry.uid);
+    return was_open ? !is_option(entry) : before != nullptr && picker.view.screen.visible(*before);
+  });
+  return screen;
+}
+
 }  // namespace
 
 std::string option_list(const Node& node) {
@@ -85,7 +94,8 @@ std::string option_list(const Node& node) {
   return node.options.size() > k_most ? fmt::format("{} and {} more", listed, node.options.size() - k_most) : listed;
 }
 
-Result<> choose_option(Session& session, const Target& picker, const std::string& option, Millis wait) {
+Result<> choose_option(Session& session, const Target& picker, const Choice& wanted) {
+  const std::string& option = wanted.label;
   const auto as_picker = [&](const Screen& screen, const Entry& entry) -> Result<Entry> {
     const Entry meant =
         related_control(screen, entry, [](const Entry& other) { return other.role == Role::select; }).value_or(entry);
@@ -94,26 +104,26 @@ Result<> choose_option(Session& session, const Target& picker, const std::string
                   meant.role == Role::slider ? k_slider_hint : "tap it instead");
     }
     if (const Node& node = screen.node(meant); !node.options.empty()) {
-      TRY(option_index(node.options, option, entry_name(screen, meant), option_list(node)));
+      TRY(option_index(node.options, wanted, entry_name(screen, meant), option_list(node)));
     }
     return meant;
   };
-  const Found found = TRY(aim(session, picker, {.wait = wait, .refine = as_picker}));
+  const Found found = TRY(aim(session, picker, {.wait = wanted.wait, .refine = as_picker}));
   if (!found.node().options.empty()) {
     return choose_by_keys(session, found,
-                          TRY(option_index(found.node().options, option, found.name(), option_list(found.node()))));
+                          TRY(option_index(found.node().options, wanted, found.name(), option_list(found.node()))));
   }
   const bool open = found.node().expanded == Tristate::yes || found.node().role == Role::list;
   TRY(open ? Result<>() : session.touch(press_path({found.entry.tap})));
   View view = TRY(session.look({.request = {.whole = true}, .after_input = true}));
 
-  // Only what the picker has brought up can be meant, not the same words elsewhere on the screen.
-  const Target label = TRY(make_target(Target::Kind::label, option));
-  Screen offered = view.screen;
-  std::erase_if(offered.entries, [&](const Entry& entry) {
-    const Entry* before = found.view.screen.entry_with_uid(entry.uid);
-    return open ? !is_option(entry) : before != nullptr && found.view.screen.visible(*before);
-  });
+  const Target label = TRY(make_target(wanted.partial ? Target::Kind::label_contains : Target::Kind::label, option));
+  Screen offered = brought_up(view.screen, found, open);
+  for (const Instant deadline = after(wanted.patience); match_target(offered, label).empty() && !passed(deadline);) {
+    TRY(session.pause(50ms));
+    view = TRY(session.look({{.whole = true}, k_aiming_time}));
+    offered = brought_up(view.screen, found, open);
+  }
   std::vector<Entry> matches = match_target(offered, label);
   prefer_controls(offered, matches);
   if (matches.empty()) {

@@ -4,8 +4,15 @@
 
 namespace tapsight {
 
-/// Opens a drop-down or a picker and picks the option with this label.
-Result<> choose_option(Session& session, const Target& picker, const std::string& option, Millis wait);
+struct Choice {
+  std::string label;
+  bool partial = false;
+  Millis wait = 0ms;      ///< For the picker.
+  Millis patience = 0ms;  ///< For the option, once the list is open and still.
+};
+
+/// Opens a drop-down or a picker and picks an option.
+Result<> choose_option(Session& session, const Target& picker, const Choice& wanted);
 
 /// The options of a `Select` whose list opens outside the tree, for a message.
 std::string option_list(const Node& node);

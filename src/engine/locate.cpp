@@ -8,6 +8,31 @@ namespace {
 
 constexpr size_t k_most_candidates = 10;
 
+/// What a snapshot has given this name to; null if the target is no such name.
+const Named* named_by(Session& session, const Target& target) {
+  return target.kind == Target::Kind::name || target.may_be_name ? session.memory().names.find(target.text) : nullptr;
+}
+
+/// A bare word that is both a name and, exactly, another element's label names both.
+std::vector<Entry> match_name(const Screen& screen, const Named& named, const Target& target) {
+  const Entry* one = named.uid == 0 ? nullptr : screen.entry_with_uid(named.uid);
+  std::vector<Entry> entries = one != nullptr ? std::vector{*one} : named.uid == 0 ? containers_with_key(screen, named.container) : std::vector<Entry>();
+  for (const Entry& entry : screen.entries) {
+    if (target.may_be_name && !entries.empty() && entry.label == target.text && is_control(entry.role) &&
+        screen.visible(entry) && entry.node != entries[0].node) {
+      entries.push_back(entry);
+    }
+  }
+  return entries;
+}
+
+/// Once snapshots are in use, what has come since the last one can be named without another.
+bool may_be_new_name(Session& session, const Target& target) {
+  const size_t gap = target.text.rfind('_');
+  return (target.kind == Target::Kind::name || target.may_be_name) && !session.memory().names.given.empty() &&
+         named_by(session, target) == nullptr && gap != std::string::npos && !parse_number(target.text.substr(gap + 1));
+}
+
 /// The element that a ref or a row stood for, if it has been seen.
 const Known* remembered(Session& session, const Target& target) {
   const Identities& identities = session.memory().identities;
@@ -48,6 +73,15 @@ Failure stale(Session& session, Screen& screen, const Known& known, const Target
 
 Failure missing(Session& session, Screen& screen, const Target& target) {
   using Kind = Target::Kind;
+  if (named_by(session, target) != nullptr) {
+    return fail(Code::stale_ref, fmt::format("what a snapshot named {} is no longer on screen", escape(target.text)),
+                match_target(screen, target).empty() ? "take another: tapsight snapshot"
+                                                     : "take another snapshot; for the label, write text=" + escape(target.text));
+  }
+  if (target.kind == Kind::name) {
+    return fail(Code::not_found, fmt::format("no snapshot of this device has the ref {}", escape(target.text)),
+                "tapsight snapshot, then tapsight snapshot refs");
+  }
   if (const Known* known = remembered(session, target)) {
     return stale(session, screen, *known, target);
   }
@@ -97,12 +131,16 @@ std::string context_of(const Screen& screen, const Entry& entry) {
 }  // namespace
 
 ReadRequest request_for(const Target& target, bool whole) {
-  return {whole, target.kind == Target::Kind::css ? target.text : "",
-          target.kind == Target::Kind::id ? target.text : ""};
+  const auto text_if = [&](Target::Kind kind) { return target.kind == kind ? target.text : ""; };
+  return {.whole = whole, .css = text_if(Target::Kind::css), .id = text_if(Target::Kind::id),
+          .xpath = text_if(Target::Kind::xpath), .css_is_guess = target.may_be_label};
 }
 
 std::vector<Entry> match_in(Session& session, const Screen& screen, const Target& target) {
   using Kind = Target::Kind;
+  if (const Named* named = named_by(session, target)) {
+    return match_name(screen, *named, target);
+  }
   const Entry* one = nullptr;
   if (target.kind == Kind::row && session.baseline() == nullptr) {
     const auto row = std::ranges::find_if(
@@ -128,7 +166,12 @@ Result<Matches> find_matches(Session& session, const Target& target, Millis pati
   const bool decided =
       matches.in_sight() || (by_identity && (!matches.entries.empty() || remembered(session, target) == nullptr));
   if (further && !decided && target.kind != Target::Kind::point) {
-    View wider = TRY(session.look({request_for(target, true), 0ms}));
+    ReadRequest request = request_for(target, true);
+    request.locators = may_be_new_name(session, target);
+    View wider = TRY(session.look({request, 0ms}));
+    if (request.locators && match_target(wider.screen, target).empty()) {
+      session.memory().names.assign(wider.screen, session.memory().identities);
+    }
     matches.view.screen = std::move(wider.screen);
     matches.view.probed = wider.probed;
     matches.entries = match_in(session, matches.view.screen, target);

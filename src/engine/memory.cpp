@@ -26,12 +26,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, lines, written, read_up_to, notices, notices_dropped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeTuning, max_probes, min_cell, seed_width, seed_height)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journal, tuning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Named, uid, container, looks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Names, given, repeats)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journal, tuning, names)
 
 namespace {
 
 /// Raise it with any change to the lists above. It is a cache: of another version, only the secrets are kept.
-constexpr int k_memory_version = 2;
+constexpr int k_memory_version = 3;
 
 int saved_next_ref(const Path& folder) {
   std::error_code missing;

@@ -8,7 +8,7 @@
 #include "engine/probe_plan.hpp"
 #include "engine/secrets.hpp"
 #include "screen/diff.hpp"
-#include "screen/identities.hpp"
+#include "screen/names.hpp"
 
 namespace tapsight {
 
@@ -26,6 +26,7 @@ struct Memory {
   Secrets secrets;
   Journal journal;
   ProbeTuning tuning;
+  Names names;
 };
 
 /// For the process that takes over the device.

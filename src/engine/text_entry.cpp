@@ -54,6 +54,17 @@ Result<Found> field_at_focus(Session& session) {
   return Found{std::move(view), std::move(field)};
 }
 
+Result<> type_slowly(Session& session, std::string_view text) {
+  constexpr Millis k_between_keys = 80ms;
+  while (!text.empty()) {
+    const size_t length = character_offset(text, 1);
+    TRY(session.type(text.substr(0, length)));
+    TRY(session.pause(k_between_keys));
+    text.remove_prefix(length);
+  }
+  return {};
+}
+
 /// A code typed into a row of one-character boxes moves from each to the next.
 std::string all_field_values(const Screen& screen) {
   std::string values;
@@ -82,7 +93,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
     TRY(session.press(Key::select_all));
     TRY(entry.text.empty() ? session.press(Key::backspace) : Result<>());
   }
-  TRY(entry.text.empty() ? Result<>() : entry.paste ? session.paste(entry.text) : session.type(entry.text));
+  TRY(entry.text.empty() ? Result<>() : entry.paste ? session.paste(entry.text) : entry.slowly ? type_slowly(session, entry.text) : session.type(entry.text));
 
   Entered entered{TRY(session.look({.patience = options.patience, .after_input = true})), ReadBack::unread};
   const Screen& screen = entered.view.screen;

@@ -11,6 +11,7 @@ struct TextEntry {
   std::optional<Target> field;  ///< Without it, the text goes to the focus.
   bool replace = false;
   bool paste = false;
+  bool slowly = false;  ///< One character at a time, at a person's pace.
   bool secret = false;  ///< Implied by a password field.
   Millis wait = 0ms;
 };

@@ -47,6 +47,14 @@ TouchPath double_tap_path(Point point) {
   return {.strokes = {{{0ms, point}, {40ms, point}}, {{110ms, point}, {150ms, point}}}};
 }
 
+double stroke_length(const Stroke& stroke) {
+  double length = 0;
+  for (size_t i = 1; i < stroke.size(); ++i) {
+    length += (stroke[i].point - stroke[i - 1].point).length();
+  }
+  return length;
+}
+
 int smooth_steps(Millis duration) {
   return std::max(8, static_cast<int>(duration / 16ms));
 }

@@ -42,6 +42,8 @@ struct Twist {
 };
 TouchPath twist_path(const Twist& twist, Millis duration, int steps);
 
+double stroke_length(const Stroke& stroke);
+
 /// The first point of a path that is outside an area, if any.
 std::optional<Point> first_point_outside(const TouchPath& path, const Rect& area);
 

@@ -9,7 +9,7 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_jpeg_quality = 85;
+
 
 using JpegHandle = std::unique_ptr<void, decltype(&tjDestroy)>;
 using PngHandle = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
@@ -28,14 +28,14 @@ Failure bad_image(std::string problem) {
   return fail(Code::bad_input, std::move(problem), "use a picture that tapsight screenshot wrote");
 }
 
-Result<std::string> encode_jpeg(const Image& image) {
+Result<std::string> encode_jpeg(const Image& image, int quality) {
   const JpegHandle writer(tjInitCompress(), &tjDestroy);
   // Colour at full resolution, since screens have thin coloured text.
   unsigned long length = tjBufSize(image.size.width, image.size.height, TJSAMP_444);
   std::string bytes(length, '\0');
   auto* out = reinterpret_cast<unsigned char*>(bytes.data());
   if (tjCompress2(writer.get(), image.pixels[0].data(), image.size.width, 0, image.size.height, TJPF_RGB, &out, &length,
-                  TJSAMP_444, k_jpeg_quality, TJFLAG_NOREALLOC) != 0) {
+                  TJSAMP_444, quality, TJFLAG_NOREALLOC) != 0) {
     return fail(Code::system_error, fmt::format("cannot make a JPEG: {}", tjGetErrorStr2(writer.get())));
   }
   bytes.resize(length);
@@ -100,8 +100,8 @@ Result<Image> decode_image(std::string_view bytes) {
   return error == 0 ? Result<Image>(std::move(image)) : bad_image("it is damaged or cut off");
 }
 
-Result<std::string> encode_image(const Image& image, ImageFormat format) {
-  return format == ImageFormat::png ? encode_png(image) : encode_jpeg(image);
+Result<std::string> encode_image(const Image& image, ImageFormat format, int quality) {
+  return format == ImageFormat::png ? encode_png(image) : encode_jpeg(image, quality);
 }
 
 }  // namespace tapsight

@@ -11,6 +11,7 @@ namespace tapsight {
 
 enum class ImageFormat { jpeg, png };
 
+inline constexpr int k_jpeg_quality = 85;
 inline constexpr int64_t k_most_pixels = 50'000'000;
 
 /// By its first bytes.
@@ -20,6 +21,6 @@ std::optional<ImageFormat> format_of(std::string_view bytes);
 std::optional<Size> size_of(std::string_view bytes);
 
 Result<Image> decode_image(std::string_view bytes);
-Result<std::string> encode_image(const Image& image, ImageFormat format);
+Result<std::string> encode_image(const Image& image, ImageFormat format, int quality = k_jpeg_quality);
 
 }  // namespace tapsight

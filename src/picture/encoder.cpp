@@ -1,6 +1,7 @@
 #include "picture/encoder.hpp"
 
 #include "base/text.hpp"
+#include "picture/codecs.hpp"
 
 namespace tapsight {
 
@@ -9,6 +10,26 @@ Result<Path> find_ffmpeg() {
   return found ? Result<Path>(*std::move(found))
                : fail(Code::unsupported, "ffmpeg, which writes videos, is not on PATH",
                       "apt-get install ffmpeg, or brew install ffmpeg");
+}
+
+Result<std::string> shaped_frame(std::string jpeg, const FrameShape& shape) {
+  if (shape.kind == FrameShape::Kind::bgra || shape.scale != 1 || shape.quality != 0) {
+    const Image whole = TRY(decode_image(jpeg));
+    const Image image = resample(whole, whole.bounds(), {std::max(1, rounded(whole.size.width * shape.scale)), std::max(1, rounded(whole.size.height * shape.scale))});
+    if (shape.kind == FrameShape::Kind::bgra) {
+      std::string bytes;
+      for (const auto& [red, green, blue] : image.pixels) {
+        bytes.append({static_cast<char>(blue), static_cast<char>(green), static_cast<char>(red), '\xFF'});
+      }
+      return bytes;
+    }
+    jpeg = TRY(encode_image(image, ImageFormat::jpeg, shape.quality == 0 ? k_jpeg_quality : shape.quality));
+  }
+  const size_t size = jpeg.size();
+  for (unsigned shift = 0; shape.kind == FrameShape::Kind::counted_jpeg && shift < 32; shift += 8) {
+    jpeg.insert(jpeg.begin(), static_cast<char>(size >> shift));
+  }
+  return jpeg;
 }
 
 std::vector<std::string> encoder_arguments(const Path& ffmpeg, const VideoSettings& settings) {
@@ -21,7 +42,7 @@ std::vector<std::string> encoder_arguments(const Path& ffmpeg, const VideoSettin
       settings.gif
           ? fmt::format(
                 "-vf {},split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none -f gif", fit)
-          : fmt::format("-vf {} -pix_fmt yuv420p -preset veryfast -movflags +faststart -f mp4", fit);
+          : fmt::format("-vf {} -pix_fmt yuv420p -preset veryfast -crf {} -movflags +faststart -f mp4", fit, 51 - settings.quality * 35 / 100);
   std::vector<std::string> arguments =
       split(fmt::format("-y -loglevel error -probesize 32 -f image2pipe -c:v mjpeg -framerate {} -i pipe:0 {}",
                         settings.frames_a_second, coding),

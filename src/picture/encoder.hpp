@@ -10,7 +10,18 @@ struct VideoSettings {
   bool gif = false;
   int frames_a_second = 30;
   Size size;
+  int quality = 80;
 };
+
+/// How a stream gives its frames.
+struct FrameShape {
+  enum class Kind { jpeg, counted_jpeg, bgra };
+  Kind kind = Kind::jpeg;
+  double scale = 1;
+  int quality = 0;  ///< 0 leaves the device's.
+};
+
+Result<std::string> shaped_frame(std::string jpeg, const FrameShape& shape);
 
 Result<Path> find_ffmpeg();
 

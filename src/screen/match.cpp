@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "base/text.hpp"
+#include "screen/page_source.hpp"
 
 namespace tapsight {
 namespace {
@@ -50,7 +51,19 @@ TextTest text_test(const Target& target, bool loosely) {
   return [loosely, typed = target.text](const std::string& text) { return spells(typed, text, loosely); };
 }
 
+bool lies_in(const Tree& tree, int index, const std::string& container) {
+  for (int above = tree.nodes[index].parent; above >= 0; above = tree.nodes[above].parent) {
+    if (spells(container, tree.nodes[above].label, true) || spells(container, tree.nodes[above].id, false)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool passes_filters(const Screen& screen, const Entry& entry, const Target& target) {
+  if (!target.container.empty() && !lies_in(screen.tree, entry.node, target.container)) {
+    return false;
+  }
   const Node& node = screen.node(entry);
   if (target.role && entry.role != *target.role && node.role != *target.role) {
     return false;
@@ -70,11 +83,17 @@ std::vector<Entry> match_nodes(const Screen& screen, const Target& target) {
   for (const Entry& entry : screen.entries) {
     entry_at[entry.node] = &entry;
   }
+  std::vector<bool> selected(screen.tree.nodes.size());
+  if (target.kind == Target::Kind::xpath && screen.tree.platform != Platform::web) {
+    for (const int node : nodes_at_xpath(screen.tree, target.text)) {
+      selected[node] = true;
+    }
+  }
   std::vector<Entry> found;
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
     const bool named =
-        target.kind == Target::Kind::css ? node.css_match : !node.id.empty() && spells(id, node.id, false);
+        target.kind != Target::Kind::id ? node.css_match || selected[i] : !node.id.empty() && spells(id, node.id, false);
     if (named && screen.places[i].sight != Sight::hidden) {
       found.push_back(
           entry_at[i] != nullptr
@@ -130,11 +149,11 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
       attempts.emplace_back([&screen, as, loosely, values] { return match_texts(screen, as, loosely, values); });
     }
   };
-  if (target.kind == Kind::id || target.kind == Kind::css) {
-    attempts.emplace_back([&] { return match_nodes(screen, target); });
-  }
   if (target.may_be_label) {
     by_text({.text = target.spelling}, false);
+  }
+  if (target.kind == Kind::id || target.kind == Kind::css || target.kind == Kind::xpath) {
+    attempts.emplace(target.kind == Kind::id ? attempts.begin() : attempts.end(), [&] { return match_nodes(screen, target); });
   }
   if (target.kind == Kind::label || target.kind == Kind::label_contains || target.kind == Kind::label_regex) {
     by_text(target, false);
@@ -147,6 +166,10 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
   for (const auto& attempt : attempts) {
     std::vector<Entry> found = attempt();
     std::erase_if(found, [&](const Entry& entry) { return !passes_filters(screen, entry, target); });
+    for (const Target& other : target.also) {
+      const std::vector<Entry> fitting = match_target(screen, other);
+      std::erase_if(found, [&](const Entry& entry) { return std::ranges::count(fitting, entry.node, &Entry::node) == 0; });
+    }
     narrow(found, [&](const Entry& entry) { return screen.visible(entry); });
     if (!found.empty() && screen.visible(found[0])) {
       return found;

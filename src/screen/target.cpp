@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "screen/page_source.hpp"
 
 namespace tapsight {
 namespace {
@@ -20,12 +21,41 @@ std::optional<Target> parse_row(std::string_view text) {
   return row && list ? std::optional(Target{.kind = Target::Kind::row, .number = *row, .list = *list}) : std::nullopt;
 }
 
+bool is_name_shaped(std::string_view text) {
+  const auto fits = [](unsigned char c) { return c >= 0x80 || c == '_' || std::islower(c) != 0 || std::isdigit(c) != 0; };
+  return std::ranges::all_of(text, fits) && !without_digits(text).empty();
+}
+
+/// What appium-cli takes for a ref or a selector. Each could also be a label.
+std::optional<Target> parse_appium_shape(const std::string& spelling) {
+  if (spelling.find_first_of(":#.[") == std::string::npos) {
+    return std::nullopt;
+  }
+  static const RE2 name(R"((?:\[?ref|(?:native|web)-[\w-]+):([^\]\s]+)\]?)");
+  static const std::string part = R"re((?:[.#][A-Za-z_][\w-]*|\[[A-Za-z][\w-]*(?:[~|^$*]?=(?:"[^"\\\n]*"|'[^'\\\n]*'|[A-Za-z_][\w-]*))?\]))re";
+  static const RE2 selector(fmt::format(R"({0}+(?:(?: +| *> *)(?:[a-z][\w-]*{0}*|{0}+))*)", part));
+  static const RE2 lone_id(R"(#[\w.-]+)");
+  if (std::string text; RE2::FullMatch(spelling, name, &text) && is_name_shaped(text)) {
+    return Target{.kind = Target::Kind::name, .text = text};
+  }
+  if (spelling.starts_with("css:") && spelling.size() > 4 && spelling[4] != ' ') {
+    return Target{.kind = Target::Kind::css, .text = spelling.substr(4)};
+  }
+  if (RE2::FullMatch(spelling, selector) && !RE2::FullMatch(spelling, lone_id)) {
+    return Target{.kind = Target::Kind::css, .text = spelling, .may_be_label = true};
+  }
+  return std::nullopt;
+}
+
 Result<Target> parse_prefixed(std::string_view prefix, std::string_view rest) {
   if (prefix == "ref") {
     if (const auto ref = parse_count(rest.substr(rest.starts_with('@') ? 1 : 0))) {
       return Target{.kind = Target::Kind::ref, .number = *ref};
     }
-    return fail(Code::usage, fmt::format("{} is not a ref's number", quote(rest)), "refs look like @7 or ref=7");
+    if (is_name_shaped(rest)) {
+      return Target{.kind = Target::Kind::name, .text = std::string(rest)};
+    }
+    return fail(Code::usage, fmt::format("{} is not a ref's number or name", quote(rest)), "refs look like @7, ref=7 or ref=wifi_switch");
   }
   if (prefix == "row") {
     if (auto row = parse_row(rest)) {
@@ -34,7 +64,7 @@ Result<Target> parse_prefixed(std::string_view prefix, std::string_view rest) {
     return fail(Code::usage, fmt::format("{} is not a row's number", quote(rest)), "rows look like row=3 or row=3@2");
   }
   return make_target(prefix == "id"    ? Target::Kind::id
-                     : prefix == "css" ? Target::Kind::css
+                     : prefix == "css" ? Target::Kind::css : prefix == "xpath" ? Target::Kind::xpath
                                        : Target::Kind::label,
                      rest);
 }
@@ -42,11 +72,14 @@ Result<Target> parse_prefixed(std::string_view prefix, std::string_view rest) {
 Result<Target> parse_shape(std::string_view spelling) {
   const size_t equals = spelling.find('=');
   const std::string_view prefix = equals == std::string_view::npos ? "" : spelling.substr(0, equals);
-  if (prefix == "ref" || prefix == "row" || prefix == "id" || prefix == "text" || prefix == "css") {
+  if (prefix == "ref" || prefix == "row" || prefix == "id" || prefix == "text" || prefix == "css" || prefix == "xpath") {
     return parse_prefixed(prefix, spelling.substr(equals + 1));
   }
   if (const auto ref = spelling.starts_with('@') ? parse_count(spelling.substr(1)) : std::nullopt) {
     return Target{.kind = Target::Kind::ref, .number = *ref};
+  }
+  if (std::optional<Target> target = parse_appium_shape(std::string(spelling))) {
+    return *std::move(target);
   }
   if (spelling.size() > 1 && spelling.starts_with('#')) {
     return parse_row(spelling.substr(1))
@@ -55,7 +88,9 @@ Result<Target> parse_shape(std::string_view spelling) {
   if (const auto point = parse_point(spelling)) {
     return Target{.kind = Target::Kind::point, .point = *point, .may_be_label = true};
   }
-  return make_target(Target::Kind::label, spelling);
+  Target label = TRY(make_target(Target::Kind::label, spelling));
+  label.may_be_name = is_name_shaped(spelling);
+  return label;
 }
 
 }  // namespace
@@ -120,6 +155,7 @@ Result<Target> make_target(Target::Kind kind, std::string_view text) {
       return fail(Code::usage, "bad pattern: " + escape(pattern.error()), "patterns use RE2's syntax");
     }
   }
+  TRY(kind == Target::Kind::xpath ? check_xpath(std::string(text)) : Result<>());
   return Target{.kind = kind, .spelling = std::string(text), .text = std::string(text)};
 }
 

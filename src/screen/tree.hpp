@@ -38,6 +38,18 @@ struct Measured {
   std::string cover;  ///< What lies on top, where that hides the node or would take a touch meant for it.
 };
 
+/// An element in its platform's own words, by which other tools would look for it.
+struct Origin {
+  std::string type;  ///< A class, an XCUIElementType or a tag.
+  std::string id;    ///< resource-id, or iOS's name.
+  std::string name;  ///< content-desc, iOS's label, or aria-label.
+  std::string text;  ///< Of anything but a field.
+  std::string css;   ///< For web content that was read with `locators`, outside frames and shadow roots.
+  std::string xpath;
+  int64_t order = 0;  ///< Sorts the nodes as their source has them, where the tree has them otherwise.
+  bool web = false;
+};
+
 /// One element, as its platform declares it.
 struct Node {
   int parent = -1;
@@ -73,7 +85,8 @@ struct Node {
   bool grabs = false;      ///< It keeps drags for itself, so a scroll must not start on it.
   bool ticking = false;    ///< Its text changes all the time, with no input.
   bool recovered = false;  ///< The tree left it out, and a hit test found it.
-  bool css_match = false;  ///< It matches the CSS selector that the read asked about.
+  bool css_match = false;  ///< It matches the CSS selector or the XPath that the read asked about.
+  Origin origin;
 
   bool touchable() const { return clickable || is_control(role) || checked != Tristate::none; }
 };

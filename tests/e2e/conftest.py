@@ -5,10 +5,11 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from android.device import AndroidDevice  # noqa: E402
-from harness import AndroidPhone, IosPhone, Phone  # noqa: E402
+from harness import AndroidPhone, IosPhone, Phone, RemotePhone  # noqa: E402
 from ios.device import IosDevice  # noqa: E402
 from ios.simulator import UDID  # noqa: E402
 from pages import Site, write_offline_browser  # noqa: E402
+from webdriver.servers import Grid, appium_capabilities, start_appium  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -87,13 +88,54 @@ def runner(simulator):
     return simulator
 
 
+@pytest.fixture(scope="session")
+def appium_server(tmp_path_factory):
+    server = start_appium(tmp_path_factory.mktemp("appium"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def grid(tmp_path_factory):
+    servers = Grid(tmp_path_factory.mktemp("grid"), nodes=2)
+    yield servers
+    servers.stop()
+
+
+@pytest.fixture
+def remote(tmp_path, site):
+    """A home with no session yet."""
+    own = RemotePhone(tmp_path / "home", write_offline_browser(tmp_path), site)
+    own.browser = tmp_path / "browser"
+    yield own
+    own.call("daemon", "stop", "--all")
+
+
+@pytest.fixture
+def appium(remote, appium_server):
+    return remote.connect(appium_server.url, appium_capabilities(remote.browser))
+
+
+@pytest.fixture
+def desk(phone, tmp_path):
+    """The shared browser, used from an empty folder."""
+    phone.cwd = tmp_path
+    yield phone
+    phone.cwd = None
+
+
 def pytest_addoption(parser):
+    parser.addoption("--dumps", help="A folder of more screen dumps to make bundles of.")
     parser.addoption("--rotation", help="Run all the shared iOS tests in this one. By default they take turns.")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker gets all the tests that need the test device, which is slow to start."""
+    """One worker gets all the tests that need a device or a server that is slow to start."""
     for item in items:
         if "android_device" in item.fixturenames or re.search(r"\[(android|stock)\b", item.name):
             item.add_marker(pytest.mark.xdist_group("android"))
+        elif "grid" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("grid"))
+        elif "appium_server" in item.fixturenames or "[appium]" in item.name:
+            item.add_marker(pytest.mark.xdist_group("appium"))

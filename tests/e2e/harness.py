@@ -12,6 +12,7 @@ import websocket
 
 from ios.simulator import PERCH
 from pages import ROOT
+from webdriver.servers import ask
 
 BINARY = Path(os.environ.get("TAPSIGHT_BINARY", ROOT / "build/tapsight")).resolve()
 
@@ -37,6 +38,12 @@ def until(condition, seconds=20):
     return value
 
 
+def count_tokens(*texts):
+    """By o200k_base."""
+    script = "console.log(JSON.parse(process.argv[1]).map((text) => require('gpt-tokenizer').countTokens(text)))"
+    return json.loads(subprocess.check_output(["node", "-e", script, json.dumps(texts)], cwd=ROOT))
+
+
 def ref(outline, text):
     """The ref of the one line that has this text."""
     [found] = [re.search(r"@\d+", line)[0] for line in outline.splitlines() if text in line and "@" in line]
@@ -49,14 +56,15 @@ class Phone:
     def __init__(self, home, browser, site):
         self.home = home
         self.site = site
+        self.cwd = None
         self.env = {
-            key: value for key, value in os.environ.items() if not key.startswith(("TAPSIGHT_", "ANDROID_", "ADB_"))
+            key: value for key, value in os.environ.items() if not key.startswith(("TAPSIGHT_", "ANDROID_", "ADB_", "APPIUM_", "SIM_USE_"))
         }
         self.env |= {"TAPSIGHT_HOME": str(home), "TAPSIGHT_BROWSER": str(browser), "TAPSIGHT_ADB": "off"}
         self.env["TAPSIGHT_XCRUN"] = "off"
 
     def start(self, *words, env=None, binary=BINARY, **options):
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": self.cwd}
         return subprocess.Popen([binary, *map(str, words)], env=self.env | (env or {}), **(pipes | options))
 
     def call(self, *words, input=None, **options):
@@ -174,3 +182,15 @@ class IosPhone(Phone):
 
     def page(self, expression):
         return self.sim.screen.tab.evaluate(expression)
+
+
+class RemotePhone(Phone):
+    """One TAPSIGHT_HOME, and a browser behind a WebDriver server."""
+
+    def connect(self, url, capabilities, *words):
+        (caps := self.home.parent / f"{self.home.name}-caps.json").write_text(json.dumps(capabilities))
+        self.session = f"{url}/session/" + self.data("session", "start", "--server-url", url, "--caps", caps, *words)["sessionId"]
+        return self
+
+    def page(self, expression):
+        return ask(f"{self.session}/execute/sync", {"script": f"return {expression}", "args": []})

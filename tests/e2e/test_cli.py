@@ -126,7 +126,9 @@ def test_a_page_that_does_not_open(phone):
 
 
 def test_every_listed_command_has_help(cold):
-    names = re.findall(r"^  (?!tapsight)([a-z-]+)", cold("--help"), re.MULTILINE)
+    overview = cold("--help")
+    names = re.findall(r"^  (?!tapsight|also:)([a-z-]+)", overview, re.MULTILINE)
+    names += " ".join(re.findall(r"^  (?:also: )?([a-z -]+)$", overview, re.MULTILINE)).split()
     assert {"ui", "tap", "scroll", "daemon"} <= set(names)
     for name in names:
         assert cold(name, "--help").startswith(f"tapsight {name}")

@@ -1,4 +1,4 @@
-"""The same tasks on the sample app: in the browser, on Android by two routes, and on iOS by two."""
+"""The same tasks on the sample app: in the browser, on Android by two routes, on iOS by two, and through Appium."""
 
 import pytest
 from PIL import Image
@@ -13,8 +13,8 @@ WEB_RECORD = """({
 
 ROTATIONS = ["landscape-left", "portrait-upside-down", "landscape-right", "portrait"]
 
-everywhere = pytest.mark.parametrize("app", ["phone", "android", "stock", "simulator", "runner"], indirect=True)
-with_all_abilities = pytest.mark.parametrize("app", ["phone", "android", "simulator", "runner"], indirect=True)
+everywhere = pytest.mark.parametrize("app", ["phone", "android", "stock", "simulator", "runner", "appium"], indirect=True)
+with_all_abilities = pytest.mark.parametrize("app", ["phone", "android", "simulator", "runner", "appium"], indirect=True)
 
 
 @pytest.fixture

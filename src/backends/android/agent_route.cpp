@@ -99,7 +99,7 @@ Result<NativeReading> AgentRoute::read(const ReadRequest& request, bool after_in
                                     {"patience", time_left(deadline).count()},
                                     {"afterInput", after_input},
                                     {"whole", request.whole},
-                                    {"tags", !request.id.empty()}},
+                                    {"tags", !request.id.empty() || !request.xpath.empty() || request.locators}},
                                    time_left(deadline), cancel));
   const Json& head = reply.head;
   NativeReading native{.display = {{number_at(head, "width"), number_at(head, "height")},

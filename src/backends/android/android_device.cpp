@@ -40,7 +40,7 @@ class AndroidDevice final : public Device,
                             public UpdateControl,
                             public Turnable,
                             public Camera,
-                            public Apps,
+                            public Apps, public WebPages,
                             public AndroidControls {
  public:
   /// An idle time of 0 means that the agent is not to be used.
@@ -134,7 +134,7 @@ class AndroidDevice final : public Device,
     }
     watch(m_package);
     TRY(m_web.graft(reading, request, after_input, deadline, cancel));
-    if (!request.css.empty() && m_web.first() == nullptr) {
+    if (!request.css.empty() && !request.css_is_guess && m_web.first() == nullptr) {
       return fail(Code::not_found, "css= needs a WebView that can be inspected, and none is on screen", "tapsight ui");
     }
     return std::move(reading);
@@ -202,6 +202,13 @@ class AndroidDevice final : public Device,
     return Packages(m_adb, cancel).change(change);
   }
 
+  Result<bool> is_running(const std::string& app, const Cancel& /*cancel*/) override {
+    TRY(come_online());
+    return !TRY(processes_of(m_adb, app)).empty();
+  }
+
+  void forget_crash() override { m_log.sieve.progress.crashed.clear(); }
+
   std::vector<Report> take_reports() override {
     m_log.listen(Clock::now(), nullptr);
     std::ranges::move(m_log.sieve.take_reports(), std::back_inserter(m_reports));
@@ -246,6 +253,24 @@ class AndroidDevice final : public Device,
   }
 
   void stop_filming() override { m_filming.reset(); }
+
+  Result<WebContexts> web_contexts(const Cancel& cancel) override {
+    TRY(read({}, cancel));
+    return m_web.contexts();
+  }
+
+  void choose_context(const std::string& name) override { m_web.choose(name); }
+
+  Result<PageTools> page_tools(const Cancel& cancel) override {
+    TRY(read({}, cancel));
+    return m_web.tools(cancel);
+  }
+
+  Result<> press_code(int code, const Cancel& cancel) override {
+    TRY(come_online());
+    const ShellOutput said = TRY(m_adb.shell(fmt::format("input keyevent {}", code), {.cancel = &cancel, .acts = true}));
+    return said.status == 0 ? Result<>() : input_forbidden();
+  }
 
   Result<> start_agent(const Cancel& cancel) override {
     TRY(come_online());

@@ -85,6 +85,14 @@ int key_code(Key key) {
       return 22;
     case Key::first:
       return 122;
+    case Key::last:
+      return 123;
+    case Key::page_up:
+      return 92;
+    case Key::page_down:
+      return 93;
+    case Key::delete_forward:
+      return 112;
     case Key::select_all:
       break;
   }

@@ -86,6 +86,12 @@ Result<> WebViews::graft(Reading& reading, const ReadRequest& request, bool afte
   m_reports = take_reports();
   m_focused = nullptr;
   auto earlier = std::exchange(m_pages, {});
+  earlier.merge(m_stopped);
+  for (auto page = earlier.begin(); page != earlier.end();) {
+    if (const auto next = page++; next->second->shows_dialog()) {
+      m_stopped.insert(earlier.extract(next));
+    }
+  }
   const std::vector<WebArea> areas = web_areas(tree);
   std::vector<Candidate> unused = areas.empty() ? std::vector<Candidate>() : candidates(tree.page);
   for (const WebArea& view : areas) {
@@ -97,12 +103,19 @@ Result<> WebViews::graft(Reading& reading, const ReadRequest& request, bool afte
                  : (Point{number_at(one.view, "screenX"), number_at(one.view, "screenY")} - corner).length();
     });
     const auto taken = std::ranges::find_if(unused, [&](const Candidate& candidate) {
+      if (m_stopped.contains(candidate.target)) {
+        return true;
+      }
       auto known = earlier.extract(candidate.target);
       Result<std::unique_ptr<RemotePage>> page = known ? std::move(known.mapped()) : attach(candidate);
       Result<Reading> inner = page ? (*page)->read(request, after_input, deadline, cancel) : Failure(page.error());
       const bool focused = inner && std::ranges::any_of(inner->tree.nodes, [](const Node& node) {
                              return node.focused && node.role == Role::text_field;
                            });
+      if (page && (*page)->shows_dialog()) {
+        m_stopped[candidate.target] = *std::move(page);
+        return true;
+      }
       if (!inner || !graft_page(tree, view, std::move(inner->tree))) {
         cause = inner ? "its page does not line up with it" : inner.error().message;
         return false;
@@ -131,10 +144,32 @@ Result<> WebViews::graft(Reading& reading, const ReadRequest& request, bool afte
   return {};
 }
 
-std::vector<Report> WebViews::take_reports() {
-  for (const auto& [target, page] : m_pages) {
-    std::ranges::move(page->take_reports(), std::back_inserter(m_reports));
+WebContexts WebViews::contexts() const {
+  WebContexts found{{std::string(k_native_context)}, std::string(k_native_context)};
+  const std::string name = m_package == "com.android.chrome" ? "CHROMIUM" : "WEBVIEW_" + m_package;
+  for (size_t number = 1; number <= m_pages.size(); ++number) {
+    found.names.push_back(number == 1 ? name : fmt::format("{}_{}", name, number));
+    found.chosen = found.names.back() == m_context ? m_context : found.chosen;
   }
+  return found;
+}
+
+Result<PageTools> WebViews::tools(const Cancel& cancel) {
+  if (!m_stopped.empty()) {
+    return m_stopped.begin()->second->tools(m_tab_order, cancel);
+  }
+  if (m_pages.empty()) {
+    return fail(Code::unsupported, "no web page that can be inspected is on screen",
+                "open one; a WebView needs WebView.setWebContentsDebuggingEnabled(true)");
+  }
+  const WebContexts all = contexts();
+  const ptrdiff_t chosen = std::ranges::find(all.names, all.chosen) - all.names.begin();
+  return std::next(m_pages.begin(), std::max<ptrdiff_t>(chosen - 1, 0))->second->tools(m_tab_order, cancel);
+}
+
+std::vector<Report> WebViews::take_reports() {
+  for (const auto* pages : {&m_pages, &m_stopped}) {
+    for (const auto& [target, page] : *pages) { std::ranges::move(page->take_reports(), std::back_inserter(m_reports)); } }
   return std::exchange(m_reports, {});
 }
 

@@ -25,6 +25,12 @@ class WebViews {
 
   std::vector<Report> take_reports();
 
+  WebContexts contexts() const;
+  void choose(std::string context) { m_context = std::move(context); }
+  /// For the page that a dialog has stopped, else the chosen one, else the first.
+  Result<PageTools> tools(const Cancel& cancel);
+  
+
  private:
   struct Candidate {
     std::string socket;
@@ -40,6 +46,9 @@ class WebViews {
   std::string m_package;
   std::vector<std::string> m_sockets;
   std::map<std::string, std::unique_ptr<RemotePage>> m_pages;  ///< By target.
+  std::map<std::string, std::unique_ptr<RemotePage>> m_stopped;  ///< Only this link knows of their dialogs.
+  std::vector<std::string> m_tab_order;
+  std::string m_context;
   RemotePage* m_focused = nullptr;
   std::set<std::string> m_explained;
   std::vector<Report> m_reports;

@@ -93,16 +93,46 @@ class BeastSocket final : public WebSocket {
   bool m_reading = false;
 };
 
+class PlainStream final : public ByteStream {
+ public:
+  explicit PlainStream(int socket) : m_socket(socket) {}
+
+  Io write(std::string_view bytes, Instant deadline) override { return write_all(m_socket, bytes, deadline); }
+
+  Io read(std::span<char> room, size_t& count, Instant deadline, const Cancel* cancel) override {
+    while (true) {
+      if (const Io io = wait_readable(m_socket, deadline, cancel); io != Io::done) {
+        return io;
+      }
+      const ssize_t got = ::read(m_socket, room.data(), room.size());
+      if (got >= 0 || (errno != EAGAIN && errno != EINTR)) {
+        count = std::max<ssize_t>(got, 0);
+        return got > 0 ? Io::done : Io::closed;
+      }
+    }
+  }
+
+ private:
+  int m_socket;
+};
+
 }  // namespace
 
 Io http_exchange(const Fd& stream, const HttpRequest& request, HttpResponse& response, Instant deadline,
                  const Cancel* cancel) {
+  PlainStream plain(stream.get());
+  return http_exchange(plain, request, response, deadline, cancel);
+}
+
+Io http_exchange(ByteStream& stream, const HttpRequest& request, HttpResponse& response, Instant deadline,
+                 const Cancel* cancel) {
   const std::string head = fmt::format(
-      "{} {} HTTP/1.1\r\nHost: {}\r\n{}\r\n", request.method, request.path, request.host,
+      "{} {} HTTP/1.1\r\nHost: {}\r\n{}{}\r\n", request.method, request.path, request.host,
+      request.authorization.empty() ? "" : fmt::format("Authorization: {}\r\n", request.authorization),
       request.json.empty() ? ""
                            : fmt::format("Content-Type: application/json; charset=utf-8\r\nContent-Length: {}\r\n",
                                          request.json.size()));
-  if (const Io io = write_all(stream.get(), head + request.json, deadline); io != Io::done) {
+  if (const Io io = stream.write(head + request.json, deadline); io != Io::done) {
     return io;
   }
   beast::http::response_parser<beast::http::string_body> parser;
@@ -111,19 +141,17 @@ Io http_exchange(const Fd& stream, const HttpRequest& request, HttpResponse& res
   parser.eager(true);
   beast::flat_buffer buffer;
   while (!parser.is_done()) {
-    if (const Io io = wait_readable(stream.get(), deadline, cancel); io != Io::done) {
-      return io;
-    }
     const asio::mutable_buffer room = buffer.prepare(65536);
-    const ssize_t count = read(stream.get(), room.data(), room.size());
+    size_t count = 0;
+    const Io io = stream.read({static_cast<char*>(room.data()), room.size()}, count, deadline, cancel);
     beast::error_code error;
-    if (count > 0) {
+    if (io == Io::done) {
       buffer.commit(count);
       buffer.consume(parser.put(buffer.data(), error));
-    } else if (count == 0 && parser.is_header_done()) {
+    } else if (io == Io::closed && parser.is_header_done()) {
       parser.put_eof(error);
-    } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
-      return Io::closed;
+    } else {
+      return io;
     }
     if (error && error != beast::http::error::need_more) {
       return error == beast::http::error::body_limit ? Io::too_large : Io::closed;

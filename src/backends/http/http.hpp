@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "base/fd.hpp"
@@ -14,6 +15,7 @@ struct HttpRequest {
   std::string host;
   std::string path;
   std::string json;  ///< The body.
+  std::string authorization;
 };
 
 struct HttpResponse {
@@ -21,7 +23,23 @@ struct HttpResponse {
   std::string body;
 };
 
+/// A connection, with or without TLS.
+class ByteStream {
+ public:
+  ByteStream() = default;
+  ByteStream(const ByteStream&) = delete;
+  ByteStream& operator=(const ByteStream&) = delete;
+  virtual ~ByteStream() = default;
+
+  virtual Io write(std::string_view bytes, Instant deadline) = 0;
+
+  /// Waits for at least one byte.
+  virtual Io read(std::span<char> room, size_t& count, Instant deadline, const Cancel* cancel) = 0;
+};
+
 /// What is not HTTP counts as a closed stream.
+Io http_exchange(ByteStream& stream, const HttpRequest& request, HttpResponse& response, Instant deadline,
+                 const Cancel* cancel = nullptr);
 Io http_exchange(const Fd& stream, const HttpRequest& request, HttpResponse& response, Instant deadline,
                  const Cancel* cancel = nullptr);
 

@@ -4,10 +4,12 @@
 #include <string_view>
 #include <vector>
 
-#include "device/keys.hpp"
+#include "device/device.hpp"
 #include "gesture/touch_path.hpp"
 
 namespace tapsight {
+
+inline constexpr Traits k_ios_traits{.touch_slop = 10, .least_travel = 2, .eased_drags = true, .back_key = false};
 
 /// One input event, as a simulator takes it.
 struct HidEvent {
@@ -19,6 +21,9 @@ struct HidEvent {
   int code = 0;       ///< A key's USB usage, or idb's number for a button.
   Point point;
 };
+
+/// In idb's order.
+enum class IosButton { apple_pay, home, lock, side, siri };
 
 using HidScript = std::vector<HidEvent>;
 

@@ -89,7 +89,7 @@ void IosDevice::hand_over(Millis /*patience*/) {
 }
 
 Traits IosDevice::traits() const {
-  return {.touch_slop = 10, .least_travel = 2, .eased_drags = true, .back_key = false};
+  return k_ios_traits;
 }
 
 /// Null unless the app that has the kit is in front. One in the background is frozen, and would not answer.
@@ -99,7 +99,7 @@ Json IosDevice::ask_kit(const Json& request, Millis patience, const Cancel& canc
 }
 
 Result<Reading> IosDevice::read(const ReadRequest& request, const Cancel& cancel) {
-  if (!request.css.empty()) {
+  if (!request.css.empty() && !request.css_is_guess) {
     return fail(Code::unsupported, "css= does not reach web content on iOS", "use a label or a ref: tapsight ui");
   }
   Json application = TRY(read_application(cancel));

@@ -296,4 +296,11 @@ Result<Tree> runner_tree(Json application, const Json& scrollers) {
   return finished_tree(application, scrollers);
 }
 
+void mark_focus(Tree& tree, const Json& rect) {
+  for (Node& node : tree.nodes) {
+    node.focused = node.role == Role::text_field && !rect.is_null() &&
+                   (node.frame.centre() - frame_of({{"rect", rect}}).centre()).length() < 2;
+  }
+}
+
 }  // namespace tapsight

@@ -18,4 +18,7 @@ Result<std::optional<Node>> companion_hit(const Json& element, pid_t app);
 
 Result<Tree> runner_tree(Json application, const Json& scrollers);
 
+/// The runner's own flag is for Apple TV's focus. `rect` is that of its active element, or null.
+void mark_focus(Tree& tree, const Json& rect);
+
 }  // namespace tapsight

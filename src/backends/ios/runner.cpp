@@ -8,11 +8,6 @@ namespace {
 
 constexpr Millis k_runner_patience = 60s;
 
-Error as_unsent(Error error) {
-  error.sent = Sent::no;
-  return error;
-}
-
 }  // namespace
 
 Result<Runner> Runner::at(const std::string& url) {
@@ -22,7 +17,7 @@ Result<Runner> Runner::at(const std::string& url) {
 Result<Json> Runner::get(const std::string& path, const Cancel& cancel, Millis patience) const {
   return m_link.call(path, nullptr, patience, cancel)
       .and_then([&](W3cReply reply) { return m_link.value_of(std::move(reply)); })
-      .map_error(as_unsent);
+      .map_error(without_input);
 }
 
 // A new session would end that of whoever else uses the runner, so one that is there is shared.
@@ -48,37 +43,27 @@ Result<W3cReply> Runner::attempt(const std::string& path, const Json& body, cons
       return reply;
     }
   }
-  TRY(join_session(cancel).map_error(as_unsent));
+  TRY(join_session(cancel).map_error(without_input));
   return m_link.call(m_session + path, body, patience, cancel);
 }
 
 Result<Json> Runner::ask(const std::string& path, const Json& body, const Cancel& cancel) {
   return attempt(path, body, cancel)
       .and_then([&](W3cReply reply) { return m_link.value_of(std::move(reply)); })
-      .map_error(as_unsent);
+      .map_error(without_input);
 }
 
 Result<Json> Runner::look_up(const std::string& path, const Cancel& cancel) {
-  W3cReply reply = TRY(attempt(path, nullptr, cancel).map_error(as_unsent));
+  W3cReply reply = TRY(attempt(path, nullptr, cancel).map_error(without_input));
   return reply.error.empty() ? std::move(reply.value) : Json();
 }
 
-Result<> Runner::input_outcome(Result<W3cReply> reply) const {
-  const Result<Json> value = reply ? m_link.value_of(*std::move(reply)) : Failure(reply.error());
-  if (value) {
-    return {};
-  }
-  return value.error().sent == Sent::unknown && value.error().code != Code::cancelled
-             ? fail(Code::outcome_unknown, value.error().message, "see what it did: tapsight diff", Sent::unknown)
-             : Failure(value.error());
-}
-
 Result<> Runner::send(const std::string& path, const Json& body, const Cancel& cancel, Millis duration) {
-  return input_outcome(attempt(path, body, cancel, k_runner_patience + duration));
+  return m_link.input_outcome(attempt(path, body, cancel, k_runner_patience + duration));
 }
 
 Result<> Runner::send_without_session(const std::string& path, const Cancel& cancel) const {
-  return input_outcome(m_link.call(path, Json::object(), k_runner_patience, cancel));
+  return m_link.input_outcome(m_link.call(path, Json::object(), k_runner_patience, cancel));
 }
 
 Result<> Runner::touch(const TouchPath& path, const Cancel& cancel) {

@@ -30,7 +30,6 @@ class Runner {
  private:
   explicit Runner(W3cLink link) : m_link(std::move(link)) {}
   Result<> join_session(const Cancel& cancel);
-  Result<> input_outcome(Result<W3cReply> reply) const;
 
   W3cLink m_link;
   std::string m_session;

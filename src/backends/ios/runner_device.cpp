@@ -109,7 +109,15 @@ class RunnerDevice final : public IosDevice {
     return crashed.empty() || crashed == front ? RunningApp{front, "running"} : RunningApp{crashed, "crashed", front};
   }
 
-  Result<Orientation> orientation() override {
+  Result<bool> is_running(const std::string& app, const Cancel& cancel) override {
+    return TRY(m_runner.ask("/wda/apps/state", {{"bundleId", app}}, cancel)) > k_app_not_running;
+  }
+
+  Result<> hold_button(IosButton /*button*/, Millis /*duration*/, const Cancel& /*cancel*/) override {
+    return fail(Code::unsupported, "WebDriverAgent cannot hold the device's buttons", "tapsight button home, or lock");
+  }
+
+Result<Orientation> orientation() override {
     const double angle = number_at(TRY(m_runner.ask("/rotation", nullptr, Cancel())), "z");
     return static_cast<Orientation>((4 - rounded(angle / 90) % 4) % 4);
   }
@@ -154,11 +162,7 @@ class RunnerDevice final : public IosDevice {
     tree.pixels_per_unit = m_scale;
     const bool has_fields = std::ranges::count(tree.nodes, Role::text_field, &Node::role) > 0;
     const std::string active = has_fields ? TRY(active_element(cancel)) : "";
-    const Json rect = active.empty() ? Json() : TRY(m_runner.look_up(active + "/rect", cancel));
-    for (Node& node : tree.nodes) {  // The tree's own flag is for Apple TV's focus.
-      node.focused = node.role == Role::text_field && !rect.is_null() &&
-                     (node.frame.centre() - frame_of({{"rect", rect}}).centre()).length() < 2;
-    }
+    mark_focus(tree, active.empty() ? Json() : TRY(m_runner.look_up(active + "/rect", cancel)));
     return tree;
   }
 

@@ -122,7 +122,17 @@ class SimulatorDevice final : public IosDevice, public HitTester {
     return crashed.empty() || crashed == front ? RunningApp{front, "running"} : RunningApp{crashed, "crashed", front};
   }
 
-  Result<Orientation> orientation() override {
+  Result<bool> is_running(const std::string& app, const Cancel& cancel) override {
+    TRY(check_boot(cancel));
+    return std::ranges::any_of(TRY(m_simctl.running_apps(cancel)), [&](const auto& one) { return one.second == app; });
+  }
+
+  Result<> hold_button(IosButton button, Millis duration, const Cancel& cancel) override {
+    const int code = static_cast<int>(button);
+    return m_companion.play({{0ms, HidEvent::Kind::button, true, code}, {duration, HidEvent::Kind::button, false, code}}, cancel);
+  }
+
+Result<Orientation> orientation() override {
     const Cancel never;
     TRY(read({}, never));
     return m_screen.orientation(never);

@@ -112,27 +112,6 @@ Result<> PageInput::type(std::string_view text) {
   return {};
 }
 
-Result<> PageInput::go_back() {
-  const CdpReply history = m_cdp.call(m_tab.session, "Page.getNavigationHistory");
-  if (!history.ok()) {
-    return cdp_failure(history, "go back");
-  }
-  const Json& entries = member(history.result, "entries");
-  const int previous = rounded(number_at(history.result, "currentIndex")) - 1;
-  if (previous >= 0 && previous < std::ssize(entries) && text_at(entries[previous], "url") != "about:blank") {
-    return delivered(
-        m_cdp.post(m_tab.session, "Page.navigateToHistoryEntry", {{"entryId", member(entries[previous], "id")}}),
-        "go back");
-  }
-  if (!m_tabs.has_page_behind()) {
-    return fail(Code::not_found, "there is no earlier page to go back to",
-                "use the app's own back button: tapsight ui");
-  }
-  m_cdp.post("", "Target.closeTarget", {{"targetId", m_tab.target}});
-  m_cdp.listen({after(5s), &m_cancel, [&] { return m_tabs.is_blocked(m_tab); }});
-  return {};
-}
-
 Result<> PageInput::press(Key key) {
   static const std::map<Key, KeyStroke> strokes = {
       {Key::enter, {"Enter", "Enter", 13, "\r"}},
@@ -144,11 +123,13 @@ Result<> PageInput::press(Key key) {
       {Key::right, {"ArrowRight", "ArrowRight", 39}},
       {Key::down, {"ArrowDown", "ArrowDown", 40}},
       {Key::first, {"Home", "Home", 36}},
+{Key::last, {"End", "End", 35}},
+{Key::page_up, {"PageUp", "PageUp", 33}},
+{Key::page_down, {"PageDown", "PageDown", 34}},
+{Key::delete_forward, {"Delete", "Delete", 46}},
       {Key::select_all, {"a", "KeyA", 65, "", "selectAll"}},
   };
-  if (key == Key::back) {
-    return go_back();
-  }
+  
   const auto stroke = strokes.find(key);
   if (stroke == strokes.end()) {
     return fail(Code::unsupported, "a web page has no such button", "use button back, or tapsight open URL");

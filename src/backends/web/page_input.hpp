@@ -20,7 +20,7 @@ class PageInput {
 
   int post_key(const KeyStroke& stroke);
   Result<> delivered(int id, std::string_view action);
-  Result<> go_back();
+  
 
   Cdp& m_cdp;
   const Tabs& m_tabs;

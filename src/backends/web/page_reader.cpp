@@ -1,6 +1,6 @@
 #include "backends/web/page_reader.hpp"
 
-#include "backends/web/wire_node.hpp"
+#include "backends/web/agent_answer.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -8,7 +8,6 @@ namespace {
 
 /// How long past the deadline a page may take to give its tree.
 constexpr Millis k_reading_time = 3s;
-constexpr int k_deepest_frame = 4;
 
 const Json& value_of(const CdpReply& reply) {
   return member(member(reply.result, "result"), "value");
@@ -100,11 +99,7 @@ void PageReader::add_frame(Pass& pass, const Json& owner, uint64_t handle, const
       return;
     }
     const FrameContext inner = pass.tab.contexts[m_frame_ids[handle]];
-    const Rect visible = pass.reading.tree.nodes[parent].measured->visible;
-    Json request = pass.request;
-    request["frame"] = member(owner, "inner");
-    request["frame"]["visible"] = visible;
-    request["patience"] = visible.empty() ? 0 : time_left(pass.deadline).count();
+    const Json request = frame_request(pass.request, owner, pass.reading.tree.nodes[parent], pass.deadline);
     const CdpReply reply =
         evaluate(inner, "read", request, Json::object(),
                  {std::max(pass.deadline, Clock::now()) + 1s, pass.wait.cancel, pass.wait.interrupt});
@@ -116,39 +111,13 @@ void PageReader::add_frame(Pass& pass, const Json& owner, uint64_t handle, const
 }
 
 void PageReader::add_nodes(Pass& pass, const Json& answer, const FrameContext& context, int parent, int depth) {
-  Reading& reading = pass.reading;
-  reading.unsettled = reading.unsettled.empty() ? text_at(answer, "unsettled") : reading.unsettled;
-  reading.restless = reading.restless || flag_at(answer, "restless");
-  for (const Json& toast : member(answer, "toasts")) {
-    m_toasts.push_back(toast.is_string() ? toast.get<std::string>() : "");
-  }
-  const uint64_t document = hash_text(text_at(answer, "document"));
-  std::vector<int> open;  // The wire's indexes of the nodes that may still get children.
-  std::vector<int> indexes;
-  for (const Json& wire : member(answer, "nodes")) {
-    // The page could have tampered with the agent, so the order that a tree needs is enforced here.
-    const int wanted = rounded(number_at(wire, "parent", -1));
-    while (!open.empty() && (open.back() != wanted || open.size() > 500)) {
-      open.pop_back();
-    }
-    const int index = reading.tree.add(node_from_wire(wire, document), open.empty() ? parent : indexes[open.back()]);
-    open.push_back(static_cast<int>(indexes.size()));
-    indexes.push_back(index);
-    const Node& node = reading.tree.nodes[index];
-    if (wire.contains("inner") && depth < k_deepest_frame &&
-        (!node.measured->visible.empty() || flag_at(pass.request, "whole"))) {
-      add_frame(pass, wire, node.handle, context, index, depth);
-    }
-  }
+  add_answer(pass.reading, m_toasts, pass.request, answer, parent, depth, [&](const Json& owner, int index) {
+    add_frame(pass, owner, pass.reading.tree.nodes[index].handle, context, index, depth);
+  });
 }
 
 Reading PageReader::assemble(Pass& pass, const Json& answer) {
-  const Json& size = member(answer, "size");
-  pass.reading = {.tree = {.app = text_at(answer, "title"),
-                           .page = text_at(answer, "address"),
-                           .screen = {0, 0, number_at(size, "x"), number_at(size, "y")},
-                           .pixels_per_unit = number_at(answer, "pixels", 1)},
-                  .app = AppState::from(parse_json(text_at(answer, "app")))};
+  pass.reading = begin_reading(answer);
   pass.tab.zoom = number_at(answer, "scale", 1);
   if (m_frame_ids.size() > 1000) {
     m_frame_ids.clear();
@@ -171,11 +140,7 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
       return Reading{.tree = tab.dialog.tree(screen)};
     }
     Pass pass{tab,
-              {{"whole", request.whole},
-               {"css", request.css},
-               {"id", request.id},
-               {"afterInput", after_input},
-               {"patience", time_left(deadline).count()}},
+              agent_request(request, after_input, deadline),
               {last_moment, &cancel, [&] { return m_tabs.is_blocked(tab); }},
               deadline};
     const int code_loads = tab.code_loads;
@@ -183,7 +148,7 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
     const Json answer = parsed_answer(reply);
     tab.hung = reply.status == Status::timed_out;
     if (flag_at(answer, "badSelector")) {
-      return fail(Code::usage, quote(request.css) + " is not a CSS selector", "for example: css=.price");
+      return bad_selector(request);
     }
     const auto loading = [&] { return tab.navigating || (after_input && !tab.loading_code.empty()); };
     const bool code_arrived = after_input && tab.code_loads != code_loads;
@@ -197,9 +162,7 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
     } else if (tab.hung && tab.navigating) {
       return fail(Code::timeout, "the next page has not started to arrive", "check its server, then: tapsight ui");
     } else if (reply.ok() && !answer.is_object()) {
-      return fail(Code::device_unavailable,
-                  "could not read the page: its scripts broke the reader with " + thrown_by(reply),
-                  "tapsight screenshot");
+      return broken_reader(thrown_by(reply));
     } else if (passed(last_moment) || reply.status == Status::timed_out || reply.status == Status::cancelled ||
                reply.status == Status::closed) {
       return cdp_failure(reply, "read the screen");

@@ -3,7 +3,7 @@
 #include "backends/http/http.hpp"
 #include "backends/web/console.hpp"
 #include "backends/web/page_input.hpp"
-#include "backends/web/page_reader.hpp"
+#include "backends/web/page_tools.hpp"
 
 namespace tapsight {
 
@@ -19,6 +19,10 @@ class RemotePage final : private CdpLink {
   PageReader& reader() { return m_reader; }
 
   std::vector<Report> take_reports();
+  bool shows_dialog() const { return m_tabs.shows_dialog(); }
+  PageTools tools(std::vector<std::string>& tab_order, const Cancel& cancel) {
+    return {m_cdp, m_tabs, m_reader, m_requests, tab_order, cancel};
+  }
 
  private:
   Io send(std::string message) override { return m_socket->send(message, after(5s)); }
@@ -31,6 +35,7 @@ class RemotePage final : private CdpLink {
   Tabs m_tabs;
   PageReader m_reader;
   Console m_console;
+Requests m_requests;
 };
 
 }  // namespace tapsight

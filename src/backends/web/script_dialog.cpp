@@ -36,4 +36,16 @@ std::optional<bool> ScriptDialog::answer_at(const Rect& screen, Point point) con
   return std::nullopt;
 }
 
+std::optional<bool> ScriptDialog::press(Key key) {
+  if (key == Key::select_all || key == Key::backspace) {  // A prompt's text starts out selected.
+    typed.clear();
+  }
+  return key == Key::enter || key == Key::escape || key == Key::back ? std::optional(key == Key::enter) : std::nullopt;
+}
+
+Failure dialog_has_no_picture() {
+  return fail(Code::covered, "a browser dialog is open, which is drawn outside the page",
+              "read it as text: tapsight ui");
+}
+
 }  // namespace tapsight

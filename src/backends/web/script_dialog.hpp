@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "base/result.hpp"
+#include "device/keys.hpp"
 #include "screen/tree.hpp"
 
 namespace tapsight {
@@ -21,6 +23,11 @@ struct ScriptDialog {
 
   /// Whether a touch there accepts or dismisses it. Nothing if it does neither.
   std::optional<bool> answer_at(const Rect& screen, Point point) const;
+
+  /// The same for a key, which may also clear what was typed.
+  std::optional<bool> press(Key key);
 };
+
+Failure dialog_has_no_picture();
 
 }  // namespace tapsight

@@ -80,6 +80,16 @@ bool Tabs::is_blocked(const Tab& tab) const {
   return tab.dialog.is_open() || tab.crashed || tab.target.empty() || &tab != &m_tabs.back();
 }
 
+std::vector<std::string> Tabs::targets() const {
+  std::vector<std::string> targets;
+  std::ranges::transform(m_tabs, std::back_inserter(targets), &Tab::target);
+  return targets;
+}
+
+void Tabs::bring_forward(const std::string& target) {
+  std::stable_partition(m_tabs.begin(), m_tabs.end(), [&](const Tab& tab) { return tab.target != target; });
+}
+
 Tab* Tabs::owner_of(const std::string& session) {
   const auto frame = m_frame_sessions.find(session);
   const auto tab = std::ranges::find(m_tabs, frame == m_frame_sessions.end() ? session : frame->second, &Tab::session);

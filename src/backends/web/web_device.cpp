@@ -1,8 +1,11 @@
 #include "backends/web/web_device.hpp"
 
+#include "backends/web/agent_answer.hpp"
 #include "backends/web/console.hpp"
 #include "backends/web/page_input.hpp"
+#include "backends/web/page_tools.hpp"
 #include "backends/web/page_reader.hpp"
+#include "backends/web/page_setup.hpp"
 #include "base/base64.hpp"
 #include "base/text.hpp"
 
@@ -21,7 +24,7 @@ class WebDevice final : public Device,
                         public Health,
                         public UpdateControl,
                         public Turnable,
-                        public Camera {
+                        public Camera, public WebPages {
  public:
   WebDevice(Path folder, std::unique_ptr<Browser> browser)
       : m_folder(std::move(folder)),
@@ -55,6 +58,7 @@ class WebDevice final : public Device,
     m_tabs.restore(saved.at("tabs"));
     saved.at("orientation").get_to(m_orientation);
     saved.at("browser").get_to(m_version);
+m_tab_order = saved.value("tab_order", m_tab_order);
     return true;
   }
 
@@ -64,7 +68,7 @@ class WebDevice final : public Device,
                         {"last_id", m_cdp.last_id()},
                         {"tabs", m_tabs.save()},
                         {"orientation", m_orientation},
-                        {"browser", m_version}};
+                        {"browser", m_version}, {"tab_order", m_tab_order}};
     if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
       m_browser->leave(patience);
     } else {
@@ -120,13 +124,10 @@ class WebDevice final : public Device,
   Result<> press(Key key, const Cancel& cancel) override {
     Tab& tab = *TRY(live_tab(cancel));
     if (!tab.dialog.is_open()) {
-      return PageInput(m_cdp, m_tabs, tab, cancel).press(key);
+      return key == Key::back ? go_back(tab, cancel) : PageInput(m_cdp, m_tabs, tab, cancel).press(key);
     }
-    if (key == Key::select_all || key == Key::backspace) {  // A prompt's text starts out selected.
-      tab.dialog.typed.clear();
-    }
-    return key == Key::enter || key == Key::escape || key == Key::back ? answer_dialog(tab, key == Key::enter)
-                                                                       : Result<>();
+    const std::optional<bool> answer = tab.dialog.press(key);
+    return answer ? answer_dialog(tab, *answer) : Result<>();
   }
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
@@ -139,8 +140,7 @@ class WebDevice final : public Device,
   Result<std::string> capture(bool /*full*/, const Cancel& cancel) override {
     const Tab& tab = *TRY(live_tab(cancel));
     if (tab.dialog.is_open()) {
-      return fail(Code::covered, "a browser dialog is open, which is drawn outside the page",
-                  "read it as text: tapsight ui");
+      return dialog_has_no_picture();
     }
     const CdpReply reply = m_cdp.call(tab.session, "Page.captureScreenshot",
                                       {{"format", "png"}, {"optimizeForSpeed", true}}, {.cancel = &cancel});
@@ -149,29 +149,24 @@ class WebDevice final : public Device,
   }
 
   Result<> open(const std::string& typed, const Cancel& cancel) override {
-    const bool complete =
-        typed.find("://") != std::string::npos || typed.starts_with("about:") || typed.starts_with("data:");
-    const std::string what = complete ? typed : "http://" + typed;
-    Tab* tab = TRY(m_tabs.front(cancel));
+    const std::string what = page_address(typed);
+    const Tab* tab = TRY(m_tabs.front(cancel));
     // A page that is stuck, or that is already at the address, would not load afresh.
     const bool same_document =
         what.find('#') != std::string::npos && split(what, '#')[0] == split(address_of(*tab), '#')[0];
     if (tab->crashed || tab->hung || tab->dialog.is_open() || m_tabs.has_page_behind() || same_document) {
-      tab = TRY(m_tabs.replace(cancel));
+      TRY(m_tabs.replace(cancel));
     }
-    const CdpReply reply = m_cdp.call(tab->session, "Page.navigate", {{"url", what}},
-                                      {after(20s), &cancel, [&] { return m_tabs.is_blocked(*tab); }});
-    const std::string problem = reply.status == CdpReply::Status::timed_out ? "no answer within 20 s"
-                                : reply.ok()                                ? text_at(reply.result, "errorText")
-                                                                            : reply.error;
-    if (!problem.empty()) {
-      m_cdp.post(tab->session, "Page.stopLoading");
-      return fail(Code::open_failed, fmt::format("could not open {}: {}", quote(cut(what, 200)), escape(problem)),
-                  "check the address, and that its server is running");
-    }
-    return reply.ok() || reply.status == CdpReply::Status::interrupted ? Result<>()
-                                                                       : cdp_failure(reply, "open the page");
+    return tools(cancel).navigate(what);
   }
+
+  Result<WebContexts> web_contexts(const Cancel& /*cancel*/) override {
+    return WebContexts{{std::string(k_native_context), "CHROMIUM"}, m_context};
+  }
+
+  void choose_context(const std::string& name) override { m_context = name; }
+
+  Result<PageTools> page_tools(const Cancel& cancel) override { return tools(cancel); }
 
   std::vector<Report> take_reports() override { return m_console.take_reports(m_reader.take_toasts()); }
 
@@ -215,7 +210,16 @@ class WebDevice final : public Device,
   }
 
  private:
-  Rect screen() const {
+  PageTools tools(const Cancel& cancel) { return {m_cdp, m_tabs, m_reader, m_requests, m_tab_order, cancel}; }
+
+/// From a window's first page, it closes the window.
+  Result<> go_back(const Tab& tab, const Cancel& cancel) {
+    const std::string target = tab.target;
+    const Result<> went = tools(cancel).travel(-1);
+    return went || went.error().code != Code::not_found || !m_tabs.has_page_behind() ? went : tools(cancel).close_tab({target});
+  }
+
+Rect screen() const {
     const bool sideways = m_orientation == Orientation::landscape_left || m_orientation == Orientation::landscape_right;
     return sideways ? Rect{0, 0, k_phone.height, k_phone.width} : k_phone;
   }
@@ -235,18 +239,8 @@ class WebDevice final : public Device,
   }
 
   int post_metrics(const std::string& session) {
-    constexpr std::array k_names{"portraitPrimary", "landscapePrimary", "portraitSecondary", "landscapeSecondary"};
-    const int turns = static_cast<int>(m_orientation);
-    const int width = rounded(screen().width);
-    const int height = rounded(screen().height);
     return m_cdp.post(session, "Emulation.setDeviceMetricsOverride",
-                      {{"width", width},
-                       {"height", height},
-                       {"screenWidth", width},
-                       {"screenHeight", height},
-                       {"deviceScaleFactor", k_phone_pixels},
-                       {"mobile", true},
-                       {"screenOrientation", {{"type", k_names.at(turns)}, {"angle", turns * 90}}}});
+                      phone_metrics(k_phone, k_phone_pixels, m_orientation));
   }
 
   int post_screencast(const std::string& session) {
@@ -278,18 +272,14 @@ class WebDevice final : public Device,
       }
     }
     m_console.notice(method, params);
+m_requests.notice(method, params);
   }
 
-  Result<> answer_dialog(Tab& tab, bool accept) {
-    const CdpReply reply =
-        m_cdp.call(tab.session, "Page.handleJavaScriptDialog", {{"accept", accept}, {"promptText", tab.dialog.typed}});
-    return reply.ok() ? Result<>() : cdp_failure(reply, "answer the dialog", Sent::unknown);
-  }
+  Result<> answer_dialog(const Tab& tab, bool accept) { return tools(m_never).answer_dialog(accept, std::string(tab.dialog.typed)); }
 
   Result<> control_updates(std::string_view function, Millis duration, const Cancel& cancel) {
     if (TRY(m_reader.ask_agent(function, duration.count(), cancel)) != true) {
-      return fail(Code::unsupported, "this page cannot hold its updates",
-                  "have it set window.tapsight = {hold, release}: tapsight help app-protocol");
+      return cannot_hold();
     }
     return {};
   }
@@ -303,6 +293,9 @@ class WebDevice final : public Device,
   std::string m_version;
   Orientation m_orientation = Orientation::portrait;
   Console m_console;
+Requests m_requests;
+std::vector<std::string> m_tab_order;
+std::string m_context = "CHROMIUM";
   FrameSink m_frame_sink;
   std::vector<std::string> m_filmed;
 };

@@ -46,6 +46,10 @@ struct PointerSource {
   }
 };
 
+Json keyboard_actions(const Json& presses) {
+  return {{"actions", Json::array({{{"type", "key"}, {"id", "keyboard"}, {"actions", presses}}})}};
+}
+
 }  // namespace
 
 Json w3c_actions(const TouchPath& path) {
@@ -75,7 +79,18 @@ Json w3c_typing(std::string_view text) {
     }
     text.remove_prefix(std::min(size, text.size()));
   }
-  return {{"actions", Json::array({{{"type", "key"}, {"id", "keyboard"}, {"actions", presses}}})}};
+  return keyboard_actions(presses);
+}
+
+Json w3c_chord(const std::vector<std::string>& keys) {
+  Json presses = Json::array();
+  for (const std::string& key : keys) {
+    presses.push_back({{"type", "keyDown"}, {"value", key}});
+  }
+  for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
+    presses.push_back({{"type", "keyUp"}, {"value", *key}});
+  }
+  return keyboard_actions(presses);
 }
 
 }  // namespace tapsight

@@ -11,4 +11,7 @@ Json w3c_actions(const TouchPath& path);
 /// The same for a key press of each character.
 Json w3c_typing(std::string_view text);
 
+/// The same for keys that go down in order, and come up in reverse.
+Json w3c_chord(const std::vector<std::string>& keys);
+
 }  // namespace tapsight

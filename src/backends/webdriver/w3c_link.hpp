@@ -1,39 +1,69 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
+#include "backends/http/tls.hpp"
+#include "backends/webdriver/credentials.hpp"
 #include "base/fd.hpp"
 #include "base/json.hpp"
 #include "base/result.hpp"
 
 namespace tapsight {
 
+/// The member that holds an element's id.
+inline constexpr const char* k_element_key = "element-6066-11e4-a52e-4f735466cecf";
+
 struct W3cReply {
   Json value;
   std::string session;  ///< Where the server names it beside the value, as WebDriverAgent does.
   std::string error;    ///< The protocol's name for a failure, such as "no such element". Empty on success.
-  std::string message;
+  std::string message;  ///< With no credentials in it.
 };
 
-/// A server that speaks W3C WebDriver's JSON over HTTP.
+/// The failure of a request that was no input.
+inline Error without_input(Error error) {
+  error.sent = Sent::no;
+  return error;
+}
+
+/// A server that speaks W3C WebDriver's JSON over HTTP. Each request has a connection of its own and is never
+/// repeated, so that a failure always tells whether it had left.
 class W3cLink {
  public:
-  /// `name` stands for the server in messages, and `remedy` is the hint for one that cannot be reached.
+  /// `name` stands for the server in messages, and `remedy` is the hint for one that cannot be reached. `ca_file`
+  /// takes the place of the system's authorities.
+  W3cLink(ServerUrl url, std::string name, std::string remedy, Credentials credentials = {}, std::string ca_file = {});
+
+  /// For a URL that may be printed: plain http, with no user.
   static Result<W3cLink> to(const std::string& url, std::string name, std::string remedy);
+
+  const ServerUrl& url() const { return m_url; }
+  const Credentials& credentials() const { return m_credentials; }
 
   /// A GET if `body` is null, and otherwise a POST. It fails only if no reply came, and then `Error::sent` says
   /// whether the request had left.
   Result<W3cReply> call(const std::string& path, const Json& body, Millis patience, const Cancel& cancel) const;
 
+  /// The same for a DELETE.
+  Result<W3cReply> remove(const std::string& path, Millis patience, const Cancel& cancel) const;
+
   /// The reply's value, or its error as ours.
   Result<Json> value_of(W3cReply reply) const;
 
+  /// For input: a failure that may have come after it was sent is `Code::outcome_unknown`.
+  Result<> input_outcome(Result<W3cReply> reply) const;
+
  private:
-  std::string m_host;
-  std::string m_port;
-  std::string m_prefix;
+  Result<W3cReply> exchange(HttpRequest request, Millis patience, const Cancel& cancel) const;
+  Result<W3cReply> reply_in(const HttpResponse& response) const;
+
+  ServerUrl m_url;
   std::string m_name;
   std::string m_remedy;
+  Credentials m_credentials;
+  std::string m_ca_file;
+  mutable std::optional<TlsClient> m_tls;  ///< Made for the first request, since it reads all the authorities.
 };
 
 }  // namespace tapsight

@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "commands/arguments.hpp"
+#include "commands/spelling/aliases.hpp"
 
 namespace tapsight {
 
-/// Parses a command line, less the program's name, by the command table.
+/// Parses a command line, less the program's name, by the command table and the alias table.
 /// A call for help comes back as the command `help`, and `--version` as `version`.
-Result<Arguments> parse_command_line(std::vector<std::string> words);
+Result<Arguments> parse_command_line(std::vector<std::string> words, const PlatformSource& platform);
 
 /// Whether the flag stands before any `--`. This works on a line that cannot be parsed, too.
 bool has_flag(const std::vector<std::string>& words, std::string_view flag);

@@ -1,4 +1,6 @@
-#include "cli/parse.hpp"
+#include "commands/spelling/parse.hpp"
+#include <re2/re2.h>
+#include <set>
 
 #include <CLI/CLI.hpp>
 
@@ -10,7 +12,7 @@ namespace {
 
 /// Removes and gives the first word that is not a common option.
 std::string take_command_name(std::vector<std::string>& words) {
-  for (size_t i = 0; i < words.size(); i += words[i] == "--device" ? 2 : 1) {
+  for (size_t i = 0; i < words.size(); i += words[i] == "--device" || words[i] == "--udid" ? 2 : 1) {
     if (!words[i].starts_with('-')) {
       std::string name = std::move(words[i]);
       words.erase(words.begin() + static_cast<ptrdiff_t>(i));
@@ -20,13 +22,28 @@ std::string take_command_name(std::vector<std::string>& words) {
   return {};
 }
 
+/// `android tap` is `tap`, on an Android device.
+void take_platform_verb(std::vector<std::string>& words, Arguments& arguments) {
+  const std::string platform = arguments.command;
+  std::vector<std::string> rest = words;
+  const std::string verb = platform == "android" || platform == "ios" ? take_command_name(rest) : "";
+  const bool own_row = is_alias(platform + " " + verb);
+  if (own_row || (!verb.empty() && (is_alias(verb) || find_command(verb)))) {
+    arguments.command = own_row ? platform + " " + verb : verb;
+    words = std::move(rest);
+    if (!own_row || !aliases_for(arguments.command)[0]->becomes.starts_with(platform)) {
+      arguments.options["--platform"] = {platform};
+    }
+  }
+}
+
 Failure unknown_option(const Arguments& arguments, const Options& options, const std::vector<std::string>& extras) {
   std::vector<std::string> names;
   std::ranges::transform(options, std::back_inserter(names),
                          [](const Option& option) { return std::string(option.name); });
   const std::string word = extras.empty() ? "" : split(extras[0], '=')[0];
   const std::string near = nearest_word(word, names);
-  if (arguments.command == "type" || arguments.command == "fill" || arguments.command == "paste") {
+  if (RE2::PartialMatch(arguments.command, "type|fill|paste|send_keys")) {
     // It may be a password, so it is not repeated.
     return fail(Code::usage, fmt::format("{} got an option that it does not have", arguments.command),
                 near.empty() ? "put -- before text that starts with a dash" : "did you mean " + near);
@@ -35,9 +52,13 @@ Failure unknown_option(const Arguments& arguments, const Options& options, const
               near.empty() ? fmt::format("tapsight {} --help", arguments.command) : "did you mean " + near);
 }
 
-Result<> read_options(const Options& options, std::vector<std::string> words, Arguments& arguments) {
+/// Of two options with one name, the first counts.
+Result<> read_options(Options options, std::vector<std::string> words, Arguments& arguments) {
+  std::set<std::string_view> names;
+  std::erase_if(options, [&](const Option& option) { return !names.insert(option.name).second; });
   CLI::App parser;
   parser.set_help_flag();
+  parser.option_defaults()->configurable(false);  // Or -x and --x would be one name.
   std::vector<CLI::Option*> parsed;
   for (const Option& option : options) {
     const std::string name(option.name);
@@ -78,11 +99,12 @@ bool has_flag(const std::vector<std::string>& words, std::string_view flag) {
   return std::find(words.begin(), end, flag) != end;
 }
 
-Result<Arguments> parse_command_line(std::vector<std::string> words) {
+Result<Arguments> parse_command_line(std::vector<std::string> words, const PlatformSource& platform) {
   if (std::ranges::any_of(words, [](const std::string& word) { return first_invalid_byte(word).has_value(); })) {
     return fail(Code::usage, "an argument is not UTF-8 text", "set the terminal to UTF-8");
   }
   Arguments arguments{.command = take_command_name(words)};
+  take_platform_verb(words, arguments);
   const bool wants_help = has_flag(words, "--help") || has_flag(words, "-h");
   if (arguments.command == "help" || wants_help) {
     return Arguments{"help", {arguments.command == "help" ? take_command_name(words) : arguments.command}};
@@ -93,8 +115,12 @@ Result<Arguments> parse_command_line(std::vector<std::string> words) {
     }
     return fail(Code::usage, "no command was given", "tapsight --help");
   }
-  const Command& command = *TRY(find_command(arguments.command));
-  TRY(read_options(joined({command.options, common_options()}), std::move(words), arguments));
+  const std::vector<const Alias*> rows = aliases_for(arguments.command);
+  TRY(read_options(TRY(options_with_aliases(arguments.command, rows)), std::move(words), arguments));
+  TRY(respell(arguments, rows, platform));
+  if (arguments.has("--platform")) {
+    TRY(Arguments{arguments.command, {arguments.text("--platform")}}.need_choice("a --platform", {"android", "ios", "web"}));
+  }
   return arguments;
 }
 

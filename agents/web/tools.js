@@ -1,0 +1,144 @@
+// What the `web` commands do inside a page. A tool that cannot do its work returns {refusal}.
+
+/** @typedef {{handle: number, css: string}} Whereabouts */
+
+/** @type {(handle: number, root?: Element) => Element | undefined} */
+function elementWithHandle(handle, root = document.documentElement) {
+  if (handles.get(root) === handle - (handle % TEXTS_PER_HANDLE)) return root;
+  for (const child of drawnChildren(root)) {
+    const found = child instanceof Element && elementWithHandle(handle, child);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** @type {(css: string, root?: ParentNode) => Element[]} Open shadow roots are searched too. */
+function queryDeep(css, root = document) {
+  const inner = [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) => (shadowRoot ? queryDeep(css, shadowRoot) : []));
+  return [...root.querySelectorAll(css), ...inner];
+}
+
+/** @type {(element: Element) => string} */
+const textOf = (element) => (element instanceof HTMLElement && element.checkVisibility() ? element.innerText : "");
+
+/** @type {(element: Element) => string} Without the value that a password field was given. */
+function markupOf(element) {
+  const copy = document.implementation.createHTMLDocument().importNode(element, true);
+  for (const part of [copy, ...copy.querySelectorAll("input")]) {
+    if (part.matches("[type=password]")) part.removeAttribute("value");
+  }
+  return copy.outerHTML;
+}
+
+/** @type {(element: Element, css: string) => Element | undefined} The control that an element is, labels or holds. */
+function controlOf(element, css) {
+  const own = element instanceof HTMLLabelElement ? element.control : element;
+  const inside = element.querySelectorAll(css);
+  return own?.matches(css) ? own : inside.length === 1 ? inside[0] : undefined;
+}
+
+/** @type {(input: Element) => void} */
+function announceChange(input) {
+  for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+const SENSITIVE_NAME = /pass|pwd|secret|token|csrf|auth|otp|one-time|cc-|card|cvv|cvc|ssn|api.?key|session/i;
+
+/** @type {Record<string, (request: any, element: Element) => unknown>} */
+const tools = {
+  query: ({ selector, attributes, limit }) => {
+    const found = queryDeep(selector);
+    /** @type {(element: Element) => object} */
+    const describe = (element) => {
+      const hidden = element.matches("[type=password]");
+      /** @type {string[]} */
+      const names = attributes.filter((/** @type {string} */ name) => element.hasAttribute(name) && !(hidden && name === "value"));
+      return {
+        tag: element.localName,
+        handle: handles.get(element) ?? 0,
+        text: textOf(element).slice(0, 500),
+        value: element.matches("input, textarea, select") ? shownValue(element) : undefined,
+        attributes: Object.fromEntries(names.map((name) => [name, element.getAttribute(name)?.slice(0, 500)])),
+      };
+    };
+    return { count: found.length, document: documentToken, elements: found.slice(0, limit).map(describe) };
+  },
+
+  text: ({ selector, html }) => {
+    const found = queryDeep(selector);
+    const outermost = found.filter((element) => !element.parentElement?.closest(selector));
+    return found.length ? { text: outermost.map(html ? markupOf : textOf).join("\n") } : { refusal: "nothing matches it" };
+  },
+
+  form: (_, element) => {
+    const form = (element instanceof HTMLLabelElement ? element.form : null) ?? element.closest("form") ?? controlOf(element, "form");
+    if (!(form instanceof HTMLFormElement)) return { refusal: "it is not in a form" };
+    // A field named "action" or "elements" hides the form's own member.
+    /** @type {(name: string) => any} */
+    const own = (name) => Reflect.get(HTMLFormElement.prototype, name, form);
+    const secret = [...own("elements")].filter((field) => field.type === "password" || SENSITIVE_NAME.test(`${field.name} ${field.autocomplete}`));
+    const fields = [...new FormData(form)].map(([name, value]) => ({
+      name,
+      value: secret.some((field) => field.name === name) ? "[REDACTED]" : value instanceof File ? value.name : value,
+    }));
+    return { method: own("method").toUpperCase(), action: own("action"), fields };
+  },
+
+  options: (_, element) => {
+    const select = controlOf(element, "select");
+    return { options: select instanceof HTMLSelectElement ? [...select.options].map(({ label, value }) => ({ label, value })) : [] };
+  },
+
+  date: ({ date }, element) => {
+    const input = controlOf(element, "[type=date], [type=month], [type=datetime-local]");
+    if (!(input instanceof HTMLInputElement)) return { native: false };
+    if (input.disabled || input.readOnly) return { refusal: "it cannot be changed" };
+    const time = input.value.slice(10) || "T00:00";
+    const value = input.type === "month" ? date.slice(0, 7) : input.type === "date" ? date : date + time;
+    // React watches the element's own setter, and would take the change for its own.
+    Reflect.set(HTMLInputElement.prototype, "value", value, input);
+    announceChange(input);
+    return { native: true, wanted: value, value: input.value };
+  },
+
+  upload: ({ files }, element) => {
+    // A button that opens a hidden input stands for the only one near it.
+    const input = lineage(element).map((around) => controlOf(around, "input[type=file]")).find(Boolean);
+    if (!(input instanceof HTMLInputElement)) return { refusal: "no single file input is in it or near it" };
+    if (input.disabled || (files.length > 1 && !input.multiple)) {
+      return { refusal: input.disabled ? "it is disabled" : "it takes one file" };
+    }
+    const transfer = new DataTransfer();
+    for (const { name, type, base64 } of files) {
+      transfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type }));
+    }
+    input.files = transfer.files;
+    announceChange(input);
+    return {};
+  },
+
+  script: async ({ run }, element) => {
+    lastInput = performance.now();
+    /** @type {(key: string, value: unknown) => unknown} */
+    const plain = (key, value) =>
+      value instanceof Element ? `<${value.localName}> ${textOf(value).slice(0, 200)}`.trim()
+      : value instanceof NodeList || value instanceof HTMLCollection || value instanceof Set || value instanceof Map ? [...value]
+      : typeof value === "bigint" ? String(value) : value;
+    return { json: JSON.stringify(await run(element), plain) };
+  },
+};
+
+/** @type {(name: string, where: Whereabouts, request: object) => Promise<string>} */
+async function useTool(name, { handle, css }, request) {
+  /** @type {unknown} */
+  let answer;
+  try {
+    const found = css ? queryDeep(css) : [handle ? elementWithHandle(handle) : document.body];
+    const [element] = found;
+    if (name === "date" || name === "upload") lastInput = performance.now();
+    answer = found.length > 1 ? { refusal: `it matches ${found.length} elements` } : element ? await tools[name](request, element) : { refusal: "it is not in the page" };
+  } catch (error) {
+    answer = { thrown: String(error) };
+  }
+  return JSON.stringify(answer, (key, value) => (typeof value === "string" ? value.toWellFormed() : value));
+}

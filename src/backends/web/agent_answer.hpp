@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "device/abilities.hpp"
+
+namespace tapsight {
+
+// The agent's requests and answers, whichever protocol carries them: agents/web/read.js.
+
+Json agent_request(const ReadRequest& request, bool after_input, Instant deadline);
+
+/// The request for the document in a frame, whose element is `owner` on the wire and `node` in the tree.
+Json frame_request(Json request, const Json& owner, const Node& node, Instant deadline);
+
+/// What the main frame's answer says of the whole screen. It has no nodes yet.
+Reading begin_reading(const Json& answer);
+
+/// Adds the document in a frame, given its element on the wire and that element's index in the tree.
+using FrameVisitor = std::function<void(const Json& owner, int index)>;
+
+/// Adds one document's answer under `parent`. `depth` counts the frames around it.
+void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& request, const Json& answer, int parent,
+                int depth, const FrameVisitor& visit_frame);
+
+Failure bad_selector(const ReadRequest& request);
+Failure broken_reader(const std::string& thrown);
+Failure cannot_hold();
+
+}  // namespace tapsight

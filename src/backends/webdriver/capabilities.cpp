@@ -1,0 +1,62 @@
+#include "backends/webdriver/capabilities.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+
+Result<Json> read_capabilities(const Path& file) {
+  const Json whole = parse_shallow_json(TRY(read_text_file(file, size_t{16} << 20U)), 32);
+  const Json& given = whole.contains("capabilities")          ? whole["capabilities"]
+                      : whole.contains("desiredCapabilities") ? whole["desiredCapabilities"]
+                                                              : whole;
+  const bool bare = !given.contains("alwaysMatch") && !given.contains("firstMatch");
+  Json request = {{"alwaysMatch", bare ? given : given.value("alwaysMatch", Json::object())},
+                  {"firstMatch", given.contains("firstMatch") ? given["firstMatch"] : Json::array({Json::object()})}};
+  const Json& choices = request["firstMatch"];
+  if (!request["alwaysMatch"].is_object() || !choices.is_array() ||
+      !std::all_of(choices.begin(), choices.end(), [](const Json& choice) { return choice.is_object(); })) {
+    return fail(
+        Code::bad_input,
+        fmt::format("{} is not {}", file_label(file), whole.is_discarded() ? "JSON of up to 32 levels" : "an object of capabilities"),
+        R"(write it like {"platformName": "Android", "appium:automationName": "UiAutomator2"})");
+  }
+  return request;
+}
+
+Json default_capabilities() {
+  return {{"alwaysMatch",
+           {{"platformName", "Android"},
+            {"appium:automationName", "UiAutomator2"},
+            {"appium:noReset", true},
+            {"appium:newCommandTimeout", 3600}}},
+          {"firstMatch", Json::array({Json::object()})}};
+}
+
+Json completed_capabilities(Json request, const std::string& udid) {
+  if (!udid.empty()) {
+    request["alwaysMatch"]["appium:udid"] = udid;
+    for (Json& choice : request["firstMatch"]) {
+      choice.erase("appium:udid");
+    }
+  }
+  // By default, a read would dismiss the dialog that it should show.
+  const Json platform = requested_capability(request, "platformName");
+  const std::string system = platform.is_string() ? fold(platform.get<std::string>()) : "";
+  if (requested_capability(request, "unhandledPromptBehavior").is_null() &&
+      (!requested_capability(request, "browserName").is_null() || (system != "android" && system != "ios"))) {
+    request["alwaysMatch"]["unhandledPromptBehavior"] = "ignore";
+  }
+  return request;
+}
+
+Json requested_capability(const Json& request, const char* name) {
+  Json found = member(member(request, "alwaysMatch"), name);
+  for (const Json& choice : member(request, "firstMatch")) {
+    found = found.is_null() ? member(choice, name) : found;
+  }
+  return found == "" ? Json() : found;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,119 @@
+#include "bundle/artifacts.hpp"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// YAML looks no further than 1,024 characters for the colon after a key.
+constexpr size_t k_longest_implicit_key = 1000;
+
+/// Every line begins with a role, so only what comes later can make YAML take it for something else.
+std::string yaml_scalar(std::string line) {
+  static const RE2 special(R"(: |:$| #|[^\x20-\x7E\pL\pN\pM\pP\pS])");
+  if (!RE2::PartialMatch(line, special) && !first_invalid_byte(line)) {
+    return line;
+  }
+  static const RE2 unprintable(R"([\x{FFFE}\x{FFFF}])");
+  line = parse_json(json_line(line)).get<std::string>();
+  RE2::GlobalReplace(&line, unprintable, "\uFFFD");
+  RE2::GlobalReplace(&line, "'", "''");
+  return "'" + line + "'";
+}
+
+/// Quoted, so that a title such as "No" or "1.0" stays a text.
+std::string yaml_text(const std::string& text) {
+  const std::string scalar = yaml_scalar(escape(text) + ":");
+  return scalar.substr(0, scalar.size() - 2) + "'";
+}
+
+std::string yaml_tree(const Bundle& bundle, bool with_bounds) {
+  std::string text = fmt::format("screen: {}\n", yaml_text(text_at(bundle.meta, "title")));
+  for (const char* key : {"screen_id", "source", "url", "page"}) {
+    text += bundle.meta.contains(key) ? fmt::format("{}: {}\n", key, yaml_text(text_at(bundle.meta, key))) : "";
+  }
+  text += bundle.nodes.empty() ? "\ntree: []\n" : "\ntree:\n";
+  std::string alerts;
+  for (size_t i = 0; i < bundle.nodes.size(); ++i) {
+    const Json& node = bundle.nodes[i];
+    const std::string indent(2 * node["depth"].get<size_t>(), ' ');
+    const std::string line = yaml_scalar(node_line(node, true, with_bounds));
+    const bool is_parent = i + 1 < bundle.nodes.size() && bundle.nodes[i + 1]["depth"] > node["depth"];
+    text += !is_parent                              ? fmt::format("{}- {}\n", indent, line)
+            : line.size() <= k_longest_implicit_key ? fmt::format("{}- {}:\n", indent, line)
+                                                    : fmt::format("{0}- ? {1}\n{0}  :\n", indent, line);
+    alerts += text_at(node, "container_kind") == "dialog" ? "\n- " + yaml_scalar(node_line(node)) : "";
+  }
+  text += flag_at(bundle.meta, "truncated") ? "truncated: true\n" : "";
+  return text + fmt::format("\nalerts:{}\n", alerts.empty() ? " none" : alerts);
+}
+
+Json heading_of(const Bundle& bundle) {
+  Json heading = Json::object();
+  for (const char* key : {"version", "snapshot_id", "source", "screen_id"}) {
+    heading[key] = member(bundle.meta, key);
+  }
+  return heading;
+}
+
+Json refs_of(const Bundle& bundle) {
+  Json file = heading_of(bundle);
+  Json& refs = file["refs"] = Json::object();
+  for (const Json& node : bundle.nodes) {
+    if (node.contains("ref")) {
+      Json& ref = refs[text_at(node, "ref")] = {{"expected_bounds", node["bounds"]}};
+      for (const char* key : {"role", "name", "source_type", "strategies", "action_target_ref", "at"}) {
+        if (node.contains(key)) {
+          ref[key] = node[key];
+        }
+      }
+    }
+  }
+  return file;
+}
+
+Json index_of(const Bundle& bundle) {
+  Json index = heading_of(bundle);
+  index["roles"] = Json::object();
+  for (const char* list : {"nodes", "refs", "containers", "inputs", "text_targets"}) {
+    index[list] = Json::array();
+  }
+  for (Json node : bundle.nodes) {
+    const Json strategies = member(node, "strategies");
+    node.erase("strategies");
+    index["roles"][text_at(node, "role")] = index["roles"].value(text_at(node, "role"), 0) + 1;
+    index["nodes"].push_back(node);
+    node.erase("depth");
+    if (node.contains("container_kind") || flag_at(node, "editable")) {
+      index[flag_at(node, "editable") ? "inputs" : "containers"].push_back(node);
+    }
+    if (node.contains("action_target_ref")) {
+      index["text_targets"].push_back({{"text", node["name"]}, {"role", node["role"]}, {"bounds", node["bounds"]},
+                                       {"action_target_ref", node["action_target_ref"]}});
+    }
+    if (node.contains("ref")) {
+      node["selector_count"] = strategies.size();
+      node["primary_strategy"] = strategies.empty() ? Json() : strategies[0];
+      index["refs"].push_back(std::move(node));
+    }
+  }
+  index["node_count"] = index["nodes"].size();
+  index["ref_count"] = index["refs"].size();
+  return index;
+}
+
+std::string json_file(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::array<std::string, k_artifacts.size()> render_artifacts(const Bundle& bundle, bool boxes) {
+  return {yaml_tree(bundle, boxes), yaml_tree(bundle, true), json_file(refs_of(bundle)), json_file(index_of(bundle)),
+          json_file(bundle.meta)};
+}
+
+}  // namespace tapsight

@@ -1,0 +1,187 @@
+#include "bundle/bundle.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "base/text.hpp"
+#include "bundle/locators.hpp"
+#include "screen/fingerprint.hpp"
+#include "screen/names.hpp"
+#include "screen/scrollers.hpp"
+
+namespace tapsight {
+namespace {
+
+const std::map<Role, std::string>& respelt_roles() {
+  static const std::map<Role, std::string> roles = {
+      {Role::cell, "row"},        {Role::text_field, "textbox"}, {Role::toggle, "switch"}, {Role::scroll, "list"},
+      {Role::dialog, "overlay"},  {Role::bar, "toolbar"},        {Role::group, "container"}, {Role::window, "container"}};
+  return roles;
+}
+
+Json bounds_json(const Rect& frame) {
+  return {rounded(frame.x), rounded(frame.y), rounded(frame.right()), rounded(frame.bottom())};
+}
+
+void describe_entry(Json& item, const Screen& screen, const Entry& entry) {
+  const Node& node = screen.node(entry);
+  const Entry* row = entry.label.empty() && node.checked != Tristate::none ? screen.entry_of(entry.parent) : &entry;
+  const std::string label = row != nullptr ? row->label : "";
+  item["role"] = bundle_role(entry.role);
+  item["name"] = !label.empty() ? label : !node.hint.empty() ? node.hint : entry.icon;
+  item["actionable"] = is_control(entry.role);
+  item["editable"] = entry.role == Role::text_field && !node.readonly;
+  if (!node.value.empty() && node.value != item["name"]) {
+    item["value"] = node.value;
+  }
+  std::vector<std::string> states = screen.states(entry);
+  if (entry.opaque) {
+    states.emplace_back("opaque");
+  }
+  if (!states.empty()) {
+    item["state"] = states;
+  }
+  if (!node.options.empty()) {
+    item["options"] = node.options;
+  }
+  if (entry.ref != 0) {
+    item["at"] = entry.ref;
+  }
+}
+
+void describe_container(Json& item, const Screen& screen, int index) {
+  const Node& node = screen.tree.nodes[index];
+  const Role role = node.role == Role::group && node.scrollable ? Role::scroll : node.role;
+  item["role"] = node.origin.type == "form" ? "form" : bundle_role(role);
+  item["container_kind"] = role == Role::dialog ? "dialog" : item["role"].get<std::string>();
+  item["scrollable"] = node.scrollable;
+  if (node.scrollable) {
+    item["scroll_direction"] = scrolls_along(screen, index, Axis::y) ? "vertical" : "horizontal";
+  }
+}
+
+class BundleMaker {
+ public:
+  BundleMaker(const Screen& screen, const std::vector<std::string>& names)
+      : m_screen(screen), m_names(names), m_locators(screen), m_entries(screen.tree.nodes.size()) {
+    for (const Entry& entry : screen.entries) {
+      m_entries[entry.node] = &entry;
+    }
+  }
+
+  /// Its own item, then one for each text that is folded into it. None if it has neither a line nor a name.
+  std::vector<Json> items_of(int index, int depth, const std::string& control) const {
+    const Node& node = m_screen.tree.nodes[index];
+    const Entry* entry = m_entries[index];
+    if (entry == nullptr && m_names[index].empty()) {
+      return {};
+    }
+    Json item = {{"depth", depth}, {"name", node.label}, {"bounds", bounds_json(node.frame)}, {"actionable", false}, {"editable", false}};
+    if (entry != nullptr) {
+      describe_entry(item, m_screen, *entry);
+    }
+    if (entry == nullptr || (is_container(node) && !is_control(entry->role))) {
+      describe_container(item, m_screen, index);
+    }
+    if (!m_names[index].empty()) {
+      item["ref"] = m_names[index];
+      item["source_type"] = node.origin.web ? "web" : "native";
+      item["strategies"] = m_locators.of(index, entry != nullptr ? entry->tap : m_screen.places[index].visible.centre());
+    }
+    if (!flag_at(item, "actionable") && !control.empty()) {
+      item["action_target_ref"] = control;
+    }
+    std::vector<Json> items = {item};
+    for (const std::string& text : entry != nullptr ? entry->texts : std::vector<std::string>()) {
+      items.push_back({{"depth", depth + 1}, {"role", "text"}, {"name", text}, {"bounds", item["bounds"]}, {"actionable", false}, {"editable", false}});
+      if (flag_at(item, "actionable")) {
+        items.back()["action_target_ref"] = m_names[index];
+      }
+    }
+    return items;
+  }
+
+ private:
+  const Screen& m_screen;
+  const std::vector<std::string>& m_names;
+  Locators m_locators;
+  std::vector<const Entry*> m_entries;
+};
+
+/// It stays the same while only texts, states and positions change.
+std::string screen_id(const Screen& screen) {
+  uint64_t sum = 0;
+  for (const Entry& entry : screen.entries) {
+    sum += is_control(entry.role) ? mix(entry.role, hash_text(entry.label)) : 0;
+  }
+  return fmt::format("{:06x}", mix(sum, hash_text(screen.tree.app)) & 0xFFFFFFU);
+}
+
+}  // namespace
+
+std::string bundle_role(Role role) {
+  return respelt_roles().contains(role) ? respelt_roles().at(role) : fold(role_name(role));
+}
+
+std::optional<std::string> bundle_role_named(const std::string& name) {
+  if (const std::optional<Role> role = role_named(name)) {
+    return bundle_role(*role);
+  }
+  static const std::map<std::string, std::string> others = {{"overlay", "overlay"}, {"container", "container"}, {"form", "form"},
+                                                            {"topbar", "toolbar"}, {"tabs", "toolbar"}, {"selection", "list"}};
+  return others.contains(fold(name)) ? std::optional(others.at(fold(name))) : std::nullopt;
+}
+
+Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, const BundleLimits& limits) {
+  const Tree& tree = screen.tree;
+  const BundleMaker maker(screen, names);
+  Bundle bundle{{{"source", tree.platform == Platform::web || limits.web_only ? "web" : "native"},
+                 {"platform", platform_name(tree.platform)},
+                 {"screen_id", screen_id(screen)},
+                 {"title", tree.app},
+                 {"screen", rounded_json(tree.screen)}},
+                Json::array()};
+  if (!tree.page.empty()) {
+    bundle.meta[tree.platform == Platform::web ? "url" : "page"] = tree.page;
+  }
+  // By node, for its children: their depth, and the name of the control around them.
+  std::vector<std::pair<int, std::string>> inherited(tree.nodes.size());
+  for (int i = 0; i < tree.size(); ++i) {
+    auto& [depth, control] = inherited[i];
+    inherited[i] = tree.nodes[i].parent < 0 ? inherited[i] : inherited[tree.nodes[i].parent];
+    const bool wanted = limits.in_scope[i] && (!limits.web_only || tree.nodes[i].origin.web);
+    std::vector<Json> items = wanted ? maker.items_of(i, depth, control) : std::vector<Json>();
+    if (!items.empty()) {
+      ++depth;
+      control = flag_at(items[0], "actionable") ? names[i] : control;
+    }
+    for (Json& item : items) {
+      if ((limits.depth > 0 && item["depth"] >= limits.depth) || (limits.nodes > 0 && bundle.nodes.size() >= limits.nodes)) {
+        bundle.meta["truncated"] = true;
+      } else {
+        bundle.nodes.push_back(std::move(item));
+      }
+    }
+  }
+  return bundle;
+}
+
+std::string node_line(const Json& node, bool with_ref, bool with_bounds) {
+  std::string line = escape(text_at(node, "role"));
+  line += text_at(node, "name").empty() ? "" : " " + quote(text_at(node, "name"));
+  line += with_ref && node.contains("ref") ? fmt::format(" [ref:{}]", escape(text_at(node, "ref"))) : "";
+  std::string states;
+  for (const Json& state : member(node, "state")) {
+    states += (states.empty() ? "" : ",") + escape(state.is_string() ? state.get<std::string>() : "");
+  }
+  line += states.empty() ? "" : fmt::format(" [{}]", states);
+  line += flag_at(node, "scrollable") ? fmt::format(" [scrollable:{}]", escape(text_at(node, "scroll_direction"))) : "";
+  line += node.contains("value") ? " value=" + quote(text_at(node, "value")) : "";
+  if (const Json& box = member(node, "bounds"); with_bounds && box.is_array() && box.size() == 4) {
+    line += fmt::format(" bounds=({}, {}, {}, {})", box[0].dump(), box[1].dump(), box[2].dump(), box[3].dump());
+  }
+  return line;
+}
+
+}  // namespace tapsight

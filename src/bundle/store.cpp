@@ -1,0 +1,113 @@
+#include "bundle/store.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
+#include <sys/file.h>
+
+#include <map>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_largest_artifact = size_t{256} << 20U;
+constexpr int k_deepest_artifact = 32;
+
+Path bundles_folder() {
+  return ".tapsight/snapshots";
+}
+
+/// By their numbers, which count up.
+std::map<int, Path> stored_bundles() {
+  std::map<int, Path> bundles;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(bundles_folder(), ignored)) {
+    if (int number = 0; RE2::FullMatch(entry.path().filename().string(), R"((?:native|web)-(\d{1,9}))", &number)) {
+      bundles[number] = entry.path();
+    }
+  }
+  return bundles;
+}
+
+Failure damaged(const Path& file) {
+  return fail(Code::bad_input, file_label(file) + " is not as a snapshot wrote it", "take another: tapsight snapshot");
+}
+
+}  // namespace
+
+Result<> store_bundle(Bundle& bundle, bool boxes) {
+  const Path folder = bundles_folder();
+  std::error_code fault;
+  std::filesystem::create_directories(folder, fault);
+  const Fd lock = open_file(folder, O_RDONLY);
+  if (fault || !lock || flock(lock.get(), LOCK_EX) != 0) {
+    return fail(Code::system_error, fmt::format("cannot write {}: {}", file_label(folder), fault ? fault.message() : "it cannot be locked"),
+                "run it in a folder that can be written");
+  }
+  TRY(std::filesystem::exists(folder / ".gitignore") ? Result<>() : write_file(folder / ".gitignore", "*\n"));
+
+  std::map<int, Path> older = stored_bundles();
+  const std::string id = fmt::format("{}-{}", text_at(bundle.meta, "source"), older.empty() ? 1 : older.rbegin()->first + 1);
+  bundle.meta.update({{"version", k_bundle_version}, {"snapshot_id", id}});
+  for (const Artifact& artifact : k_artifacts) {
+    bundle.meta["artifacts"][artifact.name] = folder / id / artifact.file;
+  }
+  const Path draft = folder / ".draft";
+  remove_path(draft);
+  std::filesystem::create_directory(draft, fault);
+  const auto texts = render_artifacts(bundle, boxes);
+  for (size_t i = 0; i < texts.size(); ++i) {
+    TRY(write_file(draft / k_artifacts.at(i).file, texts.at(i)).or_else([&](const Error&) { remove_path(draft); }));
+  }
+  if (std::rename(draft.c_str(), (folder / id).c_str()) != 0) {
+    return fail_errno("write " + file_label(folder / id), errno);
+  }
+  // A bundle leaves in one step too.
+  for (; older.size() >= k_kept_bundles; older.erase(older.begin())) {
+    std::filesystem::rename(older.begin()->second, draft, fault);
+    remove_path(draft);
+  }
+  return {};
+}
+
+bool StoredBundle::is_id(const std::string& word) {
+  return word == "latest" || word.starts_with("native-") || word.starts_with("web-") || word.find('/') != std::string::npos;
+}
+
+Result<StoredBundle> StoredBundle::open(const std::string& id) {
+  const std::map<int, Path> stored = stored_bundles();
+  StoredBundle bundle;
+  bundle.m_folder = id != "latest" ? (id.find('/') == std::string::npos ? bundles_folder() / id : Path(id))
+                    : stored.empty() ? Path()
+                                     : stored.rbegin()->second;
+  if (std::error_code ignored; !std::filesystem::is_directory(bundle.m_folder, ignored)) {
+    return fail(Code::bad_input, id == "latest" ? "no snapshot has been taken in this folder" : "there is no snapshot " + quote(cut(id, 200)),
+                fmt::format("take one with tapsight snapshot; the latest {} are kept", k_kept_bundles));
+  }
+  const double version = number_at(TRY(bundle.json("meta.json")), "version");
+  if (version > k_bundle_version) {
+    return fail(Code::bad_input, fmt::format("that snapshot has format {}, and this tapsight reads up to {}", version, k_bundle_version),
+                "update tapsight, or take another");
+  }
+  return version >= 1 ? Result<StoredBundle>(bundle) : damaged(bundle.m_folder / "meta.json");
+}
+
+Result<std::string> StoredBundle::text(const Artifact& artifact) const {
+  return read_text_file(m_folder / artifact.file, k_largest_artifact);
+}
+
+Result<Json> StoredBundle::json(const char* file) const {
+  Json whole = parse_shallow_json(TRY(text({"", file})), k_deepest_artifact);
+  return whole.is_object() ? Result<Json>(std::move(whole)) : damaged(m_folder / file);
+}
+
+Result<Json> StoredBundle::part(const char* file, const char* key) const {
+  Json whole = TRY(json(file));
+  const Json& items = member(whole, key);
+  const bool sound = items.is_structured() && std::all_of(items.begin(), items.end(), [](const Json& item) { return item.is_object(); });
+  return sound ? Result<Json>(std::move(whole[key])) : damaged(m_folder / file);
+}
+
+}  // namespace tapsight

@@ -1,0 +1,270 @@
+#include <fmt/ranges.h>
+#include <re2/re2.h>
+
+#include <chrono>
+#include <ctime>
+
+#include "backends/web/wire_node.hpp"
+#include "base/base64.hpp"
+#include "base/text.hpp"
+#include "commands/acting.hpp"
+#include "commands/outputs.hpp"
+#include "commands/targets.hpp"
+#include "commands/web_verbs.hpp"
+#include "engine/text_entry.hpp"
+#include "screen/outline.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_longest_script_result = 6000;
+constexpr size_t k_largest_upload = size_t{16} << 20U;
+
+/// A tool that changes nothing, with its answer free of secrets.
+Result<Json> consult(Session& session, std::string_view tool, const PageElement& element, const Json& request) {
+  Json answer = TRY(TRY(page_tools(session)).use(tool, element, request, false));
+  const Json document = member(answer, "document");
+  session.memory().secrets.redact_json(answer);
+  answer["document"] = document;
+  return answer;
+}
+
+Result<Json> apply_tool(Session& session, std::string_view tool, const PageElement& element, const Json& request) {
+  const PageTools page = TRY(page_tools(session));
+  Json answer;
+  TRY(session.send([&] { return page.use(tool, element, request, true).map([&](Json said) { answer = std::move(said); }); }));
+  return answer;
+}
+
+/// The line of an element, or of the control that it is part of.
+const Entry* entry_for_handle(const Screen& screen, uint64_t handle) {
+  int node = static_cast<int>(std::ranges::find(screen.tree.nodes, handle, &Node::handle) - screen.tree.nodes.begin());
+  for (bool own = true; node >= 0 && node < screen.tree.size(); node = screen.tree.nodes[node].parent, own = false) {
+    if (const Entry* entry = screen.entry_of(node); entry != nullptr && (own || is_control(entry->role))) {
+      return entry;
+    }
+  }
+  return nullptr;
+}
+
+std::string element_line(const Json& element) {
+  std::string line = element.contains("ref") ? fmt::format("@{} ", number_at(element, "ref")) : "";
+  line += fmt::format("<{}>", escape(cut(text_at(element, "tag"), 40)));
+  if (const std::string text = squash(text_at(element, "text")); !text.empty()) {
+    line += " " + quote(cut(text, 100));
+  }
+  for (const auto& attribute : member(element, "attributes").items()) {
+    line += fmt::format(" {}={}", escape(attribute.key()),
+                        quote(cut(text_at(element["attributes"], attribute.key().c_str()), 200)));
+  }
+  return line + (text_at(element, "value").empty() ? "" : " value=" + quote(cut(text_at(element, "value"), 100)));
+}
+
+Result<Reply> query_reply(Session& session, const Json& request) {
+  // A read that asks for the selector gives each match a node, and so a ref.
+  const View view = TRY(session.look({{.whole = true, .css = text_at(request, "selector")}}));
+  const Json answer = TRY(consult(session, "query", {}, request));
+  Reply reply{.data = {{"count", member(answer, "count")}}};
+  std::vector<std::string> lines;
+  for (Json element : member(answer, "elements")) {
+    const uint64_t handle = document_handle(text_at(answer, "document")) + rounded(number_at(element, "handle"));
+    if (const Entry* found = entry_for_handle(view.screen, handle)) {
+      Entry entry = *found;
+      session.memory().identities.number(view.screen, entry);
+      element["ref"] = entry.ref;
+    }
+    element.erase("handle");
+    lines.push_back(element_line(element));
+    reply.data["elements"].push_back(std::move(element));
+  }
+  if (lines.empty()) {
+    return fail(Code::not_found, "nothing matches " + quote(text_at(request, "selector")), "tapsight ui --ids");
+  }
+  if (const double more = number_at(answer, "count") - static_cast<double>(lines.size()); more > 0) {
+    lines.push_back(fmt::format("{} {} more: narrow the selector, or raise --limit", k_ellipsis, more));
+  }
+  reply.text = fmt::format("{}", fmt::join(lines, "\n"));
+  return reply;
+}
+
+Result<Work> plan_query(Arguments& arguments) {
+  std::vector<std::string> names = split(arguments.has("--attrs") ? arguments.text("--attrs") : "id,href,name,type,aria-label", ',');
+  std::ranges::transform(names, names.begin(), squash);
+  const std::string selector = TRY(arguments.need_word("a CSS selector"));
+  const Json request = {{"selector", selector.substr(selector.starts_with("css=") ? 4 : 0)},
+                        {"attributes", names},
+                        {"limit", TRY(arguments.number("--limit", 20, 1, 200))}};
+  return [request](Session& session) { return query_reply(session, request); };
+}
+
+/// Markup keeps its quotes, and loses what could steer a terminal.
+std::string printable(std::string line) {
+  RE2::GlobalReplace(&line, R"([^\PC\t])", "\uFFFD");
+  return line;
+}
+
+Result<Work> plan_text(Arguments& arguments) {
+  const double offset = TRY(arguments.number("--offset", 0, 0, 1e9));
+  const double limit = TRY(arguments.number("--limit", 6000, 1, 1e6));
+  return [offset, limit, html = arguments.has("--html"), selector = arguments.take_word().value_or(arguments.has("--html") ? "html" : "body")](Session& session) -> Result<Reply> {
+    TRY(session.look());
+    const std::string whole = text_at(TRY(consult(session, "text", {}, {{"selector", selector}, {"html", html}})), "text");
+    const size_t start = character_offset(whole, rounded(offset));
+    const size_t end = character_offset(whole, rounded(offset + limit));
+    const std::string part = whole.substr(start, end - start);
+    std::vector<std::string> lines;
+    for (const std::string& line : split(part, '\n')) {
+      if (!squash(line).empty()) {
+        lines.push_back(html ? printable(line) : quote(squash(line)));
+      }
+    }
+    Reply reply{lines.empty() ? "(no text)" : fmt::format("{}", fmt::join(lines, "\n")), {{"text", part}}};
+    if (end < whole.size()) {
+      reply.text += fmt::format("\n{} there is more: --offset {}", k_ellipsis, offset + limit);
+      reply.data["nextOffset"] = rounded(offset + limit);
+    }
+    return reply;
+  };
+}
+
+Result<Work> plan_eval(Arguments& arguments) {
+  const std::string script = TRY(arguments.need_word("a SCRIPT"));
+  const std::optional<Target> target = TRY(target_in_option(arguments, "--on"));
+  const Millis patience = TRY(arguments.duration("--timeout", 10s, k_longest_wait));
+  const AnswerOptions options = TRY(read_answer_options(arguments));
+  return [script, target, patience, options](Session& session) -> Result<Reply> {
+    const PageElement element = target ? TRY(page_element(session, *target)) : PageElement();
+    const PageTools page = TRY(page_tools(session));
+    Json value;
+    TRY(session.send([&] {
+      return page.run_script(script, element, patience).map([&](const std::string& json) {
+        value = json.empty() ? Json() : parse_json(json);
+      });
+    }));
+    session.memory().secrets.redact_json(value);
+    // JSON with only ASCII in it cannot forge a line. A text is quoted as the outline does it.
+    const std::string shown = value.is_string() ? quote(cut(value.get<std::string>(), k_longest_script_result))
+                                                : cut(value.dump(-1, ' ', true), k_longest_script_result);
+    const bool has_baseline = session.baseline() != nullptr;
+    Reply reply = action_reply(TRY(answer(session, {options.wait, options.quiet || !has_baseline, options.patience})),
+                               options, "", {{"value", value}});
+    reply.text = reply.text.empty() || reply.text == "no change" ? shown : shown + "\n" + reply.text;
+    return reply;
+  };
+}
+
+Result<Work> plan_form(Arguments& arguments) {
+  const Target target = TRY(take_target(arguments));
+  const auto limit = static_cast<size_t>(TRY(arguments.number("--limit", 50, 1, 500)));
+  const auto length = static_cast<size_t>(TRY(arguments.number("--length", 200, 0, 1e5)));
+  return [target, limit, length](Session& session) -> Result<Reply> {
+    const Json form = TRY(consult(session, "form", TRY(page_element(session, target)), Json::object()));
+    const std::string action = shown_address(session, text_at(form, "action"));
+    Reply reply{escape(text_at(form, "method")) + " " + quote(cut(action, 300)),
+                {{"method", member(form, "method")}, {"action", action}, {"fields", Json::array()}}};
+    for (const Json& field : member(form, "fields")) {
+      if (reply.data["fields"].size() == limit) {
+        reply.text += fmt::format("\n{} {} more: raise --limit", k_ellipsis, form["fields"].size() - limit);
+        break;
+      }
+      const std::string value = length == 0 ? "" : cut(text_at(field, "value"), length);
+      reply.text += "\n" + quote(cut(text_at(field, "name"), 100)) + (length == 0 ? "" : "=" + quote(value));
+      reply.data["fields"].push_back({{"name", member(field, "name")}, {"value", value}});
+    }
+    return reply;
+  };
+}
+
+std::optional<std::string> iso_date(const std::string& typed) {
+  for (const char* format : {"%Y-%m-%d", "%m/%d/%Y", "%d %b %Y", "%b %d, %Y"}) {
+    std::tm read{};
+    const char* end = strptime(typed.c_str(), format, &read);
+    const std::chrono::year_month_day day{std::chrono::year(read.tm_year + 1900), std::chrono::month(read.tm_mon + 1),
+                                          std::chrono::day(read.tm_mday)};
+    if (end != nullptr && *end == '\0' && day.ok() && read.tm_year + 1900 >= 1000) {
+      return fmt::format("{}-{:02}-{:02}", read.tm_year + 1900, read.tm_mon + 1, read.tm_mday);
+    }
+  }
+  return std::nullopt;
+}
+
+/// A picker that is built on a text field reads what is typed, and opens a calendar over what comes next.
+Result<Reply> type_date(Session& session, const Target& field, const std::string& typed) {
+  const auto dialogs = [](const View& view) { return std::ranges::count(view.screen.entries, Role::dialog, &Entry::role); };
+  const auto before = dialogs(TRY(session.look({.patience = k_aiming_time})));
+  const Entered entered = TRY(enter_text(session, {.text = typed, .field = field, .replace = true}, {}));
+  TRY(dialogs(entered.view) > before ? session.press(Key::escape) : Result<>());
+  return Reply{};
+}
+
+Result<Work> plan_date(Arguments& arguments) {
+  const Target field = TRY(take_target(arguments));
+  const std::string typed = TRY(arguments.need_word("a DATE"));
+  const std::optional<std::string> date = iso_date(typed);
+  if (!date) {
+    return arguments.misuse(quote(cut(typed, 40)) + " is not a date like 1990-05-15, 05/15/1990 or 15 May 1990");
+  }
+  return action(arguments, [field, typed, date](Session& session) -> Result<Reply> {
+    const Json set = TRY(apply_tool(session, "date", TRY(page_element(session, field)), {{"date", *date}}));
+    if (member(set, "native") == false) {
+      return type_date(session, field, typed);
+    }
+    if (member(set, "value") != member(set, "wanted")) {
+      return fail(Code::text_mismatch, fmt::format("{} holds {}", field.name(), quote(text_at(set, "value"))), "tapsight ui");
+    }
+    return Reply{};
+  });
+}
+
+std::string media_type(const Path& file) {
+  static const std::map<std::string, std::string> types = {
+      {".png", "image/png"},  {".jpg", "image/jpeg"},      {".jpeg", "image/jpeg"},       {".gif", "image/gif"},
+      {".webp", "image/webp"}, {".svg", "image/svg+xml"},  {".pdf", "application/pdf"},   {".txt", "text/plain"},
+      {".csv", "text/csv"},   {".json", "application/json"}, {".zip", "application/zip"}, {".mp4", "video/mp4"},
+      {".mp3", "audio/mpeg"}, {".html", "text/html"}};
+  const auto found = types.find(extension_of(file));
+  return found == types.end() ? "" : found->second;
+}
+
+// The bytes go through DevTools, so a phone needs no copy of the file and no permission to read one.
+Result<Work> plan_upload(Arguments& arguments) {
+  const Target input = TRY(take_target(arguments));
+  std::vector<std::string> paths{TRY(arguments.need_word("a FILE"))};
+  std::ranges::move(std::exchange(arguments.words, {}), std::back_inserter(paths));
+  return action(arguments, [input, paths](Session& session) -> Result<Reply> {
+    Json files;
+    for (const Path path : paths) {
+      files.push_back({{"name", path.filename()}, {"type", media_type(path)}, {"base64", to_base64(TRY(read_file(path, k_largest_upload)))}});
+    }
+    TRY(apply_tool(session, "upload", TRY(page_element(session, input)), {{"files", std::move(files)}}));
+    return Reply{fmt::format("attached {} {}", paths.size(), paths.size() == 1 ? "file" : "files")};
+  });
+}
+
+}  // namespace
+
+Result<std::string> option_label(Session& session, const Target& picker, const std::string& wanted, bool by_index) {
+  const Json answer = TRY(consult(session, "options", TRY(page_element(session, picker)), Json::object()));
+  int index = 0;
+  for (const Json& option : member(answer, "options")) {
+    if (wanted == (by_index ? std::to_string(index++) : text_at(option, "value"))) {
+      return text_at(option, "label");
+    }
+  }
+  return fail(Code::not_found,
+              fmt::format("{} has no option with the {} {}", picker.name(), by_index ? "index" : "value", quote(wanted)),
+              "choose by label, or see them: tapsight web query option --attrs value");
+}
+
+std::vector<WebVerb> page_verbs() {
+  return {
+      {"query", "CSS", "List the matching elements, with refs", {"--attrs", "--limit"}, plan_query},
+      {"text", "[CSS]", "Print the page's text, in view or not", {"--offset", "--limit", "--html"}, plan_text},
+      {"eval", "SCRIPT", "Run an expression or a function's body", {"--on", "--timeout"}, plan_eval, true},
+      {"form", "TARGET", "Print what its form would send", {"--limit", "--length"}, plan_form},
+      {"date", "TARGET DATE", "Set a date field, or type into a date picker", {}, plan_date, true},
+      {"upload", "TARGET FILE...", "Give files to a file input, even a hidden one", {}, plan_upload, true},
+  };
+}
+
+}  // namespace tapsight
