@@ -32,6 +32,7 @@ class Backstage:
     def reset(self) -> None:
         self.keys_down: set[int] = set()
         self.keys: list[list[int]] = []
+        self.buttons: list[str] = []
         self.input_opened: dict[int, float] = {}
         self.has_read: set[int] = set()
         self.companions: list[int] = []
@@ -154,8 +155,10 @@ class Backstage:
             self.sim.screen.touch(down, [self.seen_point(x * scale, y * scale) for x, y in what], when)
         elif kind == "key":
             self.key(what, down)
-        elif (what, down) == ("HOME", False):
-            self.sim.launch(SPRINGBOARD)
+        elif not down:
+            self.buttons.append(what)
+            if what == "HOME":
+                self.sim.launch(SPRINGBOARD)
         return None
 
     def key(self, usage: int, down: bool) -> None:

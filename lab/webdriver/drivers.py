@@ -12,6 +12,7 @@ from typing import Any
 from android.device import AndroidDevice
 from webdriver.servers import ask
 
+DUMP = "/data/local/tmp/source.xml"
 Route = Callable[[str, Any], Any]
 
 
@@ -60,7 +61,7 @@ def uiautomator2(device: AndroidDevice) -> Route:
 
     routes: dict[str, Callable[[Any], Any]] = {
         "/session": lambda _: {"sessionId": "one", "capabilities": {"platformName": "Android", "platformVersion": "14"}},
-        "/source": lambda _: shell("uiautomator", "dump", "/dev/tty").decode().rpartition(">")[0] + ">",
+        "/source": lambda _: shell("sh", "-c", f"uiautomator dump {DUMP} >/dev/null 2>&1; cat {DUMP}").decode(),
         "/screenshot": lambda _: base64.b64encode(shell("screencap", "-p")).decode(),
         "/actions": touch,
         "mobile: deviceInfo": lambda _: {
@@ -69,7 +70,7 @@ def uiautomator2(device: AndroidDevice) -> Route:
         },
         "mobile: type": lambda body: shell("input", "text", body["text"].replace(" ", "%s")).decode(),
         "mobile: pressKey": lambda body: (
-            shell("input", "keycombination", 113, body["keycode"])
+            shell("input", "keyevent", 123, *[67] * 20)  # What follows would replace the selection.
             if body.get("metastate")
             else shell("input", "keyevent", body["keycode"])
         ).decode(),

@@ -19,8 +19,9 @@ constexpr const char* k_ios_settings = "com.apple.Preferences";
 /// It has what the checks use of a Settings app: a search field, and a long list whose rows open a page.
 constexpr std::string_view k_settings_page = R"(<meta name=viewport content=width=device-width><title>Settings</title>
 <style>body{margin:0}a{display:block;padding:24px}input{padding:16px}</style><body><script>
-(onhashchange = () => document.body.innerHTML = location.hash ? "<h1>Details</h1>" :
-  "<input id=search aria-label=Search>" + Array.from({length: 40}, (_, n) => `<a href=#${n}>Topic ${n}</a>`).join(""))()
+(onpopstate = () => document.body.innerHTML = history.state ? "<h1>Details</h1>" :
+  "<input id=search aria-label=Search>" + Array.from({length: 40}, (_, n) =>
+    `<a role=link onclick="history.pushState(1, ''); onpopstate();">Topic ${n}</a>`).join(""))()
 </script>)";
 
 using Finding = Result<std::string>;

@@ -197,7 +197,7 @@ class Printer {
     std::map<uint64_t, std::vector<int>> by_build;
     for (const int child : m_tree.children(container)) {
       const Node& item = m_tree.nodes[child];
-      const bool field = item.role == Role::text_field || item.role == Role::select;
+      const bool field = item.role == Role::text_field || item.role == Role::select || is_set_of_choices(child);
       if (node.role == Role::list ? m_controls[child] > 0 || !m_texts.below(child).empty()
                                   : m_controls[child] > 0 && !field && !item.scrollable) {
         const bool bare = m_controls[child] == 1 && m_texts.below(child).size() <= 1;
@@ -212,6 +212,17 @@ class Printer {
         print_rows(rows);
       }
     }
+  }
+
+  /// Radio buttons or checkboxes with no words but their own are one field of a form.
+  bool is_set_of_choices(int group) const {
+    if (m_controls[group] < 2 || !m_plain_texts.below(group).empty()) {
+      return false;
+    }
+    const auto is_choice = [&](int entry) {
+      return entry < 0 || (m_screen.node(m_screen.entries[entry]).checked != Tristate::none && !m_screen.entries[entry].label.empty());
+    };
+    return std::all_of(m_entry_at.begin() + group, m_entry_at.begin() + m_tree.nodes[group].end, is_choice);
   }
 
   /// An iOS tree may list the parts of every row side by side. A narrow button is then known by the texts around it.
