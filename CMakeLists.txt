@@ -28,8 +28,7 @@ add_subdirectory(src)
 # `tapsight demo` finds the sample app under share/, beside the binary or beside its folder.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tapsight)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lab/sample-app ${PROJECT_BINARY_DIR}/share/tapsight/sample-app SYMBOLIC)
-install(TARGETS tapsight)
-install(DIRECTORY lab/sample-app DESTINATION share/tapsight PATTERN tsconfig.json EXCLUDE)
+include(cmake/Packages.cmake)
 
 add_executable(recovery_bench EXCLUDE_FROM_ALL bench/recovery.cpp bench/quadtree.cpp)
 target_include_directories(recovery_bench PRIVATE tests/unit)

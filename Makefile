@@ -6,7 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 DUMPS ?=
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo test test-rotations lint check-apple format bench install clean
+.PHONY: build demo test test-rotations lint check-apple format bench package install clean
 
 build:
 	@$(SETUP) build agent
@@ -18,7 +18,7 @@ demo: build
 	build/tapsight demo
 
 test: build
-	@$(SETUP) browser test servers
+	@$(SETUP) browser test servers package
 	@cmake --preset asan --log-level=WARNING >/dev/null
 	$(BUILD) asan --target unit_tests
 	ctest --test-dir build/asan --output-on-failure
@@ -38,9 +38,10 @@ check-apple: build
 	@$(SETUP) scripts
 	scripts/check_apple.sh
 
-format:
+format: build
 	@$(SETUP) lint
 	scripts/lint.sh --fix
+	build/tapsight help reference >docs/commands.md
 
 bench: build
 	@$(SETUP) browser bench
@@ -48,6 +49,12 @@ bench: build
 	build/recovery_bench $(DUMPS)
 	PYTHONPATH=lab .venv/bin/python bench/compare.py build/tapsight
 	PYTHONPATH=lab .venv/bin/python bench/android_overhead.py build/tapsight
+
+# Unlike `build`, it fails if Android's agent cannot be built.
+package: build
+	@$(SETUP) package
+	test -s build/android-agent/agent.jar
+	cd build && cpack
 
 install: build
 	cmake --install build --strip --prefix "$(PREFIX)"

@@ -10,5 +10,6 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
-  { files: ["lab/**/*.mjs"], languageOptions: { globals: globals.browser } },
+  { files: ["lab/**/*.mjs", "src/**/*.mjs"], languageOptions: { globals: globals.browser } },
+  { files: ["lab/mcp/*.mjs"], languageOptions: { globals: globals.node } },
 ];

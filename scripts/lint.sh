@@ -6,7 +6,7 @@ PATH=$PWD/.venv/bin:$PWD/node_modules/.bin:$PATH
 if command -v brew >/dev/null; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
 
 native_files() { find agents bench kits lab src tests \( -name '*.[ch]pp' -o -name '*.[chm]' -o -name '*.java' \) -print0; }
-web_files=(agents/web lab/sample-app lab/widgets lab/ios/page lab/ios/*.html .github ./*.mjs ./*.json)
+web_files=(agents/web src/viewer/*.{html,mjs,json} src/commands/flows/*.css lab/sample-app lab/widgets lab/mcp/*.mjs lab/ios/page lab/ios/*.html .github ./*.mjs ./*.json)
 
 if [ "${1:-}" = --fix ]; then
   native_files | xargs -0 clang-format -i
@@ -20,6 +20,7 @@ native_files | xargs -0 clang-format --dry-run --Werror
 prettier --log-level warn --check "${web_files[@]}"
 eslint
 tsc -p agents/web
+tsc -p src/viewer
 tsc -p lab/sample-app
 tsc -p lab/ios/page
 ruff format --quiet --check

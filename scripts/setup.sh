@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, agent, browser, scripts, device, servers, test, lint or bench.
+# Installs what is missing for each named purpose: build, package, agent, browser, scripts, device, servers, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -11,7 +11,9 @@ apt_packages() {
       libpugixml-dev libutf8proc-dev libre2-dev libturbojpeg0-dev libspng-dev zlib1g-dev libboost-dev \
       libnghttp2-dev libprotozero-dev ;;
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
-    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump ;;
+    test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump \
+      openssl groff-base zsh fish ;;
+    package) echo dpkg-dev file ;;
     scripts) echo python3-venv ;;
     device) echo adb python3-venv ;;
     servers) has chromedriver || echo chromium-driver ;;
@@ -147,12 +149,13 @@ install_test_device() {
   fetch_jars lab lab/android/pom.xml
 }
 
-# The real Appium and Selenium Grid.
+# The real Appium and Selenium Grid, and the official MCP clients.
 install_servers() {
   install_packages servers
   install_packages agent
   install_script_tools
   install_node_modules lab/webdriver
+  install_node_modules lab/mcp
   fetch_jars grid lab/webdriver/pom.xml
 }
 
@@ -165,7 +168,7 @@ install_other_frameworks() {
 
 for purpose in "$@"; do
   case $purpose in
-    build) install_packages build ;;
+    build | package) install_packages "$purpose" ;;
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
     servers) install_servers ;;
@@ -177,6 +180,6 @@ for purpose in "$@"; do
       install_test_device
       if [ "$purpose" = test ]; then install_other_frameworks; fi
       ;;
-    *) echo "usage: $0 build|agent|browser|scripts|device|servers|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|package|agent|browser|scripts|device|servers|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

@@ -5,9 +5,16 @@ embed_text(${generated}/web_agent.inc ${web_agent})
 file(GLOB ios_kit CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kits/ios/*.m)
 embed_text(${generated}/ios_kit.inc ${ios_kit})
 
+embed_text(${generated}/skill.inc ${PROJECT_SOURCE_DIR}/skills/tapsight/SKILL.md)
+embed_text(${generated}/report_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/commands/flows/report.css)
+embed_text(${generated}/viewer_page.inc ${CMAKE_CURRENT_SOURCE_DIR}/viewer/page.html)
+embed_text(${generated}/viewer_script.inc ${CMAKE_CURRENT_SOURCE_DIR}/viewer/page.mjs)
+
 android_agent(agent_jar)
 embed_bytes(${generated}/android_agent.inc ${agent_jar})
-add_custom_target(embedded DEPENDS ${generated}/web_agent.inc ${generated}/ios_kit.inc ${generated}/android_agent.inc)
+set(embedded web_agent ios_kit android_agent skill report_style viewer_page viewer_script)
+list(TRANSFORM embedded REPLACE "(.+)" "${generated}/\\1.inc")
+add_custom_target(embedded DEPENDS ${embedded})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")

@@ -5,8 +5,7 @@
 const NAMING_ATTRIBUTES = ["id", "data-testid", "name", "aria-label"];
 
 /** @type {(text: string) => string} XPath has no escapes. */
-const xpathLiteral = (text) =>
-  !text.includes("'") ? `'${text}'` : `concat('${text.split("'").join(`', "'", '`)}')`;
+const xpathLiteral = (text) => (!text.includes("'") ? `'${text}'` : `concat('${text.split("'").join(`', "'", '`)}')`);
 
 /** @type {(xpath: string) => Set<Node | null>} The host has checked its syntax. */
 function elementsAt(xpath) {

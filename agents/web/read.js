@@ -166,6 +166,14 @@ function install() {
   watchActivity();
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);
-  const agent = { read, frameElement, copyText, holdUpdates, releaseUpdates, useTool, documentName: () => documentToken };
+  const agent = {
+    read,
+    frameElement,
+    copyText,
+    holdUpdates,
+    releaseUpdates,
+    useTool,
+    documentName: () => documentToken,
+  };
   Object.defineProperty(window, "__tapsight", { value: agent });
 }

@@ -14,7 +14,9 @@ function elementWithHandle(handle, root = document.documentElement) {
 
 /** @type {(css: string, root?: ParentNode) => Element[]} Open shadow roots are searched too. */
 function queryDeep(css, root = document) {
-  const inner = [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) => (shadowRoot ? queryDeep(css, shadowRoot) : []));
+  const inner = [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) =>
+    shadowRoot ? queryDeep(css, shadowRoot) : [],
+  );
   return [...root.querySelectorAll(css), ...inner];
 }
 
@@ -52,7 +54,9 @@ const tools = {
     const describe = (element) => {
       const hidden = element.matches("[type=password]");
       /** @type {string[]} */
-      const names = attributes.filter((/** @type {string} */ name) => element.hasAttribute(name) && !(hidden && name === "value"));
+      const names = attributes.filter(
+        (/** @type {string} */ name) => element.hasAttribute(name) && !(hidden && name === "value"),
+      );
       return {
         tag: element.localName,
         handle: handles.get(element) ?? 0,
@@ -67,16 +71,23 @@ const tools = {
   text: ({ selector, html }) => {
     const found = queryDeep(selector);
     const outermost = found.filter((element) => !element.parentElement?.closest(selector));
-    return found.length ? { text: outermost.map(html ? markupOf : textOf).join("\n") } : { refusal: "nothing matches it" };
+    return found.length
+      ? { text: outermost.map(html ? markupOf : textOf).join("\n") }
+      : { refusal: "nothing matches it" };
   },
 
   form: (_, element) => {
-    const form = (element instanceof HTMLLabelElement ? element.form : null) ?? element.closest("form") ?? controlOf(element, "form");
+    const form =
+      (element instanceof HTMLLabelElement ? element.form : null) ??
+      element.closest("form") ??
+      controlOf(element, "form");
     if (!(form instanceof HTMLFormElement)) return { refusal: "it is not in a form" };
     // A field named "action" or "elements" hides the form's own member.
     /** @type {(name: string) => any} */
     const own = (name) => Reflect.get(HTMLFormElement.prototype, name, form);
-    const secret = [...own("elements")].filter((field) => field.type === "password" || SENSITIVE_NAME.test(`${field.name} ${field.autocomplete}`));
+    const secret = [...own("elements")].filter(
+      (field) => field.type === "password" || SENSITIVE_NAME.test(`${field.name} ${field.autocomplete}`),
+    );
     const fields = [...new FormData(form)].map(([name, value]) => ({
       name,
       value: secret.some((field) => field.name === name) ? "[REDACTED]" : value instanceof File ? value.name : value,
@@ -86,7 +97,10 @@ const tools = {
 
   options: (_, element) => {
     const select = controlOf(element, "select");
-    return { options: select instanceof HTMLSelectElement ? [...select.options].map(({ label, value }) => ({ label, value })) : [] };
+    return {
+      options:
+        select instanceof HTMLSelectElement ? [...select.options].map(({ label, value }) => ({ label, value })) : [],
+    };
   },
 
   date: ({ date }, element) => {
@@ -103,7 +117,9 @@ const tools = {
 
   upload: ({ files }, element) => {
     // A button that opens a hidden input stands for the only one near it.
-    const input = lineage(element).map((around) => controlOf(around, "input[type=file]")).find(Boolean);
+    const input = lineage(element)
+      .map((around) => controlOf(around, "input[type=file]"))
+      .find(Boolean);
     if (!(input instanceof HTMLInputElement)) return { refusal: "no single file input is in it or near it" };
     if (input.disabled || (files.length > 1 && !input.multiple)) {
       return { refusal: input.disabled ? "it is disabled" : "it takes one file" };
@@ -121,9 +137,13 @@ const tools = {
     lastInput = performance.now();
     /** @type {(key: string, value: unknown) => unknown} */
     const plain = (key, value) =>
-      value instanceof Element ? `<${value.localName}> ${textOf(value).slice(0, 200)}`.trim()
-      : value instanceof NodeList || value instanceof HTMLCollection || value instanceof Set || value instanceof Map ? [...value]
-      : typeof value === "bigint" ? String(value) : value;
+      value instanceof Element
+        ? `<${value.localName}> ${textOf(value).slice(0, 200)}`.trim()
+        : value instanceof NodeList || value instanceof HTMLCollection || value instanceof Set || value instanceof Map
+          ? [...value]
+          : typeof value === "bigint"
+            ? String(value)
+            : value;
     return { json: JSON.stringify(await run(element), plain) };
   },
 };
@@ -136,7 +156,12 @@ async function useTool(name, { handle, css }, request) {
     const found = css ? queryDeep(css) : [handle ? elementWithHandle(handle) : document.body];
     const [element] = found;
     if (name === "date" || name === "upload") lastInput = performance.now();
-    answer = found.length > 1 ? { refusal: `it matches ${found.length} elements` } : element ? await tools[name](request, element) : { refusal: "it is not in the page" };
+    answer =
+      found.length > 1
+        ? { refusal: `it matches ${found.length} elements` }
+        : element
+          ? await tools[name](request, element)
+          : { refusal: "it is not in the page" };
   } catch (error) {
     answer = { thrown: String(error) };
   }

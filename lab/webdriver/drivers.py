@@ -60,7 +60,10 @@ def uiautomator2(device: AndroidDevice) -> Route:
         shell("input", "swipe", *moves[0], *moves[-1], sum(step.get("duration", 0) for step in steps))
 
     routes: dict[str, Callable[[Any], Any]] = {
-        "/session": lambda _: {"sessionId": "one", "capabilities": {"platformName": "Android", "platformVersion": "14"}},
+        "/session": lambda _: {
+            "sessionId": "one",
+            "capabilities": {"platformName": "Android", "platformVersion": "14"},
+        },
         "/source": lambda _: shell("sh", "-c", f"uiautomator dump {DUMP} >/dev/null 2>&1; cat {DUMP}").decode(),
         "/screenshot": lambda _: base64.b64encode(shell("screencap", "-p")).decode(),
         "/actions": touch,
@@ -74,7 +77,9 @@ def uiautomator2(device: AndroidDevice) -> Route:
             if body.get("metastate")
             else shell("input", "keyevent", body["keycode"])
         ).decode(),
-        "mobile: deepLink": lambda body: shell("am", "start", "-a", "android.intent.action.VIEW", "-d", body["url"]).decode(),
+        "mobile: deepLink": lambda body: shell(
+            "am", "start", "-a", "android.intent.action.VIEW", "-d", body["url"]
+        ).decode(),
     }
     return lambda path, body: routes[path](body)
 
@@ -84,7 +89,9 @@ def xcuitest(runner_url: str) -> Route:
     session = f"{runner_url}/session/{ask(f'{runner_url}/session', {'capabilities': {}})['sessionId']}"
     methods: dict[str, Callable[[Any], Any]] = {
         "/session": lambda _: {"sessionId": "one", "capabilities": {"platformName": "iOS"}},
-        "/element/active": lambda _: {"element-6066-11e4-a52e-4f735466cecf": ask(f"{session}/element/active")["ELEMENT"]},
+        "/element/active": lambda _: {
+            "element-6066-11e4-a52e-4f735466cecf": ask(f"{session}/element/active")["ELEMENT"]
+        },
         "mobile: source": lambda _: ask(f"{session}/source?format=json"),
         "mobile: deviceScreenInfo": lambda _: ask(f"{session}/wda/screen"),
         "mobile: activeAppInfo": lambda _: ask(f"{session}/wda/activeAppInfo"),

@@ -94,7 +94,11 @@ class Grid:
 
     def __init__(self, folder: Path, nodes: int) -> None:
         bus = [f"--{way}-events=tcp://127.0.0.1:{free_port()}" for way in ("publish", "subscribe")]
-        driver = ["display-name=Chrome", 'stereotype={"browserName": "chrome"}', f"webdriver-executable={chromedriver()}"]
+        driver = [
+            "display-name=Chrome",
+            'stereotype={"browserName": "chrome"}',
+            f"webdriver-executable={chromedriver()}",
+        ]
 
         def start(role: str, *options: str) -> Server:
             port = free_port()

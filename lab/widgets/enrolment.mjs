@@ -44,7 +44,15 @@ function Enrolment() {
     });
   };
   const select = (name, options, more) =>
-    line(h(Select, { inputId: name, "aria-label": name, options: optionsOf(options), onChange: (value) => set({ [name]: value }), ...more }));
+    line(
+      h(Select, {
+        inputId: name,
+        "aria-label": name,
+        options: optionsOf(options),
+        onChange: (value) => set({ [name]: value }),
+        ...more,
+      }),
+    );
   return h(
     "form",
     { id: "enrolment", onSubmit: submit },
@@ -53,10 +61,24 @@ function Enrolment() {
     field("email", "name@example.com"),
     line(["Male", "Female", "Other"].map(choice("radio", "gender", (gender) => set({ gender })))),
     field("mobile", "Mobile number"),
-    line(h(DatePicker, { id: "born", placeholderText: "Date of birth", dateFormat: "dd MMM yyyy", selected: form.born, onChange: (born) => set({ born }) })),
+    line(
+      h(DatePicker, {
+        id: "born",
+        placeholderText: "Date of birth",
+        dateFormat: "dd MMM yyyy",
+        selected: form.born,
+        onChange: (born) => set({ born }),
+      }),
+    ),
     select("subjects", SUBJECTS, { isMulti: true }),
-    line(["Sports", "Reading", "Music"].map(choice("checkbox", "hobby", (hobby) => set({ hobbies: [...form.hobbies, hobby] })))),
-    line(h("input", { id: "picture", type: "file", onChange: (event) => set({ picture: event.target.files[0].name }) })),
+    line(
+      ["Sports", "Reading", "Music"].map(
+        choice("checkbox", "hobby", (hobby) => set({ hobbies: [...form.hobbies, hobby] })),
+      ),
+    ),
+    line(
+      h("input", { id: "picture", type: "file", onChange: (event) => set({ picture: event.target.files[0].name }) }),
+    ),
     field("address", "Address", "textarea"),
     select("region", Object.keys(CITIES)),
     select("city", CITIES[form.region?.label] ?? [], { isDisabled: !form.region }),

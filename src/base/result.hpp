@@ -43,6 +43,7 @@ struct Error {
   std::string message;
   std::string hint;  ///< The next step, as a command where there is one.
   Sent sent = Sent::no;
+  std::string data;  ///< A JSON object about the part that was done, for a command of many steps.
 };
 
 template <typename T = void>

@@ -39,7 +39,7 @@ void feed(Fd& to, std::string_view& rest) {
 }  // namespace
 
 Result<Finished> run_to_end(const std::vector<std::string>& arguments, const Environment& environment,
-                            std::string_view input, Instant deadline, const Cancel& cancel) {
+                            std::string_view input, Instant deadline, const Cancel& cancel, Millis grace) {
   Pipe in = TRY(make_pipe());
   Pipe out = TRY(make_pipe());
   Pipe error = TRY(make_pipe());
@@ -70,8 +70,11 @@ Result<Finished> run_to_end(const std::vector<std::string>& arguments, const Env
     finished.status = *status;
     return finished;
   }
-  kill(-child, SIGKILL);  // It leads a process group, and is not reaped, so the id is still its own.
-  wait_for_exit(child, after(1s));
+  // It leads a process group, and is not reaped, so the id is still its own.
+  if (grace == 0ms || kill(child, SIGTERM) != 0 || !wait_for_exit(child, after(grace))) {
+    kill(-child, SIGKILL);
+    wait_for_exit(child, after(1s));
+  }
   return cancel.raised() ? fail(Code::cancelled, "cancelled")
                          : fail(Code::timeout, Path(arguments[0]).filename().string() + " did not finish in time");
 }

@@ -15,9 +15,10 @@ struct Finished {
   std::string error;
 };
 
-/// Runs a program to its end. One that outlasts the deadline, or is cancelled, is killed.
+/// Runs a program to its end. One that outlasts the deadline, or is cancelled, is killed; with a `grace`, it is first
+/// asked to end.
 Result<Finished> run_to_end(const std::vector<std::string>& arguments, const Environment& environment,
-                            std::string_view input, Instant deadline, const Cancel& cancel);
+                            std::string_view input, Instant deadline, const Cancel& cancel, Millis grace = 0ms);
 
 bool process_exists(pid_t process);
 

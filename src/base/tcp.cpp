@@ -32,6 +32,25 @@ int connect_within(const Fd& socket, const addrinfo& address, Instant deadline) 
 
 }  // namespace
 
+Result<Listener> listen_on_loopback(int port) {
+  Fd link(socket(AF_INET, SOCK_STREAM, 0));
+  sockaddr_in address{};
+  address.sin_family = AF_INET;
+  address.sin_port = htons(static_cast<uint16_t>(port));
+  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  auto* general = reinterpret_cast<sockaddr*>(&address);
+  socklen_t size = sizeof address;
+  const int on = 1;
+  if (!link || setsockopt(link.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+      bind(link.get(), general, size) != 0 || listen(link.get(), SOMAXCONN) != 0 ||
+      getsockname(link.get(), general, &size) != 0) {
+    return fail_errno(fmt::format("listen on port {}", port), errno);
+  }
+  link.set_close_on_exec();
+  link.set_blocking(false);
+  return Listener{std::move(link), ntohs(address.sin_port)};
+}
+
 Result<Fd> connect_tcp(const std::string& host, const std::string& port, Instant deadline) {
   addrinfo wanted{};
   wanted.ai_socktype = SOCK_STREAM;

@@ -117,6 +117,18 @@ std::string quote(std::string_view text) {
   return '"' + escape(text) + '"';
 }
 
+std::string markup_text(std::string_view text) {
+  std::string out;
+  each_character(text, [&](int32_t point, std::string_view bytes) {
+    if (point == '<' || point == '>' || point == '&' || point == '"' || point == '\'' || point == '\n') {
+      out += fmt::format("&#{};", point);
+    } else {
+      out += point < ' ' || point == 0xFFFE || point == 0xFFFF || first_invalid_byte(bytes) ? "\uFFFD" : bytes;
+    }
+  });
+  return out;
+}
+
 std::string shell_word(std::string_view text) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || std::string_view("@=,./:_-").find(c) != std::string_view::npos;

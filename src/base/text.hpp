@@ -22,6 +22,9 @@ std::string without_glyphs(std::string_view text);
 std::string escape(std::string_view text);
 std::string quote(std::string_view text);
 
+/// Text for XML or HTML, between tags or in a quoted attribute. What neither can carry is replaced.
+std::string markup_text(std::string_view text);
+
 /// Text as one word of a POSIX shell command.
 std::string shell_word(std::string_view text);
 

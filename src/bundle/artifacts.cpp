@@ -91,7 +91,9 @@ Json index_of(const Bundle& bundle) {
       index[flag_at(node, "editable") ? "inputs" : "containers"].push_back(node);
     }
     if (node.contains("action_target_ref")) {
-      index["text_targets"].push_back({{"text", node["name"]}, {"role", node["role"]}, {"bounds", node["bounds"]},
+      index["text_targets"].push_back({{"text", node["name"]},
+                                       {"role", node["role"]},
+                                       {"bounds", node["bounds"]},
                                        {"action_target_ref", node["action_target_ref"]}});
     }
     if (node.contains("ref")) {

@@ -14,9 +14,10 @@ namespace tapsight {
 namespace {
 
 const std::map<Role, std::string>& respelt_roles() {
-  static const std::map<Role, std::string> roles = {
-      {Role::cell, "row"},        {Role::text_field, "textbox"}, {Role::toggle, "switch"}, {Role::scroll, "list"},
-      {Role::dialog, "overlay"},  {Role::bar, "toolbar"},        {Role::group, "container"}, {Role::window, "container"}};
+  static const std::map<Role, std::string> roles = {{Role::cell, "row"},        {Role::text_field, "textbox"},
+                                                    {Role::toggle, "switch"},   {Role::scroll, "list"},
+                                                    {Role::dialog, "overlay"},  {Role::bar, "toolbar"},
+                                                    {Role::group, "container"}, {Role::window, "container"}};
   return roles;
 }
 
@@ -77,7 +78,11 @@ class BundleMaker {
     if (entry == nullptr && m_names[index].empty()) {
       return {};
     }
-    Json item = {{"depth", depth}, {"name", node.label}, {"bounds", bounds_json(node.frame)}, {"actionable", false}, {"editable", false}};
+    Json item = {{"depth", depth},
+                 {"name", node.label},
+                 {"bounds", bounds_json(node.frame)},
+                 {"actionable", false},
+                 {"editable", false}};
     if (entry != nullptr) {
       describe_entry(item, m_screen, *entry);
     }
@@ -87,14 +92,20 @@ class BundleMaker {
     if (!m_names[index].empty()) {
       item["ref"] = m_names[index];
       item["source_type"] = node.origin.web ? "web" : "native";
-      item["strategies"] = m_locators.of(index, entry != nullptr ? entry->tap : m_screen.places[index].visible.centre());
+      item["strategies"] =
+          m_locators.of(index, entry != nullptr ? entry->tap : m_screen.places[index].visible.centre());
     }
     if (!flag_at(item, "actionable") && !control.empty()) {
       item["action_target_ref"] = control;
     }
     std::vector<Json> items = {item};
     for (const std::string& text : entry != nullptr ? entry->texts : std::vector<std::string>()) {
-      items.push_back({{"depth", depth + 1}, {"role", "text"}, {"name", text}, {"bounds", item["bounds"]}, {"actionable", false}, {"editable", false}});
+      items.push_back({{"depth", depth + 1},
+                       {"role", "text"},
+                       {"name", text},
+                       {"bounds", item["bounds"]},
+                       {"actionable", false},
+                       {"editable", false}});
       if (flag_at(item, "actionable")) {
         items.back()["action_target_ref"] = m_names[index];
       }
@@ -128,8 +139,9 @@ std::optional<std::string> bundle_role_named(const std::string& name) {
   if (const std::optional<Role> role = role_named(name)) {
     return bundle_role(*role);
   }
-  static const std::map<std::string, std::string> others = {{"overlay", "overlay"}, {"container", "container"}, {"form", "form"},
-                                                            {"topbar", "toolbar"}, {"tabs", "toolbar"}, {"selection", "list"}};
+  static const std::map<std::string, std::string> others = {{"overlay", "overlay"}, {"container", "container"},
+                                                            {"form", "form"},       {"topbar", "toolbar"},
+                                                            {"tabs", "toolbar"},    {"selection", "list"}};
   return others.contains(fold(name)) ? std::optional(others.at(fold(name))) : std::nullopt;
 }
 
@@ -157,7 +169,8 @@ Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, co
       control = flag_at(items[0], "actionable") ? names[i] : control;
     }
     for (Json& item : items) {
-      if ((limits.depth > 0 && item["depth"] >= limits.depth) || (limits.nodes > 0 && bundle.nodes.size() >= limits.nodes)) {
+      if ((limits.depth > 0 && item["depth"] >= limits.depth) ||
+          (limits.nodes > 0 && bundle.nodes.size() >= limits.nodes)) {
         bundle.meta["truncated"] = true;
       } else {
         bundle.nodes.push_back(std::move(item));

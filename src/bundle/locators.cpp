@@ -40,9 +40,10 @@ std::vector<std::string> Locators::paths_to(const Node& node) const {
   }
   const bool android = m_screen.tree.platform == Platform::android;
   static const RE2 xml_name(R"([A-Za-z][\w.-]*)");
-  std::vector<std::string> paths = {android || !RE2::FullMatch(origin.type, xml_name)
-                                        ? fmt::format("//*[@{}={}]", android ? "class" : "type", xpath_literal(origin.type))
-                                        : "//" + origin.type};
+  std::vector<std::string> paths = {
+      android || !RE2::FullMatch(origin.type, xml_name)
+          ? fmt::format("//*[@{}={}]", android ? "class" : "type", xpath_literal(origin.type))
+          : "//" + origin.type};
   for (const auto& [name, value] : {std::pair{android ? "resource-id" : "name", &origin.id},
                                     {android ? "content-desc" : "label", &origin.name},
                                     {"text", &origin.text}}) {
@@ -86,7 +87,8 @@ Json Locators::of(int node, Point tap) const {
     add("accessibility_id", origin.id, can_be_quoted(origin.id) && is_alone("id " + origin.id));
   }
   add("xpath", xpath_of(node));
-  add("coordinates", fmt::format("{},{}", rounded(tap.x), rounded(tap.y)), m_screen.places[node].sight == Sight::visible);
+  add("coordinates", fmt::format("{},{}", rounded(tap.x), rounded(tap.y)),
+      m_screen.places[node].sight == Sight::visible);
   return found;
 }
 

@@ -43,13 +43,15 @@ Result<> store_bundle(Bundle& bundle, bool boxes) {
   std::filesystem::create_directories(folder, fault);
   const Fd lock = open_file(folder, O_RDONLY);
   if (fault || !lock || flock(lock.get(), LOCK_EX) != 0) {
-    return fail(Code::system_error, fmt::format("cannot write {}: {}", file_label(folder), fault ? fault.message() : "it cannot be locked"),
+    return fail(Code::system_error,
+                fmt::format("cannot write {}: {}", file_label(folder), fault ? fault.message() : "it cannot be locked"),
                 "run it in a folder that can be written");
   }
   TRY(std::filesystem::exists(folder / ".gitignore") ? Result<>() : write_file(folder / ".gitignore", "*\n"));
 
   std::map<int, Path> older = stored_bundles();
-  const std::string id = fmt::format("{}-{}", text_at(bundle.meta, "source"), older.empty() ? 1 : older.rbegin()->first + 1);
+  const std::string id =
+      fmt::format("{}-{}", text_at(bundle.meta, "source"), older.empty() ? 1 : older.rbegin()->first + 1);
   bundle.meta.update({{"version", k_bundle_version}, {"snapshot_id", id}});
   for (const Artifact& artifact : k_artifacts) {
     bundle.meta["artifacts"][artifact.name] = folder / id / artifact.file;
@@ -73,22 +75,26 @@ Result<> store_bundle(Bundle& bundle, bool boxes) {
 }
 
 bool StoredBundle::is_id(const std::string& word) {
-  return word == "latest" || word.starts_with("native-") || word.starts_with("web-") || word.find('/') != std::string::npos;
+  return word == "latest" || word.starts_with("native-") || word.starts_with("web-") ||
+         word.find('/') != std::string::npos;
 }
 
 Result<StoredBundle> StoredBundle::open(const std::string& id) {
   const std::map<int, Path> stored = stored_bundles();
   StoredBundle bundle;
-  bundle.m_folder = id != "latest" ? (id.find('/') == std::string::npos ? bundles_folder() / id : Path(id))
+  bundle.m_folder = id != "latest"   ? (id.find('/') == std::string::npos ? bundles_folder() / id : Path(id))
                     : stored.empty() ? Path()
                                      : stored.rbegin()->second;
   if (std::error_code ignored; !std::filesystem::is_directory(bundle.m_folder, ignored)) {
-    return fail(Code::bad_input, id == "latest" ? "no snapshot has been taken in this folder" : "there is no snapshot " + quote(cut(id, 200)),
-                fmt::format("take one with tapsight snapshot; the latest {} are kept", k_kept_bundles));
+    return fail(
+        Code::bad_input,
+        id == "latest" ? "no snapshot has been taken in this folder" : "there is no snapshot " + quote(cut(id, 200)),
+        fmt::format("take one with tapsight snapshot; the latest {} are kept", k_kept_bundles));
   }
   const double version = number_at(TRY(bundle.json("meta.json")), "version");
   if (version > k_bundle_version) {
-    return fail(Code::bad_input, fmt::format("that snapshot has format {}, and this tapsight reads up to {}", version, k_bundle_version),
+    return fail(Code::bad_input,
+                fmt::format("that snapshot has format {}, and this tapsight reads up to {}", version, k_bundle_version),
                 "update tapsight, or take another");
   }
   return version >= 1 ? Result<StoredBundle>(bundle) : damaged(bundle.m_folder / "meta.json");
@@ -106,7 +112,8 @@ Result<Json> StoredBundle::json(const char* file) const {
 Result<Json> StoredBundle::part(const char* file, const char* key) const {
   Json whole = TRY(json(file));
   const Json& items = member(whole, key);
-  const bool sound = items.is_structured() && std::all_of(items.begin(), items.end(), [](const Json& item) { return item.is_object(); });
+  const bool sound = items.is_structured() &&
+                     std::all_of(items.begin(), items.end(), [](const Json& item) { return item.is_object(); });
   return sound ? Result<Json>(std::move(whole[key])) : damaged(m_folder / file);
 }
 

@@ -4,8 +4,8 @@
 #include <csignal>
 
 #include "backends/ios/private_touch.hpp"
-#include "commands/spelling/parse.hpp"
 #include "cli/terminal_host.hpp"
+#include "commands/spelling/parse.hpp"
 #include "daemon/protocol.hpp"
 #include "daemon/server.hpp"
 
@@ -29,6 +29,15 @@ Result<Reply> run_guarded(Host& host, const std::vector<std::string>& words) {
   }
 }
 
+int run_for_parent() {
+  const Json call = parse_json(read_file("-", k_largest_request).value_or(""));
+  TerminalHost host(TerminalHost::Output::parent);
+  const bool sound = member(call, "words").is_array() && chdir(text_at(call, "folder").c_str()) == 0;
+  const Result<Reply> outcome =
+      sound ? run_guarded(host, call["words"]) : fail(Code::usage, "the command is too long, or its folder has gone");
+  return print_line(STDOUT_FILENO, json_line(outcome_json(outcome))) ? 0 : 1;
+}
+
 int run_program(const std::vector<std::string>& words) {
   if (words.size() == 2 && words[0] == k_serve_flag) {
     return serve_device(words[1]);
@@ -36,8 +45,11 @@ int run_program(const std::vector<std::string>& words) {
   if (words.size() == 1 && words[0] == k_private_touch_flag) {
     return serve_private_touch();
   }
+  if (words.size() == 1 && words[0] == k_apart_flag) {
+    return run_for_parent();
+  }
   const bool json = has_flag(words, "--json");
-  TerminalHost host(json);
+  TerminalHost host(json ? TerminalHost::Output::json : TerminalHost::Output::text);
   const Result<Reply> outcome = run_guarded(host, words);
   if (json || outcome) {
     const bool printed = print_line(outcome && outcome->raw ? STDERR_FILENO : STDOUT_FILENO,

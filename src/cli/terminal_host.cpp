@@ -1,14 +1,21 @@
 #include "cli/terminal_host.hpp"
 
+#include <sys/ioctl.h>
+
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#include "base/subprocess.hpp"
 #include "base/text.hpp"
 #include "commands/table.hpp"
 #include "daemon/client.hpp"
+#include "mcp/server.hpp"
+#include "viewer/server.hpp"
 
 namespace tapsight {
 namespace {
+
+constexpr std::string_view k_clear_line = "\r\x1b[K";
 
 /// The first of these variables that is set. The later ones are sim-use's.
 std::string setting(std::initializer_list<const char*> names) {
@@ -18,7 +25,8 @@ std::string setting(std::initializer_list<const char*> names) {
 
 bool fits_platform(const Arguments& arguments, const std::string& id, Host& host) {
   const auto shown = [&](const Path& folder) { return platform_shown(id, folder); };
-  return !arguments.has("--platform") || host.device_folder(id).and_then(shown).map(platform_name) == arguments.text("--platform");
+  return !arguments.has("--platform") ||
+         host.device_folder(id).and_then(shown).map(platform_name) == arguments.text("--platform");
 }
 
 Result<std::optional<Millis>> idle_timeout_setting(const Arguments& arguments) {
@@ -42,10 +50,14 @@ bool print_line(int fd, std::string_view text) {
 }
 
 Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
-  if (std::string id = arguments.has("--device") ? arguments.text("--device") : setting({"TAPSIGHT_DEVICE", "SIM_USE_DEVICE", "SIM_USE_UDID"});
+  if (std::string id = arguments.has("--device") ? arguments.text("--device")
+                                                 : setting({"TAPSIGHT_DEVICE", "SIM_USE_DEVICE", "SIM_USE_UDID"});
       !id.empty() || arguments.has("--device")) {
     TRY(platform_of(id));
-    return fits_platform(arguments, id, *this) ? Result<std::string>(id) : fail(Code::usage, fmt::format("{} is not an {} device", id, arguments.text("--platform")), "tapsight devices");
+    return fits_platform(arguments, id, *this)
+               ? Result<std::string>(id)
+               : fail(Code::usage, fmt::format("{} is not an {} device", id, arguments.text("--platform")),
+                      "tapsight devices");
   }
   const Environment environment = device_environment();
   const std::string preferred = preferred_android_device(environment);
@@ -81,7 +93,8 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
                 "choose one with --device ID or TAPSIGHT_DEVICE");
   }
   if (ids.empty() && !fits_platform(arguments, std::string(k_built_in_device), *this)) {
-    return fail(Code::no_device, fmt::format("no {} device is attached", arguments.text("--platform")), "tapsight devices");
+    return fail(Code::no_device, fmt::format("no {} device is attached", arguments.text("--platform")),
+                "tapsight devices");
   }
   return ids.empty() ? std::string(k_built_in_device) : ids[0];
 }
@@ -136,7 +149,38 @@ bool TerminalHost::has_daemons() const {
 }
 
 void TerminalHost::show(std::string_view text) {
-  print_line(m_json ? STDERR_FILENO : STDOUT_FILENO, text);
+  if (std::exchange(m_progress_shows, false)) {
+    write_all(STDERR_FILENO, k_clear_line, after(1s));
+  }
+  print_line(m_output == Output::text ? STDOUT_FILENO : STDERR_FILENO, text);
+}
+
+void TerminalHost::progress(std::string_view text) {
+  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && environment_value("TERM") != "dumb") {
+    const size_t columns_each = count_characters(text) == text.size() ? 1 : 2;
+    const std::string line = cut(squash(text), (size.ws_col < 20 ? 79 : size.ws_col - 1) / columns_each);
+    m_progress_shows = write_all(STDERR_FILENO, std::string(k_clear_line) + line, after(1s)) == Io::done;
+  }
+}
+
+Result<Reply> TerminalHost::run_apart(const std::vector<std::string>& words, const Cancel& cancel) {
+  std::error_code ignored;
+  const Json call = {{"words", words}, {"folder", std::filesystem::current_path(ignored)}};
+  const Finished done =
+      TRY(run_to_end({own_executable(), std::string(k_apart_flag)}, {}, json_line(call), after(24h * 7), cancel, 30s));
+  Json outcome = parse_json(done.out);
+  if (!outcome.is_object()) {
+    return fail(Code::outcome_unknown, fmt::format("the command ended with status {} and no answer", done.status),
+                "see what it did: tapsight diff", Sent::unknown);
+  }
+  return outcome_from(std::move(outcome));
+}
+
+Result<Reply> TerminalHost::serve(const Arguments& arguments) {
+  if (!lends_streams()) {
+    return arguments.misuse(arguments.command + " runs only from a shell");
+  }
+  return arguments.command == "mcp" ? serve_mcp(*this) : serve_viewer(arguments, *this);
 }
 
 }  // namespace tapsight

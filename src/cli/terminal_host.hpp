@@ -4,12 +4,23 @@
 
 namespace tapsight {
 
+/// The hidden argument for a process of `run_apart`. Its words come on standard input, where `ps` does not show them.
+inline constexpr std::string_view k_apart_flag = "--run-apart";
+
 /// Serves commands that were typed in a shell: it turns this process's variables into requests.
 class TerminalHost final : public Host {
  public:
-  /// With `json`, standard output is kept for the one line at the end.
-  explicit TerminalHost(bool json) : m_json(json) {}
+  enum class Output {
+    text,
+    json,    ///< Standard output is kept for the one line at the end.
+    parent,  ///< It serves `run_apart`, and both streams are that process's.
+  };
 
+  explicit TerminalHost(Output output) : m_output(output) {}
+
+  Result<Reply> run_apart(const std::vector<std::string>& words, const Cancel& cancel) override;
+  Result<Reply> serve(const Arguments& arguments) override;
+  void progress(std::string_view text) override;
   Result<Reply> on_device(const Arguments& arguments) override;
   Result<std::string> chosen_device(const Arguments& arguments) override;
   Result<Path> device_folder(const std::string& id) override;
@@ -17,11 +28,12 @@ class TerminalHost final : public Host {
   Result<std::vector<DeviceStatus>> devices() override;
   Result<bool> stop(const std::string& id) override;
   bool has_daemons() const override;
-  bool lends_streams() const override { return true; }
+  bool lends_streams() const override { return m_output != Output::parent; }
   void show(std::string_view text) override;
 
  private:
-  bool m_json;
+  Output m_output;
+  bool m_progress_shows = false;
 };
 
 /// Writes a line, unless it is empty. False if it could not be written.

@@ -62,18 +62,22 @@ Result<Work> plan_android(Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> android_commands() {
-  return {{.name = "android",
-           .synopsis = "VERB",
-           .summary = "Android only: init, ping, stop, info, locked, unlock, key",
-           .details =
-               "Nothing needs installing: the first command pushes a small agent and runs it as the shell.\n"
-               "  init    Start the agent now, or say why it cannot run\n"
-               "  ping    Check that it answers\n"
-               "  stop    End it, so that Appium, Espresso or uiautomator can connect. It also ends after 60 s idle\n"
-               "  info    The device's model, version, size and lock state\n"
-               "  locked  Say whether the screen is locked\n" "  unlock  Wake the screen, and dismiss a lock screen that asks for nothing\n"
-"  key CODE  Press a key by its KeyEvent code",
-.plan = plan_android, .acts = true, .mostly_looks = true}};
+  return {
+      {.name = "android",
+       .synopsis = "VERB",
+       .summary = "Android only: init, ping, stop, info, locked, unlock, key",
+       .details =
+           "Nothing needs installing: the first command pushes a small agent and runs it as the shell.\n"
+           "  init    Start the agent now, or say why it cannot run\n"
+           "  ping    Check that it answers\n"
+           "  stop    End it, so that Appium, Espresso or uiautomator can connect. It also ends after 60 s idle\n"
+           "  info    The device's model, version, size and lock state\n"
+           "  locked  Say whether the screen is locked\n"
+           "  unlock  Wake the screen, and dismiss a lock screen that asks for nothing\n"
+           "  key CODE  Press a key by its KeyEvent code",
+       .plan = plan_android,
+       .answers = [](const Arguments& arguments) { return arguments.verb() == "key" || arguments.verb() == "unlock"; },
+       .acts = true}};
 }
 
 }  // namespace tapsight

@@ -124,6 +124,8 @@ std::vector<Command> app_commands() {
                           answer_options()}),
        .plan = plan_app,
        .local = run_app,
+       .answers =
+           [](const Arguments& arguments) { return arguments.verb() != "list" && arguments.verb() != "current"; },
        .acts = true},
   };
 }

@@ -80,7 +80,8 @@ Result<> Arguments::refuse(const std::vector<std::string>& unwanted, std::string
   return {};
 }
 
-Result<> Arguments::refuse_but(const Options& all, const std::vector<std::string>& taken, std::string_view where) const {
+Result<> Arguments::refuse_but(const Options& all, const std::vector<std::string>& taken,
+                               std::string_view where) const {
   for (const Option& option : all) {
     TRY(std::ranges::count(taken, option.name) > 0 ? Result<>() : refuse({std::string(option.name)}, where));
   }

@@ -32,6 +32,9 @@ struct Arguments {
 
   bool has(const std::string& option) const { return options.contains(option); }
 
+  /// The first word; empty if there is none.
+  std::string verb() const { return words.empty() ? "" : words[0]; }
+
   /// Empty if the option was not given.
   std::string text(const std::string& option) const;
   std::vector<std::string> texts(const std::string& option) const;

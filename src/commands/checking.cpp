@@ -40,7 +40,8 @@ Result<Work> plan_wait(Arguments& arguments) {
       if (!met && met.error().code != Code::timeout) {
         return Failure(met.error());
       }
-      return Reply{met ? "ok " + met->line : fmt::format("paused {0:g} s; to wait for that label, write text={0:g}", seconds(timeout))};
+      return Reply{met ? "ok " + met->line
+                       : fmt::format("paused {0:g} s; to wait for that label, write text={0:g}", seconds(timeout))};
     });
   }
   return [condition, timeout, options](Session& session) -> Result<Reply> {
@@ -83,8 +84,9 @@ std::vector<Command> check_commands() {
        .synopsis = "TARGET",
        .summary = "Wait until something is on screen, gone, or has a value",
        .details = details,
-       .options =
-           joined({condition_options(), {{"--timeout", "TIME", "Give up after this long (8s)"}, unlisted("--or-pause")}, answer_options()}),
+       .options = joined({condition_options(),
+                          {{"--timeout", "TIME", "Give up after this long (8s)"}, unlisted("--or-pause")},
+                          answer_options()}),
        .plan = plan_wait},
       {.name = "assert",
        .synopsis = "TARGET",

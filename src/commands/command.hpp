@@ -32,9 +32,12 @@ struct Command {
   /// The part that runs in the caller's process, with its files and its standard input. It may call on the device.
   Result<Reply> (*local)(Arguments&, Host&) = nullptr;
 
+  /// For a command of which only some verbs are actions: whether this call is one.
+  bool (*answers)(const Arguments&) = nullptr;
+
   bool acts = false;  ///< It changes something, so it is never run again after a lost reply.
-  bool mostly_looks = false;  ///< Only some of its verbs act, so an error speaks of input only if there was some.
   bool starts_device = false;
+  bool bystander = false;  ///< It only watches, and leaves all news for the caller that acts.
   bool diagnoses = false;  ///< It is for looking into a crash, so news of one does not make it fail.
 };
 

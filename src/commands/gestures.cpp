@@ -48,7 +48,8 @@ Result<Work> plan_gesture(Arguments& arguments) {
   const Tuning tuning = TRY(read_tuning(arguments, preset));
   const Millis wait = TRY(read_target_wait(arguments));
   const Pace pace = TRY(Pace::from(arguments));
-  const Point canvas{TRY(arguments.number("--screen-width", 0, 1, 1e4)), TRY(arguments.number("--screen-height", 0, 1, 1e4))};
+  const Point canvas{TRY(arguments.number("--screen-width", 0, 1, 1e4)),
+                     TRY(arguments.number("--screen-height", 0, 1, 1e4))};
   return action(arguments, [preset, target, tuning, wait, pace, canvas](Session& session) -> Result<Reply> {
     const Stage stage = TRY(find_stage(session, target, wait));
     Rect screen = stage.view.screen.tree.screen;
@@ -171,7 +172,8 @@ std::vector<Command> gesture_commands() {
        .details =
            "Both are targets, and must be in view together. The finger rests before it lifts, so nothing coasts.",
        .options = joined({{{"--hold", "TIME", "How long to hold first, to pick it up (600ms); 0 for a slider"},
-                           {"--duration", "TIME", "How long the finger travels (500ms)"}, k_speed_option},
+                           {"--duration", "TIME", "How long the finger travels (500ms)"},
+                           k_speed_option},
                           aimed}),
        .plan = plan_drag,
        .acts = true},
@@ -185,7 +187,11 @@ std::vector<Command> gesture_commands() {
        .options = joined({{{"--scale", "RATIO", "How a pinch changes the fingers' distance (2 for out, 0.5 for in)"},
                            {"--angle", "DEGREES", "How far a rotation turns (90)"},
                            {"--radius", "LENGTH", "Half the fingers' distance at the start (80 on a phone)"},
-                           {"--duration", "TIME", "How long it takes"}, k_speed_option, unlisted("--delta", "LENGTH"), unlisted("--screen-width", "LENGTH"), unlisted("--screen-height", "LENGTH"),
+                           {"--duration", "TIME", "How long it takes"},
+                           k_speed_option,
+                           unlisted("--delta", "LENGTH"),
+                           unlisted("--screen-width", "LENGTH"),
+                           unlisted("--screen-height", "LENGTH"),
                            steps},
                           aimed}),
        .plan = plan_gesture,

@@ -90,7 +90,8 @@ Result<Work> plan_app_state(Arguments& arguments) {
     }
     if (asked) {
       const std::string state = TRY(health.is_running(*asked, session.cancel())) ? "running" : "not_running";
-      return Reply{state + " " + quote(cut(*asked, 200)), {{"app", *asked}, {"state", state}, {"query", {{"bundleId", *asked}, {"state", state}}}}};
+      return Reply{state + " " + quote(cut(*asked, 200)),
+                   {{"app", *asked}, {"state", state}, {"query", {{"bundleId", *asked}, {"state", state}}}}};
     }
     const RunningApp app = TRY(health.foreground_app(session.cancel()));
     const std::string id = session.memory().secrets.redact(app.id);
@@ -164,8 +165,11 @@ std::vector<Command> log_commands() {
 
 std::vector<Command> health_commands() {
   return {
-      {.name = "app-state", .synopsis = "[APP]",
-       .summary = "Say whether the app is running, loading, not responding or crashed", .details = "With an APP, in front or not, it prints running or not_running.", .options = {{"--reset", "", "Forget a crash, and speak of the app that is in front now"}},
+      {.name = "app-state",
+       .synopsis = "[APP]",
+       .summary = "Say whether the app is running, loading, not responding or crashed",
+       .details = "With an APP, in front or not, it prints running or not_running.",
+       .options = {{"--reset", "", "Forget a crash, and speak of the app that is in front now"}},
        .plan = plan_app_state,
        .diagnoses = true},
       {.name = "orientation",
@@ -174,7 +178,8 @@ std::vector<Command> health_commands() {
        .details = "Also landscape-left, landscape-right and portrait-upside-down. Refs stay, and points are always as "
                   "the user\nsees the screen.",
        .options = answer_options(),
-       .plan = plan_orientation},
+       .plan = plan_orientation,
+       .answers = [](const Arguments& arguments) { return !arguments.words.empty(); }},
   };
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "commands/manuals.hpp"
 #include "commands/spelling/aliases.hpp"
 #include "commands/table.hpp"
 
@@ -25,8 +26,9 @@ Every command takes --device ID, --json and --help.
 More: tapsight help targets | errors | settings | app-protocol | sim-use | appium-cli)";
 
 /// The overview describes these, and only names the rest.
-constexpr auto k_everyday_commands = std::to_array<std::string_view>({"ui", "find", "snapshot", "screenshot", "logs", "tap", "button", "type", "fill", "select",
-    "scroll", "swipe", "gesture", "wait", "assert", "open", "app", "batch", "devices", "doctor"});
+constexpr auto k_everyday_commands = std::to_array<std::string_view>(
+    {"ui",     "find",  "snapshot", "screenshot", "logs",   "tap",  "button", "type",  "fill",    "select",
+     "scroll", "swipe", "gesture",  "wait",       "assert", "open", "app",    "batch", "devices", "doctor"});
 
 struct Topic {
   std::string_view name;
@@ -39,6 +41,8 @@ constexpr auto k_topics = std::to_array<Topic>({
   '#3'      row=3       A row of the main list, as last printed; '#3@2' or row=3@2 in the second list.
   '#login'  id=login    An identifier.
   "Sign in" text=7      A whole label, text, placeholder or value, as printed. A bare 7 is a label.
+  role=Switch           By its role; role=Button:Save adds a label.
+  'Wi-Fi >> role=Switch'  The one in the row that has this label or id.
   wifi_switch           A named ref from tapsight snapshot; also ref=wifi_switch.
   css=.price            A CSS selector, in web content.
   xpath=//*[@text='OK'] An XPath, in the page or in ui --format xml.
@@ -106,23 +110,27 @@ std::string overview() {
   return text.append(k_closing);
 }
 
-std::string command_help(const Command& command) {
+}  // namespace
+
+std::string command_help(const Command& command, bool alone) {
   std::string text = fmt::format("tapsight {}{}{}\n{}.\n", command.name, command.synopsis.empty() ? "" : " ",
                                  command.synopsis, command.summary);
   text += command.details.empty() ? "" : fmt::format("\n{}\n", command.details);
   bool takes_targets = false;
-  for (const Option& option : joined({command.options, common_options()})) {
+  bool has_device = false;
+  for (const Option& option : joined({command.options, alone ? common_options() : Options()})) {
+    if (option.name == "--device" && std::exchange(has_device, true)) {
+      continue;
+    }
     takes_targets = takes_targets || (option.help.empty() && !option.unlisted) || option.value == "TARGET";
     text += option.help.empty()
                 ? ""
                 : fmt::format("\n  {:24}{}", fmt::format("{} {}", option.name, option.value), option.help);
   }
-  return text + (takes_targets
+  return text + (takes_targets && alone
                      ? "\n\nTargets: @7, \"Label\", id=login, row=3, css=.price, 120,300. More: tapsight help targets"
                      : "");
 }
-
-}  // namespace
 
 Result<std::string> help_text(std::string_view name) {
   if (name.empty()) {
@@ -131,12 +139,15 @@ Result<std::string> help_text(std::string_view name) {
   if (const auto* topic = std::ranges::find(k_topics, name, &Topic::name); topic != k_topics.end()) {
     return std::string(topic->text);
   }
+  if (std::optional<std::string> manual = manual_named(name)) {
+    return *std::move(manual);
+  }
   const Result<const Command*> command = find_command(name);
   const std::string respelt = command ? "" : alias_help(std::string(name));
   if (is_alias(std::string(name)) && !command) {
     return respelt + "\n\n" + TRY(help_text(split(aliases_for(std::string(name))[0]->becomes, ' ')[0]));
   }
-  return respelt.empty() ? command_help(*TRY(command)) : respelt;
+  return respelt.empty() ? command_help(*TRY(command), true) : respelt;
 }
 
 std::string_view version_text() {

@@ -33,6 +33,16 @@ class Host {
   /// Runs a whole command line, less the program's name.
   Result<Reply> run(const std::vector<std::string>& words);
 
+  /// Its two halves.
+  Result<Arguments> parse(const std::vector<std::string>& words);
+  Result<Reply> run_parsed(Arguments arguments);
+
+  /// As `run`, in a process of its own, so that any thread may call it and a cancel ends it.
+  virtual Result<Reply> run_apart(const std::vector<std::string>& words, const Cancel& cancel) = 0;
+
+  /// Runs the front end that the command names, until that ends.
+  virtual Result<Reply> serve(const Arguments& arguments) = 0;
+
   /// The id of the device that these arguments pick.
   virtual Result<std::string> chosen_device(const Arguments& arguments) = 0;
   virtual Result<Path> device_folder(const std::string& id) = 0;
@@ -52,13 +62,11 @@ class Host {
   /// Whether standard input and output are the command's own, to read text from and to write bytes to.
   virtual bool lends_streams() const = 0;
 
-  /// What ends the command early. Null where only a signal does, by ending the process.
-  virtual const Cancel* cancel() const { return nullptr; }
-
-  Result<> pause(Millis duration) const;
-
   /// Shows a line while the command still runs.
   virtual void show(std::string_view text) = 0;
+
+  /// Shows a line that the next one replaces, if a person is watching.
+  virtual void progress(std::string_view /*text*/) {}
 };
 
 }  // namespace tapsight

@@ -14,7 +14,8 @@ namespace {
 constexpr size_t k_most_keys = 1000;
 
 const std::vector<std::string>& ios_verbs() {
-  static const std::vector<std::string> verbs = {"key", "key-combo", "key-sequence", "button", "info", "boot", "reboot"};
+  static const std::vector<std::string> verbs = {"key",  "key-combo", "key-sequence", "button",
+                                                 "info", "boot",      "reboot"};
   return verbs;
 }
 
@@ -79,7 +80,8 @@ Result<Work> plan_ios(Arguments& arguments) {
   const std::string& verb = ios_verbs()[TRY(arguments.need_choice("a VERB", ios_verbs()))];
   if (verb == "button") {
     TRY(arguments.refuse({"--delay", "--keycodes", "--modifiers", "--key"}, "to button"));
-    const auto button = static_cast<IosButton>(TRY(arguments.need_choice("a NAME", {"apple-pay", "home", "lock", "side-button", "siri"})));
+    const auto button = static_cast<IosButton>(
+        TRY(arguments.need_choice("a NAME", {"apple-pay", "home", "lock", "side-button", "siri"})));
     const Millis hold = TRY(arguments.duration("--duration", 60ms, k_longest_gesture));
     return action(arguments, [button, hold](Session& session) -> Result<Reply> {
       IosControls& ios = *TRY(ios_controls(session));
@@ -164,7 +166,7 @@ std::vector<Command> ios_commands() {
            "  boot [NAME], reboot [NAME]  Start a simulator, and wait until it is ready\n"
            "  info                        Its model, system and driver\n"
            "  button NAME                 side-button, siri, apple-pay, home or lock\n"
-"  key KEY                      A USB code (40), a letter, or a name: enter, tab, cmd, shift...\n"
+           "  key KEY                      A USB code (40), a letter, or a name: enter, tab, cmd, shift...\n"
            "  key-combo cmd+a             Hold the first keys, and press the last\n"
            "  key-sequence KEY...         One after another\n"
            "A simulator needs Xcode and idb_companion: tapsight doctor. For an iPhone, run WebDriverAgent "
@@ -177,6 +179,7 @@ std::vector<Command> ios_commands() {
                           answer_options()}),
        .plan = plan_ios,
        .local = run_ios,
+       .answers = [](const Arguments& arguments) { return arguments.verb() != "info"; },
        .acts = true}};
 }
 

@@ -57,7 +57,10 @@ Result<Path> output_path(const Arguments& arguments, Host& host, std::string_vie
 
 Result<> expect_pipe(const Host& host, std::string_view what, std::string hint) {
   if (isatty(STDOUT_FILENO) != 0 || !host.lends_streams()) {
-    return fail(Code::usage, fmt::format("this writes {}, and its output is {}", what, host.lends_streams() ? "a terminal" : "not its own"), std::move(hint));
+    return fail(
+        Code::usage,
+        fmt::format("this writes {}, and its output is {}", what, host.lends_streams() ? "a terminal" : "not its own"),
+        std::move(hint));
   }
   return {};
 }

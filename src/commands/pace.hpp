@@ -7,7 +7,8 @@
 
 namespace tapsight {
 
-inline constexpr Option k_speed_option{"--speed", "LENGTH", "How far a finger goes in a second, in place of --duration"};
+inline constexpr Option k_speed_option{"--speed", "LENGTH",
+                                       "How far a finger goes in a second, in place of --duration"};
 
 /// How a finger's way is cut up, where that depends on its length.
 struct Pace {
@@ -21,7 +22,8 @@ struct Pace {
   }
 
   std::optional<Millis> time_for(double length) const {
-    return speed == 0 ? std::nullopt : std::optional(std::clamp(Millis(rounded(length * 1000 / speed)), 16ms, k_longest_gesture));
+    return speed == 0 ? std::nullopt
+                      : std::optional(std::clamp(Millis(rounded(length * 1000 / speed)), 16ms, k_longest_gesture));
   }
 
   std::optional<int> steps_for(double length) const {

@@ -35,7 +35,9 @@ std::vector<bool> nodes_in_scope(const Screen& screen, const Scope& scope, int a
   std::vector<bool> kept;
   for (int i = 0; i < tree.size(); ++i) {
     const Role role = tree.nodes[i].role;
-    kept.push_back(scope.kind == Scope::Kind::inputs ? role == Role::text_field || role == Role::select || role == Role::slider || tree.nodes[i].checked != Tristate::none
+    kept.push_back(scope.kind == Scope::Kind::inputs
+                       ? role == Role::text_field || role == Role::select || role == Role::slider ||
+                             tree.nodes[i].checked != Tristate::none
                    : anchor >= 0 ? tree.holds(anchor, i)
                                  : scope.kind != Scope::Kind::active_layer || screen.places[i].sight != Sight::covered);
   }

@@ -16,7 +16,8 @@ struct Scope {
   int depth = 0;
 };
 
-inline constexpr Option k_scope_option{"--scope", "SCOPE", "full, inputs, active_layer, ref:TARGET, or near:TARGET for its container"};
+inline constexpr Option k_scope_option{"--scope", "SCOPE",
+                                       "full, inputs, active_layer, ref:TARGET, or near:TARGET for its container"};
 
 /// A trailing `depth:N` is taken too.
 Result<Scope> read_scope(const Arguments& arguments);

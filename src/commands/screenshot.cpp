@@ -1,3 +1,4 @@
+#include <unistd.h>
 #include "base/base64.hpp"
 #include "base/text.hpp"
 #include "commands/acting.hpp"
@@ -9,7 +10,6 @@
 #include "picture/compare.hpp"
 #include "picture/marks.hpp"
 #include "picture/tokens.hpp"
-#include <unistd.h>
 
 namespace tapsight {
 namespace {
@@ -182,9 +182,12 @@ Result<> add_comparison(Reply& reply, const Shot& shot, const Earlier& earlier, 
 
 Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
   const bool full = arguments.has("--full");
+  TRY(plan_command(arguments));
   const bool piped = arguments.text("--output") == "-";
   TRY(piped ? arguments.refuse({"--compare"}, "to standard output") : Result<>());
-  const Path path = piped ? Path("-.png") : TRY(output_path(arguments, host, "shot", {full ? ".png" : ".jpg", full ? ".jpg" : ".png", ".jpeg"}));
+  const Path path =
+      piped ? Path("-.png")
+            : TRY(output_path(arguments, host, "shot", {full ? ".png" : ".jpg", full ? ".jpg" : ".png", ".jpeg"}));
   std::optional<Earlier> earlier;
   if (std::error_code ignored; arguments.has("--compare")) {
     if (std::filesystem::equivalent(path, arguments.text("--compare"), ignored)) {

@@ -21,7 +21,8 @@ struct Direction {
 
   /// `extent` is that of what is scrolled or swiped.
   std::optional<double> length(const Tree& tree, double extent) const {
-    return distance ? std::optional(percent ? distance->amount * extent / 100 : distance->in_units(tree)) : std::nullopt;
+    return distance ? std::optional(percent ? distance->amount * extent / 100 : distance->in_units(tree))
+                    : std::nullopt;
   }
 };
 
@@ -73,8 +74,9 @@ Result<Reply> do_scroll(Session& session, const ScrollOrder& order) {
   Scrolled done = TRY(find_scroller(session, order));
   const Screen& screen = done.view.screen;
   const bool scrolls = done.scroller >= 0;
-  const double distance = !scrolls ? 1e9 : way.length(screen.tree, screen.places[done.scroller].visible.extent(way.axis))
-      .value_or(order.until ? 1e9 : page_distance(screen, done.scroller, way.axis));
+  const double distance = !scrolls ? 1e9
+                                   : way.length(screen.tree, screen.places[done.scroller].visible.extent(way.axis))
+                                         .value_or(order.until ? 1e9 : page_distance(screen, done.scroller, way.axis));
   if (scrolls) {
     done = TRY(order.until ? scroll_until(session, std::move(done.view), done.scroller, way.axis, way.sign,
                                           *order.until, distance)
@@ -143,7 +145,8 @@ Result<Work> plan_swipe(Arguments& arguments) {
     const double distance = way.length(tree, extent * (way.percent ? k_swipeable_share : 1)).value_or(extent * 0.6);
     // It starts on the target even if it is longer than the target.
     const Point from =
-        stage.centre - on_axis(way.axis, way.sign * std::min(distance / 2, stage.area.extent(way.axis) * k_swipeable_share / 2));
+        stage.centre -
+        on_axis(way.axis, way.sign * std::min(distance / 2, stage.area.extent(way.axis) * k_swipeable_share / 2));
     return swipe_between(session, from, from + on_axis(way.axis, way.sign * distance), duration, pace);
   });
 }
@@ -157,7 +160,8 @@ std::vector<Command> scroll_commands() {
        .summary = "Scroll exactly: scroll down 300 shows what is below",
        .details =
            "It drags without a fling, measures what moved, corrects the rest, and prints the true distance.\nWithout a "
-           "DISTANCE it goes most of a screen. With --until, the DISTANCE is the most that it goes.\nA DISTANCE such as 50% is a share of the scroller.",
+           "DISTANCE it goes most of a screen. With --until, the DISTANCE is the most that it goes.\nA DISTANCE such "
+           "as 50% is a share of the scroller.",
        .options = {{"--in", "TARGET", "The scroller, or anything inside it"},
                    {"--until", "TARGET", "Go on until this is in view"},
                    answer_options()[1]},
@@ -168,7 +172,9 @@ std::vector<Command> scroll_commands() {
        .summary = "Flick a finger: swipe left shows the next page",
        .details = "The DIRECTION is the finger's. Content may coast on; a short --duration makes a hard fling.",
        .options = joined({{{"--in", "TARGET", "Swipe across this element"},
-                           {"--duration", "TIME", "How long the finger travels (300ms)"}, k_speed_option, unlisted("--delta", "LENGTH")},
+                           {"--duration", "TIME", "How long the finger travels (300ms)"},
+                           k_speed_option,
+                           unlisted("--delta", "LENGTH")},
                           answer_options()}),
        .plan = plan_swipe,
        .acts = true},

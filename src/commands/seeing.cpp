@@ -2,13 +2,13 @@
 
 #include "base/text.hpp"
 #include "commands/acting.hpp"
-#include "commands/table.hpp"
 #include "commands/scope.hpp"
+#include "commands/table.hpp"
 #include "commands/targets.hpp"
-#include "screen/page_source.hpp"
 #include "dumps/dump.hpp"
 #include "engine/choose.hpp"
 #include "screen/match.hpp"
+#include "screen/page_source.hpp"
 #include "screen/screen_json.hpp"
 #include "screen/sim_use_outline.hpp"
 
@@ -31,7 +31,8 @@ Result<Printing> read_printing(const Arguments& arguments) {
   const int budget = rounded(TRY(arguments.number("--budget", k_default_budget, 0, 1e7)));
   return Printing{{arguments.has("--frames"), arguments.has("--ids"), arguments.has("--all"), budget},
                   format == "sim-use",
-                  arguments.has("--json"), format == "xml"};
+                  arguments.has("--json"),
+                  format == "xml"};
 }
 
 Reply outline_reply(Screen& screen, Identities& identities, const Printing& printing) {
@@ -138,7 +139,8 @@ Result<Work> plan_find(Arguments& arguments) {
     const View& view = scoped.view;
     std::set<const Entry*> matches;
     for (const std::string& one : texts) {
-      std::ranges::copy_if(search_entries(view.screen, one), std::inserter(matches, matches.end()), [&](const Entry* entry) { return scoped.nodes[entry->node]; });
+      std::ranges::copy_if(search_entries(view.screen, one), std::inserter(matches, matches.end()),
+                           [&](const Entry* entry) { return scoped.nodes[entry->node]; });
     }
     std::vector<const Entry*> found(matches.begin(), matches.end());
     if (found.empty()) {
@@ -227,14 +229,17 @@ std::vector<Command> seeing_commands() {
        .local = run_ui},
       {.name = "diff",
        .synopsis = "[FILE FILE]",
-       .summary = "Print what changed since the last answer, or between two dumps", .options = {answer_options()[2]},
+       .summary = "Print what changed since the last answer, or between two dumps",
+       .options = {answer_options()[2]},
        .plan = plan_diff,
        .local = run_diff},
       {.name = "find",
        .synopsis = "TEXT",
        .summary = "List the elements that contain a text, in view or not",
        .details = "Case does not matter. Each match gets a ref; acting on one that is out of view scrolls to it first.",
-       .options = {{"--limit", "COUNT", "Print at most this many (20)"}, {"--or", "TEXT", "Or this text", true}, k_scope_option},
+       .options = {{"--limit", "COUNT", "Print at most this many (20)"},
+                   {"--or", "TEXT", "Or this text", true},
+                   k_scope_option},
        .plan = plan_find},
       {.name = "describe",
        .synopsis = "TARGET",

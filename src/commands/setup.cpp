@@ -33,17 +33,15 @@ Result<Reply> run_devices(Arguments& arguments, Host& host) {
   Reply reply{.data = {{"devices", Json::array()}}};
   std::vector<std::string> lines;
   for (const auto& [id, device] : devices) {
-    const std::string_view platform = platform_name(shown_by_sessions.contains(id) ? shown_by_sessions[id] : TRY(platform_of(id)));
+    const std::string_view platform =
+        platform_name(shown_by_sessions.contains(id) ? shown_by_sessions[id] : TRY(platform_of(id)));
     if (arguments.has("--platform") && arguments.text("--platform") != platform) {
       continue;
     }
     lines.push_back(fmt::format("{}  {}  {}{}", id, device.state, escape(device.name),
                                 device.state == "stopped" ? "  (tapsight open URL starts it)" : ""));
     reply.data["devices"].push_back(
-        {{"deviceId", id},
-         {"platform", platform},
-         {"name", device.name},
-         {"state", device.state}});
+        {{"deviceId", id}, {"platform", platform}, {"name", device.name}, {"state", device.state}});
   }
   for (const std::string& remark : attached.remarks) {
     lines.push_back(fmt::format("({})", remark));
@@ -115,14 +113,16 @@ std::vector<Command> setup_commands() {
                   "Android device goes by its adb serial, and a simulator by its UDID. wda is the iPhone at "
                   "TAPSIGHT_WDA_URL,\nand wda:URL another. web is the built-in browser; web:NAME is another, with a "
                   "profile of its own.\nwebdriver and webdriver:NAME are those of tapsight session.",
-       .options = {{"--all", "", "Also the simulators that are shut down"}, {"--platform", "NAME", "Only android, ios or web"}},
+       .options = {{"--all", "", "Also the simulators that are shut down"},
+                   {"--platform", "NAME", "Only android, ios or web"}},
        .local = run_devices},
       {.name = "daemon",
        .synopsis = "status|stop|start",
        .summary = "Look at or end the process behind a device",
        .details =
            "Each device gets a daemon when it is first used. It ends, with the built-in browser, after 600 s unused.",
-       .options = {{"--all", "", "Stop every device, and any Appium that tapsight started"}, {"--idle-timeout", "TIME", "start: keep the device this long when unused; 0 is for ever"}},
+       .options = {{"--all", "", "Stop every device, and any Appium that tapsight started"},
+                   {"--idle-timeout", "TIME", "start: keep the device this long when unused; 0 is for ever"}},
        .plan = plan_nothing,
        .local = run_daemon,
        .starts_device = true},

@@ -32,7 +32,8 @@ Result<BundleLimits> read_limits(const Arguments& arguments, const Scope& scope)
 
 Result<Reply> bundle_reply(const Screen& screen, const std::vector<std::string>& names, const BundleLimits& limits) {
   if (limits.web_only && std::ranges::none_of(screen.tree.nodes, [](const Node& node) { return node.origin.web; })) {
-    return fail(Code::unsupported, "no web content on this screen can be reached", "tapsight snapshot takes all that is there");
+    return fail(Code::unsupported, "no web content on this screen can be reached",
+                "tapsight snapshot takes all that is there");
   }
   Bundle bundle = bundle_of(screen, names, limits);
   return Reply{"", {{"meta", std::move(bundle.meta)}, {"nodes", std::move(bundle.nodes)}}};
@@ -68,7 +69,8 @@ Result<Reply> snapshot_of_file(const Arguments& arguments) {
     const std::vector<Entry> matches = match_target(screen, *scope.target);
     if ((named == names.end() || named->empty()) && matches.size() != 1) {
       return fail(matches.empty() ? Code::not_found : Code::ambiguous,
-                  fmt::format("{} names {} elements of the file", scope.target->name(), matches.size()), "tapsight snapshot refs");
+                  fmt::format("{} names {} elements of the file", scope.target->name(), matches.size()),
+                  "tapsight snapshot refs");
     }
     anchor = named == names.end() || named->empty() ? matches[0].node : static_cast<int>(named - names.begin());
   }
@@ -82,8 +84,8 @@ std::string bundle_summary(const Json& meta) {
   for (const char* key : {"snapshot_id", "source", "screen_id"}) {
     text += fmt::format("{}: {}\n", key, text_at(meta, key));
   }
-  text += fmt::format("stats: {} nodes, {} refs\n{}artifacts:", number_at(meta, "node_count"), number_at(meta, "ref_count"),
-                      flag_at(meta, "truncated") ? "truncated: true\n" : "");
+  text += fmt::format("stats: {} nodes, {} refs\n{}artifacts:", number_at(meta, "node_count"),
+                      number_at(meta, "ref_count"), flag_at(meta, "truncated") ? "truncated: true\n" : "");
   for (const Artifact& artifact : k_artifacts) {
     text += fmt::format("\n  {}: {}", artifact.name, text_at(meta["artifacts"], artifact.name));
   }
@@ -120,19 +122,22 @@ Result<Reply> take_snapshot(Arguments& arguments, Host& host) {
 }
 
 Result<Reply> run_snapshot(Arguments& arguments, Host& host) {
-  const auto query = std::ranges::find(bundle_queries(), arguments.words.empty() ? "" : arguments.words[0], &BundleQuery::name);
+  const auto query =
+      std::ranges::find(bundle_queries(), arguments.words.empty() ? "" : arguments.words[0], &BundleQuery::name);
   if (query == bundle_queries().end()) {
     TRY(arguments.refuse_but(bundle_query_options(), {}, "to taking a snapshot"));
     return take_snapshot(arguments, host);
   }
   arguments.take_word();
-  TRY(arguments.refuse_but(joined({taking_options(), bundle_query_options()}), query->options, fmt::format("to snapshot {}", query->name)));
+  TRY(arguments.refuse_but(joined({taking_options(), bundle_query_options()}), query->options,
+                           fmt::format("to snapshot {}", query->name)));
   return query->run(arguments);
 }
 
 std::string snapshot_details() {
   std::string text = fmt::format(
-      "It takes all of the screen, in view or not, into .tapsight/snapshots, where the latest {} stay. Each control gets a\n"
+      "It takes all of the screen, in view or not, into .tapsight/snapshots, where the latest {} stay. Each control "
+      "gets a\n"
       "name, such as wifi_switch, that works as a target. These read the latest bundle, and need no device:",
       k_kept_bundles);
   for (const BundleQuery& query : bundle_queries()) {

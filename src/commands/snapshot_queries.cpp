@@ -43,7 +43,8 @@ struct Listing {
 /// With `id_may_lead`, a first word that is shaped like an id names the bundle.
 Result<Listing> open_listing(Arguments& arguments, bool id_may_lead) {
   std::string id = arguments.has("--snapshot") ? arguments.text("--snapshot") : "latest";
-  if (id_may_lead && !arguments.words.empty() && StoredBundle::is_id(arguments.words[0]) && !arguments.has("--snapshot")) {
+  if (id_may_lead && !arguments.words.empty() && StoredBundle::is_id(arguments.words[0]) &&
+      !arguments.has("--snapshot")) {
     const size_t colon = arguments.words[0].find(':');
     id = colon == std::string::npos ? arguments.take_word().value_or("") : arguments.words[0].substr(0, colon);
   }
@@ -64,7 +65,8 @@ std::string short_line(Json node, bool with_ref) {
 std::string listed_line(const Json& node) {
   const std::string ref = text_at(node, "ref");
   const std::string around = text_at(node, "action_target_ref");
-  return (ref.empty() ? "" : escape(ref) + ": ") + short_line(node, false) + (around.empty() ? "" : " in " + escape(around));
+  return (ref.empty() ? "" : escape(ref) + ": ") + short_line(node, false) +
+         (around.empty() ? "" : " in " + escape(around));
 }
 
 /// Filters by `--role`, and gives the page that `--offset` and `--limit` ask for. Each item has its `line`.
@@ -75,18 +77,22 @@ Result<Reply> page_of(const Arguments& arguments, std::vector<Json> items, const
   if (arguments.has("--role")) {
     const std::optional<std::string> role = bundle_role_named(arguments.text("--role"));
     if (!role) {
-      return arguments.misuse(quote(arguments.text("--role")) + " is not a role, such as button, textbox, switch or row");
+      return arguments.misuse(quote(arguments.text("--role")) +
+                              " is not a role, such as button, textbox, switch or row");
     }
     std::erase_if(items, [&](const Json& item) { return text_at(item, "role") != *role; });
   }
   if (offset >= items.size()) {
-    return fail(Code::not_found, items.empty() ? none + (arguments.has("--role") ? " with that role" : "") : fmt::format("there are only {}", items.size()),
+    return fail(Code::not_found,
+                items.empty() ? none + (arguments.has("--role") ? " with that role" : "")
+                              : fmt::format("there are only {}", items.size()),
                 "if the screen has changed: tapsight snapshot");
   }
   Reply reply{.data = {{"count", items.size()}}};
   const size_t end = std::min(items.size(), offset + limit);
   for (Json& item : std::span(items).subspan(offset, end - offset)) {
-    reply.text += (reply.text.empty() ? "" : "\n") + (item.contains("line") ? text_at(item, "line") : listed_line(item));
+    reply.text +=
+        (reply.text.empty() ? "" : "\n") + (item.contains("line") ? text_at(item, "line") : listed_line(item));
     item.erase("line");
     reply.data["items"].push_back(std::move(item));
   }
@@ -95,15 +101,18 @@ Result<Reply> page_of(const Arguments& arguments, std::vector<Json> items, const
 }
 
 bool mentions(const Json& node, const std::vector<std::string>& texts) {
-  const std::string words = fold(fmt::format("{} | {} | {} | {}", text_at(node, "ref"), text_at(node, "role"), text_at(node, "name"), text_at(node, "value")));
+  const std::string words = fold(fmt::format("{} | {} | {} | {}", text_at(node, "ref"), text_at(node, "role"),
+                                             text_at(node, "name"), text_at(node, "value")));
   return std::ranges::any_of(texts, [&](const std::string& text) { return words.find(text) != std::string::npos; });
 }
 
 Result<Reply> show_ref(const Arguments& arguments, const Listing& listing, const std::string& name) {
   const size_t first = TRY(listing.find(name));
-  std::vector<Json> items(listing.nodes.begin() + static_cast<ptrdiff_t>(first), listing.nodes.begin() + static_cast<ptrdiff_t>(listing.end_of(first)));
+  std::vector<Json> items(listing.nodes.begin() + static_cast<ptrdiff_t>(first),
+                          listing.nodes.begin() + static_cast<ptrdiff_t>(listing.end_of(first)));
   for (size_t i = 0; i < items.size(); ++i) {
-    items[i]["line"] = fmt::format("{:{}}- {}", "", 2 * (listing.depth(first + i) - listing.depth(first)), node_line(items[i], true, i == 0));
+    items[i]["line"] = fmt::format("{:{}}- {}", "", 2 * (listing.depth(first + i) - listing.depth(first)),
+                                   node_line(items[i], true, i == 0));
   }
   return page_of(arguments, std::move(items), "");
 }
@@ -115,8 +124,10 @@ Result<Reply> query_show(Arguments& arguments) {
     return show_ref(arguments, listing, *name);
   }
   TRY(arguments.refuse({"--limit", "--offset"}, "to a whole file"));
-  const size_t index = !arguments.has("--artifact") ? 0 : TRY(Arguments{"snapshot", {arguments.text("--artifact")}}.need_choice(
-      "an --artifact", {"compact", "full", "refs", "index", "meta"}));
+  const size_t index = !arguments.has("--artifact")
+                           ? 0
+                           : TRY(Arguments{"snapshot", {arguments.text("--artifact")}}.need_choice(
+                                 "an --artifact", {"compact", "full", "refs", "index", "meta"}));
   std::string text = TRY(listing.bundle.text(k_artifacts.at(index)));
   std::erase(text, '\r');
   text.erase(text.find_last_not_of('\n') + 1);
@@ -137,7 +148,8 @@ Result<Reply> query_search(Arguments& arguments) {
     });
   };
   std::vector<Json> items;
-  std::ranges::copy_if(listing.nodes, std::back_inserter(items), [&](const Json& node) { return mentions(node, texts); });
+  std::ranges::copy_if(listing.nodes, std::back_inserter(items),
+                       [&](const Json& node) { return mentions(node, texts); });
   if (items.empty()) {
     std::ranges::copy_if(listing.nodes, std::back_inserter(items), has_in_locator);
   }
@@ -159,7 +171,8 @@ Result<Reply> query_tree(Arguments& arguments) {
   std::vector<Json> items;
   for (size_t i = 0; i < listing.nodes.size(); ++i) {
     const auto first = listing.nodes.begin() + static_cast<ptrdiff_t>(i);
-    if (std::any_of(first, first + static_cast<ptrdiff_t>(listing.end_of(i) - i), [](const Json& node) { return flag_at(node, "actionable"); })) {
+    if (std::any_of(first, first + static_cast<ptrdiff_t>(listing.end_of(i) - i),
+                    [](const Json& node) { return flag_at(node, "actionable"); })) {
       items.push_back(*first);
       items.back()["line"] = fmt::format("{:{}}- {}", "", 2 * listing.depth(i), short_line(*first, true));
     }
@@ -181,7 +194,8 @@ Result<Reply> query_containers(Arguments& arguments) {
     size_t children = 0;
     for (size_t inner = i + 1, end = listing.end_of(i); inner < end; ++inner) {
       children += listing.depth(inner) == listing.depth(i) + 1 ? 1 : 0;
-      if (const std::string name = text_at(listing.nodes[inner], "name"); !name.empty() && samples.size() < k_samples && mentions(listing.nodes[inner], texts)) {
+      if (const std::string name = text_at(listing.nodes[inner], "name");
+          !name.empty() && samples.size() < k_samples && mentions(listing.nodes[inner], texts)) {
         samples.push_back(quote(cut(name, 30)));
       }
     }
@@ -191,20 +205,25 @@ Result<Reply> query_containers(Arguments& arguments) {
       items.push_back(std::move(item));
     }
   }
-  return page_of(arguments, std::move(items), texts[0].empty() ? "the snapshot has no container" : "that text is in no container");
+  return page_of(arguments, std::move(items),
+                 texts[0].empty() ? "the snapshot has no container" : "that text is in no container");
 }
 
 Result<Reply> query_within(Arguments& arguments) {
   const Listing listing = TRY(open_listing(arguments, true));
   const size_t container = TRY(listing.find(TRY(arguments.need_word("a container's NAME"))));
-  const size_t position = !arguments.has("--position") ? 0 : TRY(Arguments{"snapshot", {arguments.text("--position")}}.need_choice(
-      "a --position", {"first", "last", "left_most", "right_most"}));
+  const size_t position = !arguments.has("--position")
+                              ? 0
+                              : TRY(Arguments{"snapshot", {arguments.text("--position")}}.need_choice(
+                                    "a --position", {"first", "last", "left_most", "right_most"}));
   std::vector<Json> items;
-  std::copy_if(listing.nodes.begin() + static_cast<ptrdiff_t>(container) + 1, listing.nodes.begin() + static_cast<ptrdiff_t>(listing.end_of(container)),
-               std::back_inserter(items), [](const Json& node) { return node.contains("ref"); });
+  std::copy_if(listing.nodes.begin() + static_cast<ptrdiff_t>(container) + 1,
+               listing.nodes.begin() + static_cast<ptrdiff_t>(listing.end_of(container)), std::back_inserter(items),
+               [](const Json& node) { return node.contains("ref"); });
   const auto edge = [&](const Json& node) {
     const Json& box = member(node, "bounds");
-    return box.is_array() && box.size() == 4 && box[0].is_number() ? box[0].get<double>() * (position == 2 ? 1 : -1) : 0;
+    return box.is_array() && box.size() == 4 && box[0].is_number() ? box[0].get<double>() * (position == 2 ? 1 : -1)
+                                                                   : 0;
   };
   if (position == 1) {
     std::ranges::reverse(items);
@@ -225,7 +244,8 @@ Result<Reply> query_locators(Arguments& arguments) {
   TRY(arguments.expect_no_words());
   const Json strategies = member(member(TRY(listing.bundle.part("refs.json", "refs")), name.c_str()), "strategies");
   if (!strategies.is_array() || strategies.empty()) {
-    return fail(Code::not_found, escape(name) + " has no locator, since it is out of view in a frame or a shadow root", "use it as a target");
+    return fail(Code::not_found, escape(name) + " has no locator, since it is out of view in a frame or a shadow root",
+                "use it as a target");
   }
   std::vector<std::string> lines;
   for (const Json& locator : strategies) {
@@ -250,12 +270,28 @@ Options bundle_query_options() {
 
 const std::vector<BundleQuery>& bundle_queries() {
   static const std::vector<BundleQuery> queries = {
-      {"search", "TEXT", "What has this in its name, text or value", {"--snapshot", "--role", "--or", "--limit", "--offset"}, query_search},
+      {"search",
+       "TEXT",
+       "What has this in its name, text or value",
+       {"--snapshot", "--role", "--or", "--limit", "--offset"},
+       query_search},
       {"refs", "", "Everything that has a name", {"--snapshot", "--role", "--limit", "--offset"}, query_refs},
-      {"show", "[NAME]", "One element and its parts, or else a whole file", {"--snapshot", "--artifact", "--limit", "--offset"}, query_show},
+      {"show",
+       "[NAME]",
+       "One element and its parts, or else a whole file",
+       {"--snapshot", "--artifact", "--limit", "--offset"},
+       query_show},
       {"tree", "", "The controls, under their containers", {"--snapshot", "--limit", "--offset"}, query_tree},
-      {"containers", "[TEXT]", "Lists, bars, dialogs and forms, or those that hold a text", {"--snapshot", "--role", "--limit", "--offset"}, query_containers},
-      {"within", "NAME", "What a container holds", {"--snapshot", "--role", "--position", "--limit", "--offset"}, query_within},
+      {"containers",
+       "[TEXT]",
+       "Lists, bars, dialogs and forms, or those that hold a text",
+       {"--snapshot", "--role", "--limit", "--offset"},
+       query_containers},
+      {"within",
+       "NAME",
+       "What a container holds",
+       {"--snapshot", "--role", "--position", "--limit", "--offset"},
+       query_within},
       {"locators", "NAME", "How Appium or Selenium would find it", {"--snapshot", "--best"}, query_locators},
   };
   return queries;

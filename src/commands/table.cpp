@@ -1,4 +1,5 @@
 #include "commands/table.hpp"
+#include "commands/flows/history.hpp"
 
 #include "base/text.hpp"
 #include "engine/session.hpp"
@@ -23,13 +24,15 @@ Options joined(std::initializer_list<Options> groups) {
 
 const std::vector<Family>& command_families() {
   static const std::vector<Family> families = {
-      {"See", concatenated({seeing_commands(), snapshot_commands(), screenshot_commands(), state_commands(), log_commands()})},
+      {"See",
+       concatenated({seeing_commands(), snapshot_commands(), screenshot_commands(), state_commands(), log_commands()})},
       {"Act", concatenated({touch_commands(), text_commands(), scroll_commands(), gesture_commands()})},
       {"Check", check_commands()},
       {"App", concatenated({app_commands(), health_commands(), update_commands()})},
-      {"Record", video_commands()},
+      {"Repeat", concatenated({batch_commands(), run_commands(), history_commands(), video_commands()})},
       {"Set up", concatenated({setup_commands(), doctor_commands(), android_commands(), ios_commands(), web_commands(),
-                               session_commands(), server_commands(), demo_commands(), audit_commands()})},
+                               session_commands(), server_commands(), demo_commands(), skill_commands(),
+                               serving_commands(), audit_commands()})},
   };
   return families;
 }
@@ -45,16 +48,10 @@ Result<const Command*> find_command(std::string_view name) {
     }
   }
   static const std::map<std::string_view, std::string> guesses = {
-                                                                  {"back", "button back"},
-                                                                  {"home", "button home"},
-                                                                  {"launch", "app launch"},
-                                                                  {"install", "app install"},
-                                                                  {"rotate", "orientation"},
-                                                                  {"reboot", "ios reboot"},
-                                                                  {"boot", "ios boot"},
-                                                                  {"key", "ios key"},
-                                                                  {"key-combo", "ios key-combo"},
-                                                                  {"key-sequence", "ios key-sequence"}};
+      {"back", "button back"},   {"home", "button home"},        {"launch", "app launch"},
+
+      {"rotate", "orientation"}, {"reboot", "ios reboot"},       {"boot", "ios boot"},
+      {"key", "ios key"},        {"key-combo", "ios key-combo"}, {"key-sequence", "ios key-sequence"}};
   const std::string near = guesses.contains(name) ? guesses.at(name) : nearest_word(name, names);
   return fail(Code::usage, "there is no command " + quote(cut(name, 40)),
               near.empty() ? "tapsight --help" : "did you mean: tapsight " + near);
@@ -62,7 +59,10 @@ Result<const Command*> find_command(std::string_view name) {
 
 const Options& common_options() {
   static const Options options = {{"--device", "ID", "The device to use; see tapsight devices"},
-                                  {"--json", "", "Print one line of JSON"}, unlisted("--platform", "NAME"), unlisted("--pre-delay", "TIME"), unlisted("--post-delay", "TIME")};
+                                  {"--json", "", "Print one line of JSON"},
+                                  unlisted("--platform", "NAME"),
+                                  unlisted("--pre-delay", "TIME"),
+                                  unlisted("--post-delay", "TIME")};
   return options;
 }
 
@@ -81,11 +81,16 @@ Result<Work> plan_command(Arguments arguments) {
   return work;
 }
 
-Result<Reply> perform(const Command& command, const Work& work, Session& session, std::string caller,
+Result<Reply> perform(const Arguments& arguments, const Work& work, Session& session, std::string caller,
                       const Cancel& cancel) {
+  const Command& command = *TRY(find_command(arguments.command));
+  const bool is_action = command.answers != nullptr ? command.answers(arguments) : command.acts;
   session.begin(std::move(caller), cancel);
   Result<Reply> reply = work(session);
-  const std::vector<Notice> notices = session.finish();
+  const std::vector<Notice> notices = session.finish(!command.bystander);
+  if (reply ? is_action || command.name == "wait" || command.name == "assert" : session.sent() != Sent::no) {
+    remember_step(session, arguments, reply.has_value());
+  }
   std::string shown;
   if (!command.diagnoses && std::ranges::count(notices, "crash", &Notice::kind) > 0) {
     if (reply) {
@@ -98,7 +103,7 @@ Result<Reply> perform(const Command& command, const Work& work, Session& session
   if (!reply) {
     Error& error = reply.error();
     error.sent = std::max(error.sent, session.sent());
-    if (command.acts && (!command.mostly_looks || error.sent != Sent::no)) {
+    if (is_action && command.acts) {
       error.message += error.sent == Sent::no    ? "; nothing was sent"
                        : error.sent == Sent::yes ? "; input was sent"
                                                  : "; input may have been sent";

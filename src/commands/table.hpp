@@ -25,7 +25,7 @@ Result<Reply> run_command(Arguments arguments, Host& host);
 Result<Work> plan_command(Arguments arguments);
 
 /// Does planned work on a session, and adds what every answer says unasked.
-Result<Reply> perform(const Command& command, const Work& work, Session& session, std::string caller,
+Result<Reply> perform(const Arguments& arguments, const Work& work, Session& session, std::string caller,
                       const Cancel& cancel);
 
 // Each file of this folder supplies its own rows.
@@ -52,5 +52,10 @@ std::vector<Command> web_commands();
 std::vector<Command> session_commands();
 std::vector<Command> server_commands();
 std::vector<Command> demo_commands();
+std::vector<Command> batch_commands();
+std::vector<Command> run_commands();
+std::vector<Command> history_commands();
+std::vector<Command> skill_commands();
+std::vector<Command> serving_commands();
 
 }  // namespace tapsight

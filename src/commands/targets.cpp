@@ -64,8 +64,12 @@ Result<> add_filters(const Arguments& arguments, Target& target) {
 }  // namespace
 
 Options target_options() {
-  Options options = {
-      {"--point", "X,Y"}, {"-x", "X"}, {"-y", "Y"}, {"--element-type", "ROLE"}, {"--container", "TEXT"}, {"--frame", "LIMITS", "", true}};
+  Options options = {{"--point", "X,Y"},
+                     {"-x", "X"},
+                     {"-y", "Y"},
+                     {"--element-type", "ROLE"},
+                     {"--container", "TEXT"},
+                     {"--frame", "LIMITS", "", true}};
   for (const SelectorFlag& flag : k_selector_flags) {
     options.push_back({flag.name, "TEXT"});
   }

@@ -76,7 +76,8 @@ Result<Work> plan_button(Arguments& arguments) {
 
 std::vector<Command> touch_commands() {
   const Options aimed = joined({aiming_options(), answer_options()});
-  const Options fingers = {{"--fingers", "COUNT", "1 or 2"}, unlisted("--finger-distance", "LENGTH"), unlisted("--second-finger", "X,Y")};
+  const Options fingers = {
+      {"--fingers", "COUNT", "1 or 2"}, unlisted("--finger-distance", "LENGTH"), unlisted("--second-finger", "X,Y")};
   return {
       {.name = "tap",
        .synopsis = "TARGET",
@@ -101,7 +102,8 @@ std::vector<Command> touch_commands() {
       {.name = "button",
        .synopsis = "NAME",
        .summary = "Press back, home, enter, tab, escape, backspace or an arrow",
-       .details = "The arrows are up, down, left and right; there are also delete, first, last, page-up and page-down. A device\nthat has them takes lock and recents. On iOS, back taps the navigation bar's back button.",
+       .details = "The arrows are up, down, left and right; there are also delete, first, last, page-up and page-down. "
+                  "A device\nthat has them takes lock and recents. On iOS, back taps the navigation bar's back button.",
        .options = answer_options(),
        .plan = plan_button,
        .acts = true},

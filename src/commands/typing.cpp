@@ -17,6 +17,8 @@ Result<Reply> run_with_text(Arguments& arguments, Host& host) {
     TRY(arguments.refuse({"--file"}, "together with --stdin"));
   }
   if (arguments.has("--stdin") || arguments.has("--file")) {
+    TRY(arguments.has("--stdin") && !host.lends_streams() ? arguments.misuse("--stdin has nothing to read here")
+                                                          : Result<>());
     std::string text =
         TRY(read_text_file(arguments.has("--file") ? arguments.text("--file") : "-", k_longest_typed_text));
     std::erase(text, '\r');
@@ -42,6 +44,7 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry) {
     TRY(arguments.refuse({"--in", "--replace", "--slowly"}, "beside --blind"));
     return action(arguments, [entry, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
       session.memory().secrets.add(entry.secret ? entry.text : "");
+      session.facts().typed_secret = entry.secret;
       TRY(session.type(entry.text + (submit ? "\n" : "")));
       return Reply{"", {{"readBack", read_back_name(ReadBack::unread)}}};
     });
@@ -73,15 +76,20 @@ Result<Work> plan_select(Arguments& arguments) {
   const Target picker = TRY(take_target(arguments));
   const std::string option = TRY(arguments.need_word("the OPTION's label"));
   TRY(make_target(Target::Kind::label, option));
-  const Choice choice{option, arguments.has("--partial"), TRY(read_target_wait(arguments)), TRY(arguments.duration("--timeout", 0ms, k_longest_wait))};
-  const size_t by = !arguments.has("--by") ? 0 : TRY(Arguments{"select", {arguments.text("--by")}}.need_choice("a --by", {"label", "value", "index"}));
+  const Choice choice{option, arguments.has("--partial"), TRY(read_target_wait(arguments)),
+                      TRY(arguments.duration("--timeout", 0ms, k_longest_wait))};
+  const size_t by =
+      !arguments.has("--by")
+          ? 0
+          : TRY(Arguments{"select", {arguments.text("--by")}}.need_choice("a --by", {"label", "value", "index"}));
   return action(arguments, [picker, choice, by, either = !arguments.has("--by")](Session& session) -> Result<Reply> {
     const Result<> chosen = by == 0 ? choose_option(session, picker, choice) : Result<>();
     if (by == 0 && (chosen || !either || chosen.error().code != Code::not_found || session.sent() != Sent::no)) {
       return chosen.map([] { return Reply{}; });
     }
     const Result<std::string> label = option_label(session, picker, choice.label, by == 2);
-    TRY(label ? choose_option(session, picker, {*label, false, choice.wait}) : Failure(by == 0 ? chosen.error() : label.error()));
+    TRY(label ? choose_option(session, picker, {*label, false, choice.wait})
+              : Failure(by == 0 ? chosen.error() : label.error()));
     return Reply{};
   });
 }
@@ -102,7 +110,8 @@ std::vector<Command> text_commands() {
        .summary = "Add text at the focus",
        .details = "Any Unicode works. The field is read back, and text that it lost is an error. Put -- before text "
                   "that\nstarts with a dash.",
-       .options = joined({{{"--blind", "", "Type although no field has the focus, and read nothing back"}, slowly}, placed, typed}),
+       .options = joined(
+           {{{"--blind", "", "Type although no field has the focus, and read nothing back"}, slowly}, placed, typed}),
        .plan = plan_insertion<false>,
        .local = run_with_text,
        .acts = true},
@@ -117,18 +126,20 @@ std::vector<Command> text_commands() {
       {.name = "paste",
        .synopsis = "TEXT",
        .summary = "Paste text through the clipboard",
-       .options =
-           joined({placed, typed}),
+       .options = joined({placed, typed}),
        .plan = plan_insertion<true>,
        .local = run_with_text,
        .acts = true},
       {.name = "select",
        .synopsis = "TARGET OPTION",
        .summary = "Choose from a drop-down or a picker",
-       .details = "It opens the list and taps the OPTION with that label. A page's <select> also goes by an option's value.",
+       .details =
+           "It opens the list and taps the OPTION with that label. A page's <select> also goes by an option's value.",
        .options = joined({{{"--by", "KIND", "Take OPTION only as a label, a value, or an index from 0"},
                            {"--partial", "", "OPTION is part of the label"},
-                           {"--timeout", "TIME", "Wait this long for an option that is loaded late (0s)"}}, aiming_options(), answer_options()}),
+                           {"--timeout", "TIME", "Wait this long for an option that is loaded late (0s)"}},
+                          aiming_options(),
+                          answer_options()}),
        .plan = plan_select,
        .acts = true},
   };

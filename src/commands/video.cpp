@@ -52,12 +52,13 @@ Result<Filming> begin_filming(const Arguments& arguments, Host& host) {
 
 /// Writes the newest frame at an even rate, until the time is up, the reader or the device goes, or a signal comes.
 /// Gives the length of what it wrote.
-Millis send_frames(Filming& filming, int out, int frames_a_second, Millis limit,
-                   const std::function<bool()>& is_wanted, const FrameShape& shape = {}) {
+Millis send_frames(Filming& filming, int out, int frames_a_second, Millis limit, const std::function<bool()>& is_wanted,
+                   const FrameShape& shape = {}) {
   const Cancel& signalled = cancel_on_signals();
   const Instant start = Clock::now();
   Millis length = 0ms;
-  for (int count = 1; write_all(out, shaped_frame(filming.frame, shape).value_or(""), after(k_finishing_time)) == Io::done; ++count) {
+  for (int count = 1;
+       write_all(out, shaped_frame(filming.frame, shape).value_or(""), after(k_finishing_time)) == Io::done; ++count) {
     length = 1000ms * count / frames_a_second;
     if (length >= limit || !signalled.wait_until(start + length) || !is_wanted() ||
         !is_in_use(filming.device, filming.folder)) {
@@ -94,7 +95,8 @@ Fd try_recording_lock(const Path& folder) {
 }
 
 Result<Reply> stop_recording(const Arguments& arguments, Host& host) {
-  TRY(arguments.refuse({"--output", "--duration", "--fps", "--scale", "--format", "--quality"}, "to record-video stop"));
+  TRY(arguments.refuse({"--output", "--duration", "--fps", "--scale", "--format", "--quality"},
+                       "to record-video stop"));
   const Path folder = TRY(host.device_folder(TRY(host.chosen_device(arguments))));
   const Result<std::string> output = read_file(note_path(folder), 65536);
   if (!output) {
@@ -181,8 +183,8 @@ Result<Reply> record(const Arguments& arguments, Host& host, bool background) {
   const double scale = TRY(arguments.number("--scale", 1, 0.1, 1));
   // simctl films the upright panel, whichever way the screen is turned.
   if (const std::string device = TRY(host.chosen_device(arguments));
-      is_simulator_id(device) && !settings.gif && !arguments.has("--fps") && !arguments.has("--quality") && scale == 1 &&
-      (TRY(host.run({"orientation", "--device", device})).text == "portrait" || !find_ffmpeg())) {
+      is_simulator_id(device) && !settings.gif && !arguments.has("--fps") && !arguments.has("--quality") &&
+      scale == 1 && (TRY(host.run({"orientation", "--device", device})).text == "portrait" || !find_ffmpeg())) {
     return record_by_simctl(Simctl(Xcode(device_environment()), device), TRY(host.device_folder(device)),
                             settings.output, limit, background);
   }
@@ -228,11 +230,16 @@ Result<Reply> run_record_video(Arguments& arguments, Host& host) {
 Result<Reply> run_stream_video(Arguments& arguments, Host& host) {
   const int frames_a_second = rounded(TRY(arguments.number("--fps", 10, 1, 60)));
   const Millis limit = TRY(arguments.duration("--duration", k_longest_video, k_longest_video));
-  const FrameShape shape{!arguments.has("--format") ? FrameShape::Kind::jpeg : static_cast<FrameShape::Kind>(TRY(Arguments{"stream-video", {arguments.text("--format")}}.need_choice("a --format", {"mjpeg", "raw", "bgra"}))),
-                         TRY(arguments.number("--scale", 1, 0.1, 1)), rounded(TRY(arguments.number("--quality", 0, 1, 100)))};
+  const FrameShape shape{
+      !arguments.has("--format")
+          ? FrameShape::Kind::jpeg
+          : static_cast<FrameShape::Kind>(TRY(Arguments{"stream-video", {arguments.text("--format")}}.need_choice(
+                "a --format", {"mjpeg", "raw", "bgra"}))),
+      TRY(arguments.number("--scale", 1, 0.1, 1)), rounded(TRY(arguments.number("--quality", 0, 1, 100)))};
   TRY(expect_pipe(host, "binary frames", "tapsight stream-video | ffplay -f mjpeg -"));
   Filming filming = TRY(begin_filming(arguments, host));
-  const Millis length = send_frames(filming, STDOUT_FILENO, frames_a_second, limit, [] { return true; }, shape);
+  const Millis length = send_frames(
+      filming, STDOUT_FILENO, frames_a_second, limit, [] { return true; }, shape);
   return Reply{"", {{"seconds", seconds(length)}}, true};
 }
 
@@ -249,13 +256,17 @@ std::vector<Command> video_commands() {
                    {"--format", "NAME", "mp4 or gif"},
                    {"--duration", "TIME", "Stop after this long (10m)"},
                    {"--fps", "COUNT", "Frames a second (30; 10 for a GIF)"},
-                   {"--scale", "RATIO", "Make it smaller (1)"}, {"--quality", "1-100", "Of an MP4 (80)"}},
+                   {"--scale", "RATIO", "Make it smaller (1)"},
+                   {"--quality", "1-100", "Of an MP4 (80)"}},
        .plan = plan_filming,
        .local = run_record_video},
       {.name = "stream-video",
        .summary = "Write the screen to standard output as MJPEG",
        .details = "To watch: tapsight stream-video | ffplay -f mjpeg -",
-       .options = {{"--duration", "TIME", "Stop after this long"}, {"--fps", "COUNT", "Frames a second (10)"}, {"--scale", "RATIO", "Make it smaller (1)"}, {"--quality", "1-100", "Of each JPEG"},
+       .options = {{"--duration", "TIME", "Stop after this long"},
+                   {"--fps", "COUNT", "Frames a second (10)"},
+                   {"--scale", "RATIO", "Make it smaller (1)"},
+                   {"--quality", "1-100", "Of each JPEG"},
                    {"--format", "NAME", "mjpeg; raw puts a 4-byte length before each JPEG; bgra is bare pixels"}},
        .plan = plan_filming,
        .local = run_stream_video},

@@ -22,7 +22,8 @@ const std::vector<WebVerb>& web_verbs() {
 Options web_options() {
   return {{"--limit", "COUNT", "query, network, form: at most this many (20, 30, 50). text: characters (6000)"},
           {"--offset", "COUNT", "text: skip this many characters"},
-          {"--html", "", "text: the markup in its place"}, {"--attrs", "NAMES", "query: the attributes to print, with commas (id,href,name,type,aria-label)"},
+          {"--html", "", "text: the markup in its place"},
+          {"--attrs", "NAMES", "query: the attributes to print, with commas (id,href,name,type,aria-label)"},
           {"--on", "TARGET", "eval: give this to the script, as element and arguments[0]"},
           {"--timeout", "TIME", "eval: stop the script after this long (10s)"},
           {"--grep", "PATTERN", "network: only addresses that match"},
@@ -32,10 +33,12 @@ Options web_options() {
 
 Result<Work> plan_web(Arguments& arguments) {
   std::vector<std::string> names;
-  std::ranges::transform(web_verbs(), std::back_inserter(names), [](const WebVerb& verb) { return std::string(verb.name); });
+  std::ranges::transform(web_verbs(), std::back_inserter(names),
+                         [](const WebVerb& verb) { return std::string(verb.name); });
   const WebVerb& verb = web_verbs()[TRY(arguments.need_choice("a VERB", names))];
-  TRY(arguments.refuse_but(verb.answers ? web_options() : joined({web_options(), answer_options()}), verb.options, fmt::format("to web {}", verb.name)));
-return verb.plan(arguments);
+  TRY(arguments.refuse_but(verb.answers ? web_options() : joined({web_options(), answer_options()}), verb.options,
+                           fmt::format("to web {}", verb.name)));
+  return verb.plan(arguments);
 }
 
 Result<Reply> run_web(Arguments& arguments, Host& host) {
@@ -47,13 +50,20 @@ Result<Reply> run_web(Arguments& arguments, Host& host) {
     words[i] = std::filesystem::absolute(words[i]);
   }
   if (words.size() == 2 && words[0] == "goto") {
+    TRY(plan_command(arguments));
     const std::string device = TRY(host.chosen_device(arguments));
     if (is_webdriver(device) || (is_built_in(device) && !is_in_use(device, TRY(host.device_folder(device))))) {
-      TRY(plan_command(arguments));
       return run_command({"open", {words[1]}, arguments.options}, host);
     }
   }
   return host.on_device(arguments);
+}
+
+bool web_answers(const Arguments& arguments) {
+  const auto verb = std::ranges::find(web_verbs(), arguments.verb(), &WebVerb::name);
+  const bool only_asks = (arguments.verb() == "tabs" || arguments.verb() == "dialog") &&
+                         (arguments.words.size() == 1 || arguments.words[1] == "list");
+  return verb != web_verbs().end() && verb->answers && !only_asks;
 }
 
 std::string web_details() {
@@ -61,8 +71,9 @@ std::string web_details() {
   for (const WebVerb& verb : web_verbs()) {
     text += fmt::format("  {:34}{}\n", fmt::format("{} {}", verb.name, verb.synopsis), verb.summary);
   }
-  return text + "They work in the built-in browser, and in Android's Chrome and WebViews. For the console, use logs; for\n"
-                "any drop-down, select; for a box that suggests as you type, fill --slowly.";
+  return text +
+         "They work in the built-in browser, and in Android's Chrome and WebViews. For the console, use logs; for\n"
+         "any drop-down, select; for a box that suggests as you type, fill --slowly.";
 }
 
 }  // namespace
@@ -106,7 +117,8 @@ std::vector<Command> web_commands() {
            .options = joined({web_options(), answer_options()}),
            .plan = plan_web,
            .local = run_web,
-           .acts = true, .mostly_looks = true}};
+           .answers = web_answers,
+           .acts = true}};
 }
 
 }  // namespace tapsight

@@ -29,7 +29,9 @@ Result<Work> plan_travel(Arguments& arguments) {
 }
 
 Json tab_json(Session& session, const TabInfo& tab) {
-  return {{"title", shown_address(session, tab.title)}, {"url", shown_address(session, tab.url)}, {"current", tab.in_front}};
+  return {{"title", shown_address(session, tab.title)},
+          {"url", shown_address(session, tab.url)},
+          {"current", tab.in_front}};
 }
 
 template <bool Title>
@@ -82,7 +84,8 @@ Result<Work> plan_tabs(Arguments& arguments) {
   if ((word || verb == 2) && !(index && *index >= 0 && *index == std::floor(*index))) {
     return arguments.misuse("give the tab's number, as web tabs prints it");
   }
-  return page_change(arguments, [index, close = verb == 3](const PageTools& page) { return change_tab(page, close, index); });
+  return page_change(arguments,
+                     [index, close = verb == 3](const PageTools& page) { return change_tab(page, close, index); });
 }
 
 Result<WebPages*> web_pages(Session& session) {
@@ -96,7 +99,8 @@ Result<Work> plan_contexts(Arguments& /*arguments*/) {
     std::ranges::transform(contexts.names, std::back_inserter(lines), [&](const std::string& name) {
       return escape(name) + (name == contexts.chosen ? " current" : "");
     });
-    return Reply{fmt::format("{}", fmt::join(lines, "\n")), {{"contexts", contexts.names}, {"current", contexts.chosen}}};
+    return Reply{fmt::format("{}", fmt::join(lines, "\n")),
+                 {{"contexts", contexts.names}, {"current", contexts.chosen}}};
   };
 }
 
@@ -123,17 +127,19 @@ Result<Work> plan_dialog(Arguments& arguments) {
     return [](Session& session) -> Result<Reply> {
       const ScriptDialog dialog = TRY(TRY(page_tools(session)).dialog());
       const std::string message = session.memory().secrets.redact(dialog.message);
-      return Reply{escape(dialog.kind) + " " + quote(cut(message, 2000)), {{"kind", dialog.kind}, {"message", message}}};
+      return Reply{escape(dialog.kind) + " " + quote(cut(message, 2000)),
+                   {{"kind", dialog.kind}, {"message", message}}};
     };
   }
   const bool accept = TRY(arguments.need_choice("a verb", {"accept", "dismiss"})) == 0;
-  return page_change(arguments, [accept, text = accept ? arguments.take_word() : std::nullopt](const PageTools& page) -> Result<> {
-    const ScriptDialog dialog = TRY(page.dialog());
-    if (text && dialog.kind != "prompt") {
-      return fail(Code::not_found, "this dialog takes no text", "tapsight web dialog accept");
-    }
-    return page.answer_dialog(accept, text.value_or(dialog.typed));
-  });
+  return page_change(arguments,
+                     [accept, text = accept ? arguments.take_word() : std::nullopt](const PageTools& page) -> Result<> {
+                       const ScriptDialog dialog = TRY(page.dialog());
+                       if (text && dialog.kind != "prompt") {
+                         return fail(Code::not_found, "this dialog takes no text", "tapsight web dialog accept");
+                       }
+                       return page.answer_dialog(accept, text.value_or(dialog.typed));
+                     });
 }
 
 Reply network_reply(Session& session, const Requests& requests, const RE2& pattern, bool statics, size_t limit) {
@@ -143,7 +149,11 @@ Reply network_reply(Session& session, const Requests& requests, const RE2& patte
     const bool asset = RE2::FullMatch(request.type, "Image|Script|Stylesheet|Font|Media|Manifest");
     const std::string url = shown_address(session, request.url);
     if ((statics || !((asset && fine) || url.ends_with("/favicon.ico"))) && RE2::PartialMatch(url, pattern)) {
-      listed.push_back({{"method", request.method}, {"url", url}, {"type", request.type}, {"status", request.status}, {"failure", request.failure}});
+      listed.push_back({{"method", request.method},
+                        {"url", url},
+                        {"type", request.type},
+                        {"status", request.status},
+                        {"failure", request.failure}});
     }
   }
   const size_t left_out = listed.size() - std::min(limit, listed.size());
@@ -154,11 +164,14 @@ Reply network_reply(Session& session, const Requests& requests, const RE2& patte
   }
   for (const Json& request : listed) {
     const std::string failure = text_at(request, "failure");
-    const std::string outcome = request["status"] != 0 ? request["status"].dump() : failure.empty() ? "pending" : failure;
+    const std::string outcome = request["status"] != 0 ? request["status"].dump()
+                                : failure.empty()      ? "pending"
+                                                       : failure;
     lines.push_back(fmt::format("{} {} {}", escape(outcome), escape(text_at(request, "method")),
                                 quote(cut(text_at(request, "url"), 200))));
   }
-  return {lines.empty() ? "no requests" : fmt::format("{}", fmt::join(lines, "\n")), {{"requests", listed}, {"leftOut", left_out}}};
+  return {lines.empty() ? "no requests" : fmt::format("{}", fmt::join(lines, "\n")),
+          {{"requests", listed}, {"leftOut", left_out}}};
 }
 
 Result<Work> plan_network(Arguments& arguments) {
@@ -166,7 +179,8 @@ Result<Work> plan_network(Arguments& arguments) {
   if (arguments.has("--grep")) {
     TRY(make_target(Target::Kind::label_regex, arguments.text("--grep")));
   }
-  return [limit, pattern = "(?i)" + arguments.text("--grep"), statics = arguments.has("--static")](Session& session) -> Result<Reply> {
+  return [limit, pattern = "(?i)" + arguments.text("--grep"),
+          statics = arguments.has("--static")](Session& session) -> Result<Reply> {
     return network_reply(session, TRY(page_tools(session)).requests, pattern, statics, limit);
   };
 }

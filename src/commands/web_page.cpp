@@ -32,7 +32,8 @@ Result<Json> consult(Session& session, std::string_view tool, const PageElement&
 Result<Json> apply_tool(Session& session, std::string_view tool, const PageElement& element, const Json& request) {
   const PageTools page = TRY(page_tools(session));
   Json answer;
-  TRY(session.send([&] { return page.use(tool, element, request, true).map([&](Json said) { answer = std::move(said); }); }));
+  TRY(session.send(
+      [&] { return page.use(tool, element, request, true).map([&](Json said) { answer = std::move(said); }); }));
   return answer;
 }
 
@@ -88,7 +89,8 @@ Result<Reply> query_reply(Session& session, const Json& request) {
 }
 
 Result<Work> plan_query(Arguments& arguments) {
-  std::vector<std::string> names = split(arguments.has("--attrs") ? arguments.text("--attrs") : "id,href,name,type,aria-label", ',');
+  std::vector<std::string> names =
+      split(arguments.has("--attrs") ? arguments.text("--attrs") : "id,href,name,type,aria-label", ',');
   std::ranges::transform(names, names.begin(), squash);
   const std::string selector = TRY(arguments.need_word("a CSS selector"));
   const Json request = {{"selector", selector.substr(selector.starts_with("css=") ? 4 : 0)},
@@ -106,9 +108,12 @@ std::string printable(std::string line) {
 Result<Work> plan_text(Arguments& arguments) {
   const double offset = TRY(arguments.number("--offset", 0, 0, 1e9));
   const double limit = TRY(arguments.number("--limit", 6000, 1, 1e6));
-  return [offset, limit, html = arguments.has("--html"), selector = arguments.take_word().value_or(arguments.has("--html") ? "html" : "body")](Session& session) -> Result<Reply> {
+  return [offset, limit, html = arguments.has("--html"),
+          selector = arguments.take_word().value_or(arguments.has("--html") ? "html" : "body")](
+             Session& session) -> Result<Reply> {
     TRY(session.look());
-    const std::string whole = text_at(TRY(consult(session, "text", {}, {{"selector", selector}, {"html", html}})), "text");
+    const std::string whole =
+        text_at(TRY(consult(session, "text", {}, {{"selector", selector}, {"html", html}})), "text");
     const size_t start = character_offset(whole, rounded(offset));
     const size_t end = character_offset(whole, rounded(offset + limit));
     const std::string part = whole.substr(start, end - start);
@@ -190,7 +195,9 @@ std::optional<std::string> iso_date(const std::string& typed) {
 
 /// A picker that is built on a text field reads what is typed, and opens a calendar over what comes next.
 Result<Reply> type_date(Session& session, const Target& field, const std::string& typed) {
-  const auto dialogs = [](const View& view) { return std::ranges::count(view.screen.entries, Role::dialog, &Entry::role); };
+  const auto dialogs = [](const View& view) {
+    return std::ranges::count(view.screen.entries, Role::dialog, &Entry::role);
+  };
   const auto before = dialogs(TRY(session.look({.patience = k_aiming_time})));
   const Entered entered = TRY(enter_text(session, {.text = typed, .field = field, .replace = true}, {}));
   TRY(dialogs(entered.view) > before ? session.press(Key::escape) : Result<>());
@@ -210,7 +217,8 @@ Result<Work> plan_date(Arguments& arguments) {
       return type_date(session, field, typed);
     }
     if (member(set, "value") != member(set, "wanted")) {
-      return fail(Code::text_mismatch, fmt::format("{} holds {}", field.name(), quote(text_at(set, "value"))), "tapsight ui");
+      return fail(Code::text_mismatch, fmt::format("{} holds {}", field.name(), quote(text_at(set, "value"))),
+                  "tapsight ui");
     }
     return Reply{};
   });
@@ -218,10 +226,10 @@ Result<Work> plan_date(Arguments& arguments) {
 
 std::string media_type(const Path& file) {
   static const std::map<std::string, std::string> types = {
-      {".png", "image/png"},  {".jpg", "image/jpeg"},      {".jpeg", "image/jpeg"},       {".gif", "image/gif"},
-      {".webp", "image/webp"}, {".svg", "image/svg+xml"},  {".pdf", "application/pdf"},   {".txt", "text/plain"},
-      {".csv", "text/csv"},   {".json", "application/json"}, {".zip", "application/zip"}, {".mp4", "video/mp4"},
-      {".mp3", "audio/mpeg"}, {".html", "text/html"}};
+      {".png", "image/png"},   {".jpg", "image/jpeg"},        {".jpeg", "image/jpeg"},     {".gif", "image/gif"},
+      {".webp", "image/webp"}, {".svg", "image/svg+xml"},     {".pdf", "application/pdf"}, {".txt", "text/plain"},
+      {".csv", "text/csv"},    {".json", "application/json"}, {".zip", "application/zip"}, {".mp4", "video/mp4"},
+      {".mp3", "audio/mpeg"},  {".html", "text/html"}};
   const auto found = types.find(extension_of(file));
   return found == types.end() ? "" : found->second;
 }
@@ -234,7 +242,9 @@ Result<Work> plan_upload(Arguments& arguments) {
   return action(arguments, [input, paths](Session& session) -> Result<Reply> {
     Json files;
     for (const Path path : paths) {
-      files.push_back({{"name", path.filename()}, {"type", media_type(path)}, {"base64", to_base64(TRY(read_file(path, k_largest_upload)))}});
+      files.push_back({{"name", path.filename()},
+                       {"type", media_type(path)},
+                       {"base64", to_base64(TRY(read_file(path, k_largest_upload)))}});
     }
     TRY(apply_tool(session, "upload", TRY(page_element(session, input)), {{"files", std::move(files)}}));
     return Reply{fmt::format("attached {} {}", paths.size(), paths.size() == 1 ? "file" : "files")};
@@ -251,9 +261,10 @@ Result<std::string> option_label(Session& session, const Target& picker, const s
       return text_at(option, "label");
     }
   }
-  return fail(Code::not_found,
-              fmt::format("{} has no option with the {} {}", picker.name(), by_index ? "index" : "value", quote(wanted)),
-              "choose by label, or see them: tapsight web query option --attrs value");
+  return fail(
+      Code::not_found,
+      fmt::format("{} has no option with the {} {}", picker.name(), by_index ? "index" : "value", quote(wanted)),
+      "choose by label, or see them: tapsight web query option --attrs value");
 }
 
 std::vector<WebVerb> page_verbs() {

@@ -23,7 +23,6 @@ Result<> Driver::connect(const DeviceSettings& settings) {
 }
 
 Result<Reply> Driver::run(const Request& request, const Cancel& cancel) {
-  const Command& command = *TRY(find_command(request.arguments.command));
   const Work work = TRY(plan_command(request.arguments));
   if (m_session && !m_session->device().idle(Clock::now(), cancel)) {
     shut_down();
@@ -31,7 +30,7 @@ Result<Reply> Driver::run(const Request& request, const Cancel& cancel) {
   TRY(check_settings(m_folder.id, m_folder.path, request.settings));
   TRY(connect(request.settings));
   try {
-    return perform(command, work, *m_session, request.caller, cancel);
+    return perform(request.arguments, work, *m_session, request.caller, cancel);
   } catch (const std::exception& fault) {  // One odd screen must not cost the device its state.
     return fail(Code::system_error, fmt::format("internal error: {}", fault.what()), "please report this",
                 m_session->sent());

@@ -30,11 +30,15 @@ Json envelope(const Result<Reply>& outcome) {
     return {{"ok", true}, {"data", outcome->data}};
   }
   const Error& error = outcome.error();
-  return {{"ok", false},
-          {"code", code_name(error.code)},
-          {"error", error.message},
-          {"hint", error.hint},
-          {"sent", error.sent == Sent::unknown ? Json("unknown") : Json(error.sent == Sent::yes)}};
+  Json failure = {{"ok", false},
+                  {"code", code_name(error.code)},
+                  {"error", error.message},
+                  {"hint", error.hint},
+                  {"sent", error.sent == Sent::unknown ? Json("unknown") : Json(error.sent == Sent::yes)}};
+  if (!error.data.empty()) {
+    failure["data"] = parse_json(error.data);
+  }
+  return failure;
 }
 
 Json outcome_json(const Result<Reply>& outcome) {

@@ -97,7 +97,8 @@ class Health : public Ability {
 
   /// For any app, in front or not.
   virtual Result<bool> is_running(const std::string& app, const Cancel& cancel) {
-    return foreground_app(cancel).map([&](const RunningApp& front) { return front.id == app && front.state != "crashed"; });
+    return foreground_app(cancel).map(
+        [&](const RunningApp& front) { return front.id == app && front.state != "crashed"; });
   }
 
   /// From now on `foreground_app` is about the app in front, not the one that crashed.

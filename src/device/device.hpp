@@ -14,11 +14,11 @@
 namespace tapsight {
 
 struct ReadRequest {
-  bool whole = false;  ///< Also what is out of view, where leaving it out is the default.
-  std::string css;     ///< Mark the web elements that match.
-  std::string id;      ///< An element that must have a node of its own.
-  std::string xpath;   ///< Mark the web elements that it selects.
-  bool locators = false;  ///< Give web elements their whole `Origin`.
+  bool whole = false;         ///< Also what is out of view, where leaving it out is the default.
+  std::string css;            ///< Mark the web elements that match.
+  std::string id;             ///< An element that must have a node of its own.
+  std::string xpath;          ///< Mark the web elements that it selects.
+  bool locators = false;      ///< Give web elements their whole `Origin`.
   bool css_is_guess = false;  ///< The selector may be a label, so a screen with no page is no error.
 };
 

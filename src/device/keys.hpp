@@ -6,7 +6,26 @@
 namespace tapsight {
 
 /// Hardware buttons and the keys that type nothing.
-enum class Key { back, home, lock, recents, enter, tab, escape, backspace, up, down, left, right, first, last, page_up, page_down, delete_forward, select_all };
+enum class Key {
+  back,
+  home,
+  lock,
+  recents,
+  enter,
+  tab,
+  escape,
+  backspace,
+  up,
+  down,
+  left,
+  right,
+  first,
+  last,
+  page_up,
+  page_down,
+  delete_forward,
+  select_all
+};
 
 struct KeyName {
   Key key;
@@ -26,7 +45,11 @@ inline constexpr auto k_key_names = std::to_array<KeyName>({
     {Key::down, "down"},
     {Key::left, "left"},
     {Key::right, "right"},
-{Key::first, "first"}, {Key::last, "last"}, {Key::page_up, "page-up"}, {Key::page_down, "page-down"}, {Key::delete_forward, "delete"},
+    {Key::first, "first"},
+    {Key::last, "last"},
+    {Key::page_up, "page-up"},
+    {Key::page_down, "page-down"},
+    {Key::delete_forward, "delete"},
 });
 
 }  // namespace tapsight

@@ -94,8 +94,11 @@ Node read_node(const pugi::xml_node& element) {
     node.value = node.text == node.hint ? "" : node.text;  // An empty field reports its hint as its text.
     node.text.clear();
   }
-  node.origin = {.type = std::string(type), .id = text("resource-id"), .name = node.label,
-                 .text = node.role == Role::text_field ? "" : text("text"), .order = element.offset_debug()};
+  node.origin = {.type = std::string(type),
+                 .id = text("resource-id"),
+                 .name = node.label,
+                 .text = node.role == Role::text_field ? "" : text("text"),
+                 .order = element.offset_debug()};
   return node;
 }
 

@@ -41,7 +41,8 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
             .value = element.value,
             .hint = element.placeholder};
   node.id = !element.identifier.empty() ? element.identifier : element.name != element.label ? element.name : "";
-  node.origin = {.type = element.type.starts_with("UIA") ? element.type : fmt::format("XCUIElementType{}", bare_type(element.type)),
+  node.origin = {.type = element.type.starts_with("UIA") ? element.type
+                                                         : fmt::format("XCUIElementType{}", bare_type(element.type)),
                  .id = element.name.empty() ? element.identifier : element.name,
                  .name = element.label};
   node.disabled = !element.enabled;

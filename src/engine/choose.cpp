@@ -9,10 +9,14 @@
 namespace tapsight {
 namespace {
 
-Result<size_t> option_index(const std::vector<std::string>& options, const Choice& choice, const std::string& picker, const std::string& listed) {
+Result<size_t> option_index(const std::vector<std::string>& options, const Choice& choice, const std::string& picker,
+                            const std::string& listed) {
   const std::string& wanted = choice.label;
   for (const bool loosely : {false, true}) {
-    const auto spelt = [&](const std::string& option) { return loosely && choice.partial ? fold(option).find(fold(wanted)) != std::string::npos : spells(wanted, option, loosely); };
+    const auto spelt = [&](const std::string& option) {
+      return loosely && choice.partial ? fold(option).find(fold(wanted)) != std::string::npos
+                                       : spells(wanted, option, loosely);
+    };
     if (std::ranges::count_if(options, spelt) > 1) {
       return fail(Code::ambiguous, fmt::format("{} has several options {}", picker, quote(wanted)),
                   "tap it, then use button down and button enter");

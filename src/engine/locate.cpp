@@ -1,6 +1,7 @@
 #include "engine/locate.hpp"
 
 #include "base/text.hpp"
+#include "screen/durable.hpp"
 #include "screen/match.hpp"
 
 namespace tapsight {
@@ -16,7 +17,9 @@ const Named* named_by(Session& session, const Target& target) {
 /// A bare word that is both a name and, exactly, another element's label names both.
 std::vector<Entry> match_name(const Screen& screen, const Named& named, const Target& target) {
   const Entry* one = named.uid == 0 ? nullptr : screen.entry_with_uid(named.uid);
-  std::vector<Entry> entries = one != nullptr ? std::vector{*one} : named.uid == 0 ? containers_with_key(screen, named.container) : std::vector<Entry>();
+  std::vector<Entry> entries = one != nullptr   ? std::vector{*one}
+                               : named.uid == 0 ? containers_with_key(screen, named.container)
+                                                : std::vector<Entry>();
   for (const Entry& entry : screen.entries) {
     if (target.may_be_name && !entries.empty() && entry.label == target.text && is_control(entry.role) &&
         screen.visible(entry) && entry.node != entries[0].node) {
@@ -75,8 +78,9 @@ Failure missing(Session& session, Screen& screen, const Target& target) {
   using Kind = Target::Kind;
   if (named_by(session, target) != nullptr) {
     return fail(Code::stale_ref, fmt::format("what a snapshot named {} is no longer on screen", escape(target.text)),
-                match_target(screen, target).empty() ? "take another: tapsight snapshot"
-                                                     : "take another snapshot; for the label, write text=" + escape(target.text));
+                match_target(screen, target).empty()
+                    ? "take another: tapsight snapshot"
+                    : "take another snapshot; for the label, write text=" + escape(target.text));
   }
   if (target.kind == Kind::name) {
     return fail(Code::not_found, fmt::format("no snapshot of this device has the ref {}", escape(target.text)),
@@ -128,15 +132,7 @@ std::string context_of(const Screen& screen, const Entry& entry) {
                                                                         : " after " + quote(cut(before->label, 30));
 }
 
-}  // namespace
-
-ReadRequest request_for(const Target& target, bool whole) {
-  const auto text_if = [&](Target::Kind kind) { return target.kind == kind ? target.text : ""; };
-  return {.whole = whole, .css = text_if(Target::Kind::css), .id = text_if(Target::Kind::id),
-          .xpath = text_if(Target::Kind::xpath), .css_is_guess = target.may_be_label};
-}
-
-std::vector<Entry> match_in(Session& session, const Screen& screen, const Target& target) {
+std::vector<Entry> entries_for(Session& session, const Screen& screen, const Target& target) {
   using Kind = Target::Kind;
   if (const Named* named = named_by(session, target)) {
     return match_name(screen, *named, target);
@@ -157,6 +153,42 @@ std::vector<Entry> match_in(Session& session, const Screen& screen, const Target
     one = entry_at_point(screen, target.point.in_units(screen.tree));
   }
   return one == nullptr ? std::vector<Entry>() : std::vector{*one};
+}
+
+/// An element that has gone can only be called by the label that it had.
+void note_meaning(Session& session, const Screen& screen, const Target& target, const std::vector<Entry>& entries) {
+  const auto [place, is_new] = session.facts().targets.try_emplace(target.spelling);
+  StepFacts::Meaning& meaning = place->second;
+  if (entries.size() == 1) {
+    const Entry& entry = entries[0];
+    if (is_new || meaning.label != entry.label || meaning.durable.empty()) {
+      meaning = {entry.label, durable_target(screen, entry)};
+    }
+    meaning.point =
+        screen.visible(entry) ? fmt::format("{},{}", rounded(entry.tap.x), rounded(entry.tap.y)) : meaning.point;
+  } else if (const Known* known = remembered(session, target); is_new && known != nullptr && !known->anchor.empty()) {
+    meaning.durable = match_target(screen, {.text = known->anchor}).empty() ? label_target(known->anchor) : "";
+  }
+}
+
+}  // namespace
+
+ReadRequest request_for(const Target& target, bool whole) {
+  const auto text_if = [&](Target::Kind kind) { return target.kind == kind ? target.text : ""; };
+  return {.whole = whole,
+          .css = text_if(Target::Kind::css),
+          .id = target.beside.empty() || target.kind == Target::Kind::id ? text_if(Target::Kind::id)
+                                                                         : target.beside[0].text,
+          .xpath = text_if(Target::Kind::xpath),
+          .css_is_guess = target.may_be_label};
+}
+
+std::vector<Entry> match_in(Session& session, const Screen& screen, const Target& target) {
+  std::vector<Entry> entries = entries_for(session, screen, target);
+  if (target.kind == Target::Kind::ref || target.kind == Target::Kind::row || named_by(session, target) != nullptr) {
+    note_meaning(session, screen, target, entries);
+  }
+  return entries;
 }
 
 Result<Matches> find_matches(Session& session, const Target& target, Millis patience, bool further) {

@@ -28,7 +28,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, lines, written, read_up_to, notices,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeTuning, max_probes, min_cell, seed_width, seed_height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Named, uid, container, looks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Names, given, repeats)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journal, tuning, names)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PastStep, line, caveat, opens)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, steps, variables)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journal, tuning, names, history)
 
 namespace {
 

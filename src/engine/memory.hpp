@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/files.hpp"
+#include "engine/history.hpp"
 #include "engine/journal.hpp"
 #include "engine/probe_plan.hpp"
 #include "engine/secrets.hpp"
@@ -27,6 +28,7 @@ struct Memory {
   Journal journal;
   ProbeTuning tuning;
   Names names;
+  History history;
 };
 
 /// For the process that takes over the device.

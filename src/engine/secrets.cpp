@@ -52,7 +52,8 @@ void Secrets::redact_tree(Tree& tree) const {
   tree.app = redact(tree.app);
   tree.page = redact(tree.page);
   for (Node& node : tree.nodes) {
-    for (std::string* text : {&node.label, &node.text, &node.value, &node.hint, &node.id, &node.icon, &node.origin.id, &node.origin.name, &node.origin.text, &node.origin.css, &node.origin.xpath}) {
+    for (std::string* text : {&node.label, &node.text, &node.value, &node.hint, &node.id, &node.icon, &node.origin.id,
+                              &node.origin.name, &node.origin.text, &node.origin.css, &node.origin.xpath}) {
       *text = redact(*text);
     }
     for (std::string& option : node.options) {

@@ -18,6 +18,7 @@ void Session::begin(std::string caller, const Cancel& cancel) {
   m_caller = std::move(caller);
   m_cancel = &cancel;
   m_starting_point.reset();
+  m_facts = {};
   m_sent = Sent::no;
   if (!m_filming && film_is_claimed(m_folder)) {
     std::ignore = film();  // A recording outlives the process that it was started with.
@@ -25,12 +26,15 @@ void Session::begin(std::string caller, const Cancel& cancel) {
   tend();
 }
 
-std::vector<Notice> Session::finish() {
+std::vector<Notice> Session::finish(bool heard) {
   if (m_memory.identities.next_ref != m_saved_next_ref) {
     m_saved_next_ref = m_memory.identities.next_ref;
     save_next_ref(m_folder, m_saved_next_ref);
   }
   collect_reports();
+  if (!heard) {
+    return {};
+  }
   if (m_cancel->raised()) {  // Nobody is there to hear them, or to lift the finger.
     abandon_held_finger("its command was cancelled");
     return {};

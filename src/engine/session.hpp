@@ -39,14 +39,15 @@ class Session {
   /// Starts a command. The flag must outlive it.
   void begin(std::string caller, const Cancel& cancel);
 
-  /// Ends a command, giving what it should say unasked.
-  std::vector<Notice> finish();
+  /// Ends a command, giving what it should say unasked. If it is not `heard`, that waits for the next one.
+  std::vector<Notice> finish(bool heard = true);
 
   Device& device() { return *m_device; }
   const Cancel& cancel() const { return *m_cancel; }
   const std::string& caller() const { return m_caller; }
   const Path& folder() const { return m_folder; }
   Memory& memory() { return m_memory; }
+  StepFacts& facts() { return m_facts; }
 
   Result<View> look(const Look& how = {});
 
@@ -99,6 +100,7 @@ class Session {
   std::unique_ptr<Device> m_device;
   Path m_folder;
   Memory m_memory;
+  StepFacts m_facts;
   Recovery m_recovery;
   bool m_input_since_look = false;
   std::string m_caller;

@@ -88,12 +88,16 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   const bool secret = entry.secret || field.node().password;
   if (secret) {
     secrets.add(entry.text);
+    session.facts().typed_secret = true;
   }
   if (entry.replace && !field.node().value.empty()) {
     TRY(session.press(Key::select_all));
     TRY(entry.text.empty() ? session.press(Key::backspace) : Result<>());
   }
-  TRY(entry.text.empty() ? Result<>() : entry.paste ? session.paste(entry.text) : entry.slowly ? type_slowly(session, entry.text) : session.type(entry.text));
+  TRY(entry.text.empty() ? Result<>()
+      : entry.paste      ? session.paste(entry.text)
+      : entry.slowly     ? type_slowly(session, entry.text)
+                         : session.type(entry.text));
 
   Entered entered{TRY(session.look({.patience = options.patience, .after_input = true})), ReadBack::unread};
   const Screen& screen = entered.view.screen;

@@ -9,8 +9,6 @@
 namespace tapsight {
 namespace {
 
-
-
 using JpegHandle = std::unique_ptr<void, decltype(&tjDestroy)>;
 using PngHandle = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
 

@@ -15,7 +15,9 @@ Result<Path> find_ffmpeg() {
 Result<std::string> shaped_frame(std::string jpeg, const FrameShape& shape) {
   if (shape.kind == FrameShape::Kind::bgra || shape.scale != 1 || shape.quality != 0) {
     const Image whole = TRY(decode_image(jpeg));
-    const Image image = resample(whole, whole.bounds(), {std::max(1, rounded(whole.size.width * shape.scale)), std::max(1, rounded(whole.size.height * shape.scale))});
+    const Image image = resample(
+        whole, whole.bounds(),
+        {std::max(1, rounded(whole.size.width * shape.scale)), std::max(1, rounded(whole.size.height * shape.scale))});
     if (shape.kind == FrameShape::Kind::bgra) {
       std::string bytes;
       for (const auto& [red, green, blue] : image.pixels) {
@@ -42,7 +44,8 @@ std::vector<std::string> encoder_arguments(const Path& ffmpeg, const VideoSettin
       settings.gif
           ? fmt::format(
                 "-vf {},split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none -f gif", fit)
-          : fmt::format("-vf {} -pix_fmt yuv420p -preset veryfast -crf {} -movflags +faststart -f mp4", fit, 51 - settings.quality * 35 / 100);
+          : fmt::format("-vf {} -pix_fmt yuv420p -preset veryfast -crf {} -movflags +faststart -f mp4", fit,
+                        51 - settings.quality * 35 / 100);
   std::vector<std::string> arguments =
       split(fmt::format("-y -loglevel error -probesize 32 -f image2pipe -c:v mjpeg -framerate {} -i pipe:0 {}",
                         settings.frames_a_second, coding),

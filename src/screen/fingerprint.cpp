@@ -220,7 +220,8 @@ class Printer {
       return false;
     }
     const auto is_choice = [&](int entry) {
-      return entry < 0 || (m_screen.node(m_screen.entries[entry]).checked != Tristate::none && !m_screen.entries[entry].label.empty());
+      return entry < 0 || (m_screen.node(m_screen.entries[entry]).checked != Tristate::none &&
+                           !m_screen.entries[entry].label.empty());
     };
     return std::all_of(m_entry_at.begin() + group, m_entry_at.begin() + m_tree.nodes[group].end, is_choice);
   }

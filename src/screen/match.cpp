@@ -7,6 +7,8 @@
 #include <memory>
 
 #include "base/text.hpp"
+#include "screen/names.hpp"
+#include "screen/order.hpp"
 #include "screen/page_source.hpp"
 
 namespace tapsight {
@@ -92,8 +94,8 @@ std::vector<Entry> match_nodes(const Screen& screen, const Target& target) {
   std::vector<Entry> found;
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    const bool named =
-        target.kind != Target::Kind::id ? node.css_match || selected[i] : !node.id.empty() && spells(id, node.id, false);
+    const bool named = target.kind != Target::Kind::id ? node.css_match || selected[i]
+                                                       : !node.id.empty() && spells(id, node.id, false);
     if (named && screen.places[i].sight != Sight::hidden) {
       found.push_back(
           entry_at[i] != nullptr
@@ -114,6 +116,46 @@ std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool 
     }
   }
   return found;
+}
+
+/// Those of `entries` that are in the anchor's row. A tree with no rows has them just after it.
+std::vector<Entry> next_to(const Screen& screen, const Entry& anchor, const std::vector<Entry>& entries) {
+  const Tree& tree = screen.tree;
+  const auto is_row = [&](int node) {
+    return std::ranges::any_of(screen.lists, [&](const List& list) { return std::ranges::count(list.rows, node) > 0; });
+  };
+  std::vector<Entry> found;
+  int around = anchor.node;
+  for (; around >= 0 && !is_container(tree.nodes[around]) && tree.nodes[around].frame.height < tree.screen.height * 0.7;
+       around = tree.nodes[around].parent) {
+    std::ranges::copy_if(entries, std::back_inserter(found),
+                         [&](const Entry& entry) { return tree.holds(around, entry.node); });
+    if (!found.empty() || (is_row(around) && around != anchor.node) ||
+        (tree.nodes[around].parent >= 0 && tree.nodes[tree.nodes[around].parent].role == Role::list)) {
+      return found;
+    }
+  }
+  if (tree.platform != Platform::ios || tree.nodes[anchor.node].parent != around) {
+    return found;
+  }
+  // The row ends where another text like the anchor's begins.
+  const Rect& own = screen.node(anchor).frame;
+  for (auto next = std::ranges::find(screen.entries, anchor.node, &Entry::node);
+       next != screen.entries.end() && found.empty(); ++next) {
+    const Rect& frame = screen.node(*next).frame;
+    if (next->node != anchor.node && ((next->role == anchor.role && frame.x == own.x && frame.height == own.height) ||
+                                      frame.y - own.bottom() > band_height(tree.screen))) {
+      break;
+    }
+    std::ranges::copy_if(entries, std::back_inserter(found),
+                         [&](const Entry& entry) { return entry.node == next->node; });
+  }
+  return found;
+}
+
+void keep_only(std::vector<Entry>& entries, const std::vector<Entry>& allowed) {
+  std::erase_if(entries,
+                [&](const Entry& entry) { return std::ranges::count(allowed, entry.node, &Entry::node) == 0; });
 }
 
 /// Keeps the members that pass, unless none does.
@@ -149,11 +191,22 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
       attempts.emplace_back([&screen, as, loosely, values] { return match_texts(screen, as, loosely, values); });
     }
   };
-  if (target.may_be_label) {
+  if (target.may_be_label && target.beside.empty()) {
     by_text({.text = target.spelling}, false);
   }
+  if (target.kind == Kind::role) {
+    attempts.emplace_back([&] { return screen.entries; });
+  }
+  std::vector<Entry> anchors;
+  if (!target.beside.empty()) {
+    if (std::vector<Entry> whole = match_target(screen, {.text = target.spelling}); !whole.empty()) {
+      return whole;
+    }
+    anchors = match_target(screen, target.beside[0]);
+  }
   if (target.kind == Kind::id || target.kind == Kind::css || target.kind == Kind::xpath) {
-    attempts.emplace(target.kind == Kind::id ? attempts.begin() : attempts.end(), [&] { return match_nodes(screen, target); });
+    attempts.emplace(target.kind == Kind::id ? attempts.begin() : attempts.end(),
+                     [&] { return match_nodes(screen, target); });
   }
   if (target.kind == Kind::label || target.kind == Kind::label_contains || target.kind == Kind::label_regex) {
     by_text(target, false);
@@ -167,8 +220,14 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
     std::vector<Entry> found = attempt();
     std::erase_if(found, [&](const Entry& entry) { return !passes_filters(screen, entry, target); });
     for (const Target& other : target.also) {
-      const std::vector<Entry> fitting = match_target(screen, other);
-      std::erase_if(found, [&](const Entry& entry) { return std::ranges::count(fitting, entry.node, &Entry::node) == 0; });
+      keep_only(found, match_target(screen, other));
+    }
+    if (!target.beside.empty()) {
+      std::vector<Entry> near;
+      for (const Entry& anchor : anchors) {
+        std::ranges::move(next_to(screen, anchor, found), std::back_inserter(near));
+      }
+      keep_only(found, near);
     }
     narrow(found, [&](const Entry& entry) { return screen.visible(entry); });
     if (!found.empty() && screen.visible(found[0])) {

@@ -24,13 +24,17 @@ std::string slug(const std::string& text) {
 
 std::string name_prefix(Role role, bool web) {
   static const std::map<Role, std::pair<const char*, const char*>> prefixes = {
-      {Role::button, {"btn", "btn"}},       {Role::link, {"link", "link"}},     {Role::cell, {"row", "el"}},
-      {Role::switch_, {"sw", "chk"}},       {Role::toggle, {"sw", "btn"}},      {Role::checkbox, {"chk", "chk"}},
-      {Role::radio, {"radio", "radio"}},    {Role::text_field, {"input", "input"}}, {Role::slider, {"slider", "slider"}},
-      {Role::select, {"sel", "select"}},    {Role::tab, {"tab", "tab"}},        {Role::menu_item, {"btn", "menuitem"}},
-      {Role::option, {"option", "option"}}, {Role::key, {"key", "key"}},        {Role::text, {"txt", "el"}},
-      {Role::heading, {"txt", "heading"}},  {Role::image, {"img", "img"}},      {Role::list, {"list", "list"}},
-      {Role::scroll, {"list", "list"}},     {Role::dialog, {"ovl", "dialog"}},  {Role::bar, {"bar", "bar"}}};
+      {Role::button, {"btn", "btn"}},       {Role::link, {"link", "link"}},
+      {Role::cell, {"row", "el"}},          {Role::switch_, {"sw", "chk"}},
+      {Role::toggle, {"sw", "btn"}},        {Role::checkbox, {"chk", "chk"}},
+      {Role::radio, {"radio", "radio"}},    {Role::text_field, {"input", "input"}},
+      {Role::slider, {"slider", "slider"}}, {Role::select, {"sel", "select"}},
+      {Role::tab, {"tab", "tab"}},          {Role::menu_item, {"btn", "menuitem"}},
+      {Role::option, {"option", "option"}}, {Role::key, {"key", "key"}},
+      {Role::text, {"txt", "el"}},          {Role::heading, {"txt", "heading"}},
+      {Role::image, {"img", "img"}},        {Role::list, {"list", "list"}},
+      {Role::scroll, {"list", "list"}},     {Role::dialog, {"ovl", "dialog"}},
+      {Role::bar, {"bar", "bar"}}};
   const auto found = prefixes.find(role);
   return found == prefixes.end() ? (web ? "el" : "grp") : web ? found->second.second : found->second.first;
 }
@@ -48,12 +52,13 @@ void choose_name(const Screen& screen, const Entry* entry, Bearer& bearer) {
   const bool web = node.origin.web;
   const Role role = entry != nullptr ? entry->role : node.scrollable ? Role::scroll : node.role;
   const std::string prefix = name_prefix(role, web);
-  const Entry* row = entry != nullptr && entry->label.empty() && node.hint.empty() ? screen.entry_of(entry->parent) : entry;
+  const Entry* row =
+      entry != nullptr && entry->label.empty() && node.hint.empty() ? screen.entry_of(entry->parent) : entry;
   std::string words = slug(row != nullptr ? row->label : node.label);
   words = words.empty() ? slug(node.hint.empty() && entry != nullptr ? entry->icon : node.hint) : words;
   const std::string id = web && node.checked != Tristate::none && !words.empty() ? "" : slug(node.id);
   const std::string declared = screen.tree.platform == Platform::ios ? "" : slug(node.origin.name);
-  std::string name = !id.empty()                 ? id
+  std::string name = !id.empty()                ? id
                      : !declared.empty() && web ? declared
                      : !declared.empty()        ? fmt::format("{}_{}", declared, fold(role_name(role)))
                      : !words.empty()           ? fmt::format("{}_{}", prefix, words)
@@ -73,7 +78,8 @@ std::vector<uint64_t> container_keys(const Tree& tree) {
   for (const Node& node : tree.nodes) {
     const uint64_t which = !node.id.empty() && uses[node.id] == 1 ? hash_text(node.id)
                            : node.handle != 0                     ? node.handle
-                               : mix(rounded(node.frame.x), rounded(node.frame.y), rounded(node.frame.width), node.scrollable);
+                                                                  : mix(rounded(node.frame.x), rounded(node.frame.y),
+                                                                        rounded(node.frame.width), node.scrollable);
     keys.push_back(mix(page, node.role, hash_text(node.label), which));
   }
   return keys;
@@ -84,7 +90,8 @@ std::vector<Bearer> bearers_of(const Screen& screen, const Identities& identitie
   std::vector<bool> holds_entry(screen.tree.nodes.size());
   for (const Entry& entry : screen.entries) {
     entry_at[entry.node] = &entry;
-    for (int above = screen.node(entry).parent; above >= 0 && !holds_entry[above]; above = screen.tree.nodes[above].parent) {
+    for (int above = screen.node(entry).parent; above >= 0 && !holds_entry[above];
+         above = screen.tree.nodes[above].parent) {
       holds_entry[above] = true;
     }
   }
@@ -115,8 +122,9 @@ std::vector<Bearer> bearers_of(const Screen& screen, const Identities& identitie
 }  // namespace
 
 bool is_container(const Node& node) {
-  return node.scrollable || node.role == Role::list || node.role == Role::scroll || node.role == Role::dialog ||
-         node.role == Role::bar || node.role == Role::web_view || (node.origin.web && node.origin.type == "form");
+  return (node.scrollable && node.origin.type != "html") || node.role == Role::list || node.role == Role::scroll ||
+         node.role == Role::dialog || node.role == Role::bar || node.role == Role::web_view ||
+         (node.origin.web && node.origin.type == "form");
 }
 
 std::vector<Entry> containers_with_key(const Screen& screen, uint64_t key) {

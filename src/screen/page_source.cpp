@@ -50,7 +50,8 @@ void set_attributes(pugi::xml_node element, const Tree& tree, const Node& node) 
     flag("scrollable", node.scrollable);
     flag("password", node.password);
     flag("displayed", !node.hidden);
-    say("bounds", fmt::format("[{},{}][{},{}]", rounded(box.x), rounded(box.y), rounded(box.right()), rounded(box.bottom())));
+    say("bounds",
+        fmt::format("[{},{}][{},{}]", rounded(box.x), rounded(box.y), rounded(box.right()), rounded(box.bottom())));
   } else {
     say("type", origin.web ? "" : origin.type);
     say("name", origin.web ? node.id : origin.id);
@@ -58,7 +59,8 @@ void set_attributes(pugi::xml_node element, const Tree& tree, const Node& node) 
     say("value", node.checked == Tristate::none ? node.value : node.checked == Tristate::yes ? "1" : "0");
     say("placeholderValue", node.hint);
     flag("visible", !node.hidden);
-    for (const auto& [name, value] : {std::pair{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}}) {
+    for (const auto& [name, value] :
+         {std::pair{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}}) {
       element.append_attribute(name) = rounded(value);
     }
   }

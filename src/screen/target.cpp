@@ -22,7 +22,9 @@ std::optional<Target> parse_row(std::string_view text) {
 }
 
 bool is_name_shaped(std::string_view text) {
-  const auto fits = [](unsigned char c) { return c >= 0x80 || c == '_' || std::islower(c) != 0 || std::isdigit(c) != 0; };
+  const auto fits = [](unsigned char c) {
+    return c >= 0x80 || c == '_' || std::islower(c) != 0 || std::isdigit(c) != 0;
+  };
   return std::ranges::all_of(text, fits) && !without_digits(text).empty();
 }
 
@@ -32,7 +34,8 @@ std::optional<Target> parse_appium_shape(const std::string& spelling) {
     return std::nullopt;
   }
   static const RE2 name(R"((?:\[?ref|(?:native|web)-[\w-]+):([^\]\s]+)\]?)");
-  static const std::string part = R"re((?:[.#][A-Za-z_][\w-]*|\[[A-Za-z][\w-]*(?:[~|^$*]?=(?:"[^"\\\n]*"|'[^'\\\n]*'|[A-Za-z_][\w-]*))?\]))re";
+  static const std::string part =
+      R"re((?:[.#][A-Za-z_][\w-]*|\[[A-Za-z][\w-]*(?:[~|^$*]?=(?:"[^"\\\n]*"|'[^'\\\n]*'|[A-Za-z_][\w-]*))?\]))re";
   static const RE2 selector(fmt::format(R"({0}+(?:(?: +| *> *)(?:[a-z][\w-]*{0}*|{0}+))*)", part));
   static const RE2 lone_id(R"(#[\w.-]+)");
   if (std::string text; RE2::FullMatch(spelling, name, &text) && is_name_shaped(text)) {
@@ -55,7 +58,17 @@ Result<Target> parse_prefixed(std::string_view prefix, std::string_view rest) {
     if (is_name_shaped(rest)) {
       return Target{.kind = Target::Kind::name, .text = std::string(rest)};
     }
-    return fail(Code::usage, fmt::format("{} is not a ref's number or name", quote(rest)), "refs look like @7, ref=7 or ref=wifi_switch");
+    return fail(Code::usage, fmt::format("{} is not a ref's number or name", quote(rest)),
+                "refs look like @7, ref=7 or ref=wifi_switch");
+  }
+  if (prefix == "role") {
+    const size_t colon = rest.find(':');
+    Target target = colon == std::string_view::npos ? Target{.kind = Target::Kind::role}
+                                                    : TRY(make_target(Target::Kind::label, rest.substr(colon + 1)));
+    target.role = role_named(rest.substr(0, colon));
+    return target.role ? Result<Target>(target)
+                       : fail(Code::usage, quote(rest.substr(0, colon)) + " is not a role",
+                              "write it like role=Switch or role=Button:Save");
   }
   if (prefix == "row") {
     if (auto row = parse_row(rest)) {
@@ -63,16 +76,18 @@ Result<Target> parse_prefixed(std::string_view prefix, std::string_view rest) {
     }
     return fail(Code::usage, fmt::format("{} is not a row's number", quote(rest)), "rows look like row=3 or row=3@2");
   }
-  return make_target(prefix == "id"    ? Target::Kind::id
-                     : prefix == "css" ? Target::Kind::css : prefix == "xpath" ? Target::Kind::xpath
-                                       : Target::Kind::label,
+  return make_target(prefix == "id"      ? Target::Kind::id
+                     : prefix == "css"   ? Target::Kind::css
+                     : prefix == "xpath" ? Target::Kind::xpath
+                                         : Target::Kind::label,
                      rest);
 }
 
 Result<Target> parse_shape(std::string_view spelling) {
   const size_t equals = spelling.find('=');
   const std::string_view prefix = equals == std::string_view::npos ? "" : spelling.substr(0, equals);
-  if (prefix == "ref" || prefix == "row" || prefix == "id" || prefix == "text" || prefix == "css" || prefix == "xpath") {
+  if (prefix == "ref" || prefix == "row" || prefix == "id" || prefix == "text" || prefix == "css" ||
+      prefix == "xpath" || prefix == "role") {
     return parse_prefixed(prefix, spelling.substr(equals + 1));
   }
   if (const auto ref = spelling.starts_with('@') ? parse_count(spelling.substr(1)) : std::nullopt) {
@@ -129,6 +144,9 @@ Result<std::vector<FrameLimit>> parse_frame_limits(std::string_view text) {
 }
 
 std::string Target::name() const {
+  if (!beside.empty()) {
+    return quote(cut(spelling, 120));
+  }
   switch (kind) {
     case Kind::label:
       return quote(cut(text, 60));
@@ -160,7 +178,20 @@ Result<Target> make_target(Target::Kind kind, std::string_view text) {
 }
 
 Result<Target> parse_target(std::string_view spelling) {
-  Target target = TRY(parse_shape(spelling));
+  constexpr std::string_view k_beside = " >> ";
+  const size_t gap = spelling.find(k_beside);
+  const bool pair = gap != std::string_view::npos && gap > 0 && gap + k_beside.size() < spelling.size();
+  Target target = TRY(parse_shape(pair ? spelling.substr(gap + k_beside.size()) : spelling));
+  if (pair) {
+    target.beside = {TRY(parse_target(spelling.substr(0, gap)))};
+    target.may_be_label = true;
+    target.may_be_name = false;
+    for (const Target::Kind kind : {target.kind, target.beside[0].kind}) {
+      if (kind != Target::Kind::label && kind != Target::Kind::id && kind != Target::Kind::role) {
+        return fail(Code::usage, "each side of >> is a label, an id or a role", "for example: 'Wi-Fi >> role=Switch'");
+      }
+    }
+  }
   target.spelling = spelling;
   return target;
 }

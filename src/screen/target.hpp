@@ -39,7 +39,22 @@ Result<std::vector<FrameLimit>> parse_frame_limits(std::string_view text);
 
 /// How a user named an element.
 struct Target {
-  enum class Kind { ref, row, id, label, label_contains, label_regex, value, value_contains, value_regex, css, xpath, name, point };
+  enum class Kind {
+    ref,
+    row,
+    id,
+    label,
+    label_contains,
+    label_regex,
+    value,
+    value_contains,
+    value_regex,
+    css,
+    xpath,
+    name,
+    role,
+    point
+  };
 
   Kind kind = Kind::label;
   std::string spelling;  ///< As typed.
@@ -47,10 +62,11 @@ struct Target {
   int number = 0;  ///< Of a ref or a row.
   int list = 1;
   TypedPoint point;
-  bool may_be_label = false;  ///< `#news` and `1,000` are an id and a point by shape, but can be labels too.
-  bool may_be_name = false;  ///< A bare word is a named ref if a snapshot has given it, and otherwise a label.
-  std::string container;     ///< The label or id of something around it.
-  std::vector<Target> also;  ///< Further descriptions that it must fit.
+  bool may_be_label = false;   ///< `#news` and `1,000` are an id and a point by shape, but can be labels too.
+  bool may_be_name = false;    ///< A bare word is a named ref if a snapshot has given it, and otherwise a label.
+  std::string container;       ///< The label or id of something around it.
+  std::vector<Target> beside;  ///< At most one: something in the same row, which tells it from its like.
+  std::vector<Target> also;    ///< Further descriptions that it must fit.
   std::optional<Role> role;
   std::vector<FrameLimit> limits;
 

@@ -95,7 +95,7 @@ def appium_server(tmp_path_factory):
     server.stop()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def grid(tmp_path_factory):
     servers = Grid(tmp_path_factory.mktemp("grid"), nodes=2)
     yield servers
@@ -135,7 +135,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "android_device" in item.fixturenames or re.search(r"\[(android|stock)\b", item.name):
             item.add_marker(pytest.mark.xdist_group("android"))
-        elif "grid" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("grid"))
         elif "appium_server" in item.fixturenames or "[appium]" in item.name:
             item.add_marker(pytest.mark.xdist_group("appium"))

@@ -58,13 +58,21 @@ class Phone:
         self.site = site
         self.cwd = None
         self.env = {
-            key: value for key, value in os.environ.items() if not key.startswith(("TAPSIGHT_", "ANDROID_", "ADB_", "APPIUM_", "SIM_USE_"))
+            key: value
+            for key, value in os.environ.items()
+            if not key.startswith(("TAPSIGHT_", "ANDROID_", "ADB_", "APPIUM_", "SIM_USE_"))
         }
         self.env |= {"TAPSIGHT_HOME": str(home), "TAPSIGHT_BROWSER": str(browser), "TAPSIGHT_ADB": "off"}
         self.env["TAPSIGHT_XCRUN"] = "off"
 
     def start(self, *words, env=None, binary=BINARY, **options):
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": self.cwd}
+        pipes = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+            "text": True,
+            "cwd": self.cwd,
+        }
         return subprocess.Popen([binary, *map(str, words)], env=self.env | (env or {}), **(pipes | options))
 
     def call(self, *words, input=None, **options):
@@ -189,7 +197,9 @@ class RemotePhone(Phone):
 
     def connect(self, url, capabilities, *words):
         (caps := self.home.parent / f"{self.home.name}-caps.json").write_text(json.dumps(capabilities))
-        self.session = f"{url}/session/" + self.data("session", "start", "--server-url", url, "--caps", caps, *words)["sessionId"]
+        self.session = (
+            f"{url}/session/" + self.data("session", "start", "--server-url", url, "--caps", caps, *words)["sessionId"]
+        )
         return self
 
     def page(self, expression):

@@ -22,7 +22,9 @@ def android_dump(seed):
     chance = random.Random(seed)
 
     def node(depth, top):
-        kind = chance.choice(["Button", "TextView", "EditText", "Switch"] if depth == 2 else ["LinearLayout", "ListView"])
+        kind = chance.choice(
+            ["Button", "TextView", "EditText", "Switch"] if depth == 2 else ["LinearLayout", "ListView"]
+        )
         inner = "".join(node(depth + 1, top + 60 * n * (4 if depth == 0 else 1)) for n in range(4)) if depth < 2 else ""
         facts = {
             "class": f"android.widget.{kind}", "text": "" if inner else chance.choice(LABELS), "content-desc": chance.choice(["", "", *LABELS[:3]]),
@@ -57,7 +59,9 @@ def bounds_of(element):
 
 def check_bundle(tool, dump):
     """Gives how many XPaths it has tried. They run on the dump itself, if that is XML."""
-    files = {name: (tool.cwd / path).read_text() for name, path in tool.data("snapshot", "--from", dump)["artifacts"].items()}
+    files = {
+        name: (tool.cwd / path).read_text() for name, path in tool.data("snapshot", "--from", dump)["artifacts"].items()
+    }
     refs, index = json.loads(files["refs"])["refs"], json.loads(files["index"])
     assert json.loads(files["meta"])["version"] == 1
     for name in ["compact", "full"]:
@@ -65,7 +69,9 @@ def check_bundle(tool, dump):
         lines = list(lines_of(document["tree"]))
         assert isinstance(document["screen"], str)
         assert len(lines) == index["node_count"]
-        assert all(f"[ref:{node['ref']}]" in line for line, node in zip(lines, index["nodes"], strict=True) if "ref" in node)
+        assert all(
+            f"[ref:{node['ref']}]" in line for line, node in zip(lines, index["nodes"], strict=True) if "ref" in node
+        )
     assert len(refs) == index["ref_count"]
     text = dump.read_bytes()
     sources = [tool("ui", "--from", dump, "--format", "xml").encode()]
@@ -93,7 +99,11 @@ def test_every_file_parses_and_every_xpath_selects_its_own_node(tool, request):
         (dump := tool.cwd / "made.xml").write_text(make(seed))
         assert check_bundle(tool, dump) > 5
     if folder := request.config.getoption("--dumps"):
-        dumps = [path for path in Path(folder).resolve().rglob("*") if path.is_file() and tool.call("ui", "--from", path).returncode == 0]
+        dumps = [
+            path
+            for path in Path(folder).resolve().rglob("*")
+            if path.is_file() and tool.call("ui", "--from", path).returncode == 0
+        ]
         print(f"{sum(check_bundle(tool, dump) for dump in dumps)} XPaths in {len(dumps)} dumps")
 
 
@@ -149,7 +159,15 @@ def test_web_names_and_locators(cold, tmp_path):
     folder = tmp_path / cold.data("snapshot")["path"]
     assert not any("hunter2" in path.read_text() for path in folder.iterdir())
     refs = json.loads((folder / "refs.json").read_text())["refs"]
-    assert {"web_login_form", "web_search", "web_submit_btn", "web_link_it_s_so", "web_twin", "web_twin_2", "web_btn_保存"} <= set(refs)
+    assert {
+        "web_login_form",
+        "web_search",
+        "web_submit_btn",
+        "web_link_it_s_so",
+        "web_twin",
+        "web_twin_2",
+        "web_btn_保存",
+    } <= set(refs)
     for element in refs.values():
         by = {locator["by"]: json.dumps(locator["value"]) for locator in element["strategies"]}
         counts = cold.page(f"""(() => {{ const css = document.querySelectorAll({by["css selector"]}), path = document.evaluate({by["xpath"]}, document, null, 7);

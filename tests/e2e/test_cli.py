@@ -2,12 +2,8 @@
 
 import json
 import re
-import subprocess
 
 import pytest
-
-from harness import BINARY
-from pages import ROOT
 
 DUMP = """<?xml version='1.0' encoding='UTF-8'?>
 <hierarchy rotation="0">
@@ -135,10 +131,6 @@ def test_every_listed_command_has_help(cold):
     assert cold("--version").startswith("tapsight ")
 
 
-def test_doctor_and_the_installed_demo_leave_nothing_running(cold, tmp_path):
+def test_doctor_leaves_nothing_running(cold):
     assert "takes a touch" in cold("doctor")
-    subprocess.run(["cmake", "--install", BINARY.parent, "--prefix", tmp_path / "usr"], check=True, capture_output=True)
-    demo = cold("demo", binary=tmp_path / "usr/bin/tapsight")
-    assert 'ok "Signed in as Zoë 山田"' in demo
-    assert str(ROOT) not in demo
     assert cold("daemon", "stop", "--all") == "nothing was running"

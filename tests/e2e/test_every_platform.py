@@ -13,8 +13,12 @@ WEB_RECORD = """({
 
 ROTATIONS = ["landscape-left", "portrait-upside-down", "landscape-right", "portrait"]
 
-everywhere = pytest.mark.parametrize("app", ["phone", "android", "stock", "simulator", "runner", "appium"], indirect=True)
-with_all_abilities = pytest.mark.parametrize("app", ["phone", "android", "simulator", "runner", "appium"], indirect=True)
+everywhere = pytest.mark.parametrize(
+    "app", ["phone", "android", "stock", "simulator", "runner", "appium"], indirect=True
+)
+with_all_abilities = pytest.mark.parametrize(
+    "app", ["phone", "android", "simulator", "runner", "appium"], indirect=True
+)
 
 
 @pytest.fixture

@@ -47,7 +47,9 @@ def clicked(name):
 
 def stroke(*ends, within=1):
     """Each finger's first point, then each one's last."""
-    return Then("[frames[0], frames.splice(0).at(-1)].flatMap(({fingers}) => fingers.flat())", pytest.approx(ends, abs=within))
+    return Then(
+        "[frames[0], frames.splice(0).at(-1)].flatMap(({fingers}) => fingers.flat())", pytest.approx(ends, abs=within)
+    )
 
 
 def lasting(milliseconds, moves=None):
@@ -69,7 +71,10 @@ PAGE = """<title>Shop</title><form id=order action=/buy><input id=who name=who a
       order.onsubmit = (event) => event.preventDefault(); const keys = []; addEventListener("keydown", ({key}) => keys.push(key))</script>"""
 
 SIM_USE_ON_A_PAGE = [
-    ("describe-ui --no-raw --max-probes 9 --min-cell-size 14 --seed-cell-width 160 --seed-cell-height 80", r'\n  @\d+  Button  "Ask"  #ask  \('),
+    (
+        "describe-ui --no-raw --max-probes 9 --min-cell-size 14 --seed-cell-width 160 --seed-cell-height 80",
+        r'\n  @\d+  Button  "Ask"  #ask  \(',
+    ),
     ("ui --device web --include-offscreen", '"The end" offscreen'),
     ("ui --udid web --point 20,10", '^@1 TextField "Name"'),
     ("ui --udid web --device web", 64),
@@ -92,7 +97,10 @@ SIM_USE_ON_A_PAGE = [
     ("paste x --long-press-duration 1", 64),
     ("keyboard-state", "^hidden"),
     ("screenshot --output shot.png", picture("shot.png", (402, 874))),
-    ("record-video --output ./demo.mp4 --fps 5 --quality 50 --scale 0.5 --format mp4 --duration 0.4", r"demo.mp4 \d+ KB"),
+    (
+        "record-video --output ./demo.mp4 --fps 5 --quality 50 --scale 0.5 --format mp4 --duration 0.4",
+        r"demo.mp4 \d+ KB",
+    ),
     ("stream-video --format h264", 64),
     ("app-state --reset", "^running"),
     ("devices --all --platform android", "^there is none"),
@@ -140,6 +148,7 @@ APPIUM_CLI_ON_A_PAGE = [
     ("devices --platform all", "web  running"),
     ("session start --allow-adb-shell --enable-network-log", "driven directly"),
     ("session status", "is running"),
+    ("install --skills --target project", Then(lambda device: (device.cwd / ".agents/skills/tapsight/SKILL.md").exists())),
     ("server stop --no-chromedriver-autodownload", "^nothing was running"),
     ("get_device_info", "web is running"),
     ("snapshot --context native --depth 2 --boxes --filename tree.yml", Then(lambda device: re.findall(r"\n    - |ref:web_order\] bounds", (device.cwd / "tree.yml").read_text()), ["ref:web_order] bounds"])),
@@ -265,7 +274,10 @@ APPIUM_CLI_ON_A_PAD = [
     ("fling_right", stroke(302, 437, 101, 437)),
     ("fling up --ref web_pad", stroke(201, 219, 201, 656)),
     ("scroll_element id pad --direction=down", stroke(201, 240, 201, 634)),
-    ("pinch_open web_pad --percent 0.25", Then("frames.splice(0).at(-1).fingers.map(([x]) => x).sort((a, b) => a - b)", [81, 321])),
+    (
+        "pinch_open web_pad --percent 0.25",
+        Then("frames.splice(0).at(-1).fingers.map(([x]) => x).sort((a, b) => a - b)", [81, 321]),
+    ),
     ("pinch_close web_pad --speed 400", Then("frames.at(-1).at - frames[0].at", pytest.approx(100, abs=5))),
 ]
 
@@ -321,6 +333,9 @@ ON_IOS = [
     ("ios key 5 --duration 0.05", Then("field.value", "ab")),
     ("ios key-sequence --keycodes 6,7 --delay 0.01", Then("field.value", "abcd")),
     ("ios key-combo --modifiers 225 --key 8", Then("field.value", "abcdE")),
+    ("ios batch --step 'type f' --step 'sleep 0.01' --step 'key 10' --ax-cache none --poll-interval 1 --wait-timeout 1", Then("field.value", "abcdEfg")),
+    ("ios batch --step 'tap Nothing' --step 'type h' --continue-on-error --type-submission composite --type-chunk-size 9", 1),
+    ("ios batch --step 'key-combo --modifiers 225 --key 12' --verbose", 'value="abcdEfghI"'),
     ("android ui", 64),
     ("get_device_info", "iPhone"),
     ("ios rotate landscape", Then("innerWidth > innerHeight")),
@@ -351,7 +366,12 @@ def test_gestures(shop, table):
 
 def test_on_android(android, tmp_path):
     android.cwd = tmp_path
-    play(android, ON_ANDROID, serial=android.data("devices", "--platform", "android")["devices"][0]["deviceId"], app=android.data("app-state")["app"])
+    play(
+        android,
+        ON_ANDROID,
+        serial=android.data("devices", "--platform", "android")["devices"][0]["deviceId"],
+        app=android.data("app-state")["app"],
+    )
 
 
 def test_on_ios(simulator):
@@ -384,6 +404,8 @@ def test_the_tables_leave_out_no_alias(cold):
     pages = cold("help", "sim-use") + "\n" + cold("help", "appium-cli")
     names = re.findall(r"^([a-z][\w-]*(?: [a-z]+\b(?![-|]))?).* -> ", pages, re.MULTILINE)
     assert len(names) > 70
-    assert [word for word in names + re.findall(r"(?:^ +|, )(--[\w-]+)", pages, re.MULTILINE) if word not in tried] == []
+    assert [
+        word for word in names + re.findall(r"(?:^ +|, )(--[\w-]+)", pages, re.MULTILINE) if word not in tried
+    ] == []
     assert not set(names) & set(cold("--help").split())
     assert cold("scroll_down", "--help").startswith("scroll_down [REF] -> scroll down")

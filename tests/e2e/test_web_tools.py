@@ -32,7 +32,12 @@ def test_a_form_with_a_date_picker_and_react_select_is_confirmed(cold, tmp_path)
     (tmp_path / "me.png").write_bytes(b"\x89PNG")
     cold("goto", cold.site.add(bundled("enrolment.mjs")))
     cold("web_snapshot")
-    for name, text in {"firstname": "Taro", "lastname": "山田", "email": "t@example.com", "mobile": "0901234567"}.items():
+    for name, text in {
+        "firstname": "Taro",
+        "lastname": "山田",
+        "email": "t@example.com",
+        "mobile": "0901234567",
+    }.items():
         cold("fill", f"web_{name}", text)
     cold("click", "web_radio_male")
     cold("set_date", "web_born", "15 May 1990")
@@ -40,7 +45,10 @@ def test_a_form_with_a_date_picker_and_react_select_is_confirmed(cold, tmp_path)
     cold("click", "web_chk_sports")
     cold("file_upload", "web_picture", "me.png")
     cold("fill", "web_address", "1 Chome, Tokyo")
-    assert '"Kansai" "Kanto"' in cold.refusal("not_found", "select_option", "web_region", "Kyushu", "--timeout", "0")["hint"]
+    assert (
+        '"Kansai" "Kanto"'
+        in cold.refusal("not_found", "select_option", "web_region", "Kyushu", "--timeout", "0")["hint"]
+    )
     cold("select_option", "web_region", "Kanto")
     cold("select_option", "web_city", "Yoko", "--no-exact")
     assert "Thanks for enrolling" in cold("tap", "web_submit")
@@ -64,7 +72,11 @@ def test_a_page_is_queried_scripted_and_navigated(request, route, tmp_path):
     phone("web", "date", "id=day", "05/15/1990")
     (file := tmp_path / "it's.txt").write_text("héllo")
     phone("web", "upload", "css=#doc", file)
-    assert phone.page("doc.files[0].text().then((text) => [day.value, doc.files[0].name, text])") == ["1990-05-15", "it's.txt", "héllo"]
+    assert phone.page("doc.files[0].text().then((text) => [day.value, doc.files[0].name, text])") == [
+        "1990-05-15",
+        "it's.txt",
+        "héllo",
+    ]
     assert '"Second"' in phone("web", "goto", phone.site.add("<h1>Second</h1>"))
     phone("web", "back")
     assert phone("web", "title") == "First"
@@ -88,10 +100,18 @@ def test_a_password_is_in_no_tools_answer(phone):
     phone.show("""<form action=/in><input name=user value=bo><input type=password name=word aria-label=Word>
         <input type=password value=preset-secret><input type=hidden name=csrf_token value=hidden-secret></form>""")
     phone("fill", "Word", "typed secret!")
-    assert phone("web", "form", "Word").splitlines()[1:] == ['"user"="bo"', '"word"="[REDACTED]"', '"csrf_token"="[REDACTED]"']
-    said = phone("web", "query", "[type=password]", "--attrs", "value") + phone("web", "text", "[type=password]", "--html")
+    assert phone("web", "form", "Word").splitlines()[1:] == [
+        '"user"="bo"',
+        '"word"="[REDACTED]"',
+        '"csrf_token"="[REDACTED]"',
+    ]
+    said = phone("web", "query", "[type=password]", "--attrs", "value") + phone(
+        "web", "text", "[type=password]", "--html"
+    )
     said += phone("web", "eval", "document.forms[0].word.value") + phone("web", "eval", "document.forms[0].submit()")
-    assert "secret" not in (said + phone("web", "url") + phone("web", "network") + phone("web", "tabs")).replace("hidden-secret", "")
+    assert "secret" not in (said + phone("web", "url") + phone("web", "network") + phone("web", "tabs")).replace(
+        "hidden-secret", ""
+    )
 
 
 def test_a_select_goes_by_label_value_or_index_and_waits_for_late_options(phone):
@@ -110,7 +130,11 @@ def test_a_tab_keeps_its_number(cold):
     for title in "BC":
         cold("web", "tabs", "new", cold.site.add(f"{RECORDER}<title>{title}</title><button>In {title}</button>"))
     assert '"In A"' in cold("web", "tabs", "switch", "0")
-    assert [(tab["title"], tab["current"]) for tab in cold.data("web", "tabs")["tabs"]] == [("A", True), ("B", False), ("C", False)]
+    assert [(tab["title"], tab["current"]) for tab in cold.data("web", "tabs")["tabs"]] == [
+        ("A", True),
+        ("B", False),
+        ("C", False),
+    ]
     cold("web", "tabs", "close", "1")
     assert '"In C"' in cold("web", "tabs", "close")
     assert cold.refusal("not_found", "web", "tabs", "close")["sent"] is False

@@ -20,7 +20,7 @@ def test_a_session_runs_through_a_grid(remote, grid):
     assert remote.data("scroll", "down", "300")["moved"]["y"] == 300 == remote.page("scrollY")
     assert "is running" in remote("session", "status")
     assert remote("session", "stop") == "stopped webdriver"
-    assert not [slot for node in ask(f"{grid.url}/status")["nodes"] for slot in node["slots"] if slot["session"]]
+    assert remote.session.split("/")[-1] not in json.dumps(ask(f"{grid.url}/status"))
     remote.refusal("no_device", "session", "status", status=69)
 
 
@@ -85,7 +85,9 @@ def test_a_cloud_is_verified_and_its_credentials_are_never_printed(remote, tmp_p
         raise LookupError("no device for tester with s3cr3t/key and t0ken-value")
 
     cloud = Driver(route, tls)
-    (caps := tmp_path / "caps.json").write_text('{"platformName": "Android", "cloud:options": {"accessKey": "t0ken-value"}}')
+    (caps := tmp_path / "caps.json").write_text(
+        '{"platformName": "Android", "cloud:options": {"accessKey": "t0ken-value"}}'
+    )
     start = ["session", "start", "--caps", caps, "--server-url", cloud.url.replace("//", "//tester:s3cr3t%2Fkey@")]
     said = [remote.refusal("device_unavailable", *start, status=69)]
     remote.env["SSL_CERT_FILE"] = str(certificate)

@@ -64,7 +64,7 @@ class OnPhone : public testing::Test {
   Phone& phone() { return dynamic_cast<Phone&>(m_session.device()); }
 
   Result<Reply> run(const Arguments& arguments) {
-    return perform(*TRY(find_command(arguments.command)), TRY(plan_command(arguments)), m_session, "", m_cancel);
+    return perform(arguments, TRY(plan_command(arguments)), m_session, "", m_cancel);
   }
 
   std::string said(const Arguments& arguments) {

@@ -40,7 +40,8 @@ class AndroidDevice final : public Device,
                             public UpdateControl,
                             public Turnable,
                             public Camera,
-                            public Apps, public WebPages,
+                            public Apps,
+                            public WebPages,
                             public AndroidControls {
  public:
   /// An idle time of 0 means that the agent is not to be used.
@@ -268,7 +269,8 @@ class AndroidDevice final : public Device,
 
   Result<> press_code(int code, const Cancel& cancel) override {
     TRY(come_online());
-    const ShellOutput said = TRY(m_adb.shell(fmt::format("input keyevent {}", code), {.cancel = &cancel, .acts = true}));
+    const ShellOutput said =
+        TRY(m_adb.shell(fmt::format("input keyevent {}", code), {.cancel = &cancel, .acts = true}));
     return said.status == 0 ? Result<>() : input_forbidden();
   }
 

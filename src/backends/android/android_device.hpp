@@ -19,7 +19,7 @@ class AndroidControls : public Ability {
 
   virtual Result<std::vector<std::pair<std::string, std::string>>> details() = 0;
   virtual Result<> press_code(int code, const Cancel& cancel) = 0;
-virtual Result<> unlock(const Cancel& cancel) = 0;
+  virtual Result<> unlock(const Cancel& cancel) = 0;
 };
 
 /// Whether a device has been driven from this folder and not been let go.

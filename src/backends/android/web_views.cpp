@@ -169,7 +169,10 @@ Result<PageTools> WebViews::tools(const Cancel& cancel) {
 
 std::vector<Report> WebViews::take_reports() {
   for (const auto* pages : {&m_pages, &m_stopped}) {
-    for (const auto& [target, page] : *pages) { std::ranges::move(page->take_reports(), std::back_inserter(m_reports)); } }
+    for (const auto& [target, page] : *pages) {
+      std::ranges::move(page->take_reports(), std::back_inserter(m_reports));
+    }
+  }
   return std::exchange(m_reports, {});
 }
 

@@ -29,7 +29,6 @@ class WebViews {
   void choose(std::string context) { m_context = std::move(context); }
   /// For the page that a dialog has stopped, else the chosen one, else the first.
   Result<PageTools> tools(const Cancel& cancel);
-  
 
  private:
   struct Candidate {
@@ -45,7 +44,7 @@ class WebViews {
   const Adb& m_adb;
   std::string m_package;
   std::vector<std::string> m_sockets;
-  std::map<std::string, std::unique_ptr<RemotePage>> m_pages;  ///< By target.
+  std::map<std::string, std::unique_ptr<RemotePage>> m_pages;    ///< By target.
   std::map<std::string, std::unique_ptr<RemotePage>> m_stopped;  ///< Only this link knows of their dialogs.
   std::vector<std::string> m_tab_order;
   std::string m_context;

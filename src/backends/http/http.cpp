@@ -7,6 +7,8 @@
 
 #include <optional>
 
+#include "base/text.hpp"
+
 namespace tapsight {
 namespace {
 
@@ -116,6 +118,32 @@ class PlainStream final : public ByteStream {
   int m_socket;
 };
 
+template <bool IsRequest>
+Io read_message(ByteStream& stream, beast::http::basic_parser<IsRequest>& parser, Instant deadline,
+                const Cancel* cancel) {
+  parser.header_limit(65536);
+  parser.eager(true);
+  beast::flat_buffer buffer;
+  while (!parser.is_done()) {
+    const asio::mutable_buffer room = buffer.prepare(65536);
+    size_t count = 0;
+    const Io io = stream.read({static_cast<char*>(room.data()), room.size()}, count, deadline, cancel);
+    beast::error_code error;
+    if (io == Io::done) {
+      buffer.commit(count);
+      buffer.consume(parser.put(buffer.data(), error));
+    } else if (io == Io::closed && parser.is_header_done()) {
+      parser.put_eof(error);
+    } else {
+      return io;
+    }
+    if (error && error != beast::http::error::need_more) {
+      return error == beast::http::error::body_limit ? Io::too_large : Io::closed;
+    }
+  }
+  return Io::done;
+}
+
 }  // namespace
 
 Io http_exchange(const Fd& stream, const HttpRequest& request, HttpResponse& response, Instant deadline,
@@ -137,28 +165,24 @@ Io http_exchange(ByteStream& stream, const HttpRequest& request, HttpResponse& r
   }
   beast::http::response_parser<beast::http::string_body> parser;
   parser.body_limit(k_largest_message);
-  parser.header_limit(65536);
-  parser.eager(true);
-  beast::flat_buffer buffer;
-  while (!parser.is_done()) {
-    const asio::mutable_buffer room = buffer.prepare(65536);
-    size_t count = 0;
-    const Io io = stream.read({static_cast<char*>(room.data()), room.size()}, count, deadline, cancel);
-    beast::error_code error;
-    if (io == Io::done) {
-      buffer.commit(count);
-      buffer.consume(parser.put(buffer.data(), error));
-    } else if (io == Io::closed && parser.is_header_done()) {
-      parser.put_eof(error);
-    } else {
-      return io;
-    }
-    if (error && error != beast::http::error::need_more) {
-      return error == beast::http::error::body_limit ? Io::too_large : Io::closed;
-    }
+  if (const Io io = read_message(stream, parser, deadline, cancel); io != Io::done) {
+    return io;
   }
   response = {parser.get().result_int(), std::move(parser.get().body())};
   return Io::done;
+}
+
+Io read_http_request(const Fd& stream, IncomingRequest& request, Instant deadline, const Cancel& cancel) {
+  PlainStream plain(stream.get());
+  beast::http::request_parser<beast::http::string_body> parser;
+  parser.body_limit(65536);
+  const Io io = read_message(plain, parser, deadline, &cancel);
+  auto& message = parser.get();
+  request = {std::string(message.method_string()), std::string(message.target()), {}, std::move(message.body())};
+  for (const auto& field : message) {
+    request.headers[fold(std::string(field.name_string()))] += std::string(field.value());
+  }
+  return io;
 }
 
 Result<std::string> http_get(const Fd& stream, const std::string& path, Instant deadline) {

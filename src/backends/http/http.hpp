@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -42,6 +43,16 @@ Io http_exchange(ByteStream& stream, const HttpRequest& request, HttpResponse& r
                  const Cancel* cancel = nullptr);
 Io http_exchange(const Fd& stream, const HttpRequest& request, HttpResponse& response, Instant deadline,
                  const Cancel* cancel = nullptr);
+
+/// A request as a server gets it.
+struct IncomingRequest {
+  std::string method;
+  std::string target;
+  std::map<std::string, std::string> headers;  ///< By name, in lower case.
+  std::string body;                            ///< At most 64 KiB.
+};
+
+Io read_http_request(const Fd& stream, IncomingRequest& request, Instant deadline, const Cancel& cancel);
 
 /// The body of a successful GET.
 Result<std::string> http_get(const Fd& stream, const std::string& path, Instant deadline);

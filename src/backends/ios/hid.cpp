@@ -12,8 +12,6 @@ constexpr int k_first_typing_key = 4;
 constexpr std::string_view k_plain_keys{"abcdefghijklmnopqrstuvwxyz1234567890\n\0\0\t -=[]\\\0;'`,./", 53};
 constexpr std::string_view k_shifted_keys{"ABCDEFGHIJKLMNOPQRSTUVWXYZ!@#$%^&*()\0\0\0\0\0_+{}|\0:\"~<>?", 53};
 
-
-
 /// A button follows a finger for 70 points past its edge.
 constexpr double k_slide_away = 150;
 
@@ -34,9 +32,10 @@ std::optional<std::vector<Chord>> chords_for_text(std::string_view text) {
 }
 
 std::optional<Chord> chord_for_key(Key key) {
-  static const std::map<Key, int> usages = {{Key::enter, 40}, {Key::escape, 41}, {Key::backspace, 42},
-                                            {Key::tab, 43},   {Key::first, 74},  {Key::page_up, 75}, {Key::delete_forward, 76}, {Key::last, 77}, {Key::page_down, 78}, {Key::right, 79},
-                                            {Key::left, 80},  {Key::down, 81},   {Key::up, 82}};
+  static const std::map<Key, int> usages = {
+      {Key::enter, 40},   {Key::escape, 41},         {Key::backspace, 42}, {Key::tab, 43},       {Key::first, 74},
+      {Key::page_up, 75}, {Key::delete_forward, 76}, {Key::last, 77},      {Key::page_down, 78}, {Key::right, 79},
+      {Key::left, 80},    {Key::down, 81},           {Key::up, 82}};
   if (key == Key::select_all) {
     return Chord{{k_command_key}, k_first_typing_key, k_key_time, 100ms};
   }
@@ -66,8 +65,8 @@ std::optional<HidScript> button_script(Key key) {
   }
   HidScript script;
   for (int edge = 0; edge < (key == Key::recents ? 4 : 2); ++edge) {  // Two presses of Home open the app switcher.
-    script.push_back(
-        {edge * 60ms, HidEvent::Kind::button, edge % 2 == 0, static_cast<int>(key == Key::lock ? IosButton::lock : IosButton::home)});
+    script.push_back({edge * 60ms, HidEvent::Kind::button, edge % 2 == 0,
+                      static_cast<int>(key == Key::lock ? IosButton::lock : IosButton::home)});
   }
   return script;
 }

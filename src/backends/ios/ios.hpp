@@ -19,7 +19,7 @@ bool is_simulator_id(const std::string& id);
 class IosControls : public Ability {
  public:
   virtual Result<> hold_button(IosButton button, Millis duration, const Cancel& cancel) = 0;
-virtual Result<> press_chords(const std::vector<Chord>& chords, const Cancel& cancel) = 0;
+  virtual Result<> press_chords(const std::vector<Chord>& chords, const Cancel& cancel) = 0;
   virtual Result<std::vector<std::pair<std::string, std::string>>> details(const Cancel& cancel) = 0;
 };
 

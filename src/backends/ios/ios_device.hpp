@@ -52,7 +52,7 @@ class IosDevice : public Device,
   Result<> prepare_kit(const Cancel& cancel) override;
   void load_kit_on_open() override { m_next_variables = m_kit_variables; }
   std::vector<Report> take_reports() override;
-void forget_crash() override { crashed.clear(); }
+  void forget_crash() override { crashed.clear(); }
   Result<> hold_updates(Millis duration, const Cancel& cancel) override;
   Result<> release_updates(const Cancel& cancel) override;
   Result<> start_filming(FrameSink sink) override;

@@ -117,7 +117,7 @@ class RunnerDevice final : public IosDevice {
     return fail(Code::unsupported, "WebDriverAgent cannot hold the device's buttons", "tapsight button home, or lock");
   }
 
-Result<Orientation> orientation() override {
+  Result<Orientation> orientation() override {
     const double angle = number_at(TRY(m_runner.ask("/rotation", nullptr, Cancel())), "z");
     return static_cast<Orientation>((4 - rounded(angle / 90) % 4) % 4);
   }

@@ -129,10 +129,11 @@ class SimulatorDevice final : public IosDevice, public HitTester {
 
   Result<> hold_button(IosButton button, Millis duration, const Cancel& cancel) override {
     const int code = static_cast<int>(button);
-    return m_companion.play({{0ms, HidEvent::Kind::button, true, code}, {duration, HidEvent::Kind::button, false, code}}, cancel);
+    return m_companion.play(
+        {{0ms, HidEvent::Kind::button, true, code}, {duration, HidEvent::Kind::button, false, code}}, cancel);
   }
 
-Result<Orientation> orientation() override {
+  Result<Orientation> orientation() override {
     const Cancel never;
     TRY(read({}, never));
     return m_screen.orientation(never);

@@ -13,7 +13,9 @@ constexpr int k_deepest_frame = 4;
 Json agent_request(const ReadRequest& request, bool after_input, Instant deadline) {
   return {{"whole", request.whole},
           {"css", request.css},
-          {"id", request.id}, {"xpath", request.xpath}, {"locators", request.locators},
+          {"id", request.id},
+          {"xpath", request.xpath},
+          {"locators", request.locators},
           {"afterInput", after_input},
           {"patience", time_left(deadline).count()}};
 }

@@ -123,13 +123,13 @@ Result<> PageInput::press(Key key) {
       {Key::right, {"ArrowRight", "ArrowRight", 39}},
       {Key::down, {"ArrowDown", "ArrowDown", 40}},
       {Key::first, {"Home", "Home", 36}},
-{Key::last, {"End", "End", 35}},
-{Key::page_up, {"PageUp", "PageUp", 33}},
-{Key::page_down, {"PageDown", "PageDown", 34}},
-{Key::delete_forward, {"Delete", "Delete", 46}},
+      {Key::last, {"End", "End", 35}},
+      {Key::page_up, {"PageUp", "PageUp", 33}},
+      {Key::page_down, {"PageDown", "PageDown", 34}},
+      {Key::delete_forward, {"Delete", "Delete", 46}},
       {Key::select_all, {"a", "KeyA", 65, "", "selectAll"}},
   };
-  
+
   const auto stroke = strokes.find(key);
   if (stroke == strokes.end()) {
     return fail(Code::unsupported, "a web page has no such button", "use button back, or tapsight open URL");

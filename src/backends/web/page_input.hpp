@@ -20,7 +20,6 @@ class PageInput {
 
   int post_key(const KeyStroke& stroke);
   Result<> delivered(int id, std::string_view action);
-  
 
   Cdp& m_cdp;
   const Tabs& m_tabs;

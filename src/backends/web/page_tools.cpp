@@ -1,7 +1,7 @@
 #include "backends/web/page_tools.hpp"
 
-#include "backends/web/wire_node.hpp"
 #include "backends/web/page_setup.hpp"
+#include "backends/web/wire_node.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -74,12 +74,12 @@ Result<Json> call_tool(const PageTools& page, std::string_view tool, const PageE
     return fail(Code::device_unavailable, "the page's scripts broke the tool", "tapsight logs");
   }
   const std::string thrown = text_at(answer, "thrown");
-if (thrown.find("not a valid selector") != std::string::npos && tool != "script") {
+  if (thrown.find("not a valid selector") != std::string::npos && tool != "script") {
     return fail(Code::usage, "that is not a CSS selector", "for example: .price");
   }
-if (!thrown.empty()) {
-    return fail(Code::assertion_failed, "the script threw " + quote(cut(thrown, 400)), "mend it, and look first: tapsight diff",
-                acts ? Sent::yes : Sent::no);
+  if (!thrown.empty()) {
+    return fail(Code::assertion_failed, "the script threw " + quote(cut(thrown, 400)),
+                "mend it, and look first: tapsight diff", acts ? Sent::yes : Sent::no);
   }
   if (const std::string refusal = text_at(answer, "refusal"); !refusal.empty()) {
     return fail(Code::not_found, "the target will not do: " + escape(refusal), "tapsight web query CSS");

@@ -50,8 +50,6 @@ struct PageTools {
   Result<std::string> run_script(const std::string& script, const PageElement& element, Millis patience) const;
 };
 
-
-
 inline constexpr std::string_view k_native_context = "NATIVE_APP";
 
 struct WebContexts {

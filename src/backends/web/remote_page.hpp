@@ -35,7 +35,7 @@ class RemotePage final : private CdpLink {
   Tabs m_tabs;
   PageReader m_reader;
   Console m_console;
-Requests m_requests;
+  Requests m_requests;
 };
 
 }  // namespace tapsight

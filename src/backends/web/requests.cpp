@@ -26,7 +26,8 @@ void Requests::notice(const std::string& method, const Json& params) {
   }
   const Json& request = member(params, "request");
   if (const std::string url = text_at(request, "url"); !url.empty() && !url.starts_with("data:")) {
-    m_requests.push_back({id, text_at(request, "method"), url.substr(0, k_longest_request_url), text_at(params, "type")});
+    m_requests.push_back(
+        {id, text_at(request, "method"), url.substr(0, k_longest_request_url), text_at(params, "type")});
   }
   if (m_requests.size() > k_most_requests) {
     m_requests.pop_front();

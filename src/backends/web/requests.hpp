@@ -11,8 +11,8 @@ struct PageRequest {
   std::string id;
   std::string method;
   std::string url;
-  std::string type;     ///< As DevTools names it: Document, Fetch, Image and so on.
-  int status = 0;       ///< 0 until a response comes.
+  std::string type;  ///< As DevTools names it: Document, Fetch, Image and so on.
+  int status = 0;    ///< 0 until a response comes.
   std::string failure;
 };
 

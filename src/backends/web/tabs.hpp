@@ -45,8 +45,11 @@ class Tabs {
   CdpReply discover(const CdpWait& wait);
 
   /// Instead of that, keeps to one page of a browser that is somebody else's.
-  void follow(std::string target) { m_tabs.push_back({.target = std::move(target)}); m_follows = true; }
-bool are_discovered() const { return !m_follows; }
+  void follow(std::string target) {
+    m_tabs.push_back({.target = std::move(target)});
+    m_follows = true;
+  }
+  bool are_discovered() const { return !m_follows; }
 
   /// The page in front, attached and ready. The pointer stays valid until the next call.
   Result<Tab*> front(const Cancel& cancel);
@@ -58,10 +61,10 @@ bool are_discovered() const { return !m_follows; }
   bool is_blocked(const Tab& tab) const;
 
   bool shows_dialog() const { return !m_tabs.empty() && m_tabs.back().dialog.is_open(); }
-/// From back to front.
-std::vector<std::string> targets() const;
-void bring_forward(const std::string& target);
-bool has_page_behind() const { return m_tabs.size() > 1; }
+  /// From back to front.
+  std::vector<std::string> targets() const;
+  void bring_forward(const std::string& target);
+  bool has_page_behind() const { return m_tabs.size() > 1; }
 
   void notice(const std::string& method, const Json& params, const std::string& session);
 
@@ -75,7 +78,7 @@ bool has_page_behind() const { return m_tabs.size() > 1; }
 
   Cdp& m_cdp;
   Preparer m_prepare;
-bool m_follows = false;
+  bool m_follows = false;
   std::deque<Tab> m_tabs;                               ///< A closed one loses its target, and is removed by `front`.
   std::map<std::string, std::string> m_frame_sessions;  ///< The page's session for each of its frames' own.
 };

@@ -3,9 +3,9 @@
 #include "backends/web/agent_answer.hpp"
 #include "backends/web/console.hpp"
 #include "backends/web/page_input.hpp"
-#include "backends/web/page_tools.hpp"
 #include "backends/web/page_reader.hpp"
 #include "backends/web/page_setup.hpp"
+#include "backends/web/page_tools.hpp"
 #include "base/base64.hpp"
 #include "base/text.hpp"
 
@@ -24,7 +24,8 @@ class WebDevice final : public Device,
                         public Health,
                         public UpdateControl,
                         public Turnable,
-                        public Camera, public WebPages {
+                        public Camera,
+                        public WebPages {
  public:
   WebDevice(Path folder, std::unique_ptr<Browser> browser)
       : m_folder(std::move(folder)),
@@ -58,17 +59,14 @@ class WebDevice final : public Device,
     m_tabs.restore(saved.at("tabs"));
     saved.at("orientation").get_to(m_orientation);
     saved.at("browser").get_to(m_version);
-m_tab_order = saved.value("tab_order", m_tab_order);
+    m_tab_order = saved.value("tab_order", m_tab_order);
     return true;
   }
 
   void hand_over(Millis patience) override {
     stop_filming();
-    const Json saved = {{"version", k_handover_version},
-                        {"last_id", m_cdp.last_id()},
-                        {"tabs", m_tabs.save()},
-                        {"orientation", m_orientation},
-                        {"browser", m_version}, {"tab_order", m_tab_order}};
+    const Json saved = {{"version", k_handover_version}, {"last_id", m_cdp.last_id()}, {"tabs", m_tabs.save()},
+                        {"orientation", m_orientation},  {"browser", m_version},       {"tab_order", m_tab_order}};
     if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
       m_browser->leave(patience);
     } else {
@@ -212,14 +210,16 @@ m_tab_order = saved.value("tab_order", m_tab_order);
  private:
   PageTools tools(const Cancel& cancel) { return {m_cdp, m_tabs, m_reader, m_requests, m_tab_order, cancel}; }
 
-/// From a window's first page, it closes the window.
+  /// From a window's first page, it closes the window.
   Result<> go_back(const Tab& tab, const Cancel& cancel) {
     const std::string target = tab.target;
     const Result<> went = tools(cancel).travel(-1);
-    return went || went.error().code != Code::not_found || !m_tabs.has_page_behind() ? went : tools(cancel).close_tab({target});
+    return went || went.error().code != Code::not_found || !m_tabs.has_page_behind()
+               ? went
+               : tools(cancel).close_tab({target});
   }
 
-Rect screen() const {
+  Rect screen() const {
     const bool sideways = m_orientation == Orientation::landscape_left || m_orientation == Orientation::landscape_right;
     return sideways ? Rect{0, 0, k_phone.height, k_phone.width} : k_phone;
   }
@@ -272,10 +272,12 @@ Rect screen() const {
       }
     }
     m_console.notice(method, params);
-m_requests.notice(method, params);
+    m_requests.notice(method, params);
   }
 
-  Result<> answer_dialog(const Tab& tab, bool accept) { return tools(m_never).answer_dialog(accept, std::string(tab.dialog.typed)); }
+  Result<> answer_dialog(const Tab& tab, bool accept) {
+    return tools(m_never).answer_dialog(accept, std::string(tab.dialog.typed));
+  }
 
   Result<> control_updates(std::string_view function, Millis duration, const Cancel& cancel) {
     if (TRY(m_reader.ask_agent(function, duration.count(), cancel)) != true) {
@@ -293,9 +295,9 @@ m_requests.notice(method, params);
   std::string m_version;
   Orientation m_orientation = Orientation::portrait;
   Console m_console;
-Requests m_requests;
-std::vector<std::string> m_tab_order;
-std::string m_context = "CHROMIUM";
+  Requests m_requests;
+  std::vector<std::string> m_tab_order;
+  std::string m_context = "CHROMIUM";
   FrameSink m_frame_sink;
   std::vector<std::string> m_filmed;
 };

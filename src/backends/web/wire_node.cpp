@@ -45,7 +45,7 @@ std::string cover_from(const Json& cover) {
 }  // namespace
 
 uint64_t document_handle(const std::string& name) {
-return hash_text(name);
+  return hash_text(name);
 }
 
 Node node_from_wire(const Json& wire, uint64_t document) {
@@ -77,8 +77,12 @@ Node node_from_wire(const Json& wire, uint64_t document) {
       .css_match = flag_at(wire, "cssMatch"),
   };
   const Json& origin = member(wire, "origin");
-  node.origin = {.type = text_at(origin, "tag"), .name = text_at(origin, "name"), .text = text_at(origin, "text"),
-                 .css = text_at(origin, "css"), .xpath = text_at(origin, "xpath"), .web = true};
+  node.origin = {.type = text_at(origin, "tag"),
+                 .name = text_at(origin, "name"),
+                 .text = text_at(origin, "text"),
+                 .css = text_at(origin, "css"),
+                 .xpath = text_at(origin, "xpath"),
+                 .web = true};
   if (node.scrollable) {
     const Json& position = member(wire, "position");
     node.position = {point_from(member(position, "offset")), point_from(member(position, "limit"))};

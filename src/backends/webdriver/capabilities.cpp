@@ -17,10 +17,10 @@ Result<Json> read_capabilities(const Path& file) {
   const Json& choices = request["firstMatch"];
   if (!request["alwaysMatch"].is_object() || !choices.is_array() ||
       !std::all_of(choices.begin(), choices.end(), [](const Json& choice) { return choice.is_object(); })) {
-    return fail(
-        Code::bad_input,
-        fmt::format("{} is not {}", file_label(file), whole.is_discarded() ? "JSON of up to 32 levels" : "an object of capabilities"),
-        R"(write it like {"platformName": "Android", "appium:automationName": "UiAutomator2"})");
+    return fail(Code::bad_input,
+                fmt::format("{} is not {}", file_label(file),
+                            whole.is_discarded() ? "JSON of up to 32 levels" : "an object of capabilities"),
+                R"(write it like {"platformName": "Android", "appium:automationName": "UiAutomator2"})");
   }
   return request;
 }

@@ -11,7 +11,8 @@ namespace tapsight {
 namespace {
 
 const std::map<std::string, std::vector<Alias>>& aliases_by_tool() {
-  static const std::map<std::string, std::vector<Alias>> tools = {{"sim-use", sim_use_aliases()}, {"appium-cli", appium_cli_aliases()}};
+  static const std::map<std::string, std::vector<Alias>> tools = {{"sim-use", sim_use_aliases()},
+                                                                  {"appium-cli", appium_cli_aliases()}};
   return tools;
 }
 
@@ -46,7 +47,8 @@ Result<> apply_flag(const Flag& flag, Arguments& arguments) {
 }
 
 std::string alias_line(const Alias& alias) {
-  std::string line = fmt::format("{}{}{}", alias.name == "*" ? "(any command)" : alias.name, alias.synopsis.empty() ? "" : " ", alias.synopsis);
+  std::string line = fmt::format("{}{}{}", alias.name == "*" ? "(any command)" : alias.name,
+                                 alias.synopsis.empty() ? "" : " ", alias.synopsis);
   line += alias.becomes.empty() || alias.becomes == alias.name ? "" : " -> " + alias.becomes;
   std::vector<std::string> flags;
   for (const Flag& flag : alias.flags) {
@@ -144,8 +146,10 @@ Result<> respell(Arguments& arguments, const std::vector<const Alias*>& rows, co
 std::string alias_help(const std::string& name) {
   std::vector<std::string> lines;
   if (const auto tool = aliases_by_tool().find(name); tool != aliases_by_tool().end()) {
-    lines.push_back(fmt::format("{}'s commands work as they are. Those that tapsight spells the same way are not listed.\n"
-                                "Lengths are in the outline's units; write 540px for device pixels.\n", name));
+    lines.push_back(
+        fmt::format("{}'s commands work as they are. Those that tapsight spells the same way are not listed.\n"
+                    "Lengths are in the outline's units; write 540px for device pixels.\n",
+                    name));
     std::ranges::transform(tool->second, std::back_inserter(lines), alias_line);
   } else if (is_alias(name)) {
     lines.push_back(alias_line(*rows_named(name)[0]));

@@ -18,9 +18,9 @@ using PlatformSource = std::function<Result<Platform>(const Arguments&)>;
 struct Flag {
   enum class Fate {
     renamed,
-    met,      ///< What it asks for is always so.
+    met,  ///< What it asks for is always so.
     refused,
-    read,     ///< By its row's `rewrite`.
+    read,  ///< By its row's `rewrite`.
   };
   Option option;
   Fate fate = Fate::read;

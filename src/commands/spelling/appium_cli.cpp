@@ -45,12 +45,15 @@ Result<std::string> locator_target(const Rewriting& line, std::string by, const 
       {"tag_name", "css=" + value},
       {"accessibility_id", fmt::format("xpath=//*[@content-desc={0} or @name={0} or @aria-label={0}]", text)},
       {"name", fmt::format("xpath=//*[@name={}]", text)},
-      {"class_name", fmt::format("xpath=//*[@type={0} or contains(concat(' ', @class, ' '), concat(' ', {0}, ' '))]", text)},
+      {"class_name",
+       fmt::format("xpath=//*[@type={0} or contains(concat(' ', @class, ' '), concat(' ', {0}, ' '))]", text)},
       {"link_text", fmt::format("xpath=//a[normalize-space()={}]", text)},
       {"partial_link_text", fmt::format("xpath=//a[contains(., {})]", text)},
       {"coordinates", value}};
   if (!targets.contains(by)) {
-    return line.arguments.misuse(quote(cut(by, 40)) + " is not xpath, id, accessibility_id, class_name, name, css_selector, tag_name or link_text");
+    return line.arguments.misuse(
+        quote(cut(by, 40)) +
+        " is not xpath, id, accessibility_id, class_name, name, css_selector, tag_name or link_text");
   }
   return targets.at(by);
 }
@@ -104,7 +107,8 @@ Result<> rewrite_wait(Rewriting& line) {
   const Arguments& given = line.arguments;
   const bool checks = given.has("--timeout") || given.has("--gone") || given.has("--value") || given.has("--state") ||
                       given.has("--element-type") || given.has("--frame");
-  if (const double time = parse_number(given.words.empty() ? "" : given.words[0]).value_or(-1); !checks && time >= 0 && time <= 60) {
+  if (const double time = parse_number(given.words.empty() ? "" : given.words[0]).value_or(-1);
+      !checks && time >= 0 && time <= 60) {
     line.set("--timeout", given.words[0]);
     line.set("--or-pause");
   }
@@ -131,7 +135,8 @@ Result<> rewrite_key(Rewriting& line) {
     line.arguments.words.push_back(name == "space" ? " " : key);
     return {};
   }
-  static const std::map<std::string, std::string> names = {{"end", "last"}, {"pageup", "page-up"}, {"pagedown", "page-down"}};
+  static const std::map<std::string, std::string> names = {
+      {"end", "last"}, {"pageup", "page-up"}, {"pagedown", "page-down"}};
   name = names.contains(name) ? names.at(name) : name.starts_with("arrow") ? name.substr(5) : name;
   if (name == "home" || name == "delete") {
     const bool web = TRY(line.platform(line.arguments)) == Platform::web;
@@ -151,19 +156,24 @@ Result<double> take_share(const Rewriting& line, double usual) {
 Result<> rewrite_stroke(Rewriting& line) {
   line.to_option("--in");
   const double share = TRY(take_share(line, 0.8));
-  line.arguments.words.push_back(fmt::format("{}%", 100 * (line.becomes.starts_with("swipe") ? std::min(share, 1.0) : share)));
+  line.arguments.words.push_back(
+      fmt::format("{}%", 100 * (line.becomes.starts_with("swipe") ? std::min(share, 1.0) : share)));
   return {};
 }
 
 Result<> rewrite_percent(Rewriting& line) {
   return line.arguments.has("--percent") && line.arguments.words.size() == 1
-             ? take_share(line, 0).map([&](double share) { line.arguments.words.push_back(fmt::format("{}%", 100 * share)); })
+             ? take_share(line, 0).map(
+                   [&](double share) { line.arguments.words.push_back(fmt::format("{}%", 100 * share)); })
              : Result<>();
 }
 
 /// There the direction is the content's, and here the finger's.
 std::string fling_gesture(const std::string& direction) {
-  return fmt::format("gesture fling-{}", direction == "up" ? "down" : direction == "down" ? "up" : direction == "left" ? "right" : "left");
+  return fmt::format("gesture fling-{}", direction == "up"     ? "down"
+                                         : direction == "down" ? "up"
+                                         : direction == "left" ? "right"
+                                                               : "left");
 }
 
 Result<> rewrite_fling(Rewriting& line) {
@@ -205,8 +215,24 @@ Result<> rewrite_device_info(Rewriting& line) {
   return {};
 }
 
+Result<> rewrite_install(Rewriting& line) {
+  if (!line.take("--skills")) {
+    line.becomes = "app install";
+    return {};
+  }
+  const size_t target = TRY(Arguments{"install", {line.take("--target").value_or("project")}}.need_choice(
+      "a --target", {"project", "claude-code", "copilot-cli", "all"}));
+  if (target == 0) {
+    line.set("--dest", ".agents/skills");
+  } else {
+    line.set("--client", target == 1 ? "claude" : target == 2 ? "agents" : "auto");
+  }
+  return {};
+}
+
 Result<> rewrite_orientation(Rewriting& line) {
-  line.arguments.words.insert(line.arguments.words.begin(), fold(TRY(line.arguments.need_word("PORTRAIT or LANDSCAPE"))));
+  line.arguments.words.insert(line.arguments.words.begin(),
+                              fold(TRY(line.arguments.need_word("PORTRAIT or LANDSCAPE"))));
   return {};
 }
 
@@ -225,7 +251,8 @@ Result<> rewrite_scroll_element(Rewriting& line) {
 
 Result<> rewrite_scroll_to(Rewriting& line) {
   const std::string by = line.take("--scrollable-by").value_or("xpath");
-  if (const std::optional<std::string> value = line.take("--scrollable-value"); value && value != "//*[@scrollable='true']") {
+  if (const std::optional<std::string> value = line.take("--scrollable-value");
+      value && value != "//*[@scrollable='true']") {
     line.set("--in", TRY(locator_target(line, by, *value)));
   }
   return located("--until")(line);
@@ -260,7 +287,8 @@ Result<> rewrite_form(Rewriting& line) {
   if (line.take("--names-only")) {
     line.set("--length", "0");
   }
-  if (std::vector<std::string>& words = line.arguments.words; !words.empty() && RE2::FullMatch(words[0], "form([#.:\\[].*)?")) {
+  if (std::vector<std::string>& words = line.arguments.words;
+      !words.empty() && RE2::FullMatch(words[0], "form([#.:\\[].*)?")) {
     words[0].insert(0, "css=");
   }
   return {};
@@ -301,9 +329,18 @@ std::vector<Alias> appium_observing() {
       {"list_containers", "", "snapshot containers"},
       {"find_container", "TEXT", "snapshot containers", {renamed("--role-hint", "ROLE", "--role")}},
       {"within_container", "REF", "snapshot within"},
-      {"assert_visible", "", "assert", {renamed("--text", "TEXT", "--label-contains"), own("--ref", "REF")}, word_from("--ref")},
+      {"assert_visible",
+       "",
+       "assert",
+       {renamed("--text", "TEXT", "--label-contains"), own("--ref", "REF")},
+       word_from("--ref")},
       {"wait", "SECONDS", "wait", {}, rewrite_wait},
-      {"wait_for", "", "wait", {renamed("--text", "TEXT", "--label-contains"), own("--gone", "TEXT"), own("--ref", "REF"), met("--poll", "TIME")}, rewrite_wait_for},
+      {"wait_for",
+       "",
+       "wait",
+       {renamed("--text", "TEXT", "--label-contains"), own("--gone", "TEXT"), own("--ref", "REF"),
+        met("--poll", "TIME")},
+       rewrite_wait_for},
       {"wait_short_loading", "[SECONDS]", "diff", {}, rewrite_loading},
       {"find_element", "BY VALUE", "describe", {}, located()},
       {"get_text", "BY VALUE", "describe", {}, located()},
@@ -327,11 +364,19 @@ std::vector<Alias> appium_acting() {
       {"drag", "REF X Y", "drag", {}, rewrite_drag},
       {"pinch_open", "REF", "gesture pinch-out", {percent}, rewrite_pinch},
       {"pinch_close", "REF", "gesture pinch-in", {percent}, rewrite_pinch},
-      {"select_option", "REF TEXT", "select", {met("--exact"), renamed("--no-exact", "", "--partial")}, rewrite_select_option},
+      {"select_option",
+       "REF TEXT",
+       "select",
+       {met("--exact"), renamed("--no-exact", "", "--partial")},
+       rewrite_select_option},
       {"click_element", "BY VALUE", "tap", {}, located()},
       {"send_keys", "BY VALUE TEXT", "type", {}, located("--in")},
       {"scroll_element", "BY VALUE", "swipe", {own("--direction", "NAME")}, rewrite_scroll_element},
-      {"scroll_to_element", "BY VALUE", "scroll down", {own("--scrollable-by", "BY"), own("--scrollable-value", "VALUE")}, rewrite_scroll_to},
+      {"scroll_to_element",
+       "BY VALUE",
+       "scroll down",
+       {own("--scrollable-by", "BY"), own("--scrollable-value", "VALUE")},
+       rewrite_scroll_to},
   };
   for (const std::string direction : {"up", "down", "left", "right"}) {
     rows.push_back({"scroll_" + direction, "[REF]", "scroll " + direction, {percent}, rewrite_stroke});
@@ -346,7 +391,11 @@ std::vector<Alias> appium_managing() {
       {"*", "", "", {own("--raw")}, rewrite_raw},
       {"devices", "", "devices", {own("--platform", "all")}, unless_all("--platform")},
       {"server", "start", "server", {met("--no-allow-adb-shell"), met("--no-chromedriver-autodownload")}},
-      {"session", "start", "session", {met("--allow-adb-shell"), met("--no-allow-adb-shell"), met("--enable-network-log")}},
+      {"session",
+       "start",
+       "session",
+       {met("--allow-adb-shell"), met("--no-allow-adb-shell"), met("--enable-network-log")}},
+      {"install", "--skills", "init", {own("--skills"), own("--target", "NAME")}, rewrite_install},
       {"get_device_info", "", "android info", {}, rewrite_device_info},
       {"get_current_app", "", "app-state"},
       {"list_apps", "", "app list"},
@@ -376,9 +425,17 @@ std::vector<Alias> appium_browsing() {
       {"tabs", "VERB", "web tabs", {own("--index", "N"), own("--url", "URL")}, rewrite_tabs},
       {"web_query", "CSS", "web query"},
       {"web_text", "", "web text", {own("--selector", "CSS")}, word_from("--selector")},
-      {"web_eval", "SCRIPT [REF]", "web eval", {renamed("--ref", "REF", "--on"), met("--no-lint")}, option_from_word("--on", 1)},
-      {"web_form_url", "TARGET", "web form",
-       {renamed("--max-fields", "COUNT", "--limit"), renamed("--max-value-length", "COUNT", "--length"), own("--names-only")}, rewrite_form},
+      {"web_eval",
+       "SCRIPT [REF]",
+       "web eval",
+       {renamed("--ref", "REF", "--on"), met("--no-lint")},
+       option_from_word("--on", 1)},
+      {"web_form_url",
+       "TARGET",
+       "web form",
+       {renamed("--max-fields", "COUNT", "--limit"), renamed("--max-value-length", "COUNT", "--length"),
+        own("--names-only")},
+       rewrite_form},
       {"set_date", "REF DATE", "web date"},
       {"file_upload", "REF FILE", "web upload"},
       {"dialog_accept", "[TEXT]", "web dialog accept"},

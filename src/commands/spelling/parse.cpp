@@ -10,6 +10,15 @@
 namespace tapsight {
 namespace {
 
+constexpr std::string_view k_guarded_dash = "\x01-";
+
+std::vector<std::string> unguarded(std::vector<std::string> words) {
+  for (std::string& word : words) {
+    word.erase(0, word.starts_with(k_guarded_dash) ? 1 : 0);
+  }
+  return words;
+}
+
 /// Removes and gives the first word that is not a common option.
 std::string take_command_name(std::vector<std::string>& words) {
   for (size_t i = 0; i < words.size(); i += words[i] == "--device" || words[i] == "--udid" ? 2 : 1) {
@@ -83,16 +92,20 @@ Result<> read_options(Options options, std::vector<std::string> words, Arguments
   for (size_t i = 0; i < options.size(); ++i) {
     if (parsed[i]->count() > 0) {
       arguments.options[std::string(options[i].name)] =
-          options[i].value.empty() ? std::vector<std::string>() : parsed[i]->results();
+          options[i].value.empty() ? std::vector<std::string>() : unguarded(parsed[i]->results());
     }
   }
   for (const CLI::Option* positional : positionals) {
-    std::ranges::copy(positional->results(), std::back_inserter(arguments.words));
+    std::ranges::copy(unguarded(positional->results()), std::back_inserter(arguments.words));
   }
   return {};
 }
 
 }  // namespace
+
+std::string never_an_option(const std::string& word) {
+  return word.starts_with('-') ? k_guarded_dash[0] + word : word;
+}
 
 bool has_flag(const std::vector<std::string>& words, std::string_view flag) {
   const auto end = std::ranges::find(words, "--");
@@ -119,7 +132,8 @@ Result<Arguments> parse_command_line(std::vector<std::string> words, const Platf
   TRY(read_options(TRY(options_with_aliases(arguments.command, rows)), std::move(words), arguments));
   TRY(respell(arguments, rows, platform));
   if (arguments.has("--platform")) {
-    TRY(Arguments{arguments.command, {arguments.text("--platform")}}.need_choice("a --platform", {"android", "ios", "web"}));
+    TRY(Arguments{arguments.command, {arguments.text("--platform")}}.need_choice("a --platform",
+                                                                                 {"android", "ios", "web"}));
   }
   return arguments;
 }

@@ -29,7 +29,9 @@ Result<> rewrite_describe_ui(Rewriting& line) {
 Result<> check_space(Rewriting& line) {
   const std::string space = line.take("--coordinate-space").value_or("ui");
   if (space != "ui") {
-    return fail(Code::usage, fmt::format("--coordinate-space {} cannot apply: points are always as the user sees the screen", escape(cut(space, 20))),
+    return fail(Code::usage,
+                fmt::format("--coordinate-space {} cannot apply: points are always as the user sees the screen",
+                            escape(cut(space, 20))),
                 "leave it out; in portrait the two are the same");
   }
   return {};
@@ -45,7 +47,8 @@ Result<> rewrite_tap(Rewriting& line) {
 Result<> rewrite_swipe(Rewriting& line) {
   for (const auto& [whole, x, y] : {std::array{"--from", "--start-x", "--start-y"}, {"--to", "--end-x", "--end-y"}}) {
     line.to_word(whole);
-    for (const auto& point : {TRY(line.take_point(x, y)), TRY(line.take_point(whole + std::string("-x"), whole + std::string("-y")))}) {
+    for (const auto& point :
+         {TRY(line.take_point(x, y)), TRY(line.take_point(whole + std::string("-x"), whole + std::string("-y")))}) {
       if (point) {
         line.arguments.words.push_back(*point);
       }
@@ -100,7 +103,8 @@ Result<> rewrite_button(Rewriting& line) {
 
 Result<> rewrite_stream(Rewriting& line) {
   if (line.arguments.text("--format") == "h264") {
-    return fail(Code::usage, "--format h264 cannot apply: frames are JPEG", "tapsight stream-video | ffmpeg -f mjpeg -i - -f h264 -");
+    return fail(Code::usage, "--format h264 cannot apply: frames are JPEG",
+                "tapsight stream-video | ffmpeg -f mjpeg -i - -f h264 -");
   }
   if (line.arguments.text("--format") == "ffmpeg") {
     line.take("--format");
@@ -128,8 +132,11 @@ std::vector<Alias> sim_use_aliases() {
   const Flag x = renamed("--x", "X", "-x");
   const Flag y = renamed("--y", "Y", "-y");
   const Flag space = own("--coordinate-space", "ui");
-  const std::vector<Flag> looking = {own("--point", "X,Y"), met("--no-raw"), renamed("--include-offscreen", "", "--all")};
-  const std::vector<Flag> pressing = {x, y, own("--x2", "X"), own("--y2", "Y"), own("--finger-distance", "LENGTH"), met("--poll-interval", "TIME"), space};
+  const std::vector<Flag> looking = {own("--point", "X,Y"), met("--no-raw"),
+                                     renamed("--include-offscreen", "", "--all")};
+  const std::vector<Flag> pressing = {
+      x,    y, own("--x2", "X"), own("--y2", "Y"), own("--finger-distance", "LENGTH"), met("--poll-interval", "TIME"),
+      space};
   const auto points = [](std::initializer_list<const char*> names, std::vector<Flag> flags) {
     std::ranges::transform(names, std::back_inserter(flags), [](const char* name) { return own(name, "PLACE"); });
     return flags;
@@ -142,26 +149,53 @@ std::vector<Alias> sim_use_aliases() {
       {"tap", "", "tap", pressing, rewrite_tap},
       {"long-press", "", "long-press", pressing, rewrite_tap},
       {"swipe", "", "swipe",
-       points({"--from", "--to", "--start-x", "--start-y", "--end-x", "--end-y", "--from-x", "--from-y", "--to-x", "--to-y"}, {own("--delta", "LENGTH"), space}),
+       points({"--from", "--to", "--start-x", "--start-y", "--end-x", "--end-y", "--from-x", "--from-y", "--to-x",
+               "--to-y"},
+              {own("--delta", "LENGTH"), space}),
        rewrite_swipe},
       {"touch", "", "touch", {x, y, renamed("--delay", "TIME", "--duration"), space}, check_space},
       {"multi-touch", "", "multi-touch",
-       points({"--x1", "--y1", "--x2", "--y2", "--x1-end", "--y1-end", "--x2-end", "--y2-end"}, {own("--step-ms", "MS")}), rewrite_multi_touch},
+       points({"--x1", "--y1", "--x2", "--y2", "--x1-end", "--y1-end", "--x2-end", "--y2-end"},
+              {own("--step-ms", "MS")}),
+       rewrite_multi_touch},
       {"gesture", "", "gesture",
-       points({"--center-x", "--center-y", "--screen-width", "--screen-height"}, {own("--delta", "LENGTH"), own("--step-ms", "MS")}), rewrite_gesture},
+       points({"--center-x", "--center-y", "--screen-width", "--screen-height"},
+              {own("--delta", "LENGTH"), own("--step-ms", "MS")}),
+       rewrite_gesture},
       {"type", "", "type", {renamed("--clear", "", "--replace")}},
       {"paste", "", "paste",
-       points({"--target-id", "--target-x", "--target-y"}, {met("--via-menu"), refused("--long-press-duration", "TIME", k_no_menu), refused("--menu-timeout", "TIME", k_no_menu)}),
+       points({"--target-id", "--target-x", "--target-y"},
+              {met("--via-menu"), refused("--long-press-duration", "TIME", k_no_menu),
+               refused("--menu-timeout", "TIME", k_no_menu)}),
        rewrite_paste},
       {"button", "side-button|siri|apple-pay", "button", {own("--duration", "TIME")}, rewrite_button},
       {"stream-video", "", "stream-video", {own("--format", "ffmpeg")}, rewrite_stream},
-      {"app-state", "", "app-state", {own("--bundle-id", "APP")}, [](Rewriting& line) { line.to_word("--bundle-id"); return Result<>(); }},
+      {"app-state",
+       "",
+       "app-state",
+       {own("--bundle-id", "APP")},
+       [](Rewriting& line) {
+         line.to_word("--bundle-id");
+         return Result<>();
+       }},
       {"list-simulators", "", "devices", {}, list_simulators},
       {"daemon", "stop", "daemon", {met("--timeout", "TIME")}},
       {"android init", "", "android init", {refused("--apk-path", "FILE", "nothing is installed on the device")}},
       {"android press", "NAME", "button"},
-      {"android scroll", "", "scroll",
-       {own("--direction", "NAME"), own("--distance", "LENGTH"), renamed("--center", "X,Y", "--in"), met("--duration", "TIME")}, rewrite_android_scroll},
+      {"android scroll",
+       "",
+       "scroll",
+       {own("--direction", "NAME"), own("--distance", "LENGTH"), renamed("--center", "X,Y", "--in"),
+        met("--duration", "TIME")},
+       rewrite_android_scroll},
+      {"batch",
+       "",
+       "batch",
+       {{{"--step", "STEP", "", true}},
+        met("--ax-cache", "KIND"),
+        met("--type-submission", "KIND"),
+        met("--type-chunk-size", "COUNT"),
+        met("--poll-interval", "TIME")}},
       {"ios button", "NAME", "ios button"},
       {"ios rotate", "NAME", "orientation"},
   };

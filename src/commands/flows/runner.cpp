@@ -1,0 +1,158 @@
+#include "commands/flows/runner.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <mutex>
+#include <thread>
+
+#include "backends/catalog.hpp"
+#include "base/text.hpp"
+#include "commands/flows/steps.hpp"
+
+namespace tapsight {
+namespace {
+
+/// A grid may give a session to a node that it does not yet know to be dead.
+constexpr int k_session_tries = 3;
+
+Millis since(Instant start) {
+  return std::chrono::ceil<Millis>(Clock::now() - start);
+}
+
+class FlowRunner {
+ public:
+  FlowRunner(std::vector<FlowRun>& runs, const Fleet& fleet, Host& host, const Cancel& cancel)
+      : m_runs(runs), m_fleet(fleet), m_host(host), m_cancel(cancel), m_working(fleet.devices.size()) {}
+
+  void work_on(const std::string& device) {
+    while (FlowRun* run = next_run()) {
+      run->device = device;
+      const Instant start = Clock::now();
+      if (const Result<> played = play(*run); !played) {
+        run->fault = played.error();
+      }
+      run->time = since(start);
+      finish(*run);
+      if (run->fault && !m_fleet.own && exit_status(run->fault->code) > 1 && !is_built_in(device) &&
+          !call(device, {"app-state"}) && retire()) {
+        return;
+      }
+    }
+  }
+
+ private:
+  FlowRun* next_run() {
+    const std::lock_guard lock(m_mutex);
+    return m_next < m_runs.size() ? &m_runs[m_next++] : nullptr;
+  }
+
+  /// A lost device leaves the rest of the flows to the others. The last one stays, to give each its error.
+  bool retire() {
+    const std::lock_guard lock(m_mutex);
+    const bool others = m_working > 1;
+    m_working -= others ? 1 : 0;
+    return others;
+  }
+
+  void progress(const std::string& text) {
+    const std::lock_guard lock(m_mutex);
+    m_host.progress(fmt::format("[{}/{}] {}", m_done, m_runs.size(), text));
+  }
+
+  void finish(const FlowRun& run) {
+    const std::lock_guard lock(m_mutex);
+    ++m_done;
+    m_host.show(fmt::format("{:4} {}  {:.1f} s  {}", run.fault ? "FAIL" : "ok", escape(run.file), seconds(run.time),
+                            run.device));
+  }
+
+  Result<Reply> call(const std::string& device, std::vector<std::string> words) {
+    words.insert(words.begin(), {"--device", device});
+    return m_cancel.raised() ? fail(Code::cancelled, "cancelled") : m_host.run_apart(words, m_cancel);
+  }
+
+  Result<Fd> claim(const FlowRun& run) {
+    const Path path = TRY(m_host.device_folder(run.device)) / "run.lock";
+    Fd lock = open_file(path, O_RDWR | O_CREAT);
+    if (!lock) {
+      return fail_errno("open " + file_label(path), errno);
+    }
+    for (bool told = false; flock(lock.get(), LOCK_EX | LOCK_NB) != 0;) {
+      if (!std::exchange(told, true)) {
+        const std::lock_guard guard(m_mutex);
+        m_host.show(fmt::format("waiting for another run to leave {}", run.device));
+      }
+      if (!m_cancel.wait_until(after(50ms))) {
+        return fail(Code::cancelled, "cancelled");
+      }
+    }
+    return lock;
+  }
+
+  Result<> play(FlowRun& run) {
+    const Fd lock = TRY(claim(run));
+    Result<Reply> started = m_fleet.session.empty() ? Reply() : call(run.device, m_fleet.session);
+    for (int tries = 1; !started && started.error().code == Code::device_unavailable && tries < k_session_tries;
+         ++tries) {
+      started = call(run.device, m_fleet.session);
+    }
+    Result<> played = started ? play_steps(run) : Failure(started.error());
+    if (m_fleet.own) {
+      std::ignore = m_host.run_apart({"session", "stop", "--device", run.device}, Cancel());
+    }
+    return played;
+  }
+
+  Result<> play_steps(FlowRun& run) {
+    for (const FlowStep& step : run.steps) {
+      progress(fmt::format("{}:{} {}", escape(run.file), step.line, step.source));
+      const Instant start = Clock::now();
+      const std::optional<Millis> sleep = sleep_of(step);
+      const Result<Reply> reply = sleep && m_cancel.wait_until(after(*sleep)) ? Reply() : call(run.device, step.words);
+      run.results.push_back({reply ? reply->text : "", since(start)});
+      if (m_fleet.pictures) {
+        run.results.back().jpeg = picture_of(run.device).value_or("");
+      }
+      if (!reply) {
+        run.last_screen = call(run.device, {"ui", "--no-wait"}).value_or(Reply()).text;
+        return Failure(reply.error());
+      }
+    }
+    return {};
+  }
+
+  Result<std::string> picture_of(const std::string& device) {
+    const Path path = TRY(m_host.device_folder(device)) / "step.jpg";
+    TRY(call(device, {"screenshot", "--no-wait", "--output", path}));
+    Result<std::string> bytes = read_file(path, size_t{32} << 20U);
+    remove_path(path);
+    return bytes;
+  }
+
+  std::vector<FlowRun>& m_runs;
+  const Fleet& m_fleet;
+  Host& m_host;
+  const Cancel& m_cancel;
+  std::mutex m_mutex;  ///< Guards what follows, and the terminal.
+  size_t m_next = 0;
+  size_t m_done = 0;
+  size_t m_working;
+};
+
+}  // namespace
+
+void run_flows(std::vector<FlowRun>& runs, const Fleet& fleet, Host& host, const Cancel& cancel) {
+  FlowRunner runner(runs, fleet, host, cancel);
+  std::vector<std::thread> workers;
+  workers.reserve(fleet.devices.size());
+  for (const std::string& device : fleet.devices) {
+    workers.emplace_back([&] { runner.work_on(device); });
+  }
+  for (std::thread& worker : workers) {
+    worker.join();
+  }
+}
+
+}  // namespace tapsight

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "commands/host.hpp"
+
+// The command table as MCP tools.
+
+namespace tapsight {
+
+Json mcp_tools();
+
+bool is_mcp_tool(const std::string& name);
+
+/// The result of `tools/call`. A refusal is a result too.
+Json call_mcp_tool(const std::string& name, const Json& arguments, Host& host, const Cancel& cancel);
+
+}  // namespace tapsight
