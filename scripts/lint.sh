@@ -30,9 +30,8 @@ checkstyle -c checkstyle.xml agents/android kits/android/src/main/java lab/andro
 shellcheck scripts/*.sh .ci/run lab/run
 python scripts/check_layers.py
 
-# clang-tidy spends nearly all its time on library headers, so it reads each folder as one file, as the build does.
-cmake -S . -B build/lint -G Ninja -DTAPSIGHT_TESTS=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
-  --log-level=WARNING >/dev/null
+# clang-tidy spends nearly all its time on library headers, so it reads groups of files as one, as the build does.
+cmake -S . -B build/lint -G Ninja -DTAPSIGHT_TESTS=ON -DCMAKE_UNITY_BUILD=ON --log-level=WARNING >/dev/null
 cmake --build build/lint --target embedded >/dev/null
 find build/lint -name 'unity_*.cxx' -print0 |
   xargs -0 -P "$(getconf _NPROCESSORS_ONLN)" -n 1 clang-tidy --quiet -p build/lint --checks=-bugprone-suspicious-include

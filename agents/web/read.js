@@ -40,6 +40,8 @@
  * @property {boolean} readonly
  * @property {boolean} invalid
  * @property {boolean} password
+ * @property {boolean} dated
+ * @property {boolean} navigates
  * @property {boolean} focused
  * @property {boolean} solid
  * @property {boolean} grabs

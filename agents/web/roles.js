@@ -42,6 +42,15 @@ const INPUT_ROLES = {
   range: "slider",
 };
 
+/** @type {Map<string | undefined, string>} How the value of each field with a picker of its own is written. */
+const DATE_FORMS = new Map([
+  ["date", "YYYY-MM-DD"],
+  ["datetime-local", "YYYY-MM-DDTHH:MM"],
+  ["month", "YYYY-MM"],
+  ["week", "YYYY-Www"],
+  ["time", "HH:MM"],
+]);
+
 /** @type {WeakSet<EventTarget>} */
 const clickListeners = new WeakSet();
 
@@ -128,7 +137,8 @@ function statesOf(element, role) {
   const checkable = /^(switch|checkbox|radio|menuitem(checkbox|radio))$/.test(role);
   return {
     value: shownValue(element),
-    hint: element.getAttribute("placeholder") ?? aria("placeholder"),
+    hint: DATE_FORMS.get(input?.type) ?? element.getAttribute("placeholder") ?? aria("placeholder"),
+    dated: DATE_FORMS.has(input?.type),
     checked: box
       ? box.indeterminate
         ? "mixed"

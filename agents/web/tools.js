@@ -104,11 +104,15 @@ const tools = {
   },
 
   date: ({ date }, element) => {
-    const input = controlOf(element, "[type=date], [type=month], [type=datetime-local]");
+    const input = controlOf(element, [...DATE_FORMS.keys()].map((type) => `[type=${type}]`).join());
     if (!(input instanceof HTMLInputElement)) return { native: false };
     if (input.disabled || input.readOnly) return { refusal: "it cannot be changed" };
-    const time = input.value.slice(10) || "T00:00";
-    const value = input.type === "month" ? date.slice(0, 7) : input.type === "date" ? date : date + time;
+    const day =
+      date.length === 10 && input.type === "datetime-local" ? date + (input.value.slice(10) || "T00:00") : date;
+    const value = input.type === "month" ? date.slice(0, 7) : day;
+    if (value && !Object.assign(document.createElement("input"), { type: input.type, value }).value) {
+      return { refusal: `it takes a real ${DATE_FORMS.get(input.type)}` };
+    }
     // React watches the element's own setter, and would take the change for its own.
     Reflect.set(HTMLInputElement.prototype, "value", value, input);
     announceChange(input);

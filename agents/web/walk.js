@@ -232,6 +232,7 @@ class Walk {
     if (clickable || /^(img|image|progressbar|meter|(alert)?dialog|canvas)$/.test(role)) {
       Object.assign(node, statesOf(source, role), {
         focused: source === this.focus,
+        navigates: element.closest("nav, [role=navigation]") !== null,
         title: source.getAttribute("title"),
       });
       node.label = input ? ariaName(input) : declaredName(element);

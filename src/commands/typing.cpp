@@ -51,7 +51,13 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry) {
   }
   const AnswerOptions options = TRY(read_answer_options(arguments));
   return [entry, options, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
-    Entered entered = TRY(enter_text(session, entry, options));
+    TextEntry fitted = entry;
+    if (entry.replace && dynamic_cast<WebPages*>(&session.device()) != nullptr) {
+      fitted.set_date = [&](const Node& field) {
+        return set_native_date(session, {field.handle}, entry.text).map([](bool) {});
+      };
+    }
+    Entered entered = TRY(enter_text(session, fitted, options));
     TRY(submit ? session.press(Key::enter) : Result<>());
     const char* note = entered.verdict == ReadBack::reformatted ? "the field reformatted the text"
                        : entered.verdict == ReadBack::unread    ? "the text could not be read back"
@@ -118,7 +124,8 @@ std::vector<Command> text_commands() {
       {.name = "fill",
        .synopsis = "TARGET TEXT",
        .summary = "Replace a field's text",
-       .details = "It taps the field, selects what is there, types, and reads the field back. An empty TEXT clears it.",
+       .details = "It taps the field, selects what is there, types, and reads the field back. An empty TEXT clears "
+                  "it.\nA page's date or time field takes the form in its hint, such as 1990-05-15.",
        .options = joined({{slowly}, typed, aiming_options()}),
        .plan = plan_fill,
        .local = run_with_text,

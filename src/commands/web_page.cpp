@@ -207,20 +207,12 @@ Result<Reply> type_date(Session& session, const Target& field, const std::string
 Result<Work> plan_date(Arguments& arguments) {
   const Target field = TRY(take_target(arguments));
   const std::string typed = TRY(arguments.need_word("a DATE"));
-  const std::optional<std::string> date = iso_date(typed);
-  if (!date) {
+  if (!iso_date(typed)) {
     return arguments.misuse(quote(cut(typed, 40)) + " is not a date like 1990-05-15, 05/15/1990 or 15 May 1990");
   }
-  return action(arguments, [field, typed, date](Session& session) -> Result<Reply> {
-    const Json set = TRY(apply_tool(session, "date", TRY(page_element(session, field)), {{"date", *date}}));
-    if (member(set, "native") == false) {
-      return type_date(session, field, typed);
-    }
-    if (member(set, "value") != member(set, "wanted")) {
-      return fail(Code::text_mismatch, fmt::format("{} holds {}", field.name(), quote(text_at(set, "value"))),
-                  "tapsight ui");
-    }
-    return Reply{};
+  return action(arguments, [field, typed](Session& session) -> Result<Reply> {
+    return TRY(set_native_date(session, TRY(page_element(session, field)), typed)) ? Reply{}
+                                                                                   : type_date(session, field, typed);
   });
 }
 
@@ -252,6 +244,14 @@ Result<Work> plan_upload(Arguments& arguments) {
 }
 
 }  // namespace
+
+Result<bool> set_native_date(Session& session, const PageElement& field, const std::string& typed) {
+  const Json set = TRY(apply_tool(session, "date", field, {{"date", iso_date(typed).value_or(typed)}}));
+  if (member(set, "value") != member(set, "wanted")) {
+    return fail(Code::text_mismatch, "the field holds " + quote(text_at(set, "value")), "tapsight ui");
+  }
+  return member(set, "native") != false;
+}
 
 Result<std::string> option_label(Session& session, const Target& picker, const std::string& wanted, bool by_index) {
   const Json answer = TRY(consult(session, "options", TRY(page_element(session, picker)), Json::object()));

@@ -28,6 +28,9 @@ Result<PageElement> page_element(Session& session, const Target& target);
 /// An address as it may be printed: with no password, whether it was typed or is part of the address.
 std::string shown_address(Session& session, const std::string& url);
 
+/// False if the element is not one of the browser's own date or time fields.
+Result<bool> set_native_date(Session& session, const PageElement& field, const std::string& typed);
+
 /// The label of a `<select>`'s option, from its value or its index.
 Result<std::string> option_label(Session& session, const Target& picker, const std::string& wanted, bool by_index);
 

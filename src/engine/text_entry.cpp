@@ -25,9 +25,9 @@ Result<Entry> as_text_field(const Screen& screen, const Entry& entry) {
   return *field;
 }
 
-Result<Found> focus_field(Session& session, const Target& target, Millis wait) {
-  Found found = TRY(aim(session, target, {.wait = wait, .refine = as_text_field}));
-  if (found.node().focused) {
+Result<Found> focus_field(Session& session, const Target& target, const TextEntry& entry) {
+  Found found = TRY(aim(session, target, {.wait = entry.wait, .refine = as_text_field}));
+  if (found.node().focused || (found.node().dated && entry.set_date)) {
     return found;
   }
   TRY(session.touch(press_path({found.entry.tap})));
@@ -83,7 +83,11 @@ const Entry* focused_field(const Screen& screen) {
 }
 
 Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options) {
-  const Found field = TRY(entry.field ? focus_field(session, *entry.field, entry.wait) : field_at_focus(session));
+  const Found field = TRY(entry.field ? focus_field(session, *entry.field, entry) : field_at_focus(session));
+  if (field.node().dated && entry.set_date) {
+    TRY(entry.set_date(field.node()));
+    return Entered{TRY(session.look({.patience = options.patience, .after_input = true}))};
+  }
   Secrets& secrets = session.memory().secrets;
   const bool secret = entry.secret || field.node().password;
   if (secret) {
@@ -110,6 +114,9 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   const std::string before = entry.replace ? "" : field.node().value;
   const std::string hidden = secrets.redact(entry.text);
   entered.verdict = judge_typing(before, value.find(hidden) != std::string::npos ? hidden : entry.text, value);
+  if (entered.verdict == ReadBack::lost && field.node().dated && !entry.replace && value != before) {
+    entered.verdict = ReadBack::reformatted;
+  }
   // A short prefix, such as a country code, may be the field's own. More than that should have been replaced.
   const std::string old = alphanumerics(field.node().value);
   if (entry.replace && entered.verdict == ReadBack::reformatted && old.size() > 3 &&

@@ -14,6 +14,9 @@ struct TextEntry {
   bool slowly = false;  ///< One character at a time, at a person's pace.
   bool secret = false;  ///< Implied by a password field.
   Millis wait = 0ms;
+
+  /// Gives a date field its whole value, since keys would reach only one of its parts.
+  std::function<Result<>(const Node&)> set_date;
 };
 
 struct Entered {

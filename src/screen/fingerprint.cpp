@@ -160,7 +160,8 @@ class Printer {
       print.clipped = node.frame.y <= scroller.frame.y || node.frame.bottom() >= scroller.frame.bottom() ||
                       (scroller.sideways && !scroller.frame.inset(1).contains(node.frame.origin()));
     }
-    print.navigation = node.role == Role::tab || (!print.rides && node.parent >= 0 && m_has_selected[node.parent]);
+    print.navigation = node.role == Role::tab ||
+                       (!print.rides && (node.navigates || (node.parent >= 0 && m_has_selected[node.parent])));
     return print;
   }
 

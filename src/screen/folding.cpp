@@ -124,7 +124,9 @@ class Folder {
   bool is_opaque(int index) const {
     const Role role = m_tree.nodes[index].role;
     const Contents& inside = m_contents[index];
-    const bool large = m_tree.nodes[index].frame.short_side() >= m_tree.screen.short_side() / 5;
+    // A page's canvas of any size beyond an icon's has been put there to show something.
+    const bool drawn = role == Role::canvas && m_tree.nodes[index].origin.web && m_scopes[index].control < 0;
+    const bool large = m_tree.nodes[index].frame.short_side() >= m_tree.screen.short_side() / (drawn ? 16 : 5);
     const bool nested = index + 1 < m_tree.nodes[index].end && m_tree.nodes[index + 1].role == role;
     // Chrome for Android, when it does not expose its page, has only a name where the page should be.
     const Node& node = m_tree.nodes[index];

@@ -78,6 +78,8 @@ struct Node {
   bool selected = false;
   bool focused = false;
   bool password = false;
+  bool dated = false;  ///< A field for a date or a time, whose keys depend on the locale. Its hint is its value's form.
+  bool navigates = false;  ///< It is in a part that is declared to lead to other screens.
   bool readonly = false;
   bool invalid = false;
   bool hidden = false;     ///< The platform says that it cannot be seen. Its children speak for themselves.

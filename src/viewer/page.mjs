@@ -54,7 +54,12 @@ async function copy(target) {
 function drawEntry(entry, { screen, picture }) {
   const { box, aliases } = entry;
   const kind = entry.recovered ? "recovered" : entry.opaque ? "opaque" : aliases.at ? "control" : "";
-  const mark = make("div", kind, make("b", "", aliases.at ? `@${aliases.at}` : ""), picture ? "" : entry.label);
+  const mark = make(
+    "div",
+    kind,
+    make("b", "", aliases.at ? `@${aliases.at}` : ""),
+    picture ? "" : make("span", "", entry.label),
+  );
   const share = (/** @type {number} */ part, /** @type {number} */ whole) => `${(100 * part) / whole}%`;
   Object.assign(mark.style, {
     left: share(box.x - screen.x, screen.width),

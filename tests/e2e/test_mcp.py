@@ -72,7 +72,7 @@ def test_the_inspector_does_a_task(phone, era, tmp_path):
     assert len(inspect("--method", "tools/list", "--strict")["tools"]) == 6
     pairs = lambda given: [
         word for key, value in given.items() for word in ("--tool-arg", f"{key}={json.dumps(value)}")
-    ]  # noqa: E731
+    ]
     check_task(
         phone, [inspect("--method", "tools/call", "--tool-name", name, *pairs(given)) for name, given in task(phone)]
     )

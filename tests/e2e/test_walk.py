@@ -43,6 +43,10 @@ def lines(outline):
         ),
         ("<canvas width=300 height=300></canvas>", ["Canvas opaque: needs a screenshot"]),
         (
+            "<canvas width=200 height=40></canvas><canvas width=16 height=16></canvas>",
+            ["Canvas opaque: needs a screenshot"],
+        ),
+        (
             "<nav style='position: fixed; width: 200px; translate: -100%'><a href=/>Closed menu</a></nav><p>Open",
             ['"Open"'],
         ),

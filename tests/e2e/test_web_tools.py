@@ -138,3 +138,15 @@ def test_a_tab_keeps_its_number(cold):
     cold("web", "tabs", "close", "1")
     assert '"In C"' in cold("web", "tabs", "close")
     assert cold.refusal("not_found", "web", "tabs", "close")["sent"] is False
+
+
+def test_fill_sets_the_browsers_date_and_time_fields(phone):
+    assert '"Day" hint="YYYY-MM-DD"' in phone.show(
+        "<label>Day <input type=date id=day></label><label>At <input type=time id=at></label>"
+    )
+    assert 'value="2027-03-14"' in phone("fill", "Day", "2027-03-14")
+    phone("fill", "At", "18:30")
+    assert phone.refusal("not_found", "fill", "Day", "2027-02-31")["sent"] is False
+    assert phone.page("[day.value, at.value]") == ["2027-03-14", "18:30"]
+    phone("fill", "Day", "")
+    assert phone.page("day.value") == ""

@@ -202,3 +202,10 @@ def test_text_on_screen_cannot_forge_a_line(phone):
     )
     assert "\x1b" not in outline
     assert not any(line.startswith("@") for line in outline.splitlines())
+
+
+def test_a_fixed_navigation_keeps_its_refs_from_screen_to_screen(phone):
+    first = phone.show("""<h1 id=title>Shop</h1><p id=text>Goods</p><nav style='position: fixed; bottom: 0'>
+        <button onclick="title.textContent = 'Basket'; text.textContent = 'Empty'">Next</button></nav>""")
+    phone("tap", ref(first, '"Next"'))
+    assert ref(phone("ui"), '"Next"') == ref(first, '"Next"')

@@ -35,6 +35,17 @@ Result<std::vector<std::string>> sockets_of(const Adb& adb, const std::string& p
   return names;
 }
 
+/// `view` is where DevTools says that a page is, if it says.
+double distance_to(const Json& view, Point corner) {
+  return view.is_null() ? 0 : (Point{number_at(view, "screenX"), number_at(view, "screenY")} - corner).length();
+}
+
+void take_in(Reading& screen, const Reading& page) {
+  screen.unsettled = screen.unsettled.empty() ? page.unsettled : screen.unsettled;
+  screen.restless = screen.restless || page.restless;
+  screen.app = screen.app.values.is_null() ? page.app : screen.app;
+}
+
 }  // namespace
 
 std::vector<WebViews::Candidate> WebViews::candidates(const std::string& package) {
@@ -97,11 +108,7 @@ Result<> WebViews::graft(Reading& reading, const ReadRequest& request, bool afte
   for (const WebArea& view : areas) {
     std::string cause = "the app must call WebView.setWebContentsDebuggingEnabled(true)";
     const Point corner = view.area.origin() * tree.pixels_per_unit;
-    std::ranges::stable_sort(unused, {}, [&](const Candidate& one) {
-      return one.view.is_null()
-                 ? 0
-                 : (Point{number_at(one.view, "screenX"), number_at(one.view, "screenY")} - corner).length();
-    });
+    std::ranges::stable_sort(unused, {}, [&](const Candidate& one) { return distance_to(one.view, corner); });
     const auto taken = std::ranges::find_if(unused, [&](const Candidate& candidate) {
       if (m_stopped.contains(candidate.target)) {
         return true;
@@ -120,9 +127,7 @@ Result<> WebViews::graft(Reading& reading, const ReadRequest& request, bool afte
         cause = inner ? "its page does not line up with it" : inner.error().message;
         return false;
       }
-      reading.unsettled = reading.unsettled.empty() ? inner->unsettled : reading.unsettled;
-      reading.restless = reading.restless || inner->restless;
-      reading.app = reading.app.values.is_null() ? inner->app : reading.app;
+      take_in(reading, *inner);
       m_focused = focused ? page->get() : m_focused;
       m_pages[candidate.target] = *std::move(page);
       return true;

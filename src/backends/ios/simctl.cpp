@@ -81,7 +81,7 @@ Result<Finished> Xcode::run(std::vector<std::string> words, const Cancel& cancel
   environment.merge(tool_environment());
   const std::string tool = words.size() > 1 && words[0] == "simctl" ? "simctl " + words[1] : "xcrun";
   words.insert(words.begin(), TRY(xcrun()).string());
-  return run_to_end(words, environment, input, after(patience), cancel).map_error([&](Error error) {
+  return run_to_end(words, environment, input, after(patience), cancel).map_error([&](const Error& error) {
     return error.code != Code::timeout
                ? error
                : Error{Code::device_unavailable, fmt::format("{} did not finish in {:g} s", tool, seconds(patience)),

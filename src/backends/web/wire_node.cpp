@@ -69,6 +69,8 @@ Node node_from_wire(const Json& wire, uint64_t document) {
       .selected = flag_at(wire, "selected"),
       .focused = flag_at(wire, "focused"),
       .password = flag_at(wire, "password"),
+      .dated = flag_at(wire, "dated"),
+      .navigates = flag_at(wire, "navigates"),
       .readonly = flag_at(wire, "readonly"),
       .invalid = flag_at(wire, "invalid"),
       .solid = flag_at(wire, "solid"),

@@ -56,7 +56,7 @@ Json requested_capability(const Json& request, const char* name) {
   for (const Json& choice : member(request, "firstMatch")) {
     found = found.is_null() ? member(choice, name) : found;
   }
-  return found == "" ? Json() : found;
+  return found.is_string() && found.get<std::string>().empty() ? Json() : found;
 }
 
 }  // namespace tapsight

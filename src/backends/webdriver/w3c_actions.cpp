@@ -87,9 +87,9 @@ Json w3c_chord(const std::vector<std::string>& keys) {
   for (const std::string& key : keys) {
     presses.push_back({{"type", "keyDown"}, {"value", key}});
   }
-  for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
-    presses.push_back({{"type", "keyUp"}, {"value", *key}});
-  }
+  std::for_each(keys.rbegin(), keys.rend(), [&](const std::string& key) {
+    presses.push_back({{"type", "keyUp"}, {"value", key}});
+  });
   return keyboard_actions(presses);
 }
 

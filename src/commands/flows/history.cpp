@@ -6,6 +6,7 @@
 #include "commands/flows/flow_text.hpp"
 #include "commands/table.hpp"
 #include "engine/session.hpp"
+#include "screen/target.hpp"
 
 namespace tapsight {
 namespace {
@@ -34,6 +35,7 @@ class StepWriter {
   std::string target(const std::string& word) {
     const auto found = m_facts.targets.find(word);
     if (found == m_facts.targets.end()) {
+      caveat = parse_point(word) ? "by its place, which holds only on a screen of this size" : caveat;
       return text(word, false);
     }
     const StepFacts::Meaning& meaning = found->second;

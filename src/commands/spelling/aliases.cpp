@@ -125,11 +125,11 @@ Result<> respell(Arguments& arguments, const std::vector<const Alias*>& rows, co
   const std::string typed = arguments.command;
   Rewriting rewriting{arguments, rows[0]->becomes.empty() ? typed : rows[0]->becomes, platform};
   // The rows for every command come last in the list, and say which device is meant.
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    for (const Flag& flag : (*row)->flags) {
+  for (const Alias* row : std::vector(rows.rbegin(), rows.rend())) {
+    for (const Flag& flag : row->flags) {
       TRY(apply_flag(flag, arguments));
     }
-    TRY((*row)->rewrite ? (*row)->rewrite(rewriting) : Result<>());
+    TRY(row->rewrite ? row->rewrite(rewriting) : Result<>());
   }
   const std::vector<std::string> lead = split(rewriting.becomes, ' ');
   const Options known = joined({TRY(find_command(lead[0]))->options, common_options()});
