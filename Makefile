@@ -22,7 +22,7 @@ test: build
 	@cmake --preset asan --log-level=WARNING >/dev/null
 	$(BUILD) asan --target unit_tests
 	ctest --test-dir build/asan --output-on-failure
-	.venv/bin/pytest -q -n 2 --dist loadgroup
+	.venv/bin/pytest -q -n 3 --dist loadgroup
 
 # `test` runs each of these in one rotation.
 test-rotations: build

@@ -79,7 +79,12 @@ Result<Reply> start_remote(const std::string& id, std::optional<SessionPlan> pla
   const Cancel& signalled = cancel_on_signals();
   if (Result<RemoteSession> last = RemoteSession::load(id, folder); last) {
     const bool same = plan.value_or(last->plan()) == last->plan();
-    if (!anew && last->check(signalled)) {
+    const Result<> alive = last->check(signalled);
+    if (!anew && !alive && alive.error().code != Code::no_device) {
+      return fail(alive.error().code, alive.error().message,
+                  "try again; to give up that session: tapsight daemon stop --device " + shell_word(id));
+    }
+    if (!anew && alive) {
       return same ? Result<Reply>(describe_session(id, *last, "is already running"))
                   : fail(Code::usage, id + " is already running with another server or other capabilities",
                          "end it first with tapsight session stop, or add --name NAME");
@@ -158,13 +163,15 @@ Result<Reply> stop_session(const std::string& id, Host& host) {
   const Path folder = TRY(host.device_folder(id));
   const Result<RemoteSession> session = RemoteSession::load(id, folder);
   const Result<> ended = session ? session->end(cancel_on_signals()) : Result<>();
+  if (!ended) {
+    return fail(ended.error().code, "the session may still be running: " + ended.error().message,
+                "try again; to give it up: tapsight daemon stop --device " + shell_word(id));
+  }
   RemoteSession::forget(folder);
   if (!TRY(host.stop(id)) && !session) {
     return Reply{"nothing was running", {{"stopped", Json::array()}}};
   }
-  return Reply{
-      fmt::format("stopped {}{}", id, ended ? "" : "\n(its server may still have it: " + ended.error().message + ")"),
-      {{"stopped", Json::array({id})}, {"confirmed", ended.has_value()}}};
+  return Reply{"stopped " + id, {{"stopped", Json::array({id})}}};
 }
 
 Result<Reply> run_session(Arguments& arguments, Host& host) {

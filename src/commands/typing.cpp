@@ -17,8 +17,10 @@ Result<Reply> run_with_text(Arguments& arguments, Host& host) {
     TRY(arguments.refuse({"--file"}, "together with --stdin"));
   }
   if (arguments.has("--stdin") || arguments.has("--file")) {
-    TRY(arguments.has("--stdin") && !host.lends_streams() ? arguments.misuse("--stdin has nothing to read here")
-                                                          : Result<>());
+    if (std::error_code ignored;
+        !host.lends_streams() && !std::filesystem::is_regular_file(arguments.text("--file"), ignored)) {
+      return arguments.misuse("here the text can come only from a word, or from a --file that is a plain file");
+    }
     std::string text =
         TRY(read_text_file(arguments.has("--file") ? arguments.text("--file") : "-", k_longest_typed_text));
     std::erase(text, '\r');
@@ -43,10 +45,13 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry) {
   if (arguments.has("--blind")) {
     TRY(arguments.refuse({"--in", "--replace", "--slowly"}, "beside --blind"));
     return action(arguments, [entry, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
-      session.memory().secrets.add(entry.secret ? entry.text : "");
-      session.facts().typed_secret = entry.secret;
+      const Result<View> view = session.look({.patience = 0ms});
+      const Entry* focus = view ? focused_field(view->screen) : nullptr;
+      const bool secret = entry.secret || (focus != nullptr && view->screen.node(*focus).password);
+      session.memory().secrets.add(secret ? entry.text : "");
+      session.facts().typed_secret = secret;
       TRY(session.type(entry.text + (submit ? "\n" : "")));
-      return Reply{"", {{"readBack", read_back_name(ReadBack::unread)}}};
+      return Reply{"", {{"readBack", read_back_name(ReadBack::unread)}, {"secret", secret}}};
     });
   }
   const AnswerOptions options = TRY(read_answer_options(arguments));
@@ -63,7 +68,8 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry) {
                        : entered.verdict == ReadBack::unread    ? "the text could not be read back"
                                                                 : "";
     const Answer answered = submit ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
-    return action_reply(answered, options, note, {{"readBack", read_back_name(entered.verdict)}});
+    return action_reply(answered, options, note,
+                        {{"readBack", read_back_name(entered.verdict)}, {"secret", session.facts().typed_secret}});
   };
 }
 

@@ -26,6 +26,7 @@ std::vector<Entry> match_name(const Screen& screen, const Named& named, const Ta
       entries.push_back(entry);
     }
   }
+  std::erase_if(entries, [&](const Entry& entry) { return !passes_filters(screen, entry, target); });
   return entries;
 }
 
@@ -76,7 +77,10 @@ Failure stale(Session& session, Screen& screen, const Known& known, const Target
 
 Failure missing(Session& session, Screen& screen, const Target& target) {
   using Kind = Target::Kind;
-  if (named_by(session, target) != nullptr) {
+  if (const Named* named = named_by(session, target)) {
+    if (screen.entry_with_uid(named->uid) != nullptr && named->uid != 0) {
+      return fail(Code::not_found, escape(target.text) + " does not pass the filters", "leave them out");
+    }
     return fail(Code::stale_ref, fmt::format("what a snapshot named {} is no longer on screen", escape(target.text)),
                 match_target(screen, target).empty()
                     ? "take another: tapsight snapshot"
@@ -202,7 +206,7 @@ Result<Matches> find_matches(Session& session, const Target& target, Millis pati
     request.locators = may_be_new_name(session, target);
     View wider = TRY(session.look({request, 0ms}));
     if (request.locators && match_target(wider.screen, target).empty()) {
-      session.memory().names.assign(wider.screen, session.memory().identities);
+      session.memory().names.assign(wider.screen, session.memory().identities, false);
     }
     matches.view.screen = std::move(wider.screen);
     matches.view.probed = wider.probed;

@@ -32,15 +32,19 @@ void Secrets::add(std::string_view secret) {
   }
 }
 
+size_t Secrets::length_at_start(std::string_view text) const {
+  const auto found = std::find_if(marks.rbegin(), marks.rend(), [&](const auto& mark) {
+    return mark.first <= text.size() && hash_text(text.substr(0, mark.first), salt) == mark.second;
+  });
+  return found == marks.rend() ? 0 : found->first;
+}
+
 std::string Secrets::redact(std::string_view text) const {
   std::string out;
   while (!text.empty() && !marks.empty()) {
-    const auto found = std::find_if(marks.rbegin(), marks.rend(), [&](const auto& mark) {
-      return mark.first <= text.size() && hash_text(text.substr(0, mark.first), salt) == mark.second;
-    });
-    const size_t length = found == marks.rend() ? 1 : found->first;
-    out += found == marks.rend() ? std::string(1, text[0]) : bullets(count_characters(text.substr(0, length)));
-    text.remove_prefix(length);
+    const size_t length = length_at_start(text);
+    out += length == 0 ? std::string(1, text[0]) : bullets(count_characters(text.substr(0, length)));
+    text.remove_prefix(std::max<size_t>(length, 1));
   }
   return out.append(text);
 }

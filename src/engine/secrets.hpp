@@ -21,6 +21,9 @@ struct Secrets {
 
   void add(std::string_view secret);
 
+  /// How many bytes of a secret the text begins with; mostly 0.
+  size_t length_at_start(std::string_view text) const;
+
   /// Each character of a secret becomes a bullet.
   std::string redact(std::string_view text) const;
   void redact_tree(Tree& tree) const;

@@ -83,6 +83,7 @@ const Entry* focused_field(const Screen& screen) {
 }
 
 Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options) {
+  session.memory().secrets.add(entry.secret ? entry.text : "");
   const Found field = TRY(entry.field ? focus_field(session, *entry.field, entry) : field_at_focus(session));
   if (field.node().dated && entry.set_date) {
     TRY(entry.set_date(field.node()));

@@ -96,6 +96,13 @@ Result<std::vector<std::string>> command_line(const std::string& tool, const Jso
     return fail(Code::usage, fmt::format("{} has no command {}", tool, quote(cut(command, 40))),
                 "see its schema, and those of the other tools");
   }
+  const auto writes = [](const std::string& word) {
+    return word.starts_with("--output") || word.starts_with("--filename");
+  };
+  if ((tool == "see" || tool == "screenshot") && std::ranges::any_of(words, writes)) {
+    return fail(Code::usage, tool + " only reads, so it writes to no path that is given",
+                "its answer has its own path; or make it a step of batch");
+  }
   words.insert(words.begin(), command);
   if (const std::string device = text_at(arguments, "device"); !device.empty()) {
     words.insert(words.begin(), {"--device", device});

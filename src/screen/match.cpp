@@ -62,21 +62,6 @@ bool lies_in(const Tree& tree, int index, const std::string& container) {
   return false;
 }
 
-bool passes_filters(const Screen& screen, const Entry& entry, const Target& target) {
-  if (!target.container.empty() && !lies_in(screen.tree, entry.node, target.container)) {
-    return false;
-  }
-  const Node& node = screen.node(entry);
-  if (target.role && entry.role != *target.role && node.role != *target.role) {
-    return false;
-  }
-  return std::ranges::all_of(target.limits, [&](const FrameLimit& limit) {
-    const double bound = limit.relative ? limit.value * screen.tree.screen.end(limit.axis) : limit.value;
-    const double corner = rounded(node.frame.start(limit.axis));
-    return limit.upper ? corner <= bound : corner >= bound;
-  });
-}
-
 std::vector<Entry> match_nodes(const Screen& screen, const Target& target) {
   // Android's full ids, such as com.app:id/login, are kept by their short form.
   const size_t package_end = target.text.find(":id/");
@@ -118,37 +103,57 @@ std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool 
   return found;
 }
 
+/// Whether another text like the anchor has a better claim to the entry, which lies in `around` with them both.
+bool is_claimed(const Screen& screen, const Entry& anchor, const Entry& entry, int around) {
+  const Tree& tree = screen.tree;
+  int branch = entry.node;
+  while (branch != around && tree.nodes[branch].parent != around) {
+    branch = tree.nodes[branch].parent;
+  }
+  const Rect& own = screen.node(anchor).frame;
+  const Rect& frame = screen.node(entry).frame;
+  const bool level = frame.y < own.bottom() && frame.bottom() > own.y;
+  return std::ranges::any_of(screen.entries, [&](const Entry& other) {
+    const Rect& place = screen.node(other).frame;
+    const bool alike = other.role == anchor.role && other.node != anchor.node && other.node != entry.node &&
+                       (place.x == own.x || place.y == own.y) && place.height == own.height &&
+                       (around < 0 || tree.holds(around, other.node));
+    const bool between =
+        other.node > anchor.node && other.node < entry.node && !(level && place.y == own.y && branch == entry.node);
+    return alike && branch != around &&
+           (tree.holds(branch, other.node) || between || (entry.node < anchor.node && !level));
+  });
+}
+
 /// Those of `entries` that are in the anchor's row. A tree with no rows has them just after it.
 std::vector<Entry> next_to(const Screen& screen, const Entry& anchor, const std::vector<Entry>& entries) {
   const Tree& tree = screen.tree;
   const auto is_row = [&](int node) {
-    return std::ranges::any_of(screen.lists, [&](const List& list) { return std::ranges::count(list.rows, node) > 0; });
+    const int parent = tree.nodes[node].parent;
+    return (parent >= 0 && tree.nodes[parent].role == Role::list) ||
+           (node != anchor.node && std::ranges::any_of(screen.lists, [&](const List& list) {
+              return std::ranges::count(list.rows, node) > 0;
+            }));
+  };
+  const auto is_wide = [&](int node) {
+    return node < 0 || is_container(tree.nodes[node]) || tree.nodes[node].frame.height >= tree.screen.height * 0.7;
   };
   std::vector<Entry> found;
   int around = anchor.node;
-  for (; around >= 0 && !is_container(tree.nodes[around]) && tree.nodes[around].frame.height < tree.screen.height * 0.7;
-       around = tree.nodes[around].parent) {
-    std::ranges::copy_if(entries, std::back_inserter(found),
-                         [&](const Entry& entry) { return tree.holds(around, entry.node); });
-    if (!found.empty() || (is_row(around) && around != anchor.node) ||
-        (tree.nodes[around].parent >= 0 && tree.nodes[tree.nodes[around].parent].role == Role::list)) {
-      return found;
-    }
+  while (!is_wide(around) && !is_row(around) &&
+         std::ranges::none_of(entries, [&](const Entry& entry) { return tree.holds(around, entry.node); })) {
+    around = tree.nodes[around].parent;
   }
-  if (tree.platform != Platform::ios || tree.nodes[anchor.node].parent != around) {
-    return found;
-  }
-  // The row ends where another text like the anchor's begins.
   const Rect& own = screen.node(anchor).frame;
-  for (auto next = std::ranges::find(screen.entries, anchor.node, &Entry::node);
-       next != screen.entries.end() && found.empty(); ++next) {
-    const Rect& frame = screen.node(*next).frame;
-    if (next->node != anchor.node && ((next->role == anchor.role && frame.x == own.x && frame.height == own.height) ||
-                                      frame.y - own.bottom() > band_height(tree.screen))) {
-      break;
+  for (const Entry& entry : entries) {
+    const Node& node = screen.node(entry);
+    const bool near = !is_wide(around)
+                          ? tree.holds(around, entry.node)
+                          : node.parent == around && tree.nodes[anchor.node].parent == around &&
+                                node.frame.bottom() > own.y && node.frame.y - own.bottom() <= band_height(tree.screen);
+    if (near && ((!is_wide(around) && is_row(around)) || !is_claimed(screen, anchor, entry, around))) {
+      found.push_back(entry);
     }
-    std::ranges::copy_if(entries, std::back_inserter(found),
-                         [&](const Entry& entry) { return entry.node == next->node; });
   }
   return found;
 }
@@ -167,6 +172,21 @@ void narrow(std::vector<Entry>& entries, Test test) {
 }
 
 }  // namespace
+
+bool passes_filters(const Screen& screen, const Entry& entry, const Target& target) {
+  if (!target.container.empty() && !lies_in(screen.tree, entry.node, target.container)) {
+    return false;
+  }
+  const Node& node = screen.node(entry);
+  if (target.role && entry.role != *target.role && node.role != *target.role) {
+    return false;
+  }
+  return std::ranges::all_of(target.limits, [&](const FrameLimit& limit) {
+    const double bound = limit.relative ? limit.value * screen.tree.screen.end(limit.axis) : limit.value;
+    const double corner = rounded(node.frame.start(limit.axis));
+    return limit.upper ? corner <= bound : corner >= bound;
+  });
+}
 
 bool spells(std::string_view typed, std::string_view text, bool loosely) {
   const std::string wanted = squash(typed);
@@ -199,7 +219,11 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
   }
   std::vector<Entry> anchors;
   if (!target.beside.empty()) {
-    if (std::vector<Entry> whole = match_target(screen, {.text = target.spelling}); !whole.empty()) {
+    if (std::vector<Entry> whole =
+            match_target(screen, {.text = target.spelling.substr(target.spelling.starts_with("text=") ? 5 : 0),
+                                  .container = target.container,
+                                  .limits = target.limits});
+        !whole.empty() && (!target.role || whole[0].role == target.role)) {
       return whole;
     }
     anchors = match_target(screen, target.beside[0]);

@@ -13,6 +13,9 @@ namespace tapsight {
 /// CSS selector may name a node without a line, for which an entry is made up.
 std::vector<Entry> match_target(const Screen& screen, const Target& target);
 
+/// Whether the entry has the target's role, container and limits.
+bool passes_filters(const Screen& screen, const Entry& entry, const Target& target);
+
 /// Narrows several matches to the one that a person would mean, where there is no doubt: a control over the plain
 /// text that repeats its name.
 void prefer_controls(const Screen& screen, std::vector<Entry>& matches);

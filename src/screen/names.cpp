@@ -142,7 +142,7 @@ const Named* Names::find(const std::string& name) const {
   return found == given.end() ? nullptr : &found->second;
 }
 
-std::vector<std::string> Names::assign(const Screen& screen, const Identities& identities) {
+std::vector<std::string> Names::assign(const Screen& screen, const Identities& identities, bool hand_on) {
   // A name that is in `repeats` stays, so that it is not given again. Any other can only have been given once.
   std::erase_if(given, [&](const auto& one) {
     return one.second.uid != 0 && !repeats.contains(one.first) && identities.with_uid(one.second.uid) == nullptr;
@@ -168,7 +168,7 @@ std::vector<std::string> Names::assign(const Screen& screen, const Identities& i
     }
     name = bearer.name;
     const Named* former = find(name);
-    const bool successor = former != nullptr && former->looks == bearer.named.looks && bearer.telling &&
+    const bool successor = hand_on && former != nullptr && former->looks == bearer.named.looks && bearer.telling &&
                            wanted[name] == 1 && !in_use.contains(name);
     for (int& last = repeats.try_emplace(name, 1).first->second; !successor && given.contains(name);) {
       name = fmt::format("{}_{}", bearer.name, ++last);

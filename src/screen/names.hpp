@@ -20,8 +20,9 @@ struct Names {
   std::map<std::string, Named> given;
   std::map<std::string, int> repeats;  ///< The last number that each name has had after it.
 
-  /// The name of each node of an identified screen; empty for most.
-  std::vector<std::string> assign(const Screen& screen, const Identities& identities);
+  /// The name of each node of an identified screen; empty for most. With `hand_on`, an element may take the name of one
+  /// just like it that has gone.
+  std::vector<std::string> assign(const Screen& screen, const Identities& identities, bool hand_on = true);
 
   const Named* find(const std::string& name) const;
 };

@@ -179,18 +179,19 @@ Result<Target> make_target(Target::Kind kind, std::string_view text) {
 
 Result<Target> parse_target(std::string_view spelling) {
   constexpr std::string_view k_beside = " >> ";
+  const auto side = [](std::string_view text) {
+    Result<Target> target = parse_shape(text);
+    const bool fits = target && (target->kind == Target::Kind::label || target->kind == Target::Kind::id ||
+                                 target->kind == Target::Kind::role);
+    return fits ? target : make_target(Target::Kind::label, text);
+  };
   const size_t gap = spelling.find(k_beside);
-  const bool pair = gap != std::string_view::npos && gap > 0 && gap + k_beside.size() < spelling.size();
-  Target target = TRY(parse_shape(pair ? spelling.substr(gap + k_beside.size()) : spelling));
+  const bool pair = gap != std::string_view::npos && gap > 0 && gap + k_beside.size() < spelling.size() &&
+                    !spelling.starts_with("css=") && !spelling.starts_with("xpath=");
+  Target target = TRY(pair ? side(spelling.substr(gap + k_beside.size())) : parse_shape(spelling));
   if (pair) {
-    target.beside = {TRY(parse_target(spelling.substr(0, gap)))};
-    target.may_be_label = true;
+    target.beside = {TRY(side(spelling.substr(0, gap)))};
     target.may_be_name = false;
-    for (const Target::Kind kind : {target.kind, target.beside[0].kind}) {
-      if (kind != Target::Kind::label && kind != Target::Kind::id && kind != Target::Kind::role) {
-        return fail(Code::usage, "each side of >> is a label, an id or a role", "for example: 'Wi-Fi >> role=Switch'");
-      }
-    }
   }
   target.spelling = spelling;
   return target;

@@ -195,7 +195,10 @@ def test_a_name_never_passes_to_another_element(cold, tmp_path):
     cold.page("document.body.insertAdjacentHTML('beforeend', '<button>Undo</button><button>web_go_2</button>')")
     cold("tap", "web_btn_undo")
     cold.refusal("ambiguous", "tap", "web_go_2")
+    cold.refusal("not_found", "tap", "web_btn_undo", "--element-type", "Link")
+    cold.show("<button>Undo</button>")
     cold.refusal("not_found", "tap", "ref=web_nothing")
+    cold.refusal("stale_ref", "tap", "web_btn_undo")
 
 
 @pytest.mark.parametrize("route", ["android", "simulator"])

@@ -37,8 +37,19 @@ def test_a_batch_prints_one_difference(phone):
 
 def test_a_batch_is_checked_first_and_stops_at_a_failure(phone):
     phone.show("<button onclick='this.textContent = `Done`'>One</button><button>Two</button>")
-    for bad in ["tpa Two", "scroll sideways", "tap Two --device web", "fill Two", "screenshot --region 1", "batch x"]:
+    for bad in [
+        "tpa Two",
+        "scroll sideways",
+        "tap Two --device web",
+        "fill Two",
+        "screenshot --region 1",
+        "batch x",
+        "fill Two --file /dev/stdin",
+        "tap Two --pre-delay soon",
+    ]:
         assert phone.refusal("usage", "batch", "tap One", bad, status=64)["error"].startswith("step 2: ")
+    phone.refusal("usage", "batch", "type a\ntap One", status=64)
+    phone.refusal("bad_input", "batch", "tap One", "web upload Two missing.txt", status=65)
     assert phone.clicks == []
     refusal = phone.refusal("not_found", "batch", "--stdin", input="# Try\r\ntap One\r\ntap Three\r\ntap Two\r\n")
     assert (refusal["sent"], refusal["data"]["stepsExecuted"], phone.clicks) == (True, 1, ["One"])
@@ -184,3 +195,43 @@ def test_eight_flows_outlive_one_of_a_grids_two_nodes(project, browser, grid):
     assert len(flows) == 8
     assert sum(not flow["ok"] for flow in flows) <= 1
     assert [device["deviceId"] for device in project.data("devices")["devices"]] == ["web"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["<div><span>{0}</span>{1}</div>", "<div><h3>{0}</h3><p>{1}</div>", "<div>{1}<span style='position: absolute; left: 99px'>{0}</span>&nbsp;</div>",
+     "<span style='display: inline-block; width: 300px'>{0}</span>{1}<br>"],
+)  # fmt: skip
+def test_a_row_without_the_control_never_borrows_its_neighbours(phone, row):
+    people = [("Ann", ""), ("Bob", "<button id=bob>Delete</button>"), ("Cy", "")]
+    phone.show("<section>" + "".join(row.format(*person) for person in people) + "</section>")
+    for name in ["Ann", "Cy"]:
+        phone.refusal("not_found", "tap", f"{name} >> Delete")
+    phone("tap", "Bob >> Delete")
+    assert phone.clicks == ["bob"]
+
+
+def test_a_label_may_have_the_signs_of_a_pair(phone):
+    phone.show("<button id=a>Next >> Page</button><button id=b>Total >> 1,200</button>")
+    phone("batch", "tap 'text=Next >> Page'", "tap 'Total >> 1,200'")
+    phone.refusal("not_found", "tap", "Next >> Page", "--element-type", "Link")
+    assert phone.clicks == ["a", "b"]
+
+
+def test_no_password_reaches_a_history_or_a_report(project):
+    page = "<input aria-label=User><input type=password aria-label=Word><input type=password aria-label=Locked onfocus='this.blur()'>"
+    url = project.site.add(page)
+    project("open", url.replace("//", "//bo:secret-1@"))
+    project("fill", "User", "a secret-2!")
+    project("fill", "Word", "secret-2")
+    project("type", "--blind", "secret-3")
+    project.refusal("no_focus", "fill", "Locked", "secret-4")
+    flow = project("history")
+    assert "secret-" not in flow
+    assert 'fill User "a ${PASSWORD_2}!"\nfill Word ${PASSWORD_2}\n' in flow
+    project.write("a.flow", f"open {url}\nfill User Bo\nfill Word secret-5\nfill Locked secret-6\nfill Word secret-7")
+    done = project.call("run", "a.flow", "--report", ".", "--junit", "a.xml")
+    said = done.stdout + done.stderr + (project.cwd / "index.html").read_text() + (project.cwd / "a.xml").read_text()
+    assert ("secret-" in said, "fill User Bo" in said) == (False, True)
+    project.write("b.flow", "assert User\nassert Nothing")
+    assert project.refusal("assertion_failed", "run", "b.flow")["sent"] is False

@@ -123,3 +123,13 @@ def test_an_ios_app_through_a_stand_in_driver(remote, runner):
     remote.connect(Driver(xcuitest(runner.env["TAPSIGHT_WDA_URL"])).url, {"platformName": "iOS"})
     fill_in_the_profile(remote)
     assert runner.page("byId('account').textContent") == "Signed in as Bo Li"
+
+
+def test_a_server_that_does_not_answer_costs_no_session(remote):
+    server = Driver(lambda *_: {"sessionId": "one", "capabilities": {"platformName": "Android"}})
+    remote("session", "start", "--server-url", server.url)
+    server.server.shutdown()
+    server.server.server_close()
+    for verb in ["start", "stop", "stop"]:
+        assert "daemon stop" in remote.refusal("device_unavailable", "session", verb, status=69)["hint"]
+    assert remote("daemon", "stop") == "stopped webdriver"

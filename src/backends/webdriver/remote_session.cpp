@@ -54,7 +54,8 @@ Result<RemoteSession> RemoteSession::start(const std::string& device, const Path
               .map_error(without_input));
   session.m_facts.id = text_at(reply.value, "sessionId");
   if (!reply.error.empty() || session.m_facts.id.empty()) {
-    return fail(Code::device_unavailable,
+    // Only that answer makes it certain that no session was left running.
+    return fail(reply.error == "session not created" ? Code::no_device : Code::device_unavailable,
                 "the server started no session: " +
                     quote(cut(squash(reply.message.empty() ? "its answer has no W3C session id" : reply.message), 500)),
                 reply.error == "unknown command" ? "check the URL's path: some servers want /wd/hub, and others none"

@@ -15,6 +15,10 @@ Result<std::vector<FlowStep>> read_batch(const Arguments& arguments) {
     return arguments.misuse("give the steps in one way: each as a quoted word, or by --file or --stdin");
   }
   lines.insert(lines.end(), arguments.words.begin(), arguments.words.end());
+  if (std::ranges::any_of(lines, [](const std::string& line) { return line.find('\n') != std::string::npos; })) {
+    return fail(Code::usage, "a step is one line",
+                R"(write a line break as \n in double quotes; for a script, use --stdin)");
+  }
   const std::string text =
       lines.empty() ? TRY(read_text_file(arguments.has("--file") ? arguments.text("--file") : "-", k_largest_flow))
                     : fmt::format("{}", fmt::join(lines, "\n"));

@@ -1,6 +1,7 @@
 #include "commands/flows/history.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include "base/text.hpp"
 #include "commands/flows/flow_text.hpp"
@@ -23,13 +24,33 @@ std::string secret_variable(Memory& memory, const std::string& secret) {
   return fmt::format("${{{}}}", variables.try_emplace(key, name).first->second);
 }
 
+/// Puts its variable in the place of each secret, and has `write` spell the rest.
+std::string with_variables(Memory& memory, std::string_view text, std::string (*write)(std::string_view)) {
+  std::string out;
+  size_t plain = 0;
+  while (plain < text.size()) {
+    const size_t length = memory.secrets.length_at_start(text.substr(plain));
+    if (length > 0) {
+      out += (plain > 0 ? write(text.substr(0, plain)) : "") +
+             secret_variable(memory, std::string(text.substr(plain, length)));
+      text.remove_prefix(plain + length);
+    }
+    plain = length > 0 ? 0 : plain + 1;
+  }
+  return out + (text.empty() && !out.empty() ? "" : write(text));
+}
+
 class StepWriter {
  public:
   explicit StepWriter(Session& session) : m_memory(session.memory()), m_facts(session.facts()) {}
 
   std::string text(const std::string& word, bool typed) {
-    const bool secret = !word.empty() && ((typed && m_facts.typed_secret) || m_memory.secrets.redact(word) != word);
-    return secret ? secret_variable(m_memory, word) : flow_word(word);
+    static const RE2 login(R"((\w+://[^/@:]*:)([^/@]+)(@.*))");
+    if (std::array<std::string, 3> part; RE2::FullMatch(word, login, part.data(), &part[1], &part[2])) {
+      return flow_word(part[0]) + secret_variable(m_memory, part[1]) + flow_word(part[2]);
+    }
+    return typed && m_facts.typed_secret && !word.empty() ? secret_variable(m_memory, word)
+                                                          : with_variables(m_memory, word, flow_word);
   }
 
   std::string target(const std::string& word) {
@@ -64,7 +85,9 @@ Result<Work> plan_history(Arguments& arguments) {
     Reply reply{flow_heading(), {{"steps", Json::array()}}};
     reply.text += opening == steps.rend() ? "\n# It starts on whatever screen is there. Put an open first." : "";
     for (auto step = all || opening == steps.rend() ? steps.begin() : opening.base() - 1; step != steps.end(); ++step) {
-      const std::string line = session.memory().secrets.redact(step->line);
+      // A secret may have been typed elsewhere before it was known to be one.
+      const std::string line =
+          with_variables(session.memory(), step->line, [](std::string_view text) { return std::string(text); });
       const bool left_out = step->caveat.starts_with("left out");
       reply.text +=
           fmt::format("\n{}{}{}", left_out ? "# " : "", line, step->caveat.empty() ? "" : "  # " + step->caveat);
@@ -92,9 +115,13 @@ Result<Reply> run_history(Arguments& arguments, Host& host) {
   reply.data["path"] = path;
   reply.text = fmt::format(
       "saved {} steps; repeat them with: tapsight run {}{}{}", reply.data["steps"].size(), shell_word(path.string()),
-      flow.find(" ${PASSWORD") == std::string::npos ? ""
-                                                    : "\nits ${PASSWORD} variables come from the environment or --var",
-      flow.find("  # ") == std::string::npos ? "" : "\nsome steps need a look: see its comments");
+      flow.find("${PASSWORD") == std::string::npos ? ""
+                                                   : "\nits ${PASSWORD} variables come from the environment or --var",
+      flow.find("  # left out") != std::string::npos
+          ? "\nsome steps were left out, so it is not yet whole: see its comments"
+      : flow.find("  # by its place") != std::string::npos
+          ? "\nsome steps go by a place on the screen: see its comments"
+          : "");
   return reply;
 }
 
@@ -114,7 +141,9 @@ void remember_step(Session& session, Arguments arguments, bool succeeded) {
   bool dashed = false;
   for (const std::string& word : arguments.words) {
     const bool typed = ends_in_text && &word == &arguments.words.back();
-    const std::string written = typed ? writer.text(word, true) : writer.target(word);
+    const std::string written = !typed      ? writer.target(word)
+                                : succeeded ? writer.text(word, true)
+                                            : std::string(k_ellipsis);
     dashed = dashed || written.starts_with('-') || written.starts_with("\"-");
     words += " " + written;
   }

@@ -22,8 +22,9 @@ struct FlowRun {
   std::vector<FlowStep> steps;
   std::string device;
   std::vector<StepResult> results;  ///< Of the steps that were tried.
-  std::optional<Error> fault;       ///< Of the last of those, or of the device if there are none.
-  std::string last_screen;          ///< After a fault.
+  Sent sent = Sent::no;
+  std::optional<Error> fault;  ///< Of the last of those, or of the device if there are none.
+  std::string last_screen;     ///< After a fault.
   Millis time{};
 
   /// Such as `login.flow:7: tap Save`.

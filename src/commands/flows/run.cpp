@@ -107,9 +107,8 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
   if (!first) {
     return Reply{text, std::move(data)};
   }
-  const bool any_done =
-      std::ranges::any_of(runs, [](const FlowRun& run) { return run.results.size() > 1 || !run.fault; });
-  return Failure(Error{first->code, text, first->hint, any_done ? Sent::yes : first->sent, json_line(data)});
+  return Failure(
+      Error{first->code, text, first->hint, std::ranges::max(runs, {}, &FlowRun::sent).sent, json_line(data)});
 }
 
 Result<Reply> run_run(Arguments& arguments, Host& host) {

@@ -92,25 +92,34 @@ class FlowRunner {
   }
 
   Result<> play(FlowRun& run) {
+    std::vector<std::string> sources;
+    sources.reserve(run.steps.size());
+    for (FlowStep& step : run.steps) {
+      sources.push_back(std::exchange(step.source, guarded_source(step)));
+    }
     const Fd lock = TRY(claim(run));
     Result<Reply> started = m_fleet.session.empty() ? Reply() : call(run.device, m_fleet.session);
-    for (int tries = 1; !started && started.error().code == Code::device_unavailable && tries < k_session_tries;
-         ++tries) {
+    for (int tries = 1; !started && started.error().code == Code::no_device && tries < k_session_tries; ++tries) {
       started = call(run.device, m_fleet.session);
     }
-    Result<> played = started ? play_steps(run) : Failure(started.error());
+    Result<> played = started ? play_steps(run, sources) : Failure(started.error());
     if (m_fleet.own) {
-      std::ignore = m_host.run_apart({"session", "stop", "--device", run.device}, Cancel());
+      std::ignore = m_host.run_apart({"daemon", "stop", "--device", run.device}, Cancel());
     }
     return played;
   }
 
-  Result<> play_steps(FlowRun& run) {
-    for (const FlowStep& step : run.steps) {
+  Result<> play_steps(FlowRun& run, const std::vector<std::string>& sources) {
+    for (size_t i = 0; i < run.steps.size(); ++i) {
+      FlowStep& step = run.steps[i];
       progress(fmt::format("{}:{} {}", escape(run.file), step.line, step.source));
       const Instant start = Clock::now();
       const std::optional<Millis> sleep = sleep_of(step);
       const Result<Reply> reply = sleep && m_cancel.wait_until(after(*sleep)) ? Reply() : call(run.device, step.words);
+      step.source = reply && !flag_at(reply->data, "secret") ? sources[i] : step.source;
+      run.sent = std::max(run.sent, !reply ? reply.error().sent
+                                    : reply->data.contains("changed") && !reply->data.contains("found") ? Sent::yes
+                                                                                                        : Sent::no);
       run.results.push_back({reply ? reply->text : "", since(start)});
       if (m_fleet.pictures) {
         run.results.back().jpeg = picture_of(run.device).value_or("");

@@ -35,6 +35,10 @@ class Rehearsal final : public Host {
   static Failure halt() { return fail(Code::cancelled, "this was a rehearsal"); }
 };
 
+Result<Arguments> parse_alone(const FlowStep& step) {
+  return parse_command_line(step.words, [](const Arguments&) { return Platform::web; });
+}
+
 bool has_ref(const Arguments& arguments) {
   std::vector<std::string> targets = {arguments.text("--in"), arguments.text("--until"), arguments.text("--on")};
   if (arguments.command != "type" && arguments.command != "paste") {
@@ -51,11 +55,14 @@ Result<> find_fault(const FlowStep& step, bool durable) {
                           : fail(Code::usage, "sleep takes one time of up to 600s",
                                  "every action waits by itself; for more, use wait TARGET");
   }
-  const Arguments arguments = TRY(parse_command_line(step.words, [](const Arguments&) { return Platform::web; }));
+  const Arguments arguments = TRY(parse_alone(step));
   if (RE2::FullMatch(arguments.command, "help|version|batch|run|mcp|viewer|stream-video|init|demo")) {
     return fail(Code::usage, arguments.command + " cannot be a step", "tapsight batch --help");
   }
   TRY(arguments.refuse({"--device", "--stdin"}, "to one step"));
+  for (const char* delay : {"--pre-delay", "--post-delay"}) {
+    TRY(arguments.duration(delay, 0ms, k_longest_wait));
+  }
   if (durable && has_ref(arguments)) {
     return fail(Code::usage, "a ref means nothing in another run",
                 "name it by its label; tapsight history does that for you");
@@ -66,7 +73,11 @@ Result<> find_fault(const FlowStep& step, bool durable) {
       !(arguments.command == "ios" && !arguments.words.empty() && arguments.words[0].ends_with("boot"));
   Rehearsal rehearsal;
   const Result<Reply> tried = rehearsable ? run_command(arguments, rehearsal) : Reply();
-  return tried || tried.error().code != Code::usage ? Result<>() : Failure(tried.error());
+  // An earlier step may write the picture or the dump that these read.
+  const bool file_may_come = arguments.command == "screenshot" || arguments.command == "diff";
+  const bool wrong =
+      !tried && (tried.error().code == Code::usage || (tried.error().code == Code::bad_input && !file_may_come));
+  return wrong ? Failure(tried.error()) : Result<>();
 }
 
 }  // namespace
@@ -87,6 +98,19 @@ std::optional<Millis> sleep_of(const FlowStep& step) {
   const std::optional<Millis> time =
       step.words.size() == 2 && step.words[0] == "sleep" ? parse_duration(step.words[1]) : std::nullopt;
   return time <= k_longest_wait ? time : std::nullopt;
+}
+
+std::string guarded_source(const FlowStep& step) {
+  const Arguments arguments = parse_alone(step).value_or(Arguments());
+  if (!RE2::FullMatch(arguments.command, "type|fill|paste") || arguments.words.empty() || arguments.has("--file") ||
+      step.source.find("${") != std::string::npos) {
+    return step.source;
+  }
+  std::vector<std::string> words;
+  std::ranges::transform(step.words, std::back_inserter(words), [&](const std::string& word) {
+    return word == arguments.words.back() ? bullets(3) : flow_word(word);
+  });
+  return fmt::format("{}", fmt::join(words, " "));
 }
 
 Result<> check_step(const FlowStep& step, bool durable, const std::string& place) {

@@ -15,6 +15,9 @@ Result<Variables> read_variables(const Arguments& arguments);
 /// How long a `sleep` step lasts; nothing for any other step.
 std::optional<Millis> sleep_of(const FlowStep& step);
 
+/// The step as it may be shown before it has turned out not to type a password.
+std::string guarded_source(const FlowStep& step);
+
 /// Finds all that is wrong with a step and can be known without a device. With `durable`, a ref is wrong too.
 Result<> check_step(const FlowStep& step, bool durable, const std::string& place);
 

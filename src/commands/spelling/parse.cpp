@@ -19,9 +19,14 @@ std::vector<std::string> unguarded(std::vector<std::string> words) {
   return words;
 }
 
+bool takes_value(const std::string& word) {
+  const auto common = std::ranges::find(common_options(), word, &Option::name);
+  return word == "--udid" || (common != common_options().end() && !common->value.empty());
+}
+
 /// Removes and gives the first word that is not a common option.
 std::string take_command_name(std::vector<std::string>& words) {
-  for (size_t i = 0; i < words.size(); i += words[i] == "--device" || words[i] == "--udid" ? 2 : 1) {
+  for (size_t i = 0; i < words.size(); i += takes_value(words[i]) ? 2 : 1) {
     if (!words[i].starts_with('-')) {
       std::string name = std::move(words[i]);
       words.erase(words.begin() + static_cast<ptrdiff_t>(i));
