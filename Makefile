@@ -4,9 +4,11 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # A folder of screen dumps for the benchmark of hit-test recovery, which otherwise generates screens.
 DUMPS ?=
+ACTIONS ?= 5000
+FUZZ_SECONDS ?= 600
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo test test-rotations lint check-apple format bench package install clean
+.PHONY: build demo test test-rotations stress fuzz lint check-apple format bench package install clean
 
 build:
 	@$(SETUP) build agent
@@ -30,6 +32,16 @@ test-rotations: build
 	for name in portrait landscape-left portrait-upside-down landscape-right; do \
 	  .venv/bin/pytest -q -n 2 tests/e2e/test_every_platform.py -k 'simulator or runner' --rotation $$name || exit; done
 
+stress: build
+	@$(SETUP) browser test
+	STRESS_ACTIONS=$(ACTIONS) .venv/bin/pytest -q -n 3 -rP tests/e2e/test_stress.py
+
+fuzz: build
+	@$(SETUP) fuzz
+	@cmake --preset fuzz --log-level=WARNING >/dev/null
+	$(BUILD) fuzz --target fuzz
+	printf '%s\n' targets flows frames requests output | xargs -P $(JOBS) -I {} scripts/fuzz.sh {} $(FUZZ_SECONDS)
+
 lint:
 	@$(SETUP) build test lint
 	scripts/lint.sh
@@ -48,6 +60,7 @@ bench: build
 	@$(BUILD) release --target recovery_bench
 	build/recovery_bench $(DUMPS)
 	PYTHONPATH=lab .venv/bin/python bench/compare.py build/tapsight
+	PYTHONPATH=lab .venv/bin/python bench/tasks.py build/tapsight --chart docs/tasks.svg
 	PYTHONPATH=lab .venv/bin/python bench/android_overhead.py build/tapsight
 
 # Unlike `build`, it fails if Android's agent cannot be built.

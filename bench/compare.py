@@ -71,6 +71,8 @@ def measure(bench: Bench) -> list[tuple[str, str, float, float]]:
         sys.exit("the tap did not answer with its change")
     ui_200, snapshot_200, tap_200, click_200 = bench.medians([look, snapshot, tap, click], runs=9)
 
+    idle, peer_idle = bench.medians([[bench.ours, "web", "url"], [bench.peer, "get", "url"]], runs=40)
+
     bench.open(site.add(feed(2000)))
     ui_2000, snapshot_2000 = bench.medians([look, snapshot], runs=4)
     [daemon] = json.loads(bench.run([bench.ours, "daemon", "status", "--json"]))["data"]["daemons"]
@@ -84,28 +86,39 @@ def measure(bench: Bench) -> list[tuple[str, str, float, float]]:
             tap_200 / (click_200 + snapshot_200),
             0.7,
         ),
+        ("web url / get url", f"{idle:.1f} / {peer_idle:.1f} ms", idle / peer_idle, 0.5),
         ("daemon, MB", "resident, after both feeds", memory, 20),
     ]
+
+
+def agent_browser() -> Path:
+    """Its native binary, since its Node launcher would add 140 ms."""
+    system = f"{sys.platform}-{'x64' if platform.machine() == 'x86_64' else 'arm64'}"
+    peer = ROOT / f"node_modules/agent-browser/bin/agent-browser-{system}"
+    peer.chmod(0o755)
+    return peer
+
+
+def peer_settings(folder: Path) -> dict[str, str]:
+    browser = str(write_offline_browser(folder, "--disable-gpu", *(["--no-sandbox"] if os.geteuid() == 0 else [])))
+    return {
+        "TAPSIGHT_HOME": str(folder / "ours"),
+        "TAPSIGHT_BROWSER": browser,
+        "TAPSIGHT_ADB": "off",
+        "TAPSIGHT_XCRUN": "off",
+        "AGENT_BROWSER_SOCKET_DIR": str(folder / "peer"),
+        "AGENT_BROWSER_EXECUTABLE_PATH": browser,
+        "AGENT_BROWSER_NO_VERSION_CHECK": "1",
+    }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
-    system = f"{sys.platform}-{'x64' if platform.machine() == 'x86_64' else 'arm64'}"
-    peer = ROOT / f"node_modules/agent-browser/bin/agent-browser-{system}"  # Its Node launcher would add 140 ms.
-    peer.chmod(0o755)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        browser = str(write_offline_browser(folder, "--disable-gpu", *(["--no-sandbox"] if os.geteuid() == 0 else [])))
-        env = os.environ | {
-            "TAPSIGHT_HOME": str(folder / "ours"),
-            "TAPSIGHT_BROWSER": browser,
-            "TAPSIGHT_ADB": "off",
-            "AGENT_BROWSER_SOCKET_DIR": str(folder / "peer"),
-            "AGENT_BROWSER_EXECUTABLE_PATH": browser,
-            "AGENT_BROWSER_NO_VERSION_CHECK": "1",
-        }
-        bench = Bench(str(parser.parse_args().binary.resolve()), str(peer), folder, env)
+        env = os.environ | peer_settings(folder)
+        bench = Bench(str(parser.parse_args().binary.resolve()), str(agent_browser()), folder, env)
         try:
             rows = measure(bench)
         finally:

@@ -51,7 +51,12 @@ def write_offline_browser(folder: Path, *flags: str) -> Path:
 @cache
 def bundled(module: str) -> str:
     """A page that is one of lab/widgets' modules, with all that it imports."""
-    words = [ROOT / "node_modules/.bin/esbuild", ROOT / "lab/widgets" / module, "--bundle", "--minify"]
+    words: list[str | Path] = [
+        ROOT / "node_modules/.bin/esbuild",
+        ROOT / "lab/widgets" / module,
+        "--bundle",
+        "--minify",
+    ]
     script = subprocess.run(words, check=True, capture_output=True, text=True).stdout
     style = '<link rel="stylesheet" href="/node_modules/react-datepicker/dist/react-datepicker.css">'
     return f'{style}<div id="root"></div><script>{script}</script>'

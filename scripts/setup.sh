@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, package, agent, browser, scripts, device, servers, test, lint or bench.
+# Installs what is missing for each named purpose: build, package, fuzz, agent, browser, scripts, device, servers, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -13,6 +13,7 @@ apt_packages() {
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump \
       openssl groff-base zsh fish ;;
+    fuzz) echo clang libclang-rt-dev libgtest-dev libgmock-dev librapidcheck-dev ;;
     package) echo dpkg-dev file ;;
     scripts) echo python3-venv ;;
     device) echo adb python3-venv ;;
@@ -168,7 +169,7 @@ install_other_frameworks() {
 
 for purpose in "$@"; do
   case $purpose in
-    build | package) install_packages "$purpose" ;;
+    build | package | fuzz) install_packages "$purpose" ;;
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
     servers) install_servers ;;
@@ -179,7 +180,8 @@ for purpose in "$@"; do
       install_script_tools
       install_test_device
       if [ "$purpose" = test ]; then install_other_frameworks; fi
+      if [ "$purpose" = bench ]; then install_node_modules bench; fi
       ;;
-    *) echo "usage: $0 build|package|agent|browser|scripts|device|servers|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|package|fuzz|agent|browser|scripts|device|servers|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

@@ -8,3 +8,8 @@ set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0 RUNTIME_OUT
 
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
+
+add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
+target_include_directories(fuzz PRIVATE unit)
+target_link_libraries(fuzz PRIVATE tapsight_core)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

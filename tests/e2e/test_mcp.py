@@ -69,13 +69,12 @@ def test_the_inspector_does_a_task(phone, era, tmp_path):
         assert done.returncode in (0, 5), done.stderr
         return json.loads(done.stdout)
 
+    def call(name, given):
+        pairs = [word for key, value in given.items() for word in ("--tool-arg", f"{key}={json.dumps(value)}")]
+        return inspect("--method", "tools/call", "--tool-name", name, *pairs)
+
     assert len(inspect("--method", "tools/list", "--strict")["tools"]) == 6
-    pairs = lambda given: [
-        word for key, value in given.items() for word in ("--tool-arg", f"{key}={json.dumps(value)}")
-    ]
-    check_task(
-        phone, [inspect("--method", "tools/call", "--tool-name", name, *pairs(given)) for name, given in task(phone)]
-    )
+    check_task(phone, [call(*step) for step in task(phone)])
 
 
 def request(number, method, **params):

@@ -65,6 +65,25 @@ Failure input_lost(const Error& cause) {
              : fail(Code::outcome_unknown, cause.message, "look before trying again: tapsight ui", Sent::unknown);
 }
 
+Result<ShellOutput> read_shell_output(AdbStream& stream, Instant deadline, const Cancel* cancel,
+                                      const std::function<bool(const ShellOutput&)>& enough) {
+  ShellOutput output;
+  while (!enough(output)) {
+    const std::string head = TRY(stream.read(5, deadline, cancel));
+    const size_t size = from_little_endian(std::string_view(head).substr(1));
+    if (size + output.out.size() + output.error.size() > k_largest_shell_output) {
+      return fail(Code::device_unavailable, "a command on the device printed more than 128 MB");
+    }
+    const std::string data = TRY(stream.read(size, deadline, cancel));
+    if (head[0] == 3) {
+      output.status = static_cast<unsigned char>(data[0]);
+      break;
+    }
+    (head[0] == 1 ? output.out : output.error) += data;
+  }
+  return output;
+}
+
 Result<AdbStream> Adb::transport() const {
   for (const Instant deadline = after(k_offline_patience);; Cancel().wait_until(after(50ms))) {
     AdbStream stream = TRY(m_server.connect());
@@ -98,21 +117,7 @@ Result<ShellOutput> Adb::shell_until(std::string_view script, const ShellWait& w
   const Instant deadline = after(wait.limit);
   const auto run = [&]() -> Result<ShellOutput> {
     TRY(stream.request(fmt::format("shell,v2,raw:{}", script), deadline));
-    ShellOutput output;
-    while (!enough(output)) {
-      const std::string head = TRY(stream.read(5, deadline, wait.cancel));
-      const size_t size = from_little_endian(std::string_view(head).substr(1));
-      if (size + output.out.size() + output.error.size() > k_largest_shell_output) {
-        return fail(Code::device_unavailable, "a command on the device printed more than 128 MB");
-      }
-      const std::string data = TRY(stream.read(size, deadline, wait.cancel));
-      if (head[0] == 3) {
-        output.status = static_cast<unsigned char>(data[0]);
-        break;
-      }
-      (head[0] == 1 ? output.out : output.error) += data;
-    }
-    return output;
+    return read_shell_output(stream, deadline, wait.cancel, enough);
   };
   Result<ShellOutput> output = run();
   return output || !wait.acts || output.error().code == Code::usage ? output : input_lost(output.error());

@@ -53,6 +53,10 @@ class Adb {
   std::string m_serial;
 };
 
+/// Reads the shell protocol's frames, until the exit status or `enough`.
+Result<ShellOutput> read_shell_output(AdbStream& stream, Instant deadline, const Cancel* cancel,
+                                      const std::function<bool(const ShellOutput&)>& enough);
+
 /// The error for input whose link broke after it had left.
 Failure input_lost(const Error& cause);
 

@@ -119,11 +119,10 @@ Result<Orientation> CompanionScreen::orientation(const Cancel& cancel) {
     return turn;
   }
   const bool landscape = is_landscape(m_tree.screen);
-  const std::optional<Orientation> told = TRY(told_orientation(cancel));
-  const std::optional<Orientation> known = told ? told : m_turns_points ? m_requested : std::nullopt;
-  return known && is_landscape(*known) == landscape ? *known
-         : landscape                                ? Orientation::landscape_left
-                                                    : Orientation::portrait;
+  const Orientation usual = landscape ? Orientation::landscape_left : Orientation::portrait;
+  const Orientation known =
+      TRY(told_orientation(cancel)).value_or(m_turns_points ? m_requested.value_or(usual) : usual);
+  return is_landscape(known) == landscape ? known : usual;
 }
 
 Result<> CompanionScreen::request_turn(Orientation wanted, const Cancel& cancel) {
