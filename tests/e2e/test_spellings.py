@@ -407,5 +407,5 @@ def test_the_tables_leave_out_no_alias(cold):
     assert [
         word for word in names + re.findall(r"(?:^ +|, )(--[\w-]+)", pages, re.MULTILINE) if word not in tried
     ] == []
-    assert not set(names) & set(cold("--help").split())
+    assert not re.search("_|describe-ui|click", cold("--help"))
     assert cold("scroll_down", "--help").startswith("scroll_down [REF] -> scroll down")

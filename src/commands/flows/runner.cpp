@@ -14,8 +14,9 @@
 namespace tapsight {
 namespace {
 
-/// A grid may give a session to a node that it does not yet know to be dead.
-constexpr int k_session_tries = 3;
+/// Until a grid notices that a node is dead, which takes it minutes, it refuses each session that it gives to that
+/// node.
+constexpr Millis k_grid_patience = 5min;
 
 Millis since(Instant start) {
   return std::chrono::ceil<Millis>(Clock::now() - start);
@@ -91,6 +92,23 @@ class FlowRunner {
     return lock;
   }
 
+  /// It asks again only where it is certain that no session was made, and the capabilities are not at fault.
+  Result<> start_session(const std::string& device) {
+    for (const Instant deadline = after(k_grid_patience);;) {
+      const Result<Reply> started = call(device, m_fleet.session);
+      if (started) {
+        m_grid_works = true;
+        return {};
+      }
+      const Error& error = started.error();
+      const bool passing = error.code == Code::no_device &&
+                           (m_grid_works || error.message.find("ConnectException") != std::string::npos);
+      if (!passing || passed(deadline) || !m_cancel.wait_until(after(500ms))) {
+        return Failure(error);
+      }
+    }
+  }
+
   Result<> play(FlowRun& run) {
     std::vector<std::string> sources;
     sources.reserve(run.steps.size());
@@ -98,10 +116,7 @@ class FlowRunner {
       sources.push_back(std::exchange(step.source, guarded_source(step)));
     }
     const Fd lock = TRY(claim(run));
-    Result<Reply> started = m_fleet.session.empty() ? Reply() : call(run.device, m_fleet.session);
-    for (int tries = 1; !started && started.error().code == Code::no_device && tries < k_session_tries; ++tries) {
-      started = call(run.device, m_fleet.session);
-    }
+    const Result<> started = m_fleet.session.empty() ? Result<>() : start_session(run.device);
     Result<> played = started ? play_steps(run, sources) : Failure(started.error());
     if (m_fleet.own) {
       std::ignore = m_host.run_apart({"daemon", "stop", "--device", run.device}, Cancel());
@@ -144,6 +159,7 @@ class FlowRunner {
   const Fleet& m_fleet;
   Host& m_host;
   const Cancel& m_cancel;
+  std::atomic<bool> m_grid_works = false;
   std::mutex m_mutex;  ///< Guards what follows, and the terminal.
   size_t m_next = 0;
   size_t m_done = 0;
