@@ -8,7 +8,7 @@ ACTIONS ?= 5000
 FUZZ_SECONDS ?= 600
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo test test-rotations stress fuzz lint check-apple format bench package install clean
+.PHONY: build demo test test-thorough test-sanitized test-rotations stress fuzz lint check-apple format bench package install clean
 
 build:
 	@$(SETUP) build agent
@@ -21,10 +21,20 @@ demo: build
 
 test: build
 	@$(SETUP) browser test servers package
+	@cmake --preset release -DTAPSIGHT_TESTS=ON --log-level=WARNING >/dev/null
+	$(BUILD) release --target unit_tests
+	ctest --test-dir build --output-on-failure
+	.venv/bin/pytest -q -n 3 --dist loadgroup
+
+# What CI has no time for: the sanitizers, and the end-to-end tests with all their repeats.
+test-thorough: test-sanitized test-rotations
+	THOROUGH=1 $(MAKE) test
+
+test-sanitized:
+	@$(SETUP) build test
 	@cmake --preset asan --log-level=WARNING >/dev/null
 	$(BUILD) asan --target unit_tests
 	ctest --test-dir build/asan --output-on-failure
-	.venv/bin/pytest -q -n 3 --dist loadgroup
 
 # `test` runs each of these in one rotation.
 test-rotations: build

@@ -27,7 +27,11 @@ BORN = "15 May 1990"
 
 
 def refs(listing: str, *labels: str, pattern: str = r"ref=(\w+)", lead: str = "") -> list[str]:
-    lines = [line for line in listing.splitlines() if re.search(pattern, line)]
+    lines = [
+        line
+        for line in listing.splitlines()
+        if re.search(pattern, line) and not line.lstrip().startswith(("- generic", "- form"))
+    ]
     return [lead + re.findall(pattern, next(line for line in lines if label in line))[0] for label in labels]
 
 

@@ -15,9 +15,9 @@ endif()
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libnghttp2 libturbojpeg libutf8proc pugixml re2 spng)
 set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_SHARED_LIBRARY_SUFFIX} .tbd .a)
 
-# A build for tests takes fmt's shared library, which saves compiling it again in each file.
+# A debug build takes fmt's shared library, which saves compiling it again in each file.
 add_library(tapsight_dependencies INTERFACE)
 target_include_directories(tapsight_dependencies SYSTEM INTERFACE ${PROTOZERO_HEADERS})
 target_link_libraries(tapsight_dependencies INTERFACE
-  Boost::headers CLI11::CLI11 $<IF:$<BOOL:${TAPSIGHT_TESTS}>,fmt::fmt,fmt::fmt-header-only> Iconv::Iconv nlohmann_json::nlohmann_json PkgConfig::libraries Threads::Threads
+  Boost::headers CLI11::CLI11 $<IF:$<CONFIG:Debug>,fmt::fmt,fmt::fmt-header-only> Iconv::Iconv nlohmann_json::nlohmann_json PkgConfig::libraries Threads::Threads
   tl::expected)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Compiles the iOS kit for the simulator and the product for arm64 macOS, with zig and no Apple SDK. Nothing is linked
-# or run. The argument is a unity build's folder, which supplies the embedded files.
+# or run. The argument is a finished unity build's folder, which supplies the embedded files.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${1:-build}
@@ -33,7 +33,6 @@ mkdir "$work/units"
 find "$build/src" -name 'unity_*.cxx' -exec cp {} "$work/units" \;
 # Debian's Boost is too old to find out that this libc++ has std::invoke_result.
 definitions=(-DBOOST_ASIO_HAS_STD_INVOKE_RESULT -DFMT_HEADER_ONLY '-DTAPSIGHT_VERSION="0"')
-cmake --build "$build" --target embedded >/dev/null
 find "$work/units" -name '*.cxx' | sort | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I {} \
   "${zig[@]}" c++ -target aarch64-macos.13.0 -std=c++20 -O0 -g0 -fno-sanitize=undefined "${warnings[@]}" \
   "${definitions[@]}" -I src -I "$build/generated" -isystem "$work/include" -c {} -o {}.o

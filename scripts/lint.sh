@@ -5,7 +5,9 @@ cd "$(dirname "$0")/.."
 PATH=$PWD/.venv/bin:$PWD/node_modules/.bin:$PATH
 if command -v brew >/dev/null; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
 
-native_files() { find agents bench kits lab src tests \( -name '*.[ch]pp' -o -name '*.[chm]' -o -name '*.java' \) -print0; }
+native_files() {
+  find agents bench kits lab src tests -name node_modules -prune -o \( -name '*.[ch]pp' -o -name '*.[chm]' -o -name '*.java' \) -print0
+}
 web_files=(agents/web src/viewer/*.{html,mjs,json} src/commands/flows/*.css lab/sample-app lab/widgets lab/mcp/*.mjs lab/ios/page lab/ios/*.html .github ./*.mjs ./*.json)
 
 if [ "${1:-}" = --fix ]; then

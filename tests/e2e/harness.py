@@ -16,6 +16,9 @@ from webdriver.servers import ask
 
 BINARY = Path(os.environ.get("TAPSIGHT_BINARY", ROOT / "build/tapsight")).resolve()
 
+# CI takes fewer repeats and smaller inputs than `make test-thorough`.
+THOROUGH = bool(os.environ.get("THOROUGH"))
+
 # Every test page keeps its own record of the real input that reached it.
 RECORDER = """<style>body { margin: 0; font: 16px sans-serif } button { min-width: 60px; min-height: 40px }</style>
 <script>

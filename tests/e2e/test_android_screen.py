@@ -6,24 +6,24 @@ import subprocess
 import pytest
 from PIL import Image
 
-from harness import ref, until
+from harness import THOROUGH, ref, until
 
 both_routes = pytest.mark.parametrize("route", ["android", "stock"])
 
 
 @pytest.mark.parametrize("offset", ["listOffset", "formOffset"])
-def test_300_is_300_in_20_of_20_runs_while_a_swipe_flings(android, offset):
+def test_300_is_300_in_every_run_while_a_swipe_flings(android, offset):
     if offset == "formOffset":
         android.form()
     moves = []
-    for run in range(20):
+    for run in range(20 if THOROUGH else 4):
         if run % 4 == 0 and offset == "formOffset":  # The form has room for four.
             android("scroll", "up", "1300")
         before = android.record()[offset]
         android("scroll", "down", "300", "--quiet")
         moves.append(android.record()[offset] - before)
     print(f"{offset}: {min(moves):.2f} to {max(moves):.2f}")
-    assert moves == pytest.approx([300] * 20, abs=1)
+    assert moves == pytest.approx([300] * len(moves), abs=1)
     assert android.record()["clicks"] in ([], ["Settings", "Edit profile"])
     before = android.record()[offset]
     android("swipe", "down", "300", "--duration", "150ms")

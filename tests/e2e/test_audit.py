@@ -9,7 +9,7 @@ import sys
 import pytest
 from PIL import Image
 
-from harness import BINARY
+from harness import BINARY, THOROUGH
 
 
 def picture(size, kind="PNG", noise=False):
@@ -175,13 +175,14 @@ def test_what_is_no_transcript(cold, tmp_path):
         assert cause in cold.refusal("bad_input", "audit", tmp_path / name, status=65)["error"]
 
 
-def test_a_gigabyte_takes_under_100_mb(cold, tmp_path):
+def test_a_huge_transcript_takes_under_100_mb(cold, tmp_path):
     photo = picture((1080, 2400), noise=True)
     odd_lines = ['{"a": "' + "a b " * 30_000_000 + '"}', '{"a": [' + "[]," * 2_000_000 + "0]}", "[" * 2_000_000]
+    blocks = 36 if THOROUGH else 4
     path = tmp_path / "huge.jsonl"
     with path.open("w") as file:
         file.write(text_of(odd_lines))
-        for block in range(36):
+        for block in range(blocks):
             calls = range(block * 10_000, (block + 1) * 10_000)
             file.write(
                 text_of(
@@ -199,11 +200,11 @@ def test_a_gigabyte_takes_under_100_mb(cold, tmp_path):
     totals = json.loads(answer)["data"]
     megabytes = int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
     print(f"{size / 1e9:.2f} GB in {megabytes:.0f} MB")
-    assert size > 1e9
+    assert size > (1e9 if THOROUGH else 2e8)
     assert (totals["images"], totals["imageTokens"], totals["bareSleeps"], totals["unreadableLines"]) == (
-        36,
-        36 * 1456,
-        360_000,
+        blocks,
+        blocks * 1456,
+        blocks * 10_000,
         2,
     )
     assert megabytes < 100

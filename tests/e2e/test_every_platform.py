@@ -3,7 +3,7 @@
 import pytest
 from PIL import Image
 
-from harness import ref, until
+from harness import THOROUGH, ref, until
 
 WEB_RECORD = """({
   listOffset: scrollY, dates: isOn("absolute-times"), account: byId("account").textContent, ...tapsight.state(),
@@ -19,6 +19,8 @@ everywhere = pytest.mark.parametrize(
 with_all_abilities = pytest.mark.parametrize(
     "app", ["phone", "android", "simulator", "runner", "appium"], indirect=True
 )
+# The stock commands are slow, and differ from the agent only in how they read, touch and type.
+above_the_route = everywhere if THOROUGH else with_all_abilities
 
 
 @pytest.fixture
@@ -43,7 +45,7 @@ def test_a_tap_answers_with_its_change(app):
     assert ref(app("tap", tab), '"Notifications" selected') == tab
 
 
-@everywhere
+@above_the_route
 def test_a_ref_never_passes_to_another_row(app):
     like = ref(app.outline, '"Like 10"')
     app("scroll", "down", "1500")
@@ -63,7 +65,7 @@ def test_scrolling_is_exact_and_knows_the_end(app):
     assert app.record()["listOffset"] == 0
 
 
-@everywhere
+@above_the_route
 def test_a_setting_a_disabled_button_and_a_dialog(app):
     app("tap", "Settings")
     assert '"Show times as dates" on' in app("tap", "Show times as dates")
@@ -106,7 +108,7 @@ def test_any_text_is_typed_pasted_and_toasted(app):
     assert '"Profile saved"' in app("tap", "Save")
 
 
-@everywhere
+@above_the_route
 def test_the_viewer_turns_a_page_and_a_crop_shows_an_icon(app):
     assert '"3 of 4"' in app("tap", "Dusk")
     assert '"4 of 4"' in app("swipe", "left")
@@ -129,7 +131,7 @@ def test_two_fingers_pinch_and_turn(app):
     assert app.record()["viewer"]["scale"] == pytest.approx(2, abs=0.04)
 
 
-@everywhere
+@above_the_route
 def test_a_hold_keeps_new_posts_waiting(app):
     app.sample(live=1500)
     app("updates", "hold")
@@ -139,7 +141,7 @@ def test_a_hold_keeps_new_posts_waiting(app):
     assert "~ state timeline.posts=" in app("updates", "release")
 
 
-@everywhere
+@above_the_route
 def test_targets_and_pictures_are_right_in_every_rotation(app):
     """Report 8."""
     for name in ROTATIONS:

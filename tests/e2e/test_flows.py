@@ -8,12 +8,12 @@ import signal
 import pytest
 from lxml import etree
 
-from harness import ref, until
+from harness import THOROUGH, ref, until
 from pages import ROOT
 from webdriver.servers import ask, chrome_capabilities
 
 PROFILE = ROOT / "tests/data/profile-1.flow"
-REPLAYS = int(os.environ.get("REPLAYS", "2"))
+REPLAYS = 20 if THOROUGH else 2
 
 
 @pytest.fixture
@@ -115,7 +115,7 @@ def test_one_of_many_alike_is_recorded_by_its_row(project):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("tap 'open", "2: a ' is not closed"), ("tap @3", "2: a ref means nothing"), ("scroll down --in ref=3", "2: a ref"), ("\n\nwait", "4: wait needs"),
-     ("tap ${1}", "2: a variable"), ("# tapsight flow 2", "format 2"), ("set A B", "2: set takes"), ("run a.flow", "cannot be a step")],
+     ("tap ${1}", "2: a variable"), ("# tapsight flow 2", "format 2"), ("tap\u00a0OK", "2: there is a no-break"), ("set A B", "2: set takes"), ("run a.flow", "cannot be a step")],
 )  # fmt: skip
 def test_a_flow_is_checked_before_its_first_step(project, text, cause):
     project.write("a.flow", f"open {project.app}\n{text}")
@@ -123,9 +123,9 @@ def test_a_flow_is_checked_before_its_first_step(project, text, cause):
     assert project.data("daemon", "status")["daemons"] == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_flow_is_read_as_editors_save_it(project, encoding):
-    (project.cwd / "a.flow").write_bytes(PROFILE.read_text().replace("\n", "\r\n").encode(encoding))
+@pytest.mark.parametrize(("encoding", "ending"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_flow_is_read_as_editors_save_it(project, encoding, ending):
+    (project.cwd / "a.flow").write_bytes(PROFILE.read_text().replace("\n", ending).encode(encoding))
     assert "nothing is wrong" in project("run", ".", "--check", "--var", "APP=x", "--var", "PASSWORD=y")
 
 

@@ -62,4 +62,9 @@ struct Pinch {
 
 std::optional<Pinch> as_pinch(const TouchPath& path);
 
+/// What XCTest types to press a key; empty if it cannot.
+inline std::string_view character_for_key(Key key) {
+  return key == Key::enter ? "\n" : key == Key::tab ? "\t" : key == Key::backspace ? "\b" : "";
+}
+
 }  // namespace tapsight

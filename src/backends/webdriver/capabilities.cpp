@@ -6,8 +6,29 @@
 
 namespace tapsight {
 
+namespace {
+
+/// The parser's own message would repeat the text, which may be a key.
+std::string json_fault(const std::string& text) {
+  try {
+    std::ignore = Json::parse(text);
+  } catch (const Json::parse_error& error) {
+    return fmt::format("see line {}", std::ranges::count(text.substr(0, error.byte), '\n') + 1);
+  } catch (const Json::exception&) {
+    return "a number is out of range";
+  }
+  return "it nests deeper than 32 levels";
+}
+
+}  // namespace
+
 Result<Json> read_capabilities(const Path& file) {
-  const Json whole = parse_shallow_json(TRY(read_text_file(file, size_t{16} << 20U)), 32);
+  const std::string text = TRY(read_text_file(file, size_t{16} << 20U));
+  const Json whole = parse_shallow_json(text, 32);
+  if (whole.is_discarded()) {
+    return fail(Code::bad_input, fmt::format("{} is not JSON: {}", file_label(file), json_fault(text)),
+                "JSON has double quotes, and no comments or trailing commas");
+  }
   const Json& given = whole.contains("capabilities")          ? whole["capabilities"]
                       : whole.contains("desiredCapabilities") ? whole["desiredCapabilities"]
                                                               : whole;
@@ -17,9 +38,7 @@ Result<Json> read_capabilities(const Path& file) {
   const Json& choices = request["firstMatch"];
   if (!request["alwaysMatch"].is_object() || !choices.is_array() ||
       !std::all_of(choices.begin(), choices.end(), [](const Json& choice) { return choice.is_object(); })) {
-    return fail(Code::bad_input,
-                fmt::format("{} is not {}", file_label(file),
-                            whole.is_discarded() ? "JSON of up to 32 levels" : "an object of capabilities"),
+    return fail(Code::bad_input, file_label(file) + " is not an object of capabilities",
                 R"(write it like {"platformName": "Android", "appium:automationName": "UiAutomator2"})");
   }
   return request;

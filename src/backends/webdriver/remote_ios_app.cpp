@@ -46,9 +46,8 @@ class RemoteIosApp final : public RemoteDevice, public Apps {
   Result<> type(std::string_view text, const Cancel& cancel) override { return type_keys(text, cancel); }
 
   Result<> press(Key key, const Cancel& cancel) override {
-    static const std::map<Key, const char*> typed = {{Key::enter, "\n"}, {Key::tab, "\t"}, {Key::backspace, "\b"}};
-    if (typed.contains(key)) {
-      return type(typed.at(key), cancel);
+    if (const std::string_view typed = character_for_key(key); !typed.empty()) {
+      return type(typed, cancel);
     }
     if (key == Key::select_all) {  // What follows would replace the selection, so to clear the field does as well.
       const std::string active = TRY(active_element(cancel));

@@ -10,6 +10,10 @@
 namespace tapsight {
 namespace {
 
+char unescaped(char letter) {
+  return letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'r' ? '\r' : letter;
+}
+
 class LineReader {
  public:
   LineReader(std::string_view line, std::function<std::optional<std::string>(const std::string&)> look_up)
@@ -56,13 +60,17 @@ class LineReader {
         word += TRY(read_variable());
         continue;
       }
+      if (quoting == 0 && m_line.substr(m_at).starts_with("\u00A0")) {
+        return fail(Code::bad_input, "there is a no-break space, as text from a web page may have",
+                    "replace it, or quote it");
+      }
       ++m_at;
       if (c == quoting || (quoting == 0 && (c == '"' || c == '\''))) {
         quoting = quoting == 0 ? c : '\0';
       } else if (c == '\\' && quoting != '\'' && m_at < m_line.size() &&
                  (quoting == 0 || std::string_view("\"\\$ntr").find(m_line[m_at]) != std::string_view::npos)) {
-        const char next = m_line[m_at++];
-        word += quoting == 0 ? next : next == 'n' ? '\n' : next == 't' ? '\t' : next == 'r' ? '\r' : next;
+        word += quoting == 0 ? m_line[m_at] : unescaped(m_line[m_at]);
+        ++m_at;
       } else {
         word += c;
       }
@@ -114,9 +122,10 @@ Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables&
   std::vector<FlowStep> steps;
   Variables defaults;
   int number = 0;
-  for (std::string& line : split(text, '\n')) {
+  std::string lines(text);
+  RE2::GlobalReplace(&lines, RE2("\r\n?", RE2::Latin1), "\n");
+  for (const std::string& line : split(lines, '\n')) {
     ++number;
-    line.resize(line.size() - (line.ends_with('\r') ? 1 : 0));
     Result<FlowStep> step = read_line(line, given, defaults);
     if (!step) {
       return fail(step.error().code, fmt::format("{}{}: {}", place, number, step.error().message), step.error().hint);
