@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t k_kept_length = 48;
 constexpr size_t k_most_row_texts = 24;
+constexpr size_t k_most_row_buttons = 4;
 
 uint64_t hash_or_zero(const std::string& text) {
   return text.empty() ? 0 : hash_text(text);
@@ -56,6 +57,7 @@ class Printer {
                         return m_entry_at[node] >= 0 && !screen.entries[m_entry_at[node]].takes_ref() &&
                                !m_tree.nodes[node].ticking;
                       }),
+        m_tickers(m_tree, [&](int node) { return m_tree.nodes[node].ticking; }),
         m_controls(m_tree.nodes.size()),
         m_has_selected(m_tree.nodes.size()) {
     for (int i = m_tree.size() - 1; i >= 0; --i) {
@@ -229,7 +231,8 @@ class Printer {
 
   /// An iOS tree may list the parts of every row side by side. A narrow button is then known by the texts around it.
   bool are_loose_parts(int container, const std::vector<int>& controls) const {
-    return m_tree.platform == Platform::ios && m_plain_texts.below(container).size() >= controls.size() &&
+    return m_tree.platform == Platform::ios &&
+           m_plain_texts.below(container).size() * k_most_row_buttons >= controls.size() &&
            m_tree.nodes[controls[0]].frame.width < m_tree.nodes[container].frame.width / 2;
   }
 
@@ -258,14 +261,8 @@ class Printer {
       count += count == 0 || last != row ? 1 : 0;
       last = row;
     };
-    for (const int row : rows) {
-      Fingerprint& print = m_rows[row] = common_print(row);
-      print.is_row = true;
-      print.list_size = static_cast<int>(rows.size());
-      for (int i = row; i < m_tree.nodes[row].end && print.key == 0; ++i) {
-        print.key = hash_or_zero(m_tree.nodes[i].key);
-      }
-      const auto texts = m_texts.below(row);
+    const auto add_texts = [&](int row, std::span<const int> texts) {
+      Fingerprint& print = m_rows[row];
       for (const int text : texts.first(std::min(texts.size(), k_most_row_texts))) {
         const std::string& label = m_tree.nodes[text].label;
         const std::string stem = without_digits(label);
@@ -274,6 +271,21 @@ class Printer {
         print.content = mix(print.content, print.texts.back().exact);
         note(print.texts.back().exact, row);
         note(print.texts.back().stem, row);
+      }
+    };
+    for (const int row : rows) {
+      Fingerprint& print = m_rows[row] = common_print(row);
+      print.is_row = true;
+      print.list_size = static_cast<int>(rows.size());
+      for (int i = row; i < m_tree.nodes[row].end && print.key == 0; ++i) {
+        print.key = hash_or_zero(m_tree.nodes[i].key);
+      }
+      add_texts(row, m_texts.below(row));
+    }
+    // A name counts as ticking in a list that is redrawn often. Where nothing else tells a row apart, it still must.
+    for (const int row : rows) {
+      if (std::ranges::none_of(m_rows[row].texts, [&](const RowText& text) { return users[text.exact].first == 1; })) {
+        add_texts(row, m_tickers.below(row));
       }
     }
     Fingerprint* previous = nullptr;
@@ -318,6 +330,7 @@ class Printer {
   std::vector<int> m_entry_at;
   TextIndex m_texts;
   TextIndex m_plain_texts;
+  TextIndex m_tickers;
   std::vector<int> m_controls;
   std::vector<bool> m_has_selected;
   std::unordered_map<int, Fingerprint> m_rows;

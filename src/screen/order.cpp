@@ -12,7 +12,7 @@ class Orderer {
       : m_screen(screen), m_tree(screen.tree), m_entry_at(m_tree.nodes.size(), -1), m_members(m_tree.nodes.size()) {}
 
   void run() {
-    std::vector<bool> unit(m_tree.nodes.size(), m_tree.platform == Platform::web);
+    std::vector<bool> unit(m_tree.nodes.size());
     std::vector<bool> whole(m_tree.nodes.size());  // Units that no band boundary may split.
     for (size_t i = 0; i < m_screen.entries.size(); ++i) {
       const Entry& entry = m_screen.entries[i];
@@ -31,11 +31,11 @@ class Orderer {
     std::vector<int> band_node(m_tree.nodes.size(), -1);
     for (int i = 0; i < m_tree.size(); ++i) {
       if (const int parent = m_tree.nodes[i].parent; parent >= 0) {
-        unit_around[i] = whole[parent] || m_tree.platform == Platform::web ? parent : unit_around[parent];
+        unit_around[i] = whole[parent] || is_web(parent) ? parent : unit_around[parent];
         band_node[i] = band_node[parent];
       }
       band_node[i] = band_node[i] < 0 && whole[i] ? i : band_node[i];
-      if (unit[i]) {
+      if (unit[i] || is_web(i)) {
         (unit_around[i] < 0 ? outermost : m_members[unit_around[i]]).push_back(i);
       }
     }
@@ -48,6 +48,8 @@ class Orderer {
   }
 
  private:
+  bool is_web(int node) const { return m_tree.platform == Platform::web || m_tree.nodes[node].origin.web; }
+
   Band band_of(int node) const {
     const Place& place = m_screen.places[node];
     const Rect& screen = m_tree.screen;
@@ -67,7 +69,8 @@ class Orderer {
     const auto misplaced = [&](int first, int second) {
       return !frame(second).empty() && frame(second).bottom() <= frame(first).y;
     };
-    if (m_tree.platform == Platform::web && std::ranges::adjacent_find(nodes, misplaced) == nodes.end()) {
+    if (std::ranges::all_of(nodes, [&](int node) { return is_web(node); }) &&
+        std::ranges::adjacent_find(nodes, misplaced) == nodes.end()) {
       return;
     }
     std::ranges::stable_sort(nodes, {}, [&](int node) {

@@ -1,5 +1,7 @@
 """A real Chromium behind the test device's WebView, which has no accessibility tree."""
 
+import re
+
 import pytest
 
 from harness import ref
@@ -27,7 +29,7 @@ def test_a_page_and_its_app_are_one_outline_with_real_touches(request, route):
 
 
 def test_a_page_scrolls_exactly_and_after_a_turn(android):
-    android.show(feed(100))
+    assert re.search(r'"Post 1"\n.*"The text of post 1"\n.*"Like"', android.show(feed(100)))
     android("scroll", "down", "300")
     assert android.page("scrollY") == pytest.approx(300, abs=1)
     android("orientation", "landscape")

@@ -8,7 +8,7 @@ import subprocess
 import psutil
 import pytest
 
-from harness import ref
+from harness import ref, until
 from webdriver.drivers import Driver, uiautomator2, xcuitest
 from webdriver.servers import APPIUM, appium_capabilities, ask, chrome_capabilities, free_port
 
@@ -20,7 +20,7 @@ def test_a_session_runs_through_a_grid(remote, grid):
     assert remote.data("scroll", "down", "300")["moved"]["y"] == 300 == remote.page("scrollY")
     assert "is running" in remote("session", "status")
     assert remote("session", "stop") == "stopped webdriver"
-    assert remote.session.split("/")[-1] not in json.dumps(ask(f"{grid.url}/status"))
+    until(lambda: remote.session.split("/")[-1] not in json.dumps(ask(f"{grid.url}/status")))
     remote.refusal("no_device", "session", "status", status=69)
 
 
