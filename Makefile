@@ -40,7 +40,7 @@ test-sanitized:
 test-rotations: build
 	@$(SETUP) browser scripts
 	for name in portrait landscape-left portrait-upside-down landscape-right; do \
-	  .venv/bin/pytest -q -n 2 tests/e2e/test_every_platform.py -k 'simulator or runner' --rotation $$name || exit; done
+	  THOROUGH=1 .venv/bin/pytest -q -n 3 tests/e2e/test_every_platform.py -k 'simulator or runner' --rotation $$name || exit; done
 
 stress: build
 	@$(SETUP) browser test

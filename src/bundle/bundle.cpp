@@ -33,7 +33,7 @@ void describe_entry(Json& item, const Screen& screen, const Entry& entry) {
   item["name"] = !label.empty() ? label : !node.hint.empty() ? node.hint : entry.icon;
   item["actionable"] = is_control(entry.role);
   item["editable"] = entry.role == Role::text_field && !node.readonly;
-  if (!node.value.empty() && node.value != item["name"]) {
+  if (!node.value.empty() && node.value != text_at(item, "name")) {
     item["value"] = node.value;
   }
   std::vector<std::string> states = screen.states(entry);

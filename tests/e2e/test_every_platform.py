@@ -19,8 +19,9 @@ everywhere = pytest.mark.parametrize(
 with_all_abilities = pytest.mark.parametrize(
     "app", ["phone", "android", "simulator", "runner", "appium"], indirect=True
 )
-# The stock commands are slow, and differ from the agent only in how they read, touch and type.
-above_the_route = everywhere if THOROUGH else with_all_abilities
+# These differ little between a platform's routes, so CI takes one route for each.
+main_routes = pytest.mark.parametrize("app", ["phone", "android", "simulator"], indirect=True)
+above_the_route = everywhere if THOROUGH else main_routes
 
 
 @pytest.fixture

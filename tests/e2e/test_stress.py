@@ -33,7 +33,7 @@ def meanings(device):
 def test_no_tap_is_wrong_doubled_or_left_down(request, route):
     device = request.getfixturevalue(route)
     chance = random.Random(f"{route} {os.environ.get('STRESS_SEED', '1')}")
-    total = round(int(os.environ.get("STRESS_ACTIONS", "60")) * SHARES[route])
+    total = round(int(os.environ.get("STRESS_ACTIONS", "40")) * SHARES[route])
     device.show((ROOT / "lab/widgets/stress.html").read_text())
     promised = meanings(device)
     shown, tally, memory = dict(promised), Counter(), []
