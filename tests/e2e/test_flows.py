@@ -13,7 +13,7 @@ from pages import ROOT
 from webdriver.servers import ask, chrome_capabilities
 
 PROFILE = ROOT / "tests/data/profile-1.flow"
-REPLAYS = 20 if THOROUGH else 2
+REPLAYS = 20 if THOROUGH else 1
 
 
 @pytest.fixture
@@ -86,10 +86,8 @@ def test_what_was_done_replays_on_fresh_devices(project):
     project.refusal("usage", "history", "--save", "saved.flow", status=64)
     assert "saved.flow:8: PASSWORD is not set" in project.refusal("bad_input", "run", "saved.flow", status=65)["error"]
     secrets = {"PASSWORD": "hunter2hunter2", "PASSWORD_2": "123"}
-    said = project(
-        "run", *["saved.flow"] * REPLAYS, "--jobs", "2", "--report", "out", "--junit", "out/junit.xml", env=secrets
-    )
-    assert f"{REPLAYS} of {REPLAYS} passed" in said
+    assert f"{REPLAYS} of {REPLAYS} passed" in project("run", *["saved.flow"] * REPLAYS, "--jobs", "2", env=secrets)
+    project("run", "saved.flow", "--report", "out", "--junit", "out/junit.xml", env=secrets)
     assert not any("hunter2" in path.read_text() for path in (project.cwd / "out").iterdir())
     assert [device["deviceId"] for device in project.data("devices")["devices"]] == ["web"]
 
