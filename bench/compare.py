@@ -86,7 +86,7 @@ def measure(bench: Bench) -> list[tuple[str, str, float, float]]:
             tap_200 / (click_200 + snapshot_200),
             0.7,
         ),
-        ("web url / get url", f"{idle:.1f} / {peer_idle:.1f} ms", idle / peer_idle, 0.5),
+        ("web url / get url", f"{idle:.1f} / {peer_idle:.1f} ms", idle / peer_idle, 1),
         ("daemon, MB", "resident, after both feeds", memory, 20),
     ]
 

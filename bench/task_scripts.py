@@ -69,16 +69,10 @@ def tapsight_issues(call: Call, url: str) -> None:
 
 def tapsight_form(call: Call, url: str) -> None:
     form = call("open", url)
-    male, born, subjects, sports, region, submit = ours_in(
-        form, '"Male', "birth", "subjects", "Sports", "region", "Submit"
-    )
-    steps = [
-        *fills(ours_in(form, *TEXTS)),
-        f"tap {male}",
-        f"web date {born} '{BORN}'",
-        f"select {subjects} 'Computer Science'",
-    ]
-    call("batch", *steps, f"tap {sports}", f"select {region} Kanto", "select city Tokyo", f"tap {submit}")
+    male, born, sports, submit = ours_in(form, '"Male', "birth", "Sports", "Submit")
+    steps = [*fills(ours_in(form, *TEXTS)), f"tap {male}", f"web date {born} '{BORN}'", f"tap {sports}"]
+    chosen = ["select subjects 'Computer Science'", "select region Kanto", "select city Tokyo"]
+    call("batch", *steps, *chosen, f"tap {submit}")
 
 
 def browser_viewer(call: Call, url: str) -> None:
