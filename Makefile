@@ -8,7 +8,7 @@ ACTIONS ?= 5000
 FUZZ_SECONDS ?= 600
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo test test-thorough test-sanitized test-rotations stress fuzz lint check-apple format bench package install clean
+.PHONY: build demo test test-thorough test-sanitized test-rotations stress faults fuzz lint check-apple format bench package install clean
 
 build:
 	@$(SETUP) build agent
@@ -45,6 +45,11 @@ test-rotations: build
 stress: build
 	@$(SETUP) browser test
 	STRESS_ACTIONS=$(ACTIONS) .venv/bin/pytest -q -n 3 -rP tests/e2e/test_stress.py
+
+# In a mount namespace of its own, for the disks that it fills.
+faults: build
+	@$(SETUP) browser test
+	THOROUGH=1 unshare --mount --map-root-user .venv/bin/pytest -q -n 4 tests/e2e/test_faults.py
 
 fuzz: build
 	@$(SETUP) fuzz

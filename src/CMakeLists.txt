@@ -21,17 +21,19 @@ list(REMOVE_ITEM sources cli/main.cpp)
 
 # A unity build compiles each of these groups as one file, which takes a fraction of the time. Names that are private
 # to a file must therefore differ within its group.
-function(unity_group list name folders)
+function(unity_group name folders)
   list(FILTER sources INCLUDE REGEX "^(${folders})/[^/]+$")
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
-  set(${list} ${${list}} ${sources} PARENT_SCOPE)
+  if(ARGN STREQUAL COLD)
+    set(cold_sources ${cold_sources} ${sources} PARENT_SCOPE)
+  endif()
 endfunction()
-unity_group(hot_sources screen "base|dumps|gesture|picture|screen")
-unity_group(hot_sources engine "daemon|engine")
-unity_group(hot_sources links "backends|backends/android|backends/web")
-unity_group(cold_sources remote "backends/http|backends/ios|backends/webdriver")
-unity_group(cold_sources commands "bundle|commands")
-unity_group(cold_sources fronts "audit|cli|commands/flows|commands/spelling|mcp|viewer")
+unity_group(screen "base|dumps|gesture|picture|screen")
+unity_group(engine "daemon|engine")
+unity_group(links "backends|backends/android|backends/web")
+unity_group(remote "backends/http|backends/ios|backends/webdriver" COLD)
+unity_group(commands "bundle|commands" COLD)
+unity_group(fronts "audit|cli|commands/flows|commands/spelling|mcp|viewer" COLD)
 list(REMOVE_ITEM sources ${cold_sources})
 
 # What takes no measurable time to run is built for size, which is also quicker to compile.

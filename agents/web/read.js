@@ -8,7 +8,8 @@
  * @property {string} xpath
  * @property {boolean} locators Give each element its origin.
  * @property {number} patience How long to wait for stillness, in milliseconds.
- * @property {boolean} afterInput
+ * @property {boolean} afterInput Input has just been sent, and may not have arrived yet.
+ * @property {boolean} drawn A picture is to follow, so cosmetic animations count too.
  * @property {{origin: Spot, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
  */
 
@@ -126,7 +127,7 @@ async function read(request) {
   } catch {
     return JSON.stringify({ badSelector: true });
   }
-  const unsettled = request.patience > 0 ? await settle(request.patience, request.afterInput) : busyCause();
+  const unsettled = request.patience > 0 ? await settle(request) : busyCause(request.drawn);
   const view = /** @type {VisualViewport} */ (visualViewport);
   const answer = {
     document: documentToken,
@@ -136,7 +137,8 @@ async function read(request) {
     scale: view.scale,
     pixels: devicePixelRatio,
     unsettled,
-    restless: isRestless(),
+    restless: isRestless(request),
+    guessed: request.patience > 0 && !unsettled && isAnimating(false, true),
     toasts: takeToasts(),
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,

@@ -53,6 +53,8 @@ const DATE_FORMS = new Map([
 
 /** @type {WeakSet<EventTarget>} */
 const clickListeners = new WeakSet();
+/** @type {WeakSet<Element>} */
+const endListeners = new WeakSet();
 
 /** @type {() => void} */
 function watchListeners() {
@@ -60,9 +62,14 @@ function watchListeners() {
   /** @type {typeof listen} */
   EventTarget.prototype.addEventListener = function (type, listener, options) {
     if ((type === "click" || type === "dblclick") && this instanceof Element) clickListeners.add(this);
+    if ((type === "transitionend" || type === "animationend") && this instanceof Element) endListeners.add(this);
     return listen.call(this, type, listener, options);
   };
 }
+
+/** @type {(element: Element) => boolean} */
+const listensForEnds = (element) =>
+  endListeners.has(element) || (element instanceof HTMLElement && Boolean(element.ontransitionend ?? element.onanimationend));
 
 /** @type {(element: Element) => boolean} */
 const listensForClicks = (element) =>

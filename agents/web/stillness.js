@@ -1,7 +1,6 @@
 // Decides when the page has come to rest.
 
 const QUIET_FRAMES = 2;
-const LONGEST_ANIMATION_MS = 60000;
 
 /** Decoration and tickers are passed over after this long; content that moves, only when it outlasts a whole wait. */
 const ENDLESS_DECORATION_MS = 1000;
@@ -15,8 +14,6 @@ const textRhythms = new WeakMap();
 /** @type {WeakMap<Node, Rhythm>} */
 const otherRhythms = new WeakMap();
 
-/** @type {Set<WeakRef<ShadowRoot>>} */
-const shadowRoots = new Set();
 
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
@@ -106,35 +103,19 @@ function noteInput(event) {
   noteActivity();
 }
 
-/** @type {() => {finite: boolean, endless: boolean}} Which kinds of animation are running. */
-function runningAnimations() {
-  const animations = document.getAnimations();
-  for (const reference of shadowRoots) {
-    const root = reference.deref();
-    if (!root) shadowRoots.delete(reference);
-    else if (root.isConnected) animations.push(...root.getAnimations());
-  }
-  const lengths = animations
-    .filter((animation) => animation.playState === "running" && animation.timeline instanceof DocumentTimeline)
-    .map((animation) => Number(animation.effect?.getComputedTiming().endTime));
-  return {
-    finite: lengths.some((length) => length <= LONGEST_ANIMATION_MS),
-    endless: lengths.some((length) => length > LONGEST_ANIMATION_MS),
-  };
-}
-
-/** @type {() => string | undefined} */
-function busyCause() {
+/** @type {(drawn: boolean) => string | undefined} */
+function busyCause(drawn) {
   if (appIsBusy()) return "the app says that it is busy";
   const loading =
     document.readyState === "loading" ||
     (document.readyState !== "complete" && performance.now() - lastInput < INPUT_REACH_MS);
   if (loading) return "the page is loading";
-  return runningAnimations().finite ? "an animation is running" : pendingCause();
+  return isAnimating(false, drawn) ? "an animation is running" : pendingCause();
 }
 
-/** @type {() => boolean} Whether something that settling passes over may be moving a target. */
-const isRestless = () => performance.now() - lastEndlessMotion < 200 || runningAnimations().endless;
+/** @type {(request: ReadRequest) => boolean} Whether something that settling passes over may be moving a target. */
+const isRestless = ({ css, id, xpath }) =>
+  performance.now() - lastEndlessMotion < 200 || isAnimating(true, Boolean(css || id || xpath));
 
 /** @type {() => Promise<unknown>} A page that is not being drawn gets no frames, hence the timer. */
 const nextFrame = () =>
@@ -144,20 +125,19 @@ const nextFrame = () =>
   });
 
 /**
- * @param {number} patience In milliseconds.
- * @param {boolean} afterInput Input has just been sent, and may not have arrived yet.
+ * @param {ReadRequest} request
  * @returns {Promise<string | undefined>} Why the page is not still, if it is not.
  */
-async function settle(patience, afterInput) {
+async function settle({ patience, afterInput, drawn }) {
   const deadline = performance.now() + patience;
-  let cause = busyCause();
+  let cause = busyCause(drawn);
   const rested = activity === activityWhenStill || performance.now() - lastActivity > 100;
   if (!cause && rested && !afterInput) return undefined;
   for (let quiet = 0; quiet < QUIET_FRAMES;) {
     if (performance.now() >= deadline) return cause ?? "the page keeps changing";
     const before = activity;
     await nextFrame();
-    cause = busyCause();
+    cause = busyCause(drawn);
     quiet = cause || activity !== before ? 0 : quiet + 1;
   }
   activityWhenStill = activity;

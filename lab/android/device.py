@@ -30,6 +30,7 @@ PROGRAMS = [
     "lab",
     "logcat",
     "pidof",
+    "pkill",
     "pm",
     "screencap",
     "settings",

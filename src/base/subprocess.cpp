@@ -91,7 +91,11 @@ Result<> Resident::start(Launch launch) {
   }
   launch.descriptors.push_back(lock.get());
   m_child = TRY(spawn(launch));
-  write_all(lock.get(), std::to_string(*m_child), after(1s));
+  if (write_all(lock.get(), std::to_string(*m_child), after(1s)) != Io::done) {  // No later process could stop it.
+    const int cause = errno;
+    stop();
+    return fail_errno("write " + file_label(m_lock), cause);
+  }
   return {};
 }
 
@@ -104,7 +108,7 @@ bool Resident::runs() {
 }
 
 void Resident::stop() {
-  const pid_t leader = rounded(parse_number(read_file(m_lock, 100).value_or("")).value_or(0));
+  const pid_t leader = m_child.value_or(rounded(parse_number(read_file(m_lock, 100).value_or("")).value_or(0)));
   const Cancel never;
   for (const int signal : {SIGTERM, SIGKILL}) {
     if (leader > 1 && runs() && kill(-leader, signal) != 0) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 
 namespace tapsight {
 namespace {
@@ -79,6 +80,22 @@ bool peer_is(const Fd& socket, uid_t user) {
   socklen_t size = sizeof peer;
   return getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == user;
 #endif
+}
+
+void kill_peer(const Fd& socket) {
+#ifdef __APPLE__
+  pid_t process = 0;
+  socklen_t size = sizeof process;
+  getsockopt(socket.get(), SOL_LOCAL, LOCAL_PEERPID, &process, &size);
+#else
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
+  const pid_t process = peer.pid;
+#endif
+  if (process > 1) {
+    kill(process, SIGKILL);
+  }
 }
 
 }  // namespace tapsight

@@ -20,4 +20,7 @@ Fd accept_from(const Fd& listener);
 /// Whether the process at the other end runs as `user`.
 bool peer_is(const Fd& socket, uid_t user);
 
+/// Ends the process at the other end, by the id that the kernel has for it.
+void kill_peer(const Fd& socket);
+
 }  // namespace tapsight

@@ -57,6 +57,10 @@ Result<size_t> Arguments::need_choice(std::string_view what, const std::vector<s
   return found - choices.begin();
 }
 
+Result<size_t> Arguments::choice(const std::string& option, const std::vector<std::string>& choices) const {
+  return has(option) ? Arguments{command, {text(option)}}.need_choice("a value for " + option, choices) : 0;
+}
+
 Result<> Arguments::expect_no_words() const {
   if (words.empty()) {
     return {};

@@ -42,6 +42,9 @@ struct Arguments {
   Result<double> number(const std::string& option, double fallback, double least, double most) const;
   Result<Millis> duration(const std::string& option, Millis fallback, Millis most) const;
 
+  /// The index of an option's value among the choices; 0 if it was not given.
+  Result<size_t> choice(const std::string& option, const std::vector<std::string>& choices) const;
+
   /// Removes and gives the first word.
   std::optional<std::string> take_word();
 

@@ -66,7 +66,7 @@ Result<Work> plan_logs(Arguments& arguments) {
   LogQuery query{.pattern = arguments.text("--grep"), .all = arguments.has("--all")};
   query.limit = static_cast<size_t>(TRY(arguments.number("--limit", 30, 1, k_kept_log_lines)));
   if (arguments.has("--level")) {
-    query.least_level = TRY(Arguments{"logs", {arguments.text("--level")}}.need_choice("a --level", level_names()));
+    query.least_level = TRY(arguments.choice("--level", level_names()));
   }
   if (arguments.has("--grep")) {
     TRY(make_target(Target::Kind::label_regex, query.pattern));

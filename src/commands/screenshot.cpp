@@ -43,7 +43,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
   const AnswerOptions options = TRY(read_answer_options(arguments));
   return [target, region, options, marks = arguments.has("--marks"),
           full = arguments.has("--full")](Session& session) -> Result<Reply> {
-    View view = TRY(session.look({.patience = options.wait ? options.patience : 0ms}));
+    View view = TRY(session.look({{.drawn = true}, options.wait ? options.patience : 0ms}));
     Rect part = region.value_or(view.screen.tree.screen);
     if (target) {
       Found found =

@@ -28,9 +28,7 @@ Result<std::vector<Path>> skill_folders(const Arguments& arguments) {
     TRY(arguments.refuse({"--user", "--client"}, "beside --dest"));
     return std::vector<Path>{arguments.text("--dest")};
   }
-  const size_t client = !arguments.has("--client") ? 0
-                                                   : TRY(Arguments{"init", {arguments.text("--client")}}.need_choice(
-                                                         "a --client", {"auto", "claude", "agents"}));
+  const size_t client = TRY(arguments.choice("--client", {"auto", "claude", "agents"}));
   const Path root = arguments.has("--user") || arguments.has("--client") ? environment_value("HOME") : ".";
   if (root.empty()) {
     return arguments.misuse("HOME is not set; give --dest");

@@ -124,10 +124,7 @@ Result<Reply> query_show(Arguments& arguments) {
     return show_ref(arguments, listing, *name);
   }
   TRY(arguments.refuse({"--limit", "--offset"}, "to a whole file"));
-  const size_t index = !arguments.has("--artifact")
-                           ? 0
-                           : TRY(Arguments{"snapshot", {arguments.text("--artifact")}}.need_choice(
-                                 "an --artifact", {"compact", "full", "refs", "index", "meta"}));
+  const size_t index = TRY(arguments.choice("--artifact", {"compact", "full", "refs", "index", "meta"}));
   std::string text = TRY(listing.bundle.text(k_artifacts.at(index)));
   std::erase(text, '\r');
   text.erase(text.find_last_not_of('\n') + 1);
@@ -212,10 +209,7 @@ Result<Reply> query_containers(Arguments& arguments) {
 Result<Reply> query_within(Arguments& arguments) {
   const Listing listing = TRY(open_listing(arguments, true));
   const size_t container = TRY(listing.find(TRY(arguments.need_word("a container's NAME"))));
-  const size_t position = !arguments.has("--position")
-                              ? 0
-                              : TRY(Arguments{"snapshot", {arguments.text("--position")}}.need_choice(
-                                    "a --position", {"first", "last", "left_most", "right_most"}));
+  const size_t position = TRY(arguments.choice("--position", {"first", "last", "left_most", "right_most"}));
   std::vector<Json> items;
   std::copy_if(listing.nodes.begin() + static_cast<ptrdiff_t>(container) + 1,
                listing.nodes.begin() + static_cast<ptrdiff_t>(listing.end_of(container)), std::back_inserter(items),

@@ -91,9 +91,7 @@ Result<Work> plan_select(Arguments& arguments) {
   const Choice choice{option, arguments.has("--partial"), TRY(read_target_wait(arguments)),
                       TRY(arguments.duration("--timeout", 0ms, k_longest_wait))};
   const size_t by =
-      !arguments.has("--by")
-          ? 0
-          : TRY(Arguments{"select", {arguments.text("--by")}}.need_choice("a --by", {"label", "value", "index"}));
+      TRY(arguments.choice("--by", {"label", "value", "index"}));
   return action(arguments, [picker, choice, by, either = !arguments.has("--by")](Session& session) -> Result<Reply> {
     const Result<> chosen = by == 0 ? choose_option(session, picker, choice) : Result<>();
     if (by == 0 && (chosen || !either || chosen.error().code != Code::not_found || session.sent() != Sent::no)) {

@@ -78,9 +78,12 @@ std::string web_details() {
 
 }  // namespace
 
+Result<WebPages*> web_pages(Session& session) {
+  return ability<WebPages>(session.device(), "reach inside a page", "use ui, tap and fill; or add --device web");
+}
+
 Result<PageTools> page_tools(Session& session) {
-  return TRY(ability<WebPages>(session.device(), "reach inside a page", "use ui, tap and fill; or add --device web"))
-      ->page_tools(session.cancel());
+  return TRY(web_pages(session))->page_tools(session.cancel());
 }
 
 Result<PageElement> page_element(Session& session, const Target& target) {
@@ -97,7 +100,8 @@ Result<PageElement> page_element(Session& session, const Target& target) {
 std::string shown_address(Session& session, const std::string& url) {
   const Secrets& secrets = session.memory().secrets;
   std::string shown = url;
-  RE2::Replace(&shown, "^(\\w+://)[^/@]*@", "\\1");
+  static const RE2 user(R"(^(\w+://)[^/@]*@)");
+  RE2::Replace(&shown, user, "\\1");
   std::string spaced = shown;
   std::ranges::replace(spaced, '+', ' ');
   for (const std::string& decoded : {percent_decoded(spaced), percent_decoded(shown)}) {

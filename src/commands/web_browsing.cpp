@@ -88,10 +88,6 @@ Result<Work> plan_tabs(Arguments& arguments) {
                      [index, close = verb == 3](const PageTools& page) { return change_tab(page, close, index); });
 }
 
-Result<WebPages*> web_pages(Session& session) {
-  return ability<WebPages>(session.device(), "reach inside a page", "use ui, tap and fill; or add --device web");
-}
-
 Result<Work> plan_contexts(Arguments& /*arguments*/) {
   return [](Session& session) -> Result<Reply> {
     const WebContexts contexts = TRY(TRY(web_pages(session))->web_contexts(session.cancel()));

@@ -20,6 +20,7 @@ struct WebVerb {
 std::vector<WebVerb> browsing_verbs();
 std::vector<WebVerb> page_verbs();
 
+Result<WebPages*> web_pages(Session& session);
 Result<PageTools> page_tools(Session& session);
 
 /// The element that a target names. It need not be in view.

@@ -40,6 +40,16 @@ class Conversation {
     return io;
   }
 
+  /// As `hear`. A daemon's loop never blocks, so a silent one is hung. It is ended: it holds the device, and might
+  /// wake up and send input long after its caller has given up.
+  Io hear_or_end(Json& message) {
+    const Io io = hear(message);
+    if (io == Io::timed_out) {
+      kill_peer(m_socket);
+    }
+    return io;
+  }
+
  private:
   Fd m_socket;
   MessageReader m_reader{'\n', k_largest_reply};
@@ -81,9 +91,8 @@ Result<> start_daemon(const DeviceFolder& folder, const Fd& lock) {
 /// Tells a daemon to go, and waits until it has. False if there was none.
 Result<bool> dismiss_daemon(const DeviceFolder& folder, const char* op) {
   Conversation daemon = TRY(dial(folder));
-  Json ignored;
-  if (daemon && daemon.say({{"op", op}}) && daemon.hear(ignored) == Io::timed_out) {
-    return silent_daemon(folder);
+  if (Json ignored; daemon && daemon.say({{"op", op}})) {
+    daemon.hear_or_end(ignored);
   }
   return static_cast<bool>(daemon);
 }
@@ -112,11 +121,11 @@ Result<Reply> converse(const DeviceFolder& folder, const Request& request, bool 
     // The daemon does nothing until it hears "go", so until then the request can safely be made again.
     Json answer;
     const Instant asked = Clock::now();
-    Io io = daemon.say(message) ? daemon.hear(answer) : Io::closed;
+    Io io = daemon.say(message) ? daemon.hear_or_end(answer) : Io::closed;
     deadline += Clock::now() - asked;
     if (io == Io::done && flag_at(answer, "turn")) {
       const bool went = daemon.say({{"go", true}});
-      io = went ? daemon.hear(answer) : Io::closed;
+      io = went ? daemon.hear_or_end(answer) : Io::closed;
       if (went && io != Io::done && acts) {
         return fail(Code::outcome_unknown, "the daemon was lost while it ran the command; input may have been sent",
                     "look before trying again: tapsight ui", Sent::unknown);
@@ -126,6 +135,10 @@ Result<Reply> converse(const DeviceFolder& folder, const Request& request, bool 
     if (io == Io::done) {
       reached = true;
       return outcome_from(std::move(answer));
+    }
+    if (io == Io::timed_out) {
+      return fail(Code::device_unavailable, fmt::format("the process that drove {} was hung, and has been ended", folder.id),
+                  "try again; the built-in browser needs tapsight open URL");
     }
     if (io != Io::closed) {
       break;

@@ -20,6 +20,7 @@ struct ReadRequest {
   std::string xpath;          ///< Mark the web elements that it selects.
   bool locators = false;      ///< Give web elements their whole `Origin`.
   bool css_is_guess = false;  ///< The selector may be a label, so a screen with no page is no error.
+  bool drawn = false; ///< A picture is to follow, so what only changes pixels must come to rest too.
 };
 
 /// What an app says about itself: docs/app-state.md.
@@ -40,7 +41,7 @@ struct Reading {
   std::string unsettled;  ///< Why the screen is not still; empty if it is.
   bool restless = false;  ///< It counts as still, but some endless motion goes on.
   AppState app;
-  bool guessed_still = false;  ///< Only equal trees say that it is still.
+  bool guessed_still = false;  ///< Only equal trees say that it is still, or a cosmetic animation has yet to end.
 };
 
 struct Traits {

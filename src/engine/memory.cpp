@@ -1,5 +1,7 @@
 #include "engine/memory.hpp"
 
+#include <fcntl.h>
+
 #include "base/text.hpp"
 
 template <>
@@ -67,8 +69,10 @@ Memory load_memory(const Path& folder) {
   return memory;
 }
 
-void save_next_ref(const Path& folder, int next_ref) {
-  std::ignore = write_file(folder / "refs", std::to_string(next_ref));
+bool save_next_ref(const Path& folder, int next_ref) {
+  // In place, which a full disk still allows.
+  const Fd file = open_file(folder / "refs", O_WRONLY | O_CREAT | O_NOFOLLOW);
+  return file && write_all(file.get(), fmt::format("{:010}", next_ref), after(1s)) == Io::done;
 }
 
 void forget_memory(const Path& folder, bool refs_too) {

@@ -37,7 +37,7 @@ void save_memory(const Path& folder, const Memory& memory);
 /// Takes what `save_memory` left. Without it, only the count of refs goes on, so that an old ref names nothing new.
 Memory load_memory(const Path& folder);
 
-void save_next_ref(const Path& folder, int next_ref);
+bool save_next_ref(const Path& folder, int next_ref);
 
 /// With `refs_too`, the next session starts again at @1.
 void forget_memory(const Path& folder, bool refs_too);

@@ -27,9 +27,8 @@ void Session::begin(std::string caller, const Cancel& cancel) {
 }
 
 std::vector<Notice> Session::finish(bool heard) {
-  if (m_memory.identities.next_ref != m_saved_next_ref) {
-    m_saved_next_ref = m_memory.identities.next_ref;
-    save_next_ref(m_folder, m_saved_next_ref);
+  if (const int next = m_memory.identities.next_ref; next != m_saved_next_ref && save_next_ref(m_folder, next)) {
+    m_saved_next_ref = next;
   }
   collect_reports();
   if (!heard) {

@@ -77,7 +77,7 @@ Result<std::vector<std::string>> texts_in(const Json& arguments, const char* key
 }
 
 Result<std::vector<std::string>> command_line(const std::string& tool, const Json& arguments) {
-  const Json tools = mcp_tools();
+  const Json& tools = mcp_tools();
   const Json& known = (*std::find_if(
       tools.begin(), tools.end(), [&](const Json& one) { return one["name"] == tool; }))["inputSchema"]["properties"];
   for (const auto& item : arguments.items()) {
@@ -132,8 +132,8 @@ Result<Json> content_of(const std::string& tool, const Json& arguments, Host& ho
 
 }  // namespace
 
-Json mcp_tools() {
-  return {
+const Json& mcp_tools() {
+  static const Json tools = {
       family_tool("see", "Read an Android, iOS or web screen as text.",
                   R"(Words and flags, such as ["Saved", "--gone"])", true),
       family_tool("act",
@@ -151,10 +151,11 @@ Json mcp_tools() {
       tool_of("help", "A command's flags, or a topic: targets, errors.", {{"topic", {{"type", "string"}}}}, nullptr,
               true),
   };
+  return tools;
 }
 
 bool is_mcp_tool(const std::string& name) {
-  const Json tools = mcp_tools();
+  const Json& tools = mcp_tools();
   return std::any_of(tools.begin(), tools.end(), [&](const Json& tool) { return tool["name"] == name; });
 }
 

@@ -9,7 +9,7 @@
 
 namespace tapsight {
 
-Json mcp_tools();
+const Json& mcp_tools();
 
 bool is_mcp_tool(const std::string& name);
 

@@ -178,16 +178,48 @@ class Printer {
       if (const auto texts = m_plain_texts.below(around); texts.size() > own) {
         const auto before = std::ranges::lower_bound(texts, entry.node);
         const auto after = std::ranges::lower_bound(texts, m_screen.node(entry).end);
-        print.before = before == texts.begin() ? 0 : hash_text(m_tree.nodes[*(before - 1)].label);
-        print.after = after == texts.end() ? 0 : hash_text(m_tree.nodes[*after].label);
+        const std::span<const int> line = own_line(entry, texts, before - texts.begin());
+        print.before = !line.empty() || before == texts.begin() ? 0 : hash_text(m_tree.nodes[*(before - 1)].label);
+        print.after = !line.empty() || after == texts.end() ? 0 : hash_text(m_tree.nodes[*after].label);
         print.context = mix(print.before, print.after);
-        for (const int text : texts.size() <= 6 ? texts : std::span<const int>()) {
+        for (const int text : line.empty() && texts.size() <= 6 ? texts : line) {
           print.context = hash_text(m_tree.nodes[text].label, print.context);
         }
         break;
       }
     }
     return print;
+  }
+
+  bool on_one_line(int first, int second) const {
+    const Rect& a = m_tree.nodes[first].frame;
+    const Rect& b = m_tree.nodes[second].frame;
+    return a.y < b.bottom() && b.y < a.bottom();
+  }
+
+  /// In a list of one-line rows whose parts lie side by side, the texts on a control's line: those of the lines around
+  /// it are other rows'. Empty anywhere else. `next` is the first of `texts` that comes after the control.
+  std::span<const int> own_line(const Entry& control, std::span<const int> texts, size_t next) const {
+    size_t first = next;
+    size_t end = next;
+    while (first > 0 && next - first < k_most_row_texts && on_one_line(texts[first - 1], control.node)) {
+      --first;
+    }
+    while (end < texts.size() && end - next < k_most_row_texts && on_one_line(texts[end], control.node)) {
+      ++end;
+    }
+    const auto has_twin_beside = [&](int text) {
+      constexpr int k_reach = 2 * k_most_row_buttons;
+      for (int i = std::max(0, text - k_reach); i < std::min(m_tree.size(), text + k_reach); ++i) {
+        if (m_tree.nodes[i].touchable() && m_tree.nodes[i].label == control.label && on_one_line(i, text)) {
+          return true;
+        }
+      }
+      return false;
+    };
+    const bool listed = control.takes_ref() && ((first > 0 && has_twin_beside(texts[first - 1])) ||
+                                                (end < texts.size() && has_twin_beside(texts[end])));
+    return texts.subspan(first, listed ? end - first : 0);
   }
 
   /// Rows are the children of a declared list, and siblings of one build that each hold a control. A few bare

@@ -41,6 +41,10 @@ def until(condition, seconds=20):
     return value
 
 
+def until_busy(phone):
+    until(lambda: phone.data("daemon", "status")["daemons"][0]["state"] == "busy")
+
+
 def count_tokens(*texts):
     """By o200k_base."""
     script = "console.log(JSON.parse(process.argv[1]).map((text) => require('gpt-tokenizer').countTokens(text)))"

@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from harness import BINARY, ref, until
+from harness import BINARY, ref, until, until_busy
 
 BUTTON = "<button id=b>Go</button><input aria-label=Name id=f>"
 NO_DAEMON = {"TAPSIGHT_NO_DAEMON": "1"}
@@ -26,10 +26,6 @@ def has_ended(pid):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
-
-
-def until_busy(phone):
-    until(lambda: phone.data("daemon", "status")["daemons"][0]["state"] == "busy")
 
 
 def daemons_started(phone):

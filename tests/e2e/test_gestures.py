@@ -10,9 +10,12 @@ from harness import RECORDER, ref, until
 from pages import feed
 
 PAD = """<canvas id=pad aria-label=Pad style='position: fixed; inset: 0; width: 100%; height: 100%; touch-action: none'></canvas><script>
-    let frames = [], ended;
+    let frames = [], ended, moves;
     for (const type of ['touchstart', 'touchmove']) addEventListener(type, (event) =>
       frames.push({at: event.timeStamp, fingers: [...event.touches].map((touch) => [touch.clientX, touch.clientY])}));
+    // A busy browser merges moves into one event. Only a pointer event still has each of them.
+    addEventListener('pointerdown', () => moves = 0);
+    addEventListener('pointermove', (event) => moves += event.getCoalescedEvents().length);
     addEventListener('touchend', (event) => ended = event.timeStamp)</script>"""
 
 

@@ -13,6 +13,8 @@ CAUSES = {
     "a fetch": "fetch('/slow/400').then((reply) => reply.text()).then(done)",
     "a request": "const request = new XMLHttpRequest(); request.onload = done; request.open('GET', '/slow/400'); request.send()",
     "a script that is loaded": "document.body.append(Object.assign(document.createElement('script'), {src: '/slow/400', onload: done, onerror: done})); onerror = () => true",
+    "a colour's transition": "box.style.transition = 'color 0.4s'; document.ontransitionend = done; box.style.color = 'red'",
+    "a colour's transition that is listened to": "clock.append('!'); box.style.transition = 'color 0.4s'; box.ontransitionend = done; box.style.color = 'red'",
     "a smooth scroll": "onscrollend = done; scrollTo({top: 3000, behavior: 'smooth'})",
     "a shadow root's animation": "const root = box.attachShadow({mode: 'open'}); root.innerHTML = '<p>In'; root.firstChild.animate({opacity: [0.5, 1]}, 400).onfinish = done",
 }
@@ -52,6 +54,15 @@ def test_at_the_deadline_the_screen_comes_back_marked(phone):
     phone.show(page("done(); box.animate({opacity: [1, 0.5]}, 30000)"))
     answer = phone.data("tap", "Go", "--settle-timeout", "300ms")
     assert (answer["outline"], answer["settled"]) == ('+ "Finished"\n! unsettled: an animation is running', False)
+
+
+def test_only_a_picture_waits_for_what_is_cosmetic(desk):
+    desk.show("""<style>label { display: block; transition: color 50s } label::before { content: 'o'; display: inline-block; transition: translate 50s }
+        :has(:checked) { color: red } label:has(:checked)::before { translate: 9px }</style><label><input type=checkbox> Agree</label>""")
+    answer = desk.data("tap", "Agree")
+    assert answer["settled"]
+    assert answer["outline"].endswith(" checked")
+    assert "an animation is running" in desk("screenshot", "--settle-timeout", "200ms")
 
 
 def test_a_slow_navigation_is_waited_for(phone):

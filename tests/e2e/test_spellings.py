@@ -53,7 +53,7 @@ def stroke(*ends, within=1):
 
 
 def lasting(milliseconds, moves=None):
-    count = "" if moves is None else ", frames.length - 1"
+    count = "" if moves is None else ", moves"
     wanted = [milliseconds] + ([] if moves is None else [moves])
     return Then(f"[ended - frames[0].at{count}, ...(frames = [])]", pytest.approx(wanted, rel=0.1))
 

@@ -11,8 +11,46 @@ import pytest
 
 from pages import ROOT
 
+ACTIONS = int(os.environ.get("STRESS_ACTIONS", "40"))
 KINDS = ["none", "insert", "remove", "replace", "swap", "slide"] * 3 + ["dialog"]
-SHARES = {"phone": 0.7, "android": 0.15, "simulator": 0.15}
+SHARES = {"phone": 0.7, "android": 0.2, "simulator": 0.1}
+
+
+class PageList:
+    def __init__(self, device):
+        self.device = device
+        device.show((ROOT / "lab/widgets/stress.html").read_text())
+
+    def disturb(self, *how):
+        return self.device.page(f"disturb(...{json.dumps(how)})")
+
+    def take_record(self):
+        """The taps since the last call, and how many fingers are down."""
+        taps, touches = self.device.page("[taps.splice(0), touches.splice(0)]")
+        return taps, touches.count("touchstart") * 2 - len(touches)
+
+    def has_view_of(self, name):
+        return True
+
+
+class NativeList:
+    def __init__(self, device):
+        self.device = device
+        self.taken = 0
+        device("open", "perch://people")
+
+    def disturb(self, *how):
+        return json.loads(self.device.lab("disturb", *how))
+
+    def take_record(self):
+        record = self.device.record()
+        clicks, self.taken = record["clicks"][self.taken :], len(record["clicks"])
+        taps = [[name, label] for label, name in zip(clicks[::2], clicks[1::2], strict=True)]
+        return taps, record["touches"].count("down") * 2 - len(record["touches"])
+
+    def has_view_of(self, name):
+        """A ListView has no view, and so no node, for a row that is out of sight."""
+        return name in self.device.record()["rows"]
 
 
 def meanings(device):
@@ -32,32 +70,34 @@ def meanings(device):
 @pytest.mark.parametrize("route", SHARES)
 def test_no_tap_is_wrong_doubled_or_left_down(request, route):
     device = request.getfixturevalue(route)
+    app = (NativeList if route == "android" else PageList)(device)
     chance = random.Random(f"{route} {os.environ.get('STRESS_SEED', '1')}")
-    total = round(int(os.environ.get("STRESS_ACTIONS", "40")) * SHARES[route])
-    device.show((ROOT / "lab/widgets/stress.html").read_text())
+    total = round(ACTIONS * SHARES[route])
     promised = meanings(device)
     shown, tally, memory = dict(promised), Counter(), []
     for step in range(total):
         target = chance.choice(list(shown if chance.random() < 0.85 else promised)[-60:])
         kind = chance.choice(KINDS)
-        people = device.page(
-            f"disturb('{kind}', {chance.randrange(99)}, {chance.randrange(99)}, {chance.randrange(2)})"
-        )
+        people = app.disturb(kind, chance.randrange(99), chance.randrange(99), chance.randrange(2))
         answer = json.loads(device.call("tap", target, "--json", "--quiet").stdout)
-        taps, touches = device.page("[taps.splice(0), touches.splice(0)]")
-        assert taps == ([promised[target]] if answer["ok"] else []), (
-            f"{step}: {kind}, {target}, {answer}\n{shown}\n{meanings(device)}"
-        )
-        assert touches.count("touchstart") * 2 == len(touches), (step, touches)
-        there = promised[target][0] in people and kind != "dialog"
-        tally["tapped" if answer["ok"] else f"needless after {kind}" if there else "refused"] += 1
+        assert app.take_record() == ([promised[target]] if answer["ok"] else [], 0), (step, kind, target, answer, shown)
+        name = promised[target][0]
+        if answer["ok"]:
+            tally["tapped"] += 1
+        elif kind == "dialog" or name not in people:
+            tally["gone or covered"] += 1
+        elif not app.has_view_of(name):
+            tally["out of the tree"] += 1
+        else:
+            tally["needless"] += 1
+            print(step, kind, promised[target], target in shown, answer["error"], people)
         if kind == "dialog":
             device("tap", "Dismiss", "--quiet")
         shown = meanings(device)
-        assert all(promised.setdefault(ref, meaning) == meaning for ref, meaning in shown.items()), (
-            f"{step}: {kind}\n{promised}\n{shown}"
-        )
-        if step in (total // 2, total - 1):
+        assert all(promised.setdefault(ref, meaning) == meaning for ref, meaning in shown.items()), (step, kind, shown)
+        if (step + 1) % max(1, total // 4) == 0:
             memory.append(round(psutil.Process(device.daemon_pid).memory_info().rss / 1e6, 1))
-    print(f"{route}: {total} actions, {dict(tally)}, daemon MB at the middle and the end: {memory}")
-    assert tally["tapped"] > total / 2
+    print(f"{route}: {total} actions, {dict(tally)}, daemon MB after each quarter: {memory}")
+    assert tally["tapped"] >= total / 2
+    assert tally["needless"] <= max(1, total / 100)
+    assert memory[-1] <= memory[1] * 1.2

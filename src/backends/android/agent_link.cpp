@@ -65,7 +65,7 @@ Result<AgentReply> AgentLink::call(const Json& request, Millis limit, const Canc
     *this = {};
     return io == Io::cancelled ? fail(Code::cancelled, "cancelled")
            : io == Io::timed_out
-               ? fail(Code::timeout, "the agent on the device does not answer", "tapsight android stop, then try again")
+               ? fail(Code::timeout, "the agent on the device does not answer", "try again")
                : fail(Code::device_unavailable, "the link to the agent on the device broke", "try again");
   }
   const size_t tab = std::min(line.find('\t'), line.size());
@@ -90,6 +90,11 @@ Result<std::vector<std::string>> listening_sockets(const Adb& adb) {
   return names;
 }
 
+Result<> kill_agents(const Adb& adb) {
+  // The brackets keep the pattern from matching the shell that holds it.
+  return adb.shell("pkill -9 -f 'dev[.]tapsight[.]agent[.]Main'").map([](const ShellOutput&) {});
+}
+
 Result<bool> stop_agents(const Adb& adb) {
   bool found = false;
   for (const Instant deadline = after(3s); !passed(deadline); Cancel().wait_until(after(30ms))) {
@@ -103,8 +108,8 @@ Result<bool> stop_agents(const Adb& adb) {
       std::ignore = TRY(AgentLink::open(adb, name)).call({{"op", "quit"}}, 1s, nullptr);
     }
   }
-  return fail(Code::device_unavailable, "the agent on the device does not quit",
-              "end it by force: adb shell pkill -f dev.tapsight.agent");
+  TRY(kill_agents(adb));
+  return true;
 }
 
 Result<std::string> start_agent(const Adb& adb, Millis idle_time, const Cancel& cancel) {

@@ -33,6 +33,9 @@ Result<std::string> start_agent(const Adb& adb, Millis idle_time, const Cancel& 
 /// Tells every agent on the device to quit, whoever started it, and waits until they have. False if there was none.
 Result<bool> stop_agents(const Adb& adb);
 
+/// For one that is hung.
+Result<> kill_agents(const Adb& adb);
+
 /// The names of the device's listening abstract sockets.
 Result<std::vector<std::string>> listening_sockets(const Adb& adb);
 

@@ -74,18 +74,27 @@ Result<bool> AgentRoute::ping(const Cancel& cancel) {
   return TRY(rejoin()) && m_link.call({{"op", "ping"}}, 5s, &cancel);
 }
 
-Result<AgentReply> AgentRoute::ask(const Json& request, Millis time, const Cancel& cancel) {
+Result<AgentReply> AgentRoute::call(const Json& request, Millis time, const Cancel& cancel) {
   Result<AgentReply> reply = m_link.call(request, time + k_agent_grace, &cancel);
+  if (!reply && reply.error().code == Code::timeout) {  // It holds the one slot, and might yet wake up and act.
+    socket.clear();
+    std::ignore = kill_agents(m_adb);
+  }
+  return reply;
+}
+
+Result<AgentReply> AgentRoute::ask(const Json& request, Millis time, const Cancel& cancel) {
+  Result<AgentReply> reply = call(request, time, cancel);
   if (!reply && reply.error().code == Code::device_unavailable) {  // It may just have left for being idle.
     TRY(connect(cancel));
-    reply = m_link.call(request, time + k_agent_grace, &cancel);
+    reply = call(request, time, cancel);
   }
   const std::optional<Failure> complaint = reply ? complaint_in(reply->head, Sent::no) : std::nullopt;
   return complaint ? *complaint : std::move(reply);
 }
 
 Result<> AgentRoute::send_input(const Json& request, Millis time, const Cancel& cancel) {
-  const Result<AgentReply> reply = m_link.call(request, time + k_agent_grace, &cancel);
+  const Result<AgentReply> reply = call(request, time, cancel);
   if (!reply) {
     return input_lost(reply.error());
   }

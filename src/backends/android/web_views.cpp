@@ -43,6 +43,7 @@ double distance_to(const Json& view, Point corner) {
 void take_in(Reading& screen, const Reading& page) {
   screen.unsettled = screen.unsettled.empty() ? page.unsettled : screen.unsettled;
   screen.restless = screen.restless || page.restless;
+ screen.guessed_still = screen.guessed_still || page.guessed_still;
   screen.app = screen.app.values.is_null() ? page.app : screen.app;
 }
 

@@ -25,6 +25,8 @@ constexpr Millis k_input_warm_up = 500ms;
 /// The companion times the events. They are sent only this far ahead, so that a cancel can still stop them.
 constexpr Millis k_input_lead = 100ms;
 
+constexpr int k_first_modifier = 224;
+
 std::string rpc_path(const std::string& rpc) {
   return "/idb.CompanionService/" + rpc;
 }
@@ -34,7 +36,27 @@ Path input_mark(const Path& folder) {
   return folder / "companion.input";
 }
 
+/// It exists while a finger or a key may be down, and says how to lift them.
+Path down_mark(const Path& folder) {
+  return folder / "companion.down";
+}
+
+/// For a script of which any event may be the last that arrived. A finger that slid off now could be a new touch, so
+/// it only lifts.
+HidScript lifts_after(const HidScript& script) {
+  std::set<std::pair<HidEvent::Kind, int>> lifted;
+  HidScript lifts;
+  std::for_each(script.rbegin(), script.rend(), [&](const HidEvent& event) {
+    if (lifted.emplace(event.kind, event.code).second) {
+      lifts.push_back({0ms, event.kind, false, event.code, event.point});
+    }
+  });
+  return lifts;
+}
+
 }  // namespace
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HidEvent, kind, down, code, point)
 
 Result<Path> find_companion(const Environment& environment) {
   const std::string chosen = value_in(environment, "TAPSIGHT_IDB_COMPANION");
@@ -178,7 +200,8 @@ Result<> Companion::connect_for_input(const Cancel& cancel) {
   if (!cancel.wait_until(after(k_input_warm_up))) {
     return fail(Code::cancelled, "cancelled");
   }
-  return write_file(input_mark(m_folder), "");
+  std::ignore = write_file(input_mark(m_folder), "");
+  return {};
 }
 
 /// Gives `Io::timed_out` if all is well: every event is on its way, and the call is still open.
@@ -240,25 +263,28 @@ HidScript Companion::release_script() const {
 
 Result<> Companion::play(const HidScript& script, const Cancel& cancel) {
   TRY(connect_for_input(cancel));
+  // Keys stay out of the file, since they may spell a password. Only a modifier is down for long.
+  HidScript noted = lifts_after(script);
+  std::erase_if(noted, [](const HidEvent& lift) { return lift.kind == HidEvent::Kind::key && lift.code < k_first_modifier; });
+  std::ignore = write_file(down_mark(m_folder), json_line(noted));
   m_channel->start(rpc_path("hid"));
   Io io = stream(script, &cancel);
   const bool cancelled = io == Io::cancelled;
   io = cancelled ? stream(release_script(), nullptr) : io;
   Result<> played = end_input(io, 0ms, cancel);
   if (!played && played.error().code != Code::stale_simulator) {
-    // Any event may be the last that arrived. A finger that slid off now could be a new touch, so it only lifts.
-    std::set<std::pair<HidEvent::Kind, int>> lifted;
-    HidScript lifts;
-    for (const HidEvent& event : script) {
-      if (lifted.emplace(event.kind, event.code).second) {
-        lifts.push_back({0ms, event.kind, false, event.code, m_finger.value_or(event.point)});
-      }
+    HidScript lifts = lifts_after(script);
+    for (HidEvent& lift : lifts) {
+      lift.point = m_finger.value_or(lift.point);
     }
     play_regardless(lifts);
   }
   if (!played) {
     m_finger.reset();
     m_pressed.clear();
+  }
+  if (!m_finger) {
+    remove_path(down_mark(m_folder));
   }
   return played && cancelled ? fail(Code::cancelled, "cancelled", "", Sent::yes) : played;
 }
@@ -280,6 +306,13 @@ void Companion::play_regardless(const HidScript& script) {
 
 void Companion::let_go() {
   play_regardless(release_script());
+  remove_path(down_mark(m_folder));
+}
+
+void Companion::lift_leftovers() {
+  const Json left = parse_json(read_file(down_mark(m_folder), 65536).value_or(""));
+  remove_path(down_mark(m_folder));
+  play_regardless(left.is_array() ? left.get<HidScript>() : HidScript());
 }
 
 }  // namespace tapsight

@@ -39,6 +39,8 @@ class Companion {
   /// One event that the companion times by itself.
   Result<> play(const std::string& message, Millis duration, const Cancel& cancel);
   void let_go();
+  /// Lifts what was down when an earlier process was killed.
+  void lift_leftovers();
 
   void stop();
   const Path& socket() const { return m_socket; }

@@ -36,11 +36,17 @@ class SimulatorDevice final : public IosDevice, public HitTester {
 
   Result<> come_online(const Cancel& cancel) override {
     TRY(check_boot(cancel));
+    if (!std::exchange(m_came_online, true)) {
+ m_companion.lift_leftovers();
+}
     return m_log.keep_open(m_simctl);
   }
 
   void shut_down() override {
     stop_filming();
+    if (process_exists(m_boot)) {
+ m_companion.lift_leftovers();
+}
     end_boot();
     IosDevice::shut_down();
   }
@@ -305,6 +311,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
   pid_t m_boot;  ///< SpringBoard's process.
   pid_t m_front_process = 0;
   bool m_checked_accessibility = false;
+  bool m_came_online = false;
   bool m_said_experimental = false;
   bool m_has_keyboard = false;
   bool m_pasted_password = false;

@@ -17,6 +17,7 @@ Json agent_request(const ReadRequest& request, bool after_input, Instant deadlin
           {"xpath", request.xpath},
           {"locators", request.locators},
           {"afterInput", after_input},
+{"drawn", request.drawn},
           {"patience", time_left(deadline).count()}};
 }
 
@@ -41,6 +42,7 @@ void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& 
                 int depth, const FrameVisitor& visit_frame) {
   reading.unsettled = reading.unsettled.empty() ? text_at(answer, "unsettled") : reading.unsettled;
   reading.restless = reading.restless || flag_at(answer, "restless");
+  reading.guessed_still = reading.guessed_still || flag_at(answer, "guessed");
   for (const Json& toast : member(answer, "toasts")) {
     toasts.push_back(toast.is_string() ? toast.get<std::string>() : "");
   }

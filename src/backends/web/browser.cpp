@@ -116,6 +116,7 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   its_commands.set_blocking(true);
   // A profile of its own, in case the browser before it is still on its way out.
   remove_path(folder / "profiles");
+  remove_path(folder / "leader");
   const Path profile = folder / "profiles" / std::to_string(Clock::now().time_since_epoch().count());
   Launch launch{browser_arguments(program, profile, settings.headed),
                 {-1, log.get(), log.get(), its_commands.get(), its_answers.get()},
@@ -125,6 +126,7 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   }
   TRY(write_file(folder / "mode", settings.headed ? "headed" : "headless"));
   const pid_t child = TRY(spawn(launch));
+  std::ignore = write_file(folder / "leader", std::to_string(child));
   return std::make_unique<Browser>(folder, std::move(commands), std::move(answers), child);
 }
 
@@ -176,6 +178,11 @@ void Browser::close() {
   if (m_child && !wait_for_exit(*m_child, deadline)) {
     kill(-*m_child, SIGKILL);  // It leads a process group, and is not reaped, so the id is still its own.
     wait_for_exit(*m_child, after(1s));
+  }
+  // One that was taken over is no child of ours. While it holds its pipe, the id is still its own.
+  const int leader = rounded(parse_number(read_file(m_folder / "leader", 100).value_or("")).value_or(0));
+  if (!m_child && leader > 1 && passed(deadline) && runs_in(m_folder)) {
+    kill(-leader, SIGKILL);
   }
   remove_path(m_folder / "commands");
   remove_path(m_folder / "profiles");

@@ -21,6 +21,7 @@ CdpReply Cdp::await(int id, const CdpWait& wait) {
       return {Status::interrupted};
     }
     const Io io = m_link.receive(text, wait.deadline, wait.cancel);
+    m_silent = io != Io::done && (m_silent || (io == Io::timed_out && id >= 0));
     if (io == Io::timed_out || io == Io::cancelled) {
       return {io == Io::timed_out ? Status::timed_out : Status::cancelled};
     }

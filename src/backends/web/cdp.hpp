@@ -60,6 +60,9 @@ class Cdp {
 
   bool closed() const { return m_closed; }
 
+  /// Whether a call has run out of time, and nothing at all has come since.
+  bool is_silent() const { return m_silent; }
+
   /// A process that takes over a link goes on counting, so that it mistakes no late reply for its own.
   int last_id() const { return m_last_id; }
   void count_from(int id) { m_last_id = id; }
@@ -69,6 +72,7 @@ class Cdp {
   Listener m_listener;
   int m_last_id = 0;
   bool m_closed = false;
+  bool m_silent = false;
 };
 
 /// The error for a reply that is not ok. `action` completes "could not ...".

@@ -83,6 +83,10 @@ class WebDevice final : public Device,
   Traits traits() const override { return {.touch_slop = k_chromium_slop}; }
 
   bool idle(Instant until, const Cancel& wake) override {
+    // A page may hang, and is then replaced. A browser that does not even say its version is lost.
+    if (m_cdp.is_silent() && !m_cdp.call("", "Browser.getVersion", Json::object(), {after(8s)}).ok()) {
+      return false;
+    }
     return m_cdp.listen({until, &wake}) != CdpReply::Status::closed;
   }
 

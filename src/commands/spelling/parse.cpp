@@ -136,10 +136,7 @@ Result<Arguments> parse_command_line(std::vector<std::string> words, const Platf
   const std::vector<const Alias*> rows = aliases_for(arguments.command);
   TRY(read_options(TRY(options_with_aliases(arguments.command, rows)), std::move(words), arguments));
   TRY(respell(arguments, rows, platform));
-  if (arguments.has("--platform")) {
-    TRY(Arguments{arguments.command, {arguments.text("--platform")}}.need_choice("a --platform",
-                                                                                 {"android", "ios", "web"}));
-  }
+  TRY(arguments.choice("--platform", {"android", "ios", "web"}));
   return arguments;
 }
 

@@ -19,11 +19,12 @@ import dev.tapsight.kit.Tapsight;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
- * The native version of lab/sample-app. Its links are perch://home?live=MILLISECONDS, perch://faults and
+ * The native version of lab/sample-app. Its links are perch://home?live=MILLISECONDS, perch://faults, perch://people and
  * perch://web?url=ADDRESS, with inspect=no for a WebView that keeps DevTools off.
  */
 public final class Perch extends App {
@@ -31,6 +32,7 @@ public final class Perch extends App {
   private Timeline timeline;
   private ProfileForm form;
   private Viewer viewer;
+  private People people;
   private String tab;
   private String account = "Signed in as Robin";
   private boolean saving;
@@ -47,6 +49,7 @@ public final class Perch extends App {
     Log.i("Perch", "opened " + link.getHost());
     switch (link.getHost()) {
       case "web" -> showTab("Article", column(new WebPane(this, link.getQueryParameter("url"), link.getQueryParameter("inspect") == null)));
+      case "people" -> showTab("People", (people = new People(this)).view());
       case "faults" -> showTab("Faults", faults());
       default -> showHome();
     }
@@ -67,6 +70,11 @@ public final class Perch extends App {
     }
   }
 
+  /** Takes a kind and two numbers, as lab/widgets/stress.html does, and gives the names that are left. */
+  public JSONArray disturb(List<String> words) {
+    return new JSONArray(people.disturb(words.get(0), Integer.parseInt(words.get(1)), Integer.parseInt(words.get(2))));
+  }
+
   private Map<String, Object> state() {
     Map<String, Object> state = new HashMap<>(Map.of("tab", tab, "timeline", timeline.state()));
     if (viewer != null) {
@@ -78,6 +86,7 @@ public final class Perch extends App {
   @Override
   public JSONObject record() throws JSONException {
     return new JSONObject(state()).put("listOffset", timeline.offset()).put("dates", timeline.dates).put("account", account)
+        .put("rows", people == null ? null : new JSONArray(people.rows()))
         .put("formOffset", form == null ? 0 : dp(form.getScrollY())).put("form", form == null ? null : new JSONObject(form.values()));
     }
 

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import java.util.zip.ZipFile;
 
 /** Stands in for app_process: it runs the agent's own classes, on this device's implementation of their platform. */
@@ -29,6 +31,7 @@ final class AgentProcess implements Platform {
   private final List<Socket> peers = new CopyOnWriteArrayList<>();
   private final ServerSocket server = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
   private final Path socketFile;
+  private volatile boolean frozen;
 
   private AgentProcess(Phone phone) throws IOException {
     this.phone = phone;
@@ -63,12 +66,31 @@ final class AgentProcess implements Platform {
     }
   }
 
+  static void killIfNamed(String pattern) throws IOException {
+    AgentProcess agent = SLOT.get();
+    if (agent != null && Pattern.compile(pattern).matcher("app_process / dev.tapsight.agent.Main").find()) {
+      agent.kill();
+    }
+  }
+
+  /** From now on it takes no connection, reads no screen and sends no input, until it is killed. */
+  void freeze() {
+    frozen = true;
+  }
+
+  private void waitWhileFrozen() {
+    while (frozen && SLOT.get() == this) {
+      LockSupport.parkNanos(10_000_000);
+    }
+  }
+
   private void accept(Agent agent) {
     try {
       while (true) {
         Socket peer = server.accept();
         peer.setTcpNoDelay(true);
         peers.add(peer);
+        waitWhileFrozen();
         agent.accept(Integer.parseInt(phone.switches.getOrDefault("peer-uid", "2000")), peer.getInputStream(),
             peer.getOutputStream(), peer);
       }
@@ -91,6 +113,7 @@ final class AgentProcess implements Platform {
 
   @Override
   public List<Window> windows() throws Exception {
+    waitWhileFrozen();
     return Phone.onMain(
         ()
             -> phone.windows.listed()
@@ -109,6 +132,7 @@ final class AgentProcess implements Platform {
     if (phone.is("inject", "forbidden")) {
       throw new SecurityException("Injecting to another application requires INJECT_EVENTS permission");
     }
+    waitWhileFrozen();
     boolean taken = SLOT.get() == this && Phone.onMain(() -> phone.windows.inject(event));
     while (event instanceof MotionEvent touch && phone.is("stall", MotionEvent.actionToString(touch.getAction()))) {
       Thread.sleep(10);

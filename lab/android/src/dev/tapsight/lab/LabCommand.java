@@ -2,6 +2,7 @@ package dev.tapsight.lab;
 
 import android.util.Log;
 import dev.tapsight.apps.App;
+import dev.tapsight.apps.Perch;
 import org.json.JSONArray;
 import org.json.JSONObject;
 import org.robolectric.shadows.ShadowBinder;
@@ -20,12 +21,9 @@ final class LabCommand {
       case "unset" -> phone.switches.remove(call.word(1));
       case "caller" -> ShadowBinder.setCallingUid(Integer.parseInt(call.word(1)));
       case "log" -> phone.log.add(Integer.parseInt(call.word(1)), Log.ERROR, call.word(2), call.word(3));
-      case "kill-agent" -> {
-        AgentProcess agent = AgentProcess.SLOT.get();
-        if (agent != null) {
-          agent.kill();
-        }
-      }
+      case "kill-agent" -> AgentProcess.killIfNamed("");
+      case "freeze-agent" -> AgentProcess.SLOT.get().freeze();
+      case "disturb" -> call.print(Phone.onMain(() -> ((Perch) phone.app()).disturb(call.words.subList(1, 4)).toString()));
       case "reset" -> Phone.onMain(() -> {
         phone.switches.clear();
         ShadowBinder.setCallingUid(2000);
@@ -40,7 +38,7 @@ final class LabCommand {
           .put("touches", new JSONArray(phone.windows.touches)).put("clicks", new JSONArray(App.CLICKS))
           .put("switches", new JSONObject(phone.switches)).put("front", phone.front).put("pid", phone.pid)
           .put("agent", AgentProcess.SLOT.get() != null).toString()));
-      default -> call.fail(64, "usage: lab set|unset|caller|log|kill-agent|reset|record");
+      default -> call.fail(64, "usage: lab set|unset|caller|log|kill-agent|freeze-agent|disturb|reset|record");
     }
   }
 }

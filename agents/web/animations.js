@@ -1,0 +1,55 @@
+// Which animations are running, and which of them can change nothing that an outline says.
+
+const LONGEST_ANIMATION_MS = 60000;
+const LARGEST_ORNAMENT = 100;
+const NO_PROPERTY = /^(offset|computedOffset|easing|composite)$/;
+const ONLY_PAINTS = /^(color|fill|stroke.*|outline.*|background.*|.*Color|.*Shadow)$/;
+const SPARES_LAYOUT = /^(transform|translate|rotate|scale|opacity)$/;
+
+/** @type {Set<WeakRef<ShadowRoot>>} */
+const shadowRoots = new Set();
+
+/** @type {(animation: Animation) => boolean} */
+const isEndless = (animation) => Number(animation.effect?.getComputedTiming().endTime) > LONGEST_ANIMATION_MS;
+
+/** @type {() => Animation[]} */
+function runningAnimations() {
+  const animations = document.getAnimations();
+  for (const reference of shadowRoots) {
+    const root = reference.deref();
+    if (!root) shadowRoots.delete(reference);
+    else if (root.isConnected) animations.push(...root.getAnimations());
+  }
+  return animations.filter((one) => one.playState === "running" && one.timeline instanceof DocumentTimeline);
+}
+
+/** @type {(target: Element, pseudo: string | null, endless: boolean) => boolean} A switch's thumb, a ripple, a spinner. */
+function isOrnament(target, pseudo, endless) {
+  const small = target.getBoundingClientRect().height <= LARGEST_ORNAMENT;
+  if (pseudo) return small && /before|after/.test(pseudo);
+  const role = roleOf(target);
+  const { pointerEvents, cursor } = getComputedStyle(target);
+  const untouchable = pointerEvents === "none" || (small && cursor !== "pointer" && !listensForClicks(target));
+  return untouchable && !target.firstChild && (!role || (endless && role === "progressbar"));
+}
+
+/** @type {(animation: Animation) => boolean} A script may act on the end of one that it started or listens to. */
+function isCosmetic(animation) {
+  const { effect } = animation;
+  if (!(effect instanceof KeyframeEffect) || !effect.target) return false;
+  const endless = isEndless(animation);
+  const styled = animation instanceof CSSTransition || animation instanceof CSSAnimation;
+  if (!endless && (!styled || listensForEnds(effect.target))) return false;
+  const rest = effect
+    .getKeyframes()
+    .flatMap(Object.keys)
+    .filter((name) => !NO_PROPERTY.test(name) && !ONLY_PAINTS.test(name));
+  return (
+    rest.length === 0 ||
+    (rest.every((name) => SPARES_LAYOUT.test(name)) && isOrnament(effect.target, effect.pseudoElement, endless))
+  );
+}
+
+/** @type {(endless: boolean, cosmeticToo: boolean) => boolean} */
+const isAnimating = (endless, cosmeticToo) =>
+  runningAnimations().some((one) => isEndless(one) === endless && (cosmeticToo || !isCosmetic(one)));
