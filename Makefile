@@ -76,7 +76,8 @@ bench: build
 	build/recovery_bench $(DUMPS)
 	PYTHONPATH=lab .venv/bin/python bench/compare.py build/tapsight
 	PYTHONPATH=lab .venv/bin/python bench/tasks.py build/tapsight --chart docs/tasks.svg
-	PYTHONPATH=lab .venv/bin/python bench/android_overhead.py build/tapsight
+	PYTHONPATH=lab .venv/bin/python bench/scale.py build/tapsight
+	PYTHONPATH=lab .venv/bin/python bench/round_trips.py build/tapsight
 
 # Unlike `build`, it fails if Android's agent cannot be built.
 package: build

@@ -43,9 +43,14 @@ def ours_in(listing: str, *labels: str) -> list[str]:
     return refs(listing, *labels, pattern=r"(@\d+)")
 
 
+def top_after(call: Call, step: str) -> str:
+    """The top of a long list, as the peers' scripts take its first five rows."""
+    return call("batch", step, "ui --budget 150", "--quiet")
+
+
 def tapsight_viewer(call: Call, url: str) -> None:
-    call("tap", *ours_in(call("open", url), "Dusk"))
-    call("batch", "swipe left", "assert '4 of 4'", "tap Close", "--quiet")
+    call("tap", *ours_in(top_after(call, f"open {url}"), "Dusk"))
+    call("batch", "swipe left", 'assert "4 of 4"', "tap Close", "--quiet")
 
 
 def tapsight_setting(call: Call, url: str) -> None:
@@ -63,22 +68,24 @@ def tapsight_icon(call: Call, url: str) -> None:
 
 
 def tapsight_issues(call: Call, url: str) -> None:
-    [search] = ours_in(call("open", url), "Search issues")
-    call("tap", *ours_in(call("fill", search, "label:bug", "--enter"), "freezes"))
+    [search] = ours_in(top_after(call, f"open {url}"), "Search issues")
+    call("tap", *ours_in(top_after(call, f"fill {search} label:bug --enter"), "freezes"))
 
 
 def tapsight_form(call: Call, url: str) -> None:
     form = call("open", url)
-    male, born, sports, submit = ours_in(form, '"Male', "birth", "Sports", "Submit")
-    steps = [*fills(ours_in(form, *TEXTS)), f"tap {male}", f"web date {born} '{BORN}'", f"tap {sports}"]
-    chosen = ["select subjects 'Computer Science'", "select region Kanto", "select city Tokyo"]
+    male, born, subjects, sports, region, submit = ours_in(
+        form, '"Male', "birth", "subjects", "Sports", "region", "Submit"
+    )
+    steps = [*fills(ours_in(form, *TEXTS)), f"tap {male}", f'web date {born} "{BORN}"', f"tap {sports}"]
+    chosen = [f'select {subjects} "Computer Science"', f"select {region} Kanto", "select city Tokyo"]
     call("batch", *steps, *chosen, f"tap {submit}")
 
 
 def browser_viewer(call: Call, url: str) -> None:
     [dusk] = refs(call("batch", f"open {url}", "snapshot -i -c"), "Dusk", lead="@")
     [close] = refs(call("batch", f"click {dusk}", "snapshot -c"), "Close", lead="@")
-    call("batch", "swipe left", "wait --text '4 of 4'", f"click {close}")
+    call("batch", "swipe left", 'wait --text "4 of 4"', f"click {close}")
 
 
 def browser_setting(call: Call, url: str) -> None:
@@ -97,12 +104,10 @@ def browser_icon(call: Call, url: str) -> None:
 
 
 def browser_issues(call: Call, url: str) -> None:
-    look = ["wait li", "snapshot -i -c"]
-    [search] = refs(call("batch", f"open {url}", *look), "Search issues", lead="@")
-    [bug] = refs(
-        call("batch", f"fill {search} label:bug", "press Enter", "wait --url **/*q=*", *look), "freezes", lead="@"
-    )
-    call("batch", f"click {bug}", "wait h2", "get text main")
+    look = ["wait li", "eval [...document.links].slice(0,5).map(a=>a.text)"]
+    call("batch", f"open {url}", *look)
+    call("batch", "fill input label:bug", "press Enter", "wait --url **/*q=*", *look)
+    call("batch", "find first a click", "wait h2", "get text main")
 
 
 def browser_form(call: Call, url: str) -> None:
@@ -110,9 +115,9 @@ def browser_form(call: Call, url: str) -> None:
     male, born, subjects, sports, region, submit = refs(
         form, '"Male', "birth", "subjects", "Sports", "region", "Submit", lead="@"
     )
-    steps = [*fills(refs(form, *TEXTS, lead="@")), f"click {male}", f"fill {born} '{BORN}'", "press Escape"]
+    steps = [*fills(refs(form, *TEXTS, lead="@")), f"click {male}", f'fill {born} "{BORN}"', "press Escape"]
     steps += [
-        f"fill {subjects} 'Computer Science'",
+        f'fill {subjects} "Computer Science"',
         "press Enter",
         f"click {sports}",
         f"fill {region} Kanto",

@@ -61,6 +61,11 @@ def count_tokens(text: str) -> int:
     return int(subprocess.check_output(["node", "-e", script], input=text.encode(), cwd=ROOT))
 
 
+def shell_word(word: str) -> str:
+    """In whichever quotes are shorter, as an agent would write it."""
+    return min(shlex.quote(word), f'"{word}"' if not set(word) & set('"$`\\') else shlex.quote(word), key=len)
+
+
 class Runner:
     def __init__(self, tool: Tool, folder: Path, env: dict[str, str]) -> None:
         self.tool, self.folder, self.env = tool, folder, env | {"BENCH_TOOL": f"{folder}/{tool.name}"}
@@ -78,7 +83,7 @@ class Runner:
 
         def call(*words: str) -> str:
             said = self.run(*words)
-            log.append(f"{self.tool.program.name.split('-linux')[0]} {shlex.join(words)}\n{said}")
+            log.append(f"{self.tool.program.name.split('-linux')[0]} {' '.join(map(shell_word, words))}\n{said}")
             return said
 
         start = time.monotonic()

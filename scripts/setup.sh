@@ -19,7 +19,7 @@ apt_packages() {
     device) echo adb python3-venv ;;
     servers) has chromedriver || echo chromium-driver ;;
     lint) echo clang-format clang-tidy checkstyle shellcheck python3-venv ;;
-    bench) echo hyperfine python3-venv ;;
+    bench) echo hyperfine time python3-venv ;;
   esac
 }
 
@@ -33,7 +33,7 @@ brew_packages() {
     device) echo android-platform-tools python ;;
     servers) has chromedriver || echo chromedriver ;;
     lint) echo llvm checkstyle shellcheck python ;;
-    bench) echo hyperfine python ;;
+    bench) echo hyperfine gnu-time python ;;
   esac
 }
 

@@ -24,9 +24,27 @@ function ariaName(element) {
   return words.join(" ").trim() || (element.ariaLabel ?? "").trim();
 }
 
+/** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} By scope and control. It lasts until the script yields. */
+const knownLabels = new Map();
+
+/** @type {(element: Element) => HTMLLabelElement[]} An element's own `labels` searches the whole page, for each one. */
+function labelsOf(element) {
+  const scope = scopeOf(element);
+  if (!knownLabels.has(scope)) {
+    const byControl = new Map();
+    for (const label of scope.querySelectorAll("label")) {
+      const { control } = label;
+      if (control) byControl.set(control, [...(byControl.get(control) ?? []), label]);
+    }
+    knownLabels.set(scope, byControl);
+    queueMicrotask(() => knownLabels.clear());
+  }
+  return knownLabels.get(scope)?.get(element) ?? [];
+}
+
 /** @type {(element: Element) => string} */
 function declaredName(element) {
-  const labels = "labels" in element && element.labels instanceof NodeList ? [...element.labels] : [];
+  const labels = labelsOf(element);
   const name = ariaName(element) || labels.map((label) => wordsOf(label, element)).join(" ");
   if (name.trim()) return name;
   if (element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type)) {

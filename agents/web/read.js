@@ -9,6 +9,7 @@
  * @property {boolean} locators Give each element its origin.
  * @property {number} patience How long to wait for stillness, in milliseconds.
  * @property {boolean} afterInput Input has just been sent, and may not have arrived yet.
+ * @property {boolean} watchful A touch may follow.
  * @property {boolean} drawn A picture is to follow, so cosmetic animations count too.
  * @property {{origin: Spot, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
  */
@@ -71,7 +72,7 @@ function placement({ frame }) {
   return { origin, scale: frame.scale, view };
 }
 
-/** @type {(request: ReadRequest) => Partial<WireNode>[]} */
+/** @type {(request: ReadRequest) => {nodes: Partial<WireNode>[], cutShort: boolean}} */
 function readNodes(request) {
   const { origin, scale, view } = placement(request);
   /** @type {(spot: Spot) => Spot} */
@@ -113,7 +114,7 @@ function readNodes(request) {
     for (const child of item.children) emit(child, index);
   };
   for (const root of roots) emit(root, -1);
-  return nodes;
+  return { nodes, cutShort: walk.count > MOST_ITEMS };
 }
 
 /** @type {(key: string, value: unknown) => unknown} Half a surrogate pair, left by a cut, is not valid in UTF-8. */
@@ -127,6 +128,7 @@ async function read(request) {
   } catch {
     return JSON.stringify({ badSelector: true });
   }
+  if (request.watchful && request.patience > 0) await flingOver();
   const unsettled = request.patience > 0 ? await settle(request) : busyCause(request.drawn);
   const view = /** @type {VisualViewport} */ (visualViewport);
   const answer = {
@@ -143,7 +145,7 @@ async function read(request) {
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,
     ),
-    nodes: document.documentElement ? readNodes(request) : [],
+    ...(document.documentElement ? readNodes(request) : { nodes: [] }),
   };
   return JSON.stringify(answer, compact);
 }
@@ -168,6 +170,7 @@ function install() {
   watchTimers();
   watchRequests();
   watchActivity();
+  watchFlings();
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);
   const agent = {

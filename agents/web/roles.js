@@ -69,7 +69,8 @@ function watchListeners() {
 
 /** @type {(element: Element) => boolean} */
 const listensForEnds = (element) =>
-  endListeners.has(element) || (element instanceof HTMLElement && Boolean(element.ontransitionend ?? element.onanimationend));
+  endListeners.has(element) ||
+  (element instanceof HTMLElement && Boolean(element.ontransitionend ?? element.onanimationend));
 
 /** @type {(element: Element) => boolean} */
 const listensForClicks = (element) =>
@@ -105,9 +106,7 @@ function isOutOfSight(element) {
 function inputBehind(element) {
   const input = element instanceof HTMLLabelElement ? element.control : null;
   if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return null;
-  return isOutOfSight(input) && [...(input.labels ?? [])].find((label) => !isOutOfSight(label)) === element
-    ? input
-    : null;
+  return isOutOfSight(input) && labelsOf(input).find((label) => !isOutOfSight(label)) === element ? input : null;
 }
 
 /** @type {(label: Element, input: HTMLInputElement) => string} */

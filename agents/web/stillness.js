@@ -14,7 +14,6 @@ const textRhythms = new WeakMap();
 /** @type {WeakMap<Node, Rhythm>} */
 const otherRhythms = new WeakMap();
 
-
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
 
@@ -48,9 +47,9 @@ function noteMutation(record) {
   if (record.type !== "attributes" && changed.every((node) => node instanceof Text)) {
     noteChange(beat(textRhythms, target), false);
   } else {
-    const hasContent =
-      target instanceof Element && (target.childElementCount > 2 || /\S/.test(target.textContent ?? ""));
-    noteChange(beat(otherRhythms, target), record.type === "attributes" && hasContent);
+    const styled = record.type === "attributes" && target instanceof Element;
+    const movesContent = styled && (target.children.item(2) !== null || /\S/.test(target.textContent ?? ""));
+    noteChange(beat(otherRhythms, target), movesContent);
   }
   noteForLayers(record);
   noteForToasts(record);

@@ -31,7 +31,7 @@
  * @property {boolean} [muted]
  */
 
-const MOST_ITEMS = 30000;
+const MOST_ITEMS = 60000;
 const LONGEST_TEXT = 5000;
 const CHILDLESS =
   "svg, img, input, textarea, select:not([size], [multiple]), option, canvas, video, iframe, progress, meter";
@@ -208,7 +208,7 @@ class Walk {
     const input = outer.inWholeControl ? null : inputBehind(element);
     const source = input ?? element;
     let role = input ? roleOfLabelled(element, input) : roleOf(element);
-    const shownByLabel = element instanceof HTMLInputElement && [...(element.labels ?? [])].some(inputBehind);
+    const shownByLabel = element instanceof HTMLInputElement && labelsOf(element).some(inputBehind);
     if (shownByLabel || (outer.inWholeControl && CONTROL_ROLES.has(role))) role = "";
     if (!role && element instanceof SVGSVGElement && declaredName(element)) role = "img";
     const control = CONTROL_ROLES.has(role);

@@ -36,12 +36,14 @@ class Backstage:
         self.input_opened: dict[int, float] = {}
         self.has_read: set[int] = set()
         self.companions: list[int] = []
+        self.calls: list[str] = []
         self.backends: set[str] = set()
         self.has_keyboard = False
 
     def companion(self, pid: int, call: str, *arguments: Any) -> Any:
         """The fault `die-in` counts down the calls of one name, and the companion dies in the last."""
         self.pid = pid
+        self.calls.append("hit test" if call == "elements" and arguments[0] else call)
         name, count = self.sim.faults.get("die-in", ("", 0))
         if name == call:
             self.sim.faults["die-in"] = (name, count - 1)

@@ -90,8 +90,7 @@ Result<Work> plan_select(Arguments& arguments) {
   TRY(make_target(Target::Kind::label, option));
   const Choice choice{option, arguments.has("--partial"), TRY(read_target_wait(arguments)),
                       TRY(arguments.duration("--timeout", 0ms, k_longest_wait))};
-  const size_t by =
-      TRY(arguments.choice("--by", {"label", "value", "index"}));
+  const size_t by = TRY(arguments.choice("--by", {"label", "value", "index"}));
   return action(arguments, [picker, choice, by, either = !arguments.has("--by")](Session& session) -> Result<Reply> {
     const Result<> chosen = by == 0 ? choose_option(session, picker, choice) : Result<>();
     if (by == 0 && (chosen || !either || chosen.error().code != Code::not_found || session.sent() != Sent::no)) {

@@ -230,9 +230,9 @@ Result<Reply> run_record_video(Arguments& arguments, Host& host) {
 Result<Reply> run_stream_video(Arguments& arguments, Host& host) {
   const int frames_a_second = rounded(TRY(arguments.number("--fps", 10, 1, 60)));
   const Millis limit = TRY(arguments.duration("--duration", k_longest_video, k_longest_video));
-  const FrameShape shape{
-      static_cast<FrameShape::Kind>(TRY(arguments.choice("--format", {"mjpeg", "raw", "bgra"}))),
-      TRY(arguments.number("--scale", 1, 0.1, 1)), rounded(TRY(arguments.number("--quality", 0, 1, 100)))};
+  const FrameShape shape{static_cast<FrameShape::Kind>(TRY(arguments.choice("--format", {"mjpeg", "raw", "bgra"}))),
+                         TRY(arguments.number("--scale", 1, 0.1, 1)),
+                         rounded(TRY(arguments.number("--quality", 0, 1, 100)))};
   TRY(expect_pipe(host, "binary frames", "tapsight stream-video | ffplay -f mjpeg -"));
   Filming filming = TRY(begin_filming(arguments, host));
   const Millis length = send_frames(

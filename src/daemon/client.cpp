@@ -137,7 +137,8 @@ Result<Reply> converse(const DeviceFolder& folder, const Request& request, bool 
       return outcome_from(std::move(answer));
     }
     if (io == Io::timed_out) {
-      return fail(Code::device_unavailable, fmt::format("the process that drove {} was hung, and has been ended", folder.id),
+      return fail(Code::device_unavailable,
+                  fmt::format("the process that drove {} was hung, and has been ended", folder.id),
                   "try again; the built-in browser needs tapsight open URL");
     }
     if (io != Io::closed) {

@@ -20,7 +20,9 @@ struct ReadRequest {
   std::string xpath;          ///< Mark the web elements that it selects.
   bool locators = false;      ///< Give web elements their whole `Origin`.
   bool css_is_guess = false;  ///< The selector may be a label, so a screen with no page is no error.
-  bool drawn = false; ///< A picture is to follow, so what only changes pixels must come to rest too.
+  bool drawn = false;         ///< A picture is to follow, so what only changes pixels must come to rest too.
+  bool watchful =
+      false;  ///< A touch or a verdict is to follow, so a change that has yet to be drawn must be given time.
 };
 
 /// What an app says about itself: docs/app-state.md.
@@ -42,6 +44,7 @@ struct Reading {
   bool restless = false;  ///< It counts as still, but some endless motion goes on.
   AppState app;
   bool guessed_still = false;  ///< Only equal trees say that it is still, or a cosmetic animation has yet to end.
+  bool cut_short = false;      ///< The tree is over the limit of size, and its end is missing.
 };
 
 struct Traits {

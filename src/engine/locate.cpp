@@ -196,7 +196,9 @@ std::vector<Entry> match_in(Session& session, const Screen& screen, const Target
 }
 
 Result<Matches> find_matches(Session& session, const Target& target, Millis patience, bool further) {
-  Matches matches{TRY(session.look({request_for(target, false), patience}))};
+  ReadRequest in_view = request_for(target, false);
+  in_view.watchful = true;
+  Matches matches{TRY(session.look({in_view, patience}))};
   matches.entries = match_in(session, matches.view.screen, target);
   const bool by_identity = target.kind == Target::Kind::ref || target.kind == Target::Kind::row;
   const bool decided =

@@ -75,6 +75,10 @@ Result<View> Session::look(const Look& how) {
       TRY(how.patience == 0ms ? m_device->read(how.request, *m_cancel)
                               : read_settled(*m_device, how.request, how.after_input, after(how.patience), *m_cancel));
   const std::optional<Probed> probed = TRY(recover(reading.tree, how));
+  if (reading.cut_short) {
+    m_memory.journal.notify(
+        {"note", "the page is too large to read to its end; web query and web text reach all of it"});
+  }
   m_memory.secrets.redact_tree(reading.tree);
   m_memory.secrets.redact_json(reading.app.values);
   reading.app.fault = m_memory.secrets.redact(reading.app.fault);

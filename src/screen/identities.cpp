@@ -54,6 +54,7 @@ class Matcher {
     for (size_t i = 0; i < m_sightings.size(); ++i) {
       members[m_sightings[i].owner + 1].push_back(static_cast<int>(i));
     }
+    follow_lone_fields();
     // Owners come before their members, so each row is settled before what is inside it.
     for (int owner = -1; owner < std::ssize(m_sightings); ++owner) {
       if (members[owner + 1].empty() || (owner >= 0 && m_match[owner] < 0)) {
@@ -73,6 +74,31 @@ class Matcher {
   }
 
  private:
+  /// A form's parts come to look like rows, and cease to, as it is filled in. A named field that is the only one of its
+  /// kind stays itself through that, rather than become its like from an earlier load.
+  void follow_lone_fields() {
+    std::unordered_map<uint64_t, std::pair<std::vector<int>, std::vector<int>>> by_name;
+    const auto is_field = [](const Fingerprint& print) {
+      return print.role == Role::text_field && !print.label.empty();
+    };
+    for (int i = 0; i < std::ssize(m_known); ++i) {
+      if (m_known[i].seen == m_previous_read && is_field(m_known[i].print)) {
+        by_name[m_known[i].print.content].first.push_back(i);
+      }
+    }
+    for (int i = 0; i < std::ssize(m_sightings); ++i) {
+      if (is_field(m_sightings[i].print)) {
+        by_name[m_sightings[i].print.content].second.push_back(i);
+      }
+    }
+    for (auto& [name, group] : by_name) {
+      auto& [olds, nows] = group;
+      if (olds.size() == 1 && nows.size() == 1 && (m_known[olds[0]].owner == 0) != (m_sightings[nows[0]].owner < 0)) {
+        apply(regrouping_rule(), nows, olds, false);
+      }
+    }
+  }
+
   /// Looks among the entries that have entered, or left, a list.
   void regroup(bool entering) {
     std::vector<int> sightings;

@@ -165,7 +165,9 @@ constexpr auto k_entry_rules = std::to_array<IdentityRule>({
      }},
     // The live object comes before its like from an earlier load, whatever texts are around it by now.
     {[](const Fingerprint& p) { return mix(looks(p), p.handle); },
-     [](const Comparison& c) { return c.fresh && c.old.twins == 1 && c.now.twins == 1 && same_handle(c) && same_screen(c); }},
+     [](const Comparison& c) {
+       return c.fresh && c.old.twins == 1 && c.now.twins == 1 && same_handle(c) && same_screen(c);
+     }},
     {[](const Fingerprint& p) { return mix(looks(p), p.context); }, entry_in_same_context},
     {[](const Fingerprint& p) { return mix(p.role, p.handle); }, entry_with_same_handle},
     // The only one of its kind, on a screen that was drawn again.

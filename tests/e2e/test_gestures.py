@@ -200,3 +200,10 @@ def test_every_target_is_right_in_every_orientation(cold):
         assert cold.page("scrollY") == 300 * count
         picture = cold.data("screenshot")
         assert [picture["width"], picture["height"]] == size
+
+
+@pytest.mark.parametrize("action", ["none", "pan-y"])
+def test_a_tap_after_a_swipe_that_scrolled_nothing_is_not_swallowed(phone, action):
+    phone.show(f"<button>Close</button><div style='height: 700px; touch-action: {action}'></div>")
+    phone("batch", "swipe left --duration 100ms", "tap Close")
+    assert phone.clicks == ["Close"]

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import RECORDER, ref
-from pages import feed
+from pages import bundled, feed
 
 
 def lines(outline):
@@ -170,3 +170,16 @@ def test_double_tap_and_long_press(phone):
     assert "Press twice" in phone("double-tap", "id=it")
     phone("long-press", "id=it", "--duration", "600ms")
     assert phone.page("held") == pytest.approx(600, abs=2)
+
+
+def test_a_page_past_the_limit_says_so(phone):
+    phone.show("<p>Top</p>" + "<div></div>" * 60_000 + "<p>End</p>")
+    assert "too large to read to its end" in phone.refusal("not_found", "find", "End")["error"]
+
+
+def test_a_field_keeps_its_ref_although_an_earlier_load_had_its_like(phone):
+    address = phone.site.add(bundled("enrolment.mjs"))
+    for _ in range(2):
+        region = ref(phone("open", address), "region")
+        phone("select", "subjects", "Computer Science")
+        assert ref(phone("ui"), "region") == region

@@ -1,7 +1,9 @@
 #include <rapidcheck.h>
+#include <re2/re2.h>
 
 #include <map>
 
+#include "base/text.hpp"
 #include "screen/diff.hpp"
 #include "trees.hpp"
 
@@ -59,6 +61,86 @@ TEST(Identity, RecycledRowsKeepTheirNumbersThroughScrollsAndBack) {
   EXPECT_EQ(nearby.at(6), "Contact 2/Delete");
   identified(list_tree(names, 2000), identities);
   EXPECT_EQ(meanings(identified(list_tree(names, 0), identities)), first);
+}
+
+/// One-line rows as idb lists them: every part a child of the application, with no object behind it.
+Tree flat_tree(const std::vector<std::string>& names) {
+  Tree tree = blank_tree();
+  double top = 100;
+  for (const std::string& name : names) {
+    tree.add({.role = Role::text, .frame = {10, top + 10, 200, 20}, .label = name}, 0);
+    tree.add({.role = Role::button, .frame = {320, top, 70, 40}, .label = "Call"}, 0);
+    top += 50;
+  }
+  return tree;
+}
+
+/// Inserts, removes, swaps or replaces a name, and leaves at least three.
+void disturb(std::vector<std::string>& names, const std::string& fresh) {
+  const auto place = names.begin() + *rc::gen::inRange<ptrdiff_t>(0, std::ssize(names));
+  const int kind = *rc::gen::inRange(0, 4);
+  if (kind == 0 && names.size() < 7) {
+    names.insert(place, fresh);
+  } else if (kind == 1 && names.size() > 3) {
+    names.erase(place);
+  } else if (kind == 2) {
+    std::iter_swap(place, names.begin());
+  } else {
+    *place = fresh;
+  }
+}
+
+TEST(Identity, AButtonInAFlatListStaysWithTheNameOnItsLine) {
+  EXPECT_TRUE(rc::check([] {
+    std::vector<std::string> names = contact_names(6);
+    Identities identities;
+    std::map<std::string, int> ref_of;
+    std::map<int, std::string> name_of;
+    for (int step = 0; step < 15; ++step) {
+      const Screen screen = identified(flat_tree(names), identities);
+      for (size_t row = 0; row < names.size(); ++row) {
+        const int ref = screen.entry_of(static_cast<int>(2 * row + 2))->ref;
+        RC_ASSERT(ref_of.emplace(names[row], ref).first->second == ref);
+        RC_ASSERT(name_of.emplace(ref, names[row]).first->second == names[row]);
+      }
+      disturb(names, "Contact " + std::to_string(100 + step));
+    }
+  }));
+}
+
+/// What a reader knows of each ref after reading an outline or a difference: its line, without its row's number.
+void read_into(std::map<int, std::string>& known, const std::string& text) {
+  if (text.starts_with("App:")) {
+    known.clear();
+  }
+  for (const std::string& line : split(text, '\n')) {
+    std::string sign;
+    std::string body;
+    if (int ref = 0; RE2::FullMatch(line, R"(([-+~] )?@(\d+)(?: #\d+)? (.*?)(?: moved)?)", &sign, &ref, &body)) {
+      RC_ASSERT(known.contains(ref) == (sign == "- " || sign == "~ "));
+      known[ref] = body;
+      known.erase(sign == "- " ? ref : 0);
+    }
+  }
+}
+
+TEST(Diff, AppliedToTheLastOutlineGivesTheNewOne) {
+  EXPECT_TRUE(rc::check([] {
+    std::vector<std::string> names = contact_names(6);
+    Identities identities;
+    Shown shown;
+    std::map<int, std::string> known;
+    for (int step = 0; step < 15; ++step) {
+      const Screen now = identified(list_tree(names, 0), identities);
+      read_into(known, describe_change(std::exchange(shown, remember_shown(now)), now).text);
+      std::map<int, std::string> afresh;
+      read_into(afresh, render_outline(now));
+      RC_ASSERT(afresh.size() == 2 * names.size());
+      RC_ASSERT(known == afresh);
+      RC_ASSERT(!describe_change(shown, now).changed);
+      disturb(names, "Contact " + std::to_string(100 + step));
+    }
+  }));
 }
 
 TEST(Diff, SaysWhatCameWentAndMoved) {

@@ -107,6 +107,7 @@ Result<NativeReading> AgentRoute::read(const ReadRequest& request, bool after_in
   const AgentReply reply = TRY(ask({{"op", "read"},
                                     {"patience", time_left(deadline).count()},
                                     {"afterInput", after_input},
+                                    {"watchful", request.watchful},
                                     {"whole", request.whole},
                                     {"tags", !request.id.empty() || !request.xpath.empty() || request.locators}},
                                    time_left(deadline), cancel));

@@ -43,7 +43,8 @@ double distance_to(const Json& view, Point corner) {
 void take_in(Reading& screen, const Reading& page) {
   screen.unsettled = screen.unsettled.empty() ? page.unsettled : screen.unsettled;
   screen.restless = screen.restless || page.restless;
- screen.guessed_still = screen.guessed_still || page.guessed_still;
+  screen.guessed_still = screen.guessed_still || page.guessed_still;
+  screen.cut_short = screen.cut_short || page.cut_short;
   screen.app = screen.app.values.is_null() ? page.app : screen.app;
 }
 

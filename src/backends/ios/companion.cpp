@@ -265,7 +265,8 @@ Result<> Companion::play(const HidScript& script, const Cancel& cancel) {
   TRY(connect_for_input(cancel));
   // Keys stay out of the file, since they may spell a password. Only a modifier is down for long.
   HidScript noted = lifts_after(script);
-  std::erase_if(noted, [](const HidEvent& lift) { return lift.kind == HidEvent::Kind::key && lift.code < k_first_modifier; });
+  std::erase_if(noted,
+                [](const HidEvent& lift) { return lift.kind == HidEvent::Kind::key && lift.code < k_first_modifier; });
   std::ignore = write_file(down_mark(m_folder), json_line(noted));
   m_channel->start(rpc_path("hid"));
   Io io = stream(script, &cancel);

@@ -37,16 +37,16 @@ class SimulatorDevice final : public IosDevice, public HitTester {
   Result<> come_online(const Cancel& cancel) override {
     TRY(check_boot(cancel));
     if (!std::exchange(m_came_online, true)) {
- m_companion.lift_leftovers();
-}
+      m_companion.lift_leftovers();
+    }
     return m_log.keep_open(m_simctl);
   }
 
   void shut_down() override {
     stop_filming();
     if (process_exists(m_boot)) {
- m_companion.lift_leftovers();
-}
+      m_companion.lift_leftovers();
+    }
     end_boot();
     IosDevice::shut_down();
   }

@@ -11,14 +11,9 @@ constexpr int k_deepest_frame = 4;
 }  // namespace
 
 Json agent_request(const ReadRequest& request, bool after_input, Instant deadline) {
-  return {{"whole", request.whole},
-          {"css", request.css},
-          {"id", request.id},
-          {"xpath", request.xpath},
-          {"locators", request.locators},
-          {"afterInput", after_input},
-{"drawn", request.drawn},
-          {"patience", time_left(deadline).count()}};
+  return {{"whole", request.whole}, {"css", request.css},           {"id", request.id},
+          {"xpath", request.xpath}, {"locators", request.locators}, {"afterInput", after_input},
+          {"drawn", request.drawn}, {"watchful", request.watchful}, {"patience", time_left(deadline).count()}};
 }
 
 Json frame_request(Json request, const Json& owner, const Node& node, Instant deadline) {
@@ -43,6 +38,7 @@ void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& 
   reading.unsettled = reading.unsettled.empty() ? text_at(answer, "unsettled") : reading.unsettled;
   reading.restless = reading.restless || flag_at(answer, "restless");
   reading.guessed_still = reading.guessed_still || flag_at(answer, "guessed");
+  reading.cut_short = reading.cut_short || flag_at(answer, "cutShort");
   for (const Json& toast : member(answer, "toasts")) {
     toasts.push_back(toast.is_string() ? toast.get<std::string>() : "");
   }

@@ -8,6 +8,7 @@ namespace {
 
 /// How long past the deadline a page may take to give its tree.
 constexpr Millis k_reading_time = 3s;
+constexpr Millis k_whole_reading_time = 15s;
 
 const Json& value_of(const CdpReply& reply) {
   return member(member(reply.result, "result"), "value");
@@ -130,7 +131,7 @@ Reading PageReader::assemble(Pass& pass, const Json& answer) {
 Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, Instant deadline, const Rect& screen,
                                  const Cancel& cancel) {
   using Status = CdpReply::Status;
-  const Instant last_moment = deadline + k_reading_time;
+  const Instant last_moment = deadline + (request.whole ? k_whole_reading_time : k_reading_time);
   while (true) {
     Tab& tab = *TRY(m_tabs.front(cancel));
     if (tab.crashed) {

@@ -19,6 +19,8 @@ final class Reader {
 
   private static final long BETWEEN_WALKS = 35;
   private static final long QUIET = 150;
+  /** An animation that eases in takes this long to move a view. */
+  private static final long FIRST_FRAMES = 80;
   /** A tap that starts an activity may change nothing at first. */
   private static final long QUIET_WITHOUT_CHANGE = 400;
   /** So few nodes that move all through so long a wait are an endless animation, not a screen that is changing. */
@@ -51,6 +53,9 @@ final class Reader {
     long deadline = start + request.getLong("patience");
     if (request.optBoolean("afterInput")) {
       lastInput = Math.max(lastInput, start - BETWEEN_WALKS); // It may have come by another route.
+    }
+    if (request.optBoolean("watchful")) {
+      link.waitUntil(Math.min(deadline, start + FIRST_FRAMES));
     }
     Set<Long> movers = new HashSet<>();
     for (boolean first = true;; first = false) {

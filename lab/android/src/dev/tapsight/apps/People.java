@@ -88,17 +88,18 @@ final class People extends BaseAdapter {
 
   @Override
   public View getView(int position, View recycled, ViewGroup parent) {
-    LinearLayout row = recycled == null ? newRow() : (LinearLayout) recycled;
-    ((TextView) row.getChildAt(0)).setText(names.get(position));
-    return row;
-  }
+    LinearLayout row = recycled == null ? newRow() :
+        (LinearLayout) recycled;
+        ((TextView) row.getChildAt(0)).setText(names.get(position));
+        return row;
+    }
 
-  /** The record gets the button's label, and then the name that its row had. */
-  private LinearLayout newRow() {
-    TextView name = app.text("");
-    Runnable note = () -> App.CLICKS.add(name.getText().toString());
-    LinearLayout row = app.row(name, app.button("Call", note), app.button("Block", note));
-    row.setLayoutParams(new ListView.LayoutParams(-1, App.pixels(64)));
-    return row;
+    /** The record gets the button's label, and then the name that its row had. */
+    private LinearLayout newRow() {
+      TextView name = app.text("");
+      Runnable note = () -> App.CLICKS.add(name.getText().toString());
+      LinearLayout row = app.row(name, app.button("Call", note), app.button("Block", note));
+      row.setLayoutParams(new ListView.LayoutParams(-1, App.pixels(64)));
+      return row;
+    }
   }
-}

@@ -24,8 +24,8 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
- * The native version of lab/sample-app. Its links are perch://home?live=MILLISECONDS, perch://faults, perch://people and
- * perch://web?url=ADDRESS, with inspect=no for a WebView that keeps DevTools off.
+ * The native version of lab/sample-app. Its links are perch://home?live=MILLISECONDS, perch://faults, perch://people
+ * and perch://web?url=ADDRESS, with inspect=no for a WebView that keeps DevTools off.
  */
 public final class Perch extends App {
   final Handler handler = new Handler(Looper.getMainLooper());

@@ -1,0 +1,43 @@
+// Where touch-action forbids scrolling, Chromium still runs a swipe's fling, unseen. The tap that stops it gets no click.
+
+const FASTEST_FLING = 8000;
+const SLOWEST_FLING = 50;
+const SPEED_WINDOW_MS = 100;
+
+/** @type {TouchEvent[]} The latest of a touch that the browser has left to the page. */
+let fingerTrail = [];
+let flingEnds = 0;
+
+/** @type {(speed: number) => number} Milliseconds, from pixels a second, on Android's curve. */
+const flingTime = (speed) => (speed < SLOWEST_FLING ? 0 : 1000 * (Math.min(speed, FASTEST_FLING) / 2224) ** 0.736);
+
+/** @type {(event: TouchEvent) => void} */
+function noteLift(event) {
+  const recent = fingerTrail.filter((move) => event.timeStamp - move.timeStamp <= SPEED_WINDOW_MS);
+  // A busy browser merges moves, and may leave only one.
+  const [first, last] = [recent.length > 1 ? recent[0] : fingerTrail.at(-2), recent.at(-1)];
+  if (!first || !last || last.defaultPrevented) return;
+  const [from, to] = [first.changedTouches[0], last.changedTouches[0]];
+  const distance = Math.hypot(to.screenX - from.screenX, to.screenY - from.screenY);
+  flingEnds = performance.now() + flingTime((1000 * distance) / Math.max(1, last.timeStamp - first.timeStamp));
+}
+
+/** @type {() => void} */
+function watchFlings() {
+  /** @type {(type: string, listener: (event: TouchEvent) => unknown) => void} */
+  const on = (type, listener) =>
+    addEventListener(type, (event) => event.isTrusted && listener(/** @type {TouchEvent} */ (event)), {
+      capture: true,
+      passive: true,
+    });
+  on("touchstart", (event) => ([fingerTrail, flingEnds] = [[event], 0]));
+  on("touchmove", (event) => (fingerTrail = fingerTrail.length > 0 ? [...fingerTrail.slice(-20), event] : []));
+  on("pointercancel", () => (fingerTrail = []));
+  on("touchend", noteLift);
+}
+
+/** @type {() => Promise<void>} */
+async function flingOver() {
+  const left = flingEnds - performance.now();
+  if (left > 0) await new Promise((resolve) => realSetTimeout(resolve, left));
+}
