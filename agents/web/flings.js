@@ -36,8 +36,9 @@ function watchFlings() {
   on("touchend", noteLift);
 }
 
-/** @type {() => Promise<void>} */
+/** @type {() => Promise<number>} Gives how long it has waited. */
 async function flingOver() {
-  const left = flingEnds - performance.now();
+  const left = Math.max(0, flingEnds - performance.now());
   if (left > 0) await new Promise((resolve) => realSetTimeout(resolve, left));
+  return left;
 }

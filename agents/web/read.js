@@ -128,7 +128,7 @@ async function read(request) {
   } catch {
     return JSON.stringify({ badSelector: true });
   }
-  if (request.watchful && request.patience > 0) await flingOver();
+  if (request.watchful && request.patience > 0) request.patience = Math.max(1, request.patience - (await flingOver()));
   const unsettled = request.patience > 0 ? await settle(request) : busyCause(request.drawn);
   const view = /** @type {VisualViewport} */ (visualViewport);
   const answer = {

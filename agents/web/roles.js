@@ -53,7 +53,7 @@ const DATE_FORMS = new Map([
 
 /** @type {WeakSet<EventTarget>} */
 const clickListeners = new WeakSet();
-/** @type {WeakSet<Element>} */
+/** @type {WeakSet<EventTarget>} */
 const endListeners = new WeakSet();
 
 /** @type {() => void} */
@@ -62,15 +62,21 @@ function watchListeners() {
   /** @type {typeof listen} */
   EventTarget.prototype.addEventListener = function (type, listener, options) {
     if ((type === "click" || type === "dblclick") && this instanceof Element) clickListeners.add(this);
-    if ((type === "transitionend" || type === "animationend") && this instanceof Element) endListeners.add(this);
+    if (type === "transitionend" || type === "animationend") endListeners.add(this ?? window);
     return listen.call(this, type, listener, options);
   };
 }
 
-/** @type {(element: Element) => boolean} */
+/** @type {(element: Element) => boolean} Whether a script may act when one of its animations ends. */
 const listensForEnds = (element) =>
-  endListeners.has(element) ||
-  (element instanceof HTMLElement && Boolean(element.ontransitionend ?? element.onanimationend));
+  [...lineage(element), document, window].some((target) => {
+    // React's root listens to everything, and an element's props say what is wanted.
+    const own = Object.keys(target === window ? {} : target);
+    const props = Reflect.get(target, own.find((name) => name.startsWith("__reactProps")) ?? "");
+    const listens = endListeners.has(target) && !own.some((name) => name.startsWith("_reactListening"));
+    const handlers = ["ontransitionend", "onanimationend"].map((name) => Reflect.get(target, name));
+    return listens || [...handlers, props?.onTransitionEnd, props?.onAnimationEnd].some(Boolean);
+  });
 
 /** @type {(element: Element) => boolean} */
 const listensForClicks = (element) =>

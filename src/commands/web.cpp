@@ -69,7 +69,7 @@ bool web_answers(const Arguments& arguments) {
 std::string web_details() {
   std::string text;
   for (const WebVerb& verb : web_verbs()) {
-    text += fmt::format("  {:34}{}\n", fmt::format("{} {}", verb.name, verb.synopsis), verb.summary);
+    text += fmt::format("  {:33} {}\n", fmt::format("{} {}", verb.name, verb.synopsis), verb.summary);
   }
   return text +
          "They work in the built-in browser, and in Android's Chrome and WebViews. For the console, use logs; for\n"

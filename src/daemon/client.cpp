@@ -25,8 +25,8 @@ class Conversation {
 
   explicit operator bool() const { return static_cast<bool>(m_socket); }
 
-  bool say(const Json& message) const {
-    return write_all(m_socket.get(), json_line(message) + "\n", after(k_silence_limit)) == Io::done;
+  Io say(const Json& message) const {
+    return write_all(m_socket.get(), json_line(message) + "\n", after(k_silence_limit));
   }
 
   /// The next message that is not a heartbeat.
@@ -40,10 +40,12 @@ class Conversation {
     return io;
   }
 
-  /// As `hear`. A daemon's loop never blocks, so a silent one is hung. It is ended: it holds the device, and might
-  /// wake up and send input long after its caller has given up.
-  Io hear_or_end(Json& message) {
-    const Io io = hear(message);
+  /// A daemon's loop never blocks, so a silent one is hung. It is ended: it holds the device, and might wake up and
+  /// send input long after its caller has given up. `said` tells whether the whole message left.
+  Io ask_or_end(const Json& message, Json& answer, bool& said) {
+    Io io = say(message);
+    said = io == Io::done;
+    io = said ? hear(answer) : io;
     if (io == Io::timed_out) {
       kill_peer(m_socket);
     }
@@ -91,8 +93,9 @@ Result<> start_daemon(const DeviceFolder& folder, const Fd& lock) {
 /// Tells a daemon to go, and waits until it has. False if there was none.
 Result<bool> dismiss_daemon(const DeviceFolder& folder, const char* op) {
   Conversation daemon = TRY(dial(folder));
-  if (Json ignored; daemon && daemon.say({{"op", op}})) {
-    daemon.hear_or_end(ignored);
+  Json ignored;
+  if (bool said = false; daemon) {
+    daemon.ask_or_end({{"op", op}}, ignored, said);
   }
   return static_cast<bool>(daemon);
 }
@@ -121,11 +124,11 @@ Result<Reply> converse(const DeviceFolder& folder, const Request& request, bool 
     // The daemon does nothing until it hears "go", so until then the request can safely be made again.
     Json answer;
     const Instant asked = Clock::now();
-    Io io = daemon.say(message) ? daemon.hear_or_end(answer) : Io::closed;
+    bool went = false;
+    Io io = daemon.ask_or_end(message, answer, went);
     deadline += Clock::now() - asked;
     if (io == Io::done && flag_at(answer, "turn")) {
-      const bool went = daemon.say({{"go", true}});
-      io = went ? daemon.hear_or_end(answer) : Io::closed;
+      io = daemon.ask_or_end({{"go", true}}, answer, went);
       if (went && io != Io::done && acts) {
         return fail(Code::outcome_unknown, "the daemon was lost while it ran the command; input may have been sent",
                     "look before trying again: tapsight ui", Sent::unknown);
@@ -168,7 +171,7 @@ Result<Reply> run_in_process(const DeviceFolder& folder, const Request& request)
 
 Json daemon_status_of(const DeviceFolder& folder) {
   Json status;
-  if (Result<Conversation> daemon = dial(folder); daemon && *daemon && daemon->say({{"op", "status"}})) {
+  if (Result<Conversation> daemon = dial(folder); daemon && *daemon && daemon->say({{"op", "status"}}) == Io::done) {
     daemon->hear(status, 2s);
   }
   return status;

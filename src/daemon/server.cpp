@@ -73,6 +73,9 @@ class Server {
       serve_clients();
       keep_house();
     }
+    // Letting go of the device may take longer than a client bears silence. They wait for the lock instead.
+    m_listener.close();
+    m_clients.clear();
     m_worker.reset();
     if (m_homeless) {
       return;  // The folder is another daemon's now. What we started ends when our pipes close.
@@ -266,7 +269,7 @@ int serve_device(const std::string& id) {
     return exit_status(server.error().code);
   }
   (*server)->run(signalled);
-  close(k_lock_descriptor);  // Last, and before the parked clients learn that we have gone.
+  close(k_lock_descriptor);
   return 0;
 }
 

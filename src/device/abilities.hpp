@@ -122,6 +122,18 @@ class Turnable : public Ability {
  public:
   virtual Result<Orientation> orientation() = 0;
   virtual Result<> turn(Orientation orientation, const Cancel& cancel) = 0;
+
+ protected:
+  /// For a device that turns some time after it has been asked.
+  Result<> await_turn(Orientation wanted, const Cancel& cancel, Millis patience = 3s) {
+    for (const Instant deadline = after(patience); TRY(orientation()) != wanted;) {
+      if (passed(deadline) || !cancel.wait_until(after(50ms))) {
+        return fail(Code::unsupported, "the screen did not turn",
+                    "the app in front may allow only one orientation, or the rotation lock is on");
+      }
+    }
+    return {};
+  }
 };
 
 class Camera : public Ability {

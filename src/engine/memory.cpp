@@ -16,8 +16,8 @@ namespace tapsight {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowText, exact, stem, length, distinctive, distinctive_stem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fingerprint, is_row, role, handle, id, key, content, label, frame, offset, rides,
-                                   clipped, focused, navigation, whole_row, page, title, heading, context, before,
-                                   after, texts, title_text, list_size, twins)
+                                   clipped, focused, navigation, on_line, whole_row, page, title, heading, context,
+                                   before, after, texts, title_text, list_size, twins)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Known, print, uid, owner, seen, ref, name, anchor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Identities, known, reads, next_uid, next_ref)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownLine, uid, name, body, list, row, ticking)
@@ -37,7 +37,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journ
 namespace {
 
 /// Raise it with any change to the lists above. It is a cache: of another version, only the secrets are kept.
-constexpr int k_memory_version = 3;
+constexpr int k_memory_version = 4;
 
 int saved_next_ref(const Path& folder) {
   std::error_code missing;

@@ -15,7 +15,7 @@ uint64_t shape_of(const Tree& tree) {
   uint64_t shape = 0;
   for (const Node& node : tree.nodes) {
     // A spinner's box may swell as it turns, and a clock's with its digits.
-    const bool drifts = node.role == Role::progress || without_digits(node.label) != node.label;
+    const bool drifts = node.role == Role::progress || (!node.touchable() && without_digits(node.label) != node.label);
     shape = node.role == Role::text_field ? hash_text(node.value, shape) : shape;
     shape = mix(hash_text(without_digits(node.label), shape), node.role, node.checked, rounded(node.frame.centre().y),
                 drifts ? 0 : rounded(node.frame.x));

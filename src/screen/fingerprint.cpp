@@ -84,7 +84,7 @@ class Printer {
       dialogs[i] = node.role == Role::dialog ? i : dialogs[i];
       const std::pair region(m_screen.places[i].scroller, dialogs[i]);
       const auto add = [&](Fingerprint print, int entry) {
-        if (owners[i] < 0) {
+        if (owners[i] < 0 || node.role == Role::text_field) {
           const auto heading = last_heading.find(region);
           print.heading = heading == last_heading.end() || node.role == Role::heading ? "" : label_of(heading->second);
           print.title = dialogs[i] < 0 ? screen_title : dialog_title(dialogs[i]);
@@ -176,12 +176,17 @@ class Printer {
     const size_t own = m_plain_texts.below(entry.node).size();
     for (int around = m_screen.node(entry).parent; around >= 0; around = m_tree.nodes[around].parent) {
       if (const auto texts = m_plain_texts.below(around); texts.size() > own) {
-        const auto before = std::ranges::lower_bound(texts, entry.node);
-        const auto after = std::ranges::lower_bound(texts, m_screen.node(entry).end);
+        auto before = std::ranges::lower_bound(texts, entry.node);
+        auto after = std::ranges::lower_bound(texts, m_screen.node(entry).end);
         const std::span<const int> line = own_line(entry, texts, before - texts.begin());
-        print.before = !line.empty() || before == texts.begin() ? 0 : hash_text(m_tree.nodes[*(before - 1)].label);
-        print.after = !line.empty() || after == texts.end() ? 0 : hash_text(m_tree.nodes[*after].label);
-        print.context = mix(print.before, print.after);
+        print.on_line = !line.empty();
+        if (print.on_line) {
+          before = texts.begin() + (line.data() - texts.data());
+          after = before + std::ssize(line);
+        }
+        print.before = before == texts.begin() ? 0 : hash_text(m_tree.nodes[*(before - 1)].label);
+        print.after = after == texts.end() ? 0 : hash_text(m_tree.nodes[*after].label);
+        print.context = print.on_line ? 0 : mix(print.before, print.after);
         for (const int text : line.empty() && texts.size() <= 6 ? texts : line) {
           print.context = hash_text(m_tree.nodes[text].label, print.context);
         }

@@ -41,6 +41,7 @@ struct Fingerprint {
   bool clipped = false;
   bool focused = false;
   bool navigation = false;  ///< It is one of a set of tabs, which outlives the screens that it leads to.
+  bool on_line = false;     ///< Its row has no node, so `context` is its line, and its neighbours are the lines around.
   bool whole_row = false;   ///< The entry is its row's own node.
 
   // Which screen it is on.

@@ -39,6 +39,8 @@ class Matcher {
         still_there += now.count(old.print.content);
       }
     }
+    m_all_known =
+        std::ranges::all_of(sightings, [&](const Sighting& seen) { return before.contains(seen.print.content); });
     m_mostly_same = still_there * 2 >= fresh;
     m_rows_known = std::ranges::all_of(
         sightings, [&](const Sighting& seen) { return !seen.print.is_row || before.contains(seen.print.content); });
@@ -148,7 +150,7 @@ class Matcher {
         const Known& known = m_known[old];
         const uint64_t latest = best.empty() ? 0 : m_known[best[0]].seen;
         if (known.seen >= latest && rule.accepts({known.print, m_sightings[now].print, known.seen == m_previous_read,
-                                                  in_row, m_mostly_same, m_rows_known})) {
+                                                  in_row, m_mostly_same, m_rows_known, m_all_known})) {
           best.resize(known.seen > latest ? 0 : best.size());
           best.push_back(old);
         }
@@ -175,6 +177,7 @@ class Matcher {
   std::vector<bool> m_taken;
   bool m_mostly_same = false;
   bool m_rows_known = false;
+  bool m_all_known = false;
 };
 
 /// Keeps all of the latest read, and the rows around whatever has a ref. `known` stays sorted by uid.

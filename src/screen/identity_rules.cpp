@@ -132,14 +132,19 @@ uint64_t looks(const Fingerprint& p) {
 
 bool entry_in_same_context(const Comparison& c) {
   const bool unique = c.old.twins == 1 && c.now.twins == 1;
-  return same_screen(c) && (c.in_row || unscrolled(c) || same_content_position(c)) && (unique || c.now.context != 0);
+  // A list may have the same line again further on.
+  const bool stays_last = c.old.after == 0 && c.now.after == 0 && unscrolled(c);
+  const bool placed = !c.now.on_line || c.in_row || neighbour_agrees(c) ||
+                      (c.fresh && (c.all_known || (c.mostly_same && (same_frame(c) || stays_last))));
+  return placed && same_screen(c) && (c.in_row || unscrolled(c) || same_content_position(c)) &&
+         (unique || c.now.context != 0);
 }
 
 bool entry_with_same_handle(const Comparison& c) {
   const bool same_label = c.old.content == c.now.content;
   // One of several alike is told from the others by the text around it, even if its object is the same.
-  const bool told_apart =
-      c.in_row || (c.old.twins == 1 && c.now.twins == 1) || c.old.context == c.now.context || neighbour_agrees(c);
+  const bool told_apart = c.in_row || (c.old.twins == 1 && c.now.twins == 1) || c.old.context == c.now.context ||
+                          (!c.now.on_line && neighbour_agrees(c));
   const bool same_id = c.now.id != 0 && c.old.id == c.now.id;
   const bool reassigned = !same_label && (c.old.key != c.now.key || c.old.id != c.now.id);
   return same_handle(c) && same_screen(c) && told_apart && !reassigned &&
@@ -211,9 +216,10 @@ std::span<const IdentityRule> entry_rules() {
 const IdentityRule& regrouping_rule() {
   static constexpr IdentityRule rule{
       looks, [](const Comparison& c) {
-        const bool own_name = same_handle(c) && c.old.twins == 1 && c.now.twins == 1 &&
-                              (c.old.whole_row || c.now.whole_row || c.now.role == Role::text_field) &&
-                              !c.now.label.empty();
+        const bool own_name =
+            same_handle(c) && c.old.twins == 1 && c.now.twins == 1 &&
+            (c.old.whole_row || c.now.whole_row || (c.now.role == Role::text_field && same_screen(c))) &&
+            !c.now.label.empty();
         return c.old.page == c.now.page && (c.fresh || same_handle(c)) &&
                (own_name || (c.old.context == c.now.context && (c.now.context != 0 || same_handle(c))));
       }};

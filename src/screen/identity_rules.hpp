@@ -14,6 +14,7 @@ struct Comparison {
   bool in_row = false;       ///< Both lie in a row that is already known to be the same.
   bool mostly_same = false;  ///< Most of the previous read is still there.
   bool rows_known = false;   ///< Every row now in view was in the previous read: at most a sort or a filter happened.
+  bool all_known = false;    ///< So was every line.
 };
 
 /// One kind of evidence that two sightings are one element. Only those with equal keys are compared.

@@ -157,3 +157,12 @@ def test_a_fault_gets_an_answer_and_leaves_nothing_behind(request, route, victim
     until(lambda: not processes_of(device.home))
     assert route != "android" or not device.record()["agent"]
     print(route, victim, how, step, answer and answer.get("error", "ok"))
+
+
+def test_a_finger_that_a_killed_daemon_held_comes_up_without_a_click(simulator):
+    simulator.show("<button style='margin: 99px'>Delete</button>")
+    simulator("touch", "down", "Delete")
+    psutil.Process(simulator.daemon_pid).kill()
+    simulator("ui")
+    until(lambda: presses(simulator) == (1, 0))
+    assert simulator.clicks == []

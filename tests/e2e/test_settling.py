@@ -13,8 +13,8 @@ CAUSES = {
     "a fetch": "fetch('/slow/400').then((reply) => reply.text()).then(done)",
     "a request": "const request = new XMLHttpRequest(); request.onload = done; request.open('GET', '/slow/400'); request.send()",
     "a script that is loaded": "document.body.append(Object.assign(document.createElement('script'), {src: '/slow/400', onload: done, onerror: done})); onerror = () => true",
-    "a colour's transition": "box.style.transition = 'color 0.4s'; document.ontransitionend = done; box.style.color = 'red'",
-    "a colour's transition that is listened to": "clock.append('!'); box.style.transition = 'color 0.4s'; box.ontransitionend = done; box.style.color = 'red'",
+    "a colour's transition": "box.style.transition = 'color 0.4s'; box.style.color = 'red'; box.getAnimations()[0].onfinish = done",
+    "a colour's transition that is listened to": "clock.append('!'); box.style.transition = 'color 0.4s'; document.addEventListener('transitionend', done); box.style.color = 'red'",
     "a smooth scroll": "onscrollend = done; scrollTo({top: 3000, behavior: 'smooth'})",
     "a shadow root's animation": "const root = box.attachShadow({mode: 'open'}); root.innerHTML = '<p>In'; root.firstChild.animate({opacity: [0.5, 1]}, 400).onfinish = done",
 }

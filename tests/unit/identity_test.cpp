@@ -108,6 +108,13 @@ TEST(Identity, AButtonInAFlatListStaysWithTheNameOnItsLine) {
   }));
 }
 
+TEST(Identity, TheSameLineFurtherDownAFlatListIsAnotherRow) {
+  Identities identities;
+  const int first = identified(flat_tree({"Tea", "Coffee", "Cake"}), identities).entry_of(4)->ref;
+  EXPECT_NE(identified(flat_tree({"Soup", "Bread", "Milk", "Coffee", "Pie"}), identities).entry_of(8)->ref, first);
+  EXPECT_EQ(identified(flat_tree({"Tea", "Coffee", "Cake"}), identities).entry_of(4)->ref, first);
+}
+
 /// What a reader knows of each ref after reading an outline or a difference: its line, without its row's number.
 void read_into(std::map<int, std::string>& known, const std::string& text) {
   if (text.starts_with("App:")) {

@@ -34,6 +34,7 @@ Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis 
   if (!output) {
     // Only a device that still answers is to blame for the silence.
     TRY(output.error().code == Code::cancelled ? output : adb.shell("true"));
+    TRY(kill_agents(adb));  // It may hold the slot that the stock commands need.
   }
   return fail(Code::unsupported, "it said " + (!word.empty() ? quote(cut(rest, 300))
                                                : output      ? output->said()
@@ -91,25 +92,26 @@ Result<std::vector<std::string>> listening_sockets(const Adb& adb) {
 }
 
 Result<> kill_agents(const Adb& adb) {
-  // The brackets keep the pattern from matching the shell that holds it.
-  return adb.shell("pkill -9 -f 'dev[.]tapsight[.]agent[.]Main'").map([](const ShellOutput&) {});
+  // The brackets keep the pattern from matching the shell that holds it. Toybox would take -9 for a pattern too.
+  return adb.shell("pkill -l KILL -f 'dev[.]tapsight[.]agent[.]Main'").map([](const ShellOutput&) {});
 }
 
 Result<bool> stop_agents(const Adb& adb) {
   bool found = false;
-  for (const Instant deadline = after(3s); !passed(deadline); Cancel().wait_until(after(30ms))) {
+  const Instant by_force = after(3s);
+  for (const Instant deadline = by_force + 3s; !passed(deadline); Cancel().wait_until(after(30ms))) {
     std::vector<std::string> names = TRY(listening_sockets(adb));
     std::erase_if(names, [](const std::string& name) { return !name.starts_with(k_agent_socket); });
     if (names.empty()) {
       return found;
     }
     found = true;
+    TRY(passed(by_force) ? kill_agents(adb) : Result<>());
     for (const std::string& name : names) {
       std::ignore = TRY(AgentLink::open(adb, name)).call({{"op", "quit"}}, 1s, nullptr);
     }
   }
-  TRY(kill_agents(adb));
-  return true;
+  return fail(Code::device_unavailable, "the agent on the device does not quit", "restart the device");
 }
 
 Result<std::string> start_agent(const Adb& adb, Millis idle_time, const Cancel& cancel) {

@@ -67,15 +67,19 @@ Result<> AgentRoute::connect(const Cancel& cancel) {
     return {};
   }
   socket = TRY(start_agent(m_adb, m_idle_time, cancel));
-  return TRY(rejoin()) ? Result<>() : fail(Code::unsupported, "adbd may not connect to its socket");
+  if (TRY(rejoin())) {
+    return {};
+  }
+  TRY(kill_agents(m_adb));  // It holds the slot that the stock commands need.
+  return fail(Code::unsupported, "adbd may not connect to its socket");
 }
 
 Result<bool> AgentRoute::ping(const Cancel& cancel) {
-  return TRY(rejoin()) && m_link.call({{"op", "ping"}}, 5s, &cancel);
+  return TRY(rejoin()) && call({{"op", "ping"}}, 5s, cancel);
 }
 
-Result<AgentReply> AgentRoute::call(const Json& request, Millis time, const Cancel& cancel) {
-  Result<AgentReply> reply = m_link.call(request, time + k_agent_grace, &cancel);
+Result<AgentReply> AgentRoute::call(const Json& request, Millis limit, const Cancel& cancel) {
+  Result<AgentReply> reply = m_link.call(request, limit, &cancel);
   if (!reply && reply.error().code == Code::timeout) {  // It holds the one slot, and might yet wake up and act.
     socket.clear();
     std::ignore = kill_agents(m_adb);
@@ -84,17 +88,17 @@ Result<AgentReply> AgentRoute::call(const Json& request, Millis time, const Canc
 }
 
 Result<AgentReply> AgentRoute::ask(const Json& request, Millis time, const Cancel& cancel) {
-  Result<AgentReply> reply = call(request, time, cancel);
+  Result<AgentReply> reply = call(request, time + k_agent_grace, cancel);
   if (!reply && reply.error().code == Code::device_unavailable) {  // It may just have left for being idle.
     TRY(connect(cancel));
-    reply = call(request, time, cancel);
+    reply = call(request, time + k_agent_grace, cancel);
   }
   const std::optional<Failure> complaint = reply ? complaint_in(reply->head, Sent::no) : std::nullopt;
   return complaint ? *complaint : std::move(reply);
 }
 
 Result<> AgentRoute::send_input(const Json& request, Millis time, const Cancel& cancel) {
-  const Result<AgentReply> reply = call(request, time, cancel);
+  const Result<AgentReply> reply = call(request, time + k_agent_grace, cancel);
   if (!reply) {
     return input_lost(reply.error());
   }

@@ -31,7 +31,7 @@ class AgentRoute final : public Route {
                         const Cancel& cancel) override;
 
  private:
-  Result<AgentReply> call(const Json& request, Millis time, const Cancel& cancel);
+  Result<AgentReply> call(const Json& request, Millis limit, const Cancel& cancel);
   Result<bool> rejoin();
   Result<AgentReply> ask(const Json& request, Millis time, const Cancel& cancel);
   Result<> send_input(const Json& request, Millis time, const Cancel& cancel);

@@ -19,7 +19,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LogSieve::Progress, since, last_time, package
 namespace {
 
 constexpr int k_oldest_api = 26;
-constexpr double k_usual_slop = 8;
 constexpr Millis k_usual_agent_idle = 60s;
 
 SavedState android_state(const Path& folder) {
@@ -88,9 +87,7 @@ class AndroidDevice final : public Device,
   }
 
   Traits traits() const override {
-    const double slop = m_display.slop > 0 ? m_display.slop : std::round(k_usual_slop * m_display.density);
-    // The first move rounds up to a pixel past the slop. Some views follow that pixel and some lose it.
-    return {.touch_slop = (slop + 0.55) / m_display.density,
+    return {.touch_slop = m_display.touch_slop(),
             .least_travel = uses_agent() ? 1 : m_stock.least_travel(),
             .eased_drags = true};
   }
@@ -238,12 +235,7 @@ class AndroidDevice final : public Device,
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
     TRY(read({}, cancel));
     TRY(lock_rotation(m_adb, m_stock.api_level, (static_cast<int>(wanted) + 4 - natural_turns()) % 4));
-    for (const Instant deadline = after(3s); TRY(orientation()) != wanted;) {
-      if (passed(deadline) || !cancel.wait_until(after(50ms))) {
-        return fail(Code::unsupported, "the screen did not turn", "the app in front may allow only one orientation");
-      }
-    }
-    return {};
+    return await_turn(wanted, cancel);
   }
 
   Result<> start_filming(FrameSink sink) override {
@@ -269,9 +261,7 @@ class AndroidDevice final : public Device,
 
   Result<> press_code(int code, const Cancel& cancel) override {
     TRY(come_online());
-    const ShellOutput said =
-        TRY(m_adb.shell(fmt::format("input keyevent {}", code), {.cancel = &cancel, .acts = true}));
-    return said.status == 0 ? Result<>() : input_forbidden();
+    return m_stock.run_input(fmt::format("input keyevent {}", code), 0ms, cancel);
   }
 
   Result<> start_agent(const Cancel& cancel) override {

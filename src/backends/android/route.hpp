@@ -10,6 +10,9 @@ struct AndroidDisplay {
   double density = 1;  ///< Pixels to a dp.
   int rotation = 0;
   int slop = 0;  ///< In pixels; 0 if it is not known.
+
+  /// In dp. The first move rounds up to a pixel past the slop. Some views follow that pixel and some lose it.
+  double touch_slop() const { return ((slop > 0 ? slop : std::round(8 * density)) + 0.55) / density; }
 };
 
 /// A read of the native screen, before its WebViews are looked into.

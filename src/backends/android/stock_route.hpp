@@ -29,10 +29,10 @@ class StockRoute final : public Route {
   Result<std::string> capture(double scale, const Cancel& cancel) override;
   Result<Json> call_kit(const std::string& package, std::string_view method, std::string_view argument,
                         const Cancel& cancel) override;
+  Result<> run_input(const std::string& script, Millis time, const Cancel& cancel);
 
  private:
   Result<std::string> dump(const Cancel& cancel);
-  Result<> run_input(const std::string& script, Millis time, const Cancel& cancel);
 
   const Adb& m_adb;
   std::set<std::string> m_without_kit;

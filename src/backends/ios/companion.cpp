@@ -267,7 +267,8 @@ Result<> Companion::play(const HidScript& script, const Cancel& cancel) {
   HidScript noted = lifts_after(script);
   std::erase_if(noted,
                 [](const HidEvent& lift) { return lift.kind == HidEvent::Kind::key && lift.code < k_first_modifier; });
-  std::ignore = write_file(down_mark(m_folder), json_line(noted));
+  std::ignore =
+      write_file(down_mark(m_folder), json_line({{"lifts", noted}, {"held", m_finger ? Json(*m_finger) : Json()}}));
   m_channel->start(rpc_path("hid"));
   Io io = stream(script, &cancel);
   const bool cancelled = io == Io::cancelled;
@@ -284,7 +285,9 @@ Result<> Companion::play(const HidScript& script, const Cancel& cancel) {
     m_finger.reset();
     m_pressed.clear();
   }
-  if (!m_finger) {
+  if (m_finger) {
+    std::ignore = write_file(down_mark(m_folder), json_line({{"lifts", Json::array()}, {"held", *m_finger}}));
+  } else {
     remove_path(down_mark(m_folder));
   }
   return played && cancelled ? fail(Code::cancelled, "cancelled", "", Sent::yes) : played;
@@ -313,7 +316,13 @@ void Companion::let_go() {
 void Companion::lift_leftovers() {
   const Json left = parse_json(read_file(down_mark(m_folder), 65536).value_or(""));
   remove_path(down_mark(m_folder));
-  play_regardless(left.is_array() ? left.get<HidScript>() : HidScript());
+  if (left.contains("lifts")) {
+    play_regardless(left["held"].is_null() ? HidScript() : slide_away_script(left["held"].get<Point>()));
+    HidScript lifts = left["lifts"];
+    std::erase_if(lifts,
+                  [&](const HidEvent& lift) { return lift.kind == HidEvent::Kind::touch && !left["held"].is_null(); });
+    play_regardless(lifts);
+  }
 }
 
 }  // namespace tapsight

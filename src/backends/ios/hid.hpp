@@ -27,6 +27,7 @@ enum class IosButton { apple_pay, home, lock, side, siri };
 
 using HidScript = std::vector<HidEvent>;
 
+inline constexpr int k_keyboard_usage_page = 7;
 inline constexpr int k_command_key = 227;
 inline constexpr Millis k_key_time = 8ms;
 

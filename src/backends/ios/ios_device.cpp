@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 #include <unistd.h>
 
+#include "backends/ios/live_tree.hpp"
 #include "backends/ios/state_kit.hpp"
 #include "base/text.hpp"
 
@@ -100,7 +101,7 @@ Json IosDevice::ask_kit(const Json& request, Millis patience, const Cancel& canc
 
 Result<Reading> IosDevice::read(const ReadRequest& request, const Cancel& cancel) {
   if (!request.css.empty() && !request.css_is_guess) {
-    return fail(Code::unsupported, "css= does not reach web content on iOS", "use a label or a ref: tapsight ui");
+    return no_css_on_ios();
   }
   Json application = TRY(read_application(cancel));
   const Json kit = ask_kit({{"do", "state"}}, k_kit_patience, cancel);

@@ -21,4 +21,8 @@ Result<Tree> runner_tree(Json application, const Json& scrollers);
 /// The runner's own flag is for Apple TV's focus. `rect` is that of its active element, or null.
 void mark_focus(Tree& tree, const Json& rect);
 
+inline Failure no_css_on_ios() {
+  return fail(Code::unsupported, "css= does not reach web content on iOS", "use a label or a ref: tapsight ui");
+}
+
 }  // namespace tapsight

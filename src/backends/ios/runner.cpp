@@ -20,6 +20,12 @@ Result<Json> Runner::get(const std::string& path, const Cancel& cancel, Millis p
       .map_error(without_input);
 }
 
+// The engine waits by itself, and an endless animation would cost seconds for each call. Without the last, a session
+// that names an app would be read through a system alert.
+Json runner_settings() {
+  return {{"settings", {{"waitForIdleTimeout", 0}, {"animationCoolOffTimeout", 0}, {"respectSystemAlerts", true}}}};
+}
+
 // A new session would end that of whoever else uses the runner, so one that is there is shared.
 Result<> Runner::join_session(const Cancel& cancel) {
   std::string id = TRY(m_link.call("/status", nullptr, k_runner_patience, cancel)).session;
@@ -29,9 +35,8 @@ Result<> Runner::join_session(const Cancel& cancel) {
     id = text_at(TRY(m_link.value_of(TRY(m_link.call("/session", request, k_runner_patience, cancel)))), "sessionId");
   }
   m_session = "/session/" + percent_encoded(id, "-");
-  if (own) {  // The engine waits by itself, and an endless animation would cost seconds for each call.
-    const Json settings = {{"settings", {{"waitForIdleTimeout", 0}, {"animationCoolOffTimeout", 0}}}};
-    TRY(m_link.call(m_session + "/appium/settings", settings, k_runner_patience, cancel));
+  if (own) {
+    TRY(m_link.call(m_session + "/appium/settings", runner_settings(), k_runner_patience, cancel));
   }
   return {};
 }

@@ -7,6 +7,9 @@
 
 namespace tapsight {
 
+/// The body of a request to /appium/settings, for a session of our own.
+Json runner_settings();
+
 /// A WebDriverAgent that somebody else has started.
 class Runner {
  public:

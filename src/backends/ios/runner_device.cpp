@@ -7,7 +7,6 @@
 #include "backends/ios/live_tree.hpp"
 #include "backends/ios/simctl.hpp"
 #include "backends/webdriver/w3c_actions.hpp"
-#include "base/base64.hpp"
 #include "base/text.hpp"
 #include "dumps/json_dump.hpp"
 #include "picture/codecs.hpp"
@@ -17,13 +16,9 @@ namespace {
 
 /// XCUIApplicationState.
 constexpr int k_app_not_running = 1;
-constexpr int k_keyboard_usage_page = 7;
 
 Result<std::string> runner_screenshot(const Runner& runner, const Cancel& cancel) {
-  const Json picture = TRY(runner.get("/screenshot", cancel));
-  std::string text = picture.is_string() ? picture.get<std::string>() : "";
-  std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
-  return from_base64(text);
+  return runner.get("/screenshot", cancel).map(w3c_picture);
 }
 
 /// Its angle goes clockwise.
@@ -124,13 +119,7 @@ class RunnerDevice final : public IosDevice {
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
     TRY(m_runner.attempt("/rotation", {{"x", 0}, {"y", 0}, {"z", runner_angle(wanted)}}, cancel));
-    for (const Instant deadline = after(3s); TRY(orientation()) != wanted;) {
-      if (passed(deadline) || !cancel.wait_until(after(50ms))) {
-        return fail(Code::unsupported, "the screen did not turn",
-                    "the app in front may allow only one orientation, or the rotation lock is on");
-      }
-    }
-    return {};
+    return await_turn(wanted, cancel);
   }
 
   Result<std::vector<std::pair<std::string, std::string>>> details(const Cancel& cancel) override {

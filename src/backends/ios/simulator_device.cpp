@@ -147,12 +147,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
     TRY(m_screen.request_turn(wanted, cancel));
-    for (const Instant deadline = after(3s); TRY(orientation()) != wanted;) {
-      if (passed(deadline) || !cancel.wait_until(after(50ms))) {
-        return fail(Code::unsupported, "the screen did not turn", "the app in front may allow only one orientation");
-      }
-    }
-    return {};
+    return await_turn(wanted, cancel);
   }
 
   Result<std::vector<std::pair<std::string, std::string>>> details(const Cancel& cancel) override {

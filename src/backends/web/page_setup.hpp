@@ -6,6 +6,8 @@
 
 namespace tapsight {
 
+inline constexpr double k_chromium_slop = 15;
+
 /// What was typed, with http:// if it has no scheme.
 std::string page_address(const std::string& typed);
 

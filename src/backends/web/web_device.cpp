@@ -14,7 +14,6 @@ namespace {
 
 constexpr Rect k_phone{0, 0, 402, 874};
 constexpr int k_phone_pixels = 3;
-constexpr double k_chromium_slop = 15;
 constexpr int k_handover_version = 1;
 
 class WebDevice final : public Device,

@@ -11,7 +11,6 @@
 namespace tapsight {
 namespace {
 
-constexpr double k_android_slop = 8;
 constexpr int k_keycode_a = 29;
 constexpr int k_keycode_paste = 279;
 constexpr int k_meta_control = 0x1000;
@@ -25,10 +24,7 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
     std::ignore = session().attempt("/appium/settings", {{"settings", {{"waitForIdleTimeout", 0}}}}, cancel);
   }
 
-  Traits traits() const override {
-    return {.touch_slop = (std::round(k_android_slop * m_display.density) + 0.55) / m_display.density,
-            .eased_drags = true};
-  }
+  Traits traits() const override { return {.touch_slop = m_display.touch_slop(), .eased_drags = true}; }
 
   Result<Reading> read(const ReadRequest& /*request*/, const Cancel& cancel) override {
     TRY(measure(cancel));

@@ -13,8 +13,6 @@
 namespace tapsight {
 namespace {
 
-constexpr double k_browser_slop = 15;
-
 class RemoteBrowser final : public RemoteDevice, public Stillness, public UpdateControl {
  public:
   using RemoteDevice::RemoteDevice;
@@ -28,7 +26,7 @@ class RemoteBrowser final : public RemoteDevice, public Stillness, public Update
     m_reader.preload_agent(cancel);
   }
 
-  Traits traits() const override { return {.touch_slop = k_browser_slop}; }
+  Traits traits() const override { return {.touch_slop = k_chromium_slop}; }
 
   Result<Reading> read(const ReadRequest& request, const Cancel& cancel) override {
     return read_when_still(request, false, Clock::now(), cancel);

@@ -3,7 +3,6 @@
 #include <re2/re2.h>
 
 #include "backends/webdriver/w3c_actions.hpp"
-#include "base/base64.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -20,10 +19,7 @@ int quarter_turns(int turns, const SessionFacts& facts) {
 }  // namespace
 
 Result<std::string> RemoteDevice::capture(bool /*full*/, const Cancel& cancel) {
-  const Json picture = TRY(m_session.ask("/screenshot", nullptr, cancel));
-  std::string text = picture.is_string() ? picture.get<std::string>() : "";
-  std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
-  return from_base64(text);
+  return m_session.ask("/screenshot", nullptr, cancel).map(w3c_picture);
 }
 
 bool RemoteDevice::idle(Instant until, const Cancel& wake) {
@@ -54,13 +50,7 @@ Result<Orientation> RemoteDevice::orientation() {
 Result<> RemoteDevice::turn(Orientation wanted, const Cancel& cancel) {
   const int angle = 90 * quarter_turns(static_cast<int>(wanted), m_session.facts());
   const W3cReply reply = TRY(m_session.attempt("/rotation", {{"x", 0}, {"y", 0}, {"z", angle}}, cancel));
-  for (const Instant deadline = after(3s); TRY(orientation()) != wanted;) {
-    if (!reply.error.empty() || passed(deadline) || !cancel.wait_until(after(50ms))) {
-      return fail(Code::unsupported, "the screen did not turn",
-                  "the app in front may allow only one orientation, or the rotation lock is on");
-    }
-  }
-  return {};
+  return await_turn(wanted, cancel, reply.error.empty() ? 3s : 0s);
 }
 
 void RemoteDevice::report(Report::Kind kind, std::string text) {

@@ -4,6 +4,7 @@
 
 #include "backends/ios/hid.hpp"
 #include "backends/ios/live_tree.hpp"
+#include "backends/ios/runner.hpp"
 #include "backends/webdriver/remote_device.hpp"
 #include "base/text.hpp"
 #include "dumps/json_dump.hpp"
@@ -11,21 +12,20 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_usb_keyboard_page = 7;
-
 class RemoteIosApp final : public RemoteDevice, public Apps {
  public:
   using RemoteDevice::RemoteDevice;
 
-  // The engine waits by itself, and an endless animation would cost seconds for each call.
   void prepare(const Cancel& cancel) override {
-    std::ignore = session().attempt(
-        "/appium/settings", {{"settings", {{"waitForIdleTimeout", 0}, {"animationCoolOffTimeout", 0}}}}, cancel);
+    std::ignore = session().attempt("/appium/settings", runner_settings(), cancel);
   }
 
   Traits traits() const override { return k_ios_traits; }
 
-  Result<Reading> read(const ReadRequest& /*request*/, const Cancel& cancel) override {
+  Result<Reading> read(const ReadRequest& request, const Cancel& cancel) override {
+    if (!request.css.empty() && !request.css_is_guess) {
+      return no_css_on_ios();
+    }
     if (m_scale == 0) {
       m_scale = std::max(1.0, number_at(TRY(ask_driver("deviceScreenInfo", nullptr, cancel)), "scale"));
     }
@@ -64,7 +64,7 @@ class RemoteIosApp final : public RemoteDevice, public Apps {
     }
     return tell_driver(
         "performIoHidEvent",
-        {{"page", k_usb_keyboard_page}, {"usage", chord->key}, {"durationSeconds", seconds(chord->hold)}}, cancel);
+        {{"page", k_keyboard_usage_page}, {"usage", chord->key}, {"durationSeconds", seconds(chord->hold)}}, cancel);
   }
 
   Result<> open(const std::string& what, const Cancel& cancel) override {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "backends/http/http.hpp"
+#include "base/base64.hpp"
 #include "base/tcp.hpp"
 #include "base/text.hpp"
 
@@ -98,9 +99,18 @@ Result<> W3cLink::input_outcome(Result<W3cReply> reply) const {
              : Failure(value.error());
 }
 
+std::string w3c_picture(const Json& value) {
+  std::string text = value.is_string() ? value.get<std::string>() : "";
+  std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
+  return from_base64(text);
+}
+
 Result<Json> W3cLink::value_of(W3cReply reply) const {
   if (reply.error.empty()) {
     return std::move(reply.value);
+  }
+  if (reply.message.find("is not running, possibly crashed") != std::string::npos) {  // WebDriverAgent's words.
+    return fail(Code::app_crashed, "the app is not running, and may have crashed", "tapsight open APP");
   }
   const bool unable =
       reply.error == "unknown command" || reply.error == "unknown method" || reply.error == "unsupported operation";

@@ -27,6 +27,9 @@ inline Error without_input(Error error) {
   return error;
 }
 
+/// The file in the value of a reply to /screenshot.
+std::string w3c_picture(const Json& value);
+
 /// A server that speaks W3C WebDriver's JSON over HTTP. Each request has a connection of its own and is never
 /// repeated, so that a failure always tells whether it had left.
 class W3cLink {

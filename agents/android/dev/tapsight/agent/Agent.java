@@ -110,7 +110,7 @@ public final class Agent {
         fingers.abandon(null);
         break;
       case "key":
-        keys.press(request.getInt("code"), request.optBoolean("control"));
+        keys.press(request.getInt("code"), false);
         break;
       case "selectAll":
         keys.selectAll(link);

@@ -20,10 +20,14 @@ final class Fingers {
 
   Fingers(Platform platform) {
     this.platform = platform;
-    // An agent that was killed may have left a finger down. If none is, the system drops this.
+    // An agent that was killed may have left fingers down. The system drops a cancel that does not name just those.
     downTime = SystemClock.uptimeMillis();
-    down.put(0, new float[2]);
-    abandon(null);
+    for (int[] ids : new int[][] {{0}, {0, 1}, {1}, {0, 1, 2}}) {
+      for (int id : ids) {
+        down.put(id, new float[2]);
+      }
+      abandon(null);
+    }
   }
 
   boolean areDown() {
@@ -78,7 +82,8 @@ final class Fingers {
       if (lands) {
         downTime = down.size() == 1 ? lastTime : downTime;
         if (!send(action(id, MotionEvent.ACTION_DOWN, MotionEvent.ACTION_POINTER_DOWN)) && first && i == 0) {
-          down.clear();
+          // The cancel that follows matters: from Android 15 the system has counted the finger, and would take no
+          // other.
           throw new Refusal("the system dropped the touch");
         }
       } else if ("up".equals(phase)) {

@@ -40,7 +40,10 @@ final class Keys {
     for (char character : text.toCharArray()) {
       link.waitUntil(0);
       for (KeyEvent event : map.getEvents(new char[] {character})) {
-        send(event.getAction(), event.getKeyCode(), event.getMetaState());
+        if (!send(event.getAction(), event.getKeyCode(), event.getMetaState())
+            && event.getAction() == KeyEvent.ACTION_DOWN) {
+          throw new IllegalStateException("the system dropped a key");
+        }
       }
     }
   }

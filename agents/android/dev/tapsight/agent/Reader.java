@@ -2,6 +2,7 @@ package dev.tapsight.agent;
 
 import android.content.Context;
 import android.content.pm.PackageManager;
+import android.os.Build;
 import android.os.Bundle;
 import android.util.DisplayMetrics;
 import android.view.Display;
@@ -27,6 +28,9 @@ final class Reader {
   private static final int MOST_ENDLESS = 8;
   private static final long ENDLESS_AFTER = 3000;
   private static final long WEB_VIEW_LAG = 1200;
+  /** From Android 13, the bounds of a window that is sliding are held back for up to this long. */
+  private static final long KEYBOARD_LAG = 500;
+  private static final int ANDROID_13 = 33;
 
   private final Platform platform;
   private final Events events = new Events();
@@ -35,6 +39,8 @@ final class Reader {
   private Map<Long, Integer> shapes = new HashMap<>();
   private final Set<Long> webViews = new HashSet<>();
   private long webViewsDue;
+  private boolean hasKeyboard;
+  private long keyboardDue;
   private long lastChange;
   private volatile long lastInput = Link.now() - QUIET_WITHOUT_CHANGE;
 
@@ -63,7 +69,11 @@ final class Reader {
       Walk walk =
           new Walk(platform.windows(), request.optBoolean("whole"), request.optBoolean("tags"), events.offsets());
       Set<Long> changed = changes(walk.shapes);
-      boolean restless = changed.removeAll(endless);
+      changed.removeAll(endless);
+      if (hasKeyboard != walk.hasKeyboard && Build.VERSION.SDK_INT >= ANDROID_13) {
+        keyboardDue = walked + KEYBOARD_LAG;
+      }
+      hasKeyboard = walk.hasKeyboard;
       lastChange = changed.isEmpty() ? lastChange : Link.now();
       if (!first) {
         movers.addAll(changed);
@@ -71,7 +81,7 @@ final class Reader {
       webViewsDue = webViews.addAll(walk.emptyWebViews) ? walked + WEB_VIEW_LAG : webViewsDue;
       webViews.retainAll(walk.emptyWebViews);
       boolean still = walked >= Math.max(restsAt(), webViews.isEmpty() ? walked : webViewsDue) && changed.isEmpty()
-          && walk.gap.isEmpty();
+          && walk.gap.isEmpty() && (keyboardDue == 0 || walked >= keyboardDue);
       // A dark screen has no windows to wait for.
       boolean late = Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
       String kit = still || late ? askKit(walk.app) : "";
@@ -85,7 +95,7 @@ final class Reader {
                 : busy                       ? "the app says that it is busy"
                 : still || deadline == start ? ""
                                              : "the screen keeps changing");
-        head.put("restless", restless || !endless.isEmpty()).put("kit", kit);
+        head.put("restless", !endless.isEmpty()).put("kit", kit);
         head.put("package", walk.app).put("label", labelOf(walk.app)).put("toasts", new JSONArray(events.takeToasts()));
         describeDisplay(head);
         return walk.xml();

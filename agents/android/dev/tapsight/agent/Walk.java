@@ -28,6 +28,7 @@ final class Walk {
   String app = "";
   /** Why the tree is known to be incomplete; empty if it is not. */
   String gap = "";
+  boolean hasKeyboard;
 
   private final StringBuilder xml = new StringBuilder();
   private final boolean whole;
@@ -71,6 +72,7 @@ final class Walk {
     xml.append("><hierarchy>");
     watched = application || window.active; // The status bar changes by itself.
     if (keyboard) {
+      hasKeyboard = true;
       shapes.put((long) window.type, window.bounds.hashCode());
     } else if (window.root != null) {
       app = application && (window.active || app.isEmpty()) ? text(window.root.getPackageName()) : app;

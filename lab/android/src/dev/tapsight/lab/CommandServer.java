@@ -54,7 +54,7 @@ final class CommandServer {
   private void run(Call call) throws Exception {
     switch (call.name) {
       case "app_process" -> AgentProcess.run(phone, call);
-      case "pkill" -> AgentProcess.killIfNamed(call.last());
+      case "pkill" -> AgentProcess.killIfNamed(call.after("-f"));
       case "input" -> new InputCommand(phone).run(call);
       case "uiautomator" -> new DumpCommand(phone).run(call);
       case "am", "pm", "cmd", "content", "pidof" -> new AppCommands(phone).run(call);
