@@ -27,14 +27,13 @@ test: build
 	.venv/bin/pytest -q -n 3 --dist loadgroup
 
 # What CI has no time for: the sanitizers, and the end-to-end tests with all their repeats.
-test-thorough: test-sanitized test-rotations
+test-thorough: test-sanitized test-rotations faults
 	THOROUGH=1 $(MAKE) test
 
-test-sanitized:
-	@$(SETUP) build test
-	@cmake --preset asan --log-level=WARNING >/dev/null
-	$(BUILD) asan --target unit_tests
-	ctest --test-dir build/asan --output-on-failure
+test-sanitized: build
+	@$(SETUP) browser test servers package
+	scripts/sanitized.sh asan
+	scripts/sanitized.sh tsan
 
 # `test` runs each of these in one rotation.
 test-rotations: build
@@ -49,7 +48,7 @@ stress: build
 # In a mount namespace of its own, for the disks that it fills.
 faults: build
 	@$(SETUP) browser test
-	THOROUGH=1 unshare --mount --map-root-user .venv/bin/pytest -q -n 4 tests/e2e/test_faults.py
+	ALL_FAULTS=1 unshare --mount --map-root-user .venv/bin/pytest -q -n 4 tests/e2e/test_faults.py
 
 fuzz: build
 	@$(SETUP) fuzz

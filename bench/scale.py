@@ -23,7 +23,8 @@ LIMIT = 15
 
 def android_dump(rows: int) -> str:
     def node(kind: str, text: str, box: tuple[int, int, int, int], more: str = "", inside: str = "") -> str:
-        return f'<node class="android.widget.{kind}" text="{text}" bounds="[{box[0]},{box[1]}][{box[2]},{box[3]}]" {more}>{inside}</node>'
+        bounds = "[{},{}][{},{}]".format(*box)
+        return f'<node class="android.widget.{kind}" text="{text}" bounds="{bounds}" {more}>{inside}</node>'
 
     def row(number: int) -> str:
         top = number * 160

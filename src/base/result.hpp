@@ -69,7 +69,8 @@ inline void unwrap(Result<>&& /*result*/) {}
 
 }  // namespace tapsight
 
-/// The value of a `Result`, or an early return of its error.
+/// The value of a `Result`, or an early return of its error. Keep it out of a braced list in which an earlier member
+/// owns memory: GCC would not destroy that member.
 #define TRY(...)                                            \
   __extension__({                                           \
     auto tried = (__VA_ARGS__);                             \

@@ -101,8 +101,9 @@ Result<Reply> start_remote(const std::string& id, std::optional<SessionPlan> pla
 
 Result<Reply> describe_direct(const std::string& id, const std::string& state, Host& host) {
   TRY(host.run({"app-state", "--device", id}));
+  const Platform platform = TRY(platform_of(id));
   return Reply{fmt::format("{} {}: driven directly, with no server", id, state),
-               {{"deviceId", id}, {"platform", platform_name(TRY(platform_of(id)))}}};
+               {{"deviceId", id}, {"platform", platform_name(platform)}}};
 }
 
 Result<Reply> start_without_server(const Arguments& arguments, Host& host) {

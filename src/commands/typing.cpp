@@ -88,8 +88,9 @@ Result<Work> plan_select(Arguments& arguments) {
   const Target picker = TRY(take_target(arguments));
   const std::string option = TRY(arguments.need_word("the OPTION's label"));
   TRY(make_target(Target::Kind::label, option));
-  const Choice choice{option, arguments.has("--partial"), TRY(read_target_wait(arguments)),
-                      TRY(arguments.duration("--timeout", 0ms, k_longest_wait))};
+  const Millis wait = TRY(read_target_wait(arguments));
+  const Millis patience = TRY(arguments.duration("--timeout", 0ms, k_longest_wait));
+  const Choice choice{option, arguments.has("--partial"), wait, patience};
   const size_t by = TRY(arguments.choice("--by", {"label", "value", "index"}));
   return action(arguments, [picker, choice, by, either = !arguments.has("--by")](Session& session) -> Result<Reply> {
     const Result<> chosen = by == 0 ? choose_option(session, picker, choice) : Result<>();

@@ -93,9 +93,9 @@ Result<Work> plan_query(Arguments& arguments) {
       split(arguments.has("--attrs") ? arguments.text("--attrs") : "id,href,name,type,aria-label", ',');
   std::ranges::transform(names, names.begin(), squash);
   const std::string selector = TRY(arguments.need_word("a CSS selector"));
-  const Json request = {{"selector", selector.substr(selector.starts_with("css=") ? 4 : 0)},
-                        {"attributes", names},
-                        {"limit", TRY(arguments.number("--limit", 20, 1, 200))}};
+  const double limit = TRY(arguments.number("--limit", 20, 1, 200));
+  const Json request = {
+      {"selector", selector.substr(selector.starts_with("css=") ? 4 : 0)}, {"attributes", names}, {"limit", limit}};
   return [request](Session& session) { return query_reply(session, request); };
 }
 
@@ -234,9 +234,8 @@ Result<Work> plan_upload(Arguments& arguments) {
   return action(arguments, [input, paths](Session& session) -> Result<Reply> {
     Json files;
     for (const Path path : paths) {
-      files.push_back({{"name", path.filename()},
-                       {"type", media_type(path)},
-                       {"base64", to_base64(TRY(read_file(path, k_largest_upload)))}});
+      const std::string bytes = TRY(read_file(path, k_largest_upload));
+      files.push_back({{"name", path.filename()}, {"type", media_type(path)}, {"base64", to_base64(bytes)}});
     }
     TRY(apply_tool(session, "upload", TRY(page_element(session, input)), {{"files", std::move(files)}}));
     return Reply{fmt::format("attached {} {}", paths.size(), paths.size() == 1 ? "file" : "files")};

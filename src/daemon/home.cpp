@@ -33,7 +33,8 @@ Result<Fd> DeviceFolder::try_lock() const {
 }
 
 Result<DeviceFolder> prepare_device_folder(const std::string& id) {
-  DeviceFolder folder{id, TRY(prepare_home()) / fmt::format("{:016x}", hash_text(id))};
+  const Path home = TRY(prepare_home());
+  DeviceFolder folder{id, home / fmt::format("{:016x}", hash_text(id))};
   TRY(ensure_private_directory(folder.path, geteuid(), 0077));
   if (access((folder.path / "id").c_str(), F_OK) != 0) {
     if (access(folder.path.c_str(), W_OK) != 0) {

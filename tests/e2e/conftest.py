@@ -1,4 +1,5 @@
 import re
+import signal
 
 import pytest
 
@@ -10,6 +11,9 @@ from ios.device import IosDevice  # noqa: E402
 from ios.simulator import UDID  # noqa: E402
 from pages import Site, write_offline_browser  # noqa: E402
 from webdriver.servers import Grid, appium_capabilities, start_appium  # noqa: E402
+
+# A shell has its background jobs ignore SIGINT, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -175,6 +175,7 @@ def test_what_is_no_transcript(cold, tmp_path):
         assert cause in cold.refusal("bad_input", "audit", tmp_path / name, status=65)["error"]
 
 
+@pytest.mark.unsanitized
 def test_a_huge_transcript_takes_under_100_mb(cold, tmp_path):
     photo = picture((1080, 2400), noise=True)
     odd_lines = ['{"a": "' + "a b " * 30_000_000 + '"}', '{"a": [' + "[]," * 2_000_000 + "0]}", "[" * 2_000_000]

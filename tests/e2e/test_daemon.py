@@ -285,6 +285,7 @@ def denier(tmp_path_factory):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it preloads a library as only Linux does")
 @pytest.mark.parametrize("call", ["socket", "connect", "bind", "mkdir"])
+@pytest.mark.unsanitized
 def test_12_a_sandbox_gets_the_normal_output_or_one_clear_error(cold, denier, call):
     if call != "mkdir":
         cold.show(BUTTON, env=NO_DAEMON)

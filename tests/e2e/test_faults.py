@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-from harness import BINARY, THOROUGH, until, until_busy
+from harness import BINARY, until, until_busy
 
 PAGE = """<button id=pay hidden style='margin: 99px; user-select: none' oncontextmenu='return false'
     onpointerup='this.animate({opacity: [1, 0.5]}, 2000)'>Pay</button>
@@ -106,7 +106,7 @@ def presses(device):
     return touches.count("touchstart"), touches.count("touchstart") * 2 - len(touches)
 
 
-@pytest.mark.parametrize(("route", "victim", "how", "step"), CASES if THOROUGH else IN_CI)
+@pytest.mark.parametrize(("route", "victim", "how", "step"), CASES if os.environ.get("ALL_FAULTS") else IN_CI)
 def test_a_fault_gets_an_answer_and_leaves_nothing_behind(request, route, victim, how, step):
     device = request.getfixturevalue(route)
     if route == "android" and device.device.server.poll() is not None:
@@ -161,7 +161,7 @@ def test_a_fault_gets_an_answer_and_leaves_nothing_behind(request, route, victim
 
 def test_a_finger_that_a_killed_daemon_held_comes_up_without_a_click(simulator):
     simulator.show("<button style='margin: 99px'>Delete</button>")
-    simulator("touch", "down", "Delete")
+    simulator("touch", "Delete", "--down")
     psutil.Process(simulator.daemon_pid).kill()
     simulator("ui")
     until(lambda: presses(simulator) == (1, 0))

@@ -3,6 +3,8 @@
 import shutil
 import subprocess
 
+import pytest
+
 from harness import BINARY
 from pages import ROOT
 
@@ -11,6 +13,7 @@ def output(*words, **options):
     return subprocess.run(words, check=True, capture_output=True, text=True, **options)
 
 
+@pytest.mark.unsanitized
 def test_the_packages_hold_a_small_program_that_needs_no_checkout(cold, tmp_path):
     output("cpack", "-B", tmp_path, cwd=BINARY.parent)
     [deb], [tarball] = tmp_path.glob("*.deb"), tmp_path.glob("*.tar.gz")

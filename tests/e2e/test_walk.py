@@ -173,7 +173,7 @@ def test_double_tap_and_long_press(phone):
 
 
 def test_a_page_past_the_limit_says_so(phone):
-    phone.show("<p>Top</p>" + "<div></div>" * 60_000 + "<p>End</p>")
+    phone.show(f"<p>Top</p><div style='margin-top: 2000px; height: 9px'>{'<div></div>' * 60_000}</div><p>End</p>")
     assert "too large to read to its end" in phone.refusal("not_found", "find", "End")["error"]
 
 

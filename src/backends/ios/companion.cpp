@@ -111,14 +111,14 @@ void Companion::stop() {
 Result<> Companion::start(const Cancel& cancel) {
   stop();
   const Path program = TRY(find_companion(m_environment));
+  const std::string xcode = TRY(m_simctl.xcode().developer_folder(cancel));
   const Path log_path = m_folder / "companion.log";
   const Fd log = open_file(log_path, O_WRONLY | O_CREAT | O_TRUNC);
   TRY(m_process.start({{program, "--udid", m_simctl.udid(), "--grpc-domain-sock", m_socket, "--only", "simulator",
                         "--log-level", "info", "--terminate-offline", "1", "--idle-shutdown-time", "900"},
                        {-1, log.get(), log.get()},
                        // The second would write every key that is typed into the log.
-                       {{"DEVELOPER_DIR", TRY(m_simctl.xcode().developer_folder(cancel))},
-                        {"FBSIMULATORCONTROL_LOG_HID_DETAILS", ""}}}));
+                       {{"DEVELOPER_DIR", xcode}, {"FBSIMULATORCONTROL_LOG_HID_DETAILS", ""}}}));
   for (const Instant deadline = after(k_companion_patience); m_process.runs() && !passed(deadline);) {
     if (Fd socket = TRY(connect_to(m_socket))) {
       m_channel.emplace(std::move(socket));

@@ -41,8 +41,9 @@ Result<> check_ios_settings(const std::string& id, const Path& folder, const Env
 Result<std::unique_ptr<Device>> open_ios_device(const std::string& id, const Path& folder,
                                                 const Environment& environment) {
   const bool lets_go = environment.empty();
-  IosPlace place{folder, TRY(short_way_to(folder)), lets_go ? TRY(ios_state(folder).settings()) : environment,
-                 lasting_ios_settings(id, environment)};
+  const Environment settings = lets_go ? TRY(ios_state(folder).settings()) : environment;
+  const Path sockets = TRY(short_way_to(folder));
+  IosPlace place{folder, sockets, settings, lasting_ios_settings(id, environment)};
   const std::string url = id.starts_with("wda:") ? id.substr(4) : value_in(place.environment, "TAPSIGHT_WDA_URL");
   if (url.empty() && !is_simulator_id(id)) {
     return fail(Code::no_device, "TAPSIGHT_WDA_URL is not set", "set it to WebDriverAgent's URL: tapsight ios --help");

@@ -33,7 +33,8 @@ Result<std::vector<FlowRun>> read_flows(const Arguments& arguments) {
   for (const std::string& word : arguments.words) {
     for (const Path& file : flow_files(word)) {
       const std::string place = escape(file.string()) + ":";
-      runs.push_back({file, TRY(parse_flow(TRY(read_text_file(file, k_largest_flow)), variables, place))});
+      std::vector<FlowStep> steps = TRY(parse_flow(TRY(read_text_file(file, k_largest_flow)), variables, place));
+      runs.push_back({file, std::move(steps)});
       if (runs.back().steps.empty()) {
         return fail(Code::bad_input, file_label(file) + " has no steps", "write one command on each line");
       }

@@ -47,8 +47,10 @@ Result<> rewrite_tap(Rewriting& line) {
 Result<> rewrite_swipe(Rewriting& line) {
   for (const auto& [whole, x, y] : {std::array{"--from", "--start-x", "--start-y"}, {"--to", "--end-x", "--end-y"}}) {
     line.to_word(whole);
-    for (const auto& point :
-         {TRY(line.take_point(x, y)), TRY(line.take_point(whole + std::string("-x"), whole + std::string("-y")))}) {
+    const std::optional<std::string> short_form = TRY(line.take_point(x, y));
+    const std::optional<std::string> long_form =
+        TRY(line.take_point(whole + std::string("-x"), whole + std::string("-y")));
+    for (const auto& point : {short_form, long_form}) {
       if (point) {
         line.arguments.words.push_back(*point);
       }
