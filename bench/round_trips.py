@@ -63,7 +63,7 @@ def on_ios(binary: Path, device: IosDevice, environment: dict[str, str]) -> Rows
     before = spent()
     looks = [run("ui") for _ in range(RUNS)]
     each = (spent() - before) * 1000 / RUNS
-    taps = [run("tap", "@2") for _ in range(RUNS // 6)]
+    taps = [run("tap", "@1") for _ in range(RUNS // 6)]
     return [
         ("iOS ui, tree reads", statistics.median(calls["elements"] for calls in looks), 2),
         ("iOS ui, hit tests", statistics.median(calls["hit test"] for calls in looks), 15),

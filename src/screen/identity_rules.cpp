@@ -191,8 +191,10 @@ constexpr auto k_entry_rules = std::to_array<IdentityRule>({
     // With no row and no object to go by, "Like" has become "Liked" between the same texts.
     {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.context, rounded(p.frame.y)); },
      [](const Comparison& c) {
+       const bool resized = !c.now.offset && (std::abs(c.old.frame.x - c.now.frame.x) < 1 ||
+                                              std::abs(c.old.frame.right() - c.now.frame.right()) < 1);
        return c.now.handle == 0 && c.now.context != 0 && c.fresh && c.mostly_same &&
-              c.old.frame.overlaps(c.now.frame) && unscrolled(c) && !c.now.label.empty() &&
+              c.old.frame.overlaps(c.now.frame) && (resized || unscrolled(c)) && !c.now.label.empty() &&
               similar(c.old.label, c.now.label) && same_screen(c);
      }},
     // A tab stays while all around it changes.

@@ -220,3 +220,8 @@ def test_back_is_refused_where_there_is_no_way_back(simulator):
 def test_work_that_shows_late_is_waited_for_without_the_kit(simulator):
     simulator.show('<button style="margin: 99px" onclick="setTimeout(() => this.append(\'d\'), 700)">Save</button>')
     assert '"Saved"' in simulator("tap", "Save")
+
+
+def test_a_button_keeps_its_ref_when_its_label_grows(simulator):
+    like = ref(simulator("ui"), "Like 10")
+    assert simulator("tap", like) == f'~ {like} Button "Liked 11"'
