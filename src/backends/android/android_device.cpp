@@ -82,6 +82,7 @@ class AndroidDevice final : public Device,
     m_stock.api_level = facts.api_level;
     TRY(m_log.open(m_adb));
     watch(TRY(focused_app(m_adb, facts.api_level)).id);
+    m_log.await_first_line();
     save();
     return {};
   }

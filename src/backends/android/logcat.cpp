@@ -148,6 +148,12 @@ Result<> Logcat::open(const Adb& adb) {
   return {};
 }
 
+void Logcat::await_first_line() {
+  for (const Instant deadline = after(2s); m_stream && sieve.progress.last_time == 0 && !passed(deadline);) {
+    listen(after(10ms), nullptr);
+  }
+}
+
 void Logcat::listen(Instant until, const Cancel* wake) {
   std::string line;
   // A device that logs without pause must not keep a wait from ending.

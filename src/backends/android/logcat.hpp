@@ -54,6 +54,9 @@ class Logcat {
   LogSieve sieve;
 
   Result<> open(const Adb& adb);
+
+  /// What was logged before the stream was opened takes a moment to arrive.
+  void await_first_line();
   bool is_open() const { return static_cast<bool>(m_stream); }
 
   /// Reads until the instant, or until `wake` is raised.
