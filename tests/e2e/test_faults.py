@@ -142,7 +142,10 @@ def test_a_fault_gets_an_answer_and_leaves_nothing_behind(request, route, victim
         if victim in ("server", "home"):
             undo.close()
 
-        following = trial.ask("ui") if page_survives else trial.ask("open", device.site.add("<button>Next</button>"))
+        look = ["ui"] if page_survives else ["open", device.site.add("<button>Next</button>")]
+        following = trial.ask(*look)
+        if how == "frozen" and answer and answer["ok"] and not following["ok"]:  # The tap had ended before the fault.
+            following = trial.ask(*look)
         assert following["ok"], (answer, following)
         if page_survives:
             until(lambda: presses(device)[1] == 0)
