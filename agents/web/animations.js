@@ -53,3 +53,13 @@ function isCosmetic(animation) {
 /** @type {(endless: boolean, cosmeticToo: boolean) => boolean} */
 const isAnimating = (endless, cosmeticToo) =>
   runningAnimations().some((one) => isEndless(one) === endless && (cosmeticToo || !isCosmetic(one)));
+
+let passedOver = false;
+
+/** @type {() => Promise<boolean>} Whether a cosmetic one still runs. Scripts hear of its end only in the next frame. */
+async function passesOverAnimation() {
+  const before = passedOver;
+  passedOver = isAnimating(false, true);
+  if (before && !passedOver) await nextFrame();
+  return passedOver;
+}

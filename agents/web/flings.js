@@ -1,4 +1,4 @@
-// Where touch-action forbids scrolling, Chromium still runs a swipe's fling, unseen. The tap that stops it gets no click.
+// Flings. Where touch-action forbids scrolling, Chromium still runs one, unseen. The tap that stops it gets no click.
 
 const FASTEST_FLING = 8000;
 const SLOWEST_FLING = 50;
@@ -7,12 +7,18 @@ const SPEED_WINDOW_MS = 100;
 /** @type {TouchEvent[]} The latest of a touch that the browser has left to the page. */
 let fingerTrail = [];
 let flingEnds = 0;
+let lastLift = -Infinity;
+let lastCoasting = -Infinity;
+
+/** @type {() => boolean} A busy browser can leave several frames between two steps of a fling. */
+const isCoasting = () => performance.now() - lastCoasting < 150;
 
 /** @type {(speed: number) => number} Milliseconds, from pixels a second, on Android's curve. */
 const flingTime = (speed) => (speed < SLOWEST_FLING ? 0 : 1000 * (Math.min(speed, FASTEST_FLING) / 2224) ** 0.736);
 
 /** @type {(event: TouchEvent) => void} */
 function noteLift(event) {
+  lastLift = performance.now();
   const recent = fingerTrail.filter((move) => event.timeStamp - move.timeStamp <= SPEED_WINDOW_MS);
   // A busy browser merges moves, and may leave only one.
   const [first, last] = [recent.length > 1 ? recent[0] : fingerTrail.at(-2), recent.at(-1)];
@@ -34,6 +40,10 @@ function watchFlings() {
   on("touchmove", (event) => (fingerTrail = fingerTrail.length > 0 ? [...fingerTrail.slice(-20), event] : []));
   on("pointercancel", () => (fingerTrail = []));
   on("touchend", noteLift);
+  on("scroll", () => {
+    const sinceLift = performance.now() - lastLift;
+    if (sinceLift > SPEED_WINDOW_MS && sinceLift < flingTime(FASTEST_FLING)) lastCoasting = performance.now();
+  });
 }
 
 /** @type {() => Promise<number>} Gives how long it has waited. */

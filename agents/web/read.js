@@ -130,6 +130,7 @@ async function read(request) {
   }
   if (request.watchful && request.patience > 0) request.patience = Math.max(1, request.patience - (await flingOver()));
   const unsettled = request.patience > 0 ? await settle(request) : busyCause(request.drawn);
+  const guessed = request.patience > 0 && !unsettled && (await passesOverAnimation());
   const view = /** @type {VisualViewport} */ (visualViewport);
   const answer = {
     document: documentToken,
@@ -140,7 +141,7 @@ async function read(request) {
     pixels: devicePixelRatio,
     unsettled,
     restless: isRestless(request),
-    guessed: request.patience > 0 && !unsettled && isAnimating(false, true),
+    guessed,
     toasts: takeToasts(),
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,

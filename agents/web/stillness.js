@@ -109,6 +109,7 @@ function busyCause(drawn) {
     document.readyState === "loading" ||
     (document.readyState !== "complete" && performance.now() - lastInput < INPUT_REACH_MS);
   if (loading) return "the page is loading";
+  if (isCoasting()) return "the page is scrolling";
   return isAnimating(false, drawn) ? "an animation is running" : pendingCause();
 }
 

@@ -22,7 +22,7 @@ VICTIMS = {
     "simulator": ["client", "daemon", "companion"],
 }
 # The longest wait for a silent part, from docs/daemon.md.
-PATIENCE = {"daemon": 15, "browser": 8, "agent": 25, "server": 45, "companion": 45}
+PATIENCE = {"daemon": 15, "browser": 10, "agent": 25, "server": 45, "companion": 45}
 SLACK = 20
 
 CASES = [

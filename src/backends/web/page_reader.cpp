@@ -7,7 +7,7 @@ namespace tapsight {
 namespace {
 
 /// How long past the deadline a page may take to give its tree.
-constexpr Millis k_reading_time = 3s;
+constexpr Millis k_reading_time = 5s;
 constexpr Millis k_whole_reading_time = 15s;
 
 const Json& value_of(const CdpReply& reply) {
