@@ -77,7 +77,7 @@ class Handler(SimpleHTTPRequestHandler):
             super().do_GET()
             return
         self.send_response(200)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Type", f"text/{'javascript' if path.endswith('.js') else 'html'}; charset=utf-8")
         self.end_headers()
         self.wfile.write(page.encode())
 
@@ -97,3 +97,7 @@ class Site:
         path = f"/page/{len(Handler.pages)}"
         Handler.pages[path] = head + body
         return self.url(path, host)
+
+    def add_script(self, name: str, source: str) -> str:
+        Handler.pages[f"/script/{name}.js"] = source
+        return f"/script/{name}.js"

@@ -35,6 +35,8 @@ unity_group(remote "backends/http|backends/ios|backends/webdriver" COLD)
 unity_group(commands "bundle|commands" COLD)
 unity_group(fronts "audit|cli|commands/flows|commands/spelling|mcp|viewer" COLD)
 list(REMOVE_ITEM sources ${cold_sources})
+# Alone, so that a change to the script is built in a moment.
+set_source_files_properties(backends/web/agent_script.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What takes no measurable time to run is built for size, which is also quicker to compile.
 add_library(tapsight_cold OBJECT ${cold_sources})

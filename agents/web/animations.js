@@ -29,7 +29,8 @@ function isOrnament(target, pseudo, endless) {
   if (pseudo) return small && /before|after/.test(pseudo);
   const role = roleOf(target);
   const { pointerEvents, cursor } = getComputedStyle(target);
-  const untouchable = pointerEvents === "none" || (small && cursor !== "pointer" && !listensForClicks(target));
+  const untouchable =
+    pointerEvents === "none" || (small && cursor !== "pointer" && handlersOf(target).taps.length === 0);
   return untouchable && !target.firstChild && (!role || (endless && role === "progressbar"));
 }
 

@@ -6,14 +6,13 @@ const MOST_PROBES = 10;
 
 /** @type {(style: CSSStyleDeclaration) => boolean} A scrim counts: what it dims is out of reach. */
 function hasBackground(style) {
-  const alpha = /(?:^rgba.*,|\/)\s*([\d.]+)\)$/.exec(style.backgroundColor)?.[1] ?? 1;
-  return Number(alpha) > 0.1 || style.backgroundImage !== "none" || style.backdropFilter !== "none";
+  return backgroundAlpha(style) > 0.1 || style.backgroundImage !== "none" || style.backdropFilter !== "none";
 }
 
 /** @type {(element: Element, spot: Spot) => boolean} */
 function paintsAt(element, spot) {
   if (!element.checkVisibility({ opacityProperty: true })) return false;
-  const root = element.shadowRoot;
+  const root = shadowOf(element);
   const parts = root?.elementsFromPoint(spot.x, spot.y).filter((part) => scopeOf(part) === root) ?? [];
   if (parts.some((part) => paintsAt(part, spot))) return true;
   if (hasSpot(element.getBoundingClientRect(), spot)) {

@@ -13,6 +13,12 @@ function handleOf(element) {
   return handles.get(element) ?? 0;
 }
 
+/** @type {WeakMap<Element, ShadowRoot>} Each root that a script has attached, closed ones too. */
+const attachedRoots = new WeakMap();
+
+/** @type {(element: Element) => ShadowRoot | undefined} */
+const shadowOf = (element) => element.shadowRoot ?? attachedRoots.get(element);
+
 // Some component libraries make their elements lie about their family, to mimic slots. The prototypes do not.
 
 /** @type {(node: Node) => NodeListOf<ChildNode>} */
@@ -20,14 +26,19 @@ const trueChildren = (node) => Reflect.get(Node.prototype, "childNodes", node);
 
 /** @type {(node: Node) => Element | null} */
 function drawnParent(node) {
-  const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
   const parent = Reflect.get(Node.prototype, "parentNode", node);
+  const root = parent instanceof Element ? attachedRoots.get(parent) : undefined;
+  const slot =
+    root?.mode === "closed"
+      ? [...root.querySelectorAll("slot")].find((one) => one.assignedNodes().includes(node))
+      : Reflect.get(node, "assignedSlot");
   return slot ?? (parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null);
 }
 
 /** @type {(element: Element) => Iterable<Node>} */
 function drawnChildren(element) {
-  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  const root = shadowOf(element);
+  if (root) return root.childNodes;
   if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(":scope > summary");
   return trueChildren(element);
@@ -46,6 +57,6 @@ const scopeOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRo
 /** @returns {Element | null} */
 function focusedElement() {
   let element = document.activeElement;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  for (let inner; (inner = element && shadowOf(element)?.activeElement);) element = inner;
   return element;
 }

@@ -32,8 +32,9 @@ function scanForLayers(element) {
   const position = style.position;
   if ((position !== "static" && position !== "relative") || isTransformed(style)) looseElements.add(element);
   else looseElements.delete(element);
-  if (element.shadowRoot) watchRoot(element.shadowRoot);
-  for (const parent of element.shadowRoot ? [element.shadowRoot, element] : [element]) {
+  const root = shadowOf(element);
+  if (root) watchRoot(root);
+  for (const parent of root ? [root, element] : [element]) {
     for (const child of trueChildren(parent)) if (child instanceof Element) scanForLayers(child);
   }
 }

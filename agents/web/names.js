@@ -1,8 +1,5 @@
 // The names that elements declare. Text inside a control is left to the walk, which knows what can be seen of it.
 
-/** @type {(style: CSSStyleDeclaration) => boolean} In such a font, a word like "chevron_right" is drawn as a picture. */
-const isIconFont = (style) => /^[^,]*(icon|material symbols|awesome)/i.test(style.fontFamily);
-
 /** @type {(node: Node, named: Element) => string} The words of a label, less the control that it names. */
 function wordsOf(node, named) {
   if (node instanceof Text) return node.data;
@@ -61,14 +58,57 @@ function namesItsControl(element) {
   return control !== null && control.ariaLabel === null && !isOutOfSight(control);
 }
 
-/** @type {(element: Element) => string | undefined} What the usual icon sets call the picture that it draws. */
-function iconOf(element) {
-  if (element.localName.endsWith("-icon")) return element.getAttribute("name") ?? undefined;
-  const classes = element.getAttribute("class") ?? "";
-  const styles = "solid|regular|light|brands|fw|lg|sm|only|\\dx";
-  const byClass = new RegExp(`(?:^|\\s)(?:icon|fa|bi|mdi|lucide)-(?!(?:${styles})(?:\\s|$))([\\w-]+)`).exec(classes);
-  const used = element instanceof SVGSVGElement ? element.querySelector("use")?.href.baseVal.split("#")[1] : undefined;
-  return element.getAttribute("data-icon") ?? byClass?.[1] ?? used;
+const TOOLTIP =
+  /^(title|aria-label|(data-)?([\w-]+-)?(\w*tooltip|tip|tippy|balloon)(-content|-text|-title)?|data-([\w-]+-)?(title|label))$/;
+
+/** @type {(element: Element) => string | undefined} */
+function tooltipOf(element) {
+  const tip = [...element.attributes].find(
+    ({ name, value }) => TOOLTIP.test(name) && /\S/.test(value) && value !== "true",
+  );
+  return tip?.value ?? (element.localName === "title" ? (element.textContent ?? "") : undefined);
+}
+
+/** @type {(element: Element) => string | undefined} The words that its style sheet draws. */
+function generatedText(element) {
+  const styles = ["::before", "::after"]
+    .map((part) => getComputedStyle(element, part))
+    .filter((style) => !isIconFont(style));
+  const words = styles
+    .map((style) => (style.display === "none" ? "" : (/^"(.*)"$/.exec(style.content)?.[1] ?? "")))
+    .join(" ");
+  return /[^\s\p{C}]/u.test(words) ? words : undefined;
+}
+
+/** @type {(element: Element) => string | undefined} The same, if it is more than a bullet or a divider. */
+const generatedWords = (element) => [generatedText(element)].find((words) => /[\p{L}\p{N}]/u.test(words ?? ""));
+
+/** @type {(element: Element, box: Box) => string | undefined} For a control without words: a tooltip in it or on its wrapper. */
+function lesserName(element, box) {
+  const wrappers = lineage(element)
+    .slice(1, 4)
+    .filter((one) => areaOf(one.getBoundingClientRect()) <= areaOf(box) * 2);
+  const parts = firstParts(element);
+  return [...parts, ...wrappers].map(tooltipOf).find(Boolean) ?? parts.map(generatedText).find(Boolean);
+}
+
+/** @type {(item: Item) => boolean} */
+const showsIcon = (item) =>
+  /[^\s\p{C}]/u.test(item.node.icon ?? "") || item.children.some((child) => !child.node.clickable && showsIcon(child));
+
+/** @type {(item: Item) => void} Finds something to call a control by, once it is known to have no words. */
+function nameWordless(item) {
+  const { element, node, box } = item;
+  const holdsValue = /^(textbox|searchbox|spinbutton|combobox|slider|switch|checkbox|radio)$/.test(node.role ?? "");
+  node.label = holdsValue ? tooltipOf(element) : lesserName(element, box);
+  if (!node.label && !holdsValue && !showsIcon(item)) {
+    // The font's own name for the glyph is kept in the style sheet.
+    const ligature = firstParts(element)
+      .flatMap((part) => ["::before", "::after"].map((pseudo) => getComputedStyle(part, pseudo)))
+      .map((style) => isIconFont(style) && /^"([a-z][\w-]+)"$/.exec(style.content)?.[1])
+      .find(Boolean);
+    node.icon = ligature || guessIcon(element);
+  }
 }
 
 /** @type {(element: Element) => string | undefined} The record that it stands for, which outlasts its text. */

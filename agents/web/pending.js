@@ -88,3 +88,19 @@ function watchRequests() {
     },
   });
 }
+
+let downloadIsRequested = false;
+
+/** @type {() => void} The browser says that a download has begun only some time after the page has asked for it. */
+function watchDownloads() {
+  Reflect.get(window, "navigation")?.addEventListener("navigate", (/** @type {{downloadRequest: unknown}} */ event) => {
+    downloadIsRequested ||= event.downloadRequest !== null;
+  });
+}
+
+/** @type {() => boolean} */
+function takeDownloadRequest() {
+  const requested = downloadIsRequested;
+  downloadIsRequested = false;
+  return requested;
+}

@@ -24,7 +24,6 @@
  * @property {string} role
  * @property {number} handle
  * @property {string} [label]
- * @property {string | null} [title]
  * @property {string} [value]
  * @property {string} [hint]
  * @property {string} [id]
@@ -34,6 +33,7 @@
  * @property {string} [expanded]
  * @property {string[]} [options]
  * @property {Position} [position]
+ * @property {{min: number, max: number}} [range]
  * @property {{origin: Spot, scale: number}} [inner] Where the document inside a frame begins.
  * @property {Origin} [origin]
  * @property {boolean} clickable
@@ -43,6 +43,8 @@
  * @property {boolean} invalid
  * @property {boolean} password
  * @property {boolean} dated
+ * @property {boolean} submenu
+ * @property {boolean} wheel
  * @property {boolean} navigates
  * @property {boolean} focused
  * @property {boolean} solid
@@ -143,6 +145,7 @@ async function read(request) {
     restless: isRestless(request),
     guessed,
     toasts: takeToasts(),
+    downloads: takeDownloadRequest(),
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,
     ),
@@ -167,11 +170,12 @@ function copyText(text) {
 
 /** @type {() => void} */
 function install() {
-  watchListeners();
   watchTimers();
   watchRequests();
+  watchDownloads();
   watchActivity();
   watchFlings();
+  watchListeners(); // Last, so that the listeners above are not taken for the page's.
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);
   const agent = {

@@ -2,7 +2,7 @@
 
 const CONTROL_ROLES = new Set(
   `button link switch checkbox radio textbox searchbox spinbutton slider combobox tab menuitem menuitemcheckbox
-   menuitemradio option treeitem`.split(/\s+/),
+   menuitemradio option treeitem backdrop`.split(/\s+/),
 );
 const OTHER_ROLES = new Set(
   "heading img image progressbar meter list listbox menu feed tree dialog alertdialog".split(" "),
@@ -51,37 +51,6 @@ const DATE_FORMS = new Map([
   ["time", "HH:MM"],
 ]);
 
-/** @type {WeakSet<EventTarget>} */
-const clickListeners = new WeakSet();
-/** @type {WeakSet<EventTarget>} */
-const endListeners = new WeakSet();
-
-/** @type {() => void} */
-function watchListeners() {
-  const { addEventListener: listen } = EventTarget.prototype;
-  /** @type {typeof listen} */
-  EventTarget.prototype.addEventListener = function (type, listener, options) {
-    if ((type === "click" || type === "dblclick") && this instanceof Element) clickListeners.add(this);
-    if (type === "transitionend" || type === "animationend") endListeners.add(this ?? window);
-    return listen.call(this, type, listener, options);
-  };
-}
-
-/** @type {(element: Element) => boolean} Whether a script may act when one of its animations ends. */
-const listensForEnds = (element) =>
-  [...lineage(element), document, window].some((target) => {
-    // React's root listens to everything, and an element's props say what is wanted.
-    const own = Object.keys(target === window ? {} : target);
-    const props = Reflect.get(target, own.find((name) => name.startsWith("__reactProps")) ?? "");
-    const listens = endListeners.has(target) && !own.some((name) => name.startsWith("_reactListening"));
-    const handlers = ["ontransitionend", "onanimationend"].map((name) => Reflect.get(target, name));
-    return listens || [...handlers, props?.onTransitionEnd, props?.onAnimationEnd].some(Boolean);
-  });
-
-/** @type {(element: Element) => boolean} */
-const listensForClicks = (element) =>
-  clickListeners.has(element) || (element instanceof HTMLElement && element.onclick !== null);
-
 /** @type {(element: Element) => boolean} */
 const isEditor = (element) =>
   element instanceof HTMLElement && element.hasAttribute("contenteditable") && element.isContentEditable;
@@ -126,17 +95,42 @@ function roleOfLabelled(label, input) {
 /** @type {(element: Element) => string | undefined} A password's characters never leave the page. */
 function shownValue(element) {
   if (element instanceof HTMLInputElement) {
+    if (element.type === "range") return element.getAttribute("aria-valuetext") ?? element.value;
     if (element.type === "password") return "•".repeat([...element.value].length);
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
-    return /^(range|color)$/.test(element.type) || !INPUT_ROLES[element.type] ? element.value : undefined;
+    return element.type === "color" || !INPUT_ROLES[element.type] ? element.value : undefined;
   }
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLSelectElement) return element.multiple ? undefined : element.selectedOptions[0]?.label;
   if (element instanceof HTMLProgressElement) {
     return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
   }
-  if (element instanceof HTMLElement && isEditor(element)) return element.innerText.replace(/\n$/, "");
+  if (element instanceof HTMLElement && isEditor(element)) return drawnText(element);
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
+}
+
+/** @type {(element: Element, words: string) => boolean} Whether a class of its own, or of its list item, ends in one. */
+function isMarked(element, words) {
+  const mark = new RegExp(`(?<!(?:not|non|no|un|in)-)(?:^|[\\s_-])(?:${words})(?:\\s|$)`, "i");
+  const item = element.parentElement?.childElementCount === 1 && element.parentElement.localName === "li";
+  return [element, item ? element.parentElement : null].some((one) => mark.test(one?.getAttribute("class") ?? ""));
+}
+
+/** @type {(element: Element) => boolean} */
+function isDisabled(element) {
+  const group = element.closest("[aria-disabled=true]");
+  /** @type {(one: Element) => boolean} */
+  const takesTouches = (one) => getComputedStyle(one).pointerEvents !== "none";
+  if (element.matches(":disabled") || (group && (takesTouches(group) || group === element || !takesTouches(element))))
+    return true;
+  return isMarked(element, "disabled") && (!takesTouches(element) || getComputedStyle(element).cursor !== "pointer");
+}
+
+/** @type {(element: Element) => boolean} It says so, or a closed list lies in it or just after it. */
+function opensSubmenu(element) {
+  if (element.ariaHasPopup) return /^(true|menu)$/.test(element.ariaHasPopup);
+  const list = [element.nextElementSibling, element.lastElementChild].find((one) => one?.matches("ul, [role=menu]"));
+  return Boolean(list && element.closest("li") && !list.checkVisibility({ visibilityProperty: true }));
 }
 
 /** @type {(element: Element, role: string) => Partial<WireNode>} */
@@ -147,6 +141,11 @@ function statesOf(element, role) {
   const box = input && /^(checkbox|radio)$/.test(input.type) ? input : null;
   const details = element.localName === "summary" ? element.parentElement?.hasAttribute("open") : undefined;
   const checkable = /^(switch|checkbox|radio|menuitem(checkbox|radio))$/.test(role);
+  const current = aria("selected") === "true" ? "true" : (aria("current") ?? aria("selected"));
+  const looksCurrent =
+    /^(tab|option|link|button|)$/.test(role) &&
+    !element.hasAttribute("aria-expanded") &&
+    isMarked(element, "active|selected|current");
   return {
     value: shownValue(element),
     hint: DATE_FORMS.get(input?.type) ?? element.getAttribute("placeholder") ?? aria("placeholder"),
@@ -155,11 +154,12 @@ function statesOf(element, role) {
       ? box.indeterminate
         ? "mixed"
         : String(box.checked)
-      : (aria("checked") ?? aria("pressed") ?? (checkable ? "false" : undefined)),
+      : (aria("checked") ?? aria("pressed") ?? (checkable ? String(isMarked(element, "checked")) : undefined)),
     expanded: details === undefined ? aria("expanded") : String(details),
-    selected:
-      aria("selected") === "true" || (aria("current") ?? "false") !== "false" || element.matches("option:checked"),
-    disabled: element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null,
+    selected: current === undefined ? element.matches("option:checked") || looksCurrent : current !== "false",
+    disabled: isDisabled(element),
+    submenu: /^(menuitem|link|button|)$/.test(role) && opensSubmenu(element),
+    range: role === "slider" ? rangeOf(element) : undefined,
     readonly: element.hasAttribute("readonly") || aria("readonly") === "true",
     invalid: aria("invalid") === "true" || element.matches(":user-invalid"),
     password: input?.type === "password",

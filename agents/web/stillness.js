@@ -75,12 +75,14 @@ function watchActivity() {
   /** @type {typeof attachShadow} */
   Element.prototype.attachShadow = function (options) {
     const root = attachShadow.call(this, options);
+    attachedRoots.set(this, root);
     watchRoot(root);
     if (!scanEverything) unscanned.add(this);
     return root;
   };
   for (const type of [
     "pointerdown",
+    "mousemove",
     "pointerup",
     "pointercancel",
     "click",
@@ -109,6 +111,7 @@ function busyCause(drawn) {
     document.readyState === "loading" ||
     (document.readyState !== "complete" && performance.now() - lastInput < INPUT_REACH_MS);
   if (loading) return "the page is loading";
+  if (awaitsSemantics()) return "Flutter has yet to describe its screen";
   if (isCoasting()) return "the page is scrolling";
   return isAnimating(false, drawn) ? "an animation is running" : pendingCause();
 }

@@ -12,11 +12,11 @@ function elementWithHandle(handle, root = document.documentElement) {
   return undefined;
 }
 
-/** @type {(css: string, root?: ParentNode) => Element[]} Open shadow roots are searched too. */
+/** @type {(css: string, root?: ParentNode) => Element[]} Shadow roots are searched too. */
 function queryDeep(css, root = document) {
-  const inner = [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) =>
-    shadowRoot ? queryDeep(css, shadowRoot) : [],
-  );
+  const inner = [...root.querySelectorAll("*")]
+    .map(shadowOf)
+    .flatMap((shadow) => (shadow ? queryDeep(css, shadow) : []));
   return [...root.querySelectorAll(css), ...inner];
 }
 

@@ -12,6 +12,8 @@
  * @property {Box} [lastLine] Of a text: its latest piece.
  * @property {boolean} [floats] It may be a bar over scrolling content.
  * @property {boolean} [inControl]
+ * @property {Evidence} [evidence] Of a control that has no role.
+ * @property {boolean} [pointer] Its cursor is a pointer, and its parent's is not.
  */
 
 /**
@@ -25,7 +27,11 @@
  * @property {boolean} [complete] In a row that is partly in view, which is taken whole so that it stays recognisable.
  * @property {boolean} [scrolls]
  * @property {boolean} [inControl]
- * @property {boolean} [inWholeControl]
+ * @property {Hearing} hearing
+ * @property {boolean} [inDeclaredControl] In a control that has a role.
+ * @property {string} [inWholeControl] Its role.
+ * @property {Box} [wholeBox]
+ * @property {boolean} [inDrawing] In an `svg` that takes touches, where each shape has a line.
  * @property {boolean} [inHeading]
  * @property {boolean} [decorative]
  * @property {boolean} [muted]
@@ -33,8 +39,9 @@
 
 const MOST_ITEMS = 60000;
 const LONGEST_TEXT = 5000;
+const MOST_SHAPES = 40;
 const CHILDLESS =
-  "svg, img, input, textarea, select:not([size], [multiple]), option, canvas, video, iframe, progress, meter";
+  "img, input, textarea, select:not([size], [multiple]), option, canvas, video, iframe, progress, meter";
 
 class Walk {
   /**
@@ -48,6 +55,8 @@ class Walk {
     this.focus = focusedElement();
     this.viewportElement = viewportElement();
     this.range = new Range();
+    this.pressStyles = new PressStyles();
+    this.editors = findEditors();
     this.count = 0;
     this.selected = elementsAt(request.xpath);
     /** The ways down to things that must be found although their ancestors are off screen. */
@@ -64,7 +73,14 @@ class Walk {
     const item = { element, node: { handle: handleOf(element), position }, box: view, clip: view, children: [] };
     this.roots.push(item);
     const style = getComputedStyle(element);
-    this.visitChildren(element, { item, style, clip: view, absoluteClip: view, scrolls: position !== undefined });
+    this.visitChildren(element, {
+      item,
+      style,
+      clip: view,
+      absoluteClip: view,
+      scrolls: position !== undefined,
+      hearing: documentHearing(),
+    });
     return this.roots;
   }
 
@@ -137,15 +153,21 @@ class Walk {
     const style = getComputedStyle(element);
     const { display, position } = style;
     if (display === "none" || (style.opacity === "0" && !isInvisibleControl(element, box))) return;
+    if (isDescribedCanvas(element)) return;
     if (element.localName === "br" && outer.item.run) outer.item.run.node.label += " ";
-    const node = style.visibility === "visible" ? this.describe(element, style, outer) : {};
-    const childless = element.matches(CHILDLESS) || isEditor(element);
+    const handlers = handlersOf(element);
+    const { node, evidence } =
+      style.visibility === "visible" ? this.describe(element, box, style, handlers, outer) : { node: {} };
+    const childless =
+      element.matches(CHILDLESS) || isEditor(element) || this.editors.has(element) || isGlyph(element, box);
     const scope = {
       ...outer,
       style,
       decorative: outer.decorative || element.ariaHidden === "true",
       muted: !node.clickable && (outer.muted || namesItsControl(element)),
       inHeading: outer.inHeading || node.role === "heading",
+      inDrawing: outer.inDrawing || node.role === "canvas",
+      hearing: hearingBelow(outer.hearing, handlers, box, evidence, this.view),
     };
     const plain = !node.role && !node.clickable && !node.wanted && !node.icon && !childless;
     if (plain && (display === "contents" || (display === "inline" && !/absolute|fixed/.test(position)))) {
@@ -155,14 +177,19 @@ class Walk {
     const clip =
       position === "fixed" ? (outer.fixedClip ?? this.view) : position === "absolute" ? outer.absoluteClip : outer.clip;
     /** @type {Item} */
-    const item = { element, node, box, clip, children: [], inControl: outer.inControl };
-    if (display === "inline" && !childless)
+    const item = { element, node, box, clip, children: [], inControl: outer.inControl, evidence };
+    item.pointer = style.cursor === "pointer" && outer.style.cursor !== "pointer";
+    if (display === "inline" && !childless && !(element instanceof SVGElement))
       item.ink = largestOf([...element.getClientRects()].map((line) => intersect(line, clip)));
     item.floats = position === "fixed" || position === "sticky" || (position === "absolute" && !outer.scrolls);
     const hoisted = position === "fixed" && !outer.fixedClip && outer.scrolls && !outer.inControl;
     this.count++;
     if (!childless) this.descend(item, { ...scope, item, clip, scrolls: outer.scrolls && !hoisted });
-    if (finishItem(item)) (hoisted ? this.roots : outer.item.children).push(item);
+    findWheel(item, style, handlers);
+    const dims = scope.hearing.heard && !CONTROL_ROLES.has(node.role ?? "") && isBackdrop(item, style, this.view);
+    if (dims) demote(item);
+    if (dims) item.children.push(backdropOf(item));
+    if (finishItem(item, this.view)) (hoisted ? this.roots : outer.item.children).push(item);
     if (!hoisted) outer.item.run = undefined;
   }
 
@@ -174,7 +201,10 @@ class Walk {
     const { element, node, box } = item;
     const { style } = scope;
     if (style.contentVisibility === "hidden") return;
-    const clips = element !== this.viewportElement && style.display !== "inline" && style.display !== "contents";
+    const clips =
+      element !== this.viewportElement &&
+      (style.display !== "inline" || element instanceof SVGSVGElement) &&
+      style.display !== "contents";
     if (clips && (style.overflow !== "visible" || /paint|strict|content/.test(style.contain))) {
       // A collapsed panel, or words for screen readers, which count only as the name of a control.
       const collapsed =
@@ -192,34 +222,42 @@ class Walk {
     const rowSized = areaOf(box) > 0 && box.height < this.view.height * 0.6 && box.width <= this.view.width;
     scope.complete = !node.position && (scope.complete || (rowSized && areaOf(intersect(box, item.clip)) > 0));
     scope.scrolls ||= node.position !== undefined;
-    scope.inControl ||= CONTROL_ROLES.has(node.role ?? "") || style.cursor === "pointer";
-    scope.inWholeControl ||= WHOLE_ROLES.has(node.role ?? "");
+    const declared = CONTROL_ROLES.has(node.role ?? "");
+    scope.inControl ||= declared || (item.evidence !== undefined && rowSized && (item.pointer || box.height < 120));
+    scope.inDeclaredControl ||= declared && node.role !== "treeitem";
+    if (declared) scope.inWholeControl = WHOLE_ROLES.has(node.role ?? "") ? node.role : undefined;
+    if (declared) scope.wholeBox = box;
     this.visitChildren(element, scope);
   }
 
   /**
    * @param {Element} element
+   * @param {Box} box
    * @param {CSSStyleDeclaration} style
+   * @param {Handlers} handlers
    * @param {Scope} outer
-   * @returns {Partial<WireNode>}
+   * @returns {{node: Partial<WireNode>, evidence?: Evidence}}
    */
-  describe(element, style, outer) {
+  describe(element, box, style, handlers, outer) {
     const { css, id } = this.request;
-    const input = outer.inWholeControl ? null : inputBehind(element);
-    const source = input ?? element;
-    let role = input ? roleOfLabelled(element, input) : roleOf(element);
+    const editor = this.editors.get(element);
+    const input = outer.inWholeControl ? null : (inputBehind(element) ?? rangeBehind(element));
+    const source = editor ?? input ?? element;
+    let role = editor ? "textbox" : input ? roleOfLabelled(element, input) : roleOf(element);
     const shownByLabel = element instanceof HTMLInputElement && labelsOf(element).some(inputBehind);
-    if (shownByLabel || (outer.inWholeControl && CONTROL_ROLES.has(role))) role = "";
-    if (!role && element instanceof SVGSVGElement && declaredName(element)) role = "img";
+    const mayAct = !shownByLabel && (!outer.inWholeControl || standsApart(role, box, outer));
+    if (!mayAct && CONTROL_ROLES.has(role)) role = "";
+    role ||= isKnob(element, box, style) ? "slider" : roleInDrawing(element, box, style, handlers, outer);
     const control = CONTROL_ROLES.has(role);
-    const pointer = style.cursor === "pointer" && outer.style.cursor !== "pointer";
-    const mayClick = !outer.inWholeControl && !outer.muted && !shownByLabel && !element.matches("body, label");
-    const clickable = control || (mayClick && (listensForClicks(element) || pointer));
+    const mayClick =
+      mayAct && !control && role !== "canvas" && !outer.muted && !element.matches("body, label:has(input), label[for]");
+    const evidence = mayClick ? evidenceFor(element, box, style, handlers, outer, this.pressStyles) : undefined;
+    const clickable = control || evidence !== undefined;
     const ownId = source.getAttribute("id") || source.getAttribute("data-testid") || element.getAttribute("id");
     const cssMatch = [source, element].some((one) => (css ? one.matches(css) : this.selected.has(one)));
     /** @type {Partial<WireNode>} */
     const node = {
-      role,
+      role: role || (evidence === "link" && element.localName === "a" ? "link" : ""),
       clickable,
       handle: handleOf(element),
       id: ownId ?? undefined,
@@ -233,43 +271,56 @@ class Walk {
       Object.assign(node, statesOf(source, role), {
         focused: source === this.focus,
         navigates: element.closest("nav, [role=navigation]") !== null,
-        title: source.getAttribute("title"),
       });
-      node.label = input ? ariaName(input) : declaredName(element);
-      node.disabled ||= control && !outer.inControl && style.pointerEvents === "none";
+      node.label = input ? ariaName(input) : declaredName(source);
+      node.label ||= outer.inDrawing && !clickable ? shapeName(element) : undefined;
+      node.value = editor ? drawnText(element) : node.value;
+      node.disabled ||= control && !outer.inControl && style.pointerEvents === "none" && source === element;
+    } else if (!role) {
+      node.label = drawnLabel(element) || (element.firstChild || isSliver(box) ? undefined : generatedWords(element));
+      node.role = node.label && "text";
     }
-    return node;
+    return { node, evidence };
   }
+}
+
+/** @type {(role: string, box: Box, outer: Scope) => boolean} A tab's own close button, or a link in a checkbox's caption. */
+const standsApart = (role, box, outer) =>
+  areaOf(box) < areaOf(outer.wholeBox ?? NO_BOX) / 2 &&
+  (role === "link" || role === "button" || (!role && /^(tab|option)$/.test(outer.inWholeControl ?? "")));
+
+/** @type {(element: Element, box: Box) => boolean} An icon, whose shapes say nothing. */
+const isGlyph = (element, box) =>
+  element instanceof SVGSVGElement && box.width <= 64 && box.height <= 64 && !element.querySelector("text");
+
+/** @type {(element: Element, box: Box, style: CSSStyleDeclaration, handlers: Handlers, outer: Scope) => string} */
+function roleInDrawing(element, box, style, handlers, outer) {
+  if (!(element instanceof SVGElement)) return "";
+  const listens = handlers.taps.length + handlers.presses.length > 0;
+  if (!(element instanceof SVGSVGElement)) return outer.inDrawing && !listens && shapeName(element) ? "img" : "";
+  const surface = listens && style.cursor !== "pointer" && !isGlyph(element, box) && !outer.inDeclaredControl;
+  return surface && element.querySelectorAll("*").length <= MOST_SHAPES ? "canvas" : declaredName(element) ? "img" : "";
 }
 
 /** @type {(element: Element, box: Box) => boolean} A transparent native control, laid over a picture of one. */
 const isInvisibleControl = (element, box) =>
-  element.matches("select, input, button") &&
+  element.matches("select, input, textarea, button") &&
   getComputedStyle(element).pointerEvents !== "none" &&
   box.width >= 10 &&
   box.height >= 10 &&
   element.ariaHidden !== "true";
 
-/** @type {(item: Item) => boolean} Whether it has words that belong to no control inside it. */
-const hasOwnWords = (item) =>
-  item.children.some((child) => !child.node.clickable && (child.node.label || hasOwnWords(child)));
-
-/** @type {(item: Item) => boolean} */
-const holdsControl = (item) => item.children.some((child) => child.node.clickable || holdsControl(child));
-
-/** @type {(item: Item) => boolean} Tidies an item whose children are in. False if it is not worth keeping. */
-function finishItem(item) {
-  const { node, children } = item;
-  const control = CONTROL_ROLES.has(node.role ?? "");
-  if (areaOf(item.box) === 0 && children.length > 0 && (node.clickable || node.role)) {
-    item.box = children.map((child) => child.box).reduce(unite);
+/** @type {(item: Item, view: Box) => boolean} Tidies an item whose children are in. False if it is not worth keeping. */
+function finishItem(item, view) {
+  if (areaOf(item.box) === 0 && item.children.length > 0 && (item.node.clickable || item.node.role)) {
+    item.box = item.children.map((child) => child.box).reduce(unite);
     item.ink = undefined;
   }
-  // Such a listener serves the controls inside.
-  if (node.clickable && !control && !hasOwnWords(item) && holdsControl(item)) {
-    Object.assign(node, { clickable: false, label: "", checked: undefined });
-  }
-  if (!node.label && !hasOwnWords(item)) node.label = node.title ?? undefined;
+  if (item.evidence) weighEvidence(item, view);
+  const { node, children } = item;
+  if (node.clickable && !node.label && !hasOwnWords(item)) nameWordless(item);
+  else if (node.role === "img" || node.role === "canvas")
+    node.label ||= item.element.getAttribute("title") ?? undefined;
   if (node.role === "heading") node.role = "";
   const [only] = children;
   if (children.length === 1 && only.lastLine && !node.role && !node.clickable && !node.position && !item.floats) {

@@ -14,6 +14,15 @@ Result<Reply> run_open(Arguments& arguments, Host& host) {
   } else if (!arguments.words.empty() && (arguments.words[0].starts_with('/') || arguments.words[0].starts_with('.'))) {
     return fail(Code::bad_input, "there is no file " + quote(arguments.words[0]), "give a page's file, or a URL");
   }
+  if (arguments.has("--downloads")) {
+    const Path folder = std::filesystem::absolute(arguments.text("--downloads"), ignored);
+    if (folder.empty() ||
+        (std::filesystem::exists(folder, ignored) && !std::filesystem::is_directory(folder, ignored))) {
+      return fail(Code::bad_input, quote(arguments.text("--downloads")) + " is not a folder",
+                  "give a folder, which need not exist yet");
+    }
+    arguments.options["--downloads"] = {folder};
+  }
   return host.on_device(arguments);
 }
 
@@ -22,7 +31,11 @@ Result<Work> plan_open(Arguments& arguments) {
   if (squash(what).empty()) {
     return arguments.misuse("the URL or APP is empty");
   }
-  return action(arguments, [what](Session& session) -> Result<Reply> {
+  return action(arguments, [what, downloads = arguments.text("--downloads")](Session& session) -> Result<Reply> {
+    if (!downloads.empty()) {
+      TRY(TRY(ability<Downloader>(session.device(), "download to this machine", "add --device web"))
+              ->download_to(downloads));
+    }
     TRY(session.open(what));
     return Reply{};
   });
@@ -107,7 +120,9 @@ std::vector<Command> app_commands() {
        .summary = "Open a page, a deep link or an app, and print its outline",
        .details =
            "With no device attached, this starts the built-in one: a local Chromium with a 402x874 touch screen.",
-       .options = joined({{{"--headed", "", "Show the built-in browser's window, when it starts"}}, answer_options()}),
+       .options = joined({{{"--headed", "", "Show the built-in browser's window, when it starts"},
+                           {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},
+                          answer_options()}),
        .plan = plan_open,
        .local = run_open,
        .acts = true,

@@ -41,6 +41,7 @@ constexpr auto k_topics = std::to_array<Topic>({
   '#3'      row=3       A row of the main list, as last printed; '#3@2' or row=3@2 in the second list.
   '#login'  id=login    An identifier.
   "Sign in" text=7      A whole label, text, placeholder or value, as printed. A bare 7 is a label.
+  icon=trash            A control by its icon. hint="Email", value="5" and Button "Save" work as printed too.
   role=Switch           By its role; role=Button:Save adds a label.
   'Wi-Fi >> role=Switch'  The one in the row that has this label or id.
   wifi_switch           A named ref from tapsight snapshot; also ref=wifi_switch.

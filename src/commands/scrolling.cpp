@@ -3,7 +3,7 @@
 #include "commands/table.hpp"
 #include "commands/targets.hpp"
 #include "engine/aim.hpp"
-#include "engine/scroll.hpp"
+#include "engine/seek.hpp"
 #include "gesture/paths.hpp"
 #include "screen/scrollers.hpp"
 
@@ -43,6 +43,7 @@ struct ScrollOrder {
   Direction direction;
   std::optional<Target> inside;
   std::optional<Target> until;
+  bool to_end = false;
   AnswerOptions options;
 };
 
@@ -74,9 +75,10 @@ Result<Reply> do_scroll(Session& session, const ScrollOrder& order) {
   Scrolled done = TRY(find_scroller(session, order));
   const Screen& screen = done.view.screen;
   const bool scrolls = done.scroller >= 0;
-  const double distance = !scrolls ? 1e9
-                                   : way.length(screen.tree, screen.places[done.scroller].visible.extent(way.axis))
-                                         .value_or(order.until ? 1e9 : page_distance(screen, done.scroller, way.axis));
+  const double distance =
+      !scrolls ? 1e9
+               : way.length(screen.tree, screen.places[done.scroller].visible.extent(way.axis))
+                     .value_or(order.until || order.to_end ? 1e9 : page_distance(screen, done.scroller, way.axis));
   if (scrolls) {
     done = TRY(order.until ? scroll_until(session, std::move(done.view), done.scroller, way.axis, way.sign,
                                           *order.until, distance)
@@ -90,10 +92,11 @@ Result<Reply> do_scroll(Session& session, const ScrollOrder& order) {
   }
   const int moved = rounded(done.moved * way.sign);
   const bool missed = !order.until && std::abs(moved - distance) > 1.5;
-  const std::string why = !scrolls      ? ": nothing here scrolls that way (to turn pages, use swipe)"
-                          : done.at_end ? ", reached the end"
-                          : missed      ? fmt::format(" of {}: the content did not follow exactly", rounded(distance))
-                                        : "";
+  const std::string why = !scrolls       ? ": nothing here scrolls that way (to turn pages, use swipe)"
+                          : done.at_end  ? ", reached the end"
+                          : order.to_end ? ", and has not reached the end: it may load more without one"
+                          : missed       ? fmt::format(" of {}: the content did not follow exactly", rounded(distance))
+                                         : "";
   const std::string lead = fmt::format("moved {}{}", moved, why);
   Reply reply =
       action_reply(answer_with(session, done.view, order.options), order.options, lead,
@@ -107,6 +110,10 @@ Result<Work> plan_scroll(Arguments& arguments) {
   order.direction = TRY(take_direction(arguments));
   order.inside = TRY(target_in_option(arguments, "--in"));
   order.until = TRY(target_in_option(arguments, "--until"));
+  order.to_end = arguments.has("--to-end");
+  if (order.to_end && (order.until || order.direction.distance)) {
+    return arguments.misuse("--to-end takes no DISTANCE and no --until");
+  }
   order.options = TRY(read_answer_options(arguments));
   return [order](Session& session) { return do_scroll(session, order); };
 }
@@ -164,6 +171,7 @@ std::vector<Command> scroll_commands() {
            "as 50% is a share of the scroller.",
        .options = {{"--in", "TARGET", "The scroller, or anything inside it"},
                    {"--until", "TARGET", "Go on until this is in view"},
+                   {"--to-end", "", "Go on to the end, for up to 30 s"},
                    answer_options()[1]},
        .plan = plan_scroll,
        .acts = true},

@@ -143,8 +143,13 @@ Result<Work> plan_find(Arguments& arguments) {
                            [&](const Entry* entry) { return scoped.nodes[entry->node]; });
     }
     std::vector<const Entry*> found(matches.begin(), matches.end());
+    const bool recycles = std::ranges::any_of(view.screen.tree.nodes, [&](const Node& node) {
+      return node.scrollable && !node.origin.web && view.screen.tree.platform == Platform::android &&
+             !node.origin.type.ends_with("ScrollView");
+    });
+    const char* unseen_rows = "; find cannot see the rows that Android's lists recycle out of view";
     if (found.empty()) {
-      return fail(Code::not_found, fmt::format("nothing has {} in it", quote(text)),
+      return fail(Code::not_found, fmt::format("nothing has {} in it{}", quote(text), recycles ? unseen_rows : ""),
                   "a long list may not have loaded it yet: tapsight scroll down --until TARGET");
     }
     std::stable_partition(found.begin(), found.end(), [&](const Entry* entry) { return view.screen.visible(*entry); });
@@ -159,6 +164,9 @@ Result<Work> plan_find(Arguments& arguments) {
     }
     if (found.size() > limit) {
       lines.push_back(fmt::format("{} {} more: narrow the text, or raise --limit", k_ellipsis, found.size() - limit));
+    }
+    if (recycles) {
+      lines.push_back(fmt::format("{} there may be more{}", k_ellipsis, unseen_rows));
     }
     reply.text = fmt::format("{}{}", fmt::join(lines, "\n"), unsettled_line(view));
     return reply;

@@ -2,6 +2,7 @@
 #include "commands/table.hpp"
 #include "commands/targets.hpp"
 #include "engine/aim.hpp"
+#include "engine/back.hpp"
 #include "engine/choose.hpp"
 #include "gesture/paths.hpp"
 
@@ -44,31 +45,13 @@ Result<Work> plan_double_tap(Arguments& arguments) {
   return touch_on_target(arguments, [](const Found& found) { return double_tap_path(found.entry.tap); });
 }
 
-/// A swipe from the edge would need no button, but where there is no way back it can work a row's swipe action.
-Result<> tap_back_button(Session& session) {
-  View view = TRY(session.look({.patience = k_aiming_time}));
-  Screen& screen = view.screen;
-  for (Entry& entry : screen.entries) {
-    const bool in_corner = entry.tap.y < screen.tree.screen.height / 4 && entry.tap.x < screen.tree.screen.width / 2;
-    if (screen.visible(entry) && is_control(entry.role) &&
-        (screen.node(entry).id == "BackButton" || (in_corner && entry.label == "Back"))) {
-      session.memory().identities.number(screen, entry);
-      const Target button{.kind = Target::Kind::ref, .spelling = "back", .number = entry.ref};
-      return session.touch(press_path({TRY(aim(session, button)).entry.tap}));
-    }
-  }
-  return fail(Code::not_found, "this device has no back key, and the screen has no back button",
-              "tap what closes this screen, or: tapsight gesture swipe-from-left-edge");
-}
-
 Result<Work> plan_button(Arguments& arguments) {
   std::vector<std::string> names;
   std::ranges::transform(k_key_names, std::back_inserter(names),
                          [](const KeyName& key) { return std::string(key.name); });
   const Key key = k_key_names.at(TRY(arguments.need_choice("a NAME", names))).key;
   return action(arguments, [key](Session& session) {
-    return (key == Key::back && !session.device().traits().back_key ? tap_back_button(session) : session.press(key))
-        .map([] { return Reply{}; });
+    return (key == Key::back ? go_back(session) : session.press(key)).map([] { return Reply{}; });
   });
 }
 
@@ -103,7 +86,8 @@ std::vector<Command> touch_commands() {
        .synopsis = "NAME",
        .summary = "Press back, home, enter, tab, escape, backspace or an arrow",
        .details = "The arrows are up, down, left and right; there are also delete, first, last, page-up and page-down. "
-                  "A device\nthat has them takes lock and recents. On iOS, back taps the navigation bar's back button.",
+                  "A device\nthat has them takes lock and recents. On iOS, and in a page with no history of its own, "
+                  "back taps the\nscreen's back button.",
        .options = answer_options(),
        .plan = plan_button,
        .acts = true},

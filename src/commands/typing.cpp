@@ -4,7 +4,7 @@
 #include "commands/targets.hpp"
 #include "commands/web_verbs.hpp"
 #include "engine/choose.hpp"
-#include "engine/text_entry.hpp"
+#include "engine/fill.hpp"
 
 namespace tapsight {
 namespace {
@@ -55,14 +55,15 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry) {
     });
   }
   const AnswerOptions options = TRY(read_answer_options(arguments));
-  return [entry, options, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
+  return [entry, options, any_widget = arguments.command == "fill",
+          submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
     TextEntry fitted = entry;
     if (entry.replace && dynamic_cast<WebPages*>(&session.device()) != nullptr) {
       fitted.set_date = [&](const Node& field) {
         return set_native_date(session, {field.handle}, entry.text).map([](bool) {});
       };
     }
-    Entered entered = TRY(enter_text(session, fitted, options));
+    Entered entered = TRY(any_widget ? fill_in(session, fitted, options) : enter_text(session, fitted, options));
     TRY(submit ? session.press(Key::enter) : Result<>());
     const char* note = entered.verdict == ReadBack::reformatted ? "the field reformatted the text"
                        : entered.verdict == ReadBack::unread    ? "the text could not be read back"
@@ -127,9 +128,11 @@ std::vector<Command> text_commands() {
        .acts = true},
       {.name = "fill",
        .synopsis = "TARGET TEXT",
-       .summary = "Replace a field's text",
-       .details = "It taps the field, selects what is there, types, and reads the field back. An empty TEXT clears "
-                  "it.\nA page's date or time field takes the form in its hint, such as 1990-05-15.",
+       .summary = "Replace a field's text, or set a slider, a stepper or a date",
+       .details =
+           "It taps the field, selects what is there, types, and reads the field back. An empty TEXT clears "
+           "it.\nA slider, a stepper or a wheel is moved by touch until it shows the value. A date is 1990-05-15: a\n"
+           "calendar or wheels are opened and turned to it. A page's time field takes the form in its hint.",
        .options = joined({{slowly}, typed, aiming_options()}),
        .plan = plan_fill,
        .local = run_with_text,
@@ -143,9 +146,10 @@ std::vector<Command> text_commands() {
        .acts = true},
       {.name = "select",
        .synopsis = "TARGET OPTION",
-       .summary = "Choose from a drop-down or a picker",
+       .summary = "Choose from a drop-down, a picker or a wheel",
        .details =
-           "It opens the list and taps the OPTION with that label. A page's <select> also goes by an option's value.",
+           "It opens the list, scrolls or turns it to the OPTION with that label, and confirms a picker that asks for\n"
+           "that. A page's <select> also goes by an option's value.",
        .options = joined({{{"--by", "KIND", "Take OPTION only as a label, a value, or an index from 0"},
                            {"--partial", "", "OPTION is part of the label"},
                            {"--timeout", "TIME", "Wait this long for an option that is loaded late (0s)"}},

@@ -116,7 +116,7 @@ std::vector<Command> web_commands() {
   static const std::string details = web_details();
   return {{.name = "web",
            .synopsis = "VERB",
-           .summary = "Inside a page: goto, tabs, query, text, eval, network, dialog, upload, date and more",
+           .summary = "Inside a page: goto, tabs, query, text, eval, network, dialog, upload, hover and more",
            .details = details,
            .options = joined({web_options(), answer_options()}),
            .plan = plan_web,

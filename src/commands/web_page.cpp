@@ -216,6 +216,24 @@ Result<Work> plan_date(Arguments& arguments) {
   });
 }
 
+Result<Work> plan_hover(Arguments& arguments) {
+  return action(arguments, [target = TRY(take_target(arguments))](Session& session) -> Result<Reply> {
+    const PageTools page = TRY(page_tools(session));
+    const Found found = TRY(aim(session, target, {.may_be_disabled = true}));
+    const std::vector<Node>& nodes = found.view.screen.tree.nodes;
+    int holder = found.entry.node;
+    while (holder >= 0 && nodes[holder].origin.web) {
+      holder = nodes[holder].parent;
+    }
+    if (holder == found.entry.node) {
+      return fail(Code::not_found, found.name() + " is not part of a web page", "tapsight long-press TARGET");
+    }
+    TRY(session.send(
+        [&] { return page.hover(found.entry.tap - (holder < 0 ? Point() : nodes[holder].frame.origin())); }));
+    return Reply{"", rounded_json(found.entry.tap)};
+  });
+}
+
 std::string media_type(const Path& file) {
   static const std::map<std::string, std::string> types = {
       {".png", "image/png"},   {".jpg", "image/jpeg"},        {".jpeg", "image/jpeg"},     {".gif", "image/gif"},
@@ -273,6 +291,7 @@ std::vector<WebVerb> page_verbs() {
       {"eval", "SCRIPT", "Run an expression or a function's body", {"--on", "--timeout"}, plan_eval, true},
       {"form", "TARGET", "Print what its form would send", {"--limit", "--length"}, plan_form},
       {"date", "TARGET DATE", "Set a date field, or type into a date picker", {}, plan_date, true},
+      {"hover", "TARGET", "Rest a mouse on it, for a menu or a tooltip that needs one", {}, plan_hover, true},
       {"upload", "TARGET FILE...", "Give files to a file input, even a hidden one", {}, plan_upload, true},
   };
 }

@@ -42,6 +42,19 @@ class Opener : public Ability {
   virtual Result<> open(const std::string& what, const Cancel& cancel) = 0;
 };
 
+/// A browser, whose back key may lead to whatever was opened before.
+class PageHistory : public Ability {
+ public:
+  /// Whether the page has made no history since it was opened.
+  virtual bool is_where_opened(const Cancel& cancel) = 0;
+};
+
+class Downloader : public Ability {
+ public:
+  /// `folder` is absolute.
+  virtual Result<> download_to(const std::string& folder) = 0;
+};
+
 struct AppChange {
   enum class Kind { stop, install, uninstall, clear, grant, revoke };
 
@@ -74,8 +87,8 @@ class Clipboard : public Ability {
 
 /// Something that the app or the system said or suffered.
 struct Report {
-  /// A note is about the device itself, such as that it has restarted.
-  enum class Kind { log, toast, uncaught, crash, note };
+  /// A note is about the device itself, such as that it has restarted. A download is its file's path.
+  enum class Kind { log, toast, uncaught, crash, note, download };
   enum class Level { debug, info, warning, error };
 
   Kind kind = Kind::log;

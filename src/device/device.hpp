@@ -44,6 +44,7 @@ struct Reading {
   bool restless = false;  ///< It counts as still, but some endless motion goes on.
   AppState app;
   bool guessed_still = false;  ///< Only equal trees say that it is still, or a cosmetic animation has yet to end.
+  bool downloads = false;      ///< The page has asked for a download since the last read.
   bool cut_short = false;      ///< The tree is over the limit of size, and its end is missing.
 };
 

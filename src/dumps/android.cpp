@@ -1,14 +1,14 @@
 #include "dumps/android.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 
 #include "base/text.hpp"
 
 namespace tapsight {
-namespace {
 
-/// Reads "[left,top][right,bottom]".
 Rect parse_bounds(std::string text) {
   std::ranges::replace(text, ']', ',');
   std::erase(text, '[');
@@ -19,6 +19,8 @@ Rect parse_bounds(std::string text) {
   }
   return Rect::from_edges(edges[0], edges[1], edges[2], edges[3]);
 }
+
+namespace {
 
 Role role_of_class(std::string_view name) {
   name.remove_prefix(name.find_last_of(".$") + 1);
@@ -47,6 +49,23 @@ void read_agent_attributes(const pugi::xml_node& element, Node& node) {
     const auto number = [&](size_t index) { return parse_number(parts[index]).value_or(0); };
     node.last_position = {{number(0), number(1)}, {number(2), number(3)}};
   }
+}
+
+bool holds_touchable(const pugi::xml_node& element) {
+  return !element.find_node([](const pugi::xml_node& inner) { return inner.attribute("clickable").as_bool(); }).empty();
+}
+
+/// React Native handles touches in JavaScript, so its buttons may be plain groups that only take the focus, or that
+/// are named as buttons for tests.
+bool is_silent_touchable(const pugi::xml_node& element, std::string_view type) {
+  if (type != "android.view.ViewGroup" || element.attribute("scrollable").as_bool()) {
+    return false;
+  }
+  static const RE2 button("(?i)(^|[^a-z])(button|btn)($|[^a-z])");
+  const bool named = RE2::PartialMatch(element.attribute("content-desc").value(), button);
+  const Rect frame = parse_bounds(element.attribute("bounds").value());
+  return (element.attribute("focusable").as_bool() || named) && frame.height <= frame.width * 1.5 &&
+         !holds_touchable(element);
 }
 
 Node read_node(const pugi::xml_node& element) {
@@ -87,8 +106,17 @@ Node read_node(const pugi::xml_node& element) {
   }
   // Such a list takes the taps for its rows, which do not say that they can be tapped.
   const std::string_view holder = element.parent().attribute("class").value();
-  node.clickable = node.clickable || ((holder.ends_with("ListView") || holder.ends_with("GridView")) &&
-                                      element.parent().attribute("clickable").as_bool(true));
+  const bool row =
+      (holder.ends_with("ListView") || holder.ends_with("GridView")) &&
+      (element.parent().attribute("clickable").as_bool(true) || (!node.disabled && !holds_touchable(element)));
+  node.clickable = node.clickable || row || is_silent_touchable(element, type);
+  if (type.ends_with("NumberPicker")) {
+    const pugi::xml_node input = element.find_child([](const pugi::xml_node& child) {
+      return role_of_class(child.attribute("class").value()) == Role::text_field;
+    });
+    node.wheel = node.grabs = true;
+    node.value = input.attribute("text").as_string(node.label.c_str());
+  }
   if (node.role == Role::text_field || node.password) {
     node.role = Role::text_field;
     node.value = node.text == node.hint ? "" : node.text;  // An empty field reports its hint as its text.

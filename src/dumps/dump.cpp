@@ -28,7 +28,8 @@ size_t find_start(std::string_view text) {
 
 Failure bad_dump(std::string problem) {
   return fail(Code::bad_input, std::move(problem),
-              "dump the screen again: uiautomator or Appium XML, WebDriverAgent XML or JSON, or idb or AXe JSON");
+              "dump the screen again: uiautomator or Appium XML, WebDriverAgent XML or JSON, or the JSON of idb, AXe, "
+              "Maestro or DroidBot");
 }
 
 Failure too_deep() {

@@ -7,6 +7,9 @@
 namespace tapsight {
 namespace {
 
+constexpr double k_smallest_button = 24;
+constexpr double k_tallest_button = 160;
+
 std::string_view bare_type(std::string_view type) {
   for (const std::string_view prefix : {"XCUIElementType", "UIA", "AX"}) {
     type.remove_prefix(type.starts_with(prefix) ? prefix.size() : 0);
@@ -32,6 +35,38 @@ Role role_of(const IosElement& element) {
   return !is_control(role) && has_trait(element, "Header") ? Role::heading : role;
 }
 
+/// XCTest labels an untyped container with all the labels inside it, which have lines of their own.
+void drop_gathered_labels(Tree& tree) {
+  struct Inside {
+    int names = 0;  ///< The outermost ones.
+    int repeated = 0;
+    bool control = false;
+  };
+  std::vector<Inside> inside(tree.nodes.size());
+  std::vector<int> named_above(tree.nodes.size(), -1);
+  for (int i = 0; i < tree.size(); ++i) {
+    if (const int parent = tree.nodes[i].parent; parent >= 0) {
+      named_above[i] = tree.nodes[parent].label.empty() ? named_above[parent] : parent;
+    }
+    const Node& node = tree.nodes[i];
+    if (const std::string& words = node.label.empty() ? node.hint : node.label; named_above[i] >= 0 && !words.empty()) {
+      ++inside[named_above[i]].names;
+      inside[named_above[i]].repeated += tree.nodes[named_above[i]].label.find(words) == std::string::npos ? 0 : 1;
+    }
+  }
+  for (int i = tree.size() - 1; i >= 0; --i) {
+    Node& node = tree.nodes[i];
+    node.clickable = node.clickable && !inside[i].control;
+    const bool gathered = inside[i].names > 0 && inside[i].repeated == inside[i].names;
+    if (node.role == Role::group && gathered && !node.clickable) {
+      node.label.clear();
+    }
+    if (node.parent >= 0) {
+      inside[node.parent].control = inside[node.parent].control || inside[i].control || node.touchable();
+    }
+  }
+}
+
 }  // namespace
 
 int add_ios_node(Tree& tree, const IosElement& element, int parent) {
@@ -53,6 +88,11 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
                   has_trait(element, "SecureTextField");
   node.scrollable = node.role == Role::list || node.role == Role::scroll;
   node.solid = node.role == Role::bar || node.role == Role::keyboard;
+  node.wheel = node.grabs = bare_type(element.type) == "PickerWheel";
+  // React Native's buttons have no type unless the app gives them a role. `complete_ios_tree` checks these further.
+  node.clickable = node.role == Role::group && !node.label.empty() && node.value.empty() &&
+                   (element.accessible || !node.id.empty()) && node.frame.short_side() >= k_smallest_button &&
+                   node.frame.height <= k_tallest_button;
   const bool binary = node.value == "0" || node.value == "1";
   if (binary && (node.role == Role::switch_ || node.role == Role::checkbox || node.role == Role::toggle)) {
     node.checked = tristate(std::exchange(node.value, "") == "1");
@@ -73,6 +113,7 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
 
 void complete_ios_tree(Tree& tree) {
   tree.platform = Platform::ios;
+  drop_gathered_labels(tree);
   if (!tree.nodes.empty() && tree.nodes[0].role == Role::window) {
     tree.app = std::exchange(tree.nodes[0].label, "");
     tree.screen = tree.nodes[0].frame;

@@ -21,11 +21,12 @@ struct IosElement {
   bool visible = true;
   bool selected = false;
   bool focused = false;
+  bool accessible = false;  ///< It is one element to VoiceOver, whatever it holds.
 };
 
 int add_ios_node(Tree& tree, const IosElement& element, int parent);
 
-/// Takes the app's name and the screen's size from the application element.
+/// Takes the app's name and the screen's size from the application element, and tells what untyped elements are.
 void complete_ios_tree(Tree& tree);
 
 }  // namespace tapsight

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "dumps/dump.hpp"
 #include "dumps/ios.hpp"
+#include "dumps/view_json.hpp"
 #include "dumps/xml_dump.hpp"
 
 namespace tapsight {
@@ -69,11 +70,12 @@ bool is_xml(const Json& value) {
   return value.is_string() && value.get_ref<const std::string&>().starts_with('<');
 }
 
-/// The shallowest element, list of elements or XML string.
+/// The shallowest element, list of elements, XML string or other tool's tree.
 const Json* open_envelope(const Json& document) {
   for (std::deque<const Json*> queue{&document}; !queue.empty(); queue.pop_front()) {
     const Json& value = *queue.front();
-    if (is_element(value) || is_xml(value) || (value.is_array() && !value.empty() && is_element(value[0]))) {
+    if (is_element(value) || is_xml(value) || is_maestro_hierarchy(value) || is_droidbot_state(value) ||
+        (value.is_array() && !value.empty() && is_element(value[0]))) {
       return &value;
     }
     if (value.is_structured()) {
@@ -83,27 +85,40 @@ const Json* open_envelope(const Json& document) {
   return nullptr;
 }
 
+std::string unknown_layout(const Json& document) {
+  const Json& first = document.is_array() && !document.empty() ? document[0] : document;
+  if (!first.is_object() || first.empty()) {
+    return "it is JSON, but holds no screen elements";
+  }
+  std::string keys;
+  for (const auto& item : first.items()) {
+    keys += (keys.empty() ? "" : ", ") + item.key();
+  }
+  return "it is JSON, but holds no screen elements in a known format; its keys are " + escape(cut(keys, 80));
+}
+
 Result<> add_nodes(Tree& tree, const Json& element, int parent, int level) {
   if (level > k_deepest_dump) {
     return too_deep();
   }
   const Json& traits = member(element, "traits");
-  const int index =
-      add_ios_node(tree,
-                   {.type = scalar(element, {"type", "_type", "role"}),
-                    .subrole = scalar(element, {"subrole"}),
-                    .label = scalar(element, {"AXLabel", "label", "title"}),
-                    .name = scalar(element, {"name"}),
-                    .identifier = scalar(element, {"AXUniqueId", "AXIdentifier", "rawIdentifier", "identifier"}),
-                    .value = scalar(element, {"AXValue", "value"}),
-                    .placeholder = scalar(element, {"placeholderValue", "placeholder"}),
-                    .traits = traits.is_null() ? "" : json_line(traits),
-                    .frame = frame_of(element),
-                    .enabled = truth(element, {"enabled", "isEnabled"}, true),
-                    .visible = truth(element, {"isVisible", "visible"}, true) && !truth(element, {"hidden"}, false),
-                    .selected = truth(element, {"selected", "isSelected"}, false),
-                    .focused = truth(element, {"focused", "isFocused"}, false)},
-                   parent);
+  const int index = add_ios_node(
+      tree,
+      {.type = scalar(element, {"type", "_type", "role"}),
+       .subrole = scalar(element, {"subrole"}),
+       .label = scalar(element, {"AXLabel", "label", "title"}),
+       .name = scalar(element, {"name"}),
+       .identifier = scalar(element, {"AXUniqueId", "AXIdentifier", "rawIdentifier", "identifier"}),
+       .value = scalar(element, {"AXValue", "value"}),
+       .placeholder = scalar(element, {"placeholderValue", "placeholder"}),
+       .traits = traits.is_null() ? "" : json_line(traits),
+       .frame = frame_of(element),
+       .enabled = truth(element, {"enabled", "isEnabled"}, true),
+       .visible = truth(element, {"isVisible", "visible"}, true) && !truth(element, {"hidden"}, false),
+       .selected = truth(element, {"selected", "isSelected"}, false),
+       .focused = truth(element, {"focused", "isFocused"}, false),
+       .accessible = truth(element, {"accessible", "isAccessible"}, scalar(element, {"type"}) == "GenericElement")},
+      parent);
   if (const Json& children = member(element, "children"); children.is_array()) {
     for (const Json& child : children) {
       TRY(add_nodes(tree, child, index, level + 1));
@@ -143,7 +158,10 @@ Result<Tree> parse_json_dump(std::string_view text, size_t start) {
   }
   const Json* root = open_envelope(document);
   if (root == nullptr) {
-    return bad_dump("it is JSON, but holds no screen elements");
+    return bad_dump(unknown_layout(document));
+  }
+  if (is_maestro_hierarchy(*root) || is_droidbot_state(*root)) {
+    return is_droidbot_state(*root) ? read_droidbot_state(*root) : read_maestro_hierarchy(*root);
   }
   if (is_xml(*root)) {
     return parse_xml_dump(root->get_ref<const std::string&>(), 0);

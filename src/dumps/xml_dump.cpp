@@ -37,7 +37,8 @@ void add_ios_nodes(Tree& tree, const pugi::xml_node& element, int parent) {
                                   .enabled = element.attribute("enabled").as_bool(true),
                                   .visible = element.attribute("visible").as_bool(true),
                                   .selected = element.attribute("selected").as_bool(),
-                                  .focused = element.attribute("focused").as_bool()},
+                                  .focused = element.attribute("focused").as_bool(),
+                                  .accessible = element.attribute("accessible").as_bool()},
                                  parent);
   for (const pugi::xml_node& child : element.children()) {
     if (child.type() == pugi::node_element) {

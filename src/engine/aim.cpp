@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "engine/scroll.hpp"
+#include "gesture/paths.hpp"
 
 namespace tapsight {
 namespace {
@@ -134,6 +135,15 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
     }
     TRY(session.pause(k_between_looks));
   }
+}
+
+Result<Found> aim_at_seen(Session& session, const Screen& screen, Entry entry) {
+  session.memory().identities.number(screen, entry);
+  return aim(session, {.kind = Target::Kind::ref, .spelling = entry_name(screen, entry), .number = entry.ref});
+}
+
+Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry) {
+  return session.touch(press_path({TRY(aim_at_seen(session, screen, entry)).entry.tap}));
 }
 
 Result<Point> point_in_view(Session& session, const Target& target) {

@@ -4,8 +4,6 @@
 
 namespace tapsight {
 
-inline constexpr const char* k_slider_hint = "to set it, tap a point along its frame: tapsight describe TARGET";
-
 struct AimOptions {
   Millis wait = 0ms;  ///< How long to keep looking for a target that is not ready.
   bool may_be_disabled = false;
@@ -17,6 +15,10 @@ struct AimOptions {
 /// Finds the target on the live screen, scrolls it clear if need be, and makes sure that a touch would reach it.
 /// The entry's `tap` is where to touch. A point is taken as it is, with the whole screen as its element.
 Result<Found> aim(Session& session, const Target& target, const AimOptions& options = {});
+
+/// The same for an entry of the latest look.
+Result<Found> aim_at_seen(Session& session, const Screen& screen, Entry entry);
+Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry);
 
 /// Where a moving finger should go to be on the target. Nothing is scrolled, since the finger may be down.
 Result<Point> point_in_view(Session& session, const Target& target);

@@ -1,10 +1,14 @@
 #include "engine/choose.hpp"
 
-#include <fmt/ranges.h>
+#include <map>
 
 #include "base/text.hpp"
+#include "engine/seek.hpp"
+#include "engine/wheel.hpp"
 #include "gesture/paths.hpp"
 #include "screen/match.hpp"
+#include "screen/purposes.hpp"
+#include "screen/scrollers.hpp"
 
 namespace tapsight {
 namespace {
@@ -51,10 +55,6 @@ Result<> choose_by_keys(Session& session, const Found& picker, size_t index) {
   return {};
 }
 
-std::string words_of(const Screen& screen, const Entry& entry) {
-  return fold(fmt::format("{} {} {}", entry.label, fmt::join(entry.texts, " "), screen.node(entry).value));
-}
-
 /// A picker may abbreviate its choice or show it beside itself. One that is back in view and reads as before, with the
 /// option nowhere on screen, has failed.
 Result<> expect_choice_taken(Session& session, const Found& picker, const std::string& option) {
@@ -62,10 +62,10 @@ Result<> expect_choice_taken(Session& session, const Found& picker, const std::s
   const Screen& screen = view.screen;
   const Entry* same = screen.entry_with_uid(picker.entry.uid);
   const auto shows_option = [&](const Entry& entry) {
-    return screen.visible(entry) && words_of(screen, entry).find(fold(option)) != std::string::npos;
+    return screen.visible(entry) && fold(wording_of(screen, entry)).find(fold(option)) != std::string::npos;
   };
   if (same == nullptr || !screen.visible(*same) ||
-      words_of(screen, *same) != words_of(picker.view.screen, picker.entry) ||
+      wording_of(screen, *same) != wording_of(picker.view.screen, picker.entry) ||
       std::ranges::any_of(screen.entries, shows_option)) {
     return {};
   }
@@ -87,7 +87,67 @@ Screen brought_up(Screen screen, const Found& picker, bool was_open) {
   return screen;
 }
 
+/// Of the wheels that have come up, the one that has the row, or else the only one.
+std::optional<Entry> wheel_for(const Screen& screen, const Screen& offered, const WheelRow& row) {
+  std::vector<Entry> wheels;
+  std::ranges::copy_if(offered.entries, std::back_inserter(wheels),
+                       [&](const Entry& entry) { return screen.node(entry).wheel && screen.visible(entry); });
+  const auto has_row = std::ranges::find_if(wheels, [&](const Entry& wheel) {
+    return std::ranges::any_of(wheel_rows(screen, wheel),
+                               [&](const std::string& label) { return is_wanted_row(row, label); });
+  });
+  return has_row != wheels.end() ? std::optional(*has_row)
+         : wheels.size() == 1    ? std::optional(wheels[0])
+                                 : std::nullopt;
+}
+
+/// The scroller that holds most of the options in view, if it may have rows that the tree lacks; else -1.
+int list_of_options(const Screen& offered) {
+  std::map<int, int> counts;
+  for (const Entry& entry : offered.entries) {
+    counts[offered.place(entry).scroller] += is_control(entry.role) && offered.visible(entry) ? 1 : 0;
+  }
+  const auto most = std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; });
+  if (most == counts.end() || most->first < 0 || most->second < 2 || !scrolls_along(offered, most->first, Axis::y)) {
+    return -1;
+  }
+  const Node& list = offered.tree.nodes[most->first];
+  Rect rows;
+  for (const Entry& entry : offered.entries) {
+    rows = offered.tree.holds(most->first, entry.node) ? rows.unite(offered.node(entry).frame) : rows;
+  }
+  return list.position && (list.parent < 0 || rows.height > list.position->limit.y + list.frame.height / 2)
+             ? -1
+             : most->first;
+}
+
+/// Looks down the list, and then up it. Gives the screen on which the search has ended, with the option or not.
+Result<View> search_list(Session& session, View view, int list, const Target& option) {
+  for (const int sign : {1, -1}) {
+    Result<Scrolled> found = scroll_until(session, std::move(view), list, Axis::y, sign, option, 1e9);
+    if (found || found.error().code != Code::not_found) {
+      return TRY(std::move(found)).view;
+    }
+    view = TRY(session.look({.patience = k_aiming_time}));
+    if (list = list_of_options(view.screen); list < 0) {
+      break;
+    }
+  }
+  return view;
+}
+
 }  // namespace
+
+Result<View> confirm_picker(Session& session, const Found& picker) {
+  View view = TRY(session.look({.after_input = true}));
+  for (const Entry& entry : brought_up(view.screen, picker, false).entries) {
+    if (serves(view.screen, entry, Purpose::confirm)) {
+      TRY(tap_seen(session, view.screen, entry));
+      return session.look({.after_input = true});
+    }
+  }
+  return view;
+}
 
 std::string option_list(const Node& node) {
   constexpr size_t k_most = 20;
@@ -105,7 +165,7 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
         related_control(screen, entry, [](const Entry& other) { return other.role == Role::select; }).value_or(entry);
     if (meant.role == Role::slider || screen.node(meant).checked != Tristate::none) {  // A tap would change it.
       return fail(Code::not_found, entry_name(screen, meant) + " has no options",
-                  meant.role == Role::slider ? k_slider_hint : "tap it instead");
+                  meant.role == Role::slider ? "tapsight fill TARGET VALUE" : "tap it instead");
     }
     if (const Node& node = screen.node(meant); !node.options.empty()) {
       TRY(option_index(node.options, wanted, entry_name(screen, meant), option_list(node)));
@@ -117,6 +177,10 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
     return choose_by_keys(session, found,
                           TRY(option_index(found.node().options, wanted, found.name(), option_list(found.node()))));
   }
+  const WheelRow row{.label = option, .partial = wanted.partial};
+  if (found.node().wheel) {
+    return turn_wheel(session, found.entry, row);
+  }
   const bool open = found.node().expanded == Tristate::yes || found.node().role == Role::list;
   TRY(open ? Result<>() : session.touch(press_path({found.entry.tap})));
   View view = TRY(session.look({.request = {.whole = true}, .after_input = true}));
@@ -126,6 +190,15 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
   for (const Instant deadline = after(wanted.patience); match_target(offered, label).empty() && !passed(deadline);) {
     TRY(session.pause(50ms));
     view = TRY(session.look({{.whole = true}, k_aiming_time}));
+    offered = brought_up(view.screen, found, open);
+  }
+  if (const std::optional<Entry> wheel = wheel_for(view.screen, offered, row)) {
+    TRY(turn_wheel(session, *wheel, row));
+    TRY(confirm_picker(session, found));
+    return expect_choice_taken(session, found, option);
+  }
+  if (const int list = list_of_options(offered); list >= 0 && match_target(offered, label).empty()) {
+    view = TRY(search_list(session, std::move(view), list, label));
     offered = brought_up(view.screen, found, open);
   }
   std::vector<Entry> matches = match_target(offered, label);
@@ -141,10 +214,12 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
                 listed.options.empty() ? "it is left open: tapsight diff"
                                        : "it is left open; tap one of " + option_list(listed));
   }
-  Found choice = TRY(only_match(session, {std::move(view), std::move(matches)}, label));
-  session.memory().identities.number(choice.view.screen, choice.entry);
-  const Target exact{.kind = Target::Kind::ref, .spelling = option, .number = choice.entry.ref};
-  TRY(session.touch(press_path({TRY(aim(session, exact)).entry.tap})));
+  const Found choice = TRY(only_match(session, {std::move(view), std::move(matches)}, label));
+  TRY(tap_seen(session, choice.view.screen, choice.entry));
+  // One choice among several is complete. A checkbox may be followed by more.
+  if (!open && choice.entry.role == Role::radio) {
+    TRY(confirm_picker(session, found));
+  }
   return found.entry.role == Role::select ? expect_choice_taken(session, found, option) : Result<>();
 }
 

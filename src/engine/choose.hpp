@@ -14,6 +14,9 @@ struct Choice {
 /// Opens a drop-down or a picker and picks an option.
 Result<> choose_option(Session& session, const Target& picker, const Choice& wanted);
 
+/// Taps the OK or Done that the picker has brought up, if there is one. Gives the screen afterwards.
+Result<View> confirm_picker(Session& session, const Found& picker);
+
 /// The options of a `Select` whose list opens outside the tree, for a message.
 std::string option_list(const Node& node);
 

@@ -29,6 +29,10 @@ std::string Notice::line() const {
 }
 
 void Journal::add(Report report) {
+  if (report.kind == Report::Kind::download) {
+    notify({"download", std::move(report.text)});
+    return;
+  }
   if (report.kind == Report::Kind::toast || report.kind == Report::Kind::note) {
     notify({report.kind == Report::Kind::toast ? "toast" : "device", squash(without_glyphs(report.text))});
     return;
@@ -42,6 +46,12 @@ void Journal::add(Report report) {
   if (lines.size() > k_kept_log_lines) {
     lines.pop_front();
   }
+}
+
+void Journal::restart_log() {
+  lines.clear();
+  written = 0;
+  read_up_to.clear();
 }
 
 void Journal::notify(Notice notice) {

@@ -29,6 +29,7 @@ struct Journal {
   size_t notices_dropped = 0;
 
   void add(Report report);
+  void restart_log();
   void notify(Notice notice);
 
   /// A toast that an outline shows needs no notice.

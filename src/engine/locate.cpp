@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "screen/durable.hpp"
 #include "screen/match.hpp"
+#include "screen/suggestions.hpp"
 
 namespace tapsight {
 namespace {
@@ -104,36 +105,14 @@ Failure missing(Session& session, Screen& screen, const Target& target) {
     return fail(Code::not_found, fmt::format("the last outline had no row {}", target.name()),
                 "rows count from the first one in view: tapsight ui");
   }
-  std::vector<Entry> similar;
-  if (target.kind == Kind::label || target.kind == Kind::id) {
-    std::vector<std::string> labels;
-    std::ranges::transform(screen.entries, std::back_inserter(labels),
-                           [](const Entry& entry) { return cut(entry.label, 60); });
-    std::vector<const Entry*> found = search_entries(screen, target.text);
-    if (const std::string near = nearest_word(cut(target.text, 60), labels);
-        found.empty() && !near.empty() && target.text.size() > 3) {
-      found = search_entries(screen, near);
-    }
-    for (const Entry* entry : std::span(found).first(std::min<size_t>(found.size(), 4))) {
-      similar.push_back(*entry);
-    }
-  }
+  const bool by_text = target.kind == Kind::label || target.kind == Kind::id || target.kind == Kind::icon;
+  std::vector<Entry> similar = by_text ? nearest_entries(screen, target.text) : std::vector<Entry>();
   const bool number = target.kind == Kind::label && target.text.find_first_not_of("0123456789") == std::string::npos;
   return fail(Code::not_found, fmt::format("nothing on screen matches {}", target.name()),
               number            ? fmt::format("a bare number is a label; the ref is @{}", target.text)
               : similar.empty() ? "see what is there: tapsight ui"
                                 : "a label must match in full. These come close:" +
                                       candidate_lines(session, screen, std::move(similar)));
-}
-
-/// The nearest line before an entry that says something else, which tells one "Like" from the next.
-std::string context_of(const Screen& screen, const Entry& entry) {
-  const auto own = std::ranges::find(screen.entries, entry.node, &Entry::node);
-  const auto before = std::find_if(std::make_reverse_iterator(own), screen.entries.rend(), [&](const Entry& other) {
-    return !other.label.empty() && other.label != entry.label && (other.row != 0 || other.role != Role::button);
-  });
-  return own == screen.entries.end() || before == screen.entries.rend() ? ""
-                                                                        : " after " + quote(cut(before->label, 30));
 }
 
 std::vector<Entry> entries_for(Session& session, const Screen& screen, const Target& target) {
@@ -253,14 +232,14 @@ std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
 
 std::string candidate_lines(Session& session, const Screen& screen, std::vector<Entry> entries) {
   std::string lines;
-  for (Entry& entry : std::span(entries).first(std::min(entries.size(), k_most_candidates))) {
-    session.memory().identities.number(screen, entry);
-    const bool twin = std::ranges::count(entries, entry.label, &Entry::label) > 1;
-    lines += "\n  " + entry_line(screen, entry, {.frames = entry.ref == 0}) + (twin ? context_of(screen, entry) : "");
+  const size_t left_out = entries.size() - std::min(entries.size(), k_most_candidates);
+  entries.resize(entries.size() - left_out);
+  const std::vector<std::string> contexts = telling_contexts(screen, entries);
+  for (size_t i = 0; i < entries.size(); ++i) {
+    session.memory().identities.number(screen, entries[i]);
+    lines += "\n  " + entry_line(screen, entries[i], {.frames = entries[i].ref == 0}) + contexts[i];
   }
-  return entries.size() > k_most_candidates
-             ? fmt::format("{}\n  and {} more", lines, entries.size() - k_most_candidates)
-             : lines;
+  return left_out > 0 ? fmt::format("{}\n  and {} more", lines, left_out) : lines;
 }
 
 }  // namespace tapsight

@@ -8,7 +8,9 @@ namespace {
 
 constexpr int k_most_corrections = 3;
 constexpr double k_most_slop = 80;
-constexpr Millis k_longest_scroll = 30s;
+constexpr int k_most_unmeasured_drags = 40;
+constexpr Millis k_fling_time = 40ms;
+constexpr Millis k_between_flings = 400ms;
 
 /// Systems keep drags that start at the screen's edge for themselves.
 constexpr double k_screen_margin = 24;
@@ -105,7 +107,13 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
     }
     const Drag drag =
         plan_drag(screen, done.scroller, axis, std::copysign(std::max(wanted, shortest), missing), slop, traits);
-    TRY(session.touch(drag.path));
+    // Where an offset will tell how far they went, a long way takes many drags between two looks.
+    const int drags = screen.tree.nodes[done.scroller].position && done.moved != 0
+                          ? std::clamp(rounded(wanted / std::abs(drag.distance)) - 1, 1, k_most_unmeasured_drags)
+                          : 1;
+    for (int sent = 0; sent < drags && (sent == 0 || !passed(deadline)); ++sent) {
+      TRY(session.touch(drag.path));
+    }
     View next = TRY(session.look({request, k_settle_time, true}));
     const int found = find_again(next.screen, screen.tree.nodes[done.scroller], axis);
     const std::optional<double> shift =
@@ -127,7 +135,7 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
     corrections += std::abs(drag.distance) >= wanted ? 1 : 0;
     // A view may swallow more or less of a drag than the device said, and would do the same to the correction.
     if (const double swallowed = std::abs(drag.distance) - std::abs(*shift);
-        swallowed >= -slop && swallowed < k_most_slop) {
+        drags == 1 && swallowed >= -slop && swallowed < k_most_slop) {
       slop += swallowed;
     }
   }
@@ -164,49 +172,19 @@ std::optional<Reveal> plan_reveal(const Screen& screen, int node) {
   return std::nullopt;
 }
 
-Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis axis, int sign, const Target& target,
-                              double limit) {
-  const ReadRequest request = request_for(target, false);
-  Scrolled done{std::move(view), 0, false, scroller};
-  std::string near;  // The hint, once a label has passed that holds the words.
-  for (const Instant deadline = after(k_longest_scroll);;) {
-    const Screen& screen = done.view.screen;
-    for (const Entry& entry : screen.entries) {
-      if (near.empty() && target.kind == Target::Kind::label &&
-          fold(entry.label).find(fold(target.spelling)) != std::string::npos) {
-        near = fmt::format("a label must match in full, as {} would", quote(cut(entry.label, 60)));
-      }
-    }
-    const std::vector<Entry> matches = match_in(session, screen, target);
-    const bool in_sight = !matches.empty() && screen.visible(matches[0]);
-    double distance = sign * std::min(page_distance(screen, done.scroller, axis), limit - std::abs(done.moved));
-    if (in_sight) {
-      // One that only peeps in is brought clear.
-      const Rect& frame = screen.node(matches[0]).frame;
-      const Rect area = clear_area(screen, done.scroller);
-      distance = sign > 0 ? frame.end(axis) - area.end(axis) : frame.start(axis) - area.start(axis);
-      if (distance * sign < 1 || done.at_end || frame.extent(axis) > area.extent(axis) ||
-          !screen.tree.holds(done.scroller, matches[0].node)) {
-        return done;
-      }
-    }
-    const std::string way =
-        fmt::format("{} did not appear in {} of scrolling", target.name(), rounded(std::abs(done.moved)));
-    if (done.at_end || std::abs(distance) < 1) {
-      return fail(Code::not_found, way + (done.at_end ? ", which reached the end" : ""),
-                  near.empty() ? "try the other direction, or: tapsight find TEXT" : near);
-    }
-    if (passed(deadline)) {
-      return fail(Code::timeout, way, near.empty() ? "run the command again to go on" : near);
-    }
-    Scrolled step = TRY(scroll_by(session, std::move(done.view), done.scroller, axis, distance, request));
-    step.at_end = step.at_end || (!in_sight && std::abs(step.moved) < 1);
-    step.moved += done.moved;
-    done = std::move(step);
-    if (in_sight) {
-      return done;
-    }
+Result<Scrolled> fling(Session& session, View view, int scroller, Axis axis, double direction, int count,
+                       const ReadRequest& request) {
+  const Stroke drag = plan_drag(view.screen, scroller, axis, std::copysign(1e9, direction), 0, {}).path.strokes[0];
+  for (int flings = 0; flings < count; ++flings) {
+    TRY(session.touch(lines_path({{drag.front().point, drag.back().point}}, k_fling_time, 4)));
+    TRY(flings + 1 < count ? session.pause(k_between_flings) : Result<>());
   }
+  View next = TRY(session.look({request, k_settle_time, true}));
+  const int found = find_again(next.screen, view.screen.tree.nodes[scroller], axis);
+  if (found < 0) {
+    return fail(Code::not_found, "the list went away while it was being scrolled", "tapsight ui");
+  }
+  return Scrolled{.view = std::move(next), .scroller = found};
 }
 
 }  // namespace tapsight

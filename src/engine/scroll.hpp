@@ -4,6 +4,8 @@
 
 namespace tapsight {
 
+inline constexpr Millis k_longest_scroll = 30s;
+
 struct Scrolled {
   View view;         ///< The screen afterwards.
   double moved = 0;  ///< As measured. Positive is down or right.
@@ -28,8 +30,8 @@ struct Reveal {
 /// Nothing if the node is clear already, or if no scroller in view could help.
 std::optional<Reveal> plan_reveal(const Screen& screen, int node);
 
-/// Scrolls by pages until the target is in sight. `sign` is 1 for down or right, -1 for up or left.
-Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis axis, int sign, const Target& target,
-                              double limit);
+/// Flicks the content as hard as a finger can, so many times. Nothing measures how far it goes.
+Result<Scrolled> fling(Session& session, View view, int scroller, Axis axis, double direction, int count,
+                       const ReadRequest& request);
 
 }  // namespace tapsight

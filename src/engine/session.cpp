@@ -157,6 +157,8 @@ Result<> Session::open(const std::string& what) {
   Opener& opener = *TRY(ability<Opener>(*m_device, "open anything", "open it on the device itself"));
   abandon_held_finger("another screen was opened");
   m_memory.baselines.erase(m_caller);
+  collect_reports();
+  m_memory.journal.restart_log();
   return send([&] { return opener.open(what, *m_cancel); });
 }
 

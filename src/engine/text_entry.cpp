@@ -10,23 +10,7 @@ bool is_text_field(const Entry& entry) {
   return entry.role == Role::text_field;
 }
 
-Result<Entry> as_text_field(const Screen& screen, const Entry& entry) {
-  const std::optional<Entry> field = related_control(screen, entry, is_text_field);
-  if (!field) {
-    return fail(Code::no_focus, fmt::format("{} is not a text field", entry_name(screen, entry)),
-                entry.role == Role::select   ? "tapsight select TARGET OPTION"
-                : entry.role == Role::slider ? k_slider_hint
-                                             : "if it opens one, tap it and then use type");
-  }
-  if (screen.node(*field).readonly) {
-    return fail(Code::disabled, fmt::format("{} is read-only", entry_name(screen, *field)),
-                "tap it: it may open a picker");
-  }
-  return *field;
-}
-
-Result<Found> focus_field(Session& session, const Target& target, const TextEntry& entry) {
-  Found found = TRY(aim(session, target, {.wait = entry.wait, .refine = as_text_field}));
+Result<Found> focus_field(Session& session, Found found, const TextEntry& entry) {
   if (found.node().focused || (found.node().dated && entry.set_date)) {
     return found;
   }
@@ -65,7 +49,61 @@ Result<> type_slowly(Session& session, std::string_view text) {
   return {};
 }
 
-/// A code typed into a row of one-character boxes moves from each to the next.
+/// The row of small fields that a field is one of, as for a one-time code.
+std::vector<const Entry*> code_boxes(const Screen& screen, const Entry& field) {
+  const Rect& own = screen.node(field).frame;
+  std::vector<const Entry*> boxes;
+  for (const Entry& entry : screen.entries) {
+    const Rect& frame = screen.node(entry).frame;
+    if (is_text_field(entry) && own.width < screen.tree.screen.short_side() / 4 && std::abs(frame.y - own.y) < 4 &&
+        std::abs(frame.width - own.width) < 4) {
+      boxes.push_back(&entry);
+    }
+  }
+  return boxes;
+}
+
+/// Each box takes a moment to pass the focus on, and keys that come sooner are lost.
+Result<Entered> type_code(Session& session, const Found& first, const TextEntry& entry, const AnswerOptions& options) {
+  Entered entered{first.view, ReadBack::unread};
+  uint64_t box = 0;
+  for (std::string_view rest = entry.text; !rest.empty();) {
+    const Screen& screen = entered.view.screen;
+    const Entry* focus = focused_field(screen);
+    if (focus == nullptr || std::abs(screen.node(*focus).frame.y - first.node().frame.y) > first.node().frame.height) {
+      return fail(Code::text_mismatch,
+                  fmt::format("the boxes took {} of the {} characters",
+                              count_characters(entry.text) - count_characters(rest), count_characters(entry.text)),
+                  "tapsight ui");
+    }
+    const bool arrived = std::exchange(box, focus->uid) != focus->uid;
+    TRY(arrived && entry.replace && !screen.node(*focus).value.empty() ? session.press(Key::select_all) : Result<>());
+    const size_t length = character_offset(rest, 1);
+    TRY(session.type(rest.substr(0, length)));
+    rest.remove_prefix(length);
+    entered.view =
+        TRY(session.look({.patience = rest.empty() ? options.patience : k_aiming_time, .after_input = true}));
+  }
+  const Screen& screen = entered.view.screen;
+  const Entry* same = screen.entry_with_uid(first.entry.uid);
+  if (same == nullptr) {
+    return entered;
+  }
+  std::string code;
+  for (const Entry* one : code_boxes(screen, *same)) {
+    code += screen.node(*one).value;
+  }
+  const bool masked = code.find(bullets(count_characters(entry.text))) != std::string::npos;
+  if (!masked && alphanumerics(code).find(alphanumerics(entry.text)) == std::string::npos) {
+    return fail(Code::text_mismatch,
+                fmt::format("the boxes did not keep what was typed: they hold {} characters", count_characters(code)),
+                "the app may have refused the code; tapsight ui");
+  }
+  entered.verdict = masked ? ReadBack::masked : ReadBack::exact;
+  return entered;
+}
+
+/// A field may pass the rest of a text on to the next.
 std::string all_field_values(const Screen& screen) {
   std::string values;
   for (const Entry& entry : screen.entries) {
@@ -76,15 +114,34 @@ std::string all_field_values(const Screen& screen) {
 
 }  // namespace
 
+Result<Entry> as_text_field(const Screen& screen, const Entry& entry) {
+  const std::optional<Entry> field = related_control(screen, entry, is_text_field);
+  if (!field) {
+    return fail(Code::no_focus, fmt::format("{} is not a text field", entry_name(screen, entry)),
+                entry.role == Role::select   ? "tapsight select TARGET OPTION"
+                : entry.role == Role::slider ? "tapsight fill TARGET VALUE"
+                                             : "if it opens one, tap it and then use type");
+  }
+  if (screen.node(*field).readonly) {
+    return fail(Code::disabled, fmt::format("{} is read-only", entry_name(screen, *field)),
+                "tap it: it may open a picker");
+  }
+  return *field;
+}
+
 const Entry* focused_field(const Screen& screen) {
   const auto found = std::ranges::find_if(
       screen.entries, [&](const Entry& entry) { return is_text_field(entry) && screen.node(entry).focused; });
   return found == screen.entries.end() ? nullptr : &*found;
 }
 
-Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options) {
+Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options,
+                           std::optional<Found> aimed) {
   session.memory().secrets.add(entry.secret ? entry.text : "");
-  const Found field = TRY(entry.field ? focus_field(session, *entry.field, entry) : field_at_focus(session));
+  if (entry.field && !aimed) {
+    aimed = TRY(aim(session, *entry.field, {.wait = entry.wait, .refine = as_text_field}));
+  }
+  const Found field = TRY(aimed ? focus_field(session, *std::move(aimed), entry) : field_at_focus(session));
   if (field.node().dated && entry.set_date) {
     TRY(entry.set_date(field.node()));
     return Entered{TRY(session.look({.patience = options.patience, .after_input = true}))};
@@ -94,6 +151,9 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   if (secret) {
     secrets.add(entry.text);
     session.facts().typed_secret = true;
+  }
+  if (count_characters(entry.text) > 1 && !entry.paste && code_boxes(field.view.screen, field.entry).size() >= 3) {
+    return type_code(session, field, entry, options);
   }
   if (entry.replace && !field.node().value.empty()) {
     TRY(session.press(Key::select_all));

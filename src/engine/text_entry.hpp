@@ -25,7 +25,12 @@ struct Entered {
 };
 
 /// Focuses the field, types once, and reads the field back. Lost text is an error; nothing is typed again.
-Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options);
+/// `aimed` is the entry's `field`, if that has been found already.
+Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options,
+                           std::optional<Found> aimed = std::nullopt);
+
+/// The field that is meant by an entry, or the refusal.
+Result<Entry> as_text_field(const Screen& screen, const Entry& entry);
 
 /// The text field that has the focus, or null.
 const Entry* focused_field(const Screen& screen);

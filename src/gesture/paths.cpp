@@ -71,6 +71,14 @@ TouchPath drag_path(Point from, Point to, Millis hold, Millis duration) {
   return {.strokes = {rested(straight(from, to, hold, duration, smooth_steps(duration)))}};
 }
 
+TouchPath slide_path(Point from, Point turn, Point to) {
+  Stroke stroke = straight(from, turn, 0ms, 48ms, 3);
+  const Stroke rest = straight(turn, to, 48ms, 48ms, 3);
+  stroke.insert(stroke.end(), rest.begin() + 1, rest.end());
+  stroke.push_back({stroke.back().at + 100ms, to});
+  return {.strokes = {std::move(stroke)}};
+}
+
 TouchPath scroll_path(Point from, Point to) {
   return {.strokes = {rested(straight(from, to, 0ms, 160ms, 10))}, .paced = false};
 }

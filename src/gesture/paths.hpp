@@ -26,6 +26,9 @@ TouchPath lines_path(const std::vector<std::pair<Point, Point>>& lines, Millis d
 /// Waits at the start, to pick something up, and rests at the end, so that nothing coasts.
 TouchPath drag_path(Point from, Point to, Millis hold, Millis duration);
 
+/// Moves a knob by way of a point, and rests at the end.
+TouchPath slide_path(Point from, Point turn, Point to);
+
 /// A drag with no fling.
 TouchPath scroll_path(Point from, Point to);
 

@@ -15,13 +15,16 @@ constexpr ptrdiff_t k_farthest_anchor = 8;
 /// Labels come first, since the same app has the same ones on every platform.
 std::vector<std::string> own_targets(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
-  std::vector<std::string> labels = {entry.label, node.hint, entry.label.empty() ? entry.icon : ""};
+  std::vector<std::string> labels = {entry.label, node.hint};
   labels.insert(labels.end(), entry.texts.begin(), entry.texts.end());
   std::erase_if(labels, [&](const std::string& label) {
     return label.empty() || entry.ticking || label.find(bullets(2)) != std::string::npos;
   });
   std::vector<std::string> targets;
   std::ranges::transform(labels, std::back_inserter(targets), label_target);
+  if (entry.label.empty() && !entry.icon.empty()) {
+    targets.push_back("icon=" + entry.icon);
+  }
   if (!node.id.empty()) {
     targets.push_back("id=" + node.id);
   }

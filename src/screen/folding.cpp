@@ -39,10 +39,12 @@ bool says(const Entry& entry, const std::string& text) {
 }
 
 void add_text(Entry& entry, const std::string& text) {
-  if (text.empty() || says(entry, text)) {
+  if (text.empty() || text == entry.label) {
     return;
   }
-  if (entry.label.empty()) {
+  if (says(entry, text)) {
+    entry.parts.push_back(text);
+  } else if (entry.label.empty()) {
     entry.label = text;
   } else {
     entry.texts.push_back(text);
@@ -106,6 +108,8 @@ class Folder {
                (node.role == Role::keyboard && m_contents[index].controls == 0)) {
       add_entry(index, node.role);
       scope.caption = static_cast<int>(m_entries.size()) - 1;
+    } else if (scope.control >= 0 && m_tree.nodes[m_entries[scope.control].node].wheel) {
+      return;  // Its value says what the row in its middle does.
     } else if (scope.control >= 0) {
       fold_into(scope.control, index);
     } else if (!node.label.empty() && !repeats_caption(scope, index)) {
@@ -161,12 +165,26 @@ class Folder {
     const bool fills = node.frame.intersect(host.frame).area() >= host.frame.area() * 0.9;
     const bool role_only = node.role == Role::button && !node.clickable && host.clickable && node.label.empty();
     const bool plain_host = !is_control(host.role) && host.checked == Tristate::none;
-    return (role_only && node.frame.contains(host.frame.centre())) || (fills && (plain_host || node.role == host.role));
+    return (role_only && node.frame.contains(host.frame.centre())) ||
+           (fills && (plain_host || node.role == host.role)) || is_row_mark(outer, index);
+  }
+
+  /// Compose gives a row that can be checked no role, and draws its state with a nameless control.
+  bool is_row_mark(const Entry& row, int index) const {
+    const Node& node = m_tree.nodes[index];
+    const Node& host = m_tree.nodes[row.node];
+    return !is_control(host.role) && host.checked != Tristate::none && m_contents[row.node].controls == 1 &&
+           node.label.empty() &&
+           (node.role == Role::radio || node.role == Role::checkbox || node.role == Role::switch_) &&
+           (node.checked == host.checked || node.checked == Tristate::none);
   }
 
   void merge(Entry& outer, int index) {
     const Node& node = m_tree.nodes[index];
-    if (is_control(node.role) && (node.role != Role::button || node.disabled || node.expanded != Tristate::none)) {
+    if (is_row_mark(outer, index)) {
+      outer.role = node.role;
+    } else if (is_control(node.role) &&
+               (node.role != Role::button || node.disabled || node.expanded != Tristate::none)) {
       outer.node = index;
       outer.role = node.role;
     }

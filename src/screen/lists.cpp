@@ -41,7 +41,7 @@ class ListFinder {
 
   std::vector<List> run() && {
     for (int container = 0; container < m_tree.size(); ++container) {
-      if (m_holdings[container].entries < 2) {
+      if (m_holdings[container].entries < 2 || in_wheel(container)) {
         continue;
       }
       std::vector<int> children = m_tree.children(container);
@@ -55,6 +55,7 @@ class ListFinder {
       } else if (children.size() >= 2) {
         take_equal_heights(container, children);
         take_even_spacing(container, children);
+        take_loose_rows(container, children);
       }
     }
     return winners();
@@ -62,6 +63,11 @@ class ListFinder {
 
  private:
   const Rect& frame(int node) const { return m_tree.nodes[node].frame; }
+
+  bool in_wheel(int node) const {
+    const int parent = m_tree.nodes[node].parent;
+    return m_tree.nodes[node].wheel || (parent >= 0 && m_tree.nodes[parent].wheel);
+  }
 
   template <typename Measure>
   std::vector<double> measures(const std::vector<int>& rows, Measure measure) const {
@@ -123,6 +129,35 @@ class ListFinder {
       if (!gaps.empty() && width_ratio(rows) <= 1.5) {
         consider(container, std::move(rows), gaps,
                  [&](double gap, double usual) { return points(gap) <= 4 || std::abs(gap - usual) <= usual * 0.5; });
+      }
+    }
+  }
+
+  /// iOS may give a row no element, and leave its parts loose. Each row then ends with the same control, and the
+  /// next begins with a text in the same place, which stands for it.
+  void take_loose_rows(int container, const std::vector<int>& children) {
+    if (m_tree.platform != Platform::ios || !m_tree.nodes[container].scrollable) {
+      return;
+    }
+    const auto shape = [&](int node) {
+      return std::tuple(m_tree.nodes[node].role, rounded(frame(node).x), rounded(frame(node).height));
+    };
+    std::map<std::pair<decltype(shape(0)), decltype(shape(0))>, std::vector<int>> by_seam;
+    for (size_t i = 1; i < children.size(); ++i) {
+      const int end = children[i - 1];
+      const int start = children[i];
+      if (m_holdings[end].controls == 1 && m_tree.nodes[start].role == Role::text &&
+          frame(start).y >= frame(end).bottom()) {
+        by_seam[{shape(end), shape(start)}].push_back(start);
+      }
+    }
+    for (auto& [seam, rows] : by_seam) {
+      const auto first = std::ranges::find_if(children, [&](int child) { return shape(child) == shape(rows[0]); });
+      if (rows.size() >= 2 && *first != rows[0]) {
+        rows.insert(rows.begin(), *first);
+      }
+      if (rows.size() >= 3 && m_holdings[container].fields == 0) {
+        add(container, std::move(rows), 1, false);
       }
     }
   }

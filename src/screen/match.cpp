@@ -91,12 +91,18 @@ std::vector<Entry> match_nodes(const Screen& screen, const Target& target) {
   return found;
 }
 
-std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool loosely, bool values) {
+/// What of an entry a text is compared with.
+enum class Facet { names, value, icon, parts };
+
+std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool loosely, Facet facet) {
   const TextTest test = text_test(target, loosely);
   std::vector<Entry> found;
   for (const Entry& entry : screen.entries) {
     const Node& node = screen.node(entry);
-    if (values ? !node.value.empty() && !node.password && test(node.value) : any_name(screen, entry, test)) {
+    if (facet == Facet::value   ? !node.value.empty() && !node.password && test(node.value)
+        : facet == Facet::icon  ? !entry.icon.empty() && test(entry.icon)
+        : facet == Facet::parts ? std::ranges::any_of(entry.parts, test)
+                                : any_name(screen, entry, test)) {
       found.push_back(entry);
     }
   }
@@ -206,13 +212,13 @@ bool spells(std::string_view typed, std::string_view text, bool loosely) {
 std::vector<Entry> match_target(const Screen& screen, const Target& target) {
   using Kind = Target::Kind;
   std::vector<std::function<std::vector<Entry>()>> attempts;
-  const auto by_text = [&](const Target& as, bool values) {
+  const auto by_text = [&](const Target& as, Facet facet) {
     for (const bool loosely : {false, true}) {
-      attempts.emplace_back([&screen, as, loosely, values] { return match_texts(screen, as, loosely, values); });
+      attempts.emplace_back([&screen, as, loosely, facet] { return match_texts(screen, as, loosely, facet); });
     }
   };
   if (target.may_be_label && target.beside.empty()) {
-    by_text({.text = target.spelling}, false);
+    by_text({.text = target.spelling}, Facet::names);
   }
   if (target.kind == Kind::role) {
     attempts.emplace_back([&] { return screen.entries; });
@@ -233,11 +239,14 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
                      [&] { return match_nodes(screen, target); });
   }
   if (target.kind == Kind::label || target.kind == Kind::label_contains || target.kind == Kind::label_regex) {
-    by_text(target, false);
+    by_text(target, Facet::names);
   }
   if (target.kind == Kind::label || target.kind == Kind::value || target.kind == Kind::value_contains ||
       target.kind == Kind::value_regex) {
-    by_text(target, true);
+    by_text(target, Facet::value);
+  }
+  if (target.kind == Kind::label || target.kind == Kind::icon) {
+    by_text(target, target.kind == Kind::icon ? Facet::icon : Facet::parts);
   }
   std::vector<Entry> out_of_sight;
   for (const auto& attempt : attempts) {

@@ -1,10 +1,19 @@
 #include "screen/order.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
+#include <unordered_map>
 
 namespace tapsight {
 namespace {
+
+constexpr size_t k_tallest_loose_column = 3;
+
+bool side_by_side(const Rect& a, const Rect& b) {
+  return !a.empty() && !b.empty() && a.y < b.bottom() && b.y < a.bottom() &&
+         (a.right() <= b.x + 1 || b.right() <= a.x + 1);
+}
 
 class Orderer {
  public:
@@ -26,6 +35,8 @@ class Orderer {
         whole[row] = true;
       }
     }
+    mark_columns(unit, whole);
+    mark_content();
     std::vector<int> outermost;
     std::vector<int> unit_around(m_tree.nodes.size(), -1);
     std::vector<int> band_node(m_tree.nodes.size(), -1);
@@ -50,11 +61,63 @@ class Orderer {
  private:
   bool is_web(int node) const { return m_tree.platform == Platform::web || m_tree.nodes[node].origin.web; }
 
+  /// A group of lines that stands beside something else, as a card does, is read to its end first.
+  void mark_columns(std::vector<bool>& unit, std::vector<bool>& whole) const {
+    struct Lines {
+      double highest_bottom = 1e9;
+      double lowest_top = -1e9;
+    };
+    std::vector<Lines> lines(m_tree.nodes.size());
+    for (int i = m_tree.size() - 1; i >= 0; --i) {
+      const Node& node = m_tree.nodes[i];
+      if (m_entry_at[i] >= 0 && !node.frame.empty()) {
+        lines[i] = {node.frame.bottom(), node.frame.y};
+      }
+      if (node.parent >= 0) {
+        Lines& total = lines[node.parent];
+        total = {std::min(total.highest_bottom, lines[i].highest_bottom),
+                 std::max(total.lowest_top, lines[i].lowest_top)};
+      }
+    }
+    for (int left = 0; left < m_tree.size(); ++left) {
+      const int right = m_tree.nodes[left].end;
+      if (right >= m_tree.size() || m_tree.nodes[right].parent != m_tree.nodes[left].parent || is_web(left) ||
+          !side_by_side(m_tree.nodes[left].frame, m_tree.nodes[right].frame) || lines[left].lowest_top < 0 ||
+          lines[right].lowest_top < 0) {
+        continue;
+      }
+      for (const int column : {left, right}) {
+        if (lines[column].lowest_top >= lines[column].highest_bottom - 1) {
+          unit[column] = true;
+          whole[column] = true;
+        }
+      }
+    }
+  }
+
+  /// A list that runs on into the content is content from its first row to its last, whether it scrolls or not.
+  void mark_content() {
+    const Rect middle = m_tree.screen.intersect(
+        {0, band_height(m_tree.screen), m_tree.screen.width, m_tree.screen.height - 2 * band_height(m_tree.screen)});
+    m_is_content.resize(m_tree.nodes.size());
+    for (const List& list : m_screen.lists) {
+      const auto in_middle = [&](int row) { return middle.contains(m_tree.nodes[row].frame.centre()); };
+      if (std::ranges::any_of(list.rows, in_middle)) {
+        std::ranges::for_each(list.rows, [&](int row) { m_is_content[row] = true; });
+      }
+    }
+    for (int i = 0; i < m_tree.size(); ++i) {
+      const Node& node = m_tree.nodes[i];
+      const bool tall_list = node.role == Role::list && !is_web(i) && node.frame.height > m_tree.screen.height / 2;
+      m_is_content[i] = m_is_content[i] || tall_list || i == m_screen.main_scroller ||
+                        (node.parent >= 0 && m_is_content[node.parent]);
+    }
+  }
+
   Band band_of(int node) const {
     const Place& place = m_screen.places[node];
     const Rect& screen = m_tree.screen;
-    const bool rides = m_screen.main_scroller >= 0 && m_tree.holds(m_screen.main_scroller, node);
-    if (rides || place.sight != Sight::visible || screen.origin() != Point{} ||
+    if (m_is_content[node] || place.sight != Sight::visible || screen.origin() != Point{} ||
         place.visible.height > screen.height / 2) {
       return Band::content;
     }
@@ -62,6 +125,26 @@ class Orderer {
     return at < band_height(screen)                    ? Band::top
            : at >= screen.height - band_height(screen) ? Band::bottom
                                                        : Band::content;
+  }
+
+  /// Where a toolkit has flattened its cards, their texts still come card by card. Gives each such text its card.
+  std::unordered_map<int, Rect> loose_columns(const std::vector<int>& nodes) const {
+    const auto frame = [&](size_t at) -> const Rect& { return m_tree.nodes[nodes[at]].frame; };
+    std::unordered_map<int, Rect> columns;
+    for (size_t first = 0; first < nodes.size(); ++first) {
+      for (size_t height = 2; height <= k_tallest_loose_column && first + 2 * height <= nodes.size(); ++height) {
+        bool fits = true;
+        std::array<Rect, 2> pair;
+        for (size_t at = first; fits && at < first + height; ++at) {
+          fits = std::abs(frame(at).y - frame(at + height).y) < 2 && (at == first || frame(at).y > frame(at - 1).y);
+          pair = {pair[0].unite(frame(at)), pair[1].unite(frame(at + height))};
+        }
+        for (size_t at = 0; fits && side_by_side(pair[0], pair[1]) && at < 2 * height; ++at) {
+          columns[nodes[first + at]] = pair.at(at / height);
+        }
+      }
+    }
+    return columns;
   }
 
   void sort(std::vector<int>& nodes) const {
@@ -73,8 +156,10 @@ class Orderer {
         std::ranges::adjacent_find(nodes, misplaced) == nodes.end()) {
       return;
     }
+    const std::unordered_map<int, Rect> columns = loose_columns(nodes);
     std::ranges::stable_sort(nodes, {}, [&](int node) {
-      const Rect& box = frame(node);
+      const auto column = columns.find(node);
+      const Rect& box = column == columns.end() ? frame(node) : column->second;
       const bool by_centre = m_tree.platform == Platform::ios && box.height < m_tree.screen.height / 2;
       return std::tuple(box.empty(), rounded(by_centre ? box.centre().y : box.y), rounded(box.x));
     });
@@ -93,6 +178,7 @@ class Orderer {
   Screen& m_screen;
   const Tree& m_tree;
   std::vector<int> m_entry_at;
+  std::vector<bool> m_is_content;
   std::vector<std::vector<int>> m_members;
   std::vector<Entry> m_ordered;
 };

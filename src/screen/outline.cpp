@@ -36,12 +36,16 @@ std::string id_text(const std::string& id, const OutlineOptions& options) {
   return bare ? "#" + id : "id=" + printed(id, options);
 }
 
+std::string icon_text(const std::string& icon, const OutlineOptions& options) {
+  return "icon=" + (is_plain_word(icon) ? cut(icon, 40) : printed(icon, options));
+}
+
 /// Nothing but its id or its position says which one it is.
 bool is_nameless(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
   const bool named_by_row = entry.parent >= 0 && node.checked != Tristate::none;
-  return is_control(entry.role) && entry.label.empty() && node.hint.empty() && node.value.empty() &&
-         entry.icon.empty() && !named_by_row;
+  return is_control(entry.role) && entry.role != Role::backdrop && entry.label.empty() && node.hint.empty() &&
+         node.value.empty() && entry.icon.empty() && !named_by_row;
 }
 
 std::string row_alias(const Entry& entry) {
@@ -65,7 +69,7 @@ std::string body_of(const Screen& screen, const Entry& entry, const OutlineOptio
     append(line, id_text(node.id, options));
   }
   if (entry.label.empty() && !entry.icon.empty()) {
-    append(line, "icon=" + (is_plain_word(entry.icon) ? cut(entry.icon, 40) : printed(entry.icon, options)));
+    append(line, icon_text(entry.icon, options));
   }
   const bool value_said =
       entry.role != Role::text_field && (node.value == entry.label || std::ranges::count(entry.texts, node.value) > 0);
@@ -175,7 +179,10 @@ std::string entry_name(const Screen& screen, const Entry& entry) {
   std::string name = entry.ref != 0 ? fmt::format("@{}", entry.ref) : "";
   append(name, entry.role == Role::text ? "" : role_name(entry.role));
   const std::string& label = entry.label.empty() ? node.hint : entry.label;
-  append(name, !label.empty() ? quote(cut(label, 40)) : !node.id.empty() ? id_text(node.id, {}) : "");
+  append(name, !label.empty()        ? quote(cut(label, 40))
+               : !entry.icon.empty() ? icon_text(entry.icon, {})
+               : !node.id.empty()    ? id_text(node.id, {})
+                                     : "");
   return name;
 }
 

@@ -29,10 +29,11 @@ constexpr auto k_roles = std::to_array<RoleRow>({
      "edittext autocompletetextview multiautocompletetextview securetextfield searchfield textarea textbox searchbox "
      "spinbutton"},
     {Role::slider, "Slider", "seekbar ratingbar"},
-    {Role::select, "Select", "spinner popupbutton combobox pickerwheel"},
+    {Role::select, "Select", "spinner popupbutton combobox pickerwheel numberpicker"},
     {Role::tab, "Tab", "tabbarbutton tabbutton"},
     {Role::menu_item, "MenuItem", ""},
     {Role::option, "Option", "treeitem"},
+    {Role::backdrop, "Backdrop", ""},
     {Role::key, "Key", ""},
     {Role::text, "Text", "statictext textview"},
     {Role::heading, "Heading", ""},

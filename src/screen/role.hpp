@@ -21,6 +21,7 @@ enum class Role : uint8_t {
   tab,
   menu_item,
   option,
+  backdrop,  ///< What dims the screen behind a sheet or a menu.
   key,
   text,
   heading,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "screen/captions.hpp"
 #include "screen/folding.hpp"
 #include "screen/lists.hpp"
 #include "screen/order.hpp"
@@ -38,6 +39,8 @@ std::vector<std::string> Screen::states(const Entry& entry) const {
   add(control && source.selected && source.checked == Tristate::none, "selected");
   add(source.expanded == Tristate::yes, "expanded");
   add(source.expanded == Tristate::no, "collapsed");
+  add(source.submenu, "submenu");
+  add(source.wheel, "wheel");
   add(control && source.disabled, "disabled");
   add(field && source.focused, "focused");
   add(field && source.password, "password");
@@ -58,6 +61,7 @@ Screen build_screen(Tree tree) {
   describe_scrollers(screen);
   screen.lists = find_lists(screen);
   order_entries(screen);
+  adopt_captions(screen);
   number_rows(screen);
   choose_tap_points(screen);
   return screen;

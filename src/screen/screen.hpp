@@ -43,6 +43,7 @@ struct Entry {
   Role role = Role::text;
   std::string label;
   std::vector<std::string> texts;  ///< The folded texts after the label.
+  std::vector<std::string> parts;  ///< Folded texts that are not printed, since a longer one holds them.
   std::string icon;
   Point tap;
   Band band = Band::content;

@@ -92,7 +92,8 @@ int likeliest_scroller(const Screen& screen, Axis axis, int within) {
   std::vector<double> room(screen.tree.nodes.size(), -1);
   int best = -1;
   for (int i = 0; i < screen.tree.size(); ++i) {
-    if (in_view(screen, i) && scrolls_along(screen, i, axis) && (within < 0 || screen.tree.holds(within, i))) {
+    if (in_view(screen, i) && scrolls_along(screen, i, axis) &&
+        (within < 0 ? !screen.tree.nodes[i].wheel : screen.tree.holds(within, i))) {
       room[i] = screen.places[i].visible.area();
       int outer = screen.places[i].scroller;
       while (outer >= 0 && room[outer] < 0) {
@@ -140,7 +141,7 @@ void describe_scrollers(Screen& screen) {
   }
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    const More more = node.scrollable && in_view(screen, i) ? more_in(screen, i) : More{};
+    const More more = node.scrollable && !node.wheel && in_view(screen, i) ? more_in(screen, i) : More{};
     const bool holds_main = screen.main_scroller >= 0 && screen.tree.holds(i, screen.main_scroller);
     if (i == screen.main_scroller) {
       screen.more = more;

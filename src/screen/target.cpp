@@ -83,12 +83,31 @@ Result<Target> parse_prefixed(std::string_view prefix, std::string_view rest) {
                      rest);
 }
 
+/// The pieces of an outline's line: `icon=trash`, `hint="Email"`, `value="5"` and `Button "Save"`. Each could also be a
+/// label.
+std::optional<Target> parse_printed_part(std::string_view spelling) {
+  static const RE2 named(R"((?s)(icon|hint|value)=(.*\S.*))");
+  static const RE2 with_role(R"re(([A-Z][A-Za-z]+) (".+"))re");
+  const std::string whole(spelling);
+  std::string head;
+  Target target{.may_be_label = true};
+  if (RE2::FullMatch(whole, named, &head, &target.text)) {
+    target.kind = head == "icon" ? Target::Kind::icon : head == "value" ? Target::Kind::value : Target::Kind::label;
+    return target;
+  }
+  target.role = RE2::FullMatch(whole, with_role, &head, &target.text) ? role_named(head) : std::nullopt;
+  return target.role ? std::optional(target) : std::nullopt;
+}
+
 Result<Target> parse_shape(std::string_view spelling) {
   const size_t equals = spelling.find('=');
   const std::string_view prefix = equals == std::string_view::npos ? "" : spelling.substr(0, equals);
   if (prefix == "ref" || prefix == "row" || prefix == "id" || prefix == "text" || prefix == "css" ||
       prefix == "xpath" || prefix == "role") {
     return parse_prefixed(prefix, spelling.substr(equals + 1));
+  }
+  if (std::optional<Target> target = parse_printed_part(spelling)) {
+    return *std::move(target);
   }
   if (const auto ref = spelling.starts_with('@') ? parse_count(spelling.substr(1)) : std::nullopt) {
     return Target{.kind = Target::Kind::ref, .number = *ref};
@@ -182,7 +201,7 @@ Result<Target> parse_target(std::string_view spelling) {
   const auto side = [](std::string_view text) {
     Result<Target> target = parse_shape(text);
     const bool fits = target && (target->kind == Target::Kind::label || target->kind == Target::Kind::id ||
-                                 target->kind == Target::Kind::role);
+                                 target->kind == Target::Kind::role || target->kind == Target::Kind::icon);
     return fits ? target : make_target(Target::Kind::label, text);
   };
   const size_t gap = spelling.find(k_beside);

@@ -53,6 +53,7 @@ struct Target {
     xpath,
     name,
     role,
+    icon,
     point
   };
 

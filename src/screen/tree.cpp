@@ -1,5 +1,7 @@
 #include "screen/tree.hpp"
 
+#include <fmt/ranges.h>
+
 #include <utility>
 
 #include "base/text.hpp"
@@ -8,9 +10,18 @@ namespace tapsight {
 namespace {
 
 void clean(std::string& text) {
-  if (!text.empty()) {
-    text = squash(without_glyphs(text));
+  if (text.empty()) {
+    return;
   }
+  const std::string plain = without_glyphs(text);
+  if (plain.size() == text.size()) {
+    text = squash(plain);
+    return;
+  }
+  // React Native joins a control's texts with commas, and a glyph is one of them.
+  std::vector<std::string> parts = split(plain, ',');
+  std::erase_if(parts, [](const std::string& part) { return squash(part).empty(); });
+  text = squash(fmt::format("{}", fmt::join(parts, ",")));
 }
 
 void clean_node(Node& node) {
@@ -71,6 +82,17 @@ std::vector<int> Tree::children(int parent) const {
     found.push_back(child);
   }
   return found;
+}
+
+Rect track_of(const Tree& tree, int slider) {
+  const Rect& own = tree.nodes[slider].frame;
+  for (int node = slider; node >= 0; node = tree.nodes[node].parent) {
+    const Rect& frame = tree.nodes[node].frame;
+    if (std::max(frame.width, frame.height) >= std::max(own.short_side(), frame.short_side()) * 2.5) {
+      return frame.short_side() <= own.short_side() * 3 ? frame : own;
+    }
+  }
+  return own;
 }
 
 }  // namespace tapsight

@@ -32,6 +32,12 @@ struct ScrollRoom {
   bool on = false;
 };
 
+/// A slider's ends, in the units of its value.
+struct ValueRange {
+  double min = 0;
+  double max = 0;
+};
+
 /// What a device that can hit-test has found out about a node. Without it, geometry decides.
 struct Measured {
   Rect visible;       ///< The largest part that is inside every clip and under nothing. Empty if there is none.
@@ -68,6 +74,7 @@ struct Node {
   std::optional<ScrollPosition> position;
   std::optional<ScrollPosition> last_position;  ///< As of its last scroll event: fit to print, but not to steer by.
   std::optional<ScrollRoom> room;
+  std::optional<ValueRange> range;
   std::optional<Measured> measured;
   Tristate checked = Tristate::none;
   Tristate expanded = Tristate::none;
@@ -80,6 +87,8 @@ struct Node {
   bool password = false;
   bool dated = false;  ///< A field for a date or a time, whose keys depend on the locale. Its hint is its value's form.
   bool navigates = false;  ///< It is in a part that is declared to lead to other screens.
+  bool submenu = false;
+  bool wheel = false;  ///< A `Select` that is turned, so that the row in its middle is its value.
   bool readonly = false;
   bool invalid = false;
   bool hidden = false;     ///< The platform says that it cannot be seen. Its children speak for themselves.
@@ -114,5 +123,8 @@ struct Tree {
   /// The children of a node, or the roots for -1.
   std::vector<int> children(int parent) const;
 };
+
+/// The line that a slider runs along: its own frame, or that of what holds it where the node is only the knob.
+Rect track_of(const Tree& tree, int slider);
 
 }  // namespace tapsight

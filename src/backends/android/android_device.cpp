@@ -186,6 +186,7 @@ class AndroidDevice final : public Device,
       watch(split(what, '/')[0]);  // It may crash before it is ever seen.
     }
     m_log.sieve.progress.crashed.clear();
+    m_web.forget_requests();
     watch(TRY(Packages(m_adb, cancel).open(what)));
     return {};
   }

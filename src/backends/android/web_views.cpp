@@ -151,6 +151,12 @@ Result<> WebViews::graft(Reading& reading, const ReadRequest& request, bool afte
   return {};
 }
 
+void WebViews::forget_requests() {
+  for (const auto& [target, page] : m_pages) {
+    page->forget_requests();
+  }
+}
+
 WebContexts WebViews::contexts() const {
   WebContexts found{{std::string(k_native_context)}, std::string(k_native_context)};
   const std::string name = m_package == "com.android.chrome" ? "CHROMIUM" : "WEBVIEW_" + m_package;

@@ -24,6 +24,7 @@ class WebViews {
   RemotePage* first() const { return m_pages.empty() ? nullptr : m_pages.begin()->second.get(); }
 
   std::vector<Report> take_reports();
+  void forget_requests();
 
   WebContexts contexts() const;
   void choose(std::string context) { m_context = std::move(context); }

@@ -38,6 +38,7 @@ void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& 
   reading.unsettled = reading.unsettled.empty() ? text_at(answer, "unsettled") : reading.unsettled;
   reading.restless = reading.restless || flag_at(answer, "restless");
   reading.guessed_still = reading.guessed_still || flag_at(answer, "guessed");
+  reading.downloads = reading.downloads || flag_at(answer, "downloads");
   reading.cut_short = reading.cut_short || flag_at(answer, "cutShort");
   for (const Json& toast : member(answer, "toasts")) {
     toasts.push_back(toast.is_string() ? toast.get<std::string>() : "");

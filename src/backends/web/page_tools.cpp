@@ -180,6 +180,13 @@ Result<> PageTools::close_tab(const TabInfo& tab) const {
   return {};
 }
 
+Result<> PageTools::hover(Point point) const {
+  const Tab& tab = *TRY(unblocked_tab(*this));
+  const Json event = {{"type", "mouseMoved"}, {"x", point.x / tab.zoom}, {"y", point.y / tab.zoom}};
+  return browser_did(cdp.call(tab.session, "Input.dispatchMouseEvent", event, wait_on(*this, tab, 5s)),
+                     "move the mouse");
+}
+
 Result<ScriptDialog> PageTools::dialog() const {
   const ScriptDialog& open = TRY(tabs.front(cancel))->dialog;
   return open.is_open() ? Result<ScriptDialog>(open)

@@ -41,6 +41,9 @@ struct PageTools {
   Result<> open_tab(const std::string& address) const;
   Result<> close_tab(const TabInfo& tab) const;
 
+  /// Moves a mouse there. The point is in the screen's units, from the corner of the page.
+  Result<> hover(Point point) const;
+
   Result<ScriptDialog> dialog() const;
   Result<> answer_dialog(bool accept, const std::string& text) const;
 

@@ -19,6 +19,7 @@ class RemotePage final : private CdpLink {
   PageReader& reader() { return m_reader; }
 
   std::vector<Report> take_reports();
+  void forget_requests() { m_requests.clear(); }
   bool shows_dialog() const { return m_tabs.shows_dialog(); }
   PageTools tools(std::vector<std::string>& tab_order, const Cancel& cancel) {
     return {m_cdp, m_tabs, m_reader, m_requests, tab_order, cancel};

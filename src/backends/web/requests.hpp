@@ -22,6 +22,8 @@ class Requests {
   void notice(const std::string& method, const Json& params);
   const std::deque<PageRequest>& all() const { return m_requests; }
 
+  void clear() { m_requests.clear(); }
+
  private:
   std::deque<PageRequest> m_requests;
 };

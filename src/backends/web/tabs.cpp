@@ -8,13 +8,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameContext, session, id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScriptDialog, kind, message, typed, serial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tab, target, session, contexts, dialog, zoom, navigating, crashed, hung)
 
-const std::string& agent_script() {
-  static const std::string script = std::string("(() => { 'use strict'; if ('__tapsight' in window) return;\n") +
-#include "web_agent.inc"
-                                    +"\ninstall(); })()";
-  return script;
-}
-
 CdpReply Tabs::discover(const CdpWait& wait) {
   return m_cdp.call("", "Target.setDiscoverTargets", {{"discover", true}}, wait);
 }

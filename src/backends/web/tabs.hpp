@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/web/agent_script.hpp"
 #include "backends/web/cdp.hpp"
 #include "backends/web/script_dialog.hpp"
 #include "device/abilities.hpp"
@@ -82,8 +83,5 @@ class Tabs {
   std::deque<Tab> m_tabs;                               ///< A closed one loses its target, and is removed by `front`.
   std::map<std::string, std::string> m_frame_sessions;  ///< The page's session for each of its frames' own.
 };
-
-/// The script that installs the agent in a document, unless it is there.
-const std::string& agent_script();
 
 }  // namespace tapsight

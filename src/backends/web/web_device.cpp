@@ -2,6 +2,7 @@
 
 #include "backends/web/agent_answer.hpp"
 #include "backends/web/console.hpp"
+#include "backends/web/downloads.hpp"
 #include "backends/web/page_input.hpp"
 #include "backends/web/page_reader.hpp"
 #include "backends/web/page_setup.hpp"
@@ -19,6 +20,8 @@ constexpr int k_handover_version = 1;
 class WebDevice final : public Device,
                         public Stillness,
                         public Opener,
+                        public PageHistory,
+                        public Downloader,
                         public Clipboard,
                         public Health,
                         public UpdateControl,
@@ -45,7 +48,7 @@ class WebDevice final : public Device,
       return m_browser->launch_failure();
     }
     m_version = split(text_at(version.result, "product"), '/').back();
-    return {};
+    return download_to(m_folder / "downloads");
   }
 
   /// Carries on from `hand_over`. False if that was done by a release that saved something else.
@@ -59,13 +62,16 @@ class WebDevice final : public Device,
     saved.at("orientation").get_to(m_orientation);
     saved.at("browser").get_to(m_version);
     m_tab_order = saved.value("tab_order", m_tab_order);
-    return true;
+    m_opened_entry = saved.value("opened_entry", 0);
+    return download_to(saved.value("downloads", (m_folder / "downloads").string())).has_value();
   }
 
   void hand_over(Millis patience) override {
     stop_filming();
-    const Json saved = {{"version", k_handover_version}, {"last_id", m_cdp.last_id()}, {"tabs", m_tabs.save()},
-                        {"orientation", m_orientation},  {"browser", m_version},       {"tab_order", m_tab_order}};
+    const Json saved = {{"version", k_handover_version},  {"last_id", m_cdp.last_id()},
+                        {"tabs", m_tabs.save()},          {"orientation", m_orientation},
+                        {"browser", m_version},           {"tab_order", m_tab_order},
+                        {"opened_entry", m_opened_entry}, {"downloads", m_downloads.folder()}};
     if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
       m_browser->leave(patience);
     } else {
@@ -95,7 +101,11 @@ class WebDevice final : public Device,
 
   Result<Reading> read_when_still(const ReadRequest& request, bool after_input, Instant deadline,
                                   const Cancel& cancel) override {
-    return m_reader.read(request, after_input, deadline, screen(), cancel);
+    Reading reading = TRY(m_reader.read(request, after_input, deadline, screen(), cancel));
+    if (!m_downloads.finish(m_cdp, reading.downloads, deadline, cancel) && reading.unsettled.empty()) {
+      reading.unsettled = "a download is running";
+    }
+    return reading;
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
@@ -158,8 +168,17 @@ class WebDevice final : public Device,
     if (tab->crashed || tab->hung || tab->dialog.is_open() || m_tabs.has_page_behind() || same_document) {
       TRY(m_tabs.replace(cancel));
     }
-    return tools(cancel).navigate(what);
+    m_requests.clear();
+    TRY(tools(cancel).navigate(what));
+    m_opened_entry = history_entry(cancel);
+    return {};
   }
+
+  bool is_where_opened(const Cancel& cancel) override {
+    return history_entry(cancel) == m_opened_entry && !m_tabs.shows_dialog() && !m_tabs.has_page_behind();
+  }
+
+  Result<> download_to(const std::string& folder) override { return m_downloads.send_to(m_cdp, folder); }
 
   Result<WebContexts> web_contexts(const Cancel& /*cancel*/) override {
     return WebContexts{{std::string(k_native_context), "CHROMIUM"}, m_context};
@@ -169,7 +188,11 @@ class WebDevice final : public Device,
 
   Result<PageTools> page_tools(const Cancel& cancel) override { return tools(cancel); }
 
-  std::vector<Report> take_reports() override { return m_console.take_reports(m_reader.take_toasts()); }
+  std::vector<Report> take_reports() override {
+    std::vector<Report> reports = m_console.take_reports(m_reader.take_toasts());
+    std::ranges::move(m_downloads.take_reports(), std::back_inserter(reports));
+    return reports;
+  }
 
   Result<RunningApp> foreground_app(const Cancel& cancel) override {
     Tab& tab = *TRY(m_tabs.front(cancel));
@@ -220,6 +243,15 @@ class WebDevice final : public Device,
     return went || went.error().code != Code::not_found || !m_tabs.has_page_behind()
                ? went
                : tools(cancel).close_tab({target});
+  }
+
+  /// The id of the place in its history where the page in front is. A page that is still arriving counts as there.
+  int history_entry(const Cancel& cancel) {
+    const Result<Tab*> tab = m_tabs.front(cancel);
+    const Json history = tab ? m_cdp.call((*tab)->session, "Page.getNavigationHistory").result : Json();
+    const Json& entries = member(history, "entries");
+    const size_t index = rounded(number_at(history, "currentIndex"));
+    return index < entries.size() ? rounded(number_at(entries[index], "id")) : -1;
   }
 
   Rect screen() const {
@@ -276,6 +308,7 @@ class WebDevice final : public Device,
     }
     m_console.notice(method, params);
     m_requests.notice(method, params);
+    m_downloads.notice(method, params);
   }
 
   Result<> answer_dialog(const Tab& tab, bool accept) {
@@ -299,6 +332,8 @@ class WebDevice final : public Device,
   Orientation m_orientation = Orientation::portrait;
   Console m_console;
   Requests m_requests;
+  Downloads m_downloads;
+  int m_opened_entry = 0;
   std::vector<std::string> m_tab_order;
   std::string m_context = "CHROMIUM";
   FrameSink m_frame_sink;

@@ -71,6 +71,8 @@ Node node_from_wire(const Json& wire, uint64_t document) {
       .password = flag_at(wire, "password"),
       .dated = flag_at(wire, "dated"),
       .navigates = flag_at(wire, "navigates"),
+      .submenu = flag_at(wire, "submenu"),
+      .wheel = flag_at(wire, "wheel"),
       .readonly = flag_at(wire, "readonly"),
       .invalid = flag_at(wire, "invalid"),
       .solid = flag_at(wire, "solid"),
@@ -85,6 +87,9 @@ Node node_from_wire(const Json& wire, uint64_t document) {
                  .css = text_at(origin, "css"),
                  .xpath = text_at(origin, "xpath"),
                  .web = true};
+  if (const Json& range = member(wire, "range"); range.is_object()) {
+    node.range = {number_at(range, "min"), number_at(range, "max")};
+  }
   if (node.scrollable) {
     const Json& position = member(wire, "position");
     node.position = {point_from(member(position, "offset")), point_from(member(position, "limit"))};

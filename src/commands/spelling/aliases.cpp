@@ -12,7 +12,8 @@ namespace {
 
 const std::map<std::string, std::vector<Alias>>& aliases_by_tool() {
   static const std::map<std::string, std::vector<Alias>> tools = {{"sim-use", sim_use_aliases()},
-                                                                  {"appium-cli", appium_cli_aliases()}};
+                                                                  {"appium-cli", appium_cli_aliases()},
+                                                                  {"shorthands", {{"hover", "TARGET", "web hover"}}}};
   return tools;
 }
 

@@ -1,0 +1,24 @@
+// Flutter draws on a canvas, and describes it with elements only once it has been asked to, as by a screen reader.
+
+/** @type {() => boolean} Asks for them if need be. Whether they are still to come. */
+function awaitsSemantics() {
+  const button = document.body?.querySelector(":scope > flt-semantics-placeholder");
+  if (!button) return false;
+  // On a phone it takes only a click on its very centre for the request.
+  const { x: clientX, y: clientY } = centreOf(button.getBoundingClientRect());
+  button.dispatchEvent(new MouseEvent("click", { bubbles: true, clientX, clientY }));
+  return true;
+}
+
+/** @type {(element: Element) => boolean} Flutter's canvas, where the elements beside it say what it shows. */
+const isDescribedCanvas = (element) =>
+  element.localName === "flt-glass-pane" &&
+  Boolean(element.parentElement?.querySelector("flt-semantics :is([role], span)"));
+
+/** @type {(element: Element) => string} Flutter's texts that lie beside controls are the label of what holds them. */
+function drawnLabel(element) {
+  const inner = element.localName === "flt-semantics" && element.ariaLabel ? element.firstElementChild : undefined;
+  if (inner === undefined) return "";
+  const wraps = inner && areaOf(inner.getBoundingClientRect()) >= areaOf(element.getBoundingClientRect()) * 0.9;
+  return wraps ? "" : (element.ariaLabel ?? "");
+}

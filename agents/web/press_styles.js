@@ -1,0 +1,85 @@
+// The style rules that treat an element as something to press: a pointer cursor of its own, `:active` or `:hover`.
+
+/** @typedef {"pointer" | "active" | "hover"} PressStyle */
+/** @typedef {Map<string, {selector: string, kind: PressStyle}[]>} RuleIndex By a class, id or tag that must match. */
+
+/** @type {WeakMap<CSSStyleSheet, {rules: number, index: RuleIndex}>} */
+const ruleIndexes = new WeakMap();
+
+/** @type {(index: RuleIndex, selector: string, pointer: boolean) => void} */
+function indexSelector(index, selector, pointer) {
+  const whole = selector.trim().replace(/::?(before|after)$/, "");
+  const subject =
+    whole
+      .replace(/\([^()]*\)|\[[^\]]*\]/g, "")
+      .split(/[\s>+~]/)
+      .at(-1) ?? "";
+  const state = /(?<!\\):(active|hover)\b/.exec(subject)?.[1];
+  const key =
+    /[.#](?:\\.|[\w-])+/.exec(subject)?.[0] ?? /^[a-z][\w-]*/.exec(subject)?.[0] ?? (/\]$/.test(whole) ? "[" : "");
+  const atRest = whole.replace(/(?<![\\(]):(active|hover)\b/g, "");
+  if (key && (pointer || state) && isSelector(atRest)) {
+    const kind = pointer ? "pointer" : /** @type {PressStyle} */ (state);
+    const name = key.replaceAll("\\", "");
+    index.set(name, [...(index.get(name) ?? []), { selector: atRest, kind }]);
+  }
+}
+
+/** @type {(index: RuleIndex, rules: CSSRuleList, outer?: string) => void} */
+function indexRules(index, rules, outer) {
+  for (const rule of rules) {
+    let selectors = outer;
+    if (rule instanceof CSSStyleRule) {
+      const own = rule.selectorText;
+      const list = own.split(/,(?![^(]*\))/);
+      const parents = outer?.split(/,(?![^(]*\))/) ?? [];
+      const resolved = outer ? list.flatMap((one) => parents.map((parent) => one.replaceAll("&", parent))) : list;
+      const pointer = rule.style.cursor === "pointer";
+      if (pointer || /:(active|hover)/.test(own)) for (const one of resolved) indexSelector(index, one, pointer);
+      selectors = resolved.join();
+    }
+    if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule) indexRules(index, rule.cssRules, selectors);
+  }
+}
+
+/** @type {(sheet: CSSStyleSheet) => RuleIndex[]} None for a sheet from another origin, which cannot be read. */
+function indexOfSheet(sheet) {
+  let rules;
+  try {
+    rules = sheet.cssRules;
+  } catch {
+    return [];
+  }
+  let known = ruleIndexes.get(sheet);
+  if (known?.rules !== rules.length) {
+    ruleIndexes.set(sheet, (known = { rules: rules.length, index: new Map() }));
+    indexRules(known.index, rules);
+  }
+  return known.index.size > 0 ? [known.index] : [];
+}
+
+/** Lasts for one read. */
+class PressStyles {
+  /** @type {Map<Node, RuleIndex[]>} */
+  indexes = new Map();
+
+  /** @type {(element: Element) => PressStyle | undefined} The most telling one. */
+  of(element) {
+    if (element.getAttribute("style")?.includes("pointer") && Reflect.get(element, "style").cursor === "pointer")
+      return "pointer";
+    const scope = scopeOf(element);
+    if (!this.indexes.has(scope)) {
+      this.indexes.set(scope, [...scope.styleSheets, ...scope.adoptedStyleSheets].flatMap(indexOfSheet));
+    }
+    const keys = [
+      "[",
+      element.localName,
+      `#${element.getAttribute("id")}`,
+      ...[...element.classList].map((name) => `.${name}`),
+    ];
+    const rules = this.indexes.get(scope)?.flatMap((index) => keys.flatMap((key) => index.get(key) ?? [])) ?? [];
+    return /** @type {PressStyle[]} */ (["pointer", "active", "hover"]).find((kind) =>
+      rules.some((rule) => rule.kind === kind && element.matches(rule.selector)),
+    );
+  }
+}

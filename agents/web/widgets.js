@@ -1,0 +1,97 @@
+// Widgets that apps build from plain elements: sliders, picker wheels, and editors that hide their real field.
+
+/** @type {(element: Element) => HTMLInputElement | null} The hidden range input that this element is drawn in place of. */
+function rangeBehind(element) {
+  const input = [element.firstElementChild, element.lastElementChild].find((one) => one instanceof HTMLInputElement);
+  return input?.type === "range" && isOutOfSight(input) ? input : null;
+}
+
+/** @type {(element: Element, box: Box, style: CSSStyleDeclaration) => boolean} A slider's knob that does not say so. */
+function isKnob(element, box, style) {
+  const track = element.parentElement;
+  if (style.position !== "absolute" || !track || element.firstChild || !element.hasAttribute("tabindex")) return false;
+  const { width, height } = track.getBoundingClientRect();
+  const [length, thickness, size] = [Math.max(width, height), Math.min(width, height), Math.max(box.width, box.height)];
+  return size <= 48 && thickness <= size * 1.5 && length >= size * 3 && handlersOf(track).presses.length > 0;
+}
+
+/** @type {(element: Element) => {min: number, max: number} | undefined} A slider's ends, in the units that it shows. */
+function rangeOf(element) {
+  const native = element instanceof HTMLInputElement;
+  /** @type {(name: string, usual: number) => number} */
+  const end = (name, usual) => Number(element.getAttribute(native ? name : `aria-value${name}`) || usual);
+  const shown = element.getAttribute("aria-valuetext");
+  const now = native ? element.value : element.getAttribute("aria-valuenow");
+  return now !== null && (!shown || parseFloat(shown) === Number(now))
+    ? { min: end("min", 0), max: end("max", 100) }
+    : undefined;
+}
+
+/** @type {(item: Item) => string} */
+const wordsIn = (item) => item.node.label || item.children.map(wordsIn).join(" ");
+
+/** @type {(item: Item) => Item[]} */
+const rowsIn = (item) => (item.children.length === 1 ? rowsIn(item.children[0]) : item.children);
+
+/**
+ * Makes an item a wheel if it is a short column that brings one row to its middle, by snapping or by a transform.
+ * @param {Item} item
+ * @param {CSSStyleDeclaration} style
+ * @param {Handlers} handlers
+ */
+function findWheel(item, style, handlers) {
+  const { element, node, box } = item;
+  const snaps = node.position && style.scrollSnapType.includes("mandatory");
+  const content = handlers.presses.length > 0 && !node.position ? element.firstElementChild : null;
+  if (box.height > 420 || !(snaps || (content && isTransformed(getComputedStyle(content))))) return;
+  const rows = rowsIn(item).filter((row) => wordsIn(row).trim());
+  /** @type {(row: Item) => number} */
+  const offCentre = (row) => Math.abs(centreOf(row.box).y - centreOf(box).y);
+  const [middle] = rows.toSorted((a, b) => offCentre(a) - offCentre(b));
+  const stacked = rows.length > 1 && rows.every((row, index) => index === 0 || row.box.y > rows[index - 1].box.y);
+  if (!stacked || middle.box.height * 2.5 > box.height) return;
+  if (
+    snaps
+      ? !getComputedStyle(middle.element).scrollSnapAlign.includes("center")
+      : offCentre(middle) > middle.box.height / 2
+  )
+    return;
+  for (const row of rows) {
+    const [control = row] = controlsIn(row);
+    Object.assign(control.node, { role: "option", clickable: true, selected: row === middle });
+  }
+  const host = scopeOf(element);
+  const label = declaredName(element) || (host instanceof ShadowRoot ? ariaName(host.host) : "");
+  Object.assign(node, { role: "combobox", clickable: true, wheel: true, grabs: true, label, value: wordsIn(middle) });
+  item.evidence = undefined;
+}
+
+/** @type {() => Map<Element, HTMLElement>} By the element that draws the text, the hidden field that takes the keys. */
+function findEditors() {
+  const editors = new Map();
+  for (const field of document.querySelectorAll("textarea:read-write, input[autocomplete=one-time-code]")) {
+    const around = lineage(field).slice(1, 4);
+    const clipped = isSliver(around[0].getBoundingClientRect()) && getComputedStyle(around[0]).overflow === "hidden";
+    if (
+      field.ariaHidden === "true" ||
+      !field.checkVisibility({ visibilityProperty: true }) ||
+      !(clipped || isOutOfSight(field))
+    )
+      continue;
+    const host = around.find((one) => one.clientWidth >= 40 && one.clientHeight >= 16);
+    const others = [...(host?.querySelectorAll("a[href], button, input, select") ?? [])].filter((one) => one !== field);
+    if (host && !host.matches("body, form") && others.length === 0) editors.set(host, field);
+  }
+  return editors;
+}
+
+const GUTTER = "[class*=gutter i], [class*=linenumber i], [class*=line-number i]";
+
+/** @type {(element: Element) => string} What an editor draws, without its line numbers. */
+function drawnText(element) {
+  if (!(element instanceof HTMLElement) || element.matches(GUTTER) || !element.checkVisibility()) return "";
+  const text = element.querySelector(GUTTER)
+    ? [...element.children].map(drawnText).filter(Boolean).join("\n")
+    : element.innerText;
+  return text.replace(/[\u200b\ufeff]|\n$/g, "").replaceAll("\u00a0", " ");
+}

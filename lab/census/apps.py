@@ -1,0 +1,41 @@
+"""The census's apps: one for each UI kit, with a few screens each."""
+
+import subprocess
+from functools import cache
+from pathlib import Path
+
+from pages import ROOT, Site
+
+FOLDER = Path(__file__).parent
+
+# The product's rules were tuned on these.
+TUNED = {
+    "ionic": ["lists", "form", "calendar", "sheet"],
+    "framework7": ["lists", "form", "calendar", "sheet"],
+    "mui": ["lists", "form", "sheet"],
+    "paper": ["lists", "form", "sheet"],
+    "vant": ["lists", "form", "calendar", "sheet"],
+    "bootstrap": ["lists", "form", "sheet"],
+    "jquery-mobile": ["lists", "form"],
+    "flutter": ["lists", "form"],
+}
+
+# These were added afterwards.
+LATE: dict[str, list[str]] = {}
+
+
+@cache
+def bundle(kit: str) -> str:
+    """The kit's app as one production build."""
+    [source] = FOLDER.glob(f"kits/{kit}.*")
+    flags = ["--bundle", "--minify", "--format=esm", "--jsx=automatic", "--loader:.js=jsx", "--loader:.png=dataurl"]
+    flags += ["--alias:react-native=react-native-web", "--resolve-extensions=.web.js,.js,.mjs", "--log-level=error"]
+    flags += ["--define:global=window", "--define:__DEV__=false"]
+    flags += ["--alias:@expo/vector-icons/MaterialCommunityIcons=./kits/paper-icon.jsx"]
+    words = [str(ROOT / "node_modules/.bin/esbuild"), str(source), *flags]
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, cwd=FOLDER).stdout
+
+
+def address(site: Site, kit: str, screen: str) -> str:
+    script = site.add_script(kit, bundle(kit))
+    return site.add(f'<title>{kit}</title><body><script type="module" src="{script}"></script>') + f"?screen={screen}"

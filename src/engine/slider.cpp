@@ -1,0 +1,242 @@
+#include "engine/slider.hpp"
+
+#include "base/text.hpp"
+#include "gesture/paths.hpp"
+#include "screen/match.hpp"
+#include "screen/quantities.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr int k_most_slides = 16;
+constexpr int k_most_arrow_keys = 60;
+
+/// A slider that declares no value often has it in a text nearby.
+std::string shown_by(const Found& slider) {
+  const Screen& screen = slider.view.screen;
+  if (!slider.node().value.empty()) {
+    return slider.node().value;
+  }
+  const Rect track = track_of(screen.tree, slider.entry.node);
+  std::string shown;
+  double least = screen.tree.screen.short_side() / 6;
+  for (const Entry& entry : screen.entries) {
+    const Rect& frame = screen.node(entry).frame;
+    const std::string& text = entry.role == Role::text ? entry.label : screen.node(entry).value;
+    const double across = std::max({0.0, frame.y - track.bottom(), track.y - frame.bottom()});
+    const double along = std::max({0.0, frame.x - track.right(), track.x - frame.right()});
+    if (const double distance = across + along / 2;
+        entry.role != Role::slider && distance < least && screen.visible(entry) && sole_number(text)) {
+      least = distance;
+      shown = text;
+    }
+  }
+  return shown;
+}
+
+class SliderSearch {
+ public:
+  SliderSearch(Session& session, Found slider, std::string wanted)
+      : m_session(session),
+        m_slider(std::move(slider)),
+        m_wanted(std::move(wanted)),
+        m_goal(sole_number(m_wanted)),
+        m_track(track_of(m_slider.view.screen.tree, m_slider.entry.node)),
+        m_axis(m_track.width >= m_track.height ? Axis::x : Axis::y),
+        m_range(m_slider.node().range),
+        m_shown(shown_by(m_slider)) {
+    if (!m_range && m_shown.ends_with('%')) {
+      m_range = {0, 100};
+    }
+    if (m_goal && m_range && m_wanted.ends_with('%') && !m_shown.ends_with('%')) {
+      m_goal = m_range->min + (m_range->max - m_range->min) * *m_goal / 100;
+    }
+  }
+
+  Result<std::string> run() {
+    if (m_shown.empty()) {
+      return fail(Code::unsupported, m_slider.name() + " shows no value, so none can be read back",
+                  "drag it to a point along its frame: tapsight describe TARGET");
+    }
+    if (m_goal && m_range && (*m_goal < m_range->min || *m_goal > m_range->max)) {
+      return fail(Code::not_found, fmt::format("{} goes from {} to {}", m_slider.name(), m_range->min, m_range->max),
+                  "give a value between them");
+    }
+    if (!m_goal && parse_number(m_shown)) {
+      return fail(Code::not_found, fmt::format("{} takes a number, not {}", m_slider.name(), quote(cut(m_wanted, 40))),
+                  "it now shows " + m_shown);
+    }
+    TRY(m_goal && value() ? close_in() : sweep());
+    TRY(use_arrow_keys());
+    if (!is_set()) {
+      return fail(Code::text_mismatch,
+                  fmt::format("{} shows {}, not {}", m_slider.name(), quote(m_shown), quote(cut(m_wanted, 40))),
+                  "that is the nearest that a finger got; it may move in larger steps");
+    }
+    return m_shown;
+  }
+
+ private:
+  /// A place is a share of the track: 0 at its left or bottom end, and 1 at the other.
+  struct Sample {
+    double place = 0;
+    double value = 0;
+  };
+
+  std::optional<double> value() const { return sole_number(m_shown); }
+
+  /// One that moves smoothly is set once it rounds to the value.
+  bool is_set() const {
+    const size_t point = m_wanted.find('.');
+    const double decimals = point == std::string::npos ? 0 : static_cast<double>(m_wanted.size() - point - 1);
+    const double span = m_range ? m_range->max - m_range->min : 100;
+    return spells(m_wanted, m_shown, true) ||
+           (m_goal && value() && std::abs(*value() - *m_goal) < std::min(0.5 * std::pow(10, -decimals), span / 200));
+  }
+
+  bool has_knob() const {
+    return m_slider.node().frame != m_track && m_slider.node().frame.extent(m_axis) < m_track.extent(m_axis) / 2;
+  }
+
+  /// A knob that is drawn inside the track stops half its width from each end.
+  double inset() const { return has_knob() ? 0 : std::min(m_track.short_side(), m_track.extent(m_axis) / 12) / 2; }
+
+  Point point_at(double place) const {
+    const double length = (m_track.extent(m_axis) - 2 * inset()) * (m_axis == Axis::x ? 1 : -1);
+    const Point middle = m_track.centre() + on_axis(m_axis, (place - 0.5) * length);
+    const Rect& screen = m_slider.view.screen.tree.screen;
+    return {std::clamp(m_axis == Axis::x ? middle.x : m_slider.entry.tap.x, screen.x + 1, screen.right() - 1),
+            std::clamp(m_axis == Axis::y ? middle.y : m_slider.entry.tap.y, screen.y + 1, screen.bottom() - 1)};
+  }
+
+  std::optional<double> knob_place() const {
+    if (has_knob()) {
+      const double share =
+          (m_slider.node().frame.centre().along(m_axis) - m_track.start(m_axis)) / m_track.extent(m_axis);
+      return m_axis == Axis::x ? share : 1 - share;
+    }
+    if (m_last_place || !m_range || !value() || m_range->max <= m_range->min) {
+      return m_last_place;
+    }
+    return (*value() - m_range->min) / (m_range->max - m_range->min);
+  }
+
+  Result<> read() {
+    View view = TRY(m_session.look({.after_input = true}));
+    const Entry* same = view.screen.entry_with_uid(m_slider.entry.uid);
+    if (same == nullptr || !view.screen.visible(*same) || !view.screen.place(*same).cover.empty()) {
+      return fail(Code::stale_ref, m_slider.name() + " went away while it was being set", "tapsight ui");
+    }
+    const Entry entry = *same;
+    m_slider = {std::move(view), entry};
+    m_track = track_of(m_slider.view.screen.tree, entry.node);
+    m_shown = shown_by(m_slider);
+    return {};
+  }
+
+  /// The finger first goes well past the slop, so that a short move is no tap.
+  Result<> slide_to(double place) {
+    const Point to = point_at(place);
+    if (m_taps) {
+      TRY(m_session.touch(press_path({to})));
+    } else {
+      const double start = knob_place().value_or(place);
+      const double detour = (m_session.device().traits().touch_slop + 20) / m_track.extent(m_axis);
+      const double turn =
+          std::abs(place - start) >= detour ? (start + place) / 2 : start + (start < 0.5 ? detour : -detour);
+      TRY(m_session.touch(slide_path(point_at(start), point_at(turn), to)));
+    }
+    m_last_place = place;
+    return read();
+  }
+
+  /// Interpolates between the nearest places on both sides of the value, or goes on from the nearest on one side.
+  double next_place(const std::vector<Sample>& samples) const {
+    const auto miss = [&](const Sample& sample) { return std::abs(sample.value - *m_goal); };
+    // Of two with one value, the later is the nearer.
+    const auto nearest_of = [&](const auto& passes) {
+      std::optional<Sample> best;
+      for (const Sample& sample : samples) {
+        best = passes(sample) && (!best || miss(sample) <= miss(*best)) ? sample : best;
+      }
+      return best;
+    };
+    const std::optional<Sample> below = nearest_of([&](const Sample& sample) { return sample.value < *m_goal; });
+    const std::optional<Sample> above = nearest_of([&](const Sample& sample) { return sample.value > *m_goal; });
+    const std::optional<Sample> near = below ? below : above;
+    if (!near) {
+      return 0.5;
+    }
+    const std::optional<Sample> far =
+        below && above ? above : nearest_of([&](const Sample& sample) { return sample.value != near->value; });
+    if (!far && !m_range) {
+      return near->place < 0.5 ? near->place + 0.4 : near->place - 0.4;
+    }
+    const double per_unit =
+        far ? (far->place - near->place) / (far->value - near->value) : 1 / (m_range->max - m_range->min);
+    return near->place + (*m_goal - near->value) * per_unit;
+  }
+
+  Result<> close_in() {
+    std::vector<Sample> samples;
+    if (const std::optional<double> place = knob_place()) {
+      samples.push_back({*place, value().value_or(0)});
+    }
+    const std::string at_first = m_shown;
+    for (int slides = 0; slides < k_most_slides && !is_set() && value(); ++slides) {
+      const double place = std::clamp(next_place(samples), m_taps ? 0.005 : -0.08, m_taps ? 0.995 : 1.08);
+      if (m_last_place && (point_at(place) - point_at(*m_last_place)).length() < 0.02) {
+        break;
+      }
+      TRY(slide_to(place));
+      // One that was written for a mouse follows no finger, but a tap reaches it as a click.
+      if (slides == 0 && m_shown == at_first && m_slider.node().origin.web) {
+        m_taps = true;
+        TRY(slide_to(std::clamp(place, 0.005, 0.995)));
+        m_taps = m_shown != at_first;
+      }
+      samples.push_back({place, value().value_or(0)});
+    }
+    return {};
+  }
+
+  /// For values that are words.
+  Result<> sweep() {
+    for (int step = 0; step <= k_most_slides && !is_set(); ++step) {
+      TRY(slide_to(static_cast<double>(step) / k_most_slides));
+    }
+    return {};
+  }
+
+  /// For steps that are finer than a finger can place the knob.
+  Result<> use_arrow_keys() {
+    for (int keys = 0; keys < k_most_arrow_keys && !is_set() && m_goal && value() && m_slider.node().focused; ++keys) {
+      const double missing = *m_goal - value().value_or(0);
+      TRY(m_session.press(missing > 0 ? Key::up : Key::down));
+      TRY(read());
+      if (const double now = *m_goal - value().value_or(*m_goal); now == missing || now * missing < 0) {
+        break;
+      }
+    }
+    return {};
+  }
+
+  Session& m_session;
+  Found m_slider;
+  std::string m_wanted;
+  std::optional<double> m_goal;
+  Rect m_track;
+  Axis m_axis;
+  std::optional<ValueRange> m_range;
+  std::string m_shown;
+  std::optional<double> m_last_place;
+  bool m_taps = false;
+};
+
+}  // namespace
+
+Result<std::string> set_slider(Session& session, Found slider, const std::string& value) {
+  return SliderSearch(session, std::move(slider), value).run();
+}
+
+}  // namespace tapsight

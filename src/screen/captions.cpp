@@ -1,0 +1,99 @@
+#include "screen/captions.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_longest_caption = 60;
+
+/// A caption is no more lines than this away from its control.
+constexpr ptrdiff_t k_caption_reach = 3;
+
+bool is_ticked(Role role) {
+  return role == Role::switch_ || role == Role::checkbox || role == Role::radio || role == Role::toggle;
+}
+
+bool holds_value(Role role) {
+  return is_ticked(role) || role == Role::text_field || role == Role::slider || role == Role::select;
+}
+
+/// A slider's knob stands for its whole track.
+Rect extent_of(const Screen& screen, const Entry& control) {
+  const Node& node = screen.node(control);
+  return control.role == Role::slider ? track_of(screen.tree, control.node) : node.frame;
+}
+
+/// How far a text is from a control that it could caption; nothing if it could not. Beside is nearer than above.
+std::optional<double> caption_distance(const Screen& screen, const Entry& control, const Entry& text) {
+  if (text.role != Role::text || text.ticking || text.parent != control.parent ||
+      screen.place(text).sight != screen.place(control).sight || count_characters(text.label) > k_longest_caption ||
+      alphanumerics(without_digits(text.label)).empty()) {
+    return std::nullopt;
+  }
+  const Rect own = extent_of(screen, control);
+  const Node& node = screen.node(text);
+  const Rect words = node.measured && screen.visible(text) ? screen.place(text).visible : node.frame;
+  const bool level = words.y < own.bottom() && words.bottom() > own.y;
+  const bool stacked = words.x < own.right() && words.right() > own.x;
+  const double before = own.x - words.right();
+  const double after = words.x - own.right();
+  if (!holds_value(control.role)) {
+    const double below = words.y - own.bottom();
+    const bool centred = std::abs(words.centre().x - own.centre().x) < own.width / 4;
+    return stacked && centred && below > -2 && below < words.height && words.width < own.width * 3
+               ? std::optional(below)
+               : std::nullopt;
+  }
+  if (level && !stacked && (before > -2 || (is_ticked(control.role) && after < words.height * 3))) {
+    return std::max(before, after);
+  }
+  const double above = own.y - words.bottom();
+  const bool heads = (stacked || control.role == Role::slider) && above > -2 && above < words.height * 1.5;
+  return heads ? std::optional(screen.tree.screen.width + above) : std::nullopt;
+}
+
+}  // namespace
+
+void adopt_captions(Screen& screen) {
+  std::vector<Entry>& entries = screen.entries;
+  const auto nearest = [&](ptrdiff_t at, const auto& distance_to) {
+    ptrdiff_t best = -1;
+    double least = 1e9;
+    for (ptrdiff_t i = std::max<ptrdiff_t>(0, at - k_caption_reach);
+         i <= std::min(std::ssize(entries) - 1, at + k_caption_reach); ++i) {
+      if (const double distance = distance_to(entries[i]).value_or(least); distance < least) {
+        least = distance;
+        best = i;
+      }
+    }
+    return best;
+  };
+  std::vector<bool> adopted(entries.size());
+  for (ptrdiff_t at = 0; at < std::ssize(entries); ++at) {
+    Entry& control = entries[at];
+    const Node& node = screen.node(control);
+    if (!is_control(control.role) || control.role == Role::backdrop || !control.label.empty() || node.wheel ||
+        (!holds_value(control.role) && !control.icon.empty()) || (!node.hint.empty() && !node.dated)) {
+      continue;
+    }
+    const ptrdiff_t text = nearest(at, [&](const Entry& other) { return caption_distance(screen, control, other); });
+    if (text < 0 || adopted[text]) {
+      continue;
+    }
+    const ptrdiff_t claimant = nearest(text, [&](const Entry& other) {
+      return holds_value(other.role) || &other == &control ? caption_distance(screen, other, entries[text])
+                                                           : std::nullopt;
+    });
+    if (claimant == at) {
+      control.label = entries[text].label;
+      adopted[text] = true;
+    }
+  }
+  size_t at = 0;
+  std::erase_if(entries, [&](const Entry&) { return adopted[at++]; });
+}
+
+}  // namespace tapsight
