@@ -86,8 +86,8 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 class Site:
-    def __init__(self) -> None:
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=str(ROOT)))
+    def __init__(self, folder: Path = ROOT) -> None:
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=str(folder)))
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
 
     def url(self, path: str, host: str = "127.0.0.1") -> str:
@@ -98,6 +98,6 @@ class Site:
         Handler.pages[path] = head + body
         return self.url(path, host)
 
-    def add_script(self, name: str, source: str) -> str:
-        Handler.pages[f"/script/{name}.js"] = source
-        return f"/script/{name}.js"
+    def add_at(self, path: str, text: str) -> str:
+        Handler.pages[path] = text
+        return self.url(path)

@@ -82,7 +82,8 @@ const isTabStop = (element, style) =>
  */
 function evidenceFor(element, box, style, handlers, outer, pressStyles) {
   const { hearing } = outer;
-  if (handlers.taps.length > 0 || (hearing.selectors && element.matches(hearing.selectors))) return "handler";
+  const handles = handlers.taps.some((handler) => !forwardsToNothing(element, handler));
+  if (handles || (hearing.selectors && element.matches(hearing.selectors))) return "handler";
   if (outer.inWholeControl) return undefined;
   if (style.cursor === "pointer" && outer.style.cursor !== "pointer") return "pointer";
   if (outer.inDeclaredControl || style.pointerEvents === "none") return undefined;
@@ -119,19 +120,34 @@ const controlsIn = (item) => item.children.flatMap((child) => (child.node.clicka
 /** @type {(item: Item) => void} */
 function demote(item) {
   const { position, handle, id, key, icon, grabs, cssMatch, wanted, role } = item.node;
-  item.node = { position, handle, id, key, icon, grabs, cssMatch, wanted, role: role === "link" ? "" : role };
+  item.node = {
+    position,
+    handle,
+    id,
+    key,
+    icon,
+    grabs,
+    cssMatch,
+    wanted,
+    role: CONTROL_ROLES.has(role ?? "") ? "" : role,
+  };
   item.evidence = undefined;
 }
 
 /** @type {(item: Item, view: Box) => void} Once its children are in: is it a control, or only what holds some? */
 function weighEvidence(item, view) {
   const { evidence, box } = item;
+  // React Native makes each cell of a row a touchable, and disables those that have no handler.
+  for (const one of controlsIn(item)) if (one.evidence && one.node.disabled && hasOwnWords(one)) demote(one);
   const inner = controlsIn(item);
+  const framesField =
+    inner.length === 1 && inner[0].node.role === "textbox" && !inner[0].node.readonly && !item.pointer;
   const worded = hasOwnWords(item);
   const firm = evidence === "handler" || evidence === "pointer";
   const parts = inner.filter((one) => one.evidence === "sibling").length;
   const serves =
-    inner.length > 0 && (!worded || evidence === "hint" || parts > 1 || (inner.length >= 3 && !item.pointer));
+    inner.length > 0 &&
+    (!worded || framesField || evidence === "hint" || parts > 1 || (inner.length >= 3 && !item.pointer));
   const tooLarge =
     (evidence === "hint" || !item.pointer) && areaOf(intersect(box, view)) > areaOf(view) * (firm ? 0.6 : 0.25);
   if (serves || tooLarge || (item.node.position && !item.pointer)) demote(item);

@@ -103,7 +103,9 @@ class Covers {
     if (hit.closest("label")?.control === element) return [];
     const stack = scopeOf(element).elementsFromPoint(spot.x, spot.y);
     const depth = stack.findIndex((other) => this.isWithin(other, element));
-    const strangers = stack.slice(0, depth < 0 ? undefined : depth).filter((other) => !this.areRelated(other, element));
+    const strangers = stack
+      .slice(0, depth < 0 ? undefined : depth)
+      .filter((other) => !this.areRelated(other, element) && !isOnlyDescription(other));
     const above = strangers.filter((other) => depth >= 0 || isDrawnAbove(other, element));
     const blockers = above.map((other) => {
       const box = other.getBoundingClientRect();

@@ -1,9 +1,13 @@
 // Flutter draws on a canvas, and describes it with elements only once it has been asked to, as by a screen reader.
 
+let runsFlutter = false;
+
 /** @type {() => boolean} Asks for them if need be. Whether they are still to come. */
 function awaitsSemantics() {
   const button = document.body?.querySelector(":scope > flt-semantics-placeholder");
   if (!button) return false;
+  if (!runsFlutter) watchFlutterFrames();
+  runsFlutter = true;
   // On a phone it takes only a click on its very centre for the request.
   const { x: clientX, y: clientY } = centreOf(button.getBoundingClientRect());
   button.dispatchEvent(new MouseEvent("click", { bubbles: true, clientX, clientY }));
@@ -21,4 +25,18 @@ function drawnLabel(element) {
   if (inner === undefined) return "";
   const wraps = inner && areaOf(inner.getBoundingClientRect()) >= areaOf(element.getBoundingClientRect()) * 0.9;
   return wraps ? "" : (element.ariaLabel ?? "");
+}
+
+/** @type {(element: Element) => boolean} Such as the empty layer for a slider's bubble. A touch goes through it to the canvas. */
+const isOnlyDescription = (element) => element.matches("flt-semantics:empty:not([role], [flt-tappable], [aria-label])");
+
+/** @type {() => void} Flutter asks for a frame only while something changes, and its elements follow later. */
+function watchFlutterFrames() {
+  /** @type {WeakMap<Node, Rhythm>} */
+  const rhythms = new WeakMap();
+  window.requestAnimationFrame = (draw) =>
+    requestFrame((time) => {
+      draw(time);
+      noteChange(beat(rhythms, document), false);
+    });
 }

@@ -7,9 +7,8 @@ const ACTION_WORDS = new Set(
   `close dismiss clear cancel delete remove trash add plus minus increment decrement increase decrease back prev previous
    next forward menu burger hamburger bars search edit more toggle toggler expand collapse share star like heart favorite
    favourite bookmark reply retweet send play pause stop mute refresh reload filter sort settings download upload copy
-   print info help home cart user avatar profile camera calendar lock eye check up down first last drag resize`.split(
-    /\s+/,
-  ),
+   print info help home cart user avatar profile camera calendar lock eye check up down first last drag resize expandable
+   collapsable collapsible bold italic underline strike link image list`.split(/\s+/),
 );
 
 /** @type {(style: CSSStyleDeclaration) => boolean} In such a font, a word like "chevron_right" is drawn as a picture. */
@@ -31,11 +30,14 @@ function iconOf(element) {
 /** @type {(element: Element) => string | undefined} Without its folder, its type and what a bundler adds. */
 function pictureFile(element) {
   const styles = [undefined, "::before", "::after"].map((part) => getComputedStyle(element, part));
-  const sources = styles.flatMap((style) => [style.backgroundImage, style.maskImage, style.content]);
+  // A background that is moved is one of many pictures in its file.
+  /** @type {(style: CSSStyleDeclaration) => string} */
+  const background = (style) => (/(^|\s)-\d/.test(style.backgroundPosition) ? "" : style.backgroundImage);
+  const sources = styles.flatMap((style) => [background(style), style.maskImage, style.content]);
   const address = element.getAttribute("src") ?? /url\("(?!data:|blob:)(.*?)"\)/.exec(sources.join())?.[1] ?? "";
   const file = /^(?!data:|blob:)(?:[^?#]*\/)?([^/?#.@]+)[^/?#]*\.(svg|png|gif|jpe?g|webp|avif)\b/i.exec(address)?.[1];
   const name = file?.replace(/[-_](?=[a-z]*\d)\w{6,}$/i, "").replace(/^(ic|icon)[-_]/, "");
-  return name && /\p{L}{2}/u.test(name) && !/sprite|icons/i.test(name) ? name : undefined;
+  return name && /^\p{L}$|\p{L}{2}/u.test(name) && !/sprite|icons/i.test(name) ? name : undefined;
 }
 
 /** @type {(element: Element) => string | undefined} A word in its markup that says what it does. */
@@ -66,7 +68,7 @@ function colourName(colour) {
   if (high - low < 24) return high < 60 ? "black" : low > 225 ? "white" : "grey";
   const hue = ((Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) * 180) / Math.PI + 360) % 360;
   const name = HUES.find(([end]) => hue < end)?.[1];
-  return name === "magenta" && high < 170 ? "purple" : name;
+  return high < 150 ? (name === "magenta" ? "purple" : `dark-${name}`) : low > 150 ? `light-${name}` : name;
 }
 
 /** @type {(element: Element) => string | undefined} Such as "red circle", for one of a drawing's basic shapes. */
@@ -85,6 +87,14 @@ const firstParts = (element) =>
     ...[...drawnChildren(element)].slice(0, 6).flatMap((child) => (child instanceof Element ? firstParts(child) : [])),
   ].slice(0, 12);
 
+/** @type {(element: Element) => boolean} */
+const drawsSomething = (element) =>
+  firstParts(element).length > 1 ||
+  element.matches("input") ||
+  hasBackground(getComputedStyle(element)) ||
+  generatedText(element) !== undefined ||
+  iconOf(element) !== undefined;
+
 /** @type {(element: Element) => string | undefined} For a control whose parts have named no icon. */
 function guessIcon(element) {
   const parts = firstParts(element);
@@ -96,6 +106,7 @@ function guessIcon(element) {
     parts.map(pictureFile).find(Boolean) ??
     [...parts, ...host].map(actionWord).find(Boolean) ??
     shapeName(element)?.replace(" ", "-") ??
-    (element.matches("button, input") ? undefined : swatch)
+    (element.matches("button, input") ? undefined : swatch) ??
+    /colou?r/i.exec(element.getAttribute("class") ?? "")?.[0]
   );
 }

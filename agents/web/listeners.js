@@ -124,6 +124,15 @@ function mayReadTarget(listener) {
   return [event, "target", "arguments", "[native"].some((word) => uses.some((use) => use === word));
 }
 
+/** @type {(element: Element, handler: Function) => boolean} A React component's own, where the app has given it none to call. */
+function forwardsToNothing(element, handler) {
+  if (!/^\(?(\w+)\)?\s*=>\s*\{?(\s*[\w$.]+\?\.\(\1\)[,;]?)+\s*\}?$/.test(String(handler))) return false;
+  let fiber = addedProperty(element, "__reactFiber");
+  while (fiber?.return && !fiber.sibling && fiber.return.child === fiber && typeof fiber.return.type !== "string")
+    fiber = fiber.return;
+  return fiber !== undefined && !Object.keys(fiber.memoizedProps ?? {}).some((name) => /^on[A-Z]/.test(name));
+}
+
 /** @type {(target: EventTarget) => Handlers} */
 function handlersOf(target) {
   /** @type {Handlers} */

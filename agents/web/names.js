@@ -21,6 +21,13 @@ function ariaName(element) {
   return words.join(" ").trim() || (element.ariaLabel ?? "").trim();
 }
 
+/** @type {(label: HTMLLabelElement) => Element | null} Its control, or the box to tick that stands alone with it. */
+function labelled(label) {
+  const pair = !label.hasAttribute("for") && label.parentElement?.childElementCount === 2;
+  const other = label.previousElementSibling ?? label.nextElementSibling;
+  return label.control ?? (pair && other?.matches("[type=checkbox], [type=radio]") ? other : null);
+}
+
 /** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} By scope and control. It lasts until the script yields. */
 const knownLabels = new Map();
 
@@ -30,7 +37,7 @@ function labelsOf(element) {
   if (!knownLabels.has(scope)) {
     const byControl = new Map();
     for (const label of scope.querySelectorAll("label")) {
-      const { control } = label;
+      const control = labelled(label);
       if (control) byControl.set(control, [...(byControl.get(control) ?? []), label]);
     }
     knownLabels.set(scope, byControl);
@@ -54,7 +61,7 @@ function declaredName(element) {
 
 /** @type {(element: Element) => boolean} Whether a control's own line says what this label says. */
 function namesItsControl(element) {
-  const control = element instanceof HTMLLabelElement ? element.control : null;
+  const control = element instanceof HTMLLabelElement ? labelled(element) : null;
   return control !== null && control.ariaLabel === null && !isOutOfSight(control);
 }
 

@@ -74,14 +74,23 @@ function roleOf(element) {
 /** @type {(element: Element) => boolean} */
 function isOutOfSight(element) {
   const { width, height } = element.getBoundingClientRect();
-  return width < 4 || height < 4 || !element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  if (width < 4 || height < 4 || !element.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    return true;
+  const { clip, clipPath } = getComputedStyle(element);
+  return /^rect\(([01]px,? ?){4}\)$/.test(clip) || clipPath === "inset(50%)";
 }
 
 /** @type {(element: Element) => HTMLInputElement | null} The hidden input that this label is drawn in place of. */
 function inputBehind(element) {
-  const input = element instanceof HTMLLabelElement ? element.control : null;
+  const input = element instanceof HTMLLabelElement ? labelled(element) : null;
   if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return null;
-  return isOutOfSight(input) && labelsOf(input).find((label) => !isOutOfSight(label)) === element ? input : null;
+  const beneath =
+    !element.contains(input) &&
+    hasSpot(element.getBoundingClientRect(), centreOf(input.getBoundingClientRect())) &&
+    isDrawnAbove(element, input);
+  return (beneath || isOutOfSight(input)) && labelsOf(input).find((label) => !isOutOfSight(label)) === element
+    ? input
+    : null;
 }
 
 /** @type {(label: Element, input: HTMLInputElement) => string} */

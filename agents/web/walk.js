@@ -31,7 +31,7 @@
  * @property {boolean} [inDeclaredControl] In a control that has a role.
  * @property {string} [inWholeControl] Its role.
  * @property {Box} [wholeBox]
- * @property {boolean} [inDrawing] In an `svg` that takes touches, where each shape has a line.
+ * @property {boolean} [inDrawing] In a diagram, where each shape has a line.
  * @property {boolean} [inHeading]
  * @property {boolean} [decorative]
  * @property {boolean} [muted]
@@ -166,7 +166,7 @@ class Walk {
       decorative: outer.decorative || element.ariaHidden === "true",
       muted: !node.clickable && (outer.muted || namesItsControl(element)),
       inHeading: outer.inHeading || node.role === "heading",
-      inDrawing: outer.inDrawing || node.role === "canvas",
+      inDrawing: outer.inDrawing || (!outer.inControl && isDiagram(element, box)),
       hearing: hearingBelow(outer.hearing, handlers, box, evidence, this.view),
     };
     const plain = !node.role && !node.clickable && !node.wanted && !node.icon && !childless;
@@ -186,9 +186,12 @@ class Walk {
     this.count++;
     if (!childless) this.descend(item, { ...scope, item, clip, scrolls: outer.scrolls && !hoisted });
     findWheel(item, style, handlers);
-    const dims = scope.hearing.heard && !CONTROL_ROLES.has(node.role ?? "") && isBackdrop(item, style, this.view);
-    if (dims) demote(item);
-    if (dims) item.children.push(backdropOf(item));
+    const unnamed = !CONTROL_ROLES.has(node.role ?? "") || (node.role === "button" && !node.label);
+    if (scope.hearing.heard && unnamed && isBackdrop(item, style, this.view)) {
+      demote(item);
+      item.children.push(backdropOf(item));
+    }
+    if (element instanceof HTMLTextAreaElement) node.position = scrollPosition(element, style);
     if (finishItem(item, this.view)) (hoisted ? this.roots : outer.item.children).push(item);
     if (!hoisted) outer.item.run = undefined;
   }
@@ -244,13 +247,16 @@ class Walk {
     const input = outer.inWholeControl ? null : (inputBehind(element) ?? rangeBehind(element));
     const source = editor ?? input ?? element;
     let role = editor ? "textbox" : input ? roleOfLabelled(element, input) : roleOf(element);
-    const shownByLabel = element instanceof HTMLInputElement && labelsOf(element).some(inputBehind);
+    const shownByLabel =
+      element instanceof HTMLInputElement &&
+      (labelsOf(element).some(inputBehind) ||
+        (element.parentElement !== null && rangeBehind(element.parentElement) === element));
     const mayAct = !shownByLabel && (!outer.inWholeControl || standsApart(role, box, outer));
     if (!mayAct && CONTROL_ROLES.has(role)) role = "";
     role ||= isKnob(element, box, style) ? "slider" : roleInDrawing(element, box, style, handlers, outer);
     const control = CONTROL_ROLES.has(role);
     const mayClick =
-      mayAct && !control && role !== "canvas" && !outer.muted && !element.matches("body, label:has(input), label[for]");
+      mayAct && !control && role !== "canvas" && !outer.muted && !element.matches("body") && !isCaption(element, style);
     const evidence = mayClick ? evidenceFor(element, box, style, handlers, outer, this.pressStyles) : undefined;
     const clickable = control || evidence !== undefined;
     const ownId = source.getAttribute("id") || source.getAttribute("data-testid") || element.getAttribute("id");
@@ -286,8 +292,21 @@ class Walk {
 
 /** @type {(role: string, box: Box, outer: Scope) => boolean} A tab's own close button, or a link in a checkbox's caption. */
 const standsApart = (role, box, outer) =>
-  areaOf(box) < areaOf(outer.wholeBox ?? NO_BOX) / 2 &&
+  areaOf(box) < areaOf(outer.wholeBox ?? NO_BOX) * 0.7 &&
   (role === "link" || role === "button" || (!role && /^(tab|option)$/.test(outer.inWholeControl ?? "")));
+
+/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} Its listener only passes a tap on to a control. */
+const isCaption = (element, style) =>
+  element instanceof HTMLLabelElement &&
+  (style.cursor !== "pointer" || element.hasAttribute("for") || labelled(element) !== null);
+
+/** @type {(element: Element, box: Box) => boolean} A few basic shapes, which an illustration is not. */
+const isDiagram = (element, box) =>
+  element instanceof SVGSVGElement &&
+  !isGlyph(element, box) &&
+  Math.min(box.width, box.height) > 32 &&
+  element.querySelectorAll("*").length <= MOST_SHAPES &&
+  (!element.querySelector("path") || handlersOf(element).presses.length > 0);
 
 /** @type {(element: Element, box: Box) => boolean} An icon, whose shapes say nothing. */
 const isGlyph = (element, box) =>
@@ -299,7 +318,7 @@ function roleInDrawing(element, box, style, handlers, outer) {
   const listens = handlers.taps.length + handlers.presses.length > 0;
   if (!(element instanceof SVGSVGElement)) return outer.inDrawing && !listens && shapeName(element) ? "img" : "";
   const surface = listens && style.cursor !== "pointer" && !isGlyph(element, box) && !outer.inDeclaredControl;
-  return surface && element.querySelectorAll("*").length <= MOST_SHAPES ? "canvas" : declaredName(element) ? "img" : "";
+  return surface ? "canvas" : declaredName(element) ? "img" : "";
 }
 
 /** @type {(element: Element, box: Box) => boolean} A transparent native control, laid over a picture of one. */
@@ -318,8 +337,11 @@ function finishItem(item, view) {
   }
   if (item.evidence) weighEvidence(item, view);
   const { node, children } = item;
-  if (node.clickable && !node.label && !hasOwnWords(item)) nameWordless(item);
-  else if (node.role === "img" || node.role === "canvas")
+  if (node.clickable && !node.label && !hasOwnWords(item)) {
+    // Such a one only pads a grid.
+    if (node.disabled && node.role === "button" && !drawsSomething(item.element)) return false;
+    nameWordless(item);
+  } else if (node.role === "img" || node.role === "canvas")
     node.label ||= item.element.getAttribute("title") ?? undefined;
   if (node.role === "heading") node.role = "";
   const [only] = children;

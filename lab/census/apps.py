@@ -37,5 +37,5 @@ def bundle(kit: str) -> str:
 
 
 def address(site: Site, kit: str, screen: str) -> str:
-    script = site.add_script(kit, bundle(kit))
+    script = site.add_at(f"/kits/{kit}.js", bundle(kit))
     return site.add(f'<title>{kit}</title><body><script type="module" src="{script}"></script>') + f"?screen={screen}"

@@ -8,19 +8,18 @@ const oracle = (() => {
       ...Reflect.get(Node.prototype, "childNodes", root),
     ].flatMap((child) => [child, ...everything(child)]);
 
-  /** @type {(node: Node) => string} */
+  /** @type {(node: Node) => {entered: string, markup: string}} What a form would send, and all the rest. */
   function reading(node) {
-    if (!(node instanceof Element)) return node.nodeValue ?? "";
-    const own = ["value", "checked", "scrollTop", "scrollLeft"].map((name) => Reflect.get(node, name));
-    const takesKeys = node.matches(":focus:is(:read-write, select)");
+    if (!(node instanceof Element)) return { entered: "", markup: node.nodeValue ?? "" };
     const attributes = [...node.attributes].filter(({ value }) => value).map(({ name, value }) => `${name}=${value}`);
-    return [...own.filter((value) => typeof value !== "object"), takesKeys, ...attributes].join();
+    const entered = node instanceof HTMLInputElement ? `${node.value} ${node.checked}` : "";
+    return { entered, markup: [node.scrollTop, node.scrollLeft, ...attributes].join() };
   }
 
   const readings = () => new Map(everything(document.body).map((node) => [node, reading(node)]));
   const frame = () => new Promise(requestAnimationFrame);
 
-  /** @type {Map<Node, string>} */
+  /** @type {Map<Node, {entered: string, markup: string}>} */
   let before = new Map();
   let address = "";
 
@@ -28,7 +27,7 @@ const oracle = (() => {
   async function rest() {
     let [last, since] = ["", performance.now()];
     for (const start = since; performance.now() - since < 130 && since - start < 2000; await frame()) {
-      const now = [...readings().values()].join();
+      const now = JSON.stringify([...readings().values()]);
       if (now !== last || document.getAnimations().some((one) => one.playState === "running"))
         [last, since] = [now, performance.now()];
     }
@@ -41,17 +40,29 @@ const oracle = (() => {
       await document.fonts.ready;
       await rest();
       [before, address] = [readings(), location.href];
+      // So that the feedback of a press is over sooner.
+      const { setTimeout: later } = window;
+      /** @type {(run: TimerHandler, delay?: number, ...rest: unknown[]) => number} */
+      const sooner = (run, delay = 0, ...rest) => later(run, delay / 8, ...rest);
+      addEventListener("touchend", () => Object.assign(window, { setTimeout: sooner }), true);
+      addEventListener("touchstart", () => Object.assign(window, { setTimeout: later }), true);
     },
 
     /** What has happened since `begin`, or since the last call if that left the page as it was. */
     async reaction() {
       await rest();
       const now = readings();
-      const changed = [...before].flatMap(([node, was], index) => (now.get(node) === was ? [] : [String(index)]));
-      const added = [...now.keys()].filter((node) => !before.has(node));
-      if (added.length > 0) changed.push(`+${added.map((node) => node.nodeValue ?? "").join("")}`);
-      if (location.href !== address) changed.push(location.hash);
-      return { notes: (Reflect.get(window, "notes") ?? []).splice(0), changed };
+      /** @type {(test: (node: Node, was: {entered: string, markup: string}) => unknown) => string[]} */
+      const numbers = (test) => [...before].flatMap(([node, was], index) => (test(node, was) ? [String(index)] : []));
+      const added = [...now.keys()].filter((node) => !before.has(node)).map((node) => node.nodeValue ?? "");
+      return {
+        notes: (Reflect.get(window, "notes") ?? []).splice(0),
+        address: location.href === address ? [] : [location.hash],
+        entered: numbers((node, was) => now.has(node) && now.get(node)?.entered !== was.entered),
+        focus: numbers((node) => node instanceof Element && node.matches(":focus:is(:read-write, select)")),
+        changed: numbers((node, was) => now.get(node)?.markup !== was.markup),
+        added: added.length > 0 ? [`+${added.join("")}`] : [],
+      };
     },
 
     /** @type {(x: number, y: number) => number} The number of the innermost element at a point. */

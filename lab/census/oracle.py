@@ -44,6 +44,7 @@ class Oracle(ABC):
         self.tab.ask("Emulation.setUserAgentOverride", userAgent=AGENT)
         self.tab.ask("Emulation.setScrollbarsHidden", hidden=True)
         self.is_fresh = False
+        self.before = Image.new("RGB", (WIDTH, HEIGHT))
 
     def refresh(self) -> None:
         if not self.is_fresh:
@@ -54,24 +55,27 @@ class Oracle(ABC):
         data = self.tab.ask("Page.captureScreenshot", optimizeForSpeed=True)["data"]
         return Image.open(io.BytesIO(base64.b64decode(data))).convert("RGB")
 
-    def effect(self, point: Point, drag: float = 0) -> str:
-        """What a tap does, or a sideways drag. Two touches that do the same get the same answer; "" is nothing."""
+    def changed_part(self, picture: Image.Image) -> tuple[int, int, int, int] | None:
+        difference = ImageChops.difference(picture, self.before).convert("L")
+        return difference.point(lambda level: 255 * (level > 16)).getbbox()
+
+    def effect(self, point: Point, drag: Point = (0, 0)) -> str:
+        """What a tap does, or a drag. Two touches that do the same get the same answer; "" is nothing."""
         self.refresh()
         x, y = point
         self.tab.ask("Input.dispatchTouchEvent", type="touchStart", touchPoints=[{"x": x, "y": y}])
-        for step in range(1, 5 if drag else 0):
-            self.tab.ask("Input.dispatchTouchEvent", type="touchMove", touchPoints=[{"x": x + drag * step / 4, "y": y}])
+        for share in (0.25, 0.5, 0.75, 1) if any(drag) else ():
+            moved = {"x": x + drag[0] * share, "y": y + drag[1] * share}
+            self.tab.ask("Input.dispatchTouchEvent", type="touchMove", touchPoints=[moved])
         self.tab.ask("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
-        notes, changed = self.reaction()
-        self.is_fresh = not changed
-        return " ".join(sorted(set(notes)) or changed)
+        return " ".join(self.reaction())
 
     @abstractmethod
     def load(self) -> None: ...
 
     @abstractmethod
-    def reaction(self) -> tuple[list[str], list[str]]:
-        """The app's handlers that ran, and what has changed."""
+    def reaction(self) -> list[str]:
+        """The app's handlers that ran, or else what has changed. It clears `is_fresh` if anything has."""
 
     @abstractmethod
     def places(self) -> list[Point]: ...
@@ -90,10 +94,17 @@ class DocumentOracle(Oracle):
         while not self.tab.evaluate("window.ready"):
             time.sleep(0.02)
         self.tab.evaluate(f"{SCRIPT}; oracle.begin()")
+        if not self.before.getbbox():
+            self.before = self.picture()
 
-    def reaction(self) -> tuple[list[str], list[str]]:
+    def reaction(self) -> list[str]:
         seen = self.tab.evaluate("oracle.reaction()")
-        return seen["notes"], seen["changed"]
+        self.is_fresh = not any(seen[kind] for kind in seen if kind != "notes")
+        for kind in ("notes", "address", "entered", "focus"):
+            if seen[kind]:
+                return [kind, *sorted(set(seen[kind]))]
+        # What a ripple leaves in the document changes nothing for the eye.
+        return [] if self.is_fresh or not self.changed_part(self.picture()) else seen["changed"] + seen["added"]
 
     def places(self) -> list[Point]:
         self.refresh()
@@ -119,7 +130,6 @@ class CanvasOracle(Oracle):
     def __init__(self, browser: Chromium, url: str, app: "FlutterApp") -> None:
         super().__init__(browser, url)
         self.app = app
-        self.before = Image.new("RGB", (WIDTH, HEIGHT))
 
     def picture_at_rest(self) -> Image.Image:
         """A caret blinks for ever, so it gives up after a while."""
@@ -135,13 +145,17 @@ class CanvasOracle(Oracle):
         self.tab.evaluate("sessionStorage.clear()")
         self.tab.ask("Page.navigate", url=self.url)
         assert self.app.shown.wait(60), "the Flutter app did not start"
+        # With semantics on, as the product leaves it, Flutter takes a tap by another route.
+        self.tab.evaluate("""document.querySelector("flt-semantics-placeholder").dispatchEvent(
+            new MouseEvent("click", {bubbles: true, clientX: innerWidth / 2, clientY: innerHeight / 2}))""")
         self.before = self.picture_at_rest()
         self.app.notes.clear()
 
-    def reaction(self) -> tuple[list[str], list[str]]:
-        box = ImageChops.difference(self.picture_at_rest(), self.before).getbbox()
+    def reaction(self) -> list[str]:
+        part = self.changed_part(self.picture_at_rest())
+        self.is_fresh = not part
         notes, self.app.notes = self.app.notes, []
-        return notes, [str(box)] if box else []
+        return sorted(set(notes)) or ([str(part)] if part else [])
 
     def places(self) -> list[Point]:
         self.refresh()

@@ -66,13 +66,14 @@ def add_screen(score: Score, name: str, findings: Findings, answer: dict[str, An
             continue
         score.refs += 1
         point = entry["tap"]["x"], entry["tap"]["y"]
-        effects = [findings.ask("effect", point)]
-        if entry["role"] == "Slider":
-            effects.append(findings.ask("effect", point, 60))
+        # The product would not tap what it calls disabled or covered.
+        effects = [] if {"disabled", "covered"} & set(entry["states"]) else [findings.ask("effect", point)]
+        if effects and (entry["role"] == "Slider" or "wheel" in entry["states"]):
+            effects.append(findings.ask("effect", point, (60, 0) if entry["role"] == "Slider" else (0, -60)))
         reached.update(effects)
         # Such a line says that a tap has nothing to do.
         spent = {"disabled", "selected", "readonly"} & set(entry["states"]) or re.search(r" Radio .* checked", line)
-        if not any(effects) and not spent and entry["role"] != "Wheel":
+        if not any(effects) and not spent:
             score.idle.append(f"{name}: {line}")
         if not (entry.get("label") or re.search(r'"| icon=| Backdrop', re.sub(r'value="[^"]*"', "", line))):
             score.nameless.append(f"{name}: {line}")

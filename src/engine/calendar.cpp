@@ -88,7 +88,8 @@ std::vector<Entry> wheels_in_view(const Screen& screen) {
 }
 
 /// The year goes first and the day last, since a month's length depends on both.
-Result<> turn_date_wheels(Session& session, const Screen& screen, const Date& date) {
+Result<> turn_date_wheels(Session& session, const View& view, const Date& date) {
+  const Screen& screen = view.screen;
   std::vector<Entry> wheels = wheels_in_view(screen);
   const auto take = [&](const auto& passes) -> std::optional<Entry> {
     const auto found = std::ranges::find_if(wheels, passes);
@@ -97,18 +98,20 @@ Result<> turn_date_wheels(Session& session, const Screen& screen, const Date& da
     return taken;
   };
   const int first = wheels[0].node;
-  const std::optional<Entry> year = take([&](const Entry& wheel) { return year_in(screen.node(wheel).value).has_value(); });
+  const std::optional<Entry> year =
+      take([&](const Entry& wheel) { return year_in(screen.node(wheel).value).has_value(); });
   const std::optional<Entry> month = take([&](const Entry& wheel) {
     return month_in(screen.node(wheel).value) || wheel_rows(screen, wheel).size() == 12 ||
            (year && year->node == first);
   });
-  const std::optional<Entry> day = take([&](const Entry& wheel) { return sole_number(screen.node(wheel).value).has_value(); });
+  const std::optional<Entry> day =
+      take([&](const Entry& wheel) { return sole_number(screen.node(wheel).value).has_value(); });
   if (!year || !month || !day) {
     return fail(Code::not_found, "the wheels are not plainly a year, a month and a day",
                 "turn each one: tapsight select TARGET OPTION");
   }
   for (const auto& [wheel, rank] : {std::pair(*year, date.year), {*month, date.month}, {*day, date.day}}) {
-    TRY(turn_wheel(session, wheel, {std::to_string(rank), rank}));
+    TRY(turn_wheel(session, {view, wheel}, {std::to_string(rank), rank}));
   }
   return {};
 }
@@ -205,7 +208,7 @@ bool offers_date(const Screen& screen, const Entry& entry) {
       R"(\b(date|day|birthday|when|due|calendar|datum|fecha|check-?(in|out)|arrival|departure)\b|日|\d+[-/.]\d+[-/.]\d+)");
   const std::string words = fold(wording_of(screen, entry) + " " + entry.icon);
   return (is_control(entry.role) || !month_days(screen).empty()) &&
-         (RE2::PartialMatch(words, names) || month_in(words) || day_of(entry) != 0);
+         (RE2::PartialMatch(words, names) || month_in(words) || year_in(words) || day_of(entry) != 0);
 }
 
 Result<> pick_date(Session& session, const Found& field, std::chrono::year_month_day date) {
@@ -221,7 +224,7 @@ Result<> pick_date(Session& session, const Found& field, std::chrono::year_month
     return fail(Code::not_found, field.name() + " was tapped, but brought up no calendar and no wheels",
                 "tapsight diff");
   }
-  TRY(wheels_in_view(view.screen).size() > 1 ? turn_date_wheels(session, view.screen, wanted)
+  TRY(wheels_in_view(view.screen).size() > 1 ? turn_date_wheels(session, view, wanted)
                                              : turn_calendar(session, std::move(view), wanted));
   if (!opens) {
     return {};

@@ -179,7 +179,7 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
   }
   const WheelRow row{.label = option, .partial = wanted.partial};
   if (found.node().wheel) {
-    return turn_wheel(session, found.entry, row);
+    return turn_wheel(session, found, row);
   }
   const bool open = found.node().expanded == Tristate::yes || found.node().role == Role::list;
   TRY(open ? Result<>() : session.touch(press_path({found.entry.tap})));
@@ -193,7 +193,7 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
     offered = brought_up(view.screen, found, open);
   }
   if (const std::optional<Entry> wheel = wheel_for(view.screen, offered, row)) {
-    TRY(turn_wheel(session, *wheel, row));
+    TRY(turn_wheel(session, {std::move(view), *wheel}, row));
     TRY(confirm_picker(session, found));
     return expect_choice_taken(session, found, option);
   }

@@ -50,7 +50,7 @@ Result<Entered> fill_in(Session& session, const TextEntry& entry, const AnswerOp
       TRY(set_slider(session, std::move(found), entry.text));
       break;
     case Way::turning:
-      TRY(turn_wheel(session, found.entry, {entry.text}));
+      TRY(turn_wheel(session, std::move(found), {entry.text}));
       break;
     case Way::stepping:
       TRY(set_stepper(session, std::move(found), number.value_or(0)));

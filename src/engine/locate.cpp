@@ -214,6 +214,10 @@ std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
   if (passes(entry)) {
     return entry;
   }
+  if (const Entry* around = screen.entry_of(entry.parent);
+      around != nullptr && screen.node(*around).wheel && passes(*around)) {
+    return *around;
+  }
   std::vector<Entry> inside;
   std::ranges::copy_if(screen.entries, std::back_inserter(inside),
                        [&](const Entry& other) { return screen.tree.holds(entry.node, other.node) && passes(other); });
@@ -228,6 +232,22 @@ std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
   const bool close = screen.node(next).frame.y - screen.node(entry).frame.bottom() < 40;
   return passes(next) && close && (next.label.empty() || next.label == entry.label) ? std::optional(next)
                                                                                     : std::nullopt;
+}
+
+std::optional<Found> follow_widget(View view, const Found& widget) {
+  const Screen& screen = view.screen;
+  const auto same = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
+    const Node& node = screen.node(entry);
+    return entry.uid == widget.entry.uid ||
+           (entry.role == widget.entry.role && entry.label == widget.entry.label &&
+            node.handle == widget.node().handle &&
+            track_of(screen.tree, entry.node) == track_of(widget.view.screen.tree, widget.entry.node));
+  });
+  if (same == screen.entries.end() || !screen.visible(*same) || !screen.place(*same).cover.empty()) {
+    return std::nullopt;
+  }
+  const Entry entry = *same;
+  return Found{std::move(view), entry};
 }
 
 std::string candidate_lines(Session& session, const Screen& screen, std::vector<Entry> entries) {

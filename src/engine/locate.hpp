@@ -38,8 +38,13 @@ Result<Matches> find_matches(Session& session, const Target& target, Millis pati
 Result<Found> only_match(Session& session, Matches matches, const Target& target);
 
 /// The entry itself if it passes; else the one inside it or just after it that does, as a field follows its caption.
+/// A row stands for its wheel.
 std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
                                      const std::function<bool(const Entry&)>& passes);
+
+/// A widget in a later view, if a touch can still reach it. Setting one may change all that it is known by, except its
+/// object and its place.
+std::optional<Found> follow_widget(View view, const Found& widget);
 
 /// Entries as indented lines, each with a ref and the text before it, for a message.
 std::string candidate_lines(Session& session, const Screen& screen, std::vector<Entry> entries);

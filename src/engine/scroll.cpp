@@ -108,12 +108,11 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
     const Drag drag =
         plan_drag(screen, done.scroller, axis, std::copysign(std::max(wanted, shortest), missing), slop, traits);
     // Where an offset will tell how far they went, a long way takes many drags between two looks.
-    const int drags = screen.tree.nodes[done.scroller].position && done.moved != 0
-                          ? std::clamp(rounded(wanted / std::abs(drag.distance)) - 1, 1, k_most_unmeasured_drags)
-                          : 1;
-    for (int sent = 0; sent < drags && (sent == 0 || !passed(deadline)); ++sent) {
-      TRY(session.touch(drag.path));
-    }
+    const int drags =
+        screen.tree.nodes[done.scroller].position && screen.tree.platform == Platform::web && done.moved != 0
+            ? std::clamp(rounded(wanted / std::abs(drag.distance)) - 1, 1, k_most_unmeasured_drags)
+            : 1;
+    TRY(session.touch(drags == 1 ? drag.path : repeated_path(drag.path, drags)));
     View next = TRY(session.look({request, k_settle_time, true}));
     const int found = find_again(next.screen, screen.tree.nodes[done.scroller], axis);
     const std::optional<double> shift =

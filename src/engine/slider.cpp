@@ -10,6 +10,7 @@ namespace {
 
 constexpr int k_most_slides = 16;
 constexpr int k_most_arrow_keys = 60;
+constexpr size_t k_longest_readout = 24;
 
 /// A slider that declares no value often has it in a text nearby.
 std::string shown_by(const Found& slider) {
@@ -17,21 +18,21 @@ std::string shown_by(const Found& slider) {
   if (!slider.node().value.empty()) {
     return slider.node().value;
   }
-  const Rect track = track_of(screen.tree, slider.entry.node);
-  std::string shown;
-  double least = screen.tree.screen.short_side() / 6;
-  for (const Entry& entry : screen.entries) {
-    const Rect& frame = screen.node(entry).frame;
-    const std::string& text = entry.role == Role::text ? entry.label : screen.node(entry).value;
-    const double across = std::max({0.0, frame.y - track.bottom(), track.y - frame.bottom()});
-    const double along = std::max({0.0, frame.x - track.right(), track.x - frame.right()});
-    if (const double distance = across + along / 2;
-        entry.role != Role::slider && distance < least && screen.visible(entry) && sole_number(text)) {
-      least = distance;
-      shown = text;
+  const auto number_beside = [&](int node, ptrdiff_t step) -> std::string {
+    const ptrdiff_t at = std::ranges::find(screen.entries, node, &Entry::node) - screen.entries.begin() + step;
+    if (at < 0 || at >= std::ssize(screen.entries) || screen.entries[at].role == Role::slider) {
+      return {};
     }
-  }
-  return shown;
+    const Entry& entry = screen.entries[at];
+    const std::string& text = entry.role == Role::text ? entry.label : screen.node(entry).value;
+    const bool near =
+        screen.node(entry).frame.overlaps(track_of(screen.tree, node).inset(-screen.tree.screen.short_side() / 6));
+    return near && sole_number(text) && count_characters(text) <= k_longest_readout ? text : "";
+  };
+  // Between two sliders, a number belongs to the one that the first slider's number says.
+  const bool leads = !number_beside(std::ranges::find(screen.entries, Role::slider, &Entry::role)->node, -1).empty();
+  const std::string shown = number_beside(slider.entry.node, leads ? -1 : 1);
+  return shown.empty() ? number_beside(slider.entry.node, leads ? 1 : -1) : shown;
 }
 
 class SliderSearch {
@@ -122,14 +123,12 @@ class SliderSearch {
   }
 
   Result<> read() {
-    View view = TRY(m_session.look({.after_input = true}));
-    const Entry* same = view.screen.entry_with_uid(m_slider.entry.uid);
-    if (same == nullptr || !view.screen.visible(*same) || !view.screen.place(*same).cover.empty()) {
+    std::optional<Found> same = follow_widget(TRY(m_session.look({.after_input = true})), m_slider);
+    if (!same) {
       return fail(Code::stale_ref, m_slider.name() + " went away while it was being set", "tapsight ui");
     }
-    const Entry entry = *same;
-    m_slider = {std::move(view), entry};
-    m_track = track_of(m_slider.view.screen.tree, entry.node);
+    m_slider = *std::move(same);
+    m_track = track_of(m_slider.view.screen.tree, m_slider.entry.node);
     m_shown = shown_by(m_slider);
     return {};
   }

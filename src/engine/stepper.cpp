@@ -60,8 +60,8 @@ std::optional<Stepper> find_stepper(const Screen& screen, const Entry& entry) {
 Result<> set_stepper(Session& session, Found found, double value) {
   const std::string name = found.name();
   std::optional<double> before;
+  std::optional<Stepper> stepper = find_stepper(found.view.screen, found.entry);
   for (int steps = 0;; ++steps) {
-    const std::optional<Stepper> stepper = find_stepper(found.view.screen, found.entry);
     if (!stepper) {
       return fail(Code::stale_ref, fmt::format("the buttons of {} went away while it was being set", name),
                   "tapsight ui");
@@ -79,13 +79,10 @@ Result<> set_stepper(Session& session, Found found, double value) {
     }
     before = stepper->value;
     TRY(tap_seen(session, found.view.screen, button));
-    found.view = TRY(session.look({.after_input = true}));
-    const Entry* same = found.view.screen.entry_with_uid(button.uid);
-    if (same == nullptr) {
-      return fail(Code::stale_ref, fmt::format("the buttons of {} went away while it was being set", name),
-                  "tapsight ui");
-    }
-    found.entry = *same;
+    found.entry = button;
+    std::optional<Found> same = follow_widget(TRY(session.look({.after_input = true})), found);
+    stepper = same ? find_stepper(same->view.screen, same->entry) : std::nullopt;
+    found = std::move(same).value_or(Found());
   }
 }
 

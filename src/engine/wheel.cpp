@@ -80,25 +80,24 @@ bool is_wanted_row(const WheelRow& wanted, const std::string& label) {
                           : spells(wanted.label, label, true) || (number && sole_number(label) == number);
 }
 
-Result<> turn_wheel(Session& session, Entry wheel, const WheelRow& wanted) {
+Result<> turn_wheel(Session& session, Found found, const WheelRow& wanted) {
   const Traits traits = session.device().traits();
   const std::optional<double> goal = wanted.rank ? wanted.rank : rank_of(wanted.label);
   WheelSearch search;
   std::string before;
   double sent = 0;
   for (const Instant deadline = after(k_longest_turning);;) {
-    View view = TRY(session.look({.request = {.whole = true}, .after_input = sent != 0}));
-    const Entry* same = view.screen.entry_with_uid(wheel.uid);
-    if (same == nullptr || !view.screen.visible(*same) || !view.screen.place(*same).cover.empty()) {
-      return fail(Code::stale_ref, "the wheel went away while it was being turned", "tapsight ui");
+    std::optional<Found> same =
+        follow_widget(TRY(session.look({.request = {.whole = true}, .after_input = sent != 0})), found);
+    if (!same) {
+      return fail(Code::stale_ref, found.name() + " went away while it was being turned", "tapsight ui");
     }
-    wheel = *same;
-    const Found found{std::move(view), wheel};
+    found = *std::move(same);
     const std::string& value = found.node().value;
     if (is_wanted_row(wanted, value)) {
       return {};
     }
-    const std::vector<std::string> labels = wheel_rows(found.view.screen, wheel);
+    const std::vector<std::string> labels = wheel_rows(found.view.screen, found.entry);
     const auto row =
         std::ranges::find_if(labels, [&](const std::string& label) { return is_wanted_row(wanted, label); });
     const auto middle = std::ranges::find(labels, value);

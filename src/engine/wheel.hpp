@@ -17,6 +17,6 @@ std::vector<std::string> wheel_rows(const Screen& screen, const Entry& wheel);
 bool is_wanted_row(const WheelRow& wanted, const std::string& label);
 
 /// Drags the wheel until that row is in its middle.
-Result<> turn_wheel(Session& session, Entry wheel, const WheelRow& wanted);
+Result<> turn_wheel(Session& session, Found found, const WheelRow& wanted);
 
 }  // namespace tapsight

@@ -83,6 +83,16 @@ TouchPath scroll_path(Point from, Point to) {
   return {.strokes = {rested(straight(from, to, 0ms, 160ms, 10))}, .paced = false};
 }
 
+TouchPath repeated_path(const TouchPath& drag, int times) {
+  const Point from = drag.strokes[0].front().point;
+  const Point to = drag.strokes[0].back().point;
+  TouchPath path{.paced = false};
+  for (Millis start = 0ms; times > 0; --times, start += 140ms) {
+    path.strokes.push_back({{start, from}, {start + 16ms, to}, {start + 124ms, to}});
+  }
+  return path;
+}
+
 TouchPath eased_scroll_path(Point from, Point to, double slop) {
   const Point free = from + (to - from) * std::min(1.0, slop / (to - from).length());
   Stroke stroke = trace(40ms, 224ms, 14, [&](double part) { return to - (to - free) * std::pow(1 - part, 3); });

@@ -32,7 +32,10 @@ TouchPath slide_path(Point from, Point turn, Point to);
 /// A drag with no fling.
 TouchPath scroll_path(Point from, Point to);
 
-/// The same for Android's views. One that takes a drag from its child loses the move that crossed the slop, and
+/// The same drag many times over, each in as few moves as will do.
+TouchPath repeated_path(const TouchPath& drag, int times);
+
+/// `scroll_path` for Android's views. One that takes a drag from its child loses the move that crossed the slop, and
 /// positions are extrapolated, so that an abrupt stop overshoots.
 TouchPath eased_scroll_path(Point from, Point to, double slop);
 

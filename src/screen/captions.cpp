@@ -9,6 +9,8 @@ namespace {
 
 constexpr size_t k_longest_caption = 60;
 
+constexpr int k_largest_caption_block = 12;
+
 /// A caption is no more lines than this away from its control.
 constexpr ptrdiff_t k_caption_reach = 3;
 
@@ -26,11 +28,36 @@ Rect extent_of(const Screen& screen, const Entry& control) {
   return control.role == Role::slider ? track_of(screen.tree, control.node) : node.frame;
 }
 
+/// Whether a text is the first thing in whatever holds it apart from the control, and that holds little else. A
+/// control that has a text of its own beside it in the tree takes none from further off.
+bool stands_with(const Tree& tree, int text, int control) {
+  int branch = text;
+  while (tree.nodes[branch].parent >= 0 && !tree.holds(tree.nodes[branch].parent, control)) {
+    branch = tree.nodes[branch].parent;
+  }
+  const auto labels_in = [&](int from, int to) {
+    return std::count_if(tree.nodes.begin() + from, tree.nodes.begin() + to,
+                         [](const Node& node) { return !node.label.empty(); });
+  };
+  int own = control;
+  while (tree.nodes[own].parent >= 0 && !tree.holds(tree.nodes[own].parent, text)) {
+    own = tree.nodes[own].parent;
+  }
+  const bool has_nearer =
+      tree.nodes[own].end - own <= k_largest_caption_block &&
+      std::any_of(tree.nodes.begin() + own, tree.nodes.begin() + tree.nodes[own].end, [&](const Node& node) {
+        return node.role == Role::text && node.parent == tree.nodes[control].parent &&
+               !without_digits(node.label).empty();
+      });
+  return !has_nearer && tree.nodes[branch].end - branch <= k_largest_caption_block && labels_in(branch, text) == 0 &&
+         labels_in(text, tree.nodes[branch].end) <= 2;
+}
+
 /// How far a text is from a control that it could caption; nothing if it could not. Beside is nearer than above.
 std::optional<double> caption_distance(const Screen& screen, const Entry& control, const Entry& text) {
   if (text.role != Role::text || text.ticking || text.parent != control.parent ||
       screen.place(text).sight != screen.place(control).sight || count_characters(text.label) > k_longest_caption ||
-      alphanumerics(without_digits(text.label)).empty()) {
+      alphanumerics(without_digits(text.label)).size() < 2 || !stands_with(screen.tree, text.node, control.node)) {
     return std::nullopt;
   }
   const Rect own = extent_of(screen, control);
@@ -47,12 +74,18 @@ std::optional<double> caption_distance(const Screen& screen, const Entry& contro
                ? std::optional(below)
                : std::nullopt;
   }
+  if (level && stacked && control.role == Role::text_field) {
+    return 0;  // A label that floats in its field.
+  }
   if (level && !stacked && (before > -2 || (is_ticked(control.role) && after < words.height * 3))) {
     return std::max(before, after);
   }
   const double above = own.y - words.bottom();
-  const bool heads = (stacked || control.role == Role::slider) && above > -2 && above < words.height * 1.5;
-  return heads ? std::optional(screen.tree.screen.width + above) : std::nullopt;
+  const bool heads = (stacked || control.role == Role::slider) && above > -2 && above < words.height * 1.5 &&
+                     count_characters(text.label) <= k_longest_caption / 2 && !text.label.ends_with('.');
+  const bool trails = stacked && words.y > own.y && node.parent >= 0 && node.parent == screen.node(control).parent &&
+                      screen.tree.nodes[node.parent].end - node.parent == 3;
+  return heads || trails ? std::optional(screen.tree.screen.width + std::abs(above)) : std::nullopt;
 }
 
 }  // namespace
@@ -75,11 +108,15 @@ void adopt_captions(Screen& screen) {
   for (ptrdiff_t at = 0; at < std::ssize(entries); ++at) {
     Entry& control = entries[at];
     const Node& node = screen.node(control);
-    if (!is_control(control.role) || control.role == Role::backdrop || !control.label.empty() || node.wheel ||
-        (!holds_value(control.role) && !control.icon.empty()) || (!node.hint.empty() && !node.dated)) {
+    if (!is_control(control.role) || control.role == Role::backdrop ||
+        (!holds_value(control.role) && !(control.label.empty() && control.icon.empty())) ||
+        (control.label.empty() && !node.hint.empty() && !node.dated)) {
       continue;
     }
-    const ptrdiff_t text = nearest(at, [&](const Entry& other) { return caption_distance(screen, control, other); });
+    const ptrdiff_t text = nearest(at, [&](const Entry& other) {
+      return control.label.empty() || control.label == other.label ? caption_distance(screen, control, other)
+                                                                   : std::nullopt;
+    });
     if (text < 0 || adopted[text]) {
       continue;
     }

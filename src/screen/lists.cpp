@@ -188,7 +188,15 @@ class ListFinder {
     const size_t touchable = rows_with(rows, &Holdings::controls);
     const bool alike = rows.size() > 2 || (m_holdings[rows[0]].entries == m_holdings[rows[1]].entries &&
                                            std::abs(heights[0] - heights[1]) < 1);
-    if (shaped && alike && touchable * 3 >= rows.size() * 2 && rows_with(rows, &Holdings::fields) * 3 < rows.size()) {
+    // So are a page's sections, which have little else in common.
+    std::map<int, size_t> by_size;
+    size_t commonest = 0;
+    for (const int row : rows) {
+      commonest = std::max(commonest, ++by_size[m_holdings[row].controls]);
+    }
+    const bool sections = m_tree.nodes[container].origin.web && commonest * 3 < rows.size() * 2;
+    if (shaped && alike && !sections && touchable * 3 >= rows.size() * 2 &&
+        rows_with(rows, &Holdings::fields) * 3 < rows.size()) {
       add(container, std::move(rows), consistency, false);
     }
   }

@@ -86,13 +86,23 @@ std::vector<int> Tree::children(int parent) const {
 
 Rect track_of(const Tree& tree, int slider) {
   const Rect& own = tree.nodes[slider].frame;
-  for (int node = slider; node >= 0; node = tree.nodes[node].parent) {
-    const Rect& frame = tree.nodes[node].frame;
-    if (std::max(frame.width, frame.height) >= std::max(own.short_side(), frame.short_side()) * 2.5) {
-      return frame.short_side() <= own.short_side() * 3 ? frame : own;
-    }
+  const auto length = [](const Rect& frame) { return std::max(frame.width, frame.height); };
+  if (length(own) >= own.short_side() * 2.5) {
+    return own;
   }
-  return own;
+  Rect track = own;
+  for (int node = tree.nodes[slider].parent; node >= 0; node = tree.nodes[node].parent) {
+    const Rect& frame = tree.nodes[node].frame;
+    // The part that is filled ends at the knob, and lies in the whole.
+    const bool whole = length(track) >= length(own) * 2.5;
+    const bool ends_at_knob = std::abs(track.right() - own.centre().x) < 2 || std::abs(track.y - own.centre().y) < 2;
+    if (frame.short_side() > own.short_side() * 3 ||
+        (whole && !(ends_at_knob && frame.short_side() <= track.short_side() + 2))) {
+      break;
+    }
+    track = frame;
+  }
+  return length(track) >= length(own) * 2.5 ? track : own;
 }
 
 }  // namespace tapsight

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "gesture/paths.hpp"
+
 namespace tapsight {
 namespace {
 
@@ -11,6 +13,9 @@ constexpr int k_shortcut_modifier = 4;
 #else
 constexpr int k_shortcut_modifier = 2;
 #endif
+
+constexpr double k_double_tap_seconds = 0.42;
+constexpr double k_double_tap_reach = 60;
 
 /// Past this many bytes, text goes in as a keyboard's word suggestions do, in one piece.
 constexpr size_t k_longest_keyed_text = 500;
@@ -60,7 +65,14 @@ Result<> PageInput::delivered(int id, std::string_view action) {
 Result<> PageInput::touch(const TouchPath& path) {
   const Instant start = Clock::now();
   const double now = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
-  const double first_stamp = path.paced ? now : now - seconds(path.duration());
+  double first_stamp = path.paced ? now : now - seconds(path.duration());
+  if (!path.paced && path.duration() == k_tap_time) {
+    // Two commands' taps on one spot would make a double tap. Stamping the second later spares waiting.
+    const Point point = path.strokes[0].front().point;
+    const bool repeats = (point - std::exchange(m_tab.last_tap, point)).length() < k_double_tap_reach;
+    first_stamp = std::max(first_stamp, m_tab.last_lift + (repeats ? k_double_tap_seconds : 0));
+    m_tab.last_lift = first_stamp + seconds(path.duration());
+  }
   int last = 0;
   for (const TouchEvent& event : touch_events(path)) {
     if (path.paced && event.at > 0ms) {

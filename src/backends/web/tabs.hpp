@@ -29,6 +29,8 @@ struct Tab {
   int code_loads = 0;                  ///< How many of them have ended.
   ScriptDialog dialog;
   double zoom = 1;  ///< Screen units for each CSS pixel, at the last read.
+  Point last_tap;
+  double last_lift = 0;  ///< The time stamp of its end.
   bool navigating = false;
   bool crashed = false;
   bool hung = false;
