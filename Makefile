@@ -8,7 +8,7 @@ ACTIONS ?= 5000
 FUZZ_SECONDS ?= 600
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo test test-thorough test-sanitized test-rotations stress faults fuzz lint check-apple format bench package install clean
+.PHONY: build demo test test-thorough test-sanitized test-rotations census stress faults fuzz lint check-apple format bench package install clean
 
 build:
 	@$(SETUP) build agent
@@ -40,6 +40,11 @@ test-rotations: build
 	@$(SETUP) browser scripts
 	for name in portrait landscape-left portrait-upside-down landscape-right; do \
 	  THOROUGH=1 .venv/bin/pytest -q -n 3 tests/e2e/test_every_platform.py -k 'simulator or runner' --rotation $$name || exit; done
+
+# The oracle's first run takes about half an hour; its answers are kept in build/census.
+census: build
+	@$(SETUP) browser census
+	status=0; for judge in census wob; do PYTHONPATH=lab .venv/bin/python -m $$judge build/tapsight || status=1; done; exit $$status
 
 stress: build
 	@$(SETUP) browser test

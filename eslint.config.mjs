@@ -11,5 +11,10 @@ export default [
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
   { files: ["lab/**/*.mjs", "src/**/*.mjs"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["lab/**/*.jsx"],
+    languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
+  },
   { files: ["lab/mcp/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, package, fuzz, agent, browser, scripts, device, servers, test, lint or bench.
+# Installs what is missing for each named purpose: build, package, fuzz, agent, browser, scripts, device, servers, census, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -150,6 +150,13 @@ install_test_device() {
   fetch_jars lab lab/android/pom.xml
 }
 
+# Of MiniWoB++ only the pages are used, so none of what its Python needs.
+install_census() {
+  install_script_tools
+  install_node_modules lab/census
+  .venv/bin/pip install --quiet --disable-pip-version-check --no-deps -r lab/wob/requirements.txt
+}
+
 # The real Appium and Selenium Grid, and the official MCP clients.
 install_servers() {
   install_packages servers
@@ -173,15 +180,16 @@ for purpose in "$@"; do
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
     servers) install_servers ;;
+    census) install_packages scripts && install_census ;;
     scripts) install_packages scripts && install_script_tools ;;
     device | test | lint | bench)
       install_packages "$purpose"
       install_packages device
       install_script_tools
       install_test_device
-      if [ "$purpose" = test ]; then install_other_frameworks; fi
+      if [ "$purpose" = test ]; then install_other_frameworks && install_census; fi
       if [ "$purpose" = bench ]; then install_node_modules bench; fi
       ;;
-    *) echo "usage: $0 build|package|fuzz|agent|browser|scripts|device|servers|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|package|fuzz|agent|browser|scripts|device|servers|census|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

@@ -40,3 +40,22 @@ function watchFlutterFrames() {
       noteChange(beat(rhythms, document), false);
     });
 }
+
+/** @type {(element: Element, box: Box) => Box | undefined} A row that can be checked may take touches only on its mark. */
+function markOfRow(element, box) {
+  if (!element.matches("flt-semantics:is([role=checkbox], [role=radio])") || box.width < box.height * 4)
+    return undefined;
+  const x = element.closest("[dir=rtl]") ? box.x + box.width - box.height : box.x;
+  return { x, y: box.y, width: box.height, height: box.height };
+}
+
+/** @type {(input: HTMLInputElement) => string | undefined} After a drag Flutter moves a slider's knob, but keeps its old text. */
+function knobPercentage(input) {
+  const knob = input.parentElement?.localName === "flt-semantics" ? input.parentElement : undefined;
+  const said = input.getAttribute("aria-valuetext") ?? "";
+  if (!knob?.parentElement || !said.endsWith("%")) return undefined;
+  const [own, track] = [knob.getBoundingClientRect(), knob.parentElement.getBoundingClientRect()];
+  const inset = 2;
+  const drawn = (100 * (own.x - track.x - inset)) / (track.width - own.width - 2 * inset);
+  return drawn > -2 && drawn < 102 && Math.abs(drawn - parseFloat(said)) > 1 ? `${Math.round(drawn)}%` : undefined;
+}

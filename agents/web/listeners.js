@@ -127,10 +127,12 @@ function mayReadTarget(listener) {
 /** @type {(element: Element, handler: Function) => boolean} A React component's own, where the app has given it none to call. */
 function forwardsToNothing(element, handler) {
   if (!/^\(?(\w+)\)?\s*=>\s*\{?(\s*[\w$.]+\?\.\(\1\)[,;]?)+\s*\}?$/.test(String(handler))) return false;
+  /** @type {(fiber: any) => boolean} */
+  const hasMadeIt = ({ type, memoizedProps }) =>
+    typeof (type?.render ?? type) === "function" && !Object.values(memoizedProps ?? {}).includes(handler);
   let fiber = addedProperty(element, "__reactFiber");
-  while (fiber?.return && !fiber.sibling && fiber.return.child === fiber && typeof fiber.return.type !== "string")
-    fiber = fiber.return;
-  return fiber !== undefined && !Object.keys(fiber.memoizedProps ?? {}).some((name) => /^on[A-Z]/.test(name));
+  while (fiber && !hasMadeIt(fiber)) fiber = fiber.return;
+  return Boolean(fiber) && !Object.keys(fiber.memoizedProps ?? {}).some((name) => /^on[A-Z]/.test(name));
 }
 
 /** @type {(target: EventTarget) => Handlers} */

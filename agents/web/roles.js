@@ -104,7 +104,8 @@ function roleOfLabelled(label, input) {
 /** @type {(element: Element) => string | undefined} A password's characters never leave the page. */
 function shownValue(element) {
   if (element instanceof HTMLInputElement) {
-    if (element.type === "range") return element.getAttribute("aria-valuetext") ?? element.value;
+    if (element.type === "range")
+      return knobPercentage(element) ?? element.getAttribute("aria-valuetext") ?? element.value;
     if (element.type === "password") return "•".repeat([...element.value].length);
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
     return element.type === "color" || !INPUT_ROLES[element.type] ? element.value : undefined;
@@ -120,7 +121,7 @@ function shownValue(element) {
 
 /** @type {(element: Element, words: string) => boolean} Whether a class of its own, or of its list item, ends in one. */
 function isMarked(element, words) {
-  const mark = new RegExp(`(?<!(?:not|non|no|un|in)-)(?:^|[\\s_-])(?:${words})(?:\\s|$)`, "i");
+  const mark = new RegExp(`(?:^|[\\s_-])(?<!\\b(?:not|non|no|un|in)-)(?:${words})(?:\\s|$)`, "i");
   const item = element.parentElement?.childElementCount === 1 && element.parentElement.localName === "li";
   return [element, item ? element.parentElement : null].some((one) => mark.test(one?.getAttribute("class") ?? ""));
 }

@@ -181,6 +181,7 @@ class Walk {
     item.pointer = style.cursor === "pointer" && outer.style.cursor !== "pointer";
     if (display === "inline" && !childless && !(element instanceof SVGElement))
       item.ink = largestOf([...element.getClientRects()].map((line) => intersect(line, clip)));
+    item.ink ??= runsFlutter ? markOfRow(element, box) : undefined;
     item.floats = position === "fixed" || position === "sticky" || (position === "absolute" && !outer.scrolls);
     const hoisted = position === "fixed" && !outer.fixedClip && outer.scrolls && !outer.inControl;
     this.count++;
@@ -310,7 +311,7 @@ const isDiagram = (element, box) =>
 
 /** @type {(element: Element, box: Box) => boolean} An icon, whose shapes say nothing. */
 const isGlyph = (element, box) =>
-  element instanceof SVGSVGElement && box.width <= 64 && box.height <= 64 && !element.querySelector("text");
+  element instanceof SVGSVGElement && Math.max(box.width, box.height) <= 48 && !element.querySelector("text");
 
 /** @type {(element: Element, box: Box, style: CSSStyleDeclaration, handlers: Handlers, outer: Scope) => string} */
 function roleInDrawing(element, box, style, handlers, outer) {

@@ -21,7 +21,7 @@ TUNED = {
 }
 
 # These were added afterwards.
-LATE: dict[str, list[str]] = {}
+LATE = {"quasar": ["lists", "form", "calendar", "sheet"], "onsen": ["lists", "form", "sheet"]}
 
 
 @cache
@@ -32,6 +32,7 @@ def bundle(kit: str) -> str:
     flags += ["--alias:react-native=react-native-web", "--resolve-extensions=.web.js,.js,.mjs", "--log-level=error"]
     flags += ["--define:global=window", "--define:__DEV__=false"]
     flags += ["--alias:@expo/vector-icons/MaterialCommunityIcons=./kits/paper-icon.jsx"]
+    flags += ["--alias:vue=vue/dist/vue.esm-bundler.js"] if kit == "quasar" else []
     words = [str(ROOT / "node_modules/.bin/esbuild"), str(source), *flags]
     return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, cwd=FOLDER).stdout
 

@@ -47,9 +47,13 @@ class Findings:
             self.file.write_text(json.dumps(self.known))
         return self.known[key]
 
+    def effect(self, *touch: object) -> str:
+        """Elements that have come with no text are what a press leaves behind."""
+        return str(self.ask("effect", *touch)).removesuffix("+").strip()
+
     def controls(self) -> dict[str, Point]:
         """Each different thing that a tap can do, and one place where it does."""
-        return {effect: place for place in self.ask("places") if (effect := self.ask("effect", place))}
+        return {effect: place for place in self.ask("places") if (effect := self.effect(place))}
 
 
 def plain(text: str) -> str:
@@ -67,12 +71,12 @@ def add_screen(score: Score, name: str, findings: Findings, answer: dict[str, An
         score.refs += 1
         point = entry["tap"]["x"], entry["tap"]["y"]
         # The product would not tap what it calls disabled or covered.
-        effects = [] if {"disabled", "covered"} & set(entry["states"]) else [findings.ask("effect", point)]
+        effects = [] if {"disabled", "covered"} & set(entry["states"]) else [findings.effect(point)]
         if effects and (entry["role"] == "Slider" or "wheel" in entry["states"]):
-            effects.append(findings.ask("effect", point, (60, 0) if entry["role"] == "Slider" else (0, -60)))
+            effects.append(findings.effect(point, (60, 0) if entry["role"] == "Slider" else (0, -60)))
         reached.update(effects)
         # Such a line says that a tap has nothing to do.
-        spent = {"disabled", "selected", "readonly"} & set(entry["states"]) or re.search(r" Radio .* checked", line)
+        spent = {"disabled", "selected", "checked", "readonly"} & set(entry["states"])
         if not any(effects) and not spent:
             score.idle.append(f"{name}: {line}")
         if not (entry.get("label") or re.search(r'"| icon=| Backdrop', re.sub(r'value="[^"]*"', "", line))):

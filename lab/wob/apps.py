@@ -24,7 +24,9 @@ def book_best(page: Episode) -> None:
         elif price := re.search(r"Book.*\$(\d+)", line.label):
             offers.append((duration, int(price[1]), line))
     by_time = bool(re.search("shortest|longest", page.query))
-    offers.sort(key=lambda offer: offer[0 if by_time else 1], reverse=bool(re.search("longest|expensive", page.query)))
+    offers.sort(
+        key=lambda offer: offer[0] if by_time else offer[1], reverse=bool(re.search("longest|expensive", page.query))
+    )
     page.tap(offers[0][2])
 
 

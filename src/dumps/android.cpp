@@ -106,9 +106,9 @@ Node read_node(const pugi::xml_node& element) {
   }
   // Such a list takes the taps for its rows, which do not say that they can be tapped.
   const std::string_view holder = element.parent().attribute("class").value();
-  const bool row =
-      (holder.ends_with("ListView") || holder.ends_with("GridView")) &&
-      (element.parent().attribute("clickable").as_bool(true) || (!node.disabled && !holds_touchable(element)));
+  const bool row = (holder.ends_with("ListView") || holder.ends_with("GridView")) &&
+                   (element.parent().attribute("clickable").as_bool(true) ||
+                    (!node.disabled && !node.scrollable && !holds_touchable(element)));
   node.clickable = node.clickable || row || is_silent_touchable(element, type);
   if (type.ends_with("NumberPicker")) {
     const pugi::xml_node input = element.find_child([](const pugi::xml_node& child) {

@@ -9,6 +9,7 @@ namespace {
 
 constexpr double k_smallest_button = 24;
 constexpr double k_tallest_button = 160;
+constexpr double k_status_bar_end = 62;
 
 std::string_view bare_type(std::string_view type) {
   for (const std::string_view prefix : {"XCUIElementType", "UIA", "AX"}) {
@@ -92,7 +93,7 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
   // React Native's buttons have no type unless the app gives them a role. `complete_ios_tree` checks these further.
   node.clickable = node.role == Role::group && !node.label.empty() && node.value.empty() &&
                    (element.accessible || !node.id.empty()) && node.frame.short_side() >= k_smallest_button &&
-                   node.frame.height <= k_tallest_button;
+                   node.frame.height <= k_tallest_button && node.frame.bottom() > k_status_bar_end;
   const bool binary = node.value == "0" || node.value == "1";
   if (binary && (node.role == Role::switch_ || node.role == Role::checkbox || node.role == Role::toggle)) {
     node.checked = tristate(std::exchange(node.value, "") == "1");

@@ -160,7 +160,7 @@ Result<Tree> parse_json_dump(std::string_view text, size_t start) {
   if (root == nullptr) {
     return bad_dump(unknown_layout(document));
   }
-  if (is_maestro_hierarchy(*root) || is_droidbot_state(*root)) {
+  if (!is_element(*root) && (is_maestro_hierarchy(*root) || is_droidbot_state(*root))) {
     return is_droidbot_state(*root) ? read_droidbot_state(*root) : read_maestro_hierarchy(*root);
   }
   if (is_xml(*root)) {

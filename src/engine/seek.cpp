@@ -9,7 +9,7 @@ namespace {
 
 /// Anything nearer than so many pages is reached as soon by looking at each.
 constexpr double k_pages_worth_a_leap = 3;
-constexpr int k_most_leaps = 40;
+constexpr Millis k_longest_leaping = 60s;
 
 /// How far off a label such as "Row 5000" is, if the labels like it in view count evenly.
 std::optional<double> distance_by_numbers(const Screen& screen, int scroller, Axis axis, const Target& target) {
@@ -81,7 +81,8 @@ Result<Scrolled> leap_towards(Session& session, Scrolled done, Axis axis, int si
   distance = numbered ? distance : TRY(distance_in_tree(session, done, axis, target));
   const double page = page_distance(done.view.screen, done.scroller, axis);
   double fling_length = 0;
-  for (int leaps = 0; distance && leaps < k_most_leaps; ++leaps) {
+  const Instant deadline = after(k_longest_leaping);
+  for (int leaps = 0; distance && !passed(deadline); ++leaps) {
     // It stops short, so that the rest of the way is in the direction that was asked for.
     const double ahead = std::min(*distance * sign - page, limit - std::abs(done.moved));
     const bool overshot = leaps > 0 && *distance * sign < -page / 2;
@@ -117,13 +118,14 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
   Scrolled done{std::move(view), 0, false, scroller};
   std::string near;
   bool has_leapt = false;
-  for (const Instant deadline = after(k_longest_scroll);;) {
+  for (Instant deadline = after(k_longest_scroll);;) {
     const Screen& screen = done.view.screen;
     near = near.empty() ? nearly_matching(screen, target) : near;
     const std::vector<Entry> matches = match_in(session, screen, target);
     const bool in_sight = !matches.empty() && screen.visible(matches[0]);
     if (!in_sight && !std::exchange(has_leapt, true)) {
       done = TRY(leap_towards(session, std::move(done), axis, sign, target, limit));
+      deadline = after(k_longest_scroll);
       continue;
     }
     double distance = sign * std::min(page_distance(screen, done.scroller, axis), limit - std::abs(done.moved));

@@ -57,6 +57,14 @@ def ref(outline, text):
     return found
 
 
+def lines(outline):
+    """Each element's line, without its ref and row number."""
+    kept = [line for line in outline.splitlines()[1:] if not line.startswith("[")]
+    return [
+        " ".join(word for word in line.split(" ") if word[:1] not in "@#" or not word[1:2].isdigit()) for line in kept
+    ]
+
+
 class Phone:
     """One TAPSIGHT_HOME, and the built-in device in it."""
 

@@ -100,13 +100,13 @@ def test_one_of_many_alike_is_recorded_by_its_row(project):
         ) + "</ul><script>done = []</script>"  # fmt: skip
 
     lines = project.show(page("Apples", "Pears", "Plums")).splitlines()
-    for line in lines[next(n for n, line in enumerate(lines) if "Pears" in line) + 1 :][:2]:
+    for line in lines[next(n for n, line in enumerate(lines) if "Pears" in line) :][:2]:
         project("tap", line.split()[0])
     steps = project.data("history")["steps"][1:]
-    assert steps == ['tap "Pears >> role=Checkbox"', 'tap "Pears >> Delete"']
+    assert steps == ["tap Pears", 'tap "Pears >> Delete"']
     project.show(page("Pears", "Figs"))
-    project("batch", *steps)
-    assert project.page("done") == ["Pears", "no Pears"]
+    project("batch", *steps, 'tap "Pears >> role=Checkbox"')
+    assert project.page("done") == ["Pears", "no Pears", "Pears"]
     assert project.refusal("not_found", "tap", "Figs >> Delete")["sent"] is False
 
 

@@ -2,16 +2,8 @@
 
 import pytest
 
-from harness import RECORDER, ref
+from harness import RECORDER, lines, ref
 from pages import bundled, feed
-
-
-def lines(outline):
-    """Each element's line, without its ref and row number."""
-    kept = [line for line in outline.splitlines()[1:] if not line.startswith("[")]
-    return [
-        " ".join(word for word in line.split(" ") if word[:1] not in "@#" or not word[1:2].isdigit()) for line in kept
-    ]
 
 
 @pytest.mark.parametrize(

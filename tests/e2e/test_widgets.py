@@ -25,7 +25,7 @@ def test_framework7(phone, theme):
     home = phone("open", phone.site.url(f"/lab/widgets/framework7.html?theme={theme}"))
     assert "cart" not in home
     assert "Close the menu" not in home
-    assert phone("tap", "id=oven") == f"~ {ref(home, '#oven')} Switch #oven on"
+    assert phone("tap", "id=oven") == next(f"~ {line[:-3]}on" for line in home.splitlines() if "Oven" in line)
     phone("assert", "Oven", "--state", "on")
     phone("select", "Fruit", "Plum")
     order = phone("tap", "Order")
@@ -33,9 +33,9 @@ def test_framework7(phone, theme):
     assert "Dish" not in order
     phone("fill", "Name", "Bo")
     assert phone.page("[oven.checked, fruit.value, who.value]") == [True, "Plum", "Bo"]
-    assert ref(phone("tap", "back"), "#oven") == ref(home, "#oven")
+    assert ref(phone("tap", "back"), "Oven") == ref(home, "Oven")
     phone("tap", "Throw away")
-    phone.refusal("covered", "tap", ref(home, "#oven"))
+    phone.refusal("covered", "tap", ref(home, "Oven"))
     assert "Thrown away" in phone("tap", "OK")
     phone.page("dishes.onclick = (event) => window.dish = [...(window.dish ?? []), event.target.textContent]")
     wanted = [f"Dish {n}" for n in (5, 6, 7, 60, 52, 51, 150, 1)]

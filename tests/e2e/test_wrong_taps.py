@@ -87,7 +87,7 @@ def test_disabled_and_ambiguous_targets_are_refused(phone):
     phone.refusal("disabled", "tap", "Pay")
     candidates = phone.refusal("ambiguous", "tap", "Like")["hint"]
     assert phone.touches == []
-    phone("tap", ref(candidates, "post 2"))
+    phone("tap", ref(candidates, "Post 2"))
     assert phone.page("[...document.querySelectorAll('.row button')].map((b) => b.textContent)") == [
         "Like",
         "Liked",

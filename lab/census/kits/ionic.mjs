@@ -72,6 +72,8 @@ document.querySelectorAll(acting).forEach((element, index) =>
   }),
 );
 document.querySelector("ion-range")?.addEventListener("ionInput", () => note("width"));
+for (const type of ["ionCancel", "ionChange"])
+  document.querySelector("ion-datetime")?.addEventListener(type, () => note(type));
 const library = "/node_modules/@ionic/core/dist/ionic/ionic.esm.js";
 addEventListener("appload", async () => {
   const sheet = document.querySelector("ion-action-sheet");

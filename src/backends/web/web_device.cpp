@@ -102,6 +102,9 @@ class WebDevice final : public Device,
   Result<Reading> read_when_still(const ReadRequest& request, bool after_input, Instant deadline,
                                   const Cancel& cancel) override {
     Reading reading = TRY(m_reader.read(request, after_input, deadline, screen(), cancel));
+    if (m_opened_entry == 0) {
+      m_opened_entry = history_entry(cancel);
+    }
     if (!m_downloads.finish(m_cdp, reading.downloads, deadline, cancel) && reading.unsettled.empty()) {
       reading.unsettled = "a download is running";
     }
@@ -169,9 +172,8 @@ class WebDevice final : public Device,
       TRY(m_tabs.replace(cancel));
     }
     m_requests.clear();
-    TRY(tools(cancel).navigate(what));
-    m_opened_entry = history_entry(cancel);
-    return {};
+    m_opened_entry = 0;
+    return tools(cancel).navigate(what);
   }
 
   bool is_where_opened(const Cancel& cancel) override {
@@ -245,7 +247,7 @@ class WebDevice final : public Device,
                : tools(cancel).close_tab({target});
   }
 
-  /// The id of the place in its history where the page in front is. A page that is still arriving counts as there.
+  /// The id of the place in its history where the page in front is.
   int history_entry(const Cancel& cancel) {
     const Result<Tab*> tab = m_tabs.front(cancel);
     const Json history = tab ? m_cdp.call((*tab)->session, "Page.getNavigationHistory").result : Json();
@@ -333,7 +335,7 @@ class WebDevice final : public Device,
   Console m_console;
   Requests m_requests;
   Downloads m_downloads;
-  int m_opened_entry = 0;
+  int m_opened_entry = 0;  ///< 0 until the first read after an `open`.
   std::vector<std::string> m_tab_order;
   std::string m_context = "CHROMIUM";
   FrameSink m_frame_sink;

@@ -24,7 +24,8 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
- * The native version of lab/sample-app. Its links are perch://home?live=MILLISECONDS, perch://faults, perch://people
+ * The native version of lab/sample-app. Its links are perch://home?live=MILLISECONDS, perch://faults, perch://people,
+ * perch://widgets, perch://rows
  * and perch://web?url=ADDRESS, with inspect=no for a WebView that keeps DevTools off.
  */
 public final class Perch extends App {
@@ -33,6 +34,7 @@ public final class Perch extends App {
   private ProfileForm form;
   private Viewer viewer;
   private People people;
+  private Widgets widgets;
   private String tab;
   private String account = "Signed in as Robin";
   private boolean saving;
@@ -49,6 +51,8 @@ public final class Perch extends App {
     Log.i("Perch", "opened " + link.getHost());
     switch (link.getHost()) {
       case "web" -> showTab("Article", column(new WebPane(this, link.getQueryParameter("url"), link.getQueryParameter("inspect") == null)));
+      case "widgets" -> showTab("Widgets", (widgets = new Widgets(this)).view());
+      case "rows" -> showTab("Rows", Widgets.longList(this));
       case "people" -> showTab("People", (people = new People(this)).view());
       case "faults" -> showTab("Faults", faults());
       default -> showHome();
@@ -86,6 +90,7 @@ public final class Perch extends App {
   @Override
   public JSONObject record() throws JSONException {
     return new JSONObject(state()).put("listOffset", timeline.offset()).put("dates", timeline.dates).put("account", account)
+        .put("widgets", widgets == null ? null : widgets.record())
         .put("rows", people == null ? null : new JSONArray(people.rows()))
         .put("formOffset", form == null ? 0 : dp(form.getScrollY())).put("form", form == null ? null : new JSONObject(form.values()));
     }
