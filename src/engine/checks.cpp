@@ -129,7 +129,7 @@ Result<Met> check_screen(Session& session, const Condition& condition, Millis pa
 const std::vector<std::string>& state_names() {
   static const std::vector<std::string> names = split(
       "on off checked unchecked mixed selected expanded collapsed enabled disabled focused password readonly invalid "
-      "covered offscreen",
+      "covered offscreen submenu",
       ' ');
   return names;
 }

@@ -110,7 +110,7 @@ Result<> turn_wheel(Session& session, Found found, const WheelRow& wanted) {
       search.rank_per_row = std::copysign(std::max(1.0, std::round(std::abs(measured))), measured);
     }
     if (stuck || (search.by_rank && search.seen.contains(value))) {
-      ++search.ends;
+      search.ends += stuck && search.by_rank && !listed ? 2 : 1;  // A count that has ended short of it has no more.
       search.direction = sent > 0 ? -1 : 1;
       search.by_rank = false;
     }
