@@ -66,6 +66,8 @@ class Covers {
   constructor(roots, layers) {
     this.rootElements = new Set(roots.map((root) => root.element));
     this.layers = layers;
+    /** @type {Map<Element, Set<Element>>} */
+    this.holders = new Map();
   }
 
   /**
@@ -75,10 +77,14 @@ class Covers {
    * @returns {boolean}
    */
   isWithin(inner, outer) {
-    /** @type {Element | null} */
-    let element = inner;
-    while (element && element !== outer) element = this.rootElements.has(element) ? null : drawnParent(element);
-    return element === outer;
+    let holders = this.holders.get(inner);
+    if (!holders) {
+      this.holders.set(inner, (holders = new Set()));
+      /** @type {Element | null} */
+      let element = inner;
+      for (; element; element = this.rootElements.has(element) ? null : drawnParent(element)) holders.add(element);
+    }
+    return holders.has(outer);
   }
 
   /**
@@ -143,7 +149,8 @@ class Covers {
       blockers.push(...found);
       return found.length === 0;
     };
-    const spots = overlaps.filter((overlap) => areaOf(overlap) < areaOf(area)).map(centreOf);
+    const parts = overlaps.filter((overlap) => areaOf(overlap) < areaOf(area) - 1).map(centreOf);
+    const spots = parts.filter((spot, index) => parts.findIndex(({ x, y }) => x === spot.x && y === spot.y) === index);
     for (const spot of spots.slice(0, MOST_PROBES)) {
       if (!blockers.some(({ box }) => hasSpot(box, spot))) isClear(spot);
     }

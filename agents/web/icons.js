@@ -107,6 +107,6 @@ function guessIcon(element) {
     [...parts, ...host].map(actionWord).find(Boolean) ??
     shapeName(element)?.replace(" ", "-") ??
     (element.matches("button, input") ? undefined : swatch) ??
-    /colou?r/i.exec(element.getAttribute("class") ?? "")?.[0]
+    /colou?r(?![-_](?!pick))/i.exec(element.getAttribute("class") ?? "")?.[0]
   );
 }

@@ -254,7 +254,8 @@ class Walk {
         (element.parentElement !== null && rangeBehind(element.parentElement) === element));
     const mayAct = !shownByLabel && (!outer.inWholeControl || standsApart(role, box, outer));
     if (!mayAct && CONTROL_ROLES.has(role)) role = "";
-    role ||= isKnob(element, box, style) ? "slider" : roleInDrawing(element, box, style, handlers, outer);
+    const knob = !role && mayAct && isKnob(element, box, style);
+    role ||= knob ? "slider" : roleInDrawing(element, box, style, handlers, outer);
     const control = CONTROL_ROLES.has(role);
     const mayClick =
       mayAct && !control && role !== "canvas" && !outer.muted && !element.matches("body") && !isCaption(element, style);
@@ -281,7 +282,7 @@ class Walk {
       });
       node.label = input ? ariaName(input) : declaredName(source);
       node.label ||= outer.inDrawing && !clickable ? shapeName(element) : undefined;
-      node.value = editor ? drawnText(element) : node.value;
+      node.value = editor ? drawnText(element) : knob ? knobValue(element) : node.value;
       node.disabled ||= control && !outer.inControl && style.pointerEvents === "none" && source === element;
     } else if (!role) {
       node.label = drawnLabel(element) || (element.firstChild || isSliver(box) ? undefined : generatedWords(element));

@@ -6,10 +6,17 @@ function rangeBehind(element) {
   return input?.type === "range" && isOutOfSight(input) ? input : null;
 }
 
+/** @type {(element: Element) => string | undefined} The number in a knob's bubble, whether that shows or not. */
+const knobValue = (element) => /^\D{0,3}\d[\d.,]*\D{0,4}$/.exec(element.textContent?.trim() ?? "")?.[0];
+
 /** @type {(element: Element, box: Box, style: CSSStyleDeclaration) => boolean} A slider's knob that does not say so. */
 function isKnob(element, box, style) {
   const track = element.parentElement;
-  if (style.position !== "absolute" || !track || element.firstChild || !element.hasAttribute("tabindex")) return false;
+  if (style.position !== "absolute" || !track || Math.min(box.width, box.height) < 8) return false;
+  const placed = /(^|[\s;])(left|right|top|bottom):/.test(element.getAttribute("style") ?? "");
+  if (!(placed || element.hasAttribute("tabindex")) || (element.textContent?.trim() && !knobValue(element)))
+    return false;
+  if (Math.max(box.width, box.height) > Math.min(box.width, box.height) * 3) return false;
   const { width, height } = track.getBoundingClientRect();
   const [length, thickness, size] = [Math.max(width, height), Math.min(width, height), Math.max(box.width, box.height)];
   return size <= 48 && thickness <= size * 1.5 && length >= size * 3 && handlersOf(track).presses.length > 0;

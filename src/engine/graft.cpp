@@ -14,7 +14,7 @@ bool can_host(const Node& node, const Rect& screen, const Rect& frame) {
     const Rect part = node.frame.intersect(frame);
     return part.width >= frame.width - k_frame_slack || part.height >= frame.height - k_frame_slack;
   }
-  const bool takes_children = node.touchable() || node.role >= Role::canvas;
+  const bool takes_children = node.touchable() || holds_content(node.role);
   return takes_children && encloses(node.frame, frame.intersect(screen));
 }
 

@@ -34,7 +34,7 @@ int cells_in(double length, double cell) {
 
 /// A childless group of this size may be a container that lost its children, even if it has a name.
 bool may_hold_things(const Node& node) {
-  return node.role >= Role::canvas && (node.label.empty() || (node.frame.width >= 100 && node.frame.height >= 30));
+  return holds_content(node.role) && (node.label.empty() || (node.frame.width >= 100 && node.frame.height >= 30));
 }
 
 bool takes_room(const Node& node, bool leaf) {

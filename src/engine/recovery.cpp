@@ -28,7 +28,7 @@ Node cleaned(Node hit) {
 
 /// A bare container is what a hit test gives where there is nothing else.
 bool is_worth_a_line(const Node& hit) {
-  const bool container = hit.role >= Role::list && hit.role != Role::group;
+  const bool container = hit.role >= Role::list && hit.role < Role::group;
   return !hit.frame.empty() && !container && (hit.touchable() || hit.role == Role::progress || !hit.label.empty());
 }
 

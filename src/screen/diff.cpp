@@ -52,11 +52,39 @@ std::string summary_of(const std::vector<std::string>& names) {
   return fmt::format("{} lines now out of view{}{}", names.size(), refs.empty() ? "" : ":", refs);
 }
 
-std::vector<std::string> changed_lines(const Shown& before, const Shown& after, const Screen& now) {
+/// Where each line was, by uid. A text without a ref is no news if it reads as one did between the same two lines.
+std::unordered_map<uint64_t, size_t> old_places(const Shown& before, const Shown& after) {
   std::unordered_map<uint64_t, size_t> old_at;
   for (size_t i = 0; i < before.lines.size(); ++i) {
     old_at[before.lines[i].uid] = i;
   }
+  std::vector<bool> kept(before.lines.size());
+  for (const ShownLine& line : after.lines) {
+    if (const auto old = old_at.find(line.uid); old != old_at.end()) {
+      kept[old->second] = true;
+    }
+  }
+  if (std::ranges::count(kept, true) * 2 < std::ssize(kept) || distance_scrolled(before, after) != 0) {
+    return old_at;
+  }
+  size_t next = 0;
+  for (const ShownLine& line : after.lines) {
+    for (size_t i = next; i < kept.size() && !kept[i] && !old_at.contains(line.uid); ++i) {
+      const ShownLine& old = before.lines[i];
+      if (old.body == line.body && !old.name.starts_with('@') && !line.name.starts_with('@')) {
+        old_at[line.uid] = i;
+        kept[i] = true;
+      }
+    }
+    if (const auto old = old_at.find(line.uid); old != old_at.end()) {
+      next = old->second + 1;
+    }
+  }
+  return old_at;
+}
+
+std::vector<std::string> changed_lines(const Shown& before, const Shown& after, const Screen& now) {
+  const std::unordered_map<uint64_t, size_t> old_at = old_places(before, after);
   std::vector<size_t> order;
   for (const ShownLine& line : after.lines) {
     if (const auto old = old_at.find(line.uid); old != old_at.end()) {

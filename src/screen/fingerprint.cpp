@@ -73,12 +73,14 @@ class Printer {
   std::vector<Sighting> run() && {
     const std::string screen_title = find_title();
     std::vector<int> owners(m_tree.nodes.size(), -1);
+    std::vector<int> row_nodes(m_tree.nodes.size(), -1);
     std::vector<int> dialogs(m_tree.nodes.size(), -1);
     std::map<std::pair<int, int>, int> last_heading;  // By scroller and dialog.
     for (int i = 0; i < m_tree.size(); ++i) {
       const Node& node = m_tree.nodes[i];
       if (node.parent >= 0) {
         owners[i] = owners[node.parent];
+        row_nodes[i] = row_nodes[node.parent];
         dialogs[i] = dialogs[node.parent];
       }
       dialogs[i] = node.role == Role::dialog ? i : dialogs[i];
@@ -95,9 +97,11 @@ class Printer {
       if (row != m_rows.end()) {
         add(std::move(row->second), -1);
         owners[i] = static_cast<int>(m_found.size()) - 1;
+        row_nodes[i] = i;
       }
       if (m_entry_at[i] >= 0) {
-        add(entry_print(m_screen.entries[m_entry_at[i]], row != m_rows.end()), m_entry_at[i]);
+        const bool whole_row = row != m_rows.end() || is_all_of(i, row_nodes[i]);
+        add(entry_print(m_screen.entries[m_entry_at[i]], whole_row), m_entry_at[i]);
       }
       if (node.role == Role::heading && owners[i] < 0 && !node.ticking) {
         last_heading[region] = i;
@@ -115,6 +119,12 @@ class Printer {
       at[screen.entries[i].node] = static_cast<int>(i);
     }
     return at;
+  }
+
+  /// Whether a control is all that its row has to press or read.
+  bool is_all_of(int control, int row) const {
+    return row >= 0 && m_controls[row] == 1 && m_controls[control] == 1 &&
+           m_plain_texts.below(row).size() == m_plain_texts.below(control).size();
   }
 
   std::string label_of(int node) const { return cut(m_tree.nodes[node].label, k_kept_length); }

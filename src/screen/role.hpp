@@ -6,7 +6,7 @@
 
 namespace tapsight {
 
-/// One vocabulary for all platforms. The controls come first.
+/// One vocabulary for all platforms. memory.json stores the numbers, so a new role goes at the end.
 enum class Role : uint8_t {
   button,
   link,
@@ -21,7 +21,6 @@ enum class Role : uint8_t {
   tab,
   menu_item,
   option,
-  backdrop,  ///< What dims the screen behind a sheet or a menu.
   key,
   text,
   heading,
@@ -36,10 +35,15 @@ enum class Role : uint8_t {
   bar,
   window,
   group,
+  backdrop,  ///< What dims the screen behind a sheet or a menu.
 };
 
 constexpr bool is_control(Role role) {
-  return role <= Role::key;
+  return role <= Role::key || role == Role::backdrop;
+}
+
+constexpr bool holds_content(Role role) {
+  return role >= Role::canvas && role <= Role::group;
 }
 
 /// As printed, such as "TextField".

@@ -87,7 +87,8 @@ std::vector<int> Tree::children(int parent) const {
 Rect track_of(const Tree& tree, int slider) {
   const Rect& own = tree.nodes[slider].frame;
   const auto length = [](const Rect& frame) { return std::max(frame.width, frame.height); };
-  if (length(own) >= own.short_side() * 2.5) {
+  constexpr double k_longest_knob = 48;
+  if (length(own) >= own.short_side() * 2.5 && length(own) > k_longest_knob) {
     return own;
   }
   Rect track = own;
