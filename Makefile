@@ -4,7 +4,8 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # A folder of screen dumps for the benchmark of hit-test recovery, which otherwise generates screens.
 DUMPS ?=
-ACTIONS ?= 5000
+ACTIONS ?= 20000
+CASES ?= 1000000
 FUZZ_SECONDS ?= 600
 BUILD = cmake --build -j $(JOBS) --preset
 
@@ -48,6 +49,9 @@ census: build
 
 stress: build
 	@$(SETUP) browser test
+	@cmake --preset release -DTAPSIGHT_TESTS=ON --log-level=WARNING >/dev/null
+	$(BUILD) release --target touch_model
+	MODEL_CASES=$(CASES) build/touch_model
 	STRESS_ACTIONS=$(ACTIONS) .venv/bin/pytest -q -n 3 -rP tests/e2e/test_stress.py
 
 # In a mount namespace of its own, for the disks that it fills.

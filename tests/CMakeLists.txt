@@ -10,6 +10,11 @@ set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0 RUNTIME_OUT
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
 
+# The same test, optimised for its long run.
+add_executable(touch_model EXCLUDE_FROM_ALL unit/touch_model_test.cpp)
+target_link_libraries(touch_model PRIVATE tapsight_core GTest::gmock GTest::gtest_main)
+set_target_properties(touch_model PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
 target_include_directories(fuzz PRIVATE unit)
 target_link_libraries(fuzz PRIVATE tapsight_core)

@@ -55,6 +55,19 @@ function isCosmetic(animation) {
 const isAnimating = (endless, cosmeticToo) =>
   runningAnimations().some((one) => isEndless(one) === endless && (cosmeticToo || !isCosmetic(one)));
 
+/** @type {() => boolean} Whether something in view has begun to turn without end since the latest action. */
+const hasNewSpinner = () =>
+  actionBegan >= 0 &&
+  runningAnimations().some(
+    (one) =>
+      isEndless(one) &&
+      Number(one.startTime ?? Infinity) > actionBegan - 20 &&
+      one.effect instanceof KeyframeEffect &&
+      /rotate/.test(JSON.stringify(one.effect.getKeyframes())) &&
+      one.effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+      areaOf(intersect(one.effect.target.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight))) > 0,
+  );
+
 let passedOver = false;
 
 /** @type {() => Promise<boolean>} Whether a cosmetic one still runs. Scripts hear of its end only in the next frame. */

@@ -55,7 +55,7 @@ function releaseUpdates() {
   if (holdExpiry === undefined) return true;
   realClearTimeout(holdExpiry);
   holdExpiry = undefined;
-  lastInput = performance.now();
+  beginAction();
   kit.release();
   return true;
 }

@@ -1,64 +1,100 @@
-// Short timers and requests that input has started: the screen will change when they end.
+// Timers, requests and messages that input has started: the screen will change when they end.
 
-const { setTimeout: realSetTimeout, clearTimeout: realClearTimeout } = window;
+/**
+ * @typedef {object} Work
+ * @property {string} what
+ * @property {Cause} cause
+ * @property {number} until How long it is worth waiting for.
+ * @property {boolean} slow Only an action's answer waits for it.
+ */
 
-const LONGEST_TIMER_MS = 500;
-const INPUT_REACH_MS = 2000;
+const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTimeout: realClearTimeout } = window;
+
+const QUICK_TIMER_MS = 500;
 const LONGEST_REQUEST_MS = 5000;
 
-/** @type {Map<unknown, {what: string, until: number}>} */
+/** The longest timer that is waited for, and how long after input a loop or a message is. */
+const LONGEST_WORK_MS = 2200;
+
+/** One that is longer than that is only named, up to this. */
+const LONGEST_NAMED_TIMER_MS = 10000;
+
+/** @type {Map<unknown, Work>} */
 const pendingWork = new Map();
 
-/** @type {Map<string, Rhythm>} */
-const workRhythms = new Map();
-
-/** @type {(token: unknown, what: string, signature: string) => void} */
-function beginWork(token, what, signature) {
-  if (workRhythms.size > 500) workRhythms.clear();
-  const now = performance.now();
-  if (!repeats(beat(workRhythms, signature)) && now - lastInput < INPUT_REACH_MS) {
-    pendingWork.set(token, { what, until: now + LONGEST_REQUEST_MS });
-  }
+/**
+ * @param {unknown} token
+ * @param {string} what
+ * @param {string} signature
+ * @param {number} [duration] Infinity if it may never end.
+ * @returns {Cause | null}
+ */
+function beginWork(token, what, signature, duration = 0) {
+  const quick = duration <= QUICK_TIMER_MS;
+  const cause = causeOfWork(signature, quick);
+  if (!cause || (cause.load && duration === Infinity)) return null;
+  const open = cause.loops || duration === Infinity;
+  const until = open
+    ? cause.at + LONGEST_WORK_MS
+    : duration > LONGEST_WORK_MS
+      ? 0
+      : performance.now() + LONGEST_REQUEST_MS;
+  pendingWork.set(token, { what, cause, until, slow: open || !quick });
+  return { ...cause, loops: open };
 }
 
 /** @type {(token: unknown) => void} */
 function endWork(token) {
-  if (pendingWork.delete(token)) noteActivity();
+  const work = pendingWork.get(token);
+  pendingWork.delete(token);
+  if (work && work.until > performance.now()) noteActivity();
 }
 
-/** @type {() => string | undefined} */
-function pendingCause() {
+/** @type {(thorough: boolean) => string | undefined} */
+function pendingCause(thorough) {
   for (const [token, work] of pendingWork) {
-    if (work.until > performance.now()) return work.what;
-    pendingWork.delete(token);
+    if (work.until <= performance.now()) {
+      if (work.cause.at < actionBegan) pendingWork.delete(token);
+    } else if (!work.slow || (thorough && work.cause.at >= actionBegan)) return work.what;
   }
   return undefined;
 }
 
+/** @type {() => string | undefined} What the latest action began that has not ended, and is not waited for. */
+const lateWork = () => [...pendingWork.values()].find(({ cause }) => !cause.load && cause.at >= actionBegan)?.what;
+
 /** @type {(address: unknown) => string} The same for each round of a poll. */
 const requestSignature = (address) => String(address instanceof Request ? address.url : address).replace(/\d+/g, "");
 
-/** @type {() => void} */
-function watchTimers() {
-  /** @type {(handler: TimerHandler, delay?: number, ...rest: unknown[]) => number} */
-  const setWatchedTimeout = (handler, delay = 0, ...rest) => {
-    if (typeof handler !== "function" || delay > LONGEST_TIMER_MS) return realSetTimeout(handler, delay, ...rest);
-    const timer = realSetTimeout(() => {
-      endWork(timer);
+/** @type {(start: typeof realSetTimeout, once: boolean) => (handler: TimerHandler, delay?: number) => number} */
+const watchedTimer =
+  (start, once) =>
+  (handler, delay = 0, ...rest) => {
+    if (typeof handler !== "function") return start(handler, delay, ...rest);
+    const timer = start(() => {
+      if (once) endWork(timer);
+      runFor(cause);
       handler.apply(window, rest);
     }, delay);
-    beginWork(timer, "a timer is running", `${delay} ${String(handler).length}`);
+    const what = delay > LONGEST_WORK_MS ? `a timer of ${delay / 1000} s is running` : "a timer is running";
+    const duration = once || delay > LONGEST_WORK_MS ? Number(delay) || 0 : Infinity;
+    const cause =
+      delay > LONGEST_NAMED_TIMER_MS ? null : beginWork(timer, what, `${delay} ${String(handler).length}`, duration);
     return timer;
   };
+
+/** @type {() => void} */
+function watchTimers() {
   /** @type {(timer?: number) => void} */
-  const clearWatchedTimeout = (timer) => {
-    pendingWork.delete(timer);
+  const clearWatchedTimer = (timer) => {
+    pendingWork.delete(Number(timer));
     realClearTimeout(timer);
   };
   Object.assign(window, {
-    setTimeout: setWatchedTimeout,
-    clearTimeout: clearWatchedTimeout,
-    clearInterval: clearWatchedTimeout,
+    setTimeout: watchedTimer(realSetTimeout, true),
+    setInterval: watchedTimer(realSetInterval, false),
+    clearTimeout: clearWatchedTimer,
+    clearInterval: clearWatchedTimer,
   });
 }
 
@@ -67,12 +103,16 @@ function watchRequests() {
   const what = "a request is open";
   /** @type {<T>(promise: Promise<T>, signature: string) => Promise<T>} */
   const watched = (promise, signature) => {
-    beginWork(promise, what, signature);
-    return promise.finally(() => endWork(promise));
+    const cause = beginWork(promise, what, signature);
+    return promise.finally(() => {
+      endWork(promise);
+      runFor(cause);
+    });
   };
   const { fetch: realFetch } = window;
   window.fetch = (address, options) => watched(realFetch(address, options), requestSignature(address));
-  for (const name of /** @type {const} */ (["json", "text"])) {
+  for (const name of /** @type {const} */ (["json", "text", "blob", "arrayBuffer"])) {
+    /** @type {() => Promise<any>} */
     const read = Response.prototype[name];
     Response.prototype[name] = function () {
       return watched(read.call(this), `body ${requestSignature(this.url)}`);
@@ -80,13 +120,36 @@ function watchRequests() {
   }
   XMLHttpRequest.prototype.open = new Proxy(XMLHttpRequest.prototype.open, {
     apply(open, request, parameters) {
-      request.addEventListener("loadstart", () => beginWork(request, what, requestSignature(parameters[1])), {
-        once: true,
-      });
+      const begin = () => {
+        requestCauses.delete(request);
+        requestCauses.set(request, beginWork(request, what, requestSignature(parameters[1])));
+      };
+      request.addEventListener("loadstart", begin, { once: true });
       request.addEventListener("loadend", () => endWork(request), { once: true });
       return Reflect.apply(open, request, parameters);
     },
   });
+}
+
+/** @type {() => void} What is sent to a worker or a server is taken to be answered by the next message from it. */
+function watchMessages() {
+  /** @type {[object, string, string][]} */
+  const senders = [
+    [Worker.prototype, "postMessage", "a worker has yet to answer"],
+    [WebSocket.prototype, "send", "a socket has yet to answer"],
+  ];
+  for (const [prototype, name, what] of senders) {
+    const send = new Proxy(Reflect.get(prototype, name), {
+      apply(real, link, parameters) {
+        const answered = () => pendingWork.delete(link) && noteActivity();
+        const awaited = pendingWork.has(link);
+        if (beginWork(link, what, what, Infinity) && !awaited)
+          link.addEventListener("message", answered, { once: true });
+        return Reflect.apply(real, link, parameters);
+      },
+    });
+    Reflect.set(prototype, name, send);
+  }
 }
 
 let downloadIsRequested = false;

@@ -9,6 +9,8 @@
  * @property {boolean} locators Give each element its origin.
  * @property {number} patience How long to wait for stillness, in milliseconds.
  * @property {boolean} afterInput Input has just been sent, and may not have arrived yet.
+ * @property {boolean} thorough An action's answer is to follow, so the slow work that it began counts too.
+ * @property {boolean} [secrets] The link is private, so the host may learn what to mask.
  * @property {boolean} watchful A touch may follow.
  * @property {boolean} drawn A picture is to follow, so cosmetic animations count too.
  * @property {{origin: Spot, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
@@ -25,6 +27,7 @@
  * @property {number} handle
  * @property {string} [label]
  * @property {string} [value]
+ * @property {string} [secret] What the password field with the focus holds.
  * @property {string} [hint]
  * @property {string} [id]
  * @property {string} [key]
@@ -116,7 +119,7 @@ function readNodes(request) {
     for (const child of item.children) emit(child, index);
   };
   for (const root of roots) emit(root, -1);
-  return { nodes, cutShort: walk.count > MOST_ITEMS };
+  return { nodes, cutShort: walk.cutShort };
 }
 
 /** @type {(key: string, value: unknown) => unknown} Half a surrogate pair, left by a cut, is not valid in UTF-8. */
@@ -131,8 +134,9 @@ async function read(request) {
     return JSON.stringify({ badSelector: true });
   }
   if (request.watchful && request.patience > 0) request.patience = Math.max(1, request.patience - (await flingOver()));
-  const unsettled = request.patience > 0 ? await settle(request) : busyCause(request.drawn);
+  const unsettled = request.patience > 0 ? await settle(request) : busyCause(request);
   const guessed = request.patience > 0 && !unsettled && (await passesOverAnimation());
+  readSinceInput = true;
   const view = /** @type {VisualViewport} */ (visualViewport);
   const answer = {
     document: documentToken,
@@ -142,6 +146,7 @@ async function read(request) {
     scale: view.scale,
     pixels: devicePixelRatio,
     unsettled,
+    later: request.thorough ? lateWork() : undefined,
     restless: isRestless(request),
     guessed,
     toasts: takeToasts(),
@@ -172,6 +177,7 @@ function copyText(text) {
 function install() {
   watchTimers();
   watchRequests();
+  watchMessages();
   watchDownloads();
   watchActivity();
   watchFlings();

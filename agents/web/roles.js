@@ -101,12 +101,23 @@ function roleOfLabelled(label, input) {
   return roleOf(input) === "checkbox" && styledAsSwitch ? "switch" : roleOf(input);
 }
 
-/** @type {(element: Element) => string | undefined} A password's characters never leave the page. */
+/** @type {WeakSet<Element>} */
+const passwordFields = new WeakSet();
+
+/** @type {(element: Element) => boolean} One whose Show button has been pressed still is, until it is emptied. */
+function isPasswordField(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (element.type === "password") passwordFields.add(element);
+  else if (!element.value) passwordFields.delete(element);
+  return passwordFields.has(element);
+}
+
+/** @type {(element: Element) => string | undefined} */
 function shownValue(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === "range")
       return knobPercentage(element) ?? element.getAttribute("aria-valuetext") ?? element.value;
-    if (element.type === "password") return "•".repeat([...element.value].length);
+    if (isPasswordField(element)) return "•".repeat([...element.value].length);
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
     return element.type === "color" || !INPUT_ROLES[element.type] ? element.value : undefined;
   }
@@ -172,7 +183,7 @@ function statesOf(element, role) {
     range: role === "slider" ? rangeOf(element) : undefined,
     readonly: element.hasAttribute("readonly") || aria("readonly") === "true",
     invalid: aria("invalid") === "true" || element.matches(":user-invalid"),
-    password: input?.type === "password",
+    password: isPasswordField(element),
     options:
       element instanceof HTMLSelectElement && role === "combobox"
         ? [...element.options].filter((one) => !one.matches(":disabled, [hidden]")).map((one) => one.label)

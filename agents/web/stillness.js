@@ -45,7 +45,10 @@ function noteMutation(record) {
   if (!target) return;
   const changed = [...record.addedNodes, ...record.removedNodes];
   if (record.type !== "attributes" && changed.every((node) => node instanceof Text)) {
-    noteChange(beat(textRhythms, target), false);
+    /** @type {(nodes: NodeList) => string} */
+    const joined = (nodes) => [...nodes].map((node) => node.textContent).join("");
+    const rewritten = record.type === "childList" && joined(record.addedNodes) === joined(record.removedNodes);
+    if (!rewritten) noteChange(beat(textRhythms, target), false);
   } else {
     const styled = record.type === "attributes" && target instanceof Element;
     const movesContent = styled && (target.children.item(2) !== null || /\S/.test(target.textContent ?? ""));
@@ -100,12 +103,13 @@ function watchActivity() {
 /** @type {(event: Event) => void} */
 function noteInput(event) {
   if (!event.isTrusted) return;
-  lastInput = performance.now();
+  if (event.type === "DOMContentLoaded") lastInput = performance.now();
+  else beginAction();
   noteActivity();
 }
 
-/** @type {(drawn: boolean) => string | undefined} */
-function busyCause(drawn) {
+/** @type {(request: ReadRequest) => string | undefined} */
+function busyCause({ drawn, thorough }) {
   if (appIsBusy()) return "the app says that it is busy";
   const loading =
     document.readyState === "loading" ||
@@ -113,7 +117,8 @@ function busyCause(drawn) {
   if (loading) return "the page is loading";
   if (awaitsSemantics()) return "Flutter has yet to describe its screen";
   if (isCoasting()) return "the page is scrolling";
-  return isAnimating(false, drawn) ? "an animation is running" : pendingCause();
+  if (isAnimating(false, drawn)) return "an animation is running";
+  return pendingCause(thorough) ?? (thorough && hasNewSpinner() ? "a spinner has appeared" : undefined);
 }
 
 /** @type {(request: ReadRequest) => boolean} Whether something that settling passes over may be moving a target. */
@@ -131,16 +136,16 @@ const nextFrame = () =>
  * @param {ReadRequest} request
  * @returns {Promise<string | undefined>} Why the page is not still, if it is not.
  */
-async function settle({ patience, afterInput, drawn }) {
-  const deadline = performance.now() + patience;
-  let cause = busyCause(drawn);
+async function settle(request) {
+  const deadline = performance.now() + request.patience;
+  let cause = busyCause(request);
   const rested = activity === activityWhenStill || performance.now() - lastActivity > 100;
-  if (!cause && rested && !afterInput) return undefined;
+  if (!cause && rested && !request.afterInput) return undefined;
   for (let quiet = 0; quiet < QUIET_FRAMES;) {
     if (performance.now() >= deadline) return cause ?? "the page keeps changing";
     const before = activity;
     await nextFrame();
-    cause = busyCause(drawn);
+    cause = busyCause(request);
     quiet = cause || activity !== before ? 0 : quiet + 1;
   }
   activityWhenStill = activity;

@@ -26,8 +26,9 @@ const textOf = (element) => (element instanceof HTMLElement && element.checkVisi
 /** @type {(element: Element) => string} Without the value that a password field was given. */
 function markupOf(element) {
   const copy = document.implementation.createHTMLDocument().importNode(element, true);
-  for (const part of [copy, ...copy.querySelectorAll("input")]) {
-    if (part.matches("[type=password]")) part.removeAttribute("value");
+  const copies = [copy, ...copy.querySelectorAll("input")];
+  for (const [index, part] of [element, ...element.querySelectorAll("input")].entries()) {
+    if (isPasswordField(part)) copies[index].removeAttribute("value");
   }
   return copy.outerHTML;
 }
@@ -52,7 +53,7 @@ const tools = {
     const found = queryDeep(selector);
     /** @type {(element: Element) => object} */
     const describe = (element) => {
-      const hidden = element.matches("[type=password]");
+      const hidden = isPasswordField(element);
       /** @type {string[]} */
       const names = attributes.filter(
         (/** @type {string} */ name) => element.hasAttribute(name) && !(hidden && name === "value"),
@@ -86,7 +87,7 @@ const tools = {
     /** @type {(name: string) => any} */
     const own = (name) => Reflect.get(HTMLFormElement.prototype, name, form);
     const secret = [...own("elements")].filter(
-      (field) => field.type === "password" || SENSITIVE_NAME.test(`${field.name} ${field.autocomplete}`),
+      (field) => isPasswordField(field) || SENSITIVE_NAME.test(`${field.name} ${field.autocomplete}`),
     );
     const fields = [...new FormData(form)].map(([name, value]) => ({
       name,

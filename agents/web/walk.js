@@ -38,6 +38,7 @@
  */
 
 const MOST_ITEMS = 60000;
+const MOST_LEVELS = 1000;
 const LONGEST_TEXT = 5000;
 const MOST_SHAPES = 40;
 const CHILDLESS =
@@ -58,6 +59,8 @@ class Walk {
     this.pressStyles = new PressStyles();
     this.editors = findEditors();
     this.count = 0;
+    this.level = 0;
+    this.cutShort = false;
     this.selected = elementsAt(request.xpath);
     /** The ways down to things that must be found although their ancestors are off screen. */
     this.paths = new Set([this.focus, ...this.layers.map((layer) => layer.element)].flatMap(lineage));
@@ -89,11 +92,16 @@ class Walk {
    * @param {Scope} scope
    */
   visitChildren(element, scope) {
+    this.level++;
     for (const child of drawnChildren(element)) {
-      if (this.count > MOST_ITEMS) return;
+      if (this.count > MOST_ITEMS || this.level > MOST_LEVELS) {
+        this.cutShort = true;
+        break;
+      }
       if (child instanceof Text) this.visitText(child, scope);
       else if (child instanceof Element) this.visit(child, scope);
     }
+    this.level--;
   }
 
   /**
@@ -283,6 +291,7 @@ class Walk {
       node.label = input ? ariaName(input) : declaredName(source);
       node.label ||= outer.inDrawing && !clickable ? shapeName(element) : undefined;
       node.value = editor ? drawnText(element) : knob ? knobValue(element) : node.value;
+      if (this.request.secrets && node.password && node.focused) node.secret = Reflect.get(source, "value");
       node.disabled ||= control && !outer.inControl && style.pointerEvents === "none" && source === element;
     } else if (!role) {
       node.label = drawnLabel(element) || (element.firstChild || isSliver(box) ? undefined : generatedWords(element));

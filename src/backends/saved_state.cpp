@@ -37,12 +37,12 @@ Result<> SavedState::check(const Environment& settings) const {
 }
 
 Result<Environment> SavedState::settings() const {
-  const Json saved = load();
-  if (saved.is_null()) {
+  Environment settings;
+  if (!read_member(load(), "settings", settings)) {
     remove();
     return fail(Code::no_device, "the device is not in use");
   }
-  return saved.at("settings").get<Environment>();
+  return settings;
 }
 
 }  // namespace tapsight

@@ -33,6 +33,17 @@ inline bool flag_at(const Json& object, const char* key) {
   return member(object, key) == true;
 }
 
+/// Reads a member of any type that has a reader. If it is missing or damaged, `value` stays and the result is false.
+template <typename T>
+bool read_member(const Json& object, const char* key, T& value) {
+  try {
+    value = object.at(key).get<T>();
+    return true;
+  } catch (const Json::exception&) {
+    return false;
+  }
+}
+
 /// Parses, giving a discarded value for bad text.
 Json parse_json(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include <mach-o/dyld.h>
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -19,6 +20,8 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does
 
 namespace tapsight {
 namespace {
+
+constexpr int k_spare_descriptors = 512;
 
 /// The numbers in use, listed because the limit on them can be in the billions in a container.
 std::vector<int> open_descriptors() {
@@ -78,7 +81,9 @@ Result<pid_t> fork_detached(const std::vector<int>& descriptors, const std::func
     copies.emplace_back(fcntl(fd < 0 ? null.get() : fd, F_DUPFD_CLOEXEC, count));
   }
   null.close();
-  const std::vector<int> inherited = open_descriptors();
+  // Other threads may open more before the fork, and are given the lowest numbers that are free.
+  const std::vector<int> open = open_descriptors();
+  const int end = (open.empty() ? 0 : std::ranges::max(open)) + k_spare_descriptors;
   const pid_t child = fork();
   if (child != 0) {
     return child > 0 ? Result<pid_t>(child) : fail_errno("start a process", errno);
@@ -94,10 +99,8 @@ Result<pid_t> fork_detached(const std::vector<int>& descriptors, const std::func
   for (int fd = 0; fd < count; ++fd) {
     dup2(copies[fd].get(), fd);
   }
-  for (const int fd : inherited) {
-    if (fd >= count) {
-      close(fd);
-    }
+  for (int fd = count; fd < end; ++fd) {
+    close(fd);
   }
   _exit(run());
 }

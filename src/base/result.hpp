@@ -43,7 +43,8 @@ struct Error {
   std::string message;
   std::string hint;  ///< The next step, as a command where there is one.
   Sent sent = Sent::no;
-  std::string data;  ///< A JSON object about the part that was done, for a command of many steps.
+  std::string data;      ///< A JSON object about the part that was done, for a command of many steps.
+  bool passing = false;  ///< Nothing was done, and the same call may well work in a moment.
 };
 
 template <typename T = void>
@@ -52,6 +53,11 @@ using Failure = tl::unexpected<Error>;
 
 inline Failure fail(Code code, std::string message, std::string hint = {}, Sent sent = Sent::no) {
   return Failure(Error{code, std::move(message), std::move(hint), sent});
+}
+
+inline Failure as_passing(Failure failure, bool passing = true) {
+  failure.value().passing = passing;
+  return failure;
 }
 
 /// A failed system call. A denial becomes `Code::sandbox`, which callers treat apart from other faults.

@@ -5,6 +5,7 @@
 
 #include "backends/ios/private_touch.hpp"
 #include "cli/terminal_host.hpp"
+#include "commands/outputs.hpp"
 #include "commands/spelling/parse.hpp"
 #include "daemon/protocol.hpp"
 #include "daemon/server.hpp"
@@ -29,6 +30,11 @@ Result<Reply> run_guarded(Host& host, const std::vector<std::string>& words) {
   }
 }
 
+int complain(const Error& error) {
+  print_line(STDERR_FILENO, "error: " + error.message + (error.hint.empty() ? "" : "\nhint: " + error.hint));
+  return exit_status(error.code);
+}
+
 int run_for_parent() {
   const Json call = parse_json(read_file("-", k_largest_request).value_or(""));
   TerminalHost host(TerminalHost::Output::parent);
@@ -51,15 +57,17 @@ int run_program(const std::vector<std::string>& words) {
   const bool json = has_flag(words, "--json");
   TerminalHost host(json ? TerminalHost::Output::json : TerminalHost::Output::text);
   const Result<Reply> outcome = run_guarded(host, words);
-  if (json || outcome) {
-    const bool printed = print_line(outcome && outcome->raw ? STDERR_FILENO : STDOUT_FILENO,
-                                    json ? json_line(envelope(outcome)) : outcome->text);
-    return outcome ? (printed || errno == EPIPE ? 0 : exit_status(Code::system_error))
-                   : exit_status(outcome.error().code);
+  if (!json && !outcome) {
+    return complain(outcome.error());
   }
-  const Error& error = outcome.error();
-  print_line(STDERR_FILENO, "error: " + error.message + (error.hint.empty() ? "" : "\nhint: " + error.hint));
-  return exit_status(error.code);
+  const std::string text = json ? json_line(envelope(outcome)) : outcome->text;
+  int status = 0;
+  if (outcome && outcome->raw) {
+    print_line(STDERR_FILENO, text);
+  } else if (const Result<> written = write_output(text.empty() ? "" : text + "\n"); !written) {
+    status = complain(written.error());
+  }
+  return outcome ? status : exit_status(outcome.error().code);
 }
 
 }  // namespace

@@ -61,6 +61,9 @@ Result<Work> plan_updates(Arguments& arguments) {
   const bool hold = TRY(arguments.need_choice("a verb", {"hold", "release"})) == 0;
   TRY(hold ? Result<>() : arguments.refuse({"--expire"}, "to a release"));
   const Millis expiry = TRY(arguments.duration("--expire", 120s, 1h));
+  if (expiry == 0ms) {
+    return arguments.misuse("--expire takes a time above 0; to end a hold, use updates release");
+  }
   return action(arguments, [hold, expiry](Session& session) -> Result<Reply> {
     UpdateControl& control =
         *TRY(ability<UpdateControl>(session.device(), "hold an app's updates", "tapsight help app-protocol"));

@@ -47,9 +47,10 @@ Result<Work> plan_wait(Arguments& arguments) {
   return [condition, timeout, options](Session& session) -> Result<Reply> {
     Met met = TRY(await_condition(session, condition, timeout));
     View view = options.wait ? TRY(session.look({.patience = options.patience})) : std::move(met.view);
+    const bool had_baseline = session.baseline() != nullptr;
     Answer answered = answer_with(session, view, options);
-    if (!answered.changed && !options.quiet && answered.text.starts_with("no change")) {
-      answered.text = "ok " + met.line + unsettled_line(view);
+    if (!answered.changed && !options.quiet && had_baseline) {
+      answered.text = "ok " + met.line + answered.caveats;
     }
     return action_reply(answered, options, "", {{"found", met.line}});
   };

@@ -94,7 +94,7 @@ Result<Work> plan_app_state(Arguments& arguments) {
                    {{"app", *asked}, {"state", state}, {"query", {{"bundleId", *asked}, {"state", state}}}}};
     }
     const RunningApp app = TRY(health.foreground_app(session.cancel()));
-    const std::string id = session.memory().secrets.redact(app.id);
+    const std::string id = app.id;
     Reply reply{app.state + " " + quote(cut(id, 200)), {{"app", id}, {"state", app.state}}};
     if (!app.in_front.empty()) {
       reply.text += "\nin front is " + quote(app.in_front);

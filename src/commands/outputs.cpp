@@ -74,4 +74,12 @@ Reply details_reply(const std::vector<std::pair<std::string, std::string>>& deta
   return reply;
 }
 
+Result<> write_output(std::string_view bytes) {
+  if (write_all(STDOUT_FILENO, bytes, after(1h)) == Io::done || errno == EPIPE) {
+    return {};
+  }
+  return fail(Code::system_error, "cannot write to standard output: " + std::generic_category().message(errno),
+              "send it to a place that is writable and has room");
+}
+
 }  // namespace tapsight

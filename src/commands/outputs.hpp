@@ -18,4 +18,7 @@ std::string extension_of(const Path& path);
 /// One line for each named fact.
 Reply details_reply(const std::vector<std::pair<std::string, std::string>>& details);
 
+/// Fails unless the bytes were written, or their reader has had enough and gone.
+Result<> write_output(std::string_view bytes);
+
 }  // namespace tapsight

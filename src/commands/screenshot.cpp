@@ -66,6 +66,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
     reply.text.erase(0, 1);
     if (marks) {
       session.memory().identities.number_listed(view.screen, {});
+      session.memory().told.tell_visible(session.caller(), view.screen);
     }
     for (const Entry& entry : screen.entries) {
       if (marks && entry.ref != 0 && screen.visible(entry)) {
@@ -208,7 +209,7 @@ Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
   draw_marks(shot.image, marks, std::max(1, rounded(shot.scale)));
   if (piped) {
     TRY(expect_pipe(host, "a PNG file", "redirect it, or give --output a file"));
-    write_all(STDOUT_FILENO, TRY(encode_image(shot.image, ImageFormat::png)), after(1h));
+    TRY(write_output(TRY(encode_image(shot.image, ImageFormat::png))));
     return Reply{"", {{"width", shot.image.size.width}, {"height", shot.image.size.height}}, true};
   }
   TRY(save_image(path, shot.image));

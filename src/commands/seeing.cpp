@@ -74,6 +74,9 @@ Result<Work> plan_ui(Arguments& arguments) {
     Reply reply = outline_reply(view.screen, session.memory().identities, printing);
     if (!printing.xml) {
       session.mark_shown(view);
+      if (printing.outline.all) {
+        session.tell_all(view.screen);
+      }
       reply.text += unsettled_line(view);
     }
     reply.data["settled"] = options.wait && view.unsettled.empty();
@@ -155,10 +158,13 @@ Result<Work> plan_find(Arguments& arguments) {
     std::stable_partition(found.begin(), found.end(), [&](const Entry* entry) { return view.screen.visible(*entry); });
     Reply reply{.data = {{"count", found.size()}}};
     std::vector<std::string> lines;
+    std::vector<Entry> listed;
     for (const Entry* match : std::span(found).first(std::min(found.size(), limit))) {
-      Entry entry = *match;
-      entry.row = 0;  // Row numbers belong to the outline that the caller was last shown.
-      session.memory().identities.number(view.screen, entry);
+      listed.push_back(*match);
+      listed.back().row = 0;  // Row numbers belong to the outline that the caller was last shown.
+    }
+    session.tell(view.screen, listed);
+    for (const Entry& entry : listed) {
       lines.push_back(entry_line(view.screen, entry));
       reply.data["entries"].push_back(entry_json(view.screen, entry));
     }
@@ -206,7 +212,7 @@ Result<Work> plan_describe(Arguments& arguments) {
   const Target target = TRY(take_target(arguments));
   return [target](Session& session) -> Result<Reply> {
     Found found = TRY(only_match(session, TRY(find_matches(session, target, k_settle_time)), target));
-    session.memory().identities.number(found.view.screen, found.entry);
+    session.tell(found.view.screen, {&found.entry, 1});
     return description(found);
   };
 }

@@ -46,6 +46,7 @@ Result<Work> plan_snapshot(Arguments& arguments) {
     Memory& memory = session.memory();
     Screen& screen = scoped.view.screen;
     memory.identities.number_listed(screen, {});
+    session.tell_all(screen);
     limits.in_scope = std::move(scoped.nodes);
     Reply reply = TRY(bundle_reply(screen, memory.names.assign(screen, memory.identities), limits));
     reply.text = unsettled_line(scoped.view).erase(0, 1);

@@ -16,6 +16,19 @@ std::vector<Row> concatenated(std::initializer_list<std::vector<Row>> groups) {
   return rows;
 }
 
+/// All that a device has to say leaves through here. A tree, a log and a script's result have been masked before too,
+/// since cutting one of them short could leave the start of a secret.
+Result<Reply> masked(Result<Reply> reply, const Secrets& secrets) {
+  if (reply) {
+    reply->text = secrets.redact(reply->text);
+    secrets.redact_answer(reply->data);
+  } else {
+    reply.error().message = secrets.redact(reply.error().message);
+    reply.error().hint = secrets.redact(reply.error().hint);
+  }
+  return reply;
+}
+
 }  // namespace
 
 Options joined(std::initializer_list<Options> groups) {
@@ -82,11 +95,15 @@ Result<Work> plan_command(Arguments arguments) {
 }
 
 Result<Reply> perform(const Arguments& arguments, const Work& work, Session& session, std::string caller,
-                      const Cancel& cancel) {
+                      const Cancel& cancel, Millis waited) {
   const Command& command = *TRY(find_command(arguments.command));
   const bool is_action = command.answers != nullptr ? command.answers(arguments) : command.acts;
-  session.begin(std::move(caller), cancel);
+  session.begin(std::move(caller), cancel, waited);
   Result<Reply> reply = work(session);
+  if (session.has_yielded()) {
+    session.finish(false);
+    return Reply{"", {{k_yielded, true}}};
+  }
   const std::vector<Notice> notices = session.finish(!command.bystander);
   if (reply ? is_action || command.name == "wait" || command.name == "assert" : session.sent() != Sent::no) {
     remember_step(session, arguments, reply.has_value());
@@ -108,8 +125,6 @@ Result<Reply> perform(const Arguments& arguments, const Work& work, Session& ses
                        : error.sent == Sent::yes ? "; input was sent"
                                                  : "; input may have been sent";
     }
-    error.message = session.memory().secrets.redact(error.message);
-    error.hint = session.memory().secrets.redact(error.hint);
   }
   std::string& text = reply ? reply->text : reply.error().message;
   for (const Notice& notice : notices) {
@@ -122,7 +137,7 @@ Result<Reply> perform(const Arguments& arguments, const Work& work, Session& ses
   if (reply && reply->data.contains("outline")) {
     reply->data["outline"] = text;
   }
-  return reply;
+  return masked(std::move(reply), session.memory().secrets);
 }
 
 }  // namespace tapsight

@@ -24,9 +24,12 @@ Result<Reply> run_command(Arguments arguments, Host& host);
 /// Checks a command's arguments and gives the work that they ask for.
 Result<Work> plan_command(Arguments arguments);
 
-/// Does planned work on a session, and adds what every answer says unasked.
+/// The flag of a reply which means that the command is waiting, and is to be sent again.
+inline constexpr const char* k_yielded = "yielded";
+
+/// Does planned work on a session, adds what every answer says unasked, and masks the secrets in all of it.
 Result<Reply> perform(const Arguments& arguments, const Work& work, Session& session, std::string caller,
-                      const Cancel& cancel);
+                      const Cancel& cancel, Millis waited = 0ms);
 
 // Each file of this folder supplies its own rows.
 std::vector<Command> seeing_commands();

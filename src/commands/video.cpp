@@ -237,6 +237,7 @@ Result<Reply> run_stream_video(Arguments& arguments, Host& host) {
   Filming filming = TRY(begin_filming(arguments, host));
   const Millis length = send_frames(
       filming, STDOUT_FILENO, frames_a_second, limit, [] { return true; }, shape);
+  TRY(length == 0ms ? write_output(shaped_frame(filming.frame, shape).value_or("")) : Result<>());  // To learn why not.
   return Reply{"", {{"seconds", seconds(length)}}, true};
 }
 

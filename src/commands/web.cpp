@@ -98,18 +98,10 @@ Result<PageElement> page_element(Session& session, const Target& target) {
 }
 
 std::string shown_address(Session& session, const std::string& url) {
-  const Secrets& secrets = session.memory().secrets;
   std::string shown = url;
   static const RE2 user(R"(^(\w+://)[^/@]*@)");
   RE2::Replace(&shown, user, "\\1");
-  std::string spaced = shown;
-  std::ranges::replace(spaced, '+', ' ');
-  for (const std::string& decoded : {percent_decoded(spaced), percent_decoded(shown)}) {
-    if (std::string hidden = secrets.redact(decoded); hidden != decoded) {
-      return hidden;
-    }
-  }
-  return secrets.redact(shown);
+  return session.memory().secrets.redact(shown);
 }
 
 std::vector<Command> web_commands() {

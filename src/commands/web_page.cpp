@@ -71,7 +71,7 @@ Result<Reply> query_reply(Session& session, const Json& request) {
     const uint64_t handle = document_handle(text_at(answer, "document")) + rounded(number_at(element, "handle"));
     if (const Entry* found = entry_for_handle(view.screen, handle)) {
       Entry entry = *found;
-      session.memory().identities.number(view.screen, entry);
+      session.tell(view.screen, {&entry, 1});
       element["ref"] = entry.ref;
     }
     element.erase("handle");
@@ -151,9 +151,10 @@ Result<Work> plan_eval(Arguments& arguments) {
     const std::string shown = value.is_string() ? quote(cut(value.get<std::string>(), k_longest_script_result))
                                                 : cut(value.dump(-1, ' ', true), k_longest_script_result);
     const bool has_baseline = session.baseline() != nullptr;
-    Reply reply = action_reply(TRY(answer(session, {options.wait, options.quiet || !has_baseline, options.patience})),
-                               options, "", {{"value", value}});
-    reply.text = reply.text.empty() || reply.text == "no change" ? shown : shown + "\n" + reply.text;
+    const Answer answered = TRY(answer(session, {options.wait, options.quiet || !has_baseline, options.patience}));
+    Reply reply = action_reply(answered, options, "", {{"value", value}});
+    const bool is_news = !reply.text.empty() && (answered.changed || !answered.caveats.empty());
+    reply.text = is_news ? shown + "\n" + reply.text : shown;
     return reply;
   };
 }

@@ -181,7 +181,7 @@ Result<bool> stop_device(const DeviceFolder& folder) {
   bool dismissed = false;
   const Fd lock = TRY(take_lock(folder, "stop", dismissed));
   const bool left_behind = Driver(folder).shut_down();
-  forget_memory(folder.path, true);
+  forget_memory(folder.path);
   return dismissed || left_behind;
 }
 

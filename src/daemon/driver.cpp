@@ -16,7 +16,7 @@ Result<> Driver::connect(const DeviceSettings& settings) {
   const bool was_in_use = is_in_use(m_folder.id, m_folder.path);
   std::unique_ptr<Device> device = TRY(open_device(m_folder.id, m_folder.path, settings));
   if (!was_in_use) {
-    forget_memory(m_folder.path, false);
+    forget_memory(m_folder.path);
   }
   m_session = std::make_unique<Session>(std::move(device), m_folder.path, load_memory(m_folder.path));
   return {};
@@ -30,7 +30,7 @@ Result<Reply> Driver::run(const Request& request, const Cancel& cancel) {
   TRY(check_settings(m_folder.id, m_folder.path, request.settings));
   TRY(connect(request.settings));
   try {
-    return perform(request.arguments, work, *m_session, request.caller, cancel);
+    return perform(request.arguments, work, *m_session, request.caller, cancel, request.waited);
   } catch (const std::exception& fault) {  // One odd screen must not cost the device its state.
     return fail(Code::system_error, fmt::format("internal error: {}", fault.what()), "please report this",
                 m_session->sent());

@@ -12,6 +12,7 @@ Json request_json(const Request& request) {
           {"arguments", request.arguments},
           {"caller", request.caller},
           {"settings", request.settings},
+          {"waited", request.waited.count()},
           {"idle_timeout", request.idle_timeout.value_or(-1ms).count()}};
 }
 
@@ -19,7 +20,8 @@ std::optional<Request> request_from(const Json& message) {
   try {
     const Millis idle_timeout(message.at("idle_timeout").get<int64_t>());
     return Request{message.at("arguments"), message.at("caller"), message.at("settings"),
-                   idle_timeout < 0ms ? std::nullopt : std::optional(idle_timeout)};
+                   idle_timeout < 0ms ? std::nullopt : std::optional(idle_timeout),
+                   Millis(rounded(number_at(message, "waited")))};
   } catch (const Json::exception&) {
     return std::nullopt;
   }
@@ -44,6 +46,7 @@ Json envelope(const Result<Reply>& outcome) {
 Json outcome_json(const Result<Reply>& outcome) {
   Json message = envelope(outcome);
   message["text"] = outcome ? outcome->text : "";
+  message["passing"] = !outcome && outcome.error().passing;
   return message;
 }
 
@@ -54,7 +57,9 @@ Result<Reply> outcome_from(Json message) {
   const Sent sent = member(message, "sent").is_string() ? Sent::unknown
                     : flag_at(message, "sent")          ? Sent::yes
                                                         : Sent::no;
-  return fail(code_named(text_at(message, "code")), text_at(message, "error"), text_at(message, "hint"), sent);
+  return as_passing(
+      fail(code_named(text_at(message, "code")), text_at(message, "error"), text_at(message, "hint"), sent),
+      flag_at(message, "passing"));
 }
 
 const std::string& build_identity() {

@@ -23,6 +23,7 @@ struct Request {
   std::string caller;
   DeviceSettings settings;
   std::optional<Millis> idle_timeout;
+  Millis waited = 0ms;  ///< In its earlier turns, for a command that has yielded the device.
 };
 
 Json request_json(const Request& request);

@@ -21,8 +21,8 @@ struct ReadRequest {
   bool locators = false;      ///< Give web elements their whole `Origin`.
   bool css_is_guess = false;  ///< The selector may be a label, so a screen with no page is no error.
   bool drawn = false;         ///< A picture is to follow, so what only changes pixels must come to rest too.
-  bool watchful =
-      false;  ///< A touch or a verdict is to follow, so a change that has yet to be drawn must be given time.
+  bool watchful = false;      ///< A touch or a verdict is to follow, so a change that is yet to be drawn needs time.
+  bool thorough = false;      ///< An action's answer is to follow, so the slow work that it began must end too.
 };
 
 /// What an app says about itself: docs/app-state.md.
@@ -45,7 +45,8 @@ struct Reading {
   AppState app;
   bool guessed_still = false;  ///< Only equal trees say that it is still, or a cosmetic animation has yet to end.
   bool downloads = false;      ///< The page has asked for a download since the last read.
-  bool cut_short = false;      ///< The tree is over the limit of size, and its end is missing.
+  bool cut_short = false;      ///< The tree is over the limit of size or depth, and a part is missing.
+  std::string later;           ///< Work that the latest input began, and that ends too late to be waited for.
 };
 
 struct Traits {

@@ -1,6 +1,7 @@
 #include "engine/aim.hpp"
 
 #include "base/text.hpp"
+#include "engine/proof.hpp"
 #include "engine/scroll.hpp"
 #include "gesture/paths.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 constexpr int k_most_reveals = 4;
 constexpr Millis k_between_looks = 50ms;
 constexpr Millis k_steadying_time = 2s;
+constexpr Millis k_counter_time = 2500ms;
 
 /// The same element in a later view. One that has no line of its own has no identity either, and is matched again.
 Result<Found> follow(Session& session, View view, const Entry& entry, const Target& target) {
@@ -42,7 +44,7 @@ Failure out_of_reach(const Found& found) {
   const Screen& screen = found.view.screen;
   const auto dialog = std::ranges::find_if(
       screen.entries, [&](const Entry& entry) { return entry.role == Role::dialog && screen.visible(entry); });
-  const bool keyboard = found.place().cover == "the keyboard";
+  const bool keyboard = found.place().under_keyboard;
   return fail(Code::covered, fmt::format("{} is covered by {}", found.name(), found.place().cover),
               keyboard && screen.tree.platform == Platform::ios
                   ? "close the keyboard: tapsight button enter, or tap outside the field"
@@ -105,41 +107,82 @@ Result<Found> aim_at_point(Session& session, Matches matches, const Target& targ
   return Found{std::move(matches.view), Entry{.tap = point}};
 }
 
-Result<Found> aim_once(Session& session, const Target& target, const AimOptions& options) {
+Result<> expect_enabled(const Found& found, const AimOptions& options) {
+  return found.node().disabled && !options.may_be_disabled
+             ? fail(Code::disabled, fmt::format("{} is disabled", found.name()), "do what enables it, then try again")
+             : Result<>();
+}
+
+/// Takes a match to the moment before the touch.
+Result<Found> close_in(Session& session, Found found, const Target& target, const AimOptions& options) {
+  found = TRY(steady(session, std::move(found), target));
+  if (!is_reachable(found) || only_peeps(found)) {
+    found = TRY(steady(session, TRY(bring_clear(session, std::move(found), target)), target));
+  }
+  TRY(expect_enabled(found, options));
+  return is_reachable(found) ? Result<Found>(std::move(found)) : out_of_reach(found);
+}
+
+/// Judges the last look. Where only numbers differ, it looks on for a while to see whether they are a counter's.
+Result<Found> prove(Session& session, Found found, const Target& target, const AimOptions& options, Proof& proof) {
+  const Instant deadline = after(k_counter_time);
+  for (int looks = 0;; ++looks) {
+    const Proof::Verdict verdict = proof.judge(found.view.screen, true);
+    if (verdict == Proof::Verdict::holds) {
+      return found;
+    }
+    if (verdict == Proof::Verdict::fails || passed(deadline) || k_between_looks * looks >= k_counter_time) {
+      return proof.refuse();
+    }
+    TRY(session.pause(k_between_looks));
+    View view = TRY(session.look({request_for(target, false), k_aiming_time}));
+    found = TRY(close_in(session, TRY(follow(session, std::move(view), found.entry, target)), target, options));
+  }
+}
+
+/// `proof` is made here, unless the caller has one.
+Result<Found> aim_once(Session& session, const Target& target, const AimOptions& options, std::optional<Proof>& proof) {
   Matches matches = TRY(find_matches(session, target, k_aiming_time));
   if (target.kind == Target::Kind::point && !options.refine) {
     return aim_at_point(session, std::move(matches), target);
   }
   Found found = TRY(only_match(session, std::move(matches), target));
+  if (!proof && !options.may_be_disabled) {
+    proof.emplace(session, target, found, options.wait > 0ms);
+  }
   if (options.refine) {
     found.entry = TRY(options.refine(found.view.screen, found.entry));
   }
-  if (found.node().disabled && !options.may_be_disabled) {
-    return fail(Code::disabled, fmt::format("{} is disabled", found.name()), "do what enables it, then try again");
+  TRY(expect_enabled(found, options));
+  // What is refused anyway is not scrolled to first.
+  if (proof && found.place().sight == Sight::offscreen &&
+      proof->judge(found.view.screen, false) == Proof::Verdict::fails) {
+    return proof->refuse();
   }
-  found = TRY(steady(session, std::move(found), target));
-  if (!is_reachable(found) || only_peeps(found)) {
-    found = TRY(steady(session, TRY(bring_clear(session, std::move(found), target)), target));
-  }
-  return is_reachable(found) ? Result<Found>(std::move(found)) : out_of_reach(found);
+  found = TRY(close_in(session, std::move(found), target, options));
+  return proof ? prove(session, std::move(found), target, options, *proof) : found;
 }
 
 }  // namespace
 
 Result<Found> aim(Session& session, const Target& target, const AimOptions& options) {
-  const Instant deadline = after(options.wait);
+  const Instant deadline = session.end_of_wait(options.wait);
   while (true) {
-    Result<Found> found = aim_once(session, target, options);
-    if (found || passed(deadline) || exit_status(found.error().code) != 1 || found.error().code == Code::app_crashed) {
+    std::optional<Proof> proof;
+    Result<Found> found = aim_once(session, target, options, proof);
+    if (found || passed(deadline) || exit_status(found.error().code) != 1 || found.error().code == Code::app_crashed ||
+        (proof && proof->has_refused())) {
       return found;
     }
-    TRY(session.pause(k_between_looks));
+    TRY(session.pause_or_yield(k_between_looks));
   }
 }
 
 Result<Found> aim_at_seen(Session& session, const Screen& screen, Entry entry) {
   session.memory().identities.number(screen, entry);
-  return aim(session, {.kind = Target::Kind::ref, .spelling = entry_name(screen, entry), .number = entry.ref});
+  std::optional<Proof> proof(std::in_place, session, screen, entry);
+  const Target target{.kind = Target::Kind::ref, .spelling = entry_name(screen, entry), .number = entry.ref};
+  return aim_once(session, target, {}, proof);
 }
 
 Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry) {
@@ -155,6 +198,9 @@ Result<Point> point_in_view(Session& session, const Target& target) {
   if (found.place().sight == Sight::offscreen) {
     return fail(Code::covered, fmt::format("{} is out of view", found.name()),
                 "scroll until both ends are in view, or move in steps with touch");
+  }
+  if (Proof proof(session, target, found, false); proof.judge(found.view.screen, true) != Proof::Verdict::holds) {
+    return proof.refuse();
   }
   return found.entry.tap;  // It may well lie under the thing that is being dragged.
 }

@@ -21,10 +21,25 @@ Difference change_since(const Baseline& before, const View& view) {
   return difference;
 }
 
+/// A command that did not look before it acted is taken to have changed something.
+Difference change_by_command(const Session& session, const View& view) {
+  if (session.starting_point() == nullptr) {
+    return {true};
+  }
+  const Difference difference = change_since(*session.starting_point(), view);
+  return difference.changed || !session.has_dragged() || view.restless
+             ? difference
+             : describe_motion(session.starting_point()->shown, view.screen);
+}
+
 }  // namespace
 
 Look look_after(const AnswerOptions& options) {
-  return {.patience = options.wait ? options.patience : 0ms, .after_input = true};
+  return {.request = {.thorough = true}, .patience = options.wait ? options.patience : 0ms, .after_input = true};
+}
+
+Look look_to_read_back(const AnswerOptions& options) {
+  return {.request = {.thorough = options.wait}, .patience = options.patience, .after_input = true};
 }
 
 std::string unsettled_line(const View& view) {
@@ -37,19 +52,28 @@ std::string unsettled_line(const View& view) {
 }
 
 Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
-  const bool settled = options.wait && view.unsettled.empty();
-  const auto changed_by_action = [&] {
-    return session.starting_point() == nullptr || change_since(*session.starting_point(), view).changed;
-  };
-  if (options.quiet) {
-    return {changed_by_action(), settled, ""};
+  if (!options.quiet) {
+    session.memory().identities.number_listed(view.screen, {});
   }
-  session.memory().identities.number_listed(view.screen, {});
-  const Difference difference = session.baseline() != nullptr
-                                    ? change_since(*session.baseline(), view)
-                                    : Difference{changed_by_action(), render_outline(view.screen)};
+  const Baseline* baseline = options.quiet ? nullptr : session.baseline();
+  Difference difference = baseline != nullptr ? change_since(*baseline, view) : Difference();
+  // An action may have put back what the caller was last shown.
+  if (!difference.changed && (baseline == nullptr || session.sent() != Sent::no)) {
+    const Difference own = change_by_command(session, view);
+    difference = baseline == nullptr || (own.changed && session.starting_point() != nullptr) ? own : difference;
+  }
+  if (!difference.changed) {
+    view.unsettled = view.unsettled.empty() ? view.later : view.unsettled;
+    difference.text = view.unsettled.empty() ? "no change" : "nothing has changed yet";
+  }
+  const bool settled = options.wait && view.unsettled.empty();
+  if (options.quiet) {
+    session.mark_followed(view);
+    return {difference.changed, settled};
+  }
+  const std::string text = baseline != nullptr ? difference.text : render_outline(view.screen);
   session.mark_shown(view);
-  return {difference.changed, settled, difference.text + unsettled_line(view)};
+  return {difference.changed, settled, text + unsettled_line(view), unsettled_line(view)};
 }
 
 Result<Answer> answer(Session& session, const AnswerOptions& options) {
@@ -58,9 +82,8 @@ Result<Answer> answer(Session& session, const AnswerOptions& options) {
   }
   const Instant enough = after(std::min(options.patience, k_wait_for_unseen_work));
   View view = TRY(session.look(look_after(options)));
-  while (options.wait && view.guessed_still && !passed(enough) && session.starting_point() != nullptr &&
-         !change_since(*session.starting_point(), view).changed) {
-    view = TRY(session.look({.patience = options.patience}));
+  while (options.wait && view.guessed_still && !passed(enough) && !change_by_command(session, view).changed) {
+    view = TRY(session.look(look_after(options)));
   }
   return answer_with(session, view, options);
 }

@@ -15,6 +15,7 @@ struct Answer {
   bool changed = false;
   bool settled = false;
   std::string text;
+  std::string caveats;  ///< The lines that end the text, as `unsettled_line` gives them.
 };
 
 /// Waits for stillness after input, and gives the difference from what the caller was last shown.
@@ -25,6 +26,9 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options);
 
 /// The look that follows input.
 Look look_after(const AnswerOptions& options);
+
+/// The same for an action that checks its result, which waits even under `--no-wait`.
+Look look_to_read_back(const AnswerOptions& options);
 
 /// The lines that mark a view as unsettled or not fully searched, each with a line break before it; mostly empty.
 std::string unsettled_line(const View& view);

@@ -74,7 +74,7 @@ std::vector<ScrollOffset> scroll_offsets(Session& session, View& view) {
   }
   for (Entry& entry : screen.entries) {
     if (entry.more.any()) {
-      session.memory().identities.number(screen, entry);
+      session.tell(screen, {&entry, 1});
       add(fmt::format("scroll@{}", entry.ref), entry.node);
     }
   }

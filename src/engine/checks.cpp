@@ -73,6 +73,7 @@ Result<Met> check_details(Session& session, Matches matches, const Condition& co
                           : found.entry;
   const std::string line = entry_line(screen, entry);
   if (condition.value && screen.node(entry).password && !condition.value->empty()) {
+    session.memory().secrets.add(*condition.value);
     return fail(Code::unsupported, fmt::format("{} is a password, which is never read", found.name()),
                 "fill has checked its length already");
   }
@@ -135,7 +136,7 @@ const std::vector<std::string>& state_names() {
 }
 
 Result<Met> await_condition(Session& session, const Condition& condition, Millis timeout) {
-  const Instant deadline = after(timeout);
+  const Instant deadline = session.end_of_wait(timeout);
   while (true) {
     const bool last = passed(deadline);
     // While waiting, looks are quick, so that something which shows only briefly is not missed.
@@ -151,7 +152,7 @@ Result<Met> await_condition(Session& session, const Condition& condition, Millis
       return fail(timeout == 0ms ? Code::assertion_failed : Code::timeout, lead + met.error().message,
                   met.error().hint);
     }
-    TRY(session.pause(std::min(50ms, time_left(deadline))));
+    TRY(session.pause_or_yield(std::min(50ms, time_left(deadline))));
   }
 }
 

@@ -17,7 +17,7 @@ struct PastStep {
 
 struct History {
   std::deque<PastStep> steps;
-  std::map<uint64_t, std::string> variables;  ///< The name of each secret, by its salted hash.
+  std::map<uint64_t, std::string> variables;  ///< The name of each secret, by its digest.
 };
 
 /// What a command has learnt that its `PastStep` needs.

@@ -68,8 +68,8 @@ Failure stale(Session& session, Screen& screen, const Known& known, const Target
     hint = fmt::format("tapsight scroll {} --until {}", scrolled < 0 ? "down" : "up", shell_word(escape(anchor)));
   } else if (const Entry* there = entry_at_point(screen, print.frame.centre())) {
     Entry now = *there;
-    if (now.takes_ref()) {
-      session.memory().identities.number(screen, now);
+    if (now.takes_ref() && now.ref == 0) {
+      session.tell(screen, {&now, 1});
     }
     message += fmt::format(" (in its place is {})", entry_name(screen, now));
   }
@@ -166,9 +166,13 @@ ReadRequest request_for(const Target& target, bool whole) {
           .css_is_guess = target.may_be_label};
 }
 
+bool is_by_identity(Session& session, const Target& target) {
+  return target.kind == Target::Kind::ref || target.kind == Target::Kind::row || named_by(session, target) != nullptr;
+}
+
 std::vector<Entry> match_in(Session& session, const Screen& screen, const Target& target) {
   std::vector<Entry> entries = entries_for(session, screen, target);
-  if (target.kind == Target::Kind::ref || target.kind == Target::Kind::row || named_by(session, target) != nullptr) {
+  if (is_by_identity(session, target)) {
     note_meaning(session, screen, target, entries);
   }
   return entries;
@@ -255,8 +259,8 @@ std::string candidate_lines(Session& session, const Screen& screen, std::vector<
   const size_t left_out = entries.size() - std::min(entries.size(), k_most_candidates);
   entries.resize(entries.size() - left_out);
   const std::vector<std::string> contexts = telling_contexts(screen, entries);
+  session.tell(screen, entries);
   for (size_t i = 0; i < entries.size(); ++i) {
-    session.memory().identities.number(screen, entries[i]);
     lines += "\n  " + entry_line(screen, entries[i], {.frames = entries[i].ref == 0}) + contexts[i];
   }
   return left_out > 0 ? fmt::format("{}\n  and {} more", lines, left_out) : lines;

@@ -28,6 +28,9 @@ struct Found {
 /// The request that lets a read answer for this target.
 ReadRequest request_for(const Target& target, bool whole);
 
+/// Whether a target stands for one element that was shown, not for whatever fits it now.
+bool is_by_identity(Session& session, const Target& target);
+
 /// What the target names in a view. A row's number means what it did when the caller was last shown it.
 std::vector<Entry> match_in(Session& session, const Screen& screen, const Target& target);
 

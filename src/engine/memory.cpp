@@ -17,12 +17,15 @@ namespace tapsight {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowText, exact, stem, length, distinctive, distinctive_stem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fingerprint, is_row, role, handle, id, key, content, label, frame, offset, rides,
                                    clipped, focused, navigation, on_line, whole_row, page, title, heading, context,
-                                   before, after, texts, title_text, list_size, twins)
+                                   before, after, texts, title_text, list_size, twins, wordless, region)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Known, print, uid, owner, seen, ref, name, anchor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Identities, known, reads, next_uid, next_ref)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownLine, uid, name, body, list, row, ticking)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownLine, uid, name, body, list, row, ticking, centre)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shown, header, more, lines, scroller, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, shown, values, read)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phrase, exact, stem, ticking)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meaning, own, state, row, question, beside, above, heading, title, frame, clipped,
+                                   scrolled, warned)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, shown, values, read, question)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Secrets, salt, marks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)
@@ -32,20 +35,44 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Named, uid, container, looks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Names, given, repeats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PastStep, line, caveat, opens)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, steps, variables)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journal, tuning, names, history)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signs, spinners, blank, opened)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Told::Record, caller, meaning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Told, records)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journal, tuning, names, history, told, signs)
 
 namespace {
 
-/// Raise it with any change to the lists above. It is a cache: of another version, only the secrets are kept.
-constexpr int k_memory_version = 4;
+/// Raise it with any change to the lists above, and extend `upgrade`.
+constexpr int k_memory_version = 5;
 
 int saved_next_ref(const Path& folder) {
-  std::error_code missing;
-  const auto written = std::filesystem::last_write_time(folder / "refs", missing);
-  if (missing || std::filesystem::file_time_type::clock::now() - written > 24h) {
-    return 1;
-  }
   return std::max(1, rounded(parse_number(read_file(folder / "refs", 100).value_or("")).value_or(1)));
+}
+
+/// Gives version 4 the members that came after it.
+void upgrade(Json& saved) {
+  saved.update({{"version", k_memory_version}, {"told", Told()}, {"signs", Signs()}});
+  try {
+    for (Json& known : saved.at("identities").at("known")) {
+      known.at("print").update({{"wordless", false}, {"region", 0}});
+    }
+    for (Json& baseline : saved.at("baselines")) {
+      baseline["question"] = Json::array();
+      for (Json& line : baseline.at("shown").at("lines")) {
+        line["centre"] = Point();
+      }
+    }
+  } catch (const Json::exception&) {
+    saved.erase("identities");
+  }
+}
+
+bool is_sound(const Identities& identities) {
+  uint64_t uid = 0;
+  return std::ranges::all_of(identities.known, [&](const Known& one) {
+    return std::exchange(uid, one.uid) < one.uid && one.uid < identities.next_uid && one.ref < identities.next_ref &&
+           one.print.title_text < std::ssize(one.print.texts);
+  });
 }
 
 }  // namespace
@@ -57,14 +84,27 @@ void save_memory(const Path& folder, const Memory& memory) {
 }
 
 Memory load_memory(const Path& folder) {
-  const Json saved = parse_json(read_file(folder / "memory.json", size_t{256} << 20U).value_or(""));
+  Json saved = parse_shallow_json(read_file(folder / "memory.json", size_t{256} << 20U).value_or(""), 200);
   remove_path(folder / "memory.json");
+  if (member(saved, "version") == 4) {
+    upgrade(saved);
+  }
   Memory memory;
   if (member(saved, "version") == k_memory_version) {
-    saved.get_to(memory);
-  } else if (saved.contains("secrets")) {
-    saved["secrets"].get_to(memory.secrets);
+    // These name elements by the same numbers, so they are of use only together.
+    if (!read_member(saved, "identities", memory.identities) || !is_sound(memory.identities) ||
+        !read_member(saved, "baselines", memory.baselines) || !read_member(saved, "names", memory.names) ||
+        !read_member(saved, "told", memory.told)) {
+      memory = {};
+    }
+    read_member(saved, "journal", memory.journal);
+    read_member(saved, "tuning", memory.tuning);
+    read_member(saved, "history", memory.history);
+    read_member(saved, "signs", memory.signs);
   }
+  memory.secrets = load_secrets(folder);
+  read_member(member(saved, "secrets"), "salt", memory.secrets.salt);
+  read_member(member(saved, "secrets"), "marks", memory.secrets.marks);
   memory.identities.next_ref = std::max(memory.identities.next_ref, saved_next_ref(folder));
   return memory;
 }
@@ -75,11 +115,8 @@ bool save_next_ref(const Path& folder, int next_ref) {
   return file && write_all(file.get(), fmt::format("{:010}", next_ref), after(1s)) == Io::done;
 }
 
-void forget_memory(const Path& folder, bool refs_too) {
+void forget_memory(const Path& folder) {
   remove_path(folder / "memory.json");
-  if (refs_too) {
-    remove_path(folder / "refs");
-  }
 }
 
 }  // namespace tapsight

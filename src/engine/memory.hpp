@@ -8,6 +8,8 @@
 #include "engine/journal.hpp"
 #include "engine/probe_plan.hpp"
 #include "engine/secrets.hpp"
+#include "engine/settle.hpp"
+#include "engine/told.hpp"
 #include "screen/diff.hpp"
 #include "screen/names.hpp"
 
@@ -18,6 +20,7 @@ struct Baseline {
   Shown shown;
   Json values;
   uint64_t read = 0;  ///< When, as a count of reads.
+  Phrases question;   ///< Of the dialog that was open at the end of its last command.
 };
 
 /// All that is remembered of a device between commands.
@@ -29,17 +32,19 @@ struct Memory {
   ProbeTuning tuning;
   Names names;
   History history;
+  Told told;
+  Signs signs;
 };
 
 /// For the process that takes over the device.
 void save_memory(const Path& folder, const Memory& memory);
 
-/// Takes what `save_memory` left. Without it, only the count of refs goes on, so that an old ref names nothing new.
+/// Takes what `save_memory` left. Without it, or if it is damaged, only the secrets and the count of refs go on, so
+/// that an old ref names nothing new.
 Memory load_memory(const Path& folder);
 
 bool save_next_ref(const Path& folder, int next_ref);
 
-/// With `refs_too`, the next session starts again at @1.
-void forget_memory(const Path& folder, bool refs_too);
+void forget_memory(const Path& folder);
 
 }  // namespace tapsight

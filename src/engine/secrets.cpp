@@ -3,54 +3,135 @@
 #include <algorithm>
 #include <random>
 
+#include "base/base64.hpp"
+#include "base/escapes.hpp"
+#include "base/siphash.hpp"
 #include "base/text.hpp"
+#include "screen/fingerprint.hpp"
 
 namespace tapsight {
 namespace {
 
-/// As a form puts it in an address.
-std::string form_encoded(std::string_view text) {
-  std::string out = percent_encoded(text, " *-._");
-  std::ranges::replace(out, ' ', '+');
-  return out;
+constexpr int k_secrets_version = 1;
+constexpr int k_most_layers = 3;
+constexpr size_t k_shortest_in_base64 = 6;
+constexpr size_t k_most_fields = 200;
+
+/// A form writes a space as a plus.
+std::string with_spaces(std::string_view text) {
+  std::string spaced(text);
+  std::ranges::replace(spaced, '+', ' ');
+  return spaced;
+}
+
+/// Calls `found` with the start and length of each part of the text that has one of the marks.
+template <typename Hash, typename Found>
+void search_marks(const Secrets::Marks& marks, std::string_view text, Hash hash, Found found) {
+  for (auto mark = marks.begin(); mark != marks.end(); mark = marks.lower_bound({mark->first + 1, 0})) {
+    const size_t length = mark->first;
+    for (size_t at = 0; length > 0 && at + length <= text.size(); ++at) {
+      if (marks.contains({length, hash(text.substr(at, length))})) {
+        found(at, length);
+      }
+    }
+  }
+}
+
+std::vector<Secrets::Span> spans_in(const Secrets& secrets, std::string_view text, int layers) {
+  std::vector<Secrets::Span> spans;
+  const auto found = [&](size_t at, size_t length) {
+    spans.push_back({at, at + length, count_characters(text.substr(at, length))});
+  };
+  search_marks(
+      secrets.digests, with_spaces(text), [&](std::string_view part) { return secrets.digest(part); }, found);
+  search_marks(
+      secrets.marks, text, [&](std::string_view part) { return hash_text(part, secrets.salt); }, found);
+  for (const Escaping escaping : {Escaping::percent, Escaping::markup, Escaping::backslash}) {
+    if (const Unescaped plain = layers > 0 ? unescape(text, escaping) : Unescaped(); !plain.text.empty()) {
+      for (const Secrets::Span& inner : spans_in(secrets, plain.text, layers - 1)) {
+        spans.push_back({plain.origins[inner.begin], plain.origins[inner.end], inner.characters});
+      }
+    }
+  }
+  return spans;
+}
+
+/// What a field is known by when its Show button has been pressed, which may well replace its object.
+uint64_t field_key(const Tree& tree, const Node& field) {
+  const std::string name = field.id + field.label + field.hint;
+  return mix(page_hash(tree), name.empty() ? mix(rounded(field.frame.x), rounded(field.frame.y)) : hash_text(name));
 }
 
 }  // namespace
+
+uint64_t Secrets::digest(std::string_view text) const {
+  return siphash(key, text) >> 32U;
+}
 
 void Secrets::add(std::string_view secret) {
   if (count_characters(squash(secret)) < k_shortest_secret) {
     return;
   }
-  if (marks.empty()) {
+  if (digests.empty()) {
     std::random_device source;
-    salt = std::uniform_int_distribution<uint64_t>()(source);
+    std::ranges::generate(key, [&] { return std::uniform_int_distribution<uint64_t>()(source); });
   }
-  const std::string in_json = json_line(secret);
-  for (const std::string& form : {std::string(secret), squash(secret), form_encoded(secret),
-                                  percent_encoded(secret, "-_.!~*'()"), in_json.substr(1, in_json.size() - 2)}) {
-    marks.emplace(form.size(), hash_text(form, salt));
+  std::vector<std::string> forms = {std::string(secret), squash(secret)};
+  // Base64 spells it in one of three ways, by how many bytes come before it. Its ends depend on its neighbours.
+  for (size_t before = 0; before < 3 && secret.size() >= k_shortest_in_base64; ++before) {
+    const size_t first = (before * 8 + 5) / 6;
+    forms.push_back(
+        to_base64(std::string(before, ' ').append(secret)).substr(first, (before + secret.size()) * 8 / 6 - first));
+  }
+  for (const std::string& form : forms) {
+    digests.emplace(form.size(), digest(with_spaces(form)));
   }
 }
 
-size_t Secrets::length_at_start(std::string_view text) const {
-  const auto found = std::find_if(marks.rbegin(), marks.rend(), [&](const auto& mark) {
-    return mark.first <= text.size() && hash_text(text.substr(0, mark.first), salt) == mark.second;
+std::vector<Secrets::Span> Secrets::find(std::string_view text) const {
+  std::vector<Span> spans = empty() ? std::vector<Span>() : spans_in(*this, text, k_most_layers);
+  std::ranges::sort(spans, [](const Span& a, const Span& b) {
+    return std::tie(a.begin, b.end, a.characters) < std::tie(b.begin, a.end, b.characters);
   });
-  return found == marks.rend() ? 0 : found->first;
+  std::vector<Span> apart;
+  for (const Span& span : spans) {
+    if (apart.empty() || span.begin >= apart.back().end) {
+      apart.push_back(span);
+    } else if (Span& last = apart.back(); span.end > last.end) {
+      last.characters += count_characters(text.substr(last.end, span.end - last.end));
+      last.end = span.end;
+    }
+  }
+  return apart;
 }
 
 std::string Secrets::redact(std::string_view text) const {
   std::string out;
-  while (!text.empty() && !marks.empty()) {
-    const size_t length = length_at_start(text);
-    out += length == 0 ? std::string(1, text[0]) : bullets(count_characters(text.substr(0, length)));
-    text.remove_prefix(std::max<size_t>(length, 1));
+  size_t done = 0;
+  for (const Span& span : find(text)) {
+    out.append(text.substr(done, span.begin - done)).append(bullets(span.characters));
+    done = span.end;
   }
-  return out.append(text);
+  return out.append(text.substr(done));
 }
 
-void Secrets::redact_tree(Tree& tree) const {
-  if (marks.empty()) {
+void Secrets::redact_tree(Tree& tree) {
+  if (fields.size() > k_most_fields) {
+    fields.clear();
+  }
+  for (Node& node : tree.nodes) {
+    if (node.role == Role::text_field && node.password) {
+      fields.insert(field_key(tree, node));
+    } else if (node.role == Role::text_field && fields.contains(field_key(tree, node))) {
+      node.password = true;
+      node.secret = std::exchange(node.value, bullets(count_characters(node.value)));
+    }
+    // An edit makes a secret that nobody typed whole. One that came with the app, such as "password", is left alone.
+    if (const std::string held = std::exchange(node.secret, ""); !digests.empty() && !held.starts_with(bullets(1))) {
+      add(node.focused ? held : "");
+    }
+  }
+  if (empty()) {
     return;
   }
   tree.app = redact(tree.app);
@@ -70,14 +151,55 @@ void Secrets::redact_tree(Tree& tree) const {
 }
 
 void Secrets::redact_json(Json& value) const {
-  if (value.is_structured()) {
-    for (Json& part : value) {
+  if (empty()) {
+    return;
+  }
+  if (value.is_object()) {
+    Json hidden = Json::object();
+    for (const auto& [name, part] : value.items()) {
       redact_json(part);
+      hidden[redact(name)] = std::move(part);
     }
+    value = std::move(hidden);
+  } else if (value.is_array()) {
+    std::for_each(value.begin(), value.end(), [&](Json& part) { redact_json(part); });
   } else if (const std::string text = value.is_string() ? value.get<std::string>() : json_line(value);
-             redact(text) != text) {
+             !find(text).empty()) {
     value = redact(text);
   }
+}
+
+void Secrets::redact_answer(Json& data) const {
+  if (data.is_string()) {
+    data = redact(data.get_ref<const std::string&>());
+  } else if (data.is_structured() && !empty()) {
+    for (const auto& [name, part] : data.items()) {
+      if (name != "png" && name != "path") {
+        redact_answer(part);
+      }
+    }
+  }
+}
+
+void save_secrets(const Path& folder, const Secrets& secrets) {
+  const Json saved = {
+      {"version", k_secrets_version}, {"key", secrets.key}, {"digests", secrets.digests}, {"fields", secrets.fields}};
+  std::ignore = write_file(folder / "secrets.json", json_line(saved));
+}
+
+Secrets load_secrets(const Path& folder) {
+  const Path path = folder / "secrets.json";
+  std::error_code missing;
+  const auto written = std::filesystem::last_write_time(path, missing);
+  if (missing || std::filesystem::file_time_type::clock::now() - written > 24h) {
+    remove_path(path);
+    return {};
+  }
+  const Json saved = parse_json(read_file(path, size_t{16} << 20U).value_or(""));
+  Secrets secrets;
+  const bool whole = member(saved, "version") == k_secrets_version && read_member(saved, "key", secrets.key) &&
+                     read_member(saved, "digests", secrets.digests) && read_member(saved, "fields", secrets.fields);
+  return whole ? secrets : Secrets();
 }
 
 }  // namespace tapsight

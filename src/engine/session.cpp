@@ -8,13 +8,30 @@ namespace tapsight {
 namespace {
 
 constexpr size_t k_most_callers = 16;
+constexpr Millis k_turn_to_wait = 250ms;
+
+size_t count_of(const Secrets& secrets) {
+  return secrets.digests.size() + secrets.fields.size();
+}
+
+bool has_dialog(const Tree& tree) {
+  return std::ranges::count(tree.nodes, Role::dialog, &Node::role) > 0;
+}
 
 }  // namespace
 
 Session::Session(std::unique_ptr<Device> device, Path folder, Memory memory)
-    : m_device(std::move(device)), m_folder(std::move(folder)), m_memory(std::move(memory)) {}
+    : m_device(std::move(device)),
+      m_folder(std::move(folder)),
+      m_memory(std::move(memory)),
+      m_saved_secrets(count_of(m_memory.secrets)) {}
 
-void Session::begin(std::string caller, const Cancel& cancel) {
+void Session::begin(std::string caller, const Cancel& cancel, Millis waited) {
+  m_turn_began = Clock::now();
+  m_waited = waited;
+  m_yielded = false;
+  m_dragged = false;
+  m_question.reset();
   m_caller = std::move(caller);
   m_cancel = &cancel;
   m_starting_point.reset();
@@ -30,6 +47,12 @@ std::vector<Notice> Session::finish(bool heard) {
   if (const int next = m_memory.identities.next_ref; next != m_saved_next_ref && save_next_ref(m_folder, next)) {
     m_saved_next_ref = next;
   }
+  keep_secrets();
+  m_first_screen.reset();
+  if (const auto own = m_memory.baselines.find(m_caller); own != m_memory.baselines.end() && m_question) {
+    own->second.question = *m_question;
+  }
+  m_memory.told.forget_unknown(m_memory.identities);
   collect_reports();
   if (!heard) {
     return {};
@@ -39,6 +62,12 @@ std::vector<Notice> Session::finish(bool heard) {
     return {};
   }
   return m_memory.journal.take_notices();
+}
+
+void Session::keep_secrets() {
+  if (const size_t count = count_of(m_memory.secrets); std::exchange(m_saved_secrets, count) != count) {
+    save_secrets(m_folder, m_memory.secrets);
+  }
 }
 
 void Session::collect_reports() {
@@ -71,13 +100,14 @@ Result<std::optional<Probed>> Session::recover(Tree& tree, const Look& how) {
 }
 
 Result<View> Session::look(const Look& how) {
+  const Settling settling{how.request, how.after_input, after(how.patience), m_memory.signs};
   Reading reading =
-      TRY(how.patience == 0ms ? m_device->read(how.request, *m_cancel)
-                              : read_settled(*m_device, how.request, how.after_input, after(how.patience), *m_cancel));
+      TRY(how.patience == 0ms ? m_device->read(how.request, *m_cancel) : read_settled(*m_device, settling, *m_cancel));
+  m_memory.signs = signs_in(reading.tree);
   const std::optional<Probed> probed = TRY(recover(reading.tree, how));
   if (reading.cut_short) {
     m_memory.journal.notify(
-        {"note", "the page is too large to read to its end; web query and web text reach all of it"});
+        {"note", "the page is over the limit of size or depth, so a part is missing; web text reaches all of it"});
   }
   m_memory.secrets.redact_tree(reading.tree);
   m_memory.secrets.redact_json(reading.app.values);
@@ -87,12 +117,15 @@ Result<View> Session::look(const Look& how) {
             reading.restless,
             std::move(reading.app),
             probed,
-            reading.guessed_still};
+            reading.guessed_still,
+            std::move(reading.later)};
   m_memory.identities.identify(view.screen);
   m_screen = view.screen.tree.screen;
   if (!m_starting_point) {
     m_starting_point = {remember_shown(view.screen), view.app.values};
+    m_first_screen = how.request.whole ? std::nullopt : std::optional(view.screen);
   }
+  m_question = has_dialog(view.screen.tree) ? Meanings(view.screen).open_question() : Phrases();
   return view;
 }
 
@@ -107,14 +140,38 @@ void Session::mark_shown(const View& view) {
   if (baselines.size() > k_most_callers) {
     baselines.erase(std::ranges::min_element(baselines, {}, [](const auto& one) { return one.second.read; }));
   }
+  m_memory.told.tell_visible(m_caller, view.screen);
   collect_reports();
   m_memory.journal.drop_toasts_on(view.screen);
+}
+
+void Session::mark_followed(const View& view) {
+  if (m_first_screen) {
+    m_memory.told.follow(m_caller, *m_first_screen, view.screen);
+  }
+}
+
+void Session::tell(const Screen& screen, std::span<Entry> entries) {
+  const Meanings meanings(screen);
+  for (Entry& entry : entries) {
+    m_memory.identities.number(screen, entry);
+    m_memory.told.tell_line(m_caller, entry.uid, meanings.of(entry));
+  }
+}
+
+void Session::tell_all(const Screen& screen) {
+  const Meanings meanings(screen);
+  for (const Entry& entry : screen.entries) {
+    m_memory.told.tell(m_caller, entry.uid, meanings.of(entry));
+  }
 }
 
 Result<> Session::send(const std::function<Result<>()>& send) {
   if (m_cancel->raised()) {
     return fail(Code::cancelled, "cancelled");
   }
+  keep_secrets();
+  m_question = Phrases();
   Result<> result = send();
   m_input_since_look = true;
   m_sent = std::max(m_sent, result ? Sent::yes : result.error().sent);
@@ -132,7 +189,13 @@ Result<> Session::touch(const TouchPath& path, Millis expiry) {
     abandon_held_finger("another touch began");
   }
   m_held_finger.reset();
-  TRY(send([&] { return m_device->touch(path, *m_cancel); }));
+  m_dragged = m_dragged || path.strokes[0].front().point != path.strokes[0].back().point;
+  if (Result<> played = send([&] { return m_device->touch(path, *m_cancel); }); !played) {
+    if (!path.lands || !path.lifts) {  // The finger was down already, or was meant to stay so.
+      m_device->abandon_touch();
+    }
+    return played;
+  }
   if (!path.lifts) {
     m_held_finger = path.strokes[0].back().point;
     m_hold_ends = after(expiry);
@@ -157,6 +220,7 @@ Result<> Session::open(const std::string& what) {
   Opener& opener = *TRY(ability<Opener>(*m_device, "open anything", "open it on the device itself"));
   abandon_held_finger("another screen was opened");
   m_memory.baselines.erase(m_caller);
+  m_memory.signs = {.opened = true};
   collect_reports();
   m_memory.journal.restart_log();
   return send([&] { return opener.open(what, *m_cancel); });
@@ -183,6 +247,11 @@ Result<> Session::pause(Millis duration) {
   m_device->idle(after(duration), *m_cancel);
   tend();
   return m_cancel->raised() ? fail(Code::cancelled, "cancelled") : Result<>();
+}
+
+Result<> Session::pause_or_yield(Millis duration) {
+  m_yielded = m_sent == Sent::no && passed(m_turn_began + k_turn_to_wait);
+  return m_yielded ? fail(Code::cancelled, "it is another caller's turn") : pause(duration);
 }
 
 bool Session::idle(const Cancel& wake) {

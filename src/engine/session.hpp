@@ -22,6 +22,7 @@ struct View {
   AppState app;
   std::optional<Probed> probed;  ///< On a device that can hit-test.
   bool guessed_still = false;
+  std::string later;
 };
 
 struct Look {
@@ -36,8 +37,8 @@ class Session {
   /// `folder` is the device's private one.
   Session(std::unique_ptr<Device> device, Path folder, Memory memory);
 
-  /// Starts a command. The flag must outlive it.
-  void begin(std::string caller, const Cancel& cancel);
+  /// Starts a command, which has `waited` in its earlier turns. The flag must outlive it.
+  void begin(std::string caller, const Cancel& cancel, Millis waited = 0ms);
 
   /// Ends a command, giving what it should say unasked. If it is not `heard`, that waits for the next one.
   std::vector<Notice> finish(bool heard = true);
@@ -60,6 +61,15 @@ class Session {
   /// Makes the view the caller's baseline.
   void mark_shown(const View& view);
 
+  /// The same for an action that prints nothing, whose caller is taken to know only what the action has changed.
+  void mark_followed(const View& view);
+
+  /// Gives refs to entries of the latest look whose own lines are about to be printed.
+  void tell(const Screen& screen, std::span<Entry> entries);
+
+  /// For an answer that describes what is out of view too.
+  void tell_all(const Screen& screen);
+
   /// Refuses a path that leaves the screen of the last look. Fingers left down are taken away after `expiry`.
   Result<> touch(const TouchPath& path, Millis expiry = 0ms);
   Result<> type(std::string_view text);
@@ -75,12 +85,23 @@ class Session {
   /// Whether this command has sent any input.
   Sent sent() const { return m_sent; }
 
+  /// Whether a finger has travelled in this command.
+  bool has_dragged() const { return m_dragged; }
+
   /// Where a finger is being held down, if one is.
   std::optional<Point> held_finger() const { return m_held_finger; }
   void abandon_held_finger(std::string why);
 
   /// Waits between two looks of a command.
   Result<> pause(Millis duration);
+
+  /// When a wait of this length ends, counting the command's earlier turns.
+  Instant end_of_wait(Millis length) const { return m_turn_began + length - m_waited; }
+
+  /// Pauses in a wait that has done nothing so far. Once in a while it fails and `has_yielded`: other callers then get
+  /// the device, and the command is run again from its start.
+  Result<> pause_or_yield(Millis duration);
+  bool has_yielded() const { return m_yielded; }
 
   /// Looks after the device between commands. False once it has gone.
   bool idle(const Cancel& wake);
@@ -95,6 +116,7 @@ class Session {
 
  private:
   void tend();
+  void keep_secrets();
   Result<std::optional<Probed>> recover(Tree& tree, const Look& how);
 
   std::unique_ptr<Device> m_device;
@@ -106,6 +128,13 @@ class Session {
   std::string m_caller;
   const Cancel* m_cancel = nullptr;
   std::optional<Baseline> m_starting_point;
+  std::optional<Screen> m_first_screen;
+  std::optional<Phrases> m_question;  ///< Of this command's latest look; empty once input may have changed it.
+  Instant m_turn_began;
+  Millis m_waited = 0ms;
+  bool m_yielded = false;
+  bool m_dragged = false;
+  size_t m_saved_secrets = 0;
   Rect m_screen;
   Sent m_sent = Sent::no;
   int m_saved_next_ref = 1;

@@ -12,7 +12,7 @@ constexpr Millis k_between_reads = 80ms;
 constexpr Millis k_quiet_after_input = 250ms;
 
 uint64_t shape_of(const Tree& tree) {
-  uint64_t shape = 0;
+  uint64_t shape = 1;
   for (const Node& node : tree.nodes) {
     // A spinner's box may swell as it turns, and a clock's with its digits.
     const bool drifts = node.role == Role::progress || (!node.touchable() && without_digits(node.label) != node.label);
@@ -23,29 +23,81 @@ uint64_t shape_of(const Tree& tree) {
   return shape;
 }
 
+/// Why a reading is not yet the answer, whatever the device; empty if it is.
+std::string pending_in(const Reading& reading, const Settling& settling) {
+  const Signs signs = signs_in(reading.tree);
+  // A page tells what it is loading, so a spinner that it opens with may well be there for good.
+  const bool may_spin = settling.after_input && !(settling.before.opened && reading.tree.platform == Platform::web);
+  return reading.app.busy                                        ? "the app says that it is busy"
+         : !reading.unsettled.empty()                            ? reading.unsettled
+         : may_spin && signs.spinners > settling.before.spinners ? "a spinner has appeared"
+         : signs.blank && !settling.before.blank                 ? "the screen is blank, and may be loading"
+                                                                 : "";
+}
+
+/// Stands in for a sense of stillness: the trees have been equal, but for digits, for long enough.
+class EqualTrees {
+ public:
+  explicit EqualTrees(Millis quiet) : m_quiet(quiet) {}
+
+  bool are_still(const Tree& tree, Instant asked) {
+    if (const uint64_t shape = shape_of(tree); std::exchange(m_shape, shape) != shape) {
+      m_since = asked;
+      return false;
+    }
+    return asked - m_since >= m_quiet;
+  }
+
+  void restart() { m_shape = 0; }
+
+ private:
+  Millis m_quiet;
+  uint64_t m_shape = 0;
+  Instant m_since;
+};
+
 }  // namespace
 
-Result<Reading> read_settled(Device& device, const ReadRequest& request, bool after_input, Instant deadline,
-                             const Cancel& cancel) {
-  if (auto* stillness = dynamic_cast<Stillness*>(&device); stillness != nullptr && stillness->knows_stillness(cancel)) {
-    return stillness->read_when_still(request, after_input, deadline, cancel);
-  }
-  Instant since = Clock::now();
-  Reading reading = TRY(device.read(request, cancel));
-  while (!passed(deadline)) {
-    const uint64_t before = shape_of(reading.tree);
-    device.idle(after(k_between_reads), cancel);
-    const Instant asked = Clock::now();
-    reading = TRY(device.read(request, cancel));
-    if (shape_of(reading.tree) != before || reading.app.busy || !reading.unsettled.empty()) {
-      since = asked;
-    } else if (!after_input || asked - since >= k_quiet_after_input) {
-      reading.guessed_still = true;
-      return reading;
+Signs signs_in(const Tree& tree) {
+  Signs signs{.blank = true};
+  bool has_page = false;
+  for (const Node& node : tree.nodes) {
+    if (!node.hidden && !(node.measured ? node.measured->visible : node.frame.intersect(tree.screen)).empty()) {
+      const bool spinner = node.role == Role::progress && without_digits(node.value) == node.value;
+      signs.spinners += spinner ? 1 : 0;
+      has_page = has_page || node.origin.web;
+      signs.blank = signs.blank && (spinner || (node.ticking && !node.origin.web) ||
+                                    (!is_control(node.role) && node.label.empty() && node.text.empty()));
     }
   }
-  reading.unsettled = reading.app.busy ? "the app says that it is busy" : "the screen keeps changing";
-  return reading;
+  signs.blank = signs.blank && (signs.spinners > 0 || (tree.platform != Platform::web && !has_page));
+  return signs;
+}
+
+Result<Reading> read_settled(Device& device, const Settling& settling, const Cancel& cancel) {
+  auto* sense = dynamic_cast<Stillness*>(&device);
+  sense = sense != nullptr && sense->knows_stillness(cancel) ? sense : nullptr;
+  EqualTrees trees(settling.after_input ? k_quiet_after_input : 0ms);
+  for (bool again = false;; again = true) {
+    const Instant asked = Clock::now();
+    Reading reading = TRY(sense != nullptr ? sense->read_when_still(settling.request, settling.after_input || again,
+                                                                    settling.deadline, cancel)
+                                           : device.read(settling.request, cancel));
+    reading.unsettled = pending_in(reading, settling);
+    if (!reading.unsettled.empty()) {
+      trees.restart();
+    } else if (sense == nullptr) {
+      reading.guessed_still = trees.are_still(reading.tree, asked);
+      reading.unsettled = reading.guessed_still ? "" : "the screen keeps changing";
+    }
+    if (reading.unsettled.empty() || passed(settling.deadline)) {
+      return reading;
+    }
+    device.idle(std::min(after(k_between_reads), settling.deadline), cancel);
+    if (cancel.raised()) {
+      return fail(Code::cancelled, "cancelled");
+    }
+  }
 }
 
 }  // namespace tapsight

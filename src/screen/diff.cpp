@@ -134,7 +134,7 @@ Shown remember_shown(const Screen& screen) {
   for (const Entry& entry : screen.entries) {
     if (screen.visible(entry)) {
       shown.lines.push_back({entry.uid, entry_name(screen, entry), entry_body(screen, entry, {.budget = 0}), entry.list,
-                             entry.row, entry.ticking});
+                             entry.row, entry.ticking, screen.node(entry).frame.centre()});
     }
   }
   if (screen.main_scroller >= 0) {
@@ -162,6 +162,19 @@ Difference describe_change(const Shown& before, const Screen& now) {
   const int cost = estimate_tokens(difference);
   return {true, (lines.size() <= 2 && cost <= k_default_budget) || cost < estimate_tokens(whole) ? std::move(difference)
                                                                                                  : std::move(whole)};
+}
+
+Difference describe_motion(const Shown& before, const Screen& now) {
+  std::vector<std::string> lines;
+  for (const ShownLine& old : before.lines) {
+    const Entry* entry = old.ticking ? nullptr : now.entry_with_uid(old.uid);
+    if (entry != nullptr && entry->role != Role::progress &&
+        (now.node(*entry).frame.centre() - old.centre).length() > 2) {
+      lines.push_back("~ " + entry_line(now, *entry) + " moved");
+    }
+  }
+  return {!lines.empty(), lines.size() > k_most_named_after_scroll ? fmt::format("~ {} lines moved", lines.size())
+                                                                   : fmt::format("{}", fmt::join(lines, "\n"))};
 }
 
 }  // namespace tapsight

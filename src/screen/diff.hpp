@@ -15,6 +15,7 @@ struct ShownLine {
   int list = 0;
   int row = 0;
   bool ticking = false;
+  Point centre;
 };
 
 /// What a caller was last shown, which the next difference is taken from.
@@ -35,5 +36,8 @@ struct Difference {
 };
 
 Difference describe_change(const Shown& before, const Screen& now);
+
+/// For screens that read the same: the lines that lie elsewhere, as a slider's knob does after a drag.
+Difference describe_motion(const Shown& before, const Screen& now);
 
 }  // namespace tapsight

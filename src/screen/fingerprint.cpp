@@ -75,6 +75,7 @@ class Printer {
     std::vector<int> owners(m_tree.nodes.size(), -1);
     std::vector<int> row_nodes(m_tree.nodes.size(), -1);
     std::vector<int> dialogs(m_tree.nodes.size(), -1);
+    std::vector<bool> layers(m_tree.nodes.size());    // In a part that floats over the page.
     std::map<std::pair<int, int>, int> last_heading;  // By scroller and dialog.
     for (int i = 0; i < m_tree.size(); ++i) {
       const Node& node = m_tree.nodes[i];
@@ -85,7 +86,10 @@ class Printer {
       }
       dialogs[i] = node.role == Role::dialog ? i : dialogs[i];
       const std::pair region(m_screen.places[i].scroller, dialogs[i]);
+      layers[i] = node.parent >= 0 ? layers[node.parent] : i > 0 && m_tree.platform == Platform::web;
       const auto add = [&](Fingerprint print, int entry) {
+        const Rect around = region.first < 0 ? Rect() : m_tree.nodes[region.first].frame;
+        print.region = mix(layers[i], dialogs[i] >= 0, rounded(around.x), rounded(around.width));
         if (owners[i] < 0 || node.role == Role::text_field) {
           const auto heading = last_heading.find(region);
           print.heading = heading == last_heading.end() || node.role == Role::heading ? "" : label_of(heading->second);
@@ -136,7 +140,9 @@ class Printer {
     for (const int node : texts.first(std::min<size_t>(texts.size(), 2))) {
       words += m_tree.nodes[node].label;
     }
-    return fmt::format("{:x}", hash_text(words));
+    std::string title = std::to_string(hash_text(words));
+    std::ranges::transform(title, title.begin(), [](char digit) { return static_cast<char>(digit - '0' + 'a'); });
+    return title;  // In letters, since titles that differ in digits alone are taken for one.
   }
 
   /// The first fixed text in the top bar, below the status bar and its clock. A dialog over it does not change it.
@@ -172,8 +178,9 @@ class Printer {
       print.clipped = node.frame.y <= scroller.frame.y || node.frame.bottom() >= scroller.frame.bottom() ||
                       (scroller.sideways && !scroller.frame.inset(1).contains(node.frame.origin()));
     }
-    print.navigation = node.role == Role::tab ||
-                       (!print.rides && (node.navigates || (node.parent >= 0 && m_has_selected[node.parent])));
+    const bool in_top_bar = node.frame.bottom() + print.offset.value_or(Point()).y <= band_height(m_tree.screen) * 1.5;
+    print.navigation = node.role == Role::tab || (node.navigates && (!print.rides || in_top_bar)) ||
+                       (!print.rides && node.parent >= 0 && m_has_selected[node.parent]);
     return print;
   }
 
@@ -181,6 +188,8 @@ class Printer {
     Fingerprint print = common_print(entry.node);
     print.role = entry.role == Role::cell ? Role::button : entry.role;  // Being found in a list makes one the other.
     print.whole_row = whole_row;
+    print.wordless = is_control(entry.role) && entry.role != Role::text_field && m_texts.below(entry.node).empty() &&
+                     m_tickers.below(entry.node).empty();
     print.label = cut(entry.label.empty() ? m_screen.node(entry).hint : entry.label, k_kept_length);
     print.content = hash_text(entry.label.empty() ? m_screen.node(entry).hint + entry.icon : entry.label);
     const size_t own = m_plain_texts.below(entry.node).size();

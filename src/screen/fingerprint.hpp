@@ -44,8 +44,11 @@ struct Fingerprint {
   bool on_line = false;     ///< Its row has no node, so `context` is its line, and its neighbours are the lines around.
   bool whole_row = false;   ///< The entry is its row's own node.
 
-  // Which screen it is on.
+  bool wordless = false;  ///< A control with no words of its own.
+
+  // Which screen it is on, and in which part.
   uint64_t page = 0;
+  uint64_t region = 0;
   std::string title;
   std::string heading;
 

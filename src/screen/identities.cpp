@@ -72,6 +72,7 @@ class Matcher {
     }
     regroup(true);
     regroup(false);
+    pair_leftovers();
     return std::move(m_match);
   }
 
@@ -118,6 +119,24 @@ class Matcher {
     apply(regrouping_rule(), sightings, known, false);
   }
 
+  void pair_leftovers() {
+    std::vector<int> sightings;
+    std::vector<int> known;
+    for (int i = 0; i < std::ssize(m_sightings); ++i) {
+      if (!m_sightings[i].print.is_row) {
+        sightings.push_back(i);
+      }
+    }
+    for (int i = 0; i < std::ssize(m_known); ++i) {
+      if (!m_known[i].print.is_row && m_known[i].seen == m_previous_read) {
+        known.push_back(i);
+      }
+    }
+    for (const IdentityRule& rule : leftover_rules()) {
+      apply(rule, sightings, known, false);
+    }
+  }
+
   /// Accepts a pair only if neither side has another candidate. Of several old ones, the latest seen count.
   void apply(const IdentityRule& rule, std::vector<int>& sightings, std::vector<int>& known, bool in_row) {
     std::erase_if(sightings, [&](int i) { return m_match[i] >= 0; });
@@ -149,8 +168,10 @@ class Matcher {
       for (const int old : olds) {
         const Known& known = m_known[old];
         const uint64_t latest = best.empty() ? 0 : m_known[best[0]].seen;
-        if (known.seen >= latest && rule.accepts({known.print, m_sightings[now].print, known.seen == m_previous_read,
-                                                  in_row, m_mostly_same, m_rows_known, m_all_known})) {
+        const Comparison both{known.print, m_sightings[now].print, known.seen == m_previous_read,
+                              in_row,      m_mostly_same,          m_rows_known,
+                              m_all_known};
+        if (known.seen >= latest && !lie_apart(both) && rule.accepts(both)) {
           best.resize(known.seen > latest ? 0 : best.size());
           best.push_back(old);
         }

@@ -73,7 +73,8 @@ bool keeps_title_stem(const Fingerprint& from, const Fingerprint& to) {
     return false;
   }
   const RowText& title = from.texts[from.title_text];
-  return title.stem == to.texts[to.title_text].stem && title.length >= 3 && title.distinctive_stem;
+  const bool lone_number = from.list_size == 1 && title.length < 3;
+  return title.stem == to.texts[to.title_text].stem && (title.distinctive_stem || lone_number);
 }
 
 /// The share of the row's distinctive text that the other still has.
@@ -197,11 +198,27 @@ constexpr auto k_entry_rules = std::to_array<IdentityRule>({
               c.old.frame.overlaps(c.now.frame) && (resized || unscrolled(c)) && !c.now.label.empty() &&
               similar(c.old.label, c.now.label) && same_screen(c);
      }},
+});
+
+constexpr auto k_leftover_rules = std::to_array<IdentityRule>({
     // A tab stays while all around it changes.
-    {looks,
+    {looks, [](const Comparison& c) { return c.old.navigation && c.now.navigation && c.fresh && same_frame(c); }},
+    // The head of a row stays when the row opens.
+    {[](const Fingerprint& p) { return mix(looks(p), p.handle); },
      [](const Comparison& c) {
-       return c.old.navigation && c.now.navigation && c.fresh && same_frame(c) && !c.now.rides &&
-              c.old.page == c.now.page;
+       return same_handle(c) && c.fresh && (c.old.whole_row || c.now.whole_row) && !c.now.label.empty() &&
+              c.mostly_same && unscrolled(c) && same_screen(c);
+     }},
+    // A checkbox or an icon stays when the text beside it changes.
+    {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.handle); },
+     [](const Comparison& c) {
+       return c.old.wordless && c.now.wordless && same_handle(c) && c.fresh && c.old.page == c.now.page &&
+              unscrolled(c) && (c.now.offset || !c.now.rides || c.mostly_same);
+     }},
+    {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, rounded(p.frame.x), rounded(p.frame.y)); },
+     [](const Comparison& c) {
+       return c.old.wordless && c.now.wordless && c.fresh && c.mostly_same && unscrolled(c) && same_screen(c) &&
+              (c.old.content == c.now.content || (!c.old.label.empty() && !c.now.label.empty()));
      }},
 });
 
@@ -213,6 +230,15 @@ std::span<const IdentityRule> row_rules() {
 
 std::span<const IdentityRule> entry_rules() {
   return k_entry_rules;
+}
+
+std::span<const IdentityRule> leftover_rules() {
+  return k_leftover_rules;
+}
+
+bool lie_apart(const Comparison& c) {
+  return c.old.region != 0 && c.old.region != c.now.region && !c.in_row && !same_handle(c) &&
+         !(c.fresh && c.mostly_same && c.old.frame.overlaps(c.now.frame));
 }
 
 const IdentityRule& regrouping_rule() {

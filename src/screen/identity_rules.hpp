@@ -23,11 +23,17 @@ struct IdentityRule {
   bool (*accepts)(const Comparison&);
 };
 
-/// Strongest first. When none holds, the element is new: a needless new ref costs a look, a wrong one a wrong tap.
+/// Strongest first. When none holds, the element is new. They may guess, since no touch rests on them: see `Meaning`.
 std::span<const IdentityRule> row_rules();
 std::span<const IdentityRule> entry_rules();
 
 /// For an entry whose list has just grown to, or shrunk from, the two items that make it a list.
 const IdentityRule& regrouping_rule();
+
+/// For the entries that are left over, whichever rows they were and are in.
+std::span<const IdentityRule> leftover_rules();
+
+/// Whether no rule may pair them: a link in a panel is not the one of that name in the page behind it.
+bool lie_apart(const Comparison& c);
 
 }  // namespace tapsight

@@ -23,6 +23,7 @@ struct Place {
   Rect visible;
   std::string cover;  ///< What hides it, or what would take a touch although it can be seen.
   int scroller = -1;  ///< The nearest ancestor that scrolls.
+  bool under_keyboard = false;
 };
 
 /// The directions in which a scroller has more to show.

@@ -98,6 +98,7 @@ struct Node {
   bool recovered = false;  ///< The tree left it out, and a hit test found it.
   bool css_match = false;  ///< It matches the CSS selector or the XPath that the read asked about.
   Origin origin;
+  std::string secret;  ///< What a password field holds, where the platform tells. It is taken away before any use.
 
   bool touchable() const { return clickable || is_control(role) || checked != Tristate::none; }
 };

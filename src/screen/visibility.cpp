@@ -66,6 +66,7 @@ void subtract_solids(const Tree& tree, std::vector<Place>& places) {
       if (is_sliver(place.visible, tree.nodes[i].frame)) {
         place.sight = Sight::covered;
         place.cover = cover_name(tree.nodes[top]);
+        place.under_keyboard = tree.nodes[top].role == Role::keyboard;
       }
     }
   }

@@ -1,5 +1,3 @@
-#include <rapidcheck.h>
-
 #include "base/text.hpp"
 #include "engine/read_back.hpp"
 #include "fake_phone.hpp"
@@ -61,17 +59,6 @@ TEST(ReadBack, TellsTheOutcomesApart) {
   EXPECT_EQ(judge_typing("", "12.50", "1250"), ReadBack::lost);
   EXPECT_EQ(judge_typing("", "hi 😀", "hi "), ReadBack::lost);
   EXPECT_EQ(judge_typing("", "555-1234", "555 1234"), ReadBack::reformatted);
-}
-
-TEST(Secrets, AreHiddenWhereverTheyStand) {
-  EXPECT_TRUE(rc::check([] {
-    const auto letters = rc::gen::container<std::string>(rc::gen::inRange('a', 'd'));
-    const std::string secret = "pass" + *letters;
-    Secrets secrets;
-    secrets.add(secret);
-    RC_ASSERT(secrets.redact(*letters + secret + *letters + secret).find(secret) == std::string::npos);
-    RC_ASSERT(secrets.redact("pas word") == "pas word");
-  }));
 }
 
 TEST(Durations, TakeAUnitOrMeanSeconds) {

@@ -63,12 +63,14 @@ class OnPhone : public testing::Test {
 
   Phone& phone() { return dynamic_cast<Phone&>(m_session.device()); }
 
-  Result<Reply> run(const Arguments& arguments) {
-    return perform(arguments, TRY(plan_command(arguments)), m_session, "", m_cancel);
+  Result<Reply> run(const Arguments& arguments, const std::string& caller = "") {
+    return perform(arguments, TRY(plan_command(arguments)), m_session, caller, m_cancel);
   }
 
-  std::string said(const Arguments& arguments) {
-    const Result<Reply> reply = run(arguments);
+  Cancel& cancel() { return m_cancel; }
+
+  std::string said(const Arguments& arguments, const std::string& caller = "") {
+    const Result<Reply> reply = run(arguments, caller);
     return reply ? reply->text : fmt::format("error: {}\nhint: {}", reply.error().message, reply.error().hint);
   }
 

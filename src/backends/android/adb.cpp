@@ -30,10 +30,6 @@ std::string sync_frame(std::string_view id, std::string_view data) {
   return fmt::format("{}{}{}", id, little_endian(data.size()), data);
 }
 
-bool is_coming_online(const Error& refusal) {
-  return refusal.message.starts_with("device offline") || refusal.message.starts_with("device still");
-}
-
 Failure unreachable(const std::string& serial, const Error& refusal) {
   const auto says = [&](std::string_view words) { return refusal.message.find(words) != std::string::npos; };
   if (says("not found")) {
@@ -44,7 +40,7 @@ Failure unreachable(const std::string& serial, const Error& refusal) {
     return fail(Code::device_unavailable, fmt::format("{} is unauthorized", serial),
                 "unlock it and allow USB debugging for this computer");
   }
-  if (is_coming_online(refusal)) {
+  if (refusal.passing) {
     return fail(Code::device_unavailable, fmt::format("{} is offline", serial),
                 "wait if it is starting; else plug it in again, or: adb reconnect offline");
   }
@@ -91,7 +87,7 @@ Result<AdbStream> Adb::transport() const {
     if (chosen) {
       return stream;
     }
-    if (!is_coming_online(chosen.error()) || passed(deadline)) {
+    if (!chosen.error().passing || passed(deadline)) {
       return unreachable(m_serial, chosen.error());
     }
   }
@@ -100,7 +96,7 @@ Result<AdbStream> Adb::transport() const {
 Result<AdbStream> Adb::open(std::string_view service) const {
   AdbStream stream = TRY(transport());
   Result<> opened = stream.request(service, after(10s));
-  if (!opened && opened.error().message == "closed") {
+  if (!opened && opened.error().code == Code::unsupported) {
     return AdbStream();
   }
   TRY(std::move(opened));

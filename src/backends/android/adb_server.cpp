@@ -49,8 +49,11 @@ Result<> AdbStream::request(std::string_view text, Instant deadline) {
   if (status == "OKAY") {
     return {};
   }
-  return fail(Code::device_unavailable,
-              status == "FAIL" ? escape(squash(TRY(read_counted(deadline)))) : "what answers is not an adb server");
+  // The protocol gives a refusal only in words, which get their codes here.
+  const std::string words =
+      status == "FAIL" ? escape(squash(TRY(read_counted(deadline)))) : "what answers is not an adb server";
+  return as_passing(fail(words == "closed" ? Code::unsupported : Code::device_unavailable, words),
+                    words.starts_with("device offline") || words.starts_with("device still"));
 }
 
 std::string AdbServer::address() const {

@@ -29,16 +29,16 @@ Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis 
     return rest;
   }
   if (rest.find("already registered") != std::string::npos) {
-    return slot_taken();
+    return as_passing(slot_taken());
   }
   if (!output) {
     // Only a device that still answers is to blame for the silence.
     TRY(output.error().code == Code::cancelled ? output : adb.shell("true"));
     TRY(kill_agents(adb));  // It may hold the slot that the stock commands need.
   }
-  return fail(Code::unsupported, "it said " + (!word.empty() ? quote(cut(rest, 300))
-                                               : output      ? output->said()
-                                                             : "nothing"));
+  const std::string said = !word.empty() ? quote(cut(rest, 300)) : output ? output->said() : "nothing";
+  // On a busy device the connection can miss its 5 s limit once. The framework's exception has no code for that.
+  return as_passing(fail(Code::unsupported, "it said " + said), said.find("while connecting") != std::string::npos);
 }
 
 }  // namespace
@@ -121,13 +121,11 @@ Result<std::string> start_agent(const Adb& adb, Millis idle_time, const Cancel& 
   const std::string jar = fmt::format("/data/local/tmp/tapsight-{:016x}.jar", hash_text(agent_jar()));
   TRY(adb.push(jar, [](const auto& take) { return take(agent_jar()); }));
   Result<std::string> socket = launch_agent(adb, jar, idle_time, cancel);
-  if (!socket && socket.error().message == slot_taken().value().message) {
-    TRY(stop_agents(adb));  // One that was on its way out has freed the slot too.
-    return launch_agent(adb, jar, idle_time, cancel);
+  if (socket || !socket.error().passing) {
+    return socket;
   }
-  // On a busy device the connection can miss its 5 s limit once.
-  const bool slow = !socket && socket.error().message.find("while connecting") != std::string::npos;
-  return slow ? launch_agent(adb, jar, idle_time, cancel) : socket;
+  TRY(stop_agents(adb));  // One that was on its way out has freed the slot too.
+  return launch_agent(adb, jar, idle_time, cancel);
 }
 
 }  // namespace tapsight

@@ -52,12 +52,11 @@ class AndroidDevice final : public Device,
         m_stock(m_adb),
         m_web(m_adb),
         m_agent_is_off(agent_idle == 0ms) {
-    if (const Json saved = android_state(m_folder).load(); !saved.is_null()) {
-      saved.at("agent").get_to(m_agent.socket);
-      saved.at("agent_failed").get_to(m_agent_failed);
-      saved.at("boot").get_to(m_boot_id);
-      saved.at("log").get_to(m_log.sieve.progress);
-    }
+    const Json saved = android_state(m_folder).load();
+    read_member(saved, "agent", m_agent.socket);
+    read_member(saved, "agent_failed", m_agent_failed);
+    read_member(saved, "boot", m_boot_id);
+    read_member(saved, "log", m_log.sieve.progress);
   }
 
   /// Makes sure of the device whenever its log has stopped coming, which is how a lost link shows.

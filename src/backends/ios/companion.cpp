@@ -316,11 +316,11 @@ void Companion::let_go() {
 void Companion::lift_leftovers() {
   const Json left = parse_json(read_file(down_mark(m_folder), 65536).value_or(""));
   remove_path(down_mark(m_folder));
-  if (left.contains("lifts")) {
-    play_regardless(left["held"].is_null() ? HidScript() : slide_away_script(left["held"].get<Point>()));
-    HidScript lifts = left["lifts"];
-    std::erase_if(lifts,
-                  [&](const HidEvent& lift) { return lift.kind == HidEvent::Kind::touch && !left["held"].is_null(); });
+  if (HidScript lifts; read_member(left, "lifts", lifts)) {
+    Point finger;
+    const bool held = read_member(left, "held", finger);
+    play_regardless(held ? slide_away_script(finger) : HidScript());
+    std::erase_if(lifts, [&](const HidEvent& lift) { return lift.kind == HidEvent::Kind::touch && held; });
     play_regardless(lifts);
   }
 }

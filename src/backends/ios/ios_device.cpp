@@ -120,21 +120,14 @@ bool IosDevice::knows_stillness(const Cancel& cancel) {
 
 Result<Reading> IosDevice::read_when_still(const ReadRequest& request, bool after_input, Instant deadline,
                                            const Cancel& cancel) {
-  for (bool waits = after_input;; waits = true) {
-    const Millis left = time_left(deadline);
-    const Json settled =
-        waits ? ask_kit({{"do", "settle"}, {"ms", left.count()}}, left + k_kit_patience, cancel) : Json();
-    Reading reading = TRY(read(request, cancel));
-    if (const std::string cause = reading.app.busy ? "the app says that it is busy" : text_at(settled, "unsettled");
-        !cause.empty()) {
-      reading.unsettled = cause;
-    }
-    // One sample misses motion that has no animation object, so the engine is to watch its target.
-    reading.restless = settled.is_null();
-    if (reading.unsettled.empty() || passed(deadline) || cancel.raised()) {
-      return reading;
-    }
-  }
+  const Millis left = time_left(deadline);
+  const Json settled =
+      after_input ? ask_kit({{"do", "settle"}, {"ms", left.count()}}, left + k_kit_patience, cancel) : Json();
+  Reading reading = TRY(read(request, cancel));
+  reading.unsettled = reading.unsettled.empty() ? text_at(settled, "unsettled") : reading.unsettled;
+  // One sample misses motion that has no animation object, so the engine is to watch its target.
+  reading.restless = settled.is_null();
+  return reading;
 }
 
 Result<> IosDevice::prepare_kit(const Cancel& cancel) {

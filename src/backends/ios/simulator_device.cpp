@@ -28,10 +28,8 @@ class SimulatorDevice final : public IosDevice, public HitTester {
         m_runner(std::move(runner)),
         m_log(place().folder),
         m_boot(rounded(number_at(saved, "boot"))) {
-    if (saved.contains("watched")) {
-      saved.at("watched").get_to(m_log.sieve.watched);
-      saved.at("log_offset").get_to(m_log.offset);
-    }
+    read_member(saved, "watched", m_log.sieve.watched);
+    read_member(saved, "log_offset", m_log.offset);
   }
 
   Result<> come_online(const Cancel& cancel) override {

@@ -7,13 +7,16 @@ namespace tapsight {
 namespace {
 
 constexpr int k_deepest_frame = 4;
+/// A little more than the agent's own limit.
+constexpr size_t k_deepest_node = 1010;
 
 }  // namespace
 
 Json agent_request(const ReadRequest& request, bool after_input, Instant deadline) {
-  return {{"whole", request.whole}, {"css", request.css},           {"id", request.id},
-          {"xpath", request.xpath}, {"locators", request.locators}, {"afterInput", after_input},
-          {"drawn", request.drawn}, {"watchful", request.watchful}, {"patience", time_left(deadline).count()}};
+  return {{"whole", request.whole},      {"css", request.css},           {"id", request.id},
+          {"xpath", request.xpath},      {"locators", request.locators}, {"afterInput", after_input},
+          {"drawn", request.drawn},      {"watchful", request.watchful}, {"patience", time_left(deadline).count()},
+          {"thorough", request.thorough}};
 }
 
 Json frame_request(Json request, const Json& owner, const Node& node, Instant deadline) {
@@ -36,6 +39,7 @@ Reading begin_reading(const Json& answer) {
 void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& request, const Json& answer, int parent,
                 int depth, const FrameVisitor& visit_frame) {
   reading.unsettled = reading.unsettled.empty() ? text_at(answer, "unsettled") : reading.unsettled;
+  reading.later = reading.later.empty() ? text_at(answer, "later") : reading.later;
   reading.restless = reading.restless || flag_at(answer, "restless");
   reading.guessed_still = reading.guessed_still || flag_at(answer, "guessed");
   reading.downloads = reading.downloads || flag_at(answer, "downloads");
@@ -49,7 +53,7 @@ void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& 
   for (const Json& wire : member(answer, "nodes")) {
     // The page could have tampered with the agent, so the order that a tree needs is enforced here.
     const int wanted = rounded(number_at(wire, "parent", -1));
-    while (!open.empty() && (open.back() != wanted || open.size() > 500)) {
+    while (!open.empty() && (open.back() != wanted || open.size() > k_deepest_node)) {
       open.pop_back();
     }
     const int index = reading.tree.add(node_from_wire(wire, document), open.empty() ? parent : indexes[open.back()]);

@@ -70,6 +70,17 @@ Fd open_writing_end(const Path& pipe) {
   return open_file(pipe, O_WRONLY | O_NONBLOCK);
 }
 
+/// Starts a shell that removes the profile once all who hold the returned descriptor have ended, however they end.
+Result<Fd> remove_after_use(const Path& profile) {
+  Pipe life = TRY(make_pipe());
+  // The browser's last helpers may still be writing.
+  const char* script = R"((read -r line <&3; rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }) &)";
+  wait_for_exit(
+      TRY(spawn({{"/bin/sh", "-c", script, profile}, {-1, -1, -1, life.read.get()}, {{"PATH", "/bin:/usr/bin"}}})),
+      after(5s));
+  return std::move(life.write);
+}
+
 }  // namespace
 
 Result<Path> find_browser(const BrowserSettings& settings) {
@@ -118,8 +129,9 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   remove_path(folder / "profiles");
   remove_path(folder / "leader");
   const Path profile = folder / "profiles" / std::to_string(Clock::now().time_since_epoch().count());
+  const Fd life = TRY(remove_after_use(profile));
   Launch launch{browser_arguments(program, profile, settings.headed),
-                {-1, log.get(), log.get(), its_commands.get(), its_answers.get()},
+                {-1, log.get(), log.get(), its_commands.get(), its_answers.get(), life.get()},
                 settings.environment};
   if (environment_value("TMPDIR").size() > 55) {
     launch.environment["TMPDIR"] = "";  // Chromium puts a socket there, whose path must be short.

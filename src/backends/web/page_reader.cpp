@@ -144,6 +144,7 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
               agent_request(request, after_input, deadline),
               {last_moment, &cancel, [&] { return m_tabs.is_blocked(tab); }},
               deadline};
+    pass.request["secrets"] = true;
     const int code_loads = tab.code_loads;
     const CdpReply reply = evaluate({tab.session}, "read", pass.request, Json::object(), pass.wait);
     const Json answer = parsed_answer(reply);

@@ -37,7 +37,7 @@ Result<Tab*> Tabs::front(const Cancel& cancel) {
       return replace(cancel);
     }
   }
-  Tab& tab = m_tabs.back();
+  Tab& tab = m_tabs[front_index()];
   if (tab.session.empty()) {
     const CdpReply attached = m_cdp.call("", "Target.attachToTarget", {{"targetId", tab.target}, {"flatten", true}});
     if (!attached.ok()) {
@@ -70,7 +70,14 @@ Result<Tab*> Tabs::replace(const Cancel& cancel) {
 }
 
 bool Tabs::is_blocked(const Tab& tab) const {
-  return tab.dialog.is_open() || tab.crashed || tab.target.empty() || &tab != &m_tabs.back();
+  return tab.dialog.is_open() || tab.crashed || tab.target.empty() || &tab != &m_tabs[front_index()];
+}
+
+/// A dialog stops every page that shares its process, as a popup does with its opener.
+size_t Tabs::front_index() const {
+  const auto asking =
+      std::ranges::find_if(m_tabs, [](const Tab& tab) { return tab.dialog.is_open() && !tab.target.empty(); });
+  return asking == m_tabs.end() ? m_tabs.size() - 1 : static_cast<size_t>(asking - m_tabs.begin());
 }
 
 std::vector<std::string> Tabs::targets() const {
@@ -157,9 +164,8 @@ Json Tabs::save() const {
   return {{"tabs", m_tabs}, {"frames", m_frame_sessions}};
 }
 
-void Tabs::restore(const Json& saved) {
-  saved.at("tabs").get_to(m_tabs);
-  saved.at("frames").get_to(m_frame_sessions);
+bool Tabs::restore(const Json& saved) {
+  return read_member(saved, "tabs", m_tabs) && read_member(saved, "frames", m_frame_sessions);
 }
 
 }  // namespace tapsight

@@ -36,7 +36,7 @@ struct Tab {
   bool hung = false;
 };
 
-/// Follows a browser's pages by their events. The newest one is in front, as on a phone.
+/// Follows a browser's pages by their events. The newest one is in front, as on a phone, unless one shows a dialog.
 class Tabs {
  public:
   /// Sends the commands that a newly attached page needs besides the agent.
@@ -63,7 +63,7 @@ class Tabs {
   /// Whether a page cannot answer for now, or is no longer the one to ask.
   bool is_blocked(const Tab& tab) const;
 
-  bool shows_dialog() const { return !m_tabs.empty() && m_tabs.back().dialog.is_open(); }
+  bool shows_dialog() const { return !m_tabs.empty() && m_tabs[front_index()].dialog.is_open(); }
   /// From back to front.
   std::vector<std::string> targets() const;
   void bring_forward(const std::string& target);
@@ -72,9 +72,10 @@ class Tabs {
   void notice(const std::string& method, const Json& params, const std::string& session);
 
   Json save() const;
-  void restore(const Json& saved);
+  bool restore(const Json& saved);
 
  private:
+  size_t front_index() const;
   Tab* owner_of(const std::string& session);
   void notice_target(const std::string& method, const Json& params, const std::string& session);
   int instrument(const std::string& session);

@@ -51,19 +51,22 @@ class WebDevice final : public Device,
     return download_to(m_folder / "downloads");
   }
 
-  /// Carries on from `hand_over`. False if that was done by a release that saved something else.
+  /// Carries on from `hand_over`. False if what that saved is damaged, or is of another version.
   bool resume() {
     const Json saved = parse_json(read_file(m_folder / "browser.json", size_t{16} << 20U).value_or(""));
-    if (member(saved, "version") != k_handover_version) {
+    int last_id = 0;
+    if (member(saved, "version") != k_handover_version || !read_member(saved, "last_id", last_id) ||
+        !m_tabs.restore(member(saved, "tabs"))) {
       return false;
     }
-    m_cdp.count_from(saved.at("last_id"));
-    m_tabs.restore(saved.at("tabs"));
-    saved.at("orientation").get_to(m_orientation);
-    saved.at("browser").get_to(m_version);
-    m_tab_order = saved.value("tab_order", m_tab_order);
-    m_opened_entry = saved.value("opened_entry", 0);
-    return download_to(saved.value("downloads", (m_folder / "downloads").string())).has_value();
+    m_cdp.count_from(last_id);
+    std::string downloads = m_folder / "downloads";
+    read_member(saved, "orientation", m_orientation);
+    read_member(saved, "browser", m_version);
+    read_member(saved, "tab_order", m_tab_order);
+    read_member(saved, "opened_entry", m_opened_entry);
+    read_member(saved, "downloads", downloads);
+    return download_to(downloads).has_value();
   }
 
   void hand_over(Millis patience) override {

@@ -80,6 +80,7 @@ Node node_from_wire(const Json& wire, uint64_t document) {
       .ticking = flag_at(wire, "ticking"),
       .css_match = flag_at(wire, "cssMatch"),
   };
+  node.secret = text_at(wire, "secret");
   const Json& origin = member(wire, "origin");
   node.origin = {.type = text_at(origin, "tag"),
                  .name = text_at(origin, "name"),

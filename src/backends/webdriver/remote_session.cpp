@@ -55,11 +55,14 @@ Result<RemoteSession> RemoteSession::start(const std::string& device, const Path
   session.m_facts.id = text_at(reply.value, "sessionId");
   if (!reply.error.empty() || session.m_facts.id.empty()) {
     // Only that answer makes it certain that no session was left running.
-    return fail(reply.error == "session not created" ? Code::no_device : Code::device_unavailable,
-                "the server started no session: " +
-                    quote(cut(squash(reply.message.empty() ? "its answer has no W3C session id" : reply.message), 500)),
-                reply.error == "unknown command" ? "check the URL's path: some servers want /wd/hub, and others none"
-                                                 : "check the capabilities, and the server's drivers and devices");
+    const Failure refusal =
+        fail(reply.error == "session not created" ? Code::no_device : Code::device_unavailable,
+             "the server started no session: " +
+                 quote(cut(squash(reply.message.empty() ? "its answer has no W3C session id" : reply.message), 500)),
+             reply.error == "unknown command" ? "check the URL's path: some servers want /wd/hub, and others none"
+                                              : "check the capabilities, and the server's drivers and devices");
+    // A grid has no code for a node that it cannot reach.
+    return as_passing(refusal, reply.message.find("ConnectException") != std::string::npos);
   }
   if (const Result<> kept = session.learn(member(reply.value, "capabilities")).and_then([&] { return session.save(); });
       !kept) {
@@ -110,13 +113,15 @@ Result<> RemoteSession::save() const {
 
 Result<RemoteSession> RemoteSession::load(const std::string& device, const Path& folder) {
   const Json record = load_record(folder);
-  if (record.is_null()) {
+  SessionPlan plan;
+  SessionFacts facts;
+  if (!read_member(record, "plan", plan) || !read_member(record, "facts", facts)) {
     forget(folder);
     return fail(Code::no_device, device + " has no session",
                 "tapsight session start --server-url URL --caps FILE --device " + shell_word(device));
   }
-  RemoteSession session = TRY(linked(device, folder, record.at("plan").get<SessionPlan>()));
-  record.at("facts").get_to(session.m_facts);
+  RemoteSession session = TRY(linked(device, folder, plan));
+  session.m_facts = std::move(facts);
   return session;
 }
 

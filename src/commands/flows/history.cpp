@@ -18,8 +18,7 @@ constexpr size_t k_longest_kept_step = 20000;
 /// A short secret has no hash, which would give it away.
 std::string secret_variable(Memory& memory, const std::string& secret) {
   auto& variables = memory.history.variables;
-  const uint64_t key =
-      memory.secrets.redact(secret) == secret ? variables.size() : hash_text(secret, memory.secrets.salt);
+  const uint64_t key = memory.secrets.redact(secret) == secret ? variables.size() : memory.secrets.digest(secret);
   const std::string name = variables.empty() ? "PASSWORD" : fmt::format("PASSWORD_{}", variables.size() + 1);
   return fmt::format("${{{}}}", variables.try_emplace(key, name).first->second);
 }
@@ -27,17 +26,13 @@ std::string secret_variable(Memory& memory, const std::string& secret) {
 /// Puts its variable in the place of each secret, and has `write` spell the rest.
 std::string with_variables(Memory& memory, std::string_view text, std::string (*write)(std::string_view)) {
   std::string out;
-  size_t plain = 0;
-  while (plain < text.size()) {
-    const size_t length = memory.secrets.length_at_start(text.substr(plain));
-    if (length > 0) {
-      out += (plain > 0 ? write(text.substr(0, plain)) : "") +
-             secret_variable(memory, std::string(text.substr(plain, length)));
-      text.remove_prefix(plain + length);
-    }
-    plain = length > 0 ? 0 : plain + 1;
+  size_t done = 0;
+  for (const Secrets::Span& span : memory.secrets.find(text)) {
+    out += span.begin > done ? write(text.substr(done, span.begin - done)) : "";
+    out += secret_variable(memory, std::string(text.substr(span.begin, span.end - span.begin)));
+    done = span.end;
   }
-  return out + (text.empty() && !out.empty() ? "" : write(text));
+  return out + (done == text.size() && !out.empty() ? "" : write(text.substr(done)));
 }
 
 class StepWriter {

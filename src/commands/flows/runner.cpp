@@ -10,6 +10,7 @@
 #include "backends/catalog.hpp"
 #include "base/text.hpp"
 #include "commands/flows/steps.hpp"
+#include "engine/secrets.hpp"
 
 namespace tapsight {
 namespace {
@@ -101,8 +102,7 @@ class FlowRunner {
         return {};
       }
       const Error& error = started.error();
-      const bool passing = error.code == Code::no_device &&
-                           (m_grid_works || error.message.find("ConnectException") != std::string::npos);
+      const bool passing = error.code == Code::no_device && (m_grid_works || error.passing);
       if (!passing || passed(deadline) || !m_cancel.wait_until(after(500ms))) {
         return Failure(error);
       }
@@ -118,6 +118,13 @@ class FlowRunner {
     const Fd lock = TRY(claim(run));
     const Result<> started = m_fleet.session.empty() ? Result<>() : start_session(run.device);
     Result<> played = started ? play_steps(run, sources) : Failure(started.error());
+    const Secrets secrets = load_secrets(TRY(m_host.device_folder(run.device)));
+    for (size_t i = 0; i < run.steps.size(); ++i) {
+      run.steps[i].source = secrets.redact(run.steps[i].source);
+      if (i < run.results.size()) {  // A step may have shown a secret before a later one typed it.
+        run.results[i].answer = secrets.redact(run.results[i].answer);
+      }
+    }
     if (m_fleet.own) {
       std::ignore = m_host.run_apart({"daemon", "stop", "--device", run.device}, Cancel());
     }
@@ -131,7 +138,11 @@ class FlowRunner {
       const Instant start = Clock::now();
       const std::optional<Millis> sleep = sleep_of(step);
       const Result<Reply> reply = sleep && m_cancel.wait_until(after(*sleep)) ? Reply() : call(run.device, step.words);
-      step.source = reply && !flag_at(reply->data, "secret") ? sources[i] : step.source;
+      const bool no_password =
+          reply ? !flag_at(reply->data, "secret")
+                : reply.error().code == Code::assertion_failed || reply.error().code == Code::timeout;
+      step.source =
+          no_password && (reply || step.words[0] == "assert" || step.words[0] == "wait") ? sources[i] : step.source;
       run.sent = std::max(run.sent, !reply ? reply.error().sent
                                     : reply->data.contains("changed") && !reply->data.contains("found") ? Sent::yes
                                                                                                         : Sent::no);

@@ -102,13 +102,16 @@ std::optional<Millis> sleep_of(const FlowStep& step) {
 
 std::string guarded_source(const FlowStep& step) {
   const Arguments arguments = parse_alone(step).value_or(Arguments());
-  if (!RE2::FullMatch(arguments.command, "type|fill|paste") || arguments.words.empty() || arguments.has("--file") ||
-      step.source.find("${") != std::string::npos) {
+  const bool types = RE2::FullMatch(arguments.command, "type|fill|paste") && !arguments.has("--file");
+  const std::string text = types && !arguments.words.empty()                  ? arguments.words.back()
+                           : RE2::FullMatch(arguments.command, "assert|wait") ? arguments.text("--value")
+                                                                              : "";
+  if (text.empty() || step.source.find("${") != std::string::npos) {
     return step.source;
   }
   std::vector<std::string> words;
   std::ranges::transform(step.words, std::back_inserter(words), [&](const std::string& word) {
-    return word == arguments.words.back() ? bullets(3) : flow_word(word);
+    return word == text ? bullets(3) : word == "--value=" + text ? "--value " + bullets(3) : flow_word(word);
   });
   return fmt::format("{}", fmt::join(words, " "));
 }

@@ -1,0 +1,78 @@
+// Follows work back to the input that began it, through timers, requests and promises.
+
+/**
+ * @typedef {object} Cause
+ * @property {number} at When the input came.
+ * @property {boolean} load It was the loading of the page.
+ * @property {string[]} chain The signatures of the work that has led here, the latest last.
+ * @property {boolean} [loops] The same work has come round again, as a poll's does.
+ */
+
+const INPUT_REACH_MS = 2000;
+const OLDEST_CAUSE_MS = 5000;
+const LONGEST_CHAIN = 12;
+const PROMISE_HOPS = 30;
+
+const queueHop = window.queueMicrotask.bind(window);
+
+/** When the first input since the last read came. What ran before that is not the action's doing. */
+let actionBegan = -1;
+let readSinceInput = true;
+
+/** @type {Cause | null | undefined} Of the code that is running: null if no input began it, undefined if not known. */
+let runningCause;
+let turns = 0;
+
+/** @type {WeakMap<EventTarget, Cause | null>} */
+const requestCauses = new WeakMap();
+
+/** @type {Map<string, Rhythm>} */
+const workRhythms = new Map();
+
+/** @type {() => void} */
+function beginAction() {
+  lastInput = performance.now();
+  if (readSinceInput) actionBegan = lastInput;
+  readSinceInput = false;
+}
+
+/** @type {(cause: Cause | null) => void} It holds for the caller, and for the promises that go on from there. */
+function runFor(cause) {
+  runningCause = cause;
+  const turn = ++turns;
+  /** @type {(left: number) => void} */
+  const hop = (left) => {
+    if (turn !== turns) return;
+    if (left > 0) queueHop(() => hop(left - 1));
+    else runningCause = undefined;
+  };
+  hop(PROMISE_HOPS);
+}
+
+/** @type {(signature: string, quick: boolean) => Cause | null} Where it cannot be followed, time and habit decide. */
+function causeOfRunningCode(signature, quick) {
+  if (workRhythms.size > 500) workRhythms.clear();
+  const now = performance.now();
+  const isNew = !workRhythms.has(signature);
+  const rhythm = beat(workRhythms, signature);
+  const target = window.event?.target;
+  const known = runningCause === undefined && target ? requestCauses.get(target) : runningCause;
+  if (known && now - known.at < OLDEST_CAUSE_MS) return known;
+  const load = actionBegan < 0;
+  const habitual = repeats(rhythm) && (load || rhythm.since < actionBegan);
+  // A loop that was running may pick up what input has left for it.
+  const likely = known === undefined ? !habitual : isNew && quick;
+  return likely && now - lastInput < INPUT_REACH_MS ? { at: lastInput, load, chain: [] } : null;
+}
+
+/**
+ * @param {string} signature The same for each round of a poll.
+ * @param {boolean} quick
+ * @returns {Cause | null} The cause of work that begins now. A loop that loading began has none.
+ */
+function causeOfWork(signature, quick) {
+  const cause = causeOfRunningCode(signature, quick);
+  if (!cause) return null;
+  const loops = cause.loops || cause.chain.filter((one) => one === signature).length >= (quick ? 2 : 1);
+  return loops && cause.load ? null : { ...cause, loops, chain: [...cause.chain.slice(1 - LONGEST_CHAIN), signature] };
+}

@@ -1,0 +1,94 @@
+#include "base/escapes.hpp"
+
+#include <utf8proc.h>
+
+#include <array>
+#include <charconv>
+#include <optional>
+
+namespace tapsight {
+namespace {
+
+/// One escape: how long it is, and what it stands for. Of length 0 if there is none.
+struct Escape {
+  size_t length = 0;
+  std::string meaning;
+};
+
+std::optional<uint32_t> whole_number(std::string_view digits, int base) {
+  uint32_t number = 0;
+  const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), number, base);
+  return fault == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<uint32_t> hex_at(std::string_view text, size_t start, size_t digits) {
+  return start + digits <= text.size() ? whole_number(text.substr(start, digits), 16) : std::nullopt;
+}
+
+Escape character_escape(size_t length, std::optional<uint32_t> code) {
+  if (!code || *code > 0x10FFFF) {
+    return {};
+  }
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto count = utf8proc_encode_char(static_cast<int32_t>(*code), bytes.data());
+  return {length, {bytes.begin(), bytes.begin() + count}};
+}
+
+Escape percent_escape(std::string_view text) {
+  const std::optional<uint32_t> byte = hex_at(text, 1, 2);
+  return byte ? Escape{3, {static_cast<char>(*byte)}} : Escape();
+}
+
+Escape markup_escape(std::string_view text) {
+  const size_t end = text.substr(0, 12).find(';');
+  const std::string_view name = end == std::string_view::npos ? "" : text.substr(1, end - 1);
+  if (name.starts_with('#')) {
+    const bool hex = name.starts_with("#x") || name.starts_with("#X");
+    return character_escape(end + 1, whole_number(name.substr(hex ? 2 : 1), hex ? 16 : 10));
+  }
+  constexpr auto k_names = std::to_array<std::pair<std::string_view, uint32_t>>(
+      {{"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"quot", '"'}, {"apos", '\''}, {"nbsp", 0xA0}});
+  for (const auto& [known, code] : k_names) {
+    if (name == known) {
+      return character_escape(end + 1, code);
+    }
+  }
+  return {};
+}
+
+Escape backslash_escape(std::string_view text) {
+  if (text.starts_with("\\u")) {
+    const uint32_t high = hex_at(text, 2, 4).value_or(0);
+    const uint32_t low = high >> 10U == 0x36 && text.substr(6, 2) == "\\u" ? hex_at(text, 8, 4).value_or(0) : 0;
+    return low >> 10U == 0x37 ? character_escape(12, 0x10000 + ((high & 0x3FFU) << 10U) + (low & 0x3FFU))
+                              : character_escape(6, hex_at(text, 2, 4));
+  }
+  if (text.starts_with("\\x")) {
+    return character_escape(4, hex_at(text, 2, 2));
+  }
+  const size_t known = text.size() < 2 ? std::string_view::npos : std::string_view("\\\"'/nrt").find(text[1]);
+  return known == std::string_view::npos ? Escape() : Escape{2, {std::string_view("\\\"'/\n\r\t")[known]}};
+}
+
+}  // namespace
+
+Unescaped unescape(std::string_view text, Escaping escaping) {
+  const char lead = escaping == Escaping::percent ? '%' : escaping == Escaping::markup ? '&' : '\\';
+  const auto read = escaping == Escaping::percent  ? percent_escape
+                    : escaping == Escaping::markup ? markup_escape
+                                                   : backslash_escape;
+  if (text.find(lead) == std::string_view::npos) {
+    return {};
+  }
+  Unescaped plain;
+  for (size_t at = 0; at < text.size();) {
+    const Escape escape = text[at] == lead ? read(text.substr(at)) : Escape();
+    plain.text += escape.length == 0 ? text.substr(at, 1) : std::string_view(escape.meaning);
+    plain.origins.resize(plain.text.size(), at);
+    at += std::max<size_t>(escape.length, 1);
+  }
+  plain.origins.push_back(text.size());
+  return plain.text.size() == text.size() ? Unescaped() : plain;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,90 @@
+#include "engine/proof.hpp"
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+const ShownLine* shown_line(const Session& session, const std::function<bool(const ShownLine&)>& passes) {
+  if (session.baseline() == nullptr) {
+    return nullptr;
+  }
+  const std::vector<ShownLine>& lines = session.baseline()->shown.lines;
+  const auto found = std::ranges::find_if(lines, passes);
+  return found == lines.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+Proof::Proof(Session& session, const Screen& screen, const Entry& chosen)
+    : m_session(session),
+      m_uid(chosen.uid),
+      m_name(entry_name(screen, chosen)),
+      m_expected(Meanings(screen).of(chosen)) {
+  m_expected.warned = true;
+  m_expected.beside = m_expected.above = m_expected.heading = {};
+}
+
+Proof::Proof(Session& session, const Target& target, const Found& named, bool waits)
+    : Proof(session, named.view.screen, named.entry) {
+  if (!is_by_identity(session, target)) {
+    m_description = &target;
+    const std::string label = quote(cut(named.entry.label, 40));
+    const bool seen = shown_line(session, [&](const ShownLine& line) { return line.name.ends_with(label); }) != nullptr;
+    if (seen && !waits && !m_expected.question.empty() && !session.baseline()->question.empty()) {
+      m_expected.question = session.baseline()->question;
+    }
+  } else if (const Meaning* told = session.memory().told.find(session.caller(), m_uid)) {
+    m_expected = *told;
+  } else if (const ShownLine* line = shown_line(session, [&](const ShownLine& one) { return one.uid == m_uid; });
+             line != nullptr && line->name != m_name) {  // An earlier release kept no more than the line.
+    m_expected.state = ~m_expected.state;
+  }
+}
+
+Discrepancy Proof::compare(const Meanings& meanings, const Meaning& expected, const Entry& entry) const {
+  if (m_description == nullptr) {
+    return meanings.compare(expected, entry);
+  }
+  Meaning now = meanings.of(entry);
+  now.question = expected.question;
+  return meanings.compare(now, entry);
+}
+
+Proof::Verdict Proof::judge(const Screen& screen, bool last) {
+  const Entry* entry = screen.entry_with_uid(m_uid);
+  if (entry == nullptr) {  // It has no line, or is a caption that has scrolled away from its field.
+    return Verdict::holds;
+  }
+  const Meanings meanings(screen);
+  const bool moved_on = m_watching && compare(meanings, m_latest, *entry).worst() != Rewording::none;
+  m_found = compare(meanings, m_expected, *entry);
+  m_latest = meanings.of(*entry);
+  if (m_description != nullptr && m_description->kind != Target::Kind::point && screen.visible(*entry) &&
+      std::ranges::count(match_in(m_session, screen, *m_description), m_uid, &Entry::uid) == 0) {
+    m_found = {.core = Rewording::words, .now = "has become " + entry_body(screen, *entry, {})};
+  }
+  const Rewording worst = m_found.worst();
+  if (worst == Rewording::cut_off && !last) {
+    return Verdict::holds;
+  }
+  if (worst > Rewording::numbers || (m_found.core != Rewording::none && !m_expected.warned)) {
+    return Verdict::fails;
+  }
+  if (worst < Rewording::numbers || moved_on) {
+    return Verdict::holds;
+  }
+  m_watching = last;
+  return Verdict::may_be_counter;
+}
+
+Failure Proof::refuse() {
+  m_latest.warned = true;
+  m_session.memory().told.tell(m_session.caller(), m_uid, m_latest);
+  const bool ref_is_enough = m_found.own && m_name.starts_with('@');
+  return fail(Code::stale_ref,
+              fmt::format("{} {}", ref_is_enough ? m_name.substr(0, m_name.find(' ')) : m_name, m_found.now),
+              "it has changed since you saw it; if you still want it, run the same command again");
+}
+
+}  // namespace tapsight

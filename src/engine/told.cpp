@@ -1,0 +1,66 @@
+#include "engine/told.hpp"
+
+#include <algorithm>
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_most_records = 16;
+
+}  // namespace
+
+const Meaning* Told::find(const std::string& caller, uint64_t uid) const {
+  const auto found = records.find(uid);
+  if (found == records.end() || found->second.empty()) {
+    return nullptr;
+  }
+  const auto own = std::ranges::find(found->second, caller, &Record::caller);
+  return own == found->second.end() ? &found->second.back().meaning : &own->meaning;
+}
+
+void Told::tell(const std::string& caller, uint64_t uid, Meaning meaning) {
+  std::vector<Record>& kept = records[uid];
+  if (const auto own = std::ranges::find(kept, caller, &Record::caller); own != kept.end()) {
+    kept.erase(own);
+  } else if (kept.size() == k_most_records) {
+    kept.erase(kept.begin());
+  }
+  kept.push_back({caller, std::move(meaning)});
+}
+
+void Told::tell_line(const std::string& caller, uint64_t uid, Meaning meaning) {
+  if (const Meaning* before = find(caller, uid)) {
+    Meaning kept = *before;
+    kept.own = std::move(meaning.own);
+    kept.state = meaning.state;
+    meaning = std::move(kept);
+  }
+  tell(caller, uid, std::move(meaning));
+}
+
+void Told::tell_visible(const std::string& caller, const Screen& screen) {
+  const Meanings meanings(screen);
+  for (const Entry& entry : screen.entries) {
+    if (screen.visible(entry) && (entry.ref != 0 || entry.row != 0 || records.contains(entry.uid))) {
+      tell(caller, entry.uid, meanings.of(entry));
+    }
+  }
+}
+
+void Told::follow(const std::string& caller, const Screen& before, const Screen& now) {
+  const Meanings old(before);
+  const Meanings meanings(now);
+  for (const Entry& entry : now.entries) {
+    const Meaning* told = now.visible(entry) ? find(caller, entry.uid) : nullptr;
+    const Entry* was = told == nullptr ? nullptr : before.entry_with_uid(entry.uid);
+    if (was != nullptr && old.compare(*told, *was).worst() <= Rewording::ticked) {
+      tell(caller, entry.uid, meanings.of(entry));
+    }
+  }
+}
+
+void Told::forget_unknown(const Identities& identities) {
+  std::erase_if(records, [&](const auto& record) { return identities.with_uid(record.first) == nullptr; });
+}
+
+}  // namespace tapsight
