@@ -53,6 +53,7 @@ stress: build
 	$(BUILD) release --target touch_model
 	MODEL_CASES=$(CASES) build/touch_model
 	STRESS_ACTIONS=$(ACTIONS) .venv/bin/pytest -q -n 3 -rP tests/e2e/test_stress.py
+	PYTHONPATH=lab .venv/bin/python bench/settling.py build/tapsight
 
 # In a mount namespace of its own, for the disks that it fills.
 faults: build

@@ -55,7 +55,7 @@ function isCosmetic(animation) {
 const isAnimating = (endless, cosmeticToo) =>
   runningAnimations().some((one) => isEndless(one) === endless && (cosmeticToo || !isCosmetic(one)));
 
-/** @type {() => boolean} Whether something in view has begun to turn without end since the latest action. */
+/** @type {() => boolean} Whether the latest action has set a spinner turning that has no line. The host sees the others. */
 const hasNewSpinner = () =>
   actionBegan >= 0 &&
   runningAnimations().some(
@@ -65,6 +65,7 @@ const hasNewSpinner = () =>
       one.effect instanceof KeyframeEffect &&
       /rotate/.test(JSON.stringify(one.effect.getKeyframes())) &&
       one.effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+      !lineage(one.effect.target).some((element) => roleOf(element) === "progressbar") &&
       areaOf(intersect(one.effect.target.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight))) > 0,
   );
 

@@ -71,6 +71,15 @@ const isTabStop = (element, style) =>
   !/auto|scroll/.test(style.overflow) &&
   !element.hasAttribute("role");
 
+/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} A component listens on all its copies, and marks those that act. */
+const isInertCopy = (element, style) =>
+  style.cursor !== "pointer" &&
+  !element.hasAttribute("tabindex") &&
+  [element.parentElement?.firstElementChild, element.previousElementSibling, element.nextElementSibling].some(
+    (one) =>
+      one && kindOf(one) === kindOf(element) && one.role === "button" && getComputedStyle(one).cursor === "pointer",
+  );
+
 /**
  * @param {Element} element
  * @param {Box} box
@@ -83,6 +92,7 @@ const isTabStop = (element, style) =>
 function evidenceFor(element, box, style, handlers, outer, pressStyles) {
   const { hearing } = outer;
   const handles = handlers.taps.some((handler) => !forwardsToNothing(element, handler));
+  if (handles && !outer.inControl && isInertCopy(element, style)) return undefined;
   if (handles || (hearing.selectors && element.matches(hearing.selectors))) return "handler";
   if (outer.inWholeControl) return undefined;
   if (style.cursor === "pointer" && outer.style.cursor !== "pointer") return "pointer";
@@ -152,6 +162,15 @@ function weighEvidence(item, view) {
     (evidence === "hint" || !item.pointer) && areaOf(intersect(box, view)) > areaOf(view) * (firm ? 0.6 : 0.25);
   if (serves || tooLarge || (item.node.position && !item.pointer)) demote(item);
   else for (const one of inner) if (one.evidence === "style" || one.evidence === "hint") demote(one);
+}
+
+/** @type {(item: Item) => void} A button that a nameless radio button or checkbox fills is that control, with a name. */
+function mergeChoice(item) {
+  const [choice, ...others] = item.children.filter((child) => child.node.clickable);
+  if (!choice?.node.checked || choice.node.label || choice.children.length > 0 || others.length > 0) return;
+  if (item.node.role !== "button" || areaOf(choice.box) < areaOf(item.box) * 0.7) return;
+  Object.assign(item.node, { role: choice.node.role, checked: choice.node.checked });
+  item.children = item.children.filter((child) => child !== choice);
 }
 
 /** @type {(style: CSSStyleDeclaration) => number} */

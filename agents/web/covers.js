@@ -6,7 +6,7 @@ const MOST_PROBES = 10;
 
 /** @type {(style: CSSStyleDeclaration) => boolean} A scrim counts: what it dims is out of reach. */
 function hasBackground(style) {
-  return backgroundAlpha(style) > 0.1 || style.backgroundImage !== "none" || style.backdropFilter !== "none";
+  return backgroundAlpha(style) >= 0.1 || style.backgroundImage !== "none" || style.backdropFilter !== "none";
 }
 
 /** @type {(element: Element, spot: Spot) => boolean} */
@@ -115,7 +115,9 @@ class Covers {
     const above = strangers.filter((other) => depth >= 0 || isDrawnAbove(other, element));
     const blockers = above.map((other) => {
       const box = other.getBoundingClientRect();
-      return { element: other, box: hasSpot(box, spot) ? box : area, opaque: paintsAt(other, spot) };
+      // The hit test rounds to whole pixels. Further out, it is a pseudo-element that was hit.
+      const within = areaOf(intersect(box, { x: spot.x - 1, y: spot.y - 1, width: 2, height: 2 })) > 0;
+      return { element: other, box: within ? box : area, opaque: paintsAt(other, spot) };
     });
     blockers.sort((a, b) => areaOf(b.box) - areaOf(a.box));
     const painter = blockers.find((blocker) => blocker.opaque);

@@ -113,6 +113,7 @@ function busyCause({ drawn, thorough }) {
   if (appIsBusy()) return "the app says that it is busy";
   const loading =
     document.readyState === "loading" ||
+    Reflect.get(window, "navigation")?.transition ||
     (document.readyState !== "complete" && performance.now() - lastInput < INPUT_REACH_MS);
   if (loading) return "the page is loading";
   if (awaitsSemantics()) return "Flutter has yet to describe its screen";

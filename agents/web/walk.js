@@ -38,6 +38,7 @@
  */
 
 const MOST_ITEMS = 60000;
+const SCREENS_OF_A_HUGE_PAGE = 50;
 const MOST_LEVELS = 1000;
 const LONGEST_TEXT = 5000;
 const MOST_SHAPES = 40;
@@ -60,7 +61,9 @@ class Walk {
     this.editors = findEditors();
     this.count = 0;
     this.level = 0;
-    this.cutShort = false;
+    this.cutShort = request.whole && document.getElementsByTagName("*").length > MOST_ITEMS;
+    /** How far beyond the view it reads. */
+    this.reach = this.cutShort ? view.height * SCREENS_OF_A_HUGE_PAGE : request.whole ? Infinity : 0;
     this.selected = elementsAt(request.xpath);
     /** The ways down to things that must be found although their ancestors are off screen. */
     this.paths = new Set([this.focus, ...this.layers.map((layer) => layer.element)].flatMap(lineage));
@@ -143,9 +146,10 @@ class Walk {
    * @returns {boolean}
    */
   mayShow(element, box, scope) {
-    const { clip } = scope;
-    if (this.request.whole || scope.complete || box.width === 0 || box.height === 0 || this.paths.has(element))
+    const { reach } = this;
+    if (reach === Infinity || scope.complete || box.width === 0 || box.height === 0 || this.paths.has(element))
       return true;
+    const clip = reach ? { ...this.view, y: -reach, height: reach * 2 } : scope.clip;
     if (box.y >= clip.y + clip.height || box.x >= clip.x + clip.width) return false;
     const bottom = box.y + box.height > clip.y ? Infinity : box.y + element.scrollHeight;
     return bottom > clip.y && (box.x + box.width > clip.x || box.x + element.scrollWidth > clip.x);
@@ -196,7 +200,7 @@ class Walk {
     if (!childless) this.descend(item, { ...scope, item, clip, scrolls: outer.scrolls && !hoisted });
     findWheel(item, style, handlers);
     const unnamed = !CONTROL_ROLES.has(node.role ?? "") || (node.role === "button" && !node.label);
-    if (scope.hearing.heard && unnamed && isBackdrop(item, style, this.view)) {
+    if ((scope.hearing.heard || handlers.presses.length > 0) && unnamed && isBackdrop(item, style, this.view)) {
       demote(item);
       item.children.push(backdropOf(item));
     }
@@ -347,6 +351,7 @@ function finishItem(item, view) {
     item.ink = undefined;
   }
   if (item.evidence) weighEvidence(item, view);
+  else if (item.node.clickable) mergeChoice(item);
   const { node, children } = item;
   if (node.clickable && !node.label && !hasOwnWords(item)) {
     // Such a one only pads a grid.

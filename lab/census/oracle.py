@@ -91,7 +91,10 @@ class DocumentOracle(Oracle):
         self.tab.ask("Page.navigate", url="about:blank")
         self.tab.ask("Page.navigate", url=self.url)
         self.tab.ask("Animation.setPlaybackRate", playbackRate=20)
+        deadline = time.monotonic() + 60
         while not self.tab.evaluate("window.ready"):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"{self.url} did not get ready")
             time.sleep(0.02)
         self.tab.evaluate(f"{SCRIPT}; oracle.begin()")
         if not self.before.getbbox():

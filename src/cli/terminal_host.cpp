@@ -111,21 +111,11 @@ Result<Reply> TerminalHost::on_device(const Arguments& arguments) {
                     (folder.id == k_built_in_device ? "; or attach a phone: tapsight devices"
                                                     : " --device " + shell_word(folder.id)));
   }
-  Request request{arguments,
-                  environment_value("TAPSIGHT_CALLER"),
-                  {command.starts_device, arguments.has("--headed"), device_environment()},
-                  idle_timeout};
-  for (const Instant start = Clock::now();;) {
-    Reply reply = TRY(has_daemons() ? run_in_daemon(folder, request, command.acts) : run_in_process(folder, request));
-    if (!flag_at(reply.data, k_yielded)) {
-      return reply;
-    }
-    // A daemon has a queue. Without one, the others try for the device's lock every few milliseconds.
-    if (!has_daemons() && !cancel_on_signals().wait_until(after(20ms))) {
-      return fail(Code::cancelled, "cancelled");
-    }
-    request.waited = std::chrono::ceil<Millis>(Clock::now() - start);
-  }
+  const Request request{arguments,
+                        environment_value("TAPSIGHT_CALLER"),
+                        {command.starts_device, arguments.has("--headed"), device_environment()},
+                        idle_timeout};
+  return has_daemons() ? run_in_daemon(folder, request, command.acts) : run_in_process(folder, request);
 }
 
 Result<Path> TerminalHost::device_folder(const std::string& id) {

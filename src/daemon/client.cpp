@@ -161,12 +161,21 @@ Result<Reply> run_in_daemon(const DeviceFolder& folder, const Request& request, 
 }
 
 Result<Reply> run_in_process(const DeviceFolder& folder, const Request& request) {
-  bool dismissed = false;
-  const Fd lock = TRY(take_lock(folder, "retire", dismissed));
-  Driver driver(folder);
-  Result<Reply> outcome = driver.run(request, cancel_on_signals());
-  driver.hand_over(request.idle_timeout.value_or(k_usual_idle_timeout));
-  return outcome;
+  Request turn = request;
+  for (const Instant start = Clock::now();; turn.waited = std::chrono::ceil<Millis>(Clock::now() - start)) {
+    bool dismissed = false;
+    Fd lock = TRY(take_lock(folder, "retire", dismissed));
+    Driver driver(folder);
+    Result<Reply> outcome = driver.run(turn, cancel_on_signals());
+    driver.hand_over(request.idle_timeout.value_or(k_usual_idle_timeout));
+    if (!has_yielded(outcome)) {
+      return outcome;
+    }
+    lock.close();
+    if (!cancel_on_signals().wait_until(after(20ms))) {  // Long enough for another to find the lock free.
+      return fail(Code::cancelled, "cancelled");
+    }
+  }
 }
 
 Json daemon_status_of(const DeviceFolder& folder) {

@@ -2,9 +2,15 @@
 
 #include <sys/stat.h>
 
+#include "commands/table.hpp"
+
 namespace tapsight {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceSettings, may_start, headed, environment)
+
+bool has_yielded(const Result<Reply>& outcome) {
+  return outcome && flag_at(outcome->data, k_yielded);
+}
 
 Json request_json(const Request& request) {
   return {{"op", "run"},
@@ -12,7 +18,6 @@ Json request_json(const Request& request) {
           {"arguments", request.arguments},
           {"caller", request.caller},
           {"settings", request.settings},
-          {"waited", request.waited.count()},
           {"idle_timeout", request.idle_timeout.value_or(-1ms).count()}};
 }
 
@@ -20,8 +25,7 @@ std::optional<Request> request_from(const Json& message) {
   try {
     const Millis idle_timeout(message.at("idle_timeout").get<int64_t>());
     return Request{message.at("arguments"), message.at("caller"), message.at("settings"),
-                   idle_timeout < 0ms ? std::nullopt : std::optional(idle_timeout),
-                   Millis(rounded(number_at(message, "waited")))};
+                   idle_timeout < 0ms ? std::nullopt : std::optional(idle_timeout)};
   } catch (const Json::exception&) {
     return std::nullopt;
   }

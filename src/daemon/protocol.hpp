@@ -26,6 +26,9 @@ struct Request {
   Millis waited = 0ms;  ///< In its earlier turns, for a command that has yielded the device.
 };
 
+/// Whether a command is waiting, has given up the device, and is to be run again.
+bool has_yielded(const Result<Reply>& outcome);
+
 Json request_json(const Request& request);
 
 /// Nothing if the message is not a request.

@@ -22,6 +22,7 @@ struct Client {
     queued,
     offered,  ///< It has been told that it is next, and has not yet said go.
     running,
+    yielded,   ///< It waits for something on the screen, and lets the others go first.
     parked,    ///< It waits for this daemon to end.
     finished,  ///< Only its reply is left to send.
   };
@@ -31,10 +32,11 @@ struct Client {
   Stage stage = Stage::greeting;
   Instant deadline = after(k_client_patience);
   Request request;
+  Instant began;
   std::string unsent;
 
   bool has_deadline() const { return stage == Stage::greeting || stage == Stage::offered || stage == Stage::finished; }
-  bool has_work() const { return stage == Stage::queued || stage == Stage::offered || stage == Stage::running; }
+  bool has_work() const { return stage >= Stage::queued && stage <= Stage::yielded; }
 
   void finish(const Json& message) {
     unsent += json_line(message) + "\n";
@@ -122,7 +124,11 @@ class Server {
         std::ranges::find_if(m_clients, [](const Client& client) { return client.socket && client.has_work(); });
     const bool offered = std::ranges::any_of(
         m_clients, [](const Client& client) { return client.socket && client.stage == Client::Stage::offered; });
-    if (!m_running && !offered && next != m_clients.end()) {
+    const bool is_free = !m_running && !offered && next != m_clients.end();
+    if (is_free && next->stage == Client::Stage::yielded) {
+      next->request.waited = std::chrono::ceil<Millis>(Clock::now() - next->began);
+      start(*next);
+    } else if (is_free) {
       next->unsent += json_line({{"turn", true}}) + "\n";
       next->stage = Client::Stage::offered;
       next->deadline = after(k_client_patience);
@@ -136,16 +142,21 @@ class Server {
     std::erase_if(m_clients, [](const Client& client) { return !client.socket; });
   }
 
+  void start(Client& client) {
+    client.stage = Client::Stage::running;
+    m_running = {client.request.arguments.command, client.began};
+    m_idle_timeout = client.request.idle_timeout.value_or(m_idle_timeout);
+    m_worker->start(client.request);
+  }
+
   void hear(Client& client) {
     std::string line;
     const Io io = client.reader.read(client.socket.get(), line, Clock::now());
     if (io == Io::done && client.stage == Client::Stage::greeting) {
       greet(client, parse_json(line));
     } else if (io == Io::done && client.stage == Client::Stage::offered && flag_at(parse_json(line), "go")) {
-      client.stage = Client::Stage::running;
-      m_running = {client.request.arguments.command, Clock::now()};
-      m_idle_timeout = client.request.idle_timeout.value_or(m_idle_timeout);
-      m_worker->start(std::move(client.request));
+      client.began = Clock::now();
+      start(client);
     } else if (io != Io::timed_out) {
       client.socket.close();
     }
@@ -191,8 +202,14 @@ class Server {
       return;
     }
     const auto client = std::ranges::find(m_clients, Client::Stage::running, &Client::stage);
+    if (client != m_clients.end() && has_yielded(*outcome) && m_ending != Ending::stop) {
+      client->stage = Client::Stage::yielded;
+      m_clients.splice(m_clients.end(), m_clients, client);
+      m_running.reset();
+      return;
+    }
     if (client != m_clients.end()) {
-      client->finish(outcome_json(*outcome));
+      client->finish(outcome_json(has_yielded(*outcome) ? fail(Code::cancelled, "cancelled") : *outcome));
     }
     const auto took = std::chrono::duration_cast<Millis>(Clock::now() - m_running->second);
     const bool known = *outcome || outcome->error().code != Code::usage;

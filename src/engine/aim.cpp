@@ -74,7 +74,9 @@ Result<Found> bring_clear(Session& session, Found found, const Target& target) {
 Result<Found> steady(Session& session, Found found, const Target& target) {
   const Instant deadline = after(k_steadying_time);
   const bool hit_once = found.node().recovered && found.view.probed->news;
-  for (bool moving = !found.view.unsettled.empty() || found.view.restless || hit_once; moving;) {
+  // Endless motion rests for a moment where it turns.
+  const int rests_needed = found.view.restless ? 2 : !found.view.unsettled.empty() || hit_once ? 1 : 0;
+  for (int rests = 0; rests < rests_needed;) {
     if (passed(deadline)) {
       return fail(Code::moving, fmt::format("{} keeps moving", found.name()),
                   "try again once it rests, or touch a point: tapsight ui --frames");
@@ -84,8 +86,8 @@ Result<Found> steady(Session& session, Found found, const Target& target) {
     found =
         TRY(follow(session, TRY(session.look({request_for(target, !is_reachable(found)), 0ms})), found.entry, target));
     // A pulse or a wobble is no danger. A drift is, in proportion to the target's size.
-    moving =
-        (found.node().frame.centre() - before).length() > std::clamp(found.node().frame.short_side() / 40, 0.5, 1.5);
+    const double allowed = std::clamp(found.node().frame.short_side() / 40, 0.5, 1.5);
+    rests = (found.node().frame.centre() - before).length() > allowed ? 0 : rests + 1;
   }
   return found;
 }

@@ -71,7 +71,8 @@ Failure stale(Session& session, Screen& screen, const Known& known, const Target
     if (now.takes_ref() && now.ref == 0) {
       session.tell(screen, {&now, 1});
     }
-    message += fmt::format(" (in its place is {})", entry_name(screen, now));
+    message += fmt::format(" (in its place is {}{})", entry_name(screen, now),
+                           now.takes_ref() ? Meanings(screen).setting_of(now) : "");
   }
   return fail(Code::stale_ref, message, hint);
 }

@@ -31,6 +31,7 @@ void Session::begin(std::string caller, const Cancel& cancel, Millis waited) {
   m_waited = waited;
   m_yielded = false;
   m_dragged = false;
+  m_pressed = false;
   m_question.reset();
   m_caller = std::move(caller);
   m_cancel = &cancel;
@@ -48,7 +49,11 @@ std::vector<Notice> Session::finish(bool heard) {
     m_saved_next_ref = next;
   }
   keep_secrets();
+  if (m_first_screen && m_last_screen) {  // It has failed halfway, and printed nothing of what it changed.
+    m_memory.told.follow(m_caller, *m_first_screen, *m_last_screen);
+  }
   m_first_screen.reset();
+  m_last_screen.reset();
   if (const auto own = m_memory.baselines.find(m_caller); own != m_memory.baselines.end() && m_question) {
     own->second.question = *m_question;
   }
@@ -107,7 +112,8 @@ Result<View> Session::look(const Look& how) {
   const std::optional<Probed> probed = TRY(recover(reading.tree, how));
   if (reading.cut_short) {
     m_memory.journal.notify(
-        {"note", "the page is over the limit of size or depth, so a part is missing; web text reaches all of it"});
+        {"note",
+         "the page is too large to read to its end (60,000 elements, 1,000 levels); web text reaches all of it"});
   }
   m_memory.secrets.redact_tree(reading.tree);
   m_memory.secrets.redact_json(reading.app.values);
@@ -125,6 +131,7 @@ Result<View> Session::look(const Look& how) {
     m_starting_point = {remember_shown(view.screen), view.app.values};
     m_first_screen = how.request.whole ? std::nullopt : std::optional(view.screen);
   }
+  m_last_screen = m_pressed ? std::optional(view.screen) : std::nullopt;
   m_question = has_dialog(view.screen.tree) ? Meanings(view.screen).open_question() : Phrases();
   return view;
 }
@@ -141,6 +148,7 @@ void Session::mark_shown(const View& view) {
     baselines.erase(std::ranges::min_element(baselines, {}, [](const auto& one) { return one.second.read; }));
   }
   m_memory.told.tell_visible(m_caller, view.screen);
+  m_last_screen.reset();
   collect_reports();
   m_memory.journal.drop_toasts_on(view.screen);
 }
@@ -149,6 +157,7 @@ void Session::mark_followed(const View& view) {
   if (m_first_screen) {
     m_memory.told.follow(m_caller, *m_first_screen, view.screen);
   }
+  m_last_screen.reset();
 }
 
 void Session::tell(const Screen& screen, std::span<Entry> entries) {
@@ -189,7 +198,7 @@ Result<> Session::touch(const TouchPath& path, Millis expiry) {
     abandon_held_finger("another touch began");
   }
   m_held_finger.reset();
-  m_dragged = m_dragged || path.strokes[0].front().point != path.strokes[0].back().point;
+  (path.strokes[0].front().point == path.strokes[0].back().point ? m_pressed : m_dragged) = true;
   if (Result<> played = send([&] { return m_device->touch(path, *m_cancel); }); !played) {
     if (!path.lands || !path.lifts) {  // The finger was down already, or was meant to stay so.
       m_device->abandon_touch();
@@ -204,6 +213,7 @@ Result<> Session::touch(const TouchPath& path, Millis expiry) {
 }
 
 Result<> Session::type(std::string_view text) {
+  m_pressed = true;
   return send([&] { return m_device->type(text, *m_cancel); });
 }
 

@@ -129,11 +129,13 @@ class Session {
   const Cancel* m_cancel = nullptr;
   std::optional<Baseline> m_starting_point;
   std::optional<Screen> m_first_screen;
-  std::optional<Phrases> m_question;  ///< Of this command's latest look; empty once input may have changed it.
+  std::optional<Screen> m_last_screen;  ///< After a tap or a key, until the caller has been told.
+  std::optional<Phrases> m_question;    ///< Of this command's latest look; empty once input may have changed it.
   Instant m_turn_began;
   Millis m_waited = 0ms;
   bool m_yielded = false;
   bool m_dragged = false;
+  bool m_pressed = false;
   size_t m_saved_secrets = 0;
   Rect m_screen;
   Sent m_sent = Sent::no;

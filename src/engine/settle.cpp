@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "device/abilities.hpp"
 #include "screen/fingerprint.hpp"
+#include "screen/order.hpp"
 
 namespace tapsight {
 namespace {
@@ -28,11 +29,16 @@ std::string pending_in(const Reading& reading, const Settling& settling) {
   const Signs signs = signs_in(reading.tree);
   // A page tells what it is loading, so a spinner that it opens with may well be there for good.
   const bool may_spin = settling.after_input && !(settling.before.opened && reading.tree.platform == Platform::web);
-  return reading.app.busy                                        ? "the app says that it is busy"
-         : !reading.unsettled.empty()                            ? reading.unsettled
-         : may_spin && signs.spinners > settling.before.spinners ? "a spinner has appeared"
-         : signs.blank && !settling.before.blank                 ? "the screen is blank, and may be loading"
-                                                                 : "";
+  // So may one in the top bar of another screen.
+  const bool spins =
+      signs.title == settling.before.title
+          ? signs.spinners > settling.before.spinners
+          : signs.spinners - signs.spinners_in_bar > settling.before.spinners - settling.before.spinners_in_bar;
+  return reading.app.busy                        ? "the app says that it is busy"
+         : !reading.unsettled.empty()            ? reading.unsettled
+         : may_spin && spins                     ? "a spinner has appeared"
+         : signs.blank && !settling.before.blank ? "the screen is blank, and may be loading"
+                                                 : "";
 }
 
 /// Stands in for a sense of stillness: the trees have been equal, but for digits, for long enough.
@@ -60,11 +66,18 @@ class EqualTrees {
 
 Signs signs_in(const Tree& tree) {
   Signs signs{.blank = true};
+  const double band = band_height(tree.screen);
   bool has_page = false;
   for (const Node& node : tree.nodes) {
     if (!node.hidden && !(node.measured ? node.measured->visible : node.frame.intersect(tree.screen)).empty()) {
       const bool spinner = node.role == Role::progress && without_digits(node.value) == node.value;
       signs.spinners += spinner ? 1 : 0;
+      const bool at_top = node.frame.centre().y < band;
+      signs.spinners_in_bar += spinner && at_top ? 1 : 0;
+      if (signs.title == 0 && at_top && (node.role == Role::text || node.role == Role::heading) &&
+          (tree.platform == Platform::web || node.frame.centre().y > band / 3)) {
+        signs.title = hash_text(without_digits(node.label));
+      }
       has_page = has_page || node.origin.web;
       signs.blank = signs.blank && (spinner || (node.ticking && !node.origin.web) ||
                                     (!is_control(node.role) && node.label.empty() && node.text.empty()));

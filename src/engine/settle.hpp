@@ -7,6 +7,8 @@ namespace tapsight {
 /// The signs of work that a tree can show.
 struct Signs {
   int spinners = 0;
+  int spinners_in_bar = 0;  ///< Those of them at the top.
+  uint64_t title = 0;
   bool blank = false;   ///< There is nothing to read or press. A page also needs a spinner, as it can tell more.
   bool opened = false;  ///< Another app or page has been opened since.
 };

@@ -99,6 +99,13 @@ class SliderSearch {
     return m_slider.node().frame != m_track && m_slider.node().frame.extent(m_axis) < m_track.extent(m_axis) / 2;
   }
 
+  bool shares_track() const {
+    const Screen& screen = m_slider.view.screen;
+    return std::ranges::count_if(screen.entries, [&](const Entry& entry) {
+             return entry.role == Role::slider && track_of(screen.tree, entry.node) == m_track;
+           }) > 1;
+  }
+
   /// A knob that is drawn inside the track stops half its width from each end.
   double inset() const { return has_knob() ? 0 : std::min(m_track.short_side(), m_track.extent(m_axis) / 12) / 2; }
 
@@ -169,7 +176,9 @@ class SliderSearch {
     const std::optional<Sample> far =
         below && above ? above : nearest_of([&](const Sample& sample) { return sample.value != near->value; });
     if (!far && !m_range) {
-      return near->place < 0.5 ? near->place + 0.4 : near->place - 0.4;
+      // A knob that is sent past its fellow would push it along.
+      const bool step_by_step = shares_track() && samples.size() < 3;
+      return near->place + (step_by_step ? std::copysign(0.08, *m_goal - near->value) : near->place < 0.5 ? 0.4 : -0.4);
     }
     const double per_unit =
         far ? (far->place - near->place) / (far->value - near->value) : 1 / (m_range->max - m_range->min);

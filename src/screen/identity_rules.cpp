@@ -98,8 +98,11 @@ bool is_part_of(const Fingerprint& part, const Fingerprint& whole) {
 bool row_with_same_content(const Comparison& c) {
   const bool unique = c.old.twins == 1 && c.now.twins == 1;
   const bool pinned_by_key = c.now.key != 0 || (c.now.offset && same_content_position(c));
-  return same_screen(c) &&
-         (neighbour_agrees(c) || (unique && (pinned_by_key || (c.fresh && (unscrolled(c) || c.rows_known)))));
+  // It was pushed over the edge, and has come back there. Its like from further on would come in at the other edge.
+  const bool back_again = c.mostly_same && std::abs(c.old.frame.y - c.now.frame.y) <=
+                                               2.5 * std::max(c.old.frame.height, c.now.frame.height);
+  return same_screen(c) && (neighbour_agrees(c) ||
+                            (unique && (pinned_by_key || back_again || (c.fresh && (unscrolled(c) || c.rows_known)))));
 }
 
 bool row_that_changed(const Comparison& c) {

@@ -337,6 +337,20 @@ Meaning Meanings::of(const Entry& entry) const {
   return meaning_from(entry, context_of(entry));
 }
 
+std::string Meanings::setting_of(const Entry& entry) const {
+  const Context context = context_of(entry);
+  for (const auto& [lead, texts] : {std::pair{", in a row with", &context.row},
+                                    {", which answers", &context.question},
+                                    {", beside", &context.beside},
+                                    {", under", &context.above},
+                                    {", under", &context.heading}}) {
+    if (!texts->empty()) {
+      return lead + quoted_texts(*texts);
+    }
+  }
+  return {};
+}
+
 /// Which node is the row depends on what else the screen has, so any that reads exactly as it did will do.
 bool Meanings::has_row_around(const Phrases& row, const Entry& entry) const {
   for (int node = entry.node; !ends_climb(node); node = m_tree.nodes[node].parent) {

@@ -65,6 +65,9 @@ class Meanings {
   Meaning of(const Entry& entry) const;
   Discrepancy compare(const Meaning& told, const Entry& entry) const;
 
+  /// What is around an entry, as words to follow its name; empty if nothing is.
+  std::string setting_of(const Entry& entry) const;
+
   /// The question of the dialog in front; empty if there is none.
   Phrases open_question() const;
 

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -174,8 +175,8 @@ def test_8_a_request_carries_all_that_it_needs(cold, tmp_path):
     answers = []
     for env in ({}, NO_DAEMON):
         cold("daemon", "start", cwd=tmp_path, env={"TAPSIGHT_CALLER": "starter"} | env)
-        steps = [("open", "my page#1.html"), ("fill", "Name", "--file", "text"), ("type", "--stdin"), ("tap", "@1")]
-        answers.append([cold(*step, cwd=here, env=env, input=", piped") for step in steps])
+        steps = [("open", "my page#1.html"), ("fill", "Name", "--file", "text"), ("type", "--stdin"), ("tap", "Go")]
+        answers.append([re.sub(r"@\d+", "@", cold(*step, cwd=here, env=env, input=", piped")) for step in steps])
         with cold.start("tap", "Go", stdin=subprocess.PIPE, env=env) as with_open_stdin:
             assert with_open_stdin.wait(60) == 0
         cold("daemon", "stop")

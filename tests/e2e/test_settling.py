@@ -10,6 +10,16 @@ CAUSES = {
     "a script's animation": "const end = performance.now() + 400; (function step(now) { box.style.marginLeft = `${now % 50}px`; now < end ? requestAnimationFrame(step) : done() })(0)",
     "a timer": "setTimeout(done, 300)",
     "two timers": "setTimeout(() => setTimeout(done, 200), 150)",
+    "a long timer": "setTimeout(done, 1500)",
+    "a slow debounce": "setTimeout(() => fetch('/slow/300').then(() => setTimeout(done, 600)), 700)",
+    "an interval": "let left = 6; const timer = setInterval(() => --left || (clearInterval(timer), done()), 200)",
+    "a poll for a job": "(async () => { for (let n = 0; n < 5; n++) await fetch('/slow/50'), await new Promise((go) => setTimeout(go, 200)); done() })()",
+    "a worker": "later(900, done)",
+    "a spinner": "spin.role = 'progressbar'; unseen(900, () => { spin.remove(); done() })",
+    "a spinner with no role": "const turn = spin.animate({rotate: ['0deg', '360deg']}, {duration: 500, iterations: Infinity}); unseen(900, () => { turn.cancel(); done() })",
+    "a lazy module": "import(URL.createObjectURL(new Blob([''], {type: 'text/javascript'}))).then(() => setTimeout(done, 600))",
+    "a frame's navigation": "const frame = Object.assign(document.createElement('iframe'), {name: 'f'}); box.append(frame); frame.onload = done; Object.assign(box.appendChild(document.createElement('a')), {href: '/slow/600', target: 'f'}).click()",
+    "a route that takes over a navigation": "navigation.onnavigate = (event) => event.intercept({handler: () => new Promise((go) => unseen(600, go)).then(done)}); location = '?next'",
     "a fetch": "fetch('/slow/400').then((reply) => reply.text()).then(done)",
     "a request": "const request = new XMLHttpRequest(); request.onload = done; request.open('GET', '/slow/400'); request.send()",
     "a script that is loaded": "document.body.append(Object.assign(document.createElement('script'), {src: '/slow/400', onload: done, onerror: done})); onerror = () => true",
@@ -32,7 +42,10 @@ def page(cause, endless=""):
     return f"""<div style='position: fixed'><button onclick='go()'>Go</button><p id=out></p><p id=clock>Time 0</p>
         <div id=box style='transition: translate 0.4s'>Box</div><div id=spin style='width: 20px; height: 20px; background: red'></div></div>
         <div style='height: 5000px'></div>
-        <script>const done = () => out.textContent = 'Finished'; function go() {{ {cause} }}; {endless}</script>"""
+        <script>const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = ({{data}}) => setTimeout(() => postMessage(0), data)'])));
+        const later = (delay, then) => {{ worker.onmessage = then; worker.postMessage(delay) }};
+        const unseen = (delay, then) => AbortSignal.timeout(delay).onabort = window.keep = then;
+        const done = () => out.textContent = 'Finished'; function go() {{ {cause} }}; {endless}</script>"""
 
 
 @pytest.mark.parametrize("cause", CAUSES)
@@ -63,6 +76,46 @@ def test_only_a_picture_waits_for_what_is_cosmetic(desk):
     assert answer["settled"]
     assert answer["outline"].endswith(" checked")
     assert "an animation is running" in desk("screenshot", "--settle-timeout", "200ms")
+
+
+def test_a_debounce_that_each_key_restarts_is_waited_for(phone):
+    phone.show("""<input aria-label=Search oninput="clearTimeout(this.t); this.t = setTimeout(() => out.append('Found ' + value), 700)">
+        <p id=out>""")
+    assert '"Found green tea"' in phone("fill", "Search", "green tea")
+
+
+@pytest.mark.parametrize(
+    ("cause", "pending"),
+    [
+        ("setTimeout(done, 4000)", "a timer of 4 s is running"),
+        ("fetch('/slow/2500')", "a request is open"),
+    ],
+)
+def test_no_change_is_not_said_while_something_is_under_way(phone, cause, pending):
+    phone.show(page(cause))
+    answer = phone.data("tap", "Go", "--settle-timeout", "400ms")
+    assert (answer["outline"], answer["settled"]) == (f"nothing has changed yet\n! unsettled: {pending}", False)
+
+
+def test_what_was_running_before_is_neither_waited_for_nor_named(phone):
+    slow = "setInterval(() => 0, 1000); (function poll() { fetch('/slow/1500'); setTimeout(poll, 900) })()"
+    phone.show(page("", f"spin.role = 'progressbar'; {ENDLESS['a spinner']}; {ENDLESS['a poll']}; {slow}"))
+    for _ in range(3):
+        assert phone("tap", "Go", "--settle-timeout", "1s") == "no change"
+
+
+def test_a_tap_that_closes_what_a_quiet_one_opened_says_so(phone):
+    phone.show("<button onclick='menu.hidden ^= 1'>Menu</button><p id=menu hidden>Settings</p>")
+    phone("tap", "Menu", "--quiet")
+    assert phone("tap", "Menu") == '- "Settings"'
+
+
+def test_a_drag_that_only_moves_a_knob_says_so(phone):
+    outline = phone.show("""<div style='position: relative; margin: 200px 20px; height: 30px; touch-action: none'
+        onpointermove="firstChild.style.left = event.x - 35 + 'px'"><div role=slider aria-label=Heat
+        style='position: absolute; width: 30px; height: 30px; background: red'></div></div>""")
+    knob = ref(outline, "Heat")
+    assert phone("drag", knob, "300,215") == f'~ {knob} Slider "Heat" moved'
 
 
 def test_a_slow_navigation_is_waited_for(phone):

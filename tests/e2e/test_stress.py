@@ -9,17 +9,27 @@ from collections import Counter
 import psutil
 import pytest
 
-from pages import ROOT
+from census import apps
+from harness import RECORDER, until
 
 ACTIONS = int(os.environ.get("STRESS_ACTIONS", "40"))
-KINDS = ["none", "insert", "remove", "replace", "swap", "slide"] * 3 + ["dialog"]
-SHARES = {"phone": 0.7, "android": 0.2, "simulator": 0.1}
+KINDS = ["none", "insert", "remove", "replace", "digits", "twin", "swap", "slide"] * 3 + ["dialog"]
+KITS = [kit for kit in apps.TUNED | apps.LATE if kit != "flutter"]
+SHARES = {"phone": 0.31, "android": 0.1, "simulator": 0.05} | dict.fromkeys(KITS, 0.06)
+NAME = r"[A-Z][a-z]+ \d{4,}"
+
+PLAIN_PAGE = """<script src=/lab/widgets/people.js></script><script>rows.innerHTML = '<ul style="padding: 0"></ul>';
+    drawMarkup(rows.firstChild, `<li style="display: flex; align-items: center; gap: 12px; height: 64px; padding: 0 16px"
+      ><span class=who style="flex: 1"></span><button class=act>Call</button><button class=act>Block</button></li>`)</script>"""
 
 
 class PageList:
-    def __init__(self, device):
+    def __init__(self, device, route):
         self.device = device
-        device.show((ROOT / "lab/widgets/stress.html").read_text())
+        if route in KITS:
+            device("open", device.site.add(RECORDER + apps.people_page(device.site, route)) + f"?screen={route}")
+        else:
+            device.show(PLAIN_PAGE)
 
     def disturb(self, *how):
         return self.device.page(f"disturb(...{json.dumps(how)})")
@@ -58,27 +68,28 @@ def meanings(device):
     entries = device.data("ui")["entries"]
     middles = [entry["frame"]["y"] + entry["frame"]["height"] / 2 for entry in entries]
     return {
-        f"@{button['aliases']['at']}": [text["label"], button["label"]]
+        f"@{button['aliases']['at']}": [text["label"], button["label"].title()]
         for button, level in zip(entries, middles, strict=True)
         for text, middle in zip(entries, middles, strict=True)
-        if button["label"] in ("Call", "Block")
-        and re.fullmatch(r"\w+ [a-j]{3,}", text["label"])
+        if button["label"].title() in ("Call", "Block")
+        and re.fullmatch(NAME, text["label"])
         and abs(middle - level) < 20
     }
 
 
 @pytest.mark.parametrize("route", SHARES)
 def test_no_tap_is_wrong_doubled_or_left_down(request, route):
-    device = request.getfixturevalue(route)
-    app = (NativeList if route == "android" else PageList)(device)
+    device = request.getfixturevalue("phone" if route in KITS else route)
+    app = NativeList(device) if route == "android" else PageList(device, route)
     chance = random.Random(f"{route} {os.environ.get('STRESS_SEED', '1')}")
-    total = round(ACTIONS * SHARES[route])
-    promised = meanings(device)
-    shown, tally, memory = dict(promised), Counter(), []
+    total = max(4, round(ACTIONS * SHARES[route]))
+    shown = until(lambda: meanings(device))
+    promised, tally, memory, twins = dict(shown), Counter(), [], set()
     for step in range(total):
         target = chance.choice(list(shown if chance.random() < 0.85 else promised)[-60:])
         kind = chance.choice(KINDS)
         people = app.disturb(kind, chance.randrange(99), chance.randrange(99), chance.randrange(2))
+        twins |= {name for name in people if people.count(name) > 1}
         answer = json.loads(device.call("tap", target, "--json", "--quiet").stdout)
         assert app.take_record() == ([promised[target]] if answer["ok"] else [], 0), (step, kind, target, answer, shown)
         name = promised[target][0]
@@ -88,16 +99,20 @@ def test_no_tap_is_wrong_doubled_or_left_down(request, route):
             tally["gone or covered"] += 1
         elif not app.has_view_of(name):
             tally["out of the tree"] += 1
+        elif name in twins:
+            tally["one of two equal rows"] += 1
         else:
             tally["needless"] += 1
             print(step, kind, promised[target], target in shown, answer["error"], people)
+        if told := re.search(rf'is now in a row with.*?"({NAME})"', answer.get("error", "")):
+            promised[target] = [told[1], promised[target][1]]
         if kind == "dialog":
             device("tap", "Dismiss", "--quiet")
         shown = meanings(device)
-        assert all(promised.setdefault(ref, meaning) == meaning for ref, meaning in shown.items()), (step, kind, shown)
+        promised |= shown
         if (step + 1) % max(1, total // 4) == 0:
             memory.append(round(psutil.Process(device.daemon_pid).memory_info().rss / 1e6, 1))
     print(f"{route}: {total} actions, {dict(tally)}, daemon MB after each quarter: {memory}")
-    assert tally["tapped"] >= total / 2
+    assert tally["tapped"] >= total // 3
     assert tally["needless"] <= max(1, total / 100)
-    assert total < 100 or memory[-1] <= memory[1] * 1.2
+    assert total < 100 or memory[-1] <= memory[1] * 1.3

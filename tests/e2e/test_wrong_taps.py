@@ -1,10 +1,11 @@
 """Faults that users of other tools have reported, judged by what the page itself recorded."""
 
+import os
 import re
 
 import pytest
 
-from harness import ref
+from harness import ref, until
 from pages import feed
 
 
@@ -220,5 +221,69 @@ def test_a_name_that_is_redrawn_all_the_time_still_tells_its_row(phone):
     second = re.findall(r"@\d+", phone("ui"))[1]
     phone.page("new Promise((done) => { names = ['Birch', 'Cedar', 'Elm', 'Fir']; setInterval(done, 120) })")
     phone.page("onclick = ({target}) => window.called = target.parentNode.firstChild.textContent")
-    phone.call("tap", second)
-    assert phone.page("window.called") in ("Birch", None)
+    phone("tap", second)
+    assert phone.page("window.called") == "Birch"
+
+
+def test_what_changed_unseen_is_refused_once_with_its_new_reading(phone):
+    outline = phone.show("<p>Basket</p><button id=a>Cancel</button><button id=b>Pay $10</button>")
+    phone.page("a.textContent = 'Erase everything'; b.textContent = 'Pay $1000'")
+    for old, new in [("Cancel", "Erase everything"), ("Pay $10", "Pay $1000")]:
+        refusal = phone.refusal("stale_ref", "tap", ref(outline, old))
+        assert f'now reads Button "{new}"' in refusal["error"]
+    assert phone.touches == []
+    phone("tap", ref(outline, "Pay $10"))
+    assert phone.clicks == ["b"]
+
+
+@pytest.mark.parametrize("period", [30, 1000])
+@pytest.mark.parametrize("holder", ["{}", "<ul><li>{}</ul>", "<ul><li>{}<li><button>Other</button></ul>"])
+def test_a_clock_takes_two_calls_at_most(phone, holder, period):
+    clock = holder.format("<button id=clock>12:00:100</button>")
+    tick = f"let n = 100; setInterval(() => clock.textContent = `12:00:${{++n}}`, {period})"
+    target = ref(phone.show(f"{clock}<script>{tick}</script>"), "12:00")
+    for _ in range(2):
+        shown = phone.page("clock.textContent")
+        until(lambda: phone.page("clock.textContent") != shown)  # noqa: B023
+        done = phone.call("tap", target)
+    assert (done.returncode, phone.clicks) == (0, ["clock"]), done.stderr
+
+
+def test_a_ref_that_has_scrolled_away_does_not_pass_to_a_panel(phone):
+    outline = phone.show("""<a id=page href=#help>Help</a><div style='height: 3000px'></div>
+        <aside id=panel hidden style='position: fixed; inset: 0 40% 0 0; background: white'><a href=#help>Help</a></aside>""")
+    phone("scroll", "down", "1000")
+    phone.page("panel.hidden = false")
+    assert ref(phone("ui"), "Help") != ref(outline, "Help")
+
+
+@pytest.mark.parametrize(
+    "bar", ["<div role=tablist>{}</div>", "<nav><ul style='display: flex; gap: 30px'>{}</ul></nav>"]
+)
+def test_a_tab_that_is_rebuilt_keeps_its_ref(phone, bar):
+    tab = "<button role=tab>${name}</button>" if "tablist" in bar else "<li><button>${name}</button>"
+    tabs = bar.format("${['Home', 'Search', 'Me'].map((name) => `" + tab + "`).join('')}")
+    outline = phone.show(f"""<main id=m></main><script>const draw = (at) => {{ history.pushState(0, '', '#' + at);
+        m.innerHTML = `{tabs}<h1>All of ${{at}}</h1><p style='height: 2000px'>About ${{at}}</p>` }};
+        onclick = ({{target}}) => draw(target.textContent); draw('Home')</script>""")
+    for name in ("Search", "Me", "Home"):
+        phone("tap", ref(outline, f'"{name}"'))
+    assert phone.clicks == ["Search", "Me", "Home"]
+
+
+@pytest.mark.parametrize("tag", ["div", "li"])
+def test_a_nameless_control_keeps_its_ref_when_the_text_beside_it_changes(phone, tag):
+    icon = "<button><svg width=16 height=16><path d='M0 0L9 16'/></svg></button>"
+    rows = "".join(f"<{tag}><input type=checkbox><span>{name}</span>{icon}</{tag}>" for name in ["Milk", "Tea", "Jam"])
+    before = re.findall(r"@\d+ ", phone.show(f"<ul>{rows}</ul>"))
+    phone.page("document.querySelectorAll('span')[1].textContent = 'Coffee'")
+    assert "Coffee" in phone.refusal("stale_ref", "tap", before[3].strip())["error"]
+    assert re.findall(r"@\d+ ", phone("ui")) == before
+
+
+def test_refs_are_not_used_again_after_a_restart(cold):
+    old = ref(cold.show("<button>Cancel</button>"), "Cancel")
+    cold("daemon", "stop", "--all")
+    os.utime(cold.folder / "refs", (0, 0))
+    assert ref(cold.show("<button>Erase everything</button>"), "Erase") != old
+    cold.refusal("stale_ref", "tap", old)

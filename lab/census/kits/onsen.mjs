@@ -1,4 +1,4 @@
-import ons from "onsenui";
+import ons from "onsenui/js/onsenui.js";
 import { addStyles, note, ready, screen } from "./app.mjs";
 
 const row = (left, middle, right = "", more = "") =>

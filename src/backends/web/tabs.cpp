@@ -144,6 +144,13 @@ void Tabs::notice(const std::string& method, const Json& params, const std::stri
   } else if (main_frame && (method == "Page.frameNavigated" || method == "Page.navigatedWithinDocument" ||
                             method == "Page.frameStoppedLoading")) {
     tab->navigating = false;
+  } else if (method == "Page.frameRequestedNavigation" && !main_frame &&
+             member(params, "disposition") == "currentTab" && member(params, "reason") != "initialFrameNavigation" &&
+             text_at(params, "url").starts_with("http")) {
+    tab->loading_code.insert(text_at(params, "frameId"));
+  } else if (method == "Page.frameStoppedLoading" || method == "Page.frameDetached" ||
+             method == "Page.navigatedWithinDocument") {
+    tab->code_loads += static_cast<int>(tab->loading_code.erase(text_at(params, "frameId")));
   } else if (method == "Network.requestWillBeSent" &&
              (member(params, "type") == "Script" || member(params, "type") == "Stylesheet") &&
              !text_at(params, "loaderId").empty()) {

@@ -25,7 +25,7 @@ struct Tab {
   std::string session;  ///< Empty until it is attached.
 
   std::map<std::string, FrameContext> contexts;  ///< By frame.
-  std::set<std::string> loading_code;  ///< The requests for scripts and styles that are open, which a page cannot see.
+  std::set<std::string> loading_code;  ///< The scripts, styles and frames that are loading, which a page cannot see.
   int code_loads = 0;                  ///< How many of them have ended.
   ScriptDialog dialog;
   double zoom = 1;  ///< Screen units for each CSS pixel, at the last read.

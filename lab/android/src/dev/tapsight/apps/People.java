@@ -11,16 +11,17 @@ import android.widget.TextView;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 
-/** The native version of lab/widgets/stress.html: a ListView that shifts, slides, recycles and raises dialogs. */
+/** The native version of lab/widgets/people.js: a ListView that shifts, slides, recycles and raises dialogs. */
 final class People extends BaseAdapter {
-  private static final List<String> TREES = List.of("Ash", "Birch", "Cedar", "Elm", "Fir", "Oak", "Yew");
+  private static final List<String> TREES = List.of("Order", "Order", "Order", "Ash", "Birch", "Cedar", "Elm");
 
   private final App app;
   private final View banner;
   private final ListView list;
   private final List<String> names = new ArrayList<>();
-  private int count;
+  private int count = 1040;
 
   People(App app) {
     this.app = app;
@@ -45,9 +46,7 @@ final class People extends BaseAdapter {
   }
 
   private String nextName() {
-    StringBuilder name = new StringBuilder(TREES.get(count % TREES.size())).append(' ');
-    String.valueOf(100 + count++).chars().forEach(digit -> name.append((char) (digit - '0' + 'a')));
-    return name.toString();
+    return TREES.get(count % TREES.size()) + " " + count++;
   }
 
   List<String> disturb(String kind, int a, int b) {
@@ -56,6 +55,8 @@ final class People extends BaseAdapter {
       case "insert" -> names.addAll(first, names.size() < 16 ? List.of(nextName()) : List.of());
       case "remove" -> names.subList(first, names.size() > 6 ? first + 1 : first).clear();
       case "replace" -> names.set(first, nextName());
+      case "digits" -> names.set(first, names.get(first).split(" ")[0] + " " + count++);
+      case "twin" -> names.set(first, names.get(Set.copyOf(names).size() == names.size() ? b % names.size() : first));
       case "swap" -> Collections.swap(names, first, b % names.size());
       case "slide" -> slideBannerTo(App.pixels(a % 4 * 40));
       case "dialog" -> new AlertDialog.Builder(app).setMessage("Please read this").setPositiveButton("Dismiss", null).show();

@@ -74,7 +74,7 @@ public final class Perch extends App {
     }
   }
 
-  /** Takes a kind and two numbers, as lab/widgets/stress.html does, and gives the names that are left. */
+  /** Takes a kind and two numbers, as lab/widgets/people.js does, and gives the names that are left. */
   public JSONArray disturb(List<String> words) {
     return new JSONArray(people.disturb(words.get(0), Integer.parseInt(words.get(1)), Integer.parseInt(words.get(2))));
   }
