@@ -71,15 +71,6 @@ const isTabStop = (element, style) =>
   !/auto|scroll/.test(style.overflow) &&
   !element.hasAttribute("role");
 
-/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} A component listens on all its copies, and marks those that act. */
-const isInertCopy = (element, style) =>
-  style.cursor !== "pointer" &&
-  !element.hasAttribute("tabindex") &&
-  [element.parentElement?.firstElementChild, element.previousElementSibling, element.nextElementSibling].some(
-    (one) =>
-      one && kindOf(one) === kindOf(element) && one.role === "button" && getComputedStyle(one).cursor === "pointer",
-  );
-
 /**
  * @param {Element} element
  * @param {Box} box
@@ -92,7 +83,6 @@ const isInertCopy = (element, style) =>
 function evidenceFor(element, box, style, handlers, outer, pressStyles) {
   const { hearing } = outer;
   const handles = handlers.taps.some((handler) => !forwardsToNothing(element, handler));
-  if (handles && !outer.inControl && isInertCopy(element, style)) return undefined;
   if (handles || (hearing.selectors && element.matches(hearing.selectors))) return "handler";
   if (outer.inWholeControl) return undefined;
   if (style.cursor === "pointer" && outer.style.cursor !== "pointer") return "pointer";

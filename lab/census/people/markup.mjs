@@ -3,8 +3,6 @@ import { addStyles, screen } from "../kits/app.mjs";
 
 const CENSUS = "/lab/census/node_modules";
 const both = (control) => ["Call", "Block"].map(control).join("");
-const load = (src) =>
-  new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), { src, onload })));
 
 const kits = {
   ionic: {
@@ -32,7 +30,6 @@ const kits = {
   },
   onsen: {
     styles: [`${CENSUS}/onsenui/css/onsenui.css`, `${CENSUS}/onsenui/css/onsen-css-components.css`],
-    start: () => load(`${CENSUS}/onsenui/js/onsenui.js`).then(() => new Promise((done) => window.ons.ready(done))),
     list: "<ons-list></ons-list>",
     row: `<ons-list-item><div class="center who"></div><div class="right">${both((label) => `<ons-button modifier="quiet" class="act">${label}</ons-button>`)}</div></ons-list-item>`,
   },

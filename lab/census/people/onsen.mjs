@@ -1,0 +1,2 @@
+import "onsenui/js/onsenui.js";
+import "./markup.mjs";
