@@ -10,6 +10,7 @@
 
 const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTimeout: realClearTimeout } = window;
 
+const OPEN_REQUEST = "a request is open";
 const QUICK_TIMER_MS = 500;
 const LONGEST_REQUEST_MS = 5000;
 
@@ -60,11 +61,23 @@ function pendingCause(thorough) {
   return undefined;
 }
 
-/** @type {() => string | undefined} What the latest action began that has not ended, and is not waited for. */
-const lateWork = () => [...pendingWork.values()].find(({ cause }) => !cause.load && cause.at >= actionBegan)?.what;
+/** @type {() => {what: string, mayBeIdle: boolean} | undefined} What the latest action began, and has not ended. */
+function lateWork() {
+  const own = [...pendingWork.values()].filter(
+    ({ cause, until }) => cause.at >= actionBegan && (!cause.load || until > performance.now()),
+  );
+  const work = own.find(({ what }) => what === OPEN_REQUEST) ?? own[0];
+  if (work) return { what: work.what, mayBeIdle: work.what !== OPEN_REQUEST };
+  return hasNewSpinner() ? { what: "a spinner has appeared", mayBeIdle: false } : undefined;
+}
 
 /** @type {(address: unknown) => string} The same for each round of a poll. */
 const requestSignature = (address) => String(address instanceof Request ? address.url : address).replace(/\d+/g, "");
+
+/** @type {() => boolean} Whether the running code hears every touch on the page, as an idle timer's does. */
+const notesPresence = () =>
+  /^(pointer|mouse|touch)(down|start|move)$/.test(window.event?.type ?? "") &&
+  [window, document, document.body].some((whole) => whole === window.event?.currentTarget);
 
 /** @type {(start: typeof realSetTimeout, once: boolean) => (handler: TimerHandler, delay?: number) => number} */
 const watchedTimer =
@@ -79,7 +92,9 @@ const watchedTimer =
     const what = delay > LONGEST_WORK_MS ? `a timer of ${delay / 1000} s is running` : "a timer is running";
     const duration = once || delay > LONGEST_WORK_MS ? Number(delay) || 0 : Infinity;
     const cause =
-      delay > LONGEST_NAMED_TIMER_MS ? null : beginWork(timer, what, `${delay} ${String(handler).length}`, duration);
+      delay > LONGEST_NAMED_TIMER_MS || (delay > QUICK_TIMER_MS && notesPresence())
+        ? null
+        : beginWork(timer, what, `${delay} ${String(handler).length}`, duration);
     return timer;
   };
 
@@ -98,17 +113,42 @@ function watchTimers() {
   });
 }
 
+/** @type {<T>(promise: Promise<T>, signature: string, what?: string) => Promise<T>} */
+function watched(promise, signature, what = OPEN_REQUEST) {
+  const cause = beginWork(promise, what, signature);
+  return promise.finally(() => {
+    endWork(promise);
+    runFor(cause);
+  });
+}
+
+/** @type {(owner: object | undefined, name: string, after: (result: any, subject: any) => unknown) => void} */
+function watchMethod(owner, name, after) {
+  if (!owner || !Reflect.has(owner, name)) return;
+  const apply = (/** @type {Function} */ real, /** @type {unknown} */ subject, /** @type {unknown[]} */ parameters) =>
+    after(Reflect.apply(real, subject, parameters), subject);
+  Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
+}
+
+/** @type {(target: EventTarget, ends: string[], what: string, duration?: number) => void} */
+function workUntil(target, ends, what, duration) {
+  const awaited = pendingWork.has(target);
+  if (!beginWork(target, what, what, duration) || awaited) return;
+  for (const type of ends) target.addEventListener(type, () => endWork(target), { once: true });
+}
+
+/** @type {() => void} Work that the browser does for the page. */
+function watchBrowserWork() {
+  const what = "the browser is at work for the page";
+  for (const name of ["digest", "deriveBits", "deriveKey", "generateKey", "importKey", "encrypt", "decrypt", "sign"])
+    watchMethod(window.SubtleCrypto?.prototype, name, (promise) => watched(promise, name, what));
+  watchMethod(Reflect.get(window, "Scheduler")?.prototype, "postTask", (promise) => watched(promise, "task", what));
+  watchMethod(IDBFactory.prototype, "open", (call) => (workUntil(call, ["success", "error"], what), call));
+  watchMethod(IDBDatabase.prototype, "transaction", (call) => (workUntil(call, ["complete", "abort"], what), call));
+}
+
 /** @type {() => void} */
 function watchRequests() {
-  const what = "a request is open";
-  /** @type {<T>(promise: Promise<T>, signature: string) => Promise<T>} */
-  const watched = (promise, signature) => {
-    const cause = beginWork(promise, what, signature);
-    return promise.finally(() => {
-      endWork(promise);
-      runFor(cause);
-    });
-  };
   const { fetch: realFetch } = window;
   window.fetch = (address, options) => watched(realFetch(address, options), requestSignature(address));
   for (const name of /** @type {const} */ (["json", "text", "blob", "arrayBuffer"])) {
@@ -118,11 +158,12 @@ function watchRequests() {
       return watched(read.call(this), `body ${requestSignature(this.url)}`);
     };
   }
+  watchMethod(ReadableStreamDefaultReader.prototype, "read", (promise) => watched(promise, "stream"));
   XMLHttpRequest.prototype.open = new Proxy(XMLHttpRequest.prototype.open, {
     apply(open, request, parameters) {
       const begin = () => {
         requestCauses.delete(request);
-        requestCauses.set(request, beginWork(request, what, requestSignature(parameters[1])));
+        requestCauses.set(request, beginWork(request, OPEN_REQUEST, requestSignature(parameters[1])));
       };
       request.addEventListener("loadstart", begin, { once: true });
       request.addEventListener("loadend", () => endWork(request), { once: true });
@@ -133,23 +174,17 @@ function watchRequests() {
 
 /** @type {() => void} What is sent to a worker or a server is taken to be answered by the next message from it. */
 function watchMessages() {
-  /** @type {[object, string, string][]} */
-  const senders = [
-    [Worker.prototype, "postMessage", "a worker has yet to answer"],
-    [WebSocket.prototype, "send", "a socket has yet to answer"],
-  ];
-  for (const [prototype, name, what] of senders) {
-    const send = new Proxy(Reflect.get(prototype, name), {
-      apply(real, link, parameters) {
-        const answered = () => pendingWork.delete(link) && noteActivity();
-        const awaited = pendingWork.has(link);
-        if (beginWork(link, what, what, Infinity) && !awaited)
-          link.addEventListener("message", answered, { once: true });
-        return Reflect.apply(real, link, parameters);
-      },
-    });
-    Reflect.set(prototype, name, send);
-  }
+  /** @type {(link: EventTarget, sender: string) => void} */
+  const awaitReply = (link, sender) => workUntil(link, ["message", "error"], `${sender} has yet to answer`, Infinity);
+  watchMethod(Worker.prototype, "postMessage", (_, worker) => awaitReply(worker, "a worker"));
+  watchMethod(WebSocket.prototype, "send", (_, socket) => awaitReply(socket, "a socket"));
+  window.EventSource = new Proxy(EventSource, {
+    construct(real, parameters, kind) {
+      const source = Reflect.construct(real, parameters, kind);
+      awaitReply(source, "a server");
+      return source;
+    },
+  });
 }
 
 let downloadIsRequested = false;

@@ -146,7 +146,7 @@ async function read(request) {
     scale: view.scale,
     pixels: devicePixelRatio,
     unsettled,
-    later: request.thorough ? lateWork() : undefined,
+    later: request.afterInput ? lateWork() : undefined,
     restless: isRestless(request),
     guessed,
     toasts: takeToasts(),
@@ -178,6 +178,7 @@ function install() {
   watchTimers();
   watchRequests();
   watchMessages();
+  watchBrowserWork();
   watchDownloads();
   watchActivity();
   watchFlings();

@@ -66,7 +66,7 @@ std::vector<Command> touch_commands() {
        .synopsis = "TARGET",
        .summary = "Tap an element or a point",
        .details = "The target is found on the live screen first, and scrolled clear if it is out of view. One that is "
-                  "gone,\ncovered, disabled or ambiguous is refused, and nothing is sent.",
+                  "gone,\ncovered, disabled, ambiguous or changed since you saw it is refused, and nothing is sent.",
        .options = joined({{{"--duration", "TIME", "How long the finger stays down (50ms)"}}, fingers, aimed}),
        .plan = [](Arguments& arguments) { return plan_press(arguments, k_tap_time); },
        .acts = true},

@@ -43,10 +43,11 @@ struct Reading {
   std::string unsettled;  ///< Why the screen is not still; empty if it is.
   bool restless = false;  ///< It counts as still, but some endless motion goes on.
   AppState app;
-  bool guessed_still = false;  ///< Only equal trees say that it is still, or a cosmetic animation has yet to end.
-  bool downloads = false;      ///< The page has asked for a download since the last read.
-  bool cut_short = false;      ///< The tree is over the limit of size or depth, and a part is missing.
-  std::string later;           ///< Work that the latest input began, and that ends too late to be waited for.
+  bool guessed_still = false;      ///< Only equal trees say that it is still, or a cosmetic animation has yet to end.
+  bool downloads = false;          ///< The page has asked for a download since the last read.
+  bool cut_short = false;          ///< The tree is over the limit of size or depth, and a part is missing.
+  std::string later;               ///< Work that the latest input began, and that this read has not waited for.
+  bool later_may_be_idle = false;  ///< It is a timer or a message, which often changes nothing more.
 };
 
 struct Traits {

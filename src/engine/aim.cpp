@@ -125,12 +125,13 @@ Result<Found> close_in(Session& session, Found found, const Target& target, cons
   return is_reachable(found) ? Result<Found>(std::move(found)) : out_of_reach(found);
 }
 
-/// Judges the last look. Where only numbers differ, it looks on for a while to see whether they are a counter's.
+/// Judges the last look. Where what differs may be a counter or a feed, it looks on for a while to see.
 Result<Found> prove(Session& session, Found found, const Target& target, const AimOptions& options, Proof& proof) {
   const Instant deadline = after(k_counter_time);
   for (int looks = 0;; ++looks) {
     const Proof::Verdict verdict = proof.judge(found.view.screen, true);
     if (verdict == Proof::Verdict::holds) {
+      session.facts().aimed_at.insert(found.entry.uid);
       return found;
     }
     if (verdict == Proof::Verdict::fails || passed(deadline) || k_between_looks * looks >= k_counter_time) {

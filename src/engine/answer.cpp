@@ -34,12 +34,19 @@ Difference change_by_command(const Session& session, const View& view) {
 
 }  // namespace
 
-Look look_after(const AnswerOptions& options) {
-  return {.request = {.thorough = true}, .patience = options.wait ? options.patience : 0ms, .after_input = true};
-}
-
-Look look_to_read_back(const AnswerOptions& options) {
-  return {.request = {.thorough = options.wait}, .patience = options.patience, .after_input = true};
+Result<View> look_for_answer(Session& session, const AnswerOptions& options) {
+  const Instant deadline = after(options.patience);
+  View early = TRY(session.look({.patience = options.patience, .after_input = true}));
+  if (!options.wait || early.later.empty() || !early.unsettled.empty()) {
+    return early;
+  }
+  View view = TRY(session.look({{.thorough = true}, std::max(1ms, time_left(deadline)), true}));
+  if (session.starting_point() != nullptr) {
+    for (std::string& text : passing_texts(session.starting_point()->shown, early.screen, view.screen)) {
+      session.memory().journal.notify({"toast", std::move(text)});
+    }
+  }
+  return view;
 }
 
 std::string unsettled_line(const View& view) {
@@ -62,8 +69,10 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
     const Difference own = change_by_command(session, view);
     difference = baseline == nullptr || (own.changed && session.starting_point() != nullptr) ? own : difference;
   }
+  if (view.unsettled.empty() && !(difference.changed && view.later_may_be_idle)) {
+    view.unsettled = view.later;
+  }
   if (!difference.changed) {
-    view.unsettled = view.unsettled.empty() ? view.later : view.unsettled;
     difference.text = view.unsettled.empty() ? "no change" : "nothing has changed yet";
   }
   const bool settled = options.wait && view.unsettled.empty();
@@ -81,9 +90,9 @@ Result<Answer> answer(Session& session, const AnswerOptions& options) {
     return Answer{};
   }
   const Instant enough = after(std::min(options.patience, k_wait_for_unseen_work));
-  View view = TRY(session.look(look_after(options)));
+  View view = TRY(options.wait ? look_for_answer(session, options) : session.look({{}, 0ms, true}));
   while (options.wait && view.guessed_still && !passed(enough) && !change_by_command(session, view).changed) {
-    view = TRY(session.look(look_after(options)));
+    view = TRY(look_for_answer(session, options));
   }
   return answer_with(session, view, options);
 }

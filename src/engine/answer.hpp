@@ -24,11 +24,9 @@ Result<Answer> answer(Session& session, const AnswerOptions& options);
 /// The same, for a view that the action has already waited for.
 Answer answer_with(Session& session, View& view, const AnswerOptions& options);
 
-/// The look that follows input.
-Look look_after(const AnswerOptions& options);
-
-/// The same for an action that checks its result, which waits even under `--no-wait`.
-Look look_to_read_back(const AnswerOptions& options);
+/// The look that follows input. It waits for stillness even under `--no-wait`, and otherwise for slow work too. A
+/// message that comes and goes meanwhile is reported as a toast.
+Result<View> look_for_answer(Session& session, const AnswerOptions& options);
 
 /// The lines that mark a view as unsettled or not fully searched, each with a line break before it; mostly empty.
 std::string unsettled_line(const View& view);

@@ -59,7 +59,7 @@ Result<Entered> fill_in(Session& session, const TextEntry& entry, const AnswerOp
       TRY(pick_date(session, found, date.value_or(std::chrono::year_month_day())));
       break;
   }
-  return Entered{TRY(session.look(look_to_read_back(options)))};
+  return Entered{TRY(look_for_answer(session, options))};
 }
 
 }  // namespace tapsight

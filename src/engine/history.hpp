@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,7 @@ struct History {
   std::map<uint64_t, std::string> variables;  ///< The name of each secret, by its digest.
 };
 
-/// What a command has learnt that its `PastStep` needs.
+/// What a command has learnt that is needed when it ends.
 struct StepFacts {
   struct Meaning {
     std::string label;
@@ -28,6 +29,7 @@ struct StepFacts {
     std::string point;
   };
   std::map<std::string, Meaning> targets;  ///< By the spelling of a ref, a name or a row.
+  std::set<uint64_t> aimed_at;             ///< The uids of the elements that it was licensed to touch.
   bool typed_secret = false;
 };
 

@@ -22,9 +22,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Known, print, uid, owner, seen, ref, name, an
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Identities, known, reads, next_uid, next_ref)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownLine, uid, name, body, list, row, ticking, centre)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shown, header, more, lines, scroller, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phrase, exact, stem, ticking)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meaning, own, state, row, question, beside, above, heading, title, frame, clipped,
-                                   scrolled, warned)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phrase, exact, stem, numbers, ticking)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meaning, parts, state, frame, clipped, scrolled, warned)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, shown, values, read, question)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Secrets, salt, marks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)

@@ -22,7 +22,7 @@ Proof::Proof(Session& session, const Screen& screen, const Entry& chosen)
       m_name(entry_name(screen, chosen)),
       m_expected(Meanings(screen).of(chosen)) {
   m_expected.warned = true;
-  m_expected.beside = m_expected.above = m_expected.heading = {};
+  std::fill(m_expected.parts.begin() + Meaning::beside, m_expected.parts.begin() + Meaning::title, Phrases());
 }
 
 Proof::Proof(Session& session, const Target& target, const Found& named, bool waits)
@@ -31,8 +31,8 @@ Proof::Proof(Session& session, const Target& target, const Found& named, bool wa
     m_description = &target;
     const std::string label = quote(cut(named.entry.label, 40));
     const bool seen = shown_line(session, [&](const ShownLine& line) { return line.name.ends_with(label); }) != nullptr;
-    if (seen && !waits && !m_expected.question.empty() && !session.baseline()->question.empty()) {
-      m_expected.question = session.baseline()->question;
+    if (seen && !waits && !m_expected.parts[Meaning::question].empty() && !session.baseline()->question.empty()) {
+      m_expected.parts[Meaning::question] = session.baseline()->question;
     }
   } else if (const Meaning* told = session.memory().told.find(session.caller(), m_uid)) {
     m_expected = *told;
@@ -47,8 +47,16 @@ Discrepancy Proof::compare(const Meanings& meanings, const Meaning& expected, co
     return meanings.compare(expected, entry);
   }
   Meaning now = meanings.of(entry);
-  now.question = expected.question;
+  now.parts[Meaning::question] = expected.parts[Meaning::question];
   return meanings.compare(now, entry);
+}
+
+/// A number must itself be seen to change. Words near the element, such as a chat's, count as one.
+bool Proof::is_live(const Discrepancy::Spot& spot) const {
+  const auto in_part = m_live.lower_bound({spot.first, -1});
+  const bool feed = spot.first >= Meaning::beside && m_expected.warned && in_part != m_live.end() &&
+                    in_part->first == spot.first && (in_part->second < 0 || spot.second < 0);
+  return feed || m_live.contains(spot);
 }
 
 Proof::Verdict Proof::judge(const Screen& screen, bool last) {
@@ -57,21 +65,23 @@ Proof::Verdict Proof::judge(const Screen& screen, bool last) {
     return Verdict::holds;
   }
   const Meanings meanings(screen);
-  const bool moved_on = m_watching && compare(meanings, m_latest, *entry).worst() != Rewording::none;
+  if (m_watching) {
+    m_live.merge(compare(meanings, m_latest, *entry).spots);
+  }
   m_found = compare(meanings, m_expected, *entry);
   m_latest = meanings.of(*entry);
   if (m_description != nullptr && m_description->kind != Target::Kind::point && screen.visible(*entry) &&
       std::ranges::count(match_in(m_session, screen, *m_description), m_uid, &Entry::uid) == 0) {
     m_found = {.core = Rewording::words, .now = "has become " + entry_body(screen, *entry, {})};
   }
-  const Rewording worst = m_found.worst();
-  if (worst == Rewording::cut_off && !last) {
+  if (m_found.worst() == Rewording::cut_off && !last) {
     return Verdict::holds;
   }
-  if (worst > Rewording::numbers || (m_found.core != Rewording::none && !m_expected.warned)) {
+  const bool is_news = m_found.core != Rewording::none || m_found.nearby > Rewording::numbers;
+  if (m_found.core > Rewording::numbers || (is_news && !m_expected.warned)) {
     return Verdict::fails;
   }
-  if (worst < Rewording::numbers || moved_on) {
+  if (std::ranges::all_of(m_found.spots, [&](const Discrepancy::Spot& spot) { return is_live(spot); })) {
     return Verdict::holds;
   }
   m_watching = last;

@@ -12,7 +12,7 @@ class Proof {
  public:
   enum class Verdict : uint8_t {
     holds,
-    may_be_counter,  ///< Only numbers differ. It holds if they are seen to change again by themselves.
+    may_be_counter,  ///< It holds if all that differs is seen to change again by itself.
     fails,
   };
 
@@ -32,6 +32,8 @@ class Proof {
  private:
   Discrepancy compare(const Meanings& meanings, const Meaning& expected, const Entry& entry) const;
 
+  bool is_live(const Discrepancy::Spot& spot) const;
+
   Session& m_session;
   const Target* m_description = nullptr;  ///< The target, if it stands for whatever fits it.
   uint64_t m_uid;
@@ -40,6 +42,7 @@ class Proof {
   Meaning m_latest;
   Discrepancy m_found;
   bool m_watching = false;
+  std::set<Discrepancy::Spot> m_live;  ///< What has changed by itself while it was watched.
 };
 
 }  // namespace tapsight

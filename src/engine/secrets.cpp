@@ -15,13 +15,24 @@ namespace {
 constexpr int k_secrets_version = 1;
 constexpr int k_most_layers = 3;
 constexpr size_t k_shortest_in_base64 = 6;
-constexpr size_t k_most_fields = 200;
+constexpr size_t k_most_fields = 2000;
 
 /// A form writes a space as a plus.
 std::string with_spaces(std::string_view text) {
   std::string spaced(text);
   std::ranges::replace(spaced, '+', ' ');
   return spaced;
+}
+
+/// As JavaScript's `btoa` and `escape` take it. Other characters stay as they are.
+std::string in_latin1(std::string_view text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool pair = (text[at] == '\xC2' || text[at] == '\xC3') && at + 1 < text.size();
+    const unsigned high = text[at] == '\xC3' ? 0x40U : 0;
+    bytes += pair ? static_cast<char>(static_cast<unsigned char>(text[++at]) | high) : text[at];
+  }
+  return bytes;
 }
 
 /// Calls `found` with the start and length of each part of the text that has one of the marks.
@@ -77,11 +88,18 @@ void Secrets::add(std::string_view secret) {
     std::ranges::generate(key, [&] { return std::uniform_int_distribution<uint64_t>()(source); });
   }
   std::vector<std::string> forms = {std::string(secret), squash(secret)};
-  // Base64 spells it in one of three ways, by how many bytes come before it. Its ends depend on its neighbours.
-  for (size_t before = 0; before < 3 && secret.size() >= k_shortest_in_base64; ++before) {
-    const size_t first = (before * 8 + 5) / 6;
-    forms.push_back(
-        to_base64(std::string(before, ' ').append(secret)).substr(first, (before + secret.size()) * 8 / 6 - first));
+  for (const std::string& bytes : {std::string(secret), in_latin1(secret)}) {
+    forms.push_back(bytes);
+    // Base64 spells it in one of three ways, by how many bytes come before it. Its ends depend on its neighbours.
+    for (size_t before = 0; before < 3 && bytes.size() >= k_shortest_in_base64; ++before) {
+      const size_t first = (before * 8 + 5) / 6;
+      std::string form =
+          to_base64(std::string(before, ' ') + bytes).substr(first, (before + bytes.size()) * 8 / 6 - first);
+      forms.push_back(form);
+      std::ranges::replace(form, '+', '-');  // As an address or a token has it.
+      std::ranges::replace(form, '/', '_');
+      forms.push_back(form);
+    }
   }
   for (const std::string& form : forms) {
     digests.emplace(form.size(), digest(with_spaces(form)));
@@ -117,7 +135,7 @@ std::string Secrets::redact(std::string_view text) const {
 
 void Secrets::redact_tree(Tree& tree) {
   if (fields.size() > k_most_fields) {
-    fields.clear();
+    fields.erase(fields.begin());
   }
   for (Node& node : tree.nodes) {
     if (node.role == Role::text_field && node.password) {

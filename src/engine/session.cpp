@@ -14,8 +14,8 @@ size_t count_of(const Secrets& secrets) {
   return secrets.digests.size() + secrets.fields.size();
 }
 
-bool has_dialog(const Tree& tree) {
-  return std::ranges::count(tree.nodes, Role::dialog, &Node::role) > 0;
+bool may_have_dialog(const Tree& tree) {
+  return std::ranges::any_of(tree.nodes, [](const Node& node) { return node.role == Role::dialog || node.solid; });
 }
 
 }  // namespace
@@ -50,7 +50,7 @@ std::vector<Notice> Session::finish(bool heard) {
   }
   keep_secrets();
   if (m_first_screen && m_last_screen) {  // It has failed halfway, and printed nothing of what it changed.
-    m_memory.told.follow(m_caller, *m_first_screen, *m_last_screen);
+    m_memory.told.follow(m_caller, *m_first_screen, *m_last_screen, m_facts.aimed_at);
   }
   m_first_screen.reset();
   m_last_screen.reset();
@@ -124,7 +124,8 @@ Result<View> Session::look(const Look& how) {
             std::move(reading.app),
             probed,
             reading.guessed_still,
-            std::move(reading.later)};
+            std::move(reading.later),
+            reading.later_may_be_idle};
   m_memory.identities.identify(view.screen);
   m_screen = view.screen.tree.screen;
   if (!m_starting_point) {
@@ -132,7 +133,7 @@ Result<View> Session::look(const Look& how) {
     m_first_screen = how.request.whole ? std::nullopt : std::optional(view.screen);
   }
   m_last_screen = m_pressed ? std::optional(view.screen) : std::nullopt;
-  m_question = has_dialog(view.screen.tree) ? Meanings(view.screen).open_question() : Phrases();
+  m_question = may_have_dialog(view.screen.tree) ? Meanings(view.screen).open_question() : Phrases();
   return view;
 }
 
@@ -155,7 +156,7 @@ void Session::mark_shown(const View& view) {
 
 void Session::mark_followed(const View& view) {
   if (m_first_screen) {
-    m_memory.told.follow(m_caller, *m_first_screen, view.screen);
+    m_memory.told.follow(m_caller, *m_first_screen, view.screen, m_facts.aimed_at);
   }
   m_last_screen.reset();
 }

@@ -23,6 +23,7 @@ struct View {
   std::optional<Probed> probed;  ///< On a device that can hit-test.
   bool guessed_still = false;
   std::string later;
+  bool later_may_be_idle = false;
 };
 
 struct Look {

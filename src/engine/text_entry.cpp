@@ -81,7 +81,7 @@ Result<Entered> type_code(Session& session, const Found& first, const TextEntry&
     const size_t length = character_offset(rest, 1);
     TRY(session.type(rest.substr(0, length)));
     rest.remove_prefix(length);
-    entered.view = TRY(session.look(rest.empty() ? look_to_read_back(options) : Look{{}, k_aiming_time, true}));
+    entered.view = TRY(rest.empty() ? look_for_answer(session, options) : session.look({{}, k_aiming_time, true}));
   }
   const Screen& screen = entered.view.screen;
   const Entry* same = screen.entry_with_uid(first.entry.uid);
@@ -143,7 +143,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   const Found field = TRY(aimed ? focus_field(session, *std::move(aimed), entry) : field_at_focus(session));
   if (field.node().dated && entry.set_date) {
     TRY(entry.set_date(field.node()));
-    return Entered{TRY(session.look(look_to_read_back(options)))};
+    return Entered{TRY(look_for_answer(session, options))};
   }
   Secrets& secrets = session.memory().secrets;
   const bool secret = entry.secret || field.node().password;
@@ -163,7 +163,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
       : entry.slowly     ? type_slowly(session, entry.text)
                          : session.type(entry.text));
 
-  Entered entered{TRY(session.look(look_to_read_back(options))), ReadBack::unread};
+  Entered entered{TRY(look_for_answer(session, options)), ReadBack::unread};
   const Screen& screen = entered.view.screen;
   const Entry* same = screen.entry_with_uid(field.entry.uid);
   if (same == nullptr) {

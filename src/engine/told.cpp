@@ -31,7 +31,7 @@ void Told::tell(const std::string& caller, uint64_t uid, Meaning meaning) {
 void Told::tell_line(const std::string& caller, uint64_t uid, Meaning meaning) {
   if (const Meaning* before = find(caller, uid)) {
     Meaning kept = *before;
-    kept.own = std::move(meaning.own);
+    kept.parts[Meaning::own] = std::move(meaning.parts[Meaning::own]);
     kept.state = meaning.state;
     meaning = std::move(kept);
   }
@@ -47,13 +47,19 @@ void Told::tell_visible(const std::string& caller, const Screen& screen) {
   }
 }
 
-void Told::follow(const std::string& caller, const Screen& before, const Screen& now) {
+void Told::follow(const std::string& caller, const Screen& before, const Screen& now,
+                  const std::set<uint64_t>& aimed_at) {
   const Meanings old(before);
   const Meanings meanings(now);
   for (const Entry& entry : now.entries) {
     const Meaning* told = now.visible(entry) ? find(caller, entry.uid) : nullptr;
     const Entry* was = told == nullptr ? nullptr : before.entry_with_uid(entry.uid);
-    if (was != nullptr && old.compare(*told, *was).worst() <= Rewording::ticked) {
+    if (was == nullptr) {
+      continue;
+    }
+    const bool renamed = !aimed_at.contains(entry.uid) && phrase_of(was->label).stem != phrase_of(entry.label).stem;
+    const Discrepancy earlier = old.compare(*told, *was);
+    if (!(renamed && is_control(entry.role)) && earlier.worst() <= Rewording::ticked) {
       tell(caller, entry.uid, meanings.of(entry));
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,8 +28,9 @@ struct Told {
   /// Tells of all in view that a ref, a row's number or a name can stand for.
   void tell_visible(const std::string& caller, const Screen& screen);
 
-  /// For a command that printed nothing: what it changed itself is no news, but what had changed before it still is.
-  void follow(const std::string& caller, const Screen& before, const Screen& now);
+  /// For a command that printed nothing: what it changed itself is no news, but what had changed before it still is. So
+  /// is a new name for a control that it did not aim at.
+  void follow(const std::string& caller, const Screen& before, const Screen& now, const std::set<uint64_t>& aimed_at);
 
   void forget_unknown(const Identities& identities);
 };

@@ -164,6 +164,28 @@ Difference describe_change(const Shown& before, const Screen& now) {
                                                                                                  : std::move(whole)};
 }
 
+std::vector<std::string> passing_texts(const Shown& before, const Screen& between, const Screen& now) {
+  const auto has = [](const Shown& shown, const std::string& body) {
+    return std::ranges::find(shown.lines, body, &ShownLine::body) != shown.lines.end();
+  };
+  const Shown middle = remember_shown(between);
+  const Shown after = remember_shown(now);
+  std::vector<std::string> texts;
+  if (std::ranges::all_of(after.lines, [&](const ShownLine& line) {
+        return line.ticking || has(before, line.body) || has(middle, line.body);
+      })) {
+    for (const ShownLine& line : middle.lines) {
+      const Entry* entry = between.entry_with_uid(line.uid);
+      const auto named = [&](const ShownLine& other) { return other.uid == line.uid && other.name == line.name; };
+      if (entry != nullptr && !entry->label.empty() && !line.ticking && entry->role != Role::progress &&
+          !has(before, line.body) && !has(after, line.body) && std::ranges::none_of(after.lines, named)) {
+        texts.push_back(entry->label);
+      }
+    }
+  }
+  return texts;
+}
+
 Difference describe_motion(const Shown& before, const Screen& now) {
   std::vector<std::string> lines;
   for (const ShownLine& old : before.lines) {

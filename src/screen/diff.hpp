@@ -37,6 +37,9 @@ struct Difference {
 
 Difference describe_change(const Shown& before, const Screen& now);
 
+/// The labels that `between` had brought and that `now` has taken back, with nothing new in their place.
+std::vector<std::string> passing_texts(const Shown& before, const Screen& between, const Screen& now);
+
 /// For screens that read the same: the lines that lie elsewhere, as a slider's knob does after a drag.
 Difference describe_motion(const Shown& before, const Screen& now);
 

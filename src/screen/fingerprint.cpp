@@ -140,9 +140,9 @@ class Printer {
     for (const int node : texts.first(std::min<size_t>(texts.size(), 2))) {
       words += m_tree.nodes[node].label;
     }
-    std::string title = std::to_string(hash_text(words));
+    std::string title = std::to_string(hash_text(without_digits(words)));
     std::ranges::transform(title, title.begin(), [](char digit) { return static_cast<char>(digit - '0' + 'a'); });
-    return title;  // In letters, since titles that differ in digits alone are taken for one.
+    return title;  // In letters, or all hashes would be similar titles.
   }
 
   /// The first fixed text in the top bar, below the status bar and its clock. A dialog over it does not change it.

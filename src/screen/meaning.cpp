@@ -12,88 +12,35 @@ namespace {
 
 constexpr size_t k_most_row_entries = 40;
 constexpr size_t k_most_question_texts = 8;
-constexpr size_t k_most_texts_above = 3;
-constexpr ptrdiff_t k_neighbours_searched = 8;
+constexpr size_t k_most_entries_of_a_prompt = 12;
+constexpr ptrdiff_t k_most_neighbours = 6;
 
-uint64_t stem_hash(std::string text) {
-  std::erase_if(text, [](char c) { return std::string_view("0123456789.,:+-").find(c) != std::string_view::npos; });
-  return hash_text(text);
-}
-
-uint64_t likeness_of(const Entry& entry) {
-  return mix(stem_hash(entry.label), entry.label.empty() ? hash_text(entry.icon) : 0, is_control(entry.role));
-}
+/// How a part is introduced in a message.
+constexpr std::array<std::string_view, Meaning::part_count> k_part_words = {
+    "reads", "in a row with", "under the question", "beside", "under", "above", "by the heading", "under the title"};
 
 bool is_plain_text(const Entry& entry) {
   return !entry.takes_ref() && !entry.label.empty();
 }
 
-void add_phrase(Phrases& phrases, const std::string& text, bool ticking) {
-  if (!text.empty()) {
-    phrases.push_back({hash_text(text), stem_hash(text), ticking});
-  }
-}
-
-Phrases phrases_of(const std::vector<const Entry*>& entries) {
-  Phrases phrases;
-  for (const Entry* entry : entries) {
-    add_phrase(phrases, entry->label, entry->ticking);
-    for (const std::string& text : entry->texts) {
-      add_phrase(phrases, text, entry->ticking);
-    }
-  }
-  return phrases;
-}
-
-std::string quoted_texts(const std::vector<const Entry*>& entries) {
-  std::string texts;
-  for (const Entry* entry : entries) {
-    texts += entry->label.empty() ? "" : " " + quote(cut(entry->label, 100));
-    for (const std::string& text : entry->texts) {
-      texts += " " + quote(cut(text, 100));
-    }
-  }
-  return texts.empty() ? " no text" : cut(texts, 400);
-}
-
-bool is_among(const Phrases& part, const Phrases& whole) {
-  return std::ranges::all_of(
-      part, [&](const Phrase& one) { return std::ranges::find(whole, one.exact, &Phrase::exact) != whole.end(); });
-}
-
-Rewording rewording_between(const Phrases& told, const Phrases& now) {
-  Rewording change = told.size() == now.size() ? Rewording::none : Rewording::words;
-  for (size_t i = 0; i < told.size() && change != Rewording::words; ++i) {
-    change = std::max(change, told[i].exact == now[i].exact       ? Rewording::none
-                              : told[i].stem != now[i].stem       ? Rewording::words
-                              : told[i].ticking || now[i].ticking ? Rewording::ticked
-                                                                  : Rewording::numbers);
-  }
-  return change;
+uint64_t likeness_of(const Entry& entry) {
+  return mix(phrase_of(entry.label).stem, entry.label.empty() ? hash_text(entry.icon) : 0, is_control(entry.role));
 }
 
 /// For a part that scrolling can cut.
-Rewording rewording_of_part(const Meaning& told, const Meaning& now, Phrases Meaning::*part) {
-  const Phrases& before = told.*part;
-  const Phrases& later = now.*part;
+PhraseChange change_of_part(const Meaning& told, const Meaning& now, Meaning::Part part) {
+  const Phrases& before = told.parts[part];
+  const Phrases& later = now.parts[part];
   if (before.size() == later.size() || told.frame == now.frame) {
-    return rewording_between(before, later);
+    return change_between(before, later);
   }
   if (told.clipped && is_among(before, later)) {
-    return Rewording::none;
+    return {};
   }
   if (now.clipped && is_among(later, before)) {
-    return !later.empty() && later[0].exact == before[0].exact ? Rewording::none : Rewording::cut_off;
+    return {!later.empty() && later[0].exact == before[0].exact ? Rewording::none : Rewording::cut_off};
   }
-  return Rewording::words;
-}
-
-/// For a part whose far end may be out of view, or not yet there.
-Rewording rewording_of_start(Phrases told, Phrases now) {
-  const size_t both = std::min(told.size(), now.size());
-  told.resize(both);
-  now.resize(both);
-  return rewording_between(told, now);
+  return {Rewording::words};
 }
 
 bool share_a_line(const Rect& a, const Rect& b) {
@@ -104,45 +51,54 @@ auto first_from(const std::vector<const Entry*>& entries, int node) {
   return std::ranges::lower_bound(entries, node, {}, &Entry::node);
 }
 
-std::span<const Entry* const> around(const std::vector<const Entry*>& entries,
-                                     std::vector<const Entry*>::const_iterator place) {
-  return {place - std::min(k_neighbours_searched, place - entries.begin()),
-          place + std::min(k_neighbours_searched, entries.end() - place)};
+std::span<const Entry* const> around(const std::vector<const Entry*>& entries, int node) {
+  const auto place = first_from(entries, node);
+  return {place - std::min(k_most_neighbours, place - entries.begin()),
+          place + std::min(k_most_neighbours + 1, entries.end() - place)};
+}
+
+bool is_uncovered(const Screen& screen, const Entry& entry) {
+  return screen.visible(entry) && screen.place(entry).cover.empty();
 }
 
 }  // namespace
 
 struct Meanings::Context {
   int row_node = -1;
-  Entries row;
-  Entries question;
-  Entries beside;
-  Entries above;
-  Entries heading;
-  Entries title;
+  std::array<Entries, Meaning::part_count> parts;
+
+  bool has_neighbours() const {
+    return !parts[Meaning::beside].empty() || !parts[Meaning::above].empty() || !parts[Meaning::below].empty();
+  }
 };
 
 Meanings::Meanings(const Screen& screen) : m_screen(screen), m_tree(screen.tree) {
   for (const Entry& entry : screen.entries) {
     m_entries.push_back(&entry);
+    m_within_reach += is_uncovered(screen, entry) ? 1 : 0;
+    m_any_covered = m_any_covered || !screen.place(entry).cover.empty();
   }
   std::ranges::sort(m_entries, {}, &Entry::node);
   const double band = band_height(m_tree.screen);
   const double status_bar = m_tree.platform == Platform::web ? 0 : band / 3;
   for (const Entry* entry : m_entries) {
+    if (is_plain_text(*entry) || entry->role == Role::link || entry->role == Role::text_field ||
+        entry->role == Role::select) {
+      m_texts.push_back(entry);
+    }
     if (!is_plain_text(*entry)) {
       m_alike[likeness_of(*entry)].push_back(entry->node);
       continue;
-    }
-    m_texts.push_back(entry);
-    if (entry->role == Role::heading) {
-      m_headings.push_back(entry);
-      m_first_heading = m_first_heading == nullptr && screen.visible(*entry) ? entry : m_first_heading;
     }
     const double middle = screen.node(*entry).frame.centre().y;
     if (m_bar_title == nullptr && screen.visible(*entry) && screen.place(*entry).scroller < 0 && middle >= status_bar &&
         middle < band && (m_tree.platform != Platform::web || entry->role == Role::heading)) {
       m_bar_title = entry;
+    } else if (m_first_heading == nullptr && entry->role == Role::heading && screen.visible(*entry)) {
+      m_first_heading = entry;
+    }
+    if (entry->role == Role::heading) {
+      m_headings.push_back(entry);
     }
   }
   for (const List& list : screen.lists) {
@@ -160,19 +116,34 @@ Meanings::Entries Meanings::others_within(int node, const Entry& entry) const {
     if (others.size() == k_most_row_entries) {
       break;
     }
-    if (other->node != entry.node && !other->label.empty()) {
+    if (other->node != entry.node && !(other->label.empty() && m_screen.node(*other).value.empty())) {
       others.push_back(other);
     }
   }
   return others;
 }
 
+/// The nodes of the controls that read as this one does, its own included.
+std::span<const int> Meanings::likes_of(const Entry& entry) const {
+  const auto alike = is_plain_text(entry) ? m_alike.end() : m_alike.find(likeness_of(entry));
+  return alike == m_alike.end() ? std::span<const int>() : alike->second;
+}
+
 bool Meanings::holds_twin(int node, const Entry& entry) const {
-  const auto alike = m_alike.find(likeness_of(entry));
-  return alike != m_alike.end() && !is_plain_text(entry) &&
-         std::ranges::lower_bound(alike->second, m_tree.nodes[node].end) -
-                 std::ranges::lower_bound(alike->second, node) >
-             1;
+  const std::span<const int> likes = likes_of(entry);
+  return std::ranges::lower_bound(likes, m_tree.nodes[node].end) - std::ranges::lower_bound(likes, node) > 1;
+}
+
+/// One that does not say so is a small layer that leaves nothing else within reach.
+bool Meanings::is_dialog(int node) const {
+  if (m_tree.nodes[node].role == Role::dialog || !m_tree.nodes[node].solid || !m_any_covered) {
+    return m_tree.nodes[node].role == Role::dialog;
+  }
+  const std::span<const Entry* const> inside = within(node);
+  const auto reachable = [&](const Entry* entry) { return is_uncovered(m_screen, *entry); };
+  const size_t backdrop = 1;
+  return inside.size() <= k_most_entries_of_a_prompt &&
+         std::ranges::count_if(inside, reachable) + backdrop >= m_within_reach;
 }
 
 /// Whether a node is more than any row can be.
@@ -201,13 +172,13 @@ int Meanings::row_of(const Entry& entry, bool needs_row) const {
 
 Meanings::Entries Meanings::dialog_texts(const Entry& entry) const {
   int dialog = m_screen.node(entry).parent;
-  while (dialog >= 0 && m_tree.nodes[dialog].role != Role::dialog) {
+  while (dialog >= 0 && !is_dialog(dialog)) {
     dialog = m_tree.nodes[dialog].parent;
   }
   Entries texts;
   for (const Entry* text : dialog < 0 ? std::span<const Entry* const>() : within(dialog)) {
     const int scroller = m_screen.place(*text).scroller;
-    if (is_plain_text(*text) && (scroller < 0 || !m_tree.holds(dialog, scroller))) {
+    if ((is_plain_text(*text) || text->role == Role::link) && (scroller < 0 || !m_tree.holds(dialog, scroller))) {
       texts.push_back(text);
     }
     if (texts.size() == k_most_question_texts) {
@@ -219,9 +190,9 @@ Meanings::Entries Meanings::dialog_texts(const Entry& entry) const {
 
 Phrases Meanings::open_question() const {
   for (const Entry* entry : m_entries) {
-    const bool reachable = is_control(entry->role) && m_screen.visible(*entry) && m_screen.place(*entry).cover.empty();
+    const bool reachable = is_control(entry->role) && is_uncovered(m_screen, *entry);
     if (const Entries texts = reachable ? dialog_texts(*entry) : Entries(); !texts.empty()) {
-      return phrases_of(texts);
+      return phrases_of(m_screen, texts);
     }
   }
   return {};
@@ -229,8 +200,8 @@ Phrases Meanings::open_question() const {
 
 Meanings::Entries Meanings::line_of(const Entry& entry) const {
   Entries line;
-  for (const Entry* other : around(m_entries, first_from(m_entries, entry.node))) {
-    if (other->node != entry.node && !other->label.empty() &&
+  for (const Entry* other : around(m_entries, entry.node)) {
+    if (other->node != entry.node && !(other->label.empty() && m_screen.node(*other).value.empty()) &&
         share_a_line(m_screen.node(entry).frame, m_screen.node(*other).frame) &&
         m_screen.place(*other).scroller == m_screen.place(entry).scroller) {
       line.push_back(other);
@@ -239,90 +210,93 @@ Meanings::Entries Meanings::line_of(const Entry& entry) const {
   return line;
 }
 
-/// The texts on an entry's line and just above it, in the least part of the screen that has any.
+/// The texts around an entry, in the least part of the screen that has any. Those below it count only in a card.
 void Meanings::add_neighbours(Context& context, const Entry& entry) const {
   const Rect& frame = m_screen.node(entry).frame;
   const Entries line = line_of(entry);
-  const auto near = around(m_texts, first_from(m_texts, entry.node));
-  const auto alike = m_alike.find(likeness_of(entry));
-  int twin_before = -1;
-  if (alike != m_alike.end() && !is_plain_text(entry)) {
-    const auto own = std::ranges::lower_bound(alike->second, entry.node);
-    twin_before = own == alike->second.begin() ? -1 : *(own - 1);
-  }
-  for (int block = m_screen.node(entry).parent; block >= 0 && context.beside.empty() && context.above.empty();
+  const std::span<const int> likes = likes_of(entry);
+  const auto own = std::ranges::lower_bound(likes, entry.node);
+  const int twin_before = own == likes.begin() ? -1 : *(own - 1);
+  for (int block = m_screen.node(entry).parent; block >= 0 && !context.has_neighbours();
        block = m_tree.nodes[block].role == Role::dialog ? -1 : m_tree.nodes[block].parent) {
     // The other buttons of a bar say nothing about this one.
-    std::ranges::copy_if(line, std::back_inserter(context.beside), [&](const Entry* other) {
+    std::ranges::copy_if(line, std::back_inserter(context.parts[Meaning::beside]), [&](const Entry* other) {
       return other->role != Role::button && m_tree.holds(block, other->node);
     });
-    for (const Entry* text : near) {
+    const bool card = within(block).size() < m_entries.size() && !holds_twin(block, entry) &&
+                      m_tree.nodes[block].frame.height < m_tree.screen.height / 2;
+    for (const Entry* text : around(m_texts, entry.node)) {
       const Rect& other = m_screen.node(*text).frame;
-      if (m_tree.holds(block, text->node) && text->node > twin_before && other.y < frame.y &&
-          !share_a_line(frame, other) && frame.y - other.bottom() < m_tree.screen.height / 2 &&
-          m_screen.place(*text).scroller == m_screen.place(entry).scroller) {
-        context.above.insert(context.above.begin(), text);
+      if (!m_tree.holds(block, text->node) || share_a_line(frame, other) ||
+          m_screen.place(*text).scroller != m_screen.place(entry).scroller) {
+        continue;
+      }
+      Entries& above = context.parts[Meaning::above];
+      if (other.y < frame.y && text->node > twin_before && frame.y - other.bottom() < m_tree.screen.height / 2) {
+        above.insert(above.begin(), text);
+      } else if (other.y > frame.y && card) {
+        context.parts[Meaning::below].push_back(text);
       }
     }
   }
-  context.above.resize(std::min(context.above.size(), k_most_texts_above));
 }
 
 void Meanings::add_titles(Context& context, const Entry& entry) const {
   const int scroller = m_screen.place(entry).scroller;
   const auto next = first_from(m_headings, entry.node);
-  if (next != m_headings.begin() && m_screen.place(**(next - 1)).scroller == scroller) {
-    context.heading = {*(next - 1)};
+  const Entry* before = next == m_headings.begin() || *(next - 1) == m_bar_title ? nullptr : *(next - 1);
+  // A toolbar acts on what is shown, as "Delete" does above a letter.
+  const bool in_bar = scroller < 0 || (m_tree.platform == Platform::web &&
+                                       m_tree.nodes[scroller].position.value_or(ScrollPosition{}).offset.y == 0);
+  if (before != nullptr && m_screen.place(*before).scroller == scroller) {
+    context.parts[Meaning::heading] = {before};
+  } else if (in_bar && m_first_heading != nullptr) {
+    context.parts[Meaning::heading] = {m_first_heading};
   }
-  if (m_bar_title != nullptr || (scroller < 0 && m_first_heading != nullptr)) {
-    context.title = {m_bar_title != nullptr ? m_bar_title : m_first_heading};
+  if (m_bar_title != nullptr) {
+    context.parts[Meaning::title] = {m_bar_title};
   }
 }
 
 Meanings::Context Meanings::context_of(const Entry& entry) const {
   const Node& node = m_screen.node(entry);
-  Context context{.question = dialog_texts(entry)};
-  const bool tab = entry.role == Role::tab || (node.navigates && m_screen.place(entry).scroller < 0);
+  Context context;
+  context.parts[Meaning::own] = {&entry};
+  context.parts[Meaning::question] = dialog_texts(entry);
+  const bool has_twin = likes_of(entry).size() > 1;
+  const bool tab = !has_twin && (entry.role == Role::tab || (node.navigates && m_screen.place(entry).scroller < 0));
   if (tab || entry.role == Role::key || entry.role == Role::backdrop) {  // It means the same on every screen.
     return context;
   }
-  const auto alike = m_alike.find(likeness_of(entry));
-  const bool needs_row = is_control(entry.role) && ((entry.label.empty() && node.hint.empty()) ||
-                                                    (alike != m_alike.end() && alike->second.size() > 1));
+  const bool needs_row = is_control(entry.role) && (has_twin || (entry.label.empty() && node.hint.empty()));
+  Entries& row = context.parts[Meaning::row];
   context.row_node = row_of(entry, needs_row);
-  context.row = context.row_node < 0 ? Entries() : others_within(context.row_node, entry);
+  row = context.row_node < 0 ? Entries() : others_within(context.row_node, entry);
   add_titles(context, entry);
-  if (!entry.texts.empty() || std::ranges::any_of(context.row, [&](const Entry* other) {
-        return is_plain_text(*other) || other->node == entry.parent;
-      })) {
+  const auto names_it = [&](const Entry* other) { return is_plain_text(*other) || other->node == entry.parent; };
+  if (!entry.texts.empty() || std::ranges::any_of(row, names_it)) {
     return context;
   }
   add_neighbours(context, entry);
   if (needs_row) {  // Where rows have no node, a line is one.
     for (const Entry* other : line_of(entry)) {
-      if (std::ranges::count(context.row, other) == 0) {
-        context.row.push_back(other);
+      if (std::ranges::count(row, other) == 0) {
+        row.push_back(other);
       }
     }
-    context.above.resize(context.beside.empty() ? context.above.size() : 0);
-    context.beside.clear();
+    if (!std::exchange(context.parts[Meaning::beside], {}).empty()) {
+      context.parts[Meaning::above].clear();
+    }
   }
   return context;
 }
 
 Meaning Meanings::meaning_from(const Entry& entry, const Context& context) const {
   const Node& node = m_screen.node(entry);
-  Meaning meaning{.own = phrases_of({&entry}),
-                  .state = mix(node.checked, node.expanded, hash_text(entry.label.empty() ? entry.icon : "")),
-                  .row = phrases_of(context.row),
-                  .question = phrases_of(context.question),
-                  .beside = phrases_of(context.beside),
-                  .above = phrases_of(context.above),
-                  .heading = phrases_of(context.heading),
-                  .title = phrases_of(context.title),
+  Meaning meaning{.state = mix(node.checked, node.expanded, hash_text(entry.label.empty() ? entry.icon : "")),
                   .frame = m_tree.nodes[context.row_node < 0 ? entry.node : context.row_node].frame};
-  add_phrase(meaning.own, entry.label.empty() ? node.hint : "", false);
-  add_phrase(meaning.own, node.value, entry.ticking);
+  std::ranges::transform(context.parts, meaning.parts.begin(),
+                         [&](const Entries& part) { return phrases_of(m_screen, part); });
   if (const int index = m_screen.place(entry).scroller; index >= 0) {
     const Node& scroller = m_tree.nodes[index];
     meaning.clipped =
@@ -337,15 +311,21 @@ Meaning Meanings::of(const Entry& entry) const {
   return meaning_from(entry, context_of(entry));
 }
 
+std::string Meanings::quoted(const Entries& entries) const {
+  std::string texts;
+  for (const Entry* entry : entries) {
+    for (const std::string& text : texts_of(m_screen, *entry)) {
+      texts += " " + quote(cut(text, 100));
+    }
+  }
+  return texts.empty() ? " no text" : cut(texts, 400);
+}
+
 std::string Meanings::setting_of(const Entry& entry) const {
   const Context context = context_of(entry);
-  for (const auto& [lead, texts] : {std::pair{", in a row with", &context.row},
-                                    {", which answers", &context.question},
-                                    {", beside", &context.beside},
-                                    {", under", &context.above},
-                                    {", under", &context.heading}}) {
-    if (!texts->empty()) {
-      return lead + quoted_texts(*texts);
+  for (size_t part = Meaning::row; part < Meaning::part_count; ++part) {
+    if (!context.parts.at(part).empty()) {
+      return fmt::format(", {}{}", k_part_words.at(part), quoted(context.parts.at(part)));
     }
   }
   return {};
@@ -354,7 +334,7 @@ std::string Meanings::setting_of(const Entry& entry) const {
 /// Which node is the row depends on what else the screen has, so any that reads exactly as it did will do.
 bool Meanings::has_row_around(const Phrases& row, const Entry& entry) const {
   for (int node = entry.node; !ends_climb(node); node = m_tree.nodes[node].parent) {
-    if (rewording_between(row, phrases_of(others_within(node, entry))) == Rewording::none) {
+    if (change_between(row, phrases_of(m_screen, others_within(node, entry))).kind == Rewording::none) {
       return true;
     }
   }
@@ -362,37 +342,42 @@ bool Meanings::has_row_around(const Phrases& row, const Entry& entry) const {
 }
 
 Discrepancy Meanings::compare(const Meaning& told, const Entry& entry) const {
+  using enum Meaning::Part;
   Context context = context_of(entry);
-  if ((!told.beside.empty() || !told.above.empty()) && context.beside.empty() && context.above.empty()) {
+  const bool had_neighbours = !told.parts[beside].empty() || !told.parts[above].empty() || !told.parts[below].empty();
+  if (had_neighbours && !context.has_neighbours()) {
     add_neighbours(context, entry);
   }
   const Meaning now = meaning_from(entry, context);
-  Discrepancy found;
-  const auto note = [&](Rewording& kind, Rewording change, const auto& describe) {
-    found.now = change > found.worst() ? describe() : found.now;
-    kind = std::max(kind, change);
-  };
-  const auto note_part = [&](Rewording& kind, Rewording change, std::string_view lead, const Entries& texts) {
-    note(kind, change, [&] { return std::string(lead) + quoted_texts(texts); });
-  };
-  note(found.core, told.state == now.state ? rewording_of_part(told, now, &Meaning::own) : Rewording::words,
-       [&] { return "now reads " + entry_body(m_screen, entry, {}); });
-  const Rewording in_itself = found.core;
-  const bool row_is_moot = told.row.empty() && (!told.beside.empty() || !told.above.empty());
-  const Rewording in_row = row_is_moot ? Rewording::none : rewording_of_part(told, now, &Meaning::row);
-  const bool found_again = in_row == Rewording::words && !told.row.empty() && has_row_around(told.row, entry);
-  note_part(found.core, found_again ? Rewording::none : in_row, "is now in a row with", context.row);
-  note_part(found.core, rewording_between(told.question, now.question), "now answers", context.question);
+  std::array<PhraseChange, part_count> changes;
+  changes[own] = told.state == now.state ? change_of_part(told, now, own) : PhraseChange{Rewording::words};
+  changes[row] = told.parts[row].empty() && had_neighbours ? PhraseChange() : change_of_part(told, now, row);
+  if (changes[row].kind == Rewording::words && !told.parts[row].empty() && has_row_around(told.parts[row], entry)) {
+    changes[row] = {};
+  }
+  changes[question] = change_between(told.parts[question], now.parts[question]);
+  changes[beside] = told.parts[beside].empty() ? PhraseChange() : change_between(told.parts[beside], now.parts[beside]);
+  for (const Meaning::Part part : {above, below, heading, title}) {
+    // Scrolling changes which headings are in the tree.
+    const bool comparable = part != heading || told.scrolled == now.scrolled;
+    changes[part] = comparable ? change_of_start(told.parts[part], now.parts[part]) : PhraseChange();
+  }
 
-  note_part(found.nearby, told.beside.empty() ? Rewording::none : rewording_between(told.beside, now.beside),
-            "is now beside", context.beside);
-  note_part(found.nearby, rewording_of_start(told.above, now.above), "is now under", context.above);
-  // A heading that has scrolled away may leave a sticky one as the nearest.
-  note_part(found.nearby,
-            told.scrolled == now.scrolled ? rewording_of_start(told.heading, now.heading) : Rewording::none,
-            "is now under", context.heading);
-  note_part(found.nearby, rewording_of_start(told.title, now.title), "is now under", context.title);
-  found.own = in_itself == found.worst();
+  Discrepancy found{.own = changes[own].kind != Rewording::none};
+  for (uint8_t index = 0; index < part_count; ++index) {
+    const auto part = static_cast<Meaning::Part>(index);
+    const PhraseChange& change = changes[part];
+    Rewording& kind = part < beside ? found.core : found.nearby;
+    kind = std::max(kind, change.kind);
+    for (const int number : change.kind > Rewording::numbers ? std::vector{-1} : change.numbers) {
+      found.spots.emplace(part, number);
+    }
+    if (change.kind > (part < beside ? Rewording::none : Rewording::ticked)) {
+      found.now += part == own ? "now reads " + entry_body(m_screen, entry, {})
+                               : fmt::format("{} {}{}", found.now.empty() ? "is now" : ",", k_part_words[part],
+                                             quoted(context.parts[part]));
+    }
+  }
   return found;
 }
 

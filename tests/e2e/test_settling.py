@@ -20,6 +20,9 @@ CAUSES = {
     "a lazy module": "import(URL.createObjectURL(new Blob([''], {type: 'text/javascript'}))).then(() => setTimeout(done, 600))",
     "a frame's navigation": "const frame = Object.assign(document.createElement('iframe'), {name: 'f'}); box.append(frame); frame.onload = done; Object.assign(box.appendChild(document.createElement('a')), {href: '/slow/600', target: 'f'}).click()",
     "a route that takes over a navigation": "navigation.onnavigate = (event) => event.intercept({handler: () => new Promise((go) => unseen(600, go)).then(done)}); location = '?next'",
+    "a stream": "fetch('/slow/300').then((reply) => reply.body.getReader().read()).then(() => setTimeout(done, 600))",
+    "a database": "indexedDB.open('any').onsuccess = () => setTimeout(done, 600)",
+    "a delayed task": "scheduler.postTask(done, {delay: 600})",
     "a fetch": "fetch('/slow/400').then((reply) => reply.text()).then(done)",
     "a request": "const request = new XMLHttpRequest(); request.onload = done; request.open('GET', '/slow/400'); request.send()",
     "a script that is loaded": "document.body.append(Object.assign(document.createElement('script'), {src: '/slow/400', onload: done, onerror: done})); onerror = () => true",
@@ -102,6 +105,25 @@ def test_what_was_running_before_is_neither_waited_for_nor_named(phone):
     phone.show(page("", f"spin.role = 'progressbar'; {ENDLESS['a spinner']}; {ENDLESS['a poll']}; {slow}"))
     for _ in range(3):
         assert phone("tap", "Go", "--settle-timeout", "1s") == "no change"
+
+
+def test_a_request_that_outlasts_the_wait_is_named_although_the_screen_changed(phone):
+    phone.show(
+        page("out.append('Loading'); (async () => { for (let n = 0; n < 5; n++) await fetch(`/slow/900?${n}`) })()")
+    )
+    assert phone("tap", "Go") == '+ "Loading"\n! unsettled: a request is open'
+
+
+def test_an_idle_timer_is_not_the_taps_work(phone):
+    phone.show(page("", "onpointerdown = () => { clearTimeout(window.idle); window.idle = setTimeout(done, 2000) }"))
+    assert phone("tap", "Go") == "no change"
+
+
+def test_a_message_that_a_timer_takes_back_is_reported(phone):
+    phone.show(
+        """<button onclick="textContent = 'Copied'; setTimeout(() => textContent = 'Copy', 900)">Copy</button>"""
+    )
+    assert phone("tap", "Copy") == 'no change\n! toast "Copied"'
 
 
 def test_a_tap_that_closes_what_a_quiet_one_opened_says_so(phone):

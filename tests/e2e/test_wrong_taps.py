@@ -249,6 +249,30 @@ def test_a_clock_takes_two_calls_at_most(phone, holder, period):
     assert (done.returncode, phone.clicks) == (0, ["clock"]), done.stderr
 
 
+def test_a_countdown_in_a_dialog_costs_one_refusal(phone):
+    stay = ref(
+        phone.show("""<div role=dialog><p>Signing out in <span id=left>900</span> s</p><button id=stay>Stay</button></div>
+        <script>setInterval(() => left.textContent--, 100)</script>"""),
+        "Stay",
+    )
+    shown = phone.page("left.textContent")
+    until(lambda: phone.page("left.textContent") != shown)
+    phone.refusal("stale_ref", "tap", stay)
+    phone("tap", stay)
+    assert phone.clicks == ["stay"]
+
+
+def test_a_repeated_link_in_a_nav_keeps_to_its_row(phone):
+    rows = "".join(f"<tr><td id={name}>{name}<td><nav><a href=#x>Remove</a></nav>" for name in ("Alice", "Bob"))
+    alices = re.findall(r"@\d+", phone.show(f"<table>{rows}</table>"))[0]
+    phone.page(
+        "Alice.textContent = 'Bob'; Bob.textContent = 'Alice'; onclick = (event) => window.hit = event.target.closest('tr').cells[0].textContent"
+    )
+    done = phone.call("tap", alices)
+    assert phone.page("window.hit") == ("Alice" if done.returncode == 0 else None)
+    assert done.returncode in (0, 1)
+
+
 def test_a_ref_that_has_scrolled_away_does_not_pass_to_a_panel(phone):
     outline = phone.show("""<a id=page href=#help>Help</a><div style='height: 3000px'></div>
         <aside id=panel hidden style='position: fixed; inset: 0 40% 0 0; background: white'><a href=#help>Help</a></aside>""")

@@ -135,7 +135,7 @@ TEST_F(Touching, ByLabelNeedsTheQuestionThatWasSeen) {
   button(400, "Yes", dialog);
   run({"ui"});
   node(question).label = "Delete the account?";
-  expect_refusal_then_tap("Yes", R"(now answers "Delete the account?")");
+  expect_refusal_then_tap("Yes", R"(is now under the question "Delete the account?")");
 }
 
 TEST_F(Touching, NeedsTheSameTextBeside) {
@@ -230,6 +230,80 @@ TEST_F(Touching, ACounterTakesTwoCallsAndOneNearbyTakesOne) {
   run({"ui"});
   expect_refusal_then_tap("@2", "online");
   EXPECT_TRUE(run({"tap", {"@1"}}));
+}
+
+TEST_F(Touching, OneNumberThatTicksExcusesNoOther) {
+  const int total = text(200, "Total $10");
+  const int offer = text(250, "");
+  button(300, "Pay");
+  const int bid = button(700, "");
+  int lot = 17;
+  phone().on_read = [&, reads = 0]() mutable {
+    node(offer).label = fmt::format("Offer ends in {}", 900 - ++reads);
+    node(bid).label = fmt::format("Lot {} ends in {} s", lot, 900 - reads);
+    node(bid).ticking = true;
+  };
+  run({"ui"});
+  EXPECT_FALSE(run({"tap", {"@2"}}));
+  lot = 99;
+  expect_refusal_then_tap("@2", "Lot 99");
+  phone().taps = 0;
+  node(total).label = "Total $1000";
+  expect_refusal_then_tap("@1", "Total $1000");
+}
+
+TEST_F(Touching, AFeedNearbyCostsOneRefusal) {
+  const int latest = text(250, "");
+  button(300, "Send");
+  phone().on_read = [&, reads = 0U]() mutable { node(latest).label = "Hi" + std::string(++reads, '!'); };
+  run({"ui"});
+  expect_refusal_then_tap("@1", "Hi!");
+}
+
+TEST_F(Touching, AQuietActionDoesNotExcuseAnotherControlsNewName) {
+  const int more = button(200, "More");
+  const int other = button(300, "Cancel");
+  phone().on_touch = [&] {
+    node(more).label = "Less";
+    node(other).label = "Erase everything";
+  };
+  run({"ui"});
+  EXPECT_TRUE(run({"tap", {"@1"}, {{"--quiet", {}}}}));
+  EXPECT_TRUE(run({"tap", {"@1"}, {{"--quiet", {}}}}));
+  phone().taps = 0;
+  expect_refusal_then_tap("@2", "Erase everything");
+}
+
+TEST_F(Touching, NeedsTheSameLineWhereRowsHaveNoNode) {
+  const int field = phone().add(Role::text_field, {10, 300, 200, 40});
+  button(300, "Delete");
+  phone().add(Role::text_field, {10, 350, 200, 40});
+  button(350, "Delete");
+  node(field).value = "Milk";
+  run({"ui"});
+  node(field).value = "Eggs";
+  expect_refusal_then_tap("@2", R"(in a row with "Eggs")");
+}
+
+TEST_F(Touching, NeedsTheSameTextBelowInACard) {
+  text(40, "Applicants");
+  const int card = phone().add(Role::group, {0, 300, 400, 150});
+  button(300, "Reject", card);
+  const int name = text(350, "Alice", card);
+  run({"ui"});
+  node(name).label = "Bob";
+  expect_refusal_then_tap("@1", R"(above "Bob")");
+}
+
+TEST_F(Touching, ALayerThatDoesNotSayItIsADialogIsOne) {
+  text(100, "Files");
+  const int layer = phone().tree.add({.frame = k_test_screen, .solid = true}, -1);
+  text(300, "Delete", layer);
+  const int link = phone().add(Role::link, {220, 300, 70, 40}, "draft.txt", layer);
+  button(400, "Yes", layer);
+  run({"ui"});
+  node(link).label = "taxes.pdf";
+  expect_refusal_then_tap("Yes", "taxes.pdf");
 }
 
 TEST_F(Touching, AQuietActionExcusesOnlyWhatItChanged) {

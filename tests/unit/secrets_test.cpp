@@ -58,6 +58,15 @@ TEST(Secrets, AreHiddenInBase64) {
   }
 }
 
+TEST(Secrets, AreHiddenAsJavaScriptAndTokensSpellThem) {
+  Secrets secrets;
+  secrets.add("Mötley5ecret");
+  secrets.add("Url5ecret??\?>>>~~~");
+  EXPECT_THAT(secrets.redact("dTpN9nRsZXk1ZWNyZXQ="), HasSubstr(bullets(14)));
+  EXPECT_THAT(secrets.redact("M%F6tley5ecret"), Not(HasSubstr("ecret")));
+  EXPECT_EQ(secrets.redact("VXJsNWVjcmV0Pz8_Pj4-fn5-"), bullets(24));
+}
+
 TEST(Secrets, AFieldThatWasAPasswordStaysOne) {
   Secrets secrets;
   Tree tree = blank_tree();

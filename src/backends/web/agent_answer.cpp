@@ -39,7 +39,10 @@ Reading begin_reading(const Json& answer) {
 void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& request, const Json& answer, int parent,
                 int depth, const FrameVisitor& visit_frame) {
   reading.unsettled = reading.unsettled.empty() ? text_at(answer, "unsettled") : reading.unsettled;
-  reading.later = reading.later.empty() ? text_at(answer, "later") : reading.later;
+  if (reading.later.empty()) {
+    reading.later = text_at(member(answer, "later"), "what");
+    reading.later_may_be_idle = flag_at(member(answer, "later"), "mayBeIdle");
+  }
   reading.restless = reading.restless || flag_at(answer, "restless");
   reading.guessed_still = reading.guessed_still || flag_at(answer, "guessed");
   reading.downloads = reading.downloads || flag_at(answer, "downloads");
