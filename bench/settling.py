@@ -19,7 +19,7 @@ LONGEST_IDLE_TAP = 0.15
 ROUTES = {
     "timer": "setTimeout(done, ms)",
     "debounced request": "setTimeout(() => fetch(`/slow/${ms >> 1}`).then((reply) => reply.text()).then(done), ms / 2)",
-    "XMLHttpRequest": "const call = new XMLHttpRequest(); call.onload = done; call.open('GET', `/slow/${ms}`); call.send()",
+    "XMLHttpRequest": "const x = new XMLHttpRequest(); x.onload = done; x.open('GET', `/slow/${ms}`); x.send()",
     "lazy route": "import(`/slow/${ms >> 1}`).catch(() => setTimeout(done, ms / 2))",
     "navigation": "location = `/slow/${ms}`",
     "worker": "worker.onmessage = done; worker.postMessage(ms)",
@@ -30,7 +30,8 @@ ROUTES = {
 }
 
 PAGE = """<style>@keyframes turn {{ to {{ rotate: 360deg }} }} .ring {{ width: 20px; height: 20px; background: red;
-  animation: turn 1s linear infinite }}</style><div class=ring role=progressbar></div><button onclick="go({ms})">Go</button>
+  animation: turn 1s linear infinite }}</style><div class=ring role=progressbar></div>
+  <button onclick="go({ms})">Go</button>
   <p id=out></p><progress id=bar hidden></progress><div id=ring class=ring hidden></div><script>
   const code = 'onmessage = ({{data}}) => setTimeout(() => postMessage(0), data)';
   const worker = new Worker(URL.createObjectURL(new Blob([code])));

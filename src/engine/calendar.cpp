@@ -93,7 +93,7 @@ Result<> turn_date_wheels(Session& session, const View& view, const Date& date) 
   std::vector<Entry> wheels = wheels_in_view(screen);
   const auto take = [&](const auto& passes) -> std::optional<Entry> {
     const auto found = std::ranges::find_if(wheels, passes);
-    const std::optional<Entry> taken = found == wheels.end() ? std::nullopt : std::optional(*found);
+    std::optional<Entry> taken = found == wheels.end() ? std::nullopt : std::optional(*found);
     std::erase_if(wheels, [&](const Entry& wheel) { return taken && wheel.node == taken->node; });
     return taken;
   };

@@ -19,7 +19,7 @@ Result<Entered> fill_in(Session& session, const TextEntry& entry, const AnswerOp
       way = how;
       return widget;
     };
-    const Result<Entry> field = as_text_field(screen, named);
+    Result<Entry> field = as_text_field(screen, named);
     if (field || entry.secret) {
       way = Way::typing;
       return field;

@@ -251,8 +251,8 @@ std::optional<Found> follow_widget(View view, const Found& widget) {
   if (same == screen.entries.end() || !screen.visible(*same) || !screen.place(*same).cover.empty()) {
     return std::nullopt;
   }
-  const Entry entry = *same;
-  return Found{std::move(view), entry};
+  Entry entry = *same;
+  return Found{std::move(view), std::move(entry)};
 }
 
 std::string candidate_lines(Session& session, const Screen& screen, std::vector<Entry> entries) {

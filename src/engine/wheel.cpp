@@ -61,6 +61,22 @@ struct WheelSearch {
   bool by_rank = true;
   int ends = 0;
   std::set<std::string> seen;
+
+  /// From a turn by `sent` rows. `listed` says whether the wanted row is in the tree.
+  void learn(const std::string& before, double sent, const std::string& value, bool listed) {
+    const std::optional<double> rank = rank_of(value);
+    const std::optional<double> last_rank = rank_of(before);
+    if (rank && last_rank && rank != last_rank && (std::abs(sent) == 1 || seen.size() == 1)) {
+      const double measured = (*rank - *last_rank) / sent;
+      rank_per_row = std::copysign(std::max(1.0, std::round(std::abs(measured))), measured);
+    }
+    const bool stuck = sent != 0 && value == before;
+    if (stuck || (by_rank && seen.contains(value))) {
+      ends += stuck && by_rank && !listed ? 2 : 1;  // A count that has ended short of it has no more.
+      direction = sent > 0 ? -1 : 1;
+      by_rank = false;
+    }
+  }
 };
 
 }  // namespace
@@ -103,17 +119,7 @@ Result<> turn_wheel(Session& session, Found found, const WheelRow& wanted) {
     const auto middle = std::ranges::find(labels, value);
     const bool listed = row != labels.end() && middle != labels.end();
     const std::optional<double> rank = rank_of(value);
-    const std::optional<double> last_rank = rank_of(before);
-    const bool stuck = sent != 0 && value == before;
-    if (rank && last_rank && rank != last_rank && (std::abs(sent) == 1 || search.seen.size() == 1)) {
-      const double measured = (*rank - *last_rank) / sent;
-      search.rank_per_row = std::copysign(std::max(1.0, std::round(std::abs(measured))), measured);
-    }
-    if (stuck || (search.by_rank && search.seen.contains(value))) {
-      search.ends += stuck && search.by_rank && !listed ? 2 : 1;  // A count that has ended short of it has no more.
-      search.direction = sent > 0 ? -1 : 1;
-      search.by_rank = false;
-    }
+    search.learn(before, sent, value, listed);
     const bool all_listed = found.node().origin.web && row == labels.end();
     if (all_listed || search.ends > 2 || (search.ends > 1 && !listed) || passed(deadline)) {
       return fail(sent == 0 || !listed ? Code::not_found : Code::text_mismatch,

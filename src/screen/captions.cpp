@@ -55,7 +55,7 @@ bool stands_with(const Tree& tree, int text, int control) {
 
 /// How far a text is from a control that it could caption; nothing if it could not. Beside is nearer than above.
 std::optional<double> caption_distance(const Screen& screen, const Entry& control, const Entry& text) {
-  if (text.role != Role::text || text.ticking || text.parent != control.parent ||
+  if (text.role != Role::text || text.ticking || screen.node(text).drifting || text.parent != control.parent ||
       screen.place(text).sight != screen.place(control).sight || count_characters(text.label) > k_longest_caption ||
       alphanumerics(without_digits(text.label)).size() < 2 || !stands_with(screen.tree, text.node, control.node)) {
     return std::nullopt;

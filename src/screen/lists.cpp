@@ -151,7 +151,8 @@ class ListFinder {
         by_seam[{shape(end), shape(start)}].push_back(start);
       }
     }
-    for (auto& [seam, rows] : by_seam) {
+    for (auto& seam : by_seam) {
+      std::vector<int>& rows = seam.second;
       const auto first = std::ranges::find_if(children, [&](int child) { return shape(child) == shape(rows[0]); });
       if (rows.size() >= 2 && *first != rows[0]) {
         rows.insert(rows.begin(), *first);

@@ -342,40 +342,45 @@ bool Meanings::has_row_around(const Phrases& row, const Entry& entry) const {
 }
 
 Discrepancy Meanings::compare(const Meaning& told, const Entry& entry) const {
-  using enum Meaning::Part;
   Context context = context_of(entry);
-  const bool had_neighbours = !told.parts[beside].empty() || !told.parts[above].empty() || !told.parts[below].empty();
+  const bool had_neighbours = !told.parts[Meaning::beside].empty() || !told.parts[Meaning::above].empty() ||
+                              !told.parts[Meaning::below].empty();
   if (had_neighbours && !context.has_neighbours()) {
     add_neighbours(context, entry);
   }
   const Meaning now = meaning_from(entry, context);
-  std::array<PhraseChange, part_count> changes;
-  changes[own] = told.state == now.state ? change_of_part(told, now, own) : PhraseChange{Rewording::words};
-  changes[row] = told.parts[row].empty() && had_neighbours ? PhraseChange() : change_of_part(told, now, row);
-  if (changes[row].kind == Rewording::words && !told.parts[row].empty() && has_row_around(told.parts[row], entry)) {
-    changes[row] = {};
+  std::array<PhraseChange, Meaning::part_count> changes;
+  changes[Meaning::own] =
+      told.state == now.state ? change_of_part(told, now, Meaning::own) : PhraseChange{Rewording::words};
+  changes[Meaning::row] =
+      told.parts[Meaning::row].empty() && had_neighbours ? PhraseChange() : change_of_part(told, now, Meaning::row);
+  if (changes[Meaning::row].kind == Rewording::words && !told.parts[Meaning::row].empty() &&
+      has_row_around(told.parts[Meaning::row], entry)) {
+    changes[Meaning::row] = {};
   }
-  changes[question] = change_between(told.parts[question], now.parts[question]);
-  changes[beside] = told.parts[beside].empty() ? PhraseChange() : change_between(told.parts[beside], now.parts[beside]);
-  for (const Meaning::Part part : {above, below, heading, title}) {
+  changes[Meaning::question] = change_between(told.parts[Meaning::question], now.parts[Meaning::question]);
+  changes[Meaning::beside] = told.parts[Meaning::beside].empty()
+                                 ? PhraseChange()
+                                 : change_between(told.parts[Meaning::beside], now.parts[Meaning::beside]);
+  for (const Meaning::Part part : {Meaning::above, Meaning::below, Meaning::heading, Meaning::title}) {
     // Scrolling changes which headings are in the tree.
-    const bool comparable = part != heading || told.scrolled == now.scrolled;
+    const bool comparable = part != Meaning::heading || told.scrolled == now.scrolled;
     changes[part] = comparable ? change_of_start(told.parts[part], now.parts[part]) : PhraseChange();
   }
 
-  Discrepancy found{.own = changes[own].kind != Rewording::none};
-  for (uint8_t index = 0; index < part_count; ++index) {
+  Discrepancy found{.own = changes[Meaning::own].kind != Rewording::none};
+  for (uint8_t index = 0; index < Meaning::part_count; ++index) {
     const auto part = static_cast<Meaning::Part>(index);
     const PhraseChange& change = changes[part];
-    Rewording& kind = part < beside ? found.core : found.nearby;
+    Rewording& kind = part < Meaning::beside ? found.core : found.nearby;
     kind = std::max(kind, change.kind);
     for (const int number : change.kind > Rewording::numbers ? std::vector{-1} : change.numbers) {
       found.spots.emplace(part, number);
     }
-    if (change.kind > (part < beside ? Rewording::none : Rewording::ticked)) {
-      found.now += part == own ? "now reads " + entry_body(m_screen, entry, {})
-                               : fmt::format("{} {}{}", found.now.empty() ? "is now" : ",", k_part_words[part],
-                                             quoted(context.parts[part]));
+    if (change.kind > (part < Meaning::beside ? Rewording::none : Rewording::ticked)) {
+      found.now += part == Meaning::own ? "now reads " + entry_body(m_screen, entry, {})
+                                        : fmt::format("{} {}{}", found.now.empty() ? "is now" : ",", k_part_words[part],
+                                                      quoted(context.parts[part]));
     }
   }
   return found;

@@ -95,6 +95,7 @@ struct Node {
   bool solid = false;      ///< A bar, keyboard or window that hides what lies beneath it.
   bool grabs = false;      ///< It keeps drags for itself, so a scroll must not start on it.
   bool ticking = false;    ///< Its text changes all the time, with no input.
+  bool drifting = false;   ///< It moves all the time, so its place says nothing.
   bool recovered = false;  ///< The tree left it out, and a hit test found it.
   bool css_match = false;  ///< It matches the CSS selector or the XPath that the read asked about.
   Origin origin;

@@ -1,5 +1,7 @@
 """The same tasks on the sample app: in the browser, on Android by two routes, on iOS by two, and through Appium."""
 
+import json
+
 import pytest
 from PIL import Image
 
@@ -51,8 +53,9 @@ def test_a_ref_never_passes_to_another_row(app):
     like = ref(app.outline, '"Like 10"')
     app("scroll", "down", "1500")
     assert like + " " not in app("ui")
-    app.call("tap", like)  # The web scrolls back to it. Android has recycled its row, and refuses.
-    assert set(app.record()["clicks"]) <= {"post 100"}
+    # The web scrolls back to it. Android has recycled its row, and refuses.
+    code = json.loads(app.call("tap", like, "--json").stdout).get("code")
+    assert (code, set(app.record()["clicks"])) in [(None, {"post 100"}), ("stale_ref", set())]
     app("scroll", "up", "--until", "Frost over the common")
     app("scroll", "up")
     app("assert", like)

@@ -1,5 +1,6 @@
 """Faults that users of other tools have reported, judged by what the page itself recorded."""
 
+import json
 import os
 import re
 
@@ -268,9 +269,8 @@ def test_a_repeated_link_in_a_nav_keeps_to_its_row(phone):
     phone.page(
         "Alice.textContent = 'Bob'; Bob.textContent = 'Alice'; onclick = (event) => window.hit = event.target.closest('tr').cells[0].textContent"
     )
-    done = phone.call("tap", alices)
-    assert phone.page("window.hit") == ("Alice" if done.returncode == 0 else None)
-    assert done.returncode in (0, 1)
+    code = json.loads(phone.call("tap", alices, "--json").stdout).get("code")
+    assert (code, phone.page("window.hit")) in [(None, "Alice"), ("stale_ref", None)]
 
 
 def test_a_ref_that_has_scrolled_away_does_not_pass_to_a_panel(phone):

@@ -58,7 +58,7 @@ class ChangingApp final : public FakePhone, public Stillness {
         {"dialog", [&] { m_question = m_question.empty() || pick(3) > 0 ? new_question() : ""; }},
         {"close", [&] { m_question.clear(), m_covered = false; }},
         {"wizard", [&] { (pick(2) == 0 ? m_step : m_title) = new_question(); }},
-        {"disable", [&] { (pick(2) == 0 ? row.disabled : m_disabled) ^= true; }},
+        {"disable", [&] { (pick(2) == 0 ? row.disabled : m_disabled) = pick(3) == 0; }},
         {"cover", [&] { m_covered = pick(3) == 0; }},
     };
     const auto& [kind, apply] = changes[pick(changes.size())];

@@ -122,6 +122,11 @@ Result<NativeReading> AgentRoute::read(const ReadRequest& request, bool after_in
                                    rounded(number_at(head, "slop"))}};
   native.reading = {TRY(live_tree(reply.body, native.display)), text_at(head, "unsettled"), flag_at(head, "restless"),
                     AppState::from(parse_json(text_at(head, "kit")))};
+  const Json& endless = member(head, "endless");
+  for (Node& node : native.reading.tree.nodes) {
+    node.drifting = std::ranges::any_of(
+        endless, [&](const Json& handle) { return handle.is_number() && handle.get<uint64_t>() == node.handle; });
+  }
   native.reading.tree.page = text_at(head, "package");
   native.reading.tree.app = squash(text_at(head, "label"));
   for (const Json& toast : member(head, "toasts")) {

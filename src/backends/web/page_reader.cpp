@@ -131,9 +131,10 @@ Reading PageReader::assemble(Pass& pass, const Json& answer) {
 Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, Instant deadline, const Rect& screen,
                                  const Cancel& cancel) {
   using Status = CdpReply::Status;
-  const Instant last_moment = deadline + (request.whole ? k_whole_reading_time : k_reading_time);
   while (true) {
     Tab& tab = *TRY(m_tabs.front(cancel));
+    // A large page takes seconds to lay out.
+    const Instant last_moment = deadline + (request.whole || tab.unread ? k_whole_reading_time : k_reading_time);
     if (tab.crashed) {
       return crashed_page();
     }
@@ -157,6 +158,7 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
     if (answer.is_object() && ((!loading() && !code_arrived) || passed(deadline))) {
       Reading reading = assemble(pass, answer);
       reading.unsettled = loading() ? "the page is loading" : reading.unsettled;
+      tab.unread = false;
       tab.loading_code.clear();  // One that hangs delays one answer, not all.
       if (!m_tabs.is_blocked(tab)) {
         return reading;

@@ -32,6 +32,7 @@ struct Tab {
   Point last_tap;
   double last_lift = 0;  ///< The time stamp of its end.
   bool navigating = false;
+  bool unread = false;  ///< It has been opened, and has yet to be read.
   bool crashed = false;
   bool hung = false;
 };

@@ -176,6 +176,7 @@ class WebDevice final : public Device,
     }
     m_requests.clear();
     m_opened_entry = 0;
+    TRY(m_tabs.front(cancel))->unread = true;
     return tools(cancel).navigate(what);
   }
 

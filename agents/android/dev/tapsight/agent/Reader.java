@@ -95,7 +95,7 @@ final class Reader {
                 : busy                       ? "the app says that it is busy"
                 : still || deadline == start ? ""
                                              : "the screen keeps changing");
-        head.put("restless", !endless.isEmpty()).put("kit", kit);
+        head.put("restless", !endless.isEmpty()).put("endless", new JSONArray(endless)).put("kit", kit);
         head.put("package", walk.app).put("label", labelOf(walk.app)).put("toasts", new JSONArray(events.takeToasts()));
         describeDisplay(head);
         return walk.xml();
