@@ -55,6 +55,7 @@ Failure out_of_reach(const Found& found) {
 }
 
 Result<Found> bring_clear(Session& session, Found found, const Target& target) {
+  session.memory().identities.sought = found.entry.uid;
   for (int round = 0; round < k_most_reveals && (!is_reachable(found) || only_peeps(found)); ++round) {
     const std::optional<Reveal> reveal = plan_reveal(found.view.screen, found.entry.node);
     if (!reveal) {

@@ -209,7 +209,7 @@ void forget_oldest(Identities& identities) {
   }
   std::unordered_set<uint64_t> referred;
   std::for_each(known.rbegin(), known.rend(), [&](const Known& one) {
-    if (one.ref != 0 || referred.contains(one.uid)) {
+    if (one.ref != 0 || one.uid == identities.sought || referred.contains(one.uid)) {
       referred.insert({one.uid, one.owner});
     }
   });

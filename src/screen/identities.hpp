@@ -26,6 +26,7 @@ struct Identities {
   uint64_t reads = 0;
   uint64_t next_uid = 1;
   int next_ref = 1;
+  uint64_t sought = 0;  ///< The uid of what is being scrolled to, which must not be forgotten on the way.
 
   /// Sets each entry's `uid`, and the `ref` of those that have one already.
   void identify(Screen& screen);

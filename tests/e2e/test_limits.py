@@ -23,7 +23,7 @@ def nested(depth):
 
 
 def test_the_end_of_a_long_list_is_reached(phone):
-    count = 10000 if THOROUGH else 2000
+    count = 10000 if THOROUGH else 4200
     phone.show(rows(count))
     phone("tap", f"Row {count - 1}", "--quiet")
     assert phone.clicks == [f"Row {count - 1}"]
