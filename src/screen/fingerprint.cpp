@@ -88,7 +88,8 @@ class Printer {
       const std::pair region(m_screen.places[i].scroller, dialogs[i]);
       layers[i] = node.parent >= 0 ? layers[node.parent] : i > 0 && m_tree.platform == Platform::web;
       const auto add = [&](Fingerprint print, int entry) {
-        const Rect around = region.first < 0 ? Rect() : m_tree.nodes[region.first].frame;
+        // A page that grows until it scrolls is still the same part.
+        const Rect& around = region.first < 0 ? m_tree.screen : m_tree.nodes[region.first].frame;
         print.region = mix(layers[i], dialogs[i] >= 0, rounded(around.x), rounded(around.width));
         if (owners[i] < 0 || node.role == Role::text_field) {
           const auto heading = last_heading.find(region);
@@ -324,7 +325,7 @@ class Printer {
         const std::string stem = without_digits(label);
         print.texts.push_back(
             {.exact = hash_text(label), .stem = hash_text(stem, 1), .length = static_cast<uint32_t>(stem.size())});
-        print.content = mix(print.content, print.texts.back().exact);
+        print.content += mix(print.texts.back().exact);  // In any order, since those that tick are added last.
         note(print.texts.back().exact, row);
         note(print.texts.back().stem, row);
       }

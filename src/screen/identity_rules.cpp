@@ -119,6 +119,9 @@ bool row_that_changed(const Comparison& c) {
 }
 
 constexpr auto k_row_rules = std::to_array<IdentityRule>({
+    // The row that was just there comes before its like from earlier, which may have had the same recycled object.
+    {[](const Fingerprint& p) { return mix(p.content, p.key); },
+     [](const Comparison& c) { return c.fresh && c.old.twins == 1 && c.now.twins == 1 && row_with_same_content(c); }},
     {[](const Fingerprint& p) { return mix(p.content, p.key, p.handle); },
      [](const Comparison& c) { return same_handle(c) && same_screen(c); }},
     {[](const Fingerprint& p) { return mix(p.content, p.key); }, row_with_same_content},
@@ -165,6 +168,7 @@ bool entry_relabelled_in_place(const Comparison& c) {
 }
 
 constexpr auto k_entry_rules = std::to_array<IdentityRule>({
+    {looks, [](const Comparison& c) { return c.in_row && c.fresh && c.old.twins == 1 && c.now.twins == 1; }},
     {[](const Fingerprint& p) { return mix(looks(p), p.context, p.handle); },
      [](const Comparison& c) { return same_handle(c) && same_screen(c); }},
     // "Like" has become "Liked" in its row. That comes before any "Liked" that the row had on an earlier visit.
@@ -220,8 +224,9 @@ constexpr auto k_leftover_rules = std::to_array<IdentityRule>({
      }},
     {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, rounded(p.frame.x), rounded(p.frame.y)); },
      [](const Comparison& c) {
-       return c.old.wordless && c.now.wordless && c.fresh && c.mostly_same && unscrolled(c) && same_screen(c) &&
-              (c.old.content == c.now.content || (!c.old.label.empty() && !c.now.label.empty()));
+       const bool in_bar = !c.now.rides && c.now.frame.y < 100;  // The next screen has its back arrow there too.
+       return c.old.wordless && c.now.wordless && !in_bar && c.fresh && c.mostly_same && unscrolled(c) &&
+              same_screen(c) && (c.old.content == c.now.content || (!c.old.label.empty() && !c.now.label.empty()));
      }},
 });
 
