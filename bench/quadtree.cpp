@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "engine/graft.hpp"
+#include "engine/recover/merge.hpp"
 
 namespace tapsight {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "screen/tree.hpp"
+#include "screen/model/tree.hpp"
 
 namespace tapsight {
 

@@ -25,7 +25,7 @@ void adapt(Tree& tree) {
   for (Node& node : tree.nodes) {
     node.frame = node.frame.scaled(scale);
   }
-  for (const int child : tree.platform == Platform::ios ? tree.children(0) : std::vector<int>()) {
+  for (const int child : tree.conventions.has_loose_rows ? tree.children(0) : std::vector<int>()) {
     Node& node = tree.nodes[child];
     const bool container = node.end > child + 1 || !node.label.empty();
     if (node.role == Role::group && container && node.frame.width >= tree.screen.width * 0.9) {
@@ -135,7 +135,7 @@ Totals run_trial(const BlindScreen& blind) {
   Recovery recovery;
   for (Score* score : {&totals.first, &totals.repeat}) {
     Tree tree = blind.tree();
-    const Probed probed = recovery.recover(tree, blind.hit_test()).value();
+    const ProbeStats probed = recovery.recover(tree, blind.hit_test()).value();
     score->add(blind, tree.nodes, probed.probes);
   }
   totals.dearer = totals.first.probes > totals.quadtree.probes ? 1 : 0;

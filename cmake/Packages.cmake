@@ -1,5 +1,6 @@
 # What is installed, and the packages that hold it.
 install(TARGETS tapsight)
+install(TARGETS tapsight-https DESTINATION lib/tapsight)
 install(DIRECTORY lab/sample-app DESTINATION share/tapsight PATTERN tsconfig.json EXCLUDE)
 install(DIRECTORY kits DESTINATION share/tapsight)
 install(FILES LICENSE README.md DESTINATION share/doc/tapsight)
@@ -34,5 +35,5 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "chromium | google-chrome-stable, adb")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libssl3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg")
 include(CPack)

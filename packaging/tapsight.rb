@@ -19,10 +19,11 @@ class Tapsight < Formula
   depends_on "jpeg-turbo"
   depends_on "libnghttp2"
   depends_on "libspng"
-  depends_on "openssl@3"
   depends_on "pugixml"
   depends_on "re2"
   depends_on "utf8proc"
+
+  uses_from_macos "curl"
 
   def install
     system "scripts/setup.sh", "agent"

@@ -27,10 +27,11 @@ mkdir "$work/include"
 for name in CLI absl boost fmt nghttp2 nlohmann protozero pugiconfig.hpp pugixml.hpp re2 spng.h tl turbojpeg.h utf8proc.h; do
   ln -s "$headers/$name" "$work/include/"
 done
+ln -s "$(pkg-config --variable=includedir libcurl)/curl" "$work/include/"
 
 # The files go in the build's own groups.
 mkdir "$work/units"
-find "$build/src" -name 'unity_*.cxx' -exec cp {} "$work/units" \;
+find "$build/src" -name 'unity_*.cxx' | while read -r unit; do cp "$unit" "$(mktemp "$work/units/XXXXXX").cxx"; done
 # Debian's Boost is too old to find out that this libc++ has std::invoke_result.
 definitions=(-DBOOST_ASIO_HAS_STD_INVOKE_RESULT -DFMT_HEADER_ONLY '-DTAPSIGHT_VERSION="0"')
 find "$work/units" -name '*.cxx' | sort | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I {} \

@@ -8,7 +8,7 @@ if command -v brew >/dev/null; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
 native_files() {
   find agents bench kits lab src tests -name node_modules -prune -o \( -name '*.[ch]pp' -o -name '*.[chm]' -o -name '*.java' \) -print0
 }
-web_files=(agents/web src/viewer/*.{html,mjs,json} src/commands/flows/*.css lab/sample-app lab/widgets lab/census/kits lab/census/*.js lab/mcp/*.mjs lab/ios/page lab/ios/*.html .github ./*.mjs ./*.json)
+web_files=(agents/web src/frontends/viewer/*.{html,mjs,json} src/flows/*.css lab/sample-app lab/widgets lab/census/kits lab/census/*.js lab/mcp/*.mjs lab/ios/page lab/ios/*.html .github ./*.mjs ./*.json)
 
 if [ "${1:-}" = --fix ]; then
   native_files | xargs -0 clang-format -i
@@ -22,7 +22,7 @@ native_files | xargs -0 clang-format --dry-run --Werror
 prettier --log-level warn --check "${web_files[@]}"
 eslint
 tsc -p agents/web
-tsc -p src/viewer
+tsc -p src/frontends/viewer
 tsc -p lab/sample-app
 tsc -p lab/ios/page
 ruff format --quiet --check
@@ -33,7 +33,7 @@ shellcheck scripts/*.sh .ci/run lab/run
 python scripts/check_layers.py
 
 # clang-tidy spends nearly all its time on library headers, so it reads groups of files as one, as the build does.
-cmake -S . -B build/lint -G Ninja -DTAPSIGHT_TESTS=ON -DCMAKE_UNITY_BUILD=ON --log-level=WARNING >/dev/null
+cmake -S . -B build/lint -G Ninja -DTAPSIGHT_TESTS=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON --log-level=WARNING >/dev/null
 cmake --build build/lint --target embedded >/dev/null
 find build/lint -name 'unity_*.cxx' -print0 |
   xargs -0 -P "$(getconf _NPROCESSORS_ONLN)" -n 1 clang-tidy --quiet -p build/lint --checks=-bugprone-suspicious-include

@@ -9,7 +9,7 @@ apt_packages() {
   case $1 in
     build) echo g++ make cmake ninja-build pkg-config libcli11-dev libfmt-dev libexpected-dev nlohmann-json3-dev \
       libpugixml-dev libutf8proc-dev libre2-dev libturbojpeg0-dev libspng-dev zlib1g-dev libboost-dev \
-      libnghttp2-dev libprotozero-dev ;;
+      libnghttp2-dev libprotozero-dev libcurl4-openssl-dev ;;
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump \
       openssl groff-base zsh fish ;;
@@ -40,7 +40,24 @@ brew_packages() {
 has() { command -v "$1" >/dev/null; }
 
 as_root() {
-  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  else
+    confirm_sudo
+    sudo "$@"
+  fi
+}
+
+# Asks once. Without a terminal, only TAPSIGHT_SETUP_SUDO=1 is a yes.
+confirm_sudo() {
+  [ -z "${TAPSIGHT_SETUP_SUDO:-}" ] || return 0
+  local answer=n
+  if [ -t 0 ]; then read -r -p "That needs root. Run apt-get with sudo? [y/N] " answer; fi
+  if [[ $answer != [yY]* ]]; then
+    echo "error: nothing was installed. Install those packages yourself, or set TAPSIGHT_SETUP_SUDO=1 to allow sudo." >&2
+    exit 1
+  fi
+  TAPSIGHT_SETUP_SUDO=1
 }
 
 apt_install() {
@@ -71,6 +88,7 @@ has_browser() {
 
 # Ubuntu packages Chromium only as a snap, which cannot use a profile outside the home folder.
 install_chrome_on_ubuntu() {
+  echo "Installing Google Chrome"
   apt_install curl ca-certificates
   local package
   package=$(mktemp -d)/chrome.deb

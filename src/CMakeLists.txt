@@ -6,9 +6,9 @@ file(GLOB ios_kit CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kits/ios/*.m)
 embed_text(${generated}/ios_kit.inc ${ios_kit})
 
 embed_text(${generated}/skill.inc ${PROJECT_SOURCE_DIR}/skills/tapsight/SKILL.md)
-embed_text(${generated}/report_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/commands/flows/report.css)
-embed_text(${generated}/viewer_page.inc ${CMAKE_CURRENT_SOURCE_DIR}/viewer/page.html)
-embed_text(${generated}/viewer_script.inc ${CMAKE_CURRENT_SOURCE_DIR}/viewer/page.mjs)
+embed_text(${generated}/report_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/report.css)
+embed_text(${generated}/viewer_page.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/viewer/page.html)
+embed_text(${generated}/viewer_script.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/viewer/page.mjs)
 
 android_agent(agent_jar)
 embed_bytes(${generated}/android_agent.inc ${agent_jar})
@@ -17,40 +17,58 @@ list(TRANSFORM embedded REPLACE "(.+)" "${generated}/\\1.inc")
 add_custom_target(embedded DEPENDS ${embedded})
 
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources cli/main.cpp)
+list(FILTER sources EXCLUDE REGEX "^(frontends/cli/main.cpp|https_module/)")
 
 # A unity build compiles each of these groups as one file, which takes a fraction of the time. Names that are private
-# to a file must therefore differ within its group.
-function(unity_group name folders)
-  list(FILTER sources INCLUDE REGEX "^(${folders})/[^/]+$")
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
-  if(ARGN STREQUAL COLD)
-    set(cold_sources ${cold_sources} ${sources} PARENT_SCOPE)
-  endif()
+# to a file must therefore differ within its group. Each file goes to the first group that matches it.
+function(unity_group part name pattern)
+  set(group ${sources})
+  list(FILTER group INCLUDE REGEX "^(${pattern})")
+  list(FILTER sources EXCLUDE REGEX "^(${pattern})")
+  set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${name})
+  target_sources(${part} PRIVATE ${group})
+  set(sources ${sources} PARENT_SCOPE)
 endfunction()
-unity_group(screen "base|dumps|gesture|picture|screen")
-unity_group(engine "daemon|engine")
-unity_group(links "backends|backends/android|backends/web")
-unity_group(remote "backends/http|backends/ios|backends/webdriver" COLD)
-unity_group(commands "bundle|commands" COLD)
-unity_group(fronts "audit|cli|commands/flows|commands/spelling|mcp|viewer" COLD)
-list(REMOVE_ITEM sources ${cold_sources})
-# Alone, so that a change to the script is built in a moment.
-set_source_files_properties(backends/web/agent_script.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# What takes no measurable time to run is built for size, which is also quicker to compile.
-add_library(tapsight_cold OBJECT ${cold_sources})
-target_compile_options(tapsight_cold PRIVATE $<$<CONFIG:Release>:-Os>)
-add_library(tapsight_core STATIC ${sources} $<TARGET_OBJECTS:tapsight_cold>)
-foreach(part tapsight_cold tapsight_core)
+# Verbs and backends register themselves, so the parts are objects: a linker would leave them out of an archive.
+add_library(tapsight_core INTERFACE)
+foreach(part hot cold verbs)
+  add_library(${part} OBJECT)
   add_dependencies(${part} embedded)
   target_include_directories(${part} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${generated})
   target_link_libraries(${part} PUBLIC tapsight_dependencies ${CMAKE_DL_LIBS})
   target_compile_definitions(${part} PRIVATE TAPSIGHT_VERSION="${PROJECT_VERSION}")
   set_target_properties(${part} PROPERTIES UNITY_BUILD_MODE GROUP)
+  target_link_libraries(tapsight_core INTERFACE ${part} "$<FILTER:$<TARGET_OBJECTS:${part}>,INCLUDE,[.]o$>")
 endforeach()
 
-add_executable(tapsight cli/main.cpp)
+# What takes no measurable time to run is optimised less, which is quicker to compile. Where the parts have copies of
+# one inline function, the linker takes the first, which is the best optimised.
+target_compile_options(cold PRIVATE $<$<CONFIG:Release>:-Os>)
+target_compile_options(verbs PRIVATE $<$<CONFIG:Release>:-Og>)
+target_precompile_headers(verbs PRIVATE verbs/common/acting.hpp <fmt/ranges.h> <re2/re2.h>)
+
+unity_group(verbs verbs_see "verbs/(see|check)/")
+unity_group(verbs verbs_act "verbs/(act|app)/")
+unity_group(verbs verbs_record "verbs/record/")
+unity_group(verbs verbs_platforms "platforms/[^/]+/(verb|session.cpp|server.cpp)")
+unity_group(verbs verbs_setup "verbs/setup/")
+unity_group(verbs verbs_shared "verbs/|platforms/[^/]+/backend.cpp")
+unity_group(cold remote "base/net/|platforms/(ios|webdriver)/|protocols/(w3c|xcuitest)/")
+unity_group(cold fronts "audit/|bundle/|command_line/|compat/|flows/|frontends/")
+unity_group(hot screen "base/|dumps/|gesture/|picture/|screen/")
+unity_group(hot engine "daemon/|engine/")
+unity_group(hot platforms ".")
+# Alone, so that a change to the script is built in a moment.
+set_source_files_properties(protocols/page_agent/agent_script.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(tapsight-https MODULE https_module/https_module.cpp)
+target_include_directories(tapsight-https PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tapsight-https PRIVATE CURL::libcurl fmt::fmt-header-only tl::expected)
+set_target_properties(tapsight-https PROPERTIES PREFIX "" SUFFIX .so CXX_VISIBILITY_PRESET hidden
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(tapsight frontends/cli/main.cpp)
 target_link_libraries(tapsight PRIVATE tapsight_core)
 set_target_properties(tapsight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(APPLE)

@@ -2,6 +2,8 @@ name: iOS simulator
 on: [push, pull_request, workflow_dispatch]
 permissions:
   contents: read
+env:
+  TAPSIGHT_SETUP_SUDO: "1"
 jobs:
   selftest:
     runs-on: macos-26

@@ -4,6 +4,8 @@ on:
     tags: ["v*"]
 permissions:
   contents: write
+env:
+  TAPSIGHT_SETUP_SUDO: "1"
 jobs:
   release:
     runs-on: ubuntu-24.04

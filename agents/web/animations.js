@@ -1,10 +1,10 @@
 // Which animations are running, and which of them can change nothing that an outline says.
 
 const LONGEST_ANIMATION_MS = 60000;
-const LARGEST_ORNAMENT = 100;
+const LARGEST_DECORATION = 100;
 const NO_PROPERTY = /^(offset|computedOffset|easing|composite)$/;
 const ONLY_PAINTS = /^(color|fill|stroke.*|outline.*|background.*|.*Color|.*Shadow)$/;
-const SPARES_LAYOUT = /^(transform|translate|rotate|scale|opacity)$/;
+const KEEPS_LAYOUT = /^(transform|translate|rotate|scale|opacity)$/;
 
 /** @type {Set<WeakRef<ShadowRoot>>} */
 const shadowRoots = new Set();
@@ -23,9 +23,10 @@ function runningAnimations() {
   return animations.filter((one) => one.playState === "running" && one.timeline instanceof DocumentTimeline);
 }
 
-/** @type {(target: Element, pseudo: string | null, endless: boolean) => boolean} A switch's thumb, a ripple, a spinner. */
-function isOrnament(target, pseudo, endless) {
-  const small = target.getBoundingClientRect().height <= LARGEST_ORNAMENT;
+// Such as a switch's thumb, a ripple or a spinner.
+/** @type {(target: Element, pseudo: string | null, endless: boolean) => boolean} */
+function isDecoration(target, pseudo, endless) {
+  const small = target.getBoundingClientRect().height <= LARGEST_DECORATION;
   if (pseudo) return small && /before|after/.test(pseudo);
   const role = roleOf(target);
   const { pointerEvents, cursor } = getComputedStyle(target);
@@ -34,7 +35,7 @@ function isOrnament(target, pseudo, endless) {
   return untouchable && !target.firstChild && (!role || (endless && role === "progressbar"));
 }
 
-/** @type {(animation: Animation) => boolean} A script may act on the end of one that it started or listens to. */
+/** @type {(animation: Animation) => boolean} Not if a script started the animation or listens for its end. */
 function isCosmetic(animation) {
   const { effect } = animation;
   if (!(effect instanceof KeyframeEffect) || !effect.target) return false;
@@ -47,7 +48,7 @@ function isCosmetic(animation) {
     .filter((name) => !NO_PROPERTY.test(name) && !ONLY_PAINTS.test(name));
   return (
     rest.length === 0 ||
-    (rest.every((name) => SPARES_LAYOUT.test(name)) && isOrnament(effect.target, effect.pseudoElement, endless))
+    (rest.every((name) => KEEPS_LAYOUT.test(name)) && isDecoration(effect.target, effect.pseudoElement, endless))
   );
 }
 
@@ -55,7 +56,7 @@ function isCosmetic(animation) {
 const isAnimating = (endless, cosmeticToo) =>
   runningAnimations().some((one) => isEndless(one) === endless && (cosmeticToo || !isCosmetic(one)));
 
-/** @type {() => boolean} Whether the latest action has set a spinner turning that has no line. The host sees the others. */
+/** @type {() => boolean} Whether the last action started a spinner with no outline line. The host sees the others. */
 const hasNewSpinner = () =>
   actionBegan >= 0 &&
   runningAnimations().some(
@@ -65,16 +66,16 @@ const hasNewSpinner = () =>
       one.effect instanceof KeyframeEffect &&
       /rotate/.test(JSON.stringify(one.effect.getKeyframes())) &&
       one.effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
-      !lineage(one.effect.target).some((element) => roleOf(element) === "progressbar") &&
+      !selfAndAncestors(one.effect.target).some((element) => roleOf(element) === "progressbar") &&
       areaOf(intersect(one.effect.target.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight))) > 0,
   );
 
-let passedOver = false;
+let skippedAnimation = false;
 
-/** @type {() => Promise<boolean>} Whether a cosmetic one still runs. Scripts hear of its end only in the next frame. */
-async function passesOverAnimation() {
-  const before = passedOver;
-  passedOver = isAnimating(false, true);
-  if (before && !passedOver) await nextFrame();
-  return passedOver;
+/** @type {() => Promise<boolean>} Whether a cosmetic animation is running. Scripts see its end a frame later. */
+async function skipsAnimation() {
+  const before = skippedAnimation;
+  skippedAnimation = isAnimating(false, true);
+  if (before && !skippedAnimation) await nextFrame();
+  return skippedAnimation;
 }

@@ -3,9 +3,9 @@
 /**
  * @typedef {object} Cause
  * @property {number} at When the input came.
- * @property {boolean} load It was the loading of the page.
+ * @property {boolean} load The cause is the page load, not input.
  * @property {string[]} chain The signatures of the work that has led here, the latest last.
- * @property {boolean} [loops] The same work has come round again, as a poll's does.
+ * @property {boolean} [loops] The same work has repeated, as in polling.
  */
 
 const INPUT_REACH_MS = 2000;
@@ -15,11 +15,11 @@ const PROMISE_HOPS = 30;
 
 const queueHop = window.queueMicrotask.bind(window);
 
-/** When the first input since the last read came. What ran before that is not the action's doing. */
+/** When the first input since the last read came. Work that ran earlier was not caused by the action. */
 let actionBegan = -1;
 let readSinceInput = true;
 
-/** @type {Cause | null | undefined} Of the code that is running: null if no input began it, undefined if not known. */
+/** @type {Cause | null | undefined} The running code's cause: null if not input, undefined if unknown. */
 let runningCause;
 let turns = 0;
 
@@ -36,7 +36,7 @@ function beginAction() {
   readSinceInput = false;
 }
 
-/** @type {(cause: Cause | null) => void} It holds for the caller, and for the promises that go on from there. */
+/** @type {(cause: Cause | null) => void} Sets the cause for the caller and the promise callbacks that follow. */
 function runFor(cause) {
   runningCause = cause;
   const turn = ++turns;
@@ -49,7 +49,8 @@ function runFor(cause) {
   hop(PROMISE_HOPS);
 }
 
-/** @type {(signature: string, quick: boolean) => Cause | null} Where it cannot be followed, time and habit decide. */
+// If the cause cannot be traced, it is guessed from timing and from whether the work repeats.
+/** @type {(signature: string, quick: boolean) => Cause | null} */
 function causeOfRunningCode(signature, quick) {
   if (workRhythms.size > 500) workRhythms.clear();
   const now = performance.now();
@@ -60,7 +61,7 @@ function causeOfRunningCode(signature, quick) {
   if (known && now - known.at < OLDEST_CAUSE_MS) return known;
   const load = actionBegan < 0;
   const habitual = repeats(rhythm) && (load || rhythm.since < actionBegan);
-  // A loop that was running may pick up what input has left for it.
+  // A loop that was already running may pick up work that input has queued for it.
   const likely = known === undefined ? !habitual : isNew && quick;
   return likely && now - lastInput < INPUT_REACH_MS ? { at: lastInput, load, chain: [] } : null;
 }

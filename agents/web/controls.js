@@ -1,18 +1,18 @@
-// Decides which elements without a control's role can be pressed all the same.
+// Decides which elements are tappable although they have no control role.
 
 /**
- * Why an element is taken for a control. "handler" and "pointer" suffice. The others need a listener above, and give
- * way to a control around them.
+ * Why an element counts as a control. "handler" and "pointer" suffice. The others need a listener on an ancestor,
+ * and are ignored inside another control.
  * @typedef {"handler" | "pointer" | "link" | "sibling" | "style" | "hint"} Evidence
  */
 
 /**
- * What the scripts above an element would do with a tap on it.
- * @typedef {object} Hearing
+ * How the listeners on an element's ancestors would handle a tap on the element.
+ * @typedef {object} Delegation
  * @property {boolean} heard Some listener gets it.
- * @property {string} selectors Those that are known to be handled, as one list.
- * @property {Box} [delegate] The nearest listener that may tell its parts apart, if no control has come between.
- * @property {boolean} [inSibling] It is in one of a row of parts, which only a grid divides further.
+ * @property {string} selectors The selectors that are known to be handled, as one list.
+ * @property {Box} [delegate] The box of the nearest listener that may check the target, if no control is between.
+ * @property {boolean} [inSibling] Inside one of a row of similar siblings. Only a grid is divided further.
  */
 
 const ACTION_ATTRIBUTE =
@@ -20,8 +20,8 @@ const ACTION_ATTRIBUTE =
 const NO_RECORD = /^data-(v-|test|cy|qa|react|astro|s-|index$|state$|slot$)/;
 const SMALLEST_PART = 20;
 
-/** @type {(outer: Hearing, handlers: Handlers) => Hearing} */
-const hearingWith = (outer, { taps, selectors }) =>
+/** @type {(outer: Delegation, handlers: Handlers) => Delegation} */
+const delegationWith = (outer, { taps, selectors }) =>
   taps.length + selectors.length === 0
     ? outer
     : {
@@ -30,17 +30,17 @@ const hearingWith = (outer, { taps, selectors }) =>
         selectors: [outer.selectors, ...selectors].filter(Boolean).join(),
       };
 
-/** @type {() => Hearing} */
-const documentHearing = () =>
+/** @type {() => Delegation} */
+const documentDelegation = () =>
   [window, document, document.documentElement]
     .map(handlersOf)
-    .reduce(hearingWith, { heard: !listenersAreKnown, selectors: "" });
+    .reduce(delegationWith, { heard: !listenersAreKnown, selectors: "" });
 
-/** @type {(element: Element) => string} The same for elements that one loop has made. */
+/** @type {(element: Element) => string} The same for all elements rendered from one template. */
 const kindOf = (element) => `${element.localName}.${element.classList[0] ?? ""}`;
 
-/** @type {(element: Element) => boolean} It has a neighbour like it, and a `data-` attribute tells the two apart. */
-function standsForRecord(element) {
+/** @type {(element: Element) => boolean} Whether a similar sibling differs from it in a `data-` attribute. */
+function isDataItem(element) {
   const twin = [element.nextElementSibling, element.previousElementSibling].find(
     (one) => one && kindOf(one) === kindOf(element),
   );
@@ -50,15 +50,16 @@ function standsForRecord(element) {
   );
 }
 
-/** @type {(element: Element, box: Box, hearing: Hearing) => boolean} One of the like parts that fill a listener. */
-function isSeparatePart(element, box, { delegate, inSibling }) {
+// Whether the element is one of several similar siblings that fill an ancestor with a listener.
+/** @type {(element: Element, box: Box, delegation: Delegation) => boolean} */
+function isDelegatedItem(element, box, { delegate, inSibling }) {
   const parent = element.parentElement;
   if (!delegate || !parent || Math.min(box.width, box.height) < (element.matches("li, td") ? 12 : SMALLEST_PART))
     return false;
   const kind = kindOf(element);
   const near = [parent.firstElementChild, parent.children[1], parent.children[2], parent.lastElementChild];
   const likes = new Set(near.filter((one) => one && kindOf(one) === kind)).size;
-  const listed = element.matches("li, tr") || standsForRecord(element);
+  const listed = element.matches("li, tr") || isDataItem(element);
   const square = box.width < box.height * 2;
   if (inSibling) return square && likes >= 3;
   const repeats = listed ? likes >= 2 : likes >= 3 && (square || element.classList.length > 0 || box.height >= 32);
@@ -81,33 +82,33 @@ const isTabStop = (element, style) =>
  * @returns {Evidence | undefined}
  */
 function evidenceFor(element, box, style, handlers, outer, pressStyles) {
-  const { hearing } = outer;
-  const handles = handlers.taps.some((handler) => !forwardsToNothing(element, handler));
-  if (handles || (hearing.selectors && element.matches(hearing.selectors))) return "handler";
+  const { delegation } = outer;
+  const handles = handlers.taps.some((handler) => !isEmptyForwarder(element, handler));
+  if (handles || (delegation.selectors && element.matches(delegation.selectors))) return "handler";
   if (outer.inWholeControl) return undefined;
   if (style.cursor === "pointer" && outer.style.cursor !== "pointer") return "pointer";
   if (outer.inDeclaredControl || style.pointerEvents === "none") return undefined;
-  if (hearing.heard) {
+  if (delegation.heard) {
     if (element.localName === "a" && !element.hasAttribute("name")) return "link";
     if (element.getAttributeNames().some((name) => ACTION_ATTRIBUTE.test(name))) return "link";
-    if (isSeparatePart(element, box, hearing)) return "sibling";
+    if (isDelegatedItem(element, box, delegation)) return "sibling";
     const styled = pressStyles.of(element);
     if (styled) return styled === "hover" ? "hint" : "style";
-    if (isTabStop(element, style) || (style.cursor === "pointer" && standsForRecord(element))) return "hint";
+    if (isTabStop(element, style) || (style.cursor === "pointer" && isDataItem(element))) return "hint";
   }
   return handlers.presses.length > 0 || (/^(move|grab)$/.test(style.cursor) && style.cursor !== outer.style.cursor)
     ? "hint"
     : undefined;
 }
 
-/** @type {(outer: Hearing, handlers: Handlers, box: Box, evidence: Evidence | undefined, view: Box) => Hearing} */
-function hearingBelow(outer, handlers, box, evidence, view) {
-  const hearing = hearingWith(outer, handlers);
-  if (evidence === "sibling") return { ...hearing, delegate: box, inSibling: true };
-  if (!evidence) return hearing;
-  const tellsApart = handlers.taps.some(mayReadTarget) || (handlers.taps.length === 0 && hearing.heard);
+/** @type {(outer: Delegation, own: Handlers, box: Box, evidence: Evidence | undefined, view: Box) => Delegation} */
+function delegationBelow(outer, handlers, box, evidence, view) {
+  const delegation = delegationWith(outer, handlers);
+  if (evidence === "sibling") return { ...delegation, delegate: box, inSibling: true };
+  if (!evidence) return delegation;
+  const checksTarget = handlers.taps.some(mayReadTarget) || (handlers.taps.length === 0 && delegation.heard);
   const wholePage = areaOf(intersect(box, view)) > areaOf(view) * 0.9;
-  return { ...hearing, delegate: tellsApart && !wholePage ? box : undefined, inSibling: false };
+  return { ...delegation, delegate: checksTarget && !wholePage ? box : undefined, inSibling: false };
 }
 
 /** @type {(item: Item) => boolean} Whether it has words that belong to no control inside it. */
@@ -134,7 +135,8 @@ function demote(item) {
   item.evidence = undefined;
 }
 
-/** @type {(item: Item, view: Box) => void} Once its children are in: is it a control, or only what holds some? */
+// Runs after the children are added. Decides whether the item is a control or only a container of controls.
+/** @type {(item: Item, view: Box) => void} */
 function weighEvidence(item, view) {
   const { evidence, box } = item;
   // React Native makes each cell of a row a touchable, and disables those that have no handler.
@@ -142,20 +144,20 @@ function weighEvidence(item, view) {
   const inner = controlsIn(item);
   const framesField =
     inner.length === 1 && inner[0].node.role === "textbox" && !inner[0].node.readonly && !item.pointer;
-  const worded = hasOwnWords(item);
+  const hasText = hasOwnWords(item);
   const firm = evidence === "handler" || evidence === "pointer";
   const parts = inner.filter((one) => one.evidence === "sibling").length;
   const serves =
     inner.length > 0 &&
-    (!worded || framesField || evidence === "hint" || parts > 1 || (inner.length >= 3 && !item.pointer));
+    (!hasText || framesField || evidence === "hint" || parts > 1 || (inner.length >= 3 && !item.pointer));
   const tooLarge =
     (evidence === "hint" || !item.pointer) && areaOf(intersect(box, view)) > areaOf(view) * (firm ? 0.6 : 0.25);
   if (serves || tooLarge || (item.node.position && !item.pointer)) demote(item);
   else for (const one of inner) if (one.evidence === "style" || one.evidence === "hint") demote(one);
 }
 
-/** @type {(item: Item) => void} A button that a nameless radio button or checkbox fills is that control, with a name. */
-function mergeChoice(item) {
+/** @type {(item: Item) => void} Merges a button with an unnamed radio button or checkbox that fills it. */
+function mergeCheckable(item) {
   const [choice, ...others] = item.children.filter((child) => child.node.clickable);
   if (!choice?.node.checked || choice.node.label || choice.children.length > 0 || others.length > 0) return;
   if (item.node.role !== "button" || areaOf(choice.box) < areaOf(item.box) * 0.7) return;

@@ -4,7 +4,7 @@
 
 const MOST_PROBES = 10;
 
-/** @type {(style: CSSStyleDeclaration) => boolean} A scrim counts: what it dims is out of reach. */
+/** @type {(style: CSSStyleDeclaration) => boolean} A translucent overlay counts: it blocks what it dims. */
 function hasBackground(style) {
   return backgroundAlpha(style) >= 0.1 || style.backgroundImage !== "none" || style.backdropFilter !== "none";
 }
@@ -23,9 +23,10 @@ function paintsAt(element, spot) {
   );
 }
 
-/** @type {(upper: Element, lower: Element) => boolean} For elements that take no touches, and so escape the hit test. */
+// Estimates the stacking order, for elements that take no touches and so are missed by the hit test.
+/** @type {(upper: Element, lower: Element) => boolean} */
 function isDrawnAbove(upper, lower) {
-  const [ups, lows] = [lineage(upper).reverse(), lineage(lower).reverse()];
+  const [ups, lows] = [selfAndAncestors(upper).reverse(), selfAndAncestors(lower).reverse()];
   const fork = ups.findIndex((element, depth) => element !== lows[depth]);
   if (fork < 0 || fork >= lows.length) return false;
   /** @type {(branch: Element[]) => number} */
@@ -42,10 +43,10 @@ function isDrawnAbove(upper, lower) {
   return up === low ? later !== 0 : up > low;
 }
 
-/** @type {(blocker: Element, covered: Element) => [string, string]} Its tag, and the words that it is known by. */
+/** @type {(blocker: Element, covered: Element) => [string, string]} The covering element's tag and name. */
 function describeCover(blocker, covered) {
-  const around = lineage(covered);
-  const own = lineage(blocker).filter((element) => !around.includes(element));
+  const around = selfAndAncestors(covered);
+  const own = selfAndAncestors(blocker).filter((element) => !around.includes(element));
   const named = own.find((element) => element.matches("[id], [role], dialog, nav, header, footer, aside")) ?? blocker;
   const mark = named.getAttribute("id")
     ? `#${named.getAttribute("id")}`
@@ -70,12 +71,8 @@ class Covers {
     this.holders = new Map();
   }
 
-  /**
-   * Whether one element is the other or lies in it. A fixed layer is no part of the page that it floats over.
-   * @param {Element} inner
-   * @param {Element} outer
-   * @returns {boolean}
-   */
+  // Whether `inner` is `outer` or inside it. A fixed layer does not count as inside the page that it floats over.
+  /** @type {(inner: Element, outer: Element) => boolean} */
   isWithin(inner, outer) {
     let holders = this.holders.get(inner);
     if (!holders) {
@@ -87,21 +84,12 @@ class Covers {
     return holders.has(outer);
   }
 
-  /**
-   * @param {Element} a
-   * @param {Element} b
-   * @returns {boolean}
-   */
+  /** @type {(a: Element, b: Element) => boolean} */
   areRelated(a, b) {
     return this.isWithin(a, b) || this.isWithin(b, a);
   }
 
-  /**
-   * @param {Element} element
-   * @param {Spot} spot
-   * @param {Box} area
-   * @returns {Blocker[]}
-   */
+  /** @type {(element: Element, spot: Spot, area: Box) => Blocker[]} */
   blockersAt(element, spot, area) {
     const hit = scopeOf(element).elementFromPoint(spot.x, spot.y);
     if (!hit || this.areRelated(hit, element)) return [];
@@ -109,10 +97,10 @@ class Covers {
     if (hit.closest("label")?.control === element) return [];
     const stack = scopeOf(element).elementsFromPoint(spot.x, spot.y);
     const depth = stack.findIndex((other) => this.isWithin(other, element));
-    const strangers = stack
+    const outsiders = stack
       .slice(0, depth < 0 ? undefined : depth)
-      .filter((other) => !this.areRelated(other, element) && !isOnlyDescription(other));
-    const above = strangers.filter((other) => depth >= 0 || isDrawnAbove(other, element));
+      .filter((other) => !this.areRelated(other, element) && !isEmptySemantics(other));
+    const above = outsiders.filter((other) => depth >= 0 || isDrawnAbove(other, element));
     const blockers = above.map((other) => {
       const box = other.getBoundingClientRect();
       // The hit test rounds to whole pixels. Further out, it is a pseudo-element that was hit.
@@ -124,11 +112,8 @@ class Covers {
     return painter && painter !== blockers[0] ? [painter, blockers[0]] : blockers.slice(0, 1);
   }
 
-  /**
-   * Finds the part of an item that a touch reaches; failing that, the part that can be seen, and what is in the way.
-   * @param {Item} item
-   * @returns {{visible: Box, cover?: [string, string]}}
-   */
+  // Finds the part of an item that a touch reaches; failing that, the part that can be seen, and what is in the way.
+  /** @type {(item: Item) => {visible: Box, cover?: [string, string]}} */
   measure(item) {
     const { element, node } = item;
     const area = intersect(item.ink ?? item.box, item.clip);
@@ -172,12 +157,8 @@ class Covers {
     return { visible, cover: describeCover(blocker.element, element) };
   }
 
-  /**
-   * Whether a floating item takes the touches that land on it.
-   * @param {Item} item
-   * @param {Box} visible
-   * @returns {boolean}
-   */
+  // Whether a floating item takes the touches that land on it.
+  /** @type {(item: Item, visible: Box) => boolean} */
   isSolid({ element, floats }, visible) {
     if (!floats || isSliver(visible)) return false;
     const { x, y } = centreOf(visible);

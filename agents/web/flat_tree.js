@@ -19,7 +19,7 @@ const attachedRoots = new WeakMap();
 /** @type {(element: Element) => ShadowRoot | undefined} */
 const shadowOf = (element) => element.shadowRoot ?? attachedRoots.get(element);
 
-// Some component libraries make their elements lie about their family, to mimic slots. The prototypes do not.
+// Some component libraries override childNodes and parentNode to mimic slots. The prototype's getters are reliable.
 
 /** @type {(node: Node) => NodeListOf<ChildNode>} */
 const trueChildren = (node) => Reflect.get(Node.prototype, "childNodes", node);
@@ -45,7 +45,7 @@ function drawnChildren(element) {
 }
 
 /** @type {(element: Element | null) => Element[]} The element, its parent, and so on. */
-function lineage(element) {
+function selfAndAncestors(element) {
   const found = [];
   for (; element; element = drawnParent(element)) found.push(element);
   return found;

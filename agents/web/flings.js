@@ -4,7 +4,7 @@ const FASTEST_FLING = 8000;
 const SLOWEST_FLING = 50;
 const SPEED_WINDOW_MS = 100;
 
-/** @type {TouchEvent[]} The latest of a touch that the browser has left to the page. */
+/** @type {TouchEvent[]} The latest events of a touch that the browser has not taken over. */
 let fingerTrail = [];
 let flingEnds = 0;
 let lastLift = -Infinity;

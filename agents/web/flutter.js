@@ -2,24 +2,24 @@
 
 let runsFlutter = false;
 
-/** @type {() => boolean} Asks for them if need be. Whether they are still to come. */
+/** @type {() => boolean} Requests the semantics elements if needed. Returns whether they are still pending. */
 function awaitsSemantics() {
   const button = document.body?.querySelector(":scope > flt-semantics-placeholder");
   if (!button) return false;
   if (!runsFlutter) watchFlutterFrames();
   runsFlutter = true;
-  // On a phone it takes only a click on its very centre for the request.
+  // On a phone, Flutter accepts only a click on the exact centre of the button.
   const { x: clientX, y: clientY } = centreOf(button.getBoundingClientRect());
   button.dispatchEvent(new MouseEvent("click", { bubbles: true, clientX, clientY }));
   return true;
 }
 
-/** @type {(element: Element) => boolean} Flutter's canvas, where the elements beside it say what it shows. */
+/** @type {(element: Element) => boolean} Flutter's canvas, if semantics elements describe its content. */
 const isDescribedCanvas = (element) =>
   element.localName === "flt-glass-pane" &&
   Boolean(element.parentElement?.querySelector("flt-semantics :is([role], span)"));
 
-/** @type {(element: Element) => string} Flutter's texts that lie beside controls are the label of what holds them. */
+/** @type {(element: Element) => string} Flutter puts text that is beside controls in their container's label. */
 function drawnLabel(element) {
   const inner = element.localName === "flt-semantics" && element.ariaLabel ? element.firstElementChild : undefined;
   if (inner === undefined) return "";
@@ -27,8 +27,9 @@ function drawnLabel(element) {
   return wraps ? "" : (element.ariaLabel ?? "");
 }
 
-/** @type {(element: Element) => boolean} Such as the empty layer for a slider's bubble. A touch goes through it to the canvas. */
-const isOnlyDescription = (element) => element.matches("flt-semantics:empty:not([role], [flt-tappable], [aria-label])");
+// An empty semantics element, such as the layer for a slider's bubble. Touches pass through it to the canvas.
+/** @type {(element: Element) => boolean} */
+const isEmptySemantics = (element) => element.matches("flt-semantics:empty:not([role], [flt-tappable], [aria-label])");
 
 /** @type {() => void} Flutter asks for a frame only while something changes, and its elements follow later. */
 function watchFlutterFrames() {

@@ -27,10 +27,11 @@ function iconOf(element) {
   return element.getAttribute("data-icon") ?? element.getAttribute("data-lucide") ?? byClass ?? used ?? tested;
 }
 
-/** @type {(element: Element) => string | undefined} Without its folder, its type and what a bundler adds. */
+// The image's file name, without its folder, its extension or a bundler's hash.
+/** @type {(element: Element) => string | undefined} */
 function pictureFile(element) {
   const styles = [undefined, "::before", "::after"].map((part) => getComputedStyle(element, part));
-  // A background that is moved is one of many pictures in its file.
+  // A background with an offset is part of a sprite sheet.
   /** @type {(style: CSSStyleDeclaration) => string} */
   const background = (style) => (/(^|\s)-\d/.test(style.backgroundPosition) ? "" : style.backgroundImage);
   const sources = styles.flatMap((style) => [background(style), style.maskImage, style.content]);
@@ -47,7 +48,7 @@ function actionWord(element) {
   return words.map((word) => word.toLowerCase()).findLast((word) => ACTION_WORDS.has(word));
 }
 
-/** @type {[number, string][]} Each name holds up to that hue. */
+/** @type {[number, string][]} Each name applies up to that hue. */
 const HUES = [
   [15, "red"],
   [45, "orange"],
@@ -80,7 +81,7 @@ function shapeName(element) {
   return element.matches("circle, ellipse, rect, polygon, line") && colour ? `${colour} ${shape}` : undefined;
 }
 
-/** @type {(element: Element) => Element[]} The element and the first of what it draws, hidden or not. */
+/** @type {(element: Element) => Element[]} The element and its first few descendants, hidden or not. */
 const firstParts = (element) =>
   [
     element,
@@ -95,7 +96,7 @@ const drawsSomething = (element) =>
   generatedText(element) !== undefined ||
   iconOf(element) !== undefined;
 
-/** @type {(element: Element) => string | undefined} For a control whose parts have named no icon. */
+/** @type {(element: Element) => string | undefined} For a control with no named icon inside it. */
 function guessIcon(element) {
   const parts = firstParts(element);
   const root = scopeOf(element);

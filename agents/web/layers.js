@@ -2,7 +2,7 @@
 // these are. Styles are costly to read, so only what changed is looked at again.
 
 /** @type {Set<Element>} */
-const looseElements = new Set();
+const positionedElements = new Set();
 
 /** @type {Set<Element>} */
 const unscanned = new Set();
@@ -30,8 +30,8 @@ const isTransformed = (style) => style.transform !== "none" || style.translate !
 function scanForLayers(element) {
   const style = getComputedStyle(element);
   const position = style.position;
-  if ((position !== "static" && position !== "relative") || isTransformed(style)) looseElements.add(element);
-  else looseElements.delete(element);
+  if ((position !== "static" && position !== "relative") || isTransformed(style)) positionedElements.add(element);
+  else positionedElements.delete(element);
   const root = shadowOf(element);
   if (root) watchRoot(root);
   for (const parent of root ? [root, element] : [element]) {
@@ -47,8 +47,8 @@ function layersIn(view) {
   scanEverything = false;
   unscanned.clear();
   const found = [];
-  for (const element of looseElements) {
-    if (!element.isConnected) looseElements.delete(element);
+  for (const element of positionedElements) {
+    if (!element.isConnected) positionedElements.delete(element);
     const box = element.getBoundingClientRect();
     if (areaOf(intersect(box, view)) > 0) found.push({ element, box });
   }

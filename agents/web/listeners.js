@@ -1,10 +1,10 @@
-// Which scripts would hear a touch on an element: its listeners, and the handlers that frameworks keep on it.
+// Which scripts would handle a touch on an element: its listeners, and the handlers that frameworks keep on it.
 
 /**
  * @typedef {object} Handlers
  * @property {Function[]} taps
- * @property {Function[]} presses They hear a finger land or lift, which may as well be part of a drag.
- * @property {string[]} selectors What it handles taps for, among its descendants.
+ * @property {Function[]} presses Listeners for a finger going down or up, which may also be part of a drag.
+ * @property {string[]} selectors The descendants whose taps it handles by delegation.
  */
 
 const TAP_EVENT = /^(v?click|dblclick|tap)$/i;
@@ -59,7 +59,7 @@ function addedProperty(target, prefix) {
 
 /** @type {(element: Element) => boolean} Whether a script may act when one of its animations ends. */
 const listensForEnds = (element) =>
-  [...lineage(element), document, window].some((target) => {
+  [...selfAndAncestors(element), document, window].some((target) => {
     // React's root listens to everything, and an element's props say what is wanted.
     const props = addedProperty(target, "__reactProps");
     const listens = endListeners.has(target) && !addedProperty(target, "_reactListening");
@@ -70,7 +70,8 @@ const listensForEnds = (element) =>
 /** @type {WeakMap<Function, string[]>} */
 const knownSelectors = new WeakMap();
 
-/** @type {[RegExp, (found: string) => string][]} How a listener asks what was hit, and the selector that says the same. */
+// Patterns for how a listener's source tests the event's target, each with the equivalent selector.
+/** @type {[RegExp, (found: string) => string][]} */
 const TARGET_TESTS = [
   [
     /(!?)[\w$.?()]*\.(?:closest|matches|is)\(\s*["'`]((?:[^"'`[]|\[[^\]]*\])+)["'`]\s*\)(\s*\)\s*\{?\s*return\b)?/g,
@@ -87,7 +88,7 @@ const TARGET_TESTS = [
   [/()\.target\.id\s*[!=]==?\s*["'`]([\w-]+)/g, (id) => `#${id}`],
 ];
 
-/** A longer listener is a library's dispatcher, whose tests are about much else. */
+/** A longer listener is a library's dispatcher, whose tests are mostly unrelated to this element. */
 const LONGEST_OWN_LISTENER = 3000;
 
 /** @type {(css: string) => boolean} */
@@ -100,7 +101,7 @@ function isSelector(css) {
   }
 }
 
-/** @type {(listener: Function) => string[]} What its source looks for in an event's target. */
+/** @type {(listener: Function) => string[]} The selectors that its source tests an event's target against. */
 function selectorsIn(listener) {
   let found = knownSelectors.get(listener);
   if (!found) {
@@ -115,7 +116,7 @@ function selectorsIn(listener) {
   return found;
 }
 
-/** @type {(listener: Function) => boolean} Whether it can find out which of an element's parts was hit. */
+/** @type {(listener: Function) => boolean} Whether the listener can tell which descendant was hit. */
 function mayReadTarget(listener) {
   const source = Function.prototype.toString.call(listener);
   const [head = "", event = "event"] =
@@ -124,14 +125,15 @@ function mayReadTarget(listener) {
   return [event, "target", "arguments", "[native"].some((word) => uses.some((use) => use === word));
 }
 
-/** @type {(element: Element, handler: Function) => boolean} A React component's own, where the app has given it none to call. */
-function forwardsToNothing(element, handler) {
+// Whether the handler is a React component's wrapper for a callback that the app did not pass.
+/** @type {(element: Element, handler: Function) => boolean} */
+function isEmptyForwarder(element, handler) {
   if (!/^\(?(\w+)\)?\s*=>\s*\{?(\s*[\w$.]+\?\.\(\1\)[,;]?)+\s*\}?$/.test(String(handler))) return false;
   /** @type {(fiber: any) => boolean} */
-  const hasMadeIt = ({ type, memoizedProps }) =>
+  const createdHandler = ({ type, memoizedProps }) =>
     typeof (type?.render ?? type) === "function" && !Object.values(memoizedProps ?? {}).includes(handler);
   let fiber = addedProperty(element, "__reactFiber");
-  while (fiber && !hasMadeIt(fiber)) fiber = fiber.return;
+  while (fiber && !createdHandler(fiber)) fiber = fiber.return;
   return Boolean(fiber) && !Object.keys(fiber.memoizedProps ?? {}).some((name) => /^on[A-Z]/.test(name));
 }
 

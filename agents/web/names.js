@@ -1,6 +1,6 @@
 // The names that elements declare. Text inside a control is left to the walk, which knows what can be seen of it.
 
-/** @type {(node: Node, named: Element) => string} The words of a label, less the control that it names. */
+/** @type {(node: Node, named: Element) => string} A label's text, without that of the control that it names. */
 function wordsOf(node, named) {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || node === named || node.matches("select, textarea, style, script")) return "";
@@ -21,17 +21,18 @@ function ariaName(element) {
   return words.join(" ").trim() || (element.ariaLabel ?? "").trim();
 }
 
-/** @type {(label: HTMLLabelElement) => Element | null} Its control, or the box to tick that stands alone with it. */
+// The label's control, or else its only sibling if that is a checkbox or a radio button.
+/** @type {(label: HTMLLabelElement) => Element | null} */
 function labelled(label) {
   const pair = !label.hasAttribute("for") && label.parentElement?.childElementCount === 2;
   const other = label.previousElementSibling ?? label.nextElementSibling;
   return label.control ?? (pair && other?.matches("[type=checkbox], [type=radio]") ? other : null);
 }
 
-/** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} By scope and control. It lasts until the script yields. */
+/** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} A cache by scope and control, cleared when the script yields. */
 const knownLabels = new Map();
 
-/** @type {(element: Element) => HTMLLabelElement[]} An element's own `labels` searches the whole page, for each one. */
+/** @type {(element: Element) => HTMLLabelElement[]} Cached, since `element.labels` searches the whole page. */
 function labelsOf(element) {
   const scope = scopeOf(element);
   if (!knownLabels.has(scope)) {
@@ -87,12 +88,12 @@ function generatedText(element) {
   return /[^\s\p{C}]/u.test(words) ? words : undefined;
 }
 
-/** @type {(element: Element) => string | undefined} The same, if it is more than a bullet or a divider. */
+/** @type {(element: Element) => string | undefined} Generated text that is more than a bullet or a divider. */
 const generatedWords = (element) => [generatedText(element)].find((words) => /[\p{L}\p{N}]/u.test(words ?? ""));
 
 /** @type {(element: Element, box: Box) => string | undefined} For a control without words: a tooltip in it or on its wrapper. */
-function lesserName(element, box) {
-  const wrappers = lineage(element)
+function fallbackName(element, box) {
+  const wrappers = selfAndAncestors(element)
     .slice(1, 4)
     .filter((one) => areaOf(one.getBoundingClientRect()) <= areaOf(box) * 2);
   const parts = firstParts(element);
@@ -103,11 +104,11 @@ function lesserName(element, box) {
 const showsIcon = (item) =>
   /[^\s\p{C}]/u.test(item.node.icon ?? "") || item.children.some((child) => !child.node.clickable && showsIcon(child));
 
-/** @type {(item: Item) => void} Finds something to call a control by, once it is known to have no words. */
-function nameWordless(item) {
+/** @type {(item: Item) => void} Finds a name or an icon for a control that has no text. */
+function nameTextlessControl(item) {
   const { element, node, box } = item;
   const holdsValue = /^(textbox|searchbox|spinbutton|combobox|slider|switch|checkbox|radio)$/.test(node.role ?? "");
-  node.label = holdsValue ? tooltipOf(element) : lesserName(element, box);
+  node.label = holdsValue ? tooltipOf(element) : fallbackName(element, box);
   if (!node.label && !holdsValue && !showsIcon(item)) {
     // The font's own name for the glyph is kept in the style sheet.
     const ligature = firstParts(element)
@@ -118,7 +119,7 @@ function nameWordless(item) {
   }
 }
 
-/** @type {(element: Element) => string | undefined} The record that it stands for, which outlasts its text. */
+/** @type {(element: Element) => string | undefined} The id of the element's record, which survives text changes. */
 function keyOf(element) {
   const key = element.getAttribute("data-id") ?? element.getAttribute("data-key") ?? element.getAttribute("href");
   return key === null || key === "#" ? undefined : key.slice(0, 500);

@@ -4,8 +4,8 @@
  * @typedef {object} Work
  * @property {string} what
  * @property {Cause} cause
- * @property {number} until How long it is worth waiting for.
- * @property {boolean} slow Only an action's answer waits for it.
+ * @property {number} until The time at which to stop waiting for this work.
+ * @property {boolean} slow Only the read that follows an action waits for this work.
  */
 
 const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTimeout: realClearTimeout } = window;
@@ -14,10 +14,10 @@ const OPEN_REQUEST = "a request is open";
 const QUICK_TIMER_MS = 500;
 const LONGEST_REQUEST_MS = 5000;
 
-/** The longest timer that is waited for, and how long after input a loop or a message is. */
+/** The longest timer to wait for. Also how long after input to wait for a loop or a message. */
 const LONGEST_WORK_MS = 2200;
 
-/** One that is longer than that is only named, up to this. */
+/** Longer timers, up to this length, are reported but not waited for. */
 const LONGEST_NAMED_TIMER_MS = 10000;
 
 /** @type {Map<unknown, Work>} */
@@ -74,8 +74,8 @@ function lateWork() {
 /** @type {(address: unknown) => string} The same for each round of a poll. */
 const requestSignature = (address) => String(address instanceof Request ? address.url : address).replace(/\d+/g, "");
 
-/** @type {() => boolean} Whether the running code hears every touch on the page, as an idle timer's does. */
-const notesPresence = () =>
+/** @type {() => boolean} Whether the running code is a page-wide touch listener, like an inactivity timer's. */
+const isInactivityListener = () =>
   /^(pointer|mouse|touch)(down|start|move)$/.test(window.event?.type ?? "") &&
   [window, document, document.body].some((whole) => whole === window.event?.currentTarget);
 
@@ -92,7 +92,7 @@ const watchedTimer =
     const what = delay > LONGEST_WORK_MS ? `a timer of ${delay / 1000} s is running` : "a timer is running";
     const duration = once || delay > LONGEST_WORK_MS ? Number(delay) || 0 : Infinity;
     const cause =
-      delay > LONGEST_NAMED_TIMER_MS || (delay > QUICK_TIMER_MS && notesPresence())
+      delay > LONGEST_NAMED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener())
         ? null
         : beginWork(timer, what, `${delay} ${String(handler).length}`, duration);
     return timer;
@@ -172,7 +172,7 @@ function watchRequests() {
   });
 }
 
-/** @type {() => void} What is sent to a worker or a server is taken to be answered by the next message from it. */
+/** @type {() => void} Treats the next message from a worker or a server as the reply to what was sent to it. */
 function watchMessages() {
   /** @type {(link: EventTarget, sender: string) => void} */
   const awaitReply = (link, sender) => workUntil(link, ["message", "error"], `${sender} has yet to answer`, Infinity);

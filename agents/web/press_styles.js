@@ -63,7 +63,7 @@ class PressStyles {
   /** @type {Map<Node, RuleIndex[]>} */
   indexes = new Map();
 
-  /** @type {(element: Element) => PressStyle | undefined} The most telling one. */
+  /** @type {(element: Element) => PressStyle | undefined} The strongest of the styles that match. */
   of(element) {
     if (element.getAttribute("style")?.includes("pointer") && Reflect.get(element, "style").cursor === "pointer")
       return "pointer";

@@ -10,8 +10,8 @@
  * @property {number} patience How long to wait for stillness, in milliseconds.
  * @property {boolean} afterInput Input has just been sent, and may not have arrived yet.
  * @property {boolean} thorough An action's answer is to follow, so the slow work that it began counts too.
- * @property {boolean} [secrets] The link is private, so the host may learn what to mask.
- * @property {boolean} watchful A touch may follow.
+ * @property {boolean} [secrets] The connection is private, so a password may be sent for the host to mask.
+ * @property {boolean} watchful A touch may follow this read.
  * @property {boolean} drawn A picture is to follow, so cosmetic animations count too.
  * @property {{origin: Spot, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
  */
@@ -57,7 +57,7 @@
  * @property {boolean} wanted
  */
 
-/** Tells this document's handles from those of the one before it. */
+/** Distinguishes this document's handles from the previous document's. */
 const documentToken = Math.random().toString(36);
 
 /** @type {Map<number, Element>} The frame elements of the latest read, by handle. */
@@ -135,7 +135,7 @@ async function read(request) {
   }
   if (request.watchful && request.patience > 0) request.patience = Math.max(1, request.patience - (await flingOver()));
   const unsettled = request.patience > 0 ? await settle(request) : busyCause(request);
-  const guessed = request.patience > 0 && !unsettled && (await passesOverAnimation());
+  const guessed = request.patience > 0 && !unsettled && (await skipsAnimation());
   readSinceInput = true;
   const view = /** @type {VisualViewport} */ (visualViewport);
   const answer = {
@@ -159,7 +159,7 @@ async function read(request) {
   return JSON.stringify(answer, compact);
 }
 
-/** @type {(text: string) => boolean} Needs a user's gesture, which the host's call stands for. */
+/** @type {(text: string) => boolean} Needs a user gesture, which the host's call provides. */
 function copyText(text) {
   /** @type {(event: ClipboardEvent) => void} */
   const supply = (event) => {

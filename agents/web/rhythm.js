@@ -1,4 +1,4 @@
-// Tells what goes on by itself (a clock, a poll, a spinner) from what input has set off.
+// Tells background activity (a clock, a poll, a spinner) from activity that input has caused.
 
 /** @typedef {{since: number, last: number, beats: number, rests: number}} Rhythm */
 
@@ -22,7 +22,7 @@ const repeats = (rhythm) =>
 function beat(rhythms, key) {
   const now = performance.now();
   let rhythm = rhythms.get(key);
-  // What had fallen silent before the latest input, and comes back after it, is that input's doing.
+  // Activity that had stopped before the latest input and resumes after it was caused by that input.
   const stale = rhythm && rhythm.last < lastInput && (!repeats(rhythm) || now - rhythm.last > 3 * rhythm.rests + 100);
   if (!rhythm || stale || now - rhythm.last >= LONGEST_REST_MS) {
     rhythm = { since: now, last: now, beats: 1, rests: 0 };

@@ -104,7 +104,7 @@ function roleOfLabelled(label, input) {
 /** @type {WeakSet<Element>} */
 const passwordFields = new WeakSet();
 
-/** @type {(element: Element) => boolean} One whose Show button has been pressed still is, until it is emptied. */
+/** @type {(element: Element) => boolean} A revealed password field still counts, until it is emptied. */
 function isPasswordField(element) {
   if (!(element instanceof HTMLInputElement)) return false;
   if (element.type === "password") passwordFields.add(element);
@@ -130,7 +130,8 @@ function shownValue(element) {
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 
-/** @type {(element: Element, words: string) => boolean} Whether a class of its own, or of its list item, ends in one. */
+// Whether a class of the element, or of its list item, ends in one of `words` (a regex alternation).
+/** @type {(element: Element, words: string) => boolean} */
 function isMarked(element, words) {
   const mark = new RegExp(`(?:^|[\\s_-])(?<!\\b(?:not|non|no|un|in)-)(?:${words})(?:\\s|$)`, "i");
   const item = element.parentElement?.childElementCount === 1 && element.parentElement.localName === "li";
@@ -147,7 +148,7 @@ function isDisabled(element) {
   return isMarked(element, "disabled") && (!takesTouches(element) || getComputedStyle(element).cursor !== "pointer");
 }
 
-/** @type {(element: Element) => boolean} It says so, or a closed list lies in it or just after it. */
+/** @type {(element: Element) => boolean} By aria-haspopup, or by a hidden list inside or just after the element. */
 function opensSubmenu(element) {
   if (element.ariaHasPopup) return /^(true|menu)$/.test(element.ariaHasPopup);
   const list = [element.nextElementSibling, element.lastElementChild].find((one) => one?.matches("ul, [role=menu]"));

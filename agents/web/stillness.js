@@ -1,8 +1,8 @@
-// Decides when the page has come to rest.
+// Decides when the page is idle.
 
 const QUIET_FRAMES = 2;
 
-/** Decoration and tickers are passed over after this long; content that moves, only when it outlasts a whole wait. */
+/** Decoration and tickers are ignored after this long. Moving content is ignored only if it outlasts a whole wait. */
 const ENDLESS_DECORATION_MS = 1000;
 const ENDLESS_MOTION_MS = 4500;
 
@@ -122,7 +122,7 @@ function busyCause({ drawn, thorough }) {
   return pendingCause(thorough) ?? (thorough && hasNewSpinner() ? "a spinner has appeared" : undefined);
 }
 
-/** @type {(request: ReadRequest) => boolean} Whether something that settling passes over may be moving a target. */
+/** @type {(request: ReadRequest) => boolean} Whether motion that settling ignores may be moving a target. */
 const isRestless = ({ css, id, xpath }) =>
   performance.now() - lastEndlessMotion < 200 || isAnimating(true, Boolean(css || id || xpath));
 

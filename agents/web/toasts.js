@@ -1,4 +1,4 @@
-// Notes passing messages as they appear, since they may be gone by the next read.
+// Records toasts as they appear, since they may be gone by the next read.
 
 const TOAST = "[role=status], [role=alert], [aria-live], .toast, .snackbar";
 

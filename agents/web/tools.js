@@ -1,6 +1,6 @@
 // What the `web` commands do inside a page. A tool that cannot do its work returns {refusal}.
 
-/** @typedef {{handle: number, css: string}} Whereabouts */
+/** @typedef {{handle: number, css: string}} ElementQuery */
 
 /** @type {(handle: number, root?: Element) => Element | undefined} */
 function elementWithHandle(handle, root = document.documentElement) {
@@ -114,15 +114,15 @@ const tools = {
     if (value && !Object.assign(document.createElement("input"), { type: input.type, value }).value) {
       return { refusal: `it takes a real ${DATE_FORMS.get(input.type)}` };
     }
-    // React watches the element's own setter, and would take the change for its own.
+    // Bypass the element's own setter: React watches that one, and would ignore the change event.
     Reflect.set(HTMLInputElement.prototype, "value", value, input);
     announceChange(input);
     return { native: true, wanted: value, value: input.value };
   },
 
   upload: ({ files }, element) => {
-    // A button that opens a hidden input stands for the only one near it.
-    const input = lineage(element)
+    // For a button that opens a hidden file input, use the only such input near it.
+    const input = selfAndAncestors(element)
       .map((around) => controlOf(around, "input[type=file]"))
       .find(Boolean);
     if (!(input instanceof HTMLInputElement)) return { refusal: "no single file input is in it or near it" };
@@ -153,7 +153,7 @@ const tools = {
   },
 };
 
-/** @type {(name: string, where: Whereabouts, request: object) => Promise<string>} */
+/** @type {(name: string, where: ElementQuery, request: object) => Promise<string>} */
 async function useTool(name, { handle, css }, request) {
   /** @type {unknown} */
   let answer;

@@ -9,10 +9,10 @@
  * @property {Box} [ink] Where it is drawn, if that is less than its box.
  * @property {Item[]} children
  * @property {Item} [run] The text that further inline content joins.
- * @property {Box} [lastLine] Of a text: its latest piece.
+ * @property {Box} [lastLine] For a text: the box of its latest fragment.
  * @property {boolean} [floats] It may be a bar over scrolling content.
  * @property {boolean} [inControl]
- * @property {Evidence} [evidence] Of a control that has no role.
+ * @property {Evidence} [evidence] Why an element with no role counts as a control.
  * @property {boolean} [pointer] Its cursor is a pointer, and its parent's is not.
  */
 
@@ -24,10 +24,10 @@
  * @property {Box} clip
  * @property {Box} absoluteClip
  * @property {Box} [fixedClip] Set below an element that holds its fixed descendants.
- * @property {boolean} [complete] In a row that is partly in view, which is taken whole so that it stays recognisable.
+ * @property {boolean} [complete] In a partly visible row, which is read whole so that it stays recognisable.
  * @property {boolean} [scrolls]
  * @property {boolean} [inControl]
- * @property {Hearing} hearing
+ * @property {Delegation} delegation
  * @property {boolean} [inDeclaredControl] In a control that has a role.
  * @property {string} [inWholeControl] Its role.
  * @property {Box} [wholeBox]
@@ -65,8 +65,8 @@ class Walk {
     /** How far beyond the view it reads. */
     this.reach = this.cutShort ? view.height * SCREENS_OF_A_HUGE_PAGE : request.whole ? Infinity : 0;
     this.selected = elementsAt(request.xpath);
-    /** The ways down to things that must be found although their ancestors are off screen. */
-    this.paths = new Set([this.focus, ...this.layers.map((layer) => layer.element)].flatMap(lineage));
+    /** The ancestors of elements that must be found even if those ancestors are off screen. */
+    this.paths = new Set([this.focus, ...this.layers.map((layer) => layer.element)].flatMap(selfAndAncestors));
     /** @type {Item[]} The document, then the fixed layers, which do not scroll with it. */
     this.roots = [];
   }
@@ -85,15 +85,12 @@ class Walk {
       clip: view,
       absoluteClip: view,
       scrolls: position !== undefined,
-      hearing: documentHearing(),
+      delegation: documentDelegation(),
     });
     return this.roots;
   }
 
-  /**
-   * @param {Element} element
-   * @param {Scope} scope
-   */
+  /** @type {(element: Element, scope: Scope) => void} */
   visitChildren(element, scope) {
     this.level++;
     for (const child of drawnChildren(element)) {
@@ -107,10 +104,7 @@ class Walk {
     this.level--;
   }
 
-  /**
-   * @param {Text} text
-   * @param {Scope} scope
-   */
+  /** @type {(text: Text, scope: Scope) => void} */
   visitText(text, scope) {
     const { item, style } = scope;
     if (!/\S/.test(text.data)) {
@@ -139,12 +133,7 @@ class Walk {
     run.lastLine = box;
   }
 
-  /**
-   * @param {Element} element
-   * @param {Box} box
-   * @param {Scope} scope
-   * @returns {boolean}
-   */
+  /** @type {(element: Element, box: Box, scope: Scope) => boolean} */
   mayShow(element, box, scope) {
     const { reach } = this;
     if (reach === Infinity || scope.complete || box.width === 0 || box.height === 0 || this.paths.has(element))
@@ -155,10 +144,7 @@ class Walk {
     return bottom > clip.y && (box.x + box.width > clip.x || box.x + element.scrollWidth > clip.x);
   }
 
-  /**
-   * @param {Element} element
-   * @param {Scope} outer
-   */
+  /** @type {(element: Element, outer: Scope) => void} */
   visit(element, outer) {
     const box = element.getBoundingClientRect();
     if (!this.mayShow(element, box, outer)) return;
@@ -179,7 +165,7 @@ class Walk {
       muted: !node.clickable && (outer.muted || namesItsControl(element)),
       inHeading: outer.inHeading || node.role === "heading",
       inDrawing: outer.inDrawing || (!outer.inControl && isDiagram(element, box)),
-      hearing: hearingBelow(outer.hearing, handlers, box, evidence, this.view),
+      delegation: delegationBelow(outer.delegation, handlers, box, evidence, this.view),
     };
     const plain = !node.role && !node.clickable && !node.wanted && !node.icon && !childless;
     if (plain && (display === "contents" || (display === "inline" && !/absolute|fixed/.test(position)))) {
@@ -200,7 +186,7 @@ class Walk {
     if (!childless) this.descend(item, { ...scope, item, clip, scrolls: outer.scrolls && !hoisted });
     findWheel(item, style, handlers);
     const unnamed = !CONTROL_ROLES.has(node.role ?? "") || (node.role === "button" && !node.label);
-    if ((scope.hearing.heard || handlers.presses.length > 0) && unnamed && isBackdrop(item, style, this.view)) {
+    if ((scope.delegation.heard || handlers.presses.length > 0) && unnamed && isBackdrop(item, style, this.view)) {
       demote(item);
       item.children.push(backdropOf(item));
     }
@@ -209,10 +195,7 @@ class Walk {
     if (!hoisted) outer.item.run = undefined;
   }
 
-  /**
-   * @param {Item} item
-   * @param {Scope} scope
-   */
+  /** @type {(item: Item, scope: Scope) => void} */
   descend(item, scope) {
     const { element, node, box } = item;
     const { style } = scope;
@@ -264,7 +247,7 @@ class Walk {
       element instanceof HTMLInputElement &&
       (labelsOf(element).some(inputBehind) ||
         (element.parentElement !== null && rangeBehind(element.parentElement) === element));
-    const mayAct = !shownByLabel && (!outer.inWholeControl || standsApart(role, box, outer));
+    const mayAct = !shownByLabel && (!outer.inWholeControl || isNestedControl(role, box, outer));
     if (!mayAct && CONTROL_ROLES.has(role)) role = "";
     const knob = !role && mayAct && isKnob(element, box, style);
     role ||= knob ? "slider" : roleInDrawing(element, box, style, handlers, outer);
@@ -306,16 +289,17 @@ class Walk {
 }
 
 /** @type {(role: string, box: Box, outer: Scope) => boolean} A tab's own close button, or a link in a checkbox's caption. */
-const standsApart = (role, box, outer) =>
+const isNestedControl = (role, box, outer) =>
   areaOf(box) < areaOf(outer.wholeBox ?? NO_BOX) * 0.7 &&
   (role === "link" || role === "button" || (!role && /^(tab|option)$/.test(outer.inWholeControl ?? "")));
 
-/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} Its listener only passes a tap on to a control. */
+// A label whose listener only forwards a tap to a control.
+/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
 const isCaption = (element, style) =>
   element instanceof HTMLLabelElement &&
   (style.cursor !== "pointer" || element.hasAttribute("for") || labelled(element) !== null);
 
-/** @type {(element: Element, box: Box) => boolean} A few basic shapes, which an illustration is not. */
+/** @type {(element: Element, box: Box) => boolean} An SVG of a few basic shapes, not an illustration. */
 const isDiagram = (element, box) =>
   element instanceof SVGSVGElement &&
   !isGlyph(element, box) &&
@@ -323,7 +307,7 @@ const isDiagram = (element, box) =>
   element.querySelectorAll("*").length <= MOST_SHAPES &&
   (!element.querySelector("path") || handlersOf(element).presses.length > 0);
 
-/** @type {(element: Element, box: Box) => boolean} An icon, whose shapes say nothing. */
+/** @type {(element: Element, box: Box) => boolean} An SVG icon, whose shapes are not listed. */
 const isGlyph = (element, box) =>
   element instanceof SVGSVGElement && Math.max(box.width, box.height) <= 48 && !element.querySelector("text");
 
@@ -344,19 +328,19 @@ const isInvisibleControl = (element, box) =>
   box.height >= 10 &&
   element.ariaHidden !== "true";
 
-/** @type {(item: Item, view: Box) => boolean} Tidies an item whose children are in. False if it is not worth keeping. */
+/** @type {(item: Item, view: Box) => boolean} Runs after the children are added. False means drop the item. */
 function finishItem(item, view) {
   if (areaOf(item.box) === 0 && item.children.length > 0 && (item.node.clickable || item.node.role)) {
     item.box = item.children.map((child) => child.box).reduce(unite);
     item.ink = undefined;
   }
   if (item.evidence) weighEvidence(item, view);
-  else if (item.node.clickable) mergeChoice(item);
+  else if (item.node.clickable) mergeCheckable(item);
   const { node, children } = item;
   if (node.clickable && !node.label && !hasOwnWords(item)) {
-    // Such a one only pads a grid.
+    // A disabled button that draws nothing is only a placeholder in a grid.
     if (node.disabled && node.role === "button" && !drawsSomething(item.element)) return false;
-    nameWordless(item);
+    nameTextlessControl(item);
   } else if (node.role === "img" || node.role === "canvas")
     node.label ||= item.element.getAttribute("title") ?? undefined;
   if (node.role === "heading") node.role = "";

@@ -9,7 +9,8 @@ function rangeBehind(element) {
 /** @type {(element: Element) => string | undefined} The number in a knob's bubble, whether that shows or not. */
 const knobValue = (element) => /^\D{0,3}\d[\d.,]*\D{0,4}$/.exec(element.textContent?.trim() ?? "")?.[0];
 
-/** @type {(element: Element, box: Box, style: CSSStyleDeclaration) => boolean} A slider's knob that does not say so. */
+// Detects a slider's knob that has no slider role.
+/** @type {(element: Element, box: Box, style: CSSStyleDeclaration) => boolean} */
 function isKnob(element, box, style) {
   const track = element.parentElement;
   if (style.position !== "absolute" || !track || Math.min(box.width, box.height) < 8) return false;
@@ -40,12 +41,8 @@ const wordsIn = (item) => item.node.label || item.children.map(wordsIn).join(" "
 /** @type {(item: Item) => Item[]} */
 const rowsIn = (item) => (item.children.length === 1 ? rowsIn(item.children[0]) : item.children);
 
-/**
- * Makes an item a wheel if it is a short column that brings one row to its middle, by snapping or by a transform.
- * @param {Item} item
- * @param {CSSStyleDeclaration} style
- * @param {Handlers} handlers
- */
+// Makes an item a wheel if it is a short column that brings one row to its middle, by snapping or by a transform.
+/** @type {(item: Item, style: CSSStyleDeclaration, handlers: Handlers) => void} */
 function findWheel(item, style, handlers) {
   const { element, node, box } = item;
   const snaps = node.position && style.scrollSnapType.includes("mandatory");
@@ -73,11 +70,12 @@ function findWheel(item, style, handlers) {
   item.evidence = undefined;
 }
 
-/** @type {() => Map<Element, HTMLElement>} By the element that draws the text, the hidden field that takes the keys. */
+// Maps each element that draws an editor's text to the hidden field that takes the keys.
+/** @type {() => Map<Element, HTMLElement>} */
 function findEditors() {
   const editors = new Map();
   for (const field of document.querySelectorAll("textarea:read-write, input[autocomplete=one-time-code]")) {
-    const around = lineage(field).slice(1, 4);
+    const around = selfAndAncestors(field).slice(1, 4);
     const clipped = isSliver(around[0].getBoundingClientRect()) && getComputedStyle(around[0]).overflow === "hidden";
     if (
       field.ariaHidden === "true" ||

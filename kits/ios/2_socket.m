@@ -46,7 +46,7 @@ static void WriteReply(int connection, NSDictionary *reply) {
   }
 }
 
-/// False for another user, and for a peer that has left already: writing to that one would raise SIGPIPE in the app.
+/// False for another user, and for a peer that has disconnected: writing to that would raise SIGPIPE in the app.
 static BOOL AdmitConnection(int connection) {
   const int on = 1;
   const struct timeval patience = {.tv_sec = 5};

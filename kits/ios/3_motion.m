@@ -10,7 +10,7 @@ static const CFTimeInterval kQuietTime = 0.25;
 static const CFTimeInterval kSampleInterval = 1.0 / 30;
 static const CFTimeInterval kLongestAnimation = 60;
 
-/// Two seconds' worth. SwiftUI and display links move layers with no CAAnimation that would say for how long.
+/// Two seconds of samples. SwiftUI and display links move layers without a CAAnimation, so no duration is known.
 static const NSUInteger kMostMoves = 60;
 
 /// Infinite if it repeats for ever or is paused.
@@ -28,7 +28,7 @@ static BOOL IsAnimating(CALayer *layer) {
     if (animation == nil) {
       continue;
     }
-    // One that is not removed on completion stays on its layer. It has no start until its transaction is committed.
+    // A finished animation may stay on its layer. A new one has no beginTime until its transaction is committed.
     const CFTimeInterval now = [layer convertTime:CACurrentMediaTime() fromLayer:nil];
     const CFTimeInterval length = AnimationLength(animation);
     const CFTimeInterval left = animation.beginTime == 0 ? length : animation.beginTime + length - now;
@@ -50,7 +50,7 @@ static BOOL IsAnimating(CALayer *layer) {
 @implementation TapsightTrack
 @end
 
-/// Whether the layer is new, or has moved or scrolled since the last sample. One that never rests stops counting.
+/// Whether the layer is new, or has moved or scrolled since the last sample. Endless motion is ignored after a while.
 static BOOL HasMoved(CALayer *layer) {
   static char key;
   TapsightTrack *track = objc_getAssociatedObject(layer, &key);

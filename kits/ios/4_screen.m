@@ -33,7 +33,7 @@ static NSDictionary *DescribeScroller(UIScrollView *scroller, CGRect frame) {
 
 @interface TapsightSample : NSObject
 @property(nonatomic, readonly) NSMutableArray<NSDictionary *> *scrollers;  ///< Back to front, within a window.
-@property(nonatomic, readonly) NSString *motion;  ///< What shows in this sample alone; nil if nothing does.
+@property(nonatomic, readonly) NSString *motion;  ///< Motion visible in this one sample; nil if none.
 @property(nonatomic, readonly) BOOL moved;        ///< Since the sample before, however long ago that was.
 @end
 
@@ -48,7 +48,7 @@ static NSDictionary *DescribeScroller(UIScrollView *scroller, CGRect frame) {
       if ([scene isKindOfClass:[UIWindowScene class]] &&
           (scene.activationState == UISceneActivationStateForegroundActive ||
            scene.activationState == UISceneActivationStateForegroundInactive)) {
-        _screen = ((UIWindowScene *)scene).screen.coordinateSpace;  // This one turns with the interface.
+        _screen = ((UIWindowScene *)scene).screen.coordinateSpace;  // Rotates with the interface.
         for (UIWindow *window in ((UIWindowScene *)scene).windows) {
           [self visitLayer:window.layer within:_screen.bounds paused:NO];
         }

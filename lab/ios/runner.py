@@ -115,7 +115,11 @@ class Runner:
             case "/element/active" | "/element/FIELD/rect":
                 if not (field := editing(sim.elements())):
                     raise RefusalError("no such element", "No element has the keyboard's focus")
-                return rect(field) if route.endswith("rect") else {"ELEMENT": "FIELD"}
+                return (
+                    rect(field)
+                    if route.endswith("rect")
+                    else {"ELEMENT": "FIELD", "element-6066-11e4-a52e-4f735466cecf": "FIELD"}
+                )
         raise RefusalError("unknown command", f"Unhandled endpoint: {route}")
 
     def post(self, route: str, body: dict[str, Any]) -> Any:

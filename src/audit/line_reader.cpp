@@ -1,7 +1,5 @@
 #include "audit/line_reader.hpp"
 
-#include <algorithm>
-
 namespace tapsight {
 namespace {
 

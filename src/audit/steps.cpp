@@ -9,6 +9,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+/// The simple commands of a shell script, each as its words. Quotes, comments and here-documents are respected; a
+/// command that runs in the background is left out.
 class ScriptSplitter {
  public:
   explicit ScriptSplitter(std::string_view script) : m_rest(script) {}
@@ -47,7 +49,7 @@ class ScriptSplitter {
       end_command();
     } else if (std::string_view(";|()\n").find(c) != std::string_view::npos) {
       end_command();
-      skip_document(c);
+      skip_heredoc(c);
     } else if (c == ' ' || c == '\t' || c == '\r') {
       end_word();
     } else {
@@ -57,9 +59,9 @@ class ScriptSplitter {
 
   void end_word() {
     if (!m_word.empty() && !m_words.empty() && (m_words.back() == "<<" || m_words.back() == "<<-")) {
-      m_document_end = m_word;
+      m_heredoc_end = m_word;
     } else if (m_word.starts_with("<<") && !m_word.starts_with("<<<")) {
-      m_document_end = m_word.substr(m_word.starts_with("<<-") ? 3 : 2);
+      m_heredoc_end = m_word.substr(m_word.starts_with("<<-") ? 3 : 2);
     }
     if (!m_word.empty()) {
       m_words.push_back(std::exchange(m_word, {}));
@@ -77,18 +79,18 @@ class ScriptSplitter {
     }
   }
 
-  void skip_document(char separator) {
-    while (separator == '\n' && !m_document_end.empty() && !m_rest.empty()) {
+  void skip_heredoc(char separator) {
+    while (separator == '\n' && !m_heredoc_end.empty() && !m_rest.empty()) {
       const std::string_view line = take(m_rest.find('\n'));
       take(1);
-      m_document_end = squash(line) == m_document_end ? "" : m_document_end;
+      m_heredoc_end = squash(line) == m_heredoc_end ? "" : m_heredoc_end;
     }
   }
 
   std::string_view m_rest;
   std::string m_word;
   Words m_words;
-  std::string m_document_end;
+  std::string m_heredoc_end;
   std::vector<Words> m_commands;
 };
 
@@ -128,7 +130,7 @@ std::vector<Step> steps_of_words(const Words& words) {
       words.back().size() < 65536) {
     return steps_of_script(words.back());
   }
-  // Only these programs count, so that `grep swipe` does not. tapsight's own verbs wait for stillness.
+  // Only these programs count, so `grep swipe` does not. tapsight is left out, since it waits for an idle screen.
   for (const std::string& argument : RE2::FullMatch(program, driver) ? words : Words()) {
     for (const std::string& word : split(argument, ' ')) {
       if (const Step::Kind kind = word.find_first_of("/.") == std::string::npos ? kind_named(word) : Step::Kind::other;
@@ -156,13 +158,9 @@ std::vector<Step> steps_of_program(const std::string& source) {
 
 }  // namespace
 
-std::vector<std::vector<std::string>> split_commands(std::string_view script) {
-  return ScriptSplitter(script).run();
-}
-
 std::vector<Step> steps_of_script(std::string_view script) {
   std::vector<Step> steps;
-  for (const Words& words : split_commands(script)) {
+  for (const Words& words : ScriptSplitter(script).run()) {
     std::ranges::copy(steps_of_words(words), std::back_inserter(steps));
   }
   return steps;

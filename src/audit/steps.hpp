@@ -16,13 +16,9 @@ struct Step {
   double seconds = 0;  ///< Of a sleep.
 };
 
-/// The simple commands of a shell script, each as its words. Quotes, comments and here-documents are respected; a
-/// command that runs in the background is left out.
-std::vector<std::vector<std::string>> split_commands(std::string_view script);
-
 std::vector<Step> steps_of_script(std::string_view script);
 
-/// For a call of any tool of Claude Code's or Codex's, or of an MCP server's.
+/// The steps of one tool call, from Claude Code, Codex or an MCP server.
 std::vector<Step> steps_of_call(const std::string& tool, const Json& input);
 
 }  // namespace tapsight

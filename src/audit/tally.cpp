@@ -67,7 +67,7 @@ void Tally::add_call(Conversation& conversation, const std::string& id, const st
     add_result(id, std::nullopt);
     m_open_sleeps[id] = sleep;
   }
-  if (m_open_sleeps.size() > 1000) {  // Their results are not coming.
+  if (m_open_sleeps.size() > 1000) {  // These calls will never get a result.
     end_file();
   }
 }

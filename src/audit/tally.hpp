@@ -15,7 +15,7 @@ struct AuditTotals {
   int64_t skipped_files = 0;
   int64_t lines = 0;
   int64_t unreadable_lines = 0;
-  int64_t known_lines = 0;  ///< Of either agent's format.
+  int64_t known_lines = 0;  ///< Lines in Claude Code's or Codex's format.
   int64_t images = 0;
   int64_t unsized_images = 0;
   int64_t image_tokens = 0;          ///< Each image counted once.
@@ -25,7 +25,7 @@ struct AuditTotals {
   int64_t largest_context_images = 0;
   int64_t bare_sleeps = 0;  ///< Calls that did nothing but sleep.
   double bare_sleep_seconds = 0;
-  double sleep_seconds = 0;  ///< Also within longer commands.
+  double sleep_seconds = 0;  ///< Includes sleeps inside longer commands.
   int64_t swipes = 0;
   int64_t rushed_screenshots = 0;
 };
@@ -46,7 +46,7 @@ class Tally {
   void add_image(Conversation& conversation, const std::string& id, std::string_view base64,
                  const ImagePricing& pricing);
 
-  /// One reply can span several lines, of which the largest count is kept.
+  /// A reply can span several lines. The largest token count among them is kept.
   void add_reply(const Conversation& conversation, const std::string& id, int64_t context_tokens);
 
   /// Times are in seconds, where the transcript has them.

@@ -10,7 +10,7 @@
 namespace tapsight {
 namespace {
 
-/// A parsed value takes several times the room of its text.
+/// Parsed JSON takes several times the memory of its text.
 constexpr int k_most_values = 200'000;
 constexpr int k_deepest_line = 100;
 
@@ -42,9 +42,9 @@ int64_t count_at(const Json& object, const char* key) {
   return std::clamp(rounded(number_at(object, key)), 0, 100'000'000);
 }
 
-/// Leaves out Claude's second copy of each result, and what is nested too deep or too plentiful to matter.
+/// Skips Claude's duplicate of each tool result, and any values past the depth and count limits.
 Json parse_line(std::string_view text) {
-  std::array<int, 2> values{};  // A flood of deep values must not push out the shallow ones after it.
+  std::array<int, 2> values{};  // Counted apart, so that many deep values cannot crowd out later shallow ones.
   const auto keep = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     return depth < k_deepest_line && (depth == 0 || ++values[depth <= 3 ? 0 : 1] < k_most_values) &&
            !(depth == 1 && event == Json::parse_event_t::key && parsed == "toolUseResult");

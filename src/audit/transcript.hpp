@@ -1,11 +1,11 @@
 #pragma once
 
 #include "audit/tally.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 
 namespace tapsight {
 
-/// Reads one transcript of Claude Code's or Codex's. Lines of other types are passed over, and broken ones are counted.
+/// Reads one Claude Code or Codex transcript. Lines of other types are skipped, and malformed lines are counted.
 Result<> read_transcript(const Path& path, Tally& tally);
 
 }  // namespace tapsight

@@ -1,20 +1,28 @@
 #include "base/base64.hpp"
 
-#include <boost/beast/core/detail/base64.hpp>
+#include <algorithm>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <cctype>
 
 namespace tapsight {
 
-namespace codec = boost::beast::detail::base64;
+namespace iterators = boost::archive::iterators;
 
 std::string to_base64(std::string_view bytes) {
-  std::string text(codec::encoded_size(bytes.size()), '\0');
-  codec::encode(text.data(), bytes.data(), bytes.size());
-  return text;
+  using Encoder = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  return std::string(Encoder(bytes.data()), Encoder(bytes.data() + bytes.size()))
+      .append((3 - bytes.size() % 3) % 3, '=');
 }
 
 std::string from_base64(std::string_view text) {
-  std::string bytes(codec::decoded_size(text.size()) + 3, '\0');
-  bytes.resize(codec::decode(bytes.data(), text.data(), text.size()).first);
+  using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+  const auto length =
+      std::ranges::find_if_not(text, [](unsigned char c) { return std::isalnum(c) != 0 || c == '+' || c == '/'; }) -
+      text.begin();
+  std::string bytes(length * 3 / 4, '\0');
+  std::copy_n(Decoder(text.data()), bytes.size(), bytes.begin());
   return bytes;
 }
 

@@ -19,7 +19,7 @@ struct Unescaped {
   std::vector<size_t> origins;  ///< Where in the escaped text each byte, and the end, came from.
 };
 
-/// The text is empty if there was nothing to undo.
+/// The result's text is empty if the input had no escapes.
 Unescaped unescape(std::string_view text, Escaping escaping);
 
 }  // namespace tapsight

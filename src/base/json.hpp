@@ -19,9 +19,12 @@ inline const Json& member(const Json& object, const char* key) {
   return found == object.end() ? none : *found;
 }
 
-inline std::string text_at(const Json& object, const char* key) {
-  const Json& value = member(object, key);
+inline std::string as_text(const Json& value) {
   return value.is_string() ? value.get<std::string>() : std::string();
+}
+
+inline std::string text_at(const Json& object, const char* key) {
+  return as_text(member(object, key));
 }
 
 inline double number_at(const Json& object, const char* key, double fallback = 0) {
@@ -47,13 +50,13 @@ bool read_member(const Json& object, const char* key, T& value) {
 /// Parses, giving a discarded value for bad text.
 Json parse_json(std::string_view text);
 
-/// The same, also for text that nests deeper than `depth`, since copying or printing a value recurses.
+/// As `parse_json`, but also discards text nested deeper than `depth`, since copying or printing a value recurses.
 Json parse_shallow_json(std::string_view text, int depth);
 
 /// One line of JSON. Bytes that are not UTF-8 are replaced.
 std::string json_line(const Json& value);
 
-/// The public forms, in whole units.
+/// The JSON that users see, rounded to whole units.
 Json rounded_json(const Point& point);
 Json rounded_json(const Rect& rect);
 

@@ -1,7 +1,6 @@
 #include "base/result.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <system_error>
 

@@ -44,7 +44,7 @@ struct Error {
   std::string hint;  ///< The next step, as a command where there is one.
   Sent sent = Sent::no;
   std::string data;      ///< A JSON object about the part that was done, for a command of many steps.
-  bool passing = false;  ///< Nothing was done, and the same call may well work in a moment.
+  bool passing = false;  ///< Transient: nothing was done, and a retry may succeed.
 };
 
 template <typename T = void>

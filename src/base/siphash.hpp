@@ -6,7 +6,7 @@
 
 namespace tapsight {
 
-/// SipHash-2-4: a keyed hash that cannot be run backwards.
+/// SipHash-2-4: a keyed one-way hash.
 uint64_t siphash(const std::array<uint64_t, 2>& key, std::string_view text);
 
 }  // namespace tapsight

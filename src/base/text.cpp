@@ -1,6 +1,5 @@
 #include "base/text.hpp"
 
-#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -10,6 +9,8 @@
 #include <cstdlib>
 #include <memory>
 #include <numeric>
+
+#include "base/escapes.hpp"
 
 namespace tapsight {
 namespace {
@@ -144,15 +145,8 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string percent_decoded(std::string_view text) {
-  std::string out;
-  while (!text.empty()) {
-    unsigned byte = 0;
-    const bool coded = text[0] == '%' && text.size() >= 3 &&
-                       std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
-    out.push_back(coded ? static_cast<char>(byte) : text[0]);
-    text.remove_prefix(coded ? 3 : 1);
-  }
-  return out;
+  std::string plain = unescape(text, Escaping::percent).text;
+  return plain.empty() ? std::string(text) : plain;
 }
 
 std::string percent_encoded(std::string_view text, std::string_view kept) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,11 +20,11 @@ std::string squash(std::string_view text);
 /// Text without private-use characters, which are icon-font glyphs and mean nothing to a reader.
 std::string without_glyphs(std::string_view text);
 
-/// Escapes backslashes, quotes and whatever could start a line, steer a terminal or hide from a reader.
+/// Escapes backslashes, quotes, line breaks, terminal control codes and invisible characters.
 std::string escape(std::string_view text);
 std::string quote(std::string_view text);
 
-/// Text for XML or HTML, between tags or in a quoted attribute. What neither can carry is replaced.
+/// Escapes text for XML or HTML content or a quoted attribute. Characters that they forbid are replaced.
 std::string markup_text(std::string_view text);
 
 /// Text as one word of a POSIX shell command.
@@ -44,10 +46,10 @@ std::string without_digits(std::string_view text);
 
 size_t count_characters(std::string_view text);
 
-/// How many bytes the first so many characters take.
+/// The length in bytes of the first `characters` characters.
 size_t character_offset(std::string_view text, size_t characters);
 
-/// What stands for so many hidden characters.
+/// The mask for `count` hidden characters, as in a password field.
 std::string bullets(size_t count);
 
 /// The offset of the first byte that is not UTF-8, if any.
@@ -63,6 +65,11 @@ std::optional<double> parse_number(std::string_view text);
 std::optional<Millis> parse_duration(std::string_view text);
 
 std::vector<std::string> split(std::string_view text, char separator);
+
+template <typename Texts>
+std::string join(const Texts& texts, std::string_view separator) {
+  return fmt::format("{}", fmt::join(texts, separator));
+}
 
 /// FNV-1a, which is the same in every build. Chain calls through `seed`.
 uint64_t hash_text(std::string_view text, uint64_t seed = 0xcbf29ce484222325);

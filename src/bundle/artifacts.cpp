@@ -1,6 +1,5 @@
 #include "bundle/artifacts.hpp"
 
-#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include "base/text.hpp"

@@ -1,19 +1,17 @@
 #include "bundle/bundle.hpp"
 
-#include <fmt/format.h>
-
 #include <map>
 
 #include "base/text.hpp"
 #include "bundle/locators.hpp"
-#include "screen/fingerprint.hpp"
-#include "screen/names.hpp"
-#include "screen/scrollers.hpp"
+#include "screen/identity/fingerprint.hpp"
+#include "screen/identity/names.hpp"
+#include "screen/layout/scrollers.hpp"
 
 namespace tapsight {
 namespace {
 
-const std::map<Role, std::string>& respelt_roles() {
+const std::map<Role, std::string>& renamed_roles() {
   static const std::map<Role, std::string> roles = {{Role::cell, "row"},        {Role::text_field, "textbox"},
                                                     {Role::toggle, "switch"},   {Role::scroll, "list"},
                                                     {Role::dialog, "overlay"},  {Role::bar, "toolbar"},
@@ -71,7 +69,7 @@ class BundleMaker {
     }
   }
 
-  /// Its own item, then one for each text that is folded into it. None if it has neither a line nor a name.
+  /// The node's item, then one for each text folded into it. Empty if the node has no outline line and no name.
   std::vector<Json> items_of(int index, int depth, const std::string& control) const {
     const Node& node = m_screen.tree.nodes[index];
     const Entry* entry = m_entries[index];
@@ -120,7 +118,7 @@ class BundleMaker {
   std::vector<const Entry*> m_entries;
 };
 
-/// It stays the same while only texts, states and positions change.
+/// An id that stays the same while only texts, states and positions change.
 std::string screen_id(const Screen& screen) {
   uint64_t sum = 0;
   for (const Entry& entry : screen.entries) {
@@ -132,7 +130,7 @@ std::string screen_id(const Screen& screen) {
 }  // namespace
 
 std::string bundle_role(Role role) {
-  return respelt_roles().contains(role) ? respelt_roles().at(role) : fold(role_name(role));
+  return renamed_roles().contains(role) ? renamed_roles().at(role) : fold(role_name(role));
 }
 
 std::optional<std::string> bundle_role_named(const std::string& name) {
@@ -148,16 +146,16 @@ std::optional<std::string> bundle_role_named(const std::string& name) {
 Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, const BundleLimits& limits) {
   const Tree& tree = screen.tree;
   const BundleMaker maker(screen, names);
-  Bundle bundle{{{"source", tree.platform == Platform::web || limits.web_only ? "web" : "native"},
-                 {"platform", platform_name(tree.platform)},
+  Bundle bundle{{{"source", tree.conventions.is_document || limits.web_only ? "web" : "native"},
+                 {"platform", tree.conventions.platform},
                  {"screen_id", screen_id(screen)},
                  {"title", tree.app},
                  {"screen", rounded_json(tree.screen)}},
                 Json::array()};
   if (!tree.page.empty()) {
-    bundle.meta[tree.platform == Platform::web ? "url" : "page"] = tree.page;
+    bundle.meta[tree.conventions.is_document ? "url" : "page"] = tree.page;
   }
-  // By node, for its children: their depth, and the name of the control around them.
+  // What each node passes to its children: their depth, and the name of the enclosing control.
   std::vector<std::pair<int, std::string>> inherited(tree.nodes.size());
   for (int i = 0; i < tree.size(); ++i) {
     auto& [depth, control] = inherited[i];
@@ -186,7 +184,7 @@ std::string node_line(const Json& node, bool with_ref, bool with_bounds) {
   line += with_ref && node.contains("ref") ? fmt::format(" [ref:{}]", escape(text_at(node, "ref"))) : "";
   std::string states;
   for (const Json& state : member(node, "state")) {
-    states += (states.empty() ? "" : ",") + escape(state.is_string() ? state.get<std::string>() : "");
+    states += (states.empty() ? "" : ",") + escape(as_text(state));
   }
   line += states.empty() ? "" : fmt::format(" [{}]", states);
   line += flag_at(node, "scrollable") ? fmt::format(" [scrollable:{}]", escape(text_at(node, "scroll_direction"))) : "";

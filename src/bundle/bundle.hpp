@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "screen/screen.hpp"
+#include "screen/model/screen.hpp"
 
 // A screen as the data of a snapshot bundle: docs/snapshots.md.
 
@@ -17,7 +17,7 @@ struct Bundle {
 
 struct BundleLimits {
   std::vector<bool> in_scope;  ///< By node.
-  int depth = 0;               ///< In levels; 0 is any.
+  int depth = 0;               ///< In levels; 0 means no limit.
   size_t nodes = 0;
   bool web_only = false;
 };
@@ -28,7 +28,7 @@ Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, co
 /// A role as bundles spell it.
 std::string bundle_role(Role role);
 
-/// The same, from any spelling that is known for it.
+/// As `bundle_role`, from any known spelling of the role.
 std::optional<std::string> bundle_role_named(const std::string& name);
 
 /// Such as `switch "Wi-Fi" [ref:wifi] [off]`.

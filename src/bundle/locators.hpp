@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "screen/screen.hpp"
+#include "screen/model/screen.hpp"
 
 namespace tapsight {
 
-/// How Appium or Selenium would find a node. A locator that fits a second node is never given.
+/// How Appium or Selenium would find a node. Only locators that match exactly one node are returned.
 class Locators {
  public:
   explicit Locators(const Screen& screen);
@@ -20,11 +20,11 @@ class Locators {
  private:
   std::vector<std::string> paths_to(const Node& node) const;
   std::string xpath_of(int node) const;
-  bool is_alone(const std::string& key) const;
+  bool is_unique(const std::string& key) const;
 
   const Screen& m_screen;
-  std::unordered_map<std::string, int> m_uses;  ///< Of each path, id, accessibility id and link text.
-  std::vector<int> m_places;                    ///< By node: its place, from 1, among those on its narrowest path.
+  std::unordered_map<std::string, int> m_uses;  ///< Matches per path, id, accessibility id and link text.
+  std::vector<int> m_match_indexes;             ///< By node: its 1-based index among its narrowest path's matches.
 };
 
 }  // namespace tapsight

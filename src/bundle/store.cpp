@@ -1,7 +1,6 @@
 #include "bundle/store.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <re2/re2.h>
 #include <sys/file.h>
 
@@ -19,7 +18,7 @@ Path bundles_folder() {
   return ".tapsight/snapshots";
 }
 
-/// By their numbers, which count up.
+/// Keyed by sequence number, oldest first.
 std::map<int, Path> stored_bundles() {
   std::map<int, Path> bundles;
   std::error_code ignored;
@@ -32,7 +31,8 @@ std::map<int, Path> stored_bundles() {
 }
 
 Failure damaged(const Path& file) {
-  return fail(Code::bad_input, file_label(file) + " is not as a snapshot wrote it", "take another: tapsight snapshot");
+  return fail(Code::bad_input, file_label(file) + " is damaged, or was changed after the snapshot",
+              "take another: tapsight snapshot");
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ Result<> store_bundle(Bundle& bundle, bool boxes) {
   if (std::rename(draft.c_str(), (folder / id).c_str()) != 0) {
     return fail_errno("write " + file_label(folder / id), errno);
   }
-  // A bundle leaves in one step too.
+  // Rename before deleting, so that removal is atomic too.
   for (; older.size() >= k_kept_bundles; older.erase(older.begin())) {
     std::filesystem::rename(older.begin()->second, draft, fault);
     remove_path(draft);
@@ -112,9 +112,9 @@ Result<Json> StoredBundle::json(const char* file) const {
 Result<Json> StoredBundle::part(const char* file, const char* key) const {
   Json whole = TRY(json(file));
   const Json& items = member(whole, key);
-  const bool sound = items.is_structured() &&
+  const bool valid = items.is_structured() &&
                      std::all_of(items.begin(), items.end(), [](const Json& item) { return item.is_object(); });
-  return sound ? Result<Json>(std::move(whole[key])) : damaged(m_folder / file);
+  return valid ? Result<Json>(std::move(whole[key])) : damaged(m_folder / file);
 }
 
 }  // namespace tapsight

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "bundle/artifacts.hpp"
 
 // Bundles on disk, under the working directory.
@@ -11,7 +11,7 @@ namespace tapsight {
 
 inline constexpr size_t k_kept_bundles = 20;
 
-/// Writes the bundle whole or not at all, and removes the oldest. It gets its id and paths in `meta`.
+/// Writes the bundle atomically, and removes the oldest bundles. Adds the id and file paths to `bundle.meta`.
 Result<> store_bundle(Bundle& bundle, bool boxes);
 
 class StoredBundle {
@@ -19,7 +19,7 @@ class StoredBundle {
   /// By its id or its folder, or "latest".
   static Result<StoredBundle> open(const std::string& id);
 
-  /// Whether a word could name a bundle, and so is no ref.
+  /// Whether a word could name a bundle, and so is not a ref.
   static bool is_id(const std::string& word);
 
   Result<std::string> text(const Artifact& artifact) const;

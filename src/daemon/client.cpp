@@ -4,48 +4,48 @@
 
 #include <thread>
 
-#include "base/unix_socket.hpp"
+#include "base/net/unix_socket.hpp"
 #include "daemon/driver.hpp"
 #include "daemon/server.hpp"
-#include "engine/memory.hpp"
+#include "engine/memory/memory.hpp"
 
 namespace tapsight {
 namespace {
 
 constexpr Millis k_silence_limit = 15s;
-constexpr Millis k_lock_patience = 60s;
+constexpr Millis k_lock_timeout = 60s;
 
 void back_off() {
   std::this_thread::sleep_for(5ms);  // Neither a lock nor a socket that is yet to be made can be polled.
 }
 
-class Conversation {
+class DaemonConnection {
  public:
-  explicit Conversation(Fd socket) : m_socket(std::move(socket)) {}
+  explicit DaemonConnection(Fd socket) : m_socket(std::move(socket)) {}
 
   explicit operator bool() const { return static_cast<bool>(m_socket); }
 
-  Io say(const Json& message) const {
+  Io send_message(const Json& message) const {
     return write_all(m_socket.get(), json_line(message) + "\n", after(k_silence_limit));
   }
 
   /// The next message that is not a heartbeat.
-  Io hear(Json& message, Millis patience = k_silence_limit) {
+  Io read_message(Json& message, Millis max_wait = k_silence_limit) {
     std::string line;
     Io io = Io::done;
     while (line.empty() && io == Io::done) {
-      io = m_reader.read(m_socket.get(), line, after(patience));
+      io = m_reader.read(m_socket.get(), line, after(max_wait));
     }
     message = io == Io::done ? parse_json(line) : Json();
     return io;
   }
 
-  /// A daemon's loop never blocks, so a silent one is hung. It is ended: it holds the device, and might wake up and
-  /// send input long after its caller has given up. `said` tells whether the whole message left.
-  Io ask_or_end(const Json& message, Json& answer, bool& said) {
-    Io io = say(message);
+  /// A daemon's loop never blocks, so a silent daemon is hung. It is killed: it holds the device, and might wake up and
+  /// send input long after its caller has given up. `said` tells whether the whole message was sent.
+  Io ask_or_kill(const Json& message, Json& answer, bool& said) {
+    Io io = send_message(message);
     said = io == Io::done;
-    io = said ? hear(answer) : io;
+    io = said ? read_message(answer) : io;
     if (io == Io::timed_out) {
       kill_peer(m_socket);
     }
@@ -57,16 +57,16 @@ class Conversation {
   MessageReader m_reader{'\n', k_largest_reply};
 };
 
-Result<Conversation> dial(const DeviceFolder& folder) {
+Result<DaemonConnection> connect_to_daemon(const DeviceFolder& folder) {
   Fd socket = TRY(connect_to(folder.socket()));
-  if (socket && !peer_is(socket, geteuid())) {
+  if (socket && peer_of(socket).user != geteuid()) {
     return fail(Code::system_error, fmt::format("another user listens on {}", file_label(folder.socket())),
                 "set TAPSIGHT_HOME to a folder of your own");
   }
-  return Conversation(std::move(socket));
+  return DaemonConnection(std::move(socket));
 }
 
-Failure silent_daemon(const DeviceFolder& folder) {
+Failure no_answer_error(const DeviceFolder& folder) {
   return fail(Code::device_unavailable, fmt::format("the process that drives {} does not answer", folder.id),
               fmt::format("see its id in {}, and end it", file_label(folder.log())));
 }
@@ -74,12 +74,12 @@ Failure silent_daemon(const DeviceFolder& folder) {
 Result<> start_daemon(const DeviceFolder& folder, const Fd& lock) {
   Pipe ready = TRY(make_pipe());
   static_assert(k_lock_descriptor == 3 && k_ready_descriptor == 4);
-  const pid_t child = TRY(spawn({{own_executable(), std::string(k_serve_flag), folder.id},
+  const pid_t child = TRY(spawn({{executable_path(), std::string(k_serve_flag), folder.id},
                                  {-1, -1, -1, lock.get(), ready.write.get()},
                                  {{"TAPSIGHT_HOME", folder.path.parent_path()}}}));
   ready.write.close();
   Json outcome;
-  if (Conversation(std::move(ready.read)).hear(outcome) != Io::done) {
+  if (DaemonConnection(std::move(ready.read)).read_message(outcome) != Io::done) {
     const std::optional<int> status = wait_for_exit(child, after(500ms));
     return fail(
         Code::system_error,
@@ -90,32 +90,32 @@ Result<> start_daemon(const DeviceFolder& folder, const Fd& lock) {
   return {};
 }
 
-/// Tells a daemon to go, and waits until it has. False if there was none.
+/// Tells a daemon to exit, and waits until it has. False if there was none.
 Result<bool> dismiss_daemon(const DeviceFolder& folder, const char* op) {
-  Conversation daemon = TRY(dial(folder));
+  DaemonConnection daemon = TRY(connect_to_daemon(folder));
   Json ignored;
   if (bool said = false; daemon) {
-    daemon.ask_or_end({{"op", op}}, ignored, said);
+    daemon.ask_or_kill({{"op", op}}, ignored, said);
   }
   return static_cast<bool>(daemon);
 }
 
 Result<Fd> take_lock(const DeviceFolder& folder, const char* op, bool& dismissed) {
-  for (const Instant deadline = after(k_lock_patience); !passed(deadline); back_off()) {
+  for (const Instant deadline = after(k_lock_timeout); !passed(deadline); back_off()) {
     if (Fd lock = TRY(folder.try_lock())) {
       return lock;
     }
     // Without a socket, the holder is another command that runs in its own process, and will soon be done.
     dismissed = (access(folder.socket().c_str(), F_OK) == 0 && TRY(dismiss_daemon(folder, op))) || dismissed;
   }
-  return silent_daemon(folder);
+  return no_answer_error(folder);
 }
 
-Result<Reply> converse(const DeviceFolder& folder, const Request& request, bool acts, bool& reached) {
+Result<Reply> send_request(const DeviceFolder& folder, const Request& request, bool acts, bool& reached) {
   const Json message = request_json(request);
   int lost_replies = 0;
-  for (Instant deadline = after(k_lock_patience); !passed(deadline) && lost_replies < 3;) {
-    Conversation daemon = TRY(dial(folder));
+  for (Instant deadline = after(k_lock_timeout); !passed(deadline) && lost_replies < 3;) {
+    DaemonConnection daemon = TRY(connect_to_daemon(folder));
     if (!daemon) {
       const Fd lock = TRY(folder.try_lock());
       TRY(lock ? start_daemon(folder, lock) : (back_off(), Result<>()));
@@ -124,16 +124,16 @@ Result<Reply> converse(const DeviceFolder& folder, const Request& request, bool 
     // The daemon does nothing until it hears "go", so until then the request can safely be made again.
     Json answer;
     const Instant asked = Clock::now();
-    bool went = false;
-    Io io = daemon.ask_or_end(message, answer, went);
+    bool was_sent = false;
+    Io io = daemon.ask_or_kill(message, answer, was_sent);
     deadline += Clock::now() - asked;
     if (io == Io::done && flag_at(answer, "turn")) {
-      io = daemon.ask_or_end({{"go", true}}, answer, went);
-      if (went && io != Io::done && acts) {
+      io = daemon.ask_or_kill({{"go", true}}, answer, was_sent);
+      if (was_sent && io != Io::done && acts) {
         return fail(Code::outcome_unknown, "the daemon was lost while it ran the command; input may have been sent",
                     "look before trying again: tapsight ui", Sent::unknown);
       }
-      lost_replies += went ? 1 : 0;
+      lost_replies += was_sent ? 1 : 0;
     }
     if (io == Io::done) {
       reached = true;
@@ -149,14 +149,14 @@ Result<Reply> converse(const DeviceFolder& folder, const Request& request, bool 
     }
     back_off();
   }
-  return silent_daemon(folder);
+  return no_answer_error(folder);
 }
 
 }  // namespace
 
 Result<Reply> run_in_daemon(const DeviceFolder& folder, const Request& request, bool acts) {
   bool reached = false;
-  Result<Reply> outcome = converse(folder, request, acts, reached);
+  Result<Reply> outcome = send_request(folder, request, acts, reached);
   return !reached && !outcome && outcome.error().code == Code::sandbox ? run_in_process(folder, request) : outcome;
 }
 
@@ -172,16 +172,15 @@ Result<Reply> run_in_process(const DeviceFolder& folder, const Request& request)
       return outcome;
     }
     lock.close();
-    if (!cancel_on_signals().wait_until(after(20ms))) {  // Long enough for another to find the lock free.
-      return fail(Code::cancelled, "cancelled");
-    }
+    TRY(cancel_on_signals().sleep(20ms));  // Long enough for another process to take the lock.
   }
 }
 
 Json daemon_status_of(const DeviceFolder& folder) {
   Json status;
-  if (Result<Conversation> daemon = dial(folder); daemon && *daemon && daemon->say({{"op", "status"}}) == Io::done) {
-    daemon->hear(status, 2s);
+  if (Result<DaemonConnection> daemon = connect_to_daemon(folder);
+      daemon && *daemon && daemon->send_message({{"op", "status"}}) == Io::done) {
+    daemon->read_message(status, 2s);
   }
   return status;
 }

@@ -1,6 +1,6 @@
 #include "daemon/driver.hpp"
 
-#include "commands/table.hpp"
+#include "daemon/perform.hpp"
 #include "engine/session.hpp"
 
 namespace tapsight {
@@ -23,7 +23,7 @@ Result<> Driver::connect(const DeviceSettings& settings) {
 }
 
 Result<Reply> Driver::run(const Request& request, const Cancel& cancel) {
-  const Work work = TRY(plan_command(request.arguments));
+  const Work work = TRY(plan_verb(request.arguments));
   if (m_session && !m_session->device().idle(Clock::now(), cancel)) {
     shut_down();
   }
@@ -31,7 +31,7 @@ Result<Reply> Driver::run(const Request& request, const Cancel& cancel) {
   TRY(connect(request.settings));
   try {
     return perform(request.arguments, work, *m_session, request.caller, cancel, request.waited);
-  } catch (const std::exception& fault) {  // One odd screen must not cost the device its state.
+  } catch (const std::exception& fault) {  // An exception on one unusual screen must not lose the device's state.
     return fail(Code::system_error, fmt::format("internal error: {}", fault.what()), "please report this",
                 m_session->sent());
   }
@@ -45,16 +45,16 @@ void Driver::idle(const Cancel& wake) {
   }
 }
 
-bool Driver::is_engaged() const {
-  return m_session && m_session->is_engaged();
+bool Driver::must_stay_alive() const {
+  return m_session && m_session->must_stay_alive();
 }
 
-void Driver::hand_over(Millis patience) {
+void Driver::hand_over(Millis max_wait) {
   if (const std::unique_ptr<Session> session = std::move(m_session)) {
     session->abandon_held_finger("another process took over the device");
     session->collect_reports();
     save_memory(m_folder.path, session->memory());
-    session->device().hand_over(patience);
+    session->device().hand_over(max_wait);
   }
 }
 
@@ -63,7 +63,7 @@ bool Driver::shut_down() {
     return false;
   }
   const std::unique_ptr<Session> session = std::move(m_session);
-  session->abandon_held_finger("the device was let go");
+  session->abandon_held_finger("the device was released");
   session->device().shut_down();
   return true;
 }

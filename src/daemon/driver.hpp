@@ -13,20 +13,18 @@ class Session;
 class Driver {
  public:
   explicit Driver(DeviceFolder folder);
-  Driver(const Driver&) = delete;
-  Driver& operator=(const Driver&) = delete;
   ~Driver();
 
   Result<Reply> run(const Request& request, const Cancel& cancel);
 
-  /// Looks after the device for a moment, or until `wake` is raised.
+  /// Services the device for a moment, or until `wake` is raised.
   void idle(const Cancel& wake);
 
   bool has_device() const { return m_session != nullptr; }
-  bool is_engaged() const;
+  bool must_stay_alive() const;
 
   /// Leaves the device, and what is remembered of it, for the next process.
-  void hand_over(Millis patience);
+  void hand_over(Millis max_wait);
 
   /// Ends the device, taking it over first if another process left it. False if there was none.
   bool shut_down();

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {

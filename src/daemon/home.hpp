@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 
 namespace tapsight {
 
@@ -15,7 +15,7 @@ struct DeviceFolder {
   Path socket() const { return path / "socket"; }
   Path log() const { return path / "daemon.log"; }
 
-  /// The right to drive the device, which the kernel takes back when the descriptor closes. Empty if someone has it.
+  /// Takes the device's lock, which the kernel releases when the descriptor closes. Empty if another process has it.
   /// The file is never deleted, since a lock on a deleted file would exclude nobody.
   Result<Fd> try_lock() const;
 };

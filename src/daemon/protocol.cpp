@@ -2,10 +2,11 @@
 
 #include <sys/stat.h>
 
-#include "commands/table.hpp"
+#include "daemon/perform.hpp"
 
 namespace tapsight {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arguments, command, words, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceSettings, may_start, headed, environment)
 
 bool has_yielded(const Result<Reply>& outcome) {
@@ -69,7 +70,7 @@ Result<Reply> outcome_from(Json message) {
 const std::string& build_identity() {
   static const std::string identity = [] {
     struct stat file {};
-    stat(own_executable().c_str(), &file);
+    stat(executable_path().c_str(), &file);
     return fmt::format("{:x}-{:x}-{:x}", file.st_ino, file.st_size, file.st_mtime);
   }();
   return identity;

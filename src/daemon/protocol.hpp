@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "backends/catalog.hpp"
-#include "commands/host.hpp"
+#include "platforms/registry.hpp"
+#include "verbs/spec/host.hpp"
 
 namespace tapsight {
 
@@ -14,7 +14,7 @@ inline constexpr size_t k_largest_request = size_t{8} << 20U;
 inline constexpr size_t k_largest_reply = size_t{256} << 20U;
 inline constexpr Millis k_usual_idle_timeout = 600s;
 
-/// While a client waits, the daemon sends an empty line this often, so that a hung daemon is told from a busy one.
+/// While a client waits, the daemon sends an empty line this often, so that the client can tell hung from busy.
 inline constexpr Millis k_heartbeat = 1s;
 
 /// Everything that a command depends on. The daemon's own directory and variables play no part.
@@ -23,7 +23,7 @@ struct Request {
   std::string caller;
   DeviceSettings settings;
   std::optional<Millis> idle_timeout;
-  Millis waited = 0ms;  ///< In its earlier turns, for a command that has yielded the device.
+  Millis waited = 0ms;  ///< The time spent in earlier turns, for a command that has yielded the device.
 };
 
 /// Whether a command is waiting, has given up the device, and is to be run again.

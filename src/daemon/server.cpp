@@ -6,14 +6,14 @@
 #include <cerrno>
 #include <list>
 
-#include "base/unix_socket.hpp"
+#include "base/net/unix_socket.hpp"
 #include "daemon/log.hpp"
 #include "daemon/worker.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr Millis k_client_patience = 5s;
+constexpr Millis k_client_timeout = 5s;
 constexpr size_t k_most_clients = 200;
 
 struct Client {
@@ -30,7 +30,7 @@ struct Client {
   Fd socket;
   MessageReader reader{'\n', k_largest_request};
   Stage stage = Stage::greeting;
-  Instant deadline = after(k_client_patience);
+  Instant deadline = after(k_client_timeout);
   Request request;
   Instant began;
   std::string unsent;
@@ -41,7 +41,7 @@ struct Client {
   void finish(const Json& message) {
     unsent += json_line(message) + "\n";
     stage = Stage::finished;
-    deadline = after(k_client_patience);
+    deadline = after(k_client_timeout);
   }
 
   void flush() {
@@ -64,7 +64,7 @@ class Server {
 
   void run(const Cancel& signalled) {
     m_log.write(fmt::format("started as {}", getpid()));
-    m_worker = std::make_unique<Worker>(m_driver, m_news);
+    m_worker = std::make_unique<Worker>(m_driver, m_worker_changed);
     while (m_ending == Ending::none || m_running || std::ranges::any_of(m_clients, [](const Client& client) {
              return client.stage != Client::Stage::parked && client.stage != Client::Stage::greeting;
            })) {
@@ -73,13 +73,13 @@ class Server {
         stop();
       }
       serve_clients();
-      keep_house();
+      check_timers_and_lock();
     }
-    // Letting go of the device may take longer than a client bears silence. They wait for the lock instead.
+    // Releasing the device may outlast the clients' timeout, so disconnect them. They wait for the lock instead.
     m_listener.close();
     m_clients.clear();
     m_worker.reset();
-    if (m_homeless) {
+    if (m_lost_lock) {
       return;  // The folder is another daemon's now. What we started ends when our pipes close.
     }
     if (m_ending == Ending::hand_over) {
@@ -94,7 +94,7 @@ class Server {
  private:
   void wait_for_anything(int signal_fd) {
     std::vector<pollfd> watched = {{m_clients.size() < k_most_clients ? m_listener.get() : -1, POLLIN, 0},
-                                   {m_news.fd(), POLLIN, 0},
+                                   {m_worker_changed.fd(), POLLIN, 0},
                                    {signal_fd, POLLIN, 0}};
     for (const Client& client : m_clients) {
       watched.push_back(
@@ -102,8 +102,8 @@ class Server {
     }
     const Instant idle_at = m_last_use + m_idle_timeout;
     poll(watched.data(), watched.size(),
-         static_cast<int>(time_left(passed(idle_at) ? m_next_beat : std::min(m_next_beat, idle_at)).count()));
-    m_news.reset();
+         static_cast<int>(time_left(passed(idle_at) ? m_next_heartbeat : std::min(m_next_heartbeat, idle_at)).count()));
+    m_worker_changed.reset();
   }
 
   void serve_clients() {
@@ -112,12 +112,12 @@ class Server {
       if (!socket) {
         break;
       }
-      if (peer_is(socket, geteuid())) {
+      if (peer_of(socket).user == geteuid()) {
         m_clients.push_back({.socket = std::move(socket)});
       }
     }
     for (Client& client : m_clients) {
-      hear(client);
+      read_from(client);
     }
     collect_outcome();
     const auto next =
@@ -131,7 +131,7 @@ class Server {
     } else if (is_free) {
       next->unsent += json_line({{"turn", true}}) + "\n";
       next->stage = Client::Stage::offered;
-      next->deadline = after(k_client_patience);
+      next->deadline = after(k_client_timeout);
     }
     for (Client& client : m_clients) {
       client.flush();
@@ -149,11 +149,11 @@ class Server {
     m_worker->start(client.request);
   }
 
-  void hear(Client& client) {
+  void read_from(Client& client) {
     std::string line;
     const Io io = client.reader.read(client.socket.get(), line, Clock::now());
     if (io == Io::done && client.stage == Client::Stage::greeting) {
-      greet(client, parse_json(line));
+      handle_request(client, parse_json(line));
     } else if (io == Io::done && client.stage == Client::Stage::offered && flag_at(parse_json(line), "go")) {
       client.began = Clock::now();
       start(client);
@@ -162,16 +162,16 @@ class Server {
     }
   }
 
-  void greet(Client& client, const Json& message) {
+  void handle_request(Client& client, const Json& message) {
     const std::string op = text_at(message, "op");
-    const bool foreign = op == "run" && text_at(message, "build") != build_identity();
+    const bool other_build = op == "run" && text_at(message, "build") != build_identity();
     if (op == "status") {
       client.finish({{"device", m_folder.id},
                      {"pid", getpid()},
                      {"build", build_identity()},
                      {"state", m_running ? "busy" : "idle"},
                      {"log", m_folder.log()}});
-    } else if (op == "stop" || op == "retire" || foreign || (op == "run" && m_ending != Ending::none)) {
+    } else if (op == "stop" || op == "retire" || other_build || (op == "run" && m_ending != Ending::none)) {
       client.stage = Client::Stage::parked;
       m_ending = std::max(m_ending, Ending::hand_over);
       if (op == "stop") {
@@ -220,25 +220,25 @@ class Server {
     m_last_use = Clock::now();
   }
 
-  void keep_house() {
+  void check_timers_and_lock() {
     const bool at_work = m_running || std::ranges::any_of(m_clients, &Client::has_work);
-    if (at_work || m_worker->is_engaged()) {
+    if (at_work || m_worker->must_stay_alive()) {
       m_last_use = Clock::now();
     }
-    const bool deviceless = !m_worker->has_device() && (m_served || passed(m_last_use + k_client_patience));
+    const bool deviceless = !m_worker->has_device() && (m_served || passed(m_last_use + k_client_timeout));
     if (m_ending == Ending::none && !at_work && (deviceless || passed(m_last_use + m_idle_timeout))) {
       m_ending = Ending::shut_down;
     }
-    if (!passed(m_next_beat)) {
+    if (!passed(m_next_heartbeat)) {
       return;
     }
-    m_next_beat = after(k_heartbeat);
+    m_next_heartbeat = after(k_heartbeat);
     for (Client& client : m_clients) {
       client.unsent += client.has_deadline() ? "" : "\n";
     }
-    // Clients of a folder that was deleted and made again would take a new lock, and drive the device beside us.
-    m_homeless = m_homeless || !holds_current_lock();
-    if (m_homeless) {
+    // If the folder was deleted and recreated, clients would take a new lock and drive the device alongside us.
+    m_lost_lock = m_lost_lock || !holds_current_lock();
+    if (m_lost_lock) {
       stop();
     } else if (access(m_folder.socket().c_str(), F_OK) != 0) {
       Result<Fd> listener = listen_at(m_folder.socket());
@@ -252,16 +252,16 @@ class Server {
   Fd m_listener;
   DaemonLog m_log;
   Driver m_driver;
-  Cancel m_news;
+  Cancel m_worker_changed;
   std::unique_ptr<Worker> m_worker;
   std::list<Client> m_clients;
   std::optional<std::pair<std::string, Instant>> m_running;  ///< The command that the worker has, and since when.
   Ending m_ending = Ending::none;
   Millis m_idle_timeout = k_usual_idle_timeout;
   Instant m_last_use = Clock::now();
-  Instant m_next_beat = after(k_heartbeat);
+  Instant m_next_heartbeat = after(k_heartbeat);
   bool m_served = false;
-  bool m_homeless = false;
+  bool m_lost_lock = false;
 };
 
 Result<std::unique_ptr<Server>> start_server(const std::string& id) {

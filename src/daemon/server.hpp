@@ -11,7 +11,7 @@ inline constexpr std::string_view k_serve_flag = "--serve-device";
 inline constexpr int k_lock_descriptor = 3;
 inline constexpr int k_ready_descriptor = 4;
 
-/// The daemon's life. Gives its exit status.
+/// Runs the daemon, and returns its exit status.
 int serve_device(const std::string& id);
 
 }  // namespace tapsight

@@ -18,7 +18,7 @@ void return_free_memory() {
 
 }  // namespace
 
-Worker::Worker(Driver& driver, Cancel& news) : m_driver(driver), m_news(news) {
+Worker::Worker(Driver& driver, Cancel& changed) : m_driver(driver), m_changed(changed) {
   // Trees are read by recursion, and on macOS a std::thread has a stack of only 512 KB.
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
@@ -68,16 +68,16 @@ void Worker::loop() {
     } else {
       m_driver.idle(m_wake);
     }
-    const bool came_or_went = m_has_device.exchange(m_driver.has_device()) != m_driver.has_device();
-    const bool engagement_changed = m_engaged.exchange(m_driver.is_engaged()) != m_driver.is_engaged();
+    const bool device_changed = m_has_device.exchange(m_driver.has_device()) != m_driver.has_device();
+    const bool engagement_changed = m_engaged.exchange(m_driver.must_stay_alive()) != m_driver.must_stay_alive();
     if (request) {
       lock.lock();
       m_outcome = std::move(outcome);
       lock.unlock();
-      m_news.raise();
+      m_changed.raise();
       return_free_memory();
-    } else if (came_or_went || engagement_changed) {
-      m_news.raise();
+    } else if (device_changed || engagement_changed) {
+      m_changed.raise();
     }
   }
 }

@@ -10,28 +10,26 @@
 
 namespace tapsight {
 
-/// The one thread that touches the device. It runs one request at a time, and tends the device in between.
+/// The only thread that uses the device. It runs one request at a time, and services the device in between.
 class Worker {
  public:
-  /// `news` is raised when a request has finished, or when what the getters below give has changed.
-  Worker(Driver& driver, Cancel& news);
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
+  /// `changed` is raised when a request has finished, or when `has_device` or `must_stay_alive` has changed.
+  Worker(Driver& driver, Cancel& changed);
   ~Worker();
 
-  /// The outcome of the one before must have been taken.
+  /// The previous request's outcome must have been taken.
   void start(Request request);
   void cancel() { m_cancel.raise(); }
   std::optional<Result<Reply>> take_outcome();
 
   bool has_device() const { return m_has_device; }
-  bool is_engaged() const { return m_engaged; }
+  bool must_stay_alive() const { return m_engaged; }
 
  private:
   void loop();
 
   Driver& m_driver;
-  Cancel& m_news;
+  Cancel& m_changed;
   Cancel m_wake;
   Cancel m_cancel;
   std::mutex m_mutex;  ///< Guards the request and the outcome.

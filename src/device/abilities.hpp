@@ -8,24 +8,18 @@
 
 namespace tapsight {
 
-/// The base of what only some devices can do.
-class Ability {
- public:
-  Ability() = default;
-  Ability(const Ability&) = delete;
-  Ability& operator=(const Ability&) = delete;
-  virtual ~Ability() = default;
-};
+/// The base of the optional interfaces that only some devices have.
+class Ability : public Interface {};
 
-/// Knows from the inside when the screen has come to rest. Without it, the engine waits for equal trees.
-class Stillness : public Ability {
+/// Detects on the device when the screen is idle. Without it, the engine waits for equal trees.
+class IdleDetector : public Ability {
  public:
-  /// False while it has nothing on the inside to ask.
-  virtual bool knows_stillness(const Cancel& /*cancel*/) { return true; }
+  /// False while the device has no source of that information.
+  virtual bool detects_idle(const Cancel& /*cancel*/) { return true; }
 
   /// At the deadline it reads anyway, and says why the screen is unsettled.
-  virtual Result<Reading> read_when_still(const ReadRequest& request, bool after_input, Instant deadline,
-                                          const Cancel& cancel) = 0;
+  virtual Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
+                                         const Cancel& cancel) = 0;
 };
 
 /// Says what is at a point, which finds the elements that a tree leaves out.
@@ -47,6 +41,20 @@ class PageHistory : public Ability {
  public:
   /// Whether the page has made no history since it was opened.
   virtual bool is_where_opened(const Cancel& cancel) = 0;
+};
+
+/// An element by a node's handle, or by a selector, which also finds hidden elements. With neither, the body.
+struct PageElement {
+  uint64_t handle = 0;
+  std::string css;
+};
+
+/// Runs the tools of agents/web/tools.js in the page that is in front.
+class PageScripts : public Ability {
+ public:
+  /// `acts` says that the tool changes the page.
+  virtual Result<Json> use_page_tool(std::string_view tool, const PageElement& element, const Json& request, bool acts,
+                                     const Cancel& cancel) = 0;
 };
 
 class Downloader : public Ability {
@@ -75,7 +83,7 @@ class KitLoader : public Ability {
  public:
   virtual Result<> prepare_kit(const Cancel& cancel) = 0;
 
-  /// Once it is prepared. The next `open` must start an app that is not running.
+  /// Call it after `prepare_kit`. The next `open` must start an app that is not running.
   virtual void load_kit_on_open() = 0;
 };
 
@@ -85,7 +93,7 @@ class Clipboard : public Ability {
   virtual Result<> paste(std::string_view text, const Cancel& cancel) = 0;
 };
 
-/// Something that the app or the system said or suffered.
+/// A log line or an event from the app or the system.
 struct Report {
   /// A note is about the device itself, such as that it has restarted. A download is its file's path.
   enum class Kind { log, toast, uncaught, crash, note, download };
@@ -104,7 +112,7 @@ struct RunningApp {
 
 class Health : public Ability {
  public:
-  /// What has come since the last call, oldest first.
+  /// The reports since the last call, oldest first.
   virtual std::vector<Report> take_reports() = 0;
   virtual Result<RunningApp> foreground_app(const Cancel& cancel) = 0;
 
@@ -124,22 +132,22 @@ class Health : public Ability {
 /// Pauses the app's live updates.
 class UpdateControl : public Ability {
  public:
+  /// A duration of 0 ends a hold.
   /// The hold ends by itself after `duration`, even if this process has gone.
   virtual Result<> hold_updates(Millis duration, const Cancel& cancel) = 0;
-  virtual Result<> release_updates(const Cancel& cancel) = 0;
 };
 
 enum class Orientation { portrait, landscape_left, portrait_upside_down, landscape_right };
 
-class Turnable : public Ability {
+class Rotatable : public Ability {
  public:
   virtual Result<Orientation> orientation() = 0;
   virtual Result<> turn(Orientation orientation, const Cancel& cancel) = 0;
 
  protected:
-  /// For a device that turns some time after it has been asked.
-  Result<> await_turn(Orientation wanted, const Cancel& cancel, Millis patience = 3s) {
-    for (const Instant deadline = after(patience); TRY(orientation()) != wanted;) {
+  /// For a device that rotates some time after the request.
+  Result<> await_turn(Orientation wanted, const Cancel& cancel, Millis max_wait = 3s) {
+    for (const Instant deadline = after(max_wait); TRY(orientation()) != wanted;) {
       if (passed(deadline) || !cancel.wait_until(after(50ms))) {
         return fail(Code::unsupported, "the screen did not turn",
                     "the app in front may allow only one orientation, or the rotation lock is on");
@@ -158,13 +166,13 @@ class Camera : public Ability {
   virtual void stop_filming() = 0;
 };
 
-/// The device's ability, or the refusal: "this device cannot `what`".
+/// The device's ability, or the error "this device cannot `what`".
 template <typename Wanted>
-Result<Wanted*> ability(Device& device, std::string_view what, std::string way_out) {
+Result<Wanted*> ability(Device& device, std::string_view what, std::string hint) {
   if (auto* found = dynamic_cast<Wanted*>(&device)) {
     return found;
   }
-  return fail(Code::unsupported, fmt::format("this device cannot {}", what), std::move(way_out));
+  return fail(Code::unsupported, fmt::format("this device cannot {}", what), std::move(hint));
 }
 
 }  // namespace tapsight

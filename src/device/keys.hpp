@@ -27,29 +27,10 @@ enum class Key {
   select_all
 };
 
-struct KeyName {
-  Key key;
-  std::string_view name;
-};
-
-inline constexpr auto k_key_names = std::to_array<KeyName>({
-    {Key::back, "back"},
-    {Key::home, "home"},
-    {Key::lock, "lock"},
-    {Key::recents, "recents"},
-    {Key::enter, "enter"},
-    {Key::tab, "tab"},
-    {Key::escape, "escape"},
-    {Key::backspace, "backspace"},
-    {Key::up, "up"},
-    {Key::down, "down"},
-    {Key::left, "left"},
-    {Key::right, "right"},
-    {Key::first, "first"},
-    {Key::last, "last"},
-    {Key::page_up, "page-up"},
-    {Key::page_down, "page-down"},
-    {Key::delete_forward, "delete"},
-});
+/// In the order of `Key`. No button selects all.
+inline constexpr auto k_key_names =
+    std::to_array<std::string_view>({"back", "home", "lock", "recents", "enter", "tab", "escape", "backspace", "up",
+                                     "down", "left", "right", "first", "last", "page-up", "page-down", "delete"});
+static_assert(k_key_names.size() == static_cast<size_t>(Key::select_all));
 
 }  // namespace tapsight

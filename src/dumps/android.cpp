@@ -57,7 +57,7 @@ bool holds_touchable(const pugi::xml_node& element) {
 
 /// React Native handles touches in JavaScript, so its buttons may be plain groups that only take the focus, or that
 /// are named as buttons for tests.
-bool is_silent_touchable(const pugi::xml_node& element, std::string_view type) {
+bool is_undeclared_button(const pugi::xml_node& element, std::string_view type) {
   if (type != "android.view.ViewGroup" || element.attribute("scrollable").as_bool()) {
     return false;
   }
@@ -88,7 +88,7 @@ Node read_node(const pugi::xml_node& element) {
   // A selected tab stops being clickable, but is still one of the tabs.
   node.clickable =
       flag("clickable") || flag("long-clickable") || (node.selected && flag("focusable") && node.role != Role::list);
-  node.scrollable = flag("scrollable") && node.role != Role::select;  // A Spinner says so of its closed list.
+  node.scrollable = flag("scrollable") && node.role != Role::select;  // A closed Spinner claims to scroll.
   node.sideways = type.ends_with("HorizontalScrollView") || type.ends_with("ViewPager");
   read_agent_attributes(element, node);
   node.disabled = !element.attribute("enabled").as_bool(true);
@@ -104,12 +104,12 @@ Node read_node(const pugi::xml_node& element) {
       node.text.erase(node.text.rfind(' '));
     }
   }
-  // Such a list takes the taps for its rows, which do not say that they can be tapped.
+  // A ListView or GridView handles taps for its rows, so the rows are not marked clickable.
   const std::string_view holder = element.parent().attribute("class").value();
   const bool row = (holder.ends_with("ListView") || holder.ends_with("GridView")) &&
                    (element.parent().attribute("clickable").as_bool(true) ||
                     (!node.disabled && !node.scrollable && !holds_touchable(element)));
-  node.clickable = node.clickable || row || is_silent_touchable(element, type);
+  node.clickable = node.clickable || row || is_undeclared_button(element, type);
   if (type.ends_with("NumberPicker")) {
     const pugi::xml_node input = element.find_child([](const pugi::xml_node& child) {
       return role_of_class(child.attribute("class").value()) == Role::text_field;
@@ -130,8 +130,8 @@ Node read_node(const pugi::xml_node& element) {
   return node;
 }
 
-/// Android lists siblings by position. Where one of them is a layer over much of the screen, such as a scrim, it
-/// matters more which is on top.
+/// Android lists siblings by position. When some are layers over much of the screen, such as a scrim, drawing order
+/// matters more.
 std::vector<pugi::xml_node> children_as_painted(const pugi::xml_node& container, double window_area) {
   std::vector<pugi::xml_node> children;
   std::copy_if(container.begin(), container.end(), std::back_inserter(children),
@@ -172,9 +172,9 @@ void add_windows(Tree& tree, const pugi::xml_node& display) {
                   window.attribute("bounds").as_string(hierarchy.first_child().attribute("bounds").value()))};
     node.focused = application && window.attribute("active").as_bool();
     // A system window that fills the screen without being active, such as an edge panel's, lets touches through.
-    const bool veil = !application && !keyboard && !window.attribute("active").as_bool() && !tree.nodes.empty() &&
-                      node.frame.area() > tree.nodes[0].frame.area() * 0.9;
-    node.solid = !type.ends_with("OVERLAY") && type != "4" && !veil;
+    const bool pass_through = !application && !keyboard && !window.attribute("active").as_bool() &&
+                              !tree.nodes.empty() && node.frame.area() > tree.nodes[0].frame.area() * 0.9;
+    node.solid = !type.ends_with("OVERLAY") && type != "4" && !pass_through;
     found_active = found_active || node.focused;
     if (found_active ? node.focused : application || tree.app.empty()) {
       tree.app = package_in(hierarchy);
@@ -186,7 +186,7 @@ void add_windows(Tree& tree, const pugi::xml_node& display) {
 }  // namespace
 
 Tree read_android_xml(const pugi::xml_node& root) {
-  Tree tree{.platform = Platform::android};
+  Tree tree{.conventions = k_android_conventions};
   const std::string_view name = root.name();
   if (name == "displays") {
     add_windows(tree, root.find_child([](const pugi::xml_node& display) { return !display.child("window").empty(); }));
@@ -195,7 +195,8 @@ Tree read_android_xml(const pugi::xml_node& root) {
     tree.app = package_in(hierarchy);
     add_nodes(tree, hierarchy, -1);
   }
-  for (const Node& node : tree.nodes) {
+  for (Node& node : tree.nodes) {
+    node.recycles = node.scrollable && !node.origin.type.ends_with("ScrollView");
     tree.screen = node.parent < 0 ? tree.screen.unite(node.frame) : tree.screen;
   }
   return tree;

@@ -2,9 +2,16 @@
 
 #include <pugixml.hpp>
 
-#include "screen/tree.hpp"
+#include "screen/model/tree.hpp"
 
 namespace tapsight {
+
+inline constexpr Conventions k_android_conventions{.platform = "android",
+                                                   .markup = Markup::uiautomator,
+                                                   .has_status_bar = true,
+                                                   .in_pixels = true,
+                                                   .omits_offscreen = true,
+                                                   .names_hidden_pages = true};
 
 /// Reads "[left,top][right,bottom]".
 Rect parse_bounds(std::string text);

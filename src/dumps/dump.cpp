@@ -1,7 +1,5 @@
 #include "dumps/dump.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "dumps/json_dump.hpp"
 #include "dumps/xml_dump.hpp"
@@ -9,8 +7,8 @@
 namespace tapsight {
 namespace {
 
-/// Where the document begins: at the first line that opens as XML or JSON does, or at an XML declaration that a
-/// tool's message runs into.
+/// Where the document begins: at the first line that starts like XML or JSON, or else at an XML declaration that
+/// follows a tool's message on the same line.
 size_t find_start(std::string_view text) {
   for (size_t at = text.find_first_not_of(" \t\r\n"); at != std::string_view::npos;
        at = text.find_first_not_of(" \t\r\n", text.find_first_of("\r\n", at))) {
@@ -55,6 +53,12 @@ Result<Tree> read_dump(const Path& path) {
     error.message = fmt::format("cannot read {}: {}", file_label(path), error.message);
     return error;
   });
+}
+
+Result<Screen> read_screen(const Path& path, Identities& identities) {
+  Screen screen = build_screen(TRY(read_dump(path)));
+  identities.identify(screen);
+  return screen;
 }
 
 }  // namespace tapsight

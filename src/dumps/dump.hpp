@@ -2,21 +2,24 @@
 
 #include <string_view>
 
-#include "base/files.hpp"
-#include "screen/tree.hpp"
+#include "base/os/files.hpp"
+#include "screen/identity/identities.hpp"
 
 namespace tapsight {
 
 inline constexpr size_t k_largest_dump = size_t{64} << 20U;
 inline constexpr int k_deepest_dump = 2000;
 
-/// Reads any supported dump from UTF-8 text. What a tool printed before or after it is passed over.
+/// Reads any supported dump from UTF-8 text. Anything that a tool printed before or after the dump is ignored.
 Result<Tree> parse_dump(std::string_view text);
 
 /// As `parse_dump`, from a file or from standard input for "-". Errors name the file.
 Result<Tree> read_dump(const Path& path);
 
-/// The refusal of text that is no dump, with the advice on how to get one.
+/// Reads a dump as a screen whose elements are identified.
+Result<Screen> read_screen(const Path& path, Identities& identities);
+
+/// The error for text that is not a dump, with a hint on how to get one.
 Failure bad_dump(std::string problem);
 Failure too_deep();
 

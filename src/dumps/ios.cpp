@@ -113,7 +113,7 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
 }
 
 void complete_ios_tree(Tree& tree) {
-  tree.platform = Platform::ios;
+  tree.conventions = k_ios_conventions;
   drop_gathered_labels(tree);
   if (!tree.nodes.empty() && tree.nodes[0].role == Role::window) {
     tree.app = std::exchange(tree.nodes[0].label, "");

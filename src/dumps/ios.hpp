@@ -2,9 +2,16 @@
 
 #include <string>
 
-#include "screen/tree.hpp"
+#include "screen/model/tree.hpp"
 
 namespace tapsight {
+
+inline constexpr Conventions k_ios_conventions{.platform = "ios",
+                                               .markup = Markup::xcuitest,
+                                               .has_status_bar = true,
+                                               .has_loose_rows = true,
+                                               .has_wide_switches = true,
+                                               .name_is_label = true};
 
 /// An iOS element's attributes, whichever tool and format gave them.
 struct IosElement {
@@ -21,12 +28,12 @@ struct IosElement {
   bool visible = true;
   bool selected = false;
   bool focused = false;
-  bool accessible = false;  ///< It is one element to VoiceOver, whatever it holds.
+  bool accessible = false;  ///< VoiceOver treats it and its children as one element.
 };
 
 int add_ios_node(Tree& tree, const IosElement& element, int parent);
 
-/// Takes the app's name and the screen's size from the application element, and tells what untyped elements are.
+/// Takes the app's name and the screen's size from the application element, and classifies untyped elements.
 void complete_ios_tree(Tree& tree);
 
 }  // namespace tapsight

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "base/json.hpp"
 #include "base/text.hpp"
 #include "dumps/dump.hpp"
 #include "dumps/ios.hpp"
@@ -15,7 +14,7 @@ namespace {
 
 constexpr int k_envelope_levels = 8;
 
-/// Where the value that opens at `start` closes. Depth is refused here, before any time goes into parsing.
+/// The end of the JSON value at `start`. Excessive nesting is rejected here, before any time is spent parsing.
 Result<size_t> find_end(std::string_view text, size_t start) {
   int open = 0;
   int objects = 0;
@@ -54,7 +53,7 @@ std::string scalar(const Json& object, std::initializer_list<const char*> keys) 
   return {};
 }
 
-bool truth(const Json& object, std::initializer_list<const char*> keys, bool fallback) {
+bool bool_in(const Json& object, std::initializer_list<const char*> keys, bool fallback) {
   const std::string value = scalar(object, keys);
   return value.empty() ? fallback : value != "0" && value != "false";
 }
@@ -113,11 +112,11 @@ Result<> add_nodes(Tree& tree, const Json& element, int parent, int level) {
        .placeholder = scalar(element, {"placeholderValue", "placeholder"}),
        .traits = traits.is_null() ? "" : json_line(traits),
        .frame = frame_of(element),
-       .enabled = truth(element, {"enabled", "isEnabled"}, true),
-       .visible = truth(element, {"isVisible", "visible"}, true) && !truth(element, {"hidden"}, false),
-       .selected = truth(element, {"selected", "isSelected"}, false),
-       .focused = truth(element, {"focused", "isFocused"}, false),
-       .accessible = truth(element, {"accessible", "isAccessible"}, scalar(element, {"type"}) == "GenericElement")},
+       .enabled = bool_in(element, {"enabled", "isEnabled"}, true),
+       .visible = bool_in(element, {"isVisible", "visible"}, true) && !bool_in(element, {"hidden"}, false),
+       .selected = bool_in(element, {"selected", "isSelected"}, false),
+       .focused = bool_in(element, {"focused", "isFocused"}, false),
+       .accessible = bool_in(element, {"accessible", "isAccessible"}, scalar(element, {"type"}) == "GenericElement")},
       parent);
   if (const Json& children = member(element, "children"); children.is_array()) {
     for (const Json& child : children) {
@@ -129,7 +128,7 @@ Result<> add_nodes(Tree& tree, const Json& element, int parent, int level) {
 
 }  // namespace
 
-/// The text form "{{x, y}, {w, h}}" comes before `rect`, which some tools rescale to pixels.
+/// The text form "{{x, y}, {w, h}}" is preferred to `rect`, which some tools rescale to pixels.
 Rect frame_of(const Json& element) {
   std::string text = scalar(element, {"AXFrame", "frame"});
   std::erase_if(text, [](char c) { return c == '{' || c == '}' || c == ' '; });

@@ -1,10 +1,7 @@
 #include "dumps/view_json.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "dumps/android.hpp"
 #include "dumps/dump.hpp"
 #include "dumps/ios.hpp"
@@ -31,7 +28,7 @@ bool names_a_class(const Json& node) {
   return member(node, "attributes").contains("class") || std::any_of(children.begin(), children.end(), names_a_class);
 }
 
-/// The outermost nodes have no bounds, and stand for no view.
+/// The outermost nodes have no bounds and are not views.
 void add_maestro_views(const Json& node, pugi::xml_node parent) {
   if (const Json& attributes = member(node, "attributes"); attributes.contains("bounds")) {
     parent = parent.append_child("node");
@@ -47,7 +44,7 @@ void add_maestro_views(const Json& node, pugi::xml_node parent) {
   }
 }
 
-/// Maestro leaves out an iOS element's type, so it is told from what the element has.
+/// Maestro omits an iOS element's type, so the type is inferred from the other attributes.
 void add_maestro_elements(Tree& tree, const Json& node, int parent) {
   const Json& attributes = member(node, "attributes");
   const Json& children = member(node, "children");

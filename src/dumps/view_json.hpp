@@ -2,7 +2,7 @@
 
 #include "base/json.hpp"
 #include "base/result.hpp"
-#include "screen/tree.hpp"
+#include "screen/model/tree.hpp"
 
 namespace tapsight {
 

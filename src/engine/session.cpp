@@ -1,16 +1,16 @@
 #include "engine/session.hpp"
 
-#include "engine/film.hpp"
-#include "engine/settle.hpp"
+#include "engine/look/film.hpp"
+#include "engine/look/settle.hpp"
 #include "gesture/paths.hpp"
 
 namespace tapsight {
 namespace {
 
 constexpr size_t k_most_callers = 16;
-constexpr Millis k_turn_to_wait = 250ms;
+constexpr Millis k_wait_before_yield = 250ms;
 
-size_t count_of(const Secrets& secrets) {
+size_t secret_count(const Secrets& secrets) {
   return secrets.digests.size() + secrets.fields.size();
 }
 
@@ -24,10 +24,10 @@ Session::Session(std::unique_ptr<Device> device, Path folder, Memory memory)
     : m_device(std::move(device)),
       m_folder(std::move(folder)),
       m_memory(std::move(memory)),
-      m_saved_secrets(count_of(m_memory.secrets)) {}
+      m_saved_secrets(secret_count(m_memory.secrets)) {}
 
 void Session::begin(std::string caller, const Cancel& cancel, Millis waited) {
-  m_turn_began = Clock::now();
+  m_turn_start = Clock::now();
   m_waited = waited;
   m_yielded = false;
   m_dragged = false;
@@ -41,15 +41,15 @@ void Session::begin(std::string caller, const Cancel& cancel, Millis waited) {
   if (!m_filming && film_is_claimed(m_folder)) {
     std::ignore = film();  // A recording outlives the process that it was started with.
   }
-  tend();
+  check_timers();
 }
 
-std::vector<Notice> Session::finish(bool heard) {
+std::vector<Notice> Session::finish(bool deliver_notices) {
   if (const int next = m_memory.identities.next_ref; next != m_saved_next_ref && save_next_ref(m_folder, next)) {
     m_saved_next_ref = next;
   }
-  keep_secrets();
-  if (m_first_screen && m_last_screen) {  // It has failed halfway, and printed nothing of what it changed.
+  save_new_secrets();
+  if (m_first_screen && m_last_screen) {  // The command failed halfway and printed none of its changes.
     m_memory.told.follow(m_caller, *m_first_screen, *m_last_screen, m_facts.aimed_at);
   }
   m_first_screen.reset();
@@ -59,18 +59,18 @@ std::vector<Notice> Session::finish(bool heard) {
   }
   m_memory.told.forget_unknown(m_memory.identities);
   collect_reports();
-  if (!heard) {
+  if (!deliver_notices) {
     return {};
   }
-  if (m_cancel->raised()) {  // Nobody is there to hear them, or to lift the finger.
+  if (m_cancel->raised()) {  // No caller is left to read the notices or to lift the finger.
     abandon_held_finger("its command was cancelled");
     return {};
   }
   return m_memory.journal.take_notices();
 }
 
-void Session::keep_secrets() {
-  if (const size_t count = count_of(m_memory.secrets); std::exchange(m_saved_secrets, count) != count) {
+void Session::save_new_secrets() {
+  if (const size_t count = secret_count(m_memory.secrets); std::exchange(m_saved_secrets, count) != count) {
     save_secrets(m_folder, m_memory.secrets);
   }
 }
@@ -84,20 +84,20 @@ void Session::collect_reports() {
   }
 }
 
-Result<std::optional<Probed>> Session::recover(Tree& tree, const Look& how) {
+Result<std::optional<ProbeStats>> Session::recover(Tree& tree, const Look& how) {
   auto* tester = dynamic_cast<HitTester*>(m_device.get());
   if (tester == nullptr) {
     return std::nullopt;
   }
   const bool after_input = std::exchange(m_input_since_look, false) || how.after_input;
-  const Doubt doubt = how.request.whole     ? Doubt::all
-                      : after_input         ? Doubt::after_input
-                      : how.patience == 0ms ? Doubt::waiting
-                                            : Doubt::little;
+  const Recheck doubt = how.request.whole     ? Recheck::all
+                        : after_input         ? Recheck::after_input
+                        : how.max_wait == 0ms ? Recheck::waiting
+                                              : Recheck::little;
   const auto hit_test = [&](Point point) -> Result<std::optional<Node>> {
     return m_cancel->raised() ? fail(Code::cancelled, "cancelled") : tester->hit_test(point, *m_cancel);
   };
-  Result<Probed> probed = m_recovery.recover(tree, hit_test, m_memory.tuning, doubt);
+  Result<ProbeStats> probed = m_recovery.recover(tree, hit_test, m_memory.tuning, doubt);
   if (!probed && probed.error().hint.empty() && probed.error().code != Code::cancelled) {
     probed.error().hint = "read without hit tests: tapsight ui --max-probes 0";
   }
@@ -105,11 +105,12 @@ Result<std::optional<Probed>> Session::recover(Tree& tree, const Look& how) {
 }
 
 Result<View> Session::look(const Look& how) {
-  const Settling settling{how.request, how.after_input, after(how.patience), m_memory.signs};
+  const Settling settling{how.request, how.after_input, after(how.max_wait), m_memory.signs};
   Reading reading =
-      TRY(how.patience == 0ms ? m_device->read(how.request, *m_cancel) : read_settled(*m_device, settling, *m_cancel));
+      TRY(how.max_wait == 0ms ? m_device->read(how.request, *m_cancel) : read_settled(*m_device, settling, *m_cancel));
+  const Instant read_at = Clock::now();
   m_memory.signs = signs_in(reading.tree);
-  const std::optional<Probed> probed = TRY(recover(reading.tree, how));
+  const std::optional<ProbeStats> probed = TRY(recover(reading.tree, how));
   if (reading.cut_short) {
     m_memory.journal.notify(
         {"note",
@@ -120,12 +121,13 @@ Result<View> Session::look(const Look& how) {
   reading.app.fault = m_memory.secrets.redact(reading.app.fault);
   View view{build_screen(std::move(reading.tree)),
             std::move(reading.unsettled),
-            reading.restless,
+            reading.has_looping_animation,
             std::move(reading.app),
             probed,
-            reading.guessed_still,
+            reading.idle_is_guess,
             std::move(reading.later),
-            reading.later_may_be_idle};
+            reading.later_may_be_noop,
+            read_at};
   m_memory.identities.identify(view.screen);
   m_screen = view.screen.tree.screen;
   if (!m_starting_point) {
@@ -148,31 +150,31 @@ void Session::mark_shown(const View& view) {
   if (baselines.size() > k_most_callers) {
     baselines.erase(std::ranges::min_element(baselines, {}, [](const auto& one) { return one.second.read; }));
   }
-  m_memory.told.tell_visible(m_caller, view.screen);
+  m_memory.told.record_visible(m_caller, view.screen);
   m_last_screen.reset();
   collect_reports();
   m_memory.journal.drop_toasts_on(view.screen);
 }
 
-void Session::mark_followed(const View& view) {
+void Session::mark_changes_known(const View& view) {
   if (m_first_screen) {
     m_memory.told.follow(m_caller, *m_first_screen, view.screen, m_facts.aimed_at);
   }
   m_last_screen.reset();
 }
 
-void Session::tell(const Screen& screen, std::span<Entry> entries) {
+void Session::record_shown(const Screen& screen, std::span<Entry> entries) {
   const Meanings meanings(screen);
   for (Entry& entry : entries) {
     m_memory.identities.number(screen, entry);
-    m_memory.told.tell_line(m_caller, entry.uid, meanings.of(entry));
+    m_memory.told.record_line(m_caller, entry.uid, meanings.of(entry));
   }
 }
 
-void Session::tell_all(const Screen& screen) {
+void Session::record_all_shown(const Screen& screen) {
   const Meanings meanings(screen);
   for (const Entry& entry : screen.entries) {
-    m_memory.told.tell(m_caller, entry.uid, meanings.of(entry));
+    m_memory.told.record_shown(m_caller, entry.uid, meanings.of(entry));
   }
 }
 
@@ -180,7 +182,7 @@ Result<> Session::send(const std::function<Result<>()>& send) {
   if (m_cancel->raised()) {
     return fail(Code::cancelled, "cancelled");
   }
-  keep_secrets();
+  save_new_secrets();
   m_question = Phrases();
   Result<> result = send();
   m_input_since_look = true;
@@ -244,9 +246,9 @@ void Session::abandon_held_finger(std::string why) {
   }
 }
 
-void Session::tend() {
+void Session::check_timers() {
   if (m_held_finger && passed(m_hold_ends)) {
-    abandon_held_finger("its time was up");
+    abandon_held_finger("its --expire time ran out");
   }
   if (m_filming && !film_is_claimed(m_folder)) {
     stop_film(*m_device, m_folder);
@@ -256,18 +258,18 @@ void Session::tend() {
 
 Result<> Session::pause(Millis duration) {
   m_device->idle(after(duration), *m_cancel);
-  tend();
+  check_timers();
   return m_cancel->raised() ? fail(Code::cancelled, "cancelled") : Result<>();
 }
 
 Result<> Session::pause_or_yield(Millis duration) {
-  m_yielded = m_sent == Sent::no && passed(m_turn_began + k_turn_to_wait);
+  m_yielded = m_sent == Sent::no && passed(m_turn_start + k_wait_before_yield);
   return m_yielded ? fail(Code::cancelled, "it is another caller's turn") : pause(duration);
 }
 
 bool Session::idle(const Cancel& wake) {
-  const bool there = m_device->idle(after(is_engaged() ? 50ms : 1000ms), wake);
-  tend();
+  const bool there = m_device->idle(after(must_stay_alive() ? 50ms : 1000ms), wake);
+  check_timers();
   collect_reports();
   return there;
 }

@@ -4,45 +4,46 @@
 #include <optional>
 
 #include "device/abilities.hpp"
-#include "engine/memory.hpp"
-#include "engine/recovery.hpp"
+#include "engine/memory/memory.hpp"
+#include "engine/recover/recovery.hpp"
 
 namespace tapsight {
 
 inline constexpr Millis k_settle_time = 5s;
 
-/// Before an action the wait is shorter, since the action checks by itself that its target stays put.
+/// The wait before an action is shorter, since the action itself checks that its target is not moving.
 inline constexpr Millis k_aiming_time = 1500ms;
 
-/// One read, understood, with its elements identified and its secrets hidden.
+/// One read of the screen, laid out, with its elements identified and its secrets masked.
 struct View {
   Screen screen;
   std::string unsettled;
-  bool restless = false;
+  bool has_looping_animation = false;
   AppState app;
-  std::optional<Probed> probed;  ///< On a device that can hit-test.
-  bool guessed_still = false;
+  std::optional<ProbeStats> probed;  ///< On a device that can hit-test.
+  bool idle_is_guess = false;
   std::string later;
-  bool later_may_be_idle = false;
+  bool later_may_be_noop = false;
+  Instant read_at;  ///< When the tree came, which is before any hit tests.
 };
 
 struct Look {
   ReadRequest request;
-  Millis patience = k_settle_time;  ///< 0 reads at once.
+  Millis max_wait = k_settle_time;  ///< 0 reads at once.
   bool after_input = false;
 };
 
-/// One device, and what is remembered of it. It serves one command at a time.
+/// One device and the state that is kept for it. It serves one command at a time.
 class Session {
  public:
-  /// `folder` is the device's private one.
+  /// `folder` is the device's private folder.
   Session(std::unique_ptr<Device> device, Path folder, Memory memory);
 
-  /// Starts a command, which has `waited` in its earlier turns. The flag must outlive it.
+  /// Starts a command. `waited` is the time that it spent in earlier turns. `cancel` must outlive the command.
   void begin(std::string caller, const Cancel& cancel, Millis waited = 0ms);
 
-  /// Ends a command, giving what it should say unasked. If it is not `heard`, that waits for the next one.
-  std::vector<Notice> finish(bool heard = true);
+  /// Ends a command and returns its notices. Without `deliver_notices`, they are kept for the next command.
+  std::vector<Notice> finish(bool deliver_notices = true);
 
   Device& device() { return *m_device; }
   const Cancel& cancel() const { return *m_cancel; }
@@ -62,16 +63,16 @@ class Session {
   /// Makes the view the caller's baseline.
   void mark_shown(const View& view);
 
-  /// The same for an action that prints nothing, whose caller is taken to know only what the action has changed.
-  void mark_followed(const View& view);
+  /// Like `mark_shown` for a quiet action: the caller is assumed to know only what the action changed.
+  void mark_changes_known(const View& view);
 
-  /// Gives refs to entries of the latest look whose own lines are about to be printed.
-  void tell(const Screen& screen, std::span<Entry> entries);
+  /// Gives refs to entries of the latest look whose lines are about to be printed, and records them as shown.
+  void record_shown(const Screen& screen, std::span<Entry> entries);
 
-  /// For an answer that describes what is out of view too.
-  void tell_all(const Screen& screen);
+  /// Records every entry as shown, for an answer that includes offscreen elements.
+  void record_all_shown(const Screen& screen);
 
-  /// Refuses a path that leaves the screen of the last look. Fingers left down are taken away after `expiry`.
+  /// Refuses a path that leaves the screen of the last look. Fingers left down are cancelled after `expiry`.
   Result<> touch(const TouchPath& path, Millis expiry = 0ms);
   Result<> type(std::string_view text);
   Result<> paste(std::string_view text);
@@ -80,13 +81,13 @@ class Session {
   /// Opens a URL or an app, after which the caller is shown the whole screen.
   Result<> open(const std::string& what);
 
-  /// Input that only one platform has.
+  /// Sends platform-specific input.
   Result<> send(const std::function<Result<>()>& send);
 
   /// Whether this command has sent any input.
   Sent sent() const { return m_sent; }
 
-  /// Whether a finger has travelled in this command.
+  /// Whether this command has dragged a finger.
   bool has_dragged() const { return m_dragged; }
 
   /// Where a finger is being held down, if one is.
@@ -97,28 +98,28 @@ class Session {
   Result<> pause(Millis duration);
 
   /// When a wait of this length ends, counting the command's earlier turns.
-  Instant end_of_wait(Millis length) const { return m_turn_began + length - m_waited; }
+  Instant end_of_wait(Millis length) const { return m_turn_start + length - m_waited; }
 
-  /// Pauses in a wait that has done nothing so far. Once in a while it fails and `has_yielded`: other callers then get
-  /// the device, and the command is run again from its start.
+  /// Pauses a waiting command that has sent no input. Periodically it fails and sets `has_yielded`: other callers then
+  /// get the device, and the command is run again from its start.
   Result<> pause_or_yield(Millis duration);
   bool has_yielded() const { return m_yielded; }
 
-  /// Looks after the device between commands. False once it has gone.
+  /// Services the device between commands. False once the device has gone.
   bool idle(const Cancel& wake);
 
   Result<> film();
 
-  /// Whether a held finger or a recording needs this process to stay.
-  bool is_engaged() const { return m_held_finger || m_filming; }
+  /// Whether a held finger or a recording needs this process to keep running.
+  bool must_stay_alive() const { return m_held_finger || m_filming; }
 
-  /// Brings the journal up to date.
+  /// Moves the device's new reports into the journal.
   void collect_reports();
 
  private:
-  void tend();
-  void keep_secrets();
-  Result<std::optional<Probed>> recover(Tree& tree, const Look& how);
+  void check_timers();
+  void save_new_secrets();
+  Result<std::optional<ProbeStats>> recover(Tree& tree, const Look& how);
 
   std::unique_ptr<Device> m_device;
   Path m_folder;
@@ -130,9 +131,9 @@ class Session {
   const Cancel* m_cancel = nullptr;
   std::optional<Baseline> m_starting_point;
   std::optional<Screen> m_first_screen;
-  std::optional<Screen> m_last_screen;  ///< After a tap or a key, until the caller has been told.
-  std::optional<Phrases> m_question;    ///< Of this command's latest look; empty once input may have changed it.
-  Instant m_turn_began;
+  std::optional<Screen> m_last_screen;  ///< Set after a tap or a key, until the caller is shown the result.
+  std::optional<Phrases> m_question;    ///< The open dialog's text at the latest look; emptied by any input.
+  Instant m_turn_start;
   Millis m_waited = 0ms;
   bool m_yielded = false;
   bool m_dragged = false;

@@ -6,7 +6,7 @@ namespace tapsight {
 namespace {
 
 /// Velocity trackers forget a motion that ended 100 to 200 ms before the lift.
-constexpr Millis k_rest = 250ms;
+constexpr Millis k_end_pause = 250ms;
 
 template <typename PointAt>
 Stroke trace(Millis start, Millis duration, int steps, PointAt point_at) {
@@ -22,8 +22,8 @@ Stroke straight(Point from, Point to, Millis start, Millis duration, int steps) 
   return trace(start, duration, steps, [&](double part) { return from + (to - from) * part; });
 }
 
-Stroke rested(Stroke stroke) {
-  stroke.push_back({stroke.back().at + k_rest, stroke.back().point});
+Stroke with_end_pause(Stroke stroke) {
+  stroke.push_back({stroke.back().at + k_end_pause, stroke.back().point});
   return stroke;
 }
 
@@ -68,7 +68,7 @@ TouchPath lines_path(const std::vector<std::pair<Point, Point>>& lines, Millis d
 }
 
 TouchPath drag_path(Point from, Point to, Millis hold, Millis duration) {
-  return {.strokes = {rested(straight(from, to, hold, duration, smooth_steps(duration)))}};
+  return {.strokes = {with_end_pause(straight(from, to, hold, duration, smooth_steps(duration)))}};
 }
 
 TouchPath slide_path(Point from, Point turn, Point to) {
@@ -80,7 +80,7 @@ TouchPath slide_path(Point from, Point turn, Point to) {
 }
 
 TouchPath scroll_path(Point from, Point to) {
-  return {.strokes = {rested(straight(from, to, 0ms, 160ms, 10))}, .paced = false};
+  return {.strokes = {with_end_pause(straight(from, to, 0ms, 160ms, 10))}, .paced = false};
 }
 
 TouchPath repeated_path(const TouchPath& drag, int times) {
@@ -98,13 +98,13 @@ TouchPath eased_scroll_path(Point from, Point to, double slop) {
   Stroke stroke = trace(40ms, 224ms, 14, [&](double part) { return to - (to - free) * std::pow(1 - part, 3); });
   stroke[0].at = 16ms;
   stroke.insert(stroke.begin(), {0ms, from});
-  return {.strokes = {rested(std::move(stroke))}};
+  return {.strokes = {with_end_pause(std::move(stroke))}};
 }
 
 TouchPath twist_path(const Twist& twist, Millis duration, int steps) {
   TouchPath path;
   for (const double side : {-1.0, 1.0}) {
-    path.strokes.push_back(rested(trace(0ms, duration, steps, [&](double part) {
+    path.strokes.push_back(with_end_pause(trace(0ms, duration, steps, [&](double part) {
       const double angle = twist.degrees * part * std::numbers::pi / 180;
       return twist.centre +
              Point{std::cos(angle), std::sin(angle)} * (side * twist.radius * (1 + (twist.scale - 1) * part));

@@ -12,7 +12,7 @@ inline constexpr Millis k_tap_time = 50ms;
 /// One finger on each point, held for a time.
 TouchPath press_path(const std::vector<Point>& points, Millis hold = k_tap_time);
 
-/// Two fingers side by side, no further apart than keeps both on a target of this width. 0 is any width.
+/// Two fingers side by side, close enough that both land on a target of this width. A width of 0 means no limit.
 TouchPath two_finger_path(Point centre, double width, Millis hold);
 
 TouchPath double_tap_path(Point point);
@@ -20,23 +20,23 @@ TouchPath double_tap_path(Point point);
 /// The number of moves that makes a motion of this length smooth.
 int smooth_steps(Millis duration);
 
-/// Each finger goes straight, at an even speed, and lifts while it moves, so that content coasts on.
+/// Each finger moves in a straight line at constant speed, and lifts while moving, so that the content flings.
 TouchPath lines_path(const std::vector<std::pair<Point, Point>>& lines, Millis duration, int steps);
 
-/// Waits at the start, to pick something up, and rests at the end, so that nothing coasts.
+/// Holds at the start, to pick something up, and pauses at the end, to prevent a fling.
 TouchPath drag_path(Point from, Point to, Millis hold, Millis duration);
 
-/// Moves a knob by way of a point, and rests at the end.
+/// Moves a slider's knob through the point `turn`, and pauses at the end.
 TouchPath slide_path(Point from, Point turn, Point to);
 
 /// A drag with no fling.
 TouchPath scroll_path(Point from, Point to);
 
-/// The same drag many times over, each in as few moves as will do.
+/// The same drag repeated, with as few move events as possible.
 TouchPath repeated_path(const TouchPath& drag, int times);
 
-/// `scroll_path` for Android's views. One that takes a drag from its child loses the move that crossed the slop, and
-/// positions are extrapolated, so that an abrupt stop overshoots.
+/// `scroll_path` for Android's views. A view that intercepts a drag from its child loses the move that crossed the
+/// touch slop. Android also extrapolates positions, so an abrupt stop overshoots.
 TouchPath eased_scroll_path(Point from, Point to, double slop);
 
 /// Two fingers opposite each other, whose distance from the centre and angle change evenly.

@@ -1,7 +1,5 @@
 #include "gesture/presets.hpp"
 
-#include <array>
-
 #include "gesture/paths.hpp"
 
 namespace tapsight {

@@ -21,7 +21,7 @@ struct Preset {
 
 std::span<const Preset> gesture_presets();
 
-/// What the user has changed of a preset.
+/// The user's overrides of a preset.
 struct Tuning {
   std::optional<Millis> duration;
   std::optional<int> steps;

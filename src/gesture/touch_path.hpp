@@ -18,13 +18,22 @@ using Stroke = std::vector<Waypoint>;
 /// The one primitive that carries every gesture.
 struct TouchPath {
   std::vector<Stroke> strokes;
-  bool paced =
-      true;  ///< False if only the time stamps matter, so that a device which can back-date them need not wait.
+  bool paced = true;  ///< If false, a device that can back-date events need not wait between them.
   bool lands = true;  ///< False if the fingers are down already.
   bool lifts = true;  ///< False to leave them down.
 
   Millis duration() const;
 };
+
+template <typename Change>
+TouchPath with_points(TouchPath path, Change change) {
+  for (Stroke& stroke : path.strokes) {
+    for (Waypoint& waypoint : stroke) {
+      waypoint.point = change(waypoint.point);
+    }
+  }
+  return path;
+}
 
 struct Finger {
   int id = 0;
@@ -36,7 +45,7 @@ struct TouchEvent {
 
   Millis at;
   Phase phase = Phase::down;
-  std::vector<Finger> fingers;  ///< Those on the screen once the event has happened; for `up`, those that leave it.
+  std::vector<Finger> fingers;  ///< The fingers down after the event; for `up`, the fingers that lift.
 };
 
 /// The events of a path in time order. Fingers that do the same thing at the same time share an event.

@@ -28,7 +28,7 @@ Failure bad_image(std::string problem) {
 
 Result<std::string> encode_jpeg(const Image& image, int quality) {
   const JpegHandle writer(tjInitCompress(), &tjDestroy);
-  // Colour at full resolution, since screens have thin coloured text.
+  // No chroma subsampling, since screens have thin coloured text.
   unsigned long length = tjBufSize(image.size.width, image.size.height, TJSAMP_444);
   std::string bytes(length, '\0');
   auto* out = reinterpret_cast<unsigned char*>(bytes.data());

@@ -14,7 +14,7 @@ enum class ImageFormat { jpeg, png };
 inline constexpr int k_jpeg_quality = 85;
 inline constexpr int64_t k_most_pixels = 50'000'000;
 
-/// By its first bytes.
+/// Detects the format from the magic bytes.
 std::optional<ImageFormat> format_of(std::string_view bytes);
 
 /// From the header alone, so the start of a file is enough.

@@ -10,7 +10,7 @@ constexpr int k_square = 12;
 
 using Square = std::pair<int, int>;
 
-/// Takes a square and all that connect to it, giving the bounds of their differences.
+/// Removes one square and all squares connected to it, and returns the bounds of their differences.
 Rect take_region(std::map<Square, Rect>& squares) {
   Rect region;
   for (std::vector<Square> open{squares.begin()->first}; !open.empty();) {

@@ -35,7 +35,7 @@ Result<std::string> shaped_frame(std::string jpeg, const FrameShape& shape) {
 }
 
 std::vector<std::string> encoder_arguments(const Path& ffmpeg, const VideoSettings& settings) {
-  // H.264 needs even sides. Frames of another shape, after a turn, are fitted in.
+  // H.264 needs even dimensions. Frames of another shape, after a rotation, are scaled and padded to fit.
   const std::string fit =
       fmt::format("scale={0}:{1}:force_original_aspect_ratio=decrease:force_divisible_by=2,pad={0}:{1}:-1:-1",
                   std::max(2, settings.size.width / 2 * 2), std::max(2, settings.size.height / 2 * 2));
@@ -48,7 +48,7 @@ std::vector<std::string> encoder_arguments(const Path& ffmpeg, const VideoSettin
                         51 - settings.quality * 35 / 100);
   std::vector<std::string> arguments =
       split(fmt::format("-y -loglevel error -probesize 32 -f image2pipe -c:v mjpeg -framerate {} -i pipe:0 {}",
-                        settings.frames_a_second, coding),
+                        settings.frames_per_second, coding),
             ' ');
   arguments.insert(arguments.begin(), ffmpeg);
   arguments.push_back("file:" + settings.output.string());

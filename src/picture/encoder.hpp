@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "picture/image.hpp"
 
 namespace tapsight {
@@ -8,17 +8,17 @@ namespace tapsight {
 struct VideoSettings {
   Path output;  ///< Absolute.
   bool gif = false;
-  int frames_a_second = 30;
+  int frames_per_second = 30;
   Size size;
   int quality = 80;
 };
 
-/// How a stream gives its frames.
+/// The format, scale and quality of a stream's frames.
 struct FrameShape {
   enum class Kind { jpeg, counted_jpeg, bgra };
   Kind kind = Kind::jpeg;
   double scale = 1;
-  int quality = 0;  ///< 0 leaves the device's.
+  int quality = 0;  ///< 0 keeps the device's quality.
 };
 
 Result<std::string> shaped_frame(std::string jpeg, const FrameShape& shape);

@@ -8,7 +8,7 @@ struct Share {
   double weight = 0;
 };
 
-/// For each new pixel along one axis, the old ones that it covers.
+/// For each output pixel along one axis, the source pixels that it covers and their weights.
 std::vector<std::vector<Share>> shares_along(double start, double extent, int count, int limit) {
   std::vector<std::vector<Share>> shares(count);
   const double step = extent / count;

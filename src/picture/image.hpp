@@ -17,7 +17,7 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-/// Rows of RGB pixels, with nothing between them.
+/// Rows of RGB pixels, with no padding.
 struct Image {
   Size size;
   std::vector<Colour> pixels;
@@ -32,10 +32,10 @@ struct Image {
 /// Part of an image at another size. Each new pixel is the mean of the area that it covers.
 Image resample(const Image& image, const Rect& part, Size size);
 
-/// Turned anticlockwise.
+/// Rotated anticlockwise by quarter turns.
 Image turned(const Image& image, int quarters);
 
-/// What falls outside the image is left out.
+/// The area is clipped to the image.
 void fill(Image& image, const Rect& area, Colour colour);
 void draw_box(Image& image, const Rect& box, int thickness, Colour colour);
 

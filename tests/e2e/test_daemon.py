@@ -309,7 +309,7 @@ def test_13_logs_are_capped_and_hold_no_typed_text(cold):
     build = cold.data("daemon", "status")["daemons"][0]["build"]
     for _ in range(10_000):
         with dial(cold.folder / "socket") as link, link.makefile("rb") as answers:
-            link.sendall(request(build, "daemon"))
+            link.sendall(request(build, "daemon", "start"))
             next_message(answers)
             link.sendall(b'{"go": true}\n')
             assert json.loads(next_message(answers))["ok"]

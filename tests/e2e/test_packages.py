@@ -1,6 +1,7 @@
 """The packages, unpacked far from the checkout."""
 
 import shutil
+import socket
 import subprocess
 
 import pytest
@@ -28,6 +29,10 @@ def test_the_packages_hold_a_small_program_that_needs_no_checkout(cold, tmp_path
     program = usr / "bin/tapsight"
     assert program.stat().st_size <= 7_000_000
     assert (BINARY.parent / "android-agent/agent.jar").read_bytes() in program.read_bytes()
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        start = ["session", "start", "--server-url", f"https://127.0.0.1:{closed.getsockname()[1]}"]
+        assert "cannot be reached" in cold.refusal("device_unavailable", *start, status=69, binary=program)["error"]
     demo = cold("demo", binary=program, cwd=tmp_path)
     assert 'ok "Signed in as Zoë 山田"' in demo
     assert str(ROOT) not in demo

@@ -10,6 +10,7 @@ import pytest
 
 from harness import ref, until
 from webdriver.drivers import Driver, uiautomator2, xcuitest
+from webdriver.proxy import TunnelProxy
 from webdriver.servers import APPIUM, appium_capabilities, ask, chrome_capabilities, free_port
 
 
@@ -72,12 +73,18 @@ def test_bad_capabilities_are_refused_without_being_repeated(cold, tmp_path, tex
     assert "SECRET" not in json.dumps(cold.refusal("bad_input", *words, status=65))
 
 
-def test_a_cloud_is_verified_and_its_credentials_are_never_printed(remote, tmp_path):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=cloud -addext subjectAltName=IP:127.0.0.1"
+def certified(folder, name):
+    """A server's TLS settings, and the file of its self-signed certificate."""
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    request = f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=cloud -addext subjectAltName={name}"
     subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
+    return tls, certificate
+
+
+def test_a_cloud_is_verified_and_its_credentials_are_never_printed(remote, tmp_path):
+    tls, certificate = certified(tmp_path, "IP:127.0.0.1")
 
     def route(path, _):
         if path == "/session":
@@ -101,6 +108,32 @@ def test_a_cloud_is_verified_and_its_credentials_are_never_printed(remote, tmp_p
     assert not any(secret in json.dumps(said) for secret in ["s3cr3t", "t0ken"])
     [record] = remote.home.glob("*/webdriver.json")
     assert record.stat().st_mode & 0o077 == 0
+
+
+def test_a_cloud_is_reached_through_the_company_proxy(remote, tmp_path):
+    tls, certificate = certified(tmp_path, "DNS:cloud.invalid")
+    cloud = Driver(lambda *_: {"sessionId": "one", "capabilities": {"platformName": "Android"}}, tls)
+    proxy = TunnelProxy(cloud.server.server_address, "me:pr0xy-key")
+    remote.env = {name: value for name, value in remote.env.items() if not name.lower().endswith("_proxy")}
+    remote.env["SSL_CERT_FILE"] = str(certificate)
+    start = ["session", "start", "--server-url", "https://cloud.invalid"]
+    for wrong in [proxy.url.replace("pr0xy-key", "wr0ng-key"), "http://me:wr0ng-key@[bad"]:
+        refusal = remote.refusal("device_unavailable", *start, status=69, env={"HTTPS_PROXY": wrong})
+        assert "HTTPS_PROXY" in refusal["hint"]
+        assert "wr0ng" not in json.dumps(refusal)
+    assert proxy.tunnels == []
+    assert remote.data(*start, env={"HTTPS_PROXY": proxy.url})["sessionId"] == "one"
+    assert remote.data("app-state")["state"] == "loading"  # The daemon goes the same way.
+    assert proxy.tunnels == ["cloud.invalid:443"] * len(cloud.authorizations)
+
+
+def test_a_session_that_the_first_release_saved_is_taken_over(remote):
+    remote.connect(Driver(lambda *_: {"sessionId": "one", "capabilities": {}}).url, {"platformName": "iOS"})
+    [path] = remote.home.glob("*/webdriver.json")
+    record = json.loads(path.read_text())
+    plan = {name: record["plan"][name] for name in ("url", "ca_file", "capabilities")}
+    path.write_text(json.dumps({"version": 1, "plan": plan, "facts": record["facts"] | {"platform": 1}}))
+    assert remote.data("session", "status")["platform"] == "ios"
 
 
 def fill_in_the_profile(app):

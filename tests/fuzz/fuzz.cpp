@@ -5,22 +5,22 @@
 #include <cstdlib>
 #include <map>
 
-#include "backends/android/adb.hpp"
-#include "backends/android/logcat.hpp"
-#include "backends/ios/grpc.hpp"
-#include "backends/ios/idb_messages.hpp"
-#include "backends/ios/simulator_log.hpp"
 #include "base/text.hpp"
 #include "bundle/artifacts.hpp"
-#include "commands/flows/steps.hpp"
-#include "commands/table.hpp"
 #include "daemon/protocol.hpp"
 #include "dumps/dump.hpp"
-#include "screen/durable.hpp"
-#include "screen/match.hpp"
-#include "screen/names.hpp"
-#include "screen/page_source.hpp"
+#include "flows/steps.hpp"
+#include "platforms/android/adb/adb.hpp"
+#include "platforms/android/logcat.hpp"
+#include "platforms/ios/idb/grpc.hpp"
+#include "platforms/ios/idb/idb_messages.hpp"
+#include "platforms/ios/simctl/simulator_log.hpp"
+#include "screen/identity/names.hpp"
+#include "screen/query/durable.hpp"
+#include "screen/query/match.hpp"
+#include "screen/render/page_source.hpp"
 #include "trees.hpp"
+#include "verbs/spec/verb.hpp"
 
 namespace tapsight {
 namespace {
@@ -91,7 +91,7 @@ void fuzz_frames(const std::string& bytes) {
 void fuzz_requests(const std::string& text) {
   const Json message = parse_json(text);
   if (const std::optional<Request> request = request_from(message)) {
-    std::ignore = plan_command(request->arguments);
+    std::ignore = plan_verb(request->arguments);
   }
   // Most of the checks lie behind a well-formed message, so the text is also taken as its fields.
   const std::vector<std::string> parts = split(text, '\n');
@@ -104,7 +104,7 @@ void fuzz_requests(const std::string& text) {
       arguments.words.push_back(part);
     }
   }
-  std::ignore = first_invalid_byte(text) ? Work() : plan_command(arguments).value_or(Work());
+  std::ignore = first_invalid_byte(text) ? Work() : plan_verb(arguments).value_or(Work());
 }
 
 void fuzz_output(const std::string& text) {
@@ -120,9 +120,9 @@ void fuzz_output(const std::string& text) {
       durable_target(screen, entry);
     }
   }
-  LogSieve android;
+  LogFilter android;
   android.watch("a", {1});
-  AppLogSieve ios;
+  AppLogFilter ios;
   ios.watched[1] = "a";
   for (const std::string& line : split(text, '\n')) {
     android.add_line(line);

@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 
-#include "backends/android/agent_route.hpp"
-#include "backends/android/graft.hpp"
-#include "backends/android/logcat.hpp"
-#include "backends/android/stock_route.hpp"
-#include "backends/catalog.hpp"
 #include "gesture/paths.hpp"
-#include "screen/screen.hpp"
+#include "platforms/android/logcat.hpp"
+#include "platforms/android/routes/agent_route.hpp"
+#include "platforms/android/routes/stock_route.hpp"
+#include "platforms/android/webview/merge_page.hpp"
+#include "platforms/registry.hpp"
+#include "screen/model/screen.hpp"
 
 namespace tapsight {
 namespace {
@@ -26,7 +26,7 @@ TEST(Adb, ReadsEveryKindOfDeviceRow) {
 
 TEST(Adb, AnIdsShapePicksThePlatform) {
   for (const char* id : {"emulator-5554", "192.168.1.5:5555", "R58M12ABCDE", "android:pixel"}) {
-    EXPECT_EQ(platform_of(id), Platform::android) << id;
+    EXPECT_EQ(platform_of(id), "android") << id;
   }
   for (const char* id : {"wbe", "pixel", "android:", "a1; reboot", "0a1b2c3d-0000-1111-2222-0123456789ab",
                          "00008030-001A2B3C4D5E6F70"}) {
@@ -58,15 +58,15 @@ TEST(AndroidInput, TheStockCommandsComeAsCloseAsEachVersionAllows) {
 
 TEST(Logcat, ANativeCrashIsReportedAndAnOldOneIsNot) {
   for (const double since : {50.0, 200.0}) {
-    LogSieve sieve;
-    sieve.progress.since = since;
-    sieve.watch("com.game", {});
+    LogFilter log_filter;
+    log_filter.progress.since = since;
+    log_filter.watch("com.game", {});
     for (const char* line : {"*** *** *** ***", "pid: 9, tid: 9, name: game  >>> com.game <<<",
                              "signal 11 (SIGSEGV), code 1", "      #00 pc 0001a2  /data/app/libgame.so (draw+4)"}) {
-      sieve.add_line(fmt::format("    100.250   77   77 F DEBUG   : {}\r", line));
+      log_filter.add_line(fmt::format("    100.250   77   77 F DEBUG   : {}\r", line));
     }
     std::vector<std::string> texts;
-    std::ranges::transform(sieve.take_reports(), std::back_inserter(texts), &Report::text);
+    std::ranges::transform(log_filter.take_reports(), std::back_inserter(texts), &Report::text);
     EXPECT_EQ(texts,
               since < 100
                   ? std::vector<std::string>{"com.game crashed: signal 11 (SIGSEGV), code 1\n at /data/app/libgame.so"}
@@ -106,7 +106,7 @@ Tree page_of_size(double width, double height) {
 
 TEST(Graft, APageLiesBelowChromesToolbarAndUnderTheKeyboard) {
   Tree tree = chrome_without_its_page();
-  ASSERT_TRUE(graft_page(tree, web_areas(tree).at(0), page_of_size(400, 750)));
+  ASSERT_TRUE(merge_page(tree, web_areas(tree).at(0), page_of_size(400, 750)));
   const Screen screen = build_screen(tree);
   const auto entry = [&](const char* label) { return *std::ranges::find(screen.entries, label, &Entry::label); };
   EXPECT_EQ(entry("At 10").tap, (Point{70, 80}));
@@ -116,8 +116,8 @@ TEST(Graft, APageLiesBelowChromesToolbarAndUnderTheKeyboard) {
 
 TEST(Graft, APageThatDoesNotFitIsLeftOut) {
   Tree tree = chrome_without_its_page();
-  EXPECT_FALSE(graft_page(tree, web_areas(tree).at(0), page_of_size(400, 800)));
-  EXPECT_FALSE(graft_page(tree, web_areas(tree).at(0), page_of_size(300, 750)));
+  EXPECT_FALSE(merge_page(tree, web_areas(tree).at(0), page_of_size(400, 800)));
+  EXPECT_FALSE(merge_page(tree, web_areas(tree).at(0), page_of_size(300, 750)));
 }
 
 }  // namespace

@@ -5,9 +5,9 @@
 #include <array>
 
 #include "base/base64.hpp"
-#include "base/process.hpp"
+#include "base/net/unix_socket.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
-#include "base/unix_socket.hpp"
 #include "trees.hpp"
 
 namespace tapsight {
@@ -72,8 +72,8 @@ TEST(Privacy, AnotherUsersFolderAndPeerAreRefused) {
   ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
   const Fd ours(ends[0]);
   const Fd theirs(ends[1]);
-  EXPECT_TRUE(peer_is(ours, geteuid()));
-  EXPECT_FALSE(peer_is(ours, geteuid() + 1));
+  EXPECT_EQ(peer_of(ours).user, geteuid());
+  EXPECT_EQ(peer_of(ours).process, getpid());
 }
 
 }  // namespace

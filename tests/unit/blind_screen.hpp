@@ -4,7 +4,8 @@
 #include <random>
 #include <vector>
 
-#include "engine/recovery.hpp"
+#include "dumps/ios.hpp"
+#include "engine/recover/recovery.hpp"
 
 namespace tapsight {
 
@@ -110,7 +111,7 @@ struct BlindScreen {
 
 /// Two bars around a list of rows, rows with a switch, and lines of tiles.
 inline Tree generated_tree(std::mt19937& random) {
-  Tree tree{.platform = Platform::ios, .app = "Test", .screen = {0, 0, 402, 874}};
+  Tree tree{.conventions = k_ios_conventions, .app = "Test", .screen = {0, 0, 402, 874}};
   const auto between = [&](int least, int most) { return least + static_cast<int>(random() % (most - least + 1)); };
   const auto add = [&](Role role, const Rect& frame, int parent) {
     return tree.add({.role = role, .frame = frame, .label = "Item " + std::to_string(tree.size())}, parent);

@@ -8,7 +8,7 @@
 namespace tapsight {
 
 /// An app that changes by itself, and that knows what a touch at each point would really do.
-class ChangingApp final : public FakePhone, public Stillness {
+class ChangingApp final : public FakePhone, public IdleDetector {
  public:
   struct Control {
     Rect frame;
@@ -69,8 +69,8 @@ class ChangingApp final : public FakePhone, public Stillness {
 
   Result<Reading> read(const ReadRequest& /*request*/, const Cancel& /*cancel*/) override { return Reading{m_tree}; }
 
-  Result<Reading> read_when_still(const ReadRequest& request, bool /*after_input*/, Instant /*deadline*/,
-                                  const Cancel& cancel) override {
+  Result<Reading> read_when_idle(const ReadRequest& request, bool /*after_input*/, Instant /*deadline*/,
+                                 const Cancel& cancel) override {
     return read(request, cancel);
   }
 
@@ -131,12 +131,12 @@ class ChangingApp final : public FakePhone, public Stillness {
 
   void draw() {
     controls.clear();
-    m_tree = blank_tree(m_layout == Rows::flat ? Platform::ios : m_platform);
+    m_tree = blank_tree(m_layout == Rows::flat ? k_ios_conventions : m_conventions);
     add({.role = Role::heading, .frame = {10, 50, 300, 40}, .label = m_title}, 0, 1);
     const bool flat = m_layout == Rows::flat;
     Node scroller{.role = flat || !m_declared ? Role::scroll : Role::list, .frame = k_list, .scrollable = true};
     scroller.position =
-        m_tree.platform == Platform::web ? std::optional(ScrollPosition{{0, m_scrolled}, {0, 900}}) : std::nullopt;
+        m_tree.conventions.is_document ? std::optional(ScrollPosition{{0, m_scrolled}, {0, 900}}) : std::nullopt;
     const int list = add(scroller, 0, 2);
     uint64_t slot = 0;
     for (size_t i = 0; i < m_rows.size(); ++i) {
@@ -174,7 +174,7 @@ class ChangingApp final : public FakePhone, public Stillness {
   std::mt19937 m_chance;
   Objects m_objects = static_cast<Objects>(pick(4));
   Rows m_layout = static_cast<Rows>(pick(3));
-  Platform m_platform = static_cast<Platform>(pick(3));
+  Conventions m_conventions = std::array{k_android_conventions, k_ios_conventions, k_page_conventions}.at(pick(3));
   bool m_declared = pick(2) == 0;
   uint64_t m_serial = 1040;
   uint64_t m_last_object = 0;

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "engine/read_back.hpp"
+#include "engine/act/read_back.hpp"
 #include "fake_phone.hpp"
 
 namespace tapsight {

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "commands/table.hpp"
+#include "daemon/perform.hpp"
 #include "engine/session.hpp"
 #include "trees.hpp"
 
@@ -18,7 +18,7 @@ class FakePhone : public Device {
   std::vector<std::string> tapped;
   std::vector<TouchPath> paths;
 
-  Traits traits() const override { return {.touch_slop = 8}; }
+  InputTraits traits() const override { return {.touch_slop = 8}; }
 
   Result<Reading> read(const ReadRequest& /*request*/, const Cancel& /*cancel*/) override {
     if (!coasting.empty()) {
@@ -48,7 +48,7 @@ class FakePhone : public Device {
   Result<std::string> capture(bool /*full*/, const Cancel& /*cancel*/) override { return lost_link(); }
   bool idle(Instant /*until*/, const Cancel& /*wake*/) override { return true; }
   void shut_down() override {}
-  void hand_over(Millis /*patience*/) override {}
+  void hand_over(Millis /*max_wait*/) override {}
 
  private:
   static Failure lost_link() { return fail(Code::outcome_unknown, "the link broke", "", Sent::unknown); }
@@ -64,7 +64,7 @@ class OnPhone : public testing::Test {
   Phone& phone() { return dynamic_cast<Phone&>(m_session.device()); }
 
   Result<Reply> run(const Arguments& arguments, const std::string& caller = "") {
-    return perform(arguments, TRY(plan_command(arguments)), m_session, caller, m_cancel);
+    return perform(arguments, TRY(plan_verb(arguments)), m_session, caller, m_cancel);
   }
 
   Cancel& cancel() { return m_cancel; }

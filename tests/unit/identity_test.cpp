@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "screen/diff.hpp"
+#include "screen/render/diff.hpp"
 #include "trees.hpp"
 
 namespace tapsight {

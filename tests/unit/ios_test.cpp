@@ -2,14 +2,14 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "backends/ios/idb_messages.hpp"
-#include "backends/ios/live_tree.hpp"
-#include "backends/ios/rotation.hpp"
-#include "backends/ios/simulator_log.hpp"
-#include "backends/webdriver/w3c_actions.hpp"
 #include "base/text.hpp"
 #include "gesture/paths.hpp"
-#include "screen/screen.hpp"
+#include "platforms/ios/idb/idb_messages.hpp"
+#include "platforms/ios/idb/rotation.hpp"
+#include "platforms/ios/simctl/simulator_log.hpp"
+#include "protocols/w3c/w3c_actions.hpp"
+#include "protocols/xcuitest/live_tree.hpp"
+#include "screen/model/screen.hpp"
 
 namespace tapsight {
 namespace {
@@ -149,14 +149,14 @@ TEST(AppLog, OnlyAFaultIsACrash) {
       {"domain:signal(2) code:SIGABRT(6)>>.", Report::Kind::crash},
       {"domain:jetsam(1) code:per-process-limit(7)>>.", Report::Kind::crash}};
   for (const auto& [how, kind] : ends) {
-    AppLogSieve sieve;
-    sieve.watched[7] = "a.b";
+    AppLogFilter log_filter;
+    log_filter.watched[7] = "a.b";
     for (const int process : {8, 7}) {
-      sieve.add_line(
+      log_filter.add_line(
           json_line({{"processImagePath", "/System/SpringBoard.app/SpringBoard"},
                      {"eventMessage", fmt::format("[app<a.b>:{}] Process exited: <RBS| {}", process, how)}}));
     }
-    EXPECT_THAT(sieve.take_reports(), testing::ElementsAre(testing::Field(&Report::kind, kind))) << how;
+    EXPECT_THAT(log_filter.take_reports(), testing::ElementsAre(testing::Field(&Report::kind, kind))) << how;
   }
 }
 

@@ -1,7 +1,7 @@
 #include <rapidcheck.h>
 
 #include "base/text.hpp"
-#include "screen/match.hpp"
+#include "screen/query/match.hpp"
 #include "trees.hpp"
 
 namespace tapsight {
@@ -28,14 +28,14 @@ TEST(Outline, BandsFoldingAndStates) {
 }
 
 TEST(Outline, IosReadsByCentreAndAndroidByTop) {
-  const auto order = [](Platform platform) {
-    Tree tree = blank_tree(platform);
+  const auto order = [](const Conventions& conventions) {
+    Tree tree = blank_tree(conventions);
     tree.add({.role = Role::text, .frame = {0, 320, 100, 20}, .label = "short"}, 0);
     tree.add({.role = Role::text, .frame = {200, 300, 100, 60}, .label = "tall"}, 0);
     return screen_of(tree).entries[0].label;
   };
-  EXPECT_EQ(order(Platform::ios), "short");
-  EXPECT_EQ(order(Platform::android), "tall");
+  EXPECT_EQ(order(k_ios_conventions), "short");
+  EXPECT_EQ(order(k_android_conventions), "tall");
 }
 
 TEST(Outline, ARowHalfUnderABarIsTouchedInItsVisiblePart) {

@@ -5,9 +5,9 @@ namespace tapsight {
 namespace {
 
 /// Shows what it is given. `on_read` and `on_touch` play the app.
-class ScriptedPhone final : public FakePhone, public Stillness {
+class ScriptedPhone final : public FakePhone, public IdleDetector {
  public:
-  Tree tree = blank_tree(Platform::android);
+  Tree tree = blank_tree(k_android_conventions);
   std::function<void()> on_read = [] {};
   std::function<void()> on_touch = [] {};
   int taps = 0;
@@ -24,8 +24,8 @@ class ScriptedPhone final : public FakePhone, public Stillness {
     return reading;
   }
 
-  Result<Reading> read_when_still(const ReadRequest& request, bool /*after_input*/, Instant /*deadline*/,
-                                  const Cancel& cancel) override {
+  Result<Reading> read_when_idle(const ReadRequest& request, bool /*after_input*/, Instant /*deadline*/,
+                                 const Cancel& cancel) override {
     return read(request, cancel);
   }
 

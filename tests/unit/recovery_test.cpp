@@ -1,5 +1,5 @@
 #include "blind_screen.hpp"
-#include "engine/graft.hpp"
+#include "engine/recover/merge.hpp"
 #include "fake_phone.hpp"
 
 namespace tapsight {

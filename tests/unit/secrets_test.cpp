@@ -3,7 +3,7 @@
 #include "base/base64.hpp"
 #include "base/siphash.hpp"
 #include "base/text.hpp"
-#include "engine/secrets.hpp"
+#include "engine/memory/secrets.hpp"
 #include "trees.hpp"
 
 namespace tapsight {

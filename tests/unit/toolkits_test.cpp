@@ -2,7 +2,7 @@
 
 #include "base/json.hpp"
 #include "dumps/dump.hpp"
-#include "screen/match.hpp"
+#include "screen/query/match.hpp"
 #include "trees.hpp"
 
 namespace tapsight {

@@ -1,4 +1,4 @@
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "changing_app.hpp"
 
 namespace tapsight {
@@ -42,7 +42,7 @@ class ModelRun {
 
  private:
   Result<Reply> run(const Arguments& arguments) {
-    Result<Reply> reply = perform(arguments, TRY(plan_command(arguments)), m_session, "", m_cancel);
+    Result<Reply> reply = perform(arguments, TRY(plan_verb(arguments)), m_session, "", m_cancel);
     m_story += fmt::format("$ {} {}\n{}\n", arguments.command, arguments.words.empty() ? "" : arguments.words[0],
                            reply ? reply->text : reply.error().message);
     return reply;

@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "screen/identities.hpp"
-#include "screen/outline.hpp"
+#include "dumps/android.hpp"
+#include "dumps/ios.hpp"
+#include "screen/identity/identities.hpp"
+#include "screen/render/outline.hpp"
 
 namespace tapsight {
 
@@ -17,8 +19,8 @@ using testing::Not;
 
 inline constexpr Rect k_test_screen{0, 0, 400, 800};
 
-inline Tree blank_tree(Platform platform = Platform::ios) {
-  Tree tree{.platform = platform, .app = "Test", .screen = k_test_screen};
+inline Tree blank_tree(const Conventions& conventions = k_ios_conventions) {
+  Tree tree{.conventions = conventions, .app = "Test", .screen = k_test_screen};
   tree.add({.frame = k_test_screen}, -1);
   return tree;
 }
@@ -43,9 +45,11 @@ inline std::string outline_of(Tree tree, const OutlineOptions& options = {}) {
 /// A native list that shows only the rows in view, each with a name and a button. Row objects are recycled by their
 /// place on screen, and the tree gives no offset.
 inline Tree list_tree(const std::vector<std::string>& names, double offset) {
-  Tree tree = blank_tree(Platform::android);
+  Tree tree = blank_tree(k_android_conventions);
   tree.pixels_per_unit = 2;
-  const int list = tree.add({.role = Role::list, .frame = {0, 120, 400, 560}, .handle = 1, .scrollable = true}, 0);
+  tree.conventions.in_pixels = false;
+  const int list =
+      tree.add({.role = Role::list, .frame = {0, 120, 400, 560}, .handle = 1, .scrollable = true, .recycles = true}, 0);
   uint64_t handle = 10;
   for (size_t i = 0; i < names.size(); ++i) {
     const Rect whole{0, 120 + 80 * static_cast<double>(i) - offset, 400, 80};

@@ -33,7 +33,7 @@ public final class Agent {
     reader = new Reader(platform);
   }
 
-  /** Serves a connection in the background, if adbd made it. No file's permissions guard an abstract socket. */
+  /** Serves a connection in the background, but only from adbd: an abstract socket has no file permissions. */
   public void accept(int peerUid, final InputStream in, final OutputStream out, final Closeable socket)
       throws IOException {
     if (peerUid != ShellContext.UID && peerUid != 0) {
@@ -55,7 +55,7 @@ public final class Agent {
     }.start();
   }
 
-  /** Returns when the agent is told to quit, or has had no request for so long. */
+  /** Returns when the agent is told to quit, or has had no request for `idleMillis`. */
   public void awaitEnd(long idleMillis) throws InterruptedException {
     while (!ended.await(Math.max(100, lastRequest + idleMillis - Link.now()), TimeUnit.MILLISECONDS)) {
       if (running.get() == 0 && !fingers.areDown() && Link.now() - lastRequest >= idleMillis) {

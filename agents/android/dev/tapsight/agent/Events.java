@@ -8,20 +8,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What accessibility events tell that a tree does not: toasts, scroll offsets, and that something is under way. */
+/** Collects what events report and the accessibility tree does not: toasts, scroll offsets and window changes. */
 final class Events implements Platform.Listener {
-  private static final int MOST_KEPT = 20;
+  private static final int MAX_KEPT = 20;
 
   private final List<String> toasts = new ArrayList<>();
   private final Map<Long, String> offsets = new HashMap<>();
   private AccessibilityEvent unresolvedScroll;
-  private volatile long lastStir = Link.now();
+  private volatile long lastWindowChange = Link.now();
 
   @Override
   public synchronized void onEvent(AccessibilityEvent event) {
     switch (event.getEventType()) {
       case AccessibilityEvent.TYPE_NOTIFICATION_STATE_CHANGED:
-        if (String.valueOf(event.getClassName()).startsWith("android.widget.Toast") && toasts.size() < MOST_KEPT) {
+        if (String.valueOf(event.getClassName()).startsWith("android.widget.Toast") && toasts.size() < MAX_KEPT) {
           toasts.add(TextUtils.join(" ", event.getText()));
         }
         break;
@@ -32,15 +32,15 @@ final class Events implements Platform.Listener {
         break;
       case AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED:
       case AccessibilityEvent.TYPE_WINDOWS_CHANGED:
-        lastStir = Link.now();
+        lastWindowChange = Link.now();
         break;
       default: // Changes of content are judged by the tree, which can tell a ticking clock from a new screen.
     }
   }
 
   /** When a window last came, went or changed. */
-  long lastStir() {
-    return lastStir;
+  long lastWindowChange() {
+    return lastWindowChange;
   }
 
   synchronized List<String> takeToasts() {
@@ -59,7 +59,7 @@ final class Events implements Platform.Listener {
     // Finding the source is a call into the app, which the listener's thread must not wait for.
     AccessibilityNodeInfo source = event == null ? null : event.getSource();
     if (source != null) {
-      if (offsets.size() >= MOST_KEPT) {
+      if (offsets.size() >= MAX_KEPT) {
         offsets.clear();
       }
       offsets.put(Walk.handleOf(source),

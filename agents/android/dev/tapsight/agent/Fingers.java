@@ -20,7 +20,7 @@ final class Fingers {
 
   Fingers(Platform platform) {
     this.platform = platform;
-    // An agent that was killed may have left fingers down. The system drops a cancel that does not name just those.
+    // A killed agent may have left fingers down. The system ignores a cancel unless it lists exactly those fingers.
     downTime = SystemClock.uptimeMillis();
     for (int[] ids : new int[][] {{0}, {0, 1}, {1}, {0, 1, 2}}) {
       for (int id : ids) {
@@ -53,7 +53,7 @@ final class Fingers {
     owner = down.isEmpty() ? null : link;
   }
 
-  /** Takes away the fingers that this link, or for null any link, has left down. It causes no click. */
+  /** Cancels the touches that this link (or any link, if null) has left down, without causing a click. */
   synchronized void abandon(Link link) {
     if (link != null && link != owner) {
       return;
@@ -82,7 +82,7 @@ final class Fingers {
       if (lands) {
         downTime = down.size() == 1 ? lastTime : downTime;
         if (!send(action(id, MotionEvent.ACTION_DOWN, MotionEvent.ACTION_POINTER_DOWN)) && first && i == 0) {
-          // The cancel that follows matters: from Android 15 the system has counted the finger, and would take no
+          // The cancel after this is needed: from Android 15 the system still counts the finger, and would reject any
           // other.
           throw new Refusal("the system dropped the touch");
         }
@@ -96,9 +96,9 @@ final class Fingers {
     }
   }
 
-  private int action(int id, int alone, int amongOthers) {
+  private int action(int id, int alone, int multiTouch) {
     int index = new ArrayList<>(down.keySet()).indexOf(id);
-    return down.size() == 1 ? alone : amongOthers | index << MotionEvent.ACTION_POINTER_INDEX_SHIFT;
+    return down.size() == 1 ? alone : multiTouch | index << MotionEvent.ACTION_POINTER_INDEX_SHIFT;
   }
 
   private boolean send(int action) throws Exception {

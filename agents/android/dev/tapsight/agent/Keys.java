@@ -30,7 +30,7 @@ final class Keys {
     send(KeyEvent.ACTION_UP, code, meta);
   }
 
-  /** By keys if each character has one, and otherwise by editing the focused field. */
+  /** Types with key events if every character has a key, and otherwise by setting the focused field's text. */
   void type(Link link, String text) throws Exception {
     KeyCharacterMap map = KeyCharacterMap.load(KeyCharacterMap.VIRTUAL_KEYBOARD);
     if (!text.matches("[ -~\t\n]*") || map.getEvents(text.toCharArray()) == null) {
@@ -61,7 +61,7 @@ final class Keys {
     ((ClipboardManager) clipboard).setPrimaryClip(clip);
     AccessibilityNodeInfo field = focusedField();
     if (field != null && field.getActionList().contains(AccessibilityNodeInfo.AccessibilityAction.ACTION_PASTE)) {
-      field.performAction(AccessibilityNodeInfo.ACTION_PASTE); // False may only mean late, so no key follows it.
+      field.performAction(AccessibilityNodeInfo.ACTION_PASTE); // False may only mean slow, so do not retry by key.
     } else {
       press(KeyEvent.KEYCODE_PASTE, false);
     }
@@ -125,7 +125,7 @@ final class Keys {
     return field.performAction(AccessibilityNodeInfo.ACTION_SET_SELECTION, range);
   }
 
-  /** By a walk, since findFocus stops at the view that hosts a Compose tree. */
+  /** Walks the tree, since findFocus stops at the view that hosts a Compose tree. */
   private AccessibilityNodeInfo focusedField() throws Exception {
     for (Platform.Window window : platform.windows()) {
       AccessibilityNodeInfo found =

@@ -30,11 +30,11 @@ public final class Main {
       public void run() {
         try {
           Platform platform = new DevicePlatform(context);
-          // If a vendor's code throws at these, the host had better fall back now.
+          // If a vendor's code throws in these calls, fail now, so that the host falls back to the stock commands.
           platform.windows();
           platform.display().getRealMetrics(new DisplayMetrics());
           Agent agent = new Agent(platform);
-          // Any app could take a known name first.
+          // The name is random, since any app could bind a known name first.
           String name = "tapsight_agent_" + UUID.randomUUID();
           acceptInBackground(new LocalServerSocket(name), agent);
           System.out.println("ready " + name);
@@ -42,7 +42,7 @@ public final class Main {
         } catch (Exception | LinkageError fault) {
           System.out.println("error " + fault.toString().replace('\n', ' '));
         }
-        // Not by disconnect(), which would put back the rotation that it saw at the start.
+        // Exit without disconnect(), which would restore the rotation that the device had at the start.
         System.exit(0);
       }
     }.start();
@@ -51,7 +51,7 @@ public final class Main {
 
   private static Context contextOrNull() {
     try {
-      // With one, the display code of ONYX readers asks for settings that the shell may not read.
+      // Given a context, the display code of ONYX readers asks for settings that the shell may not read.
       return "ONYX".equalsIgnoreCase(Build.BRAND) ? null : ShellContext.create();
     } catch (Exception | LinkageError fault) {
       Log.w("tapsight", "there will be no clipboard", fault);

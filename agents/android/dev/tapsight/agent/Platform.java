@@ -28,7 +28,7 @@ public interface Platform {
     }
   }
 
-  /** Hears accessibility events, on any thread. */
+  /** Receives accessibility events, on any thread. */
   interface Listener {
     void onEvent(AccessibilityEvent event);
   }

@@ -14,7 +14,7 @@ import java.util.Set;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** Reads the screen once it is still. Compose sends no events, so quiet is not enough: the trees must be equal too. */
+/** Reads the screen once it is idle. Compose sends no events, so two successive trees must also be equal. */
 final class Reader {
   static final String KIT = ".tapsight";
 
@@ -22,10 +22,10 @@ final class Reader {
   private static final long QUIET = 150;
   /** An animation that eases in takes this long to move a view. */
   private static final long FIRST_FRAMES = 80;
-  /** A tap that starts an activity may change nothing at first. */
+  /** A tap that starts an activity may change nothing for this long. */
   private static final long QUIET_WITHOUT_CHANGE = 400;
-  /** So few nodes that move all through so long a wait are an endless animation, not a screen that is changing. */
-  private static final int MOST_ENDLESS = 8;
+  /** If at most this many nodes keep moving for ENDLESS_AFTER ms, they count as an endless animation. */
+  private static final int MAX_ENDLESS_NODES = 8;
   private static final long ENDLESS_AFTER = 3000;
   private static final long WEB_VIEW_LAG = 1200;
   /** From Android 13, the bounds of a window that is sliding are held back for up to this long. */
@@ -53,17 +53,17 @@ final class Reader {
     lastInput = Link.now();
   }
 
-  /** Gives the tree, and puts the rest in `head`. */
+  /** Returns the tree's XML, and puts the other results in `head`. */
   synchronized String read(Link link, JSONObject request, JSONObject head) throws Exception {
     long start = Link.now();
     long deadline = start + request.getLong("patience");
     if (request.optBoolean("afterInput")) {
-      lastInput = Math.max(lastInput, start - BETWEEN_WALKS); // It may have come by another route.
+      lastInput = Math.max(lastInput, start - BETWEEN_WALKS); // The input may have bypassed this agent.
     }
     if (request.optBoolean("watchful")) {
       link.waitUntil(Math.min(deadline, start + FIRST_FRAMES));
     }
-    Set<Long> movers = new HashSet<>();
+    Set<Long> movingNodes = new HashSet<>();
     for (boolean first = true;; first = false) {
       long walked = Link.now();
       Walk walk =
@@ -76,18 +76,18 @@ final class Reader {
       hasKeyboard = walk.hasKeyboard;
       lastChange = changed.isEmpty() ? lastChange : Link.now();
       if (!first) {
-        movers.addAll(changed);
+        movingNodes.addAll(changed);
       }
       webViewsDue = webViews.addAll(walk.emptyWebViews) ? walked + WEB_VIEW_LAG : webViewsDue;
       webViews.retainAll(walk.emptyWebViews);
-      boolean still = walked >= Math.max(restsAt(), webViews.isEmpty() ? walked : webViewsDue) && changed.isEmpty()
+      boolean still = walked >= Math.max(idleAt(), webViews.isEmpty() ? walked : webViewsDue) && changed.isEmpty()
           && walk.gap.isEmpty() && (keyboardDue == 0 || walked >= keyboardDue);
       // A dark screen has no windows to wait for.
       boolean late = Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
       String kit = still || late ? askKit(walk.app) : "";
       boolean busy = kit.startsWith("{") && new JSONObject(kit).optBoolean("busy");
-      if (late && !still && Link.now() - start >= ENDLESS_AFTER && movers.size() <= MOST_ENDLESS) {
-        endless.addAll(movers);
+      if (late && !still && Link.now() - start >= ENDLESS_AFTER && movingNodes.size() <= MAX_ENDLESS_NODES) {
+        endless.addAll(movingNodes);
       }
       if (still && !busy || late) {
         head.put("unsettled",
@@ -101,21 +101,22 @@ final class Reader {
         return walk.xml();
       }
       lastChange = busy ? Link.now() : lastChange;
-      link.waitUntil(Math.min(deadline, Math.max(Link.now() + BETWEEN_WALKS, Math.min(restsAt(), Link.now() + QUIET))));
+      link.waitUntil(Math.min(deadline, Math.max(Link.now() + BETWEEN_WALKS, Math.min(idleAt(), Link.now() + QUIET))));
     }
   }
 
-  /** When the screen counts as still, if nothing changes until then. */
-  private long restsAt() {
-    long stirred = Math.max(lastChange, events.lastStir());
-    if (stirred < lastInput) {
+  /** The time at which the screen will count as idle, if nothing changes before then. */
+  private long idleAt() {
+    long lastActivity = Math.max(lastChange, events.lastWindowChange());
+    if (lastActivity < lastInput) {
       return lastInput + QUIET_WITHOUT_CHANGE;
     }
     // Long after any input, a change is likely to be over, as when a new post has arrived since the last read.
-    return Math.max(events.lastStir() + QUIET, lastChange + (lastChange - lastInput > 2000 ? BETWEEN_WALKS : QUIET));
+    return Math.max(
+        events.lastWindowChange() + QUIET, lastChange + (lastChange - lastInput > 2000 ? BETWEEN_WALKS : QUIET));
   }
 
-  /** The nodes that differ from the last walk's, which this one replaces. */
+  /** Returns the nodes that differ from the last walk's, and stores this walk's hashes for next time. */
   private Set<Long> changes(Map<Long, Integer> now) {
     Set<Long> changed = new HashSet<>(shapes.keySet());
     changed.removeAll(now.keySet());

@@ -5,7 +5,7 @@ import android.content.Context;
 import android.content.ContextWrapper;
 import android.content.pm.ApplicationInfo;
 
-/** A process that app_process starts is no app, yet the clipboard wants a context whose package matches the uid. */
+/** A process started by app_process is not an app, but the clipboard needs a context whose package matches the uid. */
 final class ShellContext extends ContextWrapper {
   static final String PACKAGE = "com.android.shell";
   static final int UID = 2000;

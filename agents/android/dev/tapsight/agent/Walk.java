@@ -20,9 +20,9 @@ final class Walk {
   private static final String TEST_TAG = "androidx.compose.ui.semantics.testTag";
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
-  /** By handle, a hash of what must stay the same for a node to be at rest. Digits may change, as a clock's do. */
+  /** By handle, a hash of what must not change for a node to count as idle. Digits may change, as a clock's do. */
   final Map<Long, Integer> shapes = new HashMap<>();
-  /** The WebViews on screen that have no children. The first query only starts their trees. */
+  /** The WebViews on screen that have no children. The first query only makes them start building their trees. */
   final Set<Long> emptyWebViews = new HashSet<>();
   /** The package of the active app window, else of the topmost one, else of the active window. */
   String app = "";
@@ -37,7 +37,7 @@ final class Walk {
   private final long deadline = Link.now() + LONGEST_MILLIS;
   private boolean watched;
 
-  /** With `whole` it takes in what is scrolled away. With `tags` it asks Compose for test tags, a call for each. */
+  /** `whole` includes nodes that are scrolled out of view. `tags` fetches Compose test tags, at one call per node. */
   Walk(List<Platform.Window> windows, boolean whole, boolean tags, Map<Long, String> offsets) throws Exception {
     this.whole = whole;
     this.tags = tags;
@@ -53,7 +53,7 @@ final class Walk {
     gap = app.isEmpty() ? "the app's window is missing from the tree" : gap;
   }
 
-  /** Not hashCode, under which a Compose node and a plain view can be equal. */
+  /** Avoids hashCode, which can be the same for a Compose node and a plain view. */
   static long handleOf(AccessibilityNodeInfo node) throws Exception {
     return (Long) Hidden.SOURCE_ID.call(node) * 1021 + node.getWindowId();
   }
@@ -104,7 +104,7 @@ final class Walk {
     if (watched && node.isVisibleToUser()) {
       String label = words + text(node.getContentDescription());
       String stem = DIGITS.matcher(label).replaceAll("");
-      // A clock's box swells with its digits.
+      // A clock's width changes with its digits.
       int x = stem.equals(label) ? bounds.left : 0;
       shapes.put(handleOf(node), Arrays.hashCode(new Object[] {type, stem, node.isChecked(), x, bounds.centerY()}));
     }
@@ -132,8 +132,8 @@ final class Walk {
   }
 
   /**
-   * Android cuts a view's bounds at its scroller's edge, and turns them inside out beyond it. The view's own size tells
-   * where the cut edge really is.
+   * Android clips a view's bounds at its scroller's edge, and inverts them beyond that edge. The view's own size tells
+   * where the clipped edge really is.
    */
   private static Rect unclipped(AccessibilityNodeInfo node, Rect clipped, Rect viewport) {
     Rect own = new Rect();

@@ -54,7 +54,7 @@ public final class Tapsight extends ContentProvider {
     busy = isBusy;
   }
 
-  /** How to keep live updates waiting, and how to apply them afterwards. */
+  /** Sets the callbacks that pause live updates and resume them. */
   public static void updates(Runnable onHold, Runnable onRelease) {
     release = onRelease;
     hold = onHold;

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/os/files.hpp"
+#include "base/result.hpp"
+
+namespace tapsight {
+
+using Environment = std::map<std::string, std::string>;
+
+/// The variable's value; empty if unset.
+inline std::string value_in(const Environment& environment, const std::string& name) {
+  const auto found = environment.find(name);
+  return found == environment.end() ? "" : found->second;
+}
+
+/// The value of a variable of this process; empty if unset.
+std::string environment_value(const char* name);
+
+struct Launch {
+  std::vector<std::string> arguments;  ///< The first is the program's path.
+  std::vector<int> descriptors;        ///< The child's 0, 1, 2 and so on; -1 is /dev/null.
+  Environment environment;             ///< Overrides of this process's environment. An empty value unsets.
+};
+
+/// Starts a program in a session of its own, in `/`, with default signals and no other descriptors.
+Result<pid_t> spawn(const Launch& launch);
+
+/// Forks a child that is detached as `spawn`'s is, and exits with what `run` returns. If this process has
+/// threads, that function may make only async-signal-safe calls.
+Result<pid_t> fork_detached(const std::vector<int>& descriptors, const std::function<int()>& run);
+
+/// The child's exit status (128 + the signal, if killed), or nothing if it still runs at the deadline.
+std::optional<int> wait_for_exit(pid_t child, Instant deadline);
+
+/// An executable file: `name` itself if it has a slash, else the first match in the colon-separated folders.
+std::optional<Path> find_program(const std::string& name, const std::string& search_path);
+
+Path executable_path();
+
+/// Makes SIGINT, SIGTERM and SIGHUP raise the returned flag instead of ending the process.
+Cancel& cancel_on_signals();
+
+}  // namespace tapsight

@@ -1,0 +1,126 @@
+#include "base/os/subprocess.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_most_output = size_t{64} << 20U;
+
+/// Reads one chunk, and closes the descriptor at end of file.
+void drain(Fd& from, std::string& into) {
+  std::array<char, 65536> chunk;
+  const ssize_t count = read(from.get(), chunk.data(), chunk.size());
+  if (count > 0 && into.size() < k_most_output) {
+    into.append(chunk.data(), count);
+  } else if (count >= 0 || errno != EINTR) {
+    from.close();
+  }
+}
+
+void feed(Fd& to, std::string_view& rest) {
+  const ssize_t count = write(to.get(), rest.data(), rest.size());
+  rest.remove_prefix(std::max<ssize_t>(count, 0));
+  if (rest.empty() || (count < 0 && errno != EAGAIN && errno != EINTR)) {
+    to.close();
+  }
+}
+
+}  // namespace
+
+Result<Finished> run_to_end(const std::vector<std::string>& arguments, const Environment& environment,
+                            std::string_view input, Instant deadline, const Cancel& cancel, Millis grace) {
+  Pipe in = TRY(make_pipe());
+  Pipe out = TRY(make_pipe());
+  Pipe error = TRY(make_pipe());
+  const pid_t child = TRY(spawn({arguments, {in.read.get(), out.write.get(), error.write.get()}, environment}));
+  in.read.close();
+  out.write.close();
+  error.write.close();
+  in.write.set_blocking(false);
+
+  Finished finished;
+  while ((out.read || error.read) && !cancel.raised() && !passed(deadline)) {
+    std::array<pollfd, 4> watched{{{in.write.get(), POLLOUT, 0},
+                                   {out.read.get(), POLLIN, 0},
+                                   {error.read.get(), POLLIN, 0},
+                                   {cancel.fd(), POLLIN, 0}}};
+    poll(watched.data(), watched.size(), static_cast<int>(time_left(deadline).count()));
+    if (watched[0].revents != 0) {
+      feed(in.write, input);
+    }
+    if (watched[1].revents != 0) {
+      drain(out.read, finished.out);
+    }
+    if (watched[2].revents != 0) {
+      drain(error.read, finished.error);
+    }
+  }
+  if (const std::optional<int> status = wait_for_exit(child, cancel.raised() ? Clock::now() : deadline)) {
+    finished.status = *status;
+    return finished;
+  }
+  // The child leads a process group and has not been reaped, so its pid cannot have been reused.
+  if (grace == 0ms || kill(child, SIGTERM) != 0 || !wait_for_exit(child, after(grace))) {
+    kill(-child, SIGKILL);
+    wait_for_exit(child, after(1s));
+  }
+  return cancel.raised() ? fail(Code::cancelled, "cancelled")
+                         : fail(Code::timeout, Path(arguments[0]).filename().string() + " did not finish in time");
+}
+
+bool process_exists(pid_t process) {
+  return process > 0 && (kill(process, 0) == 0 || errno != ESRCH);
+}
+
+Result<> Resident::start(Launch launch) {
+  stop();
+  const Fd lock = open_file(m_lock, O_RDWR | O_CREAT | O_EXCL);
+  if (!lock || flock(lock.get(), LOCK_EX) != 0) {
+    return fail_errno("lock " + file_label(m_lock), errno);
+  }
+  launch.descriptors.push_back(lock.get());
+  m_child = TRY(spawn(launch));
+  if (write_all(lock.get(), std::to_string(*m_child), after(1s)) != Io::done) {  // No later process could stop it.
+    const int cause = errno;
+    stop();
+    return fail_errno("write " + file_label(m_lock), cause);
+  }
+  return {};
+}
+
+bool Resident::runs() {
+  if (m_child && wait_for_exit(*m_child, Clock::now())) {
+    m_child.reset();
+  }
+  const Fd lock = open_file(m_lock, O_RDWR);
+  return lock && flock(lock.get(), LOCK_SH | LOCK_NB) != 0;
+}
+
+void Resident::stop() {
+  const pid_t leader = m_child.value_or(rounded(parse_number(read_file(m_lock, 100).value_or("")).value_or(0)));
+  const Cancel never;
+  for (const int signal : {SIGTERM, SIGKILL}) {
+    if (leader > 1 && runs() && kill(-leader, signal) != 0) {
+      kill(leader, signal);  // The child has not called setsid yet, so it leads no group.
+    }
+    for (const Instant deadline = after(2s); runs() && !passed(deadline);) {
+      never.wait_until(after(5ms));
+    }
+  }
+  if (const std::optional<pid_t> child = std::exchange(m_child, std::nullopt)) {
+    wait_for_exit(*child, after(1s));
+  }
+  remove_path(m_lock);
+}
+
+}  // namespace tapsight

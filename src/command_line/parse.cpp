@@ -1,0 +1,148 @@
+#include "command_line/parse.hpp"
+
+#include <set>
+
+#include <CLI/CLI.hpp>
+
+#include "base/text.hpp"
+#include "platforms/registry.hpp"
+#include "verbs/spec/verb.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr std::string_view k_guarded_dash = "\x01-";
+
+std::vector<std::string> unguarded(std::vector<std::string> words) {
+  for (std::string& word : words) {
+    word.erase(0, word.starts_with(k_guarded_dash) ? 1 : 0);
+  }
+  return words;
+}
+
+bool takes_value(const std::string& word) {
+  const Option* common = option_named(common_options(), word);
+  return word == "--udid" || (common != nullptr && !common->value.empty());
+}
+
+/// Removes and gives the first word that is not a common option.
+std::string take_command_name(std::vector<std::string>& words) {
+  for (size_t i = 0; i < words.size(); i += takes_value(words[i]) ? 2 : 1) {
+    if (!words[i].starts_with('-')) {
+      std::string name = std::move(words[i]);
+      words.erase(words.begin() + static_cast<ptrdiff_t>(i));
+      return name;
+    }
+  }
+  return {};
+}
+
+/// `android tap` is `tap`, on an Android device.
+void take_platform_verb(std::vector<std::string>& words, Arguments& arguments) {
+  const std::string platform = arguments.command;
+  std::vector<std::string> rest = words;
+  const std::string verb = platform == "android" || platform == "ios" ? take_command_name(rest) : "";
+  const bool own_row = is_alias(platform + " " + verb);
+  if (own_row || (!verb.empty() && (is_alias(verb) || find_verb(verb)))) {
+    arguments.command = own_row ? platform + " " + verb : verb;
+    words = std::move(rest);
+    if (!own_row || !aliases_for(arguments.command)[0]->becomes.starts_with(platform)) {
+      arguments.options["--platform"] = {platform};
+    }
+  }
+}
+
+Failure unknown_option(const Arguments& arguments, const Verb& verb, const Options& options,
+                       const std::vector<std::string>& extras) {
+  std::vector<std::string> names;
+  std::ranges::transform(options, std::back_inserter(names),
+                         [](const Option& option) { return std::string(option.name); });
+  const std::string word = extras.empty() ? "" : split(extras[0], '=')[0];
+  const std::string near = nearest_word(word, names);
+  if (std::ranges::count(verb.words, Type::secret, &Word::type) > 0) {
+    // It may be a password, so it is not repeated.
+    return fail(Code::usage, fmt::format("{} got an option that it does not have", arguments.command),
+                near.empty() ? "put -- before text that starts with a dash" : "did you mean " + near);
+  }
+  return fail(Code::usage, fmt::format("{} has no option {}", arguments.command, escape(word)),
+              near.empty() ? fmt::format("tapsight {} --help", arguments.command) : "did you mean " + near);
+}
+
+/// Of two options with one name, the first counts.
+Result<> read_options(const Verb& verb, Options options, std::vector<std::string> words, Arguments& arguments) {
+  std::set<std::string_view> names;
+  std::erase_if(options, [&](const Option& option) { return !names.insert(option.name).second; });
+  CLI::App parser;
+  parser.set_help_flag();
+  parser.option_defaults()->configurable(false);  // Or -x and --x would be one name.
+  std::vector<CLI::Option*> parsed;
+  for (const Option& option : options) {
+    const std::string name(option.name);
+    parsed.push_back(option.value.empty()
+                         ? parser.add_flag(name)->disable_flag_override()
+                         : parser.add_option(name)->multi_option_policy(
+                               option.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw));
+  }
+  // One positional for each word, since CLI11 would split a list's "[a,b]" at the comma.
+  std::vector<CLI::Option*> positionals;
+  for (size_t i = 0; i < words.size(); ++i) {
+    positionals.push_back(parser.add_option(fmt::format("word{}", i)));
+  }
+  try {
+    std::ranges::reverse(words);
+    parser.parse(words);
+  } catch (const CLI::ExtrasError&) {
+    return unknown_option(arguments, verb, options, parser.remaining());
+  } catch (const CLI::ParseError& error) {
+    return arguments.misuse(escape(error.what()));
+  }
+  for (size_t i = 0; i < options.size(); ++i) {
+    if (parsed[i]->count() > 0) {
+      arguments.options[std::string(options[i].name)] =
+          options[i].value.empty() ? std::vector<std::string>() : unguarded(parsed[i]->results());
+    }
+  }
+  for (const CLI::Option* positional : positionals) {
+    std::ranges::copy(unguarded(positional->results()), std::back_inserter(arguments.words));
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string never_an_option(const std::string& word) {
+  return word.starts_with('-') ? k_guarded_dash[0] + word : word;
+}
+
+bool has_flag(const std::vector<std::string>& words, std::string_view flag) {
+  const auto end = std::ranges::find(words, "--");
+  return std::find(words.begin(), end, flag) != end;
+}
+
+Result<Arguments> parse_command_line(std::vector<std::string> words, const PlatformSource& platform) {
+  if (std::ranges::any_of(words, [](const std::string& word) { return first_invalid_byte(word).has_value(); })) {
+    return fail(Code::usage, "an argument is not UTF-8 text", "set the terminal to UTF-8");
+  }
+  Arguments arguments{.command = take_command_name(words)};
+  take_platform_verb(words, arguments);
+  const bool wants_help = has_flag(words, "--help") || has_flag(words, "-h");
+  if (arguments.command == "help" || wants_help) {
+    return Arguments{"help", {arguments.command == "help" ? take_command_name(words) : arguments.command}};
+  }
+  if (arguments.command.empty()) {
+    if (words.empty() || has_flag(words, "--version")) {
+      return Arguments{words.empty() ? "help" : "version", {""}};
+    }
+    return fail(Code::usage, "no command was given", "tapsight --help");
+  }
+  const std::vector<const Alias*> rows = aliases_for(arguments.command);
+  const Verb& verb = *TRY(find_verb(rows[0]->becomes.empty() ? arguments.command : split(rows[0]->becomes, ' ')[0]));
+  TRY(read_options(verb, joined({alias_options(rows), verb.all_options(), common_options()}), std::move(words),
+                   arguments));
+  TRY(apply_aliases(arguments, rows, platform));
+  TRY(arguments.check(choice_option("--platform", "NAME", "", platform_names())));
+  TRY(resolve(arguments));
+  return arguments;
+}
+
+}  // namespace tapsight

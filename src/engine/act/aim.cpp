@@ -1,0 +1,220 @@
+#include "engine/act/aim.hpp"
+
+#include "engine/act/proof.hpp"
+#include "engine/act/scroll.hpp"
+#include "gesture/paths.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr int k_most_reveals = 4;
+constexpr Millis k_between_looks = 50ms;
+constexpr Millis k_stationary_timeout = 2s;
+constexpr Millis k_counter_time = 2500ms;
+
+/// Finds the same element in a later view. An element with no outline line has no uid, so the target is matched again.
+Result<Found> follow(Session& session, View view, const Entry& entry, const Target& target) {
+  if (const Entry* same = view.screen.entry_with_uid(entry.uid)) {
+    Entry now = *same;
+    return Found{std::move(view), std::move(now)};
+  }
+  if (entry.uid != 0) {
+    return fail(Code::stale_ref, fmt::format("{} went away before it could be touched", target.name()), "tapsight ui");
+  }
+  std::vector<Entry> entries = match_in(session, view.screen, target);
+  return only_match(session, {std::move(view), std::move(entries)}, target);
+}
+
+/// Whether so thin a strip of the control is visible that the browser may give the touch to a neighbour.
+bool is_barely_visible(const Found& found) {
+  const Rect& visible = found.place().visible;
+  return visible.short_side() < std::min(10.0, found.node().frame.short_side() / 2);
+}
+
+Failure unreachable_error(Session& session, const Found& found) {
+  if (found.place().cover.empty()) {
+    return fail(Code::covered, fmt::format("{} is out of view, where scrolling does not reach it", found.name()),
+                "open or swipe to the part that holds it: tapsight ui");
+  }
+  const Screen& screen = found.view.screen;
+  const auto dialog = std::ranges::find_if(
+      screen.entries, [&](const Entry& entry) { return entry.role == Role::dialog && screen.visible(entry); });
+  const bool keyboard = found.place().under_keyboard;
+  return fail(Code::covered, fmt::format("{} is covered by {}", found.name(), found.place().cover),
+              keyboard && !session.device().traits().back_key
+                  ? "close the keyboard: tapsight button enter, or tap outside the field"
+              : keyboard ? "close the keyboard: tapsight button back"
+              : dialog != screen.entries.end()
+                  ? fmt::format("answer the {} first: tapsight ui", entry_name(screen, *dialog))
+                  : "close or scroll away what is on top: tapsight ui");
+}
+
+Result<Found> scroll_into_view(Session& session, Found found, const Target& target) {
+  session.memory().identities.scroll_target = found.entry.uid;
+  for (int round = 0; round < k_most_reveals && (!found.place().is_clear() || is_barely_visible(found)); ++round) {
+    const std::optional<Reveal> reveal = plan_reveal(found.view.screen, found.entry.node);
+    if (!reveal) {
+      break;
+    }
+    Scrolled scrolled = TRY(scroll_by(session, std::move(found.view), reveal->scroller, reveal->axis, reveal->distance,
+                                      request_for(target, false)));
+    const Entry* same = scrolled.view.screen.entry_with_uid(found.entry.uid);
+    View view = same != nullptr ? std::move(scrolled.view) : TRY(session.look({request_for(target, true), 0ms}));
+    found = TRY(follow(session, std::move(view), found.entry, target));
+  }
+  return found;
+}
+
+/// Waits until the target stops moving, which it may not have on a screen that is not idle. Equal trees say nothing
+/// about a recovered element, so hit tests must find that in the same place twice.
+Result<Found> await_stable(Session& session, Found found, const Target& target) {
+  const Instant deadline = after(k_stationary_timeout);
+  const bool hit_once = found.node().recovered && found.view.probed->may_be_moving;
+  // A looping animation pauses for a moment when it reverses.
+  const int looks_needed = found.view.has_looping_animation ? 2 : !found.view.unsettled.empty() || hit_once ? 1 : 0;
+  for (int stable_looks = 0; stable_looks < looks_needed;) {
+    if (passed(deadline)) {
+      return fail(Code::moving, fmt::format("{} keeps moving", found.name()),
+                  "try again once it rests, or touch a point: tapsight ui --frames");
+    }
+    const Point before = found.node().frame.centre();
+    TRY(session.pause(k_between_looks));
+    found = TRY(
+        follow(session, TRY(session.look({request_for(target, !found.place().is_clear()), 0ms})), found.entry, target));
+    // A pulse or a wobble is harmless, but steady movement is not. The tolerance grows with the target's size.
+    const double allowed = std::clamp(found.node().frame.short_side() / 40, 0.5, 1.5);
+    stable_looks = (found.node().frame.centre() - before).length() > allowed ? 0 : stable_looks + 1;
+  }
+  return found;
+}
+
+Result<Found> aim_at_point(Session& session, Matches matches, const Target& target) {
+  const Screen& screen = matches.view.screen;
+  const Point point = target.point.in_units(screen.tree);
+  const auto same_label = [&](const Entry& entry) { return screen.visible(entry) && entry.label == target.spelling; };
+  if (target.may_be_label && std::ranges::any_of(screen.entries, same_label)) {
+    if (!screen.tree.screen.contains(point)) {
+      return only_match(session, std::move(matches), target);
+    }
+    return fail(Code::ambiguous, fmt::format("{} is both a point and a label", target.name()),
+                fmt::format("write text={0} for the label, or --point {0}", target.name()));
+  }
+  if (screen.tree.nodes.empty()) {
+    return fail(Code::not_found, "the screen is empty", "tapsight ui");
+  }
+  return Found{std::move(matches.view), Entry{.tap = point}};
+}
+
+Result<> expect_enabled(const Found& found, const AimOptions& options) {
+  return found.node().disabled && !options.may_be_disabled
+             ? fail(Code::disabled, fmt::format("{} is disabled", found.name()), "do what enables it, then try again")
+             : Result<>();
+}
+
+/// Waits for the match to stop moving, scrolls it into view, and checks that it is enabled and not covered.
+Result<Found> make_actionable(Session& session, Found found, const Target& target, const AimOptions& options) {
+  found = TRY(await_stable(session, std::move(found), target));
+  if (!found.place().is_clear() || is_barely_visible(found)) {
+    found = TRY(await_stable(session, TRY(scroll_into_view(session, std::move(found), target)), target));
+  }
+  TRY(expect_enabled(found, options));
+  return found.place().is_clear() ? Result<Found>(std::move(found)) : unreachable_error(session, found);
+}
+
+/// Checks the proof on the last look. If the difference may be a counter or a live feed, watches for a while to see.
+Result<Found> check_proof(Session& session, Found found, const Target& target, const AimOptions& options,
+                          Proof& proof) {
+  const Instant deadline = after(k_counter_time);
+  for (int looks = 0;; ++looks) {
+    const Proof::Verdict verdict = proof.judge(found.view.screen, true);
+    if (verdict == Proof::Verdict::holds) {
+      session.facts().aimed_at.insert(found.entry.uid);
+      return found;
+    }
+    if (verdict == Proof::Verdict::fails || passed(deadline) || k_between_looks * looks >= k_counter_time) {
+      return proof.refuse();
+    }
+    TRY(session.pause(k_between_looks));
+    View view = TRY(session.look({request_for(target, false), k_aiming_time}));
+    found = TRY(make_actionable(session, TRY(follow(session, std::move(view), found.entry, target)), target, options));
+  }
+}
+
+/// `proof` is made here, unless the caller has one.
+Result<Found> aim_once(Session& session, const Target& target, const AimOptions& options, std::optional<Proof>& proof) {
+  Matches matches = TRY(find_matches(session, target, k_aiming_time));
+  if (target.kind == Target::Kind::point && !options.refine) {
+    return aim_at_point(session, std::move(matches), target);
+  }
+  Found found = TRY(only_match(session, std::move(matches), target));
+  if (!proof && !options.may_be_disabled) {
+    proof.emplace(session, target, found, options.wait > 0ms);
+  }
+  if (options.refine) {
+    found.entry = TRY(options.refine(found.view.screen, found.entry));
+  }
+  TRY(expect_enabled(found, options));
+  // Do not scroll to a target that would be refused anyway.
+  if (proof && found.place().sight == Sight::offscreen &&
+      proof->judge(found.view.screen, false) == Proof::Verdict::fails) {
+    return proof->refuse();
+  }
+  found = TRY(make_actionable(session, std::move(found), target, options));
+  return proof ? check_proof(session, std::move(found), target, options, *proof) : found;
+}
+
+}  // namespace
+
+Result<Found> aim(Session& session, const Target& target, const AimOptions& options) {
+  const Instant deadline = session.end_of_wait(options.wait);
+  while (true) {
+    std::optional<Proof> proof;
+    Result<Found> found = aim_once(session, target, options, proof);
+    if (found || passed(deadline) || exit_status(found.error().code) != 1 || found.error().code == Code::app_crashed ||
+        (proof && proof->has_refused())) {
+      return found;
+    }
+    TRY(session.pause_or_yield(k_between_looks));
+  }
+}
+
+Result<Found> aim_at_seen(Session& session, const Screen& screen, Entry entry) {
+  session.memory().identities.number(screen, entry);
+  std::optional<Proof> proof(std::in_place, session, screen, entry);
+  const Target target{.kind = Target::Kind::ref, .spelling = entry_name(screen, entry), .number = entry.ref};
+  return aim_once(session, target, {}, proof);
+}
+
+Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry) {
+  return session.touch(press_path({TRY(aim_at_seen(session, screen, entry)).entry.tap}));
+}
+
+Result<Point> point_in_view(Session& session, const Target& target) {
+  Matches matches = TRY(find_matches(session, target, 0ms));
+  if (target.kind == Target::Kind::point) {
+    return TRY(aim_at_point(session, std::move(matches), target)).entry.tap;
+  }
+  const Found found = TRY(only_match(session, std::move(matches), target));
+  if (found.place().sight == Sight::offscreen) {
+    return fail(Code::covered, fmt::format("{} is out of view", found.name()),
+                "scroll until both ends are in view, or move in steps with touch");
+  }
+  if (Proof proof(session, target, found, false); proof.judge(found.view.screen, true) != Proof::Verdict::holds) {
+    return proof.refuse();
+  }
+  return found.entry.tap;  // Covering is ignored: the point may be under the thing being dragged.
+}
+
+Result<Stage> find_gesture_area(Session& session, const std::optional<Target>& target, Millis wait) {
+  if (!target) {
+    View view = TRY(session.look({.max_wait = k_aiming_time}));
+    const Rect area = view.screen.tree.screen;
+    return Stage{std::move(view), area, area.centre()};
+  }
+  Found found = TRY(aim(session, *target, {.wait = wait}));
+  const bool at_point = target->kind == Target::Kind::point && found.entry.uid == 0;
+  const Rect area = at_point ? Rect{found.entry.tap.x, found.entry.tap.y, 0, 0} : found.place().visible;
+  return Stage{std::move(found.view), area, area.centre()};
+}
+
+}  // namespace tapsight

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+namespace tapsight {
+
+/// The result of reading a field back after typing.
+enum class ReadBack {
+  exact,
+  reformatted,  ///< The field has the same text, grouped or cased in its own way.
+  masked,       ///< The field hides its text, and has the right number of characters.
+  unread,       ///< The field has gone, or has submitted its text.
+  lost,
+};
+
+std::string_view read_back_name(ReadBack verdict);
+
+/// `before` is empty if the text was to replace what was there.
+ReadBack judge_typing(std::string_view before, std::string_view typed, std::string_view now);
+
+}  // namespace tapsight

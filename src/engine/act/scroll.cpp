@@ -1,0 +1,189 @@
+#include "engine/act/scroll.hpp"
+
+#include "gesture/paths.hpp"
+#include "screen/layout/scrollers.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr int k_most_corrections = 3;
+constexpr double k_most_slop = 80;
+constexpr int k_most_unmeasured_drags = 40;
+constexpr Millis k_fling_time = 40ms;
+constexpr Millis k_between_flings = 400ms;
+
+/// The system reserves drags that start at the screen's edge for its own gestures.
+constexpr double k_screen_margin = 24;
+
+/// Finds the same scroller in a later read: by its handle, or else by its frame.
+int find_same_scroller(const Screen& screen, const Node& old, Axis axis) {
+  int best = -1;
+  double best_share = 0.5;
+  for (int i = 0; i < screen.tree.size(); ++i) {
+    const Node& node = screen.tree.nodes[i];
+    if (screen.places[i].sight == Sight::visible && scrolls_along(screen, i, axis)) {
+      const double share = old.handle != 0 && node.handle == old.handle
+                               ? 2
+                               : node.frame.intersect(old.frame).area() / node.frame.unite(old.frame).area();
+      best = share > best_share ? i : best;
+      best_share = std::max(share, best_share);
+    }
+  }
+  return best;
+}
+
+/// How far the content moved: by the offset, or else by the median shift of the lines that are in both reads.
+std::optional<double> measure_shift(const Screen& before, int old_scroller, const Screen& now, int scroller,
+                                    Axis axis) {
+  const Node& old = before.tree.nodes[old_scroller];
+  if (const auto& position = now.tree.nodes[scroller].position; old.position && position) {
+    return position->offset.along(axis) - old.position->offset.along(axis);
+  }
+  std::vector<double> shifts;
+  for (const Entry& entry : before.entries) {
+    const Entry* same = before.tree.holds(old_scroller, entry.node) && entry.node != old_scroller
+                            ? now.entry_with_uid(entry.uid)
+                            : nullptr;
+    // A frame that is clipped by the scroller's edge does not give its element's position.
+    if (same != nullptr && std::abs(now.node(*same).frame.extent(axis) - before.node(entry).frame.extent(axis)) < 1) {
+      shifts.push_back(before.node(entry).frame.start(axis) - now.node(*same).frame.start(axis));
+    }
+  }
+  std::ranges::sort(shifts);
+  return shifts.empty() ? std::nullopt : std::optional(shifts[shifts.size() / 2]);
+}
+
+/// How much further a scroller can go, if the platform reports that.
+std::optional<double> room_left(const Node& scroller, Axis axis, double sign) {
+  if (!scroller.position) {
+    const bool blocked = scroller.room && !(sign > 0 ? scroller.room->on : scroller.room->back);
+    return blocked ? std::optional(0.0) : std::nullopt;
+  }
+  const double offset = scroller.position->offset.along(axis);
+  return sign > 0 ? scroller.position->limit.along(axis) - offset : offset;
+}
+
+struct Drag {
+  TouchPath path;
+  double distance = 0;
+};
+
+/// Only the start of a drag must be on the scroller, so a small scroller gets long drags too.
+Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, double slop, const InputTraits& traits) {
+  const Rect bounds = screen.tree.screen.inset(k_screen_margin);
+  const Rect& visible = screen.places[scroller].visible;
+  Rect grip = draggable_area(screen, scroller, axis);
+  grip = grip.short_side() < 4 ? visible : grip;
+  grip = grip.overlaps(bounds) ? grip.intersect(bounds) : grip;
+  const double sign = distance > 0 ? 1 : -1;
+  const Point from = grip.centre() + on_axis(axis, sign * grip.extent(axis) * 0.4);
+  double reach =
+      (sign > 0 ? from.along(axis) - screen.tree.screen.start(axis) : screen.tree.screen.end(axis) - from.along(axis)) -
+      slop - 2;
+  if (!screen.tree.nodes[scroller].position) {
+    reach = std::min(reach, visible.extent(axis) / 2);  // Some lines must stay in view to measure by.
+  }
+  const double step = std::min(std::abs(distance), std::max(reach, 1.0));
+  const Point to = from - on_axis(axis, sign * (step + slop));
+  return {traits.eased_drags ? eased_scroll_path(from, to, traits.touch_slop) : scroll_path(from, to), sign * step};
+}
+
+}  // namespace
+
+Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
+                           const ReadRequest& request) {
+  Scrolled done{std::move(view), 0, false, scroller};
+  const Instant deadline = after(k_longest_scroll);
+  const InputTraits traits = session.device().traits();
+  double slop = traits.touch_slop;
+  for (int corrections = 0; corrections <= k_most_corrections && !passed(deadline);) {
+    const Screen& screen = done.view.screen;
+    const double missing = distance - done.moved;
+    const double wanted = std::min(
+        std::abs(missing), room_left(screen.tree.nodes[done.scroller], axis, missing).value_or(std::abs(missing)));
+    const double shortest = traits.touch_slop + traits.least_travel - slop;  // Any less, and the drag would be a tap.
+    if (wanted < std::max(0.75, shortest / 2)) {
+      break;
+    }
+    const Drag drag =
+        plan_drag(screen, done.scroller, axis, std::copysign(std::max(wanted, shortest), missing), slop, traits);
+    // If the scroll offset can measure the result, a long distance is covered by many drags between two looks.
+    const int drags =
+        screen.tree.nodes[done.scroller].position && screen.tree.conventions.is_document && done.moved != 0
+            ? std::clamp(rounded(wanted / std::abs(drag.distance)) - 1, 1, k_most_unmeasured_drags)
+            : 1;
+    TRY(session.touch(drags == 1 ? drag.path : repeated_path(drag.path, drags)));
+    View next = TRY(session.look({request, k_settle_time, true}));
+    const int found = find_same_scroller(next.screen, screen.tree.nodes[done.scroller], axis);
+    const std::optional<double> shift =
+        found < 0 ? std::nullopt : measure_shift(screen, done.scroller, next.screen, found, axis);
+    done.view = std::move(next);
+    done.scroller = found;
+    if (!shift) {
+      return fail(Code::not_found,
+                  fmt::format("after scrolling {}, the content changed so that the distance cannot be measured",
+                              rounded(std::abs(done.moved))),
+                  "tapsight ui");
+    }
+    done.moved += *shift;
+    // Content that snaps into place, or does not follow, gets no closer with more drags.
+    if (std::abs(distance - done.moved) > std::abs(missing) - 0.5) {
+      done.at_end = std::abs(*shift) < 0.5 && missing * distance > 0;
+      break;
+    }
+    corrections += std::abs(drag.distance) >= wanted ? 1 : 0;
+    // A view's real touch slop may differ from what the device reported, and would affect the correction too.
+    if (const double extra_slop = std::abs(drag.distance) - std::abs(*shift);
+        drags == 1 && extra_slop >= -slop && extra_slop < k_most_slop) {
+      slop += extra_slop;
+    }
+  }
+  if (const std::optional<double> room = room_left(done.view.screen.tree.nodes[done.scroller], axis, distance)) {
+    done.at_end = *room < 1;
+  }
+  return done;
+}
+
+double page_distance(const Screen& screen, int scroller, Axis axis) {
+  return std::max(1.0, std::round(clear_area(screen, scroller).extent(axis) * 0.8));
+}
+
+std::optional<Reveal> plan_reveal(const Screen& screen, int node) {
+  int subject = node;
+  for (int scroller = screen.places[node].scroller; scroller >= 0; scroller = screen.places[scroller].scroller) {
+    const Place& place = screen.places[scroller];
+    if (!place.is_clear()) {
+      subject = scroller;  // This scroller must be scrolled into view first.
+      continue;
+    }
+    const Rect area = clear_area(screen, scroller);
+    const Rect& frame = screen.tree.nodes[subject].frame;
+    for (const Axis axis : {Axis::y, Axis::x}) {
+      const double middle = frame.centre().along(axis);
+      const double distance = middle - area.centre().along(axis);
+      const bool outside = middle < area.start(axis) || middle > area.end(axis);
+      const double room = room_left(screen.tree.nodes[scroller], axis, distance).value_or(std::abs(distance));
+      if (outside && scrolls_along(screen, scroller, axis) && room >= 1) {
+        return Reveal{scroller, axis, std::round(distance)};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Result<Scrolled> fling(Session& session, View view, int scroller, Axis axis, double direction, int count,
+                       const ReadRequest& request) {
+  const Stroke drag = plan_drag(view.screen, scroller, axis, std::copysign(1e9, direction), 0, {}).path.strokes[0];
+  for (int flings = 0; flings < count; ++flings) {
+    TRY(session.touch(lines_path({{drag.front().point, drag.back().point}}, k_fling_time, 4)));
+    TRY(flings + 1 < count ? session.pause(k_between_flings) : Result<>());
+  }
+  View next = TRY(session.look({request, k_settle_time, true}));
+  const int found = find_same_scroller(next.screen, view.screen.tree.nodes[scroller], axis);
+  if (found < 0) {
+    return fail(Code::not_found, "the list went away while it was being scrolled", "tapsight ui");
+  }
+  return Scrolled{.view = std::move(next), .scroller = found};
+}
+
+}  // namespace tapsight

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/look/locate.hpp"
+
+namespace tapsight {
+
+inline constexpr Millis k_longest_scroll = 30s;
+
+struct Scrolled {
+  View view;         ///< The screen afterwards.
+  double moved = 0;  ///< As measured. Positive is down or right.
+  bool at_end = false;
+  int scroller = -1;  ///< The scroller's node in `view`; -1 if it has gone.
+};
+
+/// Drags a scroller's content without a fling, measures how far it went, and corrects the rest.
+Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
+                           const ReadRequest& request = {});
+
+/// How far to scroll for the next screenful, with some of this one left in view.
+double page_distance(const Screen& screen, int scroller, Axis axis);
+
+/// The scroll that brings a node to the middle of the area that no bar covers.
+struct Reveal {
+  int scroller = -1;
+  Axis axis = Axis::y;
+  double distance = 0;
+};
+
+/// Nothing if the node is already in that area, or if no visible scroller could help.
+std::optional<Reveal> plan_reveal(const Screen& screen, int node);
+
+/// Flings the content at full speed, `count` times. The distance is not measured.
+Result<Scrolled> fling(Session& session, View view, int scroller, Axis axis, double direction, int count,
+                       const ReadRequest& request);
+
+}  // namespace tapsight

@@ -1,0 +1,161 @@
+#include "engine/act/seek.hpp"
+
+#include "base/text.hpp"
+#include "screen/layout/scrollers.hpp"
+#include "screen/query/quantities.hpp"
+
+namespace tapsight {
+namespace {
+
+/// A target nearer than this many pages is reached just as fast by scrolling page by page.
+constexpr double k_fewest_pages_to_skip = 3;
+constexpr Millis k_skip_timeout = 60s;
+
+/// Estimates the distance to a label such as "Row 5000", if the similar labels in view are numbered in even steps.
+std::optional<double> distance_by_numbers(const Screen& screen, int scroller, Axis axis, const Target& target) {
+  const std::optional<double> goal = sole_number(target.text);
+  if (!goal || (target.kind != Target::Kind::label && target.kind != Target::Kind::label_contains)) {
+    return std::nullopt;
+  }
+  const std::string stem = alphanumerics(without_digits(target.text));
+  std::vector<std::pair<double, double>> rows;  // Each row's position and number.
+  for (const Entry& entry : screen.entries) {
+    if (!screen.visible(entry) || !screen.tree.holds(scroller, entry.node)) {
+      continue;
+    }
+    std::vector<std::string> texts = entry.texts;
+    texts.push_back(entry.label);
+    for (const std::string& text : texts) {
+      if (const auto number = alphanumerics(without_digits(text)) == stem ? sole_number(text) : std::nullopt) {
+        rows.emplace_back(screen.node(entry).frame.centre().along(axis), *number);
+      }
+    }
+  }
+  std::ranges::sort(rows);
+  if (rows.size() < 3 || rows.back().first - rows.front().first < 1) {
+    return std::nullopt;
+  }
+  const double step = rows[1].second - rows[0].second;
+  const auto uneven = [&](const auto& one, const auto& next) { return next.second - one.second != step; };
+  if (step == 0 || std::ranges::adjacent_find(rows, uneven) != rows.end()) {
+    return std::nullopt;
+  }
+  const double per_number = (rows.back().first - rows.front().first) / (rows.back().second - rows.front().second);
+  return rows.front().first + (*goal - rows.front().second) * per_number -
+         screen.places[scroller].visible.centre().along(axis);
+}
+
+/// A page that is not virtualized has the target in its tree, however far away it is.
+Result<std::optional<double>> distance_in_tree(Session& session, const Scrolled& done, Axis axis,
+                                               const Target& target) {
+  const Node& scroller = done.view.screen.tree.nodes[done.scroller];
+  if (!scroller.origin.web || !scroller.position ||
+      scroller.position->limit.along(axis) < 10 * scroller.frame.extent(axis)) {
+    return std::nullopt;
+  }
+  const Screen whole = TRY(session.look({request_for(target, true), 0ms})).screen;
+  const std::vector<Entry> matches = match_in(session, whole, target);
+  const int holder = matches.size() == 1 ? whole.places[matches[0].node].scroller : -1;
+  if (holder < 0 || whole.tree.nodes[holder].handle != scroller.handle) {
+    return std::nullopt;
+  }
+  return whole.node(matches[0]).frame.centre().along(axis) - whole.places[holder].visible.centre().along(axis);
+}
+
+/// A hint for the error if some label contains the target's text; otherwise empty.
+std::string partial_match_hint(const Screen& screen, const Target& target) {
+  const auto holder = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
+    return target.kind == Target::Kind::label && fold(entry.label).find(fold(target.spelling)) != std::string::npos;
+  });
+  return holder == screen.entries.end()
+             ? ""
+             : fmt::format("a label must match in full, as {} would", quote(cut(holder->label, 60)));
+}
+
+/// Scrolls quickly to within a page of the target, if its distance can be determined.
+Result<Scrolled> skip_towards(Session& session, Scrolled done, Axis axis, int sign, const Target& target,
+                              double limit) {
+  const ReadRequest request = request_for(target, false);
+  std::optional<double> distance = distance_by_numbers(done.view.screen, done.scroller, axis, target);
+  const bool numbered = distance.has_value();
+  distance = numbered ? distance : TRY(distance_in_tree(session, done, axis, target));
+  const double page = page_distance(done.view.screen, done.scroller, axis);
+  double fling_length = 0;
+  const Instant deadline = after(k_skip_timeout);
+  for (int skips = 0; distance && !passed(deadline); ++skips) {
+    // Stop a page short, so that the remaining scroll is in the requested direction.
+    const double ahead = std::min(*distance * sign - page, limit - std::abs(done.moved));
+    const bool overshot = skips > 0 && *distance * sign < -page / 2;
+    if (!overshot && (ahead < page * (skips == 0 ? k_fewest_pages_to_skip : 1) || done.at_end)) {
+      break;
+    }
+    const bool measured = done.view.screen.tree.nodes[done.scroller].position.has_value();
+    const int flings = measured || std::abs(ahead) < std::max(fling_length, page * 8) ? 0
+                       : fling_length == 0                                            ? 1
+                                           : std::min(40, static_cast<int>(std::abs(ahead) / fling_length));
+    Scrolled step =
+        TRY(flings > 0 ? fling(session, std::move(done.view), done.scroller, axis, ahead * sign, flings, request)
+                       : scroll_by(session, std::move(done.view), done.scroller, axis, ahead * sign, request));
+    const std::optional<double> left =
+        numbered ? distance_by_numbers(step.view.screen, step.scroller, axis, target) : std::nullopt;
+    if (flings > 0) {
+      step.moved = *distance - left.value_or(*distance);
+      fling_length = std::abs(step.moved) / flings;
+    }
+    step.at_end = !overshot && (step.at_end || std::abs(step.moved) < 1);
+    step.moved += done.moved;
+    done = std::move(step);
+    distance = left;
+  }
+  return done;
+}
+
+}  // namespace
+
+Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis axis, int sign, const Target& target,
+                              double limit) {
+  const ReadRequest request = request_for(target, false);
+  Scrolled done{std::move(view), 0, false, scroller};
+  std::string near;
+  bool has_skipped = false;
+  for (Instant deadline = after(k_longest_scroll);;) {
+    const Screen& screen = done.view.screen;
+    near = near.empty() ? partial_match_hint(screen, target) : near;
+    const std::vector<Entry> matches = match_in(session, screen, target);
+    const bool in_sight = !matches.empty() && screen.visible(matches[0]);
+    if (!in_sight && !std::exchange(has_skipped, true)) {
+      done = TRY(skip_towards(session, std::move(done), axis, sign, target, limit));
+      deadline = after(k_longest_scroll);
+      continue;
+    }
+    double distance = sign * std::min(page_distance(screen, done.scroller, axis), limit - std::abs(done.moved));
+    if (in_sight) {
+      // A partly visible target is scrolled fully into view.
+      const Rect& frame = screen.node(matches[0]).frame;
+      const Rect area = clear_area(screen, done.scroller);
+      distance = sign > 0 ? frame.end(axis) - area.end(axis) : frame.start(axis) - area.start(axis);
+      if (distance * sign < 1 || done.at_end || frame.extent(axis) > area.extent(axis) ||
+          !screen.tree.holds(done.scroller, matches[0].node)) {
+        return done;
+      }
+    }
+    const std::string way =
+        fmt::format("{} did not appear in {} of scrolling", target.name(), rounded(std::abs(done.moved)));
+    if (done.at_end || std::abs(distance) < 1) {
+      return fail(Code::not_found, way + (done.at_end ? ", which reached the end" : ""),
+                  near.empty() ? "try the other direction, or: tapsight find TEXT" : near);
+    }
+    if (passed(deadline)) {
+      return fail(Code::timeout, way, near.empty() ? "run the command again to go on" : near);
+    }
+    Scrolled step = TRY(scroll_by(session, std::move(done.view), done.scroller, axis, distance, request));
+    step.at_end = step.at_end || (!in_sight && std::abs(step.moved) < 1);
+    step.moved += done.moved;
+    done = std::move(step);
+    if (in_sight) {
+      return done;
+    }
+  }
+}
+
+}  // namespace tapsight

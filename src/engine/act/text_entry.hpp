@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/act/aim.hpp"
+#include "engine/act/read_back.hpp"
+#include "engine/look/answer.hpp"
+
+namespace tapsight {
+
+struct TextEntry {
+  std::string text;
+  std::optional<Target> field;  ///< Without it, the text goes to the focus.
+  bool replace = false;
+  bool paste = false;
+  bool slowly = false;  ///< One character at a time, at a person's pace.
+  bool secret = false;  ///< Implied by a password field.
+  Millis wait = 0ms;
+};
+
+struct Entered {
+  View view;
+  ReadBack verdict = ReadBack::exact;
+};
+
+/// Focuses the field, types once, and reads the field back. Lost text is an error; nothing is typed again.
+/// `aimed` is the entry's `field`, if that has been found already.
+Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options,
+                           std::optional<Found> aimed = std::nullopt);
+
+/// The text field that an entry refers to, or an error.
+Result<Entry> as_text_field(const Screen& screen, const Entry& entry);
+
+/// The text field that has the focus, or null.
+const Entry* focused_field(const Screen& screen);
+
+}  // namespace tapsight

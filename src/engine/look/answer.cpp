@@ -1,0 +1,98 @@
+#include "engine/look/answer.hpp"
+
+#include "base/text.hpp"
+#include "engine/look/app_values.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Equal trees cannot reveal work that has no visible effect yet, so "no change" is reported only after this long.
+constexpr Millis k_wait_for_unseen_work = 1200ms;
+
+Difference change_since(const Baseline& before, const View& view) {
+  Difference difference = describe_change(before.shown, view.screen);
+  const std::vector<std::string> values =
+      before.values.is_null() ? std::vector<std::string>() : changed_values(before.values, view.app.values);
+  if (!values.empty() && !view.app.values.is_null()) {
+    difference = {true, fmt::format("{}{}", difference.changed ? difference.text + "\n" : "", fmt::join(values, "\n"))};
+  }
+  return difference;
+}
+
+/// A command that did not look before it acted is taken to have changed something.
+Difference change_by_command(const Session& session, const View& view) {
+  if (session.starting_point() == nullptr) {
+    return {true};
+  }
+  const Difference difference = change_since(*session.starting_point(), view);
+  return difference.changed || !session.has_dragged() || view.has_looping_animation
+             ? difference
+             : describe_motion(session.starting_point()->shown, view.screen);
+}
+
+}  // namespace
+
+Result<View> look_for_answer(Session& session, const AnswerOptions& options) {
+  const Instant deadline = after(options.max_wait);
+  View early = TRY(session.look({.max_wait = options.max_wait, .after_input = true}));
+  if (!options.wait || early.later.empty() || !early.unsettled.empty()) {
+    return early;
+  }
+  View view = TRY(session.look({{.await_slow_work = true}, std::max(1ms, time_left(deadline)), true}));
+  if (session.starting_point() != nullptr) {
+    for (std::string& text : transient_texts(session.starting_point()->shown, early.screen, view.screen)) {
+      session.memory().journal.notify({"toast", std::move(text)});
+    }
+  }
+  return view;
+}
+
+std::string unsettled_line(const View& view) {
+  std::string lines = view.unsettled.empty() ? "" : "\n! unsettled: " + escape(cut(view.unsettled, 100));
+  if (view.probed && view.probed->cut_short) {
+    lines +=
+        fmt::format("\n! not all searched after {} hit tests: ui goes on, or raise --max-probes", view.probed->probes);
+  }
+  return lines;
+}
+
+Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
+  if (!options.quiet) {
+    session.memory().identities.number_listed(view.screen, {});
+  }
+  const Baseline* baseline = options.quiet ? nullptr : session.baseline();
+  Difference difference = baseline != nullptr ? change_since(*baseline, view) : Difference();
+  // The action may have changed the screen back to what the caller was last shown.
+  if (!difference.changed && (baseline == nullptr || session.sent() != Sent::no)) {
+    const Difference own = change_by_command(session, view);
+    difference = baseline == nullptr || (own.changed && session.starting_point() != nullptr) ? own : difference;
+  }
+  if (view.unsettled.empty() && !(difference.changed && view.later_may_be_noop)) {
+    view.unsettled = view.later;
+  }
+  if (!difference.changed) {
+    difference.text = view.unsettled.empty() ? "no change" : "nothing has changed yet";
+  }
+  const bool settled = options.wait && view.unsettled.empty();
+  if (options.quiet) {
+    session.mark_changes_known(view);
+    return {difference.changed, settled};
+  }
+  const std::string text = baseline != nullptr ? difference.text : render_outline(view.screen);
+  session.mark_shown(view);
+  return {difference.changed, settled, text + unsettled_line(view), unsettled_line(view)};
+}
+
+Result<Answer> answer(Session& session, const AnswerOptions& options) {
+  if (options.quiet && !options.wait) {
+    return Answer{};
+  }
+  const Instant enough = after(std::min(options.max_wait, k_wait_for_unseen_work));
+  View view = TRY(options.wait ? look_for_answer(session, options) : session.look({{}, 0ms, true}));
+  while (options.wait && view.idle_is_guess && view.read_at < enough && !change_by_command(session, view).changed) {
+    view = TRY(look_for_answer(session, options));
+  }
+  return answer_with(session, view, options);
+}
+
+}  // namespace tapsight

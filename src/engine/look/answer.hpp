@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/session.hpp"
+
+namespace tapsight {
+
+struct AnswerOptions {
+  bool wait = true;
+  bool quiet = false;
+  Millis max_wait = k_settle_time;
+};
+
+/// What an action prints.
+struct Answer {
+  bool changed = false;
+  bool settled = false;
+  std::string text;
+  std::string caveats;  ///< The lines that end the text, as `unsettled_line` gives them.
+};
+
+/// Waits for the screen to be idle after input, and gives the difference from what the caller was last shown.
+Result<Answer> answer(Session& session, const AnswerOptions& options);
+
+/// The same, for a view that the action has already waited for.
+Answer answer_with(Session& session, View& view, const AnswerOptions& options);
+
+/// The look that follows input. It waits for the screen to be idle even under `--no-wait`, and otherwise for slow work
+/// too. A message that appears and disappears meanwhile is reported as a toast.
+Result<View> look_for_answer(Session& session, const AnswerOptions& options);
+
+/// The lines that mark a view as unsettled or not fully searched, each after a line break; usually empty.
+std::string unsettled_line(const View& view);
+
+}  // namespace tapsight

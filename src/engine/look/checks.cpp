@@ -1,0 +1,159 @@
+#include "engine/look/checks.hpp"
+
+#include "base/text.hpp"
+#include "engine/look/app_values.hpp"
+#include "screen/query/match.hpp"
+
+namespace tapsight {
+namespace {
+
+Failure not_met(std::string message, std::string hint = "tapsight ui") {
+  return fail(Code::assertion_failed, std::move(message), std::move(hint));
+}
+
+bool has_state(const Screen& screen, const Entry& entry, const std::string& state) {
+  const Node& node = screen.node(entry);
+  if (state == "on" || state == "checked" || state == "off" || state == "unchecked") {
+    return node.checked == tristate(state == "on" || state == "checked");
+  }
+  if (state == "enabled" || state == "focused") {
+    return state == "focused" ? node.focused : !node.disabled;
+  }
+  return std::ranges::count(screen.states(entry), state) > 0;
+}
+
+/// A text's value is its content, so that `assert id=total --value 42` works.
+bool has_value(const Screen& screen, const Entry& entry, const std::string& wanted) {
+  const Node& node = screen.node(entry);
+  if (entry.role == Role::text_field || !node.value.empty()) {
+    return node.value == wanted || (!wanted.empty() && text_matches(wanted, node.value, false));
+  }
+  const auto is_wanted = [&](const std::string& text) { return text_matches(wanted, text, false); };
+  const auto inner = std::span(screen.tree.nodes).subspan(entry.node, node.end - entry.node);
+  return is_wanted(entry.label) ||
+         std::ranges::any_of(inner, [&](const Node& part) { return !part.label.empty() && is_wanted(part.label); });
+}
+
+Result<CheckMatch> check_app_value(Session& session, const Condition& condition, Millis max_wait) {
+  View view = TRY(session.look({.max_wait = max_wait}));
+  std::map<std::string, Json> values = flatten_values(view.app.values);
+  for (const ScrollOffset& offset : scroll_offsets(session, view)) {
+    values.emplace(offset.name, offset.offset);
+  }
+  const auto found = values.find(condition.value_name);
+  if (found == values.end() && !view.app.fault.empty()) {
+    return fail(Code::device_unavailable, "could not read the app's values: " + quote(view.app.fault),
+                "tapsight help app-protocol");
+  }
+  if (found == values.end()) {
+    const std::string absent = "the app has no value " + quote(condition.value_name);
+    return condition.gone ? Result<CheckMatch>(CheckMatch{std::move(view), absent}) : not_met(absent, "tapsight state");
+  }
+  const std::string line = "state " + value_line(found->first, found->second);
+  const bool equal = !condition.value || found->second == *condition.value ||
+                     (!found->second.is_string() && found->second == parse_json(*condition.value));
+  if (condition.gone || !equal) {
+    return not_met(line + (condition.gone ? " is still there" : ", not " + quote(*condition.value)), "tapsight state");
+  }
+  return CheckMatch{std::move(view), line};
+}
+
+Result<CheckMatch> check_details(Session& session, Matches matches, const Condition& condition) {
+  Found found = TRY(only_match(session, std::move(matches), condition.target));
+  const Screen& screen = found.view.screen;
+  const bool about_checking = std::ranges::any_of(condition.states, [](const std::string& state) {
+    return state == "on" || state == "off" || state.ends_with("checked");
+  });
+  const auto meant = [&](const Entry& entry) {
+    return about_checking ? screen.node(entry).checked != Tristate::none
+                          : entry.role == Role::text_field || !screen.node(entry).value.empty();
+  };
+  const Entry entry = about_checking || condition.value
+                          ? related_control(screen, found.entry, meant).value_or(found.entry)
+                          : found.entry;
+  const std::string line = entry_line(screen, entry);
+  if (condition.value && screen.node(entry).password && !condition.value->empty()) {
+    session.memory().secrets.add(*condition.value);
+    return fail(Code::unsupported, fmt::format("{} is a password, which is never read", found.name()),
+                "fill has checked its length already");
+  }
+  const std::string value = session.memory().secrets.redact(condition.value.value_or(""));
+  if (condition.value && !has_value(screen, entry, value)) {
+    return not_met(fmt::format("expected the value {}, but found {}", quote(value), line));
+  }
+  for (const std::string& state : condition.states) {
+    if (!has_state(screen, entry, state)) {
+      return not_met(fmt::format("expected {}, but found {}", state, line));
+    }
+  }
+  return CheckMatch{std::move(found.view), line};
+}
+
+/// With `explain`, offscreen content is read too, to give a better error message.
+Result<CheckMatch> check_screen(Session& session, const Condition& condition, Millis max_wait, bool explain) {
+  const bool out_of_sight_counts = std::ranges::any_of(
+      condition.states, [](const std::string& state) { return state == "offscreen" || state == "covered"; });
+  const Target& target = condition.target;
+  Matches matches = TRY(find_matches(session, target, max_wait, !condition.gone && (explain || out_of_sight_counts)));
+  const Screen& screen = matches.view.screen;
+  if (condition.gone) {
+    if (matches.in_sight()) {
+      return not_met(fmt::format("{} is still on screen", entry_name(screen, matches.entries[0])));
+    }
+    if (target.kind == Target::Kind::ref && target.number >= session.memory().identities.next_ref) {
+      return fail(Code::usage, fmt::format("@{} is not a ref on this device", target.number), "tapsight ui");
+    }
+    if (target.kind == Target::Kind::name && session.memory().names.find(target.text) == nullptr) {
+      return fail(Code::usage, target.name() + " is not a ref on this device", "tapsight snapshot");
+    }
+    return CheckMatch{std::move(matches.view), target.name() + " is not on screen"};
+  }
+  if (!matches.entries.empty() && !matches.in_sight() && !out_of_sight_counts) {
+    const std::string& cover = screen.place(matches.entries[0]).cover;
+    return not_met(fmt::format("{} exists, but is {}", entry_name(screen, matches.entries[0]),
+                               cover.empty() ? "out of view" : "covered by " + cover),
+                   cover.empty() ? fmt::format("tapsight scroll {} --until {}",
+                                               screen.node(matches.entries[0]).frame.y < 0 ? "up" : "down",
+                                               shell_word(escape(target.spelling)))
+                                 : "tapsight ui");
+  }
+  if (!condition.value && condition.states.empty() && matches.entries.size() > 1) {
+    const std::string line =
+        fmt::format("{} and {} more", entry_line(screen, matches.entries[0]), matches.entries.size() - 1);
+    return CheckMatch{std::move(matches.view), line};
+  }
+  return check_details(session, std::move(matches), condition);
+}
+
+}  // namespace
+
+const std::vector<std::string>& state_names() {
+  static const std::vector<std::string> names = split(
+      "on off checked unchecked mixed selected expanded collapsed enabled disabled focused password readonly invalid "
+      "covered offscreen submenu",
+      ' ');
+  return names;
+}
+
+Result<CheckMatch> await_condition(Session& session, const Condition& condition, Millis timeout) {
+  const Instant deadline = session.end_of_wait(timeout);
+  while (true) {
+    const bool last = passed(deadline);
+    // While waiting, looks do not settle, so that something which appears only briefly is not missed.
+    const Millis max_wait = timeout == 0ms ? k_settle_time : 0ms;
+    Result<CheckMatch> met = condition.value_name.empty() ? check_screen(session, condition, max_wait, last)
+                                                          : check_app_value(session, condition, max_wait);
+    if (met || exit_status(met.error().code) != 1 || met.error().code == Code::app_crashed ||
+        (last && met.error().code == Code::ambiguous)) {
+      return met;
+    }
+    if (last) {
+      const std::string lead = timeout == 0ms ? "" : fmt::format("after {:g} s, ", seconds(timeout));
+      return fail(timeout == 0ms ? Code::assertion_failed : Code::timeout, lead + met.error().message,
+                  met.error().hint);
+    }
+    TRY(session.pause_or_yield(std::min(50ms, time_left(deadline))));
+  }
+}
+
+}  // namespace tapsight

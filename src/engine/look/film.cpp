@@ -1,0 +1,50 @@
+#include "engine/look/film.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cerrno>
+
+#include "device/abilities.hpp"
+
+namespace tapsight {
+
+Path newest_frame_path(const Path& folder) {
+  return folder / "frame.jpg";
+}
+
+Result<Fd> claim_film(const Path& folder) {
+  Fd claim = open_file(folder / "film.lock", O_RDWR | O_CREAT);
+  if (!claim || flock(claim.get(), LOCK_SH) != 0) {
+    return fail_errno("lock a file in " + file_label(folder), errno);
+  }
+  return claim;
+}
+
+bool film_is_claimed(const Path& folder) {
+  const Fd claim = open_file(folder / "film.lock", O_RDWR);
+  return claim && flock(claim.get(), LOCK_EX | LOCK_NB) != 0;
+}
+
+Result<> start_film(Device& device, const Path& folder, const Cancel& cancel) {
+  const Path frame = newest_frame_path(folder);
+  remove_path(frame);
+  Camera& camera = *TRY(ability<Camera>(device, "be filmed", "tapsight screenshot"));
+  TRY(camera.start_filming([frame](std::string_view jpeg) { std::ignore = write_file(frame, jpeg); }));
+  for (const Instant deadline = after(5s); !std::filesystem::exists(frame);) {
+    if (passed(deadline) || cancel.raised() || !device.idle(after(10ms), cancel)) {
+      camera.stop_filming();
+      return fail(Code::device_unavailable, "the device sends no frames", "tapsight ui");
+    }
+  }
+  return {};
+}
+
+void stop_film(Device& device, const Path& folder) {
+  if (auto* camera = dynamic_cast<Camera*>(&device)) {
+    camera->stop_filming();
+  }
+  remove_path(newest_frame_path(folder));
+}
+
+}  // namespace tapsight

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <set>
+#include <string>
+
+namespace tapsight {
+
+/// A past command, as a line of a flow.
+struct PastStep {
+  std::string line;
+  std::string caveat;  ///< Why it cannot be replayed as it is; usually empty.
+  bool opens = false;
+};
+
+struct History {
+  std::deque<PastStep> steps;
+  std::map<uint64_t, std::string> variables;  ///< The name of each secret, by its digest.
+};
+
+/// What a command notes as it runs, for use when it ends.
+struct StepFacts {
+  struct Meaning {
+    std::string label;
+    std::string durable;  ///< A target that works in another run; empty if only its position identifies it.
+    std::string point;
+  };
+  std::map<std::string, Meaning> targets;  ///< By the spelling of a ref, a name or a row.
+  std::set<uint64_t> aimed_at;             ///< The uids of the elements that passed their `Proof`.
+  bool typed_secret = false;
+  std::string recorded_as;  ///< Another command that does the same with the same words, and takes no options.
+};
+
+}  // namespace tapsight

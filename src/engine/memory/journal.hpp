@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "device/abilities.hpp"
+#include "screen/model/screen.hpp"
+
+namespace tapsight {
+
+inline constexpr size_t k_kept_log_lines = 1000;
+
+/// A `!` line that is added to the next answer.
+struct Notice {
+  std::string kind;
+  std::string text;
+
+  std::string line() const;
+};
+
+/// The app's recent log, and the notices that no answer has carried yet.
+struct Journal {
+  std::deque<Report> lines;
+  uint64_t written = 0;                        ///< How many lines there have ever been.
+  std::map<std::string, uint64_t> read_up_to;  ///< By caller.
+  std::vector<Notice> notices;
+  size_t notices_dropped = 0;
+
+  void add(Report report);
+  void restart_log();
+  void notify(Notice notice);
+
+  /// A toast that an outline shows needs no notice.
+  void drop_toasts_on(const Screen& screen);
+
+  std::vector<Notice> take_notices();
+};
+
+}  // namespace tapsight

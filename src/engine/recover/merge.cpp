@@ -1,0 +1,118 @@
+#include "engine/recover/merge.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+bool can_host(const Node& node, const Rect& screen, const Rect& frame) {
+  if (node.scrollable && node.frame.overlaps(frame)) {  // Its content may stick out at either end.
+    const Rect part = node.frame.intersect(frame);
+    return part.width >= frame.width - k_frame_slack || part.height >= frame.height - k_frame_slack;
+  }
+  const bool takes_children = node.touchable() || holds_content(node.role);
+  return takes_children && encloses(node.frame, frame.intersect(screen));
+}
+
+bool reads_before(const Rect& first, const Rect& second) {
+  const bool one_line = first.centre().y < second.bottom() && second.centre().y < first.bottom() &&
+                        first.centre().y > second.y && second.centre().y > first.y;
+  return one_line ? first.x < second.x : first.y < second.y;
+}
+
+/// Inserts before the first sibling that is later in reading order, but never before a solid one that would hide it.
+void insert_in_order(std::vector<int>& siblings, const std::vector<Node>& nodes, int element) {
+  const Rect& frame = nodes[element].frame;
+  const auto hides = [&](int other) { return nodes[other].solid && nodes[other].frame.overlaps(frame); };
+  const auto earliest = std::find_if(siblings.rbegin(), siblings.rend(), hides).base();
+  const auto later = [&](int other) { return reads_before(frame, nodes[other].frame); };
+  siblings.insert(std::find_if(earliest, siblings.end(), later), element);
+}
+
+}  // namespace
+
+bool frames_agree(const Rect& a, const Rect& b) {
+  return encloses(a, b) && encloses(b, a);
+}
+
+bool encloses(const Rect& outer, const Rect& inner) {
+  return inner.x > outer.x - k_frame_slack && inner.y > outer.y - k_frame_slack &&
+         inner.right() < outer.right() + k_frame_slack && inner.bottom() < outer.bottom() + k_frame_slack;
+}
+
+bool is_same_element(const Node& known, const Node& hit) {
+  const bool same_role = known.role == hit.role;
+  const bool ticked = same_role && !hit.touchable() && without_digits(known.label) == without_digits(hit.label);
+  const bool same_name = !hit.label.empty() && !known.label.empty() && (known.label == hit.label || ticked);
+  if (frames_agree(known.frame, hit.frame)) {
+    return same_role || (same_name && (known.touchable() || !hit.touchable()));
+  }
+  const double shared = known.frame.intersect(hit.frame).area();
+  return same_name && (same_role || !hit.touchable()) && shared > std::min(known.frame.area(), hit.frame.area()) / 2;
+}
+
+int host_of(const Tree& tree, const std::vector<Place>& places, const Rect& frame) {
+  // An element that is hit inside a bar or a window belongs to it, whatever lies beneath.
+  int layer = -1;
+  for (int i = 0; i < tree.size(); ++i) {
+    const Node& node = tree.nodes[i];
+    if ((node.solid || node.role == Role::dialog) && places[i].sight == Sight::visible &&
+        encloses(node.frame, frame.intersect(tree.screen))) {
+      layer = i;
+    }
+  }
+  const auto rank = [&](int i) { return std::tuple(rounded(tree.nodes[i].frame.area()), !tree.nodes[i].scrollable); };
+  int host = -1;
+  for (int i = std::max(layer, 0); i < (layer < 0 ? tree.size() : tree.nodes[layer].end); ++i) {
+    if (places[i].sight == Sight::visible && can_host(tree.nodes[i], tree.screen, frame) &&
+        (host < 0 || rank(i) < rank(host) || (rank(i) == rank(host) && tree.holds(host, i)))) {
+      host = i;
+    }
+  }
+  return host;
+}
+
+void merge_into_tree(Tree& tree, const std::vector<Place>& places, std::vector<Node> elements) {
+  if (elements.empty()) {
+    return;
+  }
+  // The result must not depend on the order in which the elements were found.
+  std::ranges::sort(elements, {}, [](const Node& one) {
+    return std::tuple(-rounded(one.frame.area()), one.frame.y, one.frame.x, one.role);
+  });
+  for (Node& element : elements) {
+    element.parent = host_of(tree, places, element.frame);
+  }
+  const int first = tree.size();
+  std::vector<Node> nodes = std::exchange(tree.nodes, {});
+  std::ranges::move(elements, std::back_inserter(nodes));
+  std::vector<std::vector<int>> children(nodes.size() + 1);  // The roots first.
+  for (int i = 0; i < first; ++i) {
+    children[nodes[i].parent + 1].push_back(i);
+  }
+  for (int i = first; i < std::ssize(nodes); ++i) {
+    int& host = nodes[i].parent;
+    for (int outer = first; outer < i; ++outer) {
+      host = nodes[outer].parent == host && can_host(nodes[outer], tree.screen, nodes[i].frame) ? outer : host;
+    }
+    insert_in_order(children[host + 1], nodes, i);
+  }
+  std::vector<std::pair<int, int>> pending;  // A node, and the new index of its parent.
+  const auto queue = [&](int old, int parent) {
+    std::for_each(children[old + 1].rbegin(), children[old + 1].rend(),
+                  [&](int child) { pending.emplace_back(child, parent); });
+  };
+  for (queue(-1, -1); !pending.empty();) {
+    const auto [old, parent] = pending.back();
+    pending.pop_back();
+    nodes[old].end = 0;
+    queue(old, tree.add(std::move(nodes[old]), parent));
+  }
+  tree.finish();
+}
+
+}  // namespace tapsight

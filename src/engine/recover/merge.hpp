@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "screen/model/screen.hpp"
+
+namespace tapsight {
+
+/// Two reports of one frame differ by less than this.
+inline constexpr double k_frame_slack = 1.5;
+
+bool frames_agree(const Rect& a, const Rect& b);
+
+/// Whether `outer` contains `inner`, within `k_frame_slack`.
+bool encloses(const Rect& outer, const Rect& inner);
+
+/// Whether a hit is an element that is known already, although its frame may be rounded or cut and its text newer.
+bool is_same_element(const Node& known, const Node& hit);
+
+/// The node that an element with this frame belongs under; -1 if none.
+int host_of(const Tree& tree, const std::vector<Place>& places, const Rect& frame);
+
+/// Inserts each element in reading order, under its host or under the smallest other new element that contains it.
+void merge_into_tree(Tree& tree, const std::vector<Place>& places, std::vector<Node> elements);
+
+}  // namespace tapsight

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <queue>
+#include <vector>
+
+#include "engine/recover/overlays.hpp"
+
+namespace tapsight {
+
+struct ProbeTuning {
+  int max_probes = 300;  ///< The most hit tests for one read.
+  double min_cell = 14;  ///< No gap narrower than this is searched.
+  double seed_width = 160;
+  double seed_height = 80;
+};
+
+/// Chooses where to hit-test next, likeliest place first: docs/recovery.md.
+class ProbePlan {
+ public:
+  /// `asked` are points that were hit-tested before and whose results are still valid.
+  ProbePlan(const Tree& tree, const std::vector<Place>& places, Overlays overlays, const ProbeTuning& tuning,
+            std::vector<Point> asked);
+
+  /// Nothing once no place is worth a hit test. Each point is given once.
+  std::optional<Point> next();
+
+  /// Records an element that the tree lacks, which suggests where others are.
+  void learn(const Node& element);
+
+ private:
+  /// The kinds of place, in the order in which they are tried.
+  enum class Tier { bar, neighbour, hole, seed, inside };
+
+  /// An area for which one hit test anywhere inside it is enough.
+  struct Cell {
+    Tier tier = Tier::seed;
+    Rect area;
+    std::optional<Rect> control;  ///< The frame of the control that the cell lies in.
+
+    bool operator<(const Cell& other) const;
+  };
+
+  bool is_backdrop(const Rect& part) const;
+  std::vector<Rect> cover(const Rect& part);
+  bool is_untested(const Cell& cell) const;
+  void propose(Tier tier, const Rect& area, std::optional<Rect> control = {});
+  void propose_in_gap(const Rect& gap);
+  void propose_in_bar(const Rect& bar, const Rect& gap);
+  void propose_around(const Node& element);
+
+  ProbeTuning m_tuning;
+  Rect m_screen;
+  Overlays m_overlays;
+  std::vector<Rect> m_covered;
+  std::vector<Rect> m_controls;
+  std::vector<Rect> m_gaps;  ///< The maximal rectangles that overlap nothing covered.
+  std::vector<Point> m_asked;
+  std::priority_queue<Cell> m_cells;
+};
+
+}  // namespace tapsight

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+
+#include "base/result.hpp"
+#include "engine/recover/probe_plan.hpp"
+#include "engine/recover/tree_change.hpp"
+
+namespace tapsight {
+
+using HitTest = std::function<Result<std::optional<Node>>(Point)>;
+
+/// How far to distrust the points that were blank on earlier reads.
+enum class Recheck {
+  little,
+  waiting,      ///< Something is expected to appear.
+  after_input,  ///< The input may have changed what only hit tests see.
+  all,
+};
+
+/// What recovery did in one read.
+struct ProbeStats {
+  int probes = 0;
+  bool cut_short = false;      ///< The budget ran out with places left to try. The next read continues with them.
+  bool may_be_moving = false;  ///< An element is not where the previous read found it, so it may still be moving.
+};
+
+/// Finds by hit tests the elements that a device's trees leave out, and caches enough to make the next read cheap:
+/// docs/recovery.md.
+class Recovery {
+ public:
+  /// An element, and the point where it was hit.
+  struct Find {
+    Node element;
+    Point at;
+  };
+
+  /// Adds to a finished tree only elements that were hit during this call. A failure leaves the cache unchanged.
+  Result<ProbeStats> recover(Tree& tree, const HitTest& hit_test, const ProbeTuning& tuning = {},
+                             Recheck doubt = Recheck::little);
+
+ private:
+  std::vector<Landmark> m_landmarks;
+  std::vector<Find> m_finds;
+  std::vector<Point> m_blanks;  ///< The points where nothing new was hit, oldest first.
+  bool m_cut_short = false;
+};
+
+}  // namespace tapsight

@@ -1,0 +1,83 @@
+#include "engine/recover/tree_change.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "engine/recover/merge.hpp"
+#include "screen/identity/fingerprint.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Takes out of both lists the landmarks that have moved by exactly `shift`.
+void remove_matching(std::vector<Landmark>& before, std::vector<Landmark>& now, Point shift) {
+  std::erase_if(before, [&](const Landmark& old) {
+    const auto same = std::ranges::find_if(now, [&](const Landmark& one) {
+      return one.looks == old.looks && frames_agree(one.frame, old.frame.moved(shift));
+    });
+    const bool found = same != now.end();
+    if (found) {
+      now.erase(same);
+    }
+    return found;
+  });
+}
+
+/// Finds the most common shift among the named landmarks in a scroller, ignoring duplicates.
+void find_scroll(const std::vector<Landmark>& before, const std::vector<Landmark>& now, TreeChange& drift) {
+  std::map<std::pair<int, int>, int> votes;
+  int most = 0;
+  for (const Landmark& old : before) {
+    if (!old.named || old.scroller.empty() || std::ranges::count(before, old.looks, &Landmark::looks) != 1 ||
+        std::ranges::count(now, old.looks, &Landmark::looks) != 1) {
+      continue;
+    }
+    const Landmark& same = *std::ranges::find(now, old.looks, &Landmark::looks);
+    const Point shift = same.frame.origin() - old.frame.origin();
+    if (frames_agree(same.frame, old.frame.moved(shift))) {
+      if (const int count = ++votes[{rounded(shift.x), rounded(shift.y)}]; count > most) {
+        most = count;
+        drift.scroller = old.scroller;
+        drift.shift = shift;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Landmark> landmarks_of(const Tree& tree, const std::vector<Place>& places) {
+  std::vector<Landmark> landmarks;
+  for (int i = 0; i < tree.size(); ++i) {
+    const Node& node = tree.nodes[i];
+    if (const int scroller = places[i].scroller; places[i].sight == Sight::visible) {
+      const std::string& label = node.parent < 0 ? tree.app : node.label;
+      landmarks.push_back({mix(hash_text(label), hash_text(node.value), node.role, node.checked, node.selected),
+                           node.frame, scroller < 0 ? Rect{} : tree.nodes[scroller].frame, !node.label.empty()});
+    }
+  }
+  return landmarks;
+}
+
+TreeChange tree_change_between(std::vector<Landmark> before, std::vector<Landmark> now) {
+  const auto names = [&] { return std::ranges::count(now, true, &Landmark::named); };
+  const auto all_names = names();
+  TreeChange drift;
+  remove_matching(before, now, {});
+  find_scroll(before, now, drift);
+  remove_matching(before, now, drift.shift);
+  drift.other_screen = drift.scroller.empty() && names() * 2 > all_names;
+  for (const std::vector<Landmark>* rest : {&before, &now}) {
+    for (const Landmark& one : *rest) {
+      // A node that the scroll moved into or out of view does not count as changed.
+      const Rect elsewhere = one.frame.moved(drift.shift * (rest == &now ? -1 : 1));
+      if (drift.scroller.empty() || one.scroller != drift.scroller || encloses(drift.scroller, elsewhere)) {
+        drift.changed.push_back(one.frame);
+      }
+    }
+  }
+  return drift;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,141 @@
+#include "engine/widgets/wheel.hpp"
+
+#include <set>
+
+#include "base/text.hpp"
+#include "engine/widgets/choose.hpp"
+#include "gesture/paths.hpp"
+#include "screen/query/match.hpp"
+#include "screen/query/quantities.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr Millis k_longest_turning = 30s;
+
+/// The row height of UIKit's pickers, which do not list their rows.
+constexpr double k_usual_row_height = 32;
+
+std::optional<double> rank_of(const std::string& label) {
+  const std::optional<int> month = month_in(label);
+  return month ? std::optional<double>(*month) : sole_number(label);
+}
+
+std::vector<const Entry*> rows_inside(const Screen& screen, const Entry& wheel) {
+  std::vector<const Entry*> rows;
+  for (const Entry& entry : screen.entries) {
+    if (entry.node != wheel.node && screen.tree.holds(wheel.node, entry.node)) {
+      rows.push_back(&entry);
+    }
+  }
+  std::ranges::sort(rows, {}, &Entry::node);
+  return rows;
+}
+
+double row_height(const Screen& screen, const Entry& wheel) {
+  const std::vector<const Entry*> rows = rows_inside(screen, wheel);
+  const double middle = screen.node(wheel).frame.centre().y;
+  const auto row = std::ranges::min_element(
+      rows, {}, [&](const Entry* one) { return std::abs(screen.node(*one).frame.centre().y - middle); });
+  return row == rows.end() ? k_usual_row_height : screen.node(**row).frame.height;
+}
+
+/// A drag by `rows` rows, or by as many as the screen has room for.
+TouchPath turning_path(const Found& wheel, double rows, const InputTraits& traits) {
+  const Rect& visible = wheel.place().visible;
+  const Rect screen = wheel.view.screen.tree.screen.inset(4);
+  const double height = row_height(wheel.view.screen, wheel.entry);
+  // A wheel that is moved by a script has no touch slop.
+  const double slop = wheel.node().origin.web && !wheel.node().scrollable ? 0 : traits.touch_slop;
+  const Point from = visible.centre() + Point{0, std::copysign(visible.height * 0.3, rows)};
+  const double room = (rows > 0 ? from.y - screen.y : screen.bottom() - from.y) - slop;
+  const double length = std::min(std::abs(rows), std::max(1.0, std::floor(room / height))) * height + slop;
+  const Point to = from - Point{0, std::copysign(std::min(length, room + slop), rows)};
+  return traits.eased_drags ? eased_scroll_path(from, to, traits.touch_slop) : drag_path(from, to, 0ms, 100ms);
+}
+
+/// Where the row is not in the tree, it is looked for by its rank, or else one row at a time in both directions.
+struct WheelSearch {
+  double rank_per_row = 1;
+  double direction = 1;
+  bool by_rank = true;
+  int ends = 0;
+  std::set<std::string> seen;
+
+  /// Learns from a turn by `sent` rows. `listed` says whether the wanted row is in the tree.
+  void learn(const std::string& before, double sent, const std::string& value, bool listed) {
+    const std::optional<double> rank = rank_of(value);
+    const std::optional<double> last_rank = rank_of(before);
+    if (rank && last_rank && rank != last_rank && (std::abs(sent) == 1 || seen.size() == 1)) {
+      const double measured = (*rank - *last_rank) / sent;
+      rank_per_row = std::copysign(std::max(1.0, std::round(std::abs(measured))), measured);
+    }
+    const bool stuck = sent != 0 && value == before;
+    if (stuck || (by_rank && seen.contains(value))) {
+      ends += stuck && by_rank && !listed ? 2 : 1;  // The numbers ended before the wanted row, so it is absent.
+      direction = sent > 0 ? -1 : 1;
+      by_rank = false;
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<std::string> wheel_rows(const Screen& screen, const Entry& wheel) {
+  std::vector<std::string> labels;
+  for (const Entry* row : rows_inside(screen, wheel)) {
+    labels.push_back(row->role == Role::text_field ? screen.node(*row).value : row->label);
+  }
+  return labels;
+}
+
+bool is_wanted_row(const WheelRow& wanted, const std::string& label) {
+  const std::optional<double> number = parse_number(wanted.label);
+  return wanted.rank      ? rank_of(label) == wanted.rank
+         : wanted.partial ? fold(label).find(fold(wanted.label)) != std::string::npos
+                          : text_matches(wanted.label, label, true) || (number && sole_number(label) == number);
+}
+
+Result<> turn_wheel(Session& session, Found found, const WheelRow& wanted) {
+  const InputTraits traits = session.device().traits();
+  const std::optional<double> goal = wanted.rank ? wanted.rank : rank_of(wanted.label);
+  WheelSearch search;
+  std::string before;
+  double sent = 0;
+  for (const Instant deadline = after(k_longest_turning);;) {
+    std::optional<Found> same =
+        follow_widget(TRY(session.look({.request = {.whole = true}, .after_input = sent != 0})), found);
+    if (!same) {
+      return fail(Code::stale_ref, found.name() + " went away while it was being turned", "tapsight ui");
+    }
+    found = *std::move(same);
+    const std::string& value = found.node().value;
+    if (is_wanted_row(wanted, value)) {
+      return {};
+    }
+    const std::vector<std::string> labels = wheel_rows(found.view.screen, found.entry);
+    const auto row =
+        std::ranges::find_if(labels, [&](const std::string& label) { return is_wanted_row(wanted, label); });
+    const auto middle = std::ranges::find(labels, value);
+    const bool listed = row != labels.end() && middle != labels.end();
+    const std::optional<double> rank = rank_of(value);
+    search.learn(before, sent, value, listed);
+    const bool all_listed = found.node().origin.web && row == labels.end();
+    if (all_listed || search.ends > 2 || (search.ends > 1 && !listed) || passed(deadline)) {
+      return fail(sent == 0 || !listed ? Code::not_found : Code::text_mismatch,
+                  fmt::format("{} {} {}, and shows {}", found.name(), listed ? "does not turn to" : "has no row",
+                              quote(wanted.label), quote(value)),
+                  all_listed ? "it offers " + option_list({.options = labels}) : "tapsight ui");
+    }
+    search.seen.insert(value);
+    const double by_rank = goal && rank ? std::round((*goal - *rank) / search.rank_per_row) : 0;
+    sent = listed ? static_cast<double>(row - middle) : search.by_rank && by_rank != 0 ? by_rank : search.direction;
+    search.by_rank = search.by_rank && (listed || by_rank != 0);
+    // The first turn is by one row, to measure how much the value changes per row.
+    sent = !listed && before.empty() ? std::copysign(1, sent) : sent;
+    before = value;
+    TRY(session.touch(turning_path(found, sent, traits)));
+  }
+}
+
+}  // namespace tapsight

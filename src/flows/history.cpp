@@ -1,0 +1,118 @@
+#include "flows/history.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "engine/session.hpp"
+#include "flows/flow_text.hpp"
+#include "screen/query/target.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_kept_steps = 1000;
+constexpr size_t k_longest_kept_step = 20000;
+
+/// The variable that replaces a secret. A short secret is not hashed, since its hash would give it away.
+std::string secret_variable(Memory& memory, const std::string& secret) {
+  auto& variables = memory.history.variables;
+  const uint64_t key = memory.secrets.redact(secret) == secret ? variables.size() : memory.secrets.digest(secret);
+  const std::string name = variables.empty() ? "PASSWORD" : fmt::format("PASSWORD_{}", variables.size() + 1);
+  return fmt::format("${{{}}}", variables.try_emplace(key, name).first->second);
+}
+
+/// Replaces each secret with its variable, and formats the rest of the text with `write`.
+std::string with_variables(Memory& memory, std::string_view text, std::string (*write)(std::string_view)) {
+  std::string out;
+  size_t done = 0;
+  for (const Secrets::Span& span : memory.secrets.find(text)) {
+    out += span.begin > done ? write(text.substr(done, span.begin - done)) : "";
+    out += secret_variable(memory, std::string(text.substr(span.begin, span.end - span.begin)));
+    done = span.end;
+  }
+  return out + (done == text.size() && !out.empty() ? "" : write(text.substr(done)));
+}
+
+class StepWriter {
+ public:
+  explicit StepWriter(Session& session) : m_memory(session.memory()), m_facts(session.facts()) {}
+
+  std::string text(const std::string& word, bool typed) {
+    static const RE2 login(R"((\w+://[^/@:]*:)([^/@]+)(@.*))");
+    if (std::array<std::string, 3> part; RE2::FullMatch(word, login, part.data(), &part[1], &part[2])) {
+      return flow_word(part[0]) + secret_variable(m_memory, part[1]) + flow_word(part[2]);
+    }
+    return typed && m_facts.typed_secret && !word.empty() ? secret_variable(m_memory, word)
+                                                          : with_variables(m_memory, word, flow_word);
+  }
+
+  std::string target(const std::string& word) {
+    const auto found = m_facts.targets.find(word);
+    if (found == m_facts.targets.end()) {
+      caveat = parse_point(word) ? "by its place, which holds only on a screen of this size" : caveat;
+      return text(word, false);
+    }
+    const StepFacts::Meaning& meaning = found->second;
+    if (meaning.durable.empty()) {
+      caveat = meaning.point.empty() ? "left out, since its target has no name of its own"
+                                     : "by its place, since its target has no name of its own";
+    }
+    return flow_word(!meaning.durable.empty() ? meaning.durable : !meaning.point.empty() ? meaning.point : word);
+  }
+
+  std::string caveat;
+
+ private:
+  Memory& m_memory;
+  const StepFacts& m_facts;
+};
+
+}  // namespace
+
+void remember_step(Session& session, Arguments arguments, bool succeeded) {
+  std::erase_if(arguments.options, [&](const auto& given) {
+    const Option* option = option_named(arguments.verb->options, given.first);
+    return !(option == nullptr ? option_named(common_options(), given.first) : option)->recorded;
+  });
+  const std::string& command = session.facts().recorded_as.empty() ? arguments.command : session.facts().recorded_as;
+  if (command != arguments.command) {
+    arguments.options.clear();
+  }
+  StepWriter writer(session);
+  std::string words;
+  bool dashed = false;
+  for (size_t i = 0; i < arguments.words.size(); ++i) {
+    const Type type = arguments.type_of_word(i);
+    const std::string written = type == Type::target ? writer.target(arguments.words[i])
+                                : type != Type::secret || succeeded
+                                    ? writer.text(arguments.words[i], type == Type::secret)
+                                    : std::string(k_ellipsis);
+    dashed = dashed || written.starts_with('-') || written.starts_with("\"-");
+    words += " " + written;
+  }
+  std::string options;
+  for (const auto& [name, values] : arguments.options) {
+    options += values.empty() ? " " + name : "";
+    for (const std::string& value : values) {
+      options += fmt::format(
+          " {} {}", name, arguments.type_of(name) == Type::target ? writer.target(value) : writer.text(value, false));
+    }
+  }
+  PastStep step{command + (dashed ? options + " --" + words : words + options),
+                succeeded ? writer.caveat : "left out, since it failed after it had sent input",
+                succeeded && arguments.verb->has(Trait::opens_app)};
+  if (step.line.size() > k_longest_kept_step) {
+    step = {command, "left out, since it is too long"};
+  }
+  std::deque<PastStep>& steps = session.memory().history.steps;
+  steps.push_back(std::move(step));
+  if (steps.size() > k_kept_steps) {
+    steps.pop_front();
+  }
+}
+
+std::string recorded_line(Session& session, const PastStep& step) {
+  return with_variables(session.memory(), step.line, [](std::string_view text) { return std::string(text); });
+}
+
+}  // namespace tapsight

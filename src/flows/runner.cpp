@@ -1,0 +1,189 @@
+#include "flows/runner.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <mutex>
+#include <thread>
+
+#include "base/text.hpp"
+#include "engine/memory/secrets.hpp"
+#include "flows/steps.hpp"
+#include "platforms/registry.hpp"
+
+namespace tapsight {
+namespace {
+
+/// A grid takes minutes to notice that a node is dead. Until then, every session that it assigns to that node fails.
+constexpr Millis k_grid_timeout = 5min;
+
+Millis since(Instant start) {
+  return std::chrono::ceil<Millis>(Clock::now() - start);
+}
+
+class FlowRunner {
+ public:
+  FlowRunner(std::vector<FlowRun>& runs, const DevicePool& pool, Host& host, const Cancel& cancel)
+      : m_runs(runs), m_pool(pool), m_host(host), m_cancel(cancel), m_working(pool.devices.size()) {}
+
+  void work_on(const std::string& device) {
+    while (FlowRun* run = next_run()) {
+      run->device = device;
+      const Instant start = Clock::now();
+      if (const Result<> played = play(*run); !played) {
+        run->fault = played.error();
+      }
+      run->time = since(start);
+      finish(*run);
+      if (run->fault && !m_pool.own && exit_status(run->fault->code) > 1 && !is_built_in(device) &&
+          !call(device, {"app-state"}) && retire()) {
+        return;
+      }
+    }
+  }
+
+ private:
+  FlowRun* next_run() {
+    const std::lock_guard lock(m_mutex);
+    return m_next < m_runs.size() ? &m_runs[m_next++] : nullptr;
+  }
+
+  /// A lost device leaves the remaining flows to the others. The last device stays, so that each flow gets its error.
+  bool retire() {
+    const std::lock_guard lock(m_mutex);
+    const bool others = m_working > 1;
+    m_working -= others ? 1 : 0;
+    return others;
+  }
+
+  void progress(const std::string& text) {
+    const std::lock_guard lock(m_mutex);
+    m_host.progress(fmt::format("[{}/{}] {}", m_done, m_runs.size(), text));
+  }
+
+  void finish(const FlowRun& run) {
+    const std::lock_guard lock(m_mutex);
+    ++m_done;
+    m_host.show(fmt::format("{:4} {}  {:.1f} s  {}", run.fault ? "FAIL" : "ok", escape(run.file), seconds(run.time),
+                            run.device));
+  }
+
+  Result<Reply> call(const std::string& device, std::vector<std::string> words) {
+    words.insert(words.begin(), {"--device", device});
+    return m_cancel.raised() ? fail(Code::cancelled, "cancelled") : m_host.run_in_child(words, m_cancel);
+  }
+
+  Result<Fd> claim(const FlowRun& run) {
+    const Path path = TRY(m_host.device_folder(run.device)) / "run.lock";
+    Fd lock = open_file(path, O_RDWR | O_CREAT);
+    if (!lock) {
+      return fail_errno("open " + file_label(path), errno);
+    }
+    for (bool announced = false; flock(lock.get(), LOCK_EX | LOCK_NB) != 0;) {
+      if (!std::exchange(announced, true)) {
+        const std::lock_guard guard(m_mutex);
+        m_host.show(fmt::format("waiting for another run to leave {}", run.device));
+      }
+      TRY(m_cancel.sleep(50ms));
+    }
+    return lock;
+  }
+
+  /// Retries only if it is certain that no session was created, and the capabilities are not at fault.
+  Result<> start_session(const std::string& device) {
+    for (const Instant deadline = after(k_grid_timeout);;) {
+      const Result<Reply> started = call(device, m_pool.session);
+      if (started) {
+        m_grid_works = true;
+        return {};
+      }
+      const Error& error = started.error();
+      const bool passing = error.code == Code::no_device && (m_grid_works || error.passing);
+      if (!passing || passed(deadline) || !m_cancel.wait_until(after(500ms))) {
+        return Failure(error);
+      }
+    }
+  }
+
+  Result<> play(FlowRun& run) {
+    std::vector<std::string> sources;
+    sources.reserve(run.steps.size());
+    for (FlowStep& step : run.steps) {
+      sources.push_back(std::exchange(step.source, guarded_source(step)));
+    }
+    const Fd lock = TRY(claim(run));
+    const Result<> started = m_pool.session.empty() ? Result<>() : start_session(run.device);
+    Result<> played = started ? play_steps(run, sources) : Failure(started.error());
+    const Secrets secrets = load_secrets(TRY(m_host.device_folder(run.device)));
+    for (size_t i = 0; i < run.steps.size(); ++i) {
+      run.steps[i].source = secrets.redact(run.steps[i].source);
+      if (i < run.results.size()) {  // A step may have shown a secret before a later one typed it.
+        run.results[i].answer = secrets.redact(run.results[i].answer);
+      }
+    }
+    if (m_pool.own) {
+      std::ignore = m_host.run_in_child({"daemon", "stop", "--device", run.device}, Cancel());
+    }
+    return played;
+  }
+
+  Result<> play_steps(FlowRun& run, const std::vector<std::string>& sources) {
+    for (size_t i = 0; i < run.steps.size(); ++i) {
+      FlowStep& step = run.steps[i];
+      progress(fmt::format("{}:{} {}", escape(run.file), step.line, step.source));
+      const Instant start = Clock::now();
+      const std::optional<Millis> sleep = sleep_of(step);
+      const Result<Reply> reply = sleep && m_cancel.wait_until(after(*sleep)) ? Reply() : call(run.device, step.words);
+      const bool no_password =
+          reply ? !flag_at(reply->data, "secret")
+                : reply.error().code == Code::assertion_failed || reply.error().code == Code::timeout;
+      step.source = no_password && (reply || only_checks(step)) ? sources[i] : step.source;
+      run.sent = std::max(run.sent, !reply ? reply.error().sent
+                                    : reply->data.contains("changed") && !reply->data.contains("found") ? Sent::yes
+                                                                                                        : Sent::no);
+      run.results.push_back({reply ? reply->text : "", since(start)});
+      if (m_pool.pictures) {
+        run.results.back().jpeg = picture_of(run.device).value_or("");
+      }
+      if (!reply) {
+        run.last_screen = call(run.device, {"ui", "--no-wait"}).value_or(Reply()).text;
+        return Failure(reply.error());
+      }
+    }
+    return {};
+  }
+
+  Result<std::string> picture_of(const std::string& device) {
+    const Path path = TRY(m_host.device_folder(device)) / "step.jpg";
+    TRY(call(device, {"screenshot", "--no-wait", "--output", path}));
+    Result<std::string> bytes = read_file(path, size_t{32} << 20U);
+    remove_path(path);
+    return bytes;
+  }
+
+  std::vector<FlowRun>& m_runs;
+  const DevicePool& m_pool;
+  Host& m_host;
+  const Cancel& m_cancel;
+  std::atomic<bool> m_grid_works = false;
+  std::mutex m_mutex;  ///< Guards what follows, and the terminal.
+  size_t m_next = 0;
+  size_t m_done = 0;
+  size_t m_working;
+};
+
+}  // namespace
+
+void run_flows(std::vector<FlowRun>& runs, const DevicePool& pool, Host& host, const Cancel& cancel) {
+  FlowRunner runner(runs, pool, host, cancel);
+  std::vector<std::thread> workers;
+  workers.reserve(pool.devices.size());
+  for (const std::string& device : pool.devices) {
+    workers.emplace_back([&] { runner.work_on(device); });
+  }
+  for (std::thread& worker : workers) {
+    worker.join();
+  }
+}
+
+}  // namespace tapsight

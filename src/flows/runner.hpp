@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "flows/results.hpp"
+#include "verbs/spec/host.hpp"
+
+namespace tapsight {
+
+/// Where flows run. Each device takes one flow at a time, and all work side by side.
+struct DevicePool {
+  std::vector<std::string> devices;
+  bool own = false;                  ///< Each device is created for one flow, and stopped after it.
+  std::vector<std::string> session;  ///< For devices on a server: the command that starts a session.
+  bool pictures = false;
+};
+
+/// Fills in the result of every run, also after a cancel.
+void run_flows(std::vector<FlowRun>& runs, const DevicePool& pool, Host& host, const Cancel& cancel);
+
+}  // namespace tapsight

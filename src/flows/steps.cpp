@@ -1,0 +1,137 @@
+#include "flows/steps.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "command_line/parse.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Lets a command go as far as its first use of a device or of the state folder.
+class DryRun final : public Host {
+ public:
+  Result<Reply> on_device(const Arguments& arguments) override {
+    TRY(plan_verb(arguments));
+    return halt();
+  }
+  Result<std::string> chosen_device(const Arguments& /*arguments*/) override { return halt(); }
+  Result<Path> state_folder() override { return halt(); }
+  Result<Path> device_folder(const std::string& /*id*/) override { return halt(); }
+  Result<std::vector<DeviceStatus>> devices() override { return halt(); }
+  Result<bool> stop(const std::string& /*id*/) override { return halt(); }
+  Result<Reply> run_in_child(const std::vector<std::string>& /*words*/, const Cancel& /*cancel*/) override {
+    return halt();
+  }
+  Result<Arguments> parse(const std::vector<std::string>& /*words*/) override { return halt(); }
+  Result<Reply> run_parsed(Arguments /*arguments*/) override { return halt(); }
+  Result<Reply> serve(const Arguments& /*arguments*/) override { return halt(); }
+  bool has_daemons() const override { return true; }
+  bool owns_streams() const override { return false; }
+  void show(std::string_view /*text*/) override {}
+
+ private:
+  static Failure halt() { return fail(Code::cancelled, "this was a dry run"); }
+};
+
+Result<Arguments> parse_alone(const FlowStep& step) {
+  return parse_command_line(step.words, [](const Arguments&) { return "web"; });
+}
+
+/// The words, and the values of the options, that the verb declares with this type.
+std::vector<std::string> values_of_type(const Arguments& arguments, Type type) {
+  std::vector<std::string> values;
+  for (size_t i = 0; i < arguments.words.size(); ++i) {
+    if (arguments.type_of_word(i) == type) {
+      values.push_back(arguments.words[i]);
+    }
+  }
+  for (const auto& [name, given] : arguments.options) {
+    if (arguments.type_of(name) == type) {
+      values.insert(values.end(), given.begin(), given.end());
+    }
+  }
+  return values;
+}
+
+bool is_ref(const std::string& target) {
+  return RE2::FullMatch(target, R"((@|ref=@?)\d+)");
+}
+
+Result<> validate_step(const FlowStep& step, bool durable) {
+  if (step.words[0] == "sleep") {
+    return sleep_of(step) ? Result<>()
+                          : fail(Code::usage, "sleep takes one time of up to 600s",
+                                 "every action waits by itself; for more, use wait TARGET");
+  }
+  const Arguments arguments = TRY(parse_alone(step));
+  if (arguments.verb == nullptr || arguments.verb->has(Trait::runs_steps) || arguments.verb->has(Trait::needs_shell)) {
+    return fail(Code::usage, arguments.command + " cannot be a step", "tapsight batch --help");
+  }
+  TRY(arguments.refuse({"--device", "--stdin"}, "to one step"));
+  if (durable && std::ranges::any_of(values_of_type(arguments, Type::target), is_ref)) {
+    return fail(Code::usage, "a ref means nothing in another run",
+                "name it by its label; tapsight history does that for you");
+  }
+  return dry_run(arguments);
+}
+
+}  // namespace
+
+Result<> dry_run(const Arguments& arguments) {
+  if (arguments.verb->plan == nullptr || !values_of_type(arguments, Type::dump).empty()) {
+    return {};  // It needs no device, so nothing would stop it from doing its work.
+  }
+  DryRun host;
+  const Result<Reply> tried = run_verb(arguments, host);
+  const bool wrong = !tried && (tried.error().code == Code::usage || (tried.error().code == Code::bad_input &&
+                                                                      !arguments.verb->has(Trait::reads_step_output)));
+  return wrong ? Failure(tried.error()) : Result<>();
+}
+
+bool only_checks(const FlowStep& step) {
+  const Verb* verb = parse_alone(step).value_or(Arguments()).verb;
+  return verb != nullptr && verb->family == Family::check;
+}
+
+Result<Variables> read_variables(const Arguments& arguments) {
+  Variables variables;
+  for (const std::string& pair : arguments.texts("--var")) {
+    const size_t equals = pair.find('=');
+    if (equals == std::string::npos) {
+      return arguments.misuse("--var takes NAME=VALUE");
+    }
+    variables[pair.substr(0, equals)] = pair.substr(equals + 1);
+  }
+  return variables;
+}
+
+std::optional<Millis> sleep_of(const FlowStep& step) {
+  const std::optional<Millis> time =
+      step.words.size() == 2 && step.words[0] == "sleep" ? parse_duration(step.words[1]) : std::nullopt;
+  return time <= k_longest_wait ? time : std::nullopt;
+}
+
+std::string guarded_source(const FlowStep& step) {
+  const Arguments arguments = parse_alone(step).value_or(Arguments());
+  const std::vector<std::string> secrets =
+      arguments.verb == nullptr ? std::vector<std::string>() : values_of_type(arguments, Type::secret);
+  const std::string text = secrets.empty() ? "" : secrets.back();
+  if (text.empty() || step.source.find("${") != std::string::npos) {
+    return step.source;
+  }
+  std::vector<std::string> words;
+  std::ranges::transform(step.words, std::back_inserter(words), [&](const std::string& word) {
+    return word == text ? bullets(3) : word == "--value=" + text ? "--value " + bullets(3) : flow_word(word);
+  });
+  return join(words, " ");
+}
+
+Result<> check_step(const FlowStep& step, bool durable, const std::string& place) {
+  return validate_step(step, durable).map_error([&](Error error) {
+    error.message = fmt::format("{}{}: {}; no step was run", place, step.line, error.message);
+    return error;
+  });
+}
+
+}  // namespace tapsight

@@ -1,0 +1,76 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "command_line/parse.hpp"
+#include "daemon/protocol.hpp"
+#include "daemon/server.hpp"
+#include "frontends/cli/terminal_host.hpp"
+#include "verbs/common/outputs.hpp"
+
+namespace tapsight {
+namespace {
+
+/// If 0, 1 or 2 were closed, the next file opened would take its place, and get our output.
+void open_standard_descriptors() {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) {
+    if (fcntl(fd, F_GETFD) < 0) {
+      std::ignore = open("/dev/null", O_RDWR);
+    }
+  }
+}
+
+Result<Reply> run_guarded(Host& host, const std::vector<std::string>& words) {
+  try {
+    return host.run(words);
+  } catch (const std::exception& fault) {
+    return fail(Code::system_error, fault.what(), "tapsight doctor");
+  }
+}
+
+int print_error(const Error& error) {
+  print_line(STDERR_FILENO, "error: " + error.message + (error.hint.empty() ? "" : "\nhint: " + error.hint));
+  return exit_status(error.code);
+}
+
+int run_for_parent() {
+  const Json call = parse_json(read_file("-", k_largest_request).value_or(""));
+  TerminalHost host(TerminalHost::Output::parent);
+  const bool valid = member(call, "words").is_array() && chdir(text_at(call, "folder").c_str()) == 0;
+  const Result<Reply> outcome =
+      valid ? run_guarded(host, call["words"]) : fail(Code::usage, "the command is too long, or its folder has gone");
+  return print_line(STDOUT_FILENO, json_line(outcome_json(outcome))) ? 0 : 1;
+}
+
+int run_program(const std::vector<std::string>& words) {
+  if (words.size() == 2 && words[0] == k_serve_flag) {
+    return serve_device(words[1]);
+  }
+  if (words.size() == 1 && words[0] == k_child_flag) {
+    return run_for_parent();
+  }
+  const bool json = has_flag(words, "--json");
+  TerminalHost host(json ? TerminalHost::Output::json : TerminalHost::Output::text);
+  const Result<Reply> outcome = run_guarded(host, words);
+  if (!json && !outcome) {
+    return print_error(outcome.error());
+  }
+  const std::string text = json ? json_line(envelope(outcome)) : outcome->text;
+  int status = 0;
+  if (outcome && outcome->raw) {
+    print_line(STDERR_FILENO, text);
+  } else if (const Result<> written = write_output(text.empty() ? "" : text + "\n"); !written) {
+    status = print_error(written.error());
+  }
+  return outcome ? status : exit_status(outcome.error().code);
+}
+
+}  // namespace
+}  // namespace tapsight
+
+int main(int argc, char** argv) {
+  tapsight::open_standard_descriptors();
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  return tapsight::run_program({argv + 1, argv + argc});
+}

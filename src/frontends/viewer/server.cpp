@@ -1,0 +1,184 @@
+#include "frontends/viewer/server.hpp"
+
+#include <unistd.h>
+
+#include <future>
+#include <list>
+#include <random>
+
+#include "base/base64.hpp"
+#include "base/net/http.hpp"
+#include "base/net/tcp.hpp"
+#include "base/net/unix_socket.hpp"
+#include "base/os/process.hpp"
+#include "base/text.hpp"
+#include "command_line/parse.hpp"
+#include "daemon/protocol.hpp"
+#include "picture/codecs.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_most_connections = 32;
+
+constexpr std::string_view k_viewer_page =
+#include "viewer_page.inc"
+    ;
+constexpr std::string_view k_viewer_script =
+#include "viewer_script.inc"
+    ;
+
+struct Response {
+  int status = 200;
+  std::string body;
+  const char* type = "text/plain";
+};
+
+std::string new_token() {
+  std::random_device source;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
+}
+
+/// Compares in constant time.
+bool is_token(std::string_view given, std::string_view token) {
+  unsigned difference = given.size() == token.size() ? 0 : 1;
+  for (size_t i = 0; i < std::min(given.size(), token.size()); ++i) {
+    difference |= static_cast<unsigned char>(given[i] ^ token[i]);
+  }
+  return difference == 0;
+}
+
+std::map<std::string, std::string> query_of(const std::string& target) {
+  std::map<std::string, std::string> query;
+  for (const std::string& pair : split(target.substr(std::min(target.find('?'), target.size() - 1) + 1), '&')) {
+    query[pair.substr(0, pair.find('='))] = percent_decoded(pair.substr(std::min(pair.find('='), pair.size() - 1) + 1));
+  }
+  return query;
+}
+
+/// A device's own picture is several times larger than the page shows it.
+Result<std::string> small_picture(const Json& data) {
+  const Image whole = TRY(decode_image(from_base64(text_at(data, "png"))));
+  const double scale = std::min(1.0, 1200.0 / std::max(whole.size.width, whole.size.height));
+  const Size size{std::max(1, rounded(whole.size.width * scale)), std::max(1, rounded(whole.size.height * scale))};
+  return "data:image/jpeg;base64," +
+         to_base64(TRY(encode_image(resample(whole, whole.bounds(), size), ImageFormat::jpeg)));
+}
+
+struct Viewer {
+  Host& host;
+  const Cancel& cancel;
+  std::string device;
+  Json dump;  ///< Null for a live screen.
+  int port = 0;
+  std::string token = new_token();
+
+  Result<Reply> call(std::vector<std::string> words, const std::string& asked) const {
+    if (const std::string& id = asked.empty() ? device : asked; !id.empty()) {
+      words.insert(words.begin(), {"--device", id});
+    }
+    return host.run_in_child(words, cancel);
+  }
+
+  Result<Reply> snapshot(const std::string& asked) const {
+    if (!dump.is_null()) {
+      return Reply{"", dump};
+    }
+    Reply reply = TRY(call({"viewer", "--once"}, asked));
+    reply.data["picture"] = small_picture(reply.data).value_or("");
+    reply.data.erase("png");
+    return reply;
+  }
+
+  Result<Reply> tap(const Json& order) const {
+    if (!dump.is_null()) {
+      return fail(Code::unsupported, "a dump file cannot be tapped");
+    }
+    return call({"tap", "--quiet", "--", text_at(order, "target")}, text_at(order, "device"));
+  }
+
+  Response respond(const IncomingRequest& request) const {
+    // Another site's page can reach this port, directly or through DNS rebinding.
+    const std::string name = value_in(request.headers, "host");
+    const bool local = name == fmt::format("127.0.0.1:{}", port) || name == fmt::format("localhost:{}", port);
+    if (!local || (request.headers.contains("origin") && request.headers.at("origin") != "http://" + name)) {
+      return {403, "This page is only for the address that tapsight printed."};
+    }
+    const std::map<std::string, std::string> query = query_of(request.target);
+    if (!is_token(value_in(query, "token"), token) &&
+        !is_token(value_in(request.headers, "authorization"), "Bearer " + token)) {
+      return {401, "Use the whole address that tapsight printed, with its token."};
+    }
+    const std::string route = request.method + " " + split(request.target, '?')[0];
+    const auto json = [](const Result<Reply>& outcome) {
+      return Response{200, json_line(envelope(outcome)), "application/json"};
+    };
+    if (route == "GET /") {
+      return {200, fmt::format("{}<script type=module nonce={}>{}</script>", k_viewer_page, token, k_viewer_script),
+              "text/html"};
+    }
+    if (route == "GET /api/devices") {
+      return json(dump.is_null() ? host.run_in_child({"devices"}, cancel) : Reply{"", {{"devices", Json::array()}}});
+    }
+    return route == "GET /api/snapshot" ? json(snapshot(value_in(query, "device")))
+           : route == "POST /api/tap"   ? json(tap(parse_shallow_json(request.body, 4)))
+                                        : Response{404, "There is no such page."};
+  }
+
+  void serve_connection(const Fd& link) const {
+    IncomingRequest request;
+    if (read_http_request(link, request, after(10s), cancel) != Io::done) {
+      return;
+    }
+    const Response response = respond(request);
+    write_all(
+        link.get(),
+        fmt::format("HTTP/1.1 {} \r\nContent-Type: {}; charset=utf-8\r\nContent-Length: {}\r\nConnection: close\r\n"
+                    "Cache-Control: no-store\r\nReferrer-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\n"
+                    "Content-Security-Policy: default-src 'none'; connect-src 'self'; img-src data:; style-src "
+                    "'unsafe-inline'; "
+                    "frame-ancestors 'none'{}\r\n\r\n{}",
+                    response.status, response.type, response.body.size(),
+                    response.status == 200 ? fmt::format("; script-src 'nonce-{}'", token) : "", response.body),
+        after(10s));
+  }
+};
+
+void open_in_browser(const std::string& url) {
+  for (const char* name : {"xdg-open", "open"}) {
+    if (const std::optional<Path> program = find_program(name, environment_value("PATH"))) {
+      std::ignore = spawn({{*program, url}, {-1, -1, -1}});
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+Result<Reply> serve_viewer(const Arguments& arguments, Host& host) {
+  Json dump;
+  if (arguments.has("--from")) {
+    TRY(arguments.refuse({"--device"}, "to a dump file"));
+    dump = TRY(host.run({"viewer", "--once", "--from", never_an_option(arguments.text("--from"))})).data;
+  }
+  const std::string device = arguments.has("--device") ? TRY(host.chosen_device(arguments)) : "";
+  const Listener listener = TRY(listen_on_loopback(arguments.count("--port")));
+  const Viewer viewer{host, cancel_on_signals(), device, std::move(dump), listener.port};
+  const std::string url = fmt::format("http://127.0.0.1:{}/?token={}", viewer.port, viewer.token);
+  write_all(STDOUT_FILENO, (arguments.has("--json") ? json_line(envelope(Reply{"", {{"url", url}}})) : url) + "\n",
+            after(10s));
+  if (!arguments.has("--no-open") && isatty(STDOUT_FILENO) != 0) {
+    open_in_browser(url);
+  }
+  std::list<std::future<void>> connections;
+  while (wait_readable(listener.socket.get(), after(1h), &viewer.cancel) != Io::cancelled) {
+    connections.remove_if([](const std::future<void>& one) { return one.wait_for(0s) == std::future_status::ready; });
+    if (Fd link = accept_from(listener.socket); link && connections.size() < k_most_connections) {
+      connections.push_back(std::async(
+          std::launch::async, [&viewer](const Fd own) { viewer.serve_connection(own); }, std::move(link)));
+    }
+  }
+  return Reply{.raw = true};
+}
+
+}  // namespace tapsight

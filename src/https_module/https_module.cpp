@@ -1,0 +1,87 @@
+#include <curl/curl.h>
+#include <memory>
+
+#include "base/net/https.hpp"
+
+namespace tapsight {
+namespace {
+
+using Fault = HttpsOutcome::Fault;
+
+size_t receive(const char* bytes, size_t /*one*/, size_t count, std::string* body) {
+  return body->append(bytes, count).size() > k_largest_http_message ? 0 : count;
+}
+
+int note_sending(bool* sent, char* /*address*/, char* /*own_address*/, int /*port*/, int /*own_port*/) {
+  *sent = true;
+  return CURL_PREREQFUNC_OK;
+}
+
+/// CURLE_ABORTED_BY_CALLBACK if it was cancelled.
+CURLcode transfer(CURL* easy, int cancel_fd) {
+  // It caches the authorities, which take some 30 ms to read.
+  thread_local const std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi(curl_multi_init(), curl_multi_cleanup);
+  curl_multi_add_handle(multi.get(), easy);
+  curl_waitfd cancel{cancel_fd, CURL_WAIT_POLLIN, 0};
+  int running = 1;
+  while (cancel.revents == 0 && curl_multi_perform(multi.get(), &running) == CURLM_OK && running > 0) {
+    curl_multi_poll(multi.get(), &cancel, 1, 1000, nullptr);
+  }
+  const CURLMsg* done = curl_multi_info_read(multi.get(), &running);
+  const CURLcode code = done == nullptr ? CURLE_ABORTED_BY_CALLBACK : done->data.result;
+  curl_multi_remove_handle(multi.get(), easy);
+  return code;
+}
+
+}  // namespace
+
+void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& settings, Millis max_wait, int cancel_fd,
+                             HttpsOutcome& outcome) {
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy(curl_easy_init(), curl_easy_cleanup);
+  const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(easy.get(), option, value); };
+  // A header with no value is left out.
+  curl_slist* list = curl_slist_append(nullptr, "Expect:");
+  list = curl_slist_append(list, ("Authorization: " + request.authorization).c_str());
+  const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
+      curl_slist_append(list, request.json.empty() ? "Content-Type:" : "Content-Type: application/json; charset=utf-8"),
+      curl_slist_free_all);
+  std::string cause(CURL_ERROR_SIZE, '\0');
+  set(CURLOPT_URL, ("https://" + request.host + request.path).c_str());
+  set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
+  set(CURLOPT_HTTPHEADER, headers.get());
+  if (!request.json.empty()) {
+    set(CURLOPT_POSTFIELDS, request.json.c_str());
+  }
+  if (!settings.ca_file.empty()) {
+    set(CURLOPT_CAINFO, settings.ca_file.c_str());
+    set(CURLOPT_CAPATH, nullptr);
+  }
+  set(CURLOPT_PROXY, settings.proxy.c_str());
+  set(CURLOPT_NOPROXY, (settings.no_proxy == "*" ? "*" : "localhost,127.0.0.1,::1," + settings.no_proxy).c_str());
+  set(CURLOPT_SSLVERSION, long{CURL_SSLVERSION_TLSv1_2});
+  // libcurl sends a request again if a reused connection turns out to be dead, or HTTP/2 refuses its stream.
+  set(CURLOPT_FORBID_REUSE, 1L);
+  set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_CONNECTTIMEOUT, 20L);
+  set(CURLOPT_TIMEOUT_MS, static_cast<long>(max_wait.count()));
+  set(CURLOPT_PREREQFUNCTION, note_sending);
+  set(CURLOPT_PREREQDATA, &outcome.sent);
+  set(CURLOPT_WRITEFUNCTION, receive);
+  set(CURLOPT_WRITEDATA, &outcome.response.body);
+  set(CURLOPT_ERRORBUFFER, cause.data());
+
+  const CURLcode code = transfer(easy.get(), cancel_fd);
+  long status = 0;
+  curl_easy_getinfo(easy.get(), CURLINFO_RESPONSE_CODE, &status);
+  outcome.response.status = status;
+  outcome.cause = cause[0] == '\0' ? curl_easy_strerror(code) : cause.substr(0, cause.find('\0'));
+  outcome.fault = code == CURLE_OK                         ? Fault::none
+                  : code == CURLE_ABORTED_BY_CALLBACK      ? Fault::cancelled
+                  : code == CURLE_SSL_CACERT_BADFILE       ? Fault::bad_authorities
+                  : code == CURLE_PEER_FAILED_VERIFICATION ? Fault::refused_certificate
+                  : code == CURLE_OPERATION_TIMEDOUT       ? Fault::timed_out
+                                                           : Fault::other;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,144 @@
+#include "platforms/android/adb/adb.hpp"
+
+#include <ctime>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_sync_chunk = size_t{64} << 10U;
+constexpr size_t k_largest_shell_output = size_t{128} << 20U;
+
+/// A device that has just been plugged in, or whose adbd has restarted, is offline for a moment.
+constexpr Millis k_offline_timeout = 3s;
+
+std::string little_endian(uint32_t value) {
+  return {static_cast<char>(value), static_cast<char>(value >> 8U), static_cast<char>(value >> 16U),
+          static_cast<char>(value >> 24U)};
+}
+
+uint32_t from_little_endian(std::string_view bytes) {
+  uint32_t value = 0;
+  for (size_t i = 0; i < 4; ++i) {
+    value |= uint32_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
+  }
+  return value;
+}
+
+std::string sync_frame(std::string_view id, std::string_view data) {
+  return fmt::format("{}{}{}", id, little_endian(data.size()), data);
+}
+
+Failure unreachable(const std::string& serial, const Error& refusal) {
+  const auto says = [&](std::string_view words) { return refusal.message.find(words) != std::string::npos; };
+  if (says("not found")) {
+    return fail(Code::no_device, fmt::format("{} is not attached", serial),
+                "plug it in or start it; see tapsight devices");
+  }
+  if (says("unauthorized") || says("authorizing")) {
+    return fail(Code::device_unavailable, fmt::format("{} is unauthorized", serial),
+                "unlock it and allow USB debugging for this computer");
+  }
+  if (refusal.passing) {
+    return fail(Code::device_unavailable, fmt::format("{} is offline", serial),
+                "wait if it is starting; else plug it in again, or: adb reconnect offline");
+  }
+  return fail(
+      Code::device_unavailable, fmt::format("cannot reach {}: {}", serial, cut(refusal.message, 300)),
+      says("permissions") ? "give your user the USB device: join plugdev, or add a udev rule" : "tapsight devices");
+}
+
+}  // namespace
+
+std::string ShellOutput::said() const {
+  return quote(cut(squash(out + " " + error), 300));
+}
+
+Failure input_lost(const Error& cause) {
+  return cause.code == Code::cancelled
+             ? fail(Code::cancelled, "cancelled", {}, Sent::unknown)
+             : fail(Code::outcome_unknown, cause.message, "look before trying again: tapsight ui", Sent::unknown);
+}
+
+Result<ShellOutput> read_shell_output(AdbStream& stream, Instant deadline, const Cancel* cancel,
+                                      const std::function<bool(const ShellOutput&)>& enough) {
+  ShellOutput output;
+  while (!enough(output)) {
+    const std::string head = TRY(stream.read(5, deadline, cancel));
+    const size_t size = from_little_endian(std::string_view(head).substr(1));
+    if (size + output.out.size() + output.error.size() > k_largest_shell_output) {
+      return fail(Code::device_unavailable, "a command on the device printed more than 128 MB");
+    }
+    const std::string data = TRY(stream.read(size, deadline, cancel));
+    if (head[0] == 3) {
+      output.status = static_cast<unsigned char>(data[0]);
+      break;
+    }
+    (head[0] == 1 ? output.out : output.error) += data;
+  }
+  return output;
+}
+
+Result<AdbStream> Adb::transport() const {
+  for (const Instant deadline = after(k_offline_timeout);; Cancel().wait_until(after(50ms))) {
+    AdbStream stream = TRY(m_server.connect());
+    const Result<> chosen = stream.request("host:transport:" + m_serial, after(5s));
+    if (chosen) {
+      return stream;
+    }
+    if (!chosen.error().passing || passed(deadline)) {
+      return unreachable(m_serial, chosen.error());
+    }
+  }
+}
+
+Result<AdbStream> Adb::open(std::string_view service) const {
+  AdbStream stream = TRY(transport());
+  Result<> opened = stream.request(service, after(10s));
+  if (!opened && opened.error().code == Code::unsupported) {
+    return AdbStream();
+  }
+  TRY(std::move(opened));
+  return stream;
+}
+
+Result<ShellOutput> Adb::shell(std::string_view script, const ShellWait& wait) const {
+  return shell_until(script, wait, [](const ShellOutput&) { return false; });
+}
+
+Result<ShellOutput> Adb::shell_until(std::string_view script, const ShellWait& wait,
+                                     const std::function<bool(const ShellOutput&)>& enough) const {
+  AdbStream stream = TRY(transport());
+  const Instant deadline = after(wait.limit);
+  const auto run = [&]() -> Result<ShellOutput> {
+    TRY(stream.request(fmt::format("shell,v2,raw:{}", script), deadline));
+    return read_shell_output(stream, deadline, wait.cancel, enough);
+  };
+  Result<ShellOutput> output = run();
+  return output || !wait.acts || output.error().code == Code::usage ? output : input_lost(output.error());
+}
+
+Result<> Adb::push(const std::string& path, const ByteSource& source) const {
+  AdbStream stream = TRY(transport());
+  TRY(stream.request("sync:", after(10s)));
+  // Android 14 refuses to run code from a file that can be written.
+  TRY(stream.write(sync_frame("SEND", fmt::format("{},{}", path, 0100444)), after(10s)));
+  TRY(source([&](std::string_view bytes) -> Result<> {
+    for (size_t at = 0; at < bytes.size(); at += k_sync_chunk) {
+      TRY(stream.write(sync_frame("DATA", bytes.substr(at, k_sync_chunk)), after(30s)));
+    }
+    return {};
+  }));
+  const Instant deadline = after(60s);
+  TRY(stream.write("DONE" + little_endian(std::time(nullptr)), deadline));
+  const std::string answer = TRY(stream.read(8, deadline));
+  if (!answer.starts_with("OKAY")) {
+    const std::string cause = TRY(stream.read(std::min(from_little_endian(answer.substr(4)), 1024U), deadline));
+    return fail(Code::unsupported, fmt::format("could not write {} on the device: {}", path, quote(cause)),
+                "check its free space");
+  }
+  return stream.write(sync_frame("QUIT", ""), deadline);
+}
+
+}  // namespace tapsight

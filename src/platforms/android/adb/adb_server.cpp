@@ -1,0 +1,142 @@
+#include "platforms/android/adb/adb_server.hpp"
+
+#include <re2/re2.h>
+
+#include <charconv>
+
+#include "base/net/tcp.hpp"
+#include "base/net/unix_socket.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_longest_adb_request = 0xffff;
+
+Failure broken_stream(Io io) {
+  return io == Io::cancelled ? fail(Code::cancelled, "cancelled")
+                             : fail(Code::device_unavailable,
+                                    io == Io::timed_out ? "the device does not answer" : "the link to the device broke",
+                                    "check the cable, then: tapsight devices");
+}
+
+}  // namespace
+
+Result<std::string> AdbStream::read(size_t count, Instant deadline, const Cancel* cancel) {
+  std::string bytes;
+  const Io io = read_exactly(m_socket.get(), count, bytes, deadline, cancel);
+  return io == Io::done ? Result<std::string>(std::move(bytes)) : broken_stream(io);
+}
+
+Result<> AdbStream::write(std::string_view bytes, Instant deadline) {
+  const Io io = write_all(m_socket.get(), bytes, deadline);
+  return io == Io::done ? Result<>() : broken_stream(io);
+}
+
+Result<std::string> AdbStream::read_counted(Instant deadline) {
+  const std::string digits = TRY(read(4, deadline));
+  size_t count = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), count, 16);
+  return read(count, deadline);
+}
+
+Result<> AdbStream::request(std::string_view text, Instant deadline) {
+  if (text.size() > k_longest_adb_request) {
+    return fail(Code::usage, "that is too long for adb to carry", "send less at a time");
+  }
+  TRY(write(fmt::format("{:04x}{}", text.size(), text), deadline));
+  const std::string status = TRY(read(4, deadline));
+  if (status == "OKAY") {
+    return {};
+  }
+  // The protocol reports errors only as text, which is mapped to error codes here.
+  const std::string words =
+      status == "FAIL" ? escape(squash(TRY(read_counted(deadline)))) : "what answers is not an adb server";
+  return as_passing(fail(words == "closed" ? Code::unsupported : Code::device_unavailable, words),
+                    words.starts_with("device offline") || words.starts_with("device still"));
+}
+
+std::string AdbServer::address() const {
+  if (std::string socket = setting("ADB_SERVER_SOCKET"); !socket.empty()) {
+    return socket;
+  }
+  const std::string host = setting("ANDROID_ADB_SERVER_ADDRESS");
+  const std::string port = setting("ANDROID_ADB_SERVER_PORT");
+  return fmt::format("tcp:{}{}", host.empty() ? "" : host + ":", port.empty() ? "5037" : port);
+}
+
+Result<Path> AdbServer::program() const {
+  const std::string chosen = setting("TAPSIGHT_ADB");
+  std::string folders = setting("PATH");
+  for (const std::string& sdk : {setting("ANDROID_HOME"), setting("ANDROID_SDK_ROOT"), setting("HOME") + "/Android/Sdk",
+                                 setting("HOME") + "/Library/Android/sdk"}) {
+    folders += sdk.empty() ? "" : fmt::format(":{}/platform-tools", sdk);
+  }
+  if (std::optional<Path> found = find_program(chosen.empty() ? "adb" : chosen, folders)) {
+    return *found;
+  }
+  return fail(Code::no_device,
+              chosen.empty()    ? "adb is not installed"
+              : chosen == "off" ? "TAPSIGHT_ADB is off"
+                                : "TAPSIGHT_ADB names no program",
+              "for Android, install adb or the SDK's platform-tools, or set TAPSIGHT_ADB to its path");
+}
+
+Result<Fd> AdbServer::dial() const {
+  static const RE2 tcp(R"(tcp:(?:\[?(.+?)\]?:)?(\d{1,5}))");
+  const std::string where = address();
+  std::string host;
+  std::string port;
+  if (RE2::FullMatch(where, tcp, &host, &port)) {
+    return connect_tcp(host.empty() ? "127.0.0.1" : host, port, after(3s));
+  }
+  if (where.starts_with("localfilesystem:")) {
+    return connect_to(where.substr(where.find(':') + 1));
+  }
+  return fail(Code::usage, quote(where) + " is not an adb server's address", "set ADB_SERVER_SOCKET=tcp:HOST:PORT");
+}
+
+Result<AdbStream> AdbServer::connect() const {
+  if (setting("TAPSIGHT_ADB") == "off") {
+    return fail(Code::no_device, "Android is switched off", "unset TAPSIGHT_ADB");
+  }
+  Fd socket = TRY(dial());
+  if (!socket && RE2::FullMatch(address(), R"(tcp:(localhost:|127\.0\.0\.1:)?\d+|localfilesystem:.*)")) {
+    // adb starts a server only for an address that has no host.
+    std::string local = address();
+    RE2::Replace(&local, "^tcp:.*:", "tcp:");
+    wait_for_exit(TRY(spawn({{TRY(program()), "-L", local, "start-server"}, {-1, -1, -1}})), after(20s));
+    socket = TRY(dial());
+  }
+  if (!socket) {
+    return fail(Code::device_unavailable, "no adb server listens at " + escape(address()),
+                "see what it says: adb start-server");
+  }
+  return AdbStream(std::move(socket));
+}
+
+Result<std::string> AdbServer::ask(std::string_view request) const {
+  AdbStream stream = TRY(connect());
+  const Instant deadline = after(10s);
+  TRY(stream.request(request, deadline));
+  return stream.read_counted(deadline);
+}
+
+Result<std::vector<AdbDevice>> AdbServer::devices() const {
+  return ask("host:devices-l").map(parse_device_list);
+}
+
+std::vector<AdbDevice> parse_device_list(std::string_view text) {
+  // A serial that mDNS has made unique holds a space.
+  static const RE2 row(R"((.+?) +(device|offline|unauthorized|no permissions|[a-z]+)(?: .*?)?(?: model:(\S+).*)?)");
+  std::vector<AdbDevice> devices;
+  for (const std::string& line : split(text, '\n')) {
+    if (AdbDevice device; RE2::FullMatch(line, row, &device.serial, &device.state, &device.model)) {
+      std::ranges::replace(device.model, '_', ' ');
+      devices.push_back(std::move(device));
+    }
+  }
+  return devices;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,430 @@
+#include "platforms/android/android_device.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "platforms/android/frames.hpp"
+#include "platforms/android/logcat.hpp"
+#include "platforms/android/packages.hpp"
+#include "platforms/android/routes/agent_route.hpp"
+#include "platforms/android/routes/stock_route.hpp"
+#include "platforms/android/system.hpp"
+#include "platforms/android/webview/web_views.hpp"
+#include "platforms/saved_state.hpp"
+
+namespace tapsight {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LogFilter::Progress, since, last_time, packages, processes, crashed)
+
+namespace {
+
+constexpr int k_oldest_api = 26;
+constexpr Millis k_usual_agent_idle = 60s;
+
+SavedState android_state(const Path& folder) {
+  return {folder / "android.json", 1};
+}
+
+/// The settings that a device keeps while it is in use.
+Environment persistent_settings(const Environment& environment) {
+  return {{"ADB_SERVER_SOCKET", AdbServer(environment).address()},
+          {"TAPSIGHT_ANDROID_AGENT", value_in(environment, "TAPSIGHT_ANDROID_AGENT")}};
+}
+
+class AndroidDevice final : public Device,
+                            public IdleDetector,
+                            public Opener,
+                            public Clipboard,
+                            public Health,
+                            public UpdateControl,
+                            public Rotatable,
+                            public Camera,
+                            public Apps,
+                            public WebPages,
+                            public AndroidControls {
+ public:
+  /// An idle time of 0 means that the agent is not to be used.
+  AndroidDevice(Path folder, const std::string& serial, const Environment& environment, Millis agent_idle)
+      : m_folder(std::move(folder)),
+        m_settings(persistent_settings(environment)),
+        m_adb(AdbServer(environment), serial),
+        m_agent(m_adb, agent_idle),
+        m_stock(m_adb),
+        m_web(m_adb),
+        m_agent_is_off(agent_idle == 0ms) {
+    const Json saved = android_state(m_folder).load();
+    read_member(saved, "agent", m_agent.socket);
+    read_member(saved, "agent_failed", m_agent_failed);
+    read_member(saved, "boot", m_boot_id);
+    read_member(saved, "log", m_log.log_filter.progress);
+  }
+
+  /// Rechecks the device whenever the log stream has closed, which is the sign of a lost connection.
+  Result<> ensure_connected() {
+    m_log.listen(Clock::now(), nullptr);
+    if (m_log.is_open()) {
+      return {};
+    }
+    const BootFacts facts = TRY(facts_of_known_device());
+    if (!facts.booted) {
+      return fail(Code::device_unavailable, m_adb.serial() + " is still starting", "try again in a moment");
+    }
+    if (facts.boot_id != m_boot_id) {
+      if (!m_boot_id.empty()) {
+        note("the device has restarted");
+      }
+      m_boot_id = facts.boot_id;
+      m_agent_failed = false;
+      m_log.log_filter = {};
+      m_log.log_filter.progress.since = facts.time;
+    }
+    m_stock.api_level = facts.api_level;
+    TRY(m_log.open(m_adb));
+    watch(TRY(focused_app(m_adb, facts.api_level)).id);
+    m_log.await_first_line();
+    save();
+    return {};
+  }
+
+  InputTraits traits() const override {
+    return {.touch_slop = m_display.touch_slop(),
+            .least_travel = uses_agent() ? 1 : m_stock.least_travel(),
+            .eased_drags = true};
+  }
+
+  bool idle(Instant until, const Cancel& wake) override {
+    m_log.listen(until, &wake);
+    return !m_unplugged;
+  }
+
+  void hand_over(Millis /*max_wait*/) override {
+    stop_filming();
+    m_unplugged ? shut_down() : save();
+  }
+
+  void shut_down() override {
+    stop_filming();
+    android_state(m_folder).remove();
+    if (m_agent.ping(Cancel()).value_or(false)) {
+      std::ignore = stop_agents(m_adb);
+    }
+  }
+
+  Result<Reading> read(const ReadRequest& request, const Cancel& cancel) override {
+    return read_when_idle(request, false, Clock::now(), cancel);
+  }
+
+  Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
+                                 const Cancel& cancel) override {
+    Result<NativeReading> attempt = TRY(route(cancel))->read(request, after_input, deadline, cancel);
+    if (!attempt && !m_unplugged && (m_log.listen(Clock::now(), nullptr), !m_log.is_open())) {
+      attempt = TRY(route(cancel))->read(request, after_input, deadline, cancel);
+    }
+    NativeReading native = TRY(std::move(attempt));
+    Reading& reading = native.reading;
+    m_display = native.display;
+    m_package = reading.tree.page;
+    for (std::string& toast : native.toasts) {
+      m_reports.push_back({Report::Kind::toast, Report::Level::info, std::move(toast)});
+    }
+    if (m_package.empty() || m_package == "com.android.systemui") {
+      TRY(check_lock(reading, after_input));
+    }
+    watch(m_package);
+    TRY(m_web.merge_into_tree(reading, request, after_input, deadline, cancel));
+    if (!request.css.empty() && !request.css_is_guess && m_web.first() == nullptr) {
+      return fail(Code::not_found, "css= needs a WebView that can be inspected, and none is on screen", "tapsight ui");
+    }
+    return std::move(reading);
+  }
+
+  Result<> touch(const TouchPath& path, const Cancel& cancel) override {
+    TouchPath in_pixels = path;
+    for (Stroke& stroke : in_pixels.strokes) {
+      const Point start = stroke[0].point * m_display.density;
+      for (Waypoint& waypoint : stroke) {
+        const Point travel = waypoint.point * m_display.density - start;
+        waypoint.point = {std::clamp(std::round(start.x) + std::round(travel.x), 0.0, m_display.size.x - 1),
+                          std::clamp(std::round(start.y) + std::round(travel.y), 0.0, m_display.size.y - 1)};
+      }
+    }
+    m_touch_route = TRY(route(cancel));
+    return m_touch_route->touch(in_pixels, cancel);
+  }
+
+  void abandon_touch() override {
+    if (m_touch_route != nullptr) {
+      m_touch_route->abandon_touch();
+    }
+  }
+
+  // A page's field gets its text through DevTools, which takes any Unicode on both routes.
+  Result<> type(std::string_view text, const Cancel& cancel) override {
+    return m_web.focused() != nullptr ? TRY(m_web.focused()->input(cancel)).type(text)
+                                      : TRY(route(cancel))->type(text, cancel);
+  }
+
+  Result<> press(Key key, const Cancel& cancel) override {
+    return m_web.focused() != nullptr && (key == Key::select_all || key == Key::backspace)
+               ? TRY(m_web.focused()->input(cancel)).press(key)
+               : TRY(route(cancel))->press(key, cancel);
+  }
+
+  Result<> paste(std::string_view text, const Cancel& cancel) override {
+    return TRY(route(cancel))->paste(text, cancel);
+  }
+
+  Result<std::string> capture(bool full, const Cancel& cancel) override {
+    Result<std::string> picture = TRY(route(cancel))->capture(full ? 1 : 1 / m_display.density, cancel);
+    return !picture && picture.error().code == Code::unsupported ? screencap(m_adb, cancel) : picture;
+  }
+
+  Result<> open(const std::string& what, const Cancel& cancel) override {
+    TRY(ensure_connected());
+    if (what.find(':') == std::string::npos) {
+      watch(split(what, '/')[0]);  // It may crash before it is ever seen.
+    }
+    m_log.log_filter.progress.crashed.clear();
+    m_web.forget_requests();
+    watch(TRY(Packages(m_adb, cancel).open(what)));
+    return {};
+  }
+
+  Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) override {
+    TRY(ensure_connected());
+    return Packages(m_adb, cancel).list(system_too);
+  }
+
+  Result<> change_app(const AppChange& change, const Cancel& cancel) override {
+    TRY(ensure_connected());
+    m_stock.forget_kits();
+    return Packages(m_adb, cancel).change(change);
+  }
+
+  Result<bool> is_running(const std::string& app, const Cancel& /*cancel*/) override {
+    TRY(ensure_connected());
+    return !TRY(processes_of(m_adb, app)).empty();
+  }
+
+  void forget_crash() override { m_log.log_filter.progress.crashed.clear(); }
+
+  std::vector<Report> take_reports() override {
+    m_log.listen(Clock::now(), nullptr);
+    std::ranges::move(m_log.log_filter.take_reports(), std::back_inserter(m_reports));
+    std::ranges::move(m_web.take_reports(), std::back_inserter(m_reports));
+    return std::exchange(m_reports, {});
+  }
+
+  Result<RunningApp> foreground_app(const Cancel& /*cancel*/) override {
+    TRY(ensure_connected());
+    std::ranges::move(m_log.log_filter.take_reports(), std::back_inserter(m_reports));
+    const RunningApp front = TRY(focused_app(m_adb, m_stock.api_level));
+    const std::string& crashed = m_log.log_filter.progress.crashed;
+    return crashed.empty() || crashed == front.id ? front : RunningApp{crashed, "crashed", front.id};
+  }
+
+  Result<> hold_updates(Millis duration, const Cancel& cancel) override {
+    const bool hold = duration > 0ms;
+    const Json kit = TRY(
+        TRY(route(cancel))->call_kit(m_package, hold ? "hold" : "release", std::to_string(duration.count()), cancel));
+    if (const std::string fault = text_at(kit, "fault"); !fault.empty()) {
+      return fail(Code::app_crashed, "the app's kit failed with " + quote(cut(fault, 200)), "tapsight logs");
+    }
+    RemotePage* page = m_web.first();
+    if (flag_at(kit, "holds") ||
+        (page != nullptr &&
+         TRY(page->reader().ask_agent(hold ? "holdUpdates" : "releaseUpdates", duration.count(), cancel)) == true)) {
+      return {};
+    }
+    return fail(Code::unsupported, "this app cannot hold its updates", "add the state kit: tapsight help app-protocol");
+  }
+
+  Result<Orientation> orientation() override {
+    TRY(read({}, Cancel()));
+    return static_cast<Orientation>((m_display.rotation + natural_turns()) % 4);
+  }
+
+  Result<> turn(Orientation wanted, const Cancel& cancel) override {
+    TRY(read({}, cancel));
+    TRY(lock_rotation(m_adb, m_stock.api_level, (static_cast<int>(wanted) + 4 - natural_turns()) % 4));
+    return await_turn(wanted, cancel);
+  }
+
+  Result<> start_filming(FrameSink sink) override {
+    TRY(read({}, Cancel()));
+    m_filming.emplace(android_frames(m_adb, uses_agent() ? m_agent.socket : "", 1 / m_display.density),
+                      std::move(sink));
+    return {};
+  }
+
+  void stop_filming() override { m_filming.reset(); }
+
+  Result<WebContexts> web_contexts(const Cancel& cancel) override {
+    TRY(read({}, cancel));
+    return m_web.contexts();
+  }
+
+  void choose_context(const std::string& name) override { m_web.choose(name); }
+
+  Result<PageTools> page_tools(const Cancel& cancel) override {
+    TRY(read({}, cancel));
+    return m_web.tools(cancel);
+  }
+
+  Result<> press_code(int code, const Cancel& cancel) override {
+    TRY(ensure_connected());
+    return m_stock.run_input(fmt::format("input keyevent {}", code), 0ms, cancel);
+  }
+
+  Result<> start_agent(const Cancel& cancel) override {
+    TRY(ensure_connected());
+    if (m_agent_is_off) {
+      return fail(Code::unsupported, "the agent is switched off",
+                  "tapsight daemon stop, and unset TAPSIGHT_ANDROID_AGENT");
+    }
+    return connect_agent(cancel).map_error([](Error error) {
+      error.hint = error.hint.empty() ? "the other commands work without it, more slowly" : error.hint;
+      return error;
+    });
+  }
+
+  Result<bool> agent_runs(const Cancel& cancel) override {
+    TRY(ensure_connected());
+    return m_agent.ping(cancel);
+  }
+
+  Result<bool> stop_agent() override { return stop_agents(m_adb); }
+  Result<std::vector<std::pair<std::string, std::string>>> details() override { return device_details(m_adb); }
+  Result<> unlock(const Cancel& cancel) override { return wake_and_unlock(m_adb, cancel); }
+
+ private:
+  bool uses_agent() const { return !m_agent_is_off && !m_agent_failed; }
+  void note(std::string text) { m_reports.push_back({Report::Kind::note, Report::Level::info, std::move(text)}); }
+
+  /// A tablet's display is in landscape before any turn.
+  int natural_turns() const { return (m_display.size.x > m_display.size.y) == (m_display.rotation % 2 == 0) ? 1 : 0; }
+
+  void save() {
+    android_state(m_folder).save({{"agent", m_agent.socket},
+                                  {"agent_failed", m_agent_failed},
+                                  {"boot", m_boot_id},
+                                  {"log", m_log.log_filter.progress}},
+                                 m_settings);
+  }
+
+  Result<BootFacts> facts_of_known_device() {
+    Result<BootFacts> facts = boot_facts(m_adb);
+    const auto is_missing = [&] { return !facts && facts.error().code == Code::no_device; };
+    if (m_boot_id.empty() || !is_missing()) {
+      return facts;
+    }
+    // An adb server that has restarted has forgotten its network devices, and takes a moment to find the others.
+    if (RE2::FullMatch(m_adb.serial(), R"(.+:\d+)")) {
+      std::ignore = m_adb.server().ask("host:connect:" + m_adb.serial());
+    }
+    for (const Instant deadline = after(2s); is_missing() && !passed(deadline); Cancel().wait_until(after(100ms))) {
+      facts = boot_facts(m_adb);
+    }
+    m_unplugged = is_missing();
+    if (m_unplugged) {
+      android_state(m_folder).remove();
+      facts.error().message = m_adb.serial() + " has been unplugged or shut down";
+    }
+    return facts;
+  }
+
+  void watch(const std::string& package) {
+    if (!package.empty() && !m_log.log_filter.progress.packages.contains(package)) {
+      m_log.log_filter.watch(package, processes_of(m_adb, package).value_or(std::vector<int>()));
+    }
+  }
+
+  Result<> connect_agent(const Cancel& cancel) {
+    const std::string socket = m_agent.socket;
+    Result<> connected = m_stock.api_level < k_oldest_api ? fail(Code::unsupported, "it needs Android 8 or later")
+                                                          : m_agent.connect(cancel);
+    const bool failed = !connected && connected.error().code == Code::unsupported;
+    if (failed) {
+      connected.error().message.insert(0, "the agent cannot start: ");
+    }
+    if (std::exchange(m_agent_failed, failed) != failed || socket != m_agent.socket) {
+      save();
+    }
+    return connected;
+  }
+
+  Result<Route*> route(const Cancel& cancel) {
+    TRY(ensure_connected());
+    if (!uses_agent()) {
+      return &m_stock;
+    }
+    const Result<> connected = connect_agent(cancel);
+    if (m_agent_failed) {
+      note(connected.error().message + "; using Android's stock commands, which are slower and can do less");
+      return &m_stock;
+    }
+    return connected.map([&]() -> Route* { return &m_agent; });
+  }
+
+  /// A locked screen is an error, except right after an action: then it is the action's result, with a notice.
+  Result<> check_lock(Reading& reading, bool after_input) {
+    const LockState lock = TRY(lock_state(m_adb));
+    if (lock == LockState::unlocked) {
+      return {};
+    }
+    const std::string state = lock == LockState::asleep ? "the screen is off" : "the device is locked";
+    if (!after_input) {
+      return fail(Code::device_unavailable, state, "tapsight android unlock");
+    }
+    reading.unsettled.clear();
+    note(state + ": tapsight android unlock");
+    return {};
+  }
+
+  Path m_folder;
+  Environment m_settings;
+  Adb m_adb;
+  AgentRoute m_agent;
+  StockRoute m_stock;
+  WebViews m_web;
+  Logcat m_log;
+  std::optional<Filming> m_filming;
+  std::vector<Report> m_reports;
+  AndroidDisplay m_display;
+  std::string m_package;
+  std::string m_boot_id;
+  Route* m_touch_route = nullptr;
+  bool m_agent_is_off;
+  bool m_agent_failed = false;
+  bool m_unplugged = false;
+};
+
+}  // namespace
+
+bool android_is_in_use(const Path& folder) {
+  return android_state(folder).exists();
+}
+
+Result<> check_android_settings(const Path& folder, const Environment& environment) {
+  return android_state(folder).check(persistent_settings(environment));
+}
+
+Result<std::unique_ptr<Device>> open_android_device(const std::string& serial, const Path& folder,
+                                                    const Environment& environment) {
+  if (environment.empty()) {
+    return std::make_unique<AndroidDevice>(folder, serial, TRY(android_state(folder).settings()), 0ms);
+  }
+  const std::string setting = value_in(environment, "TAPSIGHT_ANDROID_AGENT");
+  const std::optional<Millis> idle = setting.empty()    ? k_usual_agent_idle
+                                     : setting == "off" ? 0ms
+                                                        : parse_duration(setting);
+  if (!idle) {
+    return fail(Code::usage, fmt::format("TAPSIGHT_ANDROID_AGENT is {}", quote(setting)),
+                "set it to off, or to an idle time like 60s");
+  }
+  auto device = std::make_unique<AndroidDevice>(folder, serial, environment, *idle);
+  TRY(device->ensure_connected());
+  return device;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,103 @@
+
+#include "base/text.hpp"
+#include "platforms/android/adb/adb_server.hpp"
+#include "platforms/android/android_device.hpp"
+#include "platforms/registry.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr std::string_view k_android_prefix = "android:";
+
+bool has_serial_shape(const std::string& id) {
+  const auto fits = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == ':' || c == '-';
+  };
+  const bool simulator = id.size() == 36 && std::ranges::count(id, '-') == 4;
+  return id.size() >= 4 && id.size() <= 128 && without_digits(id) != id && std::ranges::all_of(id, fits) && !simulator;
+}
+
+/// A serial that could be mistaken for a typo gets a prefix.
+std::string android_id(const std::string& serial) {
+  return has_serial_shape(serial) ? serial : std::string(k_android_prefix) + serial;
+}
+
+void add_android_devices(Attached& attached, const Environment& environment, bool /*idle_too*/) {
+  const Result<std::vector<AdbDevice>> listed = AdbServer(environment).devices();
+  for (const AdbDevice& device : listed.value_or(std::vector<AdbDevice>())) {
+    if (std::string id = android_id(device.serial); platform_of(id) == "android") {
+      attached.devices.push_back({std::move(id), device.state == "device" ? "attached" : device.state,
+                                  device.model.empty() ? "Android" : device.model});
+    }
+  }
+  if (!listed && value_in(environment, "TAPSIGHT_ADB") != "off") {
+    attached.remarks.push_back("no Android devices: " + listed.error().message);
+  }
+}
+
+std::string preferred_android_device(const Environment& environment) {
+  const std::string serial = value_in(environment, "ANDROID_SERIAL");
+  return serial.empty() || value_in(environment, "TAPSIGHT_ADB") == "off" ? "" : android_id(serial);
+}
+
+Result<std::unique_ptr<Device>> open_android(const std::string& id, const Path& folder,
+                                             const DeviceSettings& settings) {
+  return open_android_device(id.substr(id.starts_with(k_android_prefix) ? k_android_prefix.size() : 0), folder,
+                             settings.environment);
+}
+
+void check_android(const DoctorContext& checkup) {
+  const Result<Path> adb = AdbServer(checkup.environment).program();
+  checkup.report("adb", adb ? Result<std::string>(file_label(*adb)) : fail(adb.error().code, adb.error().message),
+                 false);
+  for (const AttachedDevice& phone : checkup.attached) {
+    if (platform_of(phone.id) == "android") {
+      const Result<Reply> agent = checkup.host.run({"android", "init", "--device", phone.id});
+      checkup.report(phone.id, agent.map([](const Reply& said) { return said.text; }),
+                     agent || agent.error().code != Code::unsupported);
+    }
+  }
+}
+
+Result<std::string> android_details(const std::string& id, Host& host) {
+  const std::string lines = TRY(host.run({"android", "info", "--device", id})).text;
+  const Result<Reply> agent = host.run({"android", "init", "--device", id});
+  return fmt::format("{}\n{}", fmt::join(split(lines, '\n'), ", "),
+                     agent ? agent->text : "stock commands: " + agent.error().message);
+}
+
+const RegisterBackend android_backend([] {
+  return Backend{
+      .name = "android",
+      .platform = "android",
+      .ids = "An Android device goes by its adb serial.",
+      .variables = {{"TAPSIGHT_ADB",
+                     "The path of adb, or off. ANDROID_SERIAL and ADB_SERVER_SOCKET work as they do for adb.", true,
+                     "SIM_USE_ADB"},
+                    {"TAPSIGHT_ANDROID_AGENT",
+                     "How long the idle agent keeps a device's UiAutomation connection (60s), or off."},
+                    {"ADB_SERVER_SOCKET"},
+                    {"ANDROID_ADB_SERVER_ADDRESS"},
+                    {"ANDROID_ADB_SERVER_PORT"},
+                    {"ANDROID_SERIAL"},
+                    {"ANDROID_HOME"},
+                    {"ANDROID_SDK_ROOT"}},
+      .fallback = true,
+      .has_id = [](const std::string& id) -> Result<bool> {
+        return is_named_id(id, "android") || has_serial_shape(id);
+      },
+      .open = open_android,
+      .is_in_use = android_is_in_use,
+      .check_settings =
+          [](const std::string& /*id*/, const Path& folder, const DeviceSettings& settings) {
+            return check_android_settings(folder, settings.environment);
+          },
+      .discover = add_android_devices,
+      .preferred = preferred_android_device,
+      .doctor = check_android,
+      .settings_app = {"com.android.settings"},
+      .details = android_details};
+});
+
+}  // namespace
+}  // namespace tapsight

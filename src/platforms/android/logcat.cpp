@@ -1,0 +1,175 @@
+#include "platforms/android/logcat.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_kept_lines = 1000;
+constexpr size_t k_longest_trace = 400;
+
+Report::Level level_of(const std::string& letter) {
+  using Level = Report::Level;
+  return letter == "I"                    ? Level::info
+         : letter == "W"                  ? Level::warning
+         : letter == "V" || letter == "D" ? Level::debug
+                                          : Level::error;
+}
+
+/// The launcher and the system's own screens pass through the foreground, and their logs would drown the app's.
+bool is_system_screen(const std::string& package) {
+  return RE2::PartialMatch(
+      package,
+      R"(^android$|^(com\.(android|google|sec|miui|huawei|oppo|bbk|motorola)|net\.oneplus)\..*(launcher\d*|systemui|home)$)");
+}
+
+/// The package that a trace is about (empty if none), and the trace from its most informative line on.
+std::pair<std::string, std::string> read_trace(const std::vector<std::string>& lines) {
+  const std::string trace = join(lines, "\n");
+  std::string package;
+  std::string cause;
+  if (RE2::PartialMatch(trace, R"((?s)^FATAL EXCEPTION.*?Process: ([\w.]+)[^\n]*\n(?:.*\nCaused by: )?(.*))", &package,
+                        &cause)) {
+    return {package, "crashed: " + cause};
+  }
+  if (RE2::PartialMatch(trace, R"((?s)^ANR in ([\w.]+)(?:.*?\nReason: ([^\n]*))?)", &package, &cause)) {
+    return {package, "is not responding: " + cause};
+  }
+  if (RE2::PartialMatch(trace, R"((?s)>>> ([\w.]+).*?\n(signal [^\n]*))", &package, &cause)) {
+    re2::StringPiece rest(trace);
+    for (std::string frame; RE2::FindAndConsume(&rest, R"(#\d+ pc \w+ +(\S+))", &frame);) {
+      cause += "\n at " + frame;
+    }
+    return {package, "crashed: " + cause};
+  }
+  return {};
+}
+
+template <typename Item>
+void push_bounded(std::deque<Item>& items, Item item) {
+  items.push_back(std::move(item));
+  if (items.size() > k_kept_lines) {
+    items.pop_front();
+  }
+}
+
+}  // namespace
+
+void LogFilter::watch(const std::string& package, const std::vector<int>& processes) {
+  progress.packages.insert(package);
+  if (is_system_screen(package)) {
+    return;
+  }
+  for (const int process : processes) {
+    progress.processes[process] = package;
+  }
+  for (Line& line : std::exchange(m_unclaimed, {})) {
+    if (progress.processes.contains(line.process)) {
+      push_bounded(m_logs, std::move(line.report));
+    } else {
+      m_unclaimed.push_back(std::move(line));
+    }
+  }
+}
+
+void LogFilter::add_line(const std::string& text, double seen) {
+  static const RE2 shape(R"( *(\d+\.\d+) +(\d+) +\d+ ([VDIWEFA]) (.*?) *: (.*?)\r?)", RE2::Latin1);
+  static const RE2 started(R"(^Start proc (\d+):([\w.]+))");
+  double time = 0;
+  int process = 0;
+  std::string level;
+  std::string tag;
+  std::string message;
+  if (!RE2::FullMatch(text, shape, &time, &process, &level, &tag, &message) || time <= seen) {
+    return;
+  }
+  progress.last_time = time;
+  const std::string source = fmt::format("{} {} {}", process, level, tag);
+  const bool begins = (tag == "AndroidRuntime" && message.starts_with("FATAL EXCEPTION")) ||
+                      (tag == "ActivityManager" && message.starts_with("ANR in ")) ||
+                      (tag == "DEBUG" && message.starts_with("*** ***"));
+  if (begins) {
+    end_crash();
+    m_trace_source = time >= progress.since ? source : "";
+  }
+  if (source == m_trace_source && m_trace.size() < k_longest_trace) {
+    m_trace.push_back(message);
+  }
+  int child = 0;
+  if (std::string package; tag == "ActivityManager" && RE2::PartialMatch(message, started, &child, &package)) {
+    progress.processes.erase(child);  // Process ids are reused.
+    if (package == progress.crashed) {
+      progress.crashed.clear();
+    }
+    if (progress.packages.contains(package)) {
+      watch(package, {child});
+    }
+  }
+  static const RE2 framework_frame(R"(^\s*at (android|com\.android|dalvik|java|jdk)\.)");
+  if (tag == "AndroidRuntime" && RE2::PartialMatch(message, framework_frame)) {
+    return;  // They would push the app's own frames out of `logs`.
+  }
+  Report report{Report::Kind::log, level_of(level), fmt::format("{}: {}", tag, message)};
+  if (progress.processes.contains(process)) {
+    push_bounded(m_logs, std::move(report));
+  } else {
+    push_bounded(m_unclaimed, {process, std::move(report)});
+  }
+}
+
+void LogFilter::end_crash() {
+  m_trace_source.clear();
+  const auto [package, summary] = read_trace(std::exchange(m_trace, {}));
+  if (progress.packages.contains(package)) {
+    progress.crashed = summary.starts_with("crashed") ? package : progress.crashed;
+    m_crashes.push_back({Report::Kind::crash, Report::Level::error, cut(package + " " + summary, 2000)});
+  }
+}
+
+std::vector<Report> LogFilter::take_reports() {
+  if (is_mid_crash()) {
+    end_crash();
+  }
+  std::vector<Report> reports(m_logs.begin(), m_logs.end());
+  m_logs.clear();
+  std::ranges::move(std::exchange(m_crashes, {}), std::back_inserter(reports));
+  return reports;
+}
+
+Result<> Logcat::open(const Adb& adb) {
+  m_seen = log_filter.progress.last_time;
+  const std::string from = m_seen > 0 ? fmt::format("{:.3f}", m_seen) : "500";
+  m_stream =
+      std::move(TRY(adb.open("exec:logcat -b main -b system -b crash -v threadtime -v epoch -T " + from)).socket());
+  m_reader = {'\n', size_t{1} << 20U};
+  return {};
+}
+
+void Logcat::await_first_line() {
+  for (const Instant deadline = after(2s); m_stream && log_filter.progress.last_time == 0 && !passed(deadline);) {
+    listen(after(10ms), nullptr);
+  }
+}
+
+void Logcat::listen(Instant until, const Cancel* wake) {
+  std::string line;
+  // A device that logs without pause must not keep a wait from ending.
+  for (const Instant limit = until + 250ms; m_stream && !passed(limit);) {
+    const Io io =
+        m_reader.read(m_stream.get(), line, log_filter.is_mid_crash() ? std::max(until, after(50ms)) : until, wake);
+    if (io == Io::done) {
+      log_filter.add_line(line, m_seen);
+    } else if (io == Io::timed_out || io == Io::cancelled) {
+      return;
+    } else {
+      m_stream.close();
+    }
+  }
+  if (wake != nullptr) {
+    wake->wait_until(until);
+  }
+}
+
+}  // namespace tapsight

@@ -1,0 +1,131 @@
+#include "platforms/android/routes/agent_link.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr std::string_view k_agent_socket = "tapsight_agent_";
+
+/// The agent's dex in a jar. It is empty in a build that had no JDK.
+std::string_view agent_jar() {
+  using namespace std::string_view_literals;
+  return
+#include "android_agent.inc"
+      ""sv;
+}
+
+Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis idle_time, const Cancel& cancel) {
+  static const RE2 verdict(R"((?m)^(ready|error) (.*?)\r?\n)");
+  std::string word;
+  std::string rest;
+  // Closing the stream sends SIGHUP. A phone's linker may print warnings first.
+  const Result<ShellOutput> output = adb.shell_until(
+      fmt::format("trap '' HUP; CLASSPATH={} exec app_process / dev.tapsight.agent.Main {}", jar, idle_time.count()),
+      {20s, &cancel}, [&](const ShellOutput& so_far) { return RE2::PartialMatch(so_far.out, verdict, &word, &rest); });
+  if (word == "ready") {
+    return rest;
+  }
+  if (rest.find("already registered") != std::string::npos) {
+    return as_passing(slot_taken());
+  }
+  if (!output) {
+    // Blame the agent for the missing output only if the device itself still responds.
+    TRY(output.error().code == Code::cancelled ? output : adb.shell("true"));
+    TRY(kill_agents(adb));  // It may hold the slot that the stock commands need.
+  }
+  const std::string said = !word.empty() ? quote(cut(rest, 300)) : output ? output->said() : "nothing";
+  // On a busy device the connection can miss its 5 s limit once. The framework's exception has no code for that.
+  return as_passing(fail(Code::unsupported, "it said " + said), said.find("while connecting") != std::string::npos);
+}
+
+}  // namespace
+
+Result<AgentLink> AgentLink::open(const Adb& adb, const std::string& socket) {
+  AgentLink link;
+  link.m_socket = std::move(TRY(adb.open("localabstract:" + socket)).socket());
+  return link;
+}
+
+bool AgentLink::is_open() {
+  // The agent only sends replies, so a readable socket means the end of the stream.
+  if (m_socket && wait_readable(m_socket.get(), Clock::now()) != Io::timed_out) {
+    m_socket.close();
+  }
+  return static_cast<bool>(m_socket);
+}
+
+Result<AgentReply> AgentLink::call(const Json& request, Millis limit, const Cancel* cancel) {
+  const Instant deadline = after(limit);
+  std::string line;
+  Io io = m_socket ? write_all(m_socket.get(), json_line(request) + "\n", deadline) : Io::closed;
+  io = io == Io::done ? m_reader.read(m_socket.get(), line, deadline, cancel) : io;
+  if (io != Io::done) {
+    *this = {};
+    return io == Io::cancelled ? fail(Code::cancelled, "cancelled")
+           : io == Io::timed_out
+               ? fail(Code::timeout, "the agent on the device does not answer", "try again")
+               : fail(Code::device_unavailable, "the link to the agent on the device broke", "try again");
+  }
+  const size_t tab = std::min(line.find('\t'), line.size());
+  AgentReply reply{parse_json(std::string_view(line).substr(0, tab))};
+  reply.body = std::move(line.erase(0, tab + 1));
+  return reply;
+}
+
+Failure slot_taken() {
+  return fail(Code::device_unavailable, "another tool holds the device's one UiAutomation connection",
+              "end its session first: Appium, Maestro, uiautomator2 or a running instrumented test");
+}
+
+Result<std::vector<std::string>> listening_sockets(const Adb& adb) {
+  static const RE2 row(R"( 00010000 \w+ 01 +\d+ @(\S+))");
+  const std::string table = TRY(adb.shell("cat /proc/net/unix")).out;
+  std::vector<std::string> names;
+  re2::StringPiece rest(table);
+  for (std::string name; RE2::FindAndConsume(&rest, row, &name);) {
+    names.push_back(name);
+  }
+  return names;
+}
+
+Result<> kill_agents(const Adb& adb) {
+  // The brackets keep the pattern from matching the shell that holds it. Toybox would take -9 for a pattern too.
+  return adb.shell("pkill -l KILL -f 'dev[.]tapsight[.]agent[.]Main'").map([](const ShellOutput&) {});
+}
+
+Result<bool> stop_agents(const Adb& adb) {
+  bool found = false;
+  const Instant kill_at = after(3s);
+  for (const Instant deadline = kill_at + 3s; !passed(deadline); Cancel().wait_until(after(30ms))) {
+    std::vector<std::string> names = TRY(listening_sockets(adb));
+    std::erase_if(names, [](const std::string& name) { return !name.starts_with(k_agent_socket); });
+    if (names.empty()) {
+      return found;
+    }
+    found = true;
+    TRY(passed(kill_at) ? kill_agents(adb) : Result<>());
+    for (const std::string& name : names) {
+      std::ignore = TRY(AgentLink::open(adb, name)).call({{"op", "quit"}}, 1s, nullptr);
+    }
+  }
+  return fail(Code::device_unavailable, "the agent on the device does not quit", "restart the device");
+}
+
+Result<std::string> start_agent(const Adb& adb, Millis idle_time, const Cancel& cancel) {
+  if (agent_jar().empty()) {
+    return fail(Code::unsupported, "this tapsight was built without a JDK");
+  }
+  const std::string jar = fmt::format("/data/local/tmp/tapsight-{:016x}.jar", hash_text(agent_jar()));
+  TRY(adb.push(jar, [](const auto& take) { return take(agent_jar()); }));
+  Result<std::string> socket = launch_agent(adb, jar, idle_time, cancel);
+  if (socket || !socket.error().passing) {
+    return socket;
+  }
+  TRY(stop_agents(adb));  // This also waits for an agent that was already exiting to free the slot.
+  return launch_agent(adb, jar, idle_time, cancel);
+}
+
+}  // namespace tapsight

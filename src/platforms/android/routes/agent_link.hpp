@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "platforms/android/adb/adb.hpp"
+
+namespace tapsight {
+
+struct AgentReply {
+  Json head;
+  std::string body;
+};
+
+/// A connection to a running agent.
+class AgentLink {
+ public:
+  /// The link is closed if no agent listens on the socket.
+  static Result<AgentLink> open(const Adb& adb, const std::string& socket);
+
+  /// False once the agent has closed it, too.
+  bool is_open();
+
+  /// Any failure closes the link, which makes the agent drop the request and lift its fingers.
+  Result<AgentReply> call(const Json& request, Millis limit, const Cancel* cancel);
+
+ private:
+  Fd m_socket;
+  MessageReader m_reader{'\n', size_t{128} << 20U};
+};
+
+/// Pushes and starts the agent, giving its socket's name. The code `unsupported` says that this device cannot run it.
+Result<std::string> start_agent(const Adb& adb, Millis idle_time, const Cancel& cancel);
+
+/// Tells every agent on the device to quit, whoever started it, and waits until they have. False if there was none.
+Result<bool> stop_agents(const Adb& adb);
+
+/// Kills the agents, for when one is hung.
+Result<> kill_agents(const Adb& adb);
+
+/// The names of the device's listening abstract sockets.
+Result<std::vector<std::string>> listening_sockets(const Adb& adb);
+
+/// The error for a device whose one UiAutomation slot another tool holds.
+Failure slot_taken();
+
+}  // namespace tapsight

@@ -1,0 +1,169 @@
+#include "platforms/android/routes/agent_route.hpp"
+
+#include <array>
+
+#include "base/base64.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// What the agent may take beyond the time that a request asks for. A hung app costs 5 s for each query.
+constexpr Millis k_agent_grace = 20s;
+constexpr Millis k_frame_time = 16ms;
+
+Json event_json(Millis at, TouchEvent::Phase phase, const std::vector<Finger>& fingers) {
+  constexpr std::array k_phases{"down", "move", "up"};
+  Json points = Json::array();
+  for (const Finger& finger : fingers) {
+    points.push_back({finger.id, finger.point.x, finger.point.y});
+  }
+  return Json::array({at.count(), k_phases.at(static_cast<size_t>(phase)), std::move(points)});
+}
+
+std::optional<Failure> agent_error_in(const Json& head, Sent sent) {
+  if (const std::string refusal = text_at(head, "refused"); !refusal.empty()) {
+    return fail(Code::unsupported, escape(refusal), "tapsight ui");
+  }
+  const std::string error = text_at(head, "error");
+  if (error.find("INJECT_EVENTS") != std::string::npos) {
+    return input_forbidden();
+  }
+  if (!error.empty() || !head.is_object()) {
+    return fail(sent == Sent::no ? Code::device_unavailable : Code::outcome_unknown,
+                "the agent on the device failed with " + quote(cut(error, 300)),
+                "do without it: tapsight daemon stop, then set TAPSIGHT_ANDROID_AGENT=off", sent);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Json agent_events(const TouchPath& path) {
+  Json events = Json::array();
+  std::optional<TouchEvent> last;
+  for (const TouchEvent& event : touch_events(path)) {
+    // Up to Android 13 a pause without events keeps the finger's velocity, so a resting finger repeats its position.
+    if (last && last->phase == TouchEvent::Phase::move && event.phase == TouchEvent::Phase::up) {
+      for (Millis at = last->at + k_frame_time; at <= event.at; at += k_frame_time) {
+        events.push_back(event_json(at, last->phase, last->fingers));
+      }
+    }
+    events.push_back(event_json(event.at, event.phase, event.fingers));
+    last = event;
+  }
+  return events;
+}
+
+Result<bool> AgentRoute::reconnect() {
+  if (!m_link.is_open() && !socket.empty()) {
+    m_link = TRY(AgentLink::open(m_adb, socket));
+  }
+  return m_link.is_open();
+}
+
+Result<> AgentRoute::connect(const Cancel& cancel) {
+  if (TRY(reconnect())) {
+    return {};
+  }
+  socket = TRY(start_agent(m_adb, m_idle_time, cancel));
+  if (TRY(reconnect())) {
+    return {};
+  }
+  TRY(kill_agents(m_adb));  // It holds the slot that the stock commands need.
+  return fail(Code::unsupported, "adbd may not connect to its socket");
+}
+
+Result<bool> AgentRoute::ping(const Cancel& cancel) {
+  return TRY(reconnect()) && call({{"op", "ping"}}, 5s, cancel);
+}
+
+Result<AgentReply> AgentRoute::call(const Json& request, Millis limit, const Cancel& cancel) {
+  Result<AgentReply> reply = m_link.call(request, limit, &cancel);
+  if (!reply && reply.error().code == Code::timeout) {  // A hung agent holds the slot, and may act later.
+    socket.clear();
+    std::ignore = kill_agents(m_adb);
+  }
+  return reply;
+}
+
+Result<AgentReply> AgentRoute::ask(const Json& request, Millis time, const Cancel& cancel) {
+  Result<AgentReply> reply = call(request, time + k_agent_grace, cancel);
+  if (!reply && reply.error().code == Code::device_unavailable) {  // The agent may just have exited when idle.
+    TRY(connect(cancel));
+    reply = call(request, time + k_agent_grace, cancel);
+  }
+  const std::optional<Failure> failure = reply ? agent_error_in(reply->head, Sent::no) : std::nullopt;
+  return failure ? *failure : std::move(reply);
+}
+
+Result<> AgentRoute::send_input(const Json& request, Millis time, const Cancel& cancel) {
+  const Result<AgentReply> reply = call(request, time + k_agent_grace, cancel);
+  if (!reply) {
+    return input_lost(reply.error());
+  }
+  const std::optional<Failure> failure = agent_error_in(reply->head, Sent::unknown);
+  return failure ? *failure : Result<>();
+}
+
+Result<NativeReading> AgentRoute::read(const ReadRequest& request, bool after_input, Instant deadline,
+                                       const Cancel& cancel) {
+  const AgentReply reply = TRY(ask({{"op", "read"},
+                                    {"patience", time_left(deadline).count()},
+                                    {"afterInput", after_input},
+                                    {"watchful", request.await_pending_draw},
+                                    {"whole", request.whole},
+                                    {"tags", !request.id.empty() || !request.xpath.empty() || request.locators}},
+                                   time_left(deadline), cancel));
+  const Json& head = reply.head;
+  NativeReading native{.display = {{number_at(head, "width"), number_at(head, "height")},
+                                   number_at(head, "density") / 160,
+                                   rounded(number_at(head, "rotation")),
+                                   rounded(number_at(head, "slop"))}};
+  native.reading = {TRY(live_tree(reply.body, native.display)), text_at(head, "unsettled"), flag_at(head, "restless"),
+                    AppState::from(parse_json(text_at(head, "kit")))};
+  const Json& endless = member(head, "endless");
+  for (Node& node : native.reading.tree.nodes) {
+    node.drifting = std::ranges::any_of(
+        endless, [&](const Json& handle) { return handle.is_number() && handle.get<uint64_t>() == node.handle; });
+  }
+  native.reading.tree.page = text_at(head, "package");
+  native.reading.tree.app = squash(text_at(head, "label"));
+  for (const Json& toast : member(head, "toasts")) {
+    native.toasts.push_back(as_text(toast));
+  }
+  return native;
+}
+
+Result<> AgentRoute::touch(const TouchPath& path, const Cancel& cancel) {
+  return send_input({{"op", "touch"}, {"events", agent_events(path)}}, path.duration(), cancel);
+}
+
+void AgentRoute::abandon_touch() {
+  std::ignore = m_link.call({{"op", "abandon"}}, 2s, nullptr);
+}
+
+Result<> AgentRoute::type(std::string_view text, const Cancel& cancel) {
+  return send_input({{"op", "type"}, {"text", text}}, 50ms * text.size(), cancel);
+}
+
+Result<> AgentRoute::paste(std::string_view text, const Cancel& cancel) {
+  return send_input({{"op", "paste"}, {"text", text}}, 0ms, cancel);
+}
+
+Result<> AgentRoute::press(Key key, const Cancel& cancel) {
+  return send_input({{"op", key == Key::select_all ? "selectAll" : "key"}, {"code", key_code(key)}}, 0ms, cancel);
+}
+
+Result<std::string> AgentRoute::capture(double scale, const Cancel& cancel) {
+  return from_base64(TRY(ask({{"op", "screenshot"}, {"scale", scale}}, 0ms, cancel)).body);
+}
+
+Result<Json> AgentRoute::call_kit(const std::string& package, std::string_view method, std::string_view argument,
+                                  const Cancel& cancel) {
+  const Json request = {{"op", "kit"}, {"package", package}, {"method", method}, {"argument", argument}};
+  const Json said = parse_json(text_at(TRY(ask(request, 0ms, cancel)).head, "kit"));
+  return said.is_object() ? said : Json();
+}
+
+}  // namespace tapsight

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "platforms/android/adb/adb.hpp"
+#include "protocols/uiautomator/uiautomator.hpp"
+
+namespace tapsight {
+
+/// A read of the native screen, before its WebViews are looked into.
+struct NativeReading {
+  Reading reading;  ///< Its tree's page is the app's package.
+  AndroidDisplay display;
+  std::vector<std::string> toasts;
+};
+
+/// One of the two ways to read and drive an Android screen: the agent, or the stock commands.
+class Route : public Interface {
+ public:
+  virtual Result<NativeReading> read(const ReadRequest& request, bool after_input, Instant deadline,
+                                     const Cancel& cancel) = 0;
+
+  /// The path is in whole pixels.
+  virtual Result<> touch(const TouchPath& path, const Cancel& cancel) = 0;
+  virtual void abandon_touch() = 0;
+
+  virtual Result<> type(std::string_view text, const Cancel& cancel) = 0;
+  virtual Result<> paste(std::string_view text, const Cancel& cancel) = 0;
+  virtual Result<> press(Key key, const Cancel& cancel) = 0;
+
+  /// A PNG file, which is scaled if that can be done on the device.
+  virtual Result<std::string> capture(double scale, const Cancel& cancel) = 0;
+
+  /// Calls the app's state kit. Null if it has none.
+  virtual Result<Json> call_kit(const std::string& package, std::string_view method, std::string_view argument,
+                                const Cancel& cancel) = 0;
+};
+
+/// The error for a device that does not let the shell inject input, as Xiaomi devices do by default.
+inline Failure input_forbidden() {
+  return fail(Code::unsupported, "the device does not let the shell send input",
+              "in Developer options, turn on \"USB debugging (Security settings)\", and restart the device");
+}
+
+}  // namespace tapsight

@@ -1,0 +1,250 @@
+#include "platforms/android/routes/stock_route.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "gesture/paths.hpp"
+#include "platforms/android/routes/agent_link.hpp"
+
+namespace tapsight {
+namespace {
+
+/// From this API level, `input` runs in the system in tens of milliseconds. Before, each call starts a Java process.
+constexpr int k_quick_input = 31;
+constexpr int k_has_motionevent = 29;
+
+Failure needs_agent(std::string_view what) {
+  return fail(Code::unsupported, fmt::format("without the agent, this device cannot {}", what),
+              "see why it does not run: tapsight android init");
+}
+
+std::string coordinates(Point point) {
+  return fmt::format("{} {}", rounded(point.x), rounded(point.y));
+}
+
+/// Each call is slow, so only the moves that shape the path are kept.
+std::string motion_script(const TouchPath& path) {
+  using Phase = TouchEvent::Phase;
+  const std::vector<TouchEvent> events = touch_events(path);
+  std::vector<std::string> calls;
+  const TouchEvent* last = nullptr;
+  for (size_t i = 0; i < events.size(); ++i) {
+    const TouchEvent& event = events[i];
+    const Millis gap = last == nullptr ? 0ms : event.at - last->at;
+    const bool moving = last != nullptr && last->phase == Phase::move;
+    if (moving && event.phase == Phase::move && gap < 80ms && i + 1 < events.size() &&
+        events[i + 1].phase == Phase::move) {
+      continue;
+    }
+    const std::string place = coordinates(event.fingers[0].point);
+    if (gap >= 200ms || (last != nullptr && last->phase == Phase::up)) {
+      calls.push_back(fmt::format("sleep {:g}", seconds(std::max(gap - 30ms, 0ms))));
+      if (moving && event.phase == Phase::up) {
+        calls.push_back("input motionevent MOVE " + place);  // Otherwise the finger keeps its velocity.
+      }
+    }
+    const char* action = event.phase == Phase::down ? "DOWN" : event.phase == Phase::move ? "MOVE" : "UP";
+    calls.push_back(fmt::format("input motionevent {} {}", action, place));
+    last = &event;
+  }
+  return join(calls, "; ");
+}
+
+/// The last match, since an "Override" line follows the "Physical" one.
+std::string last_match(std::string_view text, const RE2& pattern) {
+  re2::StringPiece rest(text.data(), text.size());
+  std::string found;
+  while (RE2::FindAndConsume(&rest, pattern, &found)) {
+  }
+  return found;
+}
+
+AndroidDisplay display_in(const std::string& output) {
+  const std::string_view lead = std::string_view(output).substr(0, output.find('<'));
+  AndroidDisplay display;
+  RE2::FullMatch(last_match(lead, RE2(R"(size: (\d+x\d+))")), R"((\d+)x(\d+))", &display.size.x, &display.size.y);
+  display.density = parse_number(last_match(lead, RE2(R"(density: (\d+))"))).value_or(0) / 160;
+  RE2::PartialMatch(output, R"re(<hierarchy[^>]* rotation="(\d)")re", &display.rotation);
+  display.size = display.rotation % 2 == 0 ? display.size : Point{display.size.y, display.size.x};
+  return display;
+}
+
+}  // namespace
+
+Result<std::string> input_script(const TouchPath& path, int api_level) {
+  const Stroke& stroke = path.strokes[0];
+  const Point from = stroke.front().point;
+  const Point to = stroke.back().point;
+  if (path.strokes.size() > 1) {
+    if (path.strokes[1].front().at < stroke.back().at) {
+      return needs_agent("take two fingers");
+    }
+    return api_level >= k_quick_input ? Result<std::string>(motion_script(path)) : needs_agent("tap twice in time");
+  }
+  const auto swipe = [&](Millis time) {
+    return fmt::format("input swipe {} {} {}", coordinates(from), coordinates(to), time.count());
+  };
+  const bool complete = path.lands && path.lifts;
+  if (complete && from == to) {
+    return path.duration() <= k_tap_time ? "input tap " + coordinates(from) : swipe(path.duration());
+  }
+  const bool rests = stroke.size() > 1 && stroke[stroke.size() - 2].point == to;
+  const bool holds = stroke.size() > 1 && stroke[1].at >= 200ms;
+  if (complete && !rests) {
+    return swipe(path.duration());
+  }
+  if (complete && !holds && api_level < k_quick_input) {
+    return swipe(Millis(rounded((to - from).length() * 3)) + 200ms);  // Slowly, so that it coasts little.
+  }
+  if (api_level >= k_has_motionevent) {
+    return motion_script(path);
+  }
+  return complete ? Result<std::string>(fmt::format("input draganddrop {} {} 1000", coordinates(from), coordinates(to)))
+                  : needs_agent("keep a finger down");
+}
+
+Result<std::string> typing_script(std::string_view text) {
+  if (!RE2::FullMatch({text.data(), text.size()}, "[ -~\t\n]*")) {
+    return needs_agent("type anything but ASCII");
+  }
+  // `input text` reads %s as a space and has no escape for it, so a part ends at each %.
+  static const RE2 part_pattern("([^%]*%|[^%]+)");
+  std::vector<std::string> calls;
+  re2::StringPiece rest(text.data(), text.size());
+  for (std::string part; RE2::Consume(&rest, part_pattern, &part);) {
+    calls.push_back("input text " + shell_word(part));
+  }
+  return join(calls, " && ");
+}
+
+Result<std::string> screencap(const Adb& adb, const Cancel& cancel) {
+  ShellOutput shot = TRY(adb.shell("screencap -p", {.cancel = &cancel}));
+  // A foldable would give its first display, which may be dark.
+  if (std::string id; shot.error.find("Multiple displays") != std::string::npos &&
+                      RE2::PartialMatch(TRY(adb.shell("dumpsys display | grep mViewports")).out,
+                                        R"(isActive=true, displayId=0, uniqueId='local:(\d+)')", &id)) {
+    shot = TRY(adb.shell("screencap -p -d " + id, {.cancel = &cancel}));
+  }
+  const size_t start = shot.out.find("\x89PNG");
+  if (start == std::string::npos) {
+    return fail(Code::unsupported, "screencap gave no picture: " + quote(cut(squash(shot.error), 200)),
+                "an app can forbid pictures of itself; read it with: tapsight ui");
+  }
+  return shot.out.substr(start);
+}
+
+double StockRoute::least_travel() const {
+  return api_level >= k_quick_input ? 1 : 16;  // `input swipe` lifts at its end without ever moving there.
+}
+
+Result<std::string> StockRoute::dump(const Cancel& cancel) {
+  ShellOutput output;
+  for (const char* flag : {"--windows", "", ""}) {
+    // uiautomator exits with 0 even on failure, so only a new file shows success.
+    output = TRY(m_adb.shell(fmt::format("f=/data/local/tmp/tapsight-$$.xml; wm size; wm density; "
+                                         "uiautomator dump {} $f >&2; cat $f 2>/dev/null; rm -f $f",
+                                         flag),
+                             {30s, &cancel}));
+    if (output.out.find("<node") != std::string::npos) {
+      return output.out;
+    }
+    if (output.error.find("idle state") != std::string::npos) {
+      return fail(Code::timeout,
+                  "the screen never comes to rest, and without the agent it cannot be read until it does",
+                  "tapsight screenshot, or see why there is no agent: tapsight android init");
+    }
+  }
+  if (output.error.find("null root") != std::string::npos || output.out.find('<') != std::string::npos) {
+    return output.out.substr(0, output.out.find('<')) + "<hierarchy/>";
+  }
+  return squash(output.error).empty() || RE2::PartialMatch(output.error, "Killed|already registered")
+             ? slot_taken()
+             : fail(Code::device_unavailable, "uiautomator failed: " + quote(cut(squash(output.error), 300)),
+                    "try again");
+}
+
+Result<NativeReading> StockRoute::read(const ReadRequest& /*request*/, bool after_input, Instant deadline,
+                                       const Cancel& cancel) {
+  for (std::string before;;) {
+    const std::string output = TRY(dump(cancel));
+    NativeReading native{.display = display_in(output)};
+    Reading& reading = native.reading;
+    reading.tree = TRY(live_tree(std::string_view(output).substr(output.find('<')), native.display));
+    if (const std::string& package = reading.tree.page; !package.empty() && !m_without_kit.contains(package)) {
+      reading.app = AppState::from(TRY(call_kit(package, "state", "", cancel)));
+    }
+    // uiautomator waits until events stop, but Compose sends it none.
+    const bool unproven = after_input && output.find("ComposeView") != std::string::npos &&
+                          without_digits(output) != without_digits(before);
+    reading.unsettled = reading.tree.page.empty() ? "the app's window is missing from the tree"
+                        : reading.app.busy        ? "the app says that it is busy"
+                        : unproven                ? "the screen keeps changing"
+                                                  : "";
+    if (reading.unsettled.empty() || passed(deadline)) {
+      const auto field = std::ranges::find_if(
+          reading.tree.nodes, [](const Node& node) { return node.focused && node.role == Role::text_field; });
+      m_focused_length = field == reading.tree.nodes.end() ? 0 : count_characters(field->value);
+      return native;
+    }
+    before = output;
+  }
+}
+
+Result<> StockRoute::run_input(const std::string& script, Millis time, const Cancel& cancel) {
+  // If the link drops, the script still runs to its end, where the finger comes up.
+  const ShellOutput output = TRY(m_adb.shell("trap '' HUP; " + script, {time + 30s, &cancel, true}));
+  if (output.status == 0 && output.error.find("Exception") == std::string::npos) {
+    return {};
+  }
+  return output.error.find("INJECT_EVENTS") != std::string::npos
+             ? input_forbidden()
+             : input_lost({.message = "input failed with " + output.said()});
+}
+
+Result<> StockRoute::touch(const TouchPath& path, const Cancel& cancel) {
+  m_finger = path.strokes[0].back().point;
+  return run_input(TRY(input_script(path, api_level)), path.duration(), cancel);
+}
+
+void StockRoute::abandon_touch() {
+  // Where there is no CANCEL, the finger leaves the control before it lifts.
+  std::ignore = m_adb.shell(api_level >= k_quick_input ? "input motionevent CANCEL " + coordinates(m_finger)
+                                                       : "input motionevent MOVE 0 0; input motionevent UP 0 0");
+}
+
+Result<> StockRoute::type(std::string_view text, const Cancel& cancel) {
+  return run_input(TRY(typing_script(text)), 50ms * text.size(), cancel);
+}
+
+Result<> StockRoute::paste(std::string_view /*text*/, const Cancel& /*cancel*/) {
+  return needs_agent("paste");
+}
+
+Result<> StockRoute::press(Key key, const Cancel& cancel) {
+  if (key != Key::select_all) {
+    return run_input(fmt::format("input keyevent {}", key_code(key)), 0ms, cancel);
+  }
+  // Before API 33 no modifier can be sent. The selection is about to be replaced, so deleting the text is equivalent.
+  const std::vector<std::string_view> both_ways(std::max<size_t>(m_focused_length, 1), "67 112");
+  return run_input(fmt::format("input keyevent {}", fmt::join(both_ways, " ")), 100ms * m_focused_length, cancel);
+}
+
+Result<std::string> StockRoute::capture(double /*scale*/, const Cancel& cancel) {
+  return screencap(m_adb, cancel);
+}
+
+Result<Json> StockRoute::call_kit(const std::string& package, std::string_view method, std::string_view argument,
+                                  const Cancel& cancel) {
+  const ShellOutput output = TRY(m_adb.shell(
+      fmt::format("content call --uri {} --method {} {}", shell_word(fmt::format("content://{}.tapsight", package)),
+                  method, argument.empty() ? "" : "--arg " + shell_word(argument)),
+      {.cancel = &cancel}));
+  std::string json;
+  if (!RE2::PartialMatch(output.out, R"((?s)Bundle\[\{json=(.*)\}\])", &json)) {
+    m_without_kit.insert(package);  // Cached, since each call starts a Java process.
+    return Json();
+  }
+  return parse_json(json);
+}
+
+}  // namespace tapsight

@@ -1,0 +1,95 @@
+#include "base/text.hpp"
+#include "platforms/android/android_device.hpp"
+#include "verbs/common/acting.hpp"
+#include "verbs/common/outputs.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<AndroidControls*> android_controls(Session& session) {
+  return ability<AndroidControls>(session.device(), "take Android's commands", "name one that can: tapsight devices");
+}
+
+Result<Work> plan_key_code(Arguments& arguments) {
+  const std::optional<double> code = parse_number(arguments.take_word().value_or(""));
+  if (!code || *code < 1 || *code > 999 || *code != std::floor(*code)) {
+    return arguments.misuse("android key needs a KeyEvent's code, such as 66");
+  }
+  return action(arguments, [code = rounded(*code)](Session& session) -> Result<Reply> {
+    AndroidControls& android = *TRY(android_controls(session));
+    return session.send([&] { return android.press_code(code, session.cancel()); }).map([] { return Reply{}; });
+  });
+}
+
+/// The plan of a sub-verb that takes no words.
+template <Result<Reply> (*Do)(Session&, AndroidControls&)>
+Result<Work> plan_android(Arguments& /*arguments*/) {
+  return [](Session& session) -> Result<Reply> { return Do(session, *TRY(android_controls(session))); };
+}
+
+Result<Reply> ping_agent(Session& session, AndroidControls& android) {
+  const Instant asked = Clock::now();
+  if (!TRY(android.agent_runs(session.cancel()))) {
+    return fail(Code::device_unavailable, "the agent is not running",
+                "any command starts it, as does: tapsight android init");
+  }
+  const auto time = std::chrono::ceil<Millis>(Clock::now() - asked).count();
+  return Reply{fmt::format("the agent answers in {} ms", time), {{"milliseconds", time}}};
+}
+
+Result<Reply> start_agent(Session& session, AndroidControls& android) {
+  TRY(android.start_agent(session.cancel()));
+  return ping_agent(session, android);
+}
+
+Result<Reply> stop_agent(Session& /*session*/, AndroidControls& android) {
+  const bool ran = TRY(android.stop_agent());
+  return Reply{ran ? "the agent has quit, and other tools can use UiAutomation" : "no agent was running",
+               {{"stopped", ran}}};
+}
+
+Result<Reply> print_info(Session& /*session*/, AndroidControls& android) {
+  return android.details().map(details_reply);
+}
+
+Result<Reply> print_locked(Session& session, AndroidControls& android) {
+  const bool locked = TRY(print_info(session, android)).data["screen"] != "unlocked";
+  return Reply{locked ? "locked" : "unlocked", {{"locked", locked}}};
+}
+
+Result<Reply> unlock_screen(Session& session, AndroidControls& android) {
+  TRY(android.unlock(session.cancel()));
+  return Reply{TRY(answer(session, {})).text};
+}
+
+const RegisterVerb android_verb([] {
+  return Verb{
+      .name = "android",
+      .summary = "Android only: init, ping, stop, info, locked, unlock, key",
+      .details = "Nothing needs installing: the first command pushes a small agent and runs it as the shell.",
+      .examples = {"android key 66"},
+      .subverbs = {
+          {.name = "init",
+           .summary = "Start the agent now, or say why it cannot run",
+           .plan = plan_android<start_agent>},
+          {.name = "ping", .summary = "Check that it answers", .plan = plan_android<ping_agent>},
+          {.name = "stop",
+           .summary = "End it, so that Appium, Espresso or uiautomator can connect. It also ends after 60 s idle",
+           .plan = plan_android<stop_agent>},
+          {.name = "info",
+           .summary = "The device's model, version, size and lock state",
+           .plan = plan_android<print_info>},
+          {.name = "locked", .summary = "Say whether the screen is locked", .plan = plan_android<print_locked>},
+          {.name = "unlock",
+           .summary = "Wake the screen, and dismiss a lock screen that asks for nothing",
+           .traits = {Trait::sends_input},
+           .plan = plan_android<unlock_screen>},
+          {.name = "key",
+           .words = {{"CODE"}},
+           .summary = "Press a key by its KeyEvent code",
+           .traits = {Trait::sends_input},
+           .plan = plan_key_code}}};
+});
+
+}  // namespace
+}  // namespace tapsight

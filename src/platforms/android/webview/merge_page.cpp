@@ -1,0 +1,89 @@
+#include "platforms/android/webview/merge_page.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr double k_page_fit_tolerance = 3;
+
+/// Until Chrome exposes its page, it has only a named group, which reaches under the toolbar.
+bool is_chromes_placeholder(const Tree& tree, int index) {
+  const Node& node = tree.nodes[index];
+  int holder = node.parent;
+  while (holder >= 0 && tree.nodes[holder].id != "compositor_view_holder") {
+    holder = tree.nodes[holder].parent;
+  }
+  return holder >= 0 && node.end == index + 1 && !node.label.empty() && node.frame == tree.nodes[holder].frame;
+}
+
+Rect clip_of(const Tree& tree, int index) {
+  Rect clip = tree.screen;
+  for (int i = index; i >= 0; i = tree.nodes[i].parent) {
+    clip = i == index || tree.nodes[i].scrollable ? clip.intersect(tree.nodes[i].frame) : clip;
+  }
+  return clip;
+}
+
+}  // namespace
+
+std::vector<WebArea> web_areas(const Tree& tree) {
+  std::vector<WebArea> areas;
+  for (int i = 0; i < tree.size(); ++i) {
+    const Node& node = tree.nodes[i];
+    const bool placeholder = node.role == Role::group && !node.label.empty() && is_chromes_placeholder(tree, i);
+    if ((node.role != Role::web_view && !placeholder) || clip_of(tree, i).empty()) {
+      continue;
+    }
+    std::vector<Rect> toolbars;
+    for (const Node& other : tree.nodes) {
+      if (placeholder && other.id == "toolbar" && !other.hidden) {
+        toolbars.push_back(other.frame);
+      }
+    }
+    areas.insert(areas.begin(), {i, largest_free_part(node.frame, toolbars)});
+    i = node.end - 1;
+  }
+  return areas;
+}
+
+bool merge_page(Tree& tree, const WebArea& view, Tree page) {
+  const double scale = page.pixels_per_unit / tree.pixels_per_unit;
+  // A keyboard makes the page shorter, but leaves its top where it was.
+  if (std::abs(page.screen.width * scale - view.area.width) > k_page_fit_tolerance ||
+      page.screen.height * scale > view.area.height + k_page_fit_tolerance) {
+    return false;
+  }
+  const Rect clip = clip_of(tree, view.node).intersect(view.area);
+  const int old_end = tree.nodes[view.node].end;
+  // A page keeps its own focus while a native field has the real one.
+  bool focus_is_native = false;
+  for (int i = 0; i < tree.size(); ++i) {
+    focus_is_native = focus_is_native ||
+                      (tree.nodes[i].focused && tree.nodes[i].role == Role::text_field && !tree.holds(view.node, i));
+  }
+  for (Node& node : page.nodes) {
+    node.parent += view.node + 1;
+    node.frame = node.frame.scaled(scale).moved(view.area.origin());
+    node.measured = node.measured.value_or(Measured{});
+    node.measured->visible = node.measured->visible.scaled(scale).moved(view.area.origin()).intersect(clip);
+    if (node.position) {
+      node.position = {node.position->offset * scale, node.position->limit * scale};
+    }
+    node.focused = node.focused && !focus_is_native;
+    node.options.clear();  // Android shows a select's list as a dialog of its own.
+  }
+  const int growth = page.size() - (old_end - view.node - 1);
+  for (Node& node : tree.nodes) {
+    node.parent += node.parent >= old_end ? growth : 0;
+  }
+  Node& host = tree.nodes[view.node];
+  host = {.parent = host.parent, .role = Role::web_view, .frame = host.frame, .id = host.id, .handle = host.handle};
+  const auto place = tree.nodes.erase(tree.nodes.begin() + view.node + 1, tree.nodes.begin() + old_end);
+  tree.nodes.insert(place, std::make_move_iterator(page.nodes.begin()), std::make_move_iterator(page.nodes.end()));
+  for (Node& node : tree.nodes) {
+    node.end = 0;
+  }
+  tree.finish();
+  return true;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,191 @@
+#include "platforms/android/webview/web_views.hpp"
+
+#include <re2/re2.h>
+
+#include "platforms/android/routes/agent_link.hpp"
+#include "platforms/android/system.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Chrome lists its tabs by their last use, and may have hundreds.
+constexpr size_t k_most_tabs_tried = 3;
+constexpr Millis k_devtools_time = 3s;
+
+Result<Json> ask_devtools(const Adb& adb, const std::string& socket, const std::string& path) {
+  AdbStream stream = TRY(adb.open("localabstract:" + socket));
+  if (!stream.socket()) {
+    return fail(Code::device_unavailable, "its DevTools socket has closed");
+  }
+  return http_get(stream.socket(), path, after(k_devtools_time)).map(parse_json);
+}
+
+/// A WebView's socket has the process id in its name. A browser's does not, so the browser is asked for its package.
+Result<std::vector<std::string>> sockets_of(const Adb& adb, const std::string& package) {
+  std::vector<std::string> names = TRY(listening_sockets(adb));
+  const std::vector<int> processes = TRY(processes_of(adb, package));
+  std::erase_if(names, [&](const std::string& name) {
+    if (int process = 0; RE2::FullMatch(name, R"(.*_devtools_remote_(\d+))", &process)) {
+      return std::ranges::find(processes, process) == processes.end();
+    }
+    return !name.ends_with("_devtools_remote") ||
+           text_at(ask_devtools(adb, name, "/json/version").value_or(Json()), "Android-Package") != package;
+  });
+  return names;
+}
+
+/// `view` is the page's position as DevTools reports it, or null.
+double distance_to(const Json& view, Point corner) {
+  return view.is_null() ? 0 : (Point{number_at(view, "screenX"), number_at(view, "screenY")} - corner).length();
+}
+
+void merge_page_state(Reading& screen, const Reading& page) {
+  screen.unsettled = screen.unsettled.empty() ? page.unsettled : screen.unsettled;
+  screen.has_looping_animation = screen.has_looping_animation || page.has_looping_animation;
+  screen.idle_is_guess = screen.idle_is_guess || page.idle_is_guess;
+  screen.cut_short = screen.cut_short || page.cut_short;
+  screen.app = screen.app.values.is_null() ? page.app : screen.app;
+}
+
+}  // namespace
+
+std::vector<WebViews::Candidate> WebViews::candidates(const std::string& package) {
+  std::vector<Candidate> found;
+  for (const bool afresh : {false, true}) {
+    if (afresh) {
+      m_package = package;
+      m_sockets = sockets_of(m_adb, package).value_or(std::vector<std::string>());
+    }
+    for (const std::string& socket : m_package == package ? m_sockets : std::vector<std::string>()) {
+      size_t tabs = 0;
+      for (const Json& target : ask_devtools(m_adb, socket, "/json/list").value_or(Json())) {
+        const Json view = parse_json(text_at(target, "description"));
+        if (text_at(target, "type") == "page" &&
+            (view.is_object() ? flag_at(view, "visible") && flag_at(view, "attached") : ++tabs <= k_most_tabs_tried)) {
+          found.push_back({socket, text_at(target, "id"), view.is_object() ? view : Json()});
+        }
+      }
+    }
+    if (!found.empty()) {
+      break;
+    }
+  }
+  return found;
+}
+
+Result<std::unique_ptr<RemotePage>> WebViews::attach(const Candidate& candidate) {
+  std::string path = "/devtools/browser";
+  RE2::PartialMatch(text_at(TRY(ask_devtools(m_adb, candidate.socket, "/json/version")), "webSocketDebuggerUrl"),
+                    R"(^ws://[^/]*(/[!-~]*))", &path);
+  AdbStream stream = TRY(m_adb.open("localabstract:" + candidate.socket));
+  if (!stream.socket()) {
+    return fail(Code::device_unavailable, "its DevTools socket has closed");
+  }
+  return std::make_unique<RemotePage>(TRY(WebSocket::open(std::move(stream.socket()), path, after(k_devtools_time))),
+                                      candidate.target);
+}
+
+void WebViews::explain(const std::string& package, const std::string& cause) {
+  if (m_explained.insert(package + cause).second) {
+    m_reports.push_back({Report::Kind::note, Report::Level::info,
+                         "a WebView cannot be inspected, so only its accessibility tree is read: " + cause});
+  }
+}
+
+Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request, bool after_input, Instant deadline,
+                                   const Cancel& cancel) {
+  Tree& tree = reading.tree;
+  m_reports = take_reports();
+  m_focused = nullptr;
+  auto earlier = std::exchange(m_pages, {});
+  earlier.merge(m_blocked_pages);
+  for (auto page = earlier.begin(); page != earlier.end();) {
+    if (const auto next = page++; next->second->shows_dialog()) {
+      m_blocked_pages.insert(earlier.extract(next));
+    }
+  }
+  const std::vector<WebArea> areas = web_areas(tree);
+  std::vector<Candidate> unused = areas.empty() ? std::vector<Candidate>() : candidates(tree.page);
+  for (const WebArea& view : areas) {
+    std::string cause = "the app must call WebView.setWebContentsDebuggingEnabled(true)";
+    const Point corner = view.area.origin() * tree.pixels_per_unit;
+    std::ranges::stable_sort(unused, {}, [&](const Candidate& one) { return distance_to(one.view, corner); });
+    const auto taken = std::ranges::find_if(unused, [&](const Candidate& candidate) {
+      if (m_blocked_pages.contains(candidate.target)) {
+        return true;
+      }
+      auto known = earlier.extract(candidate.target);
+      Result<std::unique_ptr<RemotePage>> page = known ? std::move(known.mapped()) : attach(candidate);
+      Result<Reading> inner = page ? (*page)->read(request, after_input, deadline, cancel) : Failure(page.error());
+      const bool focused = inner && std::ranges::any_of(inner->tree.nodes, [](const Node& node) {
+                             return node.focused && node.role == Role::text_field;
+                           });
+      if (page && (*page)->shows_dialog()) {
+        m_blocked_pages[candidate.target] = *std::move(page);
+        return true;
+      }
+      if (!inner || !merge_page(tree, view, std::move(inner->tree))) {
+        cause = inner ? "its page does not line up with it" : inner.error().message;
+        return false;
+      }
+      merge_page_state(reading, *inner);
+      m_focused = focused ? page->get() : m_focused;
+      m_pages[candidate.target] = *std::move(page);
+      return true;
+    });
+    if (cancel.raised()) {
+      return fail(Code::cancelled, "cancelled");
+    }
+    if (taken == unused.end()) {
+      explain(tree.page, cause);
+    } else {
+      unused.erase(taken);
+    }
+  }
+  if (std::ranges::any_of(tree.nodes, [](const Node& node) {
+        return node.focused && node.role == Role::text_field && !node.measured;
+      })) {
+    m_focused = nullptr;
+  }
+  return {};
+}
+
+void WebViews::forget_requests() {
+  for (const auto& [target, page] : m_pages) {
+    page->forget_requests();
+  }
+}
+
+WebContexts WebViews::contexts() const {
+  WebContexts found{{std::string(k_native_context)}, std::string(k_native_context)};
+  const std::string name = m_package == "com.android.chrome" ? "CHROMIUM" : "WEBVIEW_" + m_package;
+  for (size_t number = 1; number <= m_pages.size(); ++number) {
+    found.names.push_back(number == 1 ? name : fmt::format("{}_{}", name, number));
+    found.chosen = found.names.back() == m_context ? m_context : found.chosen;
+  }
+  return found;
+}
+
+Result<PageTools> WebViews::tools(const Cancel& cancel) {
+  if (!m_blocked_pages.empty()) {
+    return m_blocked_pages.begin()->second->tools(m_tab_order, cancel);
+  }
+  if (m_pages.empty()) {
+    return fail(Code::unsupported, "no web page that can be inspected is on screen",
+                "open one; a WebView needs WebView.setWebContentsDebuggingEnabled(true)");
+  }
+  const WebContexts all = contexts();
+  const ptrdiff_t chosen = std::ranges::find(all.names, all.chosen) - all.names.begin();
+  return std::next(m_pages.begin(), std::max<ptrdiff_t>(chosen - 1, 0))->second->tools(m_tab_order, cancel);
+}
+
+std::vector<Report> WebViews::take_reports() {
+  for (const auto* pages : {&m_pages, &m_blocked_pages}) {
+    for (const auto& [target, page] : *pages) {
+      std::ranges::move(page->take_reports(), std::back_inserter(m_reports));
+    }
+  }
+  return std::exchange(m_reports, {});
+}
+
+}  // namespace tapsight

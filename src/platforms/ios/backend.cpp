@@ -1,0 +1,159 @@
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "platforms/ios/idb/companion.hpp"
+#include "platforms/ios/simctl/screen_recording.hpp"
+#include "platforms/ios/simulator_device.hpp"
+#include "platforms/ios/wda/runner_device.hpp"
+#include "platforms/registry.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<bool> is_ios_id(const std::string& id) {
+  if (id.starts_with("0000") && RE2::FullMatch(id, "[0-9A-F]{8}-[0-9A-F]{16}")) {
+    return fail(Code::no_device, "an iPhone goes by the URL of its WebDriverAgent", "tapsight ios --help");
+  }
+  return is_simulator_id(id) || id == k_runner_id || is_named_id(id, k_runner_id);
+}
+
+/// The settings that a device keeps while it is in use.
+Environment persistent_ios_settings(const std::string& id, const Environment& environment) {
+  if (id.starts_with("wda:")) {
+    return {};
+  }
+  Environment settings{{"TAPSIGHT_WDA_URL", value_in(environment, "TAPSIGHT_WDA_URL")}};
+  if (is_simulator_id(id)) {
+    settings["TAPSIGHT_IOS_READER"] = value_in(environment, "TAPSIGHT_IOS_READER");
+  }
+  return settings;
+}
+
+bool ios_is_in_use(const Path& folder) {
+  return ios_state(folder).exists();
+}
+
+Result<> check_ios_settings(const std::string& id, const Path& folder, const DeviceSettings& settings) {
+  const Environment& environment = settings.environment;
+  if (const std::string reader = value_in(environment, "TAPSIGHT_IOS_READER"); !reader.empty() && reader != "bridge") {
+    return fail(Code::usage, "TAPSIGHT_IOS_READER is " + quote(reader), "set it to bridge, or unset it");
+  }
+  return ios_state(folder).check(persistent_ios_settings(id, environment));
+}
+
+Result<std::unique_ptr<Device>> open_ios_device(const std::string& id, const Path& folder,
+                                                const DeviceSettings& given) {
+  const Environment& environment = given.environment;
+  const bool only_releasing = environment.empty();
+  const Environment settings = only_releasing ? TRY(ios_state(folder).settings()) : environment;
+  const Path sockets = TRY(short_socket_path(folder));
+  IosContext place{folder, sockets, settings, persistent_ios_settings(id, environment)};
+  const std::string url = id.starts_with("wda:") ? id.substr(4) : value_in(place.environment, "TAPSIGHT_WDA_URL");
+  if (url.empty() && !is_simulator_id(id)) {
+    return fail(Code::no_device, "TAPSIGHT_WDA_URL is not set", "set it to WebDriverAgent's URL: tapsight ios --help");
+  }
+  std::optional<Runner> runner = url.empty() ? std::nullopt : std::optional(TRY(Runner::at(url)));
+  std::unique_ptr<IosDevice> device = is_simulator_id(id) ? simulator_device(std::move(place), id, std::move(runner))
+                                                          : runner_device(std::move(place), *std::move(runner));
+  TRY(only_releasing ? Result<>() : device->ensure_connected(Cancel()));
+  return device;
+}
+
+void add_ios_devices(Attached& attached, const Environment& environment, bool idle_too) {
+  const Cancel never;
+  const Result<std::vector<SimulatorRow>> listed = Xcode(environment).simulators(never);
+  size_t running = 0;
+  for (const SimulatorRow& row : listed.value_or(std::vector<SimulatorRow>())) {
+    if (row.state.starts_with("Boot")) {
+      attached.devices.push_back(
+          {row.udid, row.state == "Booted" ? "attached" : "starting", row.name + ", " + row.system});
+      ++running;
+    } else if (idle_too) {
+      attached.devices.push_back({row.udid, "shutdown", row.name + ", " + row.system});
+    }
+  }
+  if (listed && listed->size() > running && !idle_too) {
+    attached.remarks.push_back(fmt::format("{} more simulators: tapsight ios boot NAME", listed->size() - running));
+  } else if (!listed && listed.error().code != Code::no_device) {
+    attached.remarks.push_back("no simulators: " + listed.error().message);
+  }
+  if (const std::string url = value_in(environment, "TAPSIGHT_WDA_URL"); !url.empty()) {
+    const Result<Json> info =
+        Runner::at(url).and_then([&](const Runner& runner) { return runner.get("/wda/device/info", never, 3s); });
+    attached.devices.push_back({std::string(k_runner_id), info ? "attached" : "offline",
+                                info ? text_at(*info, "model") + ", by WebDriverAgent" : info.error().message,
+                                running > 0 && (!info || flag_at(*info, "isSimulator"))});
+  }
+}
+
+Result<std::string> check_xcode(const Xcode& xcode) {
+  const Path folder = TRY(xcode.developer_folder(Cancel()));
+  const std::string version = split(TRY(xcode.run({"xcodebuild", "-version"}, Cancel())).out, '\n')[0];
+  return fmt::format("{} at {}", escape(version), file_label(folder));
+}
+
+/// Input can fail while reading works, so a simulator also gets a key that types nothing.
+Result<std::string> try_ios_device(Host& host, const std::string& id) {
+  const std::string app = TRY(host.run({"app-state", "--device", id})).text;
+  TRY(is_simulator_id(id) ? host.run({"ios", "key", "shift", "--no-wait", "--quiet", "--device", id}) : Reply());
+  return split(app, '\n')[0] + (is_simulator_id(id) ? ", and accepts input" : "");
+}
+
+void check_ios(const DoctorContext& checkup) {
+  const Xcode xcode(checkup.environment);
+  if (xcode.xcrun()) {
+    const bool needed = std::ranges::any_of(checkup.attached, is_simulator_id, &AttachedDevice::id);
+    checkup.report("xcode", check_xcode(xcode), needed);
+    const Result<Path> companion = find_companion(checkup.environment);
+    checkup.report("idb_companion", companion ? check_companion_age(*companion, Cancel()) : Failure(companion.error()),
+                   needed);
+  }
+  for (const AttachedDevice& phone : checkup.attached) {
+    if (is_simulator_id(phone.id)) {
+      const Result<> accessible = Simctl(xcode, phone.id).check_accessibility(Cancel());
+      checkup.report("accessibility", accessible.map([&] { return "on in " + escape(phone.name); }), true);
+    }
+    if (platform_of(phone.id) == "ios") {
+      checkup.report(phone.id, try_ios_device(checkup.host, phone.id), true);
+    }
+  }
+}
+
+Result<std::string> ios_details(const std::string& id, Host& host) {
+  const std::string lines = TRY(host.run({"ios", "info", "--device", id})).text;
+  return join(split(lines, '\n'), ", ");
+}
+
+std::optional<Recorder> simulator_recorder(const std::string& id) {
+  const auto record = [id](const auto&... arguments) {
+    return record_simulator(Simctl(Xcode(device_environment()), id), arguments...);
+  };
+  return is_simulator_id(id) ? std::optional(Recorder{record, "if a recording is stuck: tapsight ios reboot"})
+                             : std::nullopt;
+}
+
+const RegisterBackend ios_backend([] {
+  return Backend{
+      .name = "ios",
+      .platform = "ios",
+      .ids = "A simulator goes by its UDID. wda is the iPhone at TAPSIGHT_WDA_URL, and wda:URL another.",
+      .variables = {{"TAPSIGHT_XCRUN", "The path of xcrun, or off. DEVELOPER_DIR works as it does for xcrun.", true},
+                    {"TAPSIGHT_IDB_COMPANION", "The path of idb_companion, if it is not on PATH.", true},
+                    {"TAPSIGHT_IOS_READER",
+                     "bridge reads from inside the simulator: slower, but it sees Safari's pages."},
+                    {"TAPSIGHT_WDA_URL",
+                     "A WebDriverAgent: the way to an iPhone, and to a simulator's two-finger gestures."},
+                    {"DEVELOPER_DIR"}},
+      .has_id = is_ios_id,
+      .open = open_ios_device,
+      .is_in_use = ios_is_in_use,
+      .check_settings = check_ios_settings,
+      .discover = add_ios_devices,
+      .doctor = check_ios,
+      .settings_app = {"com.apple.Preferences", true, k_springboard},
+      .details = ios_details,
+      .recorder = simulator_recorder};
+});
+
+}  // namespace
+}  // namespace tapsight

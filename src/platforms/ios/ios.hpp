@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/os/process.hpp"
+#include "device/abilities.hpp"
+#include "protocols/xcuitest/hid.hpp"
+
+namespace tapsight {
+
+/// The id of the device behind the WebDriverAgent at TAPSIGHT_WDA_URL. `wda:URL` names another.
+inline constexpr std::string_view k_runner_id = "wda";
+
+bool is_simulator_id(const std::string& id);
+
+/// What `tapsight ios` does.
+class IosControls : public Ability {
+ public:
+  virtual Result<> hold_button(IosButton button, Millis duration, const Cancel& cancel) = 0;
+  virtual Result<> press_chords(const std::vector<Chord>& chords, const Cancel& cancel) = 0;
+  virtual Result<std::vector<std::pair<std::string, std::string>>> details(const Cancel& cancel) = 0;
+};
+
+}  // namespace tapsight

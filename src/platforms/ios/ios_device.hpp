@@ -1,0 +1,100 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "platforms/filming.hpp"
+#include "platforms/ios/ios.hpp"
+#include "platforms/saved_state.hpp"
+
+namespace tapsight {
+
+struct IosContext {
+  Path folder;
+  Path sockets;  ///< The same folder, by a path that is short enough for a socket's address.
+  Environment environment;
+  Environment persistent_settings;
+};
+
+SavedState ios_state(const Path& folder);
+
+/// The folder itself or, if its path is too long for other programs' sockets, a link to it.
+Result<Path> short_socket_path(const Path& folder);
+
+/// What a simulator and a device behind WebDriverAgent have in common.
+class IosDevice : public Device,
+                  public IdleDetector,
+                  public Opener,
+                  public Apps,
+                  public KitLoader,
+                  public Clipboard,
+                  public Health,
+                  public UpdateControl,
+                  public Rotatable,
+                  public Camera,
+                  public IosControls {
+ public:
+  explicit IosDevice(IosContext place);
+
+  virtual Result<> ensure_connected(const Cancel& cancel) = 0;
+
+  InputTraits traits() const override;
+  Result<Reading> read(const ReadRequest& request, const Cancel& cancel) override;
+
+  bool idle(Instant until, const Cancel& wake) override;
+  void shut_down() override;
+  void hand_over(Millis max_wait) override;
+
+  bool detects_idle(const Cancel& cancel) override;
+  Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
+                                 const Cancel& cancel) override;
+  Result<> open(const std::string& what, const Cancel& cancel) override;
+  Result<> prepare_kit(const Cancel& cancel) override;
+  void load_kit_on_open() override { m_next_variables = m_kit_variables; }
+  std::vector<Report> take_reports() override;
+  void forget_crash() override { crashed.clear(); }
+  Result<> hold_updates(Millis duration, const Cancel& cancel) override;
+  Result<> start_filming(FrameSink sink) override;
+  void stop_filming() override;
+
+ protected:
+  /// The application element. It keeps `front` up to date.
+  virtual Result<Json> read_application(const Cancel& cancel) = 0;
+  virtual Result<Tree> tree_from(Json application, const Json& scrollers, const Cancel& cancel) = 0;
+
+  virtual Result<> launch(const std::string& app, const Environment& variables, const Cancel& cancel) = 0;
+  virtual Result<> open_url(const std::string& url, const Cancel& cancel) = 0;
+  virtual Result<> check_kit_can_load(const Cancel& cancel) = 0;
+  virtual Result<Filming::Take> frame_source() = 0;
+  /// Brings `saved` up to date.
+  virtual void gather_state() {}
+
+  const IosContext& place() const { return m_place; }
+  const Rect& screen() const { return m_screen; }
+  bool focus_is_password() const { return m_focus_is_password; }
+  void save();
+  void report(Report::Kind kind, std::string text);
+  /// Marks the device as lost after an error, so that the next command connects to it again.
+  void lose_device();
+
+  Json saved;           ///< What the next process needs to know.
+  std::string front;    ///< The bundle id of the app in front.
+  std::string crashed;  ///< The app that crashed last, until another is opened.
+
+ private:
+  Json ask_kit(const Json& request, Millis max_wait, const Cancel& cancel) const;
+
+  IosContext m_place;
+  Rect m_screen;
+  Environment m_kit_variables;
+  Environment m_next_variables;
+  std::string m_kit_app;
+  std::optional<Filming> m_filming;
+  std::vector<Report> m_reports;
+  bool m_focus_is_password = false;
+  bool m_lost = false;
+};
+
+Failure not_installed(const std::string& app, const std::vector<std::string>& installed);
+
+}  // namespace tapsight

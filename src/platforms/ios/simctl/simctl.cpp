@@ -1,0 +1,174 @@
+#include "platforms/ios/simctl/simctl.hpp"
+
+#include <re2/re2.h>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr const char* k_select_xcode =
+    "install Xcode, then: sudo xcode-select --switch /Applications/Xcode.app && sudo xcodebuild -runFirstLaunch";
+constexpr Millis k_longest_boot = 10min;
+
+}  // namespace
+
+std::string error_output_of(const Finished& finished) {
+  const std::string said = squash(finished.error.empty() ? finished.out : finished.error);
+  return said.empty() ? fmt::format("exit status {}", finished.status) : quote(cut(said, 400));
+}
+
+std::vector<SimulatorRow> parse_simulators(std::string_view json) {
+  const Json listing = parse_json(json);
+  std::multimap<std::pair<int, int>, SimulatorRow, std::greater<>> by_version;
+  for (const auto& runtime : member(listing, "devices").items()) {
+    std::pair<int, int> version;
+    if (!RE2::PartialMatch(runtime.key(), R"(\.iOS-(\d+)-(\d+))", &version.first, &version.second)) {
+      continue;
+    }
+    for (const Json& device : runtime.value()) {
+      if (flag_at(device, "isAvailable")) {
+        by_version.emplace(version, SimulatorRow{text_at(device, "udid"), text_at(device, "name"),
+                                                 fmt::format("iOS {}.{}", version.first, version.second),
+                                                 text_at(device, "state"), text_at(device, "dataPath")});
+      }
+    }
+  }
+  std::vector<SimulatorRow> rows;
+  rows.reserve(by_version.size());
+  for (auto& [version, row] : by_version) {
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+std::map<pid_t, std::string> parse_running_apps(std::string_view listing) {
+  static const RE2 row(R"((\d+)\s+\S+\s+(?:UIKitApplication:([^\[]+).*|com\.apple\.SpringBoard))");
+  std::map<pid_t, std::string> apps;
+  for (const std::string& line : split(listing, '\n')) {
+    pid_t process = 0;
+    if (std::string app; RE2::FullMatch(line, row, &process, &app)) {
+      apps[process] = app.empty() ? k_springboard : app;
+    }
+  }
+  return apps;
+}
+
+Result<Path> Xcode::xcrun() const {
+  const std::string chosen = value_in(m_environment, "TAPSIGHT_XCRUN");
+  if (chosen == "off") {
+    return fail(Code::no_device, "TAPSIGHT_XCRUN is off", "unset it to use simulators");
+  }
+  if (std::optional<Path> found = find_program(chosen.empty() ? "xcrun" : chosen, value_in(m_environment, "PATH"))) {
+    return *found;
+  }
+  return fail(Code::no_device, chosen.empty() ? "xcrun is not installed" : "TAPSIGHT_XCRUN names no program",
+              "simulators need a Mac with Xcode; for an iPhone, see tapsight ios --help");
+}
+
+Environment Xcode::tool_environment() const {
+  // The pasteboard's commands convert text by the locale.
+  return {{"DEVELOPER_DIR", value_in(m_environment, "DEVELOPER_DIR")}, {"LC_ALL", "en_US.UTF-8"}};
+}
+
+Result<Finished> Xcode::run(std::vector<std::string> words, const Cancel& cancel, Millis max_wait,
+                            std::string_view input, const Environment& more) const {
+  Environment environment = more;
+  environment.merge(tool_environment());
+  const std::string tool = words.size() > 1 && words[0] == "simctl" ? "simctl " + words[1] : "xcrun";
+  words.insert(words.begin(), TRY(xcrun()).string());
+  return run_to_end(words, environment, input, after(max_wait), cancel).map_error([&](const Error& error) {
+    return error.code != Code::timeout
+               ? error
+               : Error{Code::device_unavailable, fmt::format("{} did not finish in {:g} s", tool, seconds(max_wait)),
+                       "try again, or restart the simulator"};
+  });
+}
+
+Result<Path> Xcode::developer_folder(const Cancel& cancel) const {
+  const Finished found = TRY(run({"--find", "simctl"}, cancel));
+  if (std::string folder; found.status == 0 && RE2::FullMatch(found.out, "(.+)/usr/bin/simctl\n", &folder)) {
+    return folder;
+  }
+  return fail(Code::device_unavailable, "no full Xcode is selected: " + error_output_of(found), k_select_xcode);
+}
+
+Result<std::vector<SimulatorRow>> Xcode::simulators(const Cancel& cancel) const {
+  const Finished listed = TRY(run({"simctl", "list", "-j", "devices"}, cancel));
+  if (listed.status != 0) {
+    return fail(Code::device_unavailable, "simctl cannot list simulators: " + error_output_of(listed), k_select_xcode);
+  }
+  return parse_simulators(listed.out);
+}
+
+Failure Simctl::stale(std::string_view what) const {
+  return fail(Code::stale_simulator, fmt::format("the simulator {}", what), "tapsight ios boot " + m_udid);
+}
+
+Result<Finished> Simctl::attempt(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
+                                 Millis max_wait, std::string_view input, const Environment& more) const {
+  rest.insert(rest.begin(), {"simctl", verb, m_udid});
+  Finished finished = TRY(m_xcode.run(std::move(rest), cancel, max_wait, input, more));
+  if (finished.status != 0 && RE2::PartialMatch(finished.error, "current state: Shut|is not booted")) {
+    return stale("is shut down");
+  }
+  return finished;
+}
+
+Result<std::string> Simctl::run(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
+                                Millis max_wait, std::string_view input) const {
+  Finished finished = TRY(attempt(verb, std::move(rest), cancel, max_wait, input));
+  if (finished.status != 0) {
+    return fail(Code::device_unavailable, fmt::format("simctl {} failed: {}", verb, error_output_of(finished)),
+                "tapsight doctor");
+  }
+  return std::move(finished.out);
+}
+
+Result<SimulatorRow> Simctl::row(const Cancel& cancel) const {
+  for (SimulatorRow& row : TRY(m_xcode.simulators(cancel))) {
+    if (row.udid == m_udid) {
+      return std::move(row);
+    }
+  }
+  return fail(Code::no_device, "there is no iOS simulator " + m_udid, "tapsight devices");
+}
+
+Result<std::map<pid_t, std::string>> Simctl::running_apps(const Cancel& cancel) const {
+  return run("spawn", {"launchctl", "list"}, cancel).map(parse_running_apps);
+}
+
+Result<pid_t> Simctl::finished_boot(Millis max_wait, const Cancel& cancel) const {
+  if (const std::string state = TRY(row(cancel)).state; state != "Booted") {
+    return stale(state == "Booting" ? "is still starting" : "is shut down");
+  }
+  // simctl reports "Booted" many seconds early, and a read in that time breaks accessibility until the next boot.
+  const Result<std::string> waited = run("bootstatus", {}, cancel, max_wait);
+  if (!waited && waited.error().code != Code::device_unavailable) {
+    return Failure(waited.error());
+  }
+  for (const auto& [process, app] : waited ? TRY(running_apps(cancel)) : std::map<pid_t, std::string>()) {
+    if (app == k_springboard) {
+      return process;
+    }
+  }
+  return stale("is still starting");
+}
+
+Result<> Simctl::boot(const Cancel& cancel) const {
+  TRY(run("bootstatus", {"-b"}, cancel, k_longest_boot));
+  return {};
+}
+
+Result<> Simctl::check_accessibility(const Cancel& cancel) const {
+  const std::string preference = "com.apple.Accessibility ApplicationAccessibilityEnabled";
+  if (squash(TRY(attempt("spawn", split("defaults read " + preference, ' '), cancel)).out) == "1") {
+    return {};
+  }
+  return fail(
+      Code::device_unavailable, "accessibility is off in the simulator, so apps may show no elements",
+      fmt::format("xcrun simctl spawn {} defaults write {} -bool true; then restart the app", m_udid, preference));
+}
+
+}  // namespace tapsight

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/os/subprocess.hpp"
+
+namespace tapsight {
+
+struct SimulatorRow {
+  std::string udid;
+  std::string name;
+  std::string system;  ///< Such as "iOS 26.4".
+  std::string state;   ///< "Shutdown", "Booting", "Booted" and so on.
+  Path data;
+};
+
+/// The iOS simulators of `simctl list -j devices`, the newest system first.
+std::vector<SimulatorRow> parse_simulators(std::string_view json);
+
+/// By process id, the bundle ids of the apps in `launchctl list`, SpringBoard among them.
+std::map<pid_t, std::string> parse_running_apps(std::string_view listing);
+
+inline constexpr std::string_view k_springboard = "com.apple.springboard";
+
+/// Xcode's tools, through xcrun.
+class Xcode {
+ public:
+  explicit Xcode(Environment environment) : m_environment(std::move(environment)) {}
+
+  Result<Path> xcrun() const;
+  /// What a program that uses Xcode is started with.
+  Environment tool_environment() const;
+
+  Result<Finished> run(std::vector<std::string> words, const Cancel& cancel, Millis max_wait = 60s,
+                       std::string_view input = {}, const Environment& more = {}) const;
+
+  /// The folder of the Xcode in use. The command line tools alone are refused.
+  Result<Path> developer_folder(const Cancel& cancel) const;
+  Result<std::vector<SimulatorRow>> simulators(const Cancel& cancel) const;
+
+ private:
+  Environment m_environment;
+};
+
+/// `simctl` for one simulator.
+class Simctl {
+ public:
+  Simctl(Xcode xcode, std::string udid) : m_xcode(std::move(xcode)), m_udid(std::move(udid)) {}
+
+  const Xcode& xcode() const { return m_xcode; }
+  const std::string& udid() const { return m_udid; }
+
+  /// `simctl VERB UDID REST`. It fails only if simctl cannot run, or if the simulator is not running.
+  Result<Finished> attempt(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
+                           Millis max_wait = 60s, std::string_view input = {}, const Environment& more = {}) const;
+
+  /// Like `attempt`, but returns the output, and any non-zero exit status is an error.
+  Result<std::string> run(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
+                          Millis max_wait = 60s, std::string_view input = {}) const;
+
+  Result<SimulatorRow> row(const Cancel& cancel) const;
+  Result<std::map<pid_t, std::string>> running_apps(const Cancel& cancel) const;
+
+  /// Waits for a boot that is nearly done, and gives SpringBoard's process id, which stands for that boot.
+  Result<pid_t> finished_boot(Millis max_wait, const Cancel& cancel) const;
+  Result<> boot(const Cancel& cancel) const;
+
+  /// Without this preference, apps give an empty tree.
+  Result<> check_accessibility(const Cancel& cancel) const;
+
+  /// "The simulator `what`", with the command that brings it back.
+  Failure stale(std::string_view what) const;
+
+ private:
+  Xcode m_xcode;
+  std::string m_udid;
+};
+
+/// A failed tool's output, shortened and quoted for an error message.
+std::string error_output_of(const Finished& finished);
+
+}  // namespace tapsight

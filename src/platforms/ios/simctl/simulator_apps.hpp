@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "device/abilities.hpp"
+#include "platforms/ios/simctl/simctl.hpp"
+
+namespace tapsight {
+
+/// A simulator's apps, for the length of one command.
+class SimulatorApps {
+ public:
+  SimulatorApps(const Simctl& simctl, const Cancel& cancel) : m_simctl(simctl), m_cancel(cancel) {}
+
+  Result<std::vector<std::string>> list(bool system_too) const;
+  /// Gives the process id. An app that runs is brought to the front, and gets no new variables.
+  Result<pid_t> launch(const std::string& app, const Environment& variables) const;
+  Result<> open_url(const std::string& url) const;
+  Result<> change(const AppChange& change) const;
+
+ private:
+  Result<Path> container(const std::string& app, const char* kind) const;
+  Result<> clear(const std::string& app) const;
+  Result<> act(const std::string& verb, std::vector<std::string> rest, std::string hint, Millis max_wait = 60s) const;
+
+  const Simctl& m_simctl;
+  const Cancel& m_cancel;
+};
+
+}  // namespace tapsight

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "base/json.hpp"
+#include "platforms/ios/simctl/simctl.hpp"
+
+namespace tapsight {
+
+/// Compiles kits/ios into the folder, unless it is there. Gives the variables that load it into an app, where it
+/// listens on `socket`.
+Result<Environment> build_state_kit(const Xcode& xcode, const Path& folder, const Path& socket, const Cancel& cancel);
+
+/// Null if the kit does not answer in time.
+Json ask_state_kit(const Path& socket, const Json& request, Millis max_wait, const Cancel& cancel);
+
+}  // namespace tapsight

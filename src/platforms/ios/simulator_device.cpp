@@ -1,0 +1,306 @@
+#include "platforms/ios/simulator_device.hpp"
+
+#include "platforms/ios/idb/companion_screen.hpp"
+#include "platforms/ios/simctl/simulator_apps.hpp"
+#include "platforms/ios/simctl/simulator_log.hpp"
+#include "protocols/xcuitest/live_tree.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr Millis k_wait_for_boot = 60s;
+constexpr Millis k_wait_for_front = 5s;
+constexpr int k_v_key = 25;
+
+class SimulatorDevice final : public IosDevice, public HitTester {
+ public:
+  SimulatorDevice(IosContext where, const std::string& udid, std::optional<Runner> runner)
+      : IosDevice(std::move(where)),
+        m_simctl(Xcode(place().environment), udid),
+        m_companion(m_simctl, place().environment, place().folder, place().sockets / "companion.sock",
+                    [this](const Cancel& cancel) { return check_boot(cancel); }),
+        m_screen(m_companion, value_in(place().environment, "TAPSIGHT_IOS_READER") == "bridge"),
+        m_runner(std::move(runner)),
+        m_log(place().folder),
+        m_boot(rounded(number_at(saved, "boot"))) {
+    read_member(saved, "watched", m_log.log_filter.watched);
+    read_member(saved, "log_offset", m_log.offset);
+  }
+
+  Result<> ensure_connected(const Cancel& cancel) override {
+    TRY(check_boot(cancel));
+    if (!std::exchange(m_came_online, true)) {
+      m_companion.release_leftovers();
+    }
+    return m_log.keep_open(m_simctl);
+  }
+
+  void shut_down() override {
+    stop_filming();
+    if (process_exists(m_boot)) {
+      m_companion.release_leftovers();
+    }
+    end_boot();
+    IosDevice::shut_down();
+  }
+
+  Result<std::optional<Node>> hit_test(Point point, const Cancel& cancel) override {
+    return m_screen.hit_test(point, cancel);
+  }
+
+  Result<> touch(const TouchPath& path, const Cancel& cancel) override {
+    const TouchPath sent = TRY(m_screen.for_companion(path, cancel));
+    if (const std::optional<HidScript> script = one_finger_script(sent)) {
+      return m_companion.play(*script, cancel);
+    }
+    // The companion pinches horizontally on the panel, which is vertical on a landscape screen.
+    std::optional<Pinch> pinch = as_pinch(sent);
+    if (const std::optional<Pinch> turned_pinch = as_pinch(path); !pinch && !m_runner && turned_pinch) {
+      pinch = upright_pinch(*turned_pinch, sent);
+    }
+    if (pinch) {
+      return m_companion.play(hid_message(*pinch), pinch->duration, cancel);
+    }
+    return m_runner ? touch_by_runner(path, cancel)
+                    : fail(Code::unsupported, "idb_companion can move two fingers only in a pinch",
+                           "run WebDriverAgent on this simulator, set TAPSIGHT_WDA_URL, and run: tapsight daemon stop");
+  }
+
+  void abandon_touch() override { m_companion.release_all(); }
+
+  Result<> type(std::string_view text, const Cancel& cancel) override {
+    const std::optional<std::vector<Chord>> chords = chords_for_text(text);
+    return chords ? press_chords(*chords, cancel) : paste(text, cancel);
+  }
+
+  Result<> paste(std::string_view text, const Cancel& cancel) override {
+    TRY(check_boot(cancel));
+    m_pasted_password = focus_is_password();
+    TRY(m_simctl.run("pbcopy", {}, cancel, 60s, text));
+    return press_chords({{{k_command_key}, k_v_key}}, cancel);
+  }
+
+  Result<> press_chords(const std::vector<Chord>& chords, const Cancel& cancel) override {
+    // A simulator that was booted with no window has no hardware keyboard, and then loses Shift and Command.
+    if (!m_has_keyboard && std::ranges::any_of(chords, [](const Chord& chord) { return !chord.modifiers.empty(); })) {
+      TRY(m_companion.ask("setting", hardware_keyboard_request(), cancel));
+      m_has_keyboard = true;
+    }
+    return m_companion.play(chord_script(chords), cancel);
+  }
+
+  Result<std::string> capture(bool /*full*/, const Cancel& cancel) override { return m_screen.capture(cancel); }
+
+  Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) override {
+    TRY(check_boot(cancel));
+    return SimulatorApps(m_simctl, cancel).list(system_too);
+  }
+
+  Result<> change_app(const AppChange& change, const Cancel& cancel) override {
+    TRY(check_boot(cancel));
+    m_log.catch_up();
+    TRY(SimulatorApps(m_simctl, cancel).change(change));
+    // Do not report the app's exit. An installation ends the app that it replaces.
+    std::erase_if(m_log.log_filter.watched, [&](const auto& app) {
+      return change.kind == AppChange::Kind::install ? !process_exists(app.first) : app.second == change.app;
+    });
+    m_front_process = 0;
+    return {};
+  }
+
+  std::vector<Report> take_reports() override {
+    if (std::exchange(m_pasted_password, false)) {  // The command is done, so clear the pasteboard.
+      std::ignore = m_simctl.run("pbcopy", {}, Cancel());
+    }
+    std::vector<Report> reports = IosDevice::take_reports();
+    std::ranges::move(update_log().take_reports(), std::back_inserter(reports));
+    return reports;
+  }
+
+  Result<RunningApp> foreground_app(const Cancel& cancel) override {
+    TRY(read_application(cancel));
+    update_log();
+    return crashed.empty() || crashed == front ? RunningApp{front, "running"} : RunningApp{crashed, "crashed", front};
+  }
+
+  Result<bool> is_running(const std::string& app, const Cancel& cancel) override {
+    TRY(check_boot(cancel));
+    return std::ranges::any_of(TRY(m_simctl.running_apps(cancel)), [&](const auto& one) { return one.second == app; });
+  }
+
+  Result<> hold_button(IosButton button, Millis duration, const Cancel& cancel) override {
+    const int code = static_cast<int>(button);
+    return m_companion.play(
+        {{0ms, HidEvent::Kind::button, true, code}, {duration, HidEvent::Kind::button, false, code}}, cancel);
+  }
+
+  Result<Orientation> orientation() override {
+    const Cancel never;
+    TRY(read({}, never));
+    return m_screen.orientation(never);
+  }
+
+  Result<> turn(Orientation wanted, const Cancel& cancel) override {
+    TRY(m_screen.request_turn(wanted, cancel));
+    return await_turn(wanted, cancel);
+  }
+
+  Result<std::vector<std::pair<std::string, std::string>>> details(const Cancel& cancel) override {
+    const SimulatorRow row = TRY(m_simctl.row(cancel));
+    const Result<std::string> age = check_companion_age(TRY(find_companion(place().environment)), cancel);
+    return std::vector<std::pair<std::string, std::string>>{
+        {"model", row.name + " simulator"},
+        {"system", row.system},
+        {"driver", age ? "idb_companion, " + *age : age.error().message}};
+  }
+
+ private:
+  void gather_state() override {
+    saved["boot"] = m_boot;
+    saved["watched"] = m_log.log_filter.watched;
+    saved["log_offset"] = m_log.offset;
+  }
+
+  void end_boot() {
+    m_companion.stop();
+    m_log.close();
+    m_front_process = 0;
+    m_boot = 0;
+    m_has_keyboard = false;
+  }
+
+  /// A companion from an earlier boot still reads, but its touches are lost. A simulator's processes run on this
+  /// machine, so it is cheap to check that the boot's SpringBoard is still running.
+  Result<> check_boot(const Cancel& cancel) {
+    if (process_exists(m_boot)) {
+      return {};
+    }
+    const bool was_known = m_boot != 0;
+    end_boot();
+    const Result<pid_t> boot = m_simctl.finished_boot(k_wait_for_boot, cancel);
+    if (!boot) {
+      lose_device();
+      return Failure(boot.error());
+    }
+    m_boot = *boot;
+    crashed.clear();
+    save();
+    TRY(m_log.keep_open(m_simctl));
+    return was_known ? fail(Code::stale_simulator, "the simulator has restarted", "it is ready again: tapsight ui")
+                     : Result<>();
+  }
+
+  AppLogFilter& update_log() {
+    if (process_exists(m_boot)) {  // Do not report apps that ended with the simulator.
+      m_log.catch_up();
+    }
+    crashed = m_log.log_filter.crashed.empty() ? crashed : std::exchange(m_log.log_filter.crashed, "");
+    return m_log.log_filter;
+  }
+
+  Result<Json> read_application(const Cancel& cancel) override {
+    Json application = TRY(m_screen.read(cancel));
+    if (const pid_t process = m_screen.app_process(); process != m_front_process) {
+      const auto known = m_log.log_filter.watched.find(process);
+      front = process == m_boot                         ? std::string(k_springboard)
+              : known != m_log.log_filter.watched.end() ? known->second
+                                                        : TRY(m_simctl.running_apps(cancel))[process];
+      if (process != m_boot && !front.empty()) {
+        m_log.log_filter.watched[process] = front;
+      }
+      m_front_process = process;
+      m_checked_accessibility = false;
+      TRY(m_log.keep_open(m_simctl));
+    }
+    if (member(application, "children").empty() && !m_checked_accessibility) {
+      const Result<> preference = m_simctl.check_accessibility(cancel);
+      m_checked_accessibility = true;  // A game has no elements either way, so this is said once for each launch.
+      TRY(Result<>(preference));
+    }
+    return application;
+  }
+
+  Result<Tree> tree_from(Json application, const Json& scrollers, const Cancel& cancel) override {
+    Tree tree = TRY(companion_tree(std::move(application), scrollers));
+    TRY(m_screen.adopt(tree, cancel));
+    return tree;
+  }
+
+  Result<> press(Key key, const Cancel& cancel) override {
+    const std::optional<HidScript> button = button_script(key);
+    return button ? m_companion.play(*button, cancel) : press_chords({chord_for_key(key).value()}, cancel);
+  }
+
+  /// simctl returns before the screen has changed. A system alert may come in the app's place.
+  template <typename Arrived>
+  Result<> wait_for_front(Millis max_wait, const Cancel& cancel, Arrived arrived) {
+    for (const Instant deadline = after(max_wait); !passed(deadline) && cancel.wait_until(after(20ms));) {
+      TRY(m_screen.read(cancel));
+      if (arrived(m_screen.app_process())) {
+        break;
+      }
+    }
+    return {};
+  }
+
+  Result<> launch(const std::string& app, const Environment& variables, const Cancel& cancel) override {
+    TRY(ensure_connected(cancel));
+    update_log();
+    const pid_t process = TRY(SimulatorApps(m_simctl, cancel).launch(app, variables));
+    m_log.log_filter.watched[process] = app;  // It may crash before it is ever seen.
+    return wait_for_front(k_wait_for_front, cancel,
+                          [&](pid_t in_front) { return in_front == process || !process_exists(process); });
+  }
+
+  Result<> open_url(const std::string& url, const Cancel& cancel) override {
+    TRY(ensure_connected(cancel));
+    update_log();
+    TRY(SimulatorApps(m_simctl, cancel).open_url(url));
+    return wait_for_front(k_wait_for_front / 2, cancel, [&](pid_t in_front) { return in_front != m_boot; });
+  }
+
+  Result<> check_kit_can_load(const Cancel& cancel) override { return check_boot(cancel); }
+
+  Result<Filming::Take> frame_source() override {
+    TRY(read({}, Cancel()));
+    return m_screen.frame_source();
+  }
+
+  /// The same pinch with one finger above the other, if there is room for that.
+  std::optional<Pinch> upright_pinch(Pinch pinch, const TouchPath& sent) {
+    const double reach = pinch.radius * std::max(1.0, pinch.scale);
+    if (pinch.centre.y < reach || pinch.centre.y + reach >= screen().height) {
+      return std::nullopt;
+    }
+    pinch.centre = (sent.strokes[0][0].point + sent.strokes[1][0].point) * 0.5;
+    return pinch;
+  }
+
+  Result<> touch_by_runner(const TouchPath& path, const Cancel& cancel) {
+    if (number_at(TRY(m_runner->get("/wda/activeAppInfo", cancel)), "pid") != m_screen.app_process()) {
+      return fail(Code::device_unavailable, "the WebDriverAgent at TAPSIGHT_WDA_URL runs on another device",
+                  "run one on this simulator; or unset it, and run: tapsight daemon stop");
+    }
+    return m_runner->touch(path, cancel);
+  }
+
+  Simctl m_simctl;
+  Companion m_companion;
+  CompanionScreen m_screen;
+  std::optional<Runner> m_runner;
+  SimulatorLog m_log;
+  pid_t m_boot;  ///< SpringBoard's process.
+  pid_t m_front_process = 0;
+  bool m_checked_accessibility = false;
+  bool m_came_online = false;
+  bool m_has_keyboard = false;
+  bool m_pasted_password = false;
+};
+
+}  // namespace
+
+std::unique_ptr<IosDevice> simulator_device(IosContext place, const std::string& udid, std::optional<Runner> runner) {
+  return std::make_unique<SimulatorDevice>(std::move(place), udid, std::move(runner));
+}
+
+}  // namespace tapsight

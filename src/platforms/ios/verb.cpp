@@ -1,0 +1,189 @@
+
+#include "base/text.hpp"
+#include "platforms/ios/ios.hpp"
+#include "platforms/ios/simctl/simctl.hpp"
+#include "platforms/registry.hpp"
+#include "verbs/common/acting.hpp"
+#include "verbs/common/outputs.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_most_keys = 1000;
+
+Result<int> key_usage(const Arguments& arguments, const std::string& word) {
+  static const std::map<std::string, int> named = {
+      {"enter", 40}, {"escape", 41}, {"backspace", 42}, {"tab", 43},    {"space", 44},   {"right", 79}, {"left", 80},
+      {"down", 81},  {"up", 82},     {"ctrl", 224},     {"shift", 225}, {"option", 226}, {"cmd", 227}};
+  if (const std::optional<double> code = parse_number(word); code && *code == rounded(*code) % 256 && *code >= 0) {
+    return rounded(*code);
+  }
+  if (word.size() == 1 && word[0] >= 'a' && word[0] <= 'z') {
+    return chords_for_text(word)->at(0).key;
+  }
+  return named.contains(word)
+             ? Result<int>(named.at(word))
+             : arguments.misuse(quote(cut(word, 40)) + " is not a key's name, or a code from 0 to 255");
+}
+
+/// From the options, as sim-use takes them, and then from the words.
+Result<std::vector<int>> take_keys(Arguments& arguments, std::initializer_list<const char*> options) {
+  std::vector<std::string> words;
+  for (const char* option : options) {
+    std::ranges::copy(arguments.texts(option), std::back_inserter(words));
+  }
+  std::ranges::move(std::exchange(arguments.words, {}), std::back_inserter(words));
+  std::vector<int> keys;
+  for (std::string& word : words) {
+    std::ranges::replace(word, '+', ',');
+    for (const std::string& name : split(word, ',')) {
+      keys.push_back(TRY(key_usage(arguments, squash(name))));
+    }
+  }
+  if (keys.empty() || keys.size() > k_most_keys) {
+    return arguments.misuse(fmt::format("give 1 to {} keys", k_most_keys));
+  }
+  return keys;
+}
+
+Result<std::vector<Chord>> take_chords(Arguments& arguments) {
+  const std::string_view verb = arguments.verb->name;
+  const Millis hold = arguments.time("--duration");
+  const Millis pause = arguments.time("--delay");
+  std::vector<int> keys = TRY(take_keys(arguments, {"--keycodes", "--modifiers", "--key"}));
+  if (verb == "key-sequence") {
+    std::vector<Chord> chords;
+    std::ranges::transform(keys, std::back_inserter(chords), [&](int key) { return Chord{{}, key, hold, pause}; });
+    return chords;
+  }
+  if ((keys.size() == 1) != (verb == "key")) {
+    return arguments.misuse(verb == "key" ? "key takes one key; see key-combo and key-sequence"
+                                          : "key-combo needs modifiers and a key, such as cmd+a");
+  }
+  return std::vector{Chord{{keys.begin(), keys.end() - 1}, keys.back(), hold}};
+}
+
+Result<IosControls*> ios_controls(Session& session) {
+  return ability<IosControls>(session.device(), "take iOS's commands", "name one that can: tapsight devices");
+}
+
+Result<Work> plan_ios_button(Arguments& arguments) {
+  const auto button = static_cast<IosButton>(
+      TRY(arguments.need_choice("a NAME", {"apple-pay", "home", "lock", "side-button", "siri"})));
+  return action(arguments, [button, hold = arguments.time("--duration")](Session& session) -> Result<Reply> {
+    IosControls& ios = *TRY(ios_controls(session));
+    return session.send([&] { return ios.hold_button(button, hold, session.cancel()); }).map([] { return Reply{}; });
+  });
+}
+
+Result<Work> plan_ios_info(Arguments& /*arguments*/) {
+  return [](Session& session) -> Result<Reply> {
+    return TRY(ios_controls(session))->details(session.cancel()).map(details_reply);
+  };
+}
+
+Result<Work> plan_ios_keys(Arguments& arguments) {
+  return action(arguments, [chords = TRY(take_chords(arguments))](Session& session) -> Result<Reply> {
+    IosControls& ios = *TRY(ios_controls(session));
+    return session.send([&] { return ios.press_chords(chords, session.cancel()); }).map([] { return Reply{}; });
+  });
+}
+
+/// If several simulators have the name, picks the running one, or else the one with the newest iOS.
+Result<SimulatorRow> named_simulator(std::vector<SimulatorRow> rows, const std::string& name) {
+  std::stable_partition(rows.begin(), rows.end(), [](const SimulatorRow& row) { return row.state == "Booted"; });
+  std::vector<std::string> names;
+  for (const SimulatorRow& row : rows) {
+    const bool obvious = rows.size() == 1 || (row.state == "Booted" && rows[1].state != "Booted");
+    if (row.udid == name || fold(row.name) == fold(name) || (name.empty() && obvious)) {
+      return row;
+    }
+    if (std::ranges::count(names, quote(row.name)) == 0) {
+      names.push_back(quote(row.name));
+    }
+  }
+  return fail(name.empty() && !rows.empty() ? Code::usage : Code::no_device,
+              name.empty() ? "name the simulator" : "there is no simulator " + quote(cut(name, 80)),
+              rows.empty() ? "install one: xcodebuild -downloadPlatform iOS"
+                           : fmt::format("there are {}", fmt::join(names, " ")));
+}
+
+Result<Reply> boot_simulator(Arguments& arguments, Host& host) {
+  std::string name = arguments.take_word().value_or(arguments.text("--device"));
+  TRY(arguments.expect_no_words());
+  if (const std::string chosen = name.empty() ? host.chosen_device(arguments).value_or("") : "";
+      is_simulator_id(chosen)) {
+    name = chosen;
+  }
+  if (name.starts_with(k_runner_id) && platform_of(name) == "ios") {
+    return fail(Code::unsupported, "WebDriverAgent cannot start or restart its device", "name a simulator");
+  }
+  const Xcode xcode(device_environment());
+  const Cancel& signalled = cancel_on_signals();
+  const SimulatorRow row = TRY(named_simulator(TRY(xcode.simulators(signalled)), name));
+  const Simctl simctl(xcode, row.udid);
+  if (arguments.verb->name == "reboot" && row.state != "Shutdown") {
+    TRY(simctl.run("shutdown", {}, signalled));
+  }
+  TRY(simctl.boot(signalled));
+  if (is_in_use(row.udid, TRY(host.device_folder(row.udid)))) {
+    std::ignore = host.run({"app-state", "--device", row.udid});  // Swallows the "has restarted" error.
+  }
+  return Reply{fmt::format("{} is ready: {}, {}", row.udid, escape(row.name), row.system), {{"deviceId", row.udid}}};
+}
+
+std::vector<Verb> ios_subverbs() {
+  const auto hold = [](Millis usual) {
+    return time_option("--duration", "How long a key or a button stays down", usual, k_longest_gesture);
+  };
+  const std::vector<Trait> input = {Trait::sends_input};
+  return {{.name = "boot",
+           .words = {{"[NAME]"}},
+           .summary = "Start a simulator, and wait until it is ready",
+           .local = boot_simulator},
+          {.name = "reboot", .words = {{"[NAME]"}}, .summary = "Shut it down first", .local = boot_simulator},
+          {.name = "info", .summary = "The device's model, system and driver", .plan = plan_ios_info},
+          {.name = "button",
+           .words = {{"NAME"}},
+           .summary = "side-button, siri, apple-pay, home or lock",
+           .options = {hold(60ms)},
+           .traits = input,
+           .plan = plan_ios_button},
+          {.name = "key",
+           .words = {{"KEY"}},
+           .summary = "A USB code (40), a letter, or a name: enter, tab, cmd, shift...",
+           .options = {hold(k_key_time)},
+           .traits = input,
+           .plan = plan_ios_keys},
+          {.name = "key-combo",
+           .words = {{"KEY+KEY"}},
+           .summary = "Hold the first keys, and press the last",
+           .options = {hold(k_key_time),
+                       {"--modifiers", "KEYS", "The first keys, with commas"},
+                       {"--key", "KEY", "The last key"}},
+           .traits = input,
+           .plan = plan_ios_keys},
+          {.name = "key-sequence",
+           .words = {{"KEY..."}},
+           .summary = "Press one key after another",
+           .options = {hold(k_key_time),
+                       time_option("--delay", "Between the keys ({})", 100ms, k_longest_gesture),
+                       {"--keycodes", "KEYS", "The keys, with commas"}},
+           .traits = input,
+           .plan = plan_ios_keys}};
+}
+
+const RegisterVerb ios_verb([] {
+  return Verb{
+      .name = "ios",
+      .summary = "iOS only: boot, reboot, info, button, key, key-combo, key-sequence",
+      .details =
+          "A simulator needs Xcode and idb_companion: tapsight doctor. For an iPhone, run WebDriverAgent on "
+          "it,\nforward its port, and set TAPSIGHT_WDA_URL=http://127.0.0.1:8100. Its id is wda. It gives no logs.",
+      .examples = {"ios boot 'iPhone 17'", "ios key-combo cmd+a"},
+      .options = answer_options(),
+      .subverbs = ios_subverbs()};
+});
+
+}  // namespace
+}  // namespace tapsight

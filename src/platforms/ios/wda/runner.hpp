@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "gesture/touch_path.hpp"
+#include "protocols/w3c/w3c_link.hpp"
+
+namespace tapsight {
+
+/// A WebDriverAgent that somebody else has started.
+class Runner {
+ public:
+  static Result<Runner> at(const std::string& url);
+
+  /// A GET that needs no session.
+  Result<Json> get(const std::string& path, const Cancel& cancel, Millis max_wait = 60s) const;
+
+  /// A request in the session, which is made if there is none. A GET if `body` is null.
+  Result<W3cReply> attempt(const std::string& path, const Json& body, const Cancel& cancel, Millis max_wait = 60s);
+  Result<Json> ask(const std::string& path, const Json& body, const Cancel& cancel);
+
+  /// Input. A failure that may have come after it was sent is `Code::outcome_unknown`.
+  Result<> send(const std::string& path, const Json& body, const Cancel& cancel, Millis duration = 0ms);
+  Result<> send_without_session(const std::string& path, const Cancel& cancel) const;
+  Result<> touch(const TouchPath& path, const Cancel& cancel);
+
+ private:
+  explicit Runner(W3cLink link) : m_link(std::move(link)) {}
+  Result<> join_session(const Cancel& cancel);
+
+  W3cLink m_link;
+  std::string m_session;
+};
+
+}  // namespace tapsight

@@ -1,0 +1,213 @@
+#include "platforms/web/browser.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_largest_answer = size_t{256} << 20U;
+
+constexpr auto k_usual_browsers = std::to_array<const char*>({
+    "chromium",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "chromium-browser",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+});
+
+std::vector<std::string> browser_arguments(const Path& program, const Path& profile, bool headed) {
+  std::vector<std::string> arguments = {
+      program,
+      "--remote-debugging-pipe",
+      "--user-data-dir=" + profile.string(),
+      // Resampling adds half of a drag's last step to the scroll. After a page has come from the back-forward cache,
+      // two-finger events no longer reach it. The other two would turn a sideways drag into a navigation.
+      ("--disable-features=ResamplingScrollEvents,BackForwardCache,OverscrollHistoryNavigation,"
+       "TouchpadOverscrollHistoryNavigation,Translate,MediaRouter"),
+      "--overscroll-history-navigation=0",
+      "--touch-events=enabled",
+      "--no-first-run",
+      "--no-default-browser-check",
+      "--disable-background-networking",
+      "--disable-backgrounding-occluded-windows",
+      "--disable-component-update",
+      "--disable-extensions",
+      "--disable-sync",
+      "--disable-dev-shm-usage",
+      "--password-store=basic",
+      "--use-mock-keychain",
+      "--log-level=3",  // Keeps the page's console, which may hold typed text, out of the log.
+      "--window-size=500,1020",
+  };
+  if (!headed) {
+    arguments.insert(arguments.end(), {"--headless", "--disable-gpu", "--mute-audio"});
+  }
+  if (geteuid() == 0) {
+    arguments.emplace_back("--no-sandbox");  // Chromium refuses to run as root with its sandbox.
+  }
+  arguments.emplace_back("about:blank");
+  return arguments;
+}
+
+Result<> make_named_pipe(const Path& path) {
+  remove_path(path);
+  return mkfifo(path.c_str(), 0600) == 0 ? Result<>() : fail_errno("create " + file_label(path), errno);
+}
+
+/// Fails unless some process has the pipe open for reading.
+Fd open_writing_end(const Path& pipe) {
+  return open_file(pipe, O_WRONLY | O_NONBLOCK);
+}
+
+/// Starts a shell that removes the profile once all who hold the returned descriptor have ended, however they end.
+Result<Fd> remove_after_use(const Path& profile) {
+  Pipe life = TRY(make_pipe());
+  // The browser's last helpers may still be writing.
+  const char* script = R"((read -r line <&3; rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }) &)";
+  wait_for_exit(
+      TRY(spawn({{"/bin/sh", "-c", script, profile}, {-1, -1, -1, life.read.get()}, {{"PATH", "/bin:/usr/bin"}}})),
+      after(5s));
+  return std::move(life.write);
+}
+
+}  // namespace
+
+Result<Path> find_browser(const BrowserSettings& settings) {
+  const auto path = settings.environment.find("PATH");
+  const std::string folders = path == settings.environment.end() ? "" : path->second;
+  if (!settings.program.empty()) {
+    if (auto found = find_program(settings.program, folders)) {
+      return *std::move(found);
+    }
+    return fail(Code::device_unavailable,
+                fmt::format("TAPSIGHT_BROWSER names {}, which is not a program", quote(settings.program)),
+                "set it to the path of Chromium, Chrome or Edge, or unset it");
+  }
+  for (const char* name : k_usual_browsers) {
+    if (auto found = find_program(name, folders)) {
+      return *std::move(found);
+    }
+  }
+  return fail(
+      Code::device_unavailable, "no Chromium, Chrome or Edge was found on PATH",
+      "install one (apt-get install chromium; brew install --cask google-chrome), or set TAPSIGHT_BROWSER to its path");
+}
+
+Browser::Browser(Path folder, Fd commands, Fd answers, std::optional<pid_t> child)
+    : m_folder(std::move(folder)),
+      m_commands(std::move(commands)),
+      m_answers(std::move(answers)),
+      m_child(child),
+      m_reader('\0', k_largest_answer) {}
+
+Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const BrowserSettings& settings) {
+  const Path program = TRY(find_browser(settings));
+  for (const char* name : {"commands", "answers", "handover"}) {
+    TRY(make_named_pipe(folder / name));
+  }
+  const Fd browser_commands = open_file(folder / "commands", O_RDONLY | O_NONBLOCK);
+  Fd commands = open_writing_end(folder / "commands");
+  Fd answers = open_file(folder / "answers", O_RDONLY | O_NONBLOCK);
+  const Fd browser_answers = open_file(folder / "answers", O_WRONLY);
+  const Fd log = open_file(folder / "browser.log", O_WRONLY | O_CREAT | O_TRUNC);
+  if (!browser_commands || !commands || !answers || !browser_answers || !log) {
+    return fail_errno("open the browser's pipes in " + file_label(folder), errno);
+  }
+  browser_commands.set_blocking(true);
+  // Use a new profile, in case the previous browser is still exiting.
+  remove_path(folder / "profiles");
+  remove_path(folder / "leader");
+  const Path profile = folder / "profiles" / std::to_string(Clock::now().time_since_epoch().count());
+  const Fd life = TRY(remove_after_use(profile));
+  Launch launch{browser_arguments(program, profile, settings.headed),
+                {-1, log.get(), log.get(), browser_commands.get(), browser_answers.get(), life.get()},
+                settings.environment};
+  if (environment_value("TMPDIR").size() > 55) {
+    launch.environment["TMPDIR"] = "";  // Chromium puts a socket there, whose path must be short.
+  }
+  TRY(write_file(folder / "mode", settings.headed ? "headed" : "headless"));
+  const pid_t child = TRY(spawn(launch));
+  std::ignore = write_file(folder / "leader", std::to_string(child));
+  return std::make_unique<Browser>(folder, std::move(commands), std::move(answers), child);
+}
+
+std::unique_ptr<Browser> Browser::adopt(const Path& folder) {
+  Fd commands = open_writing_end(folder / "commands");
+  Fd answers = open_file(folder / "answers", O_RDONLY | O_NONBLOCK);
+  const Fd pipe_holder = open_writing_end(folder / "handover");
+  // If no process from `leave` holds the pipes, the browser has seen them close and is exiting.
+  if (!commands || !answers || !pipe_holder || write_all(pipe_holder.get(), "!", after(1s)) != Io::done) {
+    return nullptr;
+  }
+  return std::make_unique<Browser>(folder, std::move(commands), std::move(answers), std::nullopt);
+}
+
+bool Browser::runs_in(const Path& folder) {
+  return static_cast<bool>(open_writing_end(folder / "commands"));
+}
+
+bool Browser::is_headed(const Path& folder) {
+  return read_file(folder / "mode", 100) == "headed";
+}
+
+Io Browser::send(std::string message) {
+  message.push_back('\0');
+  return write_all(m_commands.get(), message, after(10s));
+}
+
+Io Browser::receive(std::string& message, Instant deadline, const Cancel* cancel) {
+  return m_reader.read(m_answers.get(), message, deadline, cancel);
+}
+
+Failure Browser::launch_failure() const {
+  const std::string log = squash(read_file(m_folder / "browser.log", size_t{1} << 20U).value_or(""));
+  const std::string said = log.empty() ? "" : ": " + escape(cut(log, 400));
+  if (log.find("Operation not permitted") != std::string::npos || log.find("No usable sandbox") != std::string::npos) {
+    return fail(Code::sandbox, "a sandbox keeps the browser from starting" + said,
+                "allow tapsight to run outside it, in the agent's sandbox settings");
+  }
+  return fail(Code::device_unavailable, "the browser did not start" + said,
+              "tapsight doctor; with --headed, a display is needed");
+}
+
+void Browser::close() {
+  m_commands.close();
+  std::string ignored;
+  const Instant deadline = after(3s);
+  while (receive(ignored, deadline, nullptr) == Io::done) {
+  }
+  if (m_child && !wait_for_exit(*m_child, deadline)) {
+    kill(-*m_child, SIGKILL);  // It leads a process group, and is not reaped, so the id is still its own.
+    wait_for_exit(*m_child, after(1s));
+  }
+  // An adopted browser is not our child. While it holds its pipe open, its process id cannot have been reused.
+  const int leader = rounded(parse_number(read_file(m_folder / "leader", 100).value_or("")).value_or(0));
+  if (!m_child && leader > 1 && passed(deadline) && runs_in(m_folder)) {
+    kill(-leader, SIGKILL);
+  }
+  remove_path(m_folder / "commands");
+  remove_path(m_folder / "profiles");
+}
+
+void Browser::leave(Millis max_wait) {
+  // Use a new pipe, since the process from the previous `leave` may still be reading the old one.
+  std::ignore = make_named_pipe(m_folder / "handover");
+  const Fd handover = open_file(m_folder / "handover", O_RDWR);
+  const Instant deadline = after(max_wait);
+  std::ignore = fork_detached({handover.get(), m_commands.get(), m_answers.get()}, [deadline] {
+    wait_readable(STDIN_FILENO, deadline);
+    return 0;
+  });
+}
+
+}  // namespace tapsight

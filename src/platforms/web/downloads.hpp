@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/os/files.hpp"
+#include "device/abilities.hpp"
+#include "protocols/devtools/cdp.hpp"
+
+namespace tapsight {
+
+/// Follows what the browser downloads, and gives each file its name without replacing another.
+class Downloads {
+ public:
+  /// The folder is made when the first file comes.
+  Result<> send_to(Cdp& cdp, Path folder);
+  const Path& folder() const { return m_folder; }
+
+  void notice(const std::string& method, const Json& params);
+
+  /// Waits for running downloads and, with `announced`, for one that the page has requested. False on a timeout.
+  bool finish(Cdp& cdp, bool announced, Instant deadline, const Cancel& cancel);
+
+  std::vector<Report> take_reports() { return std::exchange(m_reports, {}); }
+
+ private:
+  Path m_folder;
+  std::map<std::string, Path> m_running;  ///< Each download's destination, by its guid.
+  bool m_has_begun = false;
+  std::vector<Report> m_reports;
+};
+
+}  // namespace tapsight

@@ -1,0 +1,239 @@
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "platforms/registry.hpp"
+#include "platforms/web/verb/parts.hpp"
+#include "screen/query/target.hpp"
+
+namespace tapsight {
+namespace {
+
+/// An action that leads to another page, after which the caller is shown all of it.
+Result<Work> page_change(const Arguments& arguments, std::function<Result<>(const PageTools&)> change) {
+  return action(arguments, [change = std::move(change)](Session& session) -> Result<Reply> {
+    const PageTools page = TRY(page_tools(session));
+    session.abandon_held_finger("another page was opened");
+    TRY(session.send([&] { return change(page); }));
+    return Reply{};
+  });
+}
+
+Result<Work> plan_goto(Arguments& arguments) {
+  return page_change(arguments,
+                     [url = TRY(arguments.need_word("a URL"))](const PageTools& page) { return page.navigate(url); });
+}
+
+/// A browser that is not running, or that has no DevTools, can still open the page.
+Result<Reply> run_goto(Arguments& arguments, Host& host) {
+  TRY(plan_verb(arguments));
+  const std::string device = TRY(host.chosen_device(arguments));
+  const bool opens = is_remote(device) || (is_built_in(device) && !is_in_use(device, TRY(host.device_folder(device))));
+  return opens ? run_verb({"open", arguments.words, arguments.options}, host) : host.on_device(arguments);
+}
+
+template <int Steps>
+Result<Work> plan_travel(Arguments& arguments) {
+  return page_change(arguments, [](const PageTools& page) { return page.travel(Steps); });
+}
+
+Json tab_json(Session& session, const TabInfo& tab) {
+  return {{"title", shown_address(session, tab.title)},
+          {"url", shown_address(session, tab.url)},
+          {"current", tab.in_front}};
+}
+
+template <bool Title>
+Result<Work> plan_page_fact(Arguments& /*arguments*/) {
+  return [](Session& session) -> Result<Reply> {
+    const std::vector<TabInfo> tabs = TRY(TRY(page_tools(session)).list_tabs());
+    const auto front = std::ranges::find(tabs, true, &TabInfo::in_front);
+    const Json data = tab_json(session, front == tabs.end() ? TabInfo() : *front);
+    return Reply{escape(cut(text_at(data, Title ? "title" : "url"), 2000)), data};
+  };
+}
+
+Result<Reply> tabs_reply(Session& session) {
+  Reply reply{.data = {{"tabs", Json::array()}}};
+  for (const TabInfo& tab : TRY(TRY(page_tools(session)).list_tabs())) {
+    Json& listed = reply.data["tabs"];
+    listed.push_back(tab_json(session, tab));
+    reply.text += fmt::format("{}{} {} {}{}", reply.text.empty() ? "" : "\n", listed.size() - 1,
+                              quote(cut(text_at(listed.back(), "title"), 60)),
+                              quote(cut(text_at(listed.back(), "url"), 200)), tab.in_front ? " current" : "");
+  }
+  return reply;
+}
+
+Result<> change_tab(const PageTools& page, bool close, std::optional<double> index) {
+  const std::vector<TabInfo> tabs = TRY(page.list_tabs());
+  if (index && *index >= static_cast<double>(tabs.size())) {
+    return fail(Code::not_found, fmt::format("there is no tab {}", *index), "tapsight web tabs");
+  }
+  const auto tab = index ? tabs.begin() + rounded(*index) : std::ranges::find(tabs, true, &TabInfo::in_front);
+  if (close && (tabs.size() == 1 || tab == tabs.end())) {
+    return fail(Code::not_found, "the last tab cannot be closed", "tapsight web goto URL");
+  }
+  return close ? page.close_tab(*tab) : page.show_tab(*tab);
+}
+
+Result<Work> plan_tab_list(Arguments& /*arguments*/) {
+  return tabs_reply;
+}
+
+Result<Work> plan_new_tab(Arguments& arguments) {
+  return page_change(arguments, [url = arguments.take_word().value_or("")](const PageTools& page) {
+    return page.list_tabs().and_then([&](const auto&) { return page.open_tab(url); });
+  });
+}
+
+template <bool Close>
+Result<Work> plan_tab_change(Arguments& arguments) {
+  const std::optional<std::string> word = arguments.take_word();
+  const std::optional<double> index = parse_number(word.value_or(""));
+  if ((word || !Close) && !(index && *index >= 0 && *index == std::floor(*index))) {
+    return arguments.misuse("give the tab's number, as web tabs prints it");
+  }
+  return page_change(arguments, [index](const PageTools& page) { return change_tab(page, Close, index); });
+}
+
+Result<Work> plan_contexts(Arguments& /*arguments*/) {
+  return [](Session& session) -> Result<Reply> {
+    const WebContexts contexts = TRY(TRY(web_pages(session))->web_contexts(session.cancel()));
+    std::vector<std::string> lines;
+    std::ranges::transform(contexts.names, std::back_inserter(lines), [&](const std::string& name) {
+      return escape(name) + (name == contexts.chosen ? " current" : "");
+    });
+    return Reply{join(lines, "\n"), {{"contexts", contexts.names}, {"current", contexts.chosen}}};
+  };
+}
+
+Result<Work> plan_context(Arguments& arguments) {
+  return [wanted = arguments.take_word()](Session& session) -> Result<Reply> {
+    WebPages& pages = *TRY(web_pages(session));
+    WebContexts contexts = TRY(pages.web_contexts(session.cancel()));
+    if (wanted) {
+      const auto found = std::ranges::find_if(contexts.names, [&](const std::string& name) {
+        return name == *wanted || (*wanted == "web" && name != k_native_context);
+      });
+      if (found == contexts.names.end()) {
+        return fail(Code::not_found, "there is no context " + quote(cut(*wanted, 80)),
+                    "there are " + escape(join(contexts.names, ", ")));
+      }
+      pages.choose_context(contexts.chosen = *found);
+    }
+    return Reply{escape(contexts.chosen), {{"current", contexts.chosen}}};
+  };
+}
+
+Result<Work> plan_dialog(Arguments& /*arguments*/) {
+  return [](Session& session) -> Result<Reply> {
+    const ScriptDialog dialog = TRY(TRY(page_tools(session)).dialog());
+    const std::string message = session.memory().secrets.redact(dialog.message);
+    return Reply{escape(dialog.kind) + " " + quote(cut(message, 2000)), {{"kind", dialog.kind}, {"message", message}}};
+  };
+}
+
+template <bool Accept>
+Result<Work> plan_dialog_answer(Arguments& arguments) {
+  return page_change(arguments, [text = arguments.take_word()](const PageTools& page) -> Result<> {
+    const ScriptDialog dialog = TRY(page.dialog());
+    if (text && dialog.kind != "prompt") {
+      return fail(Code::not_found, "this dialog takes no text", "tapsight web dialog accept");
+    }
+    return page.answer_dialog(Accept, text.value_or(dialog.typed));
+  });
+}
+
+Reply network_reply(Session& session, const Requests& requests, const RE2& pattern, bool statics, size_t limit) {
+  Json listed = Json::array();
+  for (const PageRequest& request : requests.all()) {
+    const bool fine = request.failure.empty() && request.status < 400;
+    const bool asset = RE2::FullMatch(request.type, "Image|Script|Stylesheet|Font|Media|Manifest");
+    const std::string url = shown_address(session, request.url);
+    if ((statics || !((asset && fine) || url.ends_with("/favicon.ico"))) && RE2::PartialMatch(url, pattern)) {
+      listed.push_back({{"method", request.method},
+                        {"url", url},
+                        {"type", request.type},
+                        {"status", request.status},
+                        {"failure", request.failure}});
+    }
+  }
+  const size_t left_out = listed.size() - std::min(limit, listed.size());
+  listed.erase(listed.begin(), listed.begin() + static_cast<ptrdiff_t>(left_out));
+  std::vector<std::string> lines;
+  if (left_out > 0) {
+    lines.push_back(fmt::format("{} {} earlier requests: use --grep or --limit", k_ellipsis, left_out));
+  }
+  for (const Json& request : listed) {
+    const std::string failure = text_at(request, "failure");
+    const std::string outcome = request["status"] != 0 ? request["status"].dump()
+                                : failure.empty()      ? "pending"
+                                                       : failure;
+    lines.push_back(fmt::format("{} {} {}", escape(outcome), escape(text_at(request, "method")),
+                                quote(cut(text_at(request, "url"), 200))));
+  }
+  return {lines.empty() ? "no requests" : join(lines, "\n"), {{"requests", listed}, {"leftOut", left_out}}};
+}
+
+Result<Work> plan_network(Arguments& arguments) {
+  const auto limit = static_cast<size_t>(arguments.number("--limit"));
+  if (arguments.has("--grep")) {
+    TRY(make_target(Target::Kind::label_regex, arguments.text("--grep")));
+  }
+  return [limit, pattern = "(?i)" + arguments.text("--grep"),
+          statics = arguments.has("--static")](Session& session) -> Result<Reply> {
+    return network_reply(session, TRY(page_tools(session)).requests, pattern, statics, limit);
+  };
+}
+
+}  // namespace
+
+std::vector<Verb> browsing_subverbs() {
+  return {
+      web_action({.name = "goto",
+                  .words = {{"URL"}},
+                  .summary = "Go there in this tab",
+                  .plan = plan_goto,
+                  .local = run_goto}),
+      web_action({.name = "back", .summary = "Go back in its history", .plan = plan_travel<-1>}),
+      web_action({.name = "forward", .summary = "Go forward", .plan = plan_travel<1>}),
+      web_action({.name = "reload", .summary = "Load the page again", .plan = plan_travel<0>}),
+      {.name = "url", .summary = "Print its address", .plan = plan_page_fact<false>},
+      {.name = "title", .summary = "Print its title", .plan = plan_page_fact<true>},
+      {.name = "tabs",
+       .summary = "List the tabs",
+       .options = answer_options(),
+       .plan = plan_tab_list,
+       .subverbs = {{.name = "list", .summary = "The same", .options = answer_options(), .plan = plan_tab_list},
+                    web_action({.name = "new", .words = {{"[URL]"}}, .summary = "Open a tab", .plan = plan_new_tab}),
+                    web_action({.name = "switch",
+                                .words = {{"N"}},
+                                .summary = "Bring one to the front",
+                                .plan = plan_tab_change<false>}),
+                    web_action({.name = "close",
+                                .words = {{"[N]"}},
+                                .summary = "Close that one, or the current one",
+                                .plan = plan_tab_change<true>})}},
+      {.name = "contexts", .summary = "List the pages on screen, by Appium's names", .plan = plan_contexts},
+      {.name = "context",
+       .words = {{"[NAME|web]"}},
+       .summary = "Print or choose the page that these verbs use",
+       .plan = plan_context},
+      {.name = "dialog",
+       .summary = "Read an alert, a confirm or a prompt",
+       .options = answer_options(),
+       .plan = plan_dialog,
+       .subverbs =
+           {web_action(
+                {.name = "accept", .words = {{"[TEXT]"}}, .summary = "Accept it", .plan = plan_dialog_answer<true>}),
+            web_action({.name = "dismiss", .summary = "Dismiss it", .plan = plan_dialog_answer<false>})}},
+      {.name = "network",
+       .summary = "List the latest requests, with their status",
+       .options = {{"--grep", "PATTERN", "Only addresses that match"},
+                   {"--static", "", "Also images, scripts, styles and fonts that loaded"},
+                   number_option("--limit", "COUNT", "At most this many ({})", {30, 1, 500})},
+       .plan = plan_network},
+  };
+}
+
+}  // namespace tapsight

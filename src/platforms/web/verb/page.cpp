@@ -1,0 +1,287 @@
+#include <re2/re2.h>
+
+#include "base/base64.hpp"
+#include "base/text.hpp"
+#include "engine/act/page_forms.hpp"
+#include "engine/act/text_entry.hpp"
+#include "platforms/web/verb/parts.hpp"
+#include "protocols/page_agent/wire_node.hpp"
+#include "verbs/common/outputs.hpp"
+#include "verbs/common/targets.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_longest_script_result = 6000;
+constexpr size_t k_largest_upload = size_t{16} << 20U;
+
+/// The line of an element, or of the control that it is part of.
+const Entry* entry_for_handle(const Screen& screen, uint64_t handle) {
+  int node = static_cast<int>(std::ranges::find(screen.tree.nodes, handle, &Node::handle) - screen.tree.nodes.begin());
+  for (bool own = true; node >= 0 && node < screen.tree.size(); node = screen.tree.nodes[node].parent, own = false) {
+    if (const Entry* entry = screen.entry_of(node); entry != nullptr && (own || is_control(entry->role))) {
+      return entry;
+    }
+  }
+  return nullptr;
+}
+
+std::string element_line(const Json& element) {
+  std::string line = element.contains("ref") ? fmt::format("@{} ", number_at(element, "ref")) : "";
+  line += fmt::format("<{}>", escape(cut(text_at(element, "tag"), 40)));
+  if (const std::string text = squash(text_at(element, "text")); !text.empty()) {
+    line += " " + quote(cut(text, 100));
+  }
+  for (const auto& attribute : member(element, "attributes").items()) {
+    line += fmt::format(" {}={}", escape(attribute.key()),
+                        quote(cut(text_at(element["attributes"], attribute.key().c_str()), 200)));
+  }
+  return line + (text_at(element, "value").empty() ? "" : " value=" + quote(cut(text_at(element, "value"), 100)));
+}
+
+Result<Reply> query_reply(Session& session, const Json& request) {
+  // A read that asks for the selector gives each match a node, and so a ref.
+  const View view = TRY(session.look({{.whole = true, .css = text_at(request, "selector")}}));
+  const Json answer = TRY(ask_page(session, "query", {}, request));
+  Reply reply{.data = {{"count", member(answer, "count")}}};
+  std::vector<std::string> lines;
+  for (Json element : member(answer, "elements")) {
+    const uint64_t handle = document_handle(text_at(answer, "document")) + rounded(number_at(element, "handle"));
+    if (const Entry* found = entry_for_handle(view.screen, handle)) {
+      Entry entry = *found;
+      session.record_shown(view.screen, {&entry, 1});
+      element["ref"] = entry.ref;
+    }
+    element.erase("handle");
+    lines.push_back(element_line(element));
+    reply.data["elements"].push_back(std::move(element));
+  }
+  if (lines.empty()) {
+    return fail(Code::not_found, "nothing matches " + quote(text_at(request, "selector")), "tapsight ui --ids");
+  }
+  if (const double more = number_at(answer, "count") - static_cast<double>(lines.size()); more > 0) {
+    lines.push_back(fmt::format("{} {} more: narrow the selector, or raise --limit", k_ellipsis, more));
+  }
+  reply.text = join(lines, "\n");
+  return reply;
+}
+
+Result<Work> plan_query(Arguments& arguments) {
+  std::vector<std::string> names =
+      split(arguments.has("--attrs") ? arguments.text("--attrs") : "id,href,name,type,aria-label", ',');
+  std::ranges::transform(names, names.begin(), squash);
+  const std::string selector = TRY(arguments.need_word("a CSS selector"));
+  const double limit = arguments.number("--limit");
+  const Json request = {
+      {"selector", selector.substr(selector.starts_with("css=") ? 4 : 0)}, {"attributes", names}, {"limit", limit}};
+  return [request](Session& session) { return query_reply(session, request); };
+}
+
+/// Replaces control characters, which could affect a terminal. Quotes stay unescaped, since this is for markup.
+std::string printable(std::string line) {
+  RE2::GlobalReplace(&line, R"([^\PC\t])", "\uFFFD");
+  return line;
+}
+
+Result<Work> plan_text(Arguments& arguments) {
+  const double offset = arguments.number("--offset");
+  const double limit = arguments.number("--limit");
+  return [offset, limit, html = arguments.has("--html"),
+          selector = arguments.take_word().value_or(arguments.has("--html") ? "html" : "body")](
+             Session& session) -> Result<Reply> {
+    TRY(session.look());
+    const std::string whole =
+        text_at(TRY(ask_page(session, "text", {}, {{"selector", selector}, {"html", html}})), "text");
+    const size_t start = character_offset(whole, rounded(offset));
+    const size_t end = character_offset(whole, rounded(offset + limit));
+    const std::string part = whole.substr(start, end - start);
+    std::vector<std::string> lines;
+    for (const std::string& line : split(part, '\n')) {
+      if (!squash(line).empty()) {
+        lines.push_back(html ? printable(line) : quote(squash(line)));
+      }
+    }
+    Reply reply{lines.empty() ? "(no text)" : join(lines, "\n"), {{"text", part}}};
+    if (end < whole.size()) {
+      reply.text += fmt::format("\n{} there is more: --offset {}", k_ellipsis, offset + limit);
+      reply.data["nextOffset"] = rounded(offset + limit);
+    }
+    return reply;
+  };
+}
+
+Result<Work> plan_eval(Arguments& arguments) {
+  const std::string script = TRY(arguments.need_word("a SCRIPT"));
+  const std::optional<Target> target = TRY(target_in_option(arguments, "--on"));
+  const Millis max_wait = arguments.time("--timeout");
+  const AnswerOptions options = read_answer_options(arguments);
+  return [script, target, max_wait, options](Session& session) -> Result<Reply> {
+    const PageElement element = target ? TRY(page_element(session, *target)) : PageElement();
+    const PageTools page = TRY(page_tools(session));
+    Json value;
+    TRY(session.send([&] {
+      return page.run_script(script, element, max_wait).map([&](const std::string& json) {
+        value = json.empty() ? Json() : parse_json(json);
+      });
+    }));
+    session.memory().secrets.redact_json(value);
+    // JSON with only ASCII in it cannot forge a line. A text is quoted as the outline does it.
+    const std::string shown = value.is_string() ? quote(cut(value.get<std::string>(), k_longest_script_result))
+                                                : cut(value.dump(-1, ' ', true), k_longest_script_result);
+    const bool has_baseline = session.baseline() != nullptr;
+    const Answer answered = TRY(answer(session, {options.wait, options.quiet || !has_baseline, options.max_wait}));
+    Reply reply = action_reply(answered, options, "", {{"value", value}});
+    const bool is_news = !reply.text.empty() && (answered.changed || !answered.caveats.empty());
+    reply.text = is_news ? shown + "\n" + reply.text : shown;
+    return reply;
+  };
+}
+
+Result<Work> plan_form(Arguments& arguments) {
+  const Target target = TRY(take_target(arguments));
+  const auto limit = static_cast<size_t>(arguments.number("--limit"));
+  const auto length = static_cast<size_t>(arguments.number("--length"));
+  return [target, limit, length](Session& session) -> Result<Reply> {
+    const Json form = TRY(ask_page(session, "form", TRY(page_element(session, target)), Json::object()));
+    const std::string action = shown_address(session, text_at(form, "action"));
+    Reply reply{escape(text_at(form, "method")) + " " + quote(cut(action, 300)),
+                {{"method", member(form, "method")}, {"action", action}, {"fields", Json::array()}}};
+    for (const Json& field : member(form, "fields")) {
+      if (reply.data["fields"].size() == limit) {
+        reply.text += fmt::format("\n{} {} more: raise --limit", k_ellipsis, form["fields"].size() - limit);
+        break;
+      }
+      const std::string value = length == 0 ? "" : cut(text_at(field, "value"), length);
+      reply.text += "\n" + quote(cut(text_at(field, "name"), 100)) + (length == 0 ? "" : "=" + quote(value));
+      reply.data["fields"].push_back({{"name", member(field, "name")}, {"value", value}});
+    }
+    return reply;
+  };
+}
+
+/// A picker built on a text field accepts typing, but opens a calendar that covers the next fields.
+Result<Reply> type_date(Session& session, const Target& field, const std::string& typed) {
+  const auto dialogs = [](const View& view) {
+    return std::ranges::count(view.screen.entries, Role::dialog, &Entry::role);
+  };
+  const auto before = dialogs(TRY(session.look({.max_wait = k_aiming_time})));
+  const Entered entered = TRY(enter_text(session, {.text = typed, .field = field, .replace = true}, {}));
+  TRY(dialogs(entered.view) > before ? session.press(Key::escape) : Result<>());
+  return Reply{};
+}
+
+Result<Work> plan_date(Arguments& arguments) {
+  const Target field = TRY(take_target(arguments));
+  const std::string typed = TRY(arguments.need_word("a DATE"));
+  if (!iso_date(typed)) {
+    return arguments.misuse(quote(cut(typed, 40)) + " is not a date like 1990-05-15, 05/15/1990 or 15 May 1990");
+  }
+  return action(arguments, [field, typed](Session& session) -> Result<Reply> {
+    return TRY(set_native_date(session, TRY(page_element(session, field)), typed)) ? Reply{}
+                                                                                   : type_date(session, field, typed);
+  });
+}
+
+Result<Work> plan_hover(Arguments& arguments) {
+  return action(arguments, [target = TRY(take_target(arguments))](Session& session) -> Result<Reply> {
+    const PageTools page = TRY(page_tools(session));
+    const Found found = TRY(aim(session, target, {.may_be_disabled = true}));
+    const std::vector<Node>& nodes = found.view.screen.tree.nodes;
+    int holder = found.entry.node;
+    while (holder >= 0 && nodes[holder].origin.web) {
+      holder = nodes[holder].parent;
+    }
+    if (holder == found.entry.node) {
+      return fail(Code::not_found, found.name() + " is not part of a web page", "tapsight long-press TARGET");
+    }
+    TRY(session.send(
+        [&] { return page.hover(found.entry.tap - (holder < 0 ? Point() : nodes[holder].frame.origin())); }));
+    return Reply{"", rounded_json(found.entry.tap)};
+  });
+}
+
+std::string media_type(const Path& file) {
+  static const std::map<std::string, std::string> types = {
+      {".png", "image/png"},   {".jpg", "image/jpeg"},        {".jpeg", "image/jpeg"},     {".gif", "image/gif"},
+      {".webp", "image/webp"}, {".svg", "image/svg+xml"},     {".pdf", "application/pdf"}, {".txt", "text/plain"},
+      {".csv", "text/csv"},    {".json", "application/json"}, {".zip", "application/zip"}, {".mp4", "video/mp4"},
+      {".mp3", "audio/mpeg"},  {".html", "text/html"}};
+  const auto found = types.find(extension_of(file));
+  return found == types.end() ? "" : found->second;
+}
+
+// The bytes go through DevTools, so a phone needs no copy of the file and no permission to read one.
+Result<Work> plan_upload(Arguments& arguments) {
+  const Target input = TRY(take_target(arguments));
+  std::vector<std::string> paths{TRY(arguments.need_word("a FILE"))};
+  std::ranges::move(std::exchange(arguments.words, {}), std::back_inserter(paths));
+  return action(arguments, [input, paths](Session& session) -> Result<Reply> {
+    Json files;
+    for (const Path path : paths) {
+      const std::string bytes = TRY(read_file(path, k_largest_upload));
+      files.push_back({{"name", path.filename()}, {"type", media_type(path)}, {"base64", to_base64(bytes)}});
+    }
+    TRY(change_page(session, "upload", TRY(page_element(session, input)), {{"files", std::move(files)}}));
+    return Reply{fmt::format("attached {} {}", paths.size(), paths.size() == 1 ? "file" : "files")};
+  });
+}
+
+Result<Reply> run_upload(Arguments& arguments, Host& host) {
+  for (size_t i = 0; i < arguments.words.size(); ++i) {
+    if (std::string& word = arguments.words[i]; arguments.type_of_word(i) != Type::target) {
+      if (std::error_code ignored; !std::filesystem::is_regular_file(word, ignored)) {
+        return fail(Code::bad_input, "there is no file " + quote(word), "give the path of a file on this machine");
+      }
+      word = std::filesystem::absolute(word);
+    }
+  }
+  return host.on_device(arguments);
+}
+
+}  // namespace
+
+std::vector<Verb> page_subverbs() {
+  return {
+      {.name = "query",
+       .words = {{"CSS"}},
+       .summary = "List the matching elements, with refs",
+       .options = {{"--attrs", "NAMES", "The attributes to print, with commas (id,href,name,type,aria-label)"},
+                   number_option("--limit", "COUNT", "At most this many elements ({})", {20, 1, 200})},
+       .plan = plan_query},
+      {.name = "text",
+       .words = {{"[CSS]"}},
+       .summary = "Print the page's text, in view or not",
+       .options = {number_option("--offset", "COUNT", "Skip this many characters", {0, 0, 1e9}),
+                   number_option("--limit", "COUNT", "At most this many characters ({})", {6000, 1, 1e6}),
+                   {"--html", "", "The markup in its place"}},
+       .plan = plan_text},
+      web_action({.name = "eval",
+                  .words = {{"SCRIPT"}},
+                  .summary = "Run an expression or a function's body",
+                  .options = {target_option("--on", "Give this to the script, as element and arguments[0]"),
+                              time_option("--timeout", "Stop the script after this long ({})", 10s)},
+                  .plan = plan_eval}),
+      {.name = "form",
+       .words = {k_target_word},
+       .summary = "Print what its form would send",
+       .options = {number_option("--limit", "COUNT", "At most this many fields ({})", {50, 1, 500}),
+                   number_option("--length", "COUNT",
+                                 "Cut each value to this many characters ({}); 0 prints names only", {200, 0, 1e5})},
+       .plan = plan_form},
+      web_action({.name = "date",
+                  .words = {k_target_word, {"DATE"}},
+                  .summary = "Set a date field, or type into a date picker",
+                  .plan = plan_date}),
+      web_action({.name = "hover",
+                  .words = {k_target_word},
+                  .summary = "Rest a mouse on it, for a menu or a tooltip that needs one",
+                  .plan = plan_hover}),
+      web_action({.name = "upload",
+                  .words = {k_target_word, {"FILE..."}},
+                  .summary = "Give files to a file input, even a hidden one",
+                  .plan = plan_upload,
+                  .local = run_upload}),
+  };
+}
+
+}  // namespace tapsight

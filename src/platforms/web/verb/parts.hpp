@@ -1,0 +1,22 @@
+#pragma once
+
+#include "protocols/devtools/page_tools.hpp"
+#include "verbs/common/acting.hpp"
+
+// The parts of the `web` verb. It works wherever DevTools does, so on Android's Chrome and WebViews too.
+
+namespace tapsight {
+
+std::vector<Verb> browsing_subverbs();
+std::vector<Verb> page_subverbs();
+
+/// A sub-verb that may change the screen, and so answers as an action does.
+Verb web_action(Verb verb);
+
+Result<WebPages*> web_pages(Session& session);
+Result<PageTools> page_tools(Session& session);
+
+/// An address as it may be printed: with no password, whether it was typed or is part of the address.
+std::string shown_address(Session& session, const std::string& url);
+
+}  // namespace tapsight

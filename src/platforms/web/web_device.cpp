@@ -1,0 +1,360 @@
+#include "platforms/web/web_device.hpp"
+
+#include "base/base64.hpp"
+#include "base/text.hpp"
+#include "platforms/web/downloads.hpp"
+#include "protocols/devtools/console.hpp"
+#include "protocols/devtools/page_input.hpp"
+#include "protocols/devtools/page_reader.hpp"
+#include "protocols/devtools/page_tools.hpp"
+#include "protocols/page_agent/agent_answer.hpp"
+#include "protocols/page_agent/page_setup.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr Rect k_phone{0, 0, 402, 874};
+constexpr int k_phone_pixels = 3;
+constexpr int k_handover_version = 1;
+
+class WebDevice final : public Device,
+                        public IdleDetector,
+                        public Opener,
+                        public PageHistory,
+                        public Downloader,
+                        public Clipboard,
+                        public Health,
+                        public UpdateControl,
+                        public Rotatable,
+                        public Camera,
+                        public WebPages {
+ public:
+  WebDevice(Path folder, std::unique_ptr<Browser> browser)
+      : m_folder(std::move(folder)),
+        m_browser(std::move(browser)),
+        m_cdp(*m_browser),
+        m_tabs(m_cdp, [this](const std::string& session) { emulate_phone(session); }),
+        m_reader(m_cdp, m_tabs) {
+    m_cdp.set_listener([this](const std::string& method, const Json& params, const std::string& session) {
+      notice(method, params, session);
+    });
+  }
+
+  Result<> start() {
+    const CdpWait wait{.deadline = after(30s)};
+    const CdpReply version = m_cdp.call("", "Browser.getVersion", Json::object(), wait);
+    if (!version.ok() || !m_tabs.discover(wait).ok()) {
+      m_browser->close();
+      return m_browser->launch_failure();
+    }
+    m_version = split(text_at(version.result, "product"), '/').back();
+    return download_to(m_folder / "downloads");
+  }
+
+  /// Carries on from `hand_over`. False if what that saved is damaged, or is of another version.
+  bool resume() {
+    const Json saved = parse_json(read_file(m_folder / "browser.json", size_t{16} << 20U).value_or(""));
+    int last_id = 0;
+    if (member(saved, "version") != k_handover_version || !read_member(saved, "last_id", last_id) ||
+        !m_tabs.restore(member(saved, "tabs"))) {
+      return false;
+    }
+    m_cdp.count_from(last_id);
+    std::string downloads = m_folder / "downloads";
+    read_member(saved, "orientation", m_orientation);
+    read_member(saved, "browser", m_version);
+    read_member(saved, "tab_order", m_tab_order);
+    read_member(saved, "opened_entry", m_opened_entry);
+    read_member(saved, "downloads", downloads);
+    return download_to(downloads).has_value();
+  }
+
+  void hand_over(Millis max_wait) override {
+    stop_filming();
+    const Json saved = {{"version", k_handover_version},  {"last_id", m_cdp.last_id()},
+                        {"tabs", m_tabs.save()},          {"orientation", m_orientation},
+                        {"browser", m_version},           {"tab_order", m_tab_order},
+                        {"opened_entry", m_opened_entry}, {"downloads", m_downloads.folder()}};
+    if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
+      m_browser->leave(max_wait);
+    } else {
+      shut_down();
+    }
+  }
+
+  void shut_down() override {
+    m_cdp.post("", "Browser.close");
+    m_browser->close();
+    remove_path(m_folder / "browser.json");
+  }
+
+  InputTraits traits() const override { return {.touch_slop = k_chromium_slop}; }
+
+  bool idle(Instant until, const Cancel& wake) override {
+    // A page may hang, and is then replaced. A browser that does not even answer getVersion is lost.
+    if (m_cdp.is_silent() && !m_cdp.call("", "Browser.getVersion", Json::object(), {after(8s)}).ok()) {
+      return false;
+    }
+    return m_cdp.listen({until, &wake}) != CdpReply::Status::closed;
+  }
+
+  Result<Reading> read(const ReadRequest& request, const Cancel& cancel) override {
+    return read_when_idle(request, false, Clock::now(), cancel);
+  }
+
+  Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
+                                 const Cancel& cancel) override {
+    Reading reading = TRY(m_reader.read(request, after_input, deadline, screen(), cancel));
+    if (m_opened_entry == 0) {
+      m_opened_entry = history_entry(cancel);
+    }
+    if (!m_downloads.finish(m_cdp, reading.downloads, deadline, cancel) && reading.unsettled.empty()) {
+      reading.unsettled = "a download is running";
+    }
+    return reading;
+  }
+
+  Result<> touch(const TouchPath& path, const Cancel& cancel) override {
+    Tab& tab = *TRY(live_tab(cancel));
+    if (!tab.dialog.is_open()) {
+      return PageInput(m_cdp, m_tabs, tab, cancel).touch(path);
+    }
+    const std::optional<bool> answer = tab.dialog.answer_at(screen(), path.strokes[0].back().point);
+    return answer ? answer_dialog(tab, *answer) : Result<>();
+  }
+
+  void abandon_touch() override {
+    if (const Result<Tab*> tab = m_tabs.front(m_never)) {
+      cancel_touches(m_cdp, **tab);
+    }
+  }
+
+  Result<> type(std::string_view text, const Cancel& cancel) override {
+    Tab& tab = *TRY(live_tab(cancel));
+    if (tab.dialog.is_open()) {
+      tab.dialog.typed += text;
+      return {};
+    }
+    return PageInput(m_cdp, m_tabs, tab, cancel).type(text);
+  }
+
+  Result<> press(Key key, const Cancel& cancel) override {
+    Tab& tab = *TRY(live_tab(cancel));
+    if (!tab.dialog.is_open()) {
+      return key == Key::back ? go_back(tab, cancel) : PageInput(m_cdp, m_tabs, tab, cancel).press(key);
+    }
+    const std::optional<bool> answer = tab.dialog.press(key);
+    return answer ? answer_dialog(tab, *answer) : Result<>();
+  }
+
+  Result<> paste(std::string_view text, const Cancel& cancel) override {
+    if (TRY(m_reader.ask_agent("copyText", text, cancel)) != true) {
+      return fail(Code::unsupported, "the browser would not put the text on its clipboard", "tapsight type TEXT");
+    }
+    return PageInput(m_cdp, m_tabs, *TRY(live_tab(cancel)), cancel).paste_clipboard();
+  }
+
+  Result<std::string> capture(bool /*full*/, const Cancel& cancel) override {
+    const Tab& tab = *TRY(live_tab(cancel));
+    if (tab.dialog.is_open()) {
+      return dialog_has_no_picture();
+    }
+    const CdpReply reply = m_cdp.call(tab.session, "Page.captureScreenshot",
+                                      {{"format", "png"}, {"optimizeForSpeed", true}}, {.cancel = &cancel});
+    return reply.ok() ? Result<std::string>(from_base64(text_at(reply.result, "data")))
+                      : cdp_failure(reply, "take a picture");
+  }
+
+  Result<> open(const std::string& typed, const Cancel& cancel) override {
+    const std::string what = page_address(typed);
+    const Tab* tab = TRY(m_tabs.front(cancel));
+    // A page that is stuck, or that is already at the address, would not load afresh.
+    const bool same_document =
+        what.find('#') != std::string::npos && split(what, '#')[0] == split(address_of(*tab), '#')[0];
+    if (tab->crashed || tab->hung || tab->dialog.is_open() || m_tabs.has_page_behind() || same_document) {
+      TRY(m_tabs.replace(cancel));
+    }
+    m_requests.clear();
+    m_opened_entry = 0;
+    TRY(m_tabs.front(cancel))->unread = true;
+    return tools(cancel).navigate(what);
+  }
+
+  bool is_where_opened(const Cancel& cancel) override {
+    return history_entry(cancel) == m_opened_entry && !m_tabs.shows_dialog() && !m_tabs.has_page_behind();
+  }
+
+  Result<> download_to(const std::string& folder) override { return m_downloads.send_to(m_cdp, folder); }
+
+  Result<WebContexts> web_contexts(const Cancel& /*cancel*/) override {
+    return WebContexts{{std::string(k_native_context), "CHROMIUM"}, m_context};
+  }
+
+  void choose_context(const std::string& name) override { m_context = name; }
+
+  Result<PageTools> page_tools(const Cancel& cancel) override { return tools(cancel); }
+
+  std::vector<Report> take_reports() override {
+    std::vector<Report> reports = m_console.take_reports(m_reader.take_toasts());
+    std::ranges::move(m_downloads.take_reports(), std::back_inserter(reports));
+    return reports;
+  }
+
+  Result<RunningApp> foreground_app(const Cancel& cancel) override {
+    Tab& tab = *TRY(m_tabs.front(cancel));
+    const auto stopped = [&] { return tab.navigating || m_tabs.is_blocked(tab); };
+    tab.hung =
+        m_cdp.call(tab.session, "Runtime.evaluate", {{"expression", "0"}}, {after(2s), &cancel, stopped}).status ==
+        CdpReply::Status::timed_out;
+    return RunningApp{address_of(tab), tab.crashed      ? "crashed"
+                                       : tab.hung       ? "not responding"
+                                       : tab.navigating ? "loading"
+                                                        : "running"};
+  }
+
+  Result<> hold_updates(Millis duration, const Cancel& cancel) override {
+    const char* function = duration > 0ms ? "holdUpdates" : "releaseUpdates";
+    return TRY(m_reader.ask_agent(function, duration.count(), cancel)) == true ? Result<>() : cannot_hold();
+  }
+
+  Result<Orientation> orientation() override { return m_orientation; }
+
+  Result<> turn(Orientation orientation, const Cancel& cancel) override {
+    const Tab& tab = *TRY(live_tab(cancel));
+    m_orientation = orientation;
+    const CdpReply reply = m_cdp.await(post_metrics(tab.session), {.cancel = &cancel});
+    return reply.ok() ? Result<>() : cdp_failure(reply, "turn the screen");
+  }
+
+  Result<> start_filming(FrameSink sink) override {
+    m_frame_sink = std::move(sink);
+    const CdpReply reply = m_cdp.await(post_screencast(TRY(live_tab(m_never))->session), {});
+    return reply.ok() ? Result<>() : cdp_failure(reply, "film the screen");
+  }
+
+  void stop_filming() override {
+    m_frame_sink = nullptr;
+    for (const std::string& session : std::exchange(m_filmed, {})) {
+      m_cdp.post(session, "Page.stopScreencast");
+    }
+  }
+
+ private:
+  PageTools tools(const Cancel& cancel) { return {m_cdp, m_tabs, m_reader, m_requests, m_tab_order, cancel}; }
+
+  /// Going back from a window's first page closes the window.
+  Result<> go_back(const Tab& tab, const Cancel& cancel) {
+    const std::string target = tab.target;
+    const Result<> went = tools(cancel).travel(-1);
+    return went || went.error().code != Code::not_found || !m_tabs.has_page_behind()
+               ? went
+               : tools(cancel).close_tab({target});
+  }
+
+  /// The id of the front page's current history entry.
+  int history_entry(const Cancel& cancel) {
+    const Result<Tab*> tab = m_tabs.front(cancel);
+    const Json history = tab ? m_cdp.call((*tab)->session, "Page.getNavigationHistory").result : Json();
+    const Json& entries = member(history, "entries");
+    const size_t index = rounded(number_at(history, "currentIndex"));
+    return index < entries.size() ? rounded(number_at(entries[index], "id")) : -1;
+  }
+
+  Rect screen() const {
+    const bool sideways = m_orientation == Orientation::landscape_left || m_orientation == Orientation::landscape_right;
+    return sideways ? Rect{0, 0, k_phone.height, k_phone.width} : k_phone;
+  }
+
+  /// Asked for each time and never kept, since an address can hold a secret.
+  std::string address_of(const Tab& tab) {
+    return text_at(member(m_cdp.call("", "Target.getTargetInfo", {{"targetId", tab.target}}).result, "targetInfo"),
+                   "url");
+  }
+
+  Result<Tab*> live_tab(const Cancel& cancel) {
+    Tab* tab = TRY(m_tabs.front(cancel));
+    if (m_cdp.closed()) {
+      return cdp_failure({}, "reach the page");
+    }
+    return tab->crashed ? crashed_page() : Result<Tab*>(tab);
+  }
+
+  int post_metrics(const std::string& session) {
+    return m_cdp.post(session, "Emulation.setDeviceMetricsOverride",
+                      phone_metrics(k_phone, k_phone_pixels, m_orientation));
+  }
+
+  int post_screencast(const std::string& session) {
+    m_filmed.push_back(session);
+    return m_cdp.post(session, "Page.startScreencast",
+                      {{"format", "jpeg"}, {"quality", 85}, {"maxWidth", 874}, {"maxHeight", 874}});
+  }
+
+  void emulate_phone(const std::string& session) {
+    post_metrics(session);
+    m_cdp.post(session, "Emulation.setTouchEmulationEnabled", {{"enabled", true}, {"maxTouchPoints", 5}});
+    m_cdp.post(session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
+    m_cdp.post(session, "Emulation.setScrollbarsHidden", {{"hidden", true}});
+    m_cdp.post(session, "Emulation.setUserAgentOverride",
+               {{"userAgent", fmt::format("Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) "
+                                          "Chrome/{} Mobile Safari/537.36",
+                                          m_version)}});
+    if (m_frame_sink) {
+      post_screencast(session);
+    }
+  }
+
+  void notice(const std::string& method, const Json& params, const std::string& session) {
+    m_tabs.notice(method, params, session);
+    if (method == "Page.screencastFrame") {
+      m_cdp.post(session, "Page.screencastFrameAck", {{"sessionId", member(params, "sessionId")}});
+      if (m_frame_sink) {
+        m_frame_sink(from_base64(text_at(params, "data")));
+      }
+    }
+    m_console.notice(method, params);
+    m_requests.notice(method, params);
+    m_downloads.notice(method, params);
+  }
+
+  Result<> answer_dialog(const Tab& tab, bool accept) {
+    return tools(m_never).answer_dialog(accept, std::string(tab.dialog.typed));
+  }
+
+  Path m_folder;
+  std::unique_ptr<Browser> m_browser;
+  Cdp m_cdp;
+  Tabs m_tabs;
+  PageReader m_reader;
+  Cancel m_never;
+  std::string m_version;
+  Orientation m_orientation = Orientation::portrait;
+  Console m_console;
+  Requests m_requests;
+  Downloads m_downloads;
+  int m_opened_entry = 0;  ///< 0 until the first read after an `open`.
+  std::vector<std::string> m_tab_order;
+  std::string m_context = "CHROMIUM";
+  FrameSink m_frame_sink;
+  std::vector<std::string> m_filmed;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Device>> open_web_device(const Path& folder, const BrowserSettings& settings, bool may_start) {
+  if (std::unique_ptr<Browser> left = Browser::adopt(folder)) {
+    auto device = std::make_unique<WebDevice>(folder, std::move(left));
+    if (device->resume()) {
+      return device;
+    }
+    device->shut_down();
+  }
+  if (!may_start) {
+    return fail(Code::no_device, "the built-in browser is not running", "start it on a page: tapsight open URL");
+  }
+  auto device = std::make_unique<WebDevice>(folder, TRY(Browser::launch(folder, settings)));
+  TRY(device->start());
+  return device;
+}
+
+}  // namespace tapsight

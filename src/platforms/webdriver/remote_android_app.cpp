@@ -1,0 +1,142 @@
+// An app through Appium's UiAutomator2 driver.
+
+#include <re2/re2.h>
+#include <pugixml.hpp>
+
+#include "base/base64.hpp"
+#include "platforms/webdriver/remote_device.hpp"
+#include "protocols/uiautomator/uiautomator.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr int k_keycode_a = 29;
+constexpr int k_keycode_paste = 279;
+constexpr int k_meta_control = 0x1000;
+
+class RemoteAndroidApp final : public RemoteDevice, public Apps {
+ public:
+  using RemoteDevice::RemoteDevice;
+
+  // The engine waits by itself, and an endless animation would cost 10 s for each read.
+  void prepare(const Cancel& cancel) override {
+    std::ignore = session().attempt("/appium/settings", {{"settings", {{"waitForIdleTimeout", 0}}}}, cancel);
+  }
+
+  InputTraits traits() const override { return {.touch_slop = m_display.touch_slop(), .eased_drags = true}; }
+
+  Result<Reading> read(const ReadRequest& /*request*/, const Cancel& cancel) override {
+    TRY(measure(cancel));
+    const Json source = TRY(session().ask("/source", nullptr, cancel));
+    const std::string xml = as_text(source);
+    pugi::xml_document document;
+    document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8);
+    const pugi::xml_node root = document.child("hierarchy");
+    if (root.empty()) {
+      return fail(Code::device_unavailable, "the session's page source is not UiAutomator2's",
+                  "set appium:automationName to UiAutomator2, and leave out appium:autoWebview");
+    }
+    if (const int width = root.attribute("width").as_int();
+        width > 0 && (width > root.attribute("height").as_int()) != (m_display.size.x > m_display.size.y)) {
+      std::swap(m_display.size.x, m_display.size.y);
+    }
+    // The driver repeats a toast for some seconds.
+    const std::string toast = root.child("android.widget.Toast").attribute("text").value();
+    if (std::exchange(m_toast, toast) != toast && !toast.empty()) {
+      report(Report::Kind::toast, toast);
+    }
+    return Reading{.tree = TRY(live_tree(xml, m_display))};
+  }
+
+  Result<> touch(const TouchPath& path, const Cancel& cancel) override {
+    TRY(measure(cancel));
+    return play(path, m_display.density, cancel);
+  }
+
+  Result<> type(std::string_view text, const Cancel& cancel) override {
+    return tell_driver("type", {{"text", text}}, cancel, text.size() * 50ms);
+  }
+
+  Result<> paste(std::string_view text, const Cancel& cancel) override {
+    TRY(ask_driver("setClipboard", {{"content", to_base64(text)}, {"contentType", "plaintext"}}, cancel));
+    return tell_driver("pressKey", {{"keycode", k_keycode_paste}}, cancel);
+  }
+
+  Result<> press(Key key, const Cancel& cancel) override {
+    if (key == Key::select_all) {
+      return tell_driver("pressKey", {{"keycode", k_keycode_a}, {"metastate", k_meta_control}}, cancel);
+    }
+    return key_code(key) == 0 ? no_such_key() : tell_driver("pressKey", {{"keycode", key_code(key)}}, cancel);
+  }
+
+  Result<> open(const std::string& what, const Cancel& cancel) override {
+    return open_by(
+        what, "/execute/sync",
+        is_link(what) ? driver_call("deepLink", {{"url", what}}) : driver_call("activateApp", {{"appId", what}}),
+        cancel);
+  }
+
+  Result<RunningApp> foreground_app(const Cancel& cancel) override {
+    const Json package = TRY(ask_driver("getCurrentPackage", nullptr, cancel));
+    return package.is_string() ? RunningApp{package.get<std::string>(), "running"} : RunningApp{"", "loading"};
+  }
+
+  Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) override {
+    if (!system_too) {
+      report(Report::Kind::note, "the driver lists the system's apps too");
+    }
+    return app_names(TRY(ask_driver("listApps", nullptr, cancel)));
+  }
+
+  Result<> change_app(const AppChange& change, const Cancel& cancel) override {
+    using Kind = AppChange::Kind;
+    if (change.kind == Kind::install) {
+      return tell_driver("installApp", {{"appPath", change.app}}, cancel, 5min);
+    }
+    if (change.kind == Kind::grant || change.kind == Kind::revoke) {
+      std::string permission = change.permission;
+      if (permission.find('.') == std::string::npos) {
+        std::ranges::transform(permission, permission.begin(),
+                               [](unsigned char c) { return c == '-' ? '_' : std::toupper(c); });
+        permission.insert(0, "android.permission.");
+      }
+      return tell_driver("changePermissions",
+                         {{"permissions", permission},
+                          {"appPackage", change.app},
+                          {"action", change.kind == Kind::grant ? "grant" : "revoke"}},
+                         cancel);
+    }
+    return tell_driver(change.kind == Kind::stop    ? "terminateApp"
+                       : change.kind == Kind::clear ? "clearApp"
+                                                    : "removeApp",
+                       {{"appId", change.app}}, cancel);
+  }
+
+ private:
+  /// The size that the page source gives may leave out the system's bars.
+  Result<> measure(const Cancel& cancel) {
+    if (m_display.size.x > 0) {
+      return {};
+    }
+    const Json info = TRY(ask_driver("deviceInfo", nullptr, cancel));
+    AndroidDisplay display{.density = number_at(info, "displayDensity") / 160};
+    if (!RE2::FullMatch(text_at(info, "realDisplaySize"), R"((\d+)x(\d+))", &display.size.x, &display.size.y) ||
+        display.density <= 0) {
+      return fail(Code::device_unavailable, "the driver does not give the screen's size and density",
+                  "use a newer UiAutomator2 driver");
+    }
+    m_display = display;
+    return {};
+  }
+
+  AndroidDisplay m_display;
+  std::string m_toast;
+};
+
+}  // namespace
+
+std::unique_ptr<RemoteDevice> remote_android_app(RemoteSession session) {
+  return std::make_unique<RemoteAndroidApp>(std::move(session));
+}
+
+}  // namespace tapsight

@@ -1,0 +1,68 @@
+#include "protocols/devtools/cdp.hpp"
+
+#include "base/text.hpp"
+
+namespace tapsight {
+
+int Cdp::post(const std::string& session, std::string_view method, Json params) {
+  Json message = {{"id", ++m_last_id}, {"method", method}, {"params", std::move(params)}};
+  if (!session.empty()) {
+    message["sessionId"] = session;
+  }
+  m_closed = m_closed || m_link.send(json_line(message)) != Io::done;
+  return m_last_id;
+}
+
+CdpReply Cdp::await(int id, const CdpWait& wait) {
+  using Status = CdpReply::Status;
+  std::string text;
+  while (!m_closed) {
+    if (wait.interrupt && wait.interrupt()) {
+      return {Status::interrupted};
+    }
+    const Io io = m_link.receive(text, wait.deadline, wait.cancel);
+    m_silent = io != Io::done && (m_silent || (io == Io::timed_out && id >= 0));
+    if (io == Io::timed_out || io == Io::cancelled) {
+      return {io == Io::timed_out ? Status::timed_out : Status::cancelled};
+    }
+    m_closed = io != Io::done;
+    Json message = m_closed ? Json() : parse_json(text);
+    if (member(message, "id") == id) {
+      if (message.contains("error")) {
+        return {Status::refused, {}, text_at(message["error"], "message")};
+      }
+      return {Status::ok, std::move(message["result"])};
+    }
+    if (const std::string method = text_at(message, "method"); !method.empty() && m_listener) {
+      m_listener(method, member(message, "params"), text_at(message, "sessionId"));
+    }
+    // A page that logs without pause must not keep a wait from ending.
+    if (passed(wait.deadline + 100ms)) {
+      return {Status::timed_out};
+    }
+  }
+  return {Status::closed};
+}
+
+CdpReply Cdp::call(const std::string& session, std::string_view method, Json params, const CdpWait& wait) {
+  return await(post(session, method, std::move(params)), wait);
+}
+
+Failure cdp_failure(const CdpReply& reply, std::string_view action, Sent sent) {
+  using Status = CdpReply::Status;
+  if (reply.status == Status::cancelled) {
+    return fail(Code::cancelled, "cancelled", {}, sent);
+  }
+  const std::string cause = reply.status == Status::closed    ? "the browser has gone"
+                            : reply.status == Status::refused ? "the browser said " + quote(reply.error)
+                                                              : "the page does not respond";
+  if (sent == Sent::unknown) {
+    return fail(Code::outcome_unknown, fmt::format("{} while trying to {}", cause, action),
+                "look before trying again: tapsight ui", sent);
+  }
+  return fail(Code::device_unavailable, fmt::format("could not {}: {}", action, cause),
+              reply.status == Status::closed ? "tapsight open URL" : "try again, or start afresh: tapsight open URL",
+              sent);
+}
+
+}  // namespace tapsight

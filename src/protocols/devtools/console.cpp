@@ -1,0 +1,82 @@
+#include "protocols/devtools/console.hpp"
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_most_reports = 1000;
+
+Report::Level level_named(const std::string& name) {
+  using Level = Report::Level;
+  if (name == "error" || name == "assert") {
+    return Level::error;
+  }
+  return name == "warning" ? Level::warning : name == "debug" || name == "verbose" ? Level::debug : Level::info;
+}
+
+/// A logged value, much as a console shows it.
+std::string shown_value(const Json& object) {
+  if (const Json& value = member(object, "value"); object.contains("value")) {
+    return value.is_string() ? value.get<std::string>() : json_line(value);
+  }
+  const bool array = text_at(object, "subtype") == "array";
+  if (!object.contains("preview") || (object.contains("subtype") && !array)) {
+    return text_at(object, object.contains("description") ? "description" : "type");
+  }
+  std::string members;
+  for (const Json& property : member(member(object, "preview"), "properties")) {
+    members +=
+        (members.empty() ? "" : ", ") + (array ? "" : text_at(property, "name") + ": ") + text_at(property, "value");
+  }
+  return array ? "[" + members + "]" : "{" + members + "}";
+}
+
+std::optional<Report> report_from_event(const std::string& method, const Json& params) {
+  if (method == "Runtime.consoleAPICalled") {
+    std::string text;
+    for (const Json& argument : member(params, "args")) {
+      text += (text.empty() ? "" : " ") + shown_value(argument);
+    }
+    return Report{Report::Kind::log, level_named(text_at(params, "type")), text};
+  }
+  if (method == "Log.entryAdded") {
+    const Json& entry = member(params, "entry");
+    const std::string address = text_at(entry, "source") == "network" ? " " + text_at(entry, "url") : "";
+    if (address.ends_with("/favicon.ico")) {  // The browser's own request, not the app's.
+      return std::nullopt;
+    }
+    return Report{Report::Kind::log, level_named(text_at(entry, "level")), text_at(entry, "text") + address};
+  }
+  if (method == "Runtime.exceptionThrown") {
+    const Json& details = member(params, "exceptionDetails");
+    return Report{Report::Kind::uncaught, Report::Level::error,
+                  details.contains("exception") ? shown_value(details["exception"]) : text_at(details, "text")};
+  }
+  if (method == "Inspector.targetCrashed") {
+    return Report{Report::Kind::crash, Report::Level::error, "the page's process ended"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void Console::notice(const std::string& method, const Json& params) {
+  if (std::optional<Report> report = report_from_event(method, params)) {
+    if (m_reports.size() >= k_most_reports) {
+      const auto plain = std::ranges::find(m_reports, Report::Kind::log, &Report::kind);
+      m_reports.erase(plain == m_reports.end() ? m_reports.begin() : plain);
+    }
+    report->text = cut(report->text, 2000);
+    m_reports.push_back(*std::move(report));
+  }
+}
+
+std::vector<Report> Console::take_reports(std::vector<std::string> toasts) {
+  for (std::string& toast : toasts) {
+    m_reports.push_back({Report::Kind::toast, Report::Level::info, std::move(toast)});
+  }
+  return std::exchange(m_reports, {});
+}
+
+}  // namespace tapsight

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "device/abilities.hpp"
+
+namespace tapsight {
+
+/// Keeps what DevTools events say that a page logged or threw.
+class Console {
+ public:
+  void notice(const std::string& method, const Json& params);
+
+  /// The reports since the last call, followed by the given toasts.
+  std::vector<Report> take_reports(std::vector<std::string> toasts);
+
+ private:
+  std::vector<Report> m_reports;
+};
+
+}  // namespace tapsight

@@ -1,0 +1,156 @@
+#include "protocols/devtools/page_input.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "gesture/paths.hpp"
+
+namespace tapsight {
+namespace {
+
+#ifdef __APPLE__
+constexpr int k_shortcut_modifier = 4;
+#else
+constexpr int k_shortcut_modifier = 2;
+#endif
+
+constexpr double k_double_tap_seconds = 0.42;
+constexpr double k_double_tap_reach = 60;
+
+/// Past this many bytes, text goes in as a keyboard's word suggestions do, in one piece.
+constexpr size_t k_longest_keyed_text = 500;
+
+Json touch_params(const TouchEvent& event, double zoom, double timestamp) {
+  using Phase = TouchEvent::Phase;
+  Json points = Json::array();
+  for (const Finger& finger : event.fingers) {
+    points.push_back({{"id", finger.id}, {"x", finger.point.x / zoom}, {"y", finger.point.y / zoom}});
+  }
+  return {{"type", event.phase == Phase::down   ? "touchStart"
+                   : event.phase == Phase::move ? "touchMove"
+                                                : "touchEnd"},
+          {"touchPoints", std::move(points)},
+          {"timestamp", timestamp}};
+}
+
+bool is_keyed(char c) {
+  return c == '\n' || (c >= ' ' && c <= '~');
+}
+
+}  // namespace
+
+struct PageInput::KeyStroke {
+  std::string key;
+  std::string code;
+  int number = 0;  ///< Windows' virtual key code, which pages see as `keyCode`.
+  std::string text;
+  std::string command;  ///< What the editor does. A Mac's shortcuts are menu items, which a key event does not reach.
+};
+
+void cancel_touches(Cdp& cdp, const Tab& tab) {
+  cdp.call(tab.session, "Input.dispatchTouchEvent", {{"type", "touchCancel"}, {"touchPoints", Json::array()}},
+           {.deadline = after(500ms)});
+}
+
+Result<> PageInput::delivered(int id, std::string_view action) {
+  // A dialog or a new page keeps the acknowledgement from coming, but shows that the input has arrived.
+  const CdpReply reply = m_cdp.await(id, {after(5s), &m_cancel, [&] { return m_tabs.is_blocked(m_tab); }});
+  if (reply.ok() || reply.status == CdpReply::Status::interrupted) {
+    return {};
+  }
+  m_tab.hung = reply.status == CdpReply::Status::timed_out;
+  return cdp_failure(reply, action, Sent::unknown);
+}
+
+Result<> PageInput::touch(const TouchPath& path) {
+  const Instant start = Clock::now();
+  const double now = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+  double first_stamp = path.paced ? now : now - seconds(path.duration());
+  if (!path.paced && path.duration() == k_tap_time) {
+    // Two commands' taps on one spot would make a double tap. A later timestamp on the second avoids that with no wait.
+    const Point point = path.strokes[0].front().point;
+    const bool repeats = (point - std::exchange(m_tab.last_tap, point)).length() < k_double_tap_reach;
+    first_stamp = std::max(first_stamp, m_tab.last_lift + (repeats ? k_double_tap_seconds : 0));
+    m_tab.last_lift = first_stamp + seconds(path.duration());
+  }
+  int last = 0;
+  for (const TouchEvent& event : touch_events(path)) {
+    if (path.paced && event.at > 0ms) {
+      if (const auto status = m_cdp.listen({start + event.at, &m_cancel}); status != CdpReply::Status::timed_out) {
+        cancel_touches(m_cdp, m_tab);
+        return cdp_failure({status}, "touch the screen",
+                           status == CdpReply::Status::cancelled ? Sent::yes : Sent::unknown);
+      }
+    }
+    last = m_cdp.post(m_tab.session, "Input.dispatchTouchEvent",
+                      touch_params(event, m_tab.zoom, first_stamp + seconds(event.at)));
+  }
+  return delivered(last, "touch the screen");
+}
+
+int PageInput::post_key(const KeyStroke& stroke) {
+  const bool capital = stroke.key.size() == 1 && std::isupper(stroke.key[0]) != 0;
+  Json params = {{"type", "keyDown"},   {"key", stroke.key},
+                 {"code", stroke.code}, {"windowsVirtualKeyCode", stroke.number},
+                 {"text", stroke.text}, {"modifiers", capital ? 8 : 0}};
+  if (!stroke.command.empty()) {
+    params.update({{"modifiers", k_shortcut_modifier}, {"commands", {stroke.command}}});
+  }
+  m_cdp.post(m_tab.session, "Input.dispatchKeyEvent", params);
+  params.update({{"type", "keyUp"}, {"text", ""}, {"commands", Json::array()}});
+  return m_cdp.post(m_tab.session, "Input.dispatchKeyEvent", params);
+}
+
+Result<> PageInput::type(std::string_view text) {
+  const bool keyed = text.size() <= k_longest_keyed_text;
+  while (!text.empty()) {
+    const char c = text[0];
+    size_t length = 1;
+    if (!keyed || !is_keyed(c)) {
+      length = keyed ? std::ranges::find_if(text, is_keyed) - text.begin() : text.size();
+      TRY(delivered(m_cdp.post(m_tab.session, "Input.insertText", {{"text", text.substr(0, length)}}), "type"));
+    } else if (c == '\n') {
+      TRY(press(Key::enter));
+    } else {
+      const char upper = static_cast<char>(std::toupper(c));
+      const std::string code = std::isalpha(c) != 0   ? fmt::format("Key{}", upper)
+                               : std::isdigit(c) != 0 ? fmt::format("Digit{}", c)
+                               : c == ' '             ? "Space"
+                                                      : "";
+      TRY(delivered(post_key({{c}, code, code.empty() ? 0 : upper, {c}}), "type"));
+    }
+    text.remove_prefix(length);
+  }
+  return {};
+}
+
+Result<> PageInput::press(Key key) {
+  static const std::map<Key, KeyStroke> strokes = {
+      {Key::enter, {"Enter", "Enter", 13, "\r"}},
+      {Key::tab, {"Tab", "Tab", 9}},
+      {Key::escape, {"Escape", "Escape", 27}},
+      {Key::backspace, {"Backspace", "Backspace", 8}},
+      {Key::left, {"ArrowLeft", "ArrowLeft", 37}},
+      {Key::up, {"ArrowUp", "ArrowUp", 38}},
+      {Key::right, {"ArrowRight", "ArrowRight", 39}},
+      {Key::down, {"ArrowDown", "ArrowDown", 40}},
+      {Key::first, {"Home", "Home", 36}},
+      {Key::last, {"End", "End", 35}},
+      {Key::page_up, {"PageUp", "PageUp", 33}},
+      {Key::page_down, {"PageDown", "PageDown", 34}},
+      {Key::delete_forward, {"Delete", "Delete", 46}},
+      {Key::select_all, {"a", "KeyA", 65, "", "selectAll"}},
+  };
+
+  const auto stroke = strokes.find(key);
+  if (stroke == strokes.end()) {
+    return fail(Code::unsupported, "a web page has no such button", "use button back, or tapsight open URL");
+  }
+  return delivered(post_key(stroke->second), "press a key");
+}
+
+Result<> PageInput::paste_clipboard() {
+  return delivered(post_key({"v", "KeyV", 86, "", "paste"}), "paste");
+}
+
+}  // namespace tapsight

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "protocols/devtools/tabs.hpp"
+
+namespace tapsight {
+
+/// Sends touches and keys to a page through the browser's own input pipeline.
+class PageInput {
+ public:
+  PageInput(Cdp& cdp, const Tabs& tabs, Tab& tab, const Cancel& cancel)
+      : m_cdp(cdp), m_tabs(tabs), m_tab(tab), m_cancel(cancel) {}
+
+  Result<> touch(const TouchPath& path);
+  Result<> type(std::string_view text);
+  Result<> press(Key key);
+  Result<> paste_clipboard();
+
+ private:
+  struct KeyStroke;
+
+  int post_key(const KeyStroke& stroke);
+  Result<> delivered(int id, std::string_view action);
+
+  Cdp& m_cdp;
+  const Tabs& m_tabs;
+  Tab& m_tab;
+  const Cancel& m_cancel;
+};
+
+void cancel_touches(Cdp& cdp, const Tab& tab);
+
+}  // namespace tapsight

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "protocols/devtools/tabs.hpp"
+
+namespace tapsight {
+
+/// Asks the agent in a page, and in each of its frames, and joins their answers into one tree.
+class PageReader {
+ public:
+  PageReader(Cdp& cdp, Tabs& tabs) : m_cdp(cdp), m_tabs(tabs) {}
+
+  /// Waits for stillness until the deadline. `screen` is the size to assume if the page cannot be asked.
+  Result<Reading> read(const ReadRequest& request, bool after_input, Instant deadline, const Rect& screen,
+                       const Cancel& cancel);
+
+  /// The toasts that reads have come across since the last call.
+  std::vector<std::string> take_toasts() { return std::exchange(m_toasts, {}); }
+
+  /// Calls one of the agent's functions in the page's main frame, with a user gesture.
+  Result<Json> ask_agent(std::string_view function, const Json& argument, const Cancel& cancel);
+
+ private:
+  struct Pass;
+
+  CdpReply evaluate(const FrameContext& context, std::string_view function, const Json& argument, const Json& options,
+                    const CdpWait& wait);
+  void add_nodes(Pass& pass, const Json& answer, const FrameContext& context, int parent, int depth);
+  void add_frame(Pass& pass, const Json& owner, uint64_t handle, const FrameContext& context, int parent, int depth);
+  Reading assemble(Pass& pass, const Json& answer);
+
+  Cdp& m_cdp;
+  Tabs& m_tabs;
+  std::map<uint64_t, std::string> m_frame_ids;  ///< By the handle of the frame's element.
+  std::vector<std::string> m_toasts;
+};
+
+Failure crashed_page();
+
+}  // namespace tapsight

@@ -1,0 +1,230 @@
+#include "protocols/devtools/page_tools.hpp"
+
+#include "base/text.hpp"
+#include "protocols/page_agent/page_setup.hpp"
+#include "protocols/page_agent/wire_node.hpp"
+
+namespace tapsight {
+namespace {
+
+/// A document gives out fewer handles than this.
+constexpr uint64_t k_handles_per_document = uint64_t{1} << 31U;
+
+Result<Tab*> unblocked_tab(const PageTools& page) {
+  Tab* tab = TRY(page.tabs.front(page.cancel));
+  if (tab->dialog.is_open()) {
+    return fail(Code::covered, "a browser dialog has stopped the page", "answer it first: tapsight web dialog");
+  }
+  return tab->crashed ? crashed_page() : Result<Tab*>(tab);
+}
+
+CdpWait wait_on(const PageTools& page, const Tab& tab, Millis max_wait) {
+  return {after(max_wait), &page.cancel, [&page, &tab] { return page.tabs.is_blocked(tab); }};
+}
+
+CdpReply evaluate_in(const PageTools& page, const FrameContext& context, const std::string& expression,
+                     const CdpWait& wait) {
+  Json params = {{"expression", expression}, {"awaitPromise", true}, {"returnByValue", true}, {"userGesture", true}};
+  if (context.id != 0) {
+    params["contextId"] = context.id;
+  }
+  return page.cdp.call(context.session, "Runtime.evaluate", params, wait);
+}
+
+std::string text_in(const CdpReply& reply) {
+  return text_at(member(reply.result, "result"), "value");
+}
+
+/// The frame that holds an element, and the handle or selector by which that frame's agent finds it.
+Result<std::pair<FrameContext, Json>> locate_element(const PageTools& page, const Tab& tab,
+                                                     const PageElement& element) {
+  if (element.handle == 0) {
+    TRY(page.reader.ask_agent("documentName", nullptr, page.cancel));  // Installs the agent if it is missing.
+    return std::pair(FrameContext{tab.session}, Json{{"handle", 0}, {"css", element.css}});
+  }
+  for (const auto& [frame, context] : std::map(tab.contexts)) {
+    const std::string name = text_in(evaluate_in(page, context, "__tapsight.documentName()", wait_on(page, tab, 2s)));
+    if (const uint64_t own = element.handle - document_handle(name); own < k_handles_per_document) {
+      return std::pair(context, Json{{"handle", own}, {"css", ""}});
+    }
+  }
+  return fail(Code::not_found, "that element is not in this page", "see which page is meant: tapsight web contexts");
+}
+
+/// `request` is JavaScript.
+Result<Json> call_tool(const PageTools& page, std::string_view tool, const PageElement& element,
+                       const std::string& request, bool acts, Millis max_wait) {
+  const Tab& tab = *TRY(unblocked_tab(page));
+  const auto [context, where] = TRY(locate_element(page, tab, element));
+  const CdpReply reply =
+      evaluate_in(page, context, fmt::format("__tapsight.useTool('{}', {}, {})", tool, json_line(where), request),
+                  wait_on(page, tab, max_wait));
+  // The tool has opened a dialog, or navigated away.
+  if (acts && (reply.status == CdpReply::Status::interrupted || reply.error.find("navigated") != std::string::npos ||
+               reply.error.find("destroyed") != std::string::npos)) {
+    return Json::object();
+  }
+  if (reply.status == CdpReply::Status::timed_out) {
+    page.cdp.post(context.session, "Runtime.terminateExecution");
+  }
+  if (!reply.ok()) {
+    return cdp_failure(reply, "run a script in the page", acts ? Sent::unknown : Sent::no);
+  }
+  Json answer = parse_json(text_in(reply));
+  if (!answer.is_object()) {
+    return fail(Code::device_unavailable, "the page's scripts broke the tool", "tapsight logs");
+  }
+  const std::string thrown = text_at(answer, "thrown");
+  if (thrown.find("not a valid selector") != std::string::npos && tool != "script") {
+    return fail(Code::usage, "that is not a CSS selector", "for example: .price");
+  }
+  if (!thrown.empty()) {
+    return fail(Code::assertion_failed, "the script threw " + quote(cut(thrown, 400)),
+                "fix the script, but first see what it changed: tapsight diff", acts ? Sent::yes : Sent::no);
+  }
+  if (const std::string refusal = text_at(answer, "refusal"); !refusal.empty()) {
+    return fail(Code::not_found, "the target cannot be used: " + escape(refusal), "tapsight web query CSS");
+  }
+  return answer;
+}
+
+Result<> browser_outcome(const CdpReply& reply, std::string_view action) {
+  const bool refused = reply.status == CdpReply::Status::refused;
+  return reply.ok() || reply.status == CdpReply::Status::interrupted
+             ? Result<>()
+             : cdp_failure(reply, action, refused ? Sent::no : Sent::unknown);
+}
+
+}  // namespace
+
+Result<> PageTools::navigate(const std::string& address) const {
+  const Tab& tab = *TRY(unblocked_tab(*this));
+  const std::string url = page_address(address);
+  const CdpReply reply = cdp.call(tab.session, "Page.navigate", {{"url", url}}, wait_on(*this, tab, 20s));
+  const std::string problem = reply.status == CdpReply::Status::timed_out ? "no answer within 20 s"
+                              : reply.ok()                                ? text_at(reply.result, "errorText")
+                                                                          : reply.error;
+  if (!problem.empty()) {
+    cdp.post(tab.session, "Page.stopLoading");
+    return fail(Code::open_failed, fmt::format("could not open {}: {}", quote(cut(url, 200)), escape(problem)),
+                "check the address, and that its server is running");
+  }
+  return reply.ok() || reply.status == CdpReply::Status::interrupted ? Result<>() : cdp_failure(reply, "open the page");
+}
+
+Result<> PageTools::travel(int steps) const {
+  const Tab& tab = *TRY(unblocked_tab(*this));
+  if (steps == 0) {
+    return browser_outcome(cdp.call(tab.session, "Page.reload", Json::object(), wait_on(*this, tab, 20s)), "reload");
+  }
+  const CdpReply history = cdp.call(tab.session, "Page.getNavigationHistory");
+  if (!history.ok()) {
+    return cdp_failure(history, "read the history");
+  }
+  const Json& entries = member(history.result, "entries");
+  const int index = rounded(number_at(history.result, "currentIndex")) + steps;
+  if (index < 0 || index >= std::ssize(entries) || text_at(entries[index], "url") == "about:blank") {
+    return fail(Code::not_found,
+                steps < 0 ? "there is no earlier page to go back to" : "there is no later page to go forward to",
+                "use the app's own buttons: tapsight ui");
+  }
+  return browser_outcome(cdp.call(tab.session, "Page.navigateToHistoryEntry",
+                                  {{"entryId", member(entries[index], "id")}}, wait_on(*this, tab, 5s)),
+                         "go through the history");
+}
+
+Result<std::vector<TabInfo>> PageTools::list_tabs() const {
+  const std::string front = TRY(tabs.front(cancel))->target;
+  const CdpReply reply = cdp.call("", "Target.getTargets");
+  if (!reply.ok()) {
+    return cdp_failure(reply, "list the tabs");
+  }
+  std::map<std::string, TabInfo> open;
+  for (const Json& info : member(reply.result, "targetInfos")) {
+    if (const std::string target = text_at(info, "targetId"); text_at(info, "type") == "page") {
+      open[target] = {target, text_at(info, "title"), text_at(info, "url"), target == front};
+    }
+  }
+  std::ranges::copy(tabs.targets(), std::back_inserter(tab_order));
+  std::ranges::transform(open, std::back_inserter(tab_order), [](const auto& tab) { return tab.first; });
+  std::vector<TabInfo> listed;
+  for (const std::string& target : std::exchange(tab_order, {})) {
+    if (auto tab = open.extract(target)) {
+      tab_order.push_back(target);
+      listed.push_back(std::move(tab.mapped()));
+    }
+  }
+  return listed;
+}
+
+Result<> PageTools::show_tab(const TabInfo& tab) const {
+  tabs.bring_forward(tab.target);
+  return browser_outcome(cdp.call("", "Target.activateTarget", {{"targetId", tab.target}}), "show the tab");
+}
+
+Result<> PageTools::open_tab(const std::string& address) const {
+  // In our own browser, phone emulation must be set up before the page loads.
+  const bool own = tabs.are_discovered();
+  const std::string url = own || address.empty() ? "about:blank" : page_address(address);
+  TRY(browser_outcome(cdp.call("", "Target.createTarget", {{"url", url}}), "open a tab"));
+  return own && !address.empty() ? navigate(address) : Result<>();
+}
+
+Result<> PageTools::close_tab(const TabInfo& tab) const {
+  TRY(browser_outcome(cdp.call("", "Target.closeTarget", {{"targetId", tab.target}}), "close the tab"));
+  const auto is_gone = [&] {
+    return std::ranges::count(list_tabs().value_or(std::vector<TabInfo>()), tab.target, &TabInfo::target) == 0;
+  };
+  for (const Instant deadline = after(3s); !is_gone() && !passed(deadline);) {
+    cdp.listen({after(20ms), &cancel});
+  }
+  return {};
+}
+
+Result<> PageTools::hover(Point point) const {
+  const Tab& tab = *TRY(unblocked_tab(*this));
+  const Json event = {{"type", "mouseMoved"}, {"x", point.x / tab.zoom}, {"y", point.y / tab.zoom}};
+  return browser_outcome(cdp.call(tab.session, "Input.dispatchMouseEvent", event, wait_on(*this, tab, 5s)),
+                         "move the mouse");
+}
+
+Result<ScriptDialog> PageTools::dialog() const {
+  const ScriptDialog& open = TRY(tabs.front(cancel))->dialog;
+  return open.is_open() ? Result<ScriptDialog>(open)
+                        : fail(Code::not_found, "no alert, confirm or prompt is open",
+                               "a page's own dialog is part of the screen: tapsight ui");
+}
+
+Result<> PageTools::answer_dialog(bool accept, const std::string& text) const {
+  const CdpReply reply = cdp.call(TRY(tabs.front(cancel))->session, "Page.handleJavaScriptDialog",
+                                  {{"accept", accept}, {"promptText", text}});
+  return reply.ok() ? Result<>() : cdp_failure(reply, "answer the dialog", Sent::unknown);
+}
+
+Result<Json> PageTools::use(std::string_view tool, const PageElement& element, const Json& request, bool acts) const {
+  return call_tool(*this, tool, element, json_line(request), acts, 10s);
+}
+
+Result<std::string> PageTools::run_script(const std::string& script, const PageElement& element,
+                                          Millis max_wait) const {
+  const Tab& tab = *TRY(unblocked_tab(*this));
+  std::string syntax_error;
+  const std::string expression = script.substr(0, script.find_last_not_of("; \t\r\n") + 1);
+  for (const std::string& body : {fmt::format("return ({}\n)", expression), script + "\n"}) {
+    const std::string function = fmt::format("(async function (element) {{ {} }})", body);
+    const CdpReply compiled =
+        cdp.call(tab.session, "Runtime.compileScript",
+                 {{"expression", function}, {"sourceURL", ""}, {"persistScript", false}}, wait_on(*this, tab, 5s));
+    if (!compiled.ok()) {
+      return cdp_failure(compiled, "reach the page");
+    }
+    if (!compiled.result.contains("exceptionDetails")) {
+      return text_at(TRY(call_tool(*this, "script", element, "{run: " + function + "}", true, max_wait)), "json");
+    }
+    syntax_error = text_at(member(compiled.result["exceptionDetails"], "exception"), "description");
+  }
+  return fail(Code::usage, "the script does not parse: " + quote(cut(syntax_error, 200)),
+              "give an expression, or statements with a return");
+}
+
+}  // namespace tapsight

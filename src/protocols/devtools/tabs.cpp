@@ -1,0 +1,178 @@
+#include "protocols/devtools/tabs.hpp"
+
+#include <algorithm>
+
+namespace tapsight {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameContext, session, id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScriptDialog, kind, message, typed, serial)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tab, target, session, contexts, dialog, zoom, navigating, crashed, hung)
+
+CdpReply Tabs::discover(const CdpWait& wait) {
+  return m_cdp.call("", "Target.setDiscoverTargets", {{"discover", true}}, wait);
+}
+
+int Tabs::instrument(const std::string& session) {
+  m_cdp.post(session, "Page.enable");
+  m_cdp.post(session, "Runtime.enable");
+  m_cdp.post(session, "Log.enable");
+  m_cdp.post(session, "Network.enable",
+             {{"maxTotalBufferSize", 1024}, {"maxResourceBufferSize", 1024}, {"maxPostDataSize", 1}});
+  m_cdp.post(session, "Target.setAutoAttach",
+             {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
+  const int last = m_cdp.post(session, "Page.addScriptToEvaluateOnNewDocument",
+                              {{"source", agent_script()}, {"runImmediately", true}});
+  m_cdp.post(session, "Runtime.runIfWaitingForDebugger");
+  return last;
+}
+
+Result<Tab*> Tabs::front(const Cancel& cancel) {
+  m_cdp.listen({.deadline = Clock::now()});
+  const bool uncovered = !m_tabs.empty() && m_tabs.back().target.empty();
+  std::erase_if(m_tabs, [](const Tab& tab) { return tab.target.empty(); });
+  if (m_tabs.empty()) {
+    const auto appeared = [&] { return !m_tabs.empty(); };
+    if (m_cdp.listen({.deadline = after(uncovered ? 0s : 10s), .cancel = &cancel, .interrupt = appeared}) !=
+        CdpReply::Status::interrupted) {
+      return replace(cancel);
+    }
+  }
+  Tab& tab = m_tabs[front_index()];
+  if (tab.session.empty()) {
+    const CdpReply attached = m_cdp.call("", "Target.attachToTarget", {{"targetId", tab.target}, {"flatten", true}});
+    if (!attached.ok()) {
+      return cdp_failure(attached, "attach to the page");
+    }
+    tab.session = text_at(attached.result, "sessionId");
+    m_cdp.post(tab.session, "Inspector.enable");
+    m_prepare(tab.session);
+    m_cdp.await(instrument(tab.session), {.cancel = &cancel, .interrupt = [&] { return is_blocked(tab); }});
+  } else if (uncovered) {
+    m_cdp.call("", "Target.activateTarget", {{"targetId", tab.target}});
+  }
+  return &tab;
+}
+
+Result<Tab*> Tabs::replace(const Cancel& cancel) {
+  const CdpReply created = m_cdp.call("", "Target.createTarget", {{"url", "about:blank"}});
+  if (!created.ok()) {
+    return cdp_failure(created, "open a page");
+  }
+  const std::string target = text_at(created.result, "targetId");
+  for (const Tab& tab : m_tabs) {
+    if (tab.target != target) {
+      m_cdp.post("", "Target.closeTarget", {{"targetId", tab.target}});
+    }
+  }
+  m_tabs.assign(1, Tab{.target = target});
+  m_frame_sessions.clear();
+  return front(cancel);
+}
+
+bool Tabs::is_blocked(const Tab& tab) const {
+  return tab.dialog.is_open() || tab.crashed || tab.target.empty() || &tab != &m_tabs[front_index()];
+}
+
+/// A dialog stops every page that shares its process, as a popup does with its opener.
+size_t Tabs::front_index() const {
+  const auto asking =
+      std::ranges::find_if(m_tabs, [](const Tab& tab) { return tab.dialog.is_open() && !tab.target.empty(); });
+  return asking == m_tabs.end() ? m_tabs.size() - 1 : static_cast<size_t>(asking - m_tabs.begin());
+}
+
+std::vector<std::string> Tabs::targets() const {
+  std::vector<std::string> targets;
+  std::ranges::transform(m_tabs, std::back_inserter(targets), &Tab::target);
+  return targets;
+}
+
+void Tabs::bring_forward(const std::string& target) {
+  std::stable_partition(m_tabs.begin(), m_tabs.end(), [&](const Tab& tab) { return tab.target != target; });
+}
+
+Tab* Tabs::owner_of(const std::string& session) {
+  const auto frame = m_frame_sessions.find(session);
+  const auto tab = std::ranges::find(m_tabs, frame == m_frame_sessions.end() ? session : frame->second, &Tab::session);
+  return session.empty() || tab == m_tabs.end() ? nullptr : &*tab;
+}
+
+void Tabs::notice_target(const std::string& method, const Json& params, const std::string& session) {
+  const Json& info = member(params, "targetInfo");
+  const std::string target = info.is_null() ? text_at(params, "targetId") : text_at(info, "targetId");
+  const auto tab = std::ranges::find(m_tabs, target, &Tab::target);
+  if (method == "Target.targetCreated" && text_at(info, "type") == "page" && tab == m_tabs.end()) {
+    m_tabs.push_back({.target = target});
+
+  } else if (method == "Target.targetDestroyed" && tab != m_tabs.end()) {
+    tab->target.clear();
+  } else if (method == "Target.attachedToTarget" && !session.empty()) {
+    const std::string child = text_at(params, "sessionId");
+    const Tab* owner = owner_of(session);
+    if (owner != nullptr && text_at(info, "type") == "iframe") {
+      m_frame_sessions[child] = owner->session;
+      instrument(child);
+    } else {
+      m_cdp.post(child, "Runtime.runIfWaitingForDebugger");
+    }
+  } else if (method == "Target.detachedFromTarget") {
+    m_frame_sessions.erase(text_at(params, "sessionId"));
+  }
+}
+
+void Tabs::notice(const std::string& method, const Json& params, const std::string& session) {
+  if (method.starts_with("Target.")) {
+    notice_target(method, params, session);
+  }
+  Tab* tab = owner_of(session);
+  if (tab == nullptr) {
+    return;
+  }
+  const bool main_frame =
+      text_at(params, "frameId") == tab->target || text_at(member(params, "frame"), "id") == tab->target;
+  if (method == "Runtime.executionContextCreated") {
+    const Json& context = member(params, "context");
+    if (const Json& about = member(context, "auxData"); flag_at(about, "isDefault")) {
+      tab->contexts[text_at(about, "frameId")] = {session, rounded(number_at(context, "id"))};
+    }
+  } else if (method == "Runtime.executionContextDestroyed" || method == "Runtime.executionContextsCleared") {
+    const Json& id = member(params, "executionContextId");
+    std::erase_if(tab->contexts, [&](const auto& frame) {
+      return frame.second.session == session && (id.is_null() || id == frame.second.id);
+    });
+  } else if (main_frame && method == "Page.frameStartedLoading") {
+    tab->navigating = true;
+  } else if (main_frame && (method == "Page.frameNavigated" || method == "Page.navigatedWithinDocument" ||
+                            method == "Page.frameStoppedLoading")) {
+    tab->navigating = false;
+  } else if (method == "Page.frameRequestedNavigation" && !main_frame &&
+             member(params, "disposition") == "currentTab" && member(params, "reason") != "initialFrameNavigation" &&
+             text_at(params, "url").starts_with("http")) {
+    tab->loading_code.insert(text_at(params, "frameId"));
+  } else if (method == "Page.frameStoppedLoading" || method == "Page.frameDetached" ||
+             method == "Page.navigatedWithinDocument") {
+    tab->code_loads += static_cast<int>(tab->loading_code.erase(text_at(params, "frameId")));
+  } else if (method == "Network.requestWillBeSent" &&
+             (member(params, "type") == "Script" || member(params, "type") == "Stylesheet") &&
+             !text_at(params, "loaderId").empty()) {
+    tab->loading_code.insert(text_at(params, "requestId"));  // A worker's has no loader, and ends in another session.
+  } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
+    tab->code_loads += static_cast<int>(tab->loading_code.erase(text_at(params, "requestId")));
+  } else if (method == "Page.javascriptDialogOpening") {
+    tab->dialog = {text_at(params, "type"), text_at(params, "message"), text_at(params, "defaultPrompt"),
+                   tab->dialog.serial + 1};
+  } else if (method == "Page.javascriptDialogClosed") {
+    tab->dialog.kind.clear();
+  } else if (method == "Inspector.targetCrashed" && session == tab->session) {
+    tab->crashed = true;
+  }
+}
+
+Json Tabs::save() const {
+  return {{"tabs", m_tabs}, {"frames", m_frame_sessions}};
+}
+
+bool Tabs::restore(const Json& saved) {
+  return read_member(saved, "tabs", m_tabs) && read_member(saved, "frames", m_frame_sessions);
+}
+
+}  // namespace tapsight

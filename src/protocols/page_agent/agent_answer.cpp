@@ -1,0 +1,93 @@
+#include "protocols/page_agent/agent_answer.hpp"
+
+#include "base/text.hpp"
+#include "protocols/page_agent/wire_node.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr int k_deepest_frame = 4;
+/// A little more than the agent's own limit.
+constexpr size_t k_deepest_node = 1010;
+
+}  // namespace
+
+Json agent_request(const ReadRequest& request, bool after_input, Instant deadline) {
+  return {{"whole", request.whole},
+          {"css", request.css},
+          {"id", request.id},
+          {"xpath", request.xpath},
+          {"locators", request.locators},
+          {"afterInput", after_input},
+          {"drawn", request.drawn},
+          {"watchful", request.await_pending_draw},
+          {"patience", time_left(deadline).count()},
+          {"thorough", request.await_slow_work}};
+}
+
+Json frame_request(Json request, const Json& owner, const Node& node, Instant deadline) {
+  const Rect visible = node.measured->visible;
+  request["frame"] = member(owner, "inner");
+  request["frame"]["visible"] = visible;
+  request["patience"] = visible.empty() ? 0 : time_left(deadline).count();
+  return request;
+}
+
+Reading begin_reading(const Json& answer) {
+  const Json& size = member(answer, "size");
+  return {.tree = {.app = text_at(answer, "title"),
+                   .page = text_at(answer, "address"),
+                   .screen = {0, 0, number_at(size, "x"), number_at(size, "y")},
+                   .pixels_per_unit = number_at(answer, "pixels", 1)},
+          .app = AppState::from(parse_json(text_at(answer, "app")))};
+}
+
+void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& request, const Json& answer, int parent,
+                int depth, const FrameVisitor& visit_frame) {
+  reading.unsettled = reading.unsettled.empty() ? text_at(answer, "unsettled") : reading.unsettled;
+  if (reading.later.empty()) {
+    reading.later = text_at(member(answer, "later"), "what");
+    reading.later_may_be_noop = flag_at(member(answer, "later"), "mayBeIdle");
+  }
+  reading.has_looping_animation = reading.has_looping_animation || flag_at(answer, "restless");
+  reading.idle_is_guess = reading.idle_is_guess || flag_at(answer, "guessed");
+  reading.downloads = reading.downloads || flag_at(answer, "downloads");
+  reading.cut_short = reading.cut_short || flag_at(answer, "cutShort");
+  for (const Json& toast : member(answer, "toasts")) {
+    toasts.push_back(as_text(toast));
+  }
+  const uint64_t document = document_handle(text_at(answer, "document"));
+  std::vector<int> open;  // The wire's indexes of the nodes that may still get children.
+  std::vector<int> indexes;
+  for (const Json& wire : member(answer, "nodes")) {
+    // The page could have tampered with the agent, so the order that a tree needs is enforced here.
+    const int wanted = rounded(number_at(wire, "parent", -1));
+    while (!open.empty() && (open.back() != wanted || open.size() > k_deepest_node)) {
+      open.pop_back();
+    }
+    const int index = reading.tree.add(node_from_wire(wire, document), open.empty() ? parent : indexes[open.back()]);
+    open.push_back(static_cast<int>(indexes.size()));
+    indexes.push_back(index);
+    const Node& node = reading.tree.nodes[index];
+    if (wire.contains("inner") && depth < k_deepest_frame &&
+        (!node.measured->visible.empty() || flag_at(request, "whole"))) {
+      visit_frame(wire, index);
+    }
+  }
+}
+
+Failure bad_selector(const ReadRequest& request) {
+  return fail(Code::usage, quote(request.css) + " is not a CSS selector", "for example: css=.price");
+}
+
+Failure broken_reader(const std::string& thrown) {
+  return fail(Code::device_unavailable, "could not read the page: its scripts broke the reader with " + thrown,
+              "tapsight screenshot");
+}
+
+Failure cannot_hold() {
+  return fail(Code::unsupported, "this page cannot hold its updates",
+              "have it set window.tapsight = {hold, release}: tapsight help app-protocol");
+}
+
+}  // namespace tapsight

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "device/device.hpp"
+
+// What every driver of an Android screen needs: ours, the stock commands, and Appium's.
+
+namespace tapsight {
+
+struct AndroidDisplay {
+  Point size;          ///< In pixels, as the user sees it.
+  double density = 1;  ///< Pixels to a dp.
+  int rotation = 0;
+  int slop = 0;  ///< In pixels; 0 if it is not known.
+
+  /// In dp. The first move rounds up to a pixel past the slop. Some views follow that pixel and some lose it.
+  double touch_slop() const { return ((slop > 0 ? slop : std::round(8 * density)) + 0.55) / density; }
+};
+
+/// Makes a dump of the whole display into a finished tree in dp.
+Result<Tree> live_tree(std::string_view xml, const AndroidDisplay& display);
+
+/// The KeyEvent code of any key but `select_all`.
+int key_code(Key key);
+
+}  // namespace tapsight

@@ -1,0 +1,91 @@
+#include "protocols/w3c/credentials.hpp"
+
+#include <re2/re2.h>
+
+#include "base/base64.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_shortest_path_token = 16;
+constexpr int k_deepest_capability = 32;
+
+/// A user name counts as a secret, since some clouds take a key in its place.
+bool names_a_secret(const std::string& name) {
+  static const RE2 pattern("(?i)key|token|secret|pass|pwd|credential|auth|cookie|signature|user(name)?$|pin$");
+  return RE2::PartialMatch(name, pattern);
+}
+
+}  // namespace
+
+Credentials::Credentials(const ServerUrl& url, const Json& capabilities) {
+  if (!url.credentials.empty()) {
+    const std::string token =
+        to_base64(percent_decoded(url.credentials) + (url.credentials.find(':') == std::string::npos ? ":" : ""));
+    m_authorization = "Basic " + token;
+    add(token);
+    add_user(url.credentials);
+  }
+  for (const std::string& step : split(url.prefix, '/')) {
+    add(step.size() >= k_shortest_path_token ? step : "");
+  }
+  gather(capabilities, false, 0);
+}
+
+void Credentials::add(const std::string& secret) {
+  if (!secret.empty()) {
+    const std::string quoted = json_line(secret);
+    m_secrets.insert(m_secrets.end(), {secret, quoted.substr(1, quoted.size() - 2), percent_encoded(secret, "-._~")});
+  }
+}
+
+void Credentials::add_user(const std::string& credentials) {
+  const size_t colon = credentials.find(':');
+  for (const std::string& part :
+       {credentials.substr(0, colon), colon == std::string::npos ? "" : credentials.substr(colon + 1)}) {
+    add(part);
+    add(percent_decoded(part));
+  }
+}
+
+void Credentials::gather(const Json& value, bool secret, int depth) {
+  if (value.is_structured() && depth < k_deepest_capability) {
+    for (const auto& item : value.items()) {
+      gather(item.value(), secret || names_a_secret(item.key()), depth + 1);
+    }
+  } else if (value.is_string()) {
+    const auto& text = value.get_ref<const std::string&>();
+    add(secret ? text : "");
+    // An app or a proxy may be given by a URL with a password or a signed query.
+    if (std::string part; RE2::PartialMatch(text, R"(://([^/\s]+)@)", &part)) {
+      add_user(part);
+    }
+    if (std::string part; RE2::PartialMatch(text, R"(://[^?\s]+\?(\S{8,}))", &part)) {
+      add(part);
+    }
+  } else if (secret && value.is_number() && json_line(value).size() >= 4) {
+    add(json_line(value));
+  }
+}
+
+std::string Credentials::redacted(const std::string& text) const {
+  // All are marked before any is replaced, since one may overlap another.
+  std::vector<bool> marked(text.size());
+  for (const std::string& secret : m_secrets) {
+    for (size_t at = text.find(secret); at != std::string::npos; at = text.find(secret, at + 1)) {
+      std::fill_n(marked.begin() + static_cast<ptrdiff_t>(at), secret.size(), true);
+    }
+  }
+  std::string shown;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (!marked[i]) {
+      shown += text[i];
+    } else if (i == 0 || !marked[i - 1]) {
+      shown += "***";
+    }
+  }
+  return shown;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,123 @@
+#include "protocols/xcuitest/hid.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace tapsight {
+namespace {
+
+constexpr int k_shift_key = 225;
+constexpr int k_first_typing_key = 4;
+/// By usage, from the first. A zero stands for a key that types nothing.
+constexpr std::string_view k_plain_keys{"abcdefghijklmnopqrstuvwxyz1234567890\n\0\0\t -=[]\\\0;'`,./", 53};
+constexpr std::string_view k_shifted_keys{"ABCDEFGHIJKLMNOPQRSTUVWXYZ!@#$%^&*()\0\0\0\0\0_+{}|\0:\"~<>?", 53};
+
+/// A button follows a finger for 70 points past its edge.
+constexpr double k_slide_away = 150;
+
+}  // namespace
+
+std::optional<std::vector<Chord>> chords_for_text(std::string_view text) {
+  std::vector<Chord> chords;
+  for (const char character : text) {
+    const size_t plain = k_plain_keys.find(character);
+    const size_t index = std::min(plain, k_shifted_keys.find(character));
+    if (character == '\0' || index == std::string_view::npos) {
+      return std::nullopt;
+    }
+    chords.push_back(
+        {index == plain ? std::vector<int>() : std::vector{k_shift_key}, k_first_typing_key + static_cast<int>(index)});
+  }
+  return chords;
+}
+
+std::optional<Chord> chord_for_key(Key key) {
+  static const std::map<Key, int> usages = {
+      {Key::enter, 40},   {Key::escape, 41},         {Key::backspace, 42}, {Key::tab, 43},       {Key::first, 74},
+      {Key::page_up, 75}, {Key::delete_forward, 76}, {Key::last, 77},      {Key::page_down, 78}, {Key::right, 79},
+      {Key::left, 80},    {Key::down, 81},           {Key::up, 82}};
+  if (key == Key::select_all) {
+    return Chord{{k_command_key}, k_first_typing_key, k_key_time, 100ms};
+  }
+  return usages.contains(key) ? std::optional(Chord{{}, usages.at(key)}) : std::nullopt;
+}
+
+HidScript chord_script(const std::vector<Chord>& chords) {
+  HidScript script;
+  Millis now = 0ms;
+  for (const Chord& chord : chords) {
+    std::vector<int> keys = chord.modifiers;
+    keys.push_back(chord.key);
+    for (const bool down : {true, false}) {
+      for (const int key : keys) {
+        script.push_back({now, HidEvent::Kind::key, down, key});
+      }
+      std::ranges::reverse(keys);
+      now += down ? chord.hold : chord.pause;
+    }
+  }
+  return script;
+}
+
+std::optional<HidScript> button_script(Key key) {
+  if (key != Key::home && key != Key::recents && key != Key::lock) {
+    return std::nullopt;
+  }
+  HidScript script;
+  for (int edge = 0; edge < (key == Key::recents ? 4 : 2); ++edge) {  // Two presses of Home open the app switcher.
+    script.push_back({edge * 60ms, HidEvent::Kind::button, edge % 2 == 0,
+                      static_cast<int>(key == Key::lock ? IosButton::lock : IosButton::home)});
+  }
+  return script;
+}
+
+std::optional<HidScript> one_finger_script(const TouchPath& path) {
+  HidScript script;
+  bool moved = false;
+  for (const TouchEvent& event : touch_events(path)) {
+    if (event.fingers.size() > 1) {
+      return std::nullopt;
+    }
+    const bool lifts = event.phase == TouchEvent::Phase::up;
+    const Point point = event.fingers[0].point;
+    // UIKit keeps the last move's velocity, so a finger that has stopped must repeat its position.
+    if (lifts && moved && event.at - script.back().at > 100ms) {
+      script.push_back({event.at - 50ms, HidEvent::Kind::touch, true, 0, point});
+    }
+    script.push_back({event.at, HidEvent::Kind::touch, !lifts, 0, point});
+    moved = event.phase == TouchEvent::Phase::move;
+  }
+  return script;
+}
+
+HidScript slide_away_script(Point finger) {
+  const Point end = finger + Point{0, finger.y > k_slide_away + 50 ? -k_slide_away : k_slide_away};
+  // Start at the finger's position, so that this is a drag and not a tap even if the finger was already lifted.
+  return {{0ms, HidEvent::Kind::touch, true, 0, finger},
+          {16ms, HidEvent::Kind::touch, true, 0, end},
+          {200ms, HidEvent::Kind::touch, true, 0, end},
+          {250ms, HidEvent::Kind::touch, false, 0, end}};
+}
+
+std::optional<Pinch> as_pinch(const TouchPath& path) {
+  if (path.strokes.size() != 2 || path.strokes[0].size() != path.strokes[1].size()) {
+    return std::nullopt;
+  }
+  const Stroke& one = path.strokes[0];
+  const Stroke& other = path.strokes[1];
+  Pinch pinch{(one[0].point + other[0].point) * 0.5, (one[0].point - other[0].point).length() / 2};
+  const double side = one[0].point.x - pinch.centre.x;
+  for (size_t i = 0; i < one.size(); ++i) {
+    const Point arm = one[i].point - pinch.centre;
+    if (std::abs(arm.y) > 0.01 || arm.x * side <= 0 || (other[i].point + arm - pinch.centre).length() > 0.01) {
+      return std::nullopt;
+    }
+    if (i > 0 && one[i].point != one[i - 1].point) {
+      pinch.scale = arm.x / side;
+      pinch.duration = one[i].at;
+    }
+  }
+  return pinch.scale != 1 ? std::optional(pinch) : std::nullopt;
+}
+
+}  // namespace tapsight

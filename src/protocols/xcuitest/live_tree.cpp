@@ -1,0 +1,307 @@
+#include "protocols/xcuitest/live_tree.hpp"
+
+#include <algorithm>
+
+#include "dumps/json_dump.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Bars and the scrollers of a whole screen are no deeper than this.
+constexpr int k_layout_levels = 6;
+/// Deeper than either reader's trees go.
+constexpr int k_deepest_element = 100;
+constexpr double k_tallest_bar = 150;
+constexpr double k_tallest_status_bar = 62;
+
+bool has_trait(const Json& element, const char* trait) {
+  const Json& traits = member(element, "traits");
+  return std::find(traits.begin(), traits.end(), trait) != traits.end();
+}
+
+Json synthetic_element(const char* type, const Rect& frame, Json children = Json::array()) {
+  return {{"type", type}, {"frame", frame}, {"children", std::move(children)}};
+}
+
+Json& children_of(Json& element) {
+  Json& children = element["children"];
+  return children.is_array() ? children : children = Json::array();
+}
+
+/// Copies the focus, id and type that an element reports only through its traits.
+void apply_traits(Json& element, int level) {
+  if (!element.is_object() || level > k_deepest_element) {
+    return;
+  }
+  if (has_trait(element, "IsEditing")) {
+    element["focused"] = true;
+  }
+  if (has_trait(element, "BackButton") && text_at(element, "AXUniqueId").empty()) {
+    element["AXUniqueId"] = "BackButton";
+  }
+  if (has_trait(element, "TextEntry") && text_at(element, "type") == "GenericElement") {
+    element["type"] = "TextField";
+  }
+  for (Json& child : children_of(element)) {
+    apply_traits(child, level + 1);
+  }
+}
+
+bool is_keyboard_part(const Json& element) {
+  return has_trait(element, "KeyboardKey") || has_trait(element, "AutoCorrectCandidate");
+}
+
+/// The keys have no container, and follow the app's elements. Replaces them with the returned keyboard, or null.
+Json take_keyboard(Json& elements, const Rect& screen) {
+  Rect keys;
+  for (const Json& element : elements) {
+    keys = is_keyboard_part(element) ? keys.unite(frame_of(element)) : keys;
+  }
+  // An app's own keypad may also use the KeyboardKey trait, but not DeleteKey.
+  const auto deletes = [](const Json& element) { return has_trait(element, "DeleteKey"); };
+  if (std::count_if(elements.begin(), elements.end(), is_keyboard_part) < 15 &&
+      std::none_of(elements.begin(), elements.end(), deletes)) {
+    return {};
+  }
+  const Rect frame = Rect::from_edges(screen.x, keys.y, screen.right(), screen.bottom());
+  const auto first = std::find_if(elements.begin(), elements.end(), is_keyboard_part);
+  elements.erase(
+      std::remove_if(first, elements.end(), [&](const Json& element) { return frame_of(element).y >= frame.y - 8; }),
+      elements.end());
+  return synthetic_element("Keyboard", frame);
+}
+
+bool has_bar_shape(const Rect& frame, const Rect& screen) {
+  const bool at_an_edge = frame.y < k_tallest_status_bar + 30 || frame.bottom() > screen.bottom() - 40;
+  return at_an_edge && frame.width > screen.width * 0.85 && frame.height >= 30 && frame.height <= k_tallest_bar &&
+         screen.inset(-1).intersect(frame).area() > frame.area() - 1;
+}
+
+bool overflows_frame(const Json& elements, const Rect& frame) {
+  return std::any_of(elements.begin(), elements.end(), [&](const Json& element) {
+    const Rect inner = frame_of(element);
+    return inner.intersect(frame.inset(-12)).area() < inner.area() - 1;  // A badge may stick out.
+  });
+}
+
+/// Turns groups into toolbars and scroll views. Returns whether a scroller fills much of the screen.
+bool classify_groups(Json& elements, const Rect& screen, int level, bool scrolled) {
+  bool found = false;
+  for (Json& element : elements) {
+    if (!element.is_object() || level > k_layout_levels) {
+      continue;
+    }
+    const Rect frame = frame_of(element);
+    Json& children = children_of(element);
+    const std::string type = text_at(element, "type");
+    const bool large = frame.intersect(screen).area() > screen.area() / 4;
+    const bool overflows = overflows_frame(children, frame);
+    // A large group that holds a bar or another large group is the page around a scroller.
+    const bool page = std::any_of(children.begin(), children.end(), [&](const Json& child) {
+      return text_at(child, "type") == "Group" && frame_of(child).area() > frame.area() * 0.7;
+    });
+    if (type == "Group" && !scrolled && !overflows &&
+        (has_bar_shape(frame, screen) || (text_at(element, "AXUniqueId") == "Toolbar" && !large))) {
+      element["type"] = "Toolbar";
+      element.erase("AXLabel");  // "Tab Bar", in the user's language.
+    } else if (type == "Group" && (overflows || (large && !page))) {
+      element["type"] = "ScrollView";
+    }
+    const std::optional<Role> role = role_named(text_at(element, "type"));
+    const bool scrolls = role == Role::scroll || role == Role::list;
+    found = classify_groups(children, screen, level + 1, scrolled || scrolls) || (scrolls && large) || found;
+  }
+  return found;
+}
+
+/// Since iOS 26 a bar may have no element, and leave its items floating over the content. `marks_bar` picks an item
+/// that only a bar has in this zone.
+void gather_bar(Json& elements, const Rect& zone, bool (*marks_bar)(const Json&)) {
+  const auto is_item = [&](const Json& element) {
+    const Rect frame = frame_of(element);
+    return !frame.empty() && zone.intersect(frame).area() > frame.area() - 1 && member(element, "children").empty() &&
+           text_at(element, "type") != "Toolbar";
+  };
+  const auto mark = std::find_if(elements.begin(), elements.end(),
+                                 [&](const Json& element) { return is_item(element) && marks_bar(element); });
+  if (mark == elements.end()) {
+    return;
+  }
+  const double middle = frame_of(*mark).centre().y;
+  const auto items = std::stable_partition(elements.begin(), elements.end(), [&](const Json& element) {
+    return !is_item(element) || std::abs(frame_of(element).centre().y - middle) > 8 ||
+           (frame_of(element).width > zone.width * 0.9 && !marks_bar(element));
+  });
+  Json bar = synthetic_element("Toolbar", {zone.x, middle - 27, zone.width, 54}, Json(items, elements.end()));
+  elements.erase(items, elements.end());
+  elements.push_back(std::move(bar));
+}
+
+void gather_bars(Json& elements, const Rect& screen, bool has_scroller) {
+  const auto leads_back = [](const Json& element) { return text_at(element, "AXUniqueId") == "BackButton"; };
+  const auto titles = [](const Json& element) { return text_at(element, "type") == "Heading"; };
+  const Rect top{screen.x, screen.y, screen.width, 120};
+  gather_bar(elements, top, leads_back);
+  if (has_scroller) {  // Otherwise a heading up there may be part of the content.
+    gather_bar(elements, top, titles);
+  }
+  gather_bar(elements, {screen.x, screen.bottom() - 100, screen.width, 100}, [](const Json& element) {
+    return text_at(element, "subrole") == "AXSearchField" || has_trait(element, "SearchField");
+  });
+}
+
+/// Some scroll views have no element, so their rows are wrapped in a synthetic one.
+void wrap_loose_rows(Json& elements, const Rect& screen) {
+  const auto bars = std::stable_partition(elements.begin(), elements.end(),
+                                          [](const Json& element) { return text_at(element, "type") != "Toolbar"; });
+  Json scroller = synthetic_element("ScrollView", screen, Json(elements.begin(), bars));
+  elements.erase(elements.begin(), bars);
+  elements.insert(elements.begin(), std::move(scroller));
+}
+
+/// A tap on the status bar scrolls to the top. Its height is not reported, so use the usual one for the screen's shape.
+void add_status_bar(Json& elements, const Rect& screen) {
+  if (screen.height > screen.width) {
+    elements.push_back(
+        synthetic_element("StatusBar", {0, 0, screen.width, screen.height > screen.width * 2 ? 54.0 : 20.0}));
+  }
+}
+
+void place_offsets(Tree& tree, const Json& scrollers) {
+  const auto pair_at = [](const Json& scroller, const char* key, size_t first) {
+    const Json& numbers = member(scroller, key);
+    return numbers.is_array() && numbers.size() > first + 1 && numbers[first].is_number() &&
+                   numbers[first + 1].is_number()
+               ? Point{numbers[first], numbers[first + 1]}
+               : Point{};
+  };
+  // They are listed from back to front.
+  for (auto listed = scrollers.rbegin(); listed != scrollers.rend(); ++listed) {
+    const Json& scroller = *listed;
+    const Point corner = pair_at(scroller, "frame", 0);
+    const Point size = pair_at(scroller, "frame", 2);
+    const Rect frame{corner.x, corner.y, size.x, size.y};
+    const ScrollPosition position{pair_at(scroller, "offset", 0), pair_at(scroller, "limit", 0)};
+    Node* best = nullptr;
+    double best_share = 0.7;
+    for (Node& node : tree.nodes) {
+      const double share = node.frame.intersect(frame).area() / std::max(1.0, node.frame.unite(frame).area());
+      const bool taken = node.position && node.position->limit.length() >= 1;
+      if (node.scrollable && !taken && share > best_share) {
+        best = &node;
+        best_share = share;
+      }
+    }
+    if (best != nullptr) {
+      best->position = position;
+    }
+  }
+}
+
+/// A drag that starts on a button presses it unless something scrolls, so mark controls in unconfirmed scrollers.
+void protect_controls_in_unsure_scrollers(Tree& tree) {
+  for (int i = 0; i < tree.size(); ++i) {
+    const Node& scroller = tree.nodes[i];
+    const auto first = tree.nodes.begin() + i + 1;
+    const auto last = tree.nodes.begin() + scroller.end;
+    if (scroller.scrollable && !scroller.position && std::none_of(first, last, [&](const Node& node) {
+          return node.frame.intersect(scroller.frame.inset(-2)).area() < node.frame.area() - 1;
+        })) {
+      std::for_each(first, last, [](Node& node) { node.grabs = is_control(node.role); });
+    }
+  }
+}
+
+Result<Tree> finished_tree(const Json& application, const Json& scrollers) {
+  Tree tree = TRY(tree_of_elements(application).map_error([](const Error&) {
+    return Error{Code::device_unavailable, "the screen's tree is too deep to read", "tapsight screenshot"};
+  }));
+  tree.finish();
+  place_offsets(tree, scrollers);
+  return tree;
+}
+
+/// Drops keyboard keys, which would cost more than the rest of the screen. Finds any alert, which takes every touch.
+void fold_overlays(Json& element, Json& alert, int level) {
+  if (!element.is_object() || level > k_deepest_element) {
+    return;
+  }
+  if (const std::string type = text_at(element, "type"); type == "Keyboard") {
+    element.erase("children");
+  } else if (type == "Alert" && member(element, "isVisible") != "0") {
+    alert = element;
+  }
+  for (Json& child : children_of(element)) {
+    if (text_at(element, "type") == "TabBar" && text_at(child, "type") == "Button") {
+      child["subrole"] = "TabButton";
+    }
+    fold_overlays(child, alert, level + 1);
+  }
+}
+
+void keep_keyboards(const Json& element, Json& kept, int level) {
+  if (text_at(element, "type") == "Keyboard") {
+    kept.push_back(element);
+  }
+  if (level < k_deepest_element) {
+    for (const Json& child : member(element, "children")) {
+      keep_keyboards(child, kept, level + 1);
+    }
+  }
+}
+
+}  // namespace
+
+Result<Tree> companion_tree(Json application, const Json& scrollers) {
+  const Rect screen = frame_of(application);
+  apply_traits(application, 0);
+  Json& elements = children_of(application);
+  Json keyboard = take_keyboard(elements, screen);
+  const bool has_scroller = classify_groups(elements, screen, 0, false);
+  gather_bars(elements, screen, has_scroller);
+  if (!has_scroller) {
+    wrap_loose_rows(elements, screen);
+  }
+  add_status_bar(elements, screen);
+  if (!keyboard.is_null()) {
+    elements.push_back(std::move(keyboard));
+  }
+  Tree tree = TRY(finished_tree(application, scrollers));
+  protect_controls_in_unsure_scrollers(tree);
+  return tree;
+}
+
+Result<std::optional<Node>> companion_hit(const Json& element, pid_t app) {
+  const bool foreign = number_at(element, "pid", app) != app;
+  if (!element.is_object() || is_keyboard_part(element) ||
+      (foreign && frame_of(element).bottom() <= k_tallest_status_bar)) {
+    return std::nullopt;
+  }
+  Json bare = element;
+  bare.erase("children");
+  apply_traits(bare, 0);
+  if (text_at(bare, "type") == "Group") {
+    bare.erase("AXLabel");
+  }
+  return TRY(tree_of_elements(bare)).nodes[0];
+}
+
+Result<Tree> runner_tree(Json application, const Json& scrollers) {
+  Json alert;
+  fold_overlays(application, alert, 0);
+  if (!alert.is_null()) {
+    Json kept = Json::array({std::move(alert)});
+    keep_keyboards(application, kept, 0);
+    application["children"] = std::move(kept);
+  }
+  return finished_tree(application, scrollers);
+}
+
+void mark_focus(Tree& tree, const Json& rect) {
+  for (Node& node : tree.nodes) {
+    node.focused = node.role == Role::text_field && !rect.is_null() &&
+                   (node.frame.centre() - frame_of({{"rect", rect}}).centre()).length() < 2;
+  }
+}
+
+}  // namespace tapsight

@@ -1,0 +1,48 @@
+#include "protocols/xcuitest/runner_client.hpp"
+
+#include "base/text.hpp"
+#include "protocols/xcuitest/live_tree.hpp"
+
+namespace tapsight {
+
+// The engine does its own waiting, and an endless animation would cost seconds for each call. Without
+// respectSystemAlerts, a session that names an app would show that app's tree even under a system alert.
+Json runner_settings() {
+  return {{"settings", {{"waitForIdleTimeout", 0}, {"animationCoolOffTimeout", 0}, {"respectSystemAlerts", true}}}};
+}
+
+/// Null if the runner refuses, as it does when there is no such element.
+Result<Json> RunnerClient::look_up(const std::string& path, const Cancel& cancel) {
+  W3cReply reply = TRY(get_in_session(path, cancel).map_error(as_not_sent));
+  return reply.error.empty() ? std::move(reply.value) : Json();
+}
+
+/// The path of the element that has the keyboard's focus, or nothing.
+Result<std::string> RunnerClient::active_element(const Cancel& cancel) {
+  const std::string id = text_at(TRY(look_up("/element/active", cancel)), k_element_key);
+  return id.empty() ? id : "/element/" + percent_encoded(id, "-");
+}
+
+Result<Tree> RunnerClient::focused_tree(Json application, const Json& scrollers, double scale, const Cancel& cancel) {
+  Tree tree = TRY(runner_tree(std::move(application), scrollers));
+  tree.pixels_per_unit = scale;
+  const bool has_fields = std::ranges::count(tree.nodes, Role::text_field, &Node::role) > 0;
+  const std::string active = has_fields ? TRY(active_element(cancel)) : "";
+  mark_focus(tree, active.empty() ? Json() : TRY(look_up(active + "/rect", cancel)));
+  return tree;
+}
+
+Result<> RunnerClient::press_key(Key key, const Cancel& cancel) {
+  if (key == Key::enter || key == Key::tab || key == Key::backspace) {
+    return type_character(key == Key::enter ? "\n" : key == Key::tab ? "\t" : "\b", cancel);
+  }
+  if (key == Key::select_all) {  // The next input would replace the selection, so clearing the field is equivalent.
+    const std::string active = TRY(active_element(cancel));
+    return active.empty() ? fail(Code::no_focus, "no text field has the focus", "tapsight ui")
+                          : send_in_session(active + "/clear", cancel);
+  }
+  return key == Key::home || key == Key::lock ? press_home_or_lock(key, cancel)
+                                              : press_chord(chord_for_key(key), cancel);
+}
+
+}  // namespace tapsight

@@ -1,0 +1,181 @@
+#include "screen/identity/names.hpp"
+
+#include <re2/re2.h>
+
+#include <set>
+#include <unordered_map>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_longest_slug = 128;
+
+std::string slug(const std::string& text) {
+  static const RE2 gaps(R"([^\pL\pN\pM]+)");
+  static const RE2 ends("^_|_$");
+  std::string word = cut(fold(text), k_longest_slug);
+  RE2::GlobalReplace(&word, gaps, "_");
+  RE2::GlobalReplace(&word, ends, "");
+  return word;
+}
+
+std::string name_prefix(Role role, bool web) {
+  static const std::map<Role, std::pair<const char*, const char*>> prefixes = {
+      {Role::button, {"btn", "btn"}},       {Role::link, {"link", "link"}},
+      {Role::cell, {"row", "el"}},          {Role::switch_, {"sw", "chk"}},
+      {Role::toggle, {"sw", "btn"}},        {Role::checkbox, {"chk", "chk"}},
+      {Role::radio, {"radio", "radio"}},    {Role::text_field, {"input", "input"}},
+      {Role::slider, {"slider", "slider"}}, {Role::select, {"sel", "select"}},
+      {Role::tab, {"tab", "tab"}},          {Role::menu_item, {"btn", "menuitem"}},
+      {Role::option, {"option", "option"}}, {Role::key, {"key", "key"}},
+      {Role::text, {"txt", "el"}},          {Role::heading, {"txt", "heading"}},
+      {Role::image, {"img", "img"}},        {Role::list, {"list", "list"}},
+      {Role::scroll, {"list", "list"}},     {Role::dialog, {"ovl", "dialog"}},
+      {Role::bar, {"bar", "bar"}}};
+  const auto found = prefixes.find(role);
+  return found == prefixes.end() ? (web ? "el" : "grp") : web ? found->second.second : found->second.first;
+}
+
+/// A node that needs a name.
+struct NameRequest {
+  int node = 0;
+  Named named;
+  std::string name;
+  bool descriptive = true;  ///< The name says more than its role.
+};
+
+void choose_name(const Screen& screen, const Entry* entry, NameRequest& request) {
+  const Node& node = screen.tree.nodes[request.node];
+  const bool web = node.origin.web;
+  const Role role = entry != nullptr ? entry->role : node.scrollable ? Role::scroll : node.role;
+  const std::string prefix = name_prefix(role, web);
+  const Entry* row =
+      entry != nullptr && entry->label.empty() && node.hint.empty() ? screen.entry_of(entry->parent) : entry;
+  std::string words = slug(row != nullptr ? row->label : node.label);
+  words = words.empty() ? slug(node.hint.empty() && entry != nullptr ? entry->icon : node.hint) : words;
+  const std::string id = web && node.checked != Tristate::none && !words.empty() ? "" : slug(node.id);
+  const std::string declared = screen.tree.conventions.name_is_label ? "" : slug(node.origin.name);
+  std::string name = !id.empty()                ? id
+                     : !declared.empty() && web ? declared
+                     : !declared.empty()        ? fmt::format("{}_{}", declared, fold(role_name(role)))
+                     : !words.empty()           ? fmt::format("{}_{}", prefix, words)
+                                                : prefix;
+  request.descriptive = name != prefix || entry == nullptr;
+  request.name = web ? "web_" + name : without_digits(name).empty() ? fmt::format("{}_{}", prefix, name) : name;
+}
+
+/// A key for each node. Containers are told apart by a unique id, or else by handle, or else by position.
+std::vector<uint64_t> container_keys(const Tree& tree) {
+  std::unordered_map<std::string_view, int> uses;
+  for (const Node& node : tree.nodes) {
+    ++uses[node.id];
+  }
+  const uint64_t page = page_hash(tree);
+  std::vector<uint64_t> keys;
+  for (const Node& node : tree.nodes) {
+    const uint64_t which = !node.id.empty() && uses[node.id] == 1 ? hash_text(node.id)
+                           : node.handle != 0                     ? node.handle
+                                                                  : mix(rounded(node.frame.x), rounded(node.frame.y),
+                                                                        rounded(node.frame.width), node.scrollable);
+    keys.push_back(mix(page, node.role, hash_text(node.label), which));
+  }
+  return keys;
+}
+
+std::vector<NameRequest> name_requests(const Screen& screen, const Identities& identities) {
+  std::vector<const Entry*> entry_at(screen.tree.nodes.size());
+  std::vector<bool> holds_entry(screen.tree.nodes.size());
+  for (const Entry& entry : screen.entries) {
+    entry_at[entry.node] = &entry;
+    for (int above = screen.node(entry).parent; above >= 0 && !holds_entry[above];
+         above = screen.tree.nodes[above].parent) {
+      holds_entry[above] = true;
+    }
+  }
+  const std::vector<uint64_t> keys = container_keys(screen.tree);
+  std::vector<NameRequest> requests;
+  for (int i = 0; i < screen.tree.size(); ++i) {
+    const Node& node = screen.tree.nodes[i];
+    const Entry* entry = entry_at[i];
+    NameRequest request{i};
+    if (is_container(node) && (entry == nullptr ? holds_entry[i] : !is_control(entry->role))) {
+      entry = nullptr;
+      request.named = {.container = keys[i], .looks = mix(node.role, hash_text(node.id), hash_text(node.label))};
+    } else if (entry != nullptr && entry->uid != 0 && (entry->takes_ref() || !node.id.empty())) {
+      const Known* known = identities.with_uid(entry->uid);
+      const Known* row = known == nullptr ? nullptr : identities.with_uid(known->owner);
+      request.named = {.uid = entry->uid,
+                       .looks = mix(entry->role, hash_text(node.id), hash_text(entry->label), hash_text(node.hint),
+                                    row == nullptr ? 0 : row->print.content)};
+    } else {
+      continue;
+    }
+    choose_name(screen, entry, request);
+    requests.push_back(std::move(request));
+  }
+  return requests;
+}
+
+}  // namespace
+
+bool is_container(const Node& node) {
+  return (node.scrollable && node.origin.type != "html") || node.role == Role::list || node.role == Role::scroll ||
+         node.role == Role::dialog || node.role == Role::bar || node.role == Role::web_view ||
+         (node.origin.web && node.origin.type == "form");
+}
+
+std::vector<Entry> containers_with_key(const Screen& screen, uint64_t key) {
+  const std::vector<uint64_t> keys = container_keys(screen.tree);
+  if (std::ranges::count(keys, key) != 1) {
+    return {};
+  }
+  const int index = static_cast<int>(std::ranges::find(keys, key) - keys.begin());
+  const Node& node = screen.tree.nodes[index];
+  return {{.node = index, .role = node.role, .label = node.label, .tap = screen.places[index].visible.centre()}};
+}
+
+const Named* Names::find(const std::string& name) const {
+  const auto found = given.find(name);
+  return found == given.end() ? nullptr : &found->second;
+}
+
+std::vector<std::string> Names::assign(const Screen& screen, const Identities& identities, bool reuse_names) {
+  // Keep names that are in `repeats`, so that they are not reused. Any other name can only have been given once.
+  std::erase_if(given, [&](const auto& one) {
+    return one.second.uid != 0 && !repeats.contains(one.first) && identities.with_uid(one.second.uid) == nullptr;
+  });
+  std::map<std::pair<uint64_t, uint64_t>, std::string> held;
+  for (const auto& [name, named] : given) {
+    held[{named.uid, named.container}] = name;
+  }
+  const std::vector<NameRequest> requests = name_requests(screen, identities);
+  std::vector<std::string> names(screen.tree.nodes.size());
+  std::set<std::string> in_use;
+  std::unordered_map<std::string, int> wanted;
+  for (const NameRequest& request : requests) {
+    ++wanted[request.name];
+    if (auto own = held.extract({request.named.uid, request.named.container})) {
+      in_use.insert(names[request.node] = own.mapped());
+    }
+  }
+  for (const NameRequest& request : requests) {
+    std::string& name = names[request.node];
+    if (!name.empty()) {
+      continue;
+    }
+    name = request.name;
+    const Named* former = find(name);
+    const bool successor = reuse_names && former != nullptr && former->looks == request.named.looks &&
+                           request.descriptive && wanted[name] == 1 && !in_use.contains(name);
+    for (int& last = repeats.try_emplace(name, 1).first->second; !successor && given.contains(name);) {
+      name = fmt::format("{}_{}", request.name, ++last);
+    }
+    given[name] = request.named;
+    in_use.insert(name);
+  }
+  return names;
+}
+
+}  // namespace tapsight

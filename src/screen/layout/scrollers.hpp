@@ -1,0 +1,26 @@
+#pragma once
+
+#include "screen/model/screen.hpp"
+
+namespace tapsight {
+
+/// Whether a node scrolls along an axis, as far as the tree tells.
+bool scrolls_along(const Screen& screen, int node, Axis axis);
+
+/// The scroller that a user most likely means: the one with the largest visible area, not counting nested scrollers. -1
+/// if there is none. With `within`, only that node's descendants count.
+int likeliest_scroller(const Screen& screen, Axis axis, int within = -1);
+
+/// The scroller under a point; -1 if there is none.
+int innermost_scroller_at(const Screen& screen, Point point);
+
+/// The part of a scroller that no bar hides.
+Rect clear_area(const Screen& screen, int scroller);
+
+/// The largest part of a scroller where a drag would move it and nothing else.
+Rect draggable_area(const Screen& screen, int scroller, Axis axis);
+
+/// Sets the screen's main scroller, and adds an entry for each other one that has more to show.
+void describe_scrollers(Screen& screen);
+
+}  // namespace tapsight

@@ -1,0 +1,91 @@
+#include "screen/layout/tap_points.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace tapsight {
+namespace {
+
+constexpr double k_cell_size = 64;
+
+/// The visible controls, indexed by a coarse grid so that overlaps are found without comparing all pairs.
+class ControlGrid {
+ public:
+  explicit ControlGrid(const Screen& screen)
+      : m_side(std::max({k_cell_size, screen.tree.screen.width / 64, screen.tree.screen.height / 64})) {
+    for (const Entry& entry : screen.entries) {
+      if (is_control(entry.role) && screen.place(entry).is_clear()) {
+        each_square(screen.place(entry).visible, [&](Square square) { m_nodes[square].push_back(entry.node); });
+      }
+    }
+  }
+
+  std::vector<int> near(const Rect& area) const {
+    std::vector<int> found;
+    each_square(area, [&](Square square) {
+      if (const auto nodes = m_nodes.find(square); nodes != m_nodes.end()) {
+        // More controls than this in one square cannot be told apart by a finger anyway.
+        found.insert(found.end(), nodes->second.begin(),
+                     nodes->second.begin() + std::min<ptrdiff_t>(std::ssize(nodes->second), 64));
+      }
+    });
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+  }
+
+ private:
+  using Square = std::pair<int, int>;
+
+  template <typename Visit>
+  void each_square(const Rect& area, Visit visit) const {
+    for (int x = rounded(area.x / m_side); x <= rounded(area.right() / m_side); ++x) {
+      for (int y = rounded(area.y / m_side); y <= rounded(area.bottom() / m_side); ++y) {
+        visit(Square{x, y});
+      }
+    }
+  }
+
+  double m_side;
+  std::map<Square, std::vector<int>> m_nodes;
+};
+
+/// Whether `other` gets a touch on their overlap: it is inside `node`, or smaller and not known to be beneath it.
+bool takes_touch_from(const Screen& screen, int other, int node) {
+  if (screen.tree.holds(other, node)) {
+    return false;
+  }
+  const bool smaller = screen.places[other].visible.area() < screen.places[node].visible.area();
+  return screen.tree.holds(node, other) || (smaller && !screen.tree.nodes[node].measured);
+}
+
+}  // namespace
+
+void choose_tap_points(Screen& screen) {
+  const ControlGrid grid(screen);
+  for (Entry& entry : screen.entries) {
+    const Rect& visible = screen.place(entry).visible;
+    entry.tap = (visible.empty() ? screen.node(entry).frame : visible).centre();
+    if (!is_control(entry.role) || !screen.visible(entry)) {
+      continue;
+    }
+    if (screen.tree.conventions.has_wide_switches && screen.node(entry).role == Role::switch_ && visible.width > 100) {
+      entry.tap.x = visible.right() - 30;
+      continue;
+    }
+    std::vector<Rect> holes;
+    for (const int other : grid.near(visible)) {
+      if (takes_touch_from(screen, other, entry.node)) {
+        holes.push_back(screen.places[other].visible);
+      }
+    }
+    // Browsers and iOS redirect a touch to a small control nearby.
+    const double margin = std::min(12.0, visible.short_side() / 4);
+    if (std::ranges::any_of(holes, [&](const Rect& hole) { return hole.inset(-margin).contains(entry.tap); })) {
+      const Rect free = largest_free_part(visible, holes);
+      entry.tap = free.empty() ? entry.tap : free.centre();
+    }
+  }
+}
+
+}  // namespace tapsight

@@ -1,0 +1,141 @@
+#include "screen/layout/visibility.hpp"
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// A visible part thinner than this is too small to read or touch.
+constexpr double k_sliver = 2;
+
+/// Real screens have a handful of each kind of cover; the cap keeps an odd tree from costing quadratic time.
+constexpr size_t k_most_covers = 32;
+
+bool is_sliver(const Rect& part, const Rect& whole) {
+  return part.empty() || (part.short_side() < k_sliver && part != whole);
+}
+
+std::string cover_name(const Node& node) {
+  if (node.role == Role::keyboard) {
+    return "the keyboard";
+  }
+  const std::string& name = node.label.empty() ? node.id : node.label;
+  const std::string_view role = node.role == Role::group ? "panel" : role_name(node.role);
+  return name.empty() ? fmt::format("a {}", role) : fmt::format("{} {}", role, quote(cut(name, 30)));
+}
+
+/// Bars cover scrolling content regardless of tree order. Other solid nodes cover what was drawn before them.
+bool lies_over(const Tree& tree, const std::vector<Place>& places, int solid, int node) {
+  if (tree.holds(solid, node) || tree.holds(node, solid)) {
+    return false;
+  }
+  if (tree.nodes[solid].role == Role::bar) {
+    const int scroller = places[node].scroller;
+    return scroller >= 0 && !tree.holds(scroller, solid) &&
+           tree.nodes[scroller].frame.area() > tree.nodes[solid].frame.area();
+  }
+  return solid > node;
+}
+
+void subtract_solids(const Tree& tree, std::vector<Place>& places) {
+  std::vector<int> solids;
+  for (int i = 0; i < tree.size() && solids.size() < k_most_covers; ++i) {
+    if (tree.nodes[i].solid && places[i].sight == Sight::visible) {
+      solids.push_back(i);
+    }
+  }
+  for (int i = 0; i < tree.size(); ++i) {
+    Place& place = places[i];
+    if (place.sight != Sight::visible) {
+      continue;
+    }
+    std::vector<Rect> holes;
+    int top = -1;
+    for (const int solid : solids) {
+      // A page has measured its own layers, but knows nothing of the windows over its WebView.
+      const bool counted = tree.nodes[i].measured && tree.nodes[solid].measured;
+      if (!counted && tree.nodes[solid].frame.overlaps(place.visible) && lies_over(tree, places, solid, i)) {
+        holes.push_back(tree.nodes[solid].frame);
+        top = solid;
+      }
+    }
+    if (top >= 0) {
+      place.visible = largest_free_part(place.visible, holes);
+      if (is_sliver(place.visible, tree.nodes[i].frame)) {
+        place.sight = Sight::covered;
+        place.cover = cover_name(tree.nodes[top]);
+        place.under_keyboard = tree.nodes[top].role == Role::keyboard;
+      }
+    }
+  }
+}
+
+/// A large touchable panel intercepts touches meant for anything drawn before it. The tree does not say whether the
+/// panel is transparent, so the elements beneath stay in the outline.
+void mark_intercepted(const Tree& tree, std::vector<Place>& places) {
+  size_t panels = 0;
+  for (int panel = tree.size() - 1; panel >= 0 && panels < k_most_covers; --panel) {
+    const Node& node = tree.nodes[panel];
+    const Rect area = places[panel].visible;
+    if (!node.clickable || node.measured || places[panel].scroller >= 0 || area.area() < tree.screen.area() / 2) {
+      continue;
+    }
+    ++panels;
+    // Only a whole layer is taken to lie beneath: a lone button may be raised above the panel by its elevation.
+    for (int layer = 0; layer < panel; ++layer) {
+      const Rect& part = places[layer].visible;
+      if (tree.holds(layer, panel)) {
+        continue;
+      }
+      const int end = tree.nodes[layer].end;
+      for (int i = layer; i < end && part.area() >= area.area() / 2; ++i) {
+        if (places[i].sight == Sight::visible && area.intersect(places[i].visible) == places[i].visible) {
+          places[i].cover = cover_name(node);
+        }
+      }
+      layer = end - 1;
+    }
+  }
+}
+
+Place place_within(const Node& node, const Rect& clip, int scroller) {
+  Place place{.visible = node.measured ? node.measured->visible : node.frame.intersect(clip), .scroller = scroller};
+  if (node.measured) {
+    place.cover = node.measured->cover;
+  }
+  if (!node.hidden && !is_sliver(place.visible, node.frame)) {
+    place.sight = Sight::visible;
+    return place;
+  }
+  if (!place.cover.empty()) {
+    place.sight = Sight::covered;
+  } else if (is_sliver(place.visible, node.frame) && (scroller >= 0 || !node.frame.empty())) {
+    place.sight = Sight::offscreen;
+  }
+  place.visible = {};
+  return place;
+}
+
+}  // namespace
+
+std::vector<Place> locate_nodes(const Tree& tree) {
+  std::vector<Place> places(tree.nodes.size());
+  std::vector<Rect> clips(tree.nodes.size());  // The clip rectangle for each node's children.
+  for (int i = 0; i < tree.size(); ++i) {
+    const Node& node = tree.nodes[i];
+    const bool root = node.parent < 0;
+    const Rect clip = root ? tree.screen : clips[node.parent];
+    const int scroller = root ? -1 : tree.nodes[node.parent].scrollable ? node.parent : places[node.parent].scroller;
+    places[i] = place_within(node, clip, scroller);
+    if (places[i].sight == Sight::hidden && !root && places[node.parent].sight == Sight::offscreen) {
+      places[i].sight = Sight::offscreen;  // iOS gives made-up frames to the children of rows that are out of view.
+    }
+    const bool clips_children = node.scrollable || node.role == Role::scroll || node.role == Role::web_view;
+    clips[i] = clips_children && !node.frame.empty() ? clip.intersect(node.frame) : clip;
+  }
+  subtract_solids(tree, places);
+  mark_intercepted(tree, places);
+  return places;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,95 @@
+#include "screen/model/tree.hpp"
+
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+void clean(std::string& text) {
+  if (text.empty()) {
+    return;
+  }
+  const std::string plain = without_glyphs(text);
+  if (plain.size() == text.size()) {
+    text = squash(plain);
+    return;
+  }
+  // React Native joins a control's texts with commas, and a glyph is one of them.
+  std::vector<std::string> parts = split(plain, ',');
+  std::erase_if(parts, [](const std::string& part) { return squash(part).empty(); });
+  text = squash(join(parts, ","));
+}
+
+void clean_node(Node& node) {
+  if (node.password) {
+    node.value = bullets(count_characters(node.value));
+  }
+  for (std::string* text : {&node.label, &node.text, &node.hint, &node.id, &node.icon}) {
+    clean(*text);
+  }
+  std::ranges::for_each(node.options, clean);
+  if (node.role != Role::text_field) {  // A field's value stays exact, to be compared with what was typed.
+    clean(node.value);
+  }
+  if (node.label.empty()) {
+    std::swap(node.label, node.text);
+  }
+  if (node.text == node.label) {
+    node.text.clear();
+  }
+}
+
+}  // namespace
+
+int Tree::add(Node node, int parent) {
+  node.parent = parent;
+  nodes.push_back(std::move(node));
+  return size() - 1;
+}
+
+void Tree::finish() {
+  clean(app);
+  for (int i = size() - 1; i >= 0; --i) {
+    Node& node = nodes[i];
+    clean_node(node);
+    node.end = std::max(node.end, i + 1);
+    if (node.parent >= 0) {
+      nodes[node.parent].end = std::max(nodes[node.parent].end, node.end);
+    }
+  }
+}
+
+std::vector<int> Tree::children(int parent) const {
+  std::vector<int> found;
+  const int end = parent < 0 ? size() : nodes[parent].end;
+  for (int child = parent + 1; child < end; child = nodes[child].end) {
+    found.push_back(child);
+  }
+  return found;
+}
+
+Rect track_of(const Tree& tree, int slider) {
+  const Rect& own = tree.nodes[slider].frame;
+  const auto length = [](const Rect& frame) { return std::max(frame.width, frame.height); };
+  constexpr double k_longest_knob = 48;
+  if (length(own) >= own.short_side() * 2.5 && length(own) > k_longest_knob) {
+    return own;
+  }
+  Rect track = own;
+  for (int node = tree.nodes[slider].parent; node >= 0; node = tree.nodes[node].parent) {
+    const Rect& frame = tree.nodes[node].frame;
+    // The filled part of a track ends at the knob, and is nested in the full track.
+    const bool whole = length(track) >= length(own) * 2.5;
+    const bool ends_at_knob = std::abs(track.right() - own.centre().x) < 2 || std::abs(track.y - own.centre().y) < 2;
+    if (frame.short_side() > own.short_side() * 3 ||
+        (whole && !(ends_at_knob && frame.short_side() <= track.short_side() + 2))) {
+      break;
+    }
+    track = frame;
+  }
+  return length(track) >= length(own) * 2.5 ? track : own;
+}
+
+}  // namespace tapsight

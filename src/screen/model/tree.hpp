@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/geometry.hpp"
+#include "screen/model/conventions.hpp"
+#include "screen/model/role.hpp"
+
+namespace tapsight {
+
+/// A state such as checked or expanded. `none` means that it does not apply to the element.
+enum class Tristate : uint8_t { none, no, yes, mixed };
+
+inline Tristate tristate(bool value) {
+  return value ? Tristate::yes : Tristate::no;
+}
+
+struct ScrollPosition {
+  Point offset;
+  Point limit;  ///< The largest offset on each axis; 0 where it does not scroll.
+};
+
+/// Which ways a scroller can still go along its axis, on a platform that gives no offset.
+struct ScrollRoom {
+  bool back = false;
+  bool on = false;
+};
+
+/// A slider's ends, in the units of its value.
+struct ValueRange {
+  double min = 0;
+  double max = 0;
+};
+
+/// What a device that can hit-test has found out about a node. Without it, geometry decides.
+struct Measured {
+  Rect visible;       ///< The largest part that is inside every clip and under nothing. Empty if there is none.
+  std::string cover;  ///< What lies on top, where that hides the node or would take a touch meant for it.
+};
+
+/// An element's raw platform attributes, which other tools' locators use.
+struct Origin {
+  std::string type;  ///< A class, an XCUIElementType or a tag.
+  std::string id;    ///< resource-id, or iOS's name.
+  std::string name;  ///< content-desc, iOS's label, or aria-label.
+  std::string text;  ///< Empty for a text field.
+  std::string css;   ///< For web content that was read with `locators`, outside frames and shadow roots.
+  std::string xpath;
+  int64_t order = 0;  ///< The position in the source, for trees that reorder their nodes.
+  bool web = false;
+};
+
+/// One element, as its platform declares it.
+struct Node {
+  int parent = -1;
+  int end = 0;  ///< The node's descendants are those after it, up to this index.
+  Role role = Role::group;
+  Rect frame;
+  std::string label;
+  std::string text;  ///< Drawn text, where it differs from the label.
+  std::string value;
+  std::string hint;  ///< A field's placeholder.
+  std::string id;
+  std::string icon;     ///< The name of the glyph that it shows, if known.
+  std::string key;      ///< Never shown: the data item that it represents, such as a link's URL.
+  uint64_t handle = 0;  ///< The platform's own object, or 0. Objects get recycled, so it is only evidence of identity.
+  std::vector<std::string> options;  ///< The choices of a `Select` whose list opens outside the tree.
+  std::optional<ScrollPosition> position;
+  std::optional<ScrollPosition> last_position;  ///< From the last scroll event: fine to print, not to scroll by.
+  std::optional<ScrollRoom> room;
+  std::optional<ValueRange> range;
+  std::optional<Measured> measured;
+  Tristate checked = Tristate::none;
+  Tristate expanded = Tristate::none;
+  bool clickable = false;
+  bool scrollable = false;
+  bool recycles = false;  ///< A list whose rows exist only while they are in view.
+  bool sideways = false;  ///< It is declared to scroll horizontally.
+  bool disabled = false;
+  bool selected = false;
+  bool focused = false;
+  bool password = false;
+  bool dated = false;      ///< A date or time field, whose keystrokes depend on the locale. Its hint is the format.
+  bool navigates = false;  ///< It is inside a declared navigation region.
+  bool submenu = false;
+  bool wheel = false;  ///< A picker wheel: a `Select` whose middle row is its value.
+  bool readonly = false;
+  bool invalid = false;
+  bool hidden = false;     ///< The platform says that it is invisible. Children do not inherit this.
+  bool solid = false;      ///< A bar, keyboard or window that hides what lies beneath it.
+  bool grabs = false;      ///< It consumes drags, so a scroll must not start on it.
+  bool ticking = false;    ///< Its text changes all the time, with no input.
+  bool drifting = false;   ///< It moves constantly, so its position is unreliable.
+  bool recovered = false;  ///< The tree left it out, and a hit test found it.
+  bool css_match = false;  ///< It matches the CSS selector or the XPath that the read asked about.
+  Origin origin;
+  std::string secret;  ///< A password field's real text, if the platform reports it. Removed before any use.
+
+  bool touchable() const { return clickable || is_control(role) || checked != Tristate::none; }
+};
+
+/// One read of a screen.
+struct Tree {
+  Conventions conventions = k_page_conventions;
+  std::string app;   ///< The name for the header.
+  std::string page;  ///< Where in the app this is (a URL, an activity), if known.
+  Rect screen;
+  double pixels_per_unit = 1;
+  std::vector<Node> nodes;  ///< In document order, parents first.
+
+  /// Appends a node. All of a node's descendants must be added before its next sibling.
+  int add(Node node, int parent);
+
+  /// Completes the tree once all nodes are in: sets each `end`, cleans all text and masks passwords.
+  void finish();
+
+  int size() const { return static_cast<int>(nodes.size()); }
+  bool holds(int outer, int inner) const { return inner >= outer && inner < nodes[outer].end; }
+
+  /// The children of a node, or the roots for -1.
+  std::vector<int> children(int parent) const;
+};
+
+/// A slider's track: the node's own frame, or an ancestor's frame if the node is only the knob.
+Rect track_of(const Tree& tree, int slider);
+
+}  // namespace tapsight

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "screen/query/target.hpp"
+
+namespace tapsight {
+
+/// Every entry that a target names, in reading order, in sight or not. A ref, a row or a point names none here.
+///
+/// Exact matches take priority over loose ones (case, dashes, quotes), and visible entries over the rest. An id or a
+/// CSS selector may match a node with no outline line, which gets a synthetic entry.
+std::vector<Entry> match_target(const Screen& screen, const Target& target);
+
+/// Whether the entry has the target's role, container and limits.
+bool passes_filters(const Screen& screen, const Entry& entry, const Target& target);
+
+/// Narrows several matches to the one that a person would mean, where there is no doubt: a control over the plain
+/// text that repeats its name.
+void prefer_controls(const Screen& screen, std::vector<Entry>& matches);
+
+/// The entries with `text` anywhere in their texts, value, placeholder or id, compared loosely.
+std::vector<const Entry*> search_entries(const Screen& screen, std::string_view text);
+
+/// The innermost visible entry at a point, or null.
+const Entry* entry_at_point(const Screen& screen, Point point);
+
+/// Whether a typed text matches a screen's text: in full, as printed (quoted, escaped or cut), or `loosely` by case.
+bool text_matches(std::string_view typed, std::string_view text, bool loosely);
+
+}  // namespace tapsight

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "screen/model/screen.hpp"
+
+namespace tapsight {
+
+/// What a control's label, icon or id says that it is for.
+enum class Purpose { back, earlier, later, decrease, increase, confirm };
+
+/// Whether a control has this purpose. False if the control is not visible, or is covered.
+bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose);
+
+/// All that a line says: its label, its texts and its value.
+std::string wording_of(const Screen& screen, const Entry& entry);
+
+}  // namespace tapsight

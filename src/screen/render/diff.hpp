@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "screen/model/screen.hpp"
+
+namespace tapsight {
+
+struct ShownLine {
+  uint64_t uid = 0;
+  std::string name;  ///< As `entry_name` gives it.
+  std::string body;  ///< As `entry_body` gives it.
+  int list = 0;
+  int row = 0;
+  bool ticking = false;
+  Point centre;
+};
+
+/// What a caller was last shown, which the next difference is taken from.
+struct Shown {
+  std::string header;
+  std::string more;
+  std::vector<ShownLine> lines;
+  uint64_t scroller = 0;  ///< The main scroller's handle and offset, where the platform gives them.
+  Point offset;
+};
+
+/// The screen must have been identified and numbered.
+Shown remember_shown(const Screen& screen);
+
+struct Difference {
+  bool changed = false;
+  std::string text;  ///< `+`, `-` and `~` lines; the whole outline if that is shorter; or "no change".
+};
+
+Difference describe_change(const Shown& before, const Screen& now);
+
+/// Transient labels: those that appeared in `between` and are gone in `now`, with nothing new in their place.
+std::vector<std::string> transient_texts(const Shown& before, const Screen& between, const Screen& now);
+
+/// For screens with the same text: the lines that have moved, such as a slider's knob after a drag.
+Difference describe_motion(const Shown& before, const Screen& now);
+
+}  // namespace tapsight

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "screen/model/screen.hpp"
+
+namespace tapsight {
+
+inline constexpr int k_default_budget = 1500;
+
+struct OutlineOptions {
+  bool frames = false;
+  bool ids = false;
+  bool all = false;               ///< Also what is scrolled away or covered.
+  int budget = k_default_budget;  ///< In estimated tokens. 0 also prints long texts whole.
+};
+
+/// Whether an outline with these options has a line for the entry.
+bool is_listed(const Screen& screen, const Entry& entry, const OutlineOptions& options);
+
+std::string header_line(const Screen& screen);
+
+/// Such as "more above and below"; empty if there is none.
+std::string more_text(const More& more);
+
+/// What a line says about the element itself, without the ref, the row number or any position.
+std::string entry_body(const Screen& screen, const Entry& entry, const OutlineOptions& options = {},
+                       bool id_is_useful = true);
+
+std::string entry_line(const Screen& screen, const Entry& entry, const OutlineOptions& options = {},
+                       bool id_is_useful = true);
+
+/// Just enough to recognise an element in a message: `@2 Cell "Wi-Fi"`.
+std::string entry_name(const Screen& screen, const Entry& entry);
+
+std::string_view band_name(Band band);
+
+/// The screen as text, with no line break at the end.
+std::string render_outline(const Screen& screen, const OutlineOptions& options = {});
+
+}  // namespace tapsight

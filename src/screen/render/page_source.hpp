@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/result.hpp"
+#include "screen/model/tree.hpp"
+
+// A tree as the XML that Appium gives, and XPath in it.
+
+namespace tapsight {
+
+std::string page_source(const Tree& tree);
+
+Result<> check_xpath(const std::string& xpath);
+
+/// The native nodes that a validated XPath selects. A web page evaluates XPath itself: see `Node::css_match`.
+std::vector<int> nodes_at_xpath(const Tree& tree, const std::string& xpath);
+
+/// XPath has no escapes, so a text with both kinds of quote is joined from pieces.
+std::string xpath_literal(std::string_view text);
+
+/// The nodes in the order of their source.
+std::vector<int> source_order(const Tree& tree, std::vector<int> nodes);
+
+}  // namespace tapsight

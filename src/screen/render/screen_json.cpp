@@ -1,0 +1,74 @@
+#include "screen/render/screen_json.hpp"
+
+namespace tapsight {
+
+Json entry_json(const Screen& screen, const Entry& entry) {
+  const Node& node = screen.node(entry);
+  Json json = {{"aliases", Json::object()},
+               {"role", role_name(entry.role)},
+               {"label", entry.label},
+               {"states", screen.states(entry)},
+               {"frame", rounded_json(node.frame)},
+               {"region", {{"kind", band_name(entry.band)}}}};
+  const auto set_if = [&](bool present, const char* key, const auto& value) {
+    if (present) {
+      json[key] = value;
+    }
+  };
+  if (entry.ref != 0) {
+    json["aliases"]["at"] = entry.ref;
+  }
+  if (entry.row != 0) {
+    json["aliases"]["list"] = {{"scope", entry.list}, {"index", entry.row}};
+  }
+  set_if(screen.visible(entry), "tap", rounded_json(entry.tap));
+  set_if(!entry.texts.empty(), "texts", entry.texts);
+  set_if(!node.value.empty() || entry.role == Role::text_field, "value", node.value);
+  set_if(!node.hint.empty(), "hint", node.hint);
+  set_if(!node.id.empty(), "uniqueId", node.id);
+  set_if(!node.id.empty() && screen.tree.conventions.markup == Markup::uiautomator, "resource_id", node.id);
+  set_if(!node.options.empty(), "options", node.options);
+  set_if(!entry.icon.empty(), "icon", entry.icon);
+  set_if(entry.more.any(), "more", more_text(entry.more));
+  set_if(entry.opaque, "opaque", true);
+  set_if(node.recovered, "recovered", true);
+  set_if(entry.parent >= 0, "depth", 1);
+  return json;
+}
+
+Json screen_json(const Screen& screen, const OutlineOptions& options) {
+  Json entries = Json::array();
+  for (const Entry& entry : screen.entries) {
+    if (is_listed(screen, entry, options)) {
+      entries.push_back(entry_json(screen, entry));
+    }
+  }
+  Json lists = Json::array();
+  for (const List& list : screen.lists) {
+    lists.push_back({{"scope", lists.size() + 1},
+                     {"cellCount", list.rows.size()},
+                     {"cellHeight", rounded(list.row_height)},
+                     {"containerRole", role_name(screen.tree.nodes[list.container].role)},
+                     {"bbox", rounded_json(list.bounds)},
+                     {"score", std::round(list.score * 100) / 100},
+                     {"declared", list.declared}});
+  }
+  const Tree& tree = screen.tree;
+  Json data = {{"platform", tree.conventions.platform},
+               {"appLabel", tree.app},
+               {"screen", rounded_json(tree.screen)},
+               {"entries", std::move(entries)},
+               {"lists", std::move(lists)}};
+  if (!tree.page.empty()) {
+    data["page"] = tree.page;
+  }
+  if (tree.conventions.markup == Markup::uiautomator) {
+    data["appPackage"] = tree.app;
+  }
+  if (screen.more.any()) {
+    data["more"] = more_text(screen.more);
+  }
+  return data;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,96 @@
+#include "screen/render/sim_use_outline.hpp"
+
+#include <optional>
+
+#include "base/text.hpp"
+#include "screen/layout/order.hpp"
+
+namespace tapsight {
+namespace {
+
+std::string_view role_in_grammar(Role role, bool android) {
+  switch (role) {
+    case Role::text:
+      return android ? "TextView" : "StaticText";
+    case Role::checkbox:
+      return android ? "Checkbox" : "CheckBox";
+    case Role::radio:
+      return "RadioButton";
+    case Role::scroll:
+      return "ScrollView";
+    case Role::progress:
+      return "ProgressBar";
+    default:
+      return role_name(role);
+  }
+}
+
+std::string region_line(Band band, const Rect& screen) {
+  const int inset = rounded(band_height(screen));
+  const int lower = rounded(screen.height) - inset;
+  switch (band) {
+    case Band::top:
+      return fmt::format("[Top  y<{}]", inset);
+    case Band::bottom:
+      return fmt::format("[Bottom  y>={}]", lower);
+    case Band::content:
+      break;
+  }
+  return fmt::format("[Content  y={}..{}]", inset, lower);
+}
+
+std::string states_text(const Screen& screen, const Entry& entry) {
+  const Node& node = screen.node(entry);
+  std::string text;
+  for (const std::string& state : screen.states(entry)) {
+    text += "  " + (state == "on" ? "selected" : state == "off" ? "unchecked" : state);
+  }
+  if (!node.value.empty() && node.value != entry.label) {
+    text += "  value=" + quote(cut(squash(node.value), 30));
+  }
+  return text;
+}
+
+std::string line_in_grammar(const Screen& screen, const Entry& entry) {
+  const Node& node = screen.node(entry);
+  const bool android = screen.tree.conventions.markup == Markup::uiautomator;  // sim-use has one grammar per markup.
+  std::string line = fmt::format("  {}@{}", android && entry.parent >= 0 ? "  " : "", entry.ref);
+  if (entry.row != 0) {
+    line += fmt::format(" #{}{}", entry.row, entry.list > 1 ? fmt::format("@{}", entry.list) : "");
+  }
+  std::string label = entry.label.empty() ? node.hint : entry.label;
+  for (const std::string& text : entry.texts) {
+    label += " " + text;
+  }
+  line += fmt::format("  {}  {}", role_in_grammar(entry.role, android), quote(cut(label, 60)));
+  if (!node.id.empty()) {
+    line += android ? fmt::format("  :{}:", escape(node.id)) : "  #" + escape(node.id);
+  }
+  const Rect& frame = node.frame;
+  return line +
+         fmt::format("  ({},{} {}x{})", rounded(frame.x), rounded(frame.y), rounded(frame.width),
+                     rounded(frame.height)) +
+         states_text(screen, entry);
+}
+
+}  // namespace
+
+std::string render_sim_use_outline(const Screen& screen, const OutlineOptions& options) {
+  const Rect& area = screen.tree.screen;
+  std::string text =
+      fmt::format("App: {}  {}x{}", escape(cut(screen.tree.app, 60)), rounded(area.width), rounded(area.height));
+  std::optional<Band> band;
+  for (const Entry& entry : screen.entries) {
+    if (!is_listed(screen, entry, options)) {
+      continue;
+    }
+    if (band != entry.band) {
+      band = entry.band;
+      text += "\n\n" + region_line(entry.band, area);
+    }
+    text += '\n' + line_in_grammar(screen, entry);
+  }
+  return text;
+}
+
+}  // namespace tapsight

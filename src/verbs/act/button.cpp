@@ -1,0 +1,31 @@
+#include "engine/act/back.hpp"
+#include "verbs/common/acting.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<Work> plan_button(Arguments& arguments) {
+  const auto key = static_cast<Key>(TRY(arguments.need_choice("a NAME", {k_key_names.begin(), k_key_names.end()})));
+  return action(arguments, [key](Session& session) {
+    return (key == Key::back ? go_back(session) : session.press(key)).map([] { return Reply{}; });
+  });
+}
+
+const RegisterVerb button_verb([] {
+  return Verb{.name = "button",
+              .family = Family::act,
+              .rank = 2,
+              .words = {{"NAME"}},
+              .summary = "Press back, home, enter, tab, escape, backspace or an arrow",
+              .details =
+                  "The arrows are up, down, left and right; there are also delete, first, last, page-up and page-down. "
+                  "A device\nthat has them takes lock and recents. On iOS, and in a page with no history of its own, "
+                  "back taps the\nscreen's back button.",
+              .examples = {"button back"},
+              .options = answer_options(),
+              .traits = {Trait::sends_input},
+              .plan = plan_button};
+});
+
+}  // namespace
+}  // namespace tapsight

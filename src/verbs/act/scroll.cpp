@@ -1,0 +1,110 @@
+#include "engine/act/aim.hpp"
+#include "engine/act/seek.hpp"
+#include "screen/layout/scrollers.hpp"
+#include "verbs/common/motion.hpp"
+
+namespace tapsight {
+namespace {
+
+struct ScrollCommand {
+  Direction direction;
+  std::optional<Target> inside;
+  std::optional<Target> until;
+  bool to_end = false;
+  AnswerOptions options;
+};
+
+/// The screen before any scrolling, and the scroller that is meant; -1 if nothing scrolls that way.
+Result<Scrolled> find_scroller(Session& session, const ScrollCommand& command) {
+  const Axis axis = command.direction.axis;
+  if (!command.inside) {
+    View view = TRY(session.look({command.until ? request_for(*command.until, false) : ReadRequest{}, k_aiming_time}));
+    const int scroller = likeliest_scroller(view.screen, axis);
+    return Scrolled{.view = std::move(view), .scroller = scroller};
+  }
+  Found found = TRY(aim(session, *command.inside, {.may_be_disabled = true}));
+  const Screen& screen = found.view.screen;
+  int scroller =
+      command.inside->kind == Target::Kind::point ? innermost_scroller_at(screen, found.entry.tap) : found.entry.node;
+  if (scroller >= 0 && !scrolls_along(screen, scroller, axis)) {
+    // A wrapper or a frame means the scroller inside it, and any other element the scroller around it.
+    const int inner = likeliest_scroller(screen, axis, scroller);
+    scroller = inner >= 0 ? inner : screen.places[scroller].scroller;
+  }
+  while (scroller >= 0 && !scrolls_along(screen, scroller, axis)) {
+    scroller = screen.places[scroller].scroller;
+  }
+  return Scrolled{.view = std::move(found.view), .scroller = scroller};
+}
+
+Result<Reply> do_scroll(Session& session, const ScrollCommand& command) {
+  const Direction& way = command.direction;
+  Scrolled done = TRY(find_scroller(session, command));
+  const Screen& screen = done.view.screen;
+  const bool scrolls = done.scroller >= 0;
+  const double distance =
+      !scrolls ? 1e9
+               : way.length(screen.tree, screen.places[done.scroller].visible.extent(way.axis))
+                     .value_or(command.until || command.to_end ? 1e9 : page_distance(screen, done.scroller, way.axis));
+  if (scrolls) {
+    done = TRY(command.until ? scroll_until(session, std::move(done.view), done.scroller, way.axis, way.sign,
+                                            *command.until, distance)
+                             : scroll_by(session, std::move(done.view), done.scroller, way.axis, way.sign * distance));
+  } else if (command.until) {
+    const std::vector<Entry> matches = match_in(session, screen, *command.until);
+    if (matches.empty() || !screen.visible(matches[0])) {
+      return fail(Code::not_found,
+                  fmt::format("{} is not on screen, and nothing scrolls that way", command.until->name()),
+                  "tapsight ui");
+    }
+  }
+  const int moved = rounded(done.moved * way.sign);
+  const bool missed = !command.until && std::abs(moved - distance) > 1.5;
+  const std::string why = !scrolls         ? ": nothing here scrolls that way (to turn pages, use swipe)"
+                          : done.at_end    ? ", reached the end"
+                          : command.to_end ? ", and has not reached the end: the list may be endless"
+                          : missed ? fmt::format(" of {}: the content did not follow exactly", rounded(distance))
+                                   : "";
+  const std::string lead = fmt::format("moved {}{}", moved, why);
+  Reply reply =
+      action_reply(answer_with(session, done.view, command.options), command.options, lead,
+                   {{"moved", rounded_json(on_axis(way.axis, done.moved))}, {"end", done.at_end || !scrolls}});
+  reply.text = command.options.quiet ? lead : reply.text;
+  return reply;
+}
+
+Result<Work> plan_scroll(Arguments& arguments) {
+  ScrollCommand command;
+  command.direction = TRY(take_direction(arguments));
+  command.inside = TRY(target_in_option(arguments, "--in"));
+  command.until = TRY(target_in_option(arguments, "--until"));
+  command.to_end = arguments.has("--to-end");
+  if (command.to_end && (command.until || command.direction.distance)) {
+    return arguments.misuse("--to-end takes no DISTANCE and no --until");
+  }
+  command.options = read_answer_options(arguments);
+  return [command](Session& session) { return do_scroll(session, command); };
+}
+
+const RegisterVerb scroll_verb([] {
+  return Verb{
+      .name = "scroll",
+      .family = Family::act,
+      .rank = 6,
+      .words = {{"DIRECTION"}, {"[DISTANCE]"}},
+      .summary = "Scroll exactly: scroll down 300 shows what is below",
+      .details =
+          "It drags without a fling, measures what moved, corrects the rest, and prints the true distance.\nWithout a "
+          "DISTANCE it goes most of a screen. With --until, the DISTANCE is the most that it goes.\nA DISTANCE such "
+          "as 50% is a share of the scroller.",
+      .examples = {"scroll down 300", "scroll down --until 'Delete account'"},
+      .options = {target_option("--in", "The scroller, or anything inside it"),
+                  target_option("--until", "Go on until this is in view"),
+                  {"--to-end", "", "Go on to the end, for up to 30 s"},
+                  quiet_option()},
+      .traits = {Trait::sends_input},
+      .plan = plan_scroll};
+});
+
+}  // namespace
+}  // namespace tapsight

@@ -1,0 +1,50 @@
+#include "engine/act/page_forms.hpp"
+#include "engine/widgets/choose.hpp"
+#include "verbs/common/acting.hpp"
+#include "verbs/common/targets.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<Work> plan_select(Arguments& arguments) {
+  const Target picker = TRY(take_target(arguments));
+  const std::string option = TRY(arguments.need_word("the OPTION's label"));
+  TRY(make_target(Target::Kind::label, option));
+  const Millis wait = arguments.time("--wait-timeout");
+  const Millis max_wait = arguments.time("--timeout");
+  const Choice choice{option, arguments.has("--partial"), wait, max_wait};
+  const size_t by = arguments.choice("--by");
+  return action(arguments, [picker, choice, by, either = !arguments.has("--by")](Session& session) -> Result<Reply> {
+    const Result<> chosen = by == 0 ? choose_option(session, picker, choice) : Result<>();
+    if (by == 0 && (chosen || !either || chosen.error().code != Code::not_found || session.sent() != Sent::no)) {
+      return chosen.map([] { return Reply{}; });
+    }
+    const Result<std::string> label = option_label(session, picker, choice.label, by == 2);
+    TRY(label ? choose_option(session, picker, {*label, false, choice.wait})
+              : Failure(by == 0 ? chosen.error() : label.error()));
+    return Reply{};
+  });
+}
+
+const RegisterVerb select_verb([] {
+  return Verb{
+      .name = "select",
+      .family = Family::act,
+      .rank = 5,
+      .words = {k_target_word, {"OPTION"}},
+      .summary = "Choose from a drop-down, a picker or a wheel",
+      .details =
+          "It opens the list, scrolls or turns it to the OPTION with that label, and confirms a picker that asks for\n"
+          "that. A page's <select> also goes by an option's value.",
+      .examples = {"select Country Japan"},
+      .options = joined({{choice_option("--by", "KIND", "Take OPTION only as a label, a value, or an index from 0",
+                                        {"label", "value", "index"}),
+                          {"--partial", "", "OPTION is part of the label"},
+                          time_option("--timeout", "Wait this long for an option that is loaded late ({})")},
+                         aiming_options()}),
+      .traits = {Trait::sends_input},
+      .plan = plan_select};
+});
+
+}  // namespace
+}  // namespace tapsight

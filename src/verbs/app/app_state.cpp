@@ -1,0 +1,44 @@
+#include "base/text.hpp"
+#include "engine/session.hpp"
+#include "verbs/spec/verb.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<Work> plan_app_state(Arguments& arguments) {
+  return [asked = arguments.take_word(), reset = arguments.has("--reset")](Session& session) -> Result<Reply> {
+    Health& health = *TRY(ability<Health>(session.device(), "say which app runs", "tapsight ui"));
+    if (reset) {
+      session.collect_reports();
+      std::erase_if(session.memory().journal.notices, [](const Notice& notice) { return notice.kind == "crash"; });
+      health.forget_crash();
+    }
+    if (asked) {
+      const std::string state = TRY(health.is_running(*asked, session.cancel())) ? "running" : "not_running";
+      return Reply{state + " " + quote(cut(*asked, 200)),
+                   {{"app", *asked}, {"state", state}, {"query", {{"bundleId", *asked}, {"state", state}}}}};
+    }
+    const RunningApp app = TRY(health.foreground_app(session.cancel()));
+    const std::string id = app.id;
+    Reply reply{app.state + " " + quote(cut(id, 200)), {{"app", id}, {"state", app.state}}};
+    if (!app.in_front.empty()) {
+      reply.text += "\nin front is " + quote(app.in_front);
+      reply.data["inFront"] = app.in_front;
+    }
+    return reply;
+  };
+}
+
+const RegisterVerb app_state_verb([] {
+  return Verb{.name = "app-state",
+              .family = Family::app,
+              .words = {{"[APP]"}},
+              .summary = "Say whether the app is running, loading, not responding or crashed",
+              .details = "With an APP, in front or not, it prints running or not_running.",
+              .options = {{"--reset", "", "Forget a crash, and report on the app that is in front now"}},
+              .traits = {Trait::diagnoses},
+              .plan = plan_app_state};
+});
+
+}  // namespace
+}  // namespace tapsight

@@ -1,0 +1,59 @@
+#include "base/text.hpp"
+#include "verbs/common/acting.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<Reply> run_open(Arguments& arguments, Host& host) {
+  std::error_code ignored;
+  if (!arguments.words.empty() && std::filesystem::is_regular_file(arguments.words[0], ignored)) {
+    arguments.words[0] = file_address(arguments.words[0]);
+  } else if (!arguments.words.empty() && (arguments.words[0].starts_with('/') || arguments.words[0].starts_with('.'))) {
+    return fail(Code::bad_input, "there is no file " + quote(arguments.words[0]), "give a page's file, or a URL");
+  }
+  if (arguments.has("--downloads")) {
+    const Path folder = std::filesystem::absolute(arguments.text("--downloads"), ignored);
+    if (folder.empty() ||
+        (std::filesystem::exists(folder, ignored) && !std::filesystem::is_directory(folder, ignored))) {
+      return fail(Code::bad_input, quote(arguments.text("--downloads")) + " is not a folder",
+                  "give a folder, which need not exist yet");
+    }
+    arguments.options["--downloads"] = {folder};
+  }
+  return host.on_device(arguments);
+}
+
+Result<Work> plan_open(Arguments& arguments) {
+  const std::string what = TRY(arguments.need_word("a URL or an APP"));
+  if (squash(what).empty()) {
+    return arguments.misuse("the URL or APP is empty");
+  }
+  return action(arguments, [what, downloads = arguments.text("--downloads")](Session& session) -> Result<Reply> {
+    if (!downloads.empty()) {
+      TRY(TRY(ability<Downloader>(session.device(), "download to this machine", "add --device web"))
+              ->download_to(downloads));
+    }
+    TRY(session.open(what));
+    return Reply{};
+  });
+}
+
+const RegisterVerb open_verb([] {
+  return Verb{
+      .name = "open",
+      .family = Family::app,
+      .rank = 1,
+      .words = {{"URL|APP"}},
+      .summary = "Open a page, a deep link or an app, and print its outline",
+      .details = "With no device attached, this starts the built-in one: a local Chromium with a 402x874 touch screen.",
+      .examples = {"open localhost:3000", "open com.example.shop"},
+      .options = joined({{unrecorded({"--headed", "", "Show the built-in browser's window, when it starts"}),
+                          {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},
+                         answer_options()}),
+      .traits = {Trait::sends_input, Trait::opens_app, Trait::starts_device},
+      .plan = plan_open,
+      .local = run_open};
+});
+
+}  // namespace
+}  // namespace tapsight

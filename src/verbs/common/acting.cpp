@@ -1,0 +1,48 @@
+#include "verbs/common/acting.hpp"
+
+#include "verbs/common/targets.hpp"
+
+namespace tapsight {
+
+Option settle_option() {
+  return time_option("--settle-timeout", "Wait at most this long for the screen to be idle ({})", k_settle_time);
+}
+
+Option quiet_option() {
+  return unrecorded({"--quiet", "", "Do not print what changed"});
+}
+
+Options waiting_options() {
+  return {{"--no-wait", "", "Do not wait for the screen to be idle"}, settle_option()};
+}
+
+Options answer_options() {
+  return joined({{quiet_option()}, waiting_options()});
+}
+
+AnswerOptions read_answer_options(const Arguments& arguments) {
+  return {!arguments.has("--no-wait"), arguments.has("--quiet"),
+          arguments.given_time("--settle-timeout").value_or(k_settle_time)};
+}
+
+Options aiming_options() {
+  return joined({{time_option("--wait-timeout", "Wait this long for the target to be ready ({})")},
+                 target_options(),
+                 answer_options()});
+}
+
+Reply action_reply(const Answer& answer, const AnswerOptions& options, const std::string& lead, Json data) {
+  const std::string text = lead.empty() || options.quiet ? answer.text : lead + "\n" + answer.text;
+  data.update({{"changed", answer.changed}, {"settled", answer.settled}, {"outline", text}});
+  return {text, std::move(data)};
+}
+
+Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Session&)> act) {
+  const AnswerOptions options = read_answer_options(arguments);
+  return [act = std::move(act), options](Session& session) -> Result<Reply> {
+    Reply own = TRY(act(session));
+    return action_reply(TRY(answer(session, options)), options, own.text, std::move(own.data));
+  };
+}
+
+}  // namespace tapsight

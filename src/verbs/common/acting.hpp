@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/look/answer.hpp"
+#include "verbs/spec/verb.hpp"
+
+// What all actions share.
+
+namespace tapsight {
+
+inline constexpr Millis k_longest_gesture = 60s;
+
+/// `--no-wait` and `--settle-timeout`, for a verb that reads the screen once it is idle.
+Options waiting_options();
+Option settle_option();
+Option quiet_option();
+
+/// The three together, for an action.
+Options answer_options();
+AnswerOptions read_answer_options(const Arguments& arguments);
+
+/// For an action on a target: `--wait-timeout`, the flags that name a target, and `answer_options`.
+Options aiming_options();
+
+/// `lead` is a line that goes before the difference, unless the answer is quiet.
+Reply action_reply(const Answer& answer, const AnswerOptions& options, const std::string& lead = {},
+                   Json data = Json::object());
+
+/// Work that sends input, waits for the screen to be idle, and prints what changed. `act` gives what it adds to that.
+Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Session&)> act);
+
+}  // namespace tapsight

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/look/checks.hpp"
+#include "verbs/common/acting.hpp"
+#include "verbs/common/targets.hpp"
+
+// What `wait` and `assert` share.
+
+namespace tapsight {
+
+inline constexpr std::string_view k_condition_details =
+    "Only what can be seen counts: something that is scrolled away or covered does not.\nThe TARGET state=NAME is "
+    "one of the values that tapsight state prints.";
+
+Options condition_options();
+Result<Condition> take_condition(Arguments& arguments);
+
+}  // namespace tapsight

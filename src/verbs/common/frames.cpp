@@ -1,0 +1,55 @@
+#include "verbs/common/frames.hpp"
+
+#include "engine/look/film.hpp"
+#include "engine/session.hpp"
+#include "picture/codecs.hpp"
+#include "platforms/registry.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_largest_frame = size_t{32} << 20U;
+
+}  // namespace
+
+Option scale_option() {
+  return number_option("--scale", "RATIO", "Make it smaller ({})", {1, 0.1, 1});
+}
+
+Result<Work> plan_filming(Arguments& /*arguments*/) {
+  return [](Session& session) { return session.film().map([] { return Reply{}; }); };
+}
+
+Result<FrameSource> begin_filming(const Arguments& arguments, Host& host) {
+  if (!host.has_daemons()) {
+    return fail(Code::unsupported, "only a daemon can film while other commands run", "unset TAPSIGHT_NO_DAEMON");
+  }
+  FrameSource filming{.device = TRY(host.chosen_device(arguments))};
+  filming.folder = TRY(host.device_folder(filming.device));
+  filming.claim = TRY(claim_film(filming.folder));
+  TRY(host.on_device(arguments));
+  filming.frame = read_file(newest_frame_path(filming.folder), k_largest_frame).value_or("");
+  if (!size_of(filming.frame)) {
+    return fail(Code::unsupported, "the device cannot be filmed without a daemon", "tapsight doctor");
+  }
+  return filming;
+}
+
+Millis send_frames(FrameSource& filming, int out, int frames_per_second, Millis limit,
+                   const std::function<bool()>& is_wanted, const FrameShape& shape) {
+  const Cancel& signalled = cancel_on_signals();
+  const Instant start = Clock::now();
+  Millis length = 0ms;
+  for (int count = 1;
+       write_all(out, shaped_frame(filming.frame, shape).value_or(""), after(k_finishing_time)) == Io::done; ++count) {
+    length = 1000ms * count / frames_per_second;
+    if (length >= limit || !signalled.wait_until(start + length) || !is_wanted() ||
+        !is_in_use(filming.device, filming.folder)) {
+      break;
+    }
+    filming.frame = read_file(newest_frame_path(filming.folder), k_largest_frame).value_or(filming.frame);
+  }
+  return length;
+}
+
+}  // namespace tapsight

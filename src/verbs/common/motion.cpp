@@ -1,0 +1,61 @@
+#include "verbs/common/motion.hpp"
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr Millis k_shortest_travel = 16ms;
+
+}  // namespace
+
+Option travel_option(std::string_view help, Millis usual) {
+  return time_option("--duration", help, usual, k_longest_gesture);
+}
+
+Millis read_travel_time(const Arguments& arguments) {
+  return std::max(k_shortest_travel, arguments.time("--duration"));
+}
+
+Option speed_option() {
+  return number_option("--speed", "LENGTH", "How far a finger goes in a second, in place of --duration", {0, 1, 1e6});
+}
+
+Option delta_option() {
+  return unlisted(number_option("--delta", "LENGTH", "", {0, 1, 1e4}));
+}
+
+Option steps_option() {
+  return number_option("--steps", "COUNT", "How many moves make up the path", {0, 1, 1000});
+}
+
+Result<Pace> Pace::from(const Arguments& arguments) {
+  TRY(arguments.has("--speed") ? arguments.refuse({"--duration"}, "beside --speed") : Result<>());
+  TRY(arguments.has("--delta") ? arguments.refuse({"--steps"}, "beside --delta") : Result<>());
+  return Pace{arguments.number("--speed"), arguments.number("--delta")};
+}
+
+std::optional<Millis> Pace::time_for(double length) const {
+  return speed == 0
+             ? std::nullopt
+             : std::optional(std::clamp(Millis(rounded(length * 1000 / speed)), k_shortest_travel, k_longest_gesture));
+}
+
+std::optional<int> Pace::steps_for(double length) const {
+  return step == 0 ? std::nullopt : std::optional(std::max(1, rounded(std::ceil(length / step))));
+}
+
+Result<Direction> take_direction(Arguments& arguments) {
+  const size_t index = TRY(arguments.need_choice("a DIRECTION", {"up", "down", "left", "right"}));
+  Direction direction{index < 2 ? Axis::y : Axis::x, index % 2 == 0 ? -1 : 1};
+  if (const std::optional<std::string> word = arguments.take_word()) {
+    direction.percent = word->ends_with('%');
+    direction.distance = parse_length(word->substr(0, word->size() - (direction.percent ? 1 : 0)));
+    if (!direction.distance || direction.distance->amount <= 0) {
+      return arguments.misuse(fmt::format("the DISTANCE must be a number above 0, not {}", quote(*word)));
+    }
+  }
+  return direction;
+}
+
+}  // namespace tapsight

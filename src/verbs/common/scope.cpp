@@ -1,0 +1,60 @@
+#include "verbs/common/scope.hpp"
+
+#include <re2/re2.h>
+
+namespace tapsight {
+
+Result<Scope> read_scope(const Arguments& arguments) {
+  Scope scope;
+  std::string text = arguments.text("--scope");
+  if (std::string rest; RE2::FullMatch(text, R"((?:(.*),)?depth:([1-9]\d{0,5}))", &rest, &scope.depth)) {
+    text = rest;
+  }
+  if (text.starts_with("ref:") || text.starts_with("near:")) {
+    scope.kind = text.starts_with("ref:") ? Scope::Kind::element : Scope::Kind::near;
+    scope.target = TRY(parse_target(text.substr(text.find(':') + 1)));
+  } else if (!text.empty()) {
+    scope.kind = static_cast<Scope::Kind>(TRY(Arguments{arguments.command, {text}}.need_choice(
+        "a --scope of ref:TARGET, near:TARGET, depth:N or a name", {"full", "inputs", "active_layer"})));
+  }
+  return scope;
+}
+
+std::vector<bool> nodes_in_scope(const Screen& screen, const Scope& scope, int anchor) {
+  const Tree& tree = screen.tree;
+  if (scope.kind == Scope::Kind::near) {
+    do {
+      anchor = tree.nodes[anchor].parent;
+    } while (anchor >= 0 && !is_container(tree.nodes[anchor]));
+  }
+  for (int i = 0; scope.kind == Scope::Kind::active_layer && i < tree.size(); ++i) {
+    anchor = tree.nodes[i].role == Role::dialog && screen.places[i].sight == Sight::visible ? i : anchor;
+  }
+  std::vector<bool> kept;
+  for (int i = 0; i < tree.size(); ++i) {
+    const Role role = tree.nodes[i].role;
+    kept.push_back(scope.kind == Scope::Kind::inputs
+                       ? role == Role::text_field || role == Role::select || role == Role::slider ||
+                             tree.nodes[i].checked != Tristate::none
+                   : anchor >= 0 ? tree.holds(anchor, i)
+                                 : scope.kind != Scope::Kind::active_layer || screen.places[i].sight != Sight::covered);
+  }
+  return kept;
+}
+
+Result<Scoped> look_in_scope(Session& session, const Scope& scope, bool locators) {
+  ReadRequest request = scope.target ? request_for(*scope.target, true) : ReadRequest{.whole = true};
+  request.locators = locators;
+  View view = TRY(session.look({request}));
+  int anchor = -1;
+  if (scope.target) {
+    std::vector<Entry> entries = match_in(session, view.screen, *scope.target);
+    Found found = TRY(only_match(session, {std::move(view), std::move(entries)}, *scope.target));
+    anchor = found.entry.node;
+    view = std::move(found.view);
+  }
+  std::vector<bool> nodes = nodes_in_scope(view.screen, scope, anchor);
+  return Scoped{std::move(view), std::move(nodes)};
+}
+
+}  // namespace tapsight

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/look/locate.hpp"
+#include "verbs/spec/verb.hpp"
+
+namespace tapsight {
+
+/// The part of a screen that `--scope` keeps.
+struct Scope {
+  enum class Kind { full, inputs, active_layer, element, near };
+  Kind kind = Kind::full;
+  std::optional<Target> target;
+  int depth = 0;
+};
+
+inline Option scope_option() {
+  return {"--scope", "SCOPE", "full, inputs, active_layer, ref:TARGET, or near:TARGET for its container"};
+}
+
+/// A trailing `depth:N` is taken too.
+Result<Scope> read_scope(const Arguments& arguments);
+
+/// One flag for each node. `anchor` is the node that the scope's target names.
+std::vector<bool> nodes_in_scope(const Screen& screen, const Scope& scope, int anchor);
+
+struct Scoped {
+  View view;
+  std::vector<bool> nodes;
+};
+
+/// Reads the whole screen, with what is out of view.
+Result<Scoped> look_in_scope(Session& session, const Scope& scope, bool locators);
+
+}  // namespace tapsight

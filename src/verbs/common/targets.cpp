@@ -1,0 +1,109 @@
+#include "verbs/common/targets.hpp"
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+struct SelectorFlag {
+  const char* name;
+  Target::Kind kind;
+};
+
+constexpr auto k_selector_flags = std::to_array<SelectorFlag>({
+    {"--id", Target::Kind::id},
+    {"--label", Target::Kind::label},
+    {"--label-contains", Target::Kind::label_contains},
+    {"--label-regex", Target::Kind::label_regex},
+    {"--value", Target::Kind::value},
+    {"--value-contains", Target::Kind::value_contains},
+    {"--value-regex", Target::Kind::value_regex},
+});
+
+Result<std::vector<Target>> flagged_targets(const Arguments& arguments) {
+  std::vector<Target> targets;
+  for (const SelectorFlag& flag : k_selector_flags) {
+    if (arguments.has(flag.name) && arguments.type_of(flag.name) == Type::selector) {
+      targets.push_back(TRY(make_target(flag.kind, arguments.text(flag.name))));
+    }
+  }
+  std::vector<std::string> points = arguments.texts("--point");
+  if (arguments.has("-x") || arguments.has("-y")) {
+    points.push_back(arguments.text("-x") + "," + arguments.text("-y"));
+  }
+  for (const std::string& spelling : points) {
+    const std::optional<TypedPoint> point = parse_point(spelling);
+    if (!point) {
+      return arguments.misuse(quote(spelling) + " is not a point; write --point 120,300 or -x 120 -y 300");
+    }
+    targets.push_back({.kind = Target::Kind::point, .spelling = spelling, .point = *point});
+  }
+  return targets;
+}
+
+Result<> add_filters(const Arguments& arguments, Target& target) {
+  if (target.kind == Target::Kind::ref || target.kind == Target::Kind::row || target.kind == Target::Kind::point) {
+    return arguments.refuse({"--element-type", "--frame", "--container"}, "to a ref, a row or a point");
+  }
+  if (arguments.has("--element-type")) {
+    target.role = role_named(arguments.text("--element-type"));
+    if (!target.role) {
+      return arguments.misuse(quote(arguments.text("--element-type")) +
+                              " is not a role; use one that ui prints, such as Button");
+    }
+  }
+  target.container = arguments.text("--container");
+  for (const std::string& text : arguments.texts("--frame")) {
+    std::ranges::copy(TRY(parse_frame_limits(text)), std::back_inserter(target.limits));
+  }
+  return {};
+}
+
+}  // namespace
+
+Options target_options() {
+  Options options = {{"--point", "X,Y", "", Type::selector},
+                     {"-x", "X", "", Type::selector},
+                     {"-y", "Y", "", Type::selector},
+                     {"--element-type", "ROLE"},
+                     {"--container", "TEXT"},
+                     repeated({"--frame", "LIMITS"})};
+  for (const SelectorFlag& flag : k_selector_flags) {
+    options.push_back({flag.name, "TEXT", "", Type::selector});
+  }
+  return options;
+}
+
+Result<std::optional<Target>> take_optional_target(Arguments& arguments) {
+  std::vector<Target> targets = TRY(flagged_targets(arguments));
+  if (arguments.text("--platform") == "android" && targets.size() > 1 && targets.back().kind != Target::Kind::point) {
+    targets[0].also.assign(targets.begin() + 1, targets.end());  // As sim-use's `android tap` does.
+  } else if (targets.size() > 1) {
+    return arguments.misuse("the target is named in more than one way");
+  }
+  if (const std::optional<std::string> word = targets.empty() ? arguments.take_word() : std::nullopt) {
+    targets.push_back(TRY(parse_target(*word)));
+  }
+  if (targets.empty()) {
+    TRY(arguments.refuse({"--element-type", "--frame", "--container"}, "without a target"));
+    return std::nullopt;
+  }
+  TRY(add_filters(arguments, targets[0]));
+  return std::move(targets[0]);
+}
+
+Result<Target> take_target(Arguments& arguments) {
+  std::optional<Target> target = TRY(take_optional_target(arguments));
+  if (!target) {
+    return fail(Code::usage, fmt::format("{} needs a target", arguments.command),
+                "a shell drops an unquoted #3 or #login: quote it ('#3'), or write row=3 or id=login. See tapsight "
+                "help targets");
+  }
+  return *std::move(target);
+}
+
+Result<std::optional<Target>> target_in_option(const Arguments& arguments, const std::string& option) {
+  return arguments.has(option) ? std::optional(TRY(parse_target(arguments.text(option)))) : std::nullopt;
+}
+
+}  // namespace tapsight

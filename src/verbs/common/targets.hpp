@@ -1,0 +1,21 @@
+#pragma once
+
+#include "screen/query/target.hpp"
+#include "verbs/spec/verb.hpp"
+
+namespace tapsight {
+
+inline constexpr Word k_target_word{"TARGET", Type::target};
+
+/// The flags that name or narrow a target.
+Options target_options();
+
+/// The target that a flag names, or else the next word. Nothing if there is neither.
+Result<std::optional<Target>> take_optional_target(Arguments& arguments);
+
+Result<Target> take_target(Arguments& arguments);
+
+/// The target that an option such as `--in` spells, if it was given.
+Result<std::optional<Target>> target_in_option(const Arguments& arguments, const std::string& option);
+
+}  // namespace tapsight

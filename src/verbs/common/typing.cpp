@@ -1,0 +1,91 @@
+#include "verbs/common/typing.hpp"
+
+#include "base/text.hpp"
+#include "engine/widgets/fill.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_longest_typed_text = size_t{1} << 20U;
+
+}  // namespace
+
+Options typing_options() {
+  return {unrecorded({"--stdin", "", "Take the text from standard input"}),
+          unrecorded({"--file", "FILE", "Take the text from a file"}),
+          {"--secret", "", "Hide the text in all later output, as a password field's is"},
+          {"--enter", "", "Press Enter afterwards"}};
+}
+
+Option slowly_option() {
+  return {"--slowly", "", "One character at a time, for a box that suggests as you type"};
+}
+
+Options insertion_options() {
+  return joined({{target_option("--in", "The field to tap first"), {"--replace", "", "Replace what is there"}},
+                 typing_options(),
+                 answer_options()});
+}
+
+Result<Reply> run_with_text(Arguments& arguments, Host& host) {
+  if (arguments.has("--stdin")) {
+    TRY(arguments.refuse({"--file"}, "together with --stdin"));
+  }
+  if (arguments.has("--stdin") || arguments.has("--file")) {
+    if (std::error_code ignored;
+        !host.owns_streams() && !std::filesystem::is_regular_file(arguments.text("--file"), ignored)) {
+      return arguments.misuse("here the text can come only from a word, or from a --file that is a plain file");
+    }
+    std::string text =
+        TRY(read_text_file(arguments.has("--file") ? arguments.text("--file") : "-", k_longest_typed_text));
+    std::erase(text, '\r');
+    if (text.ends_with('\n')) {  // The end of the file's last line, which would press Enter.
+      text.pop_back();
+    }
+    arguments.words.push_back(std::move(text));
+  }
+  return host.on_device(arguments);
+}
+
+Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) {
+  const std::optional<std::string> text = arguments.take_word();
+  if (!text) {
+    return fail(Code::usage, fmt::format("{} needs the TEXT", arguments.command),
+                "quote text that starts with # or has spaces, or use --stdin");
+  }
+  entry.text = *text;
+  entry.secret = arguments.has("--secret");
+  entry.slowly = arguments.has("--slowly");
+  entry.wait = arguments.time("--wait-timeout");
+  if (arguments.has("--blind")) {
+    TRY(arguments.refuse({"--in", "--replace", "--slowly"}, "beside --blind"));
+    return action(arguments, [entry, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
+      const Result<View> view = session.look({.max_wait = 0ms});
+      const Entry* focus = view ? focused_field(view->screen) : nullptr;
+      const bool secret = entry.secret || (focus != nullptr && view->screen.node(*focus).password);
+      session.memory().secrets.add(secret ? entry.text : "");
+      session.facts().typed_secret = secret;
+      TRY(session.type(entry.text + (submit ? "\n" : "")));
+      return Reply{"", {{"readBack", read_back_name(ReadBack::unread)}, {"secret", secret}}};
+    });
+  }
+  const AnswerOptions options = read_answer_options(arguments);
+  return [entry, options, any_widget, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
+    Entered entered = TRY(any_widget ? fill_in(session, entry, options) : enter_text(session, entry, options));
+    TRY(submit ? session.press(Key::enter) : Result<>());
+    const char* note = entered.verdict == ReadBack::reformatted ? "the field reformatted the text"
+                       : entered.verdict == ReadBack::unread    ? "the text could not be read back"
+                                                                : "";
+    const Answer answered = submit ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
+    return action_reply(answered, options, note,
+                        {{"readBack", read_back_name(entered.verdict)}, {"secret", session.facts().typed_secret}});
+  };
+}
+
+Result<Work> plan_insertion(Arguments& arguments, bool paste) {
+  std::optional<Target> field = TRY(target_in_option(arguments, "--in"));
+  return plan_entry(arguments, {.field = std::move(field), .replace = arguments.has("--replace"), .paste = paste},
+                    false);
+}
+
+}  // namespace tapsight

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/act/text_entry.hpp"
+#include "verbs/common/acting.hpp"
+#include "verbs/common/targets.hpp"
+
+// What `type`, `fill` and `paste` share.
+
+namespace tapsight {
+
+inline constexpr Word k_typed_word{"TEXT", Type::secret};
+
+Options typing_options();
+Option slowly_option();
+
+/// `--in` and `--replace`, with `typing_options` and `answer_options`.
+Options insertion_options();
+
+/// Turns `--stdin` or `--file` into the last word, and runs the plan.
+Result<Reply> run_with_text(Arguments& arguments, Host& host);
+
+/// Takes the text. With `any_widget`, the entry's field may also be a slider, a stepper, a wheel or a date picker.
+Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget);
+Result<Work> plan_insertion(Arguments& arguments, bool paste);
+
+}  // namespace tapsight

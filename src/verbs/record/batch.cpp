@@ -1,0 +1,160 @@
+
+#include "base/text.hpp"
+#include "flows/steps.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<std::vector<FlowStep>> read_batch(const Arguments& arguments) {
+  std::vector<std::string> lines = arguments.texts("--step");
+  const int sources = (lines.empty() ? 0 : 1) + (arguments.words.empty() ? 0 : 1) + (arguments.has("--file") ? 1 : 0) +
+                      (arguments.has("--stdin") ? 1 : 0);
+  if (sources != 1) {
+    return arguments.misuse("give the steps in one way: each as a quoted word, or by --file or --stdin");
+  }
+  lines.insert(lines.end(), arguments.words.begin(), arguments.words.end());
+  if (std::ranges::any_of(lines, [](const std::string& line) { return line.find('\n') != std::string::npos; })) {
+    return fail(Code::usage, "a step is one line",
+                R"(write a line break as \n in double quotes; for a script, use --stdin)");
+  }
+  const std::string text =
+      lines.empty() ? TRY(read_text_file(arguments.has("--file") ? arguments.text("--file") : "-", k_largest_flow))
+                    : join(lines, "\n");
+  const std::string place = lines.empty() ? "line " : "step ";
+  std::vector<FlowStep> steps = TRY(parse_flow(text, TRY(read_variables(arguments)), place));
+  for (FlowStep& step : steps) {
+    if (arguments.text("--platform") == "ios" && step.words[0].starts_with("key")) {
+      step.words.insert(step.words.begin(), "ios");
+    }
+    TRY(check_step(step, false, place));
+  }
+  return steps.empty() ? arguments.misuse("there are no steps") : Result<std::vector<FlowStep>>(steps);
+}
+
+class Batch {
+ public:
+  Batch(const Arguments& arguments, Host& host, std::string device)
+      : m_arguments(arguments), m_host(host), m_device(std::move(device)) {}
+
+  /// False if it has failed.
+  bool take(const FlowStep& step, size_t number, size_t count) {
+    const Result<Reply> reply = perform_step(step);
+    m_steps.push_back({{"line", step.line}, {"ok", reply.has_value()}});
+    if (reply) {
+      m_steps.back()["data"] = reply->data;
+      append_text(reply->text);
+      return true;
+    }
+    m_sent = std::max(m_sent, reply.error().sent);
+    m_steps.back().update({{"code", code_name(reply.error().code)}, {"error", reply.error().message}});
+    m_faults += fmt::format("{}step {} of {} ({}): {}", m_faults.empty() ? "" : "\n", number, count,
+                            escape(step.words[0]), reply.error().message);
+    m_fault = m_fault.value_or(reply.error());
+    return false;
+  }
+
+  Result<Reply> finish(size_t count) {
+    const bool answers = (m_needs_diff || m_sent != Sent::no) && !m_arguments.has("--quiet");
+    const Result<Reply> last = answers ? m_host.run({"diff", "--device", m_device}) : Reply();
+    if (last && (m_needs_diff || flag_at(last->data, "changed") || last->data.contains("notices"))) {
+      append_text(last->text);
+    }
+    const auto done =
+        std::count_if(m_steps.begin(), m_steps.end(), [](const Json& step) { return flag_at(step, "ok"); });
+    Json data = {{"stepsExecuted", done},
+                 {"steps", m_steps},
+                 {"outline", m_text},
+                 {"changed", m_changed},
+                 {"settled", last && last->data.value("settled", true)}};
+    if (!m_fault && last) {
+      return Reply{
+          fmt::format("ran {} {}{}{}", count, count == 1 ? "step" : "steps", m_text.empty() ? "" : "\n", m_text),
+          std::move(data)};
+    }
+    Error error = m_fault.value_or(last ? Error() : last.error());
+    const std::string ran =
+        m_steps.size() == count ? (count == 1 ? "" : "\nthe other steps ran")
+        : done == 0             ? "\nno later step ran"
+                    : fmt::format("\n{} ran, and no later one", done == 1 ? "step 1" : fmt::format("steps 1-{}", done));
+    error.message = (m_fault ? m_faults + ran : "all steps ran, and then: " + error.message) +
+                    (m_text.empty() ? "" : "\n" + m_text);
+    error.sent = m_sent;
+    error.data = json_line(data);
+    return Failure(error);
+  }
+
+ private:
+  void append_text(const std::string& text) { m_text += (text.empty() || m_text.empty() ? "" : "\n") + text; }
+
+  Result<Reply> perform_step(const FlowStep& step) {
+    if (const std::optional<Millis> time = sleep_of(step)) {
+      Cancel().wait_until(after(*time));
+      m_needs_diff = true;
+      return Reply();
+    }
+    std::vector<std::string> words = {"--device", m_device};
+    words.insert(words.end(), step.words.begin(), step.words.end());
+    Arguments arguments = TRY(m_host.parse(words));
+    const Verb& verb = *arguments.verb;
+    const auto takes = [&](std::string_view option) { return option_named(verb.options, option) != nullptr; };
+    if (takes("--wait-timeout") && m_arguments.has("--wait-timeout")) {
+      arguments.options.try_emplace("--wait-timeout", m_arguments.texts("--wait-timeout"));
+    }
+    const bool quiet = takes("--quiet") && !m_arguments.has("--verbose");
+    if (quiet) {
+      arguments.options["--quiet"];
+    }
+    Reply reply = TRY(m_host.run_parsed(std::move(arguments)));
+    const bool acted = reply.data.contains("changed");
+    m_needs_diff = m_needs_diff || (quiet && acted);
+    m_changed = m_changed || flag_at(reply.data, "changed");
+    m_sent = std::max(m_sent, acted && verb.has(Trait::sends_input) ? Sent::yes : Sent::no);
+    return reply;
+  }
+
+  const Arguments& m_arguments;
+  Host& m_host;
+  std::string m_device;
+  Json m_steps = Json::array();
+  std::string m_text;
+  std::string m_faults;
+  std::optional<Error> m_fault;
+  Sent m_sent = Sent::no;
+  bool m_needs_diff = false;
+  bool m_changed = false;
+};
+
+Result<Reply> run_batch(Arguments& arguments, Host& host) {
+  const std::vector<FlowStep> steps = TRY(read_batch(arguments));
+  Batch batch(arguments, host, TRY(host.chosen_device(arguments)));
+  for (size_t i = 0;
+       i < steps.size() && (batch.take(steps[i], i + 1, steps.size()) || arguments.has("--continue-on-error"));) {
+    ++i;
+  }
+  return batch.finish(steps.size());
+}
+
+const RegisterVerb batch_verb([] {
+  return Verb{
+      .name = "batch",
+      .family = Family::record,
+      .rank = 1,
+      .words = {{"STEP..."}},
+      .summary = "Run several commands in one call, and print one difference",
+      .details =
+          "All steps are checked first. Each waits for the screen to be idle, and the first that fails ends the batch.",
+      .examples = {R"(batch 'fill Email a@example.com' 'tap "Sign in"' 'assert Welcome')"},
+      .options = {{"--file", "FILE", "Take the steps from a flow file"},
+                  {"--stdin", "", "Take them from standard input, one a line"},
+                  variable_option(),
+                  {"--continue-on-error", "", "Run the later steps too"},
+                  time_option("--wait-timeout", "Wait this long for each target to be ready ({})"),
+                  {"--verbose", "", "Print each step's own answer"},
+                  {"--quiet", "", "Do not print what changed"},
+                  repeated(unlisted({"--step", "STEP"}))},
+      .traits = {Trait::runs_steps, Trait::own_mcp_tool},
+      .local = run_batch};
+});
+
+}  // namespace
+}  // namespace tapsight

@@ -1,0 +1,39 @@
+#include <unistd.h>
+
+#include "verbs/common/frames.hpp"
+#include "verbs/common/outputs.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<Reply> run_stream_video(Arguments& arguments, Host& host) {
+  const int frames_per_second = arguments.count("--fps");
+  const Millis limit = arguments.time("--duration");
+  const FrameShape shape{static_cast<FrameShape::Kind>(arguments.choice("--format")), arguments.number("--scale"),
+                         arguments.count("--quality")};
+  TRY(expect_pipe(host, "binary frames", "tapsight stream-video | ffplay -f mjpeg -"));
+  FrameSource filming = TRY(begin_filming(arguments, host));
+  const Millis length = send_frames(
+      filming, STDOUT_FILENO, frames_per_second, limit, [] { return true; }, shape);
+  TRY(length == 0ms ? write_output(shaped_frame(filming.frame, shape).value_or("")) : Result<>());  // To get the error.
+  return Reply{"", {{"seconds", seconds(length)}}, true};
+}
+
+const RegisterVerb stream_video_verb([] {
+  return Verb{.name = "stream-video",
+              .family = Family::record,
+              .summary = "Write the screen to standard output as MJPEG",
+              .details = "To watch: tapsight stream-video | ffplay -f mjpeg -",
+              .options = {time_option("--duration", "Stop after this long", k_longest_video, k_longest_video),
+                          number_option("--fps", "COUNT", "Frames a second ({})", {10, 1, 60}), scale_option(),
+                          number_option("--quality", "1-100", "Of each JPEG", {0, 1, 100}),
+                          choice_option("--format", "NAME",
+                                        "mjpeg; raw puts a 4-byte length before each JPEG; bgra is bare pixels",
+                                        {"mjpeg", "raw", "bgra"})},
+              .traits = {Trait::needs_shell},
+              .plan = plan_filming,
+              .local = run_stream_video};
+});
+
+}  // namespace
+}  // namespace tapsight

@@ -1,0 +1,57 @@
+#include "engine/widgets/choose.hpp"
+#include "screen/render/screen_json.hpp"
+#include "verbs/common/targets.hpp"
+
+namespace tapsight {
+namespace {
+
+Reply description(const Found& found) {
+  const Screen& screen = found.view.screen;
+  const Node& node = found.node();
+  Reply reply{entry_line(screen, found.entry, {.frames = true, .ids = true, .budget = 0}),
+              entry_json(screen, found.entry)};
+  if (const Rect& part = found.place().visible; screen.visible(found.entry)) {
+    reply.text += fmt::format("\ntap {},{}", rounded(found.entry.tap.x), rounded(found.entry.tap.y));
+    reply.text += part == node.frame ? ""
+                                     : fmt::format("\nvisible ({},{} {}x{})", rounded(part.x), rounded(part.y),
+                                                   rounded(part.width), rounded(part.height));
+    reply.data["visible"] = rounded_json(part);
+  }
+  if (const std::string& cover = found.place().cover; !cover.empty()) {
+    reply.text += "\ncovered by " + cover;
+    reply.data["cover"] = cover;
+  }
+  if (const Entry* parent = screen.entry_of(found.entry.parent)) {
+    reply.text += "\ninside " + entry_name(screen, *parent);
+  }
+  if (node.position) {
+    reply.text +=
+        fmt::format("\nscrolled {},{} of {},{}", rounded(node.position->offset.x), rounded(node.position->offset.y),
+                    rounded(node.position->limit.x), rounded(node.position->limit.y));
+    reply.data["offset"] = rounded_json(node.position->offset);
+  }
+  reply.text += node.options.empty() ? "" : "\noptions " + option_list(node);
+  return reply;
+}
+
+Result<Work> plan_describe(Arguments& arguments) {
+  const Target target = TRY(take_target(arguments));
+  return [target](Session& session) -> Result<Reply> {
+    Found found = TRY(only_match(session, TRY(find_matches(session, target, k_settle_time)), target));
+    session.record_shown(found.view.screen, {&found.entry, 1});
+    return description(found);
+  };
+}
+
+const RegisterVerb describe_verb([] {
+  return Verb{.name = "describe",
+              .family = Family::see,
+              .words = {k_target_word},
+              .summary = "Print all that is known of one element",
+              .examples = {"describe @7"},
+              .options = target_options(),
+              .plan = plan_describe};
+});
+
+}  // namespace
+}  // namespace tapsight

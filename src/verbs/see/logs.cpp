@@ -1,0 +1,96 @@
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "engine/session.hpp"
+#include "screen/query/target.hpp"
+#include "verbs/spec/verb.hpp"
+
+namespace tapsight {
+namespace {
+
+const std::vector<std::string>& level_names() {
+  static const std::vector<std::string> names = {"debug", "info", "warning", "error"};
+  return names;
+}
+
+struct LogQuery {
+  size_t least_level = 0;
+  std::string pattern;
+  size_t limit = 0;
+  bool all = false;
+
+  bool filters() const { return least_level > 0 || !pattern.empty(); }
+};
+
+Reply read_logs(Session& session, const LogQuery& query) {
+  session.collect_reports();
+  Journal& journal = session.memory().journal;
+  uint64_t& read_up_to = journal.read_up_to[session.caller()];
+  const uint64_t unread = journal.written - (query.all ? 0 : read_up_to);
+  const RE2 pattern("(?i)" + query.pattern);
+  std::vector<const Report*> found;
+  for (auto line = journal.lines.end() - static_cast<ptrdiff_t>(std::min<uint64_t>(unread, journal.lines.size()));
+       line != journal.lines.end(); ++line) {
+    if (static_cast<size_t>(line->level) >= query.least_level && RE2::PartialMatch(line->text, pattern)) {
+      found.push_back(&*line);
+    }
+  }
+  const size_t left_out = found.size() - std::min(found.size(), query.limit);
+  const uint64_t forgotten = unread - std::min<uint64_t>(unread, journal.lines.size());
+  Reply reply{.data = {{"lines", Json::array()}, {"leftOut", left_out + forgotten}}};
+  std::vector<std::string> lines;
+  if (left_out + forgotten > 0) {
+    lines.push_back(fmt::format("{} {} earlier lines left out: use --all with --grep or --limit, for the last {}",
+                                k_ellipsis, left_out + forgotten, k_kept_log_lines));
+  }
+  for (const Report* report : std::span(found).subspan(left_out)) {
+    const std::string& level = level_names()[static_cast<size_t>(report->level)];
+    lines.push_back(level + " " + quote(cut(squash(report->text), 300)));
+    reply.data["lines"].push_back({{"level", level}, {"text", report->text}});
+  }
+  // A filtered call must not mark the lines that it skipped as read.
+  if (!query.filters()) {
+    read_up_to = journal.written;
+    std::erase_if(journal.notices, [](const Notice& notice) { return notice.kind == "error"; });
+  }
+  reply.text =
+      lines.empty()
+          ? (query.filters() ? (query.all ? "no line matches" : "no new line matches; --all includes those read before")
+                             : "no new lines")
+          : join(lines, "\n");
+  return reply;
+}
+
+Result<Work> plan_logs(Arguments& arguments) {
+  const LogQuery query{arguments.choice("--level"), arguments.text("--grep"),
+                       static_cast<size_t>(arguments.count("--limit")), arguments.has("--all")};
+  if (arguments.has("--grep")) {
+    TRY(make_target(Target::Kind::label_regex, query.pattern));
+  }
+  return [query](Session& session) -> Result<Reply> {
+    const auto* health = dynamic_cast<Health*>(&session.device());
+    if (health == nullptr || !health->has_logs()) {
+      return fail(Code::unsupported, "this device cannot give logs", "read them with the platform's own tools");
+    }
+    return read_logs(session, query);
+  };
+}
+
+const RegisterVerb logs_verb([] {
+  return Verb{
+      .name = "logs",
+      .family = Family::see,
+      .rank = 5,
+      .summary = "Print what the app has logged since the last call",
+      .details = "A call with a filter leaves the lines unread, for the next call.",
+      .examples = {"logs --level error"},
+      .options = {choice_option("--level", "LEVEL", "The lowest level: debug, info, warning or error", level_names()),
+                  {"--grep", "PATTERN", "Only lines that match, in any case"},
+                  number_option("--limit", "COUNT", "Only this many of the newest ({})", {30, 1, k_kept_log_lines}),
+                  {"--all", "", "Also those that were read before"}},
+      .traits = {Trait::diagnoses},
+      .plan = plan_logs};
+});
+
+}  // namespace
+}  // namespace tapsight

@@ -1,0 +1,247 @@
+#include "base/base64.hpp"
+#include "base/text.hpp"
+#include "engine/act/aim.hpp"
+#include "picture/codecs.hpp"
+#include "picture/compare.hpp"
+#include "picture/marks.hpp"
+#include "picture/tokens.hpp"
+#include "verbs/common/acting.hpp"
+#include "verbs/common/outputs.hpp"
+#include "verbs/common/targets.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Some model APIs refuse a conversation that holds an image with a longer edge.
+constexpr int k_longest_safe_edge = 2000;
+constexpr size_t k_most_regions = 8;
+
+Result<std::optional<Rect>> read_region(const Arguments& arguments) {
+  if (!arguments.has("--region")) {
+    return std::nullopt;
+  }
+  std::string text = arguments.text("--region");
+  std::ranges::replace_if(
+      text, [](char c) { return c == ' ' || c == 'x'; }, ',');
+  std::vector<double> numbers;
+  for (const std::string& part : split(text, ',')) {
+    numbers.push_back(parse_number(part).value_or(-1));
+  }
+  if (numbers.size() != 4 || std::ranges::min(numbers) < 0) {
+    return arguments.misuse("--region takes X,Y,WIDTHxHEIGHT, such as 0,100,200x150");
+  }
+  return Rect{numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+/// The part that runs in the daemon: returns the raw picture, and what is needed to crop and mark it.
+Result<Work> plan_screenshot(Arguments& arguments) {
+  const std::optional<Target> target = TRY(take_optional_target(arguments));
+  TRY(target ? arguments.refuse({"--region"}, "together with a target") : Result<>());
+  const std::optional<Rect> region = TRY(read_region(arguments));
+  const AnswerOptions options = read_answer_options(arguments);
+  return [target, region, options, marks = arguments.has("--marks"),
+          full = arguments.has("--full")](Session& session) -> Result<Reply> {
+    View view = TRY(session.look({{.drawn = true}, options.wait ? options.max_wait : 0ms}));
+    Rect part = region.value_or(view.screen.tree.screen);
+    if (target) {
+      Found found =
+          TRY(aim(session, *target,
+                  {.may_be_disabled = true, .refine = [](const Screen&, const Entry& entry) { return entry; }}));
+      part = found.place().visible;
+      view = std::move(found.view);
+    }
+    const Screen& screen = view.screen;
+    part = Rect::from_edges(std::floor(part.x), std::floor(part.y), std::ceil(part.right()), std::ceil(part.bottom()))
+               .intersect(screen.tree.screen);
+    if (part.empty()) {
+      return fail(Code::usage, "the region is empty, or outside the screen", "tapsight ui --frames");
+    }
+    Reply reply{unsettled_line(view),
+                {{"screen", screen.tree.screen},
+                 {"part", part},
+                 {"settled", options.wait && view.unsettled.empty()},
+                 {"marks", Json::array()}}};
+    reply.text.erase(0, 1);
+    if (marks) {
+      session.memory().identities.number_listed(view.screen, {});
+      session.memory().told.record_visible(session.caller(), view.screen);
+    }
+    for (const Entry& entry : screen.entries) {
+      if (marks && entry.ref != 0 && screen.visible(entry)) {
+        reply.data["marks"].push_back({entry.ref, screen.place(entry).visible});
+      }
+    }
+    reply.data["png"] = to_base64(TRY(session.device().capture(full, session.cancel())));
+    return reply;
+  };
+}
+
+/// A part of the screen as an image.
+struct Shot {
+  Rect part;
+  double scale = 1;  ///< Image pixels per screen unit.
+  Image image;
+
+  Rect in_pixels(const Rect& box) const {
+    return {(box.x - part.x) * scale, (box.y - part.y) * scale, box.width * scale, box.height * scale};
+  }
+  Rect in_units(const Rect& box) const {
+    return {part.x + box.x / scale, part.y + box.y / scale, box.width / scale, box.height / scale};
+  }
+};
+
+Result<Shot> crop_and_scale(const Json& taken, bool full) {
+  const Image whole = TRY(decode_image(from_base64(text_at(taken, "png"))));
+  const Rect part = taken.at("part");
+  const double density = whole.size.width / taken.at("screen").get<Rect>().width;
+  const double scale = full ? density : std::min(1.0, k_longest_safe_edge / std::max(part.width, part.height));
+  const Size size{std::max(1, rounded(part.width * scale)), std::max(1, rounded(part.height * scale))};
+  return Shot{part, scale,
+              resample(whole, {part.x * density, part.y * density, part.width * density, part.height * density}, size)};
+}
+
+ImageFormat format_for(const Path& path) {
+  return extension_of(path) == ".png" ? ImageFormat::png : ImageFormat::jpeg;
+}
+
+Result<> save_image(const Path& path, const Image& image) {
+  return write_file(path, TRY(encode_image(image, format_for(path))));
+}
+
+Reply describe_shot(const Shot& shot, const Path& path, bool cropped) {
+  const Size size = shot.image.size;
+  const int tokens = image_tokens(size, k_claude_pricing);
+  Reply reply{fmt::format("{} {}x{}, about {} tokens", file_label(path), size.width, size.height, tokens),
+              {{"path", path},
+               {"width", size.width},
+               {"height", size.height},
+               {"tokens", tokens},
+               {"scale", shot.scale},
+               {"offset", rounded_json(shot.part.origin())}}};
+  reply.text +=
+      shot.scale == 1 ? "" : fmt::format("\n{:.3g} pixels to a unit: divide by that to get a point", shot.scale);
+  reply.text +=
+      cropped ? fmt::format("\ncropped at {},{}: add that to get a point", rounded(shot.part.x), rounded(shot.part.y))
+              : "";
+  reply.text +=
+      std::max(size.width, size.height) > k_longest_safe_edge
+          ? fmt::format("\nover {} pixels, which some model APIs refuse; this one is for people", k_longest_safe_edge)
+          : "";
+  return reply;
+}
+
+struct Earlier {
+  Image image;
+  ImageFormat format;
+};
+
+Result<Earlier> read_earlier(const Path& path) {
+  const std::string bytes = TRY(read_file(path, size_t{64} << 20U));
+  Result<Image> image = decode_image(bytes);
+  if (!image) {
+    return fail(Code::bad_input, fmt::format("cannot read {}: {}", file_label(path), image.error().message),
+                image.error().hint);
+  }
+  return Earlier{*std::move(image), format_of(bytes).value_or(ImageFormat::png)};
+}
+
+Result<> add_comparison(Reply& reply, const Shot& shot, const Earlier& earlier, const Path& path) {
+  if (earlier.image.size != shot.image.size) {
+    return fail(Code::bad_input,
+                fmt::format("the picture to compare with is {}x{}, and this one is {}x{}", earlier.image.size.width,
+                            earlier.image.size.height, shot.image.size.width, shot.image.size.height),
+                "take both with the same target, and with or without --full");
+  }
+  // Compress the new picture the same way, so that an unchanged screen gives the same pixels.
+  const bool lossy = earlier.format == ImageFormat::jpeg;
+  const ImageDifference difference = compare_images(
+      earlier.image, lossy ? TRY(decode_image(TRY(encode_image(shot.image, ImageFormat::jpeg)))) : shot.image,
+      lossy ? 16 : 4);
+  reply.data.update({{"differs", difference.share}, {"regions", Json::array()}});
+  if (difference.regions.empty()) {
+    reply.text += "\nno difference";
+    return {};
+  }
+  const Path picture = path.parent_path() / (path.stem().string() + "-diff" + path.extension().string());
+  TRY(save_image(picture, difference.picture));
+  reply.data["diffPath"] = picture;
+  reply.text += fmt::format("\n{:.2f}% differs, at", std::max(0.01, difference.share * 100));
+  for (const Rect& region : std::span(difference.regions).first(std::min(difference.regions.size(), k_most_regions))) {
+    const Rect box = shot.in_units(region);
+    reply.text +=
+        fmt::format(" ({},{} {}x{})", rounded(box.x), rounded(box.y), rounded(box.width), rounded(box.height));
+    reply.data["regions"].push_back(rounded_json(box));
+  }
+  reply.text += difference.regions.size() > k_most_regions
+                    ? fmt::format(" and {} smaller regions", difference.regions.size() - k_most_regions)
+                    : "";
+  reply.text += "\nshown in red in " + file_label(picture);
+  return {};
+}
+
+Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
+  const bool full = arguments.has("--full");
+  TRY(plan_verb(arguments));
+  const bool piped = arguments.text("--output") == "-";
+  TRY(piped ? arguments.refuse({"--compare"}, "to standard output") : Result<>());
+  const Path path =
+      piped ? Path("-.png")
+            : TRY(output_path(arguments, host, "shot", {full ? ".png" : ".jpg", full ? ".jpg" : ".png", ".jpeg"}));
+  std::optional<Earlier> earlier;
+  if (std::error_code ignored; arguments.has("--compare")) {
+    if (std::filesystem::equivalent(path, arguments.text("--compare"), ignored)) {
+      return arguments.misuse("--output would overwrite the picture to compare with");
+    }
+    earlier = TRY(read_earlier(arguments.text("--compare")));
+  }
+  const Reply taken = TRY(host.on_device(arguments));
+  Shot shot = TRY(crop_and_scale(taken.data, full));
+  Reply reply = describe_shot(shot, path, taken.data.at("part") != taken.data.at("screen"));
+  TRY(earlier ? add_comparison(reply, shot, *earlier, path) : Result<>());
+  std::vector<Mark> marks;
+  for (const Json& mark : taken.data.at("marks")) {
+    if (const Rect box = mark.at(1); box.overlaps(shot.part)) {
+      marks.push_back({mark.at(0), shot.in_pixels(box)});
+    }
+  }
+  draw_marks(shot.image, marks, std::max(1, rounded(shot.scale)));
+  if (piped) {
+    TRY(expect_pipe(host, "a PNG file", "redirect it, or give --output a file"));
+    TRY(write_output(TRY(encode_image(shot.image, ImageFormat::png))));
+    return Reply{"", {{"width", shot.image.size.width}, {"height", shot.image.size.height}}, true};
+  }
+  TRY(save_image(path, shot.image));
+  reply.text += taken.text.empty() ? "" : "\n" + taken.text;
+  for (const char* key : {"settled", "notices"}) {
+    if (taken.data.contains(key)) {
+      reply.data[key] = taken.data.at(key);
+    }
+  }
+  return reply;
+}
+
+const RegisterVerb screenshot_verb([] {
+  return Verb{
+      .name = "screenshot",
+      .family = Family::see,
+      .rank = 4,
+      .words = {{"[TARGET]", Type::target}},
+      .summary = "Save a picture, for questions about how something looks",
+      .details =
+          "It waits for the screen to be idle and prints the file's path. One pixel is one unit, so a place in the "
+          "picture can be\ntapped as it is. With a TARGET it is cropped, and costs far fewer tokens.",
+      .examples = {"screenshot @7", "screenshot --compare before.jpg"},
+      .options = joined({{{"--output", "PATH", "A .jpg or .png file, a folder, or - for a PNG on standard output"},
+                          {"--region", "X,Y,WxH", "Crop to this part of the screen"},
+                          {"--marks", "", "Draw each ref on it"},
+                          {"--compare", "FILE", "Say how much differs from an earlier picture, and where"},
+                          {"--full", "", "A PNG in the device's own pixels"}},
+                         waiting_options(),
+                         target_options()}),
+      .traits = {Trait::own_mcp_tool, Trait::reads_step_output},
+      .plan = plan_screenshot,
+      .local = run_screenshot};
+});
+
+}  // namespace
+}  // namespace tapsight

@@ -1,0 +1,106 @@
+#include <set>
+
+#include "audit/transcript.hpp"
+#include "verbs/spec/verb.hpp"
+
+namespace tapsight {
+namespace {
+
+/// The named files, and the transcripts anywhere in the named folders, each once.
+std::set<Path> transcripts_in(const std::vector<std::string>& paths) {
+  namespace fs = std::filesystem;
+  std::set<Path> files;
+  std::error_code ignored;
+  for (const std::string& path : paths) {
+    if (!fs::is_directory(path, ignored)) {
+      files.insert(Path(path).lexically_normal());
+      continue;
+    }
+    for (const auto& entry :
+         fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied, ignored)) {
+      const std::string name = entry.path().filename();
+      if (entry.is_regular_file(ignored) && (name.ends_with(".jsonl") || name.ends_with(".jsonl.zst"))) {
+        files.insert(entry.path().lexically_normal());
+      }
+    }
+  }
+  return files;
+}
+
+double share(int64_t part, int64_t whole) {
+  return whole == 0 ? 0 : std::round(static_cast<double>(part) / static_cast<double>(whole) * 1e4) / 1e4;
+}
+
+Reply audit_reply(const AuditTotals& sum) {
+  const double context_share = share(sum.context_image_tokens, sum.context_tokens);
+  const double peak_share = share(sum.largest_context_images, sum.largest_context);
+  std::string text =
+      fmt::format("transcripts  {} files, {} lines, {} unreadable lines", sum.files, sum.lines, sum.unreadable_lines);
+  text += sum.skipped_files == 0
+              ? ""
+              : fmt::format("; {} compressed files skipped (zstd -dc FILE | tapsight audit -)", sum.skipped_files);
+  text += fmt::format("\nimages       {}, about {} tokens when first read", sum.images, sum.image_tokens);
+  text += sum.unsized_images == 0 ? "" : fmt::format("; {} of unknown size are not priced", sum.unsized_images);
+  text += fmt::format("\ncontext      {:.1f}% images, of the {} tokens that were read for all replies",
+                      context_share * 100, sum.context_tokens);
+  text += fmt::format("\n             {:.1f}% images, of the largest context ({} tokens)", peak_share * 100,
+                      sum.largest_context);
+  text += fmt::format("\nsleeps       {:.1f} s in {} calls that only slept; {:.1f} s with those inside other commands",
+                      sum.bare_sleep_seconds, sum.bare_sleeps, sum.sleep_seconds);
+  text +=
+      fmt::format("\nswipes       {}, of which {} had a screenshot straight after", sum.swipes, sum.rushed_screenshots);
+  return {text,
+          {{"files", sum.files},
+           {"skippedFiles", sum.skipped_files},
+           {"lines", sum.lines},
+           {"unreadableLines", sum.unreadable_lines},
+           {"images", sum.images},
+           {"unsizedImages", sum.unsized_images},
+           {"imageTokens", sum.image_tokens},
+           {"contextTokens", sum.context_tokens},
+           {"contextImageTokens", sum.context_image_tokens},
+           {"imageShare", context_share},
+           {"largestContext", sum.largest_context},
+           {"largestContextImageShare", peak_share},
+           {"bareSleeps", sum.bare_sleeps},
+           {"bareSleepSeconds", std::round(sum.bare_sleep_seconds * 1000) / 1000},
+           {"sleepSeconds", std::round(sum.sleep_seconds * 1000) / 1000},
+           {"swipes", sum.swipes},
+           {"screenshotsAfterSwipe", sum.rushed_screenshots}}};
+}
+
+Result<Reply> run_audit(Arguments& arguments, Host& /*host*/) {
+  constexpr const char* k_usual_places = "Claude Code keeps them in ~/.claude/projects, and Codex in ~/.codex/sessions";
+  TRY(arguments.refuse({"--device"}, "to an audit"));
+  if (arguments.words.empty()) {
+    return fail(Code::usage, "audit needs the PATH of a transcript, or of a folder of them", k_usual_places);
+  }
+  Tally tally;
+  for (const Path& file : transcripts_in(arguments.words)) {
+    if (file.extension() == ".zst" && std::filesystem::exists(file)) {
+      ++tally.totals.skipped_files;
+    } else {
+      TRY(read_transcript(file, tally));
+    }
+  }
+  if (tally.totals.known_lines == 0) {
+    return fail(Code::bad_input,
+                tally.totals.skipped_files > 0 ? "the transcripts are compressed"
+                                               : "no line of a Claude Code or Codex transcript was found",
+                tally.totals.skipped_files > 0 ? "zstd -dc FILE | tapsight audit -" : k_usual_places);
+  }
+  return audit_reply(tally.totals);
+}
+
+const RegisterVerb audit_verb([] {
+  return Verb{.name = "audit",
+              .family = Family::setup,
+              .words = {{"PATH..."}},
+              .summary = "Total the screenshots and sleeps in agents' transcripts",
+              .details = "It reads Claude Code's and Codex's .jsonl files, or folders of them, and prints totals only.",
+              .examples = {"audit ~/.claude/projects ~/.codex/sessions"},
+              .local = run_audit};
+});
+
+}  // namespace
+}  // namespace tapsight

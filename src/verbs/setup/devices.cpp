@@ -1,0 +1,65 @@
+
+#include "base/text.hpp"
+#include "platforms/registry.hpp"
+#include "verbs/spec/verb.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<Reply> run_devices(Arguments& arguments, Host& host) {
+  std::map<std::string, AttachedDevice> devices;
+  const Attached attached = attached_devices(device_environment(), arguments.has("--all"));
+  for (const AttachedDevice& device : attached.devices) {
+    devices[device.id] = device;
+  }
+  std::vector<DeviceStatus> known = TRY(host.devices());
+  known.push_back({std::string(k_built_in_device)});
+  for (const DeviceStatus& device : known) {
+    if (const Backend* backend = backend_of(device.id).value_or(nullptr);
+        backend != nullptr && backend->describe != nullptr) {
+      if (const Result<AttachedDevice> described = backend->describe(device.id, TRY(host.device_folder(device.id)))) {
+        devices[device.id] = *described;
+      }
+    }
+  }
+  Reply reply{.data = {{"devices", Json::array()}}};
+  std::vector<std::string> lines;
+  for (const auto& [id, device] : devices) {
+    const std::string platform = device.platform.empty() ? TRY(platform_of(id)) : device.platform;
+    if (arguments.has("--platform") && arguments.text("--platform") != platform) {
+      continue;
+    }
+    lines.push_back(fmt::format("{}  {}  {}{}", id, device.state, escape(device.name),
+                                device.state == "stopped" ? "  (tapsight open URL starts it)" : ""));
+    reply.data["devices"].push_back(
+        {{"deviceId", id}, {"platform", platform}, {"name", device.name}, {"state", device.state}});
+  }
+  for (const std::string& remark : attached.remarks) {
+    lines.push_back(fmt::format("({})", remark));
+  }
+  reply.text = lines.empty() ? "there is none" : join(lines, "\n");
+  return reply;
+}
+
+std::string devices_details() {
+  std::string text = "A command uses --device, else TAPSIGHT_DEVICE, else the one in use, else the only one attached.";
+  for (const Backend& backend : all_backends()) {
+    text += fmt::format("\n{}", backend.ids);
+  }
+  return text;
+}
+
+const RegisterVerb devices_verb([] {
+  static const std::string details = devices_details();
+  return Verb{.name = "devices",
+              .family = Family::setup,
+              .rank = 1,
+              .summary = "List the devices",
+              .details = details,
+              .options = {{"--all", "", "Also the simulators that are shut down"},
+                          choice_option("--platform", "NAME", "Only android, ios or web", platform_names())},
+              .local = run_devices};
+});
+
+}  // namespace
+}  // namespace tapsight

@@ -1,0 +1,57 @@
+#include "base/text.hpp"
+#include "picture/encoder.hpp"
+#include "platforms/registry.hpp"
+#include "verbs/setup/selftest.hpp"
+#include "verbs/spec/verb.hpp"
+
+namespace tapsight {
+namespace {
+
+Result<Reply> run_doctor(Arguments& arguments, Host& host) {
+  if (arguments.has("--selftest")) {
+    return run_selftest(TRY(host.chosen_device(arguments)), host);
+  }
+  Reply reply;
+  std::optional<Error> first_fault;
+  std::vector<std::string> lines;
+  const auto report = [&](const std::string& name, const Result<std::string>& outcome, bool needed = true) {
+    const std::string detail = outcome ? *outcome : outcome.error().message;
+    lines.push_back(fmt::format("{:4} {}: {}", outcome ? "ok" : needed ? "FAIL" : "-", name, detail));
+    reply.data["checks"].push_back({{"name", name}, {"ok", outcome.has_value()}, {"detail", detail}});
+    if (!outcome && !outcome.error().hint.empty()) {
+      lines.push_back("     to fix it: " + outcome.error().hint);
+      reply.data["checks"].back()["hint"] = outcome.error().hint;
+    }
+    if (!outcome && needed && !first_fault) {
+      first_fault = outcome.error();
+    }
+  };
+  report("state", host.device_folder(std::string(k_built_in_device)).map([](const Path& folder) {
+    return file_label(folder.parent_path());
+  }));
+  const Environment environment = device_environment();
+  const DoctorContext checkup{host, environment, attached_devices(environment).devices, report};
+  for (const Backend& backend : all_backends()) {
+    if (backend.doctor != nullptr) {
+      backend.doctor(checkup);
+    }
+  }
+  report("video", find_ffmpeg().map(file_label), false);
+  reply.text = join(lines, "\n");
+  return first_fault ? fail(Code::device_unavailable, "a check failed\n" + reply.text, first_fault->hint)
+                     : Result<Reply>(reply);
+}
+
+const RegisterVerb doctor_verb([] {
+  return Verb{
+      .name = "doctor",
+      .family = Family::setup,
+      .rank = 2,
+      .summary = "Check that everything needed is there and works",
+      .details = "--selftest drives a phone's Settings app, or a page of its own in a browser, and changes no setting.",
+      .options = {{"--selftest", "", "Try every ability on the device, and print a table for a bug report"}},
+      .local = run_doctor};
+});
+
+}  // namespace
+}  // namespace tapsight

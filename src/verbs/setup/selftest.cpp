@@ -1,0 +1,203 @@
+#include "verbs/setup/selftest.hpp"
+
+#include <unistd.h>
+
+#include <functional>
+
+#include "base/text.hpp"
+#include "command_line/help.hpp"
+#include "platforms/registry.hpp"
+
+namespace tapsight {
+namespace {
+
+/// A page with what the checks need from a Settings app: a search field, and a long list whose rows open a page.
+constexpr std::string_view k_settings_page = R"(<meta name=viewport content=width=device-width><title>Settings</title>
+<style>body{margin:0}a{display:block;padding:24px}input{padding:16px}</style><body><script>
+(onpopstate = () => document.body.innerHTML = history.state ? "<h1>Details</h1>" :
+  "<input id=search aria-label=Search>" + Array.from({length: 40}, (_, n) =>
+    `<a role=link onclick="history.pushState(1, ''); onpopstate();">Topic ${n}</a>`).join(""))()
+</script>)";
+
+using Finding = Result<std::string>;
+
+Failure check_failed(std::string what) {
+  return fail(Code::assertion_failed, std::move(what));
+}
+
+/// The checks run in order.
+class Selftest {
+ public:
+  Selftest(std::string device, std::string first, bool rows_are_buttons, Host& host)
+      : m_device(std::move(device)), m_first(std::move(first)), m_rows_are_buttons(rows_are_buttons), m_host(host) {}
+
+  Result<Reply> run(std::vector<std::string> words) {
+    words.insert(words.end(), {"--device", m_device, "--json"});
+    return m_host.run(words);
+  }
+
+  Finding open() {
+    TRY(reopen());
+    const Json screen = TRY(run({"ui"})).data;
+    m_size = screen.at("screen");
+    const size_t lines = screen.at("entries").size();
+    return lines >= 4 ? Finding(fmt::format("{} lines on {}x{}", lines, m_size.width, m_size.height))
+                      : check_failed(fmt::format("only {} lines", lines));
+  }
+
+  Finding read_twice() {
+    const std::string first = without_digits(TRY(run({"ui"})).text);  // The clock may tick.
+    return first == without_digits(TRY(run({"ui"})).text) ? Finding("the same text") : check_failed("the text differs");
+  }
+
+  Finding screenshot() {
+    const Json picture = TRY(run({"screenshot"})).data;
+    remove_path(text_at(picture, "path"));
+    const std::string size = fmt::format("{}x{}", number_at(picture, "width"), number_at(picture, "height"));
+    return std::abs(number_at(picture, "width") - m_size.width) <= 1 ? Finding(size) : check_failed("it is " + size);
+  }
+
+  Finding scroll() {
+    // A large title snaps open or shut in the first 52 points.
+    const double down = TRY(run({"scroll", "down", "100"})).data.at("moved").at("y");
+    const double up = TRY(run({"scroll", "up", "30"})).data.at("moved").at("y");
+    TRY(run({"scroll", "up", "70"}));
+    const std::string moved = fmt::format("100 moved {}, and -30 moved {}", down, up);
+    return std::abs(down - 100) <= 1 && std::abs(up + 30) <= 1 ? Finding(moved) : check_failed(moved);
+  }
+
+  Finding tap_and_back() {
+    const Json entries = TRY(run({"ui"})).data.at("entries");
+    // A row that holds a switch could change a setting. The first row is often an account's.
+    std::vector<std::string> rows;
+    for (auto entry = entries.begin(); entry + 1 < entries.end(); ++entry) {
+      const std::string role = text_at(*entry, "role");
+      const bool wide_button =
+          role == "Button" && number_at(member(*entry, "frame"), "width") > m_size.short_side() * 0.7;
+      if ((role == "Cell" || role == "Link" || (wide_button && m_rows_are_buttons)) &&
+          text_at(*(entry + 1), "role") != "Switch" && !text_at(*entry, "label").empty()) {
+        rows.push_back(ref_of(*entry));
+      }
+    }
+    if (rows.size() < 2) {
+      return check_failed("no list was found");
+    }
+    const std::string before = TRY(run({"assert", rows[1]})).text;
+    if (!flag_at(TRY(run({"tap", rows[1]})).data, "changed")) {
+      return check_failed("the tap changed nothing");
+    }
+    if (const Result<Reply> back = run({"button", "back"}); !back) {
+      TRY(back.error().code == Code::not_found ? run({"gesture", "swipe-from-left-edge"}) : back);
+    }
+    const std::string row = TRY(run({"assert", rows[1]})).text;
+    return row == before ? Finding("its ref held") : check_failed("its ref became " + row);
+  }
+
+  Finding type(const std::string& text) {
+    if (!m_searching) {
+      TRY(reopen());
+      const Json entries = TRY(run({"ui"})).data.at("entries");
+      auto search =
+          std::ranges::find_if(entries, [](const Json& entry) { return text_at(entry, "role") == "TextField"; });
+      search = search != entries.end() ? search : std::ranges::find_if(entries, [](const Json& entry) {
+        return member(entry, "aliases").contains("at") &&
+               fold(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos;
+      });
+      if (search == entries.end()) {
+        return fail(Code::unsupported, "this screen has no search field");
+      }
+      TRY(run({"tap", ref_of(*search)}));
+      m_searching = true;
+    }
+    const std::string verdict = text_at(TRY(run({"type", text})).data, "readBack");
+    return verdict == "exact" ? Finding("read back") : check_failed("it was " + verdict);
+  }
+
+  Finding accepted(const std::vector<std::string>& words) { return cut(split(TRY(run(words)).text, '\n')[0], 60); }
+
+ private:
+  /// Reopens the first screen at its top, wherever the last check left it.
+  Result<Reply> reopen() {
+    return m_first.starts_with('/') || m_first.starts_with("data:") ? run({"open", m_first})
+                                                                    : run({"app", "restart", m_first});
+  }
+
+  static std::string ref_of(const Json& entry) { return fmt::format("@{}", number_at(member(entry, "aliases"), "at")); }
+
+  std::string m_device;
+  std::string m_first;
+  bool m_rows_are_buttons;
+  Host& m_host;
+  Rect m_size;
+  bool m_searching = false;
+};
+
+Result<Reply> tabulate(std::string heading,
+                       const std::vector<std::pair<const char*, std::function<Finding()>>>& checks) {
+  Reply reply{std::move(heading)};
+  bool failed = false;
+  for (const auto& [name, check] : checks) {
+    const Instant start = Clock::now();
+    const Finding finding = check();
+    const auto time = std::chrono::ceil<Millis>(Clock::now() - start).count();
+    const char* result = finding ? "ok" : finding.error().code == Code::unsupported ? "n/a" : "FAIL";
+    const std::string detail = squash(finding ? *finding : finding.error().message);
+    reply.text += fmt::format("\n{:4} {:14} {:5} ms  {}", result, name, time, detail);
+    reply.data["checks"].push_back({{"name", name}, {"result", result}, {"milliseconds", time}, {"detail", detail}});
+    failed = failed || std::string_view(result) == "FAIL";
+    if (failed && std::string_view(name) == "open") {
+      break;  // The rest would touch whatever else is on screen.
+    }
+  }
+  return failed
+             ? fail(Code::assertion_failed, "the selftest failed\n" + reply.text, "please report it, with this table")
+             : Result<Reply>(reply);
+}
+
+}  // namespace
+
+Result<Reply> run_selftest(const std::string& device, Host& host) {
+  const Backend& backend = *TRY(backend_of(device));
+  const std::string platform = TRY(platform_shown(device, TRY(host.device_folder(device))));
+  const SettingsApp& settings = std::ranges::find(all_backends(), platform, &Backend::platform)->settings_app;
+  const bool is_external = !is_built_in(device);
+  const std::string own = is_external ? device : fmt::format("web:selftest-{}", getpid());
+  std::string heading = fmt::format("{} on {}", version_text(), device);
+  // A server's browser cannot see this machine's files.
+  const std::string first = !settings.id.empty() ? std::string(settings.id)
+                            : is_external ? "data:text/html;charset=utf-8," + percent_encoded(k_settings_page, "")
+                                          : (TRY(host.device_folder(own)) / "selftest.html").string();
+  Selftest test(own, first, settings.rows_are_buttons, host);
+  std::string app_before;
+  if (is_external) {
+    heading += backend.details == nullptr ? "" : ": " + TRY(backend.details(device, host));
+    const Json state = TRY(test.run({"app-state"})).data;
+    app_before = text_at(state, state.contains("inFront") ? "inFront" : "app");
+  } else {
+    TRY(write_file(first, k_settings_page));
+  }
+  Result<Reply> table = tabulate(heading, {{"open", [&] { return test.open(); }},
+                                           {"read twice", [&] { return test.read_twice(); }},
+                                           {"screenshot", [&] { return test.screenshot(); }},
+                                           {"exact scroll", [&] { return test.scroll(); }},
+                                           {"tap and back", [&] { return test.tap_and_back(); }},
+                                           {"type ASCII", [&] { return test.type("Qzx19%s"); }},
+                                           {"type Unicode", [&] { return test.type("é語😀"); }},
+                                           {"keyboard", [&] { return test.accepted({"keyboard-state"}); }},
+                                           {"two fingers",
+                                            [&] {
+                                              return test.accepted({"gesture", "pinch-out"});
+                                            }},
+                                           {"app state", [&] { return test.accepted({"app-state"}); }}});
+  if (!is_external) {
+    std::ignore = host.stop(own);
+    remove_path(first);
+  } else if (settings.id.empty()) {
+    std::ignore = test.run({"open", app_before, "--quiet"});
+  } else if (test.run({"app", "stop", first}) && app_before != first && app_before != settings.home_screen) {
+    std::ignore = test.run({"app", "launch", app_before, "--quiet"});
+  }
+  return table;
+}
+
+}  // namespace tapsight

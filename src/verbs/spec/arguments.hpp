@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "base/result.hpp"
+#include "verbs/spec/option.hpp"
+
+namespace tapsight {
+
+struct Verb;
+
+/// One call's words and options, whichever front end they came through.
+struct Arguments {
+  std::string command;  ///< Once it is resolved, it includes the sub-verb: `app launch`.
+  std::vector<std::string> words;
+  std::map<std::string, std::vector<std::string>> options;  ///< By name, with its dashes. A flag has no values.
+  const Verb* verb = nullptr;                               ///< Set by `resolve`.
+
+  bool has(const std::string& option) const { return options.contains(option); }
+
+  /// Empty if the option was not given.
+  std::string text(const std::string& option) const;
+  std::vector<std::string> texts(const std::string& option) const;
+
+  // The given value, or else the default that the verb declares. `resolve` has checked it.
+  double number(const std::string& option) const;
+  int count(const std::string& option) const;
+  Millis time(const std::string& option) const;
+  size_t choice(const std::string& option) const;  ///< An index into the choices.
+
+  // For an option whose default depends on something else.
+  std::optional<double> given_number(const std::string& option) const;
+  std::optional<Millis> given_time(const std::string& option) const;
+
+  /// Refuses a value that is not of the option's type, or is outside its range.
+  Result<> check(const Option& option) const;
+
+  /// The declared type of an option, and of the word at an index.
+  Type type_of(const std::string& option) const;
+  Type type_of_word(size_t index) const;
+
+  /// Removes and gives the first word.
+  std::optional<std::string> take_word();
+
+  /// As `take_word`, for one that must be there. `what` is its name in the synopsis.
+  Result<std::string> need_word(std::string_view what);
+
+  /// Takes a word that must be one of the choices, giving its index.
+  Result<size_t> need_choice(std::string_view what, const std::vector<std::string>& choices);
+
+  /// Refuses words that nothing has taken.
+  Result<> expect_no_words() const;
+
+  /// Refuses the given options, which do not apply `where`.
+  Result<> refuse(const std::vector<std::string>& unwanted, std::string_view where) const;
+
+  /// A usage error that points to this command's help.
+  Failure misuse(std::string message) const;
+};
+
+}  // namespace tapsight

@@ -1,0 +1,146 @@
+#include "verbs/spec/verb.hpp"
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Each verb's function, and the file that it is in.
+auto& registered_verbs() {
+  static std::vector<std::pair<Verb (*)(), std::string_view>> registered;
+  return registered;
+}
+
+Verb with_options_passed_on(Verb verb) {
+  for (Verb& subverb : verb.subverbs) {
+    if (!verb.has_handler()) {
+      subverb.options.insert(subverb.options.end(), verb.options.begin(), verb.options.end());
+    }
+    subverb = with_options_passed_on(std::move(subverb));
+  }
+  return verb;
+}
+
+std::vector<std::string> names_of(const std::vector<Verb>& verbs) {
+  std::vector<std::string> names;
+  std::ranges::transform(verbs, std::back_inserter(names), [](const Verb& verb) { return std::string(verb.name); });
+  return names;
+}
+
+/// Whether the next word must be a sub-verb.
+bool wants_subverb(const Verb& verb, const std::vector<std::string>& words) {
+  return !verb.subverbs.empty() &&
+         (!verb.has_handler() ||
+          (!words.empty() && (verb.words.empty() || std::ranges::count(verb.subverbs, words[0], &Verb::name) > 0)));
+}
+
+}  // namespace
+
+bool Verb::has(Trait trait) const {
+  return std::ranges::count(traits, trait) > 0;
+}
+
+std::string Verb::synopsis() const {
+  std::string text(name);
+  for (const Word& word : words) {
+    text += fmt::format(" {}", word.name);
+  }
+  if (words.empty() && !subverbs.empty()) {
+    const std::string names = subverbs.size() > 3 ? "VERB" : join(names_of(subverbs), "|");
+    text += has_handler() ? " [" + names + "]" : " " + names;
+  }
+  return text;
+}
+
+Options Verb::all_options() const {
+  Options all = options;
+  for (const Verb& subverb : subverbs) {
+    std::ranges::move(subverb.all_options(), std::back_inserter(all));
+  }
+  return all;
+}
+
+RegisterVerb::RegisterVerb(Verb (*describe)(), const char* file) {
+  registered_verbs().emplace_back(describe, file);
+}
+
+const std::vector<Verb>& all_verbs() {
+  static const std::vector<Verb> verbs = [] {
+    std::vector<Verb> all;
+    for (const auto& [describe, file] : registered_verbs()) {
+      all.push_back(with_options_passed_on(describe()));
+    }
+    std::ranges::sort(all, {},
+                      [](const Verb& verb) { return std::tuple(verb.family, verb.rank == 0, verb.rank, verb.name); });
+    return all;
+  }();
+  return verbs;
+}
+
+std::string_view family_name(Family family) {
+  return std::array{"See", "Act", "Check", "App", "Repeat", "Set up"}.at(static_cast<size_t>(family));
+}
+
+Result<const Verb*> find_verb(std::string_view name) {
+  // Most calls need one verb, in the file of its name. Describing all would add a tenth to their start-up.
+  static const Verb first = [file = fmt::format("/{}.cpp", name)] {
+    const auto own = std::ranges::find_if(registered_verbs(), [&](auto one) { return one.second.ends_with(file); });
+    return own == registered_verbs().end() ? Verb() : with_options_passed_on(own->first());
+  }();
+  if (!name.empty() && name == first.name) {
+    return &first;
+  }
+  if (const auto found = std::ranges::find(all_verbs(), name, &Verb::name); found != all_verbs().end()) {
+    return &*found;
+  }
+  static const std::map<std::string_view, std::string> guesses = {
+      {"back", "button back"},   {"home", "button home"},        {"launch", "app launch"},
+      {"rotate", "orientation"}, {"reboot", "ios reboot"},       {"boot", "ios boot"},
+      {"key", "ios key"},        {"key-combo", "ios key-combo"}, {"key-sequence", "ios key-sequence"}};
+  const std::string near = guesses.contains(name) ? guesses.at(name) : nearest_word(name, names_of(all_verbs()));
+  return fail(Code::usage, "there is no command " + quote(cut(name, 40)),
+              near.empty() ? "tapsight --help" : "did you mean: tapsight " + near);
+}
+
+const Options& common_options() {
+  static const Options options = {unrecorded({"--device", "ID", "The device to use; see tapsight devices"}),
+                                  unrecorded({"--json", "", "Print one line of JSON"}),
+                                  unrecorded(unlisted({"--platform", "NAME"})),
+                                  unlisted(time_option("--pre-delay", "")), unlisted(time_option("--post-delay", ""))};
+  return options;
+}
+
+Result<> resolve(Arguments& arguments) {
+  const std::vector<std::string> path = split(arguments.command, ' ');
+  const Verb* verb = TRY(find_verb(path[0]));
+  arguments.command = path[0];
+  arguments.words.insert(arguments.words.begin(), path.begin() + 1, path.end());
+  while (wants_subverb(*verb, arguments.words)) {
+    verb = &verb->subverbs[TRY(arguments.need_choice("a VERB", names_of(verb->subverbs)))];
+    arguments.command += fmt::format(" {}", verb->name);
+  }
+  arguments.verb = verb;
+  for (const auto& [name, values] : arguments.options) {
+    const Option* option = option_named(verb->options, name);
+    option = option == nullptr ? option_named(common_options(), name) : option;
+    TRY(option == nullptr ? arguments.refuse({name}, "to " + arguments.command) : arguments.check(*option));
+  }
+  return verb->words.empty() ? arguments.expect_no_words() : Result<>();
+}
+
+Result<Reply> run_verb(Arguments arguments, Host& host) {
+  TRY(resolve(arguments));
+  return arguments.verb->local != nullptr ? arguments.verb->local(arguments, host) : host.on_device(arguments);
+}
+
+Result<Work> plan_verb(Arguments arguments) {
+  TRY(resolve(arguments));
+  if (arguments.verb->plan == nullptr) {
+    return arguments.misuse(arguments.command + " does not run on a device");
+  }
+  Work work = TRY(arguments.verb->plan(arguments));
+  TRY(arguments.expect_no_words());
+  return work;
+}
+
+}  // namespace tapsight
