@@ -9,7 +9,7 @@ CASES ?= 1000000
 FUZZ_SECONDS ?= 600
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo test test-thorough test-sanitized test-rotations census stress faults fuzz lint check-apple format bench package install clean
+.PHONY: build demo unit-tests test test-thorough test-sanitized test-rotations census stress faults fuzz lint check-apple format bench package install clean
 
 build:
 	@$(SETUP) build agent
@@ -20,11 +20,14 @@ demo: build
 	@$(SETUP) browser
 	build/tapsight demo
 
-test: build
-	@$(SETUP) browser test servers package
+unit-tests: build
+	@$(SETUP) unit
 	@cmake --preset release -DTAPSIGHT_TESTS=ON --log-level=WARNING >/dev/null
 	$(BUILD) release --target unit_tests
-	ctest --test-dir build --output-on-failure
+	ctest --test-dir build --output-on-failure -j 6
+
+test: unit-tests
+	@$(SETUP) browser test servers package
 	.venv/bin/pytest -q -n 3 --dist loadgroup
 
 # What CI has no time for: the sanitizers, and the end-to-end tests with all their repeats.

@@ -1,7 +1,7 @@
 """Counts the round trips to the Android and iOS test devices, and times what tapsight adds to their own work."""
 
 import argparse
-import json
+import math
 import os
 import statistics
 import subprocess
@@ -11,12 +11,21 @@ import time
 from collections import Counter
 from pathlib import Path
 
-import psutil
-
 from android.device import AndroidDevice
 from ios.device import IosDevice
 
 RUNS = 60
+VISIT = [
+    "Like 10",
+    "Liked 11",
+    "Dusk",
+    "Close",
+    "Notifications",
+    "Settings",
+    "Show times as dates",
+    "Show times as dates",
+]
+VISIT += ["Sign out", "Cancel", "Edit profile", "Back", "Home"]
 
 
 Rows = list[tuple[str, float, float]]  # Name, result and limit.
@@ -46,31 +55,31 @@ def on_android(binary: Path, device: AndroidDevice, environment: dict[str, str])
 
 
 def on_ios(binary: Path, device: IosDevice, environment: dict[str, str]) -> Rows:
-    """The stand-in's own time cannot be told apart here, so the overhead is the client's and the daemon's CPU time."""
+    """A visit to the sample app, made twice. The app has no animation of its own after these taps."""
 
-    def run(*words: str) -> Counter[str]:
+    def run(*words: str) -> tuple[int, int, float]:
+        """The tree reads, the hit tests and the seconds."""
         device.backstage.calls.clear()
+        start = time.perf_counter()
         subprocess.run([binary, *words], env=environment, check=True, stdout=subprocess.DEVNULL)
-        return Counter(device.backstage.calls)
+        calls = Counter(device.backstage.calls)
+        return calls["elements"], calls["hit test"], time.perf_counter() - start
 
-    def spent() -> float:
-        return sum(daemon.cpu_times()[:2]) + sum(os.times()[2:4])
+    def medians(title: str, runs: list[tuple[int, int, float]], *limits: float) -> Rows:
+        columns = zip(["tree reads", "hit tests", "seconds"], zip(*runs, strict=True), limits, strict=True)
+        return [(f"iOS {title}, {name}", statistics.median(values), limit) for name, values, limit in columns]
 
-    for _ in range(3):
-        run("ui")
-    status = subprocess.check_output([binary, "daemon", "status", "--json"], env=environment)
-    daemon = psutil.Process(json.loads(status)["data"]["daemons"][0]["pid"])
-    before = spent()
-    looks = [run("ui") for _ in range(RUNS)]
-    each = (spent() - before) * 1000 / RUNS
-    taps = [run("tap", "@1") for _ in range(RUNS // 6)]
-    return [
-        ("iOS ui, tree reads", statistics.median(calls["elements"] for calls in looks), 2),
-        ("iOS ui, hit tests", statistics.median(calls["hit test"] for calls in looks), 15),
-        ("iOS ui, ms of CPU", each, 20),
-        ("iOS tap, tree reads", statistics.median(calls["elements"] for calls in taps), 8),
-        ("iOS tap, hit tests", statistics.median(calls["hit test"] for calls in taps), 40),
-    ]
+    rows: Rows = []
+    for profile, seconds in [("typical", 0.6), ("slow", math.inf)]:
+        device.reset()
+        run("daemon", "stop")
+        run("button", "escape")  # The first input to a companion waits for its input service.
+        device.simulator.faults["profile"] = profile
+        rows += medians(f"{profile} ui", [run("ui") for _ in range(15)][5:], 1, 2, math.inf)
+        first, again = ([run("tap", label) for label in VISIT] for _ in range(2))
+        rows += medians(f"{profile} tap", first + again, 2, 8, seconds)
+        rows += medians(f"{profile} tap, first visit alone", first, math.inf, math.inf, math.inf)
+    return rows
 
 
 def main() -> int:
@@ -91,7 +100,8 @@ def main() -> int:
                 subprocess.run([binary, "daemon", "stop", "--all"], env=environment, stdout=subprocess.DEVNULL)
                 device.stop()
     for title, result, limit in rows:
-        print(f"{title:58}{result:7.3f}  {'ok' if result <= limit else 'OVER'} (at most {limit})")
+        verdict = f"{'ok' if result <= limit else 'OVER'} (at most {limit})" if limit < math.inf else ""
+        print(f"{title:58}{result:7.3f}  {verdict}")
     return int(any(result > limit for _, result, limit in rows))
 
 

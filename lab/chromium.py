@@ -20,7 +20,8 @@ class Chromium:
         flags += ["--no-startup-window", "--disable-background-networking", "--disable-component-update"]
         flags += ["--disable-gpu", "--no-first-run"]
         # A page that follows one which was kept for going back gets no touch events.
-        flags += ["--disable-features=ResamplingScrollEvents,BackForwardCache,OverscrollHistoryNavigation"]
+        features = "ResamplingScrollEvents,BackForwardCache,OverscrollHistoryNavigation"
+        flags += [f"--disable-features={features},WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"]
         flags += ["--no-sandbox"] if os.geteuid() == 0 else []
         launcher = write_offline_browser(root, *flags, *more_flags)
         self.process = subprocess.Popen([launcher], stderr=subprocess.PIPE, start_new_session=True)

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, package, fuzz, agent, browser, scripts, device, servers, census, test, lint or bench.
+# Installs what is missing for each named purpose: build, unit, package, fuzz, agent, browser, scripts, device, servers, census, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 dependency_plugin=org.apache.maven.plugins:maven-dependency-plugin:3.6.1
+repositories='<repository><id>google</id><url>https://maven.google.com</url></repository>'
 
 apt_packages() {
   case $1 in
@@ -13,6 +14,7 @@ apt_packages() {
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump \
       openssl groff-base zsh fish ;;
+    unit) echo libgtest-dev libgmock-dev librapidcheck-dev ;;
     fuzz) echo clang libclang-rt-dev libgtest-dev libgmock-dev librapidcheck-dev ;;
     package) echo dpkg-dev file ;;
     scripts) echo python3-venv ;;
@@ -28,11 +30,12 @@ brew_packages() {
     build) echo cmake ninja pkgconf boost cli11 fmt tl-expected nlohmann-json pugixml utf8proc re2 jpeg-turbo libspng \
       libnghttp2 protozero ;;
     agent) echo openjdk maven ;;
-    test) echo googletest rapidcheck python ffmpeg ;;
+    unit) echo googletest ;;
+    test) echo googletest python ffmpeg ;;
     scripts) echo python ;;
     device) echo android-platform-tools python ;;
     servers) has chromedriver || echo chromedriver ;;
-    lint) echo llvm checkstyle shellcheck python ;;
+    lint) echo llvm actionlint checkstyle shellcheck python ;;
     bench) echo hyperfine gnu-time python ;;
   esac
 }
@@ -139,12 +142,28 @@ install_script_tools() {
 
 maven() { mvn --batch-mode --quiet -Dstyle.color=never "$@" >&2; }
 
-# fetch_jar NAME COORDINATES puts an artifact of Maven Central at .jars/NAME.jar.
+# copy_artifacts FOLDER puts the artifacts that standard input names there, without what they depend on.
+copy_artifacts() {
+  rm -rf "$1"
+  mkdir -p "$1"
+  {
+    echo "<project><modelVersion>4.0.0</modelVersion><groupId>dev.tapsight</groupId><artifactId>tools</artifactId>"
+    echo "<version>0</version><repositories>$repositories</repositories><dependencies>"
+    grep '^[a-z]' | while IFS=: read -r group name version type classifier; do
+      echo "<dependency><groupId>$group</groupId><artifactId>$name</artifactId><version>$version</version>"
+      echo "<type>${type:-jar}</type><classifier>$classifier</classifier>"
+      echo "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>"
+    done
+    echo "</dependencies></project>"
+  } >"$1/pom.xml"
+  maven -f "$1/pom.xml" "$dependency_plugin:copy-dependencies" -DoutputDirectory="$PWD/$1"
+}
+
+# fetch_jar NAME COORDINATES puts one artifact at .jars/NAME.jar.
 fetch_jar() {
   [ -e ".jars/$1.jar" ] && return
   echo "Fetching $2"
-  rm -rf .jars/new
-  maven "$dependency_plugin:copy" -Dartifact="$2" -DoutputDirectory=.jars/new && mv .jars/new/*.jar ".jars/$1.jar"
+  copy_artifacts .jars/new <<<"$2" && mv .jars/new/*.jar ".jars/$1.jar"
 }
 
 # fetch_jars NAME POM puts all that a POM depends on in .jars/NAME.
@@ -155,8 +174,15 @@ fetch_jars() {
   cp "$2" ".jars/$1/.installed"
 }
 
+# fetch_listed NAME LIST puts the artifacts that a file names in .jars/NAME.
+fetch_listed() {
+  cmp -s "$2" ".jars/$1/.installed" && return
+  copy_artifacts ".jars/$1" <"$2"
+  cp "$2" ".jars/$1/.installed"
+}
+
 install_agent_tools() {
-  install_packages agent && fetch_jar dx com.jakewharton.android.repackaged:dalvik-dx:14.0.0_r21 &&
+  install_packages agent && fetch_jar r8 com.android.tools:r8:8.5.35 &&
     fetch_jar android-26 org.robolectric:android-all:8.0.0_r4-robolectric-r1
 }
 
@@ -166,6 +192,8 @@ install_test_device() {
   local framework=14-robolectric-10818077-i7
   fetch_jar "android-all-instrumented-$framework" "org.robolectric:android-all-instrumented:$framework"
   fetch_jars lab lab/android/pom.xml
+  fetch_listed toolkits lab/android/libraries.txt
+  PYTHONPATH=lab .venv/bin/python -m android.build
 }
 
 # Of MiniWoB++ only the pages are used, so none of what its Python needs.
@@ -189,12 +217,27 @@ install_servers() {
 install_other_frameworks() {
   fetch_jar android-30 org.robolectric:android-all:11-robolectric-6757853
   fetch_jar android-33 org.robolectric:android-all:13-robolectric-9030017
+  fetch_jar android-35 org.robolectric:android-all:15-robolectric-13954326
+  fetch_jar android-36 org.robolectric:android-all:16-robolectric-13921718
   fetch_jar android-37 org.robolectric:android-all:17-robolectric-15733970
+}
+
+# Debian has no actionlint.
+install_workflow_linter() {
+  if has actionlint || [ -x .venv/bin/actionlint ]; then
+    return
+  elif has micromamba; then
+    micromamba create --quiet --yes --prefix "$PWD/.venv/conda" --channel conda-forge actionlint=1.7
+    ln -s ../conda/bin/actionlint .venv/bin/actionlint
+  else
+    echo "error: the linters need actionlint, or micromamba to install it with" >&2
+    exit 1
+  fi
 }
 
 for purpose in "$@"; do
   case $purpose in
-    build | package | fuzz) install_packages "$purpose" ;;
+    build | unit | package | fuzz) install_packages "$purpose" ;;
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
     servers) install_servers ;;
@@ -206,8 +249,9 @@ for purpose in "$@"; do
       install_script_tools
       install_test_device
       if [ "$purpose" = test ]; then install_other_frameworks && install_census; fi
+      if [ "$purpose" = lint ]; then install_workflow_linter && fetch_jar ktfmt com.facebook:ktfmt:0.53:jar:jar-with-dependencies; fi
       if [ "$purpose" = bench ]; then install_node_modules bench; fi
       ;;
-    *) echo "usage: $0 build|package|fuzz|agent|browser|scripts|device|servers|census|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|unit|package|fuzz|agent|browser|scripts|device|servers|census|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

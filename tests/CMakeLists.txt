@@ -7,8 +7,12 @@ target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE tapsight_core GTest::gmock GTest::gtest_main rapidcheck)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
-set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=200")
+# Many of the tests wait for a fake device, so they run in shards, side by side.
+foreach(shard RANGE 5)
+  add_test(NAME unit-${shard} COMMAND unit_tests --gtest_brief=1)
+  set_tests_properties(unit-${shard} PROPERTIES ENVIRONMENT
+                       "RC_PARAMS=seed=1 max_success=200;GTEST_TOTAL_SHARDS=6;GTEST_SHARD_INDEX=${shard}")
+endforeach()
 
 # The same test, optimised for its long run.
 add_executable(touch_model EXCLUDE_FROM_ALL unit/touch_model_test.cpp)

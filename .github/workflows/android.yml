@@ -14,7 +14,7 @@ jobs:
         api: [26, 30, 34, 36]
     steps:
       - uses: actions/checkout@v4
-      - run: make build
+      - run: make unit-tests
       - name: Let the emulator use KVM
         run: sudo chmod a+rw /dev/kvm
       - uses: reactivecircus/android-emulator-runner@v2
@@ -27,6 +27,12 @@ jobs:
           script: |
             build/tapsight android unlock
             build/tapsight android init
-            build/tapsight doctor --selftest
+            build/tapsight doctor --selftest --report report-agent.json
+            build/tapsight run .github/flows/android-settings.flow
             build/tapsight daemon stop --all
-            TAPSIGHT_ANDROID_AGENT=off build/tapsight doctor --selftest
+            TAPSIGHT_ANDROID_AGENT=off build/tapsight doctor --selftest --report report-stock.json
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: reports-api-${{ matrix.api }}
+          path: report-*.json

@@ -10,7 +10,13 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
-      - run: make build
+      - name: Install RapidCheck, which Homebrew lacks
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: tests
+          create-args: rapidcheck
+      - run: echo "rapidcheck_ROOT=$MAMBA_ROOT_PREFIX/envs/tests" >>"$GITHUB_ENV"
+      - run: make unit-tests
       - name: Install idb's companion
         run: |
           brew tap facebook/fb
@@ -19,15 +25,23 @@ jobs:
       - name: Start a simulator
         run: |
           udid=$(build/tapsight ios boot "iPhone 17 Pro" --json | jq -er .data.deviceId)
-          xcrun simctl spawn "$udid" defaults write com.apple.Accessibility ApplicationAccessibilityEnabled -bool true
+          for key in AccessibilityEnabled ApplicationAccessibilityEnabled; do
+            xcrun simctl spawn "$udid" defaults write com.apple.Accessibility "$key" -bool true
+          done
           echo "TAPSIGHT_DEVICE=$udid" >>"$GITHUB_ENV"
       - run: build/tapsight doctor
-      - run: build/tapsight doctor --selftest
+      - run: build/tapsight doctor --selftest --report report.json
+      - run: build/tapsight run .github/flows/ios-settings.flow
       - name: Load the state kit into Settings
         run: |
           build/tapsight app launch com.apple.Preferences --state
           build/tapsight scroll down 100
           build/tapsight state | grep '^scroll'
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: report
+          path: report.json
       - name: Keep the logs
         if: failure()
         run: build/tapsight ui --frames; tail -n 200 /tmp/tapsight-*/*/*.log

@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from android.adbd import Adbd, in_background
+from android.build import JARS, QUICK_JVM, build
 from android.services import Services
 from android.web_bridge import WebBridge
-from pages import ROOT
 
-JARS = ROOT / ".jars"
 PROGRAMS = [
     "am",
     "app_process",
@@ -59,19 +58,7 @@ def wait_for(condition: Callable[[], object]) -> None:
 
 
 def start_framework(root: Path) -> tuple[subprocess.Popen[str], int]:
-    """Compiles the apps, the agent and the kit, and runs them under Robolectric. Gives the port for commands."""
-    sources = [
-        path
-        for folder in ["lab/android/src", "agents/android", "kits/android"]
-        for path in (ROOT / folder).rglob("*.java")
-    ]
-    libraries = f"{JARS}/lab/*:{JARS}/android-34.jar"
-    subprocess.run(
-        ["javac", "-nowarn", "-Xlint:none", "-proc:none", "-cp", libraries, "-d", root / "classes", *sources],
-        check=True,
-        stderr=subprocess.STDOUT,
-        stdout=sys.stderr,
-    )
+    """Runs the apps, the agent and the kit under Robolectric. Gives the port for commands."""
     settings = {
         "lab.root": root,
         "java.io.tmpdir": root,
@@ -80,7 +67,7 @@ def start_framework(root: Path) -> tuple[subprocess.Popen[str], int]:
         "robolectric.useRealAni": "true",
         "robolectric.useRealScrolling": "true",
     }
-    command = ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1500m", "-cp", f"{root}/classes:{libraries}"]
+    command = ["java", *QUICK_JVM, "-Xmx1500m", "-cp", build()]
     command += [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in OPENED]
     command += [f"-D{name}={value}" for name, value in settings.items()]
     framework = subprocess.Popen(

@@ -10,7 +10,7 @@
       <groupId>org.robolectric</groupId>
       <artifactId>robolectric</artifactId>
       <version>4.16.1</version>
-      <!-- Maven Central has none of these. src/androidx stands in for the few types that Robolectric calls. -->
+      <!-- These are Android archives, so libraries.txt names them. -->
       <exclusions>
         <exclusion><groupId>androidx.test</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>androidx.test.espresso</groupId><artifactId>*</artifactId></exclusion>

@@ -15,6 +15,8 @@ from ios.simulator import SPRINGBOARD, UDID, Simulator
 
 NOTHING = {"error": "No translation object returned for simulator."}
 UNIMPLEMENTED = {"status": "UNIMPLEMENTED", "error": "Method not found"}
+# By profile, the seconds that a tree and a hit test take on a Mac. They are the range that users have reported.
+COSTS = {"typical": {"elements": 0.140, "hit test": 0.004}, "slow": {"elements": 0.310, "hit test": 0.089}}
 SHIFT, COMMAND = 225, 227
 
 # By the keys that are down. It is idb's own table, read backwards.
@@ -43,13 +45,20 @@ class Backstage:
     def companion(self, pid: int, call: str, *arguments: Any) -> Any:
         """The fault `die-in` counts down the calls of one name, and the companion dies in the last."""
         self.pid = pid
-        self.calls.append("hit test" if call == "elements" and arguments[0] else call)
+        kind = "hit test" if call == "elements" and arguments[0] else call
+        self.calls.append(kind)
+        due = time.monotonic() + COSTS.get(self.sim.faults.get("profile", ""), {}).get(kind, 0)
         name, count = self.sim.faults.get("die-in", ("", 0))
         if name == call:
             self.sim.faults["die-in"] = (name, count - 1)
             if count == 1:
                 return {"die": True}
-        return self.sim.faults.get(f"refuse-{call}") or getattr(self, call)(*arguments)
+        answer = self.sim.faults.get(f"refuse-{kind}") or getattr(self, call)(*arguments)
+        time.sleep(max(0, due - time.monotonic()))
+        return answer
+
+    def pause_after_event(self) -> float:
+        return 0.08 if self.sim.faults.get("pausing-input") else 0
 
     @property
     def rotates(self) -> bool:
@@ -107,9 +116,9 @@ class Backstage:
         if point:
             return self.element_at(self.seen_point(*point), keys)
         root = sim.elements()
-        if not root or time.monotonic() < sim.sized_at:
+        if not root or not sim.accessible or time.monotonic() < sim.sized_at:
             root = {"kind": "application", "frame": [0, 0, 0, 0], "children": []}
-        tree = idb_tree(root if sim.accessible else root | {"children": []}, sim.processes[sim.front].pid, keys)
+        tree = idb_tree(root, sim.processes[sim.front].pid, keys)
         return tree if nested else flat(tree)
 
     def element_at(self, point: list[float], keys: list[str]) -> Any:
@@ -121,7 +130,10 @@ class Backstage:
             clock = {"kind": "text", "label": "9:41", "frame": [40, 0, 60, 44]}
             return idb_element(clock, sim.processes[SPRINGBOARD].pid, keys)
         found = sim.screen.call("elementAt", *point) if sim.accessible else None
-        return idb_element(found, sim.processes[sim.front].pid, keys) if found else NOTHING
+        empty = (
+            {"error": f"The bridge found no element at {tuple(point)}"} if "AX" in "".join(self.backends) else NOTHING
+        )
+        return idb_element(found, sim.processes[sim.front].pid, keys) if found else empty
 
     def screenshot(self) -> Any:
         if self.sim.faults.get("noisy-picture"):  # As large as a photograph.

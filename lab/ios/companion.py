@@ -78,6 +78,7 @@ class Calls:
 
     async def hid(self, stream: Stream[Any, Any]) -> None:
         # Events are stamped by the stream's own delays, so that a busy machine does not bend a gesture.
+        pause = await simulator("pause_after_event")
         clock = time.time()
         async for event in stream:
             kind = event.WhichOneof("event")
@@ -86,6 +87,8 @@ class Calls:
                 await asyncio.sleep(clock - time.time())
             elif kind == "press":
                 await self.press(event.press, clock)
+                clock += pause
+                await asyncio.sleep(pause and clock - time.time())
             elif kind == "pinch":
                 clock = await self.pinch(event.pinch, clock)
             elif kind == "orientation":  # This event names a landscape by the interface.

@@ -38,6 +38,9 @@ class Simctl:
                 assert "TAPSIGHT_STATE_SOCKET" in Path(source).read_text()
                 Path(library).write_text("kit.py stands in for this")
                 return said()
+            case ["devicectl", "device", "pasteboard", "copy", "--device", udid] if self.sim.faults.get("xcode-27"):
+                self.sim.pasteboard = given if udid == UDID else self.sim.pasteboard
+                return said()
             case ["simctl", "list", "-j", "devices"]:
                 return said(self.devices())
             case ["simctl", verb, udid, *rest] if udid == UDID:
@@ -65,6 +68,10 @@ class Simctl:
                 return said("Status=4294967295, isTerminal=YES\n\tFinished\n")
             case ["shutdown"]:
                 sim.shut_down()
+                return said()
+            case ["pbpaste"]:
+                return said(sim.pasteboard)
+            case ["pbcopy"] if sim.faults.get("xcode-27") or sim.faults.get("deaf-pasteboard"):
                 return said()
             case ["pbcopy"]:
                 utf8 = "UTF-8" in self.environment.get("LC_ALL", "")

@@ -28,6 +28,8 @@ PAGES = {
 # How far the picture that the user sees is turned anticlockwise to lie on the panel.
 PANEL_DEGREES = {"portrait": 0, "landscape-left": 270, "portrait-upside-down": 180, "landscape-right": 90}
 
+ACCESSIBILITY = ["AccessibilityEnabled", "ApplicationAccessibilityEnabled"]
+
 
 class Simulator:
     def __init__(self, root: Path) -> None:
@@ -46,7 +48,7 @@ class Simulator:
         """Upright on the timeline, with no fault set."""
         self.faults: dict[str, Any] = {}
         self.installed = {PERCH: "User", SETTINGS: "System"}
-        self.preferences = {"ApplicationAccessibilityEnabled": "1"}
+        self.preferences = dict.fromkeys(ACCESSIBILITY, "1")
         self.permissions: set[str] = set()
         self.pasteboard = ""
         self.wedged = self.recording = False
@@ -85,7 +87,7 @@ class Simulator:
         if fresh:
             self.processes[app] = subprocess.Popen(["sleep", "86400"])
             self.sized_at = time.monotonic() + 0.25
-            self.accessible = self.preferences.get("ApplicationAccessibilityEnabled") == "1"
+            self.accessible = all(self.preferences.get(name) == "1" for name in ACCESSIBILITY)
         if fresh or page:
             self.screen.load(app, page or self.site.url(PAGES[app]))
         self.screen.show(app)

@@ -9,9 +9,12 @@ namespace tapsight {
 namespace {
 
 const std::map<std::string, std::vector<Alias>>& aliases_by_tool() {
-  static const std::map<std::string, std::vector<Alias>> tools = {{"sim-use", sim_use_aliases()},
-                                                                  {"appium-cli", appium_cli_aliases()},
-                                                                  {"shorthands", {{"hover", "TARGET", "web hover"}}}};
+  static const auto tools = [] {
+    std::map<std::string, std::vector<Alias>> all{{"shorthands", {{"hover", "TARGET", "web hover"}}}};
+    all["sim-use"] = sim_use_aliases();  // An initializer list would copy them, on every start.
+    all["appium-cli"] = appium_cli_aliases();
+    return all;
+  }();
   return tools;
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "dumps/android_toolkits.hpp"
 
 namespace tapsight {
 
@@ -39,8 +40,19 @@ void read_agent_attributes(const pugi::xml_node& element, Node& node) {
   node.value = element.attribute("value").value();
   node.invalid = flag("content-invalid");
   node.sideways = node.sideways || flag("sideways");
+  node.readonly = flag("read-only");
+  if (const Role said = role_named(element.attribute("role").value()).value_or(Role::group);
+      said == Role::tab || said == Role::switch_ || said == Role::link) {
+    node.role = said;
+  }
+  if (!element.attribute("max").empty()) {
+    node.range = {element.attribute("min").as_double(), element.attribute("max").as_double()};
+  }
   if (node.role == Role::group || node.role == Role::scroll) {
     node.role = flag("editable") ? Role::text_field : flag("collection") && node.scrollable ? Role::list : node.role;
+  }
+  if (node.role == Role::group && flag("collection") && node.frame.height > node.frame.width) {
+    node.role = Role::scroll;  // A lazy list whose items all fit.
   }
   if (flag("scrolls-back") || flag("scrolls-on")) {
     node.room = {flag("scrolls-back"), flag("scrolls-on")};
@@ -110,6 +122,11 @@ Node read_node(const pugi::xml_node& element) {
                    (element.parent().attribute("clickable").as_bool(true) ||
                     (!node.disabled && !node.scrollable && !holds_touchable(element)));
   node.clickable = node.clickable || row || is_undeclared_button(element, type);
+  // Flutter has no class for a text. It lets a screen reader focus whatever has a description.
+  if (type == "android.view.View" && node.role == Role::group && flag("focusable") && !node.label.empty() &&
+      !node.touchable() && !node.scrollable && element.first_child().empty()) {
+    node.role = Role::text;
+  }
   if (type.ends_with("NumberPicker")) {
     const pugi::xml_node input = element.find_child([](const pugi::xml_node& child) {
       return role_of_class(child.attribute("class").value()) == Role::text_field;
@@ -199,6 +216,7 @@ Tree read_android_xml(const pugi::xml_node& root) {
     node.recycles = node.scrollable && !node.origin.type.ends_with("ScrollView");
     tree.screen = node.parent < 0 ? tree.screen.unite(node.frame) : tree.screen;
   }
+  correct_toolkits(tree);
   return tree;
 }
 

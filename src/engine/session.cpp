@@ -90,26 +90,29 @@ Result<std::optional<ProbeStats>> Session::recover(Tree& tree, const Look& how) 
     return std::nullopt;
   }
   const bool after_input = std::exchange(m_input_since_look, false) || how.after_input;
-  const Recheck doubt = how.request.whole     ? Recheck::all
-                        : after_input         ? Recheck::after_input
-                        : how.max_wait == 0ms ? Recheck::waiting
-                                              : Recheck::little;
+  const Recheck doubt = how.request.whole                       ? Recheck::all
+                        : after_input                           ? Recheck::after_input
+                        : how.max_wait == 0ms || how.doubts_all ? Recheck::waiting
+                        : how.checks_target                     ? Recheck::none
+                                                                : Recheck::little;
   const auto hit_test = [&](Point point) -> Result<std::optional<Node>> {
     return m_cancel->raised() ? fail(Code::cancelled, "cancelled") : tester->hit_test(point, *m_cancel);
   };
-  Result<ProbeStats> probed = m_recovery.recover(tree, hit_test, m_memory.tuning, doubt);
-  if (!probed && probed.error().hint.empty() && probed.error().code != Code::cancelled) {
-    probed.error().hint = "read without hit tests: tapsight ui --max-probes 0";
-  }
-  return TRY(std::move(probed));
+  return TRY(m_recovery.recover(tree, hit_test, m_memory.tuning, doubt));
 }
 
 Result<View> Session::look(const Look& how) {
-  const Settling settling{how.request, how.after_input, after(how.max_wait), m_memory.signs};
+  const Settling settling{
+      how.request, how.after_input, after(how.max_wait), m_memory.signs, how.doubts_all ? nullptr : &m_seen,
+      m_last_input};
   Reading reading =
       TRY(how.max_wait == 0ms ? m_device->read(how.request, *m_cancel) : read_settled(*m_device, settling, *m_cancel));
   const Instant read_at = Clock::now();
   m_memory.signs = signs_in(reading.tree);
+  if (dynamic_cast<HitTester*>(m_device.get()) != nullptr) {
+    m_seen = {how.max_wait > 0ms && reading.unsettled.empty() ? layout_hash(reading.tree) : 0,
+              elements_of(reading.tree)};
+  }
   const std::optional<ProbeStats> probed = TRY(recover(reading.tree, how));
   if (reading.cut_short) {
     m_memory.journal.notify(
@@ -137,6 +140,14 @@ Result<View> Session::look(const Look& how) {
   m_last_screen = m_pressed ? std::optional(view.screen) : std::nullopt;
   m_question = may_have_dialog(view.screen.tree) ? Meanings(view.screen).open_question() : Phrases();
   return view;
+}
+
+Result<bool> Session::confirm(const View& view, const Entry& entry) {
+  auto* tester = dynamic_cast<HitTester*>(m_device.get());
+  if (tester == nullptr || m_memory.tuning.max_probes == 0 || !view.screen.place(entry).is_clear()) {
+    return true;
+  }
+  return is_still_there(*tester, view.screen.node(entry), entry.tap, *m_cancel);
 }
 
 const Baseline* Session::baseline() const {
@@ -186,6 +197,8 @@ Result<> Session::send(const std::function<Result<>()>& send) {
   m_question = Phrases();
   Result<> result = send();
   m_input_since_look = true;
+  m_last_input = Clock::now();
+  m_seen.idle_layout = 0;
   m_sent = std::max(m_sent, result ? Sent::yes : result.error().sent);
   return result;
 }

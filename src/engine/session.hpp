@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "device/abilities.hpp"
+#include "engine/look/hit_check.hpp"
 #include "engine/memory/memory.hpp"
 #include "engine/recover/recovery.hpp"
 
@@ -31,6 +32,8 @@ struct Look {
   ReadRequest request;
   Millis max_wait = k_settle_time;  ///< 0 reads at once.
   bool after_input = false;
+  bool checks_target = false;  ///< `confirm` follows, so recovery need not check anything that it found before.
+  bool doubts_all = false;     ///< Nothing that an earlier look found may be assumed.
 };
 
 /// One device and the state that is kept for it. It serves one command at a time.
@@ -53,6 +56,9 @@ class Session {
   StepFacts& facts() { return m_facts; }
 
   Result<View> look(const Look& how = {});
+
+  /// On a device that can hit-test, false unless the entry is still where the view has it, and reads the same.
+  Result<bool> confirm(const View& view, const Entry& entry);
 
   /// What the caller was last shown; null if nothing.
   const Baseline* baseline() const;
@@ -126,6 +132,8 @@ class Session {
   Memory m_memory;
   StepFacts m_facts;
   Recovery m_recovery;
+  SeenTree m_seen;
+  Instant m_last_input;
   bool m_input_since_look = false;
   std::string m_caller;
   const Cancel* m_cancel = nullptr;

@@ -8,7 +8,7 @@ pytest.register_assert_rewrite("harness")
 from android.device import AndroidDevice  # noqa: E402
 from harness import AndroidPhone, IosPhone, Phone, RemotePhone  # noqa: E402
 from ios.device import IosDevice  # noqa: E402
-from ios.simulator import UDID  # noqa: E402
+from ios.simulator import PERCH, UDID  # noqa: E402
 from pages import Site, write_offline_browser  # noqa: E402
 from webdriver.servers import Grid, appium_capabilities, start_appium  # noqa: E402
 
@@ -27,11 +27,17 @@ def browser(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def phone(tmp_path_factory, browser, site):
-    """A browser that tests share. Each opens its own page."""
+def shared_phone(tmp_path_factory, browser, site):
     shared = Phone(tmp_path_factory.mktemp("home"), browser, site)
     yield shared
     shared("daemon", "stop", "--all")
+
+
+@pytest.fixture
+def phone(shared_phone):
+    """A browser that tests share. Each opens its own page, which is closed so that it cannot slow the next."""
+    yield shared_phone
+    shared_phone.call("open", "about:blank", "--quiet", "--no-wait")
 
 
 @pytest.fixture
@@ -58,6 +64,7 @@ def android(tmp_path, browser, site, android_device):
     android_device.lab("unset", "stall")
     own.call("daemon", "stop", "--all")
     android_device.lab("kill-agent")
+    android_device.lab("rest")
     if not android_device.server_listens():
         android_device.start_server()
     if b"device" not in android_device.adb("get-state").stdout:
@@ -67,6 +74,20 @@ def android(tmp_path, browser, site, android_device):
 @pytest.fixture
 def stock(android):
     android.env["TAPSIGHT_ANDROID_AGENT"] = "off"
+    return android
+
+
+@pytest.fixture
+def compose(android):
+    android.lab("set", "toolkit", "compose")
+    android.lab("restart")
+    return android
+
+
+@pytest.fixture
+def recycler(android):
+    android.lab("set", "toolkit", "recycler")
+    android.lab("restart")
     return android
 
 
@@ -84,6 +105,7 @@ def simulator(tmp_path, browser, site, ios_device):
     own = IosPhone(tmp_path / "home", browser, site, ios_device, UDID)
     yield own
     own.call("daemon", "stop", "--all")
+    ios_device.simulator.screen.tabs[PERCH].ask("Page.navigate", url="about:blank")  # Its spinner would slow others.
 
 
 @pytest.fixture
@@ -137,7 +159,9 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(items):
     """One worker gets all the tests that need a device or a server that is slow to start."""
     for item in items:
-        if "android_device" in item.fixturenames or re.search(r"\[(android|stock)\b", item.name):
+        if "android_device" in item.fixturenames or re.search(r"\[(android|stock|compose|recycler)\b", item.name):
             item.add_marker(pytest.mark.xdist_group("android"))
+        elif "ios_device" in item.fixturenames or re.search(r"\[(simulator|runner)\b|_run\[(ios|recovery)", item.name):
+            item.add_marker(pytest.mark.xdist_group("ios"))
         elif "appium_server" in item.fixturenames or "[appium]" in item.name:
             item.add_marker(pytest.mark.xdist_group("appium"))

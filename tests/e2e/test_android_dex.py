@@ -94,7 +94,7 @@ def test_nothing_is_reflected_outside_the_table():
     ]
 
 
-@pytest.mark.parametrize("api", [26, 30, 33, 34, 37])
+@pytest.mark.parametrize("api", [26, 30, 33, 34, 35, 36, 37])
 def test_every_member_that_the_agent_uses_is_in_the_framework(api, disassembly):
     rows = [
         row.split() for row in output_of("java", "-cp", BUILT / "classes", "dev.tapsight.agent.Hidden").splitlines()

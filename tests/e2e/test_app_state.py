@@ -44,7 +44,7 @@ def test_the_viewer_reports_a_pinch_in_its_values(phone):
 
 def test_a_hold_keeps_the_rows_still_and_the_release_shows_what_waited(phone):
     phone.sample(live=300)
-    phone("wait", "state=timeline.posts", "--value", "102")
+    until(lambda: phone.page("timeline.posts.length") > 101)
     assert "held" in phone("updates", "hold")
     held = phone.page(FIRST_POSTS)
     until(lambda: phone.page("timeline.waiting.length") >= 3)

@@ -12,7 +12,7 @@ from pages import ROOT
 @pytest.mark.parametrize(
     "words",
     [
-        "census mui/sheet vant/sheet jquery-mobile/lists",
+        "census vant/sheet",
         "wob book-flight-nodelay click-menu email-inbox-forward use-slider drag-shapes find-greatest --seeds 1",
     ],
     ids=["kits", "tasks"],

@@ -158,6 +158,7 @@ def test_a_download_is_reported_and_replaces_nothing(cold, tmp_path):
     cold("open", cold.site.add(page), "--downloads", tmp_path / "out")
     assert f'! download "{tmp_path}/out/list.csv"' in cold("tap", "Export")
     assert (tmp_path / "out/list.csv").read_text() == "7"
+    assert cold.call("open", "data:application/zip,8").returncode == 0
 
 
 def test_logs_and_requests_start_at_the_last_open(phone):

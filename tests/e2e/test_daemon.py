@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from harness import BINARY, ref, until, until_busy
+from harness import BINARY, THOROUGH, ref, until, until_busy
 
 BUTTON = "<button id=b>Go</button><input aria-label=Name id=f>"
 NO_DAEMON = {"TAPSIGHT_NO_DAEMON": "1"}
@@ -307,7 +307,7 @@ def test_12_a_sandbox_gets_the_normal_output_or_one_clear_error(cold, denier, ca
 def test_13_logs_are_capped_and_hold_no_typed_text(cold):
     cold.show(BUTTON)
     build = cold.data("daemon", "status")["daemons"][0]["build"]
-    for _ in range(10_000):
+    for _ in range(10_000 if THOROUGH else 4000):
         with dial(cold.folder / "socket") as link, link.makefile("rb") as answers:
             link.sendall(request(build, "daemon", "start"))
             next_message(answers)

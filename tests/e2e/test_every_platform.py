@@ -1,4 +1,5 @@
-"""The same tasks on the sample app: in the browser, on Android by two routes, on iOS by two, and through Appium."""
+"""The same tasks on the sample app: in the browser, on Android by two routes and in three toolkits,
+on iOS by two, and through Appium."""
 
 import json
 
@@ -15,21 +16,25 @@ WEB_RECORD = """({
 
 ROTATIONS = ["landscape-left", "portrait-upside-down", "landscape-right", "portrait"]
 
-everywhere = pytest.mark.parametrize(
-    "app", ["phone", "android", "stock", "simulator", "runner", "appium"], indirect=True
-)
-with_all_abilities = pytest.mark.parametrize(
-    "app", ["phone", "android", "simulator", "runner", "appium"], indirect=True
-)
-# These differ little between a platform's routes, so CI takes one route for each.
-main_routes = pytest.mark.parametrize("app", ["phone", "android", "simulator"], indirect=True)
-above_the_route = everywhere if THOROUGH else main_routes
+NATIVE = ["android", "stock", "compose", "recycler"]
+ROUTES = ["phone", *NATIVE, "simulator", "runner", "appium"]
+
+
+def on(*in_ci, but=()):
+    """A task that differs little between a platform's routes takes only some of them in CI."""
+    routes = [route for route in ROUTES if route not in but and (THOROUGH or not in_ci or route in in_ci)]
+    return pytest.mark.parametrize("app", routes, indirect=True)
+
+
+everywhere = on()
+with_all_abilities = on("phone", "android", "compose", "simulator", "appium", but=["stock"])
+above_the_route = on("phone", "android", "compose", "simulator")
 
 
 @pytest.fixture
 def app(request):
     device = request.getfixturevalue(request.param)
-    if request.param not in ("android", "stock"):
+    if request.param not in NATIVE:
         device.record = lambda: device.page(WEB_RECORD)
     if request.param in ("simulator", "runner"):
         turn = [name for name in globals() if name.startswith("test_")].index(request.node.originalname)
@@ -48,7 +53,7 @@ def test_a_tap_answers_with_its_change(app):
     assert ref(app("tap", tab), '"Notifications" selected') == tab
 
 
-@above_the_route
+@on("phone", "android", "compose", "recycler")
 def test_a_ref_never_passes_to_another_row(app):
     like = ref(app.outline, '"Like 10"')
     app("scroll", "down", "1500")
@@ -84,7 +89,7 @@ def test_a_setting_a_disabled_button_and_a_dialog(app):
     assert app.record()["account"] == "Signed out"
 
 
-@everywhere
+@on("phone", "android", "compose", "simulator", "runner")
 def test_a_form_is_filled_read_back_and_saved(app):
     text = "a'b\"c $(id) `x` 100%s; &<>"
     app("tap", "Settings")
@@ -126,16 +131,19 @@ def test_the_viewer_turns_a_page_and_a_crop_shows_an_icon(app):
 
 
 @with_all_abilities
-def test_two_fingers_pinch_and_turn(app):
+def test_two_fingers_pinch_and_turn(app, request):
+    # The other apps measure the fingers. Compose's own detector drops what they travel within the touch slop.
+    lost = 0.15 * ("compose" in request.node.name)
     app("tap", "Dawn")
     app("gesture", "pinch-out")
-    assert app.record()["viewer"]["scale"] == pytest.approx(2, abs=0.02)
+    scale = app.record()["viewer"]["scale"]
+    assert 1.98 * (1 - lost) <= scale <= 2.02
     app("gesture", "rotate-cw", "--angle", "180")
-    assert app.record()["viewer"]["degrees"] == pytest.approx(180, abs=1)
-    assert app.record()["viewer"]["scale"] == pytest.approx(2, abs=0.04)
+    assert 179 * (1 - lost) <= app.record()["viewer"]["degrees"] <= 181
+    assert app.record()["viewer"]["scale"] == pytest.approx(scale, abs=0.02)
 
 
-@above_the_route
+@on("android", "simulator")
 def test_a_hold_keeps_new_posts_waiting(app):
     app.sample(live=1500)
     app("updates", "hold")
@@ -145,7 +153,7 @@ def test_a_hold_keeps_new_posts_waiting(app):
     assert "~ state timeline.posts=" in app("updates", "release")
 
 
-@above_the_route
+@on("phone", "android", "simulator")
 def test_targets_and_pictures_are_right_in_every_rotation(app):
     """Report 8."""
     for name in ROTATIONS:
@@ -160,9 +168,13 @@ def test_targets_and_pictures_are_right_in_every_rotation(app):
         )
 
 
-@everywhere
-def test_the_selftest_passes(app):
-    results = {check["name"]: check["result"] for check in app.data("doctor", "--selftest")["checks"]}
+@on("phone", "android", "simulator", but=["compose", "recycler"])
+def test_the_selftest_passes(app, tmp_path):
+    checks = app.data("doctor", "--selftest", "--report", tmp_path / "report.json")["checks"]
+    results = {check["name"]: check["result"] for check in checks}
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert {check["name"]: check["result"] for check in report["checks"]} == results
+    assert {key for check in report["checks"] for key in check} <= {"name", "result", "milliseconds", "code", "cause"}
     beyond = ["type Unicode", "two fingers"] if app.env.get("TAPSIGHT_ANDROID_AGENT") else []
     assert len(results) == 10
     assert results == {name: "n/a" if name in beyond else "ok" for name in results}

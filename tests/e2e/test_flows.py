@@ -58,7 +58,7 @@ def test_a_batch_is_checked_first_and_stops_at_a_failure(phone):
     assert phone.clicks == ["One", "Two"]
 
 
-@pytest.mark.parametrize("route", ["phone", "android", "simulator"])
+@pytest.mark.parametrize("route", ["phone", "android", "simulator"] if THOROUGH else ["phone", "android"])
 def test_one_flow_runs_on_every_platform(request, route):
     app = request.getfixturevalue(route)
     link = app.site.url("/lab/sample-app/index.html?live=0") if route == "phone" else "perch://home"

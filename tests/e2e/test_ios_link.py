@@ -144,7 +144,8 @@ def test_the_accessibility_preference_is_found_and_the_printed_command_mends_it(
     simulator.sim.preferences.clear()
     hint = simulator.refusal("device_unavailable", "app", "restart", "dev.tapsight.perch", status=69)["hint"]
     assert f"to fix it: {hint}" in simulator.call("doctor").stderr
-    subprocess.run([simulator.env["TAPSIGHT_XCRUN"], *hint.split(";")[0].split()[1:]], check=True)
+    for command in hint.split(";")[:-1]:
+        subprocess.run([simulator.env["TAPSIGHT_XCRUN"], *command.split()[1:]], check=True)
     assert "Like 10" in simulator("app", "restart", "dev.tapsight.perch")
     checks = {check["name"]: check["ok"] for check in simulator.data("doctor")["checks"]}
     assert [checks[name] for name in ["xcode", "idb_companion", "accessibility", UDID, "wda"]] == [True] * 5

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from PIL import Image
 
-from harness import BINARY, count_tokens, until
+from harness import BINARY, THOROUGH, count_tokens, until
 from pages import ROOT
 
 both_eras = pytest.mark.parametrize("era", ["legacy", "modern"])
@@ -49,7 +49,7 @@ def test_the_official_client_does_a_task(phone, era):
     assert tokens <= 1500
 
 
-@both_eras
+@pytest.mark.parametrize("era", ["legacy", "modern"] if THOROUGH else ["modern"])
 def test_the_inspector_does_a_task(phone, era, tmp_path):
     def inspect(*words):
         settings = [

@@ -15,7 +15,9 @@ from harness import RECORDER, until
 ACTIONS = int(os.environ.get("STRESS_ACTIONS", "40"))
 KINDS = ["none", "insert", "remove", "replace", "digits", "twin", "swap", "slide"] * 3 + ["dialog"]
 KITS = [kit for kit in apps.TUNED | apps.LATE if kit != "flutter"]
-SHARES = {"phone": 0.41, "android": 0.03, "simulator": 0.02} | dict.fromkeys(KITS, 0.06)
+SHARES = {"phone": 0.41, "android": 0.03, "simulator": 0.02, "compose": 0.03, "recycler": 0.03} | dict.fromkeys(
+    KITS, 0.06
+)
 NAME = r"[A-Z][a-z]+ \d{4,}"
 
 PLAIN_PAGE = """<script src=/lab/widgets/people.js></script><script>rows.innerHTML = '<ul style="padding: 0"></ul>';
@@ -59,7 +61,7 @@ class NativeList:
         return taps, record["touches"].count("down") * 2 - len(record["touches"])
 
     def has_view_of(self, name):
-        """A ListView has no view, and so no node, for a row that is out of sight."""
+        """A native list has no view, and so no node, for a row that is out of sight."""
         return name in self.device.record()["rows"]
 
 
@@ -80,7 +82,7 @@ def meanings(device):
 @pytest.mark.parametrize("route", SHARES)
 def test_no_tap_is_wrong_doubled_or_left_down(request, route):
     device = request.getfixturevalue("phone" if route in KITS else route)
-    app = NativeList(device) if route == "android" else PageList(device, route)
+    app = NativeList(device) if route in ("android", "compose", "recycler") else PageList(device, route)
     chance = random.Random(f"{route} {os.environ.get('STRESS_SEED', '1')}")
     total = max(4, round(ACTIONS * SHARES[route]))
     shown = until(lambda: meanings(device))

@@ -37,8 +37,8 @@ def test_androids_own_widgets(android):
 
 def test_a_far_row_of_androids_list(android):
     android("open", "perch://rows")
-    assert "recycle" in android.refusal("not_found", "find", "Row 300")["error"]
-    assert '"Row 300"' in android("scroll", "down", "--until", "Row 300")
+    assert "recycle" in android.refusal("not_found", "find", "Row 200")["error"]
+    assert '"Row 200"' in android("scroll", "down", "--until", "Row 200")
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,7 @@ def test_scripts_that_fail_say_whether_they_ran(phone):
     assert phone.refusal("usage", "web", "eval", "1 +* 2", status=64)["sent"] is False
     assert phone.refusal("assertion_failed", "web", "eval", "nothing.here")["sent"] is True
     assert phone.call("web", "eval", "while (true);", "--timeout", "300ms").returncode in (1, 75)
+    assert phone.call("web", "eval", "new Promise(() => {})", "--timeout", "300ms").returncode in (1, 75)
     assert phone("web", "eval", "'a\\n@1 Button'") == '"a\\n@1 Button"'
     phone.refusal("usage", "web", "query", "a[", status=64)
     phone.refusal("usage", "web", "url", "--limit", "3", status=64)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import ref
+from harness import THOROUGH, ref
 
 ROLES = {
     "button": {"Button"},
@@ -20,7 +20,7 @@ ROLES = {
 }
 
 
-@pytest.mark.parametrize("theme", ["ios", "md"])
+@pytest.mark.parametrize("theme", ["ios", "md"] if THOROUGH else ["ios"])
 def test_framework7(phone, theme):
     home = phone("open", phone.site.url(f"/lab/widgets/framework7.html?theme={theme}"))
     assert "cart" not in home
@@ -44,7 +44,7 @@ def test_framework7(phone, theme):
     assert phone.page("dish") == wanted
 
 
-@pytest.mark.parametrize("mode", ["ios", "md"])
+@pytest.mark.parametrize("mode", ["ios", "md"] if THOROUGH else ["md"])
 def test_ionic(phone, mode):
     assert '"Water daily" off' in phone("open", phone.site.url(f"/lab/widgets/ionic.html?ionic:mode={mode}"))
     assert '"Water daily" on' in phone("tap", "Water daily")

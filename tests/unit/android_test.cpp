@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "gesture/paths.hpp"
+#include "platforms/android/adb/adb_server.hpp"
 #include "platforms/android/logcat.hpp"
 #include "platforms/android/routes/agent_route.hpp"
 #include "platforms/android/routes/stock_route.hpp"
@@ -72,6 +73,24 @@ TEST(Logcat, ANativeCrashIsReportedAndAnOldOneIsNot) {
                   ? std::vector<std::string>{"com.game crashed: signal 11 (SIGSEGV), code 1\n at /data/app/libgame.so"}
                   : std::vector<std::string>());
   }
+}
+
+TEST(Adb, ADeviceWithNoSerialIsLeftOut) {
+  const auto devices = parse_device_list("(no serial number)     device usb:1-1\nR58M     device model:Pixel_8\n");
+  ASSERT_EQ(devices.size(), 1);
+  EXPECT_EQ(devices[0].serial, "R58M");
+}
+
+TEST(AndroidLog, ANativeCrashBeginsWithItsAbortMessage) {
+  LogFilter log_filter;
+  log_filter.watch("com.game", {});
+  for (const char* line :
+       {"*** *** *** ***", "pid: 9, tid: 9, name: game  >>> com.game <<<", "signal 6 (SIGABRT), code -1",
+        "Abort message: 'level 3 isn't loaded'", "      #00 pc 0001a2  /apex/libc.so (abort+4)"}) {
+    log_filter.add_line(fmt::format("    100.250   77   77 F DEBUG   : {}", line));
+  }
+  EXPECT_EQ(log_filter.take_reports().at(0).text,
+            "com.game crashed: level 3 isn't loaded\nsignal 6 (SIGABRT), code -1\n at /apex/libc.so");
 }
 
 TEST(AndroidTree, AScrimThatIsListedFirstStillCoversWhatWasPaintedBeforeIt) {

@@ -188,7 +188,7 @@ TEST_F(OnBlindPhone, WhatAppearsOnlyToHitTestsIsFound) {
 TEST_F(OnBlindPhone, OldBlanksAreCheckedInTurn) {
   const int blanks = ui()["probes"];
   phone().floating = {button("Undo", {100, 20, 200, 60})};
-  for (int read = 0; read < blanks / 2; ++read) {
+  for (int read = 0; read < blanks; ++read) {
     ui();
   }
   EXPECT_THAT(said({"ui"}), HasSubstr("Undo"));
@@ -227,9 +227,10 @@ TEST_F(OnBlindPhone, TheFlagsStayInForce) {
   }
 }
 
-TEST_F(OnBlindPhone, AFailedHitTestNamesTheWayOut) {
+TEST_F(OnBlindPhone, AFailedHitTestIsReportedUnderTheOutline) {
   phone().broken = true;
-  EXPECT_EQ(said({"ui"}), "error: no answer\nhint: read without hit tests: tapsight ui --max-probes 0");
+  EXPECT_THAT(said({"ui"}),
+              AllOf(HasSubstr("Contact 1"), testing::EndsWith("! not all searched after 3 hit tests: no answer")));
 }
 
 TEST_F(OnFakePhone, WithoutHitTestsThereAreNoProbes) {

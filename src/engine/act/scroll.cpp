@@ -32,25 +32,48 @@ int find_same_scroller(const Screen& screen, const Node& old, Axis axis) {
   return best;
 }
 
-/// How far the content moved: by the offset, or else by the median shift of the lines that are in both reads.
-std::optional<double> measure_shift(const Screen& before, int old_scroller, const Screen& now, int scroller,
-                                    Axis axis) {
+struct Shift {
+  double distance = 0;
+  bool measured = true;
+};
+
+/// How far the content moved: by the offset, or else by the median shift of the lines that are in both reads. If those
+/// show no edge of their own, it is taken to have followed the finger. Nothing if the reads share no line.
+std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const Screen& now, int scroller, Axis axis,
+                                   double dragged) {
   const Node& old = before.tree.nodes[old_scroller];
   if (const auto& position = now.tree.nodes[scroller].position; old.position && position) {
-    return position->offset.along(axis) - old.position->offset.along(axis);
+    return Shift{position->offset.along(axis) - old.position->offset.along(axis)};
   }
+  // A toolkit may clip a frame to its scroller, so an edge that lies on the scroller's says nothing.
+  const auto is_own = [&](double edge, const Rect& viewport) {
+    return std::abs(edge - viewport.start(axis)) >= 1 && std::abs(edge - viewport.end(axis)) >= 1;
+  };
+  const Rect& viewport = now.tree.nodes[scroller].frame;
   std::vector<double> shifts;
+  bool fills_view = false;
   for (const Entry& entry : before.entries) {
     const Entry* same = before.tree.holds(old_scroller, entry.node) && entry.node != old_scroller
                             ? now.entry_with_uid(entry.uid)
                             : nullptr;
-    // A frame that is clipped by the scroller's edge does not give its element's position.
-    if (same != nullptr && std::abs(now.node(*same).frame.extent(axis) - before.node(entry).frame.extent(axis)) < 1) {
-      shifts.push_back(before.node(entry).frame.start(axis) - now.node(*same).frame.start(axis));
+    if (same == nullptr) {
+      continue;
+    }
+    const Rect& was = before.node(entry).frame;
+    const Rect& is = now.node(*same).frame;
+    if (is_own(was.start(axis), old.frame) && is_own(is.start(axis), viewport)) {
+      shifts.push_back(was.start(axis) - is.start(axis));
+    } else if (is_own(was.end(axis), old.frame) && is_own(is.end(axis), viewport)) {
+      shifts.push_back(was.end(axis) - is.end(axis));
+    } else {
+      fills_view = true;
     }
   }
+  if (shifts.empty()) {
+    return fills_view ? std::optional(Shift{dragged, false}) : std::nullopt;
+  }
   std::ranges::sort(shifts);
-  return shifts.empty() ? std::nullopt : std::optional(shifts[shifts.size() / 2]);
+  return Shift{shifts[shifts.size() / 2]};
 }
 
 /// How much further a scroller can go, if the platform reports that.
@@ -115,8 +138,8 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
     TRY(session.touch(drags == 1 ? drag.path : repeated_path(drag.path, drags)));
     View next = TRY(session.look({request, k_settle_time, true}));
     const int found = find_same_scroller(next.screen, screen.tree.nodes[done.scroller], axis);
-    const std::optional<double> shift =
-        found < 0 ? std::nullopt : measure_shift(screen, done.scroller, next.screen, found, axis);
+    const std::optional<Shift> shift =
+        found < 0 ? std::nullopt : measure_shift(screen, done.scroller, next.screen, found, axis, drag.distance);
     done.view = std::move(next);
     done.scroller = found;
     if (!shift) {
@@ -125,15 +148,16 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
                               rounded(std::abs(done.moved))),
                   "tapsight ui");
     }
-    done.moved += *shift;
+    done.moved += shift->distance;
+    done.measured = done.measured && shift->measured;
     // Content that snaps into place, or does not follow, gets no closer with more drags.
     if (std::abs(distance - done.moved) > std::abs(missing) - 0.5) {
-      done.at_end = std::abs(*shift) < 0.5 && missing * distance > 0;
+      done.at_end = std::abs(shift->distance) < 0.5 && missing * distance > 0;
       break;
     }
     corrections += std::abs(drag.distance) >= wanted ? 1 : 0;
     // A view's real touch slop may differ from what the device reported, and would affect the correction too.
-    if (const double extra_slop = std::abs(drag.distance) - std::abs(*shift);
+    if (const double extra_slop = std::abs(drag.distance) - std::abs(shift->distance);
         drags == 1 && extra_slop >= -slop && extra_slop < k_most_slop) {
       slop += extra_slop;
     }

@@ -8,9 +8,10 @@ inline constexpr Millis k_longest_scroll = 30s;
 
 struct Scrolled {
   View view;         ///< The screen afterwards.
-  double moved = 0;  ///< As measured. Positive is down or right.
+  double moved = 0;  ///< Positive is down or right.
   bool at_end = false;
-  int scroller = -1;  ///< The scroller's node in `view`; -1 if it has gone.
+  int scroller = -1;     ///< The scroller's node in `view`; -1 if it has gone.
+  bool measured = true;  ///< False if a part of `moved` is only the finger's travel.
 };
 
 /// Drags a scroller's content without a fling, measures how far it went, and corrects the rest.

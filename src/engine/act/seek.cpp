@@ -104,6 +104,7 @@ Result<Scrolled> skip_towards(Session& session, Scrolled done, Axis axis, int si
     }
     step.at_end = !overshot && (step.at_end || std::abs(step.moved) < 1);
     step.moved += done.moved;
+    step.measured = step.measured && done.measured;
     done = std::move(step);
     distance = left;
   }
@@ -151,6 +152,7 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
     Scrolled step = TRY(scroll_by(session, std::move(done.view), done.scroller, axis, distance, request));
     step.at_end = step.at_end || (!in_sight && std::abs(step.moved) < 1);
     step.moved += done.moved;
+    step.measured = step.measured && done.measured;
     done = std::move(step);
     if (in_sight) {
       return done;

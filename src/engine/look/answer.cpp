@@ -50,8 +50,8 @@ Result<View> look_for_answer(Session& session, const AnswerOptions& options) {
 std::string unsettled_line(const View& view) {
   std::string lines = view.unsettled.empty() ? "" : "\n! unsettled: " + escape(cut(view.unsettled, 100));
   if (view.probed && view.probed->cut_short) {
-    lines +=
-        fmt::format("\n! not all searched after {} hit tests: ui goes on, or raise --max-probes", view.probed->probes);
+    lines += fmt::format("\n! not all searched after {} hit tests: {}", view.probed->probes,
+                         view.probed->failure.empty() ? "ui goes on, or raise --max-probes" : view.probed->failure);
   }
   return lines;
 }

@@ -182,8 +182,14 @@ std::vector<Entry> match_in(Session& session, const Screen& screen, const Target
 Result<Matches> find_matches(Session& session, const Target& target, Millis max_wait, bool further) {
   ReadRequest in_view = request_for(target, false);
   in_view.await_pending_draw = true;
-  Matches matches{TRY(session.look({in_view, max_wait}))};
+  Matches matches{TRY(session.look({.request = in_view, .max_wait = max_wait, .checks_target = true}))};
   matches.entries = match_in(session, matches.view.screen, target);
+  // That look may have taken the screen to be idle, and its recovered elements to be unchanged, from the look before.
+  if (max_wait > 0ms && matches.view.probed && !matches.entries.empty() &&
+      !TRY(session.confirm(matches.view, matches.entries[0]))) {
+    matches.view = TRY(session.look({.request = in_view, .max_wait = max_wait, .doubts_all = true}));
+    matches.entries = match_in(session, matches.view.screen, target);
+  }
   const bool by_identity = target.kind == Target::Kind::ref || target.kind == Target::Kind::row;
   const bool decided =
       matches.in_sight() || (by_identity && (!matches.entries.empty() || find_known(session, target) == nullptr));

@@ -11,18 +11,10 @@ namespace {
 constexpr Millis k_between_reads = 80ms;
 /// An app may take a moment before it visibly reacts to input.
 constexpr Millis k_quiet_after_input = 250ms;
-
-uint64_t layout_hash(const Tree& tree) {
-  uint64_t shape = 1;
-  for (const Node& node : tree.nodes) {
-    // A spinner's frame may grow as it turns, and a clock's as its digits change.
-    const bool drifts = node.role == Role::progress || (!node.touchable() && without_digits(node.label) != node.label);
-    shape = node.role == Role::text_field ? hash_text(node.value, shape) : shape;
-    shape = mix(hash_text(without_digits(node.label), shape), node.role, node.checked, rounded(node.frame.centre().y),
-                drifts ? 0 : rounded(node.frame.x));
-  }
-  return shape;
-}
+/// Where one read is to serve as the answer, the app gets this long before it.
+constexpr Millis k_head_start = 160ms;
+/// A hit test shows motion only if it comes a few frames after the read began.
+constexpr Millis k_few_frames = 60ms;
 
 /// Why the screen is not yet idle, by the rules that all devices share; empty if it is idle.
 std::string busy_reason(const Reading& reading, const Settling& settling) {
@@ -62,7 +54,29 @@ class EqualTrees {
   Instant m_since;
 };
 
+/// A tree costs far more than a hit test, so this spares the second read that `EqualTrees` needs.
+Result<bool> is_idle_by_hit_test(HitTester& tester, const Tree& tree, const Settling& settling, Instant asked,
+                                 const Cancel& cancel) {
+  if (!settling.after_input) {
+    return layout_hash(tree) == settling.seen->idle_layout;
+  }
+  cancel.wait_until(asked + k_few_frames);
+  return has_come_to_rest(tester, tree, *settling.seen, cancel);
+}
+
 }  // namespace
+
+uint64_t layout_hash(const Tree& tree) {
+  uint64_t shape = 1;
+  for (const Node& node : tree.nodes) {
+    // A spinner's frame may grow as it turns, and a clock's as its digits change.
+    const bool drifts = node.role == Role::progress || (!node.touchable() && without_digits(node.label) != node.label);
+    shape = node.role == Role::text_field ? hash_text(node.value, shape) : shape;
+    shape = mix(hash_text(without_digits(node.label), shape), node.role, node.checked, rounded(node.frame.centre().y),
+                drifts ? 0 : rounded(node.frame.x));
+  }
+  return shape;
+}
 
 Signs signs_in(const Tree& tree) {
   Signs signs{.blank = true};
@@ -91,6 +105,11 @@ Result<Reading> read_settled(Device& device, const Settling& settling, const Can
   auto* detector = dynamic_cast<IdleDetector*>(&device);
   detector = detector != nullptr && detector->detects_idle(cancel) ? detector : nullptr;
   EqualTrees trees(settling.after_input ? k_quiet_after_input : 0ms);
+  auto* tester = settling.seen != nullptr ? dynamic_cast<HitTester*>(&device) : nullptr;
+  if (tester != nullptr && detector == nullptr && settling.after_input) {
+    device.idle(std::min(std::max(after(k_between_reads), settling.last_input + k_head_start), settling.deadline),
+                cancel);
+  }
   for (bool again = false;; again = true) {
     const Instant asked = Clock::now();
     Reading reading =
@@ -101,8 +120,12 @@ Result<Reading> read_settled(Device& device, const Settling& settling, const Can
     if (!reading.unsettled.empty()) {
       trees.restart();
     } else if (detector == nullptr) {
-      reading.idle_is_guess = trees.are_stable(reading.tree, asked);
+      reading.idle_is_guess =
+          trees.are_stable(reading.tree, asked) ||
+          (tester != nullptr && !again && TRY(is_idle_by_hit_test(*tester, reading.tree, settling, asked, cancel)));
       reading.unsettled = reading.idle_is_guess ? "" : "the screen keeps changing";
+    } else if (tester != nullptr && layout_hash(reading.tree) == settling.seen->idle_layout) {
+      reading.has_looping_animation = false;  // Nothing has moved since the last look.
     }
     if (reading.unsettled.empty() || passed(settling.deadline)) {
       return reading;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/device.hpp"
+#include "engine/look/hit_check.hpp"
 
 namespace tapsight {
 
@@ -18,7 +18,12 @@ struct Settling {
   bool after_input = false;
   Instant deadline;
   Signs before;  ///< From the previous look. Signs that were already there are not waited for.
+  const SeenTree* seen = nullptr;
+  Instant last_input;
 };
+
+/// Equal for two reads of a screen that is not moving.
+uint64_t layout_hash(const Tree& tree);
 
 Signs signs_in(const Tree& tree);
 

@@ -44,6 +44,15 @@ bool encloses(const Rect& outer, const Rect& inner) {
          inner.right() < outer.right() + k_frame_slack && inner.bottom() < outer.bottom() + k_frame_slack;
 }
 
+Node cleaned_hit(Node hit) {
+  Tree alone;
+  hit.end = 0;
+  hit.recovered = true;
+  alone.add(std::move(hit), -1);
+  alone.finish();
+  return std::move(alone.nodes[0]);
+}
+
 bool is_same_element(const Node& known, const Node& hit) {
   const bool same_role = known.role == hit.role;
   const bool ticked = same_role && !hit.touchable() && without_digits(known.label) == without_digits(hit.label);

@@ -14,6 +14,9 @@ bool frames_agree(const Rect& a, const Rect& b);
 /// Whether `outer` contains `inner`, within `k_frame_slack`.
 bool encloses(const Rect& outer, const Rect& inner);
 
+/// A hit test's answer, with its text cleaned as a tree's is.
+Node cleaned_hit(Node hit);
+
 /// Whether a hit is an element that is known already, although its frame may be rounded or cut and its text newer.
 bool is_same_element(const Node& known, const Node& hit);
 

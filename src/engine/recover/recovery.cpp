@@ -1,6 +1,7 @@
 #include "engine/recover/recovery.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "engine/recover/merge.hpp"
 #include "screen/layout/visibility.hpp"
@@ -11,20 +12,19 @@ namespace {
 using Find = Recovery::Find;
 
 /// How many cached blank points a read hit-tests again, so that nothing is missed for ever.
-constexpr size_t k_rechecks = 2;
+constexpr size_t k_rechecks = 1;
 constexpr size_t k_rechecks_waiting = 16;
+
+/// A read may spend this long for each hit test that it is allowed: 2 s by default.
+constexpr std::chrono::microseconds k_time_per_probe{6667};
+constexpr int k_most_failures = 3;
+constexpr size_t k_screens_remembered = 12;
+
+/// A bar's buttons begin within this distance of one of its ends.
+constexpr double k_bar_end = 44;
 
 /// A change can push or reveal things this far above and below itself.
 constexpr double k_change_margin = 24;
-
-Node cleaned(Node hit) {
-  Tree alone;
-  hit.end = 0;
-  hit.recovered = true;
-  alone.add(std::move(hit), -1);
-  alone.finish();
-  return std::move(alone.nodes[0]);
-}
 
 /// A hit test returns a bare container where there is no element, so containers are ignored.
 bool is_outline_element(const Node& hit) {
@@ -41,13 +41,21 @@ class HitTestRun {
   std::vector<Find> finds;
   std::vector<Point> blanks;
   int probes = 0;
+  int failures = 0;
+  std::string failure;
 
-  bool out_of_budget() const { return probes >= m_budget; }
+  bool out_of_budget() const { return probes >= m_budget || failures >= k_most_failures; }
 
   Result<> ask(Point point) {
     ++probes;
-    std::optional<Node> answer = TRY(m_hit_test(point));
-    Node hit = answer ? cleaned(*std::move(answer)) : Node{};
+    Result<std::optional<Node>> asked = m_hit_test(point);
+    if (!asked && asked.error().code == Code::device_unavailable) {  // The point is tried again on the next read.
+      ++failures;
+      failure = asked.error().message;
+      return {};
+    }
+    std::optional<Node> answer = TRY(std::move(asked));
+    Node hit = answer ? cleaned_hit(*std::move(answer)) : Node{};
     if (!is_outline_element(hit) || !hit.frame.overlaps(m_tree.screen) || has(hit) || tree_has(hit)) {
       blanks.push_back(point);
     } else {
@@ -93,19 +101,22 @@ std::optional<Point> scrolled_point(Point point, const TreeChange& drift, const 
 /// The cached blank points that are still valid after the change in the tree.
 std::vector<Point> trusted_blanks(const std::vector<Point>& blanks, const TreeChange& drift, const Overlays& overlays,
                                   Recheck doubt) {
-  // Input that changed nothing in the tree has most likely changed something outside it.
-  if (doubt == Recheck::all || drift.other_screen || (doubt == Recheck::after_input && drift.none())) {
-    return {};
-  }
-  const bool doubt_bars = doubt == Recheck::after_input && drift.scroller.empty();
   std::vector<Point> trusted;
   for (const Point blank : blanks) {
     const std::optional<Point> point = scrolled_point(blank, drift, overlays);
     const auto near = [&](const Rect& change) { return change.inset(-k_change_margin).contains(*point); };
-    if (point && !(doubt_bars && overlays.in_bar(*point)) && std::ranges::none_of(drift.changed, near)) {
+    if (point && std::ranges::none_of(drift.changed, near)) {
       trusted.push_back(*point);
     }
   }
+  // Input may have put a button in a bar. One that is found at an end leads the search to its neighbours.
+  const Rect& screen = overlays.screen;
+  std::set<std::pair<bool, bool>> corners;
+  std::erase_if(trusted, [&](Point blank) {
+    return doubt == Recheck::after_input && drift.scroller.empty() && overlays.in_bar(blank) &&
+           std::min(blank.x - screen.x, screen.right() - blank.x) < k_bar_end &&
+           corners.emplace(blank.x < screen.centre().x, blank.y < screen.centre().y).second;
+  });
   return trusted;
 }
 
@@ -139,13 +150,13 @@ Result<bool> confirm(HitTestRun& run, const Find& old, const TreeChange& drift, 
 }
 
 /// Hit-tests every point of the plan. False if the budget runs out first.
-Result<bool> explore(HitTestRun& run, ProbePlan& plan) {
+Result<bool> explore(HitTestRun& run, ProbePlan& plan, Instant deadline) {
   for (size_t found = 0;;) {
     for (; found < run.finds.size(); ++found) {
       plan.learn(run.finds[found].element);
     }
     const std::optional<Point> point = plan.next();
-    if (!point || run.out_of_budget()) {
+    if (!point || run.out_of_budget() || passed(deadline)) {
       return !point;
     }
     TRY(run.ask(*point));
@@ -154,48 +165,79 @@ Result<bool> explore(HitTestRun& run, ProbePlan& plan) {
 
 }  // namespace
 
+/// If the tree is that of another screen, this puts what is known of that screen in `known`. It gives the change since.
+TreeChange Recovery::recall_screen(const std::vector<Landmark>& landmarks, Searched& known) {
+  TreeChange drift = tree_change_between(known.landmarks, landmarks);
+  if (!drift.other_screen) {
+    return drift;
+  }
+  m_earlier.insert(m_earlier.begin(), known);
+  m_earlier.resize(std::min(m_earlier.size(), k_screens_remembered));
+  for (auto earlier = m_earlier.begin(); earlier != m_earlier.end(); ++earlier) {
+    if (TreeChange since = tree_change_between(earlier->landmarks, landmarks); !since.other_screen) {
+      known = std::move(*earlier);
+      m_earlier.erase(earlier);
+      return since;
+    }
+  }
+  return drift;
+}
+
 Result<ProbeStats> Recovery::recover(Tree& tree, const HitTest& hit_test, const ProbeTuning& tuning, Recheck doubt) {
   if (tuning.max_probes == 0 || tree.nodes.empty()) {
     return ProbeStats{};
   }
+  const Instant deadline = Clock::now() + k_time_per_probe * tuning.max_probes;
   const std::vector<Place> places = locate_nodes(tree);
   const Overlays overlays(tree, places);
   std::vector<Landmark> landmarks = landmarks_of(tree, places);
-  const TreeChange drift = tree_change_between(m_landmarks, landmarks);
-  std::vector<Point> blanks = trusted_blanks(m_blanks, drift, overlays, doubt);
+  const bool unchanged = tree_change_between(m_last.landmarks, landmarks).none();
+  Searched known = m_last;
+  const TreeChange drift = recall_screen(landmarks, known);
+  // Input that changed nothing in the tree has most likely changed something outside it. A search that ran out of
+  // time goes on, since it could never end if it began again.
+  const bool start_over = doubt == Recheck::all ? !m_cut_short : doubt == Recheck::after_input && unchanged;
+  std::vector<Point> blanks =
+      start_over || drift.other_screen ? std::vector<Point>() : trusted_blanks(known.blanks, drift, overlays, doubt);
 
   HitTestRun run(tree, places, hit_test, tuning.max_probes);
-  for (const Find& old : m_finds) {
+  // With no input and no change, one element is confirmed for all, and each has its turn.
+  bool trusts_finds = unchanged && doubt <= Recheck::little;
+  size_t confirmed = 0;
+  for (; confirmed < known.finds.size() && !(trusts_finds && (confirmed > 0 || doubt == Recheck::none)); ++confirmed) {
+    const Find& old = known.finds[confirmed];
     if (!TRY(confirm(run, old, drift, overlays))) {  // Then the rest of its container may have changed too.
+      trusts_finds = false;
       const int host = host_of(tree, places, old.element.frame);
       std::erase_if(blanks, [&](Point blank) { return host < 0 || tree.nodes[host].frame.contains(blank); });
     }
   }
+  known.finds.erase(known.finds.begin(), known.finds.begin() + static_cast<ptrdiff_t>(confirmed));
+  std::erase_if(known.finds, [&](const Find& old) { return run.has(old.element); });
+  run.finds.insert(run.finds.begin(), known.finds.begin(), known.finds.end());
   // Blank points that are dropped here are hit-tested again if the plan still proposes them.
-  const size_t rechecks = m_cut_short || !drift.none() ? 0
-                          : doubt == Recheck::waiting  ? k_rechecks_waiting
-                                                       : k_rechecks;
+  const size_t rechecks = m_cut_short || !unchanged || doubt == Recheck::none ? 0
+                          : doubt == Recheck::waiting                         ? k_rechecks_waiting
+                                                                              : k_rechecks;
   blanks.erase(blanks.begin(), blanks.begin() + std::min(rechecks, blanks.size()));
 
   std::vector<Point> asked = blanks;
   std::ranges::copy(run.blanks, std::back_inserter(asked));
   const auto confirming_blanks = std::ssize(run.blanks);
   ProbePlan plan(tree, places, overlays, tuning, std::move(asked));
-  const bool finished = TRY(explore(run, plan));
+  const bool finished = TRY(explore(run, plan, deadline)) && run.failures == 0;
   blanks.insert(blanks.end(), run.blanks.begin() + confirming_blanks, run.blanks.end());
 
-  ProbeStats probed{run.probes, !finished};
+  ProbeStats probed{.probes = run.probes, .cut_short = !finished, .failure = run.failure};
   std::vector<Node> elements;
   for (const Find& find : run.finds) {
     elements.push_back(find.element);
-    probed.may_be_moving = probed.may_be_moving || std::ranges::none_of(m_finds, [&](const Find& old) {
+    probed.may_be_moving = probed.may_be_moving || std::ranges::none_of(m_last.finds, [&](const Find& old) {
                              return frames_agree(old.element.frame, find.element.frame);
                            });
   }
   merge_into_tree(tree, places, std::move(elements));
-  m_landmarks = std::move(landmarks);
-  m_finds = std::move(run.finds);
-  m_blanks = std::move(blanks);
+  m_last = {std::move(landmarks), std::move(blanks), std::move(run.finds)};
   m_cut_short = !finished;
   return probed;
 }

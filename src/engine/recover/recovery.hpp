@@ -12,6 +12,7 @@ using HitTest = std::function<Result<std::optional<Node>>(Point)>;
 
 /// How far to distrust the points that were blank on earlier reads.
 enum class Recheck {
+  none,  ///< The caller will hit-test its own target.
   little,
   waiting,      ///< Something is expected to appear.
   after_input,  ///< The input may have changed what only hit tests see.
@@ -23,6 +24,7 @@ struct ProbeStats {
   int probes = 0;
   bool cut_short = false;      ///< The budget ran out with places left to try. The next read continues with them.
   bool may_be_moving = false;  ///< An element is not where the previous read found it, so it may still be moving.
+  std::string failure;         ///< Why the last hit test failed, if one did.
 };
 
 /// Finds by hit tests the elements that a device's trees leave out, and caches enough to make the next read cheap:
@@ -35,14 +37,22 @@ class Recovery {
     Point at;
   };
 
-  /// Adds to a finished tree only elements that were hit during this call. A failure leaves the cache unchanged.
+  /// Adds the elements to a finished tree. All were hit during this call, unless there has been no input and the tree
+  /// is unchanged. A failure leaves the cache unchanged.
   Result<ProbeStats> recover(Tree& tree, const HitTest& hit_test, const ProbeTuning& tuning = {},
                              Recheck doubt = Recheck::little);
 
  private:
-  std::vector<Landmark> m_landmarks;
-  std::vector<Find> m_finds;
-  std::vector<Point> m_blanks;  ///< The points where nothing new was hit, oldest first.
+  struct Searched {
+    std::vector<Landmark> landmarks;
+    std::vector<Point> blanks;  ///< The points where nothing new was hit, oldest first.
+    std::vector<Find> finds;    ///< The one that was confirmed longest ago is first.
+  };
+
+  TreeChange recall_screen(const std::vector<Landmark>& landmarks, Searched& known);
+
+  Searched m_last;
+  std::vector<Searched> m_earlier;  ///< Other screens, the latest first.
   bool m_cut_short = false;
 };
 

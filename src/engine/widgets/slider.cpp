@@ -150,6 +150,7 @@ class SliderSearch {
       const double detour = (m_session.device().traits().touch_slop + 20) / m_track.extent(m_axis);
       const double turn =
           std::abs(place - start) >= detour ? (start + place) / 2 : start + (start < 0.5 ? detour : -detour);
+      m_turned_about = std::exchange(m_set_off_up, turn > start) != (turn > start);
       TRY(m_session.touch(slide_path(point_at(start), point_at(turn), to)));
     }
     m_last_place = place;
@@ -203,6 +204,10 @@ class SliderSearch {
         TRY(slide_to(std::clamp(place, 0.005, 0.995)));
         m_taps = m_shown != at_first;
       }
+      // Compose's knob trails the finger by the touch slop, on the side that the drag set off from.
+      if (m_turned_about && m_range && !m_slider.node().origin.web) {
+        samples.clear();
+      }
       samples.push_back({place, value().value_or(0)});
     }
     return {};
@@ -239,6 +244,8 @@ class SliderSearch {
   std::string m_shown;
   std::optional<double> m_last_place;
   bool m_taps = false;
+  bool m_set_off_up = true;     ///< The last drag began towards the greater values.
+  bool m_turned_about = false;  ///< The drag before it began the other way.
 };
 
 }  // namespace

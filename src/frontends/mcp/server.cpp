@@ -84,7 +84,11 @@ class McpServer {
     if (!data.is_null()) {
       error["data"] = data;
     }
-    send({{"jsonrpc", "2.0"}, {"id", id}, {"error", std::move(error)}});
+    Json answer = {{"jsonrpc", "2.0"}, {"error", std::move(error)}};
+    if (!id.is_null()) {  // Unlike JSON-RPC, MCP has no null id.
+      answer["id"] = id;
+    }
+    send(answer);
   }
 
  private:
@@ -202,7 +206,9 @@ Result<Reply> serve_mcp(Host& host) {
     server.refuse(nullptr, invalid_request, "a message is at most 4 MiB");
   }
   // A script may close the input and still read its answers. A client that has gone closes the output too.
-  for (pollfd output{STDOUT_FILENO, 0, 0}; server.is_busy() && poll(&output, 1, 10) <= 0 && !signalled.raised();) {
+  // macOS reports a hang-up only if it is asked to.
+  for (pollfd output{STDOUT_FILENO, POLLHUP, 0};
+       server.is_busy() && poll(&output, 1, 10) <= 0 && !signalled.raised();) {
   }
   server.cancel(nullptr);
   return Reply{.raw = true};

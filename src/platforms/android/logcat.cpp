@@ -38,6 +38,9 @@ std::pair<std::string, std::string> read_trace(const std::vector<std::string>& l
     return {package, "is not responding: " + cause};
   }
   if (RE2::PartialMatch(trace, R"((?s)>>> ([\w.]+).*?\n(signal [^\n]*))", &package, &cause)) {
+    if (std::string reason; RE2::PartialMatch(trace, R"((?m)^(?:Abort message: '|Cause: )(.*?)'?$)", &reason)) {
+      cause = reason + "\n" + cause;
+    }
     re2::StringPiece rest(trace);
     for (std::string frame; RE2::FindAndConsume(&rest, R"(#\d+ pc \w+ +(\S+))", &frame);) {
       cause += "\n at " + frame;

@@ -1,6 +1,7 @@
 #include "platforms/ios/simulator_device.hpp"
 
 #include "platforms/ios/idb/companion_screen.hpp"
+#include "platforms/ios/simctl/pasteboard.hpp"
 #include "platforms/ios/simctl/simulator_apps.hpp"
 #include "platforms/ios/simctl/simulator_log.hpp"
 #include "protocols/xcuitest/live_tree.hpp"
@@ -10,6 +11,7 @@ namespace {
 
 constexpr Millis k_wait_for_boot = 60s;
 constexpr Millis k_wait_for_front = 5s;
+constexpr Millis k_wait_for_tree = 7s;
 constexpr int k_v_key = 25;
 
 class SimulatorDevice final : public IosDevice, public HitTester {
@@ -76,7 +78,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
   Result<> paste(std::string_view text, const Cancel& cancel) override {
     TRY(check_boot(cancel));
     m_pasted_password = focus_is_password();
-    TRY(m_simctl.run("pbcopy", {}, cancel, 60s, text));
+    TRY(set_pasteboard(m_simctl, text, cancel));
     return press_chords({{{k_command_key}, k_v_key}}, cancel);
   }
 
@@ -110,7 +112,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
 
   std::vector<Report> take_reports() override {
     if (std::exchange(m_pasted_password, false)) {  // The command is done, so clear the pasteboard.
-      std::ignore = m_simctl.run("pbcopy", {}, Cancel());
+      std::ignore = set_pasteboard(m_simctl, "", Cancel());
     }
     std::vector<Report> reports = IosDevice::take_reports();
     std::ranges::move(update_log().take_reports(), std::back_inserter(reports));
@@ -198,8 +200,22 @@ class SimulatorDevice final : public IosDevice, public HitTester {
     return m_log.log_filter;
   }
 
+  /// A tree with no size is from an app that is still starting, or from any app if accessibility is off.
+  Result<Json> read_screen(const Cancel& cancel) {
+    Json application = TRY(m_screen.read(1s, cancel));
+    if (application.is_null()) {
+      TRY(m_simctl.check_accessibility(cancel));
+      application = TRY(m_screen.read(k_wait_for_tree, cancel));
+    }
+    if (application.is_null()) {
+      return fail(Code::stale_simulator, "the simulator's accessibility service gives no screen",
+                  "restart the app; if that does not help: tapsight ios reboot");
+    }
+    return application;
+  }
+
   Result<Json> read_application(const Cancel& cancel) override {
-    Json application = TRY(m_screen.read(cancel));
+    Json application = TRY(read_screen(cancel));
     if (const pid_t process = m_screen.app_process(); process != m_front_process) {
       const auto known = m_log.log_filter.watched.find(process);
       front = process == m_boot                         ? std::string(k_springboard)
@@ -235,7 +251,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
   template <typename Arrived>
   Result<> wait_for_front(Millis max_wait, const Cancel& cancel, Arrived arrived) {
     for (const Instant deadline = after(max_wait); !passed(deadline) && cancel.wait_until(after(20ms));) {
-      TRY(m_screen.read(cancel));
+      TRY(read_screen(cancel));
       if (arrived(m_screen.app_process())) {
         break;
       }

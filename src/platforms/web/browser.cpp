@@ -33,6 +33,9 @@ std::vector<std::string> browser_arguments(const Path& program, const Path& prof
       // Resampling adds half of a drag's last step to the scroll. After a page has come from the back-forward cache,
       // two-finger events no longer reach it. The other two would turn a sideways drag into a navigation.
       ("--disable-features=ResamplingScrollEvents,BackForwardCache,OverscrollHistoryNavigation,"
+       // Preloading these parts of the browser's own interface takes half of its start-up.
+       "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,"
+       "WebUIReloadButton,"
        "TouchpadOverscrollHistoryNavigation,Translate,MediaRouter"),
       "--overscroll-history-navigation=0",
       "--touch-events=enabled",

@@ -1,5 +1,7 @@
 // A browser through any W3C server.
 
+#include <re2/re2.h>
+
 #include <map>
 
 #include "base/text.hpp"
@@ -50,7 +52,10 @@ class RemoteBrowser final : public RemoteDevice, public IdleDetector, public Upd
       m_reader.dialog().typed += text;
       return {};
     }
-    return type_keys(text, cancel);
+    std::string keys(text);  // Only ChromeDriver takes these characters for their keys.
+    RE2::GlobalReplace(&keys, "\n", "\uE006");
+    RE2::GlobalReplace(&keys, "\t", "\uE004");
+    return type_keys(keys, cancel);
   }
 
   Result<> press(Key key, const Cancel& cancel) override {

@@ -74,7 +74,14 @@ Result<> PageInput::touch(const TouchPath& path) {
     m_tab.last_lift = first_stamp + seconds(path.duration());
   }
   int last = 0;
-  for (const TouchEvent& event : touch_events(path)) {
+  size_t fingers_down = 0;
+  for (TouchEvent& event : touch_events(path)) {
+    // The protocol's touchEnd has no points, and lifts all fingers. Naming some is the only way to lift just those.
+    const bool lifts = event.phase == TouchEvent::Phase::up;
+    fingers_down = lifts ? fingers_down - std::min(fingers_down, event.fingers.size()) : event.fingers.size();
+    if (fingers_down == 0) {
+      event.fingers.clear();
+    }
     if (path.paced && event.at > 0ms) {
       if (const auto status = m_cdp.listen({start + event.at, &m_cancel}); status != CdpReply::Status::timed_out) {
         cancel_touches(m_cdp, m_tab);

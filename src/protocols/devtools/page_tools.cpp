@@ -104,7 +104,7 @@ Result<> PageTools::navigate(const std::string& address) const {
   const std::string problem = reply.status == CdpReply::Status::timed_out ? "no answer within 20 s"
                               : reply.ok()                                ? text_at(reply.result, "errorText")
                                                                           : reply.error;
-  if (!problem.empty()) {
+  if (!problem.empty() && !flag_at(reply.result, "isDownload")) {
     cdp.post(tab.session, "Page.stopLoading");
     return fail(Code::open_failed, fmt::format("could not open {}: {}", quote(cut(url, 200)), escape(problem)),
                 "check the address, and that its server is running");

@@ -33,8 +33,9 @@ Result<Json> read_capabilities(const Path& file) {
                       : whole.contains("desiredCapabilities") ? whole["desiredCapabilities"]
                                                               : whole;
   const bool bare = !given.contains("alwaysMatch") && !given.contains("firstMatch");
-  Json request = {{"alwaysMatch", bare ? given : given.value("alwaysMatch", Json::object())},
-                  {"firstMatch", given.contains("firstMatch") ? given["firstMatch"] : Json::array({Json::object()})}};
+  Json request = {
+      {"alwaysMatch", bare ? given : given.value("alwaysMatch", Json::object())},
+      {"firstMatch", !member(given, "firstMatch").empty() ? given["firstMatch"] : Json::array({Json::object()})}};
   const Json& choices = request["firstMatch"];
   if (!request["alwaysMatch"].is_object() || !choices.is_array() ||
       !std::all_of(choices.begin(), choices.end(), [](const Json& choice) { return choice.is_object(); })) {

@@ -90,6 +90,20 @@ std::optional<HidScript> one_finger_script(const TouchPath& path) {
   return script;
 }
 
+HidScript thinned_script(const HidScript& script, Millis gap) {
+  const auto is_down = [&](size_t at) { return script[at].kind == HidEvent::Kind::touch && script[at].down; };
+  HidScript kept;
+  for (size_t i = 0; i < script.size(); ++i) {
+    // The first move crosses the touch slop, and the last sets where the finger ends.
+    const bool midway =
+        i >= 2 && i + 1 < script.size() && is_down(i - 2) && is_down(i - 1) && is_down(i) && is_down(i + 1);
+    if (!midway || script[i].at >= kept.back().at + gap) {
+      kept.push_back(script[i]);
+    }
+  }
+  return kept;
+}
+
 HidScript slide_away_script(Point finger) {
   const Point end = finger + Point{0, finger.y > k_slide_away + 50 ? -k_slide_away : k_slide_away};
   // Start at the finger's position, so that this is a drag and not a tap even if the finger was already lifted.

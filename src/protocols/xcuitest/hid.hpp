@@ -50,6 +50,9 @@ std::optional<HidScript> button_script(Key key);
 /// Nothing if two fingers are down at once.
 std::optional<HidScript> one_finger_script(const TouchPath& path);
 
+/// Without the moves that come less than `gap` after another.
+HidScript thinned_script(const HidScript& script, Millis gap);
+
 /// iOS has no event that cancels a touch, so the finger slides off whatever it is on before it lifts.
 HidScript slide_away_script(Point finger);
 

@@ -147,12 +147,17 @@ class Fingerprinter {
   /// The first fixed text in the top bar, below the status bar and its clock. A dialog over it does not change it.
   std::string find_title() const {
     for (const int root : m_tree.children(-1)) {
+      int title = -1;
       for (const int i : m_plain_texts.below(root)) {
         const Node& node = m_tree.nodes[i];
         if (m_screen.places[i].scroller < 0 && may_be_title(m_tree, node, node.role) &&
-            m_tree.screen.contains(node.frame.centre())) {
-          return label_of(i);
+            m_tree.screen.contains(node.frame.centre()) &&
+            (title < 0 || outranks_as_title(m_tree, node, m_tree.nodes[title]))) {
+          title = i;
         }
+      }
+      if (title >= 0) {
+        return label_of(title);
       }
     }
     return {};
@@ -231,7 +236,8 @@ class Fingerprinter {
     const auto has_duplicate_beside = [&](int text) {
       constexpr int k_reach = 2 * k_most_row_buttons;
       for (int i = std::max(0, text - k_reach); i < std::min(m_tree.size(), text + k_reach); ++i) {
-        if (m_tree.nodes[i].touchable() && m_tree.nodes[i].label == control.label && on_one_line(i, text)) {
+        const std::string& label = m_entry_at[i] < 0 ? m_tree.nodes[i].label : m_screen.entries[m_entry_at[i]].label;
+        if (m_tree.nodes[i].touchable() && label == control.label && on_one_line(i, text)) {
           return true;
         }
       }

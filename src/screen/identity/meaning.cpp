@@ -84,7 +84,8 @@ Meanings::Meanings(const Screen& screen) : m_screen(screen), m_tree(screen.tree)
       m_duplicates[duplicate_key(*entry)].push_back(entry->node);
       continue;
     }
-    if (m_bar_title == nullptr && screen.visible(*entry) && screen.place(*entry).scroller < 0 &&
+    if ((m_bar_title == nullptr || outranks_as_title(m_tree, screen.node(*entry), screen.node(*m_bar_title))) &&
+        screen.visible(*entry) && screen.place(*entry).scroller < 0 &&
         may_be_title(m_tree, screen.node(*entry), entry->role)) {
       m_bar_title = entry;
     } else if (m_first_heading == nullptr && entry->role == Role::heading && screen.visible(*entry)) {

@@ -108,7 +108,9 @@ class Orderer {
     }
     for (int i = 0; i < m_tree.size(); ++i) {
       const Node& node = m_tree.nodes[i];
-      const bool tall_list = node.role == Role::list && !is_web(i) && node.frame.height > m_tree.screen.height / 2;
+      const bool list = node.role == Role::list || (node.role == Role::scroll && m_tree.conventions.omits_offscreen &&
+                                                    m_tree.conventions.has_loose_rows);
+      const bool tall_list = list && !is_web(i) && node.frame.height > m_tree.screen.height / 2;
       m_is_content[i] = m_is_content[i] || tall_list || i == m_screen.main_scroller ||
                         (node.parent >= 0 && m_is_content[node.parent]);
     }
@@ -156,11 +158,21 @@ class Orderer {
         std::ranges::adjacent_find(nodes, misplaced) == nodes.end()) {
       return;
     }
-    const std::unordered_map<int, Rect> columns = loose_columns(nodes);
+    std::unordered_map<int, Rect> columns = loose_columns(nodes);
+    // The parts of a row that has no node are centred on one line, whatever their heights.
+    for (size_t i = 1; m_tree.conventions.has_loose_rows && !m_tree.conventions.orders_by_centre && i < nodes.size();
+         ++i) {
+      const Rect& left = frame(nodes[i - 1]);
+      Rect box = frame(nodes[i]);
+      if (side_by_side(left, box) && std::abs(left.centre().y - box.centre().y) < 2) {
+        box.y = columns.contains(nodes[i - 1]) ? columns[nodes[i - 1]].y : left.y;
+        columns.emplace(nodes[i], box);
+      }
+    }
     std::ranges::stable_sort(nodes, {}, [&](int node) {
       const auto column = columns.find(node);
       const Rect& box = column == columns.end() ? frame(node) : column->second;
-      const bool by_centre = m_tree.conventions.has_loose_rows && box.height < m_tree.screen.height / 2;
+      const bool by_centre = m_tree.conventions.orders_by_centre && box.height < m_tree.screen.height / 2;
       return std::tuple(box.empty(), rounded(by_centre ? box.centre().y : box.y), rounded(box.x));
     });
   }
@@ -187,6 +199,10 @@ class Orderer {
 
 void order_entries(Screen& screen) {
   Orderer(screen).run();
+}
+
+bool outranks_as_title(const Tree& tree, const Node& later, const Node& earlier) {
+  return !tree.conventions.is_document && later.frame.bottom() <= earlier.frame.y;
 }
 
 bool may_be_title(const Tree& tree, const Node& node, Role role) {

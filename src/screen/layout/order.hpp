@@ -19,4 +19,7 @@ void order_entries(Screen& screen);
 /// Whether a text with this role is where a screen's title would be: in the top band, below any status bar.
 bool may_be_title(const Tree& tree, const Node& node, Role role);
 
+/// Whether a later text is the title in place of an earlier one. Compose lists a top bar after the content.
+bool outranks_as_title(const Tree& tree, const Node& later, const Node& earlier);
+
 }  // namespace tapsight

@@ -21,6 +21,7 @@ struct Conventions {
   bool omits_offscreen = false;     ///< Offscreen nodes are omitted; a node is scrollable only if it overflows.
   bool names_hidden_pages = false;  ///< A page that a browser does not expose is an empty group with a name.
   bool has_loose_rows = false;      ///< A row may have no node, so that the parts of all rows are siblings.
+  bool orders_by_centre = false;    ///< Elements of one line share their centre more often than their top.
   bool has_wide_switches = false;   ///< A switch has the frame of its whole row, but only the far end takes a touch.
   bool name_is_label = false;       ///< `Origin::name` repeats the label, and is not a developer's identifier.
 };

@@ -25,8 +25,8 @@ const PurposePatterns& purpose_patterns(Purpose purpose) {
            "जाएं)?|戻る|もどる|返回|后退|"
            "上一页|上一頁|뒤로(?: 가기)?|ย้อนกลับ|กลับ|quay lại|kembali)"),
        RE2("(?:^|[^a-z])(?:back(?:button)?|(?:chevron|arrow|angle|caret)[-_]?(?:left|back))(?:$|[^a-z])")},
-      {RE2("[‹<«←]|prev(?:ious)?\\b.*|go to previous.*"), RE2("prev|back|left")},
-      {RE2("[›>»→]|next\\b.*|go to next.*"), RE2("next|forward|right")},
+      {RE2("[‹<«←]|prev(?:ious)?\\b.*|(?:go|change|switch) to previous.*"), RE2("prev|back|left")},
+      {RE2("[›>»→]|next\\b.*|(?:go|change|switch) to next.*"), RE2("next|forward|right")},
       {RE2("[-−–]|(?:decrement|decrease|minus|less|fewer|remove one)\\b.*"),
        RE2("minus|decre|^remove|triangle-1-s|(?:^|[^a-z])down$")},
       {RE2("\\+|(?:increment|increase|plus|more|add one)\\b.*"), RE2("plus|incre|^add|triangle-1-n|(?:^|[^a-z])up$")},

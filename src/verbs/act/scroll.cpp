@@ -65,10 +65,15 @@ Result<Reply> do_scroll(Session& session, const ScrollCommand& command) {
                           : command.to_end ? ", and has not reached the end: the list may be endless"
                           : missed ? fmt::format(" of {}: the content did not follow exactly", rounded(distance))
                                    : "";
-  const std::string lead = fmt::format("moved {}{}", moved, why);
-  Reply reply =
-      action_reply(answer_with(session, done.view, command.options), command.options, lead,
-                   {{"moved", rounded_json(on_axis(way.axis, done.moved))}, {"end", done.at_end || !scrolls}});
+  const std::string lead = fmt::format("moved {}{}{}",
+                                       done.measured ? ""
+                                       : done.at_end ? "at most "
+                                                     : "about ",
+                                       moved, why);
+  Reply reply = action_reply(answer_with(session, done.view, command.options), command.options, lead,
+                             {{"moved", rounded_json(on_axis(way.axis, done.moved))},
+                              {"end", done.at_end || !scrolls},
+                              {"measured", done.measured}});
   reply.text = command.options.quiet ? lead : reply.text;
   return reply;
 }

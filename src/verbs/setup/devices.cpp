@@ -57,7 +57,7 @@ const RegisterVerb devices_verb([] {
               .summary = "List the devices",
               .details = details,
               .options = {{"--all", "", "Also the simulators that are shut down"},
-                          choice_option("--platform", "NAME", "Only android, ios or web", platform_names())},
+                          choice_option("--platform", "NAME", "Only one of {}", platform_names())},
               .local = run_devices};
 });
 

@@ -9,8 +9,9 @@ namespace {
 
 Result<Reply> run_doctor(Arguments& arguments, Host& host) {
   if (arguments.has("--selftest")) {
-    return run_selftest(TRY(host.chosen_device(arguments)), host);
+    return run_selftest(TRY(host.chosen_device(arguments)), arguments.text("--report"), host);
   }
+  TRY(arguments.refuse({"--report"}, "without --selftest"));
   Reply reply;
   std::optional<Error> first_fault;
   std::vector<std::string> lines;
@@ -49,7 +50,9 @@ const RegisterVerb doctor_verb([] {
       .rank = 2,
       .summary = "Check that everything needed is there and works",
       .details = "--selftest drives a phone's Settings app, or a page of its own in a browser, and changes no setting.",
-      .options = {{"--selftest", "", "Try every ability on the device, and print a table for a bug report"}},
+      .options = {{"--selftest", "", "Try every ability on the device, and print a table"},
+                  {"--report", "FILE",
+                   "With --selftest, save versions, timings and failures for a bug report; no screen text"}},
       .local = run_doctor};
 });
 

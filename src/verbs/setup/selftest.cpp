@@ -1,5 +1,6 @@
 #include "verbs/setup/selftest.hpp"
 
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <functional>
@@ -19,10 +20,12 @@ constexpr std::string_view k_settings_page = R"(<meta name=viewport content=widt
     `<a role=link onclick="history.pushState(1, ''); onpopstate();">Topic ${n}</a>`).join(""))()
 </script>)";
 
+constexpr const char* k_own_check = "please report it, with the file that --report FILE writes";
+
 using Finding = Result<std::string>;
 
 Failure check_failed(std::string what) {
-  return fail(Code::assertion_failed, std::move(what));
+  return fail(Code::assertion_failed, std::move(what), k_own_check);
 }
 
 /// The checks run in order.
@@ -90,7 +93,7 @@ class Selftest {
       TRY(back.error().code == Code::not_found ? run({"gesture", "swipe-from-left-edge"}) : back);
     }
     const std::string row = TRY(run({"assert", rows[1]})).text;
-    return row == before ? Finding("its ref held") : check_failed("its ref became " + row);
+    return row == before ? Finding("its ref held") : check_failed("its ref now names another row");
   }
 
   Finding type(const std::string& text) {
@@ -132,7 +135,20 @@ class Selftest {
   bool m_searching = false;
 };
 
-Result<Reply> tabulate(std::string heading,
+/// What the report may say of a check. Answers and refusals can quote the screen, so they are left out.
+Json report_row(std::string_view name, std::string_view result, int64_t time, const Finding& finding) {
+  Json row{{"name", name}, {"result", result}, {"milliseconds", time}};
+  if (!finding) {
+    const Error& error = finding.error();
+    row["code"] = code_name(error.code);
+    if (exit_status(error.code) != 1 || error.hint == k_own_check) {
+      row["cause"] = split(error.message, '\n').at(0);
+    }
+  }
+  return row;
+}
+
+Result<Reply> tabulate(std::string heading, Json& report,
                        const std::vector<std::pair<const char*, std::function<Finding()>>>& checks) {
   Reply reply{std::move(heading)};
   bool failed = false;
@@ -144,19 +160,19 @@ Result<Reply> tabulate(std::string heading,
     const std::string detail = squash(finding ? *finding : finding.error().message);
     reply.text += fmt::format("\n{:4} {:14} {:5} ms  {}", result, name, time, detail);
     reply.data["checks"].push_back({{"name", name}, {"result", result}, {"milliseconds", time}, {"detail", detail}});
+    report["checks"].push_back(report_row(name, result, time, finding));
     failed = failed || std::string_view(result) == "FAIL";
     if (failed && std::string_view(name) == "open") {
       break;  // The rest would touch whatever else is on screen.
     }
   }
-  return failed
-             ? fail(Code::assertion_failed, "the selftest failed\n" + reply.text, "please report it, with this table")
-             : Result<Reply>(reply);
+  return failed ? fail(Code::assertion_failed, "the selftest failed\n" + reply.text, k_own_check)
+                : Result<Reply>(reply);
 }
 
 }  // namespace
 
-Result<Reply> run_selftest(const std::string& device, Host& host) {
+Result<Reply> run_selftest(const std::string& device, const std::string& report_file, Host& host) {
   const Backend& backend = *TRY(backend_of(device));
   const std::string platform = TRY(platform_shown(device, TRY(host.device_folder(device))));
   const SettingsApp& settings = std::ranges::find(all_backends(), platform, &Backend::platform)->settings_app;
@@ -169,33 +185,49 @@ Result<Reply> run_selftest(const std::string& device, Host& host) {
                                           : (TRY(host.device_folder(own)) / "selftest.html").string();
   Selftest test(own, first, settings.rows_are_buttons, host);
   std::string app_before;
+  utsname system{};
+  uname(&system);
+  Json report{{"version", 1},
+              {"tapsight", version_text()},
+              {"platform", platform},
+              {"host", fmt::format("{} {} {}", std::data(system.sysname), std::data(system.release),
+                                   std::data(system.machine))}};
+  // If the device cannot be reached, the first check says why.
   if (is_external) {
-    heading += backend.details == nullptr ? "" : ": " + TRY(backend.details(device, host));
-    const Json state = TRY(test.run({"app-state"})).data;
+    const std::string details = backend.details == nullptr ? "" : backend.details(device, host).value_or("");
+    heading += details.empty() ? "" : ": " + details;
+    report["device"] = details;
+    const Json state = test.run({"app-state"}).value_or(Reply()).data;
     app_before = text_at(state, state.contains("inFront") ? "inFront" : "app");
   } else {
     TRY(write_file(first, k_settings_page));
   }
-  Result<Reply> table = tabulate(heading, {{"open", [&] { return test.open(); }},
-                                           {"read twice", [&] { return test.read_twice(); }},
-                                           {"screenshot", [&] { return test.screenshot(); }},
-                                           {"exact scroll", [&] { return test.scroll(); }},
-                                           {"tap and back", [&] { return test.tap_and_back(); }},
-                                           {"type ASCII", [&] { return test.type("Qzx19%s"); }},
-                                           {"type Unicode", [&] { return test.type("é語😀"); }},
-                                           {"keyboard", [&] { return test.accepted({"keyboard-state"}); }},
-                                           {"two fingers",
-                                            [&] {
-                                              return test.accepted({"gesture", "pinch-out"});
-                                            }},
-                                           {"app state", [&] { return test.accepted({"app-state"}); }}});
+  Result<Reply> table = tabulate(heading, report,
+                                 {{"open", [&] { return test.open(); }},
+                                  {"read twice", [&] { return test.read_twice(); }},
+                                  {"screenshot", [&] { return test.screenshot(); }},
+                                  {"exact scroll", [&] { return test.scroll(); }},
+                                  {"tap and back", [&] { return test.tap_and_back(); }},
+                                  {"type ASCII", [&] { return test.type("Qzx19%s"); }},
+                                  {"type Unicode", [&] { return test.type("é語😀"); }},
+                                  {"keyboard", [&] { return test.accepted({"keyboard-state"}); }},
+                                  {"two fingers",
+                                   [&] {
+                                     return test.accepted({"gesture", "pinch-out"});
+                                   }},
+                                  {"app state", [&] { return test.accepted({"app-state"}); }}});
   if (!is_external) {
     std::ignore = host.stop(own);
     remove_path(first);
   } else if (settings.id.empty()) {
     std::ignore = test.run({"open", app_before, "--quiet"});
-  } else if (test.run({"app", "stop", first}) && app_before != first && app_before != settings.home_screen) {
+  } else if (test.run({"app", "stop", first}) && !app_before.empty() && app_before != first &&
+             app_before != settings.home_screen) {
     std::ignore = test.run({"app", "launch", app_before, "--quiet"});
+  }
+  if (!report_file.empty()) {
+    TRY(write_file(report_file, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"));
+    (table ? table->text : table.error().message) += "\nreport: " + file_label(report_file);
   }
   return table;
 }

@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace tapsight {
 
 std::string Option::help_text() const {
   const double usual = range.usual;
-  const std::string shown = type != Type::time            ? fmt::format("{:g}", usual)
+  const std::string shown = type == Type::choice          ? join(choices, "|")
+                            : type != Type::time          ? fmt::format("{:g}", usual)
                             : usual >= 600'000            ? fmt::format("{:g}m", usual / 60'000)
                             : usual >= 1000 || usual == 0 ? fmt::format("{:g}s", usual / 1000)
                                                           : fmt::format("{:g}ms", usual);

@@ -35,7 +35,8 @@ struct Range {
 struct Option {
   std::string_view name;
   std::string_view value;  ///< What it takes, as help names it. Empty for a flag.
-  std::string_view help;   ///< `{}` stands for the default. Empty for an option that `help targets` explains.
+  std::string_view
+      help;  ///< `{}` stands for the default, or all choices. Empty for an option that `help targets` explains.
   Type type = Type::text;
   Range range;
   std::vector<std::string> choices;  ///< The first is the default.

@@ -131,7 +131,8 @@ std::vector<AdbDevice> parse_device_list(std::string_view text) {
   static const RE2 row(R"((.+?) +(device|offline|unauthorized|no permissions|[a-z]+)(?: .*?)?(?: model:(\S+).*)?)");
   std::vector<AdbDevice> devices;
   for (const std::string& line : split(text, '\n')) {
-    if (AdbDevice device; RE2::FullMatch(line, row, &device.serial, &device.state, &device.model)) {
+    if (AdbDevice device; !line.starts_with("(no serial number)") &&
+                          RE2::FullMatch(line, row, &device.serial, &device.state, &device.model)) {
       std::ranges::replace(device.model, '_', ' ');
       devices.push_back(std::move(device));
     }

@@ -13,7 +13,8 @@
 namespace tapsight {
 namespace {
 
-constexpr const char* k_install_companion = "brew trust facebook/fb; brew install facebook/fb/idb-companion";
+constexpr const char* k_install_companion =
+    "brew trust facebook/fb; brew install facebook/fb/idb-companion  # needs Apple silicon, macOS 15 and Xcode 26";
 /// Version 1.5.1, the first whose input reaches a simulator under Xcode 27, was built after this day.
 constexpr std::tuple k_oldest_companion{2026, 8, 22};
 
@@ -24,13 +25,17 @@ constexpr Millis k_input_warm_up = 500ms;
 /// The companion times the events. They are sent only this far ahead, so that a cancel can still stop them.
 constexpr Millis k_input_lead = 100ms;
 
+/// Under Xcode 27, some companions pause this long after each event that they are sent.
+constexpr Millis k_pause_after_event = 80ms;
+
 constexpr int k_first_modifier = 224;
 
 std::string rpc_path(const std::string& rpc) {
   return "/idb.CompanionService/" + rpc;
 }
 
-/// This file exists once the running companion's input has been checked and warmed up.
+/// This file exists once the running companion's input has been checked and warmed up. It is empty unless the companion
+/// pauses after each event.
 Path input_mark(const Path& folder) {
   return folder / "companion.input";
 }
@@ -195,13 +200,20 @@ Result<std::string> Companion::message_of(GrpcReply reply) {
 // Reading can work while input does not, so input has a check of its own.
 Result<> Companion::connect_for_input(const Cancel& cancel) {
   TRY(connect(cancel));
-  if (std::filesystem::exists(input_mark(m_folder))) {
+  if (const Result<std::string> mark = read_file(input_mark(m_folder), 64)) {
+    m_pauses = !mark->empty();
     return {};
   }
   TRY(check_companion_age(TRY(find_companion(m_environment)), cancel));
   TRY(message_of(TRY(ask("hid", hid_message(HidEvent{.kind = HidEvent::Kind::key}), cancel))));
   TRY(cancel.sleep(k_input_warm_up));
-  std::ignore = write_file(input_mark(m_folder), "");
+  m_pauses = true;
+  for (int tries = 0; tries < 4 && m_pauses; ++tries) {  // One slow answer may be due to a busy machine.
+    const Instant paused = after(k_pause_after_event);
+    TRY(ask("hid", hid_message(HidEvent{.kind = HidEvent::Kind::key}), cancel));
+    m_pauses = passed(paused);
+  }
+  std::ignore = write_file(input_mark(m_folder), m_pauses ? "pauses" : "");
   return {};
 }
 
@@ -209,7 +221,7 @@ Result<> Companion::connect_for_input(const Cancel& cancel) {
 Io Companion::stream(const HidScript& script, const Cancel* cancel) {
   const Instant start = Clock::now();
   Millis clock = 0ms;
-  for (const HidEvent& event : script) {
+  for (const HidEvent& event : m_pauses ? thinned_script(script, k_pause_after_event) : script) {
     while (clock < event.at) {
       if (const Io io = m_channel->pump(start + clock - k_input_lead, cancel); io != Io::timed_out) {
         return io;
@@ -219,6 +231,7 @@ Io Companion::stream(const HidScript& script, const Cancel* cancel) {
       clock += piece;
     }
     m_channel->send(hid_message(event));
+    clock += m_pauses ? k_pause_after_event : 0ms;
     if (event.kind == HidEvent::Kind::touch) {
       m_finger = event.down ? std::optional(event.point) : std::nullopt;
     } else if (event.down) {

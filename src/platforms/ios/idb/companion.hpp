@@ -63,6 +63,7 @@ class Companion {
   std::function<Result<>(const Cancel&)> m_check_boot;
   Resident m_process;
   std::optional<GrpcChannel> m_channel;
+  bool m_pauses = false;  ///< After each input event.
   std::optional<Point> m_finger;
   std::set<std::pair<HidEvent::Kind, int>> m_pressed;
 };

@@ -1,5 +1,7 @@
 #include "platforms/ios/idb/companion_screen.hpp"
 
+#include <re2/re2.h>
+
 #include "base/net/unix_socket.hpp"
 #include "dumps/json_dump.hpp"
 #include "picture/codecs.hpp"
@@ -9,11 +11,9 @@
 namespace tapsight {
 namespace {
 
-constexpr Millis k_wait_for_tree = 8s;
-
 /// For a hit test this means that nothing is there. For a whole screen it means that no app is ready.
 bool finds_nothing(const GrpcReply& reply) {
-  return reply.error_text.find("No translation object") != std::string::npos;
+  return RE2::PartialMatch(reply.error_text, "No translation object|found no element at");
 }
 
 /// A picture that is already the shape of a landscape screen has been turned by the companion.
@@ -27,7 +27,7 @@ constexpr std::array k_idb_orientations{Orientation::portrait, Orientation::port
 
 }  // namespace
 
-Result<Json> CompanionScreen::read(const Cancel& cancel) {
+Result<Json> CompanionScreen::read(Millis max_wait, const Cancel& cancel) {
   m_calibrated = false;
   // While an app starts, its tree is one element with no size.
   for (Instant deadline = Instant::max();;) {
@@ -38,11 +38,10 @@ Result<Json> CompanionScreen::read(const Cancel& cancel) {
       m_app = rounded(number_at(roots[0], "pid"));
       return std::move(roots[0]);
     }
-    deadline = std::min(deadline, after(k_wait_for_tree));
+    deadline = std::min(deadline, after(max_wait));
     TRY(cancel.sleep(50ms));
     if (passed(deadline)) {
-      return fail(Code::stale_simulator, "the simulator's accessibility service gives no screen",
-                  "restart the app; if that does not help: tapsight ios reboot");
+      return Json();
     }
   }
 }
@@ -126,7 +125,16 @@ Result<> CompanionScreen::request_turn(Orientation wanted, const Cancel& cancel)
 }
 
 Result<std::optional<Node>> CompanionScreen::hit_test(Point point, const Cancel& cancel) {
-  GrpcReply reply = TRY(element_at(on_panel(point, TRY(point_turn(cancel)), m_tree.screen), cancel));
+  // The last rotation is guess first. What is hit usually proves it, which saves a hit test.
+  const Orientation guess = m_point_turn ? *m_point_turn : TRY(point_turn(cancel));
+  GrpcReply reply = TRY(element_at(on_panel(point, guess, m_tree.screen), cancel));
+  if (const Json element = m_calibrated ? Json() : parse_json(first_bytes_field(reply.message)); element.is_object()) {
+    m_calibrated = number_at(element, "pid") == m_app && proves_turn(m_tree.screen, guess, point, frame_of(element));
+    m_turns_points = m_turns_points || (m_calibrated && is_landscape(m_tree.screen) && guess == Orientation::portrait);
+  }
+  if (const Orientation turn = TRY(point_turn(cancel)); turn != guess) {
+    reply = TRY(element_at(on_panel(point, turn, m_tree.screen), cancel));
+  }
   if (finds_nothing(reply)) {
     return std::nullopt;
   }

@@ -17,8 +17,8 @@ class CompanionScreen {
  public:
   CompanionScreen(Companion& companion, bool bridged) : m_companion(companion), m_bridged(bridged) {}
 
-  /// The application element, once it has a size.
-  Result<Json> read(const Cancel& cancel);
+  /// The application element, once it has a size. Null if it has none after `max_wait`.
+  Result<Json> read(Millis max_wait, const Cancel& cancel);
   /// Keeps the last read's tree for calibration, and sets its scale from the panel.
   Result<> adopt(Tree& tree, const Cancel& cancel);
   pid_t app_process() const { return m_app; }

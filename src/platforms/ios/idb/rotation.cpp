@@ -12,6 +12,12 @@ Point off_panel(Point point, Orientation orientation, const Rect& screen) {
   return on_panel(point, static_cast<Orientation>((4 - static_cast<int>(orientation)) % 4), panel);
 }
 
+std::vector<Orientation> possible_turns(const Rect& screen) {
+  return is_landscape(screen)
+             ? std::vector{Orientation::landscape_left, Orientation::landscape_right, Orientation::portrait}
+             : std::vector{Orientation::portrait, Orientation::portrait_upside_down};
+}
+
 /// Points to hit-test: the centres of elements away from the screen's centre, then the usual places of bar buttons.
 std::vector<Point> landmarks(const Tree& tree) {
   const Rect& screen = tree.screen;
@@ -47,11 +53,15 @@ Point on_panel(Point point, Orientation orientation, const Rect& screen) {
   return point;
 }
 
+bool proves_turn(const Rect& screen, Orientation turn, Point point, const Rect& hit) {
+  std::vector<Orientation> turns = possible_turns(screen);
+  const Point sent = on_panel(point, turn, screen);
+  std::erase_if(turns, [&](Orientation one) { return !hit.contains(off_panel(sent, one, screen)); });
+  return turns == std::vector{turn};
+}
+
 Result<std::optional<Orientation>> calibrate(const Tree& tree, Orientation likely, const FrameProbe& probe) {
-  std::vector<Orientation> turns =
-      is_landscape(tree.screen)
-          ? std::vector{Orientation::landscape_left, Orientation::landscape_right, Orientation::portrait}
-          : std::vector{Orientation::portrait, Orientation::portrait_upside_down};
+  std::vector<Orientation> turns = possible_turns(tree.screen);
   std::stable_partition(turns.begin(), turns.end(), [&](Orientation turn) { return turn == likely; });
   for (const Point landmark : landmarks(tree)) {
     for (const Orientation tried : turns) {

@@ -162,13 +162,17 @@ Result<> Simctl::boot(const Cancel& cancel) const {
 }
 
 Result<> Simctl::check_accessibility(const Cancel& cancel) const {
-  const std::string preference = "com.apple.Accessibility ApplicationAccessibilityEnabled";
-  if (squash(TRY(attempt("spawn", split("defaults read " + preference, ' '), cancel)).out) == "1") {
-    return {};
+  std::vector<std::string> cures;
+  for (const std::string_view key : {"AccessibilityEnabled", "ApplicationAccessibilityEnabled"}) {
+    const std::string preference = fmt::format("com.apple.Accessibility {}", key);
+    if (squash(TRY(attempt("spawn", split("defaults read " + preference, ' '), cancel)).out) != "1") {
+      cures.push_back(fmt::format("xcrun simctl spawn {} defaults write {} -bool true; ", m_udid, preference));
+    }
   }
-  return fail(
-      Code::device_unavailable, "accessibility is off in the simulator, so apps may show no elements",
-      fmt::format("xcrun simctl spawn {} defaults write {} -bool true; then restart the app", m_udid, preference));
+  return cures.empty()
+             ? Result<>()
+             : fail(Code::device_unavailable, "accessibility is off in the simulator, so apps show no elements",
+                    join(cures, "") + "then restart the app");
 }
 
 }  // namespace tapsight

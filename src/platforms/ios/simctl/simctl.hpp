@@ -67,7 +67,7 @@ class Simctl {
   Result<pid_t> finished_boot(Millis max_wait, const Cancel& cancel) const;
   Result<> boot(const Cancel& cancel) const;
 
-  /// Without this preference, apps give an empty tree.
+  /// Without two preferences, apps give an empty tree or one with no size.
   Result<> check_accessibility(const Cancel& cancel) const;
 
   /// "The simulator `what`", with the command that brings it back.

@@ -105,6 +105,7 @@ public final class Agent {
         return screenshot(request.getDouble("scale"), request.optBoolean("jpeg"));
       case "touch":
         fingers.play(link, request.getJSONArray("events"));
+        reader.notePull(fingers.takePull());
         break;
       case "abandon":
         fingers.abandon(null);

@@ -5,6 +5,7 @@ import android.app.UiAutomation;
 import android.content.Context;
 import android.graphics.Bitmap;
 import android.graphics.Rect;
+import android.graphics.Region;
 import android.os.Binder;
 import android.os.Bundle;
 import android.os.HandlerThread;
@@ -44,15 +45,19 @@ final class DevicePlatform implements Platform {
     for (AccessibilityWindowInfo window : automation.getWindows()) {
       Rect bounds = new Rect();
       window.getBoundsInScreen(bounds);
+      Region region = new Region(bounds);
+      if (Hidden.WINDOW_REGION.exists()) {
+        Hidden.WINDOW_REGION.call(window, region);
+      }
       AccessibilityNodeInfo root = window.getRoot();
       rooted |= root != null && window.isActive();
-      windows.add(new Window(window.getType(), bounds, window.isActive(), root));
+      windows.add(new Window(window.getType(), region, window.isActive(), root));
     }
     AccessibilityNodeInfo active = rooted ? null : automation.getRootInActiveWindow();
     if (active != null && !hasRoot(windows, active)) {
       Rect bounds = new Rect();
       active.getBoundsInScreen(bounds);
-      windows.add(new Window(AccessibilityWindowInfo.TYPE_APPLICATION, bounds, true, active));
+      windows.add(new Window(AccessibilityWindowInfo.TYPE_APPLICATION, new Region(bounds), true, active));
     }
     return windows;
   }

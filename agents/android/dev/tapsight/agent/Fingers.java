@@ -15,6 +15,8 @@ final class Fingers {
   private final Platform platform;
   private final Map<Integer, float[]> down = new TreeMap<>();
   private volatile Link owner;
+  private final float[] landing = new float[2];
+  private float pull;
   private long downTime;
   private long lastTime;
 
@@ -32,6 +34,15 @@ final class Fingers {
 
   boolean areDown() {
     return owner != null;
+  }
+
+  /**
+   * How far the last finger went along its main axis, in pixels, if it has not been asked for since. Down is positive.
+   */
+  synchronized float takePull() {
+    float taken = pull;
+    pull = 0;
+    return taken;
   }
 
   /** Each event is [milliseconds, "down" or "move" or "up", [[finger, x, y], ...]]. */
@@ -80,6 +91,7 @@ final class Fingers {
       }
       down.put(id, new float[] {(float) finger.getDouble(1), (float) finger.getDouble(2)});
       if (lands) {
+        System.arraycopy(down.get(id), 0, landing, 0, 2);
         downTime = down.size() == 1 ? lastTime : downTime;
         if (!send(action(id, MotionEvent.ACTION_DOWN, MotionEvent.ACTION_POINTER_DOWN)) && first && i == 0) {
           // The cancel after this is needed: from Android 15 the system still counts the finger, and would reject any
@@ -88,7 +100,10 @@ final class Fingers {
         }
       } else if ("up".equals(phase)) {
         send(action(id, MotionEvent.ACTION_UP, MotionEvent.ACTION_POINTER_UP));
-        down.remove(id);
+        float[] lifted = down.remove(id);
+        float across = lifted[0] - landing[0];
+        float along = lifted[1] - landing[1];
+        pull = Math.abs(across) > Math.abs(along) ? across : along;
       }
     }
     if ("move".equals(phase)) {

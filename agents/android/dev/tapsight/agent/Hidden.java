@@ -28,6 +28,9 @@ enum Hidden {
   REAL_DISPLAY(26, 99, "android.hardware.display.DisplayManagerGlobal getRealDisplay(int)"),
   SOURCE_ID(26, 99, "android.view.accessibility.AccessibilityNodeInfo getSourceNodeId()"),
   IS_HEADING(28, 99, "android.view.accessibility.AccessibilityNodeInfo isHeading()"),
+  TOOLTIP(28, 99, "android.view.accessibility.AccessibilityNodeInfo getTooltipText()"),
+  WINDOW_REGION(
+      30, 99, "android.view.accessibility.AccessibilityWindowInfo getRegionInScreen(android.graphics.Region)"),
   STATE_DESCRIPTION(30, 99, "android.view.accessibility.AccessibilityNodeInfo getStateDescription()"),
 
   THREAD(26, 99, "android.app.ActivityThread <init>()"),

@@ -106,6 +106,11 @@ final class Keys {
       throw new Refusal("the focused field takes no text beyond ASCII");
     }
     if (!after.isEmpty()) {
+      // Compose takes the text a frame later, and then puts the caret at its end.
+      long deadline = Link.now() + SELECTING_MILLIS;
+      while (field.refresh() && textOf(field).equals(old) && Link.now() < deadline) {
+        link.waitUntil(Link.now() + 16);
+      }
       select(field, before.length() + text.length(), before.length() + text.length());
     }
   }

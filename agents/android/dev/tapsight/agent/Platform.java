@@ -3,6 +3,7 @@ package dev.tapsight.agent;
 import android.content.Context;
 import android.graphics.Bitmap;
 import android.graphics.Rect;
+import android.graphics.Region;
 import android.os.Bundle;
 import android.view.Display;
 import android.view.InputEvent;
@@ -15,14 +16,16 @@ public interface Platform {
   /** One window on the default display. */
   final class Window {
     final int type;
+    final Region region;
     final Rect bounds;
     final boolean active;
     final AccessibilityNodeInfo root;
 
-    /** The type is one of AccessibilityWindowInfo's. The root may be null. */
-    public Window(int type, Rect bounds, boolean active, AccessibilityNodeInfo root) {
+    /** The type is one of AccessibilityWindowInfo's. The region is what takes touches. The root may be null. */
+    public Window(int type, Region region, boolean active, AccessibilityNodeInfo root) {
       this.type = type;
-      this.bounds = bounds;
+      this.region = region;
+      this.bounds = region.getBounds();
       this.active = active;
       this.root = root;
     }

@@ -30,6 +30,9 @@ final class Reader {
   private static final long WEB_VIEW_LAG = 1200;
   /** From Android 13, the bounds of a window that is sliding are held back for up to this long. */
   private static final long KEYBOARD_LAG = 500;
+  /** From Android 12, content that is pulled past its end stretches for this long, and a touch only stops that. */
+  private static final long STRETCH = 500;
+  private static final int ANDROID_12 = 31;
   private static final int ANDROID_13 = 33;
 
   private final Platform platform;
@@ -42,6 +45,7 @@ final class Reader {
   private boolean hasKeyboard;
   private long keyboardDue;
   private long lastChange;
+  private volatile float pull;
   private volatile long lastInput = Link.now() - QUIET_WITHOUT_CHANGE;
 
   Reader(Platform platform) {
@@ -51,6 +55,10 @@ final class Reader {
 
   void noteInput() {
     lastInput = Link.now();
+  }
+
+  void notePull(float pixels) {
+    pull = pixels;
   }
 
   /** Returns the tree's XML, and puts the other results in `head`. */
@@ -81,7 +89,7 @@ final class Reader {
       webViewsDue = webViews.addAll(walk.emptyWebViews) ? walked + WEB_VIEW_LAG : webViewsDue;
       webViews.retainAll(walk.emptyWebViews);
       boolean still = walked >= Math.max(idleAt(), webViews.isEmpty() ? walked : webViewsDue) && changed.isEmpty()
-          && walk.gap.isEmpty() && (keyboardDue == 0 || walked >= keyboardDue);
+          && !mayBeStretched(walk, walked) && walk.gap.isEmpty() && (keyboardDue == 0 || walked >= keyboardDue);
       // A dark screen has no windows to wait for.
       boolean late = Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
       String kit = still || late ? askKit(walk.app) : "";
@@ -90,6 +98,7 @@ final class Reader {
         endless.addAll(movingNodes);
       }
       if (still && !busy || late) {
+        pull = still ? 0 : pull;
         head.put("unsettled",
             !walk.gap.isEmpty()              ? walk.gap
                 : busy                       ? "the app says that it is busy"
@@ -103,6 +112,12 @@ final class Reader {
       lastChange = busy ? Link.now() : lastChange;
       link.waitUntil(Math.min(deadline, Math.max(Link.now() + BETWEEN_WALKS, Math.min(idleAt(), Link.now() + QUIET))));
     }
+  }
+
+  /** The tree does not show a stretch. There may be one if a scroller is at the end that the last drag pulled from. */
+  private boolean mayBeStretched(Walk walk, long now) {
+    return Build.VERSION.SDK_INT >= ANDROID_12 && now < Math.max(lastInput, lastChange) + STRETCH
+        && (pull > 0 && walk.hasScrollerAtStart || pull < 0 && walk.hasScrollerAtEnd);
   }
 
   /** The time at which the screen will count as idle, if nothing changes before then. */

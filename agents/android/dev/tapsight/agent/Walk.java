@@ -1,10 +1,14 @@
 package dev.tapsight.agent;
 
 import android.graphics.Rect;
+import android.graphics.RegionIterator;
 import android.os.Bundle;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
 import android.view.accessibility.AccessibilityWindowInfo;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +22,8 @@ final class Walk {
   private static final int DEEPEST = 500;
   private static final long LONGEST_MILLIS = 6000;
   private static final String TEST_TAG = "androidx.compose.ui.semantics.testTag";
+  private static final String ROLE_DESCRIPTION = "AccessibilityNodeInfo.roleDescription";
+  private static final Pattern PERCENTAGE = Pattern.compile("%[0-9]+|[0-9]+\\W?(%|percent|per cent)\\.?");
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
   /** By handle, a hash of what must not change for a node to count as idle. Digits may change, as a clock's do. */
@@ -29,6 +35,8 @@ final class Walk {
   /** Why the tree is known to be incomplete; empty if it is not. */
   String gap = "";
   boolean hasKeyboard;
+  boolean hasScrollerAtStart;
+  boolean hasScrollerAtEnd;
 
   private final StringBuilder xml = new StringBuilder();
   private final boolean whole;
@@ -44,7 +52,11 @@ final class Walk {
     this.offsets = offsets;
     xml.append("<displays><display>");
     for (Platform.Window window : windows) {
-      addWindow(window);
+      if (window.type == AccessibilityWindowInfo.TYPE_INPUT_METHOD) {
+        addKeyboard(window);
+      } else {
+        addWindow(window);
+      }
     }
     xml.append("</display></displays>");
     for (Platform.Window window : windows) {
@@ -62,19 +74,36 @@ final class Walk {
     return xml.toString();
   }
 
+  private void openWindow(int type, Rect bounds, boolean active) {
+    xml.append("<window");
+    add("type", String.valueOf(type));
+    add("bounds", bounds.toShortString());
+    add("active", active);
+    xml.append("><hierarchy>");
+  }
+
+  /** A floating keyboard is a panel and a strip at the screen's edge, and the app shows between them. */
+  private void addKeyboard(Platform.Window window) {
+    hasKeyboard = true;
+    shapes.put((long) window.type, window.bounds.hashCode());
+    List<Rect> parts = new ArrayList<>();
+    Rect largest = new Rect();
+    RegionIterator iterator = new RegionIterator(window.region);
+    for (Rect part = new Rect(); iterator.next(part); part = new Rect()) {
+      parts.add(part);
+      largest = part.width() * part.height() > largest.width() * largest.height() ? part : largest;
+    }
+    for (Rect part : parts) {
+      openWindow(part.equals(largest) ? window.type : AccessibilityWindowInfo.TYPE_SYSTEM, part, false);
+      xml.append("</hierarchy></window>");
+    }
+  }
+
   private void addWindow(Platform.Window window) throws Exception {
     boolean application = window.type == AccessibilityWindowInfo.TYPE_APPLICATION;
-    boolean keyboard = window.type == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
-    xml.append("<window");
-    add("type", String.valueOf(window.type));
-    add("bounds", window.bounds.toShortString());
-    add("active", window.active);
-    xml.append("><hierarchy>");
+    openWindow(window.type, window.bounds, window.active);
     watched = application || window.active; // The status bar changes by itself.
-    if (keyboard) {
-      hasKeyboard = true;
-      shapes.put((long) window.type, window.bounds.hashCode());
-    } else if (window.root != null) {
+    if (window.root != null) {
       app = application && (window.active || app.isEmpty()) ? text(window.root.getPackageName()) : app;
       addNode(window.root, window.bounds, 0, false);
     } else if (application && window.active) {
@@ -162,14 +191,33 @@ final class Walk {
       id = text(node.getExtras().getCharSequence(TEST_TAG));
     }
     add("resource-id", id);
-    add("content-desc", text(node.getContentDescription()));
+    String description = text(node.getContentDescription());
+    if (description.isEmpty() && text(node.getText()).isEmpty() && Hidden.TOOLTIP.exists()) {
+      description = text((CharSequence) Hidden.TOOLTIP.call(node));
+    }
+    add("content-desc", description);
+    add("role", text(node.getExtras().getCharSequence(ROLE_DESCRIPTION)));
     add("hint", text(node.getHintText()));
-    AccessibilityNodeInfo.RangeInfo range = node.getRangeInfo();
-    String state = Hidden.STATE_DESCRIPTION.exists() ? text((CharSequence) Hidden.STATE_DESCRIPTION.call(node)) : "";
-    if (range != null) {
-      add("value", state.isEmpty() ? String.valueOf(range.getCurrent()).replaceFirst("\\.0$", "") : state);
+    if (node.getRangeInfo() != null) {
+      addRange(node, node.getRangeInfo());
     }
     add("heading", Hidden.IS_HEADING.exists() && (Boolean) Hidden.IS_HEADING.call(node));
+  }
+
+  /** Toolkits describe every range as a percentage unless the app has words of its own, so a percentage is not used. */
+  private void addRange(AccessibilityNodeInfo node, AccessibilityNodeInfo.RangeInfo range) throws Exception {
+    String state = Hidden.STATE_DESCRIPTION.exists() ? text((CharSequence) Hidden.STATE_DESCRIPTION.call(node)) : "";
+    double span = range.getMax() - range.getMin();
+    if (!state.isEmpty() && !PERCENTAGE.matcher(state).matches() || !(span > 0 && span < Float.MAX_VALUE)) {
+      add("value", state);
+      return;
+    }
+    // A finger cannot tell more than a few hundred places apart.
+    int decimals = Math.max(0, 2 - (int) Math.floor(Math.log10(span) + 1e-6));
+    BigDecimal value = BigDecimal.valueOf(range.getCurrent()).setScale(decimals, RoundingMode.HALF_UP);
+    add("value", value.stripTrailingZeros().toPlainString());
+    add("min", String.valueOf(range.getMin()));
+    add("max", String.valueOf(range.getMax()));
   }
 
   private void addStates(AccessibilityNodeInfo node) {
@@ -181,20 +229,30 @@ final class Walk {
     add("selected", node.isSelected());
     add("password", node.isPassword());
     add("editable", node.isEditable());
+    add("read-only",
+        node.isEditable() && node.isEnabled() && !node.getActionList().contains(AccessibilityAction.ACTION_SET_TEXT)
+            && node.getChildCount() > 0);
     add("content-invalid", node.isContentInvalid());
     add("enabled", node.isEnabled() ? "" : "false");
     add("visible-to-user", node.isVisibleToUser() ? "" : "false");
   }
 
   private void addScrolling(AccessibilityNodeInfo node) throws Exception {
-    add("collection", node.getCollectionInfo() != null);
+    AccessibilityNodeInfo.CollectionInfo items = node.getCollectionInfo();
+    add("collection", items != null);
     if (node.isScrollable()) {
       List<AccessibilityAction> actions = node.getActionList();
       add("scrollable", true);
-      add("scrolls-back", actions.contains(AccessibilityAction.ACTION_SCROLL_BACKWARD));
-      add("scrolls-on", actions.contains(AccessibilityAction.ACTION_SCROLL_FORWARD));
+      boolean back = actions.contains(AccessibilityAction.ACTION_SCROLL_BACKWARD);
+      boolean on = actions.contains(AccessibilityAction.ACTION_SCROLL_FORWARD);
+      add("scrolls-back", back);
+      add("scrolls-on", on);
+      hasScrollerAtStart |= watched && on && !back;
+      hasScrollerAtEnd |= watched && back && !on;
+      // Flutter states the axis only by the shape of its collection.
       add("sideways",
-          actions.contains(AccessibilityAction.ACTION_SCROLL_LEFT)
+          items != null && items.getRowCount() == 0 && items.getColumnCount() > 1
+              || actions.contains(AccessibilityAction.ACTION_SCROLL_LEFT)
               || actions.contains(AccessibilityAction.ACTION_SCROLL_RIGHT));
       add("offset", text(offsets.get(handleOf(node))));
     }

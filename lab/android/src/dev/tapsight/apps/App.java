@@ -1,6 +1,5 @@
 package dev.tapsight.apps;
 
-import android.app.Activity;
 import android.content.res.Resources;
 import android.graphics.Color;
 import android.os.Bundle;
@@ -8,14 +7,15 @@ import android.view.View;
 import android.widget.Button;
 import android.widget.LinearLayout;
 import android.widget.TextView;
+import androidx.activity.ComponentActivity;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** What the test device's apps share. They have no resources, so their views are made in code. */
-public abstract class App extends Activity {
+/** What the test device's apps share. Their views are made in code. */
+public abstract class App extends ComponentActivity {
   /** In dp. */
   public static final int STATUS_BAR = 24;
   /** The label of each button that has been clicked. */
@@ -23,16 +23,19 @@ public abstract class App extends Activity {
 
   Path deviceRoot;
   int pid;
+  /** The value of `lab set toolkit`: views, recycler or compose. */
+  String toolkit;
 
   public static int pixels(double dp) {
     return (int) Math.round(dp * Resources.getSystem().getDisplayMetrics().density);
   }
 
-  static double dp(double pixels) {
+  public static double dp(double pixels) {
     return pixels / Resources.getSystem().getDisplayMetrics().density;
   }
 
-  public void attachTo(Path root, int processId) {
+  public void attachTo(Path root, int processId, String toolkitName) {
+    toolkit = toolkitName;
     deviceRoot = root;
     pid = processId;
   }
@@ -40,6 +43,11 @@ public abstract class App extends Activity {
   /** The app's own account of itself, by which tests judge. */
   public JSONObject record() throws JSONException {
     return new JSONObject();
+  }
+
+  /** Takes a kind and two numbers, as lab/widgets/people.js does, and gives the names that are left. */
+  public List<String> disturb(String kind, int a, int b) {
+    return List.of();
   }
 
   @Override

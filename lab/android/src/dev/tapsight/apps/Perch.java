@@ -8,6 +8,7 @@ import android.os.Handler;
 import android.os.Looper;
 import android.util.Log;
 import android.view.View;
+import android.view.ViewGroup;
 import android.widget.Button;
 import android.widget.ImageView;
 import android.widget.LinearLayout;
@@ -23,11 +24,7 @@ import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/**
- * The native version of lab/sample-app. Its links are perch://home?live=MILLISECONDS, perch://faults, perch://people,
- * perch://widgets, perch://rows
- * and perch://web?url=ADDRESS, with inspect=no for a WebView that keeps DevTools off.
- */
+/** The native version of lab/sample-app, in views. lab/android/README.md lists its links. */
 public final class Perch extends App {
   final Handler handler = new Handler(Looper.getMainLooper());
   private Timeline timeline;
@@ -35,7 +32,10 @@ public final class Perch extends App {
   private Viewer viewer;
   private People people;
   private Widgets widgets;
-  private String tab;
+  private ViewGroup tall;
+  private FlutterScreen flutter;
+  private ReactScreen react;
+  private String tab = "";
   private String account = "Signed in as Robin";
   private boolean saving;
   private Runnable back;
@@ -54,6 +54,10 @@ public final class Perch extends App {
       case "widgets" -> showTab("Widgets", (widgets = new Widgets(this)).view());
       case "rows" -> showTab("Rows", Widgets.longList(this));
       case "people" -> showTab("People", (people = new People(this)).view());
+      case "tall" -> showTab("Terms", tall = Tall.view(this, Integer.parseInt(link.getQueryParameter("parts"))));
+      case "gallery" -> showTab("Gallery", Gallery.view(this));
+      case "flutter" -> setContentView(flutter = new FlutterScreen(this, link));
+      case "react" -> setContentView(react = new ReactScreen(this, link));
       case "faults" -> showTab("Faults", faults());
       default -> showHome();
     }
@@ -74,9 +78,9 @@ public final class Perch extends App {
     }
   }
 
-  /** Takes a kind and two numbers, as lab/widgets/people.js does, and gives the names that are left. */
-  public JSONArray disturb(List<String> words) {
-    return new JSONArray(people.disturb(words.get(0), Integer.parseInt(words.get(1)), Integer.parseInt(words.get(2))));
+  @Override
+  public List<String> disturb(String kind, int a, int b) {
+    return people.disturb(kind, a, b);
   }
 
   private Map<String, Object> state() {
@@ -90,6 +94,7 @@ public final class Perch extends App {
   @Override
   public JSONObject record() throws JSONException {
     return new JSONObject(state()).put("listOffset", timeline.offset()).put("dates", timeline.dates).put("account", account)
+        .put("tallOffset", tall != null ? Tall.offset(tall) : flutter != null ? flutter.offset() : react != null ? react.offset() : 0)
         .put("widgets", widgets == null ? null : widgets.record())
         .put("rows", people == null ? null : new JSONArray(people.rows()))
         .put("formOffset", form == null ? 0 : dp(form.getScrollY())).put("form", form == null ? null : new JSONObject(form.values()));

@@ -7,28 +7,27 @@ import android.widget.BaseAdapter;
 import android.widget.Button;
 import android.widget.ImageButton;
 import android.widget.LinearLayout;
-import android.widget.ListView;
 import android.widget.TextView;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A ListView of made-up posts, which recycles its rows. */
+/** A list of made-up posts, which recycles its rows. */
 final class Timeline extends BaseAdapter {
   private static final List<String> BIRDS = List.of("Wren", "Heron", "Finch", "Plover", "Swift", "Kestrel", "Dunlin");
   private static final List<String> SIGHTS = List.of("Fog", "Frost", "A rainbow", "First light", "A thunderhead",
       "Blossom", "The moon", "Drizzle", "Hail", "A kite", "Smoke");
   private static final List<String> PLACES = List.of("harbour", "old mill", "marsh", "ridge", "orchard", "weir",
       "dunes", "quarry", "viaduct", "common", "lighthouse", "allotments", "ferry");
-  private static final int ROW = 112;
-  private static final int PICTURES = 80;
-  private static final int POST_WITH_PICTURES = 99;
+  static final int ROW = 112;
+  static final int PICTURES = 80;
+  static final int POST_WITH_PICTURES = 99;
 
   boolean dates;
   private final Perch app;
   private final Set<Integer> liked = new HashSet<>();
-  private ListView list;
+  private ViewGroup list;
   private int posts = 100;
   private int waiting;
   private boolean held;
@@ -39,6 +38,20 @@ final class Timeline extends BaseAdapter {
     if (interval != null) {
       arriveEvery(Long.parseLong(interval));
     }
+  }
+
+  static String byline(int post, boolean dates) {
+    int minutes = Math.max(0, 1 + (100 - post) * 4);
+    String age = dates ? String.format("05-01 %02d:%02d", (720 - minutes) / 60, (720 - minutes) % 60) : minutes + "m";
+    return BIRDS.get(post % BIRDS.size()) + " " + age;
+  }
+
+  static String sight(int post) {
+    return SIGHTS.get(post % SIGHTS.size()) + " over the " + PLACES.get(post % PLACES.size());
+  }
+
+  static String likes(int post, boolean liked) {
+    return liked ? "Liked " + (post * 7 % 23 + 1) : "Like " + post * 7 % 23;
   }
 
   private void arriveEvery(long interval) {
@@ -63,9 +76,7 @@ final class Timeline extends BaseAdapter {
   }
 
   View view() {
-    list = new ListView(app);
-    list.setDivider(null);
-    list.setAdapter(this);
+    list = Lists.of(app, this);
     return list;
   }
 
@@ -74,7 +85,7 @@ final class Timeline extends BaseAdapter {
     if (list == null || list.getChildCount() == 0) {
       return 0;
     }
-    int first = list.getFirstVisiblePosition();
+    int first = Lists.firstRow(list);
     return App.dp(first * App.pixels(ROW) + (posts - first < POST_WITH_PICTURES ? App.pixels(PICTURES) : 0)
         - list.getChildAt(0).getTop());
   }
@@ -98,15 +109,11 @@ final class Timeline extends BaseAdapter {
   public View getView(int position, View recycled, ViewGroup parent) {
     int number = posts - position;
     LinearLayout post = recycled == null ? newRow() : (LinearLayout) recycled;
-    int minutes = Math.max(0, 1 + (100 - number) * 4);
-    String age = dates ? String.format("05-01 %02d:%02d", (720 - minutes) / 60, (720 - minutes) % 60) : minutes + "m";
-    ((TextView) post.getChildAt(0)).setText(BIRDS.get(number % BIRDS.size()) + " " + age);
-    ((TextView) post.getChildAt(1))
-        .setText(SIGHTS.get(number % SIGHTS.size()) + " over the " + PLACES.get(number % PLACES.size()));
+    ((TextView) post.getChildAt(0)).setText(byline(number, dates));
+    ((TextView) post.getChildAt(1)).setText(sight(number));
     post.getChildAt(2).setVisibility(number == POST_WITH_PICTURES ? View.VISIBLE : View.GONE);
     Button like = (Button) post.getChildAt(3);
-    int likes = number * 7 % 23;
-    like.setText(liked.contains(number) ? "Liked " + (likes + 1) : "Like " + likes);
+    like.setText(likes(number, liked.contains(number)));
     like.setOnClickListener(view -> {
       App.CLICKS.add("post " + number);
       if (!liked.remove(number)) {
@@ -114,8 +121,7 @@ final class Timeline extends BaseAdapter {
       }
       notifyDataSetChanged();
     });
-    post.setLayoutParams(
-        new ListView.LayoutParams(-1, App.pixels(ROW) + (number == POST_WITH_PICTURES ? App.pixels(PICTURES) : 0)));
+    post.setMinimumHeight(App.pixels(ROW) + (number == POST_WITH_PICTURES ? App.pixels(PICTURES) : 0));
     return post;
   }
 

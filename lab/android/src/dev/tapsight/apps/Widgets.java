@@ -3,7 +3,6 @@ package dev.tapsight.apps;
 import android.view.View;
 import android.view.ViewGroup;
 import android.widget.ArrayAdapter;
-import android.widget.ListView;
 import android.widget.NumberPicker;
 import android.widget.SeekBar;
 import android.widget.TextView;
@@ -38,9 +37,7 @@ final class Widgets {
 
   static View longList(App app) {
     String[] rows = IntStream.rangeClosed(1, 6000).mapToObj(row -> "Row " + row).toArray(String[] ::new);
-    ListView list = new ListView(app);
-    list.setAdapter(new ArrayAdapter<>(app, android.R.layout.simple_list_item_1, rows));
-    return list;
+    return Lists.of(app, new ArrayAdapter<>(app, android.R.layout.simple_list_item_1, rows));
   }
 
   JSONObject record() throws JSONException {

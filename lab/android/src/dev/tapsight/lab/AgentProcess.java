@@ -114,12 +114,13 @@ final class AgentProcess implements Platform {
   @Override
   public List<Window> windows() throws Exception {
     waitWhileFrozen();
-    return Phone.onMain(
-        ()
-            -> phone.windows.listed()
-                   .stream()
-                   .map(pane -> new Window(pane.type(), pane.bounds(), pane.active(), phone.windows.rootOf(pane)))
-                   .toList());
+    return Phone.onMain(()
+                            -> phone.windows.listed()
+                                   .stream()
+                                   .map(pane
+                                       -> new Window(pane.type(), phone.windows.regionOf(pane), pane.active(),
+                                           phone.windows.rootOf(pane)))
+                                   .toList());
   }
 
   @Override

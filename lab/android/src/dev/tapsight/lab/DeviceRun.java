@@ -16,7 +16,7 @@ import org.robolectric.shadows.ShadowSystemClock;
 /** Runs Android's framework in real time, as one JUnit test that never ends. */
 @RunWith(RobolectricTestRunner.class)
 @GraphicsMode(GraphicsMode.Mode.NATIVE)
-@Config(sdk = 34, qualifiers = "w411dp-h914dp-420dpi", manifest = Config.NONE)
+@Config(sdk = 34, qualifiers = "w411dp-h914dp-420dpi")
 public class DeviceRun {
   @Test
   public void run() throws Exception {

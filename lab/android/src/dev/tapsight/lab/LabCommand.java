@@ -2,7 +2,6 @@ package dev.tapsight.lab;
 
 import android.util.Log;
 import dev.tapsight.apps.App;
-import dev.tapsight.apps.Perch;
 import org.json.JSONArray;
 import org.json.JSONObject;
 import org.robolectric.shadows.ShadowBinder;
@@ -23,7 +22,17 @@ final class LabCommand {
       case "log" -> phone.log.add(Integer.parseInt(call.word(1)), Log.ERROR, call.word(2), call.word(3));
       case "kill-agent" -> AgentProcess.killIfNamed("");
       case "freeze-agent" -> AgentProcess.SLOT.get().freeze();
-      case "disturb" -> call.print(Phone.onMain(() -> ((Perch) phone.app()).disturb(call.words.subList(1, 4)).toString()));
+      case "disturb" -> call.print(Phone.onMain(() -> new JSONArray(phone.app().disturb(call.word(1), Integer.parseInt(call.word(2)), Integer.parseInt(call.word(3)))).toString()));
+      case "clickables" -> call.print(Phone.onMain(() -> Clickables.in(phone.windows.top()).toString()));
+      case "rest" -> Phone.onMain(() -> {
+        phone.stop(phone.front);
+        return null;
+      });
+      case "restart" -> Phone.onMain(() -> {
+        phone.stop(phone.front);
+        phone.launch(Phone.PERCH, null);
+        return null;
+      });
       case "reset" -> Phone.onMain(() -> {
         phone.switches.clear();
         ShadowBinder.setCallingUid(2000);
@@ -38,7 +47,7 @@ final class LabCommand {
           .put("touches", new JSONArray(phone.windows.touches)).put("clicks", new JSONArray(App.CLICKS))
           .put("switches", new JSONObject(phone.switches)).put("front", phone.front).put("pid", phone.pid)
           .put("agent", AgentProcess.SLOT.get() != null).toString()));
-      default -> call.fail(64, "usage: lab set|unset|caller|log|kill-agent|freeze-agent|disturb|reset|record");
+      default -> call.fail(64, "usage: lab set|unset|caller|log|kill-agent|freeze-agent|disturb|clickables|rest|restart|reset|record");
     }
   }
 }

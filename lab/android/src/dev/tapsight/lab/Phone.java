@@ -13,6 +13,7 @@ import android.os.Looper;
 import android.util.Log;
 import android.view.accessibility.AccessibilityEvent;
 import dev.tapsight.apps.App;
+import dev.tapsight.apps.ComposePerch;
 import dev.tapsight.apps.Launcher;
 import dev.tapsight.apps.Perch;
 import dev.tapsight.apps.Settings;
@@ -95,8 +96,10 @@ final class Phone {
     front = name;
     pid++;
     log.add(Logbook.SYSTEM, Log.INFO, "ActivityManager", "Start proc " + pid + ":" + name + "/u0a100 for top-activity");
-    controller = Robolectric.buildActivity(APPS.get(name), new Intent(Intent.ACTION_VIEW, link));
-    controller.get().attachTo(root, pid);
+    String toolkit = switches.getOrDefault("toolkit", "views");
+    Class<? extends App> type = PERCH.equals(name) && "compose".equals(toolkit) ? ComposePerch.class : APPS.get(name);
+    controller = Robolectric.buildActivity(type, new Intent(Intent.ACTION_VIEW, link));
+    controller.get().attachTo(root, pid, toolkit);
     controller.setup();
     events.send(new AccessibilityEvent(AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED));
   }

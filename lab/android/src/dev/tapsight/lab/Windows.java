@@ -10,6 +10,8 @@ import android.graphics.Canvas;
 import android.graphics.Color;
 import android.graphics.Point;
 import android.graphics.Rect;
+import android.graphics.Region;
+import android.graphics.RenderNode;
 import android.view.Display;
 import android.view.Gravity;
 import android.view.InputEvent;
@@ -25,6 +27,7 @@ import android.widget.Button;
 import android.widget.EditText;
 import android.widget.LinearLayout;
 import android.widget.TextView;
+import androidx.compose.ui.node.RootForTest;
 import dev.tapsight.apps.App;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,6 +50,8 @@ final class Windows {
   private final LinearLayout keyboard;
   private Pane touched;
   private View focusedWindow;
+  private boolean wasEditing;
+  private final RenderNode scratch = new RenderNode("scratch");
 
   Windows(Phone phone) {
     this.phone = phone;
@@ -70,6 +75,12 @@ final class Windows {
     place.gravity = gravity;
     phone.application.getSystemService(WindowManager.class).addView(bar, place);
     phone.events.send(new AccessibilityEvent(AccessibilityEvent.TYPE_WINDOWS_CHANGED));
+  }
+
+  private void showKeyboard() {
+    if (keyboard.getParent() == null) {
+      addBar(keyboard, Gravity.BOTTOM, size().y > size().x ? 300 : 150);
+    }
   }
 
   boolean hideKeyboard() {
@@ -126,8 +137,9 @@ final class Windows {
   private static Pane pane(View view, int type, String owner) {
     // Robolectric leaves every window in the corner.
     Rect bounds = new Rect();
-    Gravity.apply(((WindowManager.LayoutParams) view.getLayoutParams()).gravity, view.getWidth(), view.getHeight(),
-        new Rect(0, 0, size().x, size().y), bounds);
+    WindowManager.LayoutParams place = (WindowManager.LayoutParams) view.getLayoutParams();
+    Rect display = new Rect(0, 0, size().x, size().y);
+    Gravity.apply(place.gravity, view.getWidth(), view.getHeight(), display, place.x, place.y, bounds);
     view.setTranslationX(bounds.left);
     view.setTranslationY(bounds.top);
     return new Pane(view, type, bounds, type == TYPE_APPLICATION, owner);
@@ -142,10 +154,24 @@ final class Windows {
     return panes;
   }
 
+  /** A floating keyboard takes the touches on its panel, and on a strip along the screen's edge. */
+  Region regionOf(Pane pane) {
+    Rect box = pane.bounds;
+    Region region = new Region(box);
+    if (pane.type == TYPE_INPUT_METHOD && phone.is("keyboard", "floating")) {
+      region.set(box.centerX(), box.top, box.right, box.centerY());
+      region.union(new Rect(box.left, box.bottom - App.pixels(8), box.right, box.bottom));
+    }
+    return region;
+  }
+
   AccessibilityNodeInfo rootOf(Pane pane) {
     AccessibilityNodeInfo root = pane.view.createAccessibilityNodeInfo();
-    root.setPackageName(pane.owner);
     root.setQueryFromAppProcessEnabled(pane.view, true);
+    root.setSealed(true);
+    root.refresh(); // Now it has the views that are not important, as UiAutomation's tree does.
+    root.setSealed(false);
+    root.setPackageName(pane.owner);
     root.setSealed(true);
     return root;
   }
@@ -159,7 +185,7 @@ final class Windows {
     if (action == MotionEvent.ACTION_DOWN) {
       touched = listed()
                     .stream()
-                    .filter(pane -> pane.active || pane.bounds.contains((int) touch.getX(), (int) touch.getY()))
+                    .filter(pane -> pane.active || regionOf(pane).contains((int) touch.getX(), (int) touch.getY()))
                     .findFirst()
                     .orElse(null);
     }
@@ -171,9 +197,8 @@ final class Windows {
     }
     touch.offsetLocation(-touched.bounds.left, -touched.bounds.top);
     touched.view.dispatchTouchEvent(touch);
-    if (action == MotionEvent.ACTION_UP && keyboard.getParent() == null
-        && touched.view.findFocus() instanceof EditText field && field.isPressed()) {
-      addBar(keyboard, Gravity.BOTTOM, size().y > size().x ? 300 : 150);
+    if (action == MotionEvent.ACTION_UP && touched.view.findFocus() instanceof EditText field && field.isPressed()) {
+      showKeyboard();
     }
     touched = action == MotionEvent.ACTION_UP || action == MotionEvent.ACTION_CANCEL ? null : touched;
     return true;
@@ -210,27 +235,46 @@ final class Windows {
     return picture;
   }
 
+  View top() {
+    return all().stream().filter(Pane::active).map(Pane::view).findFirst().orElse(null);
+  }
+
   /** Does what drawing a frame would, and what the window manager does when the top window changes. */
   void tick() {
-    View top = all().stream().filter(Pane::active).map(Pane::view).findFirst().orElse(null);
+    View top = top();
     if (top != focusedWindow && top != null) {
       focusedWindow = top;
       Shadow.<ShadowViewRootImpl>extract(top.getViewRootImpl()).callWindowFocusChanged(true);
       phone.events.send(new AccessibilityEvent(AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED));
     }
     if (top != null) {
-      advanceFlings(top);
-      if (!(top.findFocus() instanceof EditText field && field.isShown())) {
+      all().forEach(pane -> animate(pane.view));
+      View focus = top.findFocus();
+      boolean editing = focus != null && focus.isShown() && focus.onCheckIsTextEditor();
+      if (!editing) {
         hideKeyboard();
+      } else if (!wasEditing && !(focus instanceof EditText)) {
+        showKeyboard(); // Compose asks for it a frame after the touch.
       }
+      wasEditing = editing;
     }
   }
 
-  private static void advanceFlings(View view) {
-    if (view instanceof ViewGroup group) {
+  /** Drawing is what lays Compose out, and what moves a fling and the stretch at a list's end. */
+  private void animate(View view) {
+    if (view.isDirty()
+        && (view instanceof RootForTest || view.canScrollVertically(1) || view.canScrollVertically(-1))) {
+      view.computeScroll();
+      Canvas canvas = scratch.beginRecording(view.getWidth(), view.getHeight());
+      try {
+        view.draw(canvas);
+      } finally {
+        scratch.endRecording();
+      }
+    } else if (view instanceof ViewGroup group) {
       group.computeScroll();
       for (int i = 0; i < group.getChildCount(); i++) {
-        advanceFlings(group.getChildAt(i));
+        animate(group.getChildAt(i));
       }
     }
   }

@@ -1,0 +1,100 @@
+#include "dumps/android_toolkits.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace tapsight {
+namespace {
+
+using Children = std::vector<std::vector<int>>;
+
+/// Compose and Flutter draw their own elements, and give each this class unless it has a role.
+bool is_drawn(const Node& node) {
+  return node.origin.type == "android.view.View";
+}
+
+/// Compose states the role of a control that has children by one more child, which is empty.
+void take_role_from_child(Tree& tree, int index, const Children& children) {
+  Node& node = tree.nodes[index];
+  Node& last = tree.nodes[children[index].back()];
+  if (!children[children[index].back()].empty() || !is_control(last.role) || last.clickable ||
+      last.checked != Tristate::none || !last.label.empty() || !last.text.empty() || !last.id.empty()) {
+    return;
+  }
+  if (is_drawn(node) && (node.clickable || node.checked != Tristate::none) && last.role != Role::slider) {
+    node.role = last.role;
+    last.role = Role::group;
+  } else if (node.role == Role::text_field && last.role == Role::select) {
+    node.role = node.readonly ? Role::select : node.role;
+    node.readonly = false;
+    last.role = Role::group;
+  }
+}
+
+/// A lazy list has no node for an item unless the item is clickable, so its children are then parts of rows.
+void demote_list_of_parts(Tree& tree, int index, const std::vector<int>& children) {
+  Node& node = tree.nodes[index];
+  const auto texts = std::ranges::count(children, Role::text, [&](int child) { return tree.nodes[child].role; });
+  if (node.role == Role::list && is_drawn(node) && texts < std::ssize(children) && texts * 4 >= std::ssize(children)) {
+    node.role = Role::scroll;
+  }
+}
+
+/// ViewPager2 scrolls by a RecyclerView inside it, and both claim to scroll.
+void silence_inner_pager(Tree& tree, int index, const std::vector<int>& children) {
+  Node& inner = tree.nodes[children[0]];
+  if (const Node& node = tree.nodes[index]; node.scrollable && node.origin.type.ends_with("ViewPager") &&
+                                            inner.origin.type.ends_with("RecyclerView") && inner.frame == node.frame) {
+    inner.scrollable = false;
+    inner.role = Role::group;
+  }
+}
+
+Rect extent_of_content(const Tree& tree, int index, const Rect& whole, const Children& children) {
+  if (tree.nodes[index].frame != whole) {
+    return tree.nodes[index].frame;
+  }
+  Rect extent;
+  for (const int child : children[index]) {
+    extent = extent.unite(extent_of_content(tree, child, whole, children));
+  }
+  return extent;
+}
+
+/// Flutter lists a modal barrier after its dialog, as if it lay on top. Only the part beside the dialog takes a touch.
+void clip_barrier(Tree& tree, int index, const Children& children) {
+  const std::vector<int>& own = children[index];
+  Node& barrier = tree.nodes[own.back()];
+  if (own.size() < 2 || !is_drawn(barrier) || !barrier.clickable || barrier.label.empty() ||
+      !children[own.back()].empty() || barrier.frame.area() < tree.screen.area() * 0.8) {
+    return;
+  }
+  if (const int route = own[own.size() - 2]; is_drawn(tree.nodes[route]) && tree.nodes[route].frame == barrier.frame) {
+    const double margin = tree.screen.short_side() / 16;
+    const std::array dialog{extent_of_content(tree, route, barrier.frame, children).inset(-margin)};
+    const Rect beside = largest_free_part(barrier.frame, dialog);
+    barrier.frame = beside.short_side() > 2 * margin ? beside : barrier.frame;
+  }
+}
+
+}  // namespace
+
+void correct_toolkits(Tree& tree) {
+  Children children(tree.nodes.size());
+  for (int i = 0; i < tree.size(); ++i) {
+    if (const Node& node = tree.nodes[i]; node.parent >= 0) {
+      children[node.parent].push_back(i);
+      tree.conventions.has_loose_rows = tree.conventions.has_loose_rows || node.origin.type.ends_with("ComposeView");
+    }
+  }
+  for (int i = 0; i < tree.size(); ++i) {
+    if (!children[i].empty()) {
+      take_role_from_child(tree, i, children);
+      demote_list_of_parts(tree, i, children[i]);
+      silence_inner_pager(tree, i, children[i]);
+      clip_barrier(tree, i, children);
+    }
+  }
+}
+
+}  // namespace tapsight
