@@ -1,4 +1,4 @@
-"""Builds the test device's apps, with the agent and the kit. Each step is kept in .jars/built until its inputs change."""
+"""Builds the test device's apps, the agent and the kit. Each step is kept in .jars/built until its inputs change."""
 
 import fcntl
 import hashlib

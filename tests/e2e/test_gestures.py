@@ -1,5 +1,6 @@
 """Gestures, as measured by the page."""
 
+import json
 import math
 import signal
 from itertools import pairwise
@@ -207,3 +208,20 @@ def test_a_tap_after_a_swipe_that_scrolled_nothing_is_not_swallowed(phone, actio
     phone.show(f"<button>Close</button><div style='height: 700px; touch-action: {action}'></div>")
     phone("batch", "swipe left --duration 100ms", "tap Close")
     assert phone.clicks == ["Close"]
+
+
+def test_the_last_finger_lifts_with_no_points_as_the_protocol_says(cold, browser, tmp_path):
+    spy = tmp_path / "spy"
+    spy.write_text(f'#!/bin/bash\nexec "{browser}" "$@" 3< <(tee "{tmp_path}/sent" <&3 2>/dev/null 4>&-)\n')
+    spy.chmod(0o755)
+    cold.env["TAPSIGHT_BROWSER"] = str(spy)
+    cold.show("<button>Go</button>")
+    cold("tap", "Go")
+    cold("ui")
+    sent = [json.loads(message) for message in (tmp_path / "sent").read_text().split("\0")[:-1]]
+    touches = [one["params"] for one in sent if one["method"] == "Input.dispatchTouchEvent"]
+    assert [(touch["type"], len(touch["touchPoints"])) for touch in touches[-2:]] == [
+        ("touchStart", 1),
+        ("touchEnd", 0),
+    ]
+    assert cold.clicks == ["Go"]
