@@ -23,7 +23,7 @@ class Chromium:
         features = "ResamplingScrollEvents,BackForwardCache,OverscrollHistoryNavigation"
         flags += [f"--disable-features={features},WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"]
         flags += ["--no-sandbox"] if os.geteuid() == 0 else []
-        launcher = write_offline_browser(root, *flags, *more_flags)
+        launcher = write_offline_browser(root, *flags, *more_flags, shell=True)
         self.process = subprocess.Popen([launcher], stderr=subprocess.PIPE, start_new_session=True)
         assert self.process.stderr
         address = next(line for line in self.process.stderr if b"ws://" in line).split()[-1].decode()

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import threading
 import time
+from contextlib import suppress
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -30,9 +31,14 @@ def feed(rows: int) -> str:
           like.onclick = () => like.textContent = like.textContent == "Like" ? "Liked" : "Like"</script>"""
 
 
-def write_offline_browser(folder: Path, *flags: str) -> Path:
-    """A launcher for the installed browser that can reach nothing but this machine."""
+def write_offline_browser(folder: Path, *flags: str, shell: bool = False) -> Path:
+    """A launcher for the installed browser that can reach nothing but this machine.
+
+    `shell` prefers Debian's build of Chromium's headless shell, which has the same engine and starts far sooner.
+    Its wrapper on PATH does not pass signals on.
+    """
     names = [
+        *(["/usr/lib/chromium/chromium-headless-shell"] if shell else []),
         "chromium",
         "google-chrome",
         "microsoft-edge",
@@ -79,7 +85,8 @@ class Handler(SimpleHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", f"text/{'javascript' if path.endswith('.js') else 'html'}; charset=utf-8")
         self.end_headers()
-        self.wfile.write(page.encode())
+        with suppress(ConnectionError):  # The browser has left the page.
+            self.wfile.write(page.encode())
 
     def log_message(self, format: str, *args: object) -> None:
         pass

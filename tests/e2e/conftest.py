@@ -6,7 +6,7 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from android.device import AndroidDevice  # noqa: E402
-from harness import AndroidPhone, IosPhone, Phone, RemotePhone  # noqa: E402
+from harness import THOROUGH, AndroidPhone, IosPhone, Phone, RemotePhone  # noqa: E402
 from ios.device import IosDevice  # noqa: E402
 from ios.simulator import PERCH, UDID  # noqa: E402
 from pages import Site, write_offline_browser  # noqa: E402
@@ -23,12 +23,18 @@ def site():
 
 @pytest.fixture(scope="session")
 def browser(tmp_path_factory):
+    """The launcher for tests that start a browser of their own."""
+    return write_offline_browser(tmp_path_factory.mktemp("launcher"), "--remote-debugging-port=0", shell=not THOROUGH)
+
+
+@pytest.fixture(scope="session")
+def whole_browser(tmp_path_factory):
     return write_offline_browser(tmp_path_factory.mktemp("launcher"), "--remote-debugging-port=0")
 
 
 @pytest.fixture(scope="session")
-def shared_phone(tmp_path_factory, browser, site):
-    shared = Phone(tmp_path_factory.mktemp("home"), browser, site)
+def shared_phone(tmp_path_factory, whole_browser, site):
+    shared = Phone(tmp_path_factory.mktemp("home"), whole_browser, site)
     yield shared
     shared("daemon", "stop", "--all")
 

@@ -34,7 +34,8 @@ def test_every_command_still_takes_its_flags(tool):
     assert set(lines) - set(released.accepted(tool, lines)) == set()
 
 
-def test_answers_keep_their_exit_codes_and_json_fields(tool):
+def test_answers_keep_their_exit_codes_and_json_fields(tool, whole_browser):
+    tool.env["TAPSIGHT_BROWSER"] = str(whole_browser)  # Its request for a favicon gives `logs` a line.
     now = released.outcomes(tool)
     for old, new in zip(pinned("answers", lambda: now), now, strict=True):
         assert old | {"fields": set(old["fields"]) - new["fields"]} == new | {"fields": set()}
