@@ -7,9 +7,12 @@ DUMPS ?=
 ACTIONS ?= 20000
 CASES ?= 1000000
 FUZZ_SECONDS ?= 600
+# Where the formula will find the tarballs. By default that is dist/.
+RELEASE_URL ?=
+PACKAGER = PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONPATH=packaging .venv/bin/python -m tapsight_build
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo unit-tests test test-thorough test-sanitized test-rotations census stress faults fuzz lint check-apple format bench package install clean
+.PHONY: build demo unit-tests test test-thorough test-sanitized test-rotations census stress faults fuzz lint check-apple format bench package test-packages install clean
 
 build:
 	@$(SETUP) build agent
@@ -27,7 +30,7 @@ unit-tests: build
 	ctest --test-dir build --output-on-failure -j 6
 
 test: unit-tests
-	@$(SETUP) browser test servers package
+	@$(SETUP) browser test servers
 	.venv/bin/pytest -q -n 3 --dist loadgroup
 
 # What CI has no time for: the sanitizers, and the end-to-end tests with all their repeats.
@@ -35,7 +38,7 @@ test-thorough: test-sanitized test-rotations faults
 	THOROUGH=1 $(MAKE) test
 
 test-sanitized: build
-	@$(SETUP) browser test servers package
+	@$(SETUP) browser test servers
 	scripts/sanitized.sh asan
 	scripts/sanitized.sh tsan
 
@@ -91,14 +94,20 @@ bench: build
 	PYTHONPATH=lab .venv/bin/python bench/scale.py build/tapsight
 	PYTHONPATH=lab .venv/bin/python bench/round_trips.py build/tapsight
 
-# Unlike `build`, it fails if Android's agent cannot be built.
-package: build
+# All four binaries and their packages, in dist/. It takes about a quarter of an hour on two cores.
+package:
 	@$(SETUP) package
-	test -s build/android-agent/agent.jar
-	cd build && cpack
+	$(PACKAGER) $(if $(RELEASE_URL),--url "$(RELEASE_URL)")
+
+# It installs the last commit from its git URL, too.
+test-packages: package build
+	@$(SETUP) browser test cross
+	TAPSIGHT_DIST=dist .venv/bin/pytest -q tests/dist tests/e2e/test_packages.py
+	$(PACKAGER) --unit-tests linux-arm64
+	RC_PARAMS="seed=1 max_success=200" qemu-aarch64 -L /usr/aarch64-linux-gnu build/targets/linux-arm64/unit_tests --gtest_brief=1
 
 install: build
 	cmake --install build --strip --prefix "$(PREFIX)"
 
 clean:
-	rm -rf build
+	rm -rf build dist

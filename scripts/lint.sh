@@ -8,7 +8,7 @@ if command -v brew >/dev/null; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
 native_files() {
   find agents bench kits lab src tests -name node_modules -prune -o \( -name '*.[ch]pp' -o -name '*.[chm]' -o -name '*.java' \) -print0
 }
-web_files=(agents/web src/frontends/viewer/*.{html,mjs,json} src/flows/*.css lab/sample-app lab/widgets lab/census/kits lab/census/*.js lab/mcp/*.mjs lab/ios/page lab/ios/*.html .github ./*.mjs ./*.json)
+web_files=(agents/web src/frontends/viewer/*.{html,mjs,json} src/flows/*.css lab/sample-app lab/widgets lab/census/kits lab/census/*.js lab/mcp/*.mjs lab/ios/page lab/ios/*.html packaging/npm packaging/*.json .github ./*.mjs ./*.json)
 
 if [ "${1:-}" = --fix ]; then
   native_files | xargs -0 clang-format -i
@@ -28,9 +28,10 @@ tsc -p agents/web
 tsc -p src/frontends/viewer
 tsc -p lab/sample-app
 tsc -p lab/ios/page
+tsc -p packaging/npm
 ruff format --quiet --check
 ruff check --quiet
-MYPYPATH=lab mypy --no-error-summary
+MYPYPATH=lab:packaging mypy --no-error-summary
 checkstyle -c checkstyle.xml agents/android kits/android/src/main/java lab/android/src
 shellcheck scripts/*.sh .ci/run lab/run
 python scripts/check_layers.py

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, unit, package, fuzz, agent, browser, scripts, device, servers, census, test, lint or bench.
+# Installs what is missing for each named purpose: build, unit, package, cross, fuzz, agent, jars, browser, scripts, device, servers, census, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -13,10 +13,12 @@ apt_packages() {
       libnghttp2-dev libprotozero-dev libcurl4-openssl-dev ;;
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump \
-      openssl groff-base zsh fish ;;
+      openssl groff-base zsh fish
+      if grep -q '^ID=debian' /etc/os-release; then echo chromium-headless-shell; fi ;;
     unit) echo libgtest-dev libgmock-dev librapidcheck-dev ;;
     fuzz) echo clang libclang-rt-dev libgtest-dev libgmock-dev librapidcheck-dev ;;
-    package) echo dpkg-dev file ;;
+    package) echo nasm python3-venv ;;
+    cross) echo llvm qemu-user libc6-arm64-cross ;;
     scripts) echo python3-venv ;;
     device) echo adb python3-venv ;;
     servers) has chromedriver || echo chromium-driver ;;
@@ -31,6 +33,7 @@ brew_packages() {
       libnghttp2 protozero ;;
     agent) echo openjdk maven ;;
     unit) echo googletest ;;
+    package) echo dpkg nasm python ;;
     test) echo googletest python ffmpeg ;;
     scripts) echo python ;;
     device) echo android-platform-tools python ;;
@@ -128,16 +131,20 @@ install_node_modules() {
   fi
 }
 
+install_python_tools() {
+  if ! cat requirements-dev.txt packaging/requirements.txt | cmp -s - .venv/.installed; then
+    python3 -m venv .venv
+    .venv/bin/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+    cat requirements-dev.txt packaging/requirements.txt >.venv/.installed
+  fi
+}
+
 install_script_tools() {
   if ! has npm; then
     if has brew; then brew_install node; else apt_install nodejs npm; fi
   fi
   install_node_modules .
-  if ! cmp -s requirements-dev.txt .venv/.installed; then
-    python3 -m venv .venv
-    .venv/bin/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
-    cp requirements-dev.txt .venv/.installed
-  fi
+  install_python_tools
 }
 
 maven() { mvn --batch-mode --quiet -Dstyle.color=never "$@" >&2; }
@@ -181,9 +188,12 @@ fetch_listed() {
   cp "$2" ".jars/$1/.installed"
 }
 
+fetch_agent_jars() {
+  fetch_jar r8 com.android.tools:r8:8.5.35 && fetch_jar android-26 org.robolectric:android-all:8.0.0_r4-robolectric-r1
+}
+
 install_agent_tools() {
-  install_packages agent && fetch_jar r8 com.android.tools:r8:8.5.35 &&
-    fetch_jar android-26 org.robolectric:android-all:8.0.0_r4-robolectric-r1
+  install_packages agent && fetch_agent_jars
 }
 
 install_test_device() {
@@ -237,7 +247,9 @@ install_workflow_linter() {
 
 for purpose in "$@"; do
   case $purpose in
-    build | unit | package | fuzz) install_packages "$purpose" ;;
+    build | unit | cross | fuzz) install_packages "$purpose" ;;
+    package) install_packages package && install_packages agent && install_python_tools ;;
+    jars) fetch_agent_jars ;;
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
     servers) install_servers ;;
@@ -252,6 +264,6 @@ for purpose in "$@"; do
       if [ "$purpose" = lint ]; then install_workflow_linter && fetch_jar ktfmt com.facebook:ktfmt:0.53:jar:jar-with-dependencies; fi
       if [ "$purpose" = bench ]; then install_node_modules bench; fi
       ;;
-    *) echo "usage: $0 build|unit|package|fuzz|agent|browser|scripts|device|servers|census|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|unit|package|cross|fuzz|agent|jars|browser|scripts|device|servers|census|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

@@ -3,36 +3,112 @@ on:
   push:
     tags: ["v*"]
 permissions:
-  contents: write
-env:
-  TAPSIGHT_SETUP_SUDO: "1"
+  contents: read
 jobs:
-  release:
+  build:
     runs-on: ubuntu-24.04
-    # The oldest system that the packages are for, since they need its C library or a newer one.
     container: debian:12
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
-      - run: apt-get update && apt-get install -y ca-certificates curl gh git make
+      - run: apt-get update && apt-get install -y ca-certificates git make
       - uses: actions/checkout@v4
-      - run: make package
-      - name: Install the package, and try it
+      - run: make package RELEASE_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+      - name: Check the tag, and take its notes from the changelog
         run: |
-          apt-get install -y ./build/packages/*.deb
-          test "$(tapsight --version)" = "tapsight ${GITHUB_REF_NAME#v}"
+          test "$(build/targets/linux-x64/tapsight --version)" = "tapsight ${GITHUB_REF_NAME#v}"
+          awk -v version="${GITHUB_REF_NAME#v}" '/^## / { wanted = $2 == version; next } wanted' CHANGELOG.md >notes.md
+          test -s notes.md
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release
+          path: |
+            dist
+            notes.md
+
+  smoke-test:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { runner: ubuntu-22.04, target: linux-x64 }
+          - { runner: ubuntu-22.04-arm, target: linux-arm64 }
+          - { runner: macos-15-intel, target: darwin-x64 }
+          - { runner: macos-15, target: darwin-arm64 }
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 20
+    env:
+      TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+      - name: Let Playwright download a browser, where the runner has none
+        if: matrix.target == 'linux-arm64'
+        run: npx --yes playwright@1 install --with-deps chromium
+      - name: The wheel
+        run: |
+          python3 -m venv wheel
+          wheel/bin/pip install --no-index --find-links dist tapsight
+          wheel/bin/tapsight doctor
+          wheel/bin/tapsight demo
+      - name: The npm package
+        run: |
+          version=${GITHUB_REF_NAME#v}
+          npm install --global --offline --prefix npm "./dist/tapsight-$version.tgz" "./dist/tapsight-$TARGET-$version.tgz"
+          npm/bin/tapsight demo
+      - name: The .deb
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get install -y ./dist/tapsight_*_"$(dpkg --print-architecture)".deb
           tapsight demo
-      - name: Give the formula this release's archive
+      - name: The formula, with the tarballs that are not yet released
+        if: runner.os == 'macOS'
         run: |
-          archive=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/archive/refs/tags/$GITHUB_REF_NAME.tar.gz
-          curl -fsSL -o source.tar.gz "$archive"
-          sum=$(sha256sum source.tar.gz | cut -d ' ' -f 1)
-          sed -e '/^#/d' \
-            -e "s|^  head .*|  homepage \"$GITHUB_SERVER_URL/$GITHUB_REPOSITORY\"\n  url \"$archive\"\n  sha256 \"$sum\"|" \
-            packaging/tapsight.rb >build/packages/tapsight.rb
-      - name: Draft the release
+          brew tap-new --no-git local/tapsight
+          sed -E "s|url \".*/|url \"file://$PWD/dist/|" dist/tapsight.rb >"$(brew --repository local/tapsight)/Formula/tapsight.rb"
+          brew install local/tapsight/tapsight
+          brew test local/tapsight/tapsight
+          codesign --verify --strict "$(brew --prefix)/bin/tapsight"
+          tapsight demo
+
+  publish:
+    needs: smoke-test
+    runs-on: ubuntu-24.04
+    environment: release
+    permissions:
+      contents: write
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+      - name: GitHub
         env:
           GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --notes-file notes.md dist/*
+      - name: PyPI
+        run: pipx run uv publish --trusted-publishing always dist/*.whl
+      - name: npm, with the binaries before the package that needs them
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          cd build/packages
-          sha256sum ./*.deb ./*.tar.gz >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes ./*.deb ./*.tar.gz tapsight.rb SHA256SUMS
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          for package in ./dist/tapsight-{linux,darwin}-*.tgz "./dist/tapsight-${GITHUB_REF_NAME#v}.tgz"; do
+            npm publish "$package"
+          done
+      - uses: actions/checkout@v4
+        if: vars.HOMEBREW_TAP
+        with:
+          repository: ${{ vars.HOMEBREW_TAP }}
+          token: ${{ secrets.HOMEBREW_TAP_TOKEN }}
+          path: tap
+      - name: Homebrew
+        if: vars.HOMEBREW_TAP
+        run: |
+          install -D -m 644 dist/tapsight.rb tap/Formula/tapsight.rb
+          cd tap
+          git add Formula
+          git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" commit -m "tapsight ${GITHUB_REF_NAME#v}"
+          git push

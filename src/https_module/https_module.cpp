@@ -38,7 +38,7 @@ CURLcode transfer(CURL* easy, int cancel_fd) {
 void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& settings, Millis max_wait, int cancel_fd,
                              HttpsOutcome& outcome) {
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy(curl_easy_init(), curl_easy_cleanup);
-  const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(easy.get(), option, value); };
+  const auto set = [&](CURLoption option, auto value) { return curl_easy_setopt(easy.get(), option, value); };
   // A header with no value is left out.
   curl_slist* list = curl_slist_append(nullptr, "Expect:");
   list = curl_slist_append(list, ("Authorization: " + request.authorization).c_str());
@@ -65,7 +65,8 @@ void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& se
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_CONNECTTIMEOUT, 20L);
   set(CURLOPT_TIMEOUT_MS, static_cast<long>(max_wait.count()));
-  set(CURLOPT_PREREQFUNCTION, note_sending);
+  // Before 7.80, libcurl does not say when it starts to send, so any request may have gone out.
+  outcome.sent = set(CURLOPT_PREREQFUNCTION, note_sending) != CURLE_OK;
   set(CURLOPT_PREREQDATA, &outcome.sent);
   set(CURLOPT_WRITEFUNCTION, receive);
   set(CURLOPT_WRITEDATA, &outcome.response.body);

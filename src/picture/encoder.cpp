@@ -1,5 +1,6 @@
 #include "picture/encoder.hpp"
 
+#include "base/os/install_command.hpp"
 #include "base/text.hpp"
 #include "picture/codecs.hpp"
 
@@ -9,7 +10,7 @@ Result<Path> find_ffmpeg() {
   std::optional<Path> found = find_program("ffmpeg", environment_value("PATH"));
   return found ? Result<Path>(*std::move(found))
                : fail(Code::unsupported, "ffmpeg, which writes videos, is not on PATH",
-                      "apt-get install ffmpeg, or brew install ffmpeg");
+                      install_command(HelperProgram::ffmpeg));
 }
 
 Result<std::string> shaped_frame(std::string jpeg, const FrameShape& shape) {

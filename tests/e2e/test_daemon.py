@@ -341,7 +341,7 @@ def test_14_the_daemon_goes_with_its_device_and_the_next_tap_reaches_the_new_one
     cold.show(BUTTON)
     pid = cold.daemon_pid
     [browser] = psutil.Process(pid).children()
-    browser.kill()
+    os.killpg(browser.pid, signal.SIGKILL)
     until(lambda: has_ended(pid))
     cold.show(BUTTON)
     cold("tap", "Go")

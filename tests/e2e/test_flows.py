@@ -197,7 +197,7 @@ def test_eight_flows_outlive_one_of_a_grids_two_nodes(project, browser, grid):
 
 @pytest.mark.parametrize(
     "row",
-    ["<div><span>{0}</span>{1}</div>", "<div><h3>{0}</h3><p>{1}</div>", "<div>{1}<span style='position: absolute; left: 99px'>{0}</span>&nbsp;</div>",
+    ["<div><span>{0}</span>{1}</div>", "<div style='line-height: 2'><span>{0}</span>{1}</div>", "<div><h3>{0}</h3><p>{1}</div>", "<div>{1}<span style='position: absolute; left: 99px'>{0}</span>&nbsp;</div>",
      "<span style='display: inline-block; width: 300px'>{0}</span>{1}<br>"],
 )  # fmt: skip
 def test_a_row_without_the_control_never_borrows_its_neighbours(phone, row):

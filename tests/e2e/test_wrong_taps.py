@@ -311,3 +311,10 @@ def test_refs_are_not_used_again_after_a_restart(cold):
     os.utime(cold.folder / "refs", (0, 0))
     assert ref(cold.show("<button>Erase everything</button>"), "Erase") != old
     cold.refusal("stale_ref", "tap", old)
+
+
+def test_a_card_at_a_scrollers_edge_is_the_same_card_when_its_twins_are_out_of_view(phone):
+    card = "<div style='height: 320px'><p style='height: 230px'>Flight {0}</p><button id={0}>Book</button></div>"
+    phone.show(f"<div style='height: 290px; overflow: auto'>{card.format('a')}{card.format('b')}</div>")
+    phone("tap", re.search(r"@\d+", phone("ui", "--all"))[0])
+    assert phone.clicks == ["a"]

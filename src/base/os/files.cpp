@@ -98,9 +98,13 @@ Result<std::string> read_text_file(const Path& path, size_t limit) {
 Result<> write_file(const Path& path, std::string_view bytes) {
   // A device or a pipe is written in place: renaming over it would replace it.
   std::error_code ignored;
-  const bool special = std::filesystem::is_other(std::filesystem::status(path, ignored));
+  const std::filesystem::file_status old = std::filesystem::status(path, ignored);
+  const bool special = std::filesystem::is_other(old);
   const Path draft = special ? path : Path(fmt::format("{}.{}.tmp", path.string(), getpid()));
-  const Fd file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  // A private file stays private.
+  const auto mode =
+      static_cast<mode_t>(std::filesystem::exists(old) ? old.permissions() : std::filesystem::perms{0666});
+  const Fd file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
   if (file && write_all(file.get(), bytes, after(60s)) == Io::done &&
       (special || rename(draft.c_str(), path.c_str()) == 0)) {
     return {};

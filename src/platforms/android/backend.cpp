@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "platforms/android/adb/adb_server.hpp"
 #include "platforms/android/android_device.hpp"
+#include "platforms/android/emulator.hpp"
 #include "platforms/registry.hpp"
 
 namespace tapsight {
@@ -47,9 +48,10 @@ Result<std::unique_ptr<Device>> open_android(const std::string& id, const Path& 
 }
 
 void check_android(const DoctorContext& checkup) {
-  const Result<Path> adb = AdbServer(checkup.environment).program();
-  checkup.report("adb", adb ? Result<std::string>(file_label(*adb)) : fail(adb.error().code, adb.error().message),
-                 false);
+  checkup.report("adb", AdbServer(checkup.environment).program().map(file_label), false);
+  if (const auto names = emulator_names(checkup.environment, Cancel()); names && !names->empty()) {
+    checkup.report("emulators", join(*names, " ") + "; start one with: tapsight android boot NAME", false);
+  }
   for (const AttachedDevice& phone : checkup.attached) {
     if (platform_of(phone.id) == "android") {
       const Result<Reply> agent = checkup.host.run({"android", "init", "--device", phone.id});

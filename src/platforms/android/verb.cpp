@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 #include "platforms/android/android_device.hpp"
+#include "platforms/android/emulator.hpp"
+#include "platforms/registry.hpp"
 #include "verbs/common/acting.hpp"
 #include "verbs/common/outputs.hpp"
 
@@ -62,13 +64,26 @@ Result<Reply> unlock_screen(Session& session, AndroidControls& android) {
   return Reply{TRY(answer(session, {})).text};
 }
 
+Result<Reply> run_android_boot(Arguments& arguments, Host& host) {
+  const std::string name = arguments.take_word().value_or("");
+  TRY(arguments.expect_no_words());
+  const BootedEmulator emulator = TRY(boot_emulator(name, device_environment(), TRY(host.state_folder()),
+                                                    arguments.time("--timeout"), cancel_on_signals()));
+  return Reply{fmt::format("{} is ready: {}", emulator.serial, emulator.name), {{"deviceId", emulator.serial}}};
+}
+
 const RegisterVerb android_verb([] {
   return Verb{
       .name = "android",
-      .summary = "Android only: init, ping, stop, info, locked, unlock, key",
+      .summary = "Android only: boot, init, ping, stop, info, locked, unlock, key",
       .details = "Nothing needs installing: the first command pushes a small agent and runs it as the shell.",
-      .examples = {"android key 66"},
+      .examples = {"android boot 'Pixel 8'", "android key 66"},
       .subverbs = {
+          {.name = "boot",
+           .words = {{"[NAME]"}},
+           .summary = "Start an emulator, and wait until it is ready",
+           .options = {time_option("--timeout", "How long to wait for it ({})", 180s)},
+           .local = run_android_boot},
           {.name = "init",
            .summary = "Start the agent now, or say why it cannot run",
            .plan = plan_android<start_agent>},

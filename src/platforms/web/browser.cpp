@@ -7,23 +7,13 @@
 #include <cerrno>
 #include <csignal>
 
+#include "base/os/install_command.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
 namespace {
 
 constexpr size_t k_largest_answer = size_t{256} << 20U;
-
-constexpr auto k_usual_browsers = std::to_array<const char*>({
-    "chromium",
-    "google-chrome",
-    "google-chrome-stable",
-    "microsoft-edge",
-    "chromium-browser",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-});
 
 std::vector<std::string> browser_arguments(const Path& program, const Path& profile, bool headed) {
   std::vector<std::string> arguments = {
@@ -49,7 +39,9 @@ std::vector<std::string> browser_arguments(const Path& program, const Path& prof
       "--disable-dev-shm-usage",
       "--password-store=basic",
       "--use-mock-keychain",
-      "--log-level=3",  // Keeps the page's console, which may hold typed text, out of the log.
+      // Keeps the page's console, which may hold typed text, out of the log. A headless shell needs both.
+      "--enable-logging=stderr",
+      "--log-level=3",
       "--window-size=500,1020",
   };
   if (!headed) {
@@ -84,27 +76,6 @@ Result<Fd> remove_after_use(const Path& profile) {
 }
 
 }  // namespace
-
-Result<Path> find_browser(const BrowserSettings& settings) {
-  const auto path = settings.environment.find("PATH");
-  const std::string folders = path == settings.environment.end() ? "" : path->second;
-  if (!settings.program.empty()) {
-    if (auto found = find_program(settings.program, folders)) {
-      return *std::move(found);
-    }
-    return fail(Code::device_unavailable,
-                fmt::format("TAPSIGHT_BROWSER names {}, which is not a program", quote(settings.program)),
-                "set it to the path of Chromium, Chrome or Edge, or unset it");
-  }
-  for (const char* name : k_usual_browsers) {
-    if (auto found = find_program(name, folders)) {
-      return *std::move(found);
-    }
-  }
-  return fail(
-      Code::device_unavailable, "no Chromium, Chrome or Edge was found on PATH",
-      "install one (apt-get install chromium; brew install --cask google-chrome), or set TAPSIGHT_BROWSER to its path");
-}
 
 Browser::Browser(Path folder, Fd commands, Fd answers, std::optional<pid_t> child)
     : m_folder(std::move(folder)),
@@ -175,9 +146,13 @@ Io Browser::receive(std::string& message, Instant deadline, const Cancel* cancel
 Failure Browser::launch_failure() const {
   const std::string log = squash(read_file(m_folder / "browser.log", size_t{1} << 20U).value_or(""));
   const std::string said = log.empty() ? "" : ": " + escape(cut(log, 400));
-  if (log.find("Operation not permitted") != std::string::npos || log.find("No usable sandbox") != std::string::npos) {
-    return fail(Code::sandbox, "a sandbox keeps the browser from starting" + said,
-                "allow tapsight to run outside it, in the agent's sandbox settings");
+  const bool lacks_own_sandbox = log.find("No usable sandbox") != std::string::npos;
+  if (lacks_own_sandbox || log.find("Operation not permitted") != std::string::npos) {
+    // Since 23.10, Ubuntu lets only an installed browser make its own sandbox.
+    const std::string other_cure = ". If the browser is a downloaded one: " + install_command(HelperProgram::browser);
+    return fail(
+        Code::sandbox, "a sandbox keeps the browser from starting" + said,
+        "allow tapsight to run outside it, in the agent's sandbox settings" + (lacks_own_sandbox ? other_cure : ""));
   }
   return fail(Code::device_unavailable, "the browser did not start" + said,
               "tapsight doctor; with --headed, a display is needed");

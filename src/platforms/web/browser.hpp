@@ -3,18 +3,10 @@
 #include <memory>
 #include <optional>
 
-#include "base/os/process.hpp"
+#include "platforms/web/find_browser.hpp"
 #include "protocols/devtools/cdp.hpp"
 
 namespace tapsight {
-
-struct BrowserSettings {
-  std::string program;  ///< A name or a path; empty to look for the usual ones.
-  bool headed = false;
-  Environment environment;  ///< The caller's PATH, display and proxy.
-};
-
-Result<Path> find_browser(const BrowserSettings& settings);
 
 /// A local Chromium, and the pipes to it.
 ///

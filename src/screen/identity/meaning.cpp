@@ -348,7 +348,8 @@ Discrepancy Meanings::compare(const Meaning& shown, const Entry& entry) const {
       shown.state == now.state ? change_of_part(shown, now, Meaning::own) : PhraseChange{Rewording::words};
   changes[Meaning::row] =
       shown.parts[Meaning::row].empty() && had_neighbours ? PhraseChange() : change_of_part(shown, now, Meaning::row);
-  if (changes[Meaning::row].kind == Rewording::words && !shown.parts[Meaning::row].empty() &&
+  const Rewording row_change = changes[Meaning::row].kind;
+  if ((row_change == Rewording::words || row_change == Rewording::cut_off) && !shown.parts[Meaning::row].empty() &&
       has_row_around(shown.parts[Meaning::row], entry)) {
     changes[Meaning::row] = {};
   }

@@ -120,15 +120,22 @@ bool is_claimed(const Screen& screen, const Entry& anchor, const Entry& entry, i
   const Rect& own = screen.node(anchor).frame;
   const Rect& frame = screen.node(entry).frame;
   const bool level = frame.y < own.bottom() && frame.bottom() > own.y;
+  const bool has_own_text =
+      branch != around && std::ranges::any_of(screen.entries, [&](const Entry& other) {
+        return other.role == anchor.role && other.node != entry.node && tree.holds(branch, other.node);
+      });
   return std::ranges::any_of(screen.entries, [&](const Entry& other) {
     const Rect& place = screen.node(other).frame;
     const bool alike = other.role == anchor.role && other.node != anchor.node && other.node != entry.node &&
-                       (place.x == own.x || place.y == own.y) && place.height == own.height &&
+                       (place.x == own.x || place.y == own.y) && std::abs(place.height - own.height) <= 1 &&
                        (around < 0 || tree.holds(around, other.node));
     const bool between =
         other.node > anchor.node && other.node < entry.node && !(level && place.y == own.y && branch == entry.node);
+    // A text that shares its line has a smaller box than one that has a line to itself, so it may not look alike. Its
+    // row still lies between two that do.
+    const bool row_between = has_own_text && !level && other.node > entry.node;
     return alike && branch != around &&
-           (tree.holds(branch, other.node) || between || (entry.node < anchor.node && !level));
+           (tree.holds(branch, other.node) || between || row_between || (entry.node < anchor.node && !level));
   });
 }
 

@@ -15,7 +15,7 @@ Result<Path> find_sample_app() {
     }
   }
   return fail(Code::system_error, "the sample app is not in share/tapsight beside this program",
-              "install both with: make install");
+              "install a whole package: the program alone is not enough for the demo");
 }
 
 Result<Reply> play_demo(const Path& page, const std::string& device, bool headed, Host& host) {

@@ -1,7 +1,9 @@
+#include <re2/re2.h>
 #include <unistd.h>
 
 #include "base/os/process.hpp"
 #include "base/text.hpp"
+#include "verbs/setup/mcp_settings.hpp"
 #include "verbs/spec/verb.hpp"
 
 namespace tapsight {
@@ -22,87 +24,211 @@ bool is_unedited(std::string text) {
   return text == k_skill || text.substr(body) == checksum_line(text.substr(0, body));
 }
 
-Result<std::vector<Path>> skill_folders(const Arguments& arguments) {
-  if (arguments.has("--dest")) {
-    TRY(arguments.refuse({"--user", "--client"}, "beside --dest"));
-    return std::vector<Path>{arguments.text("--dest")};
-  }
-  const size_t client = arguments.choice("--client");
-  const Path root = arguments.has("--user") || arguments.has("--client") ? environment_value("HOME") : ".";
-  if (root.empty()) {
-    return arguments.misuse("HOME is not set; give --dest");
-  }
-  std::vector<Path> folders;
-  for (const char* agent : {".claude", ".agents"}) {
-    if (client == 0 || (client == 1) == (agent == std::string_view(".claude"))) {
-      folders.push_back((root / agent / "skills").lexically_normal());
-    }
-  }
-  return folders;
+struct CodingAgent {
+  std::string_view name;  ///< Its own folder is this with a dot before it.
+  const char* project_settings;
+  const char* user_settings;
+  const char* folder_variable;  ///< If this is set, it names the folder of the user's settings.
+};
+
+constexpr auto k_coding_agents = std::to_array<CodingAgent>({
+    {"claude", ".mcp.json", ".claude.json", "CLAUDE_CONFIG_DIR"},
+    {"codex", ".codex/config.toml", ".codex/config.toml", "CODEX_HOME"},
+    {"cursor", ".cursor/mcp.json", ".cursor/mcp.json", ""},
+    {"copilot", ".mcp.json", ".copilot/mcp-config.json", "COPILOT_HOME"},
+    {"gemini", ".gemini/settings.json", ".gemini/settings.json", ""},
+});
+
+struct FileChange {
+  Path file;
+  std::string before;  ///< Empty if there is no such file.
+  std::string after;   ///< Empty to remove it.
+  bool drops_user_edits = false;
+};
+
+Result<FileChange> unchanged(const Path& file) {
+  std::error_code ignored;
+  const std::string text = std::filesystem::exists(file, ignored) ? TRY(read_text_file(file, size_t{64} << 20U)) : "";
+  return FileChange{file, text, text};
 }
 
-Result<std::string> change_skill(const Path& file, bool remove, bool dry) {
-  const std::string with_checksum = std::string(k_skill) + checksum_line(k_skill);
-  const Result<std::string> old = read_text_file(file, size_t{1} << 20U);
-  std::error_code fault;
-  if (remove ? !std::filesystem::exists(file, fault) : old == with_checksum) {
-    return remove ? "there is no" : "up to date:";
-  }
-  if (dry) {
-    return remove ? "would remove" : "would write";
-  }
-  if (remove) {
-    if (unlink(file.c_str()) != 0) {
-      return fail_errno("remove " + file_label(file), errno);
+Result<Path> root_folder(const Arguments& arguments) {
+  const Path root = arguments.has("--user") || arguments.has("--client") ? environment_value("HOME") : ".";
+  return root.empty() ? arguments.misuse("HOME is not set; give --dest") : Result<Path>(root);
+}
+
+Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
+  std::vector<Path> folders;
+  if (arguments.has("--dest")) {
+    TRY(arguments.refuse({"--user", "--client", "--agent"}, "beside --dest"));
+    folders.emplace_back(arguments.text("--dest"));
+  } else {
+    std::vector<std::string> named = arguments.texts("--agent");
+    if (arguments.choice("--client") != 0) {
+      named.push_back(arguments.text("--client"));
     }
-    rmdir(file.parent_path().c_str());  // The folder stays if the user has other files in it.
-    return "removed";
+    for (const bool claude : {true, false}) {
+      const auto reads_it = [&](const std::string& name) { return (name == "claude") == claude; };
+      if (named.empty() || std::ranges::any_of(named, reads_it)) {
+        folders.push_back(
+            (TRY(root_folder(arguments)) / (claude ? ".claude" : ".agents") / "skills").lexically_normal());
+      }
+    }
   }
-  std::filesystem::create_directories(file.parent_path(), fault);
-  TRY(write_file(file, with_checksum));
-  return "wrote";
+  std::vector<FileChange> changes;
+  for (const Path& folder : folders) {
+    const Path file = folder / "tapsight/SKILL.md";
+    FileChange change = unchanged(file).value_or(FileChange{file, "not text"});
+    change.after = arguments.has("--uninstall") ? "" : std::string(k_skill) + checksum_line(k_skill);
+    change.drops_user_edits = !change.before.empty() && !is_unedited(change.before);
+    changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+/// What `npx`, `uvx` and `pipx run` put on PATH is gone when they exit.
+bool is_on_path() {
+  const std::optional<Path> found = find_program("tapsight", environment_value("PATH"));
+  return found && !RE2::PartialMatch(found->string(), R"(/(_npx|uv/archive-v\d+|\.cache/pipx|Caches/pipx)/)");
+}
+
+/// Those that were named, or else those that have been used in this project or by this user.
+std::vector<CodingAgent> chosen_agents(const Arguments& arguments) {
+  const auto is_chosen = [&](const CodingAgent& agent) {
+    if (arguments.has("--agent")) {
+      return std::ranges::count(arguments.texts("--agent"), agent.name) > 0;
+    }
+    const Path folder = fmt::format(".{}", agent.name);
+    std::error_code ignored;
+    return arguments.has("--uninstall") || std::filesystem::exists(folder, ignored) ||
+           std::filesystem::exists(environment_value("HOME") / folder, ignored) ||
+           !environment_value(agent.folder_variable).empty();
+  };
+  std::vector<CodingAgent> agents;
+  std::ranges::copy_if(k_coding_agents, std::back_inserter(agents), is_chosen);
+  return agents;
+}
+
+Result<Path> settings_file(const CodingAgent& agent, const Arguments& arguments) {
+  if (!arguments.has("--user")) {
+    return agent.project_settings;
+  }
+  const Path moved = environment_value(agent.folder_variable);
+  return moved.empty() ? TRY(root_folder(arguments)) / agent.user_settings
+                       : moved / Path(agent.user_settings).filename();
+}
+
+Result<std::vector<FileChange>> mcp_changes(const Arguments& arguments) {
+  TRY(arguments.refuse({"--dest", "--client"}, "beside --mcp"));
+  std::vector<FileChange> changes;
+  for (const CodingAgent& agent : chosen_agents(arguments)) {
+    FileChange change = TRY(unchanged(TRY(settings_file(agent, arguments))));
+    Json entry = {{"command", is_on_path() ? "tapsight" : executable_path()}, {"args", {"mcp"}}};
+    if (agent.name == "copilot" && arguments.has("--user")) {
+      entry["tools"] = {"*"};
+    }
+    const SettingsFormat format = change.file.extension() == ".toml" ? SettingsFormat::toml : SettingsFormat::json;
+    const Result<EditedSettings> edited =
+        with_mcp_entry(change.before, format, arguments.has("--uninstall") ? Json() : entry);
+    if (!edited) {
+      return fail(Code::bad_input,
+                  fmt::format("{} {}, so nothing was changed", file_label(change.file), edited.error().message),
+                  "mend that file, or add the server there yourself: its command is tapsight mcp");
+    }
+    change.after = edited->text;
+    change.drops_user_edits = edited->drops_user_edits;
+    if (std::ranges::count(changes, change.file, &FileChange::file) == 0) {
+      changes.push_back(std::move(change));
+    }
+  }
+  if (changes.empty()) {
+    return arguments.misuse("no coding agent's folder was found; name one with --agent");
+  }
+  return changes;
+}
+
+/// Gives what it did, in the words that go before the file's name.
+Result<std::string> carry_out(const FileChange& change, const Arguments& arguments) {
+  const bool dry = arguments.has("--dry-run");
+  if (change.before == change.after) {
+    return !arguments.has("--uninstall") ? "up to date:" : change.before.empty() ? "there is no" : "not in";
+  }
+  std::error_code fault;
+  // Settings are often links into a folder of dotfiles.
+  const bool is_link = std::filesystem::is_symlink(change.file, fault);
+  if (change.after.empty() && !is_link) {
+    if (!dry && unlink(change.file.c_str()) != 0) {
+      return fail_errno("remove " + file_label(change.file), errno);
+    }
+    if (!dry) {
+      rmdir(change.file.parent_path().c_str());  // The folder stays if the user has other files in it.
+    }
+    return dry ? "would remove" : "removed";
+  }
+  if (!dry) {
+    std::filesystem::create_directories(change.file.parent_path(), fault);
+    TRY(write_file(is_link ? std::filesystem::weakly_canonical(change.file, fault) : change.file,
+                   change.after.empty() && change.file.extension() == ".json" ? "{}\n" : change.after));
+  }
+  if (arguments.has("--uninstall")) {
+    return dry ? "would take it out of" : "took it out of";
+  }
+  return dry ? "would write" : "wrote";
 }
 
 Result<Reply> run_init(Arguments& arguments, Host& /*host*/) {
   if (arguments.has("--print")) {
-    TRY(arguments.refuse({"--dest", "--user", "--client", "--uninstall", "--force", "--dry-run"}, "beside --print"));
+    TRY(arguments.refuse({"--dest", "--user", "--client", "--agent", "--mcp", "--uninstall", "--force", "--dry-run"},
+                         "beside --print"));
     return Reply{std::string(k_skill.substr(0, k_skill.size() - 1)), {{"text", k_skill}}};
   }
-  std::vector<Path> files;
-  for (const Path& folder : TRY(skill_folders(arguments))) {
-    const Path& file = files.emplace_back(folder / "tapsight/SKILL.md");
-    if (std::error_code ignored; std::filesystem::exists(file, ignored) && !arguments.has("--force") &&
-                                 !is_unedited(read_text_file(file, size_t{1} << 20U).value_or(""))) {
-      return fail(Code::usage, file_label(file) + " has edits of its own, so nothing was changed",
-                  "compare it with tapsight init --print; --force discards them");
-    }
+  const bool mcp = arguments.has("--mcp");
+  const std::vector<FileChange> changes = TRY(mcp ? mcp_changes(arguments) : skill_changes(arguments));
+  if (const auto edited = std::ranges::find(changes, true, &FileChange::drops_user_edits);
+      edited != changes.end() && !arguments.has("--force")) {
+    return fail(Code::usage,
+                fmt::format("{}{} has edits of its own, so nothing was changed", mcp ? "tapsight's entry in " : "",
+                            file_label(edited->file)),
+                mcp ? "--force discards them" : "compare it with tapsight init --print; --force discards them");
   }
   std::vector<std::string> lines;
-  lines.reserve(files.size());
-  for (const Path& file : files) {
-    lines.push_back(TRY(change_skill(file, arguments.has("--uninstall"), arguments.has("--dry-run"))) + " " +
-                    file_label(file));
+  std::vector<Path> files;
+  for (const FileChange& change : changes) {
+    lines.push_back(TRY(carry_out(change, arguments)) + " " + file_label(change.file));
+    files.push_back(change.file);
+  }
+  if (!arguments.has("--uninstall") && !is_on_path()) {
+    lines.push_back(mcp ? "tapsight is not installed on PATH, so the settings name " + file_label(executable_path())
+                        : "tapsight is not installed on PATH, where the skill expects it");
   }
   return Reply{join(lines, "\n"), {{"paths", files}, {"path", files[0]}}};
 }
 
 const RegisterVerb init_verb([] {
-  return Verb{.name = "init",
-              .family = Family::setup,
-              .summary = "Install the skill that teaches a coding agent to use tapsight",
-              .details =
-                  "It goes into .claude/skills and .agents/skills in this folder, which covers Claude Code, Codex, "
-                  "Cursor, Copilot\nand Gemini CLI. A copy that has been edited is left alone.",
-              .options = {{"--user", "", "Into your home folder, for all projects"},
-                          choice_option("--client", "NAME", "Into your home folder, for claude or agents alone",
-                                        {"auto", "claude", "agents"}),
-                          {"--dest", "DIR", "Into this folder of skills"},
-                          {"--print", "", "Only print it"},
-                          {"--uninstall", "", "Remove it"},
-                          {"--force", "", "Replace or remove a copy that has been edited"},
-                          {"--dry-run", "", "Only say what would change"}},
-              .traits = {Trait::needs_shell},
-              .local = run_init};
+  std::vector<std::string> agents;
+  std::ranges::transform(k_coding_agents, std::back_inserter(agents),
+                         [](const CodingAgent& agent) { return std::string(agent.name); });
+  return Verb{
+      .name = "init",
+      .family = Family::setup,
+      .summary = "Set up a coding agent to use tapsight: the skill, or the MCP server",
+      .details =
+          "The skill goes into .claude/skills and .agents/skills in this folder, which covers Claude Code, "
+          "Codex, Cursor,\nCopilot and Gemini CLI. --mcp adds the server to the settings of those that you "
+          "use, and keeps all else in them.\nA skill or an entry that has been edited is left alone.",
+      .examples = {"init", "init --mcp --agent cursor", "init --mcp --user --uninstall"},
+      .options = {{"--mcp", "", "Add the MCP server, in place of the skill"},
+                  repeated(choice_option("--agent", "NAME", "Only for {}", agents)),
+                  {"--user", "", "Into your home folder, for all projects"},
+                  choice_option("--client", "NAME", "The skill into your home folder, for claude or agents alone",
+                                {"auto", "claude", "agents"}),
+                  {"--dest", "DIR", "Into this folder of skills"},
+                  {"--print", "", "Only print the skill"},
+                  {"--uninstall", "", "Undo it"},
+                  {"--force", "", "Replace or remove a copy that has been edited"},
+                  {"--dry-run", "", "Only say what would change"}},
+      .traits = {Trait::needs_shell},
+      .local = run_init};
 });
 
 }  // namespace

@@ -57,8 +57,8 @@ Result<> Arguments::check(const Option& option) const {
   if (!has(name)) {
     return {};
   }
-  if (option.type == Type::choice) {
-    TRY(Arguments{command, {text(name)}}.need_choice("a value for " + name, option.choices));
+  for (const std::string& value : option.type == Type::choice ? texts(name) : std::vector<std::string>()) {
+    TRY(Arguments{command, {value}}.need_choice("a value for " + name, option.choices));
   }
   if (option.type == Type::number && !(given_number(name) >= range.least && given_number(name) <= range.most)) {
     return misuse(

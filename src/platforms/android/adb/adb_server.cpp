@@ -6,6 +6,7 @@
 
 #include "base/net/tcp.hpp"
 #include "base/net/unix_socket.hpp"
+#include "base/os/install_command.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -65,21 +66,29 @@ std::string AdbServer::address() const {
   return fmt::format("tcp:{}{}", host.empty() ? "" : host + ":", port.empty() ? "5037" : port);
 }
 
+std::string sdk_folders(const Environment& environment, std::string_view part) {
+  const std::string home = value_in(environment, "HOME");
+  std::vector<std::string> folders;
+  for (const std::string& sdk : {value_in(environment, "ANDROID_HOME"), value_in(environment, "ANDROID_SDK_ROOT"),
+                                 home + "/Android/Sdk", home + "/Library/Android/sdk"}) {
+    if (!sdk.empty()) {
+      folders.push_back(fmt::format("{}/{}", sdk, part));
+    }
+  }
+  return join(folders, ":");
+}
+
 Result<Path> AdbServer::program() const {
   const std::string chosen = setting("TAPSIGHT_ADB");
-  std::string folders = setting("PATH");
-  for (const std::string& sdk : {setting("ANDROID_HOME"), setting("ANDROID_SDK_ROOT"), setting("HOME") + "/Android/Sdk",
-                                 setting("HOME") + "/Library/Android/sdk"}) {
-    folders += sdk.empty() ? "" : fmt::format(":{}/platform-tools", sdk);
-  }
+  const std::string folders = setting("PATH") + ":" + sdk_folders(m_environment, "platform-tools");
   if (std::optional<Path> found = find_program(chosen.empty() ? "adb" : chosen, folders)) {
     return *found;
   }
-  return fail(Code::no_device,
-              chosen.empty()    ? "adb is not installed"
-              : chosen == "off" ? "TAPSIGHT_ADB is off"
-                                : "TAPSIGHT_ADB names no program",
-              "for Android, install adb or the SDK's platform-tools, or set TAPSIGHT_ADB to its path");
+  if (chosen.empty()) {
+    return fail(Code::no_device, "adb, which Android needs, is not installed", install_command(HelperProgram::adb));
+  }
+  return fail(Code::no_device, chosen == "off" ? "TAPSIGHT_ADB is off" : "TAPSIGHT_ADB names no program",
+              "for Android, set it to the path of adb, or unset it");
 }
 
 Result<Fd> AdbServer::dial() const {

@@ -58,6 +58,9 @@ class AdbServer {
   Environment m_environment;
 };
 
+/// Where that part of Android's SDK may be, as a search path: by the usual variables, or where Android Studio puts it.
+std::string sdk_folders(const Environment& environment, std::string_view part);
+
 std::vector<AdbDevice> parse_device_list(std::string_view text);
 
 }  // namespace tapsight

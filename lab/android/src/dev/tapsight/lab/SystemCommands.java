@@ -27,7 +27,8 @@ final class SystemCommands {
     if ("getprop".equals(call.name)) {
       return Map.of("ro.build.version.sdk", phone.switches.getOrDefault("api", "34"), "ro.build.version.release", "14",
                     "sys.boot_completed", phone.switches.getOrDefault("booted", "1"), "ro.product.manufacturer",
-                    "tapsight", "ro.product.model", "Test device", "ro.product.cpu.abi", "x86_64")
+                    "tapsight", "ro.product.model", "Test device", "ro.product.cpu.abi", "x86_64",
+                    "ro.boot.qemu.avd_name", phone.switches.getOrDefault("avd", ""))
                  .getOrDefault(call.word(0), "")
           + "\n";
     }

@@ -22,3 +22,8 @@ target_include_directories(tapsight_dependencies SYSTEM INTERFACE ${PROTOZERO_HE
 target_link_libraries(tapsight_dependencies INTERFACE
   Boost::headers CLI11::CLI11 $<IF:$<CONFIG:Debug>,fmt::fmt,fmt::fmt-header-only> Iconv::Iconv nlohmann_json::nlohmann_json PkgConfig::libraries Threads::Threads
   tl::expected)
+
+if(TAPSIGHT_TESTS)
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+endif()

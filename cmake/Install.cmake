@@ -1,0 +1,20 @@
+set(TAPSIGHT_HOST_PROGRAM "$<TARGET_FILE:tapsight>" CACHE STRING "A tapsight that runs here, for a cross build's manual")
+
+install(TARGETS tapsight DESTINATION bin)
+install(TARGETS tapsight-https DESTINATION lib/tapsight)
+install(DIRECTORY lab/sample-app DESTINATION share/tapsight PATTERN tsconfig.json EXCLUDE)
+install(DIRECTORY kits DESTINATION share/tapsight)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/tapsight)
+install(DIRECTORY docs DESTINATION share/doc/tapsight)
+
+# The program writes its own manual and completions.
+function(install_help topic folder name)
+  set(file ${PROJECT_BINARY_DIR}/help/${name})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/help)
+  install(CODE "execute_process(COMMAND \"${TAPSIGHT_HOST_PROGRAM}\" help ${topic} OUTPUT_FILE \"${file}\" COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${file} DESTINATION share/${folder})
+endfunction()
+install_help(man man/man1 tapsight.1)
+install_help(bash bash-completion/completions tapsight)
+install_help(fish fish/vendor_completions.d tapsight.fish)
+install_help(zsh zsh/site-functions _tapsight)

@@ -1,0 +1,1 @@
+"""Builds tapsight for other machines, and makes its packages."""

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tapsight {
+
+/// A program that tapsight runs, but does not bring.
+enum class HelperProgram { browser, adb, ffmpeg };
+
+/// The shell command that installs it on this system.
+std::string install_command(HelperProgram program);
+
+/// The same for the system that an os-release file describes. A Mac's is `ID=macos`.
+std::string install_command(HelperProgram program, std::string_view os_release, bool is_root);
+
+}  // namespace tapsight

@@ -1,0 +1,111 @@
+#include "platforms/android/emulator.hpp"
+
+#include <fcntl.h>
+#include <re2/re2.h>
+
+#include "base/os/subprocess.hpp"
+#include "base/text.hpp"
+#include "platforms/android/adb/adb.hpp"
+
+namespace tapsight {
+namespace {
+
+/// The SDK's comes first, since an `emulator` on PATH is often the one in tools/, which no longer starts.
+Result<Path> find_emulator(const Environment& environment) {
+  if (std::optional<Path> found =
+          find_program("emulator", sdk_folders(environment, "emulator") + ":" + value_in(environment, "PATH"))) {
+    return *std::move(found);
+  }
+  return fail(Code::no_device, "Android's emulator is not installed",
+              "install Android Studio, or set ANDROID_HOME to an SDK that has the emulator");
+}
+
+/// Android Studio shows Pixel_8 as "Pixel 8", so either is taken.
+Result<std::string> named_emulator(const std::vector<std::string>& names, const std::string& wanted) {
+  auto found = std::ranges::find(names, wanted);
+  found = found == names.end() ? std::ranges::find(names, alphanumerics(wanted), alphanumerics) : found;
+  if (found != names.end() || (wanted.empty() && names.size() == 1)) {
+    return found == names.end() ? names[0] : *found;
+  }
+  return fail(wanted.empty() && !names.empty() ? Code::usage : Code::no_device,
+              wanted.empty() ? "name the emulator" : "there is no emulator " + quote(cut(wanted, 80)),
+              names.empty() ? "create one in Android Studio's Device Manager" : "there are " + join(names, " "));
+}
+
+struct Sighting {
+  std::string serial;  ///< Empty if no device has that name.
+  bool booted = false;
+  bool some_are_offline = false;  ///< An emulator that has only just started cannot be asked for its name.
+};
+
+Result<Sighting> look_for_emulator(const AdbServer& server, const std::string& name, const Cancel& cancel) {
+  // The name's property changed in Android 12. The package manager is the last to answer.
+  constexpr const char* k_questions =
+      "getprop ro.boot.qemu.avd_name; getprop ro.kernel.qemu.avd_name; "
+      "[ \"$(getprop sys.boot_completed)\" = 1 ] && pm list packages android >/dev/null";
+  Sighting sighting;
+  for (const AdbDevice& device : TRY(server.devices())) {
+    sighting.some_are_offline |= device.serial.starts_with("emulator-") && device.state == "offline";
+    const Result<ShellOutput> said = Adb(server, device.serial).shell(k_questions, {5s, &cancel});
+    if (said && std::ranges::count(split(said->out, '\n'), name) > 0) {
+      return Sighting{device.serial, said->status == 0};
+    }
+  }
+  return sighting;
+}
+
+Result<pid_t> start_emulator(const std::string& name, const Environment& environment, const Path& log) {
+  std::vector<std::string> arguments = {TRY(find_emulator(environment)), "-avd", name, "-no-boot-anim", "-no-metrics"};
+#ifndef __APPLE__
+  if (value_in(environment, "DISPLAY").empty() && value_in(environment, "WAYLAND_DISPLAY").empty()) {
+    arguments.emplace_back("-no-window");
+  }
+#endif
+  const Fd output = open_file(log, O_WRONLY | O_CREAT | O_TRUNC);
+  return spawn({arguments, {-1, output.get(), output.get()}});
+}
+
+/// The emulator goes on logging after its error.
+std::string emulator_complaint(const Path& log) {
+  const std::string text = read_file(log, size_t{16} << 20U).value_or("");
+  std::string line;
+  return RE2::PartialMatch(text, R"((?m)^((?:ERROR|FATAL|PANIC).*))", &line) ? ": " + escape(cut(squash(line), 200))
+                                                                             : "";
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> emulator_names(const Environment& environment, const Cancel& cancel) {
+  const Finished listed = TRY(run_to_end({TRY(find_emulator(environment)), "-list-avds"}, {}, "", after(20s), cancel));
+  std::vector<std::string> names = split(listed.out, '\n');
+  // Some versions mix their log into the list.
+  std::erase_if(names, [](const std::string& line) { return !RE2::FullMatch(line, R"([\w.-]+)"); });
+  return names;
+}
+
+Result<BootedEmulator> boot_emulator(const std::string& name, const Environment& environment, const Path& log_folder,
+                                     Millis max_wait, const Cancel& cancel) {
+  const std::string avd = TRY(named_emulator(TRY(emulator_names(environment, cancel)), name));
+  const AdbServer server(environment);
+  const Path log = log_folder / fmt::format("emulator-{}.log", avd);
+  const Instant deadline = after(max_wait);
+  Sighting sighting = TRY(look_for_emulator(server, avd, cancel));
+  const pid_t child = sighting.serial.empty() ? TRY(start_emulator(avd, environment, log)) : 0;
+  bool has_ended = child == 0;
+  while (!sighting.booted) {
+    if (has_ended && sighting.serial.empty() && !sighting.some_are_offline) {
+      return fail(Code::device_unavailable, fmt::format("the emulator {} has exited{}", avd, emulator_complaint(log)),
+                  "its log is " + file_label(log));
+    }
+    if (Clock::now() >= deadline) {
+      return fail(Code::timeout, fmt::format("the emulator {} has not finished booting", avd),
+                  "it is left running; repeat the command to wait longer");
+    }
+    TRY(cancel.sleep(200ms));
+    has_ended = has_ended || wait_for_exit(child, Clock::now());
+    sighting = TRY(look_for_emulator(server, avd, cancel));
+  }
+  return BootedEmulator{sighting.serial, avd};
+}
+
+}  // namespace tapsight

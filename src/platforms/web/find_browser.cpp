@@ -1,0 +1,92 @@
+#include "platforms/web/find_browser.hpp"
+
+#include <re2/re2.h>
+
+#include "base/os/install_command.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr auto k_usual_browsers = std::to_array<const char*>({
+    "chromium",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "chromium-browser",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    "chromium-headless-shell",
+});
+
+constexpr int k_deepest_browser = 6;
+
+/// Where Playwright and Puppeteer keep their browsers.
+std::vector<Path> download_folders(const Environment& environment) {
+  const Path home = value_in(environment, "HOME");
+  return {value_in(environment, "PLAYWRIGHT_BROWSERS_PATH"), home / ".cache/ms-playwright",
+          home / "Library/Caches/ms-playwright", value_in(environment, "PUPPETEER_CACHE_DIR"),
+          home / ".cache/puppeteer"};
+}
+
+bool is_headless_shell(const Path& program) {
+  return program.filename().string().ends_with("shell");
+}
+
+/// A whole browser is better than a headless shell, and then the newest is best.
+std::optional<Path> best_download_in(const Path& folder) {
+  static const RE2 layout(R"(.*/(?:chromium-|chromium_headless_shell-|chrome[a-z-]*/[a-z_]+-)(\d+)[\d.]*/[^/]+/)"
+                          R"((?:chrome|chrome-headless-shell|headless_shell|[^/]+\.app/Contents/MacOS/[^/]+))");
+  std::map<std::pair<bool, int>, Path> found;
+  std::error_code fault;
+  for (std::filesystem::recursive_directory_iterator entry(folder, fault), end; entry != end; entry.increment(fault)) {
+    const Path& path = entry->path();
+    if (entry.depth() == k_deepest_browser || (entry.depth() == 0 && !path.filename().string().starts_with("chrom"))) {
+      entry.disable_recursion_pending();
+    }
+    if (int version = 0; RE2::FullMatch(path.string(), layout, &version) && find_program(path, "")) {
+      found[{!is_headless_shell(path), version}] = path;
+    }
+  }
+  return found.empty() ? std::nullopt : std::optional(found.rbegin()->second);
+}
+
+}  // namespace
+
+Result<Path> find_browser(const BrowserSettings& settings) {
+  const std::string folders = value_in(settings.environment, "PATH");
+  if (!settings.program.empty()) {
+    if (auto found = find_program(settings.program, folders)) {
+      return *std::move(found);
+    }
+    return fail(Code::device_unavailable,
+                fmt::format("TAPSIGHT_BROWSER names {}, which is not a program", quote(settings.program)),
+                "set it to the path of Chromium, Chrome or Edge, or unset it");
+  }
+  const auto fits = [&](const std::optional<Path>& found) {
+    return found && !(settings.headed && is_headless_shell(*found));
+  };
+  std::optional<Path> snap;
+  for (const char* name : k_usual_browsers) {
+    // Ubuntu's chromium-browser only starts the snap, which cannot keep a profile in a hidden folder.
+    if (const std::optional<Path> found = find_program(name, folders); found && found->parent_path() == "/snap/bin") {
+      snap = found;
+    } else if (found && fits(found) && !(snap && found->filename() == "chromium-browser")) {
+      return *found;
+    }
+  }
+  for (const Path& folder : download_folders(settings.environment)) {
+    if (const std::optional<Path> found = folder.is_absolute() ? best_download_in(folder) : std::nullopt;
+        found && fits(found)) {
+      return *found;
+    }
+  }
+  if (snap) {
+    return *snap;
+  }
+  return fail(Code::device_unavailable, "no Chromium, Chrome or Edge was found",
+              install_command(HelperProgram::browser) + "  # or set TAPSIGHT_BROWSER to the path of one");
+}
+
+}  // namespace tapsight

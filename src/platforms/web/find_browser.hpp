@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/os/process.hpp"
+
+namespace tapsight {
+
+struct BrowserSettings {
+  std::string program;  ///< A name or a path; empty to look for the usual ones.
+  bool headed = false;
+  Environment environment;  ///< The caller's PATH, display and proxy.
+};
+
+/// An installed browser, or else one that Playwright or Puppeteer has downloaded.
+Result<Path> find_browser(const BrowserSettings& settings);
+
+}  // namespace tapsight

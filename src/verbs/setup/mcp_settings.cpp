@@ -1,0 +1,164 @@
+#include "verbs/setup/mcp_settings.hpp"
+
+#include <re2/re2.h>
+
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr const char* k_blanks = " \t\r\n";
+
+/// Offsets in a JSON text. The comma is the one before the next member, or for the last member the one before itself.
+struct MemberSpan {
+  size_t key = 0;
+  size_t value = 0;
+  size_t end = 0;
+  size_t comma = std::string::npos;
+};
+
+/// The next string, word or mark at or after `at`, past comments.
+std::string_view token_at(const std::string& text, size_t at) {
+  static const RE2 token(R"((?s)(?:\s|//[^\n]*|/\*.*?\*/)*("(?:[^"\\]|\\.)*"|[\w.+-]+|.))");
+  re2::StringPiece rest(text.data() + at, text.size() - at);
+  re2::StringPiece found;
+  return RE2::Consume(&rest, token, &found) ? std::string_view(found.data(), found.size()) : std::string_view();
+}
+
+/// The text must be valid JSON, with an object at `open`.
+std::optional<MemberSpan> find_member(const std::string& text, size_t open, const std::string& key) {
+  size_t at = open + 1;
+  const auto next = [&] {
+    const std::string_view token = token_at(text, at);
+    at = token.data() - text.data() + token.size();
+    return token;
+  };
+  MemberSpan span;
+  for (std::string_view name = next(); name != "}"; name = next()) {
+    span.key = at - name.size();
+    next();
+    span.value = token_at(text, at).data() - text.data();
+    for (int depth = 0; at <= span.value || depth > 0;) {
+      const char mark = next()[0];
+      depth += static_cast<int>(mark == '{' || mark == '[') - static_cast<int>(mark == '}' || mark == ']');
+    }
+    span.end = at;
+    const bool is_last = next() == "}";
+    span.comma = is_last ? span.comma : at - 1;
+    if (parse_json(name) == key) {
+      return span;
+    }
+    if (is_last) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Makes it the first member, and gives its span.
+MemberSpan insert_member(std::string& text, size_t open, const std::string& key, std::string_view value, int depth) {
+  const std::string line_break = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+  const auto indent = [&](int level) { return line_break + std::string(static_cast<size_t>(level) * 2, ' '); };
+  const bool is_empty = token_at(text, open + 1) == "}";
+  const std::string tail = !is_empty ? "," : text[open + 1] == '}' ? indent(depth - 1) : "";
+  text.insert(open + 1, fmt::format("{}\"{}\": {}{}", indent(depth), key, value, tail));
+  return find_member(text, open, key).value_or(MemberSpan());
+}
+
+/// True if that leaves the object with nothing in it, not even a comment.
+bool erase_member(std::string& text, size_t open, const MemberSpan& span) {
+  const size_t start = text.find_last_not_of(k_blanks, span.key - 1) + 1;
+  // The line break after a comment must stay.
+  const bool follows_comment = start != open + 1 && start != span.comma + 1;
+  const size_t from = follows_comment ? span.key : start;
+  if (span.comma != std::string::npos) {
+    text.erase(span.comma, 1);
+  }
+  text.erase(from - static_cast<size_t>(span.comma < from), span.end - from);
+  const size_t close = text.find_first_not_of(k_blanks, open + 1);
+  if (text[close] == '}') {
+    text.erase(open + 1, close - open - 1);
+  }
+  return text[open + 1] == '}';
+}
+
+/// Whatever the program's folder, and with what some agents add when they save their settings.
+bool is_own_entry(Json entry) {
+  const bool is_ours = Path(text_at(entry, "command")).filename() == "tapsight";
+  if (!is_ours) {
+    return false;
+  }
+  entry.erase("command");
+  Json usual = {{"args", {"mcp"}}, {"type", "stdio"}, {"tools", {"*"}}, {"env", Json::object()}};
+  const Json expected = usual;
+  usual.update(entry);
+  return usual == expected;
+}
+
+Result<EditedSettings> edit_json(std::string text, const Json& entry) {
+  constexpr int k_deepest = 200;
+  const bool is_blank = text.find_first_not_of(k_blanks) == std::string::npos;
+  if (is_blank && entry.is_null()) {
+    return EditedSettings{text};
+  }
+  text = is_blank ? "{}\n" : text;
+  bool too_deep = false;
+  const auto shallow = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    too_deep |= depth > k_deepest;
+    return !too_deep;
+  };
+  const Json settings = Json::parse(text, shallow, false, true);
+  const Json& servers = member(settings, "mcpServers");
+  if (!settings.is_object() || too_deep || (settings.contains("mcpServers") && !servers.is_object())) {
+    return fail(Code::bad_input, settings.is_discarded() && !too_deep ? "is not valid JSON" : "does not hold settings");
+  }
+  const Json& old = member(servers, "tapsight");
+  if (old == entry) {
+    return EditedSettings{text};
+  }
+  const size_t root = token_at(text, 0).data() - text.data();
+  const std::optional<MemberSpan> found = find_member(text, root, "mcpServers");
+  const size_t table = (found ? *found : insert_member(text, root, "mcpServers", "{}", 1)).value;
+  const std::optional<MemberSpan> span = find_member(text, table, "tapsight");
+  if (!entry.is_null() && span) {
+    text.replace(span->value, span->end - span->value, json_line(entry));
+  } else if (!entry.is_null()) {
+    insert_member(text, table, "tapsight", json_line(entry), 2);
+  } else if (span && erase_member(text, table, *span)) {
+    erase_member(text, root, find_member(text, root, "mcpServers").value_or(MemberSpan()));
+  }
+  return EditedSettings{squash(text) == "{}" ? "" : text, !old.is_null() && !is_own_entry(old)};
+}
+
+Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
+  // Our table and its subtables, with their lines up to another table. Comments just before that one are its own.
+  static const RE2 table(R"((?m)((?:(?:^\r?\n)?^[ \t]*\[mcp_servers\.["']?tapsight["']?[.\]].*\n?)"
+                         R"((?:(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s#\[].*\n?)*)+))");
+  static const RE2 own(R"(\s*\[mcp_servers\.tapsight\]\s+command = "(.*/)?tapsight"\s+args = \["mcp"\]\s*)");
+  static const RE2 inline_entry(R"((?m)^\s*(mcp_servers\s*=|(mcp_servers\.)?"?tapsight"?\s*[.=]))");
+  re2::StringPiece found;
+  const bool has_table = RE2::PartialMatch(text, table, &found);
+  if (!has_table && RE2::PartialMatch(text, inline_entry)) {
+    return fail(Code::bad_input, "has its MCP servers in an inline table, which tapsight does not edit");
+  }
+  const std::string old(found.data(), found.size());
+  const size_t at = has_table ? found.data() - text.data() : text.size();
+  std::string added;
+  if (!entry.is_null()) {
+    const std::string gap = at == 0 ? "" : text[at - 1] == '\n' ? "\n" : "\n\n";
+    added = fmt::format("{}[mcp_servers.tapsight]\ncommand = {}\nargs = {}\n", gap, json_line(entry["command"]),
+                        json_line(entry["args"]));
+    RE2::GlobalReplace(&added, "\n", text.find("\r\n") == std::string::npos ? "\n" : "\r\n");
+  }
+  const bool is_same = has_table && squash(old) == squash(added);
+  return EditedSettings{is_same ? text : text.replace(at, old.size(), added), has_table && !RE2::FullMatch(old, own)};
+}
+
+}  // namespace
+
+Result<EditedSettings> with_mcp_entry(const std::string& text, SettingsFormat format, const Json& entry) {
+  return format == SettingsFormat::json ? edit_json(text, entry) : edit_toml(text, entry);
+}
+
+}  // namespace tapsight

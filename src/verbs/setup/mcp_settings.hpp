@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "base/json.hpp"
+#include "base/result.hpp"
+
+// Adds tapsight's MCP server to the text of a coding agent's settings, or takes it out. All other bytes stay.
+
+namespace tapsight {
+
+enum class SettingsFormat { json, toml };
+
+struct EditedSettings {
+  std::string text;               ///< Empty if nothing is left in the file.
+  bool drops_user_edits = false;  ///< The entry that was there is not one that tapsight writes.
+};
+
+/// `entry` has a `command` and its `args`. Null removes the entry. An error says what is wrong with the text.
+Result<EditedSettings> with_mcp_entry(const std::string& text, SettingsFormat format, const Json& entry);
+
+}  // namespace tapsight
