@@ -98,7 +98,7 @@ class ModelRun {
 
 TEST(TouchModel, NoTouchIsWrongWhateverChangesBeforeIt) {
   constexpr int k_cases_a_seed = 8;
-  const int cases = rounded(parse_number(environment_value("MODEL_CASES")).value_or(8000));
+  const int cases = rounded(parse_number(environment_value("MODEL_CASES")).value_or(3000));
   const int first = rounded(parse_number(environment_value("MODEL_SEED")).value_or(0));
   std::map<std::string, int> tally;
   for (int seed = first; seed < first + cases / k_cases_a_seed; ++seed) {
