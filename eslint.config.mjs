@@ -16,6 +16,6 @@ export default [
     languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
   },
-  { files: ["packaging/npm/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  { files: ["packaging/npm/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   { files: ["lab/mcp/*.mjs"], languageOptions: { globals: globals.node } },
 ];

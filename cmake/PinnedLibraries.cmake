@@ -53,7 +53,9 @@ endblock()
 static_library(nghttp2 SOURCES ${nghttp2}/lib/*.c HEADERS ${nghttp2}/lib/includes ${PROJECT_BINARY_DIR}/nghttp2
                DEFINES HAVE_ARPA_INET_H HAVE_NETINET_IN_H)
 static_library(pugixml SOURCES ${pugixml}/src/*.cpp HEADERS ${pugixml}/src)
-static_library(re2 SOURCES ${re2}/re2/*.cc ${re2}/util/rune.cc ${re2}/util/strutil.cc HEADERS ${re2})
+# Later releases of RE2 need Abseil. Debian's copy of this one lacks the Unicode tables, so those are a later one's.
+static_library(re2 SOURCES ${re2}/re2/*.cc ${re2}/util/rune.cc ${re2}/util/strutil.cc ${re2-tables}/re2/*.cc
+               HEADERS ${re2})
 static_library(spng SOURCES ${spng}/spng/spng.c ${zlib}/adler32.c ${zlib}/compress.c ${zlib}/crc32.c ${zlib}/deflate.c
                ${zlib}/inf*.c ${zlib}/trees.c ${zlib}/zutil.c HEADERS ${spng}/spng ${zlib})
 static_library(utf8proc SOURCES ${utf8proc}/utf8proc.c HEADERS ${utf8proc})

@@ -45,7 +45,7 @@ endforeach()
 # What takes no measurable time to run is optimised less, which is quicker to compile. Where the parts have copies of
 # one inline function, the linker takes the first, which is the best optimised.
 target_compile_options(cold PRIVATE $<$<CONFIG:Release>:-Os>)
-target_compile_options(verbs PRIVATE $<$<CONFIG:Release>:-Og>)
+target_compile_options(verbs PRIVATE $<$<CONFIG:Release>:$<IF:$<BOOL:${TAPSIGHT_SOURCES}>,-Os,-Og>>)
 target_precompile_headers(verbs PRIVATE verbs/common/acting.hpp <fmt/ranges.h> <re2/re2.h>)
 
 unity_group(verbs verbs_see "verbs/(see|check)/")

@@ -55,7 +55,7 @@ def write_npm_launcher(out: Path) -> Path:
         "optionalDependencies": {f"tapsight-{target.name}": VERSION for target in TARGETS},
     }
     files = {name: ROOT / "packaging/npm" / name for name in ("binary.js", "install.js")}
-    files |= {"bin/tapsight": ROOT / "packaging/npm/launcher.js"}
+    files |= {"bin/tapsight": ROOT / "packaging/npm/bin/tapsight.js"}
     return write_npm("tapsight", fields, files | {name: ROOT / name for name in ("LICENSE", "README.md")}, out)
 
 

@@ -55,7 +55,7 @@ def write_if_changed(path: Path, text: str) -> None:
 def write_toolchain(target: Target, folder: Path) -> Path:
     """CMake wants each tool to be one program, so each is a script that runs zig."""
     folder.mkdir(parents=True, exist_ok=True)
-    flags = ["-target", target.triple, "-g0"]
+    flags = ["-target", target.triple, "-g0", "-fno-sanitize=undefined"]
     tools = {"cc": ["cc", *flags], "c++": ["c++", *flags], "ar": ["ar"], "ranlib": ["ranlib"]}
     for name, words in tools.items():
         write_if_changed(folder / name, f'#!/bin/sh\nexec {shlex.join([str(zig_folder() / "zig"), *words])} "$@"\n')

@@ -55,7 +55,7 @@ def download_with_apt(sources: list[Source], mirror: str, folder: Path) -> None:
     (folder / "apt/sources.list").write_text("".join(f"deb-src {mirror} {suite} main\n" for suite in suites))
     places = {"Etc::SourceList": "sources.list", "Etc::SourceParts": "none", "State::Lists": "lists", "Cache": ""}
     apt = ["apt-get", "-qq", *(f"-oDir::{name}={folder}/apt/{place}" for name, place in places.items())]
-    for words in (["update"], ["source", "--download-only", "--tar-only", *(source.debian for source in sources)]):
+    for words in (["update"], *(["source", "--download-only", "--tar-only", source.debian] for source in sources)):
         done = subprocess.run([*apt, *words], cwd=folder, capture_output=True, text=True)
         if done.returncode != 0:
             raise SystemExit(f"error: apt-get could not fetch the libraries' sources\n{done.stderr}")
