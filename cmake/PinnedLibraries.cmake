@@ -56,8 +56,9 @@ static_library(pugixml SOURCES ${pugixml}/src/*.cpp HEADERS ${pugixml}/src)
 # Later releases of RE2 need Abseil. Debian's copy of this one lacks the Unicode tables, so those are a later one's.
 static_library(re2 SOURCES ${re2}/re2/*.cc ${re2}/util/rune.cc ${re2}/util/strutil.cc ${re2-tables}/re2/*.cc
                HEADERS ${re2})
+# zlib takes macOS for the old Mac OS, and would define fdopen away.
 static_library(spng SOURCES ${spng}/spng/spng.c ${zlib}/adler32.c ${zlib}/compress.c ${zlib}/crc32.c ${zlib}/deflate.c
-               ${zlib}/inf*.c ${zlib}/trees.c ${zlib}/zutil.c HEADERS ${spng}/spng ${zlib})
+               ${zlib}/inf*.c ${zlib}/trees.c ${zlib}/zutil.c HEADERS ${spng}/spng ${zlib} DEFINES fdopen=fdopen)
 static_library(utf8proc SOURCES ${utf8proc}/utf8proc.c HEADERS ${utf8proc})
 
 # Its own build chooses the SIMD code, and refuses to be a subproject. On x86-64 that code needs nasm.

@@ -67,7 +67,8 @@ def start_framework(root: Path) -> tuple[subprocess.Popen[str], int]:
         "robolectric.useRealAni": "true",
         "robolectric.useRealScrolling": "true",
     }
-    command = ["java", *QUICK_JVM, "-Xmx1500m", "-cp", build()]
+    # The quick compiler's usual 48 MB for code runs out after a few minutes of Compose, which ends the JVM.
+    command = ["java", *QUICK_JVM, "-Xmx1500m", "-XX:ReservedCodeCacheSize=256m", "-cp", build()]
     command += [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in OPENED]
     command += [f"-D{name}={value}" for name, value in settings.items()]
     framework = subprocess.Popen(

@@ -182,4 +182,4 @@ def test_the_stream_is_mjpeg_and_ends_with_its_reader(phone, tmp_path):
 
 def test_video_without_ffmpeg_names_it(phone):
     phone.show("<p>Text")
-    assert "install ffmpeg" in phone.refusal("unsupported", "record-video", status=69, env={"PATH": "/nowhere"})["hint"]
+    assert phone.refusal("unsupported", "record-video", status=69, env={"PATH": "/nowhere"})["hint"].endswith(" ffmpeg")
