@@ -10,12 +10,15 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
-  { files: ["lab/**/*.mjs", "src/**/*.mjs"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["lab/**/*.mjs", "lab/vite/**/*.js", "src/**/*.mjs"],
+    languageOptions: { sourceType: "module", globals: globals.browser },
+  },
   {
     files: ["lab/**/*.jsx"],
     languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
   },
   { files: ["packaging/npm/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
-  { files: ["lab/mcp/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["lab/mcp/*.mjs", "lab/vite/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -213,13 +213,14 @@ install_census() {
   .venv/bin/pip install --quiet --disable-pip-version-check --no-deps -r lab/wob/requirements.txt
 }
 
-# The real Appium and Selenium Grid, and the official MCP clients.
+# The real Appium and Selenium Grid, the official MCP clients, and Vite.
 install_servers() {
   install_packages servers
   install_packages agent
   install_script_tools
   install_node_modules lab/webdriver
   install_node_modules lab/mcp
+  install_node_modules lab/vite
   fetch_jars grid lab/webdriver/pom.xml
 }
 

@@ -13,6 +13,7 @@
  * @property {boolean} [secrets] The connection is private, so a password may be sent for the host to mask.
  * @property {boolean} watchful A touch may follow this read.
  * @property {boolean} drawn A picture is to follow, so cosmetic animations count too.
+ * @property {boolean} appearance Say how each element is drawn.
  * @property {{origin: Spot, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
  */
 
@@ -39,6 +40,7 @@
  * @property {{min: number, max: number}} [range]
  * @property {{origin: Spot, scale: number}} [inner] Where the document inside a frame begins.
  * @property {Origin} [origin]
+ * @property {Drawn} [drawn]
  * @property {boolean} clickable
  * @property {boolean} selected
  * @property {boolean} disabled
@@ -106,6 +108,7 @@ function readNodes(request) {
       solid: covers.isSolid(item, visible),
     });
     if (!item.lastLine && !(node.icon && !node.handle)) node.origin = locators?.originOf(element);
+    if (request.appearance) node.drawn = drawnFacts(item, onScreen, scale);
     node.position &&= { offset: scaled(node.position.offset), limit: scaled(node.position.limit) };
     if (node.role === "webview" && element instanceof HTMLElement) {
       const zoom = box.width / element.offsetWidth;

@@ -138,6 +138,10 @@ const tools = {
     return {};
   },
 
+  exportStorage,
+  importStorage,
+  source: (_, element) => sourceOf(element),
+
   script: async ({ run }, element) => {
     lastInput = performance.now();
     /** @type {(key: string, value: unknown) => unknown} */

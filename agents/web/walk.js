@@ -10,6 +10,7 @@
  * @property {Item[]} children
  * @property {Item} [run] The text that further inline content joins.
  * @property {Box} [lastLine] For a text: the box of its latest fragment.
+ * @property {Text[]} [texts] What it draws.
  * @property {boolean} [floats] It may be a bar over scrolling content.
  * @property {boolean} [inControl]
  * @property {Evidence} [evidence] Why an element with no role counts as a control.
@@ -131,6 +132,7 @@ class Walk {
     run.node.ticking ||= isTicking(text.parentElement);
     run.box = unite(run.box, box);
     run.lastLine = box;
+    (run.texts ??= []).push(text);
   }
 
   /** @type {(element: Element, box: Box, scope: Scope) => boolean} */
@@ -347,7 +349,7 @@ function finishItem(item, view) {
   const [only] = children;
   if (children.length === 1 && only.lastLine && !node.role && !node.clickable && !node.position && !item.floats) {
     Object.assign(node, { role: only.node.role, label: only.node.label, ticking: only.node.ticking });
-    Object.assign(item, { ink: only.box, clip: only.clip, children: [] });
+    Object.assign(item, { ink: only.box, clip: only.clip, texts: only.texts, children: [] });
   }
   const tells = node.role || node.clickable || node.icon || node.wanted || node.position || node.grabs || item.floats;
   return children.length > 0 || (Boolean(tells) && !isSliver(item.box));

@@ -21,6 +21,7 @@ from android.web_bridge import WebBridge
 PROGRAMS = [
     "am",
     "app_process",
+    "appops",
     "cmd",
     "content",
     "dumpsys",
@@ -36,6 +37,12 @@ PROGRAMS = [
     "uiautomator",
     "wm",
 ]
+# An app is debuggable if a test has made its folder.
+RUN_AS = """#!/bin/sh
+cd {data}/"$1" 2>/dev/null || {{ echo "run-as: package not debuggable: $1" >&2; exit 1; }}
+shift
+exec "$@"
+"""
 OPENED = [
     "java.lang",
     "java.lang.reflect",
@@ -100,6 +107,8 @@ class AndroidDevice:
             words = shlex.join([sys.executable, "-SI", str(Path(__file__).with_name("command.py")), name])
             (root / "bin" / name).write_text(f'#!/bin/sh\nexec {words} "$@"\n')
             (root / "bin" / name).chmod(0o755)
+        (root / "bin/run-as").write_text(RUN_AS.format(data=shlex.quote(str(root / "data/data"))))
+        (root / "bin/run-as").chmod(0o755)
         self.new_boot_id()
         self.web = WebBridge(root)
         self.framework, port = start_framework(root)

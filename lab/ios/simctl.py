@@ -12,6 +12,7 @@ Answer = tuple[int, str, str]
 DEVELOPER_DIR = "/Applications/Xcode.app/Contents/Developer"
 RUNTIME = "com.apple.CoreSimulator.SimRuntime."
 SERVICES = {"all", "calendar", "contacts", "location", "location-always", "photos", "microphone", "motion", "reminders"}
+USUAL = {"appearance": "light", "content_size": "large", "AppleLanguages": '( "en-US" )', "AppleLocale": "en_US"}
 
 
 def said(out: str = "") -> Answer:
@@ -77,9 +78,25 @@ class Simctl:
                 utf8 = "UTF-8" in self.environment.get("LC_ALL", "")
                 sim.pasteboard = self.given if utf8 else self.given.encode().decode("mac_roman")
                 return said()
+            case ["ui", name]:
+                return said(sim.settings.get(name, USUAL[name]) + "\n")
+            case ["ui", name, value]:
+                return self.keep(name, value)
+            case ["location", "set", place]:
+                return self.keep("location", place)
+            case ["location", "clear"]:
+                return self.keep("location", "")
+            case ["push", _, "-"]:
+                return self.keep("push", self.given)
             case ["spawn", *command]:
                 return self.spawn(command)
         return self.apps(verb, rest)
+
+    def keep(self, name: str, value: str) -> Answer:
+        self.sim.settings = {
+            key: kept for key, kept in (self.sim.settings | {name: value}).items() if kept != USUAL.get(key, "")
+        }
+        return said()
 
     def spawn(self, command: list[str]) -> Answer:
         sim = self.sim
@@ -93,6 +110,16 @@ class Simctl:
                 )
             case ["defaults", "read", "com.apple.Accessibility", key] if key in sim.preferences:
                 return said(sim.preferences[key] + "\n")
+            case ["defaults", "read", _, key] if key in sim.settings or key in USUAL:
+                return said(sim.settings.get(key, USUAL.get(key, "")) + "\n")
+            case ["defaults", "write", _, "ReduceMotionEnabled" as key, "-bool", value]:
+                return self.keep(key, str(int(value == "true")))
+            case ["defaults", "write", ".GlobalPreferences.plist", key, *_, value]:
+                return self.keep(key, value)
+            case ["defaults", "delete", _, key]:
+                return self.keep(key, USUAL.get(key, ""))
+            case ["notifyutil", *words]:
+                return self.keep("notifyutil", " ".join(words))
             case ["defaults", "write", "com.apple.Accessibility", key, "-bool", value]:
                 sim.preferences[key] = str(int(value == "true"))
                 return said()
@@ -129,6 +156,9 @@ class Simctl:
             case ["uninstall", app]:
                 sim.end(app)
                 sim.installed.pop(app, None)
+                return said()
+            case ["privacy", "reset", "all", _]:
+                sim.permissions.clear()
                 return said()
             case ["privacy", action, service, _] if service in SERVICES:
                 (sim.permissions.add if action == "grant" else sim.permissions.discard)(service)

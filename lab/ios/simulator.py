@@ -50,6 +50,8 @@ class Simulator:
         self.installed = {PERCH: "User", SETTINGS: "System"}
         self.preferences = dict.fromkeys(ACCESSIBILITY, "1")
         self.permissions: set[str] = set()
+        self.settings: dict[str, str] = {}
+        """What has been set or sent, but for what a new simulator has."""
         self.pasteboard = ""
         self.wedged = self.recording = False
         self.screen.orientation = "portrait"

@@ -1,7 +1,7 @@
 #include "daemon/driver.hpp"
 
 #include "daemon/perform.hpp"
-#include "engine/session.hpp"
+#include "engine/conditions/changes.hpp"
 
 namespace tapsight {
 
@@ -19,6 +19,7 @@ Result<> Driver::connect(const DeviceSettings& settings) {
     forget_memory(m_folder.path);
   }
   m_session = std::make_unique<Session>(std::move(device), m_folder.path, load_memory(m_folder.path));
+  undo_interrupted_changes(*m_session);
   return {};
 }
 
@@ -64,6 +65,7 @@ bool Driver::shut_down() {
   }
   const std::unique_ptr<Session> session = std::move(m_session);
   session->abandon_held_finger("the device was released");
+  std::ignore = undo_conditions(*session, Lasting::until_reset);  // What fails stays on record, for a later --reset.
   session->device().shut_down();
   return true;
 }

@@ -26,7 +26,8 @@ Result<Reply> perform(Arguments arguments, const Work& work, Session& session, s
   TRY(resolve(arguments));
   const Verb& verb = *arguments.verb;
   const bool recorded = (verb.has(Trait::sends_input) || verb.has(Trait::recorded)) &&
-                        !(verb.has(Trait::reads_without_words) && arguments.words.empty());
+                        !(verb.has(Trait::reads_without_words) && arguments.words.empty() &&
+                          !arguments.has("--reset") && !arguments.has("--clear"));
   session.begin(std::move(caller), cancel, waited);
   Result<Reply> reply = work(session);
   if (session.has_yielded()) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/os/files.hpp"
 #include "device/device.hpp"
 
 namespace tapsight {
@@ -64,7 +65,7 @@ class Downloader : public Ability {
 };
 
 struct AppChange {
-  enum class Kind { stop, install, uninstall, clear, grant, revoke };
+  enum class Kind { stop, install, uninstall, clear, grant, revoke, reset_permissions };
 
   Kind kind = Kind::stop;
   std::string app;  ///< Its id or, to install it, its file's absolute path.
@@ -76,6 +77,31 @@ class Apps : public Ability {
  public:
   virtual Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) = 0;
   virtual Result<> change_app(const AppChange& change, const Cancel& cancel) = 0;
+};
+
+struct SavedData {
+  std::string app;       ///< What `Opener` takes to open it again.
+  std::string contents;  ///< For the user: what was saved, and what cannot be.
+  std::string left_out;
+};
+
+/// Copies an app's data to a private folder on this machine, and back.
+class AppData : public Ability {
+ public:
+  /// Data can be loaded only on the platform that saved it.
+  virtual std::string data_platform() const = 0;
+
+  /// An empty `app` is the one in front.
+  virtual Result<SavedData> save_data(const std::string& app, const Path& folder, const Cancel& cancel) = 0;
+
+  /// Leaves the app stopped. If it fails, the app has the data that it had.
+  virtual Result<> load_data(const std::string& app, const Path& folder, const Cancel& cancel) = 0;
+};
+
+/// A browser, whose data `Apps` cannot clear.
+class SiteData : public Ability {
+ public:
+  virtual Result<> clear_site(const std::string& address, const Cancel& cancel) = 0;
 };
 
 /// Puts the state kit into an app that was built without it.
@@ -95,8 +121,9 @@ class Clipboard : public Ability {
 
 /// A log line or an event from the app or the system.
 struct Report {
-  /// A note is about the device itself, such as that it has restarted. A download is its file's path.
-  enum class Kind { log, toast, uncaught, crash, note, download };
+  /// A note is about the device itself, such as that it has restarted. A download is its file's path. A request has
+  /// failed.
+  enum class Kind { log, toast, uncaught, crash, note, download, request };
   enum class Level { debug, info, warning, error };
 
   Kind kind = Kind::log;

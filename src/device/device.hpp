@@ -21,6 +21,7 @@ struct ReadRequest {
   bool locators = false;            ///< Give web elements their whole `Origin`.
   bool css_is_guess = false;        ///< The selector may be a label, so a screen with no page is no error.
   bool drawn = false;               ///< A screenshot follows, so purely visual animations must end too.
+  bool appearance = false;          ///< Say how web elements are drawn.
   bool await_pending_draw = false;  ///< A touch or a check follows, so wait for changes that are not yet drawn.
   bool await_slow_work = false;     ///< An action's answer follows, so the slow work that it began must end too.
 };

@@ -59,6 +59,7 @@ std::vector<Notice> Session::finish(bool deliver_notices) {
   }
   m_memory.told.forget_unknown(m_memory.identities);
   collect_reports();
+  m_acting = false;
   if (!deliver_notices) {
     return {};
   }
@@ -79,7 +80,9 @@ void Session::collect_reports() {
   if (auto* health = dynamic_cast<Health*>(m_device.get())) {
     for (Report& report : health->take_reports()) {
       report.text = m_memory.secrets.redact(report.text);
-      m_memory.journal.add(std::move(report));
+      if (m_acting || report.kind != Report::Kind::request) {  // A poll that keeps failing is not in every answer.
+        m_memory.journal.add(std::move(report));
+      }
     }
   }
 }
@@ -189,16 +192,21 @@ void Session::record_all_shown(const Screen& screen) {
   }
 }
 
+void Session::note_change() {
+  m_input_since_look = true;
+  m_last_input = Clock::now();
+  m_seen.idle_layout = 0;
+}
+
 Result<> Session::send(const std::function<Result<>()>& send) {
   if (m_cancel->raised()) {
     return fail(Code::cancelled, "cancelled");
   }
   save_new_secrets();
   m_question = Phrases();
+  m_acting = true;
   Result<> result = send();
-  m_input_since_look = true;
-  m_last_input = Clock::now();
-  m_seen.idle_layout = 0;
+  note_change();
   m_sent = std::max(m_sent, result ? Sent::yes : result.error().sent);
   return result;
 }

@@ -90,6 +90,9 @@ class Session {
   /// Sends platform-specific input.
   Result<> send(const std::function<Result<>()>& send);
 
+  /// Something other than input has changed the screen, so what was known of it no longer holds.
+  void note_change();
+
   /// Whether this command has sent any input.
   Sent sent() const { return m_sent; }
 
@@ -144,6 +147,7 @@ class Session {
   Instant m_turn_start;
   Millis m_waited = 0ms;
   bool m_yielded = false;
+  bool m_acting = false;  ///< This command has begun to send input.
   bool m_dragged = false;
   bool m_pressed = false;
   size_t m_saved_secrets = 0;

@@ -10,6 +10,8 @@ constexpr std::string_view k_report_style =
 #include "report_style.inc"
     ;
 
+constexpr size_t k_most_printed_findings = 15;
+
 /// A flow that fails because of what is on screen is a JUnit failure. One that lost its device is an error.
 bool is_failure(const FlowRun& run) {
   return run.fault && exit_status(run.fault->code) == 1;
@@ -32,26 +34,32 @@ std::string answer_html(const std::string& answer) {
   return "<pre>" + html + "</pre>";
 }
 
+std::string picture_html(const std::string& jpeg, int line, std::string_view caption) {
+  const std::string image = fmt::format(
+      R"(<img tabindex=0 alt="The screen after line {}" src="data:image/jpeg;base64,{}">)", line, to_base64(jpeg));
+  return jpeg.empty()      ? ""
+         : caption.empty() ? image
+                           : fmt::format("<figure><figcaption>{}</figcaption>{}</figure>", caption, image);
+}
+
 std::string step_html(const FlowRun& run, size_t index) {
   const FlowStep& step = run.steps[index];
   const bool tried = index < run.results.size();
-  const bool failed = run.fault && index + 1 == run.results.size();
+  const bool failed = run.failed_at_step() && index + 1 == run.results.size();
   const StepResult result = tried ? run.results[index] : StepResult();
   return fmt::format(
       "<li class={}><div><p><span class=line>{}</span> <code>{}</code> <span "
-      "class=time>{}</span></p>{}{}</div>{}</li>\n",
-      failed  ? "failed"
-      : tried ? "passed"
-              : "skipped",
+      "class=time>{}</span></p>{}{}</div>{}{}</li>\n",
+      failed || !result.findings.empty() ? "failed"
+      : tried                            ? "passed"
+                                         : "skipped",
       step.line, markup_text(step.source), tried ? fmt::format("{} ms", result.time.count()) : "not run",
       failed  ? "<pre class=fault>" + markup_text(fault_text(*run.fault)) + "</pre>"
-      : tried ? answer_html(result.answer)
+      : tried ? answer_html(result.findings.empty() ? result.answer : join(result.findings, "\n"))
               : "",
       failed && !run.last_screen.empty() ? "<p>The screen then:</p>" + answer_html(run.last_screen) : "",
-      result.jpeg.empty()
-          ? ""
-          : fmt::format(R"(<img tabindex=0 alt="The screen after line {}" src="data:image/jpeg;base64,{}">)", step.line,
-                        to_base64(result.jpeg)));
+      picture_html(result.earlier_jpeg, step.line, "Before"),
+      picture_html(result.jpeg, step.line, result.earlier_jpeg.empty() ? "" : "Now"));
 }
 
 std::string flow_html(const FlowRun& run, bool open) {
@@ -71,23 +79,43 @@ std::string flow_html(const FlowRun& run, bool open) {
 }  // namespace
 
 std::string FlowRun::fault_place() const {
-  const FlowStep* step = results.empty() ? nullptr : &steps[results.size() - 1];
+  const FlowStep* step = !failed_at_step() ? nullptr : &steps[results.size() - 1];
   return step == nullptr ? file : fmt::format("{}:{}: {}", file, step->line, cut(step->source, 200));
+}
+
+std::string FlowRun::findings_text() const {
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < results.size(); ++i) {
+    const std::vector<std::string>& findings = results[i].findings;
+    if (!findings.empty()) {
+      lines.push_back(fmt::format("line {}: {}", steps[i].line, cut(steps[i].source, 200)));
+    }
+    for (size_t k = 0; k < std::min(findings.size(), k_most_printed_findings + 1); ++k) {
+      lines.push_back("  " + (k < k_most_printed_findings ? findings[k]
+                                                          : fmt::format("{} {} more: use --report or --json",
+                                                                        k_ellipsis, findings.size() - k)));
+    }
+  }
+  return join(lines, "\n  ");
 }
 
 Json runs_json(const std::vector<FlowRun>& runs) {
   Json flows = Json::array();
   for (const FlowRun& run : runs) {
-    Json& flow =
-        flows.emplace_back(Json{{"file", run.file},
-                                {"ok", !run.fault},
-                                {"device", run.device},
-                                {"seconds", seconds(run.time)},
-                                {"stepsExecuted", run.results.size() - (run.fault && !run.results.empty() ? 1 : 0)}});
+    Json& flow = flows.emplace_back(Json{{"file", run.file},
+                                         {"ok", !run.fault},
+                                         {"device", run.device},
+                                         {"seconds", seconds(run.time)},
+                                         {"stepsExecuted", run.results.size() - (run.failed_at_step() ? 1 : 0)}});
+    for (size_t i = 0; i < run.results.size(); ++i) {
+      for (const std::string& finding : run.results[i].findings) {
+        flow["findings"].push_back({{"line", run.steps[i].line}, {"text", finding}});
+      }
+    }
     if (run.fault) {
       flow.update({{"code", code_name(run.fault->code)},
                    {"error", run.fault->message},
-                   {"line", run.results.empty() ? 0 : run.steps[run.results.size() - 1].line}});
+                   {"line", !run.failed_at_step() ? 0 : run.steps[run.results.size() - 1].line}});
     }
   }
   const auto passed = std::ranges::count_if(runs, [](const FlowRun& run) { return !run.fault; });

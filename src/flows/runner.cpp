@@ -113,7 +113,10 @@ class FlowRunner {
     }
     const Fd lock = TRY(claim(run));
     const Result<> started = m_pool.session.empty() ? Result<>() : start_session(run.device);
-    Result<> played = started ? play_steps(run, sources) : Failure(started.error());
+    Review review(
+        run, m_pool.review, [&](std::vector<std::string> words) { return call(run.device, std::move(words)); },
+        m_cancel);
+    Result<> played = started ? play_steps(run, sources, review) : Failure(started.error());
     const Secrets secrets = load_secrets(TRY(m_host.device_folder(run.device)));
     for (size_t i = 0; i < run.steps.size(); ++i) {
       run.steps[i].source = secrets.redact(run.steps[i].source);
@@ -124,10 +127,19 @@ class FlowRunner {
     if (m_pool.own) {
       std::ignore = m_host.run_in_child({"daemon", "stop", "--device", run.device}, Cancel());
     }
-    return played;
+    TRY(std::move(played));
+    const std::string findings = run.findings_text();
+    const Result<> saved = review.save();
+    run.only_findings = !saved || !findings.empty();
+    return !saved || findings.empty()
+               ? saved
+               : fail(Code::assertion_failed, findings,
+                      m_pool.review.against.empty()
+                          ? "mend them, or copy their lines to a file for --accept"
+                          : "if that is as you meant it, save the screens again with --save-screens");
   }
 
-  Result<> play_steps(FlowRun& run, const std::vector<std::string>& sources) {
+  Result<> play_steps(FlowRun& run, const std::vector<std::string>& sources, Review& review) {
     for (size_t i = 0; i < run.steps.size(); ++i) {
       FlowStep& step = run.steps[i];
       progress(fmt::format("{}:{} {}", escape(run.file), step.line, step.source));
@@ -149,6 +161,7 @@ class FlowRunner {
         run.last_screen = call(run.device, {"ui", "--no-wait"}).value_or(Reply()).text;
         return Failure(reply.error());
       }
+      TRY(review.after_step());
     }
     return {};
   }

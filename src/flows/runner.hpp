@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "flows/results.hpp"
+#include "flows/review.hpp"
 #include "verbs/spec/host.hpp"
 
 namespace tapsight {
@@ -14,6 +14,7 @@ struct DevicePool {
   bool own = false;                  ///< Each device is created for one flow, and stopped after it.
   std::vector<std::string> session;  ///< For devices on a server: the command that starts a session.
   bool pictures = false;
+  ReviewOptions review;
 };
 
 /// Fills in the result of every run, also after a cancel.

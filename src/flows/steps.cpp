@@ -94,6 +94,14 @@ bool only_checks(const FlowStep& step) {
   return verb != nullptr && verb->family == Family::check;
 }
 
+bool shows_a_screen(const FlowStep& step) {
+  const Arguments arguments = parse_alone(step).value_or(Arguments());
+  const Verb* verb = arguments.verb;
+  return verb != nullptr && (verb->family == Family::act || verb->has(Trait::opens_app) || verb->name == "wait" ||
+                             ((verb->has(Trait::sends_input) || verb->family == Family::app) &&
+                              option_named(verb->options, "--quiet") != nullptr));
+}
+
 Result<Variables> read_variables(const Arguments& arguments) {
   Variables variables;
   for (const std::string& pair : arguments.texts("--var")) {

@@ -22,6 +22,9 @@ std::string guarded_source(const FlowStep& step);
 /// Whether the step only waits or asserts, and so types nothing.
 bool only_checks(const FlowStep& step);
 
+/// Whether the step answers with the screen, which may then be another.
+bool shows_a_screen(const FlowStep& step);
+
 /// Runs a resolved command up to its first use of a device, and gives any misuse that it finds on the way.
 Result<> dry_run(const Arguments& arguments);
 

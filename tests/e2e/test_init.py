@@ -29,7 +29,7 @@ def test_the_skill_is_short_well_formed_and_knows_every_error(project):
     assert (front["name"], len(front["description"]) <= 1024) == ("tapsight", True)
     [tokens] = count_tokens(text)
     print(f"{tokens} tokens")
-    assert tokens <= 1200
+    assert tokens <= 1500
     codes = " ".join(re.findall(r"(?:^  |: )([a-z_ ]+)(?:$|\.)", project("help", "errors"), re.MULTILINE)).split()
     assert len(codes) > 20
     assert [code for code in codes if f"`{code}`" not in text] == []

@@ -34,54 +34,54 @@ bool has_value(const Screen& screen, const Entry& entry, const std::string& want
          std::ranges::any_of(inner, [&](const Node& part) { return !part.label.empty() && is_wanted(part.label); });
 }
 
-Result<CheckMatch> check_app_value(Session& session, const Condition& condition, Millis max_wait) {
+Result<CheckMatch> check_app_value(Session& session, const Expectation& expected, Millis max_wait) {
   View view = TRY(session.look({.max_wait = max_wait}));
   std::map<std::string, Json> values = flatten_values(view.app.values);
   for (const ScrollOffset& offset : scroll_offsets(session, view)) {
     values.emplace(offset.name, offset.offset);
   }
-  const auto found = values.find(condition.value_name);
+  const auto found = values.find(expected.value_name);
   if (found == values.end() && !view.app.fault.empty()) {
     return fail(Code::device_unavailable, "could not read the app's values: " + quote(view.app.fault),
                 "tapsight help app-protocol");
   }
   if (found == values.end()) {
-    const std::string absent = "the app has no value " + quote(condition.value_name);
-    return condition.gone ? Result<CheckMatch>(CheckMatch{std::move(view), absent}) : not_met(absent, "tapsight state");
+    const std::string absent = "the app has no value " + quote(expected.value_name);
+    return expected.gone ? Result<CheckMatch>(CheckMatch{std::move(view), absent}) : not_met(absent, "tapsight state");
   }
   const std::string line = "state " + value_line(found->first, found->second);
-  const bool equal = !condition.value || found->second == *condition.value ||
-                     (!found->second.is_string() && found->second == parse_json(*condition.value));
-  if (condition.gone || !equal) {
-    return not_met(line + (condition.gone ? " is still there" : ", not " + quote(*condition.value)), "tapsight state");
+  const bool equal = !expected.value || found->second == *expected.value ||
+                     (!found->second.is_string() && found->second == parse_json(*expected.value));
+  if (expected.gone || !equal) {
+    return not_met(line + (expected.gone ? " is still there" : ", not " + quote(*expected.value)), "tapsight state");
   }
   return CheckMatch{std::move(view), line};
 }
 
-Result<CheckMatch> check_details(Session& session, Matches matches, const Condition& condition) {
-  Found found = TRY(only_match(session, std::move(matches), condition.target));
+Result<CheckMatch> check_details(Session& session, Matches matches, const Expectation& expected) {
+  Found found = TRY(only_match(session, std::move(matches), expected.target));
   const Screen& screen = found.view.screen;
-  const bool about_checking = std::ranges::any_of(condition.states, [](const std::string& state) {
+  const bool about_checking = std::ranges::any_of(expected.states, [](const std::string& state) {
     return state == "on" || state == "off" || state.ends_with("checked");
   });
   const auto meant = [&](const Entry& entry) {
     return about_checking ? screen.node(entry).checked != Tristate::none
                           : entry.role == Role::text_field || !screen.node(entry).value.empty();
   };
-  const Entry entry = about_checking || condition.value
+  const Entry entry = about_checking || expected.value
                           ? related_control(screen, found.entry, meant).value_or(found.entry)
                           : found.entry;
   const std::string line = entry_line(screen, entry);
-  if (condition.value && screen.node(entry).password && !condition.value->empty()) {
-    session.memory().secrets.add(*condition.value);
+  if (expected.value && screen.node(entry).password && !expected.value->empty()) {
+    session.memory().secrets.add(*expected.value);
     return fail(Code::unsupported, fmt::format("{} is a password, which is never read", found.name()),
                 "fill has checked its length already");
   }
-  const std::string value = session.memory().secrets.redact(condition.value.value_or(""));
-  if (condition.value && !has_value(screen, entry, value)) {
+  const std::string value = session.memory().secrets.redact(expected.value.value_or(""));
+  if (expected.value && !has_value(screen, entry, value)) {
     return not_met(fmt::format("expected the value {}, but found {}", quote(value), line));
   }
-  for (const std::string& state : condition.states) {
+  for (const std::string& state : expected.states) {
     if (!has_state(screen, entry, state)) {
       return not_met(fmt::format("expected {}, but found {}", state, line));
     }
@@ -90,13 +90,13 @@ Result<CheckMatch> check_details(Session& session, Matches matches, const Condit
 }
 
 /// With `explain`, offscreen content is read too, to give a better error message.
-Result<CheckMatch> check_screen(Session& session, const Condition& condition, Millis max_wait, bool explain) {
+Result<CheckMatch> check_screen(Session& session, const Expectation& expected, Millis max_wait, bool explain) {
   const bool out_of_sight_counts = std::ranges::any_of(
-      condition.states, [](const std::string& state) { return state == "offscreen" || state == "covered"; });
-  const Target& target = condition.target;
-  Matches matches = TRY(find_matches(session, target, max_wait, !condition.gone && (explain || out_of_sight_counts)));
+      expected.states, [](const std::string& state) { return state == "offscreen" || state == "covered"; });
+  const Target& target = expected.target;
+  Matches matches = TRY(find_matches(session, target, max_wait, !expected.gone && (explain || out_of_sight_counts)));
   const Screen& screen = matches.view.screen;
-  if (condition.gone) {
+  if (expected.gone) {
     if (matches.in_sight()) {
       return not_met(fmt::format("{} is still on screen", entry_name(screen, matches.entries[0])));
     }
@@ -117,12 +117,12 @@ Result<CheckMatch> check_screen(Session& session, const Condition& condition, Mi
                                                shell_word(escape(target.spelling)))
                                  : "tapsight ui");
   }
-  if (!condition.value && condition.states.empty() && matches.entries.size() > 1) {
+  if (!expected.value && expected.states.empty() && matches.entries.size() > 1) {
     const std::string line =
         fmt::format("{} and {} more", entry_line(screen, matches.entries[0]), matches.entries.size() - 1);
     return CheckMatch{std::move(matches.view), line};
   }
-  return check_details(session, std::move(matches), condition);
+  return check_details(session, std::move(matches), expected);
 }
 
 }  // namespace
@@ -135,14 +135,14 @@ const std::vector<std::string>& state_names() {
   return names;
 }
 
-Result<CheckMatch> await_condition(Session& session, const Condition& condition, Millis timeout) {
+Result<CheckMatch> await_condition(Session& session, const Expectation& expected, Millis timeout) {
   const Instant deadline = session.end_of_wait(timeout);
   while (true) {
     const bool last = passed(deadline);
     // While waiting, looks do not settle, so that something which appears only briefly is not missed.
     const Millis max_wait = timeout == 0ms ? k_settle_time : 0ms;
-    Result<CheckMatch> met = condition.value_name.empty() ? check_screen(session, condition, max_wait, last)
-                                                          : check_app_value(session, condition, max_wait);
+    Result<CheckMatch> met = expected.value_name.empty() ? check_screen(session, expected, max_wait, last)
+                                                         : check_app_value(session, expected, max_wait);
     if (met || exit_status(met.error().code) != 1 || met.error().code == Code::app_crashed ||
         (last && met.error().code == Code::ambiguous)) {
       return met;

@@ -5,15 +5,15 @@
 namespace tapsight {
 
 /// Something that should be true of the screen, or of the app's values.
-struct Condition {
+struct Expectation {
   Target target;
-  std::string value_name;  ///< If set, the condition is about this value of the app's, and not about `target`.
+  std::string value_name;  ///< If set, the expected is about this value of the app's, and not about `target`.
   bool gone = false;
   std::optional<std::string> value;
   std::vector<std::string> states;
 };
 
-/// The states that a condition can ask for.
+/// The states that a expected can ask for.
 const std::vector<std::string>& state_names();
 
 struct CheckMatch {
@@ -21,8 +21,8 @@ struct CheckMatch {
   std::string line;  ///< The line that describes what was found.
 };
 
-/// Looks until the condition holds. With no time to wait, it looks once and fails as an assertion.
+/// Looks until the expected holds. With no time to wait, it looks once and fails as an assertion.
 /// A screen that cannot be read is its own error, and never counts as "gone".
-Result<CheckMatch> await_condition(Session& session, const Condition& condition, Millis timeout);
+Result<CheckMatch> await_condition(Session& session, const Expectation& expected, Millis timeout);
 
 }  // namespace tapsight

@@ -29,8 +29,8 @@ std::string Notice::line() const {
 }
 
 void Journal::add(Report report) {
-  if (report.kind == Report::Kind::download) {
-    notify({"download", std::move(report.text)});
+  if (report.kind == Report::Kind::download || report.kind == Report::Kind::request) {
+    notify({report.kind == Report::Kind::download ? "download" : "request", std::move(report.text)});
     return;
   }
   if (report.kind == Report::Kind::toast || report.kind == Report::Kind::note) {

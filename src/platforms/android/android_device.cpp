@@ -3,11 +3,14 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "platforms/android/emulator.hpp"
 #include "platforms/android/frames.hpp"
 #include "platforms/android/logcat.hpp"
 #include "platforms/android/packages.hpp"
 #include "platforms/android/routes/agent_route.hpp"
 #include "platforms/android/routes/stock_route.hpp"
+#include "platforms/android/settings/app_files.hpp"
+#include "platforms/android/settings/conditions.hpp"
 #include "platforms/android/system.hpp"
 #include "platforms/android/webview/web_views.hpp"
 #include "platforms/saved_state.hpp"
@@ -40,6 +43,8 @@ class AndroidDevice final : public Device,
                             public Rotatable,
                             public Camera,
                             public Apps,
+                            public AppData,
+                            public Adjustable,
                             public WebPages,
                             public AndroidControls {
  public:
@@ -201,6 +206,31 @@ class AndroidDevice final : public Device,
     return Packages(m_adb, cancel).change(change);
   }
 
+  std::string data_platform() const override { return "android"; }
+
+  Result<SavedData> save_data(const std::string& app, const Path& folder, const Cancel& cancel) override {
+    return save_app_files(m_adb, app.empty() ? TRY(foreground_app(cancel)).id : app, folder, cancel);
+  }
+
+  Result<> load_data(const std::string& app, const Path& folder, const Cancel& cancel) override {
+    TRY(ensure_connected());
+    m_stock.forget_kits();
+    return load_app_files(m_adb, app, folder, cancel);
+  }
+
+  Result<ConditionState> read_condition(Condition condition, const std::string& wanted,
+                                        const Cancel& /*cancel*/) override {
+    return TRY(conditions_for(condition)).read(condition, wanted);
+  }
+
+  Result<> set_condition(Condition condition, const std::string& value, const Cancel& /*cancel*/) override {
+    return AndroidConditions{m_adb, m_stock.api_level, m_locale_package}.set(condition, value);
+  }
+
+  Result<> restore_condition(Condition condition, const Json& undo) override {
+    return AndroidConditions{m_adb, m_stock.api_level}.restore(condition, undo);
+  }
+
   Result<bool> is_running(const std::string& app, const Cancel& /*cancel*/) override {
     TRY(ensure_connected());
     return !TRY(processes_of(m_adb, app)).empty();
@@ -293,6 +323,10 @@ class AndroidDevice final : public Device,
     return m_agent.ping(cancel);
   }
 
+  Result<> touch_fingerprint(int finger, const Cancel& cancel) override {
+    return send_fingerprint(m_adb, finger, cancel);
+  }
+
   Result<bool> stop_agent() override { return stop_agents(m_adb); }
   Result<std::vector<std::pair<std::string, std::string>>> details() override { return device_details(m_adb); }
   Result<> unlock(const Cancel& cancel) override { return wake_and_unlock(m_adb, cancel); }
@@ -300,6 +334,14 @@ class AndroidDevice final : public Device,
  private:
   bool uses_agent() const { return !m_agent_is_off && !m_agent_failed; }
   void note(std::string text) { m_reports.push_back({Report::Kind::note, Report::Level::info, std::move(text)}); }
+
+  Result<AndroidConditions> conditions_for(Condition condition) {
+    TRY(ensure_connected());
+    if (condition == Condition::locale) {
+      m_locale_package = TRY(focused_app(m_adb, m_stock.api_level)).id;
+    }
+    return AndroidConditions{m_adb, m_stock.api_level, m_locale_package};
+  }
 
   /// A tablet's display is in landscape before any turn.
   int natural_turns() const { return (m_display.size.x > m_display.size.y) == (m_display.rotation % 2 == 0) ? 1 : 0; }
@@ -392,6 +434,7 @@ class AndroidDevice final : public Device,
   std::vector<Report> m_reports;
   AndroidDisplay m_display;
   std::string m_package;
+  std::string m_locale_package;  ///< The app whose locale was last read.
   std::string m_boot_id;
   Route* m_touch_route = nullptr;
   bool m_agent_is_off;

@@ -19,6 +19,7 @@ class AndroidControls : public Ability {
 
   virtual Result<std::vector<std::pair<std::string, std::string>>> details() = 0;
   virtual Result<> press_code(int code, const Cancel& cancel) = 0;
+  virtual Result<> touch_fingerprint(int finger, const Cancel& cancel) = 0;
   virtual Result<> unlock(const Cancel& cancel) = 0;
 };
 

@@ -5,7 +5,6 @@
 
 #include "base/os/subprocess.hpp"
 #include "base/text.hpp"
-#include "platforms/android/adb/adb.hpp"
 
 namespace tapsight {
 namespace {
@@ -106,6 +105,17 @@ Result<BootedEmulator> boot_emulator(const std::string& name, const Environment&
     sighting = TRY(look_for_emulator(server, avd, cancel));
   }
   return BootedEmulator{sighting.serial, avd};
+}
+
+Result<> send_fingerprint(const Adb& adb, int finger, const Cancel& cancel) {
+  const Finished said = TRY(run_to_end({TRY(adb.server().program()), "-L", adb.server().address(), "-s", adb.serial(),
+                                        "emu", "finger", "touch", std::to_string(finger)},
+                                       {}, "", after(10s), cancel));
+  if (said.status != 0 || said.out.find("KO") != std::string::npos) {
+    return fail(Code::unsupported, "the fingerprint was not taken: " + quote(cut(squash(said.out + said.error), 200)),
+                "it needs an emulator on this machine; on a phone, use your finger");
+  }
+  return {};
 }
 
 }  // namespace tapsight

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/os/process.hpp"
+#include "platforms/android/adb/adb.hpp"
 
 namespace tapsight {
 
@@ -19,5 +19,8 @@ Result<std::vector<std::string>> emulator_names(const Environment& environment, 
 /// name stands for the only one that there is.
 Result<BootedEmulator> boot_emulator(const std::string& name, const Environment& environment, const Path& log_folder,
                                      Millis max_wait, const Cancel& cancel);
+
+/// Through the emulator's console, which adb knows how to log in to.
+Result<> send_fingerprint(const Adb& adb, int finger, const Cancel& cancel);
 
 }  // namespace tapsight

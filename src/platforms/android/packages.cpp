@@ -101,12 +101,35 @@ Result<> Packages::install(const Path& file) const {
                        "it takes one APK; if its signature has changed, uninstall the app first");
 }
 
+/// `pm reset-permissions` would do it to every app. Those that the system has fixed cannot be changed.
+Result<> Packages::reset_permissions(const std::string& package) const {
+  static const RE2 runtime(R"(\s+([\w.]+): granted=(true|false), flags=\[(.*)\].*)");
+  const std::string said = TRY(m_adb.shell("dumpsys package " + package)).out;
+  std::string script;
+  for (const std::string& line : split(said.substr(std::min(said.find("runtime permissions:"), said.size())), '\n')) {
+    if (std::array<std::string, 3> part; RE2::FullMatch(line, runtime, part.data(), &part[1], &part[2]) &&
+                                         !RE2::PartialMatch(part[2], "SYSTEM_FIXED|POLICY_FIXED")) {
+      script += part[1] == "true" ? fmt::format("pm revoke {} {} && ", package, part[0]) : "";
+      script += RE2::PartialMatch(part[2], "USER_SET|USER_FIXED")
+                    ? fmt::format("pm clear-permission-flags {} {} user-set user-fixed && ", package, part[0])
+                    : "";
+    }
+  }
+  const ShellOutput output = TRY(act(script + "true"));
+  return output.status == 0 ? Result<>()
+                            : refused("reset the permissions of " + package, output,
+                                      "app clear resets them too, with all of the app's data");
+}
+
 Result<> Packages::change(const AppChange& change) const {
   using Kind = AppChange::Kind;
   if (change.kind == Kind::install) {
     return install(change.app);
   }
   TRY(expect_installed(change.app));
+  if (change.kind == Kind::reset_permissions) {
+    return reset_permissions(change.app);
+  }
   std::string permission = change.permission;
   if (permission.find('.') == std::string::npos) {
     std::ranges::transform(permission, permission.begin(),

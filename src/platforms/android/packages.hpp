@@ -22,6 +22,7 @@ class Packages {
   Result<> expect_installed(const std::string& package) const;
   Result<std::string> launcher_activity(const std::string& package) const;
   Result<> install(const Path& file) const;
+  Result<> reset_permissions(const std::string& package) const;
 
   const Adb& m_adb;
   const Cancel& m_cancel;

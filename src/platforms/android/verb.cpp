@@ -23,6 +23,19 @@ Result<Work> plan_key_code(Arguments& arguments) {
   });
 }
 
+Result<Work> plan_fingerprint(Arguments& arguments) {
+  const std::optional<double> finger = parse_number(arguments.take_word().value_or("1"));
+  if (!finger || *finger < 0 || *finger > 9999 || *finger != std::floor(*finger)) {
+    return arguments.misuse("a finger's id is a whole number, such as 1");
+  }
+  return action(arguments, [finger = rounded(*finger)](Session& session) -> Result<Reply> {
+    AndroidControls& android = *TRY(android_controls(session));
+    return session.send([&] { return android.touch_fingerprint(finger, session.cancel()); }).map([] {
+      return Reply{};
+    });
+  });
+}
+
 /// The plan of a sub-verb that takes no words.
 template <Result<Reply> (*Do)(Session&, AndroidControls&)>
 Result<Work> plan_android(Arguments& /*arguments*/) {
@@ -75,7 +88,7 @@ Result<Reply> run_android_boot(Arguments& arguments, Host& host) {
 const RegisterVerb android_verb([] {
   return Verb{
       .name = "android",
-      .summary = "Android only: boot, init, ping, stop, info, locked, unlock, key",
+      .summary = "Android only: boot, init, ping, stop, info, locked, unlock, key, fingerprint",
       .details = "Nothing needs installing: the first command pushes a small agent and runs it as the shell.",
       .examples = {"android boot 'Pixel 8'", "android key 66"},
       .subverbs = {
@@ -99,6 +112,11 @@ const RegisterVerb android_verb([] {
            .summary = "Wake the screen, and dismiss a lock screen that asks for nothing",
            .traits = {Trait::sends_input},
            .plan = plan_android<unlock_screen>},
+          {.name = "fingerprint",
+           .words = {{"[ID]"}},
+           .summary = "Touch an emulator's sensor with finger 1, or another. One that is not enrolled fails",
+           .traits = {Trait::sends_input},
+           .plan = plan_fingerprint},
           {.name = "key",
            .words = {{"CODE"}},
            .summary = "Press a key by its KeyEvent code",

@@ -23,4 +23,13 @@ class IosControls : public Ability {
   virtual Result<std::vector<std::pair<std::string, std::string>>> details(const Cancel& cancel) = 0;
 };
 
+enum class Biometrics { enroll, unenroll, match, fail };
+
+/// The part of that which needs a simulator.
+class SimulatorControls : public Ability {
+ public:
+  virtual Result<> push_notification(const std::string& app, const std::string& payload, const Cancel& cancel) = 0;
+  virtual Result<> use_biometrics(Biometrics event, const Cancel& cancel) = 0;
+};
+
 }  // namespace tapsight

@@ -3,6 +3,7 @@
 #include "platforms/ios/idb/companion_screen.hpp"
 #include "platforms/ios/simctl/pasteboard.hpp"
 #include "platforms/ios/simctl/simulator_apps.hpp"
+#include "platforms/ios/simctl/simulator_conditions.hpp"
 #include "platforms/ios/simctl/simulator_log.hpp"
 #include "protocols/xcuitest/live_tree.hpp"
 
@@ -14,7 +15,11 @@ constexpr Millis k_wait_for_front = 5s;
 constexpr Millis k_wait_for_tree = 7s;
 constexpr int k_v_key = 25;
 
-class SimulatorDevice final : public IosDevice, public HitTester {
+class SimulatorDevice final : public IosDevice,
+                              public HitTester,
+                              public AppData,
+                              public Adjustable,
+                              public SimulatorControls {
  public:
   SimulatorDevice(IosContext where, const std::string& udid, std::optional<Runner> runner)
       : IosDevice(std::move(where)),
@@ -26,6 +31,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
         m_log(place().folder),
         m_boot(rounded(number_at(saved, "boot"))) {
     read_member(saved, "watched", m_log.log_filter.watched);
+    read_member(saved, "location", m_location);
     read_member(saved, "log_offset", m_log.offset);
   }
 
@@ -110,6 +116,50 @@ class SimulatorDevice final : public IosDevice, public HitTester {
     return {};
   }
 
+  std::string data_platform() const override { return "ios"; }
+
+  Result<SavedData> save_data(const std::string& app, const Path& folder, const Cancel& cancel) override {
+    return SimulatorApps(m_simctl, cancel).save(app.empty() ? TRY(foreground_app(cancel)).id : app, folder);
+  }
+
+  Result<> load_data(const std::string& app, const Path& folder, const Cancel& cancel) override {
+    TRY(check_boot(cancel));
+    m_log.catch_up();
+    std::erase_if(m_log.log_filter.watched, [&](const auto& watched) { return watched.second == app; });
+    m_front_process = 0;
+    return SimulatorApps(m_simctl, cancel).load(app, folder);
+  }
+
+  Result<ConditionState> read_condition(Condition condition, const std::string& /*wanted*/,
+                                        const Cancel& cancel) override {
+    return SimulatorConditions{m_simctl, m_location}.read(condition, cancel);
+  }
+
+  Result<> set_condition(Condition condition, const std::string& value, const Cancel& /*cancel*/) override {
+    return SimulatorConditions{m_simctl, m_location}.set(condition, value);
+  }
+
+  Result<> restore_condition(Condition condition, const Json& undo) override {
+    return SimulatorConditions{m_simctl, m_location}.restore(condition, undo);
+  }
+
+  Result<> push_notification(const std::string& app, const std::string& payload, const Cancel& cancel) override {
+    return SimulatorApps(m_simctl, cancel).push(app, payload);
+  }
+
+  Result<> use_biometrics(Biometrics event, const Cancel& cancel) override {
+    const std::string enrolment = "com.apple.BiometricKit.enrollmentChanged";
+    const std::string answer = event == Biometrics::match ? "match" : "nomatch";
+    // A simulator has either Face ID or Touch ID, and ignores the other's.
+    const std::vector<std::string> words =
+        event == Biometrics::enroll || event == Biometrics::unenroll
+            ? std::vector<std::string>{"notifyutil", "-s",     enrolment, event == Biometrics::enroll ? "1" : "0",
+                                       "-p",         enrolment}
+            : std::vector<std::string>{"notifyutil", "-p", "com.apple.BiometricKit_Sim.pearl." + answer, "-p",
+                                       "com.apple.BiometricKit_Sim.fingerTouch." + answer};
+    return m_simctl.run("spawn", words, cancel).map([](const std::string& /*said*/) {});
+  }
+
   std::vector<Report> take_reports() override {
     if (std::exchange(m_pasted_password, false)) {  // The command is done, so clear the pasteboard.
       std::ignore = set_pasteboard(m_simctl, "", Cancel());
@@ -159,6 +209,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
  private:
   void gather_state() override {
     saved["boot"] = m_boot;
+    saved["location"] = m_location;
     saved["watched"] = m_log.log_filter.watched;
     saved["log_offset"] = m_log.offset;
   }
@@ -307,6 +358,7 @@ class SimulatorDevice final : public IosDevice, public HitTester {
   SimulatorLog m_log;
   pid_t m_boot;  ///< SpringBoard's process.
   pid_t m_front_process = 0;
+  std::string m_location;
   bool m_checked_accessibility = false;
   bool m_came_online = false;
   bool m_has_keyboard = false;

@@ -10,6 +10,7 @@ namespace tapsight {
 namespace {
 
 constexpr size_t k_most_keys = 1000;
+constexpr size_t k_largest_push = 4096;
 
 Result<int> key_usage(const Arguments& arguments, const std::string& word) {
   static const std::map<std::string, int> named = {
@@ -89,6 +90,35 @@ Result<Work> plan_ios_keys(Arguments& arguments) {
   });
 }
 
+Result<Work> simulator_action(const Arguments& arguments,
+                              std::function<Result<>(SimulatorControls&, const Cancel&)> act) {
+  return action(arguments, [act = std::move(act)](Session& session) -> Result<Reply> {
+    SimulatorControls& simulator =
+        *TRY(ability<SimulatorControls>(session.device(), "do that", "it needs a simulator"));
+    return session.send([&] { return act(simulator, session.cancel()); }).map([] { return Reply{}; });
+  });
+}
+
+Result<Work> plan_push(Arguments& arguments) {
+  const std::string app = TRY(arguments.need_word("an APP"));
+  const std::string given = TRY(arguments.need_word("a TEXT"));
+  const std::string payload = given.starts_with('{') ? given : json_line({{"aps", {{"alert", given}}}});
+  if (payload.size() > k_largest_push || !member(parse_json(payload), "aps").is_object()) {
+    return arguments.misuse(R"(a payload is JSON of up to 4096 bytes, with an "aps" object)");
+  }
+  return simulator_action(arguments, [app, payload](SimulatorControls& simulator, const Cancel& cancel) {
+    return simulator.push_notification(app, payload, cancel);
+  });
+}
+
+Result<Work> plan_biometrics(Arguments& arguments) {
+  const auto event =
+      static_cast<Biometrics>(TRY(arguments.need_choice("an EVENT", {"enroll", "unenroll", "match", "fail"})));
+  return simulator_action(arguments, [event](SimulatorControls& simulator, const Cancel& cancel) {
+    return simulator.use_biometrics(event, cancel);
+  });
+}
+
 /// If several simulators have the name, picks the running one, or else the one with the newest iOS.
 Result<SimulatorRow> named_simulator(std::vector<SimulatorRow> rows, const std::string& name) {
   std::stable_partition(rows.begin(), rows.end(), [](const SimulatorRow& row) { return row.state == "Booted"; });
@@ -143,6 +173,16 @@ std::vector<Verb> ios_subverbs() {
            .local = boot_simulator},
           {.name = "reboot", .words = {{"[NAME]"}}, .summary = "Shut it down first", .local = boot_simulator},
           {.name = "info", .summary = "The device's model, system and driver", .plan = plan_ios_info},
+          {.name = "push",
+           .words = {{"APP"}, {"TEXT"}},
+           .summary = "Send a simulator a notification: its text, or a whole JSON payload",
+           .traits = input,
+           .plan = plan_push},
+          {.name = "biometrics",
+           .words = {{"EVENT"}},
+           .summary = "A simulator's Face ID or Touch ID: enroll, unenroll, match or fail",
+           .traits = input,
+           .plan = plan_biometrics},
           {.name = "button",
            .words = {{"NAME"}},
            .summary = "side-button, siri, apple-pay, home or lock",
@@ -176,7 +216,7 @@ std::vector<Verb> ios_subverbs() {
 const RegisterVerb ios_verb([] {
   return Verb{
       .name = "ios",
-      .summary = "iOS only: boot, reboot, info, button, key, key-combo, key-sequence",
+      .summary = "iOS only: boot, reboot, info, button, key, key-combo, key-sequence, push, biometrics",
       .details =
           "A simulator needs Xcode and idb_companion: tapsight doctor. For an iPhone, run WebDriverAgent on "
           "it,\nforward its port, and set TAPSIGHT_WDA_URL=http://127.0.0.1:8100. Its id is wda. It gives no logs.",

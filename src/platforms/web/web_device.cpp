@@ -3,6 +3,8 @@
 #include "base/base64.hpp"
 #include "base/text.hpp"
 #include "platforms/web/downloads.hpp"
+#include "platforms/web/emulation.hpp"
+#include "platforms/web/site_data.hpp"
 #include "protocols/devtools/console.hpp"
 #include "protocols/devtools/page_input.hpp"
 #include "protocols/devtools/page_reader.hpp"
@@ -13,8 +15,6 @@
 namespace tapsight {
 namespace {
 
-constexpr Rect k_phone{0, 0, 402, 874};
-constexpr int k_phone_pixels = 3;
 constexpr int k_handover_version = 1;
 
 class WebDevice final : public Device,
@@ -27,6 +27,9 @@ class WebDevice final : public Device,
                         public UpdateControl,
                         public Rotatable,
                         public Camera,
+                        public Adjustable,
+                        public AppData,
+                        public SiteData,
                         public WebPages {
  public:
   WebDevice(Path folder, std::unique_ptr<Browser> browser)
@@ -47,7 +50,7 @@ class WebDevice final : public Device,
       m_browser->close();
       return m_browser->launch_failure();
     }
-    m_version = split(text_at(version.result, "product"), '/').back();
+    m_emulation.browser_version = split(text_at(version.result, "product"), '/').back();
     return download_to(m_folder / "downloads");
   }
 
@@ -61,8 +64,10 @@ class WebDevice final : public Device,
     }
     m_cdp.count_from(last_id);
     std::string downloads = m_folder / "downloads";
-    read_member(saved, "orientation", m_orientation);
-    read_member(saved, "browser", m_version);
+    read_member(saved, "orientation", m_emulation.orientation);
+    read_member(saved, "browser", m_emulation.browser_version);
+    read_member(saved, "conditions", m_emulation.conditions);
+    read_member(saved, "scripts", m_emulation.scripts);
     read_member(saved, "tab_order", m_tab_order);
     read_member(saved, "opened_entry", m_opened_entry);
     read_member(saved, "downloads", downloads);
@@ -71,10 +76,19 @@ class WebDevice final : public Device,
 
   void hand_over(Millis max_wait) override {
     stop_filming();
-    const Json saved = {{"version", k_handover_version},  {"last_id", m_cdp.last_id()},
-                        {"tabs", m_tabs.save()},          {"orientation", m_orientation},
-                        {"browser", m_version},           {"tab_order", m_tab_order},
-                        {"opened_entry", m_opened_entry}, {"downloads", m_downloads.folder()}};
+    if (!m_tabs.mocks().all().empty()) {  // No process may be there to answer for them.
+      m_tabs.set_mocks({});
+    }
+    const Json saved = {{"version", k_handover_version},
+                        {"last_id", m_cdp.last_id()},
+                        {"tabs", m_tabs.save()},
+                        {"orientation", m_emulation.orientation},
+                        {"conditions", m_emulation.conditions},
+                        {"scripts", m_emulation.scripts},
+                        {"browser", m_emulation.browser_version},
+                        {"tab_order", m_tab_order},
+                        {"opened_entry", m_opened_entry},
+                        {"downloads", m_downloads.folder()}};
     if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
       m_browser->leave(max_wait);
     } else {
@@ -168,6 +182,11 @@ class WebDevice final : public Device,
   Result<> open(const std::string& typed, const Cancel& cancel) override {
     const std::string what = page_address(typed);
     const Tab* tab = TRY(m_tabs.front(cancel));
+    if (std::exchange(m_keeps_tab, false)) {
+      m_requests.clear();
+      m_opened_entry = 0;
+      return tools(cancel).travel(0);
+    }
     // A page that is stuck, or that is already at the address, would not load afresh.
     const bool same_document =
         what.find('#') != std::string::npos && split(what, '#')[0] == split(address_of(*tab), '#')[0];
@@ -217,13 +236,47 @@ class WebDevice final : public Device,
     return TRY(m_reader.ask_agent(function, duration.count(), cancel)) == true ? Result<>() : cannot_hold();
   }
 
-  Result<Orientation> orientation() override { return m_orientation; }
+  Result<Orientation> orientation() override { return m_emulation.orientation; }
 
   Result<> turn(Orientation orientation, const Cancel& cancel) override {
     const Tab& tab = *TRY(live_tab(cancel));
-    m_orientation = orientation;
-    const CdpReply reply = m_cdp.await(post_metrics(tab.session), {.cancel = &cancel});
+    m_emulation.orientation = orientation;
+    const CdpReply reply = m_cdp.await(m_emulation.post_metrics(m_cdp, tab.session), {.cancel = &cancel});
     return reply.ok() ? Result<>() : cdp_failure(reply, "turn the screen");
+  }
+
+  Result<ConditionState> read_condition(Condition condition, const std::string& /*wanted*/,
+                                        const Cancel& cancel) override {
+    const Tab& tab = *TRY(live_tab(cancel));
+    return tab.dialog.is_open()
+               ? fail(Code::covered, "a browser dialog has stopped the page", "answer it first: tapsight ui")
+               : m_emulation.read(m_cdp, tab, condition, cancel);
+  }
+
+  Result<> set_condition(Condition condition, const std::string& value, const Cancel& /*cancel*/) override {
+    return m_emulation.set(m_cdp, m_tabs, condition, value);
+  }
+
+  Result<> restore_condition(Condition condition, const Json& undo) override {
+    // A browser that has gone has taken its conditions with it.
+    const Result<> restored = m_emulation.set(m_cdp, m_tabs, condition, as_text(undo));
+    return m_cdp.closed() ? Result<>() : restored;
+  }
+
+  std::string data_platform() const override { return "web"; }
+
+  Result<SavedData> save_data(const std::string& app, const Path& folder, const Cancel& cancel) override {
+    return app.empty() ? save_site_data(tools(cancel), folder)
+                       : fail(Code::usage, "--app is for native apps", "open the site, and save with no --app");
+  }
+
+  Result<> load_data(const std::string& app, const Path& folder, const Cancel& cancel) override {
+    m_keeps_tab = true;
+    return load_site_data(tools(cancel), app, folder).or_else([&](const Error& /*fault*/) { m_keeps_tab = false; });
+  }
+
+  Result<> clear_site(const std::string& address, const Cancel& cancel) override {
+    return clear_site_data(tools(cancel), page_address(address));
   }
 
   Result<> start_filming(FrameSink sink) override {
@@ -260,10 +313,7 @@ class WebDevice final : public Device,
     return index < entries.size() ? rounded(number_at(entries[index], "id")) : -1;
   }
 
-  Rect screen() const {
-    const bool sideways = m_orientation == Orientation::landscape_left || m_orientation == Orientation::landscape_right;
-    return sideways ? Rect{0, 0, k_phone.height, k_phone.width} : k_phone;
-  }
+  Rect screen() const { return m_emulation.screen(); }
 
   /// Asked for each time and never kept, since an address can hold a secret.
   std::string address_of(const Tab& tab) {
@@ -279,11 +329,6 @@ class WebDevice final : public Device,
     return tab->crashed ? crashed_page() : Result<Tab*>(tab);
   }
 
-  int post_metrics(const std::string& session) {
-    return m_cdp.post(session, "Emulation.setDeviceMetricsOverride",
-                      phone_metrics(k_phone, k_phone_pixels, m_orientation));
-  }
-
   int post_screencast(const std::string& session) {
     m_filmed.push_back(session);
     return m_cdp.post(session, "Page.startScreencast",
@@ -291,14 +336,7 @@ class WebDevice final : public Device,
   }
 
   void emulate_phone(const std::string& session) {
-    post_metrics(session);
-    m_cdp.post(session, "Emulation.setTouchEmulationEnabled", {{"enabled", true}, {"maxTouchPoints", 5}});
-    m_cdp.post(session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
-    m_cdp.post(session, "Emulation.setScrollbarsHidden", {{"hidden", true}});
-    m_cdp.post(session, "Emulation.setUserAgentOverride",
-               {{"userAgent", fmt::format("Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) "
-                                          "Chrome/{} Mobile Safari/537.36",
-                                          m_version)}});
+    m_emulation.prepare(m_cdp, session);
     if (m_frame_sink) {
       post_screencast(session);
     }
@@ -313,7 +351,7 @@ class WebDevice final : public Device,
       }
     }
     m_console.notice(method, params);
-    m_requests.notice(method, params);
+    m_console.add_failed_request(m_requests.notice(method, params, session));
     m_downloads.notice(method, params);
   }
 
@@ -327,12 +365,12 @@ class WebDevice final : public Device,
   Tabs m_tabs;
   PageReader m_reader;
   Cancel m_never;
-  std::string m_version;
-  Orientation m_orientation = Orientation::portrait;
+  Emulation m_emulation;
   Console m_console;
   Requests m_requests;
   Downloads m_downloads;
-  int m_opened_entry = 0;  ///< 0 until the first read after an `open`.
+  int m_opened_entry = 0;    ///< 0 until the first read after an `open`.
+  bool m_keeps_tab = false;  ///< Its session storage has just been loaded, and it is at the address to open.
   std::vector<std::string> m_tab_order;
   std::string m_context = "CHROMIUM";
   FrameSink m_frame_sink;

@@ -90,6 +90,10 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
 
   Result<> change_app(const AppChange& change, const Cancel& cancel) override {
     using Kind = AppChange::Kind;
+    if (change.kind == Kind::reset_permissions) {
+      return fail(Code::unsupported, "this device cannot reset permissions",
+                  "install the app again, or use app revoke");
+    }
     if (change.kind == Kind::install) {
       return tell_driver("installApp", {{"appPath", change.app}}, cancel, 5min);
     }

@@ -60,6 +60,10 @@ class RemoteIosApp final : public RemoteDevice, public Apps, RunnerClient {
 
   Result<> change_app(const AppChange& change, const Cancel& cancel) override {
     using Kind = AppChange::Kind;
+    if (change.kind == Kind::reset_permissions) {
+      return fail(Code::unsupported, "this device cannot reset permissions",
+                  "install the app again, or use app revoke");
+    }
     if (change.kind == Kind::install) {
       return tell_driver("installApp", {{"app", change.app}}, cancel, 5min);
     }

@@ -13,6 +13,14 @@ int Cdp::post(const std::string& session, std::string_view method, Json params) 
   return m_last_id;
 }
 
+void Cdp::post_later(Instant due, const std::string& session, std::string method, Json params) {
+  if (passed(due)) {
+    post(session, method, std::move(params));
+  } else {
+    m_delayed.emplace(due, Delayed{session, std::move(method), std::move(params)});
+  }
+}
+
 CdpReply Cdp::await(int id, const CdpWait& wait) {
   using Status = CdpReply::Status;
   std::string text;
@@ -20,7 +28,15 @@ CdpReply Cdp::await(int id, const CdpWait& wait) {
     if (wait.interrupt && wait.interrupt()) {
       return {Status::interrupted};
     }
-    const Io io = m_link.receive(text, wait.deadline, wait.cancel);
+    while (!m_delayed.empty() && passed(m_delayed.begin()->first)) {
+      Delayed due = std::move(m_delayed.extract(m_delayed.begin()).mapped());
+      post(due.session, due.method, std::move(due.params));
+    }
+    const Instant until = m_delayed.empty() ? wait.deadline : std::min(wait.deadline, m_delayed.begin()->first);
+    const Io io = m_link.receive(text, until, wait.cancel);
+    if (io == Io::timed_out && until < wait.deadline) {
+      continue;
+    }
     m_silent = io != Io::done && (m_silent || (io == Io::timed_out && id >= 0));
     if (io == Io::timed_out || io == Io::cancelled) {
       return {io == Io::timed_out ? Status::timed_out : Status::cancelled};

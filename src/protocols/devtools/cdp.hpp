@@ -46,6 +46,9 @@ class Cdp {
 
   /// Sends a command. Its reply is dropped unless it comes while `await` waits for it.
   int post(const std::string& session, std::string_view method, Json params = Json::object());
+
+  /// The same, during the first wait that reaches the instant.
+  void post_later(Instant due, const std::string& session, std::string method, Json params);
   CdpReply await(int id, const CdpWait& wait);
   CdpReply call(const std::string& session, std::string_view method, Json params = Json::object(),
                 const CdpWait& wait = {});
@@ -63,7 +66,14 @@ class Cdp {
   void count_from(int id) { m_last_id = id; }
 
  private:
+  struct Delayed {
+    std::string session;
+    std::string method;
+    Json params;
+  };
+
   CdpLink& m_link;
+  std::multimap<Instant, Delayed> m_delayed;
   Listener m_listener;
   int m_last_id = 0;
   bool m_closed = false;

@@ -72,6 +72,12 @@ void Console::notice(const std::string& method, const Json& params) {
   }
 }
 
+void Console::add_failed_request(const std::optional<std::string>& line) {
+  if (line && m_reports.size() < k_most_reports) {
+    m_reports.push_back({Report::Kind::request, Report::Level::error, *line});
+  }
+}
+
 std::vector<Report> Console::take_reports(std::vector<std::string> toasts) {
   for (std::string& toast : toasts) {
     m_reports.push_back({Report::Kind::toast, Report::Level::info, std::move(toast)});

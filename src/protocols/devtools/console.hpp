@@ -8,6 +8,7 @@ namespace tapsight {
 class Console {
  public:
   void notice(const std::string& method, const Json& params);
+  void add_failed_request(const std::optional<std::string>& line);
 
   /// The reports since the last call, followed by the given toasts.
   std::vector<Report> take_reports(std::vector<std::string> toasts);

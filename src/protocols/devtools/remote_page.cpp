@@ -8,7 +8,7 @@ RemotePage::RemotePage(std::unique_ptr<WebSocket> socket, std::string target)
   m_cdp.set_listener([this](const std::string& method, const Json& params, const std::string& session) {
     m_tabs.notice(method, params, session);
     m_console.notice(method, params);
-    m_requests.notice(method, params);
+    m_console.add_failed_request(m_requests.notice(method, params, session));
   });
 }
 

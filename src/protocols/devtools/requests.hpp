@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 
 #include "base/json.hpp"
@@ -14,12 +15,18 @@ struct PageRequest {
   std::string type;  ///< As DevTools names it: Document, Fetch, Image and so on.
   int status = 0;    ///< 0 until a response comes.
   std::string failure;
+  std::string session;
+
+  bool is_from_script() const { return type == "Fetch" || type == "XHR"; }
+  /// Its status, its failure or "pending".
+  std::string outcome() const { return status != 0 ? std::to_string(status) : failure.empty() ? "pending" : failure; }
 };
 
-/// The latest requests of a page, from DevTools events. Headers and bodies are not kept.
+/// The latest requests of a page, from DevTools events. Their bodies stay in the browser.
 class Requests {
  public:
-  void notice(const std::string& method, const Json& params);
+  /// Gives a line about a script's request that has just failed.
+  std::optional<std::string> notice(const std::string& method, const Json& params, const std::string& session);
   const std::deque<PageRequest>& all() const { return m_requests; }
 
   void clear() { m_requests.clear(); }

@@ -16,8 +16,10 @@ int Tabs::instrument(const std::string& session) {
   m_cdp.post(session, "Page.enable");
   m_cdp.post(session, "Runtime.enable");
   m_cdp.post(session, "Log.enable");
-  m_cdp.post(session, "Network.enable",
-             {{"maxTotalBufferSize", 1024}, {"maxResourceBufferSize", 1024}, {"maxPostDataSize", 1}});
+  m_cdp.post(session, "Network.enable", network_options());
+  if (!m_mocks.all().empty()) {
+    m_mocks.post_patterns(m_cdp, session);
+  }
   m_cdp.post(session, "Target.setAutoAttach",
              {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
   const int last = m_cdp.post(session, "Page.addScriptToEvaluateOnNewDocument",
@@ -86,6 +88,28 @@ std::vector<std::string> Tabs::targets() const {
   return targets;
 }
 
+std::vector<std::string> Tabs::page_sessions() const {
+  std::vector<std::string> sessions;
+  for (const Tab& tab : m_tabs) {
+    if (!tab.session.empty() && !tab.target.empty() && !tab.crashed && !tab.hung && !shows_dialog()) {
+      sessions.push_back(tab.session);
+    }
+  }
+  return sessions;
+}
+
+void Tabs::set_mocks(std::vector<Mock> mocks) {
+  m_mocks.replace(std::move(mocks));
+  for (const auto& [frame, page] : m_frame_sessions) {
+    m_mocks.post_patterns(m_cdp, frame);
+  }
+  for (const Tab& tab : std::deque(m_tabs)) {
+    if (!tab.session.empty() && !tab.target.empty()) {
+      m_cdp.await(m_mocks.post_patterns(m_cdp, tab.session), {.deadline = after(tab.dialog.is_open() ? 0s : 2s)});
+    }
+  }
+}
+
 void Tabs::bring_forward(const std::string& target) {
   std::stable_partition(m_tabs.begin(), m_tabs.end(), [&](const Tab& tab) { return tab.target != target; });
 }
@@ -122,6 +146,9 @@ void Tabs::notice_target(const std::string& method, const Json& params, const st
 void Tabs::notice(const std::string& method, const Json& params, const std::string& session) {
   if (method.starts_with("Target.")) {
     notice_target(method, params, session);
+  }
+  if (method == "Fetch.requestPaused") {
+    m_mocks.answer(m_cdp, params, session);
   }
   Tab* tab = owner_of(session);
   if (tab == nullptr) {

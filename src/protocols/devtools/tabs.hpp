@@ -9,6 +9,7 @@
 
 #include "device/abilities.hpp"
 #include "protocols/devtools/cdp.hpp"
+#include "protocols/devtools/mocks.hpp"
 #include "protocols/devtools/script_dialog.hpp"
 #include "protocols/page_agent/agent_script.hpp"
 
@@ -36,6 +37,11 @@ struct Tab {
   bool crashed = false;
   bool hung = false;
 };
+
+/// The browser keeps the latest bodies, for `web request`.
+inline Json network_options() {
+  return {{"maxTotalBufferSize", 4'000'000}, {"maxResourceBufferSize", 1'000'000}, {"maxPostDataSize", 1}};
+}
 
 /// Follows a browser's pages by their events. The newest one is in front, as on a phone, unless one shows a dialog.
 class Tabs {
@@ -70,6 +76,13 @@ class Tabs {
   void bring_forward(const std::string& target);
   bool has_page_behind() const { return m_tabs.size() > 1; }
 
+  /// Of the pages that are attached and can answer.
+  std::vector<std::string> page_sessions() const;
+
+  /// They hold for every page and frame, and for those that open later.
+  const Mocks& mocks() const { return m_mocks; }
+  void set_mocks(std::vector<Mock> mocks);
+
   void notice(const std::string& method, const Json& params, const std::string& session);
 
   Json save() const;
@@ -83,6 +96,7 @@ class Tabs {
 
   Cdp& m_cdp;
   Preparer m_prepare;
+  Mocks m_mocks;
   bool m_follows = false;
   std::deque<Tab> m_tabs;                               ///< A closed one loses its target, and is removed by `front`.
   std::map<std::string, std::string> m_frame_sessions;  ///< Maps a frame's session to its page's session.

@@ -20,6 +20,7 @@ Json agent_request(const ReadRequest& request, bool after_input, Instant deadlin
           {"locators", request.locators},
           {"afterInput", after_input},
           {"drawn", request.drawn},
+          {"appearance", request.appearance},
           {"watchful", request.await_pending_draw},
           {"patience", time_left(deadline).count()},
           {"thorough", request.await_slow_work}};

@@ -40,6 +40,27 @@ std::string cover_from(const Json& cover) {
   return fmt::format("<{}>{}", escape(cut(parts[0], 40)), words.empty() ? "" : " " + quote(cut(words, 40)));
 }
 
+Drawn drawn_from(const Json& wire, uint64_t document) {
+  Drawn drawn{.shown = rect_from(member(wire, "shown")),
+              .font_size = number_at(wire, "fontSize"),
+              .surface = document + rounded(number_at(wire, "surface")),
+              .bold = flag_at(wire, "bold"),
+              .cut_is_meant = flag_at(wire, "cutIsMeant"),
+              .decorative = flag_at(wire, "decorative"),
+              .broken = flag_at(wire, "broken"),
+              .reaches_further = flag_at(wire, "reachesFurther"),
+              .is_inline = flag_at(wire, "inline")};
+  std::ranges::transform(member(wire, "lines"), std::back_inserter(drawn.lines), rect_from);
+  if (wire.contains("cut")) {
+    drawn.cut = rect_from(member(wire, "cut"));
+  }
+  const auto [red, green, blue, opacity] = rect_from(member(wire, "colour"));
+  drawn.colour = {static_cast<uint8_t>(rounded(red)), static_cast<uint8_t>(rounded(green)),
+                  static_cast<uint8_t>(rounded(blue))};
+  drawn.opacity = std::clamp(opacity, 0.0, 1.0);
+  return drawn;
+}
+
 }  // namespace
 
 uint64_t document_handle(const std::string& name) {
@@ -88,6 +109,9 @@ Node node_from_wire(const Json& wire, uint64_t document) {
                  .web = true};
   if (const Json& range = member(wire, "range"); range.is_object()) {
     node.range = {number_at(range, "min"), number_at(range, "max")};
+  }
+  if (const Json& drawn = member(wire, "drawn"); drawn.is_object()) {
+    node.drawn = drawn_from(drawn, document);
   }
   if (node.scrollable) {
     const Json& position = member(wire, "position");

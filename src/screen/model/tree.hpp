@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -40,6 +41,23 @@ struct ValueRange {
 struct Measured {
   Rect visible;       ///< The largest part that is inside every clip and under nothing. Empty if there is none.
   std::string cover;  ///< What lies on top, where that hides the node or would take a touch meant for it.
+};
+
+/// How a page draws an element, for finding its faults. A native tree says none of this.
+struct Drawn {
+  std::vector<Rect> lines;  ///< A text's lines, before any clipping.
+  Rect shown;               ///< What is inside every clip, whatever lies on top.
+  std::optional<Rect> cut;  ///< What is left to it by ancestors that clip, and give no way to see the rest.
+  double font_size = 0;
+  std::array<uint8_t, 3> colour{};
+  double opacity = 0;    ///< 0 if only pixels can tell the text's colour.
+  uint64_t surface = 0;  ///< Texts on different surfaces may cross, as a badge and its button do.
+  bool bold = false;
+  bool cut_is_meant = false;  ///< It ends in an ellipsis or a fade, or is on a carousel's track.
+  bool decorative = false;    ///< Disabled, or hidden from screen readers.
+  bool broken = false;
+  bool reaches_further = false;  ///< A touch beside it, or on its label, reaches it too.
+  bool is_inline = false;        ///< A link in a sentence.
 };
 
 /// An element's raw platform attributes, which other tools' locators use.
@@ -98,7 +116,8 @@ struct Node {
   bool recovered = false;  ///< The tree left it out, and a hit test found it.
   bool css_match = false;  ///< It matches the CSS selector or the XPath that the read asked about.
   Origin origin;
-  std::string secret;  ///< A password field's real text, if the platform reports it. Removed before any use.
+  std::optional<Drawn> drawn;  ///< Only if the read asked for it.
+  std::string secret;          ///< A password field's real text, if the platform reports it. Removed before any use.
 
   bool touchable() const { return clickable || is_control(role) || checked != Tristate::none; }
 };

@@ -122,6 +122,11 @@ std::vector<Verb> app_subverbs() {
        .summary = "Take one away",
        .traits = changes,
        .plan = plan_app_change<Kind::revoke>},
+      {.name = "reset-permissions",
+       .words = app,
+       .summary = "Have it ask for each again",
+       .traits = changes,
+       .plan = plan_app_change<Kind::reset_permissions>},
   };
 }
 

@@ -23,19 +23,34 @@ Result<Reply> run_open(Arguments& arguments, Host& host) {
   return host.on_device(arguments);
 }
 
+Result<> clear_data(Session& session, const std::string& what) {
+  if (auto* browser = dynamic_cast<SiteData*>(&session.device())) {
+    return browser->clear_site(what, session.cancel());
+  }
+  Apps& apps = *TRY(ability<Apps>(session.device(), "clear an app's data", "start a new session"));
+  if (what.find(':') != std::string::npos) {
+    return fail(Code::unsupported, "a link does not say whose data to clear",
+                "tapsight app clear APP, and then open the link");
+  }
+  return apps.change_app({AppChange::Kind::clear, split(what, '/')[0]}, session.cancel());
+}
+
 Result<Work> plan_open(Arguments& arguments) {
   const std::string what = TRY(arguments.need_word("a URL or an APP"));
   if (squash(what).empty()) {
     return arguments.misuse("the URL or APP is empty");
   }
-  return action(arguments, [what, downloads = arguments.text("--downloads")](Session& session) -> Result<Reply> {
-    if (!downloads.empty()) {
-      TRY(TRY(ability<Downloader>(session.device(), "download to this machine", "add --device web"))
-              ->download_to(downloads));
-    }
-    TRY(session.open(what));
-    return Reply{};
-  });
+  return action(arguments,
+                [what, downloads = arguments.text("--downloads"),
+                 fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
+                  if (!downloads.empty()) {
+                    TRY(TRY(ability<Downloader>(session.device(), "download to this machine", "add --device web"))
+                            ->download_to(downloads));
+                  }
+                  TRY(fresh ? clear_data(session, what) : Result<>());
+                  TRY(session.open(what));
+                  return Reply{};
+                });
 }
 
 const RegisterVerb open_verb([] {
@@ -48,6 +63,7 @@ const RegisterVerb open_verb([] {
       .details = "With no device attached, this starts the built-in one: a local Chromium with a 402x874 touch screen.",
       .examples = {"open localhost:3000", "open com.example.shop"},
       .options = joined({{unrecorded({"--headed", "", "Show the built-in browser's window, when it starts"}),
+                          {"--fresh", "", "Delete the app's data first, or the site's storage and all cookies"},
                           {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},
                          answer_options()}),
       .traits = {Trait::sends_input, Trait::opens_app, Trait::starts_device},

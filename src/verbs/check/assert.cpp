@@ -1,12 +1,12 @@
-#include "verbs/common/condition.hpp"
+#include "verbs/common/expectation.hpp"
 
 namespace tapsight {
 namespace {
 
 Result<Work> plan_assert(Arguments& arguments) {
-  const Condition condition = TRY(take_condition(arguments));
-  return [condition](Session& session) -> Result<Reply> {
-    const CheckMatch met = TRY(await_condition(session, condition, 0ms));
+  const Expectation expected = TRY(take_expectation(arguments));
+  return [expected](Session& session) -> Result<Reply> {
+    const CheckMatch met = TRY(await_condition(session, expected, 0ms));
     return Reply{"ok " + met.line + unsettled_line(met.view),
                  {{"found", met.line}, {"settled", met.view.unsettled.empty()}}};
   };
@@ -20,7 +20,7 @@ const RegisterVerb assert_verb([] {
               .summary = "Check the same at once, and exit 1 if it is not so",
               .details = k_condition_details,
               .examples = {"assert Wi-Fi --state on"},
-              .options = condition_options(),
+              .options = expectation_options(),
               .traits = {Trait::recorded},
               .plan = plan_assert};
 });

@@ -1,16 +1,16 @@
-#include "verbs/common/condition.hpp"
+#include "verbs/common/expectation.hpp"
 
 namespace tapsight {
 namespace {
 
 Result<Work> plan_wait(Arguments& arguments) {
-  const Condition condition = TRY(take_condition(arguments));
+  const Expectation expected = TRY(take_expectation(arguments));
   const Millis timeout = std::max(1ms, arguments.time("--timeout"));
   const AnswerOptions options = read_answer_options(arguments);
   if (arguments.has("--or-pause")) {
-    return action(arguments, [condition, timeout](Session& session) -> Result<Reply> {
+    return action(arguments, [expected, timeout](Session& session) -> Result<Reply> {
       session.facts().recorded_as = "sleep";
-      const Result<CheckMatch> met = await_condition(session, condition, timeout);
+      const Result<CheckMatch> met = await_condition(session, expected, timeout);
       if (!met && met.error().code != Code::timeout) {
         return Failure(met.error());
       }
@@ -18,8 +18,8 @@ Result<Work> plan_wait(Arguments& arguments) {
                        : fmt::format("paused {0:g} s; to wait for that label, write text={0:g}", seconds(timeout))};
     });
   }
-  return [condition, timeout, options](Session& session) -> Result<Reply> {
-    CheckMatch met = TRY(await_condition(session, condition, timeout));
+  return [expected, timeout, options](Session& session) -> Result<Reply> {
+    CheckMatch met = TRY(await_condition(session, expected, timeout));
     View view = options.wait ? TRY(session.look({.max_wait = options.max_wait})) : std::move(met.view);
     const bool had_baseline = session.baseline() != nullptr;
     Answer answered = answer_with(session, view, options);
@@ -39,7 +39,7 @@ const RegisterVerb wait_verb([] {
       .summary = "Wait until something is on screen, gone, or has a value",
       .details = k_condition_details,
       .examples = {"wait Saved", "wait Loading --gone --timeout 30s"},
-      .options = joined({condition_options(),
+      .options = joined({expectation_options(),
                          {time_option("--timeout", "Give up after this long ({})", 8s), unlisted({"--or-pause"})},
                          answer_options()}),
       .traits = {Trait::recorded},

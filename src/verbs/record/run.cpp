@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "flows/runner.hpp"
 #include "flows/steps.hpp"
+#include "inspect/accepted.hpp"
 #include "platforms/registry.hpp"
 #include "protocols/w3c/capabilities.hpp"
 
@@ -30,7 +31,8 @@ Result<std::vector<FlowRun>> read_flows(const Arguments& arguments) {
     for (const Path& file : flow_files(word)) {
       const std::string place = escape(file.string()) + ":";
       std::vector<FlowStep> steps = TRY(parse_flow(TRY(read_text_file(file, k_largest_flow)), variables, place));
-      runs.push_back({file, std::move(steps)});
+      const Path name = file == word ? file.filename() : file.lexically_relative(word);
+      runs.push_back({file, std::move(steps), (name.parent_path() / name.stem()).string()});
       if (runs.back().steps.empty()) {
         return fail(Code::bad_input, file_label(file) + " has no steps", "write one command on each line");
       }
@@ -44,8 +46,34 @@ Result<std::vector<FlowRun>> read_flows(const Arguments& arguments) {
   return runs.empty() ? arguments.misuse("run needs a FLOW file") : Result<std::vector<FlowRun>>(std::move(runs));
 }
 
+Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRun>& runs) {
+  ReviewOptions review{arguments.text("--save-screens"), arguments.text("--against"), arguments.time("--watch")};
+  TRY(review.against.empty() ? arguments.refuse({"--watch"}, "without --against") : Result<>());
+  TRY(arguments.has("--sweep") ? Result<>() : arguments.refuse({"--accept"}, "without --sweep"));
+  if (arguments.has("--sweep")) {
+    review.sweep = {"check", "--sweep"};
+  }
+  if (arguments.has("--accept")) {
+    TRY(read_accepted_faults(arguments.text("--accept")));
+    review.sweep.push_back("--accept=" + arguments.text("--accept"));
+  }
+  for (FlowRun& run : runs) {
+    const auto clashes = [&](const FlowRun& other) { return &other != &run && other.name == run.name; };
+    if (!review.save_to.empty() && std::ranges::any_of(runs, clashes)) {
+      return arguments.misuse(fmt::format("two flows are called {}; give the folder that holds both", quote(run.name)));
+    }
+    TRY(review.against.empty() ? Result<>() : load_earlier_screens(run, review.against));
+  }
+  if (std::error_code fault;
+      !review.save_to.empty() && !std::filesystem::create_directories(review.save_to, fault) && fault) {
+    return fail_errno("create " + file_label(review.save_to), fault.value());
+  }
+  return review;
+}
+
 Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flows, Host& host) {
-  DevicePool pool{.own = arguments.has("--grid") || arguments.has("--jobs"), .pictures = arguments.has("--report")};
+  DevicePool pool{.own = arguments.has("--grid") || arguments.has("--jobs"),
+                  .pictures = arguments.has("--report") || arguments.has("--save-screens")};
   if (arguments.has("--grid") != arguments.has("--caps")) {
     return arguments.misuse("--grid and --caps go together");
   }
@@ -96,6 +124,8 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
   std::optional<Error> first;
   for (const FlowRun& run : runs) {
     if (run.fault) {
+      const std::string earlier = run.only_findings ? "" : run.findings_text();
+      text += earlier.empty() ? "" : fmt::format("\n{}\n  {}", run.file, earlier);
       text += fmt::format("\n{}\n  {}", run.fault_place(), run.fault->message);
       first = first && exit_status(first->code) == 1 ? first : run.fault;
     }
@@ -113,7 +143,8 @@ Result<Reply> run_run(Arguments& arguments, Host& host) {
   if (arguments.has("--check")) {
     return Reply{fmt::format("{} checked, and nothing is wrong", runs.size()), {{"checked", runs.size()}}};
   }
-  const DevicePool pool = TRY(read_device_pool(arguments, runs.size(), host));
+  DevicePool pool = TRY(read_device_pool(arguments, runs.size(), host));
+  pool.review = TRY(read_review(arguments, runs));
   TRY(write_reports(arguments, {}));
   run_flows(runs, pool, host, cancel_on_signals());
   return run_outcome(runs, TRY(write_reports(arguments, runs)));
@@ -129,10 +160,16 @@ const RegisterVerb run_verb([] {
           "A flow has one command on each line, # comments, and ${NAME} variables; set NAME=VALUE gives a default.\n"
           "tapsight history --save FILE writes one. A folder stands for its .flow files. All are checked before any "
           "runs.",
-      .examples = {"run flows --jobs 4 --report out"},
+      .examples = {"run flows --jobs 4 --report out", "run login.flow --against screens"},
       .options = {variable_option(),
                   {"--report", "DIR", "Write DIR/index.html, with each step's answer, time and picture"},
                   {"--junit", "FILE", "Write the results as JUnit XML"},
+                  {"--save-screens", "DIR", "Save the screen after each step as text, and a picture of it"},
+                  {"--against", "DIR", "Say what differs from those, step by step, and exit 1 if anything does"},
+                  time_option("--watch",
+                              "Watch a screen that differs this long, and leave out what changes by itself ({})", 5s),
+                  {"--sweep", "", "Run check --sweep on each screen"},
+                  {"--accept", "FILE", "The faults for --sweep to pass over"},
                   {"--check", "", "Only check the files"},
                   repeated({"--device", "ID", "Give it several times to spread the flows over those devices"}),
                   number_option("--jobs", "COUNT",

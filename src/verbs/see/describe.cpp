@@ -1,6 +1,8 @@
+#include "base/text.hpp"
 #include "engine/widgets/choose.hpp"
 #include "screen/render/screen_json.hpp"
 #include "verbs/common/targets.hpp"
+#include "verbs/see/find_source.hpp"
 
 namespace tapsight {
 namespace {
@@ -34,12 +36,39 @@ Reply description(const Found& found) {
   return reply;
 }
 
+/// What the caller's process needs to find the element in the project. Null for a page that says nothing.
+Json source_clues(Session& session, const Found& found) {
+  const Node& node = found.node();
+  auto* page = node.origin.web ? dynamic_cast<PageScripts*>(&session.device()) : nullptr;
+  Json clues = page == nullptr ? Json::object()
+                               : page->use_page_tool("source", {node.handle}, Json::object(), false, session.cancel())
+                                     .value_or(Json::object());
+  clues.update({{"id", node.id}, {"label", found.entry.label.empty() ? node.hint : found.entry.label}});
+  return node.origin.web && !clues.contains("file") ? Json() : clues;
+}
+
+Result<Reply> run_describe(Arguments& arguments, Host& host) {
+  Reply reply = TRY(host.on_device(arguments));
+  const Json clues = member(reply.data, "source");
+  reply.data.erase("source");
+  std::error_code ignored;
+  if (const auto place = clues.is_null() ? std::nullopt : find_source(clues, std::filesystem::current_path(ignored))) {
+    reply.text.insert(std::min(reply.text.find("\n! "), reply.text.size()),
+                      fmt::format("\nsource {}:{}{}", escape(place->file), place->line,
+                                  place->guess.empty() ? "" : " (a guess, " + place->guess + ")"));
+    reply.data["source"] = {{"file", place->file}, {"line", place->line}, {"guess", !place->guess.empty()}};
+  }
+  return reply;
+}
+
 Result<Work> plan_describe(Arguments& arguments) {
   const Target target = TRY(take_target(arguments));
   return [target](Session& session) -> Result<Reply> {
     Found found = TRY(only_match(session, TRY(find_matches(session, target, k_settle_time)), target));
     session.record_shown(found.view.screen, {&found.entry, 1});
-    return description(found);
+    Reply reply = description(found);
+    reply.data["source"] = source_clues(session, found);
+    return reply;
   };
 }
 
@@ -47,10 +76,11 @@ const RegisterVerb describe_verb([] {
   return Verb{.name = "describe",
               .family = Family::see,
               .words = {k_target_word},
-              .summary = "Print all that is known of one element",
+              .summary = "Print all that is known of one element, and where in your code it is",
               .examples = {"describe @7"},
               .options = target_options(),
-              .plan = plan_describe};
+              .plan = plan_describe,
+              .local = run_describe};
 });
 
 }  // namespace

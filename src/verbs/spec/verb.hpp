@@ -21,7 +21,7 @@ enum class Family { see, act, check, app, record, setup };
 enum class Trait {
   sends_input,          ///< It never runs twice, its errors say whether input was sent, and `history` records it.
   recorded,             ///< `history` records it, although it sends no input.
-  reads_without_words,  ///< With no words it only prints something, and is not recorded.
+  reads_without_words,  ///< With no words, `--reset` or `--clear`, it only prints something, and is not recorded.
   opens_app,            ///< A recorded flow starts at it.
   starts_device,        ///< It may start the built-in browser.
   only_watches,         ///< It leaves toasts and other notices for the caller that acts.

@@ -65,6 +65,14 @@ bool merge_page(Tree& tree, const WebArea& view, Tree page) {
     node.frame = node.frame.scaled(scale).moved(view.area.origin());
     node.measured = node.measured.value_or(Measured{});
     node.measured->visible = node.measured->visible.scaled(scale).moved(view.area.origin()).intersect(clip);
+    if (node.drawn) {
+      const auto place = [&](Rect& box) { box = box.scaled(scale).moved(view.area.origin()); };
+      std::ranges::for_each(node.drawn->lines, place);
+      place(node.drawn->shown);
+      if (node.drawn->cut) {
+        place(*node.drawn->cut);
+      }
+    }
     if (node.position) {
       node.position = {node.position->offset * scale, node.position->limit * scale};
     }

@@ -6,6 +6,30 @@
 #include "platforms/ios/ios_device.hpp"
 
 namespace tapsight {
+namespace {
+
+constexpr std::array k_kept_folders = {"Documents", "Library"};
+
+Result<> copy_app_folders(const Path& from, const Path& to) {
+  using Options = std::filesystem::copy_options;
+  std::error_code fault;
+  std::filesystem::create_directories(to, fault);
+  for (const char* name : k_kept_folders) {
+    if (!fault && std::filesystem::exists(from / name, fault)) {
+      std::filesystem::copy(from / name, to / name, Options::recursive | Options::copy_symlinks, fault);
+    }
+  }
+  if (fault) {
+    return fail_errno("copy " + file_label(from), fault.value());
+  }
+  for (const char* cache : {"Library/Caches", "Library/SplashBoard"}) {
+    remove_path(to / cache);
+  }
+  std::filesystem::create_directories(to / "Library/Caches", fault);
+  return {};
+}
+
+}  // namespace
 
 Result<std::vector<std::string>> SimulatorApps::list(bool system_too) const {
   const std::string property_list = TRY(m_simctl.run("listapps", {}, m_cancel));
@@ -58,13 +82,53 @@ Result<> SimulatorApps::open_url(const std::string& url) const {
   return act("openurl", {url}, "check that an installed app takes it: tapsight app list");
 }
 
-// simctl has no verb for this, so the app's folders are emptied from outside.
-Result<> SimulatorApps::clear(const std::string& app) const {
+Result<Path> SimulatorApps::data_folder(const std::string& app) const {
   const Path data = TRY(container(app, "data"));
   if (data.parent_path() != TRY(m_simctl.row(m_cancel)).data / "Containers/Data/Application") {
     return fail(Code::open_failed, escape(app) + " has no data folder of its own",
-                "only an installed app can be cleared");
+                "name an app that you have installed");
   }
+  return data;
+}
+
+Result<SavedData> SimulatorApps::save(const std::string& app, const Path& folder) const {
+  TRY(copy_app_folders(TRY(data_folder(app)), folder / "container"));
+  return SavedData{app, "the Documents and Library of " + escape(app), "the keychain, app groups or permissions"};
+}
+
+Result<> SimulatorApps::load(const std::string& app, const Path& folder) const {
+  const Path data = TRY(data_folder(app));
+  const Path staged = data / ".tapsight-new";
+  remove_path(staged);
+  std::error_code fault;
+  Result<> loaded = std::filesystem::is_directory(folder / "container", fault)
+                        ? copy_app_folders(folder / "container", staged)
+                        : fail(Code::bad_input, file_label(folder) + " is damaged", "save the checkpoint again");
+  loaded = loaded.and_then([&] { return clear(app); });
+  for (const char* name : k_kept_folders) {
+    if (loaded && std::filesystem::exists(staged / name, fault)) {
+      remove_path(data / name);
+      std::filesystem::rename(staged / name, data / name, fault);
+    }
+  }
+  remove_path(staged);
+  // The preferences daemon would go on serving the empty ones that it has cached.
+  const Path preferences = Path("Library/Preferences") / app;
+  if (const Path saved = folder / "container" / (preferences.string() + ".plist");
+      loaded && std::filesystem::exists(saved, fault)) {
+    TRY(m_simctl.attempt("spawn", {"defaults", "import", data / preferences, saved}, m_cancel));
+  }
+  return loaded;
+}
+
+Result<> SimulatorApps::push(const std::string& app, const std::string& payload) const {
+  TRY(container(app, "app"));
+  return m_simctl.run("push", {app, "-"}, m_cancel, 60s, payload).map([](const std::string& /*said*/) {});
+}
+
+// simctl has no verb for this, so the app's folders are emptied from outside.
+Result<> SimulatorApps::clear(const std::string& app) const {
+  const Path data = TRY(data_folder(app));
   TRY(act("terminate", {app}, "tapsight doctor"));
   // The preferences daemon caches them, and would write them back.
   TRY(m_simctl.attempt("spawn", {"defaults", "delete", data / "Library/Preferences" / app}, m_cancel));
@@ -90,6 +154,9 @@ Result<> SimulatorApps::change(const AppChange& change) const {
   if (change.kind == Kind::stop || change.kind == Kind::uninstall) {
     return act(change.kind == Kind::stop ? "terminate" : "uninstall", {change.app},
                "the simulator may protect this app");
+  }
+  if (change.kind == Kind::reset_permissions) {
+    return act("privacy", {"reset", "all", change.app}, "tapsight doctor");
   }
   return act("privacy", {change.kind == Kind::grant ? "grant" : "revoke", change.permission, change.app},
              "it takes calendar, contacts, location, location-always, photos, microphone, motion, reminders or all");

@@ -18,8 +18,13 @@ class SimulatorApps {
   Result<pid_t> launch(const std::string& app, const Environment& variables) const;
   Result<> open_url(const std::string& url) const;
   Result<> change(const AppChange& change) const;
+  Result<SavedData> save(const std::string& app, const Path& folder) const;
+  /// Stops the app. Its own folders are replaced only once the saved ones have all been copied beside them.
+  Result<> load(const std::string& app, const Path& folder) const;
+  Result<> push(const std::string& app, const std::string& payload) const;
 
  private:
+  Result<Path> data_folder(const std::string& app) const;
   Result<Path> container(const std::string& app, const char* kind) const;
   Result<> clear(const std::string& app) const;
   Result<> act(const std::string& verb, std::vector<std::string> rest, std::string hint, Millis max_wait = 60s) const;

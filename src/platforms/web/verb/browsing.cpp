@@ -1,9 +1,6 @@
-#include <re2/re2.h>
-
 #include "base/text.hpp"
 #include "platforms/registry.hpp"
 #include "platforms/web/verb/parts.hpp"
-#include "screen/query/target.hpp"
 
 namespace tapsight {
 namespace {
@@ -144,48 +141,6 @@ Result<Work> plan_dialog_answer(Arguments& arguments) {
   });
 }
 
-Reply network_reply(Session& session, const Requests& requests, const RE2& pattern, bool statics, size_t limit) {
-  Json listed = Json::array();
-  for (const PageRequest& request : requests.all()) {
-    const bool fine = request.failure.empty() && request.status < 400;
-    const bool asset = RE2::FullMatch(request.type, "Image|Script|Stylesheet|Font|Media|Manifest");
-    const std::string url = shown_address(session, request.url);
-    if ((statics || !((asset && fine) || url.ends_with("/favicon.ico"))) && RE2::PartialMatch(url, pattern)) {
-      listed.push_back({{"method", request.method},
-                        {"url", url},
-                        {"type", request.type},
-                        {"status", request.status},
-                        {"failure", request.failure}});
-    }
-  }
-  const size_t left_out = listed.size() - std::min(limit, listed.size());
-  listed.erase(listed.begin(), listed.begin() + static_cast<ptrdiff_t>(left_out));
-  std::vector<std::string> lines;
-  if (left_out > 0) {
-    lines.push_back(fmt::format("{} {} earlier requests: use --grep or --limit", k_ellipsis, left_out));
-  }
-  for (const Json& request : listed) {
-    const std::string failure = text_at(request, "failure");
-    const std::string outcome = request["status"] != 0 ? request["status"].dump()
-                                : failure.empty()      ? "pending"
-                                                       : failure;
-    lines.push_back(fmt::format("{} {} {}", escape(outcome), escape(text_at(request, "method")),
-                                quote(cut(text_at(request, "url"), 200))));
-  }
-  return {lines.empty() ? "no requests" : join(lines, "\n"), {{"requests", listed}, {"leftOut", left_out}}};
-}
-
-Result<Work> plan_network(Arguments& arguments) {
-  const auto limit = static_cast<size_t>(arguments.number("--limit"));
-  if (arguments.has("--grep")) {
-    TRY(make_target(Target::Kind::label_regex, arguments.text("--grep")));
-  }
-  return [limit, pattern = "(?i)" + arguments.text("--grep"),
-          statics = arguments.has("--static")](Session& session) -> Result<Reply> {
-    return network_reply(session, TRY(page_tools(session)).requests, pattern, statics, limit);
-  };
-}
-
 }  // namespace
 
 std::vector<Verb> browsing_subverbs() {
@@ -227,12 +182,6 @@ std::vector<Verb> browsing_subverbs() {
            {web_action(
                 {.name = "accept", .words = {{"[TEXT]"}}, .summary = "Accept it", .plan = plan_dialog_answer<true>}),
             web_action({.name = "dismiss", .summary = "Dismiss it", .plan = plan_dialog_answer<false>})}},
-      {.name = "network",
-       .summary = "List the latest requests, with their status",
-       .options = {{"--grep", "PATTERN", "Only addresses that match"},
-                   {"--static", "", "Also images, scripts, styles and fonts that loaded"},
-                   number_option("--limit", "COUNT", "At most this many ({})", {30, 1, 500})},
-       .plan = plan_network},
   };
 }
 

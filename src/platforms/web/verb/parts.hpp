@@ -8,6 +8,7 @@
 namespace tapsight {
 
 std::vector<Verb> browsing_subverbs();
+std::vector<Verb> network_subverbs();
 std::vector<Verb> page_subverbs();
 
 /// A sub-verb that may change the screen, and so answers as an action does.

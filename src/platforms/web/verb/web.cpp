@@ -7,12 +7,13 @@ namespace {
 
 const RegisterVerb web_verb([] {
   Verb verb{.name = "web",
-            .summary = "Inside a page: goto, tabs, query, text, eval, network, dialog, upload, hover and more",
+            .summary = "Inside a page: goto, tabs, query, text, eval, network, mock, dialog, upload, hover and more",
             .details =
                 "They work in the built-in browser, and in Android's Chrome and WebViews. For the console, use logs; "
                 "for\nany drop-down, select; for a box that suggests as you type, fill --slowly.",
-            .examples = {"web query .price", "web network --grep /api/"},
+            .examples = {"web query .price", "web network --grep /api/", "web mock /api/cart --status 500"},
             .subverbs = browsing_subverbs()};
+  std::ranges::move(network_subverbs(), std::back_inserter(verb.subverbs));
   std::ranges::move(page_subverbs(), std::back_inserter(verb.subverbs));
   return verb;
 });

@@ -57,6 +57,9 @@ final class AppCommands {
         phone.stop(name);
         phone.switches.put("cleared", name);
         return "Success\n";
+      case "clear-permission-flags":
+        phone.switches.put("flags", call.word(2));
+        return "";
       case "grant":
       case "revoke":
         if (!"android.permission.CAMERA".equals(name)) {

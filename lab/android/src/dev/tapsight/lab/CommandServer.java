@@ -52,6 +52,10 @@ final class CommandServer {
   }
 
   private void run(Call call) throws Exception {
+    if (SettingsCommands.takes(call)) {
+      new SettingsCommands(phone).run(call);
+      return;
+    }
     switch (call.name) {
       case "app_process" -> AgentProcess.run(phone, call);
       case "pkill" -> AgentProcess.killIfNamed(call.after("-f"));

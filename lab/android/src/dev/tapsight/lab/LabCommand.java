@@ -35,6 +35,7 @@ final class LabCommand {
       });
       case "reset" -> Phone.onMain(() -> {
         phone.switches.clear();
+        phone.settings.clear();
         ShadowBinder.setCallingUid(2000);
         App.CLICKS.clear();
         phone.stop(phone.front);
@@ -45,7 +46,7 @@ final class LabCommand {
       });
       case "record" -> call.print(Phone.onMain(() -> phone.app().record()
           .put("touches", new JSONArray(phone.windows.touches)).put("clicks", new JSONArray(App.CLICKS))
-          .put("switches", new JSONObject(phone.switches)).put("front", phone.front).put("pid", phone.pid)
+          .put("switches", new JSONObject(phone.switches)).put("settings", new JSONObject(phone.settings)).put("front", phone.front).put("pid", phone.pid)
           .put("agent", AgentProcess.SLOT.get() != null).toString()));
       default -> call.fail(64, "usage: lab set|unset|caller|log|kill-agent|freeze-agent|disturb|clickables|rest|restart|reset|record");
     }

@@ -44,6 +44,8 @@ final class Phone {
   final Tapsight kit;
   /** The faults and traits that a test has set with `lab set`. */
   final Map<String, String> switches = new ConcurrentHashMap<>();
+  /** The system's settings that are not as on a new device. */
+  final Map<String, String> settings = new ConcurrentHashMap<>();
   final Map<String, Boolean> installed = new TreeMap<>();
   volatile String front = "";
   volatile int pid = 4000;
@@ -102,6 +104,16 @@ final class Phone {
     controller.get().attachTo(root, pid, toolkit);
     controller.setup();
     events.send(new AccessibilityEvent(AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED));
+  }
+
+  /** Starts the app in front again under the current settings, as a change of configuration does. */
+  void reconfigure() {
+    String name = front;
+    Uri link = controller.get().getIntent().getData();
+    windows.rotate(Windows.display().getRotation());
+    front = "";
+    pid--;
+    launch(name, link);
   }
 
   void stop(String name) {

@@ -1,7 +1,6 @@
 package dev.tapsight.lab;
 
 import android.graphics.Bitmap;
-import android.graphics.Point;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
 
@@ -28,16 +27,14 @@ final class SystemCommands {
       return Map.of("ro.build.version.sdk", phone.switches.getOrDefault("api", "34"), "ro.build.version.release", "14",
                     "sys.boot_completed", phone.switches.getOrDefault("booted", "1"), "ro.product.manufacturer",
                     "tapsight", "ro.product.model", "Test device", "ro.product.cpu.abi", "x86_64",
-                    "ro.boot.qemu.avd_name", phone.switches.getOrDefault("avd", ""))
+                    "ro.boot.qemu.avd_name", phone.switches.getOrDefault("avd", ""), "persist.sys.timezone",
+                    phone.settings.getOrDefault("timezone", "GMT"), "ro.product.locale", "en-US")
                  .getOrDefault(call.word(0), "")
           + "\n";
     }
-    Point size = Windows.size();
     String focus = phone.is("anr", "shown") ? "Application Not Responding: " + phone.front
                                             : phone.front + "/" + phone.front + ".Main";
     switch (call.name + " " + call.word(0)) {
-      case "wm size":
-        return "Physical size: " + Math.min(size.x, size.y) + "x" + Math.max(size.x, size.y) + "\n";
       case "wm density":
         return "Physical density: 480\nOverride density: 420\n";
       case "wm dismiss-keyguard":

@@ -108,7 +108,13 @@ final class Windows {
 
   void rotate(int rotation) {
     hideKeyboard();
-    RuntimeEnvironment.setQualifiers(rotation % 2 == 0 ? "w411dp-h914dp-port-420dpi" : "w914dp-h411dp-land-420dpi");
+    String[] pixels = phone.settings.getOrDefault("size", "1079x2399").split("x");
+    RuntimeEnvironment.setQualifiers(
+        String.format("%s-w%ddp-h%ddp-%s-%s-420dpi", phone.settings.getOrDefault("locale", "en-US").replace("-", "-r"),
+            Math.round(Integer.parseInt(pixels[rotation % 2]) / 2.625),
+            Math.round(Integer.parseInt(pixels[1 - rotation % 2]) / 2.625), rotation % 2 == 0 ? "port" : "land",
+            phone.settings.containsKey("night") ? "night" : "notnight"));
+    RuntimeEnvironment.setFontScale(Float.parseFloat(phone.settings.getOrDefault("font_scale", "1")));
     shadowOf(display()).setRotation(rotation);
     for (Pane pane : all()) {
       Shadow.<ShadowViewRootImpl>extract(pane.view.getViewRootImpl()).callDispatchResized();

@@ -12,7 +12,7 @@ inline constexpr std::string_view k_condition_details =
     "Only what can be seen counts: something that is scrolled away or covered does not.\nThe TARGET state=NAME is "
     "one of the values that tapsight state prints.";
 
-Options condition_options();
-Result<Condition> take_condition(Arguments& arguments);
+Options expectation_options();
+Result<Expectation> take_expectation(Arguments& arguments);
 
 }  // namespace tapsight

@@ -1,10 +1,10 @@
-#include "verbs/common/condition.hpp"
+#include "verbs/common/expectation.hpp"
 
 #include "base/text.hpp"
 
 namespace tapsight {
 
-Options condition_options() {
+Options expectation_options() {
   Options options = target_options();
   std::erase_if(options, [](const Option& option) { return option.name == "--value"; });
   return joined(
@@ -14,25 +14,25 @@ Options condition_options() {
        options});
 }
 
-Result<Condition> take_condition(Arguments& arguments) {
-  Condition condition{.gone = arguments.has("--gone"), .states = arguments.texts("--state")};
+Result<Expectation> take_expectation(Arguments& arguments) {
+  Expectation expected{.gone = arguments.has("--gone"), .states = arguments.texts("--state")};
   if (constexpr std::string_view prefix = "state=";
       !arguments.words.empty() && arguments.words[0].starts_with(prefix) && arguments.words[0] != prefix) {
-    condition.value_name = arguments.take_word().value_or("").substr(prefix.size());
+    expected.value_name = arguments.take_word().value_or("").substr(prefix.size());
     TRY(arguments.refuse({"--state"}, "to an app's value; use --value"));
   } else {
-    condition.target = TRY(take_target(arguments));
+    expected.target = TRY(take_target(arguments));
   }
-  if (condition.gone) {
+  if (expected.gone) {
     TRY(arguments.refuse({"--value", "--state"}, "together with --gone"));
   }
-  condition.value = arguments.has("--value") ? std::optional(arguments.text("--value")) : std::nullopt;
-  for (const std::string& state : condition.states) {
+  expected.value = arguments.has("--value") ? std::optional(arguments.text("--value")) : std::nullopt;
+  for (const std::string& state : expected.states) {
     if (std::ranges::count(state_names(), state) == 0) {
       return arguments.misuse(fmt::format("{} is not a state ({})", quote(state), fmt::join(state_names(), ", ")));
     }
   }
-  return condition;
+  return expected;
 }
 
 }  // namespace tapsight

@@ -1,0 +1,1 @@
+"""Judges `check` on the census's UI kits and on the Compose screens."""

@@ -1,0 +1,163 @@
+#include "engine/conditions/changes.hpp"
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr int k_conditions_version = 1;
+
+struct Undo {
+  std::string condition;
+  std::string app;
+  Json undo;
+  bool brief = false;
+
+  Condition which() const {
+    return static_cast<Condition>(std::ranges::find(k_condition_names, condition) - k_condition_names.begin());
+  }
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Undo, condition, app, undo, brief)
+
+Path undo_file(const Session& session) {
+  return session.folder() / "conditions.json";
+}
+
+/// Oldest first.
+Result<std::vector<Undo>> load_undos(const Session& session) {
+  std::vector<Undo> undos;
+  if (std::error_code ignored; !std::filesystem::exists(undo_file(session), ignored)) {
+    return undos;
+  }
+  const Json saved = parse_json(TRY(read_file(undo_file(session), size_t{1} << 20U)));
+  const auto is_known = [](const Undo& one) { return std::ranges::count(k_condition_names, one.condition) > 0; };
+  if (member(saved, "version") != k_conditions_version || !read_member(saved, "changes", undos) ||
+      !std::ranges::all_of(undos, is_known)) {
+    return fail(Code::bad_input, file_label(undo_file(session)) + " is damaged, or from a newer tapsight",
+                "put the device's settings back by hand, and delete that file");
+  }
+  return undos;
+}
+
+Result<> save_undos(const Session& session, const std::vector<Undo>& undos) {
+  if (undos.empty()) {
+    remove_path(undo_file(session));
+    return {};
+  }
+  return write_file(undo_file(session), json_line({{"version", k_conditions_version}, {"changes", undos}}));
+}
+
+/// Undoes all from the index on, newest first, and goes on past a failure.
+Result<std::vector<Condition>> undo_from(Session& session, std::vector<Undo> undos, size_t first) {
+  std::vector<Condition> undone;
+  Result<> outcome;
+  for (size_t i = undos.size(); i-- > first;) {
+    const Result<> restored = TRY(adjustable(session))->restore_condition(undos[i].which(), undos[i].undo);
+    if (restored) {
+      undone.insert(undone.begin(), undos[i].which());
+      undos.erase(undos.begin() + static_cast<ptrdiff_t>(i));
+    } else if (outcome) {
+      outcome = fail(restored.error().code,
+                     fmt::format("{} could not be put back: {}", undos[i].condition, restored.error().message),
+                     "try again: tapsight conditions --reset");
+    }
+  }
+  TRY(save_undos(session, undos));
+  return outcome.map([&] { return undone; });
+}
+
+Result<std::map<Condition, ConditionState>> apply_changes(Session& session, const Conditions& wanted,
+                                                          const std::map<Condition, ConditionState>& before) {
+  Adjustable& device = *TRY(adjustable(session));
+  std::map<Condition, ConditionState> states;
+  for (const auto& [condition, value] : wanted) {
+    TRY(device.set_condition(condition, value, session.cancel()));
+    const ConditionState& now = states[condition] = TRY(device.read_condition(condition, "", session.cancel()));
+    // A device may round a value, or know it by another name.
+    const bool is_exact = condition == Condition::appearance || condition == Condition::network ||
+                          condition == Condition::animations || condition == Condition::locale;
+    const bool is_far = condition == Condition::font_scale &&
+                        std::abs(parse_number(now.value).value_or(0) - parse_number(value).value_or(0)) > 0.25;
+    const bool is_unmoved = condition == Condition::size && now.value == before.at(condition).value;
+    if (now.value != value && (is_exact || is_far || is_unmoved)) {
+      return fail(Code::unsupported,
+                  fmt::format("the device did not take {}={}: it reads {}", condition_name(condition), value,
+                              escape(now.value)),
+                  "change it in the device's own settings");
+    }
+  }
+  return states;
+}
+
+}  // namespace
+
+Result<Adjustable*> adjustable(Session& session) {
+  return ability<Adjustable>(session.device(), "change its conditions",
+                             "set them in its own settings, or in the session's capabilities");
+}
+
+Result<std::map<Condition, ConditionState>> change_conditions(Session& session, const Conditions& wanted,
+                                                              Lasting lasting) {
+  std::vector<Undo> undos = TRY(load_undos(session));
+  const size_t earlier = undos.size();
+  std::map<Condition, ConditionState> before;
+  for (const auto& [condition, value] : wanted) {
+    const ConditionState& state = before[condition] =
+        TRY(TRY(adjustable(session))->read_condition(condition, value, session.cancel()));
+    undos.push_back({condition_name(condition), state.app, state.undo, true});
+  }
+  TRY(save_undos(session, undos));
+  session.abandon_held_finger("the device's conditions were changed");
+  Result<std::map<Condition, ConditionState>> states = apply_changes(session, wanted, before);
+  if (!states) {
+    TRY(undo_from(session, std::move(undos), earlier));
+    states.error().message += "; nothing was changed";
+    states.error().sent = Sent::no;
+    return states;
+  }
+  session.note_change();
+  if (lasting == Lasting::until_reset) {  // Only the first change of each knows what the device had.
+    std::vector<Undo> firsts;
+    for (Undo& one : undos) {
+      const auto is_same = [&](const Undo& other) { return other.condition == one.condition && other.app == one.app; };
+      one.brief = false;
+      if (std::ranges::none_of(firsts, is_same)) {
+        firsts.push_back(one);
+      }
+    }
+    TRY(save_undos(session, firsts));
+  }
+  return states;
+}
+
+Result<std::vector<Condition>> undo_conditions(Session& session, Lasting lasting) {
+  const std::vector<Undo> undos = TRY(load_undos(session));
+  const auto first = lasting == Lasting::briefly ? std::ranges::find(undos, true, &Undo::brief) : undos.begin();
+  if (first == undos.end()) {
+    return std::vector<Condition>();
+  }
+  session.note_change();
+  return undo_from(session, undos, static_cast<size_t>(first - undos.begin()));
+}
+
+void undo_interrupted_changes(Session& session) {
+  const Result<std::vector<Condition>> undone = undo_conditions(session, Lasting::briefly);
+  std::vector<std::string> names;
+  std::ranges::transform(undone.value_or(std::vector<Condition>()), std::back_inserter(names), condition_name);
+  if (!undone) {
+    session.memory().journal.notify({"device", undone.error().message + "; " + undone.error().hint});
+  } else if (!names.empty()) {
+    session.memory().journal.notify(
+        {"device", "put back what an interrupted command had changed: " + join(names, ", ")});
+  }
+}
+
+Result<std::set<Condition>> changed_conditions(const Session& session) {
+  std::set<Condition> changed;
+  for (const Undo& one : TRY(load_undos(session))) {
+    changed.insert(one.which());
+  }
+  return changed;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,98 @@
+#include "engine/inspect/inspection.hpp"
+
+#include "base/text.hpp"
+#include "engine/conditions/changes.hpp"
+#include "inspect/fault.hpp"
+#include "picture/codecs.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr auto k_swept_conditions = std::to_array<std::pair<Condition, const char*>>({{Condition::appearance, "dark"},
+                                                                                      {Condition::font_scale, "1.5"},
+                                                                                      {Condition::size, "320x568"},
+                                                                                      {Condition::size, "820x1180"},
+                                                                                      {Condition::locale, "ar-EG"}});
+
+Result<Inspected> inspect(Session& session, Millis max_wait, bool after_change, bool with_colours, bool give_refs) {
+  View view = TRY(session.look({{.drawn = true, .appearance = true}, max_wait, after_change}));
+  Screen& screen = view.screen;
+  std::optional<Image> picture;
+  if (with_colours || needs_picture_for_layout(screen)) {
+    picture = TRY(decode_image(TRY(session.device().capture(true, session.cancel()))));
+    // A window that forbids screenshots comes out black.
+    if (std::ranges::count(picture->pixels, Colour{}) > std::ssize(picture->pixels) * 0.9 &&
+        needs_picture_for_layout(screen) &&
+        std::all_of(&picture->at(0, picture->size.height / 10), &picture->at(0, picture->size.height * 9 / 10),
+                    [](const Colour& pixel) { return pixel == Colour{}; })) {
+      picture.reset();
+      session.memory().journal.notify({"note", "the picture is black, so nothing was checked that needs one"});
+    }
+  }
+  const std::vector<Fault> faults = find_faults(screen, picture ? &*picture : nullptr);
+  for (Entry& entry : screen.entries) {
+    const auto is_in_entry = [&](const Fault& fault) { return screen.tree.holds(entry.node, fault.node); };
+    if (give_refs && is_control(entry.role) && std::ranges::any_of(faults, is_in_entry)) {
+      session.record_shown(screen, {&entry, 1});
+    }
+    entry.ref = give_refs ? entry.ref : 0;
+  }
+  Json listed = Json::array();
+  std::ranges::transform(faults, std::back_inserter(listed),
+                         [&](const Fault& fault) { return fault_json(screen, fault); });
+  return Inspected{std::move(view), std::move(listed)};
+}
+
+/// A larger screen brings more into view, whose faults it has not caused. Nor does any condition leak a value.
+bool is_caused_by(Condition condition, const Json& fault, const Inspected& before) {
+  const std::string rule = text_at(fault, "rule");
+  const auto is_same = [&](const Json& old) {
+    return (fault_key(old) == fault_key(fault) &&
+            (rule != "contrast" || parse_number(split(text_at(fault, "detail"), ':')[0]) > 2 ||
+             old["detail"] == fault["detail"])) ||
+           (old["rule"] == rule && (rule == "contrast" || rule == "small-target") && old["detail"] == fault["detail"]);
+  };
+  const bool may_be = condition == Condition::appearance ? rule == "contrast" || rule == "broken-image"
+                      : rule == "leaked-value"           ? condition == Condition::locale
+                                               : rule != "contrast" && rule != "no-name" && rule != "broken-image";
+  return may_be && std::ranges::none_of(before.faults, is_same);
+}
+
+}  // namespace
+
+Result<Inspected> inspect_screen(Session& session, Millis max_wait, bool give_refs) {
+  return inspect(session, max_wait, false, true, give_refs);
+}
+
+Result<Sweep> sweep_screen(Session& session, Millis max_wait) {
+  Adjustable& device = *TRY(adjustable(session));
+  const Inspected before = TRY(inspect_screen(session, max_wait, false));
+  Sweep sweep{.own = before.faults.size()};
+  for (const auto& swept : k_swept_conditions) {
+    const auto [condition, value] = swept;
+    const std::string name = condition_name(condition) + "=" + value;
+    const Result<ConditionState> state = device.read_condition(condition, value, session.cancel());
+    const Result<Inspected> now =
+        !state ? Failure(state.error())
+        : state->needs_restart
+            ? fail(Code::unsupported, "an app sees it only when it starts")
+            : change_conditions(session, {swept}, Lasting::briefly).and_then([&](const auto& /*states*/) {
+                return inspect(session, max_wait, true, swept.first == Condition::appearance, false);
+              });
+    TRY(undo_conditions(session, Lasting::briefly));
+    if (!now && now.error().code != Code::unsupported) {
+      return Failure(now.error());
+    }
+    (now ? sweep.tried : sweep.skipped).push_back(now ? name : fmt::format("{} ({})", name, now.error().message));
+    for (Json fault : now ? now->faults : Json::array()) {
+      if (is_caused_by(condition, fault, before)) {
+        fault["condition"] = name;
+        sweep.added.push_back(std::move(fault));
+      }
+    }
+  }
+  TRY(session.look({.max_wait = max_wait, .after_input = true}));
+  return sweep;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/session.hpp"
+
+namespace tapsight {
+
+struct Inspected {
+  View view;
+  Json faults;  ///< As `fault_json` gives them.
+};
+
+/// Looks at the screen once it is idle, and finds its faults. With `give_refs`, their elements are recorded as shown.
+Result<Inspected> inspect_screen(Session& session, Millis max_wait, bool give_refs);
+
+struct Sweep {
+  Json added = Json::array();  ///< The faults that the screen did not have before, each with its `condition`.
+  size_t own = 0;              ///< How many it has as it is.
+  std::vector<std::string> tried;
+  std::vector<std::string> skipped;  ///< Each with the reason.
+};
+
+/// Inspects the screen under each condition in turn, and puts the device back, also after an error.
+Result<Sweep> sweep_screen(Session& session, Millis max_wait);
+
+}  // namespace tapsight

@@ -1,0 +1,43 @@
+#include "inspect/accepted.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+
+bool AcceptedFaults::has(const Json& fault) const {
+  const std::string condition = text_at(fault, "condition");
+  return std::ranges::any_of(std::array{text_at(fault, "rule"), fault_key(fault)}, [&](const std::string& key) {
+    return keys.contains(key) || keys.contains(condition + " " + key);
+  });
+}
+
+Result<AcceptedFaults> read_accepted_faults(const Path& file) {
+  static const RE2 heading(R"(# tapsight accepted (\d+))");
+  static const RE2 passed_over(R"(|#.*|(error: )?\d+ faults?\b.*|hint: .*|! .*|… .*|(swept|not swept).*)");
+  static const RE2 fault(R"(([a-z-]+=\S+ )?([a-z-]+)(?: @\d+)?((?:"(?:[^"\\]|\\.)*"|[^":])*)(?::.*)?)");
+  AcceptedFaults accepted;
+  int number = 0;
+  for (const std::string& text : split(TRY(read_text_file(file, size_t{1} << 20U)), '\n')) {
+    const std::string line = squash(text);
+    ++number;
+    if (int version = 1; RE2::FullMatch(line, heading, &version) && version != 1) {
+      return fail(Code::bad_input, file_label(file) + " is from a newer tapsight", "update tapsight");
+    }
+    std::array<std::string, 3> part;
+    if (RE2::FullMatch(line, passed_over)) {
+      continue;
+    }
+    if (!RE2::FullMatch(line, fault, part.data(), &part[1], &part[2]) ||
+        std::ranges::count(k_rule_names, part[1]) == 0) {
+      return fail(Code::bad_input,
+                  fmt::format("{}:{}: {} is not a fault", file_label(file), number, quote(cut(line, 60))),
+                  "copy a line that check prints, or write a rule: " + join(k_rule_names, " "));
+    }
+    accepted.keys.insert(part[0] + part[1] + part[2]);
+  }
+  return accepted;
+}
+
+}  // namespace tapsight

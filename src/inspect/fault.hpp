@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "base/json.hpp"
+#include "picture/image.hpp"
+#include "screen/model/screen.hpp"
+
+// The faults that `check` finds on a screen: docs/checking.md.
+
+namespace tapsight {
+
+enum class Rule { contrast, clipped, overlap, overflow, under_bar, small_target, no_name, broken_image, leaked_value };
+
+inline constexpr std::array<std::string_view, 9> k_rule_names = {"contrast", "clipped",      "overlap",
+                                                                 "overflow", "under-bar",    "small-target",
+                                                                 "no-name",  "broken-image", "leaked-value"};
+
+struct Fault {
+  Rule rule = Rule::contrast;
+  int node = 0;
+  std::string detail;  ///< The measure.
+};
+
+/// Without a picture of the whole screen, only the rules that need none are applied.
+std::vector<Fault> find_faults(const Screen& screen, const Image* picture);
+
+/// Whether some text's extent can be found only from a picture.
+bool needs_picture_for_layout(const Screen& screen);
+
+/// Its `rule`, `label`, `detail` and `frame`, the `element` as the outline names it, and its `ref` if it has one.
+Json fault_json(const Screen& screen, const Fault& fault);
+
+/// From what `fault_json` gives.
+std::string fault_line(const Json& fault);
+
+/// What makes two faults of different reads the same one: the rule and the label.
+std::string fault_key(const Json& fault);
+
+}  // namespace tapsight

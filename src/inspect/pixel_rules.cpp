@@ -1,0 +1,179 @@
+#include <map>
+
+#include "base/text.hpp"
+#include "inspect/rules.hpp"
+
+namespace tapsight {
+namespace {
+
+// WCAG's. Large is 18 pt, or 14 pt in bold.
+constexpr double k_least_contrast = 4.5;
+constexpr double k_least_large_contrast = 3;
+constexpr double k_large_text = 24;
+constexpr double k_large_bold_text = 18.66;
+
+double luminance(const Colour& colour) {
+  static const std::array<double, 256> linear = [] {
+    std::array<double, 256> table{};
+    for (size_t i = 0; i < table.size(); ++i) {
+      const double value = static_cast<double>(i) / 255;
+      table[i] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    }
+    return table;
+  }();
+  return 0.2126 * linear[colour[0]] + 0.7152 * linear[colour[1]] + 0.0722 * linear[colour[2]];
+}
+
+double contrast(const Colour& a, const Colour& b) {
+  const auto [dark, light] = std::minmax({luminance(a), luminance(b)});
+  return (light + 0.05) / (dark + 0.05);
+}
+
+std::string hex(const Colour& colour) {
+  return fmt::format("#{:02x}", fmt::join(colour, ""));
+}
+
+/// The pixels of a part of the screen.
+struct Patch {
+  const Image& image;
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+  std::vector<std::pair<int, Colour>> colours;  ///< With their counts, the commonest first.
+
+  Patch(const Inspection& inspection, const Rect& part) : image(*inspection.picture) {
+    const Rect box = part.scaled(image.size.width / inspection.tree.screen.width).intersect(image.bounds());
+    std::tie(left, top, right, bottom) =
+        std::tuple(rounded(box.x), rounded(box.y), rounded(box.right()), rounded(box.bottom()));
+    std::map<Colour, int> counts;
+    for (int y = top; y < bottom; ++y) {
+      for (int x = left, start = left; x < right; ++x) {
+        if (x + 1 == right || image.at(x + 1, y) != image.at(x, y)) {
+          counts[image.at(x, y)] += x + 1 - std::exchange(start, x + 1);
+        }
+      }
+    }
+    for (const auto& [colour, count] : counts) {
+      colours.emplace_back(count, colour);
+    }
+    std::ranges::sort(colours, std::greater());
+  }
+
+  int area() const { return (right - left) * (bottom - top); }
+  const Colour& background() const { return colours[0].second; }
+
+  /// Smoothing blends a stroke's edges, so its own colour is the furthest from the background that is not a speck.
+  Colour ink() const {
+    const int inked = area() - colours[0].first;
+    Colour best = background();
+    for (const auto& [count, colour] : colours) {
+      best = count * 50 >= inked && contrast(colour, background()) > contrast(best, background()) ? colour : best;
+    }
+    return best;
+  }
+};
+
+bool is_disabled(const Tree& tree, int node) {
+  for (; node >= 0 && !tree.nodes[node].disabled; node = tree.nodes[node].parent) {
+  }
+  return node >= 0;
+}
+
+void check_contrast(Inspection& inspection, int index, const Patch& patch) {
+  const Node& node = inspection.tree.nodes[index];
+  Colour back = patch.background();
+  Colour ink = patch.ink();
+  const bool is_declared = node.drawn && node.drawn->opacity > 0;
+  const auto blended = [&](const Colour& behind) {
+    Colour mixed{};
+    for (size_t i = 0; i < mixed.size(); ++i) {
+      mixed.at(i) = static_cast<uint8_t>(
+          rounded(node.drawn->colour.at(i) * node.drawn->opacity + behind.at(i) * (1 - node.drawn->opacity)));
+    }
+    return mixed;
+  };
+  if (is_declared && patch.colours.size() > 1 && contrast(blended(back), back) < 1.02 &&
+      patch.colours[0].first < patch.area() * 0.7) {
+    back = patch.colours[1].second;  // On a gradient, the commonest colour is the text's own.
+  }
+  ink = is_declared ? blended(back) : ink;
+  if (!is_declared && patch.colours[0].first * 4 < patch.area()) {
+    return;  // On a photograph, no colour is the text's or the background's.
+  }
+  // A native tree has no font size. One line in so low a box cannot be large.
+  const bool is_large = node.drawn ? node.drawn->font_size >= (node.drawn->bold ? k_large_bold_text : k_large_text)
+                                   : node.frame.height > 21 * inspection.unit;
+  const double least = is_large ? k_least_large_contrast : k_least_contrast;
+  if (const double ratio = contrast(ink, back); ratio < least - 0.01) {
+    inspection.report(
+        Rule::contrast, index,
+        fmt::format("{:.1f}:1, {} on {}; needs {:g}", std::floor(ratio * 10) / 10, hex(ink), hex(back), least));
+  }
+}
+
+/// Whole letters leave a gap before their box ends, but for a few tails. Letters that are cut run into its edge.
+void check_cut_ink(Inspection& inspection, int index, const Patch& patch) {
+  const double strong = (1 + contrast(patch.ink(), patch.background())) / 2;
+  const auto is_ink = [&](int x, int y) { return contrast(patch.image.at(x, y), patch.background()) >= strong; };
+  std::vector<int> in_rows(patch.bottom - patch.top);
+  int in_last_column = 0;
+  for (int y = patch.top; y < patch.bottom && strong > 1.2; ++y) {
+    for (int x = patch.left; x < patch.right; ++x) {
+      in_rows[y - patch.top] += is_ink(x, y) ? 1 : 0;
+    }
+    in_last_column += is_ink(patch.right - 1, y) ? 1 : 0;
+  }
+  const int most = std::ranges::max(in_rows);
+  const auto rows = std::ranges::count_if(in_rows, [](int count) { return count > 0; });
+  // A border or a divider fills a whole row or column.
+  if (most == 0 || most > (patch.right - patch.left) * 0.9 || in_last_column > (patch.bottom - patch.top) * 0.9) {
+    return;
+  }
+  if (in_rows.back() > most * 0.3) {
+    inspection.report(Rule::clipped, index, "its letters run into the bottom of its box");
+  } else if (in_last_column * 6 > rows && drawn_text(inspection.tree.nodes[index]).size() > 3) {
+    inspection.report(Rule::clipped, index, "its letters run into the side of its box");
+  }
+}
+
+/// The box of the first line that is in view. Lines of other colours, such as links, are nodes of their own.
+Rect text_area(const Node& node, const Place& place) {
+  for (const Rect& line : node.drawn ? node.drawn->lines : std::vector<Rect>()) {
+    if (line.intersect(place.visible).height > line.height / 2) {
+      return line.intersect(place.visible);
+    }
+  }
+  return node.drawn && !node.drawn->lines.empty() ? Rect() : place.visible;
+}
+
+}  // namespace
+
+void check_pixels(Inspection& inspection) {
+  const Tree& tree = inspection.tree;
+  for (const int index : inspection.texts) {
+    const Node& node = tree.nodes[index];
+    const Place& place = inspection.screen.places[index];
+    // A box that is cut off may hold none of the letters.
+    const bool is_whole = node.drawn || !inspection.is_at_scroller_edge(index);
+    if (const Patch patch(inspection, text_area(node, place)); is_whole && patch.area() > 0 && place.cover.empty()) {
+      if (!is_disabled(tree, index) && !(node.drawn && node.drawn->decorative)) {
+        check_contrast(inspection, index, patch);
+      }
+      if (!node.drawn && node.role != Role::text_field) {
+        check_cut_ink(inspection, index, patch);
+      }
+    }
+  }
+  for (int i = 0; i < tree.size(); ++i) {
+    const Node& node = tree.nodes[i];
+    if (const Place& place = inspection.screen.places[i];
+        node.role == Role::image && !node.drawn && !node.label.empty() && place.is_clear() &&
+        place.visible.short_side() >= 20 * inspection.unit && !inspection.is_at_scroller_edge(i) &&
+        Patch(inspection, place.visible.inset(-inspection.unit)).colours.size() == 1) {
+      inspection.report(Rule::broken_image, i, "it draws nothing");
+    }
+  }
+}
+
+}  // namespace tapsight

@@ -1,0 +1,180 @@
+#include "platforms/android/settings/conditions.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// The first API level whose shell can change each.
+constexpr std::array k_first_api_levels = {29, 26, 33, 28, 31, 26, 30, 26};
+
+constexpr std::array k_animation_scales = {"window_animation_scale", "transition_animation_scale",
+                                           "animator_duration_scale"};
+constexpr std::string_view k_providers = "cmd location providers";
+constexpr std::string_view k_mock_location = "com.android.shell android:mock_location";
+
+/// Many of these commands report a failure only in their text.
+Result<std::string> run_setting(const Adb& adb, const std::string& script) {
+  const ShellOutput output = TRY(adb.shell(script));
+  if (output.status != 0 || RE2::PartialMatch(output.out + output.error, "Exception|Unknown command|Error")) {
+    return fail(Code::unsupported, "the device refused: " + output.said(),
+                "change it in the device's own settings; some makers have a developer option that lets adb do it");
+  }
+  return output.out;
+}
+
+std::string last_match(const std::string& text, const RE2& pattern) {
+  std::string found;
+  for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, pattern, &found);) {
+  }
+  return found;
+}
+
+/// "null" is how `settings get` says that there is no value.
+std::string put_setting(std::string_view table, std::string_view name, const std::string& value) {
+  return value == "null" ? fmt::format("settings delete {} {}", table, name)
+                         : fmt::format("settings put {} {} {}", table, name, shell_word(value));
+}
+
+Result<double> pixels_per_dp(const Adb& adb) {
+  return parse_number(last_match(TRY(run_setting(adb, "wm density")), R"(density: (\d+))")).value_or(160) / 160;
+}
+
+Result<> check_possible(const AndroidConditions& device, Condition condition, const std::string& wanted) {
+  if (const int first = k_first_api_levels.at(static_cast<size_t>(condition)); device.api_level < first) {
+    return fail(Code::unsupported, fmt::format("{} needs API level {} on Android", condition_name(condition), first),
+                "change it in the device's own settings, or use a newer emulator");
+  }
+  if (condition == Condition::network && wanted == "slow") {
+    return fail(Code::unsupported, "Android's shell cannot slow the network",
+                "on an emulator: adb emu network speed edge; in a WebView: tapsight web mock '*' --delay 2s");
+  }
+  const std::string& serial = device.adb.serial();
+  if (condition == Condition::network && wanted == "offline" && RE2::PartialMatch(serial, R"(:\d+$|\._adb)") &&
+      !RE2::PartialMatch(serial, R"(^(127\.0\.0\.1|localhost):)")) {
+    return fail(Code::unsupported, "adb reaches this device over the network, so it could not be put back online",
+                "attach it by USB");
+  }
+  if (condition == Condition::locale && device.package.empty()) {
+    return fail(Code::unsupported, "a locale is set for the app in front, and none is", "tapsight open APP");
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<ConditionState> AndroidConditions::read(Condition condition, const std::string& wanted) const {
+  TRY(check_possible(*this, condition, wanted));
+  const auto ask = [&](const std::string& script) { return run_setting(adb, script).map(squash); };
+  switch (condition) {
+    case Condition::appearance: {
+      const std::string mode = last_match(TRY(ask("cmd uimode night")), R"(mode: (\w+))");
+      return ConditionState{mode == "yes" ? "dark" : mode == "no" ? "light" : mode, mode};
+    }
+    case Condition::font_scale: {
+      const std::string scale = TRY(ask("settings get system font_scale"));
+      return ConditionState{fmt::format("{:g}", parse_number(scale).value_or(1)), scale};
+    }
+    case Condition::locale: {
+      const std::string own = last_match(TRY(ask("cmd locale get-app-locales " + shell_word(package))), R"(\[(.*)\])");
+      const std::string system =
+          own.empty() ? TRY(ask("getprop persist.sys.locale; getprop ro.product.locale")) : std::string();
+      return ConditionState{
+          own.empty() ? split(system, ' ')[0] : own, {{"package", package}, {"locales", own}}, package};
+    }
+    case Condition::timezone: {
+      const std::string zone = TRY(ask("getprop persist.sys.timezone"));
+      return ConditionState{zone, zone};
+    }
+    case Condition::location: {
+      const std::string place = last_match(TRY(ask(R"(dumpsys location | grep 'last mock location' || true)")),
+                                           R"(Location\[gps ([-\d.]+,[-\d.]+))");
+      const std::string mode =
+          last_match(TRY(ask(fmt::format("appops get {}", k_mock_location))), R"(LOCATION: (\w+))");
+      const Point pair = number_pair(place);
+      return ConditionState{place.empty() ? "none" : fmt::format("{},{}", pair.x, pair.y),
+                            {{"place", place}, {"mode", mode.empty() ? "default" : mode}}};
+    }
+    case Condition::size: {
+      const std::string said = TRY(ask("wm size"));
+      const Point size = number_pair(last_match(said, R"(size: (\d+x\d+))")) * (1 / TRY(pixels_per_dp(adb)));
+      const std::string own = last_match(said, R"(Override size: (\d+x\d+))");
+      return ConditionState{fmt::format("{}x{}", rounded(size.x), rounded(size.y)), own.empty() ? "reset" : own};
+    }
+    case Condition::network: {
+      const std::string value = TRY(ask("cmd connectivity airplane-mode")) == "enabled" ? "offline" : "online";
+      return ConditionState{value, value};
+    }
+    default: {
+      const std::vector<std::string> scales =
+          split(TRY(ask("settings get global " + join(k_animation_scales, "; settings get global "))), ' ');
+      const bool off = std::ranges::all_of(scales, [](const std::string& scale) { return parse_number(scale) == 0; });
+      return ConditionState{off ? "off" : "on", scales};
+    }
+  }
+}
+
+Result<> AndroidConditions::set(Condition condition, const std::string& value) const {
+  switch (condition) {
+    case Condition::appearance:
+      return restore(condition, value == "dark" ? "yes" : "no");
+    case Condition::locale:
+      return restore(condition, {{"package", package}, {"locales", value}});
+    case Condition::location:
+      return restore(condition, {{"place", value}, {"mode", "allow"}});
+    case Condition::size: {
+      const Point pixels = number_pair(value) * TRY(pixels_per_dp(adb));
+      return restore(condition, fmt::format("{}x{}", rounded(pixels.x), rounded(pixels.y)));
+    }
+    case Condition::animations:
+      return restore(condition, std::vector<std::string>(k_animation_scales.size(), value == "off" ? "0" : "1"));
+    default:
+      return restore(condition, value);
+  }
+}
+
+Result<> AndroidConditions::restore(Condition condition, const Json& undo) const {
+  const std::string word = shell_word(as_text(undo));
+  std::vector<std::string> commands;
+  switch (condition) {
+    case Condition::appearance:
+      commands = {"cmd uimode night " + word};
+      break;
+    case Condition::font_scale:
+      // Deleting the setting does not change the scale that is in force.
+      commands = {put_setting("system", "font_scale", undo == "null" ? "1.0" : as_text(undo))};
+      break;
+    case Condition::locale:
+      commands = {
+          fmt::format("cmd locale set-app-locales {}{}", shell_word(text_at(undo, "package")),
+                      text_at(undo, "locales").empty() ? "" : " --locales " + shell_word(text_at(undo, "locales")))};
+      break;
+    case Condition::timezone:
+      commands = {"cmd alarm set-timezone " + word};
+      break;
+    case Condition::location:
+      commands = {fmt::format("appops set {} allow", k_mock_location),
+                  text_at(undo, "place").empty()
+                      ? fmt::format("{} remove-test-provider gps", k_providers)
+                      : fmt::format("{0} add-test-provider gps && {0} set-test-provider-enabled gps true && "
+                                    "{0} set-test-provider-location gps --location {1}",
+                                    k_providers, shell_word(text_at(undo, "place"))),
+                  fmt::format("appops set {} {}", k_mock_location, shell_word(text_at(undo, "mode")))};
+      break;
+    case Condition::size:
+      commands = {"wm size " + word};
+      break;
+    case Condition::network:
+      commands = {fmt::format("cmd connectivity airplane-mode {}", undo == "offline" ? "enable" : "disable")};
+      break;
+    default:
+      for (size_t i = 0; undo.is_array() && i < std::min(undo.size(), k_animation_scales.size()); ++i) {
+        commands.push_back(put_setting("global", k_animation_scales.at(i), as_text(undo[i])));
+      }
+  }
+  return run_setting(adb, join(commands, " && ")).map([](const std::string& /*said*/) {});
+}
+
+}  // namespace tapsight

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "device/conditions.hpp"
+#include "protocols/devtools/tabs.hpp"
+
+namespace tapsight {
+
+/// Makes the built-in browser's pages a phone's, under the conditions that have been set.
+struct Emulation {
+  std::string browser_version;
+  Orientation orientation = Orientation::portrait;
+  Conditions conditions;                       ///< Only those that have been set.
+  std::map<std::string, std::string> scripts;  ///< By session: the script that adjusts each new document.
+
+  Rect screen() const;
+
+  /// Sets up a page that has just been attached.
+  void prepare(Cdp& cdp, const std::string& session);
+  int post_metrics(Cdp& cdp, const std::string& session) const;
+
+  /// An empty value ends the condition.
+  Result<> set(Cdp& cdp, const Tabs& tabs, Condition condition, const std::string& value);
+
+  /// As the page itself sees it, where it can.
+  Result<ConditionState> read(Cdp& cdp, const Tab& tab, Condition condition, const Cancel& cancel) const;
+
+ private:
+  std::string value_of(Condition condition, const char* usual = "") const;
+  int post_user_agent(Cdp& cdp, const std::string& session) const;
+  CdpReply apply(Cdp& cdp, const std::string& session, Condition condition);
+  CdpReply adjust_documents(Cdp& cdp, const std::string& session);
+};
+
+}  // namespace tapsight

@@ -1,0 +1,102 @@
+#include "platforms/web/site_data.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_largest_site_data = size_t{128} << 20U;
+constexpr int k_deepest_site_data = 500;
+
+Result<Json> ask_browser(const PageTools& page, std::string_view method, Json params, std::string_view action) {
+  CdpReply reply = page.cdp.call("", method, std::move(params));
+  return reply.ok() ? Result<Json>(std::move(reply.result)) : cdp_failure(reply, action);
+}
+
+Result<Json> export_site(const PageTools& page) {
+  Json site = TRY(page.use("exportStorage", {}, Json::object(), false));
+  site["cookies"] = member(TRY(ask_browser(page, "Storage.getCookies", Json::object(), "read the cookies")), "cookies");
+  return site;
+}
+
+Result<> import_site(const PageTools& page, const Json& site) {
+  Json cookies = Json::array();
+  for (Json cookie : member(site, "cookies")) {
+    if (cookie.is_object() && flag_at(cookie, "session")) {
+      cookie.erase("expires");
+    }
+    cookies.push_back(std::move(cookie));
+  }
+  TRY(page.use("importStorage", {}, {{"storage", member(site, "storage")}}, false));
+  TRY(ask_browser(page, "Storage.clearCookies", Json::object(), "clear the cookies"));
+  TRY(ask_browser(page, "Storage.setCookies", {{"cookies", cookies}}, "set the cookies"));
+  return {};
+}
+
+/// The server is not asked, and neither is a service worker.
+Result<> open_blank_page_at(const PageTools& page, const std::string& address) {
+  const std::string session = TRY(page.tabs.replace(page.cancel))->session;
+  std::vector<Mock> mocks = page.tabs.mocks().all();
+  page.tabs.set_mocks({{.pattern = "*", .status = 200, .body = "<!doctype html><body>"}});
+  page.cdp.post(session, "Network.setBypassServiceWorker", {{"bypass", true}});
+  Result<> opened = page.navigate(address);
+  opened = opened.and_then(
+      [&] { return page.reader.read({}, false, after(2s), {}, page.cancel).map([](const Reading& /*blank*/) {}); });
+  page.cdp.post(session, "Network.setBypassServiceWorker", {{"bypass", false}});
+  page.tabs.set_mocks(std::move(mocks));
+  return opened;
+}
+
+}  // namespace
+
+Result<SavedData> save_site_data(const PageTools& page, const Path& folder) {
+  Json site = TRY(export_site(page));
+  SavedData saved{text_at(site, "address"),
+                  fmt::format("{} cookies, {}", site["cookies"].size(), escape(text_at(site, "summary"))),
+                  "other origins' storage, caches and service workers"};
+  if (const std::string lost = text_at(site, "lost"); !lost.empty()) {
+    saved.left_out += ", and these values: " + escape(cut(lost, 200));
+  }
+  const std::string text = json_line({{"cookies", site["cookies"]}, {"storage", member(site, "storage")}});
+  if (text.size() > k_largest_site_data) {
+    return fail(Code::unsupported, "the site keeps more than 128 MB", "save a checkpoint with less data in it");
+  }
+  return write_file(folder / "site.json", text).map([&] { return saved; });
+}
+
+Result<> load_site_data(const PageTools& page, const std::string& address, const Path& folder) {
+  const Json site =
+      parse_shallow_json(TRY(read_text_file(folder / "site.json", k_largest_site_data)), k_deepest_site_data);
+  if (!member(site, "cookies").is_array() || !member(site, "storage").is_object()) {
+    return fail(Code::bad_input, file_label(folder / "site.json") + " is damaged", "save the checkpoint again");
+  }
+  // Session storage belongs to the tab, which is about to be replaced.
+  Json own = page.use("exportStorage", {}, {{"onlyTab", address}}, false).value_or(Json());
+  TRY(open_blank_page_at(page, address));
+  Json before = TRY(export_site(page));
+  before["storage"]["session"] = member(member(own, "storage"), "session");
+  Result<> loaded = import_site(page, site);
+  if (const Cancel never; !loaded) {
+    TRY(import_site({page.cdp, page.tabs, page.reader, page.requests, page.tab_order, never}, before));
+    std::ignore = page.travel(0);
+    loaded = fail(Code::bad_input,
+                  "the checkpoint could not be loaded, and the site's data is as it was: " + loaded.error().message,
+                  "save the checkpoint again");
+  }
+  return loaded;
+}
+
+Result<> clear_site_data(const PageTools& page, const std::string& address) {
+  const std::string session = TRY(page.tabs.replace(page.cancel))->session;
+  std::string origin = "file://";
+  RE2::PartialMatch(address, R"(^(https?://[^/?#]+))", &origin);
+  RE2::Replace(&origin, "//.*@", "//");
+  TRY(ask_browser(page, "Storage.clearCookies", Json::object(), "clear the cookies"));
+  const CdpReply cleared =
+      page.cdp.call(session, "Storage.clearDataForOrigin", {{"origin", origin}, {"storageTypes", "all"}});
+  return cleared.ok() ? Result<>() : cdp_failure(cleared, "clear the site's data");
+}
+
+}  // namespace tapsight

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/os/files.hpp"
+#include "protocols/devtools/page_tools.hpp"
+
+// What sites keep in the built-in browser: all cookies, and the storage of the origin that is in front.
+
+namespace tapsight {
+
+Result<SavedData> save_site_data(const PageTools& page, const Path& folder);
+
+/// Leaves a blank page in the saved origin, so that no script of the app runs meanwhile. `address` is the saved page's.
+Result<> load_site_data(const PageTools& page, const std::string& address, const Path& folder);
+
+Result<> clear_site_data(const PageTools& page, const std::string& address);
+
+}  // namespace tapsight

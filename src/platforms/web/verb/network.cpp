@@ -1,0 +1,204 @@
+#include <re2/re2.h>
+
+#include "base/base64.hpp"
+#include "base/text.hpp"
+#include "platforms/web/verb/parts.hpp"
+#include "screen/query/target.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_largest_mock_body = size_t{1} << 20U;
+
+Reply network_reply(Session& session, const Requests& requests, const RE2& pattern, bool statics, size_t limit) {
+  Json listed = Json::array();
+  for (const PageRequest& request : requests.all()) {
+    const bool fine = request.failure.empty() && request.status < 400;
+    const bool asset = RE2::FullMatch(request.type, "Image|Script|Stylesheet|Font|Media|Manifest");
+    const std::string url = shown_address(session, request.url);
+    if ((statics || !((asset && fine) || url.ends_with("/favicon.ico"))) && RE2::PartialMatch(url, pattern)) {
+      listed.push_back({{"method", request.method},
+                        {"url", url},
+                        {"type", request.type},
+                        {"status", request.status},
+                        {"failure", request.failure}});
+    }
+  }
+  const size_t left_out = listed.size() - std::min(limit, listed.size());
+  listed.erase(listed.begin(), listed.begin() + static_cast<ptrdiff_t>(left_out));
+  std::vector<std::string> lines;
+  if (left_out > 0) {
+    lines.push_back(fmt::format("{} {} earlier requests: use --grep or --limit", k_ellipsis, left_out));
+  }
+  for (const Json& request : listed) {
+    const std::string failure = text_at(request, "failure");
+    const std::string outcome = request["status"] != 0 ? request["status"].dump()
+                                : failure.empty()      ? "pending"
+                                                       : failure;
+    lines.push_back(fmt::format("{} {} {}", escape(outcome), escape(text_at(request, "method")),
+                                quote(cut(text_at(request, "url"), 200))));
+  }
+  return {lines.empty() ? "no requests" : join(lines, "\n"), {{"requests", listed}, {"leftOut", left_out}}};
+}
+
+Result<Work> plan_network(Arguments& arguments) {
+  const auto limit = static_cast<size_t>(arguments.number("--limit"));
+  if (arguments.has("--grep")) {
+    TRY(make_target(Target::Kind::label_regex, arguments.text("--grep")));
+  }
+  return [limit, pattern = "(?i)" + arguments.text("--grep"),
+          statics = arguments.has("--static")](Session& session) -> Result<Reply> {
+    return network_reply(session, TRY(page_tools(session)).requests, pattern, statics, limit);
+  };
+}
+
+/// Values are masked by their names, in JSON and in forms, and tokens by their shape.
+std::string masked_body(Session& session, std::string body) {
+  const std::string name =
+      R"((?i:pass|pwd|secret|token|csrf|auth(?:[^o]|oriz|\b)|otp|card|cvv|cvc|ssn|api.?key|session|cookie|credential))";
+  static const RE2 in_json(R"(("[^"]*)" + name + R"([^":]*"?\s*:\s*)(?:"(?:[^"\\]|\\.)*"|[\d.]+))");
+  static const RE2 in_form(R"(((?:^|[?&])[^=&"\s]*)" + name + R"([^=&"\s]*=)[^&"\s]*)");
+  static const RE2 in_parts(R"((name="[^"]*)" + name + R"([^\r\n]*\r\n\r\n)[^\r]*)");
+  static const RE2 web_token(R"(eyJ[\w-]+\.[\w-]+\.[\w-]*)");
+  RE2::GlobalReplace(&body, in_json, R"(\1"[REDACTED]")");
+  RE2::GlobalReplace(&body, in_form, R"(\1[REDACTED])");
+  RE2::GlobalReplace(&body, in_parts, R"(\1[REDACTED])");
+  RE2::GlobalReplace(&body, web_token, "[REDACTED]");
+  return session.memory().secrets.redact(body);
+}
+
+/// JSON is hard to read with its quotes escaped.
+std::string printed_body(const std::string& body) {
+  std::string text = escape(body);
+  RE2::GlobalReplace(&text, R"(\\([\\"]))", R"(\1)");
+  return text;
+}
+
+Result<Reply> print_bodies(Session& session, const std::string& pattern, size_t limit) {
+  const PageTools page = TRY(page_tools(session));
+  page.cdp.listen({.deadline = Clock::now()});
+  const RE2 wanted("(?i)" + pattern);
+  const auto found =
+      std::find_if(page.requests.all().rbegin(), page.requests.all().rend(), [&](const PageRequest& one) {
+        return one.type != "Preflight" && (pattern.empty() ? one.is_from_script() : RE2::PartialMatch(one.url, wanted));
+      });
+  if (found == page.requests.all().rend()) {
+    return fail(Code::not_found, "no request matches", "tapsight web network");
+  }
+  const PageRequest request = *found;
+  const std::string url = masked_body(session, shown_address(session, request.url));
+  Reply reply{fmt::format("{} {} {}", escape(request.outcome()), escape(request.method), quote(cut(url, 200))),
+              {{"method", request.method}, {"url", url}, {"status", request.status}, {"failure", request.failure}}};
+  for (const bool sent : {true, false}) {
+    const CdpReply got = page.cdp.call(request.session, sent ? "Network.getRequestPostData" : "Network.getResponseBody",
+                                       {{"requestId", request.id}}, {.cancel = &session.cancel()});
+    std::string body = text_at(got.result, sent ? "postData" : "body");
+    body = flag_at(got.result, "base64Encoded") ? from_base64(body) : body;
+    const char* name = sent ? "request" : "response";
+    if (first_invalid_byte(body)) {
+      reply.text += fmt::format("\n{}: {} bytes that are not text", name, body.size());
+    } else if (got.ok()) {
+      body = masked_body(session, body);
+      reply.data[name] = cut(body, limit);
+      reply.text += fmt::format("\n{}: {}", name, printed_body(cut(squash(body), limit)));
+    } else if (!sent && request.status != 0) {
+      reply.text += "\nresponse: the browser has not kept it";
+    }
+  }
+  return reply;
+}
+
+Result<Work> plan_request(Arguments& arguments) {
+  const std::string pattern = arguments.take_word().value_or("");
+  if (!pattern.empty()) {
+    TRY(make_target(Target::Kind::label_regex, pattern));
+  }
+  return [pattern, limit = static_cast<size_t>(arguments.count("--limit"))](Session& session) {
+    return print_bodies(session, pattern, limit);
+  };
+}
+
+Reply mocks_reply(const std::vector<Mock>& mocks) {
+  Json listed = Json::array();
+  std::vector<std::string> lines;
+  for (const Mock& mock : mocks) {
+    listed.push_back({{"pattern", mock.pattern},
+                      {"status", mock.status},
+                      {"fails", mock.fails},
+                      {"delay", mock.delay.count()},
+                      {"uses", mock.uses}});
+    lines.push_back(fmt::format("{} {}{}, used {} times", quote(cut(mock.pattern, 100)),
+                                mock.fails         ? "fails"
+                                : mock.status != 0 ? fmt::format("answers {}", mock.status)
+                                                   : "goes on",
+                                mock.delay > 0ms ? fmt::format(" after {:g}s", seconds(mock.delay)) : "", mock.uses));
+  }
+  return {lines.empty() ? "no mocks" : join(lines, "\n"), {{"mocks", listed}}};
+}
+
+Result<Work> plan_mock(Arguments& arguments) {
+  const std::optional<std::string> pattern = arguments.take_word();
+  const bool clears = arguments.has("--clear");
+  const bool answers = arguments.has("--status") || arguments.has("--body");
+  if (clears || !pattern) {
+    TRY(arguments.refuse({"--status", "--body", "--delay", "--fail"}, clears ? "beside --clear" : "without a PATTERN"));
+  } else if (pattern->empty() || !(answers || arguments.has("--delay") || arguments.has("--fail"))) {
+    return arguments.misuse("give a PATTERN, and --status, --body, --delay or --fail");
+  }
+  TRY(arguments.has("--fail") ? arguments.refuse({"--status", "--body"}, "beside --fail") : Result<>());
+  const Mock mock{pattern.value_or(""), answers ? arguments.count("--status") : 0, arguments.text("--body"),
+                  arguments.time("--delay"), arguments.has("--fail")};
+  return [mock, clears](Session& session) -> Result<Reply> {
+    const PageTools page = TRY(page_tools(session));
+    TRY(page.tabs.front(session.cancel()));
+    std::vector<Mock> mocks = page.tabs.mocks().all();
+    if (clears || !mock.pattern.empty()) {
+      std::erase_if(mocks, [&](const Mock& other) { return mock.pattern.empty() || other.pattern == mock.pattern; });
+      mocks.insert(mocks.end(), clears ? 0 : 1, mock);
+      page.tabs.set_mocks(mocks);
+    }
+    return mocks_reply(mocks);
+  };
+}
+
+Result<Reply> run_mock(Arguments& arguments, Host& host) {
+  if (arguments.has("--body-file")) {
+    TRY(arguments.refuse({"--body"}, "beside --body-file"));
+    arguments.options["--body"] = {TRY(read_text_file(arguments.text("--body-file"), k_largest_mock_body))};
+    arguments.options.erase("--body-file");
+  }
+  if (!host.has_daemons()) {
+    return fail(Code::unsupported, "a mock needs the daemon, which answers for it", "unset TAPSIGHT_NO_DAEMON");
+  }
+  return host.on_device(arguments);
+}
+
+}  // namespace
+
+std::vector<Verb> network_subverbs() {
+  return {{.name = "network",
+           .summary = "List the latest requests, with their status",
+           .options = {{"--grep", "PATTERN", "Only addresses that match"},
+                       {"--static", "", "Also images, scripts, styles and fonts that loaded"},
+                       number_option("--limit", "COUNT", "At most this many ({})", {30, 1, 500})},
+           .plan = plan_network},
+          {.name = "request",
+           .words = {{"[PATTERN]"}},
+           .summary = "Print the bodies of the latest request that matches, with secrets masked",
+           .options = {number_option("--limit", "COUNT", "At most this many characters of each ({})", {2000, 1, 1e6})},
+           .plan = plan_request},
+          {.name = "mock",
+           .words = {{"[PATTERN]"}},
+           .summary = "Answer the requests whose address has this in it; * is any text. Alone, list the mocks",
+           .options = {number_option("--status", "STATUS", "The answer's status ({})", {200, 200, 599}),
+                       {"--body", "TEXT", "The answer's body"},
+                       {"--body-file", "FILE", "The same, from a file"},
+                       time_option("--delay", "Hold each request this long first"),
+                       {"--fail", "", "Refuse the connection"},
+                       {"--clear", "", "Remove that mock, or all"}},
+           .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device},
+           .plan = plan_mock,
+           .local = run_mock}};
+}
+
+}  // namespace tapsight

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "protocols/devtools/cdp.hpp"
+
+namespace tapsight {
+
+/// What is done to the requests whose address matches.
+struct Mock {
+  std::string pattern;  ///< `*` is any text. With no `*`, any address that contains the pattern matches.
+  int status = 0;       ///< 0 lets the request go on to its server.
+  std::string body;
+  Millis delay{};
+  bool fails = false;
+  int uses = 0;
+};
+
+class Mocks {
+ public:
+  const std::vector<Mock>& all() const { return m_mocks; }
+  void replace(std::vector<Mock> mocks) { m_mocks = std::move(mocks); }
+
+  /// Has the session pause the requests that may match.
+  int post_patterns(Cdp& cdp, const std::string& session) const;
+
+  /// Answers a `Fetch.requestPaused` event. The newest mock that matches decides.
+  void answer(Cdp& cdp, const Json& paused, const std::string& session);
+
+ private:
+  std::vector<Mock> m_mocks;
+};
+
+}  // namespace tapsight

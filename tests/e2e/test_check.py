@@ -1,0 +1,175 @@
+"""`check`, and `run` with saved screens."""
+
+import json
+import re
+import subprocess
+import sys
+from urllib.parse import quote
+
+import pytest
+
+from harness import BINARY, THOROUGH
+from pages import ROOT
+
+FAULTY = """<p style='color: #fff'>Hidden words</p>
+<button style='width: 60px; overflow: hidden; white-space: nowrap'>Proceed to checkout</button>
+<p><span style='position: absolute'>Sold out</span>Green tea</p>
+<button style='min-width: 0; min-height: 0; width: 14px; height: 14px; padding: 0' aria-label=Close></button>
+<p><button id=more></button> <img src=/missing.png alt=Logo width=40 height=40></p><p>Total: $NaN</p>
+<p style='white-space: nowrap'>Reference 8888888888888888888888888888888888888888888888888888</p>"""
+
+FINE = """<p style='width: 90px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis'>A title that is too long</p>
+<p style='width: 90px; display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 1; overflow: hidden'>Two lines of words</p>
+<button style='position: relative'>Inbox<b style='position: absolute; right: 4px; top: 8px; background: #a00; color: #fff'>12</b></button>
+<div style='height: 30px; overflow: auto'><p>First row</p><p>Second row</p></div>
+<div style='overflow-x: auto; white-space: nowrap'>One chip, two chips, three chips, four chips, five chips, six chips, seven</div>
+<div style='overflow: hidden'><div style='display: flex; transform: translateX(-20px)'><p style='flex: 0 0 390px'>First slide<p>Second</div></div>
+<p>In C, dereferencing a null pointer is undefined behaviour, says <a href=#a>it</a> at www.example.org</p>
+<button disabled style='color: #ccc'>Later</button><label><input type=checkbox> Agree</label>"""
+
+
+def faults_of(phone, *words):
+    return [
+        (fault["rule"], fault["label"])
+        for fault in json.loads(phone.call("--json", "check", *words).stdout)["data"]["faults"]
+    ]
+
+
+def test_each_fault_has_a_line_and_can_be_chosen_or_accepted(desk):
+    desk.show(FAULTY)
+    assert sorted(faults_of(desk)) == [
+        ("broken-image", "Logo"),
+        ("clipped", "Proceed to checkout"),
+        ("contrast", "Hidden words"),
+        ("leaked-value", "Total: $NaN"),
+        ("no-name", "more"),
+        ("overflow", "Reference " + "8" * 52),
+        ("overlap", "Green tea"),
+        ("small-target", "Close"),
+    ]
+    done = desk.call("check")
+    assert 'contrast "Hidden words": 1.0:1, #ffffff on #ffffff; needs 4.5' in done.stderr
+    desk("tap", re.search(r"no-name (@\d+)", done.stderr)[1])
+    assert (done.returncode, desk.clicks) == (1, ["more"])
+    assert faults_of(desk, "--rules", "overlap,no-name", "--skip", "no-name") == [("overlap", "Green tea")]
+    for encoding in ["utf-8", "utf-8-sig", "utf-16"]:
+        (desk.cwd / "known").write_bytes(done.stderr.replace("\n", "\r\n").encode(encoding))
+        assert desk("check", "--accept", "known") == "no faults, and 8 accepted"
+    (desk.cwd / "known").write_text('contrast\noverlap "Other"\ncolour "Green tea"')
+    assert "known:3" in desk.refusal("bad_input", "check", "--accept", "known", status=65)["error"]
+
+
+def test_what_is_meant_is_no_fault(phone):
+    phone.show(FINE)
+    assert phone("check") == "no faults"
+
+
+def test_a_dump_is_checked_by_its_tree(cold, tmp_path):
+    def window(kind, bounds, inner=""):
+        return f'<window type="TYPE_{kind}" active="{kind == "APPLICATION"}" bounds="{bounds}"><hierarchy>{inner}</hierarchy></window>'
+
+    def button(text, bounds):
+        return f'<node class="android.widget.Button" text="{text}" clickable="true" bounds="{bounds}"/>'
+
+    app = (
+        button("Back", "[0,10][200,110]")
+        + button("x", "[0,300][40,340]")
+        + button("settings.title.main", "[0,500][900,640]")
+    )
+    windows = window("SYSTEM", "[0,0][1080,80]") + window("APPLICATION", "[0,0][1080,2400]", app)
+    (tmp_path / "dump.xml").write_text(f"<displays><display>{windows}</display></displays>")
+    found = faults_of(cold, "--from", tmp_path / "dump.xml")
+    assert found == [("under-bar", "Back"), ("small-target", "x"), ("leaked-value", "settings.title.main")]
+
+
+def test_native_text_is_judged_by_its_pixels(compose):
+    assert compose("open", "perch://settings", "--quiet") + compose("check") == "no faults"
+    for fault, rule in [("contrast", "contrast"), ("clipped-down", "clipped")]:
+        compose("open", f"perch://settings?fault={fault}&on=Edit%20profile", "--quiet")
+        assert faults_of(compose) == [(rule, "Edit profile")]
+
+
+def test_a_short_run_on_a_kit_beside_axe():
+    done = subprocess.run(
+        [sys.executable, "-m", "faults", BINARY, "mui/form"], cwd=ROOT / "lab", text=True, capture_output=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(r"All \| 4 of 4 \| \d\d of", done.stdout), done.stdout
+
+
+REGRESSIONS = {
+    "price.textContent = 'Green tea, $125.00'": '~ "Green tea, $125.00", was "Green tea, $12.50"',
+    "noLikes = true": '- Button "Like" in each live row',
+    "stock.style.color = '#fff'": '! fault contrast "14 in stock"',
+    "add.onclick = () => { cart.textContent = '1 item, $12.50'; console.error('no stock') }": '! error "no stock"',
+    "add.style.width = '220px'": '~ Button "Add to cart" is 220x38',
+    "stock.textContent = '15 in stock'": '"15 in stock", was',
+    "title.textContent = 'Corner store'": '"Corner store", was',
+    "terms.remove()": '- Link "Terms"',
+    "terms.after(Object.assign(terms.cloneNode(), {textContent: 'Debug'}))": '+ Link "Debug"',
+    "gift.checked = true": '~ Checkbox "Gift wrap" on, was',
+    "note.disabled = true": "disabled, was",
+    "note.value = ''": 'was TextField "Note" value="No bag"',
+    "add.onclick = null": '"Your cart is empty", was "1 item, $12.50"',
+    "add.onclick = () => cart.textContent = `1 item, $${0 / 0}`": "! fault leaked-value",
+    "add.onclick = () => { cart.textContent = '1 item, $12.50'; null.x }": '! error "TypeError',
+    "price.style.marginLeft = '40px'": '"Green tea, $12.50" is 330x24',
+    "document.querySelector('main').style.marginTop = '30px'": "moved 30 down",
+    "price.before(stock)": "moved 40 up",
+    "news.remove()": '- Heading "Just sold"',
+    "price.insertAdjacentHTML('beforeend', '<img src=/gone.png width=16 height=16>')": "! fault broken-image",
+}
+
+
+@pytest.fixture
+def shop(desk):
+    """Runs a flow on the shop, with a change to its page."""
+    (desk.cwd / "buy.flow").write_text('open ${APP}\ntap "Add to cart"\nassert "Gift wrap"')
+    every = 1700 if THOROUGH else 400
+    app = desk.site.url(f"/lab/widgets/shop.html?every={every}&change=")
+
+    def run(*words, change=""):
+        return desk.call("run", "buy.flow", "--var", f"APP={app}{quote(change)}", *words)
+
+    assert run("--save-screens", "screens").returncode == 0
+    return run
+
+
+def test_an_unchanged_app_with_a_clock_and_a_feed_has_no_differences(shop, desk):
+    saved = desk.cwd / "screens/buy.screens"
+    assert '# tapsight screens 1\n\n$ open ${APP}\nApp: Shop 402x874\nHeading "Corner shop" (' in saved.read_text()
+    assert "<time>" in saved.read_text()
+    saved.write_bytes(saved.read_text().replace("\n", "\r\n").encode("utf-16"))
+    for _ in range(20 if THOROUGH else 1):
+        done = shop("--against", "screens")
+        assert done.returncode == 0, done.stderr
+    saved.write_text("# tapsight screens 2\n")
+    assert "newer tapsight" in shop("--against", "screens").stderr
+
+
+def test_each_regression_is_reported_once_with_both_pictures(shop, desk):
+    quick = list(REGRESSIONS)[:5]
+    for changes in [[change] for change in REGRESSIONS] if THOROUGH else [quick]:
+        done = shop(
+            "--against",
+            "screens",
+            "--report",
+            "out",
+            "--watch",
+            "5s" if THOROUGH else "1200ms",
+            change=";".join(changes),
+        )
+        assert (done.returncode, [done.stderr.count(REGRESSIONS[change]) for change in changes]) == (
+            1,
+            [1] * len(changes),
+        ), done.stderr
+        assert " bought " not in done.stderr or "noLikes" in changes[0]
+        assert "<figcaption>Before</figcaption><img" in (desk.cwd / "out/index.html").read_text()
+
+
+def test_a_sweep_along_a_flow_names_the_step(desk):
+    page = "<style>@media (prefers-color-scheme: dark) { #late { color: #fff } }</style><button style='min-height: 40px' onclick='late.hidden = false'>Go</button><p id=late hidden>Done</p>"
+    (desk.cwd / "go.flow").write_text(f"open {desk.site.add(page)}\ntap Go")
+    assert (
+        'line 2: tap Go\n    ! fault appearance=dark contrast "Done"' in desk.call("run", "go.flow", "--sweep").stderr
+    )
