@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Drawn
  * @property {number[][]} [lines] The boxes of a text's lines, before any clipping.
+ * @property {string} [caption] The words of a label, whose node has none because its control has them.
  * @property {number[]} [cut] What is left to it by ancestors that clip and give no way to see the rest.
  * @property {boolean} [cutIsMeant]
  * @property {number[]} [shown] What is inside every clip.
@@ -11,6 +12,7 @@
  * @property {number[]} [colour] Red, green and blue, and its opacity with that of its ancestors.
  * @property {number} [surface] The handle of the nearest ancestor that hides or leaves what is behind it.
  * @property {boolean} [decorative]
+ * @property {boolean} [spoken] A screen reader reads the word that its icon font draws as a picture.
  * @property {boolean} [broken] An image that did not load.
  * @property {boolean} [reachesFurther] A touch beside it, or on its label, reaches it too.
  * @property {boolean} [inline] A link in a sentence.
@@ -53,7 +55,7 @@ function hardCut(around) {
   for (const element of around) {
     const style = getComputedStyle(element);
     if (element === viewportElement() || element === document.documentElement || scrollPosition(element, style)) break;
-    if (showsItsCut(style)) return { meant: true };
+    if (showsItsCut(style)) return { cut, meant: true };
     escapes &&= style.position === "static" && !isTransformed(style);
     if (!escapes && style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display)) {
       const box = element.getBoundingClientRect();
@@ -110,7 +112,7 @@ function drawnFacts({ element, node, box, clip, texts = [] }, onScreen, scale) {
   const around = selfAndAncestors(holder);
   /** @type {Drawn} */
   const drawn = { decorative: around.some((outer) => outer.matches("[aria-hidden=true], [inert]")) };
-  if (texts.length > 0 || node.clickable) {
+  if (texts.length > 0 || (node.clickable && getComputedStyle(element).opacity !== "0")) {
     const { cut, meant } = hardCut(texts.length > 0 ? around : around.slice(1));
     Object.assign(drawn, { cut: cut && onScreen(cut), cutIsMeant: meant, shown: onScreen(clip) });
   }
@@ -132,17 +134,30 @@ function drawnFacts({ element, node, box, clip, texts = [] }, onScreen, scale) {
         .filter((line) => !isSliver(line))
         .slice(0, MOST_LINES)
         .map(onScreen),
+      caption: node.role ? undefined : texts[0]?.data,
       fontSize: parseFloat(style.fontSize) * scale,
       bold: Number(style.fontWeight) >= 700,
       colour: isPlain ? [red, green, blue, opacity] : undefined,
       surface: handleOf(around.find(isSurface) ?? document.documentElement),
     });
-    drawn.decorative ||= around.some((outer) => outer.matches(":disabled, [aria-disabled=true]"));
+    const isWatermark = parseFloat(style.fontSize) >= 64 && style.pointerEvents === "none";
+    const controls = around.map((outer) => (outer instanceof HTMLLabelElement && labelled(outer)) || outer);
+    drawn.decorative ||= isWatermark || controls.some((outer) => outer.matches(":disabled, [aria-disabled=true]"));
   }
   if (node.clickable && Math.min(box.width, box.height) < 24) {
     drawn.reachesFurther = reachesFurther(element, box);
     drawn.inline = getComputedStyle(element).display === "inline" && /\S/.test(element.textContent);
   }
+  drawn.spoken =
+    node.clickable &&
+    !node.label &&
+    firstParts(element).some(
+      (part) =>
+        !part.firstElementChild &&
+        /^\s*[a-z]{2}/.test(part.textContent) &&
+        part.localName !== "style" &&
+        !part.closest("[aria-hidden=true]"),
+    );
   drawn.broken =
     element instanceof HTMLImageElement &&
     element.complete &&

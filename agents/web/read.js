@@ -119,7 +119,7 @@ function readNodes(request) {
       frameElements.set(handleOf(element), element);
     }
     const index = nodes.push(node) - 1;
-    for (const child of item.children) emit(child, index);
+    for (const child of [...item.children, ...(item.captions ?? [])]) emit(child, index);
   };
   for (const root of roots) emit(root, -1);
   return { nodes, cutShort: walk.cutShort };

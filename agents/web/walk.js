@@ -11,6 +11,7 @@
  * @property {Item} [run] The text that further inline content joins.
  * @property {Box} [lastLine] For a text: the box of its latest fragment.
  * @property {Text[]} [texts] What it draws.
+ * @property {Item[]} [captions] Texts in it that only name a control. Only `check` needs them.
  * @property {boolean} [floats] It may be a bar over scrolling content.
  * @property {boolean} [inControl]
  * @property {Evidence} [evidence] Why an element with no role counts as a control.
@@ -112,10 +113,15 @@ class Walk {
       if (item.run) item.run.node.label += " ";
       return;
     }
-    if (scope.muted || style.visibility !== "visible") return;
+    if ((scope.muted && !this.request.appearance) || style.visibility !== "visible") return;
     this.range.selectNodeContents(text);
     const box = this.range.getBoundingClientRect();
     if (areaOf(box) === 0) return;
+    if (scope.muted) {
+      const caption = { element: item.element, node: {}, box, clip: scope.clip, children: [], texts: [text] };
+      if (!isIconFont(style)) (item.captions ??= []).push({ ...caption, lastLine: box });
+      return;
+    }
     if (isIconFont(style) || (scope.decorative && scope.inControl && /^\s*[^\s\d]\s*$/u.test(text.data))) {
       item.children.push({ element: item.element, node: { icon: text.data }, box, clip: scope.clip, children: [] });
       return;
@@ -194,6 +200,7 @@ class Walk {
     }
     if (element instanceof HTMLTextAreaElement) node.position = scrollPosition(element, style);
     if (finishItem(item, this.view)) (hoisted ? this.roots : outer.item.children).push(item);
+    else if (item.captions) (outer.item.captions ??= []).push(...item.captions);
     if (!hoisted) outer.item.run = undefined;
   }
 

@@ -60,7 +60,7 @@ class Judge:
     def ask_page(self, script: str) -> Any:
         files = ["/lab/faults/seed.js"] + ["/lab/census/node_modules/axe-core/axe.min.js"] * ("Axe" in script)
         load = "".join(f"(0, eval)(await (await fetch('{file}')).text());" for file in files)
-        return self.product.data("web", "eval", f"{load} return {script}", "--quiet")["result"]
+        return self.product.data("web", "eval", f"{load} return {script}", "--quiet")["value"]
 
     def judge_page(self, kit: str, screen: str) -> None:
         name, url = f"{kit}/{screen}", apps.address(self.site, kit, screen)
@@ -68,10 +68,14 @@ class Judge:
         self.product("open", url, "--quiet")
         before = self.untouched(name)
         verdicts = self.ask_page("fadeTexts(), askAxe()")
-        faint = [fault["frame"] for fault in faults_on(self.product) if fault["rule"] == "contrast"]
+        faint = [fault for fault in faults_on(self.product) if fault["rule"] == "contrast"]
         for verdict in verdicts:
             middle = {"x": verdict["box"]["x"] + 3, "y": verdict["box"]["y"] + verdict["box"]["height"] / 2}
-            ours = any(meets(frame, middle | {"width": 1, "height": 1}) for frame in faint)
+            ours = any(
+                meets(fault["frame"], middle | {"width": 1, "height": 1})
+                and verdict["text"].split()[0] in fault["label"]
+                for fault in faint
+            )
             self.count("axe", ours == verdict["fails"], f"{name} {verdict['text']!r} {verdict['ratio']}")
         for rule in luck.sample(RULES, SEEDS_A_SCREEN):
             self.product("open", url, "--quiet")
@@ -82,6 +86,11 @@ class Judge:
                 "seeded", found, f"{name} {rule} on {seed['was']!r}: {seed['markup']} {[f['rule'] for f in new]}"
             )
 
+    def picture(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.product("screenshot", "--output", file := Path(folder) / "screen.png")
+            return file.read_bytes()
+
     def judge_compose(self, screen: str) -> None:
         luck = random.Random(screen)
         self.product("open", f"perch://{screen}", "--quiet")
@@ -90,9 +99,14 @@ class Judge:
         labels = [
             entry["label"] for entry in entries if entry["role"] in ("Text", "Button", "Switch", "Tab", "Heading")
         ]
+        labels = [label for label in labels if len(label) > 4 and labels.count(label) == 1]
+        usual = self.picture()
         for kind in luck.sample(COMPOSE_FAULTS, SEEDS_A_SCREEN):
-            label = luck.choice([label for label in labels if len(label) > 4 and labels.count(label) == 1])
-            self.product("open", f"perch://{screen}?{urlencode({'fault': kind, 'on': label})}", "--quiet")
+            # Only a text can be given a fault, and a label may be an icon's.
+            for label in luck.sample(labels, len(labels)):
+                self.product("open", f"perch://{screen}?{urlencode({'fault': kind, 'on': label})}", "--quiet")
+                if self.picture() != usual:
+                    break
             new = [fault["rule"] for fault in faults_on(self.product) if fault not in before]
             self.count(
                 "seeded", any(kind.startswith(rule) for rule in new), f"compose/{screen} {kind} on {label!r}: {new}"

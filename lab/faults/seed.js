@@ -92,7 +92,8 @@ window.seedFault = async (rule, luck) => {
   const was = text.data.trim();
   const element = SEEDS[rule][Math.floor(luck / 97) % SEEDS[rule].length](text, inkOf(text));
   await element.decode?.().catch(() => {});
-  return { was, markup: element.outerHTML.slice(0, 200), box: element.getBoundingClientRect().toJSON() };
+  const box = element.matches("span, div") ? inkOf(element) : element.getBoundingClientRect();
+  return { was, markup: element.outerHTML.slice(0, 200), box: box.toJSON() };
 };
 
 /** Makes some of the texts fainter, by amounts on both sides of the limit. */

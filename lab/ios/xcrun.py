@@ -48,7 +48,7 @@ def main(words: list[str]) -> int:
         return stream_log(words[2])
     if words[:2] == ["simctl", "io"] and "recordVideo" in words:
         return record_video(words)
-    reads = words[0] == "plutil" or "pbcopy" in words or "copy" in words
+    reads = words[0] == "plutil" or any(verb in words for verb in ("pbcopy", "copy", "push"))
     given = sys.stdin.buffer.read().decode() if reads and select.select([0], [], [], 10)[0] else ""
     status, out, error = ask("xcrun", words, given, dict(os.environ))
     sys.stdout.buffer.write(out.encode())

@@ -62,9 +62,11 @@ Result<Reply> outcome_from(Json message) {
   const Sent sent = member(message, "sent").is_string() ? Sent::unknown
                     : flag_at(message, "sent")          ? Sent::yes
                                                         : Sent::no;
-  return as_passing(
-      fail(code_named(text_at(message, "code")), text_at(message, "error"), text_at(message, "hint"), sent),
-      flag_at(message, "passing"));
+  Failure failure =
+      as_passing(fail(code_named(text_at(message, "code")), text_at(message, "error"), text_at(message, "hint"), sent),
+                 flag_at(message, "passing"));
+  failure.value().data = message.contains("data") ? json_line(message["data"]) : "";
+  return failure;
 }
 
 const std::string& build_identity() {

@@ -192,6 +192,7 @@ void add_windows(Tree& tree, const pugi::xml_node& display) {
     const bool pass_through = !application && !keyboard && !window.attribute("active").as_bool() &&
                               !tree.nodes.empty() && node.frame.area() > tree.nodes[0].frame.area() * 0.9;
     node.solid = !type.ends_with("OVERLAY") && type != "4" && !pass_through;
+    node.of_system = !type.empty() && !application;
     found_active = found_active || node.focused;
     if (found_active ? node.focused : application || tree.app.empty()) {
       tree.app = package_in(hierarchy);

@@ -55,7 +55,8 @@ void check_content(Inspection& inspection) {
   for (const Entry& entry : screen.entries) {
     const Node& node = screen.node(entry);
     // The name of a row that is cut off may be out of view, and so out of the tree.
-    const bool is_whole = node.drawn ? !node.drawn->decorative : !inspection.is_at_scroller_edge(entry.node);
+    const bool is_whole =
+        node.drawn ? !node.drawn->decorative && !node.drawn->spoken : !inspection.is_at_scroller_edge(entry.node);
     const bool holds_lines = std::ranges::count(screen.entries, entry.node, &Entry::parent) > 0;
     if (entry.role < Role::key && screen.place(entry).is_clear() && !node.disabled && is_whole && !holds_lines &&
         node.frame.area() < screen.tree.screen.area() / 4 && !has_name(screen, entry)) {

@@ -28,7 +28,7 @@ const std::string& drawn_text(const Node& node) {
     return node.password ? none : node.value;
   }
   if (node.drawn) {
-    return node.drawn->lines.empty() ? none : node.label;
+    return node.drawn->lines.empty() ? none : node.label.empty() ? node.drawn->caption : node.label;
   }
   const bool is_text = node.role == Role::text || node.role == Role::heading;
   return !node.text.empty() ? node.text : is_text || !node.origin.text.empty() ? node.label : none;
@@ -55,14 +55,11 @@ std::vector<Fault> find_faults(const Screen& screen, const Image* picture) {
   Inspection inspection{screen, tree, picture,
                         tree.conventions.in_pixels ? tree.screen.short_side() / k_narrow_phone : 1};
   // The system's own bars and keyboard are not the app's to mend.
-  const bool has_active_window =
-      std::ranges::any_of(tree.nodes, [](const Node& node) { return node.role == Role::window && node.focused; });
   std::vector<bool> foreign(tree.nodes.size());
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    foreign[i] = (node.parent >= 0 && foreign[node.parent]) || node.role == Role::keyboard ||
-                 node.origin.type.ends_with("StatusBar") ||
-                 (has_active_window && node.role == Role::window && !node.focused);
+    foreign[i] = (node.parent >= 0 && foreign[node.parent]) || node.role == Role::keyboard || node.of_system ||
+                 node.origin.type.ends_with("StatusBar");
     if (!foreign[i] && screen.places[i].sight == Sight::visible && !alphanumerics(drawn_text(node)).empty()) {
       inspection.texts.push_back(i);
     }
@@ -96,7 +93,10 @@ bool needs_picture_for_layout(const Screen& screen) {
 Json fault_json(const Screen& screen, const Fault& fault) {
   const Node& node = screen.tree.nodes[fault.node];
   const Entry* entry = entry_around(screen, fault.node);
-  Entry named = entry != nullptr ? *entry : Entry{.node = fault.node, .role = node.role, .label = node.label};
+  Entry named =
+      entry != nullptr
+          ? *entry
+          : Entry{.node = fault.node, .role = drawn_text(node).empty() ? node.role : Role::text, .label = node.label};
   named.label = node.role == Role::text_field || drawn_text(node).empty() ? named.label : drawn_text(node);
   const int ref = std::exchange(named.ref, 0);
   const Node& own = screen.node(named);

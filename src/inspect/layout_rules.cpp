@@ -24,7 +24,10 @@ void check_cut_text(Inspection& inspection, int index) {
     across = std::max({across, drawn.cut->x - letters.x, letters.right() - drawn.cut->right()});
     down = std::max({down, drawn.cut->y - letters.y, letters.bottom() - drawn.cut->bottom()});
   }
-  if (across > drawn.font_size / 4 || down > 1) {
+  const Rect& screen = inspection.tree.screen;
+  if (across > drawn.font_size / 4 && drawn.cut->x <= screen.x && drawn.cut->right() >= screen.right()) {
+    inspection.report(Rule::overflow, index, fmt::format("it runs {} past the side of the screen", rounded(across)));
+  } else if (across > drawn.font_size / 4 || down > 1) {
     inspection.report(
         Rule::clipped, index,
         fmt::format("{} of its {} is cut off", rounded(std::max(across, down)), across > down ? "width" : "height"));
@@ -44,7 +47,9 @@ double overlap_of(const Inspection& inspection, int first, int second) {
         widest = both.height > 1.5 ? std::max(widest, both.width) : widest;
       }
     }
-    return widest > std::min(a.drawn->font_size, b.drawn->font_size) / 3 ? widest : 0;
+    const auto [small, large] = std::minmax(a.drawn->font_size, b.drawn->font_size);
+    const bool is_watermark = large > small * 4 && (a.drawn->decorative || b.drawn->decorative);
+    return widest > small / 3 && !is_watermark ? widest : 0;
   }
   // A frame may be far larger than its text, as a title's is that spans a bar. So only frames alike in size are judged.
   const Rect both = a.frame.intersect(b.frame);
@@ -79,6 +84,15 @@ double beyond_sides(const Rect& screen, const Rect& box) {
   return std::max(screen.x - box.x, box.right() - screen.right());
 }
 
+/// A text may run out of its own box.
+Rect drawn_extent(const Node& node) {
+  Rect extent = node.frame;
+  for (const Rect& line : node.drawn && !node.drawn->cut ? node.drawn->lines : std::vector<Rect>()) {
+    extent = extent.unite(line);
+  }
+  return extent;
+}
+
 /// The page or the main list moves sideways, which only a finger that strays finds out.
 bool check_sideways_page(Inspection& inspection) {
   const Tree& tree = inspection.tree;
@@ -94,7 +108,7 @@ bool check_sideways_page(Inspection& inspection) {
     }
     int widest = i;
     for (int inner = i + 1; inner < page.end; ++inner) {
-      const auto reach = [&](int node) { return beyond_sides(tree.screen, tree.nodes[node].frame); };
+      const auto reach = [&](int node) { return beyond_sides(tree.screen, drawn_extent(tree.nodes[node])); };
       const bool is_named = !tree.nodes[inner].label.empty() || tree.nodes[inner].touchable();
       widest = is_named && inspection.screen.places[inner].scroller == i && reach(inner) > std::max(2.0, reach(widest))
                    ? inner
@@ -140,8 +154,8 @@ std::vector<int> system_bars(const Inspection& inspection) {
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
     const bool at_edge = node.frame.y <= tree.screen.y || node.frame.bottom() >= tree.screen.bottom();
-    if (((node.role == Role::window && node.solid && !node.focused) || node.origin.type.ends_with("StatusBar")) &&
-        at_edge && node.frame.width >= tree.screen.width * 0.9 && node.frame.height <= 64 * inspection.unit) {
+    if (((node.of_system && node.solid) || node.origin.type.ends_with("StatusBar")) && at_edge &&
+        node.frame.width >= tree.screen.width * 0.9 && node.frame.height <= 64 * inspection.unit) {
       bars.push_back(i);
     }
   }

@@ -12,6 +12,9 @@ constexpr double k_least_large_contrast = 3;
 constexpr double k_large_text = 24;
 constexpr double k_large_bold_text = 18.66;
 
+/// Letters are seldom narrower on average, against the height of their ink.
+constexpr double k_narrow_letter = 0.48;
+
 double luminance(const Colour& colour) {
   static const std::array<double, 256> linear = [] {
     std::array<double, 256> table{};
@@ -130,9 +133,12 @@ void check_cut_ink(Inspection& inspection, int index, const Patch& patch) {
   if (most == 0 || most > (patch.right - patch.left) * 0.9 || in_last_column > (patch.bottom - patch.top) * 0.9) {
     return;
   }
+  // A box that fits its text closely is touched by the last letter too, but has room for them all.
+  const size_t letters = count_characters(drawn_text(inspection.tree.nodes[index]));
+  const bool lacks_room = patch.right - patch.left < k_narrow_letter * static_cast<double>(rows * letters);
   if (in_rows.back() > most * 0.3) {
     inspection.report(Rule::clipped, index, "its letters run into the bottom of its box");
-  } else if (in_last_column * 6 > rows && drawn_text(inspection.tree.nodes[index]).size() > 3) {
+  } else if (in_last_column * 6 > rows && letters > 3 && lacks_room) {
     inspection.report(Rule::clipped, index, "its letters run into the side of its box");
   }
 }

@@ -80,6 +80,6 @@ def test_an_apps_files_come_back_whole_or_not_at_all(request, device):
     phone.refusal("bad_input", "checkpoint", "restore", "bo", status=65)
     assert sorted(path.name for path in files.iterdir()) == ["later", "my login"]
     assert not list(files.parent.glob(".tapsight*"))
-    phone.refusal("unsupported", "checkpoint", "restore", "bo", "--device", "web", status=69)
     assert "Home" in phone("open", PERCH, "--fresh")
     assert phone.record()["switches"]["cleared"] == PERCH if device == "android" else not list(files.iterdir())
+    phone.refusal("unsupported", "checkpoint", "restore", "bo", "--device", "web", status=69)

@@ -35,8 +35,8 @@ def test_a_page_sees_each_condition_also_after_it_is_opened_again(cold):
     answer = cold("conditions", *ALL.split())
     assert (answer.splitlines()[0], "Light" in answer.replace('- "Light"', "")) == (ALL, False)
     changed = [True, 3, "ar-EG", "rtl", 9, 820, False, True, 139.77]
-    assert cold.page(SEEN) == changed
     assert cold("conditions").replace(" (set)\n", " ") == ALL + " (set)"
+    assert cold.page(SEEN) == changed
     cold("conditions", "network=online")
     cold("web", "tabs", "new", cold.page("location.href"))
     cold("web", "tabs", "close", "0")

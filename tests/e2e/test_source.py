@@ -12,7 +12,10 @@ def test_a_development_build_says_where_an_element_was_written(desk, tmp_path, a
     desk.cwd = ROOT / "lab/vite" / app.rstrip("189")
     lines = (desk.cwd / file).read_text().splitlines()
     with subprocess.Popen(
-        ["node", ROOT / "lab/vite/serve.mjs", app, tmp_path / "node_modules"], stdout=subprocess.PIPE, text=True
+        ["node", ROOT / "lab/vite/serve.mjs", app, tmp_path / "node_modules"],
+        stdout=subprocess.PIPE,
+        text=True,
+        cwd=desk.cwd,
     ) as server:
         try:
             desk("open", server.stdout.readline().strip(), "--quiet")

@@ -52,8 +52,11 @@ Result<std::vector<Condition>> undo_from(Session& session, std::vector<Undo> und
   std::vector<Condition> undone;
   Result<> outcome;
   for (size_t i = undos.size(); i-- > first;) {
-    const Result<> restored = TRY(adjustable(session))->restore_condition(undos[i].which(), undos[i].undo);
-    if (restored) {
+    Adjustable& device = *TRY(adjustable(session));
+    const Result<> restored = device.restore_condition(undos[i].which(), undos[i].undo);
+    // A device that refused the change refuses its undoing too.
+    const auto is_unchanged = [&](const ConditionState& now) { return now.undo == undos[i].undo; };
+    if (restored || device.read_condition(undos[i].which(), "", session.cancel()).map(is_unchanged).value_or(false)) {
       undone.insert(undone.begin(), undos[i].which());
       undos.erase(undos.begin() + static_cast<ptrdiff_t>(i));
     } else if (outcome) {

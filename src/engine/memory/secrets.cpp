@@ -159,6 +159,9 @@ void Secrets::redact_tree(Tree& tree) {
                               &node.origin.name, &node.origin.text, &node.origin.css, &node.origin.xpath}) {
       *text = redact(*text);
     }
+    if (node.drawn) {
+      node.drawn->caption = redact(node.drawn->caption);
+    }
     for (std::string& option : node.options) {
       option = redact(option);
     }

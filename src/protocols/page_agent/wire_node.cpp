@@ -41,12 +41,14 @@ std::string cover_from(const Json& cover) {
 }
 
 Drawn drawn_from(const Json& wire, uint64_t document) {
-  Drawn drawn{.shown = rect_from(member(wire, "shown")),
+  Drawn drawn{.caption = squash(text_at(wire, "caption")),
+              .shown = rect_from(member(wire, "shown")),
               .font_size = number_at(wire, "fontSize"),
               .surface = document + rounded(number_at(wire, "surface")),
               .bold = flag_at(wire, "bold"),
               .cut_is_meant = flag_at(wire, "cutIsMeant"),
               .decorative = flag_at(wire, "decorative"),
+              .spoken = flag_at(wire, "spoken"),
               .broken = flag_at(wire, "broken"),
               .reaches_further = flag_at(wire, "reachesFurther"),
               .is_inline = flag_at(wire, "inline")};

@@ -46,6 +46,7 @@ struct Measured {
 /// How a page draws an element, for finding its faults. A native tree says none of this.
 struct Drawn {
   std::vector<Rect> lines;  ///< A text's lines, before any clipping.
+  std::string caption;      ///< The words of a label, whose node has none because its control has them.
   Rect shown;               ///< What is inside every clip, whatever lies on top.
   std::optional<Rect> cut;  ///< What is left to it by ancestors that clip, and give no way to see the rest.
   double font_size = 0;
@@ -54,7 +55,8 @@ struct Drawn {
   uint64_t surface = 0;  ///< Texts on different surfaces may cross, as a badge and its button do.
   bool bold = false;
   bool cut_is_meant = false;  ///< It ends in an ellipsis or a fade, or is on a carousel's track.
-  bool decorative = false;    ///< Disabled, or hidden from screen readers.
+  bool decorative = false;    ///< Disabled, a watermark, or hidden from screen readers.
+  bool spoken = false;        ///< A screen reader reads the word that its icon font draws as a picture.
   bool broken = false;
   bool reaches_further = false;  ///< A touch beside it, or on its label, reaches it too.
   bool is_inline = false;        ///< A link in a sentence.
@@ -110,6 +112,7 @@ struct Node {
   bool invalid = false;
   bool hidden = false;     ///< The platform says that it is invisible. Children do not inherit this.
   bool solid = false;      ///< A bar, keyboard or window that hides what lies beneath it.
+  bool of_system = false;  ///< A window that is no app's, such as the status bar.
   bool grabs = false;      ///< It consumes drags, so a scroll must not start on it.
   bool ticking = false;    ///< Its text changes all the time, with no input.
   bool drifting = false;   ///< It moves constantly, so its position is unreliable.

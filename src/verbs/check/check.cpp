@@ -77,6 +77,33 @@ Result<std::set<std::string>> named_rules(const Arguments& arguments, const char
   return rules;
 }
 
+/// Texts in the same faint colours have one cause, so unless all are wanted they share a line.
+std::vector<std::string> fault_lines(const Json& faults, bool all) {
+  std::vector<std::string> lines;
+  std::set<std::string> colours;
+  size_t left_out = 0;
+  for (const Json& fault : faults) {
+    const auto colours_of = [&](const Json& one) {
+      return one["rule"] == "contrast" && !all ? text_at(one, "condition") + text_at(one, "detail") : "";
+    };
+    const std::string own = colours_of(fault);
+    if (!own.empty() && !colours.insert(own).second) {
+      continue;
+    }
+    const auto alike =
+        own.empty() ? 1 : std::ranges::count_if(faults, [&](const Json& other) { return colours_of(other) == own; });
+    if (all || lines.size() < k_most_printed_faults) {
+      lines.push_back(fault_line(fault) + (alike > 1 ? fmt::format(" (and {} more in those colours)", alike - 1) : ""));
+    } else {
+      left_out += alike;
+    }
+  }
+  if (left_out > 0) {
+    lines.push_back(fmt::format("{} {} more: use --all", k_ellipsis, left_out));
+  }
+  return lines;
+}
+
 Result<Reply> run_check(Arguments& arguments, Host& host) {
   TRY(arguments.expect_no_words());
   const std::set<std::string> chosen = TRY(named_rules(arguments, "--rules"));
@@ -88,7 +115,6 @@ Result<Reply> run_check(Arguments& arguments, Host& host) {
     return reply;
   }
   Json faults = Json::array();
-  std::vector<std::string> lines;
   int known = 0;
   for (const Json& fault : reply.data.at("faults")) {
     const std::string rule = text_at(fault, "rule");
@@ -96,14 +122,10 @@ Result<Reply> run_check(Arguments& arguments, Host& host) {
     known += is_wanted && accepted.has(fault) ? 1 : 0;
     if (is_wanted && !accepted.has(fault)) {
       faults.push_back(fault);
-      lines.push_back(fault_line(fault));
     }
   }
   reply.data.update({{"faults", faults}, {"accepted", known}});
-  if (lines.size() > k_most_printed_faults && !arguments.has("--all")) {
-    lines.resize(k_most_printed_faults);
-    lines.push_back(fmt::format("{} {} more: use --all", k_ellipsis, faults.size() - k_most_printed_faults));
-  }
+  std::vector<std::string> lines = fault_lines(faults, arguments.has("--all"));
   lines.insert(lines.begin(),
                fmt::format("{} fault{}{}", faults.empty() ? "no" : std::to_string(faults.size()),
                            faults.size() == 1 ? "" : "s", known == 0 ? "" : fmt::format(", and {} accepted", known)));
@@ -111,8 +133,9 @@ Result<Reply> run_check(Arguments& arguments, Host& host) {
   if (faults.empty()) {
     return reply;
   }
-  return Failure(Error{Code::assertion_failed, reply.text, "mend them, or copy their lines to a file for --accept",
-                       Sent::no, json_line(reply.data)});
+  return Failure(Error{Code::assertion_failed, reply.text,
+                       "mend them, or save the lines of check --all as a file for --accept", Sent::no,
+                       json_line(reply.data)});
 }
 
 const RegisterVerb check_verb([] {
@@ -130,7 +153,7 @@ const RegisterVerb check_verb([] {
                   repeated({"--rules", "RULES", "Only these, with commas"}),
                   repeated({"--skip", "RULES", "All but these"}),
                   {"--accept", "FILE", "Pass over the faults whose lines are in this file"},
-                  {"--all", "", "Print more than 20"},
+                  {"--all", "", "Print each on its own line, and more than 20"},
                   {"--from", "FILE", "Check a dump, as ui --from reads it", Type::dump},
                   unlisted(choice_option("--for-run", "PART", "The screen as run compares it", {"all", "lines"})),
                   settle_option()},
