@@ -14,11 +14,17 @@ function inkOf(node) {
   return range.getBoundingClientRect();
 }
 
+const isOnlyForScreenReaders = (element) =>
+  element !== null &&
+  ((element.clientWidth <= 1 && getComputedStyle(element).overflow === "hidden") ||
+    isOnlyForScreenReaders(element.parentElement));
+
 /** Whether a user can see the box of this element: it is well inside the screen, and nothing lies on it. */
 function isInView(element, box) {
   const top = element.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
   return (
     box.width > 1 &&
+    !isOnlyForScreenReaders(element) &&
     box.top > 0 &&
     box.bottom < innerHeight &&
     box.left >= 0 &&

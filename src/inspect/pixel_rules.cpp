@@ -14,6 +14,7 @@ constexpr double k_large_bold_text = 18.66;
 
 /// Letters are seldom narrower on average, against the height of their ink.
 constexpr double k_narrow_letter = 0.48;
+constexpr double k_least_line = 16;
 
 double luminance(const Colour& colour) {
   static const std::array<double, 256> linear = [] {
@@ -160,13 +161,15 @@ void check_pixels(Inspection& inspection) {
   for (const int index : inspection.texts) {
     const Node& node = tree.nodes[index];
     const Place& place = inspection.screen.places[index];
-    // A box that is cut off may hold none of the letters.
     const bool is_whole = node.drawn || !inspection.is_at_scroller_edge(index);
-    if (const Patch patch(inspection, text_area(node, place)); is_whole && patch.area() > 0 && place.cover.empty()) {
-      if (!is_disabled(tree, index) && !(node.drawn && node.drawn->decorative)) {
+    // What is left of a box that is cut off may hold none of the letters.
+    const bool shows_letters = is_whole || place.visible.height >= k_least_line * inspection.unit;
+    if (const Patch patch(inspection, text_area(node, place)); patch.area() > 0 && place.cover.empty()) {
+      if (shows_letters && !is_disabled(tree, index) && !(node.drawn && node.drawn->decorative) &&
+          (is_whole || patch.colours.size() > 2)) {
         check_contrast(inspection, index, patch);
       }
-      if (!node.drawn && node.role != Role::text_field) {
+      if (is_whole && !node.drawn && node.role != Role::text_field) {
         check_cut_ink(inspection, index, patch);
       }
     }

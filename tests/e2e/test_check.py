@@ -107,7 +107,7 @@ REGRESSIONS = {
     "title.textContent = 'Corner store'": '"Corner store", was',
     "terms.remove()": '- Link "Terms"',
     "terms.after(Object.assign(terms.cloneNode(), {textContent: 'Debug'}))": '+ Link "Debug"',
-    "gift.checked = true": '~ Checkbox "Gift wrap" on, was',
+    "gift.checked = true": '~ Checkbox "Gift wrap" checked, was',
     "note.disabled = true": "disabled, was",
     "note.value = ''": 'was TextField "Note" value="No bag"',
     "add.onclick = null": '"Your cart is empty", was "1 item, $12.50"',
