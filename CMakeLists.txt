@@ -19,6 +19,7 @@ if(TAPSIGHT_SOURCES)
 else()
   include(cmake/SystemLibraries.cmake)
 endif()
+include(cmake/QuickJs.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections
                     $<$<BOOL:${TAPSIGHT_WERROR}>:-Werror>)

@@ -6,12 +6,12 @@ export default [
   js.configs.recommended,
   {
     // The files of each folder share one scope. tsc checks the names that they use from each other.
-    files: ["agents/**/*.js", "lab/**/*.js"],
+    files: ["agents/**/*.js", "lab/**/*.js", "src/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
   {
-    files: ["lab/**/*.mjs", "lab/vite/**/*.js", "src/**/*.mjs"],
+    files: ["lab/**/*.mjs", "lab/vite/**/*.js"],
     languageOptions: { sourceType: "module", globals: globals.browser },
   },
   {

@@ -1,7 +1,7 @@
 set(TAPSIGHT_HOST_PROGRAM "$<TARGET_FILE:tapsight>" CACHE STRING "A tapsight that runs here, for a cross build's manual")
 
 install(TARGETS tapsight DESTINATION bin)
-install(TARGETS tapsight-https DESTINATION lib/tapsight)
+install(TARGETS tapsight-https tapsight-javascript DESTINATION lib/tapsight)
 install(DIRECTORY lab/sample-app DESTINATION share/tapsight PATTERN tsconfig.json EXCLUDE)
 install(DIRECTORY kits DESTINATION share/tapsight)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/tapsight)

@@ -60,6 +60,8 @@ static_library(re2 SOURCES ${re2}/re2/*.cc ${re2}/util/rune.cc ${re2}/util/strut
 static_library(spng SOURCES ${spng}/spng/spng.c ${zlib}/adler32.c ${zlib}/compress.c ${zlib}/crc32.c ${zlib}/deflate.c
                ${zlib}/inf*.c ${zlib}/trees.c ${zlib}/zutil.c HEADERS ${spng}/spng ${zlib} DEFINES fdopen=fdopen)
 static_library(utf8proc SOURCES ${utf8proc}/utf8proc.c HEADERS ${utf8proc})
+static_library(yaml SOURCES ${libyaml}/src/*.c HEADERS ${libyaml}/include
+               DEFINES YAML_VERSION_STRING="pinned" YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=0)
 
 # Its own build chooses the SIMD code, and refuses to be a subproject. On x86-64 that code needs nasm.
 set(turbojpeg_archive ${PROJECT_BINARY_DIR}/turbojpeg/libturbojpeg.a)
@@ -72,10 +74,12 @@ ExternalProject_Add(turbojpeg SOURCE_DIR ${libjpeg-turbo} BINARY_DIR ${PROJECT_B
 target_include_directories(tapsight_dependencies SYSTEM INTERFACE ${libjpeg-turbo})
 
 target_link_libraries(tapsight_dependencies INTERFACE
-                      fmt::fmt-header-only nghttp2 pugixml re2 spng tl::expected utf8proc ${turbojpeg_archive} -pthread)
+                      fmt::fmt-header-only nghttp2 pugixml re2 spng tl::expected utf8proc yaml ${turbojpeg_archive})
 if(APPLE)
   system_library(iconv 2 iconv iconv_close iconv_open)
   target_link_libraries(tapsight_dependencies INTERFACE iconv)
+else()
+  target_link_libraries(tapsight_dependencies INTERFACE -pthread)
 endif()
 
 # The system's own libcurl knows the system's certificates, and gets its security updates.

@@ -24,7 +24,7 @@ done >"$work/kit.m"
 headers=/usr/include
 if [ "$(uname)" = Darwin ]; then headers=$(brew --prefix)/include; fi
 mkdir "$work/include"
-for name in CLI absl boost fmt nghttp2 nlohmann protozero pugiconfig.hpp pugixml.hpp re2 spng.h tl turbojpeg.h utf8proc.h; do
+for name in CLI absl boost fmt nghttp2 nlohmann protozero pugiconfig.hpp pugixml.hpp re2 spng.h tl turbojpeg.h utf8proc.h yaml.h; do
   ln -s "$headers/$name" "$work/include/"
 done
 ln -s "$(pkg-config --variable=includedir libcurl)/curl" "$work/include/"

@@ -10,7 +10,7 @@ apt_packages() {
   case $1 in
     build) echo g++ make cmake ninja-build pkg-config libcli11-dev libfmt-dev libexpected-dev nlohmann-json3-dev \
       libpugixml-dev libutf8proc-dev libre2-dev libturbojpeg0-dev libspng-dev zlib1g-dev libboost-dev \
-      libnghttp2-dev libprotozero-dev libcurl4-openssl-dev ;;
+      libnghttp2-dev libprotozero-dev libcurl4-openssl-dev libyaml-dev python3 ;;
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump \
       openssl groff-base zsh fish
@@ -30,7 +30,7 @@ apt_packages() {
 brew_packages() {
   case $1 in
     build) echo cmake ninja pkgconf boost cli11 fmt tl-expected nlohmann-json pugixml utf8proc re2 jpeg-turbo libspng \
-      libnghttp2 protozero ;;
+      libnghttp2 protozero libyaml ;;
     agent) echo openjdk maven ;;
     unit) echo googletest ;;
     package) echo dpkg nasm python ;;
@@ -147,6 +147,10 @@ install_script_tools() {
   install_python_tools
 }
 
+fetch_quickjs() {
+  PYTHONPATH=packaging python3 -B -c 'from tapsight_build.sources import fetch; fetch("quickjs")'
+}
+
 maven() { mvn --batch-mode --quiet -Dstyle.color=never "$@" >&2; }
 
 # copy_artifacts FOLDER puts the artifacts that standard input names there, without what they depend on.
@@ -248,7 +252,8 @@ install_workflow_linter() {
 
 for purpose in "$@"; do
   case $purpose in
-    build | unit | cross | fuzz) install_packages "$purpose" ;;
+    build) install_packages build && fetch_quickjs ;;
+    unit | cross | fuzz) install_packages "$purpose" ;;
     package) install_packages package && install_packages agent && install_python_tools ;;
     jars) fetch_agent_jars ;;
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;

@@ -8,16 +8,19 @@ embed_text(${generated}/ios_kit.inc ${ios_kit})
 embed_text(${generated}/skill.inc ${PROJECT_SOURCE_DIR}/skills/tapsight/SKILL.md)
 embed_text(${generated}/report_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/report.css)
 embed_text(${generated}/viewer_page.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/viewer/page.html)
-embed_text(${generated}/viewer_script.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/viewer/page.mjs)
+embed_text(${generated}/viewer_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/viewer/page.css)
+file(GLOB viewer_script CONFIGURE_DEPENDS frontends/viewer/*.js)
+embed_text(${generated}/viewer_script.inc ${viewer_script})
+embed_text(${generated}/maestro_globals.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/maestro/globals.js)
 
 android_agent(agent_jar)
 embed_bytes(${generated}/android_agent.inc ${agent_jar})
-set(embedded web_agent ios_kit android_agent skill report_style viewer_page viewer_script)
+set(embedded web_agent ios_kit android_agent skill report_style viewer_page viewer_style viewer_script maestro_globals)
 list(TRANSFORM embedded REPLACE "(.+)" "${generated}/\\1.inc")
 add_custom_target(embedded DEPENDS ${embedded})
 
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "^(frontends/cli/main.cpp|https_module/)")
+list(FILTER sources EXCLUDE REGEX "^(frontends/cli/main.cpp|[a-z]+_module/)")
 
 # A unity build compiles each of these groups as one file, which takes a fraction of the time. Names that are private
 # to a file must therefore differ within its group. Each file goes to the first group that matches it.
@@ -66,7 +69,10 @@ set_source_files_properties(protocols/page_agent/agent_script.cpp PROPERTIES SKI
 add_library(tapsight-https MODULE https_module/https_module.cpp)
 target_include_directories(tapsight-https PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tapsight-https PRIVATE CURL::libcurl fmt::fmt-header-only tl::expected)
-set_target_properties(tapsight-https PROPERTIES PREFIX "" SUFFIX .so CXX_VISIBILITY_PRESET hidden
+add_library(tapsight-javascript MODULE javascript_module/javascript_module.cpp)
+target_include_directories(tapsight-javascript PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tapsight-javascript PRIVATE quickjs)
+set_target_properties(tapsight-https tapsight-javascript PROPERTIES PREFIX "" SUFFIX .so CXX_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(tapsight frontends/cli/main.cpp)

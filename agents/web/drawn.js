@@ -116,7 +116,7 @@ function drawnFacts({ element, node, box, clip, texts = [] }, onScreen, scale) {
     const { cut, meant } = hardCut(texts.length > 0 ? around : around.slice(1));
     Object.assign(drawn, { cut: cut && onScreen(cut), cutIsMeant: meant, shown: onScreen(clip) });
   }
-  if (texts.length > 0 || (node.value && element.matches("input, textarea"))) {
+  if (texts.length > 0 || (node.value && element.matches("input, textarea, select"))) {
     const style = getComputedStyle(holder);
     const range = new Range();
     const lines = texts.flatMap((text) => (range.selectNodeContents(text), [...range.getClientRects()]));

@@ -86,6 +86,8 @@ class Simctl:
                 return self.keep("location", place)
             case ["location", "clear"]:
                 return self.keep("location", "")
+            case ["keychain", "reset"]:
+                return self.keep("keychain", "reset")
             case ["push", _, "-"]:
                 return self.keep("push", self.given)
             case ["spawn", *command]:
@@ -134,7 +136,8 @@ class Simctl:
                     for app, kind in sim.installed.items()
                 )
                 return said("{\n" + "".join(rows) + "}\n")
-            case ["launch", app] if app in sim.installed:
+            case ["launch", app, *arguments] if app in sim.installed:
+                self.keep("arguments", " ".join(arguments))
                 prefix = "SIMCTL_CHILD_"
                 variables = {
                     name[len(prefix) :]: value for name, value in self.environment.items() if name.startswith(prefix)

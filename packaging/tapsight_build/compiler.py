@@ -52,6 +52,18 @@ def write_if_changed(path: Path, text: str) -> None:
         path.write_text(text)
 
 
+def write_mac_link_rules(target: Target, folder: Path) -> None:
+    """On x86-64 zig signs only if it is given entitlements, which `zig c++` does not take."""
+    write_if_changed(entitlements := folder / "entitlements.plist", '<plist version="1.0"><dict/></plist>\n')
+    flags = f'-target {target.triple} -O ReleaseFast -fstrip -dead_strip -lc++ --entitlements "{entitlements}"'
+    rules = {"LINK_EXECUTABLE": "build-exe", "CREATE_SHARED_MODULE": "build-lib -dynamic"}
+    text = ""
+    for rule, verb in rules.items():
+        command = f'"{zig_folder() / "zig"}" {verb} {flags} -femit-bin=<TARGET> <OBJECTS> <LINK_LIBRARIES>'
+        text += f"set(CMAKE_CXX_{rule} [[{command}]])\n"
+    write_if_changed(folder / "link.cmake", text)
+
+
 def write_toolchain(target: Target, folder: Path) -> Path:
     """CMake wants each tool to be one program, so each is a script that runs zig."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -60,11 +72,6 @@ def write_toolchain(target: Target, folder: Path) -> Path:
     for name, words in tools.items():
         write_if_changed(folder / name, f'#!/bin/sh\nexec {shlex.join([str(zig_folder() / "zig"), *words])} "$@"\n')
         (folder / name).chmod(0o755)
-    # Stripping afterwards would break a Mac's signature. On x86-64 zig signs only if it is given entitlements.
-    link_flags = "-s"
-    if target.is_mac:
-        write_if_changed(folder / "entitlements.plist", '<plist version="1.0"><dict/></plist>\n')
-        link_flags += r" --entitlements \"${CMAKE_CURRENT_LIST_DIR}/entitlements.plist\""
     settings = {
         "SYSTEM_NAME": target.system.capitalize(),
         "SYSTEM_PROCESSOR": target.machine,
@@ -74,12 +81,15 @@ def write_toolchain(target: Target, folder: Path) -> Path:
         "AR": "${CMAKE_CURRENT_LIST_DIR}/ar",
         "RANLIB": "${CMAKE_CURRENT_LIST_DIR}/ranlib",
         "INSTALL_NAME_TOOL": "true",
-        "EXE_LINKER_FLAGS_INIT": link_flags,
-        "MODULE_LINKER_FLAGS_INIT": link_flags,
+        "EXE_LINKER_FLAGS_INIT": "-s",
+        "MODULE_LINKER_FLAGS_INIT": "-s",
         "TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY",
         "DISABLE_PRECOMPILE_HEADERS": "ON",
         "LINK_DEPENDS_USE_LINKER": "OFF",
     }
+    if target.is_mac:
+        write_mac_link_rules(target, folder)
+        settings["USER_MAKE_RULES_OVERRIDE"] = "${CMAKE_CURRENT_LIST_DIR}/link.cmake"
     toolchain = folder / "toolchain.cmake"
     write_if_changed(toolchain, "".join(f'set(CMAKE_{name} "{value}")\n' for name, value in settings.items()))
     return toolchain

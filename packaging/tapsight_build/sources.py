@@ -97,9 +97,13 @@ def fetch_agent_jars() -> None:
 
 
 def fetch_sources(for_tests: bool = False) -> None:
-    """Debian's own mirror is used where there is one, and elsewhere each project's site."""
     fetch_agent_jars()
-    wanted = [source for source in SOURCES if (for_tests or not source.for_tests) and not is_unpacked(source)]
+    fetch(*(source.name for source in SOURCES if for_tests or not source.for_tests))
+
+
+def fetch(*names: str) -> None:
+    """Debian's own mirror is used where there is one, and elsewhere each project's site."""
+    wanted = [source for source in SOURCES if source.name in names and not is_unpacked(source)]
     if not wanted:
         return
     print("Fetching", ", ".join(source.name for source in wanted), file=sys.stderr)

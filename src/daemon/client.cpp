@@ -176,10 +176,10 @@ Result<Reply> run_in_process(const DeviceFolder& folder, const Request& request)
   }
 }
 
-Json daemon_status_of(const DeviceFolder& folder) {
+Json daemon_status_of(const DeviceFolder& folder, const char* part) {
   Json status;
   if (Result<DaemonConnection> daemon = connect_to_daemon(folder);
-      daemon && *daemon && daemon->send_message({{"op", "status"}}) == Io::done) {
+      daemon && *daemon && daemon->send_message({{"op", part}}) == Io::done) {
     daemon->read_message(status, 2s);
   }
   return status;

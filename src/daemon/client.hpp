@@ -12,8 +12,8 @@ Result<Reply> run_in_daemon(const DeviceFolder& folder, const Request& request, 
 /// Runs a request in this process, taking the device over from any daemon.
 Result<Reply> run_in_process(const DeviceFolder& folder, const Request& request);
 
-/// What the device's daemon says of itself; null if there is none.
-Json daemon_status_of(const DeviceFolder& folder);
+/// What the device's daemon says of itself; null if there is none. `part` is `status` or `timeline`.
+Json daemon_status_of(const DeviceFolder& folder, const char* part = "status");
 
 /// Ends the daemon and the device. False if neither ran.
 Result<bool> stop_device(const DeviceFolder& folder);

@@ -8,6 +8,7 @@
 
 #include "base/net/unix_socket.hpp"
 #include "daemon/log.hpp"
+#include "daemon/timeline.hpp"
 #include "daemon/worker.hpp"
 
 namespace tapsight {
@@ -171,6 +172,8 @@ class Server {
                      {"build", build_identity()},
                      {"state", m_running ? "busy" : "idle"},
                      {"log", m_folder.log()}});
+    } else if (op == "timeline") {
+      client.finish({{"commands", Timeline::of_this_process().entries()}});
     } else if (op == "stop" || op == "retire" || other_build || (op == "run" && m_ending != Ending::none)) {
       client.stage = Client::Stage::parked;
       m_ending = std::max(m_ending, Ending::hand_over);

@@ -113,6 +113,12 @@ class KitLoader : public Ability {
   virtual void load_kit_on_open() = 0;
 };
 
+class LaunchArguments : public Ability {
+ public:
+  /// An object of texts, numbers and booleans, for the app that the next `open` starts.
+  virtual void pass_on_open(const Json& arguments) = 0;
+};
+
 class Clipboard : public Ability {
  public:
   /// Puts the text on the clipboard and pastes it at the focus.

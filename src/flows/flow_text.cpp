@@ -152,7 +152,7 @@ std::string flow_word(std::string_view text) {
 }
 
 std::string flow_heading() {
-  return fmt::format("# tapsight flow {}", k_flow_version);
+  return "# tapsight flow 1";
 }
 
 }  // namespace tapsight

@@ -12,13 +12,14 @@
 
 namespace tapsight {
 
-inline constexpr int k_flow_version = 1;
+inline constexpr int k_flow_version = 2;
 inline constexpr size_t k_largest_flow = size_t{4} << 20U;
 
 struct FlowStep {
   int line = 0;
   std::string source;  ///< The step's text with variables unexpanded, so it is safe to print.
   std::vector<std::string> words;
+  std::string file;
 };
 
 using Variables = std::map<std::string, std::string>;
@@ -29,6 +30,7 @@ Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables&
 /// Text as one word of a flow.
 std::string flow_word(std::string_view text);
 
+/// For a flow of plain commands, which is all that format 1 has.
 std::string flow_heading();
 
 }  // namespace tapsight

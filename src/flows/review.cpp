@@ -1,7 +1,6 @@
 #include "flows/review.hpp"
 
 #include "base/text.hpp"
-#include "flows/steps.hpp"
 
 namespace tapsight {
 namespace {
@@ -16,11 +15,6 @@ Path screens_file(const Path& folder, const FlowRun& run) {
 /// They are numbered as the screens in the file are.
 Path picture_file(const Path& folder, const FlowRun& run, size_t screen) {
   return folder / (run.name + ".pictures") / fmt::format("{}.jpg", screen + 1);
-}
-
-/// Never with what it types, which may be a password.
-std::string saved_step(const FlowStep& step) {
-  return squash(guarded_source(step));
 }
 
 }  // namespace
@@ -84,17 +78,13 @@ Result<std::vector<std::string>> Review::sweep() const {
   return lines;
 }
 
-Result<> Review::after_step() {
+Result<> Review::after_step(const std::string& guarded_source) {
   const size_t index = m_run.results.size() - 1;
-  const FlowStep& step = m_run.steps[index];
   StepResult& result = m_run.results.back();
-  if (!shows_a_screen(step)) {
-    return {};
-  }
   std::vector<std::string> findings;
   if (m_options.compares()) {
     SavedScreen now = TRY(take_screen("all"));
-    now.step = saved_step(step);
+    now.step = squash(guarded_source);
     findings = m_options.against.empty() ? findings : TRY(compare(now, result));
     m_screens.emplace_back(index, std::move(now));
   }
@@ -104,6 +94,12 @@ Result<> Review::after_step() {
   std::ranges::copy_if(findings, std::back_inserter(result.findings),
                        [&](const std::string& line) { return m_reported.insert(line).second; });
   return {};
+}
+
+void Review::after_flow() {
+  if (const size_t left = m_run.earlier.size() - m_next_earlier; left > 0 && !m_run.results.empty()) {
+    m_run.results.back().findings.push_back(fmt::format("! the flow now ends before {} of its saved screens", left));
+  }
 }
 
 Result<> Review::save() const {

@@ -32,7 +32,10 @@ class Review {
       : m_run(run), m_options(options), m_call(std::move(call)), m_cancel(cancel) {}
 
   /// Adds its findings to the result of the latest step. Each is reported at the first step that shows it.
-  Result<> after_step();
+  Result<> after_step(const std::string& guarded_source);
+
+  /// Call it for a flow that ran to its end.
+  void after_flow();
 
   /// Saves the screens. Call it only for a flow that ran to its end, once its steps' text is final.
   Result<> save() const;

@@ -8,7 +8,6 @@
 
 #include "base/text.hpp"
 #include "engine/memory/secrets.hpp"
-#include "flows/steps.hpp"
 #include "platforms/registry.hpp"
 
 namespace tapsight {
@@ -21,10 +20,26 @@ Millis since(Instant start) {
   return std::chrono::ceil<Millis>(Clock::now() - start);
 }
 
+/// A step may have shown a secret before a later one typed it.
+void hide_secrets(FlowRun& run, const Secrets& secrets) {
+  for (StepResult& result : run.results) {
+    for (std::string* text : {&result.step.source, &result.answer, &result.last_screen}) {
+      *text = secrets.redact(*text);
+    }
+    if (result.fault) {
+      result.fault->message = secrets.redact(result.fault->message);
+    }
+  }
+  for (FlowStep& step : run.unreached) {
+    step.source = secrets.redact(step.source);
+  }
+}
+
 class FlowRunner {
  public:
-  FlowRunner(std::vector<FlowRun>& runs, const DevicePool& pool, Host& host, const Cancel& cancel)
-      : m_runs(runs), m_pool(pool), m_host(host), m_cancel(cancel), m_working(pool.devices.size()) {}
+  FlowRunner(const std::vector<Statements>& flows, std::vector<FlowRun>& runs, const DevicePool& pool, Host& host,
+             const Cancel& cancel)
+      : m_flows(flows), m_runs(runs), m_pool(pool), m_host(host), m_cancel(cancel), m_working(pool.devices.size()) {}
 
   void work_on(const std::string& device) {
     while (FlowRun* run = next_run()) {
@@ -106,28 +121,28 @@ class FlowRunner {
   }
 
   Result<> play(FlowRun& run) {
-    std::vector<std::string> sources;
-    sources.reserve(run.steps.size());
-    for (FlowStep& step : run.steps) {
-      sources.push_back(std::exchange(step.source, guarded_source(step)));
-    }
     const Fd lock = TRY(claim(run));
     const Result<> started = m_pool.session.empty() ? Result<>() : start_session(run.device);
-    Review review(
-        run, m_pool.review, [&](std::vector<std::string> words) { return call(run.device, std::move(words)); },
-        m_cancel);
-    Result<> played = started ? play_steps(run, sources, review) : Failure(started.error());
-    const Secrets secrets = load_secrets(TRY(m_host.device_folder(run.device)));
-    for (size_t i = 0; i < run.steps.size(); ++i) {
-      run.steps[i].source = secrets.redact(run.steps[i].source);
-      if (i < run.results.size()) {  // A step may have shown a secret before a later one typed it.
-        run.results[i].answer = secrets.redact(run.results[i].answer);
-      }
+    const auto on_its_device = [&](std::vector<std::string> words) { return call(run.device, std::move(words)); };
+    Review review(run, m_pool.review, on_its_device, m_cancel);
+    Player player(run,
+                  {on_its_device, [&] { return m_pool.pictures ? picture_of(run.device).value_or("") : ""; },
+                   [&](const std::string& text) { progress(text); }},
+                  review, m_cancel);
+    Result<> played = started ? player.play(m_flows[&run - m_runs.data()]) : started;
+    for (std::vector<std::string> words : player.undoing()) {
+      words.insert(words.begin(), {"--device", run.device});
+      std::ignore = m_host.run_in_child(words, Cancel());
     }
+    hide_secrets(run, load_secrets(TRY(m_host.device_folder(run.device))));
     if (m_pool.own) {
       std::ignore = m_host.run_in_child({"daemon", "stop", "--device", run.device}, Cancel());
     }
+    if (const StepResult* failed = run.failed_step(); !played && failed != nullptr) {
+      return Failure(failed->fault.value_or(played.error()));
+    }
     TRY(std::move(played));
+    review.after_flow();
     const std::string findings = run.findings_text();
     const Result<> saved = review.save();
     run.only_findings = !saved || !findings.empty();
@@ -139,33 +154,6 @@ class FlowRunner {
                           : "if that is as you meant it, save the screens again with --save-screens");
   }
 
-  Result<> play_steps(FlowRun& run, const std::vector<std::string>& sources, Review& review) {
-    for (size_t i = 0; i < run.steps.size(); ++i) {
-      FlowStep& step = run.steps[i];
-      progress(fmt::format("{}:{} {}", escape(run.file), step.line, step.source));
-      const Instant start = Clock::now();
-      const std::optional<Millis> sleep = sleep_of(step);
-      const Result<Reply> reply = sleep && m_cancel.wait_until(after(*sleep)) ? Reply() : call(run.device, step.words);
-      const bool no_password =
-          reply ? !flag_at(reply->data, "secret")
-                : reply.error().code == Code::assertion_failed || reply.error().code == Code::timeout;
-      step.source = no_password && (reply || only_checks(step)) ? sources[i] : step.source;
-      run.sent = std::max(run.sent, !reply ? reply.error().sent
-                                    : reply->data.contains("changed") && !reply->data.contains("found") ? Sent::yes
-                                                                                                        : Sent::no);
-      run.results.push_back({reply ? reply->text : "", since(start)});
-      if (m_pool.pictures) {
-        run.results.back().jpeg = picture_of(run.device).value_or("");
-      }
-      if (!reply) {
-        run.last_screen = call(run.device, {"ui", "--no-wait"}).value_or(Reply()).text;
-        return Failure(reply.error());
-      }
-      TRY(review.after_step());
-    }
-    return {};
-  }
-
   Result<std::string> picture_of(const std::string& device) {
     const Path path = TRY(m_host.device_folder(device)) / "step.jpg";
     TRY(call(device, {"screenshot", "--no-wait", "--output", path}));
@@ -174,6 +162,7 @@ class FlowRunner {
     return bytes;
   }
 
+  const std::vector<Statements>& m_flows;
   std::vector<FlowRun>& m_runs;
   const DevicePool& m_pool;
   Host& m_host;
@@ -187,8 +176,9 @@ class FlowRunner {
 
 }  // namespace
 
-void run_flows(std::vector<FlowRun>& runs, const DevicePool& pool, Host& host, const Cancel& cancel) {
-  FlowRunner runner(runs, pool, host, cancel);
+void run_flows(const std::vector<Statements>& flows, std::vector<FlowRun>& runs, const DevicePool& pool, Host& host,
+               const Cancel& cancel) {
+  FlowRunner runner(flows, runs, pool, host, cancel);
   std::vector<std::thread> workers;
   workers.reserve(pool.devices.size());
   for (const std::string& device : pool.devices) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "flows/review.hpp"
+#include "flows/player.hpp"
 #include "verbs/spec/host.hpp"
 
 namespace tapsight {
@@ -17,7 +17,8 @@ struct DevicePool {
   ReviewOptions review;
 };
 
-/// Fills in the result of every run, also after a cancel.
-void run_flows(std::vector<FlowRun>& runs, const DevicePool& pool, Host& host, const Cancel& cancel);
+/// Plays each flow, and fills in the run of the same index, also after a cancel.
+void run_flows(const std::vector<Statements>& flows, std::vector<FlowRun>& runs, const DevicePool& pool, Host& host,
+               const Cancel& cancel);
 
 }  // namespace tapsight

@@ -35,6 +35,9 @@ class DryRun final : public Host {
 };
 
 Result<Arguments> parse_alone(const FlowStep& step) {
+  if (step.words.empty()) {
+    return Arguments();
+  }
   return parse_command_line(step.words, [](const Arguments&) { return "web"; });
 }
 
@@ -100,6 +103,12 @@ bool shows_a_screen(const FlowStep& step) {
   return verb != nullptr && (verb->family == Family::act || verb->has(Trait::opens_app) || verb->name == "wait" ||
                              ((verb->has(Trait::sends_input) || verb->family == Family::app) &&
                               option_named(verb->options, "--quiet") != nullptr));
+}
+
+std::vector<std::string> undoing_of(const FlowStep& step) {
+  const Arguments arguments = parse_alone(step).value_or(Arguments());
+  const bool sets = arguments.verb != nullptr && !arguments.verb->undo.empty() && !arguments.words.empty();
+  return sets ? split(arguments.verb->undo, ' ') : std::vector<std::string>();
 }
 
 Result<Variables> read_variables(const Arguments& arguments) {

@@ -25,6 +25,9 @@ bool only_checks(const FlowStep& step);
 /// Whether the step answers with the screen, which may then be another.
 bool shows_a_screen(const FlowStep& step);
 
+/// The command that ends what the step sets for later steps; empty if it sets nothing.
+std::vector<std::string> undoing_of(const FlowStep& step);
+
 /// Runs a resolved command up to its first use of a device, and gives any misuse that it finds on the way.
 Result<> dry_run(const Arguments& arguments);
 

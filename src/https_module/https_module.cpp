@@ -1,4 +1,6 @@
 #include <curl/curl.h>
+#include <strings.h>
+
 #include <memory>
 
 #include "base/net/https.hpp"
@@ -41,12 +43,21 @@ void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& se
   const auto set = [&](CURLoption option, auto value) { return curl_easy_setopt(easy.get(), option, value); };
   // A header with no value is left out.
   curl_slist* list = curl_slist_append(nullptr, "Expect:");
-  list = curl_slist_append(list, ("Authorization: " + request.authorization).c_str());
-  const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
-      curl_slist_append(list, request.json.empty() ? "Content-Type:" : "Content-Type: application/json; charset=utf-8"),
-      curl_slist_free_all);
+  bool has_type = false;
+  for (const std::string& header : request.headers) {
+    list = curl_slist_append(list, header.c_str());
+    has_type = has_type || strncasecmp(header.c_str(), "Content-Type:", 13) == 0;
+  }
+  if (!request.authorization.empty()) {
+    list = curl_slist_append(list, ("Authorization: " + request.authorization).c_str());
+  }
+  if (!has_type) {
+    list = curl_slist_append(list,
+                             request.json.empty() ? "Content-Type:" : "Content-Type: application/json; charset=utf-8");
+  }
+  const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(list, curl_slist_free_all);
   std::string cause(CURL_ERROR_SIZE, '\0');
-  set(CURLOPT_URL, ("https://" + request.host + request.path).c_str());
+  set(CURLOPT_URL, ((request.plain ? "http://" : "https://") + request.host + request.path).c_str());
   set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
   set(CURLOPT_HTTPHEADER, headers.get());
   if (!request.json.empty()) {

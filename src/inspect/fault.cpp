@@ -24,7 +24,8 @@ const Entry* entry_around(const Screen& screen, int node) {
 
 const std::string& drawn_text(const Node& node) {
   static const std::string none;
-  if (node.role == Role::text_field) {
+  if (node.role == Role::text_field ||
+      (node.role == Role::select && node.drawn && node.drawn->opacity > 0 && !node.wheel)) {
     return node.password ? none : node.value;
   }
   if (node.drawn) {

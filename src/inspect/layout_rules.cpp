@@ -162,6 +162,21 @@ std::vector<int> system_bars(const Inspection& inspection) {
   return bars;
 }
 
+/// A page's own header or footer that is fixed over the node; -1 if there is none, or if more than bars cover the page.
+int app_bar_over(const Inspection& inspection, int index) {
+  const Tree& tree = inspection.tree;
+  for (int i = 0; i < tree.size() && tree.nodes[index].drawn; ++i) {
+    const Rect& frame = tree.nodes[i].frame;
+    const bool at_edge = frame.y <= tree.screen.y || frame.bottom() >= tree.screen.bottom();
+    if (tree.nodes[i].solid && at_edge && frame.width >= tree.screen.width * 0.9 && frame.height <= 100 &&
+        inspection.screen.places[i].is_clear() && !tree.holds(i, index) && !tree.holds(index, i) &&
+        frame.intersect(tree.nodes[index].frame).area() > tree.nodes[index].frame.area() * 0.9) {
+      return i;
+    }
+  }
+  return -1;
+}
+
 void check_control(Inspection& inspection, const Entry& entry, const std::vector<int>& bars) {
   const Node& node = inspection.screen.node(entry);
   const Place& place = inspection.screen.place(entry);
@@ -174,6 +189,10 @@ void check_control(Inspection& inspection, const Entry& entry, const std::vector
                       rounded(node.frame.height / inspection.unit),
                       under.y < inspection.tree.screen.centre().y ? "status" : "navigation"));
     }
+  }
+  if (const int bar = place.sight == Sight::covered && place.scroller < 0 ? app_bar_over(inspection, entry.node) : -1;
+      bar >= 0) {
+    inspection.report(Rule::under_bar, entry.node, "a bar of the app hides it, and it does not scroll");
   }
   if (!place.is_clear()) {
     return;

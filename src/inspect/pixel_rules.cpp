@@ -67,14 +67,20 @@ struct Patch {
   int area() const { return (right - left) * (bottom - top); }
   const Colour& background() const { return colours[0].second; }
 
-  /// Smoothing blends a stroke's edges, so its own colour is the furthest from the background that is not a speck.
+  /// Smoothing blends a stroke's edges, so its own colour is the furthest from the background, specks apart.
   Colour ink() const {
-    const int inked = area() - colours[0].first;
-    Colour best = background();
-    for (const auto& [count, colour] : colours) {
-      best = count * 50 >= inked && contrast(colour, background()) > contrast(best, background()) ? colour : best;
+    std::vector<std::pair<double, size_t>> ranked;
+    for (size_t i = 1; i < colours.size(); ++i) {
+      ranked.emplace_back(contrast(colours[i].second, background()), i);
     }
-    return best;
+    std::ranges::sort(ranked, std::greater());
+    int passed_over = 0;
+    for (const auto& [ratio, i] : ranked) {
+      if (passed_over += colours[i].first; passed_over * 50 >= area() - colours[0].first) {
+        return colours[i].second;
+      }
+    }
+    return background();
   }
 };
 
@@ -121,7 +127,7 @@ void check_cut_ink(Inspection& inspection, int index, const Patch& patch) {
   const double strong = (1 + contrast(patch.ink(), patch.background())) / 2;
   const auto is_ink = [&](int x, int y) { return contrast(patch.image.at(x, y), patch.background()) >= strong; };
   std::vector<int> in_rows(patch.bottom - patch.top);
-  int in_last_column = 0;
+  int64_t in_last_column = 0;
   for (int y = patch.top; y < patch.bottom && strong > 1.2; ++y) {
     for (int x = patch.left; x < patch.right; ++x) {
       in_rows[y - patch.top] += is_ink(x, y) ? 1 : 0;
@@ -131,7 +137,7 @@ void check_cut_ink(Inspection& inspection, int index, const Patch& patch) {
   const int most = std::ranges::max(in_rows);
   const auto rows = std::ranges::count_if(in_rows, [](int count) { return count > 0; });
   // A border or a divider fills a whole row or column.
-  if (most == 0 || most > (patch.right - patch.left) * 0.9 || in_last_column > (patch.bottom - patch.top) * 0.9) {
+  if (most == 0 || most > (patch.right - patch.left) * 0.9 || in_last_column * 10 > std::ssize(in_rows) * 9) {
     return;
   }
   // A box that fits its text closely is touched by the last letter too, but has room for them all.

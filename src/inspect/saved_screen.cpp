@@ -23,7 +23,10 @@ std::string blanked(std::string text) {
       R"((?i)\b\d\d?:\d\d(?::\d\d(?:\.\d+)?Z?)?(?:\PL?[ap]\.?m\b\.?)?|\b(?:\d+|an?) ?(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?) ago\b|\bjust now\b)");
   RE2::GlobalReplace(&text, id, "<id>");
   RE2::GlobalReplace(&text, port, R"(\1:<port>)");
-  RE2::GlobalReplace(&text, date, "<date>");
+  // A date of the last century is not today's. It is fixed, or it is a fault, as 1970 is.
+  if (static const RE2 old_year(R"(\b19\d\d\b)"); !RE2::PartialMatch(text, old_year)) {
+    RE2::GlobalReplace(&text, date, "<date>");
+  }
   RE2::GlobalReplace(&text, time, "<time>");
   return text;
 }

@@ -94,8 +94,8 @@ void add_layout_changes(std::vector<std::string>& changes, const Pairing& pairin
       continue;
     }
     if (is_resized(old, frame)) {
-      changes.push_back(fmt::format("~ {} is {}x{}, was {}x{}", shortened(pair.second), frame.width, frame.height,
-                                    old.width, old.height));
+      changes.push_back(fmt::format("~ {} is {}x{}, was {}x{}", shortened(pair.second), pair.second.frame.width,
+                                    frame.height, old.width, old.height));
     } else if (distance(old, frame) >= k_least_move) {
       moves[{rounded((frame.x - old.x) / 2) * 2, rounded((frame.y - old.y) / 2) * 2}].push_back(&pair.second);
     }

@@ -11,7 +11,7 @@ import pytest
 from tapsight_build.project import OLDEST_GLIBC, OLDEST_MACOS, ROOT, TARGETS, VERSION
 from tapsight_build.sources import SOURCES
 
-PROGRAMS = ["bin/tapsight", "lib/tapsight/tapsight-https.so"]
+PROGRAMS = ["bin/tapsight", "lib/tapsight/tapsight-https.so", "lib/tapsight/tapsight-javascript.so"]
 LINUX = [target for target in TARGETS if not target.is_mac]
 MACS = [target for target in TARGETS if target.is_mac]
 

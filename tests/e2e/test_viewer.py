@@ -2,10 +2,13 @@
 
 import http.client
 import json
+import re
 from contextlib import contextmanager
+from itertools import combinations
 from urllib.parse import urlsplit
 
 import psutil
+import pytest
 
 from harness import until
 
@@ -28,29 +31,111 @@ def lines(browser):
     )
 
 
-def test_it_shows_taps_and_copies_and_leaves_the_agents_news(phone, cold):
-    phone.show(f"""<button id=odd>{LABEL.replace("<", "&lt;")}</button><canvas width=300 height=300></canvas>
-        <button id=save onclick='this.textContent = "Saved"; setTimeout(() => {{ throw new Error("boom") }})'>Save</button>""")
+@pytest.fixture
+def watching(phone, cold):
+    """The page of a viewer of `phone`, in a browser that is as wide as a desk's."""
+    phone.show(f"""<button id=odd>{LABEL.replace("<", "&lt;")}</button><canvas width=300 height=100></canvas>
+        <input type=range id=level aria-label=Level style='width: 380px; margin: 10px'><input id=note aria-label=Note>
+        <button id=save onclick='this.textContent = "Saved"'>Save</button><button></button><button></button>
+        <div style='height: 3000px'></div>""")
     with viewer(phone) as (url, _):
-        cold("open", url, "--no-wait")
-        until(lambda: any(LABEL in line for line in lines(cold)))
-        assert cold.page(
-            "[document.title, document.images.length, document.querySelectorAll('#boxes .opaque').length]"
-        ) == ["tapsight viewer", 1, 1]
+        cold("conditions", "size=1400x900", "--quiet")
+        cold("open", url, "--no-wait", "--downloads", cold.home.parent)
         until(lambda: cold.page("picture.naturalWidth"))
-        cold("tap", "css=#boxes .control:last-child", "--no-wait")
-        until(lambda: cold.page("steps.firstChild.textContent") == "tap Save")
-        assert phone.clicks == ["save"]
-        until(lambda: any("Saved" in line for line in lines(cold)))
-        cold.page(
-            "navigator.clipboard.writeText = async (text) => window.copied = text; outline.firstChild.querySelector('button').click()"
-        )
-        assert cold.page("copied").startswith("'<script>document.title = '\\''ran")
-        phone.page("setTimeout(() => { save.textContent = 'Later'; throw new Error('late') })")
-        until(lambda: any("Later" in line for line in lines(cold)))
-    news = phone("diff")
-    assert '"Later"' in news
-    assert "late" in news
+        yield cold
+
+
+def place(browser, phone, element, share=0.5):
+    """Where the viewer draws a part of an element."""
+    box = phone.page(f"{element}.getBoundingClientRect().toJSON()")
+    screen = browser.page("picture.getBoundingClientRect().toJSON()")
+    scale = screen["width"] / 402
+    return round(screen["x"] + (box["x"] + box["width"] * share) * scale), round(screen["y"] + (box["y"] + box["height"] / 2) * scale)
+
+
+def mouse(browser, kind, at, **more):
+    browser.devtools("Input.dispatchMouseEvent", type=kind, x=at[0], y=at[1], **more)
+
+
+def touch(browser, *words):
+    browser(words[0], *(",".join(map(str, point)) for point in words[1:]), "--no-wait", "--quiet")
+
+
+def test_a_person_works_the_device_and_saves_a_flow(phone, watching):
+    assert any(LABEL in line for line in lines(watching))
+    assert watching.page("[document.title, document.images.length, boxes.querySelectorAll('.opaque').length]") == ["tapsight viewer", 1, 1]
+    touch(watching, "tap", place(watching, phone, "level", 0.9))
+    until(lambda: int(phone.page("level.value")) > 85)
+    touch(watching, "drag", place(watching, phone, "level", 0.9), place(watching, phone, "level", 0.1))
+    until(lambda: int(phone.page("level.value")) < 15)
+    touch(watching, "tap", place(watching, phone, "note"))
+    watching("type", "hi", "--blind", "--no-wait", "--quiet")
+    watching("button", "backspace", "--no-wait", "--quiet")
+    until(lambda: "button backspace" in watching.page("steps.textContent") and phone.page("note.value") == "h")
+
+    # The boxes are drawn again between the finger's down and its up.
+    watching("touch", at := ",".join(map(str, place(watching, phone, "save"))), "--down", "--no-wait", "--quiet")
+    watching.page("boxes.replaceChildren()")
+    watching("touch", at, "--up", "--no-wait", "--quiet")
+    until(lambda: phone.clicks[-1] == "save")
+    assert '"Saved"' in phone("diff")
+
+    until(lambda: any("Saved" in line for line in lines(watching)))
+    copy = "navigator.clipboard.writeText = async (text) => window.copied = text; [...outline.querySelectorAll('.copy')].at({}).click(); copied"
+    assert watching.page(copy.format(0)).startswith("'<script>document.title = '\\''ran")
+    assert re.fullmatch(r"\d+,\d+", watching.page(copy.format(-1)))
+    mouse(watching, "mouseWheel", place(watching, phone, "save"), deltaX=0, deltaY=300)
+    until(lambda: abs(phone.page("scrollY") - 300) < 2)
+    watching("tap", "Save what I did as a flow", "--no-wait", "--quiet")
+    [flow] = until(lambda: list(watching.home.parent.glob("viewer.flow")))
+    steps = [line.split()[0] for line in flow.read_text().splitlines()[1:]]
+    assert (steps[:5], steps[-2] in ("tap", "long-press"), steps[-1]) == (["open", "tap", "drag", "tap", "type"], True, "scroll")
+    phone("run", flow, "--check")
+
+
+def test_it_follows_the_agent_and_never_waits_for_it(phone, watching):
+    def text(element):
+        return watching.page(f"document.getElementById('{element}').innerText")
+
+    phone.refusal("not_found", "tap", "Nothing")
+    until(lambda: re.search(r"tap Nothing\n.* · agent · failed, \d+ ms\n+nothing", text("steps")))
+    with phone.start("wait", "Saved") as waiting:
+        until(lambda: "The agent is running: wait Saved" in text("busy"))
+        touch(watching, "tap", place(watching, phone, "save"))
+        assert waiting.wait(30) == 0
+    with phone.start("web", "eval", "new Promise((done) => window.release = done)") as busy:
+        until(lambda: "web eval" in text("busy"))
+        touch(watching, "tap", place(watching, phone, "odd"))
+        until(lambda: "nothing was sent" in text("status"))
+        phone.page("release(); setTimeout(() => { save.textContent = 'Later'; throw new Error('late') })")
+        busy.wait(30)
+    assert phone.clicks == ["save"]
+
+    watching("select", "Appearance", "dark", "--no-wait", "--quiet")
+    until(lambda: phone.page("matchMedia('(prefers-color-scheme: dark)').matches"))
+    watching("tap", "Reset", "--no-wait", "--quiet")
+    until(lambda: watching.page("document.querySelector('[name=appearance]').value") == "light")
+    watching("tap", "Check this screen", "--no-wait", "--quiet")
+    until(lambda: "no-name" in text("faults"))
+    assert phone.data("conditions")["toReset"] == []
+    phone("open", "about:blank", "--device", "web:second")
+    until(lambda: "web:second" in watching.page("device.textContent"))
+    phone("daemon", "stop", "--device", "web:second")
+    assert not re.search("cancelled|stopped", text("status"))
+
+
+def test_check_finds_nothing_on_it(cold):
+    cold("open", cold.site.url("/lab/sample-app/index.html?live=0"), "--device", "web:app")
+    cold.refusal("not_found", "tap", "Nothing")
+    cold.env["TAPSIGHT_DEVICE"] = "web"
+    with viewer(cold, "--device", "web:app") as (url, _):
+        cold("open", url, "--no-wait")
+        until(lambda: cold.page("picture.naturalWidth && conditions.children.length"))
+        for pairs in ["size=600x1600 appearance=dark", "size=1400x900 appearance=light"]:
+            cold("conditions", *pairs.split(), "--quiet")
+            assert cold("check").startswith("no faults")
+            panes = cold.page("[...document.querySelectorAll('section')].map((pane) => pane.getBoundingClientRect().toJSON())")
+            assert all(a["right"] <= b["left"] or a["bottom"] <= b["top"] for a, b in combinations(panes, 2))
 
 
 def test_it_marks_what_hit_tests_found(simulator, phone):
@@ -75,7 +160,7 @@ def test_a_dump_is_shown_only_to_its_own_page_with_the_token(cold, phone, tmp_pa
         assert [link.laddr.ip for link in psutil.Process(server.pid).net_connections()] == ["127.0.0.1"]
         for path in ["/", "/api/snapshot", "/api/devices?token=", f"/?{address.query}0", "/?&=&"]:
             assert fetch(path).status == 401
-        assert fetch("/api/tap", "POST").status == 401
+        assert fetch("/api/act", "POST").status == 401
         own = f"/api/snapshot?{address.query}"
         for headers in [
             {"Host": f"rebound.example:{address.port}"},
@@ -84,7 +169,9 @@ def test_a_dump_is_shown_only_to_its_own_page_with_the_token(cold, phone, tmp_pa
         ]:
             assert fetch(own, **headers).status == 403
         assert fetch(own, Origin=f"http://{address.netloc}").status == 200
-        assert json.load(fetch(f"/api/tap?{address.query}", "POST"))["code"] == "unsupported"
+        assert json.load(fetch(f"/api/act?{address.query}", "POST"))["code"] == "unsupported"
         phone("open", url)
         assert until(lambda: lines(phone)) == ['@1 Button "<b>OK"']
+        assert "dump.xml" in phone("fill", "Search the outline", "Cancel") + phone("ui")
+        assert lines(phone) == []
     cold.refusal("bad_input", "viewer", tmp_path / "missing.xml", status=65)

@@ -251,11 +251,10 @@ def test_a_clock_takes_two_calls_at_most(phone, holder, period):
 
 
 def test_a_countdown_in_a_dialog_costs_one_refusal(phone):
-    stay = ref(
-        phone.show("""<div role=dialog><p>Signing out in <span id=left>900</span> s</p><button id=stay>Stay</button></div>
-        <script>setInterval(() => left.textContent--, 100)</script>"""),
-        "Stay",
-    )
+    phone.show("""<div role=dialog><p>Signing out in <span id=left>900</span> s</p><button id=stay>Stay</button></div>
+        <script>setInterval(() => left.textContent--, 100)</script>""")
+    until(lambda: int(phone.page("left.textContent")) < 896)  # It takes three changes to be known for a counter.
+    stay = ref(phone("ui"), "Stay")
     shown = phone.page("left.textContent")
     until(lambda: phone.page("left.textContent") != shown)
     phone.refusal("stale_ref", "tap", stay)

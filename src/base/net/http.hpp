@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/os/fd.hpp"
 
@@ -18,6 +19,8 @@ struct HttpRequest {
   std::string path;
   std::string json;  ///< The body.
   std::string authorization;
+  std::vector<std::string> headers;  ///< More of them, as whole lines. Only `https_exchange` sends these.
+  bool plain = false;                ///< `https_exchange` is to use no TLS.
 };
 
 struct HttpResponse {

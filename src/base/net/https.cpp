@@ -1,27 +1,12 @@
 #include "base/net/https.hpp"
 
-#include <dlfcn.h>
-
+#include "base/os/module.hpp"
 #include "base/os/process.hpp"
 
 namespace tapsight {
 namespace {
 
 using Exchange = decltype(&tapsight_https_exchange);
-
-/// The module is beside the program in a build's folder, and in lib/tapsight once it is installed.
-Result<Exchange> load_https_module() {
-  const Path folder = executable_path().parent_path();
-  const Path beside = folder / "tapsight-https.so";
-  const Path path =
-      std::filesystem::exists(beside) ? beside : folder.parent_path() / "lib/tapsight" / beside.filename();
-  void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (module == nullptr) {
-    return fail(Code::unsupported, fmt::format("https needs a module that cannot be loaded: {}", dlerror()),
-                "install all of tapsight, and libcurl");
-  }
-  return reinterpret_cast<Exchange>(dlsym(module, "tapsight_https_exchange"));
-}
 
 std::string either_variable(const char* first, const char* second) {
   return environment_value(environment_value(first).empty() ? second : first);
@@ -37,9 +22,10 @@ HttpsSettings HttpsSettings::from_environment() {
 
 Result<HttpsOutcome> https_exchange(const HttpRequest& request, const HttpsSettings& settings, Millis max_wait,
                                     const Cancel& cancel) {
-  static const Result<Exchange> exchange = load_https_module();
+  static const Result<void*> exchange =
+      module_function("https", "tapsight_https_exchange", "install all of tapsight, and libcurl");
   HttpsOutcome outcome;
-  TRY(exchange)(request, settings, max_wait, cancel.fd(), outcome);
+  reinterpret_cast<Exchange>(TRY(exchange))(request, settings, max_wait, cancel.fd(), outcome);
   return outcome;
 }
 

@@ -66,6 +66,14 @@ bool is_executable(const Path& path) {
 
 }  // namespace
 
+Environment current_environment() {
+  Environment variables;
+  for (const std::string& variable : changed_environment({})) {
+    variables[variable.substr(0, variable.find('='))] = variable.substr(variable.find('=') + 1);
+  }
+  return variables;
+}
+
 std::string environment_value(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";

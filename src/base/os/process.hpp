@@ -24,6 +24,8 @@ inline std::string value_in(const Environment& environment, const std::string& n
 /// The value of a variable of this process; empty if unset.
 std::string environment_value(const char* name);
 
+Environment current_environment();
+
 struct Launch {
   std::vector<std::string> arguments;  ///< The first is the program's path.
   std::vector<int> descriptors;        ///< The child's 0, 1, 2 and so on; -1 is /dev/null.

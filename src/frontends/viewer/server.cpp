@@ -6,7 +6,6 @@
 #include <list>
 #include <random>
 
-#include "base/base64.hpp"
 #include "base/net/http.hpp"
 #include "base/net/tcp.hpp"
 #include "base/net/unix_socket.hpp"
@@ -14,7 +13,7 @@
 #include "base/text.hpp"
 #include "command_line/parse.hpp"
 #include "daemon/protocol.hpp"
-#include "picture/codecs.hpp"
+#include "frontends/viewer/api.hpp"
 
 namespace tapsight {
 namespace {
@@ -23,6 +22,9 @@ constexpr size_t k_most_connections = 32;
 
 constexpr std::string_view k_viewer_page =
 #include "viewer_page.inc"
+    ;
+constexpr std::string_view k_viewer_style =
+#include "viewer_style.inc"
     ;
 constexpr std::string_view k_viewer_script =
 #include "viewer_script.inc"
@@ -56,46 +58,10 @@ std::map<std::string, std::string> query_of(const std::string& target) {
   return query;
 }
 
-/// A device's own picture is several times larger than the page shows it.
-Result<std::string> small_picture(const Json& data) {
-  const Image whole = TRY(decode_image(from_base64(text_at(data, "png"))));
-  const double scale = std::min(1.0, 1200.0 / std::max(whole.size.width, whole.size.height));
-  const Size size{std::max(1, rounded(whole.size.width * scale)), std::max(1, rounded(whole.size.height * scale))};
-  return "data:image/jpeg;base64," +
-         to_base64(TRY(encode_image(resample(whole, whole.bounds(), size), ImageFormat::jpeg)));
-}
-
 struct Viewer {
-  Host& host;
-  const Cancel& cancel;
-  std::string device;
-  Json dump;  ///< Null for a live screen.
+  ViewerApi api;
   int port = 0;
   std::string token = new_token();
-
-  Result<Reply> call(std::vector<std::string> words, const std::string& asked) const {
-    if (const std::string& id = asked.empty() ? device : asked; !id.empty()) {
-      words.insert(words.begin(), {"--device", id});
-    }
-    return host.run_in_child(words, cancel);
-  }
-
-  Result<Reply> snapshot(const std::string& asked) const {
-    if (!dump.is_null()) {
-      return Reply{"", dump};
-    }
-    Reply reply = TRY(call({"viewer", "--once"}, asked));
-    reply.data["picture"] = small_picture(reply.data).value_or("");
-    reply.data.erase("png");
-    return reply;
-  }
-
-  Result<Reply> tap(const Json& order) const {
-    if (!dump.is_null()) {
-      return fail(Code::unsupported, "a dump file cannot be tapped");
-    }
-    return call({"tap", "--quiet", "--", text_at(order, "target")}, text_at(order, "device"));
-  }
 
   Response respond(const IncomingRequest& request) const {
     // Another site's page can reach this port, directly or through DNS rebinding.
@@ -114,20 +80,24 @@ struct Viewer {
       return Response{200, json_line(envelope(outcome)), "application/json"};
     };
     if (route == "GET /") {
-      return {200, fmt::format("{}<script type=module nonce={}>{}</script>", k_viewer_page, token, k_viewer_script),
+      return {200,
+              fmt::format("{}<style>{}</style><script type=module nonce={}>{}</script>", k_viewer_page, k_viewer_style,
+                          token, k_viewer_script),
               "text/html"};
     }
-    if (route == "GET /api/devices") {
-      return json(dump.is_null() ? host.run_in_child({"devices"}, cancel) : Reply{"", {{"devices", Json::array()}}});
-    }
-    return route == "GET /api/snapshot" ? json(snapshot(value_in(query, "device")))
-           : route == "POST /api/tap"   ? json(tap(parse_shallow_json(request.body, 4)))
-                                        : Response{404, "There is no such page."};
+    const std::string device = value_in(query, "device");
+    return route == "GET /api/devices"      ? json(api.devices())
+           : route == "GET /api/snapshot"   ? json(api.look("screen", device))
+           : route == "GET /api/faults"     ? json(api.look("faults", device))
+           : route == "GET /api/conditions" ? json(api.look("conditions", device))
+           : route == "GET /api/timeline"   ? json(api.timeline(device))
+           : route == "POST /api/act"       ? json(api.act(parse_shallow_json(request.body, 4)))
+                                            : Response{404, "There is no such page."};
   }
 
   void serve_connection(const Fd& link) const {
     IncomingRequest request;
-    if (read_http_request(link, request, after(10s), cancel) != Io::done) {
+    if (read_http_request(link, request, after(10s), api.cancel) != Io::done) {
       return;
     }
     const Response response = respond(request);
@@ -163,7 +133,8 @@ Result<Reply> serve_viewer(const Arguments& arguments, Host& host) {
   }
   const std::string device = arguments.has("--device") ? TRY(host.chosen_device(arguments)) : "";
   const Listener listener = TRY(listen_on_loopback(arguments.count("--port")));
-  const Viewer viewer{host, cancel_on_signals(), device, std::move(dump), listener.port};
+  const Viewer viewer{{host, cancel_on_signals(), device, std::move(dump)}, listener.port};
+  setenv("TAPSIGHT_CALLER", k_viewer_caller, 1);
   const std::string url = fmt::format("http://127.0.0.1:{}/?token={}", viewer.port, viewer.token);
   write_all(STDOUT_FILENO, (arguments.has("--json") ? json_line(envelope(Reply{"", {{"url", url}}})) : url) + "\n",
             after(10s));
@@ -171,7 +142,7 @@ Result<Reply> serve_viewer(const Arguments& arguments, Host& host) {
     open_in_browser(url);
   }
   std::list<std::future<void>> connections;
-  while (wait_readable(listener.socket.get(), after(1h), &viewer.cancel) != Io::cancelled) {
+  while (wait_readable(listener.socket.get(), after(1h), &viewer.api.cancel) != Io::cancelled) {
     connections.remove_if([](const std::future<void>& one) { return one.wait_for(0s) == std::future_status::ready; });
     if (Fd link = accept_from(listener.socket); link && connections.size() < k_most_connections) {
       connections.push_back(std::async(

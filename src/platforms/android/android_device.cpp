@@ -43,6 +43,7 @@ class AndroidDevice final : public Device,
                             public Rotatable,
                             public Camera,
                             public Apps,
+                            public LaunchArguments,
                             public AppData,
                             public Adjustable,
                             public WebPages,
@@ -185,15 +186,18 @@ class AndroidDevice final : public Device,
   }
 
   Result<> open(const std::string& what, const Cancel& cancel) override {
+    const Json extras = std::exchange(m_next_extras, {});
     TRY(ensure_connected());
     if (what.find(':') == std::string::npos) {
       watch(split(what, '/')[0]);  // It may crash before it is ever seen.
     }
     m_log.log_filter.progress.crashed.clear();
     m_web.forget_requests();
-    watch(TRY(Packages(m_adb, cancel).open(what)));
+    watch(TRY(Packages(m_adb, cancel).open(what, extras)));
     return {};
   }
+
+  void pass_on_open(const Json& arguments) override { m_next_extras = arguments; }
 
   Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) override {
     TRY(ensure_connected());
@@ -440,6 +444,7 @@ class AndroidDevice final : public Device,
   bool m_agent_is_off;
   bool m_agent_failed = false;
   bool m_unplugged = false;
+  Json m_next_extras;
 };
 
 }  // namespace

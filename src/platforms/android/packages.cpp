@@ -65,7 +65,7 @@ Result<std::string> Packages::launcher_activity(const std::string& package) cons
   return fail(Code::open_failed, package + " has no launcher activity", "name one: PACKAGE/.ACTIVITY");
 }
 
-Result<std::string> Packages::open(const std::string& what) const {
+Result<std::string> Packages::open(const std::string& what, const Json& extras) const {
   if (what.starts_with("file:")) {
     return fail(Code::unsupported, "the device cannot see this machine's files", "serve it, or add --device web");
   }
@@ -76,6 +76,16 @@ Result<std::string> Packages::open(const std::string& what) const {
     const std::string activity = what == package ? TRY(launcher_activity(package)) : what;
     // As the launcher does it, so that a running app comes back as it was.
     intent = fmt::format("{} -f 0x10200000 -n {}", k_launcher, shell_word(activity));
+  }
+  for (const auto& [name, value] : extras.items()) {
+    const bool is_long = value.is_number_integer() && std::abs(value.get<double>()) > INT32_MAX;
+    const char type = value.is_boolean()        ? 'z'
+                      : value.is_string()       ? 's'
+                      : value.is_number_float() ? 'f'
+                      : is_long                 ? 'l'
+                                                : 'i';
+    intent += fmt::format(" --e{} {} {}", type, shell_word(name),
+                          shell_word(value.is_string() ? as_text(value) : value.dump()));
   }
   const ShellOutput output = TRY(act("am start -W " + intent));
   if (output.status != 0 ||
@@ -102,15 +112,19 @@ Result<> Packages::install(const Path& file) const {
 }
 
 /// `pm reset-permissions` would do it to every app. Those that the system has fixed cannot be changed.
-Result<> Packages::reset_permissions(const std::string& package) const {
+Result<> Packages::change_all_permissions(const std::string& package, AppChange::Kind kind) const {
+  const bool grants = kind == AppChange::Kind::grant;
   static const RE2 runtime(R"(\s+([\w.]+): granted=(true|false), flags=\[(.*)\].*)");
   const std::string said = TRY(m_adb.shell("dumpsys package " + package)).out;
   std::string script;
   for (const std::string& line : split(said.substr(std::min(said.find("runtime permissions:"), said.size())), '\n')) {
     if (std::array<std::string, 3> part; RE2::FullMatch(line, runtime, part.data(), &part[1], &part[2]) &&
                                          !RE2::PartialMatch(part[2], "SYSTEM_FIXED|POLICY_FIXED")) {
-      script += part[1] == "true" ? fmt::format("pm revoke {} {} && ", package, part[0]) : "";
-      script += RE2::PartialMatch(part[2], "USER_SET|USER_FIXED")
+      // A restricted permission cannot be granted, which must not keep the others from it.
+      script += grants              ? fmt::format("pm grant {} {}; ", package, part[0])
+                : part[1] == "true" ? fmt::format("pm revoke {} {} && ", package, part[0])
+                                    : "";
+      script += kind == AppChange::Kind::reset_permissions && RE2::PartialMatch(part[2], "USER_SET|USER_FIXED")
                     ? fmt::format("pm clear-permission-flags {} {} user-set user-fixed && ", package, part[0])
                     : "";
     }
@@ -127,8 +141,8 @@ Result<> Packages::change(const AppChange& change) const {
     return install(change.app);
   }
   TRY(expect_installed(change.app));
-  if (change.kind == Kind::reset_permissions) {
-    return reset_permissions(change.app);
+  if (change.kind == Kind::reset_permissions || change.permission == "all") {
+    return change_all_permissions(change.app, change.kind);
   }
   std::string permission = change.permission;
   if (permission.find('.') == std::string::npos) {

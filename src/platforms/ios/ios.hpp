@@ -29,6 +29,7 @@ enum class Biometrics { enroll, unenroll, match, fail };
 class SimulatorControls : public Ability {
  public:
   virtual Result<> push_notification(const std::string& app, const std::string& payload, const Cancel& cancel) = 0;
+  virtual Result<> reset_keychain(const Cancel& cancel) = 0;
   virtual Result<> use_biometrics(Biometrics event, const Cancel& cancel) = 0;
 };
 

@@ -139,8 +139,17 @@ Result<> IosDevice::prepare_kit(const Cancel& cancel) {
   return {};
 }
 
+/// `-name value` also sets a user default. A boolean has no dash, as Maestro passes it.
+void IosDevice::pass_on_open(const Json& arguments) {
+  for (const auto& [name, value] : arguments.items()) {
+    m_next_arguments.push_back(value.is_boolean() || name.starts_with('-') ? name : "-" + name);
+    m_next_arguments.push_back(value.is_string() ? as_text(value) : value.dump());
+  }
+}
+
 Result<> IosDevice::open(const std::string& what, const Cancel& cancel) {
   const Environment variables = std::exchange(m_next_variables, {});
+  const std::vector<std::string> arguments = std::exchange(m_next_arguments, {});
   if (what.starts_with("file:")) {
     return fail(Code::unsupported, "the device cannot see this machine's files", "serve it, or add --device web");
   }
@@ -148,7 +157,7 @@ Result<> IosDevice::open(const std::string& what, const Cancel& cancel) {
   if (!link && !RE2::FullMatch(what, R"(\w[\w.-]*)")) {
     return not_installed(what, {});
   }
-  TRY(link ? open_url(what, cancel) : launch(what, variables, cancel));
+  TRY(link ? open_url(what, cancel) : launch(what, variables, arguments, cancel));
   crashed.clear();
   if (!variables.empty()) {
     m_kit_app = what;

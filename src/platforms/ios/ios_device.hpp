@@ -27,6 +27,7 @@ class IosDevice : public Device,
                   public Opener,
                   public Apps,
                   public KitLoader,
+                  public LaunchArguments,
                   public Clipboard,
                   public Health,
                   public UpdateControl,
@@ -51,6 +52,7 @@ class IosDevice : public Device,
   Result<> open(const std::string& what, const Cancel& cancel) override;
   Result<> prepare_kit(const Cancel& cancel) override;
   void load_kit_on_open() override { m_next_variables = m_kit_variables; }
+  void pass_on_open(const Json& arguments) override;
   std::vector<Report> take_reports() override;
   void forget_crash() override { crashed.clear(); }
   Result<> hold_updates(Millis duration, const Cancel& cancel) override;
@@ -62,7 +64,8 @@ class IosDevice : public Device,
   virtual Result<Json> read_application(const Cancel& cancel) = 0;
   virtual Result<Tree> tree_from(Json application, const Json& scrollers, const Cancel& cancel) = 0;
 
-  virtual Result<> launch(const std::string& app, const Environment& variables, const Cancel& cancel) = 0;
+  virtual Result<> launch(const std::string& app, const Environment& variables,
+                          const std::vector<std::string>& arguments, const Cancel& cancel) = 0;
   virtual Result<> open_url(const std::string& url, const Cancel& cancel) = 0;
   virtual Result<> check_kit_can_load(const Cancel& cancel) = 0;
   virtual Result<Filming::Take> frame_source() = 0;
@@ -88,6 +91,7 @@ class IosDevice : public Device,
   Rect m_screen;
   Environment m_kit_variables;
   Environment m_next_variables;
+  std::vector<std::string> m_next_arguments;
   std::string m_kit_app;
   std::optional<Filming> m_filming;
   std::vector<Report> m_reports;

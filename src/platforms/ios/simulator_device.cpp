@@ -147,6 +147,10 @@ class SimulatorDevice final : public IosDevice,
     return SimulatorApps(m_simctl, cancel).push(app, payload);
   }
 
+  Result<> reset_keychain(const Cancel& cancel) override {
+    return m_simctl.run("keychain", {"reset"}, cancel).map([](const std::string& /*said*/) {});
+  }
+
   Result<> use_biometrics(Biometrics event, const Cancel& cancel) override {
     const std::string enrolment = "com.apple.BiometricKit.enrollmentChanged";
     const std::string answer = event == Biometrics::match ? "match" : "nomatch";
@@ -310,10 +314,11 @@ class SimulatorDevice final : public IosDevice,
     return {};
   }
 
-  Result<> launch(const std::string& app, const Environment& variables, const Cancel& cancel) override {
+  Result<> launch(const std::string& app, const Environment& variables, const std::vector<std::string>& arguments,
+                  const Cancel& cancel) override {
     TRY(ensure_connected(cancel));
     update_log();
-    const pid_t process = TRY(SimulatorApps(m_simctl, cancel).launch(app, variables));
+    const pid_t process = TRY(SimulatorApps(m_simctl, cancel).launch(app, variables, arguments));
     m_log.log_filter.watched[process] = app;  // It may crash before it is ever seen.
     return wait_for_front(k_wait_for_front, cancel,
                           [&](pid_t in_front) { return in_front == process || !process_exists(process); });

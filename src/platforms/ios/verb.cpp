@@ -111,6 +111,10 @@ Result<Work> plan_push(Arguments& arguments) {
   });
 }
 
+Result<Work> plan_keychain_reset(Arguments& arguments) {
+  return simulator_action(arguments, &SimulatorControls::reset_keychain);
+}
+
 Result<Work> plan_biometrics(Arguments& arguments) {
   const auto event =
       static_cast<Biometrics>(TRY(arguments.need_choice("an EVENT", {"enroll", "unenroll", "match", "fail"})));
@@ -183,6 +187,10 @@ std::vector<Verb> ios_subverbs() {
            .summary = "A simulator's Face ID or Touch ID: enroll, unenroll, match or fail",
            .traits = input,
            .plan = plan_biometrics},
+          {.name = "reset-keychain",
+           .summary = "Empty a simulator's keychain, for all apps",
+           .traits = input,
+           .plan = plan_keychain_reset},
           {.name = "button",
            .words = {{"NAME"}},
            .summary = "side-button, siri, apple-pay, home or lock",
@@ -216,7 +224,7 @@ std::vector<Verb> ios_subverbs() {
 const RegisterVerb ios_verb([] {
   return Verb{
       .name = "ios",
-      .summary = "iOS only: boot, reboot, info, button, key, key-combo, key-sequence, push, biometrics",
+      .summary = "iOS only: boot, reboot, info, button, key, key-combo, push, biometrics and more",
       .details =
           "A simulator needs Xcode and idb_companion: tapsight doctor. For an iPhone, run WebDriverAgent on "
           "it,\nforward its port, and set TAPSIGHT_WDA_URL=http://127.0.0.1:8100. Its id is wda. It gives no logs.",

@@ -54,7 +54,8 @@ Result<> open_blank_page_at(const PageTools& page, const std::string& address) {
 Result<SavedData> save_site_data(const PageTools& page, const Path& folder) {
   Json site = TRY(export_site(page));
   SavedData saved{text_at(site, "address"),
-                  fmt::format("{} cookies, {}", site["cookies"].size(), escape(text_at(site, "summary"))),
+                  fmt::format("{} cookie{}, {}", site["cookies"].size(), site["cookies"].size() == 1 ? "" : "s",
+                              escape(text_at(site, "summary"))),
                   "other origins' storage, caches and service workers"};
   if (const std::string lost = text_at(site, "lost"); !lost.empty()) {
     saved.left_out += ", and these values: " + escape(cut(lost, 200));

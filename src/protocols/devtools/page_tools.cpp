@@ -1,5 +1,7 @@
 #include "protocols/devtools/page_tools.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "protocols/page_agent/page_setup.hpp"
 #include "protocols/page_agent/wire_node.hpp"
@@ -95,11 +97,18 @@ Result<> browser_outcome(const CdpReply& reply, std::string_view action) {
              : cdp_failure(reply, action, refused ? Sent::no : Sent::unknown);
 }
 
+bool is_served_locally(const std::string& url) {
+  return RE2::PartialMatch(
+      url, R"(^https?://(?:[^/@]*@)?(?:(?:[\w.-]+\.)?localhost|\[::1\]|(?:127|10|192\.168)\.[\d.]+)(?:[:/]|$))");
+}
+
 }  // namespace
 
 Result<> PageTools::navigate(const std::string& address) const {
   const Tab& tab = *TRY(unblocked_tab(*this));
   const std::string url = page_address(address);
+  // A server that sends no Cache-Control lets the browser keep a file that has since been edited.
+  cdp.post(tab.session, "Network.setCacheDisabled", {{"cacheDisabled", is_served_locally(url)}});
   const CdpReply reply = cdp.call(tab.session, "Page.navigate", {{"url", url}}, wait_on(*this, tab, 20s));
   const std::string problem = reply.status == CdpReply::Status::timed_out ? "no answer within 20 s"
                               : reply.ok()                                ? text_at(reply.result, "errorText")

@@ -34,8 +34,11 @@ Result<Reply> run_app_install(Arguments& arguments, Host& host) {
   return host.on_device(arguments);
 }
 
-Result<Reply> launch_app(Session& session, const std::string& app, bool restart, bool with_kit) {
+Result<Reply> launch_app(Session& session, const std::string& app, bool restart, bool with_kit, const Json& passed) {
   Apps& apps = *TRY(apps_of(session));
+  LaunchArguments* taker = passed.empty() ? nullptr
+                                          : TRY(ability<LaunchArguments>(session.device(), "pass arguments to an app",
+                                                                         "put them in the session's capabilities"));
   KitLoader* loader = with_kit ? TRY(ability<KitLoader>(session.device(), "load the state kit into an app",
                                                         "build it in: tapsight help app-protocol"))
                                : nullptr;
@@ -45,14 +48,27 @@ Result<Reply> launch_app(Session& session, const std::string& app, bool restart,
   if (with_kit) {
     loader->load_kit_on_open();
   }
+  if (taker != nullptr) {
+    taker->pass_on_open(passed);
+  }
   TRY(session.open(app));
   return Reply{};
 }
 
 Result<Work> plan_app_launch(Arguments& arguments) {
-  return action(arguments,
-                [app = TRY(arguments.need_word("an APP")), restart = arguments.verb->name == "restart",
-                 kit = arguments.has("--state")](Session& session) { return launch_app(session, app, restart, kit); });
+  Json passed = Json::object();
+  for (const std::string& pair : arguments.texts("--arg")) {
+    const size_t equals = pair.find('=');
+    if (equals == std::string::npos || equals == 0) {
+      return arguments.misuse("--arg takes NAME=VALUE");
+    }
+    const Json typed = parse_shallow_json(pair.substr(equals + 1), 1);
+    passed[pair.substr(0, equals)] =
+        typed.is_boolean() || typed.is_number() || typed.is_string() ? typed : Json(pair.substr(equals + 1));
+  }
+  return action(arguments, [app = TRY(arguments.need_word("an APP")), restart = arguments.verb->name == "restart",
+                            kit = arguments.has("--state"),
+                            passed](Session& session) { return launch_app(session, app, restart, kit, passed); });
 }
 
 template <AppChange::Kind Kind>
@@ -73,7 +89,10 @@ std::vector<Verb> app_subverbs() {
   const std::vector<Word> permission = {{"APP"}, {"PERMISSION"}};
   const std::vector<Trait> changes = {Trait::sends_input};
   const std::vector<Trait> opens = {Trait::sends_input, Trait::opens_app};
-  const Options kit = {{"--state", "", "Start a simulator's app afresh, with the state kit in it"}};
+  const Options kit = {
+      {"--state", "", "Start a simulator's app afresh, with the state kit in it"},
+      repeated({"--arg", "NAME=VALUE",
+                "An intent's extra, or a launch argument on iOS; true, false and numbers keep their type"})};
   return {
       {.name = "list",
        .summary = "The apps that the user has installed",
@@ -114,7 +133,7 @@ std::vector<Verb> app_subverbs() {
        .plan = plan_app_change<Kind::clear>},
       {.name = "grant",
        .words = permission,
-       .summary = "Give it a permission, such as camera",
+       .summary = "Give it a permission, such as camera, or all",
        .traits = changes,
        .plan = plan_app_change<Kind::grant>},
       {.name = "revoke",

@@ -64,7 +64,7 @@ const RegisterVerb conditions_verb([] {
               .family = Family::app,
               .rank = 3,
               .words = {{"[KEY=VALUE...]"}},
-              .summary = "Try dark mode, large text, a locale, a size or no network",
+              .summary = "Try dark mode, large text and more",
               .details =
                   "appearance=dark|light  font-scale=1.5  locale=ar-EG  timezone=Asia/Tokyo  location=35.68,139.77\n"
                   "size=820x1180  network=online|slow|offline  animations=on|off\n"
@@ -72,6 +72,7 @@ const RegisterVerb conditions_verb([] {
               .examples = {"conditions appearance=dark font-scale=1.5", "conditions --reset"},
               .options = joined({{{"--reset", "", "Put back what the device had"}}, answer_options()}),
               .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device},
+              .undo = "conditions --reset",
               .plan = plan_conditions};
 });
 

@@ -69,7 +69,8 @@ Result<Reply> check_dump(const Arguments& arguments) {
 Result<std::set<std::string>> named_rules(const Arguments& arguments, const char* option) {
   std::set<std::string> rules;
   for (const std::string& list : arguments.texts(option)) {
-    for (const std::string& rule : split(list, ',')) {
+    for (const std::string& written : split(list, ',')) {
+      const std::string rule = squash(written);
       TRY(Arguments{arguments.command, {rule}}.need_choice("a rule", {k_rule_names.begin(), k_rule_names.end()}));
       rules.insert(rule);
     }
@@ -108,6 +109,9 @@ Result<Reply> run_check(Arguments& arguments, Host& host) {
   TRY(arguments.expect_no_words());
   const std::set<std::string> chosen = TRY(named_rules(arguments, "--rules"));
   const std::set<std::string> skipped = TRY(named_rules(arguments, "--skip"));
+  if (!chosen.empty() && std::ranges::includes(skipped, chosen)) {
+    return arguments.misuse("--skip leaves none of the --rules");
+  }
   const AcceptedFaults accepted =
       arguments.has("--accept") ? TRY(read_accepted_faults(arguments.text("--accept"))) : AcceptedFaults();
   Reply reply = TRY(arguments.has("--from") ? check_dump(arguments) : host.on_device(arguments));
@@ -134,8 +138,9 @@ Result<Reply> run_check(Arguments& arguments, Host& host) {
     return reply;
   }
   return Failure(Error{Code::assertion_failed, reply.text,
-                       "mend them, or save the lines of check --all as a file for --accept", Sent::no,
-                       json_line(reply.data)});
+                       fmt::format("mend them, or keep them for --accept FILE: tapsight check{} --all 2>FILE",
+                                   arguments.has("--sweep") ? " --sweep" : ""),
+                       Sent::no, json_line(reply.data)});
 }
 
 const RegisterVerb check_verb([] {
@@ -143,9 +148,9 @@ const RegisterVerb check_verb([] {
       .name = "check",
       .family = Family::check,
       .rank = 3,
-      .summary = "List the screen's faults: faint, cut or overlapping text and more; exit 1 if any",
+      .summary = "List faults, such as faint or cut text",
       .details =
-          "The rules are contrast, clipped, overlap, overflow, under-bar, small-target, no-name, broken-image and\n"
+          "It exits 1 if there are any. The rules are contrast, clipped, overlap, overflow, under-bar, small-target, no-name, broken-image and\n"
           "leaked-value. Only what is in view is checked. For each screen of a flow, use run FLOW --sweep.",
       .examples = {"check", "check --sweep", "check --skip contrast,no-name"},
       .options = {{"--sweep", "",
@@ -155,7 +160,8 @@ const RegisterVerb check_verb([] {
                   {"--accept", "FILE", "Pass over the faults whose lines are in this file"},
                   {"--all", "", "Print each on its own line, and more than 20"},
                   {"--from", "FILE", "Check a dump, as ui --from reads it", Type::dump},
-                  unlisted(choice_option("--for-run", "PART", "The screen as run compares it", {"all", "lines"})),
+                  unlisted(choice_option("--for-run", "PART", "Used by run --against: print the screen as it is saved",
+                                         {"all", "lines"})),
                   settle_option()},
       .plan = plan_check,
       .local = run_check};

@@ -1,6 +1,9 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
+#include "flows/flow_file.hpp"
+#include "flows/maestro/flow.hpp"
+#include "flows/maestro/workspace.hpp"
 #include "flows/runner.hpp"
 #include "flows/steps.hpp"
 #include "inspect/accepted.hpp"
@@ -10,40 +13,54 @@
 namespace tapsight {
 namespace {
 
-/// A folder stands for the `.flow` files in it and below it.
-std::vector<Path> flow_files(const std::string& word) {
+std::set<std::string> tags_in(const Arguments& arguments, const char* option) {
+  std::set<std::string> tags;
+  for (const std::string& list : arguments.texts(option)) {
+    std::ranges::transform(split(list, ','), std::inserter(tags, tags.end()), squash);
+  }
+  return tags;
+}
+
+/// A folder stands for the `.flow` files in it and below it, and for the flows that Maestro would take from it.
+Result<std::vector<Path>> flow_files(const std::string& word, const TagFilter& tags) {
   std::error_code fault;
+  if (!std::filesystem::is_directory(word, fault)) {
+    const bool is_wanted = !is_maestro_file(word) || has_wanted_tags(word, tags);
+    return std::vector<Path>(is_wanted ? 1 : 0, word);
+  }
   std::vector<Path> files;
   for (std::filesystem::recursive_directory_iterator entry(word, fault), end; !fault && entry != end;
        entry.increment(fault)) {
-    if (entry->path().extension() == ".flow") {
+    if (entry->path().extension() == ".flow" && tags.include.empty()) {
       files.push_back(entry->path());
     }
   }
   std::ranges::sort(files);
-  return files.empty() ? std::vector<Path>{word} : files;
+  std::ranges::copy(TRY(maestro_flows_in(word, tags)), std::back_inserter(files));
+  if (files.empty() && tags.include.empty() && tags.exclude.empty()) {
+    return fail(Code::bad_input, file_label(word) + " is a folder with no flows",
+                "Maestro's flows are taken from its top, unless its config.yaml has a list of flows");
+  }
+  return files;
 }
 
-Result<std::vector<FlowRun>> read_flows(const Arguments& arguments) {
+/// Gives one list of statements for each run that it adds.
+Result<std::vector<Statements>> read_flows(const Arguments& arguments, std::vector<FlowRun>& runs) {
   const Variables variables = TRY(read_variables(arguments));
-  std::vector<FlowRun> runs;
+  const TagFilter tags{tags_in(arguments, "--include-tags"), tags_in(arguments, "--exclude-tags")};
+  std::vector<Statements> flows;
   for (const std::string& word : arguments.words) {
-    for (const Path& file : flow_files(word)) {
-      const std::string place = escape(file.string()) + ":";
-      std::vector<FlowStep> steps = TRY(parse_flow(TRY(read_text_file(file, k_largest_flow)), variables, place));
+    for (const Path& file : TRY(flow_files(word, tags))) {
+      flows.push_back(
+          TRY(is_maestro_file(file) ? read_maestro_flow(file, variables) : read_flow_file(file, variables)));
       const Path name = file == word ? file.filename() : file.lexically_relative(word);
-      runs.push_back({file, std::move(steps), (name.parent_path() / name.stem()).string()});
-      if (runs.back().steps.empty()) {
-        return fail(Code::bad_input, file_label(file) + " has no steps", "write one command on each line");
-      }
-      for (const FlowStep& step : runs.back().steps) {
-        if (const Result<> checked = check_step(step, true, place); !checked) {
-          return fail(Code::bad_input, checked.error().message, checked.error().hint);
-        }
-      }
+      runs.push_back({file, (name.parent_path() / name.stem()).string()});
     }
   }
-  return runs.empty() ? arguments.misuse("run needs a FLOW file") : Result<std::vector<FlowRun>>(std::move(runs));
+  if (runs.empty()) {
+    return arguments.misuse(arguments.words.empty() ? "run needs a FLOW file" : "no flow has the right tags");
+  }
+  return flows;
 }
 
 Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRun>& runs) {
@@ -102,7 +119,6 @@ Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flows, Ho
   return pool;
 }
 
-/// The reports are first written empty, so that a bad path fails early and an old report is never taken for new.
 Result<Json> write_reports(const Arguments& arguments, const std::vector<FlowRun>& runs) {
   Json paths = Json::object();
   for (const bool junit : {true, false}) {
@@ -138,16 +154,31 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
       Error{first->code, text, first->hint, std::ranges::max(runs, {}, &FlowRun::sent).sent, json_line(data)});
 }
 
-Result<Reply> run_run(Arguments& arguments, Host& host) {
-  std::vector<FlowRun> runs = TRY(read_flows(arguments));
-  if (arguments.has("--check")) {
-    return Reply{fmt::format("{} checked, and nothing is wrong", runs.size()), {{"checked", runs.size()}}};
-  }
+Result<std::vector<FlowRun>> play_flows(const Arguments& arguments, Host& host) {
+  std::vector<FlowRun> runs;
+  const std::vector<Statements> flows = TRY(read_flows(arguments, runs));
   DevicePool pool = TRY(read_device_pool(arguments, runs.size(), host));
   pool.review = TRY(read_review(arguments, runs));
-  TRY(write_reports(arguments, {}));
-  run_flows(runs, pool, host, cancel_on_signals());
-  return run_outcome(runs, TRY(write_reports(arguments, runs)));
+  run_flows(flows, runs, pool, host, cancel_on_signals());
+  return runs;
+}
+
+Result<Reply> run_run(Arguments& arguments, Host& host) {
+  if (std::vector<FlowRun> runs; arguments.has("--check")) {
+    TRY(read_flows(arguments, runs));
+    return Reply{fmt::format("{} checked, and nothing is wrong", runs.size()), {{"checked", runs.size()}}};
+  }
+  // So a bad path fails early, and an older report is never taken for this run's.
+  const auto report_fault = [&](const Error& fault) {
+    return write_reports(arguments, {{.file = join(arguments.words, " "), .fault = fault}});
+  };
+  TRY(report_fault({Code::cancelled, "the run has not finished"}));
+  const Result<std::vector<FlowRun>> runs = play_flows(arguments, host);
+  if (!runs) {
+    std::ignore = report_fault(runs.error());
+    return Failure(runs.error());
+  }
+  return run_outcome(*runs, TRY(write_reports(arguments, *runs)));
 }
 
 const RegisterVerb run_verb([] {
@@ -158,9 +189,14 @@ const RegisterVerb run_verb([] {
       .summary = "Run flow files as tests, on one device or many",
       .details =
           "A flow has one command on each line, # comments, and ${NAME} variables; set NAME=VALUE gives a default.\n"
-          "tapsight history --save FILE writes one. A folder stands for its .flow files. All are checked before any "
-          "runs.",
-      .examples = {"run flows --jobs 4 --report out", "run login.flow --against screens"},
+          "It may also have: optional STEP; include FILE [NAME=VALUE...]; and, each closed by end, if [not] assert "
+          "...,\n"
+          "if platform NAME, else, repeat COUNT and retry COUNT. tapsight history --save FILE writes one.\n"
+          "Maestro's .yaml flows run as they are. A folder stands for its flows. All are checked before any runs.\n"
+          "--against compares the text, states and layout of what is in view: not colours, times of day or recent "
+          "dates.",
+      .examples = {"run flows --jobs 4 --report out", "run login.flow --against screens",
+                   "run .maestro --include-tags smoke"},
       .options = {variable_option(),
                   {"--report", "DIR", "Write DIR/index.html, with each step's answer, time and picture"},
                   {"--junit", "FILE", "Write the results as JUnit XML"},
@@ -169,7 +205,9 @@ const RegisterVerb run_verb([] {
                   time_option("--watch",
                               "Watch a screen that differs this long, and leave out what changes by itself ({})", 5s),
                   {"--sweep", "", "Run check --sweep on each screen"},
-                  {"--accept", "FILE", "The faults for --sweep to pass over"},
+                  {"--accept", "FILE", "The faults or rules for --sweep to pass over"},
+                  repeated({"--include-tags", "TAGS", "Only the Maestro flows that have one of these, with commas"}),
+                  repeated({"--exclude-tags", "TAGS", "None that have one of these"}),
                   {"--check", "", "Only check the files"},
                   repeated({"--device", "ID", "Give it several times to spread the flows over those devices"}),
                   number_option("--jobs", "COUNT",

@@ -4,11 +4,18 @@
 #include "screen/query/match.hpp"
 #include "screen/render/screen_json.hpp"
 #include "verbs/common/scope.hpp"
+#include "verbs/see/find_selected.hpp"
 
 namespace tapsight {
 namespace {
 
 Result<Work> plan_find(Arguments& arguments) {
+  if (arguments.has("--selector")) {
+    const Json selector = parse_shallow_json(arguments.text("--selector"), 64);
+    return selector.is_discarded()
+               ? arguments.misuse("--selector takes JSON")
+               : Result<Work>([selector](Session& session) { return find_selected(session, selector); });
+  }
   const std::string text = TRY(arguments.need_word("the TEXT to look for"));
   const auto limit = static_cast<size_t>(arguments.number("--limit"));
   std::vector<std::string> texts = arguments.texts("--or");
@@ -69,7 +76,9 @@ const RegisterVerb find_verb([] {
       .details = "Case does not matter. Each match gets a ref; acting on one that is out of view scrolls to it first.",
       .examples = {"find invoice --or receipt"},
       .options = {number_option("--limit", "COUNT", "Print at most this many ({})", {20, 1, 10000}),
-                  repeated({"--or", "TEXT", "Or this text"}), scope_option()},
+                  repeated({"--or", "TEXT", "Or this text"}), scope_option(),
+                  unlisted(
+                      {"--selector", "JSON", "In place of TEXT, the one element that this Maestro selector chooses"})},
       .plan = plan_find};
 });
 

@@ -42,6 +42,7 @@ struct Verb {
   std::vector<std::string_view> examples;  ///< Command lines without `tapsight`. A test checks each.
   Options options;                         ///< A verb with no handler passes them on to its sub-verbs.
   std::vector<Trait> traits;
+  std::string_view undo;  ///< The command that ends what it sets, which `run` gives after a flow that used it.
 
   /// Takes the words that it uses, and gives the work to do. It runs in the caller's process, so that misuse is found
   /// without a device, and again beside the device.

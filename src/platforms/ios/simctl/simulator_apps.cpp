@@ -55,12 +55,14 @@ Result<Path> SimulatorApps::container(const std::string& app, const char* kind) 
   return found.status == 0 ? Result<Path>(split(found.out, '\n')[0]) : not_installed(app, TRY(list(true)));
 }
 
-Result<pid_t> SimulatorApps::launch(const std::string& app, const Environment& variables) const {
+Result<pid_t> SimulatorApps::launch(const std::string& app, const Environment& variables,
+                                    std::vector<std::string> arguments) const {
   Environment passed_on;
   for (const auto& [name, value] : variables) {
     passed_on["SIMCTL_CHILD_" + name] = value;
   }
-  const Finished launched = TRY(m_simctl.attempt("launch", {app}, m_cancel, 120s, "", passed_on));
+  arguments.insert(arguments.begin(), app);
+  const Finished launched = TRY(m_simctl.attempt("launch", arguments, m_cancel, 120s, "", passed_on));
   if (pid_t process = 0; launched.status == 0 && RE2::PartialMatch(launched.out, R"(: (\d+))", &process)) {
     return process;
   }

@@ -15,7 +15,7 @@ class SimulatorApps {
 
   Result<std::vector<std::string>> list(bool system_too) const;
   /// Gives the process id. An app that runs is brought to the front, and gets no new variables.
-  Result<pid_t> launch(const std::string& app, const Environment& variables) const;
+  Result<pid_t> launch(const std::string& app, const Environment& variables, std::vector<std::string> arguments) const;
   Result<> open_url(const std::string& url) const;
   Result<> change(const AppChange& change) const;
   Result<SavedData> save(const std::string& app, const Path& folder) const;

@@ -196,8 +196,10 @@ class RunnerDevice final : public IosDevice, RunnerClient {
                       "check that an installed app has that bundle id, or takes that link");
   }
 
-  Result<> launch(const std::string& app, const Environment& variables, const Cancel& cancel) override {
-    TRY(opened(app, "/wda/apps/launch", {{"bundleId", app}, {"environment", variables}}, cancel));
+  Result<> launch(const std::string& app, const Environment& variables, const std::vector<std::string>& arguments,
+                  const Cancel& cancel) override {
+    TRY(opened(app, "/wda/apps/launch", {{"bundleId", app}, {"environment", variables}, {"arguments", arguments}},
+               cancel));
     m_watched = app;
     return {};
   }

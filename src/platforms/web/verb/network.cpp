@@ -85,7 +85,7 @@ Result<Reply> print_bodies(Session& session, const std::string& pattern, size_t 
   if (found == page.requests.all().rend()) {
     return fail(Code::not_found, "no request matches", "tapsight web network");
   }
-  const PageRequest request = *found;
+  const PageRequest request = *found;  // NOLINT(performance-unnecessary-copy-initialization): the list grows meanwhile.
   const std::string url = masked_body(session, shown_address(session, request.url));
   Reply reply{fmt::format("{} {} {}", escape(request.outcome()), escape(request.method), quote(cut(url, 200))),
               {{"method", request.method}, {"url", url}, {"status", request.status}, {"failure", request.failure}}};
@@ -102,7 +102,7 @@ Result<Reply> print_bodies(Session& session, const std::string& pattern, size_t 
       reply.data[name] = cut(body, limit);
       reply.text += fmt::format("\n{}: {}", name, printed_body(cut(squash(body), limit)));
     } else if (!sent && request.status != 0) {
-      reply.text += "\nresponse: the browser has not kept it";
+      reply.text += "\nresponse: empty, or not kept by the browser";
     }
   }
   return reply;
@@ -197,6 +197,7 @@ std::vector<Verb> network_subverbs() {
                        {"--fail", "", "Refuse the connection"},
                        {"--clear", "", "Remove that mock, or all"}},
            .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device},
+           .undo = "web mock --clear",
            .plan = plan_mock,
            .local = run_mock}};
 }

@@ -11,6 +11,7 @@ import androidx.compose.material.icons.Icons
 import androidx.compose.material.icons.filled.Share
 import androidx.compose.material3.Icon
 import androidx.compose.material3.IconButton
+import androidx.compose.material3.LocalContentColor
 import androidx.compose.material3.Text as PlainText
 import androidx.compose.runtime.Composable
 import androidx.compose.ui.Modifier
@@ -24,7 +25,7 @@ import androidx.compose.ui.unit.dp
 fun Text(text: String, modifier: Modifier = Modifier) {
     val link = (LocalContext.current as? App)?.intent?.data
     when (link?.takeIf { it.getQueryParameter("on") == text }?.getQueryParameter("fault")) {
-        "contrast" -> PlainText(text, modifier, Color(0xFFDDDDE4))
+        "contrast" -> PlainText(text, modifier, LocalContentColor.current.copy(0.2f))
         "clipped-down" -> PlainText(text, modifier.height(11.dp))
         "clipped-across" -> PlainText(text, modifier.width((text.length * 4).dp), softWrap = false)
         "leaked-value" -> PlainText("Hello, null", modifier)

@@ -81,6 +81,7 @@ final class AppCommands {
       return "Starting: Intent { }\nError: Activity not started, unable to resolve Intent { dat=" + link + " }\n";
     }
     phone.switches.put("link", link);
+    phone.switches.put("seed", call.after("seed"));
     phone.launch(name, link.isEmpty() ? null : Uri.parse(link));
     return "Starting: Intent { }\nStatus: ok\nLaunchState: COLD\nActivity: " + name + "/.Main\nComplete\n";
   }

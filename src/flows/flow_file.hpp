@@ -1,0 +1,10 @@
+#pragma once
+
+#include "flows/player.hpp"
+
+namespace tapsight {
+
+/// Reads a flow in our own format with its sub-flows, and checks every step.
+Result<Statements> read_flow_file(const Path& file, const Variables& given);
+
+}  // namespace tapsight

@@ -1,0 +1,89 @@
+#include "flows/maestro/scripts.hpp"
+
+#include <re2/re2.h>
+
+#include "base/net/https.hpp"
+#include "base/os/module.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr std::string_view k_maestro_globals =
+#include "maestro_globals.inc"
+    ;
+
+constexpr Millis k_longest_script = 5min;
+constexpr size_t k_longest_script_log = 4000;
+
+}  // namespace
+
+Json MaestroScripts::answer(const Json& question, const Cancel& cancel) {
+  if (question.contains("log")) {
+    m_log = cut(m_log + (m_log.empty() ? "" : "\n") + quote(text_at(question, "log")), k_longest_script_log);
+    return Json::object();
+  }
+  HttpRequest request{.method = text_at(question, "method"), .json = text_at(question, "body")};
+  std::string scheme;
+  if (!RE2::FullMatch(text_at(question, "url"), R"((https?)://([^/?#]+)(.*))", &scheme, &request.host, &request.path) ||
+      !read_member(question, "headers", request.headers)) {
+    return {{"error", quote(cut(text_at(question, "url"), 80)) + " is not an http or https address"}};
+  }
+  request.plain = scheme == "http";
+  const Result<HttpsOutcome> outcome = https_exchange(
+      request, request.plain ? HttpsSettings() : HttpsSettings::from_environment(), k_longest_script, cancel);
+  if (!outcome || outcome->fault != HttpsOutcome::Fault::none) {
+    return {{"error", outcome ? outcome->cause : outcome.error().message}};
+  }
+  return {{"status", outcome->response.status}, {"body", outcome->response.body}};
+}
+
+Result<std::string> MaestroScripts::run(Player& player, const std::string& script) {
+  const Instant deadline = after(k_longest_script);
+  const JavaScript::Hooks hooks{
+      [&](const std::string& question) { return json_line(answer(parse_shallow_json(question, 3), player.cancel())); },
+      [&] { return player.cancel().raised() || passed(deadline); }};
+  std::string outcome;
+  if (!m_engine) {
+    void* create = TRY(module_function("javascript", "tapsight_new_javascript", "install all of tapsight"));
+    m_engine.reset(reinterpret_cast<decltype(&tapsight_new_javascript)>(create)());
+    m_engine->evaluate(fmt::format("(() => {{ {} }})()", k_maestro_globals), hooks, outcome);
+  }
+  const Json task = {{"script", script},
+                     {"variables", variables},
+                     {"maestro", {{"platform", TRY(player.platform())}, {"copiedText", copied_text}}}};
+  if (m_engine->evaluate("runScript(" + json_line(task) + ")", hooks, outcome)) {
+    return outcome;
+  }
+  return player.cancel().raised()
+             ? fail(Code::cancelled, "cancelled")
+             : fail(Code::assertion_failed,
+                    passed(deadline) ? "the script ran for 5 minutes" : "the script threw " + quote(cut(outcome, 300)));
+}
+
+Result<std::string> MaestroScripts::expand_text(Player& player, const std::string& text) {
+  static const RE2 slot(R"((?s)(.*?)(\\?)\$\{([^$]*)\})");
+  std::string expanded;
+  re2::StringPiece rest(text);
+  for (std::string before, backslash, script; RE2::Consume(&rest, slot, &before, &backslash, &script);) {
+    expanded += before;
+    expanded += !backslash.empty()           ? "${" + script + "}"
+                : variables.contains(script) ? variables[script]
+                : squash(script).empty()     ? ""
+                                             : TRY(run(player, script));
+  }
+  return expanded + std::string(rest);
+}
+
+Result<Json> MaestroScripts::expand(Player& player, const Json& value) {
+  if (value.is_string()) {
+    return Json(TRY(expand_text(player, as_text(value))));
+  }
+  Json expanded = value;
+  for (auto inner = expanded.begin(); value.is_structured() && inner != expanded.end(); ++inner) {
+    *inner = TRY(expand(player, *inner));
+  }
+  return expanded;
+}
+
+}  // namespace tapsight

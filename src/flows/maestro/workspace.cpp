@@ -1,0 +1,101 @@
+#include "flows/maestro/workspace.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "flows/flow_text.hpp"
+#include "flows/maestro/yaml.hpp"
+#include "screen/query/selector.hpp"
+
+namespace tapsight {
+namespace {
+
+/// One text stands for a list of one.
+std::vector<std::string> texts_at(const Json& map, const char* key) {
+  std::vector<std::string> texts;
+  std::ranges::transform(member(map, key), std::back_inserter(texts), scalar_text);
+  return texts;
+}
+
+Json header_of(const Path& flow) {
+  const Result<std::vector<Yaml>> documents = read_yaml(flow);
+  return documents && !documents->empty() ? documents->front().value : Json();
+}
+
+/// As Java's: `**` crosses folders, and `{a,b}` is either.
+bool matches_glob(const std::string& glob, const std::string& path) {
+  std::string pattern;
+  bool in_braces = false;
+  for (size_t i = glob.starts_with("./") ? 2 : 0; i < glob.size(); ++i) {
+    const char c = glob[i];
+    const bool is_double = glob.compare(i, 2, "**") == 0;
+    in_braces = c == '{' || (in_braces && c != '}');
+    pattern += is_double                          ? ".*"
+               : c == '*'                         ? "[^/]*"
+               : c == '?'                         ? "[^/]"
+               : c == '{'                         ? "(?:"
+               : c == '}'                         ? ")"
+               : c == ',' && in_braces            ? "|"
+               : c == '[' || c == ']' || c == '-' ? std::string(1, c)
+                                                  : RE2::QuoteMeta(std::string(1, c));
+    i += is_double ? 1 : 0;
+  }
+  return RE2::FullMatch(path, RE2(pattern, RE2::Quiet));
+}
+
+/// A folder may hold other YAML, such as a linter's settings.
+bool looks_like_flow(const Path& file) {
+  const Result<std::string> text = read_text_file(file, k_largest_flow);
+  return !text || RE2::PartialMatch(*text, R"((?m)^[ \t]*(?:appId:|- (?:tapOn|launchApp|runFlow)\b)|^url:(?s:.*)^---)");
+}
+
+}  // namespace
+
+bool is_maestro_file(const Path& file) {
+  return file.extension() == ".yaml" || file.extension() == ".yml";
+}
+
+bool has_wanted_tags(const Path& flow, const TagFilter& filter) {
+  const Json header = filter.include.empty() && filter.exclude.empty() ? Json() : header_of(flow);
+  const auto has_one_of = [tags = texts_at(header, "tags")](const std::set<std::string>& some) {
+    return std::ranges::any_of(tags, [&](const std::string& tag) { return some.contains(tag); });
+  };
+  return !header.is_object() || ((filter.include.empty() || has_one_of(filter.include)) && !has_one_of(filter.exclude));
+}
+
+Result<std::vector<Path>> maestro_flows_in(const Path& folder, TagFilter filter) {
+  std::error_code fault;
+  Json config;
+  for (const char* name : {"config.yml", "config.yaml"}) {
+    for (const Yaml& document :
+         std::filesystem::exists(folder / name, fault) ? TRY(read_yaml(folder / name)) : std::vector<Yaml>()) {
+      config = document.value;
+    }
+  }
+  std::ranges::copy(texts_at(config, "includeTags"), std::inserter(filter.include, filter.include.end()));
+  std::ranges::copy(texts_at(config, "excludeTags"), std::inserter(filter.exclude, filter.exclude.end()));
+  const std::vector<std::string> globs =
+      member(config, "flows").empty() ? std::vector<std::string>{"*"} : texts_at(config, "flows");
+  const std::vector<std::string> order = texts_at(member(config, "executionOrder"), "flowsOrder");
+  std::vector<std::pair<ptrdiff_t, Path>> ranked;
+  for (std::filesystem::recursive_directory_iterator entry(folder, fault), end; !fault && entry != end;
+       entry.increment(fault)) {
+    const Path& file = entry->path();
+    const auto matches = [&, path = file.lexically_relative(folder).string()](bool negated) {
+      return std::ranges::any_of(globs, [&](const std::string& glob) {
+        return glob.starts_with('!') == negated && matches_glob(glob.substr(negated ? 1 : 0), path);
+      });
+    };
+    if (is_maestro_file(file) && file.stem() != "config" && matches(false) && !matches(true) && looks_like_flow(file) &&
+        has_wanted_tags(file, filter)) {
+      const std::string name = order.empty() ? "" : text_at(header_of(file), "name");
+      ranked.emplace_back(std::ranges::find(order, name.empty() ? file.stem().string() : name) - order.begin(), file);
+    }
+  }
+  std::ranges::sort(ranked);
+  std::vector<Path> flows;
+  std::ranges::transform(ranked, std::back_inserter(flows), &std::pair<ptrdiff_t, Path>::second);
+  return flows;
+}
+
+}  // namespace tapsight

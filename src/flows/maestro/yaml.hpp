@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "base/os/files.hpp"
+
+namespace tapsight {
+
+struct Yaml {
+  int line = 0;
+  Json value;                  ///< A scalar is text, unless it is plainly null, a boolean or a number.
+  std::vector<Yaml> children;  ///< A list's items, or a map's values.
+  std::string key;             ///< In its map.
+
+  /// A map's value, whose own `value` is null if there is none.
+  const Yaml& at(std::string_view name) const;
+};
+
+/// The file's documents. An error begins with the file and the line.
+Result<std::vector<Yaml>> read_yaml(const Path& file);
+
+}  // namespace tapsight

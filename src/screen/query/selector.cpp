@@ -1,0 +1,192 @@
+#include "screen/query/selector.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_long_text = 200;
+constexpr std::array k_relations = {"below", "above", "leftOf", "rightOf", "containsChild", "childOf"};
+
+class WholePattern {
+ public:
+  explicit WholePattern(std::string pattern)
+      : m_written(std::move(pattern)), m_compiled("(?ism)" + without_java_escapes(m_written), RE2::Quiet) {}
+
+  bool matches(const std::string& text) const {
+    return !text.empty() && (RE2::FullMatch(text, m_compiled) || RE2::FullMatch(squash(text), m_compiled) ||
+                             (m_compiled.ok() ? squash(text) == squash(m_written) : fold(text) == fold(m_written)));
+  }
+
+ private:
+  static std::string without_java_escapes(std::string pattern) {
+    static const RE2 code_point(R"(\\u([0-9a-fA-F]{4}))");
+    RE2::GlobalReplace(&pattern, code_point, R"(\\x{\1})");
+    return pattern;
+  }
+
+  std::string m_written;
+  RE2 m_compiled;
+};
+
+/// A control's text has the control's states.
+const Node& stateful_node(const Tree& tree, int index) {
+  for (int above = index; above >= 0; above = tree.nodes[above].parent) {
+    if (tree.nodes[above].touchable()) {
+      return tree.nodes[above];
+    }
+  }
+  return tree.nodes[index];
+}
+
+bool has_states(const Tree& tree, int index, const Json& selector) {
+  const Node& own = tree.nodes[index];
+  const Node& node = stateful_node(tree, index);
+  const auto is = [&](const char* key, bool state) {
+    return !selector.contains(key) || (fold(scalar_text(selector[key])) == "true") == state;
+  };
+  return is("enabled", !node.disabled && !own.disabled) && is("selected", node.selected || own.selected) &&
+         is("checked", node.checked == Tristate::yes) && is("focused", own.focused);
+}
+
+bool has_shape(const Node& node, const Json& selector, double unit) {
+  const auto is_near = [&](const char* key, double length) {
+    const std::optional<double> wanted = parse_number(scalar_text(member(selector, key)));
+    return !wanted || std::abs(length * unit - *wanted) <= number_at(selector, "tolerance") + 0.5;
+  };
+  const std::string& text = node.value.empty() ? node.label : node.value;
+  return is_near("width", node.frame.width) && is_near("height", node.frame.height) &&
+         std::ranges::all_of(split(fold(text_at(selector, "traits")), ' '), [&](const std::string& trait) {
+           return trait == "square"           ? std::abs(1 - node.frame.width / node.frame.height) < 0.03
+                  : trait.starts_with("long") ? text.size() > k_long_text
+                                              : trait.empty() || !text.empty();
+         });
+}
+
+/// The deepest of the nodes that match by their own properties.
+std::vector<int> by_properties(const Screen& screen, const Json& selector, std::vector<int> nodes, double unit) {
+  const auto is_given = [&](const char* key) { return selector.contains(key); };
+  if (std::ranges::none_of(
+          std::array{"text", "id", "css", "width", "height", "traits", "enabled", "selected", "checked", "focused"},
+          is_given)) {
+    return nodes;
+  }
+  const WholePattern text(scalar_text(member(selector, "text")));
+  const WholePattern id(scalar_text(member(selector, "id")));
+  std::erase_if(nodes, [&](int index) {
+    const Node& node = screen.tree.nodes[index];
+    const bool has_text =
+        text.matches(node.label) || text.matches(node.text) || text.matches(node.value) || text.matches(node.hint);
+    const bool has_id =
+        id.matches(node.id) || id.matches(node.origin.id) || (node.origin.web && id.matches(node.origin.name));
+    return (is_given("text") && !has_text) || (is_given("id") && !has_id) || (is_given("css") && !node.css_match) ||
+           !has_states(screen.tree, index, selector) || !has_shape(node, selector, unit);
+  });
+  std::vector<int> deepest;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    if (i + 1 == nodes.size() || !screen.tree.holds(nodes[i], nodes[i + 1])) {
+      deepest.push_back(nodes[i]);
+    }
+  }
+  return deepest;
+}
+
+bool is_related(const Tree& tree, std::string_view relation, int node, int other) {
+  const Point apart = tree.nodes[node].frame.origin() - tree.nodes[other].frame.origin();
+  return relation == "below"           ? apart.y > 0
+         : relation == "above"         ? apart.y < 0
+         : relation == "leftOf"        ? apart.x < 0
+         : relation == "rightOf"       ? apart.x > 0
+         : relation == "containsChild" ? tree.nodes[other].parent == node
+                                       : node != other && tree.holds(node, other);
+}
+
+std::vector<int> select_among(const Screen& screen, const Json& given, std::vector<int> all, double unit) {
+  const Json selector = given.is_object() ? given : Json{{"text", given}};
+  const Tree& tree = screen.tree;
+  if (selector.contains("childOf")) {
+    const std::vector<int> parents = select_among(screen, selector["childOf"], all, unit);
+    std::erase_if(all, [&](int node) { return parents.empty() || !tree.holds(parents[0], node); });
+  }
+  std::vector<int> nodes = by_properties(screen, selector, all, unit);
+  const auto keep_related = [&](std::string_view relation, const Json& other) {
+    const std::vector<int> others = select_among(screen, other, all, unit);
+    std::erase_if(nodes, [&](int node) {
+      return std::ranges::none_of(others, [&](int one) { return is_related(tree, relation, node, one); });
+    });
+  };
+  for (const char* relation : std::span(k_relations).first(k_relations.size() - 1)) {
+    if (selector.contains(relation)) {
+      keep_related(relation, selector[relation]);
+    }
+  }
+  for (const Json& descendant : member(selector, "containsDescendants")) {
+    keep_related("containsDescendants", descendant);
+  }
+  const std::optional<double> index = parse_number(scalar_text(member(selector, "index")));
+  if (!index) {
+    std::ranges::stable_partition(nodes, [&](int node) { return tree.nodes[node].clickable; });
+    return nodes;
+  }
+  std::ranges::stable_sort(
+      nodes, {}, [&](int node) { return std::pair(rounded(tree.nodes[node].frame.y), tree.nodes[node].frame.x); });
+  const auto count = static_cast<double>(nodes.size());
+  const double at = *index < 0 ? count + *index : *index;
+  return at >= 0 && at < count ? std::vector{nodes[static_cast<size_t>(at)]} : std::vector<int>();
+}
+
+}  // namespace
+
+std::string scalar_text(const Json& value) {
+  return value.is_string() || value.is_null() ? as_text(value) : json_line(value);
+}
+
+bool matches_whole(const std::string& pattern, const std::string& text) {
+  return WholePattern(pattern).matches(text);
+}
+
+Result<> check_selector(const Json& given) {
+  static const std::vector<std::string> keys = split(
+      "text id css index width height tolerance traits enabled selected checked focused below above leftOf rightOf "
+      "containsChild containsDescendants childOf point optional label repeat delay retryTapIfNoChange "
+      "waitUntilVisible waitToSettleTimeoutMs start end",
+      ' ');
+  static const RE2 only_java(R"(\(\?<?[=!]|\(\?>|\\[1-9]|[*+?]\+)");
+  if (given.is_null() || given.is_array()) {
+    return fail(Code::bad_input, "a selector is a text, or has keys such as text and id");
+  }
+  const Json selector = given.is_object() ? given : Json{{"text", given}};
+  for (const auto& [key, value] : selector.items()) {
+    if (std::ranges::count(keys, key) == 0) {
+      const std::string near = nearest_word(key, keys);
+      return fail(Code::bad_input, "a selector has no " + quote(key), near.empty() ? "" : "did you mean " + near + "?");
+    }
+    if (const std::string pattern = as_text(value); (key == "text" || key == "id") &&
+                                                    pattern.find("++") == std::string::npos &&
+                                                    RE2::PartialMatch(pattern, only_java)) {
+      return fail(Code::unsupported, quote(cut(pattern, 60)) + " looks around or refers back, which RE2 cannot do",
+                  "write the pattern without that");
+    }
+    if (std::ranges::count(k_relations, key) > 0) {
+      TRY(check_selector(value));
+    }
+  }
+  for (const Json& descendant : member(selector, "containsDescendants")) {
+    TRY(check_selector(descendant));
+  }
+  return {};
+}
+
+std::vector<int> select_nodes(const Screen& screen, const Json& selector, double unit) {
+  std::vector<int> in_view;
+  for (int i = 0; i < screen.tree.size(); ++i) {
+    if (screen.places[i].sight == Sight::visible || screen.places[i].under_keyboard) {
+      in_view.push_back(i);
+    }
+  }
+  return select_among(screen, selector, std::move(in_view), unit);
+}
+
+}  // namespace tapsight

@@ -1,0 +1,175 @@
+"""Maestro's flows, and the blocks of our own."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from harness import RECORDER, THOROUGH
+from ios.simulator import PERCH
+from pages import ROOT
+
+PROFILE = ROOT / "tests/data/maestro/profile.yaml"
+
+
+def write_flow(desk, page, commands, header=""):
+    (desk.cwd / "a.yaml").write_text(f"url: {desk.site.add(RECORDER + page)}\n{header}\n---\n- launchApp\n{commands}")
+
+
+@pytest.mark.parametrize("route", ["phone", "android", "simulator"])
+def test_one_flow_passes_on_every_platform_and_fails_at_the_right_line(request, route, tmp_path):
+    app = request.getfixturevalue(route)
+    target = f"APP={app.site.url('/lab/sample-app/index.html?live=0') if route == 'phone' else PERCH}"
+    app("run", PROFILE, "--var", target, "--junit", tmp_path / "a.xml")
+    account = app.record()["account"] if route == "android" else app.page("byId('account').textContent")
+    assert account == "Signed in as Bo O'Neil"
+    platform = {"phone": "web", "simulator": "ios"}.get(route, route)
+    assert f"on {platform}" in (tmp_path / "a.xml").read_text()
+    if route != "phone":
+        passed = app.record()["switches"]["seed"] if route == "android" else app.sim.settings["arguments"]
+        assert passed == {"android": "7", "ios": "-seed 7"}[platform]
+
+    # To the flow, an app that does not save the name is one that shows another than was expected.
+    if route == "phone" or THOROUGH:
+        words = ["--var", target, "--var", "EXPECTED=Bo O'Nil", "--var", "WAIT=200", "--junit", tmp_path / "a.xml"]
+        [flow] = app.refusal("not_found", "run", PROFILE, *words)["data"]["flows"]
+        assert (flow["lineIn"], flow["line"]) == (str(PROFILE.parent / "shared/rename.yaml"), 11)
+        assert "the nearest: \"Signed in as Bo O'Neil\"" in flow["error"]
+        assert f"on {platform}" in (tmp_path / "a.xml").read_text()
+
+
+def test_selectors_choose_as_maestro_does(desk):
+    page = """<h2>Add</h2><div data-testid=row-1><b>Tea</b> <button id=tea>Add</button></div>
+      <div data-testid=row-2><b>Rice</b> <button id=rice>Add</button><button id=off disabled>Add</button></div>
+      <p>Total: <b id=sum>$5 (net)</b></p><button id=price>Add all</button><button aria-label='Key A' id=key>A</button>
+      <div style='height: 2000px'></div><button id=end>The end</button>"""
+    selectors = {
+        "add": "Add",
+        "{text: Add, below: Tea, enabled: true, index: -1}": "rice",
+        "{text: Add, childOf: {id: row-2}}": "rice",
+        "{text: Add, rightOf: Rice, above: 'Total.*', index: 0}": "tea",
+        "{id: 'row-.', containsDescendants: [Rice], point: '1%,50%'}": "Rice",
+        "{css: '#price'}": "price",
+        "{id: Key A, repeat: 2}": "key key",
+        "'$5 (net)'": "sum",
+    }
+    commands = "".join(f"- tapOn: {selector}\n" for selector in selectors)
+    rest = "- assertNotVisible: Add al\n- assertNotVisible: The end\n- scrollUntilVisible: {element: The end}\n- tapOn: The end"
+    write_flow(desk, page, commands + rest)
+    desk("run", "a.yaml")
+    assert desk.clicks == [*" ".join(selectors.values()).split(), "end"]
+
+
+def test_scripts_loops_and_hooks(desk):
+    class Api(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.dumps({"said": self.rfile.read(int(self.headers["Content-Length"])).decode(), "key": self.headers["X-Key"]})
+            self.wfile.write(f"HTTP/1.0 201 Made\r\n\r\n{body}".encode())
+
+    (desk.cwd / "ask.js").write_text("""const shout = (text) => `${text}!`;
+      function ask() { return http.post(API, {headers: {"X-Key": KEY}, body: shout(maestro.copiedText)}) }
+      const reply = ask();
+      output.reply = {...json(reply.body), status: reply.status, unset: NOTHING ?? "unset"};""")
+    commands = """- repeat: {times: "${1 + 1}", commands: [tapOn: More]}
+- repeat: {while: {true: "${output.n < 2}"}, commands: [evalScript: "${output.n++}", tapOn: More]}
+- retry: {maxRetries: 3, commands: [tapOn: More, extendedWaitUntil: {visible: "6", timeout: 0}]}
+- extendedWaitUntil: {visible: Never, timeout: 0, optional: true}
+- copyTextFrom: {id: count}
+- runScript: {file: ask.js, env: {KEY: k}}
+- tapOn: Note
+- inputText: ${Object.values(output.reply).join()} ${KEY} \\${x} ${MAESTRO_FILENAME}
+- setDarkMode: enabled
+- assertDarkMode
+- takeScreenshot: shots/end
+- assertScreenshot: shots/end
+- assertTrue: ${output.missing.part}
+- tapOn: More"""
+    page = "<button onclick='count.textContent++'>More</button><p id=count>0</p><input id=note placeholder=Note>"
+    write_flow(desk, page, commands, "onFlowStart:\n  - evalScript: ${output.n = 0}")
+    with HTTPServer(("127.0.0.1", 0), Api) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        said = desk.call("run", "a.yaml", "--var", f"API=http://127.0.0.1:{server.server_port}/x").stderr
+    assert 'a.yaml:18: assertTrue: "${output.missing.part}"\n  the script threw "TypeError' in said
+    assert desk.page("[count.textContent, note.value]") == ["6", "6!,k,201,unset undefined ${x} a"]
+    assert desk.data("conditions")["toReset"] == []
+
+
+@pytest.mark.parametrize(
+    ("commands", "cause"),
+    [("- assertWithAI: It is fine", "a.yaml:4: assertWithAI cannot be run"), ("- tapON: A", "did you mean tapOn?"),
+     ("- tapOn:\n  text: A", 'a.yaml:4: "text" is not indented'), ("- tapOn: {txet: A}", "did you mean text?"),
+     ("- tapOn: (?!A).*", "looks around"), ("- runFlow: b.yaml", "b.yaml:3: a.yaml calls itself"),
+     ("- runFlow: c.yaml", "a.yaml:4: there is no file c.yaml"), ("- pressKey: Any", 'key cannot be "Any"'),
+     ("- tapOn:\n\ttext: A", "a.yaml:5: this is not YAML: it is indented with a tab"), ("- inputText: ${faker.name().firstName()}", "faker"),
+     ("- " + "[" * 100_000, "nested more than 64 deep"), ("#" * 5_000_000, "the limit of 4 MB"),
+     ("- &a0 [x, x]\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "too many values")],
+    ids=range(13),
+)  # fmt: skip
+def test_what_cannot_run_is_refused_before_the_first_step(cold, tmp_path, commands, cause):
+    cold.cwd = tmp_path
+    (tmp_path / "a.yaml").write_text(f"appId: x\n---\n- launchApp\n{commands}")
+    (tmp_path / "b.yaml").write_text("appId: x\n---\n- runFlow: a.yaml")
+    for name in ["index.html", "a.xml"]:
+        (tmp_path / name).write_text("1 of 1 flow passed")
+    done = cold.call("run", "a.yaml", "--report", ".", "--junit", "a.xml")
+    assert (done.returncode, cause in done.stderr) == (65, True), done.stderr
+    assert "No flow was run" in (tmp_path / "index.html").read_text()
+    assert 'errors="1"' in (tmp_path / "a.xml").read_text()
+    assert cold.data("daemon", "status")["daemons"] == []
+
+
+def test_a_folder_is_chosen_from_as_maestro_does(cold, tmp_path):
+    cold.cwd = tmp_path
+    for name, tags in {"a": "smoke", "b": "slow", "deep/c": "smoke", "deep/skip/d": "smoke"}.items():
+        (file := tmp_path / f"flows/{name}.yaml").parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(f"appId: x\r\ntags: [{tags}]\r\n---\r\n- evalScript: ${{1}}".encode("utf-16"))
+    (tmp_path / "flows/lint.yaml").write_text("rules: none")
+
+    def chosen(*words):
+        return [flow["file"][6:-5] for flow in cold.data("run", "flows", "--device", "web", *words)["flows"]]
+
+    assert (chosen(), chosen("--exclude-tags", "slow")) == (["a", "b"], ["a"])
+    config = "flows: ['**', '!deep/skip/*']\nincludeTags: smoke\nexecutionOrder: {flowsOrder: [c]}"
+    (tmp_path / "flows/config.yaml").write_text(config)
+    assert chosen() == ["deep/c", "a"]
+
+
+def test_our_own_flows_have_sub_flows_conditions_and_loops(desk):
+    page = desk.site.add(RECORDER + "<button>A</button><button>B</button><button onclick='n.textContent++'>C</button><p id=n>0")
+    (desk.cwd / "parts").mkdir()
+    (desk.cwd / "parts/tap.flow").write_text("set WHAT=A\ntap ${WHAT}")
+    (desk.cwd / "a.flow").write_text(f"""# tapsight flow 2
+        open {page}
+        optional tap Never
+        if platform web
+          if not assert A
+            tap C
+          else
+            include parts/tap.flow
+          end
+        end
+        repeat 2
+          include parts/tap.flow WHAT=B
+        end
+        retry 5
+          tap C
+          assert text=2
+        end
+        web mock /api --status 500
+        include parts/tap.flow WHAT=D""")
+    assert "parts/tap.flow:2: tap ${WHAT} (in a.flow)" in desk.call("run", "a.flow").stderr
+    assert (desk.clicks, desk("web", "mock")) == (list("ABBCC"), "no mocks")
+    for text, cause in {"if assert A": "1: if has no end", "tap A\nend": "2: end belongs to no", "if tap A\nend": "if takes", "include a.flow": "calls itself"}.items():
+        (desk.cwd / "a.flow").write_text(text)
+        assert cause in desk.refusal("bad_input", "run", "a.flow", status=65)["error"]
+
+
+def test_a_report_opens_on_the_failure(desk):
+    page = desk.site.add("<button style='min-height: 40px'>Save the changes</button>")
+    (desk.cwd / "a.flow").write_text(f"open {page}\nrepeat 8\nassert role=Button\nend\nassert 'Save changes'\ntap Next")
+    assert "Save the changes" in desk.call("run", "a.flow", "--report", "out").stderr
+    outline = desk("open", desk.cwd / "out/index.html")
+    for text in ["UTC, on web, tapsight 0.", "9 steps passed", "assert 'Save changes'", "Save the changes", "The screen after line 5"]:
+        assert text in outline
+    assert ("role=Button" in outline, desk("check")) == (False, "no faults")
