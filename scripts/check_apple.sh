@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Compiles the iOS kit for the simulator and the product for arm64 macOS, with zig and no Apple SDK. Nothing is linked
-# or run. The argument is a finished unity build's folder, which supplies the embedded files.
+# or run. The argument is a finished unity build's folder, which supplies the embedded files. APPLE_UNITS is a pattern
+# that chooses among the unity groups.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${1:-build}
@@ -31,9 +32,9 @@ ln -s "$(pkg-config --variable=includedir libcurl)/curl" "$work/include/"
 
 # The files go in the build's own groups.
 mkdir "$work/units"
-find "$build/src" -name 'unity_*.cxx' | while read -r unit; do cp "$unit" "$(mktemp "$work/units/XXXXXX").cxx"; done
+find "$build/src" -name 'unity_*.cxx' | grep -E "${APPLE_UNITS:-.}" | while read -r unit; do cp "$unit" "$(mktemp "$work/units/XXXXXX").cxx"; done
 # Debian's Boost is too old to find out that this libc++ has std::invoke_result.
 definitions=(-DBOOST_ASIO_HAS_STD_INVOKE_RESULT -DFMT_HEADER_ONLY '-DTAPSIGHT_VERSION="0"')
 find "$work/units" -name '*.cxx' | sort | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I {} \
   "${zig[@]}" c++ -target aarch64-macos.13.0 -std=c++20 -O0 -g0 -fno-sanitize=undefined "${warnings[@]}" \
-  "${definitions[@]}" -I src -I "$build/generated" -isystem "$work/include" -c {} -o {}.o
+  "${definitions[@]}" -I src -I "$build/generated" -isystem build/sources/quickjs -isystem "$work/include" -c {} -o {}.o

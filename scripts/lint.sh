@@ -37,9 +37,11 @@ checkstyle -c checkstyle.xml agents/android kits/android/src/main/java lab/andro
 shellcheck scripts/*.sh .ci/run lab/run
 python scripts/check_layers.py
 
-# clang-tidy spends nearly all its time on library headers, so it reads groups of files as one, as the build does.
+# clang-tidy spends most of its time parsing library headers, so it reads groups of files as one, as the build does.
+# Before version 22 it also ran every check on those headers, which took five times as long.
+tidy=$(command -v clang-tidy-22 || command -v clang-tidy)
 cmake -S . -B build/lint -G Ninja -DTAPSIGHT_TESTS=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON --log-level=WARNING >/dev/null
 cmake --build build/lint --target embedded >/dev/null
 find build/lint -name 'unity_*.cxx' -print0 |
-  xargs -0 -P "$(getconf _NPROCESSORS_ONLN)" -n 1 clang-tidy --quiet -p build/lint --checks=-bugprone-suspicious-include
-if [ "$(uname)" = Linux ]; then clang-tidy --quiet tests/e2e/deny.c --; fi
+  xargs -0 -P "$(getconf _NPROCESSORS_ONLN)" -n 1 "$tidy" --quiet -p build/lint --checks=-bugprone-suspicious-include
+if [ "$(uname)" = Linux ]; then "$tidy" --quiet tests/e2e/deny.c --; fi

@@ -22,7 +22,7 @@ apt_packages() {
     scripts) echo python3-venv ;;
     device) echo adb python3-venv ;;
     servers) has chromedriver || echo chromium-driver ;;
-    lint) echo clang-format clang-tidy checkstyle shellcheck python3-venv ;;
+    lint) echo clang-format clang-tidy-22 checkstyle shellcheck python3-venv ;;
     bench) echo hyperfine time python3-venv ;;
   esac
 }

@@ -85,6 +85,7 @@ Result<> read_options(const Verb& verb, Options options, std::vector<std::string
   }
   // One positional for each word, since CLI11 would split a list's "[a,b]" at the comma.
   std::vector<CLI::Option*> positionals;
+  positionals.reserve(words.size());
   for (size_t i = 0; i < words.size(); ++i) {
     positionals.push_back(parser.add_option(fmt::format("word{}", i)));
   }

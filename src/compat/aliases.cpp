@@ -53,6 +53,7 @@ std::string alias_line(const Alias& alias) {
                                  alias.synopsis.empty() ? "" : " ", alias.synopsis);
   line += alias.becomes.empty() || alias.becomes == alias.name ? "" : " -> " + alias.becomes;
   std::vector<std::string> flags;
+  flags.reserve(alias.flags.size());
   for (const Flag& flag : alias.flags) {
     flags.push_back(fmt::format("{}{}{}", flag.option.name,
                                 flag.handling == Flag::Handling::renamed   ? " -> "

@@ -28,7 +28,7 @@ Json* Timeline::current() {
 }
 
 void Timeline::begin(const std::string& caller, const std::string& line, bool is_rerun) {
-  const std::lock_guard lock(m_mutex);
+  const std::scoped_lock lock(m_mutex);
   const auto earlier = std::find_if(m_entries.rbegin(), m_entries.rend(), [&](const Json& entry) {
     return is_rerun && entry["state"] == "waiting" && entry["caller"] == caller && entry["line"] == line;
   });
@@ -46,14 +46,14 @@ void Timeline::begin(const std::string& caller, const std::string& line, bool is
 }
 
 void Timeline::yield() {
-  const std::lock_guard lock(m_mutex);
+  const std::scoped_lock lock(m_mutex);
   if (Json* entry = current()) {
     entry->update({{"state", "waiting"}, {"seen", epoch_ms()}});
   }
 }
 
 void Timeline::end(const Result<Reply>& outcome, const PastStep* step, const Secrets& secrets) {
-  const std::lock_guard lock(m_mutex);
+  const std::scoped_lock lock(m_mutex);
   if (Json* entry = current()) {
     const std::string& answer = outcome ? outcome->text : outcome.error().message;
     entry->update(
@@ -74,7 +74,7 @@ void Timeline::end(const Result<Reply>& outcome, const PastStep* step, const Sec
 }
 
 Json Timeline::entries() const {
-  const std::lock_guard lock(m_mutex);
+  const std::scoped_lock lock(m_mutex);
   Json entries = m_entries;
   for (Json& entry : entries) {
     if (entry["state"] == "waiting" && epoch_ms() - entry["seen"].get<int64_t>() > k_longest_yield_ms) {

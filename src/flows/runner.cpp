@@ -59,25 +59,25 @@ class FlowRunner {
 
  private:
   FlowRun* next_run() {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     return m_next < m_runs.size() ? &m_runs[m_next++] : nullptr;
   }
 
   /// A lost device leaves the remaining flows to the others. The last device stays, so that each flow gets its error.
   bool retire() {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     const bool others = m_working > 1;
     m_working -= others ? 1 : 0;
     return others;
   }
 
   void progress(const std::string& text) {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     m_host.progress(fmt::format("[{}/{}] {}", m_done, m_runs.size(), text));
   }
 
   void finish(const FlowRun& run) {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     ++m_done;
     m_host.show(fmt::format("{:4} {}  {:.1f} s  {}", run.fault ? "FAIL" : "ok", escape(run.file), seconds(run.time),
                             run.device));
@@ -96,7 +96,7 @@ class FlowRunner {
     }
     for (bool announced = false; flock(lock.get(), LOCK_EX | LOCK_NB) != 0;) {
       if (!std::exchange(announced, true)) {
-        const std::lock_guard guard(m_mutex);
+        const std::scoped_lock guard(m_mutex);
         m_host.show(fmt::format("waiting for another run to leave {}", run.device));
       }
       TRY(m_cancel.sleep(50ms));

@@ -35,7 +35,7 @@ def test_one_flow_passes_on_every_platform_and_fails_at_the_right_line(request, 
         words = ["--var", target, "--var", "EXPECTED=Bo O'Nil", "--var", "WAIT=200", "--junit", tmp_path / "a.xml"]
         [flow] = app.refusal("not_found", "run", PROFILE, *words)["data"]["flows"]
         assert (flow["lineIn"], flow["line"]) == (str(PROFILE.parent / "shared/rename.yaml"), 11)
-        assert "the nearest: \"Signed in as Bo O'Neil\"" in flow["error"]
+        assert 'the nearest: "Signed in as Bo O\'Neil"' in flow["error"]
         assert f"on {platform}" in (tmp_path / "a.xml").read_text()
 
 
@@ -64,7 +64,9 @@ def test_selectors_choose_as_maestro_does(desk):
 def test_scripts_loops_and_hooks(desk):
     class Api(BaseHTTPRequestHandler):
         def do_POST(self):
-            body = json.dumps({"said": self.rfile.read(int(self.headers["Content-Length"])).decode(), "key": self.headers["X-Key"]})
+            body = json.dumps(
+                {"said": self.rfile.read(int(self.headers["Content-Length"])).decode(), "key": self.headers["X-Key"]}
+            )
             self.wfile.write(f"HTTP/1.0 201 Made\r\n\r\n{body}".encode())
 
     (desk.cwd / "ask.js").write_text("""const shout = (text) => `${text}!`;
@@ -136,7 +138,9 @@ def test_a_folder_is_chosen_from_as_maestro_does(cold, tmp_path):
 
 
 def test_our_own_flows_have_sub_flows_conditions_and_loops(desk):
-    page = desk.site.add(RECORDER + "<button>A</button><button>B</button><button onclick='n.textContent++'>C</button><p id=n>0")
+    page = desk.site.add(
+        RECORDER + "<button>A</button><button>B</button><button onclick='n.textContent++'>C</button><p id=n>0"
+    )
     (desk.cwd / "parts").mkdir()
     (desk.cwd / "parts/tap.flow").write_text("set WHAT=A\ntap ${WHAT}")
     (desk.cwd / "a.flow").write_text(f"""# tapsight flow 2
@@ -160,7 +164,12 @@ def test_our_own_flows_have_sub_flows_conditions_and_loops(desk):
         include parts/tap.flow WHAT=D""")
     assert "parts/tap.flow:2: tap ${WHAT} (in a.flow)" in desk.call("run", "a.flow").stderr
     assert (desk.clicks, desk("web", "mock")) == (list("ABBCC"), "no mocks")
-    for text, cause in {"if assert A": "1: if has no end", "tap A\nend": "2: end belongs to no", "if tap A\nend": "if takes", "include a.flow": "calls itself"}.items():
+    for text, cause in {
+        "if assert A": "1: if has no end",
+        "tap A\nend": "2: end belongs to no",
+        "if tap A\nend": "if takes",
+        "include a.flow": "calls itself",
+    }.items():
         (desk.cwd / "a.flow").write_text(text)
         assert cause in desk.refusal("bad_input", "run", "a.flow", status=65)["error"]
 
@@ -170,6 +179,12 @@ def test_a_report_opens_on_the_failure(desk):
     (desk.cwd / "a.flow").write_text(f"open {page}\nrepeat 8\nassert role=Button\nend\nassert 'Save changes'\ntap Next")
     assert "Save the changes" in desk.call("run", "a.flow", "--report", "out").stderr
     outline = desk("open", desk.cwd / "out/index.html")
-    for text in ["UTC, on web, tapsight 0.", "9 steps passed", "assert 'Save changes'", "Save the changes", "The screen after line 5"]:
+    for text in [
+        "UTC, on web, tapsight 0.",
+        "9 steps passed",
+        "assert 'Save changes'",
+        "Save the changes",
+        "The screen after line 5",
+    ]:
         assert text in outline
     assert ("role=Button" in outline, desk("check")) == (False, "no faults")

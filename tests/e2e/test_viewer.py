@@ -50,7 +50,9 @@ def place(browser, phone, element, share=0.5):
     box = phone.page(f"{element}.getBoundingClientRect().toJSON()")
     screen = browser.page("picture.getBoundingClientRect().toJSON()")
     scale = screen["width"] / 402
-    return round(screen["x"] + (box["x"] + box["width"] * share) * scale), round(screen["y"] + (box["y"] + box["height"] / 2) * scale)
+    return round(screen["x"] + (box["x"] + box["width"] * share) * scale), round(
+        screen["y"] + (box["y"] + box["height"] / 2) * scale
+    )
 
 
 def mouse(browser, kind, at, **more):
@@ -63,7 +65,11 @@ def touch(browser, *words):
 
 def test_a_person_works_the_device_and_saves_a_flow(phone, watching):
     assert any(LABEL in line for line in lines(watching))
-    assert watching.page("[document.title, document.images.length, boxes.querySelectorAll('.opaque').length]") == ["tapsight viewer", 1, 1]
+    assert watching.page("[document.title, document.images.length, boxes.querySelectorAll('.opaque').length]") == [
+        "tapsight viewer",
+        1,
+        1,
+    ]
     touch(watching, "tap", place(watching, phone, "level", 0.9))
     until(lambda: int(phone.page("level.value")) > 85)
     touch(watching, "drag", place(watching, phone, "level", 0.9), place(watching, phone, "level", 0.1))
@@ -89,7 +95,11 @@ def test_a_person_works_the_device_and_saves_a_flow(phone, watching):
     watching("tap", "Save what I did as a flow", "--no-wait", "--quiet")
     [flow] = until(lambda: list(watching.home.parent.glob("viewer.flow")))
     steps = [line.split()[0] for line in flow.read_text().splitlines()[1:]]
-    assert (steps[:5], steps[-2] in ("tap", "long-press"), steps[-1]) == (["open", "tap", "drag", "tap", "type"], True, "scroll")
+    assert (steps[:5], steps[-2] in ("tap", "long-press"), steps[-1]) == (
+        ["open", "tap", "drag", "tap", "type"],
+        True,
+        "scroll",
+    )
     phone("run", flow, "--check")
 
 
@@ -134,7 +144,9 @@ def test_check_finds_nothing_on_it(cold):
         for pairs in ["size=600x1600 appearance=dark", "size=1400x900 appearance=light"]:
             cold("conditions", *pairs.split(), "--quiet")
             assert cold("check").startswith("no faults")
-            panes = cold.page("[...document.querySelectorAll('section')].map((pane) => pane.getBoundingClientRect().toJSON())")
+            panes = cold.page(
+                "[...document.querySelectorAll('section')].map((pane) => pane.getBoundingClientRect().toJSON())"
+            )
             assert all(a["right"] <= b["left"] or a["bottom"] <= b["top"] for a, b in combinations(panes, 2))
 
 

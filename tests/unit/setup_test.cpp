@@ -24,7 +24,7 @@ std::string without_server(const std::string& text, SettingsFormat format) {
 }
 
 TEST(McpSettings, JsonKeepsEveryOtherMemberAndComment) {
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   const auto pick = [&](const std::vector<std::string>& choices) { return choices[random() % choices.size()]; };
   const auto gap = [&] { return pick({"", " ", "\n  ", "\r\n", " // a \"note\", }\n", "/* { */"}); };
   const auto object = [&](std::vector<std::string> members) {

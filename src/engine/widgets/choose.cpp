@@ -161,7 +161,7 @@ std::string option_list(const Node& node) {
 Result<> choose_option(Session& session, const Target& picker, const Choice& wanted) {
   const std::string& option = wanted.label;
   const auto as_picker = [&](const Screen& screen, const Entry& entry) -> Result<Entry> {
-    const Entry meant =
+    Entry meant =
         related_control(screen, entry, [](const Entry& other) { return other.role == Role::select; }).value_or(entry);
     if (meant.role == Role::slider || screen.node(meant).checked != Tristate::none) {  // A tap would change it.
       return fail(Code::not_found, entry_name(screen, meant) + " has no options",

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "base/text.hpp"
 #include "flows/maestro/commands.hpp"
 #include "screen/query/selector.hpp"
@@ -103,7 +105,7 @@ constexpr Switch k_airplane_mode{"network", "offline", "online"};
 template <const Switch& Which, bool Toggles>
 Result<MaestroWork> plan_switch(const Json& given) {
   const bool wanted = !Toggles && TRY(choice_at(given, "value", {"disabled", "enabled"})) == 1;
-  return [wanted](Stage& stage) -> Result<> {
+  return [=](Stage& stage) -> Result<> {
     if (&Which == &k_airplane_mode && TRY(stage.is_on("ios"))) {
       stage.say("! iOS has no airplane mode");
       return {};

@@ -167,7 +167,7 @@ class MaestroFile {
       TRY(m_limits.count_statement(place(item.line)));
       Result<Statement> statement = read_statement(item);
       if (!statement) {
-        Error& error = statement.error();
+        const Error& error = statement.error();
         const bool has_place = RE2::PartialMatch(error.message, R"(^[^"]+:\d+: )");
         return fail(Code::bad_input, has_place ? error.message : place(item.line) + error.message, error.hint);
       }

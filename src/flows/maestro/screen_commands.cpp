@@ -62,7 +62,7 @@ Result<MaestroWork> plan_touch(std::vector<std::string> words, const Json& given
       return touch_selected(stage, words, given);
     }
     // The element may read differently after each tap, as a counter does.
-    Json selector = given["selector"];
+    const Json& selector = given["selector"];
     const Rect box = is_only_a_point(selector)
                          ? TRY(stage.screen())
                          : TRY(stage.find(selector, is_optional(given))).data.at("frame").get<Rect>();

@@ -24,21 +24,15 @@ Json header_of(const Path& flow) {
 
 /// As Java's: `**` crosses folders, and `{a,b}` is either.
 bool matches_glob(const std::string& glob, const std::string& path) {
+  static const std::map<std::string, std::string> meanings = {{"**", ".*"}, {"*", "[^/]*"}, {"?", "[^/]"}, {"{", "(?:"},
+                                                              {"}", ")"},   {"[", "["},     {"]", "]"},    {"-", "-"}};
   std::string pattern;
   bool in_braces = false;
-  for (size_t i = glob.starts_with("./") ? 2 : 0; i < glob.size(); ++i) {
-    const char c = glob[i];
-    const bool is_double = glob.compare(i, 2, "**") == 0;
-    in_braces = c == '{' || (in_braces && c != '}');
-    pattern += is_double                          ? ".*"
-               : c == '*'                         ? "[^/]*"
-               : c == '?'                         ? "[^/]"
-               : c == '{'                         ? "(?:"
-               : c == '}'                         ? ")"
-               : c == ',' && in_braces            ? "|"
-               : c == '[' || c == ']' || c == '-' ? std::string(1, c)
-                                                  : RE2::QuoteMeta(std::string(1, c));
-    i += is_double ? 1 : 0;
+  for (size_t i = glob.starts_with("./") ? 2 : 0; i < glob.size();) {
+    const std::string part = glob.substr(i, glob.compare(i, 2, "**") == 0 ? 2 : 1);
+    in_braces = part == "{" || (in_braces && part != "}");
+    pattern += meanings.contains(part) ? meanings.at(part) : part == "," && in_braces ? "|" : RE2::QuoteMeta(part);
+    i += part.size();
   }
   return RE2::FullMatch(path, RE2(pattern, RE2::Quiet));
 }
@@ -52,7 +46,8 @@ bool looks_like_flow(const Path& file) {
 }  // namespace
 
 bool is_maestro_file(const Path& file) {
-  return file.extension() == ".yaml" || file.extension() == ".yml";
+  const std::string extension = fold(file.extension().string());
+  return extension == ".yaml" || extension == ".yml";
 }
 
 bool has_wanted_tags(const Path& flow, const TagFilter& filter) {

@@ -67,9 +67,11 @@ class YamlReader {
     const std::string written = line < lines.size() ? lines[line] : "";
     return refusal(line,
                    fmt::format("this is not YAML: {}, at {}",
-                               written.starts_with("<<<<<<<")           ? "it has a merge conflict"
-                               : RE2::PartialMatch(written, R"(^ *\t)") ? "it is indented with a tab"
-                                                                        : m_parser.problem,
+                               written.starts_with("<<<<<<<")                ? "it has a merge conflict"
+                               : RE2::PartialMatch(written, R"(^ *\t)")      ? "it is indented with a tab"
+                               : written.starts_with("```")                  ? "it is in a Markdown fence"
+                               : m_text.find(":\u00A0") != std::string::npos ? "there is a no-break space after a colon"
+                                                                             : m_parser.problem,
                                quote(cut(squash(written), 30))),
                    "check its indentation and its quotes");
   }

@@ -81,7 +81,7 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
                       "tapsight devices");
   }
   const Environment environment = device_environment();
-  const std::string preferred = preferred_device(environment);
+  std::string preferred = preferred_device(environment);
   std::vector<std::string> ids;
   std::vector<std::string> sessions;
   for (const DeviceFolder& folder : TRY(known_device_folders())) {

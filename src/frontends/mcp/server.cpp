@@ -42,7 +42,7 @@ class McpServer {
 
   ~McpServer() {
     {
-      const std::lock_guard lock(m_mutex);
+      const std::scoped_lock lock(m_mutex);
       m_ending = true;
     }
     m_wake.notify_one();
@@ -65,7 +65,7 @@ class McpServer {
 
   /// A null id cancels every call.
   void cancel(const Json& id) {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     for (Call& call : m_calls) {
       call.cancelled = call.cancelled || id.is_null() || call.id == id;
     }
@@ -75,7 +75,7 @@ class McpServer {
   }
 
   bool is_busy() {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     return !m_calls.empty();
   }
 
@@ -101,7 +101,7 @@ class McpServer {
   };
 
   void send(const Json& message) {
-    const std::lock_guard lock(m_output);
+    const std::scoped_lock lock(m_output);
     write_all(STDOUT_FILENO, json_line(message) + "\n", after(1h));
   }
 
@@ -152,7 +152,7 @@ class McpServer {
                !is_mcp_tool(text_at(params, "name")) || !(arguments.is_null() || arguments.is_object())) {
       refuse(id, invalid_params, "Unknown tool, or arguments that are not an object");
     } else {
-      const std::lock_guard lock(m_mutex);
+      const std::scoped_lock lock(m_mutex);
       m_calls.push_back({id, text_at(params, "name"), arguments, modern});
       m_wake.notify_one();
     }

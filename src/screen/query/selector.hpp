@@ -12,7 +12,7 @@ namespace tapsight {
 bool matches_whole(const std::string& pattern, const std::string& text);
 
 /// Refuses a key that no selector has, and a pattern that only Java's regular expressions can match.
-Result<> check_selector(const Json& selector);
+Result<> check_selector(const Json& given);
 
 /// The nodes in view that match, the chosen one first. `unit` is a selector's `width` for each unit of the screen.
 std::vector<int> select_nodes(const Screen& screen, const Json& selector, double unit = 1);

@@ -150,7 +150,8 @@ const RegisterVerb check_verb([] {
       .rank = 3,
       .summary = "List faults, such as faint or cut text",
       .details =
-          "It exits 1 if there are any. The rules are contrast, clipped, overlap, overflow, under-bar, small-target, no-name, broken-image and\n"
+          "It exits 1 if there are any. The rules are contrast, clipped, overlap, overflow, under-bar, small-target, "
+          "no-name, broken-image and\n"
           "leaked-value. Only what is in view is checked. For each screen of a flow, use run FLOW --sweep.",
       .examples = {"check", "check --sweep", "check --skip contrast,no-name"},
       .options = {{"--sweep", "",

@@ -85,7 +85,7 @@ Result<> SimulatorApps::open_url(const std::string& url) const {
 }
 
 Result<Path> SimulatorApps::data_folder(const std::string& app) const {
-  const Path data = TRY(container(app, "data"));
+  Path data = TRY(container(app, "data"));
   if (data.parent_path() != TRY(m_simctl.row(m_cancel)).data / "Containers/Data/Application") {
     return fail(Code::open_failed, escape(app) + " has no data folder of its own",
                 "name an app that you have installed");
