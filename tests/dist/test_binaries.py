@@ -52,7 +52,8 @@ def test_linux_needs_only_an_old_glibc(target, prefix):
 def test_a_mac_needs_only_its_own_libraries_and_the_signature_fits(target, name, prefix):
     said = output("llvm-objdump", "--macho", "--private-headers", prefix / name)
     needed = set(re.findall(r"^ +name (\S+\.dylib)", said, re.MULTILINE))
-    assert needed == {"/usr/lib/libSystem.B.dylib", f"/usr/lib/{'libcurl.4' if 'https' in name else 'libiconv.2'}.dylib"}
+    own = {PROGRAMS[0]: {"libiconv.2"}, PROGRAMS[1]: {"libcurl.4"}}.get(name, set())
+    assert needed == {f"/usr/lib/{library}.dylib" for library in {"libSystem.B", *own}}
     assert ("LC_RPATH" in said, f"minos {OLDEST_MACOS}" in said, "NOUNDEFS" in said) == (False, True, True)
 
     # The kernel checks each page against its hash in the code directory, and kills a program that differs.

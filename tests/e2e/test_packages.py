@@ -105,6 +105,8 @@ def test_it_installs_the_binary_which_runs_the_demo_and_drives_android(kind, dis
     assert 'ok "Signed in as Zoë 山田"' in android("demo", **installed)
     assert 'Button "Edit profile"' in android("tap", "Settings", **installed)
     assert "the agent answers" in android("android", "ping", **installed)
+    (tmp_path / "a.yaml").write_text("appId: x\n---\n- assertTrue: ${[1, 2].at(-1) == 2}")
+    android("run", "a.yaml", **installed)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         start = ["session", "start", "--server-url", f"https://127.0.0.1:{closed.getsockname()[1]}"]

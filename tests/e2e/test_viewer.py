@@ -119,7 +119,12 @@ def test_it_follows_the_agent_and_never_waits_for_it(phone, watching):
         until(lambda: "nothing was sent" in text("status"))
         phone.page("release(); setTimeout(() => { save.textContent = 'Later'; throw new Error('late') })")
         busy.wait(30)
-    assert phone.clicks == ["save"]
+    send = (
+        "fetch('/api/{}' + location.search, {{method: 'POST', body: JSON.stringify({})}}).then((reply) => reply.json())"
+    )
+    assert watching.page(send.format("act", "{verb: 'type', options: ['--file=/etc/hostname']}"))["code"] == "usage"
+    assert watching.page(send.format("tap", "{target: 'id=odd'}"))["ok"]
+    assert phone.clicks == ["save", "odd"]
 
     watching("select", "Appearance", "dark", "--no-wait", "--quiet")
     until(lambda: phone.page("matchMedia('(prefers-color-scheme: dark)').matches"))
@@ -172,7 +177,7 @@ def test_a_dump_is_shown_only_to_its_own_page_with_the_token(cold, phone, tmp_pa
         assert [link.laddr.ip for link in psutil.Process(server.pid).net_connections()] == ["127.0.0.1"]
         for path in ["/", "/api/snapshot", "/api/devices?token=", f"/?{address.query}0", "/?&=&"]:
             assert fetch(path).status == 401
-        assert fetch("/api/act", "POST").status == 401
+        assert fetch("/api/tap", "POST").status == 401
         own = f"/api/snapshot?{address.query}"
         for headers in [
             {"Host": f"rebound.example:{address.port}"},
@@ -181,7 +186,8 @@ def test_a_dump_is_shown_only_to_its_own_page_with_the_token(cold, phone, tmp_pa
         ]:
             assert fetch(own, **headers).status == 403
         assert fetch(own, Origin=f"http://{address.netloc}").status == 200
-        assert json.load(fetch(f"/api/act?{address.query}", "POST"))["code"] == "unsupported"
+        for route in ["tap", "act"]:
+            assert json.load(fetch(f"/api/{route}?{address.query}", "POST"))["code"] == "unsupported"
         phone("open", url)
         assert until(lambda: lines(phone)) == ['@1 Button "<b>OK"']
         assert "dump.xml" in phone("fill", "Search the outline", "Cancel") + phone("ui")

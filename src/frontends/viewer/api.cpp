@@ -24,7 +24,7 @@ Result<std::string> small_picture(const Json& data) {
 Result<std::vector<std::string>> order_words(const Json& order) {
   static const std::set<std::string> verbs = {"tap",  "long-press", "drag",   "swipe",      "scroll",
                                               "type", "button",     "assert", "conditions", "orientation"};
-  static const std::set<std::string> options = {"--in", "--hold", "--duration", "--reset", "--enter"};
+  static const std::set<std::string> options = {"--in", "--hold", "--duration", "--reset", "--enter", "--quiet"};
   std::vector<std::string> words = {text_at(order, "verb")};
   std::ranges::transform(member(order, "options"), std::back_inserter(words), as_text);
   if (!verbs.contains(words[0]) || !std::all_of(words.begin() + 1, words.end(), [](const std::string& option) {
@@ -68,6 +68,13 @@ Result<Reply> ViewerApi::timeline(const std::string& asked) const {
         member(daemon_status_of(TRY(prepare_device_folder(text_at(chosen.data, "device"))), "timeline"), "commands");
     return chosen;
   });
+}
+
+Result<Reply> ViewerApi::tap(const Json& order) const {
+  return act({{"verb", "tap"},
+              {"words", {text_at(order, "target")}},
+              {"options", {"--quiet"}},
+              {"device", text_at(order, "device")}});
 }
 
 Result<Reply> ViewerApi::act(const Json& order) const {

@@ -25,6 +25,9 @@ struct ViewerApi {
   /// Runs the order's `verb` with its `words` and `options`, unless the agent is using the device.
   Result<Reply> act(const Json& order) const;
 
+  /// The same for a tap on the order's `target`.
+  Result<Reply> tap(const Json& order) const;
+
  private:
   Result<Reply> call(std::vector<std::string> words, const std::string& asked) const;
 };

@@ -91,6 +91,7 @@ struct Viewer {
            : route == "GET /api/faults"     ? json(api.look("faults", device))
            : route == "GET /api/conditions" ? json(api.look("conditions", device))
            : route == "GET /api/timeline"   ? json(api.timeline(device))
+           : route == "POST /api/tap"       ? json(api.tap(parse_shallow_json(request.body, 4)))
            : route == "POST /api/act"       ? json(api.act(parse_shallow_json(request.body, 4)))
                                             : Response{404, "There is no such page."};
   }

@@ -13,6 +13,8 @@
 namespace tapsight {
 namespace {
 
+constexpr size_t k_watched_steps = 30;
+
 /// Finding a durable target takes time in proportion to the screen's size.
 constexpr size_t k_most_durable_targets = 150;
 
@@ -68,6 +70,12 @@ Result<Work> plan_watching(Arguments& arguments) {
     Json data = watched_screen(view.screen, session.memory().identities);
     if (!session.caller().empty()) {
       session.mark_shown(view);
+    }
+    const std::deque<PastStep>& steps = session.memory().history.steps;
+    data["steps"] = Json::array();
+    for (auto step = steps.rbegin(); step != steps.rend() && data["steps"].size() < k_watched_steps; ++step) {
+      data["steps"].push_back(
+          {{"line", cut(session.memory().secrets.redact(step->line), 300)}, {"caveat", step->caveat}});
     }
     data["png"] = to_base64(session.device().capture(false, session.cancel()).value_or(""));
     return Reply{"", std::move(data)};
