@@ -5,7 +5,7 @@ install(TARGETS tapsight-https tapsight-javascript DESTINATION lib/tapsight)
 install(DIRECTORY lab/sample-app DESTINATION share/tapsight PATTERN tsconfig.json EXCLUDE)
 install(DIRECTORY kits DESTINATION share/tapsight)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/tapsight)
-install(DIRECTORY docs DESTINATION share/doc/tapsight)
+install(DIRECTORY docs DESTINATION share/doc/tapsight FILES_MATCHING PATTERN *.md)
 
 # The program writes its own manual and completions.
 function(install_help topic folder name)

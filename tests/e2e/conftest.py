@@ -1,5 +1,6 @@
 import re
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -157,13 +158,17 @@ def desk(phone, tmp_path):
 
 
 def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Leave out the tests that only_thorough.txt names.")
     parser.addoption("--dumps", help="A folder of more screen dumps to make bundles of.")
     parser.addoption("--rotation", help="Run all the shared iOS tests in this one. By default they take turns.")
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """One worker gets all the tests that need a device or a server that is slow to start."""
+    if config.getoption("--quick"):
+        left_out = Path(__file__).with_name("only_thorough.txt").read_text().splitlines()
+        items[:] = [item for item in items if f"{item.path.name}::{item.name}" not in left_out]
     for item in items:
         if "android_device" in item.fixturenames or re.search(r"\[(android|stock|compose|recycler)\b", item.name):
             item.add_marker(pytest.mark.xdist_group("android"))

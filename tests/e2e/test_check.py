@@ -1,9 +1,13 @@
 """`check`, and `run` with saved screens."""
 
 import json
+import os
 import re
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
 
 import pytest
@@ -25,6 +29,7 @@ FINE = """<p style='width: 90px; overflow: hidden; white-space: nowrap; text-ove
 <div style='overflow-x: auto; white-space: nowrap'>One chip, two chips, three chips, four chips, five chips, six chips, seven</div>
 <div style='overflow: hidden'><div style='display: flex; transform: translateX(-20px)'><p style='flex: 0 0 390px'>First slide<p>Second</div></div>
 <p>In C, dereferencing a null pointer is undefined behaviour, says <a href=#a>it</a> at www.example.org</p>
+<h2 style='background: linear-gradient(90deg, #00a, #a00); background-clip: text; color: transparent'>Gradient title</h2>
 <button disabled style='color: #ccc'>Later</button><label><input type=checkbox> Agree</label>"""
 
 
@@ -62,6 +67,34 @@ def test_each_fault_has_a_line_and_can_be_chosen_or_accepted(desk):
 def test_what_is_meant_is_no_fault(phone):
     phone.show(FINE)
     assert phone("check") == "no faults"
+
+
+def test_labels_choices_and_controls_under_a_bar_are_checked(phone):
+    phone.show("""<label style='color: #eee'><input type=checkbox> Agree</label>
+      <select aria-label=Size style='color: #eee; background: #fff; height: 30px'><option>Large</select>
+      <button style='position: absolute; left: 9px; bottom: 8px'>Pay</button>
+      <nav style='position: fixed; inset: auto 0 0; height: 60px; background: #eee'>Home</nav>""")
+    assert sorted(faults_of(phone)) == [("contrast", "Agree"), ("contrast", "Large"), ("under-bar", "Pay")]
+
+
+def test_a_page_is_laid_out_the_same_each_time(phone):
+    heights = set()
+    for _ in range(12):
+        phone.sample()
+        heights.add(phone.page("document.querySelector('article, li').offsetHeight"))
+    assert len(heights) == 1
+
+
+def test_an_edited_style_sheet_is_not_taken_from_the_cache(desk):
+    (desk.cwd / "a.html").write_text("<link rel=stylesheet href=a.css><b id=shop>Shop</b>")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=desk.cwd)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        for size in [10, 20]:
+            (desk.cwd / "a.css").write_text(f"b {{ font-size: {size}px }}")
+            os.utime(desk.cwd / "a.css", (size, size))
+            desk("open", f"127.0.0.1:{server.server_port}/a.html", "--quiet")
+            assert desk.page("getComputedStyle(shop).fontSize") == f"{size}px"
+        server.shutdown()
 
 
 def test_a_dump_is_checked_by_its_tree(cold, tmp_path):

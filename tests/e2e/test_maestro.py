@@ -1,12 +1,13 @@
 """Maestro's flows, and the blocks of our own."""
 
 import json
+import signal
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from harness import RECORDER, THOROUGH
+from harness import RECORDER, THOROUGH, until
 from ios.simulator import PERCH
 from pages import ROOT
 
@@ -102,11 +103,11 @@ def test_scripts_loops_and_hooks(desk):
     [("- assertWithAI: It is fine", "a.yaml:4: assertWithAI cannot be run"), ("- tapON: A", "did you mean tapOn?"),
      ("- tapOn:\n  text: A", 'a.yaml:4: "text" is not indented'), ("- tapOn: {txet: A}", "did you mean text?"),
      ("- tapOn: (?!A).*", "looks around"), ("- runFlow: b.yaml", "b.yaml:3: a.yaml calls itself"),
-     ("- runFlow: c.yaml", "a.yaml:4: there is no file c.yaml"), ("- pressKey: Any", 'key cannot be "Any"'),
+     ("- tapOn: {below: {css: b}}", "css cannot be inside"), ("- runFlow: c.yaml", "a.yaml:4: there is no file c.yaml"), ("- pressKey: Any", 'key cannot be "Any"'),
      ("- tapOn:\n\ttext: A", "a.yaml:5: this is not YAML: it is indented with a tab"), ("- inputText: ${faker.name().firstName()}", "faker"),
      ("- " + "[" * 100_000, "nested more than 64 deep"), ("#" * 5_000_000, "the limit of 4 MB"),
      ("- &a0 [x, x]\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "too many values")],
-    ids=range(13),
+    ids=range(14),
 )  # fmt: skip
 def test_what_cannot_run_is_refused_before_the_first_step(cold, tmp_path, commands, cause):
     cold.cwd = tmp_path
@@ -119,6 +120,31 @@ def test_what_cannot_run_is_refused_before_the_first_step(cold, tmp_path, comman
     assert "No flow was run" in (tmp_path / "index.html").read_text()
     assert 'errors="1"' in (tmp_path / "a.xml").read_text()
     assert cold.data("daemon", "status")["daemons"] == []
+
+
+def test_a_password_is_hidden_and_still_matches(cold, tmp_path):
+    cold.cwd = tmp_path
+    commands = """- evalScript: ${output.read = () => "unused-secret" && WHERE}
+- tapOn: {id: swordfish-input}
+- inputText: ${PW || "swordfish"}
+- runFlow: {env: {WHERE: inner}, commands: [assertTrue: "${output.read() == 'inner'}"]}
+- tapOn: {id: swordfish-input}
+- extendedWaitUntil: {notVisible: Wrong swordfish, timeout: 0}
+- inputText: ${PW || "unreached-secret"}"""
+    write_flow(cold, "<input type=password id=swordfish-input aria-label=Word><p>Wrong swordfish", commands)
+    done = cold.call("run", "a.yaml", "--report", ".", "--junit", "a.xml")
+    assert "a.yaml:10: extendedWaitUntil" in done.stderr
+    said = done.stderr + (tmp_path / "index.html").read_text() + (tmp_path / "a.xml").read_text()
+    assert ("swordfish" in said, "-secret" in said) == (False, False)
+
+
+def test_an_interrupted_run_passes_no_later_flow(desk):
+    write_flow(desk, "<p>Here", "- assertVisible: Never")
+    (desk.cwd / "b.yaml").write_text("appId: x\n---\n- runFlow: a.yaml")
+    with desk.start("--json", "run", "a.yaml", "b.yaml") as run:
+        until(lambda: "Here" in desk.call("ui").stdout)
+        run.send_signal(signal.SIGINT)
+        assert json.load(run.stdout)["data"]["passed"] == 0
 
 
 def test_a_folder_is_chosen_from_as_maestro_does(cold, tmp_path):
@@ -135,6 +161,10 @@ def test_a_folder_is_chosen_from_as_maestro_does(cold, tmp_path):
     config = "flows: ['**', '!deep/skip/*']\nincludeTags: smoke\nexecutionOrder: {flowsOrder: [c]}"
     (tmp_path / "flows/config.yaml").write_text(config)
     assert chosen() == ["deep/c", "a"]
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own/a.flow").write_text("tap A")
+    (tmp_path / "own/config.yaml").write_text("{{ not: [YAML")
+    cold("run", "own", "--check")
 
 
 def test_our_own_flows_have_sub_flows_conditions_and_loops(desk):

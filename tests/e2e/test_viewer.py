@@ -90,8 +90,10 @@ def test_a_person_works_the_device_and_saves_a_flow(phone, watching):
     copy = "navigator.clipboard.writeText = async (text) => window.copied = text; [...outline.querySelectorAll('.copy')].at({}).click(); copied"
     assert watching.page(copy.format(0)).startswith("'<script>document.title = '\\''ran")
     assert re.fullmatch(r"\d+,\d+", watching.page(copy.format(-1)))
+    watching.page("addEventListener('wheel', (event) => window.turned = event.deltaY)")
     mouse(watching, "mouseWheel", place(watching, phone, "save"), deltaX=0, deltaY=300)
-    until(lambda: abs(phone.page("scrollY") - 300) < 2)
+    turned = until(lambda: watching.page("window.turned"))
+    until(lambda: abs(phone.page("scrollY") - turned) < 2)
     watching("tap", "Save what I did as a flow", "--no-wait", "--quiet")
     [flow] = until(lambda: list(watching.home.parent.glob("viewer.flow")))
     steps = [line.split()[0] for line in flow.read_text().splitlines()[1:]]

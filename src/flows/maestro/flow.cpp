@@ -193,8 +193,12 @@ class MaestroFile {
     for (const char* key : {"commands", "env", "arguments"}) {
       std::ignore = shown.is_object() ? shown.erase(key) : 0;
     }
+    if (std::string script = word_at(given, "script"); !script.empty()) {  // It may keep a password for a later step.
+      RE2::GlobalReplace(&script, R"('[^']*'|"[^"]*"|`[^`]*`)", "'…'");
+      shown = script;
+    }
     Statement statement{{item.line, name + (shown.empty() ? "" : ": " + cut(json_line(shown), 300)), {}, m_file}};
-    const bool hides = command.main_key == "text" && word_at(given, "text").find("${") == std::string::npos;
+    const bool hides = command.main_key == "text" && !RE2::FullMatch(word_at(given, "text"), R"(\$\{[\w.]+\})");
     statement.guarded = hides ? name + ": " + bullets(3) : statement.step.source;
     statement.optional = flag_at(given, "optional") || flag_at(member(given, "selector"), "optional");
     if (command.keys.starts_with("commands")) {
@@ -279,7 +283,7 @@ class MaestroFile {
            ++done) {
         TRY(once(player));
       }
-      return {};
+      return player.cancel().raised() ? fail(Code::cancelled, "cancelled") : Result<>();
     };
   }
 

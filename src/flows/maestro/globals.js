@@ -33,15 +33,22 @@ const given = {
   relativePoint: (x, y) => `${Math.ceil(x * 100)}%,${Math.ceil(y * 100)}%`,
 };
 
-// A name that nothing has set is undefined, and no error, as `${NAME || "usual"}` needs.
-const runInScope = new Function("with (this) return function () { return eval(arguments[0]) }");
+/** @type {Record<string, unknown>} One object for all scripts, so that a function that is kept sees later values. */
+const names = {};
 
-/** @type {(task: {script: string, variables: object, maestro: object}) => string} */
-function runScript({ script, variables, maestro }) {
-  Object.assign(given.maestro, maestro);
-  const has = (/** @type {object} */ names, /** @type {string | symbol} */ name) =>
-    Object.hasOwn(names, name) || !(name in globalThis);
-  return String(runInScope.call(new Proxy({ ...variables, ...given }, { has }))(script));
+// A name that nothing has set is undefined, and no error, as `${NAME || "usual"}` needs.
+const scope = new Proxy(names, { has: (_, name) => Object.hasOwn(names, name) || !(name in globalThis) });
+const evaluate = new Function("with (this) return function () { return eval(arguments[0]) }").call(scope);
+
+let lastCopied = "";
+
+/** @type {(task: {script: string, variables: object, platform: string, copiedText: string}) => string} */
+function runScript({ script, variables, platform, copiedText }) {
+  Object.assign(given.maestro, { platform }, copiedText === lastCopied ? {} : { copiedText });
+  lastCopied = copiedText;
+  for (const name of Object.keys(names)) delete names[name];
+  Object.assign(names, variables, given);
+  return String(evaluate(script));
 }
 
 Object.assign(globalThis, { runScript });

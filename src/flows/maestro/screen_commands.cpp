@@ -57,7 +57,8 @@ Result<MaestroWork> plan_touch(std::vector<std::string> words, const Json& given
     words.push_back("--settle-timeout=" +
                     as_time(std::min(30'000.0, TRY(amount_at(selector, "waitToSettleTimeoutMs", 0)))));
   }
-  return [words, given, times](Stage& stage) -> Result<> {
+  const Millis delay(rounded(TRY(amount_at(selector, "delay", 100))));
+  return [words, given, times, delay](Stage& stage) -> Result<> {
     if (times < 2) {
       return touch_selected(stage, words, given);
     }
@@ -68,6 +69,7 @@ Result<MaestroWork> plan_touch(std::vector<std::string> words, const Json& given
                          : TRY(stage.find(selector, is_optional(given))).data.at("frame").get<Rect>();
     const std::string point = TRY(stage.point_in(word_at(selector, "point", "50%,50%"), box));
     for (int i = 1; i <= times; ++i) {
+      TRY(stage.player.cancel().sleep(i == 1 ? 0ms : delay));
       TRY(stage.act(i < times ? std::vector<std::string>{words[0], point, "--no-wait", "--quiet"}
                               : std::vector{words[0], point}));
     }

@@ -49,15 +49,14 @@ Result<std::string> MaestroScripts::run(Player& player, const std::string& scrip
     m_engine.reset(reinterpret_cast<decltype(&tapsight_new_javascript)>(create)());
     m_engine->evaluate(fmt::format("(() => {{ {} }})()", k_maestro_globals), hooks, outcome);
   }
-  const Json task = {{"script", script},
-                     {"variables", variables},
-                     {"maestro", {{"platform", TRY(player.platform())}, {"copiedText", copied_text}}}};
+  const Json task = {
+      {"script", script}, {"variables", variables}, {"platform", TRY(player.platform())}, {"copiedText", copied_text}};
   if (m_engine->evaluate("runScript(" + json_line(task) + ")", hooks, outcome)) {
     return outcome;
   }
   return player.cancel().raised()
              ? fail(Code::cancelled, "cancelled")
-             : fail(Code::assertion_failed,
+             : fail(Code::bad_input,
                     passed(deadline) ? "the script ran for 5 minutes" : "the script threw " + quote(cut(outcome, 300)));
 }
 

@@ -60,6 +60,16 @@ bool has_wanted_tags(const Path& flow, const TagFilter& filter) {
 
 Result<std::vector<Path>> maestro_flows_in(const Path& folder, TagFilter filter) {
   std::error_code fault;
+  std::vector<Path> files;
+  for (std::filesystem::recursive_directory_iterator entry(folder, fault), end; !fault && entry != end;
+       entry.increment(fault)) {
+    if (const Path& file = entry->path(); is_maestro_file(file) && file.stem() != "config" && looks_like_flow(file)) {
+      files.push_back(file);
+    }
+  }
+  if (files.empty()) {
+    return files;  // Any config.yaml is then another tool's.
+  }
   Json config;
   for (const char* name : {"config.yml", "config.yaml"}) {
     for (const Yaml& document :
@@ -73,16 +83,13 @@ Result<std::vector<Path>> maestro_flows_in(const Path& folder, TagFilter filter)
       member(config, "flows").empty() ? std::vector<std::string>{"*"} : texts_at(config, "flows");
   const std::vector<std::string> order = texts_at(member(config, "executionOrder"), "flowsOrder");
   std::vector<std::pair<ptrdiff_t, Path>> ranked;
-  for (std::filesystem::recursive_directory_iterator entry(folder, fault), end; !fault && entry != end;
-       entry.increment(fault)) {
-    const Path& file = entry->path();
+  for (const Path& file : files) {
     const auto matches = [&, path = file.lexically_relative(folder).string()](bool negated) {
       return std::ranges::any_of(globs, [&](const std::string& glob) {
         return glob.starts_with('!') == negated && matches_glob(glob.substr(negated ? 1 : 0), path);
       });
     };
-    if (is_maestro_file(file) && file.stem() != "config" && matches(false) && !matches(true) && looks_like_flow(file) &&
-        has_wanted_tags(file, filter)) {
+    if (matches(false) && !matches(true) && has_wanted_tags(file, filter)) {
       const std::string name = order.empty() ? "" : text_at(header_of(file), "name");
       ranked.emplace_back(std::ranges::find(order, name.empty() ? file.stem().string() : name) - order.begin(), file);
     }

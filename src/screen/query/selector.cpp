@@ -20,6 +20,8 @@ class WholePattern {
                              (m_compiled.ok() ? squash(text) == squash(m_written) : fold(text) == fold(m_written)));
   }
 
+  bool is_compiled() const { return m_compiled.ok(); }
+
  private:
   static std::string without_java_escapes(std::string pattern) {
     static const RE2 code_point(R"(\\u([0-9a-fA-F]{4}))");
@@ -137,6 +139,13 @@ std::vector<int> select_among(const Screen& screen, const Json& given, std::vect
   return at >= 0 && at < count ? std::vector{nodes[static_cast<size_t>(at)]} : std::vector<int>();
 }
 
+/// One read marks the matches of only one CSS selector.
+Result<> check_inner_selector(const Json& selector) {
+  return selector.contains("css")
+             ? fail(Code::unsupported, "css cannot be inside another selector", "use id or text there")
+             : check_selector(selector);
+}
+
 }  // namespace
 
 std::string scalar_text(const Json& value) {
@@ -153,7 +162,7 @@ Result<> check_selector(const Json& given) {
       "containsChild containsDescendants childOf point optional label repeat delay retryTapIfNoChange "
       "waitUntilVisible waitToSettleTimeoutMs start end",
       ' ');
-  static const RE2 only_java(R"(\(\?<?[=!]|\(\?>|\\[1-9]|[*+?]\+)");
+  static const RE2 only_java(R"(\(\?<?[=!]|\(\?>|\\[1-9hHRZpPk]|[*?]\+)");
   if (given.is_null() || given.is_array()) {
     return fail(Code::bad_input, "a selector is a text, or has keys such as text and id");
   }
@@ -164,17 +173,18 @@ Result<> check_selector(const Json& given) {
       return fail(Code::bad_input, "a selector has no " + quote(key), near.empty() ? "" : "did you mean " + near + "?");
     }
     if (const std::string pattern = as_text(value); (key == "text" || key == "id") &&
-                                                    pattern.find("++") == std::string::npos &&
+                                                    !WholePattern(pattern).is_compiled() &&
                                                     RE2::PartialMatch(pattern, only_java)) {
-      return fail(Code::unsupported, quote(cut(pattern, 60)) + " looks around or refers back, which RE2 cannot do",
+      return fail(Code::unsupported,
+                  quote(cut(pattern, 60)) + " looks around, refers back or has a class that only Java knows",
                   "write the pattern without that");
     }
     if (std::ranges::count(k_relations, key) > 0) {
-      TRY(check_selector(value));
+      TRY(check_inner_selector(value));
     }
   }
   for (const Json& descendant : member(selector, "containsDescendants")) {
-    TRY(check_selector(descendant));
+    TRY(check_inner_selector(descendant));
   }
   return {};
 }

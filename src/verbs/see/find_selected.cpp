@@ -62,8 +62,9 @@ std::string nearest_text(const Screen& screen, const Json& selector) {
 
 }  // namespace
 
-Result<Reply> find_selected(Session& session, const Json& selector) {
+Result<Reply> find_selected(Session& session, Json selector) {
   const std::string css = text_at(selector, "css");
+  session.memory().secrets.redact_json(selector);  // As the tree is, where "password" may be both a secret and an id.
   Reply reply;
   for (const char* kept : k_kept_elements) {
     View view = TRY(session.look(
