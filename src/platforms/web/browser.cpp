@@ -30,7 +30,7 @@ std::vector<std::string> browser_arguments(const Path& program, const Path& prof
       "--overscroll-history-navigation=0",
       "--touch-events=enabled",
       // Without it, a line's height depends on whether the page first used its font before it had the phone's density.
-      "--enable-font-subpixel-positioning",
+      "--disable-font-subpixel-positioning",
       "--no-first-run",
       "--no-default-browser-check",
       "--disable-background-networking",
