@@ -22,7 +22,8 @@ apt_packages() {
     scripts) echo python3-venv ;;
     device) echo adb python3-venv ;;
     servers) has chromedriver || echo chromium-driver ;;
-    lint) echo clang-format clang-tidy-22 checkstyle shellcheck python3-venv ;;
+    lint) echo clang-format checkstyle shellcheck python3-venv
+      if grep -q '^ID=debian' /etc/os-release; then echo clang-tidy-22; else echo clang-tidy; fi ;;
     bench) echo hyperfine time python3-venv ;;
   esac
 }
