@@ -27,7 +27,7 @@ function iconOf(element) {
   return element.getAttribute("data-icon") ?? element.getAttribute("data-lucide") ?? byClass ?? used ?? tested;
 }
 
-// The image's file name, without its folder, its extension or a bundler's hash.
+// The image's file name, without its folder, its extension, a bundler's hash or the mark of its hover form.
 /** @type {(element: Element) => string | undefined} */
 function pictureFile(element) {
   const styles = [undefined, "::before", "::after"].map((part) => getComputedStyle(element, part));
@@ -37,7 +37,7 @@ function pictureFile(element) {
   const sources = styles.flatMap((style) => [background(style), style.maskImage, style.content]);
   const address = element.getAttribute("src") ?? /url\("(?!data:|blob:)(.*?)"\)/.exec(sources.join())?.[1] ?? "";
   const file = /^(?!data:|blob:)(?:[^?#]*\/)?([^/?#.@]+)[^/?#]*\.(svg|png|gif|jpe?g|webp|avif)\b/i.exec(address)?.[1];
-  const name = file?.replace(/[-_](?=[a-z]*\d)\w{6,}$/i, "").replace(/^(ic|icon)[-_]/, "");
+  const name = file?.replace(/[-_](?=[a-z]*\d)\w{6,}$/i, "").replace(/^(ic|icon)[-_]|[-_]hover$/g, "");
   return name && /^\p{L}$|\p{L}{2}/u.test(name) && !/sprite|icons/i.test(name) ? name : undefined;
 }
 

@@ -6,6 +6,7 @@
  * @property {Cause} cause
  * @property {number} until The time at which to stop waiting for this work.
  * @property {boolean} slow Only the read that follows an action waits for this work.
+ * @property {{delay: number, due: number, fire: () => void}} [timer] If the work is one `setTimeout`.
  */
 
 const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTimeout: realClearTimeout } = window;
@@ -84,17 +85,21 @@ const watchedTimer =
   (start, once) =>
   (handler, delay = 0, ...rest) => {
     if (typeof handler !== "function") return start(handler, delay, ...rest);
-    const timer = start(() => {
+    const run = () => {
       if (once) endWork(timer);
       runFor(cause);
       handler.apply(window, rest);
-    }, delay);
+    };
+    const timer = start(run, delay);
     const what = delay > LONGEST_WORK_MS ? `a timer of ${delay / 1000} s is running` : "a timer is running";
     const duration = once || delay > LONGEST_WORK_MS ? Number(delay) || 0 : Infinity;
     const cause =
       delay > LONGEST_NAMED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener())
         ? null
         : beginWork(timer, what, `${delay} ${String(handler).length}`, duration);
+    const work = pendingWork.get(timer);
+    const fire = () => pendingWork.has(timer) && (realClearTimeout(timer), run());
+    if (work && once && !cause?.loops) work.timer = { delay: duration, due: performance.now() + duration, fire };
     return timer;
   };
 

@@ -11,6 +11,7 @@
  * @property {boolean} afterInput Input has just been sent, and may not have arrived yet.
  * @property {boolean} thorough An action's answer is to follow, so the slow work that it began counts too.
  * @property {boolean} [secrets] The connection is private, so a password may be sent for the host to mask.
+ * @property {boolean} [hurried] Run short animations to their end at once, instead of waiting for them.
  * @property {boolean} watchful A touch may follow this read.
  * @property {boolean} drawn A picture is to follow, so cosmetic animations count too.
  * @property {boolean} appearance Say how each element is drawn.

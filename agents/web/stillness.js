@@ -139,6 +139,7 @@ const nextFrame = () =>
  */
 async function settle(request) {
   const deadline = performance.now() + request.patience;
+  hurry(request);
   let cause = busyCause(request);
   const rested = activity === activityWhenStill || performance.now() - lastActivity > 100;
   if (!cause && rested && !request.afterInput) return undefined;
@@ -146,6 +147,7 @@ async function settle(request) {
     if (performance.now() >= deadline) return cause ?? "the page keeps changing";
     const before = activity;
     await nextFrame();
+    hurry(request);
     cause = busyCause(request);
     quiet = cause || activity !== before ? 0 : quiet + 1;
   }

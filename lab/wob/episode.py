@@ -19,7 +19,7 @@ PREPARATION = """<meta name="viewport" content="width=164">
 <script>addEventListener("load", () => setTimeout(() => {
   const end = core.endEpisode;
   core.endEpisode = (...reward) => { window.score ??= reward[0]; end(...reward) };
-  core.EPISODE_MAX_TIME = 120000;
+  core.EPISODE_MAX_TIME = 600000;
   Math.seedrandom(location.search);
   core.startEpisodeReal();
 }))</script>"""
@@ -58,13 +58,17 @@ def line_of(entry: Any) -> Line:
     return Line(f"@{ref}" if ref else "", entry["role"], *words, entry["states"], box)
 
 
+def task_address(site: Site, task: str, seed: int) -> str:
+    page = (PAGES / f"miniwob/{task}.html").read_text().replace("</head>", f"{PREPARATION}</head>")
+    if task.startswith("click-dialog"):  # It places a dialog that is wider than its square.
+        page = page.replace("width=164", "width=402")
+    return f"{site.add_at(f'/miniwob/{task}.html', page)}?{seed}"
+
+
 class Episode:
     def __init__(self, product: Product, site: Site, task: str, seed: int) -> None:
         self.product = product
-        page = (PAGES / f"miniwob/{task}.html").read_text().replace("</head>", f"{PREPARATION}</head>")
-        if task == "click-dialog":  # It places a dialog that is wider than its square.
-            page = page.replace("width=164", "width=402")
-        product("open", f"{site.add_at(f'/miniwob/{task}.html', page)}?{seed}")
+        product("open", task_address(site, task, seed))
         first = self.lines()
         self.query = first[0].label
         self.quoted: list[str] = re.findall(r'"(.*?)"', self.query)

@@ -37,6 +37,12 @@ class Opener : public Ability {
   virtual Result<> open(const std::string& what, const Cancel& cancel) = 0;
 };
 
+/// Runs short animations to their end at once, unless it is told to play them or is being filmed.
+class AnimationSkipper : public Ability {
+ public:
+  virtual void play_animations(bool in_full) = 0;
+};
+
 /// A browser, whose back key may lead to whatever was opened before.
 class PageHistory : public Ability {
  public:

@@ -125,6 +125,20 @@ std::map<std::string, int> take_live_lines(std::vector<SavedLine>& lines, const 
   return controls;
 }
 
+/// A change above a live area moves it, so in the saved screen it is as far from the line above it as it is now.
+LiveParts as_saved(LiveParts live, const Pairing& pairing) {
+  for (Rect& area : live.areas) {
+    const std::pair<SavedLine, SavedLine>* above = nullptr;
+    for (const auto& pair : pairing.same) {
+      above = pair.second.frame.bottom() <= area.y ? &pair : above;
+    }
+    if (above != nullptr) {
+      area = area.unite({area.x, area.y + above->first.frame.y - above->second.frame.y, area.width, area.height});
+    }
+  }
+  return live;
+}
+
 }  // namespace
 
 void LiveParts::add(const SavedScreen& first, const SavedScreen& second) {
@@ -153,7 +167,8 @@ void LiveParts::add(const SavedScreen& first, const SavedScreen& second) {
 std::vector<std::string> screen_changes(SavedScreen before, SavedScreen now, const LiveParts& live) {
   std::vector<std::string> changes;
   std::map<std::string, int> controls_now = take_live_lines(now.lines, live);
-  for (const auto& [control, count] : take_live_lines(before.lines, live)) {
+  const LiveParts live_before = as_saved(live, pair_lines(before.lines, now.lines));
+  for (const auto& [control, count] : take_live_lines(before.lines, live_before)) {
     if (count >= 3 && controls_now[control] == 0) {
       changes.push_back(
           fmt::format("- {}{} in each live row", squash(control), control.find('"') == std::string::npos ? "" : "\""));

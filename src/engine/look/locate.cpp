@@ -106,6 +106,9 @@ Failure no_match_error(Session& session, Screen& screen, const Target& target) {
     return fail(Code::not_found, fmt::format("the last outline had no row {}", target.name()),
                 "rows count from the first one in view: tapsight ui");
   }
+  if (!target.beside.empty() && match_target(screen, target.beside[0]).empty()) {
+    return no_match_error(session, screen, target.beside[0]);
+  }
   const bool by_text = target.kind == Kind::label || target.kind == Kind::id || target.kind == Kind::icon;
   std::vector<Entry> similar = by_text ? nearest_entries(screen, target.text) : std::vector<Entry>();
   const bool number = target.kind == Kind::label && target.text.find_first_not_of("0123456789") == std::string::npos;

@@ -1,9 +1,12 @@
 #include "engine/widgets/choose.hpp"
 
+#include <re2/re2.h>
+
 #include <map>
 
 #include "base/text.hpp"
 #include "engine/act/seek.hpp"
+#include "engine/act/text_entry.hpp"
 #include "engine/widgets/wheel.hpp"
 #include "gesture/paths.hpp"
 #include "screen/layout/scrollers.hpp"
@@ -136,6 +139,28 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
   return view;
 }
 
+/// The suggestions that have the typed words in them, as "Oslo (OSL)" has "Oslo".
+std::vector<Entry> suggestions_with(const Screen& offered, const std::string& words) {
+  const std::string pattern = fmt::format(R"((?i)(?:^|[^\pL\pN]){}(?:$|[^\pL\pN]))", RE2::QuoteMeta(squash(words)));
+  std::vector<Entry> found = match_target(offered, {.kind = Target::Kind::label_regex, .text = pattern});
+  std::erase_if(found, [](const Entry& entry) { return !is_control(entry.role) || entry.role == Role::text_field; });
+  return found;
+}
+
+/// A sheet may stay open after the picker has taken its choice, and cover the next target.
+Result<> close_if_taken(Session& session, const Found& picker, const Screen& screen) {
+  const Entry* same = screen.entry_with_uid(picker.entry.uid);
+  if (same != nullptr && wording_of(screen, *same) != wording_of(picker.view.screen, picker.entry)) {
+    const Screen offered = opened_by_picker(screen, picker, false);
+    const auto closes = [&](const Entry& entry) { return has_purpose(screen, entry, Purpose::close); };
+    const auto is_radio = [&](const Entry& entry) { return entry.role == Role::radio && screen.visible(entry); };
+    if (std::ranges::count_if(offered.entries, closes) == 1 && std::ranges::any_of(offered.entries, is_radio)) {
+      return tap_seen(session, screen, *std::ranges::find_if(offered.entries, closes));
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<View> confirm_picker(Session& session, const Found& picker) {
@@ -187,7 +212,22 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
 
   const Target label = TRY(make_target(wanted.partial ? Target::Kind::label_contains : Target::Kind::label, option));
   Screen offered = opened_by_picker(view.screen, found, open);
-  for (const Instant deadline = after(wanted.max_wait); match_target(offered, label).empty() && !passed(deadline);) {
+  // A box that suggests as you type offers nothing until then. Text in what may be a plain field is left alone.
+  const bool suggests = found.entry.role == Role::text_field && !found.node().readonly &&
+                        (found.node().value.empty() || found.node().expanded != Tristate::none) &&
+                        std::ranges::none_of(offered.entries, [&](const Entry& entry) {
+                          return is_option(entry) || entry.row != 0 || offered.node(entry).wheel;
+                        }) && match_target(offered, label).empty();
+  if (suggests) {
+    TRY(enter_text(session, {.text = option, .replace = true}, {}));
+    view = TRY(session.look({{.whole = true}, k_aiming_time}));
+    offered = opened_by_picker(view.screen, found, false);
+  }
+  const auto options_found = [&] {
+    std::vector<Entry> whole = match_target(offered, label);
+    return suggests && whole.empty() ? suggestions_with(offered, option) : whole;
+  };
+  for (const Instant deadline = after(wanted.max_wait); options_found().empty() && !passed(deadline);) {
     TRY(session.pause(50ms));
     view = TRY(session.look({{.whole = true}, k_aiming_time}));
     offered = opened_by_picker(view.screen, found, open);
@@ -197,11 +237,11 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
     TRY(confirm_picker(session, found));
     return expect_choice_taken(session, found, option);
   }
-  if (const int list = list_of_options(offered); list >= 0 && match_target(offered, label).empty()) {
+  if (const int list = list_of_options(offered); list >= 0 && options_found().empty()) {
     view = TRY(search_list(session, std::move(view), list, label));
     offered = opened_by_picker(view.screen, found, open);
   }
-  std::vector<Entry> matches = match_target(offered, label);
+  std::vector<Entry> matches = options_found();
   prefer_controls(offered, matches);
   if (matches.empty()) {
     Node listed;
@@ -218,7 +258,7 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
   TRY(tap_seen(session, choice.view.screen, choice.entry));
   // A radio choice is complete, so it is confirmed. A checkbox may be followed by more.
   if (!open && choice.entry.role == Role::radio) {
-    TRY(confirm_picker(session, found));
+    TRY(close_if_taken(session, found, TRY(confirm_picker(session, found)).screen));
   }
   return found.entry.role == Role::select ? expect_choice_taken(session, found, option) : Result<>();
 }

@@ -20,6 +20,7 @@ constexpr int k_handover_version = 1;
 class WebDevice final : public Device,
                         public IdleDetector,
                         public Opener,
+                        public AnimationSkipper,
                         public PageHistory,
                         public Downloader,
                         public Clipboard,
@@ -70,6 +71,7 @@ class WebDevice final : public Device,
     read_member(saved, "scripts", m_emulation.scripts);
     read_member(saved, "tab_order", m_tab_order);
     read_member(saved, "opened_entry", m_opened_entry);
+    read_member(saved, "plays_animations", m_plays_animations);
     read_member(saved, "downloads", downloads);
     return download_to(downloads).has_value();
   }
@@ -88,6 +90,7 @@ class WebDevice final : public Device,
                         {"browser", m_emulation.browser_version},
                         {"tab_order", m_tab_order},
                         {"opened_entry", m_opened_entry},
+                        {"plays_animations", m_plays_animations},
                         {"downloads", m_downloads.folder()}};
     if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
       m_browser->leave(max_wait);
@@ -118,6 +121,7 @@ class WebDevice final : public Device,
 
   Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                  const Cancel& cancel) override {
+    m_reader.finish_animations(!m_plays_animations && !m_frame_sink);
     Reading reading = TRY(m_reader.read(request, after_input, deadline, screen(), cancel));
     if (m_opened_entry == 0) {
       m_opened_entry = history_entry(cancel);
@@ -198,6 +202,8 @@ class WebDevice final : public Device,
     TRY(m_tabs.front(cancel))->unread = true;
     return tools(cancel).navigate(what);
   }
+
+  void play_animations(bool in_full) override { m_plays_animations = in_full; }
 
   bool is_where_opened(const Cancel& cancel) override {
     return history_entry(cancel) == m_opened_entry && !m_tabs.shows_dialog() && !m_tabs.has_page_behind();
@@ -371,6 +377,7 @@ class WebDevice final : public Device,
   Downloads m_downloads;
   int m_opened_entry = 0;    ///< 0 until the first read after an `open`.
   bool m_keeps_tab = false;  ///< Its session storage has just been loaded, and it is at the address to open.
+  bool m_plays_animations = false;
   std::vector<std::string> m_tab_order;
   std::string m_context = "CHROMIUM";
   FrameSink m_frame_sink;

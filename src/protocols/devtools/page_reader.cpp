@@ -146,6 +146,7 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
               {last_moment, &cancel, [&] { return m_tabs.is_blocked(tab); }},
               deadline};
     pass.request["secrets"] = true;
+    pass.request["hurried"] = m_finishes_animations;
     const int code_loads = tab.code_loads;
     const CdpReply reply = evaluate({tab.session}, "read", pass.request, Json::object(), pass.wait);
     const Json answer = parsed_answer(reply);

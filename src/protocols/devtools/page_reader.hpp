@@ -13,6 +13,9 @@ class PageReader {
   Result<Reading> read(const ReadRequest& request, bool after_input, Instant deadline, const Rect& screen,
                        const Cancel& cancel);
 
+  /// Whether a read runs short animations to their end at once, instead of waiting for them.
+  void finish_animations(bool at_once) { m_finishes_animations = at_once; }
+
   /// The toasts that reads have come across since the last call.
   std::vector<std::string> take_toasts() { return std::exchange(m_toasts, {}); }
 
@@ -32,6 +35,7 @@ class PageReader {
   Tabs& m_tabs;
   std::map<uint64_t, std::string> m_frame_ids;  ///< By the handle of the frame's element.
   std::vector<std::string> m_toasts;
+  bool m_finishes_animations = false;
 };
 
 Failure crashed_page();

@@ -146,7 +146,10 @@ std::vector<Entry> next_to(const Screen& screen, const Entry& anchor, const std:
     const int parent = tree.nodes[node].parent;
     return (parent >= 0 && tree.nodes[parent].role == Role::list) ||
            (node != anchor.node && std::ranges::any_of(screen.lists, [&](const List& list) {
-              return std::ranges::count(list.rows, node) > 0;
+              // A list has only the rows that are in view.
+              return std::ranges::count(list.rows, node) > 0 ||
+                     (screen.places[node].sight == Sight::offscreen && parent == tree.nodes[list.rows[0]].parent &&
+                      std::abs(tree.nodes[node].frame.height - list.row_height) < list.row_height / 2);
             }));
   };
   const auto is_wide = [&](int node) {

@@ -16,7 +16,7 @@ struct PurposePatterns {
 };
 
 const PurposePatterns& purpose_patterns(Purpose purpose) {
-  static const std::array<PurposePatterns, 6> patterns{{
+  static const std::array<PurposePatterns, 7> patterns{{
       {RE2("[‹<←〈]|(?:[‹<←] ?)?(?:(?:go |navigate )?back(?: button| to .*)?|navigate up|zurück|nach "
            "oben|retour|atrás|volver|"
            "regresar|indietro|voltar|terug|vorige|tillbaka|tilbage|tilbake|takaisin|wstecz|wróć|zpět|späť|vissza|"
@@ -32,6 +32,7 @@ const PurposePatterns& purpose_patterns(Purpose purpose) {
       {RE2("\\+|(?:increment|increase|plus|more|add one)\\b.*"), RE2("plus|incre|^add|triangle-1-n|(?:^|[^a-z])up$")},
       {RE2("ok|okay|done|confirm|set|apply|fertig|aceptar|valider|terminé|确定|确认|完成|完了|확인"),
        RE2("^(?:check|done)$")},
+      {RE2("[×✕]|close|schließen|cerrar|fermer|关闭|閉じる|닫기"), RE2("^(?:close|xmark)$")},
   }};
   return patterns.at(static_cast<size_t>(purpose));
 }

@@ -7,7 +7,7 @@
 namespace tapsight {
 
 /// What a control's label, icon or id says that it is for.
-enum class Purpose { back, earlier, later, decrease, increase, confirm };
+enum class Purpose { back, earlier, later, decrease, increase, confirm, close };
 
 /// Whether a control has this purpose. False if the control is not visible, or is covered.
 bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose);

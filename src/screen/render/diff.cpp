@@ -5,12 +5,13 @@
 #include <unordered_set>
 
 #include "base/text.hpp"
+#include "screen/render/day_runs.hpp"
 #include "screen/render/outline.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_named_after_scroll = 3;
+constexpr size_t k_most_named = 3;
 
 /// The members of a longest increasing subsequence of `order`. All the others have moved.
 std::unordered_set<size_t> unmoved(const std::vector<size_t>& order) {
@@ -40,13 +41,23 @@ int distance_scrolled(const Shown& before, const Shown& after) {
   return before.scroller == after.scroller ? rounded(after.offset.y - before.offset.y) : 0;
 }
 
-/// The caller has already seen the lines that scrolled out of view, so their refs are enough.
-std::string summary_of(const std::vector<std::string>& names) {
-  std::string refs;
+/// For lines that the caller has already seen, their refs are enough: `: @1 @4..9`.
+std::string refs_of(const std::vector<std::string>& names) {
+  std::vector<int> refs;
   for (const std::string& name : names) {
-    refs += name.starts_with('@') ? " " + name.substr(0, name.find(' ')) : "";
+    if (name.starts_with('@')) {
+      refs.push_back(rounded(parse_number(name.substr(1, name.find(' ') - 1)).value_or(0)));
+    }
   }
-  return fmt::format("{} lines now out of view{}{}", names.size(), refs.empty() ? "" : ":", refs);
+  std::ranges::sort(refs);
+  std::string text = refs.empty() ? "" : ":";
+  for (size_t first = 0, end = 1; first < refs.size(); first = end++) {
+    while (end < refs.size() && refs[end] == refs[end - 1] + 1) {
+      ++end;
+    }
+    text += fmt::format(" @{}{}", refs[first], end - first > 1 ? fmt::format("..{}", refs[end - 1]) : "");
+  }
+  return text;
 }
 
 /// Each line's old index, by uid. A text without a ref is unchanged if the same text was between the same two lines.
@@ -80,7 +91,8 @@ std::unordered_map<uint64_t, size_t> old_places(const Shown& before, const Shown
   return old_at;
 }
 
-std::vector<std::string> changed_lines(const Shown& before, const Shown& after, const Screen& now) {
+/// `brief` counts the lines that have gone, instead of naming each.
+std::vector<std::string> changed_lines(const Shown& before, const Shown& after, const Screen& now, bool brief) {
   const std::unordered_map<uint64_t, size_t> old_at = old_places(before, after);
   std::vector<size_t> order;
   for (const ShownLine& line : after.lines) {
@@ -102,11 +114,12 @@ std::vector<std::string> changed_lines(const Shown& before, const Shown& after, 
       gone.push_back(before.lines[i].name);
     }
   }
-  if (gone.size() > k_most_named_after_scroll && distance_scrolled(before, after) != 0) {
-    gone = {summary_of(gone)};
+  if (const bool scrolled = distance_scrolled(before, after) != 0; gone.size() > k_most_named && (scrolled || brief)) {
+    gone = {fmt::format("{} lines {}{}", gone.size(), scrolled ? "now out of view" : "gone", refs_of(gone))};
   }
   std::ranges::transform(gone, std::back_inserter(lines), [](const std::string& name) { return "- " + name; });
   const std::unordered_set<size_t> in_order = unmoved(order);
+  std::vector<PrintedLine> present;
   auto line = after.lines.begin();
   for (const Entry& entry : now.entries) {
     if (!now.visible(entry)) {
@@ -114,13 +127,15 @@ std::vector<std::string> changed_lines(const Shown& before, const Shown& after, 
     }
     const ShownLine& current = *line++;
     if (const auto old = old_at.find(entry.uid); old == old_at.end()) {
-      lines.push_back("+ " + entry_line(now, entry));
+      present.push_back({entry_line(now, entry), &entry, "+ "});
     } else if (!in_order.contains(old->second)) {
-      lines.push_back("~ " + entry_line(now, entry) + " moved");
+      present.push_back({entry_line(now, entry) + " moved", nullptr, "~ "});
     } else if (reads_differently(before.lines[old->second], current)) {
-      lines.push_back("~ " + entry_line(now, entry));
+      present.push_back({entry_line(now, entry), &entry, "~ "});
     }
   }
+  fold_days(now, present);
+  std::ranges::transform(present, std::back_inserter(lines), [](const PrintedLine& one) { return one.sign + one.text; });
   return lines;
 }
 
@@ -144,7 +159,7 @@ Shown remember_shown(const Screen& screen) {
 
 Difference describe_change(const Shown& before, const Screen& now) {
   const Shown after = remember_shown(now);
-  const std::vector<std::string> lines = changed_lines(before, after, now);
+  const std::vector<std::string> lines = changed_lines(before, after, now, false);
   if (lines.empty()) {
     const int scrolled = distance_scrolled(before, after);
     if (scrolled == 0) {
@@ -157,8 +172,13 @@ Difference describe_change(const Shown& before, const Screen& now) {
   std::string whole = render_outline(now);
   // A few lines always come as a difference, which also says what went away.
   const int cost = estimate_tokens(difference);
-  return {true, (lines.size() <= 2 && cost <= k_default_budget) || cost < estimate_tokens(whole) ? std::move(difference)
-                                                                                                 : std::move(whole)};
+  const int cost_of_whole = estimate_tokens(whole);
+  if ((lines.size() <= 2 && cost <= k_default_budget) || cost < cost_of_whole) {
+    return {true, std::move(difference)};
+  }
+  // Much has gone. If little has come, most of the whole outline would be a repeat.
+  difference = join(changed_lines(before, after, now, true), "\n");
+  return {true, std::move(estimate_tokens(difference) * 2 < cost_of_whole ? difference : whole)};
 }
 
 std::vector<std::string> transient_texts(const Shown& before, const Screen& between, const Screen& now) {
@@ -193,7 +213,7 @@ Difference describe_motion(const Shown& before, const Screen& now) {
     }
   }
   return {!lines.empty(),
-          lines.size() > k_most_named_after_scroll ? fmt::format("~ {} lines moved", lines.size()) : join(lines, "\n")};
+          lines.size() > k_most_named ? fmt::format("~ {} lines moved", lines.size()) : join(lines, "\n")};
 }
 
 }  // namespace tapsight

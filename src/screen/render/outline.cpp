@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "screen/layout/folding.hpp"
+#include "screen/render/day_runs.hpp"
 
 namespace tapsight {
 namespace {
@@ -52,18 +53,12 @@ std::string row_alias(const Entry& entry) {
   return entry.list == 1 ? fmt::format("#{}", entry.row) : fmt::format("#{}@{}", entry.row, entry.list);
 }
 
-struct Line {
-  std::string text;
-  const Entry* entry = nullptr;
-  bool dropped = false;
-};
-
 /// Drops lines from the end until the rest fit: those out of sight first, then content, and the bars last.
-size_t drop_to_budget(const Screen& screen, std::vector<Line>& lines, int budget) {
+size_t drop_to_budget(const Screen& screen, std::vector<PrintedLine>& lines, int budget) {
   constexpr int k_headers_and_notice = 40;
-  const auto cost = [](const Line& line) { return estimate_tokens(line.text); };
+  const auto cost = [](const PrintedLine& line) { return estimate_tokens(line.text); };
   int total = 0;
-  for (const Line& line : lines) {
+  for (const PrintedLine& line : lines) {
     total += cost(line);
   }
   if (budget == 0 || total <= budget) {
@@ -76,8 +71,8 @@ size_t drop_to_budget(const Screen& screen, std::vector<Line>& lines, int budget
   for (int dropped_rank = 0; dropped_rank <= 2; ++dropped_rank) {
     for (auto line = lines.rbegin(); line != lines.rend() && total > budget - k_headers_and_notice; ++line) {
       if (rank(*line->entry) == dropped_rank) {
-        line->dropped = true;
         total -= cost(*line);
+        line->text.clear();
         ++dropped;
       }
     }
@@ -181,7 +176,7 @@ std::string_view band_name(Band band) {
 
 std::string render_outline(const Screen& screen, const OutlineOptions& options) {
   std::unordered_map<std::string_view, int> id_uses;
-  std::vector<Line> lines;
+  std::vector<PrintedLine> lines;
   for (const Entry& entry : screen.entries) {
     if (is_listed(screen, entry, options)) {
       // A shared id is printed only once. The later controls with that id show their positions instead.
@@ -189,15 +184,18 @@ std::string render_outline(const Screen& screen, const OutlineOptions& options) 
       lines.push_back({entry_line(screen, entry, options, id_is_useful), &entry});
     }
   }
+  if (options.budget > 0 && !options.frames && !options.ids) {
+    fold_days(screen, lines);
+  }
   const size_t dropped = drop_to_budget(screen, lines, options.budget);
   const std::string more = more_text(screen.more);
   const bool banded =
-      !more.empty() || std::ranges::any_of(lines, [](const Line& line) { return line.entry->band != Band::content; });
+      !more.empty() || std::ranges::any_of(lines, [](const PrintedLine& line) { return line.entry->band != Band::content; });
   std::string text = header_line(screen);
   for (const Band band : {Band::top, Band::content, Band::bottom}) {
     std::string body;
-    for (const Line& line : lines) {
-      if (line.entry->band == band && !line.dropped) {
+    for (const PrintedLine& line : lines) {
+      if (line.entry->band == band && !line.text.empty()) {
         body += '\n' + line.text;
       }
     }

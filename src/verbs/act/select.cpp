@@ -35,7 +35,8 @@ const RegisterVerb select_verb([] {
       .summary = "Choose from a drop-down, a picker or a wheel",
       .details =
           "It opens the list, scrolls or turns it to the OPTION with that label, and confirms a picker that asks for\n"
-          "that. A page's <select> also goes by an option's value.",
+          "that. A page's <select> also goes by an option's value. In a field that suggests as you type, it types\n"
+          "OPTION and taps the one suggestion that has those words.",
       .examples = {"select Country Japan"},
       .options = joined({{choice_option("--by", "KIND", "Take OPTION only as a label, a value, or an index from 0",
                                         {"label", "value", "index"}),

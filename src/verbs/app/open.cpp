@@ -42,7 +42,10 @@ Result<Work> plan_open(Arguments& arguments) {
   }
   return action(arguments,
                 [what, downloads = arguments.text("--downloads"),
-                 fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
+                 fresh = arguments.has("--fresh"), plays = arguments.has("--play-animations")](Session& session) -> Result<Reply> {
+                  if (auto* skipper = dynamic_cast<AnimationSkipper*>(&session.device())) {
+                    skipper->play_animations(plays);
+                  }
                   if (!downloads.empty()) {
                     TRY(TRY(ability<Downloader>(session.device(), "download to this machine", "add --device web"))
                             ->download_to(downloads));
@@ -64,6 +67,7 @@ const RegisterVerb open_verb([] {
       .examples = {"open localhost:3000", "open com.example.shop"},
       .options = joined({{unrecorded({"--headed", "", "Show the built-in browser's window, when it starts"}),
                           {"--fresh", "", "Delete the app's data first, or the site's storage and all cookies"},
+                          {"--play-animations", "", "Until the next open, the built-in browser skips no animation"},
                           {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},
                          answer_options()}),
       .traits = {Trait::sends_input, Trait::opens_app, Trait::starts_device},

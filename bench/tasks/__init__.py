@@ -1,0 +1,1 @@
+"""Whole tasks, done with tapsight and with its peers, by scripts and by models."""
