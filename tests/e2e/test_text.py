@@ -119,6 +119,19 @@ def test_select_on_a_custom_list_ignores_the_same_word_elsewhere(phone):
     assert phone.clicks == ["pick", "o20"]
 
 
+def test_select_types_into_a_field_that_suggests(phone):
+    phone.show("""<input id=to aria-label=To><input id=note aria-label=Note value=Keep><div id=list></div><script>
+        to.oninput = () => list.innerHTML = ['Oslo (OSL)', 'Osloer Strasse', 'Paris (CDG)', 'Paris (ORY)']
+          .filter((place) => place.startsWith(to.value)).map((place) => `<button>${place}</button><br>`).join('');
+        list.onclick = ({target}) => { to.value = target.textContent; list.innerHTML = '' }</script>""")
+    assert "(ORY)" in phone.refusal("ambiguous", "select", "To", "Paris")["hint"]
+    phone("fill", "To", "")
+    phone("web", "eval", "list.innerHTML = ''")
+    assert 'value="Oslo (OSL)"' in phone("select", "To", "Oslo")
+    phone.refusal("not_found", "select", "Note", "Oslo")
+    assert phone.page("note.value") == "Keep"
+
+
 def test_a_choice_that_is_not_taken_and_a_fill_that_appends_are_errors(phone):
     phone.show("""<button role=combobox aria-label=Size onclick='list.hidden = false'>Small</button>
         <ul id=list role=listbox hidden onclick='list.hidden = true'><li role=option style='height: 44px'>Large</ul>

@@ -21,6 +21,12 @@ def test_a_slider_is_dragged_to_its_value(request, device):
         assert app.page("it.value") == str(value)
 
 
+def test_select_closes_a_sheet_that_has_taken_its_choice(phone):
+    phone("open", address(phone.site, "framework7", "form"))
+    answer = phone("select", "Fat", "Butter")
+    assert ('"Fat" "Butter"' in answer, "Radio" in answer) == (True, False)
+
+
 def test_a_slider_refuses_what_it_cannot_show(phone):
     phone.show("<input type=range aria-label=Heat step=10 style='width: 300px'>")
     assert phone.refusal("not_found", "fill", "Heat", "101")["sent"] is False

@@ -317,3 +317,11 @@ def test_a_card_at_a_scrollers_edge_is_the_same_card_when_its_twins_are_out_of_v
     phone.show(f"<div style='height: 290px; overflow: auto'>{card.format('a')}{card.format('b')}</div>")
     phone("tap", re.search(r"@\d+", phone("ui", "--all"))[0])
     assert phone.clicks == ["a"]
+
+
+def test_a_row_is_found_by_its_text_out_of_view_and_a_near_miss_names_it(phone):
+    post = "<div style='height: 150px'><div>Ann @a{0}</div><div>Post {0}</div><button id=b{0}>Like</button></div>"
+    phone.show("".join(map(post.format, range(12))))
+    assert '"Ann @a10"' in phone.refusal("not_found", "tap", "@a10 >> Like")["hint"]
+    phone("tap", "Ann @a10 >> Like")
+    assert phone.clicks == ["b10"]
