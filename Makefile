@@ -51,7 +51,7 @@ test-rotations: build
 # The oracle's first run takes about half an hour; its answers are kept in build/census.
 census: build
 	@$(SETUP) browser census device
-	status=0; for judge in census wob faults; do PYTHONPATH=lab .venv/bin/python -m $$judge build/tapsight || status=1; done; exit $$status
+	status=0; for judge in census census.animations wob faults; do PYTHONPATH=lab .venv/bin/python -m $$judge build/tapsight || status=1; done; exit $$status
 
 stress: build
 	@$(SETUP) browser test
@@ -85,14 +85,13 @@ format: build
 	scripts/lint.sh --fix
 	build/tapsight help reference >docs/commands.md
 
+# It runs every part, and fails if any has missed a limit.
 bench: build
-	@$(SETUP) browser bench
+	@$(SETUP) browser bench census
 	@$(BUILD) release --target recovery_bench
-	build/recovery_bench $(DUMPS)
-	PYTHONPATH=lab .venv/bin/python bench/compare.py build/tapsight
-	PYTHONPATH=lab .venv/bin/python bench/tasks.py build/tapsight --chart docs/tasks.svg
-	PYTHONPATH=lab .venv/bin/python bench/scale.py build/tapsight
-	PYTHONPATH=lab .venv/bin/python bench/round_trips.py build/tapsight
+	status=0; build/recovery_bench $(DUMPS) || status=1; \
+	for run in compare "tasks --chart docs/tasks.svg" scale round_trips; do \
+	  PYTHONPATH=lab:bench .venv/bin/python -m $$run build/tapsight || status=1; done; exit $$status
 
 # All four binaries and their packages, in dist/. It takes about a quarter of an hour on two cores.
 package:

@@ -3,129 +3,114 @@
 import argparse
 import json
 import os
-import platform
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+import time
 from pathlib import Path
 
 import psutil
 
-from pages import ROOT, Site, feed, write_offline_browser
+from pages import Site, feed
+from tasks.tools import Tool, prepare
 
 ROUNDS = 4
+COLD_STARTS = 9
 Command = list[str]
 
 
-@dataclass
-class Bench:
-    ours: str
-    peer: str
-    folder: Path
-    env: dict[str, str]
+def medians(tools: list[Tool], commands: list[Command], runs: int) -> list[float]:
+    """Milliseconds for each command. They take turns, so that a change in load falls on all alike."""
+    times: list[list[float]] = [[] for _ in commands]
+    report = Path(tools[0].folder, "times.json")
+    hyperfine = ["hyperfine", "-N", "--warmup=1", f"--runs={runs}", f"--export-json={report}"]
+    env = os.environ | {name: value for tool in tools for name, value in tool.settings.items()}
+    for _ in range(ROUNDS):
+        subprocess.run([*hyperfine, *map(shlex.join, commands)], env=env, check=True, capture_output=True)
+        for kept, result in zip(times, json.loads(report.read_text())["results"], strict=True):
+            kept += result["times"]
+    return [statistics.median(kept) * 1000 for kept in times]
 
-    def run(self, command: Command) -> str:
-        return subprocess.run(command, env=self.env, check=True, capture_output=True, text=True).stdout
 
-    def medians(self, commands: list[Command], runs: int) -> list[float]:
-        """Milliseconds for each command. They take turns, so that a change in load falls on all alike."""
-        times: list[list[float]] = [[] for _ in commands]
-        report = self.folder / "times.json"
-        for _ in range(ROUNDS):
-            self.run(
-                [
-                    "hyperfine",
-                    "-N",
-                    "--warmup=1",
-                    f"--runs={runs}",
-                    f"--export-json={report}",
-                    *map(shlex.join, commands),
-                ]
-            )
-            for kept, result in zip(times, json.loads(report.read_text())["results"], strict=True):
-                kept += result["times"]
-        return [statistics.median(kept) * 1000 for kept in times]
+def cold_opens(tools: list[Tool], url: str) -> list[float]:
+    """With no daemon and no browser. Ours also prints the outline."""
+    times: list[list[float]] = [[] for _ in tools]
+    for _ in range(COLD_STARTS):
+        for kept, tool in zip(times, tools, strict=True):
+            start = time.monotonic()
+            tool.run("open", url).check_returncode()
+            kept.append(time.monotonic() - start)
+            helpers = started_by(tool)
+            tool.run(*tool.stop)
+            psutil.wait_procs(helpers, timeout=10)
+    return [statistics.median(kept) * 1000 for kept in times]
 
-    def open(self, url: str) -> None:
-        self.run([self.ours, "open", url])
-        self.run([self.peer, "open", url])
-        self.run([self.peer, "set", "device", "iPhone 16 Pro"])
+
+def daemon_megabytes(ours: Tool) -> float:
+    [daemon] = json.loads(ours.run("daemon", "status", "--json").stdout)["data"]["daemons"]
+    return float(psutil.Process(daemon["pid"]).memory_info().rss / 1e6)
+
+
+def started_by(tool: Tool) -> list[psutil.Process]:
+    """Its daemon and its browser, which may outlast the command that stops them."""
+    processes = psutil.process_iter(["environ"])
+    return [one for one in processes if tool.settings.items() <= (one.info["environ"] or {}).items()]
 
 
 def first_like(listing: str) -> str:
     return next(line for line in listing.splitlines() if '"Like"' in line)
 
 
-def measure(bench: Bench) -> list[tuple[str, str, float, float]]:
+def measure(ours: Tool, peer: Tool) -> list[tuple[str, str, float, float]]:
     """Rows of name, the figures behind it, the result and its limit."""
-    site = Site()
-    look, snapshot = [bench.ours, "ui"], [bench.peer, "snapshot"]
+    site, both = Site(), [ours, peer]
+    look, snapshot = [ours.program, "ui"], [peer.program, "snapshot"]
 
-    bench.open(site.add(feed(200)))
-    tap = [bench.ours, "tap", first_like(bench.run(look)).split()[0]]
-    click = [bench.peer, "click", "@" + first_like(bench.run(snapshot)).split("ref=")[1].split("]")[0]]
-    if '"Liked"' not in bench.run(tap):
-        sys.exit("the tap did not answer with its change")
-    ui_200, snapshot_200, tap_200, click_200 = bench.medians([look, snapshot, tap, click], runs=9)
+    def show(rows: int) -> None:
+        for tool in both:
+            tool.run("open", site.add(feed(rows))).check_returncode()
 
-    idle, peer_idle = bench.medians([[bench.ours, "web", "url"], [bench.peer, "get", "url"]], runs=40)
+    cold, peer_cold = cold_opens(both, site.add(feed(200)))
+    with ours, peer:
+        show(200)
+        tap = [ours.program, "tap", first_like(ours.run("ui").stdout).split()[0]]
+        click = [peer.program, "click", "@" + first_like(peer.run("snapshot").stdout).split("ref=")[1].split("]")[0]]
+        if '"Liked"' not in ours.run(*tap[1:]).stdout:
+            sys.exit("the tap did not answer with its change")
+        ui_200, snapshot_200, tap_200, click_200 = medians(both, [look, snapshot, tap, click], runs=9)
 
-    bench.open(site.add(feed(2000)))
-    ui_2000, snapshot_2000 = bench.medians([look, snapshot], runs=4)
-    [daemon] = json.loads(bench.run([bench.ours, "daemon", "status", "--json"]))["data"]["daemons"]
-    memory = psutil.Process(daemon["pid"]).memory_info().rss / 1e6
+        idle, peer_idle = medians(both, [[ours.program, "web", "url"], [peer.program, "get", "url"]], runs=40)
+
+        show(2000)
+        ui_2000, snapshot_2000 = medians(both, [look, snapshot], runs=4)
+        memory = daemon_megabytes(ours)
+        [whole_2000] = medians(both, [[*look, "--all", "--budget", "0"]], runs=2)
     return [
         ("ui / snapshot, 200 rows", f"{ui_200:.1f} / {snapshot_200:.0f} ms", ui_200 / snapshot_200, 0.15),
         ("ui / snapshot, 2,000 rows", f"{ui_2000:.1f} / {snapshot_2000:.0f} ms", ui_2000 / snapshot_2000, 0.02),
+        ("ui --all / snapshot, the same", f"{whole_2000:.0f} / {snapshot_2000:.0f} ms", whole_2000 / snapshot_2000, 1),
         (
             "tap / (click + snapshot)",
             f"{tap_200:.1f} / ({click_200:.0f} + {snapshot_200:.0f}) ms",
             tap_200 / (click_200 + snapshot_200),
-            0.7,
+            0.3,
         ),
-        ("web url / get url", f"{idle:.1f} / {peer_idle:.1f} ms", idle / peer_idle, 1),
+        ("cold open", f"{cold:.0f} / {peer_cold:.0f} ms", cold / peer_cold, 0.6),
+        ("web url / get url", f"{idle:.1f} / {peer_idle:.1f} ms", idle / peer_idle, 0.5),
         ("daemon, MB", "resident, after both feeds", memory, 20),
     ]
-
-
-def agent_browser() -> Path:
-    """Its native binary, since its Node launcher would add 140 ms."""
-    system = f"{sys.platform}-{'x64' if platform.machine() == 'x86_64' else 'arm64'}"
-    peer = ROOT / f"node_modules/agent-browser/bin/agent-browser-{system}"
-    peer.chmod(0o755)
-    return peer
-
-
-def peer_settings(folder: Path) -> dict[str, str]:
-    browser = str(write_offline_browser(folder, "--disable-gpu", *(["--no-sandbox"] if os.geteuid() == 0 else [])))
-    return {
-        "TAPSIGHT_HOME": str(folder / "ours"),
-        "TAPSIGHT_BROWSER": browser,
-        "TAPSIGHT_ADB": "off",
-        "TAPSIGHT_XCRUN": "off",
-        "AGENT_BROWSER_SOCKET_DIR": str(folder / "peer"),
-        "AGENT_BROWSER_EXECUTABLE_PATH": browser,
-        "AGENT_BROWSER_NO_VERSION_CHECK": "1",
-    }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        env = os.environ | peer_settings(folder)
-        bench = Bench(str(parser.parse_args().binary.resolve()), str(agent_browser()), folder, env)
-        try:
-            rows = measure(bench)
-        finally:
-            bench.run([bench.ours, "daemon", "stop", "--all"])
-            bench.run([bench.peer, "close"])
+    binary = parser.parse_args().binary
+    with tempfile.TemporaryDirectory() as folder:
+        rows = measure(*(prepare(name, binary, Path(folder, name)) for name in ("tapsight", "agent-browser")))
     for title, figures, result, limit in rows:
-        print(f"{title:28}{figures:30}{result:7.3f}  {'ok' if result <= limit else 'OVER'} (at most {limit})")
+        print(f"{title:32}{figures:30}{result:7.3f}  {'ok' if result <= limit else 'MISSED'} (at most {limit})")
     return int(any(result > limit for _, _, result, limit in rows))
 
 

@@ -10,10 +10,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import psutil
-
-from compare import Bench, peer_settings
+from compare import daemon_megabytes, medians
 from pages import Site
+from tasks.tools import Tool, prepare
 
 SIZES = [500, 5_000, 50_000]
 NODES_IN_A_ROW = 4
@@ -55,11 +54,11 @@ def page(rows: int) -> str:
     return "".join(f"<div><p>Person {n}</p><p>Wrote note {n}</p><button>Like</button></div>" for n in range(rows))
 
 
-def peak_megabytes(bench: Bench, command: list[str]) -> float:
+def peak_megabytes(ours: Tool, command: list[str]) -> float:
     """By GNU time's small process, since a child's peak starts from its parent's size."""
     said = subprocess.run(
         [shutil.which("gtime") or "time", "-f", "%M", *command],
-        env=bench.env,
+        env=os.environ | ours.settings,
         capture_output=True,
         text=True,
         check=True,
@@ -68,25 +67,24 @@ def peak_megabytes(bench: Bench, command: list[str]) -> float:
 
 
 def on_dump(
-    bench: Bench, dump: Callable[[int], str], words: Callable[[str, str], list[str]]
+    ours: Tool, dump: Callable[[int], str], words: Callable[[str, str], list[str]]
 ) -> Callable[[int], tuple[float, float]]:
     def measure(rows: int) -> tuple[float, float]:
-        before, now = bench.folder / "before", bench.folder / "now"
+        before, now = Path(ours.folder, "before"), Path(ours.folder, "now")
         before.write_text(dump(rows))
         now.write_text(dump(rows).replace("Person 3", "Guest 3"))
-        command = [bench.ours, *words(str(before), str(now))]
-        return bench.medians([command], runs=2)[0], peak_megabytes(bench, command)
+        command = [ours.program, *words(str(before), str(now))]
+        return medians([ours], [command], runs=2)[0], peak_megabytes(ours, command)
 
     return measure
 
 
-def on_page(bench: Bench, site: Site, *words: str) -> Callable[[int], tuple[float, float]]:
+def on_page(ours: Tool, site: Site, *words: str) -> Callable[[int], tuple[float, float]]:
     def measure(rows: int) -> tuple[float, float]:
-        bench.run([bench.ours, "daemon", "stop", "--all"])
-        bench.run([bench.ours, "open", site.add(page(rows))])
-        [time] = bench.medians([[bench.ours, *words]], runs=2)
-        [daemon] = json.loads(bench.run([bench.ours, "daemon", "status", "--json"]))["data"]["daemons"]
-        return time, psutil.Process(daemon["pid"]).memory_info().rss / 1e6
+        ours.run(*ours.stop)
+        ours.run("open", site.add(page(rows))).check_returncode()
+        [time] = medians([ours], [[ours.program, *words]], runs=2)
+        return time, daemon_megabytes(ours)
 
     return measure
 
@@ -94,19 +92,19 @@ def on_page(bench: Bench, site: Site, *words: str) -> Callable[[int], tuple[floa
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
-    binary = str(parser.parse_args().binary.resolve())
+    binary = parser.parse_args().binary.resolve()
     worst = 0.0
     with tempfile.TemporaryDirectory() as name:
         os.chdir(name)
-        bench, site = Bench(binary, "", Path(name), os.environ | peer_settings(Path(name))), Site()
+        ours, site = prepare("tapsight", binary, Path(name)), Site()
         cases = {
-            "Android dump, `ui --all`": on_dump(bench, android_dump, lambda a, _: ["ui", "--all", "--from", a]),
-            "Android dump, `diff`": on_dump(bench, android_dump, lambda a, b: ["diff", a, b]),
-            "Android dump, `snapshot`": on_dump(bench, android_dump, lambda a, _: ["snapshot", "--from", a]),
-            "iOS dump, `diff`": on_dump(bench, ios_dump, lambda a, b: ["diff", a, b]),
-            "iOS dump, `snapshot`": on_dump(bench, ios_dump, lambda a, _: ["snapshot", "--from", a]),
-            "Page, `ui`": on_page(bench, site, "ui"),
-            "Page, `find`": on_page(bench, site, "find", "Person 7"),
+            "Android dump, `ui --all`": on_dump(ours, android_dump, lambda a, _: ["ui", "--all", "--from", a]),
+            "Android dump, `diff`": on_dump(ours, android_dump, lambda a, b: ["diff", a, b]),
+            "Android dump, `snapshot`": on_dump(ours, android_dump, lambda a, _: ["snapshot", "--from", a]),
+            "iOS dump, `diff`": on_dump(ours, ios_dump, lambda a, b: ["diff", a, b]),
+            "iOS dump, `snapshot`": on_dump(ours, ios_dump, lambda a, _: ["snapshot", "--from", a]),
+            "Page, `ui`": on_page(ours, site, "ui"),
+            "Page, `find`": on_page(ours, site, "find", "Person 7"),
         }
         print(f"| ms / MB | {' | '.join(f'{size:,} nodes' for size in SIZES)} | Last tenfold |\n|---|--:|--:|--:|--:|")
         try:
@@ -117,7 +115,7 @@ def main() -> int:
                 cells = [f"{time:,.0f} / {memory:.0f}" for time, memory in costs]
                 print(f"| {title} | {' | '.join(cells)} | {growth[0]:.1f} / {growth[1]:.1f} |", flush=True)
         finally:
-            bench.run([binary, "daemon", "stop", "--all"])
+            ours.run(*ours.stop)
     return int(worst > LIMIT)
 
 

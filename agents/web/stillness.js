@@ -117,6 +117,7 @@ function busyCause({ drawn, thorough }) {
     (document.readyState !== "complete" && performance.now() - lastInput < INPUT_REACH_MS);
   if (loading) return "the page is loading";
   if (awaitsSemantics()) return "Flutter has yet to describe its screen";
+  if (awaitsPicture()) return "a picture is loading";
   if (isCoasting()) return "the page is scrolling";
   if (isAnimating(false, drawn)) return "an animation is running";
   return pendingCause(thorough) ?? (thorough && hasNewSpinner() ? "a spinner has appeared" : undefined);

@@ -114,7 +114,10 @@ def main() -> int:
             ready = [player.rehearse() for player in players]
             # The tools take turns, so that a change in load falls on all alike.
             rounds = [
-                [player.solve() if page and player.name in TIMED else page for player, page in zip(players, ready, strict=True)]
+                [
+                    player.solve() if page and player.name in TIMED else page
+                    for player, page in zip(players, ready, strict=True)
+                ]
                 for _ in range(options.rounds)
             ]
             for player, tries in zip(players, zip(*rounds, strict=True), strict=True):
@@ -127,7 +130,7 @@ def main() -> int:
         skills["screenshots"] = 0
     print_tasks(costs)
     if list(costs)[:2] != ["tapsight", "agent-browser"]:
-        return 0
+        return int(not all(cost.solved for cost in costs["tapsight"].values()))
     print_summary(costs, skills)
     met = meets_limits(costs, skills, LIMITS)
     time = ratio(costs, "agent-browser", "seconds")

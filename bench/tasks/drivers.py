@@ -255,8 +255,9 @@ class Playwright(Peer):
         """Its snapshot runs neighbouring texts together."""
         if self.matching(f"^{re.escape(name)}$"):
             return super().named(name)
-        whole = self.matching(rf"(?<!\w){re.escape(name)}(?!\w)")
-        return next((line for line in whole if line.target and line.role not in HOLDERS), None) or [Line("", name, "") for _ in whole][0]
+        first, *others = self.matching(rf"(?<!\w){re.escape(name)}(?!\w)")
+        controls = [line for line in (first, *others) if line.target and line.role not in HOLDERS]
+        return controls[0] if controls else Line("", name, "")
 
     def tap(self, line: Line) -> None:
         by_text = f"getByText({line.text!r},{{exact:true}}).filter({{visible:true}}).last()"

@@ -58,7 +58,9 @@ class Tool:
         """The price of each picture that the output names, at its real size."""
         paths = {Path(self.folder, name) for name in re.findall(r"[\w./-]+\.(?:png|jpe?g)\b", output)}
         sizes = [Image.open(path).size for path in paths if path.is_file()]
-        return [math.prod(math.ceil(side * min(1, LONGEST_SIDE / max(size)) / PATCH) for side in size) for size in sizes]
+        return [
+            math.prod(math.ceil(side * min(1, LONGEST_SIDE / max(size)) / PATCH) for side in size) for size in sizes
+        ]
 
 
 def count_tokens(texts: list[str]) -> list[int]:

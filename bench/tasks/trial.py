@@ -37,7 +37,7 @@ def append(folder: Path, **record: object) -> None:
 
 
 def serve(options: argparse.Namespace) -> None:
-    from tasks.suite import TASKS, task_named  # noqa: PLC0415 (a logged call does not need it)
+    from tasks.suite import TASKS, task_named
 
     folder = options.folder.resolve()
     tasks = list(map(task_named, options.tasks)) or TASKS

@@ -1,5 +1,6 @@
-"""A share of `make census`: other people's UI kits and MiniWoB++ judge the outline."""
+"""A share of `make census` and `make bench`: other people's UI kits and MiniWoB++ judge the outline."""
 
+import os
 import subprocess
 import sys
 
@@ -14,14 +15,15 @@ from pages import ROOT
     [
         "census vant/sheet",
         "wob book-flight-nodelay click-menu email-inbox-forward use-slider drag-shapes find-greatest --seeds 1",
+        "census.animations bootstrap --every 12",
+        "tasks --tools tapsight --rounds 1 --tasks choose-list social-media quasar/calendar",
     ],
-    ids=["kits", "tasks"],
+    ids=["kits", "tasks", "animations", "benchmark"],
 )
 def test_a_short_run(words):
     module, *rest = words.split()
-    done = subprocess.run(
-        [sys.executable, "-m", module, BINARY, *rest], cwd=ROOT / "lab", text=True, capture_output=True
-    )
+    env = os.environ | {"PYTHONPATH": f"{ROOT / 'lab'}:{ROOT / 'bench'}"}
+    done = subprocess.run([sys.executable, "-m", module, BINARY, *rest], env=env, text=True, capture_output=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

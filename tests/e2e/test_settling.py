@@ -23,6 +23,7 @@ CAUSES = {
     "a stream": "fetch('/slow/300').then((reply) => reply.body.getReader().read()).then(() => setTimeout(done, 600))",
     "a database": "indexedDB.open('any').onsuccess = () => setTimeout(done, 600)",
     "a delayed task": "scheduler.postTask(done, {delay: 600})",
+    "a picture with no size": "box.append(Object.assign(new Image(), {src: '/slow/400', onerror: done}))",
     "a fetch": "fetch('/slow/400').then((reply) => reply.text()).then(done)",
     "a request": "const request = new XMLHttpRequest(); request.onload = done; request.open('GET', '/slow/400'); request.send()",
     "a script that is loaded": "document.body.append(Object.assign(document.createElement('script'), {src: '/slow/400', onload: done, onerror: done})); onerror = () => true",

@@ -38,8 +38,9 @@ TEST(DayRuns, WeekdaysAreFoldedButOtherWordsAreNot) {
   EXPECT_THAT(
       outline_of(month_tree([](int day) { return fmt::format("{} {}", day, day % 7 == 4 ? "closed" : "open"); })),
       Not(HasSubstr("..")));
-  EXPECT_THAT(outline_of(month_tree(
-                  [&](int day) { return fmt::format("{} {}{}", names.at(day % 7), day, day % 7 == 4 ? " full" : ""); })),
+  EXPECT_THAT(outline_of(month_tree([&](int day) {
+                return fmt::format("{} {}{}", names.at(day % 7), day, day % 7 == 4 ? " full" : "");
+              })),
               HasSubstr("@18 Button \"Fri 18 full\""));
 }
 

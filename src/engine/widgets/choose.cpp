@@ -215,9 +215,11 @@ Result<> choose_option(Session& session, const Target& picker, const Choice& wan
   // A box that suggests as you type offers nothing until then. Text in what may be a plain field is left alone.
   const bool suggests = found.entry.role == Role::text_field && !found.node().readonly &&
                         (found.node().value.empty() || found.node().expanded != Tristate::none) &&
-                        std::ranges::none_of(offered.entries, [&](const Entry& entry) {
-                          return is_option(entry) || entry.row != 0 || offered.node(entry).wheel;
-                        }) && match_target(offered, label).empty();
+                        std::ranges::none_of(offered.entries,
+                                             [&](const Entry& entry) {
+                                               return is_option(entry) || entry.row != 0 || offered.node(entry).wheel;
+                                             }) &&
+                        match_target(offered, label).empty();
   if (suggests) {
     TRY(enter_text(session, {.text = option, .replace = true}, {}));
     view = TRY(session.look({{.whole = true}, k_aiming_time}));

@@ -135,7 +135,8 @@ std::vector<std::string> changed_lines(const Shown& before, const Shown& after, 
     }
   }
   fold_days(now, present);
-  std::ranges::transform(present, std::back_inserter(lines), [](const PrintedLine& one) { return one.sign + one.text; });
+  std::ranges::transform(present, std::back_inserter(lines),
+                         [](const PrintedLine& one) { return one.sign + one.text; });
   return lines;
 }
 

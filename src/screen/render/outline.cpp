@@ -189,8 +189,9 @@ std::string render_outline(const Screen& screen, const OutlineOptions& options) 
   }
   const size_t dropped = drop_to_budget(screen, lines, options.budget);
   const std::string more = more_text(screen.more);
-  const bool banded =
-      !more.empty() || std::ranges::any_of(lines, [](const PrintedLine& line) { return line.entry->band != Band::content; });
+  const bool banded = !more.empty() || std::ranges::any_of(lines, [](const PrintedLine& line) {
+    return line.entry->band != Band::content;
+  });
   std::string text = header_line(screen);
   for (const Band band : {Band::top, Band::content, Band::bottom}) {
     std::string body;

@@ -41,8 +41,8 @@ Result<Work> plan_open(Arguments& arguments) {
     return arguments.misuse("the URL or APP is empty");
   }
   return action(arguments,
-                [what, downloads = arguments.text("--downloads"),
-                 fresh = arguments.has("--fresh"), plays = arguments.has("--play-animations")](Session& session) -> Result<Reply> {
+                [what, downloads = arguments.text("--downloads"), fresh = arguments.has("--fresh"),
+                 plays = arguments.has("--play-animations")](Session& session) -> Result<Reply> {
                   if (auto* skipper = dynamic_cast<AnimationSkipper*>(&session.device())) {
                     skipper->play_animations(plays);
                   }
