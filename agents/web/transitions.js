@@ -15,6 +15,7 @@ function finishTransitions() {
   for (const animation of runningAnimations()) {
     const length = Number(animation.effect?.getComputedTiming().endTime) / Math.abs(animation.playbackRate);
     if (length <= LONGEST_TRANSITION_MS) {
+      checkToasts(); // The end of its animation may remove a toast before the next frame.
       animation.finish();
       finishedTransitions.push({ length, at: performance.now() });
       noteActivity();

@@ -187,7 +187,8 @@ def test_a_new_window_comes_to_the_front_and_back_closes_it(phone):
 def test_a_toast_that_has_come_and_gone_is_reported(phone):
     phone.show("""<button onclick="document.body.insertAdjacentHTML('beforeend', '<p role=status id=t>Saved</p>');
         t.animate({opacity: [1, 0]}, 400).onfinish = () => t.remove()">Save</button>""")
-    assert phone("tap", "Save") == 'no change\n! toast "Saved"'
+    for _ in range(10):  # The first read may come before or after the toast's first frame.
+        assert phone("tap", "Save") == 'no change\n! toast "Saved"'
     assert phone("diff") == "no change"
 
 

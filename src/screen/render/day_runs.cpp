@@ -62,10 +62,10 @@ std::vector<bool> regular_days(const std::vector<std::string>& wordings) {
   const size_t kinds = std::set(usual.begin(), usual.end()).size();
   // Beside a weekday's name, one column could still say more than the others.
   const auto words = [](const std::string& wording) { return split(squash(wording), ' ').size(); };
-  std::vector<bool> regular;
+  std::vector<bool> regular(wordings.size());
   for (size_t i = 0; i < wordings.size(); ++i) {
-    regular.push_back((kinds == 1 || kinds == k_week) && wordings[i] == usual.at(i % k_week) &&
-                      std::ranges::count(usual, words(wordings[i]), words) > 3);
+    regular[i] = (kinds == 1 || kinds == k_week) && wordings[i] == usual.at(i % k_week) &&
+                 std::ranges::count(usual, words(wordings[i]), words) > 3;
   }
   return regular;
 }
