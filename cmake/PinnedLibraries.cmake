@@ -94,7 +94,7 @@ if(TAPSIGHT_TESTS)
   static_library(googletest SOURCES ${googletest}/google*/src/g*-all.cc ${googletest}/googletest/src/gtest_main.cc
                  HEADERS ${googletest}/googletest ${googletest}/googletest/include ${googletest}/googlemock
                  ${googletest}/googlemock/include)
-  static_library(rapidcheck SOURCES ${rapidcheck}/src/*.cpp ${rapidcheck}/src/*/*.cpp
+  static_library(rapidcheck SOURCES ${rapidcheck}/src/*.cpp ${rapidcheck}/src/*/*.cpp ${rapidcheck}/src/gen/detail/*.cpp
                  HEADERS ${rapidcheck}/include ${rapidcheck}/extras/gtest/include)
   target_compile_options(googletest PRIVATE -O0)
   target_compile_options(rapidcheck PRIVATE -O0)
