@@ -9,6 +9,7 @@ namespace {
 
 /// Rounding, and a font's hinting, move things by less.
 constexpr double k_least_move = 3;
+constexpr int k_fewest_rows = 3;  ///< Of a feed.
 constexpr size_t k_longest_printed_line = 120;
 
 struct Pairing {
@@ -110,15 +111,36 @@ void add_layout_changes(std::vector<std::string>& changes, const Pairing& pairin
   }
 }
 
+bool is_in(const Rect& area, const SavedLine& line) {
+  return area == line.frame ||
+         (!line.frame.empty() && area.intersect(line.frame).area() >= std::min(area.area(), line.frame.area()) / 2 &&
+          area.overlaps(line.frame) && line.frame.height < area.height * 2);
+}
+
+/// A feed moves up into the place of a line that has gone. Such a line has a role that none of the feed's rows has.
+std::vector<SavedLine> take_lines_above_feeds(std::vector<SavedLine>& before, const std::vector<SavedLine>& now,
+                                              const LiveParts& live) {
+  std::vector<SavedLine> taken;
+  for (const Rect& area : live.areas) {
+    const auto inside = [&](const SavedLine& line) { return is_in(area, line); };
+    const auto first = std::ranges::find_if(before, inside);
+    const auto alike = [&](const SavedLine& line) {
+      return inside(line) && role_of(line.text) == role_of(first->text);
+    };
+    if (first != before.end() && std::ranges::count_if(now, inside) >= k_fewest_rows &&
+        std::ranges::none_of(now, alike) && std::ranges::count_if(before, alike) == 1) {
+      taken.push_back(*first);
+      before.erase(first);
+    }
+  }
+  return taken;
+}
+
 /// Takes out the lines that are in live areas, and counts the controls among them by their words.
 std::map<std::string, int> take_live_lines(std::vector<SavedLine>& lines, const LiveParts& live) {
   std::map<std::string, int> controls;
   std::erase_if(lines, [&](const SavedLine& line) {
-    const bool is_live = std::ranges::any_of(live.areas, [&](const Rect& area) {
-      return area == line.frame || (!line.frame.empty() &&
-                                    area.intersect(line.frame).area() >= std::min(area.area(), line.frame.area()) / 2 &&
-                                    area.overlaps(line.frame) && line.frame.height < area.height * 2);
-    });
+    const bool is_live = std::ranges::any_of(live.areas, [&](const Rect& area) { return is_in(area, line); });
     controls[without_digits(subject_of(line.text))] += is_live && !role_of(line.text).empty() ? 1 : 0;
     return is_live;
   });
@@ -166,14 +188,16 @@ void LiveParts::add(const SavedScreen& first, const SavedScreen& second) {
 
 std::vector<std::string> screen_changes(SavedScreen before, SavedScreen now, const LiveParts& live) {
   std::vector<std::string> changes;
+  const std::vector<SavedLine> above_feeds = take_lines_above_feeds(before.lines, now.lines, live);
   std::map<std::string, int> controls_now = take_live_lines(now.lines, live);
   const LiveParts live_before = as_saved(live, pair_lines(before.lines, now.lines));
   for (const auto& [control, count] : take_live_lines(before.lines, live_before)) {
-    if (count >= 3 && controls_now[control] == 0) {
+    if (count >= k_fewest_rows && controls_now[control] == 0) {
       changes.push_back(
           fmt::format("- {}{} in each live row", squash(control), control.find('"') == std::string::npos ? "" : "\""));
     }
   }
+  before.lines.insert(before.lines.end(), above_feeds.begin(), above_feeds.end());
   const Pairing pairing = pair_lines(std::move(before.lines), std::move(now.lines));
   for (const SavedLine& line : pairing.went) {
     changes.push_back("- " + shortened(line));

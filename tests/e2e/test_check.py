@@ -195,7 +195,7 @@ def test_each_regression_is_reported_once_with_both_pictures(shop, desk):
         assert (done.returncode, [done.stderr.count(REGRESSIONS[change]) for change in changes]) == (
             1,
             [1] * len(changes),
-        ), done.stderr
+        ), (changes, done.stderr)
         assert " bought " not in done.stderr or "noLikes" in changes[0]
         assert "<figcaption>Before</figcaption><img" in (desk.cwd / "out/index.html").read_text()
 
