@@ -139,8 +139,13 @@ class Phone:
                     return None
             return reply["result"]
 
+        def only_page():
+            """A page that `open` has replaced may still be closing."""
+            pages = [target for target in ask(method="Target.getTargets")["targetInfos"] if target["type"] == "page"]
+            return len(pages) == 1 and pages[0]
+
         try:
-            [page] = [target for target in ask(method="Target.getTargets")["targetInfos"] if target["type"] == "page"]
+            page = until(only_page)
             session = ask(method="Target.attachToTarget", params={"targetId": page["targetId"], "flatten": True})
             return ask(method=method, params=params, **session)
         finally:

@@ -154,6 +154,16 @@ def test_start_and_stop_record_the_commands_between(cold, tmp_path):
     until(lambda: not (cold.folder / "frame.jpg").exists())
 
 
+def test_a_video_that_is_stopped_between_frames_ends_on_the_last_screen(phone, tmp_path):
+    phone.show("<button onclick='document.body.style.background = `#00f`'>Blue</button>")
+    phone("record-video", "start", "--fps", "1", "--output", tmp_path / "out.mp4")
+    phone("tap", "Blue")
+    until(lambda: Image.open(phone.folder / "frame.jpg").getpixel((200, 400))[0] < 60)
+    phone("record-video", "stop")
+    *_, last = frames_of(tmp_path / "out.mp4", tmp_path)
+    assert Image.open(last).getpixel((200, 400)) == pytest.approx((0, 0, 255), abs=25)
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 @pytest.mark.parametrize("name", ["out.mp4", "out.gif"])
 def test_a_signal_leaves_a_playable_file(phone, tmp_path, ending, name):

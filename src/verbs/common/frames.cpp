@@ -40,14 +40,19 @@ Millis send_frames(FrameSource& filming, int out, int frames_per_second, Millis 
   const Cancel& signalled = cancel_on_signals();
   const Instant start = Clock::now();
   Millis length = 0ms;
+  bool is_last = false;
   for (int count = 1;
        write_all(out, shaped_frame(filming.frame, shape).value_or(""), after(k_finishing_time)) == Io::done; ++count) {
     length = 1000ms * count / frames_per_second;
-    if (length >= limit || !signalled.wait_until(start + length) || !is_wanted() ||
-        !is_in_use(filming.device, filming.folder)) {
+    if (is_last || length >= limit) {
       break;
     }
-    filming.frame = read_file(newest_frame_path(filming.folder), k_largest_frame).value_or(filming.frame);
+    is_last = !signalled.wait_until(start + length) || !is_wanted() || !is_in_use(filming.device, filming.folder);
+    std::string newest = read_file(newest_frame_path(filming.folder), k_largest_frame).value_or(filming.frame);
+    if (is_last && newest == filming.frame) {
+      break;
+    }
+    filming.frame = std::move(newest);
   }
   return length;
 }

@@ -23,7 +23,7 @@ Result<Work> plan_filming(Arguments& arguments);
 Result<FrameSource> begin_filming(const Arguments& arguments, Host& host);
 
 /// Writes the newest frame at an even rate, until the time is up, the reader or the device goes, or a signal comes.
-/// Gives the length of what it wrote.
+/// When it is stopped, it ends on the newest frame. Gives the length of what it wrote.
 Millis send_frames(FrameSource& filming, int out, int frames_per_second, Millis limit,
                    const std::function<bool()>& is_wanted, const FrameShape& shape = {});
 
