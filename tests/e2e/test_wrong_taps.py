@@ -218,7 +218,8 @@ def test_a_fixed_navigation_keeps_its_refs_from_screen_to_screen(phone):
 def test_a_name_that_is_redrawn_all_the_time_still_tells_its_row(phone):
     phone.show("""<ul id=rows></ul><script>let names = ["Ash", "Birch", "Cedar", "Elm"];
         rows.innerHTML = "<li><span></span> <button>Call</button>".repeat(4);
-        setInterval(() => names.forEach((name, n) => rows.children[n].firstChild.textContent = name), 50)</script>""")
+        const draw = () => names.forEach((name, n) => rows.children[n].firstChild.textContent = name);
+        draw(); setInterval(draw, 50)</script>""")
     second = re.findall(r"@\d+", phone("ui"))[1]
     phone.page("new Promise((done) => { names = ['Birch', 'Cedar', 'Elm', 'Fir']; setInterval(done, 120) })")
     phone.page("onclick = ({target}) => window.called = target.parentNode.firstChild.textContent")
