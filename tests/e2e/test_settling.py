@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import ref
+from harness import ref, until
 
 CAUSES = {
     "at once": "done()",
@@ -63,6 +63,11 @@ def test_the_answer_waits_for(phone, cause):
 @pytest.mark.parametrize("endless", ENDLESS)
 def test_endless_motion_is_passed_over(phone, endless):
     assert "unsettled" not in phone.show(page(CAUSES["a timer"], ENDLESS[endless]))
+    if endless == "a ticker":
+        # A text counts as a ticker from its third change. Before that, its change is news.
+        readings = set()
+        until(lambda: readings.add(phone.page("clock.textContent")) or len(readings) > 4)
+        phone("ui")
     answer = phone.data("tap", "Go")
     assert (answer["outline"], answer["settled"]) == ('+ "Finished"', True)
 
