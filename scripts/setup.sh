@@ -13,7 +13,7 @@ apt_packages() {
       libnghttp2-dev libprotozero-dev libcurl4-openssl-dev libyaml-dev python3 ;;
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump \
-      openssl groff-base zsh fish
+      fonts-liberation openssl groff-base zsh fish
       if grep -q '^ID=debian' /etc/os-release; then echo chromium-headless-shell; fi ;;
     unit) echo libgtest-dev libgmock-dev librapidcheck-dev ;;
     fuzz) echo clang libclang-rt-dev libgtest-dev libgmock-dev librapidcheck-dev ;;
