@@ -149,3 +149,14 @@ def test_the_browsers_own_dialogs_are_screens_too(phone):
     phone("fill", "Answer", "Ada")
     assert '"Ada"' in phone("tap", "OK")
     assert phone.page("out.textContent") == "Ada"
+
+
+def test_a_browser_dialog_has_the_size_of_a_turned_screen(phone):
+    phone.show("""<button onclick="out.textContent = confirm('Sure?')">Ask</button><p id=out>""")
+    phone("orientation", "landscape")
+    phone("tap", "Ask")
+    screen = phone.data("ui")["screen"]
+    phone("tap", "OK")
+    phone("orientation", "portrait")
+    assert (screen["width"], screen["height"]) == (874, 402)
+    assert phone.page("out.textContent") == "true"

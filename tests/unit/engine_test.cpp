@@ -41,6 +41,33 @@ TEST_F(OnFakePhone, ATapWaitsForEqualTrees) {
   EXPECT_THAT(phone().tapped, ElementsAre("Contact 4"));
 }
 
+/// Renames a row at a tap, and again after a pause.
+class LatePhone : public FakePhone {
+ public:
+  Result<Reading> read(const ReadRequest& request, const Cancel& cancel) override {
+    if (m_saved_at && passed(*m_saved_at)) {
+      names[2] = "Saved";
+    }
+    return FakePhone::read(request, cancel);
+  }
+
+  Result<> touch(const TouchPath& path, const Cancel& cancel) override {
+    names[2] = "Saving";
+    m_saved_at = after(200ms);
+    return FakePhone::touch(path, cancel);
+  }
+
+ private:
+  std::optional<Instant> m_saved_at;
+};
+
+using OnLatePhone = OnPhone<LatePhone>;
+
+TEST_F(OnLatePhone, AnAnswerWaitsOutAPauseBetweenTwoChanges) {
+  said({"ui"});
+  EXPECT_THAT(said({"tap", {"Contact 4"}}), HasSubstr("\"Saved\""));
+}
+
 TEST_F(OnFakePhone, AMissingAbilityAndABrokenLinkAreErrors) {
   EXPECT_EQ(run({"open", {"app://x"}}).error().code, Code::unsupported);
   EXPECT_EQ(run({"button", {"back"}}).error().sent, Sent::unknown);
