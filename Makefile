@@ -31,7 +31,7 @@ unit-tests: build
 
 test: unit-tests
 	@$(SETUP) browser test servers
-	.venv/bin/pytest -q -n 3 --dist loadgroup $(if $(THOROUGH),,tests/e2e --quick)
+	.venv/bin/pytest -q -n 4 --dist loadgroup $(if $(THOROUGH),,tests/e2e --quick)
 
 # What CI has no time for: the sanitizers, and the end-to-end tests with all their repeats.
 test-thorough: test-sanitized test-rotations faults
