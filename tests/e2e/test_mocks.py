@@ -40,5 +40,7 @@ def test_another_origin_is_mocked_and_bodies_are_read_without_their_secrets(cold
         'request: {"typed":"••••••••••••••","password":"[REDACTED]"}',
         'response: {"author": "Bo", "access_token": "[REDACTED]", "id": "[REDACTED]"}',
     ]
+    requests = cold.data("web", "network", "--grep", "login")["requests"]
+    assert {one["method"]: one["type"] for one in requests} == {"OPTIONS": "Preflight", "PUT": "Fetch"}
     for words in [["a"], ["a", "--status", "99"], ["a", "--fail", "--body", "x"], ["--delay", "1s"]]:
         cold.refusal("usage", "web", "mock", *words, status=64)

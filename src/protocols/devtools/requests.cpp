@@ -37,8 +37,10 @@ std::optional<std::string> Requests::notice(const std::string& method, const Jso
   }
   const Json& request = member(params, "request");
   if (const std::string url = text_at(request, "url"); !url.empty() && !url.starts_with("data:")) {
-    m_requests.push_back({id, text_at(request, "method"), url.substr(0, k_longest_request_url), text_at(params, "type"),
-                          0, "", session});
+    // A CORS preflight starts as "Other", and may be reported before or after the request that it is for.
+    const std::string type =
+        text_at(member(params, "initiator"), "type") == "preflight" ? "Preflight" : text_at(params, "type");
+    m_requests.push_back({id, text_at(request, "method"), url.substr(0, k_longest_request_url), type, 0, "", session});
   }
   if (m_requests.size() > k_most_requests) {
     m_requests.pop_front();
