@@ -5,6 +5,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # A folder of screen dumps for the benchmark of hit-test recovery, which otherwise generates screens.
 DUMPS ?=
 ACTIONS ?= 20000
+COMMANDS ?= 10000
 CASES ?= 1000000
 FUZZ_SECONDS ?= 600
 # Where the formula will find the tarballs. By default that is dist/.
@@ -12,7 +13,7 @@ RELEASE_URL ?=
 PACKAGER = PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONPATH=packaging .venv/bin/python -m tapsight_build
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo unit-tests test test-thorough test-sanitized test-rotations census stress faults fuzz lint check-apple format bench package test-packages install clean
+.PHONY: build demo unit-tests test test-thorough test-sanitized test-rotations census oracles stress faults fuzz lint check-apple format bench package test-packages install clean
 
 build:
 	@$(SETUP) build agent
@@ -52,6 +53,10 @@ test-rotations: build
 census: build
 	@$(SETUP) browser census device
 	status=0; for judge in census census.animations wob faults; do PYTHONPATH=lab .venv/bin/python -m $$judge build/tapsight || status=1; done; exit $$status
+
+oracles: build
+	@$(SETUP) browser census
+	PYTHONPATH=lab .venv/bin/python -m oracles build/tapsight --commands $(COMMANDS)
 
 stress: build
 	@$(SETUP) browser test
