@@ -52,7 +52,7 @@ test-rotations: build
 # The oracle's first run takes about half an hour; its answers are kept in build/census.
 census: build
 	@$(SETUP) browser census device
-	status=0; for judge in census census.animations wob faults; do PYTHONPATH=lab .venv/bin/python -m $$judge build/tapsight || status=1; done; exit $$status
+	status=0; for judge in census wob faults; do PYTHONPATH=lab .venv/bin/python -m $$judge build/tapsight || status=1; done; exit $$status
 
 oracles: build
 	@$(SETUP) browser census

@@ -52,9 +52,62 @@ function isCosmetic(animation) {
   );
 }
 
-/** @type {(endless: boolean, cosmeticToo: boolean) => boolean} */
-const isAnimating = (endless, cosmeticToo) =>
-  runningAnimations().some((one) => isEndless(one) === endless && (cosmeticToo || !isCosmetic(one)));
+/** @type {WeakMap<Animation, {time: number, look: string, rests: boolean}>} */
+const animationSamples = new WeakMap();
+
+/** @type {(animation: Animation, target: Element) => boolean} Whether it has changed nothing since the last frame. */
+function isResting(animation, target) {
+  const time = Number(animation.currentTime);
+  const last = animationSamples.get(animation);
+  if (last?.time === time) return last.rests;
+  const { x, y, width, height } = target.getBoundingClientRect();
+  const { opacity, clipPath, visibility } = getComputedStyle(target);
+  const look = [x, y, width, height, opacity, clipPath, visibility].join();
+  const rests = last?.look === look;
+  animationSamples.set(animation, { time, look, rests });
+  return rests;
+}
+
+const TAPPABLE = "a[href], button, [onclick]";
+const SHORTEST_CLOCK_MS = 1000;
+
+let finiteAnimations = 0;
+
+// A long animation may be a clock: the bar of a toast, a countdown's digit, or the delay before a fade.
+/** @type {(animation: Animation) => boolean} */
+function onlyTakesTime(animation) {
+  const { effect } = animation;
+  if (!(effect instanceof KeyframeEffect) || !effect.target) return false;
+  const { target } = effect;
+  const { endTime, progress, delay = 0 } = effect.getComputedTiming();
+  if (Number(endTime) < SHORTEST_CLOCK_MS) return false;
+  const isDelayed = !progress && delay - Number(animation.currentTime) > QUICK_TIMER_MS;
+  const isSmall = !target.firstElementChild && target.getBoundingClientRect().height <= LARGEST_DECORATION;
+  const isBar = isSmall && !target.firstChild && (!roleOf(target) || roleOf(target) === "progressbar");
+  const isDigit = isSmall && /^\s*[\d:]+\s*$/.test(target.textContent ?? "") && !target.closest(TAPPABLE);
+  return isDelayed || isBar || isDigit || (!effect.pseudoElement && isResting(animation, target));
+}
+
+/** @type {(animation: Animation) => Pending} */
+function pendingAnimation(animation) {
+  const what = "an animation is running";
+  if (isCosmetic(animation)) return { kind: "cosmetic", what };
+  if (!onlyTakesTime(animation)) return { kind: "motion", what };
+  if (Number(animation.startTime ?? Infinity) < actionBegan - 20) return { kind: "cosmetic", what };
+  const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+  return { kind: left > LONGEST_WORK_MS ? "longTimer" : "slowTimer", what };
+}
+
+/** @type {(anyTarget: boolean) => Pending[]} With `anyTarget`, a selector may name a decoration too. */
+function pendingAnimations(anyTarget) {
+  const running = runningAnimations();
+  const finite = running.filter((one) => !isEndless(one));
+  // Scripts see the end of an animation a frame later.
+  if (finite.length < finiteAnimations) noteActivity();
+  finiteAnimations = finite.length;
+  const loops = running.some((one) => isEndless(one) && (anyTarget || !isCosmetic(one)));
+  return [...finite.map(pendingAnimation), ...(loops ? [{ kind: "looping" }] : [])];
+}
 
 /** @type {() => boolean} Whether the last action started a spinner with no outline line. The host sees the others. */
 const hasNewSpinner = () =>
@@ -69,13 +122,3 @@ const hasNewSpinner = () =>
       !selfAndAncestors(one.effect.target).some((element) => roleOf(element) === "progressbar") &&
       areaOf(intersect(one.effect.target.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight))) > 0,
   );
-
-let skippedAnimation = false;
-
-/** @type {() => Promise<boolean>} Whether a cosmetic animation is running. Scripts see its end a frame later. */
-async function skipsAnimation() {
-  const before = skippedAnimation;
-  skippedAnimation = isAnimating(false, true);
-  if (before && !skippedAnimation) await nextFrame();
-  return skippedAnimation;
-}

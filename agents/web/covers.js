@@ -59,6 +59,39 @@ function describeCover(blocker, covered) {
   ];
 }
 
+/** @type {(element: Element) => boolean} Whether it takes no touches, and hides all that is behind it. */
+function isVeil(element) {
+  const style = getComputedStyle(element);
+  return (
+    style.pointerEvents === "none" &&
+    style.visibility === "visible" &&
+    backgroundAlpha(style) >= 0.95 &&
+    selfAndAncestors(element).every((one) => {
+      const { opacity, mixBlendMode, maskImage } = getComputedStyle(one);
+      return Number(opacity) >= 0.95 && mixBlendMode === "normal" && (maskImage ?? "none") === "none";
+    })
+  );
+}
+
+/** @type {(layers: Layer[]) => Layer[]} A layer that takes no touches may be the veil itself, or hold it. */
+const veilsIn = (layers) =>
+  layers
+    .filter(({ element }) => getComputedStyle(element).pointerEvents === "none")
+    .flatMap(({ element }) => [element, ...[...element.children].slice(0, MOST_PROBES)])
+    .filter(isVeil)
+    .map((element) => ({ element, box: element.getBoundingClientRect() }));
+
+// The hit test knows the true order of drawing. An animation lets it see both elements, and leaves the document as it is.
+/** @type {(veil: Element, element: Element, spot: Spot) => boolean} */
+function isVeiledBy(veil, element, spot) {
+  const probes = [veil, element].map((one) => one.animate({ pointerEvents: ["auto", "auto"] }, 1000));
+  const stack = document.elementsFromPoint(spot.x, spot.y);
+  for (const probe of probes) probe.cancel();
+  const [above, below] = [stack.indexOf(veil), stack.indexOf(element)];
+  if (scopeOf(veil) !== document || scopeOf(element) !== document) return false;
+  return above >= 0 && below > above;
+}
+
 class Covers {
   /**
    * @param {Item[]} roots
@@ -67,6 +100,7 @@ class Covers {
   constructor(roots, layers) {
     this.rootElements = new Set(roots.map((root) => root.element));
     this.layers = layers;
+    this.veils = veilsIn(layers);
     /** @type {Map<Element, Set<Element>>} */
     this.holders = new Map();
   }
@@ -89,8 +123,20 @@ class Covers {
     return this.isWithin(a, b) || this.isWithin(b, a);
   }
 
+  // A control's own drawing, such as a tick box's, lies over it and is about its size.
+  /** @type {(element: Element, spot: Spot, area: Box) => Blocker[]} */
+  veilsAt(element, spot, area) {
+    return this.veils
+      .filter(({ element: veil, box }) => hasSpot(box, spot) && !this.areRelated(veil, element))
+      .filter(({ box }) => areaOf(box) > areaOf(area) * 1.5 || !element.matches("input, select"))
+      .filter(({ element: veil }) => !isOutOfSight(element) && isVeiledBy(veil, element, spot))
+      .map((veil) => ({ ...veil, opaque: true }));
+  }
+
   /** @type {(element: Element, spot: Spot, area: Box) => Blocker[]} */
   blockersAt(element, spot, area) {
+    const [veil] = this.veilsAt(element, spot, area);
+    if (veil) return [veil];
     const hit = scopeOf(element).elementFromPoint(spot.x, spot.y);
     if (!hit || this.areRelated(hit, element)) return [];
     // A touch on a control's label reaches the control.

@@ -30,25 +30,20 @@ const endListeners = new WeakSet();
 
 /** @type {() => void} */
 function watchListeners() {
-  const { addEventListener: listen, removeEventListener: unlisten } = EventTarget.prototype;
   /** @type {(target: EventTarget, type: string, listener: unknown) => {type: string, listener: unknown}[]} */
   const others = (target, type, listener) =>
     (touchListeners.get(target) ?? []).filter((one) => one.type !== type || one.listener !== listener);
-  /** @type {typeof listen} */
-  EventTarget.prototype.addEventListener = function (type, listener, options) {
-    const target = this ?? window;
-    if (listener && (TAP_EVENT.test(type) || PRESS_EVENT.test(type))) {
+  afterMethod(EventTarget.prototype, "addEventListener", (_, subject, [type, listener]) => {
+    const target = subject ?? window;
+    if (listener && typeof type === "string" && (TAP_EVENT.test(type) || PRESS_EVENT.test(type))) {
       touchListeners.set(target, [...others(target, type, listener), { type, listener }]);
     }
     if (type === "transitionend" || type === "animationend") endListeners.add(target);
-    return listen.call(this, type, listener, options);
-  };
-  /** @type {typeof unlisten} */
-  EventTarget.prototype.removeEventListener = function (type, listener, options) {
-    const target = this ?? window;
+  });
+  afterMethod(EventTarget.prototype, "removeEventListener", (_, subject, [type, listener]) => {
+    const target = subject ?? window;
     if (touchListeners.has(target)) touchListeners.set(target, others(target, type, listener));
-    return unlisten.call(this, type, listener, options);
-  };
+  });
 }
 
 /** @type {(target: EventTarget, prefix: string) => any} A property that a framework has added, with a random suffix. */

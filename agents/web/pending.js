@@ -5,13 +5,13 @@
  * @property {string} what
  * @property {Cause} cause
  * @property {number} until The time at which to stop waiting for this work.
- * @property {boolean} slow Only the read that follows an action waits for this work.
- * @property {{delay: number, due: number, fire: () => void}} [timer] If the work is one `setTimeout`.
+ * @property {boolean} slow It is a timer of over half a second, a poll or an awaited message.
  */
 
 const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTimeout: realClearTimeout } = window;
 
 const OPEN_REQUEST = "a request is open";
+const RUNNING_TIMER = "a timer is running";
 const QUICK_TIMER_MS = 500;
 const LONGEST_REQUEST_MS = 5000;
 
@@ -52,87 +52,76 @@ function endWork(token) {
   if (work && work.until > performance.now()) noteActivity();
 }
 
-/** @type {(thorough: boolean) => string | undefined} */
-function pendingCause(thorough) {
-  for (const [token, work] of pendingWork) {
-    if (work.until <= performance.now()) {
-      if (work.cause.at < actionBegan) pendingWork.delete(token);
-    } else if (!work.slow || (thorough && work.cause.at >= actionBegan)) return work.what;
+/** @type {() => Pending[]} Slow work is reported only if the latest action began it. */
+function pendingFromInput() {
+  /** @type {Pending[]} */
+  const found = [];
+  for (const [token, { what, cause, until, slow }] of pendingWork) {
+    const isOwn = cause.at >= actionBegan;
+    const isRequest = what === OPEN_REQUEST;
+    if (until > performance.now()) {
+      if (!slow) found.push({ kind: what === RUNNING_TIMER ? "timer" : "request", what });
+      else if (isOwn) found.push({ kind: "slowTimer", what });
+    } else if (!isOwn) {
+      pendingWork.delete(token);
+    } else if (!cause.load && !isRequest) {
+      found.push({ kind: "longTimer", what });
+    }
+    if (isOwn && isRequest && !cause.load && (slow || until <= performance.now()))
+      found.push({ kind: "lateRequest", what });
   }
-  return undefined;
-}
-
-/** @type {() => {what: string, mayBeIdle: boolean} | undefined} What the latest action began, and has not ended. */
-function lateWork() {
-  const own = [...pendingWork.values()].filter(
-    ({ cause, until }) => cause.at >= actionBegan && (!cause.load || until > performance.now()),
-  );
-  const work = own.find(({ what }) => what === OPEN_REQUEST) ?? own[0];
-  if (work) return { what: work.what, mayBeIdle: work.what !== OPEN_REQUEST };
-  return hasNewSpinner() ? { what: "a spinner has appeared", mayBeIdle: false } : undefined;
+  return found;
 }
 
 /** @type {(address: unknown) => string} The same for each round of a poll. */
-const requestSignature = (address) => String(address instanceof Request ? address.url : address).replace(/\d+/g, "");
+function requestSignature(address) {
+  if (address instanceof Request) return requestSignature(address.url);
+  if (address instanceof URL) return requestSignature(address.href);
+  return typeof address === "string" ? address.replace(/\d+/g, "") : "request";
+}
 
 /** @type {() => boolean} Whether the running code is a page-wide touch listener, like an inactivity timer's. */
 const isInactivityListener = () =>
   /^(pointer|mouse|touch)(down|start|move)$/.test(window.event?.type ?? "") &&
   [window, document, document.body].some((whole) => whole === window.event?.currentTarget);
 
-/** @type {(start: typeof realSetTimeout, once: boolean) => (handler: TimerHandler, delay?: number) => number} */
-const watchedTimer =
-  (start, once) =>
-  (handler, delay = 0, ...rest) => {
-    if (typeof handler !== "function") return start(handler, delay, ...rest);
-    const run = () => {
-      if (once) endWork(timer);
-      runFor(cause);
-      handler.apply(window, rest);
-    };
-    const timer = start(run, delay);
-    const what = delay > LONGEST_WORK_MS ? `a timer of ${delay / 1000} s is running` : "a timer is running";
-    const duration = once || delay > LONGEST_WORK_MS ? Number(delay) || 0 : Infinity;
-    const cause =
-      delay > LONGEST_NAMED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener())
-        ? null
-        : beginWork(timer, what, `${delay} ${String(handler).length}`, duration);
-    const work = pendingWork.get(timer);
-    const fire = () => pendingWork.has(timer) && (realClearTimeout(timer), run());
-    if (work && once && !cause?.loops) work.timer = { delay: duration, due: performance.now() + duration, fire };
-    return timer;
+/** @type {(once: boolean) => Around} */
+const watchTimer = (once) => (call, _, parameters) => {
+  const [handler, given] = parameters;
+  if (typeof handler !== "function") return call();
+  /** @type {(this: unknown, ...rest: unknown[]) => unknown} */
+  parameters[0] = function (...rest) {
+    if (once) endWork(timer);
+    runFor(cause);
+    return Reflect.apply(handler, this, rest);
   };
+  const timer = call();
+  const delay = typeof given === "object" ? 0 : Number(given) || 0;
+  const what = delay > LONGEST_WORK_MS ? `a timer of ${delay / 1000} s is running` : RUNNING_TIMER;
+  const isIgnored = delay > LONGEST_NAMED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener());
+  const signature = `${delay} ${Function.prototype.toString.call(handler).length}`;
+  const cause = isIgnored
+    ? null
+    : beginWork(timer, what, signature, once || delay > LONGEST_WORK_MS ? delay : Infinity);
+  return timer;
+};
 
 /** @type {() => void} */
 function watchTimers() {
-  /** @type {(timer?: number) => void} */
-  const clearWatchedTimer = (timer) => {
-    pendingWork.delete(Number(timer));
-    realClearTimeout(timer);
-  };
-  Object.assign(window, {
-    setTimeout: watchedTimer(realSetTimeout, true),
-    setInterval: watchedTimer(realSetInterval, false),
-    clearTimeout: clearWatchedTimer,
-    clearInterval: clearWatchedTimer,
-  });
+  wrapMethod(window, "setTimeout", watchTimer(true));
+  wrapMethod(window, "setInterval", watchTimer(false));
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    afterMethod(window, name, (_, __, [timer]) => typeof timer !== "object" && pendingWork.delete(Number(timer)));
+  }
 }
 
-/** @type {<T>(promise: Promise<T>, signature: string, what?: string) => Promise<T>} */
-function watched(promise, signature, what = OPEN_REQUEST) {
+/** @type {(promise: Promise<unknown>, signature: string, what?: string) => void} */
+function watchPromise(promise, signature, what = OPEN_REQUEST) {
   const cause = beginWork(promise, what, signature);
-  return promise.finally(() => {
+  observePromise(promise, () => {
     endWork(promise);
     runFor(cause);
   });
-}
-
-/** @type {(owner: object | undefined, name: string, after: (result: any, subject: any) => unknown) => void} */
-function watchMethod(owner, name, after) {
-  if (!owner || !Reflect.has(owner, name)) return;
-  const apply = (/** @type {Function} */ real, /** @type {unknown} */ subject, /** @type {unknown[]} */ parameters) =>
-    after(Reflect.apply(real, subject, parameters), subject);
-  Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
 }
 
 /** @type {(target: EventTarget, ends: string[], what: string, duration?: number) => void} */
@@ -146,34 +135,34 @@ function workUntil(target, ends, what, duration) {
 function watchBrowserWork() {
   const what = "the browser is at work for the page";
   for (const name of ["digest", "deriveBits", "deriveKey", "generateKey", "importKey", "encrypt", "decrypt", "sign"])
-    watchMethod(window.SubtleCrypto?.prototype, name, (promise) => watched(promise, name, what));
-  watchMethod(Reflect.get(window, "Scheduler")?.prototype, "postTask", (promise) => watched(promise, "task", what));
-  watchMethod(IDBFactory.prototype, "open", (call) => (workUntil(call, ["success", "error"], what), call));
-  watchMethod(IDBDatabase.prototype, "transaction", (call) => (workUntil(call, ["complete", "abort"], what), call));
+    afterMethod(window.SubtleCrypto?.prototype, name, (promise) => watchPromise(promise, name, what));
+  afterMethod(Reflect.get(window, "Scheduler")?.prototype, "postTask", (promise) =>
+    watchPromise(promise, "task", what),
+  );
+  afterMethod(IDBFactory.prototype, "open", (call) => workUntil(call, ["success", "error"], what));
+  afterMethod(IDBDatabase.prototype, "transaction", (call) => workUntil(call, ["complete", "abort"], what));
+  for (const name of ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"])
+    afterMethod(FileReader.prototype, name, (_, reader) => workUntil(reader, ["loadend"], what));
+  for (const name of ["text", "arrayBuffer"])
+    afterMethod(Blob.prototype, name, (promise) => watchPromise(promise, "file", what));
 }
 
 /** @type {() => void} */
 function watchRequests() {
-  const { fetch: realFetch } = window;
-  window.fetch = (address, options) => watched(realFetch(address, options), requestSignature(address));
-  for (const name of /** @type {const} */ (["json", "text", "blob", "arrayBuffer"])) {
-    /** @type {() => Promise<any>} */
-    const read = Response.prototype[name];
-    Response.prototype[name] = function () {
-      return watched(read.call(this), `body ${requestSignature(this.url)}`);
-    };
+  afterMethod(window, "fetch", (promise, _, [address]) => watchPromise(promise, requestSignature(address)));
+  for (const name of ["json", "text", "blob", "arrayBuffer"]) {
+    afterMethod(Response.prototype, name, (promise, response) =>
+      watchPromise(promise, `body ${requestSignature(response instanceof Response ? response.url : "")}`),
+    );
   }
-  watchMethod(ReadableStreamDefaultReader.prototype, "read", (promise) => watched(promise, "stream"));
-  XMLHttpRequest.prototype.open = new Proxy(XMLHttpRequest.prototype.open, {
-    apply(open, request, parameters) {
-      const begin = () => {
-        requestCauses.delete(request);
-        requestCauses.set(request, beginWork(request, OPEN_REQUEST, requestSignature(parameters[1])));
-      };
-      request.addEventListener("loadstart", begin, { once: true });
-      request.addEventListener("loadend", () => endWork(request), { once: true });
-      return Reflect.apply(open, request, parameters);
-    },
+  afterMethod(ReadableStreamDefaultReader.prototype, "read", (promise) => watchPromise(promise, "stream"));
+  afterMethod(XMLHttpRequest.prototype, "open", (_, request, [, address]) => {
+    const begin = () => {
+      requestCauses.delete(request);
+      requestCauses.set(request, beginWork(request, OPEN_REQUEST, requestSignature(address)));
+    };
+    request.addEventListener("loadstart", begin, { once: true });
+    request.addEventListener("loadend", () => endWork(request), { once: true });
   });
 }
 
@@ -181,9 +170,13 @@ function watchRequests() {
 function watchMessages() {
   /** @type {(link: EventTarget, sender: string) => void} */
   const awaitReply = (link, sender) => workUntil(link, ["message", "error"], `${sender} has yet to answer`, Infinity);
-  watchMethod(Worker.prototype, "postMessage", (_, worker) => awaitReply(worker, "a worker"));
-  watchMethod(WebSocket.prototype, "send", (_, socket) => awaitReply(socket, "a socket"));
-  window.EventSource = new Proxy(EventSource, {
+  afterMethod(Worker.prototype, "postMessage", (_, worker) => awaitReply(worker, "a worker"));
+  afterMethod(WebSocket.prototype, "send", (_, socket) => awaitReply(socket, "a socket"));
+  // A scheduler that renders in slices, as React's does, ends each slice with a message to itself.
+  afterMethod(MessagePort.prototype, "postMessage", (_, port) => {
+    if (window.event?.target instanceof MessagePort) noteChange(beat(otherRhythms, port), true);
+  });
+  window.EventSource = EventSource.prototype.constructor = new Proxy(EventSource, {
     construct(real, parameters, kind) {
       const source = Reflect.construct(real, parameters, kind);
       awaitReply(source, "a server");

@@ -9,11 +9,9 @@
  * @property {boolean} locators Give each element its origin.
  * @property {number} patience How long to wait for stillness, in milliseconds.
  * @property {boolean} afterInput Input has just been sent, and may not have arrived yet.
- * @property {boolean} thorough An action's answer is to follow, so the slow work that it began counts too.
+ * @property {string[]} awaited The kinds of pending work to wait for.
  * @property {boolean} [secrets] The connection is private, so a password may be sent for the host to mask.
- * @property {boolean} [hurried] Run short animations to their end at once, instead of waiting for them.
  * @property {boolean} watchful A touch may follow this read.
- * @property {boolean} drawn A picture is to follow, so cosmetic animations count too.
  * @property {boolean} appearance Say how each element is drawn.
  * @property {{origin: Spot, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
  */
@@ -29,7 +27,7 @@
  * @property {number} handle
  * @property {string} [label]
  * @property {string} [value]
- * @property {string} [secret] What the password field with the focus holds.
+ * @property {string} [secret] What a password field holds that has the focus, or has been typed into.
  * @property {string} [hint]
  * @property {string} [id]
  * @property {string} [key]
@@ -38,7 +36,8 @@
  * @property {string} [expanded]
  * @property {string[]} [options]
  * @property {Position} [position]
- * @property {{min: number, max: number}} [range]
+ * @property {{min: number, max: number, reversed: boolean}} [range]
+ * @property {number} [maxLength]
  * @property {{origin: Spot, scale: number}} [inner] Where the document inside a frame begins.
  * @property {Origin} [origin]
  * @property {Drawn} [drawn]
@@ -46,6 +45,7 @@
  * @property {boolean} selected
  * @property {boolean} disabled
  * @property {boolean} readonly
+ * @property {boolean} multiline
  * @property {boolean} invalid
  * @property {boolean} password
  * @property {boolean} dated
@@ -138,8 +138,7 @@ async function read(request) {
     return JSON.stringify({ badSelector: true });
   }
   if (request.watchful && request.patience > 0) request.patience = Math.max(1, request.patience - (await flingOver()));
-  const unsettled = request.patience > 0 ? await settle(request) : busyCause(request);
-  const guessed = request.patience > 0 && !unsettled && (await skipsAnimation());
+  const pending = await settle(request);
   readSinceInput = true;
   const view = /** @type {VisualViewport} */ (visualViewport);
   const answer = {
@@ -149,11 +148,9 @@ async function read(request) {
     size: { x: Math.round(view.width * view.scale), y: Math.round(view.height * view.scale) },
     scale: view.scale,
     pixels: devicePixelRatio,
-    unsettled,
-    later: request.afterInput ? lateWork() : undefined,
-    restless: isRestless(request),
-    guessed,
+    pending: pending.filter((one, index) => pending.findIndex(({ kind }) => kind === one.kind) === index),
     toasts: takeToasts(),
+    shownToast: shownToast(),
     downloads: takeDownloadRequest(),
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,
@@ -196,6 +193,7 @@ function install() {
     holdUpdates,
     releaseUpdates,
     useTool,
+    giveFiles,
     documentName: () => documentToken,
   };
   Object.defineProperty(window, "__tapsight", { value: agent });

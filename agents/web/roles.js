@@ -183,6 +183,8 @@ function statesOf(element, role) {
     submenu: /^(menuitem|link|button|)$/.test(role) && opensSubmenu(element),
     range: role === "slider" ? rangeOf(element) : undefined,
     readonly: element.hasAttribute("readonly") || aria("readonly") === "true",
+    multiline: element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable),
+    maxLength: role === "textbox" ? Number(element.getAttribute("maxlength")) || undefined : undefined,
     invalid: aria("invalid") === "true" || element.matches(":user-invalid"),
     password: isPasswordField(element),
     options:

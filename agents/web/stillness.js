@@ -1,4 +1,6 @@
-// Decides when the page is idle.
+// Reports what is going on in the page, and waits while any of it is of a kind that the host awaits.
+
+/** @typedef {{kind: string, what?: string}} Pending The kinds are those of src/device/pending.hpp. */
 
 const QUIET_FRAMES = 2;
 
@@ -11,11 +13,14 @@ const requestFrame = window.requestAnimationFrame.bind(window);
 /** @type {WeakMap<Node, Rhythm>} */
 const textRhythms = new WeakMap();
 
-/** @type {WeakMap<Node, Rhythm>} */
+/** @type {WeakMap<object, Rhythm>} */
 const otherRhythms = new WeakMap();
 
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
+
+/** @type {WeakSet<EventTarget>} */
+const editedFields = new WeakSet();
 
 let activity = 0;
 let activityWhenStill = -1;
@@ -74,15 +79,11 @@ function watchRoot(root) {
 /** @type {() => void} */
 function watchActivity() {
   watchRoot(document);
-  const { attachShadow } = Element.prototype;
-  /** @type {typeof attachShadow} */
-  Element.prototype.attachShadow = function (options) {
-    const root = attachShadow.call(this, options);
-    attachedRoots.set(this, root);
+  afterMethod(Element.prototype, "attachShadow", (root, host) => {
+    attachedRoots.set(host, root);
     watchRoot(root);
-    if (!scanEverything) unscanned.add(this);
-    return root;
-  };
+    if (!scanEverything) unscanned.add(host);
+  });
   for (const type of [
     "pointerdown",
     "mousemove",
@@ -103,29 +104,34 @@ function watchActivity() {
 /** @type {(event: Event) => void} */
 function noteInput(event) {
   if (!event.isTrusted) return;
+  if (event.type === "input") editedFields.add(event.composedPath()[0]);
   if (event.type === "DOMContentLoaded") lastInput = performance.now();
   else beginAction();
   noteActivity();
 }
 
-/** @type {(request: ReadRequest) => string | undefined} */
-function busyCause({ drawn, thorough }) {
-  if (appIsBusy()) return "the app says that it is busy";
+/** @type {(request: ReadRequest) => Pending[]} */
+function pendingNow({ afterInput, css, id, xpath }) {
   const loading =
     document.readyState === "loading" ||
     Reflect.get(window, "navigation")?.transition ||
     (document.readyState !== "complete" && performance.now() - lastInput < INPUT_REACH_MS);
-  if (loading) return "the page is loading";
-  if (awaitsSemantics()) return "Flutter has yet to describe its screen";
-  if (awaitsPicture()) return "a picture is loading";
-  if (isCoasting()) return "the page is scrolling";
-  if (isAnimating(false, drawn)) return "an animation is running";
-  return pendingCause(thorough) ?? (thorough && hasNewSpinner() ? "a spinner has appeared" : undefined);
+  /** @type {[unknown, string, string?][]} */
+  const signs = [
+    [appIsBusy(), "busy", "the app says that it is busy"],
+    [loading, "loading", "the page is loading"],
+    [awaitsSemantics(), "loading", "Flutter has yet to describe its screen"],
+    [awaitsPicture(), "loading", "a picture is loading"],
+    [isCoasting(), "motion", "the page is scrolling"],
+    [afterInput && hasNewSpinner(), "spinner", "a spinner has appeared"],
+    [performance.now() - lastEndlessMotion < 200, "looping"],
+  ];
+  return [
+    ...signs.filter(([holds]) => holds).map(([, kind, what]) => ({ kind, what })),
+    ...pendingAnimations(Boolean(css || id || xpath)),
+    ...pendingFromInput(),
+  ];
 }
-
-/** @type {(request: ReadRequest) => boolean} Whether motion that settling ignores may be moving a target. */
-const isRestless = ({ css, id, xpath }) =>
-  performance.now() - lastEndlessMotion < 200 || isAnimating(true, Boolean(css || id || xpath));
 
 /** @type {() => Promise<unknown>} A page that is not being drawn gets no frames, hence the timer. */
 const nextFrame = () =>
@@ -134,24 +140,22 @@ const nextFrame = () =>
     realSetTimeout(resolve, 250);
   });
 
-/**
- * @param {ReadRequest} request
- * @returns {Promise<string | undefined>} Why the page is not still, if it is not.
- */
+/** @type {(request: ReadRequest) => Promise<Pending[]>} */
 async function settle(request) {
   const deadline = performance.now() + request.patience;
-  hurry(request);
-  let cause = busyCause(request);
+  let pending = pendingNow(request);
+  const isAwaited = () => pending.some(({ kind }) => request.awaited.includes(kind));
   const rested = activity === activityWhenStill || performance.now() - lastActivity > 100;
-  if (!cause && rested && !request.afterInput) return undefined;
+  if (request.patience <= 0 || (!isAwaited() && rested && !request.afterInput)) return pending;
   for (let quiet = 0; quiet < QUIET_FRAMES;) {
-    if (performance.now() >= deadline) return cause ?? "the page keeps changing";
+    if (performance.now() >= deadline) {
+      return isAwaited() || quiet > 0 ? pending : [...pending, { kind: "motion", what: "the page keeps changing" }];
+    }
     const before = activity;
     await nextFrame();
-    hurry(request);
-    cause = busyCause(request);
-    quiet = cause || activity !== before ? 0 : quiet + 1;
+    pending = pendingNow(request);
+    quiet = isAwaited() || activity !== before ? 0 : quiet + 1;
   }
   activityWhenStill = activity;
-  return undefined;
+  return pending;
 }

@@ -8,18 +8,31 @@ const toasts = new Set();
 /** @type {Set<HTMLElement>} */
 const toastsToCheck = new Set();
 
+/** @type {{element: HTMLElement, at: number} | undefined} */
+let latestToast;
+
+/** @type {() => string} The toast that the latest action has brought up, if it is still there. */
+const shownToast = () =>
+  latestToast && latestToast.at > actionBegan && latestToast.element.checkVisibility()
+    ? latestToast.element.innerText.trim().slice(0, 200)
+    : "";
+
 /** @type {() => void} */
 function checkToasts() {
   for (const element of toastsToCheck) {
     const words = isSliver(element.getBoundingClientRect()) ? "" : element.innerText.trim();
-    if (words && words.length <= 200 && toasts.size < 5 && !isTicking(element)) toasts.add(words);
+    if (words && words.length <= 200 && toasts.size < 5 && !isTicking(element)) {
+      toasts.add(words);
+      latestToast = { element, at: performance.now() };
+    }
   }
   toastsToCheck.clear();
 }
 
 /** @type {(record: MutationRecord) => void} */
 function noteForToasts(record) {
-  for (const node of record.type === "characterData" ? [record.target] : record.addedNodes) {
+  const isRevealed = record.attributeName === "hidden";
+  for (const node of record.type === "characterData" || isRevealed ? [record.target] : record.addedNodes) {
     const toast = (node instanceof Element ? node : node.parentElement)?.closest(TOAST);
     if (toast instanceof HTMLElement && document.readyState === "complete") {
       if (toastsToCheck.size === 0) requestFrame(checkToasts);
@@ -30,6 +43,7 @@ function noteForToasts(record) {
 
 /** @type {() => string[]} */
 function takeToasts() {
+  checkToasts();
   const taken = [...toasts];
   toasts.clear();
   return taken;

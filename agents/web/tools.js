@@ -42,10 +42,27 @@ function controlOf(element, css) {
 
 /** @type {(input: Element) => void} */
 function announceChange(input) {
+  beginAction();
+  noteActivity();
   for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
-const SENSITIVE_NAME = /pass|pwd|secret|token|csrf|auth|otp|one-time|cc-|card|cvv|cvc|ssn|api.?key|session/i;
+/** @type {(text: string, length: number) => string} The ellipsis lets the host mask a secret that was cut. */
+const cutText = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
+
+/** @type {(input: Element | undefined, files: {name: string, type: string, base64: string}[]) => object} */
+function giveFiles(input, files) {
+  if (!(input instanceof HTMLInputElement)) return { isInput: false };
+  if (input.disabled) return { refusal: "it is disabled" };
+  if (files.length > 1 && !input.multiple) return { refusal: "it takes one file" };
+  const transfer = new DataTransfer();
+  for (const { name, type, base64 } of files) {
+    transfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type }));
+  }
+  input.files = transfer.files;
+  announceChange(input);
+  return {};
+}
 
 /** @type {Record<string, (request: any, element: Element) => unknown>} */
 const tools = {
@@ -61,9 +78,9 @@ const tools = {
       return {
         tag: element.localName,
         handle: handles.get(element) ?? 0,
-        text: textOf(element).slice(0, 500),
+        text: cutText(textOf(element), 500),
         value: element.matches("input, textarea, select") ? shownValue(element) : undefined,
-        attributes: Object.fromEntries(names.map((name) => [name, element.getAttribute(name)?.slice(0, 500)])),
+        attributes: Object.fromEntries(names.map((name) => [name, cutText(element.getAttribute(name) ?? "", 500)])),
       };
     };
     return { count: found.length, document: documentToken, elements: found.slice(0, limit).map(describe) };
@@ -86,13 +103,11 @@ const tools = {
     // A field named "action" or "elements" hides the form's own member.
     /** @type {(name: string) => any} */
     const own = (name) => Reflect.get(HTMLFormElement.prototype, name, form);
-    const secret = [...own("elements")].filter(
-      (field) => isPasswordField(field) || SENSITIVE_NAME.test(`${field.name} ${field.autocomplete}`),
-    );
-    const fields = [...new FormData(form)].map(([name, value]) => ({
-      name,
-      value: secret.some((field) => field.name === name) ? "[REDACTED]" : value instanceof File ? value.name : value,
-    }));
+    const fields = [...new FormData(form)].map(([name, value]) => {
+      const named = [...own("elements")].filter((field) => field.name === name);
+      const text = value instanceof File ? value.name : value;
+      return { name, purpose: named[0]?.autocomplete, value: named.some(isPasswordField) ? "[REDACTED]" : text };
+    });
     return { method: own("method").toUpperCase(), action: own("action"), fields };
   },
 
@@ -120,23 +135,8 @@ const tools = {
     return { native: true, wanted: value, value: input.value };
   },
 
-  upload: ({ files }, element) => {
-    // For a button that opens a hidden file input, use the only such input near it.
-    const input = selfAndAncestors(element)
-      .map((around) => controlOf(around, "input[type=file]"))
-      .find(Boolean);
-    if (!(input instanceof HTMLInputElement)) return { refusal: "no single file input is in it or near it" };
-    if (input.disabled || (files.length > 1 && !input.multiple)) {
-      return { refusal: input.disabled ? "it is disabled" : "it takes one file" };
-    }
-    const transfer = new DataTransfer();
-    for (const { name, type, base64 } of files) {
-      transfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type }));
-    }
-    input.files = transfer.files;
-    announceChange(input);
-    return {};
-  },
+  upload: ({ files }, element) => giveFiles(controlOf(element, "input[type=file]"), files),
+  takesFiles: (_, element) => ({ isInput: controlOf(element, "input[type=file]") !== undefined }),
 
   exportStorage,
   importStorage,
@@ -147,7 +147,7 @@ const tools = {
     /** @type {(key: string, value: unknown) => unknown} */
     const plain = (key, value) =>
       value instanceof Element
-        ? `<${value.localName}> ${textOf(value).slice(0, 200)}`.trim()
+        ? `<${value.localName}> ${cutText(textOf(value), 200)}`.trim()
         : value instanceof NodeList || value instanceof HTMLCollection || value instanceof Set || value instanceof Map
           ? [...value]
           : typeof value === "bigint"
@@ -164,7 +164,6 @@ async function useTool(name, { handle, css }, request) {
   try {
     const found = css ? queryDeep(css) : [handle ? elementWithHandle(handle) : document.body];
     const [element] = found;
-    if (name === "date" || name === "upload") lastInput = performance.now();
     answer =
       found.length > 1
         ? { refusal: `it matches ${found.length} elements` }

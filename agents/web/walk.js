@@ -287,7 +287,8 @@ class Walk {
       node.label = input ? ariaName(input) : declaredName(source);
       node.label ||= outer.inDrawing && !clickable ? shapeName(element) : undefined;
       node.value = editor ? drawnText(element) : knob ? knobValue(element) : node.value;
-      if (this.request.secrets && node.password && node.focused) node.secret = Reflect.get(source, "value");
+      if (this.request.secrets && node.password && (node.focused || editedFields.has(source)))
+        node.secret = Reflect.get(source, "value");
       node.disabled ||= control && !outer.inControl && style.pointerEvents === "none" && source === element;
     } else if (!role) {
       node.label = drawnLabel(element) || (element.firstChild || isSliver(box) ? undefined : generatedWords(element));

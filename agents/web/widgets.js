@@ -23,7 +23,7 @@ function isKnob(element, box, style) {
   return size <= 48 && thickness <= size * 1.5 && length >= size * 3 && handlersOf(track).presses.length > 0;
 }
 
-/** @type {(element: Element) => {min: number, max: number} | undefined} A slider's ends, in the units that it shows. */
+/** @type {(element: Element) => WireNode["range"]} A slider's ends, in the units that it shows. */
 function rangeOf(element) {
   const native = element instanceof HTMLInputElement;
   /** @type {(name: string, usual: number) => number} */
@@ -31,7 +31,7 @@ function rangeOf(element) {
   const shown = element.getAttribute("aria-valuetext");
   const now = native ? element.value : element.getAttribute("aria-valuenow");
   return now !== null && (!shown || parseFloat(shown) === Number(now))
-    ? { min: end("min", 0), max: end("max", 100) }
+    ? { min: end("min", 0), max: end("max", 100), reversed: getComputedStyle(element).direction === "rtl" }
     : undefined;
 }
 

@@ -188,8 +188,9 @@ Json daemon_status_of(const DeviceFolder& folder, const char* part) {
 Result<bool> stop_device(const DeviceFolder& folder) {
   bool dismissed = false;
   const Fd lock = TRY(take_lock(folder, "stop", dismissed));
-  const bool left_behind = Driver(folder).shut_down();
+  const bool left_behind = Driver(folder).shut_down(false);
   forget_memory(folder.path);
+  remove_path(folder.path / k_kept_data);
   return dismissed || left_behind;
 }
 

@@ -5,24 +5,34 @@
 #include "engine/session.hpp"
 #include "flows/flow_text.hpp"
 #include "flows/history.hpp"
+#include "verbs/spec/masking.hpp"
 
 namespace tapsight {
 namespace {
 
-/// All output from a device passes through here. Trees, logs and scripts' results are also masked earlier, since
-/// truncating them could leave the start of a secret.
-Result<Reply> masked(Result<Reply> reply, const Secrets& secrets) {
-  if (reply) {
-    reply->text = secrets.redact(reply->text);
-    secrets.redact_answer(reply->data);
-  } else {
-    reply.error().message = secrets.redact(reply.error().message);
-    reply.error().hint = secrets.redact(reply.error().hint);
+/// Adds the controls that the command chose by itself to its answer or its error.
+void name_tapped(Result<Reply>& reply, const std::vector<StepFacts::Tapped>& tapped) {
+  if (tapped.empty()) {
+    return;
   }
-  return reply;
+  std::vector<std::string> names;
+  Json listed;
+  for (const auto& [name, frame, count] : tapped) {
+    names.push_back(count == 1 ? name : fmt::format("{} {} times", name, count));
+    listed.push_back({{"name", name}, {"frame", rounded_json(frame)}, {"count", count}});
+  }
+  const std::string line = "tapped " + join(names, ", ");
+  if (reply) {
+    reply->text = reply->text.empty() ? line : line + "\n" + reply->text;
+    reply->data["tapped"] = std::move(listed);
+  } else {
+    std::string& message = reply.error().message;
+    message.insert(std::min(message.find('\n'), message.size()), "\n" + line);
+    reply.error().data = json_line({{"tapped", listed}});
+  }
 }
 
-/// With nothing that it may type.
+/// The command for the viewer's list, without any text that it types.
 std::string timeline_line(const Arguments& arguments, const Secrets& secrets) {
   const auto shown = [&](const std::string& word, Type type) {
     const bool has_login = word.find("://") != std::string::npos && word.find('@') != std::string::npos;
@@ -41,10 +51,19 @@ std::string timeline_line(const Arguments& arguments, const Secrets& secrets) {
   return line;
 }
 
+/// An exception on one unusual screen must not lose the device's state.
+Result<Reply> run_work(const Work& work, Session& session) {
+  try {
+    return work(session);
+  } catch (const std::exception& fault) {
+    return fail(Code::system_error, fmt::format("internal error: {}", fault.what()), "please report this");
+  }
+}
+
 }  // namespace
 
-Result<Reply> perform(Arguments arguments, const Work& work, Session& session, std::string caller, const Cancel& cancel,
-                      Millis waited) {
+Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state, std::string caller,
+                      const Cancel& cancel, Millis waited) {
   TRY(resolve(arguments));
   const Verb& verb = *arguments.verb;
   const bool recorded = (verb.has(Trait::sends_input) || verb.has(Trait::recorded)) &&
@@ -52,10 +71,10 @@ Result<Reply> perform(Arguments arguments, const Work& work, Session& session, s
                           !arguments.has("--reset") && !arguments.has("--clear"));
   Timeline* timeline = verb.has(Trait::only_watches) ? nullptr : &Timeline::of_this_process();
   if (timeline != nullptr) {
-    timeline->begin(caller, timeline_line(arguments, session.memory().secrets), waited > 0ms);
+    timeline->begin(caller, timeline_line(arguments, state.memory().secrets), waited > 0ms);
   }
-  session.begin(std::move(caller), cancel, waited);
-  Result<Reply> reply = work(session);
+  Session session(state, std::move(caller), cancel, waited);
+  Result<Reply> reply = run_work(work, session);
   if (session.has_yielded()) {
     session.finish(false);
     Timeline::of_this_process().yield();
@@ -79,11 +98,12 @@ Result<Reply> perform(Arguments arguments, const Work& work, Session& session, s
     Error& error = reply.error();
     error.sent = std::max(error.sent, session.sent());
     if (verb.has(Trait::sends_input)) {
-      error.message += error.sent == Sent::no    ? "; nothing was sent"
-                       : error.sent == Sent::yes ? "; input was sent"
-                                                 : "; input may have been sent";
+      constexpr std::array k_sent{"; nothing was sent", "; input was sent", "; input may have been sent"};
+      error.message.insert(std::min(error.message.find('\n'), error.message.size()),
+                           k_sent.at(static_cast<size_t>(error.sent)));
     }
   }
+  name_tapped(reply, session.facts().tapped);
   std::string& text = reply ? reply->text : reply.error().message;
   for (const Notice& notice : notices) {
     text += (text.empty() ? "" : "\n") + notice.line();
@@ -95,6 +115,7 @@ Result<Reply> perform(Arguments arguments, const Work& work, Session& session, s
   if (reply && reply->data.contains("outline")) {
     reply->data["outline"] = text;
   }
+  // All output from a device passes through here. Until then, every text is the real one.
   reply = masked(std::move(reply), session.memory().secrets);
   if (timeline != nullptr) {
     timeline->end(reply, is_step ? &session.memory().history.steps.back() : nullptr, session.memory().secrets);

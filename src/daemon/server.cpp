@@ -86,7 +86,7 @@ class Server {
     if (m_ending == Ending::hand_over) {
       m_driver.hand_over(m_idle_timeout);
     } else if (m_driver.has_device() || m_ending == Ending::stop) {
-      m_driver.shut_down();
+      m_driver.shut_down(m_ending != Ending::stop);
     }
     m_log.write(m_ending == Ending::hand_over ? "handed over" : "ended");
     remove_path(m_folder.socket());

@@ -65,7 +65,7 @@ void Timeline::end(const Result<Reply>& outcome, const PastStep* step, const Sec
     }
   }
   // An earlier command may have shown what has only now been typed as a secret.
-  if (std::exchange(m_known_secrets, secrets.digests.size()) != secrets.digests.size()) {
+  if (std::exchange(m_known_secrets, secrets.revision()) != secrets.revision()) {
     for (Json& entry : m_entries) {
       entry["line"] = secrets.redact(text_at(entry, "line"));
       entry["answer"] = secrets.redact(text_at(entry, "answer"));

@@ -18,7 +18,7 @@ class IdleDetector : public Ability {
   /// False while the device has no source of that information.
   virtual bool detects_idle(const Cancel& /*cancel*/) { return true; }
 
-  /// At the deadline it reads anyway, and says why the screen is unsettled.
+  /// Blocks while the work that the request awaits is pending. At the deadline it reads anyway.
   virtual Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                          const Cancel& cancel) = 0;
 };
@@ -35,12 +35,6 @@ class Opener : public Ability {
  public:
   /// Opens a URL or an app.
   virtual Result<> open(const std::string& what, const Cancel& cancel) = 0;
-};
-
-/// Runs short animations to their end at once, unless it is told to play them or is being filmed.
-class AnimationSkipper : public Ability {
- public:
-  virtual void play_animations(bool in_full) = 0;
 };
 
 /// A browser, whose back key may lead to whatever was opened before.
@@ -62,6 +56,17 @@ class PageScripts : public Ability {
   /// `acts` says that the tool changes the page.
   virtual Result<Json> use_page_tool(std::string_view tool, const PageElement& element, const Json& request, bool acts,
                                      const Cancel& cancel) = 0;
+
+  /// Inserts a text at the focus in one piece, with no key events. False if the focus is not in a page.
+  virtual Result<bool> insert_text(std::string_view /*text*/, const Cancel& /*cancel*/) { return false; }
+};
+
+/// Answers requests in place of the app's servers.
+class Mocking : public Ability {
+ public:
+  /// A list, in which each mock has a `description`.
+  virtual Json mocks(const Cancel& cancel) = 0;
+  virtual void restore_mocks(const Json& mocks, const Cancel& cancel) = 0;
 };
 
 class Downloader : public Ability {
@@ -129,13 +134,19 @@ class Clipboard : public Ability {
  public:
   /// Puts the text on the clipboard and pastes it at the focus.
   virtual Result<> paste(std::string_view text, const Cancel& cancel) = 0;
+
+  /// Empties the clipboard if `paste` or `type` has put a text there. A device that only types has nothing to do.
+  virtual void clear_clipboard() {}
+
+  /// Refuses, before anything is erased for it, if `paste` would.
+  virtual Result<> check_pasting(const Cancel& /*cancel*/) { return {}; }
 };
 
 /// A log line or an event from the app or the system.
 struct Report {
   /// A note is about the device itself, such as that it has restarted. A download is its file's path. A request has
-  /// failed.
-  enum class Kind { log, toast, uncaught, crash, note, download, request };
+  /// failed. A chooser is one for files, which a page has opened.
+  enum class Kind { log, toast, uncaught, crash, note, download, request, chooser };
   enum class Level { debug, info, warning, error };
 
   Kind kind = Kind::log;

@@ -8,22 +8,25 @@
 #include "base/os/fd.hpp"
 #include "base/result.hpp"
 #include "device/keys.hpp"
+#include "device/pending.hpp"
 #include "gesture/touch_path.hpp"
 #include "screen/model/tree.hpp"
 
 namespace tapsight {
 
+/// The part of a device's folder that holds its data, such as a browser's profile. `daemon stop` deletes it.
+inline constexpr std::string_view k_kept_data = "profiles";
+
 struct ReadRequest {
-  bool whole = false;               ///< Include offscreen content, on platforms that omit it by default.
-  std::string css;                  ///< Mark the web elements that match.
-  std::string id;                   ///< The id of an element that must get a node of its own.
-  std::string xpath;                ///< Mark the web elements that it selects.
-  bool locators = false;            ///< Give web elements their whole `Origin`.
-  bool css_is_guess = false;        ///< The selector may be a label, so a screen with no page is no error.
-  bool drawn = false;               ///< A screenshot follows, so purely visual animations must end too.
-  bool appearance = false;          ///< Say how web elements are drawn.
-  bool await_pending_draw = false;  ///< A touch or a check follows, so wait for changes that are not yet drawn.
-  bool await_slow_work = false;     ///< An action's answer follows, so the slow work that it began must end too.
+  bool whole = false;                  ///< Include offscreen content, on platforms that omit it by default.
+  std::string css;                     ///< Mark the web elements that match.
+  std::string id;                      ///< The id of an element that must get a node of its own.
+  std::string xpath;                   ///< Mark the web elements that it selects.
+  bool locators = false;               ///< Give web elements their whole `Origin`.
+  bool css_is_guess = false;           ///< The selector may be a label, so a screen with no page is no error.
+  bool appearance = false;             ///< Say how web elements are drawn.
+  bool await_pending_draw = false;     ///< A touch or a check follows, so wait for changes that are not yet drawn.
+  std::vector<Pending::Kind> awaited;  ///< A device that can wait need not answer while one of these is pending.
 };
 
 /// What an app says about itself: docs/app-state.md.
@@ -41,14 +44,12 @@ struct AppState {
 
 struct Reading {
   Tree tree;
-  std::string unsettled;               ///< Why the screen is not idle; empty if it is.
-  bool has_looping_animation = false;  ///< The screen counts as idle, but a looping animation is running.
+  std::vector<Pending> pending;
   AppState app;
-  bool idle_is_guess = false;      ///< Idle was inferred from equal trees, or a cosmetic animation is still running.
-  bool downloads = false;          ///< The page has asked for a download since the last read.
-  bool cut_short = false;          ///< The tree is over the limit of size or depth, and a part is missing.
-  std::string later;               ///< Work that the latest input began, and that this read has not waited for.
-  bool later_may_be_noop = false;  ///< That work is a timer or a message, which often changes nothing more.
+  std::string toast;       ///< A toast that the latest input has brought up, and that is still shown.
+  bool is_off = false;     ///< The screen is dark or locked, so a blank tree is all that there is to wait for.
+  bool downloads = false;  ///< The page has asked for a download since the last read.
+  bool cut_short = false;  ///< The tree is over the limit of size or depth, and a part is missing.
 };
 
 struct InputTraits {
@@ -75,6 +76,9 @@ class Device : public Interface {
   /// Cancels the fingers that a path left down, without a click.
   virtual void abandon_touch() = 0;
 
+  /// Refuses a text that `type` could not send, before anything is erased for it.
+  virtual Result<> check_typing(std::string_view /*text*/, const Cancel& /*cancel*/) { return {}; }
+
   /// Types any text at the focus.
   virtual Result<> type(std::string_view text, const Cancel& cancel) = 0;
   virtual Result<> press(Key key, const Cancel& cancel) = 0;
@@ -87,6 +91,9 @@ class Device : public Interface {
 
   /// Ends whatever was started to drive the device.
   virtual void shut_down() = 0;
+
+  /// Like `shut_down`, but data that would be lost with it stays in `k_kept_data` for the next start.
+  virtual void suspend() { shut_down(); }
 
   /// Releases the device unchanged, so that another process can take it over within the given time.
   virtual void hand_over(Millis max_wait) = 0;

@@ -1,58 +1,24 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-
-#include "device/abilities.hpp"
-#include "engine/look/hit_check.hpp"
-#include "engine/memory/memory.hpp"
-#include "engine/recover/recovery.hpp"
+#include "engine/device_state.hpp"
 
 namespace tapsight {
 
-inline constexpr Millis k_settle_time = 5s;
-
-/// The wait before an action is shorter, since the action itself checks that its target is not moving.
-inline constexpr Millis k_aiming_time = 1500ms;
-
-/// One read of the screen, laid out, with its elements identified and its secrets masked.
-struct View {
-  Screen screen;
-  std::string unsettled;
-  bool has_looping_animation = false;
-  AppState app;
-  std::optional<ProbeStats> probed;  ///< On a device that can hit-test.
-  bool idle_is_guess = false;
-  std::string later;
-  bool later_may_be_noop = false;
-  Instant read_at;  ///< When the tree came, which is before any hit tests.
-};
-
-struct Look {
-  ReadRequest request;
-  Millis max_wait = k_settle_time;  ///< 0 reads at once.
-  bool after_input = false;
-  bool checks_target = false;  ///< `confirm` follows, so recovery need not check anything that it found before.
-  bool doubts_all = false;     ///< Nothing that an earlier look found may be assumed.
-};
-
-/// One device and the state that is kept for it. It serves one command at a time.
+/// One command's use of a device. It is made when the command starts, and nothing in it outlasts the command.
 class Session {
  public:
-  /// `folder` is the device's private folder.
-  Session(std::unique_ptr<Device> device, Path folder, Memory memory);
+  /// `waited` is the time that the command spent in earlier turns. `cancel` must outlive the session.
+  Session(DeviceState& state, std::string caller, const Cancel& cancel, Millis waited = 0ms);
 
-  /// Starts a command. `waited` is the time that it spent in earlier turns. `cancel` must outlive the command.
-  void begin(std::string caller, const Cancel& cancel, Millis waited = 0ms);
-
-  /// Ends a command and returns its notices. Without `deliver_notices`, they are kept for the next command.
+  /// Ends the command and returns its notices. Without `deliver_notices`, they are kept for the next command.
   std::vector<Notice> finish(bool deliver_notices = true);
 
-  Device& device() { return *m_device; }
-  const Cancel& cancel() const { return *m_cancel; }
+  Device& device() { return m_state.device(); }
+  const Cancel& cancel() const { return m_cancel; }
   const std::string& caller() const { return m_caller; }
-  const Path& folder() const { return m_folder; }
-  Memory& memory() { return m_memory; }
+  const Path& folder() const { return m_state.folder(); }
+  Memory& memory() { return m_state.memory(); }
+  const Memory& memory() const { return std::as_const(m_state).memory(); }
   StepFacts& facts() { return m_facts; }
 
   Result<View> look(const Look& how = {});
@@ -60,23 +26,32 @@ class Session {
   /// On a device that can hit-test, false unless the entry is still where the view has it, and reads the same.
   Result<bool> confirm(const View& view, const Entry& entry);
 
+  /// What this caller knows of the screen.
+  const Record& record() const;
+  Record& edit_record();
+
+  /// This caller's record if it has the line, or else that of the caller who last saw it and may have passed its ref
+  /// on.
+  const Record* record_with(uint64_t uid) const;
+
   /// What the caller was last shown; null if nothing.
-  const Baseline* baseline() const;
+  const Baseline* baseline() const { return record().baseline ? &*record().baseline : nullptr; }
 
   /// The screen at this command's first look; null if it has not looked.
   const Baseline* starting_point() const { return m_starting_point ? &*m_starting_point : nullptr; }
 
-  /// Makes the view the caller's baseline.
-  void mark_shown(const View& view);
+  /// Makes the view the caller's baseline, and records the lines that an outline with these options has.
+  void mark_shown(const View& view, const OutlineOptions& options = {});
 
-  /// Like `mark_shown` for a quiet action: the caller is assumed to know only what the action changed.
-  void mark_changes_known(const View& view);
+  /// For a quiet command: the caller is assumed to know only what the command's own input changed, up to this
+  /// view. With none, it knows nothing more.
+  void mark_changes_known(const View* view);
+
+  /// For a quiet `wait` that has found something new: that is the late result of the caller's last quiet step.
+  void mark_result_known(const View& view);
 
   /// Gives refs to entries of the latest look whose lines are about to be printed, and records them as shown.
   void record_shown(const Screen& screen, std::span<Entry> entries);
-
-  /// Records every entry as shown, for an answer that includes offscreen elements.
-  void record_all_shown(const Screen& screen);
 
   /// Refuses a path that leaves the screen of the last look. Fingers left down are cancelled after `expiry`.
   Result<> touch(const TouchPath& path, Millis expiry = 0ms);
@@ -100,8 +75,8 @@ class Session {
   bool has_dragged() const { return m_dragged; }
 
   /// Where a finger is being held down, if one is.
-  std::optional<Point> held_finger() const { return m_held_finger; }
-  void abandon_held_finger(std::string why);
+  std::optional<Point> held_finger() const { return m_state.held_finger(); }
+  void abandon_held_finger(std::string why) { m_state.abandon_held_finger(std::move(why)); }
 
   /// Waits between two looks of a command.
   Result<> pause(Millis duration);
@@ -114,49 +89,28 @@ class Session {
   Result<> pause_or_yield(Millis duration);
   bool has_yielded() const { return m_yielded; }
 
-  /// Services the device between commands. False once the device has gone.
-  bool idle(const Cancel& wake);
-
-  Result<> film();
-
-  /// Whether a held finger or a recording needs this process to keep running.
-  bool must_stay_alive() const { return m_held_finger || m_filming; }
+  Result<> film() { return m_state.film(m_cancel); }
 
   /// Moves the device's new reports into the journal.
-  void collect_reports();
+  void collect_reports() { m_state.collect_reports(m_acting); }
 
  private:
-  void check_timers();
-  void save_new_secrets();
-  Result<std::optional<ProbeStats>> recover(Tree& tree, const Look& how);
+  Result<> deliver(const std::function<Result<>()>& send);
 
-  std::unique_ptr<Device> m_device;
-  Path m_folder;
-  Memory m_memory;
-  StepFacts m_facts;
-  Recovery m_recovery;
-  SeenTree m_seen;
-  Instant m_last_input;
-  bool m_input_since_look = false;
+  DeviceState& m_state;
   std::string m_caller;
-  const Cancel* m_cancel = nullptr;
+  const Cancel& m_cancel;
+  Instant m_turn_start = Clock::now();
+  Millis m_waited;
+  StepFacts m_facts;
   std::optional<Baseline> m_starting_point;
-  std::optional<Screen> m_first_screen;
-  std::optional<Screen> m_last_screen;  ///< Set after a tap or a key, until the caller is shown the result.
-  std::optional<Phrases> m_question;    ///< The open dialog's text at the latest look; emptied by any input.
-  Instant m_turn_start;
-  Millis m_waited = 0ms;
-  bool m_yielded = false;
-  bool m_acting = false;  ///< This command has begun to send input.
-  bool m_dragged = false;
-  bool m_pressed = false;
-  size_t m_saved_secrets = 0;
-  Rect m_screen;
+  LinesBefore m_before;
+  std::optional<Screen> m_unprinted;  ///< The last look after a press, until the caller is shown the result.
   Sent m_sent = Sent::no;
-  int m_saved_next_ref = 1;
-  std::optional<Point> m_held_finger;
-  Instant m_hold_ends;
-  bool m_filming = false;
+  bool m_yielded = false;
+  bool m_acting = false;  ///< It has begun to send input.
+  bool m_dragged = false;
+  bool m_pressed = false;  ///< It has changed the screen in any other way than by a drag.
 };
 
 }  // namespace tapsight

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/os/process.hpp"
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
 #include "command_line/parse.hpp"
 
@@ -93,13 +94,23 @@ Result<FlowStep> read_line(const std::string& line, const Variables& given, Vari
                 fmt::format("this flow has format {}, and this tapsight reads up to {}", version, k_flow_version),
                 "update tapsight");
   }
-  FlowStep step = TRY(LineReader(line, [&](const std::string& name) -> std::optional<std::string> {
-                        const std::string outside = environment_value(name.c_str());
-                        return given.contains(name)      ? given.at(name)
-                               : !outside.empty()        ? outside
-                               : defaults.contains(name) ? std::optional(defaults[name])
-                                                         : std::nullopt;
-                      }).read());
+  std::vector<std::string> secrets;
+  const auto look_up = [&](const std::string& name) {
+    std::optional<std::string> value;
+    if (given.contains(name)) {
+      value = given.at(name);
+    } else if (const std::string outside = environment_value(name.c_str()); !outside.empty()) {
+      value = outside;
+    } else if (defaults.contains(name)) {
+      value = defaults[name];
+    }
+    if (value && is_secret_name(name)) {
+      secrets.push_back(*value);
+    }
+    return value;
+  };
+  FlowStep step = TRY(LineReader(line, look_up).read());
+  step.secrets = std::move(secrets);
   std::vector<std::string>& words = step.words;
   if (words.size() > 1 && words[0] == "tapsight") {
     words.erase(words.begin());

@@ -20,6 +20,7 @@ struct FlowStep {
   std::string source;  ///< The step's text with variables unexpanded, so it is safe to print.
   std::vector<std::string> words;
   std::string file;
+  std::vector<std::string> secrets;  ///< The values of its variables that are named as secrets are.
 };
 
 using Variables = std::map<std::string, std::string>;

@@ -1,7 +1,5 @@
 #include "flows/history.hpp"
 
-#include <re2/re2.h>
-
 #include "base/text.hpp"
 #include "engine/session.hpp"
 #include "flows/flow_text.hpp"
@@ -13,37 +11,15 @@ namespace {
 constexpr size_t k_kept_steps = 1000;
 constexpr size_t k_longest_kept_step = 20000;
 
-/// The variable that replaces a secret. A short secret is not hashed, since its hash would give it away.
-std::string secret_variable(Memory& memory, const std::string& secret) {
-  auto& variables = memory.history.variables;
-  const uint64_t key = memory.secrets.redact(secret) == secret ? variables.size() : memory.secrets.digest(secret);
-  const std::string name = variables.empty() ? "PASSWORD" : fmt::format("PASSWORD_{}", variables.size() + 1);
-  return fmt::format("${{{}}}", variables.try_emplace(key, name).first->second);
-}
-
-/// Replaces each secret with its variable, and formats the rest of the text with `write`.
-std::string with_variables(Memory& memory, std::string_view text, std::string (*write)(std::string_view)) {
-  std::string out;
-  size_t done = 0;
-  for (const Secrets::Span& span : memory.secrets.find(text)) {
-    out += span.begin > done ? write(text.substr(done, span.begin - done)) : "";
-    out += secret_variable(memory, std::string(text.substr(span.begin, span.end - span.begin)));
-    done = span.end;
-  }
-  return out + (done == text.size() && !out.empty() ? "" : write(text.substr(done)));
-}
-
 class StepWriter {
  public:
   explicit StepWriter(Session& session) : m_memory(session.memory()), m_facts(session.facts()) {}
 
   std::string text(const std::string& word, bool typed) {
-    static const RE2 login(R"((\w+://[^/@:]*:)([^/@]+)(@.*))");
-    if (std::array<std::string, 3> part; RE2::FullMatch(word, login, part.data(), &part[1], &part[2])) {
-      return flow_word(part[0]) + secret_variable(m_memory, part[1]) + flow_word(part[2]);
+    if (typed && m_facts.typed_secret && !word.empty()) {
+      return m_memory.secrets.variable_for(word, false);
     }
-    return typed && m_facts.typed_secret && !word.empty() ? secret_variable(m_memory, word)
-                                                          : with_variables(m_memory, word, flow_word);
+    return with_variables(m_memory.secrets, word, flow_word);
   }
 
   std::string target(const std::string& word) {
@@ -109,10 +85,6 @@ void remember_step(Session& session, Arguments arguments, bool succeeded) {
   if (steps.size() > k_kept_steps) {
     steps.pop_front();
   }
-}
-
-std::string recorded_line(Session& session, const PastStep& step) {
-  return with_variables(session.memory(), step.line, [](std::string_view text) { return std::string(text); });
 }
 
 }  // namespace tapsight

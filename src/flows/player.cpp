@@ -1,5 +1,6 @@
 #include "flows/player.hpp"
 
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
 #include "flows/steps.hpp"
 #include "platforms/registry.hpp"
@@ -45,14 +46,25 @@ Result<> SubflowLimits::count_statement(const std::string& place) {
 Result<Reply> Player::call(std::vector<std::string> words) {
   const FlowStep step{.words = words};
   m_last_shown = shows_a_screen(step) ? words : m_last_shown;
-  Result<Reply> reply = m_hooks.call(std::move(words));
+  Result<Reply> reply = m_hooks.call(words);
+  // Nobody reads along with a flow, so a row that has changed since the last step has misled nobody.
+  if (!reply && reply.error().code == Code::stale_ref && reply.error().passing) {
+    reply = m_hooks.call(std::move(words));
+  }
+  if (reply && flag_at(reply->data, "secret")) {
+    m_secrets.add(typed_text(step));
+  }
   m_run.sent = std::max(m_run.sent, !reply ? reply.error().sent
                                     : reply->data.contains("changed") && !reply->data.contains("found") ? Sent::yes
                                                                                                         : Sent::no);
-  if (std::vector<std::string> undo = undoing_of(step); reply && !undo.empty()) {
-    m_undoing.insert(std::move(undo));
-  }
+  m_has_set_something = m_has_set_something || sets_something_lasting(step);
   return reply;
+}
+
+void Player::note_variable(const std::string& name, const std::string& value) {
+  if (is_secret_name(name)) {
+    m_secrets.add(value);
+  }
 }
 
 Result<std::string> Player::platform() {
@@ -68,7 +80,7 @@ Result<> Player::perform(const Statement& statement) {
                 "see that each repeat ends");
   }
   FlowStep step = statement.step;
-  m_hooks.progress(fmt::format("{}:{} {}", escape(step.file), step.line, statement.guarded));
+  m_hooks.progress(fmt::format("{}:{} {}", escape(step.file), step.line, m_secrets.redact(statement.guarded)));
   const Instant start = Clock::now();
   m_last_shown.clear();
   const Result<Reply> reply = m_cancel.raised() ? fail(Code::cancelled, "cancelled") : statement.act(*this);
@@ -99,6 +111,11 @@ bool Player::forgive(const Result<>& outcome, size_t first) {
 }
 
 Result<> Player::play(const Statements& statements) {
+  for (const Statement& statement : statements) {  // Also those that will not be reached.
+    for (const std::string& secret : statement.step.secrets) {
+      m_secrets.add(secret);
+    }
+  }
   for (auto statement = statements.begin(); statement != statements.end(); ++statement) {
     const size_t first = m_run.results.size();
     const size_t unreached = m_run.unreached.size();

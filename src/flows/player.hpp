@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/memory/secrets.hpp"
 #include "flows/review.hpp"
 #include "verbs/spec/host.hpp"
 
@@ -59,8 +60,12 @@ class Player : public Interface {
   /// `android`, `ios` or `web`.
   Result<std::string> platform();
 
-  /// The commands that end what the flow has left set, such as conditions and mocks.
-  const std::set<std::vector<std::string>>& undoing() const { return m_undoing; }
+  /// Whether the flow has set or ended a condition or a mock.
+  bool has_set_something() const { return m_has_set_something; }
+
+  /// What the flow has typed as passwords, and the values of its variables that are named as secrets are.
+  Secrets& secrets() { return m_secrets; }
+  void note_variable(const std::string& name, const std::string& value);
 
   const std::string& device() const { return m_run.device; }
   const Cancel& cancel() const { return m_cancel; }
@@ -77,7 +82,8 @@ class Player : public Interface {
   const Cancel& m_cancel;
   std::string m_platform;
   std::vector<std::string> m_last_shown;  ///< The current step's last command that answered with the screen.
-  std::set<std::vector<std::string>> m_undoing;
+  bool m_has_set_something = false;
+  Secrets m_secrets;
 };
 
 }  // namespace tapsight

@@ -63,6 +63,9 @@ Json runs_json(const std::vector<FlowRun>& runs) {
              {"device", run.device},
              {"seconds", seconds(run.time)},
              {"stepsExecuted", std::ssize(run.results) - std::ranges::count_if(run.results, &StepResult::has_failed)}});
+    if (!run.in_force.empty()) {
+      flow["inForce"] = run.in_force;
+    }
     for (const StepResult& result : run.results) {
       for (const std::string& finding : result.findings) {
         flow["findings"].push_back({{"file", result.step.file}, {"line", result.step.line}, {"text", finding}});
@@ -92,7 +95,7 @@ std::string junit_report(const std::vector<FlowRun>& runs) {
                            markup_text(fmt::format("{}\n{}\n\n{}", run.fault_place(), fault_text(*run.fault),
                                                    failed == nullptr ? "" : failed->last_screen)));
     }
-    std::string log = "on " + run.device;
+    std::string log = "on " + run.device + (run.in_force.empty() ? "" : ", with " + run.in_force);
     for (const StepResult& result : run.results) {
       log += fmt::format("\n$ {}\n{}", result.step.source, result.answer);
     }

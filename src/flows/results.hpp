@@ -31,6 +31,7 @@ struct FlowRun {
   std::string name;                  ///< Of its saved screens: its path below the folder that was given, less `.flow`.
   std::vector<SavedScreen> earlier;  ///< For `--against`.
   std::string device;
+  std::string in_force;             ///< The conditions and mocks that had been set before it began.
   std::vector<StepResult> results;  ///< One for each step that was tried, in that order.
   std::vector<FlowStep> unreached;
   Sent sent = Sent::no;

@@ -28,6 +28,10 @@ void hide_secrets(FlowRun& run, const Secrets& secrets) {
     }
     if (result.fault) {
       result.fault->message = secrets.redact(result.fault->message);
+      result.fault->hint = secrets.redact(result.fault->hint);
+    }
+    for (std::vector<std::string>* texts : {&result.findings, &result.step.words}) {
+      std::ranges::transform(*texts, texts->begin(), [&](const std::string& text) { return secrets.redact(text); });
     }
   }
   for (FlowStep& step : run.unreached) {
@@ -81,6 +85,9 @@ class FlowRunner {
     ++m_done;
     m_host.show(fmt::format("{:4} {}  {:.1f} s  {}", run.fault ? "FAIL" : "ok", escape(run.file), seconds(run.time),
                             run.device));
+    if (!run.in_force.empty()) {
+      m_host.show("     in force from before: " + run.in_force);
+    }
   }
 
   Result<Reply> call(const std::string& device, std::vector<std::string> words) {
@@ -123,6 +130,9 @@ class FlowRunner {
   Result<> play(FlowRun& run) {
     const Fd lock = TRY(claim(run));
     const Result<> started = m_pool.session.empty() ? Result<>() : start_session(run.device);
+    if (started) {
+      run.in_force = call(run.device, {"run", "--on-device", "begin"}).value_or(Reply()).text;
+    }
     const auto on_its_device = [&](std::vector<std::string> words) { return call(run.device, std::move(words)); };
     Review review(run, m_pool.review, on_its_device, m_cancel);
     Player player(run,
@@ -130,11 +140,14 @@ class FlowRunner {
                    [&](const std::string& text) { progress(text); }},
                   review, m_cancel);
     Result<> played = started ? player.play(m_flows[&run - m_runs.data()]) : started;
-    for (std::vector<std::string> words : player.undoing()) {
-      words.insert(words.begin(), {"--device", run.device});
-      std::ignore = m_host.run_in_child(words, Cancel());
+    if (player.has_set_something()) {
+      std::ignore = m_host.run_in_child({"--device", run.device, "run", "--on-device", "end"}, Cancel());
     }
-    hide_secrets(run, load_secrets(TRY(m_host.device_folder(run.device))));
+    hide_secrets(run, player.secrets());
+    played = played.map_error([&](Error error) {
+      error.message = player.secrets().redact(error.message);
+      return error;
+    });
     if (m_pool.own) {
       std::ignore = m_host.run_in_child({"daemon", "stop", "--device", run.device}, Cancel());
     }

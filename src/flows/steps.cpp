@@ -82,7 +82,8 @@ Result<> validate_step(const FlowStep& step, bool durable) {
 }  // namespace
 
 Result<> dry_run(const Arguments& arguments) {
-  if (arguments.verb->plan == nullptr || !values_of_type(arguments, Type::dump).empty()) {
+  if (arguments.verb->plan == nullptr || arguments.verb->has(Trait::runs_steps) ||
+      !values_of_type(arguments, Type::dump).empty()) {
     return {};  // It needs no device, so nothing would stop it from doing its work.
   }
   DryRun host;
@@ -105,10 +106,17 @@ bool shows_a_screen(const FlowStep& step) {
                               option_named(verb->options, "--quiet") != nullptr));
 }
 
-std::vector<std::string> undoing_of(const FlowStep& step) {
+bool sets_something_lasting(const FlowStep& step) {
   const Arguments arguments = parse_alone(step).value_or(Arguments());
-  const bool sets = arguments.verb != nullptr && !arguments.verb->undo.empty() && !arguments.words.empty();
-  return sets ? split(arguments.verb->undo, ' ') : std::vector<std::string>();
+  return arguments.verb != nullptr && arguments.verb->has(Trait::lasts) &&
+         (!arguments.words.empty() || arguments.has("--reset") || arguments.has("--clear"));
+}
+
+std::string typed_text(const FlowStep& step) {
+  const Arguments arguments = parse_alone(step).value_or(Arguments());
+  const std::vector<std::string> texts =
+      arguments.verb == nullptr ? std::vector<std::string>() : values_of_type(arguments, Type::secret);
+  return texts.empty() ? "" : texts.back();
 }
 
 Result<Variables> read_variables(const Arguments& arguments) {
@@ -130,12 +138,16 @@ std::optional<Millis> sleep_of(const FlowStep& step) {
 }
 
 std::string guarded_source(const FlowStep& step) {
-  const Arguments arguments = parse_alone(step).value_or(Arguments());
-  const std::vector<std::string> secrets =
-      arguments.verb == nullptr ? std::vector<std::string>() : values_of_type(arguments, Type::secret);
-  const std::string text = secrets.empty() ? "" : secrets.back();
-  if (text.empty() || step.source.find("${") != std::string::npos) {
+  const std::string text = typed_text(step);
+  if (text.empty()) {
     return step.source;
+  }
+  if (step.source.find("${") != std::string::npos) {  // Its words are expanded, so only its source may be printed.
+    std::string source = step.source;
+    if (const size_t at = source.rfind(text); at != std::string::npos) {
+      source.replace(at, text.size(), bullets(3));
+    }
+    return source;
   }
   std::vector<std::string> words;
   std::ranges::transform(step.words, std::back_inserter(words), [&](const std::string& word) {

@@ -25,8 +25,11 @@ bool only_checks(const FlowStep& step);
 /// Whether the step answers with the screen, which may then be another.
 bool shows_a_screen(const FlowStep& step);
 
-/// The command that ends what the step sets for later steps; empty if it sets nothing.
-std::vector<std::string> undoing_of(const FlowStep& step);
+/// Whether it sets or ends a condition or a mock.
+bool sets_something_lasting(const FlowStep& step);
+
+/// What it types or compares, which may be a password; empty if it has no such word.
+std::string typed_text(const FlowStep& step);
 
 /// Runs a resolved command up to its first use of a device, and gives any misuse that it finds on the way.
 Result<> dry_run(const Arguments& arguments);

@@ -15,10 +15,9 @@ from pages import ROOT
     [
         "census vant/sheet",
         "wob book-flight-nodelay click-menu email-inbox-forward use-slider drag-shapes find-greatest --seeds 1",
-        "census.animations bootstrap --every 12",
         "tasks --tools tapsight --rounds 1 --tasks choose-list social-media quasar/calendar",
     ],
-    ids=["kits", "tasks", "animations", "benchmark"],
+    ids=["kits", "tasks", "benchmark"],
 )
 def test_a_short_run(words):
     module, *rest = words.split()

@@ -61,10 +61,10 @@ class OnPhone : public testing::Test {
   void SetUp() override { std::filesystem::create_directories(m_folder); }
   void TearDown() override { remove_path(m_folder); }
 
-  Phone& phone() { return dynamic_cast<Phone&>(m_session.device()); }
+  Phone& phone() { return dynamic_cast<Phone&>(m_state.device()); }
 
   Result<Reply> run(const Arguments& arguments, const std::string& caller = "") {
-    return perform(arguments, TRY(plan_verb(arguments)), m_session, caller, m_cancel);
+    return perform(arguments, TRY(plan_verb(arguments)), m_state, caller, m_cancel);
   }
 
   Cancel& cancel() { return m_cancel; }
@@ -77,7 +77,7 @@ class OnPhone : public testing::Test {
  private:
   Path m_folder = Path(testing::TempDir()) / fmt::format("tapsight-fake-{}", getpid());
   Cancel m_cancel;
-  Session m_session{std::make_unique<Phone>(), m_folder, {}};
+  DeviceState m_state{std::make_unique<Phone>(), m_folder, {}};
 };
 
 using OnFakePhone = OnPhone<FakePhone>;

@@ -168,21 +168,19 @@ TEST_F(Touching, NeedsTheSameHeadingAndTitle) {
 }
 
 TEST_F(Touching, NeedsEnoughOfTheRowInView) {
-  Identities identities;
   const int list = phone().add(Role::list, {0, 200, 400, 300});
   node(list).scrollable = true;
   const int row = phone().add(Role::group, {0, 250, 400, 100}, "", list);
   const int name = text(250, "Ash", row);
   text(300, "Yesterday", row);
-  const int target = button(300, "Delete", row);
-  const Screen before = identified(phone().tree, identities);
-  node(row).frame = {0, 200, 400, 50};
+  button(300, "Delete", row);
+  const int next = phone().add(Role::group, {0, 350, 400, 100}, "", list);
+  text(350, "Birch", next);
+  button(400, "Delete", next);
+  run({"ui"});
+  node(row).frame = {0, 200, 400, 150};
   node(name).label.clear();
-  const Screen cut_off = identified(phone().tree, identities);
-  const Meaning told = Meanings(before).of(*before.entry_of(target));
-  EXPECT_EQ(Meanings(cut_off).compare(told, *cut_off.entry_of(target)).core, Rewording::cut_off);
-  EXPECT_EQ(Meanings(before).compare(Meanings(cut_off).of(*cut_off.entry_of(target)), *before.entry_of(target)).core,
-            Rewording::none);
+  expect_refusal_then_tap("@1", "Yesterday");
 }
 
 TEST_F(Touching, NeedsItEnabledAtTheLastMoment) {
@@ -369,11 +367,11 @@ TEST_F(Touching, ASpinnerIsWaitedForOnlyIfTheActionBroughtIt) {
   EXPECT_EQ(said({"tap", {"Load"}}), "no change");
 }
 
-TEST_F(Touching, ABlankNativeScreenIsNotSettledAtFirst) {
+TEST_F(Touching, ABlankNativeScreenIsNeverSettled) {
   phone().add(Role::canvas, k_test_screen);
   const Arguments look{"ui", {}, {{"--settle-timeout", {"20ms"}}}};
   EXPECT_THAT(said(look), HasSubstr("unsettled: the screen is blank, and may be loading"));
-  EXPECT_THAT(said(look), Not(HasSubstr("unsettled")));
+  EXPECT_THAT(said(look), HasSubstr("unsettled: the screen is blank"));
 }
 
 TEST_F(OnFakePhone, ACancelTakesAwayAFingerThatWasDown) {

@@ -20,12 +20,18 @@ TEST(SipHash, GivesThePublishedValues) {
 TEST(Secrets, AreHiddenWhereverTheyStand) {
   EXPECT_TRUE(rc::check([] {
     const auto letters = rc::gen::container<std::string>(rc::gen::inRange('a', 'd'));
-    const std::string secret = "pass" + *letters;
+    const std::string secret = "pass1" + *letters;
     Secrets secrets;
     secrets.add(secret);
     RC_ASSERT(secrets.redact(*letters + secret + *letters + secret).find(secret) == std::string::npos);
     RC_ASSERT(secrets.redact("pas word") == "pas word");
   }));
+}
+
+TEST(Secrets, AShortWordIsHiddenOnlyWhereItStandsAlone) {
+  Secrets secrets;
+  secrets.add("test");
+  EXPECT_EQ(secrets.redact("the latest test, pw=test&x"), "the latest ••••, pw=••••&x");
 }
 
 TEST(Secrets, AreHiddenInLayersOfEscapes) {
@@ -72,10 +78,10 @@ TEST(Secrets, AFieldThatWasAPasswordStaysOne) {
   Tree tree = blank_tree();
   tree.add({.role = Role::text_field, .label = "PIN", .value = bullets(3), .password = true}, 0);
   tree.add({.role = Role::text_field, .label = "Name", .value = "Ann"}, 0);
-  secrets.redact_tree(tree);
+  secrets.track_password_fields(tree);
   tree.nodes[1].password = false;
   tree.nodes[1].value = "123";
-  secrets.redact_tree(tree);
+  secrets.track_password_fields(tree);
   EXPECT_EQ(tree.nodes[1].value, bullets(3));
   EXPECT_EQ(tree.nodes[2].value, "Ann");
 }

@@ -8,8 +8,8 @@ namespace {
 class ModelRun {
  public:
   ModelRun(unsigned seed, const Path& folder, std::map<std::string, int>& tally)
-      : m_session(std::make_unique<ChangingApp>(seed), folder, {}),
-        m_app(dynamic_cast<ChangingApp&>(m_session.device())),
+      : m_state(std::make_unique<ChangingApp>(seed), folder, {}),
+        m_app(dynamic_cast<ChangingApp&>(m_state.device())),
         m_tally(tally) {}
 
   /// What went wrong in one more case; mostly empty.
@@ -42,7 +42,7 @@ class ModelRun {
 
  private:
   Result<Reply> run(const Arguments& arguments) {
-    Result<Reply> reply = perform(arguments, TRY(plan_verb(arguments)), m_session, "", m_cancel);
+    Result<Reply> reply = perform(arguments, TRY(plan_verb(arguments)), m_state, "", m_cancel);
     m_story += fmt::format("$ {} {}\n{}\n", arguments.command, arguments.words.empty() ? "" : arguments.words[0],
                            reply ? reply->text : reply.error().message);
     return reply;
@@ -51,7 +51,7 @@ class ModelRun {
   void look() {
     m_shown.clear();
     run({"ui"});
-    for (const ShownLine& line : m_session.baseline()->shown.lines) {
+    for (const ShownLine& line : m_state.memory().records[""].baseline->shown.lines) {
       const auto control = std::ranges::find(m_app.controls, line.centre, &ChangingApp::Control::centre);
       if (line.name.starts_with('@') && control != m_app.controls.end()) {
         m_shown.push_back(std::stoi(line.name.substr(1)));
@@ -88,7 +88,7 @@ class ModelRun {
   }
 
   Cancel m_cancel;
-  Session m_session;
+  DeviceState m_state;
   ChangingApp& m_app;
   std::map<std::string, int>& m_tally;
   std::map<int, std::string> m_deeds;  ///< What the caller takes each ref for.

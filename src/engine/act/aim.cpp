@@ -10,7 +10,7 @@ namespace {
 constexpr int k_most_reveals = 4;
 constexpr Millis k_between_looks = 50ms;
 constexpr Millis k_stationary_timeout = 2s;
-constexpr Millis k_counter_time = 2500ms;
+constexpr Millis k_max_watch_time = 15s;
 
 /// Finds the same element in a later view. An element with no outline line has no uid, so the target is matched again.
 Result<Found> follow(Session& session, View view, const Entry& entry, const Target& target) {
@@ -18,10 +18,11 @@ Result<Found> follow(Session& session, View view, const Entry& entry, const Targ
     Entry now = *same;
     return Found{std::move(view), std::move(now)};
   }
-  if (entry.uid != 0) {
+  // A row that scrolls into view may be drawn anew. A label finds it again, and the proof then compares its lines.
+  std::vector<Entry> entries = match_in(session, view.screen, target);
+  if (entry.uid != 0 && (is_by_identity(session, target) || entries.size() != 1 || entries[0].role != entry.role)) {
     return fail(Code::stale_ref, fmt::format("{} went away before it could be touched", target.name()), "tapsight ui");
   }
-  std::vector<Entry> entries = match_in(session, view.screen, target);
   return only_match(session, {std::move(view), std::move(entries)}, target);
 }
 
@@ -57,10 +58,11 @@ Result<Found> scroll_into_view(Session& session, Found found, const Target& targ
       break;
     }
     Scrolled scrolled = TRY(scroll_by(session, std::move(found.view), reveal->scroller, reveal->axis, reveal->distance,
-                                      request_for(target, false)));
+                                      request_for(target, false), false));
     const Entry* same = scrolled.view.screen.entry_with_uid(found.entry.uid);
     View view = same != nullptr ? std::move(scrolled.view) : TRY(session.look({request_for(target, true), 0ms}));
     found = TRY(follow(session, std::move(view), found.entry, target));
+    note_target(session, found.view.screen, target);
   }
   return found;
 }
@@ -71,7 +73,9 @@ Result<Found> await_stable(Session& session, Found found, const Target& target) 
   const Instant deadline = after(k_stationary_timeout);
   const bool hit_once = found.node().recovered && found.view.probed->may_be_moving;
   // A looping animation pauses for a moment when it reverses.
-  const int looks_needed = found.view.has_looping_animation ? 2 : !found.view.unsettled.empty() || hit_once ? 1 : 0;
+  const int looks_needed = found.view.has(Pending::Kind::looping)      ? 2
+                           : !found.view.unsettled.empty() || hit_once ? 1
+                                                                       : 0;
   for (int stable_looks = 0; stable_looks < looks_needed;) {
     if (passed(deadline)) {
       return fail(Code::moving, fmt::format("{} keeps moving", found.name()),
@@ -121,22 +125,38 @@ Result<Found> make_actionable(Session& session, Found found, const Target& targe
   return found.place().is_clear() ? Result<Found>(std::move(found)) : unreachable_error(session, found);
 }
 
-/// Checks the proof on the last look. If the difference may be a counter or a live feed, watches for a while to see.
+/// Checks the proof on the last look. If what differs may be live, watches for a while to see it change again.
 Result<Found> check_proof(Session& session, Found found, const Target& target, const AimOptions& options,
                           Proof& proof) {
-  const Instant deadline = after(k_counter_time);
+  const bool whole = proof.needs_whole_tree(found.view.screen);
+  const auto look_again = [&](Millis max_wait) -> Result<Found> {
+    View view = TRY(session.look({request_for(target, whole), max_wait}));
+    return make_actionable(session, TRY(follow(session, std::move(view), found.entry, target)), target, options);
+  };
+  if (whole) {
+    found = TRY(look_again(0ms));
+  }
+  // Time is also counted by looks, for a device whose clock is not ours.
+  const Instant start = Clock::now();
+  Millis limit = 0ms;
+  size_t differences = 0;
   for (int looks = 0;; ++looks) {
+    proof.follow(found);
     const Proof::Verdict verdict = proof.judge(found.view.screen, true);
     if (verdict == Proof::Verdict::holds) {
+      proof.accept(session.edit_record());
       session.facts().aimed_at.insert(found.entry.uid);
       return found;
     }
-    if (verdict == Proof::Verdict::fails || passed(deadline) || k_between_looks * looks >= k_counter_time) {
-      return proof.refuse();
+    const Millis watched = std::max(k_between_looks * looks, std::chrono::ceil<Millis>(Clock::now() - start));
+    if (std::exchange(differences, proof.differences_seen()) != proof.differences_seen() || looks == 0) {
+      limit = std::min(watched + proof.watch_time(), k_max_watch_time);
+    }
+    if (verdict == Proof::Verdict::fails || watched >= limit) {
+      return proof.refuse(session.edit_record(), found.view.screen);
     }
     TRY(session.pause(k_between_looks));
-    View view = TRY(session.look({request_for(target, false), k_aiming_time}));
-    found = TRY(make_actionable(session, TRY(follow(session, std::move(view), found.entry, target)), target, options));
+    found = TRY(look_again(k_aiming_time));
   }
 }
 
@@ -155,9 +175,9 @@ Result<Found> aim_once(Session& session, const Target& target, const AimOptions&
   }
   TRY(expect_enabled(found, options));
   // Do not scroll to a target that would be refused anyway.
-  if (proof && found.place().sight == Sight::offscreen &&
+  if (proof && !found.place().is_clear() && plan_reveal(found.view.screen, found.entry.node) &&
       proof->judge(found.view.screen, false) == Proof::Verdict::fails) {
-    return proof->refuse();
+    return proof->refuse(session.edit_record(), found.view.screen);
   }
   found = TRY(make_actionable(session, std::move(found), target, options));
   return proof ? check_proof(session, std::move(found), target, options, *proof) : found;
@@ -185,8 +205,17 @@ Result<Found> aim_at_seen(Session& session, const Screen& screen, Entry entry) {
   return aim_once(session, target, {}, proof);
 }
 
-Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry) {
-  return session.touch(press_path({TRY(aim_at_seen(session, screen, entry)).entry.tap}));
+Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry, bool is_named) {
+  const Found found = TRY(aim_at_seen(session, screen, entry));
+  if (!is_named) {
+    std::vector<StepFacts::Tapped>& tapped = session.facts().tapped;
+    if (!tapped.empty() && tapped.back().name == found.name()) {
+      ++tapped.back().count;
+    } else {
+      tapped.push_back({found.name(), found.node().frame});
+    }
+  }
+  return session.touch(press_path({found.entry.tap}));
 }
 
 Result<Point> point_in_view(Session& session, const Target& target) {
@@ -200,7 +229,7 @@ Result<Point> point_in_view(Session& session, const Target& target) {
                 "scroll until both ends are in view, or move in steps with touch");
   }
   if (Proof proof(session, target, found, false); proof.judge(found.view.screen, true) != Proof::Verdict::holds) {
-    return proof.refuse();
+    return proof.refuse(session.edit_record(), found.view.screen);
   }
   return found.entry.tap;  // Covering is ignored: the point may be under the thing being dragged.
 }

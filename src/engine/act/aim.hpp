@@ -19,7 +19,9 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
 
 /// Like `aim`, for an entry of the latest look.
 Result<Found> aim_at_seen(Session& session, const Screen& screen, Entry entry);
-Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry);
+
+/// Taps an entry of the latest look. Unless the caller has named it, the answer does.
+Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry, bool is_named = false);
 
 /// Where a moving finger should go to be on the target. Nothing is scrolled, since the finger may be down.
 Result<Point> point_in_view(Session& session, const Target& target);

@@ -15,23 +15,36 @@ Result<> go_back(Session& session) {
   const View view = TRY(session.look({.max_wait = k_aiming_time}));
   const Screen& screen = view.screen;
   const Rect& area = screen.tree.screen;
+  std::vector<Entry> buttons;
   std::vector<Entry> likely;
   for (const Entry& entry : screen.entries) {
     // Either corner counts: the back button is on the right in right-to-left languages.
     const bool in_corner = entry.tap.y < area.height / 5 && std::abs(entry.tap.x - area.centre().x) > area.width / 6;
-    if (has_purpose(screen, entry, Purpose::back) && (in_corner || screen.node(entry).id == "BackButton")) {
-      return tap_seen(session, screen, entry);
+    if (!is_control(entry.role) || !screen.place(entry).is_clear()) {
+      continue;
     }
-    if (in_corner && is_control(entry.role) && screen.place(entry).is_clear()) {
+    // UIKit gives its own back button this id, and the last screen's title as its label.
+    const bool is_systems =
+        screen.node(entry).id == "BackButton" && !screen.node(entry).origin.web && !session.device().traits().back_key;
+    if (is_systems || (in_corner && has_purpose(screen, entry, Purpose::back))) {
+      buttons.push_back(entry);
+    } else if (in_corner) {
       likely.push_back(entry);
     }
+  }
+  if (buttons.size() > 1) {
+    return fail(Code::ambiguous, fmt::format("{} controls may lead back", buttons.size()),
+                "tap one by its ref:" + show_candidates(session, screen, buttons));
+  }
+  if (!buttons.empty()) {
+    return tap_seen(session, screen, buttons[0]);
   }
   return (has_key ? session.press(Key::back)
                   : fail(Code::not_found, "this device has no back key, and the screen has no back button",
                          "tap what closes this screen, or: tapsight gesture swipe-from-left-edge"))
       .map_error([&](Error error) {
         if (error.code == Code::not_found && !likely.empty()) {
-          error.hint += "; one of these may lead back:" + candidate_lines(session, screen, likely);
+          error.hint += "; one of these may lead back:" + show_candidates(session, screen, likely);
         }
         return error;
       });

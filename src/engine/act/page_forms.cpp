@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "base/text.hpp"
+#include "screen/query/dates.hpp"
 
 namespace tapsight {
 namespace {
@@ -28,11 +29,7 @@ Result<PageElement> page_element(Session& session, const Target& target) {
 }
 
 Result<Json> ask_page(Session& session, std::string_view tool, const PageElement& element, const Json& request) {
-  Json answer = TRY(use_tool(session, tool, element, request, false));
-  const Json document = member(answer, "document");
-  session.memory().secrets.redact_json(answer);
-  answer["document"] = document;
-  return answer;
+  return use_tool(session, tool, element, request, false);
 }
 
 Result<Json> change_page(Session& session, std::string_view tool, const PageElement& element, const Json& request) {
@@ -43,21 +40,27 @@ Result<Json> change_page(Session& session, std::string_view tool, const PageElem
   return answer;
 }
 
-std::optional<std::string> iso_date(const std::string& typed) {
-  for (const char* format : {"%Y-%m-%d", "%m/%d/%Y", "%d %b %Y", "%b %d, %Y"}) {
+Result<std::optional<std::string>> iso_date(const std::string& typed) {
+  std::set<std::string> readings;
+  for (const char* format : {"%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d %b %Y", "%b %d, %Y"}) {
     std::tm read{};
     const char* end = strptime(typed.c_str(), format, &read);
-    const std::chrono::year_month_day day{std::chrono::year(read.tm_year + 1900), std::chrono::month(read.tm_mon + 1),
-                                          std::chrono::day(read.tm_mday)};
+    const Date day{std::chrono::year(read.tm_year + 1900), std::chrono::month(read.tm_mon + 1),
+                   std::chrono::day(read.tm_mday)};
     if (end != nullptr && *end == '\0' && day.ok() && read.tm_year + 1900 >= 1000) {
-      return fmt::format("{}-{:02}-{:02}", read.tm_year + 1900, read.tm_mon + 1, read.tm_mday);
+      readings.insert(iso_text(day));
     }
   }
-  return std::nullopt;
+  if (readings.size() > 1) {
+    return fail(Code::ambiguous, fmt::format("{} may be {}", quote(typed), fmt::join(readings, " or ")),
+                "write the one that you mean in that form");
+  }
+  return readings.empty() ? std::nullopt : std::optional(*readings.begin());
 }
 
 Result<bool> set_native_date(Session& session, const PageElement& field, const std::string& typed) {
-  const Json set = TRY(change_page(session, "date", field, {{"date", iso_date(typed).value_or(typed)}}));
+  const std::string date = TRY(iso_date(typed)).value_or(typed);
+  const Json set = TRY(change_page(session, "date", field, {{"date", date}}));
   if (member(set, "value") != member(set, "wanted")) {
     return fail(Code::text_mismatch, "the field holds " + quote(text_at(set, "value")), "tapsight ui");
   }

@@ -9,14 +9,14 @@ namespace tapsight {
 /// The element that a target names. It need not be in view.
 Result<PageElement> page_element(Session& session, const Target& target);
 
-/// Runs a page tool that changes nothing. Its answer has no secrets.
+/// Runs a page tool that changes nothing.
 Result<Json> ask_page(Session& session, std::string_view tool, const PageElement& element, const Json& request);
 
 /// Runs a page tool as input.
 Result<Json> change_page(Session& session, std::string_view tool, const PageElement& element, const Json& request);
 
-/// The date as YYYY-MM-DD; nothing if the text is not in one of the usual date formats.
-std::optional<std::string> iso_date(const std::string& typed);
+/// The date as YYYY-MM-DD; nothing if the text is not in one of the usual date formats. 03/04/2030 is refused.
+Result<std::optional<std::string>> iso_date(const std::string& typed);
 
 /// False if the element is not one of the browser's own date or time fields.
 Result<bool> set_native_date(Session& session, const PageElement& field, const std::string& typed);

@@ -1,62 +1,145 @@
 #include "engine/act/proof.hpp"
 
 #include "base/text.hpp"
+#include "screen/identity/fingerprint.hpp"
+#include "screen/query/match.hpp"
 
 namespace tapsight {
 namespace {
 
-const ShownLine* shown_line(const Session& session, const std::function<bool(const ShownLine&)>& passes) {
-  if (session.baseline() == nullptr) {
-    return nullptr;
+/// A spot is live once it has changed this often with no input.
+constexpr int k_changes_to_be_live = 2;
+constexpr Millis k_watch_before_refusal = 2500ms;
+constexpr Millis k_watch_after_refusal = 6s;
+
+/// The lines that the caller takes to be on screen under this entry's name, and that are gone or covered.
+std::vector<const KnownLine*> namesakes(const Record& record, const Screen& screen, const Entry& entry) {
+  const Line line = line_of(screen, entry);
+  std::vector<const KnownLine*> found;
+  for (const auto& [uid, known] : record.lines) {
+    const bool same_name = line.texts.empty() ? !line.icon.empty() && known.line.icon == line.icon
+                                              : !known.line.texts.empty() && known.line.texts[0] == line.texts[0];
+    if (uid != entry.uid && known.in_view && !known.unseen && same_name && known.is_control == is_control(entry.role)) {
+      const Entry* same = screen.entry_with_uid(uid);
+      if (same == nullptr || !screen.place(*same).cover.empty()) {
+        found.push_back(&known);
+      }
+    }
   }
-  const std::vector<ShownLine>& lines = session.baseline()->shown.lines;
-  const auto found = std::ranges::find_if(lines, passes);
-  return found == lines.end() ? nullptr : &*found;
+  return found;
 }
 
 }  // namespace
 
-Proof::Proof(Session& session, const Screen& screen, const Entry& chosen)
+Proof::Proof(const Session& session, const Screen& screen, const Entry& chosen)
     : m_session(session),
+      m_record(&session.record()),
       m_uid(chosen.uid),
       m_name(entry_name(screen, chosen)),
-      m_expected(Meanings(screen).of(chosen)) {
-  m_expected.warned = true;
-  std::fill(m_expected.parts.begin() + Meaning::beside, m_expected.parts.begin() + Meaning::title, Phrases());
-}
+      m_expected(expected_from(screen, Contexts(screen).of(chosen))),
+      m_was_warned(true) {}
 
-Proof::Proof(Session& session, const Target& target, const Found& named, bool waits)
+Proof::Proof(const Session& session, const Target& target, const Found& named, bool waits)
     : Proof(session, named.view.screen, named.entry) {
   if (!is_by_identity(session, target)) {
     m_selector = &target;
-    const std::string label = quote(cut(named.entry.label, 40));
-    const bool seen = shown_line(session, [&](const ShownLine& line) { return line.name.ends_with(label); }) != nullptr;
-    if (seen && !waits && !m_expected.parts[Meaning::question].empty() && !session.baseline()->question.empty()) {
-      m_expected.parts[Meaning::question] = session.baseline()->question;
+    m_names_label = target.kind == Target::Kind::label && text_matches(target.text, named.entry.label, true);
+    expect_as_labelled(named, waits);
+  } else if (const KnownLine* own = session.record().find(m_uid); own != nullptr && own->alone) {
+    expect_as_labelled(named, waits);
+  } else if (const Record* record = session.record_with(m_uid)) {
+    expect(*record, *record->find(m_uid));
+    m_is_unknown = record->find(m_uid)->renamed;
+  }
+}
+
+void Proof::expect(const Record& record, const KnownLine& known) {
+  m_record = &record;
+  m_expected = expected_from(record, known);
+  m_self_changes = known.self_changes;
+  m_was_warned = known.refused;
+  m_compares_nearby = true;
+}
+
+/// A label means the element that the caller last saw under it, even if another has taken its place.
+void Proof::expect_as_labelled(const Found& named, bool waits) {
+  const Record& record = m_session.record();
+  const Screen& screen = named.view.screen;
+  const Contexts contexts(screen);
+  const KnownLine* own = record.find(m_uid);
+  const std::vector<const KnownLine*> others = own != nullptr && own->in_view && !own->alone
+                                                   ? std::vector<const KnownLine*>()
+                                                   : namesakes(record, screen, named.entry);
+  if (!others.empty()) {
+    for (const KnownLine* other : others) {
+      expect(record, *other);
+      if (compare(m_expected, screen, contexts.of(named.entry)).empty()) {
+        break;
+      }
     }
-  } else if (const Meaning* told = session.memory().told.find(session.caller(), m_uid)) {
-    m_expected = *told;
-  } else if (const ShownLine* line = shown_line(session, [&](const ShownLine& one) { return one.uid == m_uid; });
-             line != nullptr && line->name != m_name) {  // An earlier release stored only the line.
-    m_expected.state = ~m_expected.state;
+  } else if (own != nullptr && own->current) {
+    expect(record, *own);
+  } else if (contexts.dialog_around(named.entry.node) >= 0 && is_control(named.entry.role)) {
+    // A question that came by itself must be seen before it is answered, unless the caller expected something to come.
+    const auto inside = contexts.within(contexts.dialog_around(named.entry.node));
+    const auto is_known = [&](const Entry* one) {
+      return record.find(one->uid) != nullptr && record.find(one->uid)->in_view;
+    };
+    const auto seen = record.lines.find(m_uid);
+    const bool is_expected = waits || (record.has_quiet_steps && (seen == record.lines.end() || !seen->second.unseen));
+    m_is_unknown = record.baseline && !is_expected && std::ranges::none_of(inside, is_known);
+  }
+  m_compares_nearby = m_compares_nearby && !waits;
+}
+
+std::vector<LineChange> Proof::compare(const ExpectedLines& expected, const Screen& screen,
+                                       const Context& context) const {
+  ExpectedLines known = expected;
+  const Line now = line_of(screen, *context.parts[Part::own][0]);
+  if (std::vector<std::string>& texts = known.parts[Part::own][0].texts; m_names_label && !now.texts.empty()) {
+    texts.resize(std::max<size_t>(texts.size(), 1));
+    texts[0] = now.texts[0];
+  }
+  std::vector<LineChange> changes =
+      changes_since(known, {screen, context, *m_record, m_session.memory().secrets, m_session.has_dragged()});
+  std::erase_if(changes, [&](const LineChange& change) { return !encloses(change.part) && !m_compares_nearby; });
+  return changes;
+}
+
+void Proof::count(const std::vector<LineChange>& changes) {
+  std::set<uint64_t> spots;
+  for (const LineChange& change : changes) {
+    spots.insert(change.spots.begin(), change.spots.end());
+    spots.insert(change.line_spot);
+    if (!change.only_numbers) {
+      spots.insert(mix(change.part));
+    }
+  }
+  for (const uint64_t spot : spots) {
+    ++m_self_changes[spot];
   }
 }
 
-Discrepancy Proof::compare(const Meanings& meanings, const Meaning& expected, const Entry& entry) const {
-  if (m_selector == nullptr) {
-    return meanings.compare(expected, entry);
+/// Each number is live by itself. Nearby words, as in a chat, are live together.
+bool Proof::is_live(const LineChange& change) const {
+  const auto has_kept_changing = [&](uint64_t spot) {
+    return m_self_changes.contains(spot) && m_self_changes.at(spot) >= k_changes_to_be_live;
+  };
+  if (change.names_it) {
+    return false;
   }
-  Meaning now = meanings.of(entry);
-  now.parts[Meaning::question] = expected.parts[Meaning::question];
-  return meanings.compare(now, entry);
+  if (change.only_numbers) {
+    return change.ticking || std::ranges::all_of(change.spots, has_kept_changing);
+  }
+  return has_kept_changing(encloses(change.part) ? change.line_spot : mix(change.part));
 }
 
-/// Whether this spot was seen to change by itself. Each number is tracked alone; nearby words, as in a chat, together.
-bool Proof::changes_by_itself(const Discrepancy::Spot& spot) const {
-  const auto in_part = m_self_changing.lower_bound({spot.first, -1});
-  const bool feed = spot.first >= Meaning::beside && m_expected.warned && in_part != m_self_changing.end() &&
-                    in_part->first == spot.first && (in_part->second < 0 || spot.second < 0);
-  return feed || m_self_changing.contains(spot);
+void Proof::follow(const Found& found) {
+  if (m_selector != nullptr && m_uid != 0 && found.view.screen.entry_with_uid(m_uid) == nullptr) {
+    if (const std::vector<Entry> now = match_in(m_session, found.view.screen, *m_selector); now.size() == 1) {
+      m_uid = now[0].uid;
+    }
+  }
 }
 
 Proof::Verdict Proof::judge(const Screen& screen, bool last) {
@@ -64,37 +147,87 @@ Proof::Verdict Proof::judge(const Screen& screen, bool last) {
   if (entry == nullptr) {  // The element has no outline line, or is a caption that has scrolled away from its field.
     return Verdict::holds;
   }
-  const Meanings meanings(screen);
-  if (m_watching) {
-    m_self_changing.merge(compare(meanings, m_latest, *entry).spots);
-  }
-  m_mismatch = compare(meanings, m_expected, *entry);
-  m_latest = meanings.of(*entry);
-  if (m_selector != nullptr && m_selector->kind != Target::Kind::point && screen.visible(*entry) &&
-      std::ranges::count(match_in(m_session, screen, *m_selector), m_uid, &Entry::uid) == 0) {
-    m_mismatch = {.core = Rewording::words, .now = "has become " + entry_body(screen, *entry, {})};
-  }
-  if (m_mismatch.worst() == Rewording::cut_off && !last) {
-    return Verdict::holds;
-  }
-  const bool is_significant = m_mismatch.core != Rewording::none || m_mismatch.nearby > Rewording::numbers;
-  if (m_mismatch.core > Rewording::numbers || (is_significant && !m_expected.warned)) {
+  const Context context = Contexts(screen).of(*entry);
+  m_changes = compare(m_expected, screen, context);
+  m_is_unnamed = m_selector != nullptr && m_selector->kind != Target::Kind::point && screen.visible(*entry) &&
+                 std::ranges::count(match_in(m_session, screen, *m_selector), m_uid, &Entry::uid) == 0;
+  if (m_is_unnamed || m_is_unknown) {
     return Verdict::fails;
   }
-  if (std::ranges::all_of(m_mismatch.spots, [&](const Discrepancy::Spot& spot) { return changes_by_itself(spot); })) {
+  if (!last) {
+    std::erase_if(m_changes, [](const LineChange& change) { return change.cut_off; });
+  }
+  const auto needs_telling = [](const LineChange& change) { return encloses(change.part) || !change.only_numbers; };
+  if (!m_was_warned && std::ranges::any_of(m_changes, needs_telling)) {
+    return Verdict::fails;
+  }
+  if (last) {
+    count(m_latest ? compare(*m_latest, screen, context) : m_changes);
+    m_latest = expected_from(screen, context);
+  }
+  if (std::ranges::all_of(m_changes, [&](const LineChange& change) { return is_live(change); })) {
     return Verdict::holds;
   }
-  m_watching = last;
-  return Verdict::may_be_counter;
+  // A text that rotates comes back. That is worth a wait only for a caller who has been refused once already.
+  const bool is_first_look_of_command = !m_compares_nearby;
+  return is_first_look_of_command && std::ranges::any_of(m_changes, &LineChange::names_it) ? Verdict::fails
+                                                                                           : Verdict::may_be_live;
 }
 
-Failure Proof::refuse() {
-  m_latest.warned = true;
-  m_session.memory().told.record_shown(m_session.caller(), m_uid, m_latest);
-  const bool ref_is_enough = m_mismatch.own && m_name.starts_with('@');
-  return fail(Code::stale_ref,
-              fmt::format("{} {}", ref_is_enough ? m_name.substr(0, m_name.find(' ')) : m_name, m_mismatch.now),
-              "it has changed since you saw it; if you still want it, run the same command again");
+Millis Proof::watch_time() const {
+  return m_was_warned && m_compares_nearby ? k_watch_after_refusal : k_watch_before_refusal;
+}
+
+bool Proof::needs_whole_tree(const Screen& screen) const {
+  const Entry* entry = screen.entry_with_uid(m_uid);
+  return entry != nullptr && m_compares_nearby && screen.node(*entry).origin.web &&
+         !m_expected.parts[Part::dialog].empty() && Contexts(screen).of(*entry).dialog_has_more;
+}
+
+void Proof::accept(Record& record) const {
+  if (const auto known = record.lines.find(m_uid); known != record.lines.end()) {
+    known->second.self_changes = m_self_changes;
+    std::erase_if(known->second.self_changes, [](const auto& spot) { return spot.second < k_changes_to_be_live; });
+  }
+}
+
+std::string Proof::describe(const Screen& screen, const Entry& entry) const {
+  const std::string body = entry_body(screen, entry, {});
+  if (m_is_unnamed) {
+    return m_name + " has become " + body;
+  }
+  const auto has_changed = [&](Part part) { return std::ranges::count(m_changes, part, &LineChange::part) > 0; };
+  const Context context = Contexts(screen).of(entry);
+  const bool reads_differently = has_changed(Part::own) || (m_is_unknown && m_selector == nullptr);
+  std::string text = reads_differently && m_name.starts_with('@') ? m_name.substr(0, m_name.find(' ')) : m_name;
+  text += reads_differently ? " now reads " + body : "";
+  bool is_first = !reads_differently;
+  for (const Part part : std::span(k_parts).subspan(1)) {
+    if (has_changed(part) || (m_is_unknown && encloses(part) && !context.parts[part].empty())) {
+      text += fmt::format("{} {}{}", std::exchange(is_first, false) ? " is now" : ",", part_words(part),
+                          quoted_texts(screen, context.parts[part]));
+    }
+  }
+  return is_first ? text + " is in a dialog that you have not seen" : text;
+}
+
+Failure Proof::refuse(Record& record, const Screen& screen) {
+  const Entry& entry = *screen.entry_with_uid(m_uid);
+  Failure failure = fail(Code::stale_ref, describe(screen, entry),
+                         "it has changed since you saw it; if you still want it, run the same command again");
+  if (m_selector != nullptr || (record.find(m_uid) != nullptr && record.find(m_uid)->alone)) {
+    for (const KnownLine* other : namesakes(record, screen, entry)) {
+      record.lines[other->line.uid].in_view = false;
+    }
+  }
+  record.add_with_context(screen, entry);
+  record.lines[m_uid].refused = true;
+  record.lines[m_uid].self_changes = m_self_changes;
+  m_has_refused = true;
+  // A flow has no reader who could have relied on a row, so it may try again. Its element and question must hold.
+  return as_passing(std::move(failure), !m_is_unnamed && std::ranges::none_of(m_changes, [](const LineChange& change) {
+                      return change.names_it && change.part != Part::row;
+                    }));
 }
 
 }  // namespace tapsight

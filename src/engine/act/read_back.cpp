@@ -1,19 +1,14 @@
 #include "engine/act/read_back.hpp"
 
+#include <re2/re2.h>
+
 #include <array>
 
 #include "base/text.hpp"
+#include "screen/query/dates.hpp"
 
 namespace tapsight {
 namespace {
-
-/// The text without case and separators. A sign, a decimal point and a symbol are kept, since they carry meaning.
-std::string bare_text(std::string_view text) {
-  std::string bare = fold(text);
-  const bool negative = bare.starts_with('-');
-  std::erase_if(bare, [](char c) { return std::string_view(" -()/,").find(c) != std::string_view::npos; });
-  return negative ? "-" + bare : bare;
-}
 
 /// Whether `now` is `before` with `typed` put in somewhere, perhaps over a selection.
 bool is_insertion(std::string_view before, std::string_view typed, std::string_view now) {
@@ -24,6 +19,113 @@ bool is_insertion(std::string_view before, std::string_view typed, std::string_v
     }
   }
   return false;
+}
+
+/// A number with one point or comma in it, or with none, between a currency and a unit.
+struct Amount {
+  bool negative = false;
+  std::string whole;
+  std::string fraction;  ///< Without trailing zeros.
+  bool has_fraction = false;
+  std::string units;
+};
+
+/// In "1.250" the point may group or divide. It groups in what a field has made of a whole number, and divides in what
+/// was typed.
+std::optional<Amount> read_amount(const std::string& folded, bool point_groups) {
+  static const RE2 shape(
+      R"((-?) ?(\p{Sc}|[a-z]{0,3}\p{Sc}|[a-z]{3} )? ?(-?)([\d.,' ]*\d[.,]?)( ?[%\p{Sc}]| [\pL°]{1,3})?)");
+  static const RE2 grouped(R"((\d*|\d{1,3}(?:[,' ]\d{2,3})*[,' ]\d{3})(?:\.(\d*))?)");
+  static const RE2 continental(R"((\d*|\d{1,3}(?:[.' ]\d{3})+)(?:,(\d*))?)");
+  static const RE2 point_and_three(R"([1-9]\d{0,2}\.\d{3})");
+  std::array<std::string, 5> part;
+  if (!RE2::FullMatch(folded, shape, part.data(), &part[1], &part[2], &part[3], &part[4])) {
+    return std::nullopt;
+  }
+  const std::string digits = squash(part[3]);
+  Amount amount{.negative = !part[0].empty() || !part[2].empty(), .units = squash(part[1]) + squash(part[4])};
+  const bool is_continental = point_groups && RE2::FullMatch(digits, point_and_three);
+  if ((is_continental || !RE2::FullMatch(digits, grouped, &amount.whole, &amount.fraction)) &&
+      !RE2::FullMatch(digits, continental, &amount.whole, &amount.fraction)) {
+    return std::nullopt;
+  }
+  amount.whole = alphanumerics(amount.whole);
+  amount.has_fraction = !amount.fraction.empty();
+  amount.fraction.erase(amount.fraction.find_last_not_of('0') + 1);
+  return amount;
+}
+
+/// Nothing unless both are amounts.
+std::optional<bool> is_same_amount(const std::string& typed, const std::string& now) {
+  const std::optional<Amount> wanted = read_amount(typed, false);
+  const std::optional<Amount> held =
+      wanted ? read_amount(now, !wanted->has_fraction && wanted->whole.size() > 3) : std::nullopt;
+  if (!held) {
+    return std::nullopt;
+  }
+  // A code's leading zeros are a part of it, and a field may pad a number with more.
+  const auto significant = [](const std::string& whole) {
+    return whole.substr(std::min(whole.find_first_not_of('0'), whole.size()));
+  };
+  const bool keeps_zeros = held->whole.size() >= wanted->whole.size() || held->has_fraction || wanted->has_fraction;
+  return held->negative == wanted->negative && significant(held->whole) == significant(wanted->whole) && keeps_zeros &&
+         held->fraction == wanted->fraction &&
+         (wanted->units.empty() || held->units.empty() || held->units == wanted->units);
+}
+
+std::vector<std::string> groups_in(const std::string& text) {
+  static const RE2 group(R"(([^ ()/.,:_-]+))");
+  std::vector<std::string> groups;
+  re2::StringPiece rest(text);
+  for (std::string one; RE2::FindAndConsume(&rest, group, &one);) {
+    groups.push_back(one);
+  }
+  return groups;
+}
+
+/// Nothing unless what was typed has the shape of a date or a time, whose groups each have their own meaning.
+std::optional<bool> is_same_date(const std::string& typed, const std::string& now) {
+  static const RE2 shape(
+      R"(\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.](?:\d\d|\d{4})|\d{1,2}/\d{1,4}|\d{1,2}:\d\d)");
+  if (!RE2::FullMatch(typed, shape)) {
+    return std::nullopt;
+  }
+  const auto same_number = [](const std::string& a, const std::string& b) {
+    return parse_number(a) == parse_number(b);
+  };
+  const std::optional<Date> date = parse_iso_date(typed);
+  return std::ranges::equal(groups_in(typed), groups_in(now), same_number) ||
+         (date && is_date_or_time(now) && year_in(now) && shows_date(now, *date).value_or(false));
+}
+
+/// Whether two texts differ only in case and grouping, or by a country code that the field has put in front.
+bool means_the_same(std::string_view typed_text, std::string_view now_text) {
+  const std::string typed = fold(typed_text);
+  std::string now = fold(now_text);
+  if (typed == now) {
+    return true;
+  }
+  if (const std::optional<bool> same = is_same_date(typed, now)) {
+    return *same;
+  }
+  if (const std::optional<bool> same = is_same_amount(typed, now)) {
+    return *same;
+  }
+  static const RE2 code(R"(\+?[\pL\pN ()/._:-]+)");
+  static const RE2 decimal(R"(\d+[.,]\d+)");
+  const bool has_digits = without_digits(typed) != typed;
+  const bool is_one_word = groups_in(typed).size() == 1;
+  // The punctuation of words is a part of them, as in an address, and so are the spaces between them.
+  const bool is_code = RE2::FullMatch(typed, code) && !RE2::FullMatch(typed, decimal) &&
+                       (is_one_word || (has_digits && !RE2::PartialMatch(typed, R"(\pL{5}|\pL[._]|[._]\pL)")));
+  if (!is_code || typed.starts_with('-') != now.starts_with('-')) {
+    return false;
+  }
+  const std::string bare = join(groups_in(typed), "");
+  if (has_digits && !typed.starts_with('+') && join(groups_in(now), "") != bare) {
+    RE2::Replace(&now, join(groups_in(now), "") == "+" + bare ? R"(^\+)" : R"(^\+\d{1,3}[ (-])", "");
+  }
+  return join(groups_in(now), "") == bare;
 }
 
 }  // namespace
@@ -45,12 +147,15 @@ ReadBack judge_typing(std::string_view before, std::string_view typed, std::stri
   if (is_insertion(before, typed, now)) {
     return ReadBack::exact;
   }
-  // A field may add to the typed text, such as a country code or decimals, but may not drop any of it.
-  const std::string bare = bare_text(typed);
-  if (!bare.empty() && bare_text(now).find(bare) != std::string::npos && bare_text(now) != bare_text(before)) {
-    return ReadBack::reformatted;
+  const std::string whole = fmt::format("{}{}", before, typed);
+  if (typed.ends_with('\n')) {  // That was Enter, which a field may take as the sign to send its text.
+    const std::string_view text = typed.substr(0, typed.size() - 1);
+    return now.empty() || judge_typing(before, text, now) != ReadBack::lost ? ReadBack::unread : ReadBack::lost;
   }
-  return typed.find('\n') != std::string_view::npos ? ReadBack::unread : ReadBack::lost;
+  if (typed.find('\n') != std::string_view::npos) {
+    return ReadBack::lost;
+  }
+  return now != before && means_the_same(whole, now) ? ReadBack::reformatted : ReadBack::lost;
 }
 
 }  // namespace tapsight

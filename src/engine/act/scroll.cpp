@@ -1,5 +1,7 @@
 #include "engine/act/scroll.hpp"
 
+#include "base/text.hpp"
+#include "engine/look/idle.hpp"
 #include "gesture/paths.hpp"
 #include "screen/layout/scrollers.hpp"
 
@@ -42,7 +44,11 @@ struct Shift {
 std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const Screen& now, int scroller, Axis axis,
                                    double dragged) {
   const Node& old = before.tree.nodes[old_scroller];
-  if (const auto& position = now.tree.nodes[scroller].position; old.position && position) {
+  const std::optional<ScrollPosition>& position = now.tree.nodes[scroller].position;
+  // Rows that are added above move the offset, and not the content.
+  const bool has_grown = old.position && position && position->limit.along(axis) != old.position->limit.along(axis) &&
+                         dragged < 0 && position->offset.along(axis) >= old.position->offset.along(axis) + dragged / 2;
+  if (old.position && position && !has_grown) {
     return Shift{position->offset.along(axis) - old.position->offset.along(axis)};
   }
   // A toolkit may clip a frame to its scroller, so an edge that lies on the scroller's says nothing.
@@ -70,7 +76,7 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
     }
   }
   if (shifts.empty()) {
-    return fills_view ? std::optional(Shift{dragged, false}) : std::nullopt;
+    return fills_view || has_grown ? std::optional(Shift{dragged, false}) : std::nullopt;
   }
   std::ranges::sort(shifts);
   return Shift{shifts[shifts.size() / 2]};
@@ -111,12 +117,9 @@ Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, d
   return {traits.eased_drags ? eased_scroll_path(from, to, traits.touch_slop) : scroll_path(from, to), sign * step};
 }
 
-}  // namespace
-
-Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
-                           const ReadRequest& request) {
+Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, double distance,
+                         const ReadRequest& request, Instant deadline) {
   Scrolled done{std::move(view), 0, false, scroller};
-  const Instant deadline = after(k_longest_scroll);
   const InputTraits traits = session.device().traits();
   double slop = traits.touch_slop;
   for (int corrections = 0; corrections <= k_most_corrections && !passed(deadline);) {
@@ -166,6 +169,82 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
     done.at_end = *room < 1;
   }
   return done;
+}
+
+/// Whether a spinner stands where the list's next rows would be.
+bool has_spinner_at_end(const Screen& screen, int scroller, Axis axis, double sign) {
+  const Entry* last = nullptr;
+  for (const Entry& entry : screen.entries) {
+    const auto reach = [&](const Entry& one) { return screen.node(one).frame.centre().along(axis) * sign; };
+    if (screen.visible(entry) && screen.place(entry).scroller == scroller &&
+        (last == nullptr || reach(entry) > reach(*last))) {
+      last = &entry;
+    }
+  }
+  return last != nullptr && last->role == Role::progress &&
+         without_digits(screen.node(*last).value) == screen.node(*last).value;
+}
+
+uint64_t content_hash(const Screen& screen, int scroller) {
+  uint64_t hash = 0;
+  for (const Entry& entry : screen.entries) {
+    const bool counts = screen.tree.holds(scroller, entry.node) && entry.role != Role::progress && !entry.ticking;
+    hash = counts ? hash_text(entry.label, hash) : hash;
+  }
+  return hash;
+}
+
+/// At the end of a list, waits for what may be loading its next rows.
+Result<Scrolled> await_more(Session& session, Scrolled done, Axis axis, double sign, const ReadRequest& request) {
+  const uint64_t content = content_hash(done.view.screen, done.scroller);
+  const auto may_load = [&] {
+    return !done.view.unsettled.empty() || has_slow_work(done.view.pending) ||
+           done.view.has(Pending::Kind::late_request) ||
+           has_spinner_at_end(done.view.screen, done.scroller, axis, sign);
+  };
+  for (const Instant deadline = after(k_settle_time); may_load() && !passed(deadline);) {
+    TRY(session.pause(50ms));
+    View next =
+        TRY(session.look({.request = request, .max_wait = std::max(1ms, time_left(deadline)), .after_input = true}));
+    const int found = find_same_scroller(next.screen, done.view.screen.tree.nodes[done.scroller], axis);
+    if (found < 0) {
+      return fail(Code::not_found, "the list went away while it was being scrolled", "tapsight ui");
+    }
+    done.view = std::move(next);
+    done.scroller = found;
+    const std::optional<double> room = room_left(done.view.screen.tree.nodes[found], axis, sign);
+    done.has_grown = room ? *room >= 1 : content_hash(done.view.screen, found) != content;
+    if (done.has_grown) {
+      done.at_end = false;
+      return done;
+    }
+  }
+  done.is_loading = may_load();
+  done.at_end = !done.is_loading;
+  return done;
+}
+
+}  // namespace
+
+Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
+                           const ReadRequest& request, bool awaits_more) {
+  const Instant deadline = after(k_longest_scroll);
+  Scrolled done{std::move(view), 0, false, scroller};
+  while (true) {
+    Scrolled step =
+        TRY(drag_by(session, std::move(done.view), done.scroller, axis, distance - done.moved, request, deadline));
+    step.moved += done.moved;
+    step.measured = step.measured && done.measured;
+    const bool had_grown = done.has_grown;
+    done = std::move(step);
+    if (done.at_end && awaits_more) {
+      done = TRY(await_more(session, std::move(done), axis, std::copysign(1, distance), request));
+    }
+    if (!done.has_grown || std::abs(distance - done.moved) < 1 || passed(deadline)) {
+      done.has_grown = done.has_grown || had_grown;
+      return done;
+    }
+  }
 }
 
 double page_distance(const Screen& screen, int scroller, Axis axis) {

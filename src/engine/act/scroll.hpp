@@ -10,13 +10,16 @@ struct Scrolled {
   View view;         ///< The screen afterwards.
   double moved = 0;  ///< Positive is down or right.
   bool at_end = false;
-  int scroller = -1;     ///< The scroller's node in `view`; -1 if it has gone.
-  bool measured = true;  ///< False if a part of `moved` is only the finger's travel.
+  int scroller = -1;        ///< The scroller's node in `view`; -1 if it has gone.
+  bool measured = true;     ///< False if a part of `moved` is only the finger's travel.
+  bool is_loading = false;  ///< It is at the end of what it has, and more may come.
+  bool has_grown = false;   ///< More came while it was at the end.
 };
 
-/// Drags a scroller's content without a fling, measures how far it went, and corrects the rest.
+/// Drags a scroller's content without a fling, measures how far it went, and corrects the rest. With
+/// `awaits_more`, the end counts as reached only when nothing is loading.
 Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
-                           const ReadRequest& request = {});
+                           const ReadRequest& request = {}, bool awaits_more = true);
 
 /// How far to scroll for the next screenful, with some of this one left in view.
 double page_distance(const Screen& screen, int scroller, Axis axis);

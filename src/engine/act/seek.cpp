@@ -123,6 +123,7 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
     const Screen& screen = done.view.screen;
     near = near.empty() ? partial_match_hint(screen, target) : near;
     const std::vector<Entry> matches = match_in(session, screen, target);
+    note_target(session, screen, target);
     const bool in_sight = !matches.empty() && screen.visible(matches[0]);
     if (!in_sight && !std::exchange(has_skipped, true)) {
       done = TRY(skip_towards(session, std::move(done), axis, sign, target, limit));
@@ -142,6 +143,9 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
     }
     const std::string way =
         fmt::format("{} did not appear in {} of scrolling", target.name(), rounded(std::abs(done.moved)));
+    if (done.is_loading) {
+      return fail(Code::timeout, way + ", and the list is still loading", "run the command again to go on");
+    }
     if (done.at_end || std::abs(distance) < 1) {
       return fail(Code::not_found, way + (done.at_end ? ", which reached the end" : ""),
                   near.empty() ? "try the other direction, or: tapsight find TEXT" : near);
@@ -150,7 +154,7 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
       return fail(Code::timeout, way, near.empty() ? "run the command again to go on" : near);
     }
     Scrolled step = TRY(scroll_by(session, std::move(done.view), done.scroller, axis, distance, request));
-    step.at_end = step.at_end || (!in_sight && std::abs(step.moved) < 1);
+    step.at_end = step.at_end || (!in_sight && std::abs(step.moved) < 1 && !step.is_loading && !step.has_grown);
     step.moved += done.moved;
     step.measured = step.measured && done.measured;
     done = std::move(step);

@@ -16,8 +16,8 @@ bool takes_whole_date(Session& session, const Node& field, const TextEntry& entr
   return field.dated && entry.replace && dynamic_cast<PageScripts*>(&session.device()) != nullptr;
 }
 
-Result<Found> focus_field(Session& session, Found found, const TextEntry& entry) {
-  if (found.node().focused || takes_whole_date(session, found.node(), entry)) {
+Result<Found> focus_field(Session& session, Found found) {
+  if (found.node().focused) {
     return found;
   }
   TRY(session.touch(press_path({found.entry.tap})));
@@ -96,10 +96,12 @@ Result<Entered> type_code(Session& session, const Found& first, const TextEntry&
   }
   std::string code;
   for (const Entry* one : code_boxes(screen, *same)) {
-    code += screen.node(*one).value;
+    code += one->node >= same->node ? screen.node(*one).value : "";
   }
-  const bool masked = code.find(bullets(count_characters(entry.text))) != std::string::npos;
-  if (!masked && alphanumerics(code).find(alphanumerics(entry.text)) == std::string::npos) {
+  const bool masked = code == bullets(count_characters(entry.text));
+  const std::string before = entry.replace ? "" : first.node().value;
+  const bool in_one_box = judge_typing(before, entry.text, screen.node(*same).value) != ReadBack::lost;
+  if (!masked && !in_one_box && alphanumerics(code) != alphanumerics(before + entry.text)) {
     return fail(Code::text_mismatch,
                 fmt::format("the boxes did not keep what was typed: they hold {} characters", count_characters(code)),
                 "the app may have refused the code; tapsight ui");
@@ -108,13 +110,93 @@ Result<Entered> type_code(Session& session, const Found& first, const TextEntry&
   return entered;
 }
 
-/// Joins the values of all text fields, since a field may pass overflowing text on to the next.
-std::string all_field_values(const Screen& screen) {
+/// Whether the field has passed the rest of the text on to the fields after it, as the parts of a card number do.
+bool has_overflowed(const Screen& screen, const Entry& field, const std::string& text) {
   std::string values;
   for (const Entry& entry : screen.entries) {
-    values += is_text_field(entry) ? screen.node(entry).value : "";
+    values += is_text_field(entry) && entry.node >= field.node ? alphanumerics(screen.node(entry).value) : "";
+    if (!values.empty() && values == alphanumerics(text)) {
+      return entry.node != field.node && !screen.node(field).focused;
+    }
   }
-  return values;
+  return false;
+}
+
+/// The field in a later view. An app may draw it anew, and give the new one the focus.
+const Entry* same_field(const Screen& screen, const Found& field) {
+  if (const Entry* same = screen.entry_with_uid(field.entry.uid)) {
+    return same;
+  }
+  const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
+    return is_text_field(entry) && entry.label == field.entry.label && screen.node(entry).hint == field.node().hint &&
+           screen.node(entry).frame == field.node().frame && screen.tree.page == field.view.screen.tree.page;
+  });
+  return found == screen.entries.end() ? nullptr : &*found;
+}
+
+/// A key press for each line break would let an editor continue a list or indent. A last one is still Enter.
+bool is_inserted_whole(const Node& field, const TextEntry& entry) {
+  return field.multiline && !entry.paste && !entry.slowly && entry.text.find('\n') < entry.text.size() - 1;
+}
+
+/// Refuses what would fail only after the old text had been erased.
+Result<> check_before_erasing(Session& session, const Found& field, const TextEntry& entry) {
+  const Node& node = field.node();
+  if (entry.paste) {
+    TRY(TRY(ability<Clipboard>(session.device(), "paste", "tapsight type TEXT"))->check_pasting(session.cancel()));
+  } else {
+    TRY(session.device().check_typing(entry.text, session.cancel()));
+  }
+  const size_t line_end = entry.text.find('\n');
+  if (node.origin.web && !node.multiline && !entry.paste && line_end != std::string::npos &&
+      line_end + 1 < entry.text.size()) {
+    return fail(Code::text_mismatch, field.name() + " takes one line, and the text has more",
+                "to press Enter between them, give each line with --enter");
+  }
+  if (entry.replace && !node.value.empty() && node.max_length > 0 &&
+      count_characters(alphanumerics(entry.text)) > static_cast<size_t>(node.max_length) &&
+      code_boxes(field.view.screen, field.entry).size() < 2) {
+    return fail(Code::text_mismatch,
+                fmt::format("{} takes at most {} characters, and keeps its text", field.name(), node.max_length),
+                "give a shorter text");
+  }
+  return {};
+}
+
+Result<> send_text(Session& session, const Node& field, const TextEntry& entry) {
+  if (entry.replace && !field.value.empty()) {
+    TRY(session.press(Key::select_all));
+  }
+  if (entry.text.empty()) {
+    return entry.replace && !field.value.empty() ? session.press(Key::backspace) : Result<>();
+  }
+  if (auto* page = dynamic_cast<PageScripts*>(&session.device()); page != nullptr && is_inserted_whole(field, entry)) {
+    bool is_inserted = false;
+    TRY(session.send(
+        [&] { return page->insert_text(entry.text, session.cancel()).map([&](bool done) { is_inserted = done; }); }));
+    if (is_inserted) {
+      return {};
+    }
+  }
+  if (entry.paste) {
+    return session.paste(entry.text);
+  }
+  return entry.slowly ? type_slowly(session, entry.text) : session.type(entry.text);
+}
+
+Result<Entered> set_date_field(Session& session, const Found& field, const TextEntry& entry,
+                               const AnswerOptions& options) {
+  const std::string wanted = TRY(iso_date(entry.text)).value_or(entry.text);
+  TRY(set_native_date(session, {field.node().handle}, entry.text));
+  View view = TRY(look_for_answer(session, options));
+  const Entry* same = same_field(view.screen, field);
+  // The app may put it right a moment later. A month's field keeps the start of a date, and a time's may add to it.
+  const std::string held = same == nullptr ? wanted : view.screen.node(*same).value;
+  if (!held.starts_with(wanted) && (held.empty() || !wanted.starts_with(held))) {
+    return fail(Code::text_mismatch, fmt::format("{} holds {}, not {}", field.name(), quote(held), quote(wanted)),
+                "tapsight ui");
+  }
+  return Entered{std::move(view), same == nullptr ? ReadBack::unread : ReadBack::exact};
 }
 
 }  // namespace
@@ -146,10 +228,12 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   if (entry.field && !aimed) {
     aimed = TRY(aim(session, *entry.field, {.wait = entry.wait, .refine = as_text_field}));
   }
-  const Found field = TRY(aimed ? focus_field(session, *std::move(aimed), entry) : field_at_focus(session));
+  if (aimed && takes_whole_date(session, aimed->node(), entry)) {
+    return set_date_field(session, *aimed, entry, options);
+  }
+  const Found field = TRY(aimed ? focus_field(session, *std::move(aimed)) : field_at_focus(session));
   if (takes_whole_date(session, field.node(), entry)) {
-    TRY(set_native_date(session, {field.node().handle}, entry.text));
-    return Entered{TRY(look_for_answer(session, options))};
+    return set_date_field(session, field, entry, options);
   }
   Secrets& secrets = session.memory().secrets;
   const bool secret = entry.secret || field.node().password;
@@ -157,46 +241,35 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
     secrets.add(entry.text);
     session.facts().typed_secret = true;
   }
+  TRY(check_before_erasing(session, field, entry));
   if (count_characters(entry.text) > 1 && !entry.paste && code_boxes(field.view.screen, field.entry).size() >= 3) {
     return type_code(session, field, entry, options);
   }
-  if (entry.replace && !field.node().value.empty()) {
-    TRY(session.press(Key::select_all));
-    TRY(entry.text.empty() ? session.press(Key::backspace) : Result<>());
-  }
-  TRY(entry.text.empty() ? Result<>()
-      : entry.paste      ? session.paste(entry.text)
-      : entry.slowly     ? type_slowly(session, entry.text)
-                         : session.type(entry.text));
+  TRY(send_text(session, field.node(), entry));
 
   Entered entered{TRY(look_for_answer(session, options)), ReadBack::unread};
   const Screen& screen = entered.view.screen;
-  const Entry* same = screen.entry_with_uid(field.entry.uid);
+  const Entry* same = same_field(screen, field);
   if (same == nullptr) {
     return entered;
   }
-  const std::string value = screen.node(*same).value;
+  const Node& node = screen.node(*same);
+  const std::string value = node.value;
   const std::string name = entry_name(screen, *same);
   const std::string before = entry.replace ? "" : field.node().value;
-  const std::string hidden = secrets.redact(entry.text);
-  entered.verdict = judge_typing(before, value.find(hidden) != std::string::npos ? hidden : entry.text, value);
-  if (entered.verdict == ReadBack::lost && field.node().dated && !entry.replace && value != before) {
-    entered.verdict = ReadBack::reformatted;
-  }
-  // The field may keep a short prefix, such as a country code. Longer old text should have been replaced.
-  const std::string old = alphanumerics(field.node().value);
-  if (entry.replace && entered.verdict == ReadBack::reformatted && old.size() > 3 &&
-      alphanumerics(value).size() >= old.size() + alphanumerics(entry.text).size() &&
-      alphanumerics(value).find(old) != std::string::npos) {
+  entered.verdict = judge_typing(before, entry.text, value);
+  if (entered.verdict == ReadBack::masked && entry.replace && !node.secret.empty() && node.secret != entry.text &&
+      node.secret != value) {
     entered.verdict = ReadBack::lost;
   }
-  if (entered.verdict == ReadBack::lost && !screen.node(*same).focused &&
-      all_field_values(screen).find(entry.text) != std::string::npos && !entry.text.empty()) {
+  if (entered.verdict == ReadBack::lost && field.node().dated && !entry.replace && value != before) {
+    entered.verdict = ReadBack::unread;  // The keys went to the date's parts, in an order that depends on the locale.
+  }
+  if (entered.verdict == ReadBack::lost && has_overflowed(screen, *same, entry.text)) {
     entered.verdict = ReadBack::reformatted;
   }
   if (secret && !field.node().password && entered.verdict != ReadBack::masked) {
     secrets.add(value);  // The field has reformatted the secret.
-    entered.view = TRY(session.look({.max_wait = 0ms}));
   }
   if (entered.verdict != ReadBack::lost) {
     return entered;

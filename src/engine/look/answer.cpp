@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "engine/look/app_values.hpp"
+#include "engine/look/idle.hpp"
 
 namespace tapsight {
 namespace {
@@ -25,7 +26,7 @@ Difference change_by_command(const Session& session, const View& view) {
     return {true};
   }
   const Difference difference = change_since(*session.starting_point(), view);
-  return difference.changed || !session.has_dragged() || view.has_looping_animation
+  return difference.changed || !session.has_dragged() || view.has(Pending::Kind::looping)
              ? difference
              : describe_motion(session.starting_point()->shown, view.screen);
 }
@@ -35,10 +36,11 @@ Difference change_by_command(const Session& session, const View& view) {
 Result<View> look_for_answer(Session& session, const AnswerOptions& options) {
   const Instant deadline = after(options.max_wait);
   View early = TRY(session.look({.max_wait = options.max_wait, .after_input = true}));
-  if (!options.wait || early.later.empty() || !early.unsettled.empty()) {
+  if (!options.wait || !has_slow_work(early.pending) || !early.unsettled.empty()) {
     return early;
   }
-  View view = TRY(session.look({{.await_slow_work = true}, std::max(1ms, time_left(deadline)), true}));
+  View view = TRY(
+      session.look({.max_wait = std::max(1ms, time_left(deadline)), .after_input = true, .awaits_slow_work = true}));
   if (session.starting_point() != nullptr) {
     for (std::string& text : transient_texts(session.starting_point()->shown, early.screen, view.screen)) {
       session.memory().journal.notify({"toast", std::move(text)});
@@ -67,16 +69,17 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
     const Difference own = change_by_command(session, view);
     difference = baseline == nullptr || (own.changed && session.starting_point() != nullptr) ? own : difference;
   }
-  if (view.unsettled.empty() && !(difference.changed && view.later_may_be_noop)) {
-    view.unsettled = view.later;
+  if (view.unsettled.empty() && session.sent() != Sent::no) {
+    view.unsettled = unawaited_work(view.pending, difference.changed);
   }
   if (!difference.changed) {
     difference.text = view.unsettled.empty() ? "no change" : "nothing has changed yet";
   }
   const bool settled = options.wait && view.unsettled.empty();
   if (options.quiet) {
-    session.mark_changes_known(view);
-    return {difference.changed, settled};
+    session.mark_changes_known(options.is_own_step ? &view : nullptr);
+    const std::string caveats = options.wait ? unsettled_line(view) : "";
+    return {difference.changed, settled, caveats.empty() ? "" : caveats.substr(1), caveats};
   }
   const std::string text = baseline != nullptr ? difference.text : render_outline(view.screen);
   session.mark_shown(view);
@@ -85,11 +88,13 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
 
 Result<Answer> answer(Session& session, const AnswerOptions& options) {
   if (options.quiet && !options.wait) {
+    session.edit_record().has_quiet_steps = true;
     return Answer{};
   }
   const Instant enough = after(std::min(options.max_wait, k_wait_for_unseen_work));
   View view = TRY(options.wait ? look_for_answer(session, options) : session.look({{}, 0ms, true}));
-  while (options.wait && view.idle_is_guess && view.read_at < enough && !change_by_command(session, view).changed) {
+  while (options.wait && (view.has(Pending::Kind::unseen) || view.has(Pending::Kind::cosmetic)) &&
+         view.read_at < enough && !change_by_command(session, view).changed) {
     view = TRY(look_for_answer(session, options));
   }
   return answer_with(session, view, options);

@@ -8,6 +8,7 @@ struct AnswerOptions {
   bool wait = true;
   bool quiet = false;
   Millis max_wait = k_settle_time;
+  bool is_own_step = true;  ///< What a quiet command has changed counts as known to the caller.
 };
 
 /// What an action prints.

@@ -1,8 +1,11 @@
 #include "engine/look/checks.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "engine/look/app_values.hpp"
 #include "screen/query/match.hpp"
+#include "screen/query/quantities.hpp"
 
 namespace tapsight {
 namespace {
@@ -77,16 +80,35 @@ Result<CheckMatch> check_details(Session& session, Matches matches, const Expect
     return fail(Code::unsupported, fmt::format("{} is a password, which is never read", found.name()),
                 "fill has checked its length already");
   }
-  const std::string value = session.memory().secrets.redact(expected.value.value_or(""));
-  if (expected.value && !has_value(screen, entry, value)) {
-    return not_met(fmt::format("expected the value {}, but found {}", quote(value), line));
+  if (expected.value && !has_value(screen, entry, *expected.value)) {
+    return not_met(fmt::format("expected the value {}, but found {}", quote(*expected.value), line));
   }
   for (const std::string& state : expected.states) {
     if (!has_state(screen, entry, state)) {
       return not_met(fmt::format("expected {}, but found {}", state, line));
     }
   }
-  return CheckMatch{std::move(found.view), line};
+  return CheckMatch{std::move(found.view), line, {entry}};
+}
+
+/// A visible text that is the label with other punctuation, or the label and then a sign of progress. A check that a
+/// text is gone must not pass because of how the text was spelt.
+const Entry* near_match(const Screen& screen, const Target& target) {
+  const std::string wanted = alphanumerics(target.text);
+  if (target.kind != Target::Kind::label || !target.beside.empty() || alphanumerics(without_digits(wanted)).empty()) {
+    return nullptr;
+  }
+  const std::string start = fold(target.text.substr(0, target.text.find_last_not_of(". ") + 1));
+  const RE2 in_progress(RE2::QuoteMeta(start.substr(0, start.find("..."))) + R"((?:\PL.*)?(?:\.\.\.|\d ?%)\)?)");
+  const auto is_near = [&](const std::string& text) {
+    const bool same_numbers = numbers_in(text) == numbers_in(target.text);
+    return (same_numbers && alphanumerics(text) == wanted) || RE2::FullMatch(fold(text), in_progress);
+  };
+  const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
+    return screen.visible(entry) && passes_filters(screen, entry, target) &&
+           (is_near(entry.label) || std::ranges::any_of(entry.texts, is_near));
+  });
+  return found == screen.entries.end() ? nullptr : &*found;
 }
 
 /// With `explain`, offscreen content is read too, to give a better error message.
@@ -106,6 +128,13 @@ Result<CheckMatch> check_screen(Session& session, const Expectation& expected, M
     if (target.kind == Target::Kind::name && session.memory().names.find(target.text) == nullptr) {
       return fail(Code::usage, target.name() + " is not a ref on this device", "tapsight snapshot");
     }
+    if (const Entry* near = near_match(screen, target)) {
+      return not_met(fmt::format("{} is still on screen, which is nearly {}", entry_name(screen, *near), target.name()),
+                     "if that is another text, name one that differs more");
+    }
+    if (matches.view.has(Pending::Kind::blank)) {
+      return not_met(fmt::format("the screen is blank, so it does not show whether {} has gone", target.name()));
+    }
     return CheckMatch{std::move(matches.view), target.name() + " is not on screen"};
   }
   if (!matches.entries.empty() && !matches.in_sight() && !out_of_sight_counts) {
@@ -120,7 +149,7 @@ Result<CheckMatch> check_screen(Session& session, const Expectation& expected, M
   if (!expected.value && expected.states.empty() && matches.entries.size() > 1) {
     const std::string line =
         fmt::format("{} and {} more", entry_line(screen, matches.entries[0]), matches.entries.size() - 1);
-    return CheckMatch{std::move(matches.view), line};
+    return CheckMatch{std::move(matches.view), line, {matches.entries[0]}};
   }
   return check_details(session, std::move(matches), expected);
 }
@@ -133,6 +162,15 @@ const std::vector<std::string>& state_names() {
       "covered offscreen submenu",
       ' ');
   return names;
+}
+
+void record_found(Session& session, const CheckMatch& met) {
+  const Contexts contexts(met.view.screen);
+  for (const Entry& entry : met.found) {
+    if (entry.uid != 0) {
+      session.edit_record().add_line(met.view.screen, entry, contexts);
+    }
+  }
 }
 
 Result<CheckMatch> await_condition(Session& session, const Expectation& expected, Millis timeout) {

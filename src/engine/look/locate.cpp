@@ -1,6 +1,7 @@
 #include "engine/look/locate.hpp"
 
 #include "base/text.hpp"
+#include "screen/query/dates.hpp"
 #include "screen/query/durable.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/suggestions.hpp"
@@ -11,7 +12,7 @@ namespace {
 constexpr size_t k_most_candidates = 10;
 
 /// The element that a snapshot gave this name to; null if the target is not such a name.
-const Named* named_by(Session& session, const Target& target) {
+const Named* named_by(const Session& session, const Target& target) {
   return target.kind == Target::Kind::name || target.may_be_name ? session.memory().names.find(target.text) : nullptr;
 }
 
@@ -32,14 +33,14 @@ std::vector<Entry> match_name(const Screen& screen, const Named& named, const Ta
 }
 
 /// Once a snapshot has been taken, elements that appeared after it can be targeted by name without taking another.
-bool may_be_new_name(Session& session, const Target& target) {
+bool may_be_new_name(const Session& session, const Target& target) {
   const size_t gap = target.text.rfind('_');
   return (target.kind == Target::Kind::name || target.may_be_name) && !session.memory().names.given.empty() &&
          named_by(session, target) == nullptr && gap != std::string::npos && !parse_number(target.text.substr(gap + 1));
 }
 
 /// The element that a ref or a row stood for, if it has been seen.
-const Known* find_known(Session& session, const Target& target) {
+const Known* find_known(const Session& session, const Target& target) {
   const Identities& identities = session.memory().identities;
   if (target.kind == Target::Kind::ref) {
     return identities.with_ref(target.number);
@@ -72,7 +73,7 @@ Failure stale_ref_error(Session& session, Screen& screen, const Known& known, co
       session.record_shown(screen, {&now, 1});
     }
     message += fmt::format(" (in its place is {}{})", entry_name(screen, now),
-                           now.takes_ref() ? Meanings(screen).describe_context(now) : "");
+                           now.takes_ref() ? Contexts(screen).describe(now) : "");
   }
   return fail(Code::stale_ref, message, hint);
 }
@@ -116,30 +117,7 @@ Failure no_match_error(Session& session, Screen& screen, const Target& target) {
               number            ? fmt::format("a bare number is a label; the ref is @{}", target.text)
               : similar.empty() ? "see what is there: tapsight ui"
                                 : "a label must match in full. These come close:" +
-                                      candidate_lines(session, screen, std::move(similar)));
-}
-
-std::vector<Entry> entries_for(Session& session, const Screen& screen, const Target& target) {
-  using Kind = Target::Kind;
-  if (const Named* named = named_by(session, target)) {
-    return match_name(screen, *named, target);
-  }
-  const Entry* one = nullptr;
-  if (target.kind == Kind::row && session.baseline() == nullptr) {
-    const auto row = std::ranges::find_if(
-        screen.entries, [&](const Entry& entry) { return entry.row == target.number && entry.list == target.list; });
-    one = row == screen.entries.end() ? nullptr : &*row;
-  } else if (target.kind == Kind::ref || target.kind == Kind::row) {
-    const Known* known = find_known(session, target);
-    one = known == nullptr ? nullptr : screen.entry_with_uid(known->uid);
-  } else if (std::vector<Entry> entries = match_target(screen, target);
-             !entries.empty() || target.kind != Kind::point) {
-    prefer_controls(screen, entries);
-    return entries;
-  } else {
-    one = entry_at_point(screen, target.point.in_units(screen.tree));
-  }
-  return one == nullptr ? std::vector<Entry>() : std::vector{*one};
+                                      show_candidates(session, screen, std::move(similar)));
 }
 
 /// Records a durable target for the history. An element that has gone can only be named by the label that it had.
@@ -170,16 +148,37 @@ ReadRequest request_for(const Target& target, bool whole) {
           .css_is_guess = target.may_be_label};
 }
 
-bool is_by_identity(Session& session, const Target& target) {
+bool is_by_identity(const Session& session, const Target& target) {
   return target.kind == Target::Kind::ref || target.kind == Target::Kind::row || named_by(session, target) != nullptr;
 }
 
-std::vector<Entry> match_in(Session& session, const Screen& screen, const Target& target) {
-  std::vector<Entry> entries = entries_for(session, screen, target);
-  if (is_by_identity(session, target)) {
-    record_target(session, screen, target, entries);
+std::vector<Entry> match_in(const Session& session, const Screen& screen, const Target& target) {
+  using Kind = Target::Kind;
+  if (const Named* named = named_by(session, target)) {
+    return match_name(screen, *named, target);
   }
-  return entries;
+  const Entry* one = nullptr;
+  if (target.kind == Kind::row && session.baseline() == nullptr) {
+    const auto row = std::ranges::find_if(
+        screen.entries, [&](const Entry& entry) { return entry.row == target.number && entry.list == target.list; });
+    one = row == screen.entries.end() ? nullptr : &*row;
+  } else if (target.kind == Kind::ref || target.kind == Kind::row) {
+    const Known* known = find_known(session, target);
+    one = known == nullptr ? nullptr : screen.entry_with_uid(known->uid);
+  } else if (std::vector<Entry> entries = match_target(screen, target);
+             !entries.empty() || target.kind != Kind::point) {
+    prefer_controls(screen, entries);
+    return entries;
+  } else {
+    one = entry_at_point(screen, target.point.in_units(screen.tree));
+  }
+  return one == nullptr ? std::vector<Entry>() : std::vector{*one};
+}
+
+void note_target(Session& session, const Screen& screen, const Target& target) {
+  if (is_by_identity(session, target)) {
+    record_target(session, screen, target, match_in(session, screen, target));
+  }
 }
 
 Result<Matches> find_matches(Session& session, const Target& target, Millis max_wait, bool further) {
@@ -193,6 +192,7 @@ Result<Matches> find_matches(Session& session, const Target& target, Millis max_
     matches.view = TRY(session.look({.request = in_view, .max_wait = max_wait, .doubts_all = true}));
     matches.entries = match_in(session, matches.view.screen, target);
   }
+  note_target(session, matches.view.screen, target);
   const bool by_identity = target.kind == Target::Kind::ref || target.kind == Target::Kind::row;
   const bool decided =
       matches.in_sight() || (by_identity && (!matches.entries.empty() || find_known(session, target) == nullptr));
@@ -201,10 +201,12 @@ Result<Matches> find_matches(Session& session, const Target& target, Millis max_
     request.locators = may_be_new_name(session, target);
     View wider = TRY(session.look({request, 0ms}));
     if (request.locators && match_target(wider.screen, target).empty()) {
-      session.memory().names.assign(wider.screen, session.memory().identities, false);
+      session.memory().names.assign(session.memory().secrets.masked_copy(wider.screen).value_or(wider.screen),
+                                    session.memory().identities, false);
     }
     matches.view.screen = std::move(wider.screen);
     matches.view.probed = wider.probed;
+    note_target(session, matches.view.screen, target);
     matches.entries = match_in(session, matches.view.screen, target);
   }
   return matches;
@@ -217,7 +219,7 @@ Result<Found> only_match(Session& session, Matches matches, const Target& target
   }
   if (const size_t count = matches.entries.size(); count > 1) {
     return fail(Code::ambiguous, fmt::format("{} matches {} elements", target.name(), count),
-                "name one by its ref:" + candidate_lines(session, screen, std::move(matches.entries)));
+                "name one by its ref:" + show_candidates(session, screen, std::move(matches.entries)));
   }
   Entry entry = matches.entries[0];
   return Found{std::move(matches.view), std::move(entry)};
@@ -238,14 +240,30 @@ std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
   if (!inside.empty()) {
     return inside.size() == 1 ? std::optional(inside[0]) : std::nullopt;
   }
-  const auto own = std::ranges::find(screen.entries, entry.node, &Entry::node);
-  if (entry.role != Role::text || own == screen.entries.end() || own + 1 == screen.entries.end()) {
-    return std::nullopt;
+  const Entry* next = control_after_caption(screen, entry);
+  const bool is_named_otherwise = next != nullptr && !next->label.empty() && next->label != entry.label;
+  return next != nullptr && !is_named_otherwise && passes(*next) ? std::optional(*next) : std::nullopt;
+}
+
+const Entry* control_after_caption(const Screen& screen, const Entry& caption) {
+  constexpr double k_max_gap = 40;
+  const auto own = std::ranges::find(screen.entries, caption.node, &Entry::node);
+  if (is_control(caption.role) || own == screen.entries.end() || own + 1 == screen.entries.end() ||
+      !is_control((own + 1)->role) || is_date_or_time(caption.label)) {
+    return nullptr;
   }
-  const Entry& next = *(own + 1);
-  const bool close = screen.node(next).frame.y - screen.node(entry).frame.bottom() < 40;
-  return passes(next) && close && (next.label.empty() || next.label == entry.label) ? std::optional(next)
-                                                                                    : std::nullopt;
+  const Rect& words = screen.node(caption).frame;
+  const auto frame_of = [&](const Entry& control) {
+    return control.role == Role::slider ? track_of(screen.tree, control.node) : screen.node(control).frame;
+  };
+  const auto is_level = [&](const Rect& frame) { return frame.y < words.bottom() - 1 && frame.bottom() > words.y + 1; };
+  const Rect next = frame_of(*(own + 1));
+  const bool is_below = next.y >= words.bottom() - 2 && next.y - words.bottom() < k_max_gap &&
+                        next.x < words.right() + k_max_gap && next.right() > words.x - k_max_gap;
+  // A text that shares its line with a nameless control before it may be that control's caption.
+  const bool trails_another = own != screen.entries.begin() && is_control((own - 1)->role) &&
+                              is_level(frame_of(*(own - 1))) && ((own - 1)->label.empty() || is_below);
+  return (is_level(next) || is_below) && !trails_another ? &*(own + 1) : nullptr;
 }
 
 std::optional<Found> follow_widget(View view, const Found& widget) {
@@ -264,7 +282,7 @@ std::optional<Found> follow_widget(View view, const Found& widget) {
   return Found{std::move(view), std::move(entry)};
 }
 
-std::string candidate_lines(Session& session, const Screen& screen, std::vector<Entry> entries) {
+std::string show_candidates(Session& session, const Screen& screen, std::vector<Entry> entries) {
   std::string lines;
   const size_t left_out = entries.size() - std::min(entries.size(), k_most_candidates);
   entries.resize(entries.size() - left_out);

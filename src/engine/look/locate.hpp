@@ -29,10 +29,13 @@ struct Found {
 ReadRequest request_for(const Target& target, bool whole);
 
 /// Whether a target names one particular element that was shown (a ref, a row or a name), as opposed to a selector.
-bool is_by_identity(Session& session, const Target& target);
+bool is_by_identity(const Session& session, const Target& target);
 
 /// What the target names in a view. A row's number means what it did when the caller was last shown it.
-std::vector<Entry> match_in(Session& session, const Screen& screen, const Target& target);
+std::vector<Entry> match_in(const Session& session, const Screen& screen, const Target& target);
+
+/// Notes what a ref, a row or a name stands for, so that the history can spell it in a way that works in another run.
+void note_target(Session& session, const Screen& screen, const Target& target);
 
 /// Searches the viewport and, with `further`, the offscreen content too if nothing visible matches.
 Result<Matches> find_matches(Session& session, const Target& target, Millis max_wait, bool further = true);
@@ -45,11 +48,14 @@ Result<Found> only_match(Session& session, Matches matches, const Target& target
 std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
                                      const std::function<bool(const Entry&)>& passes);
 
+/// The control that directly follows a text, beside it or below it. Null if the text could belong to another.
+const Entry* control_after_caption(const Screen& screen, const Entry& caption);
+
 /// Finds a widget in a later view, if it is still visible and not covered. Setting its value may change everything that
 /// identifies it, except its handle and its position.
 std::optional<Found> follow_widget(View view, const Found& widget);
 
-/// Entries as indented lines, each with a ref and the text before it, for a message.
-std::string candidate_lines(Session& session, const Screen& screen, std::vector<Entry> entries);
+/// Gives entries refs and records them as shown. Returns their lines, each with the text before it, for a message.
+std::string show_candidates(Session& session, const Screen& screen, std::vector<Entry> entries);
 
 }  // namespace tapsight

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "device/abilities.hpp"
+#include "engine/look/offer.hpp"
 #include "screen/identity/fingerprint.hpp"
 #include "screen/layout/order.hpp"
 
@@ -16,21 +17,33 @@ constexpr Millis k_head_start = 160ms;
 /// A hit test shows motion only if it comes a few frames after the read began.
 constexpr Millis k_few_frames = 60ms;
 
-/// Why the screen is not yet idle, by the rules that all devices share; empty if it is idle.
-std::string busy_reason(const Reading& reading, const Settling& settling) {
+/// Adds what the tree and the app's kit say, on every platform.
+void add_signs(Reading& reading, const Settling& settling) {
   const Signs signs = signs_in(reading.tree);
   // A page reports its own loading, so a spinner that it opens with is probably permanent.
-  const bool may_spin = settling.after_input && !(settling.before.opened && reading.tree.conventions.is_document);
+  const bool may_spin = !(settling.before.opened && reading.tree.conventions.is_document);
   // A spinner in the top bar of a new screen may be permanent too.
   const bool spins =
       signs.title == settling.before.title
           ? signs.spinners > settling.before.spinners
           : signs.spinners - signs.spinners_in_bar > settling.before.spinners - settling.before.spinners_in_bar;
-  return reading.app.busy                        ? "the app says that it is busy"
-         : !reading.unsettled.empty()            ? reading.unsettled
-         : may_spin && spins                     ? "a spinner has appeared"
-         : signs.blank && !settling.before.blank ? "the screen is blank, and may be loading"
-                                                 : "";
+  if (reading.app.busy) {
+    reading.pending.push_back({Pending::Kind::busy, "the app says that it is busy"});
+  }
+  if (may_spin && spins) {
+    reading.pending.push_back({Pending::Kind::spinner, "a spinner has appeared"});
+  }
+  if (signs.blank && !reading.is_off) {
+    reading.pending.push_back({Pending::Kind::blank, "the screen is blank, and may be loading"});
+  }
+}
+
+bool has_kind(const Reading& reading, Pending::Kind kind) {
+  return std::ranges::count(reading.pending, kind, &Pending::kind) > 0;
+}
+
+void drop_kind(Reading& reading, Pending::Kind kind) {
+  std::erase_if(reading.pending, [&](const Pending& one) { return one.kind == kind; });
 }
 
 /// The fallback for a device that cannot detect idleness: the trees have been equal, ignoring digits, for long enough.
@@ -57,7 +70,7 @@ class EqualTrees {
 /// A tree costs far more than a hit test, so this spares the second read that `EqualTrees` needs.
 Result<bool> is_idle_by_hit_test(HitTester& tester, const Tree& tree, const Settling& settling, Instant asked,
                                  const Cancel& cancel) {
-  if (!settling.after_input) {
+  if (!settling.look.after_input) {
     return layout_hash(tree) == settling.seen->idle_layout;
   }
   cancel.wait_until(asked + k_few_frames);
@@ -81,7 +94,6 @@ uint64_t layout_hash(const Tree& tree) {
 Signs signs_in(const Tree& tree) {
   Signs signs{.blank = true};
   const double band = band_height(tree.screen);
-  bool has_page = false;
   for (const Node& node : tree.nodes) {
     if (!node.hidden && !(node.measured ? node.measured->visible : node.frame.intersect(tree.screen)).empty()) {
       const bool spinner = node.role == Role::progress && without_digits(node.value) == node.value;
@@ -92,45 +104,72 @@ Signs signs_in(const Tree& tree) {
           (!tree.conventions.has_status_bar || node.frame.centre().y > band / 3)) {
         signs.title = hash_text(without_digits(node.label));
       }
-      has_page = has_page || node.origin.web;
-      signs.blank = signs.blank && (spinner || (node.ticking && !node.origin.web) ||
-                                    (!is_control(node.role) && node.label.empty() && node.text.empty()));
+      // A native app's surface is there before its first frame, whereas a page adds a picture when it has one.
+      const bool is_picture =
+          node.origin.web && (node.role == Role::image || node.role == Role::canvas ||
+                              (node.role == Role::web_view && node.end == &node - tree.nodes.data() + 1));
+      const bool is_content = is_picture || is_control(node.role) || (node.origin.web && node.touchable()) ||
+                              !node.label.empty() || !node.text.empty();
+      signs.blank = signs.blank && (spinner || (node.ticking && !node.origin.web) || !is_content);
     }
   }
-  signs.blank = signs.blank && (signs.spinners > 0 || (!tree.conventions.is_document && !has_page));
   return signs;
 }
 
-Result<Reading> read_settled(Device& device, const Settling& settling, const Cancel& cancel) {
+Result<Settled> read_settled(Device& device, const Settling& settling, const Cancel& cancel) {
+  using Kind = Pending::Kind;
+  const Look& look = settling.look;
+  IdleQuestion question{look.after_input, look.awaits_slow_work, look.for_picture, settling.before.blank};
+  ReadRequest request = look.request;
+  request.awaited = blocking_kinds(question);
+  if (look.max_wait == 0ms) {
+    Reading reading = TRY(device.read(request, cancel));
+    add_signs(reading, settling);
+    drop_kind(reading, Kind::unconfirmed);
+    std::string reason = decide_idle(reading.pending, {.for_picture = look.for_picture}).reason;
+    return Settled{std::move(reading), std::move(reason)};
+  }
   auto* detector = dynamic_cast<IdleDetector*>(&device);
   detector = detector != nullptr && detector->detects_idle(cancel) ? detector : nullptr;
-  EqualTrees trees(settling.after_input ? k_quiet_after_input : 0ms);
+  EqualTrees trees(look.after_input && detector == nullptr ? k_quiet_after_input : 0ms);
   auto* tester = settling.seen != nullptr ? dynamic_cast<HitTester*>(&device) : nullptr;
-  if (tester != nullptr && detector == nullptr && settling.after_input) {
+  if (tester != nullptr && detector == nullptr && look.after_input) {
     device.idle(std::min(std::max(after(k_between_reads), settling.last_input + k_head_start), settling.deadline),
                 cancel);
   }
   for (bool again = false;; again = true) {
     const Instant asked = Clock::now();
-    Reading reading =
-        TRY(detector != nullptr
-                ? detector->read_when_idle(settling.request, settling.after_input || again, settling.deadline, cancel)
-                : device.read(settling.request, cancel));
-    reading.unsettled = busy_reason(reading, settling);
-    if (!reading.unsettled.empty()) {
+    Reading reading = TRY(detector != nullptr
+                              ? detector->read_when_idle(request, look.after_input || again, settling.deadline, cancel)
+                              : device.read(request, cancel));
+    add_signs(reading, settling);
+    if (settling.before_input != nullptr && (has_kind(reading, Kind::spinner) || has_kind(reading, Kind::slow_timer))) {
+      question.offer = offer_in(reading, *settling.before_input);
+    }
+    const bool needs_equal_trees = detector == nullptr || has_kind(reading, Kind::unconfirmed);
+    drop_kind(reading, Kind::unconfirmed);
+    if (decide_idle(reading.pending, question).step == IdleDecision::Step::wait) {
       trees.restart();
-    } else if (detector == nullptr) {
-      reading.idle_is_guess =
+    } else if (needs_equal_trees) {
+      const bool is_still =
           trees.are_stable(reading.tree, asked) ||
           (tester != nullptr && !again && TRY(is_idle_by_hit_test(*tester, reading.tree, settling, asked, cancel)));
-      reading.unsettled = reading.idle_is_guess ? "" : "the screen keeps changing";
+      if (!is_still) {
+        reading.pending.push_back({Kind::motion, "the screen keeps changing"});
+      } else if (detector == nullptr) {
+        reading.pending.push_back({Kind::unseen});
+      }
     } else if (tester != nullptr && layout_hash(reading.tree) == settling.seen->idle_layout) {
-      reading.has_looping_animation = false;  // Nothing has moved since the last look.
+      drop_kind(reading, Kind::looping);  // Nothing has moved since the last look.
     }
-    if (reading.unsettled.empty() || passed(settling.deadline)) {
-      return reading;
+    question.is_late = passed(settling.deadline);
+    IdleDecision decision = decide_idle(reading.pending, question);
+    if (decision.step != IdleDecision::Step::wait) {
+      return Settled{std::move(reading), std::move(decision.reason)};
     }
-    device.idle(std::min(after(k_between_reads), settling.deadline), cancel);
+    // A device that detects idleness has waited for a few frames by itself.
+    device.idle(std::min(after(detector == nullptr ? k_between_reads : k_between_reads / 4), settling.deadline),
+                cancel);
     if (cancel.raised()) {
       return fail(Code::cancelled, "cancelled");
     }

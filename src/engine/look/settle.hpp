@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/look/hit_check.hpp"
+#include "engine/look/view.hpp"
+#include "screen/render/diff.hpp"
 
 namespace tapsight {
 
@@ -9,17 +11,22 @@ struct Signs {
   int spinners = 0;
   int spinners_in_bar = 0;  ///< How many of the spinners are in the top bar.
   uint64_t title = 0;
-  bool blank = false;   ///< Nothing to read or press. A page, which reports its loading, must also have a spinner.
+  bool blank = false;   ///< Nothing to read or press.
   bool opened = false;  ///< Another app or page has been opened since this look.
 };
 
 struct Settling {
-  ReadRequest request;
-  bool after_input = false;
+  Look look;
   Instant deadline;
-  Signs before;  ///< From the previous look. Signs that were already there are not waited for.
+  Signs before;                         ///< From the previous look. Signs that were already there are not waited for.
+  const Shown* before_input = nullptr;  ///< The screen before this command's input, if it has sent any.
   const SeenTree* seen = nullptr;
   Instant last_input;
+};
+
+struct Settled {
+  Reading reading;
+  std::string unsettled;  ///< Empty if the screen is idle.
 };
 
 /// Equal for two reads of a screen that is not moving.
@@ -27,8 +34,7 @@ uint64_t layout_hash(const Tree& tree);
 
 Signs signs_in(const Tree& tree);
 
-/// Reads once the screen is idle and the work that input began has ended. At the deadline it reads anyway, and says
-/// what is pending. The device only reports signals; docs/actions.md has the rules.
-Result<Reading> read_settled(Device& device, const Settling& settling, const Cancel& cancel);
+/// Reads until `decide_idle` is content with what the device and the tree say is pending.
+Result<Settled> read_settled(Device& device, const Settling& settling, const Cancel& cancel);
 
 }  // namespace tapsight

@@ -5,6 +5,9 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
+
+#include "base/geometry.hpp"
 
 namespace tapsight {
 
@@ -17,7 +20,6 @@ struct PastStep {
 
 struct History {
   std::deque<PastStep> steps;
-  std::map<uint64_t, std::string> variables;  ///< The name of each secret, by its digest.
 };
 
 /// What a command notes as it runs, for use when it ends.
@@ -30,6 +32,14 @@ struct StepFacts {
   std::map<std::string, Meaning> targets;  ///< By the spelling of a ref, a name or a row.
   std::set<uint64_t> aimed_at;             ///< The uids of the elements that passed their `Proof`.
   bool typed_secret = false;
+
+  /// A control that the command chose by itself.
+  struct Tapped {
+    std::string name;
+    Rect frame;
+    int count = 1;
+  };
+  std::vector<Tapped> tapped;
   std::string recorded_as;  ///< Another command that does the same with the same words, and takes no options.
 };
 

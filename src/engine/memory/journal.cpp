@@ -1,6 +1,8 @@
 #include "engine/memory/journal.hpp"
 
 #include "base/text.hpp"
+#include "screen/identity/line.hpp"
+#include "screen/render/outline.hpp"
 
 namespace tapsight {
 namespace {
@@ -29,6 +31,10 @@ std::string Notice::line() const {
 }
 
 void Journal::add(Report report) {
+  if (report.kind == Report::Kind::chooser) {
+    notify({"chooser", std::move(report.text)});
+    return;
+  }
   if (report.kind == Report::Kind::download || report.kind == Report::Kind::request) {
     notify({report.kind == Report::Kind::download ? "download" : "request", std::move(report.text)});
     return;
@@ -65,17 +71,37 @@ void Journal::notify(Notice notice) {
   }
 }
 
-void Journal::drop_toasts_on(const Screen& screen) {
-  if (notices.empty()) {
+void Journal::drop_toasts_on(const Screen& screen, const Shown* before) {
+  if (std::ranges::count(notices, "toast", &Notice::kind) == 0) {
     return;
   }
-  std::string shown;
-  for (int i = 0; i < screen.tree.size(); ++i) {
-    shown += screen.places[i].sight == Sight::visible ? alphanumerics(screen.tree.nodes[i].label) : "";
+  std::vector<std::string> pieces;  // The texts that the answer prints.
+  std::string rewritten;            // Those of lines that have changed in place, which a live region may be a part of.
+  const std::vector<ShownLine> none;
+  const std::vector<ShownLine>& old_lines = before == nullptr ? none : before->lines;
+  for (const Entry& entry : screen.entries) {
+    const auto old = std::ranges::find(old_lines, entry.uid, &ShownLine::uid);
+    if (screen.visible(entry) && (old == old_lines.end() || old->body != entry_body(screen, entry, {.budget = 0}))) {
+      for (const std::string& text : line_of(screen, entry).texts) {
+        pieces.push_back(alphanumerics(text));
+        rewritten += old == old_lines.end() ? "" : pieces.back();
+      }
+    }
   }
-  std::erase_if(notices, [&](const Notice& notice) {
-    return notice.kind == "toast" && shown.find(alphanumerics(notice.text)) != std::string::npos;
-  });
+  const auto is_printed = [&](const std::string& toast) {
+    for (auto first = pieces.begin(); first != pieces.end(); ++first) {
+      std::string run;
+      for (auto piece = first; piece != pieces.end() && run.size() < toast.size(); ++piece) {
+        run += *piece;
+      }
+      if (run == toast) {
+        return true;
+      }
+    }
+    return rewritten.find(toast) != std::string::npos;
+  };
+  std::erase_if(notices,
+                [&](const Notice& notice) { return notice.kind == "toast" && is_printed(alphanumerics(notice.text)); });
 }
 
 std::vector<Notice> Journal::take_notices() {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "device/abilities.hpp"
-#include "screen/model/screen.hpp"
+#include "screen/render/diff.hpp"
 
 namespace tapsight {
 
@@ -32,8 +32,8 @@ struct Journal {
   void restart_log();
   void notify(Notice notice);
 
-  /// A toast that an outline shows needs no notice.
-  void drop_toasts_on(const Screen& screen);
+  /// A toast that is among the lines that have come or changed since `before` needs no notice.
+  void drop_toasts_on(const Screen& screen, const Shown* before);
 
   std::vector<Notice> take_notices();
 };

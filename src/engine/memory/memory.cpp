@@ -3,12 +3,13 @@
 #include <fcntl.h>
 
 #include "base/text.hpp"
+#include "engine/memory/secret_store.hpp"
 
-template <>
-struct nlohmann::adl_serializer<std::optional<tapsight::Point>> {
-  static void to_json(json& out, const std::optional<tapsight::Point>& point) { out = point ? json(*point) : json(); }
-  static void from_json(const json& in, std::optional<tapsight::Point>& point) {
-    point = in.is_null() ? std::nullopt : std::optional(in.get<tapsight::Point>());
+template <typename Value>
+struct nlohmann::adl_serializer<std::optional<Value>> {
+  static void to_json(json& out, const std::optional<Value>& value) { out = value ? json(*value) : json(); }
+  static void from_json(const json& in, std::optional<Value>& value) {
+    value = in.is_null() ? std::nullopt : std::optional(in.get<Value>());
   }
 };
 
@@ -17,15 +18,19 @@ namespace tapsight {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowText, exact, stem, length, distinctive, distinctive_stem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fingerprint, is_row, role, handle, id, key, content, label, frame, offset, rides,
                                    clipped, focused, navigation, on_line, whole_row, page, title, heading, context,
-                                   before, after, texts, title_text, list_size, twins, wordless, region)
+                                   before, after, texts, title_text, list_size, twins, wordless, region, dialog)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Known, print, uid, owner, seen, ref, name, anchor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Identities, known, reads, next_uid, next_ref)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownLine, uid, name, body, list, row, ticking, centre)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownLine, uid, name, body, list, row, ticking, centre, is_control)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shown, header, more, lines, scroller, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Phrase, exact, stem, numbers, ticking)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meaning, parts, state, frame, clipped, scrolled, warned)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, shown, values, read, question)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Secrets, salt, marks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Line, uid, texts, checked, expanded, icon, ticking)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Placement, frame, clipped, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ByPart<std::vector<uint64_t>>, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownLine, line, is_control, context, placement, in_view, current, removed, unseen,
+                                   alone, outdated, renamed, refused, self_changes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, shown, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, baseline, lines, has_quiet_steps, last_use)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowStart, conditions, mocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, lines, written, read_up_to, notices, notices_dropped)
@@ -33,37 +38,38 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeTuning, max_probes, min_cell, seed_width
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Named, uid, container, looks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Names, given, repeats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PastStep, line, caveat, opens)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, steps, variables)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signs, spinners, spinners_in_bar, title, blank, opened)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownMeanings::Record, caller, meaning)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownMeanings, records)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, baselines, secrets, journal, tuning, names, history, told, signs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, records, journal, tuning, names, history, signs, flow_start)
 
 namespace {
 
-/// Raise it with any change to the lists above, and extend `upgrade`.
-constexpr int k_memory_version = 5;
+/// Raise it with any change to the lists above. The file is a cache, so one of another version is dropped.
+constexpr int k_memory_version = 6;
 
 int saved_next_ref(const Path& folder) {
   return std::max(1, rounded(parse_number(read_file(folder / "refs", 100).value_or("")).value_or(1)));
 }
 
-/// Adds to a version 4 file the members that were introduced later.
-void upgrade(Json& saved) {
-  saved.update({{"version", k_memory_version}, {"told", ShownMeanings()}, {"signs", Signs()}});
-  try {
-    for (Json& known : saved.at("identities").at("known")) {
-      known.at("print").update({{"wordless", false}, {"region", 0}});
-    }
-    for (Json& baseline : saved.at("baselines")) {
-      baseline["question"] = Json::array();
-      for (Json& line : baseline.at("shown").at("lines")) {
-        line["centre"] = Point();
-      }
-    }
-  } catch (const Json::exception&) {
-    saved.erase("identities");
+Json read_saved(const Path& folder) {
+  Json saved = parse_shallow_json(read_file(folder / "memory.json", size_t{256} << 20U).value_or(""), 200);
+  return member(saved, "version") == k_memory_version ? saved : Json();
+}
+
+/// The history is masked first, in its own way, so that it can still be played.
+void write_saved(const Path& folder, Memory& memory, bool only_history) {
+  for (PastStep& step : memory.history.steps) {
+    step.line = with_variables(memory.secrets, step.line);
   }
+  Json saved = only_history ? Json::object() : Json(memory);
+  for (auto& [caller, record] : memory.records) {
+    if (!only_history && record.baseline) {
+      memory.secrets.redact_json(saved["records"][caller]["baseline"]["values"]);
+    }
+  }
+  memory.secrets.redact_answer(saved);
+  saved.update({{"version", k_memory_version}, {"history", memory.history}});
+  std::ignore = write_file(folder / "memory.json", json_line(saved));
 }
 
 bool is_consistent(const Identities& identities) {
@@ -76,34 +82,54 @@ bool is_consistent(const Identities& identities) {
 
 }  // namespace
 
-void save_memory(const Path& folder, const Memory& memory) {
-  Json saved = memory;
-  saved["version"] = k_memory_version;
-  std::ignore = write_file(folder / "memory.json", json_line(saved));
+std::string with_variables(Secrets& secrets, std::string_view text, std::string (*write)(std::string_view)) {
+  const auto written = [&](std::string_view part) { return write == nullptr ? std::string(part) : write(part); };
+  std::string out;
+  size_t done = 0;
+  for (const Secrets::Span& span : secrets.find(text)) {
+    out += span.begin > done ? written(text.substr(done, span.begin - done)) : "";
+    out += secrets.variable_for(std::string(text.substr(span.begin, span.end - span.begin)), span.characters == 0);
+    done = span.end;
+  }
+  return out + (done == text.size() && !out.empty() ? "" : written(text.substr(done)));
+}
+
+void forget_unknown_lines(Memory& memory) {
+  for (auto& [caller, record] : memory.records) {
+    std::erase_if(record.lines, [&](const auto& line) { return memory.identities.with_uid(line.first) == nullptr; });
+  }
+}
+
+void save_memory(const Path& folder, Memory& memory, Millis max_wait) {
+  write_saved(folder, memory, false);
+  pass_secrets_on(folder, memory.secrets, max_wait);
+}
+
+void save_history(const Path& folder, Memory& memory) {
+  write_saved(folder, memory, true);
+}
+
+History saved_history(const Path& folder) {
+  History history;
+  read_member(read_saved(folder), "history", history);
+  return history;
 }
 
 Memory load_memory(const Path& folder) {
-  Json saved = parse_shallow_json(read_file(folder / "memory.json", size_t{256} << 20U).value_or(""), 200);
+  const Json saved = read_saved(folder);
   remove_path(folder / "memory.json");
-  if (member(saved, "version") == 4) {
-    upgrade(saved);
-  }
   Memory memory;
-  if (member(saved, "version") == k_memory_version) {
-    // These members share uids, so they are restored together or not at all.
-    if (!read_member(saved, "identities", memory.identities) || !is_consistent(memory.identities) ||
-        !read_member(saved, "baselines", memory.baselines) || !read_member(saved, "names", memory.names) ||
-        !read_member(saved, "told", memory.told)) {
-      memory = {};
-    }
-    read_member(saved, "journal", memory.journal);
-    read_member(saved, "tuning", memory.tuning);
-    read_member(saved, "history", memory.history);
-    read_member(saved, "signs", memory.signs);
+  // These members share uids, so they are restored together or not at all.
+  if (!read_member(saved, "identities", memory.identities) || !is_consistent(memory.identities) ||
+      !read_member(saved, "records", memory.records) || !read_member(saved, "names", memory.names)) {
+    memory = {};
   }
-  memory.secrets = load_secrets(folder);
-  read_member(member(saved, "secrets"), "salt", memory.secrets.salt);
-  read_member(member(saved, "secrets"), "marks", memory.secrets.marks);
+  read_member(saved, "journal", memory.journal);
+  read_member(saved, "tuning", memory.tuning);
+  read_member(saved, "history", memory.history);
+  read_member(saved, "signs", memory.signs);
+  read_member(saved, "flow_start", memory.flow_start);
+  memory.secrets = take_secrets(folder);
   memory.identities.next_ref = std::max(memory.identities.next_ref, saved_next_ref(folder));
   return memory;
 }
@@ -115,6 +141,7 @@ bool save_next_ref(const Path& folder, int next_ref) {
 }
 
 void forget_memory(const Path& folder) {
+  take_secrets(folder);
   remove_path(folder / "memory.json");
 }
 

@@ -7,37 +7,47 @@
 #include "engine/look/settle.hpp"
 #include "engine/memory/history.hpp"
 #include "engine/memory/journal.hpp"
+#include "engine/memory/record.hpp"
 #include "engine/memory/secrets.hpp"
-#include "engine/memory/shown_meanings.hpp"
 #include "engine/recover/probe_plan.hpp"
 #include "screen/identity/names.hpp"
 #include "screen/render/diff.hpp"
 
 namespace tapsight {
 
-/// What one caller was last shown.
-struct Baseline {
-  Shown shown;
-  Json values;
-  uint64_t read = 0;  ///< When it was shown, as a count of reads.
-  Phrases question;   ///< The text of the dialog that was open at the end of the caller's last command.
+/// The conditions and mocks that were in force when a flow began.
+struct FlowStart {
+  std::map<std::string, std::string> conditions;
+  Json mocks;
 };
 
 /// All that is remembered of a device between commands.
 struct Memory {
   Identities identities;
-  std::map<std::string, Baseline> baselines;  ///< By caller.
+  std::map<std::string, Record> records;  ///< By caller.
   Secrets secrets;
   Journal journal;
   ProbeTuning tuning;
   Names names;
   History history;
-  ShownMeanings told;
   Signs signs;
+  FlowStart flow_start;
 };
 
-/// Saves the memory for the process that takes over the device.
-void save_memory(const Path& folder, const Memory& memory);
+/// Drops the lines of elements that are no longer remembered from each caller's record.
+void forget_unknown_lines(Memory& memory);
+
+/// Saves the memory, with its secrets masked, for the process that takes over the device within `max_wait`.
+void save_memory(const Path& folder, Memory& memory, Millis max_wait);
+
+/// Saves only the history, for a device that is released because it is idle.
+void save_history(const Path& folder, Memory& memory);
+
+/// The history in what was saved, which stays there.
+History saved_history(const Path& folder);
+
+/// The text with a variable in place of each secret. `write` formats the rest.
+std::string with_variables(Secrets& secrets, std::string_view text, std::string (*write)(std::string_view) = nullptr);
 
 /// Loads and deletes what `save_memory` wrote. If that is missing or damaged, only the secrets and the ref counter are
 /// restored, so that an old ref never names a new element.
@@ -45,6 +55,7 @@ Memory load_memory(const Path& folder);
 
 bool save_next_ref(const Path& folder, int next_ref);
 
+/// Deletes what was saved, and ends the process that holds the secrets.
 void forget_memory(const Path& folder);
 
 }  // namespace tapsight

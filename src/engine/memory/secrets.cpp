@@ -1,10 +1,13 @@
 #include "engine/memory/secrets.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <cmath>
 #include <random>
 
 #include "base/base64.hpp"
 #include "base/escapes.hpp"
+#include "base/secret_names.hpp"
 #include "base/siphash.hpp"
 #include "base/text.hpp"
 #include "screen/identity/fingerprint.hpp"
@@ -12,10 +15,14 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_secrets_version = 1;
 constexpr int k_most_layers = 3;
 constexpr size_t k_shortest_in_base64 = 6;
 constexpr size_t k_most_fields = 2000;
+constexpr size_t k_max_typed_secrets = 200;
+constexpr size_t k_max_common_word_length = 7;
+
+/// A digest lets its reader test guesses, so a secret gets one only if it is one of at least 2^50 like it.
+constexpr double k_min_bits_to_store = 50;
 
 /// Form encoding writes a space as a plus.
 std::string with_spaces(std::string_view text) {
@@ -35,58 +42,30 @@ std::string in_latin1(std::string_view text) {
   return bytes;
 }
 
-/// Calls `found` with the start and length of each part of the text that has one of the marks.
-template <typename Hash, typename Found>
-void search_marks(const Secrets::Marks& marks, std::string_view text, Hash hash, Found found) {
-  for (auto mark = marks.begin(); mark != marks.end(); mark = marks.lower_bound({mark->first + 1, 0})) {
-    const size_t length = mark->first;
-    for (size_t at = 0; length > 0 && at + length <= text.size(); ++at) {
-      if (marks.contains({length, hash(text.substr(at, length))})) {
-        found(at, length);
-      }
-    }
-  }
-}
-
-std::vector<Secrets::Span> spans_in(const Secrets& secrets, std::string_view text, int layers) {
-  std::vector<Secrets::Span> spans;
-  const auto found = [&](size_t at, size_t length) {
-    spans.push_back({at, at + length, count_characters(text.substr(at, length))});
+double bits_in(std::string_view secret) {
+  const auto has = [&](int (*passes)(int)) {
+    return std::ranges::any_of(secret, [&](unsigned char c) { return passes(c) != 0; });
   };
-  search_marks(
-      secrets.digests, with_spaces(text), [&](std::string_view part) { return secrets.digest(part); }, found);
-  search_marks(
-      secrets.marks, text, [&](std::string_view part) { return hash_text(part, secrets.salt); }, found);
-  for (const Escaping escaping : {Escaping::percent, Escaping::markup, Escaping::backslash}) {
-    if (const Unescaped plain = layers > 0 ? unescape(text, escaping) : Unescaped(); !plain.text.empty()) {
-      for (const Secrets::Span& inner : spans_in(secrets, plain.text, layers - 1)) {
-        spans.push_back({plain.origins[inner.begin], plain.origins[inner.end], inner.characters});
-      }
-    }
-  }
-  return spans;
+  const bool has_other = std::ranges::any_of(secret, [](unsigned char c) { return std::isalnum(c) == 0; });
+  const int alphabet =
+      (has(islower) ? 26 : 0) + (has(isupper) ? 26 : 0) + (has(isdigit) ? 10 : 0) + (has_other ? 32 : 0);
+  return static_cast<double>(count_characters(secret)) * std::log2(alphabet);
 }
 
-/// A key that survives a press of the field's Show button, which may well replace the field's object.
-uint64_t field_key(const Tree& tree, const Node& field) {
-  const std::string name = field.id + field.label + field.hint;
-  return mix(page_hash(tree), name.empty() ? mix(rounded(field.frame.x), rounded(field.frame.y)) : hash_text(name));
+/// Whether two bytes belong to one word or one number.
+bool run_together(unsigned char first, unsigned char second) {
+  const bool starts_capital = std::islower(first) != 0 && std::isupper(second) != 0;
+  return (std::isdigit(first) != 0 && std::isdigit(second) != 0) ||
+         (std::isalpha(first) != 0 && std::isalpha(second) != 0 && !starts_capital);
 }
 
-}  // namespace
-
-uint64_t Secrets::digest(std::string_view text) const {
-  return siphash(key, text) >> 32U;
+bool stands_alone(std::string_view text, size_t begin, size_t end) {
+  return (begin == 0 || !run_together(text[begin - 1], text[begin])) &&
+         (end == text.size() || !run_together(text[end - 1], text[end]));
 }
 
-void Secrets::add(std::string_view secret) {
-  if (count_characters(squash(secret)) < k_shortest_secret) {
-    return;
-  }
-  if (digests.empty()) {
-    std::random_device source;
-    std::ranges::generate(key, [&] { return std::uniform_int_distribution<uint64_t>()(source); });
-  }
+/// The plain text of a secret, and its spellings in Latin-1 and base64.
+std::vector<std::string> spellings_of(std::string_view secret) {
   std::vector<std::string> forms = {std::string(secret), squash(secret)};
   for (const std::string& bytes : {std::string(secret), in_latin1(secret)}) {
     forms.push_back(bytes);
@@ -101,13 +80,137 @@ void Secrets::add(std::string_view secret) {
       forms.push_back(form);
     }
   }
-  for (const std::string& form : forms) {
-    digests.emplace(form.size(), digest(with_spaces(form)));
+  std::ranges::transform(forms, forms.begin(), with_spaces);
+  std::ranges::sort(forms);
+  forms.erase(std::unique(forms.begin(), forms.end()), forms.end());
+  return forms;
+}
+
+template <typename SomeTree, typename Visit>
+void each_text(SomeTree& tree, Visit visit) {
+  visit(tree.app);
+  visit(tree.page);
+  for (auto& node : tree.nodes) {
+    for (auto* text : {&node.label, &node.text, &node.value, &node.hint, &node.id, &node.icon, &node.key,
+                       &node.origin.id, &node.origin.name, &node.origin.text, &node.origin.css, &node.origin.xpath}) {
+      visit(*text);
+    }
   }
 }
 
+/// A key that survives a press of the field's Show button, which may well replace the field's object.
+uint64_t field_key(const Tree& tree, const Node& field) {
+  const std::string name = field.id + field.label + field.hint;
+  return mix(page_hash(tree), name.empty() ? mix(rounded(field.frame.x), rounded(field.frame.y)) : hash_text(name));
+}
+
+}  // namespace
+
+Secrets::Secrets(Durable durable, Typed typed)
+    : m_durable(std::move(durable)), m_typed{.variables = std::move(typed.variables)} {
+  const size_t stored = m_durable.digests.size();
+  const auto digests = std::exchange(m_durable.digests, {});
+  for (const std::string& secret : typed.texts) {
+    add(secret);
+  }
+  m_has_remembered = m_durable.digests.size() < stored;
+  m_durable.digests.insert(digests.begin(), digests.end());
+}
+
+uint64_t Secrets::digest(std::string_view text) const {
+  return siphash(m_durable.key, text) >> 32U;
+}
+
+void Secrets::add(std::string_view secret) {
+  const size_t length = count_characters(squash(secret));
+  if (length < k_shortest_secret || std::ranges::count(m_typed.texts, secret) > 0) {
+    return;
+  }
+  if (m_typed.texts.size() == k_max_typed_secrets) {
+    Typed kept = std::exchange(m_typed, {});
+    kept.texts.erase(kept.texts.begin(), kept.texts.begin() + k_max_typed_secrets / 2);
+    const size_t revision = m_revision;
+    *this = Secrets(m_durable, std::move(kept));
+    m_revision = revision;
+  }
+  m_typed.texts.emplace_back(secret);
+  ++m_revision;
+  if (m_durable.key == std::array<uint64_t, 2>{}) {
+    std::random_device source;
+    std::ranges::generate(m_durable.key, [&] { return std::uniform_int_distribution<uint64_t>()(source); });
+  }
+  const auto is_all = [&](int (*passes)(int)) {
+    return std::ranges::all_of(secret, [&](unsigned char c) { return passes(c) != 0; });
+  };
+  const bool is_common = length <= k_max_common_word_length && (is_all(isalpha) || is_all(isdigit));
+  for (std::string& form : spellings_of(secret)) {
+    if (bits_in(secret) >= k_min_bits_to_store) {
+      m_durable.digests.emplace(form.size(), digest(form));
+    }
+    const bool whole_word = is_common && form == secret;
+    m_forms.push_back({std::move(form), whole_word});
+  }
+}
+
+std::vector<Secrets::Span> Secrets::remembered_spans(std::string_view text) const {
+  std::vector<Span> spans;
+  const auto& digests = m_durable.digests;
+  for (auto one = digests.begin(); m_has_remembered && one != digests.end();
+       one = digests.lower_bound({one->first + 1, 0})) {
+    const size_t length = one->first;
+    for (size_t at = 0; length > 0 && at + length <= text.size(); ++at) {
+      if (digests.contains({length, digest(text.substr(at, length))})) {
+        spans.push_back({at, at + length, count_characters(text.substr(at, length))});
+      }
+    }
+  }
+  return spans;
+}
+
+std::vector<Secrets::Span> Secrets::typed_spans(std::string_view text, int layers) const {
+  const std::string spaced = with_spaces(text);
+  std::vector<Span> spans = remembered_spans(spaced);
+  const auto add_span = [&](size_t begin, size_t end) {
+    spans.push_back({begin, end, count_characters(text.substr(begin, end - begin))});
+  };
+  for (const auto& [form, whole_word] : m_forms) {
+    for (size_t at = spaced.find(form); at != std::string::npos; at = spaced.find(form, at + 1)) {
+      if (!whole_word || stands_alone(spaced, at, at + form.size())) {
+        add_span(at, at + form.size());
+      }
+    }
+    // A text that was cut to fit may end in the start of a secret, and in half an escape.
+    for (size_t end = spaced.find(k_ellipsis); end != std::string::npos; end = spaced.find(k_ellipsis, end + 1)) {
+      const size_t escape = spaced.find_last_of("%&\\", end);
+      for (const size_t last : {end, escape != std::string::npos && end - escape <= 6 ? escape : end}) {
+        for (size_t length = std::min(last, form.size()); length >= k_shortest_secret; --length) {
+          if (spaced.compare(last - length, length, form, 0, length) == 0 &&
+              (!whole_word || stands_alone(spaced, last - length, last))) {
+            add_span(last - length, end);
+            break;
+          }
+        }
+      }
+    }
+  }
+  for (const Escaping escaping : {Escaping::percent, Escaping::markup, Escaping::backslash}) {
+    if (const Unescaped plain = layers > 0 ? unescape(text, escaping) : Unescaped(); !plain.text.empty()) {
+      for (const Span& inner : typed_spans(plain.text, layers - 1)) {
+        spans.push_back({plain.origins[inner.begin], plain.origins[inner.end], inner.characters});
+      }
+    }
+  }
+  return spans;
+}
+
 std::vector<Secrets::Span> Secrets::find(std::string_view text) const {
-  std::vector<Span> spans = empty() ? std::vector<Span>() : spans_in(*this, text, k_most_layers);
+  std::vector<Span> spans =
+      m_forms.empty() && !m_has_remembered ? std::vector<Span>() : typed_spans(text, k_most_layers);
+  for (const auto& [begin, end] : tokens_in(text)) {
+    if (std::ranges::none_of(spans, [&](const Span& span) { return span.begin == begin && span.end == end; })) {
+      spans.push_back({begin, end, 0});
+    }
+  }
   std::ranges::sort(spans, [](const Span& a, const Span& b) {
     return std::tie(a.begin, b.end, a.characters) < std::tie(b.begin, a.end, b.characters);
   });
@@ -116,7 +219,7 @@ std::vector<Secrets::Span> Secrets::find(std::string_view text) const {
     if (apart.empty() || span.begin >= apart.back().end) {
       apart.push_back(span);
     } else if (Span& last = apart.back(); span.end > last.end) {
-      last.characters += count_characters(text.substr(last.end, span.end - last.end));
+      last.characters += last.characters == 0 ? 0 : count_characters(text.substr(last.end, span.end - last.end));
       last.end = span.end;
     }
   }
@@ -127,54 +230,69 @@ std::string Secrets::redact(std::string_view text) const {
   std::string out;
   size_t done = 0;
   for (const Span& span : find(text)) {
-    out.append(text.substr(done, span.begin - done)).append(bullets(span.characters));
+    out.append(text.substr(done, span.begin - done))
+        .append(span.characters == 0 ? k_redacted : bullets(span.characters));
     done = span.end;
   }
   return out.append(text.substr(done));
 }
 
-void Secrets::redact_tree(Tree& tree) {
+std::optional<Screen> Secrets::masked_copy(const Screen& screen) const {
+  bool shows_one = false;
+  if (!m_forms.empty() || m_has_remembered) {
+    each_text(screen.tree, [&](const std::string& text) {
+      shows_one = shows_one || (text.size() >= k_shortest_secret && !typed_spans(text, k_most_layers).empty());
+    });
+  }
+  if (!shows_one) {
+    return std::nullopt;
+  }
+  Screen masked = screen;
+  const auto mask = [&](std::string& text) { text = redact(text); };
+  each_text(masked.tree, mask);
+  for (Entry& entry : masked.entries) {
+    mask(entry.label);
+    std::ranges::for_each(entry.texts, mask);
+    std::ranges::for_each(entry.parts, mask);
+  }
+  return masked;
+}
+
+void Secrets::track_password_fields(Tree& tree) {
+  std::set<uint64_t>& fields = m_durable.fields;
   if (fields.size() > k_most_fields) {
     fields.erase(fields.begin());
   }
   for (Node& node : tree.nodes) {
     if (node.role == Role::text_field && node.password) {
-      fields.insert(field_key(tree, node));
+      m_revision += fields.insert(field_key(tree, node)).second ? 1 : 0;
+      add(node.secret);  // Editing makes a secret that was never typed whole.
     } else if (node.role == Role::text_field && fields.contains(field_key(tree, node))) {
       node.password = true;
       node.secret = std::exchange(node.value, bullets(count_characters(node.value)));
-    }
-    // Editing makes a secret that was never typed whole. A prefilled value, such as "password", is not added.
-    if (const std::string held = std::exchange(node.secret, ""); !digests.empty() && !held.starts_with(bullets(1))) {
-      add(node.focused ? held : "");
+      // A prefilled value, such as "password", is not added.
+      add(node.focused && !m_forms.empty() && !node.secret.starts_with(bullets(1)) ? node.secret : "");
     }
   }
-  if (empty()) {
-    return;
-  }
-  tree.app = redact(tree.app);
-  tree.page = redact(tree.page);
-  for (Node& node : tree.nodes) {
-    for (std::string* text : {&node.label, &node.text, &node.value, &node.hint, &node.id, &node.icon, &node.origin.id,
-                              &node.origin.name, &node.origin.text, &node.origin.css, &node.origin.xpath}) {
-      *text = redact(*text);
-    }
-    if (node.drawn) {
-      node.drawn->caption = redact(node.drawn->caption);
-    }
-    for (std::string& option : node.options) {
-      option = redact(option);
-    }
-    if (node.measured) {  // The covering element's text is truncated, which could leave the start of a secret.
-      node.measured->cover = node.measured->cover.substr(0, node.measured->cover.find(" \""));
-    }
+  // A digest finds a secret only whole, and a line may be cut in the middle of one.
+  if (m_has_remembered) {
+    each_text(tree, [&](const std::string& text) {
+      for (const Span& span : remembered_spans(with_spaces(text))) {
+        add(text.substr(span.begin, span.end - span.begin));
+      }
+    });
   }
 }
 
+std::string Secrets::variable_for(const std::string& secret, bool is_token) {
+  const std::string stem = is_token ? "TOKEN" : "PASSWORD";
+  const auto taken =
+      std::ranges::count_if(m_typed.variables, [&](const auto& one) { return one.second.starts_with(stem); });
+  const std::string name = taken == 0 ? stem : fmt::format("{}_{}", stem, taken + 1);
+  return fmt::format("${{{}}}", m_typed.variables.try_emplace(secret, name).first->second);
+}
+
 void Secrets::redact_json(Json& value) const {
-  if (empty()) {
-    return;
-  }
   if (value.is_object()) {
     Json hidden = Json::object();
     for (const auto& [name, part] : value.items()) {
@@ -193,34 +311,13 @@ void Secrets::redact_json(Json& value) const {
 void Secrets::redact_answer(Json& data) const {
   if (data.is_string()) {
     data = redact(data.get_ref<const std::string&>());
-  } else if (data.is_structured() && !empty()) {
+  } else if (data.is_structured()) {
     for (const auto& [name, part] : data.items()) {
-      if (name != "png" && name != "path") {
+      if (name != "png" && name != "path" && name != "role" && name != "states") {
         redact_answer(part);
       }
     }
   }
-}
-
-void save_secrets(const Path& folder, const Secrets& secrets) {
-  const Json saved = {
-      {"version", k_secrets_version}, {"key", secrets.key}, {"digests", secrets.digests}, {"fields", secrets.fields}};
-  std::ignore = write_file(folder / "secrets.json", json_line(saved));
-}
-
-Secrets load_secrets(const Path& folder) {
-  const Path path = folder / "secrets.json";
-  std::error_code missing;
-  const auto written = std::filesystem::last_write_time(path, missing);
-  if (missing || std::filesystem::file_time_type::clock::now() - written > 24h) {
-    remove_path(path);
-    return {};
-  }
-  const Json saved = parse_json(read_file(path, size_t{16} << 20U).value_or(""));
-  Secrets secrets;
-  const bool whole = member(saved, "version") == k_secrets_version && read_member(saved, "key", secrets.key) &&
-                     read_member(saved, "digests", secrets.digests) && read_member(saved, "fields", secrets.fields);
-  return whole ? secrets : Secrets();
 }
 
 }  // namespace tapsight

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "engine/widgets/choose.hpp"
+#include "engine/widgets/picker.hpp"
 #include "engine/widgets/wheel.hpp"
-#include "gesture/paths.hpp"
+#include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 #include "screen/query/quantities.hpp"
 
@@ -17,7 +17,7 @@ namespace {
 constexpr int k_most_pages = 400;
 constexpr size_t k_fewest_days = 14;
 
-struct Date {
+struct DateParts {
   int year = 0;
   int month = 0;
   int day = 0;
@@ -59,18 +59,18 @@ std::vector<const Entry*> month_days(const Screen& screen, int from_node = 0) {
 }
 
 /// The month and the year in a text, as far as it has them. "2030/3" works too.
-Date month_named(const std::string& text) {
+DateParts month_named(const std::string& text) {
   static const RE2 numeric(R"(\s*\d{4}[-/.](\d{1,2})\s*)");
-  Date date{year_in(text).value_or(0), month_in(text).value_or(0)};
+  DateParts date{year_in(text).value_or(0), month_in(text).value_or(0)};
   RE2::FullMatch(text, numeric, &date.month);
   return date;
 }
 
 /// The days' own labels take priority, since a heading may show the chosen date instead of the displayed month.
-Date month_shown(const Screen& screen, const std::vector<const Entry*>& days) {
-  Date shown;
+DateParts month_shown(const Screen& screen, const std::vector<const Entry*>& days) {
+  DateParts shown;
   for (const Entry* entry = days[days.size() / 2]; entry >= screen.entries.data(); --entry) {
-    const Date named = screen.visible(*entry) ? month_named(wording_of(screen, *entry)) : Date();
+    const DateParts named = screen.visible(*entry) ? month_named(wording_of(screen, *entry)) : DateParts();
     shown = {shown.year != 0 ? shown.year : named.year, shown.month != 0 ? shown.month : named.month};
     if (entry == screen.entries.data()) {
       break;
@@ -86,10 +86,15 @@ std::vector<Entry> wheels_in_view(const Screen& screen) {
   return wheels;
 }
 
+/// Whether a text only names a day, a month or a year.
+bool is_calendar_text(const std::string& text) {
+  return is_date_or_time(text) || (count_characters(text) <= 30 && text.find('?') == std::string::npos &&
+                                   month_in(text) && split(text, ' ').size() <= 5 && numbers_in(text).size() <= 2);
+}
+
 /// The year goes first and the day last, since a month's length depends on both.
-Result<> turn_date_wheels(Session& session, const View& view, const Date& date) {
+Result<> turn_date_wheels(Session& session, const View& view, std::vector<Entry> wheels, const DateParts& date) {
   const Screen& screen = view.screen;
-  std::vector<Entry> wheels = wheels_in_view(screen);
   const auto take = [&](const auto& passes) -> std::optional<Entry> {
     const auto found = std::ranges::find_if(wheels, passes);
     std::optional<Entry> taken = found == wheels.end() ? std::nullopt : std::optional(*found);
@@ -122,7 +127,11 @@ std::vector<const Entry*> paging_buttons(const Screen& screen, const std::vector
   std::vector<const Entry*> found;
   for (const Entry& entry : screen.entries) {
     const bool near = entry.tap.y > grid.y - first.height * 3 && entry.tap.y < grid.bottom() + first.height;
-    if (near && has_purpose(screen, entry, way) && !screen.node(entry).disabled &&
+    // A form's own Next and Back stand under the calendar.
+    const bool is_forms = entry.tap.y > first.y &&
+                          (fold(entry.label) == "next" || fold(entry.label).starts_with("prev")) &&
+                          entry.label.find(' ') == std::string::npos;
+    if (near && !is_forms && has_purpose(screen, entry, way) && !screen.node(entry).disabled &&
         (entry.band != Band::top || days.front()->band == Band::top || !has_purpose(screen, entry, Purpose::back))) {
       found.push_back(&entry);
     }
@@ -130,19 +139,21 @@ std::vector<const Entry*> paging_buttons(const Screen& screen, const std::vector
   return found;
 }
 
-Result<> tap_day(Session& session, const Screen& screen, const std::vector<const Entry*>& days, const Date& date) {
+Result<> tap_day(Session& session, Picker& picker, const Screen& screen, const std::vector<const Entry*>& days,
+                 const DateParts& date) {
   const auto day = std::ranges::find_if(days, [&](const Entry* entry) { return day_of(*entry) == date.day; });
   if (day == days.end()) {
     return fail(Code::not_found, "the calendar does not offer " + date.text(), "it is left open: tapsight diff");
   }
+  picker.note_offer(screen, **day);
   return tap_seen(session, screen, **day);
 }
 
 /// For a calendar that lists its months one under the other.
-Result<> tap_listed_day(Session& session, const Date& date) {
+Result<> tap_listed_day(Session& session, Picker& picker, const DateParts& date) {
   for (int tries = 0; tries < 2; ++tries) {
     View view = TRY(session.look({.request = {.whole = true}, .after_input = true}));
-    Screen& screen = view.screen;
+    const Screen screen = picker.popup_in(view.screen);
     const auto title = std::find_if(screen.entries.rbegin(), screen.entries.rend(), [&](const Entry& entry) {
       return day_of(entry) == 0 && month_named(entry.label).months() == date.months();
     });
@@ -150,27 +161,27 @@ Result<> tap_listed_day(Session& session, const Date& date) {
       break;
     }
     if (screen.visible(*title) || tries > 0) {
-      return tap_day(session, screen, month_days(screen, title->node), date);
+      return tap_day(session, picker, view.screen, month_days(screen, title->node), date);
     }
-    TRY(aim_at_seen(session, screen, *title));  // Its days may be drawn only once it is in view.
+    TRY(aim_at_seen(session, view.screen, *title));  // Its days may be drawn only once it is in view.
   }
   return fail(Code::not_found, "the calendar does not reach " + date.text(), "it is left open: tapsight diff");
 }
 
-Result<> turn_calendar(Session& session, View view, const Date& date) {
+Result<> turn_calendar(Session& session, Picker& picker, View view, const DateParts& date) {
   std::map<std::pair<Purpose, size_t>, int> strides;  // How many months each button was seen to move.
   std::optional<std::pair<Purpose, size_t>> pressed;
   int before = 0;
   for (int pages = 0; pages < k_most_pages; ++pages) {
-    const Screen& screen = view.screen;
+    const Screen screen = picker.popup_in(view.screen);
     const std::vector<const Entry*> days = month_days(screen);
-    const Date shown = days.empty() ? Date() : month_shown(screen, days);
+    const DateParts shown = days.empty() ? DateParts() : month_shown(screen, days);
     if (shown.month == 0 || shown.year == 0) {
       return fail(Code::not_found, "no calendar with its month and year is on screen", "tapsight ui");
     }
     const int missing = date.months() - shown.months();
     if (missing == 0) {
-      return tap_day(session, screen, days, date);
+      return tap_day(session, picker, view.screen, days, date);
     }
     if (pressed) {
       strides[*pressed] = std::abs(shown.months() - before);
@@ -190,14 +201,86 @@ Result<> turn_calendar(Session& session, View view, const Date& date) {
       }
     }
     if (!pressed) {
-      return tap_listed_day(session, date);
+      return tap_listed_day(session, picker, date);
     }
     before = shown.months();
-    TRY(tap_seen(session, screen, *buttons[pressed->second]));
+    picker.note_offer(view.screen, *days[0]);
+    TRY(tap_seen(session, view.screen, *buttons[pressed->second]));
     view = TRY(session.look({.after_input = true}));
+    TRY(picker.refuse_question(view, is_calendar_text));
   }
   return fail(Code::timeout, fmt::format("the calendar is not at {} after {} pages", date.text(), k_most_pages),
               "run the command again to go on");
+}
+
+/// The lines of a calendar or of date wheels that were open before the command, if they are this control's.
+std::vector<Entry> own_open_picker(const Found& field) {
+  const Screen& screen = field.view.screen;
+  std::vector<int> nodes;
+  std::ranges::transform(month_days(screen), std::back_inserter(nodes), &Entry::node);
+  if (nodes.empty() && wheels_in_view(screen).size() > 1) {
+    std::ranges::transform(wheels_in_view(screen), std::back_inserter(nodes), &Entry::node);
+  }
+  if (nodes.empty()) {
+    return {};
+  }
+  const auto [first, last] = std::ranges::minmax(nodes);
+  // Its header is what comes between the control and the first day, or else the few lines before that day.
+  constexpr ptrdiff_t k_max_header_lines = 16;
+  const auto start = std::ranges::find(screen.entries, first, &Entry::node);
+  const auto own = std::ranges::find(screen.entries, field.entry.node, &Entry::node);
+  const auto is_other_field = [&](const Entry& entry) {
+    return entry.node != field.entry.node && !screen.node(entry).wheel &&
+           (entry.role == Role::text_field ||
+            (is_control(entry.role) && shows_date(wording_of(screen, entry), Date()).has_value() &&
+             day_of(entry) == 0));
+  };
+  const bool is_part = field.entry.node >= first && field.entry.node <= last;
+  const bool is_just_before =
+      own < start && start - own <= k_max_header_lines && std::none_of(own, start, is_other_field);
+  const bool holds_value = field.entry.role == Role::text_field || field.entry.role == Role::select;
+  const bool has_sibling = own != screen.entries.begin() && holds_value && is_other_field(*(own - 1));
+  if (!is_part && field.node().expanded != Tristate::yes &&
+      (!is_just_before || (has_sibling && !field.node().focused))) {
+    return {};
+  }
+  std::vector<Entry> lines;
+  const auto end = std::ranges::find(screen.entries, last, &Entry::node) + 1;
+  std::copy_if(start - std::min(k_max_header_lines, start - screen.entries.begin()), std::max(start, end),
+               std::back_inserter(lines),
+               [&](const Entry& entry) { return !holds_value || entry.node != field.entry.node || is_part; });
+  // Its arrows may come after the days in the tree.
+  std::copy_if(end, screen.entries.end(), std::back_inserter(lines), [&](const Entry& entry) {
+    return screen.node(entry).frame.y < screen.tree.nodes[first].frame.y || day_of(entry) != 0;
+  });
+  return lines;
+}
+
+/// A calendar that stands by itself shows its choice as the day's state, if at all.
+Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool is_part_of_picker) {
+  const Screen& screen = view.screen;
+  const Entry* same = screen.entry_with_uid(field.entry.uid);
+  if (same == nullptr) {
+    same = entry_at_point(screen, field.entry.tap);
+    same = same != nullptr && same->role == field.entry.role ? same : nullptr;
+  }
+  const std::string shown = same == nullptr || is_part_of_picker ? "" : squash(wording_of(screen, *same));
+  const bool is_left_empty = same != nullptr && same->role == Role::text_field && screen.node(*same).value.empty();
+  const std::optional<bool> is_shown = shows_date(
+      same != nullptr && !screen.node(*same).value.empty() && !is_part_of_picker ? screen.node(*same).value : shown,
+      date);
+  if (is_left_empty || is_shown == false) {
+    return fail(
+        Code::text_mismatch,
+        fmt::format("{} shows {}, not {}", field.name(), is_left_empty ? "nothing" : quote(shown), iso_text(date)),
+        "tapsight ui");
+  }
+  const bool is_marked = std::ranges::any_of(month_days(screen), [&](const Entry* day) {
+    return day_of(*day) == static_cast<int>(static_cast<unsigned>(date.day())) &&
+           (screen.node(*day).selected || screen.node(*day).checked == Tristate::yes);
+  });
+  return is_shown || is_marked || (is_part_of_picker && month_days(screen).empty()) ? ReadBack::exact
+                                                                                    : ReadBack::unread;
 }
 
 }  // namespace
@@ -210,33 +293,31 @@ bool offers_date(const Screen& screen, const Entry& entry) {
          (RE2::PartialMatch(words, names) || month_in(words) || year_in(words) || day_of(entry) != 0);
 }
 
-Result<> pick_date(Session& session, const Found& field, std::chrono::year_month_day date) {
-  const Date wanted{static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
-                    static_cast<int>(static_cast<unsigned>(date.day()))};
-  const auto is_open = [](const Screen& screen) {
-    return wheels_in_view(screen).size() > 1 || !month_days(screen).empty();
-  };
-  const bool opens = !is_open(field.view.screen);
-  TRY(opens ? session.touch(press_path({field.entry.tap})) : Result<>());
-  View view = TRY(session.look({.after_input = opens}));
-  if (!is_open(view.screen)) {
+Result<Entered> pick_date(Session& session, const Found& field, Date date) {
+  const DateParts wanted{static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
+                         static_cast<int>(static_cast<unsigned>(date.day()))};
+  Picker picker(session, field);
+  const std::vector<Entry> open = own_open_picker(field);
+  picker.adopt(open);
+  if (open.empty()) {
+    TRY(picker.open());
+  }
+  View view = TRY(session.look());
+  const Screen popup = picker.popup_in(view.screen);
+  const std::vector<Entry> wheels = wheels_in_view(popup);
+  if (wheels.size() > 1) {
+    picker.note_offer(view.screen, wheels[0]);
+    TRY(turn_date_wheels(session, view, wheels, wanted));
+  } else if (!month_days(popup).empty()) {
+    TRY(turn_calendar(session, picker, std::move(view), wanted));
+  } else {
+    TRY(picker.refuse_question(view));
     return fail(Code::not_found, field.name() + " was tapped, but opened no calendar and no wheels", "tapsight diff");
   }
-  TRY(wheels_in_view(view.screen).size() > 1 ? turn_date_wheels(session, view, wanted)
-                                             : turn_calendar(session, std::move(view), wanted));
-  if (!opens) {
-    return {};
-  }
-  const View last = TRY(confirm_picker(session, field));
-  const Entry* same = last.screen.entry_with_uid(field.entry.uid);
-  const std::string shown = same == nullptr ? "" : squash(wording_of(last.screen, *same));
-  const std::vector<double> numbers = numbers_in(shown);
-  if (numbers.size() > 1 && std::ranges::count(numbers, wanted.day) == 0 &&
-      shown.find(fmt::format("{:02}.", wanted.day)) == std::string::npos) {
-    return fail(Code::text_mismatch, fmt::format("{} shows {}, not {}", field.name(), quote(shown), wanted.text()),
-                "tapsight ui");
-  }
-  return {};
+  View last = TRY(picker.finish(is_calendar_text));
+  const ReadBack verdict =
+      TRY(read_date(last, field, date, std::ranges::count(open, field.entry.uid, &Entry::uid) > 0));
+  return Entered{std::move(last), verdict};
 }
 
 }  // namespace tapsight

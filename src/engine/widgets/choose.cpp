@@ -6,10 +6,11 @@
 
 #include "base/text.hpp"
 #include "engine/act/seek.hpp"
-#include "engine/act/text_entry.hpp"
+#include "engine/widgets/picker.hpp"
 #include "engine/widgets/wheel.hpp"
 #include "gesture/paths.hpp"
 #include "screen/layout/scrollers.hpp"
+#include "screen/query/dates.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 
@@ -36,44 +37,33 @@ Result<size_t> option_index(const std::vector<std::string>& options, const Choic
 }
 
 /// The browser draws a `<select>`'s list outside the page, where only keys reach it.
-Result<> choose_by_keys(Session& session, const Found& picker, size_t index) {
-  const std::string& wanted = picker.node().options[index];
-  if (picker.node().value == wanted) {
-    return {};
+Result<Entered> choose_by_keys(Session& session, const Found& found, size_t index) {
+  const std::string& wanted = found.node().options[index];
+  if (found.node().value == wanted) {
+    return Entered{found.view};
   }
-  TRY(session.touch(press_path({picker.entry.tap})));
-  TRY(session.look({.max_wait = k_aiming_time, .after_input = true}));
+  TRY(session.touch(press_path({found.entry.tap})));
+  View view = TRY(session.look({.max_wait = k_aiming_time, .after_input = true}));
+  Picker picker(session, found);
+  TRY(picker.refuse_question(view));  // The keys below would answer it.
+  if (const Entry* same = view.screen.entry_with_uid(found.entry.uid);
+      same == nullptr || view.screen.node(*same).options != found.node().options) {
+    TRY(session.press(Key::escape));
+    return fail(Code::stale_ref, found.name() + " changed its options as it opened", "run the same command again");
+  }
   TRY(session.press(Key::first));
   for (size_t step = 0; step < index; ++step) {
     TRY(session.press(Key::down));
   }
   TRY(session.press(Key::enter));
-  const View view = TRY(session.look({.after_input = true}));
-  const Entry* same = view.screen.entry_with_uid(picker.entry.uid);
-  if (same != nullptr && view.screen.node(*same).value != wanted) {
+  view = TRY(picker.finish({}));
+  const std::optional<Found> same = follow_widget(view, found);
+  if (same && same->node().value != wanted) {
     return fail(Code::text_mismatch,
-                fmt::format("{} shows {}, not {}", picker.name(), quote(view.screen.node(*same).value), quote(wanted)),
+                fmt::format("{} shows {}, not {}", found.name(), quote(same->node().value), quote(wanted)),
                 "tapsight ui");
   }
-  return {};
-}
-
-/// A picker may abbreviate its choice or show it beside itself. So this fails only if the picker is visible again with
-/// its old text, and the option is nowhere on screen.
-Result<> expect_choice_taken(Session& session, const Found& picker, const std::string& option) {
-  const View view = TRY(session.look({.after_input = true}));
-  const Screen& screen = view.screen;
-  const Entry* same = screen.entry_with_uid(picker.entry.uid);
-  const auto shows_option = [&](const Entry& entry) {
-    return screen.visible(entry) && fold(wording_of(screen, entry)).find(fold(option)) != std::string::npos;
-  };
-  if (same == nullptr || !screen.visible(*same) ||
-      wording_of(screen, *same) != wording_of(picker.view.screen, picker.entry) ||
-      std::ranges::any_of(screen.entries, shows_option)) {
-    return {};
-  }
-  return fail(Code::text_mismatch, fmt::format("{} was tapped, but {} has not changed", quote(option), picker.name()),
-              "tapsight ui");
+  return Entered{std::move(view), same ? ReadBack::exact : ReadBack::unread};
 }
 
 bool is_option(const Entry& entry) {
@@ -81,27 +71,104 @@ bool is_option(const Entry& entry) {
          entry.role == Role::checkbox;
 }
 
-/// Keeps only the entries that the picker has opened, so that the same words elsewhere on the screen do not match.
-Screen opened_by_picker(Screen screen, const Found& picker, bool was_open) {
-  std::erase_if(screen.entries, [&](const Entry& entry) {
-    const Entry* before = picker.view.screen.entry_with_uid(entry.uid);
-    return was_open ? !is_option(entry) : before != nullptr && picker.view.screen.visible(*before);
+/// The widget in a later view. One that shows its value as its label may have been drawn anew in the same place.
+const Entry* same_widget(const Screen& screen, const Found& widget) {
+  if (const Entry* same = screen.entry_with_uid(widget.entry.uid)) {
+    return same;
+  }
+  const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
+    return entry.role == widget.entry.role && screen.tree.page == widget.view.screen.tree.page &&
+           (screen.node(entry).frame.origin() - widget.node().frame.origin()).length() < 2;
   });
-  return screen;
+  return found == screen.entries.end() ? nullptr : &*found;
+}
+
+/// Reads the choice back from the widget, or from the option's own state. `others` are the other options' labels.
+Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const Entry& choice,
+                             const std::vector<std::string>& others) {
+  const Entry* same = same_widget(screen, widget);
+  const std::string before = wording_of(widget.view.screen, widget.entry);
+  const std::string shown = same == nullptr ? "" : wording_of(screen, *same);
+  // "Pro" is also in "Pro Plus".
+  const auto shows_instead = [&](const std::string& other) {
+    return has_words(shown, other) && !has_words(choice.label, other) &&
+           (has_words(other, choice.label) || !has_words(shown, choice.label));
+  };
+  const bool shows_another = std::ranges::any_of(others, shows_instead);
+  if (has_words(shown, choice.label) && !shows_another) {
+    return ReadBack::exact;
+  }
+  const Entry* option = screen.entry_with_uid(choice.uid);
+  const bool is_open = option != nullptr && screen.visible(*option);
+  const Node* state = is_open ? &screen.node(*option) : nullptr;
+  if (is_open && (state->checked == Tristate::yes || state->selected) &&
+      (choice.role == Role::checkbox || !shows_another)) {
+    return ReadBack::exact;
+  }
+  const bool is_unchanged = same != nullptr && shown == before;
+  if (shows_another || (is_open && state->checked == Tristate::no) ||
+      (is_unchanged && (widget.entry.role == Role::select || widget.entry.role == Role::text_field))) {
+    const bool is_shown_beside = std::ranges::any_of(screen.entries, [&](const Entry& entry) {
+      return screen.visible(entry) && &entry != option && widget.view.screen.entry_with_uid(entry.uid) == nullptr &&
+             has_words(entry.label, choice.label) && screen.node(entry).frame.overlaps(widget.node().frame.inset(-60));
+    });
+    if (!is_shown_beside || shows_another || is_open) {
+      return fail(Code::text_mismatch,
+                  fmt::format("{} was tapped, but {} {}", quote(choice.label), widget.name(),
+                              same == nullptr || is_unchanged ? "has not changed" : "shows " + quote(squash(shown))),
+                  is_open ? "its list is still open: tapsight diff" : "tapsight ui");
+    }
+    return ReadBack::exact;
+  }
+  return ReadBack::unread;
+}
+
+/// The options of a list that was open before the command. Another list's options are not this one's.
+std::vector<Entry> open_options(const Found& widget) {
+  const Screen& screen = widget.view.screen;
+  const Contexts contexts(screen);
+  const bool is_list = widget.node().role == Role::list;
+  std::map<int, std::vector<Entry>> by_list;
+  for (const Entry& entry : screen.entries) {
+    const bool floats = contexts.dialog_around(entry.node) != contexts.dialog_around(widget.entry.node);
+    const bool is_inside = screen.tree.holds(widget.entry.node, entry.node) && entry.node != widget.entry.node;
+    if (is_option(entry) &&
+        (is_inside || (!is_list && (floats || entry.role == Role::option || entry.role == Role::menu_item)))) {
+      int list = screen.node(entry).parent;
+      while (list >= 0 && screen.tree.nodes[list].role != Role::list && screen.tree.nodes[list].parent >= 0) {
+        list = screen.tree.nodes[list].parent;
+      }
+      by_list[is_inside ? -1 : list].push_back(entry);
+    }
+  }
+  if (by_list.size() > 1 && !by_list.contains(-1)) {
+    std::erase_if(by_list, [&](const auto& list) {
+      return list.first < 0 || !screen.tree.nodes[list.first].frame.overlaps(widget.node().frame.inset(-20));
+    });
+  }
+  return by_list.size() == 1 || by_list.contains(-1) ? by_list.begin()->second : std::vector<Entry>();
 }
 
 /// Of the wheels that have appeared, the one that has the row, or else the only one.
-std::optional<Entry> wheel_for(const Screen& screen, const Screen& offered, const WheelRow& row) {
+Result<std::optional<Entry>> wheel_for(Session& session, const Screen& screen, const Screen& offered,
+                                       const WheelRow& row) {
   std::vector<Entry> wheels;
   std::ranges::copy_if(offered.entries, std::back_inserter(wheels),
                        [&](const Entry& entry) { return screen.node(entry).wheel && screen.visible(entry); });
-  const auto has_row = std::ranges::find_if(wheels, [&](const Entry& wheel) {
-    return std::ranges::any_of(wheel_rows(screen, wheel),
-                               [&](const std::string& label) { return is_wanted_row(row, label); });
-  });
-  return has_row != wheels.end() ? std::optional(*has_row)
-         : wheels.size() == 1    ? std::optional(wheels[0])
-                                 : std::nullopt;
+  if (wheels.size() > 1) {
+    std::vector<Entry> with_row;
+    std::ranges::copy_if(wheels, std::back_inserter(with_row), [&](const Entry& wheel) {
+      return std::ranges::any_of(wheel_rows(screen, wheel),
+                                 [&](const std::string& label) { return is_wanted_row(row, label); });
+    });
+    if (with_row.size() != 1) {
+      return fail(Code::ambiguous,
+                  fmt::format("{} wheels have opened, and {} may be on any", wheels.size(), quote(row.label)),
+                  "they are left open; select on one by its ref:" + show_candidates(session, screen, wheels));
+    }
+    wheels = with_row;
+  }
+  return wheels.empty() ? std::nullopt : std::optional(wheels[0]);
 }
 
 /// The scroller that holds most of the options in view, if it may have rows that the tree lacks; else -1.
@@ -139,40 +206,121 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
   return view;
 }
 
-/// The suggestions that have the typed words in them, as "Oslo (OSL)" has "Oslo".
+/// The suggestions that have the typed words in them.
 std::vector<Entry> suggestions_with(const Screen& offered, const std::string& words) {
-  const std::string pattern = fmt::format(R"((?i)(?:^|[^\pL\pN]){}(?:$|[^\pL\pN]))", RE2::QuoteMeta(squash(words)));
-  std::vector<Entry> found = match_target(offered, {.kind = Target::Kind::label_regex, .text = pattern});
-  std::erase_if(found, [](const Entry& entry) { return !is_control(entry.role) || entry.role == Role::text_field; });
+  std::vector<Entry> found;
+  std::ranges::copy_if(offered.entries, std::back_inserter(found), [&](const Entry& entry) {
+    // "Create 'Oslo'" and "Search for Oslo" have the words too, and do something else.
+    const bool makes_one = RE2::PartialMatch(fold(entry.label), R"(^(?:\+ ?)?(?:create|add|new|search|no )\b)") &&
+                           !fold(entry.label).starts_with(fold(words));
+    return is_control(entry.role) && entry.role != Role::text_field && !makes_one &&
+           has_words(wording_of(offered, entry), words);
+  });
   return found;
 }
 
-/// A sheet may stay open after the picker has taken its choice, and cover the next target.
-Result<> close_if_taken(Session& session, const Found& picker, const Screen& screen) {
-  const Entry* same = screen.entry_with_uid(picker.entry.uid);
-  if (same != nullptr && wording_of(screen, *same) != wording_of(picker.view.screen, picker.entry)) {
-    const Screen offered = opened_by_picker(screen, picker, false);
-    const auto closes = [&](const Entry& entry) { return has_purpose(screen, entry, Purpose::close); };
-    const auto is_radio = [&](const Entry& entry) { return entry.role == Role::radio && screen.visible(entry); };
-    if (std::ranges::count_if(offered.entries, closes) == 1 && std::ranges::any_of(offered.entries, is_radio)) {
-      return tap_seen(session, screen, *std::ranges::find_if(offered.entries, closes));
+/// A sheet of radio buttons may stay open after the picker has taken its choice, and cover the next target.
+Result<View> close_if_taken(Session& session, Picker& picker, View view, const std::vector<Entry>& closers) {
+  const Screen& screen = view.screen;
+  const Entry* same = screen.entry_with_uid(picker.widget().entry.uid);
+  const Entry* closer = closers.size() == 1 ? screen.entry_with_uid(closers[0].uid) : nullptr;
+  if (same == nullptr || closer == nullptr || !screen.place(*closer).is_clear() ||
+      wording_of(screen, *same) == wording_of(picker.widget().view.screen, picker.widget().entry)) {
+    return view;
+  }
+  TRY(tap_seen(session, screen, *closer));
+  return picker.finish({}, false);
+}
+
+/// The control that opens the list: the named one, the one in it, or the one that it is the caption of.
+Result<Entry> as_picker(const Screen& screen, const Entry& named, const Choice& wanted) {
+  Entry meant =
+      related_control(screen, named, [](const Entry& other) { return other.role == Role::select; }).value_or(named);
+  // A drop-down's label is often its value, so its caption is another text.
+  if (const Entry* next = control_after_caption(screen, meant);
+      next != nullptr && screen.node(meant).role != Role::list) {
+    meant = *next;
+  }
+  const Node& node = screen.node(meant);
+  if (meant.role == Role::slider || node.checked != Tristate::none) {  // A tap would change it.
+    return fail(Code::not_found, entry_name(screen, meant) + " has no options",
+                meant.role == Role::slider ? "tapsight fill TARGET VALUE" : "tap it instead");
+  }
+  if (!node.options.empty()) {
+    TRY(option_index(node.options, wanted, entry_name(screen, meant), option_list(node)));
+  }
+  return meant;
+}
+
+Failure no_such_option(const Found& found, const Screen& offered, const std::string& option) {
+  Node listed;
+  for (const Entry& entry : offered.entries) {
+    if (is_control(entry.role) && !entry.label.empty()) {
+      listed.options.push_back(entry.label);
     }
   }
-  return {};
+  if (offered.entries.empty()) {
+    return fail(Code::not_found, found.name() + " opened no list", "see what it did: tapsight diff");
+  }
+  return fail(
+      Code::not_found, fmt::format("{} offers no option {}", found.name(), quote(option)),
+      listed.options.empty() ? "it is left open: tapsight diff" : "it is left open; tap one of " + option_list(listed));
+}
+
+/// Whether a popup asks something, as opposed to offering values: it has a sentence, and buttons but no options.
+bool is_question(const Screen& offered) {
+  const auto asks = [](const Entry& entry) {
+    return !is_control(entry.role) &&
+           (entry.label.find('?') != std::string::npos || entry.label.find("？") != std::string::npos ||
+            (entry.label.ends_with('.') && entry.label.find(' ') != std::string::npos));
+  };
+  const auto is_button = [](const Entry& entry) { return entry.role == Role::button; };
+  return std::ranges::any_of(offered.entries, asks) && std::ranges::none_of(offered.entries, is_option) &&
+         std::ranges::count_if(offered.entries, is_button) <= 3 && std::ranges::any_of(offered.entries, is_button);
+}
+
+Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice, const Choice& wanted) {
+  const Screen offered = picker.popup_in(choice.view.screen);
+  std::vector<std::string> others;
+  std::vector<Entry> closers;
+  for (const Entry& entry : offered.entries) {
+    if (has_purpose(offered, entry, Purpose::close)) {
+      closers.push_back(entry);
+    } else if (entry.role == choice.entry.role && entry.uid != choice.entry.uid && !entry.label.empty()) {
+      others.push_back(entry.label);
+    }
+  }
+  picker.note_offer(choice.view.screen, choice.entry);
+  const bool is_ticked = choice.entry.role == Role::checkbox && choice.node().checked == Tristate::yes;
+  if (!is_ticked) {  // Another tap would take the tick away.
+    TRY(tap_seen(session, choice.view.screen, choice.entry, text_matches(wanted.label, choice.entry.label, true)));
+  }
+  const auto echoes = [&](const std::string& text) {
+    return has_words(text, choice.entry.label) && count_characters(text) <= count_characters(choice.entry.label) + 12 &&
+           text.find('?') == std::string::npos;
+  };
+  // A checkbox may be followed by more, so its list is not confirmed.
+  View view = TRY(picker.finish(echoes, choice.entry.role != Role::checkbox));
+  if (picker.has_opened() && choice.entry.role == Role::radio) {
+    view = TRY(close_if_taken(session, picker, std::move(view), closers));
+  }
+  const ReadBack verdict = TRY(read_choice(view.screen, picker.widget(), choice.entry, others));
+  return Entered{std::move(view), verdict};
+}
+
+Result<Entered> turn_in_popup(Session& session, Picker& picker, View view, const Entry& wheel, const WheelRow& row) {
+  picker.note_offer(view.screen, wheel);
+  const std::string value = TRY(turn_wheel(session, {std::move(view), wheel}, row));
+  View last =
+      TRY(picker.finish([&](const std::string& text) { return has_words(text, value) || is_date_or_time(text); }));
+  const Entry* same = last.screen.entry_with_uid(wheel.uid);
+  const ReadBack verdict = same != nullptr && last.screen.visible(*same)
+                               ? ReadBack::exact
+                               : TRY(read_choice(last.screen, picker.widget(), {.label = value}, {}));
+  return Entered{std::move(last), verdict};
 }
 
 }  // namespace
-
-Result<View> confirm_picker(Session& session, const Found& picker) {
-  View view = TRY(session.look({.after_input = true}));
-  for (const Entry& entry : opened_by_picker(view.screen, picker, false).entries) {
-    if (has_purpose(view.screen, entry, Purpose::confirm)) {
-      TRY(tap_seen(session, view.screen, entry));
-      return session.look({.after_input = true});
-    }
-  }
-  return view;
-}
 
 std::string option_list(const Node& node) {
   constexpr size_t k_most = 20;
@@ -183,86 +331,65 @@ std::string option_list(const Node& node) {
   return node.options.size() > k_most ? fmt::format("{} and {} more", listed, node.options.size() - k_most) : listed;
 }
 
-Result<> choose_option(Session& session, const Target& picker, const Choice& wanted) {
+Result<Entered> choose_option(Session& session, const Target& target, const Choice& wanted) {
   const std::string& option = wanted.label;
-  const auto as_picker = [&](const Screen& screen, const Entry& entry) -> Result<Entry> {
-    Entry meant =
-        related_control(screen, entry, [](const Entry& other) { return other.role == Role::select; }).value_or(entry);
-    if (meant.role == Role::slider || screen.node(meant).checked != Tristate::none) {  // A tap would change it.
-      return fail(Code::not_found, entry_name(screen, meant) + " has no options",
-                  meant.role == Role::slider ? "tapsight fill TARGET VALUE" : "tap it instead");
-    }
-    if (const Node& node = screen.node(meant); !node.options.empty()) {
-      TRY(option_index(node.options, wanted, entry_name(screen, meant), option_list(node)));
-    }
-    return meant;
-  };
-  const Found found = TRY(aim(session, picker, {.wait = wanted.wait, .refine = as_picker}));
+  const auto refine = [&](const Screen& screen, const Entry& entry) { return as_picker(screen, entry, wanted); };
+  const Found found = TRY(aim(session, target, {.wait = wanted.wait, .refine = refine}));
   if (!found.node().options.empty()) {
     return choose_by_keys(session, found,
                           TRY(option_index(found.node().options, wanted, found.name(), option_list(found.node()))));
   }
+  Picker picker(session, found);
   const WheelRow row{.label = option, .partial = wanted.partial};
   if (found.node().wheel) {
-    return turn_wheel(session, found, row);
+    TRY(turn_wheel(session, found, row));
+    return Entered{TRY(picker.finish({}))};
   }
-  const bool open = found.node().expanded == Tristate::yes || found.node().role == Role::list;
-  TRY(open ? Result<>() : session.touch(press_path({found.entry.tap})));
-  View view = TRY(session.look({.request = {.whole = true}, .after_input = true}));
-
+  const bool is_open = found.node().expanded == Tristate::yes || found.node().role == Role::list;
+  View view = TRY(is_open ? session.look({.request = {.whole = true}}) : picker.open());
+  if (const Entry* same = is_open ? view.screen.entry_with_uid(found.entry.uid) : nullptr; same != nullptr || is_open) {
+    picker.adopt(open_options(same != nullptr ? Found{view, *same} : found));
+  }
   const Target label = TRY(make_target(wanted.partial ? Target::Kind::label_contains : Target::Kind::label, option));
-  Screen offered = opened_by_picker(view.screen, found, open);
+  Screen offered = picker.popup_in(view.screen);
+  if (is_question(offered)) {
+    TRY(picker.refuse_question(view));
+  }
   // A box that suggests as you type offers nothing until then. Text in what may be a plain field is left alone.
+  const auto is_listed = [&](const Entry& entry) {
+    return is_option(entry) || entry.row != 0 || offered.node(entry).wheel;
+  };
   const bool suggests = found.entry.role == Role::text_field && !found.node().readonly &&
                         (found.node().value.empty() || found.node().expanded != Tristate::none) &&
-                        std::ranges::none_of(offered.entries,
-                                             [&](const Entry& entry) {
-                                               return is_option(entry) || entry.row != 0 || offered.node(entry).wheel;
-                                             }) &&
-                        match_target(offered, label).empty();
+                        std::ranges::none_of(offered.entries, is_listed) && match_target(offered, label).empty();
   if (suggests) {
     TRY(enter_text(session, {.text = option, .replace = true}, {}));
     view = TRY(session.look({{.whole = true}, k_aiming_time}));
-    offered = opened_by_picker(view.screen, found, false);
+    offered = picker.popup_in(view.screen);
   }
   const auto options_found = [&] {
     std::vector<Entry> whole = match_target(offered, label);
+    std::erase_if(whole, [](const Entry& entry) { return entry.role == Role::text_field; });
     return suggests && whole.empty() ? suggestions_with(offered, option) : whole;
   };
   for (const Instant deadline = after(wanted.max_wait); options_found().empty() && !passed(deadline);) {
     TRY(session.pause(50ms));
     view = TRY(session.look({{.whole = true}, k_aiming_time}));
-    offered = opened_by_picker(view.screen, found, open);
+    offered = picker.popup_in(view.screen);
   }
-  if (const std::optional<Entry> wheel = wheel_for(view.screen, offered, row)) {
-    TRY(turn_wheel(session, {std::move(view), *wheel}, row));
-    TRY(confirm_picker(session, found));
-    return expect_choice_taken(session, found, option);
+  if (const std::optional<Entry> wheel = TRY(wheel_for(session, view.screen, offered, row))) {
+    return turn_in_popup(session, picker, std::move(view), *wheel, row);
   }
   if (const int list = list_of_options(offered); list >= 0 && options_found().empty()) {
     view = TRY(search_list(session, std::move(view), list, label));
-    offered = opened_by_picker(view.screen, found, open);
+    offered = picker.popup_in(view.screen);
   }
   std::vector<Entry> matches = options_found();
   prefer_controls(offered, matches);
   if (matches.empty()) {
-    Node listed;
-    for (const Entry& entry : offered.entries) {
-      if (is_control(entry.role) && !entry.label.empty()) {
-        listed.options.push_back(entry.label);
-      }
-    }
-    return fail(Code::not_found, fmt::format("{} offers no option {}", found.name(), quote(option)),
-                listed.options.empty() ? "it is left open: tapsight diff"
-                                       : "it is left open; tap one of " + option_list(listed));
+    return no_such_option(found, offered, option);
   }
-  const Found choice = TRY(only_match(session, {std::move(view), std::move(matches)}, label));
-  TRY(tap_seen(session, choice.view.screen, choice.entry));
-  // A radio choice is complete, so it is confirmed. A checkbox may be followed by more.
-  if (!open && choice.entry.role == Role::radio) {
-    TRY(close_if_taken(session, found, TRY(confirm_picker(session, found)).screen));
-  }
-  return found.entry.role == Role::select ? expect_choice_taken(session, found, option) : Result<>();
+  return tap_option(session, picker, TRY(only_match(session, {std::move(view), std::move(matches)}, label)), wanted);
 }
 
 }  // namespace tapsight

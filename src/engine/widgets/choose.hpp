@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/act/aim.hpp"
+#include "engine/act/text_entry.hpp"
 
 namespace tapsight {
 
@@ -11,11 +11,8 @@ struct Choice {
   Millis max_wait = 0ms;  ///< How long to wait for the option, once the list is open and idle.
 };
 
-/// Opens a drop-down or a picker and picks an option.
-Result<> choose_option(Session& session, const Target& picker, const Choice& wanted);
-
-/// Taps the OK or Done that the picker has brought up, if there is one. Gives the screen afterwards.
-Result<View> confirm_picker(Session& session, const Found& picker);
+/// Opens a drop-down or a picker, picks an option, and reads the picker back.
+Result<Entered> choose_option(Session& session, const Target& picker, const Choice& wanted);
 
 /// The options of a `Select` whose list opens outside the tree, for a message.
 std::string option_list(const Node& node);

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "engine/widgets/calendar.hpp"
+#include "engine/widgets/picker.hpp"
 #include "engine/widgets/slider.hpp"
 #include "engine/widgets/stepper.hpp"
 #include "engine/widgets/wheel.hpp"
@@ -43,23 +44,35 @@ Result<Entered> fill_in(Session& session, const TextEntry& entry, const AnswerOp
   if (way == Way::stepping && !find_stepper(found.view.screen, found.entry)) {  // It has only now come into view.
     TRY(as_text_field(found.view.screen, found.entry));
   }
-  switch (way) {
-    case Way::typing:
-      return enter_text(session, entry, options, std::move(found));
-    case Way::sliding:
-      TRY(set_slider(session, std::move(found), entry.text));
-      break;
-    case Way::turning:
-      TRY(turn_wheel(session, std::move(found), {entry.text}));
-      break;
-    case Way::stepping:
-      TRY(set_stepper(session, std::move(found), number.value_or(0)));
-      break;
-    case Way::dating:
-      TRY(pick_date(session, found, date.value_or(std::chrono::year_month_day())));
-      break;
+  if (way == Way::typing) {
+    return enter_text(session, entry, options, std::move(found));
   }
-  return Entered{TRY(look_for_answer(session, options))};
+  if (way == Way::dating) {
+    return pick_date(session, found, date.value_or(Date()));
+  }
+  Picker picker(session, found);
+  const auto set = [&]() -> Result<> {
+    if (way == Way::sliding) {
+      TRY(set_slider(session, found, entry.text));
+    } else if (way == Way::turning) {
+      TRY(turn_wheel(session, found, {entry.text}));
+    } else {
+      TRY(set_stepper(session, found, number.value_or(0)));
+    }
+    return {};
+  };
+  const Result<> outcome = set();
+  if (!outcome && session.sent() != Sent::yes) {
+    return Failure(outcome.error());
+  }
+  View view = TRY(look_for_answer(session, options));
+  TRY(picker.refuse_question(view));  // That is the likeliest reason for a widget to go away.
+  TRY(Result<>(outcome));
+  // The app may have put the value back after a moment.
+  if (const std::optional<Found> same = follow_widget(view, found); same && way == Way::sliding) {
+    TRY(expect_slider_at(session, *same, entry.text));
+  }
+  return Entered{std::move(view)};
 }
 
 }  // namespace tapsight

@@ -45,7 +45,8 @@ class SliderSearch {
         m_track(track_of(m_slider.view.screen.tree, m_slider.entry.node)),
         m_axis(m_track.width >= m_track.height ? Axis::x : Axis::y),
         m_range(m_slider.node().range),
-        m_shown(displayed_value(m_slider)) {
+        m_shown(displayed_value(m_slider)),
+        m_reversed(m_range && m_range->reversed && m_axis == Axis::x) {
     if (!m_range && m_shown.ends_with('%')) {
       m_range = {0, 100};
     }
@@ -67,18 +68,26 @@ class SliderSearch {
       return fail(Code::not_found, fmt::format("{} takes a number, not {}", m_slider.name(), quote(cut(m_wanted, 40))),
                   "it now shows " + m_shown);
     }
+    if (is_set() && m_slider.node().value.empty()) {
+      TRY(check_readout());
+    }
     TRY(m_goal && value() ? converge() : sweep());
     TRY(use_arrow_keys());
-    if (!is_set()) {
-      return fail(Code::text_mismatch,
-                  fmt::format("{} shows {}, not {}", m_slider.name(), quote(m_shown), quote(cut(m_wanted, 40))),
-                  "that is the closest value that dragging reached; it may move in larger steps");
-    }
+    TRY(expect_set("that is the closest value that dragging reached; it may move in larger steps"));
     return m_shown;
   }
 
+  Result<> expect_set(std::string hint) const {
+    if (is_set()) {
+      return {};
+    }
+    return fail(Code::text_mismatch,
+                fmt::format("{} shows {}, not {}", m_slider.name(), quote(m_shown), quote(cut(m_wanted, 40))),
+                std::move(hint));
+  }
+
  private:
-  /// `place` is a fraction of the track: 0 at its left or bottom end, and 1 at the other.
+  /// `place` is a fraction of the track: 0 at the end with the least value, and 1 at the other.
   struct Sample {
     double place = 0;
     double value = 0;
@@ -110,7 +119,7 @@ class SliderSearch {
   double inset() const { return has_knob() ? 0 : std::min(m_track.short_side(), m_track.extent(m_axis) / 12) / 2; }
 
   Point point_at(double place) const {
-    const double length = (m_track.extent(m_axis) - 2 * inset()) * (m_axis == Axis::x ? 1 : -1);
+    const double length = (m_track.extent(m_axis) - 2 * inset()) * ((m_axis == Axis::x) != m_reversed ? 1 : -1);
     const Point middle = m_track.centre() + on_axis(m_axis, (place - 0.5) * length);
     const Rect& screen = m_slider.view.screen.tree.screen;
     return {std::clamp(m_axis == Axis::x ? middle.x : m_slider.entry.tap.x, screen.x + 1, screen.right() - 1),
@@ -121,7 +130,7 @@ class SliderSearch {
     if (has_knob()) {
       const double share =
           (m_slider.node().frame.centre().along(m_axis) - m_track.start(m_axis)) / m_track.extent(m_axis);
-      return m_axis == Axis::x ? share : 1 - share;
+      return (m_axis == Axis::x) != m_reversed ? share : 1 - share;
     }
     if (m_last_place || !m_range || !value() || m_range->max <= m_range->min) {
       return m_last_place;
@@ -186,6 +195,33 @@ class SliderSearch {
     return near->place + (*m_goal - near->value) * per_unit;
   }
 
+  /// Whether the value is where a slide to the opposite place would have put it.
+  bool has_run_backwards(double place) const {
+    if (!m_range || m_range->max <= m_range->min || !value() || has_knob()) {
+      return false;
+    }
+    const double share = (*value() - m_range->min) / (m_range->max - m_range->min);
+    return std::abs(share - (1 - place)) < 0.1 && std::abs(share - place) > 0.2;
+  }
+
+  /// A number nearby may be a mark on the scale. Only one that moves with the knob is the slider's value.
+  Result<> check_readout() {
+    const std::string at_first = m_shown;
+    const double place = knob_place().value_or(0);
+    TRY(slide_to(place < 0.5 ? place + 0.4 : place - 0.4));
+    if (m_shown == at_first) {
+      TRY(slide_to(place < 0.5 ? place + 0.2 : place - 0.2));
+    }
+    if (m_shown == at_first) {
+      TRY(slide_to(place));
+      return fail(Code::unsupported,
+                  fmt::format("{} shows no value: the {} beside it does not follow the knob, which may have moved",
+                              m_slider.name(), quote(at_first)),
+                  "drag it to a point along its frame: tapsight describe TARGET");
+    }
+    return {};
+  }
+
   Result<> converge() {
     std::vector<Sample> samples;
     if (const std::optional<double> place = knob_place()) {
@@ -203,6 +239,12 @@ class SliderSearch {
         m_taps = true;
         TRY(slide_to(std::clamp(place, 0.005, 0.995)));
         m_taps = m_shown != at_first;
+      }
+      if (slides == 0 && has_run_backwards(place) && m_shown != at_first) {
+        m_reversed = !m_reversed;
+        m_last_place = 1 - place;
+        samples = {{1 - place, value().value_or(0)}};
+        continue;
       }
       // Compose's knob trails the finger by the touch slop, on the side that the drag set off from.
       if (m_turned_about && m_range && !m_slider.node().origin.web) {
@@ -242,6 +284,7 @@ class SliderSearch {
   Axis m_axis;
   std::optional<ValueRange> m_range;
   std::string m_shown;
+  bool m_reversed;  ///< The least value is at the right or at the top.
   std::optional<double> m_last_place;
   bool m_taps = false;
   bool m_set_off_up = true;     ///< The last drag began towards the greater values.
@@ -252,6 +295,10 @@ class SliderSearch {
 
 Result<std::string> set_slider(Session& session, Found slider, const std::string& value) {
   return SliderSearch(session, std::move(slider), value).run();
+}
+
+Result<> expect_slider_at(Session& session, Found slider, const std::string& value) {
+  return SliderSearch(session, std::move(slider), value).expect_set("the app has changed it after it was set");
 }
 
 }  // namespace tapsight

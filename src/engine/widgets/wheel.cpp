@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "engine/widgets/choose.hpp"
 #include "gesture/paths.hpp"
+#include "screen/query/dates.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/quantities.hpp"
 
@@ -96,7 +97,7 @@ bool is_wanted_row(const WheelRow& wanted, const std::string& label) {
                           : text_matches(wanted.label, label, true) || (number && sole_number(label) == number);
 }
 
-Result<> turn_wheel(Session& session, Found found, const WheelRow& wanted) {
+Result<std::string> turn_wheel(Session& session, Found found, const WheelRow& wanted) {
   const InputTraits traits = session.device().traits();
   const std::optional<double> goal = wanted.rank ? wanted.rank : rank_of(wanted.label);
   WheelSearch search;
@@ -111,7 +112,7 @@ Result<> turn_wheel(Session& session, Found found, const WheelRow& wanted) {
     found = *std::move(same);
     const std::string& value = found.node().value;
     if (is_wanted_row(wanted, value)) {
-      return {};
+      return value;
     }
     const std::vector<std::string> labels = wheel_rows(found.view.screen, found.entry);
     const auto row =

@@ -116,6 +116,9 @@ Result<> with_env(Player& player, MaestroState& state, const Json& env, const Bl
   for (const auto& [name, value] : values.items()) {
     state.scripts.variables[name] = scalar_text(value);
   }
+  for (const auto& [name, value] : state.scripts.variables) {
+    player.note_variable(name, value);
+  }
   Result<> outcome = block(player);
   state.scripts.variables = outer;
   return outcome;

@@ -72,5 +72,10 @@ int run_program(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
   tapsight::open_standard_descriptors();
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  return tapsight::run_program({argv + 1, argv + argc});
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  // Any user can read a process's arguments, and they may hold a password. Only the verb stays there.
+  for (int i = 2; i < argc && words[0] != tapsight::k_serve_flag; ++i) {
+    std::fill_n(argv[i], words[i - 1].size(), '\0');
+  }
+  return tapsight::run_program(words);
 }

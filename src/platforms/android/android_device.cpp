@@ -62,6 +62,7 @@ class AndroidDevice final : public Device,
     read_member(saved, "agent", m_agent.socket);
     read_member(saved, "agent_failed", m_agent_failed);
     read_member(saved, "boot", m_boot_id);
+    m_rotation_before = member(saved, "rotation");
     read_member(saved, "log", m_log.log_filter.progress);
   }
 
@@ -110,6 +111,7 @@ class AndroidDevice final : public Device,
 
   void shut_down() override {
     stop_filming();
+    restore_rotation();
     android_state(m_folder).remove();
     if (m_agent.ping(Cancel()).value_or(false)) {
       std::ignore = stop_agents(m_adb);
@@ -176,8 +178,32 @@ class AndroidDevice final : public Device,
                : TRY(route(cancel))->press(key, cancel);
   }
 
+  Result<> check_typing(std::string_view text, const Cancel& cancel) override {
+    const bool by_stock = m_web.focused() == nullptr && TRY(route(cancel)) == &m_stock;
+    return by_stock ? typing_script(text).map([](const std::string& /*script*/) {}) : Result<>();
+  }
+
+  Result<bool> insert_text(std::string_view text, const Cancel& cancel) override {
+    if (m_web.focused() == nullptr) {
+      return false;
+    }
+    TRY(TRY(m_web.focused()->input(cancel)).insert(text));
+    return true;
+  }
+
   Result<> paste(std::string_view text, const Cancel& cancel) override {
+    m_has_copied = true;
     return TRY(route(cancel))->paste(text, cancel);
+  }
+
+  Result<> check_pasting(const Cancel& cancel) override {
+    return TRY(route(cancel)) == &m_stock ? m_stock.paste("", cancel) : Result<>();
+  }
+
+  void clear_clipboard() override {
+    if (std::exchange(m_has_copied, false) && uses_agent()) {
+      m_agent.clear_clipboard();
+    }
   }
 
   Result<std::string> capture(bool full, const Cancel& cancel) override {
@@ -280,8 +306,19 @@ class AndroidDevice final : public Device,
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
     TRY(read({}, cancel));
-    TRY(lock_rotation(m_adb, m_stock.api_level, (static_cast<int>(wanted) + 4 - natural_turns()) % 4));
-    return await_turn(wanted, cancel);
+    if (m_rotation_before.is_null()) {
+      m_rotation_before = TRY(rotation_settings(m_adb));
+      m_rotation_before["shown"] = m_display.rotation;
+      save();
+    }
+    const int turns = (static_cast<int>(wanted) + 4 - natural_turns()) % 4;
+    TRY(lock_rotation(m_adb, m_stock.api_level, turns));
+    Result<> turned = await_turn(wanted, cancel);
+    if (!turned || m_rotation_before["shown"] == turns) {
+      restore_rotation();
+      save();
+    }
+    return turned;
   }
 
   Result<> start_filming(FrameSink sink) override {
@@ -347,6 +384,14 @@ class AndroidDevice final : public Device,
     return AndroidConditions{m_adb, m_stock.api_level, m_locale_package};
   }
 
+  Result<PageTools> last_page_tools(const Cancel& cancel) override { return m_web.tools(cancel); }
+
+  void restore_rotation() {
+    if (!m_rotation_before.is_null() && restore_rotation_settings(m_adb, m_rotation_before)) {
+      m_rotation_before = nullptr;
+    }
+  }
+
   /// A tablet's display is in landscape before any turn.
   int natural_turns() const { return (m_display.size.x > m_display.size.y) == (m_display.rotation % 2 == 0) ? 1 : 0; }
 
@@ -354,6 +399,7 @@ class AndroidDevice final : public Device,
     android_state(m_folder).save({{"agent", m_agent.socket},
                                   {"agent_failed", m_agent_failed},
                                   {"boot", m_boot_id},
+                                  {"rotation", m_rotation_before},
                                   {"log", m_log.log_filter.progress}},
                                  m_settings);
   }
@@ -422,7 +468,8 @@ class AndroidDevice final : public Device,
     if (!after_input) {
       return fail(Code::device_unavailable, state, "tapsight android unlock");
     }
-    reading.unsettled.clear();
+    reading.pending.clear();
+    reading.is_off = true;
     note(state + ": tapsight android unlock");
     return {};
   }
@@ -444,7 +491,9 @@ class AndroidDevice final : public Device,
   bool m_agent_is_off;
   bool m_agent_failed = false;
   bool m_unplugged = false;
+  bool m_has_copied = false;
   Json m_next_extras;
+  Json m_rotation_before;  ///< The user's settings from before the first turn; null if they are in force.
 };
 
 }  // namespace

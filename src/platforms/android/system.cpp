@@ -91,6 +91,18 @@ Result<std::vector<int>> processes_of(const Adb& adb, const std::string& package
   return processes;
 }
 
+Result<Json> rotation_settings(const Adb& adb) {
+  const std::vector<std::string> said =
+      TRY(outputs_of(adb, {"settings get system accelerometer_rotation", "settings get system user_rotation"}));
+  return Json{{"automatic", parse_number(said[0]).value_or(0)}, {"turns", parse_number(said[1]).value_or(0)}};
+}
+
+Result<> restore_rotation_settings(const Adb& adb, const Json& settings) {
+  TRY(adb.shell(fmt::format("settings put system user_rotation {}; settings put system accelerometer_rotation {}",
+                            rounded(number_at(settings, "turns")), rounded(number_at(settings, "automatic")))));
+  return {};
+}
+
 Result<> lock_rotation(const Adb& adb, int api_level, int turns) {
   const char* command = api_level >= 31 ? "wm user-rotation lock"
                         : api_level >= 29

@@ -33,4 +33,8 @@ Result<std::vector<int>> processes_of(const Adb& adb, const std::string& package
 /// Locks the display's rotation at this number of quarter turns.
 Result<> lock_rotation(const Adb& adb, int api_level, int turns);
 
+/// Whether the screen turns by itself, and how it is locked if not.
+Result<Json> rotation_settings(const Adb& adb);
+Result<> restore_rotation_settings(const Adb& adb, const Json& settings);
+
 }  // namespace tapsight

@@ -18,6 +18,12 @@ Path kit_socket(const IosContext& place) {
   return place.sockets / "kit.sock";
 }
 
+void add_kit_motion(Reading& reading, const Json& kit) {
+  if (std::string what = text_at(kit, "unsettled"); !what.empty()) {
+    reading.pending.push_back({Pending::Kind::motion, std::move(what)});
+  }
+}
+
 }  // namespace
 
 bool is_simulator_id(const std::string& id) {
@@ -108,8 +114,9 @@ Result<Reading> IosDevice::read(const ReadRequest& request, const Cancel& cancel
   }
   Json application = TRY(read_application(cancel));
   const Json kit = ask_kit({{"do", "state"}}, k_kit_timeout, cancel);
-  Reading reading{TRY(tree_from(std::move(application), member(kit, "scrollers"), cancel)), text_at(kit, "unsettled"),
-                  false, AppState::from(kit)};
+  Reading reading{TRY(tree_from(std::move(application), member(kit, "scrollers"), cancel))};
+  reading.app = AppState::from(kit);
+  add_kit_motion(reading, kit);
   m_screen = reading.tree.screen;
   m_focus_is_password =
       std::ranges::any_of(reading.tree.nodes, [](const Node& node) { return node.focused && node.password; });
@@ -127,9 +134,11 @@ Result<Reading> IosDevice::read_when_idle(const ReadRequest& request, bool after
   const Json settled =
       after_input ? ask_kit({{"do", "settle"}, {"ms", left.count()}}, left + k_kit_timeout, cancel) : Json();
   Reading reading = TRY(read(request, cancel));
-  reading.unsettled = reading.unsettled.empty() ? text_at(settled, "unsettled") : reading.unsettled;
+  add_kit_motion(reading, settled);
   // A single sample misses motion that has no animation object, so the engine must check that its target is still.
-  reading.has_looping_animation = settled.is_null();
+  if (settled.is_null()) {
+    reading.pending.push_back({Pending::Kind::looping});
+  }
   return reading;
 }
 

@@ -83,9 +83,15 @@ class SimulatorDevice final : public IosDevice,
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
     TRY(check_boot(cancel));
-    m_pasted_password = focus_is_password();
+    m_has_copied = true;
     TRY(set_pasteboard(m_simctl, text, cancel));
     return press_chords({{{k_command_key}, k_v_key}}, cancel);
+  }
+
+  void clear_clipboard() override {
+    if (std::exchange(m_has_copied, false)) {
+      std::ignore = set_pasteboard(m_simctl, "", Cancel());
+    }
   }
 
   Result<> press_chords(const std::vector<Chord>& chords, const Cancel& cancel) override {
@@ -165,9 +171,6 @@ class SimulatorDevice final : public IosDevice,
   }
 
   std::vector<Report> take_reports() override {
-    if (std::exchange(m_pasted_password, false)) {  // The command is done, so clear the pasteboard.
-      std::ignore = set_pasteboard(m_simctl, "", Cancel());
-    }
     std::vector<Report> reports = IosDevice::take_reports();
     std::ranges::move(update_log().take_reports(), std::back_inserter(reports));
     return reports;
@@ -367,7 +370,7 @@ class SimulatorDevice final : public IosDevice,
   bool m_checked_accessibility = false;
   bool m_came_online = false;
   bool m_has_keyboard = false;
-  bool m_pasted_password = false;
+  bool m_has_copied = false;
 };
 
 }  // namespace

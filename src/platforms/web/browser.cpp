@@ -9,6 +9,7 @@
 
 #include "base/os/install_command.hpp"
 #include "base/text.hpp"
+#include "device/device.hpp"
 
 namespace tapsight {
 namespace {
@@ -67,14 +68,32 @@ Fd open_writing_end(const Path& pipe) {
 }
 
 /// Starts a shell that removes the profile once all who hold the returned descriptor have ended, however they end.
+/// It leaves one that is marked to be kept.
 Result<Fd> remove_after_use(const Path& profile) {
   Pipe life = TRY(make_pipe());
   // The browser's last helpers may still be writing.
-  const char* script = R"((read -r line <&3; rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }) &)";
+  const char* script = R"((read -r line <&3; [ -d "$0" ] && ! [ -e "$0/../keep" ] || exit; rm -f -- "$0/../cookies.json"
+                           rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }) &)";
   wait_for_exit(
       TRY(spawn({{"/bin/sh", "-c", script, profile}, {-1, -1, -1, life.read.get()}, {{"PATH", "/bin:/usr/bin"}}})),
       after(5s));
   return std::move(life.write);
+}
+
+/// Moves the profile of a browser that ended while idle to a new place. False if there is none.
+bool take_kept_profile(const Path& profile) {
+  std::error_code failed;
+  if (!std::filesystem::exists(profile.parent_path() / "keep", failed)) {
+    return false;
+  }
+  for (const auto& kept : std::filesystem::directory_iterator(profile.parent_path(), failed)) {
+    if (kept.is_directory(failed)) {
+      std::filesystem::rename(kept.path(), profile, failed);
+      remove_path(profile.parent_path() / "keep");
+      return !failed;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -101,9 +120,11 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   }
   browser_commands.set_blocking(true);
   // Use a new profile, in case the previous browser is still exiting.
-  remove_path(folder / "profiles");
   remove_path(folder / "leader");
-  const Path profile = folder / "profiles" / std::to_string(Clock::now().time_since_epoch().count());
+  const Path profile = folder / k_kept_data / std::to_string(Clock::now().time_since_epoch().count());
+  if (!take_kept_profile(profile)) {
+    remove_path(profile.parent_path());
+  }
   const Fd life = TRY(remove_after_use(profile));
   Launch launch{browser_arguments(program, profile, settings.headed),
                 {-1, log.get(), log.get(), browser_commands.get(), browser_answers.get(), life.get()},
@@ -176,7 +197,13 @@ void Browser::close() {
     kill(-leader, SIGKILL);
   }
   remove_path(m_folder / "commands");
-  remove_path(m_folder / "profiles");
+  if (std::error_code ignored; !std::filesystem::exists(m_folder / k_kept_data / "keep", ignored)) {
+    remove_path(m_folder / k_kept_data);
+  }
+}
+
+void Browser::keep_profile() {
+  open_file(m_folder / k_kept_data / "keep", O_WRONLY | O_CREAT);
 }
 
 void Browser::leave(Millis max_wait) {
@@ -184,8 +211,12 @@ void Browser::leave(Millis max_wait) {
   std::ignore = make_named_pipe(m_folder / "handover");
   const Fd handover = open_file(m_folder / "handover", O_RDWR);
   const Instant deadline = after(max_wait);
-  std::ignore = fork_detached({handover.get(), m_commands.get(), m_answers.get()}, [deadline] {
+  const Path mark = m_folder / k_kept_data / "keep";
+  std::ignore = fork_detached({handover.get(), m_commands.get(), m_answers.get()}, [deadline, &mark] {
     wait_readable(STDIN_FILENO, deadline);
+    if (passed(deadline)) {
+      open(mark.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    }
     return 0;
   });
 }

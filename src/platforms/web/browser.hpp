@@ -33,6 +33,9 @@ class Browser final : public CdpLink {
   /// Closes the pipe, waits for the browser to end, and removes its profile.
   void close();
 
+  /// Has the profile outlast the browser, for the next one that is launched in this folder.
+  void keep_profile();
+
   /// Leaves a small process that holds the pipes until the next `adopt`, or until the time is up.
   void leave(Millis max_wait);
 

@@ -21,14 +21,19 @@ Result<Json> export_site(const PageTools& page) {
   return site;
 }
 
-Result<> import_site(const PageTools& page, const Json& site) {
+Json settable_cookies(const Json& saved) {
   Json cookies = Json::array();
-  for (Json cookie : member(site, "cookies")) {
+  for (Json cookie : saved) {
     if (cookie.is_object() && flag_at(cookie, "session")) {
       cookie.erase("expires");
     }
     cookies.push_back(std::move(cookie));
   }
+  return cookies;
+}
+
+Result<> import_site(const PageTools& page, const Json& site) {
+  const Json cookies = settable_cookies(member(site, "cookies"));
   TRY(page.use("importStorage", {}, {{"storage", member(site, "storage")}}, false));
   TRY(ask_browser(page, "Storage.clearCookies", Json::object(), "clear the cookies"));
   TRY(ask_browser(page, "Storage.setCookies", {{"cookies", cookies}}, "set the cookies"));
@@ -87,6 +92,22 @@ Result<> load_site_data(const PageTools& page, const std::string& address, const
                   "save the checkpoint again");
   }
   return loaded;
+}
+
+void save_session_cookies(Cdp& cdp, const Path& profiles) {
+  const CdpReply reply = cdp.call("", "Storage.getCookies", Json::object(), {after(2s)});
+  if (member(reply.result, "cookies").empty()) {
+    remove_path(profiles / "cookies.json");
+  } else {
+    std::ignore = write_file(profiles / "cookies.json", json_line(member(reply.result, "cookies")));
+  }
+}
+
+void restore_session_cookies(Cdp& cdp, const Path& profiles) {
+  if (const Result<std::string> saved = read_file(profiles / "cookies.json", k_largest_site_data)) {
+    cdp.call("", "Storage.setCookies", {{"cookies", settable_cookies(parse_json(*saved))}});
+    remove_path(profiles / "cookies.json");
+  }
 }
 
 Result<> clear_site_data(const PageTools& page, const std::string& address) {

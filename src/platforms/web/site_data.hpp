@@ -14,4 +14,8 @@ Result<> load_site_data(const PageTools& page, const std::string& address, const
 
 Result<> clear_site_data(const PageTools& page, const std::string& address);
 
+/// A browser drops the cookies that have no expiry when it ends, and most logins are such cookies.
+void save_session_cookies(Cdp& cdp, const Path& profiles);
+void restore_session_cookies(Cdp& cdp, const Path& profiles);
+
 }  // namespace tapsight

@@ -20,7 +20,6 @@ constexpr int k_handover_version = 1;
 class WebDevice final : public Device,
                         public IdleDetector,
                         public Opener,
-                        public AnimationSkipper,
                         public PageHistory,
                         public Downloader,
                         public Clipboard,
@@ -52,6 +51,7 @@ class WebDevice final : public Device,
       return m_browser->launch_failure();
     }
     m_emulation.browser_version = split(text_at(version.result, "product"), '/').back();
+    restore_session_cookies(m_cdp, m_folder / k_kept_data);
     return download_to(m_folder / "downloads");
   }
 
@@ -71,7 +71,6 @@ class WebDevice final : public Device,
     read_member(saved, "scripts", m_emulation.scripts);
     read_member(saved, "tab_order", m_tab_order);
     read_member(saved, "opened_entry", m_opened_entry);
-    read_member(saved, "plays_animations", m_plays_animations);
     read_member(saved, "downloads", downloads);
     return download_to(downloads).has_value();
   }
@@ -90,8 +89,8 @@ class WebDevice final : public Device,
                         {"browser", m_emulation.browser_version},
                         {"tab_order", m_tab_order},
                         {"opened_entry", m_opened_entry},
-                        {"plays_animations", m_plays_animations},
                         {"downloads", m_downloads.folder()}};
+    save_session_cookies(m_cdp, m_folder / k_kept_data);
     if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
       m_browser->leave(max_wait);
     } else {
@@ -103,6 +102,14 @@ class WebDevice final : public Device,
     m_cdp.post("", "Browser.close");
     m_browser->close();
     remove_path(m_folder / "browser.json");
+  }
+
+  void suspend() override {
+    if (!m_cdp.closed()) {
+      save_session_cookies(m_cdp, m_folder / k_kept_data);
+      m_browser->keep_profile();
+    }
+    shut_down();
   }
 
   InputTraits traits() const override { return {.touch_slop = k_chromium_slop}; }
@@ -121,13 +128,12 @@ class WebDevice final : public Device,
 
   Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                  const Cancel& cancel) override {
-    m_reader.finish_animations(!m_plays_animations && !m_frame_sink);
     Reading reading = TRY(m_reader.read(request, after_input, deadline, screen(), cancel));
     if (m_opened_entry == 0) {
       m_opened_entry = history_entry(cancel);
     }
-    if (!m_downloads.finish(m_cdp, reading.downloads, deadline, cancel) && reading.unsettled.empty()) {
-      reading.unsettled = "a download is running";
+    if (!m_downloads.finish(m_cdp, reading.downloads, deadline, cancel)) {
+      reading.pending.push_back({Pending::Kind::loading, "a download is running"});
     }
     return reading;
   }
@@ -169,7 +175,19 @@ class WebDevice final : public Device,
     if (TRY(m_reader.ask_agent("copyText", text, cancel)) != true) {
       return fail(Code::unsupported, "the browser would not put the text on its clipboard", "tapsight type TEXT");
     }
+    m_has_copied = true;
     return PageInput(m_cdp, m_tabs, *TRY(live_tab(cancel)), cancel).paste_clipboard();
+  }
+
+  void clear_clipboard() override {
+    if (std::exchange(m_has_copied, false)) {
+      std::ignore = m_reader.ask_agent("copyText", " ", m_never);  // An empty text would leave it as it is.
+    }
+  }
+
+  Result<bool> insert_text(std::string_view text, const Cancel& cancel) override {
+    TRY(PageInput(m_cdp, m_tabs, *TRY(live_tab(cancel)), cancel).insert(text));
+    return true;
   }
 
   Result<std::string> capture(bool /*full*/, const Cancel& cancel) override {
@@ -200,10 +218,15 @@ class WebDevice final : public Device,
     m_requests.clear();
     m_opened_entry = 0;
     TRY(m_tabs.front(cancel))->unread = true;
-    return tools(cancel).navigate(what);
+    TRY(tools(cancel).navigate(what));
+    if (const Tab& left = *TRY(m_tabs.front(cancel)); left.dialog.kind == "beforeunload") {
+      m_notes.push_back({Report::Kind::note, Report::Level::info,
+                         "the last page asked \"Leave this page?\", and was left; what it had not saved is lost"});
+      TRY(m_tabs.replace(cancel))->unread = true;
+      return tools(cancel).navigate(what);
+    }
+    return {};
   }
-
-  void play_animations(bool in_full) override { m_plays_animations = in_full; }
 
   bool is_where_opened(const Cancel& cancel) override {
     return history_entry(cancel) == m_opened_entry && !m_tabs.shows_dialog() && !m_tabs.has_page_behind();
@@ -221,6 +244,7 @@ class WebDevice final : public Device,
 
   std::vector<Report> take_reports() override {
     std::vector<Report> reports = m_console.take_reports(m_reader.take_toasts());
+    std::ranges::move(std::exchange(m_notes, {}), std::back_inserter(reports));
     std::ranges::move(m_downloads.take_reports(), std::back_inserter(reports));
     return reports;
   }
@@ -377,7 +401,8 @@ class WebDevice final : public Device,
   Downloads m_downloads;
   int m_opened_entry = 0;    ///< 0 until the first read after an `open`.
   bool m_keeps_tab = false;  ///< Its session storage has just been loaded, and it is at the address to open.
-  bool m_plays_animations = false;
+  bool m_has_copied = false;
+  std::vector<Report> m_notes;
   std::vector<std::string> m_tab_order;
   std::string m_context = "CHROMIUM";
   FrameSink m_frame_sink;

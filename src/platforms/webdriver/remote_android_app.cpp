@@ -59,7 +59,14 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
     TRY(ask_driver("setClipboard", {{"content", to_base64(text)}, {"contentType", "plaintext"}}, cancel));
+    m_has_copied = true;
     return tell_driver("pressKey", {{"keycode", k_keycode_paste}}, cancel);
+  }
+
+  void clear_clipboard() override {
+    if (std::exchange(m_has_copied, false)) {
+      std::ignore = ask_driver("setClipboard", {{"content", to_base64(" ")}, {"contentType", "plaintext"}}, Cancel());
+    }
   }
 
   Result<> press(Key key, const Cancel& cancel) override {
@@ -117,6 +124,8 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
   }
 
  private:
+  bool m_has_copied = false;
+
   /// The size that the page source gives may leave out the system's bars.
   Result<> measure(const Cancel& cancel) {
     if (m_display.size.x > 0) {

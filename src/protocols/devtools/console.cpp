@@ -53,6 +53,9 @@ std::optional<Report> report_from_event(const std::string& method, const Json& p
     return Report{Report::Kind::uncaught, Report::Level::error,
                   details.contains("exception") ? shown_value(details["exception"]) : text_at(details, "text")};
   }
+  if (method == "Page.fileChooserOpened") {
+    return Report{Report::Kind::chooser, Report::Level::info, "a file chooser opened: tapsight web upload TARGET FILE"};
+  }
   if (method == "Inspector.targetCrashed") {
     return Report{Report::Kind::crash, Report::Level::error, "the page's process ended"};
   }

@@ -54,6 +54,38 @@ Json mocked_headers(const Mock& mock, const Json& paused) {
 
 }  // namespace
 
+std::string describe_mock(const Mock& mock) {
+  std::string text = quote(cut(mock.pattern, 100));
+  if (mock.fails) {
+    text += " fails";
+  } else {
+    text += mock.status != 0 ? fmt::format(" answers {}", mock.status) : " goes on";
+  }
+  return mock.delay > 0ms ? fmt::format("{} after {:g}s", text, seconds(mock.delay)) : text;
+}
+
+Json mocks_json(const std::vector<Mock>& mocks) {
+  Json saved = Json::array();
+  for (const Mock& mock : mocks) {
+    saved.push_back({{"pattern", mock.pattern},
+                     {"status", mock.status},
+                     {"body", mock.body},
+                     {"delay", mock.delay.count()},
+                     {"fails", mock.fails},
+                     {"description", describe_mock(mock)}});
+  }
+  return saved;
+}
+
+std::vector<Mock> mocks_from(const Json& saved) {
+  std::vector<Mock> mocks;
+  for (const Json& one : saved) {
+    mocks.push_back({text_at(one, "pattern"), rounded(number_at(one, "status")), text_at(one, "body"),
+                     Millis(rounded(number_at(one, "delay"))), flag_at(one, "fails")});
+  }
+  return mocks;
+}
+
 int Mocks::post_patterns(Cdp& cdp, const std::string& session) const {
   Json patterns = Json::array();
   for (const Mock& mock : m_mocks) {

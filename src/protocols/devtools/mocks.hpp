@@ -16,6 +16,12 @@ struct Mock {
   int uses = 0;
 };
 
+/// Such as `"/api/cart" answers 500`.
+std::string describe_mock(const Mock& mock);
+
+Json mocks_json(const std::vector<Mock>& mocks);
+std::vector<Mock> mocks_from(const Json& saved);
+
 class Mocks {
  public:
   const std::vector<Mock>& all() const { return m_mocks; }

@@ -108,6 +108,10 @@ int PageInput::post_key(const KeyStroke& stroke) {
   return m_cdp.post(m_tab.session, "Input.dispatchKeyEvent", params);
 }
 
+Result<> PageInput::insert(std::string_view text) {
+  return delivered(m_cdp.post(m_tab.session, "Input.insertText", {{"text", text}}), "type");
+}
+
 Result<> PageInput::type(std::string_view text) {
   const bool keyed = text.size() <= k_longest_keyed_text;
   while (!text.empty()) {
@@ -115,7 +119,7 @@ Result<> PageInput::type(std::string_view text) {
     size_t length = 1;
     if (!keyed || !is_keyed(c)) {
       length = keyed ? std::ranges::find_if(text, is_keyed) - text.begin() : text.size();
-      TRY(delivered(m_cdp.post(m_tab.session, "Input.insertText", {{"text", text.substr(0, length)}}), "type"));
+      TRY(insert(text.substr(0, length)));
     } else if (c == '\n') {
       TRY(press(Key::enter));
     } else {

@@ -13,6 +13,8 @@ class PageInput {
   Result<> touch(const TouchPath& path);
   Result<> type(std::string_view text);
   Result<> press(Key key);
+  /// In one piece, with no key events.
+  Result<> insert(std::string_view text);
   Result<> paste_clipboard();
 
  private:

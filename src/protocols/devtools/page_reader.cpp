@@ -64,7 +64,7 @@ Result<Json> PageReader::ask_agent(std::string_view function, const Json& argume
     return crashed_page();
   }
   const CdpReply reply =
-      evaluate({tab.session}, function, argument, {{"userGesture", true}},
+      evaluate({tab.session}, function, argument, {{"userGesture", function == "copyText"}},
                {.deadline = after(5s), .cancel = &cancel, .interrupt = [&] { return m_tabs.is_blocked(tab); }});
   if (reply.status == CdpReply::Status::interrupted) {
     return fail(Code::covered, "a browser dialog has stopped the page", "answer it first: tapsight ui");
@@ -146,7 +146,6 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
               {last_moment, &cancel, [&] { return m_tabs.is_blocked(tab); }},
               deadline};
     pass.request["secrets"] = true;
-    pass.request["hurried"] = m_finishes_animations;
     const int code_loads = tab.code_loads;
     const CdpReply reply = evaluate({tab.session}, "read", pass.request, Json::object(), pass.wait);
     const Json answer = parsed_answer(reply);
@@ -158,7 +157,9 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
     const bool code_arrived = after_input && tab.code_loads != code_loads;
     if (answer.is_object() && ((!loading() && !code_arrived) || passed(deadline))) {
       Reading reading = assemble(pass, answer);
-      reading.unsettled = loading() ? "the page is loading" : reading.unsettled;
+      if (loading()) {
+        reading.pending.push_back({Pending::Kind::loading, "the page is loading"});
+      }
       tab.unread = false;
       tab.loading_code.clear();  // A hung request delays only one read.
       if (!m_tabs.is_blocked(tab)) {

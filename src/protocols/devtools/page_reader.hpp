@@ -13,13 +13,10 @@ class PageReader {
   Result<Reading> read(const ReadRequest& request, bool after_input, Instant deadline, const Rect& screen,
                        const Cancel& cancel);
 
-  /// Whether a read runs short animations to their end at once, instead of waiting for them.
-  void finish_animations(bool at_once) { m_finishes_animations = at_once; }
-
   /// The toasts that reads have come across since the last call.
   std::vector<std::string> take_toasts() { return std::exchange(m_toasts, {}); }
 
-  /// Calls one of the agent's functions in the page's main frame, with a user gesture.
+  /// Calls one of the agent's functions in the page's main frame.
   Result<Json> ask_agent(std::string_view function, const Json& argument, const Cancel& cancel);
 
  private:
@@ -35,7 +32,6 @@ class PageReader {
   Tabs& m_tabs;
   std::map<uint64_t, std::string> m_frame_ids;  ///< By the handle of the frame's element.
   std::vector<std::string> m_toasts;
-  bool m_finishes_animations = false;
 };
 
 Failure crashed_page();

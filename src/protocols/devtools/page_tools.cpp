@@ -25,8 +25,8 @@ CdpWait wait_on(const PageTools& page, const Tab& tab, Millis max_wait) {
 }
 
 CdpReply evaluate_in(const PageTools& page, const FrameContext& context, const std::string& expression,
-                     const CdpWait& wait) {
-  Json params = {{"expression", expression}, {"awaitPromise", true}, {"returnByValue", true}, {"userGesture", true}};
+                     const CdpWait& wait, bool as_user = false) {
+  Json params = {{"expression", expression}, {"awaitPromise", true}, {"returnByValue", true}, {"userGesture", as_user}};
   if (context.id != 0) {
     params["contextId"] = context.id;
   }
@@ -60,7 +60,7 @@ Result<Json> call_tool(const PageTools& page, std::string_view tool, const PageE
   const auto [context, where] = TRY(locate_element(page, tab, element));
   const CdpReply reply =
       evaluate_in(page, context, fmt::format("__tapsight.useTool('{}', {}, {})", tool, json_line(where), request),
-                  wait_on(page, tab, max_wait));
+                  wait_on(page, tab, max_wait), acts);
   // The tool has opened a dialog, or navigated away.
   if (acts && (reply.status == CdpReply::Status::interrupted || reply.error.find("navigated") != std::string::npos ||
                reply.error.find("destroyed") != std::string::npos)) {
@@ -99,7 +99,8 @@ Result<> browser_outcome(const CdpReply& reply, std::string_view action) {
 
 bool is_served_locally(const std::string& url) {
   return RE2::PartialMatch(
-      url, R"(^https?://(?:[^/@]*@)?(?:(?:[\w.-]+\.)?localhost|\[::1\]|(?:127|10|192\.168)\.[\d.]+)(?:[:/]|$))");
+      url,
+      R"(^https?://(?:[^/@]*@)?(?:(?:[\w.-]+\.)?localhost|\[::1\]|(?:127|10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+)(?:[:/]|$))");
 }
 
 }  // namespace
@@ -208,6 +209,37 @@ Result<> PageTools::answer_dialog(bool accept, const std::string& text) const {
   const CdpReply reply = cdp.call(TRY(tabs.front(cancel))->session, "Page.handleJavaScriptDialog",
                                   {{"accept", accept}, {"promptText", text}});
   return reply.ok() ? Result<>() : cdp_failure(reply, "answer the dialog", Sent::unknown);
+}
+
+Result<bool> PageTools::give_to_chooser(const Json& files, const std::function<Result<>()>& open) const {
+  Tab* tab = TRY(unblocked_tab(*this));
+  const std::string session = tab->session;
+  tab->chooser = {};
+  cdp.call(session, "Page.setInterceptFileChooserDialog", {{"enabled", true}});
+  const Result<> opened = open();
+  tab = TRY(unblocked_tab(*this));
+  cdp.listen({after(opened ? 2s : 0s), &cancel, [&] { return tab->chooser.node != 0; }});
+  // A phone's own chooser must work again, whereas the built-in browser has none that could be seen.
+  cdp.post(session, "Page.setInterceptFileChooserDialog", {{"enabled", tabs.are_discovered()}});
+  TRY(Result<>(opened));
+  const FileChooser chooser = std::exchange(tab->chooser, {});
+  if (chooser.node == 0) {
+    return false;
+  }
+  const CdpReply input = cdp.call(chooser.session, "DOM.resolveNode", {{"backendNodeId", chooser.node}});
+  const CdpReply given =
+      cdp.call(chooser.session, "Runtime.callFunctionOn",
+               {{"objectId", text_at(member(input.result, "object"), "objectId")},
+                {"functionDeclaration", "function (files) { return __tapsight.giveFiles(this, files) }"},
+                {"arguments", Json::array({{{"value", files}}})},
+                {"returnByValue", true}},
+               wait_on(*this, *tab, 10s));
+  TRY(browser_outcome(given, "give the files to the page"));
+  if (const std::string refusal = text_at(member(member(given.result, "result"), "value"), "refusal");
+      !refusal.empty()) {
+    return fail(Code::not_found, "the chooser cannot be used: " + escape(refusal), "give it one file");
+  }
+  return true;
 }
 
 Result<Json> PageTools::use(std::string_view tool, const PageElement& element, const Json& request, bool acts) const {

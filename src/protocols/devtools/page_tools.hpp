@@ -41,6 +41,9 @@ struct PageTools {
   Result<ScriptDialog> dialog() const;
   Result<> answer_dialog(bool accept, const std::string& text) const;
 
+  /// Runs `open`, and gives the files to the chooser that the page then opens. False if it opens none.
+  Result<bool> give_to_chooser(const Json& files, const std::function<Result<>()>& open) const;
+
   /// Runs one of agents/web/tools.js, in the element's own frame. `acts` says that it changes the page.
   Result<Json> use(std::string_view tool, const PageElement& element, const Json& request, bool acts) const;
   /// An expression, or a function's body. Gives its result as JSON text, which is empty for none.
@@ -55,7 +58,7 @@ struct WebContexts {
 };
 
 /// A device whose web content can be reached through DevTools.
-class WebPages : public PageScripts {
+class WebPages : public PageScripts, public Mocking {
  public:
   virtual Result<WebContexts> web_contexts(const Cancel& cancel) = 0;
   /// One of `web_contexts`. It picks the page for `page_tools`, and changes nothing else.
@@ -66,6 +69,21 @@ class WebPages : public PageScripts {
                              const Cancel& cancel) final {
     return TRY(page_tools(cancel)).use(tool, element, request, acts);
   }
+
+  Json mocks(const Cancel& cancel) final {
+    const Result<PageTools> page = last_page_tools(cancel);
+    return page ? mocks_json(page->tabs.mocks().all()) : Json::array();
+  }
+
+  void restore_mocks(const Json& mocks, const Cancel& cancel) final {
+    if (const Result<PageTools> page = last_page_tools(cancel)) {
+      page->tabs.set_mocks(mocks_from(mocks));
+    }
+  }
+
+ protected:
+  /// For the page of the last read, without looking for another.
+  virtual Result<PageTools> last_page_tools(const Cancel& cancel) { return page_tools(cancel); }
 };
 
 }  // namespace tapsight

@@ -28,7 +28,8 @@ std::optional<std::string> Requests::notice(const std::string& method, const Jso
     earlier->status = rounded(number_at(response, "status", earlier->status));
     earlier->failure = text_at(params, "errorText");
     const bool is_refused = method == "Network.responseReceived" && earlier->status >= 400;
-    if (earlier->is_from_script() &&
+    const bool is_code = earlier->type == "Document" || earlier->type == "Script" || earlier->type == "Stylesheet";
+    if ((earlier->is_from_script() || is_code) &&
         (is_refused || (!earlier->failure.empty() && earlier->status == 0 && !flag_at(params, "canceled")))) {
       std::string address = earlier->url;
       RE2::Replace(&address, R"(^\w+://(?:[^/@]*@)?([^?#]*).*)", R"(\1)");  // A query may hold a token.

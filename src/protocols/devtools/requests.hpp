@@ -25,7 +25,7 @@ struct PageRequest {
 /// The latest requests of a page, from DevTools events. Their bodies stay in the browser.
 class Requests {
  public:
-  /// Gives a line about a script's request that has just failed.
+  /// Gives a line about a page, a script, a style sheet or a script's request that has just failed.
   std::optional<std::string> notice(const std::string& method, const Json& params, const std::string& session);
   const std::deque<PageRequest>& all() const { return m_requests; }
 

@@ -17,6 +17,9 @@ int Tabs::instrument(const std::string& session) {
   m_cdp.post(session, "Runtime.enable");
   m_cdp.post(session, "Log.enable");
   m_cdp.post(session, "Network.enable", network_options());
+  if (are_discovered()) {
+    m_cdp.post(session, "Page.setInterceptFileChooserDialog", {{"enabled", true}});
+  }
   if (!m_mocks.all().empty()) {
     m_mocks.post_patterns(m_cdp, session);
   }
@@ -187,6 +190,8 @@ void Tabs::notice(const std::string& method, const Json& params, const std::stri
   } else if (method == "Page.javascriptDialogOpening") {
     tab->dialog = {text_at(params, "type"), text_at(params, "message"), text_at(params, "defaultPrompt"),
                    tab->dialog.serial + 1};
+  } else if (method == "Page.fileChooserOpened") {
+    tab->chooser = {session, rounded(number_at(params, "backendNodeId"))};
   } else if (method == "Page.javascriptDialogClosed") {
     tab->dialog.kind.clear();
   } else if (method == "Inspector.targetCrashed" && session == tab->session) {

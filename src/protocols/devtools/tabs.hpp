@@ -21,6 +21,12 @@ struct FrameContext {
   int id = 0;
 };
 
+/// The file input for which a page has asked to open a chooser.
+struct FileChooser {
+  std::string session;
+  int node = 0;  ///< 0 if it has not asked.
+};
+
 struct Tab {
   std::string target;   ///< Also the id of its main frame.
   std::string session;  ///< Empty until it is attached.
@@ -29,6 +35,7 @@ struct Tab {
   std::set<std::string> loading_code;  ///< The scripts, styles and frames that are loading, which a page cannot see.
   int code_loads = 0;                  ///< How many of them have ended.
   ScriptDialog dialog;
+  FileChooser chooser;
   double zoom = 1;  ///< Screen units for each CSS pixel, at the last read.
   Point last_tap;
   double last_lift = 0;  ///< When the last tap ended.

@@ -13,17 +13,20 @@ constexpr size_t k_deepest_node = 1010;
 }  // namespace
 
 Json agent_request(const ReadRequest& request, bool after_input, Instant deadline) {
+  Json awaited = Json::array();
+  for (const Pending::Kind kind : request.awaited) {
+    awaited.push_back(k_pending_names.at(static_cast<size_t>(kind)));
+  }
   return {{"whole", request.whole},
           {"css", request.css},
           {"id", request.id},
           {"xpath", request.xpath},
           {"locators", request.locators},
           {"afterInput", after_input},
-          {"drawn", request.drawn},
           {"appearance", request.appearance},
           {"watchful", request.await_pending_draw},
           {"patience", time_left(deadline).count()},
-          {"thorough", request.await_slow_work}};
+          {"awaited", awaited}};
 }
 
 Json frame_request(Json request, const Json& owner, const Node& node, Instant deadline) {
@@ -39,19 +42,15 @@ Reading begin_reading(const Json& answer) {
   return {.tree = {.app = text_at(answer, "title"),
                    .page = text_at(answer, "address"),
                    .screen = {0, 0, number_at(size, "x"), number_at(size, "y")},
-                   .pixels_per_unit = number_at(answer, "pixels", 1)},
+                   .pixels_per_unit = number_at(answer, "pixels", 1),
+                   .instance = document_handle(text_at(answer, "document"))},
           .app = AppState::from(parse_json(text_at(answer, "app")))};
 }
 
 void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& request, const Json& answer, int parent,
                 int depth, const FrameVisitor& visit_frame) {
-  reading.unsettled = reading.unsettled.empty() ? text_at(answer, "unsettled") : reading.unsettled;
-  if (reading.later.empty()) {
-    reading.later = text_at(member(answer, "later"), "what");
-    reading.later_may_be_noop = flag_at(member(answer, "later"), "mayBeIdle");
-  }
-  reading.has_looping_animation = reading.has_looping_animation || flag_at(answer, "restless");
-  reading.idle_is_guess = reading.idle_is_guess || flag_at(answer, "guessed");
+  add_pending(reading.pending, member(answer, "pending"));
+  reading.toast = reading.toast.empty() ? text_at(answer, "shownToast") : reading.toast;
   reading.downloads = reading.downloads || flag_at(answer, "downloads");
   reading.cut_short = reading.cut_short || flag_at(answer, "cutShort");
   for (const Json& toast : member(answer, "toasts")) {

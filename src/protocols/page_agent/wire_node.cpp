@@ -95,6 +95,8 @@ Node node_from_wire(const Json& wire, uint64_t document) {
       .submenu = flag_at(wire, "submenu"),
       .wheel = flag_at(wire, "wheel"),
       .readonly = flag_at(wire, "readonly"),
+      .multiline = flag_at(wire, "multiline"),
+      .max_length = std::max(0, rounded(number_at(wire, "maxLength"))),
       .invalid = flag_at(wire, "invalid"),
       .solid = flag_at(wire, "solid"),
       .grabs = flag_at(wire, "grabs"),
@@ -110,7 +112,7 @@ Node node_from_wire(const Json& wire, uint64_t document) {
                  .xpath = text_at(origin, "xpath"),
                  .web = true};
   if (const Json& range = member(wire, "range"); range.is_object()) {
-    node.range = {number_at(range, "min"), number_at(range, "max")};
+    node.range = {number_at(range, "min"), number_at(range, "max"), flag_at(range, "reversed")};
   }
   if (const Json& drawn = member(wire, "drawn"); drawn.is_object()) {
     node.drawn = drawn_from(drawn, document);

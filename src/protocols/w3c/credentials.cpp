@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/base64.hpp"
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -13,8 +14,8 @@ constexpr int k_deepest_capability = 32;
 
 /// A user name counts as a secret, since some clouds take a key in its place.
 bool names_a_secret(const std::string& name) {
-  static const RE2 pattern("(?i)key|token|secret|pass|pwd|credential|auth|cookie|signature|user(name)?$|pin$");
-  return RE2::PartialMatch(name, pattern);
+  static const RE2 login("(?i)key$|user(name)?$");
+  return is_secret_name(name) || RE2::PartialMatch(name, login);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "screen/identity/context.hpp"
 #include "screen/layout/order.hpp"
 
 namespace tapsight {
@@ -70,6 +71,7 @@ class Fingerprinter {
 
   std::vector<Sighting> run() && {
     const std::string screen_title = find_title();
+    const Contexts contexts(m_screen);
     std::vector<int> owners(m_tree.nodes.size(), -1);
     std::vector<int> row_nodes(m_tree.nodes.size(), -1);
     std::vector<int> dialogs(m_tree.nodes.size(), -1);
@@ -89,6 +91,7 @@ class Fingerprinter {
         // The scroller is not hashed, so a page that grows until it scrolls stays the same region.
         const Rect& around = region.first < 0 ? m_tree.screen : m_tree.nodes[region.first].frame;
         print.region = mix(layers[i], dialogs[i] >= 0, rounded(around.x), rounded(around.width));
+        print.dialog = contexts.dialog_around(i) < 0 ? 0 : mix(m_tree.instance) | 1U;
         if (owners[i] < 0 || node.role == Role::text_field) {
           const auto heading = last_heading.find(region);
           print.heading = heading == last_heading.end() || node.role == Role::heading ? "" : label_of(heading->second);

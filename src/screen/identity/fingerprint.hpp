@@ -49,6 +49,7 @@ struct Fingerprint {
   // Which screen it is on, and in which part.
   uint64_t page = 0;
   uint64_t region = 0;
+  uint64_t dialog = 0;  ///< In a dialog, which start of the app it belongs to; otherwise 0.
   std::string title;
   std::string heading;
 

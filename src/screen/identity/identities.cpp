@@ -249,6 +249,10 @@ void Identities::number_listed(Screen& screen, const OutlineOptions& options, bo
   }
 }
 
+void Identities::forget_dialogs() {
+  std::erase_if(known, [](const Known& one) { return one.print.dialog != 0; });
+}
+
 const Known* Identities::with_ref(int ref) const {
   const auto found = std::ranges::find(known, ref, &Known::ref);
   return ref == 0 || found == known.end() ? nullptr : &*found;

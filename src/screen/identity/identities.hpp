@@ -37,6 +37,9 @@ struct Identities {
   /// Numbers the controls that an outline would list, or with `everything` all its lines.
   void number_listed(Screen& screen, const OutlineOptions& options, bool everything = false);
 
+  /// For when the app starts again. No ref of a dialog that it showed before may answer a later one.
+  void forget_dialogs();
+
   const Known* with_ref(int ref) const;
   const Known* with_uid(uint64_t uid) const;
 };

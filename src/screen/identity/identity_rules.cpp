@@ -117,6 +117,11 @@ bool row_that_changed(const Comparison& c) {
   return same && same_screen(c);
 }
 
+/// The same object under the same name is the same row, however much else in it has changed.
+bool live_row(const Comparison& c) {
+  return same_handle(c) && keeps_title(c.old, c.now) && keeps_title(c.now, c.old) && same_screen(c);
+}
+
 constexpr auto k_rules_for_rows = std::to_array<IdentityRule>({
     // Prefer the previous read's row to an identical older one, which may have had the same recycled object.
     {[](const Fingerprint& p) { return mix(p.content, p.key); },
@@ -128,6 +133,7 @@ constexpr auto k_rules_for_rows = std::to_array<IdentityRule>({
     {[](const Fingerprint& p) { return mix(p.content, p.key, p.twins, rounded(p.frame.x), rounded(p.frame.y)); },
      [](const Comparison& c) { return c.fresh && c.mostly_same && unscrolled(c) && same_screen(c); }},
     {[](const Fingerprint& p) { return mix(p.key); }, row_that_changed},
+    {[](const Fingerprint& p) { return mix(p.key, p.handle); }, live_row},
 });
 
 // Entries.
@@ -201,6 +207,11 @@ constexpr auto k_rules_for_entries = std::to_array<IdentityRule>({
      }},
 });
 
+/// Look-alikes in a tree with no row nodes are rows too.
+bool is_in_no_row(const Comparison& c) {
+  return c.rows_involved == 0 && !c.old.on_line && !c.now.on_line;
+}
+
 constexpr auto k_rules_for_leftovers = std::to_array<IdentityRule>({
     // A tab keeps its identity while everything around it changes.
     {base_key, [](const Comparison& c) { return c.old.navigation && c.now.navigation && c.fresh && same_frame(c); }},
@@ -210,17 +221,18 @@ constexpr auto k_rules_for_leftovers = std::to_array<IdentityRule>({
        return same_handle(c) && c.fresh && (c.old.whole_row || c.now.whole_row) && !c.now.label.empty() &&
               c.mostly_same && unscrolled(c) && same_screen(c);
      }},
-    // A checkbox or an icon keeps its identity when the text beside it changes.
+    // A checkbox or an icon keeps its identity when the text beside it changes, unless that is its row's.
     {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.handle); },
      [](const Comparison& c) {
-       return c.old.wordless && c.now.wordless && same_handle(c) && c.fresh && c.old.page == c.now.page &&
-              unscrolled(c) && (c.now.offset || !c.now.rides || c.mostly_same);
+       return c.old.wordless && c.now.wordless && is_in_no_row(c) && same_handle(c) && c.fresh &&
+              c.old.page == c.now.page && unscrolled(c) && (c.now.offset || !c.now.rides || c.mostly_same);
      }},
     {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, rounded(p.frame.x), rounded(p.frame.y)); },
      [](const Comparison& c) {
        const bool in_bar = !c.now.rides && c.now.frame.y < 100;  // The next screen has its back arrow there too.
-       return c.old.wordless && c.now.wordless && !in_bar && c.fresh && c.mostly_same && unscrolled(c) &&
-              same_screen(c) && (c.old.content == c.now.content || (!c.old.label.empty() && !c.now.label.empty()));
+       return c.old.wordless && c.now.wordless && is_in_no_row(c) && !in_bar && c.fresh && c.mostly_same &&
+              unscrolled(c) && same_screen(c) &&
+              (c.old.content == c.now.content || (!c.old.label.empty() && !c.now.label.empty()));
      }},
 });
 
@@ -241,7 +253,11 @@ const IdentityRule k_live_object_rule{
     }};
 
 bool in_different_regions(const Comparison& c) {
-  return c.old.region != 0 && c.old.region != c.now.region && !c.in_row && !same_handle(c) &&
+  // The same words in a dialog of another start of the app are another question.
+  if (c.old.dialog != c.now.dialog && !same_handle(c) && (!c.fresh || (c.old.dialog != 0 && c.now.dialog != 0))) {
+    return true;
+  }
+  return c.old.region != c.now.region && !c.in_row && !same_handle(c) &&
          !(c.fresh && c.mostly_same && c.old.frame.overlaps(c.now.frame));
 }
 

@@ -24,7 +24,7 @@ struct IdentityRule {
   bool (*accepts)(const Comparison&);
 };
 
-/// Strongest first. If no rule matches, the element is new. Rules may guess, since `Meaning` checks each touch.
+/// Strongest first. If no rule matches, the element is new. Rules may guess, since `Proof` checks each touch.
 extern const std::span<const IdentityRule> k_row_rules;
 extern const std::span<const IdentityRule> k_entry_rules;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "screen/query/dates.hpp"
 
 namespace tapsight {
 namespace {
@@ -57,7 +58,8 @@ bool is_grouped_with(const Tree& tree, int text, int control) {
 std::optional<double> caption_distance(const Screen& screen, const Entry& control, const Entry& text) {
   if (text.role != Role::text || text.ticking || screen.node(text).drifting || text.parent != control.parent ||
       screen.place(text).sight != screen.place(control).sight || count_characters(text.label) > k_longest_caption ||
-      alphanumerics(without_digits(text.label)).size() < 2 || !is_grouped_with(screen.tree, text.node, control.node)) {
+      alphanumerics(without_digits(text.label)).size() < 2 || !is_grouped_with(screen.tree, text.node, control.node) ||
+      (without_digits(text.label) != text.label && is_date_or_time(text.label))) {
     return std::nullopt;
   }
   const Rect own = extent_of(screen, control);

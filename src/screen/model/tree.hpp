@@ -35,6 +35,7 @@ struct ScrollRoom {
 struct ValueRange {
   double min = 0;
   double max = 0;
+  bool reversed = false;  ///< `min` is at the right end.
 };
 
 /// What a device that can hit-test has found out about a node. Without it, geometry decides.
@@ -109,6 +110,8 @@ struct Node {
   bool submenu = false;
   bool wheel = false;  ///< A picker wheel: a `Select` whose middle row is its value.
   bool readonly = false;
+  bool multiline = false;  ///< A page's field that takes line breaks.
+  int max_length = 0;      ///< Of a page's field; 0 if it has no limit.
   bool invalid = false;
   bool hidden = false;     ///< The platform says that it is invisible. Children do not inherit this.
   bool solid = false;      ///< A bar, keyboard or window that hides what lies beneath it.
@@ -120,7 +123,7 @@ struct Node {
   bool css_match = false;  ///< It matches the CSS selector or the XPath that the read asked about.
   Origin origin;
   std::optional<Drawn> drawn;  ///< Only if the read asked for it.
-  std::string secret;          ///< A password field's real text, if the platform reports it. Removed before any use.
+  std::string secret;          ///< A password field's real text, if the platform reports it. It is never printed.
 
   bool touchable() const { return clickable || is_control(role) || checked != Tristate::none; }
 };
@@ -132,6 +135,7 @@ struct Tree {
   std::string page;  ///< Where in the app this is (a URL, an activity), if known.
   Rect screen;
   double pixels_per_unit = 1;
+  uint64_t instance = 0;    ///< Differs each time that the app or the page is started, if the platform can tell.
   std::vector<Node> nodes;  ///< In document order, parents first.
 
   /// Appends a node. All of a node's descendants must be added before its next sibling.

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "screen/identity/names.hpp"
+#include "screen/layout/folding.hpp"
 #include "screen/layout/order.hpp"
 #include "screen/render/page_source.hpp"
 
@@ -16,11 +17,20 @@ namespace {
 
 using TextTest = std::function<bool(const std::string&)>;
 
-bool spells_exactly(std::string_view typed, std::string_view text) {
-  if (typed.size() > k_ellipsis.size() && typed.ends_with(k_ellipsis)) {
-    return text.starts_with(typed.substr(0, typed.size() - k_ellipsis.size())) || text == typed;
+/// The text and, if `typed` ends in an ellipsis, the text as an outline or a message cuts it.
+std::vector<std::string> printed_forms(std::string_view typed, const std::string& text) {
+  std::vector forms{text};
+  if (typed.find(k_ellipsis) != std::string_view::npos || typed.ends_with("...")) {
+    for (const size_t length : {k_printed_length, size_t{60}, size_t{40}}) {
+      forms.push_back(cut(text, length));
+    }
   }
-  return text == typed;
+  return forms;
+}
+
+/// A caption may end in a colon, or in a star that marks a required field.
+std::string without_caption_marks(std::string_view text) {
+  return squash(text.substr(0, text.find_last_not_of(" *:") + 1));
 }
 
 std::string joined_texts(const Entry& entry) {
@@ -93,18 +103,44 @@ std::vector<Entry> match_nodes(const Screen& screen, const Target& target) {
 }
 
 /// Which of an entry's texts a target is compared with.
-enum class Facet { names, value, icon, parts };
+enum class Facet { names, value, icon, parts, caption };
+
+bool facet_passes(const Screen& screen, const Entry& entry, Facet facet, const TextTest& test) {
+  const Node& node = screen.node(entry);
+  switch (facet) {
+    case Facet::value:
+      return !node.value.empty() && !node.password && test(node.value);
+    case Facet::icon:
+      return !entry.icon.empty() && test(entry.icon);
+    case Facet::parts:
+      return std::ranges::any_of(entry.parts, test);
+    case Facet::caption:
+      return (entry.role == Role::text_field || entry.role == Role::select) && !entry.label.empty() &&
+             test(without_caption_marks(entry.label));
+    case Facet::names:
+      break;
+  }
+  return any_name(screen, entry, test);
+}
 
 std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool loosely, Facet facet) {
   const TextTest test = text_test(target, loosely);
   std::vector<Entry> found;
   for (const Entry& entry : screen.entries) {
-    const Node& node = screen.node(entry);
-    if (facet == Facet::value   ? !node.value.empty() && !node.password && test(node.value)
-        : facet == Facet::icon  ? !entry.icon.empty() && test(entry.icon)
-        : facet == Facet::parts ? std::ranges::any_of(entry.parts, test)
-                                : any_name(screen, entry, test)) {
+    if (facet_passes(screen, entry, facet, test)) {
       found.push_back(entry);
+    }
+  }
+  return found;
+}
+
+/// `#general` may be one element's id and another's label. It then names both.
+std::vector<Entry> with_same_label(const Screen& screen, const Target& target, std::vector<Entry> found) {
+  if (target.kind == Target::Kind::id && target.may_be_label && !found.empty()) {
+    for (Entry& entry : match_texts(screen, {.text = target.spelling}, false, Facet::names)) {
+      if (!screen.tree.holds(found[0].node, entry.node) && !screen.tree.holds(entry.node, found[0].node)) {
+        found.push_back(std::move(entry));
+      }
     }
   }
   return found;
@@ -208,16 +244,15 @@ bool passes_filters(const Screen& screen, const Entry& entry, const Target& targ
 bool text_matches(std::string_view typed, std::string_view text, bool loosely) {
   const std::string wanted = squash(typed);
   const std::string actual = squash(text);
-  if (loosely) {
-    const bool was_cut = wanted.ends_with("...") && wanted.size() > 3;
-    return was_cut ? fold(actual).starts_with(fold(wanted.substr(0, wanted.size() - 3))) : fold(wanted) == fold(actual);
-  }
-  if (spells_exactly(wanted, actual)) {
-    return true;
-  }
   const bool quoted = wanted.size() > 2 && wanted.starts_with('"') && wanted.ends_with('"');
   const std::string_view inner = quoted ? std::string_view(wanted).substr(1, wanted.size() - 2) : wanted;
-  return (quoted || wanted.find('\\') != std::string::npos) && spells_exactly(inner, escape(text));
+  if (loosely) {
+    return std::ranges::any_of(printed_forms(wanted, actual),
+                               [folded = fold(wanted)](const std::string& form) { return fold(form) == folded; });
+  }
+  return std::ranges::count(printed_forms(wanted, actual), wanted) > 0 ||
+         ((quoted || wanted.find('\\') != std::string::npos) &&
+          std::ranges::count(printed_forms(wanted, std::string(text)), inner, escape) > 0);
 }
 
 std::vector<Entry> match_target(const Screen& screen, const Target& target) {
@@ -247,7 +282,7 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
   }
   if (target.kind == Kind::id || target.kind == Kind::css || target.kind == Kind::xpath) {
     attempts.emplace(target.kind == Kind::id ? attempts.begin() : attempts.end(),
-                     [&] { return match_nodes(screen, target); });
+                     [&] { return with_same_label(screen, target, match_nodes(screen, target)); });
   }
   if (target.kind == Kind::label || target.kind == Kind::label_contains || target.kind == Kind::label_regex) {
     by_text(target, Facet::names);
@@ -258,6 +293,9 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
   }
   if (target.kind == Kind::label || target.kind == Kind::icon) {
     by_text(target, target.kind == Kind::icon ? Facet::icon : Facet::parts);
+  }
+  if (target.kind == Kind::label) {
+    by_text(target, Facet::caption);
   }
   std::vector<Entry> out_of_sight;
   for (const auto& attempt : attempts) {

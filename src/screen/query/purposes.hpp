@@ -6,7 +6,7 @@
 
 namespace tapsight {
 
-/// What a control's label, icon or id says that it is for.
+/// What a control is for, by its label. Only if it has none does its icon or its id count.
 enum class Purpose { back, earlier, later, decrease, increase, confirm, close };
 
 /// Whether a control has this purpose. False if the control is not visible, or is covered.

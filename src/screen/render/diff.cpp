@@ -147,7 +147,7 @@ Shown remember_shown(const Screen& screen) {
   for (const Entry& entry : screen.entries) {
     if (screen.visible(entry)) {
       shown.lines.push_back({entry.uid, entry_name(screen, entry), entry_body(screen, entry, {.budget = 0}), entry.list,
-                             entry.row, entry.ticking, screen.node(entry).frame.centre()});
+                             entry.row, entry.ticking, screen.node(entry).frame.centre(), entry.takes_ref()});
     }
   }
   if (screen.main_scroller >= 0) {

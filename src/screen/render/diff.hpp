@@ -16,6 +16,7 @@ struct ShownLine {
   int row = 0;
   bool ticking = false;
   Point centre;
+  bool is_control = false;
 };
 
 /// What a caller was last shown, which the next difference is taken from.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/text.hpp"
 #include "screen/layout/folding.hpp"
@@ -80,7 +81,41 @@ size_t drop_to_budget(const Screen& screen, std::vector<PrintedLine>& lines, int
   return dropped;
 }
 
+std::vector<PrintedLine> outline_lines(const Screen& screen, const OutlineOptions& options) {
+  std::unordered_map<std::string_view, int> id_uses;
+  std::vector<PrintedLine> lines;
+  for (const Entry& entry : screen.entries) {
+    if (is_listed(screen, entry, options)) {
+      // A shared id is printed only once. The later controls with that id show their positions instead.
+      const bool id_is_useful = !is_nameless(screen, entry) || ++id_uses[screen.node(entry).id] == 1;
+      lines.push_back({entry_line(screen, entry, options, id_is_useful), &entry});
+    }
+  }
+  if (options.budget > 0 && !options.frames && !options.ids) {
+    fold_days(screen, lines);
+  }
+  return lines;
+}
+
 }  // namespace
+
+std::vector<const Entry*> printed_entries(const Screen& screen, const OutlineOptions& options) {
+  std::unordered_set<const Entry*> dropped;
+  if (options.budget > 0) {
+    std::vector<PrintedLine> lines = outline_lines(screen, options);
+    drop_to_budget(screen, lines, options.budget);
+    for (const PrintedLine& line : lines) {
+      dropped.insert(line.text.empty() ? line.entry : nullptr);
+    }
+  }
+  std::vector<const Entry*> entries;
+  for (const Entry& entry : screen.entries) {
+    if (is_listed(screen, entry, options) && !dropped.contains(&entry)) {
+      entries.push_back(&entry);
+    }
+  }
+  return entries;
+}
 
 bool is_listed(const Screen& screen, const Entry& entry, const OutlineOptions& options) {
   return options.all || screen.visible(entry);
@@ -175,18 +210,7 @@ std::string_view band_name(Band band) {
 }
 
 std::string render_outline(const Screen& screen, const OutlineOptions& options) {
-  std::unordered_map<std::string_view, int> id_uses;
-  std::vector<PrintedLine> lines;
-  for (const Entry& entry : screen.entries) {
-    if (is_listed(screen, entry, options)) {
-      // A shared id is printed only once. The later controls with that id show their positions instead.
-      const bool id_is_useful = !is_nameless(screen, entry) || ++id_uses[screen.node(entry).id] == 1;
-      lines.push_back({entry_line(screen, entry, options, id_is_useful), &entry});
-    }
-  }
-  if (options.budget > 0 && !options.frames && !options.ids) {
-    fold_days(screen, lines);
-  }
+  std::vector<PrintedLine> lines = outline_lines(screen, options);
   const size_t dropped = drop_to_budget(screen, lines, options.budget);
   const std::string more = more_text(screen.more);
   const bool banded = !more.empty() || std::ranges::any_of(lines, [](const PrintedLine& line) {

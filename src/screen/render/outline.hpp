@@ -18,6 +18,9 @@ struct OutlineOptions {
 /// Whether an outline with these options has a line for the entry.
 bool is_listed(const Screen& screen, const Entry& entry, const OutlineOptions& options);
 
+/// The entries that the outline has, which is without those that its budget drops.
+std::vector<const Entry*> printed_entries(const Screen& screen, const OutlineOptions& options);
+
 std::string header_line(const Screen& screen);
 
 /// Such as "more above and below"; empty if there is none.

@@ -6,8 +6,12 @@ namespace {
 
 Result<Work> plan_button(Arguments& arguments) {
   const auto key = static_cast<Key>(TRY(arguments.need_choice("a NAME", {k_key_names.begin(), k_key_names.end()})));
-  return action(arguments, [key](Session& session) {
-    return (key == Key::back ? go_back(session) : session.press(key)).map([] { return Reply{}; });
+  return action(arguments, [key, quiet = arguments.has("--quiet")](Session& session) -> Result<Reply> {
+    if (quiet) {  // What had changed before the key must not be taken for its result.
+      std::ignore = session.look({.max_wait = 0ms});
+    }
+    TRY(key == Key::back ? go_back(session) : session.press(key));
+    return Reply{};
   });
 }
 

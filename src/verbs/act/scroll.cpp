@@ -60,9 +60,10 @@ Result<Reply> do_scroll(Session& session, const ScrollCommand& command) {
   }
   const int moved = rounded(done.moved * way.sign);
   const bool missed = !command.until && std::abs(moved - distance) > 1.5;
-  const std::string why = !scrolls         ? ": nothing here scrolls that way (to turn pages, use swipe)"
-                          : done.at_end    ? ", reached the end"
-                          : command.to_end ? ", and has not reached the end: the list may be endless"
+  const std::string why = !scrolls          ? ": nothing here scrolls that way (to turn pages, use swipe)"
+                          : done.at_end     ? ", reached the end"
+                          : done.is_loading ? ", and the list is still loading"
+                          : command.to_end  ? ", and has not reached the end: the list may be endless"
                           : missed ? fmt::format(" of {}: the content did not follow exactly", rounded(distance))
                                    : "";
   const std::string lead = fmt::format("moved {}{}{}",
@@ -74,7 +75,9 @@ Result<Reply> do_scroll(Session& session, const ScrollCommand& command) {
                              {{"moved", rounded_json(on_axis(way.axis, done.moved))},
                               {"end", done.at_end || !scrolls},
                               {"measured", done.measured}});
-  reply.text = command.options.quiet ? lead : reply.text;
+  if (command.options.quiet) {
+    reply.text = reply.text.empty() ? lead : lead + "\n" + reply.text;
+  }
   return reply;
 }
 

@@ -1,7 +1,6 @@
 #include "engine/act/page_forms.hpp"
 #include "engine/widgets/choose.hpp"
-#include "verbs/common/acting.hpp"
-#include "verbs/common/targets.hpp"
+#include "verbs/common/typing.hpp"
 
 namespace tapsight {
 namespace {
@@ -14,16 +13,20 @@ Result<Work> plan_select(Arguments& arguments) {
   const Millis max_wait = arguments.time("--timeout");
   const Choice choice{option, arguments.has("--partial"), wait, max_wait};
   const size_t by = arguments.choice("--by");
-  return action(arguments, [picker, choice, by, either = !arguments.has("--by")](Session& session) -> Result<Reply> {
-    const Result<> chosen = by == 0 ? choose_option(session, picker, choice) : Result<>();
-    if (by == 0 && (chosen || !either || chosen.error().code != Code::not_found || session.sent() != Sent::no)) {
-      return chosen.map([] { return Reply{}; });
+  const AnswerOptions options = read_answer_options(arguments);
+  return [picker, choice, by, options, either = !arguments.has("--by")](Session& session) -> Result<Reply> {
+    Result<Entered> chosen = by == 0 ? choose_option(session, picker, choice) : fail(Code::not_found, "");
+    // A page's <select> also goes by an option's value.
+    if (!chosen && chosen.error().code == Code::not_found && session.sent() == Sent::no && (by != 0 || either)) {
+      if (const Result<std::string> label = option_label(session, picker, choice.label, by == 2)) {
+        chosen = choose_option(session, picker, {*label, false, choice.wait});
+      } else if (by != 0) {
+        chosen = Failure(label.error());
+      }
     }
-    const Result<std::string> label = option_label(session, picker, choice.label, by == 2);
-    TRY(label ? choose_option(session, picker, {*label, false, choice.wait})
-              : Failure(by == 0 ? chosen.error() : label.error()));
-    return Reply{};
-  });
+    Entered entered = TRY(std::move(chosen));
+    return entered_reply(entered.verdict, answer_with(session, entered.view, options), options, "the choice");
+  };
 }
 
 const RegisterVerb select_verb([] {
@@ -34,8 +37,9 @@ const RegisterVerb select_verb([] {
       .words = {k_target_word, {"OPTION"}},
       .summary = "Choose from a drop-down, a picker or a wheel",
       .details =
-          "It opens the list, scrolls or turns it to the OPTION with that label, and confirms a picker that asks for\n"
-          "that. A page's <select> also goes by an option's value. In a field that suggests as you type, it types\n"
+          "It opens the list, scrolls or turns it to the OPTION with that label, and presses the picker's own OK. A\n"
+          "question that appears stops it.\nA page's <select> also goes by an option's value. In a field that suggests "
+          "as you type, it types\n"
           "OPTION and taps the one suggestion that has those words.",
       .examples = {"select Country Japan"},
       .options = joined({{choice_option("--by", "KIND", "Take OPTION only as a label, a value, or an index from 0",

@@ -5,6 +5,9 @@
 namespace tapsight {
 namespace {
 
+/// To wait for the app would be to hold the finger for longer than was asked.
+constexpr Millis k_wait_with_finger_down = 100ms;
+
 struct TouchCommand {
   std::optional<Target> target;
   bool down = false;
@@ -45,7 +48,9 @@ Result<Work> plan_touch(Arguments& arguments) {
   command.duration = command.down && !arguments.has("--duration") ? 100ms : read_travel_time(arguments);
   command.expiry = arguments.time("--expire");
   command.wait = arguments.time("--wait-timeout");
-  return action(arguments, [command](Session& session) { return move_finger(session, command); });
+  return action(
+      arguments, [command](Session& session) { return move_finger(session, command); },
+      command.up ? k_settle_time : k_wait_with_finger_down);
 }
 
 Result<Reply> run_touch(Arguments& arguments, Host& host) {

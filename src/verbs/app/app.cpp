@@ -1,5 +1,6 @@
 
 #include "base/text.hpp"
+#include "engine/conditions/in_force.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -52,6 +53,7 @@ Result<Reply> launch_app(Session& session, const std::string& app, bool restart,
     taker->pass_on_open(passed);
   }
   TRY(session.open(app));
+  report_in_force(session);
   return Reply{};
 }
 

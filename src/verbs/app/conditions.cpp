@@ -71,8 +71,7 @@ const RegisterVerb conditions_verb([] {
                   "Each is read back. Alone, it prints them. They last until --reset, or until the daemon stops.",
               .examples = {"conditions appearance=dark font-scale=1.5", "conditions --reset"},
               .options = joined({{{"--reset", "", "Put back what the device had"}}, answer_options()}),
-              .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device},
-              .undo = "conditions --reset",
+              .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device, Trait::lasts},
               .plan = plan_conditions};
 });
 

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "engine/conditions/in_force.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -41,17 +42,17 @@ Result<Work> plan_open(Arguments& arguments) {
     return arguments.misuse("the URL or APP is empty");
   }
   return action(arguments,
-                [what, downloads = arguments.text("--downloads"), fresh = arguments.has("--fresh"),
-                 plays = arguments.has("--play-animations")](Session& session) -> Result<Reply> {
-                  if (auto* skipper = dynamic_cast<AnimationSkipper*>(&session.device())) {
-                    skipper->play_animations(plays);
-                  }
+                [what, downloads = arguments.text("--downloads"),
+                 fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
                   if (!downloads.empty()) {
                     TRY(TRY(ability<Downloader>(session.device(), "download to this machine", "add --device web"))
                             ->download_to(downloads));
                   }
-                  TRY(fresh ? clear_data(session, what) : Result<>());
+                  if (fresh) {
+                    TRY(clear_data(session, what));
+                  }
                   TRY(session.open(what));
+                  report_in_force(session);
                   return Reply{};
                 });
 }
@@ -67,7 +68,7 @@ const RegisterVerb open_verb([] {
       .examples = {"open localhost:3000", "open com.example.shop"},
       .options = joined({{unrecorded({"--headed", "", "Show the built-in browser's window, when it starts"}),
                           {"--fresh", "", "Delete the app's data first, or the site's storage and all cookies"},
-                          {"--play-animations", "", "Until the next open, the built-in browser skips no animation"},
+                          {"--play-animations", "", "Play animations in real time, which is the default"},
                           {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},
                          answer_options()}),
       .traits = {Trait::sends_input, Trait::opens_app, Trait::starts_device},

@@ -7,6 +7,7 @@ Result<Work> plan_assert(Arguments& arguments) {
   const Expectation expected = TRY(take_expectation(arguments));
   return [expected](Session& session) -> Result<Reply> {
     const CheckMatch met = TRY(await_condition(session, expected, 0ms));
+    record_found(session, met);
     return Reply{"ok " + met.line + unsettled_line(met.view),
                  {{"found", met.line}, {"settled", met.view.unsettled.empty()}}};
   };

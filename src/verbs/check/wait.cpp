@@ -3,6 +3,20 @@
 namespace tapsight {
 namespace {
 
+/// Whether the caller did not already take it to be so.
+bool is_news(const Record& record, const CheckMatch& met) {
+  const auto is_still_there = [&](const auto& known) {
+    return !known.second.in_view || met.view.screen.entry_with_uid(known.first) != nullptr;
+  };
+  if (met.found.empty()) {
+    return !std::ranges::all_of(record.lines, is_still_there);
+  }
+  const Line line = line_of(met.view.screen, met.found[0]);
+  return std::ranges::none_of(record.lines, [&](const auto& known) {
+    return known.second.in_view && !known.second.unseen && known.second.line.reads_as(line);
+  });
+}
+
 Result<Work> plan_wait(Arguments& arguments) {
   const Expectation expected = TRY(take_expectation(arguments));
   const Millis timeout = std::max(1ms, arguments.time("--timeout"));
@@ -19,8 +33,14 @@ Result<Work> plan_wait(Arguments& arguments) {
     });
   }
   return [expected, timeout, options](Session& session) -> Result<Reply> {
-    CheckMatch met = TRY(await_condition(session, expected, timeout));
-    View view = options.wait ? TRY(session.look({.max_wait = options.max_wait})) : std::move(met.view);
+    const CheckMatch met = TRY(await_condition(session, expected, timeout));
+    View view = options.wait ? TRY(session.look({.max_wait = options.max_wait})) : met.view;
+    if (options.quiet) {
+      if (is_news(session.record(), met)) {
+        session.mark_result_known(view);
+      }
+      record_found(session, met);
+    }
     const bool had_baseline = session.baseline() != nullptr;
     Answer answered = answer_with(session, view, options);
     if (!answered.changed && !options.quiet && had_baseline) {

@@ -37,8 +37,9 @@ Reply action_reply(const Answer& answer, const AnswerOptions& options, const std
   return {text, std::move(data)};
 }
 
-Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Session&)> act) {
-  const AnswerOptions options = read_answer_options(arguments);
+Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Session&)> act, Millis default_wait) {
+  AnswerOptions options = read_answer_options(arguments);
+  options.max_wait = arguments.given_time("--settle-timeout").value_or(default_wait);
   return [act = std::move(act), options](Session& session) -> Result<Reply> {
     Reply own = TRY(act(session));
     return action_reply(TRY(answer(session, options)), options, own.text, std::move(own.data));

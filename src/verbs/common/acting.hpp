@@ -26,6 +26,7 @@ Reply action_reply(const Answer& answer, const AnswerOptions& options, const std
                    Json data = Json::object());
 
 /// Work that sends input, waits for the screen to be idle, and prints what changed. `act` gives what it adds to that.
-Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Session&)> act);
+Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Session&)> act,
+                    Millis default_wait = k_settle_time);
 
 }  // namespace tapsight

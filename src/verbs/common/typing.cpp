@@ -73,13 +73,25 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
   return [entry, options, any_widget, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
     Entered entered = TRY(any_widget ? fill_in(session, entry, options) : enter_text(session, entry, options));
     TRY(submit ? session.press(Key::enter) : Result<>());
-    const char* note = entered.verdict == ReadBack::reformatted ? "the field reformatted the text"
-                       : entered.verdict == ReadBack::unread    ? "the text could not be read back"
-                                                                : "";
     const Answer answered = submit ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
-    return action_reply(answered, options, note,
-                        {{"readBack", read_back_name(entered.verdict)}, {"secret", session.facts().typed_secret}});
+    Reply reply = entered_reply(entered.verdict, answered, options, "the text");
+    reply.data["secret"] = session.facts().typed_secret;
+    return reply;
   };
+}
+
+Reply entered_reply(ReadBack verdict, const Answer& answered, const AnswerOptions& options, std::string_view what) {
+  std::string note;
+  if (verdict == ReadBack::reformatted) {
+    note = "the field reformatted the text";
+  } else if (verdict == ReadBack::unread) {
+    note = fmt::format("{} could not be read back", what);
+  }
+  Reply reply = action_reply(answered, options, note, {{"readBack", read_back_name(verdict)}});
+  if (options.quiet && verdict == ReadBack::unread) {
+    reply.text = reply.text.empty() ? note : note + "\n" + reply.text;
+  }
+  return reply;
 }
 
 Result<Work> plan_insertion(Arguments& arguments, bool paste) {

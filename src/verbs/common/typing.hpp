@@ -23,4 +23,7 @@ Result<Reply> run_with_text(Arguments& arguments, Host& host);
 Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget);
 Result<Work> plan_insertion(Arguments& arguments, bool paste);
 
+/// The answer of a command that has set a value. It says if `what` was set could not be read back, even when quiet.
+Reply entered_reply(ReadBack verdict, const Answer& answered, const AnswerOptions& options, std::string_view what);
+
 }  // namespace tapsight

@@ -1,6 +1,7 @@
 
 #include "base/text.hpp"
 #include "flows/steps.hpp"
+#include "verbs/spec/masking.hpp"
 
 namespace tapsight {
 namespace {
@@ -84,7 +85,13 @@ class Batch {
   }
 
  private:
-  void append_text(const std::string& text) { m_text += (text.empty() || m_text.empty() ? "" : "\n") + text; }
+  void append_text(const std::string& text) {
+    for (const std::string_view line : text.empty() ? std::vector<std::string>() : split(text, '\n')) {
+      if (!line.starts_with("! unsettled") || m_text.find(line) == std::string::npos) {
+        m_text += fmt::format("{}{}", m_text.empty() ? "" : "\n", line);
+      }
+    }
+  }
 
   Result<Reply> perform_step(const FlowStep& step) {
     if (const std::optional<Millis> time = sleep_of(step)) {
@@ -131,7 +138,11 @@ Result<Reply> run_batch(Arguments& arguments, Host& host) {
        i < steps.size() && (batch.take(steps[i], i + 1, steps.size()) || arguments.has("--continue-on-error"));) {
     ++i;
   }
-  return batch.finish(steps.size());
+  Secrets secrets;
+  for (const FlowStep& step : steps) {
+    std::ranges::for_each(step.secrets, [&](const std::string& secret) { secrets.add(secret); });
+  }
+  return masked(batch.finish(steps.size()), secrets);
 }
 
 const RegisterVerb batch_verb([] {

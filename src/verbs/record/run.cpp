@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
+#include "engine/conditions/in_force.hpp"
 #include "flows/flow_file.hpp"
 #include "flows/maestro/flow.hpp"
 #include "flows/maestro/workspace.hpp"
@@ -163,7 +164,21 @@ Result<std::vector<FlowRun>> play_flows(const Arguments& arguments, Host& host) 
   return runs;
 }
 
+/// The part of a run that is done on the device, before and after each flow.
+Result<Work> plan_run(Arguments& arguments) {
+  return [begins = arguments.text("--on-device") == "begin"](Session& session) -> Result<Reply> {
+    if (begins) {
+      return Reply{remember_in_force(session)};
+    }
+    TRY(restore_in_force(session));
+    return Reply{};
+  };
+}
+
 Result<Reply> run_run(Arguments& arguments, Host& host) {
+  if (arguments.has("--on-device")) {
+    return host.on_device(arguments);
+  }
   if (std::vector<FlowRun> runs; arguments.has("--check")) {
     TRY(read_flows(arguments, runs));
     return Reply{fmt::format("{} checked, and nothing is wrong", runs.size()), {{"checked", runs.size()}}};
@@ -213,8 +228,10 @@ const RegisterVerb run_verb([] {
                   number_option("--jobs", "COUNT",
                                 "Run this many at once, each in a fresh built-in browser or grid session", {8, 1, 64}),
                   {"--grid", "URL", "Give each flow a session on this Selenium Grid or device cloud (8 at once)"},
-                  {"--caps", "FILE", "The capabilities for --grid, as JSON"}},
-      .traits = {Trait::runs_steps},
+                  {"--caps", "FILE", "The capabilities for --grid, as JSON"},
+                  unlisted(choice_option("--on-device", "WHEN", "", {"begin", "end"}))},
+      .traits = {Trait::runs_steps, Trait::only_watches},
+      .plan = plan_run,
       .local = run_run};
 });
 

@@ -43,6 +43,7 @@ Reply match_reply(Session& session, Screen& screen, int index) {
   if (Entry* control = control_for(screen, index)) {
     control->row = 0;
     session.record_shown(screen, {control, 1});
+    session.edit_record().add_with_context(screen, *control);  // A selector means whatever it matches now.
     reply.data["target"] = fmt::format("@{}", control->ref);
     reply.text = entry_line(screen, *control);
   }
@@ -62,9 +63,8 @@ std::string nearest_text(const Screen& screen, const Json& selector) {
 
 }  // namespace
 
-Result<Reply> find_selected(Session& session, Json selector) {
+Result<Reply> find_selected(Session& session, const Json& selector) {
   const std::string css = text_at(selector, "css");
-  session.memory().secrets.redact_json(selector);  // As the tree is, where "password" may be both a secret and an id.
   Reply reply;
   for (const char* kept : k_kept_elements) {
     View view = TRY(session.look(

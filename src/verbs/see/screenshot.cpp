@@ -41,7 +41,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
   const AnswerOptions options = read_answer_options(arguments);
   return [target, region, options, marks = arguments.has("--marks"),
           full = arguments.has("--full")](Session& session) -> Result<Reply> {
-    View view = TRY(session.look({{.drawn = true}, options.wait ? options.max_wait : 0ms}));
+    View view = TRY(session.look({.max_wait = options.wait ? options.max_wait : 0ms, .for_picture = true}));
     Rect part = region.value_or(view.screen.tree.screen);
     if (target) {
       Found found =
@@ -64,7 +64,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
     reply.text.erase(0, 1);
     if (marks) {
       session.memory().identities.number_listed(view.screen, {});
-      session.memory().told.record_visible(session.caller(), view.screen);
+      session.edit_record().add_screen(view.screen, printed_entries(view.screen, {.budget = 0}), false);
     }
     for (const Entry& entry : screen.entries) {
       if (marks && entry.ref != 0 && screen.visible(entry)) {

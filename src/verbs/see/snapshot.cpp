@@ -30,9 +30,11 @@ Result<Work> plan_snapshot(Arguments& arguments) {
     Memory& memory = session.memory();
     Screen& screen = scoped.view.screen;
     memory.identities.number_listed(screen, {});
-    session.record_all_shown(screen);
+    session.edit_record().add_screen(screen, printed_entries(screen, {.all = true, .budget = 0}), false);
     limits.in_scope = std::move(scoped.nodes);
-    Reply reply = TRY(bundle_reply(screen, memory.names.assign(screen, memory.identities), limits));
+    // A name is made from a label in a way that masking the answer could not undo.
+    const Screen masked = memory.secrets.masked_copy(screen).value_or(screen);
+    Reply reply = TRY(bundle_reply(masked, memory.names.assign(masked, memory.identities), limits));
     reply.text = unsettled_line(scoped.view).erase(0, 1);
     reply.data["meta"]["settled"] = scoped.view.unsettled.empty();
     return reply;

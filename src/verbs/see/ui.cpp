@@ -55,10 +55,9 @@ Result<Work> plan_ui(Arguments& arguments) {
     View view = TRY(session.look({{.whole = printing.outline.all}, options.wait ? options.max_wait : 0ms}));
     Reply reply = outline_reply(view.screen, session.memory().identities, printing);
     if (!printing.xml) {
-      session.mark_shown(view);
-      if (printing.outline.all) {
-        session.record_all_shown(view.screen);
-      }
+      OutlineOptions printed = printing.outline;
+      printed.budget = printing.json || printing.sim_use ? 0 : printed.budget;
+      session.mark_shown(view, printed);
       reply.text += unsettled_line(view);
     }
     reply.data["settled"] = options.wait && view.unsettled.empty();

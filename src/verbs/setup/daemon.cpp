@@ -1,5 +1,6 @@
 
 #include "base/text.hpp"
+#include "device/device.hpp"
 #include "platforms/registry.hpp"
 #include "verbs/spec/verb.hpp"
 
@@ -24,6 +25,16 @@ Result<Reply> daemon_stop(Arguments& arguments, Host& host) {
   std::vector<std::string> ids;
   for (const DeviceStatus& device : TRY(host.devices())) {
     ids.push_back(device.id);
+  }
+  // A device that was released while idle has left its history and its logins behind.
+  std::error_code ignored;
+  for (const auto& folder : std::filesystem::directory_iterator(TRY(host.state_folder()), ignored)) {
+    const std::string id = read_file(folder.path() / "id", 4096).value_or("");
+    const bool has_leftovers = std::filesystem::exists(folder.path() / "memory.json", ignored) ||
+                               std::filesystem::exists(folder.path() / k_kept_data, ignored);
+    if (has_leftovers && !id.empty() && std::ranges::count(ids, id) == 0) {
+      ids.push_back(id);
+    }
   }
   if (!arguments.has("--all") && (!ids.empty() || arguments.has("--device"))) {
     ids = {TRY(host.chosen_device(arguments))};

@@ -74,8 +74,7 @@ Result<Work> plan_watching(Arguments& arguments) {
     const std::deque<PastStep>& steps = session.memory().history.steps;
     data["steps"] = Json::array();
     for (auto step = steps.rbegin(); step != steps.rend() && data["steps"].size() < k_watched_steps; ++step) {
-      data["steps"].push_back(
-          {{"line", cut(session.memory().secrets.redact(step->line), 300)}, {"caveat", step->caveat}});
+      data["steps"].push_back({{"line", cut(step->line, 300)}, {"caveat", step->caveat}});
     }
     data["png"] = to_base64(session.device().capture(false, session.cancel()).value_or(""));
     return Reply{"", std::move(data)};

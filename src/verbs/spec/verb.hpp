@@ -24,6 +24,7 @@ enum class Trait {
   reads_without_words,  ///< With no words, `--reset` or `--clear`, it only prints something, and is not recorded.
   opens_app,            ///< A recorded flow starts at it.
   starts_device,        ///< It may start the built-in browser.
+  lasts,                ///< What it sets stays in force, so `run` puts back what was there before a flow that used it.
   only_watches,         ///< It leaves toasts and other notices for the caller that acts.
   diagnoses,            ///< It is for looking into a crash, so a crash does not make it fail.
   needs_shell,          ///< It can be neither a step of a flow nor an MCP call.
@@ -42,7 +43,6 @@ struct Verb {
   std::vector<std::string_view> examples;  ///< Command lines without `tapsight`. A test checks each.
   Options options;                         ///< A verb with no handler passes them on to its sub-verbs.
   std::vector<Trait> traits;
-  std::string_view undo;  ///< The command that ends what it sets, which `run` gives after a flow that used it.
 
   /// Takes the words that it uses, and gives the work to do. It runs in the caller's process, so that misuse is found
   /// without a device, and again beside the device.

@@ -120,8 +120,9 @@ Result<NativeReading> AgentRoute::read(const ReadRequest& request, bool after_in
                                    number_at(head, "density") / 160,
                                    rounded(number_at(head, "rotation")),
                                    rounded(number_at(head, "slop"))}};
-  native.reading = {TRY(live_tree(reply.body, native.display)), text_at(head, "unsettled"), flag_at(head, "restless"),
-                    AppState::from(parse_json(text_at(head, "kit")))};
+  native.reading.tree = TRY(live_tree(reply.body, native.display));
+  native.reading.app = AppState::from(parse_json(text_at(head, "kit")));
+  add_pending(native.reading.pending, member(head, "pending"));
   const Json& endless = member(head, "endless");
   for (Node& node : native.reading.tree.nodes) {
     node.drifting = std::ranges::any_of(
@@ -149,6 +150,10 @@ Result<> AgentRoute::type(std::string_view text, const Cancel& cancel) {
 
 Result<> AgentRoute::paste(std::string_view text, const Cancel& cancel) {
   return send_input({{"op", "paste"}, {"text", text}}, 0ms, cancel);
+}
+
+void AgentRoute::clear_clipboard() {
+  std::ignore = m_link.call({{"op", "clearClipboard"}}, 2s, nullptr);
 }
 
 Result<> AgentRoute::press(Key key, const Cancel& cancel) {

@@ -25,6 +25,7 @@ class AgentRoute final : public Route {
   void abandon_touch() override;
   Result<> type(std::string_view text, const Cancel& cancel) override;
   Result<> paste(std::string_view text, const Cancel& cancel) override;
+  void clear_clipboard();
   Result<> press(Key key, const Cancel& cancel) override;
   Result<std::string> capture(double scale, const Cancel& cancel) override;
   Result<Json> call_kit(const std::string& package, std::string_view method, std::string_view argument,

@@ -163,31 +163,25 @@ Result<std::string> StockRoute::dump(const Cancel& cancel) {
                     "try again");
 }
 
-Result<NativeReading> StockRoute::read(const ReadRequest& /*request*/, bool after_input, Instant deadline,
+Result<NativeReading> StockRoute::read(const ReadRequest& /*request*/, bool after_input, Instant /*deadline*/,
                                        const Cancel& cancel) {
-  for (std::string before;;) {
-    const std::string output = TRY(dump(cancel));
-    NativeReading native{.display = display_in(output)};
-    Reading& reading = native.reading;
-    reading.tree = TRY(live_tree(std::string_view(output).substr(output.find('<')), native.display));
-    if (const std::string& package = reading.tree.page; !package.empty() && !m_without_kit.contains(package)) {
-      reading.app = AppState::from(TRY(call_kit(package, "state", "", cancel)));
-    }
-    // uiautomator waits until events stop, but Compose sends it none.
-    const bool unproven = after_input && output.find("ComposeView") != std::string::npos &&
-                          without_digits(output) != without_digits(before);
-    reading.unsettled = reading.tree.page.empty() ? "the app's window is missing from the tree"
-                        : reading.app.busy        ? "the app says that it is busy"
-                        : unproven                ? "the screen keeps changing"
-                                                  : "";
-    if (reading.unsettled.empty() || passed(deadline)) {
-      const auto field = std::ranges::find_if(
-          reading.tree.nodes, [](const Node& node) { return node.focused && node.role == Role::text_field; });
-      m_focused_length = field == reading.tree.nodes.end() ? 0 : count_characters(field->value);
-      return native;
-    }
-    before = output;
+  const std::string output = TRY(dump(cancel));
+  NativeReading native{.display = display_in(output)};
+  Reading& reading = native.reading;
+  reading.tree = TRY(live_tree(std::string_view(output).substr(output.find('<')), native.display));
+  if (const std::string& package = reading.tree.page; package.empty()) {
+    reading.pending.push_back({Pending::Kind::loading, "the app's window is missing from the tree"});
+  } else if (!m_without_kit.contains(package)) {
+    reading.app = AppState::from(TRY(call_kit(package, "state", "", cancel)));
   }
+  // uiautomator waits until events stop, but Compose sends it none.
+  if (after_input && output.find("ComposeView") != std::string::npos) {
+    reading.pending.push_back({Pending::Kind::unconfirmed});
+  }
+  const auto field = std::ranges::find_if(
+      reading.tree.nodes, [](const Node& node) { return node.focused && node.role == Role::text_field; });
+  m_focused_length = field == reading.tree.nodes.end() ? 0 : count_characters(field->value);
+  return native;
 }
 
 Result<> StockRoute::run_input(const std::string& script, Millis time, const Cancel& cancel) {

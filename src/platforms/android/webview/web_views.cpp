@@ -40,9 +40,8 @@ double distance_to(const Json& view, Point corner) {
 }
 
 void merge_page_state(Reading& screen, const Reading& page) {
-  screen.unsettled = screen.unsettled.empty() ? page.unsettled : screen.unsettled;
-  screen.has_looping_animation = screen.has_looping_animation || page.has_looping_animation;
-  screen.idle_is_guess = screen.idle_is_guess || page.idle_is_guess;
+  screen.pending.insert(screen.pending.end(), page.pending.begin(), page.pending.end());
+  screen.toast = screen.toast.empty() ? page.toast : screen.toast;
   screen.cut_short = screen.cut_short || page.cut_short;
   screen.app = screen.app.values.is_null() ? page.app : screen.app;
 }

@@ -33,10 +33,8 @@ Result<Work> plan_travel(Arguments& arguments) {
   return page_change(arguments, [](const PageTools& page) { return page.travel(Steps); });
 }
 
-Json tab_json(Session& session, const TabInfo& tab) {
-  return {{"title", shown_address(session, tab.title)},
-          {"url", shown_address(session, tab.url)},
-          {"current", tab.in_front}};
+Json tab_json(const TabInfo& tab) {
+  return {{"title", shown_address(tab.title)}, {"url", shown_address(tab.url)}, {"current", tab.in_front}};
 }
 
 template <bool Title>
@@ -44,7 +42,7 @@ Result<Work> plan_page_fact(Arguments& /*arguments*/) {
   return [](Session& session) -> Result<Reply> {
     const std::vector<TabInfo> tabs = TRY(TRY(page_tools(session)).list_tabs());
     const auto front = std::ranges::find(tabs, true, &TabInfo::in_front);
-    const Json data = tab_json(session, front == tabs.end() ? TabInfo() : *front);
+    const Json data = tab_json(front == tabs.end() ? TabInfo() : *front);
     return Reply{escape(cut(text_at(data, Title ? "title" : "url"), 2000)), data};
   };
 }
@@ -53,7 +51,7 @@ Result<Reply> tabs_reply(Session& session) {
   Reply reply{.data = {{"tabs", Json::array()}}};
   for (const TabInfo& tab : TRY(TRY(page_tools(session)).list_tabs())) {
     Json& listed = reply.data["tabs"];
-    listed.push_back(tab_json(session, tab));
+    listed.push_back(tab_json(tab));
     reply.text += fmt::format("{}{} {} {}{}", reply.text.empty() ? "" : "\n", listed.size() - 1,
                               quote(cut(text_at(listed.back(), "title"), 60)),
                               quote(cut(text_at(listed.back(), "url"), 200)), tab.in_front ? " current" : "");
@@ -125,7 +123,7 @@ Result<Work> plan_context(Arguments& arguments) {
 Result<Work> plan_dialog(Arguments& /*arguments*/) {
   return [](Session& session) -> Result<Reply> {
     const ScriptDialog dialog = TRY(TRY(page_tools(session)).dialog());
-    const std::string message = session.memory().secrets.redact(dialog.message);
+    const std::string& message = dialog.message;
     return Reply{escape(dialog.kind) + " " + quote(cut(message, 2000)), {{"kind", dialog.kind}, {"message", message}}};
   };
 }

@@ -1,7 +1,9 @@
 #include <re2/re2.h>
 
 #include "base/base64.hpp"
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
+#include "engine/conditions/in_force.hpp"
 #include "platforms/web/verb/parts.hpp"
 #include "screen/query/target.hpp"
 
@@ -10,12 +12,12 @@ namespace {
 
 constexpr size_t k_largest_mock_body = size_t{1} << 20U;
 
-Reply network_reply(Session& session, const Requests& requests, const RE2& pattern, bool statics, size_t limit) {
+Reply network_reply(const Requests& requests, const RE2& pattern, bool statics, size_t limit) {
   Json listed = Json::array();
   for (const PageRequest& request : requests.all()) {
     const bool fine = request.failure.empty() && request.status < 400;
     const bool asset = RE2::FullMatch(request.type, "Image|Script|Stylesheet|Font|Media|Manifest");
-    const std::string url = shown_address(session, request.url);
+    const std::string url = shown_address(request.url);
     if ((statics || !((asset && fine) || url.ends_with("/favicon.ico"))) && RE2::PartialMatch(url, pattern)) {
       listed.push_back({{"method", request.method},
                         {"url", url},
@@ -48,23 +50,9 @@ Result<Work> plan_network(Arguments& arguments) {
   }
   return [limit, pattern = "(?i)" + arguments.text("--grep"),
           statics = arguments.has("--static")](Session& session) -> Result<Reply> {
-    return network_reply(session, TRY(page_tools(session)).requests, pattern, statics, limit);
+    report_in_force(session);
+    return network_reply(TRY(page_tools(session)).requests, pattern, statics, limit);
   };
-}
-
-/// Values are masked by their names, in JSON and in forms, and tokens by their shape.
-std::string masked_body(Session& session, std::string body) {
-  const std::string name =
-      R"((?i:pass|pwd|secret|token|csrf|auth(?:[^o]|oriz|\b)|otp|card|cvv|cvc|ssn|api.?key|session|cookie|credential))";
-  static const RE2 in_json(R"(("[^"]*)" + name + R"([^":]*"?\s*:\s*)(?:"(?:[^"\\]|\\.)*"|[\d.]+))");
-  static const RE2 in_form(R"(((?:^|[?&])[^=&"\s]*)" + name + R"([^=&"\s]*=)[^&"\s]*)");
-  static const RE2 in_parts(R"((name="[^"]*)" + name + R"([^\r\n]*\r\n\r\n)[^\r]*)");
-  static const RE2 web_token(R"(eyJ[\w-]+\.[\w-]+\.[\w-]*)");
-  RE2::GlobalReplace(&body, in_json, R"(\1"[REDACTED]")");
-  RE2::GlobalReplace(&body, in_form, R"(\1[REDACTED])");
-  RE2::GlobalReplace(&body, in_parts, R"(\1[REDACTED])");
-  RE2::GlobalReplace(&body, web_token, "[REDACTED]");
-  return session.memory().secrets.redact(body);
 }
 
 /// JSON is hard to read with its quotes escaped.
@@ -86,7 +74,7 @@ Result<Reply> print_bodies(Session& session, const std::string& pattern, size_t 
     return fail(Code::not_found, "no request matches", "tapsight web network");
   }
   const PageRequest request = *found;  // NOLINT(performance-unnecessary-copy-initialization): the list grows meanwhile.
-  const std::string url = masked_body(session, shown_address(session, request.url));
+  const std::string url = shown_address(request.url);
   Reply reply{fmt::format("{} {} {}", escape(request.outcome()), escape(request.method), quote(cut(url, 200))),
               {{"method", request.method}, {"url", url}, {"status", request.status}, {"failure", request.failure}}};
   for (const bool sent : {true, false}) {
@@ -98,7 +86,7 @@ Result<Reply> print_bodies(Session& session, const std::string& pattern, size_t 
     if (first_invalid_byte(body)) {
       reply.text += fmt::format("\n{}: {} bytes that are not text", name, body.size());
     } else if (got.ok()) {
-      body = masked_body(session, body);
+      body = redact_body(body);
       reply.data[name] = cut(body, limit);
       reply.text += fmt::format("\n{}: {}", name, printed_body(cut(squash(body), limit)));
     } else if (!sent && request.status != 0) {
@@ -127,11 +115,7 @@ Reply mocks_reply(const std::vector<Mock>& mocks) {
                       {"fails", mock.fails},
                       {"delay", mock.delay.count()},
                       {"uses", mock.uses}});
-    lines.push_back(fmt::format("{} {}{}, used {} times", quote(cut(mock.pattern, 100)),
-                                mock.fails         ? "fails"
-                                : mock.status != 0 ? fmt::format("answers {}", mock.status)
-                                                   : "goes on",
-                                mock.delay > 0ms ? fmt::format(" after {:g}s", seconds(mock.delay)) : "", mock.uses));
+    lines.push_back(fmt::format("{}, used {} times", describe_mock(mock), mock.uses));
   }
   return {lines.empty() ? "no mocks" : join(lines, "\n"), {{"mocks", listed}}};
 }
@@ -196,8 +180,7 @@ std::vector<Verb> network_subverbs() {
                        time_option("--delay", "Hold each request this long first"),
                        {"--fail", "", "Refuse the connection"},
                        {"--clear", "", "Remove that mock, or all"}},
-           .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device},
-           .undo = "web mock --clear",
+           .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device, Trait::lasts},
            .plan = plan_mock,
            .local = run_mock}};
 }

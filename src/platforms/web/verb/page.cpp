@@ -1,9 +1,11 @@
 #include <re2/re2.h>
 
 #include "base/base64.hpp"
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
 #include "engine/act/page_forms.hpp"
 #include "engine/act/text_entry.hpp"
+#include "gesture/paths.hpp"
 #include "platforms/web/verb/parts.hpp"
 #include "protocols/page_agent/wire_node.hpp"
 #include "verbs/common/outputs.hpp"
@@ -90,8 +92,9 @@ Result<Work> plan_text(Arguments& arguments) {
           selector = arguments.take_word().value_or(arguments.has("--html") ? "html" : "body")](
              Session& session) -> Result<Reply> {
     TRY(session.look());
-    const std::string whole =
-        text_at(TRY(ask_page(session, "text", {}, {{"selector", selector}, {"html", html}})), "text");
+    // It is masked before it is split into parts, since a secret could lie across two of them.
+    const std::string whole = session.memory().secrets.redact(
+        text_at(TRY(ask_page(session, "text", {}, {{"selector", selector}, {"html", html}})), "text"));
     const size_t start = character_offset(whole, rounded(offset));
     const size_t end = character_offset(whole, rounded(offset + limit));
     const std::string part = whole.substr(start, end - start);
@@ -129,7 +132,9 @@ Result<Work> plan_eval(Arguments& arguments) {
     const std::string shown = value.is_string() ? quote(cut(value.get<std::string>(), k_longest_script_result))
                                                 : cut(value.dump(-1, ' ', true), k_longest_script_result);
     const bool has_baseline = session.baseline() != nullptr;
-    const Answer answered = TRY(answer(session, {options.wait, options.quiet || !has_baseline, options.max_wait}));
+    // A script may change anything, so what it changes counts as known only once it has been printed.
+    const Answer answered =
+        TRY(answer(session, {options.wait, options.quiet || !has_baseline, options.max_wait, false}));
     Reply reply = action_reply(answered, options, "", {{"value", value}});
     const bool is_news = !reply.text.empty() && (answered.changed || !answered.caveats.empty());
     reply.text = is_news ? shown + "\n" + reply.text : shown;
@@ -143,7 +148,7 @@ Result<Work> plan_form(Arguments& arguments) {
   const auto length = static_cast<size_t>(arguments.number("--length"));
   return [target, limit, length](Session& session) -> Result<Reply> {
     const Json form = TRY(ask_page(session, "form", TRY(page_element(session, target)), Json::object()));
-    const std::string action = shown_address(session, text_at(form, "action"));
+    const std::string action = shown_address(text_at(form, "action"));
     Reply reply{escape(text_at(form, "method")) + " " + quote(cut(action, 300)),
                 {{"method", member(form, "method")}, {"action", action}, {"fields", Json::array()}}};
     for (const Json& field : member(form, "fields")) {
@@ -151,7 +156,8 @@ Result<Work> plan_form(Arguments& arguments) {
         reply.text += fmt::format("\n{} {} more: raise --limit", k_ellipsis, form["fields"].size() - limit);
         break;
       }
-      const std::string value = length == 0 ? "" : cut(text_at(field, "value"), length);
+      const bool is_secret = is_secret_name(text_at(field, "name")) || is_secret_name(text_at(field, "purpose"));
+      const std::string value = length == 0 ? "" : cut(is_secret ? k_redacted : text_at(field, "value"), length);
       reply.text += "\n" + quote(cut(text_at(field, "name"), 100)) + (length == 0 ? "" : "=" + quote(value));
       reply.data["fields"].push_back({{"name", member(field, "name")}, {"value", value}});
     }
@@ -173,8 +179,8 @@ Result<Reply> type_date(Session& session, const Target& field, const std::string
 Result<Work> plan_date(Arguments& arguments) {
   const Target field = TRY(take_target(arguments));
   const std::string typed = TRY(arguments.need_word("a DATE"));
-  if (!iso_date(typed)) {
-    return arguments.misuse(quote(cut(typed, 40)) + " is not a date like 1990-05-15, 05/15/1990 or 15 May 1990");
+  if (!TRY(iso_date(typed))) {
+    return arguments.misuse(quote(cut(typed, 40)) + " is not a date like 1990-05-15 or 15 May 1990");
   }
   return action(arguments, [field, typed](Session& session) -> Result<Reply> {
     return TRY(set_native_date(session, TRY(page_element(session, field)), typed)) ? Reply{}
@@ -210,6 +216,24 @@ std::string media_type(const Path& file) {
   return found == types.end() ? "" : found->second;
 }
 
+/// A file input takes them directly, even a hidden one. Anything else is tapped, and must open a chooser.
+Result<> upload_files(Session& session, const Target& target, const Json& files) {
+  const PageElement element = TRY(page_element(session, target));
+  if (flag_at(TRY(ask_page(session, "takesFiles", element, Json::object())), "isInput")) {
+    return change_page(session, "upload", element, {{"files", files}}).map([](const Json& /*nothing*/) {});
+  }
+  const Found button = TRY(aim(session, target));
+  const PageTools page = TRY(page_tools(session));
+  const bool opened = TRY(page.give_to_chooser(files, [&] { return session.touch(press_path({button.entry.tap})); }));
+  session.collect_reports();
+  std::erase_if(session.memory().journal.notices, [](const Notice& notice) { return notice.kind == "chooser"; });
+  if (!opened) {
+    return fail(Code::not_found, button.name() + " was tapped, but opened no file chooser",
+                "see what it did: tapsight diff; or name the input: css=input[type=file]");
+  }
+  return {};
+}
+
 // The bytes go through DevTools, so a phone needs no copy of the file and no permission to read one.
 Result<Work> plan_upload(Arguments& arguments) {
   const Target input = TRY(take_target(arguments));
@@ -221,7 +245,7 @@ Result<Work> plan_upload(Arguments& arguments) {
       const std::string bytes = TRY(read_file(path, k_largest_upload));
       files.push_back({{"name", path.filename()}, {"type", media_type(path)}, {"base64", to_base64(bytes)}});
     }
-    TRY(change_page(session, "upload", TRY(page_element(session, input)), {{"files", std::move(files)}}));
+    TRY(upload_files(session, input, files));
     return Reply{fmt::format("attached {} {}", paths.size(), paths.size() == 1 ? "file" : "files")};
   });
 }
@@ -278,7 +302,7 @@ std::vector<Verb> page_subverbs() {
                   .plan = plan_hover}),
       web_action({.name = "upload",
                   .words = {k_target_word, {"FILE..."}},
-                  .summary = "Give files to a file input, even a hidden one",
+                  .summary = "Give files to a file input, even a hidden one, or to the chooser that a button opens",
                   .plan = plan_upload,
                   .local = run_upload}),
   };

@@ -18,6 +18,6 @@ Result<WebPages*> web_pages(Session& session);
 Result<PageTools> page_tools(Session& session);
 
 /// An address as it may be printed: with no password, whether it was typed or is part of the address.
-std::string shown_address(Session& session, const std::string& url);
+std::string shown_address(const std::string& url);
 
 }  // namespace tapsight

@@ -122,6 +122,9 @@ public final class Agent {
       case "paste":
         keys.paste(request.getString("text"));
         break;
+      case "clearClipboard":
+        keys.copy("");
+        break;
       case "kit":
         Bundle said = platform.callProvider(
             request.getString("package") + Reader.KIT, request.getString("method"), request.getString("argument"));

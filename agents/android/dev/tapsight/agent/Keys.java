@@ -48,7 +48,7 @@ final class Keys {
     }
   }
 
-  void paste(String text) throws Exception {
+  void copy(String text) throws Exception {
     Context context = platform.context();
     Object clipboard = context == null ? null : context.getSystemService(Context.CLIPBOARD_SERVICE);
     if (clipboard == null) {
@@ -59,6 +59,10 @@ final class Keys {
     extras.putBoolean("com.android.systemui.SUPPRESS_CLIPBOARD_OVERLAY", true);
     clip.getDescription().setExtras(extras);
     ((ClipboardManager) clipboard).setPrimaryClip(clip);
+  }
+
+  void paste(String text) throws Exception {
+    copy(text);
     AccessibilityNodeInfo field = focusedField();
     if (field != null && field.getActionList().contains(AccessibilityNodeInfo.AccessibilityAction.ACTION_PASTE)) {
       field.performAction(AccessibilityNodeInfo.ACTION_PASTE); // False may only mean slow, so do not retry by key.

@@ -14,7 +14,7 @@ import java.util.Set;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** Reads the screen once it is idle. Compose sends no events, so two successive trees must also be equal. */
+/** Reads the screen once it has stopped moving. Compose sends no events, so two successive trees must also be equal. */
 final class Reader {
   static final String KIT = ".tapsight";
 
@@ -92,26 +92,34 @@ final class Reader {
           && !mayBeStretched(walk, walked) && walk.gap.isEmpty() && (keyboardDue == 0 || walked >= keyboardDue);
       // A dark screen has no windows to wait for.
       boolean late = Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
-      String kit = still || late ? askKit(walk.app) : "";
-      boolean busy = kit.startsWith("{") && new JSONObject(kit).optBoolean("busy");
       if (late && !still && Link.now() - start >= ENDLESS_AFTER && movingNodes.size() <= MAX_ENDLESS_NODES) {
         endless.addAll(movingNodes);
       }
-      if (still && !busy || late) {
+      if (still || late) {
         pull = still ? 0 : pull;
-        head.put("unsettled",
-            !walk.gap.isEmpty()              ? walk.gap
-                : busy                       ? "the app says that it is busy"
-                : still || deadline == start ? ""
-                                             : "the screen keeps changing");
-        head.put("restless", !endless.isEmpty()).put("endless", new JSONArray(endless)).put("kit", kit);
+        head.put("pending", pending(walk, !still && deadline != start));
+        head.put("endless", new JSONArray(endless)).put("kit", askKit(walk.app));
         head.put("package", walk.app).put("label", labelOf(walk.app)).put("toasts", new JSONArray(events.takeToasts()));
         describeDisplay(head);
         return walk.xml();
       }
-      lastChange = busy ? Link.now() : lastChange;
       link.waitUntil(Math.min(deadline, Math.max(Link.now() + BETWEEN_WALKS, Math.min(idleAt(), Link.now() + QUIET))));
     }
+  }
+
+  /** What is going on, by the kinds of src/device/pending.hpp. */
+  private JSONArray pending(Walk walk, boolean moving) throws Exception {
+    JSONArray pending = new JSONArray();
+    if (!walk.gap.isEmpty()) {
+      pending.put(new JSONObject().put("kind", "loading").put("what", walk.gap));
+    }
+    if (moving) {
+      pending.put(new JSONObject().put("kind", "motion").put("what", "the screen keeps changing"));
+    }
+    if (!endless.isEmpty()) {
+      pending.put(new JSONObject().put("kind", "looping"));
+    }
+    return pending;
   }
 
   /** The tree does not show a stretch. There may be one if a scroller is at the end that the last drag pulled from. */

@@ -1,0 +1,137 @@
+#include "base/secret_names.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+/// A shorter `code` or `key` in an address is a product's or a country's.
+constexpr size_t k_min_code_length = 16;
+
+size_t offset_in(std::string_view text, re2::StringPiece part) {
+  return static_cast<size_t>(part.data() - text.data());
+}
+
+/// The end of the JSON value that starts at `at`, or of the text if the value is cut off.
+size_t end_of_json_value(std::string_view text, size_t at) {
+  int depth = 0;
+  bool in_string = false;
+  for (; at < text.size(); ++at) {
+    const char c = text[at];
+    if (in_string) {
+      at += c == '\\' ? 1 : 0;
+      in_string = c != '"';
+    } else if (c == '"') {
+      in_string = true;
+    } else if (c == '[' || c == '{') {
+      ++depth;
+    } else if (depth == 0 && (c == ',' || c == ']' || c == '}')) {
+      return at;
+    } else if (c == ']' || c == '}') {
+      --depth;
+    }
+  }
+  return text.size();
+}
+
+std::string redact_json_members(std::string_view body) {
+  static const RE2 key(R"re("((?:[^"\\]|\\.){1,100})"\s*:\s*)re");
+  static const RE2 constant(R"((?:true|false|null)\b)");
+  std::string out;
+  size_t done = 0;
+  re2::StringPiece rest(body.data(), body.size());
+  for (re2::StringPiece name; RE2::FindAndConsume(&rest, key, &name);) {
+    if (re2::StringPiece value = rest; is_secret_name({name.data(), name.size()}) && !RE2::Consume(&value, constant)) {
+      const size_t start = offset_in(body, rest);
+      out.append(body.substr(done, start - done)).append(fmt::format("\"{}\"", k_redacted));
+      done = end_of_json_value(body, start);
+      rest.remove_prefix(done - start);
+    }
+  }
+  return out.append(body.substr(done));
+}
+
+/// `pattern` captures a name, and then its value.
+std::string redact_named(std::string_view text, const RE2& pattern) {
+  std::string out;
+  size_t done = 0;
+  re2::StringPiece rest(text.data(), text.size());
+  for (re2::StringPiece name, value; RE2::FindAndConsume(&rest, pattern, &name, &value);) {
+    if (is_secret_name(percent_decoded({name.data(), name.size()}))) {
+      out.append(text.substr(done, offset_in(text, value) - done)).append(k_redacted);
+      done = offset_in(text, value) + value.size();
+    }
+  }
+  return out.append(text.substr(done));
+}
+
+}  // namespace
+
+bool is_secret_name(std::string_view name) {
+  static const RE2 word_start(R"(([a-z\d])([A-Z]))");
+  static const RE2 separators(R"([^a-z]+)");
+  static const RE2 secret(
+      " (?:[a-z]*(?:password|passwd|token|secret)s?|pass|passcode|passphrase|pwd|csrf|xsrf|auth|authorization|otp|totp|"
+      "pin|cvv|cvc|ssn|cookies?|credentials?|signature|jwt|bearer|sid|[a-z]*sessid|j?sessionid|"
+      "(?:api|access|private|secret|auth|client|license) ?keys?|session (?:id|key)|card ?(?:number|no|num)|"
+      "cc (?:number|csc)|one time code) |^ (?:card|session|sig) $");
+  std::string words(name);
+  RE2::GlobalReplace(&words, word_start, R"(\1 \2)");
+  words = " " + fold(words) + " ";
+  RE2::GlobalReplace(&words, separators, " ");
+  return RE2::PartialMatch(words, secret);
+}
+
+std::vector<std::pair<size_t, size_t>> tokens_in(std::string_view text) {
+  std::vector<std::pair<size_t, size_t>> found;
+  const auto add = [&](re2::StringPiece part) {
+    // A flow's variable stands for a secret, and is none.
+    if (!part.starts_with("${") && !part.starts_with(k_redacted.data()) && !part.starts_with("•")) {
+      found.emplace_back(offset_in(text, part), offset_in(text, part) + part.size());
+    }
+  };
+  const auto add_all = [&](const RE2& pattern) {
+    re2::StringPiece rest(text.data(), text.size());
+    for (re2::StringPiece part; RE2::FindAndConsume(&rest, pattern, &part);) {
+      add(part);
+    }
+  };
+  // These tests spare most texts the patterns, and most commands their compilation.
+  if (text.find("eyJ") != std::string_view::npos || text.find("Bearer ") != std::string_view::npos) {
+    static const RE2 web_token(R"((eyJ[\w-]{5,}(?:\.[\w-]+\.[\w-]*|[\w.-]{20,}…)))");
+    static const RE2 bearer(R"(Bearer ([\w.~+/-]*\d[\w.~+/-]{6,}=*))");
+    add_all(web_token);
+    add_all(bearer);
+  }
+  if (text.find("://") != std::string_view::npos && text.find('@') != std::string_view::npos) {
+    static const RE2 login(R"(\w://[^/@:\s"]*:([^/@\s"]+)@)");
+    add_all(login);
+  }
+  if (text.find_first_of("?&") != std::string_view::npos || text.find("://") != std::string_view::npos) {
+    static const RE2 parameter(R"((?:[?&;]|\S#)([\w.%\[\]-]{1,60})=([^&#\s"'<>\\)]+))");
+    re2::StringPiece rest(text.data(), text.size());
+    for (re2::StringPiece name, value; RE2::FindAndConsume(&rest, parameter, &name, &value);) {
+      const bool is_code = (name == "code" || name == "key") && value.size() >= k_min_code_length;
+      if (is_code || is_secret_name(percent_decoded({name.data(), name.size()}))) {
+        add(value);
+      }
+    }
+  }
+  return found;
+}
+
+std::string redact_body(std::string_view body) {
+  static const RE2 in_form(R"((?:^|[?&])([^=&"\s]+)=([^&"\s]+))");
+  static const RE2 in_parts(R"re(name="([^"]*)"[^\r\n]*\r\n(?:[^\r\n]+\r\n)*\r\n([^\r]+))re");
+  static const RE2 in_markup(R"(<([\w:.-]+)>([^<]+)</)");
+  static const RE2 in_field(R"re(name="([^"]*)"[^<>]*? (?:value|content)="([^"]+)")re");
+  std::string text = redact_json_members(body);
+  for (const RE2* pattern : {&in_form, &in_parts, &in_markup, &in_field}) {
+    text = redact_named(text, *pattern);
+  }
+  return text;
+}
+
+}  // namespace tapsight

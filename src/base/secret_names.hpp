@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+// Secrets that are known by their names or their shape, without having been typed.
+
+namespace tapsight {
+
+inline constexpr std::string_view k_redacted = "[REDACTED]";
+
+/// Whether a field, a parameter, a capability or a variable with this name holds a secret. Whole words count, so
+/// `accessToken` does, and `author` and `passenger` do not.
+bool is_secret_name(std::string_view name);
+
+/// The start and end of each secret in an address in the text, and of each web token or bearer token.
+std::vector<std::pair<size_t, size_t>> tokens_in(std::string_view text);
+
+/// A request's or a response's body, with the values that have secret names redacted: in JSON, a form or its parts.
+std::string redact_body(std::string_view body);
+
+}  // namespace tapsight

@@ -1,0 +1,268 @@
+#include "engine/act/line_changes.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "screen/identity/fingerprint.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Bounds the table of the longest common subsequence. Beyond it, the lines that differ are one hunk.
+constexpr size_t k_max_table_size = 1'000'000;
+
+/// A run of lines that differ, between lines that are equal. Both are indexes.
+struct Hunk {
+  std::vector<size_t> removed;
+  std::vector<size_t> added;
+  size_t at = 0;  ///< Where it is among the present lines.
+};
+
+std::vector<Hunk> hunks_between(const std::vector<Line>& old, const std::vector<Line>& now) {
+  size_t start = 0;
+  size_t old_end = old.size();
+  size_t now_end = now.size();
+  while (start < old_end && start < now_end && old[start].reads_as(now[start])) {
+    ++start;
+  }
+  while (start < old_end && start < now_end && old[old_end - 1].reads_as(now[now_end - 1])) {
+    --old_end;
+    --now_end;
+  }
+  const size_t width = now_end - start + 1;
+  const size_t size = (old_end - start + 1) * width;
+  std::vector<int> table(size <= k_max_table_size ? size : 0);
+  const auto common = [&](size_t i, size_t j) -> int& { return table[(i - start) * width + j - start]; };
+  for (size_t i = old_end; !table.empty() && i-- > start;) {
+    for (size_t j = now_end; j-- > start;) {
+      common(i, j) = old[i].reads_as(now[j]) ? common(i + 1, j + 1) + 1 : std::max(common(i + 1, j), common(i, j + 1));
+    }
+  }
+  std::vector<Hunk> hunks;
+  bool in_hunk = false;
+  for (size_t i = start, j = start; i < old_end || j < now_end;) {
+    if (i < old_end && j < now_end && !table.empty() && old[i].reads_as(now[j])) {
+      in_hunk = false;
+      ++i;
+      ++j;
+      continue;
+    }
+    if (!std::exchange(in_hunk, true)) {
+      hunks.push_back({.at = j});
+    }
+    if (j == now_end || (i < old_end && (table.empty() || common(i + 1, j) >= common(i, j + 1)))) {
+      hunks.back().removed.push_back(i++);
+    } else {
+      hunks.back().added.push_back(j++);
+    }
+  }
+  return hunks;
+}
+
+/// Compares one part of a context.
+class PartComparison {
+ public:
+  PartComparison(Part part, const ExpectedLines& expected, const Comparing& now, std::vector<LineChange>& changes)
+      : m_part(part),
+        m_now(now),
+        m_was_clipped(expected.placement.clipped),
+        m_has_moved(now.has_scrolled || expected.placement.frame != now.context.placement.frame ||
+                    expected.placement.offset != now.context.placement.offset),
+        m_has_scrolled(now.has_scrolled || expected.placement.offset != now.context.placement.offset),
+        m_changes(changes) {
+    for (const Line& line : expected.parts[part]) {
+      m_old.push_back(redacted(line, now.secrets));
+    }
+    for (const Entry* entry : now.context.parts[part]) {
+      // What is out of view counts only if the caller has read it.
+      if (part == Part::own || now.screen.visible(*entry) || now.record.find(entry->uid) != nullptr ||
+          std::ranges::count(m_old, entry->uid, &Line::uid) > 0) {
+        m_entries.push_back(entry);
+        m_lines.push_back(redacted(line_of(now.screen, *entry), now.secrets));
+      }
+    }
+  }
+
+  void run() {
+    if (m_part == Part::own && !m_old.empty() &&
+        (m_old[0].expanded != m_lines[0].expanded || m_old[0].icon != m_lines[0].icon)) {
+      m_changes.push_back({.names_it = true});
+    }
+    std::vector<Hunk> hunks = hunks_between(m_old, m_lines);
+    for (Hunk& hunk : hunks) {
+      take_pairs(hunk);
+    }
+    const bool any_added = std::ranges::any_of(hunks, [](const Hunk& hunk) { return !hunk.added.empty(); });
+    const bool any_removed = std::ranges::any_of(hunks, [](const Hunk& hunk) { return !hunk.removed.empty(); });
+    for (const Hunk& hunk : hunks) {
+      for (const size_t old : hunk.removed) {
+        check_removed(old, hunk, any_added);
+      }
+      for (const size_t index : hunk.added) {
+        check_added(index, hunk, any_removed);
+      }
+    }
+  }
+
+ private:
+  bool is_title() const { return m_part == Part::heading || m_part == Part::title; }
+  uint64_t line_spot(size_t index) const { return mix(m_part, index); }
+  uint64_t words_spot(size_t index) const { return mix(line_spot(index), 1); }
+
+  /// The first line of a row says which row it is, and each line of a dialog says what is asked.
+  bool names_it(size_t index) const {
+    const auto has_words = [](const Entry* entry) {
+      return !is_control(entry->role) && !alphanumerics(without_digits(entry->label)).empty();
+    };
+    const auto name = static_cast<size_t>(std::ranges::find_if(m_entries, has_words) - m_entries.begin());
+    return m_part == Part::dialog || m_part == Part::own ||
+           (m_part == Part::row && index <= name % std::max<size_t>(1, m_entries.size()));
+  }
+
+  /// Takes the lines that have changed in place out of the hunk.
+  void take_pairs(Hunk& hunk) {
+    const bool by_position = hunk.removed.size() == hunk.added.size() &&
+                             (!m_has_scrolled || m_part == Part::own || m_part == Part::title ||
+                              (m_part == Part::row && !m_was_clipped && !m_now.context.placement.clipped));
+    for (size_t i = hunk.removed.size(); i-- > 0;) {
+      const Line& old = m_old[hunk.removed[i]];
+      const auto same = by_position
+                            ? hunk.added.begin() + static_cast<ptrdiff_t>(i)
+                            : std::ranges::find(hunk.added, old.uid, [&](size_t at) { return m_lines[at].uid; });
+      if (same != hunk.added.end()) {
+        add_change(old, *same);
+        hunk.added.erase(same);
+        hunk.removed.erase(hunk.removed.begin() + static_cast<ptrdiff_t>(i));
+      }
+    }
+  }
+
+  void add_change(const Line& old, size_t index) {
+    const Line& now = m_lines[index];
+    if (old.reads_as(now) || (m_part == Part::own && is_only_clipped(old, now))) {
+      return;
+    }
+    const LineParts before = parts_of(old);
+    const LineParts after = parts_of(now);
+    LineChange change{.part = m_part,
+                      .only_numbers = before.words == after.words && old.checked == now.checked,
+                      .ticking = (old.ticking || now.ticking) && after.numbers.size() == 1,
+                      .line_spot = line_spot(index)};
+    for (size_t i = 0; change.only_numbers && i < after.numbers.size(); ++i) {
+      if (before.numbers[i] != after.numbers[i]) {
+        change.spots.push_back(mix(change.line_spot, hash_text(after.words), i));
+      }
+    }
+    if (!change.only_numbers) {
+      // A row that is one control has its name first, and may have a live text after it.
+      const bool keeps_name = m_part == Part::own && old.checked == now.checked && old.texts.size() > 1 &&
+                              !now.texts.empty() && old.texts[0] == now.texts[0] &&
+                              m_now.screen.node(*m_entries[index]).value.empty();
+      change.names_it = names_it(index) && !keeps_name;
+      change.spots = {words_spot(index)};
+    }
+    m_changes.push_back(std::move(change));
+  }
+
+  /// Whether a row that is one control has only lost or gained the texts that its scroller's edge cuts off.
+  bool is_only_clipped(const Line& old, const Line& now) const {
+    const auto is_within = [](const Line& part, const Line& whole) {
+      return !part.texts.empty() && std::ranges::all_of(part.texts, [&](const std::string& text) {
+        return std::ranges::count(whole.texts, text) > 0;
+      });
+    };
+    return m_has_moved && old.checked == now.checked &&
+           ((m_was_clipped && is_within(old, now)) ||
+            (m_now.context.placement.clipped && is_within(now, old) && now.texts[0] == old.texts[0]));
+  }
+
+  void check_removed(size_t old_index, const Hunk& hunk, bool any_added) {
+    const Line& old = m_old[old_index];
+    const Entry* same = m_now.screen.entry_with_uid(old.uid);
+    const bool is_unchanged = same != nullptr && redacted(line_of(m_now.screen, *same), m_now.secrets).reads_as(old);
+    // Which node counts as the row depends on the rest of the screen, so a line may leave it and still be there.
+    if (is_unchanged && !(m_part == Part::row && any_added)) {
+      return;
+    }
+    const bool may_be_out_of_view =
+        same == nullptr && (m_part == Part::row      ? m_now.context.placement.clipped && m_has_moved
+                            : m_part == Part::dialog ? m_has_scrolled
+                                                     : m_has_moved);
+    const bool is_row_name = m_part == Part::row && old_index == 0 && m_now.context.repeats;
+    if ((may_be_out_of_view && !is_row_name) || (is_title() && same == nullptr)) {
+      return;
+    }
+    m_changes.push_back({.part = m_part,
+                         .names_it = m_part == Part::dialog || (m_part == Part::row && old_index == 0),
+                         .cut_off = may_be_out_of_view,
+                         .line_spot = line_spot(hunk.at),
+                         .spots = {words_spot(hunk.at)}});
+  }
+
+  void check_added(size_t index, const Hunk& hunk, bool any_removed) {
+    const Line& line = m_lines[index];
+    if (const KnownLine* known = m_now.record.find(line.uid); known != nullptr && known->current) {
+      const Line old = redacted(known->line, m_now.secrets);
+      if (!old.reads_as(line) || !(m_part == Part::row && any_removed)) {
+        add_change(old, index);
+        return;
+      }
+    }
+    const bool may_have_come_into_view = m_part == Part::row ? m_was_clipped && m_has_moved : m_has_scrolled;
+    const bool matters = encloses(m_part) || (!is_title() && hunk.at == 0 && !m_old.empty());
+    if (matters && !may_have_come_into_view) {
+      m_changes.push_back({.part = m_part,
+                           .names_it = m_part == Part::dialog,
+                           .line_spot = line_spot(index),
+                           .spots = {line_spot(index)}});
+    }
+  }
+
+  Part m_part;
+  const Comparing& m_now;
+  bool m_was_clipped;
+  bool m_has_moved;
+  bool m_has_scrolled;
+  std::vector<LineChange>& m_changes;
+  std::vector<Line> m_old;
+  std::vector<Line> m_lines;
+  Context::Entries m_entries;  ///< One for each of `m_lines`.
+};
+
+}  // namespace
+
+ExpectedLines expected_from(const Record& record, const KnownLine& known) {
+  ExpectedLines expected{.placement = known.placement};
+  expected.parts[Part::own] = {known.line};
+  for (const Part part : std::span(k_parts).subspan(1)) {
+    for (const uint64_t uid : known.context[part]) {
+      if (const auto other = record.lines.find(uid); other != record.lines.end() && !other->second.removed) {
+        expected.parts[part].push_back(other->second.line);
+      }
+    }
+  }
+  return expected;
+}
+
+ExpectedLines expected_from(const Screen& screen, const Context& context) {
+  ExpectedLines expected{.placement = context.placement};
+  for (const Part part : k_parts) {
+    for (const Entry* entry : context.parts[part]) {
+      expected.parts[part].push_back(line_of(screen, *entry));
+    }
+  }
+  return expected;
+}
+
+std::vector<LineChange> changes_since(const ExpectedLines& expected, const Comparing& now) {
+  std::vector<LineChange> changes;
+  for (const Part part : k_parts) {
+    // Scrolling changes which heading is the first in view.
+    if (part != Part::heading || expected.placement.offset == now.context.placement.offset) {
+      PartComparison(part, expected, now, changes).run();
+    }
+  }
+  return changes;
+}
+
+}  // namespace tapsight

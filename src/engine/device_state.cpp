@@ -1,0 +1,151 @@
+#include "engine/device_state.hpp"
+
+#include "engine/look/film.hpp"
+#include "engine/look/settle.hpp"
+#include "engine/memory/secret_store.hpp"
+
+namespace tapsight {
+namespace {
+
+Recheck recheck_for(const Look& how, bool after_input) {
+  if (how.request.whole) {
+    return Recheck::all;
+  }
+  if (after_input) {
+    return Recheck::after_input;
+  }
+  if (how.max_wait == 0ms || how.doubts_all) {
+    return Recheck::waiting;
+  }
+  return how.checks_target ? Recheck::none : Recheck::little;
+}
+
+}  // namespace
+
+DeviceState::DeviceState(std::unique_ptr<Device> device, Path folder, Memory memory)
+    : m_device(std::move(device)),
+      m_folder(std::move(folder)),
+      m_memory(std::move(memory)),
+      m_saved_secrets(m_memory.secrets.revision()) {}
+
+Result<std::optional<ProbeStats>> DeviceState::recover(Tree& tree, const Look& how, const Cancel& cancel) {
+  auto* tester = dynamic_cast<HitTester*>(m_device.get());
+  if (tester == nullptr) {
+    return std::nullopt;
+  }
+  const Recheck doubt = recheck_for(how, std::exchange(m_input_since_look, false) || how.after_input);
+  const auto hit_test = [&](Point point) -> Result<std::optional<Node>> {
+    return cancel.raised() ? fail(Code::cancelled, "cancelled") : tester->hit_test(point, cancel);
+  };
+  return TRY(m_recovery.recover(tree, hit_test, m_memory.tuning, doubt));
+}
+
+/// Fingerprints are saved, and a hash of a text with a short secret in it would give the secret away.
+void DeviceState::identify(Screen& screen) {
+  std::optional<Screen> masked = m_memory.secrets.masked_copy(screen);
+  m_memory.identities.identify(masked ? *masked : screen);
+  for (size_t i = 0; masked && i < screen.entries.size(); ++i) {
+    screen.entries[i].uid = masked->entries[i].uid;
+    screen.entries[i].ref = masked->entries[i].ref;
+  }
+}
+
+Result<View> DeviceState::look(const Look& how, const Shown* before_input, const Cancel& cancel) {
+  const Settling settling{.look = how,
+                          .deadline = after(how.max_wait),
+                          .before = m_memory.signs,
+                          .before_input = before_input,
+                          .seen = how.doubts_all ? nullptr : &m_seen,
+                          .last_input = m_last_input};
+  Settled settled = TRY(read_settled(*m_device, settling, cancel));
+  Reading& reading = settled.reading;
+  const Instant read_at = Clock::now();
+  m_memory.signs = signs_in(reading.tree);
+  if (dynamic_cast<HitTester*>(m_device.get()) != nullptr) {
+    m_seen = {how.max_wait > 0ms && settled.unsettled.empty() ? layout_hash(reading.tree) : 0,
+              elements_of(reading.tree)};
+  }
+  const std::optional<ProbeStats> probed = TRY(recover(reading.tree, how, cancel));
+  if (reading.cut_short) {
+    m_memory.journal.notify(
+        {"note",
+         "the page is too large to read to its end (60,000 elements, 1,000 levels); web text reaches all of it"});
+  }
+  m_memory.secrets.track_password_fields(reading.tree);
+  View view{.screen = build_screen(std::move(reading.tree)),
+            .unsettled = std::move(settled.unsettled),
+            .pending = std::move(reading.pending),
+            .app = std::move(reading.app),
+            .probed = probed,
+            .read_at = read_at};
+  identify(view.screen);
+  m_bounds = view.screen.tree.screen;
+  return view;
+}
+
+void DeviceState::note_change() {
+  m_input_since_look = true;
+  m_last_input = Clock::now();
+  m_seen.idle_layout = 0;
+}
+
+void DeviceState::hold_finger(std::optional<Point> point, Millis expiry) {
+  m_held_finger = point;
+  m_hold_ends = after(expiry);
+}
+
+void DeviceState::abandon_held_finger(std::string why) {
+  if (std::exchange(m_held_finger, std::nullopt)) {
+    m_device->abandon_touch();
+    m_memory.journal.notify({"touch", "the held finger was taken away: " + std::move(why)});
+  }
+}
+
+Result<> DeviceState::film(const Cancel& cancel) {
+  if (!m_filming) {
+    TRY(start_film(*m_device, m_folder, cancel));
+    m_filming = true;
+  }
+  return {};
+}
+
+void DeviceState::check_timers() {
+  if (m_held_finger && passed(m_hold_ends)) {
+    abandon_held_finger("its --expire time ran out");
+  }
+  if (m_filming && !film_is_claimed(m_folder)) {
+    stop_film(*m_device, m_folder);
+    m_filming = false;
+  }
+}
+
+bool DeviceState::idle(const Cancel& wake) {
+  const bool there = m_device->idle(after(must_stay_alive() ? 50ms : 1000ms), wake);
+  check_timers();
+  collect_reports();
+  return there;
+}
+
+void DeviceState::collect_reports(bool with_requests) {
+  if (auto* health = dynamic_cast<Health*>(m_device.get())) {
+    for (Report& report : health->take_reports()) {
+      if (report.kind == Report::Kind::crash) {
+        m_memory.identities.forget_dialogs();
+      }
+      if (with_requests || report.kind != Report::Kind::request) {
+        m_memory.journal.add(std::move(report));
+      }
+    }
+  }
+}
+
+void DeviceState::save_essentials() {
+  if (const int next = m_memory.identities.next_ref; next != m_saved_next_ref && save_next_ref(m_folder, next)) {
+    m_saved_next_ref = next;
+  }
+  if (const size_t revision = m_memory.secrets.revision(); std::exchange(m_saved_secrets, revision) != revision) {
+    save_secrets(m_folder, m_memory.secrets);
+  }
+}
+
+}  // namespace tapsight

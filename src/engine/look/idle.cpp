@@ -1,0 +1,54 @@
+#include "engine/look/idle.hpp"
+
+#include <algorithm>
+
+namespace tapsight {
+
+std::vector<Pending::Kind> blocking_kinds(const IdleQuestion& question) {
+  using Kind = Pending::Kind;
+  std::vector kinds{Kind::busy, Kind::loading, Kind::motion, Kind::unconfirmed, Kind::request, Kind::timer};
+  if (question.for_picture) {
+    kinds.push_back(Kind::cosmetic);
+  }
+  return kinds;
+}
+
+IdleDecision decide_idle(std::span<const Pending> pending, const IdleQuestion& question) {
+  using Kind = Pending::Kind;
+  std::vector<Kind> awaited = blocking_kinds(question);
+  std::vector<Kind> named;
+  // The time of a toast or a countdown belongs to the caller, who may want to act before it ends.
+  if (question.offer != Offer::toast) {
+    std::vector<Kind>& kinds = question.offer == Offer::none ? awaited : named;
+    if (question.after_input) {
+      kinds.push_back(Kind::spinner);
+    }
+    if (question.awaits_slow_work) {
+      kinds.push_back(Kind::slow_timer);
+    }
+  }
+  // A screen that stays blank is not waited for again, but it is never settled.
+  (question.was_blank && !question.after_input ? named : awaited).push_back(Kind::blank);
+  for (const Kind kind : awaited) {
+    if (const auto found = std::ranges::find(pending, kind, &Pending::kind); found != pending.end()) {
+      return {question.is_late ? IdleDecision::Step::report : IdleDecision::Step::wait, found->what};
+    }
+  }
+  const auto found = std::ranges::find_first_of(pending, named, {}, &Pending::kind);
+  return found == pending.end() ? IdleDecision() : IdleDecision{IdleDecision::Step::report, found->what};
+}
+
+bool has_slow_work(std::span<const Pending> pending) {
+  return std::ranges::count(pending, Pending::Kind::slow_timer, &Pending::kind) > 0;
+}
+
+std::string unawaited_work(std::span<const Pending> pending, bool changed) {
+  using Kind = Pending::Kind;
+  const auto found = std::ranges::find_if(pending, [&](const Pending& one) {
+    return one.kind == Kind::late_request ||
+           (!changed && (one.kind == Kind::slow_timer || one.kind == Kind::long_timer));
+  });
+  return found == pending.end() ? "" : found->what;
+}
+
+}  // namespace tapsight

@@ -1,0 +1,73 @@
+#include "engine/look/offer.hpp"
+
+#include <re2/re2.h>
+
+#include <unordered_set>
+
+#include "base/text.hpp"
+#include "screen/render/outline.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_max_offered_lines = 8;
+
+/// "Saving" and "Please wait…" promise another text, whereas "Sending in 5" counts down.
+bool tells_of_progress(const std::string& text) {
+  static const RE2 progress(R"((?:\pL+ing\b|please wait)\D*(?:\d+ ?%)?|\D*\.\.\.)");
+  return RE2::FullMatch(fold(text), progress);
+}
+
+bool floats_over_page(const Tree& tree, int node) {
+  return tree.conventions.is_document && !tree.holds(0, node);
+}
+
+}  // namespace
+
+Offer offer_in(const Reading& reading, const Shown& before) {
+  const Screen screen = build_screen(reading.tree);
+  std::unordered_set<std::string> old;
+  std::ranges::transform(before.lines, std::inserter(old, old.end()),
+                         [](const ShownLine& line) { return without_digits(line.body); });
+  std::vector<const Entry*> added;
+  size_t kept = 0;
+  size_t covered = 0;
+  for (const Entry& entry : screen.entries) {
+    if (!screen.place(entry).cover.empty()) {
+      ++covered;
+    } else if (screen.visible(entry) && old.contains(without_digits(entry_body(screen, entry, {.budget = 0})))) {
+      ++kept;
+    } else if (screen.visible(entry)) {
+      added.push_back(&entry);
+    }
+  }
+  const auto any_added = [&](const auto& passes) {
+    return std::ranges::any_of(added, [&](const Entry* entry) { return passes(*entry); });
+  };
+  if (any_added([](const Entry& entry) { return tells_of_progress(entry.label); })) {
+    return Offer::none;
+  }
+  const bool is_modal = covered > kept;
+  const bool has_toast = !reading.toast.empty() && !tells_of_progress(reading.toast);
+  const bool is_small = added.size() <= k_max_offered_lines && (kept + covered) * 2 >= before.lines.size();
+  if (has_toast || (is_small && !is_modal && any_added([&](const Entry& entry) {
+                      return !entry.label.empty() && floats_over_page(screen.tree, entry.node);
+                    }))) {
+    return Offer::toast;
+  }
+  const auto is_new_control = [&](const Entry& entry) {
+    return (entry.role == Role::button || entry.role == Role::link) && !screen.node(entry).disabled;
+  };
+  const auto has_number = [](const Entry& entry) { return without_digits(entry.label) != entry.label; };
+  const auto controls = [](const auto& lines, const auto& is_one) { return std::ranges::count_if(lines, is_one); };
+  // A button that has only changed its label is no new control.
+  const bool has_more_controls =
+      controls(screen.entries, [&](const Entry& entry) {
+        return entry.takes_ref() && (screen.visible(entry) || !screen.place(entry).cover.empty());
+      }) > controls(before.lines, [](const ShownLine& line) { return line.is_control; });
+  return is_small && has_more_controls && any_added(is_new_control) && (!is_modal || any_added(has_number))
+             ? Offer::control
+             : Offer::none;
+}
+
+}  // namespace tapsight

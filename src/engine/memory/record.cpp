@@ -1,0 +1,274 @@
+#include "engine/memory/record.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+using PrintedTest = std::function<bool(const Entry&)>;
+
+/// Keeps what has been learnt about the element's live parts.
+void store(Record& record, KnownLine known) {
+  KnownLine& slot = record.lines[known.line.uid];
+  known.self_changes = std::move(slot.self_changes);
+  slot = std::move(known);
+}
+
+Context printed_part_of(Context context, const PrintedTest& is_printed) {
+  for (const Part part : k_parts) {
+    const size_t left_out = std::erase_if(context.parts[part], [&](const Entry* other) { return !is_printed(*other); });
+    context.placement.clipped = context.placement.clipped || (left_out > 0 && part == Part::row);
+  }
+  return context;
+}
+
+std::string first_words(const Line& line) {
+  return line.texts.empty() ? "" : parts_of({.texts = {line.texts[0]}}).words;
+}
+
+/// The line that tells a repeated control's row from the others: the first with a letter in it, or else the first.
+const KnownLine* row_name(const Record& record, const KnownLine& known) {
+  const KnownLine* name = nullptr;
+  for (const uint64_t uid : known.context[Part::row]) {
+    const KnownLine* other = record.find(uid);
+    if (other == nullptr || other->is_control || other->line.texts.empty()) {
+      continue;
+    }
+    if (!alphanumerics(without_digits(other->line.texts[0])).empty()) {
+      return other;
+    }
+    name = name == nullptr ? other : name;
+  }
+  return name;
+}
+
+/// Marks what had changed by itself before the step.
+void mark_earlier_changes(Record& record, const LinesBefore& before, const Secrets& secrets) {
+  for (auto& [uid, known] : record.lines) {
+    const auto was = before.lines.find(uid);
+    if (was == before.lines.end()) {
+      known.outdated = known.outdated || known.in_view;
+    } else if (!known.line.reads_as(was->second)) {
+      known.outdated = !redacted(known.line, secrets).reads_as(redacted(was->second, secrets));
+    } else {
+      known.outdated = false;
+    }
+  }
+  for (const uint64_t uid : record.baseline ? before.first_view : std::set<uint64_t>()) {
+    record.lines.try_emplace(uid, KnownLine{.line = before.lines.at(uid), .unseen = true});
+  }
+}
+
+/// Marks the repeated controls whose row has become another. A ref must not follow them there.
+void mark_changed_rows(Record& record, const Screen& after, const Contexts& contexts) {
+  for (const Entry& entry : after.entries) {
+    const auto known = record.lines.find(entry.uid);
+    const KnownLine* name = known == record.lines.end() ? nullptr : row_name(record, known->second);
+    if (name == nullptr || !known->second.is_control || !after.visible(entry)) {
+      continue;
+    }
+    const Context context = contexts.of(entry);
+    const auto is_name = [&](const Entry* other) { return other->label == name->line.texts[0]; };
+    if (context.repeats && !context.placement.clipped && std::ranges::none_of(context.parts[Part::row], is_name)) {
+      known->second.renamed = true;
+    }
+  }
+}
+
+/// Gives each element the context that it now has, unless a part of that has changed by itself.
+void renew_contexts(Record& record, const Screen& after, const Contexts& contexts) {
+  const auto is_outdated = [&](uint64_t uid) { return record.lines.contains(uid) && record.lines[uid].outdated; };
+  for (const Entry& entry : after.entries) {
+    const auto found = record.lines.find(entry.uid);
+    if (found == record.lines.end() || !after.visible(entry) || found->second.outdated || found->second.unseen) {
+      continue;
+    }
+    KnownLine& known = found->second;
+    const auto is_known = [&](const Entry& other) { return record.find(other.uid) != nullptr; };
+    const Context context = contexts.of(entry);
+    const bool is_new = known.context[Part::own].empty();
+    const bool is_explained =
+        is_new || std::ranges::all_of(k_parts, [&](Part part) {
+          return std::ranges::none_of(known.context[part], is_outdated) &&
+                 (!encloses(part) || std::ranges::all_of(context.parts[part], [&](const Entry* other) {
+                   return !after.visible(*other) || is_known(*other);
+                 }));
+        });
+    if (is_explained) {
+      KnownLine now = know(after, entry, printed_part_of(context, is_known));
+      known.context = std::move(now.context);
+      known.placement = now.placement;
+    }
+  }
+}
+
+}  // namespace
+
+void LinesBefore::add(const Screen& screen) {
+  const bool is_first = lines.empty();
+  for (const Entry& entry : screen.entries) {
+    if (!lines.contains(entry.uid)) {
+      lines.emplace(entry.uid, line_of(screen, entry));
+    }
+    if (is_first && screen.visible(entry)) {
+      first_view.insert(entry.uid);
+    }
+  }
+}
+
+KnownLine know(const Screen& screen, const Entry& entry, const Context& context) {
+  KnownLine known{.line = line_of(screen, entry),
+                  .is_control = is_control(entry.role),
+                  .placement = context.placement,
+                  .in_view = screen.visible(entry)};
+  for (const Part part : k_parts) {
+    std::ranges::transform(context.parts[part], std::back_inserter(known.context[part]), &Entry::uid);
+  }
+  return known;
+}
+
+Line redacted(Line line, const Secrets& secrets) {
+  for (std::string& text : line.texts) {
+    text = secrets.redact(text);
+  }
+  return line;
+}
+
+const KnownLine* Record::find(uint64_t uid) const {
+  const auto found = lines.find(uid);
+  return found == lines.end() || found->second.unseen ? nullptr : &found->second;
+}
+
+void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& printed, bool after_press) {
+  std::unordered_set<uint64_t> still_there;
+  for (const Entry& entry : screen.entries) {
+    if (screen.visible(entry)) {
+      still_there.insert(entry.uid);
+    }
+  }
+  for (auto& [uid, known] : lines) {
+    if (!still_there.contains(uid)) {
+      known.in_view = false;
+      known.current = known.current && !after_press;
+    }
+  }
+  const std::unordered_set<const Entry*> is_printed(printed.begin(), printed.end());
+  const Contexts contexts(screen);
+  const PrintedTest is_known = [&](const Entry& other) {
+    return is_printed.contains(&other) || find(other.uid) != nullptr;
+  };
+  for (const Entry* entry : printed) {
+    store(*this, know(screen, *entry, printed_part_of(contexts.of(*entry), is_known)));
+  }
+  has_quiet_steps = false;
+}
+
+void Record::add_line(const Screen& screen, const Entry& entry, const Contexts& contexts) {
+  if (find(entry.uid) == nullptr) {
+    // Its context is noted, so that a later change in it is noticed. It is not known, and gets no lines of its own.
+    const Context context = contexts.of(entry);
+    for (const Part part : k_parts) {
+      for (const Entry* other : context.parts[part]) {
+        lines.try_emplace(
+            other->uid, KnownLine{.line = line_of(screen, *other), .in_view = screen.visible(*other), .unseen = true});
+      }
+    }
+    store(*this, know(screen, entry, context));
+    lines[entry.uid].alone = true;
+    return;
+  }
+  KnownLine& known = lines[entry.uid];
+  known.line = line_of(screen, entry);
+  known.current = true;
+  known.removed = known.outdated = known.renamed = false;
+}
+
+void Record::add_with_context(const Screen& screen, const Entry& entry) {
+  const Contexts contexts(screen);
+  const Context context = contexts.of(entry);
+  std::unordered_set<uint64_t> changed;
+  for (const Part part : k_parts) {
+    for (const Entry* other : context.parts[part]) {
+      if (find(other->uid) == nullptr) {
+        store(*this, know(screen, *other, contexts.of(*other)));
+      } else {
+        KnownLine& known = lines[other->uid];
+        if (part != Part::dialog && !known.is_control && !known.line.reads_as(line_of(screen, *other))) {
+          changed.insert(other->uid);
+        }
+        known.renamed =
+            known.renamed || (known.is_control && first_words(known.line) != first_words(line_of(screen, *other)));
+        known.line = line_of(screen, *other);
+        known.removed = known.outdated = false;
+      }
+    }
+  }
+  // Another control's ref still stands for the row that it was printed in.
+  for (auto& [uid, known] : lines) {
+    for (const Part part : {Part::row, Part::beside}) {
+      known.renamed =
+          known.renamed || (known.is_control && std::ranges::any_of(known.context[part], [&](uint64_t other) {
+                              return changed.contains(other);
+                            }));
+    }
+  }
+  store(*this, know(screen, entry, context));
+}
+
+void Record::follow(const QuietStep& step, const Screen& after, const Secrets& secrets) {
+  if (step.before != nullptr) {
+    mark_earlier_changes(*this, *step.before, secrets);
+  }
+  const Contexts contexts(after);
+  mark_changed_rows(*this, after, contexts);
+  std::unordered_set<uint64_t> visible;
+  for (const Entry& entry : after.entries) {
+    if (!after.visible(entry)) {
+      continue;
+    }
+    visible.insert(entry.uid);
+    const auto found = lines.find(entry.uid);
+    if (found == lines.end()) {
+      store(*this, know(after, entry, {}));
+      continue;
+    }
+    KnownLine& known = found->second;
+    const bool was_there = step.before == nullptr || step.before->lines.contains(entry.uid);
+    const bool has_returned = !known.in_view && !was_there;
+    if ((known.outdated && !has_returned) || (has_returned && !step.pressed)) {
+      continue;
+    }
+    const Line now = line_of(after, entry);
+    const bool renamed =
+        known.renamed || (known.is_control && !step.aimed_at.contains(entry.uid) && entry.role != Role::text_field &&
+                          first_words(known.line) != first_words(now));
+    if (has_returned) {
+      store(*this, know(after, entry, {}));
+    }
+    known.line = now;
+    known.renamed = renamed;
+    known.in_view = known.current = true;
+    known.removed = false;
+  }
+  for (auto& [uid, known] : lines) {
+    if (!visible.contains(uid) && !known.outdated) {
+      known.removed = known.removed || (known.in_view && step.pressed && after.entry_with_uid(uid) == nullptr);
+      known.in_view = false;
+      known.current = known.current && !step.pressed;
+    }
+  }
+  renew_contexts(*this, after, contexts);
+  has_quiet_steps = true;
+}
+
+void Record::leave_screen() {
+  baseline.reset();
+  for (auto& [uid, known] : lines) {
+    known.in_view = known.current = false;
+  }
+}
+
+}  // namespace tapsight

@@ -1,0 +1,175 @@
+#include "engine/widgets/picker.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "engine/look/answer.hpp"
+#include "gesture/paths.hpp"
+#include "screen/query/purposes.hpp"
+
+namespace tapsight {
+
+bool has_words(const std::string& text, const std::string& words) {
+  // Chinese, Japanese and Thai put no space between words.
+  constexpr std::string_view k_boundary = R"([^\pL\pN]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])";
+  return RE2::PartialMatch(fold(text), fmt::format("(?:^|{0}){1}(?:$|{0})", k_boundary, RE2::QuoteMeta(fold(words))));
+}
+
+Picker::Picker(Session& session, Found widget)
+    : m_session(session), m_widget(std::move(widget)), m_before(m_widget.view.screen) {}
+
+Result<View> Picker::open() {
+  // What is out of view now must not be taken for a part of the popup.
+  if (m_widget.node().origin.web && m_widget.view.screen.more.any()) {
+    View whole = TRY(m_session.look({{.whole = true}, 0ms}));
+    const Entry* same = whole.screen.entry_with_uid(m_widget.entry.uid);
+    if (same != nullptr && (same->tap - m_widget.entry.tap).length() > 1) {
+      return fail(Code::moving, m_widget.name() + " keeps moving", "try again once it rests");
+    }
+    m_before = std::move(whole.screen);
+  }
+  m_has_opened = true;
+  TRY(m_session.touch(press_path({m_widget.entry.tap})));
+  return m_session.look({.request = {.whole = true}, .after_input = true});
+}
+
+void Picker::adopt(const std::vector<Entry>& entries) {
+  std::ranges::transform(entries, std::inserter(m_adopted, m_adopted.end()), &Entry::uid);
+}
+
+bool Picker::is_in_popup(const Screen& screen, const Entry& entry) const {
+  if (m_adopted.contains(entry.uid)) {
+    return true;
+  }
+  const Entry* before = m_before.entry_with_uid(entry.uid);
+  if (before == nullptr) {
+    // An app that draws its whole screen again has not thereby opened anything.
+    return std::ranges::none_of(m_before.entries, [&](const Entry& old) {
+      return old.label == entry.label && old.role == entry.role &&
+             m_before.node(old).frame == screen.node(entry).frame && screen.entry_with_uid(old.uid) == nullptr &&
+             m_before.visible(old) && screen.place(entry).cover == m_before.place(old).cover &&
+             Contexts(screen).dialog_around(entry.node) < 0;
+    });
+  }
+  // A sheet may wait outside the screen. What the page itself has scrolled into view is no sheet.
+  const int scroller = m_before.place(*before).scroller;
+  return !m_before.visible(*before) && (scroller < 0 || scroller != m_before.main_scroller) &&
+         (screen.visible(entry) ||
+          (screen.place(entry).scroller >= 0 && scroller >= 0 &&
+           screen.places[screen.place(entry).scroller].is_clear() && !m_before.places[scroller].is_clear()));
+}
+
+Screen Picker::popup_in(Screen screen) const {
+  std::vector<Entry> entries;
+  std::ranges::copy_if(screen.entries, std::back_inserter(entries),
+                       [&](const Entry& entry) { return is_in_popup(screen, entry); });
+  screen.entries = std::move(entries);
+  return screen;
+}
+
+void Picker::note_offer(const Screen& screen, const Entry& choice) {
+  // The popup is the largest part of the tree around the choice that has nothing from before in it.
+  std::vector<int> old_nodes;
+  for (const Entry& entry : screen.entries) {
+    if (!is_in_popup(screen, entry) && entry.role != Role::backdrop) {
+      old_nodes.push_back(entry.node);
+    }
+  }
+  int popup = choice.node;
+  for (int above = screen.node(choice).parent; above >= 0; above = screen.tree.nodes[above].parent) {
+    if (std::ranges::any_of(old_nodes, [&](int node) { return screen.tree.holds(above, node); })) {
+      break;
+    }
+    popup = above;
+  }
+  // In a tree with no containers, the popup's lines are the choice's siblings.
+  if (popup == choice.node && !screen.node(choice).origin.web) {
+    popup = std::max(0, screen.node(choice).parent);
+  }
+  m_confirms.clear();
+  for (const Entry& entry : popup_in(screen).entries) {
+    m_offered.insert(entry.uid);
+    m_offered_texts.insert(entry.label);
+    if (screen.tree.holds(popup, entry.node) && entry.role == Role::button && entry.uid != choice.uid &&
+        has_purpose(screen, entry, Purpose::confirm)) {
+      m_confirms.push_back(entry);
+    }
+  }
+}
+
+/// Whether an entry says something that was not on screen before the choice.
+bool Picker::is_news(const Screen& screen, const Entry& entry,
+                     const std::function<bool(const std::string&)>& echoes) const {
+  const auto was_there = [&](const Entry& old) { return old.label == entry.label && m_before.visible(old); };
+  return screen.place(entry).is_clear() && !is_control(entry.role) && !entry.label.empty() && !entry.ticking &&
+         !m_offered_texts.contains(entry.label) && std::ranges::none_of(m_before.entries, was_there) &&
+         !(echoes && echoes(entry.label));
+}
+
+Failure Picker::question_error(View& view, const std::string& words) {
+  const Answer shown = answer_with(m_session, view, {});
+  return fail(Code::covered,
+              fmt::format("{} is not set yet: the app asks {}, and that was left unanswered\n{}", m_widget.name(),
+                          quote(cut(words, 300)), shown.text),
+              "answer it with tap, if that is what you want");
+}
+
+Result<> Picker::refuse_question(View& view, const std::function<bool(const std::string&)>& echoes) {
+  const Screen& screen = view.screen;
+  const Contexts contexts(screen);
+  const int dialog = contexts.open_dialog();
+  if (dialog < 0) {
+    return {};
+  }
+  std::vector<std::string> words;
+  for (const Entry* entry : contexts.within(dialog)) {
+    const Entry* before = m_before.entry_with_uid(entry->uid);
+    if (entry->uid == m_widget.entry.uid ||
+        (before != nullptr && is_control(entry->role) && m_before.place(*before).is_clear() && m_adopted.empty())) {
+      return {};  // It is the form that the widget is in.
+    }
+    if (is_news(screen, *entry, echoes)) {
+      words.push_back(entry->label);
+    }
+  }
+  return words.empty() ? Result<>() : question_error(view, join(words, " "));
+}
+
+Result<View> Picker::finish(const std::function<bool(const std::string&)>& echoes, bool may_confirm) {
+  View view = TRY(look_for_answer(m_session, {}));
+  TRY(refuse_question(view, echoes));
+  const Screen& screen = view.screen;
+  std::vector<Entry> confirms;
+  for (const Entry& old : may_confirm&& m_has_opened ? m_confirms : std::vector<Entry>()) {
+    const Entry* same = screen.entry_with_uid(old.uid);
+    if (same != nullptr && same->label == old.label && screen.place(*same).is_clear()) {
+      confirms.push_back(*same);
+    }
+  }
+  if (confirms.empty()) {
+    return view;
+  }
+  if (confirms.size() > 1) {
+    return fail(Code::ambiguous,
+                fmt::format("{} is not set yet: {} buttons may confirm the choice", m_widget.name(), confirms.size()),
+                "tap one by its ref:" + show_candidates(m_session, screen, confirms));
+  }
+  // OK now answers whatever the choice has added to the popup, or put in place of its options.
+  const Screen popup = popup_in(screen);
+  const auto kept =
+      std::ranges::count_if(popup.entries, [&](const Entry& entry) { return m_offered.contains(entry.uid); });
+  for (const Entry& entry : popup.entries) {
+    if (is_news(screen, entry, echoes)) {
+      return question_error(view, entry.label);
+    }
+  }
+  if (kept <= 2 && kept < std::ssize(m_offered) - 1) {
+    return question_error(view, confirms[0].label);
+  }
+  TRY(tap_seen(m_session, screen, confirms[0]));
+  view = TRY(look_for_answer(m_session, {}));
+  TRY(refuse_question(view, echoes));
+  return view;
+}
+
+}  // namespace tapsight

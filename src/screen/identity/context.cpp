@@ -1,0 +1,402 @@
+#include "screen/identity/context.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "screen/identity/fingerprint.hpp"
+#include "screen/layout/order.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr ptrdiff_t k_max_neighbours = 6;
+
+bool is_plain_text(const Entry& entry) {
+  return !entry.takes_ref() && !entry.label.empty();
+}
+
+bool says_anything(const Screen& screen, const Entry& entry) {
+  const Node& node = screen.node(entry);
+  return !entry.label.empty() || !node.value.empty() || node.checked != Tristate::none;
+}
+
+uint64_t duplicate_key(const Entry& entry) {
+  std::string stem = without_digits(entry.label);
+  std::erase_if(stem, [](char c) { return c == '.' || c == ',' || c == ':'; });
+  return mix(hash_text(stem), entry.label.empty() ? hash_text(entry.icon) : 0, is_control(entry.role));
+}
+
+bool share_a_line(const Rect& a, const Rect& b) {
+  return std::min(a.bottom(), b.bottom()) - std::max(a.y, b.y) > std::min(a.height, b.height) / 2;
+}
+
+/// A status bar's clock, also one that a page draws, says nothing about any control.
+bool is_status_clock(const Screen& screen, const Entry& entry) {
+  static const RE2 time_of_day(R"((?i)\d{1,2}:\d\d(?: ?[ap]m)?)");
+  return screen.node(entry).frame.centre().y < band_height(screen.tree.screen) / 3 &&
+         RE2::FullMatch(entry.label, time_of_day);
+}
+
+auto first_from(const std::vector<const Entry*>& entries, int node) {
+  return std::ranges::lower_bound(entries, node, {}, &Entry::node);
+}
+
+std::span<const Entry* const> around(const std::vector<const Entry*>& entries, int node) {
+  const auto place = first_from(entries, node);
+  return {place - std::min(k_max_neighbours, place - entries.begin()),
+          place + std::min(k_max_neighbours + 1, entries.end() - place)};
+}
+
+bool has_neighbours(const Context& context) {
+  return !context.parts[Part::beside].empty() || !context.parts[Part::above].empty() ||
+         !context.parts[Part::below].empty();
+}
+
+}  // namespace
+
+std::string_view part_words(Part part) {
+  constexpr ByPart<std::string_view> k_words = {"reads", "in a row with", "under the question", "beside",
+                                                "under", "above",         "by the heading",     "under the title"};
+  return k_words[part];
+}
+
+std::string quoted_texts(const Screen& screen, const Context::Entries& entries) {
+  std::string texts;
+  for (const Entry* entry : entries) {
+    const Line line = line_of(screen, *entry);
+    for (const std::string& text : line.texts) {
+      texts += " " + quote(cut(text, 100));
+    }
+    if (line.checked != Tristate::none) {
+      texts += line.checked == Tristate::no ? " (unchecked)" : " (checked)";
+    }
+  }
+  return texts.empty() ? " no text" : texts;
+}
+
+Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree), m_dialogs(screen.tree.nodes.size()) {
+  for (const Entry& entry : screen.entries) {
+    if (!is_status_clock(screen, entry)) {
+      m_entries.push_back(&entry);
+    }
+    m_uncovered_count += screen.place(entry).is_clear() ? 1 : 0;
+    m_any_covered = m_any_covered || !screen.place(entry).cover.empty();
+  }
+  std::ranges::sort(m_entries, {}, &Entry::node);
+  for (const Entry* entry : m_entries) {
+    if (screen.visible(*entry)) {
+      m_visible.push_back(entry);
+    }
+    if (is_plain_text(*entry) || entry->role == Role::link || entry->role == Role::text_field ||
+        entry->role == Role::select) {
+      m_texts.push_back(entry);
+    }
+    if (!is_plain_text(*entry)) {
+      m_duplicates[duplicate_key(*entry)].push_back(entry->node);
+      continue;
+    }
+    if ((m_bar_title == nullptr || outranks_as_title(m_tree, screen.node(*entry), screen.node(*m_bar_title))) &&
+        screen.visible(*entry) && screen.place(*entry).scroller < 0 &&
+        may_be_title(m_tree, screen.node(*entry), entry->role)) {
+      m_bar_title = entry;
+    } else if (m_first_heading == nullptr && entry->role == Role::heading && screen.visible(*entry)) {
+      m_first_heading = entry;
+    }
+    if (entry->role == Role::heading) {
+      m_headings.push_back(entry);
+    }
+  }
+  for (const List& list : screen.lists) {
+    m_list_rows.insert(list.rows.begin(), list.rows.end());
+  }
+  for (int node = 0; node < m_tree.size(); ++node) {
+    const int parent = m_tree.nodes[node].parent;
+    const int outer = parent < 0 ? -1 : m_dialogs[parent];
+    m_dialogs[node] = is_dialog(node) ? node : outer;
+  }
+}
+
+std::span<const Entry* const> Contexts::within(int node) const {
+  return {first_from(m_entries, node), first_from(m_entries, m_tree.nodes[node].end)};
+}
+
+Context::Entries Contexts::others_within(int node, const Entry& entry) const {
+  Entries others;
+  std::ranges::copy_if(within(node), std::back_inserter(others), [&](const Entry* other) {
+    return other->node != entry.node && says_anything(m_screen, *other) && !is_scrolled_away(*other, node, entry);
+  });
+  return others;
+}
+
+/// The nodes of the controls with the same text as this entry, including its own node.
+std::span<const int> Contexts::duplicates_of(const Entry& entry) const {
+  const auto alike = is_plain_text(entry) ? m_duplicates.end() : m_duplicates.find(duplicate_key(entry));
+  return alike == m_duplicates.end() ? std::span<const int>() : alike->second;
+}
+
+bool Contexts::contains_duplicate(int node, const Entry& entry) const {
+  const std::span<const int> duplicates = duplicates_of(entry);
+  return std::ranges::lower_bound(duplicates, m_tree.nodes[node].end) - std::ranges::lower_bound(duplicates, node) > 1;
+}
+
+bool Contexts::is_dialog(int node) const {
+  if (m_tree.nodes[node].role == Role::dialog) {
+    return true;
+  }
+  if (!m_tree.nodes[node].solid || !m_any_covered) {
+    return false;
+  }
+  // A layer that fills the screen with content is the next screen, and what it covers is the last one.
+  constexpr size_t k_max_lines_of_a_full_screen_prompt = 12;
+  const std::span<const Entry* const> inside = within(node);
+  Rect drawn;
+  size_t reachable = 0;
+  for (const Entry* entry : inside) {
+    if (m_screen.place(*entry).is_clear()) {
+      ++reachable;
+      drawn = entry->role == Role::backdrop ? drawn : drawn.unite(m_screen.place(*entry).visible);
+    }
+  }
+  const size_t backdrop = 1;
+  return reachable > 0 && reachable + backdrop >= m_uncovered_count &&
+         (inside.size() <= k_max_lines_of_a_full_screen_prompt || drawn.height < m_tree.screen.height * 0.8);
+}
+
+int Contexts::dialog_around(int node) const {
+  return m_dialogs[node];
+}
+
+int Contexts::open_dialog() const {
+  const auto last = std::find_if(m_visible.rbegin(), m_visible.rend(), [&](const Entry* entry) {
+    return is_control(entry->role) && entry->role != Role::backdrop && m_screen.place(*entry).is_clear() &&
+           m_dialogs[entry->node] >= 0;
+  });
+  return last == m_visible.rend() ? -1 : m_dialogs[(*last)->node];
+}
+
+bool Contexts::is_too_large_for_row(int node) const {
+  const Node& around = m_tree.nodes[node];
+  return around.parent < 0 || around.role == Role::dialog || (around.scrollable && !around.sideways) ||
+         around.frame.height >= m_tree.screen.height;
+}
+
+bool Contexts::is_list_row(int node) const {
+  const int parent = m_tree.nodes[node].parent;
+  return m_list_rows.contains(node) || (parent >= 0 && m_tree.nodes[parent].role == Role::list);
+}
+
+/// Whether a line is out of view in a strip that scrolls inside the block.
+bool Contexts::is_scrolled_away(const Entry& other, int block, const Entry& entry) const {
+  const int scroller = m_screen.place(other).scroller;
+  return scroller >= 0 && m_tree.holds(block, scroller) && !m_tree.holds(scroller, entry.node) &&
+         !m_screen.visible(other);
+}
+
+/// A wrapper around all that its page or scroller has is not a card.
+bool Contexts::is_whole_page(int node) const {
+  int outer = node;
+  while (!is_too_large_for_row(outer)) {
+    outer = m_tree.nodes[outer].parent;
+  }
+  return within(node).size() == within(outer).size();
+}
+
+/// The nearest enclosing control or list item that has more text. With `needs_row` (the entry's own text is ambiguous),
+/// falls back to the largest ancestor that contains no duplicate of the entry. -1 if there is none.
+int Contexts::row_of(const Entry& entry, bool needs_row) const {
+  int widest = -1;
+  for (int node = entry.node; !is_too_large_for_row(node) && (node == entry.parent || !contains_duplicate(node, entry));
+       node = m_tree.nodes[node].parent) {
+    if ((node == entry.parent || is_list_row(node)) && (!needs_row || !others_within(node, entry).empty())) {
+      return node;
+    }
+    widest = node;
+  }
+  const bool alone = widest >= 0 && !contains_duplicate(m_tree.nodes[widest].parent, entry);
+  return needs_row && !alone ? widest : -1;
+}
+
+/// The largest ancestor that is less than the page, and is not a list of other things. -1 if there is none.
+int Contexts::card_of(const Entry& entry) const {
+  int card = -1;
+  for (int node = entry.node; !is_too_large_for_row(node) && !is_whole_page(node); node = m_tree.nodes[node].parent) {
+    const auto is_listed_in_it = [&](const List& list) {
+      return m_tree.holds(node, list.container) && list.rows.size() > 2 &&
+             std::ranges::any_of(within(list.container), [](const Entry* one) { return is_control(one->role); });
+    };
+    if (contains_duplicate(node, entry) || std::ranges::any_of(m_screen.lists, is_listed_in_it)) {
+      break;
+    }
+    card = node;
+  }
+  return card;
+}
+
+void Contexts::add_dialog(Context& context, const Entry& entry) const {
+  const int dialog = m_dialogs[entry.node];
+  if (dialog < 0) {
+    return;
+  }
+  // The other rows of the entry's own list are other choices. They are no part of the question.
+  int row = entry.node;
+  while (row != dialog && !is_list_row(row)) {
+    row = m_tree.nodes[row].parent;
+  }
+  const int list = row == dialog ? -1 : m_tree.nodes[row].parent;
+  const int own_scroller = m_screen.place(entry).scroller;
+  const bool among_choices = list >= 0 || entry.role == Role::option || entry.role == Role::menu_item;
+  const Entries& candidates = m_screen.visible(entry) && !among_choices ? m_entries : m_visible;
+  for (auto other = first_from(candidates, dialog); other != first_from(candidates, m_tree.nodes[dialog].end);
+       ++other) {
+    const bool is_other_choice =
+        among_choices && is_control((*other)->role) && (list < 0 || m_tree.holds(list, (*other)->node));
+    if ((*other)->node != entry.node && says_anything(m_screen, **other) && !is_other_choice) {
+      context.parts[Part::dialog].push_back(*other);
+    }
+  }
+  int last_scroller = own_scroller;
+  for (const Entry* other : context.parts[Part::dialog]) {
+    const int scroller = m_screen.place(*other).scroller;
+    if (scroller < 0 || !m_tree.holds(dialog, scroller) || !m_tree.nodes[scroller].position) {
+      continue;
+    }
+    const ScrollPosition& position = *m_tree.nodes[scroller].position;
+    context.dialog_has_more = context.dialog_has_more || (position.limit.y >= 1 && !among_choices);
+    if (scroller != own_scroller && std::exchange(last_scroller, scroller) != scroller) {
+      context.placement.offset += position.offset.y;
+    }
+  }
+}
+
+Context::Entries Contexts::line_around(const Entry& entry) const {
+  Entries line;
+  for (const Entry* other : around(m_entries, entry.node)) {
+    if (other->node != entry.node && says_anything(m_screen, *other) &&
+        share_a_line(m_screen.node(entry).frame, m_screen.node(*other).frame) &&
+        m_screen.place(*other).scroller == m_screen.place(entry).scroller) {
+      line.push_back(other);
+    }
+  }
+  return line;
+}
+
+/// Adds the texts around an entry, from the smallest ancestor that has any. Texts below it count only in a small block.
+void Contexts::add_neighbours(Context& context, const Entry& entry) const {
+  const Rect& frame = m_screen.node(entry).frame;
+  const Entries line = line_around(entry);
+  const std::span<const int> duplicates = duplicates_of(entry);
+  const auto own = std::ranges::lower_bound(duplicates, entry.node);
+  const int previous_duplicate = own == duplicates.begin() ? -1 : *(own - 1);
+  for (int block = m_screen.node(entry).parent; block >= 0 && !has_neighbours(context);
+       block = m_tree.nodes[block].role == Role::dialog ? -1 : m_tree.nodes[block].parent) {
+    // The other buttons of a bar say nothing about this one.
+    std::ranges::copy_if(line, std::back_inserter(context.parts[Part::beside]), [&](const Entry* other) {
+      return other->role != Role::button && m_tree.holds(block, other->node);
+    });
+    const bool is_small = m_tree.nodes[block].parent >= 0 && !contains_duplicate(block, entry) &&
+                          m_tree.nodes[block].frame.height < m_tree.screen.height / 2;
+    for (const Entry* text : around(m_texts, entry.node)) {
+      const Rect& other = m_screen.node(*text).frame;
+      if (!m_tree.holds(block, text->node) || share_a_line(frame, other) ||
+          m_screen.place(*text).scroller != m_screen.place(entry).scroller) {
+        continue;
+      }
+      Entries& above = context.parts[Part::above];
+      if (other.y < frame.y && text->node > previous_duplicate && frame.y - other.bottom() < m_tree.screen.height / 2) {
+        above.insert(above.begin(), text);
+      } else if (other.y > frame.y && is_small) {
+        context.parts[Part::below].push_back(text);
+      }
+    }
+  }
+}
+
+void Contexts::add_titles(Context& context, const Entry& entry) const {
+  const int scroller = m_screen.place(entry).scroller;
+  const auto next = first_from(m_headings, entry.node);
+  const Entry* before = next == m_headings.begin() || *(next - 1) == m_bar_title ? nullptr : *(next - 1);
+  // A toolbar acts on the content that is shown, as "Delete" does above an email.
+  const bool in_bar = scroller < 0 || (m_tree.conventions.is_document &&
+                                       m_tree.nodes[scroller].position.value_or(ScrollPosition{}).offset.y == 0);
+  if (before != nullptr && m_screen.place(*before).scroller == scroller) {
+    context.parts[Part::heading] = {before};
+  } else if (in_bar && m_first_heading != nullptr) {
+    context.parts[Part::heading] = {m_first_heading};
+  }
+  if (m_bar_title != nullptr) {
+    context.parts[Part::title] = {m_bar_title};
+  }
+}
+
+void Contexts::add_placement(Context& context, const Entry& entry, int block) const {
+  Placement& placement = context.placement;
+  const Rect& frame = placement.frame = m_tree.nodes[block < 0 ? entry.node : block].frame;
+  if (const int index = m_screen.place(entry).scroller; index >= 0) {
+    const Node& scroller = m_tree.nodes[index];
+    placement.clipped = frame.y <= scroller.frame.y || frame.bottom() >= scroller.frame.bottom() ||
+                        frame.x < scroller.frame.x || frame.right() > scroller.frame.right() ||
+                        (scroller.sideways && (frame.x <= scroller.frame.x || frame.right() >= scroller.frame.right()));
+    placement.offset += scroller.position.value_or(ScrollPosition{}).offset.y;
+  }
+}
+
+Context Contexts::of(const Entry& entry) const {
+  const Node& node = m_screen.node(entry);
+  Context context{.repeats = duplicates_of(entry).size() > 1};
+  context.parts[Part::own] = {&entry};
+  // These mean the same on every screen.
+  if (entry.role == Role::key || entry.role == Role::backdrop) {
+    return context;
+  }
+  add_dialog(context, entry);
+  if (!context.repeats && (entry.role == Role::tab || (node.navigates && m_screen.place(entry).scroller < 0))) {
+    return context;
+  }
+  const bool needs_row = is_control(entry.role) && (context.repeats || (entry.label.empty() && node.hint.empty()));
+  const auto names_it = [&](const Entry* other) { return is_plain_text(*other) || other->node == entry.parent; };
+  Entries& row = context.parts[Part::row];
+  int block = row_of(entry, needs_row);
+  if (block >= 0) {
+    row = others_within(block, entry);
+  }
+  const bool is_named = !entry.texts.empty() || std::ranges::any_of(row, names_it);
+  // A row may lie in a card, such as an order with its items, and the card then says more.
+  if (const int card = m_dialogs[entry.node] < 0 || block >= 0 ? card_of(entry) : -1;
+      card >= 0 && (block < 0 || m_tree.holds(card, block)) && !(block >= 0 && is_named && is_list_row(block))) {
+    if (Entries lines = others_within(card, entry); std::ranges::any_of(lines, names_it)) {
+      row = std::move(lines);
+      block = card;
+    }
+  }
+  add_placement(context, entry, block);
+  add_titles(context, entry);
+  if (is_named) {
+    return context;
+  }
+  add_neighbours(context, entry);
+  if (needs_row) {  // If rows have no node, the entry's line serves as its row.
+    for (const Entry* other : line_around(entry)) {
+      if (std::ranges::count(row, other) == 0) {
+        row.push_back(other);
+      }
+    }
+    if (!std::exchange(context.parts[Part::beside], {}).empty()) {
+      context.parts[Part::above].clear();
+    }
+  }
+  return context;
+}
+
+std::string Contexts::describe(const Entry& entry) const {
+  const Context context = of(entry);
+  for (const Part part : k_parts) {
+    if (part != Part::own && !context.parts[part].empty()) {
+      return fmt::format(", {}{}", part_words(part), cut(quoted_texts(m_screen, context.parts[part]), 400));
+    }
+  }
+  return {};
+}
+
+}  // namespace tapsight

@@ -1,0 +1,141 @@
+#include "screen/query/dates.hpp"
+
+#include <re2/re2.h>
+
+#include <array>
+
+#include "base/geometry.hpp"
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+std::string without_times(std::string text) {
+  static const RE2 time_of_day(R"(t?\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?)");
+  RE2::GlobalReplace(&text, time_of_day, " ");
+  return text;
+}
+
+}  // namespace
+
+std::optional<int> month_in(std::string_view text) {
+  static constexpr std::array k_names{"jan|january|januari?|janvier|enero|gennaio|janeiro",
+                                      "feb|february|februari?|février|febrero|febbraio|fevereiro",
+                                      "mar|march|märz|mars|marzo|março|maart",
+                                      "apr|april|avril|abril|aprile",
+                                      "may|mai|mayo|maggio|maio|mei",
+                                      "jun|june|juni|juin|junio|giugno|junho",
+                                      "jul|july|juli|juillet|julio|luglio|julho",
+                                      "aug|august|août|agosto|augustus",
+                                      "sept?|september|septembre|septiembre|settembre|setembro",
+                                      "oct|october|oktober|octobre|octubre|ottobre|outubro",
+                                      "nov|november|novembre|noviembre|novembro",
+                                      "dec|december|dezember|décembre|diciembre|dicembre|dezembro"};
+  static const RE2 word(R"((\pL+))");
+  static const RE2 counted(R"((\d{1,2})\s*[月월])");
+  static const auto patterns = [] {
+    std::vector<std::unique_ptr<RE2>> all;
+    std::ranges::transform(k_names, std::back_inserter(all),
+                           [](const char* names) { return std::make_unique<RE2>(names); });
+    return all;
+  }();
+  const std::string folded = fold(text);
+  if (int month = 0; RE2::PartialMatch(folded, counted, &month)) {
+    return month;
+  }
+  re2::StringPiece rest(folded);
+  for (std::string name; RE2::FindAndConsume(&rest, word, &name);) {
+    const auto found =
+        std::ranges::find_if(patterns, [&](const auto& pattern) { return RE2::FullMatch(name, *pattern); });
+    if (found != patterns.end()) {
+      return static_cast<int>(found - patterns.begin()) + 1;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<int> year_in(std::string_view text) {
+  static const RE2 pattern(R"((?:^|\D)((?:19|20|21)\d\d)(?:$|\D))");
+  int year = 0;
+  return RE2::PartialMatch(std::string(text), pattern, &year) ? std::optional(year) : std::nullopt;
+}
+
+std::optional<Date> parse_iso_date(std::string_view text) {
+  int year = 0;
+  unsigned month = 0;
+  unsigned day = 0;
+  const bool shaped = RE2::FullMatch(std::string(text), R"((\d{4})-(\d\d)-(\d\d))", &year, &month, &day);
+  const Date date{std::chrono::year(year), std::chrono::month(month), std::chrono::day(day)};
+  return shaped && date.ok() ? std::optional(date) : std::nullopt;
+}
+
+std::string iso_text(Date date) {
+  return fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                     static_cast<unsigned>(date.day()));
+}
+
+std::optional<bool> shows_date(std::string_view text, Date date) {
+  const int year = static_cast<int>(date.year());
+  const int month = static_cast<int>(static_cast<unsigned>(date.month()));
+  const int day = static_cast<int>(static_cast<unsigned>(date.day()));
+  const std::string folded = without_times(fold(text));
+  const auto is_year = [&](int number) { return number == year || number == year % 100; };
+  std::optional<bool> shown;
+  const auto each_match = [&](const RE2& pattern, const auto& is_the_date) {
+    re2::StringPiece rest(folded);
+    for (std::array<std::string, 3> part; RE2::FindAndConsume(&rest, pattern, part.data(), &part[1], &part[2]);) {
+      shown = shown.value_or(false) || is_the_date(part);
+    }
+  };
+  const auto number = [](const std::string& digits) { return rounded(parse_number(digits).value_or(-1)); };
+  static const RE2 numeric(R"((\d{1,4}) ?[-/.年년] ?(\d{1,2}) ?[-/.月월] ?(\d{1,4}))");
+  each_match(numeric, [&](const std::array<std::string, 3>& part) {
+    const std::array n{number(part[0]), number(part[1]), number(part[2])};
+    const bool year_last = part[0].size() <= 2 && is_year(n[2]);
+    return (is_year(n[0]) && part[2].size() <= 2 && n[1] == month && n[2] == day) ||
+           (year_last && ((n[0] == month && n[1] == day) || (n[0] == day && n[1] == month)));
+  });
+  if (shown) {
+    return shown;
+  }
+  // The month is named, and the day is the number next to it.
+  static const RE2 day_first(R"((?:^|\D)(\d{1,2})(?:st|nd|rd|th|er|\.)? (?:de |of )?(\pL+)\.?,?(?: de)?( \d{4})?)");
+  static const RE2 month_first(R"((\pL+|\d{1,2} ?[月월])\.? ?(\d{1,2})(?:st|nd|rd|th|日|일|\b),?( \d{4})?)");
+  bool is_named = false;
+  for (const RE2* pattern : {&day_first, &month_first}) {
+    each_match(*pattern, [&](const std::array<std::string, 3>& part) {
+      const std::optional<int> named = month_in(part[pattern == &day_first ? 1 : 0]);
+      is_named = is_named || named;
+      return named == month && number(part[pattern == &day_first ? 0 : 1]) == day &&
+             (part[2].empty() || number(squash(part[2])) == year);
+    });
+  }
+  if (is_named) {
+    return shown;
+  }
+  static const RE2 day_and_month(R"((?:^|[^\d.,$€£¥])(\d{1,2})[/.](\d{1,2})(?:$|\D))");
+  int first = 0;
+  int second = 0;
+  if (RE2::PartialMatch(folded, day_and_month, &first, &second)) {
+    return (first == month && second == day) || (first == day && second == month);
+  }
+  return std::nullopt;
+}
+
+bool is_date_or_time(std::string_view text) {
+  static const RE2 word(R"((\pL+))");
+  static const RE2 date_word(
+      "(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?|[ap]m|st|nd|rd|th|de|of|at|"
+      "[年月日년월일火水木金土]+");
+  static const RE2 date_marks(R"([\pL\d\s,./:()'-]*\d[\pL\d\s,./:()'-]*)");
+  const std::string folded = fold(text);
+  re2::StringPiece rest(folded);
+  for (std::string name; RE2::FindAndConsume(&rest, word, &name);) {
+    if (!month_in(name) && !RE2::FullMatch(name, date_word)) {
+      return false;
+    }
+  }
+  return RE2::FullMatch(folded, date_marks);
+}
+
+}  // namespace tapsight
