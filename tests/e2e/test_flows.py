@@ -226,7 +226,7 @@ def test_no_password_reaches_a_history_or_a_report(project):
     project.refusal("no_focus", "fill", "Locked", "secret-4")
     flow = project("history")
     assert "secret-" not in flow
-    assert 'fill User "a ${PASSWORD_2}!"\nfill Word ${PASSWORD_2}\n' in flow
+    assert 'fill User "a ${PASSWORD}!"\nfill Word ${PASSWORD}\n' in flow
     project.write("a.flow", f"open {url}\nfill User Bo\nfill Word secret-5\nfill Locked secret-6\nfill Word secret-7")
     done = project.call("run", "a.flow", "--report", ".", "--junit", "a.xml")
     said = done.stdout + done.stderr + (project.cwd / "index.html").read_text() + (project.cwd / "a.xml").read_text()

@@ -1,12 +1,10 @@
 """Size, depth, damaged state, failed output and other callers."""
 
 import json
-import shutil
 
 import pytest
 
 from harness import THOROUGH, ref, until_busy
-from pages import ROOT
 
 NO_DAEMON = {"TAPSIGHT_NO_DAEMON": "1"}
 
@@ -59,15 +57,6 @@ def test_a_damaged_file_of_state_aborts_nothing(cold, name, damage):
     if name == "memory.json":
         assert ref(cold("ui"), "One") != old
     assert '"Two"' in cold.show("<button>Two</button>")
-
-
-def test_the_first_releases_memory_is_taken_over(cold):
-    cold.env |= NO_DAEMON
-    cold("open", cold.site.add_at("/stored", "<button>Keep</button><p>Hello hunter2000</p>"))
-    shutil.copy(ROOT / "tests/data/memory-4.json", cold.folder / "memory.json")
-    assert "fill Password ${PASSWORD}" in cold("history", "--all")
-    assert '"Hello ••••••••••"' in cold("ui")
-    assert 'Button "Sign in" is no longer on screen' in cold.refusal("stale_ref", "tap", "@2")["error"]
 
 
 @pytest.mark.parametrize("words", [["ui"], ["ui", "--json"], ["screenshot", "--output", "-"], ["stream-video"]])

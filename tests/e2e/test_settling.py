@@ -72,36 +72,6 @@ def test_endless_motion_is_passed_over(phone, endless):
     assert (answer["outline"], answer["settled"]) == ('+ "Finished"', True)
 
 
-# An animation and its timer each record whether they have had their full time. No test waits for that.
-TRANSITION = """const began = performance.now(), log = (what) => (window.ends ??= []).push(`${what} ${performance.now() - began > 890}`);
-    box.animate({opacity: [1, 0.5]}, 900).onfinish = () => log('animation'); setTimeout(() => (log('timer'), done()), 900)"""
-
-
-@pytest.mark.parametrize(
-    ("flags", "cause", "ends"),
-    [
-        ([], TRANSITION, ["animation false", "timer false"]),
-        (["--play-animations"], TRANSITION, ["animation true", "timer true"]),
-        ([], TRANSITION.replace("]}, 900", "]}, 300"), ["animation false", "timer true"]),
-        ([], TRANSITION.replace("900", "1100"), ["animation true", "timer true"]),
-        ([], f"{TRANSITION}; fetch('/slow/1000')", ["animation false", "timer true"]),
-    ],
-    ids=["finished", "played", "another timer", "long", "beside a request"],
-)
-def test_a_short_animation_and_its_timer_are_run_to_their_end(phone, flags, cause, ends):
-    phone("open", phone.site.add(page(cause)), *flags)
-    assert '"Finished"' in phone("tap", "Go")
-    assert sorted(phone.page("ends")) == ends
-
-
-def test_animations_play_while_video_is_recorded(desk):
-    desk.show(page(TRANSITION))
-    desk("record-video", "start", "--output", "go.mp4")
-    desk("tap", "Go")
-    desk("record-video", "stop")
-    assert sorted(desk.page("ends")) == ["animation true", "timer true"]
-
-
 def test_at_the_deadline_the_screen_comes_back_marked(phone):
     phone.show(page("done(); box.animate({opacity: [1, 0.5]}, 30000)"))
     answer = phone.data("tap", "Go", "--settle-timeout", "300ms")

@@ -114,7 +114,7 @@ def test_select_on_a_native_list(phone):
 def test_select_on_a_custom_list_ignores_the_same_word_elsewhere(phone):
     options = "".join(f"<li role=option id=o{n} style='height: 44px'>Choice {n}</li>" for n in range(30))
     outline = phone.show(f"""<button id=decoy>Choice 20</button><button role=combobox id=pick onclick='list.hidden = false'>Pick</button>
-        <ul id=list role=listbox hidden style='height: 200px; overflow: auto' onclick='list.hidden = true'>{options}</ul>""")
+        <ul id=list role=listbox hidden style='height: 200px; overflow: auto' onclick='list.hidden = true; pick.textContent = event.target.textContent'>{options}</ul>""")
     phone("select", ref(outline, "Pick"), "Choice 20")
     assert phone.clicks == ["pick", "o20"]
 

@@ -104,10 +104,11 @@ def test_a_virtual_list_is_searched_by_its_numbers(phone):
 
 def test_select_finds_an_option_that_is_not_drawn_yet(phone):
     phone.show(
-        f"<button role=combobox aria-label=Pick onclick='box.hidden = false; list.onscroll()'>None</button><div id=box hidden>{NUMBERED_ROWS}</div>"
+        f"<button role=combobox id=pick aria-label=Pick onclick='box.hidden = false; list.onscroll()'>None</button>"
+        f"<div id=box hidden onclick='pick.textContent = event.target.textContent'>{NUMBERED_ROWS}</div>"
     )
     phone("select", "Pick", "Item 900")
-    assert phone.clicks == ["None", "Item 900"]
+    assert phone.clicks == ["pick", "Item 900"]
 
 
 def test_code_boxes_that_pass_the_focus_late(phone):

@@ -94,6 +94,7 @@ def test_a_person_works_the_device_and_saves_a_flow(phone, watching):
     mouse(watching, "mouseWheel", place(watching, phone, "save"), deltaX=0, deltaY=300)
     turned = until(lambda: watching.page("window.turned"))
     until(lambda: abs(phone.page("scrollY") - turned) < 2)
+    watching("ui")
     watching("tap", "Save what I did as a flow", "--no-wait", "--quiet")
     [flow] = until(lambda: list(watching.home.parent.glob("viewer.flow")))
     steps = [line.split()[0] for line in flow.read_text().splitlines()[1:]]
@@ -130,6 +131,7 @@ def test_it_follows_the_agent_and_never_waits_for_it(phone, watching):
 
     watching("select", "Appearance", "dark", "--no-wait", "--quiet")
     until(lambda: phone.page("matchMedia('(prefers-color-scheme: dark)').matches"))
+    watching("ui")
     watching("tap", "Reset", "--no-wait", "--quiet")
     until(lambda: watching.page("document.querySelector('[name=appearance]').value") == "light")
     watching("tap", "Check this screen", "--no-wait", "--quiet")

@@ -117,7 +117,8 @@ def test_a_password_is_in_no_tools_answer(phone):
 
 def test_a_select_goes_by_label_value_or_index_and_waits_for_late_options(phone):
     phone.show("""<select id=size><option value=s>Small<option value=m>Medium<option value=l>Large</select>
-        <button role=combobox id=late onclick="setTimeout(() => menu.innerHTML = '<button role=option>Plum</button>', 1500)">Fruit</button><div id=menu></div>""")
+        <button role=combobox id=late onclick="setTimeout(() => menu.innerHTML = '<button role=option>Plum</button>', 1500)">Fruit</button>
+        <div id=menu onclick="late.textContent = 'Plum'"></div>""")
     for words, value in [(["m"], "m"), (["Small"], "s"), (["2", "--by", "index"], "l"), (["Med", "--partial"], "m")]:
         phone("select", "id=size", *words)
         assert phone.page("size.value") == value

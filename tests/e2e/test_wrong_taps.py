@@ -296,13 +296,14 @@ def test_a_tab_that_is_rebuilt_keeps_its_ref(phone, bar):
 
 
 @pytest.mark.parametrize("tag", ["div", "li"])
-def test_a_nameless_control_keeps_its_ref_when_the_text_beside_it_changes(phone, tag):
+def test_a_nameless_control_loses_its_ref_when_its_row_is_renamed(phone, tag):
     icon = "<button><svg width=16 height=16><path d='M0 0L9 16'/></svg></button>"
     rows = "".join(f"<{tag}><input type=checkbox><span>{name}</span>{icon}</{tag}>" for name in ["Milk", "Tea", "Jam"])
     before = re.findall(r"@\d+ ", phone.show(f"<ul>{rows}</ul>"))
     phone.page("document.querySelectorAll('span')[1].textContent = 'Coffee'")
     assert "Coffee" in phone.refusal("stale_ref", "tap", before[3].strip())["error"]
-    assert re.findall(r"@\d+ ", phone("ui")) == before
+    kept = [old == now for old, now in zip(before, re.findall(r"@\d+ ", phone("ui")), strict=True)]
+    assert kept == [True, True, False, False, True, True]
 
 
 def test_refs_are_not_used_again_after_a_restart(cold):

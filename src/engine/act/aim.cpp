@@ -234,16 +234,16 @@ Result<Point> point_in_view(Session& session, const Target& target) {
   return found.entry.tap;  // Covering is ignored: the point may be under the thing being dragged.
 }
 
-Result<Stage> find_gesture_area(Session& session, const std::optional<Target>& target, Millis wait) {
+Result<GestureArea> find_gesture_area(Session& session, const std::optional<Target>& target, Millis wait) {
   if (!target) {
     View view = TRY(session.look({.max_wait = k_aiming_time}));
     const Rect area = view.screen.tree.screen;
-    return Stage{std::move(view), area, area.centre()};
+    return GestureArea{std::move(view), area, area.centre()};
   }
   Found found = TRY(aim(session, *target, {.wait = wait}));
   const bool at_point = target->kind == Target::Kind::point && found.entry.uid == 0;
   const Rect area = at_point ? Rect{found.entry.tap.x, found.entry.tap.y, 0, 0} : found.place().visible;
-  return Stage{std::move(found.view), area, area.centre()};
+  return GestureArea{std::move(found.view), area, area.centre()};
 }
 
 }  // namespace tapsight

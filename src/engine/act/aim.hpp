@@ -27,11 +27,11 @@ Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry, bo
 Result<Point> point_in_view(Session& session, const Target& target);
 
 /// Where a gesture is performed: on a target's visible part, around a point, or on the whole screen.
-struct Stage {
+struct GestureArea {
   View view;
   Rect area;
   Point centre;
 };
-Result<Stage> find_gesture_area(Session& session, const std::optional<Target>& target, Millis wait = 0ms);
+Result<GestureArea> find_gesture_area(Session& session, const std::optional<Target>& target, Millis wait = 0ms);
 
 }  // namespace tapsight

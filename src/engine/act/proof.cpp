@@ -203,7 +203,10 @@ std::string Proof::describe(const Screen& screen, const Entry& entry) const {
   text += reads_differently ? " now reads " + body : "";
   bool is_first = !reads_differently;
   for (const Part part : std::span(k_parts).subspan(1)) {
-    if (has_changed(part) || (m_is_unknown && encloses(part) && !context.parts[part].empty())) {
+    if (has_changed(part) && context.parts[part].empty()) {
+      text +=
+          fmt::format("{} no longer {} what you saw", std::exchange(is_first, false) ? " is" : ",", part_words(part));
+    } else if (has_changed(part) || (m_is_unknown && encloses(part) && !context.parts[part].empty())) {
       text += fmt::format("{} {}{}", std::exchange(is_first, false) ? " is now" : ",", part_words(part),
                           quoted_texts(screen, context.parts[part]));
     }

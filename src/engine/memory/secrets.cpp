@@ -313,7 +313,9 @@ void Secrets::redact_answer(Json& data) const {
     data = redact(data.get_ref<const std::string&>());
   } else if (data.is_structured()) {
     for (const auto& [name, part] : data.items()) {
-      if (name != "png" && name != "path" && name != "role" && name != "states") {
+      if (name == "values") {  // An app's own, whose names are its data too.
+        redact_json(part);
+      } else if (name != "png" && name != "path" && name != "role" && name != "states") {
         redact_answer(part);
       }
     }

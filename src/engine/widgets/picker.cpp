@@ -101,6 +101,13 @@ void Picker::note_offer(const Screen& screen, const Entry& choice) {
 bool Picker::is_news(const Screen& screen, const Entry& entry,
                      const std::function<bool(const std::string&)>& echoes) const {
   const auto was_there = [&](const Entry& old) { return old.label == entry.label && m_before.visible(old); };
+  // "Selected: none" may become "Selected: 9 May".
+  const size_t colon = entry.label.find(':');
+  const auto has_caption = [&](const std::string& old) { return old.starts_with(entry.label.substr(0, colon + 1)); };
+  if (echoes && colon != std::string::npos && std::ranges::any_of(m_offered_texts, has_caption) &&
+      echoes(squash(entry.label.substr(colon + 1)))) {
+    return false;
+  }
   return screen.place(entry).is_clear() && !is_control(entry.role) && !entry.label.empty() && !entry.ticking &&
          !m_offered_texts.contains(entry.label) && std::ranges::none_of(m_before.entries, was_there) &&
          !(echoes && echoes(entry.label));

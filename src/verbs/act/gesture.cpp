@@ -34,7 +34,7 @@ Result<Work> plan_gesture(Arguments& arguments) {
   const Pace pace = TRY(Pace::from(arguments));
   const Point canvas{arguments.number("--screen-width"), arguments.number("--screen-height")};
   return action(arguments, [preset, target, tuning, wait, pace, canvas](Session& session) -> Result<Reply> {
-    const Stage stage = TRY(find_gesture_area(session, target, wait));
+    const GestureArea stage = TRY(find_gesture_area(session, target, wait));
     Rect screen = stage.view.screen.tree.screen;
     screen.width = canvas.x > 0 ? canvas.x : screen.width;
     screen.height = canvas.y > 0 ? canvas.y : screen.height;

@@ -36,7 +36,7 @@ Result<Work> plan_swipe(Arguments& arguments) {
   const Direction way = TRY(take_direction(arguments));
   const std::optional<Target> inside = TRY(target_in_option(arguments, "--in"));
   return action(arguments, [way, inside, duration, pace](Session& session) -> Result<Reply> {
-    const Stage stage = TRY(find_gesture_area(session, inside));
+    const GestureArea stage = TRY(find_gesture_area(session, inside));
     const Tree& tree = stage.view.screen.tree;
     const double extent = std::max(stage.area.extent(way.axis), tree.screen.short_side() / 2);
     const double distance = way.length(tree, extent * (way.percent ? k_swipeable_share : 1)).value_or(extent * 0.6);

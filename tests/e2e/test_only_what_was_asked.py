@@ -1,0 +1,219 @@
+"""A command touches only what it names, and reports only what is so. Each page's own record is the judge."""
+
+import pytest
+
+from harness import ref
+
+ASK = """<div id=layer></div><script>
+  const sheet = (html) => layer.innerHTML = html && `<div style='position: fixed; inset: 0; background: #0008'>
+    <div role=dialog style='margin: 200px 40px; padding: 20px; background: white'>${html}</div></div>`;
+  const ask = (words) => sheet(`<p id=words>${words}</p><button id=no onclick=sheet('')>Cancel</button>
+    <button id=ok onclick=sheet('')>OK</button>`);
+</script>"""
+
+DAYS = """<script>const days = (call) => '<h2>March 2031</h2><div style="display: grid; grid-template-columns: repeat(7, 40px)">'
+  + Array.from({length: 31}, (_, i) => `<button style='min-width: 0' onclick=${call}(${i + 1})>${i + 1}</button>`).join('')
+  + '</div>'</script>"""
+
+
+def test_select_stops_at_a_question_and_prints_it(phone):
+    phone.show(f"""{ASK}<button id=tier onclick=offer()>Tier: Gold</button><script>
+        const offer = () => sheet(`<div role=option id=gold>Gold</div>
+          <div role=option id=tin onclick="ask('You will lose your points. Go on?')">Tin</div>`)</script>""")
+    refusal = phone.refusal("covered", "select", "Tier: Gold", "Tin")
+    assert "You will lose your points. Go on?" in refusal["error"]
+    assert phone.clicks == ["tier", "tin"]
+    phone("tap", "OK")
+
+
+def test_a_date_stops_at_a_question(phone):
+    phone.show(f"""{ASK}{DAYS}<button id=d onclick="sheet(days('pick'))">Check-in date 2031-03-02</button>
+        <script>const pick = () => ask('A new date costs 40 euros. Pay now?')</script>""")
+    assert "40 euros" in phone.refusal("covered", "fill", "Check-in date 2031-03-02", "2031-03-17")["error"]
+    assert phone.clicks == ["d", "17"]
+
+
+@pytest.mark.parametrize("shown, right", [("2031-03-17", True), ("04/17/2032", False)])
+def test_a_date_is_read_back_whole_and_the_pages_confirm_is_left(phone, shown, right):
+    phone.show(f"""{DAYS}<input id=d aria-label=Day readonly onclick="box.innerHTML = days('pick')"><div id=box></div>
+        <script>const pick = () => {{ d.value = '{shown}'; box.innerHTML = '<button>Confirm</button>' }}</script>""")
+    done = phone.call("fill", "Day", "2031-03-17")
+    assert (done.returncode == 0, phone.clicks) == (right, ["d", "17"])
+    assert 'Button "17"' in done.stdout + done.stderr
+
+
+def test_back_does_not_trust_an_id_over_a_label(phone):
+    phone.show("<button id=go-back>Return the parcel</button><h1>Parcel</h1>")
+    assert "Return the parcel" in phone.refusal("not_found", "button", "back")["hint"]
+    assert phone.touches == []
+
+
+def test_an_ellipsis_matches_only_a_printed_cut(phone):
+    long = "Remove " + "every single one of them and " * 6
+    outline = phone.show(f"<button>Remove all</button><button id=long>{long}</button>")
+    phone.refusal("not_found", "tap", "Remove…")
+    phone("tap", outline.split('"')[3])
+    assert phone.clicks == ["long"]
+
+
+def test_a_file_goes_to_the_chooser_that_the_button_opens(desk):
+    (desk.cwd / "scan.txt").write_text("x")
+    desk.show("""<button onclick=second.click()>Attach scan</button>
+        <input id=first type=file hidden><input id=second type=file hidden>""")
+    desk("web", "upload", "Attach scan", "scan.txt")
+    assert desk.page("[first.files.length, second.files.length]") == [0, 1]
+    assert "! chooser" in desk("tap", "Attach scan")
+
+
+def test_a_slider_in_a_right_to_left_page(phone):
+    phone.show("<div dir=rtl><input id=s type=range aria-label=Bass value=20 style='width: 300px'></div>")
+    phone("fill", "Bass", "70")
+    assert phone.page("s.value") == "70"
+
+
+@pytest.mark.parametrize("before", [[], ["wait", "OK", "--quiet"], ["assert", "OK"]])
+def test_a_question_that_was_swapped_is_not_answered(phone, before):
+    phone.show(f"""{ASK}<button id=go onclick="ask('Rename the album?')">Rename</button>""")
+    phone("tap", "Rename")
+    phone.page("words.textContent = 'Erase the library?'")
+    if before:
+        phone(*before)
+    assert "Erase the library?" in phone.refusal("stale_ref", "tap", "OK")["error"]
+    assert phone.clicks == ["go"]
+    phone("tap", "OK")
+
+
+def test_every_line_of_a_dialog_is_compared(phone):
+    phone.show(ASK)
+    phone.page("ask([...'abcdefghijk'].map((name) => `<div id=${name}>Term ${name}</div>`).join(''))")
+    ok = ref(phone("ui"), '"OK"')
+    phone.page("k.textContent = 'You give up your deposit'")
+    phone.refusal("stale_ref", "tap", ok)
+    assert phone.touches == []
+
+
+def test_a_label_has_the_proof_of_its_ref(phone):
+    phone.show("<div><p id=who>Lend 3 books to Ida</p><button>Agree</button></div>")
+    phone.page("who.textContent = 'Give 300 books to Max'")
+    phone.refusal("stale_ref", "tap", "Agree")
+    assert phone.touches == []
+
+
+def test_a_control_in_a_live_row_takes_two_calls_at_most(phone):
+    rows = "".join(f"<li>{name} <i>10 bids</i> <button id={name}>Bid</button></li>" for name in ["Lamp", "Vase", "Rug"])
+    outline = phone.show(f"""<ul>{rows}</ul><script>let n = 10;
+        setInterval(() => {{ n++; document.querySelectorAll('i').forEach((i) => i.textContent = n + ' bids') }}, 700)</script>""")
+    vase = [line.split()[0] for line in outline.splitlines() if '"Bid"' in line][1]
+    phone.page("new Promise((done) => setTimeout(done, 800))")
+    assert phone.call("tap", vase).returncode == 0 or phone("tap", vase)
+    assert phone.clicks == ["Vase"]
+
+
+def test_an_opaque_layer_that_takes_no_touches_is_a_cover(phone):
+    outline = phone.show("""<button>Wipe</button>
+        <div style='position: fixed; inset: 0; background: white; pointer-events: none'>One moment</div>""")
+    assert "Wipe" not in outline
+    phone.refusal("covered", "tap", "Wipe")
+
+
+def test_an_ambiguous_date_is_refused(phone):
+    phone.show("<input id=d type=date aria-label=Due>")
+    phone.refusal("ambiguous", "fill", "Due", "05/06/2031")
+    phone("fill", "Due", "25/06/2031")
+    assert phone.page("d.value") == "2031-06-25"
+
+
+def test_an_editor_that_continues_lists_gets_the_exact_text(phone):
+    phone.show("""<textarea id=t aria-label=Plan onkeydown="if (event.key == 'Enter') {
+        event.preventDefault(); t.setRangeText('\\n* ', t.selectionStart, t.selectionEnd, 'end') }"></textarea>""")
+    phone("fill", "Plan", "* eggs\n* milk")
+    assert phone.page("t.value") == "* eggs\n* milk"
+
+
+def test_gone_does_not_pass_beside_a_near_match(phone):
+    phone.show("<h1>Mail</h1><p>Syncing…</p>")
+    assert "Syncing…" in phone.refusal("assertion_failed", "assert", "Syncing", "--gone")["error"]
+
+
+def test_a_blank_page_is_not_settled(phone):
+    assert '"Ready"' in phone.show("<script>setTimeout(() => document.body.append('Ready'), 900)</script>")
+    assert not phone.data("open", phone.site.add("<div></div>"), "--settle-timeout", "300ms")["settled"]
+
+
+def test_the_end_is_not_reached_while_rows_load(phone):
+    phone.show("""<div id=list></div><script>let n = 0, busy;
+        const more = () => { for (let i = 0; i < 25; i++) list.insertAdjacentHTML('beforeend', `<p>Song ${++n}x</p>`); busy = 0 };
+        onscroll = () => { if (scrollY + innerHeight > document.body.scrollHeight - 5) busy ||= setTimeout(more, 900) };
+        more(); more()</script>""")
+    assert '"Song 70x"' in phone("scroll", "down", "--until", "Song 70x")
+
+
+def test_open_leaves_a_page_that_asks_and_says_so(phone):
+    phone.show("<input aria-label=Note><script>onbeforeunload = (event) => event.preventDefault()</script>")
+    phone("fill", "Note", "x")
+    answer = phone.show("<h1>Next page</h1>")
+    assert "Next page" in answer and "Leave this page?" in answer
+
+
+def test_open_names_a_script_that_failed(phone):
+    assert "missing.js" in phone.show("<h1>Shell</h1><script src=/missing.js></script>")
+
+
+def test_undo_can_be_tapped_before_its_toast_ends(phone):
+    phone.show("""<style>@keyframes bar { to { width: 0 } }</style><h1>Notes</h1><button onclick=bin()>Bin</button>
+        <script>const bin = () => document.body.insertAdjacentHTML('beforeend', `<div id=t role=alert style='position: fixed; bottom: 9px'>
+          Binned <button id=undo>Undo</button><div style='height: 4px; width: 99px; background: red; animation: bar 4s'
+          onanimationend=t.remove()></div></div>`)</script>""")
+    phone("batch", "tap Bin", "tap Undo")
+    assert phone.clicks == ["Bin", "undo"]
+
+
+def test_animations_and_timers_keep_their_time(phone):
+    phone.show("""<div id=d style='transition: margin .6s'>Card</div><button onclick=go()>Go</button><script>const took = {};
+        const go = () => { const start = performance.now(), note = (what) => took[what] = performance.now() - start;
+          d.style.marginLeft = '90px'; d.ontransitionend = () => note('animation'); setTimeout(note, 620, 'timer') }</script>""")
+    phone("tap", "Go")
+    took = phone.page("took")
+    assert took["animation"] > 550 and took["timer"] > 600
+
+
+def test_a_finger_is_not_held_for_the_apps_timer(phone):
+    phone.show("""<button onpointerdown='hold = setTimeout(() => fired = true, 2000)' onpointerup=clearTimeout(hold)>Hold</button>
+        <script>let hold, fired = false</script>""")
+    phone("batch", "touch Hold --down", "touch --up")
+    assert phone.page("fired") is False
+
+
+def test_a_wrapped_function_keeps_its_receiver(phone):
+    phone.show("<h1>Page</h1>")
+    assert "Illegal invocation" in phone.page("({get: fetch}).get('/').catch((error) => error.message)")
+
+
+def test_a_common_password_breaks_no_match(phone):
+    phone.show("<input type=password aria-label=Key><p>A greatest hit</p><button>test</button>")
+    phone("fill", "Key", "test")
+    assert "A greatest hit" in phone("assert", "A greatest hit")
+    assert "test" not in phone("tap", "test")
+    assert phone.clicks[-1] == "test"
+    assert not any("test" in path.read_text() for path in phone.folder.glob("secrets.json"))
+
+
+def test_a_token_in_an_address_is_masked(phone):
+    phone.show("<h1>Page</h1><script>fetch('/data?access_token=q7Zr81LmWx')</script>")
+    assert "q7Zr81LmWx" not in phone("web", "network") + phone("logs")
+    assert "access_token=[REDACTED]" in phone("web", "network")
+
+
+def test_a_flow_leaves_what_it_did_not_set(cold, tmp_path):
+    url = cold.site.add("<h1>Page</h1>")
+    cold("open", url)
+    cold("conditions", "appearance=dark")
+    cold("web", "mock", "/kept", "--status", "418")
+    (flow := tmp_path / "a.flow").write_text(
+        f"open {url}\nconditions appearance=light font-scale=1.5\nweb mock /own --status 500\n"
+    )
+    assert "/kept" in cold("run", flow)
+    notice = cold("open", url)
+    assert "appearance=dark" in notice and "/kept" in notice
+    assert "font-scale" not in notice and "/own" not in notice
+    assert "/kept" in cold("web", "network")
