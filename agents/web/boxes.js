@@ -66,3 +66,15 @@ function largestFreePart(area, holes) {
   const others = holes.filter((box) => box !== hole);
   return largestOf(sides.filter((side) => !isSliver(side)).map((side) => largestFreePart(side, others)));
 }
+
+/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} Such as the far side of a card that flips. */
+function isNeverPainted(element, style) {
+  if (style.backfaceVisibility !== "hidden") return /\bopacity\(0\)/.test(style.filter);
+  let turned = new DOMMatrix(style.transform);
+  for (let above = element.parentElement; above; above = above.parentElement) {
+    const { transform, transformStyle } = getComputedStyle(above);
+    if (transformStyle !== "preserve-3d") break;
+    turned = new DOMMatrix(transform).multiply(turned);
+  }
+  return turned.m33 < 0;
+}

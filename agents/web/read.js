@@ -151,6 +151,8 @@ async function read(request) {
     pending: pending.filter((one, index) => pending.findIndex(({ kind }) => kind === one.kind) === index),
     toasts: takeToasts(),
     shownToast: shownToast(),
+    briefTexts: briefTexts(),
+    rewrites: rewrites.splice(0),
     downloads: takeDownloadRequest(),
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,
@@ -162,14 +164,16 @@ async function read(request) {
 
 /** @type {(text: string) => boolean} Needs a user gesture, which the host's call provides. */
 function copyText(text) {
+  let copied = false;
   /** @type {(event: ClipboardEvent) => void} */
   const supply = (event) => {
+    copied = true;
     event.clipboardData?.setData("text/plain", text);
     event.preventDefault();
     event.stopImmediatePropagation();
   };
   addEventListener("copy", supply, true);
-  const copied = document.execCommand("copy");
+  document.execCommand("copy");
   removeEventListener("copy", supply, true);
   return copied;
 }
@@ -183,6 +187,7 @@ function install() {
   watchDownloads();
   watchActivity();
   watchFlings();
+  watchTyping();
   watchListeners(); // Last, so that the listeners above are not taken for the page's.
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);
@@ -190,6 +195,7 @@ function install() {
     read,
     frameElement,
     copyText,
+    takesText,
     holdUpdates,
     releaseUpdates,
     useTool,

@@ -107,7 +107,8 @@ const passwordFields = new WeakSet();
 /** @type {(element: Element) => boolean} A revealed password field still counts, until it is emptied. */
 function isPasswordField(element) {
   if (!(element instanceof HTMLInputElement)) return false;
-  if (element.type === "password") passwordFields.add(element);
+  const isMasked = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
+  if (element.type === "password" || isMasked) passwordFields.add(element);
   else if (!element.value) passwordFields.delete(element);
   return passwordFields.has(element);
 }

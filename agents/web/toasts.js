@@ -1,4 +1,4 @@
-// Records toasts as they appear, since they may be gone by the next read.
+// Records toasts and other short texts as they appear, since they may be gone by the next read.
 
 const TOAST = "[role=status], [role=alert], [aria-live], .toast, .snackbar";
 
@@ -17,6 +17,35 @@ const shownToast = () =>
     ? latestToast.element.innerText.trim().slice(0, 200)
     : "";
 
+/** @type {Set<Node>} */
+const addedToCheck = new Set();
+
+/** @type {{node: Node, words: string, at: number}[]} The latest short texts that have been drawn. */
+let drawnTexts = [];
+
+/** @type {() => string[]} Texts that the latest action has brought up, and that have gone again. */
+function briefTexts() {
+  /** @type {(one: typeof drawnTexts[0]) => boolean} */
+  const hasGone = ({ node, words }) => !node.isConnected || drawnWords(node) !== words;
+  return drawnTexts.filter((one) => one.at > actionBegan && hasGone(one)).map(({ words }) => words);
+}
+
+/** @type {(node: Node) => string} */
+function drawnWords(node) {
+  const element = node instanceof Element ? node : node.parentElement;
+  if (!(element instanceof HTMLElement) || !element.checkVisibility({ visibilityProperty: true })) return "";
+  return (node === element ? element.innerText : (node.textContent ?? "")).trim();
+}
+
+/** @type {() => void} */
+function checkAddedTexts() {
+  for (const node of addedToCheck) {
+    const words = (node.textContent ?? "").length <= 200 ? drawnWords(node) : "";
+    if (/\p{L}/u.test(words)) drawnTexts = [...drawnTexts.slice(-2), { node, words, at: performance.now() }];
+  }
+  addedToCheck.clear();
+}
+
 /** @type {() => void} */
 function checkToasts() {
   for (const element of toastsToCheck) {
@@ -33,7 +62,12 @@ function checkToasts() {
 function noteForToasts(record) {
   const isRevealed = record.attributeName === "hidden";
   for (const node of record.type === "characterData" || isRevealed ? [record.target] : record.addedNodes) {
-    const toast = (node instanceof Element ? node : node.parentElement)?.closest(TOAST);
+    const element = node instanceof Element ? node : node.parentElement;
+    if (element && addedToCheck.size < 3 && performance.now() - lastInput < 1000 && !isTicking(element)) {
+      if (addedToCheck.size === 0) requestFrame(checkAddedTexts);
+      addedToCheck.add(node);
+    }
+    const toast = element?.closest(TOAST);
     if (toast instanceof HTMLElement && document.readyState === "complete") {
       if (toastsToCheck.size === 0) requestFrame(checkToasts);
       toastsToCheck.add(toast);

@@ -159,7 +159,8 @@ class Walk {
     const style = getComputedStyle(element);
     const { display, position } = style;
     if (display === "none" || (style.opacity === "0" && !isInvisibleControl(element, box))) return;
-    if (isDescribedCanvas(element)) return;
+    if (isDescribedCanvas(element) || (isNeverPainted(element, style) && !element.matches(":has(input), input")))
+      return;
     if (element.localName === "br" && outer.item.run) outer.item.run.node.label += " ";
     const handlers = handlersOf(element);
     const { node, evidence } =

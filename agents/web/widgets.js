@@ -95,8 +95,12 @@ const GUTTER = "[class*=gutter i], [class*=linenumber i], [class*=line-number i]
 /** @type {(element: Element) => string} What an editor draws, without its line numbers. */
 function drawnText(element) {
   if (!(element instanceof HTMLElement) || element.matches(GUTTER) || !element.checkVisibility()) return "";
+  // `innerText` puts two line breaks between paragraphs, and an editor has one.
+  const hasOnlyParagraphs = element.firstChild && [...element.childNodes].every((child) => child.nodeName === "P");
   const text = element.querySelector(GUTTER)
     ? [...element.children].map(drawnText).filter(Boolean).join("\n")
-    : element.innerText;
+    : hasOnlyParagraphs
+      ? [...element.children].map(drawnText).join("\n")
+      : element.innerText;
   return text.replace(/[\u200b\ufeff]|\n$/g, "").replaceAll("\u00a0", " ");
 }

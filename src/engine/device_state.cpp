@@ -75,6 +75,7 @@ Result<View> DeviceState::look(const Look& how, const Shown* before_input, const
   View view{.screen = build_screen(std::move(reading.tree)),
             .unsettled = std::move(settled.unsettled),
             .pending = std::move(reading.pending),
+            .brief_texts = std::move(reading.brief_texts),
             .app = std::move(reading.app),
             .probed = probed,
             .read_at = read_at};

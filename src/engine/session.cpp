@@ -27,6 +27,9 @@ std::vector<Notice> Session::finish(bool deliver_notices) {
   if (m_unprinted && !m_before.lines.empty()) {  // The command failed halfway and printed none of its changes.
     edit_record().follow({&m_before, true, m_facts.aimed_at}, *m_unprinted, memory().secrets);
   }
+  if (m_pressed && !m_facts.sets_field && !record().filled.empty()) {  // A button may have been meant to change them.
+    edit_record().filled.clear();
+  }
   forget_unknown_lines(memory());
   collect_reports();
   if (!deliver_notices) {

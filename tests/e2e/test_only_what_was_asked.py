@@ -217,3 +217,102 @@ def test_a_flow_leaves_what_it_did_not_set(cold, tmp_path):
     assert "appearance=dark" in notice and "/kept" in notice
     assert "font-scale" not in notice and "/own" not in notice
     assert "/kept" in cold("web", "network")
+
+
+@pytest.mark.parametrize("words", [["4321", "--enter"], ["4321 8765"], ["4321 8765", "--slowly"]])
+def test_keys_do_not_answer_a_dialog_that_typing_brings_up(phone, words):
+    phone.show("""<input aria-label=Code oninput="value.length == 4 && d.showModal()">
+        <dialog id=d><p>Remember this phone?</p><button>Yes</button></dialog>""")
+    done = phone.call("fill", "Code", *words)
+    assert done.returncode == 1 and "Remember this phone?" in done.stderr
+    assert "Yes" not in phone.clicks
+
+
+@pytest.mark.parametrize(
+    "opening, words", [("d.showModal()", "button enter"), ("setTimeout(() => confirm('Sure?'))", "web dialog accept")]
+)
+def test_a_key_does_not_answer_an_unseen_dialog(phone, opening, words):
+    phone.show("<h1>Page</h1><dialog id=d><p>Sure?</p><form method=dialog><button>Yes</button></form></dialog>")
+    phone.page(opening)
+    assert "Sure?" in phone.refusal("stale_ref", *words.split())["error"]
+    phone(*words.split())
+    assert "Sure?" not in phone("ui")
+
+
+def test_a_batch_names_the_question_that_it_answered(phone):
+    phone.show(f"""{ASK}<button onclick="ask('Drop the old copies too?')">Store</button>""")
+    assert '! answered "Drop the old copies too?"' in phone("batch", "tap Store", "tap OK")
+
+
+def test_a_popups_ok_is_not_pressed_beside_a_question(phone):
+    phone.show(f"""{ASK}<button id=tier onclick=offer()>Tier</button><script>const offer = () => sheet(`
+        <label><input type=radio name=t>Gold</label><label><input type=radio name=t>Tin</label>
+        <p>A change costs 5 euros.</p><button id=ok>OK</button>`)</script>""")
+    assert "costs 5 euros" in phone.refusal("covered", "select", "Tier", "Tin")["error"]
+    assert "ok" not in phone.clicks
+
+
+def test_a_choice_that_the_app_rejects_fails(phone):
+    phone.show(f"""{ASK}<button role=combobox aria-label=Size onclick=offer()>Any</button><p id=p></p><script>
+        const offer = () => sheet(`<div role=option onclick="sheet(''); p.textContent = 'Tall is gone'">Tall</div>`)</script>""")
+    phone.refusal("text_mismatch", "select", "Size", "Tall")
+
+
+@pytest.mark.parametrize("typed, offered", [("Guinea", "Guinea-Bissau"), ("C", "C++"), ("a@b.co", "a@b.co.uk")])
+def test_a_suggestion_for_something_else_is_not_taken(phone, typed, offered):
+    phone.show(f"<input aria-label=To oninput='o.hidden = false'><div role=option id=o hidden>{offered}</div>")
+    phone.refusal("not_found", "select", "To", typed)
+    assert "o" not in phone.clicks
+
+
+@pytest.mark.parametrize(
+    "first, second",
+    [("onchange='value = Math.min(value, 9)'", ""), ("", "oninput='a.value = 9'")],
+    ids=["as it is left", "by another field"],
+)
+def test_a_batch_stops_when_the_app_rewrites_a_field(phone, first, second):
+    phone.show(f"<input id=a aria-label=Count {first}><input aria-label=Note {second}><button>Order</button>")
+    refusal = phone.refusal("text_mismatch", "batch", "fill Count 30", "fill Note x", "tap Order")
+    assert "30 was typed, and has become 9" in refusal["error"]
+    assert "Order" not in phone.clicks
+
+
+@pytest.mark.parametrize("layout", ["row", "column"])
+def test_a_caption_between_two_nameless_fields_names_neither(phone, layout):
+    phone.show(f"""<div style='display: flex; flex-direction: {layout}'>
+        <input size=3><span>feet</span><input id=b size=3><span>inches</span></div>""")
+    phone.call("fill", "feet", "5")
+    assert phone.page("b.value") == ""
+
+
+def test_a_bottom_bars_button_depends_on_the_content(phone):
+    phone.show("""<h1>Basket</h1><p id=sum>Sum 4 euros</p><div style='height: 2000px'></div>
+        <div style='position: fixed; bottom: 0'><button>Buy</button></div>""")
+    phone.page("sum.textContent = 'Sum 400 euros'")
+    assert "400 euros" in phone.refusal("stale_ref", "tap", "Buy")["error"]
+
+
+def test_a_brief_text_is_reported(phone):
+    phone.show("""<button onclick="p.textContent = 'Card refused'; setTimeout(() => p.textContent = '', 400)">Pay</button>
+        <p id=p></p>""")
+    assert "Card refused" in phone("tap", "Pay")
+
+
+def test_the_far_side_of_a_card_is_not_on_screen(phone):
+    face = "position: absolute; backface-visibility: hidden"
+    outline = phone.show(f"""<div style='transform-style: preserve-3d; transform: rotateY(180deg)'>
+        <p style='{face}'>Riddle</p><p style='{face}; transform: rotateY(180deg)'>Solution</p></div>""")
+    assert ("Riddle" in outline, "Solution" in outline) == (False, True)
+
+
+def test_secrets_in_a_log_or_behind_a_css_mask_are_hidden(phone):
+    phone.show("""<input aria-label=PIN style='-webkit-text-security: disc'><script>
+        console.log({apiKey: 'zzk-41'}); console.log('sent ' + JSON.stringify({password: 'zzp-42'}))</script>""")
+    said = phone("fill", "PIN", "739154") + phone("logs") + phone("history")
+    assert "apiKey" in said and "zz" not in said and "739154" not in said
+
+
+def test_paste_into_a_password_field(phone):
+    phone.show("<input id=p type=password aria-label=Key>")
+    phone("paste", "--in", "Key", "pasted-7")
+    assert phone.page("p.value") == "pasted-7"

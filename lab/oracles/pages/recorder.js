@@ -63,8 +63,12 @@ window.recorder = (() => {
     events.push({ what, text });
   }
 
+  // A finger's lift reaches the page as `pointerup` before it does as `touchend`.
+  let eventsBeforeLift = 0;
+  addEventListener("pointerup", () => (eventsBeforeLift = events.length), true);
+
   function addInput(kind, time, details) {
-    inputs.push({ kind, time, eventsBefore: events.length, ...details });
+    inputs.push({ kind, time, eventsBefore: kind === "touchend" ? eventsBeforeLift : events.length, ...details });
   }
 
   function addPress(element, clientX, clientY) {

@@ -1,6 +1,7 @@
 #include "engine/act/aim.hpp"
 
 #include "engine/act/proof.hpp"
+#include "engine/act/question.hpp"
 #include "engine/act/scroll.hpp"
 #include "gesture/paths.hpp"
 
@@ -190,6 +191,9 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
   while (true) {
     std::optional<Proof> proof;
     Result<Found> found = aim_once(session, target, options, proof);
+    if (found && proof) {
+      note_unprinted_question(session, *found);
+    }
     if (found || passed(deadline) || exit_status(found.error().code) != 1 || found.error().code == Code::app_crashed ||
         (proof && proof->has_refused())) {
       return found;

@@ -203,6 +203,9 @@ std::string Proof::describe(const Screen& screen, const Entry& entry) const {
   text += reads_differently ? " now reads " + body : "";
   bool is_first = !reads_differently;
   for (const Part part : std::span(k_parts).subspan(1)) {
+    if (!encloses(part) && has_changed(Part::dialog)) {
+      break;
+    }
     if (has_changed(part) && context.parts[part].empty()) {
       text +=
           fmt::format("{} no longer {} what you saw", std::exchange(is_first, false) ? " is" : ",", part_words(part));

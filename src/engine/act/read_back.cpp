@@ -103,7 +103,7 @@ bool means_the_same(std::string_view typed_text, std::string_view now_text) {
   const std::string typed = fold(typed_text);
   std::string now = fold(now_text);
   if (typed == now) {
-    return true;
+    return typed.find("://") == std::string::npos;  // An address's path may depend on its case.
   }
   if (const std::optional<bool> same = is_same_date(typed, now)) {
     return *same;
@@ -116,14 +116,21 @@ bool means_the_same(std::string_view typed_text, std::string_view now_text) {
   const bool has_digits = without_digits(typed) != typed;
   const bool is_one_word = groups_in(typed).size() == 1;
   // The punctuation of words is a part of them, as in an address, and so are the spaces between them.
+  static const RE2 words(R"(\pL{5}|\pL[._]|[._]\pL|(?:^| )\pL*\p{Ll}\pL*(?: |$)| -|^(?:\d{1,3}\.){3}\d{1,3}$)");
+  const size_t min_length = typed.find_first_of("./:") == std::string::npos ? 5 : 9;
   const bool is_code = RE2::FullMatch(typed, code) && !RE2::FullMatch(typed, decimal) &&
-                       (is_one_word || (has_digits && !RE2::PartialMatch(typed, R"(\pL{5}|\pL[._]|[._]\pL)")));
+                       (is_one_word || (has_digits && alphanumerics(typed).size() >= min_length &&
+                                        !RE2::PartialMatch(std::string(typed_text), words)));
   if (!is_code || typed.starts_with('-') != now.starts_with('-')) {
     return false;
   }
   const std::string bare = join(groups_in(typed), "");
   if (has_digits && !typed.starts_with('+') && join(groups_in(now), "") != bare) {
-    RE2::Replace(&now, join(groups_in(now), "") == "+" + bare ? R"(^\+)" : R"(^\+\d{1,3}[ (-])", "");
+    constexpr size_t k_max_national_length = 10;  // A plus would turn such a number's first digits into a country.
+    RE2::Replace(
+        &now,
+        join(groups_in(now), "") == "+" + bare && bare.size() > k_max_national_length ? R"(^\+)" : R"(^\+\d{1,3}[ (-])",
+        "");
   }
   return join(groups_in(now), "") == bare;
 }

@@ -199,7 +199,7 @@ Result<Scrolled> await_more(Session& session, Scrolled done, Axis axis, double s
   const uint64_t content = content_hash(done.view.screen, done.scroller);
   const auto may_load = [&] {
     return !done.view.unsettled.empty() || has_slow_work(done.view.pending) ||
-           done.view.has(Pending::Kind::late_request) ||
+           done.view.has(Pending::Kind::late_request) || done.view.has(Pending::Kind::long_timer) ||
            has_spinner_at_end(done.view.screen, done.scroller, axis, sign);
   };
   for (const Instant deadline = after(k_settle_time); may_load() && !passed(deadline);) {

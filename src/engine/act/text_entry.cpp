@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "engine/act/page_forms.hpp"
+#include "engine/act/question.hpp"
 #include "gesture/paths.hpp"
 
 namespace tapsight {
@@ -51,6 +52,10 @@ Result<> type_slowly(Session& session, std::string_view text) {
     TRY(session.type(text.substr(0, length)));
     TRY(session.pause(k_between_keys));
     text.remove_prefix(length);
+    if (!text.empty() && focused_field(TRY(session.look({.max_wait = 0ms})).screen) == nullptr) {
+      return fail(Code::no_focus, fmt::format("the field lost the focus, so the last {} characters were not typed",
+                                              count_characters(text)));
+    }
   }
   return {};
 }
@@ -71,7 +76,7 @@ std::vector<const Entry*> code_boxes(const Screen& screen, const Entry& field) {
 
 /// Each box takes a moment to pass the focus on, and keys that come sooner are lost.
 Result<Entered> type_code(Session& session, const Found& first, const TextEntry& entry, const AnswerOptions& options) {
-  Entered entered{first.view, ReadBack::unread};
+  Entered entered{first.view, ReadBack::unread, first.entry.uid};
   uint64_t box = 0;
   for (std::string_view rest = entry.text; !rest.empty();) {
     const Screen& screen = entered.view.screen;
@@ -114,6 +119,11 @@ Result<Entered> type_code(Session& session, const Found& first, const TextEntry&
 bool has_overflowed(const Screen& screen, const Entry& field, const std::string& text) {
   std::string values;
   for (const Entry& entry : screen.entries) {
+    const std::string name = without_digits(entry.label + screen.node(entry).hint);
+    if (is_text_field(entry) && entry.node > field.node && !alphanumerics(name).empty() &&
+        name != without_digits(field.label + screen.node(field).hint)) {
+      return false;  // That is a field for something else.
+    }
     values += is_text_field(entry) && entry.node >= field.node ? alphanumerics(screen.node(entry).value) : "";
     if (!values.empty() && values == alphanumerics(text)) {
       return entry.node != field.node && !screen.node(field).focused;
@@ -222,6 +232,39 @@ const Entry* focused_field(const Screen& screen) {
   return found == screen.entries.end() ? nullptr : &*found;
 }
 
+void check_filled_fields(Session& session, const Entered& entered) {
+  const Screen& screen = entered.view.screen;
+  std::map<uint64_t, std::string>& filled = session.edit_record().filled;
+  for (auto& [uid, text] : filled) {
+    const Entry* field = screen.entry_with_uid(uid);
+    if (field != nullptr && uid != entered.typed_in && !session.facts().aimed_at.contains(uid)) {
+      session.memory().journal.check_field(std::exchange(text, screen.node(*field).value), screen.node(*field).value);
+    }
+  }
+  std::erase_if(filled, [&](const auto& one) { return session.facts().aimed_at.contains(one.first); });
+  if (const Entry* field = screen.entry_with_uid(entered.typed_in); field != nullptr && !session.facts().typed_secret) {
+    filled[field->uid] = screen.node(*field).value;
+  }
+  session.facts().sets_field = true;
+}
+
+Result<bool> submit_entry(Session& session, Entered& entered) {
+  const Screen& screen = entered.view.screen;
+  const Entry* focus = focused_field(screen);
+  if (entered.typed_in != 0 && Contexts(screen).open_dialog() >= 0 &&
+      (focus == nullptr || !screen.place(*focus).cover.empty())) {
+    return with_changes(session, entered.view,
+                        fail(Code::covered, "the text was typed and a dialog came up, so Enter was not pressed",
+                             "answer it with tap, if that is what you want")
+                            .value());
+  }
+  if (entered.typed_in != 0 && focus == nullptr) {
+    return false;
+  }
+  TRY(session.press(Key::enter));
+  return true;
+}
+
 Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options,
                            std::optional<Found> aimed) {
   session.memory().secrets.add(entry.secret ? entry.text : "");
@@ -245,9 +288,15 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   if (count_characters(entry.text) > 1 && !entry.paste && code_boxes(field.view.screen, field.entry).size() >= 3) {
     return type_code(session, field, entry, options);
   }
-  TRY(send_text(session, field.node(), entry));
+  if (const Result<> sent = send_text(session, field.node(), entry); !sent) {
+    if (sent.error().code != Code::no_focus) {
+      return Failure(sent.error());
+    }
+    View view = TRY(look_for_answer(session, options));
+    return with_changes(session, view, sent.error());
+  }
 
-  Entered entered{TRY(look_for_answer(session, options)), ReadBack::unread};
+  Entered entered{TRY(look_for_answer(session, options)), ReadBack::unread, field.entry.uid};
   const Screen& screen = entered.view.screen;
   const Entry* same = same_field(screen, field);
   if (same == nullptr) {

@@ -19,7 +19,14 @@ struct TextEntry {
 struct Entered {
   View view;
   ReadBack verdict = ReadBack::exact;
+  uint64_t typed_in = 0;  ///< The uid of the field that took keys, if one did.
 };
+
+/// Gives notice of each field that an earlier quiet step filled, and that this one has changed.
+void check_filled_fields(Session& session, const Entered& entered);
+
+/// Presses Enter, unless the typing has brought up a dialog or taken the focus away. False if it was not pressed.
+Result<bool> submit_entry(Session& session, Entered& entered);
 
 /// Focuses the field, types once, and reads the field back. Lost text is an error; nothing is typed again.
 /// `aimed` is the entry's `field`, if that has been found already.

@@ -73,6 +73,12 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
     view.unsettled = unawaited_work(view.pending, difference.changed);
   }
   if (!difference.changed) {
+    for (const std::string& text : session.sent() == Sent::no ? std::vector<std::string>() : view.brief_texts) {
+      const auto is_on_screen = [&](const Entry& entry) { return entry.label == squash(text); };
+      if (std::ranges::none_of(view.screen.entries, is_on_screen)) {
+        session.memory().journal.notify({"toast", squash(text)});
+      }
+    }
     difference.text = view.unsettled.empty() ? "no change" : "nothing has changed yet";
   }
   const bool settled = options.wait && view.unsettled.empty();

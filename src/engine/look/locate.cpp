@@ -1,6 +1,7 @@
 #include "engine/look/locate.hpp"
 
 #include "base/text.hpp"
+#include "screen/layout/captions.hpp"
 #include "screen/query/dates.hpp"
 #include "screen/query/durable.hpp"
 #include "screen/query/match.hpp"
@@ -263,7 +264,9 @@ const Entry* control_after_caption(const Screen& screen, const Entry& caption) {
   // A text that shares its line with a nameless control before it may be that control's caption.
   const bool trails_another = own != screen.entries.begin() && is_control((own - 1)->role) &&
                               is_level(frame_of(*(own - 1))) && ((own - 1)->label.empty() || is_below);
-  return (is_level(next) || is_below) && !trails_another ? &*(own + 1) : nullptr;
+  return (is_level(next) || is_below) && !trails_another && !may_caption_previous(screen, own - screen.entries.begin())
+             ? &*(own + 1)
+             : nullptr;
 }
 
 std::optional<Found> follow_widget(View view, const Found& widget) {

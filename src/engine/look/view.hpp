@@ -14,8 +14,9 @@ inline constexpr Millis k_aiming_time = 1500ms;
 /// One read of the screen, laid out and with its elements identified. Its texts are not masked.
 struct View {
   Screen screen;
-  std::string unsettled;         ///< What the look gave up waiting for; empty if the screen is idle.
-  std::vector<Pending> pending;  ///< All that is going on, awaited or not.
+  std::string unsettled;                 ///< What the look gave up waiting for; empty if the screen is idle.
+  std::vector<Pending> pending;          ///< All that is going on, awaited or not.
+  std::vector<std::string> brief_texts;  ///< What the latest input brought up, and has gone again.
   AppState app;
   std::optional<ProbeStats> probed;  ///< On a device that can hit-test.
   Instant read_at;                   ///< When the tree came, which is before any hit tests.

@@ -32,6 +32,7 @@ struct StepFacts {
   std::map<std::string, Meaning> targets;  ///< By the spelling of a ref, a name or a row.
   std::set<uint64_t> aimed_at;             ///< The uids of the elements that passed their `Proof`.
   bool typed_secret = false;
+  bool sets_field = false;
 
   /// A control that the command chose by itself.
   struct Tapped {

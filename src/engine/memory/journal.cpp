@@ -1,6 +1,8 @@
 #include "engine/memory/journal.hpp"
 
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
+#include "engine/act/read_back.hpp"
 #include "screen/identity/line.hpp"
 #include "screen/render/outline.hpp"
 
@@ -15,7 +17,8 @@ std::string error_summary(const std::string& trace, int frames) {
   std::string summary = cut(lines[0], 200);
   int count = 0;
   for (const std::string& line : lines) {
-    if (count < frames && squash(line).starts_with("at ")) {
+    // A frame with no file is of no use, and may be our own wrapper's.
+    if (count < frames && squash(line).starts_with("at ") && line.find("(<anonymous>:") == std::string::npos) {
       std::string place = squash(line.substr(line.find_last_of("/( ") + 1));
       std::erase(place, ')');
       summary += (count++ == 0 ? " at " : " < ") + cut(place, 80);
@@ -30,7 +33,19 @@ std::string Notice::line() const {
   return fmt::format("! {} {}", kind, quote(text));
 }
 
+void Journal::check_field(std::string_view typed, std::string_view now) {
+  if (squash(typed) != squash(now) && judge_typing("", typed, now) == ReadBack::lost) {
+    notify({"field",
+            fmt::format("{} was typed, and has become {}", cut(typed, 80), now.empty() ? "empty" : cut(now, 80))});
+  }
+}
+
 void Journal::add(Report report) {
+  if (report.kind == Report::Kind::rewrite) {
+    const size_t line_end = report.text.find('\n');
+    check_field(report.text.substr(0, line_end), report.text.substr(line_end + 1));
+    return;
+  }
   if (report.kind == Report::Kind::chooser) {
     notify({"chooser", std::move(report.text)});
     return;
@@ -45,8 +60,9 @@ void Journal::add(Report report) {
   }
   if (report.kind != Report::Kind::log) {
     const bool crash = report.kind == Report::Kind::crash;
-    notify({crash ? "crash" : "error", error_summary(report.text, crash ? 3 : 1)});
+    notify({crash ? "crash" : "error", error_summary(redact_body(report.text), crash ? 3 : 1)});
   }
+  report.text = redact_body(report.text);
   lines.push_back(std::move(report));
   ++written;
   if (lines.size() > k_kept_log_lines) {
@@ -64,7 +80,7 @@ void Journal::notify(Notice notice) {
   if (std::ranges::any_of(notices, [&](const Notice& other) { return other.text == notice.text; })) {
     return;
   }
-  if (notices.size() < k_most_notices || notice.kind == "crash") {
+  if (notices.size() < k_most_notices || notice.kind == "crash" || notice.kind == "field") {
     notices.push_back(std::move(notice));
   } else {
     ++notices_dropped;

@@ -29,6 +29,9 @@ struct Journal {
   size_t notices_dropped = 0;
 
   void add(Report report);
+
+  /// Gives notice if a field no longer means what was typed in it.
+  void check_field(std::string_view typed, std::string_view now);
   void restart_log();
   void notify(Notice notice);
 

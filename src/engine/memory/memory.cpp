@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ByPart<std::vector<uint64_t>>, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownLine, line, is_control, context, placement, in_view, current, removed, unseen,
                                    alone, outdated, renamed, refused, self_changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, shown, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, baseline, lines, has_quiet_steps, last_use)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, baseline, lines, filled, has_quiet_steps, last_use)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowStart, conditions, mocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)

@@ -164,6 +164,7 @@ void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& p
     store(*this, know(screen, *entry, printed_part_of(contexts.of(*entry), is_known)));
   }
   has_quiet_steps = false;
+  filled.clear();
 }
 
 void Record::add_line(const Screen& screen, const Entry& entry, const Contexts& contexts) {
@@ -196,7 +197,7 @@ void Record::add_with_context(const Screen& screen, const Entry& entry) {
         store(*this, know(screen, *other, contexts.of(*other)));
       } else {
         KnownLine& known = lines[other->uid];
-        if (part != Part::dialog && !known.is_control && !known.line.reads_as(line_of(screen, *other))) {
+        if (!known.is_control && !known.line.reads_as(line_of(screen, *other))) {
           changed.insert(other->uid);
         }
         known.renamed =
@@ -206,9 +207,9 @@ void Record::add_with_context(const Screen& screen, const Entry& entry) {
       }
     }
   }
-  // Another control's ref still stands for the row that it was printed in.
+  // Another control's ref still stands for the row or the question that it was printed with.
   for (auto& [uid, known] : lines) {
-    for (const Part part : {Part::row, Part::beside}) {
+    for (const Part part : k_parts) {
       known.renamed =
           known.renamed || (known.is_control && std::ranges::any_of(known.context[part], [&](uint64_t other) {
                               return changed.contains(other);

@@ -269,7 +269,9 @@ Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool
   const std::optional<bool> is_shown = shows_date(
       same != nullptr && !screen.node(*same).value.empty() && !is_part_of_picker ? screen.node(*same).value : shown,
       date);
-  if (is_left_empty || is_shown == false) {
+  const bool is_unchanged = !is_shown && !shown.empty() && same->role == Role::text_field &&
+                            screen.node(*same).value == field.node().value && month_days(screen).empty();
+  if (is_left_empty || is_shown == false || is_unchanged) {
     return fail(
         Code::text_mismatch,
         fmt::format("{} shows {}, not {}", field.name(), is_left_empty ? "nothing" : quote(shown), iso_text(date)),

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "engine/act/question.hpp"
 #include "engine/act/seek.hpp"
 #include "engine/widgets/picker.hpp"
 #include "engine/widgets/wheel.hpp"
@@ -106,21 +107,34 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
     return ReadBack::exact;
   }
   const bool is_unchanged = same != nullptr && shown == before;
-  if (shows_another || (is_open && state->checked == Tristate::no) ||
-      (is_unchanged && (widget.entry.role == Role::select || widget.entry.role == Role::text_field))) {
-    const bool is_shown_beside = std::ranges::any_of(screen.entries, [&](const Entry& entry) {
-      return screen.visible(entry) && &entry != option && widget.view.screen.entry_with_uid(entry.uid) == nullptr &&
-             has_words(entry.label, choice.label) && screen.node(entry).frame.overlaps(widget.node().frame.inset(-60));
-    });
-    if (!is_shown_beside || shows_another || is_open) {
-      return fail(Code::text_mismatch,
-                  fmt::format("{} was tapped, but {} {}", quote(choice.label), widget.name(),
-                              same == nullptr || is_unchanged ? "has not changed" : "shows " + quote(squash(shown))),
-                  is_open ? "its list is still open: tapsight diff" : "tapsight ui");
-    }
+  const bool holds_value =
+      same != nullptr && (widget.entry.role == Role::select || widget.entry.role == Role::text_field);
+  // A field may show a part of its choice, as "OSL" for "Oslo (OSL)".
+  const std::string value = same == nullptr ? "" : screen.node(*same).value;
+  if (holds_value && !is_unchanged && !shows_another && !value.empty() &&
+      has_words(join(choice.texts, " ") + " " + choice.label, value)) {
     return ReadBack::exact;
   }
-  return ReadBack::unread;
+  if (!shows_another && !holds_value && !(is_open && state->checked == Tristate::no) && choice.role != Role::option) {
+    return ReadBack::unread;
+  }
+  const auto is_its_chip = [&](const Entry& entry) {
+    const std::string_view words = std::string_view(entry.label).substr(entry.label.find(':') + 1);
+    return screen.visible(entry) && &entry != option && widget.view.screen.entry_with_uid(entry.uid) == nullptr &&
+           (alphanumerics(words) == alphanumerics(choice.label) ||
+            (is_control(entry.role) && has_words(entry.label, choice.label))) &&
+           screen.node(entry).frame.overlaps(widget.node().frame.inset(-60));
+  };
+  if (!shows_another && !is_open && std::ranges::any_of(screen.entries, is_its_chip)) {
+    return ReadBack::exact;
+  }
+  if (same == nullptr && !is_open) {
+    return ReadBack::unread;
+  }
+  return fail(Code::text_mismatch,
+              fmt::format("{} was tapped, but {} {}", quote(choice.label), widget.name(),
+                          same == nullptr || is_unchanged ? "has not changed" : "shows " + quote(squash(shown))),
+              is_open ? "its list is still open: tapsight diff" : "tapsight diff");
 }
 
 /// The options of a list that was open before the command. Another list's options are not this one's.
@@ -206,15 +220,16 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
   return view;
 }
 
-/// The suggestions that have the typed words in them.
+/// The suggestions that name the words, as "Oslo (OSL)" and "Oslo, Norway" do for Oslo. "Oslo Fjord" is another thing.
 std::vector<Entry> suggestions_with(const Screen& offered, const std::string& words) {
+  const RE2 names(fmt::format(R"((?:^|[,(|·•<] ?| [-–—] ){}(?:$| ?[,()|·•<>]| [-–—] ))", RE2::QuoteMeta(fold(words))));
+  const auto names_it = [&](const std::string& text) { return RE2::PartialMatch(fold(text), names); };
   std::vector<Entry> found;
   std::ranges::copy_if(offered.entries, std::back_inserter(found), [&](const Entry& entry) {
-    // "Create 'Oslo'" and "Search for Oslo" have the words too, and do something else.
-    const bool makes_one = RE2::PartialMatch(fold(entry.label), R"(^(?:\+ ?)?(?:create|add|new|search|no )\b)") &&
-                           !fold(entry.label).starts_with(fold(words));
-    return is_control(entry.role) && entry.role != Role::text_field && !makes_one &&
-           has_words(wording_of(offered, entry), words);
+    return is_control(entry.role) && entry.role != Role::text_field &&
+           (names_it(entry.label) ||
+            (std::ranges::any_of(entry.texts, names_it) &&
+             !RE2::PartialMatch(fold(entry.label), R"(^(?:\+ ?)?(?:create|add|new|search|no )\b)")));
   });
   return found;
 }
@@ -269,11 +284,7 @@ Failure no_such_option(const Found& found, const Screen& offered, const std::str
 
 /// Whether a popup asks something, as opposed to offering values: it has a sentence, and buttons but no options.
 bool is_question(const Screen& offered) {
-  const auto asks = [](const Entry& entry) {
-    return !is_control(entry.role) &&
-           (entry.label.find('?') != std::string::npos || entry.label.find("？") != std::string::npos ||
-            (entry.label.ends_with('.') && entry.label.find(' ') != std::string::npos));
-  };
+  const auto asks = [](const Entry& entry) { return !is_control(entry.role) && is_sentence(entry.label); };
   const auto is_button = [](const Entry& entry) { return entry.role == Role::button; };
   return std::ranges::any_of(offered.entries, asks) && std::ranges::none_of(offered.entries, is_option) &&
          std::ranges::count_if(offered.entries, is_button) <= 3 && std::ranges::any_of(offered.entries, is_button);
@@ -291,7 +302,8 @@ Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice
     }
   }
   picker.note_offer(choice.view.screen, choice.entry);
-  const bool is_ticked = choice.entry.role == Role::checkbox && choice.node().checked == Tristate::yes;
+  const bool is_ticked = (choice.entry.role == Role::checkbox && choice.node().checked == Tristate::yes) ||
+                         (choice.node().selected && !picker.has_opened());
   if (!is_ticked) {  // Another tap would take the tick away.
     TRY(tap_seen(session, choice.view.screen, choice.entry, text_matches(wanted.label, choice.entry.label, true)));
   }
@@ -304,7 +316,26 @@ Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice
   if (picker.has_opened() && choice.entry.role == Role::radio) {
     view = TRY(close_if_taken(session, picker, std::move(view), closers));
   }
+  const Entry* option = view.screen.entry_with_uid(choice.entry.uid);
+  const bool is_still_open = option != nullptr && view.screen.place(*option).is_clear();
+  if (is_still_open && choice.node().selected && !view.screen.node(*option).selected) {  // The list takes several.
+    TRY(tap_seen(session, view.screen, *option));
+    view = TRY(picker.finish(echoes, false));
+  }
   const ReadBack verdict = TRY(read_choice(view.screen, picker.widget(), choice.entry, others));
+  const Entry* widget = same_widget(view.screen, picker.widget());
+  if (is_still_open && picker.has_opened() && choice.entry.role != Role::checkbox && !choice.node().selected &&
+      (widget == nullptr || !has_words(wording_of(view.screen, *widget), choice.entry.label)) &&
+      std::ranges::any_of(picker.popup_in(view.screen).entries, [&](const Entry& entry) {
+        return entry.role == Role::button && entry.role != choice.entry.role;
+      })) {
+    return with_changes(session, view,
+                        fail(Code::text_mismatch,
+                             fmt::format("{} is marked, but {} does not show it, and its list is still open",
+                                         quote(choice.entry.label), picker.widget().name()),
+                             "tap the button that takes the choice")
+                            .value());
+  }
   return Entered{std::move(view), verdict};
 }
 

@@ -3,8 +3,10 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "engine/act/question.hpp"
 #include "engine/look/answer.hpp"
 #include "gesture/paths.hpp"
+#include "screen/query/dates.hpp"
 #include "screen/query/purposes.hpp"
 
 namespace tapsight {
@@ -13,6 +15,10 @@ bool has_words(const std::string& text, const std::string& words) {
   // Chinese, Japanese and Thai put no space between words.
   constexpr std::string_view k_boundary = R"([^\pL\pN]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])";
   return RE2::PartialMatch(fold(text), fmt::format("(?:^|{0}){1}(?:$|{0})", k_boundary, RE2::QuoteMeta(fold(words))));
+}
+
+bool is_sentence(const std::string& text) {
+  return RE2::PartialMatch(text, R"([?？。]|\pL \S+.*\S\S[.!](?:$| \p{Lu}\pL* ))") && !is_date_or_time(text);
 }
 
 Picker::Picker(Session& session, Found widget)
@@ -114,11 +120,12 @@ bool Picker::is_news(const Screen& screen, const Entry& entry,
 }
 
 Failure Picker::question_error(View& view, const std::string& words) {
-  const Answer shown = answer_with(m_session, view, {});
-  return fail(Code::covered,
-              fmt::format("{} is not set yet: the app asks {}, and that was left unanswered\n{}", m_widget.name(),
-                          quote(cut(words, 300)), shown.text),
-              "answer it with tap, if that is what you want");
+  return with_changes(m_session, view,
+                      fail(Code::covered,
+                           fmt::format("{} is not set yet: the app asks {}, and that was left unanswered",
+                                       m_widget.name(), quote(cut(words, 300))),
+                           "answer it with tap, if that is what you want")
+                          .value());
 }
 
 Result<> Picker::refuse_question(View& view, const std::function<bool(const std::string&)>& echoes) {
@@ -166,7 +173,8 @@ Result<View> Picker::finish(const std::function<bool(const std::string&)>& echoe
   const auto kept =
       std::ranges::count_if(popup.entries, [&](const Entry& entry) { return m_offered.contains(entry.uid); });
   for (const Entry& entry : popup.entries) {
-    if (is_news(screen, entry, echoes)) {
+    const bool is_loose_text = !is_control(entry.role) && entry.row == 0 && entry.parent < 0 && screen.visible(entry);
+    if (is_news(screen, entry, echoes) || (is_loose_text && is_sentence(entry.label))) {
       return question_error(view, entry.label);
     }
   }

@@ -173,7 +173,8 @@ class WebDevice final : public Device,
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
     if (TRY(m_reader.ask_agent("copyText", text, cancel)) != true) {
-      return fail(Code::unsupported, "the browser would not put the text on its clipboard", "tapsight type TEXT");
+      // Nothing can be copied while a password field has the focus.
+      return insert_text(text, cancel).map([](bool /*inserted*/) {});
     }
     m_has_copied = true;
     return PageInput(m_cdp, m_tabs, *TRY(live_tab(cancel)), cancel).paste_clipboard();
@@ -243,7 +244,7 @@ class WebDevice final : public Device,
   Result<PageTools> page_tools(const Cancel& cancel) override { return tools(cancel); }
 
   std::vector<Report> take_reports() override {
-    std::vector<Report> reports = m_console.take_reports(m_reader.take_toasts());
+    std::vector<Report> reports = m_console.take_reports(m_reader.take_reports());
     std::ranges::move(std::exchange(m_notes, {}), std::back_inserter(reports));
     std::ranges::move(m_downloads.take_reports(), std::back_inserter(reports));
     return reports;

@@ -95,8 +95,8 @@ class RemoteBrowser final : public RemoteDevice, public IdleDetector, public Upd
   }
 
   std::vector<Report> take_reports() override {
-    for (std::string& toast : m_reader.take_toasts()) {
-      report(Report::Kind::toast, std::move(toast));
+    for (Report& one : m_reader.take_reports()) {
+      report(one.kind, std::move(one.text));
     }
     return RemoteDevice::take_reports();
   }

@@ -125,7 +125,7 @@ void RemotePageReader::add_frame(Pass& pass, const Json& owner, int parent, int 
 }
 
 void RemotePageReader::add_nodes(Pass& pass, const Json& answer, int parent, int depth) {
-  add_answer(pass.reading, m_toasts, pass.request, answer, parent, depth,
+  add_answer(pass.reading, m_reports, pass.request, answer, parent, depth,
              [&](const Json& owner, int index) { add_frame(pass, owner, index, depth); });
 }
 

@@ -26,7 +26,7 @@ class RemotePageReader {
   /// Brings `dialog` up to date.
   Result<> find_dialog(const Cancel& cancel);
 
-  std::vector<std::string> take_toasts() { return std::exchange(m_toasts, {}); }
+  std::vector<Report> take_reports() { return std::exchange(m_reports, {}); }
 
   // As of the last read.
   ScriptDialog& dialog() { return m_dialog; }
@@ -45,7 +45,7 @@ class RemotePageReader {
 
   RemoteSession& m_session;
   std::vector<std::string> m_windows;  ///< Oldest first.
-  std::vector<std::string> m_toasts;
+  std::vector<Report> m_reports;
   ScriptDialog m_dialog;
   Rect m_screen{0, 0, 402, 874};  ///< A phone's size, for a dialog before the first read.
   double m_zoom = 1;

@@ -1,5 +1,6 @@
 #include "protocols/devtools/console.hpp"
 
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -26,8 +27,10 @@ std::string shown_value(const Json& object) {
   }
   std::string members;
   for (const Json& property : member(member(object, "preview"), "properties")) {
-    members +=
-        (members.empty() ? "" : ", ") + (array ? "" : text_at(property, "name") + ": ") + text_at(property, "value");
+    const std::string name = text_at(property, "name");
+    const bool is_secret = text_at(property, "type") == "string" && is_secret_name(name);
+    members += fmt::format("{}{}{}", members.empty() ? "" : ", ", array ? "" : name + ": ",
+                           is_secret ? std::string(k_redacted) : text_at(property, "value"));
   }
   return array ? "[" + members + "]" : "{" + members + "}";
 }
@@ -81,10 +84,8 @@ void Console::add_failed_request(const std::optional<std::string>& line) {
   }
 }
 
-std::vector<Report> Console::take_reports(std::vector<std::string> toasts) {
-  for (std::string& toast : toasts) {
-    m_reports.push_back({Report::Kind::toast, Report::Level::info, std::move(toast)});
-  }
+std::vector<Report> Console::take_reports(std::vector<Report> from_agent) {
+  std::ranges::move(from_agent, std::back_inserter(m_reports));
   return std::exchange(m_reports, {});
 }
 

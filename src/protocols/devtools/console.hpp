@@ -10,8 +10,8 @@ class Console {
   void notice(const std::string& method, const Json& params);
   void add_failed_request(const std::optional<std::string>& line);
 
-  /// The reports since the last call, followed by the given toasts.
-  std::vector<Report> take_reports(std::vector<std::string> toasts);
+  /// The reports since the last call, followed by those of the page agent.
+  std::vector<Report> take_reports(std::vector<Report> from_agent);
 
  private:
   std::vector<Report> m_reports;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/text.hpp"
 #include "gesture/paths.hpp"
 
 namespace tapsight {
@@ -112,8 +113,17 @@ Result<> PageInput::insert(std::string_view text) {
   return delivered(m_cdp.post(m_tab.session, "Input.insertText", {{"text", text}}), "type");
 }
 
+bool PageInput::takes_text() {
+  const CdpReply reply =
+      m_cdp.call(m_tab.session, "Runtime.evaluate", {{"expression", "window.__tapsight?.takesText() ?? true"}},
+                 {after(5s), &m_cancel, [&] { return m_tabs.is_blocked(m_tab); }});
+  return flag_at(member(reply.result, "result"), "value");
+}
+
 Result<> PageInput::type(std::string_view text) {
   const bool keyed = text.size() <= k_longest_keyed_text;
+  // A key may bring up a dialog, whose button the next space would press.
+  const bool began_in_field = text.size() > 1 && takes_text();
   while (!text.empty()) {
     const char c = text[0];
     size_t length = 1;
@@ -131,6 +141,12 @@ Result<> PageInput::type(std::string_view text) {
       TRY(delivered(post_key({{c}, code, code.empty() ? 0 : upper, {c}}), "type"));
     }
     text.remove_prefix(length);
+    if (began_in_field && !text.empty() && c != '\n' && !takes_text()) {
+      return fail(
+          Code::no_focus,
+          fmt::format("the field lost the focus, so the last {} characters were not typed", count_characters(text)), "",
+          Sent::yes);
+    }
   }
   return {};
 }

@@ -20,6 +20,7 @@ class PageInput {
  private:
   struct KeyStroke;
 
+  bool takes_text();
   int post_key(const KeyStroke& stroke);
   Result<> delivered(int id, std::string_view action);
 

@@ -112,7 +112,7 @@ void PageReader::add_frame(Pass& pass, const Json& owner, uint64_t handle, const
 }
 
 void PageReader::add_nodes(Pass& pass, const Json& answer, const FrameContext& context, int parent, int depth) {
-  add_answer(pass.reading, m_toasts, pass.request, answer, parent, depth, [&](const Json& owner, int index) {
+  add_answer(pass.reading, m_reports, pass.request, answer, parent, depth, [&](const Json& owner, int index) {
     add_frame(pass, owner, pass.reading.tree.nodes[index].handle, context, index, depth);
   });
 }

@@ -13,8 +13,8 @@ class PageReader {
   Result<Reading> read(const ReadRequest& request, bool after_input, Instant deadline, const Rect& screen,
                        const Cancel& cancel);
 
-  /// The toasts that reads have come across since the last call.
-  std::vector<std::string> take_toasts() { return std::exchange(m_toasts, {}); }
+  /// What reads have come across since the last call.
+  std::vector<Report> take_reports() { return std::exchange(m_reports, {}); }
 
   /// Calls one of the agent's functions in the page's main frame.
   Result<Json> ask_agent(std::string_view function, const Json& argument, const Cancel& cancel);
@@ -31,7 +31,7 @@ class PageReader {
   Cdp& m_cdp;
   Tabs& m_tabs;
   std::map<uint64_t, std::string> m_frame_ids;  ///< By the handle of the frame's element.
-  std::vector<std::string> m_toasts;
+  std::vector<Report> m_reports;
 };
 
 Failure crashed_page();

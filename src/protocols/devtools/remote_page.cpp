@@ -31,7 +31,7 @@ Result<PageInput> RemotePage::input(const Cancel& cancel) {
 
 std::vector<Report> RemotePage::take_reports() {
   m_cdp.listen({.deadline = Clock::now()});
-  return m_console.take_reports(m_reader.take_toasts());
+  return m_console.take_reports(m_reader.take_reports());
 }
 
 }  // namespace tapsight

@@ -47,14 +47,21 @@ Reading begin_reading(const Json& answer) {
           .app = AppState::from(parse_json(text_at(answer, "app")))};
 }
 
-void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& request, const Json& answer, int parent,
+void add_answer(Reading& reading, std::vector<Report>& reports, const Json& request, const Json& answer, int parent,
                 int depth, const FrameVisitor& visit_frame) {
   add_pending(reading.pending, member(answer, "pending"));
   reading.toast = reading.toast.empty() ? text_at(answer, "shownToast") : reading.toast;
   reading.downloads = reading.downloads || flag_at(answer, "downloads");
   reading.cut_short = reading.cut_short || flag_at(answer, "cutShort");
   for (const Json& toast : member(answer, "toasts")) {
-    toasts.push_back(as_text(toast));
+    reports.push_back({Report::Kind::toast, Report::Level::info, as_text(toast)});
+  }
+  for (const Json& rewrite : member(answer, "rewrites")) {
+    reports.push_back(
+        {Report::Kind::rewrite, Report::Level::info, text_at(rewrite, "typed") + "\n" + text_at(rewrite, "now")});
+  }
+  for (const Json& text : member(answer, "briefTexts")) {
+    reading.brief_texts.push_back(as_text(text));
   }
   const uint64_t document = document_handle(text_at(answer, "document"));
   std::vector<int> open;  // The wire's indexes of the nodes that may still get children.

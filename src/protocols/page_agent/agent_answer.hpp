@@ -22,7 +22,7 @@ Reading begin_reading(const Json& answer);
 using FrameVisitor = std::function<void(const Json& owner, int index)>;
 
 /// Adds one document's answer under `parent`. `depth` counts the frames around it.
-void add_answer(Reading& reading, std::vector<std::string>& toasts, const Json& request, const Json& answer, int parent,
+void add_answer(Reading& reading, std::vector<Report>& reports, const Json& request, const Json& answer, int parent,
                 int depth, const FrameVisitor& visit_frame);
 
 Failure bad_selector(const ReadRequest& request);

@@ -90,7 +90,7 @@ Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree)
       m_visible.push_back(entry);
     }
     if (is_plain_text(*entry) || entry->role == Role::link || entry->role == Role::text_field ||
-        entry->role == Role::select) {
+        entry->role == Role::select || screen.node(*entry).checked != Tristate::none) {
       m_texts.push_back(entry);
     }
     if (!is_plain_text(*entry)) {
@@ -313,6 +313,26 @@ void Contexts::add_neighbours(Context& context, const Entry& entry) const {
   }
 }
 
+/// A bar of one or two buttons at the bottom acts on the content above it, as "Pay" does on a total.
+void Contexts::add_content_above_bar(Context& context, const Entry& entry) const {
+  constexpr size_t k_max_lines = 12;
+  const Node& node = m_screen.node(entry);
+  const auto is_button = [](const Entry* other) { return is_control(other->role); };
+  if (entry.role != Role::button || m_dialogs[entry.node] >= 0 || node.frame.y < m_tree.screen.height * 2 / 3 ||
+      std::ranges::count_if(line_around(entry), is_button) > 1) {
+    return;
+  }
+  Entries& above = context.parts[Part::above];
+  for (auto text = m_texts.rbegin(); text != m_texts.rend() && above.size() < k_max_lines; ++text) {
+    if (m_screen.visible(**text) && m_screen.node(**text).frame.y < node.frame.y) {
+      above.push_back(*text);
+    }
+  }
+  if (m_screen.main_scroller >= 0 && m_screen.place(entry).scroller != m_screen.main_scroller) {
+    context.placement.offset += m_tree.nodes[m_screen.main_scroller].position.value_or(ScrollPosition{}).offset.y;
+  }
+}
+
 void Contexts::add_titles(Context& context, const Entry& entry) const {
   const int scroller = m_screen.place(entry).scroller;
   const auto next = first_from(m_headings, entry.node);
@@ -376,6 +396,9 @@ Context Contexts::of(const Entry& entry) const {
     return context;
   }
   add_neighbours(context, entry);
+  if (!has_neighbours(context) && row.empty()) {
+    add_content_above_bar(context, entry);
+  }
   if (needs_row) {  // If rows have no node, the entry's line serves as its row.
     for (const Entry* other : line_around(entry)) {
       if (std::ranges::count(row, other) == 0) {

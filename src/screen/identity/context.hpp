@@ -82,6 +82,7 @@ class Contexts {
   Entries line_around(const Entry& entry) const;
   void add_dialog(Context& context, const Entry& entry) const;
   void add_neighbours(Context& context, const Entry& entry) const;
+  void add_content_above_bar(Context& context, const Entry& entry) const;
   void add_titles(Context& context, const Entry& entry) const;
   void add_placement(Context& context, const Entry& entry, int block) const;
 

@@ -119,7 +119,9 @@ bool row_that_changed(const Comparison& c) {
 
 /// The same object under the same name is the same row, however much else in it has changed.
 bool live_row(const Comparison& c) {
-  return same_handle(c) && keeps_title(c.old, c.now) && keeps_title(c.now, c.old) && same_screen(c);
+  const bool titled = keeps_title(c.old, c.now) && keeps_title(c.now, c.old);
+  const bool has_same_words = c.now.list_size > 1 && keeps_title_stem(c.old, c.now) && keeps_title_stem(c.now, c.old);
+  return same_handle(c) && (titled || has_same_words) && same_screen(c);
 }
 
 constexpr auto k_rules_for_rows = std::to_array<IdentityRule>({

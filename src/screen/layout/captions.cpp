@@ -92,6 +92,16 @@ std::optional<double> caption_distance(const Screen& screen, const Entry& contro
 
 }  // namespace
 
+bool may_caption_previous(const Screen& screen, ptrdiff_t text) {
+  const Entry* control = text > 0 ? &screen.entries[text - 1] : nullptr;
+  if (control == nullptr || !holds_value(control->role) || !control->label.empty() ||
+      !screen.node(*control).hint.empty()) {
+    return false;
+  }
+  const Rect& words = screen.node(screen.entries[text]).frame;
+  return extent_of(screen, *control).overlaps(words.inset(-words.height));
+}
+
 void adopt_captions(Screen& screen) {
   std::vector<Entry>& entries = screen.entries;
   const auto nearest = [&](ptrdiff_t at, const auto& distance_to) {
@@ -119,7 +129,7 @@ void adopt_captions(Screen& screen) {
       return control.label.empty() || control.label == other.label ? caption_distance(screen, control, other)
                                                                    : std::nullopt;
     });
-    if (text < 0 || adopted[text]) {
+    if (text < 0 || adopted[text] || (text < at && may_caption_previous(screen, text))) {
       continue;
     }
     const ptrdiff_t claimant = nearest(text, [&](const Entry& other) {

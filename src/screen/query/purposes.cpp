@@ -62,7 +62,10 @@ bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose) {
   }
   const PurposePatterns& patterns = purpose_patterns(purpose);
   if (!entry.label.empty()) {  // What a person reads is never overruled by what only a developer does.
-    return entry.texts.empty() && RE2::FullMatch(fold(entry.label), patterns.label);
+    const auto is_glyph = [](const std::string& text) {
+      return count_characters(text) == 1 && without_digits(text) == text;
+    };
+    return std::ranges::all_of(entry.texts, is_glyph) && RE2::FullMatch(fold(entry.label), patterns.label);
   }
   return RE2::FullMatch(telling_words(entry.icon), patterns.name) ||
          RE2::FullMatch(telling_words(screen.node(entry).id), patterns.name);

@@ -1,4 +1,5 @@
 #include "engine/act/back.hpp"
+#include "engine/act/question.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -7,7 +8,9 @@ namespace {
 Result<Work> plan_button(Arguments& arguments) {
   const auto key = static_cast<Key>(TRY(arguments.need_choice("a NAME", {k_key_names.begin(), k_key_names.end()})));
   return action(arguments, [key, quiet = arguments.has("--quiet")](Session& session) -> Result<Reply> {
-    if (quiet) {  // What had changed before the key must not be taken for its result.
+    if (key == Key::enter) {
+      TRY(refuse_unseen_question(session));
+    } else if (quiet) {  // What had changed before the key must not be taken for its result.
       std::ignore = session.look({.max_wait = 0ms});
     }
     TRY(key == Key::back ? go_back(session) : session.press(key));

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "engine/act/page_forms.hpp"
 #include "engine/widgets/choose.hpp"
 #include "verbs/common/typing.hpp"
@@ -18,13 +19,19 @@ Result<Work> plan_select(Arguments& arguments) {
     Result<Entered> chosen = by == 0 ? choose_option(session, picker, choice) : fail(Code::not_found, "");
     // A page's <select> also goes by an option's value.
     if (!chosen && chosen.error().code == Code::not_found && session.sent() == Sent::no && (by != 0 || either)) {
-      if (const Result<std::string> label = option_label(session, picker, choice.label, by == 2)) {
+      const Result<std::string> label = option_label(session, picker, choice.label, by == 2);
+      if (label && by == 0 && parse_number(choice.label) && without_digits(*label) != *label) {
+        chosen.error().hint += fmt::format("; for the option {}, whose value that is, add --by value", quote(*label));
+      } else if (label) {
         chosen = choose_option(session, picker, {*label, false, choice.wait});
       } else if (by != 0) {
         chosen = Failure(label.error());
       }
     }
     Entered entered = TRY(std::move(chosen));
+    if (options.quiet) {
+      check_filled_fields(session, entered);
+    }
     return entered_reply(entered.verdict, answer_with(session, entered.view, options), options, "the choice");
   };
 }
@@ -40,7 +47,7 @@ const RegisterVerb select_verb([] {
           "It opens the list, scrolls or turns it to the OPTION with that label, and presses the picker's own OK. A\n"
           "question that appears stops it.\nA page's <select> also goes by an option's value. In a field that suggests "
           "as you type, it types\n"
-          "OPTION and taps the one suggestion that has those words.",
+          "OPTION and taps the one suggestion that names it.",
       .examples = {"select Country Japan"},
       .options = joined({{choice_option("--by", "KIND", "Take OPTION only as a label, a value, or an index from 0",
                                         {"label", "value", "index"}),

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "engine/conditions/in_force.hpp"
 #include "verbs/common/acting.hpp"
@@ -9,7 +11,7 @@ Result<Reply> run_open(Arguments& arguments, Host& host) {
   std::error_code ignored;
   if (!arguments.words.empty() && std::filesystem::is_regular_file(arguments.words[0], ignored)) {
     arguments.words[0] = file_address(arguments.words[0]);
-  } else if (!arguments.words.empty() && (arguments.words[0].starts_with('/') || arguments.words[0].starts_with('.'))) {
+  } else if (!arguments.words.empty() && RE2::FullMatch(arguments.words[0], R"([/.].*|[\w -]+(?:/[^:]*)?\.html?)")) {
     return fail(Code::bad_input, "there is no file " + quote(arguments.words[0]), "give a page's file, or a URL");
   }
   if (arguments.has("--downloads")) {

@@ -72,8 +72,14 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
   const AnswerOptions options = read_answer_options(arguments);
   return [entry, options, any_widget, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
     Entered entered = TRY(any_widget ? fill_in(session, entry, options) : enter_text(session, entry, options));
-    TRY(submit ? session.press(Key::enter) : Result<>());
-    const Answer answered = submit ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
+    const bool is_submitted = submit && TRY(submit_entry(session, entered));
+    if (submit && !is_submitted) {
+      session.memory().journal.notify({"device", "the field had lost the focus, so Enter was not pressed"});
+    }
+    if (options.quiet && !submit) {
+      check_filled_fields(session, entered);
+    }
+    const Answer answered = is_submitted ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
     Reply reply = entered_reply(entered.verdict, answered, options, "the text");
     reply.data["secret"] = session.facts().typed_secret;
     return reply;

@@ -116,6 +116,13 @@ class Batch {
     m_needs_diff = m_needs_diff || (quiet && acted);
     m_changed = m_changed || flag_at(reply.data, "changed");
     m_sent = std::max(m_sent, acted && verb.has(Trait::sends_input) ? Sent::yes : Sent::no);
+    for (const Json& notice : member(reply.data, "notices")) {
+      if (text_at(notice, "kind") == "field") {
+        append_text(reply.text);
+        return fail(Code::text_mismatch, "it was done, and the app changed what an earlier step had typed",
+                    "do not repeat the step; see what the app holds: tapsight ui", Sent::yes);
+      }
+    }
     return reply;
   }
 

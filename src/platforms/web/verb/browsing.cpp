@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "engine/act/question.hpp"
 #include "platforms/registry.hpp"
 #include "platforms/web/verb/parts.hpp"
 
@@ -6,8 +7,10 @@ namespace tapsight {
 namespace {
 
 /// An action that leads to another page, after which the caller is shown all of it.
-Result<Work> page_change(const Arguments& arguments, std::function<Result<>(const PageTools&)> change) {
-  return action(arguments, [change = std::move(change)](Session& session) -> Result<Reply> {
+Result<Work> page_change(const Arguments& arguments, std::function<Result<>(const PageTools&)> change,
+                         bool accepts = false) {
+  return action(arguments, [change = std::move(change), accepts](Session& session) -> Result<Reply> {
+    TRY(accepts ? refuse_unseen_question(session) : Result<>());
     const PageTools page = TRY(page_tools(session));
     session.abandon_held_finger("another page was opened");
     TRY(session.send([&] { return change(page); }));
@@ -124,19 +127,24 @@ Result<Work> plan_dialog(Arguments& /*arguments*/) {
   return [](Session& session) -> Result<Reply> {
     const ScriptDialog dialog = TRY(TRY(page_tools(session)).dialog());
     const std::string& message = dialog.message;
+    View view = TRY(session.look({.max_wait = 0ms}));
+    session.record_shown(view.screen, view.screen.entries);
     return Reply{escape(dialog.kind) + " " + quote(cut(message, 2000)), {{"kind", dialog.kind}, {"message", message}}};
   };
 }
 
 template <bool Accept>
 Result<Work> plan_dialog_answer(Arguments& arguments) {
-  return page_change(arguments, [text = arguments.take_word()](const PageTools& page) -> Result<> {
-    const ScriptDialog dialog = TRY(page.dialog());
-    if (text && dialog.kind != "prompt") {
-      return fail(Code::not_found, "this dialog takes no text", "tapsight web dialog accept");
-    }
-    return page.answer_dialog(Accept, text.value_or(dialog.typed));
-  });
+  return page_change(
+      arguments,
+      [text = arguments.take_word()](const PageTools& page) -> Result<> {
+        const ScriptDialog dialog = TRY(page.dialog());
+        if (text && dialog.kind != "prompt") {
+          return fail(Code::not_found, "this dialog takes no text", "tapsight web dialog accept");
+        }
+        return page.answer_dialog(Accept, text.value_or(dialog.typed));
+      },
+      Accept);
 }
 
 }  // namespace

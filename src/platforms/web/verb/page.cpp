@@ -222,7 +222,11 @@ Result<> upload_files(Session& session, const Target& target, const Json& files)
   if (flag_at(TRY(ask_page(session, "takesFiles", element, Json::object())), "isInput")) {
     return change_page(session, "upload", element, {{"files", files}}).map([](const Json& /*nothing*/) {});
   }
-  const Found button = TRY(aim(session, target));
+  const auto refine = [](const Screen& screen, const Entry& named) -> Result<Entry> {
+    const Entry* next = control_after_caption(screen, named);
+    return next != nullptr && screen.node(*next).origin.web && next->label.empty() ? *next : named;
+  };
+  const Found button = TRY(aim(session, target, {.refine = refine}));
   const PageTools page = TRY(page_tools(session));
   const bool opened = TRY(page.give_to_chooser(files, [&] { return session.touch(press_path({button.entry.tap})); }));
   session.collect_reports();
