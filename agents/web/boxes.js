@@ -69,6 +69,8 @@ function largestFreePart(area, holes) {
 
 /** @type {(element: Element, style: CSSStyleDeclaration) => boolean} Such as the far side of a card that flips. */
 function isNeverPainted(element, style) {
+  // A clipped speck is a name for screen readers.
+  if (/^inset\((50|100)%\)$/.test(style.clipPath)) return !isSliver(element.getBoundingClientRect());
   if (style.backfaceVisibility !== "hidden") return /\bopacity\(0\)/.test(style.filter);
   let turned = new DOMMatrix(style.transform);
   for (let above = element.parentElement; above; above = above.parentElement) {
@@ -78,3 +80,16 @@ function isNeverPainted(element, style) {
   }
   return turned.m33 < 0;
 }
+
+/** @type {(style: CSSStyleDeclaration) => boolean} Positioned text may be the layer for selecting over a drawn page. */
+const hasNoInk = (style) =>
+  /^rgba\(.*, 0\)$/.test(style.color) &&
+  style.webkitTextFillColor === style.color &&
+  style.webkitTextStrokeWidth === "0px" &&
+  style.textShadow === "none" &&
+  style.position !== "absolute";
+
+/** @type {(text: Text) => boolean} Whether a background shows through its letters. */
+const isClippedToText = (text) =>
+  text.parentElement !== null &&
+  selfAndAncestors(text.parentElement).some((one) => getComputedStyle(one).backgroundClip.includes("text"));

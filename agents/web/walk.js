@@ -114,6 +114,7 @@ class Walk {
       return;
     }
     if ((scope.muted && !this.request.appearance) || style.visibility !== "visible") return;
+    if (!scope.inControl && !this.request.appearance && hasNoInk(style) && !isClippedToText(text)) return;
     this.range.selectNodeContents(text);
     const box = this.range.getBoundingClientRect();
     if (areaOf(box) === 0) return;

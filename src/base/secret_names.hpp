@@ -15,6 +15,9 @@ inline constexpr std::string_view k_redacted = "[REDACTED]";
 /// `accessToken` does, and `author` and `passenger` do not.
 bool is_secret_name(std::string_view name);
 
+/// Whether a caption or a prompt asks for a password.
+bool names_a_password(std::string_view words);
+
 /// The start and end of each secret in an address in the text, and of each web token or bearer token.
 std::vector<std::pair<size_t, size_t>> tokens_in(std::string_view text);
 

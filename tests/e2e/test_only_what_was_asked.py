@@ -246,8 +246,8 @@ def test_a_batch_names_the_question_that_it_answered(phone):
 
 def test_a_popups_ok_is_not_pressed_beside_a_question(phone):
     phone.show(f"""{ASK}<button id=tier onclick=offer()>Tier</button><script>const offer = () => sheet(`
-        <label><input type=radio name=t>Gold</label><label><input type=radio name=t>Tin</label>
-        <p>A change costs 5 euros.</p><button id=ok>OK</button>`)</script>""")
+        <p>A change costs 5 euros.</p><label><input type=radio name=t>Gold</label><label><input type=radio name=t>Tin</label>
+        <button id=ok>OK</button>`)</script>""")
     assert "costs 5 euros" in phone.refusal("covered", "select", "Tier", "Tin")["error"]
     assert "ok" not in phone.clicks
 
@@ -273,7 +273,7 @@ def test_a_suggestion_for_something_else_is_not_taken(phone, typed, offered):
 def test_a_batch_stops_when_the_app_rewrites_a_field(phone, first, second):
     phone.show(f"<input id=a aria-label=Count {first}><input aria-label=Note {second}><button>Order</button>")
     refusal = phone.refusal("text_mismatch", "batch", "fill Count 30", "fill Note x", "tap Order")
-    assert "30 was typed, and has become 9" in refusal["error"]
+    assert "30 was entered, and has become 9" in refusal["error"]
     assert "Order" not in phone.clicks
 
 
@@ -316,3 +316,80 @@ def test_paste_into_a_password_field(phone):
     phone.show("<input id=p type=password aria-label=Key>")
     phone("paste", "--in", "Key", "pasted-7")
     assert phone.page("p.value") == "pasted-7"
+
+
+def test_a_stepper_does_not_go_on_in_the_row_that_takes_its_place(phone):
+    phone.show("""<div id=list></div><script>let rows = [['Figs', 2], ['Nuts', 3], ['Oats', 1]];
+        list.innerHTML = rows.map((_, i) => `<div><b></b> <button onclick=less(${i})>−</button> <i></i> <button>+</button></div>`).join('');
+        const draw = () => [...list.children].forEach((row, i) => rows[i]
+          ? [row.children[0].textContent, row.children[2].textContent] = rows[i] : row.remove());
+        const less = (i) => { rows[i][1]--; rows = rows.filter((row) => row[1]); draw() }; draw()</script>""")
+    phone("fill", "Figs", "0")
+    assert phone.page("rows") == [["Nuts", 3], ["Oats", 1]]
+
+
+def test_select_by_a_caption_presses_no_action_button(phone):
+    phone.show("<span>Account</span> <button>Delete</button>")
+    phone.refusal("not_found", "select", "Account", "Work")
+    assert phone.touches == []
+
+
+def test_a_batch_stops_when_a_step_resets_a_choice_out_of_view(phone):
+    phone.show("""<select id=town aria-label=Town><option>None<option>Bath</select><div style='height: 1800px'></div>
+        <input aria-label=Postcode oninput='town.selectedIndex = 0'><button>Send</button>""")
+    refusal = phone.refusal("text_mismatch", "batch", "select Town Bath", "fill Postcode 1", "tap Send")
+    assert "Bath was entered, and has become None" in refusal["error"]
+    assert "Send" not in phone.clicks
+
+
+@pytest.mark.parametrize("steps", [["tap Store", "button enter"], ["tap Store", "web dialog accept"]])
+def test_a_batch_names_the_question_that_a_key_answered(phone, steps):
+    phone.show("""<button onclick="confirm('Drop the old copies too?')">Store</button>""")
+    assert '! answered "Drop the old copies too?"' in phone("batch", *steps)
+
+
+@pytest.mark.parametrize("words", [["tap", "Send"], ["type", "hi", "--enter"]])
+def test_a_message_does_not_go_to_another_recipient(phone, words):
+    phone.show("""<header id=to>Ida</header><div style='height: 600px'></div>
+        <div><input id=m aria-label=Message></div><div><button>Send</button></div><script>m.focus()</script>""")
+    phone.page("to.textContent = 'Max'")
+    assert "Max" in phone.refusal("stale_ref", *words)["error"]
+    phone(*words)
+
+
+def test_a_row_does_not_lend_the_control_of_a_row_inside_it(phone):
+    phone.show("<ul><li><b>Ida</b><p>Nice</p><ul><li><b>Me</b> <button>Delete</button></ul></ul>")
+    phone.refusal("not_found", "tap", "Ida >> Delete")
+    phone("tap", "Me >> Delete")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Sending your <a href=#>photo</a> now</p>",
+        "<p>Sending your photo now</p><dialog id=d>Stop?<button>No</button></dialog><script>d.showModal()</script>",
+    ],
+    ids=["in parts", "under a dialog"],
+)
+def test_a_text_that_is_still_there_is_not_gone(phone, body):
+    phone.show(body)
+    phone.refusal("assertion_failed", "assert", "Sending your photo now", "--gone")
+
+
+def test_an_element_keeps_its_ref_when_it_comes_to_read_like_one_of_an_earlier_load(phone):
+    url = phone.site.add("<button id=b>Copying 10%</button>")
+    for _ in range(2):
+        button = ref(phone("open", url), "Copying")
+        phone.page("b.textContent = 'Copying 60%'")
+        phone.refusal("assertion_failed", "assert", button, "--gone")
+
+
+def test_text_with_no_ink_is_not_on_screen(phone):
+    outline = phone.show("""<p style='color: transparent'>Clear</p><p style='clip-path: inset(100%)'>Clipped</p>
+        <p style='color: transparent; background: linear-gradient(red, blue) text'><b>Shaded</b></p>""")
+    assert [word for word in ("Clear", "Clipped", "Shaded") if word in outline] == ["Shaded"]
+
+
+def test_a_plain_field_named_password_is_secret(phone):
+    phone.show("<label>New password <input></label>")
+    assert "Olive77" not in phone("fill", "New password", "Olive77") + phone("history")

@@ -174,6 +174,13 @@ Proof::Verdict Proof::judge(const Screen& screen, bool last) {
                                                                                            : Verdict::may_be_live;
 }
 
+bool Proof::has_other_subject() const {
+  return std::ranges::any_of(m_changes, [&](const LineChange& change) {
+    const bool is_title = change.part == Part::heading || change.part == Part::title;
+    return (is_title && !change.only_numbers && !is_live(change)) || (change.names_it && change.part != Part::own);
+  });
+}
+
 Millis Proof::watch_time() const {
   return m_was_warned && m_compares_nearby ? k_watch_after_refusal : k_watch_before_refusal;
 }

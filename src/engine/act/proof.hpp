@@ -27,6 +27,9 @@ class Proof {
   /// Checks the element on a screen. Unless that is the `last` before the touch, clipped text is not a mismatch.
   Verdict judge(const Screen& screen, bool last);
 
+  /// Whether the words of its row, dialog, heading or title differed when it was last judged.
+  bool has_other_subject() const;
+
   /// How long after the last new difference it is worth watching for one to change again.
   Millis watch_time() const;
   size_t differences_seen() const { return m_self_changes.size(); }

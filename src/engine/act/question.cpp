@@ -1,6 +1,7 @@
 #include "engine/act/question.hpp"
 
 #include "base/text.hpp"
+#include "engine/act/proof.hpp"
 #include "engine/look/answer.hpp"
 
 namespace tapsight {
@@ -15,6 +16,25 @@ std::vector<const Entry*> texts_of_dialog(const Screen& screen, const Contexts& 
     });
   }
   return texts;
+}
+
+void note_question(Session& session, const Screen& screen, const Contexts& contexts, int dialog) {
+  constexpr size_t k_max_texts_of_a_question = 4;
+  const Baseline* baseline = session.baseline();
+  const std::vector<const Entry*> texts = texts_of_dialog(screen, contexts, dialog);
+  const auto was_printed = [&](const Entry* text) {
+    return baseline != nullptr &&
+           std::ranges::count(baseline->shown.lines, entry_body(screen, *text, {.budget = 0}), &ShownLine::body) > 0;
+  };
+  const auto is_field = [](const Entry* entry) {
+    return entry->role == Role::text_field || entry->role == Role::select;
+  };
+  if (texts.size() <= k_max_texts_of_a_question && !std::ranges::all_of(texts, was_printed) &&
+      std::ranges::none_of(contexts.within(dialog), is_field)) {
+    std::vector<std::string> words;
+    std::ranges::transform(texts, std::back_inserter(words), &Entry::label);
+    session.memory().journal.notify({"answered", cut(join(words, " "), 300)});
+  }
 }
 
 }  // namespace
@@ -34,6 +54,7 @@ Result<> refuse_unseen_question(Session& session) {
   };
   const std::vector<const Entry*> texts = texts_of_dialog(view.screen, contexts, contexts.open_dialog());
   if (!record.baseline || std::ranges::all_of(texts, is_known)) {
+    note_question(session, view.screen, contexts, contexts.open_dialog());
     return {};
   }
   Failure failure = with_changes(session, view,
@@ -52,28 +73,17 @@ Failure with_changes(Session& session, View& view, Error error) {
 }
 
 void note_unprinted_question(Session& session, const Found& button) {
-  constexpr size_t k_max_texts_of_a_question = 4;
-  const Screen& screen = button.view.screen;
-  const Baseline* baseline = session.baseline();
-  if (!session.record().has_quiet_steps || button.entry.role != Role::button) {
-    return;
+  if (button.entry.role == Role::button) {
+    const Contexts contexts(button.view.screen);
+    note_question(session, button.view.screen, contexts, contexts.dialog_around(button.entry.node));
   }
-  const Contexts contexts(screen);
-  const int dialog = contexts.dialog_around(button.entry.node);
-  const std::vector<const Entry*> texts = texts_of_dialog(screen, contexts, dialog);
-  const auto was_printed = [&](const Entry* text) {
-    return baseline != nullptr &&
-           std::ranges::count(baseline->shown.lines, entry_body(screen, *text, {.budget = 0}), &ShownLine::body) > 0;
-  };
-  const auto is_field = [](const Entry* entry) {
-    return entry->role == Role::text_field || entry->role == Role::select;
-  };
-  if (texts.size() <= k_max_texts_of_a_question && !std::ranges::all_of(texts, was_printed) &&
-      std::ranges::none_of(contexts.within(dialog), is_field)) {
-    std::vector<std::string> words;
-    std::ranges::transform(texts, std::back_inserter(words), &Entry::label);
-    session.memory().journal.notify({"answered", cut(join(words, " "), 300)});
-  }
+}
+
+Result<> refuse_changed_subject(Session& session, const Found& field) {
+  const Target target{.kind = Target::Kind::ref, .spelling = field.name(), .number = field.entry.ref};
+  Proof proof(session, target, field, false);
+  proof.judge(field.view.screen, true);
+  return proof.has_other_subject() ? proof.refuse(session.edit_record(), field.view.screen) : Result<>();
 }
 
 }  // namespace tapsight

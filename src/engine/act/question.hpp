@@ -12,7 +12,10 @@ Result<> refuse_unseen_question(Session& session);
 /// Adds what has changed on the screen to an error.
 Failure with_changes(Session& session, View& view, Error error);
 
-/// Names the question that a touch is about to answer, if only the caller's own quiet steps have brought it up.
+/// Fails once if the focused field is now under another title, or in another row or dialog, than the caller saw.
+Result<> refuse_changed_subject(Session& session, const Found& field);
+
+/// Names the question that a touch is about to answer, if no answer has printed it.
 void note_unprinted_question(Session& session, const Found& button);
 
 }  // namespace tapsight

@@ -114,7 +114,7 @@ bool means_the_same(std::string_view typed_text, std::string_view now_text) {
   static const RE2 code(R"(\+?[\pL\pN ()/._:-]+)");
   static const RE2 decimal(R"(\d+[.,]\d+)");
   const bool has_digits = without_digits(typed) != typed;
-  const bool is_one_word = groups_in(typed).size() == 1;
+  const bool is_one_word = groups_in(typed) == std::vector{typed};
   // The punctuation of words is a part of them, as in an address, and so are the spaces between them.
   static const RE2 words(R"(\pL{5}|\pL[._]|[._]\pL|(?:^| )\pL*\p{Ll}\pL*(?: |$)| -|^(?:\d{1,3}\.){3}\d{1,3}$)");
   const size_t min_length = typed.find_first_of("./:") == std::string::npos ? 5 : 9;

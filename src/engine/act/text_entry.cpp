@@ -1,5 +1,6 @@
 #include "engine/act/text_entry.hpp"
 
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
 #include "engine/act/page_forms.hpp"
 #include "engine/act/question.hpp"
@@ -42,7 +43,9 @@ Result<Found> field_at_focus(Session& session) {
                 "tapsight fill TARGET TEXT; for a canvas that takes keys, add --blind");
   }
   Entry field = TRY(as_text_field(view.screen, *focus));
-  return Found{std::move(view), std::move(field)};
+  Found found{std::move(view), std::move(field)};
+  TRY(refuse_changed_subject(session, found));
+  return found;
 }
 
 Result<> type_slowly(Session& session, std::string_view text) {
@@ -76,7 +79,7 @@ std::vector<const Entry*> code_boxes(const Screen& screen, const Entry& field) {
 
 /// Each box takes a moment to pass the focus on, and keys that come sooner are lost.
 Result<Entered> type_code(Session& session, const Found& first, const TextEntry& entry, const AnswerOptions& options) {
-  Entered entered{first.view, ReadBack::unread, first.entry.uid};
+  Entered entered{first.view, ReadBack::unread, first.entry.uid, true};
   uint64_t box = 0;
   for (std::string_view rest = entry.text; !rest.empty();) {
     const Screen& screen = entered.view.screen;
@@ -157,6 +160,15 @@ Result<> check_before_erasing(Session& session, const Found& field, const TextEn
   } else {
     TRY(session.device().check_typing(entry.text, session.cancel()));
   }
+  const std::vector<const Entry*> boxes = code_boxes(field.view.screen, field.entry);
+  const auto is_nameless_and_full = [&](const Entry* box) {
+    return box->node != field.entry.node && box->label.empty() && !field.view.screen.node(*box).value.empty();
+  };
+  if (entry.text.empty() && !field.entry.label.empty() && boxes.size() >= 3 &&
+      std::ranges::any_of(boxes, is_nameless_and_full) && entry.field && entry.field->kind == Target::Kind::label) {
+    return fail(Code::ambiguous, fmt::format("{} is one of {} boxes", field.name(), boxes.size()),
+                "fill in a whole new code, or empty each box by its ref");
+  }
   const size_t line_end = entry.text.find('\n');
   if (node.origin.web && !node.multiline && !entry.paste && line_end != std::string::npos &&
       line_end + 1 < entry.text.size()) {
@@ -164,8 +176,7 @@ Result<> check_before_erasing(Session& session, const Found& field, const TextEn
                 "to press Enter between them, give each line with --enter");
   }
   if (entry.replace && !node.value.empty() && node.max_length > 0 &&
-      count_characters(alphanumerics(entry.text)) > static_cast<size_t>(node.max_length) &&
-      code_boxes(field.view.screen, field.entry).size() < 2) {
+      count_characters(alphanumerics(entry.text)) > static_cast<size_t>(node.max_length) && boxes.size() < 2) {
     return fail(Code::text_mismatch,
                 fmt::format("{} takes at most {} characters, and keeps its text", field.name(), node.max_length),
                 "give a shorter text");
@@ -206,7 +217,7 @@ Result<Entered> set_date_field(Session& session, const Found& field, const TextE
     return fail(Code::text_mismatch, fmt::format("{} holds {}, not {}", field.name(), quote(held), quote(wanted)),
                 "tapsight ui");
   }
-  return Entered{std::move(view), same == nullptr ? ReadBack::unread : ReadBack::exact};
+  return Entered{std::move(view), same == nullptr ? ReadBack::unread : ReadBack::exact, field.entry.uid};
 }
 
 }  // namespace
@@ -232,33 +243,17 @@ const Entry* focused_field(const Screen& screen) {
   return found == screen.entries.end() ? nullptr : &*found;
 }
 
-void check_filled_fields(Session& session, const Entered& entered) {
-  const Screen& screen = entered.view.screen;
-  std::map<uint64_t, std::string>& filled = session.edit_record().filled;
-  for (auto& [uid, text] : filled) {
-    const Entry* field = screen.entry_with_uid(uid);
-    if (field != nullptr && uid != entered.typed_in && !session.facts().aimed_at.contains(uid)) {
-      session.memory().journal.check_field(std::exchange(text, screen.node(*field).value), screen.node(*field).value);
-    }
-  }
-  std::erase_if(filled, [&](const auto& one) { return session.facts().aimed_at.contains(one.first); });
-  if (const Entry* field = screen.entry_with_uid(entered.typed_in); field != nullptr && !session.facts().typed_secret) {
-    filled[field->uid] = screen.node(*field).value;
-  }
-  session.facts().sets_field = true;
-}
-
 Result<bool> submit_entry(Session& session, Entered& entered) {
   const Screen& screen = entered.view.screen;
   const Entry* focus = focused_field(screen);
-  if (entered.typed_in != 0 && Contexts(screen).open_dialog() >= 0 &&
+  if (entered.took_keys && Contexts(screen).open_dialog() >= 0 &&
       (focus == nullptr || !screen.place(*focus).cover.empty())) {
     return with_changes(session, entered.view,
                         fail(Code::covered, "the text was typed and a dialog came up, so Enter was not pressed",
                              "answer it with tap, if that is what you want")
                             .value());
   }
-  if (entered.typed_in != 0 && focus == nullptr) {
+  if (entered.took_keys && focus == nullptr) {
     return false;
   }
   TRY(session.press(Key::enter));
@@ -279,14 +274,16 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
     return set_date_field(session, field, entry, options);
   }
   Secrets& secrets = session.memory().secrets;
-  const bool secret = entry.secret || field.node().password;
+  const bool secret = entry.secret || field.node().password || names_a_password(field.entry.label);
   if (secret) {
     secrets.add(entry.text);
     session.facts().typed_secret = true;
   }
   TRY(check_before_erasing(session, field, entry));
   if (count_characters(entry.text) > 1 && !entry.paste && code_boxes(field.view.screen, field.entry).size() >= 3) {
-    return type_code(session, field, entry, options);
+    TextEntry code = entry;
+    std::erase_if(code.text, [&](char c) { return c == ' ' && field.node().max_length == 1; });
+    return type_code(session, field, code, options);
   }
   if (const Result<> sent = send_text(session, field.node(), entry); !sent) {
     if (sent.error().code != Code::no_focus) {
@@ -296,7 +293,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
     return with_changes(session, view, sent.error());
   }
 
-  Entered entered{TRY(look_for_answer(session, options)), ReadBack::unread, field.entry.uid};
+  Entered entered{TRY(look_for_answer(session, options)), ReadBack::unread, field.entry.uid, true};
   const Screen& screen = entered.view.screen;
   const Entry* same = same_field(screen, field);
   if (same == nullptr) {

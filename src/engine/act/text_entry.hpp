@@ -19,11 +19,9 @@ struct TextEntry {
 struct Entered {
   View view;
   ReadBack verdict = ReadBack::exact;
-  uint64_t typed_in = 0;  ///< The uid of the field that took keys, if one did.
+  uint64_t widget = 0;  ///< The uid of what was set.
+  bool took_keys = false;
 };
-
-/// Gives notice of each field that an earlier quiet step filled, and that this one has changed.
-void check_filled_fields(Session& session, const Entered& entered);
 
 /// Presses Enter, unless the typing has brought up a dialog or taken the focus away. False if it was not pressed.
 Result<bool> submit_entry(Session& session, Entered& entered);

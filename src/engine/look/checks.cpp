@@ -104,9 +104,23 @@ const Entry* near_match(const Screen& screen, const Target& target) {
     const bool same_numbers = numbers_in(text) == numbers_in(target.text);
     return (same_numbers && alphanumerics(text) == wanted) || RE2::FullMatch(fold(text), in_progress);
   };
+  // A sentence with a link in it has several lines.
+  const auto starts_it = [&](const Entry& first) {
+    std::string run;
+    for (const Entry* entry = &first; entry <= &screen.entries.back() && screen.visible(*entry) &&
+                                      !entry->label.empty() && wanted.starts_with(run) && run.size() < wanted.size();
+         ++entry) {
+      run += alphanumerics(entry->label);
+      if (run == wanted && entry != &first) {
+        return screen.node(*entry).parent == screen.node(first).parent ||
+               screen.node(*entry).frame.y < screen.node(first).frame.bottom();
+      }
+    }
+    return false;
+  };
   const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
     return screen.visible(entry) && passes_filters(screen, entry, target) &&
-           (is_near(entry.label) || std::ranges::any_of(entry.texts, is_near));
+           (is_near(entry.label) || starts_it(entry) || std::ranges::any_of(entry.texts, is_near));
   });
   return found == screen.entries.end() ? nullptr : &*found;
 }
@@ -121,6 +135,15 @@ Result<CheckMatch> check_screen(Session& session, const Expectation& expected, M
   if (expected.gone) {
     if (matches.in_sight()) {
       return not_met(fmt::format("{} is still on screen", entry_name(screen, matches.entries[0])));
+    }
+    const auto is_under_dialog = [&](const Entry& entry) {
+      return !screen.place(entry).cover.empty() && std::ranges::any_of(screen.entries, [&](const Entry& other) {
+        return other.role == Role::dialog && screen.visible(other) &&
+               screen.node(other).frame.area() < screen.tree.screen.area() * 0.8;
+      });
+    };
+    if (const auto under = std::ranges::find_if(matches.entries, is_under_dialog); under != matches.entries.end()) {
+      return not_met(fmt::format("{} is still there, under a dialog", entry_name(screen, *under)));
     }
     if (target.kind == Target::Kind::ref && target.number >= session.memory().identities.next_ref) {
       return fail(Code::usage, fmt::format("@{} is not a ref on this device", target.number), "tapsight ui");

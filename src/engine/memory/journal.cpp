@@ -36,7 +36,7 @@ std::string Notice::line() const {
 void Journal::check_field(std::string_view typed, std::string_view now) {
   if (squash(typed) != squash(now) && judge_typing("", typed, now) == ReadBack::lost) {
     notify({"field",
-            fmt::format("{} was typed, and has become {}", cut(typed, 80), now.empty() ? "empty" : cut(now, 80))});
+            fmt::format("{} was entered, and has become {}", cut(typed, 80), now.empty() ? "empty" : cut(now, 80))});
   }
 }
 

@@ -197,7 +197,7 @@ void Record::add_with_context(const Screen& screen, const Entry& entry) {
         store(*this, know(screen, *other, contexts.of(*other)));
       } else {
         KnownLine& known = lines[other->uid];
-        if (!known.is_control && !known.line.reads_as(line_of(screen, *other))) {
+        if (!known.line.reads_as(line_of(screen, *other))) {
           changed.insert(other->uid);
         }
         known.renamed =

@@ -254,6 +254,14 @@ Result<Entry> as_picker(const Screen& screen, const Entry& named, const Choice& 
   // A drop-down's label is often its value, so its caption is another text.
   if (const Entry* next = control_after_caption(screen, meant);
       next != nullptr && screen.node(meant).role != Role::list) {
+    static const RE2 action(
+        R"((?:delete|remove|cancel|clear|reset|erase|discard|sign|log|pay|buy|send|submit|save|edit)\b.*)");
+    if (next->role != Role::select && RE2::FullMatch(fold(next->label), action)) {
+      return fail(Code::not_found,
+                  fmt::format("{} is the caption of {}, which is no list", entry_name(screen, meant),
+                              entry_name(screen, *next)),
+                  "if it does open one, name it and not its caption");
+    }
     meant = *next;
   }
   const Node& node = screen.node(meant);
@@ -351,21 +359,8 @@ Result<Entered> turn_in_popup(Session& session, Picker& picker, View view, const
   return Entered{std::move(last), verdict};
 }
 
-}  // namespace
-
-std::string option_list(const Node& node) {
-  constexpr size_t k_most = 20;
-  std::string listed;
-  for (const std::string& option : std::span(node.options).first(std::min(node.options.size(), k_most))) {
-    listed += (listed.empty() ? "" : " ") + quote(cut(option, 40));
-  }
-  return node.options.size() > k_most ? fmt::format("{} and {} more", listed, node.options.size() - k_most) : listed;
-}
-
-Result<Entered> choose_option(Session& session, const Target& target, const Choice& wanted) {
+Result<Entered> choose_in(Session& session, const Found& found, const Choice& wanted, bool is_named) {
   const std::string& option = wanted.label;
-  const auto refine = [&](const Screen& screen, const Entry& entry) { return as_picker(screen, entry, wanted); };
-  const Found found = TRY(aim(session, target, {.wait = wanted.wait, .refine = refine}));
   if (!found.node().options.empty()) {
     return choose_by_keys(session, found,
                           TRY(option_index(found.node().options, wanted, found.name(), option_list(found.node()))));
@@ -378,6 +373,9 @@ Result<Entered> choose_option(Session& session, const Target& target, const Choi
   }
   const bool is_open = found.node().expanded == Tristate::yes || found.node().role == Role::list;
   View view = TRY(is_open ? session.look({.request = {.whole = true}}) : picker.open());
+  if (!is_open && !is_named) {
+    session.facts().tapped.push_back({found.name(), found.node().frame});
+  }
   if (const Entry* same = is_open ? view.screen.entry_with_uid(found.entry.uid) : nullptr; same != nullptr || is_open) {
     picker.adopt(open_options(same != nullptr ? Found{view, *same} : found));
   }
@@ -421,6 +419,31 @@ Result<Entered> choose_option(Session& session, const Target& target, const Choi
     return no_such_option(found, offered, option);
   }
   return tap_option(session, picker, TRY(only_match(session, {std::move(view), std::move(matches)}, label)), wanted);
+}
+
+}  // namespace
+
+std::string option_list(const Node& node) {
+  constexpr size_t k_most = 20;
+  std::string listed;
+  for (const std::string& option : std::span(node.options).first(std::min(node.options.size(), k_most))) {
+    listed += (listed.empty() ? "" : " ") + quote(cut(option, 40));
+  }
+  return node.options.size() > k_most ? fmt::format("{} and {} more", listed, node.options.size() - k_most) : listed;
+}
+
+Result<Entered> choose_option(Session& session, const Target& target, const Choice& wanted) {
+  bool is_named = true;
+  const auto refine = [&](const Screen& screen, const Entry& entry) {
+    return as_picker(screen, entry, wanted).map([&](const Entry& meant) {
+      is_named = meant.node == entry.node || meant.role == Role::select;
+      return meant;
+    });
+  };
+  const Found found = TRY(aim(session, target, {.wait = wanted.wait, .refine = refine}));
+  Entered entered = TRY(choose_in(session, found, wanted, is_named));
+  entered.widget = found.entry.uid;
+  return entered;
 }
 
 }  // namespace tapsight

@@ -48,7 +48,9 @@ Result<Entered> fill_in(Session& session, const TextEntry& entry, const AnswerOp
     return enter_text(session, entry, options, std::move(found));
   }
   if (way == Way::dating) {
-    return pick_date(session, found, date.value_or(Date()));
+    Entered entered = TRY(pick_date(session, found, date.value_or(Date())));
+    entered.widget = found.entry.uid;
+    return entered;
   }
   Picker picker(session, found);
   const auto set = [&]() -> Result<> {
@@ -72,7 +74,7 @@ Result<Entered> fill_in(Session& session, const TextEntry& entry, const AnswerOp
   if (const std::optional<Found> same = follow_widget(view, found); same && way == Way::sliding) {
     TRY(expect_slider_at(session, *same, entry.text));
   }
-  return Entered{std::move(view)};
+  return Entered{.view = std::move(view), .widget = found.entry.uid};
 }
 
 }  // namespace tapsight

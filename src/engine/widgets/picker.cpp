@@ -10,6 +10,19 @@
 #include "screen/query/purposes.hpp"
 
 namespace tapsight {
+namespace {
+
+/// Whether an entry is a sentence about the whole popup, as opposed to one option's description.
+bool is_remark(const Screen& popup, const Entry& entry) {
+  const int block = popup.node(entry).parent;
+  const auto is_beside = [&](const Entry& other) {
+    return is_control(other.role) && block >= 0 && popup.tree.holds(block, other.node);
+  };
+  return !is_control(entry.role) && entry.parent < 0 && popup.visible(entry) && is_sentence(entry.label) &&
+         std::ranges::count_if(popup.entries, is_beside) != 1;
+}
+
+}  // namespace
 
 bool has_words(const std::string& text, const std::string& words) {
   // Chinese, Japanese and Thai put no space between words.
@@ -93,7 +106,11 @@ void Picker::note_offer(const Screen& screen, const Entry& choice) {
     popup = std::max(0, screen.node(choice).parent);
   }
   m_confirms.clear();
-  for (const Entry& entry : popup_in(screen).entries) {
+  const Screen offered = popup_in(screen);
+  for (const Entry& entry : offered.entries) {
+    if (m_has_opened && is_remark(offered, entry)) {  // The popup may close before anything is printed.
+      m_session.memory().journal.notify({"toast", entry.label});
+    }
     m_offered.insert(entry.uid);
     m_offered_texts.insert(entry.label);
     if (screen.tree.holds(popup, entry.node) && entry.role == Role::button && entry.uid != choice.uid &&
@@ -173,8 +190,7 @@ Result<View> Picker::finish(const std::function<bool(const std::string&)>& echoe
   const auto kept =
       std::ranges::count_if(popup.entries, [&](const Entry& entry) { return m_offered.contains(entry.uid); });
   for (const Entry& entry : popup.entries) {
-    const bool is_loose_text = !is_control(entry.role) && entry.row == 0 && entry.parent < 0 && screen.visible(entry);
-    if (is_news(screen, entry, echoes) || (is_loose_text && is_sentence(entry.label))) {
+    if (is_news(screen, entry, echoes) || is_remark(popup, entry)) {
       return question_error(view, entry.label);
     }
   }

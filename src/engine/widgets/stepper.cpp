@@ -101,6 +101,20 @@ const Entry* only_button(const Screen& screen, const Entries& parts, Purpose pur
   return found.size() == 1 ? found[0] : nullptr;
 }
 
+/// The text that says what a stepper counts; empty if there is none.
+std::string subject_of(const Screen& screen, const Stepper& stepper) {
+  const Context context = Contexts(screen).of(stepper.increase);
+  for (const Part part : {Part::row, Part::beside}) {
+    for (const Entry* other : context.parts[part]) {
+      if (!count_shown(screen, *other) && alphanumerics(without_digits(other->label)).size() > 1 &&
+          !has_purpose(screen, *other, Purpose::decrease)) {
+        return other->label;
+      }
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 std::optional<Stepper> find_stepper(const Screen& screen, const Entry& entry) {
@@ -130,8 +144,13 @@ Result<> set_stepper(Session& session, Found found, double value) {
   const std::string name = found.name();
   std::optional<double> before;
   std::optional<Stepper> stepper = find_stepper(found.view.screen, found.entry);
+  const std::string subject = stepper ? subject_of(found.view.screen, *stepper) : "";
   for (int steps = 0;; ++steps) {
-    if (!stepper) {
+    // A row that reaches zero may go, and the next one then takes its place and its objects.
+    if (!stepper || subject_of(found.view.screen, *stepper) != subject) {
+      if (before == 1 && value == 0) {
+        return {};
+      }
       return fail(Code::stale_ref,
                   fmt::format("the buttons of {} went away while it was being set, after it showed {}", name,
                               before.value_or(0)),

@@ -104,6 +104,12 @@ Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree)
     } else if (m_first_heading == nullptr && entry->role == Role::heading && screen.visible(*entry)) {
       m_first_heading = entry;
     }
+    const int scroller = screen.place(*entry).scroller;
+    if (m_top_text == nullptr && m_tree.conventions.is_document && screen.visible(*entry) &&
+        screen.node(*entry).frame.y < band_height(m_tree.screen) / 2 &&
+        (scroller < 0 || m_tree.nodes[scroller].position.value_or(ScrollPosition{}).offset.y == 0)) {
+      m_top_text = entry;
+    }
     if (entry->role == Role::heading) {
       m_headings.push_back(entry);
     }
@@ -344,6 +350,9 @@ void Contexts::add_titles(Context& context, const Entry& entry) const {
     context.parts[Part::heading] = {before};
   } else if (in_bar && m_first_heading != nullptr) {
     context.parts[Part::heading] = {m_first_heading};
+  } else if (in_bar && !context.repeats && entry.row == 0 && entry.texts.empty() && m_bar_title == nullptr &&
+             m_top_text != nullptr && m_top_text->node < entry.node && m_dialogs[entry.node] < 0) {
+    context.parts[Part::heading] = {m_top_text};
   }
   if (m_bar_title != nullptr) {
     context.parts[Part::title] = {m_bar_title};

@@ -99,6 +99,7 @@ class Contexts {
   bool m_any_covered = false;
   const Entry* m_bar_title = nullptr;
   const Entry* m_first_heading = nullptr;  ///< The first visible heading that is not the bar title.
+  const Entry* m_top_text = nullptr;       ///< What heads a page that has no heading.
 };
 
 /// The texts of some entries, each quoted after a space, for a message.

@@ -35,6 +35,7 @@ class Matcher {
     for (const Known& old : m_known) {
       if (old.seen == m_previous_read) {
         before.insert(old.print.content);
+        m_previous_handles.insert(old.print.handle);
         ++fresh;
         still_there += now.count(old.print.content);
       }
@@ -145,7 +146,11 @@ class Matcher {
                               m_rows_known,
                               m_all_known,
                               (known.owner != 0 ? 1 : 0) + (m_sightings[now].owner >= 0 ? 1 : 0)};
-        if (known.seen >= latest && !in_different_regions(both) && rule.accepts(both)) {
+        // An object that has only changed its words has not become another object from an older screen.
+        const bool has_stayed = !both.fresh && !in_row && !both.now.is_row && !both.now.on_line &&
+                                !both.now.whole_row && both.now.handle != both.old.handle && both.now.handle != 0 &&
+                                m_previous_handles.contains(both.now.handle);
+        if (known.seen >= latest && !has_stayed && !in_different_regions(both) && rule.accepts(both)) {
           best.resize(known.seen > latest ? 0 : best.size());
           best.push_back(old);
         }
@@ -170,6 +175,7 @@ class Matcher {
   const std::vector<Sighting>& m_sightings;
   std::vector<int> m_match;
   std::vector<bool> m_taken;
+  std::unordered_set<uint64_t> m_previous_handles;
   bool m_mostly_same = false;
   bool m_rows_known = false;
   bool m_all_known = false;

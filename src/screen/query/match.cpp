@@ -175,6 +175,14 @@ bool is_claimed(const Screen& screen, const Entry& anchor, const Entry& entry, i
   });
 }
 
+/// False for a list that is only a bar of controls.
+bool has_text_of_its_own(const Screen& screen, int list) {
+  return std::ranges::any_of(screen.entries, [&](const Entry& entry) {
+    return !is_control(entry.role) && !alphanumerics(without_digits(entry.label)).empty() &&
+           screen.tree.holds(list, entry.node);
+  });
+}
+
 /// The `entries` that are in the anchor's row. In a tree with no row nodes, these come just after the anchor.
 std::vector<Entry> next_to(const Screen& screen, const Entry& anchor, const std::vector<Entry>& entries) {
   const Tree& tree = screen.tree;
@@ -204,7 +212,13 @@ std::vector<Entry> next_to(const Screen& screen, const Entry& anchor, const std:
                           ? tree.holds(around, entry.node)
                           : node.parent == around && tree.nodes[anchor.node].parent == around &&
                                 node.frame.bottom() > own.y && node.frame.y - own.bottom() <= band_height(tree.screen);
-    if (near && ((!is_wide(around) && is_row(around)) || !is_claimed(screen, anchor, entry, around))) {
+    bool is_in_inner_row = false;  // As a reply's button is, in the comment that it answers.
+    for (int above = node.parent; near && above > around; above = tree.nodes[above].parent) {
+      is_in_inner_row = is_in_inner_row || (tree.nodes[above].role == Role::list && !tree.holds(above, anchor.node) &&
+                                            has_text_of_its_own(screen, above));
+    }
+    if (near && !is_in_inner_row &&
+        ((!is_wide(around) && is_row(around)) || !is_claimed(screen, anchor, entry, around))) {
       found.push_back(entry);
     }
   }

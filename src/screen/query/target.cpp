@@ -207,6 +207,9 @@ Result<Target> parse_target(std::string_view spelling) {
   const size_t gap = spelling.find(k_beside);
   const bool pair = gap != std::string_view::npos && gap > 0 && gap + k_beside.size() < spelling.size() &&
                     !spelling.starts_with("css=") && !spelling.starts_with("xpath=");
+  if (pair && (spelling.starts_with("row=") || spelling.starts_with("ref="))) {
+    return fail(Code::usage, "the part before >> names a row by one of its texts", "for example: 'Pears >> Delete'");
+  }
   Target target = TRY(pair ? side(spelling.substr(gap + k_beside.size())) : parse_shape(spelling));
   if (pair) {
     target.beside = {TRY(side(spelling.substr(0, gap)))};

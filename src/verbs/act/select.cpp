@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "engine/act/page_forms.hpp"
 #include "engine/widgets/choose.hpp"
+#include "engine/widgets/filled.hpp"
 #include "verbs/common/typing.hpp"
 
 namespace tapsight {
@@ -30,7 +31,7 @@ Result<Work> plan_select(Arguments& arguments) {
     }
     Entered entered = TRY(std::move(chosen));
     if (options.quiet) {
-      check_filled_fields(session, entered);
+      TRY(check_filled_widgets(session, entered));
     }
     return entered_reply(entered.verdict, answer_with(session, entered.view, options), options, "the choice");
   };

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "engine/widgets/fill.hpp"
+#include "engine/widgets/filled.hpp"
 
 namespace tapsight {
 namespace {
@@ -77,7 +78,7 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
       session.memory().journal.notify({"device", "the field had lost the focus, so Enter was not pressed"});
     }
     if (options.quiet && !submit) {
-      check_filled_fields(session, entered);
+      TRY(check_filled_widgets(session, entered));
     }
     const Answer answered = is_submitted ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
     Reply reply = entered_reply(entered.verdict, answered, options, "the text");

@@ -1,3 +1,4 @@
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
 #include "engine/act/question.hpp"
 #include "platforms/registry.hpp"
@@ -7,10 +8,8 @@ namespace tapsight {
 namespace {
 
 /// An action that leads to another page, after which the caller is shown all of it.
-Result<Work> page_change(const Arguments& arguments, std::function<Result<>(const PageTools&)> change,
-                         bool accepts = false) {
-  return action(arguments, [change = std::move(change), accepts](Session& session) -> Result<Reply> {
-    TRY(accepts ? refuse_unseen_question(session) : Result<>());
+Result<Work> page_change(const Arguments& arguments, std::function<Result<>(const PageTools&)> change) {
+  return action(arguments, [change = std::move(change)](Session& session) -> Result<Reply> {
     const PageTools page = TRY(page_tools(session));
     session.abandon_held_finger("another page was opened");
     TRY(session.send([&] { return change(page); }));
@@ -135,16 +134,17 @@ Result<Work> plan_dialog(Arguments& /*arguments*/) {
 
 template <bool Accept>
 Result<Work> plan_dialog_answer(Arguments& arguments) {
-  return page_change(
-      arguments,
-      [text = arguments.take_word()](const PageTools& page) -> Result<> {
-        const ScriptDialog dialog = TRY(page.dialog());
-        if (text && dialog.kind != "prompt") {
-          return fail(Code::not_found, "this dialog takes no text", "tapsight web dialog accept");
-        }
-        return page.answer_dialog(Accept, text.value_or(dialog.typed));
-      },
-      Accept);
+  return action(arguments, [text = arguments.take_word()](Session& session) -> Result<Reply> {
+    TRY(Accept ? refuse_unseen_question(session) : Result<>());
+    const PageTools page = TRY(page_tools(session));
+    const ScriptDialog dialog = TRY(page.dialog());
+    if (text && dialog.kind != "prompt") {
+      return fail(Code::not_found, "this dialog takes no text", "tapsight web dialog accept");
+    }
+    session.memory().secrets.add(text && names_a_password(dialog.message) ? *text : "");
+    TRY(session.send([&] { return page.answer_dialog(Accept, text.value_or(dialog.typed)); }));
+    return Reply{};
+  });
 }
 
 }  // namespace
