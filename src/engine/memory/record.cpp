@@ -78,8 +78,19 @@ void mark_changed_rows(Record& record, const Screen& after, const Contexts& cont
   }
 }
 
+/// Whether a row has lost a line and gained one from elsewhere, as when rows move and their controls stay.
+bool has_traded_lines(const KnownLine& known, const Context& context, const LinesBefore* before) {
+  const std::vector<uint64_t>& old = known.context[Part::row];
+  const Context::Entries& now = context.parts[Part::row];
+  const auto has_left = [&](uint64_t uid) { return std::ranges::count(now, uid, &Entry::uid) == 0; };
+  const auto has_joined = [&](const Entry* other) {
+    return std::ranges::count(old, other->uid) == 0 && (before == nullptr || before->lines.contains(other->uid));
+  };
+  return std::ranges::any_of(old, has_left) && std::ranges::any_of(now, has_joined);
+}
+
 /// Gives each element the context that it now has, unless a part of that has changed by itself.
-void renew_contexts(Record& record, const Screen& after, const Contexts& contexts) {
+void renew_contexts(Record& record, const Screen& after, const Contexts& contexts, const LinesBefore* before) {
   const auto is_outdated = [&](uint64_t uid) { return record.lines.contains(uid) && record.lines[uid].outdated; };
   for (const Entry& entry : after.entries) {
     const auto found = record.lines.find(entry.uid);
@@ -97,7 +108,7 @@ void renew_contexts(Record& record, const Screen& after, const Contexts& context
                    return !after.visible(*other) || is_known(*other);
                  }));
         });
-    if (is_explained) {
+    if (is_explained && !has_traded_lines(known, context, before)) {
       KnownLine now = know(after, entry, printed_part_of(context, is_known));
       known.context = std::move(now.context);
       known.placement = now.placement;
@@ -261,7 +272,7 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
       known.current = known.current && !step.pressed;
     }
   }
-  renew_contexts(*this, after, contexts);
+  renew_contexts(*this, after, contexts, step.before);
   has_quiet_steps = true;
 }
 
