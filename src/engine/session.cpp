@@ -12,7 +12,11 @@ constexpr Millis k_wait_before_yield = 250ms;
 }  // namespace
 
 Session::Session(DeviceState& state, std::string caller, const Cancel& cancel, Millis waited)
-    : m_state(state), m_caller(std::move(caller)), m_cancel(cancel), m_waited(waited) {
+    : m_state(state),
+      m_caller(std::move(caller)),
+      m_cancel(cancel),
+      m_waited(waited),
+      m_first_log_line(state.memory().journal.written) {
   if (film_is_claimed(folder())) {
     std::ignore = film();  // A recording outlives the process that it was started with.
   }
@@ -27,11 +31,14 @@ std::vector<Notice> Session::finish(bool deliver_notices) {
   if (m_unprinted && !m_before.lines.empty()) {  // The command failed halfway and printed none of its changes.
     edit_record().follow({&m_before, true, m_facts.aimed_at}, *m_unprinted, memory().secrets);
   }
-  if (m_pressed && !m_facts.sets_field && !record().filled.empty()) {  // A button may have been meant to change them.
+  if (m_pressed && m_facts.widget == 0 && !record().filled.empty()) {  // A button may have been meant to change them.
     edit_record().filled.clear();
   }
   forget_unknown_lines(memory());
   collect_reports();
+  if (m_facts.typed_secret) {
+    memory().journal.mask_prefixes(memory().secrets.latest(), m_first_log_line);
+  }
   if (!deliver_notices) {
     return {};
   }

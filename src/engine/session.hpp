@@ -102,6 +102,7 @@ class Session {
   const Cancel& m_cancel;
   Instant m_turn_start = Clock::now();
   Millis m_waited;
+  uint64_t m_first_log_line;
   StepFacts m_facts;
   std::optional<Baseline> m_starting_point;
   LinesBefore m_before;

@@ -393,3 +393,31 @@ def test_text_with_no_ink_is_not_on_screen(phone):
 def test_a_plain_field_named_password_is_secret(phone):
     phone.show("<label>New password <input></label>")
     assert "Olive77" not in phone("fill", "New password", "Olive77") + phone("history")
+
+
+@pytest.mark.parametrize(
+    "box, steps",
+    [
+        ("onchange='n.value = 1'", ["fill Count 7", "tap Wrap"]),
+        ("onclick='setTimeout(() => checked = false, 100)'", ["tap Wrap"]),
+        ("", ["tap Wrap", "tap Count", "type 9"]),
+    ],
+)
+def test_a_batch_stops_when_a_box_undoes_a_value_or_is_undone(phone, box, steps):
+    phone.show(f"""<input id=n aria-label=Count oninput='w.checked &&= value != 9'>
+        <label><input id=w type=checkbox {box}>Wrap</label><button>Order</button>""")
+    assert "! field" in phone.refusal("text_mismatch", "batch", *steps, "tap Order")["error"]
+    assert "Order" not in phone.clicks
+
+
+def test_a_log_of_each_key_does_not_give_a_password_away(phone):
+    phone.show("<input type=password aria-label=Key oninput=\"console.log('now', value)\">")
+    phone("fill", "Key", "Wren5oak77")
+    assert "Wre" not in phone("logs")
+
+
+def test_a_button_out_of_view_is_refused_under_another_heading(phone):
+    phone.show("<h2 id=who>Ida</h2><div style='height: 1500px'></div><button>Remove</button>")
+    phone.page("who.textContent = 'Max'")
+    assert "Max" in phone.refusal("stale_ref", "tap", "Remove")["error"]
+    phone("tap", "Remove")

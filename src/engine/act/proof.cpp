@@ -29,6 +29,22 @@ std::vector<const KnownLine*> namesakes(const Record& record, const Screen& scre
   return found;
 }
 
+/// A heading in view that stands where the caller saw another, although the caller has pressed nothing since.
+const Entry* rewritten_heading(const Record& record, const Screen& screen) {
+  const auto found = std::ranges::find_if(
+      screen.entries, [&](const Entry& entry) { return entry.role == Role::heading && screen.visible(entry); });
+  if (found == screen.entries.end() || !record.baseline || record.has_quiet_steps) {
+    return nullptr;
+  }
+  const auto was_another = [&](const ShownLine& line) {
+    const KnownLine* known = record.find(line.uid);
+    return known != nullptr && (line.uid == found->uid || record.find(found->uid) == nullptr) &&
+           line.body.starts_with("Heading") && line.centre.y == screen.node(*found).frame.centre().y &&
+           parts_of(known->line).words != parts_of(line_of(screen, *found)).words;
+  };
+  return std::ranges::any_of(record.baseline->shown.lines, was_another) ? &*found : nullptr;
+}
+
 }  // namespace
 
 Proof::Proof(const Session& session, const Screen& screen, const Entry& chosen)
@@ -88,6 +104,10 @@ void Proof::expect_as_labelled(const Found& named, bool waits) {
     const auto seen = record.lines.find(m_uid);
     const bool is_expected = waits || (record.has_quiet_steps && (seen == record.lines.end() || !seen->second.unseen));
     m_is_unknown = record.baseline && !is_expected && std::ranges::none_of(inside, is_known);
+  } else if (const Entry* heading = rewritten_heading(record, screen)) {
+    // The element has never been printed, but the screen that it is on was about something else.
+    m_is_unknown = !waits && heading->node < named.entry.node;
+    m_heading = heading->uid;
   }
   m_compares_nearby = m_compares_nearby && !waits;
 }
@@ -221,6 +241,9 @@ std::string Proof::describe(const Screen& screen, const Entry& entry) const {
                           quoted_texts(screen, context.parts[part]));
     }
   }
+  if (const Entry* heading = screen.entry_with_uid(m_heading); heading != nullptr && m_is_unknown) {
+    return fmt::format("{} is now on a screen headed {}", m_name, quote(heading->label));
+  }
   return is_first ? text + " is in a dialog that you have not seen" : text;
 }
 
@@ -234,6 +257,9 @@ Failure Proof::refuse(Record& record, const Screen& screen) {
     }
   }
   record.add_with_context(screen, entry);
+  if (const Entry* heading = screen.entry_with_uid(m_heading)) {
+    record.add_with_context(screen, *heading);
+  }
   record.lines[m_uid].refused = true;
   record.lines[m_uid].self_changes = m_self_changes;
   m_has_refused = true;

@@ -56,6 +56,7 @@ class Proof {
   const Record* m_record;              ///< The caller's, or that of the caller who passed the ref on.
   const Target* m_selector = nullptr;  ///< The target, if it is a selector and not a ref, a row or a name.
   uint64_t m_uid;
+  uint64_t m_heading = 0;  ///< The uid of the screen's heading, if that has changed by itself.
   std::string m_name;
   ExpectedLines m_expected;
   std::optional<ExpectedLines> m_latest;  ///< From the last look of a watch.

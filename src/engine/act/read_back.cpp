@@ -121,7 +121,7 @@ bool means_the_same(std::string_view typed_text, std::string_view now_text) {
   const bool is_code = RE2::FullMatch(typed, code) && !RE2::FullMatch(typed, decimal) &&
                        (is_one_word || (has_digits && alphanumerics(typed).size() >= min_length &&
                                         !RE2::PartialMatch(std::string(typed_text), words)));
-  if (!is_code || typed.starts_with('-') != now.starts_with('-')) {
+  if (!is_code || typed.starts_with('-') != now.starts_with('-') || (now == typed + "-" && typed.size() < 3)) {
     return false;
   }
   const std::string bare = join(groups_in(typed), "");

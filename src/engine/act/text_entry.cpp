@@ -5,6 +5,7 @@
 #include "engine/act/page_forms.hpp"
 #include "engine/act/question.hpp"
 #include "gesture/paths.hpp"
+#include "screen/query/dates.hpp"
 
 namespace tapsight {
 namespace {
@@ -304,6 +305,10 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   const std::string name = entry_name(screen, *same);
   const std::string before = entry.replace ? "" : field.node().value;
   entered.verdict = judge_typing(before, entry.text, value);
+  if (const std::optional<Date> date = parse_iso_date(entry.text);
+      date && swaps_day_and_month(value, node.hint, *date)) {
+    entered.verdict = ReadBack::lost;
+  }
   if (entered.verdict == ReadBack::masked && entry.replace && !node.secret.empty() && node.secret != entry.text &&
       node.secret != value) {
     entered.verdict = ReadBack::lost;

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "engine/look/app_values.hpp"
 #include "engine/look/idle.hpp"
+#include "engine/widgets/filled.hpp"
 
 namespace tapsight {
 namespace {
@@ -83,6 +84,7 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
   }
   const bool settled = options.wait && view.unsettled.empty();
   if (options.quiet) {
+    check_filled_widgets(session, view.screen, difference.changed || !settled);
     session.mark_changes_known(options.is_own_step ? &view : nullptr);
     const std::string caveats = options.wait ? unsettled_line(view) : "";
     return {difference.changed, settled, caveats.empty() ? "" : caveats.substr(1), caveats};

@@ -32,7 +32,8 @@ struct StepFacts {
   std::map<std::string, Meaning> targets;  ///< By the spelling of a ref, a name or a row.
   std::set<uint64_t> aimed_at;             ///< The uids of the elements that passed their `Proof`.
   bool typed_secret = false;
-  bool sets_field = false;
+  uint64_t widget = 0;  ///< The uid of the field, the box or the other widget that it touched; 0 for a button.
+  bool has_set_widget = false;
 
   /// A control that the command chose by itself.
   struct Tapped {

@@ -70,6 +70,28 @@ void Journal::add(Report report) {
   }
 }
 
+void Journal::mask_prefixes(const std::string& secret, uint64_t first_line) {
+  constexpr size_t k_min_length = 3;
+  const auto mask = [&](std::string& text) {
+    for (size_t at = 0;
+         secret.size() > k_min_length && (at = text.find(secret.substr(0, k_min_length), at)) != std::string::npos;
+         ++at) {
+      const auto length =
+          static_cast<size_t>(std::ranges::mismatch(secret, std::string_view(text).substr(at)).in1 - secret.begin());
+      // The whole of it, in any of its encodings, is masked at the output.
+      const size_t end = at + length;
+      if (end < text.size() && std::string_view(" \"',)}]\n").find(text[end]) == std::string_view::npos) {
+        continue;
+      }
+      text.replace(at, length, bullets(count_characters(secret.substr(0, length))));
+    }
+  };
+  for (size_t i = lines.size() - std::min<size_t>(lines.size(), written - std::min(written, first_line));
+       i < lines.size(); ++i) {
+    mask(lines[i].text);
+  }
+}
+
 void Journal::restart_log() {
   lines.clear();
   written = 0;

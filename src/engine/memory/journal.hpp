@@ -32,6 +32,9 @@ struct Journal {
 
   /// Gives notice if a field no longer means what was typed in it.
   void check_field(std::string_view typed, std::string_view now);
+
+  /// An app that logs each key has logged every beginning of a secret, from the line with this number on.
+  void mask_prefixes(const std::string& secret, uint64_t first_line);
   void restart_log();
   void notify(Notice notice);
 

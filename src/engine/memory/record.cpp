@@ -45,6 +45,16 @@ const KnownLine* row_name(const Record& record, const KnownLine& known) {
   return name;
 }
 
+/// A control's ref still stands for the row or the question that it was printed with, when those are printed anew.
+void mark_renamed(Record& record, const std::unordered_set<uint64_t>& changed, std::span<const Part> parts) {
+  const auto has_changed = [&](uint64_t uid) { return changed.contains(uid); };
+  for (auto& [uid, known] : record.lines) {
+    for (const Part part : parts) {
+      known.renamed = known.renamed || (known.is_control && std::ranges::any_of(known.context[part], has_changed));
+    }
+  }
+}
+
 /// Marks what had changed by itself before the step.
 void mark_earlier_changes(Record& record, const LinesBefore& before, const Secrets& secrets) {
   for (auto& [uid, known] : record.lines) {
@@ -166,6 +176,13 @@ void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& p
       known.current = known.current && !after_press;
     }
   }
+  std::unordered_set<uint64_t> changed;
+  for (const Entry* entry : printed) {
+    if (const KnownLine* known = find(entry->uid); known != nullptr && !known->line.reads_as(line_of(screen, *entry))) {
+      changed.insert(entry->uid);
+    }
+  }
+  mark_renamed(*this, changed, std::array{Part::row, Part::dialog, Part::beside});
   const std::unordered_set<const Entry*> is_printed(printed.begin(), printed.end());
   const Contexts contexts(screen);
   const PrintedTest is_known = [&](const Entry& other) {
@@ -218,15 +235,7 @@ void Record::add_with_context(const Screen& screen, const Entry& entry) {
       }
     }
   }
-  // Another control's ref still stands for the row or the question that it was printed with.
-  for (auto& [uid, known] : lines) {
-    for (const Part part : k_parts) {
-      known.renamed =
-          known.renamed || (known.is_control && std::ranges::any_of(known.context[part], [&](uint64_t other) {
-                              return changed.contains(other);
-                            }));
-    }
-  }
+  mark_renamed(*this, changed, k_parts);
   store(*this, know(screen, entry, context));
 }
 

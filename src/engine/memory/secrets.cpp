@@ -123,6 +123,9 @@ uint64_t Secrets::digest(std::string_view text) const {
 
 void Secrets::add(std::string_view secret) {
   const size_t length = count_characters(squash(secret));
+  if (length >= k_shortest_secret) {
+    m_latest = secret;
+  }
   if (length < k_shortest_secret || std::ranges::count(m_typed.texts, secret) > 0) {
     return;
   }

@@ -46,6 +46,9 @@ class Secrets {
 
   void add(std::string_view secret);
 
+  /// The secret that was last given to `add`; empty if none was.
+  const std::string& latest() const { return m_latest; }
+
   const Durable& durable() const { return m_durable; }
   const Typed& typed() const { return m_typed; }
 
@@ -85,6 +88,7 @@ class Secrets {
 
   Durable m_durable;
   Typed m_typed;
+  std::string m_latest;
   std::vector<Form> m_forms;
   bool m_has_remembered = false;  ///< Some digests are of secrets that an earlier daemon was given.
   size_t m_revision = 0;

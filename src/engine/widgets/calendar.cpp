@@ -256,15 +256,6 @@ std::vector<Entry> own_open_picker(const Found& field) {
   return lines;
 }
 
-/// Whether a field's date is the other way round from what its hint asks for.
-bool swaps_day_and_month(const Node& field, Date date) {
-  std::string order;
-  unsigned first = 0;
-  return RE2::PartialMatch(fold(field.hint), R"(^(dd|mm)[-/.])", &order) &&
-         RE2::PartialMatch(field.value, R"(^0?(\d{1,2})[-/.])", &first) &&
-         first != (order == "dd" ? static_cast<unsigned>(date.day()) : static_cast<unsigned>(date.month()));
-}
-
 /// A calendar that stands by itself shows its choice as the day's state, if at all.
 Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool is_part_of_picker) {
   const Screen& screen = view.screen;
@@ -281,7 +272,7 @@ Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool
   const bool is_unchanged = !is_shown && !shown.empty() && same->role == Role::text_field &&
                             screen.node(*same).value == field.node().value && month_days(screen).empty();
   if (is_left_empty || is_shown == false || is_unchanged ||
-      (same != nullptr && swaps_day_and_month(screen.node(*same), date))) {
+      (same != nullptr && swaps_day_and_month(screen.node(*same).value, screen.node(*same).hint, date))) {
     return fail(
         Code::text_mismatch,
         fmt::format("{} shows {}, not {}", field.name(), is_left_empty ? "nothing" : quote(shown), iso_text(date)),

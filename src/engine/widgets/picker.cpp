@@ -31,7 +31,8 @@ bool has_words(const std::string& text, const std::string& words) {
 }
 
 bool is_sentence(const std::string& text) {
-  return RE2::PartialMatch(text, R"([?？。]|\pL \S+.*\S\S[.!](?:$| \p{Lu}\pL* ))") && !is_date_or_time(text);
+  return RE2::PartialMatch(text, R"([?？。]|\pL \pL+ \p{Sc}\d|\pL \S+.*\S\S[.!](?:$| \p{Lu}\pL* ))") &&
+         !is_date_or_time(text);
 }
 
 Picker::Picker(Session& session, Found widget)

@@ -122,6 +122,14 @@ std::optional<bool> shows_date(std::string_view text, Date date) {
   return std::nullopt;
 }
 
+bool swaps_day_and_month(const std::string& value, std::string_view hint, Date date) {
+  std::string order;
+  unsigned first = 0;
+  return RE2::PartialMatch(fold(hint), R"(^(dd|mm)[-/.])", &order) &&
+         RE2::PartialMatch(value, R"(^0?(\d{1,2})[-/.])", &first) &&
+         first != (order == "dd" ? static_cast<unsigned>(date.day()) : static_cast<unsigned>(date.month()));
+}
+
 bool is_date_or_time(std::string_view text) {
   static const RE2 word(R"((\pL+))");
   static const RE2 date_word(

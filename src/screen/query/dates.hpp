@@ -15,6 +15,9 @@ using Date = std::chrono::year_month_day;
 std::optional<int> month_in(std::string_view text);
 std::optional<int> year_in(std::string_view text);
 
+/// Whether a date in a field is the other way round from what a hint such as "DD/MM/YYYY" asks for.
+bool swaps_day_and_month(const std::string& value, std::string_view hint, Date date);
+
 /// Reads `2030-01-31`.
 std::optional<Date> parse_iso_date(std::string_view text);
 std::string iso_text(Date date);

@@ -1,7 +1,6 @@
 #include "base/text.hpp"
 #include "engine/act/page_forms.hpp"
 #include "engine/widgets/choose.hpp"
-#include "engine/widgets/filled.hpp"
 #include "verbs/common/typing.hpp"
 
 namespace tapsight {
@@ -30,9 +29,8 @@ Result<Work> plan_select(Arguments& arguments) {
       }
     }
     Entered entered = TRY(std::move(chosen));
-    if (options.quiet) {
-      TRY(check_filled_widgets(session, entered));
-    }
+    session.facts().widget = entered.widget;
+    session.facts().has_set_widget = true;
     return entered_reply(entered.verdict, answer_with(session, entered.view, options), options, "the choice");
   };
 }

@@ -10,7 +10,13 @@ Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const
   const Millis wait = arguments.time("--wait-timeout");
   return action(arguments, [target, wait, path_for = std::move(path_for)](Session& session) -> Result<Reply> {
     const Found found = TRY(aim(session, target, {.wait = wait}));
-    TRY(session.touch(path_for(found)));
+    const TouchPath path = path_for(found);
+    TRY(session.touch(path));
+    const bool is_box = found.node().checked != Tristate::none && path.duration() == k_tap_time;
+    if (target.kind != Target::Kind::point && (is_box || found.entry.role == Role::text_field)) {
+      session.facts().widget = found.entry.uid;
+      session.facts().has_set_widget = is_box;
+    }
     const std::string note =
         found.node().options.empty()
             ? ""

@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "engine/widgets/fill.hpp"
-#include "engine/widgets/filled.hpp"
 
 namespace tapsight {
 namespace {
@@ -77,8 +76,9 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
     if (submit && !is_submitted) {
       session.memory().journal.notify({"device", "the field had lost the focus, so Enter was not pressed"});
     }
-    if (options.quiet && !submit) {
-      TRY(check_filled_widgets(session, entered));
+    if (!submit) {
+      session.facts().widget = entered.widget;
+      session.facts().has_set_widget = true;
     }
     const Answer answered = is_submitted ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
     Reply reply = entered_reply(entered.verdict, answered, options, "the text");

@@ -119,7 +119,7 @@ class Batch {
     for (const Json& notice : member(reply.data, "notices")) {
       if (text_at(notice, "kind") == "field") {
         append_text(reply.text);
-        return fail(Code::text_mismatch, "it was done, and the app changed what an earlier step had entered",
+        return fail(Code::text_mismatch, "it was done, but the app has not kept a value that was entered",
                     "do not repeat the step; see what the app holds: tapsight ui", Sent::yes);
       }
     }
