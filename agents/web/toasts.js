@@ -26,7 +26,8 @@ let drawnTexts = [];
 /** @type {() => string[]} Texts that the latest action has brought up, and that have gone again. */
 function briefTexts() {
   /** @type {(one: typeof drawnTexts[0]) => boolean} */
-  const hasGone = ({ node, words }) => !node.isConnected || drawnWords(node) !== words;
+  const hasGone = ({ node, words }) =>
+    !node.isConnected || (node instanceof Text ? drawnWords(node) !== words : !drawnWords(node));
   return drawnTexts.filter((one) => one.at > actionBegan && hasGone(one)).map(({ words }) => words);
 }
 
@@ -40,7 +41,7 @@ function drawnWords(node) {
 /** @type {() => void} */
 function checkAddedTexts() {
   for (const node of addedToCheck) {
-    const words = (node.textContent ?? "").length <= 200 ? drawnWords(node) : "";
+    const words = (node.textContent ?? "").length <= 200 && node.childNodes.length <= 3 ? drawnWords(node) : "";
     if (/\p{L}/u.test(words)) drawnTexts = [...drawnTexts.slice(-2), { node, words, at: performance.now() }];
   }
   addedToCheck.clear();

@@ -135,8 +135,8 @@ const tools = {
     return { native: true, wanted: value, value: input.value };
   },
 
-  upload: ({ files }, element) => giveFiles(controlOf(element, "input[type=file]"), files),
-  takesFiles: (_, element) => ({ isInput: controlOf(element, "input[type=file]") !== undefined }),
+  upload: ({ files }, element) => giveFiles(fileInputOf(element), files),
+  takesFiles: (_, element) => ({ isInput: fileInputOf(element) !== undefined }),
 
   exportStorage,
   importStorage,
@@ -174,4 +174,11 @@ async function useTool(name, { handle, css }, request) {
     answer = { thrown: String(error) };
   }
   return JSON.stringify(answer, (key, value) => (typeof value === "string" ? value.toWellFormed() : value));
+}
+
+/** @type {(element: Element) => ReturnType<typeof controlOf>} Also an invisible input that is laid over a button. */
+function fileInputOf(element) {
+  const { x, y } = centreOf(element.getBoundingClientRect());
+  const top = document.elementFromPoint(x, y);
+  return controlOf(top?.matches("input[type=file]") ? top : element, "input[type=file]");
 }

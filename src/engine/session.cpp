@@ -112,7 +112,8 @@ void Session::mark_shown(const View& view, const OutlineOptions& options) {
 void Session::mark_changes_known(const View* view) {
   m_unprinted.reset();
   if (view != nullptr && (m_pressed || m_dragged)) {
-    const QuietStep step{m_before.lines.empty() ? nullptr : &m_before, m_pressed, m_facts.aimed_at};
+    const QuietStep step{m_before.lines.empty() ? nullptr : &m_before, m_pressed, m_facts.aimed_at,
+                         m_facts.has_set_widget && !m_facts.is_box};
     edit_record().follow(step, view->screen, memory().secrets);
   }
 }

@@ -421,3 +421,16 @@ def test_a_button_out_of_view_is_refused_under_another_heading(phone):
     phone.page("who.textContent = 'Max'")
     assert "Max" in phone.refusal("stale_ref", "tap", "Remove")["error"]
     phone("tap", "Remove")
+
+
+def test_a_batch_does_not_untick_a_box_that_an_earlier_step_has_ticked(phone):
+    phone.show("""<select aria-label=Wrap onchange='card.checked = true'><option>None<option>Paper</select>
+        <label><input id=card type=checkbox>Card</label>""")
+    phone.refusal("stale_ref", "batch", "select Wrap Paper", "tap Card")
+    assert phone.page("card.checked")
+
+
+def test_open_starts_a_new_history(phone):
+    phone.show("<h1>First</h1>")
+    phone.show("<h1>Second</h1>")
+    assert phone.page("history.length") == 1

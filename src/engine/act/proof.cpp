@@ -263,9 +263,9 @@ Failure Proof::refuse(Record& record, const Screen& screen) {
   record.lines[m_uid].refused = true;
   record.lines[m_uid].self_changes = m_self_changes;
   m_has_refused = true;
-  // A flow has no reader who could have relied on a row, so it may try again. Its element and question must hold.
+  // A flow has no reader who could have relied on a row, so it may try again. Its target and question must hold.
   return as_passing(std::move(failure), !m_is_unnamed && std::ranges::none_of(m_changes, [](const LineChange& change) {
-                      return change.names_it && change.part != Part::row;
+                      return change.names_it && change.part == Part::dialog;
                     }));
 }
 

@@ -329,7 +329,8 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
                             : value.empty() ? "nothing"
                                             : quote(cut(value, 200));
   return fail(Code::text_mismatch, fmt::format("{} did not keep what was typed: it holds {}", name, holds),
-              "it may limit the length or the characters; tapsight ui");
+              node.multiline && !entry.paste ? "an editor may indent what is typed; try paste --replace"
+                                             : "it may limit the length or the characters; tapsight ui");
 }
 
 }  // namespace tapsight

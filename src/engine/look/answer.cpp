@@ -74,7 +74,7 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
     view.unsettled = unawaited_work(view.pending, difference.changed);
   }
   if (!difference.changed) {
-    for (const std::string& text : session.sent() == Sent::no ? std::vector<std::string>() : view.brief_texts) {
+    for (const std::string& text : session.facts().aimed_at.empty() ? std::vector<std::string>() : view.brief_texts) {
       const auto is_on_screen = [&](const Entry& entry) { return entry.label == squash(text); };
       if (std::ranges::none_of(view.screen.entries, is_on_screen)) {
         session.memory().journal.notify({"toast", squash(text)});

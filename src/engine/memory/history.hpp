@@ -34,6 +34,7 @@ struct StepFacts {
   bool typed_secret = false;
   uint64_t widget = 0;  ///< The uid of the field, the box or the other widget that it touched; 0 for a button.
   bool has_set_widget = false;
+  bool is_box = false;  ///< The widget is one that a tap turns on or off.
 
   /// A control that the command chose by itself.
   struct Tapped {

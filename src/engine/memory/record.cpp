@@ -90,8 +90,10 @@ void mark_changed_rows(Record& record, const Screen& after, const Contexts& cont
 
 /// Whether a row has lost a line and gained one from elsewhere, as when rows move and their controls stay.
 bool has_traded_lines(const KnownLine& known, const Context& context, const LinesBefore* before) {
-  const std::vector<uint64_t>& old = known.context[Part::row];
-  const Context::Entries& now = context.parts[Part::row];
+  std::vector<uint64_t> old = known.context[Part::row];
+  Context::Entries now = context.parts[Part::row];
+  std::ranges::copy(known.context[Part::beside], std::back_inserter(old));
+  std::ranges::copy(context.parts[Part::beside], std::back_inserter(now));
   const auto has_left = [&](uint64_t uid) { return std::ranges::count(now, uid, &Entry::uid) == 0; };
   const auto has_joined = [&](const Entry* other) {
     return std::ranges::count(old, other->uid) == 0 && (before == nullptr || before->lines.contains(other->uid));
@@ -248,6 +250,9 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
   std::unordered_set<uint64_t> visible;
   for (const Entry& entry : after.entries) {
     if (!after.visible(entry)) {
+      if (step.aimed_at.contains(entry.uid) && lines.contains(entry.uid)) {  // A field's own popup may cover it.
+        lines[entry.uid].line = line_of(after, entry);
+      }
       continue;
     }
     visible.insert(entry.uid);
@@ -263,6 +268,12 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
       continue;
     }
     const Line now = line_of(after, entry);
+    // The caller would tap such a box to turn it on, and would turn it off.
+    if (step.sets_value && entry.role != Role::radio && known.line.checked != now.checked &&
+        !step.aimed_at.contains(entry.uid) && !has_returned) {
+      known.in_view = known.current = true;
+      continue;
+    }
     const bool renamed =
         known.renamed || (known.is_control && !step.aimed_at.contains(entry.uid) && entry.role != Role::text_field &&
                           first_words(known.line) != first_words(now));

@@ -47,6 +47,7 @@ struct QuietStep {
   const LinesBefore* before = nullptr;  ///< Null if it did not look first.
   bool pressed = false;                 ///< False if it only dragged, so what left the view is still there.
   std::set<uint64_t> aimed_at;
+  bool sets_value = false;  ///< It is a `fill` or a `select`.
 };
 
 /// All that one caller knows of the screen: the lines that were printed to it, with the changes that its own quiet

@@ -38,7 +38,8 @@ Result<size_t> option_index(const std::vector<std::string>& options, const Choic
 }
 
 /// The browser draws a `<select>`'s list outside the page, where only keys reach it.
-Result<Entered> choose_by_keys(Session& session, const Found& found, size_t index) {
+Result<Entered> choose_by_keys(Session& session, const Found& found, const Choice& choice) {
+  size_t index = TRY(option_index(found.node().options, choice, found.name(), option_list(found.node())));
   const std::string& wanted = found.node().options[index];
   if (found.node().value == wanted) {
     return Entered{found.view};
@@ -47,8 +48,11 @@ Result<Entered> choose_by_keys(Session& session, const Found& found, size_t inde
   View view = TRY(session.look({.max_wait = k_aiming_time, .after_input = true}));
   Picker picker(session, found);
   TRY(picker.refuse_question(view));  // The keys below would answer it.
-  if (const Entry* same = view.screen.entry_with_uid(found.entry.uid);
-      same == nullptr || view.screen.node(*same).options != found.node().options) {
+  const Entry* opened = view.screen.entry_with_uid(found.entry.uid);
+  const std::vector<std::string> options =
+      opened == nullptr ? std::vector<std::string>() : view.screen.node(*opened).options;
+  index = std::ranges::find(options, wanted) - options.begin();
+  if (std::ranges::count(options, wanted) != 1) {
     TRY(session.press(Key::escape));
     return fail(Code::stale_ref, found.name() + " changed its options as it opened", "run the same command again");
   }
@@ -96,7 +100,9 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
            (has_words(other, choice.label) || !has_words(shown, choice.label));
   };
   const bool shows_another = std::ranges::any_of(others, shows_instead);
-  if (has_words(shown, choice.label) && !shows_another) {
+  const auto is_shown = [&](const std::string& text) { return has_words(shown, text); };
+  if (!shows_another &&
+      (is_shown(choice.label) || (shown != before && !choice.texts.empty() && is_shown(choice.texts[0])))) {
     return ReadBack::exact;
   }
   const Entry* option = screen.entry_with_uid(choice.uid);
@@ -120,12 +126,13 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
   }
   const auto is_its_chip = [&](const Entry& entry) {
     const std::string_view words = std::string_view(entry.label).substr(entry.label.find(':') + 1);
-    return screen.visible(entry) && &entry != option && widget.view.screen.entry_with_uid(entry.uid) == nullptr &&
+    return screen.visible(entry) && entry.uid != choice.uid && !is_option(entry) &&
+           widget.view.screen.entry_with_uid(entry.uid) == nullptr &&
            (alphanumerics(words) == alphanumerics(choice.label) ||
             (is_control(entry.role) && has_words(entry.label, choice.label))) &&
            screen.node(entry).frame.overlaps(widget.node().frame.inset(-60));
   };
-  if (!shows_another && !is_open && std::ranges::any_of(screen.entries, is_its_chip)) {
+  if (!shows_another && std::ranges::any_of(screen.entries, is_its_chip)) {
     return ReadBack::exact;
   }
   if (same == nullptr && !is_open) {
@@ -362,8 +369,7 @@ Result<Entered> turn_in_popup(Session& session, Picker& picker, View view, const
 Result<Entered> choose_in(Session& session, const Found& found, const Choice& wanted, bool is_named) {
   const std::string& option = wanted.label;
   if (!found.node().options.empty()) {
-    return choose_by_keys(session, found,
-                          TRY(option_index(found.node().options, wanted, found.name(), option_list(found.node()))));
+    return choose_by_keys(session, found, wanted);
   }
   Picker picker(session, found);
   const WheelRow row{.label = option, .partial = wanted.partial};

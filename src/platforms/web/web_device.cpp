@@ -224,8 +224,10 @@ class WebDevice final : public Device,
       m_notes.push_back({Report::Kind::note, Report::Level::info,
                          "the last page asked \"Leave this page?\", and was left; what it had not saved is lost"});
       TRY(m_tabs.replace(cancel))->unread = true;
-      return tools(cancel).navigate(what);
+      TRY(tools(cancel).navigate(what));
     }
+    // Otherwise the app's own `history.back()` would leave it for the page that was opened before.
+    m_cdp.post(TRY(m_tabs.front(cancel))->session, "Page.resetNavigationHistory");
     return {};
   }
 
