@@ -434,3 +434,11 @@ def test_open_starts_a_new_history(phone):
     phone.show("<h1>First</h1>")
     phone.show("<h1>Second</h1>")
     assert phone.page("history.length") == 1
+
+
+def test_a_countdown_is_not_waited_out(phone):
+    phone.show("""<button onclick=count()>Post</button><p id=bar hidden>Posting in <b id=n style='display: inline-block'></b>
+        <button id=stop>Stop</button></p><script>async function count() { bar.hidden = false;
+        for (let i = 9; i; i--) { n.textContent = i; await n.animate({scale: [2, 1]}, 1000).finished } }</script>""")
+    answer = phone("tap", "Post", "--settle-timeout", "20s")
+    assert 'Button "Stop"' in answer and int(phone.page("n.textContent")) > 4

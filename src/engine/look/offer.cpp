@@ -15,7 +15,7 @@ constexpr size_t k_max_offered_lines = 8;
 /// "Saving" and "Please wait…" promise another text, whereas "Sending in 5" counts down.
 bool tells_of_progress(const std::string& text) {
   static const RE2 progress(R"((?:\pL+ing\b|please wait)\D*(?:\d+ ?%)?|\D*\.\.\.)");
-  return RE2::FullMatch(fold(text), progress);
+  return RE2::FullMatch(fold(text), progress) && !text.ends_with(" in");
 }
 
 bool floats_over_page(const Tree& tree, int node) {
@@ -44,7 +44,9 @@ Offer offer_in(const Reading& reading, const Shown& before) {
   const auto any_added = [&](const auto& passes) {
     return std::ranges::any_of(added, [&](const Entry* entry) { return passes(*entry); });
   };
-  if (any_added([](const Entry& entry) { return tells_of_progress(entry.label); })) {
+  const bool has_undo =
+      any_added([](const Entry& entry) { return is_control(entry.role) && fold(entry.label) == "undo"; });
+  if (!has_undo && any_added([](const Entry& entry) { return tells_of_progress(entry.label); })) {
     return Offer::none;
   }
   const bool is_modal = covered > kept;

@@ -226,8 +226,16 @@ class WebDevice final : public Device,
       TRY(m_tabs.replace(cancel))->unread = true;
       TRY(tools(cancel).navigate(what));
     }
-    // Otherwise the app's own `history.back()` would leave it for the page that was opened before.
-    m_cdp.post(TRY(m_tabs.front(cancel))->session, "Page.resetNavigationHistory");
+    // Otherwise the app's own `history.back()` would leave it for the page that was opened before. The browser refuses
+    // until the new page has been committed.
+    const std::string session = TRY(m_tabs.front(cancel))->session;
+    for (const Instant deadline = after(1s); !passed(deadline) && !cancel.raised();
+         m_cdp.listen({after(5ms), &cancel})) {
+      if (m_cdp.call(session, "Page.resetNavigationHistory", Json::object(), {deadline, &cancel}).status !=
+          CdpReply::Status::refused) {
+        break;
+      }
+    }
     return {};
   }
 
