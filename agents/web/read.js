@@ -152,6 +152,7 @@ async function read(request) {
     toasts: takeToasts(),
     shownToast: shownToast(),
     briefTexts: briefTexts(),
+    restyled: wasRestyled(),
     rewrites: rewrites.splice(0),
     downloads: takeDownloadRequest(),
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
@@ -188,6 +189,7 @@ function install() {
   watchActivity();
   watchFlings();
   watchTyping();
+  watchRestyling();
   watchListeners(); // Last, so that the listeners above are not taken for the page's.
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);

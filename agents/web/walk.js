@@ -292,6 +292,8 @@ class Walk {
       if (this.request.secrets && node.password && (node.focused || editedFields.has(source)))
         node.secret = Reflect.get(source, "value");
       node.disabled ||= control && !outer.inControl && style.pointerEvents === "none" && source === element;
+    } else if (element instanceof HTMLSelectElement) {
+      node.label = declaredName(element);
     } else if (!role) {
       node.label = drawnLabel(element) || (element.firstChild || isSliver(box) ? undefined : generatedWords(element));
       node.role = node.label && "text";

@@ -76,6 +76,7 @@ Result<View> DeviceState::look(const Look& how, const Shown* before_input, const
             .unsettled = std::move(settled.unsettled),
             .pending = std::move(reading.pending),
             .brief_texts = std::move(reading.brief_texts),
+            .restyled = reading.restyled,
             .app = std::move(reading.app),
             .probed = probed,
             .read_at = read_at};

@@ -442,3 +442,30 @@ def test_a_countdown_is_not_waited_out(phone):
         for (let i = 9; i; i--) { n.textContent = i; await n.animate({scale: [2, 1]}, 1000).finished } }</script>""")
     answer = phone("tap", "Post", "--settle-timeout", "20s")
     assert 'Button "Stop"' in answer and int(phone.page("n.textContent")) > 4
+
+
+def test_a_change_of_style_alone_is_not_no_change(phone):
+    phone.show("""<style>button:hover { color: red } .done { text-decoration: line-through }</style>
+        <button onclick="className = 'done'">Eggs</button><button>Rice</button>""")
+    assert (phone("tap", "Eggs"), phone("tap", "Rice")) == ("only its colour or style has changed", "no change")
+
+
+def test_a_line_that_has_gone_from_above_a_button_stops_the_tap(phone):
+    phone.show("<h2>Basket</h2><p id=off>Half price</p><button>Buy</button>")
+    phone.page("off.remove()")
+    phone.refusal("stale_ref", "tap", "Buy")
+    phone("tap", "Buy")
+
+
+def test_a_check_of_the_button_does_not_show_the_question(phone):
+    phone.show(f"{ASK}<h1>Home</h1>")
+    phone.page("ask('Wipe the card?')")
+    phone("assert", "OK")
+    assert "Wipe the card?" in phone.refusal("stale_ref", "tap", "OK")["error"]
+    phone("tap", "OK")
+
+
+def test_select_adds_to_a_list_that_takes_several(phone):
+    phone.show("<label>Tags <select id=s multiple><option>Ash<option>Elm</select></label>")
+    phone("select", "Tags", "Elm")
+    assert phone.page("s.value") == "Elm"

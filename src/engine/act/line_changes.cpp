@@ -185,9 +185,11 @@ class PartComparison {
       return;
     }
     const bool may_be_out_of_view =
-        same == nullptr && (m_part == Part::row      ? m_now.context.placement.clipped && m_has_moved
-                            : m_part == Part::dialog ? m_has_scrolled
-                                                     : m_has_moved);
+        same == nullptr &&
+        (m_part == Part::row ? m_now.context.placement.clipped && m_has_moved
+         : m_part == Part::dialog || (m_now.screen.tree.conventions.is_document && !m_now.context.repeats)
+             ? m_has_scrolled
+             : m_has_moved);
     const bool is_row_name = m_part == Part::row && old_index == 0 && m_now.context.repeats;
     if ((may_be_out_of_view && !is_row_name) || (is_title() && same == nullptr)) {
       return;

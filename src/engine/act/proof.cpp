@@ -93,14 +93,20 @@ void Proof::expect_as_labelled(const Found& named, bool waits) {
         break;
       }
     }
-  } else if (own != nullptr && own->current) {
+  } else if (own != nullptr && own->current && !(own->alone && contexts.dialog_around(named.entry.node) >= 0)) {
     expect(record, *own);
   } else if (contexts.dialog_around(named.entry.node) >= 0 && is_control(named.entry.role)) {
     // A question that came by itself must be seen before it is answered, unless the caller expected something to come.
     const auto inside = contexts.within(contexts.dialog_around(named.entry.node));
+    const bool has_words =
+        std::ranges::any_of(inside, [](const Entry* one) { return !is_control(one->role) && !one->label.empty(); });
     const auto is_known = [&](const Entry* one) {
-      return record.find(one->uid) != nullptr && record.find(one->uid)->in_view;
+      const KnownLine* known = record.find(one->uid);
+      return known != nullptr && known->in_view && !(known->alone && known->is_control && has_words);
     };
+    if (own != nullptr && own->current) {
+      expect(record, *own);
+    }
     const auto seen = record.lines.find(m_uid);
     const bool is_expected = waits || (record.has_quiet_steps && (seen == record.lines.end() || !seen->second.unseen));
     m_is_unknown = record.baseline && !is_expected && std::ranges::none_of(inside, is_known);

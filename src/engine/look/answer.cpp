@@ -80,7 +80,10 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
         session.memory().journal.notify({"toast", squash(text)});
       }
     }
-    difference.text = view.unsettled.empty() ? "no change" : "nothing has changed yet";
+    const bool is_restyled = view.restyled && session.sent() != Sent::no && !session.facts().aimed_at.empty();
+    difference.text = is_restyled              ? "only its colour or style has changed"
+                      : view.unsettled.empty() ? "no change"
+                                               : "nothing has changed yet";
   }
   const bool settled = options.wait && view.unsettled.empty();
   if (options.quiet) {

@@ -243,7 +243,12 @@ std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
   }
   const Entry* next = control_after_caption(screen, entry);
   const bool is_named_otherwise = next != nullptr && !next->label.empty() && next->label != entry.label;
-  return next != nullptr && !is_named_otherwise && passes(*next) ? std::optional(*next) : std::nullopt;
+  const auto mentions_search = [](const std::string& text) { return fold(text).find("search") != std::string::npos; };
+  const bool is_search_box = next != nullptr && next->role == Role::text_field &&
+                             mentions_search(screen.node(*next).hint) &&
+                             screen.node(*next).expanded == Tristate::none && !mentions_search(entry.label);
+  return next != nullptr && !is_named_otherwise && !is_search_box && passes(*next) ? std::optional(*next)
+                                                                                   : std::nullopt;
 }
 
 const Entry* control_after_caption(const Screen& screen, const Entry& caption) {

@@ -17,6 +17,7 @@ struct View {
   std::string unsettled;                 ///< What the look gave up waiting for; empty if the screen is idle.
   std::vector<Pending> pending;          ///< All that is going on, awaited or not.
   std::vector<std::string> brief_texts;  ///< What the latest input brought up, and has gone again.
+  bool restyled = false;                 ///< The last touch has changed how its target is drawn.
   AppState app;
   std::optional<ProbeStats> probed;  ///< On a device that can hit-test.
   Instant read_at;                   ///< When the tree came, which is before any hit tests.

@@ -271,7 +271,11 @@ Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool
       date);
   const bool is_unchanged = !is_shown && !shown.empty() && same->role == Role::text_field &&
                             screen.node(*same).value == field.node().value && month_days(screen).empty();
-  if (is_left_empty || is_shown == false || is_unchanged ||
+  const std::vector<double> numbers =
+      same == nullptr || is_shown || is_part_of_picker ? std::vector<double>() : numbers_in(screen.node(*same).value);
+  const bool shows_another_day =
+      !numbers.empty() && std::ranges::count(numbers, static_cast<unsigned>(date.day())) == 0;
+  if (is_left_empty || is_shown == false || shows_another_day || is_unchanged ||
       (same != nullptr && swaps_day_and_month(screen.node(*same).value, screen.node(*same).hint, date))) {
     return fail(
         Code::text_mismatch,
