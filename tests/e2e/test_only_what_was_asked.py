@@ -469,3 +469,13 @@ def test_select_adds_to_a_list_that_takes_several(phone):
     phone.show("<label>Tags <select id=s multiple><option>Ash<option>Elm</select></label>")
     phone("select", "Tags", "Elm")
     assert phone.page("s.value") == "Elm"
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_a_calendar_after_a_field_is_used_only_if_the_field_opens_none(phone, own):
+    phone.show(f"""{ASK}{DAYS}<input id=d aria-label=Start readonly onclick="{"sheet(days('popup'))" if own else ""}">
+        <div id=box></div><script>let used; box.innerHTML = days('inline');
+        const take = (name, day) => {{ used = name; d.value = '2031-03-' + day; sheet('') }};
+        const popup = (day) => take('popup', day), inline = (day) => take('inline', day)</script>""")
+    phone("fill", "Start", "2031-03-17")
+    assert phone.page("used") == ("popup" if own else "inline")

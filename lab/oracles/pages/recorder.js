@@ -2,7 +2,7 @@
 // and only listens.
 
 window.recorder = (() => {
-  const CONTROLS = "[data-part], a, button, input, label, select, textarea, [role], [tabindex]";
+  const CONTROLS = "[data-part], a, button, input, label, option, select, textarea, [role], [tabindex]";
   const SLOP = 10;
 
   const inputs = [];

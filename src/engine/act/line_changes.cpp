@@ -256,7 +256,16 @@ ExpectedLines expected_from(const Screen& screen, const Context& context) {
   return expected;
 }
 
-std::vector<LineChange> changes_since(const ExpectedLines& expected, const Comparing& now) {
+std::vector<LineChange> changes_since(ExpectedLines expected, const Comparing& given) {
+  // In a tree with no row nodes, a control's line is its row only while another control has the same name.
+  Context context = given.context;
+  if (expected.parts[Part::row].empty() && !context.parts[Part::row].empty() && context.parts[Part::beside].empty()) {
+    std::swap(expected.parts[Part::row], expected.parts[Part::beside]);
+  } else if (!expected.parts[Part::row].empty() && expected.parts[Part::beside].empty() &&
+             context.parts[Part::row].empty()) {
+    std::swap(context.parts[Part::row], context.parts[Part::beside]);
+  }
+  const Comparing now{given.screen, context, given.record, given.secrets, given.has_scrolled};
   std::vector<LineChange> changes;
   for (const Part part : k_parts) {
     // Scrolling changes which heading is the first in view.

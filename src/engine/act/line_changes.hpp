@@ -34,6 +34,6 @@ struct Comparing {
   bool has_scrolled = false;  ///< This command has scrolled, which a native tree does not show.
 };
 
-std::vector<LineChange> changes_since(const ExpectedLines& expected, const Comparing& now);
+std::vector<LineChange> changes_since(ExpectedLines expected, const Comparing& given);
 
 }  // namespace tapsight

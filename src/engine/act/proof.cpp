@@ -126,8 +126,8 @@ std::vector<LineChange> Proof::compare(const ExpectedLines& expected, const Scre
     texts.resize(std::max<size_t>(texts.size(), 1));
     texts[0] = now.texts[0];
   }
-  std::vector<LineChange> changes =
-      changes_since(known, {screen, context, *m_record, m_session.memory().secrets, m_session.has_dragged()});
+  std::vector<LineChange> changes = changes_since(
+      std::move(known), {screen, context, *m_record, m_session.memory().secrets, m_session.has_dragged()});
   std::erase_if(changes, [&](const LineChange& change) { return !encloses(change.part) && !m_compares_nearby; });
   return changes;
 }

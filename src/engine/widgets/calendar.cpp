@@ -256,6 +256,32 @@ std::vector<Entry> own_open_picker(const Found& field) {
   return lines;
 }
 
+/// A calendar that is `open` just after a field may be another's. So the field is tapped first, and it counts only if
+/// the field opens none.
+Result<Picker> open_picker(Session& session, const Found& field, const std::vector<Entry>& open) {
+  const auto has_dates = [](const Screen& screen) {
+    return !month_days(screen).empty() || wheels_in_view(screen).size() > 1;
+  };
+  const bool holds_date = field.entry.role == Role::text_field ||
+                          (field.entry.role == Role::select && !field.node().wheel) ||
+                          (field.entry.role == Role::button && day_of(field.entry) == 0 &&
+                           shows_date(wording_of(field.view.screen, field.entry), Date()).has_value());
+  Picker inline_picker(session, field);
+  inline_picker.adopt(open);
+  if (!open.empty() && (!holds_date || field.node().expanded == Tristate::yes)) {
+    return inline_picker;
+  }
+  Picker popup(session, field);
+  const View view = TRY(popup.open());
+  if (open.empty() || has_dates(popup.popup_in(view.screen))) {
+    return popup;
+  }
+  if (!has_dates(inline_picker.popup_in(view.screen))) {  // It was the field's own, and the tap has closed it.
+    TRY(inline_picker.open());
+  }
+  return inline_picker;
+}
+
 /// A calendar that stands by itself shows its choice as the day's state, if at all.
 Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool is_part_of_picker) {
   const Screen& screen = view.screen;
@@ -296,19 +322,16 @@ bool offers_date(const Screen& screen, const Entry& entry) {
   static const RE2 names(
       R"(\b(date|day|birthday|when|due|calendar|datum|fecha|check-?(in|out)|arrival|departure)\b|日|\d+[-/.]\d+[-/.]\d+)");
   const std::string words = fold(wording_of(screen, entry) + " " + entry.icon);
-  return (is_control(entry.role) || !month_days(screen).empty()) &&
+  return (is_control(entry.role) ||
+          (!month_days(screen).empty() && (month_in(words) || year_in(words) || day_of(entry) != 0))) &&
          (RE2::PartialMatch(words, names) || month_in(words) || year_in(words) || day_of(entry) != 0);
 }
 
 Result<Entered> pick_date(Session& session, const Found& field, Date date) {
   const DateParts wanted{static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
                          static_cast<int>(static_cast<unsigned>(date.day()))};
-  Picker picker(session, field);
   const std::vector<Entry> open = own_open_picker(field);
-  picker.adopt(open);
-  if (open.empty()) {
-    TRY(picker.open());
-  }
+  Picker picker = TRY(open_picker(session, field, open));
   View view = TRY(session.look());
   const Screen popup = picker.popup_in(view.screen);
   const std::vector<Entry> wheels = wheels_in_view(popup);
