@@ -93,7 +93,8 @@ std::vector<std::pair<size_t, size_t>> tokens_in(std::string_view text) {
   std::vector<std::pair<size_t, size_t>> found;
   const auto add = [&](re2::StringPiece part) {
     // A flow's variable stands for a secret, and is none.
-    if (!part.starts_with("${") && !part.starts_with(k_redacted.data()) && !part.starts_with("•")) {
+    if (!part.starts_with("${") && !part.starts_with({k_redacted.data(), k_redacted.size()}) &&
+        !part.starts_with("•")) {
       found.emplace_back(offset_in(text, part), offset_in(text, part) + part.size());
     }
   };

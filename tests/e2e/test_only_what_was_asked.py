@@ -33,7 +33,7 @@ def test_a_date_stops_at_a_question(phone):
     assert phone.clicks == ["d", "17"]
 
 
-@pytest.mark.parametrize("shown, right", [("2031-03-17", True), ("04/17/2032", False)])
+@pytest.mark.parametrize(("shown", "right"), [("2031-03-17", True), ("04/17/2032", False)])
 def test_a_date_is_read_back_whole_and_the_pages_confirm_is_left(phone, shown, right):
     phone.show(f"""{DAYS}<input id=d aria-label=Day readonly onclick="box.innerHTML = days('pick')"><div id=box></div>
         <script>const pick = () => {{ d.value = '{shown}'; box.innerHTML = '<button>Confirm</button>' }}</script>""")
@@ -152,7 +152,8 @@ def test_open_leaves_a_page_that_asks_and_says_so(phone):
     phone.show("<input aria-label=Note><script>onbeforeunload = (event) => event.preventDefault()</script>")
     phone("fill", "Note", "x")
     answer = phone.show("<h1>Next page</h1>")
-    assert "Next page" in answer and "Leave this page?" in answer
+    assert "Next page" in answer
+    assert "Leave this page?" in answer
 
 
 def test_open_names_a_script_that_failed(phone):
@@ -174,7 +175,8 @@ def test_animations_and_timers_keep_their_time(phone):
           d.style.marginLeft = '90px'; d.ontransitionend = () => note('animation'); setTimeout(note, 620, 'timer') }</script>""")
     phone("tap", "Go")
     took = phone.page("took")
-    assert took["animation"] > 550 and took["timer"] > 600
+    assert took["animation"] > 550
+    assert took["timer"] > 600
 
 
 def test_a_finger_is_not_held_for_the_apps_timer(phone):
@@ -214,8 +216,10 @@ def test_a_flow_leaves_what_it_did_not_set(cold, tmp_path):
     )
     assert "/kept" in cold("run", flow)
     notice = cold("open", url)
-    assert "appearance=dark" in notice and "/kept" in notice
-    assert "font-scale" not in notice and "/own" not in notice
+    assert "appearance=dark" in notice
+    assert "/kept" in notice
+    assert "font-scale" not in notice
+    assert "/own" not in notice
     assert "/kept" in cold("web", "network")
 
 
@@ -224,12 +228,14 @@ def test_keys_do_not_answer_a_dialog_that_typing_brings_up(phone, words):
     phone.show("""<input aria-label=Code oninput="value.length == 4 && d.showModal()">
         <dialog id=d><p>Remember this phone?</p><button>Yes</button></dialog>""")
     done = phone.call("fill", "Code", *words)
-    assert done.returncode == 1 and "Remember this phone?" in done.stderr
+    assert done.returncode == 1
+    assert "Remember this phone?" in done.stderr
     assert "Yes" not in phone.clicks
 
 
 @pytest.mark.parametrize(
-    "opening, words", [("d.showModal()", "button enter"), ("setTimeout(() => confirm('Sure?'))", "web dialog accept")]
+    ("opening", "words"),
+    [("d.showModal()", "button enter"), ("setTimeout(() => confirm('Sure?'))", "web dialog accept")],
 )
 def test_a_key_does_not_answer_an_unseen_dialog(phone, opening, words):
     phone.show("<h1>Page</h1><dialog id=d><p>Sure?</p><form method=dialog><button>Yes</button></form></dialog>")
@@ -258,7 +264,7 @@ def test_a_choice_that_the_app_rejects_fails(phone):
     phone.refusal("text_mismatch", "select", "Size", "Tall")
 
 
-@pytest.mark.parametrize("typed, offered", [("Guinea", "Guinea-Bissau"), ("C", "C++"), ("a@b.co", "a@b.co.uk")])
+@pytest.mark.parametrize(("typed", "offered"), [("Guinea", "Guinea-Bissau"), ("C", "C++"), ("a@b.co", "a@b.co.uk")])
 def test_a_suggestion_for_something_else_is_not_taken(phone, typed, offered):
     phone.show(f"<input aria-label=To oninput='o.hidden = false'><div role=option id=o hidden>{offered}</div>")
     phone.refusal("not_found", "select", "To", typed)
@@ -266,7 +272,7 @@ def test_a_suggestion_for_something_else_is_not_taken(phone, typed, offered):
 
 
 @pytest.mark.parametrize(
-    "first, second",
+    ("first", "second"),
     [("onchange='value = Math.min(value, 9)'", ""), ("", "oninput='a.value = 9'")],
     ids=["as it is left", "by another field"],
 )
@@ -309,7 +315,9 @@ def test_secrets_in_a_log_or_behind_a_css_mask_are_hidden(phone):
     phone.show("""<input aria-label=PIN style='-webkit-text-security: disc'><script>
         console.log({apiKey: 'zzk-41'}); console.log('sent ' + JSON.stringify({password: 'zzp-42'}))</script>""")
     said = phone("fill", "PIN", "739154") + phone("logs") + phone("history")
-    assert "apiKey" in said and "zz" not in said and "739154" not in said
+    assert "apiKey" in said
+    assert "zz" not in said
+    assert "739154" not in said
 
 
 def test_paste_into_a_password_field(phone):
@@ -396,7 +404,7 @@ def test_a_plain_field_named_password_is_secret(phone):
 
 
 @pytest.mark.parametrize(
-    "box, steps",
+    ("box", "steps"),
     [
         ("onchange='n.value = 1'", ["fill Count 7", "tap Wrap"]),
         ("onclick='setTimeout(() => checked = false, 100)'", ["tap Wrap"]),
@@ -441,7 +449,8 @@ def test_a_countdown_is_not_waited_out(phone):
         <button id=stop>Stop</button></p><script>async function count() { bar.hidden = false;
         for (let i = 9; i; i--) { n.textContent = i; await n.animate({scale: [2, 1]}, 1000).finished } }</script>""")
     answer = phone("tap", "Post", "--settle-timeout", "20s")
-    assert 'Button "Stop"' in answer and int(phone.page("n.textContent")) > 4
+    assert 'Button "Stop"' in answer
+    assert int(phone.page("n.textContent")) > 4
 
 
 def test_a_change_of_style_alone_is_not_no_change(phone):

@@ -54,6 +54,15 @@ class FakePhone : public Device {
   static Failure lost_link() { return fail(Code::outcome_unknown, "the link broke", "", Sent::unknown); }
 };
 
+/// Says that it is idle at every read.
+class IdlePhone : public FakePhone, public IdleDetector {
+ public:
+  Result<Reading> read_when_idle(const ReadRequest& request, bool /*after_input*/, Instant /*deadline*/,
+                                 const Cancel& cancel) override {
+    return read(request, cancel);
+  }
+};
+
 /// Runs commands from the table on a `FakePhone`, or on one that can do more.
 template <typename Phone>
 class OnPhone : public testing::Test {

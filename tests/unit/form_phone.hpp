@@ -5,7 +5,7 @@
 namespace tapsight {
 
 /// A native form with a keyboard, a text field, a stepper and a drop-down. It keeps its own record of what was pressed.
-class FormPhone final : public FakePhone, public IdleDetector {
+class FormPhone final : public IdlePhone {
  public:
   std::string amount;
   std::function<std::string(const std::string&)> mask = [](const std::string& text) { return text; };
@@ -21,11 +21,6 @@ class FormPhone final : public FakePhone, public IdleDetector {
     Reading reading{m_tree};
     reading.tree.finish();
     return reading;
-  }
-
-  Result<Reading> read_when_idle(const ReadRequest& request, bool /*after_input*/, Instant /*deadline*/,
-                                 const Cancel& cancel) override {
-    return read(request, cancel);
   }
 
   Result<> touch(const TouchPath& path, const Cancel& /*cancel*/) override {

@@ -5,7 +5,7 @@ namespace tapsight {
 namespace {
 
 /// Shows what it is given. `on_read` and `on_touch` play the app.
-class ScriptedPhone final : public FakePhone, public IdleDetector {
+class ScriptedPhone final : public IdlePhone {
  public:
   Tree tree = blank_tree(k_android_conventions);
   std::function<void()> on_read = [] {};
@@ -22,11 +22,6 @@ class ScriptedPhone final : public FakePhone, public IdleDetector {
     Reading reading{tree};
     reading.tree.finish();
     return reading;
-  }
-
-  Result<Reading> read_when_idle(const ReadRequest& request, bool /*after_input*/, Instant /*deadline*/,
-                                 const Cancel& cancel) override {
-    return read(request, cancel);
   }
 
   Result<> touch(const TouchPath& path, const Cancel& /*cancel*/) override {

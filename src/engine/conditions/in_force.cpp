@@ -20,6 +20,7 @@ FlowStart read_in_force(Session& session) {
 
 std::string describe_in_force(const FlowStart& in_force) {
   std::vector<std::string> parts;
+  parts.reserve(in_force.conditions.size());
   for (const auto& [name, value] : in_force.conditions) {
     parts.push_back(value.empty() ? name : name + "=" + escape(value));
   }
@@ -52,6 +53,7 @@ Result<> restore_in_force(Session& session) {
   }
   TRY(undo_conditions(session, Lasting::until_reset));
   std::vector<std::string> pairs;
+  pairs.reserve(start.conditions.size());
   for (const auto& [name, value] : start.conditions) {
     pairs.push_back(fmt::format("{}={}", name, value));
   }

@@ -12,7 +12,7 @@ struct Choice {
 };
 
 /// Opens a drop-down or a picker, picks an option, and reads the picker back.
-Result<Entered> choose_option(Session& session, const Target& picker, const Choice& wanted);
+Result<Entered> choose_option(Session& session, const Target& target, const Choice& wanted);
 
 /// The options of a `Select` whose list opens outside the tree, for a message.
 std::string option_list(const Node& node);
