@@ -323,7 +323,8 @@ bool offers_date(const Screen& screen, const Entry& entry) {
       R"(\b(date|day|birthday|when|due|calendar|datum|fecha|check-?(in|out)|arrival|departure)\b|日|\d+[-/.]\d+[-/.]\d+)");
   const std::string words = fold(wording_of(screen, entry) + " " + entry.icon);
   return (is_control(entry.role) ||
-          (!month_days(screen).empty() && (month_in(words) || year_in(words) || day_of(entry) != 0))) &&
+          (!month_days(screen).empty() && (month_in(words) || year_in(words) || day_of(entry) != 0 ||
+                                           Contexts(screen).dialog_around(entry.node) >= 0))) &&
          (RE2::PartialMatch(words, names) || month_in(words) || year_in(words) || day_of(entry) != 0);
 }
 
