@@ -109,7 +109,8 @@ def test_no_tap_is_wrong_doubled_or_left_down(request, route):
         if told := re.search(rf'is now in a row with.*?"({NAME})"', answer.get("error", "")):
             promised[target] = [told[1], promised[target][1]]
         if kind == "dialog":
-            device("tap", "Dismiss", "--quiet", "--wait-timeout", "5s")
+            device("ui")
+            device("tap", "Dismiss", "--quiet")
         shown = meanings(device)
         promised |= shown
         if (step + 1) % max(1, total // 4) == 0:

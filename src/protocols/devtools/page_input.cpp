@@ -15,6 +15,7 @@ constexpr int k_shortcut_modifier = 4;
 constexpr int k_shortcut_modifier = 2;
 #endif
 
+constexpr Millis k_min_press_time = 20ms;
 constexpr double k_double_tap_seconds = 0.42;
 constexpr double k_double_tap_reach = 60;
 
@@ -83,8 +84,10 @@ Result<> PageInput::touch(const TouchPath& path) {
     if (fingers_down == 0) {
       event.fingers.clear();
     }
-    if (path.paced && event.at > 0ms) {
-      if (const auto status = m_cdp.listen({start + event.at, &m_cancel}); status != CdpReply::Status::timed_out) {
+    // Even a back-dated tap leaves the page a frame for the work that it defers while the finger is down.
+    if ((path.paced || path.duration() == k_tap_time) && event.at > 0ms) {
+      if (const auto status = m_cdp.listen({start + (path.paced ? event.at : k_min_press_time), &m_cancel});
+          status != CdpReply::Status::timed_out) {
         cancel_touches(m_cdp, m_tab);
         return cdp_failure({status}, "touch the screen",
                            status == CdpReply::Status::cancelled ? Sent::yes : Sent::unknown);
