@@ -32,6 +32,7 @@ const workRhythms = new Map();
 /** @type {() => void} */
 function beginAction() {
   lastInput = performance.now();
+  awaitedFrames.clear();
   if (readSinceInput) actionBegan = lastInput;
   readSinceInput = false;
 }

@@ -55,7 +55,7 @@ function endWork(token) {
 /** @type {() => Pending[]} Slow work is reported only if the latest action began it. */
 function pendingFromInput() {
   /** @type {Pending[]} */
-  const found = [];
+  const found = requestedFrames.size > 0 && !document.hidden ? [{ kind: "timer", what: "a frame is due" }] : [];
   for (const [token, { what, cause, until, slow }] of pendingWork) {
     const isOwn = cause.at >= actionBegan;
     const isRequest = what === OPEN_REQUEST;
@@ -113,6 +113,36 @@ function watchTimers() {
   for (const name of ["clearTimeout", "clearInterval"]) {
     afterMethod(window, name, (_, __, [timer]) => typeof timer !== "object" && pendingWork.delete(Number(timer)));
   }
+}
+
+/** A transition may take several frames to set up. A page that asks for more than this is drawing all the time. */
+const MAX_AWAITED_FRAMES = 12;
+
+/** @type {Set<number>} */
+const requestedFrames = new Set();
+
+/** @type {Set<number>} The times of the frames that were awaited since the last input. */
+const awaitedFrames = new Set();
+
+/** @type {() => void} */
+function watchFrames() {
+  wrapMethod(window, "requestAnimationFrame", (call, _, parameters) => {
+    const [handler] = parameters;
+    if (typeof handler !== "function") return call();
+    const cause = causeOfRunningCode(`frame ${Function.prototype.toString.call(handler).length}`, true);
+    if (!cause || cause.load || awaitedFrames.size >= MAX_AWAITED_FRAMES) return call();
+    /** @type {(this: unknown, time: number) => unknown} */
+    parameters[0] = function (time) {
+      requestedFrames.delete(frame);
+      awaitedFrames.add(time);
+      runFor(cause);
+      return Reflect.apply(handler, this, [time]);
+    };
+    const frame = call();
+    requestedFrames.add(frame);
+    return frame;
+  });
+  afterMethod(window, "cancelAnimationFrame", (_, __, [frame]) => requestedFrames.delete(frame));
 }
 
 /** @type {(promise: Promise<unknown>, signature: string, what?: string) => void} */

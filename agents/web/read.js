@@ -47,6 +47,8 @@
  * @property {boolean} readonly
  * @property {boolean} multiline
  * @property {boolean} invalid
+ * @property {boolean} hasSelection
+ * @property {boolean} afterDivider
  * @property {boolean} password
  * @property {boolean} dated
  * @property {boolean} submenu
@@ -145,6 +147,7 @@ async function read(request) {
     document: documentToken,
     title: document.title || location.host,
     address: location.href.slice(0, 2000),
+    httpStatus: Reflect.get(performance.getEntriesByType("navigation")[0] ?? {}, "responseStatus"),
     size: { x: Math.round(view.width * view.scale), y: Math.round(view.height * view.scale) },
     scale: view.scale,
     pixels: devicePixelRatio,
@@ -182,6 +185,7 @@ function copyText(text) {
 /** @type {() => void} */
 function install() {
   watchTimers();
+  watchFrames();
   watchRequests();
   watchMessages();
   watchBrowserWork();

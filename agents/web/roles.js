@@ -187,6 +187,7 @@ function statesOf(element, role) {
     multiline: element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable),
     maxLength: role === "textbox" ? Number(element.getAttribute("maxlength")) || undefined : undefined,
     invalid: aria("invalid") === "true" || element.matches(":user-invalid"),
+    hasSelection: role === "textbox" && element.matches(":focus") && String(getSelection()) !== "",
     password: isPasswordField(element),
     options:
       element instanceof HTMLSelectElement && role === "combobox"

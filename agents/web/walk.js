@@ -62,6 +62,7 @@ class Walk {
     this.pressStyles = new PressStyles();
     this.editors = findEditors();
     this.count = 0;
+    this.isAfterDivider = false;
     this.level = 0;
     this.cutShort = request.whole && document.getElementsByTagName("*").length > MOST_ITEMS;
     /** How far beyond the view it reads. */
@@ -118,6 +119,7 @@ class Walk {
     this.range.selectNodeContents(text);
     const box = this.range.getBoundingClientRect();
     if (areaOf(box) === 0) return;
+    this.isAfterDivider = false;
     if (scope.muted) {
       const caption = { element: item.element, node: {}, box, clip: scope.clip, children: [], texts: [text] };
       if (!isIconFont(style)) (item.captions ??= []).push({ ...caption, lastLine: box });
@@ -163,9 +165,11 @@ class Walk {
     if (isDescribedCanvas(element) || (isNeverPainted(element, style) && !element.matches(":has(input), input")))
       return;
     if (element.localName === "br" && outer.item.run) outer.item.run.node.label += " ";
+    if (element.matches("hr, [role=separator]")) this.isAfterDivider = box.width > box.height;
     const handlers = handlersOf(element);
     const { node, evidence } =
       style.visibility === "visible" ? this.describe(element, box, style, handlers, outer) : { node: {} };
+    if (node.clickable) [node.afterDivider, this.isAfterDivider] = [this.isAfterDivider, false];
     const childless =
       element.matches(CHILDLESS) || isEditor(element) || this.editors.has(element) || isGlyph(element, box);
     const scope = {

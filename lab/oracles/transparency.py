@@ -57,6 +57,9 @@ def send(tab: Tab, page: Page, given: Input, stamp: float) -> None:
     # A page is not told how its text came to be selected, so a replay selects the same range.
     if kind != "keyup" and (selection := given.get("selection")) and selection[0] != selection[1]:
         page.recorder("select", *selection)
+    # Taps of separate commands are separate gestures, however soon the second comes.
+    if kind == "touchstart":
+        tab.ask("Emulation.setEmitTouchEventsForMouse", enabled=False)
     if kind in TOUCHES:
         tab.ask("Input.dispatchTouchEvent", type=TOUCHES[kind], touchPoints=given["points"], timestamp=stamp)
     elif kind == "text":

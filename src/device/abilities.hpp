@@ -145,14 +145,15 @@ class Clipboard : public Ability {
 /// A log line or an event from the app or the system.
 struct Report {
   /// A note is about the device itself, such as that it has restarted. A download is its file's path. A request has
-  /// failed. A chooser is one for files, which a page has opened. A rewrite has two lines: what was typed in a field,
-  /// and what the app made of it as the focus left.
+  /// failed. A chooser is one for files, which a page has opened. A rewrite is what the app made of a field's text as
+  /// the focus left.
   enum class Kind { log, toast, uncaught, crash, note, download, request, chooser, rewrite };
   enum class Level { debug, info, warning, error };
 
   Kind kind = Kind::log;
   Level level = Level::info;
   std::string text;
+  std::string typed;  ///< For a rewrite, what the field held before.
 };
 
 struct RunningApp {

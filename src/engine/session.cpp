@@ -31,7 +31,7 @@ std::vector<Notice> Session::finish(bool deliver_notices) {
   if (m_unprinted && !m_before.lines.empty()) {  // The command failed halfway and printed none of its changes.
     edit_record().follow({&m_before, true, m_facts.aimed_at}, *m_unprinted, memory().secrets);
   }
-  if (m_pressed && m_facts.widget == 0 && !record().filled.empty()) {  // A button may have been meant to change them.
+  if (m_pressed && !m_facts.has_checked_widgets && !record().filled.empty()) {  // It may have changed any of them.
     edit_record().filled.clear();
   }
   forget_unknown_lines(memory());
@@ -113,7 +113,7 @@ void Session::mark_changes_known(const View* view) {
   m_unprinted.reset();
   if (view != nullptr && (m_pressed || m_dragged)) {
     const QuietStep step{m_before.lines.empty() ? nullptr : &m_before, m_pressed, m_facts.aimed_at,
-                         m_facts.has_set_widget && !m_facts.is_box};
+                         m_facts.effect == StepFacts::Effect::set};
     edit_record().follow(step, view->screen, memory().secrets);
   }
 }

@@ -84,6 +84,9 @@ class Session {
   /// When a wait of this length ends, counting the command's earlier turns.
   Instant end_of_wait(Millis length) const { return m_turn_start + length - m_waited; }
 
+  /// Whether the command has waited in an earlier turn.
+  bool has_waited() const { return m_waited > 0ms; }
+
   /// Pauses a waiting command that has sent no input. Periodically it fails and sets `has_yielded`: other callers then
   /// get the device, and the command is run again from its start.
   Result<> pause_or_yield(Millis duration);

@@ -57,8 +57,19 @@ Result<Reply> Player::call(std::vector<std::string> words) {
   m_run.sent = std::max(m_run.sent, !reply ? reply.error().sent
                                     : reply->data.contains("changed") && !reply->data.contains("found") ? Sent::yes
                                                                                                         : Sent::no);
+  if (reply && (only_checks(step) || reply->data.contains("changed"))) {
+    m_server_error = only_checks(step) ? 0 : rounded(number_at(reply->data, "httpStatus"));
+  }
   m_has_set_something = m_has_set_something || sets_something_lasting(step);
   return reply;
+}
+
+Result<> Player::check_last_page() const {
+  if (m_server_error == 0) {
+    return {};
+  }
+  return fail(Code::assertion_failed, fmt::format("the flow ends on an HTTP {} error page", m_server_error),
+              "if that is the page that you expect, assert its text");
 }
 
 void Player::note_variable(const std::string& name, const std::string& value) {

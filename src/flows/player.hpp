@@ -63,6 +63,9 @@ class Player : public Interface {
   /// Whether the flow has set or ended a condition or a mock.
   bool has_set_something() const { return m_has_set_something; }
 
+  /// Fails if the last action led to a server's error page, and no check has accepted that page.
+  Result<> check_last_page() const;
+
   /// What the flow has typed as passwords, and the values of its variables that are named as secrets are.
   Secrets& secrets() { return m_secrets; }
   void note_variable(const std::string& name, const std::string& value);
@@ -83,6 +86,7 @@ class Player : public Interface {
   std::string m_platform;
   std::vector<std::string> m_last_shown;  ///< The current step's last command that answered with the screen.
   bool m_has_set_something = false;
+  int m_server_error = 0;
   Secrets m_secrets;
 };
 

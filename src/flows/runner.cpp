@@ -155,6 +155,7 @@ class FlowRunner {
       return Failure(failed->fault.value_or(played.error()));
     }
     TRY(std::move(played));
+    TRY(player.check_last_page());
     review.after_flow();
     const std::string findings = run.findings_text();
     const Result<> saved = review.save();

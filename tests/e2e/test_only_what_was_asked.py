@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import ref
+from harness import ref, until
 
 ASK = """<div id=layer></div><script>
   const sheet = (html) => layer.innerHTML = html && `<div style='position: fixed; inset: 0; background: #0008'>
@@ -488,3 +488,110 @@ def test_a_calendar_after_a_field_is_used_only_if_the_field_opens_none(phone, ow
         const popup = (day) => take('popup', day), inline = (day) => take('inline', day)</script>""")
     phone("fill", "Start", "2031-03-17")
     assert phone.page("used") == ("popup" if own else "inline")
+
+
+def test_a_change_that_takes_several_frames_to_begin_is_awaited(phone):
+    phone.show("""<button onclick="later(6)">Show</button><p id=out></p><script>
+        const later = (frames) => frames ? requestAnimationFrame(() => later(frames - 1)) : out.append('Shown')</script>""")
+    assert phone("tap", "Show") == '+ "Shown"'
+
+
+def test_a_wait_timeout_excuses_nothing_if_the_target_was_ready(phone):
+    phone.show("<p id=total>Total $10</p><button>Pay</button>")
+    phone.page("total.textContent = 'Fee and total $990'")
+    phone.refusal("stale_ref", "tap", "Pay", "--wait-timeout", "2s")
+    assert phone.clicks == []
+
+
+def test_words_that_rotate_over_a_button_are_not_live(phone):
+    phone.show("""<p id=deal>Lamp</p><button onclick="window.bought = deal.textContent">Buy</button><script>
+        let n = 0; const rotate = () => setInterval(() => deal.textContent = 'Sofa' + 'a'.repeat(++n), 150)
+        </script>""")
+    phone.page("rotate()")
+    for _ in range(2):
+        shown = phone.page("n")
+        until(lambda shown=shown: phone.page("n") > shown)
+        phone.refusal("stale_ref", "tap", "Buy")
+
+
+def test_a_menu_is_not_used_once_its_row_is_another(phone):
+    row = "<li><span id={0}>{0}</span> <button onclick='menu.hidden = false'>More</button></li>"
+    phone.show(f"""<ul>{row.format("Ann")}{row.format("Bob")}</ul>
+        <div id=menu role=menu hidden><button role=menuitem>Delete</button></div>""")
+    phone("tap", "Ann >> More")
+    phone.page("Ann.textContent = 'Cyd'")
+    assert "Cyd" in phone.refusal("stale_ref", "tap", "Delete")["error"]
+    assert phone.clicks == ["More"]
+
+
+def test_a_batch_names_a_question_that_is_in_no_dialog(phone):
+    phone.show("""<button onclick='ask.hidden = false'>Delete</button>
+        <div id=ask hidden><p>Delete 37 projects?</p><button onclick='ask.hidden = true'>Yes</button></div>""")
+    assert '! answered "Delete 37 projects?"' in phone("batch", "tap Delete", "tap Yes")
+
+
+def test_a_value_that_changes_after_a_button_stops_the_next_step(phone):
+    phone.show("<input id=amount aria-label=Amount><div style='height: 500px'></div><p>End</p><button>Check</button><button>Send</button>")
+    phone("fill", "Amount", "50", "--quiet")
+    phone("tap", "Check", "--quiet")
+    phone.page("amount.value = '5000'")
+    assert "5000" in phone.refusal("stale_ref", "tap", "Send")["error"]
+    phone("tap", "Send")
+
+
+def test_a_caption_does_not_reach_past_a_divider(phone):
+    phone.show("<div>Nickname</div><hr><input id=other>")
+    phone.refusal("no_focus", "fill", "Nickname", "Bo")
+    assert phone.page("other.value") == ""
+
+
+def test_gone_is_not_proved_behind_an_alert(phone):
+    phone.show("<p>Draft</p><button onclick=\"alert('Not allowed')\">Delete</button>")
+    phone("tap", "Delete")
+    phone.refusal("assertion_failed", "assert", "Draft", "--gone")
+    phone("assert", "Something else", "--gone")
+    phone("tap", "OK")
+
+
+def test_gone_takes_words_that_were_never_a_line_for_a_part_of_one(phone):
+    phone.show("<p>Error: card declined</p><button onclick=\"this.outerHTML = '<p>Milk deleted</p>'\">Milk</button>")
+    phone.refusal("assertion_failed", "assert", "Error", "--gone")
+    phone("tap", "Milk")
+    phone("assert", "Milk", "--gone")
+
+
+def test_a_server_error_page_proves_nothing(desk):
+    desk.show("<p>Start</p>")
+    desk("web", "mock", "/broken", "--status", "500", "--body", "Oops")
+    try:
+        (desk.cwd / "a.flow").write_text(f"open {desk.site.url('/broken')}\n")
+        done = desk.call("run", "a.flow")
+        assert done.returncode == 1
+        assert "HTTP 500" in done.stdout + done.stderr
+        desk.refusal("assertion_failed", "assert", "Sign in", "--gone")
+        (desk.cwd / "a.flow").write_text(f"open {desk.site.url('/broken')}\nassert Oops\n")
+        desk("run", "a.flow")
+    finally:
+        desk("web", "mock", "--clear")
+
+
+def test_a_choice_with_another_word_is_not_the_choice(phone):
+    phone.show("""<button id=size onclick='list.hidden = false'>Size: Small</button>
+        <div id=list role=listbox hidden onclick="size.textContent = 'Size: Extra Large'; this.hidden = true">
+        <div role=option>Small</div><div role=option>Large</div></div>""")
+    phone.refusal("text_mismatch", "select", "Size: Small", "Large")
+
+
+def test_type_adds_to_a_field_that_selects_all_on_focus(phone):
+    phone.show("<input id=note aria-label=Note value=Call onclick=this.select()>")
+    phone("type", "--in", "Note", " Ann")
+    assert phone.page("note.value") == "Call Ann"
+    phone("tap", "Note")
+    assert "! replaced" in phone("type", "Bob")
+
+
+def test_quick_taps_are_single_and_carry_the_real_time(phone):
+    phone.show("""<button onclick="seen.push([event.detail, performance.now() >= event.timeStamp])">More</button>
+        <script>const seen = []</script>""")
+    phone("batch", *["tap More"] * 5)
+    assert phone.page("seen") == [[1, True]] * 5

@@ -3,6 +3,7 @@
 #include "engine/act/proof.hpp"
 #include "engine/act/question.hpp"
 #include "engine/act/scroll.hpp"
+#include "engine/widgets/filled.hpp"
 #include "gesture/paths.hpp"
 
 namespace tapsight {
@@ -162,14 +163,15 @@ Result<Found> check_proof(Session& session, Found found, const Target& target, c
 }
 
 /// `proof` is made here, unless the caller has one.
-Result<Found> aim_once(Session& session, const Target& target, const AimOptions& options, std::optional<Proof>& proof) {
+Result<Found> aim_once(Session& session, const Target& target, const AimOptions& options, std::optional<Proof>& proof,
+                       Proof::Waiting waiting = Proof::Waiting::no) {
   Matches matches = TRY(find_matches(session, target, k_aiming_time));
   if (target.kind == Target::Kind::point && !options.refine) {
     return aim_at_point(session, std::move(matches), target);
   }
   Found found = TRY(only_match(session, std::move(matches), target));
   if (!proof && !options.may_be_disabled) {
-    proof.emplace(session, target, found, options.wait > 0ms);
+    proof.emplace(session, target, found, waiting);
   }
   if (options.refine) {
     found.entry = TRY(options.refine(found.view.screen, found.entry));
@@ -188,10 +190,16 @@ Result<Found> aim_once(Session& session, const Target& target, const AimOptions&
 
 Result<Found> aim(Session& session, const Target& target, const AimOptions& options) {
   const Instant deadline = session.end_of_wait(options.wait);
-  while (true) {
+  Proof::Waiting waiting = options.wait > 0ms ? Proof::Waiting::allowed : Proof::Waiting::no;
+  if (session.has_waited()) {
+    waiting = Proof::Waiting::done;
+  }
+  for (;; waiting = Proof::Waiting::done) {
     std::optional<Proof> proof;
-    Result<Found> found = aim_once(session, target, options, proof);
+    Result<Found> found = aim_once(session, target, options, proof, waiting);
     if (found && proof) {
+      TRY(refuse_changed_widgets(session, found->view.screen));
+      TRY(refuse_changed_opener(session, *found));
       note_unprinted_question(session, *found);
     }
     if (found || passed(deadline) || exit_status(found.error().code) != 1 || found.error().code == Code::app_crashed ||
@@ -232,7 +240,7 @@ Result<Point> point_in_view(Session& session, const Target& target) {
     return fail(Code::covered, fmt::format("{} is out of view", found.name()),
                 "scroll until both ends are in view, or move in steps with touch");
   }
-  if (Proof proof(session, target, found, false); proof.judge(found.view.screen, true) != Proof::Verdict::holds) {
+  if (Proof proof(session, target, found); proof.judge(found.view.screen, true) != Proof::Verdict::holds) {
     return proof.refuse(session.edit_record(), found.view.screen);
   }
   return found.entry.tap;  // Covering is ignored: the point may be under the thing being dragged.

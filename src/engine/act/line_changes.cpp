@@ -231,6 +231,26 @@ class PartComparison {
   Context::Entries m_entries;  ///< One for each of `m_lines`.
 };
 
+/// With no row, the nearest words say what a button acts on. Lines that move along, as in a chat, stay on screen.
+bool has_lost_its_subject(const ExpectedLines& expected, const Comparing& now) {
+  const Role role = now.context.parts[Part::own][0]->role;
+  if (!expected.parts[Part::row].empty() || (role != Role::button && role != Role::link)) {
+    return false;
+  }
+  for (const Part part : {Part::beside, Part::above}) {
+    for (const Line& line : expected.parts[part]) {
+      const std::string words = parts_of(redacted(line, now.secrets)).words;
+      const auto has_words = [&](const Entry& entry) {
+        return parts_of(redacted(line_of(now.screen, entry), now.secrets)).words == words;
+      };
+      if (!alphanumerics(words).empty()) {
+        return std::ranges::none_of(now.screen.entries, has_words);
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 ExpectedLines expected_from(const Record& record, const KnownLine& known) {
@@ -272,6 +292,12 @@ std::vector<LineChange> changes_since(ExpectedLines expected, const Comparing& g
     if (part != Part::heading || expected.placement.offset == now.context.placement.offset) {
       PartComparison(part, expected, now, changes).run();
     }
+  }
+  const auto is_nearby_words = [](const LineChange& change) {
+    return (change.part == Part::beside || change.part == Part::above) && !change.only_numbers;
+  };
+  if (const auto change = std::ranges::find_if(changes, is_nearby_words); change != changes.end()) {
+    change->names_it = has_lost_its_subject(expected, now);
   }
   return changes;
 }

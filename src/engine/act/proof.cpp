@@ -55,14 +55,14 @@ Proof::Proof(const Session& session, const Screen& screen, const Entry& chosen)
       m_expected(expected_from(screen, Contexts(screen).of(chosen))),
       m_was_warned(true) {}
 
-Proof::Proof(const Session& session, const Target& target, const Found& named, bool waits)
+Proof::Proof(const Session& session, const Target& target, const Found& named, Waiting waiting)
     : Proof(session, named.view.screen, named.entry) {
   if (!is_by_identity(session, target)) {
     m_selector = &target;
     m_names_label = target.kind == Target::Kind::label && text_matches(target.text, named.entry.label, true);
-    expect_as_labelled(named, waits);
+    expect_as_labelled(named, waiting);
   } else if (const KnownLine* own = session.record().find(m_uid); own != nullptr && own->alone) {
-    expect_as_labelled(named, waits);
+    expect_as_labelled(named, waiting);
   } else if (const Record* record = session.record_with(m_uid)) {
     expect(*record, *record->find(m_uid));
     m_is_unknown = record->find(m_uid)->renamed;
@@ -78,10 +78,11 @@ void Proof::expect(const Record& record, const KnownLine& known) {
 }
 
 /// A label means the element that the caller last saw under it, even if another has taken its place.
-void Proof::expect_as_labelled(const Found& named, bool waits) {
+void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
   const Record& record = m_session.record();
   const Screen& screen = named.view.screen;
   const Contexts contexts(screen);
+  const bool waits = waiting != Waiting::no;
   const KnownLine* own = record.find(m_uid);
   const std::vector<const KnownLine*> others = own != nullptr && own->in_view && !own->alone
                                                    ? std::vector<const KnownLine*>()
@@ -115,7 +116,7 @@ void Proof::expect_as_labelled(const Found& named, bool waits) {
     m_is_unknown = !waits && heading->node < named.entry.node;
     m_heading = heading->uid;
   }
-  m_compares_nearby = m_compares_nearby && !waits;
+  m_compares_nearby = m_compares_nearby && waiting != Waiting::done;
 }
 
 std::vector<LineChange> Proof::compare(const ExpectedLines& expected, const Screen& screen,

@@ -15,8 +15,14 @@ class Proof {
     fails,
   };
 
-  /// `named` is what the target matched, before anything was scrolled. A caller that `waits` expects a change.
-  Proof(const Session& session, const Target& target, const Found& named, bool waits);
+  enum class Waiting : uint8_t {
+    no,
+    allowed,  ///< The caller expects something to come, but the target was ready at once.
+    done,     ///< The target has become ready during the wait, and what is near it may have changed with it.
+  };
+
+  /// `named` is what the target matched, before anything was scrolled.
+  Proof(const Session& session, const Target& target, const Found& named, Waiting waiting = Waiting::no);
 
   /// For an element that this command has chosen by itself, from one of its looks.
   Proof(const Session& session, const Screen& screen, const Entry& chosen);
@@ -46,7 +52,7 @@ class Proof {
 
  private:
   void expect(const Record& record, const KnownLine& known);
-  void expect_as_labelled(const Found& named, bool waits);
+  void expect_as_labelled(const Found& named, Waiting waiting);
   std::vector<LineChange> compare(const ExpectedLines& expected, const Screen& screen, const Context& context) const;
   void count(const std::vector<LineChange>& changes);
   bool is_live(const LineChange& change) const;

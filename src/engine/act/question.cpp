@@ -1,5 +1,7 @@
 #include "engine/act/question.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "engine/act/proof.hpp"
 #include "engine/look/answer.hpp"
@@ -18,23 +20,40 @@ std::vector<const Entry*> texts_of_dialog(const Screen& screen, const Contexts& 
   return texts;
 }
 
-void note_question(Session& session, const Screen& screen, const Contexts& contexts, int dialog) {
-  constexpr size_t k_max_texts_of_a_question = 4;
+void note_unless_printed(Session& session, const Screen& screen, const std::vector<const Entry*>& texts) {
   const Baseline* baseline = session.baseline();
-  const std::vector<const Entry*> texts = texts_of_dialog(screen, contexts, dialog);
   const auto was_printed = [&](const Entry* text) {
     return baseline != nullptr &&
            std::ranges::count(baseline->shown.lines, entry_body(screen, *text, {.budget = 0}), &ShownLine::body) > 0;
   };
-  const auto is_field = [](const Entry* entry) {
-    return entry->role == Role::text_field || entry->role == Role::select;
-  };
-  if (texts.size() <= k_max_texts_of_a_question && !std::ranges::all_of(texts, was_printed) &&
-      std::ranges::none_of(contexts.within(dialog), is_field)) {
+  if (!std::ranges::all_of(texts, was_printed)) {
     std::vector<std::string> words;
     std::ranges::transform(texts, std::back_inserter(words), &Entry::label);
     session.memory().journal.notify({"answered", cut(join(words, " "), 300)});
   }
+}
+
+void note_question(Session& session, const Screen& screen, const Contexts& contexts, int dialog) {
+  constexpr size_t k_max_texts_of_a_question = 4;
+  const std::vector<const Entry*> texts = texts_of_dialog(screen, contexts, dialog);
+  const auto is_field = [](const Entry* entry) {
+    return entry->role == Role::text_field || entry->role == Role::select;
+  };
+  if (!texts.empty() && texts.size() <= k_max_texts_of_a_question &&
+      std::ranges::none_of(contexts.within(dialog), is_field)) {
+    note_unless_printed(session, screen, texts);
+  }
+}
+
+/// The first words in a control's row; empty if it has no row.
+std::string row_name(const Contexts& contexts, const Entry& control) {
+  const Context context = contexts.of(control);
+  for (const Entry* other : context.parts[Part::row]) {
+    if (!is_control(other->role) && !other->ticking && !alphanumerics(without_digits(other->label)).empty()) {
+      return other->label;
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -72,16 +91,54 @@ Failure with_changes(Session& session, View& view, Error error) {
   return Failure(std::move(error));
 }
 
+Result<> refuse_changed_opener(Session& session, const Found& control) {
+  const Screen& screen = control.view.screen;
+  const Contexts contexts(screen);
+  std::optional<PressedRow>& pressed = session.edit_record().pressed_row;
+  if (control.entry.role != Role::menu_item && contexts.dialog_around(control.entry.node) < 0) {
+    pressed = {control.node().frame, control.entry.label, row_name(contexts, control.entry)};
+    return {};
+  }
+  if (!pressed || pressed->row_name.empty() || control.entry.role == Role::backdrop) {
+    return {};
+  }
+  const auto opener = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
+    return screen.node(entry).frame == pressed->frame && entry.label == pressed->label && is_control(entry.role);
+  });
+  const std::string name = opener == screen.entries.end() ? "" : row_name(contexts, *opener);
+  if (name.empty() || name == pressed->row_name) {
+    return {};
+  }
+  const std::string before = std::exchange(pressed, std::nullopt)->row_name;
+  return fail(Code::stale_ref,
+              fmt::format("{} was opened from the row {}, and {} is there now", control.name(), quote(cut(before, 100)),
+                          quote(cut(name, 100))),
+              "close it and open it again, or run the same command again");
+}
+
 void note_unprinted_question(Session& session, const Found& button) {
-  if (button.entry.role == Role::button) {
-    const Contexts contexts(button.view.screen);
-    note_question(session, button.view.screen, contexts, contexts.dialog_around(button.entry.node));
+  if (button.entry.role != Role::button) {
+    return;
+  }
+  const Screen& screen = button.view.screen;
+  const Contexts contexts(screen);
+  if (const int dialog = contexts.dialog_around(button.entry.node); dialog >= 0) {
+    note_question(session, screen, contexts, dialog);
+  } else if (session.record().has_quiet_steps) {
+    const Context context = contexts.of(button.entry);
+    std::vector<const Entry*> questions;
+    for (const Part part : {Part::row, Part::beside, Part::above}) {
+      std::ranges::copy_if(context.parts[part], std::back_inserter(questions), [&](const Entry* text) {
+        return !is_control(text->role) && RE2::PartialMatch(text->label, "[?？؟]") && std::ranges::count(questions, text) == 0;
+      });
+    }
+    note_unless_printed(session, screen, questions);
   }
 }
 
 Result<> refuse_changed_subject(Session& session, const Found& field) {
   const Target target{.kind = Target::Kind::ref, .spelling = field.name(), .number = field.entry.ref};
-  Proof proof(session, target, field, false);
+  Proof proof(session, target, field);
   proof.judge(field.view.screen, true);
   return proof.has_other_subject() ? proof.refuse(session.edit_record(), field.view.screen) : Result<>();
 }

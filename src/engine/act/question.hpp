@@ -15,6 +15,10 @@ Failure with_changes(Session& session, View& view, Error error);
 /// Fails once if the focused field is now under another title, or in another row or dialog, than the caller saw.
 Result<> refuse_changed_subject(Session& session, const Found& field);
 
+/// Fails once if the control is in a menu, and the row that opened the menu has become another. For a control that is
+/// in no menu, notes its row.
+Result<> refuse_changed_opener(Session& session, const Found& control);
+
 /// Names the question that a touch is about to answer, if no answer has printed it.
 void note_unprinted_question(Session& session, const Found& button);
 

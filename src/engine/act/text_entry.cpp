@@ -270,6 +270,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   if (aimed && takes_whole_date(session, aimed->node(), entry)) {
     return set_date_field(session, *aimed, entry, options);
   }
+  const bool taps_field = aimed && !aimed->node().focused;
   const Found field = TRY(aimed ? focus_field(session, *std::move(aimed)) : field_at_focus(session));
   if (takes_whole_date(session, field.node(), entry)) {
     return set_date_field(session, field, entry, options);
@@ -285,6 +286,9 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
     TextEntry code = entry;
     std::erase_if(code.text, [&](char c) { return c == ' ' && field.node().max_length == 1; });
     return type_code(session, field, code, options);
+  }
+  if (taps_field && !entry.replace && field.node().has_selection) {  // The app selects all as the focus comes.
+    TRY(session.press(Key::right));
   }
   if (const Result<> sent = send_text(session, field.node(), entry); !sent) {
     if (sent.error().code != Code::no_focus) {
@@ -318,6 +322,9 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   }
   if (entered.verdict == ReadBack::lost && has_overflowed(screen, *same, entry.text)) {
     entered.verdict = ReadBack::reformatted;
+  }
+  if (entered.verdict == ReadBack::exact && !entry.replace && value.size() < before.size() + entry.text.size()) {
+    session.memory().journal.notify({"replaced", fmt::format("the selected text of {}", cut(before, 80))});
   }
   if (secret && !field.node().password && entered.verdict != ReadBack::masked) {
     secrets.add(value);  // The field has reformatted the secret.

@@ -86,15 +86,16 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
                                                : "nothing has changed yet";
   }
   const bool settled = options.wait && view.unsettled.empty();
+  const int server_error = view.screen.tree.is_server_error() ? view.screen.tree.http_status : 0;
   if (options.quiet) {
     check_filled_widgets(session, view.screen, difference.changed || !settled);
     session.mark_changes_known(options.is_own_step ? &view : nullptr);
     const std::string caveats = options.wait ? unsettled_line(view) : "";
-    return {difference.changed, settled, caveats.empty() ? "" : caveats.substr(1), caveats};
+    return {difference.changed, settled, caveats.empty() ? "" : caveats.substr(1), caveats, server_error};
   }
   const std::string text = baseline != nullptr ? difference.text : render_outline(view.screen);
   session.mark_shown(view);
-  return {difference.changed, settled, text + unsettled_line(view), unsettled_line(view)};
+  return {difference.changed, settled, text + unsettled_line(view), unsettled_line(view), server_error};
 }
 
 Result<Answer> answer(Session& session, const AnswerOptions& options) {

@@ -17,6 +17,7 @@ struct Answer {
   bool settled = false;
   std::string text;
   std::string caveats;  ///< The lines that end the text, as `unsettled_line` gives them.
+  int server_error = 0;  ///< The page's HTTP status, if that is 500 or more.
 };
 
 /// Waits for the screen to be idle after input, and gives the difference from what the caller was last shown.

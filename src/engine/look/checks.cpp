@@ -1,11 +1,9 @@
 #include "engine/look/checks.hpp"
 
-#include <re2/re2.h>
-
 #include "base/text.hpp"
 #include "engine/look/app_values.hpp"
+#include "engine/look/gone.hpp"
 #include "screen/query/match.hpp"
-#include "screen/query/quantities.hpp"
 
 namespace tapsight {
 namespace {
@@ -91,40 +89,6 @@ Result<CheckMatch> check_details(Session& session, Matches matches, const Expect
   return CheckMatch{std::move(found.view), line, {entry}};
 }
 
-/// A visible text that is the label with other punctuation, or the label and then a sign of progress. A check that a
-/// text is gone must not pass because of how the text was spelt.
-const Entry* near_match(const Screen& screen, const Target& target) {
-  const std::string wanted = alphanumerics(target.text);
-  if (target.kind != Target::Kind::label || !target.beside.empty() || alphanumerics(without_digits(wanted)).empty()) {
-    return nullptr;
-  }
-  const std::string start = fold(target.text.substr(0, target.text.find_last_not_of(". ") + 1));
-  const RE2 in_progress(RE2::QuoteMeta(start.substr(0, start.find("..."))) + R"((?:\PL.*)?(?:\.\.\.|\d ?%)\)?)");
-  const auto is_near = [&](const std::string& text) {
-    const bool same_numbers = numbers_in(text) == numbers_in(target.text);
-    return (same_numbers && alphanumerics(text) == wanted) || RE2::FullMatch(fold(text), in_progress);
-  };
-  // A sentence with a link in it has several lines.
-  const auto starts_it = [&](const Entry& first) {
-    std::string run;
-    for (const Entry* entry = &first; entry <= &screen.entries.back() && screen.visible(*entry) &&
-                                      !entry->label.empty() && wanted.starts_with(run) && run.size() < wanted.size();
-         ++entry) {
-      run += alphanumerics(entry->label);
-      if (run == wanted && entry != &first) {
-        return screen.node(*entry).parent == screen.node(first).parent ||
-               screen.node(*entry).frame.y < screen.node(first).frame.bottom();
-      }
-    }
-    return false;
-  };
-  const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
-    return screen.visible(entry) && passes_filters(screen, entry, target) &&
-           (is_near(entry.label) || starts_it(entry) || std::ranges::any_of(entry.texts, is_near));
-  });
-  return found == screen.entries.end() ? nullptr : &*found;
-}
-
 /// With `explain`, offscreen content is read too, to give a better error message.
 Result<CheckMatch> check_screen(Session& session, const Expectation& expected, Millis max_wait, bool explain) {
   const bool out_of_sight_counts = std::ranges::any_of(
@@ -133,31 +97,7 @@ Result<CheckMatch> check_screen(Session& session, const Expectation& expected, M
   Matches matches = TRY(find_matches(session, target, max_wait, !expected.gone && (explain || out_of_sight_counts)));
   const Screen& screen = matches.view.screen;
   if (expected.gone) {
-    if (matches.in_sight()) {
-      return not_met(fmt::format("{} is still on screen", entry_name(screen, matches.entries[0])));
-    }
-    const auto is_under_dialog = [&](const Entry& entry) {
-      return !screen.place(entry).cover.empty() && std::ranges::any_of(screen.entries, [&](const Entry& other) {
-        return other.role == Role::dialog && screen.visible(other) &&
-               screen.node(other).frame.area() < screen.tree.screen.area() * 0.8;
-      });
-    };
-    if (const auto under = std::ranges::find_if(matches.entries, is_under_dialog); under != matches.entries.end()) {
-      return not_met(fmt::format("{} is still there, under a dialog", entry_name(screen, *under)));
-    }
-    if (target.kind == Target::Kind::ref && target.number >= session.memory().identities.next_ref) {
-      return fail(Code::usage, fmt::format("@{} is not a ref on this device", target.number), "tapsight ui");
-    }
-    if (target.kind == Target::Kind::name && session.memory().names.find(target.text) == nullptr) {
-      return fail(Code::usage, target.name() + " is not a ref on this device", "tapsight snapshot");
-    }
-    if (const Entry* near = near_match(screen, target)) {
-      return not_met(fmt::format("{} is still on screen, which is nearly {}", entry_name(screen, *near), target.name()),
-                     "if that is another text, name one that differs more");
-    }
-    if (matches.view.has(Pending::Kind::blank)) {
-      return not_met(fmt::format("the screen is blank, so it does not show whether {} has gone", target.name()));
-    }
+    TRY(expect_gone(session, matches, target));
     return CheckMatch{std::move(matches.view), target.name() + " is not on screen"};
   }
   if (!matches.entries.empty() && !matches.in_sight() && !out_of_sight_counts) {

@@ -255,7 +255,7 @@ const Entry* control_after_caption(const Screen& screen, const Entry& caption) {
   constexpr double k_max_gap = 40;
   const auto own = std::ranges::find(screen.entries, caption.node, &Entry::node);
   if (is_control(caption.role) || own == screen.entries.end() || own + 1 == screen.entries.end() ||
-      !is_control((own + 1)->role) || is_date_or_time(caption.label)) {
+      !is_control((own + 1)->role) || screen.node(*(own + 1)).after_divider || is_date_or_time(caption.label)) {
     return nullptr;
   }
   const Rect& words = screen.node(caption).frame;

@@ -32,9 +32,11 @@ struct StepFacts {
   std::map<std::string, Meaning> targets;  ///< By the spelling of a ref, a name or a row.
   std::set<uint64_t> aimed_at;             ///< The uids of the elements that passed their `Proof`.
   bool typed_secret = false;
-  uint64_t widget = 0;  ///< The uid of the field, the box or the other widget that it touched; 0 for a button.
-  bool has_set_widget = false;
-  bool is_box = false;  ///< The widget is one that a tap turns on or off.
+
+  enum class Effect : uint8_t { other, focused, toggled, set };
+  Effect effect = Effect::other;  ///< What it did to `widget`.
+  uint64_t widget = 0;            ///< The uid of the field, the box or the other widget that it touched.
+  bool has_checked_widgets = false;
 
   /// A control that the command chose by itself.
   struct Tapped {

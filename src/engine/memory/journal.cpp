@@ -1,5 +1,7 @@
 #include "engine/memory/journal.hpp"
 
+#include <unordered_map>
+
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
 #include "engine/act/read_back.hpp"
@@ -42,8 +44,7 @@ void Journal::check_field(std::string_view typed, std::string_view now) {
 
 void Journal::add(Report report) {
   if (report.kind == Report::Kind::rewrite) {
-    const size_t line_end = report.text.find('\n');
-    check_field(report.text.substr(0, line_end), report.text.substr(line_end + 1));
+    check_field(report.typed, report.text);
     return;
   }
   if (report.kind == Report::Kind::chooser) {
@@ -58,11 +59,11 @@ void Journal::add(Report report) {
     notify({report.kind == Report::Kind::toast ? "toast" : "device", squash(without_glyphs(report.text))});
     return;
   }
+  report.text = redact_body(report.text);  // The log is saved to disk, which makes this its output.
   if (report.kind != Report::Kind::log) {
     const bool crash = report.kind == Report::Kind::crash;
-    notify({crash ? "crash" : "error", error_summary(redact_body(report.text), crash ? 3 : 1)});
+    notify({crash ? "crash" : "error", error_summary(report.text, crash ? 3 : 1)});
   }
-  report.text = redact_body(report.text);
   lines.push_back(std::move(report));
   ++written;
   if (lines.size() > k_kept_log_lines) {
@@ -115,11 +116,13 @@ void Journal::drop_toasts_on(const Screen& screen, const Shown* before) {
   }
   std::vector<std::string> pieces;  // The texts that the answer prints.
   std::string rewritten;            // Those of lines that have changed in place, which a live region may be a part of.
-  const std::vector<ShownLine> none;
-  const std::vector<ShownLine>& old_lines = before == nullptr ? none : before->lines;
+  std::unordered_map<uint64_t, const ShownLine*> old_lines;
+  for (const ShownLine& line : before == nullptr ? std::span<const ShownLine>() : std::span(before->lines)) {
+    old_lines.emplace(line.uid, &line);
+  }
   for (const Entry& entry : screen.entries) {
-    const auto old = std::ranges::find(old_lines, entry.uid, &ShownLine::uid);
-    if (screen.visible(entry) && (old == old_lines.end() || old->body != entry_body(screen, entry, {.budget = 0}))) {
+    const auto old = old_lines.find(entry.uid);
+    if (screen.visible(entry) && (old == old_lines.end() || old->second->body != entry_body(screen, entry, {.budget = 0}))) {
       for (const std::string& text : line_of(screen, entry).texts) {
         pieces.push_back(alphanumerics(text));
         rewritten += old == old_lines.end() ? "" : pieces.back();

@@ -298,6 +298,8 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
 
 void Record::leave_screen() {
   baseline.reset();
+  pressed_row.reset();
+  filled.clear();
   for (auto& [uid, known] : lines) {
     known.in_view = known.current = false;
   }

@@ -50,12 +50,20 @@ struct QuietStep {
   bool sets_value = false;  ///< It is a `fill` or a `select`.
 };
 
+/// The control in a row that a caller pressed last. A menu that it has opened acts on that row.
+struct PressedRow {
+  Rect frame;
+  std::string label;
+  std::string row_name;
+};
+
 /// All that one caller knows of the screen: the lines that were printed to it, with the changes that its own quiet
 /// steps made. `Proof` compares the screen with it.
 struct Record {
   std::optional<Baseline> baseline;
   std::map<uint64_t, KnownLine> lines;     ///< By uid.
   std::map<uint64_t, std::string> filled;  ///< By uid, what its latest run of quiet fills has put in fields.
+  std::optional<PressedRow> pressed_row;
   bool has_quiet_steps = false;            ///< It has sent input whose result has not been printed.
   uint64_t last_use = 0;                   ///< As a count of reads.
 

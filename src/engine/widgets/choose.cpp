@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "engine/act/question.hpp"
 #include "engine/act/seek.hpp"
+#include "engine/widgets/chosen.hpp"
 #include "engine/widgets/picker.hpp"
 #include "engine/widgets/wheel.hpp"
 #include "gesture/paths.hpp"
@@ -69,79 +70,6 @@ Result<Entered> choose_by_keys(Session& session, const Found& found, const Choic
                 "tapsight ui");
   }
   return Entered{std::move(view), same ? ReadBack::exact : ReadBack::unread};
-}
-
-bool is_option(const Entry& entry) {
-  return entry.role == Role::option || entry.role == Role::menu_item || entry.role == Role::radio ||
-         entry.role == Role::checkbox;
-}
-
-/// The widget in a later view. One that shows its value as its label may have been drawn anew in the same place.
-const Entry* same_widget(const Screen& screen, const Found& widget) {
-  if (const Entry* same = screen.entry_with_uid(widget.entry.uid)) {
-    return same;
-  }
-  const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
-    return entry.role == widget.entry.role && screen.tree.page == widget.view.screen.tree.page &&
-           (screen.node(entry).frame.origin() - widget.node().frame.origin()).length() < 2;
-  });
-  return found == screen.entries.end() ? nullptr : &*found;
-}
-
-/// Reads the choice back from the widget, or from the option's own state. `others` are the other options' labels.
-Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const Entry& choice,
-                             const std::vector<std::string>& others) {
-  const Entry* same = same_widget(screen, widget);
-  const std::string before = wording_of(widget.view.screen, widget.entry);
-  const std::string shown = same == nullptr ? "" : wording_of(screen, *same);
-  // "Pro" is also in "Pro Plus".
-  const auto shows_instead = [&](const std::string& other) {
-    return has_words(shown, other) && !has_words(choice.label, other) &&
-           (has_words(other, choice.label) || !has_words(shown, choice.label));
-  };
-  const bool shows_another = std::ranges::any_of(others, shows_instead);
-  const auto is_shown = [&](const std::string& text) { return has_words(shown, text); };
-  if (!shows_another &&
-      (is_shown(choice.label) || (shown != before && !choice.texts.empty() && is_shown(choice.texts[0])))) {
-    return ReadBack::exact;
-  }
-  const Entry* option = screen.entry_with_uid(choice.uid);
-  const bool is_open = option != nullptr && screen.visible(*option);
-  const Node* state = is_open ? &screen.node(*option) : nullptr;
-  if (is_open && (state->checked == Tristate::yes || state->selected) &&
-      (choice.role == Role::checkbox || !shows_another)) {
-    return ReadBack::exact;
-  }
-  const bool is_unchanged = same != nullptr && shown == before;
-  const bool holds_value =
-      same != nullptr && (widget.entry.role == Role::select || widget.entry.role == Role::text_field);
-  // A field may show a part of its choice, as "OSL" for "Oslo (OSL)".
-  const std::string value = same == nullptr ? "" : screen.node(*same).value;
-  if (holds_value && !is_unchanged && !shows_another && !value.empty() &&
-      has_words(join(choice.texts, " ") + " " + choice.label, value)) {
-    return ReadBack::exact;
-  }
-  if (!shows_another && !holds_value && !(is_open && state->checked == Tristate::no) && choice.role != Role::option) {
-    return ReadBack::unread;
-  }
-  const auto is_its_chip = [&](const Entry& entry) {
-    const std::string_view words = std::string_view(entry.label).substr(entry.label.find(':') + 1);
-    return screen.visible(entry) && entry.uid != choice.uid && !is_option(entry) &&
-           widget.view.screen.entry_with_uid(entry.uid) == nullptr &&
-           (alphanumerics(words) == alphanumerics(choice.label) ||
-            (is_control(entry.role) && has_words(entry.label, choice.label))) &&
-           screen.node(entry).frame.overlaps(widget.node().frame.inset(-60));
-  };
-  if (!shows_another && std::ranges::any_of(screen.entries, is_its_chip)) {
-    return ReadBack::exact;
-  }
-  if (same == nullptr && !is_open) {
-    return ReadBack::unread;
-  }
-  return fail(Code::text_mismatch,
-              fmt::format("{} was tapped, but {} {}", quote(choice.label), widget.name(),
-                          same == nullptr || is_unchanged ? "has not changed" : "shows " + quote(squash(shown))),
-              is_open ? "its list is still open: tapsight diff" : "tapsight diff");
 }
 
 /// The options of a list that was open before the command. Another list's options are not this one's.

@@ -1,6 +1,7 @@
 #include "engine/widgets/filled.hpp"
 
 #include "base/text.hpp"
+#include "engine/act/read_back.hpp"
 #include "engine/widgets/stepper.hpp"
 #include "screen/query/purposes.hpp"
 
@@ -19,12 +20,25 @@ std::string held_value(const Screen& screen, const Entry& widget) {
   return stepper ? fmt::format("{}", stepper->value) : squash(wording_of(screen, widget));
 }
 
+/// A button may be meant to change any value, and to take any field away.
+void accept_values(Record& record, const Screen& screen) {
+  std::erase_if(record.filled, [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; });
+  for (auto& [uid, text] : record.filled) {
+    text = held_value(screen, *screen.entry_with_uid(uid));
+  }
+}
+
 }  // namespace
 
 void check_filled_widgets(Session& session, const Screen& screen, bool has_changed) {
+  using Effect = StepFacts::Effect;
   StepFacts& facts = session.facts();
+  facts.has_checked_widgets = true;
   const Entry* widget = screen.entry_with_uid(facts.widget);
   if (widget == nullptr) {
+    if (session.sent() != Sent::no) {
+      accept_values(session.edit_record(), screen);
+    }
     return;
   }
   const Tristate checked = screen.node(*widget).checked;
@@ -34,11 +48,16 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
   }
   std::map<uint64_t, std::string> filled = session.record().filled;
   const auto is_out_of_view = [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; };
-  const Result<View> whole =
-      screen.tree.conventions.is_document && screen.more.any() && std::ranges::any_of(filled, is_out_of_view)
-          ? session.look({{.whole = true}, 0ms})
-          : fail(Code::not_found, "");
-  const Screen& now = whole ? whole->screen : screen;
+  std::optional<Screen> whole;
+  if (screen.tree.conventions.is_document && screen.more.any() && std::ranges::any_of(filled, is_out_of_view)) {
+    Result<View> view = session.look({{.whole = true}, 0ms});
+    if (view) {
+      whole = std::move(view->screen);
+    } else {
+      session.memory().journal.notify({"field", "the earlier fields could not be read: " + view.error().message});
+    }
+  }
+  const Screen& now = whole ? *whole : screen;
   for (auto& [uid, text] : filled) {
     const Entry* other = now.entry_with_uid(uid);
     if (other == nullptr) {
@@ -51,10 +70,27 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
       session.memory().journal.check_field(before, text);
     }
   }
-  if (!facts.typed_secret && !screen.node(*widget).password && facts.has_set_widget) {
+  if (!facts.typed_secret && !screen.node(*widget).password && facts.effect != Effect::focused) {
     filled[widget->uid] = held_value(screen, *widget);
   }
   session.edit_record().filled = std::move(filled);
+}
+
+Result<> refuse_changed_widgets(Session& session, const Screen& screen) {
+  for (auto& [uid, text] : session.edit_record().filled) {
+    const Entry* widget = screen.entry_with_uid(uid);
+    if (widget == nullptr || session.facts().aimed_at.contains(uid)) {
+      continue;
+    }
+    const std::string before = std::exchange(text, held_value(screen, *widget));
+    if (squash(before) != squash(text) && judge_typing("", before, text) == ReadBack::lost) {
+      return fail(Code::stale_ref,
+                  fmt::format("{} held {}, and has changed by itself to {}", entry_name(screen, *widget),
+                              quote(cut(before, 80)), quote(cut(text, 80))),
+                  "set it again, or run the same command again");
+    }
+  }
+  return {};
 }
 
 }  // namespace tapsight

@@ -7,6 +7,7 @@
 #include "engine/look/answer.hpp"
 #include "gesture/paths.hpp"
 #include "screen/query/dates.hpp"
+#include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 
 namespace tapsight {
@@ -23,12 +24,6 @@ bool is_remark(const Screen& popup, const Entry& entry) {
 }
 
 }  // namespace
-
-bool has_words(const std::string& text, const std::string& words) {
-  // Chinese, Japanese and Thai put no space between words.
-  constexpr std::string_view k_boundary = R"([^\pL\pN]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])";
-  return RE2::PartialMatch(fold(text), fmt::format("(?:^|{0}){1}(?:$|{0})", k_boundary, RE2::QuoteMeta(fold(words))));
-}
 
 bool is_sentence(const std::string& text) {
   return RE2::PartialMatch(text, R"([?？。]|\pL \pL+ \p{Sc}\d|\pL \S+.*\S\S[.!](?:$| \p{Lu}\pL* ))") &&

@@ -49,9 +49,6 @@ class Picker {
   std::vector<Entry> m_confirms;           ///< The OK buttons among them.
 };
 
-/// Whether a text has these words in it, as "Oslo (OSL)" has "Oslo".
-bool has_words(const std::string& text, const std::string& words);
-
 /// Whether a text asks or tells something, as opposed to naming it.
 bool is_sentence(const std::string& text);
 

@@ -16,8 +16,6 @@ constexpr int k_shortcut_modifier = 2;
 #endif
 
 constexpr Millis k_min_press_time = 20ms;
-constexpr double k_double_tap_seconds = 0.42;
-constexpr double k_double_tap_reach = 60;
 
 /// Past this many bytes, text goes in as a keyboard's word suggestions do, in one piece.
 constexpr size_t k_longest_keyed_text = 500;
@@ -67,13 +65,14 @@ Result<> PageInput::delivered(int id, std::string_view action) {
 Result<> PageInput::touch(const TouchPath& path) {
   const Instant start = Clock::now();
   const double now = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
-  double first_stamp = path.paced ? now : now - seconds(path.duration());
-  if (!path.paced && path.duration() == k_tap_time) {
-    // Two commands' taps on one spot would make a double tap. A later timestamp on the second avoids that with no wait.
-    const Point point = path.strokes[0].front().point;
-    const bool repeats = (point - std::exchange(m_tab.last_tap, point)).length() < k_double_tap_reach;
-    first_stamp = std::max(first_stamp, m_tab.last_lift + (repeats ? k_double_tap_seconds : 0));
-    m_tab.last_lift = first_stamp + seconds(path.duration());
+  const bool is_tap = !path.paced && path.duration() == k_tap_time;
+  // A quick path is back-dated, so that it ends at the real time. A tap still leaves the page one frame for the work
+  // that it defers while the finger is down.
+  const Millis skipped = path.paced ? 0ms : path.duration() - (is_tap ? k_min_press_time : 0ms);
+  const double first_stamp = now - seconds(skipped);
+  if (is_tap) {
+    // This resets the browser's gesture detector, so that two commands' taps on one spot make no double tap.
+    m_cdp.post(m_tab.session, "Emulation.setEmitTouchEventsForMouse", {{"enabled", false}});
   }
   int last = 0;
   size_t fingers_down = 0;
@@ -84,9 +83,8 @@ Result<> PageInput::touch(const TouchPath& path) {
     if (fingers_down == 0) {
       event.fingers.clear();
     }
-    // Even a back-dated tap leaves the page a frame for the work that it defers while the finger is down.
-    if ((path.paced || path.duration() == k_tap_time) && event.at > 0ms) {
-      if (const auto status = m_cdp.listen({start + (path.paced ? event.at : k_min_press_time), &m_cancel});
+    if (event.at > skipped) {
+      if (const auto status = m_cdp.listen({start + event.at - skipped, &m_cancel});
           status != CdpReply::Status::timed_out) {
         cancel_touches(m_cdp, m_tab);
         return cdp_failure({status}, "touch the screen",

@@ -37,8 +37,6 @@ struct Tab {
   ScriptDialog dialog;
   FileChooser chooser;
   double zoom = 1;  ///< Screen units for each CSS pixel, at the last read.
-  Point last_tap;
-  double last_lift = 0;  ///< When the last tap ended.
   bool navigating = false;
   bool unread = false;  ///< It has been opened, and has yet to be read.
   bool crashed = false;

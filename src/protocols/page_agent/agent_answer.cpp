@@ -43,7 +43,8 @@ Reading begin_reading(const Json& answer) {
                    .page = text_at(answer, "address"),
                    .screen = {0, 0, number_at(size, "x"), number_at(size, "y")},
                    .pixels_per_unit = number_at(answer, "pixels", 1),
-                   .instance = document_handle(text_at(answer, "document"))},
+                   .instance = document_handle(text_at(answer, "document")),
+                   .http_status = rounded(number_at(answer, "httpStatus"))},
           .app = AppState::from(parse_json(text_at(answer, "app")))};
 }
 
@@ -59,7 +60,7 @@ void add_answer(Reading& reading, std::vector<Report>& reports, const Json& requ
   }
   for (const Json& rewrite : member(answer, "rewrites")) {
     reports.push_back(
-        {Report::Kind::rewrite, Report::Level::info, text_at(rewrite, "typed") + "\n" + text_at(rewrite, "now")});
+        {.kind = Report::Kind::rewrite, .text = text_at(rewrite, "now"), .typed = text_at(rewrite, "typed")});
   }
   for (const Json& text : member(answer, "briefTexts")) {
     reading.brief_texts.push_back(as_text(text));

@@ -98,6 +98,8 @@ Node node_from_wire(const Json& wire, uint64_t document) {
       .multiline = flag_at(wire, "multiline"),
       .max_length = std::max(0, rounded(number_at(wire, "maxLength"))),
       .invalid = flag_at(wire, "invalid"),
+      .has_selection = flag_at(wire, "hasSelection"),
+      .after_divider = flag_at(wire, "afterDivider"),
       .solid = flag_at(wire, "solid"),
       .grabs = flag_at(wire, "grabs"),
       .ticking = flag_at(wire, "ticking"),

@@ -11,7 +11,6 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_kept_length = 48;
 constexpr size_t k_most_row_texts = 24;
 constexpr size_t k_most_row_buttons = 4;
 
@@ -133,7 +132,7 @@ class Fingerprinter {
            m_plain_texts.below(row).size() == m_plain_texts.below(control).size();
   }
 
-  std::string label_of(int node) const { return cut(m_tree.nodes[node].label, k_kept_length); }
+  std::string label_of(int node) const { return cut(m_tree.nodes[node].label, k_kept_label_length); }
 
   /// Identifies a dialog by its first two texts, since the next dialog may reuse the same buttons.
   std::string dialog_title(int dialog) const {
@@ -194,7 +193,7 @@ class Fingerprinter {
     print.whole_row = whole_row;
     print.wordless = is_control(entry.role) && entry.role != Role::text_field && m_texts.below(entry.node).empty() &&
                      m_ticking_texts.below(entry.node).empty();
-    print.label = cut(entry.label.empty() ? m_screen.node(entry).hint : entry.label, k_kept_length);
+    print.label = cut(entry.label.empty() ? m_screen.node(entry).hint : entry.label, k_kept_label_length);
     print.content = hash_text(entry.label.empty() ? m_screen.node(entry).hint + entry.icon : entry.label);
     const size_t own = m_plain_texts.below(entry.node).size();
     for (int around = m_screen.node(entry).parent; around >= 0; around = m_tree.nodes[around].parent) {

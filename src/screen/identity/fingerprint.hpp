@@ -9,6 +9,8 @@
 
 namespace tapsight {
 
+inline constexpr size_t k_kept_label_length = 48;
+
 /// One hash of several numbers.
 template <typename... Values>
 uint64_t mix(Values... values) {

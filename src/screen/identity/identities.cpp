@@ -16,6 +16,22 @@ constexpr size_t k_most_known = 4000;
 /// A rule gives up on a group that would take more comparisons than this. Its members then count as new.
 constexpr size_t k_most_comparisons = 250'000;
 
+/// A scroller that gives no offset has not moved if most of its unique texts are where they were in the last read.
+bool is_mostly_unmoved(const Identities& identities, const std::vector<Sighting>& sightings) {
+  const auto counts = [](const Fingerprint& print) { return print.rides && !print.is_row && print.twins == 1; };
+  std::unordered_map<uint64_t, Rect> frames;
+  for (const Known& old : identities.known) {
+    if (old.seen == identities.reads && counts(old.print)) {
+      frames[old.print.content] = old.print.frame;
+    }
+  }
+  const auto is_unmoved = [&](const Sighting& seen) {
+    const auto old = frames.find(seen.print.content);
+    return counts(seen.print) && old != frames.end() && old->second == seen.print.frame;
+  };
+  return std::ranges::count_if(sightings, is_unmoved) * 2 > std::ssize(frames);
+}
+
 /// Pairs the sightings of one read with known elements.
 class Matcher {
  public:
@@ -24,7 +40,8 @@ class Matcher {
         m_previous_read(identities.reads),
         m_sightings(sightings),
         m_match(sightings.size(), -1),
-        m_taken(m_known.size()) {
+        m_taken(m_known.size()),
+        m_unmoved(is_mostly_unmoved(identities, sightings)) {
     std::unordered_set<uint64_t> now;
     std::unordered_set<uint64_t> before;
     size_t fresh = 0;
@@ -145,6 +162,7 @@ class Matcher {
                               m_mostly_same,
                               m_rows_known,
                               m_all_known,
+                              m_unmoved,
                               (known.owner != 0 ? 1 : 0) + (m_sightings[now].owner >= 0 ? 1 : 0)};
         // An object that has only changed its words has not become another object from an older screen.
         const bool has_stayed = !both.fresh && !in_row && !both.now.is_row && !both.now.on_line &&
@@ -179,6 +197,7 @@ class Matcher {
   bool m_mostly_same = false;
   bool m_rows_known = false;
   bool m_all_known = false;
+  bool m_unmoved = false;
 };
 
 /// Keeps everything in the latest read, and the rows that contain an element with a ref. `known` stays sorted by uid.

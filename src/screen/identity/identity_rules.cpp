@@ -101,7 +101,7 @@ bool row_with_same_content(const Comparison& c) {
   const bool back_again = c.mostly_same && std::abs(c.old.frame.y - c.now.frame.y) <=
                                                2.5 * std::max(c.old.frame.height, c.now.frame.height);
   return same_screen(c) && (neighbour_agrees(c) ||
-                            (unique && (pinned_by_key || back_again || (c.fresh && (unscrolled(c) || c.rows_known)))));
+                            (unique && (pinned_by_key || back_again || (c.fresh && (unscrolled(c) || c.rows_known || c.unmoved)))));
 }
 
 bool row_that_changed(const Comparison& c) {
@@ -149,7 +149,7 @@ bool entry_in_same_context(const Comparison& c) {
   // A list may have the same line again further on.
   const bool stays_last = c.old.after == 0 && c.now.after == 0 && unscrolled(c);
   const bool placed = !c.now.on_line || c.in_row || neighbour_agrees(c) ||
-                      (c.fresh && (c.all_known || (c.mostly_same && (same_frame(c) || stays_last))));
+                      (c.fresh && (c.all_known || c.unmoved || (c.mostly_same && (same_frame(c) || stays_last))));
   return placed && same_screen(c) && (c.in_row || unscrolled(c) || same_content_position(c)) &&
          (unique || c.now.context != 0);
 }

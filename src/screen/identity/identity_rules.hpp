@@ -15,6 +15,7 @@ struct Comparison {
   bool mostly_same = false;  ///< Most of the previous read is still there.
   bool rows_known = false;   ///< Every row now in view was in the previous read: at most a sort or a filter happened.
   bool all_known = false;    ///< Every line now in view was in the previous read.
+  bool unmoved = false;      ///< Most lines in scrollers are where they were, so nothing has scrolled.
   int rows_involved = 0;     ///< How many of the two lie in a row.
 };
 

@@ -57,6 +57,7 @@ bool is_grouped_with(const Tree& tree, int text, int control) {
 /// The distance from a text to a control, if the text could be its caption. Beside ranks nearer than above.
 std::optional<double> caption_distance(const Screen& screen, const Entry& control, const Entry& text) {
   if (text.role != Role::text || text.ticking || screen.node(text).drifting || text.parent != control.parent ||
+      (text.node < control.node && screen.node(control).after_divider) ||
       screen.place(text).sight != screen.place(control).sight || count_characters(text.label) > k_longest_caption ||
       alphanumerics(without_digits(text.label)).size() < 2 || !is_grouped_with(screen.tree, text.node, control.node) ||
       (without_digits(text.label) != text.label && is_date_or_time(text.label))) {

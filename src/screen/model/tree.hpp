@@ -113,6 +113,8 @@ struct Node {
   bool multiline = false;  ///< A page's field that takes line breaks.
   int max_length = 0;      ///< Of a page's field; 0 if it has no limit.
   bool invalid = false;
+  bool has_selection = false;  ///< A page's field whose next key would replace some of its text.
+  bool after_divider = false;  ///< A page draws a rule just before it.
   bool hidden = false;     ///< The platform says that it is invisible. Children do not inherit this.
   bool solid = false;      ///< A bar, keyboard or window that hides what lies beneath it.
   bool of_system = false;  ///< A window that is no app's, such as the status bar.
@@ -136,6 +138,7 @@ struct Tree {
   Rect screen;
   double pixels_per_unit = 1;
   uint64_t instance = 0;    ///< Differs each time that the app or the page is started, if the platform can tell.
+  int http_status = 0;      ///< Of a page's document; 0 if it is unknown.
   std::vector<Node> nodes;  ///< In document order, parents first.
 
   /// Appends a node. All of a node's descendants must be added before its next sibling.
@@ -144,6 +147,7 @@ struct Tree {
   /// Completes the tree once all nodes are in: sets each `end`, cleans all text and masks passwords.
   void finish();
 
+  bool is_server_error() const { return http_status >= 500; }
   int size() const { return static_cast<int>(nodes.size()); }
   bool holds(int outer, int inner) const { return inner >= outer && inner < nodes[outer].end; }
 

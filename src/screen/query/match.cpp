@@ -366,4 +366,10 @@ const Entry* entry_at_point(const Screen& screen, Point point) {
   return best;
 }
 
+bool has_words(const std::string& text, const std::string& words) {
+  // Chinese, Japanese and Thai put no space between words.
+  constexpr std::string_view k_boundary = R"([^\pL\pN]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])";
+  return RE2::PartialMatch(fold(text), fmt::format("(?:^|{0}){1}(?:$|{0})", k_boundary, RE2::QuoteMeta(fold(words))));
+}
+
 }  // namespace tapsight

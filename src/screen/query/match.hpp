@@ -29,4 +29,7 @@ const Entry* entry_at_point(const Screen& screen, Point point);
 /// Whether a typed text matches a screen's text: in full, as printed (quoted, escaped or cut), or `loosely` by case.
 bool text_matches(std::string_view typed, std::string_view text, bool loosely);
 
+/// Whether a text has these words in it, as "Oslo (OSL)" has "Oslo".
+bool has_words(const std::string& text, const std::string& words);
+
 }  // namespace tapsight

@@ -30,7 +30,7 @@ Result<Work> plan_select(Arguments& arguments) {
     }
     Entered entered = TRY(std::move(chosen));
     session.facts().widget = entered.widget;
-    session.facts().has_set_widget = true;
+    session.facts().effect = StepFacts::Effect::set;
     return entered_reply(entered.verdict, answer_with(session, entered.view, options), options, "the choice");
   };
 }

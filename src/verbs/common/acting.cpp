@@ -34,6 +34,9 @@ Options aiming_options() {
 Reply action_reply(const Answer& answer, const AnswerOptions& options, const std::string& lead, Json data) {
   const std::string text = lead.empty() || options.quiet ? answer.text : lead + "\n" + answer.text;
   data.update({{"changed", answer.changed}, {"settled", answer.settled}, {"outline", text}});
+  if (answer.server_error != 0) {
+    data["httpStatus"] = answer.server_error;
+  }
   return {text, std::move(data)};
 }
 

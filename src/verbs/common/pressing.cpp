@@ -15,7 +15,7 @@ Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const
     const bool is_box = found.node().checked != Tristate::none && path.duration() == k_tap_time;
     if (target.kind != Target::Kind::point && (is_box || found.entry.role == Role::text_field)) {
       session.facts().widget = found.entry.uid;
-      session.facts().has_set_widget = session.facts().is_box = is_box;
+      session.facts().effect = is_box ? StepFacts::Effect::toggled : StepFacts::Effect::focused;
     }
     const std::string note =
         found.node().options.empty()

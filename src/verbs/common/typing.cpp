@@ -78,7 +78,7 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
     }
     if (!submit) {
       session.facts().widget = entered.widget;
-      session.facts().has_set_widget = true;
+      session.facts().effect = StepFacts::Effect::set;
     }
     const Answer answered = is_submitted ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
     Reply reply = entered_reply(entered.verdict, answered, options, "the text");

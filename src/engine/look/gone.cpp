@@ -1,0 +1,135 @@
+#include "engine/look/gone.hpp"
+
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+#include "screen/query/match.hpp"
+#include "screen/query/quantities.hpp"
+
+namespace tapsight {
+namespace {
+
+Failure not_gone(std::string message, std::string hint = "tapsight ui") {
+  return fail(Code::assertion_failed, std::move(message), std::move(hint));
+}
+
+/// A visible text that is the label with other punctuation, or the label and then a sign of progress. A check that a
+/// text is gone must not pass because of how the text was spelt.
+const Entry* near_match(const Screen& screen, const Target& target) {
+  const std::string wanted = alphanumerics(target.text);
+  if (target.kind != Target::Kind::label || !target.beside.empty() || alphanumerics(without_digits(wanted)).empty()) {
+    return nullptr;
+  }
+  const std::string start = fold(target.text.substr(0, target.text.find_last_not_of(". ") + 1));
+  const RE2 in_progress(RE2::QuoteMeta(start.substr(0, start.find("..."))) + R"((?:\PL.*)?(?:\.\.\.|\d ?%)\)?)");
+  const auto is_near = [&](const std::string& text) {
+    const bool same_numbers = numbers_in(text) == numbers_in(target.text);
+    return (same_numbers && alphanumerics(text) == wanted) || RE2::FullMatch(fold(text), in_progress);
+  };
+  // A sentence with a link in it has several lines.
+  const auto starts_it = [&](const Entry& first) {
+    std::string run;
+    for (const Entry* entry = &first; entry <= &screen.entries.back() && screen.visible(*entry) &&
+                                      !entry->label.empty() && wanted.starts_with(run) && run.size() < wanted.size();
+         ++entry) {
+      run += alphanumerics(entry->label);
+      if (run == wanted && entry != &first) {
+        return screen.node(*entry).parent == screen.node(first).parent ||
+               screen.node(*entry).frame.y < screen.node(first).frame.bottom();
+      }
+    }
+    return false;
+  };
+  const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
+    return screen.visible(entry) && passes_filters(screen, entry, target) &&
+           (is_near(entry.label) || starts_it(entry) || std::ranges::any_of(entry.texts, is_near));
+  });
+  return found == screen.entries.end() ? nullptr : &*found;
+}
+
+/// A label that was never a whole line cannot have gone. If its words are in a longer line, that one was meant.
+const Entry* longer_match(const Record& record, const Screen& screen, const Target& target) {
+  const auto is_label = [&](const std::string& text) { return text_matches(target.text, text, true); };
+  const auto was_label = [&](const auto& known) { return std::ranges::any_of(known.second.line.texts, is_label); };
+  if (target.kind != Target::Kind::label || !target.beside.empty() ||
+      alphanumerics(without_digits(target.text)).empty() || std::ranges::any_of(record.lines, was_label)) {
+    return nullptr;
+  }
+  const auto contains_it = [&](const std::string& text) { return has_words(text, target.text); };
+  const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
+    return screen.visible(entry) && passes_filters(screen, entry, target) &&
+           (contains_it(entry.label) || std::ranges::any_of(entry.texts, contains_it));
+  });
+  return found == screen.entries.end() ? nullptr : &*found;
+}
+
+/// Whether the tree has only a dialog, as under a browser's alert, and the target was on the screen behind it.
+bool is_left_out_by_dialog(const Identities& identities, const Screen& screen, const Target& target) {
+  const Contexts contexts(screen);
+  const auto is_in_dialog = [&](const Entry& entry) { return contexts.dialog_around(entry.node) >= 0; };
+  if (screen.entries.empty() || !std::ranges::all_of(screen.entries, is_in_dialog)) {
+    return false;
+  }
+  uint64_t last_read = 0;
+  for (const Known& known : identities.known) {
+    last_read = known.print.dialog == 0 ? std::max(last_read, known.seen) : last_read;
+  }
+  return std::ranges::any_of(identities.known, [&](const Known& known) {
+    if (known.print.dialog != 0 || known.seen != last_read) {
+      return false;
+    }
+    if (target.kind == Target::Kind::ref) {
+      return known.ref == target.number;
+    }
+    return target.kind != Target::Kind::label || fold(known.print.label) == fold(cut(target.text, k_kept_label_length));
+  });
+}
+
+bool is_under_dialog(const Screen& screen, const Entry& entry) {
+  return !screen.place(entry).cover.empty() && std::ranges::any_of(screen.entries, [&](const Entry& other) {
+    return other.role == Role::dialog && screen.visible(other) &&
+           screen.node(other).frame.area() < screen.tree.screen.area() * 0.8;
+  });
+}
+
+}  // namespace
+
+Result<> expect_gone(const Session& session, const Matches& matches, const Target& target) {
+  const Screen& screen = matches.view.screen;
+  const Memory& memory = session.memory();
+  if (matches.in_sight()) {
+    return not_gone(fmt::format("{} is still on screen", entry_name(screen, matches.entries[0])));
+  }
+  for (const Entry& entry : matches.entries) {
+    if (is_under_dialog(screen, entry)) {
+      return not_gone(fmt::format("{} is still there, under a dialog", entry_name(screen, entry)));
+    }
+  }
+  if (target.kind == Target::Kind::ref && target.number >= memory.identities.next_ref) {
+    return fail(Code::usage, fmt::format("@{} is not a ref on this device", target.number), "tapsight ui");
+  }
+  if (target.kind == Target::Kind::name && memory.names.find(target.text) == nullptr) {
+    return fail(Code::usage, target.name() + " is not a ref on this device", "tapsight snapshot");
+  }
+  const Entry* near = near_match(screen, target);
+  near = near != nullptr ? near : longer_match(session.record(), screen, target);
+  if (near != nullptr) {
+    return not_gone(fmt::format("{} is still on screen, which is nearly {}", entry_name(screen, *near), target.name()),
+                    "if that is another text, name one that differs more");
+  }
+  const auto unproved = [&](const std::string& cause) {
+    return not_gone(fmt::format("{}, so it does not show whether {} has gone", cause, target.name()));
+  };
+  if (matches.view.has(Pending::Kind::blank)) {
+    return unproved("the screen is blank");
+  }
+  if (screen.tree.is_server_error()) {
+    return unproved(fmt::format("the page is an HTTP {} error", screen.tree.http_status));
+  }
+  if (is_left_out_by_dialog(memory.identities, screen, target)) {
+    return unproved("the screen is behind a dialog");
+  }
+  return {};
+}
+
+}  // namespace tapsight
