@@ -48,6 +48,7 @@
  * @property {boolean} multiline
  * @property {boolean} invalid
  * @property {boolean} hasSelection
+ * @property {boolean} isEditor
  * @property {boolean} afterDivider
  * @property {boolean} password
  * @property {boolean} dated

@@ -293,6 +293,7 @@ class Walk {
       node.label = input ? ariaName(input) : declaredName(source);
       node.label ||= outer.inDrawing && !clickable ? shapeName(element) : undefined;
       node.value = editor ? drawnText(element) : knob ? knobValue(element) : node.value;
+      node.isEditor = editor !== undefined;
       if (this.request.secrets && node.password && (node.focused || editedFields.has(source)))
         node.secret = Reflect.get(source, "value");
       node.disabled ||= control && !outer.inControl && style.pointerEvents === "none" && source === element;

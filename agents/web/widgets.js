@@ -92,15 +92,21 @@ function findEditors() {
 
 const GUTTER = "[class*=gutter i], [class*=linenumber i], [class*=line-number i]";
 
+/** An editor that recycles its lines gives each a position, and keeps them in any order. */
+const PLACED_LINE = "div[style*=top][style*=line-height]:has(> span)";
+
 /** @type {(element: Element) => string} What an editor draws, without its line numbers. */
 function drawnText(element) {
   if (!(element instanceof HTMLElement) || element.matches(GUTTER) || !element.checkVisibility()) return "";
   // `innerText` puts two line breaks between paragraphs, and an editor has one.
   const hasOnlyParagraphs = element.firstChild && [...element.childNodes].every((child) => child.nodeName === "P");
-  const text = element.querySelector(GUTTER)
-    ? [...element.children].map(drawnText).filter(Boolean).join("\n")
-    : hasOnlyParagraphs
-      ? [...element.children].map(drawnText).join("\n")
-      : element.innerText;
+  const children = [...element.children];
+  let text = element.innerText;
+  if (element.querySelector(GUTTER) || element.querySelector(PLACED_LINE)) {
+    const arePlacedLines = children.every((child) => child.matches(PLACED_LINE));
+    if (arePlacedLines) children.sort((a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y);
+    const lines = children.map(drawnText);
+    text = lines.filter((line) => line || (arePlacedLines && lines.some(Boolean))).join("\n");
+  } else if (hasOnlyParagraphs) text = children.map(drawnText).join("\n");
   return text.replace(/[\u200b\ufeff]|\n$/g, "").replaceAll("\u00a0", " ");
 }

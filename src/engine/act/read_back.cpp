@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <span>
 
 #include "base/text.hpp"
 #include "screen/query/dates.hpp"
@@ -140,6 +141,22 @@ bool means_the_same(std::string_view typed_text, std::string_view now_text) {
 std::string_view read_back_name(ReadBack verdict) {
   constexpr std::array k_names{"exact", "reformatted", "masked", "unread", "lost"};
   return k_names.at(static_cast<size_t>(verdict));
+}
+
+ReadBack judge_drawn_text(std::string_view typed, std::string_view drawn) {
+  constexpr size_t k_min_lines_of_a_full_editor = 10;
+  const auto is_same_line = [](const std::string& wanted, const std::string& shown) {
+    return wanted.find('\t') == std::string::npos ? wanted == shown : squash(wanted) == squash(shown);
+  };
+  const std::vector<std::string> wanted = split(typed, '\n');
+  const std::vector<std::string> shown = split(drawn, '\n');
+  if (std::ranges::equal(wanted, shown, is_same_line)) {
+    return ReadBack::exact;
+  }
+  // The cursor is at the end, so the last lines are in view.
+  const bool shows_the_end = shown.size() >= k_min_lines_of_a_full_editor && shown.size() < wanted.size() &&
+                             std::ranges::equal(std::span(wanted).last(shown.size()), shown, is_same_line);
+  return shows_the_end ? ReadBack::unread : ReadBack::lost;
 }
 
 ReadBack judge_typing(std::string_view before, std::string_view typed, std::string_view now) {

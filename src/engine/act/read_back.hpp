@@ -18,4 +18,7 @@ std::string_view read_back_name(ReadBack verdict);
 /// `before` is empty if the text was to replace what was there.
 ReadBack judge_typing(std::string_view before, std::string_view typed, std::string_view now);
 
+/// For an editor, which draws a tab as spaces, and only the lines that are in view.
+ReadBack judge_drawn_text(std::string_view typed, std::string_view drawn);
+
 }  // namespace tapsight

@@ -192,6 +192,10 @@ Result<> send_text(Session& session, const Node& field, const TextEntry& entry) 
   if (entry.text.empty()) {
     return entry.replace && !field.value.empty() ? session.press(Key::backspace) : Result<>();
   }
+  // A code editor indents and closes brackets in all but pasted text.
+  if (field.is_editor && is_inserted_whole(field, entry) && dynamic_cast<Clipboard*>(&session.device()) != nullptr) {
+    return session.paste(entry.text);
+  }
   if (auto* page = dynamic_cast<PageScripts*>(&session.device()); page != nullptr && is_inserted_whole(field, entry)) {
     bool is_inserted = false;
     TRY(session.send(
@@ -309,6 +313,9 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   const std::string name = entry_name(screen, *same);
   const std::string before = entry.replace ? "" : field.node().value;
   entered.verdict = judge_typing(before, entry.text, value);
+  if (entered.verdict == ReadBack::lost && node.is_editor && entry.replace) {
+    entered.verdict = judge_drawn_text(entry.text, value);
+  }
   if (const std::optional<Date> date = parse_iso_date(entry.text);
       date && swaps_day_and_month(value, node.hint, *date)) {
     entered.verdict = ReadBack::lost;

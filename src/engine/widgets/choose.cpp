@@ -265,7 +265,13 @@ Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice
     TRY(tap_seen(session, view.screen, *option));
     view = TRY(picker.finish(echoes, false));
   }
-  const ReadBack verdict = TRY(read_choice(view.screen, picker.widget(), choice.entry, others));
+  // An option's label may be its tooltip, and the widget then shows the drawn text that the caller has named.
+  Entry named = choice.entry;
+  const auto is_wanted = [&](const std::string& text) { return text_matches(wanted.label, text, true); };
+  if (std::ranges::any_of(named.texts, is_wanted) && !has_words(named.label, wanted.label)) {
+    named.texts.insert(named.texts.begin(), std::exchange(named.label, wanted.label));
+  }
+  const ReadBack verdict = TRY(read_choice(view.screen, picker.widget(), named, others));
   const Entry* widget = same_widget(view.screen, picker.widget());
   if (is_still_open && picker.has_opened() && choice.entry.role != Role::checkbox && !choice.node().selected &&
       (widget == nullptr || !has_words(wording_of(view.screen, *widget), choice.entry.label)) &&

@@ -99,6 +99,7 @@ Node node_from_wire(const Json& wire, uint64_t document) {
       .max_length = std::max(0, rounded(number_at(wire, "maxLength"))),
       .invalid = flag_at(wire, "invalid"),
       .has_selection = flag_at(wire, "hasSelection"),
+      .is_editor = flag_at(wire, "isEditor"),
       .after_divider = flag_at(wire, "afterDivider"),
       .solid = flag_at(wire, "solid"),
       .grabs = flag_at(wire, "grabs"),

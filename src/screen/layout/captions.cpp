@@ -100,7 +100,15 @@ bool may_caption_previous(const Screen& screen, ptrdiff_t text) {
     return false;
   }
   const Rect& words = screen.node(screen.entries[text]).frame;
-  return extent_of(screen, *control).overlaps(words.inset(-words.height));
+  const Rect previous = extent_of(screen, *control);
+  if (text + 1 < std::ssize(screen.entries) && is_control(screen.entries[text + 1].role)) {
+    constexpr double k_min_margin = 8;
+    const double gap_below = extent_of(screen, screen.entries[text + 1]).y - words.bottom();
+    if (gap_below > -2 && words.y - previous.bottom() > gap_below * 2 + k_min_margin) {
+      return false;
+    }
+  }
+  return previous.overlaps(words.inset(-words.height));
 }
 
 void adopt_captions(Screen& screen) {

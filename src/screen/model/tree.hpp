@@ -114,6 +114,7 @@ struct Node {
   int max_length = 0;      ///< Of a page's field; 0 if it has no limit.
   bool invalid = false;
   bool has_selection = false;  ///< A page's field whose next key would replace some of its text.
+  bool is_editor = false;      ///< A page's editor that hides its real field. Its value is only what it draws.
   bool after_divider = false;  ///< A page draws a rule just before it.
   bool hidden = false;     ///< The platform says that it is invisible. Children do not inherit this.
   bool solid = false;      ///< A bar, keyboard or window that hides what lies beneath it.
