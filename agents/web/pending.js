@@ -21,6 +21,14 @@ const LONGEST_WORK_MS = 2200;
 /** Longer timers, up to this length, are reported but not waited for. */
 const LONGEST_NAMED_TIMER_MS = 10000;
 
+const LONGEST_POLL_MS = 1100;
+
+/** @type {Set<number>} Intervals, whoever began them. Their next round may take up what input has left for it. */
+const polls = new Set();
+
+/** @type {() => boolean} */
+const isPolling = () => polls.size > 0 || [...workRhythms.values()].some(repeats);
+
 /** @type {Map<unknown, Work>} */
 const pendingWork = new Map();
 
@@ -99,6 +107,7 @@ const watchTimer = (once) => (call, _, parameters) => {
   const delay = typeof given === "object" ? 0 : Number(given) || 0;
   const what = delay > LONGEST_WORK_MS ? `a timer of ${delay / 1000} s is running` : RUNNING_TIMER;
   const isIgnored = delay > LONGEST_NAMED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener());
+  if (!once && delay <= LONGEST_POLL_MS) polls.add(timer);
   const signature = `${delay} ${Function.prototype.toString.call(handler).length}`;
   const cause = isIgnored
     ? null
@@ -111,7 +120,11 @@ function watchTimers() {
   wrapMethod(window, "setTimeout", watchTimer(true));
   wrapMethod(window, "setInterval", watchTimer(false));
   for (const name of ["clearTimeout", "clearInterval"]) {
-    afterMethod(window, name, (_, __, [timer]) => typeof timer !== "object" && pendingWork.delete(Number(timer)));
+    afterMethod(window, name, (_, __, [timer]) => {
+      if (typeof timer === "object") return;
+      pendingWork.delete(Number(timer));
+      polls.delete(Number(timer));
+    });
   }
 }
 

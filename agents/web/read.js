@@ -157,6 +157,7 @@ async function read(request) {
     shownToast: shownToast(),
     briefTexts: briefTexts(),
     restyled: wasRestyled(),
+    missedTap: takeMissedTap(),
     rewrites: rewrites.splice(0),
     downloads: takeDownloadRequest(),
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
@@ -195,6 +196,7 @@ function install() {
   watchFlings();
   watchTyping();
   watchRestyling();
+  watchMisses();
   watchListeners(); // Last, so that the listeners above are not taken for the page's.
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);
@@ -203,6 +205,7 @@ function install() {
     frameElement,
     copyText,
     takesText,
+    hasTargetMoved,
     holdUpdates,
     releaseUpdates,
     useTool,

@@ -124,6 +124,7 @@ function pendingNow({ afterInput, css, id, xpath }) {
     [awaitsPicture(), "loading", "a picture is loading"],
     [isCoasting(), "motion", "the page is scrolling"],
     [afterInput && hasNewSpinner(), "spinner", "a spinner has appeared"],
+    [afterInput && isPolling(), "unseen"],
     [performance.now() - lastEndlessMotion < 200, "looping"],
   ];
   return [

@@ -49,6 +49,7 @@ struct Reading {
   std::string toast;                     ///< A toast that the latest input has brought up, and that is still shown.
   std::vector<std::string> brief_texts;  ///< What that input brought up, and has gone again.
   bool restyled = false;                 ///< The last touch has changed how its target is drawn.
+  std::string missed_tap;                ///< The tag of what took the last tap, after its target had moved away.
   bool is_off = false;     ///< The screen is dark or locked, so a blank tree is all that there is to wait for.
   bool downloads = false;  ///< The page has asked for a download since the last read.
   bool cut_short = false;  ///< The tree is over the limit of size or depth, and a part is missing.

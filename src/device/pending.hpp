@@ -24,7 +24,7 @@ struct Pending {
     cosmetic,     ///< An animation that changes nothing that an outline says.
     looping,      ///< Motion that does not end, or that the device cannot rule out. A target may be moving.
     unconfirmed,  ///< The device cannot tell whether its tree is still, so two reads must be equal.
-    unseen,       ///< The trees are equal, which says nothing of work that has no visible effect yet.
+    unseen,       ///< Work that the device cannot trace to input, such as a poll, may yet have an effect.
   };
 
   Kind kind = Kind::motion;

@@ -77,6 +77,7 @@ Result<View> DeviceState::look(const Look& how, const Shown* before_input, const
             .pending = std::move(reading.pending),
             .brief_texts = std::move(reading.brief_texts),
             .restyled = reading.restyled,
+            .missed_tap = std::move(reading.missed_tap),
             .app = std::move(reading.app),
             .probed = probed,
             .read_at = read_at};

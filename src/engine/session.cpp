@@ -1,5 +1,6 @@
 #include "engine/session.hpp"
 
+#include "base/text.hpp"
 #include "engine/look/film.hpp"
 #include "gesture/paths.hpp"
 
@@ -59,6 +60,12 @@ Result<View> Session::look(const Look& how) {
     m_unprinted = view.screen;
   } else {
     m_before.add(view.screen);
+  }
+  if (!view.missed_tap.empty() && m_pressed && !m_facts.aimed_at.empty()) {
+    return fail(Code::moving,
+                fmt::format("the page moved the target from under the finger, so a <{}> got the tap in its place",
+                            escape(cut(view.missed_tap, 40))),
+                "if that did no harm, run the command again");
   }
   return view;
 }
@@ -156,7 +163,8 @@ Result<> Session::send(const std::function<Result<>()>& send) {
   return deliver(send);
 }
 
-Result<> Session::touch(const TouchPath& path, Millis expiry) {
+Result<> Session::touch(TouchPath path, Millis expiry) {
+  path.is_aimed = !m_facts.aimed_at.empty();
   const Rect& bounds = m_state.bounds();
   if (const std::optional<Point> outside = first_point_outside(path, bounds)) {
     return fail(Code::usage,

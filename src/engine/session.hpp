@@ -54,7 +54,7 @@ class Session {
   void record_shown(const Screen& screen, std::span<Entry> entries);
 
   /// Refuses a path that leaves the screen of the last look. Fingers left down are cancelled after `expiry`.
-  Result<> touch(const TouchPath& path, Millis expiry = 0ms);
+  Result<> touch(TouchPath path, Millis expiry = 0ms);
   Result<> type(std::string_view text);
   Result<> paste(std::string_view text);
   Result<> press(Key key);

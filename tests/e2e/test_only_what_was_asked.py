@@ -595,3 +595,50 @@ def test_quick_taps_are_single_and_carry_the_real_time(phone):
         <script>const seen = []</script>""")
     phone("batch", *["tap More"] * 5)
     assert phone.page("seen") == [[1, True]] * 5
+
+
+def test_a_tap_is_cancelled_if_its_target_moves_before_the_finger_lifts(phone):
+    phone.show("""<div id=help style='height: 40px'>Help</div><div><button>Save</button></div><button>Delete</button>
+        <script>addEventListener('pointerdown', () => document.getElementById('help')?.remove())</script>""")
+    phone.refusal("moving", "tap", "Save")
+    assert phone.clicks == []
+    phone("tap", "Save")
+    assert phone.clicks == ["Save"]
+
+
+def test_a_tap_that_leaving_a_field_makes_miss_is_an_error(phone):
+    phone.show("""<input aria-label=Mail onblur="note.textContent = 'Looks good'">
+        <div id=note style='line-height: 40px'></div><button id=save>Save</button>""")
+    phone("fill", "Mail", "a@example.com")
+    assert phone.refusal("moving", "tap", "Save")["sent"] is True
+    assert "save" not in phone.clicks
+
+
+@pytest.mark.parametrize("style", ["margin-top: 2000px", "position: fixed; bottom: 0"])
+def test_what_is_only_out_of_sight_has_not_gone(phone, style):
+    phone.show(f"""<p>Files</p><p style='{style}'>Uploading</p>
+        <div style='position: fixed; inset: auto 0 0; height: 80px; background: white'>Cookies</div>""")
+    assert "still there" in phone.refusal("assertion_failed", "assert", "Uploading", "--gone")["error"]
+
+
+def test_a_row_does_not_lend_the_control_of_a_row_inside_it(phone):
+    phone.show("""<ul role=tree><li role=treeitem><div>Docs</div><ul role=group>
+        <li role=treeitem>cv.pdf <button>Delete</button></li></ul></li></ul>""")
+    phone.refusal("not_found", "tap", "Docs >> Delete")
+
+
+def test_a_suggestion_that_creates_something_is_not_chosen(phone):
+    phone.show("""<input role=combobox aria-label=Tag oninput="list.innerHTML = '<li role=option>bug (new tag)'">
+        <ul id=list role=listbox></ul>""")
+    phone.refusal("not_found", "select", "Tag", "bug")
+
+
+def test_enter_fails_if_the_app_takes_another_value(phone):
+    phone.show("""<form onsubmit='return false'><input aria-label=Count onchange='value = Math.min(value, 10)'></form>""")
+    phone.refusal("text_mismatch", "fill", "Count", "50", "--enter")
+
+
+def test_no_change_is_not_said_before_a_polls_next_round(phone):
+    phone.show("""<button onclick='wanted = true'>Go</button><p id=out></p>
+        <script>let wanted = false; setInterval(() => wanted && (out.textContent = 'Gone'), 900)</script>""")
+    assert phone("tap", "Go") == '+ "Gone"'

@@ -143,6 +143,10 @@ std::string_view read_back_name(ReadBack verdict) {
   return k_names.at(static_cast<size_t>(verdict));
 }
 
+bool still_holds(std::string_view before, std::string_view now) {
+  return squash(before) == squash(now) || judge_typing("", before, now) != ReadBack::lost;
+}
+
 ReadBack judge_drawn_text(std::string_view typed, std::string_view drawn) {
   constexpr size_t k_min_lines_of_a_full_editor = 10;
   const auto is_same_line = [](const std::string& wanted, const std::string& shown) {

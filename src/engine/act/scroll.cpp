@@ -10,6 +10,7 @@ namespace {
 
 constexpr int k_most_corrections = 3;
 constexpr double k_most_slop = 80;
+constexpr Millis k_max_poll_interval = 1200ms;
 constexpr int k_most_unmeasured_drags = 40;
 constexpr Millis k_fling_time = 40ms;
 constexpr Millis k_between_flings = 400ms;
@@ -197,8 +198,11 @@ uint64_t content_hash(const Screen& screen, int scroller) {
 /// At the end of a list, waits for what may be loading its next rows.
 Result<Scrolled> await_more(Session& session, Scrolled done, Axis axis, double sign, const ReadRequest& request) {
   const uint64_t content = content_hash(done.view.screen, done.scroller);
+  // A page's poll may notice the scroll only in its next round.
+  const Instant next_poll = after(k_max_poll_interval);
   const auto may_load = [&] {
-    return !done.view.unsettled.empty() || has_slow_work(done.view.pending) ||
+    const bool polls = done.view.screen.tree.conventions.is_document && done.view.has(Pending::Kind::unseen);
+    return (polls && !passed(next_poll)) || !done.view.unsettled.empty() || has_slow_work(done.view.pending) ||
            done.view.has(Pending::Kind::late_request) || done.view.has(Pending::Kind::long_timer) ||
            has_spinner_at_end(done.view.screen, done.scroller, axis, sign);
   };

@@ -94,11 +94,12 @@ Result<CheckMatch> check_screen(Session& session, const Expectation& expected, M
   const bool out_of_sight_counts = std::ranges::any_of(
       expected.states, [](const std::string& state) { return state == "offscreen" || state == "covered"; });
   const Target& target = expected.target;
-  Matches matches = TRY(find_matches(session, target, max_wait, !expected.gone && (explain || out_of_sight_counts)));
+  Matches matches = TRY(find_matches(session, target, max_wait, expected.gone || explain || out_of_sight_counts));
   const Screen& screen = matches.view.screen;
   if (expected.gone) {
     TRY(expect_gone(session, matches, target));
-    return CheckMatch{std::move(matches.view), target.name() + " is not on screen"};
+    const char* rest = matches.entries.empty() ? "" : ", but still exists out of sight";
+    return CheckMatch{std::move(matches.view), target.name() + " is not on screen" + rest};
   }
   if (!matches.entries.empty() && !matches.in_sight() && !out_of_sight_counts) {
     const std::string& cover = screen.place(matches.entries[0]).cover;

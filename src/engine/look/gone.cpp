@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "engine/act/scroll.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/quantities.hpp"
 
@@ -92,6 +93,36 @@ bool is_under_dialog(const Screen& screen, const Entry& entry) {
   });
 }
 
+/// Whether a layer over at least half of the screen hides the entry, as the next screen hides the last one.
+bool is_under_next_screen(const Screen& screen, const Entry& entry) {
+  for (int node = 0; node < screen.tree.size(); ++node) {
+    const Rect& visible = screen.places[node].visible;
+    if (screen.tree.nodes[node].solid && screen.tree.nodes[node].role != Role::keyboard &&
+        visible.area() >= screen.tree.screen.area() / 2 && !screen.tree.holds(node, entry.node)) {
+      return true;
+    }
+  }
+  return std::ranges::none_of(screen.tree.nodes, &Node::solid);
+}
+
+/// Why a match that cannot be seen has not gone; empty if it has. What the caller has scrolled away counts as gone.
+std::string where_it_remains(const Record& record, const Screen& screen, const Entry& entry) {
+  if (is_under_dialog(screen, entry)) {
+    return "under a dialog";
+  }
+  const KnownLine* known = record.find(entry.uid);
+  const bool was_scrolled_away = known != nullptr && known->current && !known->in_view;
+  const Place& place = screen.place(entry);
+  if (was_scrolled_away || (place.sight == Sight::covered && is_under_next_screen(screen, entry))) {
+    return {};
+  }
+  if (place.sight == Sight::covered) {
+    return "under " + place.cover;
+  }
+  const std::optional<Reveal> reveal = plan_reveal(screen, entry.node);
+  return reveal && reveal->axis == Axis::y ? "out of view" : "";
+}
+
 }  // namespace
 
 Result<> expect_gone(const Session& session, const Matches& matches, const Target& target) {
@@ -101,8 +132,9 @@ Result<> expect_gone(const Session& session, const Matches& matches, const Targe
     return not_gone(fmt::format("{} is still on screen", entry_name(screen, matches.entries[0])));
   }
   for (const Entry& entry : matches.entries) {
-    if (is_under_dialog(screen, entry)) {
-      return not_gone(fmt::format("{} is still there, under a dialog", entry_name(screen, entry)));
+    if (const std::string where = where_it_remains(session.record(), screen, entry); !where.empty()) {
+      return not_gone(fmt::format("{} is still there, {}", entry_name(screen, entry), where),
+                      "to check only that it cannot be seen, use --state offscreen or --state covered");
     }
   }
   if (target.kind == Target::Kind::ref && target.number >= memory.identities.next_ref) {

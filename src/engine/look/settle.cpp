@@ -138,11 +138,13 @@ Result<Settled> read_settled(Device& device, const Settling& settling, const Can
     device.idle(std::min(std::max(after(k_between_reads), settling.last_input + k_head_start), settling.deadline),
                 cancel);
   }
+  std::string missed_tap;
   for (bool again = false;; again = true) {
     const Instant asked = Clock::now();
     Reading reading = TRY(detector != nullptr
                               ? detector->read_when_idle(request, look.after_input || again, settling.deadline, cancel)
                               : device.read(request, cancel));
+    reading.missed_tap = missed_tap += reading.missed_tap;  // A device says so once.
     add_signs(reading, settling);
     if (settling.before_input != nullptr && (has_kind(reading, Kind::spinner) || has_kind(reading, Kind::slow_timer))) {
       question.offer = offer_in(reading, *settling.before_input);

@@ -18,6 +18,7 @@ struct View {
   std::vector<Pending> pending;          ///< All that is going on, awaited or not.
   std::vector<std::string> brief_texts;  ///< What the latest input brought up, and has gone again.
   bool restyled = false;                 ///< The last touch has changed how its target is drawn.
+  std::string missed_tap;                ///< The tag of what took the last tap, after its target had moved away.
   AppState app;
   std::optional<ProbeStats> probed;  ///< On a device that can hit-test.
   Instant read_at;                   ///< When the tree came, which is before any hit tests.

@@ -35,16 +35,20 @@ std::string Notice::line() const {
   return fmt::format("! {} {}", kind, quote(text));
 }
 
-void Journal::check_field(std::string_view typed, std::string_view now) {
-  if (squash(typed) != squash(now) && judge_typing("", typed, now) == ReadBack::lost) {
+bool Journal::check_field(std::string_view typed, std::string_view now) {
+  const bool has_changed = !still_holds(typed, now);
+  if (has_changed) {
     notify({"field",
             fmt::format("{} was entered, and has become {}", cut(typed, 80), now.empty() ? "empty" : cut(now, 80))});
   }
+  return has_changed;
 }
 
 void Journal::add(Report report) {
   if (report.kind == Report::Kind::rewrite) {
-    check_field(report.typed, report.text);
+    if (check_field(report.typed, report.text)) {
+      last_rewrite = std::move(report);
+    }
     return;
   }
   if (report.kind == Report::Kind::chooser) {

@@ -25,13 +25,14 @@ struct Journal {
   std::deque<Report> lines;
   uint64_t written = 0;                        ///< How many lines there have ever been.
   std::map<std::string, uint64_t> read_up_to;  ///< By caller.
+  std::optional<Report> last_rewrite;  ///< The latest that changed a text's meaning. It is not saved.
   std::vector<Notice> notices;
   size_t notices_dropped = 0;
 
   void add(Report report);
 
   /// Gives notice if a field no longer means what was typed in it.
-  void check_field(std::string_view typed, std::string_view now);
+  bool check_field(std::string_view typed, std::string_view now);
 
   /// An app that logs each key has logged every beginning of a secret, from the line with this number on.
   void mask_prefixes(const std::string& secret, uint64_t first_line);

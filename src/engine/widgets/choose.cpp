@@ -158,7 +158,11 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
 /// The suggestions that name the words, as "Oslo (OSL)" and "Oslo, Norway" do for Oslo. "Oslo Fjord" is another thing.
 std::vector<Entry> suggestions_with(const Screen& offered, const std::string& words) {
   const RE2 names(fmt::format(R"((?:^|[(<]){}(?:$| ?[,()|·•<>]| [-–—] ))", RE2::QuoteMeta(fold(words))));
-  const auto names_it = [&](const std::string& text) { return RE2::PartialMatch(fold(text), names); };
+  // "Oslo (create new)" makes another thing, and "Oslo (copy)" is one. "Albany, New York" is neither.
+  static const RE2 is_another(R"((?:[(,:] ?| [-–—] )(?i:create|add|copy|search)\b|[ (]new\b|\(New(?: \p{Ll}+)?\))");
+  const auto names_it = [&](const std::string& text) {
+    return RE2::PartialMatch(fold(text), names) && !RE2::PartialMatch(text, is_another);
+  };
   std::vector<Entry> found;
   std::ranges::copy_if(offered.entries, std::back_inserter(found), [&](const Entry& entry) {
     return is_control(entry.role) && entry.role != Role::text_field &&

@@ -83,7 +83,7 @@ Result<> refuse_changed_widgets(Session& session, const Screen& screen) {
       continue;
     }
     const std::string before = std::exchange(text, held_value(screen, *widget));
-    if (squash(before) != squash(text) && judge_typing("", before, text) == ReadBack::lost) {
+    if (!still_holds(before, text)) {
       return fail(Code::stale_ref,
                   fmt::format("{} held {}, and has changed by itself to {}", entry_name(screen, *widget),
                               quote(cut(before, 80)), quote(cut(text, 80))),

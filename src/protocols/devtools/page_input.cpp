@@ -83,6 +83,10 @@ Result<> PageInput::touch(const TouchPath& path) {
     if (fingers_down == 0) {
       event.fingers.clear();
     }
+    const bool checks_target = is_tap && path.is_aimed && lifts && last != 0;
+    if (checks_target) {
+      TRY(delivered(last, "touch the screen"));
+    }
     if (event.at > skipped) {
       if (const auto status = m_cdp.listen({start + event.at - skipped, &m_cancel});
           status != CdpReply::Status::timed_out) {
@@ -90,6 +94,11 @@ Result<> PageInput::touch(const TouchPath& path) {
         return cdp_failure({status}, "touch the screen",
                            status == CdpReply::Status::cancelled ? Sent::yes : Sent::unknown);
       }
+    }
+    if (checks_target && ask_agent("hasTargetMoved()").value_or(false)) {
+      cancel_touches(m_cdp, m_tab);
+      return fail(Code::moving, "the page moved the target from under the finger, so the tap was cancelled",
+                  "run the command again", Sent::yes);
     }
     last = m_cdp.post(m_tab.session, "Input.dispatchTouchEvent",
                       touch_params(event, m_tab.zoom, first_stamp + seconds(event.at)));
@@ -114,17 +123,18 @@ Result<> PageInput::insert(std::string_view text) {
   return delivered(m_cdp.post(m_tab.session, "Input.insertText", {{"text", text}}), "type");
 }
 
-bool PageInput::takes_text() {
+std::optional<bool> PageInput::ask_agent(std::string_view question) {
   const CdpReply reply =
-      m_cdp.call(m_tab.session, "Runtime.evaluate", {{"expression", "window.__tapsight?.takesText() ?? true"}},
+      m_cdp.call(m_tab.session, "Runtime.evaluate", {{"expression", fmt::format("window.__tapsight?.{}", question)}},
                  {after(5s), &m_cancel, [&] { return m_tabs.is_blocked(m_tab); }});
-  return flag_at(member(reply.result, "result"), "value");
+  const Json& value = member(member(reply.result, "result"), "value");
+  return value.is_boolean() ? std::optional(value.get<bool>()) : std::nullopt;
 }
 
 Result<> PageInput::type(std::string_view text) {
   const bool keyed = text.size() <= k_longest_keyed_text;
   // A key may bring up a dialog, whose button the next space would press.
-  const bool began_in_field = text.size() > 1 && takes_text();
+  const bool began_in_field = text.size() > 1 && ask_agent("takesText()").value_or(true);
   while (!text.empty()) {
     const char c = text[0];
     size_t length = 1;
@@ -142,7 +152,8 @@ Result<> PageInput::type(std::string_view text) {
       TRY(delivered(post_key({{c}, code, code.empty() ? 0 : upper, {c}}), "type"));
     }
     text.remove_prefix(length);
-    if (began_in_field && !text.empty() && c != '\n' && !takes_text()) {
+    if (began_in_field && !text.empty() && c != '\n' &&
+        (!ask_agent("takesText()").value_or(true) || m_tabs.is_blocked(m_tab))) {
       return fail(
           Code::no_focus,
           fmt::format("the field lost the focus, so the last {} characters were not typed", count_characters(text)), "",

@@ -20,7 +20,8 @@ class PageInput {
  private:
   struct KeyStroke;
 
-  bool takes_text();
+  /// Nothing if the page gives no answer.
+  std::optional<bool> ask_agent(std::string_view question);
   int post_key(const KeyStroke& stroke);
   Result<> delivered(int id, std::string_view action);
 

@@ -52,6 +52,7 @@ void add_answer(Reading& reading, std::vector<Report>& reports, const Json& requ
                 int depth, const FrameVisitor& visit_frame) {
   add_pending(reading.pending, member(answer, "pending"));
   reading.toast = reading.toast.empty() ? text_at(answer, "shownToast") : reading.toast;
+  reading.missed_tap += text_at(answer, "missedTap");
   reading.restyled = reading.restyled || flag_at(answer, "restyled");
   reading.downloads = reading.downloads || flag_at(answer, "downloads");
   reading.cut_short = reading.cut_short || flag_at(answer, "cutShort");

@@ -175,12 +175,22 @@ bool is_claimed(const Screen& screen, const Entry& anchor, const Entry& entry, i
   });
 }
 
-/// False for a list that is only a bar of controls.
-bool has_text_of_its_own(const Screen& screen, int list) {
-  return std::ranges::any_of(screen.entries, [&](const Entry& entry) {
-    return !is_control(entry.role) && !alphanumerics(without_digits(entry.label)).empty() &&
-           screen.tree.holds(list, entry.node);
-  });
+/// Whether the entry is in a row of its own inside `around`, as a reply's button is in the comment that it answers. A
+/// list that is only a bar of controls has no such rows.
+bool is_in_inner_row(const Screen& screen, const Entry& anchor, const Entry& entry, int around) {
+  const Tree& tree = screen.tree;
+  for (int above = screen.node(entry).parent; above > around; above = tree.nodes[above].parent) {
+    const auto is_its_text = [&](const Entry& other) {
+      return (!is_control(other.role) || tree.holds(other.node, entry.node)) && other.node != entry.node &&
+             !alphanumerics(without_digits(other.label)).empty() && tree.holds(above, other.node);
+    };
+    const Role role = tree.nodes[above].role;
+    if ((role == Role::list || role == Role::option) && !tree.holds(above, anchor.node) &&
+        std::ranges::any_of(screen.entries, is_its_text)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 /// The `entries` that are in the anchor's row. In a tree with no row nodes, these come just after the anchor.
@@ -212,12 +222,7 @@ std::vector<Entry> next_to(const Screen& screen, const Entry& anchor, const std:
                           ? tree.holds(around, entry.node)
                           : node.parent == around && tree.nodes[anchor.node].parent == around &&
                                 node.frame.bottom() > own.y && node.frame.y - own.bottom() <= band_height(tree.screen);
-    bool is_in_inner_row = false;  // As a reply's button is, in the comment that it answers.
-    for (int above = node.parent; near && above > around; above = tree.nodes[above].parent) {
-      is_in_inner_row = is_in_inner_row || (tree.nodes[above].role == Role::list && !tree.holds(above, anchor.node) &&
-                                            has_text_of_its_own(screen, above));
-    }
-    if (near && !is_in_inner_row &&
+    if (near && !is_in_inner_row(screen, anchor, entry, around) &&
         ((!is_wide(around) && is_row(around)) || !is_claimed(screen, anchor, entry, around))) {
       found.push_back(entry);
     }

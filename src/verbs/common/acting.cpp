@@ -1,5 +1,6 @@
 #include "verbs/common/acting.hpp"
 
+#include "engine/act/question.hpp"
 #include "verbs/common/targets.hpp"
 
 namespace tapsight {
@@ -44,8 +45,14 @@ Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Sess
   AnswerOptions options = read_answer_options(arguments);
   options.max_wait = arguments.given_time("--settle-timeout").value_or(default_wait);
   return [act = std::move(act), options](Session& session) -> Result<Reply> {
-    Reply own = TRY(act(session));
-    return action_reply(TRY(answer(session, options)), options, own.text, std::move(own.data));
+    Result<Reply> reply = act(session).and_then([&](Reply own) -> Result<Reply> {
+      return action_reply(TRY(answer(session, options)), options, own.text, std::move(own.data));
+    });
+    if (!reply && reply.error().code == Code::moving && session.sent() == Sent::yes) {
+      View view = TRY(session.look({.after_input = true}));
+      return with_changes(session, view, reply.error());
+    }
+    return reply;
   };
 }
 

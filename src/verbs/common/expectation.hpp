@@ -9,8 +9,8 @@
 namespace tapsight {
 
 inline constexpr std::string_view k_condition_details =
-    "Only what can be seen counts: something that is scrolled away or covered does not.\nThe TARGET state=NAME is "
-    "one of the values that tapsight state prints.";
+    "What is out of view or covered is not found, and has not gone unless you scrolled it away.\nThe TARGET "
+    "state=NAME is one of the values that tapsight state prints.";
 
 Options expectation_options();
 Result<Expectation> take_expectation(Arguments& arguments);

@@ -8,6 +8,19 @@ namespace {
 
 constexpr size_t k_longest_typed_text = size_t{1} << 20U;
 
+/// Enter ends the editing, and an app may change the text between that and its use of it.
+Result<> expect_no_rewrite(Session& session, const TextEntry& entry, const Answer& answered) {
+  session.collect_reports();
+  const std::optional<Report>& rewrite = session.memory().journal.last_rewrite;
+  if (!rewrite || judge_typing("", entry.text, rewrite->typed) == ReadBack::lost) {
+    return {};
+  }
+  return fail(Code::text_mismatch,
+              fmt::format("the app took {} in place of {} as Enter was pressed\n{}", quote(cut(rewrite->text, 80)),
+                          quote(cut(entry.text, 80)), answered.text),
+              "undo it in the app, if that value is wrong");
+}
+
 }  // namespace
 
 Options typing_options() {
@@ -72,6 +85,8 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
   const AnswerOptions options = read_answer_options(arguments);
   return [entry, options, any_widget, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
     Entered entered = TRY(any_widget ? fill_in(session, entry, options) : enter_text(session, entry, options));
+    session.collect_reports();
+    session.memory().journal.last_rewrite.reset();
     const bool is_submitted = submit && TRY(submit_entry(session, entered));
     if (submit && !is_submitted) {
       session.memory().journal.notify({"device", "the field had lost the focus, so Enter was not pressed"});
@@ -81,6 +96,9 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
       session.facts().effect = StepFacts::Effect::set;
     }
     const Answer answered = is_submitted ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
+    if (is_submitted) {
+      TRY(expect_no_rewrite(session, entry, answered));
+    }
     Reply reply = entered_reply(entered.verdict, answered, options, "the text");
     reply.data["secret"] = session.facts().typed_secret;
     return reply;

@@ -43,6 +43,7 @@ void merge_page_state(Reading& screen, const Reading& page) {
   screen.pending.insert(screen.pending.end(), page.pending.begin(), page.pending.end());
   screen.toast = screen.toast.empty() ? page.toast : screen.toast;
   screen.brief_texts.insert(screen.brief_texts.end(), page.brief_texts.begin(), page.brief_texts.end());
+  screen.missed_tap += page.missed_tap;
   screen.restyled = screen.restyled || page.restyled;
   screen.cut_short = screen.cut_short || page.cut_short;
   screen.app = screen.app.values.is_null() ? page.app : screen.app;
