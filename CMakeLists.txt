@@ -20,6 +20,7 @@ else()
   include(cmake/SystemLibraries.cmake)
 endif()
 include(cmake/QuickJs.cmake)
+include(cmake/WebAgent.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections
                     $<$<BOOL:${TAPSIGHT_WERROR}>:-Werror>)

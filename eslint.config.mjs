@@ -6,12 +6,12 @@ export default [
   js.configs.recommended,
   {
     // The files of each folder share one scope. tsc checks the names that they use from each other.
-    files: ["agents/**/*.js", "lab/**/*.js", "src/**/*.js"],
+    files: ["lab/**/*.js", "src/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
   {
-    files: ["lab/**/*.mjs", "lab/vite/**/*.js"],
+    files: ["agents/**/*.js", "lab/**/*.mjs", "lab/vite/**/*.js"],
     languageOptions: { sourceType: "module", globals: globals.browser },
   },
   {
@@ -20,5 +20,5 @@ export default [
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
   },
   { files: ["packaging/npm/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
-  { files: ["lab/mcp/*.mjs", "lab/vite/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["lab/mcp/*.mjs", "lab/vite/*.mjs", "tests/agent/*.mjs"], languageOptions: { globals: globals.node } },
 ];

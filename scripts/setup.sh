@@ -148,8 +148,8 @@ install_script_tools() {
   install_python_tools
 }
 
-fetch_quickjs() {
-  PYTHONPATH=packaging python3 -B -c 'from tapsight_build.sources import fetch; fetch("quickjs")'
+fetch_build_sources() {
+  PYTHONPATH=packaging python3 -B -c 'from tapsight_build.sources import fetch, fetch_esbuild; fetch("quickjs"); fetch_esbuild()'
 }
 
 maven() { mvn --batch-mode --quiet -Dstyle.color=never "$@" >&2; }
@@ -253,7 +253,7 @@ install_workflow_linter() {
 
 for purpose in "$@"; do
   case $purpose in
-    build) install_packages build && fetch_quickjs ;;
+    build) install_packages build && fetch_build_sources ;;
     unit | cross | fuzz) install_packages "$purpose" ;;
     package) install_packages package && install_packages agent && install_python_tools ;;
     jars) fetch_agent_jars ;;

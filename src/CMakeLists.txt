@@ -1,10 +1,12 @@
 set(generated ${PROJECT_BINARY_DIR}/generated)
-file(GLOB web_agent CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agents/web/*.js)
-embed_text(${generated}/web_agent.inc ${web_agent})
+bundle_web_agent(${generated}/web_agent.js)
+embed_text(${generated}/web_agent.inc ${generated}/web_agent.js)
+generate_wire_reader(${generated}/wire_members.inc)
 
 file(GLOB ios_kit CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kits/ios/*.m)
 embed_text(${generated}/ios_kit.inc ${ios_kit})
 
+embed_text(${generated}/words.inc ${CMAKE_CURRENT_SOURCE_DIR}/screen/words.json)
 embed_text(${generated}/skill.inc ${PROJECT_SOURCE_DIR}/skills/tapsight/SKILL.md)
 embed_text(${generated}/report_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/report.css)
 embed_text(${generated}/viewer_page.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/viewer/page.html)
@@ -15,7 +17,7 @@ embed_text(${generated}/maestro_globals.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/ma
 
 android_agent(agent_jar)
 embed_bytes(${generated}/android_agent.inc ${agent_jar})
-set(embedded web_agent ios_kit android_agent skill report_style viewer_page viewer_style viewer_script maestro_globals)
+set(embedded web_agent ios_kit android_agent words skill report_style viewer_page viewer_style viewer_script maestro_globals)
 list(TRANSFORM embedded REPLACE "(.+)" "${generated}/\\1.inc")
 add_custom_target(embedded DEPENDS ${embedded})
 

@@ -1,5 +1,15 @@
 // Which animations are running, and which of them can change nothing that an outline says.
 
+import { areaOf, intersect } from "./boxes.js";
+import { actionBegan } from "./causes.js";
+import { selfAndAncestors } from "./flat_tree.js";
+import { handlersOf, listensForEnds } from "./listeners.js";
+import { LONGEST_WORK_MS, QUICK_TIMER_MS } from "./pending.js";
+import { roleOf } from "./roles.js";
+import { noteActivity } from "./stillness.js";
+
+/** @import { Pending } from "./stillness.js" */
+
 const LONGEST_ANIMATION_MS = 60000;
 const LARGEST_DECORATION = 100;
 const NO_PROPERTY = /^(offset|computedOffset|easing|composite)$/;
@@ -7,7 +17,7 @@ const ONLY_PAINTS = /^(color|fill|stroke.*|outline.*|background.*|.*Color|.*Shad
 const KEEPS_LAYOUT = /^(transform|translate|rotate|scale|opacity)$/;
 
 /** @type {Set<WeakRef<ShadowRoot>>} */
-const shadowRoots = new Set();
+export const shadowRoots = new Set();
 
 /** @type {(animation: Animation) => boolean} */
 const isEndless = (animation) => Number(animation.effect?.getComputedTiming().endTime) > LONGEST_ANIMATION_MS;
@@ -99,7 +109,7 @@ function pendingAnimation(animation) {
 }
 
 /** @type {(anyTarget: boolean) => Pending[]} With `anyTarget`, a selector may name a decoration too. */
-function pendingAnimations(anyTarget) {
+export function pendingAnimations(anyTarget) {
   const running = runningAnimations();
   const finite = running.filter((one) => !isEndless(one));
   // Scripts see the end of an animation a frame later.
@@ -110,7 +120,7 @@ function pendingAnimations(anyTarget) {
 }
 
 /** @type {() => boolean} Whether the last action started a spinner with no outline line. The host sees the others. */
-const hasNewSpinner = () =>
+export const hasNewSpinner = () =>
   actionBegan >= 0 &&
   runningAnimations().some(
     (one) =>

@@ -1,5 +1,8 @@
 // The web's side of the app-state protocol: docs/app-state.md.
 
+import { beginAction } from "./causes.js";
+import { realClearTimeout, realSetTimeout } from "./pending.js";
+
 /** @typedef {{version?: number, state?: () => unknown, busy?: () => unknown, hold?: () => void, release?: () => void}} AppKit */
 
 const LARGEST_STATE = 65536;
@@ -11,7 +14,7 @@ const appKit = () => Reflect.get(window, "tapsight") ?? {};
 let holdExpiry;
 
 /** @type {() => boolean} */
-function appIsBusy() {
+export function appIsBusy() {
   try {
     return appKit().busy?.() === true;
   } catch {
@@ -20,7 +23,7 @@ function appIsBusy() {
 }
 
 /** @type {() => {values?: unknown, fault?: string, held: boolean}} */
-function appState() {
+export function appState() {
   const held = holdExpiry !== undefined;
   try {
     const kit = appKit();
@@ -39,7 +42,7 @@ function appState() {
 }
 
 /** @type {(duration: number) => boolean} The page ends the hold itself, so that it ends even if the host has gone. */
-function holdUpdates(duration) {
+export function holdUpdates(duration) {
   const kit = appKit();
   if (typeof kit.hold !== "function" || typeof kit.release !== "function") return false;
   if (holdExpiry === undefined) kit.hold();
@@ -49,7 +52,7 @@ function holdUpdates(duration) {
 }
 
 /** @type {() => boolean} */
-function releaseUpdates() {
+export function releaseUpdates() {
   const kit = appKit();
   if (typeof kit.release !== "function") return false;
   if (holdExpiry === undefined) return true;

@@ -1,13 +1,15 @@
 // Rectangles, in the CSS pixels of this document's viewport.
 
+import { selfAndAncestors } from "./flat_tree.js";
+
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** @typedef {{x: number, y: number}} Spot */
 
 /** @type {Box} */
-const NO_BOX = { x: 0, y: 0, width: 0, height: 0 };
+export const NO_BOX = { x: 0, y: 0, width: 0, height: 0 };
 
 /** @type {(left: number, top: number, right: number, bottom: number) => Box} */
-const fromEdges = (left, top, right, bottom) => ({
+export const fromEdges = (left, top, right, bottom) => ({
   x: left,
   y: top,
   width: Math.max(0, right - left),
@@ -15,7 +17,7 @@ const fromEdges = (left, top, right, bottom) => ({
 });
 
 /** @type {(a: Box, b: Box) => Box} */
-const intersect = (a, b) =>
+export const intersect = (a, b) =>
   fromEdges(
     Math.max(a.x, b.x),
     Math.max(a.y, b.y),
@@ -24,7 +26,7 @@ const intersect = (a, b) =>
   );
 
 /** @type {(a: Box, b: Box) => Box} */
-const unite = (a, b) =>
+export const unite = (a, b) =>
   fromEdges(
     Math.min(a.x, b.x),
     Math.min(a.y, b.y),
@@ -33,19 +35,19 @@ const unite = (a, b) =>
   );
 
 /** @type {(box: Box) => number} */
-const areaOf = (box) => box.width * box.height;
+export const areaOf = (box) => box.width * box.height;
 
 /** @type {(box: Box) => boolean} */
-const isSliver = (box) => box.width < 2 || box.height < 2;
+export const isSliver = (box) => box.width < 2 || box.height < 2;
 
 /** @type {(box: Box) => Spot} */
-const centreOf = (box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+export const centreOf = (box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
 
 /** @type {(box: Box, spot: Spot) => boolean} */
-const hasSpot = (box, { x, y }) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+export const hasSpot = (box, { x, y }) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
 
 /** @type {(boxes: Iterable<Box>) => Box} */
-const largestOf = (boxes) => [...boxes].reduce((best, box) => (areaOf(box) > areaOf(best) ? box : best), NO_BOX);
+export const largestOf = (boxes) => [...boxes].reduce((best, box) => (areaOf(box) > areaOf(best) ? box : best), NO_BOX);
 
 /**
  * The largest rectangle inside `area` that touches none of `holes`.
@@ -53,7 +55,7 @@ const largestOf = (boxes) => [...boxes].reduce((best, box) => (areaOf(box) > are
  * @param {Box[]} holes
  * @returns {Box}
  */
-function largestFreePart(area, holes) {
+export function largestFreePart(area, holes) {
   const hole = holes.find((box) => areaOf(intersect(area, box)) > 0);
   if (!hole) return area;
   const [right, bottom] = [area.x + area.width, area.y + area.height];
@@ -68,7 +70,7 @@ function largestFreePart(area, holes) {
 }
 
 /** @type {(element: Element, style: CSSStyleDeclaration) => boolean} Such as the far side of a card that flips. */
-function isNeverPainted(element, style) {
+export function isNeverPainted(element, style) {
   // A clipped speck is a name for screen readers.
   if (/^inset\((50|100)%\)$/.test(style.clipPath)) return !isSliver(element.getBoundingClientRect());
   if (style.backfaceVisibility !== "hidden") return /\bopacity\(0\)/.test(style.filter);
@@ -82,7 +84,7 @@ function isNeverPainted(element, style) {
 }
 
 /** @type {(style: CSSStyleDeclaration) => boolean} Positioned text may be the layer for selecting over a drawn page. */
-const hasNoInk = (style) =>
+export const hasNoInk = (style) =>
   /^rgba\(.*, 0\)$/.test(style.color) &&
   style.webkitTextFillColor === style.color &&
   style.webkitTextStrokeWidth === "0px" &&
@@ -90,6 +92,6 @@ const hasNoInk = (style) =>
   style.position !== "absolute";
 
 /** @type {(text: Text) => boolean} Whether a background shows through its letters. */
-const isClippedToText = (text) =>
+export const isClippedToText = (text) =>
   text.parentElement !== null &&
   selfAndAncestors(text.parentElement).some((one) => getComputedStyle(one).backgroundClip.includes("text"));

@@ -1,5 +1,10 @@
 // Follows work back to the input that began it, through timers, requests and promises.
 
+import { awaitedFrames } from "./pending.js";
+import { beat, lastInput, noteInputTime, repeats } from "./rhythm.js";
+
+/** @import { Rhythm } from "./rhythm.js" */
+
 /**
  * @typedef {object} Cause
  * @property {number} at When the input came.
@@ -8,7 +13,7 @@
  * @property {boolean} [loops] The same work has repeated, as in polling.
  */
 
-const INPUT_REACH_MS = 2000;
+export const INPUT_REACH_MS = 2000;
 const OLDEST_CAUSE_MS = 5000;
 const LONGEST_CHAIN = 12;
 const PROMISE_HOPS = 30;
@@ -16,7 +21,7 @@ const PROMISE_HOPS = 30;
 const queueHop = window.queueMicrotask.bind(window);
 
 /** When the first input since the last read came. Work that ran earlier was not caused by the action. */
-let actionBegan = -1;
+export let actionBegan = -1;
 let readSinceInput = true;
 
 /** @type {Cause | null | undefined} The running code's cause: null if not input, undefined if unknown. */
@@ -24,21 +29,26 @@ let runningCause;
 let turns = 0;
 
 /** @type {WeakMap<EventTarget, Cause | null>} */
-const requestCauses = new WeakMap();
+export const requestCauses = new WeakMap();
 
 /** @type {Map<string, Rhythm>} */
-const workRhythms = new Map();
+export const workRhythms = new Map();
 
 /** @type {() => void} */
-function beginAction() {
-  lastInput = performance.now();
+export function beginAction() {
+  noteInputTime();
   awaitedFrames.clear();
   if (readSinceInput) actionBegan = lastInput;
   readSinceInput = false;
 }
 
+/** @type {() => void} The next input begins another action. */
+export function endAction() {
+  readSinceInput = true;
+}
+
 /** @type {(cause: Cause | null) => void} Sets the cause for the caller and the promise callbacks that follow. */
-function runFor(cause) {
+export function runFor(cause) {
   runningCause = cause;
   const turn = ++turns;
   /** @type {(left: number) => void} */
@@ -52,7 +62,7 @@ function runFor(cause) {
 
 // If the cause cannot be traced, it is guessed from timing and from whether the work repeats.
 /** @type {(signature: string, quick: boolean) => Cause | null} */
-function causeOfRunningCode(signature, quick) {
+export function causeOfRunningCode(signature, quick) {
   if (workRhythms.size > 500) workRhythms.clear();
   const now = performance.now();
   const isNew = !workRhythms.has(signature);
@@ -72,7 +82,7 @@ function causeOfRunningCode(signature, quick) {
  * @param {boolean} quick
  * @returns {Cause | null} The cause of work that begins now. A loop that loading began has none.
  */
-function causeOfWork(signature, quick) {
+export function causeOfWork(signature, quick) {
   const cause = causeOfRunningCode(signature, quick);
   if (!cause) return null;
   const loops = cause.loops || cause.chain.filter((one) => one === signature).length >= (quick ? 2 : 1);

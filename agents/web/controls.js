@@ -1,5 +1,16 @@
 // Decides which elements are tappable although they have no control role.
 
+import { areaOf, intersect, largestFreePart } from "./boxes.js";
+import { MOST_PROBES } from "./covers.js";
+import { TEXTS_PER_HANDLE, handleOf } from "./flat_tree.js";
+import { handlersOf, isEmptyForwarder, listenersAreKnown, mayReadTarget } from "./listeners.js";
+import { CONTROL_ROLES } from "./roles.js";
+
+/** @import { PressStyles } from "./press_styles.js" */
+/** @import { Box } from "./boxes.js" */
+/** @import { Handlers } from "./listeners.js" */
+/** @import { Item, Scope } from "./walk.js" */
+
 /**
  * Why an element counts as a control. "handler" and "pointer" suffice. The others need a listener on an ancestor,
  * and are ignored inside another control.
@@ -31,7 +42,7 @@ const delegationWith = (outer, { taps, selectors }) =>
       };
 
 /** @type {() => Delegation} */
-const documentDelegation = () =>
+export const documentDelegation = () =>
   [window, document, document.documentElement]
     .map(handlersOf)
     .reduce(delegationWith, { heard: !listenersAreKnown, selectors: "" });
@@ -81,7 +92,7 @@ const isTabStop = (element, style) =>
  * @param {PressStyles} pressStyles
  * @returns {Evidence | undefined}
  */
-function evidenceFor(element, box, style, handlers, outer, pressStyles) {
+export function evidenceFor(element, box, style, handlers, outer, pressStyles) {
   const { delegation } = outer;
   const handles = handlers.taps.some((handler) => !isEmptyForwarder(element, handler));
   if (handles || (delegation.selectors && element.matches(delegation.selectors))) return "handler";
@@ -102,7 +113,7 @@ function evidenceFor(element, box, style, handlers, outer, pressStyles) {
 }
 
 /** @type {(outer: Delegation, own: Handlers, box: Box, evidence: Evidence | undefined, view: Box) => Delegation} */
-function delegationBelow(outer, handlers, box, evidence, view) {
+export function delegationBelow(outer, handlers, box, evidence, view) {
   const delegation = delegationWith(outer, handlers);
   if (evidence === "sibling") return { ...delegation, delegate: box, inSibling: true };
   if (!evidence) return delegation;
@@ -112,14 +123,15 @@ function delegationBelow(outer, handlers, box, evidence, view) {
 }
 
 /** @type {(item: Item) => boolean} Whether it has words that belong to no control inside it. */
-const hasOwnWords = (item) =>
+export const hasOwnWords = (item) =>
   item.children.some((child) => !child.node.clickable && (child.node.label || hasOwnWords(child)));
 
 /** @type {(item: Item) => Item[]} The outermost ones. */
-const controlsIn = (item) => item.children.flatMap((child) => (child.node.clickable ? [child] : controlsIn(child)));
+export const controlsIn = (item) =>
+  item.children.flatMap((child) => (child.node.clickable ? [child] : controlsIn(child)));
 
 /** @type {(item: Item) => void} */
-function demote(item) {
+export function demote(item) {
   const { position, handle, id, key, icon, grabs, cssMatch, wanted, role } = item.node;
   item.node = {
     position,
@@ -137,7 +149,7 @@ function demote(item) {
 
 // Runs after the children are added. Decides whether the item is a control or only a container of controls.
 /** @type {(item: Item, view: Box) => void} */
-function weighEvidence(item, view) {
+export function weighEvidence(item, view) {
   const { evidence, box } = item;
   // React Native makes each cell of a row a touchable, and disables those that have no handler.
   for (const one of controlsIn(item)) if (one.evidence && one.node.disabled && hasOwnWords(one)) demote(one);
@@ -157,7 +169,7 @@ function weighEvidence(item, view) {
 }
 
 /** @type {(item: Item) => void} Merges a button with an unnamed radio button or checkbox that fills it. */
-function mergeCheckable(item) {
+export function mergeCheckable(item) {
   const [choice, ...others] = item.children.filter((child) => child.node.clickable);
   if (!choice?.node.checked || choice.node.label || choice.children.length > 0 || others.length > 0) return;
   if (item.node.role !== "button" || areaOf(choice.box) < areaOf(item.box) * 0.7) return;
@@ -166,10 +178,10 @@ function mergeCheckable(item) {
 }
 
 /** @type {(style: CSSStyleDeclaration) => number} */
-const backgroundAlpha = (style) => Number(/(?:^rgba.*,|\/)\s*([\d.]+)\)$/.exec(style.backgroundColor)?.[1] ?? 1);
+export const backgroundAlpha = (style) => Number(/(?:^rgba.*,|\/)\s*([\d.]+)\)$/.exec(style.backgroundColor)?.[1] ?? 1);
 
 /** @type {(item: Item, style: CSSStyleDeclaration, view: Box) => boolean} It dims the page behind a sheet or a menu. */
-function isBackdrop(item, style, view) {
+export function isBackdrop(item, style, view) {
   if (!/fixed|absolute/.test(style.position) || areaOf(intersect(item.box, view)) < areaOf(view) * 0.7) return false;
   const alpha = backgroundAlpha(style) * Number(style.opacity);
   const catches = item.evidence === "handler" && item.children.length === 0 && style.position === "fixed";
@@ -177,7 +189,7 @@ function isBackdrop(item, style, view) {
 }
 
 /** @type {(item: Item) => Item} The part of a backdrop that its content leaves free. */
-function backdropOf({ element, box, clip, children }) {
+export function backdropOf({ element, box, clip, children }) {
   /** @type {(item: Item) => Box[]} */
   const content = (item) => (areaOf(item.box) < areaOf(box) * 0.9 ? [item.box] : item.children.flatMap(content));
   const ink = largestFreePart(intersect(box, clip), children.flatMap(content).slice(0, MOST_PROBES));

@@ -1,11 +1,23 @@
 // Asks the browser's own hit test what lies on top of each item.
 
+import { areaOf, centreOf, hasSpot, intersect, isSliver, largestFreePart } from "./boxes.js";
+import { backgroundAlpha } from "./controls.js";
+import { drawnParent, scopeOf, selfAndAncestors, shadowOf } from "./flat_tree.js";
+import { isEmptySemantics } from "./flutter.js";
+import { isTransformed } from "./layers.js";
+import { ariaName } from "./names.js";
+import { isOutOfSight } from "./roles.js";
+
+/** @import { Box, Spot } from "./boxes.js" */
+/** @import { Layer } from "./layers.js" */
+/** @import { Item } from "./walk.js" */
+
 /** @typedef {{element: Element, box: Box, opaque: boolean}} Blocker */
 
-const MOST_PROBES = 10;
+export const MOST_PROBES = 10;
 
 /** @type {(style: CSSStyleDeclaration) => boolean} A translucent overlay counts: it blocks what it dims. */
-function hasBackground(style) {
+export function hasBackground(style) {
   return backgroundAlpha(style) >= 0.1 || style.backgroundImage !== "none" || style.backdropFilter !== "none";
 }
 
@@ -25,7 +37,7 @@ function paintsAt(element, spot) {
 
 // Estimates the stacking order, for elements that take no touches and so are missed by the hit test.
 /** @type {(upper: Element, lower: Element) => boolean} */
-function isDrawnAbove(upper, lower) {
+export function isDrawnAbove(upper, lower) {
   const [ups, lows] = [selfAndAncestors(upper).reverse(), selfAndAncestors(lower).reverse()];
   const fork = ups.findIndex((element, depth) => element !== lows[depth]);
   if (fork < 0 || fork >= lows.length) return false;
@@ -92,7 +104,7 @@ function isVeiledBy(veil, element, spot) {
   return above >= 0 && below > above;
 }
 
-class Covers {
+export class Covers {
   /**
    * @param {Item[]} roots
    * @param {Layer[]} layers

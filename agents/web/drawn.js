@@ -1,5 +1,16 @@
 // How an item is drawn, which `check` needs and a tree does not say. The rules themselves are in src/inspect.
 
+import { centreOf, fromEdges, intersect, isSliver } from "./boxes.js";
+import { backgroundAlpha } from "./controls.js";
+import { drawnParent, handleOf, scopeOf, selfAndAncestors } from "./flat_tree.js";
+import { firstParts } from "./icons.js";
+import { isTransformed } from "./layers.js";
+import { labelled, labelsOf } from "./names.js";
+import { scrollPosition, viewportElement } from "./scrollers.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Item } from "./walk.js" */
+
 /**
  * @typedef {object} Drawn
  * @property {number[][]} [lines] The boxes of a text's lines, before any clipping.
@@ -107,7 +118,7 @@ function reachesFurther(element, box) {
 }
 
 /** @type {(item: Item, onScreen: (box: Box) => number[], scale: number) => Drawn} */
-function drawnFacts({ element, node, box, clip, texts = [] }, onScreen, scale) {
+export function drawnFacts({ element, node, box, clip, texts = [] }, onScreen, scale) {
   const holder = (texts[0] && drawnParent(texts[0])) ?? element;
   const around = selfAndAncestors(holder);
   /** @type {Drawn} */

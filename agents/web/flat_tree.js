@@ -1,31 +1,31 @@
 // The tree as it is drawn: through shadow roots and slots.
 
 /** @type {WeakMap<Node, number>} */
-const handles = new WeakMap();
+export const handles = new WeakMap();
 let handlesGiven = 0;
 
 /** Texts are numbered within their element, which leaves this much room between two elements' handles. */
-const TEXTS_PER_HANDLE = 64;
+export const TEXTS_PER_HANDLE = 64;
 
 /** @type {(element: Element) => number} */
-function handleOf(element) {
+export function handleOf(element) {
   if (!handles.has(element)) handles.set(element, ++handlesGiven * TEXTS_PER_HANDLE);
   return handles.get(element) ?? 0;
 }
 
 /** @type {WeakMap<Element, ShadowRoot>} Each root that a script has attached, closed ones too. */
-const attachedRoots = new WeakMap();
+export const attachedRoots = new WeakMap();
 
 /** @type {(element: Element) => ShadowRoot | undefined} */
-const shadowOf = (element) => element.shadowRoot ?? attachedRoots.get(element);
+export const shadowOf = (element) => element.shadowRoot ?? attachedRoots.get(element);
 
 // Some component libraries override childNodes and parentNode to mimic slots. The prototype's getters are reliable.
 
 /** @type {(node: Node) => NodeListOf<ChildNode>} */
-const trueChildren = (node) => Reflect.get(Node.prototype, "childNodes", node);
+export const trueChildren = (node) => Reflect.get(Node.prototype, "childNodes", node);
 
 /** @type {(node: Node) => Element | null} */
-function drawnParent(node) {
+export function drawnParent(node) {
   const parent = Reflect.get(Node.prototype, "parentNode", node);
   const root = parent instanceof Element ? attachedRoots.get(parent) : undefined;
   const slot =
@@ -36,7 +36,7 @@ function drawnParent(node) {
 }
 
 /** @type {(element: Element) => Iterable<Node>} */
-function drawnChildren(element) {
+export function drawnChildren(element) {
   const root = shadowOf(element);
   if (root) return root.childNodes;
   if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
@@ -45,17 +45,17 @@ function drawnChildren(element) {
 }
 
 /** @type {(element: Element | null) => Element[]} The element, its parent, and so on. */
-function selfAndAncestors(element) {
+export function selfAndAncestors(element) {
   const found = [];
   for (; element; element = drawnParent(element)) found.push(element);
   return found;
 }
 
 /** @type {(element: Element) => Document | ShadowRoot} */
-const scopeOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
+export const scopeOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
 
 /** @returns {Element | null} */
-function focusedElement() {
+export function focusedElement() {
   let element = document.activeElement;
   for (let inner; (inner = element && shadowOf(element)?.activeElement);) element = inner;
   return element;

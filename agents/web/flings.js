@@ -1,5 +1,7 @@
 // Flings. Where touch-action forbids scrolling, Chromium still runs one, unseen. The tap that stops it gets no click.
 
+import { realSetTimeout } from "./pending.js";
+
 const FASTEST_FLING = 8000;
 const SLOWEST_FLING = 50;
 const SPEED_WINDOW_MS = 100;
@@ -11,7 +13,7 @@ let lastLift = -Infinity;
 let lastCoasting = -Infinity;
 
 /** @type {() => boolean} A busy browser can leave several frames between two steps of a fling. */
-const isCoasting = () => performance.now() - lastCoasting < 150;
+export const isCoasting = () => performance.now() - lastCoasting < 150;
 
 /** @type {(speed: number) => number} Milliseconds, from pixels a second, on Android's curve. */
 const flingTime = (speed) => (speed < SLOWEST_FLING ? 0 : 1000 * (Math.min(speed, FASTEST_FLING) / 2224) ** 0.736);
@@ -29,7 +31,7 @@ function noteLift(event) {
 }
 
 /** @type {() => void} */
-function watchFlings() {
+export function watchFlings() {
   /** @type {(type: string, listener: (event: TouchEvent) => unknown) => void} */
   const on = (type, listener) =>
     addEventListener(type, (event) => event.isTrusted && listener(/** @type {TouchEvent} */ (event)), {
@@ -47,7 +49,7 @@ function watchFlings() {
 }
 
 /** @type {() => Promise<number>} Gives how long it has waited. */
-async function flingOver() {
+export async function flingOver() {
   const left = Math.max(0, flingEnds - performance.now());
   if (left > 0) await new Promise((resolve) => realSetTimeout(resolve, left));
   return left;

@@ -1,9 +1,16 @@
 // Flutter draws on a canvas, and describes it with elements only once it has been asked to, as by a screen reader.
 
-let runsFlutter = false;
+import { areaOf, centreOf } from "./boxes.js";
+import { beat } from "./rhythm.js";
+import { noteChange, requestFrame } from "./stillness.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Rhythm } from "./rhythm.js" */
+
+export let runsFlutter = false;
 
 /** @type {() => boolean} Requests the semantics elements if needed. Returns whether they are still pending. */
-function awaitsSemantics() {
+export function awaitsSemantics() {
   const button = document.body?.querySelector(":scope > flt-semantics-placeholder");
   if (!button) return false;
   if (!runsFlutter) watchFlutterFrames();
@@ -15,12 +22,12 @@ function awaitsSemantics() {
 }
 
 /** @type {(element: Element) => boolean} Flutter's canvas, if semantics elements describe its content. */
-const isDescribedCanvas = (element) =>
+export const isDescribedCanvas = (element) =>
   element.localName === "flt-glass-pane" &&
   Boolean(element.parentElement?.querySelector("flt-semantics :is([role], span)"));
 
 /** @type {(element: Element) => string} Flutter puts text that is beside controls in their container's label. */
-function drawnLabel(element) {
+export function drawnLabel(element) {
   const inner = element.localName === "flt-semantics" && element.ariaLabel ? element.firstElementChild : undefined;
   if (inner === undefined) return "";
   const wraps = inner && areaOf(inner.getBoundingClientRect()) >= areaOf(element.getBoundingClientRect()) * 0.9;
@@ -29,7 +36,8 @@ function drawnLabel(element) {
 
 // An empty semantics element, such as the layer for a slider's bubble. Touches pass through it to the canvas.
 /** @type {(element: Element) => boolean} */
-const isEmptySemantics = (element) => element.matches("flt-semantics:empty:not([role], [flt-tappable], [aria-label])");
+export const isEmptySemantics = (element) =>
+  element.matches("flt-semantics:empty:not([role], [flt-tappable], [aria-label])");
 
 /** @type {() => void} Flutter asks for a frame only while something changes, and its elements follow later. */
 function watchFlutterFrames() {
@@ -43,7 +51,7 @@ function watchFlutterFrames() {
 }
 
 /** @type {(element: Element, box: Box) => Box | undefined} A row that can be checked may take touches only on its mark. */
-function markOfRow(element, box) {
+export function markOfRow(element, box) {
   if (!element.matches("flt-semantics:is([role=checkbox], [role=radio])") || box.width < box.height * 4)
     return undefined;
   const x = element.closest("[dir=rtl]") ? box.x + box.width - box.height : box.x;
@@ -51,7 +59,7 @@ function markOfRow(element, box) {
 }
 
 /** @type {(input: HTMLInputElement) => string | undefined} After a drag Flutter moves a slider's knob, but keeps its old text. */
-function knobPercentage(input) {
+export function knobPercentage(input) {
   const knob = input.parentElement?.localName === "flt-semantics" ? input.parentElement : undefined;
   const said = input.getAttribute("aria-valuetext") ?? "";
   if (!knob?.parentElement || !said.endsWith("%")) return undefined;

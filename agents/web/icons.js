@@ -1,21 +1,21 @@
 // Names for what a control draws, where it has no words.
 
-const ICON_SET_CLASS = /(?:^|\s)(?:(?:[a-z]+-)?(?:glyph)?icon|fa|bi|mdi|lucide|ri|ti|ph|bx)[-_]([a-z][\w-]*)/g;
+import words from "../../src/screen/words.json";
+import { areaOf } from "./boxes.js";
+import { hasBackground } from "./covers.js";
+import { drawnChildren, scopeOf } from "./flat_tree.js";
+import { generatedText } from "./names.js";
+
+const ICON_SET_CLASS = /(?:^|\s)(?:(?:[a-z]+-)?(?:glyph|oct)?icon|fa|bi|mdi|lucide|ri|ti|ph|bx)[-_]([a-z][\w-]*)/g;
 const ICON_STYLE =
   /^(solid|regular|light|thin|bold|brands|duotone|fw|xs|sm|md|lg|xl|only|left|right|top|start|end|small|medium|large|button|btn|wrap(per)?|inner|container|shadow|notext|rtl|size.*)$/;
-const ACTION_WORDS = new Set(
-  `close dismiss clear cancel delete remove trash add plus minus increment decrement increase decrease back prev previous
-   next forward menu burger hamburger bars search edit more toggle toggler expand collapse share star like heart favorite
-   favourite bookmark reply retweet send play pause stop mute refresh reload filter sort settings download upload copy
-   print info help home cart user avatar profile camera calendar lock eye check up down first last drag resize expandable
-   collapsable collapsible bold italic underline strike link image list`.split(/\s+/),
-);
+const ACTION_WORDS = new Set(words.actionIcons.split(" "));
 
 /** @type {(style: CSSStyleDeclaration) => boolean} In such a font, a word like "chevron_right" is drawn as a picture. */
-const isIconFont = (style) => /^[^,]*(icon|material symbols|awesome)/i.test(style.fontFamily);
+export const isIconFont = (style) => /^[^,]*(icon|material symbols|awesome)/i.test(style.fontFamily);
 
 /** @type {(element: Element) => string | undefined} What the usual icon sets call the picture that it draws. */
-function iconOf(element) {
+export function iconOf(element) {
   if (element.localName.endsWith("-icon")) {
     const name = element.getAttribute("name") ?? element.getAttribute("icon") ?? Reflect.get(element, "name");
     if (typeof name === "string" && /^[\w:-]+$/.test(name)) return name;
@@ -27,7 +27,7 @@ function iconOf(element) {
   return element.getAttribute("data-icon") ?? element.getAttribute("data-lucide") ?? byClass ?? used ?? tested;
 }
 
-// The image's file name, without its folder, its extension, a bundler's hash or the mark of its hover form.
+// The image's file name, without its folder, its extension or a bundler's hash.
 /** @type {(element: Element) => string | undefined} */
 function pictureFile(element) {
   const styles = [undefined, "::before", "::after"].map((part) => getComputedStyle(element, part));
@@ -37,7 +37,7 @@ function pictureFile(element) {
   const sources = styles.flatMap((style) => [background(style), style.maskImage, style.content]);
   const address = element.getAttribute("src") ?? /url\("(?!data:|blob:)(.*?)"\)/.exec(sources.join())?.[1] ?? "";
   const file = /^(?!data:|blob:)(?:[^?#]*\/)?([^/?#.@]+)[^/?#]*\.(svg|png|gif|jpe?g|webp|avif)\b/i.exec(address)?.[1];
-  const name = file?.replace(/[-_](?=[a-z]*\d)\w{6,}$/i, "").replace(/^(ic|icon)[-_]|[-_]hover$/g, "");
+  const name = file?.replace(/[-_](?=[a-z]*\d)\w{6,}$/i, "").replace(/^(ic|icon)[-_]/, "");
   return name && /^\p{L}$|\p{L}{2}/u.test(name) && !/sprite|icons/i.test(name) ? name : undefined;
 }
 
@@ -73,7 +73,7 @@ function colourName(colour) {
 }
 
 /** @type {(element: Element) => string | undefined} Such as "red circle", for one of a drawing's basic shapes. */
-function shapeName(element) {
+export function shapeName(element) {
   const corners = element instanceof SVGPolygonElement ? element.points.numberOfItems : 0;
   const shape = corners === 3 ? "triangle" : ({ rect: "rectangle" }[element.localName] ?? element.localName);
   const { fill, stroke } = getComputedStyle(element);
@@ -82,14 +82,14 @@ function shapeName(element) {
 }
 
 /** @type {(element: Element) => Element[]} The element and its first few descendants, hidden or not. */
-const firstParts = (element) =>
+export const firstParts = (element) =>
   [
     element,
     ...[...drawnChildren(element)].slice(0, 6).flatMap((child) => (child instanceof Element ? firstParts(child) : [])),
   ].slice(0, 12);
 
 /** @type {(element: Element) => boolean} */
-const drawsSomething = (element) =>
+export const drawsSomething = (element) =>
   firstParts(element).length > 1 ||
   element.matches("input") ||
   hasBackground(getComputedStyle(element)) ||
@@ -97,7 +97,7 @@ const drawsSomething = (element) =>
   iconOf(element) !== undefined;
 
 /** @type {(element: Element) => string | undefined} For a control with no named icon inside it. */
-function guessIcon(element) {
+export function guessIcon(element) {
   const parts = firstParts(element);
   const root = scopeOf(element);
   const host = root instanceof ShadowRoot && areaOf(root.host.getBoundingClientRect()) < 4000 ? [root.host] : [];

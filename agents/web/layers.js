@@ -1,15 +1,21 @@
 // The elements that can be drawn far from their parents. The walk skips what is off screen, so it must be told where
 // these are. Styles are costly to read, so only what changed is looked at again.
 
+import { areaOf, intersect } from "./boxes.js";
+import { shadowOf, trueChildren } from "./flat_tree.js";
+import { watchRoot } from "./stillness.js";
+
+/** @import { Box } from "./boxes.js" */
+
 /** @type {Set<Element>} */
 const positionedElements = new Set();
 
 /** @type {Set<Element>} */
-const unscanned = new Set();
-let scanEverything = true;
+export const unscanned = new Set();
+export let scanEverything = true;
 
 /** @type {(record: MutationRecord) => void} */
-function noteForLayers(record) {
+export function noteForLayers(record) {
   if (scanEverything) return;
   for (const node of record.type === "attributes" ? [record.target] : record.addedNodes) {
     if (node instanceof Element) unscanned.add(node);
@@ -18,13 +24,13 @@ function noteForLayers(record) {
 }
 
 /** @type {() => void} */
-function rescanLayers() {
+export function rescanLayers() {
   scanEverything = true;
   unscanned.clear();
 }
 
 /** @type {(style: CSSStyleDeclaration) => boolean} */
-const isTransformed = (style) => style.transform !== "none" || style.translate !== "none";
+export const isTransformed = (style) => style.transform !== "none" || style.translate !== "none";
 
 /** @type {(element: Element) => void} */
 function scanForLayers(element) {
@@ -42,7 +48,7 @@ function scanForLayers(element) {
 /** @typedef {{element: Element, box: Box}} Layer */
 
 /** @type {(view: Box) => Layer[]} */
-function layersIn(view) {
+export function layersIn(view) {
   for (const element of scanEverything ? [document.documentElement] : unscanned) scanForLayers(element);
   scanEverything = false;
   unscanned.clear();

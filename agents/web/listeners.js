@@ -1,5 +1,8 @@
 // Which scripts would handle a touch on an element: its listeners, and the handlers that frameworks keep on it.
 
+import { selfAndAncestors } from "./flat_tree.js";
+import { afterMethod } from "./wrappers.js";
+
 /**
  * @typedef {object} Handlers
  * @property {Function[]} taps
@@ -21,7 +24,7 @@ const HANDLER_PROPERTIES = [
 ];
 
 /** In a page that was running before this script came, no listener is known. */
-const listenersAreKnown = document.readyState === "loading";
+export const listenersAreKnown = document.readyState === "loading";
 
 /** @type {WeakMap<EventTarget, {type: string, listener: unknown}[]>} */
 const touchListeners = new WeakMap();
@@ -29,7 +32,7 @@ const touchListeners = new WeakMap();
 const endListeners = new WeakSet();
 
 /** @type {() => void} */
-function watchListeners() {
+export function watchListeners() {
   /** @type {(target: EventTarget, type: string, listener: unknown) => {type: string, listener: unknown}[]} */
   const others = (target, type, listener) =>
     (touchListeners.get(target) ?? []).filter((one) => one.type !== type || one.listener !== listener);
@@ -53,7 +56,7 @@ function addedProperty(target, prefix) {
 }
 
 /** @type {(element: Element) => boolean} Whether a script may act when one of its animations ends. */
-const listensForEnds = (element) =>
+export const listensForEnds = (element) =>
   [...selfAndAncestors(element), document, window].some((target) => {
     // React's root listens to everything, and an element's props say what is wanted.
     const props = addedProperty(target, "__reactProps");
@@ -87,7 +90,7 @@ const TARGET_TESTS = [
 const LONGEST_OWN_LISTENER = 3000;
 
 /** @type {(css: string) => boolean} */
-function isSelector(css) {
+export function isSelector(css) {
   try {
     document.documentElement.matches(css);
     return true;
@@ -112,7 +115,7 @@ function selectorsIn(listener) {
 }
 
 /** @type {(listener: Function) => boolean} Whether the listener can tell which descendant was hit. */
-function mayReadTarget(listener) {
+export function mayReadTarget(listener) {
   const source = Function.prototype.toString.call(listener);
   const [head = "", event = "event"] =
     /^[^(=]*\(\s*(?:\.\.\.)?([\w$]+)|^(?:async )?([\w$]+)\s*=>/.exec(source)?.filter(Boolean) ?? [];
@@ -122,7 +125,7 @@ function mayReadTarget(listener) {
 
 // Whether the handler is a React component's wrapper for a callback that the app did not pass.
 /** @type {(element: Element, handler: Function) => boolean} */
-function isEmptyForwarder(element, handler) {
+export function isEmptyForwarder(element, handler) {
   if (!/^\(?(\w+)\)?\s*=>\s*\{?(\s*[\w$.]+\?\.\(\1\)[,;]?)+\s*\}?$/.test(String(handler))) return false;
   /** @type {(fiber: any) => boolean} */
   const createdHandler = ({ type, memoizedProps }) =>
@@ -133,7 +136,7 @@ function isEmptyForwarder(element, handler) {
 }
 
 /** @type {(target: EventTarget) => Handlers} */
-function handlersOf(target) {
+export function handlersOf(target) {
   /** @type {Handlers} */
   const handlers = { taps: [], presses: [], selectors: [] };
   /** @type {(type: string, listener: any, selector?: string) => void} */

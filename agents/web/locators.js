@@ -8,13 +8,13 @@ const NAMING_ATTRIBUTES = ["id", "data-testid", "name", "aria-label"];
 const xpathLiteral = (text) => (!text.includes("'") ? `'${text}'` : `concat('${text.split("'").join(`', "'", '`)}')`);
 
 /** @type {(xpath: string) => Set<Node | null>} The host has checked its syntax. */
-function elementsAt(xpath) {
+export function elementsAt(xpath) {
   if (!xpath) return new Set();
   const found = document.evaluate(xpath, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
   return new Set(Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)));
 }
 
-class Locators {
+export class Locators {
   /** @param {boolean} top A selector cannot reach into a frame. */
   constructor(top) {
     this.top = top;

@@ -1,5 +1,12 @@
 // Notices that the page has moved a control from under the finger, as when leaving a field adds a line above a button.
 
+import { hasSpot } from "./boxes.js";
+import { scopeOf, selfAndAncestors } from "./flat_tree.js";
+import { handlersOf } from "./listeners.js";
+import { CONTROL_ROLES, roleOf } from "./roles.js";
+
+/** @import { Spot } from "./boxes.js" */
+
 /** @type {{control: Element, spot: Spot} | undefined} */
 let pressed;
 
@@ -10,7 +17,8 @@ let missedTap;
 function pressedControl(event) {
   const path = event.composedPath().filter((one) => one instanceof Element);
   /** @type {(one: Element) => boolean} */
-  const isControl = (one) => CONTROL_ROLES.has(roleOf(one)) || one.localName === "label" || handlersOf(one).taps.length > 0;
+  const isControl = (one) =>
+    CONTROL_ROLES.has(roleOf(one)) || one.localName === "label" || handlersOf(one).taps.length > 0;
   const control = path.find(isControl);
   if (!control || /^(textbox|slider|combobox)$/.test(roleOf(control))) return undefined;
   const inside = path.slice(0, path.indexOf(control) + 1);
@@ -19,7 +27,7 @@ function pressedControl(event) {
 }
 
 /** @type {() => boolean} */
-function hasTargetMoved() {
+export function hasTargetMoved() {
   if (!pressed?.control.checkVisibility()) return false;
   const { control, spot } = pressed;
   const hit = scopeOf(control).elementFromPoint(spot.x, spot.y);
@@ -27,7 +35,7 @@ function hasTargetMoved() {
 }
 
 /** @type {() => void} */
-function watchMisses() {
+export function watchMisses() {
   const options = { capture: true, passive: true };
   /** @type {(event: PointerEvent) => void} */
   const notePress = (event) => {
@@ -46,7 +54,7 @@ function watchMisses() {
 }
 
 /** @type {() => string | undefined} */
-function takeMissedTap() {
+export function takeMissedTap() {
   const taken = missedTap;
   missedTap = undefined;
   return taken;

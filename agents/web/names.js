@@ -1,5 +1,13 @@
 // The names that elements declare. Text inside a control is left to the walk, which knows what can be seen of it.
 
+import { areaOf } from "./boxes.js";
+import { drawnChildren, scopeOf, selfAndAncestors } from "./flat_tree.js";
+import { firstParts, guessIcon, isIconFont } from "./icons.js";
+import { isOutOfSight } from "./roles.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Item } from "./walk.js" */
+
 /** @type {(node: Node, named: Element) => string} A label's text, without that of the control that it names. */
 function wordsOf(node, named) {
   if (node instanceof Text) return node.data;
@@ -15,7 +23,7 @@ function wordsOf(node, named) {
 }
 
 /** @type {(element: Element) => string} */
-function ariaName(element) {
+export function ariaName(element) {
   const sources = (element.getAttribute("aria-labelledby") ?? "").split(/\s+/);
   const words = sources.map((id) => scopeOf(element).getElementById(id)).map((one) => one && wordsOf(one, element));
   return words.join(" ").trim() || (element.ariaLabel ?? "").trim();
@@ -23,7 +31,7 @@ function ariaName(element) {
 
 // The label's control, or else its only sibling if that is a checkbox or a radio button.
 /** @type {(label: HTMLLabelElement) => Element | null} */
-function labelled(label) {
+export function labelled(label) {
   const pair = !label.hasAttribute("for") && label.parentElement?.childElementCount === 2;
   const other = label.previousElementSibling ?? label.nextElementSibling;
   return label.control ?? (pair && other?.matches("[type=checkbox], [type=radio]") ? other : null);
@@ -33,7 +41,7 @@ function labelled(label) {
 const knownLabels = new Map();
 
 /** @type {(element: Element) => HTMLLabelElement[]} Cached, since `element.labels` searches the whole page. */
-function labelsOf(element) {
+export function labelsOf(element) {
   const scope = scopeOf(element);
   if (!knownLabels.has(scope)) {
     const byControl = new Map();
@@ -48,7 +56,7 @@ function labelsOf(element) {
 }
 
 /** @type {(element: Element) => string} */
-function declaredName(element) {
+export function declaredName(element) {
   const labels = labelsOf(element);
   const name = ariaName(element) || labels.map((label) => wordsOf(label, element)).join(" ");
   if (name.trim()) return name;
@@ -61,7 +69,7 @@ function declaredName(element) {
 }
 
 /** @type {(element: Element) => boolean} Whether a control's own line says what this label says. */
-function namesItsControl(element) {
+export function namesItsControl(element) {
   const control = element instanceof HTMLLabelElement ? labelled(element) : null;
   return control !== null && control.ariaLabel === null && !isOutOfSight(control);
 }
@@ -78,7 +86,7 @@ function tooltipOf(element) {
 }
 
 /** @type {(element: Element) => string | undefined} The words that its style sheet draws. */
-function generatedText(element) {
+export function generatedText(element) {
   const styles = ["::before", "::after"]
     .map((part) => getComputedStyle(element, part))
     .filter((style) => !isIconFont(style));
@@ -89,7 +97,7 @@ function generatedText(element) {
 }
 
 /** @type {(element: Element) => string | undefined} Generated text that is more than a bullet or a divider. */
-const generatedWords = (element) => [generatedText(element)].find((words) => /[\p{L}\p{N}]/u.test(words ?? ""));
+export const generatedWords = (element) => [generatedText(element)].find((words) => /[\p{L}\p{N}]/u.test(words ?? ""));
 
 /** @type {(element: Element, box: Box) => string | undefined} For a control without words: a tooltip in it or on its wrapper. */
 function fallbackName(element, box) {
@@ -105,7 +113,7 @@ const showsIcon = (item) =>
   /[^\s\p{C}]/u.test(item.node.icon ?? "") || item.children.some((child) => !child.node.clickable && showsIcon(child));
 
 /** @type {(item: Item) => void} Finds a name or an icon for a control that has no text. */
-function nameTextlessControl(item) {
+export function nameTextlessControl(item) {
   const { element, node, box } = item;
   const holdsValue = /^(textbox|searchbox|spinbutton|combobox|slider|switch|checkbox|radio)$/.test(node.role ?? "");
   node.label = holdsValue ? tooltipOf(element) : fallbackName(element, box);
@@ -120,7 +128,7 @@ function nameTextlessControl(item) {
 }
 
 /** @type {(element: Element) => string | undefined} The id of the element's record, which survives text changes. */
-function keyOf(element) {
+export function keyOf(element) {
   const key = element.getAttribute("data-id") ?? element.getAttribute("data-key") ?? element.getAttribute("href");
   return key === null || key === "#" ? undefined : key.slice(0, 500);
 }

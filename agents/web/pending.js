@@ -1,5 +1,14 @@
 // Timers, requests and messages that input has started: the screen will change when they end.
 
+import { actionBegan, causeOfRunningCode, causeOfWork, requestCauses, runFor, workRhythms } from "./causes.js";
+import { beat, repeats } from "./rhythm.js";
+import { noteActivity, noteChange, otherRhythms } from "./stillness.js";
+import { afterMethod, observePromise, wrapMethod } from "./wrappers.js";
+
+/** @import { Cause } from "./causes.js" */
+/** @import { Pending } from "./stillness.js" */
+/** @import { Around } from "./wrappers.js" */
+
 /**
  * @typedef {object} Work
  * @property {string} what
@@ -8,15 +17,15 @@
  * @property {boolean} slow It is a timer of over half a second, a poll or an awaited message.
  */
 
-const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTimeout: realClearTimeout } = window;
+export const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTimeout: realClearTimeout } = window;
 
 const OPEN_REQUEST = "a request is open";
 const RUNNING_TIMER = "a timer is running";
-const QUICK_TIMER_MS = 500;
+export const QUICK_TIMER_MS = 500;
 const LONGEST_REQUEST_MS = 5000;
 
 /** The longest timer to wait for. Also how long after input to wait for a loop or a message. */
-const LONGEST_WORK_MS = 2200;
+export const LONGEST_WORK_MS = 2200;
 
 /** Longer timers, up to this length, are reported but not waited for. */
 const LONGEST_NAMED_TIMER_MS = 10000;
@@ -27,7 +36,7 @@ const LONGEST_POLL_MS = 1100;
 const polls = new Set();
 
 /** @type {() => boolean} */
-const isPolling = () => polls.size > 0 || [...workRhythms.values()].some(repeats);
+export const isPolling = () => polls.size > 0 || [...workRhythms.values()].some(repeats);
 
 /** @type {Map<unknown, Work>} */
 const pendingWork = new Map();
@@ -61,7 +70,7 @@ function endWork(token) {
 }
 
 /** @type {() => Pending[]} Slow work is reported only if the latest action began it. */
-function pendingFromInput() {
+export function pendingFromInput() {
   /** @type {Pending[]} */
   const found = requestedFrames.size > 0 && !document.hidden ? [{ kind: "timer", what: "a frame is due" }] : [];
   for (const [token, { what, cause, until, slow }] of pendingWork) {
@@ -116,7 +125,7 @@ const watchTimer = (once) => (call, _, parameters) => {
 };
 
 /** @type {() => void} */
-function watchTimers() {
+export function watchTimers() {
   wrapMethod(window, "setTimeout", watchTimer(true));
   wrapMethod(window, "setInterval", watchTimer(false));
   for (const name of ["clearTimeout", "clearInterval"]) {
@@ -135,10 +144,10 @@ const MAX_AWAITED_FRAMES = 12;
 const requestedFrames = new Set();
 
 /** @type {Set<number>} The times of the frames that were awaited since the last input. */
-const awaitedFrames = new Set();
+export const awaitedFrames = new Set();
 
 /** @type {() => void} */
-function watchFrames() {
+export function watchFrames() {
   wrapMethod(window, "requestAnimationFrame", (call, _, parameters) => {
     const [handler] = parameters;
     if (typeof handler !== "function") return call();
@@ -175,7 +184,7 @@ function workUntil(target, ends, what, duration) {
 }
 
 /** @type {() => void} Work that the browser does for the page. */
-function watchBrowserWork() {
+export function watchBrowserWork() {
   const what = "the browser is at work for the page";
   for (const name of ["digest", "deriveBits", "deriveKey", "generateKey", "importKey", "encrypt", "decrypt", "sign"])
     afterMethod(window.SubtleCrypto?.prototype, name, (promise) => watchPromise(promise, name, what));
@@ -191,7 +200,7 @@ function watchBrowserWork() {
 }
 
 /** @type {() => void} */
-function watchRequests() {
+export function watchRequests() {
   afterMethod(window, "fetch", (promise, _, [address]) => watchPromise(promise, requestSignature(address)));
   for (const name of ["json", "text", "blob", "arrayBuffer"]) {
     afterMethod(Response.prototype, name, (promise, response) =>
@@ -210,7 +219,7 @@ function watchRequests() {
 }
 
 /** @type {() => void} Treats the next message from a worker or a server as the reply to what was sent to it. */
-function watchMessages() {
+export function watchMessages() {
   /** @type {(link: EventTarget, sender: string) => void} */
   const awaitReply = (link, sender) => workUntil(link, ["message", "error"], `${sender} has yet to answer`, Infinity);
   afterMethod(Worker.prototype, "postMessage", (_, worker) => awaitReply(worker, "a worker"));
@@ -231,14 +240,14 @@ function watchMessages() {
 let downloadIsRequested = false;
 
 /** @type {() => void} The browser says that a download has begun only some time after the page has asked for it. */
-function watchDownloads() {
+export function watchDownloads() {
   Reflect.get(window, "navigation")?.addEventListener("navigate", (/** @type {{downloadRequest: unknown}} */ event) => {
     downloadIsRequested ||= event.downloadRequest !== null;
   });
 }
 
 /** @type {() => boolean} */
-function takeDownloadRequest() {
+export function takeDownloadRequest() {
   const requested = downloadIsRequested;
   downloadIsRequested = false;
   return requested;

@@ -15,4 +15,4 @@ function willTakeSpace(picture) {
 }
 
 /** @type {() => boolean} */
-const awaitsPicture = () => [...document.images].filter(willTakeSpace).length > 0;
+export const awaitsPicture = () => [...document.images].filter(willTakeSpace).length > 0;

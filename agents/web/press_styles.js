@@ -1,5 +1,8 @@
 // The style rules that treat an element as something to press: a pointer cursor of its own, `:active` or `:hover`.
 
+import { scopeOf } from "./flat_tree.js";
+import { isSelector } from "./listeners.js";
+
 /** @typedef {"pointer" | "active" | "hover"} PressStyle */
 /** @typedef {Map<string, {selector: string, kind: PressStyle}[]>} RuleIndex By a class, id or tag that must match. */
 
@@ -59,7 +62,7 @@ function indexOfSheet(sheet) {
 }
 
 /** Lasts for one read. */
-class PressStyles {
+export class PressStyles {
   /** @type {Map<Node, RuleIndex[]>} */
   indexes = new Map();
 

@@ -1,4 +1,24 @@
-// The agent's entry points. The host joins this folder's files into one function, which then calls `install`.
+// Reads the page for the host.
+
+import { appIsBusy, appState } from "./app_state.js";
+import { endAction } from "./causes.js";
+import { Covers } from "./covers.js";
+import { drawnFacts } from "./drawn.js";
+import { handleOf } from "./flat_tree.js";
+import { flingOver } from "./flings.js";
+import { Locators } from "./locators.js";
+import { takeMissedTap } from "./misses.js";
+import { takeDownloadRequest } from "./pending.js";
+import { wasRestyled } from "./restyling.js";
+import { settle } from "./stillness.js";
+import { briefTexts, shownToast, takeToasts } from "./toasts.js";
+import { rewrites } from "./typing.js";
+import { Walk } from "./walk.js";
+
+/** @import { Box, Spot } from "./boxes.js" */
+/** @import { Drawn } from "./drawn.js" */
+/** @import { Origin } from "./locators.js" */
+/** @import { Item } from "./walk.js" */
 
 /**
  * @typedef {object} ReadRequest
@@ -17,57 +37,29 @@
  */
 
 /**
- * One node of the answer. Boxes are x, y, width and height on the screen. False and empty members are left out.
- * @typedef {object} WireNode
+ * One node of the answer. wire.json has an example of each member that the host copies as it is, and the host's reader
+ * is generated from that. Boxes are x, y, width and height on the screen. False and empty members are left out.
+ * @typedef {typeof import("./wire.json") & NodeLinks} WireNode
+ */
+
+/**
+ * The members that the host needs to build its tree.
+ * @typedef {object} NodeLinks
  * @property {number} parent
- * @property {number[]} frame
+ * @property {number} handle
  * @property {number[]} visible
  * @property {[string, string]} [cover]
- * @property {string} role
- * @property {number} handle
- * @property {string} [label]
- * @property {string} [value]
- * @property {string} [secret] What a password field holds that has the focus, or has been typed into.
- * @property {string} [hint]
- * @property {string} [id]
- * @property {string} [key]
- * @property {string} [icon]
- * @property {string} [checked]
- * @property {string} [expanded]
- * @property {string[]} [options]
- * @property {Position} [position]
- * @property {{min: number, max: number, reversed: boolean}} [range]
- * @property {number} [maxLength]
  * @property {{origin: Spot, scale: number}} [inner] Where the document inside a frame begins.
  * @property {Origin} [origin]
  * @property {Drawn} [drawn]
- * @property {boolean} clickable
- * @property {boolean} selected
- * @property {boolean} disabled
- * @property {boolean} readonly
- * @property {boolean} multiline
- * @property {boolean} invalid
- * @property {boolean} hasSelection
- * @property {boolean} isEditor
- * @property {boolean} afterDivider
- * @property {boolean} password
- * @property {boolean} dated
- * @property {boolean} submenu
- * @property {boolean} wheel
- * @property {boolean} navigates
- * @property {boolean} focused
- * @property {boolean} solid
- * @property {boolean} grabs
- * @property {boolean} ticking
- * @property {boolean} cssMatch
  * @property {boolean} wanted
  */
 
 /** Distinguishes this document's handles from the previous document's. */
-const documentToken = Math.random().toString(36);
+export const documentToken = Math.random().toString(36);
 
 /** @type {Map<number, Element>} The frame elements of the latest read, by handle. */
-const frameElements = new Map();
+export const frameElements = new Map();
 
 /** @type {(request: ReadRequest) => {origin: Spot, scale: number, view: Box}} */
 function placement({ frame }) {
@@ -112,6 +104,7 @@ function readNodes(request) {
       solid: covers.isSolid(item, visible),
     });
     if (!item.lastLine && !(node.icon && !node.handle)) node.origin = locators?.originOf(element);
+    node.cells = item.cells?.map(onScreen);
     if (request.appearance) node.drawn = drawnFacts(item, onScreen, scale);
     node.position &&= { offset: scaled(node.position.offset), limit: scaled(node.position.limit) };
     if (node.role === "webview" && element instanceof HTMLElement) {
@@ -134,7 +127,7 @@ const compact = (key, value) =>
   typeof value === "string" ? value.toWellFormed() || undefined : value === false || value === null ? undefined : value;
 
 /** @type {(request: ReadRequest) => Promise<string>} */
-async function read(request) {
+export async function read(request) {
   try {
     if (request.css) document.createElement("div").matches(request.css);
   } catch {
@@ -142,7 +135,7 @@ async function read(request) {
   }
   if (request.watchful && request.patience > 0) request.patience = Math.max(1, request.patience - (await flingOver()));
   const pending = await settle(request);
-  readSinceInput = true;
+  endAction();
   const view = /** @type {VisualViewport} */ (visualViewport);
   const answer = {
     document: documentToken,
@@ -166,51 +159,4 @@ async function read(request) {
     ...(document.documentElement ? readNodes(request) : { nodes: [] }),
   };
   return JSON.stringify(answer, compact);
-}
-
-/** @type {(text: string) => boolean} Needs a user gesture, which the host's call provides. */
-function copyText(text) {
-  let copied = false;
-  /** @type {(event: ClipboardEvent) => void} */
-  const supply = (event) => {
-    copied = true;
-    event.clipboardData?.setData("text/plain", text);
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  addEventListener("copy", supply, true);
-  document.execCommand("copy");
-  removeEventListener("copy", supply, true);
-  return copied;
-}
-
-/** @type {() => void} */
-function install() {
-  watchTimers();
-  watchFrames();
-  watchRequests();
-  watchMessages();
-  watchBrowserWork();
-  watchDownloads();
-  watchActivity();
-  watchFlings();
-  watchTyping();
-  watchRestyling();
-  watchMisses();
-  watchListeners(); // Last, so that the listeners above are not taken for the page's.
-  /** @type {(handle: number) => Element | undefined} */
-  const frameElement = (handle) => frameElements.get(handle);
-  const agent = {
-    read,
-    frameElement,
-    copyText,
-    takesText,
-    hasTargetMoved,
-    holdUpdates,
-    releaseUpdates,
-    useTool,
-    giveFiles,
-    documentName: () => documentToken,
-  };
-  Object.defineProperty(window, "__tapsight", { value: agent });
 }

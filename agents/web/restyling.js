@@ -18,14 +18,14 @@ function stylingOf(element) {
 }
 
 /** @type {() => boolean} Hover and focus change the look too, but not the markup. */
-const wasRestyled = () =>
+export const wasRestyled = () =>
   touched.some(({ element, markup, look }) => {
     const now = stylingOf(element);
     return element.isConnected && now.markup !== markup && now.look !== look;
   });
 
 /** @type {() => void} */
-function watchRestyling() {
+export function watchRestyling() {
   /** @type {(event: Event) => void} */
   const note = (event) => {
     touched = event

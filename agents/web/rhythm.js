@@ -6,10 +6,13 @@ const LONGEST_REST_MS = 1500;
 const BEATS_TO_REPEAT = 3;
 
 /** When the user last did something. Loading the page counts. */
-let lastInput = performance.now();
+export let lastInput = performance.now();
+
+/** @type {() => number} */
+export const noteInputTime = () => (lastInput = performance.now());
 
 /** @type {(rhythm: Rhythm | undefined) => boolean} */
-const repeats = (rhythm) =>
+export const repeats = (rhythm) =>
   rhythm !== undefined && rhythm.beats >= BEATS_TO_REPEAT && performance.now() - rhythm.last < LONGEST_REST_MS;
 
 /**
@@ -19,7 +22,7 @@ const repeats = (rhythm) =>
  * @param {Key} key
  * @returns {Rhythm}
  */
-function beat(rhythms, key) {
+export function beat(rhythms, key) {
   const now = performance.now();
   let rhythm = rhythms.get(key);
   // Activity that had stopped before the latest input and resumes after it was caused by that input.

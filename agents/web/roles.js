@@ -1,6 +1,14 @@
 // What an element is, and the state that it declares. Roles go by ARIA's names, which the host translates.
 
-const CONTROL_ROLES = new Set(
+import { centreOf, hasSpot } from "./boxes.js";
+import { isDrawnAbove } from "./covers.js";
+import { knobPercentage } from "./flutter.js";
+import { labelled, labelsOf } from "./names.js";
+import { drawnText, rangeOf } from "./widgets.js";
+
+/** @import { WireNode } from "./read.js" */
+
+export const CONTROL_ROLES = new Set(
   `button link switch checkbox radio textbox searchbox spinbutton slider combobox tab menuitem menuitemcheckbox
    menuitemradio option treeitem backdrop`.split(/\s+/),
 );
@@ -9,7 +17,7 @@ const OTHER_ROLES = new Set(
 );
 
 /** Controls whose parts are decoration, even where a part looks like a control of its own. */
-const WHOLE_ROLES = new Set("switch checkbox radio tab option slider menuitemcheckbox menuitemradio".split(" "));
+export const WHOLE_ROLES = new Set("switch checkbox radio tab option slider menuitemcheckbox menuitemradio".split(" "));
 
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
@@ -30,7 +38,7 @@ const TAG_ROLES = {
 };
 
 /** @type {Record<string, string>} */
-const INPUT_ROLES = {
+export const INPUT_ROLES = {
   button: "button",
   submit: "button",
   reset: "button",
@@ -43,7 +51,7 @@ const INPUT_ROLES = {
 };
 
 /** @type {Map<string | undefined, string>} How the value of each field with a picker of its own is written. */
-const DATE_FORMS = new Map([
+export const DATE_FORMS = new Map([
   ["date", "YYYY-MM-DD"],
   ["datetime-local", "YYYY-MM-DDTHH:MM"],
   ["month", "YYYY-MM"],
@@ -52,11 +60,11 @@ const DATE_FORMS = new Map([
 ]);
 
 /** @type {(element: Element) => boolean} */
-const isEditor = (element) =>
+export const isEditor = (element) =>
   element instanceof HTMLElement && element.hasAttribute("contenteditable") && element.isContentEditable;
 
 /** @type {(element: Element) => string} Empty for an element without one. */
-function roleOf(element) {
+export function roleOf(element) {
   const declared = element.getAttribute("role")?.trim().split(/\s+/)[0] ?? "";
   if (element instanceof HTMLInputElement) {
     const own = element.hasAttribute("switch") ? "switch" : INPUT_ROLES[element.type];
@@ -72,7 +80,7 @@ function roleOf(element) {
 }
 
 /** @type {(element: Element) => boolean} */
-function isOutOfSight(element) {
+export function isOutOfSight(element) {
   const { width, height } = element.getBoundingClientRect();
   if (width < 4 || height < 4 || !element.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
     return true;
@@ -81,7 +89,7 @@ function isOutOfSight(element) {
 }
 
 /** @type {(element: Element) => HTMLInputElement | null} The hidden input that this label is drawn in place of. */
-function inputBehind(element) {
+export function inputBehind(element) {
   const input = element instanceof HTMLLabelElement ? labelled(element) : null;
   if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return null;
   const beneath =
@@ -94,7 +102,7 @@ function inputBehind(element) {
 }
 
 /** @type {(label: Element, input: HTMLInputElement) => string} */
-function roleOfLabelled(label, input) {
+export function roleOfLabelled(label, input) {
   const styledAsSwitch = [label, input, ...label.children].some((part) =>
     /(^|[\s_-])(switch|toggle)/i.test(part.getAttribute("class") ?? ""),
   );
@@ -105,7 +113,7 @@ function roleOfLabelled(label, input) {
 const passwordFields = new WeakSet();
 
 /** @type {(element: Element) => boolean} A revealed password field still counts, until it is emptied. */
-function isPasswordField(element) {
+export function isPasswordField(element) {
   if (!(element instanceof HTMLInputElement)) return false;
   const isMasked = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
   if (element.type === "password" || isMasked) passwordFields.add(element);
@@ -114,7 +122,7 @@ function isPasswordField(element) {
 }
 
 /** @type {(element: Element) => string | undefined} */
-function shownValue(element) {
+export function shownValue(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === "range")
       return knobPercentage(element) ?? element.getAttribute("aria-valuetext") ?? element.value;
@@ -131,12 +139,17 @@ function shownValue(element) {
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 
+/** Such as `text-current` and `hover:bg-active`, which only name a colour. */
+const UTILITY_CLASS = /[:[]|^(text|bg|fill|stroke|border|ring|outline|decoration|shadow|cursor|opacity)-/;
+
 // Whether a class of the element, or of its list item, ends in one of `words` (a regex alternation).
 /** @type {(element: Element, words: string) => boolean} */
 function isMarked(element, words) {
   const mark = new RegExp(`(?:^|[\\s_-])(?<!\\b(?:not|non|no|un|in)-)(?:${words})(?:\\s|$)`, "i");
   const item = element.parentElement?.childElementCount === 1 && element.parentElement.localName === "li";
-  return [element, item ? element.parentElement : null].some((one) => mark.test(one?.getAttribute("class") ?? ""));
+  return [element, item ? element.parentElement : null].some(
+    (one) => one && [...one.classList].some((name) => mark.test(name) && !UTILITY_CLASS.test(name)),
+  );
 }
 
 /** @type {(element: Element) => boolean} */
@@ -157,7 +170,7 @@ function opensSubmenu(element) {
 }
 
 /** @type {(element: Element, role: string) => Partial<WireNode>} */
-function statesOf(element, role) {
+export function statesOf(element, role) {
   /** @type {(name: string) => string | undefined} */
   const aria = (name) => element.getAttribute(`aria-${name}`) ?? undefined;
   const input = element instanceof HTMLInputElement ? element : null;
@@ -187,6 +200,7 @@ function statesOf(element, role) {
     multiline: element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable),
     maxLength: role === "textbox" ? Number(element.getAttribute("maxlength")) || undefined : undefined,
     invalid: aria("invalid") === "true" || element.matches(":user-invalid"),
+    takesFile: input?.type === "file",
     hasSelection: role === "textbox" && element.matches(":focus") && String(getSelection()) !== "",
     password: isPasswordField(element),
     options:

@@ -1,5 +1,7 @@
 // What a finger can scroll, and how far.
 
+/** @import { Spot } from "./boxes.js" */
+
 /** @typedef {{offset: Spot, limit: Spot}} Position */
 
 /** @type {(overflow: string) => boolean} */
@@ -21,7 +23,7 @@ function positionFrom(offset, limit, style) {
 }
 
 /** @type {(element: Element, style: CSSStyleDeclaration) => Position | undefined} */
-function scrollPosition(element, style) {
+export function scrollPosition(element, style) {
   const limit = {
     x: scrollsByTouch(style.overflowX) ? element.scrollWidth - element.clientWidth : 0,
     y: scrollsByTouch(style.overflowY) ? element.scrollHeight - element.clientHeight : 0,
@@ -30,13 +32,13 @@ function scrollPosition(element, style) {
 }
 
 /** @type {() => Element} The element whose `overflow` applies to the viewport instead of itself. */
-function viewportElement() {
+export function viewportElement() {
   const root = document.documentElement;
   return getComputedStyle(root).overflow === "visible" ? (document.body ?? root) : root;
 }
 
 /** @type {() => Position | undefined} */
-function documentPosition() {
+export function documentPosition() {
   const content = document.scrollingElement ?? document.documentElement;
   const style = getComputedStyle(viewportElement());
   const view = /** @type {VisualViewport} */ (visualViewport);

@@ -1,5 +1,7 @@
 // Where an element was written, from what frameworks keep in their development builds.
 
+import { selfAndAncestors } from "./flat_tree.js";
+
 /** @typedef {{file: string, line?: number}} Place Without a line, only the component's file is known. */
 
 const SOURCE_MAP_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -84,7 +86,7 @@ async function ownPlace(element) {
 }
 
 /** @type {(element: Element) => Promise<Place | {}>} */
-async function sourceOf(element) {
+export async function sourceOf(element) {
   for (const around of selfAndAncestors(element)) {
     const place = await ownPlace(around).catch(() => undefined);
     if (place) return { ...place, isAncestor: around !== element };

@@ -1,5 +1,22 @@
 // Reports what is going on in the page, and waits while any of it is of a kind that the host awaits.
 
+import { hasNewSpinner, pendingAnimations, shadowRoots } from "./animations.js";
+import { appIsBusy } from "./app_state.js";
+import { INPUT_REACH_MS, beginAction } from "./causes.js";
+import { attachedRoots } from "./flat_tree.js";
+import { isCoasting } from "./flings.js";
+import { awaitsSemantics } from "./flutter.js";
+import { noteForLayers, rescanLayers, scanEverything, unscanned } from "./layers.js";
+import { isPolling, pendingFromInput, realSetTimeout } from "./pending.js";
+import { awaitsPicture } from "./pictures.js";
+import { beat, lastInput, noteInputTime, repeats } from "./rhythm.js";
+import { noteForToasts } from "./toasts.js";
+import { noteRewrittenText } from "./typing.js";
+import { afterMethod } from "./wrappers.js";
+
+/** @import { ReadRequest } from "./read.js" */
+/** @import { Rhythm } from "./rhythm.js" */
+
 /** @typedef {{kind: string, what?: string}} Pending The kinds are those of src/device/pending.hpp. */
 
 const QUIET_FRAMES = 2;
@@ -8,19 +25,19 @@ const QUIET_FRAMES = 2;
 const ENDLESS_DECORATION_MS = 1000;
 const ENDLESS_MOTION_MS = 4500;
 
-const requestFrame = window.requestAnimationFrame.bind(window);
+export const requestFrame = window.requestAnimationFrame.bind(window);
 
 /** @type {WeakMap<Node, Rhythm>} */
 const textRhythms = new WeakMap();
 
 /** @type {WeakMap<object, Rhythm>} */
-const otherRhythms = new WeakMap();
+export const otherRhythms = new WeakMap();
 
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
 
 /** @type {WeakSet<EventTarget>} */
-const editedFields = new WeakSet();
+export const editedFields = new WeakSet();
 
 let activity = 0;
 let activityWhenStill = -1;
@@ -28,16 +45,16 @@ let lastActivity = 0;
 let lastEndlessMotion = -Infinity;
 
 /** @type {() => void} */
-function noteActivity() {
+export function noteActivity() {
   activity++;
   lastActivity = performance.now();
 }
 
 /** @type {(element: Element | null) => boolean} */
-const isTicking = (element) => element !== null && repeats(textRhythms.get(element));
+export const isTicking = (element) => element !== null && repeats(textRhythms.get(element));
 
 /** @type {(rhythm: Rhythm, movesContent: boolean) => void} */
-function noteChange(rhythm, movesContent) {
+export function noteChange(rhythm, movesContent) {
   const age = rhythm.last - rhythm.since;
   const endless = movesContent ? age > ENDLESS_MOTION_MS : age > ENDLESS_DECORATION_MS || rhythm.since < lastInput;
   if (!repeats(rhythm) || !endless) noteActivity();
@@ -54,6 +71,7 @@ function noteMutation(record) {
     const joined = (nodes) => [...nodes].map((node) => node.textContent).join("");
     const rewritten = record.type === "childList" && joined(record.addedNodes) === joined(record.removedNodes);
     if (!rewritten) noteChange(beat(textRhythms, target), false);
+    if (!rewritten && !repeats(textRhythms.get(target))) noteRewrittenText(target);
   } else {
     const styled = record.type === "attributes" && target instanceof Element;
     const movesContent = styled && (target.children.item(2) !== null || /\S/.test(target.textContent ?? ""));
@@ -66,7 +84,7 @@ function noteMutation(record) {
 const mutations = new MutationObserver((records) => records.forEach(noteMutation));
 
 /** @type {(root: Document | ShadowRoot) => void} */
-function watchRoot(root) {
+export function watchRoot(root) {
   if (watchedRoots.has(root)) return;
   watchedRoots.add(root);
   if (root instanceof ShadowRoot) shadowRoots.add(new WeakRef(root));
@@ -77,7 +95,7 @@ function watchRoot(root) {
 }
 
 /** @type {() => void} */
-function watchActivity() {
+export function watchActivity() {
   watchRoot(document);
   afterMethod(Element.prototype, "attachShadow", (root, host) => {
     attachedRoots.set(host, root);
@@ -105,7 +123,7 @@ function watchActivity() {
 function noteInput(event) {
   if (!event.isTrusted) return;
   if (event.type === "input") editedFields.add(event.composedPath()[0]);
-  if (event.type === "DOMContentLoaded") lastInput = performance.now();
+  if (event.type === "DOMContentLoaded") noteInputTime();
   else beginAction();
   noteActivity();
 }
@@ -142,7 +160,7 @@ const nextFrame = () =>
   });
 
 /** @type {(request: ReadRequest) => Promise<Pending[]>} */
-async function settle(request) {
+export async function settle(request) {
   const deadline = performance.now() + request.patience;
   let pending = pendingNow(request);
   const isAwaited = () => pending.some(({ kind }) => request.awaited.includes(kind));

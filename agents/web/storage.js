@@ -85,7 +85,7 @@ async function exportDatabase(name, lost) {
 }
 
 /** @type {(request: {onlyTab?: string}) => Promise<object>} With `onlyTab`, only session storage, if it is that origin's. */
-async function exportStorage({ onlyTab }) {
+export async function exportStorage({ onlyTab }) {
   if (!/^(https?|file):$/.test(location.protocol)) return { refusal: "no site is open" };
   /** @type {Set<string>} */
   const lost = new Set();
@@ -115,7 +115,7 @@ async function importDatabase({ name, version, stores }) {
 }
 
 /** @type {(request: {storage: SavedStorage}) => Promise<object>} Replaces all that the origin has. */
-async function importStorage({ storage: { local, session, databases } }) {
+export async function importStorage({ storage: { local, session, databases } }) {
   for (const [place, items] of /** @type {const} */ ([
     [localStorage, local],
     [sessionStorage, session],

@@ -1,9 +1,14 @@
 // Records toasts and other short texts as they appear, since they may be gone by the next read.
 
+import { isSliver } from "./boxes.js";
+import { actionBegan } from "./causes.js";
+import { lastInput } from "./rhythm.js";
+import { isTicking, requestFrame } from "./stillness.js";
+
 const TOAST = "[role=status], [role=alert], [aria-live], .toast, .snackbar";
 
 /** @type {Set<string>} */
-const toasts = new Set();
+export const toasts = new Set();
 
 /** @type {Set<HTMLElement>} */
 const toastsToCheck = new Set();
@@ -12,7 +17,7 @@ const toastsToCheck = new Set();
 let latestToast;
 
 /** @type {() => string} The toast that the latest action has brought up, if it is still there. */
-const shownToast = () =>
+export const shownToast = () =>
   latestToast && latestToast.at > actionBegan && latestToast.element.checkVisibility()
     ? latestToast.element.innerText.trim().slice(0, 200)
     : "";
@@ -23,16 +28,22 @@ const addedToCheck = new Set();
 /** @type {{node: Node, words: string, at: number}[]} The latest short texts that have been drawn. */
 let drawnTexts = [];
 
-/** @type {() => string[]} Texts that the latest action has brought up, and that have gone again. */
-function briefTexts() {
+/** @type {() => string[]} Texts that the latest action has brought up, and that have gone again or are out of view. */
+export function briefTexts() {
   /** @type {(one: typeof drawnTexts[0]) => boolean} */
   const hasGone = ({ node, words }) =>
-    !node.isConnected || (node instanceof Text ? drawnWords(node) !== words : !drawnWords(node));
+    !node.isConnected || isOutOfView(node) || (node instanceof Text ? drawnWords(node) !== words : !drawnWords(node));
   return drawnTexts.filter((one) => one.at > actionBegan && hasGone(one)).map(({ words }) => words);
 }
 
+/** @type {(node: Node) => boolean} */
+function isOutOfView(node) {
+  const box = (node instanceof Element ? node : node.parentElement)?.getBoundingClientRect();
+  return box !== undefined && !isSliver(box) && (box.bottom < 0 || box.top > innerHeight);
+}
+
 /** @type {(node: Node) => string} */
-function drawnWords(node) {
+export function drawnWords(node) {
   const element = node instanceof Element ? node : node.parentElement;
   if (!(element instanceof HTMLElement) || !element.checkVisibility({ visibilityProperty: true })) return "";
   return (node === element ? element.innerText : (node.textContent ?? "")).trim();
@@ -60,7 +71,7 @@ function checkToasts() {
 }
 
 /** @type {(record: MutationRecord) => void} */
-function noteForToasts(record) {
+export function noteForToasts(record) {
   const isRevealed = record.attributeName === "hidden";
   for (const node of record.type === "characterData" || isRevealed ? [record.target] : record.addedNodes) {
     const element = node instanceof Element ? node : node.parentElement;
@@ -77,7 +88,7 @@ function noteForToasts(record) {
 }
 
 /** @type {() => string[]} */
-function takeToasts() {
+export function takeToasts() {
   checkToasts();
   const taken = [...toasts];
   toasts.clear();

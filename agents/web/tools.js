@@ -1,5 +1,15 @@
 // What the `web` commands do inside a page. A tool that cannot do its work returns {refusal}.
 
+import { centreOf } from "./boxes.js";
+import { beginAction } from "./causes.js";
+import { TEXTS_PER_HANDLE, drawnChildren, handles, shadowOf } from "./flat_tree.js";
+import { documentToken } from "./read.js";
+import { noteInputTime } from "./rhythm.js";
+import { DATE_FORMS, isPasswordField, shownValue } from "./roles.js";
+import { sourceOf } from "./source.js";
+import { noteActivity } from "./stillness.js";
+import { exportStorage, importStorage } from "./storage.js";
+
 /** @typedef {{handle: number, css: string}} ElementQuery */
 
 /** @type {(handle: number, root?: Element) => Element | undefined} */
@@ -51,7 +61,7 @@ function announceChange(input) {
 const cutText = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
 /** @type {(input: Element | undefined, files: {name: string, type: string, base64: string}[]) => object} */
-function giveFiles(input, files) {
+export function giveFiles(input, files) {
   if (!(input instanceof HTMLInputElement)) return { isInput: false };
   if (input.disabled) return { refusal: "it is disabled" };
   if (files.length > 1 && !input.multiple) return { refusal: "it takes one file" };
@@ -143,7 +153,7 @@ const tools = {
   source: (_, element) => sourceOf(element),
 
   script: async ({ run }, element) => {
-    lastInput = performance.now();
+    noteInputTime();
     /** @type {(key: string, value: unknown) => unknown} */
     const plain = (key, value) =>
       value instanceof Element
@@ -158,7 +168,7 @@ const tools = {
 };
 
 /** @type {(name: string, where: ElementQuery, request: object) => Promise<string>} */
-async function useTool(name, { handle, css }, request) {
+export async function useTool(name, { handle, css }, request) {
   /** @type {unknown} */
   let answer;
   try {

@@ -1,5 +1,56 @@
 // Turns the part of the document that is in view into items. covers.js then finds out what can be seen of each.
 
+import {
+  NO_BOX,
+  areaOf,
+  hasNoInk,
+  intersect,
+  isClippedToText,
+  isNeverPainted,
+  isSliver,
+  largestOf,
+  unite,
+} from "./boxes.js";
+import {
+  backdropOf,
+  delegationBelow,
+  demote,
+  documentDelegation,
+  evidenceFor,
+  hasOwnWords,
+  isBackdrop,
+  mergeCheckable,
+  weighEvidence,
+} from "./controls.js";
+import { findDrawnStates, knobPosition } from "./drawn_states.js";
+import { TEXTS_PER_HANDLE, drawnChildren, focusedElement, handleOf, selfAndAncestors } from "./flat_tree.js";
+import { drawnLabel, isDescribedCanvas, markOfRow, runsFlutter } from "./flutter.js";
+import { drawsSomething, iconOf, isIconFont, shapeName } from "./icons.js";
+import { isTransformed, layersIn } from "./layers.js";
+import { handlersOf } from "./listeners.js";
+import { elementsAt } from "./locators.js";
+import {
+  ariaName,
+  declaredName,
+  generatedWords,
+  keyOf,
+  labelled,
+  labelsOf,
+  nameTextlessControl,
+  namesItsControl,
+} from "./names.js";
+import { PressStyles } from "./press_styles.js";
+import { CONTROL_ROLES, WHOLE_ROLES, inputBehind, isEditor, roleOf, roleOfLabelled, statesOf } from "./roles.js";
+import { documentPosition, scrollPosition, viewportElement } from "./scrollers.js";
+import { editedFields, isTicking } from "./stillness.js";
+import { cellsOf } from "./tables.js";
+import { drawnText, findEditors, findWheel, isKnob, knobValue, rangeBehind } from "./widgets.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Delegation, Evidence } from "./controls.js" */
+/** @import { Handlers } from "./listeners.js" */
+/** @import { ReadRequest, WireNode } from "./read.js" */
+
 /**
  * @typedef {object} Item
  * @property {Element} element For a text, the block that it flows in.
@@ -12,6 +63,8 @@
  * @property {Box} [lastLine] For a text: the box of its latest fragment.
  * @property {Text[]} [texts] What it draws.
  * @property {Item[]} [captions] Texts in it that only name a control. Only `check` needs them.
+ * @property {string} [drawnSwitch] Whether the one switch that it draws is on, until a control takes that as its state.
+ * @property {Box[]} [cells] Those of a table's row.
  * @property {boolean} [floats] It may be a bar over scrolling content.
  * @property {boolean} [inControl]
  * @property {Evidence} [evidence] Why an element with no role counts as a control.
@@ -47,7 +100,7 @@ const MOST_SHAPES = 40;
 const CHILDLESS =
   "img, input, textarea, select:not([size], [multiple]), option, canvas, video, iframe, progress, meter";
 
-class Walk {
+export class Walk {
   /**
    * @param {ReadRequest} request
    * @param {Box} view
@@ -190,6 +243,7 @@ class Walk {
       position === "fixed" ? (outer.fixedClip ?? this.view) : position === "absolute" ? outer.absoluteClip : outer.clip;
     /** @type {Item} */
     const item = { element, node, box, clip, children: [], inControl: outer.inControl, evidence };
+    item.cells = cellsOf(element, box, this.view);
     item.pointer = style.cursor === "pointer" && outer.style.cursor !== "pointer";
     if (display === "inline" && !childless && !(element instanceof SVGElement))
       item.ink = largestOf([...element.getClientRects()].map((line) => intersect(line, clip)));
@@ -199,6 +253,7 @@ class Walk {
     this.count++;
     if (!childless) this.descend(item, { ...scope, item, clip, scrolls: outer.scrolls && !hoisted });
     findWheel(item, style, handlers);
+    findDrawnStates(item, style);
     const unnamed = !CONTROL_ROLES.has(node.role ?? "") || (node.role === "button" && !node.label);
     if ((scope.delegation.heard || handlers.presses.length > 0) && unnamed && isBackdrop(item, style, this.view)) {
       demote(item);
@@ -280,7 +335,7 @@ class Walk {
       handle: handleOf(element),
       id: ownId ?? undefined,
       key: keyOf(element),
-      icon: outer.inControl || clickable ? iconOf(element) : undefined,
+      icon: outer.inControl || clickable || isSmallPicture(element, box) ? iconOf(element) : undefined,
       grabs: style.touchAction === "none",
       cssMatch,
       wanted: cssMatch || ownId === id,
@@ -297,6 +352,7 @@ class Walk {
       if (this.request.secrets && node.password && (node.focused || editedFields.has(source)))
         node.secret = Reflect.get(source, "value");
       node.disabled ||= control && !outer.inControl && style.pointerEvents === "none" && source === element;
+      if (knob && !node.value) node.hint = knobPosition(element, box);
     } else if (element instanceof HTMLSelectElement) {
       node.label = declaredName(element);
     } else if (!role) {
@@ -325,6 +381,11 @@ const isDiagram = (element, box) =>
   Math.min(box.width, box.height) > 32 &&
   element.querySelectorAll("*").length <= MOST_SHAPES &&
   (!element.querySelector("path") || handlersOf(element).presses.length > 0);
+
+/** @type {(element: Element, box: Box) => boolean} */
+const isSmallPicture = (element, box) =>
+  Math.max(box.width, box.height) <= 48 &&
+  (element instanceof SVGSVGElement || (!element.firstChild && /^(i|span|.*-icon)$/.test(element.localName)));
 
 /** @type {(element: Element, box: Box) => boolean} An SVG icon, whose shapes are not listed. */
 const isGlyph = (element, box) =>
@@ -364,10 +425,26 @@ function finishItem(item, view) {
     node.label ||= item.element.getAttribute("title") ?? undefined;
   if (node.role === "heading") node.role = "";
   const [only] = children;
-  if (children.length === 1 && only.lastLine && !node.role && !node.clickable && !node.position && !item.floats) {
+  if (
+    children.length === 1 &&
+    only.lastLine &&
+    !node.role &&
+    !node.clickable &&
+    !node.position &&
+    !item.floats &&
+    !item.cells
+  ) {
     Object.assign(node, { role: only.node.role, label: only.node.label, ticking: only.node.ticking });
     Object.assign(item, { ink: only.box, clip: only.clip, texts: only.texts, children: [] });
   }
-  const tells = node.role || node.clickable || node.icon || node.wanted || node.position || node.grabs || item.floats;
+  const tells =
+    node.role ||
+    node.clickable ||
+    node.icon ||
+    node.wanted ||
+    node.position ||
+    node.grabs ||
+    item.floats ||
+    item.drawnSwitch;
   return children.length > 0 || (Boolean(tells) && !isSliver(item.box));
 }

@@ -1,17 +1,30 @@
 // Widgets that apps build from plain elements: sliders, picker wheels, and editors that hide their real field.
 
+import { centreOf, hasSpot, isSliver } from "./boxes.js";
+import { controlsIn } from "./controls.js";
+import { scopeOf, selfAndAncestors } from "./flat_tree.js";
+import { isTransformed } from "./layers.js";
+import { handlersOf } from "./listeners.js";
+import { ariaName, declaredName } from "./names.js";
+import { isOutOfSight } from "./roles.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Handlers } from "./listeners.js" */
+/** @import { WireNode } from "./read.js" */
+/** @import { Item } from "./walk.js" */
+
 /** @type {(element: Element) => HTMLInputElement | null} The hidden range input that this element is drawn in place of. */
-function rangeBehind(element) {
+export function rangeBehind(element) {
   const input = [element.firstElementChild, element.lastElementChild].find((one) => one instanceof HTMLInputElement);
   return input?.type === "range" && isOutOfSight(input) ? input : null;
 }
 
 /** @type {(element: Element) => string | undefined} The number in a knob's bubble, whether that shows or not. */
-const knobValue = (element) => /^\D{0,3}\d[\d.,]*\D{0,4}$/.exec(element.textContent?.trim() ?? "")?.[0];
+export const knobValue = (element) => /^\D{0,3}\d[\d.,]*\D{0,4}$/.exec(element.textContent?.trim() ?? "")?.[0];
 
 // Detects a slider's knob that has no slider role.
 /** @type {(element: Element, box: Box, style: CSSStyleDeclaration) => boolean} */
-function isKnob(element, box, style) {
+export function isKnob(element, box, style) {
   const track = element.parentElement;
   if (style.position !== "absolute" || !track || Math.min(box.width, box.height) < 8) return false;
   const placed = /(^|[\s;])(left|right|top|bottom):/.test(element.getAttribute("style") ?? "");
@@ -23,8 +36,8 @@ function isKnob(element, box, style) {
   return size <= 48 && thickness <= size * 1.5 && length >= size * 3 && handlersOf(track).presses.length > 0;
 }
 
-/** @type {(element: Element) => WireNode["range"]} A slider's ends, in the units that it shows. */
-function rangeOf(element) {
+/** @type {(element: Element) => WireNode["range"] | undefined} A slider's ends, in the units that it shows. */
+export function rangeOf(element) {
   const native = element instanceof HTMLInputElement;
   /** @type {(name: string, usual: number) => number} */
   const end = (name, usual) => Number(element.getAttribute(native ? name : `aria-value${name}`) || usual);
@@ -43,7 +56,7 @@ const rowsIn = (item) => (item.children.length === 1 ? rowsIn(item.children[0]) 
 
 // Makes an item a wheel if it is a short column that brings one row to its middle, by snapping or by a transform.
 /** @type {(item: Item, style: CSSStyleDeclaration, handlers: Handlers) => void} */
-function findWheel(item, style, handlers) {
+export function findWheel(item, style, handlers) {
   const { element, node, box } = item;
   const snaps = node.position && style.scrollSnapType.includes("mandatory");
   const content = handlers.presses.length > 0 && !node.position ? element.firstElementChild : null;
@@ -72,9 +85,11 @@ function findWheel(item, style, handlers) {
 
 // Maps each element that draws an editor's text to the hidden field that takes the keys.
 /** @type {() => Map<Element, HTMLElement>} */
-function findEditors() {
+export function findEditors() {
   const editors = new Map();
-  for (const field of document.querySelectorAll("textarea:read-write, input[autocomplete=one-time-code]")) {
+  for (const field of document.querySelectorAll("textarea:read-write, input:read-write")) {
+    const isCode = field.matches("textarea, [autocomplete=one-time-code]");
+    if (!isCode && !field.matches(":focus, [inputmode=decimal], [inputmode=numeric]")) continue;
     const around = selfAndAncestors(field).slice(1, 4);
     const clipped = isSliver(around[0].getBoundingClientRect()) && getComputedStyle(around[0]).overflow === "hidden";
     if (
@@ -85,7 +100,10 @@ function findEditors() {
       continue;
     const host = around.find((one) => one.clientWidth >= 40 && one.clientHeight >= 16);
     const others = [...(host?.querySelectorAll("a[href], button, input, select") ?? [])].filter((one) => one !== field);
-    if (host && !host.matches("body, form") && others.length === 0) editors.set(host, field);
+    const isDrawnThere =
+      isCode ||
+      (host && host.clientHeight < 120 && hasSpot(host.getBoundingClientRect(), field.getBoundingClientRect()));
+    if (host && isDrawnThere && !host.matches("body, form") && others.length === 0) editors.set(host, field);
   }
   return editors;
 }
@@ -96,7 +114,7 @@ const GUTTER = "[class*=gutter i], [class*=linenumber i], [class*=line-number i]
 const PLACED_LINE = "div[style*=top][style*=line-height]:has(> span)";
 
 /** @type {(element: Element) => string} What an editor draws, without its line numbers. */
-function drawnText(element) {
+export function drawnText(element) {
   if (!(element instanceof HTMLElement) || element.matches(GUTTER) || !element.checkVisibility()) return "";
   // `innerText` puts two line breaks between paragraphs, and an editor has one.
   const hasOnlyParagraphs = element.firstChild && [...element.childNodes].every((child) => child.nodeName === "P");

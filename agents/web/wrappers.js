@@ -7,7 +7,7 @@ const rejectedPromise = Promise.reject.bind(Promise);
 /** @typedef {(call: () => any, subject: any, parameters: any[]) => unknown} Around */
 
 /** @type {(owner: object | undefined, name: string, around: Around) => void} `call` uses the parameters as they then are. */
-function wrapMethod(owner, name, around) {
+export function wrapMethod(owner, name, around) {
   if (!owner || !Reflect.has(owner, name)) return;
   /** @type {(real: Function, subject: unknown, parameters: unknown[]) => unknown} */
   const apply = (real, subject, parameters) =>
@@ -16,7 +16,7 @@ function wrapMethod(owner, name, around) {
 }
 
 /** @type {(owner: object | undefined, name: string, after: (result: any, subject: any, parameters: any[]) => void) => void} */
-function afterMethod(owner, name, after) {
+export function afterMethod(owner, name, after) {
   wrapMethod(owner, name, (call, subject, parameters) => {
     const result = call();
     after(result, subject, parameters);
@@ -31,7 +31,7 @@ function afterMethod(owner, name, after) {
  * read a promise's constructor, so that shows whether the page has taken it up. If not, the rejection is raised again.
  * @type {(promise: Promise<unknown>, settled: () => void) => void}
  */
-function observePromise(promise, settled) {
+export function observePromise(promise, settled) {
   let isHandled = false;
   Reflect.apply(realThen, promise, [
     settled,

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import json
+import os
+import platform
 import re
 import shutil
 import subprocess
@@ -96,8 +100,29 @@ def fetch_agent_jars() -> None:
             raise SystemExit(f"error: {jar} does not have the pinned checksum\nhint: delete it, and try again")
 
 
+def fetch_esbuild() -> None:
+    """The program for this machine, in the release that package-lock.json pins. It needs no Node.js."""
+    machine = "arm64" if platform.machine() in ("arm64", "aarch64") else "x64"
+    name = f"{sys.platform}-{machine}"
+    pinned = json.loads((ROOT / "package-lock.json").read_text())["packages"][f"node_modules/@esbuild/{name}"]
+    registry = os.environ.get("npm_config_registry", "https://registry.npmjs.org").rstrip("/")  # noqa: SIM112
+    url = f"{registry}/@esbuild/{name}/-/{name}-{pinned['version']}.tgz"
+    source = Source("esbuild", pinned["integrity"], "", url, keep="bin/(esbuild)")
+    if is_unpacked(source):
+        return
+    print("Fetching esbuild", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as downloads:
+        download(source, Path(downloads))
+        archive = Path(downloads, "esbuild.tar")
+        if "sha512-" + base64.b64encode(hashlib.sha512(archive.read_bytes()).digest()).decode() != source.sha256:
+            raise SystemExit("error: esbuild does not have the pinned checksum")
+        unpack(source, archive, FOLDER / "esbuild")
+    (FOLDER / "esbuild/esbuild").chmod(0o755)
+
+
 def fetch_sources(for_tests: bool = False) -> None:
     fetch_agent_jars()
+    fetch_esbuild()
     fetch(*(source.name for source in SOURCES if for_tests or not source.for_tests))
 
 

@@ -58,6 +58,17 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
+/// Whether two boxes stand on one line: they share over half the height of the lower one.
+inline bool share_a_line(const Rect& a, const Rect& b) {
+  return std::min(a.bottom(), b.bottom()) - std::max(a.y, b.y) > std::min(a.height, b.height) / 2;
+}
+
+/// Whether two boxes share some of their height and none of their width.
+inline bool side_by_side(const Rect& a, const Rect& b) {
+  return !a.empty() && !b.empty() && a.y < b.bottom() && b.y < a.bottom() &&
+         (a.right() <= b.x + 1 || b.right() <= a.x + 1);
+}
+
 /// The largest rectangle inside `area` that touches none of `holes`; empty if they cover it.
 Rect largest_free_part(const Rect& area, std::span<const Rect> holes);
 

@@ -133,8 +133,9 @@ std::string redact_body(std::string_view body) {
   static const RE2 in_parts(R"re(name="([^"]*)"[^\r\n]*\r\n(?:[^\r\n]+\r\n)*\r\n([^\r]+))re");
   static const RE2 in_markup(R"(<([\w:.-]+)>([^<]+)</)");
   static const RE2 in_field(R"re(name="([^"]*)"[^<>]*? (?:value|content)="([^"]+)")re");
+  static const RE2 in_header(R"(([\w-]+): (?:(?:Basic|Bearer|Digest|Token) )?([\w.~+/-]{12,}=*))");
   std::string text = redact_json_members(body);
-  for (const RE2* pattern : {&in_form, &in_parts, &in_markup, &in_field}) {
+  for (const RE2* pattern : {&in_header, &in_form, &in_parts, &in_markup, &in_field}) {
     text = redact_named(text, *pattern);
   }
   return text;

@@ -53,8 +53,15 @@ bool in_categories(int32_t point, utf8proc_category_t first, utf8proc_category_t
 }
 
 bool is_space(int32_t point) {
-  return (point >= '\t' && point <= '\r') || point == 0x85 || point == 0x200B || point == 0xFEFF ||
+  return (point >= '\t' && point <= '\r') || point == 0x85 ||
          in_categories(point, UTF8PROC_CATEGORY_ZS, UTF8PROC_CATEGORY_ZP);
+}
+
+/// Soft hyphens, zero-width spaces, and marks of direction.
+bool is_invisible(int32_t point) {
+  return point == 0xAD || point == 0x61C || point == 0x200B || point == 0x200E || point == 0x200F ||
+         (point >= 0x202A && point <= 0x202E) || point == 0x2060 || (point >= 0x2066 && point <= 0x2069) ||
+         point == 0xFEFF;
 }
 
 bool needs_escape(int32_t point) {
@@ -84,13 +91,23 @@ std::string squash(std::string_view text) {
   each_character(text, [&](int32_t point, std::string_view bytes) {
     if (is_space(point)) {
       gap = !out.empty();
-    } else if (point != 0x200E && point != 0x200F && point != 0xAD) {  // Direction marks and soft hyphens.
+    } else if (!is_invisible(point)) {
       out += gap ? " " : "";
       out += bytes;
       gap = false;
     }
   });
   return out;
+}
+
+int direction_balance(std::string_view text) {
+  int balance = 0;
+  each_character(text, [&](int32_t point, std::string_view /*bytes*/) {
+    const auto direction = utf8proc_get_property(point)->bidi_class;
+    balance += direction == UTF8PROC_BIDI_CLASS_L ? 1 : 0;
+    balance -= direction == UTF8PROC_BIDI_CLASS_R || direction == UTF8PROC_BIDI_CLASS_AL ? 1 : 0;
+  });
+  return balance;
 }
 
 std::string without_glyphs(std::string_view text) {

@@ -77,4 +77,7 @@ uint64_t hash_text(std::string_view text, uint64_t seed = 0xcbf29ce484222325);
 /// The candidate that `word` is most likely a typing error for, or nothing.
 std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates);
 
+/// The number of left-to-right letters, less the number of right-to-left ones.
+int direction_balance(std::string_view text);
+
 }  // namespace tapsight

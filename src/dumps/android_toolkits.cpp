@@ -77,6 +77,21 @@ void clip_barrier(Tree& tree, int index, const Children& children) {
   }
 }
 
+/// Flutter's modal barrier is a named button across the screen, after the route that it lies under.
+void mark_barrier(Tree& tree, int index, const Children& children) {
+  const std::vector<int>& own = children[index];
+  int last = own.back();
+  while (children[last].size() == 1 && !tree.nodes[last].touchable()) {
+    last = children[last][0];
+  }
+  Node& barrier = tree.nodes[last];
+  if (own.size() >= 2 && is_drawn(barrier) && barrier.clickable && !barrier.label.empty() && children[last].empty() &&
+      barrier.frame.origin() == tree.screen.origin() && barrier.frame.width >= tree.screen.width &&
+      tree.nodes[own.back()].frame.area() >= tree.screen.area() * 0.8) {
+    barrier.role = Role::backdrop;
+  }
+}
+
 }  // namespace
 
 void correct_toolkits(Tree& tree) {
@@ -92,6 +107,7 @@ void correct_toolkits(Tree& tree) {
       take_role_from_child(tree, i, children);
       demote_list_of_parts(tree, i, children[i]);
       silence_inner_pager(tree, i, children[i]);
+      mark_barrier(tree, i, children);
       clip_barrier(tree, i, children);
     }
   }

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <utility>
+
+#include "base/text.hpp"
+#include "screen/model/words.hpp"
 
 namespace tapsight {
 namespace {
@@ -34,6 +38,13 @@ Role role_of(const IosElement& element) {
   }
   const Role role = role_named(type).value_or(Role::group);
   return !is_control(role) && has_trait(element, "Header") ? Role::heading : role;
+}
+
+/// idb gives no placeholder, and an empty search field reports that as its value.
+bool shows_search_prompt(const IosElement& element) {
+  return (bare_type(element.subrole) == "SearchField" || bare_type(element.type) == "SearchField") &&
+         element.placeholder.empty() && !element.value.empty() && std::islower(static_cast<unsigned char>(element.value[0])) == 0 &&
+         is_listed_word("searchPrompts", fold(element.value.substr(0, element.value.find(' '))));
 }
 
 /// XCTest labels an untyped container with all the labels inside it, which have lines of their own.
@@ -102,6 +113,8 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
     }
   } else if (binary && (node.role == Role::tab || node.role == Role::radio || node.role == Role::button)) {
     node.selected = std::exchange(node.value, "") == "1" || node.selected;
+  } else if (shows_search_prompt(element)) {
+    node.hint = std::exchange(node.value, "");
   } else if (node.value == node.hint) {
     node.value.clear();  // An empty field reports its placeholder as its value.
   }

@@ -53,7 +53,6 @@ SQUARE = "display: block; width: 30px; height: 30px"
         ("<span title=Print><button></button></span>", ['Button "Print"']),
         ("<button><svg width=20 height=20><title>Share</title></svg></button>", ['Button "Share"']),
         ("<button><img src=/img/ic_cart-4f9a2c1b.png width=20 height=20></button>", ["Button icon=cart"]),
-        ("<button><img src=/img/like-hover.png width=20 height=20></button>", ["Button icon=like"]),
         (f"<div class=modalCloseButton style='{SQUARE}' onclick='close()'></div>", ["Button icon=close"]),
         (f"<div style='{SQUARE}; background: #00f' onclick='close()'></div>", ["Button icon=blue"]),
         ("<div><span>Alerts</span><input type=checkbox></div>", ['Checkbox "Alerts" unchecked']),

@@ -186,7 +186,7 @@ def test_text_below_the_fold_or_behind_a_dialog_is_not_visible(phone):
     phone.show("<p>Near</p><div style='height: 3000px'></div><p>Far below</p><dialog id=d>Hello</dialog>")
     phone("assert", "Near")
     assert "out of view" in phone.refusal("assertion_failed", "assert", "Far below")["error"]
-    phone("assert", "Far below", "--gone")
+    phone.refusal("assertion_failed", "assert", "Far below", "--gone")
     phone("assert", "Far below", "--state", "offscreen")
     phone.page("d.showModal()")
     assert "covered" in phone.refusal("assertion_failed", "assert", "Near")["error"]

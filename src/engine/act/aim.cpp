@@ -18,6 +18,9 @@ constexpr Millis k_max_watch_time = 15s;
 Result<Found> follow(Session& session, View view, const Entry& entry, const Target& target) {
   if (const Entry* same = view.screen.entry_with_uid(entry.uid)) {
     Entry now = *same;
+    for (const Entry& cell : entry.cell_node < 0 ? std::vector<Entry>() : match_in(session, view.screen, target)) {
+      now = cell.uid == now.uid ? cell : now;
+    }
     return Found{std::move(view), std::move(now)};
   }
   // A row that scrolls into view may be drawn anew. A label finds it again, and the proof then compares its lines.

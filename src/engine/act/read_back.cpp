@@ -147,6 +147,10 @@ bool still_holds(std::string_view before, std::string_view now) {
   return squash(before) == squash(now) || judge_typing("", before, now) != ReadBack::lost;
 }
 
+std::string describe_rewrite(std::string_view before, std::string_view now) {
+  return fmt::format("{} was entered, and has become {}", cut(before, 80), now.empty() ? "empty" : cut(now, 80));
+}
+
 ReadBack judge_drawn_text(std::string_view typed, std::string_view drawn) {
   constexpr size_t k_min_lines_of_a_full_editor = 10;
   const auto is_same_line = [](const std::string& wanted, const std::string& shown) {

@@ -21,6 +21,8 @@ ReadBack judge_typing(std::string_view before, std::string_view typed, std::stri
 /// Whether a field that held one text still means the same by another.
 bool still_holds(std::string_view before, std::string_view now);
 
+std::string describe_rewrite(std::string_view before, std::string_view now);
+
 /// For an editor, which draws a tab as spaces, and only the lines that are in view.
 ReadBack judge_drawn_text(std::string_view typed, std::string_view drawn);
 

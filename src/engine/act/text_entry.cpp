@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "engine/act/page_forms.hpp"
 #include "engine/act/question.hpp"
+#include "engine/widgets/filled.hpp"
 #include "gesture/paths.hpp"
 #include "screen/query/dates.hpp"
 
@@ -176,7 +177,7 @@ Result<> check_before_erasing(Session& session, const Found& field, const TextEn
     return fail(Code::text_mismatch, field.name() + " takes one line, and the text has more",
                 "to press Enter between them, give each line with --enter");
   }
-  if (entry.replace && !node.value.empty() && node.max_length > 0 &&
+  if (entry.replace && (!node.value.empty() || entry.text.ends_with('\n')) && node.max_length > 0 &&
       count_characters(alphanumerics(entry.text)) > static_cast<size_t>(node.max_length) && boxes.size() < 2) {
     return fail(Code::text_mismatch,
                 fmt::format("{} takes at most {} characters, and keeps its text", field.name(), node.max_length),
@@ -261,6 +262,7 @@ Result<bool> submit_entry(Session& session, Entered& entered) {
   if (entered.took_keys && focus == nullptr) {
     return false;
   }
+  TRY(refuse_changed_widgets(session, screen));
   TRY(session.press(Key::enter));
   return true;
 }
@@ -276,6 +278,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   }
   const bool taps_field = aimed && !aimed->node().focused;
   const Found field = TRY(aimed ? focus_field(session, *std::move(aimed)) : field_at_focus(session));
+  session.facts().aimed_at.insert(field.entry.uid);
   if (takes_whole_date(session, field.node(), entry)) {
     return set_date_field(session, field, entry, options);
   }

@@ -16,7 +16,8 @@ Difference change_since(const Baseline& before, const View& view) {
   const std::vector<std::string> values =
       before.values.is_null() ? std::vector<std::string>() : changed_values(before.values, view.app.values);
   if (!values.empty() && !view.app.values.is_null()) {
-    difference = {true, fmt::format("{}{}", difference.changed ? difference.text + "\n" : "", fmt::join(values, "\n"))};
+    const std::string& lines = difference.changed ? difference.text : difference.live_text;
+    difference = {true, fmt::format("{}{}", lines.empty() ? "" : lines + "\n", fmt::join(values, "\n"))};
   }
   return difference;
 }
@@ -81,9 +82,11 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
       }
     }
     const bool is_restyled = view.restyled && session.sent() != Sent::no && !session.facts().aimed_at.empty();
-    difference.text = is_restyled              ? "only its colour or style has changed"
-                      : view.unsettled.empty() ? "no change"
-                                               : "nothing has changed yet";
+    difference.text = no_change_text(difference.live_text);
+    if (is_restyled || !view.unsettled.empty()) {
+      difference.text = is_restyled ? "only its colour or style has changed" : "nothing has changed yet";
+      difference.text += difference.live_text.empty() ? "" : "\n" + difference.live_text;
+    }
   }
   const bool settled = options.wait && view.unsettled.empty();
   const int server_error = view.screen.tree.is_server_error() ? view.screen.tree.http_status : 0;

@@ -25,13 +25,16 @@ bool has_state(const Screen& screen, const Entry& entry, const std::string& stat
 
 /// A text's value is its content, so that `assert id=total --value 42` works.
 bool has_value(const Screen& screen, const Entry& entry, const std::string& wanted) {
+  if (entry.cell_node >= 0) {
+    return text_matches(wanted, screen.tree.nodes[entry.cell_node].label, false);
+  }
   const Node& node = screen.node(entry);
   if (entry.role == Role::text_field || !node.value.empty()) {
     return node.value == wanted || (!wanted.empty() && text_matches(wanted, node.value, false));
   }
   const auto is_wanted = [&](const std::string& text) { return text_matches(wanted, text, false); };
   const auto inner = std::span(screen.tree.nodes).subspan(entry.node, node.end - entry.node);
-  return is_wanted(entry.label) ||
+  return is_wanted(entry.label) || (entry.label.empty() && !entry.icon.empty() && is_wanted(entry.icon)) ||
          std::ranges::any_of(inner, [&](const Node& part) { return !part.label.empty() && is_wanted(part.label); });
 }
 
@@ -118,6 +121,11 @@ Result<CheckMatch> check_screen(Session& session, const Expectation& expected, M
   return check_details(session, std::move(matches), expected);
 }
 
+Result<CheckMatch> check_once(Session& session, const Expectation& expected, Millis max_wait, bool explain) {
+  return expected.value_name.empty() ? check_screen(session, expected, max_wait, explain)
+                                     : check_app_value(session, expected, max_wait);
+}
+
 }  // namespace
 
 const std::vector<std::string>& state_names() {
@@ -143,8 +151,7 @@ Result<CheckMatch> await_condition(Session& session, const Expectation& expected
     const bool last = passed(deadline);
     // While waiting, looks do not settle, so that something which appears only briefly is not missed.
     const Millis max_wait = timeout == 0ms ? k_settle_time : 0ms;
-    Result<CheckMatch> met = expected.value_name.empty() ? check_screen(session, expected, max_wait, last)
-                                                         : check_app_value(session, expected, max_wait);
+    Result<CheckMatch> met = check_once(session, expected, max_wait, last);
     if (met || exit_status(met.error().code) != 1 || met.error().code == Code::app_crashed ||
         (last && met.error().code == Code::ambiguous)) {
       return met;
@@ -155,6 +162,16 @@ Result<CheckMatch> await_condition(Session& session, const Expectation& expected
                   met.error().hint);
     }
     TRY(session.pause_or_yield(std::min(50ms, time_left(deadline))));
+  }
+}
+
+Result<CheckMatch> await_lasting_condition(Session& session, const Expectation& expected, Millis timeout, Millis max_wait) {
+  while (true) {
+    TRY(await_condition(session, expected, timeout));
+    Result<CheckMatch> met = check_once(session, expected, max_wait, false);
+    if (met || exit_status(met.error().code) != 1 || passed(session.end_of_wait(timeout))) {
+      return met;
+    }
   }
 }
 

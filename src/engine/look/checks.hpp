@@ -29,4 +29,7 @@ void record_found(Session& session, const CheckMatch& met);
 /// A screen that cannot be read is its own error, and never counts as "gone".
 Result<CheckMatch> await_condition(Session& session, const Expectation& expected, Millis timeout);
 
+/// The same, but the expectation must still hold once the screen is idle: an app may undo what it showed in advance.
+Result<CheckMatch> await_lasting_condition(Session& session, const Expectation& expected, Millis timeout, Millis max_wait);
+
 }  // namespace tapsight

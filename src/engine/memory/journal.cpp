@@ -38,8 +38,7 @@ std::string Notice::line() const {
 bool Journal::check_field(std::string_view typed, std::string_view now) {
   const bool has_changed = !still_holds(typed, now);
   if (has_changed) {
-    notify({"field",
-            fmt::format("{} was entered, and has become {}", cut(typed, 80), now.empty() ? "empty" : cut(now, 80))});
+    notify({"field", describe_rewrite(typed, now)});
   }
   return has_changed;
 }

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "engine/act/read_back.hpp"
 #include "engine/widgets/stepper.hpp"
+#include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 
 namespace tapsight {
@@ -20,11 +21,16 @@ std::string held_value(const Screen& screen, const Entry& widget) {
   return stepper ? fmt::format("{}", stepper->value) : squash(wording_of(screen, widget));
 }
 
-/// A button may be meant to change any value, and to take any field away.
-void accept_values(Record& record, const Screen& screen) {
+/// A button may be meant to change any value, and to take any field away. One that shows the value elsewhere has used it.
+void accept_values(Session& session, const Screen& screen) {
+  Record& record = session.edit_record();
   std::erase_if(record.filled, [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; });
   for (auto& [uid, text] : record.filled) {
-    text = held_value(screen, *screen.entry_with_uid(uid));
+    const std::string before = std::exchange(text, held_value(screen, *screen.entry_with_uid(uid)));
+    const auto shows_it = [&](const Entry& entry) { return has_words(wording_of(screen, entry), before); };
+    if (!still_holds(before, text) && std::ranges::none_of(screen.entries, shows_it)) {
+      session.memory().journal.notify({"changed", describe_rewrite(before, text)});
+    }
   }
 }
 
@@ -37,7 +43,7 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
   const Entry* widget = screen.entry_with_uid(facts.widget);
   if (widget == nullptr) {
     if (session.sent() != Sent::no) {
-      accept_values(session.edit_record(), screen);
+      accept_values(session, screen);
     }
     return;
   }
@@ -85,7 +91,7 @@ Result<> refuse_changed_widgets(Session& session, const Screen& screen) {
     const std::string before = std::exchange(text, held_value(screen, *widget));
     if (!still_holds(before, text)) {
       return fail(Code::stale_ref,
-                  fmt::format("{} held {}, and has changed by itself to {}", entry_name(screen, *widget),
+                  fmt::format("{} held {}, and has changed to {}", entry_name(screen, *widget),
                               quote(cut(before, 80)), quote(cut(text, 80))),
                   "set it again, or run the same command again");
     }

@@ -5,7 +5,7 @@ namespace tapsight {
 const std::string& agent_script() {
   static const std::string script = std::string("(() => { 'use strict'; if ('__tapsight' in window) return;\n") +
 #include "web_agent.inc"
-                                    +"\ninstall(); })()";
+                                    +"})()";
   return script;
 }
 

@@ -16,19 +16,65 @@ Point point_from(const Json& spot) {
   return {number_at(spot, "x"), number_at(spot, "y")};
 }
 
-Tristate tristate_from(const std::string& text) {
-  return text == "true"    ? Tristate::yes
-         : text == "false" ? Tristate::no
-         : text == "mixed" ? Tristate::mixed
-                           : Tristate::none;
-}
-
 std::vector<std::string> texts_from(const Json& array) {
   std::vector<std::string> texts;
   for (const Json& text : array) {
     texts.push_back(as_text(text));
   }
   return texts;
+}
+
+// The generated reader calls one of these for each member of wire.json.
+
+void read_wire(const Json& wire, bool& flag) {
+  flag = wire.is_boolean() && wire.get<bool>();
+}
+
+void read_wire(const Json& wire, int& count) {
+  count = wire.is_number() ? std::max(0, rounded(wire.get<double>())) : 0;
+}
+
+void read_wire(const Json& wire, std::string& text) {
+  text = wire.is_string() ? wire.get<std::string>() : "";
+}
+
+void read_wire(const Json& wire, Role& role) {
+  role = wire.is_string() ? role_named(wire.get<std::string>()).value_or(Role::group) : Role::group;
+}
+
+void read_wire(const Json& wire, Tristate& state) {
+  const std::string text = wire.is_string() ? wire.get<std::string>() : "";
+  if (text == "mixed") {
+    state = Tristate::mixed;
+  } else if (text == "true" || text == "false") {
+    state = tristate(text == "true");
+  }
+}
+
+void read_wire(const Json& wire, Rect& box) {
+  box = rect_from(wire);
+}
+
+void read_wire(const Json& wire, std::optional<ScrollPosition>& position) {
+  position = {point_from(member(wire, "offset")), point_from(member(wire, "limit"))};
+}
+
+void read_wire(const Json& wire, std::optional<ValueRange>& range) {
+  range = {number_at(wire, "min"), number_at(wire, "max"), flag_at(wire, "reversed")};
+}
+
+template <typename Item>
+void read_wire(const Json& wire, std::vector<Item>& items) {
+  for (const Json& item : wire) {
+    read_wire(item, items.emplace_back());
+  }
+}
+
+template <typename Member>
+void read_wire_member(const Json& wire, const char* name, Member& target) {
+  if (const auto found = wire.find(name); found != wire.end()) {
+    read_wire(*found, target);
+  }
 }
 
 std::string cover_from(const Json& cover) {
@@ -70,43 +116,10 @@ uint64_t document_handle(const std::string& name) {
 }
 
 Node node_from_wire(const Json& wire, uint64_t document) {
-  Node node{
-      .role = role_named(text_at(wire, "role")).value_or(Role::group),
-      .frame = rect_from(member(wire, "frame")),
-      .label = text_at(wire, "label"),
-      .value = text_at(wire, "value"),
-      .hint = text_at(wire, "hint"),
-      .id = text_at(wire, "id"),
-      .icon = text_at(wire, "icon"),
-      .key = text_at(wire, "key"),
-      .handle = wire.contains("handle") ? document + rounded(number_at(wire, "handle")) : 0,
-      .options = texts_from(member(wire, "options")),
-      .measured = Measured{rect_from(member(wire, "visible")), cover_from(member(wire, "cover"))},
-      .checked = tristate_from(text_at(wire, "checked")),
-      .expanded = tristate_from(text_at(wire, "expanded")),
-      .clickable = flag_at(wire, "clickable"),
-      .scrollable = wire.contains("position"),
-      .disabled = flag_at(wire, "disabled"),
-      .selected = flag_at(wire, "selected"),
-      .focused = flag_at(wire, "focused"),
-      .password = flag_at(wire, "password"),
-      .dated = flag_at(wire, "dated"),
-      .navigates = flag_at(wire, "navigates"),
-      .submenu = flag_at(wire, "submenu"),
-      .wheel = flag_at(wire, "wheel"),
-      .readonly = flag_at(wire, "readonly"),
-      .multiline = flag_at(wire, "multiline"),
-      .max_length = std::max(0, rounded(number_at(wire, "maxLength"))),
-      .invalid = flag_at(wire, "invalid"),
-      .has_selection = flag_at(wire, "hasSelection"),
-      .is_editor = flag_at(wire, "isEditor"),
-      .after_divider = flag_at(wire, "afterDivider"),
-      .solid = flag_at(wire, "solid"),
-      .grabs = flag_at(wire, "grabs"),
-      .ticking = flag_at(wire, "ticking"),
-      .css_match = flag_at(wire, "cssMatch"),
-  };
-  node.secret = text_at(wire, "secret");
+  Node node{.handle = wire.contains("handle") ? document + rounded(number_at(wire, "handle")) : 0,
+            .measured = Measured{rect_from(member(wire, "visible")), cover_from(member(wire, "cover"))}};
+#include "wire_members.inc"
+  node.scrollable = node.position.has_value();
   const Json& origin = member(wire, "origin");
   node.origin = {.type = text_at(origin, "tag"),
                  .name = text_at(origin, "name"),
@@ -114,15 +127,8 @@ Node node_from_wire(const Json& wire, uint64_t document) {
                  .css = text_at(origin, "css"),
                  .xpath = text_at(origin, "xpath"),
                  .web = true};
-  if (const Json& range = member(wire, "range"); range.is_object()) {
-    node.range = {number_at(range, "min"), number_at(range, "max"), flag_at(range, "reversed")};
-  }
   if (const Json& drawn = member(wire, "drawn"); drawn.is_object()) {
     node.drawn = drawn_from(drawn, document);
-  }
-  if (node.scrollable) {
-    const Json& position = member(wire, "position");
-    node.position = {point_from(member(position, "offset")), point_from(member(position, "limit"))};
   }
   return node;
 }

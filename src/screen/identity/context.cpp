@@ -28,10 +28,6 @@ uint64_t duplicate_key(const Entry& entry) {
   return mix(hash_text(stem), entry.label.empty() ? hash_text(entry.icon) : 0, is_control(entry.role));
 }
 
-bool share_a_line(const Rect& a, const Rect& b) {
-  return std::min(a.bottom(), b.bottom()) - std::max(a.y, b.y) > std::min(a.height, b.height) / 2;
-}
-
 /// A status bar's clock, also one that a page draws, says nothing about any control.
 bool is_status_clock(const Screen& screen, const Entry& entry) {
   static const RE2 time_of_day(R"((?i)\d{1,2}:\d\d(?: ?[ap]m)?)");
@@ -76,13 +72,11 @@ std::string quoted_texts(const Screen& screen, const Context::Entries& entries) 
   return texts.empty() ? " no text" : texts;
 }
 
-Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree), m_dialogs(screen.tree.nodes.size()) {
+Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree), m_dialogs(screen.structure.dialogs) {
   for (const Entry& entry : screen.entries) {
     if (!is_status_clock(screen, entry)) {
       m_entries.push_back(&entry);
     }
-    m_uncovered_count += screen.place(entry).is_clear() ? 1 : 0;
-    m_any_covered = m_any_covered || !screen.place(entry).cover.empty();
   }
   std::ranges::sort(m_entries, {}, &Entry::node);
   for (const Entry* entry : m_entries) {
@@ -97,9 +91,7 @@ Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree)
       m_duplicates[duplicate_key(*entry)].push_back(entry->node);
       continue;
     }
-    if ((m_bar_title == nullptr || outranks_as_title(m_tree, screen.node(*entry), screen.node(*m_bar_title))) &&
-        screen.visible(*entry) && screen.place(*entry).scroller < 0 &&
-        may_be_title(m_tree, screen.node(*entry), entry->role)) {
+    if (entry->node == screen.structure.title && screen.visible(*entry)) {
       m_bar_title = entry;
     } else if (m_first_heading == nullptr && entry->role == Role::heading && screen.visible(*entry)) {
       m_first_heading = entry;
@@ -113,14 +105,6 @@ Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree)
     if (entry->role == Role::heading) {
       m_headings.push_back(entry);
     }
-  }
-  for (const List& list : screen.lists) {
-    m_list_rows.insert(list.rows.begin(), list.rows.end());
-  }
-  for (int node = 0; node < m_tree.size(); ++node) {
-    const int parent = m_tree.nodes[node].parent;
-    const int outer = parent < 0 ? -1 : m_dialogs[parent];
-    m_dialogs[node] = is_dialog(node) ? node : outer;
   }
 }
 
@@ -147,29 +131,6 @@ bool Contexts::contains_duplicate(int node, const Entry& entry) const {
   return std::ranges::lower_bound(duplicates, m_tree.nodes[node].end) - std::ranges::lower_bound(duplicates, node) > 1;
 }
 
-bool Contexts::is_dialog(int node) const {
-  if (m_tree.nodes[node].role == Role::dialog) {
-    return true;
-  }
-  if (!m_tree.nodes[node].solid || !m_any_covered) {
-    return false;
-  }
-  // A layer that fills the screen with content is the next screen, and what it covers is the last one.
-  constexpr size_t k_max_lines_of_a_full_screen_prompt = 12;
-  const std::span<const Entry* const> inside = within(node);
-  Rect drawn;
-  size_t reachable = 0;
-  for (const Entry* entry : inside) {
-    if (m_screen.place(*entry).is_clear()) {
-      ++reachable;
-      drawn = entry->role == Role::backdrop ? drawn : drawn.unite(m_screen.place(*entry).visible);
-    }
-  }
-  const size_t backdrop = 1;
-  return reachable > 0 && reachable + backdrop >= m_uncovered_count &&
-         (inside.size() <= k_max_lines_of_a_full_screen_prompt || drawn.height < m_tree.screen.height * 0.8);
-}
-
 int Contexts::dialog_around(int node) const {
   return m_dialogs[node];
 }
@@ -186,11 +147,6 @@ bool Contexts::is_too_large_for_row(int node) const {
   const Node& around = m_tree.nodes[node];
   return around.parent < 0 || around.role == Role::dialog || (around.scrollable && !around.sideways) ||
          around.frame.height >= m_tree.screen.height;
-}
-
-bool Contexts::is_list_row(int node) const {
-  const int parent = m_tree.nodes[node].parent;
-  return m_list_rows.contains(node) || (parent >= 0 && m_tree.nodes[parent].role == Role::list);
 }
 
 /// Whether a line is out of view in a strip that scrolls inside the block.

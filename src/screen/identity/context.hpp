@@ -3,7 +3,6 @@
 #include <array>
 #include <span>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "screen/identity/line.hpp"
 
@@ -72,9 +71,8 @@ class Contexts {
   Entries others_within(int node, const Entry& entry) const;
   std::span<const int> duplicates_of(const Entry& entry) const;
   bool contains_duplicate(int node, const Entry& entry) const;
-  bool is_dialog(int node) const;
   bool is_too_large_for_row(int node) const;
-  bool is_list_row(int node) const;
+  bool is_list_row(int node) const { return m_screen.structure.rows[node]; }
   bool is_scrolled_away(const Entry& other, int block, const Entry& entry) const;
   bool is_whole_page(int node) const;
   int row_of(const Entry& entry, bool needs_row) const;
@@ -93,10 +91,7 @@ class Contexts {
   Entries m_texts;  ///< Includes links and fields, which may be part of a sentence or identify a form.
   Entries m_headings;
   std::unordered_map<uint64_t, std::vector<int>> m_duplicates;  ///< Controls' nodes, grouped by text.
-  std::unordered_set<int> m_list_rows;
-  std::vector<int> m_dialogs;    ///< For each node, the dialog around it.
-  size_t m_uncovered_count = 0;  ///< How many entries can be seen and are not covered.
-  bool m_any_covered = false;
+  const std::vector<int>& m_dialogs;
   const Entry* m_bar_title = nullptr;
   const Entry* m_first_heading = nullptr;  ///< The first visible heading that is not the bar title.
   const Entry* m_top_text = nullptr;       ///< What heads a page that has no heading.

@@ -5,72 +5,40 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
-#include "screen/identity/context.hpp"
 #include "screen/layout/order.hpp"
+#include "screen/layout/screen_index.hpp"
 
 namespace tapsight {
 namespace {
 
 constexpr size_t k_most_row_texts = 24;
-constexpr size_t k_most_row_buttons = 4;
 
 uint64_t hash_or_zero(const std::string& text) {
   return text.empty() ? 0 : hash_text(text);
 }
-
-/// The texts below each node, as ranges of one list in tree order.
-class TextIndex {
- public:
-  template <typename Counts>
-  TextIndex(const Tree& tree, Counts counts) : m_tree(tree) {
-    for (int i = 0; i < tree.size(); ++i) {
-      m_first.push_back(m_nodes.size());
-      if (!tree.nodes[i].label.empty() && counts(i)) {
-        m_nodes.push_back(i);
-      }
-    }
-    m_first.push_back(m_nodes.size());
-  }
-
-  std::span<const int> below(int node) const {
-    return std::span(m_nodes).subspan(m_first[node], m_first[m_tree.nodes[node].end] - m_first[node]);
-  }
-
- private:
-  const Tree& m_tree;
-  std::vector<int> m_nodes;
-  std::vector<size_t> m_first;
-};
 
 class Fingerprinter {
  public:
   explicit Fingerprinter(const Screen& screen)
       : m_screen(screen),
         m_tree(screen.tree),
-        m_entry_at(entry_indexes(screen)),
-        m_texts(m_tree,
-                [&](int node) { return screen.places[node].sight != Sight::hidden && !m_tree.nodes[node].ticking; }),
-        m_plain_texts(m_tree,
-                      [&](int node) {
-                        return m_entry_at[node] >= 0 && !screen.entries[m_entry_at[node]].takes_ref() &&
-                               !m_tree.nodes[node].ticking;
-                      }),
+        m_index(screen),
         m_ticking_texts(m_tree, [&](int node) { return m_tree.nodes[node].ticking; }),
-        m_controls(m_tree.nodes.size()),
         m_has_selected(m_tree.nodes.size()) {
     for (int i = m_tree.size() - 1; i >= 0; --i) {
       const Node& node = m_tree.nodes[i];
-      m_controls[i] += m_entry_at[i] >= 0 && screen.entries[m_entry_at[i]].takes_ref() ? 1 : 0;
       if (node.parent >= 0) {
-        m_controls[node.parent] += m_controls[i];
         m_has_selected[node.parent] = m_has_selected[node.parent] || node.selected;
       }
     }
   }
 
   std::vector<Sighting> run() && {
-    const std::string screen_title = find_title();
-    const Contexts contexts(m_screen);
+    const Structure& structure = m_screen.structure;
+    const std::string screen_title = structure.title < 0 ? "" : label_of(structure.title);
+    for (const std::vector<int>& rows : structure.records) {
+      fingerprint_rows(rows);
+    }
     std::vector<int> owners(m_tree.nodes.size(), -1);
     std::vector<int> row_nodes(m_tree.nodes.size(), -1);
     std::vector<int> dialogs(m_tree.nodes.size(), -1);
@@ -90,7 +58,7 @@ class Fingerprinter {
         // The scroller is not hashed, so a page that grows until it scrolls stays the same region.
         const Rect& around = region.first < 0 ? m_tree.screen : m_tree.nodes[region.first].frame;
         print.region = mix(layers[i], dialogs[i] >= 0, rounded(around.x), rounded(around.width));
-        print.dialog = contexts.dialog_around(i) < 0 ? 0 : mix(m_tree.instance) | 1U;
+        print.dialog = structure.dialogs[i] < 0 ? 0 : mix(m_tree.instance) | 1U;
         if (owners[i] < 0 || node.role == Role::text_field) {
           const auto heading = last_heading.find(region);
           print.heading = heading == last_heading.end() || node.role == Role::heading ? "" : label_of(heading->second);
@@ -104,32 +72,23 @@ class Fingerprinter {
         owners[i] = static_cast<int>(m_found.size()) - 1;
         row_nodes[i] = i;
       }
-      if (m_entry_at[i] >= 0) {
+      if (m_index.entry_at[i] >= 0) {
         const bool whole_row = row != m_rows.end() || is_whole_row(i, row_nodes[i]);
-        add(entry_fingerprint(m_screen.entries[m_entry_at[i]], whole_row), m_entry_at[i]);
+        add(entry_fingerprint(m_screen.entries[m_index.entry_at[i]], whole_row), m_index.entry_at[i]);
       }
       if (node.role == Role::heading && owners[i] < 0 && !node.ticking) {
         last_heading[region] = i;
       }
-      find_rows(i);
     }
     count_duplicates();
     return std::move(m_found);
   }
 
  private:
-  static std::vector<int> entry_indexes(const Screen& screen) {
-    std::vector<int> at(screen.tree.nodes.size(), -1);
-    for (size_t i = 0; i < screen.entries.size(); ++i) {
-      at[screen.entries[i].node] = static_cast<int>(i);
-    }
-    return at;
-  }
-
   /// Whether a control is its row's only control and contains all of the row's text.
   bool is_whole_row(int control, int row) const {
-    return row >= 0 && m_controls[row] == 1 && m_controls[control] == 1 &&
-           m_plain_texts.below(row).size() == m_plain_texts.below(control).size();
+    return row >= 0 && m_index.controls[row] == 1 && m_index.controls[control] == 1 &&
+           m_index.plain_texts.below(row).size() == m_index.plain_texts.below(control).size();
   }
 
   std::string label_of(int node) const { return cut(m_tree.nodes[node].label, k_kept_label_length); }
@@ -137,32 +96,13 @@ class Fingerprinter {
   /// Identifies a dialog by its first two texts, since the next dialog may reuse the same buttons.
   std::string dialog_title(int dialog) const {
     std::string words;
-    const auto texts = m_plain_texts.below(dialog);
+    const auto texts = m_index.plain_texts.below(dialog);
     for (const int node : texts.first(std::min<size_t>(texts.size(), 2))) {
       words += m_tree.nodes[node].label;
     }
     std::string title = std::to_string(hash_text(without_digits(words)));
     std::ranges::transform(title, title.begin(), [](char digit) { return static_cast<char>(digit - '0' + 'a'); });
     return title;  // Letters, because `similar` ignores digits and would match every hash.
-  }
-
-  /// The first fixed text in the top bar, below the status bar and its clock. A dialog over it does not change it.
-  std::string find_title() const {
-    for (const int root : m_tree.children(-1)) {
-      int title = -1;
-      for (const int i : m_plain_texts.below(root)) {
-        const Node& node = m_tree.nodes[i];
-        if (m_screen.places[i].scroller < 0 && may_be_title(m_tree, node, node.role) &&
-            m_tree.screen.contains(node.frame.centre()) &&
-            (title < 0 || outranks_as_title(m_tree, node, m_tree.nodes[title]))) {
-          title = i;
-        }
-      }
-      if (title >= 0) {
-        return label_of(title);
-      }
-    }
-    return {};
   }
 
   Fingerprint common_fingerprint(int index) const {
@@ -191,13 +131,13 @@ class Fingerprinter {
     Fingerprint print = common_fingerprint(entry.node);
     print.role = entry.role == Role::cell ? Role::button : entry.role;  // A button in a list becomes a cell.
     print.whole_row = whole_row;
-    print.wordless = is_control(entry.role) && entry.role != Role::text_field && m_texts.below(entry.node).empty() &&
+    print.wordless = is_control(entry.role) && entry.role != Role::text_field && m_index.texts.below(entry.node).empty() &&
                      m_ticking_texts.below(entry.node).empty();
     print.label = cut(entry.label.empty() ? m_screen.node(entry).hint : entry.label, k_kept_label_length);
     print.content = hash_text(entry.label.empty() ? m_screen.node(entry).hint + entry.icon : entry.label);
-    const size_t own = m_plain_texts.below(entry.node).size();
+    const size_t own = m_index.plain_texts.below(entry.node).size();
     for (int around = m_screen.node(entry).parent; around >= 0; around = m_tree.nodes[around].parent) {
-      if (const auto texts = m_plain_texts.below(around); texts.size() > own) {
+      if (const auto texts = m_index.plain_texts.below(around); texts.size() > own) {
         auto before = std::ranges::lower_bound(texts, entry.node);
         auto after = std::ranges::lower_bound(texts, m_screen.node(entry).end);
         const std::span<const int> line = own_line(entry, texts, before - texts.begin());
@@ -236,9 +176,9 @@ class Fingerprinter {
       ++end;
     }
     const auto has_duplicate_beside = [&](int text) {
-      constexpr int k_reach = 2 * k_most_row_buttons;
+      constexpr int k_reach = 2 * k_max_row_buttons;
       for (int i = std::max(0, text - k_reach); i < std::min(m_tree.size(), text + k_reach); ++i) {
-        const std::string& label = m_entry_at[i] < 0 ? m_tree.nodes[i].label : m_screen.entries[m_entry_at[i]].label;
+        const std::string& label = m_index.entry_at[i] < 0 ? m_tree.nodes[i].label : m_screen.entries[m_index.entry_at[i]].label;
         if (m_tree.nodes[i].touchable() && label == control.label && on_one_line(i, text)) {
           return true;
         }
@@ -248,70 +188,6 @@ class Fingerprinter {
     const bool listed = control.takes_ref() && ((first > 0 && has_duplicate_beside(texts[first - 1])) ||
                                                 (end < texts.size() && has_duplicate_beside(texts[end])));
     return texts.subspan(first, listed ? end - first : 0);
-  }
-
-  /// Rows are the children of a declared list, or siblings with the same structure that each contain a control. A few
-  /// bare buttons together are not rows, since a button can change its label and remain the same button.
-  void find_rows(int container) {
-    const Node& node = m_tree.nodes[container];
-    if (m_controls[container] == 0 && node.role != Role::list) {
-      return;
-    }
-    std::map<uint64_t, std::vector<int>> by_structure;
-    for (const int child : m_tree.children(container)) {
-      const Node& item = m_tree.nodes[child];
-      const bool field = item.role == Role::text_field || item.role == Role::select || is_set_of_choices(child);
-      if (node.role == Role::list ? m_controls[child] > 0 || !m_texts.below(child).empty()
-                                  : m_controls[child] > 0 && !field && !item.scrollable) {
-        const bool bare = m_controls[child] == 1 && m_texts.below(child).size() <= 1;
-        by_structure[node.role == Role::list ? 0 : mix(item.role, bare, rounded(item.frame.width))].push_back(child);
-      }
-    }
-    for (const auto& [build, rows] : by_structure) {
-      const bool bare = m_controls[rows[0]] == 1 && m_texts.below(rows[0]).size() <= 1;
-      const bool stacked = m_tree.nodes[rows.back()].frame.y != m_tree.nodes[rows[0]].frame.y;
-      if (node.role == Role::list ||
-          (bare ? rows.size() >= 4 && stacked && !are_loose_parts(container, rows) : alike(rows))) {
-        fingerprint_rows(rows);
-      }
-    }
-  }
-
-  /// A group of radio buttons or checkboxes with no text besides their labels is one form field.
-  bool is_set_of_choices(int group) const {
-    if (m_controls[group] < 2 || !m_plain_texts.below(group).empty()) {
-      return false;
-    }
-    const auto is_choice = [&](int entry) {
-      return entry < 0 || (m_screen.node(m_screen.entries[entry]).checked != Tristate::none &&
-                           !m_screen.entries[entry].label.empty());
-    };
-    return std::all_of(m_entry_at.begin() + group, m_entry_at.begin() + m_tree.nodes[group].end, is_choice);
-  }
-
-  /// A tree may list the parts of all rows as siblings. A narrow button is then identified by the texts around it.
-  bool are_loose_parts(int container, const std::vector<int>& controls) const {
-    return m_tree.conventions.has_loose_rows &&
-           m_plain_texts.below(container).size() * k_most_row_buttons >= controls.size() &&
-           m_tree.nodes[controls[0]].frame.width < m_tree.nodes[container].frame.width / 2;
-  }
-
-  /// Whether siblings look like records of one kind, not like the header, body and footer of a screen.
-  bool alike(const std::vector<int>& rows) const {
-    std::map<std::pair<int, uint64_t>, size_t> kinds;
-    size_t commonest = 0;
-    for (const int row : rows) {
-      uint64_t roles = 0;
-      for (int i = row; i < m_tree.nodes[row].end; ++i) {
-        roles |= uint64_t{1} << static_cast<unsigned>(m_tree.nodes[i].role);
-      }
-      const uint64_t control_roles = (uint64_t{1} << static_cast<unsigned>(Role::text)) - 1;
-      commonest = std::max(commonest, ++kinds[{m_controls[row], roles & control_roles}]);
-      if (m_tree.nodes[row].frame.height > m_tree.screen.height * 0.8 && rows.size() < 4) {
-        return false;
-      }
-    }
-    return commonest >= 2 && (commonest * 3 > rows.size() * 2 || rows.size() >= 4);
   }
 
   void fingerprint_rows(const std::vector<int>& rows) {
@@ -340,7 +216,7 @@ class Fingerprinter {
       for (int i = row; i < m_tree.nodes[row].end && print.key == 0; ++i) {
         print.key = hash_or_zero(m_tree.nodes[i].key);
       }
-      add_texts(row, m_texts.below(row));
+      add_texts(row, m_index.texts.below(row));
     }
     // In a list that redraws often, even names count as ticking. Use them if no other text identifies the row.
     for (const int row : rows) {
@@ -387,11 +263,8 @@ class Fingerprinter {
 
   const Screen& m_screen;
   const Tree& m_tree;
-  std::vector<int> m_entry_at;
-  TextIndex m_texts;
-  TextIndex m_plain_texts;
+  ScreenIndex m_index;
   TextIndex m_ticking_texts;
-  std::vector<int> m_controls;
   std::vector<bool> m_has_selected;
   std::unordered_map<int, Fingerprint> m_rows;
   std::vector<Sighting> m_found;

@@ -10,7 +10,7 @@ Line line_of(const Screen& screen, const Entry& entry) {
             .texts = {entry.label.empty() ? node.hint : entry.label},
             .checked = node.checked,
             .expanded = node.expanded,
-            .icon = entry.label.empty() ? entry.icon : "",
+            .icon = entry.label.empty() ? entry.icon : entry.mark,
             .ticking = entry.ticking};
   line.texts.insert(line.texts.end(), entry.texts.begin(), entry.texts.end());
   line.texts.push_back(node.value);

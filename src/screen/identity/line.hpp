@@ -14,7 +14,7 @@ struct Line {
   std::vector<std::string> texts;  ///< The label, the folded texts and the value.
   Tristate checked = Tristate::none;
   Tristate expanded = Tristate::none;
-  std::string icon;      ///< Only of an element with no label.
+  std::string icon;      ///< The one that is printed.
   bool ticking = false;  ///< The device has seen its text change all the time.
 
   bool reads_as(const Line& other) const { return texts == other.texts && checked == other.checked; }

@@ -68,8 +68,11 @@ std::optional<double> caption_distance(const Screen& screen, const Entry& contro
   const Rect words = node.measured && screen.visible(text) ? screen.place(text).visible : node.frame;
   const bool level = words.y < own.bottom() && words.bottom() > own.y;
   const bool stacked = words.x < own.right() && words.right() > own.x;
-  const double before = own.x - words.right();
-  const double after = words.x - own.right();
+  double before = own.x - words.right();
+  double after = words.x - own.right();
+  if (screen.right_to_left) {
+    std::swap(before, after);
+  }
   if (!holds_value(control.role)) {
     const double below = words.y - own.bottom();
     const bool centred = std::abs(words.centre().x - own.centre().x) < own.width / 4;
@@ -84,7 +87,9 @@ std::optional<double> caption_distance(const Screen& screen, const Entry& contro
     return std::max(before, after);
   }
   const double above = own.y - words.bottom();
-  const bool heads = (stacked || control.role == Role::slider) && above > -2 && above < words.height * 1.5 &&
+  const double indent = screen.right_to_left ? own.right() - words.right() : words.x - own.x;
+  const bool lines_up = indent < words.height * 2 || std::abs(words.centre().x - own.centre().x) < 4;
+  const bool heads = ((stacked && lines_up) || control.role == Role::slider) && above > -2 && above < words.height * 1.5 &&
                      count_characters(text.label) <= k_longest_caption / 2 && !text.label.ends_with('.');
   const bool trails = stacked && words.y > own.y && node.parent >= 0 && node.parent == screen.node(control).parent &&
                       screen.tree.nodes[node.parent].end - node.parent == 3;
@@ -130,13 +135,15 @@ void adopt_captions(Screen& screen) {
     Entry& control = entries[at];
     const Node& node = screen.node(control);
     if (!is_control(control.role) || control.role == Role::backdrop ||
-        (!holds_value(control.role) && !(control.label.empty() && control.icon.empty())) ||
-        (control.label.empty() && !node.hint.empty() && !node.dated)) {
+        (!holds_value(control.role) && !(control.label.empty() && control.icon.empty()))) {
       continue;
     }
+    // A text above a field that has a hint may be about something else.
+    const bool has_hint = control.label.empty() && !node.hint.empty() && !node.dated;
     const ptrdiff_t text = nearest(at, [&](const Entry& other) {
-      return control.label.empty() || control.label == other.label ? caption_distance(screen, control, other)
-                                                                   : std::nullopt;
+      const bool may_name = (control.label.empty() || control.label == other.label) &&
+                            (!has_hint || side_by_side(node.frame, screen.node(other).frame));
+      return may_name ? caption_distance(screen, control, other) : std::nullopt;
     });
     if (text < 0 || adopted[text] || (text < at && may_caption_previous(screen, text))) {
       continue;
@@ -147,6 +154,8 @@ void adopt_captions(Screen& screen) {
     });
     if (claimant == at) {
       control.label = entries[text].label;
+      control.text_nodes.resize(1 + control.texts.size());
+      control.text_nodes[0] = entries[text].node;
       adopted[text] = true;
     }
   }

@@ -1,9 +1,10 @@
 #include "screen/layout/folding.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/text.hpp"
+#include "screen/layout/entry_texts.hpp"
+#include "screen/model/words.hpp"
 
 namespace tapsight {
 namespace {
@@ -18,37 +19,9 @@ struct Contents {
   bool scroller = false;
 };
 
-/// Whether `part` occurs in `whole` at word boundaries.
-bool has_phrase(std::string_view whole, std::string_view part) {
-  const auto inside_word = [&](size_t at) {
-    return at < whole.size() && std::isalnum(static_cast<unsigned char>(whole[at])) != 0;
-  };
-  for (size_t at = whole.find(part); at != std::string_view::npos; at = whole.find(part, at + 1)) {
-    if (!inside_word(at - 1) && !inside_word(at + part.size())) {
-      return true;
-    }
-  }
-  return false;
-}
-
-bool already_shows(const Entry& entry, const std::string& text) {
-  const auto in = [&](const std::string& said) {
-    return said == text || has_phrase(cut(said, k_printed_length), text);
-  };
-  return in(entry.label) || std::ranges::any_of(entry.texts, in);
-}
-
-void add_text(Entry& entry, const std::string& text) {
-  if (text.empty() || text == entry.label) {
-    return;
-  }
-  if (already_shows(entry, text)) {
-    entry.parts.push_back(text);
-  } else if (entry.label.empty()) {
-    entry.label = text;
-  } else {
-    entry.texts.push_back(text);
-  }
+bool has_listed_word(const char* list, const std::string& icon) {
+  return !icon.empty() && std::ranges::any_of(split(words_of_name(icon), ' '),
+                                              [&](const std::string& word) { return is_listed_word(list, word); });
 }
 
 class Folder {
@@ -75,12 +48,16 @@ class Folder {
         visit(i);
       }
     }
-    for (const auto& [owner, node] : m_fallback_labels) {
-      if (m_entries[owner].label.empty()) {
-        m_entries[owner].label = m_tree.nodes[node].label;
+    for (const auto& [owner, node] : m_clipped_texts) {
+      Entry& entry = m_entries[owner];
+      if (entry.label.empty()) {
+        m_texts[owner].add(entry, m_tree, node);
+      } else if (!m_tree.nodes[node].label.empty() && !m_texts[owner].absorbs(m_tree, node)) {
+        entry.clipped.push_back(m_tree.nodes[node].label);
       }
     }
     drop_repeats();
+    name_file_inputs();
     mark_blank_screen();
     return std::move(m_entries);
   }
@@ -90,13 +67,19 @@ class Folder {
   struct Scope {
     int control = -1;
     int caption = -1;  ///< A labelled container, whose label often repeats the texts inside it.
+    bool in_table = false;
   };
 
   void visit(int index) {
     const Node& node = m_tree.nodes[index];
     Scope& scope = m_scopes[index];
+    scope.in_table = scope.in_table || !node.cells.empty();
+    if (node.role == Role::list && m_contents[index].controls > 0 && scope.control >= 0 &&
+        m_entries[scope.control].role == Role::select && !m_tree.nodes[m_entries[scope.control].node].wheel) {
+      scope.control = -1;  // The headings of an open list stay with their options.
+    }
     if (scope.control >= 0 && is_same_control(m_entries[scope.control], index)) {
-      merge(m_entries[scope.control], index);
+      merge(scope.control, index);
     } else if (is_opaque(index)) {
       add_entry(index, node.role == Role::web_view ? Role::web_view : Role::canvas).opaque = true;
     } else if (node.touchable() && !is_container(index)) {
@@ -110,18 +93,32 @@ class Folder {
       scope.caption = static_cast<int>(m_entries.size()) - 1;
     } else if (scope.control >= 0 && m_tree.nodes[m_entries[scope.control].node].wheel) {
       return;  // A wheel's value already gives the text of its middle row.
-    } else if (scope.control >= 0) {
+    } else if (scope.control >= 0 && !(is_cell_of_row(scope.control) && node.label.empty() && is_telling_icon(index))) {
       fold_into(scope.control, index);
     } else if (!node.label.empty() && !repeats_caption(scope, index)) {
       add_entry(index, node.role == Role::heading || node.role == Role::image ? node.role : Role::text);
       scope.caption = static_cast<int>(m_entries.size()) - 1;
+    } else if (node.label.empty() && is_telling_icon(index)) {
+      add_entry(index, Role::image);
     }
   }
 
-  bool repeats_caption(const Scope& scope, int index) const {
+  bool repeats_caption(const Scope& scope, int index) {
     return scope.caption >= 0 && sight(m_entries[scope.caption]) == m_places[index].sight &&
-           already_shows(m_entries[scope.caption], m_tree.nodes[index].label);
+           m_tree.nodes[index].text.empty() && m_texts[scope.caption].absorbs(m_tree, index);
   }
+
+  /// Most icons only decorate a text. One that gives a status, or fills a table's cell, says something by itself.
+  bool is_telling_icon(int index) const {
+    const Node& node = m_tree.nodes[index];
+    if (node.icon.empty()) {
+      return false;
+    }
+    const bool is_cell = node.parent >= 0 && m_contents[node.parent].texts == 0 && m_scopes[index].in_table;
+    return is_cell || has_listed_word("markIcons", node.icon) || has_listed_word("statusIcons", node.icon);
+  }
+
+  bool is_cell_of_row(int owner) const { return !m_tree.nodes[m_entries[owner].node].cells.empty(); }
 
   Sight sight(const Entry& entry) const { return m_places[entry.node].sight; }
 
@@ -136,8 +133,21 @@ class Folder {
     const bool hidden_page = role == Role::group && !node.label.empty() && !node.touchable() &&
                              m_tree.conventions.names_hidden_pages &&
                              m_places[index].visible.area() >= m_tree.screen.area() / 2;
-    return (role == Role::canvas || role == Role::web_view || hidden_page) && large && !nested && inside.texts == 0 &&
-           inside.controls == 0;
+    return (role == Role::canvas || role == Role::web_view || hidden_page || is_self_drawn(index)) && large && !nested &&
+           inside.texts == 0 && inside.controls == 0;
+  }
+
+  /// Android names a custom view by its base class. One that fills much of the screen, with nothing on it, draws itself.
+  bool is_self_drawn(int index) const {
+    const Node& node = m_tree.nodes[index];
+    const Rect& area = m_places[index].visible;
+    if (node.origin.type != "android.view.View" || node.end != index + 1 || !node.label.empty() || node.scrollable ||
+        m_scopes[index].control >= 0 || area.area() < m_tree.screen.area() * 0.4 || area.height >= m_tree.screen.height * 0.95) {
+      return false;
+    }
+    return std::ranges::none_of(m_tree.nodes, [&](const Node& other) {
+      return &other != &node && (!other.label.empty() || other.touchable()) && area.contains(other.frame.centre());
+    });
   }
 
   /// Whether a touchable node is only a background for its contents, and not a control.
@@ -165,7 +175,16 @@ class Folder {
     const bool role_only = node.role == Role::button && !node.clickable && host.clickable && node.label.empty();
     const bool plain_host = !is_control(host.role) && host.checked == Tristate::none;
     return (role_only && node.frame.contains(host.frame.centre())) ||
-           (fills && (plain_host || node.role == host.role)) || is_row_checkmark(outer, index);
+           (fills && (plain_host || node.role == host.role)) || is_row_checkmark(outer, index) ||
+           is_own_knob(outer, index);
+  }
+
+  /// SwiftUI's toggle is a switch as wide as its row, with a nameless one inside.
+  bool is_own_knob(const Entry& outer, int index) const {
+    const Node& node = m_tree.nodes[index];
+    const Node& host = m_tree.nodes[outer.node];
+    return m_tree.conventions.has_wide_switches && host.role == Role::switch_ && node.role == Role::switch_ &&
+           node.label.empty() && node.checked == host.checked;
   }
 
   /// Compose gives a row that can be checked no role, and draws its state with a nameless control.
@@ -178,28 +197,31 @@ class Folder {
            (node.checked == host.checked || node.checked == Tristate::none);
   }
 
-  void merge(Entry& outer, int index) {
+  void merge(int owner, int index) {
+    Entry& outer = m_entries[owner];
     const Node& node = m_tree.nodes[index];
     if (is_row_checkmark(outer, index)) {
       outer.role = node.role;
-    } else if (is_control(node.role) &&
+    } else if (is_control(node.role) && !is_own_knob(outer, index) &&
                (node.role != Role::button || node.disabled || node.expanded != Tristate::none)) {
       outer.node = index;
       outer.role = node.role;
     }
-    add_text(outer, node.label);
-    add_text(outer, node.text);
+    m_texts[owner].add(outer, m_tree, index);
   }
 
   void fold_into(int owner, int index) {
     const Node& node = m_tree.nodes[index];
     Entry& entry = m_entries[owner];
     if (sight(entry) == Sight::visible && m_places[index].sight != Sight::visible) {
-      m_fallback_labels.emplace_back(owner, index);  // Used only if the control would have no name at all.
+      m_clipped_texts.emplace_back(owner, index);
       return;
     }
-    add_text(entry, node.label);
-    add_text(entry, node.text);
+    m_texts[owner].add(entry, m_tree, index);
+    const Role role = m_tree.nodes[entry.node].role;
+    if (role != Role::button && m_tree.nodes[entry.node].checked == Tristate::none && has_listed_word("markIcons", node.icon)) {
+      entry.mark = node.icon;
+    }
     entry.ticking = entry.ticking || node.ticking;
     if (entry.icon.empty()) {
       entry.icon = node.icon;
@@ -212,10 +234,9 @@ class Folder {
     Entry entry{.node = index,
                 .parent = owner < 0 ? -1 : m_entries[owner].node,
                 .role = role,
-                .label = node.label,
                 .icon = node.icon,
                 .ticking = node.ticking};
-    add_text(entry, node.text);
+    m_texts.emplace_back().add(entry, m_tree, index);
     m_owners.push_back(owner);
     return m_entries.emplace_back(std::move(entry));
   }
@@ -244,6 +265,27 @@ class Folder {
     std::erase_if(m_entries, [&](const Entry&) { return dropped[at++]; });
   }
 
+  /// A transparent file input often lies over the button that names it. The two are one control.
+  void name_file_inputs() {
+    std::vector<int> named;
+    for (Entry& input : m_entries) {
+      if (!m_tree.nodes[input.node].takes_file) {
+        continue;
+      }
+      const auto beneath = std::ranges::find_if(m_entries, [&](const Entry& other) {
+        return &other != &input && !other.label.empty() && sight(other) == Sight::visible &&
+               !m_places[other.node].cover.empty() && m_places[input.node].is_clear() &&
+               m_tree.nodes[input.node].frame.contains(m_tree.nodes[other.node].frame.centre());
+      });
+      if (beneath != m_entries.end() && input.label.empty()) {
+        input.label = beneath->label;
+        input.text_nodes = {beneath->node};
+        named.push_back(beneath->node);
+      }
+    }
+    std::erase_if(m_entries, [&](const Entry& entry) { return std::ranges::count(named, entry.node) > 0; });
+  }
+
   /// A native screen with no accessible elements is drawn by the app itself, as games are.
   void mark_blank_screen() {
     const auto seen = [&](const Entry& entry) { return sight(entry) == Sight::visible; };
@@ -258,8 +300,9 @@ class Folder {
   std::vector<Contents> m_contents;
   std::vector<Scope> m_scopes;
   std::vector<Entry> m_entries;
+  std::vector<EntryTexts> m_texts;  ///< One for each entry.
   std::vector<int> m_owners;  ///< For each entry, the entry of the control around it.
-  std::vector<std::pair<int, int>> m_fallback_labels;
+  std::vector<std::pair<int, int>> m_clipped_texts;
 };
 
 }  // namespace

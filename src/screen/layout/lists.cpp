@@ -201,6 +201,16 @@ class ListFinder {
     }
   }
 
+  /// Bars, button stacks, tags and forms are evenly spaced too, and a page may declare them as lists.
+  bool is_evident(const std::vector<int>& rows, bool declared) const {
+    const bool is_stacked = std::ranges::adjacent_find(rows, [&](int a, int b) {
+                              return share_a_line(frame(a), frame(b));
+                            }) == rows.end();
+    const bool is_native_list = declared && !m_tree.nodes[rows[0]].origin.web;
+    return is_stacked && (is_native_list || (rows.size() >= 3 && mean_width(rows) >= points(m_tree.screen.short_side()) / 2)) &&
+           rows_with(rows, &EntryCounts::fields) * 3 < rows.size();
+  }
+
   void add(int container, std::vector<int> rows, double consistency, bool declared) {
     List list{.container = container, .declared = declared, .row_height = median(measures(rows, &Rect::height))};
     std::set<Role> roles;
@@ -212,6 +222,7 @@ class ListFinder {
     const double width = mean_width(rows);
     const double width_bonus = width > 200 ? 1.3 : width > 80 ? 1.1 : 1;
     list.score = static_cast<double>(rows.size()) * consistency * role_bonus * width_bonus;
+    list.is_evident = is_evident(rows, declared);
     list.rows = std::move(rows);
     m_found.push_back(std::move(list));
   }
@@ -236,6 +247,9 @@ class ListFinder {
         }
       }
       kept.push_back(std::move(list));
+    }
+    if (m_tree.conventions.is_document) {  // A phone's lists keep the ranks that sim-use gives them.
+      std::ranges::stable_partition(kept, &List::is_evident);
     }
     return kept;
   }

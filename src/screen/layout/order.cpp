@@ -5,15 +5,13 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "base/text.hpp"
+#include "screen/layout/reading_order.hpp"
+
 namespace tapsight {
 namespace {
 
 constexpr size_t k_tallest_loose_column = 3;
-
-bool side_by_side(const Rect& a, const Rect& b) {
-  return !a.empty() && !b.empty() && a.y < b.bottom() && b.y < a.bottom() &&
-         (a.right() <= b.x + 1 || b.right() <= a.x + 1);
-}
 
 class Orderer {
  public:
@@ -54,6 +52,7 @@ class Orderer {
       entry.band = band_of(band_node[entry.node] < 0 ? entry.node : band_node[entry.node]);
     }
     emit(outermost);
+    keep_flow_in_content();
     std::ranges::stable_sort(m_ordered, {}, &Entry::band);
     m_screen.entries = std::move(m_ordered);
   }
@@ -129,6 +128,51 @@ class Orderer {
                                                        : Band::content;
   }
 
+  /// Bands must not reorder what flows down the screen, nor part a block's lines. Only a bar that floats may move.
+  void keep_flow_in_content() {
+    std::vector<Entry*> flow;
+    for (Entry& entry : m_ordered) {
+      const bool is_background = m_screen.place(entry).visible.height > m_tree.screen.height / 2;
+      if (m_screen.visible(entry) && !floats(entry.node) && !is_background) {
+        flow.push_back(&entry);
+      }
+    }
+    if (flow.empty()) {
+      return;
+    }
+    const auto settle_edge = [&](auto first, auto last, Band band) {
+      auto edge = std::find_if(first, last, [&](const Entry* entry) { return entry->band != band; });
+      while (edge != first && edge != last && are_one_block(**std::prev(edge), **edge, *flow.front(), *flow.back())) {
+        --edge;
+      }
+      std::for_each(edge, last, [&](Entry* entry) { entry->band = entry->band == band ? Band::content : entry->band; });
+    };
+    settle_edge(flow.begin(), flow.end(), Band::top);
+    settle_edge(flow.rbegin(), flow.rend(), Band::bottom);
+  }
+
+  bool floats(int node) const {
+    const bool is_beside_scroller = m_screen.main_scroller >= 0 && !m_tree.holds(m_screen.main_scroller, node);
+    while (node >= 0 && !m_tree.nodes[node].solid) {
+      node = m_tree.nodes[node].parent;
+    }
+    return is_beside_scroller || (node >= 0 && m_tree.nodes[node].frame.height < m_tree.screen.height / 3);
+  }
+
+  /// Whether two neighbours share a line, or a part of a page that is less than all from `first` to `last`.
+  bool are_one_block(const Entry& a, const Entry& b, const Entry& first, const Entry& last) const {
+    if (share_a_line(m_screen.node(a).frame, m_screen.node(b).frame) && m_screen.node(a).frame.height < band_height(m_tree.screen) &&
+        m_screen.node(b).frame.height < band_height(m_tree.screen)) {
+      return true;
+    }
+    int block = a.node;
+    while (block >= 0 && !m_tree.holds(block, b.node)) {
+      block = m_tree.nodes[block].parent;
+    }
+    const bool heads = a.role == Role::heading && &a != &first && a.node < b.node;
+    return is_web(a.node) && (heads || (block >= 0 && !(m_tree.holds(block, first.node) && m_tree.holds(block, last.node))));
+  }
+
   /// When a toolkit has flattened its cards, their texts still come card by card. Maps each text to its card's frame.
   std::unordered_map<int, Rect> loose_columns(const std::vector<int>& nodes) const {
     const auto frame = [&](size_t at) -> const Rect& { return m_tree.nodes[nodes[at]].frame; };
@@ -169,12 +213,20 @@ class Orderer {
         columns.emplace(nodes[i], box);
       }
     }
-    std::ranges::stable_sort(nodes, {}, [&](int node) {
+    std::vector<PlacedNode> placed;
+    for (const int node : nodes) {
       const auto column = columns.find(node);
-      const Rect& box = column == columns.end() ? frame(node) : column->second;
+      placed.push_back({node, column == columns.end() ? frame(node) : column->second});
+    }
+    std::ranges::stable_sort(placed, {}, [&](const PlacedNode& one) {
+      const Rect& box = one.box;
       const bool by_centre = m_tree.conventions.orders_by_centre && box.height < m_tree.screen.height / 2;
-      return std::tuple(box.empty(), rounded(by_centre ? box.centre().y : box.y), rounded(box.x));
+      return std::tuple(box.empty(), rounded(by_centre ? box.centre().y : box.y),
+                        rounded(m_screen.right_to_left ? -box.right() : box.x));
     });
+    const auto first_empty = std::ranges::find_if(placed, [](const PlacedNode& one) { return one.box.empty(); });
+    arrange_for_reading({placed.begin(), first_empty}, m_screen.right_to_left);
+    std::ranges::transform(placed, nodes.begin(), &PlacedNode::node);
   }
 
   void emit(std::vector<int>& nodes) {
@@ -198,6 +250,11 @@ class Orderer {
 }  // namespace
 
 void order_entries(Screen& screen) {
+  int balance = 0;
+  for (const Entry& entry : screen.entries) {
+    balance += screen.visible(entry) ? std::clamp(direction_balance(entry.label), -1, 1) : 0;
+  }
+  screen.right_to_left = balance < 0;
   Orderer(screen).run();
 }
 

@@ -11,9 +11,8 @@ inline double band_height(const Rect& screen) {
 
 /// Puts each entry in a band and all of them in reading order.
 ///
-/// iOS reads by centre, since things in a line are centred on it. Android reads by top edge, since its bounds include
-/// padding. The web reads in document order, since inline text has no useful box. A control, a list row, a card or
-/// a dialog stays together with what is inside it.
+/// A native screen reads by position, in the direction of most of its texts. The web reads in document order, since
+/// inline text has no useful box. A control, a list row, a card or a dialog stays together with what is inside it.
 void order_entries(Screen& screen);
 
 /// Whether a text with this role is where a screen's title would be: in the top band, below any status bar.

@@ -128,6 +128,25 @@ Rect draggable_area(const Screen& screen, int scroller, Axis axis) {
   return largest_free_part(screen.places[scroller].visible, holes);
 }
 
+void mark_closed_panels(Screen& screen) {
+  const Rect& area = screen.tree.screen;
+  for (const Entry& entry : screen.entries) {
+    Place& place = screen.places[entry.node];
+    const Node& node = screen.node(entry);
+    if (place.sight != Sight::offscreen || !node.measured) {  // Only a page's frames out of view can be trusted.
+      continue;
+    }
+    for (const Axis axis : {Axis::x, Axis::y}) {
+      int scroller = place.scroller;
+      while (scroller >= 0 && !scrolls_along(screen, scroller, axis)) {
+        scroller = screen.places[scroller].scroller;
+      }
+      const bool is_outside = node.frame.end(axis) <= area.start(axis) || node.frame.start(axis) >= area.end(axis);
+      place.closed = place.closed || (is_outside && scroller < 0);
+    }
+  }
+}
+
 void describe_scrollers(Screen& screen) {
   screen.main_scroller = likeliest_scroller(screen, Axis::y);
   std::unordered_map<int, size_t> entry_at;

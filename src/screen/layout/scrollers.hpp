@@ -23,4 +23,7 @@ Rect draggable_area(const Screen& screen, int scroller, Axis axis);
 /// Sets the screen's main scroller, and adds an entry for each other one that has more to show.
 void describe_scrollers(Screen& screen);
 
+/// Marks what lies beside the screen with nothing to scroll it in, such as a drawer or the other pages of a pager.
+void mark_closed_panels(Screen& screen);
+
 }  // namespace tapsight

@@ -7,6 +7,8 @@
 #include "screen/layout/lists.hpp"
 #include "screen/layout/order.hpp"
 #include "screen/layout/scrollers.hpp"
+#include "screen/layout/structure.hpp"
+#include "screen/layout/tables.hpp"
 #include "screen/layout/tap_points.hpp"
 #include "screen/layout/visibility.hpp"
 
@@ -45,6 +47,7 @@ std::vector<std::string> Screen::states(const Entry& entry) const {
   add(field && source.focused, "focused");
   add(field && source.password, "password");
   add(field && source.readonly, "readonly");
+  add(control && source.highlighted && !source.selected && source.checked == Tristate::none, "highlighted");
   add(source.invalid, "invalid");
   add(place(entry).sight == Sight::covered ||
           (control && !source.disabled && visible(entry) && !place(entry).cover.empty()),
@@ -59,11 +62,14 @@ Screen build_screen(Tree tree) {
   screen.places = locate_nodes(screen.tree);
   screen.entries = fold_entries(screen.tree, screen.places);
   describe_scrollers(screen);
+  mark_closed_panels(screen);
   screen.lists = find_lists(screen);
   order_entries(screen);
   adopt_captions(screen);
   number_rows(screen);
   choose_tap_points(screen);
+  screen.structure = find_structure(screen);
+  find_tables(screen);
   return screen;
 }
 

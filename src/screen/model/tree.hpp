@@ -90,6 +90,7 @@ struct Node {
   std::string key;      ///< Never shown: the data item that it represents, such as a link's URL.
   uint64_t handle = 0;  ///< The platform's own object, or 0. Objects get recycled, so it is only evidence of identity.
   std::vector<std::string> options;  ///< The choices of a `Select` whose list opens outside the tree.
+  std::vector<Rect> cells;           ///< Those of a declared table's row, the empty ones too.
   std::optional<ScrollPosition> position;
   std::optional<ScrollPosition> last_position;  ///< From the last scroll event: fine to print, not to scroll by.
   std::optional<ScrollRoom> room;
@@ -113,6 +114,8 @@ struct Node {
   bool multiline = false;  ///< A page's field that takes line breaks.
   int max_length = 0;      ///< Of a page's field; 0 if it has no limit.
   bool invalid = false;
+  bool takes_file = false;
+  bool highlighted = false;    ///< It is drawn unlike its siblings, and declares no state.
   bool has_selection = false;  ///< A page's field whose next key would replace some of its text.
   bool is_editor = false;      ///< A page's editor that hides its real field. Its value is only what it draws.
   bool after_divider = false;  ///< A page draws a rule just before it.

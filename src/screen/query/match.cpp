@@ -10,6 +10,7 @@
 #include "screen/identity/names.hpp"
 #include "screen/layout/folding.hpp"
 #include "screen/layout/order.hpp"
+#include "screen/query/cells.hpp"
 #include "screen/render/page_source.hpp"
 
 namespace tapsight {
@@ -198,13 +199,7 @@ std::vector<Entry> next_to(const Screen& screen, const Entry& anchor, const std:
   const Tree& tree = screen.tree;
   const auto is_row = [&](int node) {
     const int parent = tree.nodes[node].parent;
-    return (parent >= 0 && tree.nodes[parent].role == Role::list) ||
-           (node != anchor.node && std::ranges::any_of(screen.lists, [&](const List& list) {
-              // A list has only the rows that are in view.
-              return std::ranges::count(list.rows, node) > 0 ||
-                     (screen.places[node].sight == Sight::offscreen && parent == tree.nodes[list.rows[0]].parent &&
-                      std::abs(tree.nodes[node].frame.height - list.row_height) < list.row_height / 2);
-            }));
+    return screen.structure.rows[node] && (node != anchor.node || tree.nodes[parent].role == Role::list);
   };
   const auto is_wide = [&](int node) {
     return node < 0 || is_container(tree.nodes[node]) || tree.nodes[node].frame.height >= tree.screen.height * 0.7;
@@ -298,6 +293,9 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
       return whole;
     }
     anchors = match_target(screen, target.beside[0]);
+    if (std::vector<Entry> cells = cells_at(screen, anchors, target); !cells.empty()) {
+      return cells;
+    }
   }
   if (target.kind == Kind::id || target.kind == Kind::css || target.kind == Kind::xpath) {
     attempts.emplace(target.kind == Kind::id ? attempts.begin() : attempts.end(),
@@ -352,7 +350,7 @@ std::vector<const Entry*> search_entries(const Screen& screen, std::string_view 
   std::vector<const Entry*> found;
   for (const Entry& entry : screen.entries) {
     const Node& node = screen.node(entry);
-    if (any_name(screen, entry, test) || test(node.value) || test(node.id)) {
+    if (any_name(screen, entry, test) || test(node.value) || test(node.id) || std::ranges::any_of(entry.clipped, test)) {
       found.push_back(&entry);
     }
   }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "screen/model/words.hpp"
 
 namespace tapsight {
 namespace {
@@ -15,43 +16,26 @@ struct PurposePatterns {
   RE2 name;
 };
 
+PurposePatterns patterns_named(const char* purpose) {
+  const auto any_of = [&](const char* list) {
+    return join(member(member(member(known_words(), "purposes"), purpose), list).get<std::vector<std::string>>(), "|");
+  };
+  return {RE2(any_of("labels")), RE2(any_of("names"))};
+}
+
 const PurposePatterns& purpose_patterns(Purpose purpose) {
-  static const std::array<PurposePatterns, 7> patterns{{
-      {RE2("[‹<←〈]|(?:[‹<←] ?)?(?:(?:go |navigate )?back(?: button| to .*)?|navigate up|zurück|nach oben|retour|atrás|"
-           "volver|regresar|indietro|voltar|terug|vorige|tillbaka|tilbage|tilbake|takaisin|wstecz|wróć|zpět|späť|"
-           "vissza|"
-           "înapoi|natrag|nazaj|enrere|назад|πίσω|geri|رجوع|عودة|الخلف|بازگشت|חזרה|חזור|הקודם|वापस(?: "
-           "जाएं)?|戻る|もどる|"
-           "返回|后退|上一页|上一頁|뒤로(?: 가기)?|ย้อนกลับ|กลับ|quay lại|kembali)"),
-       RE2("(?:arrow |go )?back(?:ward)?(?: arrow)?|(?:arrow )?(?:left|back)|left arrow")},
-      {RE2("[‹<«←]+|(?:(?:go|change|switch|move backward to switch) to (?:the )?)?prev(?:ious)?(?: (?:month|year).*)?"),
-       RE2("(?:\\w+ )*(?:prev(?:ious)?|back(?:ward)?|left)(?: \\w+)*")},
-      {RE2("[›>»→]+|(?:(?:go|change|switch|move forward to switch) to (?:the )?)?next(?: (?:month|year).*)?"),
-       RE2("(?:\\w+ )*(?:next|forward|right)(?: \\w+)*")},
-      {RE2("[-−–]|minus|less|fewer|remove one|(?:decrement|decrease)(?: .*)?|(?:fewer|remove one) \\pL+"),
-       RE2("(?:\\w+ )*(?:minus|decrement|decrease|dec)(?: \\w+)*|remove|(?:arrow |spinner )?down|triangle s")},
-      {RE2("\\+|plus|more|add one|(?:increment|increase)(?: .*)?|add one \\pL+"),
-       RE2("(?:\\w+ )*(?:plus|increment|increase|inc)(?: \\w+)*|add|(?:arrow |spinner )?up|triangle n")},
-      {RE2("ok|okay|done|confirm|set|apply|fertig|aceptar|valider|terminé|确定|确认|完成|完了|확인"),
-       RE2("check|done")},
-      {RE2("[×✕]|close|schließen|cerrar|fermer|关闭|閉じる|닫기"), RE2("close|xmark")},
-  }};
+  static const std::array patterns{patterns_named("back"),     patterns_named("earlier"),  patterns_named("later"),
+                                   patterns_named("decrease"), patterns_named("increase"), patterns_named("confirm"),
+                                   patterns_named("close")};
   return patterns.at(static_cast<size_t>(purpose));
 }
 
 /// `ic_arrow_back_24` and `headerBackButton` give "arrow back" and "back".
-std::string telling_words(std::string name) {
-  static const RE2 word_start("([a-z])([A-Z])");
-  static const RE2 separators("[^a-z]+");
-  static const RE2 filler(
-      "\\b(?:btn|button|icon|ic|img|image|nav|navbar|navigation|header|toolbar|app|action|bar|top|ui|ios|md|new|"
-      "keyboard|chevron|angle|caret|circle|outlined?|sharp|round(?:ed)?|filled|solid|black|white|dp)\\b");
-  RE2::GlobalReplace(&name, word_start, "\\1 \\2");
-  name = fold(name);
-  RE2::GlobalReplace(&name, "backbutton", "back");
-  RE2::GlobalReplace(&name, separators, " ");
-  RE2::GlobalReplace(&name, filler, " ");
-  return squash(name);
+std::string telling_words(const std::string& name) {
+  std::vector<std::string> words = split(words_of_name(name), ' ');
+  std::ranges::replace(words, "backbutton", "back");
+  std::erase_if(words, [](const std::string& word) { return is_listed_word("nameFillers", word); });
+  return join(words, " ");
 }
 
 }  // namespace

@@ -5,7 +5,8 @@
 #include <unordered_set>
 
 #include "base/text.hpp"
-#include "screen/render/day_runs.hpp"
+#include "screen/layout/folding.hpp"
+#include "screen/render/lines.hpp"
 #include "screen/render/outline.hpp"
 
 namespace tapsight {
@@ -33,8 +34,8 @@ std::unordered_set<size_t> unmoved(const std::vector<size_t>& order) {
   return kept;
 }
 
-bool reads_differently(const ShownLine& old, const ShownLine& now) {
-  return old.body != now.body && !(old.ticking && now.ticking && without_digits(old.body) == without_digits(now.body));
+bool only_ticks(const ShownText& old, const ShownText& now) {
+  return old.ticking && now.ticking && without_digits(old.text) == without_digits(now.text);
 }
 
 int distance_scrolled(const Shown& before, const Shown& after) {
@@ -42,13 +43,7 @@ int distance_scrolled(const Shown& before, const Shown& after) {
 }
 
 /// For lines that the caller has already seen, their refs are enough: `: @1 @4..9`.
-std::string refs_of(const std::vector<std::string>& names) {
-  std::vector<int> refs;
-  for (const std::string& name : names) {
-    if (name.starts_with('@')) {
-      refs.push_back(rounded(parse_number(name.substr(1, name.find(' ') - 1)).value_or(0)));
-    }
-  }
+std::string refs_of(std::vector<int> refs) {
   std::ranges::sort(refs);
   std::string text = refs.empty() ? "" : ":";
   for (size_t first = 0, end = 1; first < refs.size(); first = end++) {
@@ -63,11 +58,11 @@ std::string refs_of(const std::vector<std::string>& names) {
 /// Each line's old index, by uid. A text without a ref is unchanged if the same text was between the same two lines.
 std::unordered_map<uint64_t, size_t> old_places(const Shown& before, const Shown& after) {
   std::unordered_map<uint64_t, size_t> old_at;
-  for (size_t i = 0; i < before.lines.size(); ++i) {
-    old_at[before.lines[i].uid] = i;
+  for (size_t i = 0; i < before.texts.size(); ++i) {
+    old_at[before.texts[i].uid] = i;
   }
-  std::vector<bool> kept(before.lines.size());
-  for (const ShownLine& line : after.lines) {
+  std::vector<bool> kept(before.texts.size());
+  for (const ShownText& line : after.texts) {
     if (const auto old = old_at.find(line.uid); old != old_at.end()) {
       kept[old->second] = true;
     }
@@ -76,10 +71,9 @@ std::unordered_map<uint64_t, size_t> old_places(const Shown& before, const Shown
     return old_at;
   }
   size_t next = 0;
-  for (const ShownLine& line : after.lines) {
+  for (const ShownText& line : after.texts) {
     for (size_t i = next; i < kept.size() && !kept[i] && !old_at.contains(line.uid); ++i) {
-      const ShownLine& old = before.lines[i];
-      if (old.body == line.body && !old.name.starts_with('@') && !line.name.starts_with('@')) {
+      if (before.texts[i].text == line.text && line.refs.empty()) {
         old_at[line.uid] = i;
         kept[i] = true;
       }
@@ -91,59 +85,130 @@ std::unordered_map<uint64_t, size_t> old_places(const Shown& before, const Shown
   return old_at;
 }
 
-/// `brief` counts the lines that have gone, instead of naming each.
-std::vector<std::string> changed_lines(const Shown& before, const Shown& after, const Screen& now, bool brief) {
+/// What tells the reader which line a `~` replaces, and what has become of it.
+std::string change_note(const ShownText& old, const ShownText& now) {
+  const bool same_ref = !old.refs.empty() && !now.refs.empty() && old.refs[0] == now.refs[0];
+  const bool same_start = now.text.starts_with(old.name) && old.name.size() < old.text.size();
+  return fmt::format("{}{}", old.disabled && !now.disabled ? " enabled" : "", same_ref || same_start ? "" : " was " + old.name);
+}
+
+struct ChangedLines {
+  std::vector<std::string> lines;
+  size_t ticks = 0;  ///< How many of them are only a clock's or a counter's digits.
+};
+
+/// With `brief`, many lines that have gone are counted, and not named.
+std::vector<std::string> gone_lines(const Shown& before, const std::vector<size_t>& remaining, bool scrolled, bool brief) {
+  std::vector<bool> remains(before.texts.size());
+  std::ranges::for_each(remaining, [&](size_t index) { remains[index] = true; });
+  std::vector<std::string> gone;
+  std::vector<int> refs;
+  for (size_t i = 0; i < before.texts.size(); ++i) {
+    if (!remains[i]) {
+      gone.push_back("- " + before.texts[i].name);
+      std::ranges::copy(before.texts[i].refs, std::back_inserter(refs));
+    }
+  }
+  if (gone.size() > k_most_named && (scrolled || brief)) {
+    return {fmt::format("- {} lines {}{}", gone.size(), scrolled ? "now out of view" : "gone", refs_of(refs))};
+  }
+  return gone;
+}
+
+ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen& now, bool brief) {
   const std::unordered_map<uint64_t, size_t> old_at = old_places(before, after);
   std::vector<size_t> order;
-  for (const ShownLine& line : after.lines) {
+  for (const ShownText& line : after.texts) {
     if (const auto old = old_at.find(line.uid); old != old_at.end()) {
       order.push_back(old->second);
     }
   }
-  std::vector<std::string> lines;
+  ChangedLines changed;
+  std::vector<std::string>& lines = changed.lines;
   if (before.header != after.header) {
     lines.push_back("~ " + after.header);
   }
   if (before.more != after.more) {
     lines.push_back("~ [Content] " + (after.more.empty() ? "all in view" : after.more));
   }
-  const std::unordered_set<size_t> remaining(order.begin(), order.end());
-  std::vector<std::string> gone;
-  for (size_t i = 0; i < before.lines.size(); ++i) {
-    if (!remaining.contains(i)) {
-      gone.push_back(before.lines[i].name);
-    }
-  }
-  if (const bool scrolled = distance_scrolled(before, after) != 0; gone.size() > k_most_named && (scrolled || brief)) {
-    gone = {fmt::format("{} lines {}{}", gone.size(), scrolled ? "now out of view" : "gone", refs_of(gone))};
-  }
-  std::ranges::transform(gone, std::back_inserter(lines), [](const std::string& name) { return "- " + name; });
+  std::ranges::move(gone_lines(before, order, distance_scrolled(before, after) != 0, brief), std::back_inserter(lines));
   const std::unordered_set<size_t> in_order = unmoved(order);
   std::vector<PrintedLine> present;
-  auto line = after.lines.begin();
-  for (const Entry& entry : now.entries) {
-    if (!now.visible(entry)) {
+  auto current = after.texts.begin();
+  for (PrintedLine& line : lay_out_lines(now, {})) {
+    const ShownText& text = *current++;
+    const auto found = old_at.find(text.uid);
+    if (found == old_at.end()) {
+      line.sign = "+ ";
+      present.push_back(std::move(line));
       continue;
     }
-    const ShownLine& current = *line++;
-    if (const auto old = old_at.find(entry.uid); old == old_at.end()) {
-      present.push_back({entry_line(now, entry), &entry, "+ "});
-    } else if (!in_order.contains(old->second)) {
-      present.push_back({entry_line(now, entry) + " moved", nullptr, "~ "});
-    } else if (reads_differently(before.lines[old->second], current)) {
-      present.push_back({entry_line(now, entry), &entry, "~ "});
+    const ShownText& old = before.texts[found->second];
+    const bool has_moved = !in_order.contains(found->second);
+    if (old.text == text.text && !has_moved) {
+      continue;
+    }
+    changed.ticks += !has_moved && only_ticks(old, text) ? 1 : 0;
+    const std::string note = fmt::format("{}{}", has_moved ? " moved" : "", old.text == text.text ? "" : change_note(old, text));
+    // A line with a note is no part of a run.
+    present.push_back({line.text + note, note.empty() ? line.entry : nullptr, "~ ", line.others});
+  }
+  fold_runs(now, present);
+  std::ranges::transform(present, std::back_inserter(lines), [](const PrintedLine& one) { return one.sign + one.text; });
+  return changed;
+}
+
+/// The bars that read exactly as they did. One line is no longer than the note that would stand for it.
+std::vector<Band> unchanged_bars(const Shown& before, const Shown& after) {
+  const auto texts_in = [](const Shown& shown, Band band) {
+    std::vector<std::string_view> texts;
+    for (const ShownText& line : shown.texts) {
+      if (line.band == band) {
+        texts.push_back(line.text);
+      }
+    }
+    return texts;
+  };
+  std::vector<Band> bands;
+  for (const Band band : {Band::top, Band::bottom}) {
+    if (const auto texts = texts_in(after, band); texts.size() > 1 && texts == texts_in(before, band)) {
+      bands.push_back(band);
     }
   }
-  fold_days(now, present);
-  std::ranges::transform(present, std::back_inserter(lines),
-                         [](const PrintedLine& one) { return one.sign + one.text; });
-  return lines;
+  return bands;
+}
+
+std::vector<ShownText> shown_texts(const Screen& screen) {
+  std::vector<ShownText> texts;
+  std::unordered_map<std::string, int> name_uses;
+  for (PrintedLine& line : lay_out_lines(screen, {.budget = 0, .row_numbers = false, .positions = false})) {
+    const Entry& first = *line.entry;
+    ShownText text{.uid = first.uid, .name = entry_name(screen, first), .text = std::move(line.text), .band = first.band};
+    if (first.spot.table >= 0 && !text.text.starts_with(text.name)) {
+      text.name = cut(text.text, k_printed_length);
+    }
+    line.others.push_back(&first);
+    for (const Entry* entry : line.others) {
+      text.ticking = text.ticking || entry->ticking;
+      text.disabled = text.disabled || (is_control(entry->role) && screen.node(*entry).disabled);
+      if (entry->ref != 0) {
+        text.refs.push_back(entry->ref);
+      }
+    }
+    std::ranges::sort(text.refs);
+    ++name_uses[text.name];
+    texts.push_back(std::move(text));
+  }
+  for (ShownText& text : texts) {
+    text.name = name_uses[text.name] > 1 ? cut(text.text, 2 * k_printed_length) : text.name;
+  }
+  return texts;
 }
 
 }  // namespace
 
 Shown remember_shown(const Screen& screen) {
-  Shown shown{.header = header_line(screen), .more = more_text(screen.more)};
+  Shown shown{.header = header_line(screen), .more = more_text(screen.more), .texts = shown_texts(screen)};
   for (const Entry& entry : screen.entries) {
     if (screen.visible(entry)) {
       shown.lines.push_back({entry.uid, entry_name(screen, entry), entry_body(screen, entry, {.budget = 0}), entry.list,
@@ -160,26 +225,33 @@ Shown remember_shown(const Screen& screen) {
 
 Difference describe_change(const Shown& before, const Screen& now) {
   const Shown after = remember_shown(now);
-  const std::vector<std::string> lines = changed_lines(before, after, now, false);
-  if (lines.empty()) {
+  const ChangedLines changed = changed_lines(before, after, now, false);
+  std::string difference = join(changed.lines, "\n");
+  if (changed.lines.size() == changed.ticks) {
     const int scrolled = distance_scrolled(before, after);
     if (scrolled == 0) {
-      return {false, "no change"};
+      return {false, no_change_text(difference), difference};
     }
-    return {true, fmt::format("~ [Content] the same lines, scrolled {} {}", scrolled > 0 ? "down" : "up",
-                              std::abs(scrolled))};
+    return {true, fmt::format("~ [Content] the same lines, scrolled {} {}{}", scrolled > 0 ? "down" : "up",
+                              std::abs(scrolled), difference.empty() ? "" : "\n" + difference)};
   }
-  std::string difference = join(lines, "\n");
-  std::string whole = render_outline(now);
   // A few lines always come as a difference, which also says what went away.
   const int cost = estimate_tokens(difference);
-  const int cost_of_whole = estimate_tokens(whole);
-  if ((lines.size() <= 2 && cost <= k_default_budget) || cost < cost_of_whole) {
+  if (changed.lines.size() <= 2 && cost <= k_default_budget) {
     return {true, std::move(difference)};
   }
-  // Much has gone. If little has come, most of the whole outline would be a repeat.
-  difference = join(changed_lines(before, after, now, true), "\n");
-  return {true, std::move(estimate_tokens(difference) * 2 < cost_of_whole ? difference : whole)};
+  const int cost_of_whole = estimate_tokens(render_outline(now));
+  if (cost >= cost_of_whole) {  // Much has gone. If little has come, most of the whole outline would be a repeat.
+    difference = join(changed_lines(before, after, now, true).lines, "\n");
+    if (estimate_tokens(difference) * 2 >= cost_of_whole) {
+      return {true, render_outline(now, {}, unchanged_bars(before, after))};
+    }
+  }
+  return {true, std::move(difference)};
+}
+
+std::string no_change_text(const std::string& live_text) {
+  return live_text.empty() ? "no change" : "no change, except live text:\n" + live_text;
 }
 
 std::vector<std::string> transient_texts(const Shown& before, const Screen& between, const Screen& now) {

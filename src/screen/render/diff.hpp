@@ -19,11 +19,23 @@ struct ShownLine {
   bool is_control = false;
 };
 
+/// One line of an outline, which may have several entries.
+struct ShownText {
+  uint64_t uid = 0;  ///< Of its first entry.
+  std::string name;  ///< Enough of its start to tell it from the other lines.
+  std::string text;  ///< Uncut, and without row numbers and positions.
+  std::vector<int> refs;
+  Band band = Band::content;
+  bool ticking = false;
+  bool disabled = false;
+};
+
 /// What a caller was last shown, which the next difference is taken from.
 struct Shown {
   std::string header;
   std::string more;
-  std::vector<ShownLine> lines;
+  std::vector<ShownLine> lines;  ///< One for each entry.
+  std::vector<ShownText> texts;
   uint64_t scroller = 0;  ///< The main scroller's handle and offset, where the platform gives them.
   Point offset;
 };
@@ -33,10 +45,13 @@ Shown remember_shown(const Screen& screen);
 
 struct Difference {
   bool changed = false;
-  std::string text;  ///< `+`, `-` and `~` lines; the whole outline if that is shorter; or "no change".
+  std::string text;       ///< `+`, `-` and `~` lines; the whole outline if that is shorter; or "no change".
+  std::string live_text;  ///< If not `changed`: the lines of clocks and counters whose digits differ.
 };
 
 Difference describe_change(const Shown& before, const Screen& now);
+
+std::string no_change_text(const std::string& live_text);
 
 /// Transient labels: those that appeared in `between` and are gone in `now`, with nothing new in their place.
 std::vector<std::string> transient_texts(const Shown& before, const Screen& between, const Screen& now);

@@ -8,7 +8,7 @@ namespace {
 Result<Work> plan_button(Arguments& arguments) {
   const auto key = static_cast<Key>(TRY(arguments.need_choice("a NAME", {k_key_names.begin(), k_key_names.end()})));
   return action(arguments, [key, quiet = arguments.has("--quiet")](Session& session) -> Result<Reply> {
-    if (key == Key::enter) {
+    if (key == Key::enter || key == Key::back || key == Key::escape) {
       TRY(refuse_unseen_question(session));
     } else if (quiet) {  // What had changed before the key must not be taken for its result.
       std::ignore = session.look({.max_wait = 0ms});

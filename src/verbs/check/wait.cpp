@@ -33,8 +33,10 @@ Result<Work> plan_wait(Arguments& arguments) {
     });
   }
   return [expected, timeout, options](Session& session) -> Result<Reply> {
-    const CheckMatch met = TRY(await_condition(session, expected, timeout));
-    View view = options.wait ? TRY(session.look({.max_wait = options.max_wait})) : met.view;
+    const bool must_last = options.wait && (expected.gone || !expected.states.empty());
+    const CheckMatch met = TRY(must_last ? await_lasting_condition(session, expected, timeout, options.max_wait)
+                                         : await_condition(session, expected, timeout));
+    View view = options.wait && !must_last ? TRY(session.look({.max_wait = options.max_wait})) : met.view;
     if (options.quiet) {
       if (is_news(session.record(), met)) {
         session.mark_result_known(view);

@@ -36,6 +36,8 @@ Result<Work> plan_find(Arguments& arguments) {
                            [&](const Entry* entry) { return scoped.nodes[entry->node]; });
     }
     std::vector<const Entry*> found(matches.begin(), matches.end());
+    const auto is_closed = [&](const Entry* entry) { return view.screen.place(*entry).closed; };
+    const size_t closed = std::ranges::all_of(found, is_closed) ? 0 : std::erase_if(found, is_closed);
     const bool recycles = std::ranges::any_of(view.screen.tree.nodes, [&](const Node& node) { return node.recycles; });
     const char* unseen_rows = "; find cannot see the rows that Android's lists recycle out of view";
     if (found.empty()) {
@@ -52,11 +54,14 @@ Result<Work> plan_find(Arguments& arguments) {
     }
     session.record_shown(view.screen, listed);
     for (const Entry& entry : listed) {
-      lines.push_back(entry_line(view.screen, entry));
+      lines.push_back(entry_line(view.screen, entry, {.all = true}));
       reply.data["entries"].push_back(entry_json(view.screen, entry));
     }
     if (found.size() > limit) {
       lines.push_back(fmt::format("{} {} more: narrow the text, or raise --limit", k_ellipsis, found.size() - limit));
+    }
+    if (closed > 0) {
+      lines.push_back(fmt::format("{} {} more in closed panels: ui --all --budget 0", k_ellipsis, closed));
     }
     if (recycles) {
       lines.push_back(fmt::format("{} there may be more{}", k_ellipsis, unseen_rows));

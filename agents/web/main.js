@@ -1,0 +1,61 @@
+// The entry point of the script that the host runs in each frame.
+
+import { holdUpdates, releaseUpdates } from "./app_state.js";
+import { watchFlings } from "./flings.js";
+import { watchListeners } from "./listeners.js";
+import { hasTargetMoved, watchMisses } from "./misses.js";
+import { watchBrowserWork, watchDownloads, watchFrames, watchMessages, watchRequests, watchTimers } from "./pending.js";
+import { documentToken, frameElements, read } from "./read.js";
+import { watchRestyling } from "./restyling.js";
+import { watchActivity } from "./stillness.js";
+import { giveFiles, useTool } from "./tools.js";
+import { takesText, watchTyping } from "./typing.js";
+
+/** @type {(text: string) => boolean} Needs a user gesture, which the host's call provides. */
+function copyText(text) {
+  let copied = false;
+  /** @type {(event: ClipboardEvent) => void} */
+  const supply = (event) => {
+    copied = true;
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener("copy", supply, true);
+  document.execCommand("copy");
+  removeEventListener("copy", supply, true);
+  return copied;
+}
+
+/** @type {() => void} */
+function install() {
+  watchTimers();
+  watchFrames();
+  watchRequests();
+  watchMessages();
+  watchBrowserWork();
+  watchDownloads();
+  watchActivity();
+  watchFlings();
+  watchTyping();
+  watchRestyling();
+  watchMisses();
+  watchListeners(); // Last, so that the listeners above are not taken for the page's.
+  /** @type {(handle: number) => Element | undefined} */
+  const frameElement = (handle) => frameElements.get(handle);
+  const agent = {
+    read,
+    frameElement,
+    copyText,
+    takesText,
+    hasTargetMoved,
+    holdUpdates,
+    releaseUpdates,
+    useTool,
+    giveFiles,
+    documentName: () => documentToken,
+  };
+  Object.defineProperty(window, "__tapsight", { value: agent });
+}
+
+install();

@@ -1,0 +1,15 @@
+// The rows of a table that a page declares. The host lines up their cells.
+
+/** @import { Box } from "./boxes.js" */
+
+/** @type {(element: Element, box: Box, view: Box) => Box[] | undefined} Nothing for a row that only lays out the page. */
+export function cellsOf(element, box, view) {
+  if ((element.localName !== "tr" && element.role !== "row") || box.height > view.height / 4) return undefined;
+  if (element.closest("table, [role=table], [role=grid], [role=treegrid]")?.matches("[role=presentation], [role=none]"))
+    return undefined;
+  const cells = [...element.children].map((cell) => cell.getBoundingClientRect()).filter((cell) => cell.width > 0);
+  const areSideBySide = cells.every((cell, index) => index === 0 || cell.y < cells[index - 1].bottom - 1);
+  return cells.length > 0 && areSideBySide && (cells.length > 1 || element.matches(":has(> [colspan])"))
+    ? cells
+    : undefined;
+}

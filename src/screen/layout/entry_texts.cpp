@@ -1,0 +1,83 @@
+#include "screen/layout/entry_texts.hpp"
+
+#include <cctype>
+
+#include "base/text.hpp"
+#include "screen/layout/folding.hpp"
+
+namespace tapsight {
+namespace {
+
+/// Where `part` is in `whole` as whole words and whole numbers: "2" is not in "2.5", nor "50" in "-50".
+size_t find_phrase(std::string_view whole, std::string_view part) {
+  const auto at = [&](size_t index) { return static_cast<unsigned char>(index < whole.size() ? whole[index] : ' '); };
+  const auto is_point = [](unsigned char c) { return c == '.' || c == ',' || c == ':'; };
+  for (size_t start = whole.find(part); start != std::string_view::npos; start = whole.find(part, start + 1)) {
+    const size_t end = start + part.size();
+    const bool is_signed = at(start - 1) == '-' && std::isalnum(at(start - 2)) == 0;
+    const bool number_goes_on =
+        (std::isdigit(at(start)) != 0 && (is_signed || (is_point(at(start - 1)) && std::isdigit(at(start - 2)) != 0))) ||
+        (std::isdigit(at(end - 1)) != 0 && is_point(at(end)) && std::isdigit(at(end + 1)) != 0);
+    if (std::isalnum(at(start - 1)) == 0 && std::isalnum(at(end)) == 0 && !number_goes_on) {
+      return start;
+    }
+  }
+  return std::string_view::npos;
+}
+
+bool label_is_drawn(const Node& node) {
+  return (node.role == Role::text || node.role == Role::heading) && node.text.empty();
+}
+
+}  // namespace
+
+bool EntryTexts::absorbs(const Tree& tree, const Piece& piece) {
+  const Rect& frame = tree.nodes[piece.node].frame;
+  for (Piece& earlier : m_pieces) {
+    const bool is_in_same_place = tree.nodes[earlier.node].frame.contains(frame.centre());
+    if (earlier.text == piece.text && (!piece.is_drawn || (earlier.is_drawn && is_in_same_place))) {
+      return true;
+    }
+    if (!piece.is_drawn && !earlier.unclaimed.empty() &&
+        find_phrase(cut(earlier.text, k_printed_length), piece.text) != std::string::npos) {
+      return true;
+    }
+    if (const size_t at = find_phrase(earlier.unclaimed, piece.text);
+        at != std::string::npos && (!earlier.is_drawn || tree.holds(earlier.node, piece.node))) {
+      earlier.unclaimed.replace(at, piece.text.size(), "\n");
+      m_pieces.push_back({piece.text, "", piece.node, true});
+      return true;
+    }
+  }
+  return false;
+}
+
+bool EntryTexts::absorbs(const Tree& tree, int node) {
+  return absorbs(tree, {fold(tree.nodes[node].label), "", node, label_is_drawn(tree.nodes[node])});
+}
+
+void EntryTexts::add(Entry& entry, const Tree& tree, int node) {
+  const Node& source = tree.nodes[node];
+  for (const std::string* text : {&source.label, &source.text}) {
+    if (text->empty()) {
+      continue;
+    }
+    Piece piece{fold(*text), "", node, text == &source.text || label_is_drawn(source)};
+    if (absorbs(tree, piece)) {
+      if (*text != entry.label) {
+        entry.parts.push_back(*text);
+      }
+      continue;
+    }
+    piece.unclaimed = text->size() <= k_printed_length ? piece.text : fold(cut(*text, k_printed_length));
+    m_pieces.push_back(std::move(piece));
+    entry.text_nodes.push_back(node);
+    if (entry.label.empty()) {
+      entry.label = *text;
+    } else {
+      entry.texts.push_back(*text);
+    }
+  }
+}
+
+}  // namespace tapsight

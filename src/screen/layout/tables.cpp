@@ -1,0 +1,218 @@
+#include "screen/layout/tables.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "base/text.hpp"
+
+namespace tapsight {
+namespace {
+
+constexpr size_t k_min_grid_columns = 3;
+constexpr size_t k_max_cell_length = 40;
+constexpr size_t k_max_entries_in_a_cell = 6;
+
+/// An entry, or one text of a control that is a whole row.
+struct Piece {
+  Entry* entry = nullptr;
+  Rect frame;
+  bool is_value = false;  ///< It is a plain text, an icon, or a number.
+};
+
+struct TableRow {
+  std::vector<Piece> pieces;
+  Rect extent;
+};
+
+double overlap_across(const Rect& a, const Rect& b) {
+  return std::min(a.right(), b.right()) - std::max(a.x, b.x);
+}
+
+/// With `by_text`, a control with texts of its own gives a piece for each.
+void add_pieces(const Screen& screen, Entry& entry, bool by_text, TableRow& row) {
+  const Rect& frame = screen.node(entry).frame;
+  row.extent = row.extent.unite(frame);
+  if (by_text && entry.text_nodes.size() == 1 + entry.texts.size()) {
+    for (const int node : entry.text_nodes) {
+      row.pieces.push_back({&entry, screen.tree.nodes[node].frame, true});
+    }
+    return;
+  }
+  const std::string& text = entry.label.empty() ? screen.node(entry).value : entry.label;
+  const bool is_number = without_digits(text) != text && alphanumerics(without_digits(text)).size() <= 3;
+  row.pieces.push_back({&entry, frame, !is_control(entry.role) || is_number});
+}
+
+/// The column that has most of the frame's width, or else the nearest.
+int column_of(const Table& table, const Rect& frame) {
+  const auto best = std::ranges::max_element(table.columns, {}, [&](const Rect& one) { return overlap_across(one, frame); });
+  return static_cast<int>(best - table.columns.begin());
+}
+
+void add_table(Screen& screen, Table table, std::span<const TableRow> rows) {
+  if (screen.right_to_left != (table.columns.front().x > table.columns.back().x)) {
+    std::ranges::reverse(table.columns);
+  }
+  const int number = static_cast<int>(screen.structure.tables.size());
+  for (int row = 0; row < std::ssize(rows); ++row) {
+    for (const Piece& piece : rows[row].pieces) {
+      piece.entry->spot.table = number;
+      piece.entry->spot.row = row;
+      piece.entry->spot.columns.push_back(column_of(table, piece.frame));
+    }
+  }
+  screen.structure.tables.push_back(std::move(table));
+}
+
+/// A calendar's days are folded into runs, which is shorter.
+bool is_calendar(const Table& table, std::span<const TableRow> rows) {
+  constexpr size_t k_min_days = 21;
+  size_t days = 0;
+  for (const TableRow& row : rows) {
+    days += std::ranges::count_if(row.pieces, [](const Piece& piece) {
+      return is_control(piece.entry->role) && piece.entry->texts.size() < 3 && piece.is_value;
+    });
+  }
+  return (table.columns.size() == 7 || table.columns.size() == 8) && days >= k_min_days;
+}
+
+/// Rows that declare their cells are one table while they follow each other and span the same width.
+void find_declared(Screen& screen) {
+  const Tree& tree = screen.tree;
+  std::vector<int> row_around(tree.nodes.size(), -1);
+  for (int i = 0; i < tree.size(); ++i) {
+    const int outer = tree.nodes[i].parent < 0 ? -1 : row_around[tree.nodes[i].parent];
+    row_around[i] = tree.nodes[i].cells.empty() ? outer : i;
+  }
+  Table table;
+  std::vector<TableRow> rows;
+  const auto finish = [&] {
+    const auto is_crowded = [&](const TableRow& row) {
+      return row.pieces.size() > k_max_entries_in_a_cell * table.columns.size();
+    };
+    if (rows.size() >= 2 && !is_calendar(table, rows) && std::ranges::none_of(rows, is_crowded)) {
+      add_table(screen, table, rows);
+    }
+    table = {};
+    rows.clear();
+  };
+  int last = -1;
+  for (Entry& entry : screen.entries) {
+    const int node = row_around[entry.node];
+    if (node != last && last >= 0 && (node < 0 || std::abs(tree.nodes[node].frame.width - tree.nodes[last].frame.width) > 2)) {
+      finish();
+    }
+    if (node >= 0 && node != last) {
+      rows.emplace_back();
+      table.columns = tree.nodes[node].cells.size() > table.columns.size() ? tree.nodes[node].cells : table.columns;
+    }
+    if (node >= 0) {
+      add_pieces(screen, entry, entry.node == node, rows.back());
+    }
+    last = node;
+  }
+  finish();
+}
+
+/// Divides the entries into lines. What cannot be a cell makes an empty line, which ends any grid.
+std::vector<TableRow> visual_lines(Screen& screen) {
+  std::vector<TableRow> lines;
+  const Entry* last = nullptr;
+  for (Entry& entry : screen.entries) {
+    if (!screen.visible(entry)) {
+      continue;
+    }
+    const Rect& frame = screen.node(entry).frame;
+    const bool is_cell = entry.spot.table < 0 && !entry.more.any() && !entry.opaque && entry.role != Role::dialog &&
+                         entry.role != Role::key && count_characters(entry.label) <= k_max_cell_length;
+    const bool is_in_same_part = last != nullptr && last->band == entry.band &&
+                                 screen.structure.dialogs[last->node] == screen.structure.dialogs[entry.node];
+    if (!is_cell || !is_in_same_part) {
+      lines.emplace_back();
+    }
+    last = is_cell ? &entry : nullptr;
+    if (is_cell) {
+      if (lines.back().pieces.empty() || !share_a_line(lines.back().extent, frame)) {
+        lines.emplace_back();
+      }
+      add_pieces(screen, entry, is_control(entry.role) && frame.width > screen.tree.screen.width / 2, lines.back());
+    }
+  }
+  return lines;
+}
+
+bool is_aligned(const Rect& a, const Rect& b) {
+  constexpr double k_tolerance = 3;
+  return std::abs(a.x - b.x) < k_tolerance || std::abs(a.right() - b.right()) < k_tolerance ||
+         std::abs(a.centre().x - b.centre().x) < k_tolerance;
+}
+
+/// Adds a line's pieces to the columns. False, with the columns spoilt, unless each piece lines up with one column or
+/// stands clear of all.
+bool fit_columns(std::vector<Rect>& columns, const TableRow& line) {
+  const size_t known = columns.size();
+  size_t aligned = 0;
+  std::vector<bool> taken(known);
+  for (const Piece& piece : line.pieces) {
+    const auto overlaps = [&](const Rect& column) { return overlap_across(column, piece.frame) > 1; };
+    const auto column = std::ranges::find_if(columns, overlaps);
+    const auto index = static_cast<size_t>(column - columns.begin());
+    if (column == columns.end()) {
+      columns.push_back(piece.frame);
+    } else if (index >= known || taken[index] || std::ranges::count_if(columns, overlaps) > 1 || !is_aligned(*column, piece.frame)) {
+      return false;
+    } else {
+      *column = column->unite(piece.frame);
+      taken[index] = true;
+      ++aligned;
+    }
+  }
+  return known == 0 || (aligned > 0 && aligned + 1 >= line.pieces.size());
+}
+
+bool is_grid_of_values(const Table& table, std::span<const TableRow> rows) {
+  size_t pieces = 0;
+  size_t values = 0;
+  size_t full_rows = 0;
+  for (const TableRow& row : rows) {
+    full_rows += row.pieces.size() == table.columns.size() ? 1 : 0;
+    pieces += row.pieces.size();
+    values += std::ranges::count_if(row.pieces, &Piece::is_value);
+  }
+  // A list's rows also line up, but each ends in the same buttons.
+  return rows.size() >= 2 && full_rows >= 1 && (full_rows >= 2 || rows.size() >= 3) && table.columns.size() >= k_min_grid_columns && values * 3 >= pieces * 2 &&
+         values >= rows.size() * 2 && !is_calendar(table, rows);
+}
+
+void find_grids(Screen& screen) {
+  const std::vector<TableRow> lines = visual_lines(screen);
+  for (size_t first = 0; first < lines.size();) {
+    Table table;
+    size_t end = first;
+    for (; end < lines.size() && lines[end].pieces.size() >= 2; ++end) {
+      std::vector<Rect> columns = table.columns;
+      const bool follows = end == first || lines[end].extent.centre().y > lines[end - 1].extent.bottom();
+      if (!follows || !fit_columns(columns, lines[end])) {
+        break;
+      }
+      table.columns = std::move(columns);
+    }
+    const auto rows = std::span(lines).subspan(first, end - first);
+    const bool is_grid = is_grid_of_values(table, rows);
+    if (is_grid) {
+      std::ranges::sort(table.columns, {}, &Rect::x);
+      add_table(screen, std::move(table), rows);
+    }
+    // A run that is no grid is skipped but for its last line, so that a long list takes linear time.
+    first = is_grid ? end : std::max(first + 1, end - std::min<size_t>(end, 1));
+  }
+}
+
+}  // namespace
+
+void find_tables(Screen& screen) {
+  find_declared(screen);
+  find_grids(screen);
+}
+
+}  // namespace tapsight

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/json.hpp"
+
+namespace tapsight {
+
+/// The table in src/screen/words.json.
+const Json& known_words();
+
+/// Whether a word is in one of the table's plain lists, such as "statusIcons".
+bool is_listed_word(const char* list, std::string_view word);
+
+/// The words of a developer's name for something: `ic_arrow_back_24` and `arrowBack` both have "arrow back".
+std::string words_of_name(std::string_view name);
+
+}  // namespace tapsight
