@@ -13,7 +13,7 @@ RELEASE_URL ?=
 PACKAGER = PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONPATH=packaging .venv/bin/python -m tapsight_build
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo unit-tests test test-thorough test-sanitized test-rotations census oracles stress faults fuzz lint check-apple format bench package test-packages install clean
+.PHONY: build demo unit-tests test test-thorough test-sanitized test-rotations census oracles outline-oracles stress faults fuzz lint check-apple format bench package test-packages install clean
 
 build:
 	@$(SETUP) build agent
@@ -32,6 +32,7 @@ unit-tests: build
 
 test: unit-tests
 	@$(SETUP) browser test servers
+	node --test tests/agent/*.mjs
 	.venv/bin/pytest -q -n 4 --dist loadgroup $(if $(THOROUGH),,tests/e2e --quick)
 
 # What CI has no time for: the sanitizers, and the end-to-end tests with all their repeats.
@@ -57,6 +58,10 @@ census: build
 oracles: build
 	@$(SETUP) browser census
 	PYTHONPATH=lab .venv/bin/python -m oracles build/tapsight --commands $(COMMANDS)
+
+outline-oracles: build
+	@$(SETUP) browser census
+	PYTHONPATH=lab .venv/bin/python -m outlines build/tapsight --kits --changes $(COMMANDS) $(if $(DUMPS),--dumps $(DUMPS))
 
 stress: build
 	@$(SETUP) browser test

@@ -54,19 +54,29 @@ const wordsIn = (item) => item.node.label || item.children.map(wordsIn).join(" "
 /** @type {(item: Item) => Item[]} */
 const rowsIn = (item) => (item.children.length === 1 ? rowsIn(item.children[0]) : item.children);
 
-// Makes an item a wheel if it is a short column that brings one row to its middle, by snapping or by a transform.
+const MAX_WHEEL_ROW_LENGTH = 16;
+
+// Makes an item a wheel if it is a short column that brings one row to its middle, by snapping or by moving its rows.
 /** @type {(item: Item, style: CSSStyleDeclaration, handlers: Handlers) => void} */
 export function findWheel(item, style, handlers) {
   const { element, node, box } = item;
   const snaps = node.position && style.scrollSnapType.includes("mandatory");
-  const content = handlers.presses.length > 0 && !node.position ? element.firstElementChild : null;
-  if (box.height > 420 || !(snaps || (content && isTransformed(getComputedStyle(content))))) return;
+  if (box.height > 420 || !(snaps || style.overflowY !== "visible" || handlers.presses.length > 0)) return;
+  // One listener may serve the wheels of a whole picker.
+  const isDragged = handlers.presses.length > 0 || handlersOf(element.parentElement ?? element).presses.length > 0;
+  const content = isDragged && !node.position ? element.firstElementChild : null;
+  const slides = content !== null && isTransformed(getComputedStyle(content));
+  const placesRows =
+    content !== null && !slides && element.childElementCount >= 3 && getComputedStyle(content).position === "absolute";
+  if (!snaps && !slides && !placesRows) return;
   const rows = rowsIn(item).filter((row) => wordsIn(row).trim());
   /** @type {(row: Item) => number} */
   const offCentre = (row) => Math.abs(centreOf(row.box).y - centreOf(box).y);
   const [middle] = rows.toSorted((a, b) => offCentre(a) - offCentre(b));
   const stacked = rows.length > 1 && rows.every((row, index) => index === 0 || row.box.y > rows[index - 1].box.y);
   if (!stacked || middle.box.height * 2.5 > box.height) return;
+  const isCertain = snaps || (slides && handlers.presses.length > 0);
+  if (!isCertain && (offCentre(middle) > 3 || rows.some((row) => wordsIn(row).length > MAX_WHEEL_ROW_LENGTH))) return;
   if (
     snaps
       ? !getComputedStyle(middle.element).scrollSnapAlign.includes("center")

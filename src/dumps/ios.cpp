@@ -43,7 +43,8 @@ Role role_of(const IosElement& element) {
 /// idb gives no placeholder, and an empty search field reports that as its value.
 bool shows_search_prompt(const IosElement& element) {
   return (bare_type(element.subrole) == "SearchField" || bare_type(element.type) == "SearchField") &&
-         element.placeholder.empty() && !element.value.empty() && std::islower(static_cast<unsigned char>(element.value[0])) == 0 &&
+         element.placeholder.empty() && !element.value.empty() &&
+         std::islower(static_cast<unsigned char>(element.value[0])) == 0 &&
          is_listed_word("searchPrompts", fold(element.value.substr(0, element.value.find(' '))));
 }
 

@@ -18,9 +18,9 @@ using Stroke = std::vector<Waypoint>;
 /// The one primitive that carries every gesture.
 struct TouchPath {
   std::vector<Stroke> strokes;
-  bool paced = true;  ///< If false, a device that can back-date events need not wait between them.
-  bool lands = true;  ///< False if the fingers are down already.
-  bool lifts = true;  ///< False to leave them down.
+  bool paced = true;      ///< If false, a device that can back-date events need not wait between them.
+  bool lands = true;      ///< False if the fingers are down already.
+  bool lifts = true;      ///< False to leave them down.
   bool is_aimed = false;  ///< It is meant for one element, and is worthless if that moves away.
 
   Millis duration() const;

@@ -128,3 +128,10 @@ def test_video_shows_what_happened(request, route, tmp_path):
     assert (stream["width"], stream["height"]) == pytest.approx((411, 914), abs=1)
     subprocess.run(["ffmpeg", "-v", "error", "-i", video, "-update", "1", tmp_path / "last.png"], check=True)
     assert Image.open(tmp_path / "last.png").getpixel((200, 450))[0] < 60
+
+
+def test_a_link_inside_a_text_is_a_target(android):
+    assert 'Link "house rules"' in android("open", "perch://links")
+    android("tap", "cookies")
+    android("tap", "house rules")
+    assert android.record()["clicks"] == ["cookies", "house rules"]

@@ -531,7 +531,9 @@ def test_a_batch_names_a_question_that_is_in_no_dialog(phone):
 
 
 def test_a_value_that_changes_after_a_button_stops_the_next_step(phone):
-    phone.show("<input id=amount aria-label=Amount><div style='height: 500px'></div><p>End</p><button>Check</button><button>Send</button>")
+    phone.show(
+        "<input id=amount aria-label=Amount><div style='height: 500px'></div><p>End</p><button>Check</button><button>Send</button>"
+    )
     phone("fill", "Amount", "50", "--quiet")
     phone("tap", "Check", "--quiet")
     phone.page("amount.value = '5000'")
@@ -634,7 +636,9 @@ def test_a_suggestion_that_creates_something_is_not_chosen(phone):
 
 
 def test_enter_fails_if_the_app_takes_another_value(phone):
-    phone.show("""<form onsubmit='return false'><input aria-label=Count onchange='value = Math.min(value, 10)'></form>""")
+    phone.show(
+        """<form onsubmit='return false'><input aria-label=Count onchange='value = Math.min(value, 10)'></form>"""
+    )
     phone.refusal("text_mismatch", "fill", "Count", "50", "--enter")
 
 

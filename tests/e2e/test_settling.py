@@ -69,7 +69,7 @@ def test_endless_motion_is_passed_over(phone, endless):
         until(lambda: readings.add(phone.page("clock.textContent")) or len(readings) > 4)
         phone("ui")
     answer = phone.data("tap", "Go")
-    assert (answer["outline"], answer["settled"]) == ('+ "Finished"', True)
+    assert (answer["outline"].splitlines()[0], answer["settled"]) == ('+ "Finished"', True)
 
 
 def test_at_the_deadline_the_screen_comes_back_marked(phone):

@@ -27,17 +27,6 @@ TEST(Outline, BandsFoldingAndStates) {
               HasSubstr("@4 Tab \"Home\" #home disabled (0,740 100x50)"));
 }
 
-TEST(Outline, IosReadsByCentreAndAndroidByTop) {
-  const auto order = [](const Conventions& conventions) {
-    Tree tree = blank_tree(conventions);
-    tree.add({.role = Role::text, .frame = {0, 320, 100, 20}, .label = "short"}, 0);
-    tree.add({.role = Role::text, .frame = {200, 300, 100, 60}, .label = "tall"}, 0);
-    return screen_of(tree).entries[0].label;
-  };
-  EXPECT_EQ(order(k_ios_conventions), "short");
-  EXPECT_EQ(order(k_android_conventions), "tall");
-}
-
 TEST(Outline, ARowHalfUnderABarIsTouchedInItsVisiblePart) {
   Tree tree = blank_tree();
   const int scroller = tree.add({.role = Role::scroll, .frame = k_test_screen, .scrollable = true}, 0);

@@ -247,10 +247,11 @@ TEST_F(Touching, OneNumberThatTicksExcusesNoOther) {
 
 TEST_F(Touching, AFeedNearbyCostsOneRefusal) {
   const int latest = text(250, "");
+  phone().add(Role::text_field, {10, 300, 200, 40}, "Message");
   button(300, "Send");
   phone().on_read = [&, reads = 0U]() mutable { node(latest).label = "Hi" + std::string(++reads, '!'); };
   run({"ui"});
-  expect_refusal_then_tap("@1", "Hi!");
+  expect_refusal_then_tap("@2", "Hi!");
 }
 
 TEST_F(Touching, AQuietActionDoesNotExcuseAnotherControlsNewName) {

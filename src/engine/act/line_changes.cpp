@@ -231,10 +231,13 @@ class PartComparison {
   Context::Entries m_entries;  ///< One for each of `m_lines`.
 };
 
-/// With no row, the nearest words say what a button acts on. Lines that move along, as in a chat, stay on screen.
+/// With no row and no field beside it, the nearest words say what a button acts on.
+/// Lines that move along, as in a chat, stay on screen.
 bool has_lost_its_subject(const ExpectedLines& expected, const Comparing& now) {
   const Role role = now.context.parts[Part::own][0]->role;
-  if (!expected.parts[Part::row].empty() || (role != Role::button && role != Role::link)) {
+  const auto is_field = [](const Entry* entry) { return entry->role == Role::text_field; };
+  if (!expected.parts[Part::row].empty() || (role != Role::button && role != Role::link) ||
+      std::ranges::any_of(now.context.parts[Part::beside], is_field)) {
     return false;
   }
   for (const Part part : {Part::beside, Part::above}) {

@@ -45,6 +45,10 @@ void note_question(Session& session, const Screen& screen, const Contexts& conte
   }
 }
 
+bool is_popup_item(const Screen& screen, const Entry& entry) {
+  return entry.role == Role::menu_item || screen.structure.dialogs[entry.node] >= 0;
+}
+
 /// The first words in a control's row; empty if it has no row.
 std::string row_name(const Contexts& contexts, const Entry& control) {
   const Context context = contexts.of(control);
@@ -91,11 +95,18 @@ Failure with_changes(Session& session, View& view, Error error) {
   return Failure(std::move(error));
 }
 
+void forget_opener_unless_open(Session& session, const Screen& screen) {
+  const auto is_in_popup = [&](const Entry& entry) { return screen.visible(entry) && is_popup_item(screen, entry); };
+  if (session.record().pressed_row && std::ranges::none_of(screen.entries, is_in_popup)) {
+    session.edit_record().pressed_row.reset();
+  }
+}
+
 Result<> refuse_changed_opener(Session& session, const Found& control) {
   const Screen& screen = control.view.screen;
   const Contexts contexts(screen);
   std::optional<PressedRow>& pressed = session.edit_record().pressed_row;
-  if (control.entry.role != Role::menu_item && contexts.dialog_around(control.entry.node) < 0) {
+  if (!is_popup_item(screen, control.entry)) {
     pressed = {control.node().frame, control.entry.label, row_name(contexts, control.entry)};
     return {};
   }
@@ -129,7 +140,8 @@ void note_unprinted_question(Session& session, const Found& button) {
     std::vector<const Entry*> questions;
     for (const Part part : {Part::row, Part::beside, Part::above}) {
       std::ranges::copy_if(context.parts[part], std::back_inserter(questions), [&](const Entry* text) {
-        return !is_control(text->role) && RE2::PartialMatch(text->label, "[?？؟]") && std::ranges::count(questions, text) == 0;
+        return !is_control(text->role) && RE2::PartialMatch(text->label, "[?？؟]") &&
+               std::ranges::count(questions, text) == 0;
       });
     }
     note_unless_printed(session, screen, questions);

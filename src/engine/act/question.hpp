@@ -19,6 +19,9 @@ Result<> refuse_changed_subject(Session& session, const Found& field);
 /// in no menu, notes its row.
 Result<> refuse_changed_opener(Session& session, const Found& control);
 
+/// After an action. A dialog that comes later is not that row's menu.
+void forget_opener_unless_open(Session& session, const Screen& screen);
+
 /// Names the question that a touch is about to answer, if no answer has printed it.
 void note_unprinted_question(Session& session, const Found& button);
 

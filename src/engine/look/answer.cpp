@@ -1,6 +1,7 @@
 #include "engine/look/answer.hpp"
 
 #include "base/text.hpp"
+#include "engine/act/question.hpp"
 #include "engine/look/app_values.hpp"
 #include "engine/look/idle.hpp"
 #include "engine/widgets/filled.hpp"
@@ -88,6 +89,7 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
       difference.text += difference.live_text.empty() ? "" : "\n" + difference.live_text;
     }
   }
+  forget_opener_unless_open(session, view.screen);
   const bool settled = options.wait && view.unsettled.empty();
   const int server_error = view.screen.tree.is_server_error() ? view.screen.tree.http_status : 0;
   if (options.quiet) {

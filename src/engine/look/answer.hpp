@@ -16,7 +16,7 @@ struct Answer {
   bool changed = false;
   bool settled = false;
   std::string text;
-  std::string caveats;  ///< The lines that end the text, as `unsettled_line` gives them.
+  std::string caveats;   ///< The lines that end the text, as `unsettled_line` gives them.
   int server_error = 0;  ///< The page's HTTP status, if that is 500 or more.
 };
 

@@ -165,7 +165,8 @@ Result<CheckMatch> await_condition(Session& session, const Expectation& expected
   }
 }
 
-Result<CheckMatch> await_lasting_condition(Session& session, const Expectation& expected, Millis timeout, Millis max_wait) {
+Result<CheckMatch> await_lasting_condition(Session& session, const Expectation& expected, Millis timeout,
+                                           Millis max_wait) {
   while (true) {
     TRY(await_condition(session, expected, timeout));
     Result<CheckMatch> met = check_once(session, expected, max_wait, false);

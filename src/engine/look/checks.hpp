@@ -30,6 +30,7 @@ void record_found(Session& session, const CheckMatch& met);
 Result<CheckMatch> await_condition(Session& session, const Expectation& expected, Millis timeout);
 
 /// The same, but the expectation must still hold once the screen is idle: an app may undo what it showed in advance.
-Result<CheckMatch> await_lasting_condition(Session& session, const Expectation& expected, Millis timeout, Millis max_wait);
+Result<CheckMatch> await_lasting_condition(Session& session, const Expectation& expected, Millis timeout,
+                                           Millis max_wait);
 
 }  // namespace tapsight

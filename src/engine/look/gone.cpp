@@ -14,15 +14,16 @@ Failure not_gone(std::string message, std::string hint = "tapsight ui") {
   return fail(Code::assertion_failed, std::move(message), std::move(hint));
 }
 
-/// A visible text that is the label with other punctuation, or the label and then a count or a sign of progress. A check that a
-/// text is gone must not pass because of how the text was spelt.
+/// A visible text that is the label with other punctuation, or the label and then a count or a sign of progress. A
+/// check that a text is gone must not pass because of how the text was spelt.
 const Entry* near_match(const Screen& screen, const Target& target) {
   const std::string wanted = alphanumerics(target.text);
   if (target.kind != Target::Kind::label || !target.beside.empty() || alphanumerics(without_digits(wanted)).empty()) {
     return nullptr;
   }
   const std::string start = fold(target.text.substr(0, target.text.find_last_not_of(". ") + 1));
-  const RE2 in_progress(RE2::QuoteMeta(start.substr(0, start.find("..."))) + R"((?:(?:\PL.*)?(?:\.\.\.|\d ?%)\)?| \(\d+\)| [x×]\d+))");
+  const RE2 in_progress(RE2::QuoteMeta(start.substr(0, start.find("..."))) +
+                        R"((?:(?:\PL.*)?(?:\.\.\.|\d ?%)\)?| \(\d+\)| [x×]\d+))");
   const auto is_near = [&](const std::string& text) {
     const bool same_numbers = numbers_in(text) == numbers_in(target.text);
     return (same_numbers && alphanumerics(text) == wanted) || RE2::FullMatch(fold(text), in_progress);

@@ -125,7 +125,8 @@ void Journal::drop_toasts_on(const Screen& screen, const Shown* before) {
   }
   for (const Entry& entry : screen.entries) {
     const auto old = old_lines.find(entry.uid);
-    if (screen.visible(entry) && (old == old_lines.end() || old->second->body != entry_body(screen, entry, {.budget = 0}))) {
+    if (screen.visible(entry) &&
+        (old == old_lines.end() || old->second->body != entry_body(screen, entry, {.budget = 0}))) {
       for (const std::string& text : line_of(screen, entry).texts) {
         pieces.push_back(alphanumerics(text));
         rewritten += old == old_lines.end() ? "" : pieces.back();

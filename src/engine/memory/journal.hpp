@@ -25,7 +25,7 @@ struct Journal {
   std::deque<Report> lines;
   uint64_t written = 0;                        ///< How many lines there have ever been.
   std::map<std::string, uint64_t> read_up_to;  ///< By caller.
-  std::optional<Report> last_rewrite;  ///< The latest that changed a text's meaning. It is not saved.
+  std::optional<Report> last_rewrite;          ///< The latest that changed a text's meaning. It is not saved.
   std::vector<Notice> notices;
   size_t notices_dropped = 0;
 

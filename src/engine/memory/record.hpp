@@ -64,8 +64,8 @@ struct Record {
   std::map<uint64_t, KnownLine> lines;     ///< By uid.
   std::map<uint64_t, std::string> filled;  ///< By uid, what its latest run of quiet fills has put in fields.
   std::optional<PressedRow> pressed_row;
-  bool has_quiet_steps = false;            ///< It has sent input whose result has not been printed.
-  uint64_t last_use = 0;                   ///< As a count of reads.
+  bool has_quiet_steps = false;  ///< It has sent input whose result has not been printed.
+  uint64_t last_use = 0;         ///< As a count of reads.
 
   /// Null if the line was never printed.
   const KnownLine* find(uint64_t uid) const;

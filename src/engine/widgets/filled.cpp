@@ -21,14 +21,16 @@ std::string held_value(const Screen& screen, const Entry& widget) {
   return stepper ? fmt::format("{}", stepper->value) : squash(wording_of(screen, widget));
 }
 
-/// A button may be meant to change any value, and to take any field away. One that shows the value elsewhere has used it.
+/// A button may be meant to change any value, and to take any field away. One that shows the value elsewhere has used
+/// it.
 void accept_values(Session& session, const Screen& screen) {
   Record& record = session.edit_record();
   std::erase_if(record.filled, [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; });
   for (auto& [uid, text] : record.filled) {
     const std::string before = std::exchange(text, held_value(screen, *screen.entry_with_uid(uid)));
     const auto shows_it = [&](const Entry& entry) { return has_words(wording_of(screen, entry), before); };
-    if (!still_holds(before, text) && std::ranges::none_of(screen.entries, shows_it)) {
+    const bool is_box = screen.node(*screen.entry_with_uid(uid)).checked != Tristate::none;
+    if (!is_box && !still_holds(before, text) && std::ranges::none_of(screen.entries, shows_it)) {
       session.memory().journal.notify({"changed", describe_rewrite(before, text)});
     }
   }
@@ -89,10 +91,11 @@ Result<> refuse_changed_widgets(Session& session, const Screen& screen) {
       continue;
     }
     const std::string before = std::exchange(text, held_value(screen, *widget));
-    if (!still_holds(before, text)) {
+    const bool is_recycled = screen.node(*widget).checked != Tristate::none && !before.starts_with(widget->label + " ");
+    if (!still_holds(before, text) && !is_recycled) {
       return fail(Code::stale_ref,
-                  fmt::format("{} held {}, and has changed to {}", entry_name(screen, *widget),
-                              quote(cut(before, 80)), quote(cut(text, 80))),
+                  fmt::format("{} held {}, and has changed to {}", entry_name(screen, *widget), quote(cut(before, 80)),
+                              quote(cut(text, 80))),
                   "set it again, or run the same command again");
     }
   }

@@ -41,6 +41,17 @@ double row_height(const Screen& screen, const Entry& wheel) {
   return row == rows.end() ? k_usual_row_height : screen.node(**row).frame.height;
 }
 
+/// A looping wheel draws only enough rows to fill its frame, from edge to edge.
+bool may_recycle_rows(const Found& wheel) {
+  Rect rows;
+  for (const Entry* row : rows_inside(wheel.view.screen, wheel.entry)) {
+    rows = rows.unite(wheel.view.screen.node(*row).frame);
+  }
+  const Rect& frame = wheel.node().frame;
+  return !wheel.node().scrollable && rows.y <= frame.y + 1 && rows.bottom() >= frame.bottom() - 1 &&
+         rows.height < frame.height * 2;
+}
+
 /// A drag by `rows` rows, or by as many as the screen has room for.
 TouchPath turning_path(const Found& wheel, double rows, const InputTraits& traits) {
   const Rect& visible = wheel.place().visible;
@@ -121,7 +132,7 @@ Result<std::string> turn_wheel(Session& session, Found found, const WheelRow& wa
     const bool listed = row != labels.end() && middle != labels.end();
     const std::optional<double> rank = rank_of(value);
     search.learn(before, sent, value, listed);
-    const bool all_listed = found.node().origin.web && row == labels.end();
+    const bool all_listed = found.node().origin.web && row == labels.end() && !may_recycle_rows(found);
     if (all_listed || search.ends > 2 || (search.ends > 1 && !listed) || passed(deadline)) {
       return fail(sent == 0 || !listed ? Code::not_found : Code::text_mismatch,
                   fmt::format("{} {} {}, and shows {}", found.name(), listed ? "does not turn to" : "has no row",

@@ -131,8 +131,8 @@ class Fingerprinter {
     Fingerprint print = common_fingerprint(entry.node);
     print.role = entry.role == Role::cell ? Role::button : entry.role;  // A button in a list becomes a cell.
     print.whole_row = whole_row;
-    print.wordless = is_control(entry.role) && entry.role != Role::text_field && m_index.texts.below(entry.node).empty() &&
-                     m_ticking_texts.below(entry.node).empty();
+    print.wordless = is_control(entry.role) && entry.role != Role::text_field &&
+                     m_index.texts.below(entry.node).empty() && m_ticking_texts.below(entry.node).empty();
     print.label = cut(entry.label.empty() ? m_screen.node(entry).hint : entry.label, k_kept_label_length);
     print.content = hash_text(entry.label.empty() ? m_screen.node(entry).hint + entry.icon : entry.label);
     const size_t own = m_index.plain_texts.below(entry.node).size();
@@ -178,7 +178,8 @@ class Fingerprinter {
     const auto has_duplicate_beside = [&](int text) {
       constexpr int k_reach = 2 * k_max_row_buttons;
       for (int i = std::max(0, text - k_reach); i < std::min(m_tree.size(), text + k_reach); ++i) {
-        const std::string& label = m_index.entry_at[i] < 0 ? m_tree.nodes[i].label : m_screen.entries[m_index.entry_at[i]].label;
+        const std::string& label =
+            m_index.entry_at[i] < 0 ? m_tree.nodes[i].label : m_screen.entries[m_index.entry_at[i]].label;
         if (m_tree.nodes[i].touchable() && label == control.label && on_one_line(i, text)) {
           return true;
         }

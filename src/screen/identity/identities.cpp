@@ -32,6 +32,11 @@ bool is_mostly_unmoved(const Identities& identities, const std::vector<Sighting>
   return std::ranges::count_if(sightings, is_unmoved) * 2 > std::ssize(frames);
 }
 
+struct Pairing {
+  int known = -1;  ///< The index of the known element that a sighting is.
+  std::string_view rule;
+};
+
 /// Pairs the sightings of one read with known elements.
 class Matcher {
  public:
@@ -40,6 +45,7 @@ class Matcher {
         m_previous_read(identities.reads),
         m_sightings(sightings),
         m_match(sightings.size(), -1),
+        m_rules(sightings.size()),
         m_taken(m_known.size()),
         m_unmoved(is_mostly_unmoved(identities, sightings)) {
     std::unordered_set<uint64_t> now;
@@ -64,8 +70,8 @@ class Matcher {
         sightings, [&](const Sighting& seen) { return !seen.print.is_row || before.contains(seen.print.content); });
   }
 
-  /// For each sighting, the index of the known element that it is, or -1.
-  std::vector<int> run() && {
+  /// One for each sighting.
+  std::vector<Pairing> run() && {
     std::unordered_map<uint64_t, std::vector<int>> known_in;
     for (size_t i = 0; i < m_known.size(); ++i) {
       known_in[mix(m_known[i].owner, m_known[i].print.is_row)].push_back(static_cast<int>(i));
@@ -91,7 +97,11 @@ class Matcher {
     regroup(true);
     regroup(false);
     pair_across_rows(k_leftover_rules);
-    return std::move(m_match);
+    std::vector<Pairing> pairings;
+    std::ranges::transform(m_match, m_rules, std::back_inserter(pairings), [](int known, std::string_view rule) {
+      return Pairing{known, rule};
+    });
+    return pairings;
   }
 
  private:
@@ -183,6 +193,7 @@ class Matcher {
     for (const auto& [now, old] : pairs) {
       if (claims[old] == 1) {
         m_match[now] = old;
+        m_rules[now] = rule.name;
         m_taken[old] = true;
       }
     }
@@ -192,6 +203,7 @@ class Matcher {
   uint64_t m_previous_read;
   const std::vector<Sighting>& m_sightings;
   std::vector<int> m_match;
+  std::vector<std::string_view> m_rules;
   std::vector<bool> m_taken;
   std::unordered_set<uint64_t> m_previous_handles;
   bool m_mostly_same = false;
@@ -232,18 +244,19 @@ void remember_name(Known& known, const Screen& screen, const Entry& entry) {
 
 void Identities::identify(Screen& screen) {
   std::vector<Sighting> sightings = take_fingerprints(screen);
-  const std::vector<int> matches = Matcher(*this, sightings).run();
+  const std::vector<Pairing> matches = Matcher(*this, sightings).run();
   ++reads;
   std::vector<uint64_t> uids;
   for (size_t i = 0; i < sightings.size(); ++i) {
     Sighting& seen = sightings[i];
-    Known& one = matches[i] >= 0 ? known[matches[i]] : known.emplace_back(Known{.uid = next_uid++});
+    Known& one = matches[i].known >= 0 ? known[matches[i].known] : known.emplace_back(Known{.uid = next_uid++});
     if (seen.print.heading.empty()) {
       seen.print.heading = std::move(one.print.heading);
     }
     one.print = std::move(seen.print);
     one.owner = seen.owner < 0 ? 0 : uids[seen.owner];
     one.seen = reads;
+    one.paired_by = matches[i].rule;
     uids.push_back(one.uid);
     if (seen.entry >= 0) {
       Entry& entry = screen.entries[seen.entry];

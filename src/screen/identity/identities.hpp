@@ -16,8 +16,9 @@ struct Known {
   uint64_t owner = 0;  ///< The uid of the row around it.
   uint64_t seen = 0;   ///< The last read that had it.
   int ref = 0;
-  std::string name;    ///< As `entry_name` gave it, if it has a ref.
-  std::string anchor;  ///< A label to search for when scrolling back to it.
+  std::string name;            ///< As `entry_name` gave it, if it has a ref.
+  std::string anchor;          ///< A label to search for when scrolling back to it.
+  std::string_view paired_by;  ///< The rule that recognised it in its last read; empty if it was new. It is not saved.
 };
 
 /// Tracks elements from one read to the next. Numbers are never reused.

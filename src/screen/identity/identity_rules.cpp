@@ -100,8 +100,9 @@ bool row_with_same_content(const Comparison& c) {
   // The row left by one edge and came back at that edge. A duplicate from further on would enter at the other edge.
   const bool back_again = c.mostly_same && std::abs(c.old.frame.y - c.now.frame.y) <=
                                                2.5 * std::max(c.old.frame.height, c.now.frame.height);
-  return same_screen(c) && (neighbour_agrees(c) ||
-                            (unique && (pinned_by_key || back_again || (c.fresh && (unscrolled(c) || c.rows_known || c.unmoved)))));
+  return same_screen(c) &&
+         (neighbour_agrees(c) ||
+          (unique && (pinned_by_key || back_again || (c.fresh && (unscrolled(c) || c.rows_known || c.unmoved)))));
 }
 
 bool row_that_changed(const Comparison& c) {
@@ -126,16 +127,17 @@ bool live_row(const Comparison& c) {
 
 constexpr auto k_rules_for_rows = std::to_array<IdentityRule>({
     // Prefer the previous read's row to an identical older one, which may have had the same recycled object.
-    {[](const Fingerprint& p) { return mix(p.content, p.key); },
+    {"row_of_last_read", [](const Fingerprint& p) { return mix(p.content, p.key); },
      [](const Comparison& c) { return c.fresh && c.old.twins == 1 && c.now.twins == 1 && row_with_same_content(c); }},
-    {[](const Fingerprint& p) { return mix(p.content, p.key, p.handle); },
+    {"row_with_same_object", [](const Fingerprint& p) { return mix(p.content, p.key, p.handle); },
      [](const Comparison& c) { return same_handle(c) && same_screen(c); }},
-    {[](const Fingerprint& p) { return mix(p.content, p.key); }, row_with_same_content},
+    {"row_with_same_content", [](const Fingerprint& p) { return mix(p.content, p.key); }, row_with_same_content},
     // Identical rows are paired by position, as long as none is added or removed.
-    {[](const Fingerprint& p) { return mix(p.content, p.key, p.twins, rounded(p.frame.x), rounded(p.frame.y)); },
+    {"identical_row_in_place",
+     [](const Fingerprint& p) { return mix(p.content, p.key, p.twins, rounded(p.frame.x), rounded(p.frame.y)); },
      [](const Comparison& c) { return c.fresh && c.mostly_same && unscrolled(c) && same_screen(c); }},
-    {[](const Fingerprint& p) { return mix(p.key); }, row_that_changed},
-    {[](const Fingerprint& p) { return mix(p.key, p.handle); }, live_row},
+    {"row_that_changed", [](const Fingerprint& p) { return mix(p.key); }, row_that_changed},
+    {"live_row", [](const Fingerprint& p) { return mix(p.key, p.handle); }, live_row},
 });
 
 // Entries.
@@ -175,31 +177,34 @@ bool entry_relabelled_in_place(const Comparison& c) {
 }
 
 constexpr auto k_rules_for_entries = std::to_array<IdentityRule>({
-    {base_key, [](const Comparison& c) { return c.in_row && c.fresh && c.old.twins == 1 && c.now.twins == 1; }},
-    {[](const Fingerprint& p) { return mix(base_key(p), p.context, p.handle); },
+    {"only_one_in_row", base_key,
+     [](const Comparison& c) { return c.in_row && c.fresh && c.old.twins == 1 && c.now.twins == 1; }},
+    {"same_object_and_context", [](const Fingerprint& p) { return mix(base_key(p), p.context, p.handle); },
      [](const Comparison& c) { return same_handle(c) && same_screen(c); }},
     // "Like" has become "Liked" in its row. This takes priority over a "Liked" that the row had on an earlier visit.
-    {[](const Fingerprint& p) { return mix(p.role, p.handle, p.id, p.key); },
+    {"relabelled_in_row", [](const Fingerprint& p) { return mix(p.role, p.handle, p.id, p.key); },
      [](const Comparison& c) {
        return same_handle(c) && c.in_row && c.fresh && c.old.label != c.now.label && similar(c.old.label, c.now.label);
      }},
-    {[](const Fingerprint& p) { return mix(base_key(p), p.context); }, entry_in_same_context},
-    {[](const Fingerprint& p) { return mix(p.role, p.handle); }, entry_with_same_handle},
+    {"same_context", [](const Fingerprint& p) { return mix(base_key(p), p.context); }, entry_in_same_context},
+    {"same_object", [](const Fingerprint& p) { return mix(p.role, p.handle); }, entry_with_same_handle},
     // A unique entry on a screen that was redrawn.
-    {base_key,
+    {"unique_after_redraw", base_key,
      [](const Comparison& c) {
        return c.old.twins == 1 && c.now.twins == 1 && same_screen(c) &&
               (c.in_row ||
                (c.fresh && c.mostly_same && (unscrolled(c) || (same_content_position(c) && neighbour_agrees(c)))));
      }},
-    {[](const Fingerprint& p) { return mix(base_key(p), p.context, p.twins, rounded(p.frame.x), rounded(p.frame.y)); },
+    {"identical_in_place",
+     [](const Fingerprint& p) { return mix(base_key(p), p.context, p.twins, rounded(p.frame.x), rounded(p.frame.y)); },
      [](const Comparison& c) { return c.fresh && (c.in_row || c.mostly_same) && unscrolled(c) && same_screen(c); }},
     // Duplicates inside one row, wherever the row has moved to.
-    {[](const Fingerprint& p) { return mix(base_key(p), p.twins, rounded(p.frame.x)); },
+    {"identical_in_row", [](const Fingerprint& p) { return mix(base_key(p), p.twins, rounded(p.frame.x)); },
      [](const Comparison& c) { return c.in_row; }},
-    {[](const Fingerprint& p) { return mix(p.role, p.id, p.key); }, entry_relabelled_in_place},
+    {"relabelled_in_place", [](const Fingerprint& p) { return mix(p.role, p.id, p.key); }, entry_relabelled_in_place},
     // With no row and no handle as evidence, "Like" has become "Liked" between the same texts.
-    {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.context, rounded(p.frame.y)); },
+    {"relabelled_between_same_texts",
+     [](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.context, rounded(p.frame.y)); },
      [](const Comparison& c) {
        const bool resized = !c.now.offset && (std::abs(c.old.frame.x - c.now.frame.x) < 1 ||
                                               std::abs(c.old.frame.right() - c.now.frame.right()) < 1);
@@ -216,20 +221,22 @@ bool is_in_no_row(const Comparison& c) {
 
 constexpr auto k_rules_for_leftovers = std::to_array<IdentityRule>({
     // A tab keeps its identity while everything around it changes.
-    {base_key, [](const Comparison& c) { return c.old.navigation && c.now.navigation && c.fresh && same_frame(c); }},
+    {"tab", base_key,
+     [](const Comparison& c) { return c.old.navigation && c.now.navigation && c.fresh && same_frame(c); }},
     // A row's header keeps its identity when the row expands.
-    {[](const Fingerprint& p) { return mix(base_key(p), p.handle); },
+    {"header_of_expanded_row", [](const Fingerprint& p) { return mix(base_key(p), p.handle); },
      [](const Comparison& c) {
        return same_handle(c) && c.fresh && (c.old.whole_row || c.now.whole_row) && !c.now.label.empty() &&
               c.mostly_same && unscrolled(c) && same_screen(c);
      }},
     // A checkbox or an icon keeps its identity when the text beside it changes, unless that is its row's.
-    {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.handle); },
+    {"wordless_object", [](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.handle); },
      [](const Comparison& c) {
        return c.old.wordless && c.now.wordless && is_in_no_row(c) && same_handle(c) && c.fresh &&
               c.old.page == c.now.page && unscrolled(c) && (c.now.offset || !c.now.rides || c.mostly_same);
      }},
-    {[](const Fingerprint& p) { return mix(p.role, p.id, p.key, rounded(p.frame.x), rounded(p.frame.y)); },
+    {"wordless_in_place",
+     [](const Fingerprint& p) { return mix(p.role, p.id, p.key, rounded(p.frame.x), rounded(p.frame.y)); },
      [](const Comparison& c) {
        const bool in_bar = !c.now.rides && c.now.frame.y < 100;  // The next screen has its back arrow there too.
        return c.old.wordless && c.now.wordless && is_in_no_row(c) && !in_bar && c.fresh && c.mostly_same &&
@@ -245,7 +252,7 @@ const std::span<const IdentityRule> k_entry_rules = k_rules_for_entries;
 const std::span<const IdentityRule> k_leftover_rules = k_rules_for_leftovers;
 
 const IdentityRule k_live_object_rule{
-    [](const Fingerprint& p) { return mix(base_key(p), p.handle); },
+    "live_object", [](const Fingerprint& p) { return mix(base_key(p), p.handle); },
     [](const Comparison& c) {
       // A row's objects may be recycled. A field is the exception, since a form's parts start and stop looking like
       // rows.
@@ -264,7 +271,7 @@ bool in_different_regions(const Comparison& c) {
 }
 
 const IdentityRule k_regrouping_rule{
-    base_key, [](const Comparison& c) {
+    "regrouped", base_key, [](const Comparison& c) {
       const bool own_name =
           same_handle(c) && c.old.twins == 1 && c.now.twins == 1 &&
           (c.old.whole_row || c.now.whole_row || (c.now.role == Role::text_field && same_screen(c))) &&

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "screen/identity/fingerprint.hpp"
 
@@ -21,6 +22,7 @@ struct Comparison {
 
 /// One kind of evidence that two sightings are one element. Only those with equal keys are compared.
 struct IdentityRule {
+  std::string_view name;
   uint64_t (*key)(const Fingerprint&);
   bool (*accepts)(const Comparison&);
 };

@@ -89,8 +89,9 @@ std::optional<double> caption_distance(const Screen& screen, const Entry& contro
   const double above = own.y - words.bottom();
   const double indent = screen.right_to_left ? own.right() - words.right() : words.x - own.x;
   const bool lines_up = indent < words.height * 2 || std::abs(words.centre().x - own.centre().x) < 4;
-  const bool heads = ((stacked && lines_up) || control.role == Role::slider) && above > -2 && above < words.height * 1.5 &&
-                     count_characters(text.label) <= k_longest_caption / 2 && !text.label.ends_with('.');
+  const bool heads = ((stacked && lines_up) || control.role == Role::slider) && above > -2 &&
+                     above < words.height * 1.5 && count_characters(text.label) <= k_longest_caption / 2 &&
+                     !text.label.ends_with('.');
   const bool trails = stacked && words.y > own.y && node.parent >= 0 && node.parent == screen.node(control).parent &&
                       screen.tree.nodes[node.parent].end - node.parent == 3;
   return heads || trails ? std::optional(screen.tree.screen.width + std::abs(above)) : std::nullopt;

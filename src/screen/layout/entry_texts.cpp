@@ -15,9 +15,9 @@ size_t find_phrase(std::string_view whole, std::string_view part) {
   for (size_t start = whole.find(part); start != std::string_view::npos; start = whole.find(part, start + 1)) {
     const size_t end = start + part.size();
     const bool is_signed = at(start - 1) == '-' && std::isalnum(at(start - 2)) == 0;
-    const bool number_goes_on =
-        (std::isdigit(at(start)) != 0 && (is_signed || (is_point(at(start - 1)) && std::isdigit(at(start - 2)) != 0))) ||
-        (std::isdigit(at(end - 1)) != 0 && is_point(at(end)) && std::isdigit(at(end + 1)) != 0);
+    const bool number_goes_on = (std::isdigit(at(start)) != 0 &&
+                                 (is_signed || (is_point(at(start - 1)) && std::isdigit(at(start - 2)) != 0))) ||
+                                (std::isdigit(at(end - 1)) != 0 && is_point(at(end)) && std::isdigit(at(end + 1)) != 0);
     if (std::isalnum(at(start - 1)) == 0 && std::isalnum(at(end)) == 0 && !number_goes_on) {
       return start;
     }

@@ -133,16 +133,18 @@ class Folder {
     const bool hidden_page = role == Role::group && !node.label.empty() && !node.touchable() &&
                              m_tree.conventions.names_hidden_pages &&
                              m_places[index].visible.area() >= m_tree.screen.area() / 2;
-    return (role == Role::canvas || role == Role::web_view || hidden_page || is_self_drawn(index)) && large && !nested &&
-           inside.texts == 0 && inside.controls == 0;
+    return (role == Role::canvas || role == Role::web_view || hidden_page || is_self_drawn(index)) && large &&
+           !nested && inside.texts == 0 && inside.controls == 0;
   }
 
-  /// Android names a custom view by its base class. One that fills much of the screen, with nothing on it, draws itself.
+  /// Android names a custom view by its base class. One that fills much of the screen, with nothing on it, draws
+  /// itself.
   bool is_self_drawn(int index) const {
     const Node& node = m_tree.nodes[index];
     const Rect& area = m_places[index].visible;
     if (node.origin.type != "android.view.View" || node.end != index + 1 || !node.label.empty() || node.scrollable ||
-        m_scopes[index].control >= 0 || area.area() < m_tree.screen.area() * 0.4 || area.height >= m_tree.screen.height * 0.95) {
+        m_scopes[index].control >= 0 || area.area() < m_tree.screen.area() * 0.4 ||
+        area.height >= m_tree.screen.height * 0.95) {
       return false;
     }
     return std::ranges::none_of(m_tree.nodes, [&](const Node& other) {
@@ -219,7 +221,8 @@ class Folder {
     }
     m_texts[owner].add(entry, m_tree, index);
     const Role role = m_tree.nodes[entry.node].role;
-    if (role != Role::button && m_tree.nodes[entry.node].checked == Tristate::none && has_listed_word("markIcons", node.icon)) {
+    if (role != Role::button && m_tree.nodes[entry.node].checked == Tristate::none &&
+        has_listed_word("markIcons", node.icon)) {
       entry.mark = node.icon;
     }
     entry.ticking = entry.ticking || node.ticking;
@@ -301,7 +304,7 @@ class Folder {
   std::vector<Scope> m_scopes;
   std::vector<Entry> m_entries;
   std::vector<EntryTexts> m_texts;  ///< One for each entry.
-  std::vector<int> m_owners;  ///< For each entry, the entry of the control around it.
+  std::vector<int> m_owners;        ///< For each entry, the entry of the control around it.
   std::vector<std::pair<int, int>> m_clipped_texts;
 };
 

@@ -158,6 +158,7 @@ class ListFinder {
       }
       if (rows.size() >= 3 && m_counts[container].fields == 0) {
         add(container, std::move(rows), 1, false);
+        m_found.back().is_evident = true;
       }
     }
   }
@@ -203,11 +204,11 @@ class ListFinder {
 
   /// Bars, button stacks, tags and forms are evenly spaced too, and a page may declare them as lists.
   bool is_evident(const std::vector<int>& rows, bool declared) const {
-    const bool is_stacked = std::ranges::adjacent_find(rows, [&](int a, int b) {
-                              return share_a_line(frame(a), frame(b));
-                            }) == rows.end();
+    const bool is_stacked =
+        std::ranges::adjacent_find(rows, [&](int a, int b) { return share_a_line(frame(a), frame(b)); }) == rows.end();
     const bool is_native_list = declared && !m_tree.nodes[rows[0]].origin.web;
-    return is_stacked && (is_native_list || (rows.size() >= 3 && mean_width(rows) >= points(m_tree.screen.short_side()) / 2)) &&
+    return is_stacked &&
+           (is_native_list || (rows.size() >= 3 && mean_width(rows) >= points(m_tree.screen.short_side()) / 2)) &&
            rows_with(rows, &EntryCounts::fields) * 3 < rows.size();
   }
 

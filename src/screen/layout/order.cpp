@@ -52,6 +52,7 @@ class Orderer {
       entry.band = band_of(band_node[entry.node] < 0 ? entry.node : band_node[entry.node]);
     }
     emit(outermost);
+    pair_columns();
     keep_flow_in_content();
     std::ranges::stable_sort(m_ordered, {}, &Entry::band);
     m_screen.entries = std::move(m_ordered);
@@ -128,6 +129,34 @@ class Orderer {
                                                        : Band::content;
   }
 
+  /// A page may list a column of amounts, and then the column of their captions. Each pair is read together.
+  void pair_columns() {
+    const auto frame = [&](size_t at) -> const Rect& { return m_screen.node(m_ordered[at]).frame; };
+    const auto is_text = [&](size_t at) { return at < m_ordered.size() && m_ordered[at].role == Role::text; };
+    const auto is_amount = [](const Entry& entry) { return alphanumerics(without_digits(entry.label)).empty(); };
+    for (size_t first = 0, height = 1; first < m_ordered.size(); first += height) {
+      for (height = 1; is_text(first) && is_text(first + height) &&
+                       frame(first + height).y > frame(first + height - 1).y &&
+                       m_screen.node(m_ordered[first + height]).parent == m_screen.node(m_ordered[first]).parent;) {
+        ++height;
+      }
+      bool are_pairs = height >= 3;
+      for (size_t at = first; are_pairs && at < first + height; ++at) {
+        are_pairs = is_text(at + height) && side_by_side(frame(at), frame(at + height)) &&
+                    std::abs(frame(at).y - frame(at + height).y) < 3 &&
+                    is_amount(m_ordered[at]) != is_amount(m_ordered[at + height]);
+      }
+      if (are_pairs) {
+        const auto both = std::span(m_ordered).subspan(first, 2 * height);
+        const std::vector<Entry> columns(both.begin(), both.end());
+        for (size_t i = 0; i < both.size(); ++i) {
+          both[i] = columns[i / 2 + i % 2 * height];
+        }
+        height *= 2;
+      }
+    }
+  }
+
   /// Bands must not reorder what flows down the screen, nor part a block's lines. Only a bar that floats may move.
   void keep_flow_in_content() {
     std::vector<Entry*> flow;
@@ -161,7 +190,8 @@ class Orderer {
 
   /// Whether two neighbours share a line, or a part of a page that is less than all from `first` to `last`.
   bool are_one_block(const Entry& a, const Entry& b, const Entry& first, const Entry& last) const {
-    if (share_a_line(m_screen.node(a).frame, m_screen.node(b).frame) && m_screen.node(a).frame.height < band_height(m_tree.screen) &&
+    if (share_a_line(m_screen.node(a).frame, m_screen.node(b).frame) &&
+        m_screen.node(a).frame.height < band_height(m_tree.screen) &&
         m_screen.node(b).frame.height < band_height(m_tree.screen)) {
       return true;
     }
@@ -170,7 +200,8 @@ class Orderer {
       block = m_tree.nodes[block].parent;
     }
     const bool heads = a.role == Role::heading && &a != &first && a.node < b.node;
-    return is_web(a.node) && (heads || (block >= 0 && !(m_tree.holds(block, first.node) && m_tree.holds(block, last.node))));
+    return is_web(a.node) &&
+           (heads || (block >= 0 && !(m_tree.holds(block, first.node) && m_tree.holds(block, last.node))));
   }
 
   /// When a toolkit has flattened its cards, their texts still come card by card. Maps each text to its card's frame.

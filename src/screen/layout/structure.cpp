@@ -84,8 +84,8 @@ class StructureFinder {
     return -1;
   }
 
-  /// Records are the children of a declared list, or siblings with the same structure that each contain a control. A few
-  /// bare buttons together are none, since a button can change its label and remain the same button.
+  /// Records are the children of a declared list, or siblings with the same structure that each contain a control. A
+  /// few bare buttons together are none, since a button can change its label and remain the same button.
   void find_records(int container) {
     const Node& node = m_tree.nodes[container];
     if (m_index.controls[container] == 0 && node.role != Role::list) {
@@ -99,7 +99,8 @@ class StructureFinder {
       if (node.role == Role::list ? m_index.controls[child] > 0 || !m_index.texts.below(child).empty()
                                   : m_index.controls[child] > 0 && !field && !item.scrollable) {
         const bool bare = m_index.controls[child] == 1 && m_index.texts.below(child).size() <= 1;
-        by_structure[node.role == Role::list ? Build() : Build(item.role, bare, rounded(item.frame.width))].push_back(child);
+        by_structure[node.role == Role::list ? Build() : Build(item.role, bare, rounded(item.frame.width))].push_back(
+            child);
       }
     }
     for (const auto& [build, rows] : by_structure) {

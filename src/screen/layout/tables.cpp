@@ -45,7 +45,8 @@ void add_pieces(const Screen& screen, Entry& entry, bool by_text, TableRow& row)
 
 /// The column that has most of the frame's width, or else the nearest.
 int column_of(const Table& table, const Rect& frame) {
-  const auto best = std::ranges::max_element(table.columns, {}, [&](const Rect& one) { return overlap_across(one, frame); });
+  const auto best =
+      std::ranges::max_element(table.columns, {}, [&](const Rect& one) { return overlap_across(one, frame); });
   return static_cast<int>(best - table.columns.begin());
 }
 
@@ -99,7 +100,8 @@ void find_declared(Screen& screen) {
   int last = -1;
   for (Entry& entry : screen.entries) {
     const int node = row_around[entry.node];
-    if (node != last && last >= 0 && (node < 0 || std::abs(tree.nodes[node].frame.width - tree.nodes[last].frame.width) > 2)) {
+    if (node != last && last >= 0 &&
+        (node < 0 || std::abs(tree.nodes[node].frame.width - tree.nodes[last].frame.width) > 2)) {
       finish();
     }
     if (node >= 0 && node != last) {
@@ -159,7 +161,8 @@ bool fit_columns(std::vector<Rect>& columns, const TableRow& line) {
     const auto index = static_cast<size_t>(column - columns.begin());
     if (column == columns.end()) {
       columns.push_back(piece.frame);
-    } else if (index >= known || taken[index] || std::ranges::count_if(columns, overlaps) > 1 || !is_aligned(*column, piece.frame)) {
+    } else if (index >= known || taken[index] || std::ranges::count_if(columns, overlaps) > 1 ||
+               !is_aligned(*column, piece.frame)) {
       return false;
     } else {
       *column = column->unite(piece.frame);
@@ -180,8 +183,9 @@ bool is_grid_of_values(const Table& table, std::span<const TableRow> rows) {
     values += std::ranges::count_if(row.pieces, &Piece::is_value);
   }
   // A list's rows also line up, but each ends in the same buttons.
-  return rows.size() >= 2 && full_rows >= 1 && (full_rows >= 2 || rows.size() >= 3) && table.columns.size() >= k_min_grid_columns && values * 3 >= pieces * 2 &&
-         values >= rows.size() * 2 && !is_calendar(table, rows);
+  return rows.size() >= 2 && full_rows >= 1 && (full_rows >= 2 || rows.size() >= 3) &&
+         table.columns.size() >= k_min_grid_columns && values * 3 >= pieces * 2 && values >= rows.size() * 2 &&
+         !is_calendar(table, rows);
 }
 
 void find_grids(Screen& screen) {

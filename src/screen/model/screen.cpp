@@ -43,7 +43,7 @@ std::vector<std::string> Screen::states(const Entry& entry) const {
   add(source.expanded == Tristate::no, "collapsed");
   add(source.submenu, "submenu");
   add(source.wheel, "wheel");
-  add(control && source.disabled, "disabled");
+  add((control || source.clickable) && source.disabled, "disabled");
   add(field && source.focused, "focused");
   add(field && source.password, "password");
   add(field && source.readonly, "readonly");

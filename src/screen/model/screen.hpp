@@ -54,8 +54,8 @@ struct Entry {
   int parent = -1;  ///< The node of the control that this one lies in.
   Role role = Role::text;
   std::string label;
-  std::vector<std::string> texts;  ///< The folded texts after the label.
-  std::vector<std::string> parts;  ///< Folded texts that are not printed, since a longer one holds them.
+  std::vector<std::string> texts;    ///< The folded texts after the label.
+  std::vector<std::string> parts;    ///< Folded texts that are not printed, since a longer one holds them.
   std::vector<int> text_nodes;       ///< The nodes that the label and each of the texts come from.
   std::vector<std::string> clipped;  ///< Its texts that are out of view, although the entry is in view.
   std::string icon;
@@ -92,8 +92,8 @@ struct Table {
 
 /// What layout, refs, proof and queries know of a screen's parts. Each vector but `records` has one item for each node.
 struct Structure {
-  std::vector<int> dialogs;  ///< The dialog around a node, or -1. A layer that covers all else is one too.
-  std::vector<bool> rows;    ///< Whether a node is a row of a list, in view or not.
+  std::vector<int> dialogs;               ///< The dialog around a node, or -1. A layer that covers all else is one too.
+  std::vector<bool> rows;                 ///< Whether a node is a row of a list, in view or not.
   std::vector<std::vector<int>> records;  ///< Each set of siblings that stand for things of one kind.
   int title = -1;                         ///< The node of the screen's title. A dialog over it does not change it.
   std::vector<Table> tables;

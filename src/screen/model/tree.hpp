@@ -119,14 +119,14 @@ struct Node {
   bool has_selection = false;  ///< A page's field whose next key would replace some of its text.
   bool is_editor = false;      ///< A page's editor that hides its real field. Its value is only what it draws.
   bool after_divider = false;  ///< A page draws a rule just before it.
-  bool hidden = false;     ///< The platform says that it is invisible. Children do not inherit this.
-  bool solid = false;      ///< A bar, keyboard or window that hides what lies beneath it.
-  bool of_system = false;  ///< A window that is no app's, such as the status bar.
-  bool grabs = false;      ///< It consumes drags, so a scroll must not start on it.
-  bool ticking = false;    ///< Its text changes all the time, with no input.
-  bool drifting = false;   ///< It moves constantly, so its position is unreliable.
-  bool recovered = false;  ///< The tree left it out, and a hit test found it.
-  bool css_match = false;  ///< It matches the CSS selector or the XPath that the read asked about.
+  bool hidden = false;         ///< The platform says that it is invisible. Children do not inherit this.
+  bool solid = false;          ///< A bar, keyboard or window that hides what lies beneath it.
+  bool of_system = false;      ///< A window that is no app's, such as the status bar.
+  bool grabs = false;          ///< It consumes drags, so a scroll must not start on it.
+  bool ticking = false;        ///< Its text changes all the time, with no input.
+  bool drifting = false;       ///< It moves constantly, so its position is unreliable.
+  bool recovered = false;      ///< The tree left it out, and a hit test found it.
+  bool css_match = false;      ///< It matches the CSS selector or the XPath that the read asked about.
   Origin origin;
   std::optional<Drawn> drawn;  ///< Only if the read asked for it.
   std::string secret;          ///< A password field's real text, if the platform reports it. It is never printed.

@@ -350,7 +350,8 @@ std::vector<const Entry*> search_entries(const Screen& screen, std::string_view 
   std::vector<const Entry*> found;
   for (const Entry& entry : screen.entries) {
     const Node& node = screen.node(entry);
-    if (any_name(screen, entry, test) || test(node.value) || test(node.id) || std::ranges::any_of(entry.clipped, test)) {
+    if (any_name(screen, entry, test) || test(node.value) || test(node.id) ||
+        std::ranges::any_of(entry.clipped, test)) {
       found.push_back(&entry);
     }
   }

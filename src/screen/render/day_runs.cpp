@@ -80,9 +80,9 @@ bool continues(const Screen& screen, const PrintedLine& before, const PrintedLin
     const std::optional<std::string> wording = without_day(later, day);
     return earlier == later || (wording && wording == without_day(earlier, day - 1));
   };
-  return std::ranges::equal(before.entry->texts, line.entry->texts, goes_on) && line.entry->mark == before.entry->mark &&
-         line.entry->ref == before.entry->ref + 1 && line.entry->role == before.entry->role &&
-         line.entry->band == before.entry->band && line.sign == before.sign &&
+  return std::ranges::equal(before.entry->texts, line.entry->texts, goes_on) &&
+         line.entry->mark == before.entry->mark && line.entry->ref == before.entry->ref + 1 &&
+         line.entry->role == before.entry->role && line.entry->band == before.entry->band && line.sign == before.sign &&
          screen.states(*line.entry) == screen.states(*before.entry);
 }
 
@@ -107,11 +107,10 @@ void fold_days(const Screen& screen, std::vector<PrintedLine>& lines) {
   for (std::span<PrintedLine> rest = lines; !rest.empty();) {
     const std::vector<std::string> wordings = month_at(screen, rest);
     const std::vector<bool> regular = wordings.size() >= k_fewest_days ? regular_days(wordings) : std::vector{false};
-    const auto is_plain = [&](size_t day) {
-      return regular[day] && screen.node(*rest[day].entry).value.empty();
-    };
+    const auto is_plain = [&](size_t day) { return regular[day] && screen.node(*rest[day].entry).value.empty(); };
     for (size_t first = 0, end = 1; first < regular.size(); first = end++) {
-      while (end < regular.size() && is_plain(first) && is_plain(end) && continues(screen, rest[end - 1], rest[end], end + 1)) {
+      while (end < regular.size() && is_plain(first) && is_plain(end) &&
+             continues(screen, rest[end - 1], rest[end], end + 1)) {
         ++end;
       }
       end = end - first >= k_shortest_run ? end : first + 1;

@@ -89,7 +89,8 @@ std::unordered_map<uint64_t, size_t> old_places(const Shown& before, const Shown
 std::string change_note(const ShownText& old, const ShownText& now) {
   const bool same_ref = !old.refs.empty() && !now.refs.empty() && old.refs[0] == now.refs[0];
   const bool same_start = now.text.starts_with(old.name) && old.name.size() < old.text.size();
-  return fmt::format("{}{}", old.disabled && !now.disabled ? " enabled" : "", same_ref || same_start ? "" : " was " + old.name);
+  return fmt::format("{}{}", old.disabled && !now.disabled ? " enabled" : "",
+                     same_ref || same_start ? "" : " was " + old.name);
 }
 
 struct ChangedLines {
@@ -98,7 +99,8 @@ struct ChangedLines {
 };
 
 /// With `brief`, many lines that have gone are counted, and not named.
-std::vector<std::string> gone_lines(const Shown& before, const std::vector<size_t>& remaining, bool scrolled, bool brief) {
+std::vector<std::string> gone_lines(const Shown& before, const std::vector<size_t>& remaining, bool scrolled,
+                                    bool brief) {
   std::vector<bool> remains(before.texts.size());
   std::ranges::for_each(remaining, [&](size_t index) { remains[index] = true; });
   std::vector<std::string> gone;
@@ -149,12 +151,14 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
       continue;
     }
     changed.ticks += !has_moved && only_ticks(old, text) ? 1 : 0;
-    const std::string note = fmt::format("{}{}", has_moved ? " moved" : "", old.text == text.text ? "" : change_note(old, text));
+    const std::string note =
+        fmt::format("{}{}", has_moved ? " moved" : "", old.text == text.text ? "" : change_note(old, text));
     // A line with a note is no part of a run.
     present.push_back({line.text + note, note.empty() ? line.entry : nullptr, "~ ", line.others});
   }
   fold_runs(now, present);
-  std::ranges::transform(present, std::back_inserter(lines), [](const PrintedLine& one) { return one.sign + one.text; });
+  std::ranges::transform(present, std::back_inserter(lines),
+                         [](const PrintedLine& one) { return one.sign + one.text; });
   return changed;
 }
 
@@ -183,7 +187,8 @@ std::vector<ShownText> shown_texts(const Screen& screen) {
   std::unordered_map<std::string, int> name_uses;
   for (PrintedLine& line : lay_out_lines(screen, {.budget = 0, .row_numbers = false, .positions = false})) {
     const Entry& first = *line.entry;
-    ShownText text{.uid = first.uid, .name = entry_name(screen, first), .text = std::move(line.text), .band = first.band};
+    ShownText text{
+        .uid = first.uid, .name = entry_name(screen, first), .text = std::move(line.text), .band = first.band};
     if (first.spot.table >= 0 && !text.text.starts_with(text.name)) {
       text.name = cut(text.text, k_printed_length);
     }
@@ -200,7 +205,7 @@ std::vector<ShownText> shown_texts(const Screen& screen) {
     texts.push_back(std::move(text));
   }
   for (ShownText& text : texts) {
-    text.name = name_uses[text.name] > 1 ? cut(text.text, 2 * k_printed_length) : text.name;
+    text.name = name_uses[text.name] > 1 ? cut(text.text, k_printed_length) : text.name;
   }
   return texts;
 }
@@ -240,11 +245,12 @@ Difference describe_change(const Shown& before, const Screen& now) {
   if (changed.lines.size() <= 2 && cost <= k_default_budget) {
     return {true, std::move(difference)};
   }
-  const int cost_of_whole = estimate_tokens(render_outline(now));
+  std::string whole = render_outline(now, {}, unchanged_bars(before, after));
+  const int cost_of_whole = estimate_tokens(whole);
   if (cost >= cost_of_whole) {  // Much has gone. If little has come, most of the whole outline would be a repeat.
     difference = join(changed_lines(before, after, now, true).lines, "\n");
     if (estimate_tokens(difference) * 2 >= cost_of_whole) {
-      return {true, render_outline(now, {}, unchanged_bars(before, after))};
+      return {true, std::move(whole)};
     }
   }
   return {true, std::move(difference)};

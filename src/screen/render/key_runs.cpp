@@ -40,7 +40,8 @@ void fold_keys(const Screen& screen, std::vector<PrintedLine>& lines) {
       run.others.push_back(lines[i].entry);
       labels += " " + lines[i].entry->label;
     }
-    run.text = fmt::format("@{}..{} {} keys {}", run.entry->ref, run.others.back()->ref, role_name(run.entry->role), quote(labels));
+    run.text = fmt::format("@{}..{} {} keys {}", run.entry->ref, run.others.back()->ref, role_name(run.entry->role),
+                           quote(labels));
     folded.push_back(std::move(run));
   }
   lines = std::move(folded);

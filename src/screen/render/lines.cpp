@@ -71,7 +71,8 @@ class LineWriter {
       }
     }
     const int scroller = m_screen.place(*entries[0]).scroller;
-    const Rect& view = scroller < 0 || !m_screen.visible(*entries[0]) ? m_screen.tree.screen : m_screen.places[scroller].visible;
+    const Rect& view =
+        scroller < 0 || !m_screen.visible(*entries[0]) ? m_screen.tree.screen : m_screen.places[scroller].visible;
     std::vector<std::string> printed;
     for (size_t i = 0; i < cells.size(); ++i) {
       const Rect& column = table.columns[i];

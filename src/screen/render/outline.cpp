@@ -39,7 +39,8 @@ std::string icon_text(const std::string& icon, const OutlineOptions& options) {
 bool is_generated(const std::string& id) {
   const auto digits = std::ranges::count_if(id, [](unsigned char c) { return std::isdigit(c) != 0; });
   return digits >= 4 || id.find_first_of(":«") != std::string::npos || id.starts_with("_r_") ||
-         (digits > 0 && (id.starts_with('_') || id.starts_with("react-") || id.starts_with("mui-") || id.starts_with("ember")));
+         (digits > 0 &&
+          (id.starts_with('_') || id.starts_with("react-") || id.starts_with("mui-") || id.starts_with("ember")));
 }
 
 bool has_telling_id(const Node& node) {

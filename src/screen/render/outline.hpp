@@ -51,6 +51,7 @@ std::string entry_name(const Screen& screen, const Entry& entry);
 std::string_view band_name(Band band);
 
 /// The screen as text, with no line break at the end. The `unchanged` bands are only named.
-std::string render_outline(const Screen& screen, const OutlineOptions& options = {}, std::span<const Band> unchanged = {});
+std::string render_outline(const Screen& screen, const OutlineOptions& options = {},
+                           std::span<const Band> unchanged = {});
 
 }  // namespace tapsight

@@ -1,8 +1,12 @@
 package dev.tapsight.agent;
 
 import android.graphics.Rect;
+import android.graphics.RectF;
 import android.graphics.RegionIterator;
 import android.os.Bundle;
+import android.os.Parcelable;
+import android.text.Spanned;
+import android.text.style.ClickableSpan;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
 import android.view.accessibility.AccessibilityWindowInfo;
@@ -22,6 +26,7 @@ final class Walk {
   private static final int DEEPEST = 500;
   private static final long LONGEST_MILLIS = 6000;
   private static final String TEST_TAG = "androidx.compose.ui.semantics.testTag";
+  private static final String CHARACTER_LOCATIONS = AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_KEY;
   private static final String ROLE_DESCRIPTION = "AccessibilityNodeInfo.roleDescription";
   private static final Pattern PERCENTAGE = Pattern.compile("%[0-9]+|[0-9]+\\W?(%|percent|per cent)\\.?");
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
@@ -137,6 +142,9 @@ final class Walk {
       int x = stem.equals(label) ? bounds.left : 0;
       shapes.put(handleOf(node), Arrays.hashCode(new Object[] {type, stem, node.isChecked(), x, bounds.centerY()}));
     }
+    if (!inWebView && node.isVisibleToUser() && !node.isEditable()) {
+      addLinks(node);
+    }
     // In a WebView a node may claim to be invisible while its children show.
     boolean web = inWebView || type.endsWith("WebView");
     if (watched && type.endsWith("ComposeView") && node.getChildCount() > 0 && node.isVisibleToUser()
@@ -158,6 +166,47 @@ final class Walk {
       }
     }
     xml.append("</node>");
+  }
+
+  /** Gives each link in a text a node, whose bounds are those of its first line in view. */
+  private void addLinks(AccessibilityNodeInfo node) {
+    if (!(node.getText() instanceof Spanned) || !node.getAvailableExtraData().contains(CHARACTER_LOCATIONS)) {
+      return;
+    }
+    Spanned text = (Spanned) node.getText();
+    for (ClickableSpan link : text.getSpans(0, text.length(), ClickableSpan.class)) {
+      int start = text.getSpanStart(link);
+      int end = text.getSpanEnd(link);
+      Rect bounds = firstLine(node, start, end - start);
+      if (!bounds.isEmpty()) {
+        xml.append("<node");
+        add("class", "android.view.View");
+        add("role", "link");
+        add("text", text.subSequence(start, end).toString());
+        add("bounds", bounds.toShortString());
+        add("clickable", true);
+        xml.append("/>");
+      }
+    }
+  }
+
+  private static Rect firstLine(AccessibilityNodeInfo node, int start, int length) {
+    Bundle range = new Bundle();
+    range.putInt(AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_START_INDEX, start);
+    range.putInt(AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_LENGTH, length);
+    Parcelable[] characters = length > 0 && node.refreshWithExtraData(CHARACTER_LOCATIONS, range)
+        ? node.getExtras().getParcelableArray(CHARACTER_LOCATIONS)
+        : null;
+    RectF line = new RectF();
+    for (Parcelable character : characters == null ? new Parcelable[0] : characters) {
+      RectF box = (RectF) character; // Null for a character that is out of view.
+      if (box != null && (line.isEmpty() || box.centerY() < line.bottom)) {
+        line.union(box);
+      }
+    }
+    Rect bounds = new Rect();
+    line.round(bounds);
+    return bounds;
   }
 
   /**

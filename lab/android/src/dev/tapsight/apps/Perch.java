@@ -55,6 +55,7 @@ public final class Perch extends App {
       case "rows" -> showTab("Rows", Widgets.longList(this));
       case "people" -> showTab("People", (people = new People(this)).view());
       case "tall" -> showTab("Terms", tall = Tall.view(this, Integer.parseInt(link.getQueryParameter("parts"))));
+      case "links" -> showTab("Links", Links.view(this));
       case "gallery" -> showTab("Gallery", Gallery.view(this));
       case "flutter" -> setContentView(flutter = new FlutterScreen(this, link));
       case "react" -> setContentView(react = new ReactScreen(this, link));

@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { beat, lastInput, noteInputTime, repeats } from "../../agents/web/rhythm.js";
+
+/** Gives a function that records one more beat, that many milliseconds later. */
+function beating(context) {
+  const rhythms = new Map();
+  let now = lastInput;
+  context.mock.method(performance, "now", () => now);
+  context.tick = (later) => (now += later);
+  return (later) => {
+    context.tick(later);
+    return beat(rhythms, "clock");
+  };
+}
+
+test("activity is background from its third beat, until it rests", (context) => {
+  const next = beating(context);
+  assert.deepEqual(
+    [100, 100, 100, 5000].map((later) => repeats(next(later))),
+    [false, false, true, false],
+  );
+});
+
+test("the changes of one frame are one beat", (context) => {
+  const next = beating(context);
+  assert.equal([100, 1, 1, 1].map(next).at(-1).beats, 1);
+});
+
+test("activity that each input causes is never background", (context) => {
+  const next = beating(context);
+  for (let taps = 0; taps < 5; taps++) {
+    assert.equal(repeats(next(100)), false);
+    context.tick(50);
+    noteInputTime();
+  }
+});

@@ -1,0 +1,119 @@
+"""What a page shows must be in its outline: tables, drawn states, and the things that have no line of their own."""
+
+import pytest
+
+from harness import lines
+
+GAP = "<div style='height: 130px'></div>"
+TICK = "<svg class=icon-check width=16 height=16><path d='M1 8l5 5 9-10' stroke=black /></svg>"
+SWITCH = """<div class=switch onclick="this.firstChild.style.left = '22px'"
+    style='position: relative; width: 44px; height: 24px; border-radius: 12px; background: grey'><div
+    style='position: absolute; left: 2px; top: 2px; width: 20px; height: 20px; border-radius: 50%; background: white'
+    ></div></div>"""
+
+
+def test_a_table_has_a_line_for_each_row_and_a_target_for_each_cell(phone):
+    outline = phone.show(f"""{GAP}<table width=100%><tr><th>Bike<th>Serviced<th>Hired
+        <tr><td>Red<td>{TICK}<td><tr><td>Blue<td><td><button id=blue>3</button></table>""")
+    assert lines(outline) == [
+        'Table "Bike" | "Serviced" | "Hired"',
+        '"Red" | icon=check | -',
+        '"Blue" | - | Button "3"',
+    ]
+    phone("tap", "Blue >> Hired")
+    assert phone.clicks == ["blue"]
+
+
+def test_a_cell_of_a_row_that_is_one_control(phone):
+    phone.show(f"""{GAP}<table width=100%><tr><th>Seed<th>Sown<th>Grown
+        <tr onclick=""><td>Kale<td>4<td id=grown>4<tr onclick=""><td>Leek<td>7<td>0</table>""")
+    phone("assert", "Leek >> Grown", "--value", "0")
+    phone.refusal("assertion_failed", "assert", "Leek >> Grown", "--value", "7")
+    phone("tap", "Kale >> Grown")
+    assert phone.clicks == ["grown"]
+
+
+def test_a_forecast_is_a_table(phone):
+    cells = "".join(f"<div>{text}</div>" for text in ["9h", "10h", "11h", "4°", "", "6°", "1 mm", "2 mm", "3 mm"])
+    outline = phone.show(f"{GAP}<div style='display: grid; grid-template-columns: repeat(3, 1fr)'>{cells}</div>")
+    assert lines(outline) == ['Table "9h" | "10h" | "11h"', '"4°" | - | "6°"', '"1 mm" | "2 mm" | "3 mm"']
+
+
+def test_a_column_of_amounts_is_read_with_its_captions(phone):
+    amounts, captions = ("".join(f"<p>{one}</p>" for one in texts) for texts in ([5, 6, 7], ["Tax", "Tip", "Fee"]))
+    outline = phone.show(f"{GAP}<div style='display: flex; gap: 20px'><div>{amounts}</div><div>{captions}</div></div>")
+    assert lines(outline) == ['"5" "Tax"', '"6" "Tip"', '"7" "Fee"']
+
+
+def test_a_band_does_not_part_a_heading_from_its_column(phone):
+    outline = phone.show("""<h1>Trips</h1><div style='display: flex'>
+        <section><h2>Booked</h2><p style='margin-top: 60px'>Rome</p></section><section><h2>Past</h2></section></div>""")
+    assert 'Heading "Booked"\n"Rome"\nHeading "Past"' in outline
+
+
+def test_a_drawn_switch_has_its_state(phone):
+    assert lines(phone.show(f"{GAP}<div style='display: flex'><span>Sound</span>{SWITCH}</div>")) == [
+        'Switch "Sound" off'
+    ]
+    assert phone("tap", "Sound").endswith('Switch "Sound" on')
+
+
+@pytest.mark.parametrize(
+    ("chosen", "mark"),
+    [("style='background: gold'>Monthly", "highlighted"), (f">Monthly {TICK}", "icon=check")],
+)
+def test_a_chosen_row_with_no_role_is_marked(phone, chosen, mark):
+    outline = phone.show(f"{GAP}<div onclick=''>Weekly</div><div onclick='' {chosen}</div><div onclick=''>Yearly</div>")
+    assert [mark in line for line in lines(outline)] == [False, True, False]
+
+
+def test_two_looping_wheels_each_have_a_ref_and_a_value(phone):
+    outline = phone.show(f"""{GAP}<div style='display: flex'><div id=hours></div><div id=minutes></div></div><script>
+      for (const [wheel, count] of [[hours, 24], [minutes, 60]]) {{
+        let at = 0, from;
+        wheel.style = 'position: relative; width: 120px; height: 200px; overflow: hidden; touch-action: none';
+        const draw = () => wheel.innerHTML = [-3, -2, -1, 0, 1, 2, 3].map((step) => `<div style='position: absolute;
+          height: 40px; width: 100%; top: ${{80 + (Math.round(at) + step - at) * 40}}px; pointer-events: none'
+          >${{((Math.round(at) + step) % count + count) % count}}</div>`).join('');
+        wheel.onpointerdown = (event) => from = at + event.y / 40;
+        wheel.onpointermove = (event) => {{ at = from - event.y / 40; draw() }};
+        wheel.onpointerup = () => {{ wheel.held = ((at = Math.round(at)) + count) % count; draw() }};
+        draw();
+      }}</script>""")
+    wheels = [line for line in outline.splitlines() if "wheel" in line]
+    assert [line.split(" ", 1)[1] for line in wheels] == ['Select value="0" wheel'] * 2
+    phone("select", wheels[0].split()[0], "7")
+    assert phone.page("[hours.held, minutes.held]") == [7, None]
+
+
+def test_an_invisible_field_is_the_box_that_draws_it(phone):
+    phone.show(f"""{GAP}<p>Tip</p><div style='width: 100px; height: 40px'><input id=tip inputmode=decimal
+        style='position: absolute; width: 1px; height: 1px; opacity: 0' oninput='shown.textContent = value'
+        ><div id=shown>0</div></div><script>tip.focus()</script>""")
+    phone("fill", "Tip", "7.5")
+    assert phone.page("tip.value") == "7.5"
+
+
+def test_a_transparent_file_input_has_its_buttons_name(phone):
+    outline = phone.show("""<div style='position: relative; width: 100px'><button>Add scan</button>
+        <input type=file style='position: absolute; inset: 0; height: 100%; opacity: 0'></div>""")
+    assert lines(outline) == ['Button "Add scan" file: use web upload']
+
+
+def test_marks_that_draw_nothing_are_not_printed(phone):
+    assert lines(phone.show("<p>long&#x200b;name &#x2068;Bo&#x2069;</p>")) == ['"longname Bo"']
+
+
+def test_a_closed_drawer_is_counted_and_not_listed(phone):
+    phone.show(
+        "<p>Start here</p><nav style='position: fixed; left: -300px; width: 250px'><a href=#>Start over</a></nav>"
+    )
+    assert "Start over" not in phone("ui", "--all")
+    assert phone("find", "Start").endswith('"Start here"\n… 1 more in closed panels: ui --all --budget 0')
+    assert "Start over" in phone("ui", "--all", "--budget", "0")
+
+
+def test_find_sees_the_part_of_a_control_that_is_out_of_view(phone):
+    phone.show("""<div style='overflow-x: auto'><button style='width: 700px; display: flex; justify-content: space-between'
+        ><span>3</span><span>In review</span></button></div>""")
+    assert '"In review" (out of view)' in phone("find", "review")
