@@ -72,7 +72,7 @@ export function largestFreePart(area, holes) {
 /** @type {(element: Element, style: CSSStyleDeclaration) => boolean} Such as the far side of a card that flips. */
 export function isNeverPainted(element, style) {
   // A clipped speck is a name for screen readers.
-  if (/^inset\((50|100)%\)$/.test(style.clipPath)) return !isSliver(element.getBoundingClientRect());
+  if (/^inset\((50%\)|.*100%)/.test(style.clipPath)) return !isSliver(element.getBoundingClientRect());
   if (style.backfaceVisibility !== "hidden") return /\bopacity\(0\)/.test(style.filter);
   let turned = new DOMMatrix(style.transform);
   for (let above = element.parentElement; above; above = above.parentElement) {

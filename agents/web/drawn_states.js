@@ -1,7 +1,12 @@
 // States that a control only draws: a switch's knob, a slider's position, a row that stands out from the others.
 
+import { colourName } from "./icons.js";
+
 /** @import { Box } from "./boxes.js" */
 /** @import { Item } from "./walk.js" */
+
+/** @type {(colour: string) => boolean} */
+const isGrey = (colour) => /^(black|grey|white)$/.test(colour);
 
 /** @type {(box: Box, style: CSSStyleDeclaration) => boolean} */
 const isPill = ({ width, height }, style) =>
@@ -36,7 +41,18 @@ function knobShare(track, box) {
 function drawnSwitch(element, box, style) {
   const share = isPill(box, style) && !element.textContent?.trim() ? knobShare(element, box) : undefined;
   if (share === undefined || Math.abs(share - 0.5) < 0.1) return undefined;
-  return String(share > 0.5 === (style.direction !== "rtl"));
+  if (style.direction !== "rtl") return String(share > 0.5);
+  // Only some apps mirror their switches, so the track's colour must tell.
+  const colour = colourName(style.backgroundColor);
+  return colour && colour !== "black" ? String(!isGrey(colour)) : undefined;
+}
+
+/** @type {(box: Box, style: CSSStyleDeclaration) => string | undefined} Such as "green-dot". */
+export function statusDot({ width, height }, style) {
+  const isDot =
+    width >= 5 && width <= 16 && Math.abs(width - height) < 1 && parseFloat(style.borderTopLeftRadius) >= width / 2;
+  const colour = isDot && style.animationName === "none" ? colourName(style.backgroundColor) : undefined;
+  return colour && !isGrey(colour) ? `${colour}-dot` : undefined;
 }
 
 /** @type {(knob: Element, box: Box) => string | undefined} For a slider that shows no value. */

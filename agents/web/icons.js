@@ -62,7 +62,7 @@ const HUES = [
 ];
 
 /** @type {(colour: string) => string | undefined} The plain name of a computed colour. None if it is see-through. */
-function colourName(colour) {
+export function colourName(colour) {
   const [red, green, blue, alpha = 1] = /^rgba?\((.*)\)$/.exec(colour)?.[1].split(",").map(Number) ?? [0, 0, 0, 0];
   const [high, low] = [Math.max(red, green, blue), Math.min(red, green, blue)];
   if (alpha < 0.1) return undefined;

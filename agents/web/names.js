@@ -87,13 +87,16 @@ function tooltipOf(element) {
 
 /** @type {(element: Element) => string | undefined} The words that its style sheet draws. */
 export function generatedText(element) {
-  const styles = ["::before", "::after"]
-    .map((part) => getComputedStyle(element, part))
-    .filter((style) => !isIconFont(style));
-  const words = styles
-    .map((style) => (style.display === "none" ? "" : (/^"(.*)"$/.exec(style.content)?.[1] ?? "")))
-    .join(" ");
+  const words = ["::before", "::after"].map((part) => generatedPart(element, part) ?? "").join(" ");
   return /[^\s\p{C}]/u.test(words) ? words : undefined;
+}
+
+/** @type {(element: Element, part: string) => string | undefined} */
+export function generatedPart(element, part) {
+  const style = getComputedStyle(element, part);
+  const isDrawn =
+    style.display !== "none" && style.visibility === "visible" && style.opacity !== "0" && style.fontSize !== "0px";
+  return isDrawn && !isIconFont(style) ? /^"(.*)"$/.exec(style.content)?.[1] : undefined;
 }
 
 /** @type {(element: Element) => string | undefined} Generated text that is more than a bullet or a divider. */

@@ -1,16 +1,20 @@
-// The style rules that treat an element as something to press: a pointer cursor of its own, `:active` or `:hover`.
+// The style rules that treat an element as something to press (a pointer cursor of its own, `:active` or `:hover`),
+// and those that give it words.
 
 import { scopeOf } from "./flat_tree.js";
 import { isSelector } from "./listeners.js";
 
 /** @typedef {"pointer" | "active" | "hover"} PressStyle */
-/** @typedef {Map<string, {selector: string, kind: PressStyle}[]>} RuleIndex By a class, id or tag that must match. */
+/** @typedef {PressStyle | "words"} RuleKind */
+/** @typedef {Map<string, {selector: string, kind: RuleKind}[]>} RuleIndex By a class, id or tag that must match. */
+
+const GIVES_WORDS = /attr\(|^".*[\p{L}\p{N}\p{Sc}✓✔✗✘−+-].*"$/u;
 
 /** @type {WeakMap<CSSStyleSheet, {rules: number, index: RuleIndex}>} */
 const ruleIndexes = new WeakMap();
 
-/** @type {(index: RuleIndex, selector: string, pointer: boolean) => void} */
-function indexSelector(index, selector, pointer) {
+/** @type {(index: RuleIndex, selector: string, given?: RuleKind) => void} */
+function indexSelector(index, selector, given) {
   const whole = selector.trim().replace(/::?(before|after)$/, "");
   const subject =
     whole
@@ -21,8 +25,8 @@ function indexSelector(index, selector, pointer) {
   const key =
     /[.#](?:\\.|[\w-])+/.exec(subject)?.[0] ?? /^[a-z][\w-]*/.exec(subject)?.[0] ?? (/\]$/.test(whole) ? "[" : "");
   const atRest = whole.replace(/(?<![\\(]):(active|hover)\b/g, "");
-  if (key && (pointer || state) && isSelector(atRest)) {
-    const kind = pointer ? "pointer" : /** @type {PressStyle} */ (state);
+  if (key && (given || state) && isSelector(atRest)) {
+    const kind = given ?? /** @type {PressStyle} */ (state);
     const name = key.replaceAll("\\", "");
     index.set(name, [...(index.get(name) ?? []), { selector: atRest, kind }]);
   }
@@ -38,7 +42,9 @@ function indexRules(index, rules, outer) {
       const parents = outer?.split(/,(?![^(]*\))/) ?? [];
       const resolved = outer ? list.flatMap((one) => parents.map((parent) => one.replaceAll("&", parent))) : list;
       const pointer = rule.style.cursor === "pointer";
-      if (pointer || /:(active|hover)/.test(own)) for (const one of resolved) indexSelector(index, one, pointer);
+      if (pointer || /:(active|hover)/.test(own))
+        for (const one of resolved) indexSelector(index, one, pointer ? "pointer" : undefined);
+      if (GIVES_WORDS.test(rule.style.content)) for (const one of resolved) indexSelector(index, one, "words");
       selectors = resolved.join();
     }
     if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule) indexRules(index, rule.cssRules, selectors);
@@ -70,19 +76,30 @@ export class PressStyles {
   of(element) {
     if (element.getAttribute("style")?.includes("pointer") && Reflect.get(element, "style").cursor === "pointer")
       return "pointer";
+    const rules = this.rulesFor(element);
+    return /** @type {PressStyle[]} */ (["pointer", "active", "hover"]).find((kind) =>
+      rules.some((rule) => rule.kind === kind && element.matches(rule.selector)),
+    );
+  }
+
+  /** @type {(element: Element) => boolean} Far cheaper than to ask for the style of its `::before` and `::after`. */
+  mayHaveWords(element) {
+    return this.rulesFor(element).some((rule) => rule.kind === "words" && element.matches(rule.selector));
+  }
+
+  /** @type {(element: Element) => {selector: string, kind: RuleKind}[]} Those that may match. */
+  rulesFor(element) {
     const scope = scopeOf(element);
     if (!this.indexes.has(scope)) {
       this.indexes.set(scope, [...scope.styleSheets, ...scope.adoptedStyleSheets].flatMap(indexOfSheet));
     }
+    if (this.indexes.get(scope)?.length === 0) return [];
     const keys = [
       "[",
       element.localName,
       `#${element.getAttribute("id")}`,
       ...[...element.classList].map((name) => `.${name}`),
     ];
-    const rules = this.indexes.get(scope)?.flatMap((index) => keys.flatMap((key) => index.get(key) ?? [])) ?? [];
-    return /** @type {PressStyle[]} */ (["pointer", "active", "hover"]).find((kind) =>
-      rules.some((rule) => rule.kind === kind && element.matches(rule.selector)),
-    );
+    return this.indexes.get(scope)?.flatMap((index) => keys.flatMap((key) => index.get(key) ?? [])) ?? [];
   }
 }

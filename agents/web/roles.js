@@ -135,6 +135,7 @@ export function shownValue(element) {
   if (element instanceof HTMLProgressElement) {
     return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
   }
+  if (element instanceof HTMLMeterElement) return `${element.value} of ${element.max}`;
   if (element instanceof HTMLElement && isEditor(element)) return drawnText(element);
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }

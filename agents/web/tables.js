@@ -13,3 +13,13 @@ export function cellsOf(element, box, view) {
     ? cells
     : undefined;
 }
+
+/** @type {(row: Element) => boolean} The first row of a table, or a row of headers after one of values. */
+export function headsTable(row) {
+  /** @type {(one: Element) => boolean} */
+  const isHeader = (one) =>
+    [...one.children].every((cell) => cell.matches("th, [role=columnheader]") || !cell.firstChild);
+  const before = row.previousElementSibling ?? row.parentElement?.previousElementSibling?.lastElementChild;
+  if (!before?.matches("tr, [role=row]")) return row.localName === "tr" || isHeader(row);
+  return row.childElementCount > 1 && isHeader(row) && !isHeader(before);
+}

@@ -22,7 +22,7 @@ import {
   mergeCheckable,
   weighEvidence,
 } from "./controls.js";
-import { findDrawnStates, knobPosition } from "./drawn_states.js";
+import { findDrawnStates, knobPosition, statusDot } from "./drawn_states.js";
 import { TEXTS_PER_HANDLE, drawnChildren, focusedElement, handleOf, selfAndAncestors } from "./flat_tree.js";
 import { drawnLabel, isDescribedCanvas, markOfRow, runsFlutter } from "./flutter.js";
 import { drawsSomething, iconOf, isIconFont, shapeName } from "./icons.js";
@@ -32,6 +32,7 @@ import { elementsAt } from "./locators.js";
 import {
   ariaName,
   declaredName,
+  generatedPart,
   generatedWords,
   keyOf,
   labelled,
@@ -43,7 +44,7 @@ import { PressStyles } from "./press_styles.js";
 import { CONTROL_ROLES, WHOLE_ROLES, inputBehind, isEditor, roleOf, roleOfLabelled, statesOf } from "./roles.js";
 import { documentPosition, scrollPosition, viewportElement } from "./scrollers.js";
 import { editedFields, isTicking } from "./stillness.js";
-import { cellsOf } from "./tables.js";
+import { cellsOf, headsTable } from "./tables.js";
 import { drawnText, findEditors, findWheel, isKnob, knobValue, rangeBehind } from "./widgets.js";
 
 /** @import { Box } from "./boxes.js" */
@@ -64,6 +65,7 @@ import { drawnText, findEditors, findWheel, isKnob, knobValue, rangeBehind } fro
  * @property {Text[]} [texts] What it draws.
  * @property {Item[]} [captions] Texts in it that only name a control. Only `check` needs them.
  * @property {string} [drawnSwitch] Whether the one switch that it draws is on, until a control takes that as its state.
+ * @property {boolean} [isRolledAway]
  * @property {Box[]} [cells] Those of a table's row.
  * @property {boolean} [floats] It may be a bar over scrolling content.
  * @property {boolean} [inControl]
@@ -116,6 +118,7 @@ export class Walk {
     this.editors = findEditors();
     this.count = 0;
     this.isAfterDivider = false;
+    this.sign = "";
     this.level = 0;
     this.cutShort = request.whole && document.getElementsByTagName("*").length > MOST_ITEMS;
     /** How far beyond the view it reads. */
@@ -148,6 +151,8 @@ export class Walk {
 
   /** @type {(element: Element, scope: Scope) => void} */
   visitChildren(element, scope) {
+    const hasWords = element.firstChild !== null && !scope.muted && this.pressStyles.mayHaveWords(element);
+    if (hasWords) this.visitGenerated(element, "::before", scope);
     this.level++;
     for (const child of drawnChildren(element)) {
       if (this.count > MOST_ITEMS || this.level > MOST_LEVELS) {
@@ -158,6 +163,27 @@ export class Walk {
       else if (child instanceof Element) this.visit(child, scope);
     }
     this.level--;
+    if (hasWords) this.visitGenerated(element, "::after", scope);
+  }
+
+  /** @type {(element: Element, part: string, scope: Scope) => void} A sign or a currency belongs to the next text. */
+  visitGenerated(element, part, scope) {
+    const label = generatedPart(element, part);
+    if (!label || !/[\p{L}\p{N}\p{Sc}✓✔✗✘−+-]/u.test(label)) return;
+    if (part === "::before" && /^[\p{Sc}−+-]+$/u.test(label)) {
+      if (/^\s*\d/.test(element.textContent ?? "")) this.sign = label;
+      return;
+    }
+    const box = element.getBoundingClientRect();
+    scope.item.children.push({
+      element,
+      node: { role: "text", label },
+      box,
+      clip: scope.clip,
+      children: [],
+      inControl: scope.inControl,
+    });
+    scope.item.run = undefined;
   }
 
   /** @type {(text: Text, scope: Scope) => void} */
@@ -182,15 +208,30 @@ export class Walk {
       item.children.push({ element: item.element, node: { icon: text.data }, box, clip: scope.clip, children: [] });
       return;
     }
+    const struck = style.textDecorationLine.includes("line-through");
+    // A ticker or a rolling digit keeps its other lines just outside a small window.
+    const isRolledAway = scope.clip.height < 80 && areaOf(scope.clip) > 0 && isSliver(intersect(box, scope.clip));
+    if (item.run && (item.run.node.struck !== struck || item.run.isRolledAway !== isRolledAway)) item.run = undefined;
     if (!item.run) {
       const handle = handleOf(item.element) + Math.min(item.children.length + 1, TEXTS_PER_HANDLE - 1);
-      const node = { role: scope.inHeading ? "heading" : "text", label: "", handle };
-      item.run = { element: item.element, node, box, clip: scope.clip, children: [], inControl: scope.inControl };
+      const node = { role: scope.inHeading ? "heading" : "text", label: "", handle, struck };
+      item.run = {
+        element: item.element,
+        node,
+        box,
+        clip: scope.clip,
+        children: [],
+        inControl: scope.inControl,
+        isRolledAway,
+      };
       item.children.push(item.run);
     }
     const { run } = item;
     const apart = run.lastLine && box.x - run.lastLine.x - run.lastLine.width > 2;
-    run.node.label = `${run.node.label}${apart ? " " : ""}${text.data}`.slice(0, LONGEST_TEXT);
+    const isRaised = style.verticalAlign === "super" && /\d$/.test(run.node.label ?? "") && /^\d/.test(text.data);
+    const words = this.sign ? this.sign + text.data.trimStart() : text.data;
+    this.sign = "";
+    run.node.label = `${run.node.label}${apart ? " " : ""}${isRaised ? "^" : ""}${words}`.slice(0, LONGEST_TEXT);
     run.node.ticking ||= isTicking(text.parentElement);
     run.box = unite(run.box, box);
     run.lastLine = box;
@@ -244,6 +285,7 @@ export class Walk {
     /** @type {Item} */
     const item = { element, node, box, clip, children: [], inControl: outer.inControl, evidence };
     item.cells = cellsOf(element, box, this.view);
+    node.headsTable = item.cells && headsTable(element);
     item.pointer = style.cursor === "pointer" && outer.style.cursor !== "pointer";
     if (display === "inline" && !childless && !(element instanceof SVGElement))
       item.ink = largestOf([...element.getClientRects()].map((line) => intersect(line, clip)));
@@ -323,7 +365,12 @@ export class Walk {
     role ||= knob ? "slider" : roleInDrawing(element, box, style, handlers, outer);
     const control = CONTROL_ROLES.has(role);
     const mayClick =
-      mayAct && !control && role !== "canvas" && !outer.muted && !element.matches("body") && !isCaption(element, style);
+      mayAct &&
+      !control &&
+      role !== "canvas" &&
+      !outer.muted &&
+      !element.matches("body, dialog, [role$=dialog]") &&
+      !isCaption(element, style);
     const evidence = mayClick ? evidenceFor(element, box, style, handlers, outer, this.pressStyles) : undefined;
     const clickable = control || evidence !== undefined;
     const ownId = source.getAttribute("id") || source.getAttribute("data-testid") || element.getAttribute("id");
@@ -340,6 +387,7 @@ export class Walk {
       cssMatch,
       wanted: cssMatch || ownId === id,
     };
+    if (!clickable && !element.firstChild) node.icon ??= statusDot(box, style);
     if (clickable || /^(img|image|progressbar|meter|(alert)?dialog|canvas)$/.test(role)) {
       Object.assign(node, statesOf(source, role), {
         focused: source === this.focus,
@@ -434,7 +482,12 @@ function finishItem(item, view) {
     !item.floats &&
     !item.cells
   ) {
-    Object.assign(node, { role: only.node.role, label: only.node.label, ticking: only.node.ticking });
+    Object.assign(node, {
+      role: only.node.role,
+      label: only.node.label,
+      ticking: only.node.ticking,
+      struck: only.node.struck,
+    });
     Object.assign(item, { ink: only.box, clip: only.clip, texts: only.texts, children: [] });
   }
   const tells =

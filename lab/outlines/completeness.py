@@ -43,6 +43,8 @@ class Edits:
         if sign == "+":
             self.added += grammar.unfolded(rest)
         elif sign == "~":
+            for note in ("changed at", "after"):  # Both only say where.
+                rest, _ = grammar.split_at(note, rest)
             marked, was = grammar.split_at("was", grammar.without(r"(?<!\S)(?:enabled|moved)(?!\S)", rest))
             has_moved = "moved" in re.sub(grammar.QUOTED, "", rest).split()
             for new in grammar.unfolded(marked):

@@ -126,8 +126,8 @@ def test_a_password_is_never_replaced_by_its_mask(compose):
 
 def test_a_flutter_screen(android):
     assert lines(android("open", "perch://flutter"))[1:] == [
-        'Button "Delete"',
         '"Notes"',
+        'Button "Delete"',
         "List more right",
         '"Spring is the time for long walks by the river."',
     ]

@@ -117,3 +117,36 @@ def test_find_sees_the_part_of_a_control_that_is_out_of_view(phone):
     phone.show("""<div style='overflow-x: auto'><button style='width: 700px; display: flex; justify-content: space-between'
         ><span>3</span><span>In review</span></button></div>""")
     assert '"In review" (out of view)' in phone("find", "review")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<style>b::before { content: '-' } b::after { content: 'due' }</style><p><b>50</b>", ['"-50"', '"due"']),
+        ("<p><del>$9</del> $4<sup>99</sup>", ['"$9" struck "$4^99"']),
+        ("<div style='height: 20px; line-height: 20px; overflow: hidden'>One<br>Two</div>", ['"One"']),
+        ("<p style='clip-path: inset(0 100% 0 0)'>Saved</p><meter value=0.5></meter>", ['Progress value="0.5 of 1"']),
+        (
+            "<div style='width: 8px; height: 8px; border-radius: 50%; background: red'></div>Down",
+            ["icon=red-dot", '"Down"'],
+        ),
+        (
+            "<table width=100%><tr><th>A<th>Q1<tr><td>x<td>1</table><table width=100%><tr><th>A<th>Q2<tr><td>y<td>2</table>",
+            ['Table "A" | "Q1"', '"x" | "1"', 'Table "A" | "Q2"', '"y" | "2"'],
+        ),
+        (
+            "<div style='display: grid; grid-template-columns: 1fr 1fr'><p>In<p>Out<p><p>20<p>30<p><p><p>40</div>",
+            ['Table "In" | "Out"', '- | "20"', '"30" | -', '- | "40"'],
+        ),
+    ],
+)
+def test_what_is_drawn_is_what_is_printed(phone, body, expected):
+    assert lines(phone.show(GAP + body)) == expected
+
+
+def test_a_difference_says_where_a_change_is(phone):
+    phone.show(f"<h2>Mail</h2><p>Up</p><h2>Web</h2><p id=web>Up</p><p>{'Very long. ' * 12}<span id=end>Yes</span></p>")
+    phone.page("web.textContent = 'Down'; end.textContent = 'No'")
+    first, second = phone("diff").splitlines()
+    assert first == '~ "Down" was "Up" after Heading "Web"'
+    assert second.endswith('changed at "No"')

@@ -14,7 +14,9 @@ std::vector<const Entry*> texts_of_dialog(const Screen& screen, const Contexts& 
   std::vector<const Entry*> texts;
   if (dialog >= 0) {
     std::ranges::copy_if(contexts.within(dialog), std::back_inserter(texts), [&](const Entry* entry) {
-      return !is_control(entry->role) && !entry->label.empty() && screen.visible(*entry);
+      // A panel that only stops its taps from closing the dialog counts as a control, and its words are the question.
+      const bool holds_controls = std::ranges::count(contexts.within(entry->node), entry->node, &Entry::parent) > 0;
+      return (!is_control(entry->role) || holds_controls) && !entry->label.empty() && screen.visible(*entry);
     });
   }
   return texts;

@@ -52,7 +52,9 @@ const Entry* near_match(const Screen& screen, const Target& target) {
 /// A label that was never a whole line cannot have gone. If its words are in a longer line, that one was meant.
 const Entry* longer_match(const Record& record, const Screen& screen, const Target& target) {
   const auto is_label = [&](const std::string& text) { return text_matches(target.text, text, true); };
-  const auto was_label = [&](const auto& known) { return std::ranges::any_of(known.second.line.texts, is_label); };
+  const auto was_label = [&](const auto& known) {
+    return !known.second.earlier && std::ranges::any_of(known.second.line.texts, is_label);
+  };
   if (target.kind != Target::Kind::label || !target.beside.empty() ||
       alphanumerics(without_digits(target.text)).empty() || std::ranges::any_of(record.lines, was_label)) {
     return nullptr;

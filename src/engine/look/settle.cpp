@@ -109,7 +109,7 @@ Signs signs_in(const Tree& tree) {
           node.origin.web && (node.role == Role::image || node.role == Role::canvas ||
                               (node.role == Role::web_view && node.end == &node - tree.nodes.data() + 1));
       const bool is_content = is_picture || is_control(node.role) || (node.origin.web && node.touchable()) ||
-                              !node.label.empty() || !node.text.empty();
+                              !node.label.empty() || !node.text.empty() || !node.value.empty();
       const bool is_scrolled = node.position && node.position->offset.y > 0;  // The content is further up.
       signs.blank = signs.blank && !is_scrolled && (spinner || (node.ticking && !node.origin.web) || !is_content);
     }

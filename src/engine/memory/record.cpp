@@ -283,7 +283,7 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
     known.line = now;
     known.renamed = renamed;
     known.in_view = known.current = true;
-    known.removed = false;
+    known.removed = known.earlier = false;
   }
   for (auto& [uid, known] : lines) {
     if (!visible.contains(uid) && !known.outdated) {
@@ -302,6 +302,7 @@ void Record::leave_screen() {
   filled.clear();
   for (auto& [uid, known] : lines) {
     known.in_view = known.current = false;
+    known.earlier = true;
   }
 }
 

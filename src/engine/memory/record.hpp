@@ -24,6 +24,7 @@ struct KnownLine {
   bool alone = false;     ///< It was printed without its row or dialog, so it may be taken for a namesake.
   bool outdated = false;  ///< It changed by itself, so the caller's later steps do not explain how it reads.
   bool renamed = false;   ///< The caller's own step gave it or its row another name, which has not been printed.
+  bool earlier = false;   ///< It is from before the last `open`.
   bool refused = false;   ///< A touch was refused, and the caller has been shown nothing since.
   std::map<uint64_t, int> self_changes;  ///< How often each spot of its context has changed with no input.
 };

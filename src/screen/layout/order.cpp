@@ -25,7 +25,8 @@ class Orderer {
       const Entry& entry = m_screen.entries[i];
       m_entry_at[entry.node] = static_cast<int>(i);
       unit[entry.node] = true;
-      whole[entry.node] = is_control(entry.role) || entry.role == Role::dialog || entry.more.any();
+      whole[entry.node] = is_control(entry.role) || m_tree.nodes[entry.node].role == Role::text ||
+                          entry.role == Role::dialog || entry.more.any();
     }
     for (const List& list : m_screen.lists) {
       for (const int row : list.rows) {

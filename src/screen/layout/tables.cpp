@@ -101,7 +101,8 @@ void find_declared(Screen& screen) {
   for (Entry& entry : screen.entries) {
     const int node = row_around[entry.node];
     if (node != last && last >= 0 &&
-        (node < 0 || std::abs(tree.nodes[node].frame.width - tree.nodes[last].frame.width) > 2)) {
+        (node < 0 || tree.nodes[node].heads_table ||
+         std::abs(tree.nodes[node].frame.width - tree.nodes[last].frame.width) > 2)) {
       finish();
     }
     if (node >= 0 && node != last) {
@@ -177,15 +178,17 @@ bool is_grid_of_values(const Table& table, std::span<const TableRow> rows) {
   size_t pieces = 0;
   size_t values = 0;
   size_t full_rows = 0;
+  bool has_gaps = false;  // A lone value in the second of two columns would otherwise read as one of the first.
   for (const TableRow& row : rows) {
     full_rows += row.pieces.size() == table.columns.size() ? 1 : 0;
+    has_gaps = has_gaps || (row.pieces.size() == 1 && column_of(table, row.pieces[0].frame) > 0);
     pieces += row.pieces.size();
     values += std::ranges::count_if(row.pieces, &Piece::is_value);
   }
   // A list's rows also line up, but each ends in the same buttons.
   return rows.size() >= 2 && full_rows >= 1 && (full_rows >= 2 || rows.size() >= 3) &&
-         table.columns.size() >= k_min_grid_columns && values * 3 >= pieces * 2 && values >= rows.size() * 2 &&
-         !is_calendar(table, rows);
+         (table.columns.size() >= k_min_grid_columns || has_gaps) && values * 3 >= pieces * 2 &&
+         (has_gaps || values >= rows.size() * 2) && !is_calendar(table, rows);
 }
 
 void find_grids(Screen& screen) {
@@ -193,13 +196,17 @@ void find_grids(Screen& screen) {
   for (size_t first = 0; first < lines.size();) {
     Table table;
     size_t end = first;
-    for (; end < lines.size() && lines[end].pieces.size() >= 2; ++end) {
+    for (; end < lines.size() && lines[end].pieces.size() >= (end == first ? 2 : 1); ++end) {
       std::vector<Rect> columns = table.columns;
       const bool follows = end == first || lines[end].extent.centre().y > lines[end - 1].extent.bottom();
       if (!follows || !fit_columns(columns, lines[end])) {
         break;
       }
       table.columns = std::move(columns);
+    }
+    // A lone text under the first column may be the next paragraph.
+    while (end > first && lines[end - 1].pieces.size() == 1 && column_of(table, lines[end - 1].pieces[0].frame) == 0) {
+      --end;
     }
     const auto rows = std::span(lines).subspan(first, end - first);
     const bool is_grid = is_grid_of_values(table, rows);

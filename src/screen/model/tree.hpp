@@ -114,6 +114,8 @@ struct Node {
   bool multiline = false;  ///< A page's field that takes line breaks.
   int max_length = 0;      ///< Of a page's field; 0 if it has no limit.
   bool invalid = false;
+  bool struck = false;
+  bool heads_table = false;
   bool takes_file = false;
   bool highlighted = false;    ///< It is drawn unlike its siblings, and declares no state.
   bool has_selection = false;  ///< A page's field whose next key would replace some of its text.

@@ -93,6 +93,18 @@ std::string change_note(const ShownText& old, const ShownText& now) {
                      same_ref || same_start ? "" : " was " + old.name);
 }
 
+/// The words from the first change on, if that lies past the place where a long text is cut.
+std::string cut_off_change(const std::string& old, const std::string& now, const std::string& printed) {
+  const auto same = static_cast<size_t>(std::ranges::mismatch(old, now).in2 - now.begin());
+  const size_t opening = now.rfind('"', same - 1);
+  if (old == now || printed.find(k_ellipsis) == std::string::npos || opening == std::string::npos ||
+      count_characters(std::string_view(now).substr(opening, same - opening)) < k_printed_length) {
+    return {};
+  }
+  const size_t start = std::max(now.rfind(' ', same) + 1, opening + 1);
+  return fmt::format(" changed at {}", quote(cut(now.substr(start, now.find('"', start) - start), 60)));
+}
+
 struct ChangedLines {
   std::vector<std::string> lines;
   size_t ticks = 0;  ///< How many of them are only a clock's or a counter's digits.
@@ -135,6 +147,8 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
   }
   std::ranges::move(gone_lines(before, order, distance_scrolled(before, after) != 0, brief), std::back_inserter(lines));
   const std::unordered_set<size_t> in_order = unmoved(order);
+  std::unordered_map<std::string_view, int> old_uses;
+  std::ranges::for_each(before.texts, [&](const ShownText& line) { ++old_uses[line.text]; });
   std::vector<PrintedLine> present;
   auto current = after.texts.begin();
   for (PrintedLine& line : lay_out_lines(now, {})) {
@@ -151,8 +165,13 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
       continue;
     }
     changed.ticks += !has_moved && only_ticks(old, text) ? 1 : 0;
-    const std::string note =
+    std::string note =
         fmt::format("{}{}", has_moved ? " moved" : "", old.text == text.text ? "" : change_note(old, text));
+    const bool is_one_of_several = text.refs.empty() && old_uses[old.text] > 1;
+    if ((has_moved || is_one_of_several) && &text != after.texts.data()) {
+      note += " after " + (&text - 1)->name;
+    }
+    note += cut_off_change(old.text, text.text, line.text);
     // A line with a note is no part of a run.
     present.push_back({line.text + note, note.empty() ? line.entry : nullptr, "~ ", line.others});
   }
@@ -185,7 +204,8 @@ std::vector<Band> unchanged_bars(const Shown& before, const Shown& after) {
 std::vector<ShownText> shown_texts(const Screen& screen) {
   std::vector<ShownText> texts;
   std::unordered_map<std::string, int> name_uses;
-  for (PrintedLine& line : lay_out_lines(screen, {.budget = 0, .row_numbers = false, .positions = false})) {
+  for (PrintedLine& line :
+       lay_out_lines(screen, {.budget = 0, .row_numbers = false, .text_refs = false, .positions = false})) {
     const Entry& first = *line.entry;
     ShownText text{
         .uid = first.uid, .name = entry_name(screen, first), .text = std::move(line.text), .band = first.band};

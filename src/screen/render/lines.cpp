@@ -1,5 +1,6 @@
 #include "screen/render/lines.hpp"
 
+#include <set>
 #include <unordered_map>
 
 #include "base/text.hpp"
@@ -10,7 +11,7 @@ namespace tapsight {
 namespace {
 
 bool is_loose_text(const Entry& entry) {
-  return entry.role == Role::text && entry.ref == 0 && entry.spot.table < 0;
+  return entry.role == Role::text && !entry.takes_ref() && entry.spot.table < 0;
 }
 
 bool shares_line_with(const Screen& screen, const Entry& before, const Entry& entry) {
@@ -29,7 +30,13 @@ bool shares_line_with(const Screen& screen, const Entry& before, const Entry& en
 
 class LineWriter {
  public:
-  LineWriter(const Screen& screen, const OutlineOptions& options) : m_screen(screen), m_options(options) {}
+  LineWriter(const Screen& screen, const OutlineOptions& options) : m_screen(screen), m_options(options) {
+    for (const Entry& entry : screen.entries) {
+      if (entry.spot.table >= 0 && !is_listed(screen, entry, options)) {
+        m_hidden_cells.emplace(entry.spot.table, entry.spot.row, entry.spot.columns[0]);
+      }
+    }
+  }
 
   std::string text_of(const PrintedLine& line) {
     std::vector<const Entry*> entries{line.entry};
@@ -78,10 +85,11 @@ class LineWriter {
       const Rect& column = table.columns[i];
       // What a cell holds is unknown unless all of its column is in view.
       const bool is_known = m_options.all || (column.x >= view.x - 1 && column.right() <= view.right() + 1);
+      const bool is_hidden = m_hidden_cells.contains({number, entries[0]->spot.row, static_cast<int>(i)});
       if (!cells[i].empty()) {
         printed.push_back(join(cells[i], " "));
       } else if (m_options.all || (column.right() > view.x && column.x < view.right())) {
-        printed.emplace_back(is_known ? "-" : k_ellipsis);
+        printed.emplace_back(is_known && !is_hidden ? "-" : k_ellipsis);
       }
     }
     return lead + join(printed, " | ");
@@ -90,6 +98,7 @@ class LineWriter {
   const Screen& m_screen;
   const OutlineOptions& m_options;
   std::unordered_map<std::string_view, int> m_id_uses;
+  std::set<std::tuple<int, int, int>> m_hidden_cells;  ///< By table, row and column.
   int m_last_table = -1;
 };
 

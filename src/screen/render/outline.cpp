@@ -159,11 +159,9 @@ std::string entry_body(const Screen& screen, const Entry& entry, const OutlineOp
   const Node& node = screen.node(entry);
   const bool is_icon = entry.role == Role::image && entry.label.empty();
   std::string line(entry.role == Role::text || is_icon ? "" : role_name(entry.role));
-  if (!entry.label.empty() && !entry.label_in_parent) {
-    append(line, printed_text(entry.label, options));
-  }
-  for (const std::string& text : entry.texts) {
-    append(line, printed_text(text, options));
+  for (size_t i = entry.label.empty() || entry.label_in_parent ? 1 : 0; i <= entry.texts.size(); ++i) {
+    append(line, printed_text(i == 0 ? entry.label : entry.texts[i - 1], options));
+    append(line, i < entry.text_nodes.size() && screen.tree.nodes[entry.text_nodes[i]].struck ? "struck" : "");
   }
   for (const std::string& text : options.all ? std::span(entry.clipped) : std::span<const std::string>()) {
     append(line, printed_text(text, options) + " (out of view)");
@@ -197,7 +195,7 @@ std::string entry_body(const Screen& screen, const Entry& entry, const OutlineOp
 
 std::string entry_line(const Screen& screen, const Entry& entry, const OutlineOptions& options, bool id_is_useful) {
   const Node& node = screen.node(entry);
-  std::string line = entry.ref != 0 ? fmt::format("@{}", entry.ref) : "";
+  std::string line = entry.ref != 0 && (options.text_refs || entry.takes_ref()) ? fmt::format("@{}", entry.ref) : "";
   append(line, options.row_numbers ? row_alias(screen, entry) : "");
   append(line, entry_body(screen, entry, options, id_is_useful));
   if (options.frames) {

@@ -15,6 +15,7 @@ struct OutlineOptions {
   bool all = false;               ///< Also what is scrolled away or covered.
   int budget = k_default_budget;  ///< In estimated tokens. 0 also prints long texts whole.
   bool row_numbers = true;
+  bool text_refs = true;  ///< A plain text has a ref only once a command such as `find` has named it.
   bool positions = true;  ///< Of controls that have no name.
 };
 

@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
 /** One pass over all windows. It gives the XML of `uiautomator dump --windows`, with more attributes. */
 final class Walk {
   private static final int DEEPEST = 500;
+  private static final int MAX_LOCATIONS = 20000; // Android refuses a request for more.
   private static final long LONGEST_MILLIS = 6000;
   private static final String TEST_TAG = "androidx.compose.ui.semantics.testTag";
   private static final String CHARACTER_LOCATIONS = AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_KEY;
@@ -174,15 +175,18 @@ final class Walk {
       return;
     }
     Spanned text = (Spanned) node.getText();
-    for (ClickableSpan link : text.getSpans(0, text.length(), ClickableSpan.class)) {
+    String words = node.getText().toString();
+    ClickableSpan[] links = text.getSpans(0, words.length(), ClickableSpan.class);
+    Parcelable[] characters = links.length == 0 ? null : characterBoxes(node, words.length());
+    for (ClickableSpan link : characters == null ? new ClickableSpan[0] : links) {
       int start = text.getSpanStart(link);
       int end = text.getSpanEnd(link);
-      Rect bounds = firstLine(node, start, end - start);
+      Rect bounds = firstLine(Arrays.copyOfRange(characters, Math.min(start, characters.length), end));
       if (!bounds.isEmpty()) {
         xml.append("<node");
         add("class", "android.view.View");
         add("role", "link");
-        add("text", text.subSequence(start, end).toString());
+        add("text", words.substring(start, end));
         add("bounds", bounds.toShortString());
         add("clickable", true);
         xml.append("/>");
@@ -190,15 +194,23 @@ final class Walk {
     }
   }
 
-  private static Rect firstLine(AccessibilityNodeInfo node, int start, int length) {
+  /** Null if the view does not say. */
+  private static Parcelable[] characterBoxes(AccessibilityNodeInfo node, int length) {
     Bundle range = new Bundle();
-    range.putInt(AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_START_INDEX, start);
-    range.putInt(AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_LENGTH, length);
-    Parcelable[] characters = length > 0 && node.refreshWithExtraData(CHARACTER_LOCATIONS, range)
-        ? node.getExtras().getParcelableArray(CHARACTER_LOCATIONS)
-        : null;
+    range.putInt(AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_START_INDEX, 0);
+    range.putInt(AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_LENGTH, Math.min(length, MAX_LOCATIONS));
+    // A prefetch that is under way may answer the request with its own node, which has no extra data.
+    for (int tries = 0; tries < 3 && node.refreshWithExtraData(CHARACTER_LOCATIONS, range); tries++) {
+      if (node.getExtras().containsKey(CHARACTER_LOCATIONS)) {
+        return node.getExtras().getParcelableArray(CHARACTER_LOCATIONS);
+      }
+    }
+    return null;
+  }
+
+  private static Rect firstLine(Parcelable[] characters) {
     RectF line = new RectF();
-    for (Parcelable character : characters == null ? new Parcelable[0] : characters) {
+    for (Parcelable character : characters) {
       RectF box = (RectF) character; // Null for a character that is out of view.
       if (box != null && (line.isEmpty() || box.centerY() < line.bottom)) {
         line.union(box);
