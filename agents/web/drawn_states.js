@@ -93,13 +93,14 @@ function markHighlighted(items) {
 export function findDrawnStates(item, style) {
   const { element, node, box } = item;
   const checked = node.checked || !/^(button|)$/.test(node.role ?? "") ? undefined : drawnSwitch(element, box, style);
-  const [only, ...others] = item.children.filter((child) => child.drawnSwitch);
-  item.drawnSwitch = checked ?? (others.length === 0 ? only?.drawnSwitch : undefined);
+  const inner = item.children.filter((child) => child.drawnSwitch);
+  item.drawnSwitch = checked ?? (inner.length === 1 ? inner[0].drawnSwitch : undefined);
   if (item.drawnSwitch && node.clickable) {
     if (!node.checked && /^(button|)$/.test(node.role ?? ""))
       Object.assign(node, { role: "switch", checked: item.drawnSwitch, icon: undefined });
     item.drawnSwitch = undefined;
   }
+  if (item.children.length < 3) return;
   const controls = item.children.filter((child) => child.node.clickable && child.element.parentElement === element);
   if (controls.length >= 3 && controls.length <= 50) markHighlighted(controls);
 }

@@ -126,6 +126,18 @@ function readNodes(request) {
 const compact = (key, value) =>
   typeof value === "string" ? value.toWellFormed() || undefined : value === false || value === null ? undefined : value;
 
+/** @type {(node: Partial<WireNode>) => string} A replacer is slow, so only the nodes that hold more texts get one. */
+function nodeJson(node) {
+  if (node.cover || node.options || node.origin || node.drawn) return JSON.stringify(node, compact);
+  /** @type {Record<string, unknown>} */
+  const members = {};
+  for (const key in node) {
+    const value = compact(key, Reflect.get(node, key));
+    if (value !== undefined) members[key] = value;
+  }
+  return JSON.stringify(members);
+}
+
 /** @type {(request: ReadRequest) => Promise<string>} */
 export async function read(request) {
   try {
@@ -156,7 +168,7 @@ export async function read(request) {
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,
     ),
-    ...(document.documentElement ? readNodes(request) : { nodes: [] }),
   };
-  return JSON.stringify(answer, compact);
+  const { nodes, cutShort } = document.documentElement ? readNodes(request) : { nodes: [], cutShort: false };
+  return `${JSON.stringify({ ...answer, cutShort }, compact).slice(0, -1)},"nodes":[${nodes.map(nodeJson).join()}]}`;
 }

@@ -151,7 +151,7 @@ export class Walk {
 
   /** @type {(element: Element, scope: Scope) => void} */
   visitChildren(element, scope) {
-    const hasWords = element.firstChild !== null && !scope.muted && this.pressStyles.mayHaveWords(element);
+    const hasWords = hasOwnText(element) && !scope.muted && this.pressStyles.mayHaveWords(element);
     if (hasWords) this.visitGenerated(element, "::before", scope);
     this.level++;
     for (const child of drawnChildren(element)) {
@@ -259,7 +259,7 @@ export class Walk {
     if (isDescribedCanvas(element) || (isNeverPainted(element, style) && !element.matches(":has(input), input")))
       return;
     if (element.localName === "br" && outer.item.run) outer.item.run.node.label += " ";
-    if (element.matches("hr, [role=separator]")) this.isAfterDivider = box.width > box.height;
+    if (element.localName === "hr" || element.role === "separator") this.isAfterDivider = box.width > box.height;
     const handlers = handlersOf(element);
     const { node, evidence } =
       style.visibility === "visible" ? this.describe(element, box, style, handlers, outer) : { node: {} };
@@ -429,6 +429,11 @@ const isDiagram = (element, box) =>
   Math.min(box.width, box.height) > 32 &&
   element.querySelectorAll("*").length <= MOST_SHAPES &&
   (!element.querySelector("path") || handlersOf(element).presses.length > 0);
+
+/** @type {(element: Element) => boolean} Whether it begins or ends with a text of its own. */
+const hasOwnText = ({ firstChild, lastChild }) =>
+  (firstChild instanceof Text && /\S/.test(firstChild.data)) ||
+  (lastChild instanceof Text && /\S/.test(lastChild.data));
 
 /** @type {(element: Element, box: Box) => boolean} */
 const isSmallPicture = (element, box) =>

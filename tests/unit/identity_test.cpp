@@ -123,7 +123,8 @@ void read_into(std::map<int, std::string>& known, const std::string& text) {
   for (const std::string& line : split(text, '\n')) {
     std::string sign;
     std::string body;
-    if (int ref = 0; RE2::FullMatch(line, R"(([-+~] )?@(\d+)(?: #\d+)? (.*?)(?: moved)?)", &sign, &ref, &body)) {
+    if (int ref = 0;
+        RE2::FullMatch(line, R"(([-+~] )?@(\d+)(?: #\d+)? (.*?)(?: moved(?: after .*)?)?)", &sign, &ref, &body)) {
       RC_ASSERT(known.contains(ref) == (sign == "- " || sign == "~ "));
       known[ref] = body;
       known.erase(sign == "- " ? ref : 0);
@@ -161,7 +162,7 @@ TEST(Diff, SaysWhatCameWentAndMoved) {
   names[5] = "Grape";
   EXPECT_EQ(next(), "- @11 Cell \"Fig\"\n- @12 Button \"Delete\"\n+ @13 #6 Cell \"Grape\"\n+ @14 Button \"Delete\"");
   std::rotate(names.begin(), names.begin() + 1, names.end());
-  EXPECT_EQ(next(), "~ @1 #6 Cell \"Apple\" moved\n~ @2 Button \"Delete\" moved");
+  EXPECT_EQ(next(), "~ @1 #6 Cell \"Apple\" moved after @14 Button \"Delete\"\n~ @2 Button \"Delete\" moved");
   names = contact_names(6);
   EXPECT_THAT(next(), testing::StartsWith("App: Test"));
 }

@@ -15,10 +15,12 @@ TEST(Outline, BandsFoldingAndStates) {
   tree.add({.role = Role::text, .frame = {10, 330, 100, 30}, .label = "Connected"}, row);
   tree.add({.role = Role::switch_, .frame = {330, 310, 50, 30}, .checked = Tristate::yes}, row);
   tree.add({.role = Role::tab, .frame = {0, 740, 100, 50}, .label = "Home", .id = "home", .disabled = true}, 0);
+  EXPECT_THAT(outline_of(tree), Not(HasSubstr("[")));
+  tree.add({.frame = {0, 400, 400, 200}, .position = ScrollPosition{.limit = {0, 500}}, .scrollable = true}, 0);
   EXPECT_EQ(outline_of(tree), R"(App: Test 400x800
 [Top]
 @1 Button "Back"
-[Content]
+[Content] more below
 @2 Cell "Wi-Fi" "Connected"
 @3 Switch on
 [Bottom]

@@ -104,6 +104,7 @@ TEST(Differences, LeaveOutABarThatHasNotChanged) {
   const auto page = [](const std::string& name) {
     Tree tree = grid_of({{name + " x"}, {name + " y"}, {name + " z"}, {name + " a"}, {name + " b"}, {name + " c"}});
     tree.page = name;
+    tree.add({.role = Role::scroll, .frame = {0, 500, 400, 150}, .scrollable = true}, 0);
     tree.add({.role = Role::tab, .frame = {0, 740, 100, 50}, .label = "Home"}, 0);
     tree.add({.role = Role::tab, .frame = {200, 740, 100, 50}, .label = "Mail"}, 0);
     return tree;

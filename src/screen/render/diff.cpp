@@ -150,6 +150,7 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
   std::unordered_map<std::string_view, int> old_uses;
   std::ranges::for_each(before.texts, [&](const ShownText& line) { ++old_uses[line.text]; });
   std::vector<PrintedLine> present;
+  const ShownText* last_moved = nullptr;
   auto current = after.texts.begin();
   for (PrintedLine& line : lay_out_lines(now, {})) {
     const ShownText& text = *current++;
@@ -168,7 +169,9 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
     std::string note =
         fmt::format("{}{}", has_moved ? " moved" : "", old.text == text.text ? "" : change_note(old, text));
     const bool is_one_of_several = text.refs.empty() && old_uses[old.text] > 1;
-    if ((has_moved || is_one_of_several) && &text != after.texts.data()) {
+    const bool follows_moved_line = last_moved != nullptr && last_moved + 1 == &text;
+    last_moved = has_moved ? &text : nullptr;
+    if (((has_moved && !follows_moved_line) || is_one_of_several) && &text != after.texts.data()) {
       note += " after " + (&text - 1)->name;
     }
     note += cut_off_change(old.text, text.text, line.text);
@@ -193,6 +196,9 @@ std::vector<Band> unchanged_bars(const Shown& before, const Shown& after) {
     return texts;
   };
   std::vector<Band> bands;
+  if (before.more.empty()) {  // The caller was shown no bands.
+    return bands;
+  }
   for (const Band band : {Band::top, Band::bottom}) {
     if (const auto texts = texts_in(after, band); texts.size() > 1 && texts == texts_in(before, band)) {
       bands.push_back(band);

@@ -228,9 +228,8 @@ std::string render_outline(const Screen& screen, const OutlineOptions& options, 
   std::vector<PrintedLine> lines = outline_lines(screen, options);
   const size_t dropped = drop_to_budget(screen, lines, options.budget);
   const std::string more = more_text(screen.more);
-  const bool banded = !more.empty() || std::ranges::any_of(lines, [&](const PrintedLine& line) {
-    return line.entry->band != lines[0].entry->band;
-  });
+  // Bands tell what stays from what scrolls, so a screen that fits has none.
+  const bool banded = !more.empty() || !unchanged.empty();
   std::string text = header_line(screen);
   for (const Band band : {Band::top, Band::content, Band::bottom}) {
     std::string body;
