@@ -646,3 +646,10 @@ def test_no_change_is_not_said_before_a_polls_next_round(phone):
     phone.show("""<button onclick='wanted = true'>Go</button><p id=out></p>
         <script>let wanted = false; setInterval(() => wanted && (out.textContent = 'Gone'), 900)</script>""")
     assert phone("tap", "Go") == '+ "Gone"'
+
+
+def test_a_batch_says_which_way_a_box_went_before_the_form_was_sent(phone):
+    phone.show("""<form id=f><label><input type=checkbox checked>Ida</label><label><input type=checkbox>Max</label>
+        <button type=button onclick="f.innerHTML = 'Saved'">Save</button></form>""")
+    lines = phone("batch", "tap Ida", "tap Max", "tap Save").splitlines()
+    assert lines[:3] == ["ran 3 steps", 'set "Ida off"', 'set "Max on"']

@@ -123,6 +123,7 @@ def test_find_sees_the_part_of_a_control_that_is_out_of_view(phone):
     ("body", "expected"),
     [
         ("<style>b::before { content: '-' } b::after { content: 'due' }</style><p><b>50</b>", ['"-50"', '"due"']),
+        ("<p><i class='fe fe-arrow-up' style='padding: 0 8px'></i>9%", ["icon=arrow-up", '"9%"']),
         ("<p><del>$9</del> $4<sup>99</sup>", ['"$9" struck "$4^99"']),
         ("<div style='height: 20px; line-height: 20px; overflow: hidden'>One<br>Two</div>", ['"One"']),
         ("<p style='clip-path: inset(0 100% 0 0)'>Saved</p><meter value=0.5></meter>", ['Progress value="0.5 of 1"']),

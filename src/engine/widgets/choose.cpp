@@ -11,6 +11,7 @@
 #include "engine/widgets/picker.hpp"
 #include "engine/widgets/wheel.hpp"
 #include "gesture/paths.hpp"
+#include "screen/layout/captions.hpp"
 #include "screen/layout/scrollers.hpp"
 #include "screen/query/dates.hpp"
 #include "screen/query/match.hpp"
@@ -202,6 +203,13 @@ Result<Entry> as_picker(const Screen& screen, const Entry& named, const Choice& 
                   "if it does open one, name it and not its caption");
     }
     meant = *next;
+  }
+  const ptrdiff_t place = std::ranges::find(screen.entries, meant.node, &Entry::node) - screen.entries.begin();
+  if (!is_control(meant.role) && place + 1 < std::ssize(screen.entries) &&
+      screen.entries[place + 1].role == Role::select && may_caption_previous(screen, place)) {
+    return fail(Code::ambiguous,
+                entry_name(screen, meant) + " may be the caption of the control before it or of the list after it",
+                "name the list by its ref: tapsight ui");
   }
   const Node& node = screen.node(meant);
   if (meant.role == Role::slider || node.checked != Tristate::none) {  // A tap would change it.

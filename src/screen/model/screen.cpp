@@ -38,7 +38,7 @@ std::vector<std::string> Screen::states(const Entry& entry) const {
   add(source.checked == Tristate::yes, on_off ? "on" : "checked");
   add(source.checked == Tristate::no, on_off ? "off" : "unchecked");
   add(source.checked == Tristate::mixed, "mixed");
-  add(control && source.selected && source.checked == Tristate::none, "selected");
+  add((control || source.clickable) && source.selected && source.checked == Tristate::none, "selected");
   add(source.expanded == Tristate::yes, "expanded");
   add(source.expanded == Tristate::no, "collapsed");
   add(source.submenu, "submenu");

@@ -46,7 +46,14 @@ Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Sess
   options.max_wait = arguments.given_time("--settle-timeout").value_or(default_wait);
   return [act = std::move(act), options](Session& session) -> Result<Reply> {
     Result<Reply> reply = act(session).and_then([&](Reply own) -> Result<Reply> {
-      return action_reply(TRY(answer(session, options)), options, own.text, std::move(own.data));
+      const Answer result = TRY(answer(session, options));
+      const StepFacts& facts = session.facts();
+      const auto box = session.record().filled.find(facts.widget);
+      if (facts.effect == StepFacts::Effect::toggled && facts.has_checked_widgets &&
+          box != session.record().filled.end()) {
+        own.data["toggled"] = box->second;
+      }
+      return action_reply(result, options, own.text, std::move(own.data));
     });
     if (!reply && reply.error().code == Code::moving && session.sent() == Sent::yes) {
       View view = TRY(session.look({.after_input = true}));

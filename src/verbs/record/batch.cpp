@@ -43,6 +43,10 @@ class Batch {
     m_steps.push_back({{"line", step.line}, {"ok", reply.has_value()}});
     if (reply) {
       m_steps.back()["data"] = reply->data;
+      // A later step may submit the form, and the final difference then does not show which way the box went.
+      if (const std::string toggled = text_at(reply->data, "toggled"); !toggled.empty() && number < count) {
+        append_text("set " + quote(cut(toggled, 80)));
+      }
       append_text(reply->text);
       return true;
     }
