@@ -6,7 +6,8 @@ import { hasBackground } from "./covers.js";
 import { drawnChildren, scopeOf } from "./flat_tree.js";
 import { generatedText } from "./names.js";
 
-const ICON_SET_CLASS = /(?:^|\s)(?:(?:[a-z]+-)?(?:glyph|oct)?icon|fa|fe|la|ion|feather|bi|mdi|lucide|ri|ti|ph|bx)[-_]([a-z][\w-]*)/g;
+const ICON_SET_CLASS =
+  /(?:^|\s)(?:(?:[a-z]+-)?(?:glyph|oct)?icon|fa|fe|la|ion|feather|bi|mdi|lucide|ri|ti|ph|bx)[-_]([a-z][\w-]*)/g;
 const ICON_STYLE =
   /^(solid|regular|light|thin|bold|brands|duotone|fw|xs|sm|md|lg|xl|only|left|right|top|start|end|small|medium|large|button|btn|wrap(per)?|inner|container|shadow|notext|rtl|size.*)$/;
 const ACTION_WORDS = new Set(words.actionIcons.split(" "));

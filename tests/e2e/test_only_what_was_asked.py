@@ -623,7 +623,7 @@ def test_what_is_only_out_of_sight_has_not_gone(phone, style):
     assert "still there" in phone.refusal("assertion_failed", "assert", "Uploading", "--gone")["error"]
 
 
-def test_a_row_does_not_lend_the_control_of_a_row_inside_it(phone):
+def test_a_tree_item_does_not_lend_the_control_of_an_item_inside_it(phone):
     phone.show("""<ul role=tree><li role=treeitem><div>Docs</div><ul role=group>
         <li role=treeitem>cv.pdf <button>Delete</button></li></ul></li></ul>""")
     phone.refusal("not_found", "tap", "Docs >> Delete")
@@ -653,3 +653,9 @@ def test_a_batch_says_which_way_a_box_went_before_the_form_was_sent(phone):
         <button type=button onclick="f.innerHTML = 'Saved'">Save</button></form>""")
     lines = phone("batch", "tap Ida", "tap Max", "tap Save").splitlines()
     assert lines[:3] == ["ran 3 steps", 'set "Ida off"', 'set "Max on"']
+
+
+def test_select_does_not_tap_a_caption_that_two_controls_share(phone):
+    phone.show("""<div contenteditable style='height: 40px; border: 1px solid'></div><div>Plan</div>
+        <div id=plan role=combobox tabindex=0 style='height: 40px; border: 1px solid'></div>""")
+    assert phone.refusal("ambiguous", "select", "Plan", "Free")["sent"] is False

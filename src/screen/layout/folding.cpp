@@ -108,7 +108,8 @@ class Folder {
            m_tree.nodes[index].text.empty() && m_texts[scope.caption].absorbs(m_tree, index);
   }
 
-  /// Most icons only decorate a text. One that gives a status or a number's trend, or fills a table's cell, says something by itself.
+  /// Most icons only decorate a text. One that gives a status or a number's trend, or fills a table's cell, says
+  /// something by itself.
   bool is_telling_icon(int index) const {
     const Node& node = m_tree.nodes[index];
     if (node.icon.empty()) {
@@ -116,7 +117,8 @@ class Folder {
     }
     const bool is_cell = node.parent >= 0 && m_contents[node.parent].texts == 0 && m_scopes[index].in_table;
     const auto is_number = [&](int other) {
-      return other >= 0 && other < m_tree.size() && without_digits(m_tree.nodes[other].label) != m_tree.nodes[other].label &&
+      return other >= 0 && other < m_tree.size() &&
+             without_digits(m_tree.nodes[other].label) != m_tree.nodes[other].label &&
              share_a_line(node.frame, m_tree.nodes[other].frame);
     };
     const bool is_trend = has_listed_word("trendIcons", node.icon) && (is_number(index - 1) || is_number(node.end));

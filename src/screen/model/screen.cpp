@@ -4,13 +4,13 @@
 
 #include "screen/layout/captions.hpp"
 #include "screen/layout/folding.hpp"
-#include "screen/layout/lists.hpp"
 #include "screen/layout/order.hpp"
 #include "screen/layout/scrollers.hpp"
-#include "screen/layout/structure.hpp"
-#include "screen/layout/tables.hpp"
 #include "screen/layout/tap_points.hpp"
 #include "screen/layout/visibility.hpp"
+#include "screen/structure/lists.hpp"
+#include "screen/structure/structure.hpp"
+#include "screen/structure/tables.hpp"
 
 namespace tapsight {
 

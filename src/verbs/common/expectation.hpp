@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/look/checks.hpp"
+#include "engine/verify/checks.hpp"
 #include "verbs/common/acting.hpp"
 #include "verbs/common/targets.hpp"
 

@@ -1,8 +1,8 @@
-#include "engine/look/checks.hpp"
+#include "engine/verify/checks.hpp"
 
 #include "base/text.hpp"
 #include "engine/look/app_values.hpp"
-#include "engine/look/gone.hpp"
+#include "engine/verify/gone.hpp"
 #include "screen/query/match.hpp"
 
 namespace tapsight {

@@ -1,4 +1,4 @@
-#include "screen/layout/lists.hpp"
+#include "screen/structure/lists.hpp"
 
 #include <algorithm>
 #include <functional>

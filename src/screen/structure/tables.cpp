@@ -1,4 +1,4 @@
-#include "screen/layout/tables.hpp"
+#include "screen/structure/tables.hpp"
 
 #include <algorithm>
 #include <span>

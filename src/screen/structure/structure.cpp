@@ -1,4 +1,4 @@
-#include "screen/layout/structure.hpp"
+#include "screen/structure/structure.hpp"
 
 #include <algorithm>
 #include <map>

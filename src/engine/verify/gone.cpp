@@ -1,4 +1,4 @@
-#include "engine/look/gone.hpp"
+#include "engine/verify/gone.hpp"
 
 #include <re2/re2.h>
 
