@@ -136,6 +136,7 @@ TEST(IdentityRules, EachRecognisesSomethingThatNoEarlierRuleDoes) {
       identified(tree, identities);
     }
     std::vector<std::string_view> used;
+    used.reserve(identities.known.size());
     for (const Known& known : identities.known) {
       used.push_back(known.seen == identities.reads ? known.paired_by : "");
     }

@@ -34,6 +34,19 @@ Difference change_by_command(const Session& session, const View& view) {
              : describe_motion(session.starting_point()->shown, view.screen);
 }
 
+/// A text that came and went after a touch may be the app's only answer to it.
+void notify_brief_texts(Session& session, const View& view) {
+  if (session.facts().aimed_at.empty()) {
+    return;
+  }
+  for (const std::string& text : view.brief_texts) {
+    const auto is_on_screen = [&](const Entry& entry) { return entry.label == squash(text); };
+    if (std::ranges::none_of(view.screen.entries, is_on_screen)) {
+      session.memory().journal.notify({"toast", squash(text)});
+    }
+  }
+}
+
 }  // namespace
 
 Result<View> look_for_answer(Session& session, const AnswerOptions& options) {
@@ -76,12 +89,7 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
     view.unsettled = unawaited_work(view.pending, difference.changed);
   }
   if (!difference.changed) {
-    for (const std::string& text : session.facts().aimed_at.empty() ? std::vector<std::string>() : view.brief_texts) {
-      const auto is_on_screen = [&](const Entry& entry) { return entry.label == squash(text); };
-      if (std::ranges::none_of(view.screen.entries, is_on_screen)) {
-        session.memory().journal.notify({"toast", squash(text)});
-      }
-    }
+    notify_brief_texts(session, view);
     const bool is_restyled = view.restyled && session.sent() != Sent::no && !session.facts().aimed_at.empty();
     difference.text = no_change_text(difference.live_text);
     if (is_restyled || !view.unsettled.empty()) {

@@ -170,7 +170,7 @@ class Orderer {
     if (flow.empty()) {
       return;
     }
-    const auto settle_edge = [&](auto first, auto last, Band band) {
+    const auto settle_edge = [&](const auto& first, const auto& last, Band band) {
       auto edge = std::find_if(first, last, [&](const Entry* entry) { return entry->band != band; });
       while (edge != first && edge != last && are_one_block(**std::prev(edge), **edge, *flow.front(), *flow.back())) {
         --edge;
