@@ -9,6 +9,8 @@ from typing import Any
 from census.oracle import Oracle, Point
 
 LEAST_FOUND, MOST_IDLE, MOST_NAMELESS = 0.99, 0.03, 0.05
+# A table's row has several refs. Each one's text ends at the next ref or cell.
+REF_AND_TEXT = re.compile(r'@(\d+) (?:"(?:[^"\\\n]|\\.)*"|[^"@|\n])*')
 
 
 @dataclass
@@ -62,7 +64,7 @@ def plain(text: str) -> str:
 
 def add_screen(score: Score, name: str, findings: Findings, answer: dict[str, Any]) -> None:
     """`answer` is the data of `ui --json`."""
-    lines = {int(found[1]): found[0] for found in re.finditer(r"^@(\d+).*", answer["outline"], re.M)}
+    lines = {int(found[1]): found[0] for found in re.finditer(REF_AND_TEXT, answer["outline"])}
     reached = set()
     for entry in answer["entries"]:
         line = lines.get(entry.get("aliases", {}).get("at"), "")

@@ -629,10 +629,44 @@ def test_a_tree_item_does_not_lend_the_control_of_an_item_inside_it(phone):
     phone.refusal("not_found", "tap", "Docs >> Delete")
 
 
-def test_a_suggestion_that_creates_something_is_not_chosen(phone):
-    phone.show("""<input role=combobox aria-label=Tag oninput="list.innerHTML = '<li role=option>bug (new tag)'">
+@pytest.mark.parametrize(
+    "line", ["${value} (new tag)", "${value} (neu anlegen)", "<p>Luo uusi</p><p>${value}, tagi</p>"]
+)
+def test_a_suggestion_that_repeats_what_was_typed_is_not_chosen(phone, line):
+    phone.show(f"""<input role=combobox aria-label=Tag oninput="list.innerHTML = `<li role=option id=o>{line}`">
         <ul id=list role=listbox></ul>""")
     phone.refusal("not_found", "select", "Tag", "bug")
+    assert "o" not in phone.clicks
+
+
+def test_a_real_suggestion_is_chosen_beside_one_that_repeats_what_was_typed(phone):
+    phone.show("""<input id=city role=combobox aria-label=City oninput="list.innerHTML =
+            `<li role=option>${value} (neu anlegen)<li role=option>Oslo (OSL)`">
+        <ul id=list role=listbox onclick="city.value = event.target.textContent; innerHTML = ''"></ul>""")
+    assert 'value="Oslo (OSL)"' in phone("select", "City", "Oslo")
+
+
+SHADOWED = """<button id=save onclick=d.showModal()>Save</button><button onclick=d.showModal()>Archive</button>
+    <dialog id=d><p>Overwrite all 37 projects?</p><button id=overwrite onclick=d.close()>Save</button></dialog>"""
+
+
+def test_a_label_in_a_batch_does_not_pass_to_a_dialog_that_another_control_raised(phone):
+    phone.show(SHADOWED)
+    assert "Overwrite all 37" in phone.refusal("stale_ref", "batch", "tap Archive", "tap Save")["error"]
+    assert "overwrite" not in phone.clicks
+
+
+def test_a_batch_confirms_with_the_label_that_it_has_just_pressed(phone):
+    phone.show(SHADOWED)
+    assert "Overwrite all 37" in phone("batch", "tap Save", "tap Save")
+    assert phone.clicks == ["save", "overwrite"]
+
+
+@pytest.mark.parametrize(("way", "style"), [("down", "height: 3000px"), ("right", "width: 3000px; height: 800px")])
+def test_a_text_that_was_scrolled_away_has_not_gone(phone, way, style):
+    phone.show(f"<div style='overflow: auto; height: 820px'><div style='{style}'>Unpaid <p align=right>x</div></div>")
+    phone("scroll", way, "600")
+    assert "out of view" in phone.refusal("assertion_failed", "assert", "Unpaid", "--gone")["error"]
 
 
 def test_enter_fails_if_the_app_takes_another_value(phone):

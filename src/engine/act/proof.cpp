@@ -45,6 +45,30 @@ const Entry* rewritten_heading(const Record& record, const Screen& screen) {
   return std::ranges::any_of(record.baseline->shown.lines, was_another) ? &*found : nullptr;
 }
 
+/// Whether a control is in a dialog that was never printed, and has the label of another control that was. The caller
+/// probably means the printed control, unless a quiet step has already named that control or a line of the dialog.
+bool shadows_printed_control(const Record& record, const Contexts& contexts, const Entry& control) {
+  const int dialog = contexts.dialog_around(control.node);
+  const KnownLine* own = record.find(control.uid);
+  if (dialog < 0 || !record.baseline || !record.has_quiet_steps || (own != nullptr && own->refused)) {
+    return false;
+  }
+  const std::vector<ShownLine>& printed = record.baseline->shown.lines;
+  const auto is_known = [&](const Entry* entry) {
+    return record.quiet_targets.contains(entry->uid) || std::ranges::count(printed, entry->uid, &ShownLine::uid) > 0;
+  };
+  if (std::ranges::any_of(contexts.within(dialog), is_known)) {
+    return false;
+  }
+  const auto has_same_label = [&](uint64_t uid) {
+    const KnownLine* known = record.find(uid);
+    return known != nullptr && known->is_control && !known->line.texts.empty() &&
+           fold(known->line.texts[0]) == fold(control.label);
+  };
+  return std::ranges::any_of(printed, has_same_label, &ShownLine::uid) &&
+         std::ranges::none_of(record.quiet_targets, has_same_label);
+}
+
 }  // namespace
 
 Proof::Proof(const Session& session, const Screen& screen, const Entry& chosen)
@@ -115,6 +139,9 @@ void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
     // The element has never been printed, but the screen that it is on was about something else.
     m_is_unknown = !waits && heading->node < named.entry.node;
     m_heading = heading->uid;
+  }
+  if (m_names_label && shadows_printed_control(record, contexts, named.entry)) {
+    m_is_unknown = true;
   }
   m_compares_nearby = m_compares_nearby && waiting != Waiting::done;
 }

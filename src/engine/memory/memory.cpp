@@ -30,7 +30,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ByPart<std::vector<uint64_t>>, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownLine, line, is_control, context, placement, in_view, current, removed, unseen,
                                    alone, outdated, renamed, refused, self_changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, shown, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, baseline, lines, filled, has_quiet_steps, last_use)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, baseline, lines, filled, quiet_targets, has_quiet_steps, last_use)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowStart, conditions, mocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)
@@ -46,7 +46,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, records, journal, tuning,
 namespace {
 
 /// Raise it with any change to the lists above. The file is a cache, so one of another version is dropped.
-constexpr int k_memory_version = 6;
+constexpr int k_memory_version = 7;
 
 int saved_next_ref(const Path& folder) {
   return std::max(1, rounded(parse_number(read_file(folder / "refs", 100).value_or("")).value_or(1)));

@@ -194,10 +194,12 @@ void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& p
     store(*this, know(screen, *entry, printed_part_of(contexts.of(*entry), is_known)));
   }
   has_quiet_steps = false;
+  quiet_targets.clear();
   filled.clear();
 }
 
 void Record::add_line(const Screen& screen, const Entry& entry, const Contexts& contexts) {
+  quiet_targets.insert(entry.uid);
   if (find(entry.uid) == nullptr) {
     // Its context is noted, so that a later change in it is noticed. It is not known, and gets no lines of its own.
     const Context context = contexts.of(entry);
@@ -293,6 +295,7 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
     }
   }
   renew_contexts(*this, after, contexts, step.before);
+  quiet_targets.insert(step.aimed_at.begin(), step.aimed_at.end());
   has_quiet_steps = true;
 }
 

@@ -64,6 +64,7 @@ struct Record {
   std::optional<Baseline> baseline;
   std::map<uint64_t, KnownLine> lines;     ///< By uid.
   std::map<uint64_t, std::string> filled;  ///< By uid, what its latest run of quiet fills has put in fields.
+  std::set<uint64_t> quiet_targets;        ///< The uids that its quiet steps have named since the last printed screen.
   std::optional<PressedRow> pressed_row;
   bool has_quiet_steps = false;  ///< It has sent input whose result has not been printed.
   uint64_t last_use = 0;         ///< As a count of reads.

@@ -96,34 +96,29 @@ bool is_under_dialog(const Screen& screen, const Entry& entry) {
   });
 }
 
-/// Whether a layer over at least half of the screen hides the entry, as the next screen hides the last one.
+/// Whether the entry is under a layer that nearly fills the screen, as the next screen of an app covers the last one.
 bool is_under_next_screen(const Screen& screen, const Entry& entry) {
+  constexpr double k_min_screen_share = 0.75;
   for (int node = 0; node < screen.tree.size(); ++node) {
     const Rect& visible = screen.places[node].visible;
     if (screen.tree.nodes[node].solid && screen.tree.nodes[node].role != Role::keyboard &&
-        visible.area() >= screen.tree.screen.area() / 2 && !screen.tree.holds(node, entry.node)) {
+        visible.area() >= screen.tree.screen.area() * k_min_screen_share && !screen.tree.holds(node, entry.node)) {
       return true;
     }
   }
   return std::ranges::none_of(screen.tree.nodes, &Node::solid);
 }
 
-/// Why a match that cannot be seen has not gone; empty if it has. What the caller has scrolled away counts as gone.
-std::string where_it_remains(const Record& record, const Screen& screen, const Entry& entry) {
+/// Where a match that cannot be seen still is. Empty if it has gone, so that no scroll can bring it back.
+std::string hidden_location(const Screen& screen, const Entry& entry) {
   if (is_under_dialog(screen, entry)) {
     return "under a dialog";
   }
-  const KnownLine* known = record.find(entry.uid);
-  const bool was_scrolled_away = known != nullptr && known->current && !known->in_view;
   const Place& place = screen.place(entry);
-  if (was_scrolled_away || (place.sight == Sight::covered && is_under_next_screen(screen, entry))) {
-    return {};
-  }
   if (place.sight == Sight::covered) {
-    return "under " + place.cover;
+    return is_under_next_screen(screen, entry) ? "" : "under " + place.cover;
   }
-  const std::optional<Reveal> reveal = plan_reveal(screen, entry.node);
-  return reveal && reveal->axis == Axis::y ? "out of view" : "";
+  return plan_reveal(screen, entry.node) ? "out of view" : "";
 }
 
 }  // namespace
@@ -135,7 +130,7 @@ Result<> expect_gone(const Session& session, const Matches& matches, const Targe
     return not_gone(fmt::format("{} is still on screen", entry_name(screen, matches.entries[0])));
   }
   for (const Entry& entry : matches.entries) {
-    if (const std::string where = where_it_remains(session.record(), screen, entry); !where.empty()) {
+    if (const std::string where = hidden_location(screen, entry); !where.empty()) {
       return not_gone(fmt::format("{} is still there, {}", entry_name(screen, entry), where),
                       "to check only that it cannot be seen, use --state offscreen or --state covered");
     }

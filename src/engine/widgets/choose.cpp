@@ -13,6 +13,7 @@
 #include "gesture/paths.hpp"
 #include "screen/layout/captions.hpp"
 #include "screen/layout/scrollers.hpp"
+#include "screen/model/words.hpp"
 #include "screen/query/dates.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
@@ -159,17 +160,15 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
 /// The suggestions that name the words, as "Oslo (OSL)" and "Oslo, Norway" do for Oslo. "Oslo Fjord" is another thing.
 std::vector<Entry> suggestions_with(const Screen& offered, const std::string& words) {
   const RE2 names(fmt::format(R"((?:^|[(<]){}(?:$| ?[,()|·•<>]| [-–—] ))", RE2::QuoteMeta(fold(words))));
-  // "Oslo (create new)" makes another thing, and "Oslo (copy)" is one. "Albany, New York" is neither.
-  static const RE2 is_another(R"((?:[(,:] ?| [-–—] )(?i:create|add|copy|search)\b|[ (]new\b|\(New(?: \p{Ll}+)?\))");
+  // "Oslo (copy)" is another thing too. "Albany, New York" is not.
+  static const RE2 other_thing(known_words()["otherSuggestions"].get<std::string>());
   const auto names_it = [&](const std::string& text) {
-    return RE2::PartialMatch(fold(text), names) && !RE2::PartialMatch(text, is_another);
+    return RE2::PartialMatch(fold(text), names) && !RE2::PartialMatch(text, other_thing);
   };
   std::vector<Entry> found;
   std::ranges::copy_if(offered.entries, std::back_inserter(found), [&](const Entry& entry) {
     return is_control(entry.role) && entry.role != Role::text_field &&
-           (names_it(entry.label) ||
-            (std::ranges::any_of(entry.texts, names_it) &&
-             !RE2::PartialMatch(fold(entry.label), R"(^(?:\+ ?)?(?:create|add|new|search|no )\b)")));
+           (names_it(entry.label) || std::ranges::any_of(entry.texts, names_it));
   });
   return found;
 }
@@ -194,9 +193,8 @@ Result<Entry> as_picker(const Screen& screen, const Entry& named, const Choice& 
   // A drop-down's label is often its value, so its caption is another text.
   if (const Entry* next = control_after_caption(screen, meant);
       next != nullptr && screen.node(meant).role != Role::list) {
-    static const RE2 action(
-        R"((?:delete|remove|cancel|clear|reset|erase|discard|sign|log|pay|buy|send|submit|save|edit)\b.*)");
-    if (next->role != Role::select && RE2::FullMatch(fold(next->label), action)) {
+    const std::string label = fold(next->label);
+    if (next->role != Role::select && is_listed_word("actionVerbs", label.substr(0, label.find(' ')))) {
       return fail(Code::not_found,
                   fmt::format("{} is the caption of {}, which is no list", entry_name(screen, meant),
                               entry_name(screen, *next)),
@@ -343,20 +341,44 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
   const bool suggests = found.entry.role == Role::text_field && !found.node().readonly &&
                         (found.node().value.empty() || found.node().expanded != Tristate::none) &&
                         std::ranges::none_of(offered.entries, is_listed) && match_target(offered, label).empty();
-  if (suggests) {
-    TRY(enter_text(session, {.text = option, .replace = true}, {}));
+  const auto look_again = [&]() -> Result<> {
     view = TRY(session.look({{.whole = true}, k_aiming_time}));
     offered = picker.popup_in(view.screen);
-  }
-  const auto options_found = [&] {
-    std::vector<Entry> whole = match_target(offered, label);
-    std::erase_if(whole, [](const Entry& entry) { return entry.role == Role::text_field; });
-    return suggests && whole.empty() ? suggestions_with(offered, option) : whole;
+    return {};
   };
-  for (const Instant deadline = after(wanted.max_wait); options_found().empty() && !passed(deadline);) {
-    TRY(session.pause(50ms));
-    view = TRY(session.look({{.whole = true}, k_aiming_time}));
-    offered = picker.popup_in(view.screen);
+  const auto type_query = [&](const std::string& text) -> Result<> {
+    TRY(enter_text(session, {.text = text, .replace = true}, {}));
+    return look_again();
+  };
+  if (suggests) {
+    TRY(type_query(option));
+  }
+  const auto exact_options = [&] {
+    std::vector<Entry> exact = match_target(offered, label);
+    std::erase_if(exact, [](const Entry& entry) { return entry.role == Role::text_field; });
+    return exact;
+  };
+  const auto options_found = [&] {
+    std::vector<Entry> exact = exact_options();
+    return suggests && exact.empty() ? suggestions_with(offered, option) : exact;
+  };
+  const auto await_options = [&]() -> Result<> {
+    for (const Instant deadline = after(wanted.max_wait); options_found().empty() && !passed(deadline);) {
+      TRY(session.pause(50ms));
+      TRY(look_again());
+    }
+    return {};
+  };
+  TRY(await_options());
+  // A line such as "Oslo (create new)" repeats whatever is typed, in any language. Only a real suggestion still names
+  // the whole text when its last character is missing.
+  if (suggests && exact_options().empty() && !options_found().empty()) {
+    TRY(type_query(option.substr(0, character_offset(option, count_characters(option) - 1))));
+    TRY(await_options());
+    if (options_found().empty()) {
+      TRY(type_query(option));
+      return no_such_option(found, offered, option);
+    }
   }
   if (const std::optional<Entry> wheel = TRY(wheel_for(session, view.screen, offered, row))) {
     return turn_in_popup(session, picker, std::move(view), *wheel, row);

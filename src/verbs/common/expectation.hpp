@@ -9,7 +9,7 @@
 namespace tapsight {
 
 inline constexpr std::string_view k_condition_details =
-    "What is out of view or covered is not found, and has not gone unless you scrolled it away.\nThe TARGET "
+    "What is out of view or covered is not found, and has not gone either.\nThe TARGET "
     "state=NAME is one of the values that tapsight state prints.";
 
 Options expectation_options();
