@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-MOST_FILES = 20
+MAX_FILES = 20
 PLATFORM_FREE = ("screen/", "engine/", "bundle/", "device/", "gesture/", "picture/")
 
 
@@ -43,7 +43,7 @@ def faults_in(source: Path, rows: dict[str, int]) -> Iterator[str]:
         if name.startswith(PLATFORM_FREE) and re.search(r"\bplatform *[!=]=|[!=]= *\S*\bplatform\b", text):
             yield f"{name} must not test the platform: use the tree's Conventions, or an ability"
     for folder, count in Counter(path.parent for path in paths).items():
-        if count > MOST_FILES:
+        if count > MAX_FILES:
             yield f"{folder.relative_to(source)} has {count} files: split it"
 
 

@@ -72,7 +72,7 @@ bool Driver::shut_down(bool keep_work) {
   state->abandon_held_finger("the device was released");
   const Cancel never;
   Session session(*state, "", never);
-  std::ignore = undo_conditions(session, Lasting::until_reset);  // What fails stays on record, for a later --reset.
+  std::ignore = undo_conditions(session, Lifetime::until_reset);  // What fails stays on record, for a later --reset.
   if (keep_work) {
     save_history(m_folder.path, state->memory());
     state->device().suspend();

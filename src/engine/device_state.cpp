@@ -1,23 +1,23 @@
 #include "engine/device_state.hpp"
 
-#include "engine/look/film.hpp"
+#include "engine/look/screencast.hpp"
 #include "engine/look/settle.hpp"
 #include "engine/memory/secret_store.hpp"
 
 namespace tapsight {
 namespace {
 
-Recheck recheck_for(const Look& how, bool after_input) {
-  if (how.request.whole) {
+Recheck recheck_for(const LookOptions& options, bool after_input) {
+  if (options.request.whole) {
     return Recheck::all;
   }
   if (after_input) {
     return Recheck::after_input;
   }
-  if (how.max_wait == 0ms || how.doubts_all) {
+  if (options.max_wait == 0ms || options.ignore_cache) {
     return Recheck::waiting;
   }
-  return how.checks_target ? Recheck::none : Recheck::little;
+  return options.confirms_target ? Recheck::none : Recheck::sample;
 }
 
 }  // namespace
@@ -28,19 +28,20 @@ DeviceState::DeviceState(std::unique_ptr<Device> device, Path folder, Memory mem
       m_memory(std::move(memory)),
       m_saved_secrets(m_memory.secrets.revision()) {}
 
-Result<std::optional<ProbeStats>> DeviceState::recover(Tree& tree, const Look& how, const Cancel& cancel) {
+Result<std::optional<ProbeStats>> DeviceState::recover(Tree& tree, const LookOptions& options, const Cancel& cancel) {
   auto* tester = dynamic_cast<HitTester*>(m_device.get());
   if (tester == nullptr) {
     return std::nullopt;
   }
-  const Recheck doubt = recheck_for(how, std::exchange(m_input_since_look, false) || how.after_input);
+  const Recheck recheck = recheck_for(options, m_input_since_look || options.after_input);
+  m_input_since_look = false;
   const auto hit_test = [&](Point point) -> Result<std::optional<Node>> {
     return cancel.raised() ? fail(Code::cancelled, "cancelled") : tester->hit_test(point, cancel);
   };
-  return TRY(m_recovery.recover(tree, hit_test, m_memory.tuning, doubt));
+  return TRY(m_recovery.recover(tree, hit_test, m_memory.tuning, recheck));
 }
 
-/// Fingerprints are saved, and a hash of a text with a short secret in it would give the secret away.
+/// Identifies a masked copy, because fingerprints are saved to disk, and a hash would give a short secret away.
 void DeviceState::identify(Screen& screen) {
   std::optional<Screen> masked = m_memory.secrets.masked_copy(screen);
   m_memory.identities.identify(masked ? *masked : screen);
@@ -50,22 +51,22 @@ void DeviceState::identify(Screen& screen) {
   }
 }
 
-Result<View> DeviceState::look(const Look& how, const Shown* before_input, const Cancel& cancel) {
-  const Settling settling{.look = how,
-                          .deadline = after(how.max_wait),
-                          .before = m_memory.signs,
-                          .before_input = before_input,
-                          .seen = how.doubts_all ? nullptr : &m_seen,
-                          .last_input = m_last_input};
+Result<View> DeviceState::look(const LookOptions& options, const Shown* before_input, const Cancel& cancel) {
+  const SettleOptions settling{.look = options,
+                               .deadline = after(options.max_wait),
+                               .before = m_memory.signs,
+                               .before_input = before_input,
+                               .seen = options.ignore_cache ? nullptr : &m_seen,
+                               .last_input = m_last_input};
   Settled settled = TRY(read_settled(*m_device, settling, cancel));
   Reading& reading = settled.reading;
   const Instant read_at = Clock::now();
-  m_memory.signs = signs_in(reading.tree);
+  m_memory.signs = find_busy_signs(reading.tree);
   if (dynamic_cast<HitTester*>(m_device.get()) != nullptr) {
-    m_seen = {how.max_wait > 0ms && settled.unsettled.empty() ? layout_hash(reading.tree) : 0,
+    m_seen = {options.max_wait > 0ms && settled.unsettled.empty() ? layout_hash(reading.tree) : 0,
               elements_of(reading.tree)};
   }
-  const std::optional<ProbeStats> probed = TRY(recover(reading.tree, how, cancel));
+  const std::optional<ProbeStats> probed = TRY(recover(reading.tree, options, cancel));
   if (reading.cut_short) {
     m_memory.journal.notify(
         {"note",
@@ -98,16 +99,17 @@ void DeviceState::hold_finger(std::optional<Point> point, Millis expiry) {
 }
 
 void DeviceState::abandon_held_finger(std::string why) {
-  if (std::exchange(m_held_finger, std::nullopt)) {
+  if (m_held_finger) {
+    m_held_finger.reset();
     m_device->abandon_touch();
     m_memory.journal.notify({"touch", "the held finger was taken away: " + std::move(why)});
   }
 }
 
-Result<> DeviceState::film(const Cancel& cancel) {
-  if (!m_filming) {
-    TRY(start_film(*m_device, m_folder, cancel));
-    m_filming = true;
+Result<> DeviceState::ensure_screencast(const Cancel& cancel) {
+  if (!m_has_screencast) {
+    TRY(start_screencast(*m_device, m_folder, cancel));
+    m_has_screencast = true;
   }
   return {};
 }
@@ -116,17 +118,17 @@ void DeviceState::check_timers() {
   if (m_held_finger && passed(m_hold_ends)) {
     abandon_held_finger("its --expire time ran out");
   }
-  if (m_filming && !film_is_claimed(m_folder)) {
-    stop_film(*m_device, m_folder);
-    m_filming = false;
+  if (m_has_screencast && !has_screencast_viewer(m_folder)) {
+    stop_screencast(*m_device, m_folder);
+    m_has_screencast = false;
   }
 }
 
 bool DeviceState::idle(const Cancel& wake) {
-  const bool there = m_device->idle(after(must_stay_alive() ? 50ms : 1000ms), wake);
+  const bool is_connected = m_device->idle(after(must_stay_alive() ? 50ms : 1000ms), wake);
   check_timers();
   collect_reports();
-  return there;
+  return is_connected;
 }
 
 void DeviceState::collect_reports(bool with_requests) {
@@ -146,7 +148,8 @@ void DeviceState::save_essentials() {
   if (const int next = m_memory.identities.next_ref; next != m_saved_next_ref && save_next_ref(m_folder, next)) {
     m_saved_next_ref = next;
   }
-  if (const size_t revision = m_memory.secrets.revision(); std::exchange(m_saved_secrets, revision) != revision) {
+  if (const size_t revision = m_memory.secrets.revision(); revision != m_saved_secrets) {
+    m_saved_secrets = revision;
     save_secrets(m_folder, m_memory.secrets);
   }
 }

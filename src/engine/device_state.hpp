@@ -11,7 +11,7 @@
 
 namespace tapsight {
 
-/// One device, and all that lasts as long as it is in use. Each command works on it through a `Session`.
+/// One device, and the state that lasts as long as the device is in use. Commands use it through a `Session`.
 class DeviceState {
  public:
   /// `folder` is the device's private folder.
@@ -22,38 +22,38 @@ class DeviceState {
   Memory& memory() { return m_memory; }
   const Memory& memory() const { return m_memory; }
 
-  Result<View> look(const Look& how, const Shown* before_input, const Cancel& cancel);
+  Result<View> look(const LookOptions& options, const Shown* before_input, const Cancel& cancel);
 
   /// The screen's bounds at the last look.
   const Rect& bounds() const { return m_bounds; }
 
-  /// Input or something else has changed the screen, so what was known of it no longer holds.
+  /// Invalidates the cached state of the screen, after input or another change.
   void note_change();
 
   std::optional<Point> held_finger() const { return m_held_finger; }
   void hold_finger(std::optional<Point> point, Millis expiry);
   void abandon_held_finger(std::string why);
 
-  Result<> film(const Cancel& cancel);
+  Result<> ensure_screencast(const Cancel& cancel);
 
-  /// Ends a held finger or a recording whose time has come.
+  /// Lifts a held finger that has expired, and stops a screencast that has no viewer.
   void check_timers();
 
-  /// Services the device between commands. False once the device has gone.
+  /// Services the device between commands. Returns false once the device has disconnected.
   bool idle(const Cancel& wake);
 
   /// Whether a held finger or a recording needs this process to keep running.
-  bool must_stay_alive() const { return m_held_finger || m_filming; }
+  bool must_stay_alive() const { return m_held_finger || m_has_screencast; }
 
-  /// Moves the device's new reports into the journal. A failed request is reported only `with_requests`, so that a poll
-  /// that keeps failing is not in every answer.
+  /// Moves the device's new reports into the journal. Failed requests are dropped unless `with_requests` is set,
+  /// so that a poll that keeps failing does not appear in every answer.
   void collect_reports(bool with_requests = false);
 
   /// Writes what must survive a crash: the next ref, and the secrets.
   void save_essentials();
 
  private:
-  Result<std::optional<ProbeStats>> recover(Tree& tree, const Look& how, const Cancel& cancel);
+  Result<std::optional<ProbeStats>> recover(Tree& tree, const LookOptions& options, const Cancel& cancel);
   void identify(Screen& screen);
 
   std::unique_ptr<Device> m_device;
@@ -68,7 +68,7 @@ class DeviceState {
   int m_saved_next_ref = 1;
   std::optional<Point> m_held_finger;
   Instant m_hold_ends;
-  bool m_filming = false;
+  bool m_has_screencast = false;
 };
 
 }  // namespace tapsight

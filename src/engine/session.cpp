@@ -1,7 +1,7 @@
 #include "engine/session.hpp"
 
 #include "base/text.hpp"
-#include "engine/look/film.hpp"
+#include "engine/look/screencast.hpp"
 #include "gesture/paths.hpp"
 
 namespace tapsight {
@@ -18,8 +18,8 @@ Session::Session(DeviceState& state, std::string caller, const Cancel& cancel, M
       m_cancel(cancel),
       m_waited(waited),
       m_first_log_line(state.memory().journal.written) {
-  if (film_is_claimed(folder())) {
-    std::ignore = film();  // A recording outlives the process that it was started with.
+  if (has_screencast_viewer(folder())) {
+    std::ignore = ensure_screencast();  // A screencast continues when a new daemon takes over.
   }
   m_state.check_timers();
 }
@@ -32,7 +32,7 @@ std::vector<Notice> Session::finish(bool deliver_notices) {
   if (m_unprinted && !m_before.lines.empty()) {  // The command failed halfway and printed none of its changes.
     edit_record().follow({&m_before, true, m_facts.aimed_at}, *m_unprinted, memory().secrets);
   }
-  if (m_pressed && !m_facts.has_checked_widgets && !record().filled.empty()) {  // It may have changed any of them.
+  if (m_pressed && !m_facts.has_checked_widgets && !record().filled.empty()) {  // The press may have changed any field.
     edit_record().filled.clear();
   }
   forget_unknown_lines(memory());
@@ -50,9 +50,9 @@ std::vector<Notice> Session::finish(bool deliver_notices) {
   return memory().journal.take_notices();
 }
 
-Result<View> Session::look(const Look& how) {
+Result<View> Session::look(const LookOptions& options) {
   const bool has_baseline_before_input = m_acting && m_starting_point && !m_before.lines.empty();
-  View view = TRY(m_state.look(how, has_baseline_before_input ? &m_starting_point->shown : nullptr, m_cancel));
+  View view = TRY(m_state.look(options, has_baseline_before_input ? &m_starting_point->shown : nullptr, m_cancel));
   if (!m_starting_point) {
     m_starting_point = {remember_shown(view.screen), view.app.values};
   }
@@ -136,7 +136,10 @@ void Session::record_shown(const Screen& screen, std::span<Entry> entries) {
   for (Entry& entry : entries) {
     memory().identities.number(screen, entry);
     if (entry.uid != 0) {
-      edit_record().add_line(screen, entry, contexts ? *contexts : contexts.emplace(screen));
+      if (!contexts) {
+        contexts.emplace(screen);
+      }
+      edit_record().add_line(screen, entry, *contexts);
     }
   }
 }
@@ -182,7 +185,7 @@ Result<> Session::touch(TouchPath path, Millis expiry) {
     m_dragged = true;
   }
   if (Result<> played = deliver([&] { return device().touch(path, m_cancel); }); !played) {
-    if (!path.lands || !path.lifts) {  // The finger was down already, or was meant to stay so.
+    if (!path.lands || !path.lifts) {  // A held finger must not stay down after a failure.
       device().abandon_touch();
     }
     return played;
@@ -221,7 +224,10 @@ Result<> Session::open(const std::string& what) {
 Result<> Session::pause(Millis duration) {
   device().idle(after(duration), m_cancel);
   m_state.check_timers();
-  return m_cancel.raised() ? fail(Code::cancelled, "cancelled") : Result<>();
+  if (m_cancel.raised()) {
+    return fail(Code::cancelled, "cancelled");
+  }
+  return {};
 }
 
 Result<> Session::pause_or_yield(Millis duration) {

@@ -4,7 +4,7 @@
 
 namespace tapsight {
 
-/// One command's use of a device. It is made when the command starts, and nothing in it outlasts the command.
+/// One command's use of a device. Its state lasts only for that command.
 class Session {
  public:
   /// `waited` is the time that the command spent in earlier turns. `cancel` must outlive the session.
@@ -21,17 +21,17 @@ class Session {
   const Memory& memory() const { return std::as_const(m_state).memory(); }
   StepFacts& facts() { return m_facts; }
 
-  Result<View> look(const Look& how = {});
+  Result<View> look(const LookOptions& options = {});
 
-  /// On a device that can hit-test, false unless the entry is still where the view has it, and reads the same.
+  /// On a device that can hit-test, returns false if the entry has moved or changed since the view was read.
   Result<bool> confirm(const View& view, const Entry& entry);
 
   /// What this caller knows of the screen.
   const Record& record() const;
   Record& edit_record();
 
-  /// This caller's record if it has the line, or else that of the caller who last saw it and may have passed its ref
-  /// on.
+  /// The record that has this element: this caller's, or else that of the caller who saw the element last. Agents may
+  /// pass refs to each other.
   const Record* record_with(uint64_t uid) const;
 
   /// What the caller was last shown; null if nothing.
@@ -40,20 +40,20 @@ class Session {
   /// The screen at this command's first look; null if it has not looked.
   const Baseline* starting_point() const { return m_starting_point ? &*m_starting_point : nullptr; }
 
-  /// Makes the view the caller's baseline, and records the lines that an outline with these options has.
+  /// Makes the view the caller's baseline, and records the lines that an outline with these options prints.
   void mark_shown(const View& view, const OutlineOptions& options = {});
 
-  /// For a quiet command: the caller is assumed to know only what the command's own input changed, up to this
-  /// view. With none, it knows nothing more.
+  /// For a quiet command: records the changes that the command's input caused, up to this view, as known to the caller.
+  /// A null view records nothing.
   void mark_changes_known(const View* view);
 
-  /// For a quiet `wait` that has found something new: that is the late result of the caller's last quiet step.
+  /// For a quiet `wait`: treats what has appeared as the delayed result of the caller's last quiet step.
   void mark_result_known(const View& view);
 
   /// Gives refs to entries of the latest look whose lines are about to be printed, and records them as shown.
   void record_shown(const Screen& screen, std::span<Entry> entries);
 
-  /// Refuses a path that leaves the screen of the last look. Fingers left down are cancelled after `expiry`.
+  /// Fails if the path leaves the screen. Fingers left down are cancelled after `expiry`.
   Result<> touch(TouchPath path, Millis expiry = 0ms);
   Result<> type(std::string_view text);
   Result<> paste(std::string_view text);
@@ -65,7 +65,7 @@ class Session {
   /// Sends platform-specific input.
   Result<> send(const std::function<Result<>()>& send);
 
-  /// Something other than input has changed the screen, so what was known of it no longer holds.
+  /// Invalidates the cached state of the screen, after a change that was not input.
   void note_change();
 
   /// Whether this command has sent any input.
@@ -81,8 +81,8 @@ class Session {
   /// Waits between two looks of a command.
   Result<> pause(Millis duration);
 
-  /// When a wait of this length ends, counting the command's earlier turns.
-  Instant end_of_wait(Millis length) const { return m_turn_start + length - m_waited; }
+  /// The deadline for a timeout of this length, less the time that the command waited in earlier turns.
+  Instant deadline_for(Millis length) const { return m_turn_start + length - m_waited; }
 
   /// Whether the command has waited in an earlier turn.
   bool has_waited() const { return m_waited > 0ms; }
@@ -92,7 +92,7 @@ class Session {
   Result<> pause_or_yield(Millis duration);
   bool has_yielded() const { return m_yielded; }
 
-  Result<> film() { return m_state.film(m_cancel); }
+  Result<> ensure_screencast() { return m_state.ensure_screencast(m_cancel); }
 
   /// Moves the device's new reports into the journal.
   void collect_reports() { m_state.collect_reports(m_acting); }
@@ -112,9 +112,9 @@ class Session {
   std::optional<Screen> m_unprinted;  ///< The last look after a press, until the caller is shown the result.
   Sent m_sent = Sent::no;
   bool m_yielded = false;
-  bool m_acting = false;  ///< It has begun to send input.
+  bool m_acting = false;  ///< The command has begun to send input.
   bool m_dragged = false;
-  bool m_pressed = false;  ///< It has changed the screen in any other way than by a drag.
+  bool m_pressed = false;  ///< The command has changed the screen other than by dragging.
 };
 
 }  // namespace tapsight

@@ -633,16 +633,16 @@ def test_a_tree_item_does_not_lend_the_control_of_an_item_inside_it(phone):
     "line", ["${value} (new tag)", "${value} (neu anlegen)", "<p>Luo uusi</p><p>${value}, tagi</p>"]
 )
 def test_a_suggestion_that_repeats_what_was_typed_is_not_chosen(phone, line):
-    phone.show(f"""<input role=combobox aria-label=Tag oninput="list.innerHTML = `<li role=option id=o>{line}`">
-        <ul id=list role=listbox></ul>""")
-    phone.refusal("not_found", "select", "Tag", "bug")
+    phone.show(f"""<input role=combobox aria-label=Tag oninput="tags.innerHTML = `<li role=option id=o>{line}`">
+        <ul id=tags role=listbox></ul>""")
+    assert "offers no option" in phone.refusal("not_found", "select", "Tag", "bug")["error"]
     assert "o" not in phone.clicks
 
 
 def test_a_real_suggestion_is_chosen_beside_one_that_repeats_what_was_typed(phone):
-    phone.show("""<input id=city role=combobox aria-label=City oninput="list.innerHTML =
+    phone.show("""<input id=city role=combobox aria-label=City oninput="tags.innerHTML =
             `<li role=option>${value} (neu anlegen)<li role=option>Oslo (OSL)`">
-        <ul id=list role=listbox onclick="city.value = event.target.textContent; innerHTML = ''"></ul>""")
+        <ul id=tags role=listbox onclick="city.value = event.target.textContent; innerHTML = ''"></ul>""")
     assert 'value="Oslo (OSL)"' in phone("select", "City", "Oslo")
 
 

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "engine/act/read_back.hpp"
+#include "engine/values/read_back.hpp"
 #include "fake_phone.hpp"
 
 namespace tapsight {
@@ -74,18 +74,18 @@ TEST_F(OnFakePhone, AMissingAbilityAndABrokenLinkAreErrors) {
 }
 
 TEST(ReadBack, TellsTheOutcomesApart) {
-  EXPECT_EQ(judge_typing("", "abc", "abc"), ReadBack::exact);
-  EXPECT_EQ(judge_typing("ad", "bc", "abcd"), ReadBack::exact);
-  EXPECT_EQ(judge_typing("", "5551234", "(555) 123-4"), ReadBack::reformatted);
-  EXPECT_EQ(judge_typing("•", "ab", "•••"), ReadBack::masked);
-  EXPECT_EQ(judge_typing("", "abcd", "•••"), ReadBack::lost);
-  EXPECT_EQ(judge_typing("", "abc", "ab"), ReadBack::lost);
-  EXPECT_EQ(judge_typing("abc", "abc", "abc"), ReadBack::lost);
-  EXPECT_EQ(judge_typing("", "", "left over"), ReadBack::lost);
-  EXPECT_EQ(judge_typing("", "-5", "5"), ReadBack::lost);
-  EXPECT_EQ(judge_typing("", "12.50", "1250"), ReadBack::lost);
-  EXPECT_EQ(judge_typing("", "hi 😀", "hi "), ReadBack::lost);
-  EXPECT_EQ(judge_typing("", "555-1234", "555 1234"), ReadBack::reformatted);
+  EXPECT_EQ(compare_typed_text("", "abc", "abc"), ReadBack::exact);
+  EXPECT_EQ(compare_typed_text("ad", "bc", "abcd"), ReadBack::exact);
+  EXPECT_EQ(compare_typed_text("", "5551234", "(555) 123-4"), ReadBack::reformatted);
+  EXPECT_EQ(compare_typed_text("•", "ab", "•••"), ReadBack::masked);
+  EXPECT_EQ(compare_typed_text("", "abcd", "•••"), ReadBack::lost);
+  EXPECT_EQ(compare_typed_text("", "abc", "ab"), ReadBack::lost);
+  EXPECT_EQ(compare_typed_text("abc", "abc", "abc"), ReadBack::lost);
+  EXPECT_EQ(compare_typed_text("", "", "left over"), ReadBack::lost);
+  EXPECT_EQ(compare_typed_text("", "-5", "5"), ReadBack::lost);
+  EXPECT_EQ(compare_typed_text("", "12.50", "1250"), ReadBack::lost);
+  EXPECT_EQ(compare_typed_text("", "hi 😀", "hi "), ReadBack::lost);
+  EXPECT_EQ(compare_typed_text("", "555-1234", "555 1234"), ReadBack::reformatted);
 }
 
 TEST(Durations, TakeAUnitOrMeanSeconds) {

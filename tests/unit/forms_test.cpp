@@ -1,4 +1,4 @@
-#include "engine/act/read_back.hpp"
+#include "engine/values/read_back.hpp"
 #include "form_phone.hpp"
 
 namespace tapsight {
@@ -69,7 +69,7 @@ TEST(ReadBack, GroupingAndCaseMayDiffer) {
                                                                                     {"42424242", "4242 4242"},
                                                                                     {"5551234567", "(555) 123-4567"},
                                                                                     {"2030-01-20", "Jan 20, 2030"}}) {
-    EXPECT_EQ(judge_typing("", typed, held), ReadBack::reformatted) << typed << " as " << held;
+    EXPECT_EQ(compare_typed_text("", typed, held), ReadBack::reformatted) << typed << " as " << held;
   }
 }
 
@@ -92,7 +92,7 @@ TEST(ReadBack, TheMeaningMayNot) {
                                                         {"the rapist", "therapist"},
                                                         {"2030-01-20", "02/20/2031"},
                                                         {"- a\n- b", "- a\n- - b"}}) {
-    EXPECT_EQ(judge_typing("", typed, held), ReadBack::lost) << typed << " as " << held;
+    EXPECT_EQ(compare_typed_text("", typed, held), ReadBack::lost) << typed << " as " << held;
   }
 }
 

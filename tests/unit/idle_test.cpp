@@ -8,7 +8,7 @@ namespace {
 using PendingKind = Pending::Kind;
 using IdleStep = IdleDecision::Step;
 
-IdleStep step_for(PendingKind kind, const IdleQuestion& question) {
+IdleStep step_for(PendingKind kind, const IdleContext& question) {
   return decide_idle(std::vector<Pending>{{kind, "work"}}, question).step;
 }
 
@@ -16,8 +16,8 @@ TEST(Idle, SureWorkIsAwaitedAndNamedWhenTimeIsUp) {
   for (const PendingKind kind : {PendingKind::busy, PendingKind::loading, PendingKind::request, PendingKind::motion,
                                  PendingKind::timer, PendingKind::blank}) {
     EXPECT_EQ(step_for(kind, {}), IdleStep::wait);
-    EXPECT_EQ(step_for(kind, {.offer = Offer::toast}), IdleStep::wait);
-    const IdleDecision late = decide_idle(std::vector<Pending>{{kind, "work"}}, {.is_late = true});
+    EXPECT_EQ(step_for(kind, {.transient_ui = TransientUi::toast}), IdleStep::wait);
+    const IdleDecision late = decide_idle(std::vector<Pending>{{kind, "work"}}, {.timed_out = true});
     EXPECT_EQ(late.step, IdleStep::report);
     EXPECT_EQ(late.reason, "work");
   }
@@ -30,8 +30,10 @@ TEST(Idle, ABlankScreenIsNeverDone) {
 
 TEST(Idle, TheTimeOfAnOfferIsLeftToTheCaller) {
   EXPECT_EQ(step_for(PendingKind::slow_timer, {.awaits_slow_work = true}), IdleStep::wait);
-  EXPECT_EQ(step_for(PendingKind::slow_timer, {.awaits_slow_work = true, .offer = Offer::control}), IdleStep::report);
-  EXPECT_EQ(step_for(PendingKind::slow_timer, {.awaits_slow_work = true, .offer = Offer::toast}), IdleStep::done);
+  EXPECT_EQ(step_for(PendingKind::slow_timer, {.awaits_slow_work = true, .transient_ui = TransientUi::control}),
+            IdleStep::report);
+  EXPECT_EQ(step_for(PendingKind::slow_timer, {.awaits_slow_work = true, .transient_ui = TransientUi::toast}),
+            IdleStep::done);
 }
 
 TEST(Idle, OnlyAPictureWaitsForDecoration) {

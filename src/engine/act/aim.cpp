@@ -1,16 +1,16 @@
 #include "engine/act/aim.hpp"
 
-#include "engine/act/proof.hpp"
-#include "engine/act/question.hpp"
 #include "engine/act/scroll.hpp"
-#include "engine/widgets/filled.hpp"
+#include "engine/answer/filled.hpp"
+#include "engine/proof/dialog_guards.hpp"
+#include "engine/proof/proof.hpp"
 #include "gesture/paths.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr int k_most_reveals = 4;
-constexpr Millis k_between_looks = 50ms;
+constexpr int k_max_reveals = 4;
+constexpr Millis k_aim_poll_interval = 50ms;
 constexpr Millis k_stationary_timeout = 2s;
 constexpr Millis k_max_watch_time = 15s;
 
@@ -18,17 +18,20 @@ constexpr Millis k_max_watch_time = 15s;
 Result<Found> follow(Session& session, View view, const Entry& entry, const Target& target) {
   if (const Entry* same = view.screen.entry_with_uid(entry.uid)) {
     Entry now = *same;
-    for (const Entry& cell : entry.cell_node < 0 ? std::vector<Entry>() : match_in(session, view.screen, target)) {
-      now = cell.uid == now.uid ? cell : now;
+    if (entry.cell_node >= 0) {  // Only the match has the cell's position in its row.
+      const std::vector<Entry> cells = matching_entries(session, view.screen, target);
+      if (const auto cell = std::ranges::find(cells, entry.uid, &Entry::uid); cell != cells.end()) {
+        now = *cell;
+      }
     }
     return Found{std::move(view), std::move(now)};
   }
   // A row that scrolls into view may be drawn anew. A label finds it again, and the proof then compares its lines.
-  std::vector<Entry> entries = match_in(session, view.screen, target);
-  if (entry.uid != 0 && (is_by_identity(session, target) || entries.size() != 1 || entries[0].role != entry.role)) {
+  std::vector<Entry> entries = matching_entries(session, view.screen, target);
+  if (entry.uid != 0 && (is_identity_target(session, target) || entries.size() != 1 || entries[0].role != entry.role)) {
     return fail(Code::stale_ref, fmt::format("{} went away before it could be touched", target.name()), "tapsight ui");
   }
-  return only_match(session, {std::move(view), std::move(entries)}, target);
+  return expect_one_match(session, {std::move(view), std::move(entries)}, target);
 }
 
 /// Whether so thin a strip of the control is visible that the browser may give the touch to a neighbour.
@@ -45,19 +48,19 @@ Failure unreachable_error(Session& session, const Found& found) {
   const Screen& screen = found.view.screen;
   const auto dialog = std::ranges::find_if(
       screen.entries, [&](const Entry& entry) { return entry.role == Role::dialog && screen.visible(entry); });
-  const bool keyboard = found.place().under_keyboard;
-  return fail(Code::covered, fmt::format("{} is covered by {}", found.name(), found.place().cover),
-              keyboard && !session.device().traits().back_key
-                  ? "close the keyboard: tapsight button enter, or tap outside the field"
-              : keyboard ? "close the keyboard: tapsight button back"
-              : dialog != screen.entries.end()
-                  ? fmt::format("answer the {} first: tapsight ui", entry_name(screen, *dialog))
-                  : "close or scroll away what is on top: tapsight ui");
+  std::string hint = "close or scroll away what is on top: tapsight ui";
+  if (found.place().under_keyboard) {
+    hint = session.device().traits().back_key ? "close the keyboard: tapsight button back"
+                                              : "close the keyboard: tapsight button enter, or tap outside the field";
+  } else if (dialog != screen.entries.end()) {
+    hint = fmt::format("answer the {} first: tapsight ui", entry_name(screen, *dialog));
+  }
+  return fail(Code::covered, fmt::format("{} is covered by {}", found.name(), found.place().cover), hint);
 }
 
 Result<Found> scroll_into_view(Session& session, Found found, const Target& target) {
   session.memory().identities.scroll_target = found.entry.uid;
-  for (int round = 0; round < k_most_reveals && (!found.place().is_clear() || is_barely_visible(found)); ++round) {
+  for (int round = 0; round < k_max_reveals && (!found.place().is_clear() || is_barely_visible(found)); ++round) {
     const std::optional<Reveal> reveal = plan_reveal(found.view.screen, found.entry.node);
     if (!reveal) {
       break;
@@ -67,27 +70,27 @@ Result<Found> scroll_into_view(Session& session, Found found, const Target& targ
     const Entry* same = scrolled.view.screen.entry_with_uid(found.entry.uid);
     View view = same != nullptr ? std::move(scrolled.view) : TRY(session.look({request_for(target, true), 0ms}));
     found = TRY(follow(session, std::move(view), found.entry, target));
-    note_target(session, found.view.screen, target);
+    record_durable_target(session, found.view.screen, target);
   }
   return found;
 }
 
-/// Waits until the target stops moving, which it may not have on a screen that is not idle. Equal trees say nothing
-/// about a recovered element, so hit tests must find that in the same place twice.
+/// Waits until the target stops moving, if the screen is not idle. A recovered element is missing from the tree, so hit
+/// tests must find it in the same place twice.
 Result<Found> await_stable(Session& session, Found found, const Target& target) {
   const Instant deadline = after(k_stationary_timeout);
   const bool hit_once = found.node().recovered && found.view.probed->may_be_moving;
-  // A looping animation pauses for a moment when it reverses.
-  const int looks_needed = found.view.has(Pending::Kind::looping)      ? 2
-                           : !found.view.unsettled.empty() || hit_once ? 1
-                                                                       : 0;
+  int looks_needed = !found.view.unsettled.empty() || hit_once ? 1 : 0;
+  if (found.view.has(Pending::Kind::looping)) {
+    looks_needed = 2;  // A looping animation pauses for a moment when it reverses.
+  }
   for (int stable_looks = 0; stable_looks < looks_needed;) {
     if (passed(deadline)) {
       return fail(Code::moving, fmt::format("{} keeps moving", found.name()),
                   "try again once it rests, or touch a point: tapsight ui --frames");
     }
     const Point before = found.node().frame.centre();
-    TRY(session.pause(k_between_looks));
+    TRY(session.pause(k_aim_poll_interval));
     found = TRY(
         follow(session, TRY(session.look({request_for(target, !found.place().is_clear()), 0ms})), found.entry, target));
     // A pulse or a wobble is harmless, but steady movement is not. The tolerance grows with the target's size.
@@ -103,7 +106,7 @@ Result<Found> aim_at_point(Session& session, Matches matches, const Target& targ
   const auto same_label = [&](const Entry& entry) { return screen.visible(entry) && entry.label == target.spelling; };
   if (target.may_be_label && std::ranges::any_of(screen.entries, same_label)) {
     if (!screen.tree.screen.contains(point)) {
-      return only_match(session, std::move(matches), target);
+      return expect_one_match(session, std::move(matches), target);
     }
     return fail(Code::ambiguous, fmt::format("{} is both a point and a label", target.name()),
                 fmt::format("write text={0} for the label, or --point {0}", target.name()));
@@ -115,9 +118,10 @@ Result<Found> aim_at_point(Session& session, Matches matches, const Target& targ
 }
 
 Result<> expect_enabled(const Found& found, const AimOptions& options) {
-  return found.node().disabled && !options.may_be_disabled
-             ? fail(Code::disabled, fmt::format("{} is disabled", found.name()), "do what enables it, then try again")
-             : Result<>();
+  if (found.node().disabled && !options.may_be_disabled) {
+    return fail(Code::disabled, fmt::format("{} is disabled", found.name()), "do what enables it, then try again");
+  }
+  return {};
 }
 
 /// Waits for the match to stop moving, scrolls it into view, and checks that it is enabled and not covered.
@@ -130,7 +134,7 @@ Result<Found> make_actionable(Session& session, Found found, const Target& targe
   return found.place().is_clear() ? Result<Found>(std::move(found)) : unreachable_error(session, found);
 }
 
-/// Checks the proof on the last look. If what differs may be live, watches for a while to see it change again.
+/// Checks the proof on the last look. If the lines that differ may be live content, waits to see them change again.
 Result<Found> check_proof(Session& session, Found found, const Target& target, const AimOptions& options,
                           Proof& proof) {
   const bool whole = proof.needs_whole_tree(found.view.screen);
@@ -141,38 +145,39 @@ Result<Found> check_proof(Session& session, Found found, const Target& target, c
   if (whole) {
     found = TRY(look_again(0ms));
   }
-  // Time is also counted by looks, for a device whose clock is not ours.
+  // Looks count as elapsed time too, because a test device may run on a virtual clock.
   const Instant start = Clock::now();
   Millis limit = 0ms;
   size_t differences = 0;
   for (int looks = 0;; ++looks) {
     proof.follow(found);
-    const Proof::Verdict verdict = proof.judge(found.view.screen, true);
+    const Proof::Verdict verdict = proof.check(found.view.screen, true);
     if (verdict == Proof::Verdict::holds) {
       proof.accept(session.edit_record());
       session.facts().aimed_at.insert(found.entry.uid);
       return found;
     }
-    const Millis watched = std::max(k_between_looks * looks, std::chrono::ceil<Millis>(Clock::now() - start));
-    if (std::exchange(differences, proof.differences_seen()) != proof.differences_seen() || looks == 0) {
+    const Millis watched = std::max(k_aim_poll_interval * looks, std::chrono::ceil<Millis>(Clock::now() - start));
+    if (differences != proof.differences_seen() || looks == 0) {
+      differences = proof.differences_seen();
       limit = std::min(watched + proof.watch_time(), k_max_watch_time);
     }
     if (verdict == Proof::Verdict::fails || watched >= limit) {
       return proof.refuse(session.edit_record(), found.view.screen);
     }
-    TRY(session.pause(k_between_looks));
-    found = TRY(look_again(k_aiming_time));
+    TRY(session.pause(k_aim_poll_interval));
+    found = TRY(look_again(k_aim_timeout));
   }
 }
 
-/// `proof` is made here, unless the caller has one.
+/// One attempt to aim. It creates `proof` if that is empty.
 Result<Found> aim_once(Session& session, const Target& target, const AimOptions& options, std::optional<Proof>& proof,
                        Proof::Waiting waiting = Proof::Waiting::no) {
-  Matches matches = TRY(find_matches(session, target, k_aiming_time));
+  Matches matches = TRY(find_matches(session, target, k_aim_timeout));
   if (target.kind == Target::Kind::point && !options.refine) {
     return aim_at_point(session, std::move(matches), target);
   }
-  Found found = TRY(only_match(session, std::move(matches), target));
+  Found found = TRY(expect_one_match(session, std::move(matches), target));
   if (!proof && !options.may_be_disabled) {
     proof.emplace(session, target, found, waiting);
   }
@@ -182,7 +187,7 @@ Result<Found> aim_once(Session& session, const Target& target, const AimOptions&
   TRY(expect_enabled(found, options));
   // Do not scroll to a target that would be refused anyway.
   if (proof && !found.place().is_clear() && plan_reveal(found.view.screen, found.entry.node) &&
-      proof->judge(found.view.screen, false) == Proof::Verdict::fails) {
+      proof->check(found.view.screen, false) == Proof::Verdict::fails) {
     return proof->refuse(session.edit_record(), found.view.screen);
   }
   found = TRY(make_actionable(session, std::move(found), target, options));
@@ -192,7 +197,7 @@ Result<Found> aim_once(Session& session, const Target& target, const AimOptions&
 }  // namespace
 
 Result<Found> aim(Session& session, const Target& target, const AimOptions& options) {
-  const Instant deadline = session.end_of_wait(options.wait);
+  const Instant deadline = session.deadline_for(options.wait);
   Proof::Waiting waiting = options.wait > 0ms ? Proof::Waiting::allowed : Proof::Waiting::no;
   if (session.has_waited()) {
     waiting = Proof::Waiting::done;
@@ -203,25 +208,25 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
     if (found && proof) {
       TRY(refuse_changed_widgets(session, found->view.screen));
       TRY(refuse_changed_opener(session, *found));
-      note_unprinted_question(session, *found);
+      notify_unprinted_prompt(session, *found);
     }
     if (found || passed(deadline) || exit_status(found.error().code) != 1 || found.error().code == Code::app_crashed ||
         (proof && proof->has_refused())) {
       return found;
     }
-    TRY(session.pause_or_yield(k_between_looks));
+    TRY(session.pause_or_yield(k_aim_poll_interval));
   }
 }
 
-Result<Found> aim_at_seen(Session& session, const Screen& screen, Entry entry) {
+Result<Found> aim_at_entry(Session& session, const Screen& screen, Entry entry) {
   session.memory().identities.number(screen, entry);
   std::optional<Proof> proof(std::in_place, session, screen, entry);
   const Target target{.kind = Target::Kind::ref, .spelling = entry_name(screen, entry), .number = entry.ref};
   return aim_once(session, target, {}, proof);
 }
 
-Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry, bool is_named) {
-  const Found found = TRY(aim_at_seen(session, screen, entry));
+Result<> tap_entry(Session& session, const Screen& screen, const Entry& entry, bool is_named) {
+  const Found found = TRY(aim_at_entry(session, screen, entry));
   if (!is_named) {
     std::vector<StepFacts::Tapped>& tapped = session.facts().tapped;
     if (!tapped.empty() && tapped.back().name == found.name()) {
@@ -233,17 +238,17 @@ Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry, bo
   return session.touch(press_path({found.entry.tap}));
 }
 
-Result<Point> point_in_view(Session& session, const Target& target) {
+Result<Point> visible_tap_point(Session& session, const Target& target) {
   Matches matches = TRY(find_matches(session, target, 0ms));
   if (target.kind == Target::Kind::point) {
     return TRY(aim_at_point(session, std::move(matches), target)).entry.tap;
   }
-  const Found found = TRY(only_match(session, std::move(matches), target));
+  const Found found = TRY(expect_one_match(session, std::move(matches), target));
   if (found.place().sight == Sight::offscreen) {
     return fail(Code::covered, fmt::format("{} is out of view", found.name()),
                 "scroll until both ends are in view, or move in steps with touch");
   }
-  if (Proof proof(session, target, found); proof.judge(found.view.screen, true) != Proof::Verdict::holds) {
+  if (Proof proof(session, target, found); proof.check(found.view.screen, true) != Proof::Verdict::holds) {
     return proof.refuse(session.edit_record(), found.view.screen);
   }
   return found.entry.tap;  // Covering is ignored: the point may be under the thing being dragged.
@@ -251,7 +256,7 @@ Result<Point> point_in_view(Session& session, const Target& target) {
 
 Result<GestureArea> find_gesture_area(Session& session, const std::optional<Target>& target, Millis wait) {
   if (!target) {
-    View view = TRY(session.look({.max_wait = k_aiming_time}));
+    View view = TRY(session.look({.max_wait = k_aim_timeout}));
     const Rect area = view.screen.tree.screen;
     return GestureArea{std::move(view), area, area.centre()};
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/look/locate.hpp"
+#include "engine/locate/related.hpp"
 
 namespace tapsight {
 
@@ -18,13 +18,13 @@ struct AimOptions {
 Result<Found> aim(Session& session, const Target& target, const AimOptions& options = {});
 
 /// Like `aim`, for an entry of the latest look.
-Result<Found> aim_at_seen(Session& session, const Screen& screen, Entry entry);
+Result<Found> aim_at_entry(Session& session, const Screen& screen, Entry entry);
 
-/// Taps an entry of the latest look. Unless the caller has named it, the answer does.
-Result<> tap_seen(Session& session, const Screen& screen, const Entry& entry, bool is_named = false);
+/// Taps an entry of the latest look. The answer reports the tap, unless the caller named the entry (`is_named`).
+Result<> tap_entry(Session& session, const Screen& screen, const Entry& entry, bool is_named = false);
 
-/// Where a moving finger should go to be on the target. Nothing is scrolled, since the finger may be down.
-Result<Point> point_in_view(Session& session, const Target& target);
+/// The target's tap point, for a finger that is moving. Does not scroll, since the finger may be down.
+Result<Point> visible_tap_point(Session& session, const Target& target);
 
 /// Where a gesture is performed: on a target's visible part, around a point, or on the whole screen.
 struct GestureArea {

@@ -5,31 +5,31 @@
 
 namespace tapsight {
 
-// An edge swipe would need no button, but on a screen with no way back it can trigger a row's swipe action.
+// This never uses an edge swipe, which can trigger a row's swipe action on a screen with no way back.
 Result<> go_back(Session& session) {
   auto* history = dynamic_cast<PageHistory*>(&session.device());
   const bool has_key = session.device().traits().back_key;
   if (has_key && (history == nullptr || !history->is_where_opened(session.cancel()))) {
     return session.press(Key::back);
   }
-  const View view = TRY(session.look({.max_wait = k_aiming_time}));
+  const View view = TRY(session.look({.max_wait = k_aim_timeout}));
   const Screen& screen = view.screen;
   const Rect& area = screen.tree.screen;
   std::vector<Entry> buttons;
-  std::vector<Entry> likely;
+  std::vector<Entry> candidates;
   for (const Entry& entry : screen.entries) {
     // Either corner counts: the back button is on the right in right-to-left languages.
     const bool in_corner = entry.tap.y < area.height / 5 && std::abs(entry.tap.x - area.centre().x) > area.width / 6;
     if (!is_control(entry.role) || !screen.place(entry).is_clear()) {
       continue;
     }
-    // UIKit gives its own back button this id, and the last screen's title as its label.
-    const bool is_systems =
+    // UIKit gives its own back button this id, and the previous screen's title as its label.
+    const bool is_uikit_back =
         screen.node(entry).id == "BackButton" && !screen.node(entry).origin.web && !session.device().traits().back_key;
-    if (is_systems || (in_corner && has_purpose(screen, entry, Purpose::back))) {
+    if (is_uikit_back || (in_corner && has_purpose(screen, entry, Purpose::back))) {
       buttons.push_back(entry);
     } else if (in_corner) {
-      likely.push_back(entry);
+      candidates.push_back(entry);
     }
   }
   if (buttons.size() > 1) {
@@ -37,17 +37,17 @@ Result<> go_back(Session& session) {
                 "tap one by its ref:" + show_candidates(session, screen, buttons));
   }
   if (!buttons.empty()) {
-    return tap_seen(session, screen, buttons[0]);
+    return tap_entry(session, screen, buttons[0]);
   }
-  return (has_key ? session.press(Key::back)
-                  : fail(Code::not_found, "this device has no back key, and the screen has no back button",
-                         "tap what closes this screen, or: tapsight gesture swipe-from-left-edge"))
-      .map_error([&](Error error) {
-        if (error.code == Code::not_found && !likely.empty()) {
-          error.hint += "; one of these may lead back:" + show_candidates(session, screen, likely);
-        }
-        return error;
-      });
+  Result<> result = fail(Code::not_found, "this device has no back key, and the screen has no back button",
+                         "tap what closes this screen, or: tapsight gesture swipe-from-left-edge");
+  if (has_key) {
+    result = session.press(Key::back);
+  }
+  if (!result && result.error().code == Code::not_found && !candidates.empty()) {
+    result.error().hint += "; one of these may lead back:" + show_candidates(session, screen, candidates);
+  }
+  return result;
 }
 
 }  // namespace tapsight

@@ -4,7 +4,7 @@
 
 namespace tapsight {
 
-/// Presses the device's back key or, where there is none or it would leave the app, taps the screen's own control.
+/// Presses the back key. If the device has none, or the key would leave the app, taps the screen's back button.
 Result<> go_back(Session& session);
 
 }  // namespace tapsight

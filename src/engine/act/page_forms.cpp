@@ -21,14 +21,14 @@ Result<PageElement> page_element(Session& session, const Target& target) {
   if (target.kind == Target::Kind::css) {
     return PageElement{.css = target.text};
   }
-  const Found found = TRY(only_match(session, TRY(find_matches(session, target, k_aiming_time)), target));
+  const Found found = TRY(expect_one_match(session, TRY(find_matches(session, target, k_aim_timeout)), target));
   if (!found.node().measured || found.node().handle == 0) {
     return fail(Code::not_found, found.name() + " is not part of a web page", "tapsight ui");
   }
   return PageElement{found.node().handle};
 }
 
-Result<Json> ask_page(Session& session, std::string_view tool, const PageElement& element, const Json& request) {
+Result<Json> query_page(Session& session, std::string_view tool, const PageElement& element, const Json& request) {
   return use_tool(session, tool, element, request, false);
 }
 
@@ -68,7 +68,7 @@ Result<bool> set_native_date(Session& session, const PageElement& field, const s
 }
 
 Result<std::string> option_label(Session& session, const Target& picker, const std::string& wanted, bool by_index) {
-  const Json answer = TRY(ask_page(session, "options", TRY(page_element(session, picker)), Json::object()));
+  const Json answer = TRY(query_page(session, "options", TRY(page_element(session, picker)), Json::object()));
   int index = 0;
   for (const Json& option : member(answer, "options")) {
     if (wanted == (by_index ? std::to_string(index++) : text_at(option, "value"))) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/look/locate.hpp"
+#include "engine/locate/locate.hpp"
 
 // The parts of a web page that touches and keys cannot reach: native date fields, options' values and file inputs.
 
@@ -10,15 +10,15 @@ namespace tapsight {
 Result<PageElement> page_element(Session& session, const Target& target);
 
 /// Runs a page tool that changes nothing.
-Result<Json> ask_page(Session& session, std::string_view tool, const PageElement& element, const Json& request);
+Result<Json> query_page(Session& session, std::string_view tool, const PageElement& element, const Json& request);
 
 /// Runs a page tool as input.
 Result<Json> change_page(Session& session, std::string_view tool, const PageElement& element, const Json& request);
 
-/// The date as YYYY-MM-DD; nothing if the text is not in one of the usual date formats. 03/04/2030 is refused.
+/// The date as YYYY-MM-DD; nullopt if the text is not in a common date format. 03/04/2030 is refused.
 Result<std::optional<std::string>> iso_date(const std::string& typed);
 
-/// False if the element is not one of the browser's own date or time fields.
+/// Sets a date or time field. Returns false if the element is not one of the browser's own date or time fields.
 Result<bool> set_native_date(Session& session, const PageElement& field, const std::string& typed);
 
 /// The label of a `<select>`'s option, from its value or its index.

@@ -8,12 +8,12 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_most_corrections = 3;
-constexpr double k_most_slop = 80;
+constexpr int k_max_corrections = 3;
+constexpr double k_max_slop = 80;
 constexpr Millis k_max_poll_interval = 1200ms;
-constexpr int k_most_unmeasured_drags = 40;
+constexpr int k_max_unmeasured_drags = 40;
 constexpr Millis k_fling_time = 40ms;
-constexpr Millis k_between_flings = 400ms;
+constexpr Millis k_fling_interval = 400ms;
 
 /// The system reserves drags that start at the screen's edge for its own gestures.
 constexpr double k_screen_margin = 24;
@@ -25,14 +25,25 @@ int find_same_scroller(const Screen& screen, const Node& old, Axis axis) {
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
     if (screen.places[i].sight == Sight::visible && scrolls_along(screen, i, axis)) {
-      const double share = old.handle != 0 && node.handle == old.handle
-                               ? 2
-                               : node.frame.intersect(old.frame).area() / node.frame.unite(old.frame).area();
-      best = share > best_share ? i : best;
-      best_share = std::max(share, best_share);
+      if (old.handle != 0 && node.handle == old.handle) {
+        return i;
+      }
+      const double share = node.frame.intersect(old.frame).area() / node.frame.unite(old.frame).area();
+      if (share > best_share) {
+        best = i;
+        best_share = share;
+      }
     }
   }
   return best;
+}
+
+Result<int> follow_scroller(const Screen& screen, const Node& old, Axis axis) {
+  const int found = find_same_scroller(screen, old, axis);
+  if (found < 0) {
+    return fail(Code::not_found, "the list went away while it was being scrolled", "tapsight ui");
+  }
+  return found;
 }
 
 struct Shift {
@@ -40,8 +51,8 @@ struct Shift {
   bool measured = true;
 };
 
-/// How far the content moved: by the offset, or else by the median shift of the lines that are in both reads. If those
-/// show no edge of their own, it is taken to have followed the finger. Nothing if the reads share no line.
+/// Measures how far the content moved: by the scroll offset, or else by the median shift of the lines in both reads. If
+/// all of those lines are clipped at both ends, assumes the dragged distance. Returns nullopt if no line is in both.
 std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const Screen& now, int scroller, Axis axis,
                                    double dragged) {
   const Node& old = before.tree.nodes[old_scroller];
@@ -52,8 +63,8 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
   if (old.position && position && !has_grown) {
     return Shift{position->offset.along(axis) - old.position->offset.along(axis)};
   }
-  // A toolkit may clip a frame to its scroller, so an edge that lies on the scroller's says nothing.
-  const auto is_own = [&](double edge, const Rect& viewport) {
+  // A toolkit may clip a frame to its scroller, so an edge that lies on the scroller's cannot be measured.
+  const auto is_unclipped = [&](double edge, const Rect& viewport) {
     return std::abs(edge - viewport.start(axis)) >= 1 && std::abs(edge - viewport.end(axis)) >= 1;
   };
   const Rect& viewport = now.tree.nodes[scroller].frame;
@@ -68,9 +79,9 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
     }
     const Rect& was = before.node(entry).frame;
     const Rect& is = now.node(*same).frame;
-    if (is_own(was.start(axis), old.frame) && is_own(is.start(axis), viewport)) {
+    if (is_unclipped(was.start(axis), old.frame) && is_unclipped(is.start(axis), viewport)) {
       shifts.push_back(was.start(axis) - is.start(axis));
-    } else if (is_own(was.end(axis), old.frame) && is_own(is.end(axis), viewport)) {
+    } else if (is_unclipped(was.end(axis), old.frame) && is_unclipped(is.end(axis), viewport)) {
       shifts.push_back(was.end(axis) - is.end(axis));
     } else {
       fills_view = true;
@@ -84,7 +95,7 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
 }
 
 /// How much further a scroller can go, if the platform reports that.
-std::optional<double> room_left(const Node& scroller, Axis axis, double sign) {
+std::optional<double> remaining_distance(const Node& scroller, Axis axis, double sign) {
   if (!scroller.position) {
     const bool blocked = scroller.room && !(sign > 0 ? scroller.room->on : scroller.room->back);
     return blocked ? std::optional(0.0) : std::nullopt;
@@ -102,11 +113,15 @@ struct Drag {
 Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, double slop, const InputTraits& traits) {
   const Rect bounds = screen.tree.screen.inset(k_screen_margin);
   const Rect& visible = screen.places[scroller].visible;
-  Rect grip = draggable_area(screen, scroller, axis);
-  grip = grip.short_side() < 4 ? visible : grip;
-  grip = grip.overlaps(bounds) ? grip.intersect(bounds) : grip;
+  Rect start_area = draggable_area(screen, scroller, axis);
+  if (start_area.short_side() < 4) {
+    start_area = visible;
+  }
+  if (start_area.overlaps(bounds)) {
+    start_area = start_area.intersect(bounds);
+  }
   const double sign = distance > 0 ? 1 : -1;
-  const Point from = grip.centre() + on_axis(axis, sign * grip.extent(axis) * 0.4);
+  const Point from = start_area.centre() + on_axis(axis, sign * start_area.extent(axis) * 0.4);
   double reach =
       (sign > 0 ? from.along(axis) - screen.tree.screen.start(axis) : screen.tree.screen.end(axis) - from.along(axis)) -
       slop - 2;
@@ -123,11 +138,12 @@ Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, d
   Scrolled done{std::move(view), 0, false, scroller};
   const InputTraits traits = session.device().traits();
   double slop = traits.touch_slop;
-  for (int corrections = 0; corrections <= k_most_corrections && !passed(deadline);) {
+  for (int corrections = 0; corrections <= k_max_corrections && !passed(deadline);) {
     const Screen& screen = done.view.screen;
     const double missing = distance - done.moved;
-    const double wanted = std::min(
-        std::abs(missing), room_left(screen.tree.nodes[done.scroller], axis, missing).value_or(std::abs(missing)));
+    const double wanted =
+        std::min(std::abs(missing),
+                 remaining_distance(screen.tree.nodes[done.scroller], axis, missing).value_or(std::abs(missing)));
     const double shortest = traits.touch_slop + traits.least_travel - slop;  // Any less, and the drag would be a tap.
     if (wanted < std::max(0.75, shortest / 2)) {
       break;
@@ -137,10 +153,10 @@ Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, d
     // If the scroll offset can measure the result, a long distance is covered by many drags between two looks.
     const int drags =
         screen.tree.nodes[done.scroller].position && screen.tree.conventions.is_document && done.moved != 0
-            ? std::clamp(rounded(wanted / std::abs(drag.distance)) - 1, 1, k_most_unmeasured_drags)
+            ? std::clamp(rounded(wanted / std::abs(drag.distance)) - 1, 1, k_max_unmeasured_drags)
             : 1;
     TRY(session.touch(drags == 1 ? drag.path : repeated_path(drag.path, drags)));
-    View next = TRY(session.look({request, k_settle_time, true}));
+    View next = TRY(session.look({request, k_settle_timeout, true}));
     const int found = find_same_scroller(next.screen, screen.tree.nodes[done.scroller], axis);
     const std::optional<Shift> shift =
         found < 0 ? std::nullopt : measure_shift(screen, done.scroller, next.screen, found, axis, drag.distance);
@@ -162,11 +178,12 @@ Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, d
     corrections += std::abs(drag.distance) >= wanted ? 1 : 0;
     // A view's real touch slop may differ from what the device reported, and would affect the correction too.
     if (const double extra_slop = std::abs(drag.distance) - std::abs(shift->distance);
-        drags == 1 && extra_slop >= -slop && extra_slop < k_most_slop) {
+        drags == 1 && extra_slop >= -slop && extra_slop < k_max_slop) {
       slop += extra_slop;
     }
   }
-  if (const std::optional<double> room = room_left(done.view.screen.tree.nodes[done.scroller], axis, distance)) {
+  if (const std::optional<double> room =
+          remaining_distance(done.view.screen.tree.nodes[done.scroller], axis, distance)) {
     done.at_end = *room < 1;
   }
   return done;
@@ -189,16 +206,17 @@ bool has_spinner_at_end(const Screen& screen, int scroller, Axis axis, double si
 uint64_t content_hash(const Screen& screen, int scroller) {
   uint64_t hash = 0;
   for (const Entry& entry : screen.entries) {
-    const bool counts = screen.tree.holds(scroller, entry.node) && entry.role != Role::progress && !entry.ticking;
-    hash = counts ? hash_text(entry.label, hash) : hash;
+    if (screen.tree.holds(scroller, entry.node) && entry.role != Role::progress && !entry.ticking) {
+      hash = hash_text(entry.label, hash);
+    }
   }
   return hash;
 }
 
-/// At the end of a list, waits for what may be loading its next rows.
+/// At the end of a list, waits for any pending work that may load more rows.
 Result<Scrolled> await_more(Session& session, Scrolled done, Axis axis, double sign, const ReadRequest& request) {
   const uint64_t content = content_hash(done.view.screen, done.scroller);
-  // A page's poll may notice the scroll only in its next round.
+  // A page that polls its scroll position notices the scroll only at its next poll.
   const Instant next_poll = after(k_max_poll_interval);
   const auto may_load = [&] {
     const bool polls = done.view.screen.tree.conventions.is_document && done.view.has(Pending::Kind::unseen);
@@ -206,17 +224,14 @@ Result<Scrolled> await_more(Session& session, Scrolled done, Axis axis, double s
            done.view.has(Pending::Kind::late_request) || done.view.has(Pending::Kind::long_timer) ||
            has_spinner_at_end(done.view.screen, done.scroller, axis, sign);
   };
-  for (const Instant deadline = after(k_settle_time); may_load() && !passed(deadline);) {
+  for (const Instant deadline = after(k_settle_timeout); may_load() && !passed(deadline);) {
     TRY(session.pause(50ms));
     View next =
         TRY(session.look({.request = request, .max_wait = std::max(1ms, time_left(deadline)), .after_input = true}));
-    const int found = find_same_scroller(next.screen, done.view.screen.tree.nodes[done.scroller], axis);
-    if (found < 0) {
-      return fail(Code::not_found, "the list went away while it was being scrolled", "tapsight ui");
-    }
+    const int found = TRY(follow_scroller(next.screen, done.view.screen.tree.nodes[done.scroller], axis));
     done.view = std::move(next);
     done.scroller = found;
-    const std::optional<double> room = room_left(done.view.screen.tree.nodes[found], axis, sign);
+    const std::optional<double> room = remaining_distance(done.view.screen.tree.nodes[found], axis, sign);
     done.has_grown = room ? *room >= 1 : content_hash(done.view.screen, found) != content;
     if (done.has_grown) {
       done.at_end = false;
@@ -232,7 +247,7 @@ Result<Scrolled> await_more(Session& session, Scrolled done, Axis axis, double s
 
 Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
                            const ReadRequest& request, bool awaits_more) {
-  const Instant deadline = after(k_longest_scroll);
+  const Instant deadline = after(k_scroll_timeout);
   Scrolled done{std::move(view), 0, false, scroller};
   while (true) {
     Scrolled step =
@@ -269,7 +284,7 @@ std::optional<Reveal> plan_reveal(const Screen& screen, int node) {
       const double middle = frame.centre().along(axis);
       const double distance = middle - area.centre().along(axis);
       const bool outside = middle < area.start(axis) || middle > area.end(axis);
-      const double room = room_left(screen.tree.nodes[scroller], axis, distance).value_or(std::abs(distance));
+      const double room = remaining_distance(screen.tree.nodes[scroller], axis, distance).value_or(std::abs(distance));
       if (outside && scrolls_along(screen, scroller, axis) && room >= 1) {
         return Reveal{scroller, axis, std::round(distance)};
       }
@@ -283,13 +298,12 @@ Result<Scrolled> fling(Session& session, View view, int scroller, Axis axis, dou
   const Stroke drag = plan_drag(view.screen, scroller, axis, std::copysign(1e9, direction), 0, {}).path.strokes[0];
   for (int flings = 0; flings < count; ++flings) {
     TRY(session.touch(lines_path({{drag.front().point, drag.back().point}}, k_fling_time, 4)));
-    TRY(flings + 1 < count ? session.pause(k_between_flings) : Result<>());
+    if (flings + 1 < count) {
+      TRY(session.pause(k_fling_interval));
+    }
   }
-  View next = TRY(session.look({request, k_settle_time, true}));
-  const int found = find_same_scroller(next.screen, view.screen.tree.nodes[scroller], axis);
-  if (found < 0) {
-    return fail(Code::not_found, "the list went away while it was being scrolled", "tapsight ui");
-  }
+  View next = TRY(session.look({request, k_settle_timeout, true}));
+  const int found = TRY(follow_scroller(next.screen, view.screen.tree.nodes[scroller], axis));
   return Scrolled{.view = std::move(next), .scroller = found};
 }
 

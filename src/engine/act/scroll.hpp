@@ -1,19 +1,19 @@
 #pragma once
 
-#include "engine/look/locate.hpp"
+#include "engine/locate/locate.hpp"
 
 namespace tapsight {
 
-inline constexpr Millis k_longest_scroll = 30s;
+inline constexpr Millis k_scroll_timeout = 30s;
 
 struct Scrolled {
   View view;         ///< The screen afterwards.
   double moved = 0;  ///< Positive is down or right.
   bool at_end = false;
   int scroller = -1;        ///< The scroller's node in `view`; -1 if it has gone.
-  bool measured = true;     ///< False if a part of `moved` is only the finger's travel.
-  bool is_loading = false;  ///< It is at the end of what it has, and more may come.
-  bool has_grown = false;   ///< More came while it was at the end.
+  bool measured = true;     ///< False if a part of `moved` is estimated from the finger's travel.
+  bool is_loading = false;  ///< The list is at its end, but more rows may still be loading.
+  bool has_grown = false;   ///< More rows were loaded while the list was at its end.
 };
 
 /// Drags a scroller's content without a fling, measures how far it went, and corrects the rest. With
@@ -31,7 +31,7 @@ struct Reveal {
   double distance = 0;
 };
 
-/// Nothing if the node is already in that area, or if no visible scroller could help.
+/// Returns nullopt if the node is already in that area, or if no visible scroller could help.
 std::optional<Reveal> plan_reveal(const Screen& screen, int node);
 
 /// Flings the content at full speed, `count` times. The distance is not measured.

@@ -8,7 +8,7 @@ namespace tapsight {
 namespace {
 
 /// A target nearer than this many pages is reached just as fast by scrolling page by page.
-constexpr double k_fewest_pages_to_skip = 3;
+constexpr double k_min_pages_to_skip = 3;
 constexpr Millis k_skip_timeout = 60s;
 
 /// Estimates the distance to a label such as "Row 5000", if the similar labels in view are numbered in even steps.
@@ -54,22 +54,22 @@ Result<std::optional<double>> distance_in_tree(Session& session, const Scrolled&
     return std::nullopt;
   }
   const Screen whole = TRY(session.look({request_for(target, true), 0ms})).screen;
-  const std::vector<Entry> matches = match_in(session, whole, target);
-  const int holder = matches.size() == 1 ? whole.places[matches[0].node].scroller : -1;
-  if (holder < 0 || whole.tree.nodes[holder].handle != scroller.handle) {
+  const std::vector<Entry> matches = matching_entries(session, whole, target);
+  const int container = matches.size() == 1 ? whole.places[matches[0].node].scroller : -1;
+  if (container < 0 || whole.tree.nodes[container].handle != scroller.handle) {
     return std::nullopt;
   }
-  return whole.node(matches[0]).frame.centre().along(axis) - whole.places[holder].visible.centre().along(axis);
+  return whole.node(matches[0]).frame.centre().along(axis) - whole.places[container].visible.centre().along(axis);
 }
 
 /// A hint for the error if some label contains the target's text; otherwise empty.
 std::string partial_match_hint(const Screen& screen, const Target& target) {
-  const auto holder = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
+  const auto container = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
     return target.kind == Target::Kind::label && fold(entry.label).find(fold(target.spelling)) != std::string::npos;
   });
-  return holder == screen.entries.end()
+  return container == screen.entries.end()
              ? ""
-             : fmt::format("a label must match in full, as {} would", quote(cut(holder->label, 60)));
+             : fmt::format("a label must match in full, as {} would", quote(cut(container->label, 60)));
 }
 
 /// Scrolls quickly to within a page of the target, if its distance can be determined.
@@ -78,7 +78,9 @@ Result<Scrolled> skip_towards(Session& session, Scrolled done, Axis axis, int si
   const ReadRequest request = request_for(target, false);
   std::optional<double> distance = distance_by_numbers(done.view.screen, done.scroller, axis, target);
   const bool numbered = distance.has_value();
-  distance = numbered ? distance : TRY(distance_in_tree(session, done, axis, target));
+  if (!numbered) {
+    distance = TRY(distance_in_tree(session, done, axis, target));
+  }
   const double page = page_distance(done.view.screen, done.scroller, axis);
   double fling_length = 0;
   const Instant deadline = after(k_skip_timeout);
@@ -86,13 +88,15 @@ Result<Scrolled> skip_towards(Session& session, Scrolled done, Axis axis, int si
     // Stop a page short, so that the remaining scroll is in the requested direction.
     const double ahead = std::min(*distance * sign - page, limit - std::abs(done.moved));
     const bool overshot = skips > 0 && *distance * sign < -page / 2;
-    if (!overshot && (ahead < page * (skips == 0 ? k_fewest_pages_to_skip : 1) || done.at_end)) {
+    if (!overshot && (ahead < page * (skips == 0 ? k_min_pages_to_skip : 1) || done.at_end)) {
       break;
     }
     const bool measured = done.view.screen.tree.nodes[done.scroller].position.has_value();
-    const int flings = measured || std::abs(ahead) < std::max(fling_length, page * 8) ? 0
-                       : fling_length == 0                                            ? 1
-                                           : std::min(40, static_cast<int>(std::abs(ahead) / fling_length));
+    int flings = 0;
+    if (!measured && std::abs(ahead) >= std::max(fling_length, page * 8)) {
+      // The first fling measures how far one fling goes.
+      flings = fling_length == 0 ? 1 : std::min(40, static_cast<int>(std::abs(ahead) / fling_length));
+    }
     Scrolled step =
         TRY(flings > 0 ? fling(session, std::move(done.view), done.scroller, axis, ahead * sign, flings, request)
                        : scroll_by(session, std::move(done.view), done.scroller, axis, ahead * sign, request));
@@ -117,21 +121,24 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
                               double limit) {
   const ReadRequest request = request_for(target, false);
   Scrolled done{std::move(view), 0, false, scroller};
-  std::string near;
+  std::string label_hint;
   bool has_skipped = false;
-  for (Instant deadline = after(k_longest_scroll);;) {
+  for (Instant deadline = after(k_scroll_timeout);;) {
     const Screen& screen = done.view.screen;
-    near = near.empty() ? partial_match_hint(screen, target) : near;
-    const std::vector<Entry> matches = match_in(session, screen, target);
-    note_target(session, screen, target);
-    const bool in_sight = !matches.empty() && screen.visible(matches[0]);
-    if (!in_sight && !std::exchange(has_skipped, true)) {
+    if (label_hint.empty()) {
+      label_hint = partial_match_hint(screen, target);
+    }
+    const std::vector<Entry> matches = matching_entries(session, screen, target);
+    record_durable_target(session, screen, target);
+    const bool is_visible = !matches.empty() && screen.visible(matches[0]);
+    if (!is_visible && !has_skipped) {
+      has_skipped = true;
       done = TRY(skip_towards(session, std::move(done), axis, sign, target, limit));
-      deadline = after(k_longest_scroll);
+      deadline = after(k_scroll_timeout);
       continue;
     }
     double distance = sign * std::min(page_distance(screen, done.scroller, axis), limit - std::abs(done.moved));
-    if (in_sight) {
+    if (is_visible) {
       // A partly visible target is scrolled fully into view.
       const Rect& frame = screen.node(matches[0]).frame;
       const Rect area = clear_area(screen, done.scroller);
@@ -141,24 +148,25 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
         return done;
       }
     }
-    const std::string way =
+    const std::string message =
         fmt::format("{} did not appear in {} of scrolling", target.name(), rounded(std::abs(done.moved)));
     if (done.is_loading) {
-      return fail(Code::timeout, way + ", and the list is still loading", "run the command again to go on");
+      return fail(Code::timeout, message + ", and the list is still loading", "run the command again to go on");
     }
     if (done.at_end || std::abs(distance) < 1) {
-      return fail(Code::not_found, way + (done.at_end ? ", which reached the end" : ""),
-                  near.empty() ? "try the other direction, or: tapsight find TEXT" : near);
+      const char* ending = done.at_end ? ", which reached the end" : "";
+      return fail(Code::not_found, message + ending,
+                  label_hint.empty() ? "try the other direction, or: tapsight find TEXT" : label_hint);
     }
     if (passed(deadline)) {
-      return fail(Code::timeout, way, near.empty() ? "run the command again to go on" : near);
+      return fail(Code::timeout, message, label_hint.empty() ? "run the command again to go on" : label_hint);
     }
     Scrolled step = TRY(scroll_by(session, std::move(done.view), done.scroller, axis, distance, request));
-    step.at_end = step.at_end || (!in_sight && std::abs(step.moved) < 1 && !step.is_loading && !step.has_grown);
+    step.at_end = step.at_end || (!is_visible && std::abs(step.moved) < 1 && !step.is_loading && !step.has_grown);
     step.moved += done.moved;
     step.measured = step.measured && done.measured;
     done = std::move(step);
-    if (in_sight) {
+    if (is_visible) {
       return done;
     }
   }

@@ -3,8 +3,8 @@
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
 #include "engine/act/page_forms.hpp"
-#include "engine/act/question.hpp"
-#include "engine/widgets/filled.hpp"
+#include "engine/answer/filled.hpp"
+#include "engine/proof/dialog_guards.hpp"
 #include "gesture/paths.hpp"
 #include "screen/query/dates.hpp"
 
@@ -25,7 +25,7 @@ Result<Found> focus_field(Session& session, Found found) {
     return found;
   }
   TRY(session.touch(press_path({found.entry.tap})));
-  View view = TRY(session.look({.max_wait = k_aiming_time, .after_input = true}));
+  View view = TRY(session.look({.max_wait = k_aim_timeout, .after_input = true}));
   // The tap may open a screen with its own field, as search boxes do. Focus in any other field is an error.
   const Entry* focus = focused_field(view.screen);
   if (focus == nullptr || (focus->uid != found.entry.uid && found.view.screen.entry_with_uid(focus->uid) != nullptr)) {
@@ -38,24 +38,24 @@ Result<Found> focus_field(Session& session, Found found) {
 }
 
 Result<Found> field_at_focus(Session& session) {
-  View view = TRY(session.look({.max_wait = k_aiming_time}));
+  View view = TRY(session.look({.max_wait = k_aim_timeout}));
   const Entry* focus = focused_field(view.screen);
   if (focus == nullptr) {
     return fail(Code::no_focus, "no text field has the focus",
                 "tapsight fill TARGET TEXT; for a canvas that takes keys, add --blind");
   }
-  Entry field = TRY(as_text_field(view.screen, *focus));
+  Entry field = TRY(resolve_text_field(view.screen, *focus));
   Found found{std::move(view), std::move(field)};
-  TRY(refuse_changed_subject(session, found));
+  TRY(refuse_changed_context(session, found));
   return found;
 }
 
 Result<> type_slowly(Session& session, std::string_view text) {
-  constexpr Millis k_between_keys = 80ms;
+  constexpr Millis k_key_interval = 80ms;
   while (!text.empty()) {
     const size_t length = character_offset(text, 1);
     TRY(session.type(text.substr(0, length)));
-    TRY(session.pause(k_between_keys));
+    TRY(session.pause(k_key_interval));
     text.remove_prefix(length);
     if (!text.empty() && focused_field(TRY(session.look({.max_wait = 0ms})).screen) == nullptr) {
       return fail(Code::no_focus, fmt::format("the field lost the focus, so the last {} characters were not typed",
@@ -79,7 +79,7 @@ std::vector<const Entry*> code_boxes(const Screen& screen, const Entry& field) {
   return boxes;
 }
 
-/// Each box takes a moment to pass the focus on, and keys that come sooner are lost.
+/// Types one character at a time, because keys are lost while a box passes the focus to the next.
 Result<Entered> type_code(Session& session, const Found& first, const TextEntry& entry, const AnswerOptions& options) {
   Entered entered{first.view, ReadBack::unread, first.entry.uid, true};
   uint64_t box = 0;
@@ -92,12 +92,14 @@ Result<Entered> type_code(Session& session, const Found& first, const TextEntry&
                               count_characters(entry.text) - count_characters(rest), count_characters(entry.text)),
                   "tapsight ui");
     }
-    const bool arrived = std::exchange(box, focus->uid) != focus->uid;
-    TRY(arrived && entry.replace && !screen.node(*focus).value.empty() ? session.press(Key::select_all) : Result<>());
+    if (box != focus->uid && entry.replace && !screen.node(*focus).value.empty()) {
+      TRY(session.press(Key::select_all));
+    }
+    box = focus->uid;
     const size_t length = character_offset(rest, 1);
     TRY(session.type(rest.substr(0, length)));
     rest.remove_prefix(length);
-    entered.view = TRY(rest.empty() ? look_for_answer(session, options) : session.look({{}, k_aiming_time, true}));
+    entered.view = TRY(rest.empty() ? look_for_answer(session, options) : session.look({{}, k_aim_timeout, true}));
   }
   const Screen& screen = entered.view.screen;
   const Entry* same = screen.entry_with_uid(first.entry.uid);
@@ -110,7 +112,7 @@ Result<Entered> type_code(Session& session, const Found& first, const TextEntry&
   }
   const bool masked = code == bullets(count_characters(entry.text));
   const std::string before = entry.replace ? "" : first.node().value;
-  const bool in_one_box = judge_typing(before, entry.text, screen.node(*same).value) != ReadBack::lost;
+  const bool in_one_box = compare_typed_text(before, entry.text, screen.node(*same).value) != ReadBack::lost;
   if (!masked && !in_one_box && alphanumerics(code) != alphanumerics(before + entry.text)) {
     return fail(Code::text_mismatch,
                 fmt::format("the boxes did not keep what was typed: they hold {} characters", count_characters(code)),
@@ -127,7 +129,7 @@ bool has_overflowed(const Screen& screen, const Entry& field, const std::string&
     const std::string name = without_digits(entry.label + screen.node(entry).hint);
     if (is_text_field(entry) && entry.node > field.node && !alphanumerics(name).empty() &&
         name != without_digits(field.label + screen.node(field).hint)) {
-      return false;  // That is a field for something else.
+      return false;  // A field with another name is not a part of this one.
     }
     values += is_text_field(entry) && entry.node >= field.node ? alphanumerics(screen.node(entry).value) : "";
     if (!values.empty() && values == alphanumerics(text)) {
@@ -137,7 +139,7 @@ bool has_overflowed(const Screen& screen, const Entry& field, const std::string&
   return false;
 }
 
-/// The field in a later view. An app may draw it anew, and give the new one the focus.
+/// Finds the field in a later view, even if the app has replaced it with an equal one.
 const Entry* same_field(const Screen& screen, const Found& field) {
   if (const Entry* same = screen.entry_with_uid(field.entry.uid)) {
     return same;
@@ -149,12 +151,12 @@ const Entry* same_field(const Screen& screen, const Found& field) {
   return found == screen.entries.end() ? nullptr : &*found;
 }
 
-/// A key press for each line break would let an editor continue a list or indent. A last one is still Enter.
+/// Text with line breaks inside it is inserted at once, because Enter would make an editor indent or continue a list.
 bool is_inserted_whole(const Node& field, const TextEntry& entry) {
   return field.multiline && !entry.paste && !entry.slowly && entry.text.find('\n') < entry.text.size() - 1;
 }
 
-/// Refuses what would fail only after the old text had been erased.
+/// Fails early for a text that cannot be entered, so that the old text is not erased for nothing.
 Result<> check_before_erasing(Session& session, const Found& field, const TextEntry& entry) {
   const Node& node = field.node();
   if (entry.paste) {
@@ -189,9 +191,12 @@ Result<> check_before_erasing(Session& session, const Found& field, const TextEn
 Result<> send_text(Session& session, const Node& field, const TextEntry& entry) {
   if (entry.replace && !field.value.empty()) {
     TRY(session.press(Key::select_all));
+    if (entry.text.empty()) {
+      return session.press(Key::backspace);
+    }
   }
   if (entry.text.empty()) {
-    return entry.replace && !field.value.empty() ? session.press(Key::backspace) : Result<>();
+    return {};
   }
   // A code editor indents and closes brackets in all but pasted text.
   if (field.is_editor && is_inserted_whole(field, entry) && dynamic_cast<Clipboard*>(&session.device()) != nullptr) {
@@ -217,7 +222,7 @@ Result<Entered> set_date_field(Session& session, const Found& field, const TextE
   TRY(set_native_date(session, {field.node().handle}, entry.text));
   View view = TRY(look_for_answer(session, options));
   const Entry* same = same_field(view.screen, field);
-  // The app may put it right a moment later. A month's field keeps the start of a date, and a time's may add to it.
+  // The app may correct the value. A month field keeps only the start of a date, and a time field may add seconds.
   const std::string held = same == nullptr ? wanted : view.screen.node(*same).value;
   if (!held.starts_with(wanted) && (held.empty() || !wanted.starts_with(held))) {
     return fail(Code::text_mismatch, fmt::format("{} holds {}, not {}", field.name(), quote(held), quote(wanted)),
@@ -228,13 +233,16 @@ Result<Entered> set_date_field(Session& session, const Found& field, const TextE
 
 }  // namespace
 
-Result<Entry> as_text_field(const Screen& screen, const Entry& entry) {
+Result<Entry> resolve_text_field(const Screen& screen, const Entry& entry) {
   const std::optional<Entry> field = related_control(screen, entry, is_text_field);
   if (!field) {
-    return fail(Code::no_focus, fmt::format("{} is not a text field", entry_name(screen, entry)),
-                entry.role == Role::select   ? "tapsight select TARGET OPTION"
-                : entry.role == Role::slider ? "tapsight fill TARGET VALUE"
-                                             : "if it opens one, tap it and then use type");
+    const char* hint = "if it opens one, tap it and then use type";
+    if (entry.role == Role::select) {
+      hint = "tapsight select TARGET OPTION";
+    } else if (entry.role == Role::slider) {
+      hint = "tapsight fill TARGET VALUE";
+    }
+    return fail(Code::no_focus, fmt::format("{} is not a text field", entry_name(screen, entry)), hint);
   }
   if (screen.node(*field).readonly) {
     return fail(Code::disabled, fmt::format("{} is read-only", entry_name(screen, *field)),
@@ -252,14 +260,13 @@ const Entry* focused_field(const Screen& screen) {
 Result<bool> submit_entry(Session& session, Entered& entered) {
   const Screen& screen = entered.view.screen;
   const Entry* focus = focused_field(screen);
-  if (entered.took_keys && Contexts(screen).open_dialog() >= 0 &&
+  if (entered.was_typed && Contexts(screen).open_dialog() >= 0 &&
       (focus == nullptr || !screen.place(*focus).cover.empty())) {
-    return with_changes(session, entered.view,
-                        fail(Code::covered, "the text was typed and a dialog came up, so Enter was not pressed",
-                             "answer it with tap, if that is what you want")
-                            .value());
+    return with_screen_diff(session, entered.view,
+                            fail(Code::covered, "the text was typed and a dialog came up, so Enter was not pressed",
+                                 "answer it with tap, if that is what you want"));
   }
-  if (entered.took_keys && focus == nullptr) {
+  if (entered.was_typed && focus == nullptr) {
     return false;
   }
   TRY(refuse_changed_widgets(session, screen));
@@ -271,7 +278,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
                            std::optional<Found> aimed) {
   session.memory().secrets.add(entry.secret ? entry.text : "");
   if (entry.field && !aimed) {
-    aimed = TRY(aim(session, *entry.field, {.wait = entry.wait, .refine = as_text_field}));
+    aimed = TRY(aim(session, *entry.field, {.wait = entry.wait, .refine = resolve_text_field}));
   }
   if (aimed && takes_whole_date(session, aimed->node(), entry)) {
     return set_date_field(session, *aimed, entry, options);
@@ -294,7 +301,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
     std::erase_if(code.text, [&](char c) { return c == ' ' && field.node().max_length == 1; });
     return type_code(session, field, code, options);
   }
-  if (taps_field && !entry.replace && field.node().has_selection) {  // The app selects all as the focus comes.
+  if (taps_field && !entry.replace && field.node().has_selection) {  // The app selected all text on focus.
     TRY(session.press(Key::right));
   }
   if (const Result<> sent = send_text(session, field.node(), entry); !sent) {
@@ -302,7 +309,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
       return Failure(sent.error());
     }
     View view = TRY(look_for_answer(session, options));
-    return with_changes(session, view, sent.error());
+    return with_screen_diff(session, view, Failure(sent.error()));
   }
 
   Entered entered{TRY(look_for_answer(session, options)), ReadBack::unread, field.entry.uid, true};
@@ -315,9 +322,9 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   const std::string value = node.value;
   const std::string name = entry_name(screen, *same);
   const std::string before = entry.replace ? "" : field.node().value;
-  entered.verdict = judge_typing(before, entry.text, value);
+  entered.verdict = compare_typed_text(before, entry.text, value);
   if (entered.verdict == ReadBack::lost && node.is_editor && entry.replace) {
-    entered.verdict = judge_drawn_text(entry.text, value);
+    entered.verdict = compare_editor_text(entry.text, value);
   }
   if (const std::optional<Date> date = parse_iso_date(entry.text);
       date && swaps_day_and_month(value, node.hint, *date)) {
@@ -342,9 +349,10 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   if (entered.verdict != ReadBack::lost) {
     return entered;
   }
-  const std::string holds = secret          ? fmt::format("{} characters", count_characters(value))
-                            : value.empty() ? "nothing"
-                                            : quote(cut(value, 200));
+  std::string holds = value.empty() ? "nothing" : quote(cut(value, 200));
+  if (secret) {
+    holds = fmt::format("{} characters", count_characters(value));
+  }
   return fail(Code::text_mismatch, fmt::format("{} did not keep what was typed: it holds {}", name, holds),
               node.multiline && !entry.paste ? "an editor may indent what is typed; try paste --replace"
                                              : "it may limit the length or the characters; tapsight ui");

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/act/aim.hpp"
-#include "engine/act/read_back.hpp"
-#include "engine/look/answer.hpp"
+#include "engine/answer/answer.hpp"
+#include "engine/values/read_back.hpp"
 
 namespace tapsight {
 
@@ -19,8 +19,8 @@ struct TextEntry {
 struct Entered {
   View view;
   ReadBack verdict = ReadBack::exact;
-  uint64_t widget = 0;  ///< The uid of what was set.
-  bool took_keys = false;
+  uint64_t widget = 0;  ///< The uid of the widget that was set.
+  bool was_typed = false;
 };
 
 /// Presses Enter, unless the typing has brought up a dialog or taken the focus away. False if it was not pressed.
@@ -32,7 +32,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
                            std::optional<Found> aimed = std::nullopt);
 
 /// The text field that an entry refers to, or an error.
-Result<Entry> as_text_field(const Screen& screen, const Entry& entry);
+Result<Entry> resolve_text_field(const Screen& screen, const Entry& entry);
 
 /// The text field that has the focus, or null.
 const Entry* focused_field(const Screen& screen);

@@ -47,14 +47,14 @@ Result<> save_undos(const Session& session, const std::vector<Undo>& undos) {
   return write_file(undo_file(session), json_line({{"version", k_conditions_version}, {"changes", undos}}));
 }
 
-/// Undoes all from the index on, newest first, and goes on past a failure.
+/// Undoes the changes from index `first` on, newest first. Continues after a failure, and returns the first error.
 Result<std::vector<Condition>> undo_from(Session& session, std::vector<Undo> undos, size_t first) {
   std::vector<Condition> undone;
   Result<> outcome;
   for (size_t i = undos.size(); i-- > first;) {
     Adjustable& device = *TRY(adjustable(session));
     const Result<> restored = device.restore_condition(undos[i].which(), undos[i].undo);
-    // A device that refused the change refuses its undoing too.
+    // If the device refused the change, the undo fails too, but there is nothing to undo.
     const auto is_unchanged = [&](const ConditionState& now) { return now.undo == undos[i].undo; };
     if (restored || device.read_condition(undos[i].which(), "", session.cancel()).map(is_unchanged).value_or(false)) {
       undone.insert(undone.begin(), undos[i].which());
@@ -79,10 +79,11 @@ Result<std::map<Condition, ConditionState>> apply_changes(Session& session, cons
     // A device may round a value, or know it by another name.
     const bool is_exact = condition == Condition::appearance || condition == Condition::network ||
                           condition == Condition::animations || condition == Condition::locale;
-    const bool is_far = condition == Condition::font_scale &&
-                        std::abs(parse_number(now.value).value_or(0) - parse_number(value).value_or(0)) > 0.25;
-    const bool is_unmoved = condition == Condition::size && now.value == before.at(condition).value;
-    if (now.value != value && (is_exact || is_far || is_unmoved)) {
+    const bool is_too_different =
+        condition == Condition::font_scale &&
+        std::abs(parse_number(now.value).value_or(0) - parse_number(value).value_or(0)) > 0.25;
+    const bool is_unchanged = condition == Condition::size && now.value == before.at(condition).value;
+    if (now.value != value && (is_exact || is_too_different || is_unchanged)) {
       return fail(Code::unsupported,
                   fmt::format("the device did not take {}={}: it reads {}", condition_name(condition), value,
                               escape(now.value)),
@@ -100,7 +101,7 @@ Result<Adjustable*> adjustable(Session& session) {
 }
 
 Result<std::map<Condition, ConditionState>> change_conditions(Session& session, const Conditions& wanted,
-                                                              Lasting lasting) {
+                                                              Lifetime lifetime) {
   std::vector<Undo> undos = TRY(load_undos(session));
   const size_t earlier = undos.size();
   std::map<Condition, ConditionState> before;
@@ -119,7 +120,7 @@ Result<std::map<Condition, ConditionState>> change_conditions(Session& session, 
     return states;
   }
   session.note_change();
-  if (lasting == Lasting::until_reset) {  // Only the first change of each knows what the device had.
+  if (lifetime == Lifetime::until_reset) {  // Keep the first change of each condition, which has the original value.
     std::vector<Undo> firsts;
     for (Undo& one : undos) {
       const auto is_same = [&](const Undo& other) { return other.condition == one.condition && other.app == one.app; };
@@ -133,9 +134,9 @@ Result<std::map<Condition, ConditionState>> change_conditions(Session& session, 
   return states;
 }
 
-Result<std::vector<Condition>> undo_conditions(Session& session, Lasting lasting) {
+Result<std::vector<Condition>> undo_conditions(Session& session, Lifetime lifetime) {
   const std::vector<Undo> undos = TRY(load_undos(session));
-  const auto first = lasting == Lasting::briefly ? std::ranges::find(undos, true, &Undo::brief) : undos.begin();
+  const auto first = lifetime == Lifetime::temporary ? std::ranges::find(undos, true, &Undo::brief) : undos.begin();
   if (first == undos.end()) {
     return std::vector<Condition>();
   }
@@ -144,7 +145,7 @@ Result<std::vector<Condition>> undo_conditions(Session& session, Lasting lasting
 }
 
 void undo_interrupted_changes(Session& session) {
-  const Result<std::vector<Condition>> undone = undo_conditions(session, Lasting::briefly);
+  const Result<std::vector<Condition>> undone = undo_conditions(session, Lifetime::temporary);
   std::vector<std::string> names;
   std::ranges::transform(undone.value_or(std::vector<Condition>()), std::back_inserter(names), condition_name);
   if (!undone) {

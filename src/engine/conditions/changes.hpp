@@ -3,28 +3,29 @@
 #include "device/conditions.hpp"
 #include "engine/session.hpp"
 
-// Changes a device's conditions. How to undo each is on disk before it is made, so a crash loses nothing.
+// Changes a device's conditions. The original values are saved to disk first, so that a crash loses nothing.
 
 namespace tapsight {
 
-enum class Lasting {
+enum class Lifetime {
   until_reset,  ///< The user asked for it.
-  briefly,      ///< The command that made it undoes it. One that is found later was left by a crash.
+  temporary,    ///< The command undoes the change before it ends, unless it crashes.
 };
 
 Result<Adjustable*> adjustable(Session& session);
 
-/// Makes all the changes or none, and gives the conditions as they then read.
+/// Makes all the changes or none, and returns the new states of the conditions.
 Result<std::map<Condition, ConditionState>> change_conditions(Session& session, const Conditions& wanted,
-                                                              Lasting lasting);
+                                                              Lifetime lifetime);
 
-/// Undoes the brief changes, and with `until_reset` the others too. Gives their conditions. What fails stays on record.
-Result<std::vector<Condition>> undo_conditions(Session& session, Lasting lasting);
+/// Undoes the temporary changes, and with `until_reset` all changes. Returns the conditions that were restored. A
+/// change that cannot be undone stays in the file.
+Result<std::vector<Condition>> undo_conditions(Session& session, Lifetime lifetime);
 
-/// For a process that takes over a device. It leaves a notice if there was anything to undo.
+/// Undoes the temporary changes that a crashed process left behind, and adds a notice if there were any.
 void undo_interrupted_changes(Session& session);
 
-/// Those that `undo_conditions` would put back.
+/// The conditions that `undo_conditions` would restore.
 Result<std::set<Condition>> changed_conditions(const Session& session);
 
 }  // namespace tapsight

@@ -44,19 +44,36 @@ Result<Inspected> inspect(Session& session, Millis max_wait, bool after_change, 
   return Inspected{std::move(view), std::move(listed)};
 }
 
-/// A larger screen brings more into view, whose faults it has not caused. Nor does any condition leak a value.
+/// A larger screen brings old faults into view, so a fault is blamed only on a condition that can cause its kind.
+bool can_cause(Condition condition, const std::string& rule) {
+  if (condition == Condition::appearance) {
+    return rule == "contrast" || rule == "broken-image";
+  }
+  if (rule == "leaked-value") {
+    return condition == Condition::locale;
+  }
+  return rule != "contrast" && rule != "no-name" && rule != "broken-image";
+}
+
 bool is_caused_by(Condition condition, const Json& fault, const Inspected& before) {
   const std::string rule = text_at(fault, "rule");
+  // Text that was already faint counts as a new fault if it has become unreadable.
+  const bool is_unreadable = rule == "contrast" && !(parse_number(split(text_at(fault, "detail"), ':')[0]) > 2);
   const auto is_same = [&](const Json& old) {
-    return (fault_key(old) == fault_key(fault) &&
-            (rule != "contrast" || parse_number(split(text_at(fault, "detail"), ':')[0]) > 2 ||
-             old["detail"] == fault["detail"])) ||
-           (old["rule"] == rule && (rule == "contrast" || rule == "small-target") && old["detail"] == fault["detail"]);
+    const bool same_detail = old["detail"] == fault["detail"];
+    return (fault_key(old) == fault_key(fault) && (!is_unreadable || same_detail)) ||
+           (old["rule"] == rule && (rule == "contrast" || rule == "small-target") && same_detail);
   };
-  const bool may_be = condition == Condition::appearance ? rule == "contrast" || rule == "broken-image"
-                      : rule == "leaked-value"           ? condition == Condition::locale
-                                               : rule != "contrast" && rule != "no-name" && rule != "broken-image";
-  return may_be && std::ranges::none_of(before.faults, is_same);
+  return can_cause(condition, rule) && std::ranges::none_of(before.faults, is_same);
+}
+
+/// Leaves the condition set, for the caller to undo.
+Result<Inspected> inspect_under(Session& session, Condition condition, const char* value, Millis max_wait) {
+  if (TRY(TRY(adjustable(session))->read_condition(condition, value, session.cancel())).needs_restart) {
+    return fail(Code::unsupported, "an app sees it only when it starts");
+  }
+  TRY(change_conditions(session, {{condition, value}}, Lifetime::temporary));
+  return inspect(session, max_wait, true, condition == Condition::appearance, false);
 }
 
 }  // namespace
@@ -66,26 +83,22 @@ Result<Inspected> inspect_screen(Session& session, Millis max_wait, bool give_re
 }
 
 Result<Sweep> sweep_screen(Session& session, Millis max_wait) {
-  Adjustable& device = *TRY(adjustable(session));
+  TRY(adjustable(session));
   const Inspected before = TRY(inspect_screen(session, max_wait, false));
   Sweep sweep{.own = before.faults.size()};
-  for (const auto& swept : k_swept_conditions) {
-    const auto [condition, value] = swept;
+  for (const auto& [condition, value] : k_swept_conditions) {
     const std::string name = condition_name(condition) + "=" + value;
-    const Result<ConditionState> state = device.read_condition(condition, value, session.cancel());
-    const Result<Inspected> now =
-        !state ? Failure(state.error())
-        : state->needs_restart
-            ? fail(Code::unsupported, "an app sees it only when it starts")
-            : change_conditions(session, {swept}, Lasting::briefly).and_then([&](const auto& /*states*/) {
-                return inspect(session, max_wait, true, swept.first == Condition::appearance, false);
-              });
-    TRY(undo_conditions(session, Lasting::briefly));
-    if (!now && now.error().code != Code::unsupported) {
-      return Failure(now.error());
+    const Result<Inspected> now = inspect_under(session, condition, value, max_wait);
+    TRY(undo_conditions(session, Lifetime::temporary));
+    if (!now) {
+      if (now.error().code != Code::unsupported) {
+        return Failure(now.error());
+      }
+      sweep.skipped.push_back(fmt::format("{} ({})", name, now.error().message));
+      continue;
     }
-    (now ? sweep.tried : sweep.skipped).push_back(now ? name : fmt::format("{} ({})", name, now.error().message));
-    for (Json fault : now ? now->faults : Json::array()) {
+    sweep.tried.push_back(name);
+    for (Json fault : now->faults) {
       if (is_caused_by(condition, fault, before)) {
         fault["condition"] = name;
         sweep.added.push_back(std::move(fault));

@@ -6,7 +6,7 @@ namespace tapsight {
 
 struct Inspected {
   View view;
-  Json faults;  ///< As `fault_json` gives them.
+  Json faults;  ///< In the format of `fault_json`.
 };
 
 /// Looks at the screen once it is idle, and finds its faults. With `give_refs`, their elements are recorded as shown.
@@ -14,12 +14,12 @@ Result<Inspected> inspect_screen(Session& session, Millis max_wait, bool give_re
 
 struct Sweep {
   Json added = Json::array();  ///< The faults that the screen did not have before, each with its `condition`.
-  size_t own = 0;              ///< How many it has as it is.
+  size_t own = 0;              ///< How many faults the screen has with no condition changed.
   std::vector<std::string> tried;
   std::vector<std::string> skipped;  ///< Each with the reason.
 };
 
-/// Inspects the screen under each condition in turn, and puts the device back, also after an error.
+/// Inspects the screen under each condition in turn, and restores the device, even after an error.
 Result<Sweep> sweep_screen(Session& session, Millis max_wait);
 
 }  // namespace tapsight

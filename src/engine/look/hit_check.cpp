@@ -34,7 +34,7 @@ Result<bool> is_still_there(HitTester& tester, const Node& node, Point point, co
          hit.selected == node.selected;
 }
 
-Result<bool> has_come_to_rest(HitTester& tester, const Tree& tree, const SeenTree& before, const Cancel& cancel) {
+Result<bool> has_stopped_moving(HitTester& tester, const Tree& tree, const SeenTree& before, const Cancel& cancel) {
   const std::vector<Place> places = locate_nodes(tree);
   int sample = -1;
   bool anything_new = false;
@@ -44,7 +44,7 @@ Result<bool> has_come_to_rest(HitTester& tester, const Tree& tree, const SeenTre
       continue;
     }
     anything_new = true;
-    // A bar's title is in place while the content below it still slides.
+    // Prefer an element in the content, because a bar's title is in place while the content still slides.
     const auto in_content = [&](int one) { return places[one].scroller >= 0; };
     if (places[i].is_clear() && places[i].visible == node.frame && !node.label.empty() &&
         (sample < 0 || (in_content(i) && !in_content(sample)))) {

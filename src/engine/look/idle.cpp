@@ -4,37 +4,41 @@
 
 namespace tapsight {
 
-std::vector<Pending::Kind> blocking_kinds(const IdleQuestion& question) {
+std::vector<Pending::Kind> blocking_kinds(const IdleContext& context) {
   using Kind = Pending::Kind;
   std::vector kinds{Kind::busy, Kind::loading, Kind::motion, Kind::unconfirmed, Kind::request, Kind::timer};
-  if (question.for_picture) {
+  if (context.for_picture) {
     kinds.push_back(Kind::cosmetic);
   }
   return kinds;
 }
 
-IdleDecision decide_idle(std::span<const Pending> pending, const IdleQuestion& question) {
+IdleDecision decide_idle(std::span<const Pending> pending, const IdleContext& context) {
   using Kind = Pending::Kind;
-  std::vector<Kind> awaited = blocking_kinds(question);
-  std::vector<Kind> named;
-  // The time of a toast or a countdown belongs to the caller, who may want to act before it ends.
-  if (question.offer != Offer::toast) {
-    std::vector<Kind>& kinds = question.offer == Offer::none ? awaited : named;
-    if (question.after_input) {
+  std::vector<Kind> awaited = blocking_kinds(context);
+  std::vector<Kind> reported;
+  // Do not wait for a toast or a countdown to end, because the caller may want to act on it.
+  if (context.transient_ui != TransientUi::toast) {
+    std::vector<Kind>& kinds = context.transient_ui == TransientUi::none ? awaited : reported;
+    if (context.after_input) {
       kinds.push_back(Kind::spinner);
     }
-    if (question.awaits_slow_work) {
+    if (context.awaits_slow_work) {
       kinds.push_back(Kind::slow_timer);
     }
   }
   // A screen that stays blank is not waited for again, but it is never settled.
-  (question.was_blank && !question.after_input ? named : awaited).push_back(Kind::blank);
+  if (context.was_blank && !context.after_input) {
+    reported.push_back(Kind::blank);
+  } else {
+    awaited.push_back(Kind::blank);
+  }
   for (const Kind kind : awaited) {
     if (const auto found = std::ranges::find(pending, kind, &Pending::kind); found != pending.end()) {
-      return {question.is_late ? IdleDecision::Step::report : IdleDecision::Step::wait, found->what};
+      return {context.timed_out ? IdleDecision::Step::report : IdleDecision::Step::wait, found->what};
     }
   }
-  const auto found = std::ranges::find_first_of(pending, named, {}, &Pending::kind);
+  const auto found = std::ranges::find_first_of(pending, reported, {}, &Pending::kind);
   return found == pending.end() ? IdleDecision() : IdleDecision{IdleDecision::Step::report, found->what};
 }
 

@@ -8,17 +8,17 @@
 
 namespace tapsight {
 
-/// What an action has brought up that may go away by itself.
-enum class Offer { none, control, toast };
+/// UI that an action has opened and that may disappear by itself, such as an Undo button.
+enum class TransientUi { none, control, toast };
 
 /// Why the screen is being read, and what has happened on it so far.
-struct IdleQuestion {
+struct IdleContext {
   bool after_input = false;
   bool awaits_slow_work = false;  ///< An action's answer follows.
   bool for_picture = false;
   bool was_blank = false;  ///< The last look was blank too.
-  Offer offer = Offer::none;
-  bool is_late = false;  ///< The deadline has passed.
+  TransientUi transient_ui = TransientUi::none;
+  bool timed_out = false;  ///< The deadline has passed.
 };
 
 struct IdleDecision {
@@ -29,14 +29,14 @@ struct IdleDecision {
 };
 
 /// The kinds of pending work that are waited for whatever the screen shows. A device may block until none is left.
-std::vector<Pending::Kind> blocking_kinds(const IdleQuestion& question);
+std::vector<Pending::Kind> blocking_kinds(const IdleContext& context);
 
-IdleDecision decide_idle(std::span<const Pending> pending, const IdleQuestion& question);
+IdleDecision decide_idle(std::span<const Pending> pending, const IdleContext& context);
 
 /// Whether a second look, which awaits slow work, could show more.
 bool has_slow_work(std::span<const Pending> pending);
 
-/// What an answer must name although it was not waited for; usually empty. A timer is named only if nothing changed.
+/// Pending work that was not waited for, but must be reported. Usually empty. Timers count only if nothing changed.
 std::string unawaited_work(std::span<const Pending> pending, bool changed);
 
 }  // namespace tapsight

@@ -2,24 +2,24 @@
 
 #include "base/text.hpp"
 #include "device/abilities.hpp"
-#include "engine/look/offer.hpp"
+#include "engine/look/transient_ui.hpp"
 #include "screen/identity/fingerprint.hpp"
 #include "screen/layout/order.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr Millis k_between_reads = 80ms;
+constexpr Millis k_settle_poll_interval = 80ms;
 /// An app may take a moment before it visibly reacts to input.
 constexpr Millis k_quiet_after_input = 250ms;
-/// Where one read is to serve as the answer, the app gets this long before it.
-constexpr Millis k_head_start = 160ms;
+/// On a device that is read only once after input, the read comes this long after the input.
+constexpr Millis k_delay_before_single_read = 160ms;
 /// A hit test shows motion only if it comes a few frames after the read began.
 constexpr Millis k_few_frames = 60ms;
 
-/// Adds what the tree and the app's kit say, on every platform.
-void add_signs(Reading& reading, const Settling& settling) {
-  const Signs signs = signs_in(reading.tree);
+/// Adds the pending work that the tree or the app's kit shows.
+void add_signs(Reading& reading, const SettleOptions& settling) {
+  const BusySigns signs = find_busy_signs(reading.tree);
   // A page reports its own loading, so a spinner that it opens with is probably permanent.
   const bool may_spin = !(settling.before.opened && reading.tree.conventions.is_document);
   // A spinner in the top bar of a new screen may be permanent too.
@@ -51,48 +51,51 @@ class EqualTrees {
  public:
   explicit EqualTrees(Millis quiet) : m_quiet(quiet) {}
 
-  bool are_stable(const Tree& tree, Instant asked) {
-    if (const uint64_t shape = layout_hash(tree); std::exchange(m_shape, shape) != shape) {
-      m_since = asked;
+  bool are_stable(const Tree& tree, Instant read_start) {
+    if (const uint64_t hash = layout_hash(tree); hash != m_hash) {
+      m_hash = hash;
+      m_since = read_start;
       return false;
     }
-    return asked - m_since >= m_quiet;
+    return read_start - m_since >= m_quiet;
   }
 
-  void restart() { m_shape = 0; }
+  void restart() { m_hash = 0; }
 
  private:
   Millis m_quiet;
-  uint64_t m_shape = 0;
+  uint64_t m_hash = 0;
   Instant m_since;
 };
 
-/// A tree costs far more than a hit test, so this spares the second read that `EqualTrees` needs.
-Result<bool> is_idle_by_hit_test(HitTester& tester, const Tree& tree, const Settling& settling, Instant asked,
+/// A tree costs far more than a hit test, so this avoids the second read that `EqualTrees` needs.
+Result<bool> is_idle_by_hit_test(HitTester& tester, const Tree& tree, const SettleOptions& settling, Instant read_start,
                                  const Cancel& cancel) {
   if (!settling.look.after_input) {
     return layout_hash(tree) == settling.seen->idle_layout;
   }
-  cancel.wait_until(asked + k_few_frames);
-  return has_come_to_rest(tester, tree, *settling.seen, cancel);
+  cancel.wait_until(read_start + k_few_frames);
+  return has_stopped_moving(tester, tree, *settling.seen, cancel);
 }
 
 }  // namespace
 
 uint64_t layout_hash(const Tree& tree) {
-  uint64_t shape = 1;
+  uint64_t hash = 1;
   for (const Node& node : tree.nodes) {
     // A spinner's frame may grow as it turns, and a clock's as its digits change.
     const bool drifts = node.role == Role::progress || (!node.touchable() && without_digits(node.label) != node.label);
-    shape = node.role == Role::text_field ? hash_text(node.value, shape) : shape;
-    shape = mix(hash_text(without_digits(node.label), shape), node.role, node.checked, rounded(node.frame.centre().y),
-                drifts ? 0 : rounded(node.frame.x));
+    if (node.role == Role::text_field) {
+      hash = hash_text(node.value, hash);
+    }
+    hash = mix(hash_text(without_digits(node.label), hash), node.role, node.checked, rounded(node.frame.centre().y),
+               drifts ? 0 : rounded(node.frame.x));
   }
-  return shape;
+  return hash;
 }
 
-Signs signs_in(const Tree& tree) {
-  Signs signs{.blank = true};
+BusySigns find_busy_signs(const Tree& tree) {
+  BusySigns signs{.blank = true};
   const double band = band_height(tree.screen);
   for (const Node& node : tree.nodes) {
     if (!node.hidden && !(node.measured ? node.measured->visible : node.frame.intersect(tree.screen)).empty()) {
@@ -104,7 +107,7 @@ Signs signs_in(const Tree& tree) {
           (!tree.conventions.has_status_bar || node.frame.centre().y > band / 3)) {
         signs.title = hash_text(without_digits(node.label));
       }
-      // A native app's surface is there before its first frame, whereas a page adds a picture when it has one.
+      // Only a page's pictures count as content, because a native surface exists before its first frame is drawn.
       const bool is_picture =
           node.origin.web && (node.role == Role::image || node.role == Role::canvas ||
                               (node.role == Role::web_view && node.end == &node - tree.nodes.data() + 1));
@@ -117,12 +120,12 @@ Signs signs_in(const Tree& tree) {
   return signs;
 }
 
-Result<Settled> read_settled(Device& device, const Settling& settling, const Cancel& cancel) {
+Result<Settled> read_settled(Device& device, const SettleOptions& settling, const Cancel& cancel) {
   using Kind = Pending::Kind;
-  const Look& look = settling.look;
-  IdleQuestion question{look.after_input, look.awaits_slow_work, look.for_picture, settling.before.blank};
+  const LookOptions& look = settling.look;
+  IdleContext context{look.after_input, look.awaits_slow_work, look.for_picture, settling.before.blank};
   ReadRequest request = look.request;
-  request.awaited = blocking_kinds(question);
+  request.awaited = blocking_kinds(context);
   if (look.max_wait == 0ms) {
     Reading reading = TRY(device.read(request, cancel));
     add_signs(reading, settling);
@@ -131,32 +134,36 @@ Result<Settled> read_settled(Device& device, const Settling& settling, const Can
     return Settled{std::move(reading), std::move(reason)};
   }
   auto* detector = dynamic_cast<IdleDetector*>(&device);
-  detector = detector != nullptr && detector->detects_idle(cancel) ? detector : nullptr;
+  if (detector != nullptr && !detector->detects_idle(cancel)) {
+    detector = nullptr;
+  }
   EqualTrees trees(look.after_input && detector == nullptr ? k_quiet_after_input : 0ms);
   auto* tester = settling.seen != nullptr ? dynamic_cast<HitTester*>(&device) : nullptr;
   if (tester != nullptr && detector == nullptr && look.after_input) {
-    device.idle(std::min(std::max(after(k_between_reads), settling.last_input + k_head_start), settling.deadline),
+    device.idle(std::min(std::max(after(k_settle_poll_interval), settling.last_input + k_delay_before_single_read),
+                         settling.deadline),
                 cancel);
   }
   std::string missed_tap;
-  for (bool again = false;; again = true) {
-    const Instant asked = Clock::now();
-    Reading reading = TRY(detector != nullptr
-                              ? detector->read_when_idle(request, look.after_input || again, settling.deadline, cancel)
-                              : device.read(request, cancel));
-    reading.missed_tap = missed_tap += reading.missed_tap;  // A device says so once.
+  for (bool is_retry = false;; is_retry = true) {
+    const Instant read_start = Clock::now();
+    Reading reading = TRY(
+        detector != nullptr ? detector->read_when_idle(request, look.after_input || is_retry, settling.deadline, cancel)
+                            : device.read(request, cancel));
+    missed_tap += reading.missed_tap;  // A device reports a missed tap only once.
+    reading.missed_tap = missed_tap;
     add_signs(reading, settling);
     if (settling.before_input != nullptr && (has_kind(reading, Kind::spinner) || has_kind(reading, Kind::slow_timer))) {
-      question.offer = offer_in(reading, *settling.before_input);
+      context.transient_ui = find_transient_ui(reading, *settling.before_input);
     }
     const bool needs_equal_trees = detector == nullptr || has_kind(reading, Kind::unconfirmed);
     drop_kind(reading, Kind::unconfirmed);
-    if (decide_idle(reading.pending, question).step == IdleDecision::Step::wait) {
+    if (decide_idle(reading.pending, context).step == IdleDecision::Step::wait) {
       trees.restart();
     } else if (needs_equal_trees) {
-      const bool is_still =
-          trees.are_stable(reading.tree, asked) ||
-          (tester != nullptr && !again && TRY(is_idle_by_hit_test(*tester, reading.tree, settling, asked, cancel)));
+      const bool is_still = trees.are_stable(reading.tree, read_start) ||
+                            (tester != nullptr && !is_retry &&
+                             TRY(is_idle_by_hit_test(*tester, reading.tree, settling, read_start, cancel)));
       if (!is_still) {
         reading.pending.push_back({Kind::motion, "the screen keeps changing"});
       } else if (detector == nullptr) {
@@ -165,14 +172,15 @@ Result<Settled> read_settled(Device& device, const Settling& settling, const Can
     } else if (tester != nullptr && layout_hash(reading.tree) == settling.seen->idle_layout) {
       drop_kind(reading, Kind::looping);  // Nothing has moved since the last look.
     }
-    question.is_late = passed(settling.deadline);
-    IdleDecision decision = decide_idle(reading.pending, question);
+    context.timed_out = passed(settling.deadline);
+    IdleDecision decision = decide_idle(reading.pending, context);
     if (decision.step != IdleDecision::Step::wait) {
       return Settled{std::move(reading), std::move(decision.reason)};
     }
     // A device that detects idleness has waited for a few frames by itself.
-    device.idle(std::min(after(detector == nullptr ? k_between_reads : k_between_reads / 4), settling.deadline),
-                cancel);
+    device.idle(
+        std::min(after(detector == nullptr ? k_settle_poll_interval : k_settle_poll_interval / 4), settling.deadline),
+        cancel);
     if (cancel.raised()) {
       return fail(Code::cancelled, "cancelled");
     }

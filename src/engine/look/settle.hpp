@@ -7,18 +7,18 @@
 namespace tapsight {
 
 /// The signs in a tree that the app is still busy.
-struct Signs {
+struct BusySigns {
   int spinners = 0;
   int spinners_in_bar = 0;  ///< How many of the spinners are in the top bar.
   uint64_t title = 0;
-  bool blank = false;   ///< Nothing to read or press.
+  bool blank = false;   ///< The screen has nothing to read or press.
   bool opened = false;  ///< Another app or page has been opened since this look.
 };
 
-struct Settling {
-  Look look;
+struct SettleOptions {
+  LookOptions look;
   Instant deadline;
-  Signs before;                         ///< From the previous look. Signs that were already there are not waited for.
+  BusySigns before;                     ///< From the previous look. Signs that were already there are not waited for.
   const Shown* before_input = nullptr;  ///< The screen before this command's input, if it has sent any.
   const SeenTree* seen = nullptr;
   Instant last_input;
@@ -32,9 +32,9 @@ struct Settled {
 /// Equal for two reads of a screen that is not moving.
 uint64_t layout_hash(const Tree& tree);
 
-Signs signs_in(const Tree& tree);
+BusySigns find_busy_signs(const Tree& tree);
 
-/// Reads until `decide_idle` is content with what the device and the tree say is pending.
-Result<Settled> read_settled(Device& device, const Settling& settling, const Cancel& cancel);
+/// Reads the screen until `decide_idle` finds nothing more to wait for.
+Result<Settled> read_settled(Device& device, const SettleOptions& settling, const Cancel& cancel);
 
 }  // namespace tapsight

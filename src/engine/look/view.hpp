@@ -6,32 +6,32 @@
 
 namespace tapsight {
 
-inline constexpr Millis k_settle_time = 5s;
+inline constexpr Millis k_settle_timeout = 5s;
 
 /// The wait before an action is shorter, since the action itself checks that its target is not moving.
-inline constexpr Millis k_aiming_time = 1500ms;
+inline constexpr Millis k_aim_timeout = 1500ms;
 
 /// One read of the screen, laid out and with its elements identified. Its texts are not masked.
 struct View {
   Screen screen;
-  std::string unsettled;                 ///< What the look gave up waiting for; empty if the screen is idle.
-  std::vector<Pending> pending;          ///< All that is going on, awaited or not.
-  std::vector<std::string> brief_texts;  ///< What the latest input brought up, and has gone again.
+  std::string unsettled;                 ///< What was still pending at the timeout; empty if the screen is idle.
+  std::vector<Pending> pending;          ///< All pending work, whether or not it was waited for.
+  std::vector<std::string> brief_texts;  ///< Texts that appeared after the latest input, and have gone again.
   bool restyled = false;                 ///< The last touch has changed how its target is drawn.
-  std::string missed_tap;                ///< The tag of what took the last tap, after its target had moved away.
+  std::string missed_tap;                ///< The tag of the element that got the last tap, if the target moved.
   AppState app;
   std::optional<ProbeStats> probed;  ///< On a device that can hit-test.
-  Instant read_at;                   ///< When the tree came, which is before any hit tests.
+  Instant read_at;                   ///< When the tree was read, which is before any hit tests.
 
   bool has(Pending::Kind kind) const { return std::ranges::count(pending, kind, &Pending::kind) > 0; }
 };
 
-struct Look {
+struct LookOptions {
   ReadRequest request;
-  Millis max_wait = k_settle_time;  ///< 0 reads at once.
+  Millis max_wait = k_settle_timeout;  ///< 0 reads at once.
   bool after_input = false;
-  bool checks_target = false;     ///< `confirm` follows, so recovery need not check anything that it found before.
-  bool doubts_all = false;        ///< Nothing that an earlier look found may be assumed.
+  bool confirms_target = false;   ///< `Session::confirm` follows, so recovery can trust its cache.
+  bool ignore_cache = false;      ///< Results of earlier looks are not reused.
   bool awaits_slow_work = false;  ///< An action's answer follows, so the slow work that it began must end too.
   bool for_picture = false;       ///< A screenshot follows, so purely visual animations must end too.
 };

@@ -4,14 +4,14 @@
 
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
-#include "engine/act/read_back.hpp"
+#include "engine/values/read_back.hpp"
 #include "screen/identity/line.hpp"
 #include "screen/render/outline.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_notices = 5;
+constexpr size_t k_max_notices = 5;
 
 /// An error's message and the innermost frames of its trace, which are given by file name alone.
 std::string error_summary(const std::string& trace, int frames) {
@@ -19,7 +19,7 @@ std::string error_summary(const std::string& trace, int frames) {
   std::string summary = cut(lines[0], 200);
   int count = 0;
   for (const std::string& line : lines) {
-    // A frame with no file is of no use, and may be our own wrapper's.
+    // A frame with no file is of no use, and may belong to the page agent.
     if (count < frames && squash(line).starts_with("at ") && line.find("(<anonymous>:") == std::string::npos) {
       std::string place = squash(line.substr(line.find_last_of("/( ") + 1));
       std::erase(place, ')');
@@ -36,7 +36,7 @@ std::string Notice::line() const {
 }
 
 bool Journal::check_field(std::string_view typed, std::string_view now) {
-  const bool has_changed = !still_holds(typed, now);
+  const bool has_changed = !has_same_meaning(typed, now);
   if (has_changed) {
     notify({"field", describe_rewrite(typed, now)});
   }
@@ -44,32 +44,40 @@ bool Journal::check_field(std::string_view typed, std::string_view now) {
 }
 
 void Journal::add(Report report) {
-  if (report.kind == Report::Kind::rewrite) {
-    if (check_field(report.typed, report.text)) {
-      last_rewrite = std::move(report);
-    }
-    return;
+  using Kind = Report::Kind;
+  switch (report.kind) {
+    case Kind::rewrite:
+      if (check_field(report.typed, report.text)) {
+        last_rewrite = std::move(report);
+      }
+      return;
+    case Kind::chooser:
+      notify({"chooser", std::move(report.text)});
+      return;
+    case Kind::download:
+      notify({"download", std::move(report.text)});
+      return;
+    case Kind::request:
+      notify({"request", std::move(report.text)});
+      return;
+    case Kind::toast:
+      notify({"toast", squash(without_glyphs(report.text))});
+      return;
+    case Kind::note:
+      notify({"device", squash(without_glyphs(report.text))});
+      return;
+    default:
+      break;
   }
-  if (report.kind == Report::Kind::chooser) {
-    notify({"chooser", std::move(report.text)});
-    return;
-  }
-  if (report.kind == Report::Kind::download || report.kind == Report::Kind::request) {
-    notify({report.kind == Report::Kind::download ? "download" : "request", std::move(report.text)});
-    return;
-  }
-  if (report.kind == Report::Kind::toast || report.kind == Report::Kind::note) {
-    notify({report.kind == Report::Kind::toast ? "toast" : "device", squash(without_glyphs(report.text))});
-    return;
-  }
-  report.text = redact_body(report.text);  // The log is saved to disk, which makes this its output.
-  if (report.kind != Report::Kind::log) {
-    const bool crash = report.kind == Report::Kind::crash;
-    notify({crash ? "crash" : "error", error_summary(report.text, crash ? 3 : 1)});
+  report.text = redact_body(report.text);  // The log is saved to disk, so it is redacted now.
+  if (report.kind == Kind::crash) {
+    notify({"crash", error_summary(report.text, 3)});
+  } else if (report.kind != Kind::log) {
+    notify({"error", error_summary(report.text, 1)});
   }
   lines.push_back(std::move(report));
   ++written;
-  if (lines.size() > k_kept_log_lines) {
+  if (lines.size() > k_max_log_lines) {
     lines.pop_front();
   }
 }
@@ -82,7 +90,7 @@ void Journal::mask_prefixes(const std::string& secret, uint64_t first_line) {
          ++at) {
       const auto length =
           static_cast<size_t>(std::ranges::mismatch(secret, std::string_view(text).substr(at)).in1 - secret.begin());
-      // The whole of it, in any of its encodings, is masked at the output.
+      // Only a prefix that ends a word is masked here. The whole secret is masked at the output.
       const size_t end = at + length;
       if (end < text.size() && std::string_view(" \"',)}]\n").find(text[end]) == std::string_view::npos) {
         continue;
@@ -106,7 +114,7 @@ void Journal::notify(Notice notice) {
   if (std::ranges::any_of(notices, [&](const Notice& other) { return other.text == notice.text; })) {
     return;
   }
-  if (notices.size() < k_most_notices || notice.kind == "crash" || notice.kind == "field") {
+  if (notices.size() < k_max_notices || notice.kind == "crash" || notice.kind == "field") {
     notices.push_back(std::move(notice));
   } else {
     ++notices_dropped;
@@ -118,10 +126,12 @@ void Journal::drop_toasts_on(const Screen& screen, const Shown* before) {
     return;
   }
   std::vector<std::string> pieces;  // The texts that the answer prints.
-  std::string rewritten;            // Those of lines that have changed in place, which a live region may be a part of.
+  std::string rewritten;            // The texts of lines that changed in place. A live region may be a part of one.
   std::unordered_map<uint64_t, const ShownLine*> old_lines;
-  for (const ShownLine& line : before == nullptr ? std::span<const ShownLine>() : std::span(before->lines)) {
-    old_lines.emplace(line.uid, &line);
+  if (before != nullptr) {
+    for (const ShownLine& line : before->lines) {
+      old_lines.emplace(line.uid, &line);
+    }
   }
   for (const Entry& entry : screen.entries) {
     const auto old = old_lines.find(entry.uid);

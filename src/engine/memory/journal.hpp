@@ -10,7 +10,7 @@
 
 namespace tapsight {
 
-inline constexpr size_t k_kept_log_lines = 1000;
+inline constexpr size_t k_max_log_lines = 1000;
 
 /// A `!` line that is added to the next answer.
 struct Notice {
@@ -25,21 +25,21 @@ struct Journal {
   std::deque<Report> lines;
   uint64_t written = 0;                        ///< How many lines there have ever been.
   std::map<std::string, uint64_t> read_up_to;  ///< By caller.
-  std::optional<Report> last_rewrite;          ///< The latest that changed a text's meaning. It is not saved.
+  std::optional<Report> last_rewrite;          ///< The app's latest change to the meaning of a typed text. Not saved.
   std::vector<Notice> notices;
   size_t notices_dropped = 0;
 
   void add(Report report);
 
-  /// Gives notice if a field no longer means what was typed in it.
+  /// Adds a notice and returns true if a field's text no longer means what was typed.
   bool check_field(std::string_view typed, std::string_view now);
 
-  /// An app that logs each key has logged every beginning of a secret, from the line with this number on.
+  /// Masks the secret's prefixes in the log from `first_line` on. An app that logs each key press has logged them all.
   void mask_prefixes(const std::string& secret, uint64_t first_line);
   void restart_log();
   void notify(Notice notice);
 
-  /// A toast that is among the lines that have come or changed since `before` needs no notice.
+  /// Drops the notices of toasts that the difference from `before` already prints.
   void drop_toasts_on(const Screen& screen, const Shown* before);
 
   std::vector<Notice> take_notices();

@@ -31,7 +31,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownLine, line, is_control, context, placeme
                                    alone, outdated, renamed, refused, self_changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, shown, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, baseline, lines, filled, quiet_targets, has_quiet_steps, last_use)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowStart, conditions, mocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Overrides, conditions, mocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, lines, written, read_up_to, notices, notices_dropped)
@@ -40,7 +40,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Named, uid, container, looks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Names, given, repeats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PastStep, line, caveat, opens)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, steps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signs, spinners, spinners_in_bar, title, blank, opened)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusySigns, spinners, spinners_in_bar, title, blank, opened)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, records, journal, tuning, names, history, signs, flow_start)
 
 namespace {
@@ -57,7 +57,7 @@ Json read_saved(const Path& folder) {
   return member(saved, "version") == k_memory_version ? saved : Json();
 }
 
-/// The history is masked first, in its own way, so that it can still be played.
+/// In the history, secrets become variables instead of bullets, so that it can still be replayed.
 void write_saved(const Path& folder, Memory& memory, bool only_history) {
   for (PastStep& step : memory.history.steps) {
     step.line = with_variables(memory.secrets, step.line);
@@ -76,7 +76,9 @@ void write_saved(const Path& folder, Memory& memory, bool only_history) {
 bool is_consistent(const Identities& identities) {
   uint64_t uid = 0;
   return std::ranges::all_of(identities.known, [&](const Known& one) {
-    return std::exchange(uid, one.uid) < one.uid && one.uid < identities.next_uid && one.ref < identities.next_ref &&
+    const bool is_ascending = uid < one.uid;
+    uid = one.uid;
+    return is_ascending && one.uid < identities.next_uid && one.ref < identities.next_ref &&
            one.print.title_text < std::ssize(one.print.texts);
   });
 }
@@ -88,7 +90,9 @@ std::string with_variables(Secrets& secrets, std::string_view text, std::string 
   std::string out;
   size_t done = 0;
   for (const Secrets::Span& span : secrets.find(text)) {
-    out += span.begin > done ? written(text.substr(done, span.begin - done)) : "";
+    if (span.begin > done) {
+      out += written(text.substr(done, span.begin - done));
+    }
     out += secrets.variable_for(std::string(text.substr(span.begin, span.end - span.begin)), span.characters == 0);
     done = span.end;
   }
@@ -103,7 +107,7 @@ void forget_unknown_lines(Memory& memory) {
 
 void save_memory(const Path& folder, Memory& memory, Millis max_wait) {
   write_saved(folder, memory, false);
-  pass_secrets_on(folder, memory.secrets, max_wait);
+  hand_over_secrets(folder, memory.secrets, max_wait);
 }
 
 void save_history(const Path& folder, Memory& memory) {

@@ -16,7 +16,7 @@
 namespace tapsight {
 
 /// The conditions and mocks that were in force when a flow began.
-struct FlowStart {
+struct Overrides {
   std::map<std::string, std::string> conditions;
   Json mocks;
 };
@@ -30,8 +30,8 @@ struct Memory {
   ProbeTuning tuning;
   Names names;
   History history;
-  Signs signs;
-  FlowStart flow_start;
+  BusySigns signs;
+  Overrides flow_start;
 };
 
 /// Drops the lines of elements that are no longer remembered from each caller's record.
@@ -43,7 +43,7 @@ void save_memory(const Path& folder, Memory& memory, Millis max_wait);
 /// Saves only the history, for a device that is released because it is idle.
 void save_history(const Path& folder, Memory& memory);
 
-/// The history in what was saved, which stays there.
+/// Reads the saved history, without deleting the file.
 History saved_history(const Path& folder);
 
 /// The text with a variable in place of each secret. `write` formats the rest.

@@ -10,7 +10,7 @@ namespace {
 
 using PrintedTest = std::function<bool(const Entry&)>;
 
-/// Keeps what has been learnt about the element's live parts.
+/// Replaces an element's line, but keeps its counts of live changes.
 void store(Record& record, KnownLine known) {
   KnownLine& slot = record.lines[known.line.uid];
   known.self_changes = std::move(slot.self_changes);
@@ -29,7 +29,7 @@ std::string first_words(const Line& line) {
   return line.texts.empty() ? "" : parts_of({.texts = {line.texts[0]}}).words;
 }
 
-/// The line that tells a repeated control's row from the others: the first with a letter in it, or else the first.
+/// The line that identifies a control's row: the first that has a letter, or else the first.
 const KnownLine* row_name(const Record& record, const KnownLine& known) {
   const KnownLine* name = nullptr;
   for (const uint64_t uid : known.context[Part::row]) {
@@ -45,7 +45,8 @@ const KnownLine* row_name(const Record& record, const KnownLine& known) {
   return name;
 }
 
-/// A control's ref still stands for the row or the question that it was printed with, when those are printed anew.
+/// Marks the controls whose context has changed. A ref means the row or dialog that it was printed with, so the control
+/// itself must be printed again before it can be touched.
 void mark_renamed(Record& record, const std::unordered_set<uint64_t>& changed, std::span<const Part> parts) {
   const auto has_changed = [&](uint64_t uid) { return changed.contains(uid); };
   for (auto& [uid, known] : record.lines) {
@@ -55,7 +56,7 @@ void mark_renamed(Record& record, const std::unordered_set<uint64_t>& changed, s
   }
 }
 
-/// Marks what had changed by itself before the step.
+/// Marks the lines that had changed with no input before the step began.
 void mark_earlier_changes(Record& record, const LinesBefore& before, const Secrets& secrets) {
   for (auto& [uid, known] : record.lines) {
     const auto was = before.lines.find(uid);
@@ -67,12 +68,14 @@ void mark_earlier_changes(Record& record, const LinesBefore& before, const Secre
       known.outdated = false;
     }
   }
-  for (const uint64_t uid : record.baseline ? before.first_view : std::set<uint64_t>()) {
-    record.lines.try_emplace(uid, KnownLine{.line = before.lines.at(uid), .unseen = true});
+  if (record.baseline) {
+    for (const uint64_t uid : before.first_view) {
+      record.lines.try_emplace(uid, KnownLine{.line = before.lines.at(uid), .unseen = true});
+    }
   }
 }
 
-/// Marks the repeated controls whose row has become another. A ref must not follow them there.
+/// Marks the repeated controls that now belong to another row, so that their old refs are refused.
 void mark_changed_rows(Record& record, const Screen& after, const Contexts& contexts) {
   for (const Entry& entry : after.entries) {
     const auto known = record.lines.find(entry.uid);
@@ -89,7 +92,7 @@ void mark_changed_rows(Record& record, const Screen& after, const Contexts& cont
 }
 
 /// Whether a row has lost a line and gained one from elsewhere, as when rows move and their controls stay.
-bool has_traded_lines(const KnownLine& known, const Context& context, const LinesBefore* before) {
+bool has_swapped_lines(const KnownLine& known, const Context& context, const LinesBefore* before) {
   std::vector<uint64_t> old = known.context[Part::row];
   Context::Entries now = context.parts[Part::row];
   std::ranges::copy(known.context[Part::beside], std::back_inserter(old));
@@ -101,7 +104,7 @@ bool has_traded_lines(const KnownLine& known, const Context& context, const Line
   return std::ranges::any_of(old, has_left) && std::ranges::any_of(now, has_joined);
 }
 
-/// Gives each element the context that it now has, unless a part of that has changed by itself.
+/// Updates each element's context, unless a line of the context has changed with no input.
 void renew_contexts(Record& record, const Screen& after, const Contexts& contexts, const LinesBefore* before) {
   const auto is_outdated = [&](uint64_t uid) { return record.lines.contains(uid) && record.lines[uid].outdated; };
   for (const Entry& entry : after.entries) {
@@ -120,7 +123,7 @@ void renew_contexts(Record& record, const Screen& after, const Contexts& context
                    return !after.visible(*other) || is_known(*other);
                  }));
         });
-    if (is_explained && !has_traded_lines(known, context, before)) {
+    if (is_explained && !has_swapped_lines(known, context, before)) {
       KnownLine now = know(after, entry, printed_part_of(context, is_known));
       known.context = std::move(now.context);
       known.placement = now.placement;
@@ -151,6 +154,10 @@ KnownLine know(const Screen& screen, const Entry& entry, const Context& context)
     std::ranges::transform(context.parts[part], std::back_inserter(known.context[part]), &Entry::uid);
   }
   return known;
+}
+
+bool is_in_menu_or_dialog(const Screen& screen, const Entry& entry) {
+  return entry.role == Role::menu_item || screen.structure.dialogs[entry.node] >= 0;
 }
 
 Line redacted(Line line, const Secrets& secrets) {
@@ -201,7 +208,7 @@ void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& p
 void Record::add_line(const Screen& screen, const Entry& entry, const Contexts& contexts) {
   quiet_targets.insert(entry.uid);
   if (find(entry.uid) == nullptr) {
-    // Its context is noted, so that a later change in it is noticed. It is not known, and gets no lines of its own.
+    // The context is stored as `unseen`: a later change in it is detected, but the caller does not know it.
     const Context context = contexts.of(entry);
     for (const Part part : k_parts) {
       for (const Entry* other : context.parts[part]) {
@@ -270,7 +277,7 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
       continue;
     }
     const Line now = line_of(after, entry);
-    // The caller would tap such a box to turn it on, and would turn it off.
+    // A checkbox that a `fill` has toggled keeps its old line. The caller might otherwise tap it and toggle it back.
     if (step.sets_value && entry.role != Role::radio && known.line.checked != now.checked &&
         !step.aimed_at.contains(entry.uid) && !has_returned) {
       known.in_view = known.current = true;
@@ -297,6 +304,13 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
   renew_contexts(*this, after, contexts, step.before);
   quiet_targets.insert(step.aimed_at.begin(), step.aimed_at.end());
   has_quiet_steps = true;
+}
+
+void Record::forget_closed_menu(const Screen& screen) {
+  const auto is_open = [&](const Entry& entry) { return screen.visible(entry) && is_in_menu_or_dialog(screen, entry); };
+  if (std::ranges::none_of(screen.entries, is_open)) {
+    pressed_row.reset();
+  }
 }
 
 void Record::leave_screen() {

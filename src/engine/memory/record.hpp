@@ -17,16 +17,16 @@ struct KnownLine {
   ByPart<std::vector<uint64_t>> context;  ///< The uids of the lines that were printed with it.
   Placement placement;
 
-  bool in_view = true;    ///< It is on the screen, as far as the caller knows.
-  bool current = true;    ///< The caller has pressed nothing since it left the view.
-  bool removed = false;   ///< The caller's own step took it away.
-  bool unseen = false;    ///< It came by itself, and has never been printed.
-  bool alone = false;     ///< It was printed without its row or dialog, so it may be taken for a namesake.
-  bool outdated = false;  ///< It changed by itself, so the caller's later steps do not explain how it reads.
-  bool renamed = false;   ///< The caller's own step gave it or its row another name, which has not been printed.
-  bool earlier = false;   ///< It is from before the last `open`.
+  bool in_view = true;    ///< The element is on the screen, as far as the caller knows.
+  bool current = true;    ///< The caller has pressed nothing since the element left the view.
+  bool removed = false;   ///< One of the caller's steps removed the element.
+  bool unseen = false;    ///< The element appeared with no input, and was never printed.
+  bool alone = false;     ///< It was printed without its row or dialog, so it could be confused with a twin.
+  bool outdated = false;  ///< The element changed with no input, and the change was not printed.
+  bool renamed = false;   ///< A step changed the name of the element or of its row, and that was not printed.
+  bool earlier = false;   ///< The line is from before the last `open`.
   bool refused = false;   ///< A touch was refused, and the caller has been shown nothing since.
-  std::map<uint64_t, int> self_changes;  ///< How often each spot of its context has changed with no input.
+  std::map<uint64_t, int> self_changes;  ///< By `LineChange` key: how often it has changed with no input.
 };
 
 /// The screen that a difference is taken from.
@@ -38,20 +38,20 @@ struct Baseline {
 /// The lines that a command saw before it pressed anything.
 struct LinesBefore {
   std::map<uint64_t, Line> lines;
-  std::set<uint64_t> first_view;  ///< Those that were in view at its first look.
+  std::set<uint64_t> first_view;  ///< The uids that were visible at the command's first look.
 
   void add(const Screen& screen);
 };
 
-/// What a command did that printed nothing.
+/// A command that sent input and printed no screen, such as a step of a batch.
 struct QuietStep {
-  const LinesBefore* before = nullptr;  ///< Null if it did not look first.
-  bool pressed = false;                 ///< False if it only dragged, so what left the view is still there.
+  const LinesBefore* before = nullptr;  ///< Null if the command did not read the screen first.
+  bool pressed = false;                 ///< False for a drag, after which lines that left the view still exist.
   std::set<uint64_t> aimed_at;
-  bool sets_value = false;  ///< It is a `fill` or a `select`.
+  bool sets_value = false;  ///< The command is a `fill` or a `select`.
 };
 
-/// The control in a row that a caller pressed last. A menu that it has opened acts on that row.
+/// The control in a row that a caller pressed last. A menu that the control opens acts on that row.
 struct PressedRow {
   Rect frame;
   std::string label;
@@ -63,11 +63,11 @@ struct PressedRow {
 struct Record {
   std::optional<Baseline> baseline;
   std::map<uint64_t, KnownLine> lines;     ///< By uid.
-  std::map<uint64_t, std::string> filled;  ///< By uid, what its latest run of quiet fills has put in fields.
-  std::set<uint64_t> quiet_targets;        ///< The uids that its quiet steps have named since the last printed screen.
+  std::map<uint64_t, std::string> filled;  ///< By uid: the values that the latest quiet steps have set.
+  std::set<uint64_t> quiet_targets;        ///< The uids that quiet steps have named since a screen was printed.
   std::optional<PressedRow> pressed_row;
-  bool has_quiet_steps = false;  ///< It has sent input whose result has not been printed.
-  uint64_t last_use = 0;         ///< As a count of reads.
+  bool has_quiet_steps = false;  ///< The caller has sent input whose result was not printed.
+  uint64_t last_use = 0;         ///< The read count when the record was last used.
 
   /// Null if the line was never printed.
   const KnownLine* find(uint64_t uid) const;
@@ -81,12 +81,17 @@ struct Record {
   /// For an answer that has the entry and all of its context, as a refusal has.
   void add_with_context(const Screen& screen, const Entry& entry);
 
-  /// Subtracts the changes that a step made. Changes from before the step stay unknown to the caller.
+  /// Applies the changes that a quiet step made. Changes from before the step stay unknown to the caller.
   void follow(const QuietStep& step, const Screen& after, const Secrets& secrets);
 
-  /// After `open`, when no label means what it did.
+  /// Forgets `pressed_row` if no menu or dialog is open. One that opens later does not belong to that row.
+  void forget_closed_menu(const Screen& screen);
+
+  /// Marks every line as out of date, because `open` has replaced the screen.
   void leave_screen();
 };
+
+bool is_in_menu_or_dialog(const Screen& screen, const Entry& entry);
 
 /// An element and its context as they read now.
 KnownLine know(const Screen& screen, const Entry& entry, const Context& context);

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int k_secrets_version = 2;
 
-/// What a pipe holds on every system.
+/// The capacity of a pipe on every supported system is at least this.
 constexpr size_t k_pipe_capacity = 8192;
 
 Fd new_named_pipe(const Path& path) {
@@ -60,12 +60,12 @@ void save_secrets(const Path& folder, const Secrets& secrets) {
       write_file(folder / "secrets.json", json_line({{"version", k_secrets_version}, {"secrets", secrets.durable()}}));
 }
 
-void pass_secrets_on(const Path& folder, const Secrets& secrets, Millis max_wait) {
+void hand_over_secrets(const Path& folder, const Secrets& secrets, Millis max_wait) {
   Secrets::Typed typed = secrets.typed();
   if (typed.texts.empty() && typed.variables.empty()) {
     return;
   }
-  // The longest go first, since they have digests.
+  // If they do not fit, the longest secrets are dropped first, since their digests still find them.
   std::ranges::stable_sort(typed.texts, {}, &std::string::size);
   while (json_line({{"typed", typed}}).size() > k_pipe_capacity) {
     if (typed.texts.empty()) {

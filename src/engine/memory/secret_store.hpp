@@ -7,13 +7,13 @@
 
 namespace tapsight {
 
-/// The digests outlast the daemon, until a day has passed with no new one.
+/// Saves the digests. They expire a day after the last save.
 void save_secrets(const Path& folder, const Secrets& secrets);
 
 /// Leaves the typed secrets in a named pipe, whose buffer is in memory. A small process keeps it open for `max_wait`.
-void pass_secrets_on(const Path& folder, const Secrets& secrets, Millis max_wait);
+void hand_over_secrets(const Path& folder, const Secrets& secrets, Millis max_wait);
 
-/// Takes what both have left.
+/// Loads the saved digests, and the typed secrets from the pipe.
 Secrets take_secrets(const Path& folder);
 
 }  // namespace tapsight

@@ -15,13 +15,13 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_most_layers = 3;
-constexpr size_t k_shortest_in_base64 = 6;
-constexpr size_t k_most_fields = 2000;
+constexpr int k_max_layers = 3;
+constexpr size_t k_min_base64_length = 6;
+constexpr size_t k_max_fields = 2000;
 constexpr size_t k_max_typed_secrets = 200;
 constexpr size_t k_max_common_word_length = 7;
 
-/// A digest lets its reader test guesses, so a secret gets one only if it is one of at least 2^50 like it.
+/// A digest can be brute-forced, so only a secret with at least this much entropy gets one.
 constexpr double k_min_bits_to_store = 50;
 
 /// Form encoding writes a space as a plus.
@@ -42,35 +42,37 @@ std::string in_latin1(std::string_view text) {
   return bytes;
 }
 
-double bits_in(std::string_view secret) {
+double entropy_bits(std::string_view secret) {
   const auto has = [&](int (*passes)(int)) {
     return std::ranges::any_of(secret, [&](unsigned char c) { return passes(c) != 0; });
   };
   const bool has_other = std::ranges::any_of(secret, [](unsigned char c) { return std::isalnum(c) == 0; });
-  const int alphabet =
-      (has(islower) ? 26 : 0) + (has(isupper) ? 26 : 0) + (has(isdigit) ? 10 : 0) + (has_other ? 32 : 0);
+  int alphabet = has_other ? 32 : 0;
+  alphabet += has(islower) ? 26 : 0;
+  alphabet += has(isupper) ? 26 : 0;
+  alphabet += has(isdigit) ? 10 : 0;
   return static_cast<double>(count_characters(secret)) * std::log2(alphabet);
 }
 
 /// Whether two bytes belong to one word or one number.
-bool run_together(unsigned char first, unsigned char second) {
+bool is_same_token(unsigned char first, unsigned char second) {
   const bool starts_capital = std::islower(first) != 0 && std::isupper(second) != 0;
   return (std::isdigit(first) != 0 && std::isdigit(second) != 0) ||
          (std::isalpha(first) != 0 && std::isalpha(second) != 0 && !starts_capital);
 }
 
-bool stands_alone(std::string_view text, size_t begin, size_t end) {
-  return (begin == 0 || !run_together(text[begin - 1], text[begin])) &&
-         (end == text.size() || !run_together(text[end - 1], text[end]));
+bool is_whole_token(std::string_view text, size_t begin, size_t end) {
+  return (begin == 0 || !is_same_token(text[begin - 1], text[begin])) &&
+         (end == text.size() || !is_same_token(text[end - 1], text[end]));
 }
 
-/// The plain text of a secret, and its spellings in Latin-1 and base64.
-std::vector<std::string> spellings_of(std::string_view secret) {
+/// The plain text of a secret, and its encodings in Latin-1 and base64.
+std::vector<std::string> encodings_of(std::string_view secret) {
   std::vector<std::string> forms = {std::string(secret), squash(secret)};
   for (const std::string& bytes : {std::string(secret), in_latin1(secret)}) {
     forms.push_back(bytes);
     // Base64 encodes it in one of three ways, depending on its byte offset. Both ends depend on adjacent bytes.
-    for (size_t before = 0; before < 3 && bytes.size() >= k_shortest_in_base64; ++before) {
+    for (size_t before = 0; before < 3 && bytes.size() >= k_min_base64_length; ++before) {
       const size_t first = (before * 8 + 5) / 6;
       std::string form =
           to_base64(std::string(before, ' ') + bytes).substr(first, (before + bytes.size()) * 8 / 6 - first);
@@ -87,7 +89,7 @@ std::vector<std::string> spellings_of(std::string_view secret) {
 }
 
 template <typename SomeTree, typename Visit>
-void each_text(SomeTree& tree, Visit visit) {
+void for_each_text(SomeTree& tree, Visit visit) {
   visit(tree.app);
   visit(tree.page);
   for (auto& node : tree.nodes) {
@@ -113,7 +115,7 @@ Secrets::Secrets(Durable durable, Typed typed)
   for (const std::string& secret : typed.texts) {
     add(secret);
   }
-  m_has_remembered = m_durable.digests.size() < stored;
+  m_has_inherited_digests = m_durable.digests.size() < stored;
   m_durable.digests.insert(digests.begin(), digests.end());
 }
 
@@ -123,10 +125,10 @@ uint64_t Secrets::digest(std::string_view text) const {
 
 void Secrets::add(std::string_view secret) {
   const size_t length = count_characters(squash(secret));
-  if (length >= k_shortest_secret) {
+  if (length >= k_min_secret_length) {
     m_latest = secret;
   }
-  if (length < k_shortest_secret || std::ranges::count(m_typed.texts, secret) > 0) {
+  if (length < k_min_secret_length || std::ranges::count(m_typed.texts, secret) > 0) {
     return;
   }
   if (m_typed.texts.size() == k_max_typed_secrets) {
@@ -146,8 +148,8 @@ void Secrets::add(std::string_view secret) {
     return std::ranges::all_of(secret, [&](unsigned char c) { return passes(c) != 0; });
   };
   const bool is_common = length <= k_max_common_word_length && (is_all(isalpha) || is_all(isdigit));
-  for (std::string& form : spellings_of(secret)) {
-    if (bits_in(secret) >= k_min_bits_to_store) {
+  for (std::string& form : encodings_of(secret)) {
+    if (entropy_bits(secret) >= k_min_bits_to_store) {
       m_durable.digests.emplace(form.size(), digest(form));
     }
     const bool whole_word = is_common && form == secret;
@@ -155,10 +157,10 @@ void Secrets::add(std::string_view secret) {
   }
 }
 
-std::vector<Secrets::Span> Secrets::remembered_spans(std::string_view text) const {
+std::vector<Secrets::Span> Secrets::digest_spans(std::string_view text) const {
   std::vector<Span> spans;
   const auto& digests = m_durable.digests;
-  for (auto one = digests.begin(); m_has_remembered && one != digests.end();
+  for (auto one = digests.begin(); m_has_inherited_digests && one != digests.end();
        one = digests.lower_bound({one->first + 1, 0})) {
     const size_t length = one->first;
     for (size_t at = 0; length > 0 && at + length <= text.size(); ++at) {
@@ -172,13 +174,13 @@ std::vector<Secrets::Span> Secrets::remembered_spans(std::string_view text) cons
 
 std::vector<Secrets::Span> Secrets::typed_spans(std::string_view text, int layers) const {
   const std::string spaced = with_spaces(text);
-  std::vector<Span> spans = remembered_spans(spaced);
+  std::vector<Span> spans = digest_spans(spaced);
   const auto add_span = [&](size_t begin, size_t end) {
     spans.push_back({begin, end, count_characters(text.substr(begin, end - begin))});
   };
   for (const auto& [form, whole_word] : m_forms) {
     for (size_t at = spaced.find(form); at != std::string::npos; at = spaced.find(form, at + 1)) {
-      if (!whole_word || stands_alone(spaced, at, at + form.size())) {
+      if (!whole_word || is_whole_token(spaced, at, at + form.size())) {
         add_span(at, at + form.size());
       }
     }
@@ -186,9 +188,9 @@ std::vector<Secrets::Span> Secrets::typed_spans(std::string_view text, int layer
     for (size_t end = spaced.find(k_ellipsis); end != std::string::npos; end = spaced.find(k_ellipsis, end + 1)) {
       const size_t escape = spaced.find_last_of("%&\\", end);
       for (const size_t last : {end, escape != std::string::npos && end - escape <= 6 ? escape : end}) {
-        for (size_t length = std::min(last, form.size()); length >= k_shortest_secret; --length) {
+        for (size_t length = std::min(last, form.size()); length >= k_min_secret_length; --length) {
           if (spaced.compare(last - length, length, form, 0, length) == 0 &&
-              (!whole_word || stands_alone(spaced, last - length, last))) {
+              (!whole_word || is_whole_token(spaced, last - length, last))) {
             add_span(last - length, end);
             break;
           }
@@ -208,7 +210,7 @@ std::vector<Secrets::Span> Secrets::typed_spans(std::string_view text, int layer
 
 std::vector<Secrets::Span> Secrets::find(std::string_view text) const {
   std::vector<Span> spans =
-      m_forms.empty() && !m_has_remembered ? std::vector<Span>() : typed_spans(text, k_most_layers);
+      m_forms.empty() && !m_has_inherited_digests ? std::vector<Span>() : typed_spans(text, k_max_layers);
   for (const auto& [begin, end] : tokens_in(text)) {
     if (std::ranges::none_of(spans, [&](const Span& span) { return span.begin == begin && span.end == end; })) {
       spans.push_back({begin, end, 0});
@@ -217,16 +219,16 @@ std::vector<Secrets::Span> Secrets::find(std::string_view text) const {
   std::ranges::sort(spans, [](const Span& a, const Span& b) {
     return std::tie(a.begin, b.end, a.characters) < std::tie(b.begin, a.end, b.characters);
   });
-  std::vector<Span> apart;
+  std::vector<Span> merged;
   for (const Span& span : spans) {
-    if (apart.empty() || span.begin >= apart.back().end) {
-      apart.push_back(span);
-    } else if (Span& last = apart.back(); span.end > last.end) {
+    if (merged.empty() || span.begin >= merged.back().end) {
+      merged.push_back(span);
+    } else if (Span& last = merged.back(); span.end > last.end) {
       last.characters += last.characters == 0 ? 0 : count_characters(text.substr(last.end, span.end - last.end));
       last.end = span.end;
     }
   }
-  return apart;
+  return merged;
 }
 
 std::string Secrets::redact(std::string_view text) const {
@@ -241,18 +243,18 @@ std::string Secrets::redact(std::string_view text) const {
 }
 
 std::optional<Screen> Secrets::masked_copy(const Screen& screen) const {
-  bool shows_one = false;
-  if (!m_forms.empty() || m_has_remembered) {
-    each_text(screen.tree, [&](const std::string& text) {
-      shows_one = shows_one || (text.size() >= k_shortest_secret && !typed_spans(text, k_most_layers).empty());
+  bool has_secret = false;
+  if (!m_forms.empty() || m_has_inherited_digests) {
+    for_each_text(screen.tree, [&](const std::string& text) {
+      has_secret = has_secret || (text.size() >= k_min_secret_length && !typed_spans(text, k_max_layers).empty());
     });
   }
-  if (!shows_one) {
+  if (!has_secret) {
     return std::nullopt;
   }
   Screen masked = screen;
   const auto mask = [&](std::string& text) { text = redact(text); };
-  each_text(masked.tree, mask);
+  for_each_text(masked.tree, mask);
   for (Entry& entry : masked.entries) {
     mask(entry.label);
     std::ranges::for_each(entry.texts, mask);
@@ -263,13 +265,13 @@ std::optional<Screen> Secrets::masked_copy(const Screen& screen) const {
 
 void Secrets::track_password_fields(Tree& tree) {
   std::set<uint64_t>& fields = m_durable.fields;
-  if (fields.size() > k_most_fields) {
+  if (fields.size() > k_max_fields) {
     fields.erase(fields.begin());
   }
   for (Node& node : tree.nodes) {
     if (node.role == Role::text_field && node.password) {
       m_revision += fields.insert(field_key(tree, node)).second ? 1 : 0;
-      add(node.secret);  // Editing makes a secret that was never typed whole.
+      add(node.secret);  // An edited password may never have been typed in one piece.
     } else if (node.role == Role::text_field && fields.contains(field_key(tree, node))) {
       node.password = true;
       node.secret = std::exchange(node.value, bullets(count_characters(node.value)));
@@ -277,10 +279,10 @@ void Secrets::track_password_fields(Tree& tree) {
       add(node.focused && !m_forms.empty() && !node.secret.starts_with(bullets(1)) ? node.secret : "");
     }
   }
-  // A digest finds a secret only whole, and a line may be cut in the middle of one.
-  if (m_has_remembered) {
-    each_text(tree, [&](const std::string& text) {
-      for (const Span& span : remembered_spans(with_spaces(text))) {
+  // A digest matches only a whole secret, so learn its text now, before the outline cuts a line.
+  if (m_has_inherited_digests) {
+    for_each_text(tree, [&](const std::string& text) {
+      for (const Span& span : digest_spans(with_spaces(text))) {
         add(text.substr(span.begin, span.end - span.begin));
       }
     });
@@ -316,7 +318,7 @@ void Secrets::redact_answer(Json& data) const {
     data = redact(data.get_ref<const std::string&>());
   } else if (data.is_structured()) {
     for (const auto& [name, part] : data.items()) {
-      if (name == "values") {  // An app's own, whose names are its data too.
+      if (name == "values") {  // The keys of an app's values are the app's data too.
         redact_json(part);
       } else if (name != "png" && name != "path" && name != "role" && name != "states") {
         redact_answer(part);

@@ -16,7 +16,7 @@
 namespace tapsight {
 
 /// Shorter secrets are masked in password fields only: hiding every "12" on screen would give them away.
-inline constexpr size_t k_shortest_secret = 4;
+inline constexpr size_t k_min_secret_length = 4;
 
 /// Finds secrets in what is about to be printed or saved: those that were typed, and tokens by their name or shape.
 class Secrets {
@@ -67,7 +67,7 @@ class Secrets {
   /// For an answer, whose structure must be kept: redacts only strings, and not pictures, paths, roles or states.
   void redact_answer(Json& data) const;
 
-  /// The screen with its typed secrets masked; nothing if it shows none.
+  /// The screen with its typed secrets masked; nullopt if it shows none.
   std::optional<Screen> masked_copy(const Screen& screen) const;
 
   /// Keeps hiding the value of a field that has been a password field, and adds what is in it to the secrets.
@@ -79,18 +79,18 @@ class Secrets {
  private:
   struct Form {
     std::string text;
-    bool whole_word = false;  ///< A short word or number is a part of many others by chance.
+    bool whole_word = false;  ///< A short word or number matches only as a whole word.
   };
 
   std::vector<Span> typed_spans(std::string_view text, int layers) const;
-  std::vector<Span> remembered_spans(std::string_view text) const;
+  std::vector<Span> digest_spans(std::string_view text) const;
   uint64_t digest(std::string_view text) const;
 
   Durable m_durable;
   Typed m_typed;
   std::string m_latest;
   std::vector<Form> m_forms;
-  bool m_has_remembered = false;  ///< Some digests are of secrets that an earlier daemon was given.
+  bool m_has_inherited_digests = false;  ///< Some digests are of secrets that an earlier daemon was given.
   size_t m_revision = 0;
 };
 

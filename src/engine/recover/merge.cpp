@@ -55,8 +55,9 @@ Node cleaned_hit(Node hit) {
 
 bool is_same_element(const Node& known, const Node& hit) {
   const bool same_role = known.role == hit.role;
-  const bool ticked = same_role && !hit.touchable() && without_digits(known.label) == without_digits(hit.label);
-  const bool same_name = !hit.label.empty() && !known.label.empty() && (known.label == hit.label || ticked);
+  const bool only_digits_differ =
+      same_role && !hit.touchable() && without_digits(known.label) == without_digits(hit.label);
+  const bool same_name = !hit.label.empty() && !known.label.empty() && (known.label == hit.label || only_digits_differ);
   if (frames_agree(known.frame, hit.frame)) {
     return same_role || (same_name && (known.touchable() || !hit.touchable()));
   }
@@ -106,7 +107,9 @@ void merge_into_tree(Tree& tree, const std::vector<Place>& places, std::vector<N
   for (int i = first; i < std::ssize(nodes); ++i) {
     int& host = nodes[i].parent;
     for (int outer = first; outer < i; ++outer) {
-      host = nodes[outer].parent == host && can_host(nodes[outer], tree.screen, nodes[i].frame) ? outer : host;
+      if (nodes[outer].parent == host && can_host(nodes[outer], tree.screen, nodes[i].frame)) {
+        host = outer;
+      }
     }
     insert_in_order(children[host + 1], nodes, i);
   }
@@ -115,7 +118,8 @@ void merge_into_tree(Tree& tree, const std::vector<Place>& places, std::vector<N
     std::for_each(children[old + 1].rbegin(), children[old + 1].rend(),
                   [&](int child) { pending.emplace_back(child, parent); });
   };
-  for (queue(-1, -1); !pending.empty();) {
+  queue(-1, -1);
+  while (!pending.empty()) {
     const auto [old, parent] = pending.back();
     pending.pop_back();
     nodes[old].end = 0;

@@ -6,7 +6,7 @@
 
 namespace tapsight {
 
-/// Two reports of one frame differ by less than this.
+/// Two reports of the same element's frame differ by less than this.
 inline constexpr double k_frame_slack = 1.5;
 
 bool frames_agree(const Rect& a, const Rect& b);
@@ -14,7 +14,7 @@ bool frames_agree(const Rect& a, const Rect& b);
 /// Whether `outer` contains `inner`, within `k_frame_slack`.
 bool encloses(const Rect& outer, const Rect& inner);
 
-/// A hit test's answer, with its text cleaned as a tree's is.
+/// Normalises the text of a hit test's result, as `Tree::finish` does for a tree.
 Node cleaned_hit(Node hit);
 
 /// Whether a hit is an element that is known already, although its frame may be rounded or cut and its text newer.

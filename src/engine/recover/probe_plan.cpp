@@ -8,21 +8,21 @@
 namespace tapsight {
 namespace {
 
-/// The side of a usual touch target.
-constexpr double k_finger = 44;
+/// The side of a typical touch target.
+constexpr double k_touch_size = 44;
 
 /// Controls do not fit between the screen's edge and the content's margin.
-constexpr double k_edge = 8;
+constexpr double k_screen_edge_margin = 8;
 
 /// In units of the smallest cell. A long gap narrower than this only separates rows or columns, and a bar's items are
 /// wider than this.
 constexpr double k_gutter = 2.5;
 
 /// A bar's items are within this distance of its top, whatever a large title or the home indicator adds below.
-constexpr double k_bar_lane = 56;
+constexpr double k_bar_items_height = 56;
 
 /// The distance from a row's trailing edge at which both a switch and a field's own button are hit.
-constexpr double k_accessory = 28;
+constexpr double k_accessory_inset = 28;
 
 Rect around(Point centre, double width, double height) {
   return {centre.x - width / 2, centre.y - height / 2, width, height};
@@ -49,12 +49,12 @@ bool ProbePlan::Cell::operator<(const Cell& other) const {
 }
 
 ProbePlan::ProbePlan(const Tree& tree, const std::vector<Place>& places, Overlays overlays, const ProbeTuning& tuning,
-                     std::vector<Point> asked)
+                     std::vector<Point> tested)
     : m_tuning(tuning),
       m_screen(tree.screen),
       m_overlays(std::move(overlays)),
-      m_gaps{tree.screen.inset(k_edge)},
-      m_asked(std::move(asked)) {
+      m_gaps{tree.screen.inset(k_screen_edge_margin)},
+      m_tested(std::move(tested)) {
   for (const Rect& keyboard : m_overlays.keyboards) {
     cover(keyboard);
   }
@@ -69,8 +69,8 @@ ProbePlan::ProbePlan(const Tree& tree, const std::vector<Place>& places, Overlay
     propose_in_gap(gap);
   }
   // Back and close buttons float in the top corners of screens that declare no bar, below a short or a tall status bar.
-  for (const double x : {m_screen.x + k_accessory, m_screen.right() - k_accessory}) {
-    for (const double y : {k_finger, 82.0}) {
+  for (const double x : {m_screen.x + k_accessory_inset, m_screen.right() - k_accessory_inset}) {
+    for (const double y : {k_touch_size, 82.0}) {
       propose(Tier::bar, around({x, m_screen.y + y}, 20, 20));
     }
   }
@@ -81,7 +81,7 @@ std::optional<Point> ProbePlan::next() {
     const Cell cell = m_cells.top();
     m_cells.pop();
     if (is_untested(cell)) {
-      return m_asked.emplace_back(cell.area.centre());
+      return m_tested.emplace_back(cell.area.centre());
     }
   }
   return std::nullopt;
@@ -130,8 +130,8 @@ std::vector<Rect> ProbePlan::cover(const Rect& part) {
 
 bool ProbePlan::is_untested(const Cell& cell) const {
   const Point centre = cell.area.centre();
-  if (!m_screen.inset(k_edge).contains(centre) || m_overlays.in_keyboard(centre) ||
-      std::ranges::any_of(m_asked, [&](Point asked) { return cell.area.contains(asked); })) {
+  if (!m_screen.inset(k_screen_edge_margin).contains(centre) || m_overlays.in_keyboard(centre) ||
+      std::ranges::any_of(m_tested, [&](Point tested) { return cell.area.contains(tested); })) {
     return false;
   }
   if (cell.control) {
@@ -153,13 +153,13 @@ void ProbePlan::propose_in_gap(const Rect& gap) {
   for (const Rect& bar : m_overlays.bars) {
     propose_in_bar(bar, gap.intersect(bar));
   }
-  const bool small = gap.width <= 2 * k_finger && gap.height <= 2 * k_finger;
+  const bool small = gap.width <= 2 * k_touch_size && gap.height <= 2 * k_touch_size;
   if (!small &&
       gap.short_side() < std::min({m_tuning.min_cell * k_gutter, m_tuning.seed_width, m_tuning.seed_height})) {
     return;
   }
   if (!small) {  // Content usually continues at the start of the next line.
-    const Point start{std::min(k_finger, gap.width / 2), std::min(k_finger, gap.height) / 2};
+    const Point start{std::min(k_touch_size, gap.width / 2), std::min(k_touch_size, gap.height) / 2};
     propose(Tier::hole, around(gap.origin() + start, 60, 20));
   }
   const int columns = cells_in(gap.width, m_tuning.seed_width);
@@ -169,7 +169,7 @@ void ProbePlan::propose_in_gap(const Rect& gap) {
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
       // Adjacent seed points are staggered, so that a low, wide control cannot fall between two rows of them.
-      const double stagger = columns > 1 && height > k_finger ? (column % 3 - 1) * height / 4 : 0;
+      const double stagger = columns > 1 && height > k_touch_size ? (column % 3 - 1) * height / 4 : 0;
       const Point centre = gap.origin() + Point{(column + 0.5) * width, (row + 0.5) * height + stagger};
       propose(small ? Tier::hole : Tier::seed, around(centre, width, std::min(height, m_tuning.seed_height / 2)));
     }
@@ -177,9 +177,9 @@ void ProbePlan::propose_in_gap(const Rect& gap) {
 }
 
 void ProbePlan::propose_in_bar(const Rect& bar, const Rect& gap) {
-  const Rect lane = gap.intersect({bar.x, bar.y, bar.width, k_bar_lane});
+  const Rect lane = gap.intersect({bar.x, bar.y, bar.width, k_bar_items_height});
   if (lane.width < m_tuning.min_cell ||
-      lane.height < std::max(m_tuning.min_cell, std::min(bar.height, k_bar_lane) / 2) || bar.height < 30) {
+      lane.height < std::max(m_tuning.min_cell, std::min(bar.height, k_bar_items_height) / 2) || bar.height < 30) {
     return;
   }
   const int count = cells_in(lane.width, m_tuning.min_cell * k_gutter);
@@ -197,14 +197,14 @@ void ProbePlan::propose_around(const Node& element) {
   }
   const Point centre = frame.centre();
   const double across = frame.width + std::min(frame.width * 0.2, 12.0);
-  const double down = frame.height / 2 + std::min(frame.height * 0.7, k_finger * 0.8);
+  const double down = frame.height / 2 + std::min(frame.height * 0.7, k_touch_size * 0.8);
   std::vector<Point> guesses{
       centre + Point{across, 0}, centre - Point{across, 0}, {m_screen.x + m_screen.right() - centre.x, centre.y}};
   if (!m_overlays.in_bar(centre)) {
     guesses.insert(guesses.end(), {centre + Point{0, down}, centre - Point{0, down}});
   }
   for (const Point guess : guesses) {
-    propose(Tier::neighbour, around(guess, frame.width * 0.8, std::min(frame.height, k_finger) * 0.8));
+    propose(Tier::neighbour, around(guess, frame.width * 0.8, std::min(frame.height, k_touch_size) * 0.8));
   }
   if (!element.touchable()) {
     return;
@@ -212,7 +212,7 @@ void ProbePlan::propose_around(const Node& element) {
   m_controls.push_back(frame);
   if (frame.width >= m_screen.width / 2 && (element.role != Role::button || element.label.empty())) {
     const Rect part = m_overlays.clear_part(frame);
-    propose(Tier::inside, around({part.right() - k_accessory, part.centre().y}, 16, 16), frame);
+    propose(Tier::inside, around({part.right() - k_accessory_inset, part.centre().y}, 16, 16), frame);
   }
 }
 

@@ -9,20 +9,22 @@
 namespace tapsight {
 
 struct ProbeTuning {
-  int max_probes = 300;  ///< The most hit tests for one read.
+  int max_probes = 300;  ///< The maximum number of hit tests for one read.
   double min_cell = 14;  ///< No gap narrower than this is searched.
   double seed_width = 160;
   double seed_height = 80;
 };
 
-/// Chooses where to hit-test next, likeliest place first: docs/recovery.md.
+/// Chooses where to hit-test next. The gaps that no control, text or image occupies are kept as maximal rectangles, and
+/// the keyboard is never searched. Places are tried in this order: along each bar and in the top corners; beside,
+/// above, below and opposite each control; small gaps; a staggered grid; the far end of each row and wide field.
 class ProbePlan {
  public:
-  /// `asked` are points that were hit-tested before and whose results are still valid.
+  /// `tested` are points that were hit-tested before and whose results are still valid.
   ProbePlan(const Tree& tree, const std::vector<Place>& places, Overlays overlays, const ProbeTuning& tuning,
-            std::vector<Point> asked);
+            std::vector<Point> tested);
 
-  /// Nothing once no place is worth a hit test. Each point is given once.
+  /// The next point to hit-test, or nullopt when none is left. No point is returned twice.
   std::optional<Point> next();
 
   /// Records an element that the tree lacks, which suggests where others are.
@@ -55,7 +57,7 @@ class ProbePlan {
   std::vector<Rect> m_covered;
   std::vector<Rect> m_controls;
   std::vector<Rect> m_gaps;  ///< The maximal rectangles that overlap nothing covered.
-  std::vector<Point> m_asked;
+  std::vector<Point> m_tested;
   std::priority_queue<Cell> m_cells;
 };
 

@@ -9,7 +9,7 @@
 namespace tapsight {
 namespace {
 
-using Find = Recovery::Find;
+using Hit = Recovery::Hit;
 
 /// How many cached blank points a read hit-tests again, so that nothing is missed for ever.
 constexpr size_t k_rechecks = 1;
@@ -17,7 +17,7 @@ constexpr size_t k_rechecks_waiting = 16;
 
 /// A read may spend this long for each hit test that it is allowed: 2 s by default.
 constexpr std::chrono::microseconds k_time_per_probe{6667};
-constexpr int k_most_failures = 3;
+constexpr int k_max_failures = 3;
 constexpr size_t k_screens_remembered = 12;
 
 /// A bar's buttons begin within this distance of one of its ends.
@@ -38,40 +38,40 @@ class HitTestRun {
   HitTestRun(const Tree& tree, const std::vector<Place>& places, const HitTest& hit_test, int budget)
       : m_tree(tree), m_places(places), m_hit_test(hit_test), m_budget(budget) {}
 
-  std::vector<Find> finds;
+  std::vector<Hit> hits;
   std::vector<Point> blanks;
   int probes = 0;
   int failures = 0;
   std::string failure;
 
-  bool out_of_budget() const { return probes >= m_budget || failures >= k_most_failures; }
+  bool out_of_budget() const { return probes >= m_budget || failures >= k_max_failures; }
 
-  Result<> ask(Point point) {
+  Result<> probe(Point point) {
     ++probes;
-    Result<std::optional<Node>> asked = m_hit_test(point);
-    if (!asked && asked.error().code == Code::device_unavailable) {  // The point is tried again on the next read.
+    Result<std::optional<Node>> result = m_hit_test(point);
+    if (!result && result.error().code == Code::device_unavailable) {  // The point is tried again on the next read.
       ++failures;
-      failure = asked.error().message;
+      failure = result.error().message;
       return {};
     }
-    std::optional<Node> answer = TRY(std::move(asked));
+    std::optional<Node> answer = TRY(std::move(result));
     Node hit = answer ? cleaned_hit(*std::move(answer)) : Node{};
     if (!is_outline_element(hit) || !hit.frame.overlaps(m_tree.screen) || has(hit) || tree_has(hit)) {
       blanks.push_back(point);
     } else {
-      finds.push_back({std::move(hit), point});
+      hits.push_back({std::move(hit), point});
     }
     return {};
   }
 
   bool has(const Node& element) const {
-    return std::ranges::any_of(finds, [&](const Find& find) { return is_same_element(find.element, element); });
+    return std::ranges::any_of(hits, [&](const Hit& hit) { return is_same_element(hit.element, element); });
   }
 
   /// Whether the element was found with the same label and the same frame.
   bool has_unchanged(const Node& element) const {
-    return std::ranges::any_of(finds, [&](const Find& find) {
-      return find.element.label == element.label && frames_agree(find.element.frame, element.frame);
+    return std::ranges::any_of(hits, [&](const Hit& hit) {
+      return hit.element.label == element.label && frames_agree(hit.element.frame, element.frame);
     });
   }
 
@@ -91,29 +91,29 @@ class HitTestRun {
   int m_budget;
 };
 
-/// Where a scroll has moved a point; nothing if that is out of view.
-std::optional<Point> scrolled_point(Point point, const TreeChange& drift, const Overlays& overlays) {
-  const auto in_content = [&](Point one) { return drift.scroller.contains(one) && !overlays.in_bar(one); };
-  const Point there = in_content(point) ? point + drift.shift : point;
+/// Where a scroll has moved a point; nullopt if that is out of view.
+std::optional<Point> scrolled_point(Point point, const TreeChange& change, const Overlays& overlays) {
+  const auto in_content = [&](Point one) { return change.scroller.contains(one) && !overlays.in_bar(one); };
+  const Point there = in_content(point) ? point + change.shift : point;
   return in_content(point) == in_content(there) ? std::optional(there) : std::nullopt;
 }
 
 /// The cached blank points that are still valid after the change in the tree.
-std::vector<Point> trusted_blanks(const std::vector<Point>& blanks, const TreeChange& drift, const Overlays& overlays,
-                                  Recheck doubt) {
+std::vector<Point> trusted_blanks(const std::vector<Point>& blanks, const TreeChange& change, const Overlays& overlays,
+                                  Recheck recheck) {
   std::vector<Point> trusted;
   for (const Point blank : blanks) {
-    const std::optional<Point> point = scrolled_point(blank, drift, overlays);
-    const auto near = [&](const Rect& change) { return change.inset(-k_change_margin).contains(*point); };
-    if (point && std::ranges::none_of(drift.changed, near)) {
+    const std::optional<Point> point = scrolled_point(blank, change, overlays);
+    const auto near = [&](const Rect& frame) { return frame.inset(-k_change_margin).contains(*point); };
+    if (point && std::ranges::none_of(change.changed, near)) {
       trusted.push_back(*point);
     }
   }
-  // Input may have put a button in a bar. One that is found at an end leads the search to its neighbours.
+  // Input may have added a button to a bar, so one point at each end of a bar is tested again.
   const Rect& screen = overlays.screen;
   std::set<std::pair<bool, bool>> corners;
   std::erase_if(trusted, [&](Point blank) {
-    return doubt == Recheck::after_input && drift.scroller.empty() && overlays.in_bar(blank) &&
+    return recheck == Recheck::after_input && change.scroller.empty() && overlays.in_bar(blank) &&
            std::min(blank.x - screen.x, screen.right() - blank.x) < k_bar_end &&
            corners.emplace(blank.x < screen.centre().x, blank.y < screen.centre().y).second;
   });
@@ -122,24 +122,24 @@ std::vector<Point> trusted_blanks(const std::vector<Point>& blanks, const TreeCh
 
 /// Hit-tests a cached element at its centre, where a tap would go, and failing that where it was hit before. After a
 /// scroll it may have moved with the content, or float above it. False if the element has changed or gone.
-Result<bool> confirm(HitTestRun& run, const Find& old, const TreeChange& drift, const Overlays& overlays) {
-  const bool in_scroller = drift.scroller.contains(old.at) && !overlays.in_bar(old.at);
+Result<bool> confirm(HitTestRun& run, const Hit& old, const TreeChange& change, const Overlays& overlays) {
+  const bool in_scroller = change.scroller.contains(old.at) && !overlays.in_bar(old.at);
   std::vector<Point> shifts{Point{}};
   if (in_scroller) {
-    shifts.insert(shifts.begin(), drift.shift);
+    shifts.insert(shifts.begin(), change.shift);
   }
   bool in_view = true;
   for (const Point shift : shifts) {
     Node expected = old.element;
     expected.frame = expected.frame.moved(shift);
-    const Rect part = overlays.clear_part(in_scroller ? expected.frame.intersect(drift.scroller) : expected.frame);
+    const Rect part = overlays.clear_part(in_scroller ? expected.frame.intersect(change.scroller) : expected.frame);
     const bool gone = part.empty() || (in_scroller && overlays.in_bar(part.centre()));
     in_view = in_view && !gone;
     for (const Point point : {part.centre(), old.at + shift}) {
-      const bool asked = std::ranges::count(run.blanks, point) + std::ranges::count(run.finds, point, &Find::at) > 0;
-      if (!gone && !asked && part.contains(point) && !overlays.in_keyboard(point) && !run.has(expected) &&
+      const bool tested = std::ranges::count(run.blanks, point) + std::ranges::count(run.hits, point, &Hit::at) > 0;
+      if (!gone && !tested && part.contains(point) && !overlays.in_keyboard(point) && !run.has(expected) &&
           !run.out_of_budget()) {
-        TRY(run.ask(point));
+        TRY(run.probe(point));
       }
     }
     if (run.has(expected)) {
@@ -152,24 +152,25 @@ Result<bool> confirm(HitTestRun& run, const Find& old, const TreeChange& drift, 
 /// Hit-tests every point of the plan. False if the budget runs out first.
 Result<bool> explore(HitTestRun& run, ProbePlan& plan, Instant deadline) {
   for (size_t found = 0;;) {
-    for (; found < run.finds.size(); ++found) {
-      plan.learn(run.finds[found].element);
+    for (; found < run.hits.size(); ++found) {
+      plan.learn(run.hits[found].element);
     }
     const std::optional<Point> point = plan.next();
     if (!point || run.out_of_budget() || passed(deadline)) {
       return !point;
     }
-    TRY(run.ask(*point));
+    TRY(run.probe(*point));
   }
 }
 
 }  // namespace
 
-/// If the tree is that of another screen, this puts what is known of that screen in `known`. It gives the change since.
-TreeChange Recovery::recall_screen(const std::vector<Landmark>& landmarks, Searched& known) {
-  TreeChange drift = tree_change_between(known.landmarks, landmarks);
-  if (!drift.other_screen) {
-    return drift;
+/// If the tree is of a screen that was searched earlier, loads that screen's cache into `known`. Returns how the tree
+/// differs from `known`.
+TreeChange Recovery::recall_screen(const std::vector<Landmark>& landmarks, ScreenCache& known) {
+  TreeChange change = tree_change_between(known.landmarks, landmarks);
+  if (!change.other_screen) {
+    return change;
   }
   m_earlier.insert(m_earlier.begin(), known);
   m_earlier.resize(std::min(m_earlier.size(), k_screens_remembered));
@@ -180,10 +181,10 @@ TreeChange Recovery::recall_screen(const std::vector<Landmark>& landmarks, Searc
       return since;
     }
   }
-  return drift;
+  return change;
 }
 
-Result<ProbeStats> Recovery::recover(Tree& tree, const HitTest& hit_test, const ProbeTuning& tuning, Recheck doubt) {
+Result<ProbeStats> Recovery::recover(Tree& tree, const HitTest& hit_test, const ProbeTuning& tuning, Recheck recheck) {
   if (tuning.max_probes == 0 || tree.nodes.empty()) {
     return ProbeStats{};
   }
@@ -192,52 +193,53 @@ Result<ProbeStats> Recovery::recover(Tree& tree, const HitTest& hit_test, const 
   const Overlays overlays(tree, places);
   std::vector<Landmark> landmarks = landmarks_of(tree, places);
   const bool unchanged = tree_change_between(m_last.landmarks, landmarks).none();
-  Searched known = m_last;
-  const TreeChange drift = recall_screen(landmarks, known);
+  ScreenCache known = m_last;
+  const TreeChange change = recall_screen(landmarks, known);
   // Input that changed nothing in the tree has most likely changed something outside it. A search that ran out of
   // time goes on, since it could never end if it began again.
-  const bool start_over = doubt == Recheck::all ? !m_cut_short : doubt == Recheck::after_input && unchanged;
-  std::vector<Point> blanks =
-      start_over || drift.other_screen ? std::vector<Point>() : trusted_blanks(known.blanks, drift, overlays, doubt);
+  const bool start_over = recheck == Recheck::all ? !m_cut_short : recheck == Recheck::after_input && unchanged;
+  std::vector<Point> blanks = start_over || change.other_screen
+                                  ? std::vector<Point>()
+                                  : trusted_blanks(known.blanks, change, overlays, recheck);
 
   HitTestRun run(tree, places, hit_test, tuning.max_probes);
-  // With no input and no change, one element is confirmed for all, and each has its turn.
-  bool trusts_finds = unchanged && doubt <= Recheck::little;
+  // With no input and no change, only one cached element is confirmed: a different one on each read.
+  bool trusts_hits = unchanged && recheck <= Recheck::sample;
   size_t confirmed = 0;
-  for (; confirmed < known.finds.size() && !(trusts_finds && (confirmed > 0 || doubt == Recheck::none)); ++confirmed) {
-    const Find& old = known.finds[confirmed];
-    if (!TRY(confirm(run, old, drift, overlays))) {  // Then the rest of its container may have changed too.
-      trusts_finds = false;
+  for (; confirmed < known.hits.size() && !(trusts_hits && (confirmed > 0 || recheck == Recheck::none)); ++confirmed) {
+    const Hit& old = known.hits[confirmed];
+    if (!TRY(confirm(run, old, change, overlays))) {  // Then the rest of its container may have changed too.
+      trusts_hits = false;
       const int host = host_of(tree, places, old.element.frame);
       std::erase_if(blanks, [&](Point blank) { return host < 0 || tree.nodes[host].frame.contains(blank); });
     }
   }
-  known.finds.erase(known.finds.begin(), known.finds.begin() + static_cast<ptrdiff_t>(confirmed));
-  std::erase_if(known.finds, [&](const Find& old) { return run.has(old.element); });
-  run.finds.insert(run.finds.begin(), known.finds.begin(), known.finds.end());
+  known.hits.erase(known.hits.begin(), known.hits.begin() + static_cast<ptrdiff_t>(confirmed));
+  std::erase_if(known.hits, [&](const Hit& old) { return run.has(old.element); });
+  run.hits.insert(run.hits.begin(), known.hits.begin(), known.hits.end());
   // Blank points that are dropped here are hit-tested again if the plan still proposes them.
-  const size_t rechecks = m_cut_short || !unchanged || doubt == Recheck::none ? 0
-                          : doubt == Recheck::waiting                         ? k_rechecks_waiting
-                                                                              : k_rechecks;
-  blanks.erase(blanks.begin(), blanks.begin() + std::min(rechecks, blanks.size()));
+  if (!m_cut_short && unchanged && recheck != Recheck::none) {
+    const size_t rechecks = recheck == Recheck::waiting ? k_rechecks_waiting : k_rechecks;
+    blanks.erase(blanks.begin(), blanks.begin() + std::min(rechecks, blanks.size()));
+  }
 
-  std::vector<Point> asked = blanks;
-  std::ranges::copy(run.blanks, std::back_inserter(asked));
+  std::vector<Point> tested = blanks;
+  std::ranges::copy(run.blanks, std::back_inserter(tested));
   const auto confirming_blanks = std::ssize(run.blanks);
-  ProbePlan plan(tree, places, overlays, tuning, std::move(asked));
+  ProbePlan plan(tree, places, overlays, tuning, std::move(tested));
   const bool finished = TRY(explore(run, plan, deadline)) && run.failures == 0;
   blanks.insert(blanks.end(), run.blanks.begin() + confirming_blanks, run.blanks.end());
 
   ProbeStats probed{.probes = run.probes, .cut_short = !finished, .failure = run.failure};
   std::vector<Node> elements;
-  for (const Find& find : run.finds) {
-    elements.push_back(find.element);
-    probed.may_be_moving = probed.may_be_moving || std::ranges::none_of(m_last.finds, [&](const Find& old) {
-                             return frames_agree(old.element.frame, find.element.frame);
+  for (const Hit& hit : run.hits) {
+    elements.push_back(hit.element);
+    probed.may_be_moving = probed.may_be_moving || std::ranges::none_of(m_last.hits, [&](const Hit& old) {
+                             return frames_agree(old.element.frame, hit.element.frame);
                            });
   }
   merge_into_tree(tree, places, std::move(elements));
-  m_last = {std::move(landmarks), std::move(blanks), std::move(run.finds)};
+  m_last = {std::move(landmarks), std::move(blanks), std::move(run.hits)};
   m_cut_short = !finished;
   return probed;
 }

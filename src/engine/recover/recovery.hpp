@@ -10,10 +10,10 @@ namespace tapsight {
 
 using HitTest = std::function<Result<std::optional<Node>>(Point)>;
 
-/// How far to distrust the points that were blank on earlier reads.
+/// How many of the points that were blank on earlier reads to hit-test again.
 enum class Recheck {
-  none,  ///< The caller will hit-test its own target.
-  little,
+  none,         ///< The caller will hit-test its own target.
+  sample,       ///< One point.
   waiting,      ///< Something is expected to appear.
   after_input,  ///< The input may have changed what only hit tests see.
   all,
@@ -27,12 +27,13 @@ struct ProbeStats {
   std::string failure;         ///< Why the last hit test failed, if one did.
 };
 
-/// Finds by hit tests the elements that a device's trees leave out, and caches enough to make the next read cheap:
-/// docs/recovery.md.
+/// Finds by hit tests the elements that a device's trees leave out, and caches the results. A blank point stays blank
+/// unless it is near a changed node, or in the container of a changed element. Everything is searched again on a new
+/// screen, after input that left the tree unchanged, and for `Recheck::all`.
 class Recovery {
  public:
   /// An element, and the point where it was hit.
-  struct Find {
+  struct Hit {
     Node element;
     Point at;
   };
@@ -40,19 +41,19 @@ class Recovery {
   /// Adds the elements to a finished tree. All were hit during this call, unless there has been no input and the tree
   /// is unchanged. A failure leaves the cache unchanged.
   Result<ProbeStats> recover(Tree& tree, const HitTest& hit_test, const ProbeTuning& tuning = {},
-                             Recheck doubt = Recheck::little);
+                             Recheck recheck = Recheck::sample);
 
  private:
-  struct Searched {
+  struct ScreenCache {
     std::vector<Landmark> landmarks;
     std::vector<Point> blanks;  ///< The points where nothing new was hit, oldest first.
-    std::vector<Find> finds;    ///< The one that was confirmed longest ago is first.
+    std::vector<Hit> hits;      ///< The one that was confirmed longest ago is first.
   };
 
-  TreeChange recall_screen(const std::vector<Landmark>& landmarks, Searched& known);
+  TreeChange recall_screen(const std::vector<Landmark>& landmarks, ScreenCache& known);
 
-  Searched m_last;
-  std::vector<Searched> m_earlier;  ///< Other screens, the latest first.
+  ScreenCache m_last;
+  std::vector<ScreenCache> m_earlier;  ///< Other screens, the latest first.
   bool m_cut_short = false;
 };
 

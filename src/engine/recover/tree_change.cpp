@@ -14,7 +14,7 @@ namespace {
 void remove_matching(std::vector<Landmark>& before, std::vector<Landmark>& now, Point shift) {
   std::erase_if(before, [&](const Landmark& old) {
     const auto same = std::ranges::find_if(now, [&](const Landmark& one) {
-      return one.looks == old.looks && frames_agree(one.frame, old.frame.moved(shift));
+      return one.hash == old.hash && frames_agree(one.frame, old.frame.moved(shift));
     });
     const bool found = same != now.end();
     if (found) {
@@ -25,21 +25,21 @@ void remove_matching(std::vector<Landmark>& before, std::vector<Landmark>& now, 
 }
 
 /// Finds the most common shift among the named landmarks in a scroller, ignoring duplicates.
-void find_scroll(const std::vector<Landmark>& before, const std::vector<Landmark>& now, TreeChange& drift) {
+void find_scroll(const std::vector<Landmark>& before, const std::vector<Landmark>& now, TreeChange& change) {
   std::map<std::pair<int, int>, int> votes;
-  int most = 0;
+  int max_votes = 0;
   for (const Landmark& old : before) {
-    if (!old.named || old.scroller.empty() || std::ranges::count(before, old.looks, &Landmark::looks) != 1 ||
-        std::ranges::count(now, old.looks, &Landmark::looks) != 1) {
+    if (!old.named || old.scroller.empty() || std::ranges::count(before, old.hash, &Landmark::hash) != 1 ||
+        std::ranges::count(now, old.hash, &Landmark::hash) != 1) {
       continue;
     }
-    const Landmark& same = *std::ranges::find(now, old.looks, &Landmark::looks);
+    const Landmark& same = *std::ranges::find(now, old.hash, &Landmark::hash);
     const Point shift = same.frame.origin() - old.frame.origin();
     if (frames_agree(same.frame, old.frame.moved(shift))) {
-      if (const int count = ++votes[{rounded(shift.x), rounded(shift.y)}]; count > most) {
-        most = count;
-        drift.scroller = old.scroller;
-        drift.shift = shift;
+      if (const int count = ++votes[{rounded(shift.x), rounded(shift.y)}]; count > max_votes) {
+        max_votes = count;
+        change.scroller = old.scroller;
+        change.shift = shift;
       }
     }
   }
@@ -63,21 +63,21 @@ std::vector<Landmark> landmarks_of(const Tree& tree, const std::vector<Place>& p
 TreeChange tree_change_between(std::vector<Landmark> before, std::vector<Landmark> now) {
   const auto names = [&] { return std::ranges::count(now, true, &Landmark::named); };
   const auto all_names = names();
-  TreeChange drift;
+  TreeChange change;
   remove_matching(before, now, {});
-  find_scroll(before, now, drift);
-  remove_matching(before, now, drift.shift);
-  drift.other_screen = drift.scroller.empty() && names() * 2 > all_names;
+  find_scroll(before, now, change);
+  remove_matching(before, now, change.shift);
+  change.other_screen = change.scroller.empty() && names() * 2 > all_names;
   for (const std::vector<Landmark>* rest : {&before, &now}) {
     for (const Landmark& one : *rest) {
       // A node that the scroll moved into or out of view does not count as changed.
-      const Rect elsewhere = one.frame.moved(drift.shift * (rest == &now ? -1 : 1));
-      if (drift.scroller.empty() || one.scroller != drift.scroller || encloses(drift.scroller, elsewhere)) {
-        drift.changed.push_back(one.frame);
+      const Rect elsewhere = one.frame.moved(change.shift * (rest == &now ? -1 : 1));
+      if (change.scroller.empty() || one.scroller != change.scroller || encloses(change.scroller, elsewhere)) {
+        change.changed.push_back(one.frame);
       }
     }
   }
-  return drift;
+  return change;
 }
 
 }  // namespace tapsight

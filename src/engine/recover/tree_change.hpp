@@ -8,7 +8,7 @@ namespace tapsight {
 
 /// The parts of a visible node that are needed to tell whether it has changed or moved.
 struct Landmark {
-  uint64_t looks = 0;
+  uint64_t hash = 0;  ///< Of the label, value, role and states.
   Rect frame;
   Rect scroller;  ///< The frame of the enclosing scroller; empty if none.
   bool named = false;

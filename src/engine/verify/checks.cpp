@@ -1,24 +1,23 @@
 #include "engine/verify/checks.hpp"
 
 #include "base/text.hpp"
-#include "engine/look/app_values.hpp"
+#include "engine/answer/app_values.hpp"
 #include "engine/verify/gone.hpp"
 #include "screen/query/match.hpp"
 
 namespace tapsight {
 namespace {
 
-Failure not_met(std::string message, std::string hint = "tapsight ui") {
-  return fail(Code::assertion_failed, std::move(message), std::move(hint));
-}
-
 bool has_state(const Screen& screen, const Entry& entry, const std::string& state) {
   const Node& node = screen.node(entry);
   if (state == "on" || state == "checked" || state == "off" || state == "unchecked") {
     return node.checked == tristate(state == "on" || state == "checked");
   }
-  if (state == "enabled" || state == "focused") {
-    return state == "focused" ? node.focused : !node.disabled;
+  if (state == "enabled") {
+    return !node.disabled;
+  }
+  if (state == "focused") {
+    return node.focused;
   }
   return std::ranges::count(screen.states(entry), state) > 0;
 }
@@ -63,17 +62,17 @@ Result<CheckMatch> check_app_value(Session& session, const Expectation& expected
 }
 
 Result<CheckMatch> check_details(Session& session, Matches matches, const Expectation& expected) {
-  Found found = TRY(only_match(session, std::move(matches), expected.target));
+  Found found = TRY(expect_one_match(session, std::move(matches), expected.target));
   const Screen& screen = found.view.screen;
-  const bool about_checking = std::ranges::any_of(expected.states, [](const std::string& state) {
+  const bool wants_toggle = std::ranges::any_of(expected.states, [](const std::string& state) {
     return state == "on" || state == "off" || state.ends_with("checked");
   });
-  const auto meant = [&](const Entry& entry) {
-    return about_checking ? screen.node(entry).checked != Tristate::none
-                          : entry.role == Role::text_field || !screen.node(entry).value.empty();
+  const auto has_checked_property = [&](const Entry& entry) {
+    return wants_toggle ? screen.node(entry).checked != Tristate::none
+                        : entry.role == Role::text_field || !screen.node(entry).value.empty();
   };
-  const Entry entry = about_checking || expected.value
-                          ? related_control(screen, found.entry, meant).value_or(found.entry)
+  const Entry entry = wants_toggle || expected.value
+                          ? related_control(screen, found.entry, has_checked_property).value_or(found.entry)
                           : found.entry;
   const std::string line = entry_line(screen, entry);
   if (expected.value && screen.node(entry).password && !expected.value->empty()) {
@@ -104,14 +103,15 @@ Result<CheckMatch> check_screen(Session& session, const Expectation& expected, M
     const char* rest = matches.entries.empty() ? "" : ", but still exists out of sight";
     return CheckMatch{std::move(matches.view), target.name() + " is not on screen" + rest};
   }
-  if (!matches.entries.empty() && !matches.in_sight() && !out_of_sight_counts) {
+  if (!matches.entries.empty() && !matches.is_visible() && !out_of_sight_counts) {
     const std::string& cover = screen.place(matches.entries[0]).cover;
-    return not_met(fmt::format("{} exists, but is {}", entry_name(screen, matches.entries[0]),
-                               cover.empty() ? "out of view" : "covered by " + cover),
-                   cover.empty() ? fmt::format("tapsight scroll {} --until {}",
-                                               screen.node(matches.entries[0]).frame.y < 0 ? "up" : "down",
-                                               shell_word(escape(target.spelling)))
-                                 : "tapsight ui");
+    const std::string name = entry_name(screen, matches.entries[0]);
+    if (!cover.empty()) {
+      return not_met(fmt::format("{} exists, but is covered by {}", name, cover));
+    }
+    const char* direction = screen.node(matches.entries[0]).frame.y < 0 ? "up" : "down";
+    return not_met(name + " exists, but is out of view",
+                   fmt::format("tapsight scroll {} --until {}", direction, shell_word(escape(target.spelling))));
   }
   if (!expected.value && expected.states.empty() && matches.entries.size() > 1) {
     const std::string line =
@@ -146,31 +146,35 @@ void record_found(Session& session, const CheckMatch& met) {
 }
 
 Result<CheckMatch> await_condition(Session& session, const Expectation& expected, Millis timeout) {
-  const Instant deadline = session.end_of_wait(timeout);
+  const Instant deadline = session.deadline_for(timeout);
   while (true) {
     const bool last = passed(deadline);
     // While waiting, looks do not settle, so that something which appears only briefly is not missed.
-    const Millis max_wait = timeout == 0ms ? k_settle_time : 0ms;
+    const Millis max_wait = timeout == 0ms ? k_settle_timeout : 0ms;
     Result<CheckMatch> met = check_once(session, expected, max_wait, last);
-    if (met || exit_status(met.error().code) != 1 || met.error().code == Code::app_crashed ||
-        (last && met.error().code == Code::ambiguous)) {
+    // A page that is too busy to be read may recover before the timeout.
+    const bool is_busy = !met && met.error().code == Code::device_unavailable && met.error().passing && !last;
+    if (!is_busy && (met || exit_status(met.error().code) != 1 || met.error().code == Code::app_crashed ||
+                     (last && met.error().code == Code::ambiguous))) {
       return met;
     }
     if (last) {
-      const std::string lead = timeout == 0ms ? "" : fmt::format("after {:g} s, ", seconds(timeout));
-      return fail(timeout == 0ms ? Code::assertion_failed : Code::timeout, lead + met.error().message,
+      if (timeout == 0ms) {
+        return not_met(met.error().message, met.error().hint);
+      }
+      return fail(Code::timeout, fmt::format("after {:g} s, {}", seconds(timeout), met.error().message),
                   met.error().hint);
     }
     TRY(session.pause_or_yield(std::min(50ms, time_left(deadline))));
   }
 }
 
-Result<CheckMatch> await_lasting_condition(Session& session, const Expectation& expected, Millis timeout,
-                                           Millis max_wait) {
+Result<CheckMatch> await_stable_condition(Session& session, const Expectation& expected, Millis timeout,
+                                          Millis max_wait) {
   while (true) {
     TRY(await_condition(session, expected, timeout));
     Result<CheckMatch> met = check_once(session, expected, max_wait, false);
-    if (met || exit_status(met.error().code) != 1 || passed(session.end_of_wait(timeout))) {
+    if (met || exit_status(met.error().code) != 1 || passed(session.deadline_for(timeout))) {
       return met;
     }
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/look/locate.hpp"
+#include "engine/locate/related.hpp"
 
 namespace tapsight {
 
@@ -19,18 +19,18 @@ const std::vector<std::string>& state_names();
 struct CheckMatch {
   View view;
   std::string line;          ///< The line that describes what was found.
-  std::vector<Entry> found;  ///< The element that the line is of, if it is of one.
+  std::vector<Entry> found;  ///< The element that the line describes, if any.
 };
 
-/// Records a check's line as shown. That is all that it prints, and so all that it proves.
+/// Records the check's line as shown. A check prints only that line, so the caller learns nothing else.
 void record_found(Session& session, const CheckMatch& met);
 
 /// Looks until the expectation holds. With no time to wait, it looks once and fails as an assertion.
-/// A screen that cannot be read is its own error, and never counts as "gone".
+/// A screen that cannot be read gives a device error, and never counts as "gone".
 Result<CheckMatch> await_condition(Session& session, const Expectation& expected, Millis timeout);
 
-/// The same, but the expectation must still hold once the screen is idle: an app may undo what it showed in advance.
-Result<CheckMatch> await_lasting_condition(Session& session, const Expectation& expected, Millis timeout,
-                                           Millis max_wait);
+/// The same, but the expectation must still hold once the screen is idle: an app may roll back an optimistic update.
+Result<CheckMatch> await_stable_condition(Session& session, const Expectation& expected, Millis timeout,
+                                          Millis max_wait);
 
 }  // namespace tapsight

@@ -10,10 +10,6 @@
 namespace tapsight {
 namespace {
 
-Failure not_gone(std::string message, std::string hint = "tapsight ui") {
-  return fail(Code::assertion_failed, std::move(message), std::move(hint));
-}
-
 /// A visible text that is the label with other punctuation, or the label and then a count or a sign of progress. A
 /// check that a text is gone must not pass because of how the text was spelt.
 const Entry* near_match(const Screen& screen, const Target& target) {
@@ -29,7 +25,7 @@ const Entry* near_match(const Screen& screen, const Target& target) {
     return (same_numbers && alphanumerics(text) == wanted) || RE2::FullMatch(fold(text), in_progress);
   };
   // A sentence with a link in it has several lines.
-  const auto starts_it = [&](const Entry& first) {
+  const auto starts_matching_run = [&](const Entry& first) {
     std::string run;
     for (const Entry* entry = &first; entry <= &screen.entries.back() && screen.visible(*entry) &&
                                       !entry->label.empty() && wanted.starts_with(run) && run.size() < wanted.size();
@@ -44,12 +40,13 @@ const Entry* near_match(const Screen& screen, const Target& target) {
   };
   const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
     return screen.visible(entry) && passes_filters(screen, entry, target) &&
-           (is_near(entry.label) || starts_it(entry) || std::ranges::any_of(entry.texts, is_near));
+           (is_near(entry.label) || starts_matching_run(entry) || std::ranges::any_of(entry.texts, is_near));
   });
   return found == screen.entries.end() ? nullptr : &*found;
 }
 
-/// A label that was never a whole line cannot have gone. If its words are in a longer line, that one was meant.
+/// A visible line that contains the label's words, if the label was never a whole line. The caller probably means that
+/// line, and the check must not pass while the line is there.
 const Entry* longer_match(const Record& record, const Screen& screen, const Target& target) {
   const auto is_label = [&](const std::string& text) { return text_matches(target.text, text, true); };
   const auto was_label = [&](const auto& known) {
@@ -59,10 +56,10 @@ const Entry* longer_match(const Record& record, const Screen& screen, const Targ
       alphanumerics(without_digits(target.text)).empty() || std::ranges::any_of(record.lines, was_label)) {
     return nullptr;
   }
-  const auto contains_it = [&](const std::string& text) { return has_words(text, target.text); };
+  const auto contains_label = [&](const std::string& text) { return has_words(text, target.text); };
   const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
     return screen.visible(entry) && passes_filters(screen, entry, target) &&
-           (contains_it(entry.label) || std::ranges::any_of(entry.texts, contains_it));
+           (contains_label(entry.label) || std::ranges::any_of(entry.texts, contains_label));
   });
   return found == screen.entries.end() ? nullptr : &*found;
 }
@@ -76,7 +73,9 @@ bool is_left_out_by_dialog(const Identities& identities, const Screen& screen, c
   }
   uint64_t last_read = 0;
   for (const Known& known : identities.known) {
-    last_read = known.print.dialog == 0 ? std::max(last_read, known.seen) : last_read;
+    if (known.print.dialog == 0) {
+      last_read = std::max(last_read, known.seen);
+    }
   }
   return std::ranges::any_of(identities.known, [&](const Known& known) {
     if (known.print.dialog != 0 || known.seen != last_read) {
@@ -126,13 +125,13 @@ std::string hidden_location(const Screen& screen, const Entry& entry) {
 Result<> expect_gone(const Session& session, const Matches& matches, const Target& target) {
   const Screen& screen = matches.view.screen;
   const Memory& memory = session.memory();
-  if (matches.in_sight()) {
-    return not_gone(fmt::format("{} is still on screen", entry_name(screen, matches.entries[0])));
+  if (matches.is_visible()) {
+    return not_met(fmt::format("{} is still on screen", entry_name(screen, matches.entries[0])));
   }
   for (const Entry& entry : matches.entries) {
     if (const std::string where = hidden_location(screen, entry); !where.empty()) {
-      return not_gone(fmt::format("{} is still there, {}", entry_name(screen, entry), where),
-                      "to check only that it cannot be seen, use --state offscreen or --state covered");
+      return not_met(fmt::format("{} is still there, {}", entry_name(screen, entry), where),
+                     "to check only that it cannot be seen, use --state offscreen or --state covered");
     }
   }
   if (target.kind == Target::Kind::ref && target.number >= memory.identities.next_ref) {
@@ -142,22 +141,24 @@ Result<> expect_gone(const Session& session, const Matches& matches, const Targe
     return fail(Code::usage, target.name() + " is not a ref on this device", "tapsight snapshot");
   }
   const Entry* near = near_match(screen, target);
-  near = near != nullptr ? near : longer_match(session.record(), screen, target);
-  if (near != nullptr) {
-    return not_gone(fmt::format("{} is still on screen, which is nearly {}", entry_name(screen, *near), target.name()),
-                    "if that is another text, name one that differs more");
+  if (near == nullptr) {
+    near = longer_match(session.record(), screen, target);
   }
-  const auto unproved = [&](const std::string& cause) {
-    return not_gone(fmt::format("{}, so it does not show whether {} has gone", cause, target.name()));
+  if (near != nullptr) {
+    return not_met(fmt::format("{} is still on screen, which is nearly {}", entry_name(screen, *near), target.name()),
+                   "if that is another text, name one that differs more");
+  }
+  const auto inconclusive = [&](const std::string& cause) {
+    return not_met(fmt::format("{}, so it does not show whether {} has gone", cause, target.name()));
   };
   if (matches.view.has(Pending::Kind::blank)) {
-    return unproved("the screen is blank");
+    return inconclusive("the screen is blank");
   }
   if (screen.tree.is_server_error()) {
-    return unproved(fmt::format("the page is an HTTP {} error", screen.tree.http_status));
+    return inconclusive(fmt::format("the page is an HTTP {} error", screen.tree.http_status));
   }
   if (is_left_out_by_dialog(memory.identities, screen, target)) {
-    return unproved("the screen is behind a dialog");
+    return inconclusive("the screen is behind a dialog");
   }
   return {};
 }

@@ -14,8 +14,8 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_most_pages = 400;
-constexpr size_t k_fewest_days = 14;
+constexpr int k_max_calendar_pages = 400;
+constexpr size_t k_min_days = 14;
 
 struct DateParts {
   int year = 0;
@@ -37,7 +37,8 @@ int day_of(const Entry& entry) {
   return day != numbers.end() && (parse_number(entry.label) || month_in(entry.label)) ? rounded(*day) : 0;
 }
 
-/// The longest run of consecutive days: one month, without the days of the adjacent months.
+/// The longest visible run of consecutive days: one month, without the days of the adjacent months. With `from_node`,
+/// the first such run after that node, whether or not it is visible.
 std::vector<const Entry*> month_days(const Screen& screen, int from_node = 0) {
   std::vector<const Entry*> best;
   std::vector<const Entry*> run;
@@ -47,19 +48,21 @@ std::vector<const Entry*> month_days(const Screen& screen, int from_node = 0) {
       continue;
     }
     if (!run.empty() && day != day_of(*run.back()) + 1) {
-      if (from_node > 0 && run.size() >= k_fewest_days) {
+      if (from_node > 0 && run.size() >= k_min_days) {
         break;
       }
       run.clear();
     }
     run.push_back(&entry);
-    best = run.size() > best.size() ? run : best;
+    if (run.size() > best.size()) {
+      best = run;
+    }
   }
-  return best.size() >= k_fewest_days ? best : std::vector<const Entry*>();
+  return best.size() >= k_min_days ? best : std::vector<const Entry*>();
 }
 
-/// The month and the year in a text, as far as it has them. "2030/3" works too.
-DateParts month_named(const std::string& text) {
+/// The month and the year in a text such as "March 2030" or "2030/3". A missing part is 0.
+DateParts parse_month(const std::string& text) {
   static const RE2 numeric(R"(\s*\d{4}[-/.](\d{1,2})\s*)");
   DateParts date{year_in(text).value_or(0), month_in(text).value_or(0)};
   RE2::FullMatch(text, numeric, &date.month);
@@ -70,8 +73,13 @@ DateParts month_named(const std::string& text) {
 DateParts month_shown(const Screen& screen, const std::vector<const Entry*>& days) {
   DateParts shown;
   for (const Entry* entry = days[days.size() / 2]; entry >= screen.entries.data(); --entry) {
-    const DateParts named = screen.visible(*entry) ? month_named(wording_of(screen, *entry)) : DateParts();
-    shown = {shown.year != 0 ? shown.year : named.year, shown.month != 0 ? shown.month : named.month};
+    const DateParts named = screen.visible(*entry) ? parse_month(wording_of(screen, *entry)) : DateParts();
+    if (shown.year == 0) {
+      shown.year = named.year;
+    }
+    if (shown.month == 0) {
+      shown.month = named.month;
+    }
     if (entry == screen.entries.data()) {
       break;
     }
@@ -97,8 +105,11 @@ Result<> turn_date_wheels(Session& session, const View& view, std::vector<Entry>
   const Screen& screen = view.screen;
   const auto take = [&](const auto& passes) -> std::optional<Entry> {
     const auto found = std::ranges::find_if(wheels, passes);
-    std::optional<Entry> taken = found == wheels.end() ? std::nullopt : std::optional(*found);
-    std::erase_if(wheels, [&](const Entry& wheel) { return taken && wheel.node == taken->node; });
+    if (found == wheels.end()) {
+      return std::nullopt;
+    }
+    const Entry taken = *found;
+    wheels.erase(found);
     return taken;
   };
   const int first = wheels[0].node;
@@ -121,17 +132,18 @@ Result<> turn_date_wheels(Session& session, const View& view, std::vector<Entry>
 }
 
 /// The buttons near the calendar that page it in one direction.
-std::vector<const Entry*> paging_buttons(const Screen& screen, const std::vector<const Entry*>& days, Purpose way) {
+std::vector<const Entry*> paging_buttons(const Screen& screen, const std::vector<const Entry*>& days,
+                                         Purpose direction) {
   const Rect first = screen.node(*days.front()).frame;
   const Rect grid = first.unite(screen.node(*days.back()).frame);
   std::vector<const Entry*> found;
   for (const Entry& entry : screen.entries) {
     const bool near = entry.tap.y > grid.y - first.height * 3 && entry.tap.y < grid.bottom() + first.height;
-    // A form's own Next and Back stand under the calendar.
-    const bool is_forms = entry.tap.y > first.y &&
-                          (fold(entry.label) == "next" || fold(entry.label).starts_with("prev")) &&
-                          entry.label.find(' ') == std::string::npos;
-    if (near && !is_forms && has_purpose(screen, entry, way) && !screen.node(entry).disabled &&
+    // A plain Next or Previous below the calendar belongs to the form around it.
+    const bool is_form_button = entry.tap.y > first.y &&
+                                (fold(entry.label) == "next" || fold(entry.label).starts_with("prev")) &&
+                                entry.label.find(' ') == std::string::npos;
+    if (near && !is_form_button && has_purpose(screen, entry, direction) && !screen.node(entry).disabled &&
         (entry.band != Band::top || days.front()->band == Band::top || !has_purpose(screen, entry, Purpose::back))) {
       found.push_back(&entry);
     }
@@ -145,8 +157,8 @@ Result<> tap_day(Session& session, Picker& picker, const Screen& screen, const s
   if (day == days.end()) {
     return fail(Code::not_found, "the calendar does not offer " + date.text(), "it is left open: tapsight diff");
   }
-  picker.note_offer(screen, **day);
-  return tap_seen(session, screen, **day);
+  picker.record_popup(screen, **day);
+  return tap_entry(session, screen, **day);
 }
 
 /// For a calendar that lists its months one under the other.
@@ -155,7 +167,7 @@ Result<> tap_listed_day(Session& session, Picker& picker, const DateParts& date)
     View view = TRY(session.look({.request = {.whole = true}, .after_input = true}));
     const Screen screen = picker.popup_in(view.screen);
     const auto title = std::find_if(screen.entries.rbegin(), screen.entries.rend(), [&](const Entry& entry) {
-      return day_of(entry) == 0 && month_named(entry.label).months() == date.months();
+      return day_of(entry) == 0 && parse_month(entry.label).months() == date.months();
     });
     if (title == screen.entries.rend()) {
       break;
@@ -163,7 +175,7 @@ Result<> tap_listed_day(Session& session, Picker& picker, const DateParts& date)
     if (screen.visible(*title) || tries > 0) {
       return tap_day(session, picker, view.screen, month_days(screen, title->node), date);
     }
-    TRY(aim_at_seen(session, view.screen, *title));  // Its days may be drawn only once it is in view.
+    TRY(aim_at_entry(session, view.screen, *title));  // Its days may be drawn only once it is in view.
   }
   return fail(Code::not_found, "the calendar does not reach " + date.text(), "it is left open: tapsight diff");
 }
@@ -172,7 +184,7 @@ Result<> turn_calendar(Session& session, Picker& picker, View view, const DatePa
   std::map<std::pair<Purpose, size_t>, int> strides;  // How many months each button was seen to move.
   std::optional<std::pair<Purpose, size_t>> pressed;
   int before = 0;
-  for (int pages = 0; pages < k_most_pages; ++pages) {
+  for (int pages = 0; pages < k_max_calendar_pages; ++pages) {
     const Screen screen = picker.popup_in(view.screen);
     const std::vector<const Entry*> days = month_days(screen);
     const DateParts shown = days.empty() ? DateParts() : month_shown(screen, days);
@@ -186,35 +198,38 @@ Result<> turn_calendar(Session& session, Picker& picker, View view, const DatePa
     if (pressed) {
       strides[*pressed] = std::abs(shown.months() - before);
     }
-    const Purpose way = missing > 0 ? Purpose::later : Purpose::earlier;
-    const std::vector<const Entry*> buttons = paging_buttons(screen, days, way);
+    const Purpose direction = missing > 0 ? Purpose::later : Purpose::earlier;
+    const std::vector<const Entry*> buttons = paging_buttons(screen, days, direction);
     // Take the largest step that does not pass the month. If the month is far, an untried button is worth a try.
     pressed.reset();
     int longest = 0;
     for (size_t i = 0; i < buttons.size(); ++i) {
-      const auto known = strides.find({way, i});
+      const auto known = strides.find({direction, i});
       const bool yearly = fold(buttons[i]->label).find("year") != std::string::npos;
-      const int stride = known != strides.end() ? known->second : yearly || (i > 0 && std::abs(missing) >= 12) ? 12 : 1;
+      int stride = yearly || (i > 0 && std::abs(missing) >= 12) ? 12 : 1;
+      if (known != strides.end()) {
+        stride = known->second;
+      }
       if (stride > longest && stride <= std::abs(missing)) {
         longest = stride;
-        pressed = {way, i};
+        pressed = {direction, i};
       }
     }
     if (!pressed) {
       return tap_listed_day(session, picker, date);
     }
     before = shown.months();
-    picker.note_offer(view.screen, *days[0]);
-    TRY(tap_seen(session, view.screen, *buttons[pressed->second]));
+    picker.record_popup(view.screen, *days[0]);
+    TRY(tap_entry(session, view.screen, *buttons[pressed->second]));
     view = TRY(session.look({.after_input = true}));
     TRY(picker.refuse_question(view, is_calendar_text));
   }
-  return fail(Code::timeout, fmt::format("the calendar is not at {} after {} pages", date.text(), k_most_pages),
+  return fail(Code::timeout, fmt::format("the calendar is not at {} after {} pages", date.text(), k_max_calendar_pages),
               "run the command again to go on");
 }
 
-/// The lines of a calendar or of date wheels that were open before the command, if they are this control's.
-std::vector<Entry> own_open_picker(const Found& field) {
+/// The lines of a calendar or of date wheels that were open before the command, if they belong to the field.
+std::vector<Entry> already_open_picker(const Found& field) {
   const Screen& screen = field.view.screen;
   std::vector<int> nodes;
   std::ranges::transform(month_days(screen), std::back_inserter(nodes), &Entry::node);
@@ -225,7 +240,7 @@ std::vector<Entry> own_open_picker(const Found& field) {
     return {};
   }
   const auto [first, last] = std::ranges::minmax(nodes);
-  // Its header is what comes between the control and the first day, or else the few lines before that day.
+  // The calendar's header is within this many lines before its first day.
   constexpr ptrdiff_t k_max_header_lines = 16;
   const auto start = std::ranges::find(screen.entries, first, &Entry::node);
   const auto own = std::ranges::find(screen.entries, field.entry.node, &Entry::node);
@@ -249,15 +264,15 @@ std::vector<Entry> own_open_picker(const Found& field) {
   std::copy_if(start - std::min(k_max_header_lines, start - screen.entries.begin()), std::max(start, end),
                std::back_inserter(lines),
                [&](const Entry& entry) { return !holds_value || entry.node != field.entry.node || is_part; });
-  // Its arrows may come after the days in the tree.
+  // The paging buttons may come after the days in the tree.
   std::copy_if(end, screen.entries.end(), std::back_inserter(lines), [&](const Entry& entry) {
     return screen.node(entry).frame.y < screen.tree.nodes[first].frame.y || day_of(entry) != 0;
   });
   return lines;
 }
 
-/// A calendar that is `open` just after a field may be another's. So the field is tapped first, and it counts only if
-/// the field opens none.
+/// A calendar that is already `open` may belong to another field. So the field is tapped first, and the open calendar
+/// is used only if the tap opens no other.
 Result<Picker> open_picker(Session& session, const Found& field, const std::vector<Entry>& open) {
   const auto has_dates = [](const Screen& screen) {
     return !month_days(screen).empty() || wheels_in_view(screen).size() > 1;
@@ -276,38 +291,45 @@ Result<Picker> open_picker(Session& session, const Found& field, const std::vect
   if (open.empty() || has_dates(popup.popup_in(view.screen))) {
     return popup;
   }
-  if (!has_dates(inline_picker.popup_in(view.screen))) {  // It was the field's own, and the tap has closed it.
+  if (!has_dates(
+          inline_picker.popup_in(view.screen))) {  // The open calendar was the field's, and the tap has closed it.
     TRY(inline_picker.open());
   }
   return inline_picker;
 }
 
-/// A calendar that stands by itself shows its choice as the day's state, if at all.
-Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool is_part_of_picker) {
-  const Screen& screen = view.screen;
-  const Entry* same = screen.entry_with_uid(field.entry.uid);
-  if (same == nullptr) {
-    same = entry_at_point(screen, field.entry.tap);
-    same = same != nullptr && same->role == field.entry.role ? same : nullptr;
-  }
-  const std::string shown = same == nullptr || is_part_of_picker ? "" : squash(wording_of(screen, *same));
-  const bool is_left_empty = same != nullptr && same->role == Role::text_field && screen.node(*same).value.empty();
-  const std::optional<bool> is_shown = shows_date(
-      same != nullptr && !screen.node(*same).value.empty() && !is_part_of_picker ? screen.node(*same).value : shown,
-      date);
-  const bool is_unchanged = !is_shown && !shown.empty() && same->role == Role::text_field &&
-                            screen.node(*same).value == field.node().value && month_days(screen).empty();
-  const std::vector<double> numbers =
-      same == nullptr || is_shown || is_part_of_picker ? std::vector<double>() : numbers_in(screen.node(*same).value);
+/// Fails if the field shows anything but the date. Returns whether it shows the date in a known format.
+Result<bool> check_date_field(const Screen& screen, const Entry& entry, const Found& field, Date date,
+                              bool is_part_of_picker) {
+  const Node& node = screen.node(entry);
+  const std::string shown = is_part_of_picker ? "" : squash(wording_of(screen, entry));
+  const std::string value = is_part_of_picker ? "" : node.value;
+  const std::optional<bool> is_shown = shows_date(value.empty() ? shown : value, date);
+  const bool is_left_empty = entry.role == Role::text_field && node.value.empty();
+  const bool is_unchanged = !is_shown && !shown.empty() && entry.role == Role::text_field &&
+                            node.value == field.node().value && month_days(screen).empty();
+  const std::vector<double> numbers = numbers_in(value);
   const bool shows_another_day =
-      !numbers.empty() && std::ranges::count(numbers, static_cast<unsigned>(date.day())) == 0;
+      !is_shown && !numbers.empty() && std::ranges::count(numbers, static_cast<unsigned>(date.day())) == 0;
   if (is_left_empty || is_shown == false || shows_another_day || is_unchanged ||
-      (same != nullptr && swaps_day_and_month(screen.node(*same).value, screen.node(*same).hint, date))) {
+      swaps_day_and_month(node.value, node.hint, date)) {
     return fail(
         Code::text_mismatch,
         fmt::format("{} shows {}, not {}", field.name(), is_left_empty ? "nothing" : quote(shown), iso_text(date)),
         "tapsight ui");
   }
+  return is_shown.has_value();
+}
+
+/// Reads the date back from the field. A calendar with no field shows the choice only as the day's state, if at all.
+Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool is_part_of_picker) {
+  const Screen& screen = view.screen;
+  const Entry* same = screen.entry_with_uid(field.entry.uid);
+  if (same == nullptr) {
+    const Entry* there = entry_at_point(screen, field.entry.tap);
+    same = there != nullptr && there->role == field.entry.role ? there : nullptr;
+  }
+  const bool is_shown = same != nullptr && TRY(check_date_field(screen, *same, field, date, is_part_of_picker));
   const bool is_marked = std::ranges::any_of(month_days(screen), [&](const Entry* day) {
     return day_of(*day) == static_cast<int>(static_cast<unsigned>(date.day())) &&
            (screen.node(*day).selected || screen.node(*day).checked == Tristate::yes);
@@ -318,26 +340,27 @@ Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool
 
 }  // namespace
 
-bool offers_date(const Screen& screen, const Entry& entry) {
+bool is_date_control(const Screen& screen, const Entry& entry) {
   static const RE2 names(
       R"(\b(date|day|birthday|when|due|calendar|datum|fecha|check-?(in|out)|arrival|departure)\b|日|\d+[-/.]\d+[-/.]\d+)");
   const std::string words = fold(wording_of(screen, entry) + " " + entry.icon);
-  return (is_control(entry.role) ||
-          (!month_days(screen).empty() && (month_in(words) || year_in(words) || day_of(entry) != 0 ||
-                                           Contexts(screen).dialog_around(entry.node) >= 0))) &&
-         (RE2::PartialMatch(words, names) || month_in(words) || year_in(words) || day_of(entry) != 0);
+  if (month_in(words) || year_in(words) || day_of(entry) != 0) {
+    return is_control(entry.role) || !month_days(screen).empty();
+  }
+  return RE2::PartialMatch(words, names) &&
+         (is_control(entry.role) || (!month_days(screen).empty() && Contexts(screen).dialog_around(entry.node) >= 0));
 }
 
 Result<Entered> pick_date(Session& session, const Found& field, Date date) {
   const DateParts wanted{static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
                          static_cast<int>(static_cast<unsigned>(date.day()))};
-  const std::vector<Entry> open = own_open_picker(field);
+  const std::vector<Entry> open = already_open_picker(field);
   Picker picker = TRY(open_picker(session, field, open));
   View view = TRY(session.look());
   const Screen popup = picker.popup_in(view.screen);
   const std::vector<Entry> wheels = wheels_in_view(popup);
   if (wheels.size() > 1) {
-    picker.note_offer(view.screen, wheels[0]);
+    picker.record_popup(view.screen, wheels[0]);
     TRY(turn_date_wheels(session, view, wheels, wanted));
   } else if (!month_days(popup).empty()) {
     TRY(turn_calendar(session, picker, std::move(view), wanted));

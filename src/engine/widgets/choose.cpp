@@ -5,8 +5,8 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "engine/act/question.hpp"
 #include "engine/act/seek.hpp"
+#include "engine/proof/dialog_guards.hpp"
 #include "engine/widgets/chosen.hpp"
 #include "engine/widgets/picker.hpp"
 #include "engine/widgets/wheel.hpp"
@@ -48,9 +48,9 @@ Result<Entered> choose_by_keys(Session& session, const Found& found, const Choic
     return Entered{found.view};
   }
   TRY(session.touch(press_path({found.entry.tap})));
-  View view = TRY(session.look({.max_wait = k_aiming_time, .after_input = true}));
+  View view = TRY(session.look({.max_wait = k_aim_timeout, .after_input = true}));
   Picker picker(session, found);
-  TRY(picker.refuse_question(view));  // The keys below would answer it.
+  TRY(picker.refuse_question(view));  // The keys below would answer a dialog.
   const Entry* opened = view.screen.entry_with_uid(found.entry.uid);
   const std::vector<std::string> options =
       opened == nullptr ? std::vector<std::string>() : view.screen.node(*opened).options;
@@ -74,12 +74,12 @@ Result<Entered> choose_by_keys(Session& session, const Found& found, const Choic
   return Entered{std::move(view), same ? ReadBack::exact : ReadBack::unread};
 }
 
-/// The options of a list that was open before the command. Another list's options are not this one's.
+/// The options of the widget's own list, if that was already open before the command.
 std::vector<Entry> open_options(const Found& widget) {
   const Screen& screen = widget.view.screen;
   const Contexts contexts(screen);
   const bool is_list = widget.node().role == Role::list;
-  std::map<int, std::vector<Entry>> by_list;
+  std::map<int, std::vector<Entry>> by_list;  // The key -1 is for options inside the widget.
   for (const Entry& entry : screen.entries) {
     const bool floats = contexts.dialog_around(entry.node) != contexts.dialog_around(widget.entry.node);
     const bool is_inside = screen.tree.holds(widget.entry.node, entry.node) && entry.node != widget.entry.node;
@@ -101,10 +101,10 @@ std::vector<Entry> open_options(const Found& widget) {
 }
 
 /// Of the wheels that have appeared, the one that has the row, or else the only one.
-Result<std::optional<Entry>> wheel_for(Session& session, const Screen& screen, const Screen& offered,
+Result<std::optional<Entry>> wheel_for(Session& session, const Screen& screen, const Screen& popup,
                                        const WheelRow& row) {
   std::vector<Entry> wheels;
-  std::ranges::copy_if(offered.entries, std::back_inserter(wheels),
+  std::ranges::copy_if(popup.entries, std::back_inserter(wheels),
                        [&](const Entry& entry) { return screen.node(entry).wheel && screen.visible(entry); });
   if (wheels.size() > 1) {
     std::vector<Entry> with_row;
@@ -123,23 +123,24 @@ Result<std::optional<Entry>> wheel_for(Session& session, const Screen& screen, c
 }
 
 /// The scroller that holds most of the options in view, if it may have rows that the tree lacks; else -1.
-int list_of_options(const Screen& offered) {
+int list_of_options(const Screen& popup) {
   std::map<int, int> counts;
-  for (const Entry& entry : offered.entries) {
-    counts[offered.place(entry).scroller] += is_control(entry.role) && offered.visible(entry) ? 1 : 0;
+  for (const Entry& entry : popup.entries) {
+    counts[popup.place(entry).scroller] += is_control(entry.role) && popup.visible(entry) ? 1 : 0;
   }
-  const auto most = std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; });
-  if (most == counts.end() || most->first < 0 || most->second < 2 || !scrolls_along(offered, most->first, Axis::y)) {
+  const auto largest = std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; });
+  if (largest == counts.end() || largest->first < 0 || largest->second < 2 ||
+      !scrolls_along(popup, largest->first, Axis::y)) {
     return -1;
   }
-  const Node& list = offered.tree.nodes[most->first];
+  const Node& list = popup.tree.nodes[largest->first];
   Rect rows;
-  for (const Entry& entry : offered.entries) {
-    rows = offered.tree.holds(most->first, entry.node) ? rows.unite(offered.node(entry).frame) : rows;
+  for (const Entry& entry : popup.entries) {
+    rows = popup.tree.holds(largest->first, entry.node) ? rows.unite(popup.node(entry).frame) : rows;
   }
   return list.position && (list.parent < 0 || rows.height > list.position->limit.y + list.frame.height / 2)
              ? -1
-             : most->first;
+             : largest->first;
 }
 
 /// Scrolls down the list and then up it. Returns the final screen, whether or not the option was found.
@@ -149,7 +150,7 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
     if (found || found.error().code != Code::not_found) {
       return TRY(std::move(found)).view;
     }
-    view = TRY(session.look({.max_wait = k_aiming_time}));
+    view = TRY(session.look({.max_wait = k_aim_timeout}));
     if (list = list_of_options(view.screen); list < 0) {
       break;
     }
@@ -158,23 +159,23 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
 }
 
 /// The suggestions that name the words, as "Oslo (OSL)" and "Oslo, Norway" do for Oslo. "Oslo Fjord" is another thing.
-std::vector<Entry> suggestions_with(const Screen& offered, const std::string& words) {
+std::vector<Entry> suggestions_with(const Screen& popup, const std::string& words) {
   const RE2 names(fmt::format(R"((?:^|[(<]){}(?:$| ?[,()|·•<>]| [-–—] ))", RE2::QuoteMeta(fold(words))));
   // "Oslo (copy)" is another thing too. "Albany, New York" is not.
   static const RE2 other_thing(known_words()["otherSuggestions"].get<std::string>());
-  const auto names_it = [&](const std::string& text) {
+  const auto names_words = [&](const std::string& text) {
     return RE2::PartialMatch(fold(text), names) && !RE2::PartialMatch(text, other_thing);
   };
   std::vector<Entry> found;
-  std::ranges::copy_if(offered.entries, std::back_inserter(found), [&](const Entry& entry) {
+  std::ranges::copy_if(popup.entries, std::back_inserter(found), [&](const Entry& entry) {
     return is_control(entry.role) && entry.role != Role::text_field &&
-           (names_it(entry.label) || std::ranges::any_of(entry.texts, names_it));
+           (names_words(entry.label) || std::ranges::any_of(entry.texts, names_words));
   });
   return found;
 }
 
-/// A sheet of radio buttons may stay open after the picker has taken its choice, and cover the next target.
-Result<View> close_if_taken(Session& session, Picker& picker, View view, const std::vector<Entry>& closers) {
+/// Closes a sheet of radio buttons that stays open after the picker shows the choice. It would cover the next target.
+Result<View> close_after_choice(Session& session, Picker& picker, View view, const std::vector<Entry>& closers) {
   const Screen& screen = view.screen;
   const Entry* same = screen.entry_with_uid(picker.widget().entry.uid);
   const Entry* closer = closers.size() == 1 ? screen.entry_with_uid(closers[0].uid) : nullptr;
@@ -182,52 +183,52 @@ Result<View> close_if_taken(Session& session, Picker& picker, View view, const s
       wording_of(screen, *same) == wording_of(picker.widget().view.screen, picker.widget().entry)) {
     return view;
   }
-  TRY(tap_seen(session, screen, *closer));
+  TRY(tap_entry(session, screen, *closer));
   return picker.finish({}, false);
 }
 
-/// The control that opens the list: the named one, the one in it, or the one that it is the caption of.
-Result<Entry> as_picker(const Screen& screen, const Entry& named, const Choice& wanted) {
-  Entry meant =
+/// The control that opens the list: the named entry, a drop-down inside it, or the control that it is the caption of.
+Result<Entry> resolve_picker(const Screen& screen, const Entry& named, const Choice& wanted) {
+  Entry control =
       related_control(screen, named, [](const Entry& other) { return other.role == Role::select; }).value_or(named);
-  // A drop-down's label is often its value, so its caption is another text.
-  if (const Entry* next = control_after_caption(screen, meant);
-      next != nullptr && screen.node(meant).role != Role::list) {
+  // A drop-down's label is often its value, so callers name the caption instead.
+  if (const Entry* next = control_after_caption(screen, control);
+      next != nullptr && screen.node(control).role != Role::list) {
     const std::string label = fold(next->label);
     if (next->role != Role::select && is_listed_word("actionVerbs", label.substr(0, label.find(' ')))) {
       return fail(Code::not_found,
-                  fmt::format("{} is the caption of {}, which is no list", entry_name(screen, meant),
+                  fmt::format("{} is the caption of {}, which is no list", entry_name(screen, control),
                               entry_name(screen, *next)),
                   "if it does open one, name it and not its caption");
     }
-    meant = *next;
+    control = *next;
   }
-  const ptrdiff_t place = std::ranges::find(screen.entries, meant.node, &Entry::node) - screen.entries.begin();
-  if (!is_control(meant.role) && place + 1 < std::ssize(screen.entries) &&
+  const ptrdiff_t place = std::ranges::find(screen.entries, control.node, &Entry::node) - screen.entries.begin();
+  if (!is_control(control.role) && place + 1 < std::ssize(screen.entries) &&
       screen.entries[place + 1].role == Role::select && may_caption_previous(screen, place)) {
     return fail(Code::ambiguous,
-                entry_name(screen, meant) + " may be the caption of the control before it or of the list after it",
+                entry_name(screen, control) + " may be the caption of the control before it or of the list after it",
                 "name the list by its ref: tapsight ui");
   }
-  const Node& node = screen.node(meant);
-  if (meant.role == Role::slider || node.checked != Tristate::none) {  // A tap would change it.
-    return fail(Code::not_found, entry_name(screen, meant) + " has no options",
-                meant.role == Role::slider ? "tapsight fill TARGET VALUE" : "tap it instead");
+  const Node& node = screen.node(control);
+  if (control.role == Role::slider || node.checked != Tristate::none) {  // A tap would change it.
+    return fail(Code::not_found, entry_name(screen, control) + " has no options",
+                control.role == Role::slider ? "tapsight fill TARGET VALUE" : "tap it instead");
   }
   if (!node.options.empty()) {
-    TRY(option_index(node.options, wanted, entry_name(screen, meant), option_list(node)));
+    TRY(option_index(node.options, wanted, entry_name(screen, control), option_list(node)));
   }
-  return meant;
+  return control;
 }
 
-Failure no_such_option(const Found& found, const Screen& offered, const std::string& option) {
+Failure no_such_option(const Found& found, const Screen& popup, const std::string& option) {
   Node listed;
-  for (const Entry& entry : offered.entries) {
+  for (const Entry& entry : popup.entries) {
     if (is_control(entry.role) && !entry.label.empty()) {
       listed.options.push_back(entry.label);
     }
   }
-  if (offered.entries.empty()) {
+  if (popup.entries.empty()) {
     return fail(Code::not_found, found.name() + " opened no list", "see what it did: tapsight diff");
   }
   return fail(
@@ -236,44 +237,45 @@ Failure no_such_option(const Found& found, const Screen& offered, const std::str
 }
 
 /// Whether a popup asks something, as opposed to offering values: it has a sentence, and buttons but no options.
-bool is_question(const Screen& offered) {
-  const auto asks = [](const Entry& entry) { return !is_control(entry.role) && is_sentence(entry.label); };
+bool is_question(const Screen& popup) {
+  const auto is_prompt = [](const Entry& entry) { return !is_control(entry.role) && is_sentence(entry.label); };
   const auto is_button = [](const Entry& entry) { return entry.role == Role::button; };
-  return std::ranges::any_of(offered.entries, asks) && std::ranges::none_of(offered.entries, is_option) &&
-         std::ranges::count_if(offered.entries, is_button) <= 3 && std::ranges::any_of(offered.entries, is_button);
+  return std::ranges::any_of(popup.entries, is_prompt) && std::ranges::none_of(popup.entries, is_option) &&
+         std::ranges::count_if(popup.entries, is_button) <= 3 && std::ranges::any_of(popup.entries, is_button);
 }
 
 Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice, const Choice& wanted) {
-  const Screen offered = picker.popup_in(choice.view.screen);
+  const Screen popup = picker.popup_in(choice.view.screen);
   std::vector<std::string> others;
   std::vector<Entry> closers;
-  for (const Entry& entry : offered.entries) {
-    if (has_purpose(offered, entry, Purpose::close)) {
+  for (const Entry& entry : popup.entries) {
+    if (has_purpose(popup, entry, Purpose::close)) {
       closers.push_back(entry);
     } else if (entry.role == choice.entry.role && entry.uid != choice.entry.uid && !entry.label.empty()) {
       others.push_back(entry.label);
     }
   }
-  picker.note_offer(choice.view.screen, choice.entry);
+  picker.record_popup(choice.view.screen, choice.entry);
   const bool is_ticked = (choice.entry.role == Role::checkbox && choice.node().checked == Tristate::yes) ||
                          (choice.node().selected && !picker.has_opened());
   if (!is_ticked) {  // Another tap would take the tick away.
-    TRY(tap_seen(session, choice.view.screen, choice.entry, text_matches(wanted.label, choice.entry.label, true)));
+    TRY(tap_entry(session, choice.view.screen, choice.entry, text_matches(wanted.label, choice.entry.label, true)));
   }
-  const auto echoes = [&](const std::string& text) {
+  const auto is_echo = [&](const std::string& text) {
     return has_words(text, choice.entry.label) && count_characters(text) <= count_characters(choice.entry.label) + 12 &&
            text.find('?') == std::string::npos;
   };
-  // A checkbox may be followed by more, so its list is not confirmed.
-  View view = TRY(picker.finish(echoes, choice.entry.role != Role::checkbox));
+  // A list of checkboxes is not confirmed, because the caller may want to tick more.
+  View view = TRY(picker.finish(is_echo, choice.entry.role != Role::checkbox));
   if (picker.has_opened() && choice.entry.role == Role::radio) {
-    view = TRY(close_if_taken(session, picker, std::move(view), closers));
+    view = TRY(close_after_choice(session, picker, std::move(view), closers));
   }
   const Entry* option = view.screen.entry_with_uid(choice.entry.uid);
   const bool is_still_open = option != nullptr && view.screen.place(*option).is_clear();
-  if (is_still_open && choice.node().selected && !view.screen.node(*option).selected) {  // The list takes several.
-    TRY(tap_seen(session, view.screen, *option));
-    view = TRY(picker.finish(echoes, false));
+  if (is_still_open && choice.node().selected &&
+      !view.screen.node(*option).selected) {  // In a multi-select list, the tap has deselected the option.
+    TRY(tap_entry(session, view.screen, *option));
+    view = TRY(picker.finish(is_echo, false));
   }
   // An option's label may be its tooltip, and the widget then shows the drawn text that the caller has named.
   Entry named = choice.entry;
@@ -288,18 +290,17 @@ Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice
       std::ranges::any_of(picker.popup_in(view.screen).entries, [&](const Entry& entry) {
         return entry.role == Role::button && entry.role != choice.entry.role;
       })) {
-    return with_changes(session, view,
-                        fail(Code::text_mismatch,
-                             fmt::format("{} is marked, but {} does not show it, and its list is still open",
-                                         quote(choice.entry.label), picker.widget().name()),
-                             "tap the button that takes the choice")
-                            .value());
+    return with_screen_diff(session, view,
+                            fail(Code::text_mismatch,
+                                 fmt::format("{} is marked, but {} does not show it, and its list is still open",
+                                             quote(choice.entry.label), picker.widget().name()),
+                                 "tap the button that takes the choice"));
   }
   return Entered{std::move(view), verdict};
 }
 
 Result<Entered> turn_in_popup(Session& session, Picker& picker, View view, const Entry& wheel, const WheelRow& row) {
-  picker.note_offer(view.screen, wheel);
+  picker.record_popup(view.screen, wheel);
   const std::string value = TRY(turn_wheel(session, {std::move(view), wheel}, row));
   View last =
       TRY(picker.finish([&](const std::string& text) { return has_words(text, value) || is_date_or_time(text); }));
@@ -323,27 +324,27 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
   }
   const bool is_open = found.node().expanded == Tristate::yes || found.node().role == Role::list;
   View view = TRY(is_open ? session.look({.request = {.whole = true}}) : picker.open());
-  if (!is_open && !is_named) {
+  if (is_open) {
+    const Entry* same = view.screen.entry_with_uid(found.entry.uid);
+    picker.adopt(open_options(same != nullptr ? Found{view, *same} : found));
+  } else if (!is_named) {
     session.facts().tapped.push_back({found.name(), found.node().frame});
   }
-  if (const Entry* same = is_open ? view.screen.entry_with_uid(found.entry.uid) : nullptr; same != nullptr || is_open) {
-    picker.adopt(open_options(same != nullptr ? Found{view, *same} : found));
-  }
   const Target label = TRY(make_target(wanted.partial ? Target::Kind::label_contains : Target::Kind::label, option));
-  Screen offered = picker.popup_in(view.screen);
-  if (is_question(offered)) {
+  Screen popup = picker.popup_in(view.screen);
+  if (is_question(popup)) {
     TRY(picker.refuse_question(view));
   }
-  // A box that suggests as you type offers nothing until then. Text in what may be a plain field is left alone.
+  // An autocomplete field shows options only after typing. A field that has text and may be plain is not typed in.
   const auto is_listed = [&](const Entry& entry) {
-    return is_option(entry) || entry.row != 0 || offered.node(entry).wheel;
+    return is_option(entry) || entry.row != 0 || popup.node(entry).wheel;
   };
   const bool suggests = found.entry.role == Role::text_field && !found.node().readonly &&
                         (found.node().value.empty() || found.node().expanded != Tristate::none) &&
-                        std::ranges::none_of(offered.entries, is_listed) && match_target(offered, label).empty();
+                        std::ranges::none_of(popup.entries, is_listed) && match_target(popup, label).empty();
   const auto look_again = [&]() -> Result<> {
-    view = TRY(session.look({{.whole = true}, k_aiming_time}));
-    offered = picker.popup_in(view.screen);
+    view = TRY(session.look({{.whole = true}, k_aim_timeout}));
+    popup = picker.popup_in(view.screen);
     return {};
   };
   const auto type_query = [&](const std::string& text) -> Result<> {
@@ -354,13 +355,13 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
     TRY(type_query(option));
   }
   const auto exact_options = [&] {
-    std::vector<Entry> exact = match_target(offered, label);
+    std::vector<Entry> exact = match_target(popup, label);
     std::erase_if(exact, [](const Entry& entry) { return entry.role == Role::text_field; });
     return exact;
   };
   const auto options_found = [&] {
     std::vector<Entry> exact = exact_options();
-    return suggests && exact.empty() ? suggestions_with(offered, option) : exact;
+    return suggests && exact.empty() ? suggestions_with(popup, option) : exact;
   };
   const auto await_options = [&]() -> Result<> {
     for (const Instant deadline = after(wanted.max_wait); options_found().empty() && !passed(deadline);) {
@@ -377,41 +378,43 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
     TRY(await_options());
     if (options_found().empty()) {
       TRY(type_query(option));
-      return no_such_option(found, offered, option);
+      return no_such_option(found, popup, option);
     }
   }
-  if (const std::optional<Entry> wheel = TRY(wheel_for(session, view.screen, offered, row))) {
+  if (const std::optional<Entry> wheel = TRY(wheel_for(session, view.screen, popup, row))) {
     return turn_in_popup(session, picker, std::move(view), *wheel, row);
   }
-  if (const int list = list_of_options(offered); list >= 0 && options_found().empty()) {
+  if (const int list = list_of_options(popup); list >= 0 && options_found().empty()) {
     view = TRY(search_list(session, std::move(view), list, label));
-    offered = picker.popup_in(view.screen);
+    popup = picker.popup_in(view.screen);
   }
   std::vector<Entry> matches = options_found();
-  prefer_controls(offered, matches);
+  prefer_controls(popup, matches);
   if (matches.empty()) {
-    return no_such_option(found, offered, option);
+    return no_such_option(found, popup, option);
   }
-  return tap_option(session, picker, TRY(only_match(session, {std::move(view), std::move(matches)}, label)), wanted);
+  return tap_option(session, picker, TRY(expect_one_match(session, {std::move(view), std::move(matches)}, label)),
+                    wanted);
 }
 
 }  // namespace
 
 std::string option_list(const Node& node) {
-  constexpr size_t k_most = 20;
+  constexpr size_t k_max_listed = 20;
   std::string listed;
-  for (const std::string& option : std::span(node.options).first(std::min(node.options.size(), k_most))) {
+  for (const std::string& option : std::span(node.options).first(std::min(node.options.size(), k_max_listed))) {
     listed += (listed.empty() ? "" : " ") + quote(cut(option, 40));
   }
-  return node.options.size() > k_most ? fmt::format("{} and {} more", listed, node.options.size() - k_most) : listed;
+  return node.options.size() > k_max_listed ? fmt::format("{} and {} more", listed, node.options.size() - k_max_listed)
+                                            : listed;
 }
 
 Result<Entered> choose_option(Session& session, const Target& target, const Choice& wanted) {
   bool is_named = true;
   const auto refine = [&](const Screen& screen, const Entry& entry) {
-    return as_picker(screen, entry, wanted).map([&](const Entry& meant) {
-      is_named = meant.node == entry.node || meant.role == Role::select;
-      return meant;
+    return resolve_picker(screen, entry, wanted).map([&](const Entry& control) {
+      is_named = control.node == entry.node || control.role == Role::select;
+      return control;
     });
   };
   const Found found = TRY(aim(session, target, {.wait = wanted.wait, .refine = refine}));

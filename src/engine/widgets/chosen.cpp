@@ -10,7 +10,7 @@ namespace tapsight {
 namespace {
 
 /// Whether a word that `expected` lacks stands right beside the label, as "Extra" does in "Extra Large".
-bool has_new_neighbour(const std::string& shown, const std::string& label, const std::string& expected) {
+bool has_extra_word(const std::string& shown, const std::string& label, const std::string& expected) {
   const RE2 around(fmt::format(R"((?:(\pL+)[ -])?\b{}\b(?:[ -](\pL+))?)", RE2::QuoteMeta(fold(label))));
   std::string before;
   std::string after;
@@ -50,7 +50,7 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
   const auto was_shown = [&](const std::string& other) { return has_words(before, other); };
   const bool shows_only_values = widget.entry.role != Role::button || std::ranges::any_of(others, was_shown);
   const std::string expected = fmt::format("{} {} {}", before, choice.label, join(choice.texts, " "));
-  const bool is_extended = has_new_neighbour(shown, choice.label, expected);
+  const bool is_extended = has_extra_word(shown, choice.label, expected);
   if (is_extended && !shows_only_values && std::ranges::none_of(others, shows_instead)) {
     return ReadBack::unread;  // "Sort" may have become "Sort by Price".
   }
@@ -79,7 +79,7 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
   if (!shows_another && !holds_value && !(is_open && state->checked == Tristate::no) && choice.role != Role::option) {
     return ReadBack::unread;
   }
-  const auto is_its_chip = [&](const Entry& entry) {
+  const auto is_choice_chip = [&](const Entry& entry) {
     const std::string_view words = std::string_view(entry.label).substr(entry.label.find(':') + 1);
     return screen.visible(entry) && entry.uid != choice.uid && !is_option(entry) &&
            widget.view.screen.entry_with_uid(entry.uid) == nullptr &&
@@ -87,15 +87,14 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
             (is_control(entry.role) && has_words(entry.label, choice.label))) &&
            screen.node(entry).frame.overlaps(widget.node().frame.inset(-60));
   };
-  if (!shows_another && std::ranges::any_of(screen.entries, is_its_chip)) {
+  if (!shows_another && std::ranges::any_of(screen.entries, is_choice_chip)) {
     return ReadBack::exact;
   }
   if (same == nullptr && !is_open) {
     return ReadBack::unread;
   }
-  return fail(Code::text_mismatch,
-              fmt::format("{} was tapped, but {} {}", quote(choice.label), widget.name(),
-                          same == nullptr || is_unchanged ? "has not changed" : "shows " + quote(squash(shown))),
+  const std::string result = same == nullptr || is_unchanged ? "has not changed" : "shows " + quote(squash(shown));
+  return fail(Code::text_mismatch, fmt::format("{} was tapped, but {} {}", quote(choice.label), widget.name(), result),
               is_open ? "its list is still open: tapsight diff" : "tapsight diff");
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/act/read_back.hpp"
-#include "engine/look/locate.hpp"
+#include "engine/locate/locate.hpp"
+#include "engine/values/read_back.hpp"
 
 // Reads back what a drop-down or a picker holds after a choice.
 
@@ -9,7 +9,7 @@ namespace tapsight {
 
 bool is_option(const Entry& entry);
 
-/// The widget in a later view. One that shows its value as its label may have been drawn anew in the same place.
+/// Finds the widget in a later view. A widget whose label is its value gets a new uid, so its position is used too.
 const Entry* same_widget(const Screen& screen, const Found& widget);
 
 /// Reads the choice back from the widget, or from the option's own state. `others` are the other options' labels.

@@ -14,49 +14,53 @@ Result<Entered> fill_in(Session& session, const TextEntry& entry, const AnswerOp
   session.memory().secrets.add(entry.secret ? entry.text : "");
   const std::optional<double> number = parse_number(entry.text);
   const auto date = parse_iso_date(entry.text);
-  enum class Way { typing, sliding, turning, stepping, dating } way = Way::typing;
-  const auto as_widget = [&](const Screen& screen, const Entry& named) -> Result<Entry> {
-    const auto meant = [&](Way how, const Entry& widget) {
-      way = how;
-      return widget;
-    };
-    Result<Entry> field = as_text_field(screen, named);
+  enum class Kind { text_field, slider, wheel, stepper, date_picker } kind = Kind::text_field;
+  const auto resolve_widget = [&](const Screen& screen, const Entry& named) -> Result<Entry> {
+    kind = Kind::text_field;
+    Result<Entry> field = resolve_text_field(screen, named);
     if (field || entry.secret) {
-      way = Way::typing;
       return field;
     }
     if (const auto slider = related_control(screen, named, [](const Entry& one) { return one.role == Role::slider; })) {
-      return meant(Way::sliding, *slider);
+      kind = Kind::slider;
+      return *slider;
     }
     if (const auto wheel = related_control(screen, named, [&](const Entry& one) { return screen.node(one).wheel; })) {
-      return meant(date ? Way::dating : Way::turning, *wheel);
+      kind = date ? Kind::date_picker : Kind::wheel;
+      return *wheel;
     }
     if (number && (!screen.visible(named) || find_stepper(screen, named))) {
-      return meant(Way::stepping, named);
+      kind = Kind::stepper;
+      return named;
     }
     // Tapping any other control could do harm, so the control must look like a date field.
     const std::optional<Entry> picker = related_control(screen, named, [&](const Entry& one) {
-      return one.role == Role::text_field || one.role == Role::select || offers_date(screen, one);
+      return one.role == Role::text_field || one.role == Role::select || is_date_control(screen, one);
     });
-    return date && picker ? meant(Way::dating, *picker) : field;
+    if (date && picker) {
+      kind = Kind::date_picker;
+      return *picker;
+    }
+    return field;
   };
-  Found found = TRY(aim(session, entry.field.value_or(Target()), {.wait = entry.wait, .refine = as_widget}));
-  if (way == Way::stepping && !find_stepper(found.view.screen, found.entry)) {  // It has only now come into view.
-    TRY(as_text_field(found.view.screen, found.entry));
+  Found found = TRY(aim(session, entry.field.value_or(Target()), {.wait = entry.wait, .refine = resolve_widget}));
+  // A target that was out of view was assumed to be a stepper, and may not be one.
+  if (kind == Kind::stepper && !find_stepper(found.view.screen, found.entry)) {
+    TRY(resolve_text_field(found.view.screen, found.entry));
   }
-  if (way == Way::typing) {
+  if (kind == Kind::text_field) {
     return enter_text(session, entry, options, std::move(found));
   }
-  if (way == Way::dating) {
+  if (kind == Kind::date_picker) {
     Entered entered = TRY(pick_date(session, found, date.value_or(Date())));
     entered.widget = found.entry.uid;
     return entered;
   }
   Picker picker(session, found);
   const auto set = [&]() -> Result<> {
-    if (way == Way::sliding) {
+    if (kind == Kind::slider) {
       TRY(set_slider(session, found, entry.text));
-    } else if (way == Way::turning) {
+    } else if (kind == Kind::wheel) {
       TRY(turn_wheel(session, found, {entry.text}));
     } else {
       TRY(set_stepper(session, found, number.value_or(0)));
@@ -68,10 +72,10 @@ Result<Entered> fill_in(Session& session, const TextEntry& entry, const AnswerOp
     return Failure(outcome.error());
   }
   View view = TRY(look_for_answer(session, options));
-  TRY(picker.refuse_question(view));  // That is the likeliest reason for a widget to go away.
+  TRY(picker.refuse_question(view));  // A new dialog explains a failure better than the error does.
   TRY(Result<>(outcome));
   // The app may have put the value back after a moment.
-  if (const std::optional<Found> same = follow_widget(view, found); same && way == Way::sliding) {
+  if (const std::optional<Found> same = follow_widget(view, found); same && kind == Kind::slider) {
     TRY(expect_slider_at(session, *same, entry.text));
   }
   return Entered{.view = std::move(view), .widget = found.entry.uid};

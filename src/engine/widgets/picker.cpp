@@ -3,8 +3,8 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "engine/act/question.hpp"
-#include "engine/look/answer.hpp"
+#include "engine/answer/answer.hpp"
+#include "engine/proof/dialog_guards.hpp"
 #include "gesture/paths.hpp"
 #include "screen/query/dates.hpp"
 #include "screen/query/match.hpp"
@@ -14,7 +14,7 @@ namespace tapsight {
 namespace {
 
 /// Whether an entry is a sentence about the whole popup, as opposed to one option's description.
-bool is_remark(const Screen& popup, const Entry& entry) {
+bool is_popup_message(const Screen& popup, const Entry& entry) {
   const int block = popup.node(entry).parent;
   const auto is_beside = [&](const Entry& other) {
     return is_control(other.role) && block >= 0 && popup.tree.holds(block, other.node);
@@ -34,7 +34,7 @@ Picker::Picker(Session& session, Found widget)
     : m_session(session), m_widget(std::move(widget)), m_before(m_widget.view.screen) {}
 
 Result<View> Picker::open() {
-  // What is out of view now must not be taken for a part of the popup.
+  // Read the whole page first, so that content that is out of view is not mistaken for the popup.
   if (m_widget.node().origin.web && m_widget.view.screen.more.any()) {
     View whole = TRY(m_session.look({{.whole = true}, 0ms}));
     const Entry* same = whole.screen.entry_with_uid(m_widget.entry.uid);
@@ -58,7 +58,7 @@ bool Picker::is_in_popup(const Screen& screen, const Entry& entry) const {
   }
   const Entry* before = m_before.entry_with_uid(entry.uid);
   if (before == nullptr) {
-    // An app that draws its whole screen again has not thereby opened anything.
+    // An element that was only redrawn in the same place is not a part of the popup.
     return std::ranges::none_of(m_before.entries, [&](const Entry& old) {
       return old.label == entry.label && old.role == entry.role &&
              m_before.node(old).frame == screen.node(entry).frame && screen.entry_with_uid(old.uid) == nullptr &&
@@ -66,7 +66,7 @@ bool Picker::is_in_popup(const Screen& screen, const Entry& entry) const {
              Contexts(screen).dialog_around(entry.node) < 0;
     });
   }
-  // A sheet may wait outside the screen. What the page itself has scrolled into view is no sheet.
+  // A closed sheet may be in the tree, off screen. Content that the main scroller brings into view is not a popup.
   const int scroller = m_before.place(*before).scroller;
   return !m_before.visible(*before) && (scroller < 0 || scroller != m_before.main_scroller) &&
          (screen.visible(entry) ||
@@ -82,8 +82,8 @@ Screen Picker::popup_in(Screen screen) const {
   return screen;
 }
 
-void Picker::note_offer(const Screen& screen, const Entry& choice) {
-  // The popup is the largest part of the tree around the choice that has nothing from before in it.
+void Picker::record_popup(const Screen& screen, const Entry& choice) {
+  // The popup is the largest part of the tree around the choice that contains no old element.
   std::vector<int> old_nodes;
   for (const Entry& entry : screen.entries) {
     if (!is_in_popup(screen, entry) && entry.role != Role::backdrop) {
@@ -102,13 +102,13 @@ void Picker::note_offer(const Screen& screen, const Entry& choice) {
     popup = std::max(0, screen.node(choice).parent);
   }
   m_confirms.clear();
-  const Screen offered = popup_in(screen);
-  for (const Entry& entry : offered.entries) {
-    if (m_has_opened && is_remark(offered, entry)) {  // The popup may close before anything is printed.
+  const Screen content = popup_in(screen);
+  for (const Entry& entry : content.entries) {
+    if (m_has_opened && is_popup_message(content, entry)) {  // The popup may close before anything is printed.
       m_session.memory().journal.notify({"toast", entry.label});
     }
-    m_offered.insert(entry.uid);
-    m_offered_texts.insert(entry.label);
+    m_popup_uids.insert(entry.uid);
+    m_popup_texts.insert(entry.label);
     if (screen.tree.holds(popup, entry.node) && entry.role == Role::button && entry.uid != choice.uid &&
         has_purpose(screen, entry, Purpose::confirm)) {
       m_confirms.push_back(entry);
@@ -117,31 +117,30 @@ void Picker::note_offer(const Screen& screen, const Entry& choice) {
 }
 
 /// Whether an entry says something that was not on screen before the choice.
-bool Picker::is_news(const Screen& screen, const Entry& entry,
-                     const std::function<bool(const std::string&)>& echoes) const {
+bool Picker::is_new_text(const Screen& screen, const Entry& entry,
+                         const std::function<bool(const std::string&)>& is_echo) const {
   const auto was_there = [&](const Entry& old) { return old.label == entry.label && m_before.visible(old); };
   // "Selected: none" may become "Selected: 9 May".
   const size_t colon = entry.label.find(':');
   const auto has_caption = [&](const std::string& old) { return old.starts_with(entry.label.substr(0, colon + 1)); };
-  if (echoes && colon != std::string::npos && std::ranges::any_of(m_offered_texts, has_caption) &&
-      echoes(squash(entry.label.substr(colon + 1)))) {
+  if (is_echo && colon != std::string::npos && std::ranges::any_of(m_popup_texts, has_caption) &&
+      is_echo(squash(entry.label.substr(colon + 1)))) {
     return false;
   }
   return screen.place(entry).is_clear() && !is_control(entry.role) && !entry.label.empty() && !entry.ticking &&
-         !m_offered_texts.contains(entry.label) && std::ranges::none_of(m_before.entries, was_there) &&
-         !(echoes && echoes(entry.label));
+         !m_popup_texts.contains(entry.label) && std::ranges::none_of(m_before.entries, was_there) &&
+         !(is_echo && is_echo(entry.label));
 }
 
 Failure Picker::question_error(View& view, const std::string& words) {
-  return with_changes(m_session, view,
-                      fail(Code::covered,
-                           fmt::format("{} is not set yet: the app asks {}, and that was left unanswered",
-                                       m_widget.name(), quote(cut(words, 300))),
-                           "answer it with tap, if that is what you want")
-                          .value());
+  return with_screen_diff(m_session, view,
+                          fail(Code::covered,
+                               fmt::format("{} is not set yet: the app asks {}, and that was left unanswered",
+                                           m_widget.name(), quote(cut(words, 300))),
+                               "answer it with tap, if that is what you want"));
 }
 
-Result<> Picker::refuse_question(View& view, const std::function<bool(const std::string&)>& echoes) {
+Result<> Picker::refuse_question(View& view, const std::function<bool(const std::string&)>& is_echo) {
   const Screen& screen = view.screen;
   const Contexts contexts(screen);
   const int dialog = contexts.open_dialog();
@@ -153,27 +152,27 @@ Result<> Picker::refuse_question(View& view, const std::function<bool(const std:
     const Entry* before = m_before.entry_with_uid(entry->uid);
     if (entry->uid == m_widget.entry.uid ||
         (before != nullptr && is_control(entry->role) && m_before.place(*before).is_clear() && m_adopted.empty())) {
-      return {};  // It is the form that the widget is in.
+      return {};  // This dialog is the form that contains the widget.
     }
-    if (is_news(screen, *entry, echoes)) {
+    if (is_new_text(screen, *entry, is_echo)) {
       words.push_back(entry->label);
     }
   }
   return words.empty() ? Result<>() : question_error(view, join(words, " "));
 }
 
-Result<View> Picker::finish(const std::function<bool(const std::string&)>& echoes, bool may_confirm) {
+Result<View> Picker::finish(const std::function<bool(const std::string&)>& is_echo, bool may_confirm) {
   View view = TRY(look_for_answer(m_session, {}));
-  TRY(refuse_question(view, echoes));
+  TRY(refuse_question(view, is_echo));
   const Screen& screen = view.screen;
   std::vector<Entry> confirms;
-  for (const Entry& old : may_confirm&& m_has_opened ? m_confirms : std::vector<Entry>()) {
+  for (const Entry& old : m_confirms) {
     const Entry* same = screen.entry_with_uid(old.uid);
     if (same != nullptr && same->label == old.label && screen.place(*same).is_clear()) {
       confirms.push_back(*same);
     }
   }
-  if (confirms.empty()) {
+  if (confirms.empty() || !may_confirm || !m_has_opened) {
     return view;
   }
   if (confirms.size() > 1) {
@@ -181,21 +180,21 @@ Result<View> Picker::finish(const std::function<bool(const std::string&)>& echoe
                 fmt::format("{} is not set yet: {} buttons may confirm the choice", m_widget.name(), confirms.size()),
                 "tap one by its ref:" + show_candidates(m_session, screen, confirms));
   }
-  // OK now answers whatever the choice has added to the popup, or put in place of its options.
+  // If the choice has added text to the popup or replaced its options, OK would now answer a question.
   const Screen popup = popup_in(screen);
   const auto kept =
-      std::ranges::count_if(popup.entries, [&](const Entry& entry) { return m_offered.contains(entry.uid); });
+      std::ranges::count_if(popup.entries, [&](const Entry& entry) { return m_popup_uids.contains(entry.uid); });
   for (const Entry& entry : popup.entries) {
-    if (is_news(screen, entry, echoes) || is_remark(popup, entry)) {
+    if (is_new_text(screen, entry, is_echo) || is_popup_message(popup, entry)) {
       return question_error(view, entry.label);
     }
   }
-  if (kept <= 2 && kept < std::ssize(m_offered) - 1) {
+  if (kept <= 2 && kept < std::ssize(m_popup_uids) - 1) {
     return question_error(view, confirms[0].label);
   }
-  TRY(tap_seen(m_session, screen, confirms[0]));
+  TRY(tap_entry(m_session, screen, confirms[0]));
   view = TRY(look_for_answer(m_session, {}));
-  TRY(refuse_question(view, echoes));
+  TRY(refuse_question(view, is_echo));
   return view;
 }
 

@@ -13,7 +13,7 @@ class Picker {
 
   const Found& widget() const { return m_widget; }
 
-  /// Taps the widget, and gives the whole screen afterwards.
+  /// Taps the widget, and returns the whole screen afterwards.
   Result<View> open();
 
   /// For a popup that was open before the command: takes these entries of the widget's view as its content.
@@ -24,19 +24,20 @@ class Picker {
   /// The screen with only the entries of the popup.
   Screen popup_in(Screen screen) const;
 
-  /// Notes how the popup reads just before the choice is made in it.
-  void note_offer(const Screen& screen, const Entry& choice);
+  /// Records the popup's lines and OK buttons, just before the choice is made.
+  void record_popup(const Screen& screen, const Entry& choice);
 
-  /// Looks at the result of the choice. A question is an error, which prints it. If the popup is still open and reads
-  /// as it did, its own OK is pressed. `echoes` tells a text that only shows the choice from one that asks something.
-  Result<View> finish(const std::function<bool(const std::string&)>& echoes, bool may_confirm = true);
+  /// Reads the screen after the choice, and presses the popup's OK if the popup is open and unchanged. Fails if the app
+  /// asks a question. `is_echo` returns true for a new text that only repeats the choice, and so is no question.
+  Result<View> finish(const std::function<bool(const std::string&)>& is_echo, bool may_confirm = true);
 
-  /// The error for a dialog that has come up since the command began, if there is one.
-  Result<> refuse_question(View& view, const std::function<bool(const std::string&)>& echoes = {});
+  /// Fails if a dialog with new text has opened since the command began.
+  Result<> refuse_question(View& view, const std::function<bool(const std::string&)>& is_echo = {});
 
  private:
   bool is_in_popup(const Screen& screen, const Entry& entry) const;
-  bool is_news(const Screen& screen, const Entry& entry, const std::function<bool(const std::string&)>& echoes) const;
+  bool is_new_text(const Screen& screen, const Entry& entry,
+                   const std::function<bool(const std::string&)>& is_echo) const;
   Failure question_error(View& view, const std::string& words);
 
   Session& m_session;
@@ -44,12 +45,12 @@ class Picker {
   Screen m_before;  ///< All of the screen before the popup opened.
   bool m_has_opened = false;
   std::unordered_set<uint64_t> m_adopted;
-  std::unordered_set<std::string> m_offered_texts;
-  std::unordered_set<uint64_t> m_offered;  ///< The uids of the popup's lines before the choice.
-  std::vector<Entry> m_confirms;           ///< The OK buttons among them.
+  std::unordered_set<std::string> m_popup_texts;
+  std::unordered_set<uint64_t> m_popup_uids;  ///< The uids of the popup's lines before the choice.
+  std::vector<Entry> m_confirms;              ///< The OK buttons among them.
 };
 
-/// Whether a text asks or tells something, as opposed to naming it.
+/// Whether a text is a sentence or a question, and not just a label.
 bool is_sentence(const std::string& text);
 
 }  // namespace tapsight

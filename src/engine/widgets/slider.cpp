@@ -8,9 +8,9 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_most_slides = 16;
-constexpr int k_most_arrow_keys = 60;
-constexpr size_t k_longest_readout = 24;
+constexpr int k_max_slides = 16;
+constexpr int k_max_arrow_keys = 60;
+constexpr size_t k_max_readout_length = 24;
 
 /// A slider that declares no value often has it in a text nearby.
 std::string displayed_value(const Found& slider) {
@@ -27,12 +27,13 @@ std::string displayed_value(const Found& slider) {
     const std::string& text = entry.role == Role::text ? entry.label : screen.node(entry).value;
     const bool near =
         screen.node(entry).frame.overlaps(track_of(screen.tree, node).inset(-screen.tree.screen.short_side() / 6));
-    return near && sole_number(text) && count_characters(text) <= k_longest_readout ? text : "";
+    return near && sole_number(text) && count_characters(text) <= k_max_readout_length ? text : "";
   };
   // A number between two sliders is ambiguous, so use the side on which the first slider has its number.
   const bool leads = !number_beside(std::ranges::find(screen.entries, Role::slider, &Entry::role)->node, -1).empty();
-  const std::string shown = number_beside(slider.entry.node, leads ? -1 : 1);
-  return shown.empty() ? number_beside(slider.entry.node, leads ? 1 : -1) : shown;
+  const ptrdiff_t side = leads ? -1 : 1;
+  const std::string shown = number_beside(slider.entry.node, side);
+  return shown.empty() ? number_beside(slider.entry.node, -side) : shown;
 }
 
 class SliderSearch {
@@ -41,7 +42,7 @@ class SliderSearch {
       : m_session(session),
         m_slider(std::move(slider)),
         m_wanted(std::move(wanted)),
-        m_goal(sole_number(m_wanted)),
+        m_target(sole_number(m_wanted)),
         m_track(track_of(m_slider.view.screen.tree, m_slider.entry.node)),
         m_axis(m_track.width >= m_track.height ? Axis::x : Axis::y),
         m_range(m_slider.node().range),
@@ -50,8 +51,8 @@ class SliderSearch {
     if (!m_range && m_shown.ends_with('%')) {
       m_range = {0, 100};
     }
-    if (m_goal && m_range && m_wanted.ends_with('%') && !m_shown.ends_with('%')) {
-      m_goal = m_range->min + (m_range->max - m_range->min) * *m_goal / 100;
+    if (m_target && m_range && m_wanted.ends_with('%') && !m_shown.ends_with('%')) {
+      m_target = m_range->min + (m_range->max - m_range->min) * *m_target / 100;
     }
   }
 
@@ -60,18 +61,18 @@ class SliderSearch {
       return fail(Code::unsupported, m_slider.name() + " shows no value, so none can be read back",
                   "drag it to a point along its frame: tapsight describe TARGET");
     }
-    if (m_goal && m_range && (*m_goal < m_range->min || *m_goal > m_range->max)) {
+    if (m_target && m_range && (*m_target < m_range->min || *m_target > m_range->max)) {
       return fail(Code::not_found, fmt::format("{} goes from {} to {}", m_slider.name(), m_range->min, m_range->max),
                   "give a value between them");
     }
-    if (!m_goal && parse_number(m_shown)) {
+    if (!m_target && parse_number(m_shown)) {
       return fail(Code::not_found, fmt::format("{} takes a number, not {}", m_slider.name(), quote(cut(m_wanted, 40))),
                   "it now shows " + m_shown);
     }
     if (is_set() && m_slider.node().value.empty()) {
       TRY(check_readout());
     }
-    TRY(m_goal && value() ? converge() : sweep());
+    TRY(m_target && value() ? converge() : sweep());
     TRY(use_arrow_keys());
     TRY(expect_set("that is the closest value that dragging reached; it may move in larger steps"));
     return m_shown;
@@ -87,9 +88,9 @@ class SliderSearch {
   }
 
  private:
-  /// `place` is a fraction of the track: 0 at the end with the least value, and 1 at the other.
+  /// `position` is a fraction of the track: 0 at the end with the minimum, and 1 at the other.
   struct Sample {
-    double place = 0;
+    double position = 0;
     double value = 0;
   };
 
@@ -101,8 +102,12 @@ class SliderSearch {
     const double decimals = point == std::string::npos ? 0 : static_cast<double>(m_wanted.size() - point - 1);
     const double span = m_range ? m_range->max - m_range->min : 100;
     return text_matches(m_wanted, m_shown, true) ||
-           (m_goal && value() && std::abs(*value() - *m_goal) < std::min(0.5 * std::pow(10, -decimals), span / 200));
+           (m_target && value() &&
+            std::abs(*value() - *m_target) < std::min(0.5 * std::pow(10, -decimals), span / 200));
   }
+
+  /// Whether the value grows with the screen coordinate.
+  bool runs_forward() const { return (m_axis == Axis::x) != m_reversed; }
 
   bool has_knob() const {
     return m_slider.node().frame != m_track && m_slider.node().frame.extent(m_axis) < m_track.extent(m_axis) / 2;
@@ -118,22 +123,24 @@ class SliderSearch {
   /// A knob that is drawn inside the track stops half its width from each end.
   double inset() const { return has_knob() ? 0 : std::min(m_track.short_side(), m_track.extent(m_axis) / 12) / 2; }
 
-  Point point_at(double place) const {
-    const double length = (m_track.extent(m_axis) - 2 * inset()) * ((m_axis == Axis::x) != m_reversed ? 1 : -1);
-    const Point middle = m_track.centre() + on_axis(m_axis, (place - 0.5) * length);
+  Point point_at(double position) const {
+    const double length = (m_track.extent(m_axis) - 2 * inset()) * (runs_forward() ? 1 : -1);
+    const Point middle = m_track.centre() + on_axis(m_axis, (position - 0.5) * length);
     const Rect& screen = m_slider.view.screen.tree.screen;
-    return {std::clamp(m_axis == Axis::x ? middle.x : m_slider.entry.tap.x, screen.x + 1, screen.right() - 1),
-            std::clamp(m_axis == Axis::y ? middle.y : m_slider.entry.tap.y, screen.y + 1, screen.bottom() - 1)};
+    const Point point =
+        m_axis == Axis::x ? Point{middle.x, m_slider.entry.tap.y} : Point{m_slider.entry.tap.x, middle.y};
+    return {std::clamp(point.x, screen.x + 1, screen.right() - 1),
+            std::clamp(point.y, screen.y + 1, screen.bottom() - 1)};
   }
 
-  std::optional<double> knob_place() const {
+  std::optional<double> knob_position() const {
     if (has_knob()) {
       const double share =
           (m_slider.node().frame.centre().along(m_axis) - m_track.start(m_axis)) / m_track.extent(m_axis);
-      return (m_axis == Axis::x) != m_reversed ? share : 1 - share;
+      return runs_forward() ? share : 1 - share;
     }
-    if (m_last_place || !m_range || !value() || m_range->max <= m_range->min) {
-      return m_last_place;
+    if (m_last_position || !m_range || !value() || m_range->max <= m_range->min) {
+      return m_last_position;
     }
     return (*value() - m_range->min) / (m_range->max - m_range->min);
   }
@@ -150,35 +157,40 @@ class SliderSearch {
   }
 
   /// The finger first moves well past the touch slop, so that a short move is not taken for a tap.
-  Result<> slide_to(double place) {
-    const Point to = point_at(place);
-    if (m_taps) {
+  Result<> slide_to(double position) {
+    const Point to = point_at(position);
+    if (m_uses_taps) {
       TRY(m_session.touch(press_path({to})));
     } else {
-      const double start = knob_place().value_or(place);
+      const double start = knob_position().value_or(position);
       const double detour = (m_session.device().traits().touch_slop + 20) / m_track.extent(m_axis);
-      const double turn =
-          std::abs(place - start) >= detour ? (start + place) / 2 : start + (start < 0.5 ? detour : -detour);
-      m_turned_about = std::exchange(m_set_off_up, turn > start) != (turn > start);
+      double turn = (start + position) / 2;
+      if (std::abs(position - start) < detour) {
+        turn = start < 0.5 ? start + detour : start - detour;
+      }
+      m_changed_direction = m_started_upwards != (turn > start);
+      m_started_upwards = turn > start;
       TRY(m_session.touch(slide_path(point_at(start), point_at(turn), to)));
     }
-    m_last_place = place;
+    m_last_position = position;
     return read();
   }
 
   /// Interpolates between the nearest samples on both sides of the value, or extrapolates if all are on one side.
-  double next_place(const std::vector<Sample>& samples) const {
-    const auto miss = [&](const Sample& sample) { return std::abs(sample.value - *m_goal); };
-    // Of two samples with the same value, the later is the nearer.
+  double next_position(const std::vector<Sample>& samples) const {
+    const auto error = [&](const Sample& sample) { return std::abs(sample.value - *m_target); };
+    // Of two samples with the same value, the later one is preferred.
     const auto nearest_of = [&](const auto& passes) {
       std::optional<Sample> best;
       for (const Sample& sample : samples) {
-        best = passes(sample) && (!best || miss(sample) <= miss(*best)) ? sample : best;
+        if (passes(sample) && (!best || error(sample) <= error(*best))) {
+          best = sample;
+        }
       }
       return best;
     };
-    const std::optional<Sample> below = nearest_of([&](const Sample& sample) { return sample.value < *m_goal; });
-    const std::optional<Sample> above = nearest_of([&](const Sample& sample) { return sample.value > *m_goal; });
+    const std::optional<Sample> below = nearest_of([&](const Sample& sample) { return sample.value < *m_target; });
+    const std::optional<Sample> above = nearest_of([&](const Sample& sample) { return sample.value > *m_target; });
     const std::optional<Sample> near = below ? below : above;
     if (!near) {
       return 0.5;
@@ -187,36 +199,38 @@ class SliderSearch {
         below && above ? above : nearest_of([&](const Sample& sample) { return sample.value != near->value; });
     if (!far && !m_range) {
       // On a range slider, a knob that is dragged past the other knob would push it along.
-      const bool step_by_step = shares_track() && samples.size() < 3;
-      return near->place + (step_by_step ? std::copysign(0.08, *m_goal - near->value) : near->place < 0.5 ? 0.4 : -0.4);
+      if (shares_track() && samples.size() < 3) {
+        return near->position + std::copysign(0.08, *m_target - near->value);
+      }
+      return near->position + (near->position < 0.5 ? 0.4 : -0.4);
     }
     const double per_unit =
-        far ? (far->place - near->place) / (far->value - near->value) : 1 / (m_range->max - m_range->min);
-    return near->place + (*m_goal - near->value) * per_unit;
+        far ? (far->position - near->position) / (far->value - near->value) : 1 / (m_range->max - m_range->min);
+    return near->position + (*m_target - near->value) * per_unit;
   }
 
   /// Whether the value is where a slide to the opposite place would have put it.
-  bool has_run_backwards(double place) const {
+  bool is_reversed_at(double position) const {
     if (!m_range || m_range->max <= m_range->min || !value() || has_knob()) {
       return false;
     }
     const double share = (*value() - m_range->min) / (m_range->max - m_range->min);
-    return std::abs(share - (1 - place)) < 0.1 && std::abs(share - place) > 0.2;
+    return std::abs(share - (1 - position)) < 0.1 && std::abs(share - position) > 0.2;
   }
 
   /// A number nearby may be a mark on the scale. Only one that moves with the knob is the slider's value.
   Result<> check_readout() {
-    const std::string at_first = m_shown;
-    const double place = knob_place().value_or(0);
-    TRY(slide_to(place < 0.5 ? place + 0.4 : place - 0.4));
-    if (m_shown == at_first) {
-      TRY(slide_to(place < 0.5 ? place + 0.2 : place - 0.2));
+    const std::string initial = m_shown;
+    const double position = knob_position().value_or(0);
+    TRY(slide_to(position < 0.5 ? position + 0.4 : position - 0.4));
+    if (m_shown == initial) {
+      TRY(slide_to(position < 0.5 ? position + 0.2 : position - 0.2));
     }
-    if (m_shown == at_first) {
-      TRY(slide_to(place));
+    if (m_shown == initial) {
+      TRY(slide_to(position));
       return fail(Code::unsupported,
                   fmt::format("{} shows no value: the {} beside it does not follow the knob, which may have moved",
-                              m_slider.name(), quote(at_first)),
+                              m_slider.name(), quote(initial)),
                   "drag it to a point along its frame: tapsight describe TARGET");
     }
     return {};
@@ -224,52 +238,54 @@ class SliderSearch {
 
   Result<> converge() {
     std::vector<Sample> samples;
-    if (const std::optional<double> place = knob_place()) {
-      samples.push_back({*place, value().value_or(0)});
+    if (const std::optional<double> position = knob_position()) {
+      samples.push_back({*position, value().value_or(0)});
     }
-    const std::string at_first = m_shown;
-    for (int slides = 0; slides < k_most_slides && !is_set() && value(); ++slides) {
-      const double place = std::clamp(next_place(samples), m_taps ? 0.005 : -0.08, m_taps ? 0.995 : 1.08);
-      if (m_last_place && (point_at(place) - point_at(*m_last_place)).length() < 0.02) {
+    const std::string initial = m_shown;
+    for (int slides = 0; slides < k_max_slides && !is_set() && value(); ++slides) {
+      const double overshoot =
+          m_uses_taps ? -0.005 : 0.08;  // A drag may end past the track, but a tap must land on it.
+      const double position = std::clamp(next_position(samples), -overshoot, 1 + overshoot);
+      if (m_last_position && (point_at(position) - point_at(*m_last_position)).length() < 0.02) {
         break;
       }
-      TRY(slide_to(place));
+      TRY(slide_to(position));
       // A slider that handles only mouse events ignores drags, but gets a tap as a click.
-      if (slides == 0 && m_shown == at_first && m_slider.node().origin.web) {
-        m_taps = true;
-        TRY(slide_to(std::clamp(place, 0.005, 0.995)));
-        m_taps = m_shown != at_first;
+      if (slides == 0 && m_shown == initial && m_slider.node().origin.web) {
+        m_uses_taps = true;
+        TRY(slide_to(std::clamp(position, 0.005, 0.995)));
+        m_uses_taps = m_shown != initial;
       }
-      if (slides == 0 && has_run_backwards(place) && m_shown != at_first) {
+      if (slides == 0 && is_reversed_at(position) && m_shown != initial) {
         m_reversed = !m_reversed;
-        m_last_place = 1 - place;
-        samples = {{1 - place, value().value_or(0)}};
+        m_last_position = 1 - position;
+        samples = {{1 - position, value().value_or(0)}};
         continue;
       }
-      // Compose's knob trails the finger by the touch slop, on the side that the drag set off from.
-      if (m_turned_about && m_range && !m_slider.node().origin.web) {
+      // Compose's knob trails the finger by the touch slop, on the side where the drag started.
+      if (m_changed_direction && m_range && !m_slider.node().origin.web) {
         samples.clear();
       }
-      samples.push_back({place, value().value_or(0)});
+      samples.push_back({position, value().value_or(0)});
     }
     return {};
   }
 
-  /// For values that are words.
+  /// Tries evenly spaced positions, for a slider whose values are words.
   Result<> sweep() {
-    for (int step = 0; step <= k_most_slides && !is_set(); ++step) {
-      TRY(slide_to(static_cast<double>(step) / k_most_slides));
+    for (int step = 0; step <= k_max_slides && !is_set(); ++step) {
+      TRY(slide_to(static_cast<double>(step) / k_max_slides));
     }
     return {};
   }
 
   /// For steps that are finer than a finger can place the knob.
   Result<> use_arrow_keys() {
-    for (int keys = 0; keys < k_most_arrow_keys && !is_set() && m_goal && value() && m_slider.node().focused; ++keys) {
-      const double missing = *m_goal - value().value_or(0);
+    for (int keys = 0; keys < k_max_arrow_keys && !is_set() && m_target && value() && m_slider.node().focused; ++keys) {
+      const double missing = *m_target - value().value_or(0);
       TRY(m_session.press(missing > 0 ? Key::up : Key::down));
       TRY(read());
-      if (const double now = *m_goal - value().value_or(*m_goal); now == missing || now * missing < 0) {
+      if (const double now = *m_target - value().value_or(*m_target); now == missing || now * missing < 0) {
         break;
       }
     }
@@ -279,16 +295,16 @@ class SliderSearch {
   Session& m_session;
   Found m_slider;
   std::string m_wanted;
-  std::optional<double> m_goal;
+  std::optional<double> m_target;
   Rect m_track;
   Axis m_axis;
   std::optional<ValueRange> m_range;
   std::string m_shown;
-  bool m_reversed;  ///< The least value is at the right or at the top.
-  std::optional<double> m_last_place;
-  bool m_taps = false;
-  bool m_set_off_up = true;     ///< The last drag began towards the greater values.
-  bool m_turned_about = false;  ///< The drag before it began the other way.
+  bool m_reversed;  ///< The minimum is at the right or at the top.
+  std::optional<double> m_last_position;
+  bool m_uses_taps = false;
+  bool m_started_upwards = true;     ///< The last drag began towards the greater values.
+  bool m_changed_direction = false;  ///< The drag before it began the other way.
 };
 
 }  // namespace

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/look/locate.hpp"
+#include "engine/locate/related.hpp"
 
 namespace tapsight {
 
-/// Moves the knob until the slider shows the value, which is in the units that it prints. Gives what it then shows.
+/// Moves the knob until the slider shows the value, in the units of the outline. Returns the value shown.
 Result<std::string> set_slider(Session& session, Found slider, const std::string& value);
 
 /// Fails unless the slider shows the value.

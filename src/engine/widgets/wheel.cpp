@@ -12,11 +12,12 @@
 namespace tapsight {
 namespace {
 
-constexpr Millis k_longest_turning = 30s;
+constexpr Millis k_wheel_timeout = 30s;
 
 /// The row height of UIKit's pickers, which do not list their rows.
-constexpr double k_usual_row_height = 32;
+constexpr double k_default_row_height = 32;
 
+/// A row's position in a natural order: its month number, or the number in its label.
 std::optional<double> rank_of(const std::string& label) {
   const std::optional<int> month = month_in(label);
   return month ? std::optional<double>(*month) : sole_number(label);
@@ -38,7 +39,7 @@ double row_height(const Screen& screen, const Entry& wheel) {
   const double middle = screen.node(wheel).frame.centre().y;
   const auto row = std::ranges::min_element(
       rows, {}, [&](const Entry* one) { return std::abs(screen.node(*one).frame.centre().y - middle); });
-  return row == rows.end() ? k_usual_row_height : screen.node(**row).frame.height;
+  return row == rows.end() ? k_default_row_height : screen.node(**row).frame.height;
 }
 
 /// A looping wheel draws only enough rows to fill its frame, from edge to edge.
@@ -66,26 +67,26 @@ TouchPath turning_path(const Found& wheel, double rows, const InputTraits& trait
   return traits.eased_drags ? eased_scroll_path(from, to, traits.touch_slop) : drag_path(from, to, 0ms, 100ms);
 }
 
-/// Where the row is not in the tree, it is looked for by its rank, or else one row at a time in both directions.
+/// The search for a row that is not in the tree: by its rank, or else one row at a time in both directions.
 struct WheelSearch {
   double rank_per_row = 1;
   double direction = 1;
   bool by_rank = true;
-  int ends = 0;
+  int ends = 0;  ///< How often the search has reached an end of the wheel.
   std::set<std::string> seen;
 
-  /// Learns from a turn by `sent` rows. `listed` says whether the wanted row is in the tree.
-  void learn(const std::string& before, double sent, const std::string& value, bool listed) {
+  /// Learns from a turn by `turned` rows. `listed` says whether the wanted row is in the tree.
+  void learn(const std::string& before, double turned, const std::string& value, bool listed) {
     const std::optional<double> rank = rank_of(value);
     const std::optional<double> last_rank = rank_of(before);
-    if (rank && last_rank && rank != last_rank && (std::abs(sent) == 1 || seen.size() == 1)) {
-      const double measured = (*rank - *last_rank) / sent;
+    if (rank && last_rank && rank != last_rank && (std::abs(turned) == 1 || seen.size() == 1)) {
+      const double measured = (*rank - *last_rank) / turned;
       rank_per_row = std::copysign(std::max(1.0, std::round(std::abs(measured))), measured);
     }
-    const bool stuck = sent != 0 && value == before;
+    const bool stuck = turned != 0 && value == before;
     if (stuck || (by_rank && seen.contains(value))) {
       ends += stuck && by_rank && !listed ? 2 : 1;  // The numbers ended before the wanted row, so it is absent.
-      direction = sent > 0 ? -1 : 1;
+      direction = turned > 0 ? -1 : 1;
       by_rank = false;
     }
   }
@@ -102,10 +103,14 @@ std::vector<std::string> wheel_rows(const Screen& screen, const Entry& wheel) {
 }
 
 bool is_wanted_row(const WheelRow& wanted, const std::string& label) {
+  if (wanted.rank) {
+    return rank_of(label) == wanted.rank;
+  }
+  if (wanted.partial) {
+    return fold(label).find(fold(wanted.label)) != std::string::npos;
+  }
   const std::optional<double> number = parse_number(wanted.label);
-  return wanted.rank      ? rank_of(label) == wanted.rank
-         : wanted.partial ? fold(label).find(fold(wanted.label)) != std::string::npos
-                          : text_matches(wanted.label, label, true) || (number && sole_number(label) == number);
+  return text_matches(wanted.label, label, true) || (number && sole_number(label) == number);
 }
 
 Result<std::string> turn_wheel(Session& session, Found found, const WheelRow& wanted) {
@@ -113,10 +118,10 @@ Result<std::string> turn_wheel(Session& session, Found found, const WheelRow& wa
   const std::optional<double> goal = wanted.rank ? wanted.rank : rank_of(wanted.label);
   WheelSearch search;
   std::string before;
-  double sent = 0;
-  for (const Instant deadline = after(k_longest_turning);;) {
+  double turned = 0;
+  for (const Instant deadline = after(k_wheel_timeout);;) {
     std::optional<Found> same =
-        follow_widget(TRY(session.look({.request = {.whole = true}, .after_input = sent != 0})), found);
+        follow_widget(TRY(session.look({.request = {.whole = true}, .after_input = turned != 0})), found);
     if (!same) {
       return fail(Code::stale_ref, found.name() + " went away while it was being turned", "tapsight ui");
     }
@@ -131,22 +136,27 @@ Result<std::string> turn_wheel(Session& session, Found found, const WheelRow& wa
     const auto middle = std::ranges::find(labels, value);
     const bool listed = row != labels.end() && middle != labels.end();
     const std::optional<double> rank = rank_of(value);
-    search.learn(before, sent, value, listed);
+    search.learn(before, turned, value, listed);
     const bool all_listed = found.node().origin.web && row == labels.end() && !may_recycle_rows(found);
     if (all_listed || search.ends > 2 || (search.ends > 1 && !listed) || passed(deadline)) {
-      return fail(sent == 0 || !listed ? Code::not_found : Code::text_mismatch,
-                  fmt::format("{} {} {}, and shows {}", found.name(), listed ? "does not turn to" : "has no row",
-                              quote(wanted.label), quote(value)),
-                  all_listed ? "it offers " + option_list({.options = labels}) : "tapsight ui");
+      const char* problem = listed ? "does not turn to" : "has no row";
+      const std::string hint = all_listed ? "it offers " + option_list({.options = labels}) : "tapsight ui";
+      return fail(turned == 0 || !listed ? Code::not_found : Code::text_mismatch,
+                  fmt::format("{} {} {}, and shows {}", found.name(), problem, quote(wanted.label), quote(value)),
+                  hint);
     }
     search.seen.insert(value);
     const double by_rank = goal && rank ? std::round((*goal - *rank) / search.rank_per_row) : 0;
-    sent = listed ? static_cast<double>(row - middle) : search.by_rank && by_rank != 0 ? by_rank : search.direction;
     search.by_rank = search.by_rank && (listed || by_rank != 0);
-    // The first turn is by one row, to measure how much the value changes per row.
-    sent = !listed && before.empty() ? std::copysign(1, sent) : sent;
+    turned = search.by_rank ? by_rank : search.direction;
+    if (listed) {
+      turned = static_cast<double>(row - middle);
+    } else if (before.empty()) {
+      turned =
+          std::copysign(1, turned);  // The first turn is by one row, to measure how much the value changes per row.
+    }
     before = value;
-    TRY(session.touch(turning_path(found, sent, traits)));
+    TRY(session.touch(turning_path(found, turned, traits)));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/look/locate.hpp"
+#include "engine/locate/related.hpp"
 
 namespace tapsight {
 
@@ -16,7 +16,7 @@ std::vector<std::string> wheel_rows(const Screen& screen, const Entry& wheel);
 
 bool is_wanted_row(const WheelRow& wanted, const std::string& label);
 
-/// Drags the wheel until that row is in its middle. Gives the row's label.
+/// Drags the wheel until that row is in its middle. Returns the row's label.
 Result<std::string> turn_wheel(Session& session, Found found, const WheelRow& wanted);
 
 }  // namespace tapsight

@@ -14,7 +14,7 @@ Result<Work> plan_drag(Arguments& arguments) {
   const Pace pace = TRY(Pace::from(arguments));
   return action(arguments, [from, to, hold, duration, wait, pace](Session& session) -> Result<Reply> {
     const Point start = TRY(aim(session, from, {.wait = wait})).entry.tap;
-    const Point end = TRY(point_in_view(session, to));
+    const Point end = TRY(visible_tap_point(session, to));
     TRY(session.touch(drag_path(start, end, hold, pace.time_for((end - start).length()).value_or(duration))));
     return Reply{};
   });

@@ -23,7 +23,7 @@ Result<Work> plan_multi_touch(Arguments& arguments) {
   const Millis duration = read_travel_time(arguments);
   const int steps = rounded(arguments.given_number("--steps").value_or(smooth_steps(duration)));
   return action(arguments, [points, duration, steps](Session& session) -> Result<Reply> {
-    const Tree tree = TRY(session.look({.max_wait = k_aiming_time})).screen.tree;
+    const Tree tree = TRY(session.look({.max_wait = k_aim_timeout})).screen.tree;
     std::vector<std::pair<Point, Point>> lines;
     for (size_t i = 0; i < points.size(); i += 2) {
       lines.emplace_back(points[i].in_units(tree), points[i + 1].in_units(tree));

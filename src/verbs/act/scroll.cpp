@@ -18,7 +18,7 @@ struct ScrollCommand {
 Result<Scrolled> find_scroller(Session& session, const ScrollCommand& command) {
   const Axis axis = command.direction.axis;
   if (!command.inside) {
-    View view = TRY(session.look({command.until ? request_for(*command.until, false) : ReadRequest{}, k_aiming_time}));
+    View view = TRY(session.look({command.until ? request_for(*command.until, false) : ReadRequest{}, k_aim_timeout}));
     const int scroller = likeliest_scroller(view.screen, axis);
     return Scrolled{.view = std::move(view), .scroller = scroller};
   }
@@ -51,7 +51,7 @@ Result<Reply> do_scroll(Session& session, const ScrollCommand& command) {
                                             *command.until, distance)
                              : scroll_by(session, std::move(done.view), done.scroller, way.axis, way.sign * distance));
   } else if (command.until) {
-    const std::vector<Entry> matches = match_in(session, screen, *command.until);
+    const std::vector<Entry> matches = matching_entries(session, screen, *command.until);
     if (matches.empty() || !screen.visible(matches[0])) {
       return fail(Code::not_found,
                   fmt::format("{} is not on screen, and nothing scrolls that way", command.until->name()),

@@ -29,7 +29,7 @@ Result<Work> plan_swipe(Arguments& arguments) {
       return arguments.misuse("swipe needs a second, different point, such as 200,300");
     }
     return action(arguments, [from = *from, to = *to, duration, pace](Session& session) -> Result<Reply> {
-      const Tree tree = TRY(session.look({.max_wait = k_aiming_time})).screen.tree;
+      const Tree tree = TRY(session.look({.max_wait = k_aim_timeout})).screen.tree;
       return swipe_between(session, from.in_units(tree), to.in_units(tree), duration, pace);
     });
   }

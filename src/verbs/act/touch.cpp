@@ -28,7 +28,7 @@ Result<Reply> move_finger(Session& session, const TouchCommand& command) {
     path = press_path({TRY(aim(session, *command.target, {.wait = command.wait})).entry.tap},
                       command.up ? command.duration : 0ms);
   } else if (command.target) {
-    path = drag_path(*held, TRY(point_in_view(session, *command.target)), 0ms, command.duration);
+    path = drag_path(*held, TRY(visible_tap_point(session, *command.target)), 0ms, command.duration);
   } else {
     path = press_path({*held}, 0ms);
   }
@@ -50,7 +50,7 @@ Result<Work> plan_touch(Arguments& arguments) {
   command.wait = arguments.time("--wait-timeout");
   return action(
       arguments, [command](Session& session) { return move_finger(session, command); },
-      command.up ? k_settle_time : k_wait_with_finger_down);
+      command.up ? k_settle_timeout : k_wait_with_finger_down);
 }
 
 Result<Reply> run_touch(Arguments& arguments, Host& host) {

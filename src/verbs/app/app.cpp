@@ -1,6 +1,6 @@
 
 #include "base/text.hpp"
-#include "engine/conditions/in_force.hpp"
+#include "engine/conditions/overrides.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -53,7 +53,7 @@ Result<Reply> launch_app(Session& session, const std::string& app, bool restart,
     taker->pass_on_open(passed);
   }
   TRY(session.open(app));
-  report_in_force(session);
+  notify_overrides(session);
   return Reply{};
 }
 

@@ -31,7 +31,7 @@ Result<Reply> print_conditions(Session& session) {
 Result<Reply> reset_conditions(Session& session) {
   TRY(adjustable(session));
   std::vector<std::string> names;
-  std::ranges::transform(TRY(undo_conditions(session, Lasting::until_reset)), std::back_inserter(names),
+  std::ranges::transform(TRY(undo_conditions(session, Lifetime::until_reset)), std::back_inserter(names),
                          condition_name);
   return Reply{names.empty() ? "nothing was set" : "put back " + join(names, ", "), {{"reset", names}}};
 }
@@ -39,7 +39,7 @@ Result<Reply> reset_conditions(Session& session) {
 Result<Reply> set_conditions(Session& session, const Conditions& wanted) {
   Reply reply;
   bool needs_restart = false;
-  for (const auto& [condition, state] : TRY(change_conditions(session, wanted, Lasting::until_reset))) {
+  for (const auto& [condition, state] : TRY(change_conditions(session, wanted, Lifetime::until_reset))) {
     reply.text += fmt::format("{}{}={}", reply.text.empty() ? "" : " ", condition_name(condition), escape(state.value));
     reply.data["conditions"][condition_name(condition)] = state.value;
     needs_restart = needs_restart || state.needs_restart;

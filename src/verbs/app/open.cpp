@@ -1,7 +1,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "engine/conditions/in_force.hpp"
+#include "engine/conditions/overrides.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -54,7 +54,7 @@ Result<Work> plan_open(Arguments& arguments) {
                     TRY(clear_data(session, what));
                   }
                   TRY(session.open(what));
-                  report_in_force(session);
+                  notify_overrides(session);
                   return Reply{};
                 });
 }

@@ -8,7 +8,7 @@ Result<Work> plan_assert(Arguments& arguments) {
   return [expected](Session& session) -> Result<Reply> {
     const CheckMatch met = TRY(await_condition(session, expected, 0ms));
     record_found(session, met);
-    return Reply{"ok " + met.line + unsettled_line(met.view),
+    return Reply{"ok " + met.line + unsettled_lines(met.view),
                  {{"found", met.line}, {"settled", met.view.unsettled.empty()}}};
   };
 }

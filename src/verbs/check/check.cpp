@@ -50,7 +50,7 @@ Result<Work> plan_check(Arguments& arguments) {
       return sweep ? sweep_reply(session, max_wait) : screen_for_run(session, max_wait, for_run == "all");
     }
     const Inspected inspected = TRY(inspect_screen(session, max_wait, true));
-    return Reply{unsettled_line(inspected.view).erase(0, 1), {{"faults", inspected.faults}}};
+    return Reply{unsettled_lines(inspected.view).erase(0, 1), {{"faults", inspected.faults}}};
   };
 }
 

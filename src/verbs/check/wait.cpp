@@ -34,7 +34,7 @@ Result<Work> plan_wait(Arguments& arguments) {
   }
   return [expected, timeout, options](Session& session) -> Result<Reply> {
     const bool must_last = options.wait && (expected.gone || !expected.states.empty());
-    const CheckMatch met = TRY(must_last ? await_lasting_condition(session, expected, timeout, options.max_wait)
+    const CheckMatch met = TRY(must_last ? await_stable_condition(session, expected, timeout, options.max_wait)
                                          : await_condition(session, expected, timeout));
     View view = options.wait && !must_last ? TRY(session.look({.max_wait = options.max_wait})) : met.view;
     if (options.quiet) {

@@ -1,12 +1,12 @@
 #include "verbs/common/acting.hpp"
 
-#include "engine/act/question.hpp"
+#include "engine/proof/dialog_guards.hpp"
 #include "verbs/common/targets.hpp"
 
 namespace tapsight {
 
 Option settle_option() {
-  return time_option("--settle-timeout", "Wait at most this long for the screen to be idle ({})", k_settle_time);
+  return time_option("--settle-timeout", "Wait at most this long for the screen to be idle ({})", k_settle_timeout);
 }
 
 Option quiet_option() {
@@ -23,7 +23,7 @@ Options answer_options() {
 
 AnswerOptions read_answer_options(const Arguments& arguments) {
   return {!arguments.has("--no-wait"), arguments.has("--quiet"),
-          arguments.given_time("--settle-timeout").value_or(k_settle_time)};
+          arguments.given_time("--settle-timeout").value_or(k_settle_timeout)};
 }
 
 Options aiming_options() {
@@ -57,7 +57,7 @@ Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Sess
     });
     if (!reply && reply.error().code == Code::moving && session.sent() == Sent::yes) {
       View view = TRY(session.look({.after_input = true}));
-      return with_changes(session, view, reply.error());
+      return with_screen_diff(session, view, Failure(reply.error()));
     }
     return reply;
   };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/look/answer.hpp"
+#include "engine/answer/answer.hpp"
 #include "verbs/spec/verb.hpp"
 
 // What all actions share.
@@ -27,6 +27,6 @@ Reply action_reply(const Answer& answer, const AnswerOptions& options, const std
 
 /// Work that sends input, waits for the screen to be idle, and prints what changed. `act` gives what it adds to that.
 Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Session&)> act,
-                    Millis default_wait = k_settle_time);
+                    Millis default_wait = k_settle_timeout);
 
 }  // namespace tapsight

@@ -1,6 +1,6 @@
 #include "verbs/common/frames.hpp"
 
-#include "engine/look/film.hpp"
+#include "engine/look/screencast.hpp"
 #include "engine/session.hpp"
 #include "picture/codecs.hpp"
 #include "platforms/registry.hpp"
@@ -17,7 +17,7 @@ Option scale_option() {
 }
 
 Result<Work> plan_filming(Arguments& /*arguments*/) {
-  return [](Session& session) { return session.film().map([] { return Reply{}; }); };
+  return [](Session& session) { return session.ensure_screencast().map([] { return Reply{}; }); };
 }
 
 Result<FrameSource> begin_filming(const Arguments& arguments, Host& host) {
@@ -26,9 +26,9 @@ Result<FrameSource> begin_filming(const Arguments& arguments, Host& host) {
   }
   FrameSource filming{.device = TRY(host.chosen_device(arguments))};
   filming.folder = TRY(host.device_folder(filming.device));
-  filming.claim = TRY(claim_film(filming.folder));
+  filming.claim = TRY(join_screencast(filming.folder));
   TRY(host.on_device(arguments));
-  filming.frame = read_file(newest_frame_path(filming.folder), k_largest_frame).value_or("");
+  filming.frame = read_file(latest_frame_path(filming.folder), k_largest_frame).value_or("");
   if (!size_of(filming.frame)) {
     return fail(Code::unsupported, "the device cannot be filmed without a daemon", "tapsight doctor");
   }
@@ -48,7 +48,7 @@ Millis send_frames(FrameSource& filming, int out, int frames_per_second, Millis 
       break;
     }
     is_last = !signalled.wait_until(start + length) || !is_wanted() || !is_in_use(filming.device, filming.folder);
-    std::string newest = read_file(newest_frame_path(filming.folder), k_largest_frame).value_or(filming.frame);
+    std::string newest = read_file(latest_frame_path(filming.folder), k_largest_frame).value_or(filming.frame);
     if (is_last && newest == filming.frame) {
       break;
     }

@@ -48,8 +48,8 @@ Result<Scoped> look_in_scope(Session& session, const Scope& scope, bool locators
   View view = TRY(session.look({request}));
   int anchor = -1;
   if (scope.target) {
-    std::vector<Entry> entries = match_in(session, view.screen, *scope.target);
-    Found found = TRY(only_match(session, {std::move(view), std::move(entries)}, *scope.target));
+    std::vector<Entry> entries = matching_entries(session, view.screen, *scope.target);
+    Found found = TRY(expect_one_match(session, {std::move(view), std::move(entries)}, *scope.target));
     anchor = found.entry.node;
     view = std::move(found.view);
   }

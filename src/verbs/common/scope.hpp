@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/look/locate.hpp"
+#include "engine/locate/locate.hpp"
 #include "verbs/spec/verb.hpp"
 
 namespace tapsight {

@@ -12,7 +12,7 @@ constexpr size_t k_longest_typed_text = size_t{1} << 20U;
 Result<> expect_no_rewrite(Session& session, const TextEntry& entry, const Answer& answered) {
   session.collect_reports();
   const std::optional<Report>& rewrite = session.memory().journal.last_rewrite;
-  if (!rewrite || judge_typing("", entry.text, rewrite->typed) == ReadBack::lost) {
+  if (!rewrite || compare_typed_text("", entry.text, rewrite->typed) == ReadBack::lost) {
     return {};
   }
   return fail(Code::text_mismatch,

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "engine/conditions/in_force.hpp"
+#include "engine/conditions/overrides.hpp"
 #include "flows/flow_file.hpp"
 #include "flows/maestro/flow.hpp"
 #include "flows/maestro/workspace.hpp"
@@ -168,9 +168,9 @@ Result<std::vector<FlowRun>> play_flows(const Arguments& arguments, Host& host) 
 Result<Work> plan_run(Arguments& arguments) {
   return [begins = arguments.text("--on-device") == "begin"](Session& session) -> Result<Reply> {
     if (begins) {
-      return Reply{remember_in_force(session)};
+      return Reply{save_overrides(session)};
     }
-    TRY(restore_in_force(session));
+    TRY(restore_overrides(session));
     return Reply{};
   };
 }

@@ -64,7 +64,7 @@ Result<Reply> run_describe(Arguments& arguments, Host& host) {
 Result<Work> plan_describe(Arguments& arguments) {
   const Target target = TRY(take_target(arguments));
   return [target](Session& session) -> Result<Reply> {
-    Found found = TRY(only_match(session, TRY(find_matches(session, target, k_settle_time)), target));
+    Found found = TRY(expect_one_match(session, TRY(find_matches(session, target, k_settle_timeout)), target));
     session.record_shown(found.view.screen, {&found.entry, 1});
     Reply reply = description(found);
     reply.data["source"] = source_clues(session, found);

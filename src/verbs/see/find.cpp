@@ -1,6 +1,6 @@
 
 #include "base/text.hpp"
-#include "engine/look/answer.hpp"
+#include "engine/answer/answer.hpp"
 #include "screen/query/match.hpp"
 #include "screen/render/screen_json.hpp"
 #include "verbs/common/scope.hpp"
@@ -66,7 +66,7 @@ Result<Work> plan_find(Arguments& arguments) {
     if (recycles) {
       lines.push_back(fmt::format("{} there may be more{}", k_ellipsis, unseen_rows));
     }
-    reply.text = fmt::format("{}{}", fmt::join(lines, "\n"), unsettled_line(view));
+    reply.text = fmt::format("{}{}", fmt::join(lines, "\n"), unsettled_lines(view));
     return reply;
   };
 }

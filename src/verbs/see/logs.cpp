@@ -41,7 +41,7 @@ Reply read_logs(Session& session, const LogQuery& query) {
   std::vector<std::string> lines;
   if (left_out + forgotten > 0) {
     lines.push_back(fmt::format("{} {} earlier lines left out: use --all with --grep or --limit, for the last {}",
-                                k_ellipsis, left_out + forgotten, k_kept_log_lines));
+                                k_ellipsis, left_out + forgotten, k_max_log_lines));
   }
   for (const Report* report : std::span(found).subspan(left_out)) {
     const std::string& level = level_names()[static_cast<size_t>(report->level)];
@@ -86,7 +86,7 @@ const RegisterVerb logs_verb([] {
       .examples = {"logs --level error"},
       .options = {choice_option("--level", "LEVEL", "The lowest level: debug, info, warning or error", level_names()),
                   {"--grep", "PATTERN", "Only lines that match, in any case"},
-                  number_option("--limit", "COUNT", "Only this many of the newest ({})", {30, 1, k_kept_log_lines}),
+                  number_option("--limit", "COUNT", "Only this many of the newest ({})", {30, 1, k_max_log_lines}),
                   {"--all", "", "Also those that were read before"}},
       .traits = {Trait::diagnoses},
       .plan = plan_logs};

@@ -56,7 +56,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
     if (part.empty()) {
       return fail(Code::usage, "the region is empty, or outside the screen", "tapsight ui --frames");
     }
-    Reply reply{unsettled_line(view),
+    Reply reply{unsettled_lines(view),
                 {{"screen", screen.tree.screen},
                  {"part", part},
                  {"settled", options.wait && view.unsettled.empty()},

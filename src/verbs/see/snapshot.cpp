@@ -1,6 +1,6 @@
 #include "bundle/store.hpp"
 #include "dumps/dump.hpp"
-#include "engine/look/answer.hpp"
+#include "engine/answer/answer.hpp"
 #include "screen/query/match.hpp"
 #include "verbs/common/scope.hpp"
 #include "verbs/see/snapshot_queries.hpp"
@@ -35,7 +35,7 @@ Result<Work> plan_snapshot(Arguments& arguments) {
     // A name is made from a label in a way that masking the answer could not undo.
     const Screen masked = memory.secrets.masked_copy(screen).value_or(screen);
     Reply reply = TRY(bundle_reply(masked, memory.names.assign(masked, memory.identities), limits));
-    reply.text = unsettled_line(scoped.view).erase(0, 1);
+    reply.text = unsettled_lines(scoped.view).erase(0, 1);
     reply.data["meta"]["settled"] = scoped.view.unsettled.empty();
     return reply;
   };

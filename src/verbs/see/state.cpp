@@ -1,6 +1,6 @@
 
 #include "base/text.hpp"
-#include "engine/look/app_values.hpp"
+#include "engine/answer/app_values.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -42,7 +42,7 @@ Reply state_reply(Session& session, View& view, const std::string& prefix) {
     lines.push_back(prefix.empty() ? "(no values)" : "(no name starts with " + quote(prefix) + ")");
   }
   reply.text =
-      fmt::format("{}{}{}", fmt::join(lines, "\n"), app.held ? "\n! updates are held" : "", unsettled_line(view));
+      fmt::format("{}{}{}", fmt::join(lines, "\n"), app.held ? "\n! updates are held" : "", unsettled_lines(view));
   return reply;
 }
 

@@ -58,7 +58,7 @@ Result<Work> plan_ui(Arguments& arguments) {
       OutlineOptions printed = printing.outline;
       printed.budget = printing.json || printing.sim_use ? 0 : printed.budget;
       session.mark_shown(view, printed);
-      reply.text += unsettled_line(view);
+      reply.text += unsettled_lines(view);
     }
     reply.data["settled"] = options.wait && view.unsettled.empty();
     if (view.probed) {

@@ -1,6 +1,6 @@
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
-#include "engine/act/question.hpp"
+#include "engine/proof/dialog_guards.hpp"
 #include "platforms/registry.hpp"
 #include "platforms/web/verb/parts.hpp"
 
@@ -135,7 +135,7 @@ Result<Work> plan_dialog(Arguments& /*arguments*/) {
 template <bool Accept>
 Result<Work> plan_dialog_answer(Arguments& arguments) {
   return action(arguments, [text = arguments.take_word()](Session& session) -> Result<Reply> {
-    TRY(Accept ? refuse_unseen_question(session) : Result<>());
+    TRY(Accept ? refuse_unseen_dialog(session) : Result<>());
     const PageTools page = TRY(page_tools(session));
     const ScriptDialog dialog = TRY(page.dialog());
     if (text && dialog.kind != "prompt") {

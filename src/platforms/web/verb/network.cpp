@@ -3,7 +3,7 @@
 #include "base/base64.hpp"
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
-#include "engine/conditions/in_force.hpp"
+#include "engine/conditions/overrides.hpp"
 #include "platforms/web/verb/parts.hpp"
 #include "screen/query/target.hpp"
 
@@ -50,7 +50,7 @@ Result<Work> plan_network(Arguments& arguments) {
   }
   return [limit, pattern = "(?i)" + arguments.text("--grep"),
           statics = arguments.has("--static")](Session& session) -> Result<Reply> {
-    report_in_force(session);
+    notify_overrides(session);
     return network_reply(TRY(page_tools(session)).requests, pattern, statics, limit);
   };
 }

@@ -44,7 +44,7 @@ std::string element_line(const Json& element) {
 Result<Reply> query_reply(Session& session, const Json& request) {
   // A read that asks for the selector gives each match a node, and so a ref.
   const View view = TRY(session.look({{.whole = true, .css = text_at(request, "selector")}}));
-  const Json answer = TRY(ask_page(session, "query", {}, request));
+  const Json answer = TRY(query_page(session, "query", {}, request));
   Reply reply{.data = {{"count", member(answer, "count")}}};
   std::vector<std::string> lines;
   for (Json element : member(answer, "elements")) {
@@ -94,7 +94,7 @@ Result<Work> plan_text(Arguments& arguments) {
     TRY(session.look());
     // It is masked before it is split into parts, since a secret could lie across two of them.
     const std::string whole = session.memory().secrets.redact(
-        text_at(TRY(ask_page(session, "text", {}, {{"selector", selector}, {"html", html}})), "text"));
+        text_at(TRY(query_page(session, "text", {}, {{"selector", selector}, {"html", html}})), "text"));
     const size_t start = character_offset(whole, rounded(offset));
     const size_t end = character_offset(whole, rounded(offset + limit));
     const std::string part = whole.substr(start, end - start);
@@ -147,7 +147,7 @@ Result<Work> plan_form(Arguments& arguments) {
   const auto limit = static_cast<size_t>(arguments.number("--limit"));
   const auto length = static_cast<size_t>(arguments.number("--length"));
   return [target, limit, length](Session& session) -> Result<Reply> {
-    const Json form = TRY(ask_page(session, "form", TRY(page_element(session, target)), Json::object()));
+    const Json form = TRY(query_page(session, "form", TRY(page_element(session, target)), Json::object()));
     const std::string action = shown_address(text_at(form, "action"));
     Reply reply{escape(text_at(form, "method")) + " " + quote(cut(action, 300)),
                 {{"method", member(form, "method")}, {"action", action}, {"fields", Json::array()}}};
@@ -170,7 +170,7 @@ Result<Reply> type_date(Session& session, const Target& field, const std::string
   const auto dialogs = [](const View& view) {
     return std::ranges::count(view.screen.entries, Role::dialog, &Entry::role);
   };
-  const auto before = dialogs(TRY(session.look({.max_wait = k_aiming_time})));
+  const auto before = dialogs(TRY(session.look({.max_wait = k_aim_timeout})));
   const Entered entered = TRY(enter_text(session, {.text = typed, .field = field, .replace = true}, {}));
   TRY(dialogs(entered.view) > before ? session.press(Key::escape) : Result<>());
   return Reply{};
@@ -219,7 +219,7 @@ std::string media_type(const Path& file) {
 /// A file input takes them directly, even a hidden one. Anything else is tapped, and must open a chooser.
 Result<> upload_files(Session& session, const Target& target, const Json& files) {
   const PageElement element = TRY(page_element(session, target));
-  if (flag_at(TRY(ask_page(session, "takesFiles", element, Json::object())), "isInput")) {
+  if (flag_at(TRY(query_page(session, "takesFiles", element, Json::object())), "isInput")) {
     return change_page(session, "upload", element, {{"files", files}}).map([](const Json& /*nothing*/) {});
   }
   const auto refine = [](const Screen& screen, const Entry& named) -> Result<Entry> {

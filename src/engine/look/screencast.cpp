@@ -1,4 +1,4 @@
-#include "engine/look/film.hpp"
+#include "engine/look/screencast.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -9,11 +9,11 @@
 
 namespace tapsight {
 
-Path newest_frame_path(const Path& folder) {
+Path latest_frame_path(const Path& folder) {
   return folder / "frame.jpg";
 }
 
-Result<Fd> claim_film(const Path& folder) {
+Result<Fd> join_screencast(const Path& folder) {
   Fd claim = open_file(folder / "film.lock", O_RDWR | O_CREAT);
   if (!claim || flock(claim.get(), LOCK_SH) != 0) {
     return fail_errno("lock a file in " + file_label(folder), errno);
@@ -21,13 +21,13 @@ Result<Fd> claim_film(const Path& folder) {
   return claim;
 }
 
-bool film_is_claimed(const Path& folder) {
+bool has_screencast_viewer(const Path& folder) {
   const Fd claim = open_file(folder / "film.lock", O_RDWR);
   return claim && flock(claim.get(), LOCK_EX | LOCK_NB) != 0;
 }
 
-Result<> start_film(Device& device, const Path& folder, const Cancel& cancel) {
-  const Path frame = newest_frame_path(folder);
+Result<> start_screencast(Device& device, const Path& folder, const Cancel& cancel) {
+  const Path frame = latest_frame_path(folder);
   remove_path(frame);
   Camera& camera = *TRY(ability<Camera>(device, "be filmed", "tapsight screenshot"));
   TRY(camera.start_filming([frame](std::string_view jpeg) { std::ignore = write_file(frame, jpeg); }));
@@ -40,11 +40,11 @@ Result<> start_film(Device& device, const Path& folder, const Cancel& cancel) {
   return {};
 }
 
-void stop_film(Device& device, const Path& folder) {
+void stop_screencast(Device& device, const Path& folder) {
   if (auto* camera = dynamic_cast<Camera*>(&device)) {
     camera->stop_filming();
   }
-  remove_path(newest_frame_path(folder));
+  remove_path(latest_frame_path(folder));
 }
 
 }  // namespace tapsight

@@ -1,10 +1,9 @@
-#include "engine/look/answer.hpp"
+#include "engine/answer/answer.hpp"
 
 #include "base/text.hpp"
-#include "engine/act/question.hpp"
-#include "engine/look/app_values.hpp"
+#include "engine/answer/app_values.hpp"
+#include "engine/answer/filled.hpp"
 #include "engine/look/idle.hpp"
-#include "engine/widgets/filled.hpp"
 
 namespace tapsight {
 namespace {
@@ -14,9 +13,10 @@ constexpr Millis k_wait_for_unseen_work = 1200ms;
 
 Difference change_since(const Baseline& before, const View& view) {
   Difference difference = describe_change(before.shown, view.screen);
-  const std::vector<std::string> values =
-      before.values.is_null() ? std::vector<std::string>() : changed_values(before.values, view.app.values);
-  if (!values.empty() && !view.app.values.is_null()) {
+  if (before.values.is_null() || view.app.values.is_null()) {
+    return difference;
+  }
+  if (const std::vector<std::string> values = changed_values(before.values, view.app.values); !values.empty()) {
     const std::string& lines = difference.changed ? difference.text : difference.live_text;
     difference = {true, fmt::format("{}{}", lines.empty() ? "" : lines + "\n", fmt::join(values, "\n"))};
   }
@@ -34,7 +34,7 @@ Difference change_by_command(const Session& session, const View& view) {
              : describe_motion(session.starting_point()->shown, view.screen);
 }
 
-/// A text that came and went after a touch may be the app's only answer to it.
+/// A text that appeared and disappeared after a touch may be the app's only response, so it is reported as a toast.
 void notify_brief_texts(Session& session, const View& view) {
   if (session.facts().aimed_at.empty()) {
     return;
@@ -45,6 +45,15 @@ void notify_brief_texts(Session& session, const View& view) {
       session.memory().journal.notify({"toast", squash(text)});
     }
   }
+}
+
+/// The answer when no line of the outline has changed, apart from live content.
+std::string unchanged_text(Session& session, const View& view, const std::string& live_text) {
+  const std::string live_lines = live_text.empty() ? "" : "\n" + live_text;
+  if (view.restyled && session.sent() != Sent::no && !session.facts().aimed_at.empty()) {
+    return "only its colour or style has changed" + live_lines;
+  }
+  return view.unsettled.empty() ? no_change_text(live_text) : "nothing has changed yet" + live_lines;
 }
 
 }  // namespace
@@ -65,7 +74,7 @@ Result<View> look_for_answer(Session& session, const AnswerOptions& options) {
   return view;
 }
 
-std::string unsettled_line(const View& view) {
+std::string unsettled_lines(const View& view) {
   std::string lines = view.unsettled.empty() ? "" : "\n! unsettled: " + escape(cut(view.unsettled, 100));
   if (view.probed && view.probed->cut_short) {
     lines += fmt::format("\n! not all searched after {} hit tests: {}", view.probed->probes,
@@ -83,32 +92,34 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
   // The action may have changed the screen back to what the caller was last shown.
   if (!difference.changed && (baseline == nullptr || session.sent() != Sent::no)) {
     const Difference own = change_by_command(session, view);
-    difference = baseline == nullptr || (own.changed && session.starting_point() != nullptr) ? own : difference;
+    if (baseline == nullptr || (own.changed && session.starting_point() != nullptr)) {
+      difference = own;
+    }
   }
   if (view.unsettled.empty() && session.sent() != Sent::no) {
     view.unsettled = unawaited_work(view.pending, difference.changed);
   }
   if (!difference.changed) {
     notify_brief_texts(session, view);
-    const bool is_restyled = view.restyled && session.sent() != Sent::no && !session.facts().aimed_at.empty();
-    difference.text = no_change_text(difference.live_text);
-    if (is_restyled || !view.unsettled.empty()) {
-      difference.text = is_restyled ? "only its colour or style has changed" : "nothing has changed yet";
-      difference.text += difference.live_text.empty() ? "" : "\n" + difference.live_text;
-    }
+    difference.text = unchanged_text(session, view, difference.live_text);
   }
-  forget_opener_unless_open(session, view.screen);
+  session.edit_record().forget_closed_menu(view.screen);
   const bool settled = options.wait && view.unsettled.empty();
   const int server_error = view.screen.tree.is_server_error() ? view.screen.tree.http_status : 0;
   if (options.quiet) {
     check_filled_widgets(session, view.screen, difference.changed || !settled);
     session.mark_changes_known(options.is_own_step ? &view : nullptr);
-    const std::string caveats = options.wait ? unsettled_line(view) : "";
+    const std::string caveats = options.wait ? unsettled_lines(view) : "";
     return {difference.changed, settled, caveats.empty() ? "" : caveats.substr(1), caveats, server_error};
   }
   const std::string text = baseline != nullptr ? difference.text : render_outline(view.screen);
   session.mark_shown(view);
-  return {difference.changed, settled, text + unsettled_line(view), unsettled_line(view), server_error};
+  return {difference.changed, settled, text + unsettled_lines(view), unsettled_lines(view), server_error};
+}
+
+Failure with_screen_diff(Session& session, View& view, Failure failure) {
+  failure.value().message += "\n" + answer_with(session, view, {}).text;
+  return failure;
 }
 
 Result<Answer> answer(Session& session, const AnswerOptions& options) {
@@ -116,10 +127,10 @@ Result<Answer> answer(Session& session, const AnswerOptions& options) {
     session.edit_record().has_quiet_steps = true;
     return Answer{};
   }
-  const Instant enough = after(std::min(options.max_wait, k_wait_for_unseen_work));
+  const Instant unseen_deadline = after(std::min(options.max_wait, k_wait_for_unseen_work));
   View view = TRY(options.wait ? look_for_answer(session, options) : session.look({{}, 0ms, true}));
   while (options.wait && (view.has(Pending::Kind::unseen) || view.has(Pending::Kind::cosmetic)) &&
-         view.read_at < enough && !change_by_command(session, view).changed) {
+         view.read_at < unseen_deadline && !change_by_command(session, view).changed) {
     view = TRY(look_for_answer(session, options));
   }
   return answer_with(session, view, options);

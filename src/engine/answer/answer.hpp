@@ -7,8 +7,8 @@ namespace tapsight {
 struct AnswerOptions {
   bool wait = true;
   bool quiet = false;
-  Millis max_wait = k_settle_time;
-  bool is_own_step = true;  ///< What a quiet command has changed counts as known to the caller.
+  Millis max_wait = k_settle_timeout;
+  bool is_own_step = true;  ///< The changes that a quiet command causes count as known to the caller.
 };
 
 /// What an action prints.
@@ -16,7 +16,7 @@ struct Answer {
   bool changed = false;
   bool settled = false;
   std::string text;
-  std::string caveats;   ///< The lines that end the text, as `unsettled_line` gives them.
+  std::string caveats;   ///< The lines that end the text, as `unsettled_lines` gives them.
   int server_error = 0;  ///< The page's HTTP status, if that is 500 or more.
 };
 
@@ -26,11 +26,14 @@ Result<Answer> answer(Session& session, const AnswerOptions& options);
 /// The same, for a view that the action has already waited for.
 Answer answer_with(Session& session, View& view, const AnswerOptions& options);
 
+/// Adds the screen's difference to an error's message.
+Failure with_screen_diff(Session& session, View& view, Failure failure);
+
 /// The look that follows input. It waits for the screen to be idle even under `--no-wait`, and otherwise for slow work
 /// too. A message that appears and disappears meanwhile is reported as a toast.
 Result<View> look_for_answer(Session& session, const AnswerOptions& options);
 
-/// The lines that mark a view as unsettled or not fully searched, each after a line break; usually empty.
-std::string unsettled_line(const View& view);
+/// The `!` lines for a view that is unsettled or not fully searched. Each begins with a line break. Usually empty.
+std::string unsettled_lines(const View& view);
 
 }  // namespace tapsight

@@ -1,4 +1,4 @@
-#include "engine/look/offer.hpp"
+#include "engine/look/transient_ui.hpp"
 
 #include <re2/re2.h>
 
@@ -12,8 +12,8 @@ namespace {
 
 constexpr size_t k_max_offered_lines = 8;
 
-/// "Saving" and "Please wait…" promise another text, whereas "Sending in 5" counts down.
-bool tells_of_progress(const std::string& text) {
+/// "Saving" and "Please wait…" are progress messages, which a result will replace. "Sending in 5" is a countdown.
+bool is_progress_message(const std::string& text) {
   static const RE2 progress(R"((?:\pL+ing\b|please wait)\D*(?:\d+ ?%)?|\D*\.\.\.)");
   return RE2::FullMatch(fold(text), progress) && !text.ends_with(" in");
 }
@@ -24,7 +24,7 @@ bool floats_over_page(const Tree& tree, int node) {
 
 }  // namespace
 
-Offer offer_in(const Reading& reading, const Shown& before) {
+TransientUi find_transient_ui(const Reading& reading, const Shown& before) {
   const Screen screen = build_screen(reading.tree);
   std::unordered_set<std::string> old;
   std::ranges::transform(before.lines, std::inserter(old, old.end()),
@@ -46,30 +46,29 @@ Offer offer_in(const Reading& reading, const Shown& before) {
   };
   const bool has_undo =
       any_added([](const Entry& entry) { return is_control(entry.role) && fold(entry.label) == "undo"; });
-  if (!has_undo && any_added([](const Entry& entry) { return tells_of_progress(entry.label); })) {
-    return Offer::none;
+  if (!has_undo && any_added([](const Entry& entry) { return is_progress_message(entry.label); })) {
+    return TransientUi::none;
   }
   const bool is_modal = covered > kept;
-  const bool has_toast = !reading.toast.empty() && !tells_of_progress(reading.toast);
+  const bool has_toast = !reading.toast.empty() && !is_progress_message(reading.toast);
   const bool is_small = added.size() <= k_max_offered_lines && (kept + covered) * 2 >= before.lines.size();
   if (has_toast || (is_small && !is_modal && any_added([&](const Entry& entry) {
                       return !entry.label.empty() && floats_over_page(screen.tree, entry.node);
                     }))) {
-    return Offer::toast;
+    return TransientUi::toast;
   }
   const auto is_new_control = [&](const Entry& entry) {
     return (entry.role == Role::button || entry.role == Role::link) && !screen.node(entry).disabled;
   };
   const auto has_number = [](const Entry& entry) { return without_digits(entry.label) != entry.label; };
-  const auto controls = [](const auto& lines, const auto& is_one) { return std::ranges::count_if(lines, is_one); };
   // A button that has only changed its label is no new control.
   const bool has_more_controls =
-      controls(screen.entries, [&](const Entry& entry) {
+      std::ranges::count_if(screen.entries, [&](const Entry& entry) {
         return entry.takes_ref() && (screen.visible(entry) || !screen.place(entry).cover.empty());
-      }) > controls(before.lines, [](const ShownLine& line) { return line.is_control; });
+      }) > std::ranges::count_if(before.lines, &ShownLine::is_control);
   return is_small && has_more_controls && any_added(is_new_control) && (!is_modal || any_added(has_number))
-             ? Offer::control
-             : Offer::none;
+             ? TransientUi::control
+             : TransientUi::none;
 }
 
 }  // namespace tapsight

@@ -1,4 +1,4 @@
-#include "engine/conditions/in_force.hpp"
+#include "engine/conditions/overrides.hpp"
 
 #include "base/text.hpp"
 #include "engine/conditions/changes.hpp"
@@ -6,8 +6,8 @@
 namespace tapsight {
 namespace {
 
-FlowStart read_in_force(Session& session) {
-  FlowStart found;
+Overrides read_overrides(Session& session) {
+  Overrides found;
   for (const Condition condition : changed_conditions(session).value_or(std::set<Condition>())) {
     const auto read = [&](Adjustable* device) { return device->read_condition(condition, "", session.cancel()); };
     found.conditions[condition_name(condition)] = adjustable(session).and_then(read).value_or(ConditionState{}).value;
@@ -18,13 +18,13 @@ FlowStart read_in_force(Session& session) {
   return found;
 }
 
-std::string describe_in_force(const FlowStart& in_force) {
+std::string describe_overrides(const Overrides& overrides) {
   std::vector<std::string> parts;
-  parts.reserve(in_force.conditions.size());
-  for (const auto& [name, value] : in_force.conditions) {
+  parts.reserve(overrides.conditions.size());
+  for (const auto& [name, value] : overrides.conditions) {
     parts.push_back(value.empty() ? name : name + "=" + escape(value));
   }
-  for (const Json& mock : in_force.mocks) {
+  for (const Json& mock : overrides.mocks) {
     parts.push_back("mock " + text_at(mock, "description"));
   }
   return join(parts, ", ");
@@ -32,33 +32,34 @@ std::string describe_in_force(const FlowStart& in_force) {
 
 }  // namespace
 
-void report_in_force(Session& session) {
-  if (std::string text = describe_in_force(read_in_force(session)); !text.empty()) {
+void notify_overrides(Session& session) {
+  if (std::string text = describe_overrides(read_overrides(session)); !text.empty()) {
     std::ranges::replace(text, '"', '\'');  // A notice is quoted as a whole.
     session.memory().journal.notify({"in force", std::move(text)});
   }
 }
 
-std::string remember_in_force(Session& session) {
-  return describe_in_force(session.memory().flow_start = read_in_force(session));
+std::string save_overrides(Session& session) {
+  session.memory().flow_start = read_overrides(session);
+  return describe_overrides(session.memory().flow_start);
 }
 
-Result<> restore_in_force(Session& session) {
-  const FlowStart start = std::exchange(session.memory().flow_start, {});
+Result<> restore_overrides(Session& session) {
+  const Overrides start = std::exchange(session.memory().flow_start, {});
   if (auto* mocking = dynamic_cast<Mocking*>(&session.device())) {
     mocking->restore_mocks(start.mocks, session.cancel());
   }
-  if (read_in_force(session).conditions == start.conditions) {
+  if (read_overrides(session).conditions == start.conditions) {
     return {};
   }
-  TRY(undo_conditions(session, Lasting::until_reset));
+  TRY(undo_conditions(session, Lifetime::until_reset));
   std::vector<std::string> pairs;
   pairs.reserve(start.conditions.size());
   for (const auto& [name, value] : start.conditions) {
     pairs.push_back(fmt::format("{}={}", name, value));
   }
   if (!pairs.empty()) {
-    TRY(change_conditions(session, TRY(parse_conditions(pairs)), Lasting::until_reset));
+    TRY(change_conditions(session, TRY(parse_conditions(pairs)), Lifetime::until_reset));
   }
   return {};
 }

@@ -1,11 +1,11 @@
-#include "engine/look/app_values.hpp"
+#include "engine/answer/app_values.hpp"
 
 #include "base/text.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_value_changes = 10;
+constexpr size_t k_max_value_changes = 10;
 
 void flatten_into(std::map<std::string, Json>& flat, const std::string& prefix, const Json& object) {
   for (const auto& item : object.items()) {
@@ -49,9 +49,9 @@ std::vector<std::string> changed_values(const Json& before, const Json& now) {
   for (const auto& [name, value] : gone) {
     lines.push_back("- state " + printed_name(name));
   }
-  if (const size_t count = lines.size(); count > k_most_value_changes) {
-    lines.resize(k_most_value_changes);
-    lines.push_back(fmt::format("{} {} more values changed: tapsight state", k_ellipsis, count - k_most_value_changes));
+  if (const size_t count = lines.size(); count > k_max_value_changes) {
+    lines.resize(k_max_value_changes);
+    lines.push_back(fmt::format("{} {} more values changed: tapsight state", k_ellipsis, count - k_max_value_changes));
   }
   return lines;
 }

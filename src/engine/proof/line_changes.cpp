@@ -1,4 +1,4 @@
-#include "engine/act/line_changes.hpp"
+#include "engine/proof/line_changes.hpp"
 
 #include <algorithm>
 
@@ -11,11 +11,11 @@ namespace {
 /// Bounds the table of the longest common subsequence. Beyond it, the lines that differ are one hunk.
 constexpr size_t k_max_table_size = 1'000'000;
 
-/// A run of lines that differ, between lines that are equal. Both are indexes.
+/// A run of lines that differ, as indexes into the old lines (`removed`) and the current lines (`added`).
 struct Hunk {
   std::vector<size_t> removed;
   std::vector<size_t> added;
-  size_t at = 0;  ///< Where it is among the present lines.
+  size_t at = 0;  ///< The hunk's position among the current lines.
 };
 
 std::vector<Hunk> hunks_between(const std::vector<Line>& old, const std::vector<Line>& now) {
@@ -47,7 +47,8 @@ std::vector<Hunk> hunks_between(const std::vector<Line>& old, const std::vector<
       ++j;
       continue;
     }
-    if (!std::exchange(in_hunk, true)) {
+    if (!in_hunk) {
+      in_hunk = true;
       hunks.push_back({.at = j});
     }
     if (j == now_end || (i < old_end && (table.empty() || common(i + 1, j) >= common(i, j + 1)))) {
@@ -62,7 +63,7 @@ std::vector<Hunk> hunks_between(const std::vector<Line>& old, const std::vector<
 /// Compares one part of a context.
 class PartComparison {
  public:
-  PartComparison(Part part, const ExpectedLines& expected, const Comparing& now, std::vector<LineChange>& changes)
+  PartComparison(Part part, const ExpectedLines& expected, const ComparisonInput& now, std::vector<LineChange>& changes)
       : m_part(part),
         m_now(now),
         m_was_clipped(expected.placement.clipped),
@@ -86,7 +87,7 @@ class PartComparison {
   void run() {
     if (m_part == Part::own && !m_old.empty() &&
         (m_old[0].expanded != m_lines[0].expanded || m_old[0].icon != m_lines[0].icon)) {
-      m_changes.push_back({.names_it = true});
+      m_changes.push_back({.identifies_target = true});
     }
     std::vector<Hunk> hunks = hunks_between(m_old, m_lines);
     for (Hunk& hunk : hunks) {
@@ -106,20 +107,20 @@ class PartComparison {
 
  private:
   bool is_title() const { return m_part == Part::heading || m_part == Part::title; }
-  uint64_t line_spot(size_t index) const { return mix(m_part, index); }
-  uint64_t words_spot(size_t index) const { return mix(line_spot(index), 1); }
+  uint64_t line_key(size_t index) const { return mix(m_part, index); }
+  uint64_t words_key(size_t index) const { return mix(line_key(index), 1); }
 
-  /// The first line of a row says which row it is, and each line of a dialog says what is asked.
-  bool names_it(size_t index) const {
+  /// A row is identified by its lines up to the first with words, and a dialog by all of its lines.
+  bool identifies_target(size_t index) const {
     const auto has_words = [](const Entry* entry) {
       return !is_control(entry->role) && !alphanumerics(without_digits(entry->label)).empty();
     };
-    const auto name = static_cast<size_t>(std::ranges::find_if(m_entries, has_words) - m_entries.begin());
-    return m_part == Part::dialog || m_part == Part::own ||
-           (m_part == Part::row && index <= name % std::max<size_t>(1, m_entries.size()));
+    const auto name = std::ranges::find_if(m_entries, has_words);
+    const size_t name_index = name == m_entries.end() ? 0 : name - m_entries.begin();
+    return m_part == Part::dialog || m_part == Part::own || (m_part == Part::row && index <= name_index);
   }
 
-  /// Takes the lines that have changed in place out of the hunk.
+  /// Pairs the removed and added lines that are one line changed in place, and takes them out of the hunk.
   void take_pairs(Hunk& hunk) {
     const bool by_position = hunk.removed.size() == hunk.added.size() &&
                              (!m_has_scrolled || m_part == Part::own || m_part == Part::title ||
@@ -147,10 +148,10 @@ class PartComparison {
     LineChange change{.part = m_part,
                       .only_numbers = before.words == after.words && old.checked == now.checked,
                       .ticking = (old.ticking || now.ticking) && after.numbers.size() == 1,
-                      .line_spot = line_spot(index)};
+                      .line_key = line_key(index)};
     for (size_t i = 0; change.only_numbers && i < after.numbers.size(); ++i) {
       if (before.numbers[i] != after.numbers[i]) {
-        change.spots.push_back(mix(change.line_spot, hash_text(after.words), i));
+        change.keys.push_back(mix(change.line_key, hash_text(after.words), i));
       }
     }
     if (!change.only_numbers) {
@@ -158,8 +159,8 @@ class PartComparison {
       const bool keeps_name = m_part == Part::own && old.checked == now.checked && old.texts.size() > 1 &&
                               !now.texts.empty() && old.texts[0] == now.texts[0] &&
                               m_now.screen.node(*m_entries[index]).value.empty();
-      change.names_it = names_it(index) && !keeps_name;
-      change.spots = {words_spot(index)};
+      change.identifies_target = identifies_target(index) && !keeps_name;
+      change.keys = {words_key(index)};
     }
     m_changes.push_back(std::move(change));
   }
@@ -176,6 +177,14 @@ class PartComparison {
             (m_now.context.placement.clipped && is_within(now, old) && now.texts[0] == old.texts[0]));
   }
 
+  bool may_have_scrolled_out() const {
+    if (m_part == Part::row) {
+      return m_now.context.placement.clipped && m_has_moved;
+    }
+    const bool is_page_text = m_now.screen.tree.conventions.is_document && !m_now.context.repeats;
+    return m_part == Part::dialog || is_page_text ? m_has_scrolled : m_has_moved;
+  }
+
   void check_removed(size_t old_index, const Hunk& hunk, bool any_added) {
     const Line& old = m_old[old_index];
     const Entry* same = m_now.screen.entry_with_uid(old.uid);
@@ -184,21 +193,16 @@ class PartComparison {
     if (is_unchanged && !(m_part == Part::row && any_added)) {
       return;
     }
-    const bool may_be_out_of_view =
-        same == nullptr &&
-        (m_part == Part::row ? m_now.context.placement.clipped && m_has_moved
-         : m_part == Part::dialog || (m_now.screen.tree.conventions.is_document && !m_now.context.repeats)
-             ? m_has_scrolled
-             : m_has_moved);
+    const bool may_be_out_of_view = same == nullptr && may_have_scrolled_out();
     const bool is_row_name = m_part == Part::row && old_index == 0 && m_now.context.repeats;
     if ((may_be_out_of_view && !is_row_name) || (is_title() && same == nullptr)) {
       return;
     }
     m_changes.push_back({.part = m_part,
-                         .names_it = m_part == Part::dialog || (m_part == Part::row && old_index == 0),
+                         .identifies_target = m_part == Part::dialog || (m_part == Part::row && old_index == 0),
                          .cut_off = may_be_out_of_view,
-                         .line_spot = line_spot(hunk.at),
-                         .spots = {words_spot(hunk.at)}});
+                         .line_key = line_key(hunk.at),
+                         .keys = {words_key(hunk.at)}});
   }
 
   void check_added(size_t index, const Hunk& hunk, bool any_removed) {
@@ -214,14 +218,14 @@ class PartComparison {
     const bool matters = encloses(m_part) || (!is_title() && hunk.at == 0 && !m_old.empty());
     if (matters && !may_have_come_into_view) {
       m_changes.push_back({.part = m_part,
-                           .names_it = m_part == Part::dialog,
-                           .line_spot = line_spot(index),
-                           .spots = {line_spot(index)}});
+                           .identifies_target = m_part == Part::dialog,
+                           .line_key = line_key(index),
+                           .keys = {line_key(index)}});
     }
   }
 
   Part m_part;
-  const Comparing& m_now;
+  const ComparisonInput& m_now;
   bool m_was_clipped;
   bool m_has_moved;
   bool m_has_scrolled;
@@ -231,9 +235,9 @@ class PartComparison {
   Context::Entries m_entries;  ///< One for each of `m_lines`.
 };
 
-/// With no row and no field beside it, the nearest words say what a button acts on.
-/// Lines that move along, as in a chat, stay on screen.
-bool has_lost_its_subject(const ExpectedLines& expected, const Comparing& now) {
+/// Whether the text nearest to a button has left the screen. For a button that is in no row and beside no field, that
+/// text says what the button acts on. Text that has only moved, as in a chat, does not count.
+bool has_lost_nearest_text(const ExpectedLines& expected, const ComparisonInput& now) {
   const Role role = now.context.parts[Part::own][0]->role;
   const auto is_field = [](const Entry* entry) { return entry->role == Role::text_field; };
   if (!expected.parts[Part::row].empty() || (role != Role::button && role != Role::link) ||
@@ -243,11 +247,11 @@ bool has_lost_its_subject(const ExpectedLines& expected, const Comparing& now) {
   for (const Part part : {Part::beside, Part::above}) {
     for (const Line& line : expected.parts[part]) {
       const std::string words = parts_of(redacted(line, now.secrets)).words;
-      const auto has_words = [&](const Entry& entry) {
+      const auto has_same_words = [&](const Entry& entry) {
         return parts_of(redacted(line_of(now.screen, entry), now.secrets)).words == words;
       };
       if (!alphanumerics(words).empty()) {
-        return std::ranges::none_of(now.screen.entries, has_words);
+        return std::ranges::none_of(now.screen.entries, has_same_words);
       }
     }
   }
@@ -279,16 +283,17 @@ ExpectedLines expected_from(const Screen& screen, const Context& context) {
   return expected;
 }
 
-std::vector<LineChange> changes_since(ExpectedLines expected, const Comparing& given) {
-  // In a tree with no row nodes, a control's line is its row only while another control has the same name.
-  Context context = given.context;
+std::vector<LineChange> changes_since(ExpectedLines expected, const ComparisonInput& input) {
+  // In a tree with no row nodes, the texts beside a control count as its row only while another control has the same
+  // name. They may thus have switched between `row` and `beside` without any change.
+  Context context = input.context;
   if (expected.parts[Part::row].empty() && !context.parts[Part::row].empty() && context.parts[Part::beside].empty()) {
     std::swap(expected.parts[Part::row], expected.parts[Part::beside]);
   } else if (!expected.parts[Part::row].empty() && expected.parts[Part::beside].empty() &&
              context.parts[Part::row].empty()) {
     std::swap(context.parts[Part::row], context.parts[Part::beside]);
   }
-  const Comparing now{given.screen, context, given.record, given.secrets, given.has_scrolled};
+  const ComparisonInput now{input.screen, context, input.record, input.secrets, input.has_scrolled};
   std::vector<LineChange> changes;
   for (const Part part : k_parts) {
     // Scrolling changes which heading is the first in view.
@@ -300,7 +305,7 @@ std::vector<LineChange> changes_since(ExpectedLines expected, const Comparing& g
     return (change.part == Part::beside || change.part == Part::above) && !change.only_numbers;
   };
   if (const auto change = std::ranges::find_if(changes, is_nearby_words); change != changes.end()) {
-    change->names_it = has_lost_its_subject(expected, now);
+    change->identifies_target = has_lost_nearest_text(expected, now);
   }
   return changes;
 }

@@ -6,8 +6,8 @@
 
 namespace tapsight {
 
-/// What an action has added to a screen that the caller may want to read or press before it goes away. This is a guess,
+/// Finds new UI that the caller may want to read or press before it disappears. This is a guess,
 /// and only shortens a wait.
-Offer offer_in(const Reading& reading, const Shown& before);
+TransientUi find_transient_ui(const Reading& reading, const Shown& before);
 
 }  // namespace tapsight

@@ -1,20 +1,20 @@
-#include "engine/act/question.hpp"
+#include "engine/proof/dialog_guards.hpp"
 
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "engine/act/proof.hpp"
-#include "engine/look/answer.hpp"
+#include "engine/answer/answer.hpp"
+#include "engine/proof/proof.hpp"
 
 namespace tapsight {
 namespace {
 
 /// The texts of a dialog that are in view.
-std::vector<const Entry*> texts_of_dialog(const Screen& screen, const Contexts& contexts, int dialog) {
+std::vector<const Entry*> visible_dialog_texts(const Screen& screen, const Contexts& contexts, int dialog) {
   std::vector<const Entry*> texts;
   if (dialog >= 0) {
     std::ranges::copy_if(contexts.within(dialog), std::back_inserter(texts), [&](const Entry* entry) {
-      // A panel that only stops its taps from closing the dialog counts as a control, and its words are the question.
+      // A dialog's panel may be a control only because it swallows taps. Its label is then the dialog's text.
       const bool holds_controls = std::ranges::count(contexts.within(entry->node), entry->node, &Entry::parent) > 0;
       return (!is_control(entry->role) || holds_controls) && !entry->label.empty() && screen.visible(*entry);
     });
@@ -22,7 +22,7 @@ std::vector<const Entry*> texts_of_dialog(const Screen& screen, const Contexts& 
   return texts;
 }
 
-void note_unless_printed(Session& session, const Screen& screen, const std::vector<const Entry*>& texts) {
+void notify_unless_printed(Session& session, const Screen& screen, const std::vector<const Entry*>& texts) {
   const Baseline* baseline = session.baseline();
   const auto was_printed = [&](const Entry* text) {
     return baseline != nullptr &&
@@ -35,20 +35,15 @@ void note_unless_printed(Session& session, const Screen& screen, const std::vect
   }
 }
 
-void note_question(Session& session, const Screen& screen, const Contexts& contexts, int dialog) {
-  constexpr size_t k_max_texts_of_a_question = 4;
-  const std::vector<const Entry*> texts = texts_of_dialog(screen, contexts, dialog);
+void notify_if_prompt(Session& session, const Screen& screen, const Contexts& contexts, int dialog) {
+  constexpr size_t k_max_prompt_texts = 4;
+  const std::vector<const Entry*> texts = visible_dialog_texts(screen, contexts, dialog);
   const auto is_field = [](const Entry* entry) {
     return entry->role == Role::text_field || entry->role == Role::select;
   };
-  if (!texts.empty() && texts.size() <= k_max_texts_of_a_question &&
-      std::ranges::none_of(contexts.within(dialog), is_field)) {
-    note_unless_printed(session, screen, texts);
+  if (!texts.empty() && texts.size() <= k_max_prompt_texts && std::ranges::none_of(contexts.within(dialog), is_field)) {
+    notify_unless_printed(session, screen, texts);
   }
-}
-
-bool is_popup_item(const Screen& screen, const Entry& entry) {
-  return entry.role == Role::menu_item || screen.structure.dialogs[entry.node] >= 0;
 }
 
 /// The first words in a control's row; empty if it has no row.
@@ -64,51 +59,38 @@ std::string row_name(const Contexts& contexts, const Entry& control) {
 
 }  // namespace
 
-Result<> refuse_unseen_question(Session& session) {
-  View view = TRY(session.look({.max_wait = k_aiming_time}));
+Result<> refuse_unseen_dialog(Session& session) {
+  View view = TRY(session.look({.max_wait = k_aim_timeout}));
   const Contexts contexts(view.screen);
   const Record& record = session.record();
   const Secrets& secrets = session.memory().secrets;
   const auto is_known = [&](const Entry* text) {
     const KnownLine* known = record.find(text->uid);
     const Line now = redacted(line_of(view.screen, *text), secrets);
-    // After one refusal, a number that has changed again is a countdown.
+    // After one refusal, a number that has changed again is a countdown, and is ignored.
     return known != nullptr &&
            (redacted(known->line, secrets).reads_as(now) ||
             (known->refused && parts_of(redacted(known->line, secrets)).words == parts_of(now).words));
   };
-  const std::vector<const Entry*> texts = texts_of_dialog(view.screen, contexts, contexts.open_dialog());
+  const std::vector<const Entry*> texts = visible_dialog_texts(view.screen, contexts, contexts.open_dialog());
   if (!record.baseline || std::ranges::all_of(texts, is_known)) {
-    note_question(session, view.screen, contexts, contexts.open_dialog());
+    notify_if_prompt(session, view.screen, contexts, contexts.open_dialog());
     return {};
   }
-  Failure failure = with_changes(session, view,
-                                 fail(Code::stale_ref, "this would answer a dialog that you have not seen",
-                                      "if you still want it, run the same command again")
-                                     .value());
+  Failure failure = with_screen_diff(session, view,
+                                     fail(Code::stale_ref, "this would answer a dialog that you have not seen",
+                                          "if you still want it, run the same command again"));
   for (const Entry* text : texts) {
     session.edit_record().lines[text->uid].refused = true;
   }
   return as_passing(std::move(failure), true);
 }
 
-Failure with_changes(Session& session, View& view, Error error) {
-  error.message += "\n" + answer_with(session, view, {}).text;
-  return Failure(std::move(error));
-}
-
-void forget_opener_unless_open(Session& session, const Screen& screen) {
-  const auto is_in_popup = [&](const Entry& entry) { return screen.visible(entry) && is_popup_item(screen, entry); };
-  if (session.record().pressed_row && std::ranges::none_of(screen.entries, is_in_popup)) {
-    session.edit_record().pressed_row.reset();
-  }
-}
-
 Result<> refuse_changed_opener(Session& session, const Found& control) {
   const Screen& screen = control.view.screen;
   const Contexts contexts(screen);
   std::optional<PressedRow>& pressed = session.edit_record().pressed_row;
-  if (!is_popup_item(screen, control.entry)) {
+  if (!is_in_menu_or_dialog(screen, control.entry)) {
     pressed = {control.node().frame, control.entry.label, row_name(contexts, control.entry)};
     return {};
   }
@@ -129,14 +111,14 @@ Result<> refuse_changed_opener(Session& session, const Found& control) {
               "close it and open it again, or run the same command again");
 }
 
-void note_unprinted_question(Session& session, const Found& button) {
+void notify_unprinted_prompt(Session& session, const Found& button) {
   if (button.entry.role != Role::button) {
     return;
   }
   const Screen& screen = button.view.screen;
   const Contexts contexts(screen);
   if (const int dialog = contexts.dialog_around(button.entry.node); dialog >= 0) {
-    note_question(session, screen, contexts, dialog);
+    notify_if_prompt(session, screen, contexts, dialog);
   } else if (session.record().has_quiet_steps) {
     const Context context = contexts.of(button.entry);
     std::vector<const Entry*> questions;
@@ -146,15 +128,15 @@ void note_unprinted_question(Session& session, const Found& button) {
                std::ranges::count(questions, text) == 0;
       });
     }
-    note_unless_printed(session, screen, questions);
+    notify_unless_printed(session, screen, questions);
   }
 }
 
-Result<> refuse_changed_subject(Session& session, const Found& field) {
+Result<> refuse_changed_context(Session& session, const Found& field) {
   const Target target{.kind = Target::Kind::ref, .spelling = field.name(), .number = field.entry.ref};
   Proof proof(session, target, field);
-  proof.judge(field.view.screen, true);
-  return proof.has_other_subject() ? proof.refuse(session.edit_record(), field.view.screen) : Result<>();
+  proof.check(field.view.screen, true);
+  return proof.has_identity_changed() ? proof.refuse(session.edit_record(), field.view.screen) : Result<>();
 }
 
 }  // namespace tapsight

@@ -4,8 +4,8 @@
 
 namespace tapsight {
 
-/// For a quiet step, which prints nothing: gives notice of each value that an earlier one set and this one has
-/// changed, and of a box that did not take its tap. A button may be meant to change any of them.
+/// A quiet step prints no screen. So this adds a notice for each value that an earlier step set and this step has
+/// changed, and for a checkbox that ignored its tap.
 void check_filled_widgets(Session& session, const Screen& screen, bool has_changed);
 
 /// Before a touch: fails once if a value that a quiet step set has changed since the last step.

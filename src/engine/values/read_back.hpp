@@ -15,15 +15,15 @@ enum class ReadBack {
 
 std::string_view read_back_name(ReadBack verdict);
 
-/// `before` is empty if the text was to replace what was there.
-ReadBack judge_typing(std::string_view before, std::string_view typed, std::string_view now);
+/// Compares a field's text with what was typed. `before` is empty if the typing replaced the old text.
+ReadBack compare_typed_text(std::string_view before, std::string_view typed, std::string_view now);
 
-/// Whether a field that held one text still means the same by another.
-bool still_holds(std::string_view before, std::string_view now);
+/// Whether a field's new text differs from its old text only in formatting.
+bool has_same_meaning(std::string_view before, std::string_view now);
 
 std::string describe_rewrite(std::string_view before, std::string_view now);
 
 /// For an editor, which draws a tab as spaces, and only the lines that are in view.
-ReadBack judge_drawn_text(std::string_view typed, std::string_view drawn);
+ReadBack compare_editor_text(std::string_view typed, std::string_view drawn);
 
 }  // namespace tapsight

@@ -1,4 +1,4 @@
-#include "engine/act/proof.hpp"
+#include "engine/proof/proof.hpp"
 
 #include "base/text.hpp"
 #include "screen/identity/fingerprint.hpp"
@@ -7,13 +7,13 @@
 namespace tapsight {
 namespace {
 
-/// A spot is live once it has changed this often with no input.
+/// A number or a line counts as live content once it has changed this often with no input.
 constexpr int k_changes_to_be_live = 2;
 constexpr Millis k_watch_before_refusal = 2500ms;
 constexpr Millis k_watch_after_refusal = 6s;
 
-/// The lines that the caller takes to be on screen under this entry's name, and that are gone or covered.
-std::vector<const KnownLine*> namesakes(const Record& record, const Screen& screen, const Entry& entry) {
+/// The other elements with this entry's name that the caller believes are on screen, but that are gone or covered.
+std::vector<const KnownLine*> hidden_twins(const Record& record, const Screen& screen, const Entry& entry) {
   const Line line = line_of(screen, entry);
   std::vector<const KnownLine*> found;
   for (const auto& [uid, known] : record.lines) {
@@ -29,20 +29,20 @@ std::vector<const KnownLine*> namesakes(const Record& record, const Screen& scre
   return found;
 }
 
-/// A heading in view that stands where the caller saw another, although the caller has pressed nothing since.
+/// The first visible heading, if its words have changed although the caller has pressed nothing. Otherwise null.
 const Entry* rewritten_heading(const Record& record, const Screen& screen) {
   const auto found = std::ranges::find_if(
       screen.entries, [&](const Entry& entry) { return entry.role == Role::heading && screen.visible(entry); });
   if (found == screen.entries.end() || !record.baseline || record.has_quiet_steps) {
     return nullptr;
   }
-  const auto was_another = [&](const ShownLine& line) {
+  const auto had_other_words = [&](const ShownLine& line) {
     const KnownLine* known = record.find(line.uid);
     return known != nullptr && (line.uid == found->uid || record.find(found->uid) == nullptr) &&
            line.body.starts_with("Heading") && line.centre.y == screen.node(*found).frame.centre().y &&
            parts_of(known->line).words != parts_of(line_of(screen, *found)).words;
   };
-  return std::ranges::any_of(record.baseline->shown.lines, was_another) ? &*found : nullptr;
+  return std::ranges::any_of(record.baseline->shown.lines, had_other_words) ? &*found : nullptr;
 }
 
 /// Whether a control is in a dialog that was never printed, and has the label of another control that was. The caller
@@ -81,7 +81,7 @@ Proof::Proof(const Session& session, const Screen& screen, const Entry& chosen)
 
 Proof::Proof(const Session& session, const Target& target, const Found& named, Waiting waiting)
     : Proof(session, named.view.screen, named.entry) {
-  if (!is_by_identity(session, target)) {
+  if (!is_identity_target(session, target)) {
     m_selector = &target;
     m_names_label = target.kind == Target::Kind::label && text_matches(target.text, named.entry.label, true);
     expect_as_labelled(named, waiting);
@@ -108,9 +108,10 @@ void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
   const Contexts contexts(screen);
   const bool waits = waiting != Waiting::no;
   const KnownLine* own = record.find(m_uid);
-  const std::vector<const KnownLine*> others = own != nullptr && own->in_view && !own->alone
-                                                   ? std::vector<const KnownLine*>()
-                                                   : namesakes(record, screen, named.entry);
+  std::vector<const KnownLine*> others;
+  if (own == nullptr || !own->in_view || own->alone) {
+    others = hidden_twins(record, screen, named.entry);
+  }
   if (!others.empty()) {
     for (const KnownLine* other : others) {
       expect(record, *other);
@@ -121,7 +122,7 @@ void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
   } else if (own != nullptr && own->current && !(own->alone && contexts.dialog_around(named.entry.node) >= 0)) {
     expect(record, *own);
   } else if (contexts.dialog_around(named.entry.node) >= 0 && is_control(named.entry.role)) {
-    // A question that came by itself must be seen before it is answered, unless the caller expected something to come.
+    // The caller must see a dialog that appeared by itself before answering it, unless the caller was waiting.
     const auto inside = contexts.within(contexts.dialog_around(named.entry.node));
     const bool has_words =
         std::ranges::any_of(inside, [](const Entry* one) { return !is_control(one->role) && !one->label.empty(); });
@@ -136,7 +137,7 @@ void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
     const bool is_expected = waits || (record.has_quiet_steps && (seen == record.lines.end() || !seen->second.unseen));
     m_is_unknown = record.baseline && !is_expected && std::ranges::none_of(inside, is_known);
   } else if (const Entry* heading = rewritten_heading(record, screen)) {
-    // The element has never been printed, but the screen that it is on was about something else.
+    // The element was never printed, and the screen has changed by itself since the caller saw it.
     m_is_unknown = !waits && heading->node < named.entry.node;
     m_heading = heading->uid;
   }
@@ -161,58 +162,58 @@ std::vector<LineChange> Proof::compare(const ExpectedLines& expected, const Scre
 }
 
 void Proof::count(const std::vector<LineChange>& changes) {
-  std::set<uint64_t> spots;
+  std::set<uint64_t> keys;
   for (const LineChange& change : changes) {
-    spots.insert(change.spots.begin(), change.spots.end());
-    spots.insert(change.line_spot);
+    keys.insert(change.keys.begin(), change.keys.end());
+    keys.insert(change.line_key);
     if (!change.only_numbers) {
-      spots.insert(mix(change.part));
+      keys.insert(mix(change.part));
     }
   }
-  for (const uint64_t spot : spots) {
-    ++m_self_changes[spot];
+  for (const uint64_t key : keys) {
+    ++m_self_changes[key];
   }
 }
 
-/// Each number is live by itself. Nearby words, as in a chat, are live together.
+/// Each number is counted separately. Nearby lines, as in a chat, are counted together.
 bool Proof::is_live(const LineChange& change) const {
-  const auto has_kept_changing = [&](uint64_t spot) {
-    return m_self_changes.contains(spot) && m_self_changes.at(spot) >= k_changes_to_be_live;
+  const auto has_kept_changing = [&](uint64_t key) {
+    return m_self_changes.contains(key) && m_self_changes.at(key) >= k_changes_to_be_live;
   };
-  if (change.names_it) {
+  if (change.identifies_target) {
     return false;
   }
   if (change.only_numbers) {
-    return change.ticking || std::ranges::all_of(change.spots, has_kept_changing);
+    return change.ticking || std::ranges::all_of(change.keys, has_kept_changing);
   }
-  return has_kept_changing(encloses(change.part) ? change.line_spot : mix(change.part));
+  return has_kept_changing(encloses(change.part) ? change.line_key : mix(change.part));
 }
 
 void Proof::follow(const Found& found) {
   if (m_selector != nullptr && m_uid != 0 && found.view.screen.entry_with_uid(m_uid) == nullptr) {
-    if (const std::vector<Entry> now = match_in(m_session, found.view.screen, *m_selector); now.size() == 1) {
+    if (const std::vector<Entry> now = matching_entries(m_session, found.view.screen, *m_selector); now.size() == 1) {
       m_uid = now[0].uid;
     }
   }
 }
 
-Proof::Verdict Proof::judge(const Screen& screen, bool last) {
+Proof::Verdict Proof::check(const Screen& screen, bool last) {
   const Entry* entry = screen.entry_with_uid(m_uid);
   if (entry == nullptr) {  // The element has no outline line, or is a caption that has scrolled away from its field.
     return Verdict::holds;
   }
   const Context context = Contexts(screen).of(*entry);
   m_changes = compare(m_expected, screen, context);
-  m_is_unnamed = m_selector != nullptr && m_selector->kind != Target::Kind::point && screen.visible(*entry) &&
-                 std::ranges::count(match_in(m_session, screen, *m_selector), m_uid, &Entry::uid) == 0;
-  if (m_is_unnamed || m_is_unknown) {
+  m_selector_mismatch = m_selector != nullptr && m_selector->kind != Target::Kind::point && screen.visible(*entry) &&
+                        std::ranges::count(matching_entries(m_session, screen, *m_selector), m_uid, &Entry::uid) == 0;
+  if (m_selector_mismatch || m_is_unknown) {
     return Verdict::fails;
   }
   if (!last) {
     std::erase_if(m_changes, [](const LineChange& change) { return change.cut_off; });
   }
-  const auto needs_telling = [](const LineChange& change) { return encloses(change.part) || !change.only_numbers; };
-  if (!m_was_warned && std::ranges::any_of(m_changes, needs_telling)) {
+  const auto must_be_reported = [](const LineChange& change) { return encloses(change.part) || !change.only_numbers; };
+  if (!m_was_warned && std::ranges::any_of(m_changes, must_be_reported)) {
     return Verdict::fails;
   }
   if (last) {
@@ -222,16 +223,18 @@ Proof::Verdict Proof::judge(const Screen& screen, bool last) {
   if (std::ranges::all_of(m_changes, [&](const LineChange& change) { return is_live(change); })) {
     return Verdict::holds;
   }
-  // A text that rotates comes back. That is worth a wait only for a caller who has been refused once already.
+  // A rotating text, as in a carousel, comes back. Only a caller who was already refused waits for that.
   const bool is_first_look_of_command = !m_compares_nearby;
-  return is_first_look_of_command && std::ranges::any_of(m_changes, &LineChange::names_it) ? Verdict::fails
-                                                                                           : Verdict::may_be_live;
+  return is_first_look_of_command && std::ranges::any_of(m_changes, &LineChange::identifies_target)
+             ? Verdict::fails
+             : Verdict::may_be_live;
 }
 
-bool Proof::has_other_subject() const {
+bool Proof::has_identity_changed() const {
   return std::ranges::any_of(m_changes, [&](const LineChange& change) {
     const bool is_title = change.part == Part::heading || change.part == Part::title;
-    return (is_title && !change.only_numbers && !is_live(change)) || (change.names_it && change.part != Part::own);
+    return (is_title && !change.only_numbers && !is_live(change)) ||
+           (change.identifies_target && change.part != Part::own);
   });
 }
 
@@ -248,37 +251,38 @@ bool Proof::needs_whole_tree(const Screen& screen) const {
 void Proof::accept(Record& record) const {
   if (const auto known = record.lines.find(m_uid); known != record.lines.end()) {
     known->second.self_changes = m_self_changes;
-    std::erase_if(known->second.self_changes, [](const auto& spot) { return spot.second < k_changes_to_be_live; });
+    std::erase_if(known->second.self_changes, [](const auto& key) { return key.second < k_changes_to_be_live; });
   }
 }
 
 std::string Proof::describe(const Screen& screen, const Entry& entry) const {
   const std::string body = entry_body(screen, entry, {});
-  if (m_is_unnamed) {
+  if (m_selector_mismatch) {
     return m_name + " has become " + body;
   }
   const auto has_changed = [&](Part part) { return std::ranges::count(m_changes, part, &LineChange::part) > 0; };
   const Context context = Contexts(screen).of(entry);
   const bool reads_differently = has_changed(Part::own) || (m_is_unknown && m_selector == nullptr);
-  std::string text = reads_differently && m_name.starts_with('@') ? m_name.substr(0, m_name.find(' ')) : m_name;
-  text += reads_differently ? " now reads " + body : "";
-  bool is_first = !reads_differently;
+  const std::string name = reads_differently && m_name.starts_with('@') ? m_name.substr(0, m_name.find(' ')) : m_name;
+  std::vector<std::string> clauses;
+  if (reads_differently) {
+    clauses.push_back("now reads " + body);
+  }
   for (const Part part : std::span(k_parts).subspan(1)) {
     if (!encloses(part) && has_changed(Part::dialog)) {
       break;
     }
     if (has_changed(part) && context.parts[part].empty()) {
-      text +=
-          fmt::format("{} no longer {} what you saw", std::exchange(is_first, false) ? " is" : ",", part_words(part));
+      clauses.push_back(fmt::format("{}no longer {} what you saw", clauses.empty() ? "is " : "", part_words(part)));
     } else if (has_changed(part) || (m_is_unknown && encloses(part) && !context.parts[part].empty())) {
-      text += fmt::format("{} {}{}", std::exchange(is_first, false) ? " is now" : ",", part_words(part),
-                          quoted_texts(screen, context.parts[part]));
+      clauses.push_back(fmt::format("{}{}{}", clauses.empty() ? "is now " : "", part_words(part),
+                                    quoted_texts(screen, context.parts[part])));
     }
   }
   if (const Entry* heading = screen.entry_with_uid(m_heading); heading != nullptr && m_is_unknown) {
     return fmt::format("{} is now on a screen headed {}", m_name, quote(heading->label));
   }
-  return is_first ? text + " is in a dialog that you have not seen" : text;
+  return name + " " + (clauses.empty() ? "is in a dialog that you have not seen" : join(clauses, ", "));
 }
 
 Failure Proof::refuse(Record& record, const Screen& screen) {
@@ -286,7 +290,7 @@ Failure Proof::refuse(Record& record, const Screen& screen) {
   Failure failure = fail(Code::stale_ref, describe(screen, entry),
                          "it has changed since you saw it; if you still want it, run the same command again");
   if (m_selector != nullptr || (record.find(m_uid) != nullptr && record.find(m_uid)->alone)) {
-    for (const KnownLine* other : namesakes(record, screen, entry)) {
+    for (const KnownLine* other : hidden_twins(record, screen, entry)) {
       record.lines[other->line.uid].in_view = false;
     }
   }
@@ -297,9 +301,10 @@ Failure Proof::refuse(Record& record, const Screen& screen) {
   record.lines[m_uid].refused = true;
   record.lines[m_uid].self_changes = m_self_changes;
   m_has_refused = true;
-  // A flow has no reader who could have relied on a row, so it may try again. Its target and question must hold.
-  return as_passing(std::move(failure), !m_is_unnamed && std::ranges::none_of(m_changes, [](const LineChange& change) {
-                      return change.names_it && change.part == Part::dialog;
+  // Nobody reads a flow's screens as it runs, so a flow may retry, unless the target or its dialog's text has changed.
+  return as_passing(std::move(failure),
+                    !m_selector_mismatch && std::ranges::none_of(m_changes, [](const LineChange& change) {
+                      return change.identifies_target && change.part == Part::dialog;
                     }));
 }
 

@@ -1,4 +1,4 @@
-#include "engine/act/read_back.hpp"
+#include "engine/values/read_back.hpp"
 
 #include <re2/re2.h>
 
@@ -31,8 +31,8 @@ struct Amount {
   std::string units;
 };
 
-/// In "1.250" the point may group or divide. It groups in what a field has made of a whole number, and divides in what
-/// was typed.
+/// The point in "1.250" may be a thousands separator or a decimal point. `point_groups` selects the first, which is
+/// right for a field's formatting of a whole number.
 std::optional<Amount> read_amount(const std::string& folded, bool point_groups) {
   static const RE2 shape(
       R"((-?) ?(\p{Sc}|[a-z]{0,3}\p{Sc}|[a-z]{3} )? ?(-?)([\d.,' ]*\d[.,]?)( ?[%\p{Sc}]| [\pL°]{1,3})?)");
@@ -56,7 +56,7 @@ std::optional<Amount> read_amount(const std::string& folded, bool point_groups) 
   return amount;
 }
 
-/// Nothing unless both are amounts.
+/// Returns nullopt unless both texts are amounts.
 std::optional<bool> is_same_amount(const std::string& typed, const std::string& now) {
   const std::optional<Amount> wanted = read_amount(typed, false);
   const std::optional<Amount> held =
@@ -64,7 +64,7 @@ std::optional<bool> is_same_amount(const std::string& typed, const std::string& 
   if (!held) {
     return std::nullopt;
   }
-  // A code's leading zeros are a part of it, and a field may pad a number with more.
+  // A field may add leading zeros to a number, but must not drop those of a code.
   const auto significant = [](const std::string& whole) {
     return whole.substr(std::min(whole.find_first_not_of('0'), whole.size()));
   };
@@ -84,7 +84,7 @@ std::vector<std::string> groups_in(const std::string& text) {
   return groups;
 }
 
-/// Nothing unless what was typed has the shape of a date or a time, whose groups each have their own meaning.
+/// Compares dates and times number by number. Returns nullopt unless the typed text looks like a date or a time.
 std::optional<bool> is_same_date(const std::string& typed, const std::string& now) {
   static const RE2 shape(
       R"(\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.](?:\d\d|\d{4})|\d{1,2}/\d{1,4}|\d{1,2}:\d\d)");
@@ -116,7 +116,7 @@ bool means_the_same(std::string_view typed_text, std::string_view now_text) {
   static const RE2 decimal(R"(\d+[.,]\d+)");
   const bool has_digits = without_digits(typed) != typed;
   const bool is_one_word = groups_in(typed) == std::vector{typed};
-  // The punctuation of words is a part of them, as in an address, and so are the spaces between them.
+  // A field may regroup a code, such as a phone number. In words and addresses, spaces and punctuation must stay.
   static const RE2 words(R"(\pL{5}|\pL[._]|[._]\pL|(?:^| )\pL*\p{Ll}\pL*(?: |$)| -|^(?:\d{1,3}\.){3}\d{1,3}$)");
   const size_t min_length = typed.find_first_of("./:") == std::string::npos ? 5 : 9;
   const bool is_code = RE2::FullMatch(typed, code) && !RE2::FullMatch(typed, decimal) &&
@@ -127,11 +127,10 @@ bool means_the_same(std::string_view typed_text, std::string_view now_text) {
   }
   const std::string bare = join(groups_in(typed), "");
   if (has_digits && !typed.starts_with('+') && join(groups_in(now), "") != bare) {
-    constexpr size_t k_max_national_length = 10;  // A plus would turn such a number's first digits into a country.
-    RE2::Replace(
-        &now,
-        join(groups_in(now), "") == "+" + bare && bare.size() > k_max_national_length ? R"(^\+)" : R"(^\+\d{1,3}[ (-])",
-        "");
+    // A plus before a national number would turn its first digits into a country code.
+    constexpr size_t k_max_national_length = 10;
+    const bool only_adds_plus = join(groups_in(now), "") == "+" + bare && bare.size() > k_max_national_length;
+    RE2::Replace(&now, only_adds_plus ? R"(^\+)" : R"(^\+\d{1,3}[ (-])", "");
   }
   return join(groups_in(now), "") == bare;
 }
@@ -143,15 +142,15 @@ std::string_view read_back_name(ReadBack verdict) {
   return k_names.at(static_cast<size_t>(verdict));
 }
 
-bool still_holds(std::string_view before, std::string_view now) {
-  return squash(before) == squash(now) || judge_typing("", before, now) != ReadBack::lost;
+bool has_same_meaning(std::string_view before, std::string_view now) {
+  return squash(before) == squash(now) || compare_typed_text("", before, now) != ReadBack::lost;
 }
 
 std::string describe_rewrite(std::string_view before, std::string_view now) {
   return fmt::format("{} was entered, and has become {}", cut(before, 80), now.empty() ? "empty" : cut(now, 80));
 }
 
-ReadBack judge_drawn_text(std::string_view typed, std::string_view drawn) {
+ReadBack compare_editor_text(std::string_view typed, std::string_view drawn) {
   constexpr size_t k_min_lines_of_a_full_editor = 10;
   const auto is_same_line = [](const std::string& wanted, const std::string& shown) {
     return wanted.find('\t') == std::string::npos ? wanted == shown : squash(wanted) == squash(shown);
@@ -167,7 +166,7 @@ ReadBack judge_drawn_text(std::string_view typed, std::string_view drawn) {
   return shows_the_end ? ReadBack::unread : ReadBack::lost;
 }
 
-ReadBack judge_typing(std::string_view before, std::string_view typed, std::string_view now) {
+ReadBack compare_typed_text(std::string_view before, std::string_view typed, std::string_view now) {
   if (typed.empty()) {
     return now == before ? ReadBack::exact : ReadBack::lost;
   }
@@ -180,9 +179,9 @@ ReadBack judge_typing(std::string_view before, std::string_view typed, std::stri
     return ReadBack::exact;
   }
   const std::string whole = fmt::format("{}{}", before, typed);
-  if (typed.ends_with('\n')) {  // That was Enter, which a field may take as the sign to send its text.
+  if (typed.ends_with('\n')) {  // Enter may have submitted the text and cleared the field.
     const std::string_view text = typed.substr(0, typed.size() - 1);
-    return now.empty() || judge_typing(before, text, now) != ReadBack::lost ? ReadBack::unread : ReadBack::lost;
+    return now.empty() || compare_typed_text(before, text, now) != ReadBack::lost ? ReadBack::unread : ReadBack::lost;
   }
   if (typed.find('\n') != std::string_view::npos) {
     return ReadBack::lost;

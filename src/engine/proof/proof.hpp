@@ -1,12 +1,13 @@
 #pragma once
 
-#include "engine/act/line_changes.hpp"
-#include "engine/look/locate.hpp"
+#include "engine/locate/locate.hpp"
+#include "engine/proof/line_changes.hpp"
 
 namespace tapsight {
 
 /// The last check before a touch: the element, and each line of its row, card or dialog, still reads as it was printed
-/// to this caller. Only what the caller's own steps changed, and what was seen to change by itself, is subtracted.
+/// to this caller. Two kinds of change are allowed: those made by the caller's own steps, and live content, which has
+/// been seen to change with no input.
 class Proof {
  public:
   enum class Verdict : uint8_t {
@@ -17,8 +18,8 @@ class Proof {
 
   enum class Waiting : uint8_t {
     no,
-    allowed,  ///< The caller expects something to come, but the target was ready at once.
-    done,     ///< The target has become ready during the wait, and what is near it may have changed with it.
+    allowed,  ///< The command may wait for the target, but the target was ready at once.
+    done,     ///< The target became ready during the wait, so nearby lines may have changed too.
   };
 
   /// `named` is what the target matched, before anything was scrolled.
@@ -27,16 +28,16 @@ class Proof {
   /// For an element that this command has chosen by itself, from one of its looks.
   Proof(const Session& session, const Screen& screen, const Entry& chosen);
 
-  /// For a target that had to be matched again: goes on with the element that it now names.
+  /// If the element was redrawn, switches to the element that the target now matches.
   void follow(const Found& found);
 
-  /// Checks the element on a screen. Unless that is the `last` before the touch, clipped text is not a mismatch.
-  Verdict judge(const Screen& screen, bool last);
+  /// Checks the element on a screen. Clipped text is a mismatch only on the `last` look before the touch.
+  Verdict check(const Screen& screen, bool last);
 
-  /// Whether the words of its row, dialog, heading or title differed when it was last judged.
-  bool has_other_subject() const;
+  /// Whether the words of its row, dialog, heading or title differed when it was last checked.
+  bool has_identity_changed() const;
 
-  /// How long after the last new difference it is worth watching for one to change again.
+  /// How long to wait for a line that differs to change again, which would show that it is live.
   Millis watch_time() const;
   size_t differences_seen() const { return m_self_changes.size(); }
 
@@ -46,7 +47,7 @@ class Proof {
   /// Records what was learnt about the element's live parts.
   void accept(Record& record) const;
 
-  /// The error that describes the element as it was last judged. Records that the caller has now been shown this.
+  /// The error that describes the element as it was last checked. Records that the caller has now been shown this.
   Failure refuse(Record& record, const Screen& screen);
   bool has_refused() const { return m_has_refused; }
 
@@ -59,7 +60,7 @@ class Proof {
   std::string describe(const Screen& screen, const Entry& entry) const;
 
   const Session& m_session;
-  const Record* m_record;              ///< The caller's, or that of the caller who passed the ref on.
+  const Record* m_record;              ///< The record of the caller who was shown the element.
   const Target* m_selector = nullptr;  ///< The target, if it is a selector and not a ref, a row or a name.
   uint64_t m_uid;
   uint64_t m_heading = 0;  ///< The uid of the screen's heading, if that has changed by itself.
@@ -69,10 +70,10 @@ class Proof {
   std::vector<LineChange> m_changes;
   std::map<uint64_t, int> m_self_changes;
   bool m_compares_nearby = false;
-  bool m_names_label = false;  ///< The caller has typed the label, so that is known whatever was printed.
-  bool m_was_warned = false;   ///< The caller knows that it is live, from a refusal.
-  bool m_is_unknown = false;   ///< The caller cannot know it, whatever it reads.
-  bool m_is_unnamed = false;   ///< The selector no longer matches it.
+  bool m_names_label = false;        ///< The target is the element's label, so the caller knows the label.
+  bool m_was_warned = false;         ///< An earlier refusal has told the caller that the lines change.
+  bool m_is_unknown = false;         ///< The caller has not seen the element, so the proof fails.
+  bool m_selector_mismatch = false;  ///< The selector no longer matches the element.
   bool m_has_refused = false;
 };
 

@@ -1,15 +1,15 @@
-#include "engine/widgets/filled.hpp"
+#include "engine/answer/filled.hpp"
 
 #include "base/text.hpp"
-#include "engine/act/read_back.hpp"
-#include "engine/widgets/stepper.hpp"
+#include "engine/values/read_back.hpp"
+#include "engine/values/stepper_parts.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 
 namespace tapsight {
 namespace {
 
-std::string held_value(const Screen& screen, const Entry& widget) {
+std::string widget_value(const Screen& screen, const Entry& widget) {
   const Node& node = screen.node(widget);
   if (node.checked != Tristate::none) {
     return fmt::format("{} {}", widget.label, node.checked == Tristate::no ? "off" : "on");
@@ -21,16 +21,16 @@ std::string held_value(const Screen& screen, const Entry& widget) {
   return stepper ? fmt::format("{}", stepper->value) : squash(wording_of(screen, widget));
 }
 
-/// A button may be meant to change any value, and to take any field away. One that shows the value elsewhere has used
-/// it.
+/// Takes the widgets' current values as the expected ones, after a button that may be meant to change them. Adds a
+/// notice for a value that has changed and is shown nowhere else.
 void accept_values(Session& session, const Screen& screen) {
   Record& record = session.edit_record();
   std::erase_if(record.filled, [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; });
   for (auto& [uid, text] : record.filled) {
-    const std::string before = std::exchange(text, held_value(screen, *screen.entry_with_uid(uid)));
-    const auto shows_it = [&](const Entry& entry) { return has_words(wording_of(screen, entry), before); };
+    const std::string before = std::exchange(text, widget_value(screen, *screen.entry_with_uid(uid)));
+    const auto shows_old_value = [&](const Entry& entry) { return has_words(wording_of(screen, entry), before); };
     const bool is_box = screen.node(*screen.entry_with_uid(uid)).checked != Tristate::none;
-    if (!is_box && !still_holds(before, text) && std::ranges::none_of(screen.entries, shows_it)) {
+    if (!is_box && !has_same_meaning(before, text) && std::ranges::none_of(screen.entries, shows_old_value)) {
       session.memory().journal.notify({"changed", describe_rewrite(before, text)});
     }
   }
@@ -52,7 +52,7 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
   const Tristate checked = screen.node(*widget).checked;
   if (!has_changed && checked != Tristate::none && (widget->role != Role::radio || checked == Tristate::no)) {
     session.memory().journal.notify(
-        {"field", fmt::format("it was tapped, and is still {}", held_value(screen, *widget))});
+        {"field", fmt::format("it was tapped, and is still {}", widget_value(screen, *widget))});
   }
   std::map<uint64_t, std::string> filled = session.record().filled;
   const auto is_out_of_view = [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; };
@@ -71,7 +71,7 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
     if (other == nullptr) {
       continue;
     }
-    const std::string before = std::exchange(text, held_value(now, *other));
+    const std::string before = std::exchange(text, widget_value(now, *other));
     // One box may turn others on or off, as a radio button does.
     const bool is_related = checked != Tristate::none && now.node(*other).checked != Tristate::none;
     if (uid != widget->uid && !facts.aimed_at.contains(uid) && !is_related) {
@@ -79,7 +79,7 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
     }
   }
   if (!facts.typed_secret && !screen.node(*widget).password && facts.effect != Effect::focused) {
-    filled[widget->uid] = held_value(screen, *widget);
+    filled[widget->uid] = widget_value(screen, *widget);
   }
   session.edit_record().filled = std::move(filled);
 }
@@ -90,9 +90,9 @@ Result<> refuse_changed_widgets(Session& session, const Screen& screen) {
     if (widget == nullptr || session.facts().aimed_at.contains(uid)) {
       continue;
     }
-    const std::string before = std::exchange(text, held_value(screen, *widget));
+    const std::string before = std::exchange(text, widget_value(screen, *widget));
     const bool is_recycled = screen.node(*widget).checked != Tristate::none && !before.starts_with(widget->label + " ");
-    if (!still_holds(before, text) && !is_recycled) {
+    if (!has_same_meaning(before, text) && !is_recycled) {
       return fail(Code::stale_ref,
                   fmt::format("{} held {}, and has changed to {}", entry_name(screen, *widget), quote(cut(before, 80)),
                               quote(cut(text, 80))),

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/locate/locate.hpp"
+
+// Checks that keep input from acting on a dialog, a menu or a row that the caller has not seen. "Fails once" means that
+// the error shows the change, after which the same command works.
+
+namespace tapsight {
+
+/// Fails once, and prints the screen, if a dialog is open whose words the caller has not been shown.
+Result<> refuse_unseen_dialog(Session& session);
+
+/// Fails once if the focused field is now under another title, or in another row or dialog, than the caller saw.
+Result<> refuse_changed_context(Session& session, const Found& field);
+
+/// Fails once if the control is in a menu, and the row that opened the menu has been replaced. For a control that is
+/// in no menu, records its row for that later check.
+Result<> refuse_changed_opener(Session& session, const Found& control);
+
+/// Adds a notice with the text of the prompt that a touch is about to answer, if that text was never printed.
+void notify_unprinted_prompt(Session& session, const Found& button);
+
+}  // namespace tapsight
