@@ -10,7 +10,7 @@ import pytest
 
 from harness import BINARY
 from ios.simulator import PERCH
-from pages import ROOT
+from pages import HEAD, ROOT
 from webdriver.servers import APPIUM, appium_capabilities, chrome_capabilities, free_port
 
 PAGES = [ROOT / "README.md", ROOT / "skills/tapsight/SKILL.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -19,21 +19,60 @@ BLOCKS = {
     for page in PAGES
 }
 
+# The README and the tutorial drive this app, which stands for the reader's own.
+GROCERY_PAGES = ("README.md", "tutorial.md")
+GROCERY_APP = """<title>Groceries</title>
+<style>
+  body { font: 16px sans-serif } ul { padding: 0 } input, button { height: 40px }
+  li { display: flex; justify-content: space-between; align-items: center; height: 48px }
+</style>
+<h1>Groceries</h1>
+<form><input aria-label="New item"> <button>Add</button></form>
+<ul></ul>
+<p style="color: #aaa"></p>
+<script>
+  const [form, field, list, count] = ["form", "input", "ul", "p"].map((tag) => document.querySelector(tag));
+  const recount = () => (count.textContent = `${list.children.length} items`);
+  function add(name) {
+    const row = list.appendChild(document.createElement("li"));
+    row.append(name, Object.assign(document.createElement("button"), { textContent: "Remove" }));
+    row.lastChild.onclick = () => (row.remove(), recount());
+    recount();
+  }
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    add(field.value);
+    form.reset();
+  };
+  ["Bread", "Milk", "Tea"].forEach(add);
+</script>"""
 
-def loosely(expected):
-    """A pattern in which `...` is anything, and refs may have other numbers."""
-    return (
-        re.sub(r"@\d+", r"@\\d+", re.escape(expected.strip()))
-        .replace(r"\.\.\." + "\\\n", ".*")
-        .replace(r"\.\.\.", ".*")
-    )
+
+def output_pattern(expected):
+    """A pattern in which `...` is anything, and refs and durations may have other numbers."""
+    pattern = re.sub(r"@\d+", r"@\\d+", re.escape(expected.strip()))
+    pattern = re.sub(r"\d+\\\.\d\\ s\b", r"[\\d.]+ s", pattern)
+    return pattern.replace(r"\.\.\." + "\\\n", ".*").replace(r"\.\.\.", ".*")
+
+
+def serve_grocery_app(device, heading):
+    """Returns the app's address without its scheme, as the pages write it."""
+    page = HEAD + GROCERY_APP.replace("<h1>Groceries", f"<h1>{heading}")
+    return device.site.add_at("/groceries", page).removeprefix("http://")
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def prepare(request, name, folder):
-    """The device that a page speaks of, and what its examples take for granted."""
-    device = request.getfixturevalue(
-        {"android.md": "android", "ios.md": "simulator", "recovery.md": "simulator"}.get(name, "cold")
-    )
+    """Returns the device for a page, with the files and variables that its examples assume."""
+    device = request.getfixturevalue({"android.md": "android", "ios.md": "simulator"}.get(name, "cold"))
     app = {"android.md": "perch://home", "ios.md": PERCH}.get(
         name, device.site.url("/lab/sample-app/index.html?live=0")
     )
@@ -67,7 +106,7 @@ def prepare(request, name, folder):
         (folder / "chrome.json").write_text(json.dumps(chrome_capabilities(browser)))
         (folder / "flows").mkdir()
         (folder / "flows/home.flow").write_text("open ${APP}\nassert Home")
-    elif name not in ("android.md", "ios.md", "recovery.md"):
+    elif name not in ("android.md", "ios.md", *GROCERY_PAGES):
         device.sample()
     return device
 
@@ -78,6 +117,10 @@ def prepare(request, name, folder):
 def test_the_examples_run(request, name, tmp_path):
     device = prepare(request, name, tmp_path)
     for kind, text in BLOCKS[name]:
+        if name in GROCERY_PAGES:
+            # The tutorial has the reader edit the app before comparing it with the saved screens.
+            address = serve_grocery_app(device, "Shopping list" if "--against" in text else "Groceries")
+            text = text.replace("localhost:3000", address)
         if kind == "flow":
             (tmp_path / "profile.flow").write_text(text)
         examples = re.findall(
@@ -92,22 +135,32 @@ def test_the_examples_run(request, name, tmp_path):
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
             )
-            as_shown = not expected or bool(re.fullmatch(loosely(expected), done.stdout.strip(), re.DOTALL))
-            assert (as_shown, done.returncode != 0) == (True, expected.startswith("error:")), f"{line}\n{done.stdout}"
+            as_shown = not expected or bool(re.fullmatch(output_pattern(expected), done.stdout.strip(), re.DOTALL))
+            should_fail = bool(re.search(r"^error:", expected, re.MULTILINE))
+            assert (as_shown, done.returncode != 0) == (True, should_fail), f"{line}\n{done.stdout}"
 
 
-def test_commands_in_running_text_exist_and_links_lead_somewhere(cold):
+def test_commands_in_running_text_exist(cold):
     for page in PAGES:
-        text = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
-        for command, rest in re.findall(r"`tapsight\s+([a-z][\w-]*)([^`]*)`", text):
+        for command, rest in re.findall(r"`tapsight\s+([a-z][\w-]*)([^`]*)`", prose(page)):
             page_of_help = cold(command, "--help") if command != "help" else cold("help", *rest.split())
             assert [flag for flag in re.findall(r"--[a-z-]+", rest) if flag not in page_of_help + "--help"] == [], (
                 page.name,
                 command,
             )
-        assert [
-            link for link in re.findall(r"\]\((?!http|#)([^)#]+)", text) if not (page.parent / link).exists()
-        ] == [], page.name
+
+
+def test_links_lead_to_files_and_headings():
+    for page in [*PAGES, ROOT / "ARCHITECTURE.md", ROOT / "CONTRIBUTING.md"]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            assert not anchor or anchor in anchors(target), (page.name, path, anchor)
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
 
 
 def test_the_reference_is_the_command_table(cold):
