@@ -1,4 +1,4 @@
-// An origin's storage as JSON, for checkpoints. docs/checkpoints.md has the format.
+// An origin's storage as JSON, for checkpoints. docs/flows.md#checkpoints has the format.
 
 /** @typedef {{name: string, keyPath: string | string[], unique: boolean, multiEntry: boolean}} SavedIndex */
 /** @typedef {{name: string, keyPath: string | string[] | null, autoIncrement: boolean, indexes: SavedIndex[], rows: unknown[][]}} SavedStore */

@@ -6,7 +6,7 @@
 #include "base/json.hpp"
 #include "screen/model/screen.hpp"
 
-// A screen as the data of a snapshot bundle: docs/snapshots.md.
+// A screen as the data of a snapshot bundle: docs/outline.md#snapshots.
 
 namespace tapsight {
 

@@ -15,7 +15,7 @@ struct Named {
   uint64_t looks = 0;      ///< Its role, id and texts, and those of its row.
 };
 
-/// Named refs, such as `wifi_switch`: docs/snapshots.md.
+/// Named refs, such as `wifi_switch`: docs/outline.md#snapshots.
 struct Names {
   std::map<std::string, Named> given;
   std::map<std::string, int> repeats;  ///< The last numeric suffix used for each name.

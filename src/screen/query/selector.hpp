@@ -4,7 +4,7 @@
 #include "base/result.hpp"
 #include "screen/model/screen.hpp"
 
-// Maestro's selectors, with Maestro's choice among several matches: docs/maestro.md.
+// Maestro's selectors, with Maestro's choice among several matches: docs/other-tools.md#maestro.
 
 namespace tapsight {
 
