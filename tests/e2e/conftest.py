@@ -158,17 +158,36 @@ def desk(phone, tmp_path):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="Leave out the tests that only_thorough.txt names.")
+    parser.addoption("--quick", action="store_true", help="Deselect the tests that only_thorough.txt names.")
     parser.addoption("--dumps", help="A folder of more screen dumps to make bundles of.")
     parser.addoption("--rotation", help="Run all the shared iOS tests in this one. By default they take turns.")
+
+
+def deselect_thorough_tests(config, items):
+    names = Path(__file__).with_name("only_thorough.txt").read_text().splitlines()
+    deselected = [item for item in items if f"{item.path.name}::{item.name}" in names]
+    items[:] = [item for item in items if item not in deselected]
+    config.hook.pytest_deselected(items=deselected)
+
+
+def pytest_deselected(items):
+    """An xdist worker sends its `workeroutput` to the main process when it finishes."""
+    for item in items:
+        getattr(item.config, "workeroutput", {}).setdefault("deselected", []).append(item.nodeid)
+
+
+def pytest_testnodedown(node):
+    """xdist does not forward deselections to the summary. Every worker has the same list, so it is added only once."""
+    reporter = node.config.pluginmanager.get_plugin("terminalreporter")
+    if deselected := getattr(node, "workeroutput", {}).get("deselected"):
+        reporter.stats["deselected"] = deselected
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     """One worker gets all the tests that need a device or a server that is slow to start."""
     if config.getoption("--quick"):
-        left_out = Path(__file__).with_name("only_thorough.txt").read_text().splitlines()
-        items[:] = [item for item in items if f"{item.path.name}::{item.name}" not in left_out]
+        deselect_thorough_tests(config, items)
     for item in items:
         if "android_device" in item.fixturenames or re.search(r"\[(android|stock|compose|recycler)\b", item.name):
             item.add_marker(pytest.mark.xdist_group("android"))
