@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "daemon/perform.hpp"
+#include "device/conditions.hpp"
 #include "engine/session.hpp"
 #include "trees.hpp"
 
@@ -77,6 +78,14 @@ class OnPhone : public testing::Test {
   }
 
   Cancel& cancel() { return m_cancel; }
+  const Path& device_folder() const { return m_folder; }
+
+  /// Saves and loads the memory, as when one process hands the device to the next. `between` may damage the files.
+  void hand_over(const std::function<void()>& between = [] {}) {
+    save_memory(m_folder, m_state.memory(), 10s);
+    between();
+    m_state.memory() = load_memory(m_folder);
+  }
 
   std::string said(const Arguments& arguments, const std::string& caller = "") {
     const Result<Reply> reply = run(arguments, caller);
@@ -90,5 +99,69 @@ class OnPhone : public testing::Test {
 };
 
 using OnFakePhone = OnPhone<FakePhone>;
+
+/// Adds settings, logs, a clipboard, page scripts and the opening of apps, and records how they were used.
+class EquippedPhone : public IdlePhone,
+                      public Adjustable,
+                      public Health,
+                      public Clipboard,
+                      public PageScripts,
+                      public Opener {
+ public:
+  /// A condition that is missing here is unsupported.
+  Conditions settings = {{Condition::appearance, "light"},
+                         {Condition::font_scale, "1"},
+                         {Condition::size, "400x800"},
+                         {Condition::locale, "en-US"}};
+  std::optional<Condition> ignored_setting;
+  std::optional<Condition> restart_setting;  ///< An app notices a change to it only when it starts.
+  bool fails_to_restore = false;
+  std::vector<Report> reports;
+  std::string clipboard;
+  std::function<Json(std::string_view tool, const Json& request)> page_tool;
+
+  Result<ConditionState> read_condition(Condition condition, const std::string& /*wanted*/,
+                                        const Cancel& /*cancel*/) override {
+    if (!settings.contains(condition)) {
+      return fail(Code::unsupported, "the fake has no such setting");
+    }
+    return ConditionState{settings[condition], settings[condition], "", condition == restart_setting};
+  }
+
+  Result<> set_condition(Condition condition, const std::string& value, const Cancel& /*cancel*/) override {
+    if (condition != ignored_setting) {
+      settings[condition] = value;
+    }
+    return {};
+  }
+
+  Result<> restore_condition(Condition condition, const Json& undo) override {
+    if (fails_to_restore) {
+      return fail(Code::device_unavailable, "the link broke");
+    }
+    settings[condition] = undo.get<std::string>();
+    return {};
+  }
+
+  std::vector<Report> take_reports() override { return std::exchange(reports, {}); }
+  bool has_logs() const override { return true; }
+  Result<RunningApp> foreground_app(const Cancel& /*cancel*/) override { return RunningApp{"test", "running"}; }
+  Result<> open(const std::string& /*what*/, const Cancel& /*cancel*/) override { return {}; }
+
+  Result<> paste(std::string_view text, const Cancel& cancel) override {
+    clipboard = text;
+    return type(text, cancel);
+  }
+
+  void clear_clipboard() override { clipboard.clear(); }
+
+  Result<Json> use_page_tool(std::string_view tool, const PageElement& /*element*/, const Json& request, bool /*acts*/,
+                             const Cancel& /*cancel*/) override {
+    if (!page_tool) {
+      return fail(Code::unsupported, "no page is in front");
+    }
+    return page_tool(tool, request);
+  }
+};
 
 }  // namespace tapsight
