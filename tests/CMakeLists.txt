@@ -6,9 +6,13 @@ set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0 RUNTIME_OUT
 
 # Many of the tests wait for a fake device, so they run in shards, side by side.
 foreach(shard RANGE 5)
-  add_test(NAME unit-${shard} COMMAND unit_tests --gtest_brief=1)
+  add_test(NAME unit-${shard} COMMAND unit_tests --gtest_brief=1 --gtest_filter=-TouchModel.*)
   set_tests_properties(unit-${shard} PROPERTIES ENVIRONMENT
                        "RC_PARAMS=seed=1 max_success=200;GTEST_TOTAL_SHARDS=6;GTEST_SHARD_INDEX=${shard}")
+  # The touch model takes longer than all the rest, so its seeds are split too. Each seed has eight cases.
+  math(EXPR first_seed "${shard} * 63")
+  add_test(NAME touch-model-${shard} COMMAND unit_tests --gtest_brief=1 --gtest_filter=TouchModel.*)
+  set_tests_properties(touch-model-${shard} PROPERTIES ENVIRONMENT "MODEL_SEED=${first_seed};MODEL_CASES=504")
 endforeach()
 
 # The same test, optimised for its long run.
