@@ -13,7 +13,7 @@ RELEASE_URL ?=
 PACKAGER = PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONPATH=packaging .venv/bin/python -m tapsight_build
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo unit-tests test test-thorough test-sanitized test-rotations census oracles outline-oracles stress faults fuzz lint check-apple format bench package test-packages install clean
+.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations census oracles outline-oracles stress faults fuzz lint check-apple format bench package test-packages install clean
 
 build:
 	@$(SETUP) build agent
@@ -29,6 +29,10 @@ unit-tests: build
 	@cmake --preset release -DTAPSIGHT_TESTS=ON --log-level=WARNING >/dev/null
 	$(BUILD) release --target unit_tests
 	ctest --test-dir build --output-on-failure -j 6
+
+coverage:
+	@$(SETUP) build unit python
+	JOBS=$(JOBS) scripts/coverage.sh
 
 test: unit-tests
 	@$(SETUP) browser test servers

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, unit, package, cross, fuzz, agent, jars, browser, scripts, device, servers, census, test, lint or bench.
+# Installs what is missing for each named purpose: build, unit, package, cross, fuzz, agent, jars, browser, python, scripts, device, servers, census, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -261,6 +261,7 @@ for purpose in "$@"; do
     browser) has_browser || install_browser ;;
     servers) install_servers ;;
     census) install_packages scripts && install_census ;;
+    python) install_packages scripts && install_python_tools ;;
     scripts) install_packages scripts && install_script_tools ;;
     device | test | lint | bench)
       install_packages "$purpose"
@@ -271,6 +272,6 @@ for purpose in "$@"; do
       if [ "$purpose" = lint ]; then install_workflow_linter && fetch_jar ktfmt com.facebook:ktfmt:0.53:jar:jar-with-dependencies; fi
       if [ "$purpose" = bench ]; then install_node_modules bench; fi
       ;;
-    *) echo "usage: $0 build|unit|package|cross|fuzz|agent|jars|browser|scripts|device|servers|census|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|unit|package|cross|fuzz|agent|jars|browser|python|scripts|device|servers|census|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done
