@@ -35,6 +35,18 @@ TEST_F(Sliders, ReachAnyValueOfADeclaredRange) {
   EXPECT_EQ(10 + rounded(share * 40), 20);
 }
 
+TEST_F(Sliders, ReachAValueNearTheEndOfATrackThatFillsItsFrame) {
+  share = 0;
+  phone().draw = [this] {
+    Node& node = slider("Heat");
+    node.frame = {50, 300, 300, 30};
+    node.range = {10, 50};
+    node.value = std::to_string(10 + rounded(share * 40));
+  };
+  ok("fill Heat 11");
+  EXPECT_EQ(10 + rounded(share * 40), 11);
+}
+
 TEST_F(Sliders, RefuseAValueOutsideTheRangeWithoutATouch) {
   show_range(0, 100, 1);
   EXPECT_THAT(refused(Code::not_found, "fill Heat 101"), HasSubstr("0 to 100"));

@@ -266,6 +266,10 @@ class SliderSearch {
       if (m_changed_direction && m_range && !m_slider.node().origin.web) {
         samples.clear();
       }
+      // Without a knob, the first sample's position was only computed from the range, and may be off.
+      if (slides == 2 && !has_knob() && m_range && samples.size() == 3) {
+        samples.erase(samples.begin());
+      }
       samples.push_back({position, value().value_or(0)});
     }
     return {};
