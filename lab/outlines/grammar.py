@@ -47,7 +47,7 @@ def is_over_budget(text: str) -> bool:
 
 
 def unfolded(line: str) -> list[str]:
-    """A line for each key of a keyboard or day of a run, so that it does not matter where a fold begins."""
+    """A line for each member of a run, so that it does not matter where a fold begins."""
     line = without(ROW_NUMBER, line)
     run = re.fullmatch(r"@(\d+)\.\.(\d+) (\w+) (.*)", line)
     if not run:
@@ -58,6 +58,8 @@ def unfolded(line: str) -> list[str]:
         members = [f'"{key}"{keys[2]}' for key in keys[1][1:-1].split(" ")]
     elif ends := re.fullmatch(f"({TEXTS}) to ({TEXTS})(.*)", rest):
         members = [texts + ends[3] for texts in (ends[1], *[FOLDED_DAY] * (len(numbers) - 2), ends[2])]
+    else:
+        members = [rest] * len(numbers)
     if len(members) != len(numbers):
         return [line]
     return [f"@{ref} {role} {member}" for ref, member in zip(numbers, members, strict=True)]

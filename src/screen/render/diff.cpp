@@ -6,8 +6,8 @@
 
 #include "base/text.hpp"
 #include "screen/layout/folding.hpp"
-#include "screen/render/lines.hpp"
 #include "screen/render/outline.hpp"
+#include "screen/render/runs.hpp"
 
 namespace tapsight {
 namespace {

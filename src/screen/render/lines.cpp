@@ -4,8 +4,6 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
-#include "screen/render/day_runs.hpp"
-#include "screen/render/key_runs.hpp"
 
 namespace tapsight {
 namespace {
@@ -123,11 +121,6 @@ std::vector<PrintedLine> lay_out_lines(const Screen& screen, const OutlineOption
     line.text = writer.text_of(line);
   }
   return lines;
-}
-
-void fold_runs(const Screen& screen, std::vector<PrintedLine>& lines) {
-  fold_days(screen, lines);
-  fold_keys(screen, lines);
 }
 
 }  // namespace tapsight

@@ -1,14 +1,17 @@
 #pragma once
 
 #include "screen/render/outline.hpp"
-#include "screen/render/printed_line.hpp"
 
 namespace tapsight {
 
+struct PrintedLine {
+  std::string text;
+  const Entry* entry = nullptr;      ///< The first entry on the line.
+  std::string sign;                  ///< The prefix that a difference gives the line, such as "+ ".
+  std::vector<const Entry*> others;  ///< The line's other entries.
+};
+
 /// The lines of an outline. Texts that stand side by side share one, and so does a table's row.
 std::vector<PrintedLine> lay_out_lines(const Screen& screen, const OutlineOptions& options);
-
-/// Shortens the runs of a calendar's days and of a keyboard's keys.
-void fold_runs(const Screen& screen, std::vector<PrintedLine>& lines);
 
 }  // namespace tapsight

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "screen/layout/folding.hpp"
-#include "screen/render/lines.hpp"
+#include "screen/render/runs.hpp"
 
 namespace tapsight {
 namespace {
