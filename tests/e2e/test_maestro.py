@@ -102,7 +102,7 @@ def test_scripts_loops_and_hooks(desk):
     ("commands", "cause"),
     [("- assertWithAI: It is fine", "a.yaml:4: assertWithAI cannot be run"), ("- tapON: A", "did you mean tapOn?"),
      ("- tapOn:\n  text: A", 'a.yaml:4: "text" is not indented'), ("- tapOn: {txet: A}", "did you mean text?"),
-     ("- tapOn: (?!A).*", "looks around"), ("- runFlow: b.yaml", "b.yaml:3: a.yaml calls itself"),
+     ("- tapOn: (?!A).*", "a lookaround"), ("- runFlow: b.yaml", "b.yaml:3: a.yaml calls itself"),
      ("- tapOn: {below: {css: b}}", "css cannot be inside"), ("- runFlow: c.yaml", "a.yaml:4: there is no file c.yaml"), ("- pressKey: Any", 'key cannot be "Any"'),
      ("- tapOn:\n\ttext: A", "a.yaml:5: this is not YAML: it is indented with a tab"), ("- inputText: ${faker.name().firstName()}", "faker"),
      ("- " + "[" * 100_000, "nested more than 64 deep"), ("#" * 5_000_000, "the limit of 4 MB"),

@@ -116,9 +116,9 @@ std::map<std::string_view, std::vector<Tree>> examples() {
       {"regrouped", {with_header(false), with_header(true)}},
       {"tab", {with_expanded_row(false, Role::tab), with_expanded_row(true, Role::tab)}},
       {"header_of_expanded_row", {with_expanded_row(false), with_expanded_row(true)}},
-      {"wordless_object",
+      {"textless_object",
        {screen_with({drawn_button("", k_here, 5)}), screen_with({drawn_button("", k_here, 5)}, "Sent")}},
-      {"wordless_in_place",
+      {"textless_in_place",
        {screen_with({drawn_note("Draft"), drawn_button("", k_here), drawn_button("", k_there)}),
         screen_with({drawn_note("Edited"), drawn_button("", k_here), drawn_button("", k_there)})}},
   };

@@ -17,30 +17,35 @@ bool is_plain_text(const Entry& entry) {
   return !entry.takes_ref() && !entry.label.empty();
 }
 
-bool says_anything(const Screen& screen, const Entry& entry) {
+bool has_text_or_state(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
   return !entry.label.empty() || !node.value.empty() || node.checked != Tristate::none;
 }
 
+/// Labels that differ only in their numbers, such as "Pay $5" and "Pay $7.50", have the same key.
 uint64_t duplicate_key(const Entry& entry) {
-  std::string stem = without_digits(entry.label);
-  std::erase_if(stem, [](char c) { return c == '.' || c == ',' || c == ':'; });
-  return mix(hash_text(stem), entry.label.empty() ? hash_text(entry.icon) : 0, is_control(entry.role));
+  std::string label = without_digits(entry.label);
+  std::erase_if(label, [](char c) { return c == '.' || c == ',' || c == ':'; });
+  return mix(hash_text(label), entry.label.empty() ? hash_text(entry.icon) : 0, is_control(entry.role));
 }
 
-/// A status bar's clock, also one that a page draws, says nothing about any control.
+/// A status bar's clock is not part of any control's context, even if a page draws it.
 bool is_status_clock(const Screen& screen, const Entry& entry) {
   static const RE2 time_of_day(R"((?i)\d{1,2}:\d\d(?: ?[ap]m)?)");
   return screen.node(entry).frame.centre().y < band_height(screen.tree.screen) / 3 &&
          RE2::FullMatch(entry.label, time_of_day);
 }
 
-auto first_from(const std::vector<const Entry*>& entries, int node) {
+auto first_entry_from(const std::vector<const Entry*>& entries, int node) {
   return std::ranges::lower_bound(entries, node, {}, &Entry::node);
 }
 
-std::span<const Entry* const> around(const std::vector<const Entry*>& entries, int node) {
-  const auto place = first_from(entries, node);
+std::span<const Entry* const> entries_within(const Context::Entries& entries, const Tree& tree, int node) {
+  return {first_entry_from(entries, node), first_entry_from(entries, tree.nodes[node].end)};
+}
+
+std::span<const Entry* const> entries_near(const std::vector<const Entry*>& entries, int node) {
+  const auto place = first_entry_from(entries, node);
   return {place - std::min(k_max_neighbours, place - entries.begin()),
           place + std::min(k_max_neighbours + 1, entries.end() - place)};
 }
@@ -53,9 +58,9 @@ bool has_neighbours(const Context& context) {
 }  // namespace
 
 std::string_view part_words(Part part) {
-  constexpr ByPart<std::string_view> k_words = {"reads", "in a row with", "under the question", "beside",
-                                                "under", "above",         "by the heading",     "under the title"};
-  return k_words[part];
+  constexpr ByPart<std::string_view> k_phrases = {"reads", "in a row with", "under the question", "beside",
+                                                  "under", "above",         "by the heading",     "under the title"};
+  return k_phrases[part];
 }
 
 std::string quoted_texts(const Screen& screen, const Context::Entries& entries) {
@@ -99,7 +104,7 @@ Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree)
     const int scroller = screen.place(*entry).scroller;
     if (m_top_text == nullptr && m_tree.conventions.is_document && screen.visible(*entry) &&
         screen.node(*entry).frame.y < band_height(m_tree.screen) / 2 &&
-        (scroller < 0 || m_tree.nodes[scroller].position.value_or(ScrollPosition{}).offset.y == 0)) {
+        (scroller < 0 || m_tree.nodes[scroller].scroll_offset().y == 0)) {
       m_top_text = entry;
     }
     if (entry->role == Role::heading) {
@@ -109,30 +114,30 @@ Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree)
 }
 
 std::span<const Entry* const> Contexts::within(int node) const {
-  return {first_from(m_entries, node), first_from(m_entries, m_tree.nodes[node].end)};
+  return entries_within(m_entries, m_tree, node);
 }
 
+/// The other entries in a node's subtree, except those that a nested scroller has moved out of view.
 Context::Entries Contexts::others_within(int node, const Entry& entry) const {
   Entries others;
   std::ranges::copy_if(within(node), std::back_inserter(others), [&](const Entry* other) {
-    return other->node != entry.node && says_anything(m_screen, *other) && !is_scrolled_away(*other, node, entry);
+    const int scroller = m_screen.place(*other).scroller;
+    const bool is_scrolled_away =
+        m_tree.holds(node, scroller) && !m_tree.holds(scroller, entry.node) && !m_screen.visible(*other);
+    return other->node != entry.node && has_text_or_state(m_screen, *other) && !is_scrolled_away;
   });
   return others;
 }
 
 /// The nodes of the controls with the same text as this entry, including its own node.
 std::span<const int> Contexts::duplicates_of(const Entry& entry) const {
-  const auto alike = is_plain_text(entry) ? m_duplicates.end() : m_duplicates.find(duplicate_key(entry));
-  return alike == m_duplicates.end() ? std::span<const int>() : alike->second;
+  const auto found = is_plain_text(entry) ? m_duplicates.end() : m_duplicates.find(duplicate_key(entry));
+  return found == m_duplicates.end() ? std::span<const int>() : found->second;
 }
 
 bool Contexts::contains_duplicate(int node, const Entry& entry) const {
   const std::span<const int> duplicates = duplicates_of(entry);
   return std::ranges::lower_bound(duplicates, m_tree.nodes[node].end) - std::ranges::lower_bound(duplicates, node) > 1;
-}
-
-int Contexts::dialog_around(int node) const {
-  return m_dialogs[node];
 }
 
 int Contexts::open_dialog() const {
@@ -144,51 +149,41 @@ int Contexts::open_dialog() const {
 }
 
 bool Contexts::is_too_large_for_row(int node) const {
-  const Node& around = m_tree.nodes[node];
-  return around.parent < 0 || around.role == Role::dialog || (around.scrollable && !around.sideways) ||
-         around.frame.height >= m_tree.screen.height;
+  const Node& block = m_tree.nodes[node];
+  return block.parent < 0 || block.role == Role::dialog || (block.scrollable && !block.sideways) ||
+         block.frame.height >= m_tree.screen.height;
 }
 
-/// Whether a line is out of view in a strip that scrolls inside the block.
-bool Contexts::is_scrolled_away(const Entry& other, int block, const Entry& entry) const {
-  const int scroller = m_screen.place(other).scroller;
-  return scroller >= 0 && m_tree.holds(block, scroller) && !m_tree.holds(scroller, entry.node) &&
-         !m_screen.visible(other);
-}
-
-/// A wrapper around all that its page or scroller has is not a card.
+/// Whether a node contains every entry of its page or scroller. Such a node is a wrapper, and not a card.
 bool Contexts::is_whole_page(int node) const {
-  int outer = node;
-  while (!is_too_large_for_row(outer)) {
-    outer = m_tree.nodes[outer].parent;
-  }
+  const int outer = m_tree.closest(node, [&](int i) { return is_too_large_for_row(i); });
   return within(node).size() == within(outer).size();
 }
 
 /// The nearest enclosing control or list item that has more text. With `needs_row` (the entry's own text is ambiguous),
 /// falls back to the largest ancestor that contains no duplicate of the entry. -1 if there is none.
-int Contexts::row_of(const Entry& entry, bool needs_row) const {
-  int widest = -1;
+int Contexts::find_row(const Entry& entry, bool needs_row) const {
+  int largest = -1;
   for (int node = entry.node; !is_too_large_for_row(node) && (node == entry.parent || !contains_duplicate(node, entry));
        node = m_tree.nodes[node].parent) {
     if ((node == entry.parent || is_list_row(node)) && (!needs_row || !others_within(node, entry).empty())) {
       return node;
     }
-    widest = node;
+    largest = node;
   }
-  const bool alone = widest >= 0 && !contains_duplicate(m_tree.nodes[widest].parent, entry);
-  return needs_row && !alone ? widest : -1;
+  const bool is_unique_in_parent = largest >= 0 && !contains_duplicate(m_tree.nodes[largest].parent, entry);
+  return needs_row && !is_unique_in_parent ? largest : -1;
 }
 
-/// The largest ancestor that is less than the page, and is not a list of other things. -1 if there is none.
-int Contexts::card_of(const Entry& entry) const {
+/// The largest ancestor that is smaller than the page, and contains no list and no duplicate. -1 if there is none.
+int Contexts::find_card(const Entry& entry) const {
   int card = -1;
   for (int node = entry.node; !is_too_large_for_row(node) && !is_whole_page(node); node = m_tree.nodes[node].parent) {
-    const auto is_listed_in_it = [&](const List& list) {
+    const auto is_contained_list = [&](const List& list) {
       return m_tree.holds(node, list.container) && list.rows.size() > 2 &&
-             std::ranges::any_of(within(list.container), [](const Entry* one) { return is_control(one->role); });
+             std::ranges::any_of(within(list.container), is_control, &Entry::role);
     };
-    if (contains_duplicate(node, entry) || std::ranges::any_of(m_screen.lists, is_listed_in_it)) {
+    if (contains_duplicate(node, entry) || std::ranges::any_of(m_screen.lists, is_contained_list)) {
       break;
     }
     card = node;
@@ -201,21 +196,17 @@ void Contexts::add_dialog(Context& context, const Entry& entry) const {
   if (dialog < 0) {
     return;
   }
-  // The other rows of the entry's own list are other choices. They are no part of the question.
-  int row = entry.node;
-  while (row != dialog && !is_list_row(row)) {
-    row = m_tree.nodes[row].parent;
-  }
+  // The other rows of the entry's list are alternatives to it, so they are left out of the dialog's text.
+  const int row = m_tree.closest(entry.node, [&](int i) { return i == dialog || is_list_row(i); });
   const int list = row == dialog ? -1 : m_tree.nodes[row].parent;
   const int own_scroller = m_screen.place(entry).scroller;
   const bool among_choices = list >= 0 || entry.role == Role::option || entry.role == Role::menu_item;
   const Entries& candidates = m_screen.visible(entry) && !among_choices ? m_entries : m_visible;
-  for (auto other = first_from(candidates, dialog); other != first_from(candidates, m_tree.nodes[dialog].end);
-       ++other) {
+  for (const Entry* other : entries_within(candidates, m_tree, dialog)) {
     const bool is_other_choice =
-        among_choices && is_control((*other)->role) && (list < 0 || m_tree.holds(list, (*other)->node));
-    if ((*other)->node != entry.node && says_anything(m_screen, **other) && !is_other_choice) {
-      context.parts[Part::dialog].push_back(*other);
+        among_choices && is_control(other->role) && (list < 0 || m_tree.holds(list, other->node));
+    if (other->node != entry.node && has_text_or_state(m_screen, *other) && !is_other_choice) {
+      context.parts[Part::dialog].push_back(other);
     }
   }
   int last_scroller = own_scroller;
@@ -226,16 +217,17 @@ void Contexts::add_dialog(Context& context, const Entry& entry) const {
     }
     const ScrollPosition& position = *m_tree.nodes[scroller].position;
     context.dialog_has_more = context.dialog_has_more || (position.limit.y >= 1 && !among_choices);
-    if (scroller != own_scroller && std::exchange(last_scroller, scroller) != scroller) {
+    if (scroller != own_scroller && scroller != last_scroller) {
+      last_scroller = scroller;
       context.placement.offset += position.offset.y;
     }
   }
 }
 
-Context::Entries Contexts::line_around(const Entry& entry) const {
+Context::Entries Contexts::others_on_same_line(const Entry& entry) const {
   Entries line;
-  for (const Entry* other : around(m_entries, entry.node)) {
-    if (other->node != entry.node && says_anything(m_screen, *other) &&
+  for (const Entry* other : entries_near(m_entries, entry.node)) {
+    if (other->node != entry.node && has_text_or_state(m_screen, *other) &&
         share_a_line(m_screen.node(entry).frame, m_screen.node(*other).frame) &&
         m_screen.place(*other).scroller == m_screen.place(entry).scroller) {
       line.push_back(other);
@@ -247,19 +239,18 @@ Context::Entries Contexts::line_around(const Entry& entry) const {
 /// Adds the texts around an entry, from the smallest ancestor that has any. Texts below it count only in a small block.
 void Contexts::add_neighbours(Context& context, const Entry& entry) const {
   const Rect& frame = m_screen.node(entry).frame;
-  const Entries line = line_around(entry);
+  const Entries line = others_on_same_line(entry);
   const std::span<const int> duplicates = duplicates_of(entry);
   const auto own = std::ranges::lower_bound(duplicates, entry.node);
   const int previous_duplicate = own == duplicates.begin() ? -1 : *(own - 1);
-  for (int block = m_screen.node(entry).parent; block >= 0 && !has_neighbours(context);
-       block = m_tree.nodes[block].role == Role::dialog ? -1 : m_tree.nodes[block].parent) {
+  for (int block = m_screen.node(entry).parent; block >= 0; block = m_tree.nodes[block].parent) {
     // The other buttons of a bar say nothing about this one.
     std::ranges::copy_if(line, std::back_inserter(context.parts[Part::beside]), [&](const Entry* other) {
       return other->role != Role::button && m_tree.holds(block, other->node);
     });
     const bool is_small = m_tree.nodes[block].parent >= 0 && !contains_duplicate(block, entry) &&
                           m_tree.nodes[block].frame.height < m_tree.screen.height / 2;
-    for (const Entry* text : around(m_texts, entry.node)) {
+    for (const Entry* text : entries_near(m_texts, entry.node)) {
       const Rect& other = m_screen.node(*text).frame;
       if (!m_tree.holds(block, text->node) || share_a_line(frame, other) ||
           m_screen.place(*text).scroller != m_screen.place(entry).scroller) {
@@ -272,6 +263,9 @@ void Contexts::add_neighbours(Context& context, const Entry& entry) const {
         context.parts[Part::below].push_back(text);
       }
     }
+    if (has_neighbours(context) || m_tree.nodes[block].role == Role::dialog) {
+      break;
+    }
   }
 }
 
@@ -279,9 +273,8 @@ void Contexts::add_neighbours(Context& context, const Entry& entry) const {
 void Contexts::add_content_above_bar(Context& context, const Entry& entry) const {
   constexpr size_t k_max_lines = 12;
   const Node& node = m_screen.node(entry);
-  const auto is_button = [](const Entry* other) { return is_control(other->role); };
   if (entry.role != Role::button || m_dialogs[entry.node] >= 0 || node.frame.y < m_tree.screen.height * 2 / 3 ||
-      std::ranges::count_if(line_around(entry), is_button) > 1) {
+      std::ranges::count_if(others_on_same_line(entry), is_control, &Entry::role) > 1) {
     return;
   }
   Entries& above = context.parts[Part::above];
@@ -291,19 +284,18 @@ void Contexts::add_content_above_bar(Context& context, const Entry& entry) const
     }
   }
   if (m_screen.main_scroller >= 0 && m_screen.place(entry).scroller != m_screen.main_scroller) {
-    context.placement.offset += m_tree.nodes[m_screen.main_scroller].position.value_or(ScrollPosition{}).offset.y;
+    context.placement.offset += m_tree.nodes[m_screen.main_scroller].scroll_offset().y;
   }
 }
 
 void Contexts::add_titles(Context& context, const Entry& entry) const {
   const int scroller = m_screen.place(entry).scroller;
-  const auto next = first_from(m_headings, entry.node);
-  const Entry* before = next == m_headings.begin() || *(next - 1) == m_bar_title ? nullptr : *(next - 1);
+  const auto next = first_entry_from(m_headings, entry.node);
+  const Entry* previous_heading = next == m_headings.begin() || *(next - 1) == m_bar_title ? nullptr : *(next - 1);
   // A toolbar acts on the content that is shown, as "Delete" does above an email.
-  const bool in_bar = scroller < 0 || (m_tree.conventions.is_document &&
-                                       m_tree.nodes[scroller].position.value_or(ScrollPosition{}).offset.y == 0);
-  if (before != nullptr && m_screen.place(*before).scroller == scroller) {
-    context.parts[Part::heading] = {before};
+  const bool in_bar = scroller < 0 || (m_tree.conventions.is_document && m_tree.nodes[scroller].scroll_offset().y == 0);
+  if (previous_heading != nullptr && m_screen.place(*previous_heading).scroller == scroller) {
+    context.parts[Part::heading] = {previous_heading};
   } else if (in_bar && m_first_heading != nullptr) {
     context.parts[Part::heading] = {m_first_heading};
   } else if (in_bar && !context.repeats && entry.row == 0 && entry.texts.empty() && m_bar_title == nullptr &&
@@ -316,14 +308,15 @@ void Contexts::add_titles(Context& context, const Entry& entry) const {
 }
 
 void Contexts::add_placement(Context& context, const Entry& entry, int block) const {
+  const Rect& frame = m_tree.nodes[block < 0 ? entry.node : block].frame;
   Placement& placement = context.placement;
-  const Rect& frame = placement.frame = m_tree.nodes[block < 0 ? entry.node : block].frame;
+  placement.frame = frame;
   if (const int index = m_screen.place(entry).scroller; index >= 0) {
     const Node& scroller = m_tree.nodes[index];
     placement.clipped = frame.y <= scroller.frame.y || frame.bottom() >= scroller.frame.bottom() ||
                         frame.x < scroller.frame.x || frame.right() > scroller.frame.right() ||
                         (scroller.sideways && (frame.x <= scroller.frame.x || frame.right() >= scroller.frame.right()));
-    placement.offset += scroller.position.value_or(ScrollPosition{}).offset.y;
+    placement.offset += scroller.scroll_offset().y;
   }
 }
 
@@ -331,7 +324,7 @@ Context Contexts::of(const Entry& entry) const {
   const Node& node = m_screen.node(entry);
   Context context{.repeats = duplicates_of(entry).size() > 1};
   context.parts[Part::own] = {&entry};
-  // These mean the same on every screen.
+  // A key or a backdrop means the same on every screen.
   if (entry.role == Role::key || entry.role == Role::backdrop) {
     return context;
   }
@@ -339,25 +332,25 @@ Context Contexts::of(const Entry& entry) const {
   if (!context.repeats && (entry.role == Role::tab || (node.navigates && m_screen.place(entry).scroller < 0))) {
     return context;
   }
-  const bool needs_row = is_control(entry.role) && (context.repeats || (entry.label.empty() && node.hint.empty()));
-  const auto names_it = [&](const Entry* other) { return is_plain_text(*other) || other->node == entry.parent; };
+  const bool needs_row = is_control(entry.role) && (context.repeats || m_screen.label_or_hint(entry).empty());
+  const auto is_identifying = [&](const Entry* other) { return is_plain_text(*other) || other->node == entry.parent; };
   Entries& row = context.parts[Part::row];
-  int block = row_of(entry, needs_row);
+  int block = find_row(entry, needs_row);
   if (block >= 0) {
     row = others_within(block, entry);
   }
-  const bool is_named = !entry.texts.empty() || std::ranges::any_of(row, names_it);
-  // A row may lie in a card, such as an order with its items, and the card then says more.
-  if (const int card = m_dialogs[entry.node] < 0 || block >= 0 ? card_of(entry) : -1;
-      card >= 0 && (block < 0 || m_tree.holds(card, block)) && !(block >= 0 && is_named && is_list_row(block))) {
-    if (Entries lines = others_within(card, entry); std::ranges::any_of(lines, names_it)) {
+  const bool has_identifying_text = !entry.texts.empty() || std::ranges::any_of(row, is_identifying);
+  // A row may lie in a card, such as an order with its items. The card then replaces the row, since it has more text.
+  const int card = m_dialogs[entry.node] < 0 || block >= 0 ? find_card(entry) : -1;
+  if (card >= 0 && (block < 0 || (m_tree.holds(card, block) && !(has_identifying_text && is_list_row(block))))) {
+    if (Entries lines = others_within(card, entry); std::ranges::any_of(lines, is_identifying)) {
       row = std::move(lines);
       block = card;
     }
   }
   add_placement(context, entry, block);
   add_titles(context, entry);
-  if (is_named) {
+  if (has_identifying_text) {
     return context;
   }
   add_neighbours(context, entry);
@@ -365,12 +358,13 @@ Context Contexts::of(const Entry& entry) const {
     add_content_above_bar(context, entry);
   }
   if (needs_row) {  // If rows have no node, the entry's line serves as its row.
-    for (const Entry* other : line_around(entry)) {
+    for (const Entry* other : others_on_same_line(entry)) {
       if (std::ranges::count(row, other) == 0) {
         row.push_back(other);
       }
     }
-    if (!std::exchange(context.parts[Part::beside], {}).empty()) {
+    if (!context.parts[Part::beside].empty()) {
+      context.parts[Part::beside].clear();
       context.parts[Part::above].clear();
     }
   }

@@ -8,7 +8,7 @@
 
 namespace tapsight {
 
-/// The groups of lines that give a touch its meaning. Those from `beside` on are only near the element.
+/// The groups of lines that give a touch its meaning. Those after `dialog` are only near the element.
 enum class Part : uint8_t { own, row, dialog, beside, above, below, heading, title };
 
 inline constexpr std::array k_parts{Part::own,   Part::row,   Part::dialog,  Part::beside,
@@ -29,24 +29,25 @@ constexpr bool encloses(Part part) {
 /// How a part is introduced in a message, such as "in a row with".
 std::string_view part_words(Part part);
 
-/// Where an element's row or card was. Its lines may leave the tree when it moves.
+/// The position of an element's row or card. If that has scrolled, some of its lines may be missing from the tree.
 struct Placement {
   Rect frame;            ///< Of the row or the card, or else of the element.
   bool clipped = false;  ///< `frame` reaches its scroller's edge.
-  double offset = 0;     ///< The sum of the offsets of its scroller and of those in its dialog.
+  double offset = 0;     ///< The total vertical offset of the element's scroller and the scrollers in its dialog.
 };
 
+/// The lines around an element that say what a touch on it would do.
 struct Context {
   using Entries = std::vector<const Entry*>;
 
   ByPart<Entries> parts;  ///< `row` is a row or a card. `above` and `below` are nearest first.
   Placement placement;
-  bool repeats = false;          ///< Other controls have the same name, so only the row tells it from them.
-  bool dialog_has_more = false;  ///< A part of its dialog is scrolled out of view.
+  bool repeats = false;          ///< Other controls have the same label, so only the row identifies the element.
+  bool dialog_has_more = false;  ///< Part of the element's dialog is scrolled out of view.
 };
 
 /// Finds the contexts of one screen's entries. It shares nothing with the rules that pair two screens, so a wrong
-/// pairing cannot cause a wrong touch. The screen must outlive it.
+/// pairing cannot cause a wrong touch. The screen must outlive this object.
 class Contexts {
  public:
   explicit Contexts(const Screen& screen);
@@ -56,8 +57,8 @@ class Contexts {
   /// Describes an entry's context, as a phrase to append to its name; empty if it has no context.
   std::string describe(const Entry& entry) const;
 
-  /// The node of the dialog around a node, or -1. A layer that covers everything else is a dialog, whatever its role.
-  int dialog_around(int node) const;
+  /// The node of the dialog around a node, or -1. An overlay that covers everything else counts as a dialog.
+  int dialog_around(int node) const { return m_dialogs[node]; }
 
   /// The dialog in front, or -1.
   int open_dialog() const;
@@ -72,12 +73,11 @@ class Contexts {
   std::span<const int> duplicates_of(const Entry& entry) const;
   bool contains_duplicate(int node, const Entry& entry) const;
   bool is_too_large_for_row(int node) const;
-  bool is_list_row(int node) const { return m_screen.structure.rows[node]; }
-  bool is_scrolled_away(const Entry& other, int block, const Entry& entry) const;
+  bool is_list_row(int node) const { return m_screen.structure.is_row[node]; }
   bool is_whole_page(int node) const;
-  int row_of(const Entry& entry, bool needs_row) const;
-  int card_of(const Entry& entry) const;
-  Entries line_around(const Entry& entry) const;
+  int find_row(const Entry& entry, bool needs_row) const;
+  int find_card(const Entry& entry) const;
+  Entries others_on_same_line(const Entry& entry) const;
   void add_dialog(Context& context, const Entry& entry) const;
   void add_neighbours(Context& context, const Entry& entry) const;
   void add_content_above_bar(Context& context, const Entry& entry) const;
@@ -86,7 +86,8 @@ class Contexts {
 
   const Screen& m_screen;
   const Tree& m_tree;
-  Entries m_entries;  ///< In the tree's order, as are the next three.
+  // These four are in the tree's order.
+  Entries m_entries;
   Entries m_visible;
   Entries m_texts;  ///< Includes links and fields, which may be part of a sentence or identify a form.
   Entries m_headings;
@@ -94,7 +95,7 @@ class Contexts {
   const std::vector<int>& m_dialogs;
   const Entry* m_bar_title = nullptr;
   const Entry* m_first_heading = nullptr;  ///< The first visible heading that is not the bar title.
-  const Entry* m_top_text = nullptr;       ///< What heads a page that has no heading.
+  const Entry* m_top_text = nullptr;       ///< The first text at the top of a web page, for pages with no heading.
 };
 
 /// The texts of some entries, each quoted after a space, for a message.

@@ -11,20 +11,23 @@ namespace tapsight {
 
 inline constexpr size_t k_kept_label_length = 48;
 
-/// One hash of several numbers.
+/// Combines numbers and enums into one hash.
 template <typename... Values>
 uint64_t mix(Values... values) {
   uint64_t hash = 0x51ED270B;
-  ((hash = (hash ^ static_cast<uint64_t>(values)) * 0x9E3779B97F4A7C15, hash ^= hash >> 29U), ...);
+  for (const uint64_t value : {static_cast<uint64_t>(values)...}) {
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15;
+    hash ^= hash >> 29U;
+  }
   return hash;
 }
 
-/// One text of a row, by hash.
+/// The hashes of one text of a row.
 struct RowText {
   uint64_t exact = 0;
-  uint64_t stem = 0;  ///< Without its digits.
-  uint32_t length = 0;
-  bool distinctive = false;       ///< No other row of its list has it.
+  uint64_t stem = 0;              ///< The hash of the text without its digits.
+  uint32_t length = 0;            ///< Of the text without its digits.
+  bool distinctive = false;       ///< No other row of the list has this text.
   bool distinctive_stem = false;  ///< Unique even without digits, unlike "Row 7" next to "Row 8".
 };
 
@@ -33,52 +36,50 @@ struct Fingerprint {
   bool is_row = false;
   Role role = Role::group;
   uint64_t handle = 0;
-  uint64_t id = 0;
-  uint64_t key = 0;
-  uint64_t content = 0;  ///< An entry's label; all of a row's texts.
+  uint64_t id = 0;       ///< The hash of `Node::id`, or 0.
+  uint64_t key = 0;      ///< The hash of `Node::key`, or 0.
+  uint64_t content = 0;  ///< The hash of an entry's label, or of all of a row's texts.
   std::string label;     ///< An entry's label, shortened.
   Rect frame;
-  std::optional<Point> offset;  ///< How far its scroller was scrolled.
-  bool rides = false;           ///< It is inside a scroller.
-  bool clipped = false;
+  std::optional<Point> offset;  ///< The scroll offset of the enclosing scroller, if it is known.
+  bool rides = false;
+  bool clipped = false;  ///< The frame reaches its scroller's edge.
   bool focused = false;
-  bool navigation = false;  ///< It is a tab, so it persists across the screens that it leads to.
-  bool on_line = false;     ///< Its row has no node: `context` is its line, and its neighbours the adjacent lines.
-  bool whole_row = false;   ///< The entry is its row's own node.
+  bool navigation = false;  ///< A tab or the like, which persists across the screens that it leads to.
+  bool on_line = false;     ///< The entry's row has no node. `context` then hashes the texts on its line.
+  bool whole_row = false;   ///< The entry is its row's only control, and has all of the row's text.
+  bool wordless = false;    ///< A control that contains no text, such as an icon button.
 
-  bool wordless = false;  ///< A control with no words of its own.
-
-  // Which screen it is on, and in which part.
+  // These identify the screen that the element is on, and its part of that screen.
   uint64_t page = 0;
   uint64_t region = 0;
-  uint64_t dialog = 0;  ///< In a dialog, which start of the app it belongs to; otherwise 0.
+  uint64_t dialog = 0;  ///< 0 outside a dialog. In a dialog, it identifies the launch of the app.
   std::string title;
   std::string heading;
 
-  // An entry's neighbours are the plain texts around it; a row's are the titles of the rows beside it.
+  // Hashes of the neighbours: for an entry, the plain texts around it; for a row, the titles of the adjacent rows.
   uint64_t context = 0;
   uint64_t before = 0;
   uint64_t after = 0;
 
   // Rows only.
   std::vector<RowText> texts;
-  int title_text = -1;  ///< The text that names the row.
+  int title_text = -1;  ///< The index in `texts` of the row's title, or -1.
   int list_size = 0;
 
-  int twins = 0;  ///< Fingerprints in this read with the same owner, role and content, including this one.
+  int twins = 0;  ///< How many in this read have the same row, role and content, including this one.
 };
 
 /// A fingerprint in a particular read.
-struct Sighting {
+struct Observation {
   Fingerprint print;
   int entry = -1;  ///< Index into the screen's entries; -1 for a row.
-  int owner = -1;  ///< The sighting of the innermost row around it.
-  int depth = 0;   ///< How many rows are around it.
+  int row = -1;    ///< The index of the observation of the innermost enclosing row, or -1.
 };
 
 uint64_t page_hash(const Tree& tree);
 
 /// The rows and entries of a screen. Each row comes before its contents.
-std::vector<Sighting> take_fingerprints(const Screen& screen);
+std::vector<Observation> take_fingerprints(const Screen& screen);
 
 }  // namespace tapsight

@@ -10,98 +10,95 @@
 namespace tapsight {
 namespace {
 
-/// Bounds memory. Beyond this many, the least recently seen elements are evicted, those without a ref first.
-constexpr size_t k_most_known = 4000;
+/// Beyond this many, the least recently seen elements are evicted, those without a ref first.
+constexpr size_t k_max_known = 4000;
 
 /// A rule gives up on a group that would take more comparisons than this. Its members then count as new.
-constexpr size_t k_most_comparisons = 250'000;
+constexpr size_t k_max_comparisons = 250'000;
 
-/// A scroller that gives no offset has not moved if most of its unique texts are where they were in the last read.
-bool is_mostly_unmoved(const Identities& identities, const std::vector<Sighting>& sightings) {
-  const auto counts = [](const Fingerprint& print) { return print.rides && !print.is_row && print.twins == 1; };
+/// A scroller that reports no offset has not moved if most of its unique texts are where they were in the last read.
+bool is_mostly_unmoved(const Identities& identities, const std::vector<Observation>& observations) {
+  const auto is_landmark = [](const Fingerprint& fingerprint) {
+    return fingerprint.rides && !fingerprint.is_row && fingerprint.twins == 1;
+  };
   std::unordered_map<uint64_t, Rect> frames;
   for (const Known& old : identities.known) {
-    if (old.seen == identities.reads && counts(old.print)) {
+    if (old.seen == identities.reads && is_landmark(old.print)) {
       frames[old.print.content] = old.print.frame;
     }
   }
-  const auto is_unmoved = [&](const Sighting& seen) {
-    const auto old = frames.find(seen.print.content);
-    return counts(seen.print) && old != frames.end() && old->second == seen.print.frame;
+  const auto is_unmoved = [&](const Observation& observation) {
+    const auto old = frames.find(observation.print.content);
+    return is_landmark(observation.print) && old != frames.end() && old->second == observation.print.frame;
   };
-  return std::ranges::count_if(sightings, is_unmoved) * 2 > std::ssize(frames);
+  return std::ranges::count_if(observations, is_unmoved) * 2 > std::ssize(frames);
 }
 
 struct Pairing {
-  int known = -1;  ///< The index of the known element that a sighting is.
+  int known = -1;  ///< An index into `Identities::known`, or -1 for a new element.
   std::string_view rule;
 };
 
-/// Pairs the sightings of one read with known elements.
+/// Pairs the observations of one read with known elements.
 class Matcher {
  public:
-  Matcher(const Identities& identities, const std::vector<Sighting>& sightings)
+  Matcher(const Identities& identities, const std::vector<Observation>& observations)
       : m_known(identities.known),
         m_previous_read(identities.reads),
-        m_sightings(sightings),
-        m_match(sightings.size(), -1),
-        m_rules(sightings.size()),
-        m_taken(m_known.size()),
-        m_unmoved(is_mostly_unmoved(identities, sightings)) {
+        m_observations(observations),
+        m_pairings(observations.size()),
+        m_is_paired(m_known.size()) {
     std::unordered_set<uint64_t> now;
     std::unordered_set<uint64_t> before;
-    size_t fresh = 0;
-    size_t still_there = 0;
-    for (const Sighting& seen : sightings) {
-      now.insert(seen.print.content);
+    size_t previous_count = 0;
+    size_t remaining_count = 0;
+    for (const Observation& observation : observations) {
+      now.insert(observation.print.content);
     }
     for (const Known& old : m_known) {
       if (old.seen == m_previous_read) {
         before.insert(old.print.content);
         m_previous_handles.insert(old.print.handle);
-        ++fresh;
-        still_there += now.count(old.print.content);
+        ++previous_count;
+        remaining_count += now.count(old.print.content);
       }
     }
-    m_all_known =
-        std::ranges::all_of(sightings, [&](const Sighting& seen) { return before.contains(seen.print.content); });
-    m_mostly_same = still_there * 2 >= fresh;
-    m_rows_known = std::ranges::all_of(
-        sightings, [&](const Sighting& seen) { return !seen.print.is_row || before.contains(seen.print.content); });
+    const auto is_new = [&](const Observation& item) { return !before.contains(item.print.content); };
+    const auto is_new_row = [&](const Observation& item) { return item.print.is_row && is_new(item); };
+    m_summary = {.mostly_same = remaining_count * 2 >= previous_count,
+                 .no_new_rows = std::ranges::none_of(observations, is_new_row),
+                 .no_new_lines = std::ranges::none_of(observations, is_new),
+                 .lines_unmoved = is_mostly_unmoved(identities, observations)};
   }
 
-  /// One for each sighting.
+  /// Returns one pairing for each observation.
   std::vector<Pairing> run() && {
-    std::unordered_map<uint64_t, std::vector<int>> known_in;
+    std::unordered_map<uint64_t, std::vector<int>> known_by_row;
     for (size_t i = 0; i < m_known.size(); ++i) {
-      known_in[mix(m_known[i].owner, m_known[i].print.is_row)].push_back(static_cast<int>(i));
+      known_by_row[mix(m_known[i].owner, m_known[i].print.is_row)].push_back(static_cast<int>(i));
     }
-    std::vector<std::vector<int>> members(m_sightings.size() + 1);
-    for (size_t i = 0; i < m_sightings.size(); ++i) {
-      members[m_sightings[i].owner + 1].push_back(static_cast<int>(i));
+    std::vector<std::vector<int>> members(m_observations.size() + 1);  // Index 0 is for those in no row.
+    for (size_t i = 0; i < m_observations.size(); ++i) {
+      members[m_observations[i].row + 1].push_back(static_cast<int>(i));
     }
     pair_across_rows({&k_live_object_rule, 1});
     // A row comes before its contents, so it is matched before them.
-    for (int owner = -1; owner < std::ssize(m_sightings); ++owner) {
-      if (members[owner + 1].empty() || (owner >= 0 && m_match[owner] < 0)) {
+    for (int row = -1; row < std::ssize(m_observations); ++row) {
+      if (members[row + 1].empty() || (row >= 0 && m_pairings[row].known < 0)) {
         continue;
       }
-      for (const bool rows : {true, false}) {
-        std::vector<int> group = members[owner + 1];
-        std::erase_if(group, [&](int i) { return m_sightings[i].print.is_row != rows; });
-        for (const IdentityRule& rule : rows ? k_row_rules : k_entry_rules) {
-          apply(rule, group, known_in[mix(owner < 0 ? 0 : m_known[m_match[owner]].uid, rows)], owner >= 0);
+      for (const bool is_row : {true, false}) {
+        std::vector<int> group = members[row + 1];
+        std::erase_if(group, [&](int i) { return m_observations[i].print.is_row != is_row; });
+        for (const IdentityRule& rule : is_row ? k_row_rules : k_entry_rules) {
+          apply(rule, group, known_by_row[mix(row < 0 ? 0 : m_known[m_pairings[row].known].uid, is_row)], row >= 0);
         }
       }
     }
     regroup(true);
     regroup(false);
     pair_across_rows(k_leftover_rules);
-    std::vector<Pairing> pairings;
-    std::ranges::transform(m_match, m_rules, std::back_inserter(pairings), [](int known, std::string_view rule) {
-      return Pairing{known, rule};
-    });
-    return pairings;
+    return std::move(m_pairings);
   }
 
  private:
@@ -119,67 +116,72 @@ class Matcher {
 
   /// Pairs the entries that have entered a list, or left one.
   void regroup(bool entering) {
-    std::vector<int> sightings =
-        entries_where(m_sightings, [&](const Sighting& now) { return (now.owner >= 0) == entering; });
+    std::vector<int> observations =
+        entries_where(m_observations, [&](const Observation& now) { return (now.row >= 0) == entering; });
     std::vector<int> known = entries_where(m_known, [&](const Known& old) { return (old.owner == 0) == entering; });
-    apply(k_regrouping_rule, sightings, known, false);
+    apply(k_regrouping_rule, observations, known, false);
   }
 
   /// Applies rules to the entries of this read and of the previous one, whatever rows they are in.
   void pair_across_rows(std::span<const IdentityRule> rules) {
-    std::vector<int> sightings = entries_where(m_sightings, [](const Sighting&) { return true; });
+    std::vector<int> observations = entries_where(m_observations, [](const Observation&) { return true; });
     std::vector<int> known = entries_where(m_known, [&](const Known& old) { return old.seen == m_previous_read; });
     for (const IdentityRule& rule : rules) {
-      apply(rule, sightings, known, false);
+      apply(rule, observations, known, false);
     }
   }
 
   /// Accepts a pair only if neither side has another candidate. Only the most recently seen known elements count.
-  void apply(const IdentityRule& rule, std::vector<int>& sightings, std::vector<int>& known, bool in_row) {
-    std::erase_if(sightings, [&](int i) { return m_match[i] >= 0; });
-    if (sightings.empty()) {
+  void apply(const IdentityRule& rule, std::vector<int>& observations, std::vector<int>& known, bool in_same_row) {
+    std::erase_if(observations, [&](int i) { return m_pairings[i].known >= 0; });
+    if (observations.empty()) {
       return;
     }
-    std::erase_if(known, [&](int i) { return m_taken[i]; });
-    std::unordered_map<uint64_t, std::pair<std::vector<int>, std::vector<int>>> groups;
+    std::erase_if(known, [&](int i) { return m_is_paired[i]; });
+    struct Group {
+      std::vector<int> known;
+      std::vector<int> observed;
+    };
+    std::unordered_map<uint64_t, Group> groups;
     for (const int i : known) {
-      groups[rule.key(m_known[i].print)].first.push_back(i);
+      groups[rule.key(m_known[i].print)].known.push_back(i);
     }
-    for (const int i : sightings) {
-      if (const auto group = groups.find(rule.key(m_sightings[i].print)); group != groups.end()) {
-        group->second.second.push_back(i);
+    for (const int i : observations) {
+      if (const auto group = groups.find(rule.key(m_observations[i].print)); group != groups.end()) {
+        group->second.observed.push_back(i);
       }
     }
     for (const auto& [key, group] : groups) {
-      if (group.first.size() * group.second.size() <= k_most_comparisons) {
-        pair_group(rule, group.first, group.second, in_row);
+      if (group.known.size() * group.observed.size() <= k_max_comparisons) {
+        pair_group(rule, group.known, group.observed, in_same_row);
       }
     }
   }
 
-  void pair_group(const IdentityRule& rule, const std::vector<int>& olds, const std::vector<int>& nows, bool in_row) {
+  void pair_group(const IdentityRule& rule, const std::vector<int>& known_indexes,
+                  const std::vector<int>& observed_indexes, bool in_same_row) {
     std::unordered_map<int, int> claims;
     std::vector<std::pair<int, int>> pairs;
-    for (const int now : nows) {
+    for (const int now : observed_indexes) {
       std::vector<int> best;
-      for (const int old : olds) {
+      for (const int old : known_indexes) {
         const Known& known = m_known[old];
         const uint64_t latest = best.empty() ? 0 : m_known[best[0]].seen;
-        const Comparison both{known.print,
-                              m_sightings[now].print,
-                              known.seen == m_previous_read,
-                              in_row,
-                              m_mostly_same,
-                              m_rows_known,
-                              m_all_known,
-                              m_unmoved,
-                              (known.owner != 0 ? 1 : 0) + (m_sightings[now].owner >= 0 ? 1 : 0)};
-        // An object that has only changed its words has not become another object from an older screen.
-        const bool has_stayed = !both.fresh && !in_row && !both.now.is_row && !both.now.on_line &&
-                                !both.now.whole_row && both.now.handle != both.old.handle && both.now.handle != 0 &&
-                                m_previous_handles.contains(both.now.handle);
-        if (known.seen >= latest && !has_stayed && !in_different_regions(both) && rule.accepts(both)) {
-          best.resize(known.seen > latest ? 0 : best.size());
+        const Comparison pair{
+            .old = known.print,
+            .now = m_observations[now].print,
+            .consecutive = known.seen == m_previous_read,
+            .in_same_row = in_same_row,
+            .read = m_summary,
+            .count_in_rows = static_cast<int>(known.owner != 0) + static_cast<int>(m_observations[now].row >= 0)};
+        // A platform object from the previous read may have a new label that an element of an older screen also had.
+        const bool is_relabelled_object = !pair.consecutive && !in_same_row && !pair.now.is_row && !pair.now.on_line &&
+                                          !pair.now.whole_row && pair.now.handle != pair.old.handle &&
+                                          pair.now.handle != 0 && m_previous_handles.contains(pair.now.handle);
+        if (known.seen >= latest && !is_relabelled_object && !in_different_regions(pair) && rule.accepts(pair)) {
+          if (known.seen > latest) {
+            best.clear();
+          }
           best.push_back(old);
         }
       }
@@ -192,46 +194,42 @@ class Matcher {
     }
     for (const auto& [now, old] : pairs) {
       if (claims[old] == 1) {
-        m_match[now] = old;
-        m_rules[now] = rule.name;
-        m_taken[old] = true;
+        m_pairings[now] = {old, rule.name};
+        m_is_paired[old] = true;
       }
     }
   }
 
   const std::vector<Known>& m_known;
   uint64_t m_previous_read;
-  const std::vector<Sighting>& m_sightings;
-  std::vector<int> m_match;
-  std::vector<std::string_view> m_rules;
-  std::vector<bool> m_taken;
+  const std::vector<Observation>& m_observations;
+  std::vector<Pairing> m_pairings;
+  std::vector<bool> m_is_paired;
   std::unordered_set<uint64_t> m_previous_handles;
-  bool m_mostly_same = false;
-  bool m_rows_known = false;
-  bool m_all_known = false;
-  bool m_unmoved = false;
+  ReadSummary m_summary;
 };
 
 /// Keeps everything in the latest read, and the rows that contain an element with a ref. `known` stays sorted by uid.
 void forget_oldest(Identities& identities) {
   std::vector<Known>& known = identities.known;
-  if (known.size() <= k_most_known) {
+  if (known.size() <= k_max_known) {
     return;
   }
-  std::unordered_set<uint64_t> referred;
-  std::for_each(known.rbegin(), known.rend(), [&](const Known& one) {
-    if (one.ref != 0 || one.uid == identities.scroll_target || referred.contains(one.uid)) {
-      referred.insert({one.uid, one.owner});
+  std::unordered_set<uint64_t> in_use;
+  std::for_each(known.rbegin(), known.rend(), [&](const Known& element) {
+    if (element.ref != 0 || element.uid == identities.scroll_target || in_use.contains(element.uid)) {
+      in_use.insert({element.uid, element.owner});
     }
   });
-  const auto worth = [&](const Known& one) {
-    return std::tuple(one.seen == identities.reads, referred.contains(one.uid), one.seen);
+  const auto priority = [&](const Known& element) {
+    return std::tuple(element.seen == identities.reads, in_use.contains(element.uid), element.seen);
   };
-  std::vector<decltype(worth(known[0]))> worths;
-  std::ranges::transform(known, std::back_inserter(worths), worth);
-  const auto cut_off = worths.end() - k_most_known * 3 / 4;
-  std::ranges::nth_element(worths, cut_off);
-  std::erase_if(known, [&](const Known& one) { return one.seen != identities.reads && worth(one) <= *cut_off; });
+  std::vector<decltype(priority(known[0]))> priorities;
+  std::ranges::transform(known, std::back_inserter(priorities), priority);
+  const auto cut_off = priorities.end() - k_max_known * 3 / 4;
+  std::ranges::nth_element(priorities, cut_off);
+  std::erase_if(
+      known, [&](const Known& element) { return element.seen != identities.reads && priority(element) <= *cut_off; });
   known.shrink_to_fit();
 }
 
@@ -243,27 +241,27 @@ void remember_name(Known& known, const Screen& screen, const Entry& entry) {
 }  // namespace
 
 void Identities::identify(Screen& screen) {
-  std::vector<Sighting> sightings = take_fingerprints(screen);
-  const std::vector<Pairing> matches = Matcher(*this, sightings).run();
+  std::vector<Observation> observations = take_fingerprints(screen);
+  const std::vector<Pairing> pairings = Matcher(*this, observations).run();
   ++reads;
   std::vector<uint64_t> uids;
-  for (size_t i = 0; i < sightings.size(); ++i) {
-    Sighting& seen = sightings[i];
-    Known& one = matches[i].known >= 0 ? known[matches[i].known] : known.emplace_back(Known{.uid = next_uid++});
-    if (seen.print.heading.empty()) {
-      seen.print.heading = std::move(one.print.heading);
+  for (size_t i = 0; i < observations.size(); ++i) {
+    Observation& observation = observations[i];
+    Known& element = pairings[i].known >= 0 ? known[pairings[i].known] : known.emplace_back(Known{.uid = next_uid++});
+    if (observation.print.heading.empty()) {  // The heading may only have scrolled out of view.
+      observation.print.heading = std::move(element.print.heading);
     }
-    one.print = std::move(seen.print);
-    one.owner = seen.owner < 0 ? 0 : uids[seen.owner];
-    one.seen = reads;
-    one.paired_by = matches[i].rule;
-    uids.push_back(one.uid);
-    if (seen.entry >= 0) {
-      Entry& entry = screen.entries[seen.entry];
-      entry.uid = one.uid;
-      entry.ref = one.ref;
-      if (one.ref != 0) {
-        remember_name(one, screen, entry);
+    element.print = std::move(observation.print);
+    element.owner = observation.row < 0 ? 0 : uids[observation.row];
+    element.seen = reads;
+    element.paired_by = pairings[i].rule;
+    uids.push_back(element.uid);
+    if (observation.entry >= 0) {
+      Entry& entry = screen.entries[observation.entry];
+      entry.uid = element.uid;
+      entry.ref = element.ref;
+      if (element.ref != 0) {
+        remember_name(element, screen, entry);
       }
     }
   }
@@ -271,24 +269,26 @@ void Identities::identify(Screen& screen) {
 }
 
 void Identities::number(const Screen& screen, Entry& entry) {
-  const auto one = std::ranges::lower_bound(known, entry.uid, {}, &Known::uid);
-  if (one != known.end() && one->uid == entry.uid) {
-    one->ref = one->ref != 0 ? one->ref : next_ref++;
-    entry.ref = one->ref;
-    remember_name(*one, screen, entry);
+  const auto element = std::ranges::lower_bound(known, entry.uid, {}, &Known::uid);
+  if (element != known.end() && element->uid == entry.uid) {
+    if (element->ref == 0) {
+      element->ref = next_ref++;
+    }
+    entry.ref = element->ref;
+    remember_name(*element, screen, entry);
   }
 }
 
-void Identities::number_listed(Screen& screen, const OutlineOptions& options, bool everything) {
+void Identities::number_listed(Screen& screen, const OutlineOptions& options, bool include_texts) {
   for (Entry& entry : screen.entries) {
-    if (entry.ref == 0 && (everything || entry.takes_ref()) && is_listed(screen, entry, options)) {
+    if (entry.ref == 0 && (include_texts || entry.takes_ref()) && is_listed(screen, entry, options)) {
       number(screen, entry);
     }
   }
 }
 
 void Identities::forget_dialogs() {
-  std::erase_if(known, [](const Known& one) { return one.print.dialog != 0; });
+  std::erase_if(known, [](const Known& element) { return element.print.dialog != 0; });
 }
 
 const Known* Identities::with_ref(int ref) const {

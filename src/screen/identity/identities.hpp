@@ -9,22 +9,22 @@
 
 namespace tapsight {
 
-/// An element that has been seen.
+/// An element of this read or an earlier one.
 struct Known {
   Fingerprint print;
   uint64_t uid = 0;
-  uint64_t owner = 0;  ///< The uid of the row around it.
-  uint64_t seen = 0;   ///< The last read that had it.
+  uint64_t owner = 0;  ///< The uid of the enclosing row, or 0.
+  uint64_t seen = 0;   ///< The number of the last read that had the element.
   int ref = 0;
-  std::string name;            ///< As `entry_name` gave it, if it has a ref.
-  std::string anchor;          ///< A label to search for when scrolling back to it.
-  std::string_view paired_by;  ///< The rule that recognised it in its last read; empty if it was new. It is not saved.
+  std::string name;            ///< From `entry_name`. Only set if the element has a ref.
+  std::string anchor;          ///< A label to search for when scrolling back to the element.
+  std::string_view paired_by;  ///< The rule that last paired the element; empty if it was new. Not saved.
 };
 
-/// Tracks elements from one read to the next. Numbers are never reused.
+/// Tracks elements from one read to the next. Uids and refs are never reused.
 struct Identities {
   std::vector<Known> known;
-  uint64_t reads = 0;
+  uint64_t reads = 0;  ///< How many reads have been identified, which is also the latest one's number.
   uint64_t next_uid = 1;
   int next_ref = 1;
   uint64_t scroll_target = 0;  ///< The uid of the scroll target, which must not be evicted during the scroll.
@@ -35,10 +35,10 @@ struct Identities {
   /// Gives an entry of the latest read its ref, unless it has one.
   void number(const Screen& screen, Entry& entry);
 
-  /// Numbers the controls that an outline would list, or with `everything` all its lines.
-  void number_listed(Screen& screen, const OutlineOptions& options, bool everything = false);
+  /// Gives refs to the controls that an outline would list. With `include_texts`, plain texts get refs too.
+  void number_listed(Screen& screen, const OutlineOptions& options, bool include_texts = false);
 
-  /// For when the app starts again. No ref of a dialog that it showed before may answer a later one.
+  /// Call this when the app restarts, so that a ref from an earlier dialog cannot match a button in a later dialog.
   void forget_dialogs();
 
   const Known* with_ref(int ref) const;

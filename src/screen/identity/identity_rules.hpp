@@ -7,20 +7,25 @@
 
 namespace tapsight {
 
+/// How a read compares with the previous read as a whole.
+struct ReadSummary {
+  bool mostly_same = false;    ///< Most of the previous read is still there.
+  bool no_new_rows = false;    ///< Every row was in the previous read, so at most a sort or a filter happened.
+  bool no_new_lines = false;   ///< Every line was in the previous read.
+  bool lines_unmoved = false;  ///< Most lines in scrollers are where they were, so nothing has scrolled.
+};
+
 /// A previously seen element and a current one, as candidates for pairing.
 struct Comparison {
   const Fingerprint& old;
   const Fingerprint& now;
-  bool fresh = false;        ///< The old one was in the previous read.
-  bool in_row = false;       ///< Both lie in a row that is already known to be the same.
-  bool mostly_same = false;  ///< Most of the previous read is still there.
-  bool rows_known = false;   ///< Every row now in view was in the previous read: at most a sort or a filter happened.
-  bool all_known = false;    ///< Every line now in view was in the previous read.
-  bool unmoved = false;      ///< Most lines in scrollers are where they were, so nothing has scrolled.
-  int rows_involved = 0;     ///< How many of the two lie in a row.
+  bool consecutive = false;  ///< `old` is from the read just before this one.
+  bool in_same_row = false;  ///< The two are in rows that have already been paired.
+  ReadSummary read;
+  int count_in_rows = 0;  ///< How many of the two are in a row.
 };
 
-/// One kind of evidence that two sightings are one element. Only those with equal keys are compared.
+/// One kind of evidence that two fingerprints are the same element. Only those with equal keys are compared.
 struct IdentityRule {
   std::string_view name;
   uint64_t (*key)(const Fingerprint&);
@@ -34,7 +39,7 @@ extern const std::span<const IdentityRule> k_entry_rules;
 /// For an entry whose list has just grown to, or shrunk from, the two items that make it a list.
 extern const IdentityRule k_regrouping_rule;
 
-/// Comes before all others: an object that was just on screen is not an identical one from an earlier load.
+/// Applied first, so that a platform object from the previous read is preferred to an identical, older element.
 extern const IdentityRule k_live_object_rule;
 
 /// For the entries that are still unpaired, regardless of their old and new rows.

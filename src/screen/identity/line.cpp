@@ -7,10 +7,10 @@ namespace tapsight {
 Line line_of(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
   Line line{.uid = entry.uid,
-            .texts = {entry.label.empty() ? node.hint : entry.label},
+            .texts = {screen.label_or_hint(entry)},
             .checked = node.checked,
             .expanded = node.expanded,
-            .icon = entry.label.empty() ? entry.icon : entry.mark,
+            .icon = entry.label.empty() ? entry.icon : entry.state_icon,
             .ticking = entry.ticking};
   line.texts.insert(line.texts.end(), entry.texts.begin(), entry.texts.end());
   line.texts.push_back(node.value);

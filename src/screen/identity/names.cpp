@@ -10,14 +10,14 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_longest_slug = 128;
+constexpr size_t k_max_slug_length = 128;
 
 std::string slug(const std::string& text) {
-  static const RE2 gaps(R"([^\pL\pN\pM]+)");
-  static const RE2 ends("^_|_$");
-  std::string word = cut(fold(text), k_longest_slug);
-  RE2::GlobalReplace(&word, gaps, "_");
-  RE2::GlobalReplace(&word, ends, "");
+  static const RE2 separators(R"([^\pL\pN\pM]+)");
+  static const RE2 outer_underscores("^_|_$");
+  std::string word = cut(fold(text), k_max_slug_length);
+  RE2::GlobalReplace(&word, separators, "_");
+  RE2::GlobalReplace(&word, outer_underscores, "");
   return word;
 }
 
@@ -35,7 +35,8 @@ std::string name_prefix(Role role, bool web) {
       {Role::scroll, {"list", "list"}},     {Role::dialog, {"ovl", "dialog"}},
       {Role::bar, {"bar", "bar"}}};
   const auto found = prefixes.find(role);
-  return found == prefixes.end() ? (web ? "el" : "grp") : web ? found->second.second : found->second.first;
+  const auto [native_prefix, web_prefix] = found == prefixes.end() ? std::pair("grp", "el") : found->second;
+  return web ? web_prefix : native_prefix;
 }
 
 /// A node that needs a name.
@@ -49,21 +50,29 @@ struct NameRequest {
 void choose_name(const Screen& screen, const Entry* entry, NameRequest& request) {
   const Node& node = screen.tree.nodes[request.node];
   const bool web = node.origin.web;
-  const Role role = entry != nullptr ? entry->role : node.scrollable ? Role::scroll : node.role;
+  const Role container_role = node.scrollable ? Role::scroll : node.role;
+  const Role role = entry != nullptr ? entry->role : container_role;
   const std::string prefix = name_prefix(role, web);
-  const Entry* row =
-      entry != nullptr && entry->label.empty() && node.hint.empty() ? screen.entry_of(entry->parent) : entry;
-  std::string words = slug(row != nullptr ? row->label : node.label);
-  words = words.empty() ? slug(node.hint.empty() && entry != nullptr ? entry->icon : node.hint) : words;
+  // An entry with no text is named after the control around it.
+  const Entry* source =
+      entry != nullptr && screen.label_or_hint(*entry).empty() ? screen.entry_of(entry->parent) : entry;
+  std::string words = slug(source != nullptr ? source->label : node.label);
+  if (words.empty()) {
+    words = slug(node.hint.empty() && entry != nullptr ? entry->icon : node.hint);
+  }
   const std::string id = web && node.checked != Tristate::none && !words.empty() ? "" : slug(node.id);
-  const std::string declared = screen.tree.conventions.name_is_label ? "" : slug(node.origin.name);
-  std::string name = !id.empty()                ? id
-                     : !declared.empty() && web ? declared
-                     : !declared.empty()        ? fmt::format("{}_{}", declared, fold(role_name(role)))
-                     : !words.empty()           ? fmt::format("{}_{}", prefix, words)
-                                                : prefix;
+  const std::string description = screen.tree.conventions.name_is_label ? "" : slug(node.origin.name);
+  std::string name = words.empty() ? prefix : fmt::format("{}_{}", prefix, words);
+  if (!id.empty()) {
+    name = id;
+  } else if (!description.empty()) {
+    name = web ? description : fmt::format("{}_{}", description, fold(role_name(role)));
+  }
   request.descriptive = name != prefix || entry == nullptr;
-  request.name = web ? "web_" + name : without_digits(name).empty() ? fmt::format("{}_{}", prefix, name) : name;
+  if (web || without_digits(name).empty()) {
+    name = fmt::format("{}_{}", web ? "web" : prefix, name);
+  }
+  request.name = name;
 }
 
 /// A key for each node. Containers are told apart by a unique id, or else by handle, or else by position.
@@ -75,32 +84,31 @@ std::vector<uint64_t> container_keys(const Tree& tree) {
   const uint64_t page = page_hash(tree);
   std::vector<uint64_t> keys;
   for (const Node& node : tree.nodes) {
-    const uint64_t which = !node.id.empty() && uses[node.id] == 1 ? hash_text(node.id)
-                           : node.handle != 0                     ? node.handle
-                                                                  : mix(rounded(node.frame.x), rounded(node.frame.y),
-                                                                        rounded(node.frame.width), node.scrollable);
-    keys.push_back(mix(page, node.role, hash_text(node.label), which));
+    uint64_t identity = !node.id.empty() && uses[node.id] == 1 ? hash_text(node.id) : node.handle;
+    if (identity == 0) {
+      identity = mix(rounded(node.frame.x), rounded(node.frame.y), rounded(node.frame.width), node.scrollable);
+    }
+    keys.push_back(mix(page, node.role, hash_text(node.label), identity));
   }
   return keys;
 }
 
 std::vector<NameRequest> name_requests(const Screen& screen, const Identities& identities) {
-  std::vector<const Entry*> entry_at(screen.tree.nodes.size());
-  std::vector<bool> holds_entry(screen.tree.nodes.size());
+  const std::vector<int> entry_at = screen.entry_indexes();
+  std::vector<bool> contains_entry(screen.tree.nodes.size());
   for (const Entry& entry : screen.entries) {
-    entry_at[entry.node] = &entry;
-    for (int above = screen.node(entry).parent; above >= 0 && !holds_entry[above];
-         above = screen.tree.nodes[above].parent) {
-      holds_entry[above] = true;
+    for (int ancestor = screen.node(entry).parent; ancestor >= 0 && !contains_entry[ancestor];
+         ancestor = screen.tree.nodes[ancestor].parent) {
+      contains_entry[ancestor] = true;
     }
   }
   const std::vector<uint64_t> keys = container_keys(screen.tree);
   std::vector<NameRequest> requests;
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    const Entry* entry = entry_at[i];
+    const Entry* entry = entry_at[i] < 0 ? nullptr : &screen.entries[entry_at[i]];
     NameRequest request{i};
-    if (is_container(node) && (entry == nullptr ? holds_entry[i] : !is_control(entry->role))) {
+    if (is_container(node) && (entry == nullptr ? contains_entry[i] : !is_control(entry->role))) {
       entry = nullptr;
       request.named = {.container = keys[i], .looks = mix(node.role, hash_text(node.id), hash_text(node.label))};
     } else if (entry != nullptr && entry->uid != 0 && (entry->takes_ref() || !node.id.empty())) {
@@ -131,9 +139,7 @@ std::vector<Entry> containers_with_key(const Screen& screen, uint64_t key) {
   if (std::ranges::count(keys, key) != 1) {
     return {};
   }
-  const int index = static_cast<int>(std::ranges::find(keys, key) - keys.begin());
-  const Node& node = screen.tree.nodes[index];
-  return {{.node = index, .role = node.role, .label = node.label, .tap = screen.places[index].visible.centre()}};
+  return {screen.synthetic_entry(static_cast<int>(std::ranges::find(keys, key) - keys.begin()))};
 }
 
 const Named* Names::find(const std::string& name) const {
@@ -142,22 +148,23 @@ const Named* Names::find(const std::string& name) const {
 }
 
 std::vector<std::string> Names::assign(const Screen& screen, const Identities& identities, bool reuse_names) {
-  // Keep names that are in `repeats`, so that they are not reused. Any other name can only have been given once.
-  std::erase_if(given, [&](const auto& one) {
-    return one.second.uid != 0 && !repeats.contains(one.first) && identities.with_uid(one.second.uid) == nullptr;
+  // A name that has a suffix counter is kept, so that it is not reused. Any other name can only have been given once.
+  std::erase_if(given, [&](const auto& item) {
+    return item.second.uid != 0 && !repeats.contains(item.first) && identities.with_uid(item.second.uid) == nullptr;
   });
-  std::map<std::pair<uint64_t, uint64_t>, std::string> held;
+  std::map<std::pair<uint64_t, uint64_t>, std::string> existing_names;
   for (const auto& [name, named] : given) {
-    held[{named.uid, named.container}] = name;
+    existing_names[{named.uid, named.container}] = name;
   }
   const std::vector<NameRequest> requests = name_requests(screen, identities);
   std::vector<std::string> names(screen.tree.nodes.size());
   std::set<std::string> in_use;
-  std::unordered_map<std::string, int> wanted;
+  std::unordered_map<std::string, int> request_counts;
   for (const NameRequest& request : requests) {
-    ++wanted[request.name];
-    if (auto own = held.extract({request.named.uid, request.named.container})) {
-      in_use.insert(names[request.node] = own.mapped());
+    ++request_counts[request.name];
+    if (auto existing = existing_names.extract({request.named.uid, request.named.container})) {
+      names[request.node] = existing.mapped();
+      in_use.insert(existing.mapped());
     }
   }
   for (const NameRequest& request : requests) {
@@ -167,10 +174,11 @@ std::vector<std::string> Names::assign(const Screen& screen, const Identities& i
     }
     name = request.name;
     const Named* former = find(name);
-    const bool successor = reuse_names && former != nullptr && former->looks == request.named.looks &&
-                           request.descriptive && wanted[name] == 1 && !in_use.contains(name);
-    for (int& last = repeats.try_emplace(name, 1).first->second; !successor && given.contains(name);) {
-      name = fmt::format("{}_{}", request.name, ++last);
+    const bool inherits_name = reuse_names && former != nullptr && former->looks == request.named.looks &&
+                               request.descriptive && request_counts[name] == 1 && !in_use.contains(name);
+    int& suffix = repeats.try_emplace(name, 1).first->second;
+    while (!inherits_name && given.contains(name)) {
+      name = fmt::format("{}_{}", request.name, ++suffix);
     }
     given[name] = request.named;
     in_use.insert(name);

@@ -8,11 +8,11 @@
 
 namespace tapsight {
 
-/// What a named ref stands for.
+/// The element that a named ref refers to.
 struct Named {
-  uint64_t uid = 0;        ///< Of an entry.
-  uint64_t container = 0;  ///< Or a container's key, since a container may have no entry.
-  uint64_t looks = 0;      ///< Its role, id and texts, and those of its row.
+  uint64_t uid = 0;        ///< An entry's uid, or 0 for a container.
+  uint64_t container = 0;  ///< A container's key. A container may have no entry, and so no uid.
+  uint64_t looks = 0;      ///< A hash of the element's role, id and texts, and of its row's texts.
 };
 
 /// Named refs, such as `wifi_switch`: docs/snapshots.md.

@@ -1,6 +1,7 @@
 #include "screen/layout/captions.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "base/text.hpp"
 #include "screen/query/dates.hpp"
@@ -8,160 +9,156 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_longest_caption = 60;
-
-constexpr int k_largest_caption_block = 12;
+constexpr size_t k_max_caption_length = 60;
+constexpr size_t k_max_caption_subtree_size = 12;
 
 /// The maximum distance, in outline lines, between a caption and its control.
-constexpr ptrdiff_t k_caption_reach = 3;
+constexpr ptrdiff_t k_max_caption_distance = 3;
 
 bool is_checkable_role(Role role) {
   return role == Role::switch_ || role == Role::checkbox || role == Role::radio || role == Role::toggle;
 }
 
-bool holds_value(Role role) {
+bool is_input_role(Role role) {
   return is_checkable_role(role) || role == Role::text_field || role == Role::slider || role == Role::select;
 }
 
-/// A slider's knob stands for its whole track.
-Rect extent_of(const Screen& screen, const Entry& control) {
-  const Node& node = screen.node(control);
-  return control.role == Role::slider ? track_of(screen.tree, control.node) : node.frame;
+/// A slider's node may be only its knob, so the whole track is used.
+Rect control_bounds(const Screen& screen, const Entry& control) {
+  return control.role == Role::slider ? track_of(screen.tree, control.node) : screen.node(control).frame;
 }
 
 /// Whether a text is the first label in the largest subtree that excludes the control, and that subtree has little
 /// else. A control that already has a sibling text takes no caption from further away.
 bool is_grouped_with(const Tree& tree, int text, int control) {
-  int branch = text;
-  while (tree.nodes[branch].parent >= 0 && !tree.holds(tree.nodes[branch].parent, control)) {
-    branch = tree.nodes[branch].parent;
-  }
-  const auto labels_in = [&](int from, int to) {
-    return std::count_if(tree.nodes.begin() + from, tree.nodes.begin() + to,
-                         [](const Node& node) { return !node.label.empty(); });
+  const auto subtree_without = [&](int node, int excluded) {
+    const int root = tree.closest(
+        node, [&](int i) { return tree.nodes[i].parent < 0 || tree.holds(tree.nodes[i].parent, excluded); });
+    return std::span(tree.nodes).subspan(root, tree.nodes[root].end - root);
   };
-  int own = control;
-  while (tree.nodes[own].parent >= 0 && !tree.holds(tree.nodes[own].parent, text)) {
-    own = tree.nodes[own].parent;
-  }
-  const bool has_nearer =
-      tree.nodes[own].end - own <= k_largest_caption_block &&
-      std::any_of(tree.nodes.begin() + own, tree.nodes.begin() + tree.nodes[own].end, [&](const Node& node) {
-        return node.role == Role::text && node.parent == tree.nodes[control].parent &&
-               !without_digits(node.label).empty();
-      });
-  return !has_nearer && tree.nodes[branch].end - branch <= k_largest_caption_block && labels_in(branch, text) == 0 &&
-         labels_in(text, tree.nodes[branch].end) <= 2;
+  const auto is_sibling_text = [&](const Node& node) {
+    return node.role == Role::text && node.parent == tree.nodes[control].parent && !without_digits(node.label).empty();
+  };
+  const auto has_label = [](const Node& node) { return !node.label.empty(); };
+  const std::span<const Node> with_text = subtree_without(text, control);
+  const std::span<const Node> with_control = subtree_without(control, text);
+  return with_text.size() <= k_max_caption_subtree_size &&
+         std::none_of(with_text.data(), &tree.nodes[text], has_label) &&
+         std::ranges::count_if(with_text, has_label) <= 2 &&
+         (with_control.size() > k_max_caption_subtree_size || std::ranges::none_of(with_control, is_sibling_text));
 }
 
-/// The distance from a text to a control, if the text could be its caption. Beside ranks nearer than above.
+/// The distance from a text to a control, if the text could be its caption. A text beside the control always
+/// counts as nearer than a text above it.
 std::optional<double> caption_distance(const Screen& screen, const Entry& control, const Entry& text) {
   if (text.role != Role::text || text.ticking || screen.node(text).drifting || text.parent != control.parent ||
       (text.node < control.node && screen.node(control).after_divider) ||
-      screen.place(text).sight != screen.place(control).sight || count_characters(text.label) > k_longest_caption ||
+      screen.place(text).sight != screen.place(control).sight || count_characters(text.label) > k_max_caption_length ||
       alphanumerics(without_digits(text.label)).size() < 2 || !is_grouped_with(screen.tree, text.node, control.node) ||
       (without_digits(text.label) != text.label && is_date_or_time(text.label))) {
     return std::nullopt;
   }
-  const Rect own = extent_of(screen, control);
+  const Rect bounds = control_bounds(screen, control);
   const Node& node = screen.node(text);
-  const Rect words = node.measured && screen.visible(text) ? screen.place(text).visible : node.frame;
-  const bool level = words.y < own.bottom() && words.bottom() > own.y;
-  const bool stacked = words.x < own.right() && words.right() > own.x;
-  double before = own.x - words.right();
-  double after = words.x - own.right();
+  const Rect text_box = node.measured && screen.visible(text) ? screen.place(text).visible : node.frame;
+  const bool overlaps_vertically = text_box.y < bounds.bottom() && text_box.bottom() > bounds.y;
+  const bool overlaps_horizontally = text_box.x < bounds.right() && text_box.right() > bounds.x;
+  double gap_before = bounds.x - text_box.right();
+  double gap_after = text_box.x - bounds.right();
   if (screen.right_to_left) {
-    std::swap(before, after);
+    std::swap(gap_before, gap_after);
   }
-  if (!holds_value(control.role)) {
-    const double below = words.y - own.bottom();
-    const bool centred = std::abs(words.centre().x - own.centre().x) < own.width / 4;
-    return stacked && centred && below > -2 && below < words.height && words.width < own.width * 3
-               ? std::optional(below)
-               : std::nullopt;
+  if (!is_input_role(control.role)) {
+    const double below = text_box.y - bounds.bottom();
+    const bool centred = std::abs(text_box.centre().x - bounds.centre().x) < bounds.width / 4;
+    const bool is_just_below = overlaps_horizontally && centred && below > -2 && below < text_box.height;
+    return is_just_below && text_box.width < bounds.width * 3 ? std::optional(below) : std::nullopt;
   }
-  if (level && stacked && control.role == Role::text_field) {
+  if (overlaps_vertically && overlaps_horizontally && control.role == Role::text_field) {
     return 0;  // A label that floats in its field.
   }
-  if (level && !stacked && (before > -2 || (is_checkable_role(control.role) && after < words.height * 3))) {
-    return std::max(before, after);
+  if (overlaps_vertically && !overlaps_horizontally &&
+      (gap_before > -2 || (is_checkable_role(control.role) && gap_after < text_box.height * 3))) {
+    return std::max(gap_before, gap_after);
   }
-  const double above = own.y - words.bottom();
-  const double indent = screen.right_to_left ? own.right() - words.right() : words.x - own.x;
-  const bool lines_up = indent < words.height * 2 || std::abs(words.centre().x - own.centre().x) < 4;
-  const bool heads = ((stacked && lines_up) || control.role == Role::slider) && above > -2 &&
-                     above < words.height * 1.5 && count_characters(text.label) <= k_longest_caption / 2 &&
-                     !text.label.ends_with('.');
-  const bool trails = stacked && words.y > own.y && node.parent >= 0 && node.parent == screen.node(control).parent &&
-                      screen.tree.nodes[node.parent].end - node.parent == 3;
-  return heads || trails ? std::optional(screen.tree.screen.width + std::abs(above)) : std::nullopt;
+  const double above = bounds.y - text_box.bottom();
+  const double indent = screen.right_to_left ? bounds.right() - text_box.right() : text_box.x - bounds.x;
+  const bool lines_up = indent < text_box.height * 2 || std::abs(text_box.centre().x - bounds.centre().x) < 4;
+  const bool is_just_above = ((overlaps_horizontally && lines_up) || control.role == Role::slider) && above > -2 &&
+                             above < text_box.height * 1.5 &&
+                             count_characters(text.label) <= k_max_caption_length / 2 && !text.label.ends_with('.');
+  const bool is_only_sibling_below = overlaps_horizontally && text_box.y > bounds.y && node.parent >= 0 &&
+                                     node.parent == screen.node(control).parent &&
+                                     screen.tree.nodes[node.parent].end - node.parent == 3;
+  return is_just_above || is_only_sibling_below ? std::optional(screen.tree.screen.width + std::abs(above))
+                                                : std::nullopt;
 }
 
 }  // namespace
 
 bool may_caption_previous(const Screen& screen, ptrdiff_t text) {
   const Entry* control = text > 0 ? &screen.entries[text - 1] : nullptr;
-  if (control == nullptr || !holds_value(control->role) || !control->label.empty() ||
-      !screen.node(*control).hint.empty()) {
+  if (control == nullptr || !is_input_role(control->role) || !screen.label_or_hint(*control).empty()) {
     return false;
   }
-  const Rect& words = screen.node(screen.entries[text]).frame;
-  const Rect previous = extent_of(screen, *control);
+  const Rect& text_box = screen.node(screen.entries[text]).frame;
+  const Rect previous = control_bounds(screen, *control);
   if (text + 1 < std::ssize(screen.entries) && is_control(screen.entries[text + 1].role)) {
     constexpr double k_min_margin = 8;
-    const double gap_below = extent_of(screen, screen.entries[text + 1]).y - words.bottom();
-    if (gap_below > -2 && words.y - previous.bottom() > gap_below * 2 + k_min_margin) {
+    const double gap_below = control_bounds(screen, screen.entries[text + 1]).y - text_box.bottom();
+    if (gap_below > -2 && text_box.y - previous.bottom() > gap_below * 2 + k_min_margin) {
       return false;
     }
   }
-  return previous.overlaps(words.inset(-words.height));
+  return previous.overlaps(text_box.inset(-text_box.height));
 }
 
 void adopt_captions(Screen& screen) {
   std::vector<Entry>& entries = screen.entries;
-  const auto nearest = [&](ptrdiff_t at, const auto& distance_to) {
+  const auto nearest = [&](ptrdiff_t index, const auto& distance_to) {
     ptrdiff_t best = -1;
-    double least = 1e9;
-    for (ptrdiff_t i = std::max<ptrdiff_t>(0, at - k_caption_reach);
-         i <= std::min(std::ssize(entries) - 1, at + k_caption_reach); ++i) {
-      if (const double distance = distance_to(entries[i]).value_or(least); distance < least) {
-        least = distance;
+    double min_distance = 1e9;
+    for (ptrdiff_t i = std::max<ptrdiff_t>(0, index - k_max_caption_distance);
+         i <= std::min(std::ssize(entries) - 1, index + k_max_caption_distance); ++i) {
+      if (const double distance = distance_to(entries[i]).value_or(min_distance); distance < min_distance) {
+        min_distance = distance;
         best = i;
       }
     }
     return best;
   };
   std::vector<bool> adopted(entries.size());
-  for (ptrdiff_t at = 0; at < std::ssize(entries); ++at) {
-    Entry& control = entries[at];
+  for (ptrdiff_t index = 0; index < std::ssize(entries); ++index) {
+    Entry& control = entries[index];
     const Node& node = screen.node(control);
     if (!is_control(control.role) || control.role == Role::backdrop ||
-        (!holds_value(control.role) && !(control.label.empty() && control.icon.empty()))) {
+        (!is_input_role(control.role) && !(control.label.empty() && control.icon.empty()))) {
       continue;
     }
-    // A text above a field that has a hint may be about something else.
+    // A field with a placeholder takes a caption only from beside it, since a text above may be about something else.
     const bool has_hint = control.label.empty() && !node.hint.empty() && !node.dated;
-    const ptrdiff_t text = nearest(at, [&](const Entry& other) {
-      const bool may_name = (control.label.empty() || control.label == other.label) &&
-                            (!has_hint || side_by_side(node.frame, screen.node(other).frame));
-      return may_name ? caption_distance(screen, control, other) : std::nullopt;
+    const ptrdiff_t text = nearest(index, [&](const Entry& other) {
+      const bool is_candidate = (control.label.empty() || control.label == other.label) &&
+                                (!has_hint || side_by_side(node.frame, screen.node(other).frame));
+      return is_candidate ? caption_distance(screen, control, other) : std::nullopt;
     });
-    if (text < 0 || adopted[text] || (text < at && may_caption_previous(screen, text))) {
+    if (text < 0 || adopted[text] || (text < index && may_caption_previous(screen, text))) {
       continue;
     }
-    const ptrdiff_t claimant = nearest(text, [&](const Entry& other) {
-      return holds_value(other.role) || &other == &control ? caption_distance(screen, other, entries[text])
-                                                           : std::nullopt;
+    // The text must have no nearer control.
+    const ptrdiff_t nearest_control = nearest(text, [&](const Entry& other) {
+      return is_input_role(other.role) || &other == &control ? caption_distance(screen, other, entries[text])
+                                                             : std::nullopt;
     });
-    if (claimant == at) {
+    if (nearest_control == index) {
       control.label = entries[text].label;
       control.text_nodes.resize(1 + control.texts.size());
       control.text_nodes[0] = entries[text].node;
       adopted[text] = true;
     }
   }
-  size_t at = 0;
-  std::erase_if(entries, [&](const Entry&) { return adopted[at++]; });
+  size_t index = 0;
+  std::erase_if(entries, [&](const Entry&) { return adopted[index++]; });
 }
 
 }  // namespace tapsight

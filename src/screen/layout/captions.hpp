@@ -4,8 +4,7 @@
 
 namespace tapsight {
 
-/// Whether the entry at this index lies just after a nameless control, whose caption it may be as well as the next
-/// one's.
+/// Whether the text at this index of the entries could be the caption of an unlabelled control just before it.
 bool may_caption_previous(const Screen& screen, ptrdiff_t text);
 
 /// Labels each unlabelled control with its caption, and removes the caption's own line.

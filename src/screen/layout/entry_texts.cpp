@@ -3,7 +3,6 @@
 #include <cctype>
 
 #include "base/text.hpp"
-#include "screen/layout/folding.hpp"
 
 namespace tapsight {
 namespace {
@@ -11,14 +10,15 @@ namespace {
 /// Where `part` is in `whole` as whole words and whole numbers: "2" is not in "2.5", nor "50" in "-50".
 size_t find_phrase(std::string_view whole, std::string_view part) {
   const auto at = [&](size_t index) { return static_cast<unsigned char>(index < whole.size() ? whole[index] : ' '); };
-  const auto is_point = [](unsigned char c) { return c == '.' || c == ',' || c == ':'; };
+  const auto is_separator = [](unsigned char c) { return c == '.' || c == ',' || c == ':'; };
   for (size_t start = whole.find(part); start != std::string_view::npos; start = whole.find(part, start + 1)) {
     const size_t end = start + part.size();
     const bool is_signed = at(start - 1) == '-' && std::isalnum(at(start - 2)) == 0;
-    const bool number_goes_on = (std::isdigit(at(start)) != 0 &&
-                                 (is_signed || (is_point(at(start - 1)) && std::isdigit(at(start - 2)) != 0))) ||
-                                (std::isdigit(at(end - 1)) != 0 && is_point(at(end)) && std::isdigit(at(end + 1)) != 0);
-    if (std::isalnum(at(start - 1)) == 0 && std::isalnum(at(end)) == 0 && !number_goes_on) {
+    const bool is_inside_number =
+        (std::isdigit(at(start)) != 0 &&
+         (is_signed || (is_separator(at(start - 1)) && std::isdigit(at(start - 2)) != 0))) ||
+        (std::isdigit(at(end - 1)) != 0 && is_separator(at(end)) && std::isdigit(at(end + 1)) != 0);
+    if (std::isalnum(at(start - 1)) == 0 && std::isalnum(at(end)) == 0 && !is_inside_number) {
       return start;
     }
   }
@@ -31,20 +31,20 @@ bool label_is_drawn(const Node& node) {
 
 }  // namespace
 
-bool EntryTexts::absorbs(const Tree& tree, const Piece& piece) {
+bool EntryTexts::try_absorb(const Tree& tree, const Piece& piece) {
   const Rect& frame = tree.nodes[piece.node].frame;
   for (Piece& earlier : m_pieces) {
     const bool is_in_same_place = tree.nodes[earlier.node].frame.contains(frame.centre());
     if (earlier.text == piece.text && (!piece.is_drawn || (earlier.is_drawn && is_in_same_place))) {
       return true;
     }
-    if (!piece.is_drawn && !earlier.unclaimed.empty() &&
-        find_phrase(cut(earlier.text, k_printed_length), piece.text) != std::string::npos) {
+    if (!piece.is_drawn && !earlier.unmatched.empty() &&
+        find_phrase(cut(earlier.text, k_max_printed_length), piece.text) != std::string::npos) {
       return true;
     }
-    if (const size_t at = find_phrase(earlier.unclaimed, piece.text);
+    if (const size_t at = find_phrase(earlier.unmatched, piece.text);
         at != std::string::npos && (!earlier.is_drawn || tree.holds(earlier.node, piece.node))) {
-      earlier.unclaimed.replace(at, piece.text.size(), "\n");
+      earlier.unmatched.replace(at, piece.text.size(), "\n");
       m_pieces.push_back({piece.text, "", piece.node, true});
       return true;
     }
@@ -52,8 +52,8 @@ bool EntryTexts::absorbs(const Tree& tree, const Piece& piece) {
   return false;
 }
 
-bool EntryTexts::absorbs(const Tree& tree, int node) {
-  return absorbs(tree, {fold(tree.nodes[node].label), "", node, label_is_drawn(tree.nodes[node])});
+bool EntryTexts::try_absorb(const Tree& tree, int node) {
+  return try_absorb(tree, {fold(tree.nodes[node].label), "", node, label_is_drawn(tree.nodes[node])});
 }
 
 void EntryTexts::add(Entry& entry, const Tree& tree, int node) {
@@ -63,13 +63,13 @@ void EntryTexts::add(Entry& entry, const Tree& tree, int node) {
       continue;
     }
     Piece piece{fold(*text), "", node, text == &source.text || label_is_drawn(source)};
-    if (absorbs(tree, piece)) {
+    if (try_absorb(tree, piece)) {
       if (*text != entry.label) {
         entry.parts.push_back(*text);
       }
       continue;
     }
-    piece.unclaimed = text->size() <= k_printed_length ? piece.text : fold(cut(*text, k_printed_length));
+    piece.unmatched = text->size() <= k_max_printed_length ? piece.text : fold(cut(*text, k_max_printed_length));
     m_pieces.push_back(std::move(piece));
     entry.text_nodes.push_back(node);
     if (entry.label.empty()) {

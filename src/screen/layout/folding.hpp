@@ -6,9 +6,6 @@
 
 namespace tapsight {
 
-/// Texts are printed up to this many graphemes.
-inline constexpr size_t k_printed_length = 100;
-
 /// Decides which nodes get a line, and folds the text inside each control into it. Entries come in tree order.
 std::vector<Entry> fold_entries(const Tree& tree, const std::vector<Place>& places);
 

@@ -10,82 +10,73 @@ namespace {
 /// Bounds the time for boxes that overlap in a chain.
 constexpr int k_max_depth = 24;
 
-/// Each box's piece, counted along the axis. Frames often include padding, so lines may overlap a little.
-std::vector<int> pieces_along(std::span<const PlacedNode> nodes, Axis axis) {
+using BoxGroups = std::vector<std::vector<PlacedNode>>;
+
+/// Splits the boxes at each gap along the axis. Frames often include padding, so a small overlap counts as a gap.
+BoxGroups split_at_gaps(std::span<const PlacedNode> nodes, Axis axis, bool reversed) {
   const auto margin = [&](const Rect& box) { return std::min(box.extent(axis), box.short_side()) * 0.15; };
-  const auto start = [&](size_t at) { return nodes[at].box.start(axis) + margin(nodes[at].box); };
+  const auto start = [&](size_t index) { return nodes[index].box.start(axis) + margin(nodes[index].box); };
   std::vector<size_t> order(nodes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, start);
-  std::vector<int> pieces(nodes.size());
-  int piece = 0;
+  std::vector<int> group_of(nodes.size());
+  int group = 0;
   double end = start(order[0]) + 1e-6;
-  for (const size_t at : order) {
-    piece += start(at) >= end ? 1 : 0;
-    pieces[at] = piece;
-    end = std::max(end, nodes[at].box.end(axis) - margin(nodes[at].box));
+  for (const size_t index : order) {
+    group += start(index) >= end ? 1 : 0;
+    group_of[index] = group;
+    end = std::max(end, nodes[index].box.end(axis) - margin(nodes[index].box));
   }
-  return pieces;
-}
-
-using Pieces = std::vector<std::vector<PlacedNode>>;
-
-Pieces cut_along(std::span<const PlacedNode> nodes, Axis axis, bool reversed) {
-  const std::vector<int> numbers = pieces_along(nodes, axis);
-  Pieces pieces(std::ranges::max(numbers) + 1);
+  BoxGroups groups(group + 1);
   for (size_t i = 0; i < nodes.size(); ++i) {
-    pieces[numbers[i]].push_back(nodes[i]);
+    groups[reversed ? group - group_of[i] : group_of[i]].push_back(nodes[i]);
   }
-  if (reversed) {
-    std::ranges::reverse(pieces);
-  }
-  return pieces;
+  return groups;
 }
 
-/// Columns of several lines are cards only if the tree lists each in one piece. A keyboard's are not.
-bool are_cards(const Pieces& columns, std::span<const PlacedNode> nodes) {
+/// Columns of several lines are cards only if each is contiguous in the tree. A keyboard's columns are not.
+bool are_cards(const BoxGroups& columns, std::span<const PlacedNode> nodes) {
   return std::ranges::all_of(columns, [&](const std::vector<PlacedNode>& column) {
     const auto [first, last] = std::ranges::minmax(column, {}, &PlacedNode::node);
-    const auto is_between = [&, low = first.node, high = last.node](const PlacedNode& one) {
-      return one.node >= low && one.node <= high;
+    const auto is_between = [&, low = first.node, high = last.node](const PlacedNode& item) {
+      return item.node >= low && item.node <= high;
     };
     return column.size() == 1 || std::ranges::count_if(nodes, is_between) == std::ssize(column);
   });
 }
 
-void arrange(std::span<PlacedNode> nodes, bool right_to_left, int depth) {
+}  // namespace
+
+void arrange_for_reading(std::span<PlacedNode> nodes, bool right_to_left, int depth) {
   if (nodes.size() < 2 || depth > k_max_depth) {
     return;
   }
-  Pieces pieces = cut_along(nodes, Axis::y, false);
-  if (pieces.size() == 1) {
-    pieces = cut_along(nodes, Axis::x, right_to_left);
-    pieces.resize(are_cards(pieces, nodes) ? pieces.size() : 1);
+  BoxGroups groups = split_at_gaps(nodes, Axis::y, false);
+  if (groups.size() == 1) {
+    groups = split_at_gaps(nodes, Axis::x, right_to_left);
+    if (!are_cards(groups, nodes)) {
+      groups.clear();
+    }
   }
-  if (pieces.size() > 1) {
+  if (groups.size() > 1) {
     auto next = nodes.begin();
-    for (std::vector<PlacedNode>& piece : pieces) {
-      arrange(piece, right_to_left, depth + 1);
-      next = std::ranges::copy(piece, next).out;
+    for (std::vector<PlacedNode>& group : groups) {
+      arrange_for_reading(group, right_to_left, depth + 1);
+      next = std::ranges::copy(group, next).out;
     }
     return;
   }
-  // The tallest box, such as a background, spans the others. It goes before the first that begins no higher.
-  const auto tallest = std::ranges::max_element(nodes, {}, [](const PlacedNode& one) { return one.box.height; });
+  // No gap divides the boxes, so the tallest, such as a background, is taken out and the rest are sorted. The tallest
+  // then goes before the first box that does not start above it.
+  const auto tallest = std::ranges::max_element(nodes, {}, [](const PlacedNode& item) { return item.box.height; });
   const Rect box = tallest->box;
   std::rotate(nodes.begin(), tallest, tallest + 1);
-  arrange(nodes.subspan(1), right_to_left, depth + 1);
-  const auto place = std::find_if(nodes.begin() + 1, nodes.end(), [&](const PlacedNode& one) {
-    const bool comes_before = right_to_left ? one.box.x >= box.right() - 1 : one.box.right() <= box.x + 1;
-    return one.box.y >= box.y - 1 && !(comes_before && one.box.y < box.y + one.box.height / 2);
+  arrange_for_reading(nodes.subspan(1), right_to_left, depth + 1);
+  const auto place = std::find_if(nodes.begin() + 1, nodes.end(), [&](const PlacedNode& item) {
+    const bool comes_before = right_to_left ? item.box.x >= box.right() - 1 : item.box.right() <= box.x + 1;
+    return item.box.y >= box.y - 1 && !(comes_before && item.box.y < box.y + item.box.height / 2);
   });
   std::rotate(nodes.begin(), nodes.begin() + 1, place);
-}
-
-}  // namespace
-
-void arrange_for_reading(std::span<PlacedNode> nodes, bool right_to_left) {
-  arrange(nodes, right_to_left, 0);
 }
 
 }  // namespace tapsight

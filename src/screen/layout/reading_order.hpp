@@ -11,8 +11,8 @@ struct PlacedNode {
   Rect box;
 };
 
-/// Cuts the boxes into strips at each gap across them, each strip into columns at each gap down it, and so on. So a
-/// line is read to its end, and a card before its neighbour. Boxes that no gap divides keep their order.
-void arrange_for_reading(std::span<PlacedNode> nodes, bool right_to_left);
+/// Sorts boxes by a recursive XY cut: horizontal gaps divide them into strips, vertical gaps divide each strip into
+/// columns, and so on. A line is thus read to its end, and a card is read before its neighbour.
+void arrange_for_reading(std::span<PlacedNode> nodes, bool right_to_left, int depth = 0);
 
 }  // namespace tapsight

@@ -1,13 +1,12 @@
 #include "screen/layout/scrollers.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace tapsight {
 namespace {
 
 /// If no direction is declared, a scroller is horizontal when its children are side by side in one strip.
-bool runs_sideways(const Tree& tree, int scroller) {
+bool is_horizontal_scroller(const Tree& tree, int scroller) {
   const Node& node = tree.nodes[scroller];
   const std::vector<int> children = tree.children(scroller);
   if (node.sideways || children.size() < 2) {
@@ -21,7 +20,7 @@ bool runs_sideways(const Tree& tree, int scroller) {
          });
 }
 
-More more_in(const Screen& screen, int scroller) {
+More find_overflow(const Screen& screen, int scroller) {
   const Node& node = screen.tree.nodes[scroller];
   if (const auto& position = node.position) {
     return {.above = position->offset.y >= 1,
@@ -29,34 +28,35 @@ More more_in(const Screen& screen, int scroller) {
             .left = position->offset.x >= 1,
             .right = position->limit.x - position->offset.x >= 1};
   }
-  if (const auto& room = node.room) {
-    return runs_sideways(screen.tree, scroller) ? More{.left = room->back, .right = room->on}
-                                                : More{.above = room->back, .below = room->on};
+  if (node.room) {
+    const auto [backward, forward] = *node.room;
+    return is_horizontal_scroller(screen.tree, scroller) ? More{.left = backward, .right = forward}
+                                                         : More{.above = backward, .below = forward};
   }
   More more;
-  const Rect& view = screen.places[scroller].visible;
+  const Rect& viewport = screen.places[scroller].visible;
   for (int i = scroller + 1; i < node.end; ++i) {
     const Node& inner = screen.tree.nodes[i];
-    if (!inner.frame.empty() && screen.places[i].sight != Sight::hidden &&
-        (!inner.label.empty() || is_control(inner.role))) {
+    if (!inner.frame.empty() && !screen.places[i].is_hidden() && (!inner.label.empty() || is_control(inner.role))) {
       const Point centre = inner.frame.centre();
-      more.above = more.above || centre.y < view.y;
-      more.below = more.below || centre.y > view.bottom();
-      more.left = more.left || centre.x < view.x;
-      more.right = more.right || centre.x > view.right();
+      more.above = more.above || centre.y < viewport.y;
+      more.below = more.below || centre.y > viewport.bottom();
+      more.left = more.left || centre.x < viewport.x;
+      more.right = more.right || centre.x > viewport.right();
     }
-    if (inner.scrollable || screen.places[i].sight == Sight::offscreen) {
-      i = inner.frame.empty() || (inner.label.empty() && !inner.scrollable) ? i : inner.end - 1;
+    // The contents of a nested scroller, or of an offscreen row, say nothing more about this scroller.
+    if (!inner.frame.empty() && (inner.scrollable || (screen.places[i].is_offscreen() && !inner.label.empty()))) {
+      i = inner.end - 1;
     }
   }
-  more.somewhere = !more.any() && screen.tree.conventions.omits_offscreen;
+  more.unknown_direction = !more.any() && screen.tree.conventions.omits_offscreen;
   return more;
 }
 
-std::vector<Rect> solids_over(const Screen& screen, int scroller) {
+std::vector<Rect> occluders_over(const Screen& screen, int scroller) {
   std::vector<Rect> holes;
   for (int i = 0; i < screen.tree.size(); ++i) {
-    if (screen.tree.nodes[i].solid && !screen.tree.holds(i, scroller) && screen.places[i].sight == Sight::visible) {
+    if (screen.tree.nodes[i].solid && !screen.tree.holds(i, scroller) && screen.places[i].is_visible()) {
       holes.push_back(screen.places[i].visible);
     }
   }
@@ -71,7 +71,7 @@ bool scrolls_along(const Screen& screen, int node, Axis axis) {
     return false;
   }
   return scroller.position ? scroller.position->limit.along(axis) >= 1
-                           : runs_sideways(screen.tree, node) == (axis == Axis::x);
+                           : is_horizontal_scroller(screen.tree, node) == (axis == Axis::x);
 }
 
 int innermost_scroller_at(const Screen& screen, Point point) {
@@ -84,44 +84,39 @@ int innermost_scroller_at(const Screen& screen, Point point) {
 }
 
 int likeliest_scroller(const Screen& screen, Axis axis, int within) {
-  std::vector<double> room(screen.tree.nodes.size(), -1);
-  int best = -1;
+  std::vector<double> own_area(screen.tree.nodes.size(), -1);
   for (int i = 0; i < screen.tree.size(); ++i) {
     if (screen.places[i].is_clear() && scrolls_along(screen, i, axis) &&
         (within < 0 ? !screen.tree.nodes[i].wheel : screen.tree.holds(within, i))) {
-      room[i] = screen.places[i].visible.area();
+      own_area[i] = screen.places[i].visible.area();
       int outer = screen.places[i].scroller;
-      while (outer >= 0 && room[outer] < 0) {
+      while (outer >= 0 && own_area[outer] < 0) {
         outer = screen.places[outer].scroller;
       }
       if (outer >= 0) {
-        room[outer] = std::max(0.0, room[outer] - room[i]);
+        own_area[outer] = std::max(0.0, own_area[outer] - own_area[i]);
       }
     }
   }
-  for (int i = 0; i < screen.tree.size(); ++i) {
-    if (room[i] >= 0 && (best < 0 || room[i] >= room[best])) {
-      best = i;
-    }
-  }
-  return best;
+  const auto best = std::max_element(own_area.rbegin(), own_area.rend());  // The later scroller wins a tie.
+  return best == own_area.rend() || *best < 0 ? -1 : static_cast<int>(own_area.rend() - best) - 1;
 }
 
 Rect clear_area(const Screen& screen, int scroller) {
-  const Rect& view = screen.places[scroller].visible;
-  std::vector<Rect> bars = solids_over(screen, scroller);
-  std::erase_if(bars, [&](const Rect& hole) { return hole.width < view.width / 2; });
-  const Rect clear = largest_free_part(view, bars);
-  return clear.empty() ? view : clear;
+  const Rect& viewport = screen.places[scroller].visible;
+  std::vector<Rect> bars = occluders_over(screen, scroller);
+  std::erase_if(bars, [&](const Rect& hole) { return hole.width < viewport.width / 2; });
+  const Rect free = largest_free_part(viewport, bars);
+  return free.empty() ? viewport : free;
 }
 
 Rect draggable_area(const Screen& screen, int scroller, Axis axis) {
-  std::vector<Rect> holes = solids_over(screen, scroller);
+  std::vector<Rect> holes = occluders_over(screen, scroller);
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    const bool foreign = !screen.tree.holds(scroller, i) && (node.clickable || is_control(node.role));
-    const bool keeps_drags = node.grabs || node.role == Role::slider || scrolls_along(screen, i, axis);
-    if (!screen.tree.holds(i, scroller) && screen.places[i].is_clear() && (foreign || keeps_drags)) {
+    const bool is_outside_control = !screen.tree.holds(scroller, i) && (node.clickable || is_control(node.role));
+    const bool handles_drags = node.grabs || node.role == Role::slider || scrolls_along(screen, i, axis);
+    if (!screen.tree.holds(i, scroller) && screen.places[i].is_clear() && (is_outside_control || handles_drags)) {
       holes.push_back(screen.places[i].visible);
     }
   }
@@ -133,7 +128,7 @@ void mark_closed_panels(Screen& screen) {
   for (const Entry& entry : screen.entries) {
     Place& place = screen.places[entry.node];
     const Node& node = screen.node(entry);
-    if (place.sight != Sight::offscreen || !node.measured) {  // Only a page's frames out of view can be trusted.
+    if (!place.is_offscreen() || !node.measured) {  // Only web pages have reliable offscreen frames.
       continue;
     }
     for (const Axis axis : {Axis::x, Axis::y}) {
@@ -147,22 +142,17 @@ void mark_closed_panels(Screen& screen) {
   }
 }
 
-void describe_scrollers(Screen& screen) {
+void mark_scrollers(Screen& screen) {
   screen.main_scroller = likeliest_scroller(screen, Axis::y);
-  std::unordered_map<int, size_t> entry_at;
-  for (size_t i = 0; i < screen.entries.size(); ++i) {
-    entry_at[screen.entries[i].node] = i;
-  }
+  const std::vector<int> entry_at = screen.entry_indexes();
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    const More more = node.scrollable && !node.wheel && screen.places[i].is_clear() ? more_in(screen, i) : More{};
-    const bool holds_main = screen.main_scroller >= 0 && screen.tree.holds(i, screen.main_scroller);
+    const More more = node.scrollable && !node.wheel && screen.places[i].is_clear() ? find_overflow(screen, i) : More{};
+    const bool contains_main = screen.main_scroller >= 0 && screen.tree.holds(i, screen.main_scroller);
     if (i == screen.main_scroller) {
       screen.more = more;
-    } else if (more.any() && !(more.somewhere && holds_main)) {
-      const auto found = entry_at.find(i);
-      Entry& entry =
-          found != entry_at.end() ? screen.entries[found->second] : screen.entries.emplace_back(Entry{.node = i});
+    } else if (more.any() && !(more.unknown_direction && contains_main)) {
+      Entry& entry = entry_at[i] >= 0 ? screen.entries[entry_at[i]] : screen.entries.emplace_back(Entry{.node = i});
       entry.more = more;
       if (!is_control(entry.role) && !entry.opaque && entry.role != Role::dialog) {
         entry.role = node.role == Role::list ? Role::list : Role::scroll;

@@ -7,23 +7,23 @@ namespace tapsight {
 /// Whether a node scrolls along an axis, as far as the tree tells.
 bool scrolls_along(const Screen& screen, int node, Axis axis);
 
-/// The scroller that a user most likely means: the one with the largest visible area, not counting nested scrollers. -1
-/// if there is none. With `within`, only that node's descendants count.
+/// The scroller with the largest visible area, not counting the area of nested scrollers, or -1 if there is none.
+/// With `within`, only that node's descendants count.
 int likeliest_scroller(const Screen& screen, Axis axis, int within = -1);
 
 /// The scroller under a point; -1 if there is none.
 int innermost_scroller_at(const Screen& screen, Point point);
 
-/// The part of a scroller that no bar hides.
+/// The largest part of a scroller that no bar covers.
 Rect clear_area(const Screen& screen, int scroller);
 
 /// The largest part of a scroller where a drag would move it and nothing else.
 Rect draggable_area(const Screen& screen, int scroller, Axis axis);
 
-/// Sets the screen's main scroller, and adds an entry for each other one that has more to show.
-void describe_scrollers(Screen& screen);
+/// Sets the screen's main scroller, and adds an entry for each other scroller that has more to show.
+void mark_scrollers(Screen& screen);
 
-/// Marks what lies beside the screen with nothing to scroll it in, such as a drawer or the other pages of a pager.
+/// Sets `Place::closed` for offscreen entries that no scroller can bring into view, such as those of a closed drawer.
 void mark_closed_panels(Screen& screen);
 
 }  // namespace tapsight

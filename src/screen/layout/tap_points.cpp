@@ -6,23 +6,23 @@
 namespace tapsight {
 namespace {
 
-constexpr double k_cell_size = 64;
+constexpr double k_min_square_size = 64;
 
 /// The visible controls, indexed by a coarse grid so that overlaps are found without comparing all pairs.
 class ControlGrid {
  public:
   explicit ControlGrid(const Screen& screen)
-      : m_side(std::max({k_cell_size, screen.tree.screen.width / 64, screen.tree.screen.height / 64})) {
+      : m_side(std::max({k_min_square_size, screen.tree.screen.width / 64, screen.tree.screen.height / 64})) {
     for (const Entry& entry : screen.entries) {
       if (is_control(entry.role) && screen.place(entry).is_clear()) {
-        each_square(screen.place(entry).visible, [&](Square square) { m_nodes[square].push_back(entry.node); });
+        for_each_square(screen.place(entry).visible, [&](Square square) { m_nodes[square].push_back(entry.node); });
       }
     }
   }
 
   std::vector<int> near(const Rect& area) const {
     std::vector<int> found;
-    each_square(area, [&](Square square) {
+    for_each_square(area, [&](Square square) {
       if (const auto nodes = m_nodes.find(square); nodes != m_nodes.end()) {
         // More controls than this in one square cannot be told apart by a finger anyway.
         found.insert(found.end(), nodes->second.begin(),
@@ -38,7 +38,7 @@ class ControlGrid {
   using Square = std::pair<int, int>;
 
   template <typename Visit>
-  void each_square(const Rect& area, Visit visit) const {
+  void for_each_square(const Rect& area, Visit visit) const {
     for (int x = rounded(area.x / m_side); x <= rounded(area.right() / m_side); ++x) {
       for (int y = rounded(area.y / m_side); y <= rounded(area.bottom() / m_side); ++y) {
         visit(Square{x, y});
@@ -50,7 +50,8 @@ class ControlGrid {
   std::map<Square, std::vector<int>> m_nodes;
 };
 
-/// Whether `other` gets a touch on their overlap: it is inside `node`, or smaller and not known to be beneath it.
+/// Whether `other` receives a touch where the two overlap. It does if it is inside `node`, or if it is smaller and no
+/// hit test has shown that `node` is on top.
 bool takes_touch_from(const Screen& screen, int other, int node) {
   if (screen.tree.holds(other, node)) {
     return false;
@@ -83,7 +84,9 @@ void choose_tap_points(Screen& screen) {
     const double margin = std::min(12.0, visible.short_side() / 4);
     if (std::ranges::any_of(holes, [&](const Rect& hole) { return hole.inset(-margin).contains(entry.tap); })) {
       const Rect free = largest_free_part(visible, holes);
-      entry.tap = free.empty() ? entry.tap : free.centre();
+      if (!free.empty()) {
+        entry.tap = free.centre();
+      }
     }
   }
 }

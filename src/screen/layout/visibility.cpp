@@ -6,13 +6,13 @@ namespace tapsight {
 namespace {
 
 /// A visible part thinner than this is too small to read or touch.
-constexpr double k_sliver = 2;
+constexpr double k_min_visible_thickness = 2;
 
-/// Real screens have a handful of each kind of cover; the cap keeps an odd tree from costing quadratic time.
-constexpr size_t k_most_covers = 32;
+/// Real screens have a handful of each kind of cover. The limit keeps a pathological tree from taking quadratic time.
+constexpr size_t k_max_covers = 32;
 
 bool is_sliver(const Rect& part, const Rect& whole) {
-  return part.empty() || (part.short_side() < k_sliver && part != whole);
+  return part.empty() || (part.short_side() < k_min_visible_thickness && part != whole);
 }
 
 std::string cover_name(const Node& node) {
@@ -24,39 +24,40 @@ std::string cover_name(const Node& node) {
   return name.empty() ? fmt::format("a {}", role) : fmt::format("{} {}", role, quote(cut(name, 30)));
 }
 
-/// Bars cover scrolling content regardless of tree order. Other solid nodes cover what was drawn before them.
-bool lies_over(const Tree& tree, const std::vector<Place>& places, int solid, int node) {
-  if (tree.holds(solid, node) || tree.holds(node, solid)) {
+/// Bars cover scrolling content regardless of tree order. Other occluders cover the nodes before them.
+bool occludes_node(const Tree& tree, const std::vector<Place>& places, int occluder, int node) {
+  if (tree.holds(occluder, node) || tree.holds(node, occluder)) {
     return false;
   }
-  if (tree.nodes[solid].role == Role::bar) {
+  if (tree.nodes[occluder].role == Role::bar) {
     const int scroller = places[node].scroller;
-    return scroller >= 0 && !tree.holds(scroller, solid) &&
-           tree.nodes[scroller].frame.area() > tree.nodes[solid].frame.area();
+    return scroller >= 0 && !tree.holds(scroller, occluder) &&
+           tree.nodes[scroller].frame.area() > tree.nodes[occluder].frame.area();
   }
-  return solid > node;
+  return occluder > node;
 }
 
-void subtract_solids(const Tree& tree, std::vector<Place>& places) {
-  std::vector<int> solids;
-  for (int i = 0; i < tree.size() && solids.size() < k_most_covers; ++i) {
-    if (tree.nodes[i].solid && places[i].sight == Sight::visible) {
-      solids.push_back(i);
+void subtract_occluders(const Tree& tree, std::vector<Place>& places) {
+  std::vector<int> occluders;
+  for (int i = 0; i < tree.size() && occluders.size() < k_max_covers; ++i) {
+    if (tree.nodes[i].solid && places[i].is_visible()) {
+      occluders.push_back(i);
     }
   }
   for (int i = 0; i < tree.size(); ++i) {
     Place& place = places[i];
-    if (place.sight != Sight::visible) {
+    if (!place.is_visible()) {
       continue;
     }
     std::vector<Rect> holes;
     int top = -1;
-    for (const int solid : solids) {
-      // A page has measured its own layers, but knows nothing of the windows over its WebView.
-      const bool counted = tree.nodes[i].measured && tree.nodes[solid].measured;
-      if (!counted && tree.nodes[solid].frame.overlaps(place.visible) && lies_over(tree, places, solid, i)) {
-        holes.push_back(tree.nodes[solid].frame);
-        top = solid;
+    for (const int occluder : occluders) {
+      // A page's hit tests already account for its own overlays, but not for native windows over its WebView.
+      const bool is_already_measured = tree.nodes[i].measured && tree.nodes[occluder].measured;
+      if (!is_already_measured && tree.nodes[occluder].frame.overlaps(place.visible) &&
+          occludes_node(tree, places, occluder, i)) {
+        holes.push_back(tree.nodes[occluder].frame);
+        top = occluder;
       }
     }
     if (top >= 0) {
@@ -74,14 +75,14 @@ void subtract_solids(const Tree& tree, std::vector<Place>& places) {
 /// panel is transparent, so the elements beneath stay in the outline.
 void mark_intercepted(const Tree& tree, std::vector<Place>& places) {
   size_t panels = 0;
-  for (int panel = tree.size() - 1; panel >= 0 && panels < k_most_covers; --panel) {
+  for (int panel = tree.size() - 1; panel >= 0 && panels < k_max_covers; --panel) {
     const Node& node = tree.nodes[panel];
     const Rect area = places[panel].visible;
     if (!node.clickable || node.measured || places[panel].scroller >= 0 || area.area() < tree.screen.area() / 2) {
       continue;
     }
     ++panels;
-    // Only a whole layer is taken to lie beneath: a lone button may be raised above the panel by its elevation.
+    // Only large subtrees are assumed to be beneath the panel, since Android's elevation may raise a single button.
     for (int layer = 0; layer < panel; ++layer) {
       const Rect& part = places[layer].visible;
       if (tree.holds(layer, panel)) {
@@ -89,7 +90,7 @@ void mark_intercepted(const Tree& tree, std::vector<Place>& places) {
       }
       const int end = tree.nodes[layer].end;
       for (int i = layer; i < end && part.area() >= area.area() / 2; ++i) {
-        if (places[i].sight == Sight::visible && area.intersect(places[i].visible) == places[i].visible) {
+        if (places[i].is_visible() && area.intersect(places[i].visible) == places[i].visible) {
           places[i].cover = cover_name(node);
         }
       }
@@ -98,7 +99,7 @@ void mark_intercepted(const Tree& tree, std::vector<Place>& places) {
   }
 }
 
-Place place_within(const Node& node, const Rect& clip, int scroller) {
+Place clip_node(const Node& node, const Rect& clip, int scroller) {
   Place place{.visible = node.measured ? node.measured->visible : node.frame.intersect(clip), .scroller = scroller};
   if (node.measured) {
     place.cover = node.measured->cover;
@@ -125,15 +126,18 @@ std::vector<Place> locate_nodes(const Tree& tree) {
     const Node& node = tree.nodes[i];
     const bool root = node.parent < 0;
     const Rect clip = root ? tree.screen : clips[node.parent];
-    const int scroller = root ? -1 : tree.nodes[node.parent].scrollable ? node.parent : places[node.parent].scroller;
-    places[i] = place_within(node, clip, scroller);
-    if (places[i].sight == Sight::hidden && !root && places[node.parent].sight == Sight::offscreen) {
-      places[i].sight = Sight::offscreen;  // iOS gives made-up frames to the children of rows that are out of view.
+    int scroller = -1;
+    if (!root) {
+      scroller = tree.nodes[node.parent].scrollable ? node.parent : places[node.parent].scroller;
+    }
+    places[i] = clip_node(node, clip, scroller);
+    if (places[i].is_hidden() && !root && places[node.parent].is_offscreen()) {
+      places[i].sight = Sight::offscreen;  // iOS makes up the frames inside offscreen rows.
     }
     const bool clips_children = node.scrollable || node.role == Role::scroll || node.role == Role::web_view;
     clips[i] = clips_children && !node.frame.empty() ? clip.intersect(node.frame) : clip;
   }
-  subtract_solids(tree, places);
+  subtract_occluders(tree, places);
   mark_intercepted(tree, places);
   return places;
 }

@@ -50,7 +50,7 @@ constexpr auto k_roles = std::to_array<RoleRow>({
     {Role::group, "Group", "other genericelement"},
 });
 
-std::string lower(std::string_view name) {
+std::string ascii_lower_case(std::string_view name) {
   std::string out(name);
   std::ranges::transform(out, out.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   return out;
@@ -66,7 +66,7 @@ std::optional<Role> role_named(std::string_view name) {
   static const auto by_name = [] {
     std::unordered_map<std::string, Role> names;
     for (const RoleRow& row : k_roles) {
-      names[lower(row.name)] = row.role;
+      names[ascii_lower_case(row.name)] = row.role;
       for (const std::string& synonym : split(row.synonyms, ' ')) {
         names[synonym] = row.role;
       }
@@ -74,7 +74,7 @@ std::optional<Role> role_named(std::string_view name) {
     names.erase("");
     return names;
   }();
-  const auto found = by_name.find(lower(name));
+  const auto found = by_name.find(ascii_lower_case(name));
   return found == by_name.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -35,13 +35,14 @@ enum class Role : uint8_t {
   bar,
   window,
   group,
-  backdrop,  ///< What dims the screen behind a sheet or a menu.
+  backdrop,  ///< The layer that dims the screen behind a sheet or a menu.
 };
 
 constexpr bool is_control(Role role) {
   return role <= Role::key || role == Role::backdrop;
 }
 
+/// Whether elements with this role exist to contain other elements or drawings.
 constexpr bool holds_content(Role role) {
   return role >= Role::canvas && role <= Role::group;
 }

@@ -8,11 +8,22 @@
 #include "screen/layout/scrollers.hpp"
 #include "screen/layout/tap_points.hpp"
 #include "screen/layout/visibility.hpp"
-#include "screen/structure/lists.hpp"
 #include "screen/structure/structure.hpp"
-#include "screen/structure/tables.hpp"
 
 namespace tapsight {
+
+std::vector<int> Screen::entry_indexes() const {
+  std::vector<int> indexes(tree.nodes.size(), -1);
+  for (int i = 0; i < std::ssize(entries); ++i) {
+    indexes[entries[i].node] = i;
+  }
+  return indexes;
+}
+
+Entry Screen::synthetic_entry(int node) const {
+  const Node& source = tree.nodes[node];
+  return {.node = node, .role = source.role, .label = source.label, .tap = places[node].visible.centre()};
+}
 
 const Entry* Screen::entry_of(int node) const {
   const auto found = std::ranges::find(entries, node, &Entry::node);
@@ -32,11 +43,11 @@ std::vector<std::string> Screen::states(const Entry& entry) const {
       found.emplace_back(name);
     }
   };
-  const bool on_off = entry.role == Role::switch_ || entry.role == Role::toggle;
-  const bool field = entry.role == Role::text_field;
+  const bool is_switch = entry.role == Role::switch_ || entry.role == Role::toggle;
+  const bool is_field = entry.role == Role::text_field;
   const bool control = is_control(entry.role);
-  add(source.checked == Tristate::yes, on_off ? "on" : "checked");
-  add(source.checked == Tristate::no, on_off ? "off" : "unchecked");
+  add(source.checked == Tristate::yes, is_switch ? "on" : "checked");
+  add(source.checked == Tristate::no, is_switch ? "off" : "unchecked");
   add(source.checked == Tristate::mixed, "mixed");
   add((control || source.clickable) && source.selected && source.checked == Tristate::none, "selected");
   add(source.expanded == Tristate::yes, "expanded");
@@ -44,15 +55,15 @@ std::vector<std::string> Screen::states(const Entry& entry) const {
   add(source.submenu, "submenu");
   add(source.wheel, "wheel");
   add((control || source.clickable) && source.disabled, "disabled");
-  add(field && source.focused, "focused");
-  add(field && source.password, "password");
-  add(field && source.readonly, "readonly");
+  add(is_field && source.focused, "focused");
+  add(is_field && source.password, "password");
+  add(is_field && source.readonly, "readonly");
   add(control && source.highlighted && !source.selected && source.checked == Tristate::none, "highlighted");
   add(source.invalid, "invalid");
   add(place(entry).sight == Sight::covered ||
           (control && !source.disabled && visible(entry) && !place(entry).cover.empty()),
       "covered");
-  add(place(entry).sight == Sight::offscreen, "offscreen");
+  add(place(entry).is_offscreen(), "offscreen");
   return found;
 }
 
@@ -61,7 +72,7 @@ Screen build_screen(Tree tree) {
   screen.tree = std::move(tree);
   screen.places = locate_nodes(screen.tree);
   screen.entries = fold_entries(screen.tree, screen.places);
-  describe_scrollers(screen);
+  mark_scrollers(screen);
   mark_closed_panels(screen);
   screen.lists = find_lists(screen);
   order_entries(screen);

@@ -8,6 +8,9 @@
 
 namespace tapsight {
 
+/// Texts are printed up to this many graphemes.
+inline constexpr size_t k_max_printed_length = 100;
+
 enum class Band : uint8_t { top, content, bottom };
 
 enum class Sight : uint8_t {
@@ -21,13 +24,17 @@ enum class Sight : uint8_t {
 struct Place {
   Sight sight = Sight::hidden;
   Rect visible;
-  std::string cover;  ///< What hides the node, or intercepts its touches while it is visible.
+  std::string cover;  ///< Names the element that hides the node or intercepts its touches.
   int scroller = -1;  ///< The nearest ancestor that scrolls.
   bool under_keyboard = false;
-  bool closed = false;  ///< It is out of view where no scroller reaches, as in a closed drawer.
+  bool closed = false;  ///< Offscreen, and no scroller can bring it into view, as in a closed drawer.
 
-  /// Whether it can be seen, and a touch would reach it.
-  bool is_clear() const { return sight == Sight::visible && cover.empty(); }
+  bool is_visible() const { return sight == Sight::visible; }
+  bool is_offscreen() const { return sight == Sight::offscreen; }
+  bool is_hidden() const { return sight == Sight::hidden; }
+
+  /// Whether the node is visible and a touch would reach it.
+  bool is_clear() const { return is_visible() && cover.empty(); }
 };
 
 /// The directions in which a scroller has more to show.
@@ -36,51 +43,54 @@ struct More {
   bool below = false;
   bool left = false;
   bool right = false;
-  bool somewhere = false;  ///< It scrolls, but the platform does not say which way.
+  bool unknown_direction = false;  ///< It scrolls, but the platform does not say which way.
 
-  bool any() const { return above || below || left || right || somewhere; }
+  bool any() const { return above || below || left || right || unknown_direction; }
 };
 
-/// Where an entry stands in a table.
-struct TableSpot {
+/// An entry's position in a table.
+struct TablePosition {
   int table = -1;
   int row = 0;
-  std::vector<int> columns;  ///< One; or, for a control that is a whole row, one for its label and for each text.
+  std::vector<int> columns;  ///< One column, or one for each text if the entry is a whole row.
 };
 
-/// One element of the outline: a node with all that is folded into it.
+/// One element of the outline: a node, with the texts of its descendants folded into it.
 struct Entry {
   int node = 0;
-  int parent = -1;  ///< The node of the control that this one lies in.
+  int parent = -1;  ///< The node of the enclosing control, or -1.
   Role role = Role::text;
   std::string label;
   std::vector<std::string> texts;    ///< The folded texts after the label.
-  std::vector<std::string> parts;    ///< Folded texts that are not printed, since a longer one holds them.
+  std::vector<std::string> parts;    ///< Folded texts that are not printed, because a longer text contains them.
   std::vector<int> text_nodes;       ///< The nodes that the label and each of the texts come from.
-  std::vector<std::string> clipped;  ///< Its texts that are out of view, although the entry is in view.
+  std::vector<std::string> clipped;  ///< Folded texts that are out of view while the entry is in view.
   std::string icon;
-  std::string mark;  ///< The icon that shows a labelled row's state, such as a tick.
-  TableSpot spot;
-  int cell_node = -1;  ///< In a match, the one text of a whole row that was asked for.
+  std::string state_icon;  ///< The icon that shows a labelled row's state, such as a tick.
+  TablePosition cell;      ///< `cell.table` is -1 outside a table.
+  int cell_node = -1;      ///< If a target named one cell of a whole-row entry, the node of that cell's text.
   Point tap;
   Band band = Band::content;
   More more;
-  bool opaque = false;           ///< It draws things that the tree does not describe.
+  bool opaque = false;           ///< The element draws content that the tree does not describe.
   bool label_in_parent = false;  ///< The parent's line already shows the label.
-  bool ticking = false;
-  int list = 0;  ///< With `row`, the `#row@list` alias; 0 if it has none.
+  bool ticking = false;          ///< See `Node::ticking`.
+  int list = 0;                  ///< With `row`, the `#row@list` alias; 0 if it has none.
   int row = 0;
   uint64_t uid = 0;  ///< Identity across reads, from `Identities`.
-  int ref = 0;       ///< The number after `@`, once it has been given one.
+  int ref = 0;       ///< The number after `@`; 0 until one is assigned.
 
   bool takes_ref() const { return is_control(role) || opaque || more.any(); }
+
+  /// Index 0 is the label, and the folded texts follow.
+  const std::string& nth_text(size_t index) const { return index == 0 ? label : texts[index - 1]; }
 };
 
 struct List {
   int container = -1;
-  std::vector<int> rows;  ///< Nodes, in reading order.
-  bool declared = false;
-  bool is_evident = false;  ///< A person would call it a list, so its row numbers are printed.
+  std::vector<int> rows;            ///< Nodes, in reading order.
+  bool declared = false;            ///< The platform gives the container the role of a list.
+  bool prints_row_numbers = false;  ///< A person would call it a list, so its row numbers are printed.
   double score = 1;
   double row_height = 0;
   Rect bounds;
@@ -90,12 +100,12 @@ struct Table {
   std::vector<Rect> columns;  ///< In reading order. Only their left and right edges count.
 };
 
-/// What layout, refs, proof and queries know of a screen's parts. Each vector but `records` has one item for each node.
+/// The parts of a screen, found once and shared by layout, refs, proof and queries.
 struct Structure {
-  std::vector<int> dialogs;               ///< The dialog around a node, or -1. A layer that covers all else is one too.
-  std::vector<bool> rows;                 ///< Whether a node is a row of a list, in view or not.
-  std::vector<std::vector<int>> records;  ///< Each set of siblings that stand for things of one kind.
-  int title = -1;                         ///< The node of the screen's title. A dialog over it does not change it.
+  std::vector<int> dialogs;                  ///< For each node, the enclosing dialog or modal overlay, or -1.
+  std::vector<bool> is_row;                  ///< For each node, whether it is a row of a list, in view or not.
+  std::vector<std::vector<int>> row_groups;  ///< Sets of siblings that represent data items of one kind.
+  int title = -1;                            ///< The node of the screen's title, even if a dialog covers it.
   std::vector<Table> tables;
 };
 
@@ -103,7 +113,7 @@ struct Structure {
 struct Screen {
   Tree tree;
   std::vector<Place> places;   ///< One for each node.
-  std::vector<Entry> entries;  ///< In reading order, those out of sight included.
+  std::vector<Entry> entries;  ///< In reading order, including those that are not visible.
   std::vector<List> lists;     ///< The main list first.
   Structure structure;
   bool right_to_left = false;
@@ -112,9 +122,20 @@ struct Screen {
 
   const Node& node(const Entry& entry) const { return tree.nodes[entry.node]; }
   const Place& place(const Entry& entry) const { return places[entry.node]; }
-  bool visible(const Entry& entry) const { return place(entry).sight == Sight::visible; }
+  bool visible(const Entry& entry) const { return place(entry).is_visible(); }
 
-  /// The entry of this very node, or null.
+  /// The entry's label, or its placeholder if it has no label.
+  const std::string& label_or_hint(const Entry& entry) const {
+    return entry.label.empty() ? node(entry).hint : entry.label;
+  }
+
+  /// For each node, the index of its entry, or -1.
+  std::vector<int> entry_indexes() const;
+
+  /// A stand-in entry, for a target that names a node with no line in the outline.
+  Entry synthetic_entry(int node) const;
+
+  /// The entry whose own node this is, or null.
   const Entry* entry_of(int node) const;
   const Entry* entry_with_uid(uint64_t uid) const;
 

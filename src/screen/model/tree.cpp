@@ -7,7 +7,7 @@
 namespace tapsight {
 namespace {
 
-void clean(std::string& text) {
+void clean_text(std::string& text) {
   if (text.empty()) {
     return;
   }
@@ -16,7 +16,7 @@ void clean(std::string& text) {
     text = squash(plain);
     return;
   }
-  // React Native joins a control's texts with commas, and a glyph is one of them.
+  // React Native joins a control's texts with commas, so removing an icon glyph leaves a stray comma.
   std::vector<std::string> parts = split(plain, ',');
   std::erase_if(parts, [](const std::string& part) { return squash(part).empty(); });
   text = squash(join(parts, ","));
@@ -27,11 +27,11 @@ void clean_node(Node& node) {
     node.value = bullets(count_characters(node.value));
   }
   for (std::string* text : {&node.label, &node.text, &node.hint, &node.id, &node.icon}) {
-    clean(*text);
+    clean_text(*text);
   }
-  std::ranges::for_each(node.options, clean);
+  std::ranges::for_each(node.options, clean_text);
   if (node.role != Role::text_field) {  // A field's value stays exact, to be compared with what was typed.
-    clean(node.value);
+    clean_text(node.value);
   }
   if (node.label.empty()) {
     std::swap(node.label, node.text);
@@ -50,7 +50,7 @@ int Tree::add(Node node, int parent) {
 }
 
 void Tree::finish() {
-  clean(app);
+  clean_text(app);
   for (int i = size() - 1; i >= 0; --i) {
     Node& node = nodes[i];
     clean_node(node);
@@ -71,25 +71,25 @@ std::vector<int> Tree::children(int parent) const {
 }
 
 Rect track_of(const Tree& tree, int slider) {
-  const Rect& own = tree.nodes[slider].frame;
+  const Rect& knob = tree.nodes[slider].frame;
   const auto length = [](const Rect& frame) { return std::max(frame.width, frame.height); };
-  constexpr double k_longest_knob = 48;
-  if (length(own) >= own.short_side() * 2.5 && length(own) > k_longest_knob) {
-    return own;
+  constexpr double k_max_knob_length = 48;
+  if (length(knob) >= knob.short_side() * 2.5 && length(knob) > k_max_knob_length) {
+    return knob;
   }
-  Rect track = own;
+  Rect track = knob;
   for (int node = tree.nodes[slider].parent; node >= 0; node = tree.nodes[node].parent) {
     const Rect& frame = tree.nodes[node].frame;
     // The filled part of a track ends at the knob, and is nested in the full track.
-    const bool whole = length(track) >= length(own) * 2.5;
-    const bool ends_at_knob = std::abs(track.right() - own.centre().x) < 2 || std::abs(track.y - own.centre().y) < 2;
-    if (frame.short_side() > own.short_side() * 3 ||
-        (whole && !(ends_at_knob && frame.short_side() <= track.short_side() + 2))) {
+    const bool is_long_enough = length(track) >= length(knob) * 2.5;
+    const bool ends_at_knob = std::abs(track.right() - knob.centre().x) < 2 || std::abs(track.y - knob.centre().y) < 2;
+    if (frame.short_side() > knob.short_side() * 3 ||
+        (is_long_enough && !(ends_at_knob && frame.short_side() <= track.short_side() + 2))) {
       break;
     }
     track = frame;
   }
-  return length(track) >= length(own) * 2.5 ? track : own;
+  return length(track) >= length(knob) * 2.5 ? track : knob;
 }
 
 }  // namespace tapsight

@@ -25,41 +25,41 @@ struct ScrollPosition {
   Point limit;  ///< The largest offset on each axis; 0 where it does not scroll.
 };
 
-/// Which ways a scroller can still go along its axis, on a platform that gives no offset.
-struct ScrollRoom {
-  bool back = false;
-  bool on = false;
+/// The directions in which a scroller can still scroll, on a platform that reports no offset.
+struct ScrollDirections {
+  bool back = false;  ///< Up or left.
+  bool on = false;    ///< Down or right.
 };
 
-/// A slider's ends, in the units of its value.
+/// A slider's limits, in the units of its value.
 struct ValueRange {
   double min = 0;
   double max = 0;
   bool reversed = false;  ///< `min` is at the right end.
 };
 
-/// What a device that can hit-test has found out about a node. Without it, geometry decides.
+/// A node's visibility, as the device measured it by hit tests. Without this, visibility is computed from the frames.
 struct Measured {
-  Rect visible;       ///< The largest part that is inside every clip and under nothing. Empty if there is none.
-  std::string cover;  ///< What lies on top, where that hides the node or would take a touch meant for it.
+  Rect visible;       ///< The largest part that is neither clipped nor covered. Empty if there is none.
+  std::string cover;  ///< Names the element that hides the node or intercepts its touches.
 };
 
-/// How a page draws an element, for finding its faults. A native tree says none of this.
+/// How a web page renders an element, which only `check` needs. Native trees do not have this.
 struct Drawn {
   std::vector<Rect> lines;  ///< A text's lines, before any clipping.
-  std::string caption;      ///< The words of a label, whose node has none because its control has them.
-  Rect shown;               ///< What is inside every clip, whatever lies on top.
-  std::optional<Rect> cut;  ///< What is left to it by ancestors that clip, and give no way to see the rest.
+  std::string caption;      ///< The text of a <label>. The node has no label, because its control took the text.
+  Rect shown;               ///< The part that is not clipped, whether it is covered or not.
+  std::optional<Rect> cut;  ///< The part that remains after clipping by ancestors that do not scroll.
   double font_size = 0;
   std::array<uint8_t, 3> colour{};
-  double opacity = 0;    ///< 0 if only pixels can tell the text's colour.
-  uint64_t surface = 0;  ///< Texts on different surfaces may cross, as a badge and its button do.
+  double opacity = 0;    ///< 0 if the text's colour can only be found from a screenshot.
+  uint64_t surface = 0;  ///< Texts on different surfaces, such as a badge and its button, may overlap.
   bool bold = false;
-  bool cut_is_meant = false;  ///< It ends in an ellipsis or a fade, or is on a carousel's track.
-  bool decorative = false;    ///< Disabled, a watermark, or hidden from screen readers.
-  bool spoken = false;        ///< A screen reader reads the word that its icon font draws as a picture.
-  bool broken = false;
-  bool reaches_further = false;  ///< A touch beside it, or on its label, reaches it too.
+  bool cut_is_meant = false;     ///< The text ends in an ellipsis or a fade, or is in a carousel.
+  bool decorative = false;       ///< Disabled, a watermark, or hidden from screen readers.
+  bool spoken = false;           ///< An icon font draws a word as an icon, and screen readers read the word.
+  bool broken = false;           ///< An image that failed to load.
+  bool reaches_further = false;  ///< A touch just outside the frame, or on the label, also works.
   bool is_inline = false;        ///< A link in a sentence.
 };
 
@@ -78,7 +78,7 @@ struct Origin {
 /// One element, as its platform declares it.
 struct Node {
   int parent = -1;
-  int end = 0;  ///< The node's descendants are those after it, up to this index.
+  int end = 0;  ///< The index after the node's last descendant.
   Role role = Role::group;
   Rect frame;
   std::string label;
@@ -86,14 +86,14 @@ struct Node {
   std::string value;
   std::string hint;  ///< A field's placeholder.
   std::string id;
-  std::string icon;     ///< The name of the glyph that it shows, if known.
-  std::string key;      ///< Never shown: the data item that it represents, such as a link's URL.
-  uint64_t handle = 0;  ///< The platform's own object, or 0. Objects get recycled, so it is only evidence of identity.
+  std::string icon;     ///< The name of the icon that the element shows, if known.
+  std::string key;      ///< Identifies the element's data item, as a link's URL does. Never printed.
+  uint64_t handle = 0;  ///< Identifies the platform's object, or is 0. An object may be recycled for other data.
   std::vector<std::string> options;  ///< The choices of a `Select` whose list opens outside the tree.
-  std::vector<Rect> cells;           ///< Those of a declared table's row, the empty ones too.
+  std::vector<Rect> cells;           ///< For a table's row, the frames of its cells, including empty ones.
   std::optional<ScrollPosition> position;
-  std::optional<ScrollPosition> last_position;  ///< From the last scroll event: fine to print, not to scroll by.
-  std::optional<ScrollRoom> room;
+  std::optional<ScrollPosition> last_position;  ///< From the last scroll event, so it may be out of date.
+  std::optional<ScrollDirections> room;
   std::optional<ValueRange> range;
   std::optional<Measured> measured;
   Tristate checked = Tristate::none;
@@ -101,39 +101,43 @@ struct Node {
   bool clickable = false;
   bool scrollable = false;
   bool recycles = false;  ///< A list whose rows exist only while they are in view.
-  bool sideways = false;  ///< It is declared to scroll horizontally.
+  bool sideways = false;  ///< The platform declares that the element scrolls horizontally.
   bool disabled = false;
   bool selected = false;
   bool focused = false;
   bool password = false;
-  bool dated = false;      ///< A date or time field, whose keystrokes depend on the locale. Its hint is the format.
-  bool navigates = false;  ///< It is inside a declared navigation region.
-  bool submenu = false;
-  bool wheel = false;  ///< A picker wheel: a `Select` whose middle row is its value.
+  bool dated = false;      ///< A date or time field. Its hint is the locale's format.
+  bool navigates = false;  ///< Inside a declared navigation region.
+  bool submenu = false;    ///< A menu item that opens another menu.
+  bool wheel = false;      ///< A picker wheel: a `Select` whose middle row is its value.
   bool readonly = false;
-  bool multiline = false;  ///< A page's field that takes line breaks.
-  int max_length = 0;      ///< Of a page's field; 0 if it has no limit.
+
+  // Only web pages report these four, and only text entry reads them.
+  bool multiline = false;
+  int max_length = 0;          ///< 0 if the field has no limit.
+  bool has_selection = false;  ///< The next key would replace selected text.
+  bool is_editor = false;      ///< A code editor that hides its real field. The value is only the visible text.
+
   bool invalid = false;
-  bool struck = false;
+  bool struck = false;  ///< The text is struck through.
   bool heads_table = false;
   bool takes_file = false;
-  bool highlighted = false;    ///< It is drawn unlike its siblings, and declares no state.
-  bool has_selection = false;  ///< A page's field whose next key would replace some of its text.
-  bool is_editor = false;      ///< A page's editor that hides its real field. Its value is only what it draws.
-  bool after_divider = false;  ///< A page draws a rule just before it.
-  bool hidden = false;         ///< The platform says that it is invisible. Children do not inherit this.
+  bool highlighted = false;    ///< Styled differently from its siblings, with no declared state.
+  bool after_divider = false;  ///< The page draws a horizontal rule just before the element.
+  bool hidden = false;         ///< The platform reports the element as invisible. Children do not inherit this.
   bool solid = false;          ///< A bar, keyboard or window that hides what lies beneath it.
-  bool of_system = false;      ///< A window that is no app's, such as the status bar.
-  bool grabs = false;          ///< It consumes drags, so a scroll must not start on it.
-  bool ticking = false;        ///< Its text changes all the time, with no input.
-  bool drifting = false;       ///< It moves constantly, so its position is unreliable.
-  bool recovered = false;      ///< The tree left it out, and a hit test found it.
-  bool css_match = false;      ///< It matches the CSS selector or the XPath that the read asked about.
+  bool of_system = false;      ///< A window that belongs to no app, such as the status bar.
+  bool grabs = false;          ///< The element handles drags itself, so a scroll must not start on it.
+  bool ticking = false;        ///< The text keeps changing with no input, as a clock's does.
+  bool drifting = false;       ///< The element keeps moving with no input, so its position is unreliable.
+  bool recovered = false;      ///< Missing from the platform's tree, and found by a hit test.
+  bool css_match = false;      ///< Matches the CSS selector or the XPath that the read asked about.
   Origin origin;
   std::optional<Drawn> drawn;  ///< Only if the read asked for it.
   std::string secret;          ///< A password field's real text, if the platform reports it. It is never printed.
 
   bool touchable() const { return clickable || is_control(role) || checked != Tristate::none; }
+  Point scroll_offset() const { return position.value_or(ScrollPosition{}).offset; }
 };
 
 /// One read of a screen.
@@ -143,7 +147,7 @@ struct Tree {
   std::string page;  ///< Where in the app this is (a URL, an activity), if known.
   Rect screen;
   double pixels_per_unit = 1;
-  uint64_t instance = 0;    ///< Differs each time that the app or the page is started, if the platform can tell.
+  uint64_t instance = 0;    ///< Changes with each launch of the app or load of the page, if that is known.
   int http_status = 0;      ///< Of a page's document; 0 if it is unknown.
   std::vector<Node> nodes;  ///< In document order, parents first.
 
@@ -155,7 +159,18 @@ struct Tree {
 
   bool is_server_error() const { return http_status >= 500; }
   int size() const { return static_cast<int>(nodes.size()); }
+
+  /// Whether `inner` is `outer` or one of its descendants.
   bool holds(int outer, int inner) const { return inner >= outer && inner < nodes[outer].end; }
+
+  /// The nearest of a node and its ancestors whose index passes a test, or -1.
+  template <typename Test>
+  int closest(int node, Test test) const {
+    while (node >= 0 && !test(node)) {
+      node = nodes[node].parent;
+    }
+    return node;
+  }
 
   /// The children of a node, or the roots for -1.
   std::vector<int> children(int parent) const;

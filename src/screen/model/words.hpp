@@ -12,7 +12,7 @@ const Json& known_words();
 /// Whether a word is in one of the table's plain lists, such as "statusIcons".
 bool is_listed_word(const char* list, std::string_view word);
 
-/// The words of a developer's name for something: `ic_arrow_back_24` and `arrowBack` both have "arrow back".
+/// The words of an identifier: `ic_arrow_back_24` and `arrowBack` both give "arrow back".
 std::string words_of_name(std::string_view name);
 
 }  // namespace tapsight

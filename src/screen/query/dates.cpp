@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <deque>
 
 #include "base/geometry.hpp"
 #include "base/text.hpp"
@@ -32,21 +33,16 @@ std::optional<int> month_in(std::string_view text) {
                                       "nov|november|novembre|noviembre|novembro",
                                       "dec|december|dezember|décembre|diciembre|dicembre|dezembro"};
   static const RE2 word(R"((\pL+))");
-  static const RE2 counted(R"((\d{1,2})\s*[月월])");
-  static const auto patterns = [] {
-    std::vector<std::unique_ptr<RE2>> all;
-    std::ranges::transform(k_names, std::back_inserter(all),
-                           [](const char* names) { return std::make_unique<RE2>(names); });
-    return all;
-  }();
+  static const RE2 numbered_month(R"((\d{1,2})\s*[月월])");
+  static const std::deque<RE2> patterns(k_names.begin(), k_names.end());
   const std::string folded = fold(text);
-  if (int month = 0; RE2::PartialMatch(folded, counted, &month)) {
+  if (int month = 0; RE2::PartialMatch(folded, numbered_month, &month)) {
     return month;
   }
   re2::StringPiece rest(folded);
   for (std::string name; RE2::FindAndConsume(&rest, word, &name);) {
     const auto found =
-        std::ranges::find_if(patterns, [&](const auto& pattern) { return RE2::FullMatch(name, *pattern); });
+        std::ranges::find_if(patterns, [&](const RE2& pattern) { return RE2::FullMatch(name, pattern); });
     if (found != patterns.end()) {
       return static_cast<int>(found - patterns.begin()) + 1;
     }
@@ -64,9 +60,9 @@ std::optional<Date> parse_iso_date(std::string_view text) {
   int year = 0;
   unsigned month = 0;
   unsigned day = 0;
-  const bool shaped = RE2::FullMatch(std::string(text), R"((\d{4})-(\d\d)-(\d\d))", &year, &month, &day);
+  const bool has_iso_format = RE2::FullMatch(std::string(text), R"((\d{4})-(\d\d)-(\d\d))", &year, &month, &day);
   const Date date{std::chrono::year(year), std::chrono::month(month), std::chrono::day(day)};
-  return shaped && date.ok() ? std::optional(date) : std::nullopt;
+  return has_iso_format && date.ok() ? std::optional(date) : std::nullopt;
 }
 
 std::string iso_text(Date date) {
@@ -80,38 +76,39 @@ std::optional<bool> shows_date(std::string_view text, Date date) {
   const int day = static_cast<int>(static_cast<unsigned>(date.day()));
   const std::string folded = without_times(fold(text));
   const auto is_year = [&](int number) { return number == year || number == year % 100; };
-  std::optional<bool> shown;
-  const auto each_match = [&](const RE2& pattern, const auto& is_the_date) {
+  std::optional<bool> verdict;
+  const auto check_matches = [&](const RE2& pattern, const auto& is_expected_date) {
     re2::StringPiece rest(folded);
     for (std::array<std::string, 3> part; RE2::FindAndConsume(&rest, pattern, part.data(), &part[1], &part[2]);) {
-      shown = shown.value_or(false) || is_the_date(part);
+      verdict = verdict.value_or(false) || is_expected_date(part);
     }
   };
   const auto number = [](const std::string& digits) { return rounded(parse_number(digits).value_or(-1)); };
   static const RE2 numeric(R"((\d{1,4}) ?[-/.年년] ?(\d{1,2}) ?[-/.月월] ?(\d{1,4}))");
-  each_match(numeric, [&](const std::array<std::string, 3>& part) {
+  check_matches(numeric, [&](const std::array<std::string, 3>& part) {
     const std::array n{number(part[0]), number(part[1]), number(part[2])};
     const bool year_last = part[0].size() <= 2 && is_year(n[2]);
     return (is_year(n[0]) && part[2].size() <= 2 && n[1] == month && n[2] == day) ||
            (year_last && ((n[0] == month && n[1] == day) || (n[0] == day && n[1] == month)));
   });
-  if (shown) {
-    return shown;
+  if (verdict) {
+    return verdict;
   }
   // The month is named, and the day is the number next to it.
   static const RE2 day_first(R"((?:^|\D)(\d{1,2})(?:st|nd|rd|th|er|\.)? (?:de |of )?(\pL+)\.?,?(?: de)?( \d{4})?)");
   static const RE2 month_first(R"((\pL+|\d{1,2} ?[月월])\.? ?(\d{1,2})(?:st|nd|rd|th|日|일|\b),?( \d{4})?)");
-  bool is_named = false;
+  bool has_month_name = false;
   for (const RE2* pattern : {&day_first, &month_first}) {
-    each_match(*pattern, [&](const std::array<std::string, 3>& part) {
-      const std::optional<int> named = month_in(part[pattern == &day_first ? 1 : 0]);
-      is_named = is_named || named;
-      return named == month && number(part[pattern == &day_first ? 0 : 1]) == day &&
+    check_matches(*pattern, [&](const std::array<std::string, 3>& part) {
+      const bool is_day_first = pattern == &day_first;
+      const std::optional<int> named_month = month_in(part[is_day_first ? 1 : 0]);
+      has_month_name = has_month_name || named_month;
+      return named_month == month && number(part[is_day_first ? 0 : 1]) == day &&
              (part[2].empty() || number(squash(part[2])) == year);
     });
   }
-  if (is_named) {
-    return shown;
+  if (has_month_name) {
+    return verdict;
   }
   static const RE2 day_and_month(R"((?:^|[^\d.,$€£¥])(\d{1,2})[/.](\d{1,2})(?:$|\D))");
   int first = 0;
@@ -135,7 +132,7 @@ bool is_date_or_time(std::string_view text) {
   static const RE2 date_word(
       "(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?|[ap]m|st|nd|rd|th|de|of|at|"
       "[年月日년월일火水木金土]+");
-  static const RE2 date_marks(R"([\pL\d\s,./:()'-]*\d[\pL\d\s,./:()'-]*)");
+  static const RE2 date_characters(R"([\pL\d\s,./:()'-]*\d[\pL\d\s,./:()'-]*)");
   const std::string folded = fold(text);
   re2::StringPiece rest(folded);
   for (std::string name; RE2::FindAndConsume(&rest, word, &name);) {
@@ -143,7 +140,7 @@ bool is_date_or_time(std::string_view text) {
       return false;
     }
   }
-  return RE2::FullMatch(folded, date_marks);
+  return RE2::FullMatch(folded, date_characters);
 }
 
 }  // namespace tapsight

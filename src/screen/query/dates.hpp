@@ -15,7 +15,7 @@ using Date = std::chrono::year_month_day;
 std::optional<int> month_in(std::string_view text);
 std::optional<int> year_in(std::string_view text);
 
-/// Whether a date in a field is the other way round from what a hint such as "DD/MM/YYYY" asks for.
+/// Whether a field's value has the day and month in the opposite order from its hint, such as "DD/MM/YYYY".
 bool swaps_day_and_month(const std::string& value, std::string_view hint, Date date);
 
 /// Reads `2030-01-31`.

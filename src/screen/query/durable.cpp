@@ -7,11 +7,12 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_longest_durable_label = 60;
-constexpr ptrdiff_t k_farthest_anchor = 8;
+constexpr size_t k_max_durable_label_length = 60;
+constexpr ptrdiff_t k_max_anchor_distance = 8;
 
-/// Labels come first, since the same app has the same ones on every platform.
-std::vector<std::string> own_targets(const Screen& screen, const Entry& entry) {
+/// The targets that might name an entry, best first. The last has the entry's role.
+/// Labels come first, since an app has the same labels on every platform.
+std::vector<std::string> candidate_targets(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
   std::vector<std::string> labels = {entry.label, node.hint};
   labels.insert(labels.end(), entry.texts.begin(), entry.texts.end());
@@ -27,7 +28,7 @@ std::vector<std::string> own_targets(const Screen& screen, const Entry& entry) {
     targets.push_back("id=" + node.id);
   }
   targets.push_back(fmt::format("role={}{}", role_name(entry.role),
-                                labels.empty() ? "" : ":" + cut(labels[0], k_longest_durable_label)));
+                                labels.empty() ? "" : ":" + cut(labels[0], k_max_durable_label_length)));
   return targets;
 }
 
@@ -41,40 +42,41 @@ bool matches_only_entry(const Screen& screen, const Entry& entry, const std::str
 }  // namespace
 
 std::string label_target(const std::string& label) {
-  const std::string shown = cut(label, k_longest_durable_label);
-  const Result<Target> bare = parse_target(shown);
-  const bool plain = bare && bare->kind == Target::Kind::label && bare->text == shown && !bare->may_be_name &&
-                     !parse_number(shown) && !shown.starts_with('-');
-  return plain ? shown : "text=" + shown;
+  const std::string shortened = cut(label, k_max_durable_label_length);
+  const Result<Target> parsed = parse_target(shortened);
+  const bool is_plain_label = parsed && parsed->kind == Target::Kind::label && parsed->text == shortened &&
+                              !parsed->may_be_name && !parse_number(shortened) && !shortened.starts_with('-');
+  return is_plain_label ? shortened : "text=" + shortened;
 }
 
 std::string durable_target(const Screen& screen, const Entry& entry) {
-  const std::vector<std::string> own = own_targets(screen, entry);
-  const auto is_vague = [](const std::string& target) {
+  const std::vector<std::string> candidates = candidate_targets(screen, entry);
+  const auto is_only_role = [](const std::string& target) {
     return target.starts_with("role=") && target.find(':') == std::string::npos;
   };
-  for (const std::string& target : own) {
-    if (!is_vague(target) && matches_only_entry(screen, entry, target)) {
+  for (const std::string& target : candidates) {
+    if (!is_only_role(target) && matches_only_entry(screen, entry, target)) {
       return target;
     }
   }
-  // The longest text nearby is the likeliest to say which row this is.
-  const ptrdiff_t place = std::ranges::find(screen.entries, entry.node, &Entry::node) - screen.entries.begin();
+  // Otherwise the target needs an anchor. The longest text nearby is the most likely to identify the row.
+  const ptrdiff_t index = std::ranges::find(screen.entries, entry.node, &Entry::node) - screen.entries.begin();
   std::vector<const Entry*> anchors;
-  for (ptrdiff_t i = std::max<ptrdiff_t>(0, place - k_farthest_anchor);
-       i < std::min(std::ssize(screen.entries), place + 3); ++i) {
-    if (i != place) {
+  for (ptrdiff_t i = std::max<ptrdiff_t>(0, index - k_max_anchor_distance);
+       i < std::min(std::ssize(screen.entries), index + 3); ++i) {
+    if (i != index) {
       anchors.push_back(&screen.entries[i]);
     }
   }
   std::ranges::stable_sort(anchors, std::greater(), [](const Entry* anchor) { return anchor->label.size(); });
   for (const Entry* anchor : anchors) {
-    const std::string beside = own_targets(screen, *anchor)[0];
-    if (std::string pair = beside + " >> " + own[0]; !is_vague(beside) && matches_only_entry(screen, entry, pair)) {
+    const std::string anchor_target = candidate_targets(screen, *anchor)[0];
+    if (std::string pair = anchor_target + " >> " + candidates[0];
+        !is_only_role(anchor_target) && matches_only_entry(screen, entry, pair)) {
       return pair;
     }
   }
-  return matches_only_entry(screen, entry, own.back()) ? own.back() : "";
+  return matches_only_entry(screen, entry, candidates.back()) ? candidates.back() : "";
 }
 
 }  // namespace tapsight

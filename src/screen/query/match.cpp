@@ -8,9 +8,7 @@
 
 #include "base/text.hpp"
 #include "screen/identity/names.hpp"
-#include "screen/layout/folding.hpp"
 #include "screen/layout/order.hpp"
-#include "screen/query/cells.hpp"
 #include "screen/render/page_source.hpp"
 
 namespace tapsight {
@@ -22,7 +20,7 @@ using TextTest = std::function<bool(const std::string&)>;
 std::vector<std::string> printed_forms(std::string_view typed, const std::string& text) {
   std::vector forms{text};
   if (typed.find(k_ellipsis) != std::string_view::npos || typed.ends_with("...")) {
-    for (const size_t length : {k_printed_length, size_t{60}, size_t{40}}) {
+    for (const size_t length : {k_max_printed_length, size_t{60}, size_t{40}}) {
       forms.push_back(cut(text, length));
     }
   }
@@ -34,19 +32,12 @@ std::string without_caption_marks(std::string_view text) {
   return squash(text.substr(0, text.find_last_not_of(" *:") + 1));
 }
 
-std::string joined_texts(const Entry& entry) {
-  std::string joined = entry.label;
-  for (const std::string& text : entry.texts) {
-    joined += " " + text;
-  }
-  return joined;
-}
-
-bool any_name(const Screen& screen, const Entry& entry, const TextTest& test) {
+bool any_name_passes(const Screen& screen, const Entry& entry, const TextTest& test) {
   const Node& node = screen.node(entry);
   const auto passes = [&](const std::string& text) { return !text.empty() && test(text); };
   return passes(entry.label) || std::ranges::any_of(entry.texts, passes) || passes(node.hint) ||
-         (!entry.texts.empty() && passes(joined_texts(entry))) || (entry.label.empty() && passes(entry.icon));
+         (!entry.texts.empty() && passes(entry.label + " " + join(entry.texts, " "))) ||
+         (entry.label.empty() && passes(entry.icon));
 }
 
 TextTest text_test(const Target& target, bool loosely) {
@@ -64,24 +55,18 @@ TextTest text_test(const Target& target, bool loosely) {
   return [loosely, typed = target.text](const std::string& text) { return text_matches(typed, text, loosely); };
 }
 
-bool lies_in(const Tree& tree, int index, const std::string& container) {
-  for (int above = tree.nodes[index].parent; above >= 0; above = tree.nodes[above].parent) {
-    if (text_matches(container, tree.nodes[above].label, true) ||
-        text_matches(container, tree.nodes[above].id, false)) {
-      return true;
-    }
-  }
-  return false;
+bool is_in_container(const Tree& tree, int index, const std::string& name) {
+  const auto has_name = [&](int i) {
+    return text_matches(name, tree.nodes[i].label, true) || text_matches(name, tree.nodes[i].id, false);
+  };
+  return tree.closest(tree.nodes[index].parent, has_name) >= 0;
 }
 
 std::vector<Entry> match_nodes(const Screen& screen, const Target& target) {
-  // Android's full ids, such as com.app:id/login, are kept by their short form.
+  // Android's full ids, such as com.app:id/login, are stored without the package.
   const size_t package_end = target.text.find(":id/");
   const std::string id = package_end == std::string::npos ? target.text : target.text.substr(package_end + 4);
-  std::vector<const Entry*> entry_at(screen.tree.nodes.size());
-  for (const Entry& entry : screen.entries) {
-    entry_at[entry.node] = &entry;
-  }
+  const std::vector<int> entry_at = screen.entry_indexes();
   std::vector<bool> selected(screen.tree.nodes.size());
   if (target.kind == Target::Kind::xpath && !screen.tree.conventions.is_document) {
     for (const int node : nodes_at_xpath(screen.tree, target.text)) {
@@ -91,54 +76,48 @@ std::vector<Entry> match_nodes(const Screen& screen, const Target& target) {
   std::vector<Entry> found;
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    const bool named = target.kind != Target::Kind::id ? node.css_match || selected[i]
-                                                       : !node.id.empty() && text_matches(id, node.id, false);
-    if (named && screen.places[i].sight != Sight::hidden) {
-      found.push_back(
-          entry_at[i] != nullptr
-              ? *entry_at[i]
-              : Entry{.node = i, .role = node.role, .label = node.label, .tap = screen.places[i].visible.centre()});
+    const bool matches = target.kind == Target::Kind::id ? !node.id.empty() && text_matches(id, node.id, false)
+                                                         : node.css_match || selected[i];
+    if (matches && !screen.places[i].is_hidden()) {
+      found.push_back(entry_at[i] >= 0 ? screen.entries[entry_at[i]] : screen.synthetic_entry(i));
     }
   }
   return found;
 }
 
 /// Which of an entry's texts a target is compared with.
-enum class Facet { names, value, icon, parts, caption };
+enum class TextSource { names, value, icon, absorbed_texts, caption };
 
-bool facet_passes(const Screen& screen, const Entry& entry, Facet facet, const TextTest& test) {
+bool source_passes(const Screen& screen, const Entry& entry, TextSource source, const TextTest& test) {
   const Node& node = screen.node(entry);
-  switch (facet) {
-    case Facet::value:
+  switch (source) {
+    case TextSource::value:
       return !node.value.empty() && !node.password && test(node.value);
-    case Facet::icon:
+    case TextSource::icon:
       return !entry.icon.empty() && test(entry.icon);
-    case Facet::parts:
+    case TextSource::absorbed_texts:
       return std::ranges::any_of(entry.parts, test);
-    case Facet::caption:
+    case TextSource::caption:
       return (entry.role == Role::text_field || entry.role == Role::select) && !entry.label.empty() &&
              test(without_caption_marks(entry.label));
-    case Facet::names:
+    case TextSource::names:
       break;
   }
-  return any_name(screen, entry, test);
+  return any_name_passes(screen, entry, test);
 }
 
-std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool loosely, Facet facet) {
+std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool loosely, TextSource source) {
   const TextTest test = text_test(target, loosely);
   std::vector<Entry> found;
-  for (const Entry& entry : screen.entries) {
-    if (facet_passes(screen, entry, facet, test)) {
-      found.push_back(entry);
-    }
-  }
+  std::ranges::copy_if(screen.entries, std::back_inserter(found),
+                       [&](const Entry& entry) { return source_passes(screen, entry, source, test); });
   return found;
 }
 
 /// `#general` may be one element's id and another's label. It then names both.
-std::vector<Entry> with_same_label(const Screen& screen, const Target& target, std::vector<Entry> found) {
+std::vector<Entry> add_label_matches(const Screen& screen, const Target& target, std::vector<Entry> found) {
   if (target.kind == Target::Kind::id && target.may_be_label && !found.empty()) {
-    for (Entry& entry : match_texts(screen, {.text = target.spelling}, false, Facet::names)) {
+    for (Entry& entry : match_texts(screen, {.text = target.spelling}, false, TextSource::names)) {
       if (!screen.tree.holds(found[0].node, entry.node) && !screen.tree.holds(entry.node, found[0].node)) {
         found.push_back(std::move(entry));
       }
@@ -147,47 +126,48 @@ std::vector<Entry> with_same_label(const Screen& screen, const Target& target, s
   return found;
 }
 
-/// Whether the entry belongs to another text that resembles the anchor. The node `around` contains all three.
-bool is_claimed(const Screen& screen, const Entry& anchor, const Entry& entry, int around) {
+/// Whether the entry belongs to another text that is laid out like the anchor, such as the title of the next row.
+/// The node `container` contains all three.
+bool belongs_to_other_text(const Screen& screen, const Entry& anchor, const Entry& entry, int container) {
   const Tree& tree = screen.tree;
-  int branch = entry.node;
-  while (branch != around && tree.nodes[branch].parent != around) {
-    branch = tree.nodes[branch].parent;
-  }
-  const Rect& own = screen.node(anchor).frame;
+  const int branch =
+      tree.closest(entry.node, [&](int i) { return i == container || tree.nodes[i].parent == container; });
+  const Rect& anchor_frame = screen.node(anchor).frame;
   const Rect& frame = screen.node(entry).frame;
-  const bool level = frame.y < own.bottom() && frame.bottom() > own.y;
+  const bool is_level_with_anchor = frame.y < anchor_frame.bottom() && frame.bottom() > anchor_frame.y;
   const bool has_own_text =
-      branch != around && std::ranges::any_of(screen.entries, [&](const Entry& other) {
+      branch != container && std::ranges::any_of(screen.entries, [&](const Entry& other) {
         return other.role == anchor.role && other.node != entry.node && tree.holds(branch, other.node);
       });
   return std::ranges::any_of(screen.entries, [&](const Entry& other) {
-    const Rect& place = screen.node(other).frame;
-    const bool alike = other.role == anchor.role && other.node != anchor.node && other.node != entry.node &&
-                       (place.x == own.x || place.y == own.y) && std::abs(place.height - own.height) <= 1 &&
-                       (around < 0 || tree.holds(around, other.node));
-    const bool between =
-        other.node > anchor.node && other.node < entry.node && !(level && place.y == own.y && branch == entry.node);
-    // A text that shares its line has a smaller box than one that has a line to itself, so it may not look alike. Its
-    // row still lies between two that do.
-    const bool row_between = has_own_text && !level && other.node > entry.node;
-    return alike && branch != around &&
-           (tree.holds(branch, other.node) || between || row_between || (entry.node < anchor.node && !level));
+    const Rect& other_frame = screen.node(other).frame;
+    const bool resembles_anchor = other.role == anchor.role && other.node != anchor.node && other.node != entry.node &&
+                                  (other_frame.x == anchor_frame.x || other_frame.y == anchor_frame.y) &&
+                                  std::abs(other_frame.height - anchor_frame.height) <= 1 &&
+                                  (container < 0 || tree.holds(container, other.node));
+    const bool is_between = other.node > anchor.node && other.node < entry.node &&
+                            !(is_level_with_anchor && other_frame.y == anchor_frame.y && branch == entry.node);
+    // The title of the entry's row may be laid out differently, for example if it shares its line. The row is then
+    // recognised by having a text of its own, and a later row whose title is laid out like the anchor.
+    const bool is_in_row_between = has_own_text && !is_level_with_anchor && other.node > entry.node;
+    return resembles_anchor && branch != container &&
+           (tree.holds(branch, other.node) || is_between || is_in_row_between ||
+            (entry.node < anchor.node && !is_level_with_anchor));
   });
 }
 
-/// Whether the entry is in a row of its own inside `around`, as a reply's button is in the comment that it answers. A
-/// list that is only a bar of controls has no such rows.
-bool is_in_inner_row(const Screen& screen, const Entry& anchor, const Entry& entry, int around) {
+/// Whether the entry is in a nested row inside `container`, as a reply's button is inside the parent comment. A list
+/// that has only controls is a toolbar, and does not count.
+bool is_in_inner_row(const Screen& screen, const Entry& anchor, const Entry& entry, int container) {
   const Tree& tree = screen.tree;
-  for (int above = screen.node(entry).parent; above > around; above = tree.nodes[above].parent) {
-    const auto is_its_text = [&](const Entry& other) {
+  for (int ancestor = screen.node(entry).parent; ancestor > container; ancestor = tree.nodes[ancestor].parent) {
+    const auto is_row_text = [&](const Entry& other) {
       return (!is_control(other.role) || tree.holds(other.node, entry.node)) && other.node != entry.node &&
-             !alphanumerics(without_digits(other.label)).empty() && tree.holds(above, other.node);
+             !alphanumerics(without_digits(other.label)).empty() && tree.holds(ancestor, other.node);
     };
-    const Role role = tree.nodes[above].role;
-    if ((role == Role::list || role == Role::option) && !tree.holds(above, anchor.node) &&
-        std::ranges::any_of(screen.entries, is_its_text)) {
+    const Role role = tree.nodes[ancestor].role;
+    if ((role == Role::list || role == Role::option) && !tree.holds(ancestor, anchor.node) &&
+        std::ranges::any_of(screen.entries, is_row_text)) {
       return true;
     }
   }
@@ -195,31 +175,66 @@ bool is_in_inner_row(const Screen& screen, const Entry& anchor, const Entry& ent
 }
 
 /// The `entries` that are in the anchor's row. In a tree with no row nodes, these come just after the anchor.
-std::vector<Entry> next_to(const Screen& screen, const Entry& anchor, const std::vector<Entry>& entries) {
+std::vector<Entry> entries_in_anchor_row(const Screen& screen, const Entry& anchor, const std::vector<Entry>& entries) {
   const Tree& tree = screen.tree;
   const auto is_row = [&](int node) {
     const int parent = tree.nodes[node].parent;
-    return screen.structure.rows[node] && (node != anchor.node || tree.nodes[parent].role == Role::list);
+    return screen.structure.is_row[node] && (node != anchor.node || tree.nodes[parent].role == Role::list);
   };
-  const auto is_wide = [&](int node) {
+  const auto is_larger_than_row = [&](int node) {
     return node < 0 || is_container(tree.nodes[node]) || tree.nodes[node].frame.height >= tree.screen.height * 0.7;
   };
   std::vector<Entry> found;
-  int around = anchor.node;
-  while (!is_wide(around) && !is_row(around) &&
-         std::ranges::none_of(entries, [&](const Entry& entry) { return tree.holds(around, entry.node); })) {
-    around = tree.nodes[around].parent;
-  }
-  const Rect& own = screen.node(anchor).frame;
+  const int container = tree.closest(anchor.node, [&](int node) {
+    return is_larger_than_row(node) || is_row(node) ||
+           std::ranges::any_of(entries, [&](const Entry& entry) { return tree.holds(node, entry.node); });
+  });
+  const Rect& anchor_frame = screen.node(anchor).frame;
   for (const Entry& entry : entries) {
     const Node& node = screen.node(entry);
-    const bool near = !is_wide(around)
-                          ? tree.holds(around, entry.node)
-                          : node.parent == around && tree.nodes[anchor.node].parent == around &&
-                                node.frame.bottom() > own.y && node.frame.y - own.bottom() <= band_height(tree.screen);
-    if (near && !is_in_inner_row(screen, anchor, entry, around) &&
-        ((!is_wide(around) && is_row(around)) || !is_claimed(screen, anchor, entry, around))) {
+    const bool is_sibling_just_below = node.parent == container && screen.node(anchor).parent == container &&
+                                       node.frame.bottom() > anchor_frame.y &&
+                                       node.frame.y - anchor_frame.bottom() <= band_height(tree.screen);
+    const bool near = is_larger_than_row(container) ? is_sibling_just_below : tree.holds(container, entry.node);
+    if (near && !is_in_inner_row(screen, anchor, entry, container) &&
+        ((!is_larger_than_row(container) && is_row(container)) ||
+         !belongs_to_other_text(screen, anchor, entry, container))) {
       found.push_back(entry);
+    }
+  }
+  return found;
+}
+
+/// Appends the cells of a table's row that are in a column.
+void add_cells(const Screen& screen, const TablePosition& row, int column, std::vector<Entry>& found) {
+  for (const Entry& entry : screen.entries) {
+    const std::vector<int>& columns = entry.cell.columns;
+    for (size_t i = 0; entry.cell.table == row.table && entry.cell.row == row.row && i < columns.size(); ++i) {
+      if (columns[i] != column) {
+        continue;
+      }
+      Entry& cell = found.emplace_back(entry);
+      if (columns.size() > 1) {  // The row is one control, so the touch goes to the cell and the proof is the row's.
+        const Rect& visible = screen.places[entry.text_nodes[i]].visible;
+        cell.tap = visible.empty() ? entry.tap : visible.centre();
+        cell.cell_node = entry.text_nodes[i];
+      }
+    }
+  }
+}
+
+/// For `Row >> Column`: the cells of the anchors' table rows that are under the header with this label.
+std::vector<Entry> find_cells(const Screen& screen, const std::vector<Entry>& anchors, const std::string& label) {
+  std::vector<Entry> found;
+  for (const Entry& anchor : anchors) {
+    for (const Entry& header : screen.entries) {
+      const TablePosition& position = header.cell;
+      const bool is_header = anchor.cell.row > 0 && position.table == anchor.cell.table && position.row == 0;
+      for (size_t i = 0; is_header && i < position.columns.size(); ++i) {
+        if (text_matches(label, header.nth_text(i), true)) {
+          add_cells(screen, anchor.cell, position.columns[i], found);
+        }
+      }
     }
   }
   return found;
@@ -241,7 +256,7 @@ void narrow(std::vector<Entry>& entries, Test test) {
 }  // namespace
 
 bool passes_filters(const Screen& screen, const Entry& entry, const Target& target) {
-  if (!target.container.empty() && !lies_in(screen.tree, entry.node, target.container)) {
+  if (!target.container.empty() && !is_in_container(screen.tree, entry.node, target.container)) {
     return false;
   }
   const Node& node = screen.node(entry);
@@ -271,20 +286,22 @@ bool text_matches(std::string_view typed, std::string_view text, bool loosely) {
 
 std::vector<Entry> match_target(const Screen& screen, const Target& target) {
   using Kind = Target::Kind;
-  std::vector<std::function<std::vector<Entry>()>> attempts;
-  const auto by_text = [&](const Target& as, Facet facet) {
+  std::vector<std::function<std::vector<Entry>()>> attempts;  // In order of priority.
+  const auto add_text_attempts = [&](const Target& wanted, TextSource source) {
     for (const bool loosely : {false, true}) {
-      attempts.emplace_back([&screen, as, loosely, facet] { return match_texts(screen, as, loosely, facet); });
+      attempts.emplace_back(
+          [&screen, wanted, loosely, source] { return match_texts(screen, wanted, loosely, source); });
     }
   };
   if (target.may_be_label && target.beside.empty()) {
-    by_text({.text = target.spelling}, Facet::names);
+    add_text_attempts({.text = target.spelling}, TextSource::names);
   }
   if (target.kind == Kind::role) {
     attempts.emplace_back([&] { return screen.entries; });
   }
   std::vector<Entry> anchors;
   if (!target.beside.empty()) {
+    // A label may itself contain " >> ".
     if (std::vector<Entry> whole =
             match_target(screen, {.text = target.spelling.substr(target.spelling.starts_with("text=") ? 5 : 0),
                                   .container = target.container,
@@ -293,28 +310,29 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
       return whole;
     }
     anchors = match_target(screen, target.beside[0]);
-    if (std::vector<Entry> cells = cells_at(screen, anchors, target); !cells.empty()) {
+    if (std::vector<Entry> cells = find_cells(screen, anchors, target.text);
+        !cells.empty() && target.kind == Kind::label && !target.role) {
       return cells;
     }
   }
   if (target.kind == Kind::id || target.kind == Kind::css || target.kind == Kind::xpath) {
     attempts.emplace(target.kind == Kind::id ? attempts.begin() : attempts.end(),
-                     [&] { return with_same_label(screen, target, match_nodes(screen, target)); });
+                     [&] { return add_label_matches(screen, target, match_nodes(screen, target)); });
   }
   if (target.kind == Kind::label || target.kind == Kind::label_contains || target.kind == Kind::label_regex) {
-    by_text(target, Facet::names);
+    add_text_attempts(target, TextSource::names);
   }
   if (target.kind == Kind::label || target.kind == Kind::value || target.kind == Kind::value_contains ||
       target.kind == Kind::value_regex) {
-    by_text(target, Facet::value);
+    add_text_attempts(target, TextSource::value);
   }
   if (target.kind == Kind::label || target.kind == Kind::icon) {
-    by_text(target, target.kind == Kind::icon ? Facet::icon : Facet::parts);
+    add_text_attempts(target, target.kind == Kind::icon ? TextSource::icon : TextSource::absorbed_texts);
   }
   if (target.kind == Kind::label) {
-    by_text(target, Facet::caption);
+    add_text_attempts(target, TextSource::caption);
   }
-  std::vector<Entry> out_of_sight;
+  std::vector<Entry> invisible_matches;
   for (const auto& attempt : attempts) {
     std::vector<Entry> found = attempt();
     std::erase_if(found, [&](const Entry& entry) { return !passes_filters(screen, entry, target); });
@@ -324,7 +342,7 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
     if (!target.beside.empty()) {
       std::vector<Entry> near;
       for (const Entry& anchor : anchors) {
-        std::ranges::move(next_to(screen, anchor, found), std::back_inserter(near));
+        std::ranges::move(entries_in_anchor_row(screen, anchor, found), std::back_inserter(near));
       }
       keep_only(found, near);
     }
@@ -332,11 +350,11 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
     if (!found.empty() && screen.visible(found[0])) {
       return found;
     }
-    if (out_of_sight.empty()) {
-      out_of_sight = std::move(found);
+    if (invisible_matches.empty()) {
+      invisible_matches = std::move(found);
     }
   }
-  return out_of_sight;
+  return invisible_matches;
 }
 
 void prefer_controls(const Screen& screen, std::vector<Entry>& matches) {
@@ -350,7 +368,7 @@ std::vector<const Entry*> search_entries(const Screen& screen, std::string_view 
   std::vector<const Entry*> found;
   for (const Entry& entry : screen.entries) {
     const Node& node = screen.node(entry);
-    if (any_name(screen, entry, test) || test(node.value) || test(node.id) ||
+    if (any_name_passes(screen, entry, test) || test(node.value) || test(node.id) ||
         std::ranges::any_of(entry.clipped, test)) {
       found.push_back(&entry);
     }

@@ -7,7 +7,7 @@
 
 namespace tapsight {
 
-/// Every entry that a target names, in reading order, in sight or not. A ref, a row or a point names none here.
+/// Every entry that a target names, in reading order, visible or not. Refs, rows and points are not resolved here.
 ///
 /// Exact matches take priority over loose ones (case, dashes, quotes), and visible entries over the rest. An id or a
 /// CSS selector may match a node with no outline line, which gets a synthetic entry.
@@ -26,7 +26,7 @@ std::vector<const Entry*> search_entries(const Screen& screen, std::string_view 
 /// The innermost visible entry at a point, or null.
 const Entry* entry_at_point(const Screen& screen, Point point);
 
-/// Whether a typed text matches a screen's text: in full, as printed (quoted, escaped or cut), or `loosely` by case.
+/// Whether a typed text equals a screen's text, or a printed form of it. `loosely` ignores case, dashes and quotes.
 bool text_matches(std::string_view typed, std::string_view text, bool loosely);
 
 /// Whether a text has these words in it, as "Oslo (OSL)" has "Oslo".

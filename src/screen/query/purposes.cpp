@@ -10,13 +10,13 @@
 namespace tapsight {
 namespace {
 
-/// Each must match in full. `name` is for an icon's name or an id, less the words that any may have.
+/// Each pattern must match in full. `name` is for the significant words of an icon's name or of an id.
 struct PurposePatterns {
   RE2 label;
   RE2 name;
 };
 
-PurposePatterns patterns_named(const char* purpose) {
+PurposePatterns load_patterns(const char* purpose) {
   const auto any_of = [&](const char* list) {
     return join(member(member(member(known_words(), "purposes"), purpose), list).get<std::vector<std::string>>(), "|");
   };
@@ -24,14 +24,14 @@ PurposePatterns patterns_named(const char* purpose) {
 }
 
 const PurposePatterns& purpose_patterns(Purpose purpose) {
-  static const std::array patterns{patterns_named("back"),     patterns_named("earlier"),  patterns_named("later"),
-                                   patterns_named("decrease"), patterns_named("increase"), patterns_named("confirm"),
-                                   patterns_named("close")};
+  static const std::array patterns{load_patterns("back"),     load_patterns("earlier"),  load_patterns("later"),
+                                   load_patterns("decrease"), load_patterns("increase"), load_patterns("confirm"),
+                                   load_patterns("close")};
   return patterns.at(static_cast<size_t>(purpose));
 }
 
 /// `ic_arrow_back_24` and `headerBackButton` give "arrow back" and "back".
-std::string telling_words(const std::string& name) {
+std::string significant_words(const std::string& name) {
   std::vector<std::string> words = split(words_of_name(name), ' ');
   std::ranges::replace(words, "backbutton", "back");
   std::erase_if(words, [](const std::string& word) { return is_listed_word("nameFillers", word); });
@@ -45,14 +45,14 @@ bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose) {
     return false;
   }
   const PurposePatterns& patterns = purpose_patterns(purpose);
-  if (!entry.label.empty()) {  // What a person reads is never overruled by what only a developer does.
+  if (!entry.label.empty()) {  // A visible label takes priority over an icon's name or an id.
     const auto is_glyph = [](const std::string& text) {
       return count_characters(text) == 1 && without_digits(text) == text;
     };
     return std::ranges::all_of(entry.texts, is_glyph) && RE2::FullMatch(fold(entry.label), patterns.label);
   }
-  return RE2::FullMatch(telling_words(entry.icon), patterns.name) ||
-         RE2::FullMatch(telling_words(screen.node(entry).id), patterns.name);
+  return RE2::FullMatch(significant_words(entry.icon), patterns.name) ||
+         RE2::FullMatch(significant_words(screen.node(entry).id), patterns.name);
 }
 
 std::string wording_of(const Screen& screen, const Entry& entry) {

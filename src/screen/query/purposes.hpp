@@ -6,13 +6,13 @@
 
 namespace tapsight {
 
-/// What a control is for, by its label. Only if it has none does its icon or its id count.
+/// What a control is for. The label decides, or the icon and the id if there is no label.
 enum class Purpose { back, earlier, later, decrease, increase, confirm, close };
 
 /// Whether a control has this purpose. False if the control is not visible, or is covered.
 bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose);
 
-/// All that a line says: its label, its texts and its value.
+/// An entry's label, texts and value, joined with spaces.
 std::string wording_of(const Screen& screen, const Entry& entry);
 
 }  // namespace tapsight

@@ -7,68 +7,63 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_long_text = 200;
-constexpr std::array k_relations = {"below", "above", "leftOf", "rightOf", "containsChild", "childOf"};
+constexpr size_t k_long_text_length = 200;
+constexpr std::array k_relations = {"below", "above", "leftOf", "rightOf", "containsChild"};
 
 class WholePattern {
  public:
   explicit WholePattern(std::string pattern)
-      : m_written(std::move(pattern)), m_compiled("(?ism)" + without_java_escapes(m_written), RE2::Quiet) {}
+      : m_source(std::move(pattern)), m_compiled("(?ism)" + convert_java_escapes(m_source), RE2::Quiet) {}
 
   bool matches(const std::string& text) const {
     return !text.empty() && (RE2::FullMatch(text, m_compiled) || RE2::FullMatch(squash(text), m_compiled) ||
-                             (m_compiled.ok() ? squash(text) == squash(m_written) : fold(text) == fold(m_written)));
+                             (m_compiled.ok() ? squash(text) == squash(m_source) : fold(text) == fold(m_source)));
   }
 
   bool is_compiled() const { return m_compiled.ok(); }
 
  private:
-  static std::string without_java_escapes(std::string pattern) {
+  static std::string convert_java_escapes(std::string pattern) {
     static const RE2 code_point(R"(\\u([0-9a-fA-F]{4}))");
     RE2::GlobalReplace(&pattern, code_point, R"(\\x{\1})");
     return pattern;
   }
 
-  std::string m_written;
+  std::string m_source;
   RE2 m_compiled;
 };
 
-/// A control's text has the control's states.
-const Node& stateful_node(const Tree& tree, int index) {
-  for (int above = index; above >= 0; above = tree.nodes[above].parent) {
-    if (tree.nodes[above].touchable()) {
-      return tree.nodes[above];
-    }
-  }
-  return tree.nodes[index];
-}
-
 bool has_states(const Tree& tree, int index, const Json& selector) {
   const Node& own = tree.nodes[index];
-  const Node& node = stateful_node(tree, index);
-  const auto is = [&](const char* key, bool state) {
+  // A text inside a control has the control's states.
+  const int control = tree.closest(index, [&](int i) { return tree.nodes[i].touchable(); });
+  const Node& node = control < 0 ? own : tree.nodes[control];
+  const auto state_matches = [&](const char* key, bool state) {
     return !selector.contains(key) || (fold(scalar_text(selector[key])) == "true") == state;
   };
-  return is("enabled", !node.disabled && !own.disabled) && is("selected", node.selected || own.selected) &&
-         is("checked", node.checked == Tristate::yes) && is("focused", own.focused);
+  return state_matches("enabled", !node.disabled && !own.disabled) &&
+         state_matches("selected", node.selected || own.selected) &&
+         state_matches("checked", node.checked == Tristate::yes) && state_matches("focused", own.focused);
 }
 
-bool has_shape(const Node& node, const Json& selector, double unit) {
+bool has_shape(const Node& node, const Json& selector, double scale) {
   const auto is_near = [&](const char* key, double length) {
     const std::optional<double> wanted = parse_number(scalar_text(member(selector, key)));
-    return !wanted || std::abs(length * unit - *wanted) <= number_at(selector, "tolerance") + 0.5;
+    return !wanted || std::abs(length * scale - *wanted) <= number_at(selector, "tolerance") + 0.5;
   };
   const std::string& text = node.value.empty() ? node.label : node.value;
   return is_near("width", node.frame.width) && is_near("height", node.frame.height) &&
          std::ranges::all_of(split(fold(text_at(selector, "traits")), ' '), [&](const std::string& trait) {
-           return trait == "square"           ? std::abs(1 - node.frame.width / node.frame.height) < 0.03
-                  : trait.starts_with("long") ? text.size() > k_long_text
-                                              : trait.empty() || !text.empty();
+           if (trait == "square") {
+             return std::abs(1 - node.frame.width / node.frame.height) < 0.03;
+           }
+           return trait.starts_with("long") ? text.size() > k_long_text_length : trait.empty() || !text.empty();
          });
 }
 
 /// The deepest of the nodes that match by their own properties.
-std::vector<int> by_properties(const Screen& screen, const Json& selector, std::vector<int> nodes, double unit) {
+std::vector<int> filter_by_properties(const Screen& screen, const Json& selector, std::vector<int> nodes,
+                                      double scale) {
   const auto is_given = [&](const char* key) { return selector.contains(key); };
   if (std::ranges::none_of(
           std::array{"text", "id", "css", "width", "height", "traits", "enabled", "selected", "checked", "focused"},
@@ -84,7 +79,7 @@ std::vector<int> by_properties(const Screen& screen, const Json& selector, std::
     const bool has_id =
         id.matches(node.id) || id.matches(node.origin.id) || (node.origin.web && id.matches(node.origin.name));
     return (is_given("text") && !has_text) || (is_given("id") && !has_id) || (is_given("css") && !node.css_match) ||
-           !has_states(screen.tree, index, selector) || !has_shape(node, selector, unit);
+           !has_states(screen.tree, index, selector) || !has_shape(node, selector, scale);
   });
   std::vector<int> deepest;
   for (size_t i = 0; i < nodes.size(); ++i) {
@@ -96,30 +91,28 @@ std::vector<int> by_properties(const Screen& screen, const Json& selector, std::
 }
 
 bool is_related(const Tree& tree, std::string_view relation, int node, int other) {
-  const Point apart = tree.nodes[node].frame.origin() - tree.nodes[other].frame.origin();
-  return relation == "below"           ? apart.y > 0
-         : relation == "above"         ? apart.y < 0
-         : relation == "leftOf"        ? apart.x < 0
-         : relation == "rightOf"       ? apart.x > 0
-         : relation == "containsChild" ? tree.nodes[other].parent == node
-                                       : node != other && tree.holds(node, other);
+  const Point offset = tree.nodes[node].frame.origin() - tree.nodes[other].frame.origin();
+  return (relation == "below" && offset.y > 0) || (relation == "above" && offset.y < 0) ||
+         (relation == "leftOf" && offset.x < 0) || (relation == "rightOf" && offset.x > 0) ||
+         (relation == "containsChild" && tree.nodes[other].parent == node) ||
+         (relation == "containsDescendants" && node != other && tree.holds(node, other));
 }
 
-std::vector<int> select_among(const Screen& screen, const Json& given, std::vector<int> all, double unit) {
+std::vector<int> select_among(const Screen& screen, const Json& given, std::vector<int> candidates, double scale) {
   const Json selector = given.is_object() ? given : Json{{"text", given}};
   const Tree& tree = screen.tree;
   if (selector.contains("childOf")) {
-    const std::vector<int> parents = select_among(screen, selector["childOf"], all, unit);
-    std::erase_if(all, [&](int node) { return parents.empty() || !tree.holds(parents[0], node); });
+    const std::vector<int> parents = select_among(screen, selector["childOf"], candidates, scale);
+    std::erase_if(candidates, [&](int node) { return parents.empty() || !tree.holds(parents[0], node); });
   }
-  std::vector<int> nodes = by_properties(screen, selector, all, unit);
+  std::vector<int> nodes = filter_by_properties(screen, selector, candidates, scale);
   const auto keep_related = [&](std::string_view relation, const Json& other) {
-    const std::vector<int> others = select_among(screen, other, all, unit);
+    const std::vector<int> others = select_among(screen, other, candidates, scale);
     std::erase_if(nodes, [&](int node) {
-      return std::ranges::none_of(others, [&](int one) { return is_related(tree, relation, node, one); });
+      return std::ranges::none_of(others, [&](int candidate) { return is_related(tree, relation, node, candidate); });
     });
   };
-  for (const char* relation : std::span(k_relations).first(k_relations.size() - 1)) {
+  for (const char* relation : k_relations) {
     if (selector.contains(relation)) {
       keep_related(relation, selector[relation]);
     }
@@ -135,15 +128,16 @@ std::vector<int> select_among(const Screen& screen, const Json& given, std::vect
   std::ranges::stable_sort(
       nodes, {}, [&](int node) { return std::pair(rounded(tree.nodes[node].frame.y), tree.nodes[node].frame.x); });
   const auto count = static_cast<double>(nodes.size());
-  const double at = *index < 0 ? count + *index : *index;
-  return at >= 0 && at < count ? std::vector{nodes[static_cast<size_t>(at)]} : std::vector<int>();
+  const double position = *index < 0 ? count + *index : *index;
+  return position >= 0 && position < count ? std::vector{nodes[static_cast<size_t>(position)]} : std::vector<int>();
 }
 
-/// One read marks the matches of only one CSS selector.
+/// An inner selector cannot use CSS, because one read marks the matches of only one CSS selector.
 Result<> check_inner_selector(const Json& selector) {
-  return selector.contains("css")
-             ? fail(Code::unsupported, "css cannot be inside another selector", "use id or text there")
-             : check_selector(selector);
+  if (selector.contains("css")) {
+    return fail(Code::unsupported, "css cannot be inside another selector", "use id or text there");
+  }
+  return check_selector(selector);
 }
 
 }  // namespace
@@ -162,7 +156,7 @@ Result<> check_selector(const Json& given) {
       "containsChild containsDescendants childOf point optional label repeat delay retryTapIfNoChange "
       "waitUntilVisible waitToSettleTimeoutMs start end",
       ' ');
-  static const RE2 only_java(R"(\(\?<?[=!]|\(\?>|\\[1-9hHRZpPk]|[*?]\+)");
+  static const RE2 java_only_syntax(R"(\(\?<?[=!]|\(\?>|\\[1-9hHRZpPk]|[*?]\+)");
   if (given.is_null() || given.is_array()) {
     return fail(Code::bad_input, "a selector is a text, or has keys such as text and id");
   }
@@ -174,12 +168,12 @@ Result<> check_selector(const Json& given) {
     }
     if (const std::string pattern = as_text(value); (key == "text" || key == "id") &&
                                                     !WholePattern(pattern).is_compiled() &&
-                                                    RE2::PartialMatch(pattern, only_java)) {
+                                                    RE2::PartialMatch(pattern, java_only_syntax)) {
       return fail(Code::unsupported,
-                  quote(cut(pattern, 60)) + " looks around, refers back or has a class that only Java knows",
+                  quote(cut(pattern, 60)) + " uses a lookaround, a backreference or other Java-only syntax",
                   "write the pattern without that");
     }
-    if (std::ranges::count(k_relations, key) > 0) {
+    if (key == "childOf" || std::ranges::count(k_relations, key) > 0) {
       TRY(check_inner_selector(value));
     }
   }
@@ -189,14 +183,14 @@ Result<> check_selector(const Json& given) {
   return {};
 }
 
-std::vector<int> select_nodes(const Screen& screen, const Json& selector, double unit) {
+std::vector<int> select_nodes(const Screen& screen, const Json& selector, double scale) {
   std::vector<int> in_view;
   for (int i = 0; i < screen.tree.size(); ++i) {
-    if (screen.places[i].sight == Sight::visible || screen.places[i].under_keyboard) {
+    if (screen.places[i].is_visible() || screen.places[i].under_keyboard) {
       in_view.push_back(i);
     }
   }
-  return select_among(screen, selector, std::move(in_view), unit);
+  return select_among(screen, selector, std::move(in_view), scale);
 }
 
 }  // namespace tapsight

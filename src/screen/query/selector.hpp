@@ -8,14 +8,14 @@
 
 namespace tapsight {
 
-/// Ignores case, and must match the whole text. A pattern that is no regular expression is taken as it is written.
+/// Ignores case, and must match the whole text. A pattern that is not a valid regular expression is taken literally.
 bool matches_whole(const std::string& pattern, const std::string& text);
 
-/// Refuses a key that no selector has, and a pattern that only Java's regular expressions can match.
+/// Rejects unknown keys, and patterns that need a feature of Java's regular expressions that RE2 lacks.
 Result<> check_selector(const Json& given);
 
-/// The nodes in view that match, the chosen one first. `unit` is a selector's `width` for each unit of the screen.
-std::vector<int> select_nodes(const Screen& screen, const Json& selector, double unit = 1);
+/// The nodes in view that match, the chosen one first. `scale` converts the screen's units to the selector's.
+std::vector<int> select_nodes(const Screen& screen, const Json& selector, double scale = 1);
 
 /// A YAML scalar as it was written; empty for null.
 std::string scalar_text(const Json& value);

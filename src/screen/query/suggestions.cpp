@@ -8,13 +8,14 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_suggestions = 4;
-constexpr size_t k_compared_length = 60;
-constexpr double k_least_likeness = 0.4;
+constexpr size_t k_max_suggestions = 4;
+constexpr size_t k_max_compared_length = 60;
+constexpr double k_min_similarity = 0.4;
 
-bool is_within_reach(const Screen& screen, const Entry& entry) {
+/// Whether an entry is hittable, or is offscreen in a scroller that is hittable.
+bool is_reachable(const Screen& screen, const Entry& entry) {
   int node = entry.node;
-  while (screen.places[node].sight == Sight::offscreen && screen.places[node].scroller >= 0) {
+  while (screen.places[node].is_offscreen() && screen.places[node].scroller >= 0) {
     node = screen.places[node].scroller;
   }
   return screen.places[node].is_clear();
@@ -29,31 +30,32 @@ std::set<std::string_view> byte_pairs(std::string_view text) {
 }
 
 /// From 0 to 1 by shared letter pairs, plus 1 if one text contains the other or is a likely typo of it.
-double likeness(const std::string& wanted, const std::string& label) {
-  const std::string name = fold(cut(label, k_compared_length));
-  const std::set<std::string_view> ours = byte_pairs(wanted);
-  const std::set<std::string_view> theirs = byte_pairs(name);
-  const auto shared = std::ranges::count_if(ours, [&](std::string_view pair) { return theirs.contains(pair); });
+double similarity(const std::string& wanted, const std::string& label) {
+  const std::string name = fold(cut(label, k_max_compared_length));
+  const std::set<std::string_view> wanted_pairs = byte_pairs(wanted);
+  const std::set<std::string_view> name_pairs = byte_pairs(name);
+  const auto shared =
+      std::ranges::count_if(wanted_pairs, [&](std::string_view pair) { return name_pairs.contains(pair); });
   const bool close = fold(label).find(wanted) != std::string::npos ||
                      (name.size() > 2 && wanted.find(name) != std::string::npos) ||
                      (wanted.size() > 3 && name.size() < wanted.size() + 3 && !nearest_word(wanted, {name}).empty());
-  return 2.0 * static_cast<double>(shared) / std::max(1.0, static_cast<double>(ours.size() + theirs.size())) +
-         (close ? 1 : 0);
+  const auto total = static_cast<double>(wanted_pairs.size() + name_pairs.size());
+  return 2.0 * static_cast<double>(shared) / std::max(1.0, total) + (close ? 1 : 0);
 }
 
-/// The first other name in the smallest part of the tree that holds the entry and no other candidate.
-const Entry* row_mate(const Screen& screen, const Entry& entry, const std::vector<Entry>& candidates) {
+/// An entry that identifies this candidate's row: the nearest with a rare label, in a subtree with no other candidate.
+const Entry* find_row_label(const Screen& screen, const Entry& entry, const std::vector<Entry>& candidates) {
   const Tree& tree = screen.tree;
-  for (int around = tree.nodes[entry.node].parent; around >= 0; around = tree.nodes[around].parent) {
-    if (std::ranges::count_if(candidates, [&](const Entry& other) { return tree.holds(around, other.node); }) > 1) {
+  for (int block = tree.nodes[entry.node].parent; block >= 0; block = tree.nodes[block].parent) {
+    if (std::ranges::count_if(candidates, [&](const Entry& other) { return tree.holds(block, other.node); }) > 1) {
       break;
     }
-    const auto mate = std::ranges::find_if(screen.entries, [&](const Entry& other) {
-      return tree.holds(around, other.node) && !other.label.empty() && other.label != entry.label &&
+    const auto row_label = std::ranges::find_if(screen.entries, [&](const Entry& other) {
+      return tree.holds(block, other.node) && !other.label.empty() && other.label != entry.label &&
              std::ranges::count(screen.entries, other.label, &Entry::label) < std::ssize(candidates);
     });
-    if (mate != screen.entries.end()) {
-      return &*mate;
+    if (row_label != screen.entries.end()) {
+      return &*row_label;
     }
   }
   return nullptr;
@@ -62,10 +64,10 @@ const Entry* row_mate(const Screen& screen, const Entry& entry, const std::vecto
 }  // namespace
 
 std::vector<Entry> nearest_entries(const Screen& screen, const std::string& text) {
-  const std::string wanted = fold(cut(text, k_compared_length));
+  const std::string wanted = fold(cut(text, k_max_compared_length));
   std::vector<std::pair<double, const Entry*>> ranked;
   for (const Entry& entry : screen.entries) {
-    if (!is_within_reach(screen, entry)) {
+    if (!is_reachable(screen, entry)) {
       continue;
     }
     const Node& node = screen.node(entry);
@@ -73,49 +75,48 @@ std::vector<Entry> nearest_entries(const Screen& screen, const std::string& text
     names.insert(names.end(), {entry.label, node.hint, node.value, node.id, entry.icon});
     double best = 0;
     for (const std::string& name : names) {
-      best = name.empty() ? best : std::max(best, likeness(wanted, name));
+      best = std::max(best, name.empty() ? 0 : similarity(wanted, name));
     }
-    if (best >= k_least_likeness) {
+    if (best >= k_min_similarity) {
       ranked.emplace_back(best + (screen.visible(entry) ? 0.1 : 0), &entry);
     }
   }
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, const Entry*>::first);
   std::vector<Entry> found;
-  for (size_t i = 0; i < std::min(ranked.size(), k_most_suggestions); ++i) {
+  for (size_t i = 0; i < std::min(ranked.size(), k_max_suggestions); ++i) {
     found.push_back(*ranked[i].second);
   }
   return found;
 }
 
 std::vector<std::string> distinguishing_contexts(const Screen& screen, const std::vector<Entry>& candidates) {
-  const auto last_before = [&](const Entry& entry, const auto& passes) -> const Entry* {
-    const auto own = std::ranges::find(screen.entries, entry.node, &Entry::node);
-    const auto found = std::find_if(std::make_reverse_iterator(own), screen.entries.rend(), [&](const Entry& other) {
-      return !other.label.empty() && other.label != entry.label && passes(other);
-    });
-    return own == screen.entries.end() || found == screen.entries.rend() ? nullptr : &*found;
+  const auto find_previous = [&](const Entry& entry, const auto& passes) -> const Entry* {
+    const auto position = std::ranges::find(screen.entries, entry.node, &Entry::node);
+    const auto found = std::find_if(
+        std::make_reverse_iterator(position), screen.entries.rend(),
+        [&](const Entry& other) { return !other.label.empty() && other.label != entry.label && passes(other); });
+    return position == screen.entries.end() || found == screen.entries.rend() ? nullptr : &*found;
   };
-  const auto phrase = [](const char* place, const Entry* other) {
-    return other == nullptr ? "" : fmt::format(" {} {}", place, quote(cut(other->label, 30)));
+  const auto phrase = [](const char* preposition, const Entry* other) {
+    return other == nullptr ? "" : fmt::format(" {} {}", preposition, quote(cut(other->label, 30)));
   };
-  std::vector<std::string> rows;
+  std::vector<std::string> phrases;
   for (const Entry& entry : candidates) {
-    const Entry* mate = row_mate(screen, entry, candidates);
+    const Entry* row_label = find_row_label(screen, entry, candidates);
     if (std::ranges::count(candidates, entry.label, &Entry::label) < 2) {
-      rows.emplace_back();
-    } else if (mate != nullptr) {
-      rows.push_back(phrase(mate->node < entry.node ? "after" : "before", mate));
+      phrases.emplace_back();
+    } else if (row_label != nullptr) {
+      phrases.push_back(phrase(row_label->node < entry.node ? "after" : "before", row_label));
     } else {
-      rows.push_back(phrase("after", last_before(entry, [](const Entry& other) {
-                              return other.row != 0 || other.role != Role::button;
-                            })));
+      const auto can_label_row = [](const Entry& other) { return other.row != 0 || other.role != Role::button; };
+      phrases.push_back(phrase("after", find_previous(entry, can_label_row)));
     }
   }
-  std::vector<std::string> contexts = rows;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (!rows[i].empty() && std::ranges::count(rows, rows[i]) > 1) {
+  std::vector<std::string> contexts = phrases;
+  for (size_t i = 0; i < phrases.size(); ++i) {
+    if (!phrases[i].empty() && std::ranges::count(phrases, phrases[i]) > 1) {
       contexts[i] +=
-          phrase("under", last_before(candidates[i], [](const Entry& other) { return other.role == Role::heading; }));
+          phrase("under", find_previous(candidates[i], [](const Entry& other) { return other.role == Role::heading; }));
     }
   }
   return contexts;

@@ -9,7 +9,7 @@ namespace tapsight {
 
 // Suggestions for the error when a target matches nothing, or several elements.
 
-/// The few entries whose names are most like a text, best first. None is from a page that something covers.
+/// The few entries whose names are most like a text, best first. Covered entries are left out.
 std::vector<Entry> nearest_entries(const Screen& screen, const std::string& text);
 
 /// For each of several entries with the same text, a phrase that tells it apart, such as ` after "Pears"`.

@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <map>
+
 #include "base/text.hpp"
 #include "screen/render/page_source.hpp"
 
@@ -21,15 +23,15 @@ std::optional<Target> parse_row(std::string_view text) {
   return row && list ? std::optional(Target{.kind = Target::Kind::row, .number = *row, .list = *list}) : std::nullopt;
 }
 
-bool is_name_shaped(std::string_view text) {
-  const auto fits = [](unsigned char c) {
+bool looks_like_named_ref(std::string_view text) {
+  const auto is_allowed = [](unsigned char c) {
     return c >= 0x80 || c == '_' || std::islower(c) != 0 || std::isdigit(c) != 0;
   };
-  return std::ranges::all_of(text, fits) && !without_digits(text).empty();
+  return std::ranges::all_of(text, is_allowed) && !without_digits(text).empty();
 }
 
-/// What appium-cli takes for a ref or a selector. Each could also be a label.
-std::optional<Target> parse_appium_shape(const std::string& spelling) {
+/// Parses appium-cli's spellings of a named ref or a CSS selector.
+std::optional<Target> parse_appium_spelling(const std::string& spelling) {
   if (spelling.find_first_of(":#.[") == std::string::npos) {
     return std::nullopt;
   }
@@ -37,74 +39,76 @@ std::optional<Target> parse_appium_shape(const std::string& spelling) {
   static const std::string part =
       R"re((?:[.#][A-Za-z_][\w-]*|\[[A-Za-z][\w-]*(?:[~|^$*]?=(?:"[^"\\\n]*"|'[^'\\\n]*'|[A-Za-z_][\w-]*))?\]))re";
   static const RE2 selector(fmt::format(R"({0}+(?:(?: +| *> *)(?:[a-z][\w-]*{0}*|{0}+))*)", part));
-  static const RE2 lone_id(R"(#[\w.-]+)");
-  if (std::string text; RE2::FullMatch(spelling, name, &text) && is_name_shaped(text)) {
+  static const RE2 plain_id(R"(#[\w.-]+)");
+  if (std::string text; RE2::FullMatch(spelling, name, &text) && looks_like_named_ref(text)) {
     return Target{.kind = Target::Kind::name, .text = text};
   }
   if (spelling.starts_with("css:") && spelling.size() > 4 && spelling[4] != ' ') {
     return Target{.kind = Target::Kind::css, .text = spelling.substr(4)};
   }
-  if (RE2::FullMatch(spelling, selector) && !RE2::FullMatch(spelling, lone_id)) {
+  if (RE2::FullMatch(spelling, selector) && !RE2::FullMatch(spelling, plain_id)) {
     return Target{.kind = Target::Kind::css, .text = spelling, .may_be_label = true};
   }
   return std::nullopt;
 }
 
-Result<Target> parse_prefixed(std::string_view prefix, std::string_view rest) {
-  if (prefix == "ref") {
+Result<Target> parse_prefixed(Target::Kind kind, std::string_view rest) {
+  if (kind == Target::Kind::ref) {
     if (const auto ref = parse_count(rest.substr(rest.starts_with('@') ? 1 : 0))) {
       return Target{.kind = Target::Kind::ref, .number = *ref};
     }
-    if (is_name_shaped(rest)) {
+    if (looks_like_named_ref(rest)) {
       return Target{.kind = Target::Kind::name, .text = std::string(rest)};
     }
     return fail(Code::usage, fmt::format("{} is not a ref's number or name", quote(rest)),
                 "refs look like @7, ref=7 or ref=wifi_switch");
   }
-  if (prefix == "role") {
+  if (kind == Target::Kind::role) {
     const size_t colon = rest.find(':');
-    Target target = colon == std::string_view::npos ? Target{.kind = Target::Kind::role}
-                                                    : TRY(make_target(Target::Kind::label, rest.substr(colon + 1)));
+    Target target{.kind = Target::Kind::role};
+    if (colon != std::string_view::npos) {
+      target = TRY(make_target(Target::Kind::label, rest.substr(colon + 1)));
+    }
     target.role = role_named(rest.substr(0, colon));
-    return target.role ? Result<Target>(target)
-                       : fail(Code::usage, quote(rest.substr(0, colon)) + " is not a role",
-                              "write it like role=Switch or role=Button:Save");
+    if (!target.role) {
+      return fail(Code::usage, quote(rest.substr(0, colon)) + " is not a role",
+                  "write it like role=Switch or role=Button:Save");
+    }
+    return target;
   }
-  if (prefix == "row") {
+  if (kind == Target::Kind::row) {
     if (auto row = parse_row(rest)) {
       return *std::move(row);
     }
     return fail(Code::usage, fmt::format("{} is not a row's number", quote(rest)), "rows look like row=3 or row=3@2");
   }
-  return make_target(prefix == "id"      ? Target::Kind::id
-                     : prefix == "css"   ? Target::Kind::css
-                     : prefix == "xpath" ? Target::Kind::xpath
-                                         : Target::Kind::label,
-                     rest);
+  return make_target(kind, rest);
 }
 
-/// The pieces of an outline's line: `icon=trash`, `hint="Email"`, `value="5"` and `Button "Save"`. Each could also be a
-/// label.
+/// Parses what an outline prints: `icon=trash`, `hint="Email"`, `value="5"` or `Button "Save"`.
 std::optional<Target> parse_printed_part(std::string_view spelling) {
-  static const RE2 named(R"((?s)(icon|hint|value)=(.*\S.*))");
+  static const RE2 attribute(R"((?s)(icon|hint|value)=(.*\S.*))");
   static const RE2 with_role(R"re(([A-Z][A-Za-z]+) (".+"))re");
   const std::string whole(spelling);
-  std::string head;
+  std::string prefix;
   Target target{.may_be_label = true};
-  if (RE2::FullMatch(whole, named, &head, &target.text)) {
-    target.kind = head == "icon" ? Target::Kind::icon : head == "value" ? Target::Kind::value : Target::Kind::label;
+  if (RE2::FullMatch(whole, attribute, &prefix, &target.text)) {
+    if (prefix != "hint") {
+      target.kind = prefix == "icon" ? Target::Kind::icon : Target::Kind::value;
+    }
     return target;
   }
-  target.role = RE2::FullMatch(whole, with_role, &head, &target.text) ? role_named(head) : std::nullopt;
+  target.role = RE2::FullMatch(whole, with_role, &prefix, &target.text) ? role_named(prefix) : std::nullopt;
   return target.role ? std::optional(target) : std::nullopt;
 }
 
-Result<Target> parse_shape(std::string_view spelling) {
-  const size_t equals = spelling.find('=');
-  const std::string_view prefix = equals == std::string_view::npos ? "" : spelling.substr(0, equals);
-  if (prefix == "ref" || prefix == "row" || prefix == "id" || prefix == "text" || prefix == "css" ||
-      prefix == "xpath" || prefix == "role") {
-    return parse_prefixed(prefix, spelling.substr(equals + 1));
+Result<Target> parse_single_target(std::string_view spelling) {
+  using Kind = Target::Kind;
+  static const std::map<std::string_view, Kind> kinds{
+      {"ref=", Kind::ref}, {"row=", Kind::row},     {"id=", Kind::id},    {"text=", Kind::label},
+      {"css=", Kind::css}, {"xpath=", Kind::xpath}, {"role=", Kind::role}};
+  if (const auto prefix = kinds.find(spelling.substr(0, spelling.find('=') + 1)); prefix != kinds.end()) {
+    return parse_prefixed(prefix->second, spelling.substr(prefix->first.size()));
   }
   if (std::optional<Target> target = parse_printed_part(spelling)) {
     return *std::move(target);
@@ -112,7 +116,7 @@ Result<Target> parse_shape(std::string_view spelling) {
   if (const auto ref = spelling.starts_with('@') ? parse_count(spelling.substr(1)) : std::nullopt) {
     return Target{.kind = Target::Kind::ref, .number = *ref};
   }
-  if (std::optional<Target> target = parse_appium_shape(std::string(spelling))) {
+  if (std::optional<Target> target = parse_appium_spelling(std::string(spelling))) {
     return *std::move(target);
   }
   if (spelling.size() > 1 && spelling.starts_with('#')) {
@@ -123,7 +127,7 @@ Result<Target> parse_shape(std::string_view spelling) {
     return Target{.kind = Target::Kind::point, .point = *point, .may_be_label = true};
   }
   Target label = TRY(make_target(Target::Kind::label, spelling));
-  label.may_be_name = is_name_shaped(spelling);
+  label.may_be_name = looks_like_named_ref(spelling);
   return label;
 }
 
@@ -142,7 +146,7 @@ std::optional<TypedPoint> parse_point(std::string_view text) {
   if (parts.size() != 2 || !x || !y) {
     return std::nullopt;
   }
-  const bool pixels = x->pixels || y->pixels;  // One suffix serves both: 540,1200px.
+  const bool pixels = x->pixels || y->pixels;  // One suffix applies to both numbers: 540,1200px.
   return TypedPoint{{x->amount, pixels}, {y->amount, pixels}};
 }
 
@@ -151,13 +155,14 @@ Result<std::vector<FrameLimit>> parse_frame_limits(std::string_view text) {
   for (const std::string& part : split(text, ',')) {
     const std::string key = part.substr(0, 5);
     const bool relative = part.ends_with('r');
-    const bool known = key == "minX=" || key == "maxX=" || key == "minY=" || key == "maxY=";
-    const auto value = known ? parse_number(part.substr(5, part.size() - (relative ? 6 : 5))) : std::nullopt;
+    const bool is_known_key = key == "minX=" || key == "maxX=" || key == "minY=" || key == "maxY=";
+    const size_t suffix_length = relative ? 1 : 0;
+    const auto value = is_known_key ? parse_number(part.substr(5, part.size() - 5 - suffix_length)) : std::nullopt;
     if (!value || (relative && (*value < 0 || *value > 1))) {
       return fail(Code::usage, fmt::format("--frame cannot read {}", quote(part)),
-                  "use minX, maxX, minY or maxY, with units or a share: --frame minY=0.7r,maxX=200");
+                  "use minX, maxX, minY or maxY, with units or a fraction: --frame minY=0.7r,maxX=200");
     }
-    limits.push_back({key[3] == 'X' ? Axis::x : Axis::y, key[1] == 'a', *value, relative});
+    limits.push_back({key.ends_with("X=") ? Axis::x : Axis::y, key.starts_with("max"), *value, relative});
   }
   return limits;
 }
@@ -192,28 +197,34 @@ Result<Target> make_target(Target::Kind kind, std::string_view text) {
       return fail(Code::usage, "bad pattern: " + escape(pattern.error()), "patterns use RE2's syntax");
     }
   }
-  TRY(kind == Target::Kind::xpath ? check_xpath(std::string(text)) : Result<>());
+  if (kind == Target::Kind::xpath) {
+    TRY(check_xpath(std::string(text)));
+  }
   return Target{.kind = kind, .spelling = std::string(text), .text = std::string(text)};
 }
 
 Result<Target> parse_target(std::string_view spelling) {
-  constexpr std::string_view k_beside = " >> ";
-  const auto side = [](std::string_view text) {
-    Result<Target> target = parse_shape(text);
-    const bool fits = target && (target->kind == Target::Kind::label || target->kind == Target::Kind::id ||
-                                 target->kind == Target::Kind::role || target->kind == Target::Kind::icon);
-    return fits ? target : make_target(Target::Kind::label, text);
+  constexpr std::string_view k_separator = " >> ";
+  const auto parse_side = [](std::string_view text) {
+    Result<Target> target = parse_single_target(text);
+    const bool is_allowed = target && (target->kind == Target::Kind::label || target->kind == Target::Kind::id ||
+                                       target->kind == Target::Kind::role || target->kind == Target::Kind::icon);
+    return is_allowed ? target : make_target(Target::Kind::label, text);
   };
-  const size_t gap = spelling.find(k_beside);
-  const bool pair = gap != std::string_view::npos && gap > 0 && gap + k_beside.size() < spelling.size() &&
-                    !spelling.starts_with("css=") && !spelling.starts_with("xpath=");
-  if (pair && (spelling.starts_with("row=") || spelling.starts_with("ref="))) {
+  const size_t separator = spelling.find(k_separator);
+  const bool has_anchor = separator != std::string_view::npos && separator > 0 &&
+                          separator + k_separator.size() < spelling.size() && !spelling.starts_with("css=") &&
+                          !spelling.starts_with("xpath=");
+  if (has_anchor && (spelling.starts_with("row=") || spelling.starts_with("ref="))) {
     return fail(Code::usage, "the part before >> names a row by one of its texts", "for example: 'Pears >> Delete'");
   }
-  Target target = TRY(pair ? side(spelling.substr(gap + k_beside.size())) : parse_shape(spelling));
-  if (pair) {
-    target.beside = {TRY(side(spelling.substr(0, gap)))};
+  Target target;
+  if (has_anchor) {
+    target = TRY(parse_side(spelling.substr(separator + k_separator.size())));
+    target.beside = {TRY(parse_side(spelling.substr(0, separator)))};
     target.may_be_name = false;
+  } else {
+    target = TRY(parse_single_target(spelling));
   }
   target.spelling = spelling;
   return target;

@@ -9,7 +9,7 @@
 
 namespace tapsight {
 
-/// A length as typed: in the screen's units, or with `px` in device pixels.
+/// A length as the user typed it: in the screen's units, or with `px` in device pixels.
 struct Length {
   double amount = 0;
   bool pixels = false;
@@ -31,7 +31,7 @@ struct FrameLimit {
   Axis axis = Axis::x;
   bool upper = false;
   double value = 0;
-  bool relative = false;  ///< A share of the screen.
+  bool relative = false;  ///< `value` is a fraction of the screen's size.
 };
 
 /// Reads `minX=10,maxY=0.5r`.
@@ -65,9 +65,9 @@ struct Target {
   TypedPoint point;
   bool may_be_label = false;   ///< `#news` and `1,000` are an id and a point by shape, but can be labels too.
   bool may_be_name = false;    ///< A bare word is a named ref if a snapshot has given it, and otherwise a label.
-  std::string container;       ///< The label or id of something around it.
+  std::string container;       ///< The label or id of an ancestor.
   std::vector<Target> beside;  ///< At most one: an element in the same row, to tell duplicates apart.
-  std::vector<Target> also;    ///< Further descriptions that it must fit.
+  std::vector<Target> also;    ///< Further targets that the element must also match.
   std::optional<Role> role;
   std::vector<FrameLimit> limits;
 

@@ -5,26 +5,25 @@
 #include <unordered_set>
 
 #include "base/text.hpp"
-#include "screen/layout/folding.hpp"
 #include "screen/render/outline.hpp"
 #include "screen/render/runs.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_named = 3;
+constexpr size_t k_max_listed_lines = 3;
 
-/// The members of a longest increasing subsequence of `order`. All the others have moved.
-std::unordered_set<size_t> unmoved(const std::vector<size_t>& order) {
+/// The members of a longest increasing subsequence of `order`. The other lines are reported as moved.
+std::unordered_set<size_t> find_unmoved(const std::vector<size_t>& order) {
   std::vector<size_t> tails;
   std::unordered_map<size_t, size_t> previous;
   for (const size_t value : order) {
-    const auto place = std::ranges::lower_bound(tails, value);
-    previous[value] = place == tails.begin() ? value : *(place - 1);
-    if (place == tails.end()) {
+    const auto position = std::ranges::lower_bound(tails, value);
+    previous[value] = position == tails.begin() ? value : *(position - 1);
+    if (position == tails.end()) {
       tails.push_back(value);
     } else {
-      *place = value;
+      *position = value;
     }
   }
   std::unordered_set<size_t> kept;
@@ -34,7 +33,7 @@ std::unordered_set<size_t> unmoved(const std::vector<size_t>& order) {
   return kept;
 }
 
-bool only_ticks(const ShownText& old, const ShownText& now) {
+bool only_ticking_digits_changed(const ShownText& old, const ShownText& now) {
   return old.ticking && now.ticking && without_digits(old.text) == without_digits(now.text);
 }
 
@@ -42,8 +41,8 @@ int distance_scrolled(const Shown& before, const Shown& after) {
   return before.scroller == after.scroller ? rounded(after.offset.y - before.offset.y) : 0;
 }
 
-/// For lines that the caller has already seen, their refs are enough: `: @1 @4..9`.
-std::string refs_of(std::vector<int> refs) {
+/// Formats refs as a suffix such as `: @1 @4..9`, or as nothing if there are none.
+std::string format_ref_ranges(std::vector<int> refs) {
   std::ranges::sort(refs);
   std::string text = refs.empty() ? "" : ":";
   for (size_t first = 0, end = 1; first < refs.size(); first = end++) {
@@ -56,84 +55,85 @@ std::string refs_of(std::vector<int> refs) {
 }
 
 /// Each line's old index, by uid. A text without a ref is unchanged if the same text was between the same two lines.
-std::unordered_map<uint64_t, size_t> old_places(const Shown& before, const Shown& after) {
-  std::unordered_map<uint64_t, size_t> old_at;
+std::unordered_map<uint64_t, size_t> find_old_indexes(const Shown& before, const Shown& after) {
+  std::unordered_map<uint64_t, size_t> old_indexes;
   for (size_t i = 0; i < before.texts.size(); ++i) {
-    old_at[before.texts[i].uid] = i;
+    old_indexes[before.texts[i].uid] = i;
   }
   std::vector<bool> kept(before.texts.size());
   for (const ShownText& line : after.texts) {
-    if (const auto old = old_at.find(line.uid); old != old_at.end()) {
+    if (const auto old = old_indexes.find(line.uid); old != old_indexes.end()) {
       kept[old->second] = true;
     }
   }
   if (std::ranges::count(kept, true) * 2 < std::ssize(kept) || distance_scrolled(before, after) != 0) {
-    return old_at;
+    return old_indexes;
   }
   size_t next = 0;
   for (const ShownText& line : after.texts) {
-    for (size_t i = next; i < kept.size() && !kept[i] && !old_at.contains(line.uid); ++i) {
+    for (size_t i = next; i < kept.size() && !kept[i] && !old_indexes.contains(line.uid); ++i) {
       if (before.texts[i].text == line.text && line.refs.empty()) {
-        old_at[line.uid] = i;
+        old_indexes[line.uid] = i;
         kept[i] = true;
       }
     }
-    if (const auto old = old_at.find(line.uid); old != old_at.end()) {
+    if (const auto old = old_indexes.find(line.uid); old != old_indexes.end()) {
       next = old->second + 1;
     }
   }
-  return old_at;
+  return old_indexes;
 }
 
-/// What tells the reader which line a `~` replaces, and what has become of it.
+/// The suffix of a `~` line: whether it became enabled, and its old name if the reader could not otherwise tell.
 std::string change_note(const ShownText& old, const ShownText& now) {
   const bool same_ref = !old.refs.empty() && !now.refs.empty() && old.refs[0] == now.refs[0];
   const bool same_start = now.text.starts_with(old.name) && old.name.size() < old.text.size();
-  return fmt::format("{}{}", old.disabled && !now.disabled ? " enabled" : "",
-                     same_ref || same_start ? "" : " was " + old.name);
+  const std::string note = old.disabled && !now.disabled ? " enabled" : "";
+  return same_ref || same_start ? note : note + " was " + old.name;
 }
 
-/// The words from the first change on, if that lies past the place where a long text is cut.
-std::string cut_off_change(const std::string& old, const std::string& now, const std::string& printed) {
-  const auto same = static_cast<size_t>(std::ranges::mismatch(old, now).in2 - now.begin());
-  const size_t opening = now.rfind('"', same - 1);
-  if (old == now || printed.find(k_ellipsis) == std::string::npos || opening == std::string::npos ||
-      count_characters(std::string_view(now).substr(opening, same - opening)) < k_printed_length) {
+/// If a long text changed only after the point where it is truncated, a suffix that quotes the changed words.
+std::string truncated_change_note(const std::string& old, const std::string& now, const std::string& printed) {
+  const auto mismatch = static_cast<size_t>(std::ranges::mismatch(old, now).in2 - now.begin());
+  const size_t opening_quote = now.rfind('"', mismatch - 1);
+  if (old == now || printed.find(k_ellipsis) == std::string::npos || opening_quote == std::string::npos ||
+      count_characters(now.substr(opening_quote, mismatch - opening_quote)) < k_max_printed_length) {
     return {};
   }
-  const size_t start = std::max(now.rfind(' ', same) + 1, opening + 1);
+  const size_t start = std::max(now.rfind(' ', mismatch) + 1, opening_quote + 1);
   return fmt::format(" changed at {}", quote(cut(now.substr(start, now.find('"', start) - start), 60)));
 }
 
 struct ChangedLines {
   std::vector<std::string> lines;
-  size_t ticks = 0;  ///< How many of them are only a clock's or a counter's digits.
+  size_t ticking_count = 0;  ///< How many of the lines changed only in the digits of a clock or a counter.
 };
 
-/// With `brief`, many lines that have gone are counted, and not named.
-std::vector<std::string> gone_lines(const Shown& before, const std::vector<size_t>& remaining, bool scrolled,
-                                    bool brief) {
+/// The `-` lines. After a scroll, or with `brief`, more than a few are replaced by a count.
+std::vector<std::string> removed_lines(const Shown& before, const std::vector<size_t>& remaining, bool scrolled,
+                                       bool brief) {
   std::vector<bool> remains(before.texts.size());
   std::ranges::for_each(remaining, [&](size_t index) { remains[index] = true; });
-  std::vector<std::string> gone;
+  std::vector<std::string> removed;
   std::vector<int> refs;
   for (size_t i = 0; i < before.texts.size(); ++i) {
     if (!remains[i]) {
-      gone.push_back("- " + before.texts[i].name);
+      removed.push_back("- " + before.texts[i].name);
       std::ranges::copy(before.texts[i].refs, std::back_inserter(refs));
     }
   }
-  if (gone.size() > k_most_named && (scrolled || brief)) {
-    return {fmt::format("- {} lines {}{}", gone.size(), scrolled ? "now out of view" : "gone", refs_of(refs))};
+  if (removed.size() > k_max_listed_lines && (scrolled || brief)) {
+    const char* reason = scrolled ? "now out of view" : "gone";
+    return {fmt::format("- {} lines {}{}", removed.size(), reason, format_ref_ranges(refs))};
   }
-  return gone;
+  return removed;
 }
 
 ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen& now, bool brief) {
-  const std::unordered_map<uint64_t, size_t> old_at = old_places(before, after);
+  const std::unordered_map<uint64_t, size_t> old_indexes = find_old_indexes(before, after);
   std::vector<size_t> order;
   for (const ShownText& line : after.texts) {
-    if (const auto old = old_at.find(line.uid); old != old_at.end()) {
+    if (const auto old = old_indexes.find(line.uid); old != old_indexes.end()) {
       order.push_back(old->second);
     }
   }
@@ -145,46 +145,47 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
   if (before.more != after.more) {
     lines.push_back("~ [Content] " + (after.more.empty() ? "all in view" : after.more));
   }
-  std::ranges::move(gone_lines(before, order, distance_scrolled(before, after) != 0, brief), std::back_inserter(lines));
-  const std::unordered_set<size_t> in_order = unmoved(order);
-  std::unordered_map<std::string_view, int> old_uses;
-  std::ranges::for_each(before.texts, [&](const ShownText& line) { ++old_uses[line.text]; });
-  std::vector<PrintedLine> present;
+  std::ranges::move(removed_lines(before, order, distance_scrolled(before, after) != 0, brief),
+                    std::back_inserter(lines));
+  const std::unordered_set<size_t> in_order = find_unmoved(order);
+  std::unordered_map<std::string_view, int> old_text_counts;
+  std::ranges::for_each(before.texts, [&](const ShownText& line) { ++old_text_counts[line.text]; });
+  std::vector<PrintedLine> added_or_changed;
   const ShownText* last_moved = nullptr;
   auto current = after.texts.begin();
   for (PrintedLine& line : lay_out_lines(now, {})) {
-    const ShownText& text = *current++;
-    const auto found = old_at.find(text.uid);
-    if (found == old_at.end()) {
+    const ShownText& shown = *current++;
+    const auto found = old_indexes.find(shown.uid);
+    if (found == old_indexes.end()) {
       line.sign = "+ ";
-      present.push_back(std::move(line));
+      added_or_changed.push_back(std::move(line));
       continue;
     }
     const ShownText& old = before.texts[found->second];
     const bool has_moved = !in_order.contains(found->second);
-    if (old.text == text.text && !has_moved) {
+    if (old.text == shown.text && !has_moved) {
       continue;
     }
-    changed.ticks += !has_moved && only_ticks(old, text) ? 1 : 0;
-    std::string note =
-        fmt::format("{}{}", has_moved ? " moved" : "", old.text == text.text ? "" : change_note(old, text));
-    const bool is_one_of_several = text.refs.empty() && old_uses[old.text] > 1;
-    const bool follows_moved_line = last_moved != nullptr && last_moved + 1 == &text;
-    last_moved = has_moved ? &text : nullptr;
-    if (((has_moved && !follows_moved_line) || is_one_of_several) && &text != after.texts.data()) {
-      note += " after " + (&text - 1)->name;
+    changed.ticking_count += !has_moved && only_ticking_digits_changed(old, shown) ? 1 : 0;
+    std::string note = has_moved ? " moved" : "";
+    note += old.text == shown.text ? "" : change_note(old, shown);
+    const bool is_one_of_several = shown.refs.empty() && old_text_counts[old.text] > 1;
+    const bool follows_moved_line = last_moved != nullptr && last_moved + 1 == &shown;
+    last_moved = has_moved ? &shown : nullptr;
+    if (((has_moved && !follows_moved_line) || is_one_of_several) && &shown != after.texts.data()) {
+      note += " after " + (&shown - 1)->name;
     }
-    note += cut_off_change(old.text, text.text, line.text);
-    // A line with a note is no part of a run.
-    present.push_back({line.text + note, note.empty() ? line.entry : nullptr, "~ ", line.others});
+    note += truncated_change_note(old.text, shown.text, line.text);
+    // A line with a note is given no entry, so that it is not folded into a run.
+    added_or_changed.push_back({line.text + note, note.empty() ? line.entry : nullptr, "~ ", line.others});
   }
-  fold_runs(now, present);
-  std::ranges::transform(present, std::back_inserter(lines),
-                         [](const PrintedLine& one) { return one.sign + one.text; });
+  fold_runs(now, added_or_changed);
+  std::ranges::transform(added_or_changed, std::back_inserter(lines),
+                         [](const PrintedLine& line) { return line.sign + line.text; });
   return changed;
 }
 
-/// The bars that read exactly as they did. One line is no longer than the note that would stand for it.
+/// The Top and Bottom bands, if unchanged. A band with one line is left out, since printing that line costs no more.
 std::vector<Band> unchanged_bars(const Shown& before, const Shown& after) {
   const auto texts_in = [](const Shown& shown, Band band) {
     std::vector<std::string_view> texts;
@@ -207,39 +208,41 @@ std::vector<Band> unchanged_bars(const Shown& before, const Shown& after) {
   return bands;
 }
 
-std::vector<ShownText> shown_texts(const Screen& screen) {
-  std::vector<ShownText> texts;
-  std::unordered_map<std::string, int> name_uses;
+std::vector<ShownText> shown_printed_lines(const Screen& screen) {
+  std::vector<ShownText> lines;
+  std::unordered_map<std::string, int> name_counts;
   for (PrintedLine& line :
        lay_out_lines(screen, {.budget = 0, .row_numbers = false, .text_refs = false, .positions = false})) {
     const Entry& first = *line.entry;
-    ShownText text{
+    ShownText shown{
         .uid = first.uid, .name = entry_name(screen, first), .text = std::move(line.text), .band = first.band};
-    if (first.spot.table >= 0 && !text.text.starts_with(text.name)) {
-      text.name = cut(text.text, k_printed_length);
+    if (first.cell.table >= 0 && !shown.text.starts_with(shown.name)) {
+      shown.name = cut(shown.text, k_max_printed_length);
     }
     line.others.push_back(&first);
     for (const Entry* entry : line.others) {
-      text.ticking = text.ticking || entry->ticking;
-      text.disabled = text.disabled || (is_control(entry->role) && screen.node(*entry).disabled);
+      shown.ticking = shown.ticking || entry->ticking;
+      shown.disabled = shown.disabled || (is_control(entry->role) && screen.node(*entry).disabled);
       if (entry->ref != 0) {
-        text.refs.push_back(entry->ref);
+        shown.refs.push_back(entry->ref);
       }
     }
-    std::ranges::sort(text.refs);
-    ++name_uses[text.name];
-    texts.push_back(std::move(text));
+    std::ranges::sort(shown.refs);
+    ++name_counts[shown.name];
+    lines.push_back(std::move(shown));
   }
-  for (ShownText& text : texts) {
-    text.name = name_uses[text.name] > 1 ? cut(text.text, k_printed_length) : text.name;
+  for (ShownText& shown : lines) {
+    if (name_counts[shown.name] > 1) {
+      shown.name = cut(shown.text, k_max_printed_length);
+    }
   }
-  return texts;
+  return lines;
 }
 
 }  // namespace
 
 Shown remember_shown(const Screen& screen) {
-  Shown shown{.header = header_line(screen), .more = more_text(screen.more), .texts = shown_texts(screen)};
+  Shown shown{.header = header_line(screen), .more = more_text(screen.more), .texts = shown_printed_lines(screen)};
   for (const Entry& entry : screen.entries) {
     if (screen.visible(entry)) {
       shown.lines.push_back({entry.uid, entry_name(screen, entry), entry_body(screen, entry, {.budget = 0}), entry.list,
@@ -249,7 +252,7 @@ Shown remember_shown(const Screen& screen) {
   if (screen.main_scroller >= 0) {
     const Node& scroller = screen.tree.nodes[screen.main_scroller];
     shown.scroller = scroller.handle;
-    shown.offset = scroller.position.value_or(ScrollPosition{}).offset;
+    shown.offset = scroller.scroll_offset();
   }
   return shown;
 }
@@ -258,22 +261,24 @@ Difference describe_change(const Shown& before, const Screen& now) {
   const Shown after = remember_shown(now);
   const ChangedLines changed = changed_lines(before, after, now, false);
   std::string difference = join(changed.lines, "\n");
-  if (changed.lines.size() == changed.ticks) {
+  if (changed.lines.size() == changed.ticking_count) {
     const int scrolled = distance_scrolled(before, after);
     if (scrolled == 0) {
       return {false, no_change_text(difference), difference};
     }
-    return {true, fmt::format("~ [Content] the same lines, scrolled {} {}{}", scrolled > 0 ? "down" : "up",
-                              std::abs(scrolled), difference.empty() ? "" : "\n" + difference)};
+    const std::string line =
+        fmt::format("~ [Content] the same lines, scrolled {} {}", scrolled > 0 ? "down" : "up", std::abs(scrolled));
+    return {true, difference.empty() ? line : line + "\n" + difference};
   }
-  // A few lines always come as a difference, which also says what went away.
+  // One or two changed lines are always printed as a difference, which also says what was removed.
   const int cost = estimate_tokens(difference);
   if (changed.lines.size() <= 2 && cost <= k_default_budget) {
     return {true, std::move(difference)};
   }
   std::string whole = render_outline(now, {}, unchanged_bars(before, after));
   const int cost_of_whole = estimate_tokens(whole);
-  if (cost >= cost_of_whole) {  // Much has gone. If little has come, most of the whole outline would be a repeat.
+  if (cost >= cost_of_whole) {
+    // Removed lines may be most of the cost, so a difference that only counts them is tried first.
     difference = join(changed_lines(before, after, now, true).lines, "\n");
     if (estimate_tokens(difference) * 2 >= cost_of_whole) {
       return {true, std::move(whole)};
@@ -287,22 +292,25 @@ std::string no_change_text(const std::string& live_text) {
 }
 
 std::vector<std::string> transient_texts(const Shown& before, const Screen& between, const Screen& now) {
-  const auto has = [](const Shown& shown, const std::string& body) {
+  const auto contains_body = [](const Shown& shown, const std::string& body) {
     return std::ranges::find(shown.lines, body, &ShownLine::body) != shown.lines.end();
   };
   const Shown middle = remember_shown(between);
   const Shown after = remember_shown(now);
   std::vector<std::string> texts;
-  if (std::ranges::all_of(after.lines, [&](const ShownLine& line) {
-        return line.ticking || has(before, line.body) || has(middle, line.body);
-      })) {
-    for (const ShownLine& line : middle.lines) {
-      const Entry* entry = between.entry_with_uid(line.uid);
-      const auto named = [&](const ShownLine& other) { return other.uid == line.uid && other.name == line.name; };
-      if (entry != nullptr && !entry->label.empty() && !line.ticking && entry->role != Role::progress &&
-          !has(before, line.body) && !has(after, line.body) && std::ranges::none_of(after.lines, named)) {
-        texts.push_back(entry->label);
-      }
+  const auto is_new = [&](const ShownLine& line) {
+    return !line.ticking && !contains_body(before, line.body) && !contains_body(middle, line.body);
+  };
+  if (std::ranges::any_of(after.lines, is_new)) {
+    return texts;
+  }
+  for (const ShownLine& line : middle.lines) {
+    const Entry* entry = between.entry_with_uid(line.uid);
+    const auto is_same = [&](const ShownLine& other) { return other.uid == line.uid && other.name == line.name; };
+    if (entry != nullptr && !entry->label.empty() && !line.ticking && entry->role != Role::progress &&
+        !contains_body(before, line.body) && !contains_body(after, line.body) &&
+        std::ranges::none_of(after.lines, is_same)) {
+      texts.push_back(entry->label);
     }
   }
   return texts;
@@ -318,7 +326,7 @@ Difference describe_motion(const Shown& before, const Screen& now) {
     }
   }
   return {!lines.empty(),
-          lines.size() > k_most_named ? fmt::format("~ {} lines moved", lines.size()) : join(lines, "\n")};
+          lines.size() > k_max_listed_lines ? fmt::format("~ {} lines moved", lines.size()) : join(lines, "\n")};
 }
 
 }  // namespace tapsight

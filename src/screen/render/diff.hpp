@@ -8,6 +8,7 @@
 
 namespace tapsight {
 
+/// One entry that was shown to a caller.
 struct ShownLine {
   uint64_t uid = 0;
   std::string name;  ///< As `entry_name` gives it.
@@ -22,7 +23,7 @@ struct ShownLine {
 /// One line of an outline, which may have several entries.
 struct ShownText {
   uint64_t uid = 0;  ///< Of its first entry.
-  std::string name;  ///< Enough of its start to tell it from the other lines.
+  std::string name;  ///< A short form that distinguishes the line from the others.
   std::string text;  ///< Uncut, and without row numbers and positions.
   std::vector<int> refs;
   Band band = Band::content;
@@ -34,13 +35,13 @@ struct ShownText {
 struct Shown {
   std::string header;
   std::string more;
-  std::vector<ShownLine> lines;  ///< One for each entry.
-  std::vector<ShownText> texts;
-  uint64_t scroller = 0;  ///< The main scroller's handle and offset, where the platform gives them.
+  std::vector<ShownLine> lines;  ///< One for each visible entry.
+  std::vector<ShownText> texts;  ///< One for each line of the outline.
+  uint64_t scroller = 0;         ///< The main scroller's handle and offset, where the platform gives them.
   Point offset;
 };
 
-/// The screen must have been identified and numbered.
+/// The screen's entries must have their uids and refs.
 Shown remember_shown(const Screen& screen);
 
 struct Difference {
@@ -53,7 +54,7 @@ Difference describe_change(const Shown& before, const Screen& now);
 
 std::string no_change_text(const std::string& live_text);
 
-/// Transient labels: those that appeared in `between` and are gone in `now`, with nothing new in their place.
+/// The labels that appeared in `between` and are gone in `now`, with nothing new in their place.
 std::vector<std::string> transient_texts(const Shown& before, const Screen& between, const Screen& now);
 
 /// For screens with the same text: the lines that have moved, such as a slider's knob after a drag.

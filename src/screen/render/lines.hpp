@@ -11,7 +11,7 @@ struct PrintedLine {
   std::vector<const Entry*> others;  ///< The line's other entries.
 };
 
-/// The lines of an outline. Texts that stand side by side share one, and so does a table's row.
+/// The lines of an outline. Texts that are side by side share a line, as do the cells of a table's row.
 std::vector<PrintedLine> lay_out_lines(const Screen& screen, const OutlineOptions& options);
 
 }  // namespace tapsight

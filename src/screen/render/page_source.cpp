@@ -21,9 +21,9 @@ std::string xml_text(const std::string& text) {
 }
 
 std::string element_name(const Node& node) {
-  static const RE2 odd("[^A-Za-z0-9._-]");
+  static const RE2 forbidden("[^A-Za-z0-9._-]");
   std::string name = node.origin.web ? std::string(role_name(node.role)) : node.origin.type;
-  RE2::GlobalReplace(&name, odd, ".");
+  RE2::GlobalReplace(&name, forbidden, ".");
   return std::isalpha(static_cast<unsigned char>(name[0])) != 0 ? name : "node";
 }
 
@@ -33,7 +33,7 @@ void set_attributes(pugi::xml_node element, const Tree& tree, const Node& node) 
       element.append_attribute(name) = xml_text(value).c_str();
     }
   };
-  const auto flag = [&](const char* name, bool value) { element.append_attribute(name) = value; };
+  const auto set_flag = [&](const char* name, bool value) { element.append_attribute(name) = value; };
   const Origin& origin = node.origin;
   const Rect& box = node.frame;
   if (tree.conventions.markup == Markup::uiautomator && !origin.web) {
@@ -43,29 +43,30 @@ void set_attributes(pugi::xml_node element, const Tree& tree, const Node& node) 
     set_text("content-desc", origin.name);
     set_text("text", node.role == Role::text_field ? node.value : origin.text);
     set_text("hint", node.hint);
-    flag("checkable", node.checked != Tristate::none);
-    flag("checked", node.checked == Tristate::yes);
-    flag("clickable", node.clickable);
-    flag("scrollable", node.scrollable);
-    flag("password", node.password);
-    flag("displayed", !node.hidden);
+    set_flag("checkable", node.checked != Tristate::none);
+    set_flag("checked", node.checked == Tristate::yes);
+    set_flag("clickable", node.clickable);
+    set_flag("scrollable", node.scrollable);
+    set_flag("password", node.password);
+    set_flag("displayed", !node.hidden);
     set_text("bounds", fmt::format("[{},{}][{},{}]", rounded(box.x), rounded(box.y), rounded(box.right()),
                                    rounded(box.bottom())));
   } else {
     set_text("type", origin.web ? "" : origin.type);
     set_text("name", origin.web ? node.id : origin.id);
     set_text("label", origin.web ? node.label : origin.name);
-    set_text("value", node.checked == Tristate::none ? node.value : node.checked == Tristate::yes ? "1" : "0");
+    const std::string checked = node.checked == Tristate::yes ? "1" : "0";
+    set_text("value", node.checked == Tristate::none ? node.value : checked);
     set_text("placeholderValue", node.hint);
-    flag("visible", !node.hidden);
+    set_flag("visible", !node.hidden);
     for (const auto& [name, value] :
          {std::pair{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}}) {
       element.append_attribute(name) = rounded(value);
     }
   }
-  flag("enabled", !node.disabled);
-  flag("focused", node.focused);
-  flag("selected", node.selected);
+  set_flag("enabled", !node.disabled);
+  set_flag("focused", node.focused);
+  set_flag("selected", node.selected);
 }
 
 struct SourceDocument {
@@ -73,14 +74,14 @@ struct SourceDocument {
     add(tree, -1, xml.append_child(tree.conventions.markup == Markup::uiautomator ? "hierarchy" : "AppiumAUT"));
   }
 
-  void add(const Tree& tree, int parent, pugi::xml_node into) {
+  void add(const Tree& tree, int parent, pugi::xml_node parent_element) {
     for (const int child : source_order(tree, tree.children(parent))) {
       const Node& node = tree.nodes[child];
-      if (!node.origin.web && node.origin.type.empty()) {  // A window, which is no element.
-        add(tree, child, into);
+      if (!node.origin.web && node.origin.type.empty()) {  // A window has no XML element.
+        add(tree, child, parent_element);
         continue;
       }
-      const pugi::xml_node element = into.append_child(element_name(node).c_str());
+      const pugi::xml_node element = parent_element.append_child(element_name(node).c_str());
       set_attributes(element, tree, node);
       nodes[element] = child;
       add(tree, child, element);
@@ -109,15 +110,15 @@ std::string page_source(const Tree& tree) {
 }
 
 Result<> check_xpath(const std::string& xpath) {
-  std::string fault = "it selects no elements";
+  std::string reason = "it selects no elements";
   try {
     if (pugi::xpath_query(xpath.c_str()).return_type() == pugi::xpath_type_node_set) {
       return {};
     }
   } catch (const pugi::xpath_exception& error) {
-    fault = error.what();
+    reason = error.what();
   }
-  return fail(Code::usage, fmt::format("{} is not an XPath 1.0 for elements: {}", quote(cut(xpath, 200)), fault),
+  return fail(Code::usage, fmt::format("{} is not an XPath 1.0 for elements: {}", quote(cut(xpath, 200)), reason),
               "see what there is to select: tapsight ui --format xml");
 }
 

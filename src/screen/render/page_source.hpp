@@ -6,7 +6,7 @@
 #include "base/result.hpp"
 #include "screen/model/tree.hpp"
 
-// A tree as the XML that Appium gives, and XPath in it.
+// Writes a tree as Appium's page source XML, and evaluates XPath against that XML.
 
 namespace tapsight {
 

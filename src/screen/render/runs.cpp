@@ -141,7 +141,8 @@ void fold_days(const Screen& screen, std::vector<PrintedLine>& lines) {
       const std::optional<std::string> pattern = day_pattern(text, days[i]);
       return previous == text || (pattern && pattern == day_pattern(previous, days[i - 1]));
     };
-    return days[i - 1] != 0 && days[i] == days[i - 1] + 1 && lines[i].entry->mark == lines[i - 1].entry->mark &&
+    return days[i - 1] != 0 && days[i] == days[i - 1] + 1 &&
+           lines[i].entry->state_icon == lines[i - 1].entry->state_icon &&
            std::ranges::equal(lines[i - 1].entry->texts, lines[i].entry->texts, texts_agree);
   };
   replace_runs(screen, lines, k_min_run, continues, [&](LineSpan run) {
@@ -176,7 +177,7 @@ void fold_keys(const Screen& screen, std::vector<PrintedLine>& lines) {
 /// Folds controls with no text whose lines differ only in their refs, such as the squares of a heat map.
 void fold_identical_controls(const Screen& screen, std::vector<PrintedLine>& lines) {
   const auto is_textless = [&](const PrintedLine& line) {
-    return is_single_control(line) && line.entry->label.empty() && line.entry->spot.table < 0 &&
+    return is_single_control(line) && line.entry->label.empty() && line.entry->cell.table < 0 &&
            screen.node(*line.entry).value.empty() && screen.node(*line.entry).hint.empty();
   };
   const auto after_ref = [](const PrintedLine& line) { return line.text.substr(line.text.find(' ') + 1); };

@@ -1,6 +1,16 @@
 #include "screen/render/screen_json.hpp"
 
 namespace tapsight {
+namespace {
+
+template <typename Value>
+void set_if(Json& json, bool present, const char* key, const Value& value) {
+  if (present) {
+    json[key] = value;
+  }
+}
+
+}  // namespace
 
 Json entry_json(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
@@ -10,29 +20,20 @@ Json entry_json(const Screen& screen, const Entry& entry) {
                {"states", screen.states(entry)},
                {"frame", rounded_json(node.frame)},
                {"region", {{"kind", band_name(entry.band)}}}};
-  const auto set_if = [&](bool present, const char* key, const auto& value) {
-    if (present) {
-      json[key] = value;
-    }
-  };
-  if (entry.ref != 0) {
-    json["aliases"]["at"] = entry.ref;
-  }
-  if (entry.row != 0) {
-    json["aliases"]["list"] = {{"scope", entry.list}, {"index", entry.row}};
-  }
-  set_if(screen.visible(entry), "tap", rounded_json(entry.tap));
-  set_if(!entry.texts.empty(), "texts", entry.texts);
-  set_if(!node.value.empty() || entry.role == Role::text_field, "value", node.value);
-  set_if(!node.hint.empty(), "hint", node.hint);
-  set_if(!node.id.empty(), "uniqueId", node.id);
-  set_if(!node.id.empty() && screen.tree.conventions.markup == Markup::uiautomator, "resource_id", node.id);
-  set_if(!node.options.empty(), "options", node.options);
-  set_if(!entry.icon.empty(), "icon", entry.icon);
-  set_if(entry.more.any(), "more", more_text(entry.more));
-  set_if(entry.opaque, "opaque", true);
-  set_if(node.recovered, "recovered", true);
-  set_if(entry.parent >= 0, "depth", 1);
+  set_if(json["aliases"], entry.ref != 0, "at", entry.ref);
+  set_if(json["aliases"], entry.row != 0, "list", Json{{"scope", entry.list}, {"index", entry.row}});
+  set_if(json, screen.visible(entry), "tap", rounded_json(entry.tap));
+  set_if(json, !entry.texts.empty(), "texts", entry.texts);
+  set_if(json, !node.value.empty() || entry.role == Role::text_field, "value", node.value);
+  set_if(json, !node.hint.empty(), "hint", node.hint);
+  set_if(json, !node.id.empty(), "uniqueId", node.id);
+  set_if(json, !node.id.empty() && screen.tree.conventions.markup == Markup::uiautomator, "resource_id", node.id);
+  set_if(json, !node.options.empty(), "options", node.options);
+  set_if(json, !entry.icon.empty(), "icon", entry.icon);
+  set_if(json, entry.more.any(), "more", more_text(entry.more));
+  set_if(json, entry.opaque, "opaque", true);
+  set_if(json, node.recovered, "recovered", true);
+  set_if(json, entry.parent >= 0, "depth", 1);
   return json;
 }
 
@@ -59,15 +60,9 @@ Json screen_json(const Screen& screen, const OutlineOptions& options) {
                {"screen", rounded_json(tree.screen)},
                {"entries", std::move(entries)},
                {"lists", std::move(lists)}};
-  if (!tree.page.empty()) {
-    data["page"] = tree.page;
-  }
-  if (tree.conventions.markup == Markup::uiautomator) {
-    data["appPackage"] = tree.app;
-  }
-  if (screen.more.any()) {
-    data["more"] = more_text(screen.more);
-  }
+  set_if(data, !tree.page.empty(), "page", tree.page);
+  set_if(data, tree.conventions.markup == Markup::uiautomator, "appPackage", tree.app);
+  set_if(data, screen.more.any(), "more", more_text(screen.more));
   return data;
 }
 

@@ -7,7 +7,7 @@ namespace tapsight {
 
 Json entry_json(const Screen& screen, const Entry& entry);
 
-/// The `data` of `ui --json`, less its `outline`.
+/// The `data` of `ui --json`, without its `outline`.
 Json screen_json(const Screen& screen, const OutlineOptions& options);
 
 }  // namespace tapsight

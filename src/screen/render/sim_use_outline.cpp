@@ -1,5 +1,6 @@
 #include "screen/render/sim_use_outline.hpp"
 
+#include <map>
 #include <optional>
 
 #include "base/text.hpp"
@@ -8,7 +9,7 @@
 namespace tapsight {
 namespace {
 
-std::string_view role_in_grammar(Role role, bool android) {
+std::string_view sim_use_role(Role role, bool android) {
   switch (role) {
     case Role::text:
       return android ? "TextView" : "StaticText";
@@ -28,22 +29,19 @@ std::string_view role_in_grammar(Role role, bool android) {
 std::string region_line(Band band, const Rect& screen) {
   const int inset = rounded(band_height(screen));
   const int lower = rounded(screen.height) - inset;
-  switch (band) {
-    case Band::top:
-      return fmt::format("[Top  y<{}]", inset);
-    case Band::bottom:
-      return fmt::format("[Bottom  y>={}]", lower);
-    case Band::content:
-      break;
+  if (band != Band::content) {
+    return band == Band::top ? fmt::format("[Top  y<{}]", inset) : fmt::format("[Bottom  y>={}]", lower);
   }
   return fmt::format("[Content  y={}..{}]", inset, lower);
 }
 
 std::string states_text(const Screen& screen, const Entry& entry) {
+  static const std::map<std::string, std::string> sim_use_states{{"on", "selected"}, {"off", "unchecked"}};
   const Node& node = screen.node(entry);
   std::string text;
   for (const std::string& state : screen.states(entry)) {
-    text += "  " + (state == "on" ? "selected" : state == "off" ? "unchecked" : state);
+    const auto renamed = sim_use_states.find(state);
+    text += "  " + (renamed == sim_use_states.end() ? state : renamed->second);
   }
   if (!node.value.empty() && node.value != entry.label) {
     text += "  value=" + quote(cut(squash(node.value), 30));
@@ -51,26 +49,22 @@ std::string states_text(const Screen& screen, const Entry& entry) {
   return text;
 }
 
-std::string line_in_grammar(const Screen& screen, const Entry& entry) {
+std::string sim_use_line(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
   const bool android = screen.tree.conventions.markup == Markup::uiautomator;  // sim-use has one grammar per markup.
   std::string line = fmt::format("  {}@{}", android && entry.parent >= 0 ? "  " : "", entry.ref);
   if (entry.row != 0) {
     line += fmt::format(" #{}{}", entry.row, entry.list > 1 ? fmt::format("@{}", entry.list) : "");
   }
-  std::string label = entry.label.empty() ? node.hint : entry.label;
+  std::string label = screen.label_or_hint(entry);
   for (const std::string& text : entry.texts) {
     label += " " + text;
   }
-  line += fmt::format("  {}  {}", role_in_grammar(entry.role, android), quote(cut(label, 60)));
+  line += fmt::format("  {}  {}", sim_use_role(entry.role, android), quote(cut(label, 60)));
   if (!node.id.empty()) {
     line += android ? fmt::format("  :{}:", escape(node.id)) : "  #" + escape(node.id);
   }
-  const Rect& frame = node.frame;
-  return line +
-         fmt::format("  ({},{} {}x{})", rounded(frame.x), rounded(frame.y), rounded(frame.width),
-                     rounded(frame.height)) +
-         states_text(screen, entry);
+  return line + "  " + format_frame(node.frame) + states_text(screen, entry);
 }
 
 }  // namespace
@@ -88,7 +82,7 @@ std::string render_sim_use_outline(const Screen& screen, const OutlineOptions& o
       band = entry.band;
       text += "\n\n" + region_line(entry.band, area);
     }
-    text += '\n' + line_in_grammar(screen, entry);
+    text += '\n' + sim_use_line(screen, entry);
   }
   return text;
 }

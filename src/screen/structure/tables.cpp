@@ -1,9 +1,9 @@
-#include "screen/structure/tables.hpp"
 
 #include <algorithm>
 #include <span>
 
 #include "base/text.hpp"
+#include "screen/structure/structure.hpp"
 
 namespace tapsight {
 namespace {
@@ -13,40 +13,40 @@ constexpr size_t k_max_cell_length = 40;
 constexpr size_t k_max_entries_in_a_cell = 6;
 
 /// An entry, or one text of a control that is a whole row.
-struct Piece {
+struct TableItem {
   Entry* entry = nullptr;
   Rect frame;
-  bool is_value = false;  ///< It is a plain text, an icon, or a number.
+  bool is_value = false;  ///< A plain text, an icon, or a number.
 };
 
 struct TableRow {
-  std::vector<Piece> pieces;
+  std::vector<TableItem> items;
   Rect extent;
 };
 
-double overlap_across(const Rect& a, const Rect& b) {
+double horizontal_overlap(const Rect& a, const Rect& b) {
   return std::min(a.right(), b.right()) - std::max(a.x, b.x);
 }
 
-/// With `by_text`, a control with texts of its own gives a piece for each.
-void add_pieces(const Screen& screen, Entry& entry, bool by_text, TableRow& row) {
+/// With `split_texts`, each of the entry's texts becomes a separate item.
+void add_items(const Screen& screen, Entry& entry, bool split_texts, TableRow& row) {
   const Rect& frame = screen.node(entry).frame;
   row.extent = row.extent.unite(frame);
-  if (by_text && entry.text_nodes.size() == 1 + entry.texts.size()) {
+  if (split_texts && entry.text_nodes.size() == 1 + entry.texts.size()) {
     for (const int node : entry.text_nodes) {
-      row.pieces.push_back({&entry, screen.tree.nodes[node].frame, true});
+      row.items.push_back({&entry, screen.tree.nodes[node].frame, true});
     }
     return;
   }
   const std::string& text = entry.label.empty() ? screen.node(entry).value : entry.label;
   const bool is_number = without_digits(text) != text && alphanumerics(without_digits(text)).size() <= 3;
-  row.pieces.push_back({&entry, frame, !is_control(entry.role) || is_number});
+  row.items.push_back({&entry, frame, !is_control(entry.role) || is_number});
 }
 
 /// The column that has most of the frame's width, or else the nearest.
 int column_of(const Table& table, const Rect& frame) {
-  const auto best =
-      std::ranges::max_element(table.columns, {}, [&](const Rect& one) { return overlap_across(one, frame); });
+  const auto best = std::ranges::max_element(table.columns, {},
+                                             [&](const Rect& column) { return horizontal_overlap(column, frame); });
   return static_cast<int>(best - table.columns.begin());
 }
 
@@ -56,29 +56,29 @@ void add_table(Screen& screen, Table table, std::span<const TableRow> rows) {
   }
   const int number = static_cast<int>(screen.structure.tables.size());
   for (int row = 0; row < std::ssize(rows); ++row) {
-    for (const Piece& piece : rows[row].pieces) {
-      piece.entry->spot.table = number;
-      piece.entry->spot.row = row;
-      piece.entry->spot.columns.push_back(column_of(table, piece.frame));
+    for (const TableItem& item : rows[row].items) {
+      item.entry->cell.table = number;
+      item.entry->cell.row = row;
+      item.entry->cell.columns.push_back(column_of(table, item.frame));
     }
   }
   screen.structure.tables.push_back(std::move(table));
 }
 
-/// A calendar's days are folded into runs, which is shorter.
+/// A calendar is not printed as a table, because folding its days into runs is shorter.
 bool is_calendar(const Table& table, std::span<const TableRow> rows) {
   constexpr size_t k_min_days = 21;
   size_t days = 0;
   for (const TableRow& row : rows) {
-    days += std::ranges::count_if(row.pieces, [](const Piece& piece) {
-      return is_control(piece.entry->role) && piece.entry->texts.size() < 3 && piece.is_value;
+    days += std::ranges::count_if(row.items, [](const TableItem& item) {
+      return is_control(item.entry->role) && item.entry->texts.size() < 3 && item.is_value;
     });
   }
   return (table.columns.size() == 7 || table.columns.size() == 8) && days >= k_min_days;
 }
 
 /// Rows that declare their cells are one table while they follow each other and span the same width.
-void find_declared(Screen& screen) {
+void find_declared_tables(Screen& screen) {
   const Tree& tree = screen.tree;
   std::vector<int> row_around(tree.nodes.size(), -1);
   for (int i = 0; i < tree.size(); ++i) {
@@ -89,7 +89,7 @@ void find_declared(Screen& screen) {
   std::vector<TableRow> rows;
   const auto finish = [&] {
     const auto is_crowded = [&](const TableRow& row) {
-      return row.pieces.size() > k_max_entries_in_a_cell * table.columns.size();
+      return row.items.size() > k_max_entries_in_a_cell * table.columns.size();
     };
     if (rows.size() >= 2 && !is_calendar(table, rows) && std::ranges::none_of(rows, is_crowded)) {
       add_table(screen, table, rows);
@@ -97,48 +97,50 @@ void find_declared(Screen& screen) {
     table = {};
     rows.clear();
   };
-  int last = -1;
+  int previous = -1;
   for (Entry& entry : screen.entries) {
     const int node = row_around[entry.node];
-    if (node != last && last >= 0 &&
+    if (node != previous && previous >= 0 &&
         (node < 0 || tree.nodes[node].heads_table ||
-         std::abs(tree.nodes[node].frame.width - tree.nodes[last].frame.width) > 2)) {
+         std::abs(tree.nodes[node].frame.width - tree.nodes[previous].frame.width) > 2)) {
       finish();
     }
-    if (node >= 0 && node != last) {
+    if (node >= 0 && node != previous) {
       rows.emplace_back();
-      table.columns = tree.nodes[node].cells.size() > table.columns.size() ? tree.nodes[node].cells : table.columns;
+      if (tree.nodes[node].cells.size() > table.columns.size()) {
+        table.columns = tree.nodes[node].cells;
+      }
     }
     if (node >= 0) {
-      add_pieces(screen, entry, entry.node == node, rows.back());
+      add_items(screen, entry, entry.node == node, rows.back());
     }
-    last = node;
+    previous = node;
   }
   finish();
 }
 
-/// Divides the entries into lines. What cannot be a cell makes an empty line, which ends any grid.
+/// Divides the entries into lines. An entry that cannot be a cell adds an empty line, which ends any grid.
 std::vector<TableRow> visual_lines(Screen& screen) {
   std::vector<TableRow> lines;
-  const Entry* last = nullptr;
+  const Entry* previous = nullptr;
   for (Entry& entry : screen.entries) {
     if (!screen.visible(entry)) {
       continue;
     }
     const Rect& frame = screen.node(entry).frame;
-    const bool is_cell = entry.spot.table < 0 && !entry.more.any() && !entry.opaque && entry.role != Role::dialog &&
+    const bool is_cell = entry.cell.table < 0 && !entry.more.any() && !entry.opaque && entry.role != Role::dialog &&
                          entry.role != Role::key && count_characters(entry.label) <= k_max_cell_length;
-    const bool is_in_same_part = last != nullptr && last->band == entry.band &&
-                                 screen.structure.dialogs[last->node] == screen.structure.dialogs[entry.node];
-    if (!is_cell || !is_in_same_part) {
+    const bool is_in_same_region = previous != nullptr && previous->band == entry.band &&
+                                   screen.structure.dialogs[previous->node] == screen.structure.dialogs[entry.node];
+    if (!is_cell || !is_in_same_region) {
       lines.emplace_back();
     }
-    last = is_cell ? &entry : nullptr;
+    previous = is_cell ? &entry : nullptr;
     if (is_cell) {
-      if (lines.back().pieces.empty() || !share_a_line(lines.back().extent, frame)) {
+      if (lines.back().items.empty() || !share_a_line(lines.back().extent, frame)) {
         lines.emplace_back();
       }
-      add_pieces(screen, entry, is_control(entry.role) && frame.width > screen.tree.screen.width / 2, lines.back());
+      add_items(screen, entry, is_control(entry.role) && frame.width > screen.tree.screen.width / 2, lines.back());
     }
   }
   return lines;
@@ -150,44 +152,44 @@ bool is_aligned(const Rect& a, const Rect& b) {
          std::abs(a.centre().x - b.centre().x) < k_tolerance;
 }
 
-/// Adds a line's pieces to the columns. False, with the columns spoilt, unless each piece lines up with one column or
-/// stands clear of all.
+/// Extends the columns with a line's items. Each item must align with one column or overlap none. Otherwise this
+/// returns false, and `columns` must be discarded.
 bool fit_columns(std::vector<Rect>& columns, const TableRow& line) {
-  const size_t known = columns.size();
+  const size_t initial_count = columns.size();
   size_t aligned = 0;
-  std::vector<bool> taken(known);
-  for (const Piece& piece : line.pieces) {
-    const auto overlaps = [&](const Rect& column) { return overlap_across(column, piece.frame) > 1; };
+  std::vector<bool> taken(initial_count);
+  for (const TableItem& item : line.items) {
+    const auto overlaps = [&](const Rect& column) { return horizontal_overlap(column, item.frame) > 1; };
     const auto column = std::ranges::find_if(columns, overlaps);
     const auto index = static_cast<size_t>(column - columns.begin());
     if (column == columns.end()) {
-      columns.push_back(piece.frame);
-    } else if (index >= known || taken[index] || std::ranges::count_if(columns, overlaps) > 1 ||
-               !is_aligned(*column, piece.frame)) {
+      columns.push_back(item.frame);
+    } else if (index >= initial_count || taken[index] || std::ranges::count_if(columns, overlaps) > 1 ||
+               !is_aligned(*column, item.frame)) {
       return false;
     } else {
-      *column = column->unite(piece.frame);
+      *column = column->unite(item.frame);
       taken[index] = true;
       ++aligned;
     }
   }
-  return known == 0 || (aligned > 0 && aligned + 1 >= line.pieces.size());
+  return initial_count == 0 || (aligned > 0 && aligned + 1 >= line.items.size());
 }
 
 bool is_grid_of_values(const Table& table, std::span<const TableRow> rows) {
-  size_t pieces = 0;
+  size_t items = 0;
   size_t values = 0;
   size_t full_rows = 0;
   bool has_gaps = false;  // A lone value in the second of two columns would otherwise read as one of the first.
   for (const TableRow& row : rows) {
-    full_rows += row.pieces.size() == table.columns.size() ? 1 : 0;
-    has_gaps = has_gaps || (row.pieces.size() == 1 && column_of(table, row.pieces[0].frame) > 0);
-    pieces += row.pieces.size();
-    values += std::ranges::count_if(row.pieces, &Piece::is_value);
+    full_rows += row.items.size() == table.columns.size() ? 1 : 0;
+    has_gaps = has_gaps || (row.items.size() == 1 && column_of(table, row.items[0].frame) > 0);
+    items += row.items.size();
+    values += std::ranges::count_if(row.items, &TableItem::is_value);
   }
-  // A list's rows also line up, but each ends in the same buttons.
+  // A list's rows also line up, but they end in buttons. So most of the items must be values.
   return rows.size() >= 2 && full_rows >= 1 && (full_rows >= 2 || rows.size() >= 3) &&
-         (table.columns.size() >= k_min_grid_columns || has_gaps) && values * 3 >= pieces * 2 &&
+         (table.columns.size() >= k_min_grid_columns || has_gaps) && values * 3 >= items * 2 &&
          (has_gaps || values >= rows.size() * 2) && !is_calendar(table, rows);
 }
 
@@ -196,7 +198,7 @@ void find_grids(Screen& screen) {
   for (size_t first = 0; first < lines.size();) {
     Table table;
     size_t end = first;
-    for (; end < lines.size() && lines[end].pieces.size() >= (end == first ? 2 : 1); ++end) {
+    for (; end < lines.size() && lines[end].items.size() >= (end == first ? 2 : 1); ++end) {
       std::vector<Rect> columns = table.columns;
       const bool follows = end == first || lines[end].extent.centre().y > lines[end - 1].extent.bottom();
       if (!follows || !fit_columns(columns, lines[end])) {
@@ -205,7 +207,7 @@ void find_grids(Screen& screen) {
       table.columns = std::move(columns);
     }
     // A lone text under the first column may be the next paragraph.
-    while (end > first && lines[end - 1].pieces.size() == 1 && column_of(table, lines[end - 1].pieces[0].frame) == 0) {
+    while (end > first && lines[end - 1].items.size() == 1 && column_of(table, lines[end - 1].items[0].frame) == 0) {
       --end;
     }
     const auto rows = std::span(lines).subspan(first, end - first);
@@ -214,7 +216,7 @@ void find_grids(Screen& screen) {
       std::ranges::sort(table.columns, {}, &Rect::x);
       add_table(screen, std::move(table), rows);
     }
-    // A run that is no grid is skipped but for its last line, so that a long list takes linear time.
+    // After lines that are not a grid, the search resumes at the last of them, so that a long list takes linear time.
     first = is_grid ? end : std::max(first + 1, end - std::min<size_t>(end, 1));
   }
 }
@@ -222,7 +224,7 @@ void find_grids(Screen& screen) {
 }  // namespace
 
 void find_tables(Screen& screen) {
-  find_declared(screen);
+  find_declared_tables(screen);
   find_grids(screen);
 }
 
