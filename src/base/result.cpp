@@ -10,7 +10,7 @@ namespace {
 struct CodeRow {
   Code code;
   std::string_view name;
-  int status;
+  int exit_status;
 };
 
 constexpr auto k_codes = std::to_array<CodeRow>({
@@ -36,6 +36,7 @@ constexpr auto k_codes = std::to_array<CodeRow>({
     {Code::system_error, "system_error", 69},
     {Code::cancelled, "cancelled", 69},
     {Code::outcome_unknown, "outcome_unknown", 75},
+    {Code::yielded, "yielded", 69},
 });
 
 const CodeRow& row_of(Code code) {
@@ -63,7 +64,15 @@ Code code_named(std::string_view name) {
 }
 
 int exit_status(Code code) {
-  return row_of(code).status;
+  return row_of(code).exit_status;
+}
+
+bool is_screen_failure(Code code) {
+  return code < Code::usage;
+}
+
+bool is_recoverable(Code code) {
+  return is_screen_failure(code) && code != Code::app_crashed;
 }
 
 }  // namespace tapsight

@@ -23,7 +23,7 @@ enum class Code {
   timeout,
   app_crashed,
   open_failed,
-  usage,
+  usage,  ///< The codes above this one are the screen failures.
   bad_input,
   no_device,
   device_unavailable,
@@ -33,9 +33,10 @@ enum class Code {
   system_error,
   cancelled,
   outcome_unknown,
+  yielded,  ///< Never shown: a waiting command has released the device to other callers, and is to be run again.
 };
 
-/// Whether input reached the device before a failure.
+/// Whether input reached the device.
 enum class Sent { no, yes, unknown };
 
 struct Error {
@@ -44,7 +45,7 @@ struct Error {
   std::string hint;  ///< The next step, as a command where there is one.
   Sent sent = Sent::no;
   std::string data;      ///< A JSON object about the part that was done, for a command of many steps.
-  bool passing = false;  ///< Transient: nothing was done, and a retry may succeed.
+  bool passing = false;  ///< Nothing was done, and a retry may succeed.
 };
 
 template <typename T = void>
@@ -55,17 +56,33 @@ inline Failure fail(Code code, std::string message, std::string hint = {}, Sent 
   return Failure(Error{code, std::move(message), std::move(hint), sent});
 }
 
-inline Failure as_passing(Failure failure, bool passing = true) {
-  failure.value().passing = passing;
+inline Failure as_passing(Failure failure, bool transient = true) {
+  failure.value().passing = transient;
   return failure;
 }
 
-/// A failed system call. A denial becomes `Code::sandbox`, which callers treat apart from other faults.
+/// The error for a failed system call. Denied permission becomes `Code::sandbox`, so that callers can fall back.
 Failure fail_errno(std::string_view action, int number);
 
 std::string_view code_name(Code code);
 Code code_named(std::string_view name);
 int exit_status(Code code);
+
+/// Whether the screen or the app caused the failure, as opposed to the device, the command line or tapsight itself.
+bool is_screen_failure(Code code);
+
+/// Whether the code is a screen failure other than a crash, so that waiting, retrying or going on makes sense.
+bool is_recoverable(Code code);
+
+/// Calls `work`, and turns an exception into an error.
+template <typename Work>
+auto catch_exceptions(const Work& work, Sent sent = Sent::no) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const std::exception& exception) {
+    return fail(Code::system_error, fmt::format("internal error: {}", exception.what()), "please report this", sent);
+  }
+}
 
 template <typename T>
 T unwrap(Result<T>&& result) {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <mutex>
 #include <thread>
 
 #include "base/net/unix_socket.hpp"
@@ -12,8 +13,9 @@
 namespace tapsight {
 namespace {
 
-constexpr Millis k_silence_limit = 15s;
+constexpr Millis k_reply_timeout = 15s;
 constexpr Millis k_lock_timeout = 60s;
+constexpr int k_max_lost_replies = 3;
 
 void back_off() {
   std::this_thread::sleep_for(5ms);  // Neither a lock nor a socket that is yet to be made can be polled.
@@ -21,49 +23,60 @@ void back_off() {
 
 class DaemonConnection {
  public:
-  explicit DaemonConnection(Fd socket) : m_socket(std::move(socket)) {}
+  explicit DaemonConnection(Fd socket, const Cancel* cancel = nullptr)
+      : m_socket(std::move(socket)), m_cancel(cancel) {}
 
   explicit operator bool() const { return static_cast<bool>(m_socket); }
 
   Io send_message(const Json& message) const {
-    return write_all(m_socket.get(), json_line(message) + "\n", after(k_silence_limit));
+    return write_all(m_socket.get(), json_line(message) + "\n", after(k_reply_timeout));
   }
 
   /// The next message that is not a heartbeat.
-  Io read_message(Json& message, Millis max_wait = k_silence_limit) {
+  Io read_message(Json& message, Millis max_wait = k_reply_timeout) {
     std::string line;
     Io io = Io::done;
     while (line.empty() && io == Io::done) {
-      io = m_reader.read(m_socket.get(), line, after(max_wait));
+      io = m_reader.read(m_socket.get(), line, after(max_wait), m_cancel);
     }
     message = io == Io::done ? parse_json(line) : Json();
     return io;
   }
 
-  /// A daemon's loop never blocks, so a silent daemon is hung. It is killed: it holds the device, and might wake up and
-  /// send input long after its caller has given up. `said` tells whether the whole message was sent.
-  Io ask_or_kill(const Json& message, Json& answer, bool& said) {
+  /// A daemon's loop never blocks, so a silent daemon is hung. It is killed because it holds the device, and might wake
+  /// up and send input long after its caller has given up.
+  Io exchange(const Json& message, Json& answer) {
     Io io = send_message(message);
-    said = io == Io::done;
-    io = said ? read_message(answer) : io;
+    m_was_delivered = io == Io::done;
+    if (m_was_delivered) {
+      io = read_message(answer);
+    }
     if (io == Io::timed_out) {
       kill_peer(m_socket);
     }
     return io;
   }
 
+  /// Whether the whole message of the last `exchange` was written.
+  bool was_delivered() const { return m_was_delivered; }
+
  private:
   Fd m_socket;
-  MessageReader m_reader{'\n', k_largest_reply};
+  const Cancel* m_cancel;
+  bool m_was_delivered = false;
+  MessageReader m_reader{'\n', k_max_reply_bytes};
 };
 
-Result<DaemonConnection> connect_to_daemon(const DeviceFolder& folder) {
+Result<DaemonConnection> connect_to_daemon(const DeviceFolder& folder, const Cancel* cancel = nullptr) {
+  // A long path is reached through the working directory, which all threads share.
+  static std::mutex connecting;
+  const std::scoped_lock lock(connecting);
   Fd socket = TRY(connect_to(folder.socket()));
   if (socket && peer_of(socket).user != geteuid()) {
     return fail(Code::system_error, fmt::format("another user listens on {}", file_label(folder.socket())),
                 "set TAPSIGHT_HOME to a folder of your own");
   }
-  return DaemonConnection(std::move(socket));
+  return DaemonConnection(std::move(socket), cancel);
 }
 
 Failure no_answer_error(const DeviceFolder& folder) {
@@ -72,6 +85,9 @@ Failure no_answer_error(const DeviceFolder& folder) {
 }
 
 Result<> start_daemon(const DeviceFolder& folder, const Fd& lock) {
+  if (build_identity() != installed_build_identity()) {
+    return fail(Code::system_error, "tapsight has been updated since this process started", "start it again");
+  }
   Pipe ready = TRY(make_pipe());
   static_assert(k_lock_descriptor == 3 && k_ready_descriptor == 4);
   const pid_t child = TRY(spawn({{executable_path(), std::string(k_serve_flag), folder.id},
@@ -90,54 +106,65 @@ Result<> start_daemon(const DeviceFolder& folder, const Fd& lock) {
   return {};
 }
 
-/// Tells a daemon to exit, and waits until it has. False if there was none.
-Result<bool> dismiss_daemon(const DeviceFolder& folder, const char* op) {
-  DaemonConnection daemon = TRY(connect_to_daemon(folder));
-  Json ignored;
-  if (bool said = false; daemon) {
-    daemon.ask_or_kill({{"op", op}}, ignored, said);
-  }
-  return static_cast<bool>(daemon);
-}
+struct DeviceLock {
+  Fd file;
+  bool had_daemon = false;
+};
 
-Result<Fd> take_lock(const DeviceFolder& folder, const char* op, bool& dismissed) {
-  for (const Instant deadline = after(k_lock_timeout); !passed(deadline); back_off()) {
+/// Waits for the device's lock. A daemon that holds it is sent `exit_op`, which is `retire` or `stop`.
+Result<DeviceLock> take_device_lock(const DeviceFolder& folder, const char* exit_op, const Cancel& cancel) {
+  bool had_daemon = false;
+  for (const Instant deadline = after(k_lock_timeout); !passed(deadline); TRY(cancel.sleep(5ms))) {
     if (Fd lock = TRY(folder.try_lock())) {
-      return lock;
+      return DeviceLock{std::move(lock), had_daemon};
     }
-    // Without a socket, the holder is another command that runs in its own process, and will soon be done.
-    dismissed = (access(folder.socket().c_str(), F_OK) == 0 && TRY(dismiss_daemon(folder, op))) || dismissed;
+    if (access(folder.socket().c_str(), F_OK) != 0) {
+      continue;  // The holder is a command that runs without a daemon, and will soon be done.
+    }
+    if (DaemonConnection daemon = TRY(connect_to_daemon(folder))) {
+      Json ignored;
+      daemon.exchange({{"op", exit_op}}, ignored);
+      had_daemon = true;
+    }
   }
   return no_answer_error(folder);
 }
 
-Result<Reply> send_request(const DeviceFolder& folder, const Request& request, bool acts, bool& reached) {
+/// The outer error is the client's own. The inner result is the daemon's answer.
+Result<Result<Reply>> send_request(const DeviceFolder& folder, const Request& request, bool sends_input,
+                                   const Cancel* cancel) {
   const Json message = request_json(request);
   int lost_replies = 0;
-  for (Instant deadline = after(k_lock_timeout); !passed(deadline) && lost_replies < 3;) {
-    DaemonConnection daemon = TRY(connect_to_daemon(folder));
+  for (Instant deadline = after(k_lock_timeout); !passed(deadline) && lost_replies < k_max_lost_replies;) {
+    DaemonConnection daemon = TRY(connect_to_daemon(folder, cancel));
     if (!daemon) {
-      const Fd lock = TRY(folder.try_lock());
-      TRY(lock ? start_daemon(folder, lock) : (back_off(), Result<>()));
+      if (const Fd lock = TRY(folder.try_lock())) {
+        TRY(start_daemon(folder, lock));
+      } else {
+        back_off();
+      }
       continue;
     }
-    // The daemon does nothing until it hears "go", so until then the request can safely be made again.
+    // The daemon does nothing until it receives "go", so until then the request can safely be sent again.
     Json answer;
-    const Instant asked = Clock::now();
-    bool was_sent = false;
-    Io io = daemon.ask_or_kill(message, answer, was_sent);
-    deadline += Clock::now() - asked;
+    const Instant queued = Clock::now();
+    Io io = daemon.exchange(message, answer);
+    deadline += Clock::now() - queued;
+    Sent sent = Sent::no;
     if (io == Io::done && flag_at(answer, "turn")) {
-      io = daemon.ask_or_kill({{"go", true}}, answer, was_sent);
-      if (was_sent && io != Io::done && acts) {
-        return fail(Code::outcome_unknown, "the daemon was lost while it ran the command; input may have been sent",
-                    "look before trying again: tapsight ui", Sent::unknown);
-      }
-      lost_replies += was_sent ? 1 : 0;
+      io = daemon.exchange({{"go", true}}, answer);
+      sent = daemon.was_delivered() && sends_input ? Sent::unknown : Sent::no;
+      lost_replies += daemon.was_delivered() ? 1 : 0;
     }
     if (io == Io::done) {
-      reached = true;
-      return outcome_from(std::move(answer));
+      return Result<Result<Reply>>(tl::in_place, outcome_from(std::move(answer)));
+    }
+    if (io == Io::cancelled) {
+      return fail(Code::cancelled, "cancelled", "", sent);
+    }
+    if (sent == Sent::unknown) {
+      return fail(Code::outcome_unknown, "the daemon was lost while it ran the command; input may have been sent",
+                  "look before trying again: tapsight ui", sent);
     }
     if (io == Io::timed_out) {
       return fail(Code::device_unavailable,
@@ -154,44 +181,45 @@ Result<Reply> send_request(const DeviceFolder& folder, const Request& request, b
 
 }  // namespace
 
-Result<Reply> run_in_daemon(const DeviceFolder& folder, const Request& request, bool acts) {
-  bool reached = false;
-  Result<Reply> outcome = send_request(folder, request, acts, reached);
-  return !reached && !outcome && outcome.error().code == Code::sandbox ? run_in_process(folder, request) : outcome;
+Result<Reply> run_in_daemon(const DeviceFolder& folder, const Request& request, bool sends_input,
+                            const Cancel* cancel) {
+  Result<Result<Reply>> answer = send_request(folder, request, sends_input, cancel);
+  if (!answer && answer.error().code == Code::sandbox) {
+    return run_in_process(folder, request, cancel);
+  }
+  return TRY(std::move(answer));
 }
 
-Result<Reply> run_in_process(const DeviceFolder& folder, const Request& request) {
-  Request turn = request;
-  for (const Instant start = Clock::now();; turn.waited = std::chrono::ceil<Millis>(Clock::now() - start)) {
-    bool dismissed = false;
-    Fd lock = TRY(take_lock(folder, "retire", dismissed));
+Result<Reply> run_in_process(const DeviceFolder& folder, Request request, const Cancel* cancel) {
+  const Cancel& interrupt = cancel != nullptr ? *cancel : cancel_on_signals();
+  for (const Instant start = Clock::now();; request.waited = std::chrono::ceil<Millis>(Clock::now() - start)) {
+    DeviceLock lock = TRY(take_device_lock(folder, "retire", interrupt));
     Driver driver(folder);
-    Result<Reply> outcome = driver.run(turn, cancel_on_signals());
-    driver.hand_over(request.idle_timeout.value_or(k_usual_idle_timeout));
+    Result<Reply> outcome = driver.run(request, interrupt);
+    driver.hand_over(request.idle_timeout.value_or(k_default_idle_timeout));
     if (!has_yielded(outcome)) {
       return outcome;
     }
-    lock.close();
-    TRY(cancel_on_signals().sleep(20ms));  // Long enough for another process to take the lock.
+    lock.file.close();
+    TRY(interrupt.sleep(20ms));  // Long enough for another process to take the lock.
   }
 }
 
-Json daemon_status_of(const DeviceFolder& folder, const char* part) {
-  Json status;
+Json query_daemon(const DeviceFolder& folder, const char* op) {
+  Json answer;
   if (Result<DaemonConnection> daemon = connect_to_daemon(folder);
-      daemon && *daemon && daemon->send_message({{"op", part}}) == Io::done) {
-    daemon->read_message(status, 2s);
+      daemon && *daemon && daemon->send_message({{"op", op}}) == Io::done) {
+    daemon->read_message(answer, 2s);
   }
-  return status;
+  return answer;
 }
 
 Result<bool> stop_device(const DeviceFolder& folder) {
-  bool dismissed = false;
-  const Fd lock = TRY(take_lock(folder, "stop", dismissed));
-  const bool left_behind = Driver(folder).shut_down(false);
+  const DeviceLock lock = TRY(take_device_lock(folder, "stop", Cancel()));
+  const bool had_device = Driver(folder).shut_down(Driver::Keep::nothing);
   forget_memory(folder.path);
   remove_path(folder.path / k_kept_data);
-  return dismissed || left_behind;
+  return lock.had_daemon || had_device;
 }
 
 }  // namespace tapsight

@@ -5,17 +5,19 @@
 
 namespace tapsight {
 
-/// Runs a request in the device's daemon, starting or replacing that as needed. A request that `acts` runs at most
-/// once. Where a sandbox forbids sockets, it runs in this process.
-Result<Reply> run_in_daemon(const DeviceFolder& folder, const Request& request, bool acts);
+// In both functions, a null `cancel` means that a signal cancels the request.
+
+/// Runs a request in the device's daemon, starting or replacing the daemon as needed. A request that `sends_input` runs
+/// at most once. Where a sandbox forbids sockets, the request runs in this process.
+Result<Reply> run_in_daemon(const DeviceFolder& folder, const Request& request, bool sends_input, const Cancel* cancel);
 
 /// Runs a request in this process, taking the device over from any daemon.
-Result<Reply> run_in_process(const DeviceFolder& folder, const Request& request);
+Result<Reply> run_in_process(const DeviceFolder& folder, Request request, const Cancel* cancel);
 
-/// What the device's daemon says of itself; null if there is none. `part` is `status` or `timeline`.
-Json daemon_status_of(const DeviceFolder& folder, const char* part = "status");
+/// Asks the device's daemon for its `status` or its `timeline`. Null if there is no daemon.
+Json query_daemon(const DeviceFolder& folder, const char* op);
 
-/// Ends the daemon and the device. False if neither ran.
+/// Ends the daemon and the device. False if neither was running.
 Result<bool> stop_device(const DeviceFolder& folder);
 
 }  // namespace tapsight

@@ -16,7 +16,7 @@ Result<> Driver::connect(const DeviceSettings& settings) {
   const bool was_in_use = is_in_use(m_folder.id, m_folder.path);
   std::unique_ptr<Device> device = TRY(open_device(m_folder.id, m_folder.path, settings));
   Memory memory = load_memory(m_folder.path);
-  if (!was_in_use) {  // What was remembered of a screen that has gone is of no use, but the steps that led to it are.
+  if (!was_in_use) {  // The old screen is gone, but its history and secrets are still needed.
     Memory fresh{.secrets = std::move(memory.secrets), .history = std::move(memory.history)};
     fresh.identities.next_ref = memory.identities.next_ref;
     memory = std::move(fresh);
@@ -29,25 +29,22 @@ Result<> Driver::connect(const DeviceSettings& settings) {
 }
 
 Result<Reply> Driver::run(const Request& request, const Cancel& cancel) {
-  const Work work = TRY(plan_verb(request.arguments));
+  Arguments arguments = request.arguments;
+  const Work work = TRY(request.procedure ? plan_procedure(*request.procedure, arguments) : plan_verb(arguments));
   if (m_state && !m_state->device().idle(Clock::now(), cancel)) {
-    shut_down(true);
+    shut_down(Keep::history_and_logins);
   }
   TRY(check_settings(m_folder.id, m_folder.path, request.settings));
   TRY(connect(request.settings));
-  try {
-    return perform(request.arguments, work, *m_state, request.caller, cancel, request.waited);
-  } catch (const std::exception& fault) {
-    return fail(Code::system_error, fmt::format("internal error: {}", fault.what()), "please report this",
-                Sent::unknown);
-  }
+  return catch_exceptions([&] { return perform(arguments, work, *m_state, request.caller, cancel, request.waited); },
+                          Sent::unknown);
 }
 
 void Driver::idle(const Cancel& wake) {
   if (!m_state) {
     wake.wait_until(after(1s));
   } else if (!m_state->idle(wake)) {
-    shut_down(true);
+    shut_down(Keep::history_and_logins);
   }
 }
 
@@ -64,7 +61,7 @@ void Driver::hand_over(Millis max_wait) {
   }
 }
 
-bool Driver::shut_down(bool keep_work) {
+bool Driver::shut_down(Keep keep) {
   if (!connect({})) {
     return false;
   }
@@ -72,8 +69,8 @@ bool Driver::shut_down(bool keep_work) {
   state->abandon_held_finger("the device was released");
   const Cancel never;
   Session session(*state, "", never);
-  std::ignore = undo_conditions(session, Lasting::until_reset);  // What fails stays on record, for a later --reset.
-  if (keep_work) {
+  std::ignore = undo_conditions(session, Lasting::until_reset);  // A later --reset retries any that fail.
+  if (keep == Keep::history_and_logins) {
     save_history(m_folder.path, state->memory());
     state->device().suspend();
   } else {

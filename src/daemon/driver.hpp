@@ -9,7 +9,7 @@ namespace tapsight {
 
 class DeviceState;
 
-/// Runs requests on one device, in a daemon or in the caller's own process. Its owner holds the device's lock.
+/// Runs requests on one device, in a daemon or in the caller's own process. The owner must hold the device's lock.
 class Driver {
  public:
   explicit Driver(DeviceFolder folder);
@@ -23,12 +23,14 @@ class Driver {
   bool has_device() const { return m_state != nullptr; }
   bool must_stay_alive() const;
 
-  /// Leaves the device, and what is remembered of it, for the next process.
+  /// Saves the device's state for the next process, which must take over within `max_wait`.
   void hand_over(Millis max_wait);
 
-  /// Ends the device, taking it over first if another process left it. False if there was none. With `keep_work`,
-  /// which is for an end that nobody asked for, the history and a browser's logins stay for the next use.
-  bool shut_down(bool keep_work);
+  /// When nobody has asked for the device to end, the history and a browser's logins are kept for its next use.
+  enum class Keep { nothing, history_and_logins };
+
+  /// Ends the device, taking it over first if another process left it running. False if there was no device.
+  bool shut_down(Keep keep);
 
  private:
   Result<> connect(const DeviceSettings& settings);

@@ -17,7 +17,9 @@ Result<Path> prepare_home() {
   const std::string chosen = environment_value("TAPSIGHT_HOME");
   Path home = chosen.empty() ? Path(fmt::format("/tmp/tapsight-{}", geteuid()))
                              : std::filesystem::absolute(chosen).lexically_normal();
-  home = home.has_filename() ? home : home.parent_path();
+  if (!home.has_filename()) {
+    home = home.parent_path();
+  }
   std::error_code ignored;
   std::filesystem::create_directories(home.parent_path(), ignored);
   TRY(ensure_private_directory(home, geteuid(), 0002));

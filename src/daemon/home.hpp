@@ -20,10 +20,10 @@ struct DeviceFolder {
   Result<Fd> try_lock() const;
 };
 
-/// Makes and checks `TAPSIGHT_HOME`.
+/// Creates `TAPSIGHT_HOME` if needed, and checks that it is private.
 Result<Path> prepare_home();
 
-/// Makes and checks the folder, and `TAPSIGHT_HOME` around it.
+/// Creates and checks both `TAPSIGHT_HOME` and the device's folder in it.
 Result<DeviceFolder> prepare_device_folder(const std::string& id);
 
 /// The folders of all devices that have been used.

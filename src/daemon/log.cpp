@@ -21,7 +21,7 @@ void DaemonLog::reopen() {
 
 void DaemonLog::write(std::string_view line) {
   const std::string stamped = fmt::format("{:%FT%TZ} {}\n", fmt::gmtime(std::time(nullptr)), line);
-  if (lseek(STDERR_FILENO, 0, SEEK_END) + stamped.size() > k_log_limit) {
+  if (lseek(STDERR_FILENO, 0, SEEK_END) + stamped.size() > k_max_log_bytes) {
     std::ignore = std::rename(m_path.c_str(), (m_path.string() + ".1").c_str());
     reopen();
   }

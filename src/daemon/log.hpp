@@ -4,7 +4,7 @@
 
 namespace tapsight {
 
-inline constexpr size_t k_log_limit = size_t{64} << 10U;
+inline constexpr size_t k_max_log_bytes = size_t{64} << 10U;
 
 /// The daemon's standard error, as a file of bounded size with one older file beside it.
 /// Only command names and outcomes may be written: arguments and screens can hold secrets.

@@ -6,10 +6,11 @@ namespace tapsight {
 
 class DeviceState;
 
-/// The flag of a reply which means that the command is waiting, and is to be sent again.
-inline constexpr const char* k_yielded = "yielded";
+/// The work for a procedure call. `arguments` is set to the command that `perform` is to treat the call as.
+Result<Work> plan_procedure(const ProcedureCall& call, Arguments& arguments);
 
-/// Does planned work on a device, records it, adds the notices to its answer, and masks the secrets in all of that.
+/// Does planned work on a device, records it, adds the notices to its answer, and masks the secrets in the result.
+/// `Code::yielded` means that the command is waiting for the screen, and is to be performed again.
 Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state, std::string caller,
                       const Cancel& cancel, Millis waited = 0ms);
 

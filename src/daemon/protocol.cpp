@@ -2,21 +2,32 @@
 
 #include <sys/stat.h>
 
-#include "daemon/perform.hpp"
-
 namespace tapsight {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arguments, command, words, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProcedureCall, name, input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceSettings, may_start, headed, environment)
 
-bool has_yielded(const Result<Reply>& outcome) {
-  return outcome && flag_at(outcome->data, k_yielded);
+namespace {
+
+Json sent_json(Sent sent) {
+  return sent == Sent::unknown ? Json("unknown") : Json(sent == Sent::yes);
 }
+
+Sent sent_from(const Json& value) {
+  if (value == "unknown") {
+    return Sent::unknown;
+  }
+  return value == true ? Sent::yes : Sent::no;
+}
+
+}  // namespace
 
 Json request_json(const Request& request) {
   return {{"op", "run"},
           {"build", build_identity()},
           {"arguments", request.arguments},
+          {"procedure", request.procedure ? Json(*request.procedure) : Json()},
           {"caller", request.caller},
           {"settings", request.settings},
           {"idle_timeout", request.idle_timeout.value_or(-1ms).count()}};
@@ -25,8 +36,10 @@ Json request_json(const Request& request) {
 std::optional<Request> request_from(const Json& message) {
   try {
     const Millis idle_timeout(message.at("idle_timeout").get<int64_t>());
+    const Json& procedure = member(message, "procedure");
     return Request{message.at("arguments"), message.at("caller"), message.at("settings"),
-                   idle_timeout < 0ms ? std::nullopt : std::optional(idle_timeout)};
+                   idle_timeout < 0ms ? std::nullopt : std::optional(idle_timeout),
+                   procedure.is_null() ? std::nullopt : std::optional(procedure.get<ProcedureCall>())};
   } catch (const Json::exception&) {
     return std::nullopt;
   }
@@ -41,7 +54,7 @@ Json envelope(const Result<Reply>& outcome) {
                   {"code", code_name(error.code)},
                   {"error", error.message},
                   {"hint", error.hint},
-                  {"sent", error.sent == Sent::unknown ? Json("unknown") : Json(error.sent == Sent::yes)}};
+                  {"sent", sent_json(error.sent)}};
   if (!error.data.empty()) {
     failure["data"] = parse_json(error.data);
   }
@@ -50,31 +63,33 @@ Json envelope(const Result<Reply>& outcome) {
 
 Json outcome_json(const Result<Reply>& outcome) {
   Json message = envelope(outcome);
-  message["text"] = outcome ? outcome->text : "";
-  message["passing"] = !outcome && outcome.error().passing;
+  if (outcome) {
+    message.update(
+        {{"text", outcome->text}, {"sent", sent_json(outcome->sent)}, {"typed_secret", outcome->typed_secret}});
+  } else {
+    message["transient"] = outcome.error().passing;
+  }
   return message;
 }
 
 Result<Reply> outcome_from(Json message) {
+  const Sent sent = sent_from(member(message, "sent"));
   if (flag_at(message, "ok")) {
-    return Reply{text_at(message, "text"), std::move(message["data"])};
+    return Reply{text_at(message, "text"), std::move(message["data"]), false, sent, flag_at(message, "typed_secret")};
   }
-  const Sent sent = member(message, "sent").is_string() ? Sent::unknown
-                    : flag_at(message, "sent")          ? Sent::yes
-                                                        : Sent::no;
-  Failure failure =
-      as_passing(fail(code_named(text_at(message, "code")), text_at(message, "error"), text_at(message, "hint"), sent),
-                 flag_at(message, "passing"));
-  failure.value().data = message.contains("data") ? json_line(message["data"]) : "";
-  return failure;
+  const Json& data = member(message, "data");
+  return Failure(Error{code_named(text_at(message, "code")), text_at(message, "error"), text_at(message, "hint"), sent,
+                       data.is_null() ? "" : json_line(data), flag_at(message, "transient")});
+}
+
+std::string installed_build_identity() {
+  struct stat file {};
+  stat(executable_path().c_str(), &file);
+  return fmt::format("{:x}-{:x}-{:x}", file.st_ino, file.st_size, file.st_mtime);
 }
 
 const std::string& build_identity() {
-  static const std::string identity = [] {
-    struct stat file {};
-    stat(executable_path().c_str(), &file);
-    return fmt::format("{:x}-{:x}-{:x}", file.st_ino, file.st_size, file.st_mtime);
-  }();
+  static const std::string identity = installed_build_identity();
   return identity;
 }
 

@@ -7,7 +7,7 @@ namespace tapsight {
 /// The hidden first argument that makes the program a daemon. The device's id follows.
 inline constexpr std::string_view k_serve_flag = "--serve-device";
 
-/// What the starting client passes down: the device's lock, which it has taken, and a pipe for the outcome of start-up.
+/// The client that starts a daemon passes it the device's lock, already taken, and a pipe for the outcome of start-up.
 inline constexpr int k_lock_descriptor = 3;
 inline constexpr int k_ready_descriptor = 4;
 

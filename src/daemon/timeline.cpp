@@ -5,11 +5,11 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_timeline_length = 100;
-constexpr size_t k_longest_timeline_answer = 2000;
+constexpr size_t k_max_timeline_entries = 100;
+constexpr size_t k_max_timeline_answer_length = 2000;
 
-/// A command that has yielded comes back within this, unless its caller has gone.
-constexpr int64_t k_longest_yield_ms = 5000;
+/// A command that has yielded runs again within this time, unless its caller has gone.
+constexpr int64_t k_yield_timeout_ms = 5000;
 
 int64_t epoch_ms() {
   return std::chrono::duration_cast<Millis>(std::chrono::system_clock::now().time_since_epoch()).count();
@@ -40,7 +40,7 @@ void Timeline::begin(const std::string& caller, const std::string& line, bool is
   m_current_id = ++m_last_id;
   m_entries.push_back(
       {{"id", m_current_id}, {"caller", caller}, {"line", line}, {"began", epoch_ms()}, {"state", "running"}});
-  if (m_entries.size() > k_timeline_length) {
+  if (m_entries.size() > k_max_timeline_entries) {
     m_entries.pop_front();
   }
 }
@@ -58,14 +58,15 @@ void Timeline::end(const Result<Reply>& outcome, const PastStep* step, const Sec
     const std::string& answer = outcome ? outcome->text : outcome.error().message;
     entry->update(
         {{"state", outcome ? "ok" : "failed"},
-         {"answer", answer.size() > k_longest_timeline_answer ? cut(answer, k_longest_timeline_answer) : answer},
+         {"answer", answer.size() > k_max_timeline_answer_length ? cut(answer, k_max_timeline_answer_length) : answer},
          {"ms", epoch_ms() - entry->at("began").get<int64_t>()}});
-    if (step != nullptr && outcome && !step->caveat.starts_with("left out")) {
+    if (step != nullptr && outcome && !step->is_omitted()) {
       entry->update({{"line", step->line}, {"isStep", true}, {"opens", step->opens}});
     }
   }
-  // An earlier command may have shown what has only now been typed as a secret.
-  if (std::exchange(m_known_secrets, secrets.revision()) != secrets.revision()) {
+  // An earlier entry may show a text that has only now become a secret.
+  if (m_secrets_revision != secrets.revision()) {
+    m_secrets_revision = secrets.revision();
     for (Json& entry : m_entries) {
       entry["line"] = secrets.redact(text_at(entry, "line"));
       entry["answer"] = secrets.redact(text_at(entry, "answer"));
@@ -77,7 +78,7 @@ Json Timeline::entries() const {
   const std::scoped_lock lock(m_mutex);
   Json entries = m_entries;
   for (Json& entry : entries) {
-    if (entry["state"] == "waiting" && epoch_ms() - entry["seen"].get<int64_t>() > k_longest_yield_ms) {
+    if (entry["state"] == "waiting" && epoch_ms() - entry["seen"].get<int64_t>() > k_yield_timeout_ms) {
       entry["state"] = "abandoned";
     }
     entry.erase("seen");

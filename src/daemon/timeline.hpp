@@ -9,7 +9,8 @@
 
 namespace tapsight {
 
-/// The daemon's latest commands, for the viewer. It is read without waiting for the device, and is never saved.
+/// The daemon's latest commands with their answers, for the viewer. It is read without waiting for the device. Unlike
+/// the `History`, it has failed and read-only commands too, and is never saved.
 class Timeline {
  public:
   static Timeline& of_this_process();
@@ -17,10 +18,10 @@ class Timeline {
   /// A command that has yielded and is run again keeps its entry.
   void begin(const std::string& caller, const std::string& line, bool is_rerun);
 
-  /// `step` is what `history` has recorded for it, if anything. The outcome has been masked.
+  /// `step` is the command's entry in the history, if it has one. The outcome must already be masked.
   void end(const Result<Reply>& outcome, const PastStep* step, const Secrets& secrets);
 
-  /// It waits for the screen, and lets others use the device meanwhile.
+  /// Marks the current command as waiting for the screen.
   void yield();
 
   /// Oldest first.
@@ -33,7 +34,7 @@ class Timeline {
   std::deque<Json> m_entries;
   int64_t m_last_id = 0;
   int64_t m_current_id = 0;
-  size_t m_known_secrets = 0;
+  size_t m_secrets_revision = 0;
 };
 
 }  // namespace tapsight

@@ -4,12 +4,10 @@
 #include <malloc.h>
 #endif
 
-#include <system_error>
-
 namespace tapsight {
 namespace {
 
-/// One read of a huge page would otherwise stay in the daemon's memory for good.
+/// The allocator would otherwise keep the memory that one read of a huge page has used.
 void return_free_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);
@@ -18,27 +16,10 @@ void return_free_memory() {
 
 }  // namespace
 
-Worker::Worker(Driver& driver, Cancel& changed) : m_driver(driver), m_changed(changed) {
-  // Trees are read by recursion, and on macOS a std::thread has a stack of only 512 KB.
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, size_t{8} << 20U);
-  const auto run = [](void* worker) -> void* {
-    static_cast<Worker*>(worker)->loop();
-    return nullptr;
-  };
-  const int error = pthread_create(&m_thread, &attributes, run, this);
-  pthread_attr_destroy(&attributes);
-  if (error != 0) {
-    throw std::system_error(error, std::generic_category(), "cannot start the worker");
-  }
-}
-
 Worker::~Worker() {
-  m_ending = true;
+  m_stopping = true;
   m_cancel.raise();
   m_wake.raise();
-  pthread_join(m_thread, nullptr);
 }
 
 void Worker::start(Request request) {
@@ -59,7 +40,7 @@ void Worker::loop() {
     m_wake.reset();
     const std::optional<Request> request = std::exchange(m_request, std::nullopt);
     lock.unlock();
-    if (m_ending) {
+    if (m_stopping) {
       return;
     }
     std::optional<Result<Reply>> outcome;
@@ -69,14 +50,15 @@ void Worker::loop() {
       m_driver.idle(m_wake);
     }
     const bool device_changed = m_has_device.exchange(m_driver.has_device()) != m_driver.has_device();
-    const bool engagement_changed = m_engaged.exchange(m_driver.must_stay_alive()) != m_driver.must_stay_alive();
+    const bool keep_alive_changed =
+        m_must_stay_alive.exchange(m_driver.must_stay_alive()) != m_driver.must_stay_alive();
     if (request) {
       lock.lock();
       m_outcome = std::move(outcome);
       lock.unlock();
       m_changed.raise();
       return_free_memory();
-    } else if (device_changed || engagement_changed) {
+    } else if (device_changed || keep_alive_changed) {
       m_changed.raise();
     }
   }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <pthread.h>
-
 #include <atomic>
 #include <mutex>
 #include <optional>
 
+#include "base/os/thread.hpp"
 #include "daemon/driver.hpp"
 
 namespace tapsight {
@@ -14,7 +13,7 @@ namespace tapsight {
 class Worker {
  public:
   /// `changed` is raised when a request has finished, or when `has_device` or `must_stay_alive` has changed.
-  Worker(Driver& driver, Cancel& changed);
+  Worker(Driver& driver, Cancel& changed) : m_driver(driver), m_changed(changed) {}
   ~Worker();
 
   /// The previous request's outcome must have been taken.
@@ -23,7 +22,7 @@ class Worker {
   std::optional<Result<Reply>> take_outcome();
 
   bool has_device() const { return m_has_device; }
-  bool must_stay_alive() const { return m_engaged; }
+  bool must_stay_alive() const { return m_must_stay_alive; }
 
  private:
   void loop();
@@ -36,9 +35,9 @@ class Worker {
   std::optional<Request> m_request;
   std::optional<Result<Reply>> m_outcome;
   std::atomic<bool> m_has_device = false;
-  std::atomic<bool> m_engaged = false;
-  std::atomic<bool> m_ending = false;
-  pthread_t m_thread{};
+  std::atomic<bool> m_must_stay_alive = false;
+  std::atomic<bool> m_stopping = false;
+  Thread m_thread{[this] { loop(); }};
 };
 
 }  // namespace tapsight

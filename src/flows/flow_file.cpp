@@ -6,31 +6,42 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_deepest_block = 30;
-constexpr int k_most_repeats = 10'000;
+constexpr int k_max_block_depth = 30;
+constexpr int k_max_repeats = 10'000;
 
-/// The step without its first word.
-FlowStep rest_of(FlowStep step) {
+FlowStep without_first_word(FlowStep step) {
   step.words.erase(step.words.begin());
   return step;
 }
 
 Result<Reply> play_command(Player& player, const FlowStep& step) {
-  const std::optional<Millis> sleep = sleep_of(step);
-  return sleep ? player.cancel().sleep(*sleep).map([] { return Reply(); }) : player.call(step.words);
+  if (const std::optional<Millis> duration = sleep_duration(step)) {
+    return player.cancel().sleep(*duration).map([] { return Reply(); });
+  }
+  return player.run(TRY(player.client().parse(step.words)));
+}
+
+/// Whether a check passes. An error that the screen has not caused stays an error.
+Result<bool> check_passes(Player& player, const FlowStep& check) {
+  const Result<Reply> reply = play_command(player, check);
+  if (!reply && !is_recoverable(reply.error().code)) {
+    return Failure(reply.error());
+  }
+  return reply.has_value();
 }
 
 class FlowFile {
  public:
-  FlowFile(Path file, Variables given, SubflowLimits& limits)
-      : m_file(std::move(file)), m_given(std::move(given)), m_limits(limits) {}
+  FlowFile(Path file, Variables variables, SubflowLimits& limits)
+      : m_file(std::move(file)), m_variables(std::move(variables)), m_limits(limits) {}
 
-  Result<Statements> read(const std::string& named_at) {
-    return m_limits.read(m_file, named_at, [&]() -> Result<Statements> {
-      m_steps = TRY(parse_flow(TRY(read_text_file(m_file, k_largest_flow)), m_given, escape(m_file.string()) + ":"));
+  Result<Statements> read(const std::string& included_at) {
+    return m_limits.read(m_file, included_at, [&]() -> Result<Statements> {
+      m_steps =
+          TRY(parse_flow(TRY(read_text_file(m_file, k_max_flow_bytes)), m_variables, escape(m_file.string()) + ":"));
       Statements statements = TRY(read_block(0));
       if (m_next < m_steps.size()) {
-        return refusal(m_steps[m_next], m_steps[m_next].words[0] + " belongs to no if, repeat or retry");
+        return syntax_error(m_steps[m_next], m_steps[m_next].words[0] + " belongs to no if, repeat or retry");
       }
       if (statements.empty()) {
         return fail(Code::bad_input, file_label(m_file) + " has no steps", "write one command on each line");
@@ -40,10 +51,12 @@ class FlowFile {
   }
 
  private:
-  std::string place(const FlowStep& step) const { return fmt::format("{}:{}: ", escape(m_file.string()), step.line); }
+  std::string location(const FlowStep& step) const {
+    return fmt::format("{}:{}: ", escape(m_file.string()), step.line);
+  }
 
-  Failure refusal(const FlowStep& step, const std::string& cause) const {
-    return fail(Code::bad_input, place(step) + cause + "; no step was run", "tapsight run --help");
+  Failure syntax_error(const FlowStep& step, const std::string& cause) const {
+    return fail(Code::bad_input, location(step) + cause + "; no step was run", "tapsight run --help");
   }
 
   bool is_next(std::string_view word) const {
@@ -55,12 +68,12 @@ class FlowFile {
     while (m_next < m_steps.size() && !is_next("end") && !is_next("else")) {
       FlowStep step = m_steps[m_next++];
       step.file = m_file;
-      TRY(m_limits.count_statement(place(step)));
-      if (depth > k_deepest_block) {
-        return refusal(step, fmt::format("blocks are nested more than {} deep", k_deepest_block));
+      TRY(m_limits.count_statement(location(step)));
+      if (depth > k_max_block_depth) {
+        return syntax_error(step, fmt::format("blocks are nested more than {} deep", k_max_block_depth));
       }
       const bool optional = step.words[0] == "optional" && step.words.size() > 1;
-      statements.push_back(TRY(read_statement(optional ? rest_of(step) : step, depth)));
+      statements.push_back(TRY(read_statement(optional ? without_first_word(step) : step, depth)));
       statements.back().optional = optional;
     }
     return statements;
@@ -68,7 +81,7 @@ class FlowFile {
 
   Result<> read_end(const FlowStep& opening) {
     if (!is_next("end")) {
-      return refusal(opening, opening.words[0] + " has no end");
+      return syntax_error(opening, opening.words[0] + " has no end");
     }
     ++m_next;
     return {};
@@ -78,86 +91,93 @@ class FlowFile {
     if (const Result<> checked = check_step(step, true, escape(m_file.string()) + ":"); !checked) {
       return fail(Code::bad_input, checked.error().message, checked.error().hint);
     }
-    return Statement{step, guarded_source(step), false, [step](Player& player) { return play_command(player, step); }};
+    return Statement{.step = step, .redacted = guarded_source(step), .act = [step](Player& player) {
+                       return play_command(player, step);
+                     }};
   }
 
   Result<Statement> read_include(const FlowStep& step) {
-    Variables given = m_given;
+    Variables variables = m_variables;
     for (const std::string& pair : std::span(step.words).subspan(2)) {
       if (pair.find('=') == std::string::npos) {
-        return refusal(step, "include takes a FILE, and then NAME=VALUE pairs");
+        return syntax_error(step, "include takes a FILE, and then NAME=VALUE pairs");
       }
-      given[pair.substr(0, pair.find('='))] = pair.substr(pair.find('=') + 1);
+      variables[pair.substr(0, pair.find('='))] = pair.substr(pair.find('=') + 1);
     }
-    Statements body =
-        TRY(FlowFile((m_file.parent_path() / step.words[1]).lexically_normal(), given, m_limits).read(place(step)));
+    Statements body = TRY(
+        FlowFile((m_file.parent_path() / step.words[1]).lexically_normal(), variables, m_limits).read(location(step)));
     return Statement{.step = step,
-                     .guarded = "include " + flow_word(step.words[1]),
+                     .redacted = "include " + flow_word(step.words[1]),
                      .block = [body = std::move(body)](Player& player) { return player.play(body); }};
   }
 
   Result<Statement> read_if(FlowStep step, int depth) {
     const bool is_negated = step.words[1] == "not" && step.words.size() > 2;
-    const FlowStep test = is_negated ? rest_of(rest_of(step)) : rest_of(step);
-    const bool asks_platform = test.words[0] == "platform";
-    if (asks_platform
-            ? test.words.size() != 2 || !std::set<std::string>{"android", "ios", "web"}.contains(test.words[1])
-            : !only_checks(test)) {
-      return refusal(step, "if takes an assert, a wait, a check, or platform android, ios or web");
+    const FlowStep condition = is_negated ? without_first_word(without_first_word(step)) : without_first_word(step);
+    const bool tests_platform = condition.words[0] == "platform";
+    const bool names_platform = tests_platform && condition.words.size() == 2 &&
+                                std::set<std::string>{"android", "ios", "web"}.contains(condition.words[1]);
+    if (!names_platform && !is_check_step(condition)) {
+      return syntax_error(step, "if takes an assert, a wait, a check, or platform android, ios or web");
     }
-    step.source = asks_platform ? step.source : TRY(read_command(test)).guarded;
+    if (!tests_platform) {
+      step.source = TRY(read_command(condition)).redacted;
+    }
     const Statements then = TRY(read_block(depth + 1));
-    const bool has_else = is_next("else");
-    m_next += has_else ? 1 : 0;
-    const Statements otherwise = has_else ? TRY(read_block(depth + 1)) : Statements();
+    Statements otherwise;
+    if (is_next("else")) {
+      ++m_next;
+      otherwise = TRY(read_block(depth + 1));
+    }
     TRY(read_end(step));
-    return Statement{
-        .step = step, .guarded = step.source, .block = [=](Player& player) -> Result<> {
-          const bool holds = TRY(player.decide(step, [&]() -> Result<bool> {
-            if (asks_platform) {
-              return (TRY(player.platform()) == test.words[1]) != is_negated;
-            }
-            const Result<Reply> reply = player.call(test.words);
-            if (!reply && (exit_status(reply.error().code) != 1 || reply.error().code == Code::app_crashed)) {
-              return Failure(reply.error());
-            }
-            return reply.has_value() != is_negated;
-          }));
-          return player.play(holds ? then : otherwise);
-        }};
+    return Statement{.step = step, .redacted = step.source, .block = [=](Player& player) -> Result<> {
+                       const bool holds = TRY(player.evaluate_condition(step, [&]() -> Result<bool> {
+                         if (tests_platform) {
+                           return (TRY(player.platform()) == condition.words[1]) != is_negated;
+                         }
+                         return TRY(check_passes(player, condition)) != is_negated;
+                       }));
+                       return player.play(holds ? then : otherwise);
+                     }};
   }
 
   Result<Statement> read_loop(const FlowStep& step, int depth) {
     const double count = step.words.size() == 2 ? parse_number(step.words[1]).value_or(-1) : -1;
-    if (count < 0 || count > k_most_repeats || count != std::floor(count)) {
-      return refusal(step, fmt::format("{} takes a count of up to {}", step.words[0], k_most_repeats));
+    if (count < 0 || count > k_max_repeats || count != std::floor(count)) {
+      return syntax_error(step, fmt::format("{} takes a count of up to {}", step.words[0], k_max_repeats));
     }
     const Statements body = TRY(read_block(depth + 1));
     TRY(read_end(step));
     return Statement{
         .step = step,
-        .guarded = step.source,
-        .block = [body, times = rounded(count), retries = step.words[0] == "retry"](Player& player) -> Result<> {
-          for (int i = 0; i < times && !retries; ++i) {
+        .redacted = step.source,
+        .block = [body, times = rounded(count), is_retry = step.words[0] == "retry"](Player& player) -> Result<> {
+          if (is_retry) {
+            return player.retry(times, [&] { return player.play(body); });
+          }
+          for (int i = 0; i < times; ++i) {
             TRY(player.play(body));
           }
-          return retries ? player.retry(times, [&] { return player.play(body); }) : Result<>();
+          return {};
         }};
   }
 
   Result<Statement> read_statement(const FlowStep& step, int depth) {
     const std::string& word = step.words[0];
     if ((word == "include" || word == "if" || word == "optional") && step.words.size() == 1) {
-      return refusal(step, word + " needs something after it");
+      return syntax_error(step, word + " needs something after it");
     }
-    return word == "include"                     ? read_include(step)
-           : word == "if"                        ? read_if(step, depth)
-           : word == "repeat" || word == "retry" ? read_loop(step, depth)
-                                                 : read_command(step);
+    if (word == "include") {
+      return read_include(step);
+    }
+    if (word == "if") {
+      return read_if(step, depth);
+    }
+    return word == "repeat" || word == "retry" ? read_loop(step, depth) : read_command(step);
   }
 
   Path m_file;
-  Variables m_given;
+  Variables m_variables;
   SubflowLimits& m_limits;
   std::vector<FlowStep> m_steps;
   size_t m_next = 0;

@@ -4,7 +4,7 @@
 
 namespace tapsight {
 
-/// Reads a flow in our own format with its sub-flows, and checks every step.
+/// Reads a flow in tapsight's own format with its sub-flows, and checks every step.
 Result<Statements> read_flow_file(const Path& file, const Variables& given);
 
 }  // namespace tapsight

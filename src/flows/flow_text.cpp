@@ -10,9 +10,9 @@
 namespace tapsight {
 namespace {
 
-char unescaped(char letter) {
-  return letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'r' ? '\r' : letter;
-}
+/// Inside double quotes, a backslash and a letter stand for the character at the same index.
+constexpr std::string_view k_escape_letters = "\"\\$ntr";
+constexpr std::string_view k_escaped_characters = "\"\\$\n\t\r";
 
 class LineReader {
  public:
@@ -21,62 +21,69 @@ class LineReader {
 
   Result<FlowStep> read() {
     FlowStep step;
-    for (skip_blanks(); m_at < m_line.size() && !at_comment(step.words.empty()); skip_blanks()) {
+    for (skip_blanks(); m_offset < m_line.size() && !at_comment(step.words.empty()); skip_blanks()) {
       step.words.push_back(TRY(read_word()));
-      step.source = m_line.substr(0, m_at);
+      step.source = m_line.substr(0, m_offset);
     }
     step.source.erase(0, step.source.find_first_not_of(" \t"));
     return step;
   }
 
  private:
-  bool is_blank(size_t at) const { return at >= m_line.size() || m_line[at] == ' ' || m_line[at] == '\t'; }
-  void skip_blanks() { m_at = std::min(m_line.find_first_not_of(" \t", m_at), m_line.size()); }
+  bool is_blank(size_t offset) const {
+    return offset >= m_line.size() || m_line[offset] == ' ' || m_line[offset] == '\t';
+  }
+  void skip_blanks() { m_offset = std::min(m_line.find_first_not_of(" \t", m_offset), m_line.size()); }
 
-  /// `#login` and `#3` are targets.
-  bool at_comment(bool first) const { return m_line[m_at] == '#' && (first || is_blank(m_at + 1)); }
+  /// After the first word, a `#` needs a space behind it to start a comment, since `#login` and `#3` are targets.
+  bool at_comment(bool is_first_word) const {
+    return m_line[m_offset] == '#' && (is_first_word || is_blank(m_offset + 1));
+  }
 
   Result<std::string> read_variable() {
-    const size_t end = m_line.find('}', m_at);
-    const std::string name(m_line.substr(m_at + 2, end - m_at - 2));
+    const size_t end = m_line.find('}', m_offset);
+    const std::string name(m_line.substr(m_offset + 2, end - m_offset - 2));
     if (end == std::string_view::npos || !RE2::FullMatch(name, R"([A-Za-z_]\w*)")) {
       return fail(Code::bad_input, "a variable is written ${NAME}", "for the characters themselves, use single quotes");
     }
-    m_at = end + 1;
+    m_offset = end + 1;
     const std::optional<std::string> value = m_look_up(name);
-    return value ? Result<std::string>(*value)
-                 : fail(Code::bad_input, name + " is not set",
-                        fmt::format("put it in the environment, or add --var {}=VALUE", name));
+    if (!value) {
+      return fail(Code::bad_input, name + " is not set",
+                  fmt::format("put it in the environment, or add --var {}=VALUE", name));
+    }
+    return *value;
   }
 
   Result<std::string> read_word() {
     std::string word;
-    char quoting = 0;
+    char open_quote = 0;
     bool from_variable = false;
-    while (m_at < m_line.size() && (quoting != 0 || !is_blank(m_at))) {
-      const char c = m_line[m_at];
-      if (quoting != '\'' && m_line.substr(m_at, 2) == "${") {
+    while (m_offset < m_line.size() && (open_quote != 0 || !is_blank(m_offset))) {
+      const char c = m_line[m_offset];
+      if (open_quote != '\'' && m_line.substr(m_offset, 2) == "${") {
         from_variable = from_variable || word.empty();
         word += TRY(read_variable());
         continue;
       }
-      if (quoting == 0 && m_line.substr(m_at).starts_with("\u00A0")) {
+      if (open_quote == 0 && m_line.substr(m_offset).starts_with("\u00A0")) {
         return fail(Code::bad_input, "there is a no-break space, as text from a web page may have",
                     "replace it, or quote it");
       }
-      ++m_at;
-      if (c == quoting || (quoting == 0 && (c == '"' || c == '\''))) {
-        quoting = quoting == 0 ? c : '\0';
-      } else if (c == '\\' && quoting != '\'' && m_at < m_line.size() &&
-                 (quoting == 0 || std::string_view("\"\\$ntr").find(m_line[m_at]) != std::string_view::npos)) {
-        word += quoting == 0 ? m_line[m_at] : unescaped(m_line[m_at]);
-        ++m_at;
+      ++m_offset;
+      const bool is_escape = c == '\\' && m_offset < m_line.size();
+      if (c == open_quote || (open_quote == 0 && (c == '"' || c == '\''))) {
+        open_quote = open_quote == 0 ? c : '\0';
+      } else if (is_escape && open_quote == 0) {
+        word += m_line[m_offset++];
+      } else if (is_escape && open_quote == '"' && k_escape_letters.find(m_line[m_offset]) != std::string_view::npos) {
+        word += k_escaped_characters[k_escape_letters.find(m_line[m_offset++])];
       } else {
         word += c;
       }
     }
-    if (quoting != 0) {
-      return fail(Code::bad_input, fmt::format("a {} is not closed", quoting),
+    if (open_quote != 0) {
+      return fail(Code::bad_input, fmt::format("a {} is not closed", open_quote),
                   "write text that has an apostrophe in double quotes");
     }
     return from_variable ? never_an_option(word) : word;
@@ -84,7 +91,7 @@ class LineReader {
 
   std::string_view m_line;
   std::function<std::optional<std::string>(const std::string&)> m_look_up;
-  size_t m_at = 0;
+  size_t m_offset = 0;
 };
 
 Result<FlowStep> read_line(const std::string& line, const Variables& given, Variables& defaults) {
@@ -99,8 +106,8 @@ Result<FlowStep> read_line(const std::string& line, const Variables& given, Vari
     std::optional<std::string> value;
     if (given.contains(name)) {
       value = given.at(name);
-    } else if (const std::string outside = environment_value(name.c_str()); !outside.empty()) {
-      value = outside;
+    } else if (const std::string from_environment = environment_value(name.c_str()); !from_environment.empty()) {
+      value = from_environment;
     } else if (defaults.contains(name)) {
       value = defaults[name];
     }
@@ -128,7 +135,7 @@ Result<FlowStep> read_line(const std::string& line, const Variables& given, Vari
 
 }  // namespace
 
-Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables& given, const std::string& place) {
+Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables& given, const std::string& location) {
   std::vector<FlowStep> steps;
   Variables defaults;
   int number = 0;
@@ -138,9 +145,11 @@ Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables&
     ++number;
     Result<FlowStep> step = read_line(line, given, defaults);
     if (!step) {
-      return fail(step.error().code, fmt::format("{}{}: {}", place, number, step.error().message), step.error().hint);
+      return fail(step.error().code, fmt::format("{}{}: {}", location, number, step.error().message),
+                  step.error().hint);
     }
-    if (step->line = number; !step->words.empty()) {
+    step->line = number;
+    if (!step->words.empty()) {
       steps.push_back(*std::move(step));
     }
   }
@@ -153,17 +162,10 @@ std::string flow_word(std::string_view text) {
   }
   std::string word = "\"";
   for (const char c : text) {
-    word += c == '\n'                           ? "\\n"
-            : c == '\t'                         ? "\\t"
-            : c == '\r'                         ? "\\r"
-            : c == '"' || c == '\\' || c == '$' ? std::string{'\\', c}
-                                                : std::string(1, c);
+    const size_t index = k_escaped_characters.find(c);
+    word += index == std::string_view::npos ? std::string{c} : std::string{'\\', k_escape_letters[index]};
   }
   return word + '"';
-}
-
-std::string flow_heading() {
-  return "# tapsight flow 1";
 }
 
 }  // namespace tapsight

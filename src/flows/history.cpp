@@ -8,83 +8,99 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_kept_steps = 1000;
-constexpr size_t k_longest_kept_step = 20000;
+constexpr size_t k_max_history_steps = 1000;
+constexpr size_t k_max_step_length = 20000;
 
 class StepWriter {
  public:
   explicit StepWriter(Session& session) : m_memory(session.memory()), m_facts(session.facts()) {}
 
-  std::string text(const std::string& word, bool typed) {
-    if (typed && m_facts.typed_secret && !word.empty()) {
+  std::string format(const std::string& word, Type type) {
+    if (type == Type::target) {
+      return format_target(word);
+    }
+    if (type == Type::secret && m_facts.typed_secret && !word.empty()) {
       return m_memory.secrets.variable_for(word, false);
     }
     return with_variables(m_memory.secrets, word, flow_word);
   }
 
-  std::string target(const std::string& word) {
-    const auto found = m_facts.targets.find(word);
-    if (found == m_facts.targets.end()) {
-      caveat = parse_point(word) ? "by its place, which holds only on a screen of this size" : caveat;
-      return text(word, false);
-    }
-    const StepFacts::Meaning& meaning = found->second;
-    if (meaning.durable.empty()) {
-      caveat = meaning.point.empty() ? "left out, since its target has no name of its own"
-                                     : "by its place, since its target has no name of its own";
-    }
-    return flow_word(!meaning.durable.empty() ? meaning.durable : !meaning.point.empty() ? meaning.point : word);
-  }
-
-  std::string caveat;
+  Caveat caveat = Caveat::none;
 
  private:
+  std::string format_target(const std::string& word) {
+    const auto found = m_facts.targets.find(word);
+    if (found == m_facts.targets.end()) {
+      caveat = parse_point(word) ? Caveat::given_point : caveat;
+      return format(word, Type::text);
+    }
+    const StepFacts::Meaning& target = found->second;
+    if (!target.durable.empty()) {
+      return flow_word(target.durable);
+    }
+    caveat = target.point.empty() ? Caveat::unnamed_target : Caveat::point_for_unnamed_target;
+    return flow_word(target.point.empty() ? word : target.point);
+  }
+
   Memory& m_memory;
   const StepFacts& m_facts;
 };
 
 }  // namespace
 
-void remember_step(Session& session, Arguments arguments, bool succeeded) {
+void record_step(Session& session, Arguments arguments, bool succeeded) {
   std::erase_if(arguments.options, [&](const auto& given) {
     const Option* option = option_named(arguments.verb->options, given.first);
     return !(option == nullptr ? option_named(common_options(), given.first) : option)->recorded;
   });
-  const std::string& command = session.facts().recorded_as.empty() ? arguments.command : session.facts().recorded_as;
-  if (command != arguments.command) {
+  const StepFacts& facts = session.facts();
+  if (!facts.recorded_as.empty()) {
+    arguments.command = facts.recorded_as;
     arguments.options.clear();
+  }
+  if (!facts.recorded_words.empty()) {
+    arguments.words = facts.recorded_words;
   }
   StepWriter writer(session);
   std::string words;
-  bool dashed = false;
+  bool has_dash_word = false;
   for (size_t i = 0; i < arguments.words.size(); ++i) {
     const Type type = arguments.type_of_word(i);
-    const std::string written = type == Type::target ? writer.target(arguments.words[i])
-                                : type != Type::secret || succeeded
-                                    ? writer.text(arguments.words[i], type == Type::secret)
-                                    : std::string(k_ellipsis);
-    dashed = dashed || written.starts_with('-') || written.starts_with("\"-");
+    // After a failure it is not known whether the text was a password.
+    const std::string written =
+        type == Type::secret && !succeeded ? std::string(k_ellipsis) : writer.format(arguments.words[i], type);
+    has_dash_word = has_dash_word || written.starts_with('-') || written.starts_with("\"-");
     words += " " + written;
   }
   std::string options;
   for (const auto& [name, values] : arguments.options) {
     options += values.empty() ? " " + name : "";
     for (const std::string& value : values) {
-      options += fmt::format(
-          " {} {}", name, arguments.type_of(name) == Type::target ? writer.target(value) : writer.text(value, false));
+      const Type type = arguments.type_of(name) == Type::target ? Type::target : Type::text;
+      options += fmt::format(" {} {}", name, writer.format(value, type));
     }
   }
-  PastStep step{command + (dashed ? options + " --" + words : words + options),
-                succeeded ? writer.caveat : "left out, since it failed after it had sent input",
-                succeeded && arguments.verb->has(Trait::opens_app)};
-  if (step.line.size() > k_longest_kept_step) {
-    step = {command, "left out, since it is too long"};
+  PastStep step{arguments.command + (has_dash_word ? options + " --" + words : words + options)};
+  step.caveat = succeeded ? writer.caveat : Caveat::failed;
+  step.opens = succeeded && arguments.verb->has(Trait::opens_app);
+  if (step.line.size() > k_max_step_length) {
+    step = {arguments.command, Caveat::too_long};
   }
   std::deque<PastStep>& steps = session.memory().history.steps;
   steps.push_back(std::move(step));
-  if (steps.size() > k_kept_steps) {
+  if (steps.size() > k_max_history_steps) {
     steps.pop_front();
   }
+}
+
+std::string_view caveat_text(Caveat caveat) {
+  constexpr std::array k_texts = {"",
+                                  "by its place, which holds only on a screen of this size",
+                                  "by its place, since its target has no name of its own",
+                                  "left out, since its target has no name of its own",
+                                  "left out, since it failed after it had sent input",
+                                  "left out, since it is too long"};
+  return k_texts.at(static_cast<size_t>(caveat));
 }
 
 }  // namespace tapsight

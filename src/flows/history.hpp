@@ -5,7 +5,10 @@
 
 namespace tapsight {
 
-/// Adds the command that the session has just run to its history, with no ref and no secret in it.
-void remember_step(Session& session, Arguments arguments, bool succeeded);
+/// Adds the command that the session has just run to the history, with refs and secrets replaced.
+void record_step(Session& session, Arguments arguments, bool succeeded);
+
+/// The comment that a flow has beside such a step; empty for `Caveat::none`.
+std::string_view caveat_text(Caveat caveat);
 
 }  // namespace tapsight

@@ -1,22 +1,66 @@
 #include "flows/results.hpp"
 
+#include <re2/re2.h>
+#include <pugixml.hpp>
+
+#include <sstream>
+
 #include "base/os/files.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_printed_findings = 15;
+constexpr size_t k_max_printed_findings = 15;
 
 /// A flow that fails because of what is on screen is a JUnit failure. One that lost its device is an error.
-bool is_failure(const FlowRun& run) {
-  return run.fault && exit_status(run.fault->code) == 1;
+bool is_junit_failure(const FlowRun& run) {
+  return run.error && is_screen_failure(run.error->code);
+}
+
+/// Replaces the bytes and the characters that XML forbids even when they are escaped.
+std::string xml_text(std::string text) {
+  while (const std::optional<size_t> invalid = first_invalid_byte(text)) {
+    text.replace(*invalid, 1, "\uFFFD");
+  }
+  RE2::GlobalReplace(&text, R"([\x00-\x09\x0B-\x1F\x{FFFE}\x{FFFF}])", "\uFFFD");
+  return text;
+}
+
+pugi::xml_node add_element(pugi::xml_node parent, const char* name,
+                           const std::vector<std::pair<const char*, std::string>>& attributes) {
+  pugi::xml_node element = parent.append_child(name);
+  for (const auto& [key, value] : attributes) {
+    element.append_attribute(key) = xml_text(value).c_str();
+  }
+  return element;
+}
+
+void add_test_case(pugi::xml_node suite, const FlowRun& run) {
+  pugi::xml_node test = add_element(suite, "testcase",
+                                    {{"classname", "tapsight"},
+                                     {"name", run.file},
+                                     {"file", run.file},
+                                     {"time", fmt::format("{:.3f}", seconds(run.time))}});
+  if (run.error) {
+    const StepResult* failed = run.failed_step();
+    const std::string details = fmt::format("{}\n{}\n\n{}", run.failure_location(), error_text(*run.error),
+                                            failed == nullptr ? "" : failed->last_screen);
+    add_element(test, is_junit_failure(run) ? "failure" : "error",
+                {{"type", std::string(code_name(run.error->code))}, {"message", split(run.error->message, '\n')[0]}})
+        .text() = xml_text(details).c_str();
+  }
+  std::string log = "on " + run.device + (run.in_force.empty() ? "" : ", with " + run.in_force);
+  for (const StepResult& result : run.results) {
+    log += fmt::format("\n$ {}\n{}", result.step.source, result.answer);
+  }
+  test.append_child("system-out").text() = xml_text(log).c_str();
 }
 
 }  // namespace
 
-std::string fault_text(const Error& fault) {
-  return fault.message + (fault.hint.empty() ? "" : "\nhint: " + fault.hint);
+std::string error_text(const Error& error) {
+  return error.message + (error.hint.empty() ? "" : "\nhint: " + error.hint);
 }
 
 const StepResult* FlowRun::failed_step() const {
@@ -24,7 +68,7 @@ const StepResult* FlowRun::failed_step() const {
   return found == results.end() ? nullptr : &*found;
 }
 
-std::string FlowRun::fault_place() const {
+std::string FlowRun::failure_location() const {
   const StepResult* failed = failed_step();
   if (failed == nullptr) {
     return file;
@@ -34,7 +78,7 @@ std::string FlowRun::fault_place() const {
                      step.file == file ? "" : " (in " + file + ")");
 }
 
-std::string FlowRun::line_of(const FlowStep& step) const {
+std::string FlowRun::line_label(const FlowStep& step) const {
   return (step.file == file ? "" : Path(step.file).filename().string() + ":") + std::to_string(step.line);
 }
 
@@ -43,12 +87,14 @@ std::string FlowRun::findings_text() const {
   for (const StepResult& result : results) {
     const std::vector<std::string>& findings = result.findings;
     if (!findings.empty()) {
-      lines.push_back(fmt::format("line {}: {}", line_of(result.step), cut(result.step.source, 200)));
+      lines.push_back(fmt::format("line {}: {}", line_label(result.step), cut(result.step.source, 200)));
     }
-    for (size_t k = 0; k < std::min(findings.size(), k_most_printed_findings + 1); ++k) {
-      lines.push_back("  " + (k < k_most_printed_findings ? findings[k]
-                                                          : fmt::format("{} {} more: use --report or --json",
-                                                                        k_ellipsis, findings.size() - k)));
+    const size_t printed = std::min(findings.size(), k_max_printed_findings);
+    for (const std::string& finding : std::span(findings).first(printed)) {
+      lines.push_back("  " + finding);
+    }
+    if (printed < findings.size()) {
+      lines.push_back(fmt::format("  {} {} more: use --report or --json", k_ellipsis, findings.size() - printed));
     }
   }
   return join(lines, "\n  ");
@@ -59,7 +105,7 @@ Json runs_json(const std::vector<FlowRun>& runs) {
   for (const FlowRun& run : runs) {
     Json& flow = flows.emplace_back(
         Json{{"file", run.file},
-             {"ok", !run.fault},
+             {"ok", !run.error},
              {"device", run.device},
              {"seconds", seconds(run.time)},
              {"stepsExecuted", std::ssize(run.results) - std::ranges::count_if(run.results, &StepResult::has_failed)}});
@@ -71,44 +117,41 @@ Json runs_json(const std::vector<FlowRun>& runs) {
         flow["findings"].push_back({{"file", result.step.file}, {"line", result.step.line}, {"text", finding}});
       }
     }
-    if (const StepResult* failed = run.failed_step(); run.fault) {
-      flow.update({{"code", code_name(run.fault->code)},
-                   {"error", run.fault->message},
-                   {"line", failed == nullptr ? 0 : failed->step.line},
-                   {"lineIn", failed == nullptr ? run.file : failed->step.file}});
+    if (run.error) {
+      const StepResult* failed = run.failed_step();
+      const FlowStep step = failed == nullptr ? FlowStep{.file = run.file} : failed->step;
+      flow.update({{"code", code_name(run.error->code)},
+                   {"error", run.error->message},
+                   {"line", step.line},
+                   {"lineIn", step.file}});
     }
   }
-  const auto passed = std::ranges::count_if(runs, [](const FlowRun& run) { return !run.fault; });
+  const auto passed = std::ranges::count_if(runs, [](const FlowRun& run) { return !run.error; });
   return {{"flows", flows}, {"passed", passed}, {"failed", std::ssize(runs) - passed}};
 }
 
 std::string junit_report(const std::vector<FlowRun>& runs) {
-  std::string cases;
   Millis time{};
+  ptrdiff_t failed = 0;
   for (const FlowRun& run : runs) {
     time += run.time;
-    cases += fmt::format(R"(    <testcase classname="tapsight" name="{0}" file="{0}" time="{1:.3f}">)",
-                         markup_text(run.file), seconds(run.time));
-    if (const StepResult* failed = run.failed_step(); run.fault) {
-      cases += fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)", is_failure(run) ? "failure" : "error",
-                           code_name(run.fault->code), markup_text(split(run.fault->message, '\n')[0]),
-                           markup_text(fmt::format("{}\n{}\n\n{}", run.fault_place(), fault_text(*run.fault),
-                                                   failed == nullptr ? "" : failed->last_screen)));
-    }
-    std::string log = "on " + run.device + (run.in_force.empty() ? "" : ", with " + run.in_force);
-    for (const StepResult& result : run.results) {
-      log += fmt::format("\n$ {}\n{}", result.step.source, result.answer);
-    }
-    cases += fmt::format("<system-out>{}</system-out></testcase>\n", markup_text(log));
+    failed += run.error ? 1 : 0;
   }
-  const auto failures = std::ranges::count_if(runs, is_failure);
-  const std::string totals =
-      fmt::format(R"(name="tapsight" tests="{}" failures="{}" errors="{}" time="{:.3f}")", runs.size(), failures,
-                  runs_json(runs)["failed"].get<int>() - failures, seconds(time));
-  return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"0\">\n{1}  "
-      "</testsuite>\n</testsuites>\n",
-      totals, cases);
+  const ptrdiff_t failures = std::ranges::count_if(runs, is_junit_failure);
+  const std::vector<std::pair<const char*, std::string>> totals = {{"name", "tapsight"},
+                                                                   {"tests", std::to_string(runs.size())},
+                                                                   {"failures", std::to_string(failures)},
+                                                                   {"errors", std::to_string(failed - failures)},
+                                                                   {"time", fmt::format("{:.3f}", seconds(time))}};
+  pugi::xml_document document;
+  pugi::xml_node suite = add_element(add_element(document.root(), "testsuites", totals), "testsuite", totals);
+  suite.append_attribute("skipped") = 0;
+  for (const FlowRun& run : runs) {
+    add_test_case(suite, run);
+  }
+  std::ostringstream xml;
+  document.save(xml, "  ", pugi::format_default | pugi::format_no_declaration);
+  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + xml.str();
 }
 
 }  // namespace tapsight

@@ -13,52 +13,52 @@
 namespace tapsight {
 
 struct StepResult {
-  FlowStep step;  ///< Its words are those of its last command that answered with the screen, if any did.
+  FlowStep step;
   std::string answer;
   Millis time{};
   std::string jpeg;
-  std::optional<Error> fault;
-  bool forgiven = false;              ///< It was optional, or was tried again.
-  std::string last_screen;            ///< The outline after a fault.
+  std::optional<Error> error;
+  bool is_tolerated = false;          ///< The step was optional, or was retried.
+  std::string last_screen;            ///< The outline after an error.
   std::vector<std::string> findings;  ///< From `--against` and `--sweep`.
-  std::string earlier_jpeg;
+  std::string saved_jpeg;             ///< The picture from `--save-screens`, if the screen now differs from it.
 
-  bool has_failed() const { return fault && !forgiven; }
+  bool has_failed() const { return error && !is_tolerated; }
 };
 
 struct FlowRun {
   std::string file;
-  std::string name;                  ///< Of its saved screens: its path below the folder that was given, less `.flow`.
-  std::vector<SavedScreen> earlier;  ///< For `--against`.
+  std::string name;  ///< Names the saved screens: the flow's path in the given folder, without its extension.
+  std::vector<SavedScreen> saved_screens;  ///< For `--against`.
   std::string device;
-  std::string in_force;             ///< The conditions and mocks that had been set before it began.
+  std::string in_force;             ///< The conditions and mocks that were set before the flow began.
   std::vector<StepResult> results;  ///< One for each step that was tried, in that order.
-  std::vector<FlowStep> unreached;
+  std::vector<FlowStep> skipped;
   Sent sent = Sent::no;
-  std::optional<Error> fault;  ///< The failed step's error, or the device's, or a list of the findings.
+  std::optional<Error> error;  ///< The failed step's error, or the device's, or a list of the findings.
   Millis time{};
-  bool only_findings = false;  ///< Every step passed, and `fault` lists what was found.
+  bool only_findings = false;  ///< Every step passed, and `error` lists what was found.
 
   /// Null if no step failed.
   const StepResult* failed_step() const;
 
   /// Such as `login.flow:7: tap Save`.
-  std::string fault_place() const;
+  std::string failure_location() const;
 
   /// The step's line, with its file if that is a sub-flow.
-  std::string line_of(const FlowStep& step) const;
+  std::string line_label(const FlowStep& step) const;
 
-  /// Each step that has findings, with those below it; empty if none has.
+  /// Lists each step that has findings, and the findings below it. Empty if there are none.
   std::string findings_text() const;
 };
 
-/// The message, and below it any hint.
-std::string fault_text(const Error& fault);
+/// The message, followed by any hint.
+std::string error_text(const Error& error);
 
 Json runs_json(const std::vector<FlowRun>& runs);
 std::string junit_report(const std::vector<FlowRun>& runs);
 
-/// One page that needs no other file.
+/// A self-contained page.
 std::string html_report(const std::vector<FlowRun>& runs);
 
 }  // namespace tapsight

@@ -1,72 +1,99 @@
 #include "flows/review.hpp"
 
 #include "base/text.hpp"
+#include "engine/inspect/inspection.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr size_t k_largest_screens_file = size_t{16} << 20U;
-constexpr size_t k_largest_saved_picture = size_t{8} << 20U;
+constexpr size_t k_max_screens_file_bytes = size_t{16} << 20U;
+constexpr size_t k_max_saved_picture_bytes = size_t{8} << 20U;
 
 Path screens_file(const Path& folder, const FlowRun& run) {
   return folder / (run.name + ".screens");
 }
 
-/// They are numbered as the screens in the file are.
+/// The pictures are numbered like the screens in the `.screens` file.
 Path picture_file(const Path& folder, const FlowRun& run, size_t screen) {
   return folder / (run.name + ".pictures") / fmt::format("{}.jpg", screen + 1);
 }
 
+/// The errors that the app has logged since the previous call.
+std::vector<std::string> take_logged_errors(Session& session) {
+  session.collect_reports();
+  Journal& journal = session.memory().journal;
+  const uint64_t unread = journal.written - std::exchange(journal.read_up_to["saved screens"], journal.written);
+  std::vector<std::string> errors;
+  for (size_t i = journal.lines.size() - std::min<uint64_t>(unread, journal.lines.size()); i < journal.lines.size();
+       ++i) {
+    if (journal.lines[i].level == Report::Level::error) {
+      errors.push_back(journal.lines[i].text);
+    }
+  }
+  return errors;
+}
+
+Result<SavedScreen> read_inspected_screen(Session& session, const Nothing& /*input*/) {
+  const Inspected inspected = TRY(inspect_screen(session, k_settle_time, false));
+  return saved_screen(inspected.view.screen, inspected.faults, take_logged_errors(session));
+}
+
+Result<SavedScreen> read_screen_lines(Session& session, const Nothing& /*input*/) {
+  return saved_screen(TRY(session.look({.max_wait = k_settle_time})).screen, Json::array(), {});
+}
+
+const Procedure capture_screen("capture-screen", read_inspected_screen);
+const Procedure capture_lines("capture-lines", read_screen_lines);
+
 }  // namespace
 
-Result<> load_earlier_screens(FlowRun& run, const Path& folder) {
+Result<> load_saved_screens(FlowRun& run, const Path& folder) {
   const Path file = screens_file(folder, run);
   if (std::error_code ignored; !std::filesystem::exists(file, ignored)) {
     return fail(Code::bad_input, "there is no " + file_label(file), "run the flow with --save-screens first");
   }
-  run.earlier = TRY(parse_screens(TRY(read_text_file(file, k_largest_screens_file)), file_label(file) + ":"));
+  run.saved_screens = TRY(parse_screens(TRY(read_text_file(file, k_max_screens_file_bytes)), file_label(file) + ":"));
   return {};
 }
 
-Result<SavedScreen> Review::take_screen(const char* part) const {
-  return TRY(m_call({"check", "--for-run", part})).data.at("screen").get<SavedScreen>();
-}
-
 Result<std::vector<std::string>> Review::compare(const SavedScreen& now, StepResult& result) {
-  const auto found = std::ranges::find(m_run.earlier.begin() + static_cast<ptrdiff_t>(m_next_earlier),
-                                       m_run.earlier.end(), now.step, &SavedScreen::step);
-  if (found == m_run.earlier.end()) {
+  const auto found = std::ranges::find(m_run.saved_screens.begin() + static_cast<ptrdiff_t>(m_next_saved),
+                                       m_run.saved_screens.end(), now.step, &SavedScreen::step);
+  if (found == m_run.saved_screens.end()) {
     return std::vector<std::string>{fmt::format("! step {} has no saved screen", m_run.results.size())};
   }
-  m_next_earlier = static_cast<size_t>(found - m_run.earlier.begin()) + 1;
+  m_next_saved = static_cast<size_t>(found - m_run.saved_screens.begin()) + 1;
   // An error may be logged a step earlier or later.
   SavedScreen before = *found;
-  for (const SavedScreen& other : m_run.earlier) {
+  for (const SavedScreen& other : m_run.saved_screens) {
     before.errors.insert(before.errors.end(), other.errors.begin(), other.errors.end());
   }
   LiveParts live;
-  std::vector<std::string> changes;
-  SavedScreen latest = now;
-  for (const Instant deadline = after(m_options.watch);; TRY(m_cancel.sleep(100ms))) {
-    changes = screen_changes(before, now, live);
+  const auto unreported_changes = [&](const SavedScreen& screen) {
+    std::vector<std::string> changes = screen_changes(before, screen, live);
     std::erase_if(changes, [&](const std::string& line) { return m_reported.contains(line); });
-    if (passed(deadline) ||
-        std::ranges::all_of(changes, [](const std::string& line) { return line.starts_with("! error"); })) {
-      break;
-    }
-    SavedScreen later = TRY(take_screen("lines"));
-    live.add(latest, later);
-    latest = std::move(later);
+    return changes;
+  };
+  // Watching can explain a changed line as live content, but cannot explain a logged error.
+  SavedScreen without_errors = now;
+  without_errors.errors.clear();
+  SavedScreen previous = now;
+  for (const Instant deadline = after(m_options.watch);
+       !passed(deadline) && !unreported_changes(without_errors).empty(); TRY(m_client.cancel().sleep(100ms))) {
+    SavedScreen current = TRY(m_client.call(capture_lines)).output;
+    live.add(previous, current);
+    previous = std::move(current);
   }
+  std::vector<std::string> changes = unreported_changes(now);
   if (!changes.empty()) {
-    result.earlier_jpeg =
-        read_file(picture_file(m_options.against, m_run, m_next_earlier - 1), k_largest_saved_picture).value_or("");
+    result.saved_jpeg =
+        read_file(picture_file(m_options.against, m_run, m_next_saved - 1), k_max_saved_picture_bytes).value_or("");
   }
   return changes;
 }
 
 Result<std::vector<std::string>> Review::sweep() const {
-  const Result<Reply> swept = m_call(m_options.sweep);
+  const Result<Reply> swept = m_client.run(*m_options.sweep);
   if (!swept && swept.error().code != Code::assertion_failed) {
     return Failure(swept.error());
   }
@@ -78,17 +105,19 @@ Result<std::vector<std::string>> Review::sweep() const {
   return lines;
 }
 
-Result<> Review::after_step(const std::string& guarded_source) {
+Result<> Review::after_step(const std::string& redacted_source) {
   const size_t index = m_run.results.size() - 1;
   StepResult& result = m_run.results.back();
   std::vector<std::string> findings;
-  if (m_options.compares()) {
-    SavedScreen now = TRY(take_screen("all"));
-    now.step = squash(guarded_source);
-    findings = m_options.against.empty() ? findings : TRY(compare(now, result));
+  if (m_options.captures_screens()) {
+    SavedScreen now = TRY(m_client.call(capture_screen)).output;
+    now.step = squash(redacted_source);
+    if (!m_options.against.empty()) {
+      findings = TRY(compare(now, result));
+    }
     m_screens.emplace_back(index, std::move(now));
   }
-  if (!m_options.sweep.empty()) {
+  if (m_options.sweep) {
     std::ranges::move(TRY(sweep()), std::back_inserter(findings));
   }
   std::ranges::copy_if(findings, std::back_inserter(result.findings),
@@ -96,13 +125,10 @@ Result<> Review::after_step(const std::string& guarded_source) {
   return {};
 }
 
-void Review::after_flow() {
-  if (const size_t left = m_run.earlier.size() - m_next_earlier; left > 0 && !m_run.results.empty()) {
+Result<> Review::finish() {
+  if (const size_t left = m_run.saved_screens.size() - m_next_saved; left > 0 && !m_run.results.empty()) {
     m_run.results.back().findings.push_back(fmt::format("! the flow now ends before {} of its saved screens", left));
   }
-}
-
-Result<> Review::save() const {
   if (m_options.save_to.empty()) {
     return {};
   }
@@ -114,8 +140,9 @@ Result<> Review::save() const {
     TRY(write_file(picture_file(m_options.save_to, m_run, screens.size()), m_run.results[index].jpeg));
     screens.push_back(screen);
   }
-  for (size_t extra = screens.size(); std::filesystem::remove(picture_file(m_options.save_to, m_run, extra), ignored);
-       ++extra) {
+  size_t stale = screens.size();
+  while (std::filesystem::remove(picture_file(m_options.save_to, m_run, stale), ignored)) {
+    ++stale;
   }
   return write_file(screens_file(m_options.save_to, m_run), screens_text(screens));
 }

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <set>
 
-#include "base/os/files.hpp"
 #include "flows/results.hpp"
 #include "inspect/screen_changes.hpp"
-#include "verbs/spec/host.hpp"
+#include "verbs/spec/device_client.hpp"
 
 namespace tapsight {
 
@@ -14,44 +12,37 @@ namespace tapsight {
 struct ReviewOptions {
   Path save_to;
   Path against;
-  Millis watch{};                  ///< How long a screen that differs is watched, for what changes by itself.
-  std::vector<std::string> sweep;  ///< The command that sweeps a screen; empty for none.
+  Millis watch{};  ///< How long to watch a screen that differs, to learn which parts change on their own.
+  std::optional<Arguments> sweep;  ///< The `check --sweep` command, if screens are to be swept.
 
-  bool compares() const { return !save_to.empty() || !against.empty(); }
+  bool captures_screens() const { return !save_to.empty() || !against.empty(); }
 };
 
 /// Reads what `--save-screens` wrote for the flow, so that a missing or damaged file is found before any step runs.
-Result<> load_earlier_screens(FlowRun& run, const Path& folder);
+Result<> load_saved_screens(FlowRun& run, const Path& folder);
 
 /// Reviews the screens of one run of one flow.
 class Review {
  public:
-  using Call = std::function<Result<Reply>(std::vector<std::string>)>;
+  Review(FlowRun& run, const ReviewOptions& options, const DeviceClient& client)
+      : m_run(run), m_options(options), m_client(client) {}
 
-  Review(FlowRun& run, const ReviewOptions& options, Call call, const Cancel& cancel)
-      : m_run(run), m_options(options), m_call(std::move(call)), m_cancel(cancel) {}
+  /// Adds findings to the result of the latest step. Each finding is reported only at the first step that shows it.
+  Result<> after_step(const std::string& redacted_source);
 
-  /// Adds its findings to the result of the latest step. Each is reported at the first step that shows it.
-  Result<> after_step(const std::string& guarded_source);
-
-  /// Call it for a flow that ran to its end.
-  void after_flow();
-
-  /// Saves the screens. Call it only for a flow that ran to its end, once its steps' text is final.
-  Result<> save() const;
+  /// For a flow that ran to its end: notes any saved screens that it did not reach, and saves the new screens.
+  Result<> finish();
 
  private:
-  Result<SavedScreen> take_screen(const char* part) const;
   Result<std::vector<std::string>> compare(const SavedScreen& now, StepResult& result);
   Result<std::vector<std::string>> sweep() const;
 
   FlowRun& m_run;
   const ReviewOptions& m_options;
-  Call m_call;
-  const Cancel& m_cancel;
+  const DeviceClient& m_client;
   std::vector<std::pair<size_t, SavedScreen>> m_screens;  ///< With the index of the step.
   std::set<std::string> m_reported;
-  size_t m_next_earlier = 0;
+  size_t m_next_saved = 0;
 };
 
 }  // namespace tapsight

@@ -3,11 +3,12 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <list>
 #include <mutex>
-#include <thread>
 
+#include "base/os/thread.hpp"
 #include "base/text.hpp"
-#include "engine/memory/secrets.hpp"
+#include "engine/conditions/in_force.hpp"
 #include "platforms/registry.hpp"
 
 namespace tapsight {
@@ -16,25 +17,32 @@ namespace {
 /// A grid takes minutes to notice that a node is dead. Until then, every session that it assigns to that node fails.
 constexpr Millis k_grid_timeout = 5min;
 
-Millis since(Instant start) {
-  return std::chrono::ceil<Millis>(Clock::now() - start);
+Result<std::string> save_settings(Session& session, const Nothing& /*input*/) {
+  return remember_in_force(session);
 }
 
-/// A step may have shown a secret before a later one typed it.
-void hide_secrets(FlowRun& run, const Secrets& secrets) {
+Result<Nothing> restore_settings(Session& session, const Nothing& /*input*/) {
+  return restore_in_force(session).map([] { return nullptr; });
+}
+
+const Procedure begin_flow("begin-flow", save_settings, {Trait::only_watches});
+const Procedure end_flow("end-flow", restore_settings, {Trait::only_watches});
+
+/// A step may have shown a secret before a later step typed it.
+void redact_secrets(FlowRun& run, const Secrets& secrets) {
   for (StepResult& result : run.results) {
     for (std::string* text : {&result.step.source, &result.answer, &result.last_screen}) {
       *text = secrets.redact(*text);
     }
-    if (result.fault) {
-      result.fault->message = secrets.redact(result.fault->message);
-      result.fault->hint = secrets.redact(result.fault->hint);
+    if (result.error) {
+      result.error->message = secrets.redact(result.error->message);
+      result.error->hint = secrets.redact(result.error->hint);
     }
-    for (std::vector<std::string>* texts : {&result.findings, &result.step.words}) {
-      std::ranges::transform(*texts, texts->begin(), [&](const std::string& text) { return secrets.redact(text); });
+    for (std::string& finding : result.findings) {
+      finding = secrets.redact(finding);
     }
   }
-  for (FlowStep& step : run.unreached) {
+  for (FlowStep& step : run.skipped) {
     step.source = secrets.redact(step.source);
   }
 }
@@ -43,19 +51,26 @@ class FlowRunner {
  public:
   FlowRunner(const std::vector<Statements>& flows, std::vector<FlowRun>& runs, const DevicePool& pool, Host& host,
              const Cancel& cancel)
-      : m_flows(flows), m_runs(runs), m_pool(pool), m_host(host), m_cancel(cancel), m_working(pool.devices.size()) {}
+      : m_flows(flows),
+        m_runs(runs),
+        m_pool(pool),
+        m_host(host),
+        m_cancel(cancel),
+        m_working_devices(pool.devices.size()) {}
 
-  void work_on(const std::string& device) {
+  void run_on_device(const std::string& device) {
+    const DeviceClient client(m_host, device, m_cancel);
     while (FlowRun* run = next_run()) {
       run->device = device;
       const Instant start = Clock::now();
-      if (const Result<> played = play(*run); !played) {
-        run->fault = played.error();
+      if (const Result<> played = catch_exceptions([&] { return play(*run, client); }); !played) {
+        run->error = played.error();
       }
-      run->time = since(start);
+      run->time = std::chrono::ceil<Millis>(Clock::now() - start);
       finish(*run);
-      if (run->fault && !m_pool.own && exit_status(run->fault->code) > 1 && !is_built_in(device) &&
-          !call(device, {"app-state"}) && retire()) {
+      const bool may_be_lost =
+          run->error && !is_screen_failure(run->error->code) && !m_pool.is_temporary && !is_built_in(device);
+      if (may_be_lost && !client.run({"app-state"}) && retire_device()) {
         return;
       }
     }
@@ -64,113 +79,115 @@ class FlowRunner {
  private:
   FlowRun* next_run() {
     const std::scoped_lock lock(m_mutex);
-    return m_next < m_runs.size() ? &m_runs[m_next++] : nullptr;
+    return m_next_index < m_runs.size() ? &m_runs[m_next_index++] : nullptr;
   }
 
   /// A lost device leaves the remaining flows to the others. The last device stays, so that each flow gets its error.
-  bool retire() {
+  bool retire_device() {
     const std::scoped_lock lock(m_mutex);
-    const bool others = m_working > 1;
-    m_working -= others ? 1 : 0;
-    return others;
+    if (m_working_devices == 1) {
+      return false;
+    }
+    --m_working_devices;
+    return true;
   }
 
   void progress(const std::string& text) {
     const std::scoped_lock lock(m_mutex);
-    m_host.progress(fmt::format("[{}/{}] {}", m_done, m_runs.size(), text));
+    m_host.progress(fmt::format("[{}/{}] {}", m_finished_count, m_runs.size(), text));
   }
 
   void finish(const FlowRun& run) {
     const std::scoped_lock lock(m_mutex);
-    ++m_done;
-    m_host.show(fmt::format("{:4} {}  {:.1f} s  {}", run.fault ? "FAIL" : "ok", escape(run.file), seconds(run.time),
+    ++m_finished_count;
+    m_host.show(fmt::format("{:4} {}  {:.1f} s  {}", run.error ? "FAIL" : "ok", escape(run.file), seconds(run.time),
                             run.device));
     if (!run.in_force.empty()) {
       m_host.show("     in force from before: " + run.in_force);
     }
   }
 
-  Result<Reply> call(const std::string& device, std::vector<std::string> words) {
-    words.insert(words.begin(), {"--device", device});
-    return m_cancel.raised() ? fail(Code::cancelled, "cancelled") : m_host.run_in_child(words, m_cancel);
-  }
-
-  Result<Fd> claim(const FlowRun& run) {
-    const Path path = TRY(m_host.device_folder(run.device)) / "run.lock";
+  Result<Fd> lock_device(const std::string& device, const Path& folder) {
+    const Path path = folder / "run.lock";
     Fd lock = open_file(path, O_RDWR | O_CREAT);
     if (!lock) {
       return fail_errno("open " + file_label(path), errno);
     }
-    for (bool announced = false; flock(lock.get(), LOCK_EX | LOCK_NB) != 0;) {
-      if (!std::exchange(announced, true)) {
-        const std::scoped_lock guard(m_mutex);
-        m_host.show(fmt::format("waiting for another run to leave {}", run.device));
-      }
+    if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
+      const std::scoped_lock guard(m_mutex);
+      m_host.show(fmt::format("waiting for another run to leave {}", device));
+    }
+    while (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
       TRY(m_cancel.sleep(50ms));
     }
     return lock;
   }
 
-  /// Retries only if it is certain that no session was created, and the capabilities are not at fault.
-  Result<> start_session(const std::string& device) {
+  /// Retries only if it is certain that no session was created, and the capabilities are not the cause.
+  Result<> start_session(const DeviceClient& client) {
     for (const Instant deadline = after(k_grid_timeout);;) {
-      const Result<Reply> started = call(device, m_pool.session);
+      const Result<Reply> started = client.run(*m_pool.start_session);
       if (started) {
         m_grid_works = true;
         return {};
       }
       const Error& error = started.error();
-      const bool passing = error.code == Code::no_device && (m_grid_works || error.passing);
-      if (!passing || passed(deadline) || !m_cancel.wait_until(after(500ms))) {
+      const bool can_retry = error.code == Code::no_device && (m_grid_works || error.passing);
+      if (!can_retry || passed(deadline) || !m_cancel.wait_until(after(500ms))) {
         return Failure(error);
       }
     }
   }
 
-  Result<> play(FlowRun& run) {
-    const Fd lock = TRY(claim(run));
-    const Result<> started = m_pool.session.empty() ? Result<>() : start_session(run.device);
-    if (started) {
-      run.in_force = call(run.device, {"run", "--on-device", "begin"}).value_or(Reply()).text;
+  Result<> play(FlowRun& run, const DeviceClient& client) {
+    const Path folder = TRY(m_host.device_folder(run.device));
+    const Fd lock = TRY(lock_device(run.device, folder));
+    Review review(run, m_pool.review, client);
+    Player player(
+        run, client, review,
+        {.platform = [&] { return platform_shown(run.device, folder); },
+         .screenshot = [&] { return m_pool.takes_screenshots ? take_screenshot(client, folder).value_or("") : ""; },
+         .progress = [&](const std::string& text) { progress(text); }});
+    Result<> played = m_pool.start_session ? start_session(client) : Result<>();
+    if (played) {
+      run.in_force = client.call(begin_flow).value_or(ProcedureReply<std::string>()).output;
+      played = player.play(m_flows[&run - m_runs.data()]);
     }
-    const auto on_its_device = [&](std::vector<std::string> words) { return call(run.device, std::move(words)); };
-    Review review(run, m_pool.review, on_its_device, m_cancel);
-    Player player(run,
-                  {on_its_device, [&] { return m_pool.pictures ? picture_of(run.device).value_or("") : ""; },
-                   [&](const std::string& text) { progress(text); }},
-                  review, m_cancel);
-    Result<> played = started ? player.play(m_flows[&run - m_runs.data()]) : started;
-    if (player.has_set_something()) {
-      std::ignore = m_host.run_in_child({"--device", run.device, "run", "--on-device", "end"}, Cancel());
+    clean_up(run.device, player);
+    redact_secrets(run, player.secrets());
+    if (!played) {
+      played.error().message = player.secrets().redact(played.error().message);
+      const StepResult* failed = run.failed_step();
+      return Failure(failed == nullptr ? played.error() : *failed->error);
     }
-    hide_secrets(run, player.secrets());
-    played = played.map_error([&](Error error) {
-      error.message = player.secrets().redact(error.message);
-      return error;
-    });
-    if (m_pool.own) {
-      std::ignore = m_host.run_in_child({"daemon", "stop", "--device", run.device}, Cancel());
-    }
-    if (const StepResult* failed = run.failed_step(); !played && failed != nullptr) {
-      return Failure(failed->fault.value_or(played.error()));
-    }
-    TRY(std::move(played));
     TRY(player.check_last_page());
-    review.after_flow();
+    TRY(review.finish());
     const std::string findings = run.findings_text();
-    const Result<> saved = review.save();
-    run.only_findings = !saved || !findings.empty();
-    return !saved || findings.empty()
-               ? saved
-               : fail(Code::assertion_failed, findings,
-                      m_pool.review.against.empty()
-                          ? "mend them, or copy their lines to a file for --accept"
-                          : "if that is as you meant it, save the screens again with --save-screens");
+    if (findings.empty()) {
+      return {};
+    }
+    run.only_findings = true;
+    return fail(Code::assertion_failed, findings,
+                m_pool.review.against.empty()
+                    ? "fix them, or copy their lines to a file for --accept"
+                    : "if the change is intended, save the screens again with --save-screens");
   }
 
-  Result<std::string> picture_of(const std::string& device) {
-    const Path path = TRY(m_host.device_folder(device)) / "step.jpg";
-    TRY(call(device, {"screenshot", "--no-wait", "--output", path}));
+  /// This runs even after a cancel.
+  void clean_up(const std::string& device, const Player& player) {
+    const Cancel never;
+    const DeviceClient client(m_host, device, never);
+    if (player.has_changed_settings()) {
+      std::ignore = client.call(end_flow);
+    }
+    if (m_pool.is_temporary) {
+      std::ignore = client.run({"daemon stop"});
+    }
+  }
+
+  static Result<std::string> take_screenshot(const DeviceClient& client, const Path& folder) {
+    const Path path = folder / "step.jpg";
+    TRY(client.run({"screenshot", {}, {{"--no-wait", {}}, {"--output", {path.string()}}}}));
     Result<std::string> bytes = read_file(path, size_t{32} << 20U);
     remove_path(path);
     return bytes;
@@ -183,9 +200,9 @@ class FlowRunner {
   const Cancel& m_cancel;
   std::atomic<bool> m_grid_works = false;
   std::mutex m_mutex;  ///< Guards what follows, and the terminal.
-  size_t m_next = 0;
-  size_t m_done = 0;
-  size_t m_working;
+  size_t m_next_index = 0;
+  size_t m_finished_count = 0;
+  size_t m_working_devices;
 };
 
 }  // namespace
@@ -193,13 +210,9 @@ class FlowRunner {
 void run_flows(const std::vector<Statements>& flows, std::vector<FlowRun>& runs, const DevicePool& pool, Host& host,
                const Cancel& cancel) {
   FlowRunner runner(flows, runs, pool, host, cancel);
-  std::vector<std::thread> workers;
-  workers.reserve(pool.devices.size());
+  std::list<Thread> workers;
   for (const std::string& device : pool.devices) {
-    workers.emplace_back([&] { runner.work_on(device); });
-  }
-  for (std::thread& worker : workers) {
-    worker.join();
+    workers.emplace_back([&] { runner.run_on_device(device); });
   }
 }
 

@@ -20,8 +20,9 @@ class DryRun final : public Host {
   Result<Path> device_folder(const std::string& /*id*/) override { return halt(); }
   Result<std::vector<DeviceStatus>> devices() override { return halt(); }
   Result<bool> stop(const std::string& /*id*/) override { return halt(); }
-  Result<Reply> run_in_child(const std::vector<std::string>& /*words*/, const Cancel& /*cancel*/) override {
-    return halt();
+  Result<Reply> call_procedure(const std::string& /*device*/, const ProcedureCall& /*call*/) override { return halt(); }
+  std::unique_ptr<Host> client_host(const Cancel& /*cancel*/, const std::string& /*caller*/) override {
+    return std::make_unique<DryRun>();
   }
   Result<Arguments> parse(const std::vector<std::string>& /*words*/) override { return halt(); }
   Result<Reply> run_parsed(Arguments /*arguments*/) override { return halt(); }
@@ -34,10 +35,7 @@ class DryRun final : public Host {
   static Failure halt() { return fail(Code::cancelled, "this was a dry run"); }
 };
 
-Result<Arguments> parse_alone(const FlowStep& step) {
-  if (step.words.empty()) {
-    return Arguments();
-  }
+Result<Arguments> parse_without_device(const FlowStep& step) {
   return parse_command_line(step.words, [](const Arguments&) { return "web"; });
 }
 
@@ -63,11 +61,11 @@ bool is_ref(const std::string& target) {
 
 Result<> validate_step(const FlowStep& step, bool durable) {
   if (step.words[0] == "sleep") {
-    return sleep_of(step) ? Result<>()
-                          : fail(Code::usage, "sleep takes one time of up to 600s",
-                                 "every action waits by itself; for more, use wait TARGET");
+    return sleep_duration(step) ? Result<>()
+                                : fail(Code::usage, "sleep takes one time of up to 600s",
+                                       "every action waits by itself; for more, use wait TARGET");
   }
-  const Arguments arguments = TRY(parse_alone(step));
+  const Arguments arguments = TRY(parse_without_device(step));
   if (arguments.verb == nullptr || arguments.verb->has(Trait::runs_steps) || arguments.verb->has(Trait::needs_shell)) {
     return fail(Code::usage, arguments.command + " cannot be a step", "tapsight batch --help");
   }
@@ -84,38 +82,36 @@ Result<> validate_step(const FlowStep& step, bool durable) {
 Result<> dry_run(const Arguments& arguments) {
   if (arguments.verb->plan == nullptr || arguments.verb->has(Trait::runs_steps) ||
       !values_of_type(arguments, Type::dump).empty()) {
-    return {};  // It needs no device, so nothing would stop it from doing its work.
+    return {};  // Such a command needs no device, so a dry run would do its real work.
   }
   DryRun host;
-  const Result<Reply> tried = run_verb(arguments, host);
-  const bool wrong = !tried && (tried.error().code == Code::usage || (tried.error().code == Code::bad_input &&
-                                                                      !arguments.verb->has(Trait::reads_step_output)));
-  return wrong ? Failure(tried.error()) : Result<>();
+  const Result<Reply> reply = run_verb(arguments, host);
+  if (!reply && (reply.error().code == Code::usage ||
+                 (reply.error().code == Code::bad_input && !arguments.verb->has(Trait::reads_step_output)))) {
+    return Failure(reply.error());
+  }
+  return {};
 }
 
-bool only_checks(const FlowStep& step) {
-  const Verb* verb = parse_alone(step).value_or(Arguments()).verb;
+bool is_check_step(const FlowStep& step) {
+  const Verb* verb = parse_without_device(step).value_or(Arguments()).verb;
   return verb != nullptr && verb->family == Family::check;
 }
 
-bool shows_a_screen(const FlowStep& step) {
-  const Arguments arguments = parse_alone(step).value_or(Arguments());
-  const Verb* verb = arguments.verb;
-  return verb != nullptr && (verb->family == Family::act || verb->has(Trait::opens_app) || verb->name == "wait" ||
-                             ((verb->has(Trait::sends_input) || verb->family == Family::app) &&
-                              option_named(verb->options, "--quiet") != nullptr));
+bool shows_screen(const Arguments& command) {
+  const Verb& verb = *command.verb;
+  return verb.family == Family::act || verb.has(Trait::opens_app) || verb.name == "wait" ||
+         ((verb.has(Trait::sends_input) || verb.family == Family::app) &&
+          option_named(verb.options, "--quiet") != nullptr);
 }
 
-bool sets_something_lasting(const FlowStep& step) {
-  const Arguments arguments = parse_alone(step).value_or(Arguments());
-  return arguments.verb != nullptr && arguments.verb->has(Trait::lasts) &&
-         (!arguments.words.empty() || arguments.has("--reset") || arguments.has("--clear"));
+bool only_reads_setting(const Arguments& command) {
+  return command.verb->has(Trait::reads_without_words) && command.words.empty() && !command.has("--reset") &&
+         !command.has("--clear");
 }
 
-std::string typed_text(const FlowStep& step) {
-  const Arguments arguments = parse_alone(step).value_or(Arguments());
-  const std::vector<std::string> texts =
-      arguments.verb == nullptr ? std::vector<std::string>() : values_of_type(arguments, Type::secret);
+std::string typed_text(const Arguments& command) {
+  const std::vector<std::string> texts = values_of_type(command, Type::secret);
   return texts.empty() ? "" : texts.back();
 }
 
@@ -131,18 +127,19 @@ Result<Variables> read_variables(const Arguments& arguments) {
   return variables;
 }
 
-std::optional<Millis> sleep_of(const FlowStep& step) {
+std::optional<Millis> sleep_duration(const FlowStep& step) {
   const std::optional<Millis> time =
       step.words.size() == 2 && step.words[0] == "sleep" ? parse_duration(step.words[1]) : std::nullopt;
   return time <= k_longest_wait ? time : std::nullopt;
 }
 
 std::string guarded_source(const FlowStep& step) {
-  const std::string text = typed_text(step);
+  const Arguments command = parse_without_device(step).value_or(Arguments());
+  const std::string text = command.verb == nullptr ? "" : typed_text(command);
   if (text.empty()) {
     return step.source;
   }
-  if (step.source.find("${") != std::string::npos) {  // Its words are expanded, so only its source may be printed.
+  if (step.source.find("${") != std::string::npos) {  // The words hold the variables' values, so print the source.
     std::string source = step.source;
     if (const size_t at = source.rfind(text); at != std::string::npos) {
       source.replace(at, text.size(), bullets(3));
@@ -150,15 +147,19 @@ std::string guarded_source(const FlowStep& step) {
     return source;
   }
   std::vector<std::string> words;
-  std::ranges::transform(step.words, std::back_inserter(words), [&](const std::string& word) {
-    return word == text ? bullets(3) : word == "--value=" + text ? "--value " + bullets(3) : flow_word(word);
-  });
+  for (const std::string& word : step.words) {
+    if (word == "--value=" + text) {
+      words.push_back("--value " + bullets(3));
+    } else {
+      words.push_back(word == text ? bullets(3) : flow_word(word));
+    }
+  }
   return join(words, " ");
 }
 
-Result<> check_step(const FlowStep& step, bool durable, const std::string& place) {
+Result<> check_step(const FlowStep& step, bool durable, const std::string& location) {
   return validate_step(step, durable).map_error([&](Error error) {
-    error.message = fmt::format("{}{}: {}; no step was run", place, step.line, error.message);
+    error.message = fmt::format("{}{}: {}; no step was run", location, step.line, error.message);
     return error;
   });
 }

@@ -13,28 +13,30 @@ inline Option variable_option() {
 
 Result<Variables> read_variables(const Arguments& arguments);
 
-/// How long a `sleep` step lasts; nothing for any other step.
-std::optional<Millis> sleep_of(const FlowStep& step);
+/// How long a `sleep` step lasts; empty for any other step.
+std::optional<Millis> sleep_duration(const FlowStep& step);
 
-/// The step with any possible password masked, for printing until it is known not to type one.
+/// The step's source with the text that it types masked, since that text may turn out to be a password.
 std::string guarded_source(const FlowStep& step);
 
-/// Whether the step only waits or asserts, and so types nothing.
-bool only_checks(const FlowStep& step);
+/// Whether the step only waits, asserts or checks, and so types nothing.
+bool is_check_step(const FlowStep& step);
 
-/// Whether the step answers with the screen, which may then be another.
-bool shows_a_screen(const FlowStep& step);
+// The next three take a resolved command.
 
-/// Whether it sets or ends a condition or a mock.
-bool sets_something_lasting(const FlowStep& step);
+/// Whether the command answers with the screen, which it may have changed.
+bool shows_screen(const Arguments& command);
 
-/// What it types or compares, which may be a password; empty if it has no such word.
-std::string typed_text(const FlowStep& step);
+/// Whether a command such as `conditions` only prints the current value, and changes nothing.
+bool only_reads_setting(const Arguments& command);
 
-/// Runs a resolved command up to its first use of a device, and gives any misuse that it finds on the way.
+/// The text that the command types or compares, which may be a password; empty if there is none.
+std::string typed_text(const Arguments& command);
+
+/// Runs a resolved command up to its first use of a device, and returns any usage error that it finds.
 Result<> dry_run(const Arguments& arguments);
 
 /// Checks a step as far as is possible without a device. With `durable`, a ref is an error too.
-Result<> check_step(const FlowStep& step, bool durable, const std::string& place);
+Result<> check_step(const FlowStep& step, bool durable, const std::string& location);
 
 }  // namespace tapsight

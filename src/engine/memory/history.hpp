@@ -11,31 +11,39 @@
 
 namespace tapsight {
 
+/// Why a recorded step may not replay as it ran.
+enum class Caveat : uint8_t { none, given_point, point_for_unnamed_target, unnamed_target, failed, too_long };
+
 /// A past command, as a line of a flow.
 struct PastStep {
   std::string line;
-  std::string caveat;  ///< Why it cannot be replayed as it is; usually empty.
-  bool opens = false;
+  Caveat caveat = Caveat::none;
+  bool opens = false;  ///< It opened an app or a page, so a flow can start with it.
+
+  bool is_omitted() const { return caveat >= Caveat::unnamed_target; }
 };
 
+/// The commands that can be replayed as a flow, for `tapsight history`. The app's own log and notices are in the
+/// `Journal`, and the viewer's list of all commands is the `Timeline`.
 struct History {
   std::deque<PastStep> steps;
 };
 
 /// What a command notes as it runs, for use when it ends.
 struct StepFacts {
+  /// The element that a ref, a name or a row number turned out to mean.
   struct Meaning {
     std::string label;
-    std::string durable;  ///< A target that works in another run; empty if only its position identifies it.
+    std::string durable;  ///< A target that works in another run; empty if only its position identifies the element.
     std::string point;
   };
-  std::map<std::string, Meaning> targets;  ///< By the spelling of a ref, a name or a row.
+  std::map<std::string, Meaning> targets;  ///< By the target as the caller wrote it.
   std::set<uint64_t> aimed_at;             ///< The uids of the elements that passed their `Proof`.
   bool typed_secret = false;
 
   enum class Effect : uint8_t { other, focused, toggled, set };
-  Effect effect = Effect::other;  ///< What it did to `widget`.
-  uint64_t widget = 0;            ///< The uid of the field, the box or the other widget that it touched.
+  Effect effect = Effect::other;  ///< What the command did to `widget`.
+  uint64_t widget = 0;            ///< The uid of the field, the box or the other widget that was touched.
   bool has_checked_widgets = false;
 
   /// A control that the command chose by itself.
@@ -45,7 +53,11 @@ struct StepFacts {
     int count = 1;
   };
   std::vector<Tapped> tapped;
-  std::string recorded_as;  ///< Another command that does the same with the same words, and takes no options.
+
+  /// If set, the history records this command, with no options, in place of the one that ran.
+  std::string recorded_as;
+  /// If set, the history records these words in place of the command's own.
+  std::vector<std::string> recorded_words;
 };
 
 }  // namespace tapsight

@@ -5,33 +5,37 @@
 
 namespace tapsight {
 
-std::string word_at(const Json& given, const char* key, const char* usual) {
-  return member(given, key).is_null() ? usual : scalar_text(given[key]);
+std::string text_param(const Json& params, const char* key, const char* fallback) {
+  return member(params, key).is_null() ? fallback : scalar_text(params[key]);
 }
 
-Result<size_t> choice_at(const Json& given, const char* key, const std::vector<std::string>& choices,
-                         const char* usual) {
-  const std::string word = word_at(given, key, usual);
+Result<size_t> choice_param(const Json& params, const char* key, const std::vector<std::string>& choices,
+                            const char* fallback) {
+  const std::string word = text_param(params, key, fallback);
   const auto found = std::ranges::find(choices, alphanumerics(word), alphanumerics);
   if (found == choices.end()) {
-    return fail(Code::bad_input, fmt::format("{} cannot be {}", key, quote(cut(word, 40))),
-                "tapsight takes " + join(choices, ", "));
+    return bad_value(word, fmt::format("{} cannot be {}", key, quote(cut(word, 40))),
+                     "tapsight takes " + join(choices, ", "));
   }
   return found - choices.begin();
 }
 
-Result<double> amount_at(const Json& given, const char* key, double usual) {
-  std::string word = word_at(given, key);
+Result<double> number_param(const Json& params, const char* key, double fallback) {
+  std::string word = text_param(params, key);
   std::erase(word, '_');
-  const std::optional<double> amount = word.empty() ? usual : parse_number(word);
+  const std::optional<double> amount = word.empty() ? fallback : parse_number(word);
   if (!amount || *amount < 0 || *amount > 1e9) {
-    return fail(Code::bad_input, fmt::format("{} is {}, which is not a count", key, quote(cut(word, 40))));
+    return bad_value(word, fmt::format("{} is {}, which is not a count", key, quote(cut(word, 40))));
   }
   return *amount;
 }
 
-MaestroWork acting(std::vector<std::string> words) {
-  return [words = std::move(words)](Stage& stage) { return stage.act(words).map([](const Reply& /*said*/) {}); };
+bool is_optional(const Json& params) {
+  return flag_at(params, "optional") || flag_at(member(params, "selector"), "optional");
+}
+
+MaestroWork command_work(Arguments command) {
+  return [command = std::move(command)](StepContext& context) { return context.act(command); };
 }
 
 }  // namespace tapsight

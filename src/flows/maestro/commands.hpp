@@ -1,18 +1,18 @@
 #pragma once
 
-#include "flows/maestro/stage.hpp"
+#include "flows/maestro/step_context.hpp"
 
 namespace tapsight {
 
-using MaestroWork = std::function<Result<>(Stage&)>;
+using MaestroWork = std::function<Result<>(StepContext&)>;
 
-/// A Maestro command that plays no others, and how it is done with our commands.
+/// A Maestro command, and how it is carried out with tapsight's commands.
 struct MaestroCommand {
   std::string_view name;
   std::string_view main_key;  ///< The key that a bare value stands for. `selector` takes the whole value.
-  std::string_view keys;      ///< Its other keys, with spaces. Every command takes `label` and `optional`.
+  std::string_view keys;      ///< The other keys, separated by spaces. Every command takes `label` and `optional`.
 
-  /// Checks a map of the keys and gives the work. The map also has the flow's `appId` and its `folder`.
+  /// Checks the parameters and returns the work. The parameters also hold the flow's `appId` and `folder`.
   Result<MaestroWork> (*plan)(const Json&);
 };
 
@@ -22,16 +22,22 @@ std::vector<MaestroCommand> maestro_screen_commands();
 /// The app, the device's settings, and pictures.
 std::vector<MaestroCommand> maestro_device_commands();
 
+/// Does nothing unless the flow is recording.
+Result<> stop_maestro_recording(StepContext& context);
+
 /// The value at a key, as text.
-std::string word_at(const Json& given, const char* key, const char* usual = "");
+std::string text_param(const Json& params, const char* key, const char* fallback = "");
 
-/// The index of the value among the choices, whatever its case.
-Result<size_t> choice_at(const Json& given, const char* key, const std::vector<std::string>& choices,
-                         const char* usual = "");
+/// The index of the value among the choices, ignoring case and punctuation.
+Result<size_t> choice_param(const Json& params, const char* key, const std::vector<std::string>& choices,
+                            const char* fallback = "");
 
-Result<double> amount_at(const Json& given, const char* key, double usual);
+Result<double> number_param(const Json& params, const char* key, double fallback);
 
-/// Work that is one of our commands.
-MaestroWork acting(std::vector<std::string> words);
+/// Whether the command, or its selector, is marked `optional`.
+bool is_optional(const Json& params);
+
+/// Work that runs a single command.
+MaestroWork command_work(Arguments command);
 
 }  // namespace tapsight

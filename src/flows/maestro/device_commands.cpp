@@ -7,9 +7,9 @@
 namespace tapsight {
 namespace {
 
-/// A web flow's app is its address.
-Result<bool> is_site(Stage& stage, const std::string& app) {
-  return app.find("://") != std::string::npos || TRY(stage.is_on("web"));
+/// In a web flow, the app is a URL.
+Result<bool> is_web_app(StepContext& context, const std::string& app) {
+  return app.find("://") != std::string::npos || TRY(context.is_platform("web"));
 }
 
 std::vector<std::string> android_permissions(const std::string& name) {
@@ -28,214 +28,238 @@ std::vector<std::string> android_permissions(const std::string& name) {
   return split(known.contains(name) ? known.at(name) : name, ' ');
 }
 
-/// As in Maestro, a permission that the app or the platform does not have is passed over. `all` sorts first.
-Result<> set_permissions(Stage& stage, const std::string& app, const Json& permissions) {
-  if (TRY(is_site(stage, app))) {
+/// As in Maestro, a permission that the app or the platform does not have is ignored. The key `all` sorts first,
+/// so that the others override it.
+Result<> set_permissions(StepContext& context, const std::string& app, const Json& permissions) {
+  if (TRY(is_web_app(context, app))) {
     return {};
   }
-  const bool is_android = TRY(stage.is_on("android"));
+  const bool is_android = TRY(context.is_platform("android"));
   for (const auto& [name, wanted] : permissions.items()) {
     const std::string value = fold(scalar_text(wanted));
-    const char* verb = value == "deny" || value == "never" || value == "unset" ? "revoke" : "grant";
+    const char* command = value == "deny" || value == "never" || value == "unset" ? "app revoke" : "app grant";
     if (name == "all" && value == "unset") {
-      TRY(stage.attempt({"app", "reset-permissions", "--", app}));
+      TRY(context.try_act({"app reset-permissions", {app}}));
       continue;
     }
     for (const std::string& permission : is_android ? android_permissions(name) : std::vector{name}) {
-      TRY(stage.attempt({"app", verb, "--", app, value == "always" && !is_android ? "location-always" : permission}));
+      TRY(context.try_act({command, {app, value == "always" && !is_android ? "location-always" : permission}}));
     }
   }
   return {};
 }
 
-Result<> clear_keychain(Stage& stage) {
-  return TRY(stage.is_on("ios")) ? acting({"ios", "reset-keychain", "--quiet"})(stage) : Result<>();
+Result<> clear_keychain(StepContext& context) {
+  return TRY(context.is_platform("ios")) ? context.act({"ios reset-keychain", {}, {{"--quiet", {}}}}) : Result<>();
 }
 
-Result<MaestroWork> plan_launch(const Json& given) {
-  return [given, app = word_at(given, given.contains("url") ? "url" : "appId")](Stage& stage) -> Result<> {
-    const bool clears = fold(word_at(given, "clearState")) == "true";
-    if (TRY(is_site(stage, app))) {
-      return acting(clears ? std::vector<std::string>{"open", "--fresh", "--", app}
-                           : std::vector<std::string>{"open", "--", app})(stage);
-    }
-    TRY(flag_at(given, "clearKeychain") ? clear_keychain(stage) : Result<>());
-    TRY(clears ? acting({"app", "clear", "--", app})(stage) : Result<>());
-    TRY(set_permissions(stage, app, given.value("permissions", Json{{"all", "allow"}})));
-    std::vector<std::string> words = {"app", fold(word_at(given, "stopApp")) == "false" ? "launch" : "restart"};
-    for (const auto& [name, value] : member(given, "arguments").items()) {
-      words.push_back(fmt::format("--arg={}={}", name, json_line(value)));
-    }
-    words.insert(words.end(), {"--", app});
-    return acting(words)(stage);
+Result<MaestroWork> plan_launch(const Json& params) {
+  return
+      [params, app = text_param(params, params.contains("url") ? "url" : "appId")](StepContext& context) -> Result<> {
+        const bool clears = fold(text_param(params, "clearState")) == "true";
+        if (TRY(is_web_app(context, app))) {
+          return context.act(clears ? Arguments{"open", {app}, {{"--fresh", {}}}} : Arguments{"open", {app}});
+        }
+        if (flag_at(params, "clearKeychain")) {
+          TRY(clear_keychain(context));
+        }
+        if (clears) {
+          TRY(context.act({"app clear", {app}}));
+        }
+        TRY(set_permissions(context, app, params.value("permissions", Json{{"all", "allow"}})));
+        Arguments launch{fold(text_param(params, "stopApp")) == "false" ? "app launch" : "app restart", {app}};
+        for (const auto& [name, value] : member(params, "arguments").items()) {
+          launch.options["--arg"].push_back(fmt::format("{}={}", name, json_line(value)));
+        }
+        return context.act(launch);
+      };
+}
+
+Result<MaestroWork> plan_stop_app(const Json& params) {
+  return [app = text_param(params, "appId")](StepContext& context) -> Result<> {
+    return TRY(is_web_app(context, app)) ? Result<>() : context.act({"app stop", {app}});
   };
 }
 
-template <bool Clears>
-Result<MaestroWork> plan_stop(const Json& given) {
-  return [app = word_at(given, "appId")](Stage& stage) -> Result<> {
-    if (TRY(is_site(stage, app))) {
-      return Clears ? acting({"open", "--fresh", "--quiet", "--", app})(stage) : Result<>();
+Result<MaestroWork> plan_clear_state(const Json& params) {
+  return [app = text_param(params, "appId")](StepContext& context) -> Result<> {
+    if (TRY(is_web_app(context, app))) {
+      return context.act({"open", {app}, {{"--fresh", {}}, {"--quiet", {}}}});
     }
-    TRY(stage.act({"app", Clears ? "clear" : "stop", "--", app}));
-    return Clears ? set_permissions(stage, app, {{"all", "unset"}}) : Result<>();
+    TRY(context.act({"app clear", {app}}));
+    return set_permissions(context, app, {{"all", "unset"}});
   };
 }
 
-Result<MaestroWork> plan_link(const Json& given) {
-  return acting({"open", "--", word_at(given, "link")});
+Result<MaestroWork> plan_link(const Json& params) {
+  return command_work({"open", {text_param(params, "link")}});
 }
 
-struct Switch {
+struct ToggleCondition {
   const char* condition;
   const char* on;
   const char* off;
 
-  Result<bool> is_on(Stage& stage) const {
-    return member(TRY(stage.player.call({"conditions"})).data["conditions"], condition) == on;
+  Result<bool> is_on(StepContext& context) const {
+    return member(TRY(context.player.run({"conditions"})).data["conditions"], condition) == on;
   }
-  Result<> turn(Stage& stage, bool wanted) const {
-    return acting({"conditions", fmt::format("{}={}", condition, wanted ? on : off)})(stage);
+  Result<> set(StepContext& context, bool wanted) const {
+    return context.act({"conditions", {fmt::format("{}={}", condition, wanted ? on : off)}});
   }
 };
-constexpr Switch k_dark_mode{"appearance", "dark", "light"};
-constexpr Switch k_airplane_mode{"network", "offline", "online"};
+constexpr ToggleCondition k_dark_mode{"appearance", "dark", "light"};
+constexpr ToggleCondition k_airplane_mode{"network", "offline", "online"};
 
-/// Maestro passes over airplane mode on iOS.
-template <const Switch& Which, bool Toggles>
-Result<MaestroWork> plan_switch(const Json& given) {
-  const bool wanted = !Toggles && TRY(choice_at(given, "value", {"disabled", "enabled"})) == 1;
-  return [=](Stage& stage) -> Result<> {
-    if (&Which == &k_airplane_mode && TRY(stage.is_on("ios"))) {
-      stage.say("! iOS has no airplane mode");
+/// Maestro ignores airplane mode on iOS.
+template <const ToggleCondition& Which, bool Toggles>
+Result<MaestroWork> plan_switch(const Json& params) {
+  const bool wanted = !Toggles && TRY(choice_param(params, "value", {"disabled", "enabled"})) == 1;
+  return [=](StepContext& context) -> Result<> {
+    if (&Which == &k_airplane_mode && TRY(context.is_platform("ios"))) {
+      context.add_to_answer("! iOS has no airplane mode");
       return {};
     }
-    return Which.turn(stage, Toggles ? !TRY(Which.is_on(stage)) : wanted);
+    return Which.set(context, Toggles ? !TRY(Which.is_on(context)) : wanted);
   };
 }
 
 template <bool Dark>
-Result<MaestroWork> plan_appearance_check(const Json& /*given*/) {
-  return [](Stage& stage) -> Result<> {
-    return TRY(k_dark_mode.is_on(stage)) == Dark
-               ? Result<>()
-               : fail(Code::assertion_failed, fmt::format("the appearance is not {}", Dark ? "dark" : "light"));
+Result<MaestroWork> plan_appearance_check(const Json& /*params*/) {
+  return [](StepContext& context) -> Result<> {
+    if (TRY(k_dark_mode.is_on(context)) != Dark) {
+      return fail(Code::assertion_failed, fmt::format("the appearance is not {}", Dark ? "dark" : "light"));
+    }
+    return {};
   };
 }
 
-Result<MaestroWork> plan_travel_along(const Json& given) {
+Result<MaestroWork> plan_maestro_travel(const Json& params) {
   std::vector<Point> points;
-  for (const Json& point : member(given, "points")) {
-    points.push_back(TRY(read_maestro_point(scalar_text(point))).first);
+  for (const Json& point : member(params, "points")) {
+    points.push_back(TRY(parse_maestro_point(scalar_text(point))).point);
   }
-  return [points, speed = std::max(0.1, TRY(amount_at(given, "speed", 4)))](Stage& stage) -> Result<> {
-    constexpr double metres_a_degree = 111'320;
+  return [points, speed = std::max(0.1, TRY(number_param(params, "speed", 4)))](StepContext& context) -> Result<> {
+    constexpr double metres_per_degree = 111'320;
     for (size_t i = 0; i < points.size(); ++i) {
       Point step = points[i] - points[i == 0 ? 0 : i - 1];
       step.y *= std::cos(points[i].x * std::numbers::pi / 180);
-      TRY(stage.player.cancel().sleep(Millis(static_cast<int64_t>(step.length() * metres_a_degree / speed * 1000))));
-      TRY(stage.act({"conditions", fmt::format("location={},{}", points[i].x, points[i].y)}));
+      TRY(context.player.cancel().sleep(
+          Millis(static_cast<int64_t>(step.length() * metres_per_degree / speed * 1000))));
+      TRY(context.act({"conditions", {fmt::format("location={},{}", points[i].x, points[i].y)}}));
     }
     return {};
   };
 }
 
-Result<MaestroWork> plan_turn(const Json& given) {
+Result<MaestroWork> plan_set_orientation(const Json& params) {
   const std::vector<std::string> names = {"portrait", "landscape-left", "landscape-right", "upside-down"};
-  const size_t which = TRY(choice_at(given, "orientation", names));
-  return acting({"orientation", (which == 3 ? "portrait-" : "") + names[which]});
+  const size_t which = TRY(choice_param(params, "orientation", names));
+  return command_work({"orientation", {(which == 3 ? "portrait-" : "") + names[which]}});
 }
 
-/// Its folder is made.
-std::string output_option(const Path& file) {
+/// A command that writes to the file. Creates the file's folder, as Maestro does.
+Arguments command_with_output(const char* name, const Path& file) {
   std::error_code ignored;
   std::filesystem::create_directories(file.parent_path(), ignored);
-  return "--output=" + file.string();
+  return {name, {}, {{"--output", {file.string()}}}};
 }
 
-Result<std::vector<std::string>> screenshot_words(Stage& stage, const Json& given, const Path& file) {
-  std::vector<std::string> words = {"screenshot", "--full", output_option(file)};
-  if (given.contains("cropOn")) {
-    const Rect box = TRY(stage.find(given["cropOn"], flag_at(given, "optional"))).data.at("frame");
-    words.push_back(fmt::format("--region={},{},{}x{}", box.x, box.y, box.width, box.height));
+Result<Arguments> screenshot_command(StepContext& context, const Json& params, const Path& file) {
+  Arguments command = command_with_output("screenshot", file);
+  command.options["--full"] = {};
+  if (params.contains("cropOn")) {
+    const Rect box = TRY(context.wait_for(params["cropOn"], is_optional(params))).frame;
+    command.options["--region"] = {fmt::format("{},{},{}x{}", box.x, box.y, box.width, box.height)};
   }
-  return words;
+  return command;
 }
 
-Result<MaestroWork> plan_picture(const Json& given) {
-  TRY(given.contains("cropOn") ? check_selector(given["cropOn"]) : Result<>());
-  return [given](Stage& stage) -> Result<> {
-    stage.say(TRY(stage.player.call(TRY(screenshot_words(stage, given, word_at(given, "path") + ".png")))).text);
+Result<MaestroWork> plan_take_screenshot(const Json& params) {
+  if (params.contains("cropOn")) {
+    TRY(check_selector(params["cropOn"]));
+  }
+  return [params](StepContext& context) -> Result<> {
+    const Arguments command = TRY(screenshot_command(context, params, text_param(params, "path") + ".png"));
+    context.add_to_answer(TRY(context.player.run(command)).text);
     return {};
   };
 }
 
-Result<MaestroWork> plan_picture_check(const Json& given) {
-  return [given, least = TRY(amount_at(given, "thresholdPercentage", 95))](Stage& stage) -> Result<> {
-    const std::string written = word_at(given, "path");
-    const Path name = written.ends_with(".png") || written.ends_with(".jpg") ? written : written + ".png";
+Result<MaestroWork> plan_assert_screenshot(const Json& params) {
+  return [params,
+          min_similarity = TRY(number_param(params, "thresholdPercentage", 95))](StepContext& context) -> Result<> {
+    const std::string text = text_param(params, "path");
+    const Path name = text.ends_with(".png") || text.ends_with(".jpg") ? text : text + ".png";
     std::error_code ignored;
-    const Path beside = text_at(given, "folder") / name;
-    const Path expected = std::filesystem::exists(beside, ignored) ? beside : name;
+    const Path next_to_flow = text_at(params, "folder") / name;
+    const Path expected = std::filesystem::exists(next_to_flow, ignored) ? next_to_flow : name;
     const Path actual = expected.parent_path() / (expected.stem().string() + "_actual.png");
-    std::vector<std::string> words = TRY(screenshot_words(stage, given, actual));
-    words.push_back("--compare=" + expected.string());
-    const Reply compared = TRY(stage.player.call(words));
-    stage.say(compared.text);
-    const double alike = 100 * (1 - number_at(compared.data, "differs"));
-    return alike >= least ? Result<>()
-                          : fail(Code::assertion_failed,
-                                 fmt::format("{:.1f}% is alike, and {:g}% must be\n{}", alike, least, compared.text));
+    Arguments command = TRY(screenshot_command(context, params, actual));
+    command.options["--compare"] = {expected.string()};
+    const Reply compared = TRY(context.player.run(command));
+    context.add_to_answer(compared.text);
+    const double similarity = 100 * (1 - number_at(compared.data, "differs"));
+    if (similarity < min_similarity) {
+      return fail(Code::assertion_failed,
+                  fmt::format("{:.1f}% is alike, and {:g}% must be\n{}", similarity, min_similarity, compared.text));
+    }
+    return {};
   };
 }
 
-template <bool Starts>
-Result<MaestroWork> plan_recording(const Json& given) {
-  return [file = word_at(given, "path") + ".mp4"](Stage& stage) -> Result<> {
-    if (std::exchange(stage.state.is_recording, false)) {
-      TRY(stage.act({"record-video", "stop"}));
-    }
-    TRY(Starts ? acting({"record-video", "start", output_option(file)})(stage) : Result<>());
-    stage.state.is_recording = Starts;
+Result<MaestroWork> plan_start_recording(const Json& params) {
+  return [file = text_param(params, "path") + ".mp4"](StepContext& context) -> Result<> {
+    TRY(stop_maestro_recording(context));
+    TRY(context.act(command_with_output("record-video start", file)));
+    context.state.is_recording = true;
     return {};
   };
 }
 
 }  // namespace
 
+Result<> stop_maestro_recording(StepContext& context) {
+  if (!context.state.is_recording) {
+    return {};
+  }
+  context.state.is_recording = false;
+  return context.act({"record-video stop"});
+}
+
 std::vector<MaestroCommand> maestro_device_commands() {
   using Plan = Result<MaestroWork>;
   return {
       {"launchApp", "appId", "url clearState clearKeychain stopApp permissions arguments", plan_launch},
-      {"stopApp", "appId", "", plan_stop<false>},
-      {"killApp", "appId", "", plan_stop<false>},
-      {"clearState", "appId", "", plan_stop<true>},
-      {"clearKeychain", "", "", [](const Json& /*given*/) -> Plan { return clear_keychain; }},
+      {"stopApp", "appId", "", plan_stop_app},
+      {"killApp", "appId", "", plan_stop_app},
+      {"clearState", "appId", "", plan_clear_state},
+      {"clearKeychain", "", "", [](const Json& /*params*/) -> Plan { return clear_keychain; }},
       {"setPermissions", "", "appId permissions",
-       [](const Json& given) -> Plan {
-         return [given](Stage& stage) {
-           return set_permissions(stage, word_at(given, "appId"), member(given, "permissions"));
+       [](const Json& params) -> Plan {
+         return [params](StepContext& context) {
+           return set_permissions(context, text_param(params, "appId"), member(params, "permissions"));
          };
        }},
       {"openLink", "link", "autoVerify browser", plan_link},
       {"openBrowser", "link", "", plan_link},
       {"setLocation", "", "latitude longitude",
-       [](const Json& given) -> Plan {
-         return acting(
-             {"conditions", fmt::format("location={},{}", word_at(given, "latitude"), word_at(given, "longitude"))});
+       [](const Json& params) -> Plan {
+         return command_work(
+             {"conditions",
+              {fmt::format("location={},{}", text_param(params, "latitude"), text_param(params, "longitude"))}});
        }},
-      {"travel", "", "points speed", plan_travel_along},
-      {"setOrientation", "orientation", "", plan_turn},
+      {"travel", "", "points speed", plan_maestro_travel},
+      {"setOrientation", "orientation", "", plan_set_orientation},
       {"setDarkMode", "value", "", plan_switch<k_dark_mode, false>},
       {"toggleDarkMode", "", "", plan_switch<k_dark_mode, true>},
       {"setAirplaneMode", "value", "", plan_switch<k_airplane_mode, false>},
       {"toggleAirplaneMode", "", "", plan_switch<k_airplane_mode, true>},
       {"assertDarkMode", "", "", plan_appearance_check<true>},
       {"assertLightMode", "", "", plan_appearance_check<false>},
-      {"takeScreenshot", "path", "cropOn", plan_picture},
-      {"assertScreenshot", "path", "cropOn thresholdPercentage", plan_picture_check},
-      {"startRecording", "path", "", plan_recording<true>},
-      {"stopRecording", "", "", plan_recording<false>},
+      {"takeScreenshot", "path", "cropOn", plan_take_screenshot},
+      {"assertScreenshot", "path", "cropOn thresholdPercentage", plan_assert_screenshot},
+      {"startRecording", "path", "", plan_start_recording},
+      {"stopRecording", "", "", [](const Json& /*params*/) -> Plan { return stop_maestro_recording; }},
   };
 }
 

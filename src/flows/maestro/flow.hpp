@@ -2,11 +2,12 @@
 
 #include "flows/player.hpp"
 
-// Maestro's flow files, as statements that run our commands: docs/maestro.md.
+// Maestro's flow files, as statements that run tapsight's commands: docs/maestro.md.
 
 namespace tapsight {
 
-/// Reads a flow with its sub-flows and scripts, and refuses whatever could not be run. The result plays once.
+/// Reads a flow with its sub-flows and scripts, and refuses whatever could not be run. The statements share
+/// state, so they can be played only once.
 Result<Statements> read_maestro_flow(const Path& file, const Variables& given);
 
 }  // namespace tapsight

@@ -9,306 +9,329 @@ namespace {
 
 const std::vector<std::string> k_maestro_directions = {"up", "down", "left", "right"};
 
-std::string as_time(double milliseconds) {
+bool is_vertical(size_t direction) {
+  return direction < 2;
+}
+
+std::string format_millis(double milliseconds) {
   return fmt::format("{}ms", std::max(1, rounded(milliseconds)));
 }
 
-bool is_optional(const Json& given) {
-  return flag_at(given, "optional") || flag_at(member(given, "selector"), "optional");
-}
-
-bool is_only_a_point(const Json& selector) {
+bool is_bare_point(const Json& selector) {
   return selector.contains("point") &&
          std::ranges::none_of(std::array{"text", "id", "css", "index", "below", "above", "leftOf", "rightOf", "childOf",
                                          "containsChild", "containsDescendants"},
                               [&](const char* key) { return selector.contains(key); });
 }
 
-/// Where a selector's touch goes: the element's own target, or its `point`.
-Result<std::string> touch_target(Stage& stage, const Json& selector, bool optional) {
-  if (is_only_a_point(selector)) {
-    return stage.point_in(word_at(selector, "point"), TRY(stage.screen()));
+/// The target for a touch: the selector's `point` if it has one, or else the element that it matches.
+Result<std::string> touch_target(StepContext& context, const Json& selector, bool optional) {
+  if (is_bare_point(selector)) {
+    return context.point_in(text_param(selector, "point"), TRY(context.screen()));
   }
-  const Json found = TRY(stage.find(selector, optional)).data;
-  return selector.contains("point") ? stage.point_in(word_at(selector, "point"), found.at("frame"))
-                                    : text_at(found, "target");
+  const SelectorMatch match = TRY(context.wait_for(selector, optional));
+  return selector.contains("point") ? context.point_in(text_param(selector, "point"), match.frame) : match.target;
 }
 
 /// An element that changes or is covered between the look and the touch gets no touch, and is looked for again.
-Result<> touch_selected(Stage& stage, std::vector<std::string> words, const Json& given) {
-  const Instant deadline = after(is_optional(given) ? k_optional_maestro_wait : k_maestro_wait);
-  for (words.emplace_back();; TRY(stage.player.cancel().sleep(k_maestro_poll))) {
-    words.back() = TRY(touch_target(stage, given["selector"], is_optional(given)));
-    const Result<Reply> touched = stage.act(words);
-    if (touched || touched.error().sent != Sent::no || exit_status(touched.error().code) != 1 || passed(deadline)) {
-      return touched.map([](const Reply& /*said*/) {});
+Result<> touch_selected(StepContext& context, Arguments command, const Json& params) {
+  const Instant deadline = after(is_optional(params) ? k_maestro_optional_timeout : k_maestro_timeout);
+  for (;; TRY(context.player.cancel().sleep(k_maestro_poll_interval))) {
+    const std::string target = TRY(touch_target(context, params["selector"], is_optional(params)));
+    command.words = {target};
+    Result<> touched = context.act(command);
+    if (touched || touched.error().sent != Sent::no || !is_screen_failure(touched.error().code) || passed(deadline)) {
+      return touched;
     }
   }
 }
 
-Result<MaestroWork> plan_touch(std::vector<std::string> words, const Json& given) {
-  const Json& selector = given["selector"];
+Result<MaestroWork> plan_touch(Arguments command, const Json& params) {
+  const Json& selector = params["selector"];
   TRY(check_selector(selector));
   if (selector.contains("point")) {
-    TRY(read_maestro_point(word_at(selector, "point")));
+    TRY(parse_maestro_point(text_param(selector, "point")));
   }
-  const int times = rounded(TRY(amount_at(selector, "repeat", 1)));
+  const int times = rounded(TRY(number_param(selector, "repeat", 1)));
   if (selector.contains("waitToSettleTimeoutMs")) {
-    words.push_back("--settle-timeout=" +
-                    as_time(std::min(30'000.0, TRY(amount_at(selector, "waitToSettleTimeoutMs", 0)))));
+    const double timeout = std::min(30'000.0, TRY(number_param(selector, "waitToSettleTimeoutMs", 0)));
+    command.options["--settle-timeout"] = {format_millis(timeout)};
   }
-  const Millis delay(rounded(TRY(amount_at(selector, "delay", 100))));
-  return [words, given, times, delay](Stage& stage) -> Result<> {
+  const Millis delay(rounded(TRY(number_param(selector, "delay", 100))));
+  return [command, params, times, delay](StepContext& context) -> Result<> {
     if (times < 2) {
-      return touch_selected(stage, words, given);
+      return touch_selected(context, command, params);
     }
     // The element may read differently after each tap, as a counter does.
-    const Json& selector = given["selector"];
-    const Rect box = is_only_a_point(selector)
-                         ? TRY(stage.screen())
-                         : TRY(stage.find(selector, is_optional(given))).data.at("frame").get<Rect>();
-    const std::string point = TRY(stage.point_in(word_at(selector, "point", "50%,50%"), box));
-    for (int i = 1; i <= times; ++i) {
-      TRY(stage.player.cancel().sleep(i == 1 ? 0ms : delay));
-      TRY(stage.act(i < times ? std::vector<std::string>{words[0], point, "--no-wait", "--quiet"}
-                              : std::vector{words[0], point}));
+    const Json& selector = params["selector"];
+    const Rect box =
+        is_bare_point(selector) ? TRY(context.screen()) : TRY(context.wait_for(selector, is_optional(params))).frame;
+    const std::string point = TRY(context.point_in(text_param(selector, "point", "50%,50%"), box));
+    for (int i = 1; i < times; ++i) {
+      TRY(context.act({command.command, {point}, {{"--no-wait", {}}, {"--quiet", {}}}}));
+      TRY(context.player.cancel().sleep(delay));
     }
-    return {};
+    return context.act({command.command, {point}});
   };
 }
 
-Result<MaestroWork> plan_expectation(const Json& given, Json condition) {
+Result<MaestroWork> plan_expectation(const Json& params, Json condition) {
   for (const char* key : {"visible", "notVisible"}) {
-    TRY(condition.contains(key) ? check_selector(condition[key]) : Result<>());
+    if (condition.contains(key)) {
+      TRY(check_selector(condition[key]));
+    }
   }
-  const Millis wait(rounded(TRY(amount_at(given, "timeout", static_cast<double>(k_maestro_wait.count())))));
-  return [condition = std::move(condition), wait](Stage& stage) { return stage.expect(condition, wait); };
+  const Millis timeout(rounded(TRY(number_param(params, "timeout", static_cast<double>(k_maestro_timeout.count())))));
+  return
+      [condition = std::move(condition), timeout](StepContext& context) { return context.expect(condition, timeout); };
 }
 
-Result<MaestroWork> plan_wait_until(const Json& given) {
-  if (!given.contains("visible") && !given.contains("notVisible")) {
-    return fail(Code::bad_input, "it needs visible or notVisible");
+Result<MaestroWork> plan_wait_until(const Json& params) {
+  if (!params.contains("visible") && !params.contains("notVisible")) {
+    return fail(Code::bad_input, "extendedWaitUntil needs visible or notVisible");
   }
-  return plan_expectation(given, given);
+  return plan_expectation(params, params);
 }
 
-/// Maestro types blindly. So a field that reformats its text is no failure, and nor is a screen with no field.
-Result<> type_text(Stage& stage, const std::string& text) {
-  Result<Reply> typed = text.empty() ? Reply() : stage.act({"type", "--", text});
+/// Maestro does not read back what it types. So neither a reformatted text nor a screen without a field is a failure.
+Result<> type_text(StepContext& context, const std::string& text) {
+  Result<> typed = text.empty() ? Result<>() : context.act({"type", {text}});
   if (!typed && typed.error().code == Code::no_focus && typed.error().sent == Sent::no) {
-    typed = stage.act({"type", "--blind", "--", text});
+    typed = context.act({"type", {text}, {{"--blind", {}}}});
   }
-  stage.reply.data["secret"] = !typed || flag_at(typed->data, "secret");
   if (!typed && typed.error().code == Code::text_mismatch) {
-    stage.say("! " + typed.error().message);
+    context.reply.typed_secret = true;  // The error does not say whether the text was a password.
+    context.add_to_answer("! " + typed.error().message);
     return {};
   }
-  return typed.map([](const Reply& /*said*/) {});
+  return typed;
 }
 
 /// In a pattern, 9 is any digit, a any letter and A any capital. The part after an @ is kept.
 Result<MaestroWork> plan_random_text(const std::string& pattern) {
-  return [pattern](Stage& stage) {
+  return [pattern](StepContext& context) {
     std::random_device source;
     std::string text = pattern;
     for (char& c : std::span(text).first(std::min(text.find('@'), text.size()))) {
-      c = static_cast<char>(c == '9' ? '1' + source() % 9 : c == ' ' ? c : c + source() % 26);
+      if (c != ' ') {
+        c = static_cast<char>(c == '9' ? '1' + source() % 9 : c + source() % 26);
+      }
     }
-    return type_text(stage, text);
+    return type_text(context, text);
   };
 }
 
-template <char Kind>
-Result<MaestroWork> plan_random_run(const Json& given) {
-  return plan_random_text(std::string(std::clamp(rounded(TRY(amount_at(given, "length", 8))), 1, 10'000), Kind));
+template <char Pattern>
+Result<MaestroWork> plan_random_characters(const Json& params) {
+  return plan_random_text(std::string(std::clamp(rounded(TRY(number_param(params, "length", 8))), 1, 10'000), Pattern));
 }
 
-Result<MaestroWork> plan_erase(const Json& given) {
-  return [most = static_cast<size_t>(TRY(amount_at(given, "charactersToErase", 50)))](Stage& stage) -> Result<> {
-    const Json field = TRY(stage.look_for({{"focused", true}})).data;
-    const size_t length = flag_at(field, "found") ? count_characters(text_at(field, "text")) : most;
-    if (length > 0 && length <= most && text_at(field, "target").starts_with('@')) {
-      return stage.attempt({"type", "--replace", ""});
+Result<MaestroWork> plan_erase(const Json& params) {
+  return [max_count = static_cast<size_t>(TRY(number_param(params, "charactersToErase", 50)))](
+             StepContext& context) -> Result<> {
+    const SelectorMatch field = TRY(context.find_once({{"focused", true}}));
+    const size_t length = field.found ? count_characters(field.text) : max_count;
+    if (length > 0 && length <= max_count && field.target.starts_with('@')) {
+      return context.try_act({"type", {""}, {{"--replace", {}}}});
     }
-    for (size_t left = std::min(length, most); left > 0; --left) {
-      TRY(stage.act(left > 1 ? split("button backspace --no-wait --quiet", ' ') : split("button backspace", ' ')));
+    const size_t presses = std::min(length, max_count);
+    for (size_t i = 1; i < presses; ++i) {
+      TRY(context.act({"button", {"backspace"}, {{"--no-wait", {}}, {"--quiet", {}}}}));
     }
-    return {};
+    return presses == 0 ? Result<>() : context.act({"button", {"backspace"}});
   };
 }
 
-Result<MaestroWork> plan_key(const Json& given) {
-  static const std::map<std::string, std::string> commands = {{"Enter", "button enter"},
-                                                              {"Backspace", "button backspace"},
-                                                              {"Back", "button back"},
-                                                              {"Home", "button home"},
-                                                              {"Lock", "button lock"},
-                                                              {"Power", "button lock"},
-                                                              {"Escape", "button escape"},
-                                                              {"Tab", "button tab"},
-                                                              {"Volume Up", "android key 24"},
-                                                              {"Volume Down", "android key 25"},
-                                                              {"Remote Dpad Up", "button up"},
-                                                              {"Remote Dpad Down", "button down"},
-                                                              {"Remote Dpad Left", "button left"},
-                                                              {"Remote Dpad Right", "button right"},
-                                                              {"Remote Dpad Center", "android key 23"},
-                                                              {"Remote Menu", "android key 82"},
-                                                              {"Remote Media Play Pause", "android key 85"},
-                                                              {"Remote Media Stop", "android key 86"},
-                                                              {"Remote Media Next", "android key 87"},
-                                                              {"Remote Media Previous", "android key 88"},
-                                                              {"Remote Media Rewind", "android key 89"},
-                                                              {"Remote Media Fast Forward", "android key 90"}};
+Result<MaestroWork> plan_key(const Json& params) {
+  static const std::map<std::string, std::string> buttons = {{"Enter", "enter"},
+                                                             {"Backspace", "backspace"},
+                                                             {"Back", "back"},
+                                                             {"Home", "home"},
+                                                             {"Lock", "lock"},
+                                                             {"Power", "lock"},
+                                                             {"Escape", "escape"},
+                                                             {"Tab", "tab"},
+                                                             {"Remote Dpad Up", "up"},
+                                                             {"Remote Dpad Down", "down"},
+                                                             {"Remote Dpad Left", "left"},
+                                                             {"Remote Dpad Right", "right"}};
+  static const std::map<std::string, std::string> android_key_codes = {{"Volume Up", "24"},
+                                                                       {"Volume Down", "25"},
+                                                                       {"Remote Dpad Center", "23"},
+                                                                       {"Remote Menu", "82"},
+                                                                       {"Remote Media Play Pause", "85"},
+                                                                       {"Remote Media Stop", "86"},
+                                                                       {"Remote Media Next", "87"},
+                                                                       {"Remote Media Previous", "88"},
+                                                                       {"Remote Media Rewind", "89"},
+                                                                       {"Remote Media Fast Forward", "90"}};
   std::vector<std::string> names;
-  std::ranges::transform(commands, std::back_inserter(names), [](const auto& pair) { return pair.first; });
-  return acting(split(commands.at(names[TRY(choice_at(given, "key", names))]), ' '));
+  for (const auto* keys : {&buttons, &android_key_codes}) {
+    std::ranges::transform(*keys, std::back_inserter(names), [](const auto& key) { return key.first; });
+  }
+  const std::string& name = names[TRY(choice_param(params, "key", names))];
+  return command_work(buttons.contains(name) ? Arguments{"button", {buttons.at(name)}}
+                                             : Arguments{"android key", {android_key_codes.at(name)}});
 }
 
-Result<> hide_keyboard(Stage& stage) {
-  const auto is_shown = [&]() -> Result<bool> {
-    return flag_at(TRY(stage.player.call({"keyboard-state"})).data, "visible");
+Result<> hide_keyboard(StepContext& context) {
+  const auto is_keyboard_visible = [&]() -> Result<bool> {
+    return flag_at(TRY(context.player.run({"keyboard-state"})).data, "visible");
   };
-  if (!TRY(is_shown())) {
+  if (!TRY(is_keyboard_visible())) {
     return {};
   }
-  // iOS has no key for it, but most screens let a short drag dismiss it.
-  TRY(stage.attempt(split(TRY(stage.is_on("android")) ? "button back" : "swipe down 30", ' ')));
-  return TRY(is_shown()) ? fail(Code::assertion_failed, "the keyboard is still there", "tap a plain text in its place")
-                         : Result<>();
+  // iOS has no key that hides the keyboard, but on most screens a short drag does.
+  TRY(context.try_act(TRY(context.is_platform("android")) ? Arguments{"button", {"back"}}
+                                                          : Arguments{"swipe", {"down", "30"}}));
+  if (TRY(is_keyboard_visible())) {
+    return fail(Code::assertion_failed, "the keyboard is still there", "tap a plain text instead");
+  }
+  return {};
 }
 
-Result<MaestroWork> plan_maestro_swipe(const Json& given) {
-  const std::string duration = "--duration=" + as_time(TRY(amount_at(given, "duration", 400)));
-  if (!given.contains("direction")) {
-    TRY(read_maestro_point(word_at(given, "start")));
-    TRY(read_maestro_point(word_at(given, "end")));
+Result<MaestroWork> plan_maestro_swipe(const Json& params) {
+  const std::string duration = format_millis(TRY(number_param(params, "duration", 400)));
+  size_t direction = 0;
+  if (params.contains("direction")) {
+    direction = TRY(choice_param(params, "direction", k_maestro_directions));
+  } else {
+    TRY(parse_maestro_point(text_param(params, "start")));
+    TRY(parse_maestro_point(text_param(params, "end")));
   }
-  const size_t way = given.contains("direction") ? TRY(choice_at(given, "direction", k_maestro_directions)) : 0;
-  TRY(given.contains("from") ? check_selector(given["from"]) : Result<>());
-  return [=](Stage& stage) -> Result<> {
+  if (params.contains("from")) {
+    TRY(check_selector(params["from"]));
+  }
+  return [=](StepContext& context) -> Result<> {
     constexpr std::array starts = {"50%,50%", "50%,20%", "90%,50%", "10%,50%"};
     constexpr std::array ends = {"50%,10%", "50%,90%", "10%,50%", "90%,50%"};
-    const Rect screen = TRY(stage.screen());
-    std::string start = TRY(stage.point_in(word_at(given, "start", starts.at(way)), screen));
-    std::string end = TRY(stage.point_in(word_at(given, "end", ends.at(way)), screen));
-    if (given.contains("from")) {
-      const Rect frame = TRY(stage.find(given["from"], is_optional(given))).data.at("frame");
-      start = TRY(stage.point_in(word_at(given["from"], "point", "50%,50%"), frame.intersect(screen)));
-      end = fmt::format("{},{}", split(way < 2 ? start : end, ',')[0], split(way < 2 ? end : start, ',')[1]);
+    const Rect screen = TRY(context.screen());
+    std::string start = TRY(context.point_in(text_param(params, "start", starts.at(direction)), screen));
+    std::string end = TRY(context.point_in(text_param(params, "end", ends.at(direction)), screen));
+    if (params.contains("from")) {
+      const Rect frame = TRY(context.wait_for(params["from"], is_optional(params))).frame;
+      start = TRY(context.point_in(text_param(params["from"], "point", "50%,50%"), frame.intersect(screen)));
+      const std::vector<std::string> from = split(start, ',');
+      const std::vector<std::string> to = split(end, ',');
+      end = is_vertical(direction) ? from[0] + "," + to[1] : to[0] + "," + from[1];
     }
-    return acting({"swipe", start, end, duration})(stage);
+    return context.act({"swipe", {start, end}, {{"--duration", {duration}}}});
   };
 }
 
-/// Takes a step towards an element. At the end of a list it only pauses, since more may be loading.
-Result<> scroll_on(Stage& stage, const std::string& direction, const std::string& distance) {
-  const Result<Reply> moved = stage.player.call({"scroll", direction, distance, "--quiet"});
-  stage.state.last_input = Clock::now();
-  if (!moved && exit_status(moved.error().code) != 1) {
+/// Scrolls once. At the end of a list it pauses instead, since more rows may be loading.
+Result<> scroll_step(StepContext& context, const std::string& direction, const std::string& distance) {
+  const Result<Reply> moved = context.player.run({"scroll", {direction, distance}, {{"--quiet", {}}}});
+  context.state.last_input = Clock::now();
+  if (!moved && !is_screen_failure(moved.error().code)) {
     return Failure(moved.error());
   }
-  return moved && flag_at(moved->data, "changed") ? Result<>() : stage.player.cancel().sleep(k_maestro_poll);
+  return moved && flag_at(moved->data, "changed") ? Result<>() : context.player.cancel().sleep(k_maestro_poll_interval);
 }
 
-Result<MaestroWork> plan_scroll_until(const Json& given) {
-  const Json& selector = member(given, "element");
+Result<MaestroWork> plan_scroll_until(const Json& params) {
+  const Json& selector = member(params, "element");
   TRY(check_selector(selector));
-  const size_t way = TRY(choice_at(given, "direction", k_maestro_directions, "down"));
-  const Millis wait(rounded(TRY(amount_at(given, "timeout", 20'000))));
-  const double share = std::min(TRY(amount_at(given, "visibilityPercentage", 100)) / 100, 0.98);
-  return [=, centres = flag_at(given, "centerElement")](Stage& stage) -> Result<> {
-    const Instant deadline = after(wait);
-    Json seen = TRY(stage.look_for(selector)).data;
-    for (Json last; !flag_at(seen, "found") || (number_at(seen, "share") < share && seen != last);) {
+  const size_t direction = TRY(choice_param(params, "direction", k_maestro_directions, "down"));
+  const Millis timeout(rounded(TRY(number_param(params, "timeout", 20'000))));
+  const double min_share = std::min(TRY(number_param(params, "visibilityPercentage", 100)) / 100, 0.98);
+  return [=, centres = flag_at(params, "centerElement")](StepContext& context) -> Result<> {
+    const Instant deadline = after(timeout);
+    SelectorMatch previous;
+    SelectorMatch match = TRY(context.find_once(selector));
+    while (!match.found || (match.visible_share < min_share && match != previous)) {
       if (passed(deadline)) {
-        return stage.find(selector, false, 0ms).map([](const Reply& /*partly_in_view*/) {});
+        return context.wait_for(selector, false, 0ms).map([](const SelectorMatch& /*partly_visible*/) {});
       }
-      TRY(scroll_on(stage, k_maestro_directions[way], flag_at(seen, "found") ? "20%" : "50%"));
-      last = std::exchange(seen, TRY(stage.look_for(selector)).data);
+      TRY(scroll_step(context, k_maestro_directions[direction], match.found ? "20%" : "50%"));
+      previous = match;
+      match = TRY(context.find_once(selector));
     }
-    const Point off = seen.at("frame").get<Rect>().centre() - seen.at("screen").get<Rect>().centre();
-    const double further = (way < 2 ? off.y : off.x) * (way % 2 == 0 ? -1 : 1);
-    return centres && further > 40 ? scroll_on(stage, k_maestro_directions[way], std::to_string(rounded(further)))
-                                   : Result<>();
-  };
-}
-
-Result<MaestroWork> plan_copy(const Json& given) {
-  TRY(check_selector(given["selector"]));
-  return [given](Stage& stage) -> Result<> {
-    const Reply found = TRY(stage.find(given["selector"], is_optional(given)));
-    stage.state.scripts.copied_text = text_at(found.data, "text");
-    stage.say(found.text);
+    const Point offset = match.frame.centre() - match.screen.centre();
+    const double along = is_vertical(direction) ? offset.y : offset.x;
+    const double remaining = direction % 2 == 0 ? -along : along;  // Up and left have the even indexes.
+    if (centres && remaining > 40) {
+      return scroll_step(context, k_maestro_directions[direction], std::to_string(rounded(remaining)));
+    }
     return {};
   };
 }
 
-Result<MaestroWork> plan_animation_wait(const Json& given) {
-  const std::string wait = "--settle-timeout=" + as_time(std::min(TRY(amount_at(given, "timeout", 15'000)), 600'000.0));
-  return [wait](Stage& stage) { return stage.attempt({"diff", wait}); };
+Result<MaestroWork> plan_copy(const Json& params) {
+  TRY(check_selector(params["selector"]));
+  return [params](StepContext& context) -> Result<> {
+    const SelectorMatch match = TRY(context.wait_for(params["selector"], is_optional(params)));
+    context.state.scripts.copied_text = match.text;
+    context.add_to_answer(match.description);
+    return {};
+  };
+}
+
+Result<MaestroWork> plan_animation_wait(const Json& params) {
+  const std::string timeout = format_millis(std::min(TRY(number_param(params, "timeout", 15'000)), 600'000.0));
+  return [timeout](StepContext& context) { return context.try_act({"diff", {}, {{"--settle-timeout", {timeout}}}}); };
 }
 
 }  // namespace
 
 std::vector<MaestroCommand> maestro_screen_commands() {
   using Plan = Result<MaestroWork>;
-  const auto name = [](const Json& /*given*/) { return plan_random_text("Aaaaaaa"); };
+  const auto random_name = [](const Json& /*params*/) { return plan_random_text("Aaaaaaa"); };
   return {
-      {"tapOn", "selector", "", [](const Json& given) { return plan_touch({"tap"}, given); }},
-      {"doubleTapOn", "selector", "", [](const Json& given) { return plan_touch({"double-tap"}, given); }},
+      {"tapOn", "selector", "", [](const Json& params) { return plan_touch({"tap"}, params); }},
+      {"doubleTapOn", "selector", "", [](const Json& params) { return plan_touch({"double-tap"}, params); }},
       {"longPressOn", "selector", "",
-       [](const Json& given) {
-         return plan_touch({"long-press", "--duration=1500ms"}, given);
+       [](const Json& params) {
+         return plan_touch({"long-press", {}, {{"--duration", {"1500ms"}}}}, params);
        }},
       {"assertVisible", "selector", "",
-       [](const Json& given) {
-         return plan_expectation(given, {{"visible", given["selector"]}});
+       [](const Json& params) {
+         return plan_expectation(params, {{"visible", params["selector"]}});
        }},
       {"assertNotVisible", "selector", "",
-       [](const Json& given) {
-         return plan_expectation(given, {{"notVisible", given["selector"]}});
+       [](const Json& params) {
+         return plan_expectation(params, {{"notVisible", params["selector"]}});
        }},
       {"assertTrue", "condition", "",
-       [](const Json& given) {
-         return plan_expectation(given, {{"true", member(given, "condition")}});
+       [](const Json& params) {
+         return plan_expectation(params, {{"true", member(params, "condition")}});
        }},
       {"extendedWaitUntil", "", "visible notVisible timeout", plan_wait_until},
       {"waitForAnimationToEnd", "", "timeout", plan_animation_wait},
       {"inputText", "text", "id",
-       [](const Json& given) -> Plan {
-         return [text = word_at(given, "text")](Stage& stage) { return type_text(stage, text); };
+       [](const Json& params) -> Plan {
+         return [text = text_param(params, "text")](StepContext& context) { return type_text(context, text); };
        }},
       {"pasteText", "", "",
-       [](const Json& /*given*/) -> Plan {
-         return [](Stage& stage) { return type_text(stage, stage.state.scripts.copied_text); };
+       [](const Json& /*params*/) -> Plan {
+         return [](StepContext& context) { return type_text(context, context.state.scripts.copied_text); };
        }},
       {"setClipboard", "text", "",
-       [](const Json& given) -> Plan {
-         return [text = word_at(given, "text")](Stage& stage) {
-           stage.state.scripts.copied_text = text;
-           stage.reply.data["secret"] = true;
+       [](const Json& params) -> Plan {
+         return [text = text_param(params, "text")](StepContext& context) {
+           context.state.scripts.copied_text = text;
+           context.reply.typed_secret = true;  // It may be pasted into a password field.
            return Result<>();
          };
        }},
       {"copyTextFrom", "selector", "", plan_copy},
-      {"inputRandomText", "length", "", plan_random_run<'a'>},
-      {"inputRandomNumber", "length", "", plan_random_run<'9'>},
-      {"inputRandomEmail", "", "", [](const Json& /*given*/) { return plan_random_text("aaaaaaaaaa@example.com"); }},
-      {"inputRandomPersonName", "", "", [](const Json& /*given*/) { return plan_random_text("Aaaaa Aaaaaaa"); }},
-      {"inputRandomCityName", "", "", name},
-      {"inputRandomCountryName", "", "", name},
-      {"inputRandomColorName", "", "", name},
+      {"inputRandomText", "length", "", plan_random_characters<'a'>},
+      {"inputRandomNumber", "length", "", plan_random_characters<'9'>},
+      {"inputRandomEmail", "", "", [](const Json& /*params*/) { return plan_random_text("aaaaaaaaaa@example.com"); }},
+      {"inputRandomPersonName", "", "", [](const Json& /*params*/) { return plan_random_text("Aaaaa Aaaaaaa"); }},
+      {"inputRandomCityName", "", "", random_name},
+      {"inputRandomCountryName", "", "", random_name},
+      {"inputRandomColorName", "", "", random_name},
       {"eraseText", "charactersToErase", "", plan_erase},
       {"pressKey", "key", "", plan_key},
       {"back", "", "",
-       [](const Json& /*given*/) -> Plan {
-         return acting({"button", "back"});
+       [](const Json& /*params*/) -> Plan {
+         return command_work({"button", {"back"}});
        }},
-      {"hideKeyboard", "", "", [](const Json& /*given*/) -> Plan { return hide_keyboard; }},
+      {"hideKeyboard", "", "", [](const Json& /*params*/) -> Plan { return hide_keyboard; }},
       {"scroll", "", "",
-       [](const Json& /*given*/) -> Plan {
-         return [](Stage& stage) { return stage.attempt({"scroll", "down", "50%"}); };
+       [](const Json& /*params*/) -> Plan {
+         return [](StepContext& context) { return context.try_act({"scroll", {"down", "50%"}}); };
        }},
       {"scrollUntilVisible", "",
        "element direction timeout speed visibilityPercentage centerElement waitToSettleTimeoutMs", plan_scroll_until},

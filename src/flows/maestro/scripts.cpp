@@ -13,25 +13,25 @@ constexpr std::string_view k_maestro_globals =
 #include "maestro_globals.inc"
     ;
 
-constexpr Millis k_longest_script = 5min;
-constexpr size_t k_longest_script_log = 4000;
+constexpr Millis k_script_timeout = 5min;
+constexpr size_t k_max_script_log_length = 4000;
 
 }  // namespace
 
-Json MaestroScripts::answer(const Json& question, const Cancel& cancel) {
-  if (question.contains("log")) {
-    m_log = cut(m_log + (m_log.empty() ? "" : "\n") + quote(text_at(question, "log")), k_longest_script_log);
+Json MaestroScripts::handle_request(const Json& call, const Cancel& cancel) {
+  if (text_at(call, "kind") == "log") {
+    m_log = cut(m_log + (m_log.empty() ? "" : "\n") + quote(text_at(call, "text")), k_max_script_log_length);
     return Json::object();
   }
-  HttpRequest request{.method = text_at(question, "method"), .json = text_at(question, "body")};
+  HttpRequest request{.method = text_at(call, "method"), .json = text_at(call, "body")};
   std::string scheme;
-  if (!RE2::FullMatch(text_at(question, "url"), R"((https?)://([^/?#]+)(.*))", &scheme, &request.host, &request.path) ||
-      !read_member(question, "headers", request.headers)) {
-    return {{"error", quote(cut(text_at(question, "url"), 80)) + " is not an http or https address"}};
+  if (!RE2::FullMatch(text_at(call, "url"), R"((https?)://([^/?#]+)(.*))", &scheme, &request.host, &request.path) ||
+      !read_member(call, "headers", request.headers)) {
+    return {{"error", quote(cut(text_at(call, "url"), 80)) + " is not an http or https address"}};
   }
   request.plain = scheme == "http";
   const Result<HttpsOutcome> outcome = https_exchange(
-      request, request.plain ? HttpsSettings() : HttpsSettings::from_environment(), k_longest_script, cancel);
+      request, request.plain ? HttpsSettings() : HttpsSettings::from_environment(), k_script_timeout, cancel);
   if (!outcome || outcome->fault != HttpsOutcome::Fault::none) {
     return {{"error", outcome ? outcome->cause : outcome.error().message}};
   }
@@ -39,9 +39,9 @@ Json MaestroScripts::answer(const Json& question, const Cancel& cancel) {
 }
 
 Result<std::string> MaestroScripts::run(Player& player, const std::string& script) {
-  const Instant deadline = after(k_longest_script);
+  const Instant deadline = after(k_script_timeout);
   const JavaScript::Hooks hooks{
-      [&](const std::string& question) { return json_line(answer(parse_shallow_json(question, 3), player.cancel())); },
+      [&](const std::string& call) { return json_line(handle_request(parse_shallow_json(call, 3), player.cancel())); },
       [&] { return player.cancel().raised() || passed(deadline); }};
   std::string outcome;
   if (!m_engine) {
@@ -54,22 +54,26 @@ Result<std::string> MaestroScripts::run(Player& player, const std::string& scrip
   if (m_engine->evaluate("runScript(" + json_line(task) + ")", hooks, outcome)) {
     return outcome;
   }
-  return player.cancel().raised()
-             ? fail(Code::cancelled, "cancelled")
-             : fail(Code::bad_input,
-                    passed(deadline) ? "the script ran for 5 minutes" : "the script threw " + quote(cut(outcome, 300)));
+  if (player.cancel().raised()) {
+    return fail(Code::cancelled, "cancelled");
+  }
+  return fail(Code::bad_input,
+              passed(deadline) ? "the script ran for 5 minutes" : "the script threw " + quote(cut(outcome, 300)));
 }
 
 Result<std::string> MaestroScripts::expand_text(Player& player, const std::string& text) {
-  static const RE2 slot(R"((?s)(.*?)(\\?)\$\{([^$]*)\})");
+  static const RE2 placeholder(R"((?s)(.*?)(\\?)\$\{([^$]*)\})");
   std::string expanded;
   re2::StringPiece rest(text);
-  for (std::string before, backslash, script; RE2::Consume(&rest, slot, &before, &backslash, &script);) {
+  for (std::string before, backslash, script; RE2::Consume(&rest, placeholder, &before, &backslash, &script);) {
     expanded += before;
-    expanded += !backslash.empty()           ? "${" + script + "}"
-                : variables.contains(script) ? variables[script]
-                : squash(script).empty()     ? ""
-                                             : TRY(run(player, script));
+    if (!backslash.empty()) {
+      expanded += "${" + script + "}";
+    } else if (variables.contains(script)) {
+      expanded += variables[script];
+    } else if (!squash(script).empty()) {
+      expanded += TRY(run(player, script));
+    }
   }
   return expanded + std::string(rest);
 }

@@ -5,7 +5,8 @@
 
 namespace tapsight {
 
-/// The variables of one run of a Maestro flow, and its JavaScript, which is loaded when more than a name is asked for.
+/// The variables and the JavaScript engine of one run of a Maestro flow. The engine is loaded only when a `${...}`
+/// holds more than a variable's name, or a script is run.
 class MaestroScripts {
  public:
   Variables variables;
@@ -13,7 +14,7 @@ class MaestroScripts {
 
   Result<std::string> run(Player& player, const std::string& script);
 
-  /// Replaces each `${...}` in each text of the value.
+  /// Replaces each `${...}` in every string of the value.
   Result<Json> expand(Player& player, const Json& value);
 
   /// What scripts have logged since the last call.
@@ -21,7 +22,7 @@ class MaestroScripts {
 
  private:
   Result<std::string> expand_text(Player& player, const std::string& text);
-  Json answer(const Json& question, const Cancel& cancel);
+  Json handle_request(const Json& call, const Cancel& cancel);
 
   std::unique_ptr<JavaScript> m_engine;
   std::string m_log;

@@ -10,28 +10,32 @@
 namespace tapsight {
 namespace {
 
-/// One text stands for a list of one.
+/// A single string counts as a list of one.
 std::vector<std::string> texts_at(const Json& map, const char* key) {
   std::vector<std::string> texts;
   std::ranges::transform(member(map, key), std::back_inserter(texts), scalar_text);
   return texts;
 }
 
-Json header_of(const Path& flow) {
+Json read_header(const Path& flow) {
   const Result<std::vector<Yaml>> documents = read_yaml(flow);
   return documents && !documents->empty() ? documents->front().value : Json();
 }
 
-/// As Java's: `**` crosses folders, and `{a,b}` is either.
+/// Follows Java's globs: `**` crosses folders, and `{a,b}` matches either alternative.
 bool matches_glob(const std::string& glob, const std::string& path) {
-  static const std::map<std::string, std::string> meanings = {{"**", ".*"}, {"*", "[^/]*"}, {"?", "[^/]"}, {"{", "(?:"},
-                                                              {"}", ")"},   {"[", "["},     {"]", "]"},    {"-", "-"}};
+  static const std::map<std::string, std::string> translations = {
+      {"**", ".*"}, {"*", "[^/]*"}, {"?", "[^/]"}, {"{", "(?:"}, {"}", ")"}, {"[", "["}, {"]", "]"}, {"-", "-"}};
   std::string pattern;
   bool in_braces = false;
   for (size_t i = glob.starts_with("./") ? 2 : 0; i < glob.size();) {
     const std::string part = glob.substr(i, glob.compare(i, 2, "**") == 0 ? 2 : 1);
     in_braces = part == "{" || (in_braces && part != "}");
-    pattern += meanings.contains(part) ? meanings.at(part) : part == "," && in_braces ? "|" : RE2::QuoteMeta(part);
+    if (part == "," && in_braces) {
+      pattern += "|";
+    } else {
+      pattern += translations.contains(part) ? translations.at(part) : RE2::QuoteMeta(part);
+    }
     i += part.size();
   }
   return RE2::FullMatch(path, RE2(pattern, RE2::Quiet));
@@ -39,7 +43,7 @@ bool matches_glob(const std::string& glob, const std::string& path) {
 
 /// A folder may hold other YAML, such as a linter's settings.
 bool looks_like_flow(const Path& file) {
-  const Result<std::string> text = read_text_file(file, k_largest_flow);
+  const Result<std::string> text = read_text_file(file, k_max_flow_bytes);
   return !text || RE2::PartialMatch(*text, R"((?m)^[ \t]*(?:appId:|- (?:tapOn|launchApp|runFlow)\b)|^url:(?s:.*)^---)");
 }
 
@@ -51,18 +55,18 @@ bool is_maestro_file(const Path& file) {
 }
 
 bool has_wanted_tags(const Path& flow, const TagFilter& filter) {
-  const Json header = filter.include.empty() && filter.exclude.empty() ? Json() : header_of(flow);
-  const auto has_one_of = [tags = texts_at(header, "tags")](const std::set<std::string>& some) {
-    return std::ranges::any_of(tags, [&](const std::string& tag) { return some.contains(tag); });
+  const Json header = filter.include.empty() && filter.exclude.empty() ? Json() : read_header(flow);
+  const auto has_one_of = [tags = texts_at(header, "tags")](const std::set<std::string>& wanted) {
+    return std::ranges::any_of(tags, [&](const std::string& tag) { return wanted.contains(tag); });
   };
   return !header.is_object() || ((filter.include.empty() || has_one_of(filter.include)) && !has_one_of(filter.exclude));
 }
 
 Result<std::vector<Path>> maestro_flows_in(const Path& folder, TagFilter filter) {
-  std::error_code fault;
+  std::error_code error;
   std::vector<Path> files;
-  for (std::filesystem::recursive_directory_iterator entry(folder, fault), end; !fault && entry != end;
-       entry.increment(fault)) {
+  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
     if (const Path& file = entry->path(); is_maestro_file(file) && file.stem() != "config" && looks_like_flow(file)) {
       files.push_back(file);
     }
@@ -73,7 +77,7 @@ Result<std::vector<Path>> maestro_flows_in(const Path& folder, TagFilter filter)
   Json config;
   for (const char* name : {"config.yml", "config.yaml"}) {
     for (const Yaml& document :
-         std::filesystem::exists(folder / name, fault) ? TRY(read_yaml(folder / name)) : std::vector<Yaml>()) {
+         std::filesystem::exists(folder / name, error) ? TRY(read_yaml(folder / name)) : std::vector<Yaml>()) {
       config = document.value;
     }
   }
@@ -90,7 +94,7 @@ Result<std::vector<Path>> maestro_flows_in(const Path& folder, TagFilter filter)
       });
     };
     if (matches(false) && !matches(true) && has_wanted_tags(file, filter)) {
-      const std::string name = order.empty() ? "" : text_at(header_of(file), "name");
+      const std::string name = order.empty() ? "" : text_at(read_header(file), "name");
       ranked.emplace_back(std::ranges::find(order, name.empty() ? file.stem().string() : name) - order.begin(), file);
     }
   }

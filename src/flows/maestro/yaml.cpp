@@ -9,11 +9,12 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_deepest_yaml = 64;
+constexpr int k_max_yaml_depth = 64;
 
-/// Each value and each byte of text counts once for every level around it, and so do an alias's copies.
-constexpr size_t k_heaviest_yaml = size_t{64} << 20U;
-constexpr size_t k_weight_of_a_value = 100;
+/// The cost estimates memory, so that aliases cannot multiply a small file. Every level holds a copy of the values
+/// below it, so each value and each byte of text is counted once per level.
+constexpr size_t k_max_yaml_cost = size_t{64} << 20U;
+constexpr size_t k_yaml_value_cost = 100;
 
 Json scalar_value(const std::string& text, bool is_plain) {
   if (is_plain && (text.empty() || text == "~" || text == "null")) {
@@ -23,20 +24,16 @@ Json scalar_value(const std::string& text, bool is_plain) {
   return (typed.is_boolean() || typed.is_number()) && typed.dump() == text ? typed : Json(text);
 }
 
-class YamlReader {
+class YamlReader final : Interface {
  public:
-  YamlReader(std::string text, const Path& file) : m_text(std::move(text)), m_place(escape(file.string())) {
+  YamlReader(std::string text, const Path& file) : m_text(std::move(text)), m_file_name(escape(file.string())) {
     yaml_parser_initialize(&m_parser);
     yaml_parser_set_input_string(&m_parser, reinterpret_cast<const unsigned char*>(m_text.data()), m_text.size());
   }
-  ~YamlReader() {
+  ~YamlReader() override {
     yaml_event_delete(&m_event);
     yaml_parser_delete(&m_parser);
   }
-  YamlReader(const YamlReader&) = delete;
-  YamlReader(YamlReader&&) = delete;
-  YamlReader& operator=(const YamlReader&) = delete;
-  YamlReader& operator=(YamlReader&&) = delete;
 
   Result<std::vector<Yaml>> documents() {
     std::vector<Yaml> found;
@@ -51,8 +48,25 @@ class YamlReader {
   }
 
  private:
-  Failure refusal(size_t line, std::string_view cause, std::string hint) const {
-    return fail(Code::bad_input, fmt::format("{}:{}: {}", m_place, line + 1, cause), std::move(hint));
+  Failure yaml_error(size_t line, std::string_view cause, std::string hint) const {
+    return fail(Code::bad_input, fmt::format("{}:{}: {}", m_file_name, line + 1, cause), std::move(hint));
+  }
+
+  Failure too_many_values() const {
+    return yaml_error(m_event.start_mark.line, "it has too many values", "split it into several flows");
+  }
+
+  const char* likely_cause(const std::string& line) const {
+    if (line.starts_with("<<<<<<<")) {
+      return "it has a merge conflict";
+    }
+    if (RE2::PartialMatch(line, R"(^ *\t)")) {
+      return "it is indented with a tab";
+    }
+    if (line.starts_with("```")) {
+      return "it is in a Markdown fence";
+    }
+    return m_text.find(":\u00A0") != std::string::npos ? "there is a no-break space after a colon" : m_parser.problem;
   }
 
   Result<yaml_event_type_t> next() {
@@ -64,16 +78,10 @@ class YamlReader {
     const size_t line =
         m_parser.error == YAML_READER_ERROR ? std::ranges::count(read, '\n') : m_parser.problem_mark.line;
     const std::vector<std::string> lines = split(m_text, '\n');
-    const std::string written = line < lines.size() ? lines[line] : "";
-    return refusal(line,
-                   fmt::format("this is not YAML: {}, at {}",
-                               written.starts_with("<<<<<<<")                ? "it has a merge conflict"
-                               : RE2::PartialMatch(written, R"(^ *\t)")      ? "it is indented with a tab"
-                               : written.starts_with("```")                  ? "it is in a Markdown fence"
-                               : m_text.find(":\u00A0") != std::string::npos ? "there is a no-break space after a colon"
-                                                                             : m_parser.problem,
-                               quote(cut(squash(written), 30))),
-                   "check its indentation and its quotes");
+    const std::string source = line < lines.size() ? lines[line] : "";
+    return yaml_error(line,
+                      fmt::format("this is not YAML: {}, at {}", likely_cause(source), quote(cut(squash(source), 30))),
+                      "check its indentation and its quotes");
   }
 
   static std::string text_from(const yaml_char_t* bytes) {
@@ -99,42 +107,43 @@ class YamlReader {
 
   Result<Yaml> read_value(int depth) {
     Yaml node{static_cast<int>(m_event.start_mark.line) + 1};
-    const size_t weight_before = m_weight;
+    const size_t cost_before = m_cost;
     const auto& data = m_event.data;
-    const std::string anchor = text_from(data.alias.anchor);  // Every kind of value has it first.
-    if (depth > k_deepest_yaml || m_weight > k_heaviest_yaml) {
-      return refusal(m_event.start_mark.line,
-                     depth > k_deepest_yaml ? fmt::format("it is nested more than {} deep", k_deepest_yaml)
-                                            : "it has too many values",
-                     "split it into several flows");
+    const std::string anchor = text_from(data.alias.anchor);  // The anchor is the first member of every kind of event.
+    if (depth > k_max_yaml_depth) {
+      return yaml_error(m_event.start_mark.line, fmt::format("it is nested more than {} deep", k_max_yaml_depth),
+                        "split it into several flows");
+    }
+    if (m_cost > k_max_yaml_cost) {
+      return too_many_values();
     }
     if (m_event.type == YAML_ALIAS_EVENT) {
       if (!m_anchors.contains(anchor)) {
-        return refusal(m_event.start_mark.line, "there is no anchor " + quote(anchor),
-                       "quote a text that begins with *");
+        return yaml_error(m_event.start_mark.line, "there is no anchor " + quote(anchor),
+                          "quote a text that begins with *");
       }
-      m_weight += m_anchors[anchor].second * depth;
-      return m_weight > k_heaviest_yaml ? read_value(depth) : m_anchors[anchor].first;
+      m_cost += m_anchors[anchor].second * depth;
+      return m_cost > k_max_yaml_cost ? too_many_values() : Result<Yaml>(m_anchors[anchor].first);
     }
-    m_weight += k_weight_of_a_value * depth;
+    m_cost += k_yaml_value_cost * depth;
     if (m_event.type == YAML_SCALAR_EVENT) {
-      m_weight += data.scalar.length * depth;
+      m_cost += data.scalar.length * depth;
       node.value = scalar_value(text_from(data.scalar.value), data.scalar.plain_implicit != 0);
     } else {
       TRY(read_children(node, depth));
     }
     if (!anchor.empty()) {
-      m_anchors[anchor] = {node, m_weight - weight_before};
+      m_anchors[anchor] = {node, m_cost - cost_before};
     }
     return node;
   }
 
   std::string m_text;
-  std::string m_place;
+  std::string m_file_name;
   yaml_parser_t m_parser{};
   yaml_event_t m_event{};
   std::map<std::string, std::pair<Yaml, size_t>> m_anchors;
-  size_t m_weight = 0;
+  size_t m_cost = 0;
 };
 
 }  // namespace
@@ -146,7 +155,7 @@ const Yaml& Yaml::at(std::string_view name) const {
 }
 
 Result<std::vector<Yaml>> read_yaml(const Path& file) {
-  return YamlReader(TRY(read_text_file(file, k_largest_flow)), file).documents();
+  return YamlReader(TRY(read_text_file(file, k_max_flow_bytes)), file).documents();
 }
 
 }  // namespace tapsight

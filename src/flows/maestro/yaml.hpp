@@ -9,9 +9,9 @@ struct Yaml {
   int line = 0;
   Json value;                  ///< A scalar is text, unless it is plainly null, a boolean or a number.
   std::vector<Yaml> children;  ///< A list's items, or a map's values.
-  std::string key;             ///< In its map.
+  std::string key;             ///< The key of this value in its parent, if the parent is a map.
 
-  /// A map's value, whose own `value` is null if there is none.
+  /// The child with this key. If there is none, the result's `value` is null.
   const Yaml& at(std::string_view name) const;
 };
 

@@ -12,7 +12,7 @@
 namespace tapsight {
 namespace {
 
-/// If 0, 1 or 2 were closed, the next file opened would take its place, and get our output.
+/// If 0, 1 or 2 were closed, the next file opened would take that number and receive the program's output.
 void open_standard_descriptors() {
   for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) {
     if (fcntl(fd, F_GETFD) < 0) {
@@ -21,11 +21,11 @@ void open_standard_descriptors() {
   }
 }
 
-Result<Reply> run_guarded(Host& host, const std::vector<std::string>& words) {
+Result<Reply> run_command(Host& host, const std::vector<std::string>& words) {
   try {
     return host.run(words);
-  } catch (const std::exception& fault) {
-    return fail(Code::system_error, fault.what(), "tapsight doctor");
+  } catch (const std::exception& exception) {
+    return fail(Code::system_error, exception.what(), "tapsight doctor");
   }
 }
 
@@ -34,25 +34,13 @@ int print_error(const Error& error) {
   return exit_status(error.code);
 }
 
-int run_for_parent() {
-  const Json call = parse_json(read_file("-", k_largest_request).value_or(""));
-  TerminalHost host(TerminalHost::Output::parent);
-  const bool valid = member(call, "words").is_array() && chdir(text_at(call, "folder").c_str()) == 0;
-  const Result<Reply> outcome =
-      valid ? run_guarded(host, call["words"]) : fail(Code::usage, "the command is too long, or its folder has gone");
-  return print_line(STDOUT_FILENO, json_line(outcome_json(outcome))) ? 0 : 1;
-}
-
 int run_program(const std::vector<std::string>& words) {
   if (words.size() == 2 && words[0] == k_serve_flag) {
     return serve_device(words[1]);
   }
-  if (words.size() == 1 && words[0] == k_child_flag) {
-    return run_for_parent();
-  }
   const bool json = has_flag(words, "--json");
   TerminalHost host(json ? TerminalHost::Output::json : TerminalHost::Output::text);
-  const Result<Reply> outcome = run_guarded(host, words);
+  const Result<Reply> outcome = run_command(host, words);
   if (!json && !outcome) {
     return print_error(outcome.error());
   }
@@ -73,7 +61,7 @@ int main(int argc, char** argv) {
   tapsight::open_standard_descriptors();
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   const std::vector<std::string> words(argv + 1, argv + argc);
-  // Any user can read a process's arguments, and they may hold a password. Only the verb stays there.
+  // Any user can read a process's arguments, and they may hold a password. All but the verb are erased.
   for (int i = 2; i < argc && words[0] != tapsight::k_serve_flag; ++i) {
     std::fill_n(argv[i], words[i - 1].size(), '\0');
   }

@@ -1,12 +1,8 @@
 #include "frontends/cli/terminal_host.hpp"
 
 #include <sys/ioctl.h>
-
 #include <unistd.h>
 
-#include <thread>
-
-#include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 #include "command_line/help.hpp"
 #include "command_line/parse.hpp"
@@ -20,15 +16,15 @@ namespace {
 
 constexpr std::string_view k_clear_line = "\r\x1b[K";
 
-/// The first of these variables that is set. The later ones are sim-use's.
-std::string setting(std::initializer_list<const char*> names) {
+/// The value of the first variable that is set.
+std::string first_variable(std::initializer_list<const char*> names) {
   const auto* set = std::ranges::find_if(names, [](const char* name) { return !environment_value(name).empty(); });
   return set == names.end() ? "" : environment_value(*set);
 }
 
-bool fits_platform(const Arguments& arguments, const std::string& id, Host& host) {
-  const auto shown = [&](const Path& folder) { return platform_shown(id, folder); };
-  return !arguments.has("--platform") || host.device_folder(id).and_then(shown) == arguments.text("--platform");
+bool matches_platform(const Arguments& arguments, const std::string& id, Host& host) {
+  const auto platform = [&](const Path& folder) { return platform_shown(id, folder); };
+  return !arguments.has("--platform") || host.device_folder(id).and_then(platform) == arguments.text("--platform");
 }
 
 Result<std::optional<Millis>> idle_timeout_setting(const Arguments& arguments) {
@@ -42,6 +38,26 @@ Result<std::optional<Millis>> idle_timeout_setting(const Arguments& arguments) {
                 "set it like 600s, or unset it");
   }
   return timeout;
+}
+
+/// The sessions, if there are any, or else the devices in use. A `preferred` device hides the others of its backend.
+Result<std::vector<std::string>> running_devices(const Arguments& arguments, const std::string& preferred, Host& host) {
+  std::vector<std::string> in_use;
+  std::vector<std::string> sessions;
+  for (const DeviceFolder& folder : TRY(known_device_folders())) {
+    if (!matches_platform(arguments, folder.id, host)) {
+      continue;
+    }
+    if (is_session(folder.id, folder.path)) {
+      sessions.push_back(folder.id);
+    }
+    if (is_in_use(folder.id, folder.path) &&
+        (preferred.empty() || folder.id == preferred ||
+         backend_of(folder.id).value_or(nullptr) != backend_of(preferred).value_or(nullptr))) {
+      in_use.push_back(folder.id);
+    }
+  }
+  return sessions.empty() ? in_use : sessions;
 }
 
 }  // namespace
@@ -58,53 +74,47 @@ Result<Arguments> TerminalHost::parse(const std::vector<std::string>& words) {
 }
 
 Result<Reply> TerminalHost::run_parsed(Arguments arguments) {
+  if (client_cancel() != nullptr && client_cancel()->raised()) {
+    return fail(Code::cancelled, "cancelled");
+  }
   if (arguments.command == "help" || arguments.command == "version") {
     const std::string text =
         arguments.command == "help" ? TRY(help_text(arguments.words[0])) : std::string(version_text());
     return Reply{text, {{"text", text}}};
   }
-  const Millis afterwards = arguments.given_time("--post-delay").value_or(0ms);
-  std::this_thread::sleep_for(arguments.given_time("--pre-delay").value_or(0ms));
+  const std::optional<Millis> post_delay = arguments.given_time("--post-delay");
+  if (const std::optional<Millis> pre_delay = arguments.given_time("--pre-delay")) {
+    TRY(sleep(*pre_delay));
+  }
   Reply reply = TRY(run_verb(std::move(arguments), *this));
-  std::this_thread::sleep_for(afterwards);
+  if (post_delay) {
+    std::ignore = sleep(*post_delay);
+  }
   return reply;
 }
 
 Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
-  if (std::string id = arguments.has("--device") ? arguments.text("--device")
-                                                 : setting({"TAPSIGHT_DEVICE", "SIM_USE_DEVICE", "SIM_USE_UDID"});
+  if (std::string id = arguments.has("--device")
+                           ? arguments.text("--device")
+                           : first_variable({"TAPSIGHT_DEVICE", "SIM_USE_DEVICE", "SIM_USE_UDID"});
       !id.empty() || arguments.has("--device")) {
     TRY(backend_of(id));
-    return fits_platform(arguments, id, *this)
-               ? Result<std::string>(id)
-               : fail(Code::usage, fmt::format("{} is not an {} device", id, arguments.text("--platform")),
-                      "tapsight devices");
+    if (!matches_platform(arguments, id, *this)) {
+      return fail(Code::usage, fmt::format("{} is not an {} device", id, arguments.text("--platform")),
+                  "tapsight devices");
+    }
+    return id;
   }
   const Environment environment = device_environment();
   std::string preferred = preferred_device(environment);
-  std::vector<std::string> ids;
-  std::vector<std::string> sessions;
-  for (const DeviceFolder& folder : TRY(known_device_folders())) {
-    if (!fits_platform(arguments, folder.id, *this)) {
-      continue;
-    }
-    if (is_session(folder.id, folder.path)) {
-      sessions.push_back(folder.id);
-    }
-    if (is_in_use(folder.id, folder.path) &&
-        (preferred.empty() || folder.id == preferred ||
-         backend_of(folder.id).value_or(nullptr) != backend_of(preferred).value_or(nullptr))) {
-      ids.push_back(folder.id);
-    }
-  }
-  ids = sessions.empty() ? ids : sessions;
+  std::vector<std::string> ids = TRY(running_devices(arguments, preferred, *this));
   const bool any_in_use = !ids.empty();
   if (!any_in_use && !arguments.has("--headed")) {
-    if (!preferred.empty() && fits_platform(arguments, preferred, *this)) {
+    if (!preferred.empty() && matches_platform(arguments, preferred, *this)) {
       return preferred;
     }
     for (const AttachedDevice& device : attached_devices(environment).devices) {
-      if (!device.spare && fits_platform(arguments, device.id, *this)) {
+      if (!device.spare && matches_platform(arguments, device.id, *this)) {
         ids.push_back(device.id);
       }
     }
@@ -114,7 +124,7 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
                 fmt::format("several devices are {}: {}", any_in_use ? "running" : "attached", fmt::join(ids, ", ")),
                 "choose one with --device ID or TAPSIGHT_DEVICE");
   }
-  if (ids.empty() && !fits_platform(arguments, std::string(k_built_in_device), *this)) {
+  if (ids.empty() && !matches_platform(arguments, std::string(k_built_in_device), *this)) {
     return fail(Code::no_device, fmt::format("no {} device is attached", arguments.text("--platform")),
                 "tapsight devices");
   }
@@ -122,23 +132,29 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
 }
 
 Result<Reply> TerminalHost::on_device(const Arguments& arguments) {
-  const bool starts_device = arguments.verb->has(Trait::starts_device);
   TRY(plan_verb(arguments));
-  const std::optional<Millis> idle_timeout = TRY(idle_timeout_setting(arguments));
-  const DeviceFolder folder = TRY(prepare_device_folder(TRY(chosen_device(arguments))));
-  if (!starts_device && is_built_in(folder.id) && !is_in_use(folder.id, folder.path)) {
-    return fail(Code::no_device,
-                folder.id == k_built_in_device ? "no device is running" : fmt::format("{} is not running", folder.id),
-                "start the built-in browser on a page: tapsight open URL" +
-                    (folder.id == k_built_in_device ? "; or attach a phone: tapsight devices"
-                                                    : " --device " + shell_word(folder.id)));
+  const DeviceSettings settings{arguments.verb->has(Trait::starts_device), arguments.has("--headed")};
+  const std::string device = TRY(chosen_device(arguments));
+  return send(device, {.arguments = arguments, .settings = settings}, arguments.verb->has(Trait::sends_input));
+}
+
+Result<Reply> TerminalHost::call_procedure(const std::string& device, const ProcedureCall& call) {
+  return send(device, {.procedure = call}, false);
+}
+
+Result<Reply> TerminalHost::send(const std::string& device, Request request, bool sends_input) {
+  request.caller = m_caller;
+  request.settings.environment = device_environment();
+  request.idle_timeout = TRY(idle_timeout_setting(request.arguments));
+  const DeviceFolder folder = TRY(prepare_device_folder(device));
+  if (!request.settings.may_start && is_built_in(device) && !is_in_use(device, folder.path)) {
+    const std::string hint = "start the built-in browser on a page: tapsight open URL";
+    return device == k_built_in_device
+               ? fail(Code::no_device, "no device is running", hint + "; or attach a phone: tapsight devices")
+               : fail(Code::no_device, device + " is not running", hint + " --device " + shell_word(device));
   }
-  const Request request{arguments,
-                        environment_value("TAPSIGHT_CALLER"),
-                        {starts_device, arguments.has("--headed"), device_environment()},
-                        idle_timeout};
-  return has_daemons() ? run_in_daemon(folder, request, arguments.verb->has(Trait::sends_input))
-                       : run_in_process(folder, request);
+  return has_daemons() ? run_in_daemon(folder, request, sends_input, client_cancel())
+                       : run_in_process(folder, request, client_cancel());
 }
 
 Result<Path> TerminalHost::device_folder(const std::string& id) {
@@ -152,7 +168,7 @@ Result<Path> TerminalHost::state_folder() {
 Result<std::vector<DeviceStatus>> TerminalHost::devices() {
   std::vector<DeviceStatus> found;
   for (const DeviceFolder& folder : TRY(known_device_folders())) {
-    if (Json daemon = daemon_status_of(folder);
+    if (Json daemon = query_daemon(folder, "status");
         !daemon.is_null() || is_in_use(folder.id, folder.path) || is_session(folder.id, folder.path)) {
       found.push_back({folder.id, std::move(daemon)});
     }
@@ -162,41 +178,37 @@ Result<std::vector<DeviceStatus>> TerminalHost::devices() {
 
 Result<bool> TerminalHost::stop(const std::string& id) {
   const DeviceFolder folder = TRY(prepare_device_folder(id));
-  const bool ran = TRY(stop_device(folder));
-  return drop_as_session(folder.path) || ran;
+  const bool was_running = TRY(stop_device(folder));
+  return drop_as_session(folder.path) || was_running;
 }
 
 bool TerminalHost::has_daemons() const {
-  const std::string off = setting({"TAPSIGHT_NO_DAEMON", "SIM_USE_NO_DAEMON"});
+  const std::string off = first_variable({"TAPSIGHT_NO_DAEMON", "SIM_USE_NO_DAEMON"});
   return off.empty() || off == "0";
 }
 
 void TerminalHost::show(std::string_view text) {
-  if (std::exchange(m_progress_shows, false)) {
+  if (m_output == Output::none) {
+    return;
+  }
+  if (m_is_showing_progress) {
+    m_is_showing_progress = false;
     write_all(STDERR_FILENO, k_clear_line, after(1s));
   }
   print_line(m_output == Output::text ? STDOUT_FILENO : STDERR_FILENO, text);
 }
 
 void TerminalHost::progress(std::string_view text) {
-  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && environment_value("TERM") != "dumb") {
-    const size_t columns_each = count_characters(text) == text.size() ? 1 : 2;
-    const std::string line = cut(squash(text), (size.ws_col < 20 ? 79 : size.ws_col - 1) / columns_each);
-    m_progress_shows = write_all(STDERR_FILENO, std::string(k_clear_line) + line, after(1s)) == Io::done;
+  if (winsize size{};
+      owns_streams() && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && environment_value("TERM") != "dumb") {
+    const size_t columns_per_character = count_characters(text) == text.size() ? 1 : 2;
+    const std::string line = cut(squash(text), (size.ws_col < 20 ? 79 : size.ws_col - 1) / columns_per_character);
+    m_is_showing_progress = write_all(STDERR_FILENO, std::string(k_clear_line) + line, after(1s)) == Io::done;
   }
 }
 
-Result<Reply> TerminalHost::run_in_child(const std::vector<std::string>& words, const Cancel& cancel) {
-  std::error_code ignored;
-  const Json call = {{"words", words}, {"folder", std::filesystem::current_path(ignored)}};
-  const Finished done =
-      TRY(run_to_end({executable_path(), std::string(k_child_flag)}, {}, json_line(call), after(24h * 7), cancel, 30s));
-  Json outcome = parse_json(done.out);
-  if (!outcome.is_object()) {
-    return fail(Code::outcome_unknown, fmt::format("the command ended with status {} and no answer", done.status),
-                "see what it did: tapsight diff", Sent::unknown);
-  }
-  return outcome_from(std::move(outcome));
+std::unique_ptr<Host> TerminalHost::client_host(const Cancel& cancel, const std::string& caller) {
+  return std::make_unique<TerminalHost>(Output::none, &cancel, caller.empty() ? m_caller : caller);
 }
 
 Result<Reply> TerminalHost::serve(const Arguments& arguments) {

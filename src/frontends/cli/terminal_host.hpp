@@ -1,42 +1,44 @@
 #pragma once
 
-#include "verbs/spec/host.hpp"
+#include "daemon/protocol.hpp"
 
 namespace tapsight {
 
-/// The hidden argument for a process of `run_in_child`. Its words come on standard input, where `ps` does not show
-/// them.
-inline constexpr std::string_view k_child_flag = "--run-apart";
-
-/// Serves commands that were typed in a shell: it turns this process's variables into requests.
+/// The program's host. It chooses the device, and turns commands and this process's variables into requests.
 class TerminalHost final : public Host {
  public:
   enum class Output {
     text,
-    json,    ///< Standard output is kept for the one line at the end.
-    parent,  ///< This is a child of `run_in_child`, and both streams belong to the parent.
+    json,  ///< Standard output is kept for the one line at the end.
+    none,  ///< For a `DeviceClient`.
   };
 
-  explicit TerminalHost(Output output) : m_output(output) {}
+  explicit TerminalHost(Output output, const Cancel* cancel = nullptr,
+                        std::string caller = environment_value("TAPSIGHT_CALLER"))
+      : Host(cancel), m_output(output), m_caller(std::move(caller)) {}
 
   Result<Arguments> parse(const std::vector<std::string>& words) override;
   Result<Reply> run_parsed(Arguments arguments) override;
-  Result<Reply> run_in_child(const std::vector<std::string>& words, const Cancel& cancel) override;
+  std::unique_ptr<Host> client_host(const Cancel& cancel, const std::string& caller) override;
   Result<Reply> serve(const Arguments& arguments) override;
   void progress(std::string_view text) override;
   Result<Reply> on_device(const Arguments& arguments) override;
+  Result<Reply> call_procedure(const std::string& device, const ProcedureCall& call) override;
   Result<std::string> chosen_device(const Arguments& arguments) override;
   Result<Path> device_folder(const std::string& id) override;
   Result<Path> state_folder() override;
   Result<std::vector<DeviceStatus>> devices() override;
   Result<bool> stop(const std::string& id) override;
   bool has_daemons() const override;
-  bool owns_streams() const override { return m_output != Output::parent; }
+  bool owns_streams() const override { return m_output != Output::none; }
   void show(std::string_view text) override;
 
  private:
+  Result<Reply> send(const std::string& device, Request request, bool sends_input);
+
   Output m_output;
-  bool m_progress_shows = false;
+  std::string m_caller;
+  bool m_is_showing_progress = false;
 };
 
 /// Writes a line, unless it is empty. False if it could not be written.

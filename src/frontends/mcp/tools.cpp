@@ -4,55 +4,59 @@
 #include "base/text.hpp"
 #include "command_line/parse.hpp"
 #include "picture/codecs.hpp"
-#include "verbs/spec/verb.hpp"
+#include "verbs/spec/device_client.hpp"
 
 namespace tapsight {
 namespace {
 
-/// The verbs that `see`, `act` or `manage` has.
-std::vector<const Verb*> verbs_of(std::string_view tool) {
+std::string_view tool_for(Family family) {
+  if (family == Family::see || family == Family::check) {
+    return "see";
+  }
+  return family == Family::act || family == Family::app ? "act" : "manage";
+}
+
+std::vector<const Verb*> verbs_in_tool(std::string_view tool) {
   std::vector<const Verb*> verbs;
   for (const Verb& verb : all_verbs()) {
-    const std::string_view owner = verb.family == Family::see || verb.family == Family::check ? "see"
-                                   : verb.family == Family::act || verb.family == Family::app ? "act"
-                                                                                              : "manage";
-    if (owner == tool && !verb.has(Trait::own_mcp_tool) && !verb.has(Trait::needs_shell)) {
+    if (tool_for(verb.family) == tool && !verb.has(Trait::own_mcp_tool) && !verb.has(Trait::needs_shell)) {
       verbs.push_back(&verb);
     }
   }
   return verbs;
 }
 
-Json tool_of(const char* name, const std::string& description, Json properties, const char* required, bool only_reads) {
+Json tool_schema(const char* name, const std::string& description, Json properties, const char* required,
+                 bool is_read_only) {
   if (std::string_view(name) != "help") {
     properties["device"] = {{"type", "string"}};
   }
   Json tool = {{"name", name},
                {"description", description},
                {"inputSchema", {{"type", "object"}, {"properties", std::move(properties)}}},
-               {"annotations", {{"readOnlyHint", only_reads}}}};
+               {"annotations", {{"readOnlyHint", is_read_only}}}};
   if (required != nullptr) {
     tool["inputSchema"]["required"] = {required};
   }
   return tool;
 }
 
-Json texts_schema(const char* description) {
+Json string_array_schema(const char* description) {
   return {{"type", "array"}, {"items", {{"type", "string"}}}, {"description", description}};
 }
 
-Json family_tool(const char* name, std::string description, const char* example, bool only_reads) {
+Json family_tool(const char* name, std::string description, const char* example, bool is_read_only) {
   Json names = Json::array();
-  for (const Verb* verb : verbs_of(name)) {
+  for (const Verb* verb : verbs_in_tool(name)) {
     names.push_back(verb->name);
     description += fmt::format("\n{}: {}", verb->synopsis(), verb->summary);
   }
-  return tool_of(name, description,
-                 {{"command", {{"type", "string"}, {"enum", names}}}, {"args", texts_schema(example)}}, "command",
-                 only_reads);
+  return tool_schema(name, description,
+                     {{"command", {{"type", "string"}, {"enum", names}}}, {"args", string_array_schema(example)}},
+                     "command", is_read_only);
 }
 
-Result<std::vector<std::string>> texts_in(const Json& arguments, const char* key) {
+Result<std::vector<std::string>> read_string_array(const Json& arguments, const char* key) {
   const Json& given = member(arguments, key);
   std::vector<std::string> texts;
   for (const Json& item : given) {
@@ -64,37 +68,39 @@ Result<std::vector<std::string>> texts_in(const Json& arguments, const char* key
   return texts;
 }
 
-Result<std::vector<std::string>> command_line(const std::string& tool, const Json& arguments) {
+/// Null if there is no such tool.
+const Json* find_tool(const std::string& name) {
   const Json& tools = mcp_tools();
-  const Json& known = (*std::find_if(
-      tools.begin(), tools.end(), [&](const Json& one) { return one["name"] == tool; }))["inputSchema"]["properties"];
+  const auto found = std::find_if(tools.begin(), tools.end(), [&](const Json& tool) { return tool["name"] == name; });
+  return found == tools.end() ? nullptr : &*found;
+}
+
+Result<std::vector<std::string>> command_line(const std::string& tool, const Json& arguments) {
+  const Json& properties = find_tool(tool)->at("inputSchema").at("properties");
   for (const auto& item : arguments.items()) {
-    if (!known.contains(item.key()) ||
-        (known[item.key()]["type"] == "string" && !item.value().is_string() && !item.value().is_null())) {
+    if (!properties.contains(item.key()) ||
+        (properties[item.key()]["type"] == "string" && !item.value().is_string() && !item.value().is_null())) {
       return fail(Code::usage, fmt::format("{} takes no such {}", tool, quote(cut(item.key(), 40))), "see its schema");
     }
   }
   if (tool == "help") {
     return std::vector<std::string>{"help", text_at(arguments, "topic")};
   }
-  std::vector<std::string> words = TRY(texts_in(arguments, tool == "batch" ? "steps" : "args"));
-  const bool own = find_verb(tool).has_value();
-  const std::string command = own ? tool : text_at(arguments, "command");
-  if (!own && std::ranges::count(verbs_of(tool), command, &Verb::name) == 0) {
+  std::vector<std::string> words = TRY(read_string_array(arguments, tool == "batch" ? "steps" : "args"));
+  const bool is_verb = find_verb(tool).has_value();
+  const std::string command = is_verb ? tool : text_at(arguments, "command");
+  if (!is_verb && std::ranges::count(verbs_in_tool(tool), command, &Verb::name) == 0) {
     return fail(Code::usage, fmt::format("{} has no command {}", tool, quote(cut(command, 40))),
                 "see its schema, and those of the other tools");
   }
-  const auto writes = [](const std::string& word) {
+  const auto names_output = [](const std::string& word) {
     return word.starts_with("--output") || word.starts_with("--filename");
   };
-  if ((tool == "see" || tool == "screenshot") && std::ranges::any_of(words, writes)) {
-    return fail(Code::usage, tool + " only reads, so it writes to no path that is given",
-                "its answer has its own path; or make it a step of batch");
+  if ((tool == "see" || tool == "screenshot") && std::ranges::any_of(words, names_output)) {
+    return fail(Code::usage, tool + " is read-only, so it takes no output path",
+                "use the path in its answer, or make it a step of batch");
   }
   words.insert(words.begin(), command);
-  if (const std::string device = text_at(arguments, "device"); !device.empty()) {
-    words.insert(words.begin(), {"--device", device});
-  }
   return words;
 }
 
@@ -102,15 +108,17 @@ Json text_content(const std::string& text) {
   return {{"type", "text"}, {"text", text}};
 }
 
-Result<Json> content_of(const std::string& tool, const Json& arguments, Host& host, const Cancel& cancel) {
+Result<Json> run_tool(const std::string& tool, const Json& arguments, Host& host, const Cancel& cancel) {
   const std::vector<std::string> words = TRY(command_line(tool, arguments));
-  const Reply reply = TRY(host.run_in_child(words, cancel));
-  Json content = Json::array({text_content(has_flag(words, "--json") ? json_line(reply.data)
-                                           : reply.text.empty()      ? "ok"
-                                                                     : reply.text)});
-  if (tool == "screenshot" && reply.data.contains("path")) {
-    const std::string bytes =
-        TRY(read_file(text_at(reply.data, reply.data.contains("diffPath") ? "diffPath" : "path"), size_t{64} << 20U));
+  const DeviceClient client(host, text_at(arguments, "device"), cancel);
+  const Arguments command = TRY(client.parse(words));
+  const Reply reply = TRY(client.run(command));
+  const std::string text = has_flag(words, "--json") ? json_line(reply.data) : reply.text;
+  Json content = Json::array({text_content(text.empty() ? "ok" : text)});
+  if (command.command == "screenshot") {
+    // A comparison that has found differences shows them in a picture of its own.
+    const std::string path = reply.data.value("diffPath", text_at(reply.data, "path"));
+    const std::string bytes = TRY(read_file(path, size_t{64} << 20U));
     content.push_back({{"type", "image"},
                        {"mimeType", format_of(bytes) == ImageFormat::png ? "image/png" : "image/jpeg"},
                        {"data", to_base64(bytes)}});
@@ -129,26 +137,27 @@ const Json& mcp_tools() {
                   "again. Not safe to repeat.\n"
                   "A TARGET is a ref (@7), a whole label, id=login, css=.price or a point (120,300).",
                   R"(Words and flags, such as ["Email", "a@example.com", "--enter"])", false),
-      tool_of("batch",
-              "Run several commands in one call. It stops at the first failure, and returns one difference. Not safe "
-              "to repeat.",
-              {{"steps", texts_schema(R"(Command lines, such as: tap "Sign in")")}}, "steps", false),
-      tool_of("screenshot", "A picture, only for how something looks. A TARGET crops it, which costs far fewer tokens.",
-              {{"args", texts_schema(R"(Such as ["@7"] or ["--marks"])")}}, nullptr, true),
+      tool_schema(
+          "batch",
+          "Run several commands in one call. It stops at the first failure, and returns one difference. Not safe "
+          "to repeat.",
+          {{"steps", string_array_schema(R"(Command lines, such as: tap "Sign in")")}}, "steps", false),
+      tool_schema("screenshot",
+                  "A picture, only for how something looks. A TARGET crops it, which costs far fewer tokens.",
+                  {{"args", string_array_schema(R"(Such as ["@7"] or ["--marks"])")}}, nullptr, true),
       family_tool("manage", "Devices, tests and what only one platform has.", "Words and flags", false),
-      tool_of("help", "A command's flags, or a topic: targets, errors.", {{"topic", {{"type", "string"}}}}, nullptr,
-              true),
+      tool_schema("help", "A command's flags, or a topic: targets, errors.", {{"topic", {{"type", "string"}}}}, nullptr,
+                  true),
   };
   return tools;
 }
 
 bool is_mcp_tool(const std::string& name) {
-  const Json& tools = mcp_tools();
-  return std::any_of(tools.begin(), tools.end(), [&](const Json& tool) { return tool["name"] == name; });
+  return find_tool(name) != nullptr;
 }
 
 Json call_mcp_tool(const std::string& name, const Json& arguments, Host& host, const Cancel& cancel) {
-  const Result<Json> content = content_of(name, arguments, host, cancel);
+  const Result<Json> content = run_tool(name, arguments, host, cancel);
   if (content) {
     return {{"content", *content}};
   }

@@ -1,35 +1,41 @@
 #pragma once
 
-#include "verbs/spec/host.hpp"
+#include "verbs/spec/device_client.hpp"
 
 namespace tapsight {
 
-/// The `TAPSIGHT_CALLER` of the viewer's commands, which keeps the agent's differences whole.
-inline constexpr const char* k_viewer_caller = "viewer";
+struct ViewerRequest {
+  std::string device;  ///< The device that is chosen on the page; empty for the default.
+  Json body;
+};
 
-/// What the viewer's page can ask for. `asked` is the device that the page has chosen, if any.
+/// The routes that the viewer's page calls.
 struct ViewerApi {
   Host& host;
   const Cancel& cancel;
-  std::string device;
+  std::string default_device;
   Json dump;  ///< Null for a live screen.
 
-  Result<Reply> devices() const;
-
-  /// `part` is `screen`, `faults` or `conditions`.
-  Result<Reply> look(const std::string& part, const std::string& asked) const;
+  Result<Reply> devices(const ViewerRequest& request) const;
+  Result<Reply> snapshot(const ViewerRequest& request) const;
+  Result<Reply> faults(const ViewerRequest& request) const;
+  Result<Reply> conditions(const ViewerRequest& request) const;
 
   /// Never waits for the device.
-  Result<Reply> timeline(const std::string& asked) const;
+  Result<Reply> timeline(const ViewerRequest& request) const;
 
-  /// Runs the order's `verb` with its `words` and `options`, unless the agent is using the device.
-  Result<Reply> act(const Json& order) const;
+  /// Runs the body's `verb` with its `words` and `options`, unless the agent is using the device.
+  Result<Reply> act(const ViewerRequest& request) const;
 
-  /// The same for a tap on the order's `target`.
-  Result<Reply> tap(const Json& order) const;
+  /// As `act`, for a tap on the body's `target`.
+  Result<Reply> tap(const ViewerRequest& request) const;
 
  private:
-  Result<Reply> call(std::vector<std::string> words, const std::string& asked) const;
+  DeviceClient client_for(const ViewerRequest& request) const;
+  Result<Reply> read(const Procedure<Nothing, Json>& procedure, const ViewerRequest& request) const;
 };
+
+/// A dump file as a snapshot for the page, with the dump's faults.
+Result<Json> read_viewer_dump(const Path& file);
 
 }  // namespace tapsight

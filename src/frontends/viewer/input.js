@@ -1,9 +1,9 @@
 // The mouse and the keyboard, as commands.
 
-const LEAST_DRAG = 8;
-const LONG_PRESS = 500;
-const FLICK = 300;
-const END_OF_BURST = 250;
+const MIN_DRAG_DISTANCE = 8;
+const LONG_PRESS_MS = 500;
+const MAX_FLICK_MS = 300;
+const DEBOUNCE_MS = 250;
 
 /** @type {Record<string, string>} */
 const KEYS = {
@@ -17,18 +17,19 @@ const KEYS = {
   ArrowRight: "right",
 };
 
-let lastOrder = Promise.resolve();
+let lastCommand = Promise.resolve();
 let unsentText = "";
 
-/** @type {(verb: string, words: string[], options?: string[]) => Promise<void>} In the order that they were given. */
-function act(verb, words, options = []) {
+/** @type {(verb: string, words: string[], options?: Record<string, string[]>) => Promise<void>} Commands run in order. */
+function act(verb, words, options = {}) {
   sendText();
-  const line = verb === "type" ? verb : [verb, ...words, ...options].join(" ");
-  lastOrder = lastOrder
-    .then(() => (say(line), ask("act", { verb, words, options })))
-    .then(() => {}, complain)
-    .then(lookNow);
-  return lastOrder;
+  const line = verb === "type" ? verb : [verb, ...words, ...Object.entries(options).flat(2)].join(" ");
+  lastCommand = lastCommand
+    .then(() => showStatus(line))
+    .then(() => callApi("act", { verb, words, options }))
+    .then(() => {}, showError)
+    .then(refreshScreen);
+  return lastCommand;
 }
 
 function sendText() {
@@ -38,86 +39,88 @@ function sendText() {
 }
 
 /** @type {(work: () => void) => () => void} Does the work once the calls have stopped coming. */
-function afterBurst(work) {
+function debounce(work) {
   let timer = 0;
-  return () => void (clearTimeout(timer), (timer = setTimeout(work, END_OF_BURST)));
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(work, DEBOUNCE_MS);
+  };
 }
 
 /** @type {(event: MouseEvent) => [number, number]} In the device's units. */
 function pointOf({ clientX, clientY }) {
   const { x, y, width } = byId("screen").getBoundingClientRect();
-  const screen = shown?.screen ?? { width, height: width };
+  const screen = currentSnapshot?.screen ?? { width, height: width };
   const scale = screen.width / width;
-  /** @type {(length: number, most: number) => number} */
-  const inside = (length, most) => Math.round(Math.min(Math.max(length * scale, 1), most - 2));
-  return [inside(clientX - x, screen.width), inside(clientY - y, screen.height)];
+  /** @type {(length: number, max: number) => number} */
+  const clamp = (length, max) => Math.round(Math.min(Math.max(length * scale, 1), max - 2));
+  return [clamp(clientX - x, screen.width), clamp(clientY - y, screen.height)];
 }
 
-/** @type {(point: [number, number]) => Entry | undefined} The smallest control there. */
-const controlAt = ([x, y]) =>
-  shown?.entries
-    .filter(
-      ({ control, box }) => control && x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height,
-    )
+/** @type {(box: Box, point: [number, number]) => boolean} */
+const contains = (box, [x, y]) => x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height;
+
+/** @type {(point: [number, number]) => Entry | undefined} The smallest control at the point. */
+const controlAt = (point) =>
+  currentSnapshot?.entries
+    .filter(({ control, box }) => control && contains(box, point))
     .sort((a, b) => a.box.width * a.box.height - b.box.width * b.box.height)[0];
 
 function listenToPointer() {
   const screen = byId("screen");
-  /** @type {{start: [number, number], at: number, control?: Entry} | undefined} */
+  /** @type {{start: [number, number], startTime: number, control?: Entry} | undefined} */
   let press;
   screen.onpointerdown = (/** @type {PointerEvent} */ event) => {
-    if (event.button !== 0 || !shown?.picture) return;
+    if (event.button !== 0 || !currentSnapshot?.picture) return;
     screen.setPointerCapture(event.pointerId);
-    press = { start: pointOf(event), at: event.timeStamp, control: controlAt(pointOf(event)) };
+    press = { start: pointOf(event), startTime: event.timeStamp, control: controlAt(pointOf(event)) };
   };
   screen.onpointercancel = () => (press = undefined);
   screen.onpointerup = (/** @type {PointerEvent} */ event) => {
     if (!press) return;
-    const { start, at, control } = press;
-    const [end, time] = [pointOf(event), event.timeStamp - at];
+    const { start, startTime, control } = press;
+    const [end, time] = [pointOf(event), event.timeStamp - startTime];
     const isSlider = control?.role === "Slider";
     press = undefined;
-    if (Math.hypot(end[0] - start[0], end[1] - start[1]) >= LEAST_DRAG) {
-      const isFlick = time < FLICK && !isSlider;
-      return void act(isFlick ? "swipe" : "drag", [start.join(), end.join()], isFlick ? [] : ["--hold=0"]);
+    if (Math.hypot(end[0] - start[0], end[1] - start[1]) >= MIN_DRAG_DISTANCE) {
+      if (time < MAX_FLICK_MS && !isSlider) act("swipe", [start.join(), end.join()]);
+      else act("drag", [start.join(), end.join()], { "--hold": ["0"] });
+      return;
     }
-    // A ref is refused if the screen has changed since this picture, where a point would tap something else.
-    act(time < LONG_PRESS ? "tap" : "long-press", [control && !isSlider ? `@${control.aliases.at}` : start.join()]);
+    // A ref is refused if the screen has changed since this picture, whereas a point would tap something else.
+    const target = control && !isSlider ? `@${control.aliases.at}` : start.join();
+    act(time < LONG_PRESS_MS ? "tap" : "long-press", [target]);
   };
-  screen.onpointermove = (/** @type {PointerEvent} */ event) => light(controlAt(pointOf(event))?.line);
-  screen.onpointerleave = () => light();
+  screen.onpointermove = (/** @type {PointerEvent} */ event) => highlight(controlAt(pointOf(event))?.line);
+  screen.onpointerleave = () => highlight();
 }
 
 function listenToWheel() {
-  let [across, down, place] = [0, 0, ""];
-  const scroll = afterBurst(() => {
-    const isSideways = Math.abs(across) > Math.abs(down);
-    const distance = Math.round(isSideways ? across : down);
+  let [deltaX, deltaY, scrollerRef] = [0, 0, ""];
+  const scroll = debounce(() => {
+    const isSideways = Math.abs(deltaX) > Math.abs(deltaY);
+    const distance = Math.round(isSideways ? deltaX : deltaY);
     const directions = isSideways ? ["left", "right"] : ["up", "down"];
-    across = down = 0;
-    if (distance) act("scroll", [directions[Number(distance > 0)], String(Math.abs(distance))], place ? [place] : []);
+    deltaX = deltaY = 0;
+    if (distance)
+      act(
+        "scroll",
+        [directions[Number(distance > 0)], String(Math.abs(distance))],
+        scrollerRef ? { "--in": [scrollerRef] } : {},
+      );
   });
   byId("screen").addEventListener(
     "wheel",
     (/** @type {WheelEvent} */ event) => {
-      if (!shown?.picture) return;
+      if (!currentSnapshot?.picture) return;
       event.preventDefault();
-      const [x, y] = pointOf(event);
-      const scroller = shown.entries.findLast(
-        ({ control, opaque, aliases, box }) =>
-          !control &&
-          !opaque &&
-          aliases.at &&
-          x >= box.x &&
-          y >= box.y &&
-          x < box.x + box.width &&
-          y < box.y + box.height,
+      const point = pointOf(event);
+      const scroller = currentSnapshot.entries.findLast(
+        ({ control, opaque, aliases, box }) => !control && !opaque && aliases.at && contains(box, point),
       );
-      [across, down, place] = [
-        across + event.deltaX,
-        down + event.deltaY,
-        scroller ? `--in=@${scroller.aliases.at}` : "",
-      ];
+      deltaX += event.deltaX;
+      deltaY += event.deltaY;
+      scrollerRef = scroller ? `@${scroller.aliases.at}` : "";
       scroll();
     },
     { passive: false },
@@ -125,10 +128,10 @@ function listenToWheel() {
 }
 
 function listenToKeys() {
-  const sendSoon = afterBurst(sendText);
+  const sendSoon = debounce(sendText);
   byId("screen").onkeydown = (/** @type {KeyboardEvent} */ event) => {
     const { key } = event;
-    if (!shown?.picture || event.metaKey || (event.ctrlKey && !event.altKey)) return;
+    if (!currentSnapshot?.picture || event.metaKey || (event.ctrlKey && !event.altKey)) return;
     if (key.startsWith("Page")) act("scroll", [key === "PageUp" ? "up" : "down"]);
     else if (KEYS[key]) act("button", [KEYS[key]]);
     else if ([...key].length === 1) unsentText += key;
@@ -146,7 +149,7 @@ function listenToKeys() {
     byId("text").value = "";
   };
   for (const button of byId("keys").children) {
-    const [verb, word] = button.dataset.order.split(" ");
+    const [verb, word] = button.dataset.command.split(" ");
     button.onclick = () => act(verb, [word]);
   }
 }

@@ -3,7 +3,7 @@
 /** @typedef {{id: number, caller: string, line: string, began: number, state: string, ms?: number, answer?: string, isStep?: boolean, opens?: boolean}} Command */
 
 /** @type {Record<string, [string, string[]]>} */
-const SWITCHES = {
+const CONDITIONS = {
   appearance: ["Appearance", ["light", "dark"]],
   "font-scale": ["Text size", ["1", "1.5", "2"]],
   locale: ["Locale", ["en-US", "de-DE", "ar-EG"]],
@@ -15,33 +15,37 @@ const SWITCHES = {
 /** @type {Command[]} */
 let commands = [];
 
-/** @type {Map<string, Command>} The person's steps and the latest opening, which outlast the daemon's short timeline. */
-const ownSteps = new Map();
+/** @type {Map<string, Command>} The latest open and the person's steps since. The daemon keeps too few. */
+const recordedSteps = new Map();
 
 /** @type {(command: Command) => HTMLElement} */
 function drawCommand({ caller, line, began, state, ms, answer }) {
-  const outcome = ms === undefined ? state : `${state === "ok" ? "" : "failed, "}${ms} ms`;
+  const failure = state === "ok" ? "" : "failed, ";
+  const outcome = ms === undefined ? state : `${failure}${ms} ms`;
   const facts = [new Date(began).toLocaleTimeString(), caller === "viewer" ? "you" : caller || "agent", outcome];
-  const summary = make("summary", "", line, make("small", "", facts.join(" · ")));
-  return make(
+  const summary = createElement("summary", "", line, createElement("small", "", facts.join(" · ")));
+  return createElement(
     "li",
     state,
-    Object.assign(make("details", "", summary, make("pre", "", answer || "")), { open: state === "failed" }),
+    Object.assign(createElement("details", "", summary, createElement("pre", "", answer || "")), {
+      open: state === "failed",
+    }),
   );
 }
 
-async function watchCommands() {
-  const { device, commands: latest } = await ask("timeline");
+async function pollCommands() {
+  const { device, commands: latest } = await callApi("timeline");
   const lastEnded = commands.findLast(({ ms }) => ms !== undefined)?.began ?? 0;
   commands = latest ?? [];
-  const news = commands.filter(({ began, ms }) => began > lastEnded && ms !== undefined);
-  if (news.some(({ line }) => line.startsWith("conditions"))) drawConditions();
-  if (news.length > 0) lookNow();
+  const finished = commands.filter(({ began, ms }) => began > lastEnded && ms !== undefined);
+  if (finished.some(({ line }) => line.startsWith("conditions"))) drawConditions();
+  if (finished.length > 0) refreshScreen();
   for (const command of commands) {
-    if (command.opens && ![...ownSteps.values()].some(({ began }) => began >= command.began)) ownSteps.clear();
-    const isCurrent = command.began >= ([...ownSteps.values()][0]?.began ?? 0);
+    if (command.opens && ![...recordedSteps.values()].some(({ began }) => began >= command.began))
+      recordedSteps.clear();
+    const isCurrent = command.began >= ([...recordedSteps.values()][0]?.began ?? 0);
     if (command.isStep && isCurrent && (command.opens || command.caller === "viewer"))
-      ownSteps.set(`${device} ${command.began} ${command.id}`, command);
+      recordedSteps.set(`${device} ${command.began} ${command.id}`, command);
   }
   const busy = commands.findLast(({ caller, state }) => caller !== "viewer" && /running|waiting/.test(state));
   byId("busy").textContent = busy ? `The agent is running: ${busy.line}` : "";
@@ -49,29 +53,29 @@ async function watchCommands() {
 }
 
 function saveFlow() {
-  const lines = [...ownSteps.values()].map(({ line }) => line);
-  if (![...ownSteps.values()].some(({ caller }) => caller === "viewer"))
-    return say("You have done nothing here yet", true);
+  const lines = [...recordedSteps.values()].map(({ line }) => line);
+  if (![...recordedSteps.values()].some(({ caller }) => caller === "viewer"))
+    return showStatus("You have done nothing here yet", true);
   const href = URL.createObjectURL(new Blob([["# tapsight flow 1", ...lines, ""].join("\n")]));
-  Object.assign(make("a", ""), { href, download: "viewer.flow" }).click();
-  say(`saved ${lines.length} steps as viewer.flow; repeat them with: tapsight run viewer.flow`);
+  Object.assign(createElement("a", ""), { href, download: "viewer.flow" }).click();
+  showStatus(`saved ${lines.length} steps as viewer.flow; repeat them with: tapsight run viewer.flow`);
 }
 
 /** @type {(pair: [string, string]) => HTMLElement} */
-function drawSwitch([name, value]) {
-  const [title, choices] = SWITCHES[name];
+function drawCondition([name, value]) {
+  const [title, choices] = CONDITIONS[name];
   const options = [...new Set([...choices, value])].map(
     (choice) => new Option(choice, choice, false, choice === value),
   );
-  const select = /** @type {HTMLSelectElement} */ (make("select", "", ...options));
+  const select = /** @type {HTMLSelectElement} */ (createElement("select", "", ...options));
   select.onchange = () => act("conditions", [`${name}=${select.value}`]).then(drawConditions);
-  return make("label", "", title, Object.assign(select, { name }));
+  return createElement("label", "", title, Object.assign(select, { name }));
 }
 
 async function drawConditions() {
-  const { conditions = {} } = await ask("conditions").catch(() => ({}));
-  const pairs = /** @type {[string, string][]} */ (Object.entries(conditions).filter(([name]) => name in SWITCHES));
-  redraw(byId("conditions"), pairs, ([name]) => name, drawSwitch);
+  const { conditions = {} } = await callApi("conditions").catch(() => ({}));
+  const pairs = /** @type {[string, string][]} */ (Object.entries(conditions).filter(([name]) => name in CONDITIONS));
+  redraw(byId("conditions"), pairs, ([name]) => name, drawCondition);
   for (const [name, value] of pairs) {
     const select = byId("conditions").querySelector(`[name="${name}"]`);
     if (![...select.options].some((option) => option.value === value)) select.add(new Option(value));
@@ -82,18 +86,18 @@ async function drawConditions() {
 /** @type {(faults: Fault[]) => void} */
 function drawFaults(faults) {
   const lines = faults.map(({ line, frame }) => {
-    const mark = placed(make("div", "lit"), frame);
-    const item = Object.assign(make("li", "", line), { tabIndex: 0 });
+    const mark = positionMark(createElement("div", "lit"), frame);
+    const item = Object.assign(createElement("li", "", line), { tabIndex: 0 });
     item.onpointerenter = item.onfocus = () => byId("boxes").append(mark);
     item.onpointerleave = item.onblur = () => mark.remove();
     return item;
   });
-  byId("faults").replaceChildren(...(lines.length > 0 ? lines : [make("li", "", "No faults")]));
+  byId("faults").replaceChildren(...(lines.length > 0 ? lines : [createElement("li", "", "No faults")]));
 }
 
-async function watchDevices() {
+async function pollDevices() {
   /** @type {{deviceId: string, name: string}[]} */
-  const devices = (await ask("devices")).devices;
+  const devices = (await callApi("devices")).devices;
   const chosen = byId("device").value;
   const ids = [...new Set(["", chosen, ...devices.map(({ deviceId }) => deviceId)])].sort();
   /** @type {(id: string) => string} */

@@ -1,26 +1,26 @@
 // The picture, its boxes and the outline.
 
 /** @type {Snapshot | undefined} */
-let shown;
+let currentSnapshot;
 
-/** @type {(target: string) => Promise<void>} As one word of a shell command. */
+/** @type {(target: string) => Promise<void>} Copies the target, quoted for a shell. */
 async function copy(target) {
   const word = /^[\w@=,./:-]+$/.test(target) ? target : `'${target.replaceAll("'", `'\\''`)}'`;
   await navigator.clipboard.writeText(word).then(
-    () => say(`copied ${word}`),
-    () => say(`copy this: ${word}`),
+    () => showStatus(`copied ${word}`),
+    () => showStatus(`copy this: ${word}`),
   );
 }
 
-/** @type {(line?: string) => void} Lights the box and the line of one entry, or of none. */
-function light(line) {
+/** @type {(line?: string) => void} Highlights the box and the line of one entry, or of none. */
+function highlight(line) {
   for (const part of document.querySelectorAll("[data-line]"))
     part.classList.toggle("lit", part.getAttribute("data-line") === line);
 }
 
 /** @type {(mark: HTMLElement, box: Box) => HTMLElement} */
-function placed(mark, box) {
-  const screen = shown?.screen ?? box;
+function positionMark(mark, box) {
+  const screen = currentSnapshot?.screen ?? box;
   /** @type {(part: number, whole: number) => string} */
   const share = (part, whole) => `${(100 * part) / whole}%`;
   Object.assign(mark.style, {
@@ -34,48 +34,50 @@ function placed(mark, box) {
 
 /** @type {(entry: Entry) => HTMLElement} */
 function drawBox({ box, aliases, label, line, recovered, opaque }) {
-  const kind = recovered ? "recovered" : opaque ? "opaque" : aliases.at ? "control" : "";
-  const mark = make(
+  let kind = aliases.at ? "control" : "";
+  if (opaque) kind = "opaque";
+  if (recovered) kind = "recovered";
+  const mark = createElement(
     "div",
     kind,
-    shown?.file ? make("span", "", label) : "",
-    make("b", "", aliases.at ? `@${aliases.at}` : ""),
+    currentSnapshot?.file ? createElement("span", "", label) : "",
+    createElement("b", "", aliases.at ? `@${aliases.at}` : ""),
   );
   mark.dataset.line = line;
-  return placed(mark, box);
+  return positionMark(mark, box);
 }
 
 /** @type {(entry: Entry) => HTMLElement} */
 function drawLine({ line, target, aliases, control, recovered, opaque }) {
-  const item = make("li", "", make("span", "", line));
+  const item = createElement("li", "", createElement("span", "", line));
   /** @type {(text: string, className: string, onclick: () => void) => void} */
   const addButton = (text, className, onclick) =>
-    item.append(Object.assign(make("button", className, text), { onclick, ariaLabel: `${text} ${line}` }));
-  if (recovered || opaque)
-    item.append(make("span", `key ${opaque ? "opaque" : "recovered"}`, opaque ? "blind spot" : "hit test"));
+    item.append(Object.assign(createElement("button", className, text), { onclick, ariaLabel: `${text} ${line}` }));
+  if (opaque) item.append(createElement("span", "key opaque", "blind spot"));
+  else if (recovered) item.append(createElement("span", "key recovered", "hit test"));
   if (control) addButton("Tap", "live", () => act("tap", [`@${aliases.at}`]));
   if (target && !/^\d+,\d+$/.test(target)) addButton("Assert", "live", () => act("assert", [target]));
   if (target) addButton("Copy target", "copy", () => copy(target));
   item.dataset.line = line;
-  item.onpointerenter = () => light(line);
-  item.onpointerleave = () => light();
-  item.addEventListener("focusin", () => light(line));
+  item.onpointerenter = () => highlight(line);
+  item.onpointerleave = () => highlight();
+  item.addEventListener("focusin", () => highlight(line));
   return item;
 }
 
 function drawOutline() {
   const wanted = byId("search").value.toLowerCase();
-  const entries = (shown?.entries ?? []).filter(({ line }) => line.toLowerCase().includes(wanted));
-  redraw(byId("boxes"), entries, ({ line, box }) => JSON.stringify([line, box, shown?.screen]), drawBox);
+  const entries = (currentSnapshot?.entries ?? []).filter(({ line }) => line.toLowerCase().includes(wanted));
+  redraw(byId("boxes"), entries, ({ line, box }) => JSON.stringify([line, box, currentSnapshot?.screen]), drawBox);
   redraw(byId("outline"), entries, ({ line, target }) => `${line} ${target}`, drawLine);
 }
 
 /** @type {(snapshot: Snapshot) => void} */
 function drawScreen(snapshot) {
   const { screen, picture, header, more, file, faults } = snapshot;
-  const linesOf = (/** @type {Snapshot | undefined} */ one) => one?.entries.map(({ line }) => line).join();
-  if (linesOf(shown) !== linesOf(snapshot)) byId("faults").replaceChildren();
-  shown = snapshot;
+  const linesOf = (/** @type {Snapshot | undefined} */ from) => from?.entries.map(({ line }) => line).join();
+  if (linesOf(currentSnapshot) !== linesOf(snapshot)) byId("faults").replaceChildren();
+  currentSnapshot = snapshot;
   if (!picture) byId("picture").removeAttribute("src");
   else if (byId("picture").src !== picture) byId("picture").src = picture;
   const ratio = screen.width / screen.height;
@@ -91,18 +93,19 @@ function drawScreen(snapshot) {
   drawFaults(faults ?? []);
 }
 
-let missedLooks = 0;
+let failedPolls = 0;
 
-/** One look may fail for no lasting reason, as when the daemon restarts. */
-async function watchScreen() {
+/** A single failed poll is not reported, since it may be transient, as when the daemon restarts. */
+async function pollScreen() {
   try {
-    const snapshot = await ask("snapshot");
-    if ((!shown || missedLooks > 0) && !snapshot.file) drawConditions();
+    const snapshot = await callApi("snapshot");
+    if ((!currentSnapshot || failedPolls > 0) && !snapshot.file) drawConditions();
     drawScreen(snapshot);
-    if (missedLooks > 1) say("");
-    missedLooks = 0;
+    if (failedPolls > 1) showStatus("");
+    failedPolls = 0;
   } catch (error) {
-    if (++missedLooks > 1 && Reflect.get(Object(error), "code") !== "cancelled") complain(/** @type {Error} */ (error));
+    if (++failedPolls > 1 && Reflect.get(Object(error), "code") !== "cancelled")
+      showError(/** @type {Error} */ (error));
   }
-  byId("screen").classList.toggle("lost", missedLooks > 1);
+  byId("screen").classList.toggle("lost", failedPolls > 1);
 }

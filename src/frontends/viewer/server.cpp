@@ -2,23 +2,21 @@
 
 #include <unistd.h>
 
-#include <future>
 #include <list>
 #include <random>
 
 #include "base/net/http.hpp"
 #include "base/net/tcp.hpp"
 #include "base/net/unix_socket.hpp"
-#include "base/os/process.hpp"
+#include "base/os/thread.hpp"
 #include "base/text.hpp"
-#include "command_line/parse.hpp"
 #include "daemon/protocol.hpp"
 #include "frontends/viewer/api.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_connections = 32;
+constexpr size_t k_max_connections = 32;
 
 constexpr std::string_view k_viewer_page =
 #include "viewer_page.inc"
@@ -30,7 +28,7 @@ constexpr std::string_view k_viewer_script =
 #include "viewer_script.inc"
     ;
 
-struct Response {
+struct ViewerResponse {
   int status = 200;
   std::string body;
   const char* type = "text/plain";
@@ -50,7 +48,7 @@ bool is_token(std::string_view given, std::string_view token) {
   return difference == 0;
 }
 
-std::map<std::string, std::string> query_of(const std::string& target) {
+std::map<std::string, std::string> parse_query(const std::string& target) {
   std::map<std::string, std::string> query;
   for (const std::string& pair : split(target.substr(std::min(target.find('?'), target.size() - 1) + 1), '&')) {
     query[pair.substr(0, pair.find('='))] = percent_decoded(pair.substr(std::min(pair.find('='), pair.size() - 1) + 1));
@@ -58,52 +56,58 @@ std::map<std::string, std::string> query_of(const std::string& target) {
   return query;
 }
 
+using Route = Result<Reply> (ViewerApi::*)(const ViewerRequest&) const;
+
+Route find_route(const std::string& method_and_path) {
+  static const std::map<std::string, Route> routes = {
+      {"GET /api/devices", &ViewerApi::devices},   {"GET /api/snapshot", &ViewerApi::snapshot},
+      {"GET /api/faults", &ViewerApi::faults},     {"GET /api/conditions", &ViewerApi::conditions},
+      {"GET /api/timeline", &ViewerApi::timeline}, {"POST /api/tap", &ViewerApi::tap},
+      {"POST /api/act", &ViewerApi::act}};
+  return routes.contains(method_and_path) ? routes.at(method_and_path) : nullptr;
+}
+
 struct Viewer {
   ViewerApi api;
   int port = 0;
   std::string token = new_token();
 
-  Response respond(const IncomingRequest& request) const {
+  ViewerResponse respond(const IncomingRequest& request) const {
     // Another site's page can reach this port, directly or through DNS rebinding.
     const std::string name = value_in(request.headers, "host");
     const bool local = name == fmt::format("127.0.0.1:{}", port) || name == fmt::format("localhost:{}", port);
     if (!local || (request.headers.contains("origin") && request.headers.at("origin") != "http://" + name)) {
       return {403, "This page is only for the address that tapsight printed."};
     }
-    const std::map<std::string, std::string> query = query_of(request.target);
+    const std::map<std::string, std::string> query = parse_query(request.target);
     if (!is_token(value_in(query, "token"), token) &&
         !is_token(value_in(request.headers, "authorization"), "Bearer " + token)) {
       return {401, "Use the whole address that tapsight printed, with its token."};
     }
     const std::string route = request.method + " " + split(request.target, '?')[0];
-    const auto json = [](const Result<Reply>& outcome) {
-      return Response{200, json_line(envelope(outcome)), "application/json"};
-    };
     if (route == "GET /") {
       return {200,
               fmt::format("{}<style>{}</style><script type=module nonce={}>{}</script>", k_viewer_page, k_viewer_style,
                           token, k_viewer_script),
               "text/html"};
     }
-    const std::string device = value_in(query, "device");
-    return route == "GET /api/devices"      ? json(api.devices())
-           : route == "GET /api/snapshot"   ? json(api.look("screen", device))
-           : route == "GET /api/faults"     ? json(api.look("faults", device))
-           : route == "GET /api/conditions" ? json(api.look("conditions", device))
-           : route == "GET /api/timeline"   ? json(api.timeline(device))
-           : route == "POST /api/tap"       ? json(api.tap(parse_shallow_json(request.body, 4)))
-           : route == "POST /api/act"       ? json(api.act(parse_shallow_json(request.body, 4)))
-                                            : Response{404, "There is no such page."};
+    const Route handler = find_route(route);
+    if (handler == nullptr) {
+      return {404, "There is no such page."};
+    }
+    const Json body = parse_shallow_json(request.body, 4);
+    const ViewerRequest call{request.method == "POST" ? text_at(body, "device") : value_in(query, "device"), body};
+    return {200, json_line(envelope(catch_exceptions([&] { return (api.*handler)(call); }))), "application/json"};
   }
 
-  void serve_connection(const Fd& link) const {
+  void serve_connection(const Fd& socket) const {
     IncomingRequest request;
-    if (read_http_request(link, request, after(10s), api.cancel) != Io::done) {
+    if (read_http_request(socket, request, after(10s), api.cancel) != Io::done) {
       return;
     }
-    const Response response = respond(request);
+    const ViewerResponse response = respond(request);
     write_all(
-        link.get(),
+        socket.get(),
         fmt::format("HTTP/1.1 {} \r\nContent-Type: {}; charset=utf-8\r\nContent-Length: {}\r\nConnection: close\r\n"
                     "Cache-Control: no-store\r\nReferrer-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\n"
                     "Content-Security-Policy: default-src 'none'; connect-src 'self'; img-src data:; style-src "
@@ -128,26 +132,24 @@ void open_in_browser(const std::string& url) {
 
 Result<Reply> serve_viewer(const Arguments& arguments, Host& host) {
   Json dump;
-  if (arguments.has("--from")) {
+  if (!arguments.words.empty()) {
     TRY(arguments.refuse({"--device"}, "to a dump file"));
-    dump = TRY(host.run({"viewer", "--once", "--from", never_an_option(arguments.text("--from"))})).data;
+    dump = TRY(read_viewer_dump(arguments.words[0]));
   }
   const std::string device = arguments.has("--device") ? TRY(host.chosen_device(arguments)) : "";
   const Listener listener = TRY(listen_on_loopback(arguments.count("--port")));
-  const Viewer viewer{{host, cancel_on_signals(), device, std::move(dump)}, listener.port};
-  setenv("TAPSIGHT_CALLER", k_viewer_caller, 1);
+  const Viewer viewer{{host, host.cancel(), device, std::move(dump)}, listener.port};
   const std::string url = fmt::format("http://127.0.0.1:{}/?token={}", viewer.port, viewer.token);
   write_all(STDOUT_FILENO, (arguments.has("--json") ? json_line(envelope(Reply{"", {{"url", url}}})) : url) + "\n",
             after(10s));
   if (!arguments.has("--no-open") && isatty(STDOUT_FILENO) != 0) {
     open_in_browser(url);
   }
-  std::list<std::future<void>> connections;
+  std::list<Thread> connections;
   while (wait_readable(listener.socket.get(), after(1h), &viewer.api.cancel) != Io::cancelled) {
-    connections.remove_if([](const std::future<void>& one) { return one.wait_for(0s) == std::future_status::ready; });
-    if (Fd link = accept_from(listener.socket); link && connections.size() < k_most_connections) {
-      connections.push_back(std::async(
-          std::launch::async, [&viewer](const Fd own) { viewer.serve_connection(own); }, std::move(link)));
+    connections.remove_if([](const Thread& thread) { return thread.has_finished(); });
+    if (Fd socket = accept_from(listener.socket); socket && connections.size() < k_max_connections) {
+      connections.emplace_back([&viewer, accepted = socket.release()] { viewer.serve_connection(Fd(accepted)); });
     }
   }
   return Reply{.raw = true};

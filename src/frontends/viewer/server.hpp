@@ -1,6 +1,5 @@
 #pragma once
 
-#include "verbs/spec/arguments.hpp"
 #include "verbs/spec/host.hpp"
 
 namespace tapsight {

@@ -9,66 +9,66 @@ namespace tapsight {
 namespace {
 
 constexpr int k_checkpoint_version = 1;
-constexpr const char* k_checkpoint_name = R"(\w[\w.-]{0,63})";
+constexpr const char* k_checkpoint_name_pattern = R"(\w[\w.-]{0,63})";
 
-/// Not in the usual state folder, which a restart of this machine empties.
+/// The default state folder is emptied by a restart of the machine, so checkpoints are kept elsewhere.
 Result<Path> checkpoint_store() {
-  const Path own = environment_value("TAPSIGHT_HOME");
-  const Path state = environment_value("XDG_STATE_HOME");
-  const Path home = environment_value("HOME");
-  if (own.empty() && state.empty() && home.empty()) {
-    return fail(Code::usage, "there is no folder for checkpoints", "set HOME or TAPSIGHT_HOME");
+  for (const auto& [variable, below] :
+       {std::pair{"TAPSIGHT_HOME", ""}, {"XDG_STATE_HOME", "tapsight"}, {"HOME", ".local/state/tapsight"}}) {
+    if (const Path folder = environment_value(variable); !folder.empty()) {
+      return std::filesystem::absolute(folder / below / "checkpoints");
+    }
   }
-  return std::filesystem::absolute(!own.empty()     ? own
-                                   : !state.empty() ? state / "tapsight"
-                                                    : home / ".local/state/tapsight") /
-         "checkpoints";
+  return fail(Code::usage, "there is no folder for checkpoints", "set HOME or TAPSIGHT_HOME");
 }
 
-Result<std::string> take_checkpoint_name(Arguments& arguments) {
+/// Takes the NAME, and returns that checkpoint's folder.
+Result<Path> take_checkpoint_folder(Arguments& arguments) {
   const std::string name = TRY(arguments.need_word("a NAME"));
-  return RE2::FullMatch(name, k_checkpoint_name)
-             ? Result<std::string>(name)
-             : arguments.misuse("a checkpoint's name has up to 64 letters, digits, dots, dashes and underscores");
+  if (!RE2::FullMatch(name, k_checkpoint_name_pattern)) {
+    return arguments.misuse("a checkpoint's name has up to 64 letters, digits, dots, dashes and underscores");
+  }
+  return TRY(checkpoint_store()) / name;
 }
 
 Result<Json> read_checkpoint(const Path& folder) {
   if (std::error_code ignored; !std::filesystem::exists(folder, ignored)) {
     return fail(Code::not_found, "there is no checkpoint " + folder.filename().string(), "tapsight checkpoint list");
   }
-  Json about = parse_json(TRY(read_text_file(folder / "checkpoint.json", size_t{1} << 20U)));
-  if (member(about, "version") != k_checkpoint_version) {
+  Json manifest = parse_json(TRY(read_text_file(folder / "checkpoint.json", size_t{1} << 20U)));
+  if (member(manifest, "version") != k_checkpoint_version) {
     return fail(Code::bad_input, file_label(folder) + " is damaged, or from a newer tapsight", "save it again");
   }
-  return about;
+  return manifest;
 }
 
 Result<AppData*> app_data(Session& session) {
   return ability<AppData>(session.device(), "keep an app's data", "use a simulator, adb or the built-in browser");
 }
 
-/// An earlier checkpoint of that name stays until the new one is whole.
+/// An earlier checkpoint of that name stays until the new one is complete.
 Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::string& app) {
+  session.facts().recorded_words = {folder.filename().string()};
   AppData& device = *TRY(app_data(session));
-  std::error_code fault;
-  std::filesystem::create_directories(folder.parent_path().parent_path(), fault);
+  std::error_code error;
+  std::filesystem::create_directories(folder.parent_path().parent_path(), error);
   TRY(ensure_private_directory(folder.parent_path(), geteuid(), 077));
-  const Path draft = folder.parent_path() / fmt::format(".{}-new", getpid());
+  const Path temporary = folder.parent_path() / fmt::format(".{}-new", getpid());
   const Path old = folder.parent_path() / fmt::format(".{}-old", getpid());
-  remove_path(draft);
-  TRY(ensure_private_directory(draft, geteuid(), 077));
-  const Result<SavedData> saved = device.save_data(app, draft, session.cancel());
+  remove_path(temporary);
+  TRY(ensure_private_directory(temporary, geteuid(), 077));
+  const Result<SavedData> saved = device.save_data(app, temporary, session.cancel());
   Result<> written = saved.and_then([&](const SavedData& data) {
-    const Json about = {{"version", k_checkpoint_version}, {"platform", device.data_platform()}, {"app", data.app}};
-    return write_file(draft / "checkpoint.json", json_line(about));
+    const Json manifest = {{"version", k_checkpoint_version}, {"platform", device.data_platform()}, {"app", data.app}};
+    return write_file(temporary / "checkpoint.json", json_line(manifest));
   });
   if (written) {
-    std::filesystem::rename(folder, old, fault);
-    std::filesystem::rename(draft, folder, fault);
-    written = fault ? fail_errno("write " + file_label(folder), fault.value()) : written;
-    std::filesystem::rename(old, folder, fault);  // This fails unless the new one is missing.
+    std::filesystem::rename(folder, old, error);
+    std::filesystem::rename(temporary, folder, error);
+    written = error ? fail_errno("write " + file_label(folder), error.value()) : written;
+    std::filesystem::rename(old, folder, error);  // Rolls back. It has no effect if the new folder is in place.
   }
-  remove_path(draft);
+  remove_path(temporary);
   remove_path(old);
   TRY(std::move(written));
   return Reply{
@@ -77,30 +77,32 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
 }
 
 Result<Reply> restore_checkpoint(Session& session, const Path& folder) {
+  session.facts().recorded_words = {folder.filename().string()};
   AppData& device = *TRY(app_data(session));
-  const Json about = TRY(read_checkpoint(folder));
-  if (text_at(about, "platform") != device.data_platform()) {
-    return fail(Code::unsupported, "that checkpoint was saved on " + escape(text_at(about, "platform")),
+  const Json manifest = TRY(read_checkpoint(folder));
+  if (text_at(manifest, "platform") != device.data_platform()) {
+    return fail(Code::unsupported, "that checkpoint was saved on " + escape(text_at(manifest, "platform")),
                 "save one on this platform, or choose another --device");
   }
-  TRY(device.load_data(text_at(about, "app"), folder, session.cancel()));
-  TRY(session.open(text_at(about, "app")));
+  TRY(device.load_data(text_at(manifest, "app"), folder, session.cancel()));
+  TRY(session.open(text_at(manifest, "app")));
   return Reply{};
 }
 
-/// The daemon may have another HOME than its caller.
-Result<Reply> run_with_store(Arguments& arguments, Host& host) {
-  arguments.options["--store"] = {TRY(checkpoint_store())};
+/// The daemon may have another HOME than its caller, so it is sent the checkpoint's folder in place of the name.
+Result<Reply> run_with_folder(Arguments& arguments, Host& host) {
+  const Path folder = TRY(take_checkpoint_folder(arguments));
+  arguments.words.insert(arguments.words.begin(), folder.string());
   return host.on_device(arguments);
 }
 
 Result<Work> plan_checkpoint_save(Arguments& arguments) {
-  const Path folder = Path(arguments.text("--store")) / TRY(take_checkpoint_name(arguments));
+  const Path folder = TRY(arguments.need_word("a NAME"));
   return [folder, app = arguments.text("--app")](Session& session) { return save_checkpoint(session, folder, app); };
 }
 
 Result<Work> plan_checkpoint_restore(Arguments& arguments) {
-  const Path folder = Path(arguments.text("--store")) / TRY(take_checkpoint_name(arguments));
+  const Path folder = TRY(arguments.need_word("a NAME"));
   return action(arguments, [folder](Session& session) { return restore_checkpoint(session, folder); });
 }
 
@@ -109,36 +111,35 @@ Result<Reply> list_checkpoints(Arguments& arguments, Host& /*host*/) {
   std::set<Path> folders;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(TRY(checkpoint_store()), ignored)) {
-    if (RE2::FullMatch(entry.path().filename().string(), k_checkpoint_name)) {
+    if (RE2::FullMatch(entry.path().filename().string(), k_checkpoint_name_pattern)) {
       folders.insert(entry.path());
     }
   }
   Json listed = Json::array();
   std::vector<std::string> lines;
   for (const Path& folder : folders) {
-    const Json about = read_checkpoint(folder).value_or(Json{{"platform", "damaged"}});
-    std::string app = text_at(about, "app");
+    const Json manifest = read_checkpoint(folder).value_or(Json{{"platform", "damaged"}});
+    std::string app = text_at(manifest, "app");
     RE2::Replace(&app, R"(^(\w+://)(?:[^/@]*@)?([^/?#]*).*)", R"(\1\2)");  // The rest of an address may hold a token.
-    listed.push_back({{"name", folder.filename()}, {"platform", text_at(about, "platform")}, {"app", app}});
+    listed.push_back({{"name", folder.filename()}, {"platform", text_at(manifest, "platform")}, {"app", app}});
     lines.push_back(
-        escape(squash(fmt::format("{} {} {}", folder.filename().string(), text_at(about, "platform"), app))));
+        escape(squash(fmt::format("{} {} {}", folder.filename().string(), text_at(manifest, "platform"), app))));
   }
   return Reply{lines.empty() ? "there are no checkpoints" : join(lines, "\n"), {{"checkpoints", listed}}};
 }
 
 Result<Reply> delete_checkpoint(Arguments& arguments, Host& /*host*/) {
-  const Path folder = TRY(checkpoint_store()) / TRY(take_checkpoint_name(arguments));
+  const Path folder = TRY(take_checkpoint_folder(arguments));
   TRY(arguments.expect_no_words());
-  std::error_code fault;
-  if (std::filesystem::remove_all(folder, fault) == 0) {
+  std::error_code error;
+  if (std::filesystem::remove_all(folder, error) == 0) {
     return fail(Code::not_found, "there is no checkpoint " + folder.filename().string(), "tapsight checkpoint list");
   }
-  return fault ? fail_errno("remove " + file_label(folder), fault.value())
+  return error ? fail_errno("remove " + file_label(folder), error.value())
                : Result<Reply>(Reply{"deleted " + folder.filename().string()});
 }
 
 const RegisterVerb checkpoint_verb([] {
-  const Option store = unlisted(unrecorded({"--store", "DIR", "The folder of the checkpoints"}));
   return Verb{
       .name = "checkpoint",
       .family = Family::app,
@@ -147,22 +148,23 @@ const RegisterVerb checkpoint_verb([] {
           "It keeps a site's cookies, storage and IndexedDB, a debuggable Android app's files, or a simulator app's\n"
           "container. Only you can read it. To start with no data, use open --fresh.",
       .examples = {"checkpoint save signed-in", "checkpoint restore signed-in"},
-      .subverbs = {{.name = "save",
-                    .words = {{"NAME"}},
-                    .summary = "Keep the data of the app in front",
-                    .options = {{"--app", "APP", "Of this native app instead"}, store},
-                    .traits = {Trait::recorded},
-                    .plan = plan_checkpoint_save,
-                    .local = run_with_store},
-                   {.name = "restore",
-                    .words = {{"NAME"}},
-                    .summary = "Replace the app's data with it, open the app, and print its outline",
-                    .options = joined({{store}, answer_options()}),
-                    .traits = {Trait::recorded, Trait::opens_app, Trait::starts_device},
-                    .plan = plan_checkpoint_restore,
-                    .local = run_with_store},
-                   {.name = "list", .summary = "List them", .local = list_checkpoints},
-                   {.name = "delete", .words = {{"NAME"}}, .summary = "Delete one", .local = delete_checkpoint}}};
+      .subverbs = {
+          {.name = "save",
+           .words = {{"NAME"}},
+           .summary = "Keep the data of the app in front",
+           .options = {{"--app", "APP", "Keep this native app's data instead"}},
+           .traits = {Trait::recorded},
+           .plan = plan_checkpoint_save,
+           .local = run_with_folder},
+          {.name = "restore",
+           .words = {{"NAME"}},
+           .summary = "Replace the app's data with the checkpoint, open the app, and print its outline",
+           .options = answer_options(),
+           .traits = {Trait::recorded, Trait::opens_app, Trait::starts_device},
+           .plan = plan_checkpoint_restore,
+           .local = run_with_folder},
+          {.name = "list", .summary = "List the checkpoints", .local = list_checkpoints},
+          {.name = "delete", .words = {{"NAME"}}, .summary = "Delete a checkpoint", .local = delete_checkpoint}}};
 });
 
 }  // namespace

@@ -6,10 +6,10 @@ namespace {
 Result<Work> plan_assert(Arguments& arguments) {
   const Expectation expected = TRY(take_expectation(arguments));
   return [expected](Session& session) -> Result<Reply> {
-    const CheckMatch met = TRY(await_condition(session, expected, 0ms));
-    record_found(session, met);
-    return Reply{"ok " + met.line + unsettled_line(met.view),
-                 {{"found", met.line}, {"settled", met.view.unsettled.empty()}}};
+    const CheckMatch match = TRY(await_condition(session, expected, 0ms));
+    record_found(session, match);
+    return Reply{"ok " + match.line + unsettled_line(match.view),
+                 {{"found", match.line}, {"settled", match.view.unsettled.empty()}}};
   };
 }
 
@@ -18,7 +18,7 @@ const RegisterVerb assert_verb([] {
               .family = Family::check,
               .rank = 2,
               .words = {k_target_word},
-              .summary = "Check the same at once, and exit 1 if it is not so",
+              .summary = "Like wait, but check once, and exit 1 if it fails",
               .details = k_condition_details,
               .examples = {"assert Wi-Fi --state on"},
               .options = expectation_options(),

@@ -3,15 +3,15 @@
 namespace tapsight {
 namespace {
 
-/// Whether the caller did not already take it to be so.
-bool is_news(const Record& record, const CheckMatch& met) {
+/// Whether the match differs from what the caller's record already says about the screen.
+bool is_new_to_caller(const Record& record, const CheckMatch& match) {
   const auto is_still_there = [&](const auto& known) {
-    return !known.second.in_view || met.view.screen.entry_with_uid(known.first) != nullptr;
+    return !known.second.in_view || match.view.screen.entry_with_uid(known.first) != nullptr;
   };
-  if (met.found.empty()) {
+  if (match.found.empty()) {
     return !std::ranges::all_of(record.lines, is_still_there);
   }
-  const Line line = line_of(met.view.screen, met.found[0]);
+  const Line line = line_of(match.view.screen, match.found[0]);
   return std::ranges::none_of(record.lines, [&](const auto& known) {
     return known.second.in_view && !known.second.unseen && known.second.line.reads_as(line);
   });
@@ -21,34 +21,34 @@ Result<Work> plan_wait(Arguments& arguments) {
   const Expectation expected = TRY(take_expectation(arguments));
   const Millis timeout = std::max(1ms, arguments.time("--timeout"));
   const AnswerOptions options = read_answer_options(arguments);
-  if (arguments.has("--or-pause")) {
+  if (arguments.has("--or-pause")) {  // appium-cli's `wait 2` is a pause, unless the screen has the label 2.
     return action(arguments, [expected, timeout](Session& session) -> Result<Reply> {
       session.facts().recorded_as = "sleep";
-      const Result<CheckMatch> met = await_condition(session, expected, timeout);
-      if (!met && met.error().code != Code::timeout) {
-        return Failure(met.error());
+      const Result<CheckMatch> match = await_condition(session, expected, timeout);
+      if (!match && match.error().code != Code::timeout) {
+        return Failure(match.error());
       }
-      return Reply{met ? "ok " + met->line
-                       : fmt::format("paused {0:g} s; to wait for that label, write text={0:g}", seconds(timeout))};
+      return Reply{match ? "ok " + match->line
+                         : fmt::format("paused {0:g} s; to wait for that label, write text={0:g}", seconds(timeout))};
     });
   }
   return [expected, timeout, options](Session& session) -> Result<Reply> {
-    const bool must_last = options.wait && (expected.gone || !expected.states.empty());
-    const CheckMatch met = TRY(must_last ? await_lasting_condition(session, expected, timeout, options.max_wait)
-                                         : await_condition(session, expected, timeout));
-    View view = options.wait && !must_last ? TRY(session.look({.max_wait = options.max_wait})) : met.view;
+    const bool must_persist = options.wait && (expected.gone || !expected.states.empty());
+    const CheckMatch match = TRY(must_persist ? await_lasting_condition(session, expected, timeout, options.max_wait)
+                                              : await_condition(session, expected, timeout));
+    View view = options.wait && !must_persist ? TRY(session.look({.max_wait = options.max_wait})) : match.view;
     if (options.quiet) {
-      if (is_news(session.record(), met)) {
+      if (is_new_to_caller(session.record(), match)) {
         session.mark_result_known(view);
       }
-      record_found(session, met);
+      record_found(session, match);
     }
     const bool had_baseline = session.baseline() != nullptr;
     Answer answered = answer_with(session, view, options);
     if (!answered.changed && !options.quiet && had_baseline) {
-      answered.text = "ok " + met.line + answered.caveats;
+      answered.text = "ok " + match.line + answered.caveats;
     }
-    return action_reply(answered, options, "", {{"found", met.line}});
+    return action_reply(answered, options, "", {{"found", match.line}});
   };
 }
 

@@ -1,4 +1,3 @@
-
 #include "base/text.hpp"
 #include "flows/steps.hpp"
 #include "verbs/spec/masking.hpp"
@@ -8,9 +7,9 @@ namespace {
 
 Result<std::vector<FlowStep>> read_batch(const Arguments& arguments) {
   std::vector<std::string> lines = arguments.texts("--step");
-  const int sources = (lines.empty() ? 0 : 1) + (arguments.words.empty() ? 0 : 1) + (arguments.has("--file") ? 1 : 0) +
-                      (arguments.has("--stdin") ? 1 : 0);
-  if (sources != 1) {
+  const std::array sources = {!lines.empty(), !arguments.words.empty(), arguments.has("--file"),
+                              arguments.has("--stdin")};
+  if (std::ranges::count(sources, true) != 1) {
     return arguments.misuse("give the steps in one way: each as a quoted word, or by --file or --stdin");
   }
   lines.insert(lines.end(), arguments.words.begin(), arguments.words.end());
@@ -18,16 +17,15 @@ Result<std::vector<FlowStep>> read_batch(const Arguments& arguments) {
     return fail(Code::usage, "a step is one line",
                 R"(write a line break as \n in double quotes; for a script, use --stdin)");
   }
-  const std::string text =
-      lines.empty() ? TRY(read_text_file(arguments.has("--file") ? arguments.text("--file") : "-", k_largest_flow))
-                    : join(lines, "\n");
-  const std::string place = lines.empty() ? "line " : "step ";
-  std::vector<FlowStep> steps = TRY(parse_flow(text, TRY(read_variables(arguments)), place));
+  const std::string file = arguments.has("--file") ? arguments.text("--file") : "-";
+  const std::string text = lines.empty() ? TRY(read_text_file(file, k_max_flow_bytes)) : join(lines, "\n");
+  const std::string location = lines.empty() ? "line " : "step ";
+  std::vector<FlowStep> steps = TRY(parse_flow(text, TRY(read_variables(arguments)), location));
   for (FlowStep& step : steps) {
     if (arguments.text("--platform") == "ios" && step.words[0].starts_with("key")) {
       step.words.insert(step.words.begin(), "ios");
     }
-    TRY(check_step(step, false, place));
+    TRY(check_step(step, false, location));
   }
   return steps.empty() ? arguments.misuse("there are no steps") : Result<std::vector<FlowStep>>(steps);
 }
@@ -37,13 +35,13 @@ class Batch {
   Batch(const Arguments& arguments, Host& host, std::string device)
       : m_arguments(arguments), m_host(host), m_device(std::move(device)) {}
 
-  /// False if it has failed.
-  bool take(const FlowStep& step, size_t number, size_t count) {
-    const Result<Reply> reply = perform_step(step);
+  /// False if the step has failed.
+  bool run_step(const FlowStep& step, size_t number, size_t count) {
+    const Result<Reply> reply = run_command(step);
     m_steps.push_back({{"line", step.line}, {"ok", reply.has_value()}});
     if (reply) {
       m_steps.back()["data"] = reply->data;
-      // A later step may submit the form, and the final difference then does not show which way the box went.
+      // A later step may submit the form, and the final difference then does not show the checkbox's new state.
       if (const std::string toggled = text_at(reply->data, "toggled"); !toggled.empty() && number < count) {
         append_text("set " + quote(cut(toggled, 80)));
       }
@@ -52,17 +50,17 @@ class Batch {
     }
     m_sent = std::max(m_sent, reply.error().sent);
     m_steps.back().update({{"code", code_name(reply.error().code)}, {"error", reply.error().message}});
-    m_faults += fmt::format("{}step {} of {} ({}): {}", m_faults.empty() ? "" : "\n", number, count,
-                            escape(step.words[0]), reply.error().message);
-    m_fault = m_fault.value_or(reply.error());
+    m_error_lines += fmt::format("{}step {} of {} ({}): {}", m_error_lines.empty() ? "" : "\n", number, count,
+                                 escape(step.words[0]), reply.error().message);
+    m_first_error = m_first_error.value_or(reply.error());
     return false;
   }
 
   Result<Reply> finish(size_t count) {
-    const bool answers = (m_needs_diff || m_sent != Sent::no) && !m_arguments.has("--quiet");
-    const Result<Reply> last = answers ? m_host.run({"diff", "--device", m_device}) : Reply();
-    if (last && (m_needs_diff || flag_at(last->data, "changed") || last->data.contains("notices"))) {
-      append_text(last->text);
+    const bool wants_diff = (m_needs_diff || m_sent != Sent::no) && !m_arguments.has("--quiet");
+    const Result<Reply> diff = wants_diff ? m_host.run_parsed({"diff", {}, {{"--device", {m_device}}}}) : Reply();
+    if (diff && (m_needs_diff || flag_at(diff->data, "changed") || !member(diff->data, "notices").empty())) {
+      append_text(diff->text);
     }
     const auto done =
         std::count_if(m_steps.begin(), m_steps.end(), [](const Json& step) { return flag_at(step, "ok"); });
@@ -70,25 +68,32 @@ class Batch {
                  {"steps", m_steps},
                  {"outline", m_text},
                  {"changed", m_changed},
-                 {"settled", last && last->data.value("settled", true)}};
-    if (!m_fault && last) {
-      return Reply{
-          fmt::format("ran {} {}{}{}", count, count == 1 ? "step" : "steps", m_text.empty() ? "" : "\n", m_text),
-          std::move(data)};
+                 {"settled", diff && diff->data.value("settled", true)}};
+    const std::string answers = m_text.empty() ? "" : "\n" + m_text;
+    if (!m_first_error && diff) {
+      return Reply{fmt::format("ran {} step{}{}", count, count == 1 ? "" : "s", answers), std::move(data)};
     }
-    Error error = m_fault.value_or(last ? Error() : last.error());
-    const std::string ran =
-        m_steps.size() == count ? (count == 1 ? "" : "\nthe other steps ran")
-        : done == 0             ? "\nno later step ran"
-                    : fmt::format("\n{} ran, and no later one", done == 1 ? "step 1" : fmt::format("steps 1-{}", done));
-    error.message = (m_fault ? m_faults + ran : "all steps ran, and then: " + error.message) +
-                    (m_text.empty() ? "" : "\n" + m_text);
+    Error error = m_first_error ? *m_first_error : diff.error();
+    error.message =
+        m_first_error ? m_error_lines + describe_progress(count, done) : "all steps ran, and then: " + error.message;
+    error.message += answers;
     error.sent = m_sent;
     error.data = json_line(data);
     return Failure(error);
   }
 
  private:
+  std::string describe_progress(size_t count, ptrdiff_t done) const {
+    if (m_steps.size() == count) {
+      return count == 1 ? "" : "\nthe other steps ran";
+    }
+    if (done == 0) {
+      return "\nno later step ran";
+    }
+    return done == 1 ? "\nstep 1 ran, and no later one" : fmt::format("\nsteps 1-{} ran, and no later one", done);
+  }
+
+  /// A screen that never settles would give the same warning at every step, so that line is printed once.
   void append_text(const std::string& text) {
     for (const std::string_view line : text.empty() ? std::vector<std::string>() : split(text, '\n')) {
       if (!line.starts_with("! unsettled") || m_text.find(line) == std::string::npos) {
@@ -97,9 +102,9 @@ class Batch {
     }
   }
 
-  Result<Reply> perform_step(const FlowStep& step) {
-    if (const std::optional<Millis> time = sleep_of(step)) {
-      Cancel().wait_until(after(*time));
+  Result<Reply> run_command(const FlowStep& step) {
+    if (const std::optional<Millis> time = sleep_duration(step)) {
+      TRY(m_host.sleep(*time));
       m_needs_diff = true;
       return Reply();
     }
@@ -107,19 +112,18 @@ class Batch {
     words.insert(words.end(), step.words.begin(), step.words.end());
     Arguments arguments = TRY(m_host.parse(words));
     const Verb& verb = *arguments.verb;
-    const auto takes = [&](std::string_view option) { return option_named(verb.options, option) != nullptr; };
-    if (takes("--wait-timeout") && m_arguments.has("--wait-timeout")) {
+    const auto has_option = [&](std::string_view option) { return option_named(verb.options, option) != nullptr; };
+    if (has_option("--wait-timeout") && m_arguments.has("--wait-timeout")) {
       arguments.options.try_emplace("--wait-timeout", m_arguments.texts("--wait-timeout"));
     }
-    const bool quiet = takes("--quiet") && !m_arguments.has("--verbose");
+    const bool quiet = has_option("--quiet") && !m_arguments.has("--verbose");
     if (quiet) {
       arguments.options["--quiet"];
     }
-    Reply reply = TRY(m_host.run_parsed(std::move(arguments)));
-    const bool acted = reply.data.contains("changed");
-    m_needs_diff = m_needs_diff || (quiet && acted);
+    Reply reply = TRY(m_host.run_parsed(arguments));
+    m_needs_diff = m_needs_diff || (quiet && !only_reads_setting(arguments));
     m_changed = m_changed || flag_at(reply.data, "changed");
-    m_sent = std::max(m_sent, acted && verb.has(Trait::sends_input) ? Sent::yes : Sent::no);
+    m_sent = std::max(m_sent, reply.sent);
     for (const Json& notice : member(reply.data, "notices")) {
       if (text_at(notice, "kind") == "field") {
         append_text(reply.text);
@@ -135,8 +139,8 @@ class Batch {
   std::string m_device;
   Json m_steps = Json::array();
   std::string m_text;
-  std::string m_faults;
-  std::optional<Error> m_fault;
+  std::string m_error_lines;
+  std::optional<Error> m_first_error;
   Sent m_sent = Sent::no;
   bool m_needs_diff = false;
   bool m_changed = false;
@@ -145,9 +149,10 @@ class Batch {
 Result<Reply> run_batch(Arguments& arguments, Host& host) {
   const std::vector<FlowStep> steps = TRY(read_batch(arguments));
   Batch batch(arguments, host, TRY(host.chosen_device(arguments)));
-  for (size_t i = 0;
-       i < steps.size() && (batch.take(steps[i], i + 1, steps.size()) || arguments.has("--continue-on-error"));) {
-    ++i;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    if (!batch.run_step(steps[i], i + 1, steps.size()) && !arguments.has("--continue-on-error")) {
+      break;
+    }
   }
   Secrets secrets;
   for (const FlowStep& step : steps) {
@@ -167,7 +172,7 @@ const RegisterVerb batch_verb([] {
           "All steps are checked first. Each waits for the screen to be idle, and the first that fails ends the batch.",
       .examples = {R"(batch 'fill Email a@example.com' 'tap "Sign in"' 'assert Welcome')"},
       .options = {{"--file", "FILE", "Take the steps from a flow file"},
-                  {"--stdin", "", "Take them from standard input, one a line"},
+                  {"--stdin", "", "Take them from standard input, one per line"},
                   variable_option(),
                   {"--continue-on-error", "", "Run the later steps too"},
                   time_option("--wait-timeout", "Wait this long for each target to be ready ({})"),

@@ -3,35 +3,62 @@
 #include "base/text.hpp"
 #include "engine/session.hpp"
 #include "flows/flow_text.hpp"
+#include "flows/history.hpp"
 
 namespace tapsight {
 namespace {
 
-Result<Reply> history_reply(const History& history, Secrets& secrets, bool all) {
+std::string saved_flow_summary(const std::string& flow, size_t step_count, const std::string& path, Caveat worst) {
+  std::string text = fmt::format("saved {} steps; repeat them with: tapsight run {}", step_count, shell_word(path));
+  static const RE2 variable(R"((\$\{(?:PASSWORD|TOKEN)[_\d]*\}))");
+  std::set<std::string> variables;
+  re2::StringPiece rest(flow);
+  for (std::string name; RE2::FindAndConsume(&rest, variable, &name);) {
+    variables.insert(name);
+  }
+  if (!variables.empty()) {
+    text += fmt::format("\nits {} variables come from the environment or --var", fmt::join(variables, " and "));
+  }
+  if (PastStep{.caveat = worst}.is_omitted()) {
+    text += "\nsome steps were left out, so the flow is incomplete: see its comments";
+  } else if (worst != Caveat::none) {
+    text += "\nsome steps use a position on the screen: see its comments";
+  }
+  return text;
+}
+
+Result<Reply> history_reply(const History& history, Secrets& secrets, const Arguments& arguments) {
   const std::deque<PastStep>& steps = history.steps;
-  const auto opening = std::find_if(steps.rbegin(), steps.rend(), [](const PastStep& step) { return step.opens; });
   if (steps.empty()) {
     return fail(Code::not_found, "nothing has been done on this device yet",
                 "tapsight open URL|APP, act, and check the result with assert");
   }
-  Reply reply{flow_heading(), {{"steps", Json::array()}}};
-  reply.text += opening == steps.rend() ? "\n# It starts on whatever screen is there. Put an open first." : "";
-  for (auto step = all || opening == steps.rend() ? steps.begin() : opening.base() - 1; step != steps.end(); ++step) {
-    const std::string line = with_variables(secrets, step->line);  // A later step may have made a part of it a secret.
-    const bool left_out = step->caveat.starts_with("left out");
-    reply.text +=
-        fmt::format("\n{}{}{}", left_out ? "# " : "", line, step->caveat.empty() ? "" : "  # " + step->caveat);
-    if (!left_out) {
-      reply.data["steps"].push_back(line);
+  std::string flow = k_recorded_flow_header;
+  auto first = steps.begin();
+  const auto last_open = std::find_if(steps.rbegin(), steps.rend(), [](const PastStep& step) { return step.opens; });
+  if (last_open == steps.rend()) {
+    flow += "\n# It starts on whatever screen is there. Put an open first.";
+  } else if (!arguments.has("--all")) {
+    first = last_open.base() - 1;
+  }
+  std::vector<std::string> lines;
+  Caveat worst = Caveat::none;
+  for (auto step = first; step != steps.end(); ++step) {
+    const std::string line = with_variables(secrets, step->line);  // A later step may have made part of it a secret.
+    flow += (step->is_omitted() ? "\n# " : "\n") + line;
+    flow += step->caveat == Caveat::none ? "" : fmt::format("  # {}", caveat_text(step->caveat));
+    worst = std::max(worst, step->caveat);
+    if (!step->is_omitted()) {
+      lines.push_back(line);
     }
   }
-  reply.data["flow"] = reply.text;
-  return reply;
+  return Reply{arguments.has("--save") ? saved_flow_summary(flow, lines.size(), arguments.text("--save"), worst) : flow,
+               {{"steps", lines}, {"flow", flow}}};
 }
 
 Result<Work> plan_history(Arguments& arguments) {
-  return [all = arguments.has("--all")](Session& session) {
-    return history_reply(session.memory().history, session.memory().secrets, all);
+  return [arguments](Session& session) {
+    return history_reply(session.memory().history, session.memory().secrets, arguments);
   };
 }
 
@@ -43,7 +70,7 @@ Result<Reply> fetch_history(const Arguments& arguments, Host& host) {
   }
   const History history = saved_history(TRY(host.device_folder(TRY(host.chosen_device(arguments)))));
   Secrets none;
-  return history.steps.empty() ? reply : history_reply(history, none, arguments.has("--all"));
+  return history.steps.empty() ? reply : history_reply(history, none, arguments);
 }
 
 Result<Reply> run_history(Arguments& arguments, Host& host) {
@@ -56,25 +83,8 @@ Result<Reply> run_history(Arguments& arguments, Host& host) {
     return fail(Code::usage, file_label(path) + " exists", "choose another name, or add --force");
   }
   Reply reply = TRY(fetch_history(arguments, host));
-  const std::string flow = text_at(reply.data, "flow");
-  TRY(write_file(path, flow + "\n"));
+  TRY(write_file(path, text_at(reply.data, "flow") + "\n"));
   reply.data["path"] = path;
-  static const RE2 variable(R"((\$\{(?:PASSWORD|TOKEN)[_\d]*\}))");
-  std::set<std::string> variables;
-  re2::StringPiece rest(flow);
-  for (std::string name; RE2::FindAndConsume(&rest, variable, &name);) {
-    variables.insert(name);
-  }
-  reply.text = fmt::format(
-      "saved {} steps; repeat them with: tapsight run {}{}{}", reply.data["steps"].size(), shell_word(path.string()),
-      variables.empty()
-          ? ""
-          : fmt::format("\nits {} variables come from the environment or --var", fmt::join(variables, " and ")),
-      flow.find("  # left out") != std::string::npos
-          ? "\nsome steps were left out, so the flow is incomplete: see its comments"
-      : flow.find("  # by its place") != std::string::npos
-          ? "\nsome steps go by a place on the screen: see its comments"
-          : "");
   return reply;
 }
 
@@ -86,9 +96,9 @@ const RegisterVerb history_verb([] {
                   "It has the actions, waits and asserts since the last open or app launch. Refs become labels, "
                   "and passwords\nbecome variables.",
               .examples = {"history --save sign-in.flow"},
-              .options = {{"--save", "FILE", "Write it there"},
+              .options = {{"--save", "FILE", "Write the flow to this file"},
                           {"--force", "", "Replace a file that exists"},
-                          {"--all", "", "From before the last open too"}},
+                          {"--all", "", "Include the steps before the last open"}},
               .traits = {Trait::only_watches},
               .plan = plan_history,
               .local = run_history};

@@ -23,23 +23,22 @@ Result<Reply> recording_outcome(const Path& output, const Path& log) {
   return Reply{fmt::format("{} {} KB", file_label(output), (bytes + 999) / 1000), {{"path", output}, {"bytes", bytes}}};
 }
 
-// A background recording continues while its note file, which holds the output's path, exists. The recorder holds its
+// A background recording continues while its marker file, which holds the output's path, exists. The recorder holds a
 // lock until the video is complete.
 
-Path note_path(const Path& folder) {
+Path marker_path(const Path& folder) {
   return folder / "recording";
 }
 
 Result<Reply> stop_recording(Arguments& arguments, Host& host) {
   const Path folder = TRY(host.device_folder(TRY(host.chosen_device(arguments))));
-  const Result<std::string> output = read_file(note_path(folder), 65536);
+  const Result<std::string> output = read_file(marker_path(folder), 65536);
   if (!output) {
     return fail(Code::not_found, "no recording was started", "tapsight record-video start");
   }
-  remove_path(note_path(folder));
-  const Cancel never;
+  remove_path(marker_path(folder));
   for (const Instant deadline = after(k_finishing_time); !try_lock_file(folder / "recording.lock");
-       never.wait_until(after(10ms))) {
+       TRY(host.sleep(10ms))) {
     if (passed(deadline)) {
       return fail(Code::timeout, "the recorder is still writing " + file_label(*output),
                   "the file is complete when it ends");
@@ -54,19 +53,21 @@ Result<VideoSettings> read_video_settings(const Arguments& arguments, Host& host
       TRY(output_path(arguments, host, "video",
                       format.empty() ? std::vector<std::string>{".mp4", ".gif"} : std::vector{"." + format}))};
   settings.gif = extension_of(settings.output) == ".gif";
-  TRY(settings.gif ? arguments.refuse({"--quality"}, "to a GIF") : Result<>());
-  TRY(settings.gif ? arguments.check(number_option("--fps", "", "", {0, 1, 50})) : Result<>());
+  if (settings.gif) {
+    TRY(arguments.refuse({"--quality"}, "to a GIF"));
+    TRY(arguments.check(number_option("--fps", "", "", {0, 1, 50})));
+  }
   settings.quality = arguments.count("--quality");
   settings.frames_per_second = settings.gif && !arguments.has("--fps") ? 10 : arguments.count("--fps");
   return settings;
 }
 
-Result<Fd> claim_recording(const Path& folder, const Path& output) {
+Result<Fd> lock_recording(const Path& folder, const Path& output) {
   Fd lock = try_lock_file(folder / "recording.lock");
   if (!lock) {
     return fail(Code::usage, "this device is being recorded already", "tapsight record-video stop");
   }
-  TRY(write_file(note_path(folder), output.string()));
+  TRY(write_file(marker_path(folder), output.string()));
   return lock;
 }
 
@@ -76,10 +77,10 @@ Reply background_recording(const Path& output, Millis limit) {
           {{"path", output}}};
 }
 
-/// A detached process stops the recorder, even if this process is killed.
+/// Records in a detached process, so that the recorder is stopped cleanly even if this process is killed.
 Result<Reply> record_natively(const Recorder& recorder, const std::string& device, const Path& folder,
-                              const Path& output, Millis limit, bool background) {
-  Fd lock = TRY(claim_recording(folder, output));
+                              const Path& output, Millis limit, bool background, Host& host) {
+  Fd lock = TRY(lock_recording(folder, output));
   const Path log_path = folder / "recording.log";
   TRY(write_file(log_path, ""));
   Pipe status_pipe = TRY(make_pipe());
@@ -90,24 +91,28 @@ Result<Reply> record_natively(const Recorder& recorder, const std::string& devic
       end = after(limit);
       write_all(STDOUT_FILENO, "!", after(1s));
     };
-    const auto is_wanted = [&] {
-      return !passed(end) && access(note_path(folder).c_str(), F_OK) == 0 && is_in_use(device, folder);
+    const auto should_continue = [&] {
+      return !passed(end) && access(marker_path(folder).c_str(), F_OK) == 0 && is_in_use(device, folder);
     };
-    const Result<> recorded = recorder.record(output, folder / "recorder.log", on_start, is_wanted);
+    const Result<> recorded = recorder.record(output, folder / "recorder.log", on_start, should_continue);
     return recorded || write_file(log_path, recorded.error().message) ? 0 : 1;
   }));
   status_pipe.write.close();
-  std::string sign;
-  const bool started = read_exactly(status_pipe.read.get(), 1, sign, after(k_finishing_time)) == Io::done;
+  std::string signal_byte;
+  const bool started = read_exactly(status_pipe.read.get(), 1, signal_byte, after(k_finishing_time)) == Io::done;
   if (started && background) {
     return background_recording(output, limit);
   }
-  read_exactly(status_pipe.read.get(), 1, sign, after(started ? limit : 0ms), &cancel_on_signals());
-  remove_path(note_path(folder));
-  read_exactly(status_pipe.read.get(), 1, sign, after(k_finishing_time));
+  read_exactly(status_pipe.read.get(), 1, signal_byte, after(started ? limit : 0ms), &host.cancel());
+  remove_path(marker_path(folder));
+  read_exactly(status_pipe.read.get(), 1, signal_byte, after(k_finishing_time));
   return started ? recording_outcome(output, log_path)
                  : fail(Code::device_unavailable, read_file(log_path, size_t{1} << 20U).value_or(""),
                         recorder.start_hint + "; with --fps, ffmpeg records instead");
+}
+
+Result<bool> is_portrait(const std::string& device, Host& host) {
+  return TRY(host.run_parsed({"orientation", {}, {{"--device", {device}}}})).data["orientation"] == "portrait";
 }
 
 Result<Reply> record(Arguments& arguments, Host& host) {
@@ -119,34 +124,37 @@ Result<Reply> record(Arguments& arguments, Host& host) {
   const Backend& backend = *TRY(backend_of(device));
   if (const std::optional<Recorder> recorder = backend.recorder == nullptr ? std::nullopt : backend.recorder(device);
       recorder && !settings.gif && !arguments.has("--fps") && !arguments.has("--quality") && scale == 1 &&
-      (TRY(host.run({"orientation", "--device", device})).text == "portrait" || !find_ffmpeg())) {
-    return record_natively(*recorder, device, TRY(host.device_folder(device)), settings.output, limit, background);
+      (TRY(is_portrait(device, host)) || !find_ffmpeg())) {
+    return record_natively(*recorder, device, TRY(host.device_folder(device)), settings.output, limit, background,
+                           host);
   }
   const Path ffmpeg = TRY(find_ffmpeg());
-  FrameSource filming = TRY(begin_filming(arguments, host));
-  const Size size = size_of(filming.frame).value_or(Size{});
+  FrameSource source = TRY(begin_filming(arguments, host));
+  const Size size = size_of(source.frame).value_or(Size{});
   settings.size = {rounded(size.width * scale), rounded(size.height * scale)};
 
-  const Fd lock = TRY(claim_recording(filming.folder, settings.output));
-  const Path log_path = filming.folder / "recording.log";
+  const Fd lock = TRY(lock_recording(source.folder, settings.output));
+  const Path log_path = source.folder / "recording.log";
   const Fd log = open_file(log_path, O_WRONLY | O_CREAT | O_TRUNC);
 
   Pipe frames = TRY(make_pipe());
   const pid_t encoder =
       TRY(spawn({encoder_arguments(ffmpeg, settings), {frames.read.get(), -1, log.get(), lock.get()}}));
   frames.read.close();
-  const auto is_wanted = [&] { return access(note_path(filming.folder).c_str(), F_OK) == 0; };
+  const auto has_marker = [&] { return access(marker_path(source.folder).c_str(), F_OK) == 0; };
   if (background) {
-    TRY(fork_detached({-1, frames.write.get(), -1, filming.claim.get()}, [&] {
-      send_frames(filming, STDOUT_FILENO, settings.frames_per_second, limit, is_wanted);
+    TRY(fork_detached({-1, frames.write.get(), -1, source.claim.get()}, [&] {
+      std::construct_at(&cancel_on_signals());  // The fork has closed the pipe of any flag that the parent made.
+      send_frames(source, STDOUT_FILENO, settings.frames_per_second, limit, has_marker);
       return 0;
     }));
     return background_recording(settings.output, limit);
   }
-  send_frames(filming, frames.write.get(), settings.frames_per_second, limit, is_wanted);
+  send_frames(source, frames.write.get(), settings.frames_per_second, limit,
+              [&, &cancel = host.cancel()] { return has_marker() && !cancel.raised(); });
   frames.write.close();
-  filming.claim.close();
-  remove_path(note_path(filming.folder));
+  source.claim.close();
+  remove_path(marker_path(source.folder));
   if (wait_for_exit(encoder, after(k_finishing_time)) != 0) {
     write_all(log.get(), " The encoder failed or did not finish.", after(1s));
   }
@@ -157,9 +165,9 @@ Options recording_options() {
   return {{"--output", "PATH", "An .mp4 or .gif file, or a folder"},
           choice_option("--format", "NAME", "mp4 or gif", {"mp4", "gif"}),
           time_option("--duration", "Stop after this long ({})", 10min, k_longest_video),
-          number_option("--fps", "COUNT", "Frames a second ({}; 10 for a GIF)", {30, 1, 60}),
+          number_option("--fps", "COUNT", "Frames per second ({}; 10 for a GIF)", {30, 1, 60}),
           scale_option(),
-          number_option("--quality", "1-100", "Of an MP4 ({})", {80, 1, 100})};
+          number_option("--quality", "1-100", "The quality of an MP4 ({})", {80, 1, 100})};
 }
 
 const RegisterVerb record_video_verb([] {

@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "engine/conditions/in_force.hpp"
 #include "flows/flow_file.hpp"
 #include "flows/maestro/flow.hpp"
 #include "flows/maestro/workspace.hpp"
@@ -24,14 +23,14 @@ std::set<std::string> tags_in(const Arguments& arguments, const char* option) {
 
 /// A folder stands for the `.flow` files in it and below it, and for the flows that Maestro would take from it.
 Result<std::vector<Path>> flow_files(const std::string& word, const TagFilter& tags) {
-  std::error_code fault;
-  if (!std::filesystem::is_directory(word, fault)) {
+  std::error_code error;
+  if (!std::filesystem::is_directory(word, error)) {
     const bool is_wanted = !is_maestro_file(word) || has_wanted_tags(word, tags);
     return std::vector<Path>(is_wanted ? 1 : 0, word);
   }
   std::vector<Path> files;
-  for (std::filesystem::recursive_directory_iterator entry(word, fault), end; !fault && entry != end;
-       entry.increment(fault)) {
+  for (std::filesystem::recursive_directory_iterator entry(word, error), end; !error && entry != end;
+       entry.increment(error)) {
     if (entry->path().extension() == ".flow" && tags.include.empty()) {
       files.push_back(entry->path());
     }
@@ -45,7 +44,7 @@ Result<std::vector<Path>> flow_files(const std::string& word, const TagFilter& t
   return files;
 }
 
-/// Gives one list of statements for each run that it adds.
+/// Adds a run for each flow, and returns the flows' statements in the same order.
 Result<std::vector<Statements>> read_flows(const Arguments& arguments, std::vector<FlowRun>& runs) {
   const Variables variables = TRY(read_variables(arguments));
   const TagFilter tags{tags_in(arguments, "--include-tags"), tags_in(arguments, "--exclude-tags")};
@@ -66,41 +65,47 @@ Result<std::vector<Statements>> read_flows(const Arguments& arguments, std::vect
 
 Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRun>& runs) {
   ReviewOptions review{arguments.text("--save-screens"), arguments.text("--against"), arguments.time("--watch")};
-  TRY(review.against.empty() ? arguments.refuse({"--watch"}, "without --against") : Result<>());
-  TRY(arguments.has("--sweep") ? Result<>() : arguments.refuse({"--accept"}, "without --sweep"));
+  if (review.against.empty()) {
+    TRY(arguments.refuse({"--watch"}, "without --against"));
+  }
   if (arguments.has("--sweep")) {
-    review.sweep = {"check", "--sweep"};
+    review.sweep = Arguments{"check", {}, {{"--sweep", {}}}};
+  } else {
+    TRY(arguments.refuse({"--accept"}, "without --sweep"));
   }
   if (arguments.has("--accept")) {
     TRY(read_accepted_faults(arguments.text("--accept")));
-    review.sweep.push_back("--accept=" + arguments.text("--accept"));
+    review.sweep->options["--accept"] = arguments.texts("--accept");
   }
   for (FlowRun& run : runs) {
     const auto clashes = [&](const FlowRun& other) { return &other != &run && other.name == run.name; };
     if (!review.save_to.empty() && std::ranges::any_of(runs, clashes)) {
       return arguments.misuse(fmt::format("two flows are called {}; give the folder that holds both", quote(run.name)));
     }
-    TRY(review.against.empty() ? Result<>() : load_earlier_screens(run, review.against));
+    if (!review.against.empty()) {
+      TRY(load_saved_screens(run, review.against));
+    }
   }
-  if (std::error_code fault;
-      !review.save_to.empty() && !std::filesystem::create_directories(review.save_to, fault) && fault) {
-    return fail_errno("create " + file_label(review.save_to), fault.value());
+  if (std::error_code error;
+      !review.save_to.empty() && !std::filesystem::create_directories(review.save_to, error) && error) {
+    return fail_errno("create " + file_label(review.save_to), error.value());
   }
   return review;
 }
 
 Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flows, Host& host) {
-  DevicePool pool{.own = arguments.has("--grid") || arguments.has("--jobs"),
-                  .pictures = arguments.has("--report") || arguments.has("--save-screens")};
+  DevicePool pool{.is_temporary = arguments.has("--grid") || arguments.has("--jobs"),
+                  .takes_screenshots = arguments.has("--report") || arguments.has("--save-screens")};
   if (arguments.has("--grid") != arguments.has("--caps")) {
     return arguments.misuse("--grid and --caps go together");
   }
   if (arguments.has("--grid")) {
     TRY(read_capabilities(arguments.text("--caps")));
-    pool.session = {"session", "start", "--server-url", arguments.text("--grid"), "--caps", arguments.text("--caps")};
+    pool.start_session = Arguments{
+        "session start", {}, {{"--server-url", arguments.texts("--grid")}, {"--caps", arguments.texts("--caps")}}};
   }
-  if (pool.own) {
-    TRY(arguments.refuse({"--device"}, "beside --grid or --jobs, which make their own"));
+  if (pool.is_temporary) {
+    TRY(arguments.refuse({"--device"}, "beside --grid or --jobs, which create their own devices"));
     const auto jobs = static_cast<size_t>(arguments.number("--jobs"));
     for (size_t job = 1; job <= std::min(jobs, flows); ++job) {
       pool.devices.push_back(
@@ -122,14 +127,17 @@ Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flows, Ho
 
 Result<Json> write_reports(const Arguments& arguments, const std::vector<FlowRun>& runs) {
   Json paths = Json::object();
-  for (const bool junit : {true, false}) {
-    if (const char* option = junit ? "--junit" : "--report"; arguments.has(option)) {
-      const Path path = junit ? Path(arguments.text(option)) : Path(arguments.text(option)) / "index.html";
-      std::error_code ignored;
-      std::filesystem::create_directories(path.parent_path(), ignored);
-      TRY(write_file(path, junit ? junit_report(runs) : html_report(runs)));
-      paths[junit ? "junit" : "report"] = path;
-    }
+  const auto write = [&](const char* key, const Path& path, const std::string& text) {
+    std::error_code ignored;
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    paths[key] = path;
+    return write_file(path, text);
+  };
+  if (arguments.has("--junit")) {
+    TRY(write("junit", arguments.text("--junit"), junit_report(runs)));
+  }
+  if (arguments.has("--report")) {
+    TRY(write("report", Path(arguments.text("--report")) / "index.html", html_report(runs)));
   }
   return paths;
 }
@@ -138,21 +146,24 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
   Json data = runs_json(runs);
   data.update(paths);
   std::string text = fmt::format("{} of {} passed", number_at(data, "passed"), runs.size());
-  std::optional<Error> first;
+  std::optional<Error> main_error;  // The first screen failure, or else the last error.
   for (const FlowRun& run : runs) {
-    if (run.fault) {
-      const std::string earlier = run.only_findings ? "" : run.findings_text();
-      text += earlier.empty() ? "" : fmt::format("\n{}\n  {}", run.file, earlier);
-      text += fmt::format("\n{}\n  {}", run.fault_place(), run.fault->message);
-      first = first && exit_status(first->code) == 1 ? first : run.fault;
+    if (run.error) {
+      const std::string findings = run.only_findings ? "" : run.findings_text();
+      text += findings.empty() ? "" : fmt::format("\n{}\n  {}", run.file, findings);
+      text += fmt::format("\n{}\n  {}", run.failure_location(), run.error->message);
+      if (!main_error || !is_screen_failure(main_error->code)) {
+        main_error = run.error;
+      }
     }
   }
-  text += paths.contains("report") ? "\nreport: " + file_label(text_at(paths, "report")) : "";
-  if (!first) {
+  const std::string report = text_at(paths, "report");
+  text += report.empty() ? "" : "\nreport: " + file_label(report);
+  if (!main_error) {
     return Reply{text, std::move(data)};
   }
-  return Failure(
-      Error{first->code, text, first->hint, std::ranges::max(runs, {}, &FlowRun::sent).sent, json_line(data)});
+  return Failure(Error{main_error->code, text, main_error->hint, std::ranges::max(runs, {}, &FlowRun::sent).sent,
+                       json_line(data)});
 }
 
 Result<std::vector<FlowRun>> play_flows(const Arguments& arguments, Host& host) {
@@ -160,37 +171,23 @@ Result<std::vector<FlowRun>> play_flows(const Arguments& arguments, Host& host) 
   const std::vector<Statements> flows = TRY(read_flows(arguments, runs));
   DevicePool pool = TRY(read_device_pool(arguments, runs.size(), host));
   pool.review = TRY(read_review(arguments, runs));
-  run_flows(flows, runs, pool, host, cancel_on_signals());
+  run_flows(flows, runs, pool, host, host.cancel());
   return runs;
 }
 
-/// The part of a run that is done on the device, before and after each flow.
-Result<Work> plan_run(Arguments& arguments) {
-  return [begins = arguments.text("--on-device") == "begin"](Session& session) -> Result<Reply> {
-    if (begins) {
-      return Reply{remember_in_force(session)};
-    }
-    TRY(restore_in_force(session));
-    return Reply{};
-  };
-}
-
-Result<Reply> run_run(Arguments& arguments, Host& host) {
-  if (arguments.has("--on-device")) {
-    return host.on_device(arguments);
-  }
+Result<Reply> run_flow_files(Arguments& arguments, Host& host) {
   if (std::vector<FlowRun> runs; arguments.has("--check")) {
     TRY(read_flows(arguments, runs));
     return Reply{fmt::format("{} checked, and nothing is wrong", runs.size()), {{"checked", runs.size()}}};
   }
-  // So a bad path fails early, and an older report is never taken for this run's.
-  const auto report_fault = [&](const Error& fault) {
-    return write_reports(arguments, {{.file = join(arguments.words, " "), .fault = fault}});
+  // A report is written first, so that a bad path fails early and an older report is never mistaken for this run's.
+  const auto report_error = [&](const Error& error) {
+    return write_reports(arguments, {{.file = join(arguments.words, " "), .error = error}});
   };
-  TRY(report_fault({Code::cancelled, "the run has not finished"}));
+  TRY(report_error({Code::cancelled, "the run has not finished"}));
   const Result<std::vector<FlowRun>> runs = play_flows(arguments, host);
   if (!runs) {
-    std::ignore = report_fault(runs.error());
+    std::ignore = report_error(runs.error());
     return Failure(runs.error());
   }
   return run_outcome(*runs, TRY(write_reports(arguments, *runs)));
@@ -216,23 +213,22 @@ const RegisterVerb run_verb([] {
                   {"--report", "DIR", "Write DIR/index.html, with each step's answer, time and picture"},
                   {"--junit", "FILE", "Write the results as JUnit XML"},
                   {"--save-screens", "DIR", "Save the screen after each step as text, and a picture of it"},
-                  {"--against", "DIR", "Say what differs from those, step by step, and exit 1 if anything does"},
+                  {"--against", "DIR", "Compare each step with those saved screens, and exit 1 if anything does"},
                   time_option("--watch",
                               "Watch a screen that differs this long, and leave out what changes by itself ({})", 5s),
                   {"--sweep", "", "Run check --sweep on each screen"},
-                  {"--accept", "FILE", "The faults or rules for --sweep to pass over"},
-                  repeated({"--include-tags", "TAGS", "Only the Maestro flows that have one of these, with commas"}),
-                  repeated({"--exclude-tags", "TAGS", "None that have one of these"}),
+                  {"--accept", "FILE", "The faults or rules for --sweep to ignore"},
+                  repeated({"--include-tags", "TAGS",
+                            "Run only the Maestro flows with one of these tags, separated by commas"}),
+                  repeated({"--exclude-tags", "TAGS", "Skip the Maestro flows with one of these tags"}),
                   {"--check", "", "Only check the files"},
-                  repeated({"--device", "ID", "Give it several times to spread the flows over those devices"}),
+                  repeated({"--device", "ID", "Repeat it to spread the flows over those devices"}),
                   number_option("--jobs", "COUNT",
                                 "Run this many at once, each in a fresh built-in browser or grid session", {8, 1, 64}),
                   {"--grid", "URL", "Give each flow a session on this Selenium Grid or device cloud (8 at once)"},
-                  {"--caps", "FILE", "The capabilities for --grid, as JSON"},
-                  unlisted(choice_option("--on-device", "WHEN", "", {"begin", "end"}))},
-      .traits = {Trait::runs_steps, Trait::only_watches},
-      .plan = plan_run,
-      .local = run_run};
+                  {"--caps", "FILE", "The capabilities for --grid, as JSON"}},
+      .traits = {Trait::runs_steps},
+      .local = run_flow_files};
 });
 
 }  // namespace

@@ -15,7 +15,9 @@ Result<Reply> run_stream_video(Arguments& arguments, Host& host) {
   FrameSource filming = TRY(begin_filming(arguments, host));
   const Millis length = send_frames(
       filming, STDOUT_FILENO, frames_per_second, limit, [] { return true; }, shape);
-  TRY(length == 0ms ? write_output(shaped_frame(filming.frame, shape).value_or("")) : Result<>());  // To get the error.
+  if (length == 0ms) {  // The first write has failed. It is repeated here to get its error.
+    TRY(write_output(shaped_frame(filming.frame, shape).value_or("")));
+  }
   return Reply{"", {{"seconds", seconds(length)}}, true};
 }
 
@@ -25,8 +27,8 @@ const RegisterVerb stream_video_verb([] {
               .summary = "Write the screen to standard output as MJPEG",
               .details = "To watch: tapsight stream-video | ffplay -f mjpeg -",
               .options = {time_option("--duration", "Stop after this long", k_longest_video, k_longest_video),
-                          number_option("--fps", "COUNT", "Frames a second ({})", {10, 1, 60}), scale_option(),
-                          number_option("--quality", "1-100", "Of each JPEG", {0, 1, 100}),
+                          number_option("--fps", "COUNT", "Frames per second ({})", {10, 1, 60}), scale_option(),
+                          number_option("--quality", "1-100", "The quality of each JPEG", {0, 1, 100}),
                           choice_option("--format", "NAME",
                                         "mjpeg; raw puts a 4-byte length before each JPEG; bgra is bare pixels",
                                         {"mjpeg", "raw", "bgra"})},

@@ -1,26 +1,18 @@
-
 #include "base/text.hpp"
 #include "engine/look/answer.hpp"
 #include "screen/query/match.hpp"
 #include "screen/render/screen_json.hpp"
 #include "verbs/common/scope.hpp"
-#include "verbs/see/find_selected.hpp"
 
 namespace tapsight {
 namespace {
 
 Result<Work> plan_find(Arguments& arguments) {
-  if (arguments.has("--selector")) {
-    const Json selector = parse_shallow_json(arguments.text("--selector"), 64);
-    return selector.is_discarded()
-               ? arguments.misuse("--selector takes JSON")
-               : Result<Work>([selector](Session& session) { return find_selected(session, selector); });
-  }
   const std::string text = TRY(arguments.need_word("the TEXT to look for"));
   const auto limit = static_cast<size_t>(arguments.number("--limit"));
   std::vector<std::string> texts = arguments.texts("--or");
   texts.push_back(text);
-  if (std::ranges::any_of(texts, [](const std::string& one) { return squash(one).empty(); })) {
+  if (std::ranges::any_of(texts, [](const std::string& wanted) { return squash(wanted).empty(); })) {
     return arguments.misuse("the TEXT to look for is empty");
   }
   const Scope scope = TRY(read_scope(arguments));
@@ -31,17 +23,18 @@ Result<Work> plan_find(Arguments& arguments) {
     const Scoped scoped = TRY(look_in_scope(session, scope, false));
     const View& view = scoped.view;
     std::set<const Entry*> matches;
-    for (const std::string& one : texts) {
-      std::ranges::copy_if(search_entries(view.screen, one), std::inserter(matches, matches.end()),
+    for (const std::string& wanted : texts) {
+      std::ranges::copy_if(search_entries(view.screen, wanted), std::inserter(matches, matches.end()),
                            [&](const Entry* entry) { return scoped.nodes[entry->node]; });
     }
     std::vector<const Entry*> found(matches.begin(), matches.end());
     const auto is_closed = [&](const Entry* entry) { return view.screen.place(*entry).closed; };
-    const size_t closed = std::ranges::all_of(found, is_closed) ? 0 : std::erase_if(found, is_closed);
+    const size_t closed_count = std::ranges::all_of(found, is_closed) ? 0 : std::erase_if(found, is_closed);
     const bool recycles = std::ranges::any_of(view.screen.tree.nodes, [&](const Node& node) { return node.recycles; });
-    const char* unseen_rows = "; find cannot see the rows that Android's lists recycle out of view";
+    const char* recycled_rows_note = "; find cannot see the rows that Android's lists recycle out of view";
     if (found.empty()) {
-      return fail(Code::not_found, fmt::format("nothing has {} in it{}", quote(text), recycles ? unseen_rows : ""),
+      return fail(Code::not_found,
+                  fmt::format("nothing has {} in it{}", quote(text), recycles ? recycled_rows_note : ""),
                   "a long list may not have loaded it yet: tapsight scroll down --until TARGET");
     }
     std::stable_partition(found.begin(), found.end(), [&](const Entry* entry) { return view.screen.visible(*entry); });
@@ -60,11 +53,11 @@ Result<Work> plan_find(Arguments& arguments) {
     if (found.size() > limit) {
       lines.push_back(fmt::format("{} {} more: narrow the text, or raise --limit", k_ellipsis, found.size() - limit));
     }
-    if (closed > 0) {
-      lines.push_back(fmt::format("{} {} more in closed panels: ui --all --budget 0", k_ellipsis, closed));
+    if (closed_count > 0) {
+      lines.push_back(fmt::format("{} {} more in closed panels: ui --all --budget 0", k_ellipsis, closed_count));
     }
     if (recycles) {
-      lines.push_back(fmt::format("{} there may be more{}", k_ellipsis, unseen_rows));
+      lines.push_back(fmt::format("{} there may be more{}", k_ellipsis, recycled_rows_note));
     }
     reply.text = fmt::format("{}{}", fmt::join(lines, "\n"), unsettled_line(view));
     return reply;
@@ -81,9 +74,7 @@ const RegisterVerb find_verb([] {
       .details = "Case does not matter. Each match gets a ref; acting on one that is out of view scrolls to it first.",
       .examples = {"find invoice --or receipt"},
       .options = {number_option("--limit", "COUNT", "Print at most this many ({})", {20, 1, 10000}),
-                  repeated({"--or", "TEXT", "Or this text"}), scope_option(),
-                  unlisted(
-                      {"--selector", "JSON", "In place of TEXT, the one element that this Maestro selector chooses"})},
+                  repeated({"--or", "TEXT", "Look for this text too"}), scope_option()},
       .plan = plan_find};
 });
 

@@ -22,7 +22,7 @@ Result<Work> plan_keyboard_state(Arguments& /*arguments*/) {
 const RegisterVerb keyboard_state_verb([] {
   return Verb{.name = "keyboard-state",
               .family = Family::see,
-              .summary = "Say whether an on-screen keyboard shows, and which field has the focus",
+              .summary = "Say whether an on-screen keyboard is visible, and which field has the focus",
               .details = "It prints soft or hidden. The built-in browser has no such keyboard.",
               .plan = plan_keyboard_state};
 });

@@ -1,4 +1,3 @@
-
 #include "base/text.hpp"
 #include "device/device.hpp"
 #include "platforms/registry.hpp"
@@ -67,18 +66,18 @@ const RegisterVerb daemon_verb([] {
   return Verb{
       .name = "daemon",
       .family = Family::setup,
-      .summary = "Look at or end the process behind a device",
+      .summary = "Inspect or end the process behind a device",
       .details =
           "Each device gets a daemon when it is first used. It ends, with the built-in browser, after 600 s unused.",
       .examples = {"daemon stop --all"},
-      .subverbs = {{.name = "status", .summary = "List the daemons that run", .local = daemon_status},
+      .subverbs = {{.name = "status", .summary = "List the running daemons", .local = daemon_status},
                    {.name = "stop",
-                    .summary = "End the daemon, and let go of its device",
+                    .summary = "End the daemon, and release its device",
                     .options = {{"--all", "", "Every device, and any Appium that tapsight started"}},
                     .local = daemon_stop},
                    {.name = "start",
-                    .summary = "Start it now",
-                    .options = {time_option("--idle-timeout", "Keep the device this long when unused; 0 is for ever",
+                    .summary = "Start the daemon now",
+                    .options = {time_option("--idle-timeout", "Keep the device this long when unused; 0 means forever",
                                             0ms, k_for_ever)},
                     .traits = {Trait::starts_device},
                     .plan = plan_nothing,

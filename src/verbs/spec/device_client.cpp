@@ -1,0 +1,53 @@
+#include "verbs/spec/device_client.hpp"
+
+#include <sys/wait.h>
+
+#include <mutex>
+#include <shared_mutex>
+
+namespace tapsight {
+
+Result<Arguments> DeviceClient::parse(std::vector<std::string> words) const {
+  if (!m_device.empty()) {
+    words.insert(words.begin(), {"--device", m_device});
+  }
+  return catch_exceptions([&] { return m_host->parse(words); });
+}
+
+Result<Reply> DeviceClient::run(Arguments command) const {
+  if (!m_device.empty()) {
+    command.options["--device"] = {m_device};
+  }
+  return execute([&] { return m_host->run_parsed(std::move(command)); });
+}
+
+Result<std::string> DeviceClient::device() const {
+  return TRY(execute([&]() -> Result<Reply> { return Reply{TRY(chosen_device())}; })).text;
+}
+
+Result<std::string> DeviceClient::chosen_device() const {
+  Arguments choice;
+  if (!m_device.empty()) {
+    choice.options["--device"] = {m_device};
+  }
+  return m_host->chosen_device(choice);
+}
+
+Result<Reply> DeviceClient::execute(const std::function<Result<Reply>()>& work) const {
+  if (cancel().raised()) {
+    return fail(Code::cancelled, "cancelled");
+  }
+  static std::shared_mutex commands;
+  std::shared_lock running(commands);
+  Result<Reply> reply = catch_exceptions(work);
+  running.unlock();
+  // This process outlives the daemons that its commands start, which would stay as zombies. They are reaped only while
+  // no command is running, because a command may be waiting for the exit status of a child of its own.
+  if (const std::unique_lock idle(commands, std::try_to_lock); idle) {
+    while (waitpid(-1, nullptr, WNOHANG) > 0) {
+    }
+  }
+  return reply;
+}
+
+}  // namespace tapsight
