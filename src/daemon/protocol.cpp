@@ -35,11 +35,14 @@ Json request_json(const Request& request) {
 
 std::optional<Request> request_from(const Json& message) {
   try {
-    const Millis idle_timeout(message.at("idle_timeout").get<int64_t>());
-    const Json& procedure = member(message, "procedure");
-    return Request{message.at("arguments"), message.at("caller"), message.at("settings"),
-                   idle_timeout < 0ms ? std::nullopt : std::optional(idle_timeout),
-                   procedure.is_null() ? std::nullopt : std::optional(procedure.get<ProcedureCall>())};
+    Request request{message.at("arguments"), message.at("caller"), message.at("settings")};
+    if (const Millis idle_timeout(message.at("idle_timeout").get<int64_t>()); idle_timeout >= 0ms) {
+      request.idle_timeout = idle_timeout;
+    }
+    if (const Json& procedure = member(message, "procedure"); !procedure.is_null()) {
+      request.procedure = procedure.get<ProcedureCall>();
+    }
+    return request;
   } catch (const Json::exception&) {
     return std::nullopt;
   }

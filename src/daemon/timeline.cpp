@@ -56,10 +56,9 @@ void Timeline::end(const Result<Reply>& outcome, const PastStep* step, const Sec
   const std::scoped_lock lock(m_mutex);
   if (Json* entry = current()) {
     const std::string& answer = outcome ? outcome->text : outcome.error().message;
-    entry->update(
-        {{"state", outcome ? "ok" : "failed"},
-         {"answer", answer.size() > k_max_timeline_answer_length ? cut(answer, k_max_timeline_answer_length) : answer},
-         {"ms", epoch_ms() - entry->at("began").get<int64_t>()}});
+    entry->update({{"state", outcome ? "ok" : "failed"},
+                   {"answer", cut(answer, k_max_timeline_answer_length)},
+                   {"ms", epoch_ms() - entry->at("began").get<int64_t>()}});
     if (step != nullptr && outcome && !step->is_omitted()) {
       entry->update({{"line", step->line}, {"isStep", true}, {"opens", step->opens}});
     }

@@ -26,7 +26,7 @@ ios key-sequence a b; web goto about:blank; web back; web forward; web reload; w
 web tabs list; web tabs new; web tabs switch 0; web tabs close; web contexts; web context; web dialog; web dialog accept
 web dialog dismiss; web network; web query a; web text; web eval 1; web form OK; web date OK 2030-01-31; web hover OK
 web upload OK dump; session start; session status; session restart; session stop; server start --port PORT
-server stop --port PORT; server status --port PORT; demo; init; mcp; viewer --once; audit dump"""
+server stop --port PORT; server status --port PORT; demo; init; mcp; audit dump"""
 
 # A value for a flag, by the flag's name or else by the name that the help gives to its value.
 VALUES = {"TIME": "1s", "COUNT": "2", "LENGTH": "20", "SIZE": "20", "TOKENS": "9", "LEVELS": "2", "RATIO": "1",

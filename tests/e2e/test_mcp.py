@@ -96,6 +96,14 @@ def test_a_cancel_lifts_the_finger_and_gets_no_reply(cold, daemon):
     assert (cold.touches, cold.clicks) == (["touchstart", "touchcancel"], [])
 
 
+def test_a_command_cannot_read_the_protocols_input(cold):
+    with cold.start("mcp", stdin=subprocess.PIPE) as server:
+        server.stdin.write(request(1, "tools/call", name="see", arguments={"command": "ui", "args": ["--from", "-"]}))
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["result"]["content"][0]["text"].startswith("error bad_input")
+        assert json.loads(server.communicate(request(2, "server/discover"), timeout=30)[0])["id"] == 2
+
+
 def test_bad_messages_get_their_errors_and_the_server_goes_on(cold):
     old = {"_meta": META | {"io.modelcontextprotocol/protocolVersion": "1999-01-01"}}
     lines = ["{\n", "[1]\n", "[" * 99999 + "\n", request(1, "tools/list", _meta={}), request(2, "tools/list", **old), request(3, "prompts/list"),

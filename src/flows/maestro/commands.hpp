@@ -12,7 +12,7 @@ struct MaestroCommand {
   std::string_view main_key;  ///< The key that a bare value stands for. `selector` takes the whole value.
   std::string_view keys;      ///< The other keys, separated by spaces. Every command takes `label` and `optional`.
 
-  /// Checks the parameters and returns the work. The parameters also hold the flow's `appId` and `folder`.
+  /// Checks the parameters and returns the work. They also hold the flow's `folder` and any needed `appId`.
   Result<MaestroWork> (*plan)(const Json&);
 };
 

@@ -9,8 +9,8 @@
 namespace tapsight {
 namespace {
 
-/// A page's tree leaves out plain containers, and joins inline texts. These CSS selectors are tried
-/// in turn, and each keeps more of those elements in the tree.
+/// A page's tree leaves out plain containers, and joins inline texts. These CSS selectors are tried in turn, and each
+/// keeps more of those elements in the tree.
 constexpr std::array k_kept_elements = {"[id], [data-testid], [aria-label], [flt-semantics-identifier]", "body *"};
 
 /// The control that a tap on the node would press. Null if the control is so large that its own tap point may do

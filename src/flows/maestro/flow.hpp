@@ -6,8 +6,7 @@
 
 namespace tapsight {
 
-/// Reads a flow with its sub-flows and scripts, and refuses whatever could not be run. The statements share
-/// state, so they can be played only once.
+/// Reads and checks a flow with its sub-flows and scripts. The statements share state, so they can be played only once.
 Result<Statements> read_maestro_flow(const Path& file, const Variables& given);
 
 }  // namespace tapsight

@@ -6,6 +6,14 @@
 #include <shared_mutex>
 
 namespace tapsight {
+namespace {
+
+void reap_children(int flags) {
+  while (waitpid(-1, nullptr, WNOHANG | flags) > 0) {
+  }
+}
+
+}  // namespace
 
 Result<Arguments> DeviceClient::parse(std::vector<std::string> words) const {
   if (!m_device.empty()) {
@@ -41,11 +49,13 @@ Result<Reply> DeviceClient::execute(const std::function<Result<Reply>()>& work) 
   std::shared_lock running(commands);
   Result<Reply> reply = catch_exceptions(work);
   running.unlock();
-  // This process outlives the daemons that its commands start, which would stay as zombies. They are reaped only while
-  // no command is running, because a command may be waiting for the exit status of a child of its own.
+  // This process outlives the daemons that its commands start, which would stay as zombies. Another thread's command
+  // may be waiting for a child's exit status, so other threads' children are reaped only while no command is running.
+#ifdef __WNOTHREAD
+  reap_children(__WNOTHREAD);
+#endif
   if (const std::unique_lock idle(commands, std::try_to_lock); idle) {
-    while (waitpid(-1, nullptr, WNOHANG) > 0) {
-    }
+    reap_children(0);
   }
   return reply;
 }
