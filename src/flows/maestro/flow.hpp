@@ -2,11 +2,11 @@
 
 #include "flows/player.hpp"
 
-// Maestro's flow files, as statements that run our commands: docs/other-tools.md#maestro.
+// Maestro's flow files, as statements that run tapsight's commands: docs/maestro.md.
 
 namespace tapsight {
 
-/// Reads a flow with its sub-flows and scripts, and refuses whatever could not be run. The result plays once.
+/// Reads and checks a flow with its sub-flows and scripts. The statements share state, so they can be played only once.
 Result<Statements> read_maestro_flow(const Path& file, const Variables& given);
 
 }  // namespace tapsight
