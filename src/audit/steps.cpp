@@ -33,7 +33,8 @@ class ScriptSplitter {
   void step() {
     const char c = take(1)[0];
     if (c == '\\') {
-      m_word += m_rest.starts_with('\n') ? take(1).substr(1) : take(1);
+      const std::string_view escaped = take(1);
+      m_word += escaped == "\n" ? "" : escaped;
     } else if (c == '\'' || c == '"') {
       while (!m_rest.empty() && m_rest[0] != c) {
         m_word += take(c == '"' && m_rest[0] == '\\' ? 2 : 1).back();
@@ -42,7 +43,10 @@ class ScriptSplitter {
     } else if (c == '#' && m_word.empty()) {
       take(m_rest.find('\n'));
     } else if (c == '&' && !m_word.ends_with('>') && !m_rest.starts_with('>')) {
-      if (take(m_rest.starts_with('&') ? 1 : 0).empty()) {
+      if (m_rest.starts_with('&')) {
+        take(1);
+      } else {  // A single & runs the command in the background.
+
         m_word.clear();
         m_words.clear();
       }
@@ -70,9 +74,9 @@ class ScriptSplitter {
 
   void end_command() {
     end_word();
-    static const RE2 lead_in(R"(do|then|else|time|[{}!]|done|fi|\w+=.*)");
+    static const RE2 prefix_word(R"(do|then|else|time|[{}!]|done|fi|\w+=.*)");
     m_words.erase(m_words.begin(), std::ranges::find_if(m_words, [](const std::string& word) {
-                    return !RE2::FullMatch(word, lead_in);
+                    return !RE2::FullMatch(word, prefix_word);
                   }));
     if (!m_words.empty()) {
       m_commands.push_back(std::exchange(m_words, {}));
@@ -102,20 +106,21 @@ double sleep_seconds(const Words& words) {
     double number = 0;
     std::string suffix;
     unit = fold(word).starts_with("-m") ? 0.001 : unit;  // Start-Sleep -Milliseconds
-    total += RE2::FullMatch(word, amount, &number, &suffix) ? number * (suffix == "m"   ? 60
-                                                                        : suffix == "h" ? 3600
-                                                                                        : unit)
-                                                            : 0;
+    if (RE2::FullMatch(word, amount, &number, &suffix)) {
+      const std::map<std::string, double> seconds_per_unit = {{"", unit}, {"s", unit}, {"m", 60}, {"h", 3600}};
+      total += number * seconds_per_unit.at(suffix);
+    }
   }
   return total;
 }
 
-Step::Kind kind_named(const std::string& name) {
+Step::Kind classify_name(const std::string& name) {
   static const RE2 picture(R"((?i)(.*[_-])?(screenshot|screencap)([_-].*)?)");
   static const RE2 motion(R"((?i)(.*[_-])?(swipe|drag|fling|touch_path)([_-].*)?)");
-  return RE2::FullMatch(name, picture)  ? Step::Kind::screenshot
-         : RE2::FullMatch(name, motion) ? Step::Kind::swipe
-                                        : Step::Kind::other;
+  if (RE2::FullMatch(name, picture)) {
+    return Step::Kind::screenshot;
+  }
+  return RE2::FullMatch(name, motion) ? Step::Kind::swipe : Step::Kind::other;
 }
 
 std::vector<Step> steps_of_words(const Words& words) {
@@ -131,12 +136,13 @@ std::vector<Step> steps_of_words(const Words& words) {
     return steps_of_script(words.back());
   }
   // Only these programs count, so `grep swipe` does not. tapsight is left out, since it waits for an idle screen.
-  for (const std::string& argument : RE2::FullMatch(program, driver) ? words : Words()) {
-    for (const std::string& word : split(argument, ' ')) {
-      if (const Step::Kind kind = word.find_first_of("/.") == std::string::npos ? kind_named(word) : Step::Kind::other;
-          kind != Step::Kind::other) {
-        return {{kind}};
-      }
+  if (!RE2::FullMatch(program, driver)) {
+    return {{}};
+  }
+  for (const std::string& word : split(join(words, " "), ' ')) {
+    const bool is_path = word.find_first_of("/.") != std::string::npos;
+    if (const Step::Kind kind = classify_name(word); !is_path && kind != Step::Kind::other) {
+      return {{kind}};
     }
   }
   return {{}};
@@ -180,7 +186,7 @@ std::vector<Step> steps_of_call(const std::string& tool, const Json& input) {
   if (command.is_string() && !tool.starts_with("mcp__")) {
     return flag_at(input, "run_in_background") ? std::vector<Step>() : steps_of_script(command.get<std::string>());
   }
-  const Step::Kind kind = kind_named(input.contains("action") ? text_at(input, "action") : tool);
+  const Step::Kind kind = classify_name(input.contains("action") ? text_at(input, "action") : tool);
   return {{tool.find("tapsight") == std::string::npos ? kind : Step::Kind::other}};
 }
 

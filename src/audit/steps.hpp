@@ -8,7 +8,7 @@
 
 namespace tapsight {
 
-/// One thing that a tool call did, as far as an audit cares.
+/// One action of a tool call, classified for the audit.
 struct Step {
   enum class Kind { sleep, swipe, screenshot, other };
 

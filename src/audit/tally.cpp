@@ -8,12 +8,12 @@ namespace tapsight {
 namespace {
 
 /// Memory stays bounded. Past this many ids, the old ones are forgotten, and a late repeat of one would count again.
-constexpr size_t k_most_ids = 500'000;
+constexpr size_t k_max_ids = 500'000;
 
 }  // namespace
 
 bool Tally::is_new(const std::string& id) {
-  if (m_seen.size() >= k_most_ids) {
+  if (m_seen.size() >= k_max_ids) {
     m_seen.clear();
   }
   return id.empty() || m_seen.insert(hash_text(id)).second;
@@ -32,11 +32,11 @@ void Tally::add_image(Conversation& conversation, const std::string& id, std::st
 }
 
 void Tally::add_reply(const Conversation& conversation, const std::string& id, int64_t context_tokens) {
-  if (m_replies.size() >= k_most_ids) {
+  if (m_replies.size() >= k_max_ids) {
     m_replies.clear();
   }
-  int32_t unnamed = 0;
-  int32_t& counted = id.empty() ? unnamed : m_replies[hash_text(id)];
+  int32_t counted_without_id = 0;
+  int32_t& counted = id.empty() ? counted_without_id : m_replies[hash_text(id)];
   if (context_tokens <= counted) {
     return;
   }
@@ -53,39 +53,40 @@ void Tally::add_reply(const Conversation& conversation, const std::string& id, i
 void Tally::add_call(Conversation& conversation, const std::string& id, const std::vector<Step>& steps,
                      std::optional<double> time) {
   using Kind = Step::Kind;
-  const bool matters = std::ranges::any_of(steps, [](const Step& step) { return step.kind != Kind::other; });
-  const bool counts = matters && is_new(id);
-  Sleep sleep{.bare = true, .since = time};
+  const bool is_relevant = std::ranges::any_of(steps, [](const Step& step) { return step.kind != Kind::other; });
+  const bool is_counted = is_relevant && is_new(id);
+  Sleep sleep{.bare = true, .started_at = time};
   for (const Step& step : steps) {
-    totals.swipes += counts && step.kind == Kind::swipe ? 1 : 0;
-    totals.rushed_screenshots += counts && step.kind == Kind::screenshot && conversation.just_swiped ? 1 : 0;
+    totals.swipes += is_counted && step.kind == Kind::swipe ? 1 : 0;
+    totals.screenshots_after_swipe += is_counted && step.kind == Kind::screenshot && conversation.just_swiped ? 1 : 0;
     conversation.just_swiped = step.kind == Kind::swipe;
     sleep.seconds += step.seconds;
     sleep.bare = sleep.bare && step.kind == Kind::sleep;
   }
-  if (counts && sleep.seconds > 0) {
+  if (is_counted && sleep.seconds > 0) {
     add_result(id, std::nullopt);
-    m_open_sleeps[id] = sleep;
+    m_pending_sleeps[id] = sleep;
   }
-  if (m_open_sleeps.size() > 1000) {  // These calls will never get a result.
+  if (m_pending_sleeps.size() > 1000) {  // These calls will never get a result.
     end_file();
   }
 }
 
 void Tally::add_result(const std::string& id, std::optional<double> time) {
-  if (const auto open = m_open_sleeps.extract(id)) {
-    const Sleep& sleep = open.mapped();
+  if (const auto pending = m_pending_sleeps.extract(id)) {
+    const Sleep& sleep = pending.mapped();
     // A sleep that was interrupted took less than it asked for.
-    const double taken = time && sleep.since ? std::clamp(*time - *sleep.since, 0.0, sleep.seconds) : sleep.seconds;
-    totals.sleep_seconds += taken;
-    totals.bare_sleep_seconds += sleep.bare ? taken : 0;
+    const double elapsed =
+        time && sleep.started_at ? std::clamp(*time - *sleep.started_at, 0.0, sleep.seconds) : sleep.seconds;
+    totals.sleep_seconds += elapsed;
+    totals.bare_sleep_seconds += sleep.bare ? elapsed : 0;
     totals.bare_sleeps += sleep.bare ? 1 : 0;
   }
 }
 
 void Tally::end_file() {
-  while (!m_open_sleeps.empty()) {
-    add_result(std::string(m_open_sleeps.begin()->first), std::nullopt);
+  while (!m_pending_sleeps.empty()) {
+    add_result(std::string(m_pending_sleeps.begin()->first), std::nullopt);
   }
 }
 

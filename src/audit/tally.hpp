@@ -20,14 +20,14 @@ struct AuditTotals {
   int64_t unsized_images = 0;
   int64_t image_tokens = 0;          ///< Each image counted once.
   int64_t context_tokens = 0;        ///< Summed over all the model's replies.
-  int64_t context_image_tokens = 0;  ///< The part of that which was images, read again for each reply.
+  int64_t context_image_tokens = 0;  ///< The images' part of `context_tokens`. Each reply reads them again.
   int64_t largest_context = 0;
   int64_t largest_context_images = 0;
   int64_t bare_sleeps = 0;  ///< Calls that did nothing but sleep.
   double bare_sleep_seconds = 0;
   double sleep_seconds = 0;  ///< Includes sleeps inside longer commands.
   int64_t swipes = 0;
-  int64_t rushed_screenshots = 0;
+  int64_t screenshots_after_swipe = 0;
 };
 
 /// One model's context: a transcript's main thread, or a subagent's.
@@ -37,7 +37,7 @@ struct Conversation {
   bool just_swiped = false;
 };
 
-/// Adds up what transcripts' readers find. A resumed session repeats earlier lines, so each event has an id, and counts
+/// Adds up the events in transcripts. A resumed session repeats earlier lines, so each event has an id, and counts
 /// once. An empty id always counts.
 class Tally {
  public:
@@ -59,15 +59,15 @@ class Tally {
  private:
   struct Sleep {
     double seconds = 0;
-    bool bare = false;
-    std::optional<double> since;
+    bool bare = false;  ///< The call did nothing but sleep.
+    std::optional<double> started_at;
   };
 
   bool is_new(const std::string& id);
 
   std::unordered_set<uint64_t> m_seen;
   std::unordered_map<uint64_t, int32_t> m_replies;
-  std::unordered_map<std::string, Sleep> m_open_sleeps;
+  std::unordered_map<std::string, Sleep> m_pending_sleeps;
 };
 
 }  // namespace tapsight

@@ -4,15 +4,52 @@
 
 #include <array>
 
-#include "audit/line_reader.hpp"
 #include "base/time.hpp"
 
 namespace tapsight {
 namespace {
 
 /// Parsed JSON takes several times the memory of its text.
-constexpr int k_most_values = 200'000;
-constexpr int k_deepest_line = 100;
+constexpr int k_max_json_values = 200'000;
+constexpr int k_max_json_depth = 100;
+constexpr size_t k_max_transcript_line = size_t{8} << 20U;
+
+/// Enough for a JPEG whose size comes after its EXIF data and a colour profile.
+constexpr size_t k_kept_base64 = size_t{192} << 10U;
+
+bool is_base64(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '/' && c <= '9') || c == '+';
+}
+
+/// Streams a file, or standard input for "-", a line at a time, in bounded memory. Long runs of base64 are cut short,
+/// since an image's size is in its header. A line that is still over the limit comes with `whole` false.
+Result<> each_transcript_line(const Path& path, const std::function<void(std::string_view line, bool whole)>& visit) {
+  std::string line;
+  size_t base64_run = 0;
+  bool is_first_chunk = true;
+  const auto end_line = [&] {
+    visit(line, line.size() <= k_max_transcript_line);
+    line.clear();
+  };
+  TRY(each_chunk(path, [&](std::string_view chunk) -> Result<> {
+    if (is_first_chunk && (chunk.starts_with("\xFF\xFE") || chunk.starts_with("\xFE\xFF"))) {
+      return fail(Code::bad_input, fmt::format("{} is UTF-16, and transcripts are UTF-8", file_label(path)),
+                  "copy the original file, or save it as UTF-8");
+    }
+    is_first_chunk = false;
+    for (const char c : chunk) {
+      base64_run = is_base64(c) ? base64_run + 1 : 0;
+      if (c == '\n') {
+        end_line();
+      } else if (base64_run <= k_kept_base64 && line.size() <= k_max_transcript_line) {
+        line += c;
+      }
+    }
+    return {};
+  }));
+  end_line();
+  return {};
+}
 
 std::optional<double> time_of(const Json& line) {
   static const RE2 stamp(R"((\d{4})-(\d\d)-(\d\d)T(\d\d):(\d\d):([\d.]+).*)");
@@ -44,9 +81,9 @@ int64_t count_at(const Json& object, const char* key) {
 
 /// Skips Claude's duplicate of each tool result, and any values past the depth and count limits.
 Json parse_line(std::string_view text) {
-  std::array<int, 2> values{};  // Counted apart, so that many deep values cannot crowd out later shallow ones.
+  std::array<int, 2> values{};  // Shallow and deep values are counted separately, so deep ones cannot use up the limit.
   const auto keep = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-    return depth < k_deepest_line && (depth == 0 || ++values[depth <= 3 ? 0 : 1] < k_most_values) &&
+    return depth < k_max_json_depth && (depth == 0 || ++values[depth <= 3 ? 0 : 1] < k_max_json_values) &&
            !(depth == 1 && event == Json::parse_event_t::key && parsed == "toolUseResult");
   };
   return Json::parse(text, keep, false);
@@ -63,10 +100,8 @@ class TranscriptReader {
     ++m_tally.totals.lines;
     const Json line = whole ? parse_line(text) : Json();
     m_tally.totals.unreadable_lines += line.is_object() ? 0 : 1;
-    m_tally.totals.known_lines +=
-        line.contains("type") && (line.contains("payload") || line.contains("message") || line.contains("sessionId"))
-            ? 1
-            : 0;
+    const bool has_content = line.contains("payload") || line.contains("message") || line.contains("sessionId");
+    m_tally.totals.known_lines += line.contains("type") && has_content ? 1 : 0;
     if (line.contains("payload")) {
       read_codex(line);
     } else {
@@ -100,7 +135,7 @@ class TranscriptReader {
     }
   }
 
-  static std::string nth(const std::string& id, int index) {
+  static std::string image_id(const std::string& id, int index) {
     return id.empty() ? "" : fmt::format("{} image {}", id, index);
   }
 
@@ -108,7 +143,7 @@ class TranscriptReader {
     int index = 0;
     for (const Json& item : content) {
       if (member(item, "type") == "image") {
-        m_tally.add_image(conversation, nth(id, index++), text_at(member(item, "source"), "data"),
+        m_tally.add_image(conversation, image_id(id, index++), text_at(member(item, "source"), "data"),
                           conversation.pricing);
       }
     }
@@ -126,21 +161,22 @@ class TranscriptReader {
       const double total = number_at(member(info, "total_token_usage"), "input_tokens", m_codex_total);
       const int64_t step = info.contains("last_token_usage") ? count_at(info["last_token_usage"], "input_tokens")
                                                              : rounded(total - m_codex_total);
-      if (std::exchange(m_codex_total, total) != total) {
+      if (m_codex_total != total) {
+        m_codex_total = total;
         m_tally.add_reply(m_main, "", step);
       }
     } else if (member(line, "type") != "response_item") {
       return;
     } else if (type == "function_call" || type == "custom_tool_call" || type == "local_shell_call") {
-      const Json input = type == "function_call" ? parse_line(text_at(payload, "arguments"))
-                                                 : member(payload, type == "local_shell_call" ? "action" : "input");
+      const char* key = type == "local_shell_call" ? "action" : "input";
+      const Json input = type == "function_call" ? parse_line(text_at(payload, "arguments")) : member(payload, key);
       m_tally.add_call(m_main, id, steps_of_call(text_at(payload, "name"), input), time_of(line));
     } else {
       m_tally.add_result(id, time_of(line));
       int index = 0;
       for (const Json& item : member(payload, type == "message" ? "content" : "output")) {
         if (const std::string address = text_at(item, "image_url"); member(item, "type") == "input_image") {
-          m_tally.add_image(m_main, nth(id, index++), std::string_view(address).substr(address.find(',') + 1),
+          m_tally.add_image(m_main, image_id(id, index++), std::string_view(address).substr(address.find(',') + 1),
                             member(item, "detail") == "original" ? k_openai_original_pricing : k_openai_pricing);
         }
       }

@@ -9,20 +9,20 @@
 namespace tapsight {
 namespace {
 
-/// One escape: how long it is, and what it stands for. Of length 0 if there is none.
+/// An escape sequence. A length of 0 means that the text does not start with a valid one.
 struct Escape {
   size_t length = 0;
-  std::string meaning;
+  std::string decoded;
 };
 
-std::optional<uint32_t> whole_number(std::string_view digits, int base) {
+std::optional<uint32_t> parse_unsigned(std::string_view digits, int base) {
   uint32_t number = 0;
-  const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), number, base);
-  return fault == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, base);
+  return error == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;
 }
 
 std::optional<uint32_t> hex_at(std::string_view text, size_t start, size_t digits) {
-  return start + digits <= text.size() ? whole_number(text.substr(start, digits), 16) : std::nullopt;
+  return start + digits <= text.size() ? parse_unsigned(text.substr(start, digits), 16) : std::nullopt;
 }
 
 Escape character_escape(size_t length, std::optional<uint32_t> code) {
@@ -42,9 +42,11 @@ Escape percent_escape(std::string_view text) {
 Escape markup_escape(std::string_view text) {
   const size_t end = text.substr(0, 12).find(';');
   const std::string_view name = end == std::string_view::npos ? "" : text.substr(1, end - 1);
+  if (name.starts_with("#x") || name.starts_with("#X")) {
+    return character_escape(end + 1, parse_unsigned(name.substr(2), 16));
+  }
   if (name.starts_with('#')) {
-    const bool hex = name.starts_with("#x") || name.starts_with("#X");
-    return character_escape(end + 1, whole_number(name.substr(hex ? 2 : 1), hex ? 16 : 10));
+    return character_escape(end + 1, parse_unsigned(name.substr(1), 10));
   }
   constexpr auto k_names = std::to_array<std::pair<std::string_view, uint32_t>>(
       {{"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"quot", '"'}, {"apos", '\''}, {"nbsp", 0xA0}});
@@ -58,6 +60,7 @@ Escape markup_escape(std::string_view text) {
 
 Escape backslash_escape(std::string_view text) {
   if (text.starts_with("\\u")) {
+    // UTF-16 surrogates are recognised by their top six bits.
     const uint32_t high = hex_at(text, 2, 4).value_or(0);
     const uint32_t low = high >> 10U == 0x36 && text.substr(6, 2) == "\\u" ? hex_at(text, 8, 4).value_or(0) : 0;
     return low >> 10U == 0x37 ? character_escape(12, 0x10000 + ((high & 0x3FFU) << 10U) + (low & 0x3FFU))
@@ -73,17 +76,17 @@ Escape backslash_escape(std::string_view text) {
 }  // namespace
 
 Unescaped unescape(std::string_view text, Escaping escaping) {
-  const char lead = escaping == Escaping::percent ? '%' : escaping == Escaping::markup ? '&' : '\\';
-  const auto read = escaping == Escaping::percent  ? percent_escape
-                    : escaping == Escaping::markup ? markup_escape
-                                                   : backslash_escape;
+  constexpr std::array k_syntaxes = {
+      // In the order of `Escaping`.
+      std::pair('%', &percent_escape), std::pair('&', &markup_escape), std::pair('\\', &backslash_escape)};
+  const auto [lead, read] = k_syntaxes.at(static_cast<size_t>(escaping));
   if (text.find(lead) == std::string_view::npos) {
     return {};
   }
   Unescaped plain;
   for (size_t at = 0; at < text.size();) {
     const Escape escape = text[at] == lead ? read(text.substr(at)) : Escape();
-    plain.text += escape.length == 0 ? text.substr(at, 1) : std::string_view(escape.meaning);
+    plain.text += escape.length == 0 ? text.substr(at, 1) : std::string_view(escape.decoded);
     plain.origins.resize(plain.text.size(), at);
     at += std::max<size_t>(escape.length, 1);
   }

@@ -8,7 +8,7 @@
 namespace tapsight {
 
 enum class Escaping : uint8_t {
-  percent,    ///< `%41`, as in an address.
+  percent,    ///< `%41`, as in a URL.
   markup,     ///< `&amp;` and `&#65;`.
   backslash,  ///< `\"` and `\u0041`, as in JSON and JavaScript.
 };
@@ -16,7 +16,7 @@ enum class Escaping : uint8_t {
 /// A text with one layer of escapes undone.
 struct Unescaped {
   std::string text;
-  std::vector<size_t> origins;  ///< Where in the escaped text each byte, and the end, came from.
+  std::vector<size_t> origins;  ///< The offset in the input of each byte of `text`, and then the input's size.
 };
 
 /// The result's text is empty if the input had no escapes.

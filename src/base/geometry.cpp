@@ -1,5 +1,7 @@
 #include "base/geometry.hpp"
 
+#include <fmt/format.h>
+
 #include <vector>
 
 namespace tapsight {
@@ -37,6 +39,10 @@ Rect largest_free_part(const Rect& area, std::span<const Rect> holes) {
     parts = std::move(next);
   }
   return parts.empty() ? Rect{} : parts.front();
+}
+
+std::string frame_text(const Rect& frame) {
+  return fmt::format("({},{} {}x{})", rounded(frame.x), rounded(frame.y), rounded(frame.width), rounded(frame.height));
 }
 
 }  // namespace tapsight

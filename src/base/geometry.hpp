@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <string>
 
 namespace tapsight {
 
@@ -58,7 +59,7 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
-/// Whether two boxes stand on one line: they share over half the height of the lower one.
+/// Whether two boxes are on the same line, which means that they share over half the height of the shorter box.
 inline bool share_a_line(const Rect& a, const Rect& b) {
   return std::min(a.bottom(), b.bottom()) - std::max(a.y, b.y) > std::min(a.height, b.height) / 2;
 }
@@ -71,6 +72,9 @@ inline bool side_by_side(const Rect& a, const Rect& b) {
 
 /// The largest rectangle inside `area` that touches none of `holes`; empty if they cover it.
 Rect largest_free_part(const Rect& area, std::span<const Rect> holes);
+
+/// As the outline prints a frame: `(10,20 300x40)`.
+std::string frame_text(const Rect& frame);
 
 inline int rounded(double value) {
   return static_cast<int>(std::lround(std::clamp(value, -1e9, 1e9)));

@@ -16,7 +16,8 @@ class JavaScript : public Interface {
     std::function<bool()> must_stop;
   };
 
-  /// Gives the value as text, or false and what was thrown. Globals are kept from call to call.
+  /// Sets `outcome` to the value as text. If the code throws, sets it to the exception and returns false.
+  /// Globals are kept from call to call.
   virtual bool evaluate(const std::string& code, const Hooks& hooks, std::string& outcome) = 0;
 };
 

@@ -8,14 +8,14 @@ Json parse_json(std::string_view text) {
 
 Json parse_shallow_json(std::string_view text, int depth) {
   Json value = parse_json(text);
-  for (std::vector<std::pair<const Json*, int>> open = {{&value, 0}}; !open.empty();) {
-    const auto [outer, level] = open.back();
-    open.pop_back();
+  for (std::vector<std::pair<const Json*, int>> pending = {{&value, 0}}; !pending.empty();) {
+    const auto [outer, level] = pending.back();
+    pending.pop_back();
     if (level > depth) {
       return parse_json("");
     }
     for (auto inner = outer->begin(); outer->is_structured() && inner != outer->end(); ++inner) {
-      open.emplace_back(&*inner, level + 1);
+      pending.emplace_back(&*inner, level + 1);
     }
   }
   return value;
@@ -23,6 +23,10 @@ Json parse_shallow_json(std::string_view text, int depth) {
 
 std::string json_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string json_document(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 Json rounded_json(const Point& point) {

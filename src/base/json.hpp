@@ -36,7 +36,7 @@ inline bool flag_at(const Json& object, const char* key) {
   return member(object, key) == true;
 }
 
-/// Reads a member of any type that has a reader. If it is missing or damaged, `value` stays and the result is false.
+/// Reads a member of any type that has a `from_json`. If it is missing or invalid, returns false and leaves `value`.
 template <typename T>
 bool read_member(const Json& object, const char* key, T& value) {
   try {
@@ -47,7 +47,7 @@ bool read_member(const Json& object, const char* key, T& value) {
   }
 }
 
-/// Parses, giving a discarded value for bad text.
+/// Returns a discarded value if the text is not valid JSON.
 Json parse_json(std::string_view text);
 
 /// As `parse_json`, but also discards text nested deeper than `depth`, since copying or printing a value recurses.
@@ -55,6 +55,9 @@ Json parse_shallow_json(std::string_view text, int depth);
 
 /// One line of JSON. Bytes that are not UTF-8 are replaced.
 std::string json_line(const Json& value);
+
+/// As `json_line`, but indented and with a final line break.
+std::string json_document(const Json& value);
 
 /// The JSON that users see, rounded to whole units.
 Json rounded_json(const Point& point);

@@ -7,7 +7,7 @@
 namespace tapsight {
 namespace {
 
-/// A shorter `code` or `key` in an address is a product's or a country's.
+/// A shorter `code` or `key` in a URL is more likely a product code or a country code.
 constexpr size_t k_min_code_length = 16;
 
 size_t offset_in(std::string_view text, re2::StringPiece part) {
@@ -40,31 +40,31 @@ std::string redact_json_members(std::string_view body) {
   static const RE2 key(R"re("((?:[^"\\]|\\.){1,100})"\s*:\s*)re");
   static const RE2 constant(R"((?:true|false|null)\b)");
   std::string out;
-  size_t done = 0;
+  size_t copied = 0;
   re2::StringPiece rest(body.data(), body.size());
   for (re2::StringPiece name; RE2::FindAndConsume(&rest, key, &name);) {
     if (re2::StringPiece value = rest; is_secret_name({name.data(), name.size()}) && !RE2::Consume(&value, constant)) {
       const size_t start = offset_in(body, rest);
-      out.append(body.substr(done, start - done)).append(fmt::format("\"{}\"", k_redacted));
-      done = end_of_json_value(body, start);
-      rest.remove_prefix(done - start);
+      out.append(body.substr(copied, start - copied)).append(fmt::format("\"{}\"", k_redacted));
+      copied = end_of_json_value(body, start);
+      rest.remove_prefix(copied - start);
     }
   }
-  return out.append(body.substr(done));
+  return out.append(body.substr(copied));
 }
 
 /// `pattern` captures a name, and then its value.
 std::string redact_named(std::string_view text, const RE2& pattern) {
   std::string out;
-  size_t done = 0;
+  size_t copied = 0;
   re2::StringPiece rest(text.data(), text.size());
   for (re2::StringPiece name, value; RE2::FindAndConsume(&rest, pattern, &name, &value);) {
     if (is_secret_name(percent_decoded({name.data(), name.size()}))) {
-      out.append(text.substr(done, offset_in(text, value) - done)).append(k_redacted);
-      done = offset_in(text, value) + value.size();
+      out.append(text.substr(copied, offset_in(text, value) - copied)).append(k_redacted);
+      copied = offset_in(text, value) + value.size();
     }
   }
-  return out.append(text.substr(done));
+  return out.append(text.substr(copied));
 }
 
 }  // namespace
@@ -92,7 +92,7 @@ bool names_a_password(std::string_view words) {
 std::vector<std::pair<size_t, size_t>> tokens_in(std::string_view text) {
   std::vector<std::pair<size_t, size_t>> found;
   const auto add = [&](re2::StringPiece part) {
-    // A flow's variable stands for a secret, and is none.
+    // A flow's variable and an existing mask are not secrets themselves.
     if (!part.starts_with("${") && !part.starts_with({k_redacted.data(), k_redacted.size()}) &&
         !part.starts_with("•")) {
       found.emplace_back(offset_in(text, part), offset_in(text, part) + part.size());
@@ -104,7 +104,7 @@ std::vector<std::pair<size_t, size_t>> tokens_in(std::string_view text) {
       add(part);
     }
   };
-  // These tests spare most texts the patterns, and most commands their compilation.
+  // The cheap `find` tests come first, so that most commands never compile these patterns.
   if (text.find("eyJ") != std::string_view::npos || text.find("Bearer ") != std::string_view::npos) {
     static const RE2 web_token(R"((eyJ[\w-]{5,}(?:\.[\w-]+\.[\w-]*|[\w.-]{20,}…)))");
     static const RE2 bearer(R"(Bearer ([\w.~+/-]*\d[\w.~+/-]{6,}=*))");

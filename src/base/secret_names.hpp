@@ -18,10 +18,10 @@ bool is_secret_name(std::string_view name);
 /// Whether a caption or a prompt asks for a password.
 bool names_a_password(std::string_view words);
 
-/// The start and end of each secret in an address in the text, and of each web token or bearer token.
+/// The start and end offsets of each JSON web token, bearer token, and secret in a URL.
 std::vector<std::pair<size_t, size_t>> tokens_in(std::string_view text);
 
-/// A request's or a response's body, with the values that have secret names redacted: in JSON, a form or its parts.
+/// A request's or a response's body, with the values that have secret names redacted: in JSON, forms and markup.
 std::string redact_body(std::string_view body);
 
 }  // namespace tapsight

@@ -9,7 +9,7 @@ uint64_t siphash(const std::array<uint64_t, 2>& key, std::string_view text) {
   uint64_t b = key[1] ^ 0x646f72616e646f6dU;
   uint64_t c = key[0] ^ 0x6c7967656e657261U;
   uint64_t d = key[1] ^ 0x7465646279746573U;
-  const auto stir = [&](int rounds) {
+  const auto sip_rounds = [&](int rounds) {
     for (int round = 0; round < rounds; ++round) {
       a += b;
       c += d;
@@ -29,11 +29,11 @@ uint64_t siphash(const std::array<uint64_t, 2>& key, std::string_view text) {
       word |= uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
     }
     d ^= word;
-    stir(2);
+    sip_rounds(2);
     a ^= word;
   }
   c ^= 0xffU;
-  stir(4);
+  sip_rounds(4);
   return a ^ b ^ c ^ d;
 }
 

@@ -154,11 +154,7 @@ std::string shell_word(std::string_view text) {
   if (!text.empty() && std::ranges::all_of(text, plain)) {
     return std::string(text);
   }
-  std::string out = "'";
-  for (const char c : text) {
-    out += c == '\'' ? std::string_view("'\\''") : std::string_view(&c, 1);
-  }
-  return out + "'";
+  return "'" + join(split(text, '\''), R"('\'')") + "'";
 }
 
 std::string percent_decoded(std::string_view text) {
@@ -185,9 +181,9 @@ std::string cut(std::string_view text, size_t limit) {
   int32_t previous = -1;
   int32_t state = 0;
   each_character(text, [&](int32_t point, std::string_view bytes) {
-    // One grapheme can be made endlessly long, so bytes are bounded too.
-    count +=
-        previous < 0 || utf8proc_grapheme_break_stateful(previous, point, &state) || kept.size() / 32 >= limit ? 1 : 0;
+    // A grapheme can be of any length, so the text is also limited to 32 bytes for each grapheme.
+    const bool starts_grapheme = previous < 0 || utf8proc_grapheme_break_stateful(previous, point, &state);
+    count += starts_grapheme || kept.size() / 32 >= limit ? 1 : 0;
     previous = point;
     if (count < limit) {
       kept += bytes;
@@ -246,20 +242,15 @@ size_t character_offset(std::string_view text, size_t characters) {
 }
 
 std::string bullets(size_t count) {
-  std::string out;
-  for (size_t i = 0; i < count; ++i) {
-    out += "•";
-  }
-  return out;
+  return fmt::format("{:•<{}}", "", count);
 }
 
 std::optional<size_t> first_invalid_byte(std::string_view text) {
   for (size_t at = 0; at < text.size();) {
     int32_t point = 0;
-    const auto length =
-        static_cast<unsigned char>(text[at]) < 0x80
-            ? 1
-            : utf8proc_iterate(bytes_of(text) + at, static_cast<utf8proc_ssize_t>(text.size() - at), &point);
+    const bool is_ascii = static_cast<unsigned char>(text[at]) < 0x80;
+    const auto rest = static_cast<utf8proc_ssize_t>(text.size() - at);
+    const auto length = is_ascii ? 1 : utf8proc_iterate(bytes_of(text) + at, rest, &point);
     if (length <= 0) {
       return at;
     }
@@ -295,10 +286,13 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::optional<Millis> parse_duration(std::string_view text) {
   const size_t unit_at = std::min(text.find_first_of("ms"), text.size());
-  const std::string_view unit = text.substr(unit_at);
-  const double scale = unit == "ms" ? 1 : unit == "m" ? 60'000 : unit == "s" || unit.empty() ? 1000 : 0;
   const std::optional<double> amount = parse_number(text.substr(0, unit_at));
-  return amount && *amount >= 0 && scale > 0 ? std::optional(Millis(rounded(*amount * scale))) : std::nullopt;
+  for (const auto& [unit, milliseconds] : {std::pair{"ms", 1}, {"s", 1000}, {"", 1000}, {"m", 60'000}}) {
+    if (amount && *amount >= 0 && text.substr(unit_at) == unit) {
+      return Millis(rounded(*amount * milliseconds));
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -309,6 +303,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
     at = next + 1;
   }
   return parts;
+}
+
+void append_line(std::string& text, std::string_view line) {
+  text.append(text.empty() || line.empty() ? "" : "\n").append(line);
 }
 
 uint64_t hash_text(std::string_view text, uint64_t seed) {

@@ -37,7 +37,7 @@ std::string percent_decoded(std::string_view text);
 /// At most `limit` graphemes, the last being an ellipsis if any were dropped.
 std::string cut(std::string_view text, size_t limit);
 
-/// The form in which texts are compared loosely: no case, width, dash or quote variants.
+/// Normalises text for loose comparison: folds case and width, and unifies dashes, quotes and white space.
 std::string fold(std::string_view text);
 
 /// The letters and digits of the folded text.
@@ -71,13 +71,24 @@ std::string join(const Texts& texts, std::string_view separator) {
   return fmt::format("{}", fmt::join(texts, separator));
 }
 
+/// Appends `line`, after a line break unless `text` is empty. An empty `line` adds nothing.
+void append_line(std::string& text, std::string_view line);
+
+/// The `name` member of each item.
+template <typename Items>
+std::vector<std::string> item_names(const Items& items) {
+  std::vector<std::string> names;
+  std::ranges::transform(items, std::back_inserter(names), [](const auto& item) { return std::string(item.name); });
+  return names;
+}
+
 /// FNV-1a, which is the same in every build. Chain calls through `seed`.
 uint64_t hash_text(std::string_view text, uint64_t seed = 0xcbf29ce484222325);
 
-/// The candidate that `word` is most likely a typing error for, or nothing.
+/// The candidate of which `word` is most likely a misspelling. Empty if none is close.
 std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates);
 
-/// The number of left-to-right letters, less the number of right-to-left ones.
+/// The number of left-to-right letters minus the number of right-to-left ones.
 int direction_balance(std::string_view text);
 
 }  // namespace tapsight

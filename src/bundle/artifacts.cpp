@@ -8,9 +8,9 @@ namespace tapsight {
 namespace {
 
 /// YAML looks no further than 1,024 characters for the colon after a key.
-constexpr size_t k_longest_implicit_key = 1000;
+constexpr size_t k_max_implicit_key = 1000;
 
-/// Every line begins with a role, so only what comes later can make YAML take it for something else.
+/// Quotes a line if YAML would misread it. Each line begins with a role, so its first character is always safe.
 std::string yaml_scalar(std::string line) {
   static const RE2 special(R"(: |:$| #|[^\x20-\x7E\pL\pN\pM\pP\pS])");
   if (!RE2::PartialMatch(line, special) && !first_invalid_byte(line)) {
@@ -41,25 +41,27 @@ std::string yaml_tree(const Bundle& bundle, bool with_bounds) {
     const std::string indent(2 * node["depth"].get<size_t>(), ' ');
     const std::string line = yaml_scalar(node_line(node, true, with_bounds));
     const bool is_parent = i + 1 < bundle.nodes.size() && bundle.nodes[i + 1]["depth"] > node["depth"];
-    text += !is_parent                              ? fmt::format("{}- {}\n", indent, line)
-            : line.size() <= k_longest_implicit_key ? fmt::format("{}- {}:\n", indent, line)
-                                                    : fmt::format("{0}- ? {1}\n{0}  :\n", indent, line);
+    if (is_parent && line.size() > k_max_implicit_key) {
+      text += fmt::format("{0}- ? {1}\n{0}  :\n", indent, line);
+    } else {
+      text += fmt::format("{}- {}{}\n", indent, line, is_parent ? ":" : "");
+    }
     alerts += text_at(node, "container_kind") == "dialog" ? "\n- " + yaml_scalar(node_line(node)) : "";
   }
   text += flag_at(bundle.meta, "truncated") ? "truncated: true\n" : "";
   return text + fmt::format("\nalerts:{}\n", alerts.empty() ? " none" : alerts);
 }
 
-Json heading_of(const Bundle& bundle) {
-  Json heading = Json::object();
+Json common_fields(const Bundle& bundle) {
+  Json fields = Json::object();
   for (const char* key : {"version", "snapshot_id", "source", "screen_id"}) {
-    heading[key] = member(bundle.meta, key);
+    fields[key] = member(bundle.meta, key);
   }
-  return heading;
+  return fields;
 }
 
-Json refs_of(const Bundle& bundle) {
-  Json file = heading_of(bundle);
+Json refs_document(const Bundle& bundle) {
+  Json file = common_fields(bundle);
   Json& refs = file["refs"] = Json::object();
   for (const Json& node : bundle.nodes) {
     if (node.contains("ref")) {
@@ -74,8 +76,8 @@ Json refs_of(const Bundle& bundle) {
   return file;
 }
 
-Json index_of(const Bundle& bundle) {
-  Json index = heading_of(bundle);
+Json index_document(const Bundle& bundle) {
+  Json index = common_fields(bundle);
   index["roles"] = Json::object();
   for (const char* list : {"nodes", "refs", "containers", "inputs", "text_targets"}) {
     index[list] = Json::array();
@@ -106,15 +108,11 @@ Json index_of(const Bundle& bundle) {
   return index;
 }
 
-std::string json_file(const Json& value) {
-  return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
 }  // namespace
 
 std::array<std::string, k_artifacts.size()> render_artifacts(const Bundle& bundle, bool boxes) {
-  return {yaml_tree(bundle, boxes), yaml_tree(bundle, true), json_file(refs_of(bundle)), json_file(index_of(bundle)),
-          json_file(bundle.meta)};
+  return {yaml_tree(bundle, boxes), yaml_tree(bundle, true), json_document(refs_document(bundle)),
+          json_document(index_document(bundle)), json_document(bundle.meta)};
 }
 
 }  // namespace tapsight

@@ -27,8 +27,9 @@ void describe_entry(Json& item, const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
   const Entry* row = entry.label.empty() && node.checked != Tristate::none ? screen.entry_of(entry.parent) : &entry;
   const std::string label = row != nullptr ? row->label : "";
+  const std::string& fallback_name = node.hint.empty() ? entry.icon : node.hint;
   item["role"] = bundle_role(entry.role);
-  item["name"] = !label.empty() ? label : !node.hint.empty() ? node.hint : entry.icon;
+  item["name"] = label.empty() ? fallback_name : label;
   item["actionable"] = is_control(entry.role);
   item["editable"] = entry.role == Role::text_field && !node.readonly;
   if (!node.value.empty() && node.value != text_at(item, "name")) {
@@ -60,9 +61,9 @@ void describe_container(Json& item, const Screen& screen, int index) {
   }
 }
 
-class BundleMaker {
+class BundleBuilder {
  public:
-  BundleMaker(const Screen& screen, const std::vector<std::string>& names)
+  BundleBuilder(const Screen& screen, const std::vector<std::string>& names)
       : m_screen(screen), m_names(names), m_locators(screen), m_entries(screen.tree.nodes.size()) {
     for (const Entry& entry : screen.entries) {
       m_entries[entry.node] = &entry;
@@ -145,7 +146,7 @@ std::optional<std::string> bundle_role_named(const std::string& name) {
 
 Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, const BundleLimits& limits) {
   const Tree& tree = screen.tree;
-  const BundleMaker maker(screen, names);
+  const BundleBuilder builder(screen, names);
   Bundle bundle{{{"source", tree.conventions.is_document || limits.web_only ? "web" : "native"},
                  {"platform", tree.conventions.platform},
                  {"screen_id", screen_id(screen)},
@@ -161,7 +162,7 @@ Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, co
     auto& [depth, control] = inherited[i];
     inherited[i] = tree.nodes[i].parent < 0 ? inherited[i] : inherited[tree.nodes[i].parent];
     const bool wanted = limits.in_scope[i] && (!limits.web_only || tree.nodes[i].origin.web);
-    std::vector<Json> items = wanted ? maker.items_of(i, depth, control) : std::vector<Json>();
+    std::vector<Json> items = wanted ? builder.items_of(i, depth, control) : std::vector<Json>();
     if (!items.empty()) {
       ++depth;
       control = flag_at(items[0], "actionable") ? names[i] : control;

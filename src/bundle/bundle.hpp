@@ -22,7 +22,7 @@ struct BundleLimits {
   bool web_only = false;
 };
 
-/// `names` has a name, or nothing, for each node.
+/// `names` has each node's named ref, or an empty string.
 Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, const BundleLimits& limits);
 
 /// A role as bundles spell it.

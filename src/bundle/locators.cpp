@@ -37,15 +37,16 @@ std::vector<std::string> Locators::paths_to(const Node& node) const {
   if (origin.web || origin.type.empty()) {
     return {};
   }
-  const bool by_class = m_screen.tree.conventions.markup == Markup::uiautomator;
+  const bool is_uiautomator = m_screen.tree.conventions.markup == Markup::uiautomator;
   static const RE2 xml_name(R"([A-Za-z][\w.-]*)");
-  std::vector<std::string> paths = {
-      by_class || !RE2::FullMatch(origin.type, xml_name)
-          ? fmt::format("//*[@{}={}]", by_class ? "class" : "type", xpath_literal(origin.type))
-          : "//" + origin.type};
-  for (const auto& [name, value] : {std::pair{by_class ? "resource-id" : "name", &origin.id},
-                                    {by_class ? "content-desc" : "label", &origin.name},
-                                    {"text", &origin.text}}) {
+  // The attributes that hold the type, the id and the name.
+  const std::array keys =
+      is_uiautomator ? std::array{"class", "resource-id", "content-desc"} : std::array{"type", "name", "label"};
+  std::vector<std::string> paths = {"//" + origin.type};
+  if (is_uiautomator || !RE2::FullMatch(origin.type, xml_name)) {
+    paths = {fmt::format("//*[@{}={}]", keys[0], xpath_literal(origin.type))};
+  }
+  for (const auto& [name, value] : {std::pair{keys[1], &origin.id}, {keys[2], &origin.name}, {"text", &origin.text}}) {
     for (size_t i = 0, count = can_be_quoted(*value) ? paths.size() : 0; i < count; ++i) {
       paths.push_back(fmt::format("{}[@{}={}]", paths[i], name, xpath_literal(*value)));
     }
@@ -63,9 +64,9 @@ std::string Locators::xpath_of(int node) const {
     return m_screen.tree.nodes[node].origin.xpath;
   }
   // Skip the class-only path: a class that is unique on this screen may not be on the next.
-  const auto alone = std::find_if(paths.begin() + (paths.size() > 1 ? 1 : 0), paths.end(),
-                                  [&](const std::string& path) { return is_unique(path); });
-  return alone != paths.end() ? *alone : fmt::format("({})[{}]", paths.back(), m_match_indexes[node]);
+  const auto unique = std::find_if(paths.begin() + (paths.size() > 1 ? 1 : 0), paths.end(),
+                                   [&](const std::string& path) { return is_unique(path); });
+  return unique != paths.end() ? *unique : fmt::format("({})[{}]", paths.back(), m_match_indexes[node]);
 }
 
 Json Locators::of(int node, Point tap) const {

@@ -11,8 +11,8 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_largest_artifact = size_t{256} << 20U;
-constexpr int k_deepest_artifact = 32;
+constexpr size_t k_max_artifact_bytes = size_t{256} << 20U;
+constexpr int k_max_artifact_depth = 32;
 
 Path bundles_folder() {
   return ".tapsight/snapshots";
@@ -30,7 +30,7 @@ std::map<int, Path> stored_bundles() {
   return bundles;
 }
 
-Failure damaged(const Path& file) {
+Failure damaged_file(const Path& file) {
   return fail(Code::bad_input, file_label(file) + " is damaged, or was changed after the snapshot",
               "take another: tapsight snapshot");
 }
@@ -39,15 +39,17 @@ Failure damaged(const Path& file) {
 
 Result<> store_bundle(Bundle& bundle, bool boxes) {
   const Path folder = bundles_folder();
-  std::error_code fault;
-  std::filesystem::create_directories(folder, fault);
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
   const Fd lock = open_file(folder, O_RDONLY);
-  if (fault || !lock || flock(lock.get(), LOCK_EX) != 0) {
+  if (error || !lock || flock(lock.get(), LOCK_EX) != 0) {
     return fail(Code::system_error,
-                fmt::format("cannot write {}: {}", file_label(folder), fault ? fault.message() : "it cannot be locked"),
+                fmt::format("cannot write {}: {}", file_label(folder), error ? error.message() : "it cannot be locked"),
                 "run it in a folder that can be written");
   }
-  TRY(std::filesystem::exists(folder / ".gitignore") ? Result<>() : write_file(folder / ".gitignore", "*\n"));
+  if (!std::filesystem::exists(folder / ".gitignore")) {
+    TRY(write_file(folder / ".gitignore", "*\n"));
+  }
 
   std::map<int, Path> older = stored_bundles();
   const std::string id =
@@ -58,7 +60,7 @@ Result<> store_bundle(Bundle& bundle, bool boxes) {
   }
   const Path draft = folder / ".draft";
   remove_path(draft);
-  std::filesystem::create_directory(draft, fault);
+  std::filesystem::create_directory(draft, error);
   const auto texts = render_artifacts(bundle, boxes);
   for (size_t i = 0; i < texts.size(); ++i) {
     TRY(write_file(draft / k_artifacts.at(i).file, texts.at(i)).or_else([&](const Error&) { remove_path(draft); }));
@@ -68,7 +70,7 @@ Result<> store_bundle(Bundle& bundle, bool boxes) {
   }
   // Rename before deleting, so that removal is atomic too.
   for (; older.size() >= k_kept_bundles; older.erase(older.begin())) {
-    std::filesystem::rename(older.begin()->second, draft, fault);
+    std::filesystem::rename(older.begin()->second, draft, error);
     remove_path(draft);
   }
   return {};
@@ -80,11 +82,12 @@ bool StoredBundle::is_id(const std::string& word) {
 }
 
 Result<StoredBundle> StoredBundle::open(const std::string& id) {
-  const std::map<int, Path> stored = stored_bundles();
   StoredBundle bundle;
-  bundle.m_folder = id != "latest"   ? (id.find('/') == std::string::npos ? bundles_folder() / id : Path(id))
-                    : stored.empty() ? Path()
-                                     : stored.rbegin()->second;
+  if (id != "latest") {
+    bundle.m_folder = id.find('/') == std::string::npos ? bundles_folder() / id : Path(id);
+  } else if (const std::map<int, Path> stored = stored_bundles(); !stored.empty()) {
+    bundle.m_folder = stored.rbegin()->second;
+  }
   if (std::error_code ignored; !std::filesystem::is_directory(bundle.m_folder, ignored)) {
     return fail(
         Code::bad_input,
@@ -97,16 +100,16 @@ Result<StoredBundle> StoredBundle::open(const std::string& id) {
                 fmt::format("that snapshot has format {}, and this tapsight reads up to {}", version, k_bundle_version),
                 "update tapsight, or take another");
   }
-  return version >= 1 ? Result<StoredBundle>(bundle) : damaged(bundle.m_folder / "meta.json");
+  return version >= 1 ? Result<StoredBundle>(bundle) : damaged_file(bundle.m_folder / "meta.json");
 }
 
 Result<std::string> StoredBundle::text(const Artifact& artifact) const {
-  return read_text_file(m_folder / artifact.file, k_largest_artifact);
+  return read_text_file(m_folder / artifact.file, k_max_artifact_bytes);
 }
 
 Result<Json> StoredBundle::json(const char* file) const {
-  Json whole = parse_shallow_json(TRY(text({"", file})), k_deepest_artifact);
-  return whole.is_object() ? Result<Json>(std::move(whole)) : damaged(m_folder / file);
+  Json whole = parse_shallow_json(TRY(text({"", file})), k_max_artifact_depth);
+  return whole.is_object() ? Result<Json>(std::move(whole)) : damaged_file(m_folder / file);
 }
 
 Result<Json> StoredBundle::part(const char* file, const char* key) const {
@@ -114,7 +117,7 @@ Result<Json> StoredBundle::part(const char* file, const char* key) const {
   const Json& items = member(whole, key);
   const bool valid = items.is_structured() &&
                      std::all_of(items.begin(), items.end(), [](const Json& item) { return item.is_object(); });
-  return valid ? Result<Json>(std::move(whole[key])) : damaged(m_folder / file);
+  return valid ? Result<Json>(std::move(whole[key])) : damaged_file(m_folder / file);
 }
 
 }  // namespace tapsight

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "command_line/manuals.hpp"
 #include "compat/aliases.hpp"
 #include "platforms/registry.hpp"
 
@@ -25,12 +24,8 @@ constexpr std::string_view k_closing = R"(
 Every command takes --device ID, --json and --help.
 More: tapsight help targets | errors | settings | app-protocol | sim-use | appium-cli)";
 
-struct Topic {
-  std::string_view name;
-  std::string_view text;
-};
-
-constexpr auto k_topics = std::to_array<Topic>({
+/// Each topic's name and text.
+constexpr auto k_topics = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"targets", R"(A TARGET is one of:
   @7        ref=7       A ref. It stays with its element, and never means another.
   '#3'      row=3       A row of the main list, as last printed; '#3@2' or row=3@2 in the second list.
@@ -49,6 +44,7 @@ Or name it by one flag:
   --id, --label, --label-contains, --label-regex, --value, --value-contains, --value-regex,
   --point X,Y, or -x X -y Y
 and narrow it with:
+  --match-all           Allow several of those flags, which must all match.
   --element-type ROLE   Such as Button.
   --container TEXT      The label or id of something around it.
   --frame LIMITS        On its top-left corner: minY=400,maxX=0.5r (r is a share of the screen).)"},
@@ -95,18 +91,21 @@ std::string settings_help() {
 
 std::string overview() {
   std::string text(k_introduction);
-  const Verb* last = nullptr;
+  const Verb* previous = nullptr;
   for (const Verb& verb : all_verbs()) {
-    const bool first = last == nullptr || last->family != verb.family;
-    text += first ? fmt::format("{}\n{}", last == nullptr ? "" : "\n", family_name(verb.family)) : "";
-    const std::string synopsis = verb.synopsis();
-    text += verb.rank > 0 ? fmt::format("\n  {:29}{}", synopsis.substr(0, synopsis.find(" | ")), verb.summary)
-                          : fmt::format("{}{}",
-                                        first            ? "\n  "
-                                        : last->rank > 0 ? "\n  also: "
-                                                         : " ",
-                                        verb.name);
-    last = &verb;
+    const bool starts_family = previous == nullptr || previous->family != verb.family;
+    if (starts_family) {
+      text += fmt::format("{}\n{}", previous == nullptr ? "" : "\n", family_name(verb.family));
+    }
+    if (verb.rank > 0) {
+      const std::string synopsis = verb.synopsis();
+      text += fmt::format("\n  {:29}{}", synopsis.substr(0, synopsis.find(" | ")), verb.summary);
+    } else if (starts_family) {
+      text += fmt::format("\n  {}", verb.name);
+    } else {
+      text += fmt::format("{} {}", previous->rank > 0 ? "\n  also:" : "", verb.name);
+    }
+    previous = &verb;
   }
   return text.append("\n").append(k_closing);
 }
@@ -117,16 +116,16 @@ std::string option_line(const Option& option, size_t indent) {
                                            fmt::format("{} {}", option.name, option.value), option.help_text());
 }
 
-/// Each sub-verb, with the options that it alone has. Those are removed from `options`.
+/// Lists each sub-verb with the options that no other sub-verb has, and removes those from `options`.
 std::string subverb_lines(const Verb& verb, const std::string& path, Options& options) {
   std::string text;
   for (const Verb& subverb : verb.subverbs) {
     const std::string synopsis = subverb.subverbs.empty() ? subverb.synopsis() : std::string(subverb.name);
     text += fmt::format("\n  {:27} {}", path + synopsis, subverb.summary);
-    for (const Option& own : subverb.options) {
-      const auto same = [&](const Option& option) { return option.name == own.name && option.help == own.help; };
+    for (const Option& option : subverb.options) {
+      const auto same = [&](const Option& other) { return other.name == option.name && other.help == option.help; };
       if (std::ranges::count_if(options, same) == 1) {
-        text += option_line(own, 6);
+        text += option_line(option, 6);
         std::erase_if(options, same);
       }
     }
@@ -143,8 +142,8 @@ bool takes_target(const Verb& verb) {
 
 }  // namespace
 
-std::string verb_help(const Verb& verb, bool alone) {
-  Options options = joined({verb.all_options(), alone ? common_options() : Options()});
+std::string verb_help(const Verb& verb, bool standalone) {
+  Options options = joined({verb.all_options(), standalone ? common_options() : Options()});
   const std::string subverbs = subverb_lines(verb, "", options);
   std::string option_lines;
   std::set<std::string_view> listed;
@@ -152,23 +151,27 @@ std::string verb_help(const Verb& verb, bool alone) {
     option_lines += listed.insert(option.name).second ? option_line(option, 2) : "";
   }
   std::string text = fmt::format("tapsight {}\n{}.", verb.synopsis(), verb.summary);
-  for (const std::string& part : {verb.details.empty() ? "" : fmt::format("\n{}", verb.details), subverbs, option_lines,
-                                  verb.examples.empty() ? ""
-                                                        : fmt::format("\nFor example:\n  tapsight {}",
-                                                                      fmt::join(verb.examples, "\n  tapsight "))}) {
-    text += part.empty() ? "" : "\n" + part;
+  const std::string details = verb.details.empty() ? "" : fmt::format("\n{}", verb.details);
+  for (const std::string& section : {details, subverbs, option_lines}) {
+    append_line(text, section);
   }
-  return text + (takes_target(verb) && alone
-                     ? "\n\nTargets: @7, \"Label\", id=login, row=3, css=.price, 120,300. More: tapsight help targets"
-                     : "");
+  if (!verb.examples.empty()) {
+    text += "\n\nFor example:\n  tapsight " + join(verb.examples, "\n  tapsight ");
+  }
+  if (standalone && takes_target(verb)) {
+    text += "\n\nTargets: @7, \"Label\", id=login, row=3, css=.price, 120,300. More: tapsight help targets";
+  }
+  return text;
 }
 
 Result<std::string> help_text(std::string_view name) {
   if (name.empty() || name == "settings") {
     return name.empty() ? overview() : settings_help();
   }
-  if (const auto* topic = std::ranges::find(k_topics, name, &Topic::name); topic != k_topics.end()) {
-    return std::string(topic->text);
+  for (const auto& [topic, text] : k_topics) {
+    if (name == topic) {
+      return std::string(text);
+    }
   }
   if (std::optional<std::string> manual = manual_named(name)) {
     return *std::move(manual);

@@ -1,5 +1,3 @@
-#include "command_line/manuals.hpp"
-
 #include <re2/re2.h>
 
 #include <set>
@@ -11,13 +9,14 @@
 namespace tapsight {
 namespace {
 
-/// Each command, and then each topic: `section` gets a family's name, and `page` a name and its help.
+/// Formats each command, then each topic. `section` formats a heading, and `page` formats a name and its help.
 template <typename Section, typename Page>
-std::string all_pages(Section section, Page page) {
+std::string format_all_pages(Section section, Page page) {
   std::string text;
   std::optional<Family> family;
   for (const Verb& verb : all_verbs()) {
-    text += std::exchange(family, verb.family) == verb.family ? "" : section(family_name(verb.family));
+    text += family == verb.family ? "" : section(family_name(verb.family));
+    family = verb.family;
     text += page(verb.name, verb_help(verb, false));
   }
   text += section("Topics");
@@ -30,13 +29,13 @@ std::string all_pages(Section section, Page page) {
 std::string reference_page() {
   return "# Commands\n\nEvery command also takes `--device ID`, `--json` and `--help`. `make format` writes this page "
          "from the verbs' own descriptions." +
-         all_pages([](std::string_view name) { return fmt::format("\n\n## {}", name); },
-                   [](std::string_view name, const std::string& help) {
-                     return fmt::format("\n\n### {}\n\n```text\n{}\n```", name, help);
-                   });
+         format_all_pages([](std::string_view name) { return fmt::format("\n\n## {}", name); },
+                          [](std::string_view name, const std::string& help) {
+                            return fmt::format("\n\n### {}\n\n```text\n{}\n```", name, help);
+                          });
 }
 
-std::string roff(std::string text) {
+std::string escape_roff(std::string text) {
   RE2::GlobalReplace(&text, R"(\\)", R"(\\e)");
   RE2::GlobalReplace(&text, "-", R"(\\-)");
   RE2::GlobalReplace(&text, "'", R"(\\(aq)");
@@ -49,17 +48,20 @@ std::string man_page() {
              ".TH TAPSIGHT 1 \"\" \"{}\"\n.SH NAME\ntapsight \\- eyes and hands on Android, iOS and mobile web, for "
              "coding agents\n"
              ".SH DESCRIPTION\n.nf\n{}\n.fi",
-             version_text(), roff(help_text("").value_or(""))) +
-         all_pages([](std::string_view name) { return fmt::format("\n.SH {}", name); },
-                   [](std::string_view name, const std::string& help) {
-                     return fmt::format("\n.SS {}\n.nf\n{}\n.fi", roff(std::string(name)), roff(help));
-                   });
+             version_text(), escape_roff(help_text("").value_or(""))) +
+         format_all_pages([](std::string_view name) { return fmt::format("\n.SH {}", name); },
+                          [](std::string_view name, const std::string& help) {
+                            return fmt::format("\n.SS {}\n.nf\n{}\n.fi", escape_roff(std::string(name)),
+                                               escape_roff(help));
+                          });
 }
 
 std::string option_names(const Verb& verb) {
   std::set<std::string_view> names = {"--help"};
   for (const Option& option : joined({verb.all_options(), common_options()})) {
-    names.insert(option.listed ? option.name : "--help");
+    if (option.listed) {
+      names.insert(option.name);
+    }
   }
   return join(names, " ");
 }
@@ -103,8 +105,8 @@ std::string fish_completions() {
     lines.push_back(fmt::format("complete -c tapsight -f -n __fish_use_subcommand -a {} -d {}", verb.name,
                                 shell_word(verb.summary)));
     for (const std::string& name : split(option_names(verb), ' ')) {
-      lines.push_back(fmt::format("complete -c tapsight -n '__fish_seen_subcommand_from {}' {} {}", verb.name,
-                                  name[1] == '-' ? "-l" : "-s", name.substr(name[1] == '-' ? 2 : 1)));
+      const std::string flag = name.starts_with("--") ? "-l " + name.substr(2) : "-s " + name.substr(1);
+      lines.push_back(fmt::format("complete -c tapsight -n '__fish_seen_subcommand_from {}' {}", verb.name, flag));
     }
   }
   return join(lines, "\n");
@@ -113,13 +115,13 @@ std::string fish_completions() {
 }  // namespace
 
 std::optional<std::string> manual_named(std::string_view name) {
-  for (const auto& [known, write] : {std::pair{"reference", &reference_page},
-                                     {"man", &man_page},
-                                     {"bash", &bash_completions},
-                                     {"zsh", &zsh_completions},
-                                     {"fish", &fish_completions}}) {
+  for (const auto& [known, render] : {std::pair{"reference", &reference_page},
+                                      {"man", &man_page},
+                                      {"bash", &bash_completions},
+                                      {"zsh", &zsh_completions},
+                                      {"fish", &fish_completions}}) {
     if (name == known) {
-      return write();
+      return render();
     }
   }
   return std::nullopt;

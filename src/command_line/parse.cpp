@@ -5,27 +5,28 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.hpp"
-#include "platforms/registry.hpp"
 #include "verbs/spec/verb.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr std::string_view k_guarded_dash = "\x01-";
+constexpr std::string_view k_escaped_dash = "\x01-";
 
-std::vector<std::string> unguarded(std::vector<std::string> words) {
+std::vector<std::string> unescape_dashes(std::vector<std::string> words) {
   for (std::string& word : words) {
-    word.erase(0, word.starts_with(k_guarded_dash) ? 1 : 0);
+    word.erase(0, word.starts_with(k_escaped_dash) ? 1 : 0);
   }
   return words;
 }
 
+/// Whether the word is an option that any command takes, and that has a value.
 bool takes_value(const std::string& word) {
-  const Option* common = option_named(common_options(), word);
-  return word == "--udid" || (common != nullptr && !common->value.empty());
+  static const Options options = joined({common_options(), alias_options(aliases_for("*"))});
+  const Option* option = option_named(options, word);
+  return option != nullptr && !option->value.empty();
 }
 
-/// Removes and gives the first word that is not a common option.
+/// Removes and returns the first word that is neither an option nor an option's value.
 std::string take_command_name(std::vector<std::string>& words) {
   for (size_t i = 0; i < words.size(); i += takes_value(words[i]) ? 2 : 1) {
     if (!words[i].starts_with('-')) {
@@ -37,51 +38,32 @@ std::string take_command_name(std::vector<std::string>& words) {
   return {};
 }
 
-/// `android tap` is `tap`, on an Android device.
-void take_platform_verb(std::vector<std::string>& words, Arguments& arguments) {
-  const std::string platform = arguments.command;
-  std::vector<std::string> rest = words;
-  const std::string verb = platform == "android" || platform == "ios" ? take_command_name(rest) : "";
-  const bool own_row = is_alias(platform + " " + verb);
-  if (own_row || (!verb.empty() && (is_alias(verb) || find_verb(verb)))) {
-    arguments.command = own_row ? platform + " " + verb : verb;
-    words = std::move(rest);
-    if (!own_row || !aliases_for(arguments.command)[0]->becomes.starts_with(platform)) {
-      arguments.options["--platform"] = {platform};
-    }
-  }
-}
-
 Failure unknown_option(const Arguments& arguments, const Verb& verb, const Options& options,
                        const std::vector<std::string>& extras) {
-  std::vector<std::string> names;
-  std::ranges::transform(options, std::back_inserter(names),
-                         [](const Option& option) { return std::string(option.name); });
   const std::string word = extras.empty() ? "" : split(extras[0], '=')[0];
-  const std::string near = nearest_word(word, names);
+  const std::string suggestion = nearest_word(word, item_names(options));
   if (std::ranges::count(verb.words, Type::secret, &Word::type) > 0) {
-    // It may be a password, so it is not repeated.
+    // The word may be a password, so the error does not repeat it.
     return fail(Code::usage, fmt::format("{} got an option that it does not have", arguments.command),
-                near.empty() ? "put -- before text that starts with a dash" : "did you mean " + near);
+                suggestion.empty() ? "put -- before text that starts with a dash" : "did you mean " + suggestion);
   }
   return fail(Code::usage, fmt::format("{} has no option {}", arguments.command, escape(word)),
-              near.empty() ? fmt::format("tapsight {} --help", arguments.command) : "did you mean " + near);
+              suggestion.empty() ? fmt::format("tapsight {} --help", arguments.command) : "did you mean " + suggestion);
 }
 
-/// Of two options with one name, the first counts.
+/// If two options have the same name, the first is used.
 Result<> read_options(const Verb& verb, Options options, std::vector<std::string> words, Arguments& arguments) {
   std::set<std::string_view> names;
   std::erase_if(options, [&](const Option& option) { return !names.insert(option.name).second; });
   CLI::App parser;
   parser.set_help_flag();
-  parser.option_defaults()->configurable(false);  // Or -x and --x would be one name.
+  parser.option_defaults()->configurable(false);  // Otherwise CLI11 treats -x and --x as the same name.
   std::vector<CLI::Option*> parsed;
   for (const Option& option : options) {
     const std::string name(option.name);
-    parsed.push_back(option.value.empty()
-                         ? parser.add_flag(name)->disable_flag_override()
-                         : parser.add_option(name)->multi_option_policy(
-                               option.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw));
+    const auto policy = option.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw;
+    parsed.push_back(option.value.empty() ? parser.add_flag(name)->disable_flag_override()
+                                          : parser.add_option(name)->multi_option_policy(policy));
   }
   // One positional for each word, since CLI11 would split a list's "[a,b]" at the comma.
   std::vector<CLI::Option*> positionals;
@@ -100,11 +82,11 @@ Result<> read_options(const Verb& verb, Options options, std::vector<std::string
   for (size_t i = 0; i < options.size(); ++i) {
     if (parsed[i]->count() > 0) {
       arguments.options[std::string(options[i].name)] =
-          options[i].value.empty() ? std::vector<std::string>() : unguarded(parsed[i]->results());
+          options[i].value.empty() ? std::vector<std::string>() : unescape_dashes(parsed[i]->results());
     }
   }
   for (const CLI::Option* positional : positionals) {
-    std::ranges::copy(unguarded(positional->results()), std::back_inserter(arguments.words));
+    std::ranges::copy(unescape_dashes(positional->results()), std::back_inserter(arguments.words));
   }
   return {};
 }
@@ -112,7 +94,7 @@ Result<> read_options(const Verb& verb, Options options, std::vector<std::string
 }  // namespace
 
 std::string never_an_option(const std::string& word) {
-  return word.starts_with('-') ? k_guarded_dash[0] + word : word;
+  return word.starts_with('-') ? k_escaped_dash[0] + word : word;
 }
 
 bool has_flag(const std::vector<std::string>& words, std::string_view flag) {
@@ -125,7 +107,9 @@ Result<Arguments> parse_command_line(std::vector<std::string> words, const Platf
     return fail(Code::usage, "an argument is not UTF-8 text", "set the terminal to UTF-8");
   }
   Arguments arguments{.command = take_command_name(words)};
-  take_platform_verb(words, arguments);
+  if (std::vector<std::string> rest = words; apply_platform_prefix(arguments, take_command_name(rest))) {
+    words = std::move(rest);
+  }
   const bool wants_help = has_flag(words, "--help") || has_flag(words, "-h");
   if (arguments.command == "help" || wants_help) {
     return Arguments{"help", {arguments.command == "help" ? take_command_name(words) : arguments.command}};
@@ -136,12 +120,12 @@ Result<Arguments> parse_command_line(std::vector<std::string> words, const Platf
     }
     return fail(Code::usage, "no command was given", "tapsight --help");
   }
-  const std::vector<const Alias*> rows = aliases_for(arguments.command);
-  const Verb& verb = *TRY(find_verb(rows[0]->becomes.empty() ? arguments.command : split(rows[0]->becomes, ' ')[0]));
-  TRY(read_options(verb, joined({alias_options(rows), verb.all_options(), common_options()}), std::move(words),
+  const std::vector<const Alias*> aliases = aliases_for(arguments.command);
+  const Verb& verb =
+      *TRY(find_verb(aliases[0]->becomes.empty() ? arguments.command : split(aliases[0]->becomes, ' ')[0]));
+  TRY(read_options(verb, joined({alias_options(aliases), verb.all_options(), common_options()}), std::move(words),
                    arguments));
-  TRY(apply_aliases(arguments, rows, platform));
-  TRY(arguments.check(choice_option("--platform", "NAME", "", platform_names())));
+  TRY(apply_aliases(arguments, aliases, platform));
   TRY(resolve(arguments));
   return arguments;
 }

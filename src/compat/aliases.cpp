@@ -10,7 +10,8 @@ namespace {
 
 const std::map<std::string, std::vector<Alias>>& aliases_by_tool() {
   static const auto tools = [] {
-    std::map<std::string, std::vector<Alias>> all{{"shorthands", {{"hover", "TARGET", "web hover"}}}};
+    std::map<std::string, std::vector<Alias>> all;
+    all["shorthands"] = {{"hover", "TARGET", "web hover"}, {"open", "", "open", {ignored("--play-animations")}}};
     all["sim-use"] = sim_use_aliases();  // An initializer list would copy them, on every start.
     all["appium-cli"] = appium_cli_aliases();
     return all;
@@ -32,7 +33,7 @@ std::vector<const Alias*> rows_named(const std::string& name) {
 
 Result<> apply_flag(const Flag& flag, Arguments& arguments) {
   const std::string name(flag.option.name);
-  if (!arguments.has(name) || flag.handling == Flag::Handling::read) {
+  if (!arguments.has(name) || flag.handling == Flag::Handling::custom) {
     return {};
   }
   if (flag.handling == Flag::Handling::refused) {
@@ -40,28 +41,28 @@ Result<> apply_flag(const Flag& flag, Arguments& arguments) {
   }
   auto given = arguments.options.extract(name);
   if (flag.handling == Flag::Handling::renamed) {
-    TRY(arguments.refuse({std::string(flag.text)}, "beside " + name));
+    TRY(arguments.refuse({std::string(flag.text)}, "together with " + name));
     arguments.options[std::string(flag.text)] = std::move(given.mapped());
+  } else if (flag.handling == Flag::Handling::as_word) {
+    arguments.words.push_back(given.mapped().at(0));
   } else if (flag.option.value == "TIME" && !parse_duration(given.mapped().at(0))) {
     return arguments.misuse(name + " takes a time");
   }
   return {};
 }
 
+std::string describe_flag(const Flag& flag) {
+  static constexpr std::array k_notes = {" -> ", "", " (always so)", " (refused)", ""};  // In the order of `Handling`.
+  return fmt::format("{}{}{}", flag.option.name, k_notes.at(static_cast<size_t>(flag.handling)),
+                     flag.handling == Flag::Handling::renamed ? flag.text : "");
+}
+
 std::string alias_line(const Alias& alias) {
-  std::string line = fmt::format("{}{}{}", alias.name == "*" ? "(any command)" : alias.name,
-                                 alias.synopsis.empty() ? "" : " ", alias.synopsis);
+  std::string line = alias.name == "*" ? "(any command)" : alias.name;
+  line += alias.synopsis.empty() ? "" : fmt::format(" {}", alias.synopsis);
   line += alias.becomes.empty() || alias.becomes == alias.name ? "" : " -> " + alias.becomes;
   std::vector<std::string> flags;
-  flags.reserve(alias.flags.size());
-  for (const Flag& flag : alias.flags) {
-    flags.push_back(fmt::format("{}{}{}", flag.option.name,
-                                flag.handling == Flag::Handling::renamed   ? " -> "
-                                : flag.handling == Flag::Handling::met     ? " (always so)"
-                                : flag.handling == Flag::Handling::refused ? " (refused)"
-                                                                           : "",
-                                flag.handling == Flag::Handling::renamed ? flag.text : ""));
-  }
+  std::ranges::transform(alias.flags, std::back_inserter(flags), describe_flag);
   return flags.empty() ? line : fmt::format("{}\n    {}", line, fmt::join(flags, ", "));
 }
 
@@ -78,40 +79,57 @@ void Rewriting::set(const std::string& option, std::optional<std::string> value)
 }
 
 Result<std::optional<std::string>> Rewriting::take_point(const std::string& x, const std::string& y) const {
-  const std::optional<std::string> across = take(x);
-  const std::optional<std::string> down = take(y);
-  if (across.has_value() != down.has_value()) {
+  const std::optional<std::string> x_value = take(x);
+  const std::optional<std::string> y_value = take(y);
+  if (x_value.has_value() != y_value.has_value()) {
     return arguments.misuse(fmt::format("{} and {} go together", x, y));
   }
-  return across && down ? std::optional(*across + "," + *down) : std::nullopt;
+  return x_value && y_value ? std::optional(*x_value + "," + *y_value) : std::nullopt;
 }
 
 Result<double> Rewriting::take_number(const std::string& option, Range range) const {
   TRY(arguments.check(number_option(option, "", "", range)));
-  return parse_number(take(option).value_or("")).value_or(range.usual);
+  return parse_number(take(option).value_or("")).value_or(range.default_value);
 }
 
-void Rewriting::to_word(const std::string& option) const {
+void Rewriting::move_to_word(const std::string& option) const {
   if (const std::optional<std::string> value = take(option)) {
     arguments.words.push_back(*value);
   }
 }
 
-void Rewriting::to_option(const std::string& option, size_t kept) const {
+Result<> Rewriting::move_point_to_word(const std::string& x, const std::string& y) const {
+  if (const std::optional<std::string> point = TRY(take_point(x, y))) {
+    arguments.words.push_back(*point);
+  }
+  return {};
+}
+
+void Rewriting::move_to_option(const std::string& option, size_t kept) const {
   if (arguments.words.size() > kept && !arguments.has(option)) {
     set(option, arguments.words.back());
     arguments.words.pop_back();
   }
 }
 
-void Rewriting::in_milliseconds(const std::string& option) const {
-  if (parse_number(arguments.text(option))) {
-    set(option, arguments.text(option) + "ms");
-  }
-}
-
 bool is_alias(const std::string& name) {
   return name != "*" && !rows_named(name).empty();
+}
+
+bool apply_platform_prefix(Arguments& arguments, const std::string& next_word) {
+  const std::string platform = arguments.command;
+  if ((platform != "android" && platform != "ios") || next_word.empty()) {
+    return false;
+  }
+  const std::vector<const Alias*> rows = rows_named(platform + " " + next_word);
+  if (rows.empty() && !is_alias(next_word) && !find_verb(next_word)) {
+    return false;
+  }
+  arguments.command = rows.empty() ? next_word : rows[0]->name;
+  if (rows.empty() || !rows[0]->becomes.starts_with(platform)) {
+    arguments.options["--platform"] = {platform};
+  }
+  return true;
 }
 
 std::vector<const Alias*> aliases_for(const std::string& name) {
@@ -129,24 +147,26 @@ Options alias_options(const std::vector<const Alias*>& rows) {
 }
 
 Result<> apply_aliases(Arguments& arguments, const std::vector<const Alias*>& rows, const PlatformSource& platform) {
-  const std::string typed = arguments.command;
-  Rewriting rewriting{arguments, rows[0]->becomes.empty() ? typed : rows[0]->becomes, platform};
+  const std::string typed_command = arguments.command;
+  Rewriting rewriting{arguments, rows[0]->becomes.empty() ? typed_command : rows[0]->becomes, platform};
   // The `*` rows are last in the list, but are applied first because they select the device.
   for (const Alias* row : std::vector(rows.rbegin(), rows.rend())) {
     for (const Flag& flag : row->flags) {
       TRY(apply_flag(flag, arguments));
     }
-    TRY(row->rewrite ? row->rewrite(rewriting) : Result<>());
-  }
-  const std::vector<std::string> lead = split(rewriting.becomes, ' ');
-  const Options known = joined({TRY(find_verb(lead[0]))->all_options(), common_options()});
-  for (const auto& option : arguments.options) {
-    if (std::ranges::count(known, option.first, &Option::name) == 0) {
-      return arguments.misuse(fmt::format("{} does not apply to this {}", option.first, typed));
+    if (row->rewrite) {
+      TRY(row->rewrite(rewriting));
     }
   }
-  arguments.command = lead[0];
-  arguments.words.insert(arguments.words.begin(), lead.begin() + 1, lead.end());
+  const std::vector<std::string> new_words = split(rewriting.becomes, ' ');
+  const Options known = joined({TRY(find_verb(new_words[0]))->all_options(), common_options()});
+  for (const auto& option : arguments.options) {
+    if (std::ranges::count(known, option.first, &Option::name) == 0) {
+      return arguments.misuse(fmt::format("{} does not apply to this {}", option.first, typed_command));
+    }
+  }
+  arguments.command = new_words[0];
+  arguments.words.insert(arguments.words.begin(), new_words.begin() + 1, new_words.end());
   return {};
 }
 

@@ -9,22 +9,6 @@
 namespace tapsight {
 namespace {
 
-using Rewrite = std::function<Result<>(Rewriting&)>;
-
-Rewrite word_from(const char* option) {
-  return [option](Rewriting& line) {
-    line.to_word(option);
-    return Result<>();
-  };
-}
-
-Rewrite option_from_word(const char* option, size_t kept = 0) {
-  return [option, kept](Rewriting& line) {
-    line.to_option(option, kept);
-    return Result<>();
-  };
-}
-
 /// Output is plain text anyway, so `--raw` affects only a snapshot and a locator.
 Result<> rewrite_raw(Rewriting& line) {
   if (line.take("--raw") && (line.becomes == "snapshot" || line.becomes == "snapshot locators")) {
@@ -57,7 +41,7 @@ Result<std::string> locator_target(const Rewriting& line, std::string by, const 
   return targets.at(by);
 }
 
-/// Makes one target of the first two words: a word itself, or the value of `option`.
+/// Turns the words `BY VALUE` into one target, which becomes the value of `option`, or else the first word.
 Rewrite with_locator(const char* option = nullptr) {
   return [option](Rewriting& line) -> Result<> {
     const std::string by = TRY(line.arguments.need_word("BY and VALUE"));
@@ -97,17 +81,17 @@ Result<> rewrite_screenshot(Rewriting& line) {
   if (line.arguments.text("--region") == "full") {
     line.take("--region");
   } else if (line.arguments.text("--region").starts_with("ref:")) {
-    line.to_word("--region");
+    line.move_to_word("--region");
   }
   return {};
 }
 
 Result<> rewrite_wait(Rewriting& line) {
   const Arguments& given = line.arguments;
-  const bool checks = given.has("--timeout") || given.has("--gone") || given.has("--value") || given.has("--state") ||
-                      given.has("--element-type") || given.has("--frame");
+  const bool has_condition = given.has("--timeout") || given.has("--gone") || given.has("--value") ||
+                             given.has("--state") || given.has("--element-type") || given.has("--frame");
   if (const double time = parse_number(given.words.empty() ? "" : given.words[0]).value_or(-1);
-      !checks && time >= 0 && time <= 60) {
+      !has_condition && time >= 0 && time <= 60) {
     line.set("--timeout", given.words[0]);
     line.set("--or-pause");
   }
@@ -115,9 +99,8 @@ Result<> rewrite_wait(Rewriting& line) {
 }
 
 Result<> rewrite_wait_for(Rewriting& line) {
-  line.to_word("--ref");
   if (line.arguments.has("--gone")) {
-    TRY(line.arguments.refuse({"--label-contains"}, "beside --gone"));
+    TRY(line.arguments.refuse_with("--gone", {"--label-contains"}));
     line.set("--label-contains", line.take("--gone"));
     line.set("--gone");
   }
@@ -134,61 +117,59 @@ Result<> rewrite_key(Rewriting& line) {
     line.arguments.words.push_back(name == "space" ? " " : key);
     return {};
   }
-  static const std::map<std::string, std::string> names = {
-      {"end", "last"}, {"pageup", "page-up"}, {"pagedown", "page-down"}};
-  name = names.contains(name) ? names.at(name) : name.starts_with("arrow") ? name.substr(5) : name;
+  std::map<std::string, std::string> names = {{"end", "last"}, {"pageup", "page-up"}, {"pagedown", "page-down"}};
   if (name == "home" || name == "delete") {
-    const bool web = TRY(line.platform(line.arguments)) == "web";
-    name = name == "home" ? (web ? "first" : name) : web ? name : "backspace";
+    // In a page these two are the keyboard's keys. On a phone, home is the button and delete is backspace.
+    const bool is_web = TRY(line.platform(line.arguments)) == "web";
+    names.insert(is_web ? std::pair("home", "first") : std::pair("delete", "backspace"));
   }
-  line.arguments.words.push_back(name);
+  name.erase(0, name.starts_with("arrow") ? 5 : 0);
+  line.arguments.words.push_back(names.contains(name) ? names.at(name) : name);
   return {};
 }
 
-Result<double> take_share(const Rewriting& line, double usual) {
-  return line.take_number("--percent", {usual, 0.01, 100});
+Result<double> take_fraction(const Rewriting& line, double default_value) {
+  return line.take_number("--percent", {default_value, 0.01, 100});
 }
 
 /// For `scroll_down [REF]` and similar commands, whose direction is in their name.
 Result<> rewrite_stroke(Rewriting& line) {
-  line.to_option("--in");
-  const double share = TRY(take_share(line, 0.8));
+  line.move_to_option("--in");
+  const double fraction = TRY(take_fraction(line, 0.8));
   line.arguments.words.push_back(
-      fmt::format("{}%", 100 * (line.becomes.starts_with("swipe") ? std::min(share, 1.0) : share)));
+      fmt::format("{}%", 100 * (line.becomes.starts_with("swipe") ? std::min(fraction, 1.0) : fraction)));
   return {};
 }
 
 Result<> rewrite_percent(Rewriting& line) {
-  return line.arguments.has("--percent") && line.arguments.words.size() == 1
-             ? take_share(line, 0).map(
-                   [&](double share) { line.arguments.words.push_back(fmt::format("{}%", 100 * share)); })
-             : Result<>();
+  if (line.arguments.has("--percent") && line.arguments.words.size() == 1) {
+    line.arguments.words.push_back(fmt::format("{}%", 100 * TRY(take_fraction(line, 0))));
+  }
+  return {};
 }
 
 /// In appium-cli the direction is the content's, and in tapsight the finger's.
 std::string fling_gesture(const std::string& direction) {
-  return fmt::format("gesture fling-{}", direction == "up"     ? "down"
-                                         : direction == "down" ? "up"
-                                         : direction == "left" ? "right"
-                                                               : "left");
+  const std::map<std::string, std::string> opposite = {
+      {"up", "down"}, {"down", "up"}, {"left", "right"}, {"right", "left"}};
+  return "gesture fling-" + opposite.at(direction);
 }
 
 Result<> rewrite_fling(Rewriting& line) {
   const std::vector<std::string> directions = {"up", "down", "left", "right"};
   line.becomes = fling_gesture(directions[TRY(line.arguments.need_choice("a DIRECTION", directions))]);
-  line.to_word("--ref");
   return {};
 }
 
 Result<> rewrite_pinch(Rewriting& line) {
-  const double scale = 1 + 2 * std::min(1.0, TRY(take_share(line, 0.5)));
+  const double scale = 1 + 2 * std::min(1.0, TRY(take_fraction(line, 0.5)));
   line.set("--scale", fmt::format("{}", line.becomes.ends_with("out") ? scale : 1 / scale));
   return {};
 }
 
 Result<> rewrite_long_press(Rewriting& line) {
-  line.set("--duration", line.take("--duration").value_or("500"));
-  line.in_milliseconds("--duration");
+  const std::string duration = line.take("--duration").value_or("500");
+  line.set("--duration", parse_number(duration) ? duration + "ms" : duration);
   return {};
 }
 
@@ -222,7 +203,7 @@ Result<> rewrite_install(Rewriting& line) {
   if (target == 0) {
     line.set("--dest", ".agents/skills");
   } else {
-    line.set("--client", target == 1 ? "claude" : target == 2 ? "agents" : "auto");
+    line.set("--client", std::array{"claude", "agents", "auto"}.at(target - 1));
   }
   return {};
 }
@@ -255,8 +236,8 @@ Result<> rewrite_scroll_to(Rewriting& line) {
   return with_locator("--until")(line);
 }
 
-/// Drops an option whose value asks for no filter.
-Rewrite unless_all(const char* option) {
+/// Drops a filter option whose value is `all`.
+Rewrite drop_if_all(const char* option) {
   return [option](Rewriting& line) {
     if (line.arguments.text(option) == "all") {
       line.take(option);
@@ -265,7 +246,7 @@ Rewrite unless_all(const char* option) {
   };
 }
 
-Rewrite with_option(const char* option, const std::optional<std::string>& value = std::nullopt) {
+Rewrite with_default(const char* option, const std::optional<std::string>& value = std::nullopt) {
   return [option, value](Rewriting& line) {
     if (!line.arguments.has(option)) {
       line.set(option, value);
@@ -274,9 +255,8 @@ Rewrite with_option(const char* option, const std::optional<std::string>& value 
   };
 }
 
-Result<> rewrite_tabs(Rewriting& line) {
-  line.to_word("--index");
-  line.to_word("--url");
+Result<> rewrite_eval(Rewriting& line) {
+  line.move_to_option("--on", 1);
   return {};
 }
 
@@ -298,45 +278,41 @@ Result<> rewrite_requests(Rewriting& line) {
   return {};
 }
 
-Result<> first_web_context(Rewriting& line) {
+Result<> rewrite_webview_switch(Rewriting& line) {
   line.becomes += line.arguments.words.empty() ? " web" : "";
   return {};
 }
 
 Result<> rewrite_loading(Rewriting& line) {
-  line.to_option("--settle-timeout");
+  line.move_to_option("--settle-timeout");
   return line.arguments.expect_no_words();
 }
 
-std::vector<Alias> appium_observing() {
+std::vector<Alias> observation_aliases() {
   const Flag filename = renamed("--filename", "FILE", "--output");
   const Flag or_text = renamed("--or-text", "TEXT", "--or", true);
   return {
-      {"snapshot", "[REF]", "snapshot", {own("--context", "NAME"), filename}, rewrite_context},
-      {"web_snapshot", "[REF]", "snapshot", {filename}, with_option("--web")},
-      {"snapshot_show", "[ID]", "snapshot show", {own("--ref", "REF")}, word_from("--ref")},
-      {"snapshot_search", "TEXT", "snapshot search", {or_text}, with_option("--limit", "20")},
+      {"snapshot", "[REF]", "snapshot", {custom("--context", "NAME"), filename}, rewrite_context},
+      {"web_snapshot", "[REF]", "snapshot", {filename}, with_default("--web")},
+      {"snapshot_show", "[ID]", "snapshot show", {as_word("--ref", "REF")}},
+      {"snapshot_search", "TEXT", "snapshot search", {or_text}, with_default("--limit", "20")},
       {"snapshot_refs", "[ID] [REF]", "snapshot refs"},
       {"web_refs", "[ID] [REF]", "snapshot refs"},
       {"snapshot_actionable_tree", "", "snapshot tree"},
-      {"find_by_text", "TEXT", "find", {or_text}, with_option("--limit", "100")},
+      {"find_by_text", "TEXT", "find", {or_text}, with_default("--limit", "100")},
       {"generate_locator", "REF", "snapshot locators"},
-      {"screenshot", "", "screenshot", {filename, own("--region", "full")}, rewrite_screenshot},
-      {"get_page_source", "", "ui", {own("--context", "NAME")}, rewrite_page_source},
+      {"screenshot", "", "screenshot", {filename, custom("--region", "full")}, rewrite_screenshot},
+      {"get_page_source", "", "ui", {custom("--context", "NAME")}, rewrite_page_source},
       {"list_containers", "", "snapshot containers"},
       {"find_container", "TEXT", "snapshot containers", {renamed("--role-hint", "ROLE", "--role")}},
       {"within_container", "REF", "snapshot within"},
-      {"assert_visible",
-       "",
-       "assert",
-       {renamed("--text", "TEXT", "--label-contains"), own("--ref", "REF")},
-       word_from("--ref")},
+      {"assert_visible", "", "assert", {renamed("--text", "TEXT", "--label-contains"), as_word("--ref", "REF")}},
       {"wait", "SECONDS", "wait", {}, rewrite_wait},
       {"wait_for",
        "",
        "wait",
-       {renamed("--text", "TEXT", "--label-contains"), own("--gone", "TEXT"), own("--ref", "REF"),
-        met("--poll", "TIME")},
+       {renamed("--text", "TEXT", "--label-contains"), custom("--gone", "TEXT"), as_word("--ref", "REF"),
+        ignored("--poll", "TIME")},
        rewrite_wait_for},
       {"wait_short_loading", "[SECONDS]", "diff", {}, rewrite_loading},
       {"find_element", "BY VALUE", "describe", {}, with_locator()},
@@ -344,8 +320,8 @@ std::vector<Alias> appium_observing() {
   };
 }
 
-std::vector<Alias> appium_acting() {
-  const Flag percent = own("--percent", "SHARE");
+std::vector<Alias> action_aliases() {
+  const Flag percent = custom("--percent", "SHARE");
   const Flag submit = renamed("--submit", "", "--enter");
   std::vector<Alias> rows = {
       {"click", "REF", "tap"},
@@ -355,24 +331,24 @@ std::vector<Alias> appium_acting() {
       {"press_keycode", "CODE", "android key"},
       {"scroll", "DIRECTION", "scroll", {renamed("--ref", "REF", "--in"), percent}, rewrite_percent},
       {"swipe", "DIRECTION", "swipe", {renamed("--ref", "REF", "--in"), percent}, rewrite_percent},
-      {"fling", "DIRECTION", "gesture", {own("--ref", "REF")}, rewrite_fling},
-      {"long_press", "REF", "long-press", {own("--duration", "MS")}, rewrite_long_press},
-      {"double_tap", "[REF]", "double-tap", {own("--by", "BY"), own("--value", "VALUE")}, rewrite_double_tap},
+      {"fling", "DIRECTION", "gesture", {as_word("--ref", "REF")}, rewrite_fling},
+      {"long_press", "REF", "long-press", {custom("--duration", "MS")}, rewrite_long_press},
+      {"double_tap", "[REF]", "double-tap", {custom("--by", "BY"), custom("--value", "VALUE")}, rewrite_double_tap},
       {"drag", "REF X Y", "drag", {}, rewrite_drag},
       {"pinch_open", "REF", "gesture pinch-out", {percent}, rewrite_pinch},
       {"pinch_close", "REF", "gesture pinch-in", {percent}, rewrite_pinch},
       {"select_option",
        "REF TEXT",
        "select",
-       {met("--exact"), renamed("--no-exact", "", "--partial")},
+       {ignored("--exact"), renamed("--no-exact", "", "--partial")},
        rewrite_select_option},
       {"click_element", "BY VALUE", "tap", {}, with_locator()},
       {"send_keys", "BY VALUE TEXT", "type", {}, with_locator("--in")},
-      {"scroll_element", "BY VALUE", "swipe", {own("--direction", "NAME")}, rewrite_scroll_element},
+      {"scroll_element", "BY VALUE", "swipe", {custom("--direction", "NAME")}, rewrite_scroll_element},
       {"scroll_to_element",
        "BY VALUE",
        "scroll down",
-       {own("--scrollable-by", "BY"), own("--scrollable-value", "VALUE")},
+       {custom("--scrollable-by", "BY"), custom("--scrollable-value", "VALUE")},
        rewrite_scroll_to},
   };
   for (const std::string direction : {"up", "down", "left", "right"}) {
@@ -383,16 +359,16 @@ std::vector<Alias> appium_acting() {
   return rows;
 }
 
-std::vector<Alias> appium_managing() {
+std::vector<Alias> management_aliases() {
   return {
-      {"*", "", "", {own("--raw")}, rewrite_raw},
-      {"devices", "", "devices", {own("--platform", "all")}, unless_all("--platform")},
-      {"server", "start", "server", {met("--no-allow-adb-shell"), met("--no-chromedriver-autodownload")}},
+      {"*", "", "", {custom("--raw")}, rewrite_raw},
+      {"devices", "", "devices", {custom("--platform", "all")}, drop_if_all("--platform")},
+      {"server", "start", "server", {ignored("--no-allow-adb-shell"), ignored("--no-chromedriver-autodownload")}},
       {"session",
        "start",
        "session",
-       {met("--allow-adb-shell"), met("--no-allow-adb-shell"), met("--enable-network-log")}},
-      {"install", "--skills", "init", {own("--skills"), own("--target", "NAME")}, rewrite_install},
+       {ignored("--allow-adb-shell"), ignored("--no-allow-adb-shell"), ignored("--enable-network-log")}},
+      {"install", "--skills", "init", {custom("--skills"), custom("--target", "NAME")}, rewrite_install},
       {"get_device_info", "", "android info", {}, rewrite_device_info},
       {"get_current_app", "", "app-state"},
       {"list_apps", "", "app list"},
@@ -405,41 +381,37 @@ std::vector<Alias> appium_managing() {
   };
 }
 
-std::vector<Alias> appium_browsing() {
+std::vector<Alias> browser_aliases() {
   return {
       {"list_contexts", "", "web contexts"},
       {"webview_status", "", "web contexts"},
       {"get_context", "", "web context"},
       {"switch_context", "NAME", "web context"},
       {"native_switch", "", "web context NATIVE_APP"},
-      {"webview_switch", "[NAME]", "web context", {}, first_web_context},
+      {"webview_switch", "[NAME]", "web context", {}, rewrite_webview_switch},
       {"goto", "URL", "web goto"},
       {"go_back", "", "web back"},
       {"go_forward", "", "web forward"},
       {"reload", "", "web reload"},
       {"webview_url", "", "web url"},
       {"webview_title", "", "web title"},
-      {"tabs", "VERB", "web tabs", {own("--index", "N"), own("--url", "URL")}, rewrite_tabs},
+      {"tabs", "VERB", "web tabs", {as_word("--index", "N"), as_word("--url", "URL")}},
       {"web_query", "CSS", "web query"},
-      {"web_text", "", "web text", {own("--selector", "CSS")}, word_from("--selector")},
-      {"web_eval",
-       "SCRIPT [REF]",
-       "web eval",
-       {renamed("--ref", "REF", "--on"), met("--no-lint")},
-       option_from_word("--on", 1)},
+      {"web_text", "", "web text", {as_word("--selector", "CSS")}},
+      {"web_eval", "SCRIPT [REF]", "web eval", {renamed("--ref", "REF", "--on"), ignored("--no-lint")}, rewrite_eval},
       {"web_form_url",
        "TARGET",
        "web form",
        {renamed("--max-fields", "COUNT", "--limit"), renamed("--max-value-length", "COUNT", "--length"),
-        own("--names-only")},
+        custom("--names-only")},
        rewrite_form},
       {"set_date", "REF DATE", "web date"},
       {"file_upload", "REF FILE", "web upload"},
       {"dialog_accept", "[TEXT]", "web dialog accept"},
       {"dialog_dismiss", "", "web dialog dismiss"},
       {"dialog_text", "", "web dialog"},
-      {"console_messages", "", "logs", {own("--level", "all")}, unless_all("--level")},
-      {"network_requests", "", "web network", {own("--filter", "TEXT"), met("--no-static")}, rewrite_requests},
+      {"console_messages", "", "logs", {custom("--level", "all")}, drop_if_all("--level")},
+      {"network_requests", "", "web network", {custom("--filter", "TEXT"), ignored("--no-static")}, rewrite_requests},
   };
 }
 
@@ -447,7 +419,7 @@ std::vector<Alias> appium_browsing() {
 
 std::vector<Alias> appium_cli_aliases() {
   std::vector<Alias> rows;
-  for (const auto& group : {appium_managing, appium_observing, appium_acting, appium_browsing}) {
+  for (const auto& group : {management_aliases, observation_aliases, action_aliases, browser_aliases}) {
     std::ranges::move(group(), std::back_inserter(rows));
   }
   return rows;

@@ -1,15 +1,28 @@
-
 #include "base/text.hpp"
 #include "compat/aliases.hpp"
+#include "platforms/registry.hpp"
+#include "verbs/common/targets.hpp"
 
 namespace tapsight {
 namespace {
 
-Result<> name_device(Rewriting& line) {
-  if (line.becomes != "session" && line.arguments.has("--udid")) {
-    TRY(line.arguments.refuse({"--device"}, "beside --udid"));
+Result<std::optional<Millis>> take_delay(const Rewriting& line, const std::string& option) {
+  TRY(line.arguments.check(time_option(option, "")));
+  return parse_duration(line.take(option).value_or(""));
+}
+
+Result<> rewrite_common_flags(Rewriting& line) {
+  Arguments& arguments = line.arguments;
+  if (line.becomes != "session" && arguments.has("--udid")) {
+    TRY(arguments.refuse_with("--udid", {"--device"}));
     line.set("--device", line.take("--udid"));
   }
+  if (line.becomes != "devices" && arguments.options.contains("--platform")) {
+    TRY(arguments.check(choice_option("--platform", "NAME", "", platform_names())));
+    arguments.platform = line.take("--platform").value_or("");
+  }
+  arguments.pre_delay = TRY(take_delay(line, "--pre-delay"));
+  arguments.post_delay = TRY(take_delay(line, "--post-delay"));
   return {};
 }
 
@@ -25,7 +38,7 @@ Result<> rewrite_describe_ui(Rewriting& line) {
   return rewrite_ui(line);
 }
 
-Result<> check_space(Rewriting& line) {
+Result<> check_coordinate_space(Rewriting& line) {
   const std::string space = line.take("--coordinate-space").value_or("ui");
   if (space != "ui") {
     return fail(Code::usage,
@@ -37,28 +50,33 @@ Result<> check_space(Rewriting& line) {
 }
 
 Result<> rewrite_tap(Rewriting& line) {
-  if (const std::optional<std::string> second = TRY(line.take_point("--x2", "--y2"))) {
-    line.set("--second-finger", second);
+  if (line.arguments.has("--finger-distance")) {
+    line.set("--second-at", fmt::format("+{},0", TRY(line.take_number("--finger-distance", {0, 1, 1e4}))));
   }
-  return check_space(line);
+  if (const std::optional<std::string> second = TRY(line.take_point("--x2", "--y2"))) {
+    line.set("--second-at", second);
+  }
+  // Only sim-use's `android tap` accepts several selectors at once.
+  const auto is_given = [&](const Option& option) {
+    return option.type == Type::selector && option.value == "TEXT" && line.arguments.has(std::string(option.name));
+  };
+  if (line.arguments.platform == "android" && std::ranges::count_if(target_options(), is_given) > 1) {
+    line.set("--match-all");
+  }
+  return check_coordinate_space(line);
 }
 
 Result<> rewrite_swipe(Rewriting& line) {
-  for (const auto& [whole, x, y] : {std::array{"--from", "--start-x", "--start-y"}, {"--to", "--end-x", "--end-y"}}) {
-    line.to_word(whole);
-    const std::optional<std::string> short_form = TRY(line.take_point(x, y));
-    const std::optional<std::string> long_form =
-        TRY(line.take_point(whole + std::string("-x"), whole + std::string("-y")));
-    for (const auto& point : {short_form, long_form}) {
-      if (point) {
-        line.arguments.words.push_back(*point);
-      }
-    }
+  for (const auto& [point, other_name] :
+       {std::pair<std::string, std::string>{"--from", "--start"}, {"--to", "--end"}}) {
+    line.move_to_word(point);
+    TRY(line.move_point_to_word(other_name + "-x", other_name + "-y"));
+    TRY(line.move_point_to_word(point + "-x", point + "-y"));
   }
-  return check_space(line);
+  return check_coordinate_space(line);
 }
 
-Result<> time_the_steps(Rewriting& line) {
+Result<> rewrite_step_time(Rewriting& line) {
   if (line.arguments.has("--step-ms")) {
     const double steps = TRY(line.take_number("--steps", {10, 1, 1000}));
     line.set("--duration", fmt::format("{}ms", steps * TRY(line.take_number("--step-ms", {0, 1, 10000}))));
@@ -69,25 +87,28 @@ Result<> time_the_steps(Rewriting& line) {
 
 Result<> rewrite_multi_touch(Rewriting& line) {
   for (const char* place : {"1", "1-end", "2", "2-end"}) {
-    if (const auto point = TRY(line.take_point(fmt::format("--x{}", place), fmt::format("--y{}", place)))) {
-      line.arguments.words.push_back(*point);
-    }
+    TRY(line.move_point_to_word(fmt::format("--x{}", place), fmt::format("--y{}", place)));
   }
-  return time_the_steps(line);
+  return rewrite_step_time(line);
 }
 
 Result<> rewrite_gesture(Rewriting& line) {
   if (const auto centre = TRY(line.take_point("--center-x", "--center-y"))) {
     line.set("--point", centre);
   }
-  return time_the_steps(line);
+  if (line.arguments.has("--screen-width") || line.arguments.has("--screen-height")) {
+    const double width = TRY(line.take_number("--screen-width", {0, 1, 1e4}));
+    const double height = TRY(line.take_number("--screen-height", {0, 1, 1e4}));
+    line.set("--region", fmt::format("0,0,{}x{}", width, height));
+  }
+  return rewrite_step_time(line);
 }
 
 Result<> rewrite_paste(Rewriting& line) {
   const std::optional<std::string> point = TRY(line.take_point("--target-x", "--target-y"));
   const std::optional<std::string> id = line.take("--target-id");
   if (point || id) {
-    TRY(line.arguments.refuse({"--in"}, "beside a --target"));
+    TRY(line.arguments.refuse({"--in"}, "together with a --target"));
     line.set("--in", id ? "id=" + *id : point);
   }
   return point && id ? line.arguments.misuse("the target is named in more than one way") : Result<>();
@@ -114,8 +135,17 @@ Result<> rewrite_stream(Rewriting& line) {
 
 Result<> rewrite_android_scroll(Rewriting& line) {
   if (line.arguments.has("--direction")) {
-    line.to_word("--direction");
+    line.move_to_word("--direction");
     line.arguments.words.push_back(line.take("--distance").value_or("800px"));
+  }
+  return {};
+}
+
+Result<> rewrite_batch(Rewriting& line) {
+  if (line.arguments.has("--step")) {
+    TRY(line.arguments.expect_no_words());
+    line.arguments.words = line.arguments.texts("--step");
+    line.take("--step");
   }
   return {};
 }
@@ -131,71 +161,72 @@ Result<> list_simulators(Rewriting& line) {
 std::vector<Alias> sim_use_aliases() {
   const Flag x = renamed("--x", "X", "-x");
   const Flag y = renamed("--y", "Y", "-y");
-  const Flag space = own("--coordinate-space", "ui");
-  const std::vector<Flag> looking = {own("--point", "X,Y"), met("--no-raw"),
-                                     renamed("--include-offscreen", "", "--all")};
-  const std::vector<Flag> pressing = {
-      x,    y, own("--x2", "X"), own("--y2", "Y"), own("--finger-distance", "LENGTH"), met("--poll-interval", "TIME"),
-      space};
-  const auto points = [](std::initializer_list<const char*> names, std::vector<Flag> flags) {
-    std::ranges::transform(names, std::back_inserter(flags), [](const char* name) { return own(name, "PLACE"); });
+  const Flag space = custom("--coordinate-space", "ui");
+  const std::vector<Flag> ui_flags = {custom("--point", "X,Y"), ignored("--no-raw"),
+                                      renamed("--include-offscreen", "", "--all")};
+  const std::vector<Flag> press_flags = {x,
+                                         y,
+                                         custom("--x2", "X"),
+                                         custom("--y2", "Y"),
+                                         custom("--finger-distance", "LENGTH"),
+                                         renamed("--second-finger", "X,Y", "--second-at"),
+                                         ignored("--poll-interval", "TIME"),
+                                         space};
+  const Flag delta = renamed("--delta", "LENGTH", "--step-length");
+  const auto with_custom_flags = [](std::initializer_list<const char*> names, std::vector<Flag> flags) {
+    std::ranges::transform(names, std::back_inserter(flags), [](const char* name) { return custom(name, "VALUE"); });
     return flags;
   };
   constexpr std::string_view k_no_menu = "it pastes by a key, and opens no menu";
   return {
-      {"*", "", "", {own("--udid", "ID"), own("--pre-delay", "TIME"), own("--post-delay", "TIME")}, name_device},
-      {"describe-ui", "", "ui", looking, rewrite_describe_ui},
-      {"ui", "", "ui", looking, rewrite_ui},
-      {"tap", "", "tap", pressing, rewrite_tap},
-      {"long-press", "", "long-press", pressing, rewrite_tap},
+      {"*", "", "", with_custom_flags({"--udid", "--platform", "--pre-delay", "--post-delay"}, {}),
+       rewrite_common_flags},
+      {"describe-ui", "", "ui", ui_flags, rewrite_describe_ui},
+      {"ui", "", "ui", ui_flags, rewrite_ui},
+      {"tap", "", "tap", press_flags, rewrite_tap},
+      {"long-press", "", "long-press", press_flags, rewrite_tap},
       {"swipe", "", "swipe",
-       points({"--from", "--to", "--start-x", "--start-y", "--end-x", "--end-y", "--from-x", "--from-y", "--to-x",
-               "--to-y"},
-              {own("--delta", "LENGTH"), space}),
+       with_custom_flags({"--from", "--to", "--start-x", "--start-y", "--end-x", "--end-y", "--from-x", "--from-y",
+                          "--to-x", "--to-y"},
+                         {delta, space}),
        rewrite_swipe},
-      {"touch", "", "touch", {x, y, renamed("--delay", "TIME", "--duration"), space}, check_space},
+      {"touch", "", "touch", {x, y, renamed("--delay", "TIME", "--duration"), space}, check_coordinate_space},
       {"multi-touch", "", "multi-touch",
-       points({"--x1", "--y1", "--x2", "--y2", "--x1-end", "--y1-end", "--x2-end", "--y2-end"},
-              {own("--step-ms", "MS")}),
+       with_custom_flags({"--x1", "--y1", "--x2", "--y2", "--x1-end", "--y1-end", "--x2-end", "--y2-end"},
+                         {custom("--step-ms", "MS")}),
        rewrite_multi_touch},
       {"gesture", "", "gesture",
-       points({"--center-x", "--center-y", "--screen-width", "--screen-height"},
-              {own("--delta", "LENGTH"), own("--step-ms", "MS")}),
+       with_custom_flags({"--center-x", "--center-y", "--screen-width", "--screen-height"},
+                         {delta, custom("--step-ms", "MS")}),
        rewrite_gesture},
       {"type", "", "type", {renamed("--clear", "", "--replace")}},
       {"paste", "", "paste",
-       points({"--target-id", "--target-x", "--target-y"},
-              {met("--via-menu"), refused("--long-press-duration", "TIME", k_no_menu),
-               refused("--menu-timeout", "TIME", k_no_menu)}),
+       with_custom_flags({"--target-id", "--target-x", "--target-y"},
+                         {ignored("--via-menu"), refused("--long-press-duration", "TIME", k_no_menu),
+                          refused("--menu-timeout", "TIME", k_no_menu)}),
        rewrite_paste},
-      {"button", "side-button|siri|apple-pay", "button", {own("--duration", "TIME")}, rewrite_button},
-      {"stream-video", "", "stream-video", {own("--format", "ffmpeg")}, rewrite_stream},
-      {"app-state",
-       "",
-       "app-state",
-       {own("--bundle-id", "APP")},
-       [](Rewriting& line) {
-         line.to_word("--bundle-id");
-         return Result<>();
-       }},
+      {"button", "side-button|siri|apple-pay", "button", {custom("--duration", "TIME")}, rewrite_button},
+      {"stream-video", "", "stream-video", {custom("--format", "ffmpeg")}, rewrite_stream},
+      {"app-state", "", "app-state", {as_word("--bundle-id", "APP")}},
       {"list-simulators", "", "devices", {}, list_simulators},
-      {"daemon", "stop", "daemon", {met("--timeout", "TIME")}},
+      {"daemon", "stop", "daemon", {ignored("--timeout", "TIME")}},
       {"android init", "", "android init", {refused("--apk-path", "FILE", "nothing is installed on the device")}},
       {"android press", "NAME", "button"},
       {"android scroll",
        "",
        "scroll",
-       {own("--direction", "NAME"), own("--distance", "LENGTH"), renamed("--center", "X,Y", "--in"),
-        met("--duration", "TIME")},
+       {custom("--direction", "NAME"), custom("--distance", "LENGTH"), renamed("--center", "X,Y", "--in"),
+        ignored("--duration", "TIME")},
        rewrite_android_scroll},
       {"batch",
        "",
        "batch",
        {{repeated({"--step", "STEP"})},
-        met("--ax-cache", "KIND"),
-        met("--type-submission", "KIND"),
-        met("--type-chunk-size", "COUNT"),
-        met("--poll-interval", "TIME")}},
+        ignored("--ax-cache", "KIND"),
+        ignored("--type-submission", "KIND"),
+        ignored("--type-chunk-size", "COUNT"),
+        ignored("--poll-interval", "TIME")},
+       rewrite_batch},
       {"ios button", "NAME", "ios button"},
       {"ios rotate", "NAME", "orientation"},
   };

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "dumps/android_toolkits.hpp"
 
 namespace tapsight {
 
@@ -33,7 +32,7 @@ Role role_of_class(std::string_view name) {
   return role_named(name).value_or(Role::group);
 }
 
-/// What tapsight's agent adds to uiautomator's format.
+/// Reads the attributes that tapsight's agent adds to uiautomator's format.
 void read_agent_attributes(const pugi::xml_node& element, Node& node) {
   const auto flag = [&](const char* name) { return element.attribute(name).as_bool(); };
   node.handle = static_cast<uint64_t>(element.attribute("handle").as_llong());
@@ -41,15 +40,18 @@ void read_agent_attributes(const pugi::xml_node& element, Node& node) {
   node.invalid = flag("content-invalid");
   node.sideways = node.sideways || flag("sideways");
   node.readonly = flag("read-only");
-  if (const Role said = role_named(element.attribute("role").value()).value_or(Role::group);
-      said == Role::tab || said == Role::switch_ || said == Role::link) {
-    node.role = said;
+  if (const Role declared = role_named(element.attribute("role").value()).value_or(Role::group);
+      declared == Role::tab || declared == Role::switch_ || declared == Role::link) {
+    node.role = declared;
   }
   if (!element.attribute("max").empty()) {
     node.range = {element.attribute("min").as_double(), element.attribute("max").as_double()};
   }
-  if (node.role == Role::group || node.role == Role::scroll) {
-    node.role = flag("editable") ? Role::text_field : flag("collection") && node.scrollable ? Role::list : node.role;
+  const bool is_plain_container = node.role == Role::group || node.role == Role::scroll;
+  if (is_plain_container && flag("editable")) {
+    node.role = Role::text_field;
+  } else if (is_plain_container && flag("collection") && node.scrollable) {
+    node.role = Role::list;
   }
   if (node.role == Role::group && flag("collection") && node.frame.height > node.frame.width) {
     node.role = Role::scroll;  // A lazy list whose items all fit.
@@ -63,7 +65,7 @@ void read_agent_attributes(const pugi::xml_node& element, Node& node) {
   }
 }
 
-bool holds_touchable(const pugi::xml_node& element) {
+bool has_clickable_descendant(const pugi::xml_node& element) {
   return !element.find_node([](const pugi::xml_node& inner) { return inner.attribute("clickable").as_bool(); }).empty();
 }
 
@@ -77,7 +79,7 @@ bool is_undeclared_button(const pugi::xml_node& element, std::string_view type) 
   const bool named = RE2::PartialMatch(element.attribute("content-desc").value(), button);
   const Rect frame = parse_bounds(element.attribute("bounds").value());
   return (element.attribute("focusable").as_bool() || named) && frame.height <= frame.width * 1.5 &&
-         !holds_touchable(element);
+         !has_clickable_descendant(element);
 }
 
 Node read_node(const pugi::xml_node& element) {
@@ -110,18 +112,18 @@ Node read_node(const pugi::xml_node& element) {
   node.role = flag("heading") && !is_control(node.role) ? Role::heading : node.role;
   if (flag("checkable")) {
     node.checked = tristate(flag("checked"));
-    if (const std::string said = fold(node.text); said == "on" || said == "off") {
+    if (const std::string caption = fold(node.text); caption == "on" || caption == "off") {
       node.text.clear();
     } else if (node.role == Role::switch_ && (node.text.ends_with(" ON") || node.text.ends_with(" OFF"))) {
       node.text.erase(node.text.rfind(' '));
     }
   }
   // A ListView or GridView handles taps for its rows, so the rows are not marked clickable.
-  const std::string_view holder = element.parent().attribute("class").value();
-  const bool row = (holder.ends_with("ListView") || holder.ends_with("GridView")) &&
-                   (element.parent().attribute("clickable").as_bool(true) ||
-                    (!node.disabled && !node.scrollable && !holds_touchable(element)));
-  node.clickable = node.clickable || row || is_undeclared_button(element, type);
+  const std::string_view parent_class = element.parent().attribute("class").value();
+  const bool is_row = (parent_class.ends_with("ListView") || parent_class.ends_with("GridView")) &&
+                      (element.parent().attribute("clickable").as_bool(true) ||
+                       (!node.disabled && !node.scrollable && !has_clickable_descendant(element)));
+  node.clickable = node.clickable || is_row || is_undeclared_button(element, type);
   // Flutter has no class for a text. It lets a screen reader focus whatever has a description.
   if (type == "android.view.View" && node.role == Role::group && flag("focusable") && !node.label.empty() &&
       !node.touchable() && !node.scrollable && element.first_child().empty()) {
@@ -149,7 +151,7 @@ Node read_node(const pugi::xml_node& element) {
 
 /// Android lists siblings by position. When some are layers over much of the screen, such as a scrim, drawing order
 /// matters more.
-std::vector<pugi::xml_node> children_as_painted(const pugi::xml_node& container, double window_area) {
+std::vector<pugi::xml_node> children_in_drawing_order(const pugi::xml_node& container, double window_area) {
   std::vector<pugi::xml_node> children;
   std::copy_if(container.begin(), container.end(), std::back_inserter(children),
                [](const pugi::xml_node& child) { return child.type() == pugi::node_element; });
@@ -164,7 +166,8 @@ std::vector<pugi::xml_node> children_as_painted(const pugi::xml_node& container,
 }
 
 void add_nodes(Tree& tree, const pugi::xml_node& container, int parent) {
-  for (const pugi::xml_node& element : children_as_painted(container, parent < 0 ? 0 : tree.nodes[0].frame.area())) {
+  for (const pugi::xml_node& element :
+       children_in_drawing_order(container, parent < 0 ? 0 : tree.nodes[0].frame.area())) {
     add_nodes(tree, element, tree.add(read_node(element), parent));
   }
 }

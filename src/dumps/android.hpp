@@ -19,4 +19,7 @@ Rect parse_bounds(std::string text);
 /// Reads `uiautomator dump` (with or without `--windows`) and Appium's page source.
 Tree read_android_xml(const pugi::xml_node& root);
 
+/// Corrects what Compose, Flutter and ViewPager2 report differently from Android's own views.
+void correct_toolkits(Tree& tree);
+
 }  // namespace tapsight

@@ -1,4 +1,4 @@
-#include "dumps/android_toolkits.hpp"
+#include "dumps/android.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,11 +9,11 @@ namespace {
 using Children = std::vector<std::vector<int>>;
 
 /// Compose and Flutter draw their own elements, and give each this class unless it has a role.
-bool is_drawn(const Node& node) {
+bool is_toolkit_view(const Node& node) {
   return node.origin.type == "android.view.View";
 }
 
-/// Compose states the role of a control that has children by one more child, which is empty.
+/// If a Compose control has children, Compose reports the control's role on an extra, empty last child.
 void take_role_from_child(Tree& tree, int index, const Children& children) {
   Node& node = tree.nodes[index];
   Node& last = tree.nodes[children[index].back()];
@@ -21,7 +21,7 @@ void take_role_from_child(Tree& tree, int index, const Children& children) {
       last.checked != Tristate::none || !last.label.empty() || !last.text.empty() || !last.id.empty()) {
     return;
   }
-  if (is_drawn(node) && (node.clickable || node.checked != Tristate::none) && last.role != Role::slider) {
+  if (is_toolkit_view(node) && (node.clickable || node.checked != Tristate::none) && last.role != Role::slider) {
     node.role = last.role;
     last.role = Role::group;
   } else if (node.role == Role::text_field && last.role == Role::select) {
@@ -35,13 +35,14 @@ void take_role_from_child(Tree& tree, int index, const Children& children) {
 void demote_list_of_parts(Tree& tree, int index, const std::vector<int>& children) {
   Node& node = tree.nodes[index];
   const auto texts = std::ranges::count(children, Role::text, [&](int child) { return tree.nodes[child].role; });
-  if (node.role == Role::list && is_drawn(node) && texts < std::ssize(children) && texts * 4 >= std::ssize(children)) {
+  if (node.role == Role::list && is_toolkit_view(node) && texts < std::ssize(children) &&
+      texts * 4 >= std::ssize(children)) {
     node.role = Role::scroll;
   }
 }
 
-/// ViewPager2 scrolls by a RecyclerView inside it, and both claim to scroll.
-void silence_inner_pager(Tree& tree, int index, const std::vector<int>& children) {
+/// ViewPager2 is built on a RecyclerView, and both claim to scroll.
+void unmark_inner_pager(Tree& tree, int index, const std::vector<int>& children) {
   Node& inner = tree.nodes[children[0]];
   if (const Node& node = tree.nodes[index]; node.scrollable && node.origin.type.ends_with("ViewPager") &&
                                             inner.origin.type.ends_with("RecyclerView") && inner.frame == node.frame) {
@@ -63,13 +64,14 @@ Rect extent_of_content(const Tree& tree, int index, const Rect& whole, const Chi
 
 /// Flutter lists a modal barrier after its dialog, as if it lay on top. Only the part beside the dialog takes a touch.
 void clip_barrier(Tree& tree, int index, const Children& children) {
-  const std::vector<int>& own = children[index];
-  Node& barrier = tree.nodes[own.back()];
-  if (own.size() < 2 || !is_drawn(barrier) || !barrier.clickable || barrier.label.empty() ||
-      !children[own.back()].empty() || barrier.frame.area() < tree.screen.area() * 0.8) {
+  const std::vector<int>& siblings = children[index];
+  Node& barrier = tree.nodes[siblings.back()];
+  if (siblings.size() < 2 || !is_toolkit_view(barrier) || !barrier.clickable || barrier.label.empty() ||
+      !children[siblings.back()].empty() || barrier.frame.area() < tree.screen.area() * 0.8) {
     return;
   }
-  if (const int route = own[own.size() - 2]; is_drawn(tree.nodes[route]) && tree.nodes[route].frame == barrier.frame) {
+  if (const int route = siblings[siblings.size() - 2];
+      is_toolkit_view(tree.nodes[route]) && tree.nodes[route].frame == barrier.frame) {
     const double margin = tree.screen.short_side() / 16;
     const std::array dialog{extent_of_content(tree, route, barrier.frame, children).inset(-margin)};
     const Rect beside = largest_free_part(barrier.frame, dialog);
@@ -77,17 +79,18 @@ void clip_barrier(Tree& tree, int index, const Children& children) {
   }
 }
 
-/// Flutter's modal barrier is a named button across the screen, after the route that it lies under.
+/// Flutter reports a modal barrier as a labelled, full-screen button, listed after the route that is drawn over it.
 void mark_barrier(Tree& tree, int index, const Children& children) {
-  const std::vector<int>& own = children[index];
-  int last = own.back();
+  const std::vector<int>& siblings = children[index];
+  int last = siblings.back();
   while (children[last].size() == 1 && !tree.nodes[last].touchable()) {
     last = children[last][0];
   }
   Node& barrier = tree.nodes[last];
-  if (own.size() >= 2 && is_drawn(barrier) && barrier.clickable && !barrier.label.empty() && children[last].empty() &&
-      barrier.frame.origin() == tree.screen.origin() && barrier.frame.width >= tree.screen.width &&
-      tree.nodes[own.back()].frame.area() >= tree.screen.area() * 0.8) {
+  if (siblings.size() >= 2 && is_toolkit_view(barrier) && barrier.clickable && !barrier.label.empty() &&
+      children[last].empty() && barrier.frame.origin() == tree.screen.origin() &&
+      barrier.frame.width >= tree.screen.width &&
+      tree.nodes[siblings.back()].frame.area() >= tree.screen.area() * 0.8) {
     barrier.role = Role::backdrop;
   }
 }
@@ -106,7 +109,7 @@ void correct_toolkits(Tree& tree) {
     if (!children[i].empty()) {
       take_role_from_child(tree, i, children);
       demote_list_of_parts(tree, i, children[i]);
-      silence_inner_pager(tree, i, children[i]);
+      unmark_inner_pager(tree, i, children[i]);
       mark_barrier(tree, i, children);
       clip_barrier(tree, i, children);
     }

@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "dumps/json_dump.hpp"
-#include "dumps/xml_dump.hpp"
 
 namespace tapsight {
 namespace {
@@ -30,8 +29,8 @@ Failure bad_dump(std::string problem) {
               "Maestro or DroidBot");
 }
 
-Failure too_deep() {
-  return bad_dump(fmt::format("it is nested more than the limit of {} levels deep", k_deepest_dump));
+Failure dump_too_deep() {
+  return bad_dump(fmt::format("it is nested more than the limit of {} levels deep", k_max_dump_depth));
 }
 
 Result<Tree> parse_dump(std::string_view text) {
@@ -49,7 +48,7 @@ Result<Tree> parse_dump(std::string_view text) {
 }
 
 Result<Tree> read_dump(const Path& path) {
-  return parse_dump(TRY(read_text_file(path, k_largest_dump))).map_error([&](Error error) {
+  return parse_dump(TRY(read_text_file(path, k_max_dump_bytes))).map_error([&](Error error) {
     error.message = fmt::format("cannot read {}: {}", file_label(path), error.message);
     return error;
   });

@@ -7,8 +7,8 @@
 
 namespace tapsight {
 
-inline constexpr size_t k_largest_dump = size_t{64} << 20U;
-inline constexpr int k_deepest_dump = 2000;
+inline constexpr size_t k_max_dump_bytes = size_t{64} << 20U;
+inline constexpr int k_max_dump_depth = 2000;
 
 /// Reads any supported dump from UTF-8 text. Anything that a tool printed before or after the dump is ignored.
 Result<Tree> parse_dump(std::string_view text);
@@ -19,8 +19,11 @@ Result<Tree> read_dump(const Path& path);
 /// Reads a dump as a screen whose elements are identified.
 Result<Screen> read_screen(const Path& path, Identities& identities);
 
+/// Reads the Android or WebDriverAgent XML that begins at `start`. The caller must call `Tree::finish`.
+Result<Tree> parse_xml_dump(std::string_view text, size_t start);
+
 /// The error for text that is not a dump, with a hint on how to get one.
 Failure bad_dump(std::string problem);
-Failure too_deep();
+Failure dump_too_deep();
 
 }  // namespace tapsight

@@ -1,7 +1,5 @@
 #include "dumps/ios.hpp"
 
-#include <fmt/format.h>
-
 #include <cctype>
 #include <utility>
 
@@ -11,9 +9,9 @@
 namespace tapsight {
 namespace {
 
-constexpr double k_smallest_button = 24;
-constexpr double k_tallest_button = 160;
-constexpr double k_status_bar_end = 62;
+constexpr double k_min_button_side = 24;
+constexpr double k_max_button_height = 160;
+constexpr double k_status_bar_bottom = 62;
 
 std::string_view bare_type(std::string_view type) {
   for (const std::string_view prefix : {"XCUIElementType", "UIA", "AX"}) {
@@ -49,33 +47,34 @@ bool shows_search_prompt(const IosElement& element) {
 }
 
 /// XCTest labels an untyped container with all the labels inside it, which have lines of their own.
-void drop_gathered_labels(Tree& tree) {
-  struct Inside {
-    int names = 0;  ///< The outermost ones.
-    int repeated = 0;
-    bool control = false;
+void drop_concatenated_labels(Tree& tree) {
+  struct Descendants {
+    int labels = 0;    ///< The outermost labelled descendants.
+    int repeated = 0;  ///< Those whose label is part of the container's.
+    bool has_control = false;
   };
-  std::vector<Inside> inside(tree.nodes.size());
-  std::vector<int> named_above(tree.nodes.size(), -1);
+  std::vector<Descendants> descendants(tree.nodes.size());
+  std::vector<int> labelled_ancestor(tree.nodes.size(), -1);
   for (int i = 0; i < tree.size(); ++i) {
     if (const int parent = tree.nodes[i].parent; parent >= 0) {
-      named_above[i] = tree.nodes[parent].label.empty() ? named_above[parent] : parent;
+      labelled_ancestor[i] = tree.nodes[parent].label.empty() ? labelled_ancestor[parent] : parent;
     }
     const Node& node = tree.nodes[i];
-    if (const std::string& words = node.label.empty() ? node.hint : node.label; named_above[i] >= 0 && !words.empty()) {
-      ++inside[named_above[i]].names;
-      inside[named_above[i]].repeated += tree.nodes[named_above[i]].label.find(words) == std::string::npos ? 0 : 1;
+    const std::string& words = node.label.empty() ? node.hint : node.label;
+    if (const int ancestor = labelled_ancestor[i]; ancestor >= 0 && !words.empty()) {
+      ++descendants[ancestor].labels;
+      descendants[ancestor].repeated += tree.nodes[ancestor].label.find(words) == std::string::npos ? 0 : 1;
     }
   }
   for (int i = tree.size() - 1; i >= 0; --i) {
     Node& node = tree.nodes[i];
-    node.clickable = node.clickable && !inside[i].control;
-    const bool gathered = inside[i].names > 0 && inside[i].repeated == inside[i].names;
-    if (node.role == Role::group && gathered && !node.clickable) {
+    node.clickable = node.clickable && !descendants[i].has_control;
+    const bool is_concatenation = descendants[i].labels > 0 && descendants[i].repeated == descendants[i].labels;
+    if (node.role == Role::group && is_concatenation && !node.clickable) {
       node.label.clear();
     }
     if (node.parent >= 0) {
-      inside[node.parent].control = inside[node.parent].control || inside[i].control || node.touchable();
+      descendants[node.parent].has_control |= descendants[i].has_control || node.touchable();
     }
   }
 }
@@ -88,32 +87,34 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
             .label = element.label,
             .value = element.value,
             .hint = element.placeholder};
-  node.id = !element.identifier.empty() ? element.identifier : element.name != element.label ? element.name : "";
-  node.origin = {.type = element.type.starts_with("UIA") ? element.type
-                                                         : fmt::format("XCUIElementType{}", bare_type(element.type)),
-                 .id = element.name.empty() ? element.identifier : element.name,
+  node.id = element.identifier.empty() && element.name != element.label ? element.name : element.identifier;
+  const std::string type(bare_type(element.type));
+  node.origin = {.type = element.type.starts_with("UIA") ? element.type : "XCUIElementType" + type,
                  .name = element.label};
+  node.origin.id = element.name.empty() ? element.identifier : element.name;
   node.disabled = !element.enabled;
   node.hidden = !element.visible;
   node.focused = element.focused;
   node.selected = element.selected || has_trait(element, "Selected");
-  node.password = bare_type(element.type) == "SecureTextField" || bare_type(element.subrole) == "SecureTextField" ||
+  node.password = type == "SecureTextField" || bare_type(element.subrole) == "SecureTextField" ||
                   has_trait(element, "SecureTextField");
   node.scrollable = node.role == Role::list || node.role == Role::scroll;
   node.solid = node.role == Role::bar || node.role == Role::keyboard;
-  node.wheel = node.grabs = bare_type(element.type) == "PickerWheel";
+  node.wheel = node.grabs = type == "PickerWheel";
   // React Native's buttons have no type unless the app gives them a role. `complete_ios_tree` checks these further.
   node.clickable = node.role == Role::group && !node.label.empty() && node.value.empty() &&
-                   (element.accessible || !node.id.empty()) && node.frame.short_side() >= k_smallest_button &&
-                   node.frame.height <= k_tallest_button && node.frame.bottom() > k_status_bar_end;
+                   (element.accessible || !node.id.empty()) && node.frame.short_side() >= k_min_button_side &&
+                   node.frame.height <= k_max_button_height && node.frame.bottom() > k_status_bar_bottom;
   const bool binary = node.value == "0" || node.value == "1";
   if (binary && (node.role == Role::switch_ || node.role == Role::checkbox || node.role == Role::toggle)) {
-    node.checked = tristate(std::exchange(node.value, "") == "1");
+    node.checked = tristate(node.value == "1");
+    node.value.clear();
     if (parent >= 0 && tree.nodes[parent].role == Role::cell && tree.nodes[parent].value == element.value) {
       tree.nodes[parent].value.clear();  // The row repeats its switch's value.
     }
   } else if (binary && (node.role == Role::tab || node.role == Role::radio || node.role == Role::button)) {
-    node.selected = std::exchange(node.value, "") == "1" || node.selected;
+    node.selected = node.selected || node.value == "1";
+    node.value.clear();
   } else if (shows_search_prompt(element)) {
     node.hint = std::exchange(node.value, "");
   } else if (node.value == node.hint) {
@@ -128,7 +129,7 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
 
 void complete_ios_tree(Tree& tree) {
   tree.conventions = k_ios_conventions;
-  drop_gathered_labels(tree);
+  drop_concatenated_labels(tree);
   if (!tree.nodes.empty() && tree.nodes[0].role == Role::window) {
     tree.app = std::exchange(tree.nodes[0].label, "");
     tree.screen = tree.nodes[0].frame;

@@ -7,7 +7,6 @@
 #include "dumps/dump.hpp"
 #include "dumps/ios.hpp"
 #include "dumps/view_json.hpp"
-#include "dumps/xml_dump.hpp"
 
 namespace tapsight {
 namespace {
@@ -26,8 +25,8 @@ Result<size_t> find_end(std::string_view text, size_t start) {
       }
     } else if (c == '{' || c == '[') {
       objects += c == '{' ? 1 : 0;
-      if (++open > 2 * (k_deepest_dump + k_envelope_levels) || objects > k_deepest_dump + k_envelope_levels) {
-        return too_deep();
+      if (++open > 2 * (k_max_dump_depth + k_envelope_levels) || objects > k_max_dump_depth + k_envelope_levels) {
+        return dump_too_deep();
       }
     } else if (c == '}' || c == ']') {
       objects -= c == '}' ? 1 : 0;
@@ -40,7 +39,7 @@ Result<size_t> find_end(std::string_view text, size_t start) {
 }
 
 /// The first of the members that has a value, as text. Tools disagree on whether values are strings.
-std::string scalar(const Json& object, std::initializer_list<const char*> keys) {
+std::string first_scalar(const Json& object, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
     const Json& value = member(object, key);
     if (value.is_boolean()) {
@@ -53,14 +52,14 @@ std::string scalar(const Json& object, std::initializer_list<const char*> keys) 
   return {};
 }
 
-bool bool_in(const Json& object, std::initializer_list<const char*> keys, bool fallback) {
-  const std::string value = scalar(object, keys);
+bool first_bool(const Json& object, std::initializer_list<const char*> keys, bool fallback) {
+  const std::string value = first_scalar(object, keys);
   return value.empty() ? fallback : value != "0" && value != "false";
 }
 
 /// sim-use's own `entries` have a role and a frame too, but no type.
 bool is_element(const Json& value) {
-  const bool typed = !scalar(value, {"type", "_type"}).empty() || text_at(value, "role").starts_with("AX") ||
+  const bool typed = !first_scalar(value, {"type", "_type"}).empty() || text_at(value, "role").starts_with("AX") ||
                      value.contains("AXLabel");
   return typed && (value.contains("frame") || value.contains("rect") || value.contains("AXFrame"));
 }
@@ -69,8 +68,8 @@ bool is_xml(const Json& value) {
   return value.is_string() && value.get_ref<const std::string&>().starts_with('<');
 }
 
-/// The shallowest element, list of elements, XML string or other tool's tree.
-const Json* open_envelope(const Json& document) {
+/// Tools wrap a dump in their own JSON. This finds the shallowest element, list of elements, XML string or tree in it.
+const Json* find_dump_root(const Json& document) {
   for (std::deque<const Json*> queue{&document}; !queue.empty(); queue.pop_front()) {
     const Json& value = *queue.front();
     if (is_element(value) || is_xml(value) || is_maestro_hierarchy(value) || is_droidbot_state(value) ||
@@ -84,7 +83,7 @@ const Json* open_envelope(const Json& document) {
   return nullptr;
 }
 
-std::string unknown_layout(const Json& document) {
+std::string describe_unknown_json(const Json& document) {
   const Json& first = document.is_array() && !document.empty() ? document[0] : document;
   if (!first.is_object() || first.empty()) {
     return "it is JSON, but holds no screen elements";
@@ -97,26 +96,27 @@ std::string unknown_layout(const Json& document) {
 }
 
 Result<> add_nodes(Tree& tree, const Json& element, int parent, int level) {
-  if (level > k_deepest_dump) {
-    return too_deep();
+  if (level > k_max_dump_depth) {
+    return dump_too_deep();
   }
   const Json& traits = member(element, "traits");
   const int index = add_ios_node(
       tree,
-      {.type = scalar(element, {"type", "_type", "role"}),
-       .subrole = scalar(element, {"subrole"}),
-       .label = scalar(element, {"AXLabel", "label", "title"}),
-       .name = scalar(element, {"name"}),
-       .identifier = scalar(element, {"AXUniqueId", "AXIdentifier", "rawIdentifier", "identifier"}),
-       .value = scalar(element, {"AXValue", "value"}),
-       .placeholder = scalar(element, {"placeholderValue", "placeholder"}),
+      {.type = first_scalar(element, {"type", "_type", "role"}),
+       .subrole = first_scalar(element, {"subrole"}),
+       .label = first_scalar(element, {"AXLabel", "label", "title"}),
+       .name = first_scalar(element, {"name"}),
+       .identifier = first_scalar(element, {"AXUniqueId", "AXIdentifier", "rawIdentifier", "identifier"}),
+       .value = first_scalar(element, {"AXValue", "value"}),
+       .placeholder = first_scalar(element, {"placeholderValue", "placeholder"}),
        .traits = traits.is_null() ? "" : json_line(traits),
        .frame = frame_of(element),
-       .enabled = bool_in(element, {"enabled", "isEnabled"}, true),
-       .visible = bool_in(element, {"isVisible", "visible"}, true) && !bool_in(element, {"hidden"}, false),
-       .selected = bool_in(element, {"selected", "isSelected"}, false),
-       .focused = bool_in(element, {"focused", "isFocused"}, false),
-       .accessible = bool_in(element, {"accessible", "isAccessible"}, scalar(element, {"type"}) == "GenericElement")},
+       .enabled = first_bool(element, {"enabled", "isEnabled"}, true),
+       .visible = first_bool(element, {"isVisible", "visible"}, true) && !first_bool(element, {"hidden"}, false),
+       .selected = first_bool(element, {"selected", "isSelected"}, false),
+       .focused = first_bool(element, {"focused", "isFocused"}, false),
+       .accessible =
+           first_bool(element, {"accessible", "isAccessible"}, first_scalar(element, {"type"}) == "GenericElement")},
       parent);
   if (const Json& children = member(element, "children"); children.is_array()) {
     for (const Json& child : children) {
@@ -130,7 +130,7 @@ Result<> add_nodes(Tree& tree, const Json& element, int parent, int level) {
 
 /// The text form "{{x, y}, {w, h}}" is preferred to `rect`, which some tools rescale to pixels.
 Rect frame_of(const Json& element) {
-  std::string text = scalar(element, {"AXFrame", "frame"});
+  std::string text = first_scalar(element, {"AXFrame", "frame"});
   std::erase_if(text, [](char c) { return c == '{' || c == '}' || c == ' '; });
   if (const std::vector<std::string> parts = split(text, ','); parts.size() == 4) {
     const auto number = [&](size_t i) { return parse_number(parts[i]).value_or(0); };
@@ -155,9 +155,9 @@ Result<Tree> parse_json_dump(std::string_view text, size_t start) {
     const std::string_view cause = error.what();
     return bad_dump("its JSON is damaged: " + escape(cut(cause.substr(cause.find("] ") + 2), 120)));
   }
-  const Json* root = open_envelope(document);
+  const Json* root = find_dump_root(document);
   if (root == nullptr) {
-    return bad_dump(unknown_layout(document));
+    return bad_dump(describe_unknown_json(document));
   }
   if (!is_element(*root) && (is_maestro_hierarchy(*root) || is_droidbot_state(*root))) {
     return is_droidbot_state(*root) ? read_droidbot_state(*root) : read_maestro_hierarchy(*root);

@@ -6,7 +6,7 @@
 #include "dumps/dump.hpp"
 #include "dumps/ios.hpp"
 
-// Android's views are put back into uiautomator's XML, which both tools made them from.
+// Maestro and DroidBot both derive their Android JSON from uiautomator's XML, so it is converted back to that XML.
 
 namespace tapsight {
 namespace {
@@ -16,16 +16,17 @@ using Renaming = std::initializer_list<std::pair<const char*, const char*>>;
 void copy_members(const Json& view, pugi::xml_node& element, Renaming renamed) {
   for (const auto& item : view.items()) {
     const auto* renaming = std::ranges::find_if(renamed, [&](const auto& pair) { return item.key() == pair.first; });
+    const char* name = renaming == renamed.end() ? item.key().c_str() : renaming->second;
     if (const Json& value = item.value(); value.is_string() || value.is_boolean()) {
-      element.append_attribute(renaming == renamed.end() ? item.key().c_str() : renaming->second) =
-          (value.is_string() ? value.get<std::string>() : value.dump()).c_str();
+      element.append_attribute(name) = (value.is_string() ? value.get<std::string>() : value.dump()).c_str();
     }
   }
 }
 
-bool names_a_class(const Json& node) {
+bool has_class_attribute(const Json& node) {
   const Json& children = member(node, "children");
-  return member(node, "attributes").contains("class") || std::any_of(children.begin(), children.end(), names_a_class);
+  return member(node, "attributes").contains("class") ||
+         std::any_of(children.begin(), children.end(), has_class_attribute);
 }
 
 /// The outermost nodes have no bounds and are not views.
@@ -53,15 +54,19 @@ void add_maestro_elements(Tree& tree, const Json& node, int parent) {
     const std::string value = text_at(attributes, "value");
     const std::string hint = text_at(attributes, "hintText");
     const std::string id = text_at(attributes, "resource-id");
-    const bool repeated =
+    const bool child_repeats_label =
         children.size() == 1 && text_at(member(children.front(), "attributes"), "accessibilityText") == label;
     const bool binary = (value == "0" || value == "1") && label != value;
+    const char* type = children.empty() && id.empty() ? "StaticText" : "Other";
+    if (tree.nodes.empty()) {
+      type = "Application";
+    } else if (!hint.empty()) {
+      type = "TextField";
+    } else if (binary) {
+      type = "Switch";
+    }
     parent = add_ios_node(tree,
-                          {.type = tree.nodes.empty()               ? "Application"
-                                   : !hint.empty()                  ? "TextField"
-                                   : binary                         ? "Switch"
-                                   : children.empty() && id.empty() ? "StaticText"
-                                                                    : "Other",
+                          {.type = type,
                            .label = label.empty() ? text_at(attributes, "title") : label,
                            .identifier = id,
                            .value = value,
@@ -70,7 +75,7 @@ void add_maestro_elements(Tree& tree, const Json& node, int parent) {
                            .enabled = text_at(attributes, "enabled") != "false",
                            .selected = text_at(attributes, "selected") == "true",
                            .focused = text_at(attributes, "focused") == "true",
-                           .accessible = repeated},
+                           .accessible = child_repeats_label},
                           parent);
   }
   for (const Json& child : children) {
@@ -90,7 +95,7 @@ bool is_maestro_hierarchy(const Json& value) {
 }
 
 Result<Tree> read_maestro_hierarchy(const Json& root) {
-  if (!names_a_class(root)) {
+  if (!has_class_attribute(root)) {
     Tree tree;
     add_maestro_elements(tree, root, -1);
     complete_ios_tree(tree);
@@ -114,11 +119,11 @@ Result<Tree> read_droidbot_state(const Json& state) {
     if (parent >= std::ssize(placed) || !view.is_object()) {
       return bad_dump(fmt::format("it is a DroidBot state, but view {} has no parent before it", placed.size()));
     }
-    auto [holder, depth] = parent < 0 ? std::pair(hierarchy, 0) : placed[parent];
-    if (depth >= k_deepest_dump) {
-      return too_deep();
+    auto [parent_element, depth] = parent < 0 ? std::pair(hierarchy, 0) : placed[parent];
+    if (depth >= k_max_dump_depth) {
+      return dump_too_deep();
     }
-    pugi::xml_node element = holder.append_child("node");
+    pugi::xml_node element = parent_element.append_child("node");
     copy_members(view, element,
                  {{"content_description", "content-desc"},
                   {"resource_id", "resource-id"},

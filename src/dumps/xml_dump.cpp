@@ -1,5 +1,3 @@
-#include "dumps/xml_dump.hpp"
-
 #include <pugixml.hpp>
 
 #include <algorithm>
@@ -13,8 +11,8 @@ namespace tapsight {
 namespace {
 
 struct DepthCheck : pugi::xml_tree_walker {
-  // The document's own wrappers are not levels of the screen.
-  bool for_each(pugi::xml_node& /*node*/) override { return depth() <= k_deepest_dump; }
+  // The root element has depth 0, so it does not count towards the limit.
+  bool for_each(pugi::xml_node& /*node*/) override { return depth() <= k_max_dump_depth; }
 };
 
 std::string position_in(std::string_view text, size_t offset) {
@@ -54,7 +52,7 @@ Result<Tree> parse_xml_dump(std::string_view text, size_t start) {
   const pugi::xml_parse_result parsed =
       document.load_buffer(text.data() + start, text.size() - start, pugi::parse_default, pugi::encoding_utf8);
   if (DepthCheck check; !document.traverse(check)) {
-    return too_deep();
+    return dump_too_deep();
   }
   if (!parsed) {
     const size_t offset = start + parsed.offset;

@@ -9,7 +9,7 @@ namespace {
 constexpr Millis k_end_pause = 250ms;
 
 template <typename PointAt>
-Stroke trace(Millis start, Millis duration, int steps, PointAt point_at) {
+Stroke sample_stroke(Millis start, Millis duration, int steps, PointAt point_at) {
   steps = std::clamp<int>(steps, 1, std::max<int>(1, static_cast<int>(duration.count())));
   Stroke stroke{{0ms, point_at(0.0)}};
   for (int step = 1; step <= steps; ++step) {
@@ -18,8 +18,8 @@ Stroke trace(Millis start, Millis duration, int steps, PointAt point_at) {
   return stroke;
 }
 
-Stroke straight(Point from, Point to, Millis start, Millis duration, int steps) {
-  return trace(start, duration, steps, [&](double part) { return from + (to - from) * part; });
+Stroke straight_stroke(Point from, Point to, Millis start, Millis duration, int steps) {
+  return sample_stroke(start, duration, steps, [&](double progress) { return from + (to - from) * progress; });
 }
 
 Stroke with_end_pause(Stroke stroke) {
@@ -39,8 +39,8 @@ TouchPath press_path(const std::vector<Point>& points, Millis hold) {
 
 TouchPath two_finger_path(Point centre, double width, Millis hold) {
   constexpr double k_gap = 50;
-  const Point aside{(width > 0 ? std::min(k_gap, width / 2) : k_gap) / 2, 0};
-  return press_path({centre - aside, centre + aside}, hold);
+  const Point offset{(width > 0 ? std::min(k_gap, width / 2) : k_gap) / 2, 0};
+  return press_path({centre - offset, centre + offset}, hold);
 }
 
 TouchPath double_tap_path(Point point) {
@@ -62,25 +62,25 @@ int smooth_steps(Millis duration) {
 TouchPath lines_path(const std::vector<std::pair<Point, Point>>& lines, Millis duration, int steps) {
   TouchPath path;
   for (const auto& [from, to] : lines) {
-    path.strokes.push_back(straight(from, to, 0ms, duration, steps));
+    path.strokes.push_back(straight_stroke(from, to, 0ms, duration, steps));
   }
   return path;
 }
 
 TouchPath drag_path(Point from, Point to, Millis hold, Millis duration) {
-  return {.strokes = {with_end_pause(straight(from, to, hold, duration, smooth_steps(duration)))}};
+  return {.strokes = {with_end_pause(straight_stroke(from, to, hold, duration, smooth_steps(duration)))}};
 }
 
 TouchPath slide_path(Point from, Point turn, Point to) {
-  Stroke stroke = straight(from, turn, 0ms, 48ms, 3);
-  const Stroke rest = straight(turn, to, 48ms, 48ms, 3);
+  Stroke stroke = straight_stroke(from, turn, 0ms, 48ms, 3);
+  const Stroke rest = straight_stroke(turn, to, 48ms, 48ms, 3);
   stroke.insert(stroke.end(), rest.begin() + 1, rest.end());
   stroke.push_back({stroke.back().at + 100ms, to});
   return {.strokes = {std::move(stroke)}};
 }
 
 TouchPath scroll_path(Point from, Point to) {
-  return {.strokes = {with_end_pause(straight(from, to, 0ms, 160ms, 10))}, .paced = false};
+  return {.strokes = {with_end_pause(straight_stroke(from, to, 0ms, 160ms, 10))}, .paced = false};
 }
 
 TouchPath repeated_path(const TouchPath& drag, int times) {
@@ -94,8 +94,9 @@ TouchPath repeated_path(const TouchPath& drag, int times) {
 }
 
 TouchPath eased_scroll_path(Point from, Point to, double slop) {
-  const Point free = from + (to - from) * std::min(1.0, slop / (to - from).length());
-  Stroke stroke = trace(40ms, 224ms, 14, [&](double part) { return to - (to - free) * std::pow(1 - part, 3); });
+  const Point past_slop = from + (to - from) * std::min(1.0, slop / (to - from).length());
+  Stroke stroke = sample_stroke(40ms, 224ms, 14,
+                                [&](double progress) { return to - (to - past_slop) * std::pow(1 - progress, 3); });
   stroke[0].at = 16ms;
   stroke.insert(stroke.begin(), {0ms, from});
   return {.strokes = {with_end_pause(std::move(stroke))}};
@@ -104,10 +105,10 @@ TouchPath eased_scroll_path(Point from, Point to, double slop) {
 TouchPath twist_path(const Twist& twist, Millis duration, int steps) {
   TouchPath path;
   for (const double side : {-1.0, 1.0}) {
-    path.strokes.push_back(with_end_pause(trace(0ms, duration, steps, [&](double part) {
-      const double angle = twist.degrees * part * std::numbers::pi / 180;
+    path.strokes.push_back(with_end_pause(sample_stroke(0ms, duration, steps, [&](double progress) {
+      const double angle = twist.degrees * progress * std::numbers::pi / 180;
       return twist.centre +
-             Point{std::cos(angle), std::sin(angle)} * (side * twist.radius * (1 + (twist.scale - 1) * part));
+             Point{std::cos(angle), std::sin(angle)} * (side * twist.radius * (1 + (twist.scale - 1) * progress));
     })));
   }
   return path;

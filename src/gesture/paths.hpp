@@ -17,7 +17,7 @@ TouchPath two_finger_path(Point centre, double width, Millis hold);
 
 TouchPath double_tap_path(Point point);
 
-/// The number of moves that makes a motion of this length smooth.
+/// The number of moves that makes a motion of this duration smooth.
 int smooth_steps(Millis duration);
 
 /// Each finger moves in a straight line at constant speed, and lifts while moving, so that the content flings.

@@ -12,7 +12,7 @@ constexpr Point k_down{0, 1};
 constexpr Point k_left{-1, 0};
 constexpr Point k_right{1, 0};
 constexpr double k_edge_inset = 20;
-constexpr double k_degrees_a_second = 180;
+constexpr double k_degrees_per_second = 180;
 
 constexpr auto k_presets = std::to_array<Preset>({
     {"pinch-out", Kind::pinch, 500ms, {}, 2},
@@ -38,8 +38,10 @@ constexpr auto k_presets = std::to_array<Preset>({
 TouchPath one_finger_path(const Preset& preset, const Rect& area, const Rect& screen, Millis duration, int steps) {
   const Axis axis = preset.direction.x != 0 ? Axis::x : Axis::y;
   const double extent = area.empty() ? screen.extent(axis) : area.extent(axis);
-  const double half = preset.kind == Kind::edge ? extent / 2 - std::min(k_edge_inset, extent / 10)
-                                                : extent / (preset.kind == Kind::fling ? 4 : 8);
+  double half = extent / (preset.kind == Kind::fling ? 4 : 8);
+  if (preset.kind == Kind::edge) {
+    half = extent / 2 - std::min(k_edge_inset, extent / 10);
+  }
   // On a small target, the stroke must still be too long for a tap.
   const Point from = area.centre() - preset.direction * half;
   return lines_path({{from, from + preset.direction * std::max(half * 2, 40.0)}}, duration, steps);
@@ -55,21 +57,20 @@ TouchPath preset_path(const Preset& preset, const Tuning& tuning, const Rect& ar
   if (preset.kind == Kind::two_fingers) {
     return two_finger_path(area.centre(), area.width, tuning.duration.value_or(preset.duration));
   }
-  const double degrees = preset.kind == Kind::rotation
-                             ? tuning.amount.value_or(std::abs(preset.amount)) * (preset.amount < 0 ? -1 : 1)
-                             : 0;
+  const double sign = preset.amount < 0 ? -1 : 1;
+  const double degrees = preset.kind == Kind::rotation ? sign * tuning.amount.value_or(std::abs(preset.amount)) : 0;
   const Millis duration = tuning.duration.value_or(
-      std::max(preset.duration, Millis(rounded(std::abs(degrees) * 1000 / k_degrees_a_second))));
+      std::max(preset.duration, Millis(rounded(std::abs(degrees) * 1000 / k_degrees_per_second))));
   const int steps = tuning.steps.value_or(std::max(smooth_steps(duration), rounded(std::abs(degrees) / 5)));
   if (preset.kind != Kind::pinch && preset.kind != Kind::rotation) {
     return one_finger_path(preset, area, screen, duration, steps);
   }
-  // Both fingers must land on a target that is narrower than the usual spread.
-  const double usual = std::max(80.0, 0.15 * screen.short_side());
-  const double radius = tuning.radius.value_or(area.empty() ? usual : std::min(usual, area.width * 0.4));
-  return twist_path(
-      {area.centre(), radius, preset.kind == Kind::pinch ? tuning.amount.value_or(preset.amount) : 1, degrees},
-      duration, steps);
+  // Both fingers must land on a target that is narrower than the default spread.
+  const double default_radius = std::max(80.0, 0.15 * screen.short_side());
+  const double radius =
+      tuning.radius.value_or(area.empty() ? default_radius : std::min(default_radius, area.width * 0.4));
+  const double scale = preset.kind == Kind::pinch ? tuning.amount.value_or(preset.amount) : 1;
+  return twist_path({area.centre(), radius, scale, degrees}, duration, steps);
 }
 
 }  // namespace tapsight

@@ -37,8 +37,10 @@ std::vector<TouchEvent> touch_events(const TouchPath& path) {
         event.fingers.push_back(finger);
       }
     }
-    for (const auto& [id, point] : event.phase == Phase::up ? std::map<int, Point>() : down) {
-      event.fingers.push_back({id, point});
+    if (event.phase != Phase::up) {
+      for (const auto& [id, point] : down) {
+        event.fingers.push_back({id, point});
+      }
     }
     if ((event.phase != Phase::down || path.lands) && (event.phase != Phase::up || path.lifts)) {
       events.push_back(std::move(event));

@@ -15,17 +15,18 @@ struct Waypoint {
 /// One finger: it lands at the first waypoint and lifts at the last.
 using Stroke = std::vector<Waypoint>;
 
-/// The one primitive that carries every gesture.
+/// The movements of all fingers. Every gesture is sent to a device in this form.
 struct TouchPath {
   std::vector<Stroke> strokes;
   bool paced = true;      ///< If false, a device that can back-date events need not wait between them.
   bool lands = true;      ///< False if the fingers are down already.
   bool lifts = true;      ///< False to leave them down.
-  bool is_aimed = false;  ///< It is meant for one element, and is worthless if that moves away.
+  bool is_aimed = false;  ///< The path targets one element, so it must not be sent if that element has moved.
 
   Millis duration() const;
 };
 
+/// Maps each point of the path through `change`.
 template <typename Change>
 TouchPath with_points(TouchPath path, Change change) {
   for (Stroke& stroke : path.strokes) {

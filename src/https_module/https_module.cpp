@@ -1,6 +1,7 @@
 #include <curl/curl.h>
 #include <strings.h>
 
+#include <map>
 #include <memory>
 
 #include "base/net/https.hpp"
@@ -11,17 +12,17 @@ namespace {
 using Fault = HttpsOutcome::Fault;
 
 size_t receive(const char* bytes, size_t /*one*/, size_t count, std::string* body) {
-  return body->append(bytes, count).size() > k_largest_http_message ? 0 : count;
+  return body->append(bytes, count).size() > k_max_http_message_bytes ? 0 : count;
 }
 
-int note_sending(bool* sent, char* /*address*/, char* /*own_address*/, int /*port*/, int /*own_port*/) {
+int mark_sent(bool* sent, char* /*address*/, char* /*own_address*/, int /*port*/, int /*own_port*/) {
   *sent = true;
   return CURL_PREREQFUNC_OK;
 }
 
-/// CURLE_ABORTED_BY_CALLBACK if it was cancelled.
+/// Returns CURLE_ABORTED_BY_CALLBACK if the transfer was cancelled.
 CURLcode transfer(CURL* easy, int cancel_fd) {
-  // It caches the authorities, which take some 30 ms to read.
+  // The multi handle is kept because it caches the certificate authorities, which take some 30 ms to read.
   thread_local const std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi(curl_multi_init(), curl_multi_cleanup);
   curl_multi_add_handle(multi.get(), easy);
   curl_waitfd cancel{cancel_fd, CURL_WAIT_POLLIN, 0};
@@ -77,7 +78,7 @@ void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& se
   set(CURLOPT_CONNECTTIMEOUT, 20L);
   set(CURLOPT_TIMEOUT_MS, static_cast<long>(max_wait.count()));
   // Before 7.80, libcurl does not say when it starts to send, so any request may have gone out.
-  outcome.sent = set(CURLOPT_PREREQFUNCTION, note_sending) != CURLE_OK;
+  outcome.sent = set(CURLOPT_PREREQFUNCTION, mark_sent) != CURLE_OK;
   set(CURLOPT_PREREQDATA, &outcome.sent);
   set(CURLOPT_WRITEFUNCTION, receive);
   set(CURLOPT_WRITEDATA, &outcome.response.body);
@@ -88,12 +89,12 @@ void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& se
   curl_easy_getinfo(easy.get(), CURLINFO_RESPONSE_CODE, &status);
   outcome.response.status = status;
   outcome.cause = cause[0] == '\0' ? curl_easy_strerror(code) : cause.substr(0, cause.find('\0'));
-  outcome.fault = code == CURLE_OK                         ? Fault::none
-                  : code == CURLE_ABORTED_BY_CALLBACK      ? Fault::cancelled
-                  : code == CURLE_SSL_CACERT_BADFILE       ? Fault::bad_authorities
-                  : code == CURLE_PEER_FAILED_VERIFICATION ? Fault::refused_certificate
-                  : code == CURLE_OPERATION_TIMEDOUT       ? Fault::timed_out
-                                                           : Fault::other;
+  const std::map<CURLcode, Fault> faults = {{CURLE_OK, Fault::none},
+                                            {CURLE_ABORTED_BY_CALLBACK, Fault::cancelled},
+                                            {CURLE_SSL_CACERT_BADFILE, Fault::bad_authorities},
+                                            {CURLE_PEER_FAILED_VERIFICATION, Fault::refused_certificate},
+                                            {CURLE_OPERATION_TIMEDOUT, Fault::timed_out}};
+  outcome.fault = faults.contains(code) ? faults.at(code) : Fault::other;
 }
 
 }  // namespace tapsight

@@ -15,7 +15,7 @@ bool AcceptedFaults::has(const Json& fault) const {
 
 Result<AcceptedFaults> read_accepted_faults(const Path& file) {
   static const RE2 heading(R"(# tapsight accepted (\d+))");
-  static const RE2 passed_over(R"(|#.*|(error: )?\d+ faults?\b.*|hint: .*|! .*|… .*|(swept|not swept).*)");
+  static const RE2 ignored_line(R"(|#.*|(error: )?\d+ faults?\b.*|hint: .*|! .*|… .*|(swept|not swept).*)");
   static const RE2 fault(R"(([a-z-]+=\S+ )?([a-z-]+)(?: @\d+)?((?:"(?:[^"\\]|\\.)*"|[^":])*)(?::.*)?)");
   AcceptedFaults accepted;
   int number = 0;
@@ -25,17 +25,18 @@ Result<AcceptedFaults> read_accepted_faults(const Path& file) {
     if (int version = 1; RE2::FullMatch(line, heading, &version) && version != 1) {
       return fail(Code::bad_input, file_label(file) + " is from a newer tapsight", "update tapsight");
     }
-    std::array<std::string, 3> part;
-    if (RE2::FullMatch(line, passed_over)) {
+    std::string condition;
+    std::string rule;
+    std::string element;
+    if (RE2::FullMatch(line, ignored_line)) {
       continue;
     }
-    if (!RE2::FullMatch(line, fault, part.data(), &part[1], &part[2]) ||
-        std::ranges::count(k_rule_names, part[1]) == 0) {
+    if (!RE2::FullMatch(line, fault, &condition, &rule, &element) || std::ranges::count(k_rule_names, rule) == 0) {
       return fail(Code::bad_input,
                   fmt::format("{}:{}: {} is not a fault", file_label(file), number, quote(cut(line, 60))),
                   "copy a line that check prints, or write a rule: " + join(k_rule_names, " "));
     }
-    accepted.keys.insert(part[0] + part[1] + part[2]);
+    accepted.keys.insert(fmt::format("{}{}{}", condition, rule, element));
   }
   return accepted;
 }

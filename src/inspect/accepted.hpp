@@ -7,14 +7,14 @@
 
 namespace tapsight {
 
-/// The faults that a user does not want to hear of.
+/// The faults that the user has chosen not to have reported.
 struct AcceptedFaults {
   std::set<std::string> keys;  ///< A rule, or a rule and an element, with or without a condition before it.
 
   bool has(const Json& fault) const;
 };
 
-/// Each line is one that `check` prints, with or without its ref and its measure, or else a rule's name alone.
+/// Each line of the file is a rule's name, or a line that `check` printed, in which the ref and detail are optional.
 Result<AcceptedFaults> read_accepted_faults(const Path& file);
 
 }  // namespace tapsight

@@ -7,17 +7,18 @@
 namespace tapsight {
 namespace {
 
-/// For a dump in pixels. Few phones are wider, so a target is seldom taken to be smaller than it is.
-constexpr double k_narrow_phone = 430;
+/// In dp, for a dump in pixels of unknown density. Few phones are wider, so target sizes are seldom underestimated.
+constexpr double k_assumed_screen_width = 430;
 
-/// The line of the outline that shows a node.
-const Entry* entry_around(const Screen& screen, int node) {
-  const Entry* own = screen.entry_of(node);
-  for (int above = node; own == nullptr && above >= 0; above = screen.tree.nodes[above].parent) {
-    const Entry* entry = screen.entry_of(above);
-    own = entry != nullptr && is_control(entry->role) ? entry : nullptr;
+/// The node's outline entry, or else that of the nearest control around the node. Null if there is neither.
+const Entry* enclosing_entry(const Screen& screen, int node) {
+  for (int ancestor = node; ancestor >= 0; ancestor = screen.tree.nodes[ancestor].parent) {
+    const Entry* entry = screen.entry_of(ancestor);
+    if (entry != nullptr && (ancestor == node || is_control(entry->role))) {
+      return entry;
+    }
   }
-  return own;
+  return nullptr;
 }
 
 }  // namespace
@@ -29,10 +30,11 @@ const std::string& drawn_text(const Node& node) {
     return node.password ? none : node.value;
   }
   if (node.drawn) {
-    return node.drawn->lines.empty() ? none : node.label.empty() ? node.drawn->caption : node.label;
+    const std::string& text = node.label.empty() ? node.drawn->caption : node.label;
+    return node.drawn->lines.empty() ? none : text;
   }
-  const bool is_text = node.role == Role::text || node.role == Role::heading;
-  return !node.text.empty() ? node.text : is_text || !node.origin.text.empty() ? node.label : none;
+  const bool draws_label = node.role == Role::text || node.role == Role::heading || !node.origin.text.empty();
+  return node.text.empty() && draws_label ? node.label : node.text;
 }
 
 bool Inspection::is_at_scroller_edge(int node) const {
@@ -54,14 +56,14 @@ bool Inspection::is_at_scroller_edge(int node) const {
 std::vector<Fault> find_faults(const Screen& screen, const Image* picture) {
   const Tree& tree = screen.tree;
   Inspection inspection{screen, tree, picture,
-                        tree.conventions.in_pixels ? tree.screen.short_side() / k_narrow_phone : 1};
-  // The system's own bars and keyboard are not the app's to mend.
-  std::vector<bool> foreign(tree.nodes.size());
+                        tree.conventions.in_pixels ? tree.screen.short_side() / k_assumed_screen_width : 1};
+  // The app cannot fix the system's bars and keyboard, so their faults are not reported.
+  std::vector<bool> is_system_ui(tree.nodes.size());
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    foreign[i] = (node.parent >= 0 && foreign[node.parent]) || node.role == Role::keyboard || node.of_system ||
-                 node.origin.type.ends_with("StatusBar");
-    if (!foreign[i] && screen.places[i].sight == Sight::visible && !alphanumerics(drawn_text(node)).empty()) {
+    is_system_ui[i] = (node.parent >= 0 && is_system_ui[node.parent]) || node.role == Role::keyboard ||
+                      node.of_system || node.origin.type.ends_with("StatusBar");
+    if (!is_system_ui[i] && screen.places[i].sight == Sight::visible && !alphanumerics(drawn_text(node)).empty()) {
       inspection.texts.push_back(i);
     }
   }
@@ -72,13 +74,13 @@ std::vector<Fault> find_faults(const Screen& screen, const Image* picture) {
   }
   std::vector<Fault> faults;
   for (Fault& fault : inspection.faults) {
-    const Entry* entry = entry_around(screen, fault.node);
+    const Entry* entry = enclosing_entry(screen, fault.node);
     const auto is_same = [&](const Fault& other) {
       return other.rule == fault.rule &&
-             (other.node == fault.node || (entry != nullptr && entry == entry_around(screen, other.node) &&
+             (other.node == fault.node || (entry != nullptr && entry == enclosing_entry(screen, other.node) &&
                                            (other.detail == fault.detail || fault.rule == Rule::clipped)));
     };
-    if (!foreign[fault.node] && std::ranges::none_of(faults, is_same)) {
+    if (!is_system_ui[fault.node] && std::ranges::none_of(faults, is_same)) {
       faults.push_back(std::move(fault));
     }
   }
@@ -93,17 +95,17 @@ bool needs_picture_for_layout(const Screen& screen) {
 
 Json fault_json(const Screen& screen, const Fault& fault) {
   const Node& node = screen.tree.nodes[fault.node];
-  const Entry* entry = entry_around(screen, fault.node);
-  Entry named =
-      entry != nullptr
-          ? *entry
-          : Entry{.node = fault.node, .role = drawn_text(node).empty() ? node.role : Role::text, .label = node.label};
-  named.label = node.role == Role::text_field || drawn_text(node).empty() ? named.label : drawn_text(node);
+  const Entry* entry = enclosing_entry(screen, fault.node);
+  const std::string& text = drawn_text(node);
+  const Role role = text.empty() ? node.role : Role::text;
+  Entry named = entry != nullptr ? *entry : Entry{.node = fault.node, .role = role, .label = node.label};
+  if (node.role != Role::text_field && !text.empty()) {
+    named.label = text;
+  }
   const int ref = std::exchange(named.ref, 0);
-  const Node& own = screen.node(named);
   std::string label = named.label;
-  for (const std::string& other : {own.hint, named.icon, own.id}) {
-    label = label.empty() ? other : label;
+  for (const std::string& fallback : {screen.node(named).hint, named.icon, screen.node(named).id}) {
+    label = label.empty() ? fallback : label;
   }
   std::string element = entry_name(screen, named);
   if (label.empty()) {
@@ -122,8 +124,7 @@ Json fault_json(const Screen& screen, const Fault& fault) {
 }
 
 std::string fault_line(const Json& fault) {
-  const std::string condition = text_at(fault, "condition");
-  return squash(fmt::format("{}{} {} {}: {}", condition.empty() ? "" : condition + " ", text_at(fault, "rule"),
+  return squash(fmt::format("{} {} {} {}: {}", text_at(fault, "condition"), text_at(fault, "rule"),
                             text_at(fault, "ref"), text_at(fault, "element"), text_at(fault, "detail")));
 }
 

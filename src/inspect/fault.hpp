@@ -21,7 +21,7 @@ inline constexpr std::array<std::string_view, 9> k_rule_names = {"contrast", "cl
 struct Fault {
   Rule rule = Rule::contrast;
   int node = 0;
-  std::string detail;  ///< The measure.
+  std::string detail;  ///< What was measured, such as `16x16; needs 24x24`.
 };
 
 /// Without a picture of the whole screen, only the rules that need none are applied.
@@ -30,13 +30,13 @@ std::vector<Fault> find_faults(const Screen& screen, const Image* picture);
 /// Whether some text's extent can be found only from a picture.
 bool needs_picture_for_layout(const Screen& screen);
 
-/// Its `rule`, `label`, `detail` and `frame`, the `element` as the outline names it, and its `ref` if it has one.
+/// The fault's `rule`, `label`, `detail` and `frame`, its `element` as the outline names it, and any `ref`.
 Json fault_json(const Screen& screen, const Fault& fault);
 
-/// From what `fault_json` gives.
+/// The line that `check` prints for a result of `fault_json`.
 std::string fault_line(const Json& fault);
 
-/// What makes two faults of different reads the same one: the rule and the label.
+/// Identifies a fault across reads, by its rule and its element.
 std::string fault_key(const Json& fault);
 
 }  // namespace tapsight

@@ -6,15 +6,15 @@
 namespace tapsight {
 namespace {
 
-// WCAG's. Large is 18 pt, or 14 pt in bold.
-constexpr double k_least_contrast = 4.5;
-constexpr double k_least_large_contrast = 3;
+// These limits are from WCAG, in which large text is 18 pt, or 14 pt in bold.
+constexpr double k_min_contrast = 4.5;
+constexpr double k_min_large_text_contrast = 3;
 constexpr double k_large_text = 24;
 constexpr double k_large_bold_text = 18.66;
 
-/// Letters are seldom narrower on average, against the height of their ink.
-constexpr double k_narrow_letter = 0.48;
-constexpr double k_least_line = 16;
+/// The average width of a font's letters is seldom less than this fraction of their height.
+constexpr double k_min_letter_aspect = 0.48;
+constexpr double k_min_line_height = 16;
 
 double luminance(const Colour& colour) {
   static const std::array<double, 256> linear = [] {
@@ -52,9 +52,10 @@ struct Patch {
         std::tuple(rounded(box.x), rounded(box.y), rounded(box.right()), rounded(box.bottom()));
     std::map<Colour, int> counts;
     for (int y = top; y < bottom; ++y) {
-      for (int x = left, start = left; x < right; ++x) {
+      for (int x = left, run_start = left; x < right; ++x) {
         if (x + 1 == right || image.at(x + 1, y) != image.at(x, y)) {
-          counts[image.at(x, y)] += x + 1 - std::exchange(start, x + 1);
+          counts[image.at(x, y)] += x + 1 - run_start;
+          run_start = x + 1;
         }
       }
     }
@@ -67,16 +68,17 @@ struct Patch {
   int area() const { return (right - left) * (bottom - top); }
   const Colour& background() const { return colours[0].second; }
 
-  /// Smoothing blends a stroke's edges, so its own colour is the furthest from the background, specks apart.
+  /// The text's colour. Anti-aliasing blends the edges, so this is the colour with the most contrast to the
+  /// background, ignoring the top 2% of pixels as specks.
   Colour ink() const {
     std::vector<std::pair<double, size_t>> ranked;
     for (size_t i = 1; i < colours.size(); ++i) {
       ranked.emplace_back(contrast(colours[i].second, background()), i);
     }
     std::ranges::sort(ranked, std::greater());
-    int passed_over = 0;
+    int counted = 0;
     for (const auto& [ratio, i] : ranked) {
-      if (passed_over += colours[i].first; passed_over * 50 >= area() - colours[0].first) {
+      if (counted += colours[i].first; counted * 50 >= area() - colours[0].first) {
         return colours[i].second;
       }
     }
@@ -85,14 +87,15 @@ struct Patch {
 };
 
 bool is_disabled(const Tree& tree, int node) {
-  for (; node >= 0 && !tree.nodes[node].disabled; node = tree.nodes[node].parent) {
+  while (node >= 0 && !tree.nodes[node].disabled) {
+    node = tree.nodes[node].parent;
   }
   return node >= 0;
 }
 
 void check_contrast(Inspection& inspection, int index, const Patch& patch) {
   const Node& node = inspection.tree.nodes[index];
-  Colour back = patch.background();
+  Colour background_colour = patch.background();
   Colour ink = patch.ink();
   const bool is_declared = node.drawn && node.drawn->opacity > 0;
   const auto blended = [&](const Colour& behind) {
@@ -103,61 +106,67 @@ void check_contrast(Inspection& inspection, int index, const Patch& patch) {
     }
     return mixed;
   };
-  if (is_declared && patch.colours.size() > 1 && contrast(blended(back), back) < 1.02 &&
+  if (is_declared && patch.colours.size() > 1 && contrast(blended(background_colour), background_colour) < 1.02 &&
       patch.colours[0].first < patch.area() * 0.7) {
-    back = patch.colours[1].second;  // On a gradient, the commonest colour is the text's own.
+    background_colour = patch.colours[1].second;  // On a gradient, the commonest colour is the text's own.
   }
-  ink = is_declared ? blended(back) : ink;
+  ink = is_declared ? blended(background_colour) : ink;
   if (!is_declared && patch.colours[0].first * 4 < patch.area()) {
     return;  // On a photograph, no colour is the text's or the background's.
   }
-  // A native tree has no font size. One line in so low a box cannot be large.
-  const bool is_large = node.drawn ? node.drawn->font_size >= (node.drawn->bold ? k_large_bold_text : k_large_text)
-                                   : node.frame.height > 21 * inspection.unit;
-  const double least = is_large ? k_least_large_contrast : k_least_contrast;
-  if (const double ratio = contrast(ink, back); ratio < least - 0.01) {
-    inspection.report(
-        Rule::contrast, index,
-        fmt::format("{:.1f}:1, {} on {}; needs {:g}", std::floor(ratio * 10) / 10, hex(ink), hex(back), least));
+  // A native tree has no font size, so the text counts as large if its box is tall enough for that.
+  bool is_large = node.frame.height > 21 * inspection.unit;
+  if (node.drawn) {
+    is_large = node.drawn->font_size >= (node.drawn->bold ? k_large_bold_text : k_large_text);
+  }
+  const double required = is_large ? k_min_large_text_contrast : k_min_contrast;
+  if (const double ratio = contrast(ink, background_colour); ratio < required - 0.01) {
+    inspection.report(Rule::contrast, index,
+                      fmt::format("{:.1f}:1, {} on {}; needs {:g}", std::floor(ratio * 10) / 10, hex(ink),
+                                  hex(background_colour), required));
   }
 }
 
-/// Whole letters leave a gap before their box ends, but for a few tails. Letters that are cut run into its edge.
+/// Finds clipped text by the ink at the edge of its box. Unclipped text has none there, except for a few descenders.
 void check_cut_ink(Inspection& inspection, int index, const Patch& patch) {
-  const double strong = (1 + contrast(patch.ink(), patch.background())) / 2;
-  const auto is_ink = [&](int x, int y) { return contrast(patch.image.at(x, y), patch.background()) >= strong; };
-  std::vector<int> in_rows(patch.bottom - patch.top);
-  int64_t in_last_column = 0;
-  for (int y = patch.top; y < patch.bottom && strong > 1.2; ++y) {
+  const double ink_threshold = (1 + contrast(patch.ink(), patch.background())) / 2;
+  const auto is_ink = [&](int x, int y) { return contrast(patch.image.at(x, y), patch.background()) >= ink_threshold; };
+  std::vector<int> ink_per_row(patch.bottom - patch.top);
+  int64_t ink_in_last_column = 0;
+  for (int y = patch.top; y < patch.bottom && ink_threshold > 1.2; ++y) {
     for (int x = patch.left; x < patch.right; ++x) {
-      in_rows[y - patch.top] += is_ink(x, y) ? 1 : 0;
+      ink_per_row[y - patch.top] += is_ink(x, y) ? 1 : 0;
     }
-    in_last_column += is_ink(patch.right - 1, y) ? 1 : 0;
+    ink_in_last_column += is_ink(patch.right - 1, y) ? 1 : 0;
   }
-  const int most = std::ranges::max(in_rows);
-  const auto rows = std::ranges::count_if(in_rows, [](int count) { return count > 0; });
+  const int max_in_row = std::ranges::max(ink_per_row);
+  const auto rows = std::ranges::count_if(ink_per_row, [](int count) { return count > 0; });
   // A border or a divider fills a whole row or column.
-  if (most == 0 || most > (patch.right - patch.left) * 0.9 || in_last_column * 10 > std::ssize(in_rows) * 9) {
+  if (max_in_row == 0 || max_in_row > (patch.right - patch.left) * 0.9 ||
+      ink_in_last_column * 10 > std::ssize(ink_per_row) * 9) {
     return;
   }
-  // A box that fits its text closely is touched by the last letter too, but has room for them all.
+  // The last letter also touches a box that fits tightly, so the box must be too narrow for the text as well.
   const size_t letters = count_characters(drawn_text(inspection.tree.nodes[index]));
-  const bool lacks_room = patch.right - patch.left < k_narrow_letter * static_cast<double>(rows * letters);
-  if (in_rows.back() > most * 0.3) {
+  const bool lacks_room = patch.right - patch.left < k_min_letter_aspect * static_cast<double>(rows * letters);
+  if (ink_per_row.back() > max_in_row * 0.3) {
     inspection.report(Rule::clipped, index, "its letters run into the bottom of its box");
-  } else if (in_last_column * 6 > rows && letters > 3 && lacks_room) {
+  } else if (ink_in_last_column * 6 > rows && letters > 3 && lacks_room) {
     inspection.report(Rule::clipped, index, "its letters run into the side of its box");
   }
 }
 
 /// The box of the first line that is in view. Lines of other colours, such as links, are nodes of their own.
 Rect text_area(const Node& node, const Place& place) {
-  for (const Rect& line : node.drawn ? node.drawn->lines : std::vector<Rect>()) {
+  if (!node.drawn || node.drawn->lines.empty()) {
+    return place.visible;
+  }
+  for (const Rect& line : node.drawn->lines) {
     if (line.intersect(place.visible).height > line.height / 2) {
       return line.intersect(place.visible);
     }
   }
-  return node.drawn && !node.drawn->lines.empty() ? Rect() : place.visible;
+  return {};
 }
 
 }  // namespace
@@ -169,7 +178,7 @@ void check_pixels(Inspection& inspection) {
     const Place& place = inspection.screen.places[index];
     const bool is_whole = node.drawn || !inspection.is_at_scroller_edge(index);
     // What is left of a box that is cut off may hold none of the letters.
-    const bool shows_letters = is_whole || place.visible.height >= k_least_line * inspection.unit;
+    const bool shows_letters = is_whole || place.visible.height >= k_min_line_height * inspection.unit;
     if (const Patch patch(inspection, text_area(node, place)); patch.area() > 0 && place.cover.empty()) {
       if (shows_letters && !is_disabled(tree, index) && !(node.drawn && node.drawn->decorative) &&
           (is_whole || patch.colours.size() > 2)) {

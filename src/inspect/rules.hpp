@@ -4,13 +4,13 @@
 
 namespace tapsight {
 
-/// A screen as the rules see it.
+/// The input of the rules, and the faults that they have reported so far.
 struct Inspection {
   const Screen& screen;
   const Tree& tree;
   const Image* picture = nullptr;
   double unit = 1;         ///< The screen's units for each dp, point or CSS pixel.
-  std::vector<int> texts;  ///< The visible nodes that draw words themselves.
+  std::vector<int> texts;  ///< The visible nodes that have a `drawn_text`.
   std::vector<Fault> faults;
 
   /// Whether a scroller's edge may be what cuts the node off.

@@ -11,8 +11,8 @@ namespace {
 constexpr std::string_view k_screens_heading = "# tapsight screens ";
 constexpr int k_screens_version = 1;
 
-/// What differs from run to run of an app that has not changed.
-std::string blanked(std::string text) {
+/// Replaces what differs between two runs of an unchanged app: ids, ports, dates and times.
+std::string with_placeholders(std::string text) {
   static const std::string month = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?";
   static const std::string day = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
   static const RE2 id(R"((?i)\b(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,})\b)");
@@ -23,7 +23,7 @@ std::string blanked(std::string text) {
       R"((?i)\b\d\d?:\d\d(?::\d\d(?:\.\d+)?Z?)?(?:\PL?[ap]\.?m\b\.?)?|\b(?:\d+|an?) ?(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?) ago\b|\bjust now\b)");
   RE2::GlobalReplace(&text, id, "<id>");
   RE2::GlobalReplace(&text, port, R"(\1:<port>)");
-  // A date of the last century is not today's. It is fixed, or it is a fault, as 1970 is.
+  // A date in the 1900s is kept, since it is either constant or a bug, such as a timestamp of 0.
   if (static const RE2 old_year(R"(\b19\d\d\b)"); !RE2::PartialMatch(text, old_year)) {
     RE2::GlobalReplace(&text, date, "<date>");
   }
@@ -31,31 +31,30 @@ std::string blanked(std::string text) {
   return text;
 }
 
-Rect whole_units(const Rect& frame) {
+Rect rounded_rect(const Rect& frame) {
   return {std::round(frame.x), std::round(frame.y), std::round(frame.width), std::round(frame.height)};
 }
 
-std::string placed_text(const SavedLine& line) {
-  return fmt::format("{} ({},{} {}x{})\n", line.text, rounded(line.frame.x), rounded(line.frame.y),
-                     rounded(line.frame.width), rounded(line.frame.height));
+std::string line_with_frame(const SavedLine& line) {
+  return fmt::format("{} {}\n", line.text, frame_text(line.frame));
 }
 
 }  // namespace
 
-bool has_blanks(const std::string& text) {
-  static const RE2 blank("<(id|port|date|time)>");
-  return RE2::PartialMatch(text, blank);
+bool has_placeholders(const std::string& text) {
+  static const RE2 placeholder("<(id|port|date|time)>");
+  return RE2::PartialMatch(text, placeholder);
 }
 
 SavedScreen saved_screen(const Screen& screen, const Json& faults, const std::vector<std::string>& errors) {
   const OutlineOptions uncut{.budget = 0};
   SavedScreen saved;
-  saved.lines.push_back({blanked(header_line(screen))});
+  saved.lines.push_back({with_placeholders(header_line(screen))});
   for (const Entry& entry : screen.entries) {
     if (!is_listed(screen, entry, uncut)) {
       continue;
     }
-    SavedLine line{blanked(entry_body(screen, entry, uncut)), whole_units(screen.node(entry).frame)};
+    SavedLine line{with_placeholders(entry_body(screen, entry, uncut)), rounded_rect(screen.node(entry).frame)};
     for (const List& list : screen.lists) {
       if (std::ranges::any_of(list.rows, [&](int row) { return screen.tree.holds(row, entry.node); })) {
         line.list = line.list.unite(list.bounds);
@@ -67,10 +66,10 @@ SavedScreen saved_screen(const Screen& screen, const Json& faults, const std::ve
   }
   for (Json fault : faults) {
     fault.erase("ref");
-    saved.faults.push_back({blanked(fault_line(fault)), fault.at("frame")});
+    saved.faults.push_back({with_placeholders(fault_line(fault)), fault.at("frame")});
   }
   for (const std::string& error : errors) {
-    const std::string line = quote(cut(blanked(squash(split(error, '\n')[0])), 200));
+    const std::string line = quote(cut(with_placeholders(squash(split(error, '\n')[0])), 200));
     if (std::ranges::count(saved.errors, line) == 0) {
       saved.errors.push_back(line);
     }
@@ -83,10 +82,10 @@ std::string screens_text(const std::vector<SavedScreen>& screens) {
   for (const SavedScreen& screen : screens) {
     text += "\n$ " + screen.step + "\n";
     for (const SavedLine& line : screen.lines) {
-      text += line.frame == Rect() ? line.text + "\n" : placed_text(line);
+      text += line.frame == Rect() ? line.text + "\n" : line_with_frame(line);
     }
     for (const SavedLine& fault : screen.faults) {
-      text += "! fault " + placed_text(fault);
+      text += "! fault " + line_with_frame(fault);
     }
     for (const std::string& error : screen.errors) {
       text += "! error " + error + "\n";
@@ -96,7 +95,7 @@ std::string screens_text(const std::vector<SavedScreen>& screens) {
 }
 
 Result<std::vector<SavedScreen>> parse_screens(std::string_view text, const std::string& place) {
-  static const RE2 placed(R"((.*) \((-?\d+),(-?\d+) (\d+)x(\d+)\))");
+  static const RE2 with_frame(R"((.*) \((-?\d+),(-?\d+) (\d+)x(\d+)\))");
   std::vector<SavedScreen> screens;
   int number = 0;
   for (std::string line : split(text, '\n')) {
@@ -105,8 +104,8 @@ Result<std::vector<SavedScreen>> parse_screens(std::string_view text, const std:
       return fail(Code::bad_input, fmt::format("{}{}: {}", place, at, cause), "save it again with run --save-screens");
     };
     SavedLine saved{line};
-    const bool has_frame = RE2::FullMatch(line, placed, &saved.text, &saved.frame.x, &saved.frame.y, &saved.frame.width,
-                                          &saved.frame.height);
+    const bool has_frame = RE2::FullMatch(line, with_frame, &saved.text, &saved.frame.x, &saved.frame.y,
+                                          &saved.frame.width, &saved.frame.height);
     if (number == 1 && line != fmt::format("{}{}", k_screens_heading, k_screens_version)) {
       return refusal(line.starts_with(k_screens_heading) ? "it is from a newer tapsight"
                                                          : "it is not a file of saved screens");

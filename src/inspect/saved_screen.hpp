@@ -11,9 +11,9 @@
 namespace tapsight {
 
 struct SavedLine {
-  std::string text;  ///< As in an outline, without its ref, and with times and ids blanked.
+  std::string text;  ///< As in an outline, without its ref, and with placeholders such as `<time>` and `<id>`.
   Rect frame;
-  Rect list;  ///< The bounds of the list that it is in. They are not saved.
+  Rect list;  ///< The bounds of the list around the line. They are not saved in the file.
 };
 
 struct SavedScreen {
@@ -28,12 +28,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedScreen, step, lines, faults, errors)
 
 SavedScreen saved_screen(const Screen& screen, const Json& faults, const std::vector<std::string>& errors);
 
-/// Whether anything in the text has been blanked.
-bool has_blanks(const std::string& text);
+/// Whether a date, a time, a port or an id in the text was replaced by a placeholder.
+bool has_placeholders(const std::string& text);
 
 std::string screens_text(const std::vector<SavedScreen>& screens);
 
-/// Errors begin with `place` and the line.
+/// An error's message begins with `place` and the line number.
 Result<std::vector<SavedScreen>> parse_screens(std::string_view text, const std::string& place);
 
 }  // namespace tapsight

@@ -7,16 +7,16 @@
 namespace tapsight {
 namespace {
 
-/// Rounding, and a font's hinting, move things by less.
-constexpr double k_least_move = 3;
-constexpr int k_fewest_rows = 3;  ///< Of a feed.
-constexpr size_t k_longest_printed_line = 120;
+/// Smaller moves come from rounding and font hinting.
+constexpr double k_min_move = 3;
+constexpr int k_min_feed_rows = 3;
+constexpr size_t k_max_printed_line = 120;
 
 struct Pairing {
   std::vector<std::pair<SavedLine, SavedLine>> same;
   std::vector<std::pair<SavedLine, SavedLine>> changed;
-  std::vector<SavedLine> went;
-  std::vector<SavedLine> came;
+  std::vector<SavedLine> removed;
+  std::vector<SavedLine> added;
 };
 
 double distance(const Rect& a, const Rect& b) {
@@ -33,31 +33,31 @@ std::string role_of(const std::string& text) {
   return text.substr(0, text.find_first_of(" \""));
 }
 
-/// Moves the pairs that fit out of `went` and `came`, the nearest first.
-template <typename Fits>
-void take_pairs(Pairing& pairing, std::vector<std::pair<SavedLine, SavedLine>>& pairs, Fits fits) {
+/// Moves matching lines from `removed` and `added` into `pairs`, the nearest first.
+template <typename Matches>
+void take_pairs(Pairing& pairing, std::vector<std::pair<SavedLine, SavedLine>>& pairs, Matches matches) {
   std::vector<std::tuple<double, size_t, size_t>> candidates;
-  for (size_t i = 0; i < pairing.went.size(); ++i) {
-    for (size_t k = 0; k < pairing.came.size(); ++k) {
-      if (fits(pairing.went[i], pairing.came[k])) {
-        candidates.emplace_back(distance(pairing.went[i].frame, pairing.came[k].frame), i, k);
+  for (size_t i = 0; i < pairing.removed.size(); ++i) {
+    for (size_t k = 0; k < pairing.added.size(); ++k) {
+      if (matches(pairing.removed[i], pairing.added[k])) {
+        candidates.emplace_back(distance(pairing.removed[i].frame, pairing.added[k].frame), i, k);
       }
     }
   }
   std::ranges::sort(candidates);
-  for (const auto& [apart, i, k] : candidates) {
-    if (!pairing.went[i].text.empty() && !pairing.came[k].text.empty()) {
-      pairs.emplace_back(std::exchange(pairing.went[i], {}), std::exchange(pairing.came[k], {}));
+  for (const auto& [gap, i, k] : candidates) {
+    if (!pairing.removed[i].text.empty() && !pairing.added[k].text.empty()) {
+      pairs.emplace_back(std::exchange(pairing.removed[i], {}), std::exchange(pairing.added[k], {}));
     }
   }
-  for (std::vector<SavedLine>* rest : {&pairing.went, &pairing.came}) {
+  for (std::vector<SavedLine>* rest : {&pairing.removed, &pairing.added}) {
     std::erase_if(*rest, [](const SavedLine& line) { return line.text.empty(); });
   }
   std::ranges::stable_sort(pairs, {}, [](const auto& pair) { return pair.second.frame.y; });
 }
 
-Pairing pair_lines(std::vector<SavedLine> before, std::vector<SavedLine> now) {
-  Pairing pairing{.went = std::move(before), .came = std::move(now)};
+Pairing pair_lines(std::vector<SavedLine> before, std::vector<SavedLine> current) {
+  Pairing pairing{.removed = std::move(before), .added = std::move(current)};
   take_pairs(pairing, pairing.same, [](const SavedLine& a, const SavedLine& b) { return a.text == b.text; });
   take_pairs(pairing, pairing.changed,
              [](const SavedLine& a, const SavedLine& b) { return subject_of(a.text) == subject_of(b.text); });
@@ -69,66 +69,70 @@ Pairing pair_lines(std::vector<SavedLine> before, std::vector<SavedLine> now) {
 }
 
 bool is_resized(const Rect& a, const Rect& b) {
-  return std::max(std::abs(a.width - b.width), std::abs(a.height - b.height)) >= k_least_move;
+  return std::max(std::abs(a.width - b.width), std::abs(a.height - b.height)) >= k_min_move;
 }
 
 std::string shortened(const SavedLine& line) {
-  return cut(line.text, k_longest_printed_line);
+  return cut(line.text, k_max_printed_line);
 }
 
-/// Lines that have moved alike share one line.
+/// Reports lines that were resized or moved. Lines that moved by the same amount are reported together.
 void add_layout_changes(std::vector<std::string>& changes, const Pairing& pairing, const LiveParts& live) {
-  // A text of another length moves the others on its line.
+  // A text whose length varies shifts its neighbours on the same line, so their horizontal moves are ignored.
   std::vector<Rect> reflowed = live.areas;
-  for (const auto& [old, line] : pairing.same) {
-    reflowed.insert(reflowed.end(), has_blanks(line.text) ? 1 : 0, line.frame);
+  for (const auto& [previous, line] : pairing.same) {
+    if (has_placeholders(line.text)) {
+      reflowed.push_back(line.frame);
+    }
   }
   std::map<std::pair<int, int>, std::vector<const SavedLine*>> moves;
   for (const auto& pair : pairing.same) {
-    const Rect& old = pair.first.frame;
+    const Rect& previous = pair.first.frame;
     Rect frame = pair.second.frame;
     if (std::ranges::any_of(reflowed,
                             [&](const Rect& text) { return text.y < frame.bottom() && text.bottom() > frame.y; })) {
-      frame = {old.x, frame.y, old.width, frame.height};
+      frame = {previous.x, frame.y, previous.width, frame.height};
     }
     if (std::ranges::count(live.moved, pair.second.text) > 0) {
       continue;
     }
-    if (is_resized(old, frame)) {
+    if (is_resized(previous, frame)) {
       changes.push_back(fmt::format("~ {} is {}x{}, was {}x{}", shortened(pair.second), pair.second.frame.width,
-                                    frame.height, old.width, old.height));
-    } else if (distance(old, frame) >= k_least_move) {
-      moves[{rounded((frame.x - old.x) / 2) * 2, rounded((frame.y - old.y) / 2) * 2}].push_back(&pair.second);
+                                    frame.height, previous.width, previous.height));
+    } else if (distance(previous, frame) >= k_min_move) {
+      moves[{rounded((frame.x - previous.x) / 2) * 2, rounded((frame.y - previous.y) / 2) * 2}].push_back(&pair.second);
     }
   }
   for (const auto& [by, lines] : moves) {
-    const auto way = [](int amount, const char* less, const char* more) {
-      return amount == 0 ? "" : fmt::format(" {} {}", std::abs(amount), amount < 0 ? less : more);
+    const auto describe_shift = [](int amount, const char* less, const char* more) {
+      const char* direction = amount < 0 ? less : more;
+      return amount == 0 ? "" : fmt::format(" {} {}", std::abs(amount), direction);
     };
     changes.push_back(fmt::format("~ {}{} moved{}{}", shortened(*lines[0]),
                                   lines.size() > 1 ? fmt::format(" and {} more", lines.size() - 1) : "",
-                                  way(by.first, "left", "right"), way(by.second, "up", "down")));
+                                  describe_shift(by.first, "left", "right"), describe_shift(by.second, "up", "down")));
   }
 }
 
-bool is_in(const Rect& area, const SavedLine& line) {
+bool is_in_area(const Rect& area, const SavedLine& line) {
   return area == line.frame ||
          (!line.frame.empty() && area.intersect(line.frame).area() >= std::min(area.area(), line.frame.area()) / 2 &&
           area.overlaps(line.frame) && line.frame.height < area.height * 2);
 }
 
-/// A feed moves up into the place of a line that has gone. Such a line has a role that none of the feed's rows has.
-std::vector<SavedLine> take_lines_above_feeds(std::vector<SavedLine>& before, const std::vector<SavedLine>& now,
+/// When a line above a feed is removed, the feed moves up and its live area would hide the removal. This takes such
+/// lines out of `before`. They are recognised by a role that none of the feed's rows has.
+std::vector<SavedLine> take_lines_above_feeds(std::vector<SavedLine>& before, const std::vector<SavedLine>& current,
                                               const LiveParts& live) {
   std::vector<SavedLine> taken;
   for (const Rect& area : live.areas) {
-    const auto inside = [&](const SavedLine& line) { return is_in(area, line); };
+    const auto inside = [&](const SavedLine& line) { return is_in_area(area, line); };
     const auto first = std::ranges::find_if(before, inside);
-    const auto alike = [&](const SavedLine& line) {
+    const auto has_same_role = [&](const SavedLine& line) {
       return inside(line) && role_of(line.text) == role_of(first->text);
     };
-    if (first != before.end() && std::ranges::count_if(now, inside) >= k_fewest_rows &&
-        std::ranges::none_of(now, alike) && std::ranges::count_if(before, alike) == 1) {
+    if (first != before.end() && std::ranges::count_if(current, inside) >= k_min_feed_rows &&
+        std::ranges::none_of(current, has_same_role) && std::ranges::count_if(before, has_same_role) == 1) {
       taken.push_back(*first);
       before.erase(first);
     }
@@ -136,19 +140,20 @@ std::vector<SavedLine> take_lines_above_feeds(std::vector<SavedLine>& before, co
   return taken;
 }
 
-/// Takes out the lines that are in live areas, and counts the controls among them by their words.
+/// Takes out the lines that are in live areas, and counts the controls among them by role and label.
 std::map<std::string, int> take_live_lines(std::vector<SavedLine>& lines, const LiveParts& live) {
   std::map<std::string, int> controls;
   std::erase_if(lines, [&](const SavedLine& line) {
-    const bool is_live = std::ranges::any_of(live.areas, [&](const Rect& area) { return is_in(area, line); });
+    const bool is_live = std::ranges::any_of(live.areas, [&](const Rect& area) { return is_in_area(area, line); });
     controls[without_digits(subject_of(line.text))] += is_live && !role_of(line.text).empty() ? 1 : 0;
     return is_live;
   });
   return controls;
 }
 
-/// A change above a live area moves it, so in the saved screen it is as far from the line above it as it is now.
-LiveParts as_saved(LiveParts live, const Pairing& pairing) {
+/// A change above a live area shifts the area. This extends each area to where it was in the saved screen, which is
+/// found from the nearest unchanged line above it.
+LiveParts shifted_to_saved(LiveParts live, const Pairing& pairing) {
   for (Rect& area : live.areas) {
     const std::pair<SavedLine, SavedLine>* above = nullptr;
     for (const auto& pair : pairing.same) {
@@ -165,67 +170,73 @@ LiveParts as_saved(LiveParts live, const Pairing& pairing) {
 
 void LiveParts::add(const SavedScreen& first, const SavedScreen& second) {
   const Pairing pairing = pair_lines(first.lines, second.lines);
-  std::vector<SavedLine> rows = pairing.went;
-  rows.insert(rows.end(), pairing.came.begin(), pairing.came.end());
+  std::vector<SavedLine> rows = pairing.removed;
+  rows.insert(rows.end(), pairing.added.begin(), pairing.added.end());
   bool has_shifted = false;
-  for (const auto& [old, line] : pairing.same) {
-    if (distance(old.frame, line.frame) >= k_least_move || is_resized(old.frame, line.frame)) {
+  for (const auto& [previous, line] : pairing.same) {
+    if (distance(previous.frame, line.frame) >= k_min_move || is_resized(previous.frame, line.frame)) {
       moved.push_back(line.text);
-      has_shifted = has_shifted || std::abs(old.frame.y - line.frame.y) >= k_least_move;
+      has_shifted = has_shifted || std::abs(previous.frame.y - line.frame.y) >= k_min_move;
     }
   }
-  for (const auto& [old, line] : pairing.changed) {
-    areas.push_back(old.frame == line.frame ? line.frame : old.frame.unite(line.frame));
-    rows.insert(rows.end(), has_shifted && !line.list.empty() ? 1 : 0, line);
+  for (const auto& [previous, line] : pairing.changed) {
+    areas.push_back(previous.frame == line.frame ? line.frame : previous.frame.unite(line.frame));
+    if (has_shifted && !line.list.empty()) {
+      rows.push_back(line);
+    }
   }
-  // A feed's rows come at one end and go at the other, and none between them will be the same in the next run.
+  // A feed adds rows at one end and drops them at the other, so all of it will differ in the next run.
   Rect feed;
   for (const SavedLine& row : rows) {
     feed = feed.unite(row.frame).unite(row.list);
   }
-  areas.insert(areas.end(), feed.empty() ? 0 : 1, feed);
+  if (!feed.empty()) {
+    areas.push_back(feed);
+  }
 }
 
-std::vector<std::string> screen_changes(SavedScreen before, SavedScreen now, const LiveParts& live) {
+std::vector<std::string> screen_changes(SavedScreen before, SavedScreen current, const LiveParts& live) {
   std::vector<std::string> changes;
-  const std::vector<SavedLine> above_feeds = take_lines_above_feeds(before.lines, now.lines, live);
-  std::map<std::string, int> controls_now = take_live_lines(now.lines, live);
-  const LiveParts live_before = as_saved(live, pair_lines(before.lines, now.lines));
+  const std::vector<SavedLine> above_feeds = take_lines_above_feeds(before.lines, current.lines, live);
+  std::map<std::string, int> current_controls = take_live_lines(current.lines, live);
+  const LiveParts live_before = shifted_to_saved(live, pair_lines(before.lines, current.lines));
   for (const auto& [control, count] : take_live_lines(before.lines, live_before)) {
-    if (count >= k_fewest_rows && controls_now[control] == 0) {
+    if (count >= k_min_feed_rows && current_controls[control] == 0) {
       changes.push_back(
           fmt::format("- {}{} in each live row", squash(control), control.find('"') == std::string::npos ? "" : "\""));
     }
   }
   before.lines.insert(before.lines.end(), above_feeds.begin(), above_feeds.end());
-  const Pairing pairing = pair_lines(std::move(before.lines), std::move(now.lines));
-  for (const SavedLine& line : pairing.went) {
+  const Pairing pairing = pair_lines(std::move(before.lines), std::move(current.lines));
+  for (const SavedLine& line : pairing.removed) {
     changes.push_back("- " + shortened(line));
   }
-  for (const SavedLine& line : pairing.came) {
+  for (const SavedLine& line : pairing.added) {
     changes.push_back("+ " + shortened(line));
   }
-  for (const auto& [old, line] : pairing.changed) {
-    changes.push_back(fmt::format("~ {}, was {}", shortened(line), shortened(old)));
+  for (const auto& [previous, line] : pairing.changed) {
+    changes.push_back(fmt::format("~ {}, was {}", shortened(line), shortened(previous)));
   }
   add_layout_changes(changes, pairing, live);
 
-  // A fault is not new for having another measure, or for being in another row of a feed.
+  // A fault does not count as new if only its detail differs, or if it has moved to another row of a feed.
   const auto name_of = [](const SavedLine& fault) { return fault.text.substr(0, fault.text.rfind(": ")); };
   const auto is_live = [&](const SavedLine& fault) {
     return std::ranges::any_of(live.areas, [&](const Rect& area) { return area.contains(fault.frame.centre()); });
   };
-  for (const SavedLine& fault : now.faults) {
-    if (std::ranges::none_of(before.faults, [&](const SavedLine& old) {
-          return name_of(old) == name_of(fault) || (role_of(old.text) == role_of(fault.text) &&
-                                                    (old.frame == fault.frame || (is_live(old) && is_live(fault))));
+  for (const SavedLine& fault : current.faults) {
+    if (std::ranges::none_of(before.faults, [&](const SavedLine& previous) {
+          return name_of(previous) == name_of(fault) ||
+                 (role_of(previous.text) == role_of(fault.text) &&
+                  (previous.frame == fault.frame || (is_live(previous) && is_live(fault))));
         })) {
       changes.push_back("! fault " + fault.text);
     }
   }
-  for (const std::string& error : now.errors) {
-    if (std::ranges::none_of(before.errors,
-                             [&](const std::string& old) { return without_digits(old) == without_digits(error); })) {
+  for (const std::string& error : current.errors) {
+    if (std::ranges::none_of(before.errors, [&](const std::string& previous) {
+          return without_digits(previous) == without_digits(error);
+        })) {
       changes.push_back("! error " + error);
     }
   }

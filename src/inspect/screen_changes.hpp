@@ -6,14 +6,14 @@ namespace tapsight {
 
 /// The parts of a screen that have been seen to change with no input.
 struct LiveParts {
-  std::vector<Rect> areas;         ///< Nothing in them is compared, but for the controls that every row has.
+  std::vector<Rect> areas;         ///< Lines in these areas are not compared, except for controls that every row has.
   std::vector<std::string> moved;  ///< Lines whose place is not compared.
 
-  /// Learns from two looks at one screen.
+  /// Adds whatever differs between two reads of the same screen.
   void add(const SavedScreen& first, const SavedScreen& second);
 };
 
-/// A line for each difference: `-` went, `+` came, `~` changed or moved, and `!` a new fault or error.
-std::vector<std::string> screen_changes(SavedScreen before, SavedScreen now, const LiveParts& live);
+/// A line for each difference: `-` removed, `+` added, `~` changed or moved, and `!` a new fault or error.
+std::vector<std::string> screen_changes(SavedScreen before, SavedScreen current, const LiveParts& live);
 
 }  // namespace tapsight

@@ -7,10 +7,10 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_memory = size_t{256} << 20U;
+constexpr size_t k_max_memory = size_t{256} << 20U;
 
-/// A thread on macOS has only twice this.
-constexpr size_t k_largest_stack = size_t{256} << 10U;
+/// Half the stack of a thread on macOS.
+constexpr size_t k_max_stack = size_t{256} << 10U;
 
 std::string text_of(JSContext* context, JSValue value) {
   size_t length = 0;
@@ -23,8 +23,8 @@ std::string text_of(JSContext* context, JSValue value) {
 class QuickJs final : public JavaScript {
  public:
   QuickJs() {
-    JS_SetMemoryLimit(m_runtime.get(), k_most_memory);
-    JS_SetMaxStackSize(m_runtime.get(), k_largest_stack);
+    JS_SetMemoryLimit(m_runtime.get(), k_max_memory);
+    JS_SetMaxStackSize(m_runtime.get(), k_max_stack);
     JS_SetInterruptHandler(m_runtime.get(), is_interrupted, this);
     JSContext* context = m_context.get();
     JS_SetContextOpaque(context, this);

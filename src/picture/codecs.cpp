@@ -86,8 +86,8 @@ Result<Image> decode_image(std::string_view bytes) {
   if (!size) {
     return bad_image(format_of(bytes) ? "it is damaged or cut off" : "it is not a PNG or a JPEG");
   }
-  if (int64_t{size->width} * size->height > k_most_pixels) {
-    return bad_image(fmt::format("it has more than the limit of {} million pixels", k_most_pixels / 1'000'000));
+  if (int64_t{size->width} * size->height > k_max_pixels) {
+    return bad_image(fmt::format("it has more than the limit of {} million pixels", k_max_pixels / 1'000'000));
   }
   Image image(*size);
   const int error = format_of(bytes) == ImageFormat::png

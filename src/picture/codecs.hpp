@@ -12,12 +12,12 @@ namespace tapsight {
 enum class ImageFormat { jpeg, png };
 
 inline constexpr int k_jpeg_quality = 85;
-inline constexpr int64_t k_most_pixels = 50'000'000;
+inline constexpr int64_t k_max_pixels = 50'000'000;
 
 /// Detects the format from the magic bytes.
 std::optional<ImageFormat> format_of(std::string_view bytes);
 
-/// From the header alone, so the start of a file is enough.
+/// Reads only the header, so the start of a file is enough.
 std::optional<Size> size_of(std::string_view bytes);
 
 Result<Image> decode_image(std::string_view bytes);

@@ -13,12 +13,12 @@ using Square = std::pair<int, int>;
 /// Removes one square and all squares connected to it, and returns the bounds of their differences.
 Rect take_region(std::map<Square, Rect>& squares) {
   Rect region;
-  for (std::vector<Square> open{squares.begin()->first}; !open.empty();) {
-    const auto taken = squares.extract(open.back());
-    open.pop_back();
-    for (int near = 0; near < 9 && !taken.empty(); ++near) {
+  for (std::vector<Square> pending{squares.begin()->first}; !pending.empty();) {
+    const auto taken = squares.extract(pending.back());
+    pending.pop_back();
+    for (int neighbour = 0; neighbour < 9 && !taken.empty(); ++neighbour) {
       region = region.unite(taken.mapped());
-      open.emplace_back(taken.key().first + near % 3 - 1, taken.key().second + near / 3 - 1);
+      pending.emplace_back(taken.key().first + neighbour % 3 - 1, taken.key().second + neighbour / 3 - 1);
     }
   }
   return region;
@@ -26,12 +26,12 @@ Rect take_region(std::map<Square, Rect>& squares) {
 
 }  // namespace
 
-ImageDifference compare_images(const Image& before, const Image& now, int tolerance) {
-  ImageDifference difference{.picture = now};
+ImageDifference compare_images(const Image& before, const Image& current, int tolerance) {
+  ImageDifference difference{.picture = current};
   std::map<Square, Rect> squares;
   double count = 0;
-  for (int y = 0; y < now.size.height; ++y) {
-    for (int x = 0; x < now.size.width; ++x) {
+  for (int y = 0; y < current.size.height; ++y) {
+    for (int x = 0; x < current.size.width; ++x) {
       Colour& pixel = difference.picture.at(x, y);
       if (std::ranges::equal(before.at(x, y), pixel, [&](int a, int b) { return std::abs(a - b) <= tolerance; })) {
         std::ranges::transform(pixel, pixel.begin(), [](int value) { return static_cast<uint8_t>(170 + value / 3); });
@@ -48,7 +48,7 @@ ImageDifference compare_images(const Image& before, const Image& now, int tolera
     draw_box(difference.picture, difference.regions.back().inset(-3), 1, {0, 80, 220});
   }
   std::ranges::stable_sort(difference.regions, std::greater(), &Rect::area);
-  difference.share = count / now.bounds().area();
+  difference.share = count / current.bounds().area();
   return difference;
 }
 

@@ -13,6 +13,6 @@ struct ImageDifference {
 };
 
 /// The images must be the same size. A pixel differs if any channel differs by more than `tolerance`.
-ImageDifference compare_images(const Image& before, const Image& now, int tolerance);
+ImageDifference compare_images(const Image& before, const Image& current, int tolerance);
 
 }  // namespace tapsight

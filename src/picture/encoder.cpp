@@ -13,23 +13,23 @@ Result<Path> find_ffmpeg() {
                       install_command(HelperProgram::ffmpeg));
 }
 
-Result<std::string> shaped_frame(std::string jpeg, const FrameShape& shape) {
-  if (shape.kind == FrameShape::Kind::bgra || shape.scale != 1 || shape.quality != 0) {
+Result<std::string> shaped_frame(std::string jpeg, const FrameShape& format) {
+  if (format.kind == FrameShape::Kind::bgra || format.scale != 1 || format.quality != 0) {
     const Image whole = TRY(decode_image(jpeg));
-    const Image image = resample(
-        whole, whole.bounds(),
-        {std::max(1, rounded(whole.size.width * shape.scale)), std::max(1, rounded(whole.size.height * shape.scale))});
-    if (shape.kind == FrameShape::Kind::bgra) {
+    const Image image = resample(whole, whole.bounds(),
+                                 {std::max(1, rounded(whole.size.width * format.scale)),
+                                  std::max(1, rounded(whole.size.height * format.scale))});
+    if (format.kind == FrameShape::Kind::bgra) {
       std::string bytes;
       for (const auto& [red, green, blue] : image.pixels) {
         bytes.append({static_cast<char>(blue), static_cast<char>(green), static_cast<char>(red), '\xFF'});
       }
       return bytes;
     }
-    jpeg = TRY(encode_image(image, ImageFormat::jpeg, shape.quality == 0 ? k_jpeg_quality : shape.quality));
+    jpeg = TRY(encode_image(image, ImageFormat::jpeg, format.quality == 0 ? k_jpeg_quality : format.quality));
   }
   const size_t size = jpeg.size();
-  for (unsigned shift = 0; shape.kind == FrameShape::Kind::counted_jpeg && shift < 32; shift += 8) {
+  for (unsigned shift = 0; format.kind == FrameShape::Kind::length_prefixed_jpeg && shift < 32; shift += 8) {
     jpeg.insert(jpeg.begin(), static_cast<char>(size >> shift));
   }
   return jpeg;
@@ -41,7 +41,7 @@ std::vector<std::string> encoder_arguments(const Path& ffmpeg, const VideoSettin
       fmt::format("scale={0}:{1}:force_original_aspect_ratio=decrease:force_divisible_by=2,pad={0}:{1}:-1:-1",
                   std::max(2, settings.size.width / 2 * 2), std::max(2, settings.size.height / 2 * 2));
   // A palette for each frame, since one for all would keep the whole recording in memory.
-  const std::string coding =
+  const std::string codec_arguments =
       settings.gif
           ? fmt::format(
                 "-vf {},split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none -f gif", fit)
@@ -49,7 +49,7 @@ std::vector<std::string> encoder_arguments(const Path& ffmpeg, const VideoSettin
                         51 - settings.quality * 35 / 100);
   std::vector<std::string> arguments =
       split(fmt::format("-y -loglevel error -probesize 32 -f image2pipe -c:v mjpeg -framerate {} -i pipe:0 {}",
-                        settings.frames_per_second, coding),
+                        settings.frames_per_second, codec_arguments),
             ' ');
   arguments.insert(arguments.begin(), ffmpeg);
   arguments.push_back("file:" + settings.output.string());

@@ -15,7 +15,7 @@ struct VideoSettings {
 
 /// The format, scale and quality of a stream's frames.
 struct FrameShape {
-  enum class Kind { jpeg, counted_jpeg, bgra };
+  enum class Kind { jpeg, length_prefixed_jpeg, bgra };
   Kind kind = Kind::jpeg;
   double scale = 1;
   int quality = 0;  ///< 0 keeps the device's quality.
@@ -25,8 +25,8 @@ Result<std::string> shaped_frame(std::string jpeg, const FrameShape& shape);
 
 Result<Path> find_ffmpeg();
 
-/// ffmpeg's command line for making a video of the JPEG frames on its standard input. It finishes the file when that
-/// input closes, however the writer ends.
+/// ffmpeg's command line for making a video of the JPEG frames on its standard input. ffmpeg finishes the file when
+/// that input closes, even if tapsight is killed.
 std::vector<std::string> encoder_arguments(const Path& ffmpeg, const VideoSettings& settings);
 
 }  // namespace tapsight

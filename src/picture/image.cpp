@@ -3,46 +3,46 @@
 namespace tapsight {
 namespace {
 
-struct Share {
+struct Sample {
   int index = 0;
   double weight = 0;
 };
 
 /// For each output pixel along one axis, the source pixels that it covers and their weights.
-std::vector<std::vector<Share>> shares_along(double start, double extent, int count, int limit) {
-  std::vector<std::vector<Share>> shares(count);
+std::vector<std::vector<Sample>> samples_along(double start, double extent, int count, int limit) {
+  std::vector<std::vector<Sample>> samples(count);
   const double step = extent / count;
   for (int i = 0; i < count; ++i) {
     const double from = start + i * step;
-    for (int old = static_cast<int>(std::floor(from)); old < from + step; ++old) {
-      shares[i].push_back(
-          {std::clamp(old, 0, limit - 1), (std::min(old + 1.0, from + step) - std::max<double>(old, from)) / step});
+    for (int source = static_cast<int>(std::floor(from)); source < from + step; ++source) {
+      samples[i].push_back({std::clamp(source, 0, limit - 1),
+                            (std::min(source + 1.0, from + step) - std::max<double>(source, from)) / step});
     }
   }
-  return shares;
+  return samples;
 }
 
 }  // namespace
 
 Image resample(const Image& image, const Rect& part, Size size) {
-  const auto columns = shares_along(part.x, part.width, size.width, image.size.width);
-  const auto rows = shares_along(part.y, part.height, size.height, image.size.height);
-  Image made(size);
+  const auto columns = samples_along(part.x, part.width, size.width, image.size.width);
+  const auto rows = samples_along(part.y, part.height, size.height, image.size.height);
+  Image result(size);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
       std::array<double, 3> sum{};
-      for (const Share& row : rows[y]) {
-        for (const Share& column : columns[x]) {
+      for (const Sample& row : rows[y]) {
+        for (const Sample& column : columns[x]) {
           std::ranges::transform(sum, image.at(column.index, row.index), sum.begin(), [&](double total, uint8_t value) {
             return total + value * row.weight * column.weight;
           });
         }
       }
-      std::ranges::transform(sum, made.at(x, y).begin(),
+      std::ranges::transform(sum, result.at(x, y).begin(),
                              [](double total) { return static_cast<uint8_t>(rounded(total)); });
     }
   }
-  return made;
+  return result;
 }
 
 Image turned(const Image& image, int quarters) {
@@ -50,10 +50,10 @@ Image turned(const Image& image, int quarters) {
   Image out(quarters % 2 == 0 ? Size{width, height} : Size{height, width});
   for (int y = 0; y < out.size.height; ++y) {
     for (int x = 0; x < out.size.width; ++x) {
-      out.at(x, y) = quarters == 1   ? image.at(width - 1 - y, x)
-                     : quarters == 2 ? image.at(width - 1 - x, height - 1 - y)
-                     : quarters == 3 ? image.at(y, height - 1 - x)
-                                     : image.at(x, y);
+      const std::array<std::pair<int, int>, 4> sources = {
+          {{x, y}, {width - 1 - y, x}, {width - 1 - x, height - 1 - y}, {y, height - 1 - x}}};
+      const auto [source_x, source_y] = sources.at(quarters);
+      out.at(x, y) = image.at(source_x, source_y);
     }
   }
   return out;

@@ -32,7 +32,7 @@ struct Image {
 /// Part of an image at another size. Each new pixel is the mean of the area that it covers.
 Image resample(const Image& image, const Rect& part, Size size);
 
-/// Rotated anticlockwise by quarter turns.
+/// Rotates anticlockwise by 0 to 3 quarter turns.
 Image turned(const Image& image, int quarters);
 
 /// The area is clipped to the image.

@@ -124,6 +124,7 @@ SIM_USE_ON_A_PAD = [
     ("long-press -x 100 -y 100", lasting(800)),
     ("tap -x 100 -y 100 --fingers 2 --finger-distance 70", Then("frames.splice(0).at(-1).fingers", [[100, 100], [170, 100]])),
     ("long-press -x 100 -y 100 --fingers 2 --x2 90 --y2 200 --duration 0.1", Then("frames.splice(0).at(-1).fingers", [[100, 100], [90, 200]])),
+    ("tap 100,100 --fingers 2 --second-finger 90,200", Then("frames.splice(0).at(-1).fingers", [[100, 100], [90, 200]])),
     ("tap -x 1 -y 1 --finger-distance 70", 64),
     ("multi-touch --x1 100 --y1 300 --x2 200 --y2 300 --x1-end 100 --y1-end 500 --x2-end 300 --y2-end 500", Then("frames.splice(0).at(-1).fingers", [[100, 500], [300, 500]])),
     ("multi-touch 100,300 100,500 200,300 200,500 --steps 4 --step-ms 75", lasting(300)),

@@ -26,7 +26,7 @@ void check_declaration(const Verb& verb) {
   }
   for (const Option& option : verb.options) {
     EXPECT_EQ(std::ranges::count(verb.options, option.name, &Option::name), 1) << verb.name << " " << option.name;
-    EXPECT_LE(option.range.usual, option.range.most) << verb.name << " " << option.name;
+    EXPECT_LE(option.range.default_value, option.range.max) << verb.name << " " << option.name;
   }
   std::ranges::for_each(verb.subverbs, check_declaration);
 }
@@ -63,6 +63,39 @@ TEST(Verbs, ResolveTheirSubverbs) {
   EXPECT_THAT(misuse_in("record-video pause"), HasSubstr("(start, stop), not \"pause\""));
   EXPECT_EQ(misuse_in("app stop a.b --all"), "--all does not apply to app stop");
   EXPECT_THAT(misuse_in("daemon status now"), HasSubstr("1 more word"));
+}
+
+TEST(Verbs, GetOtherToolsFlagsAsTheirOwn) {
+  using Given = decltype(Arguments::options);
+  EXPECT_EQ(parsed("tap OK --fingers 2 --finger-distance 70")->text("--second-at"), "+70,0");
+  EXPECT_EQ(parsed("tap OK --fingers 2 --x2 9 --y2 8")->text("--second-at"), "9,8");
+  EXPECT_EQ(parsed("gesture scroll-up --delta 25 --screen-height 400")->options,
+            (Given{{"--step-length", {"25"}}, {"--region", {"0,0,0x400"}}}));
+  EXPECT_EQ(parsed("batch --step ui --step diff")->words, (std::vector<std::string>{"ui", "diff"}));
+  EXPECT_EQ(parsed("open about:blank --play-animations")->options, Given());
+  EXPECT_EQ(misuse_in("android tap --id ok --label OK"), "");
+  EXPECT_EQ(misuse_in("ios tap --id ok --label OK"), "the target is named in more than one way");
+
+  const Arguments delayed = *parsed("--pre-delay 0.5 android button back --post-delay 2");
+  EXPECT_EQ(delayed.options, Given());
+  EXPECT_EQ(std::tuple(delayed.platform, delayed.pre_delay, delayed.post_delay), std::tuple("android", 500ms, 2s));
+  EXPECT_THAT(parsed("android devices")->texts("--platform"), ElementsAre("android"));
+  EXPECT_THAT(misuse_in("ui --platform palm"), HasSubstr("not \"palm\""));
+}
+
+TEST_F(OnFakePhone, TheSecondFingerGoesToAPointOrAnOffset) {
+  for (const auto& [second, expected] : {std::pair{"30,400", Point{30, 400}}, {"+30,40", Point{130, 240}}}) {
+    ASSERT_TRUE(run({"tap", {"100,200"}, {{"--fingers", {"2"}}, {"--second-at", {second}}}}));
+    EXPECT_EQ(phone().paths.back().strokes.at(1).front().point, expected);
+  }
+}
+
+TEST_F(OnFakePhone, AGestureKeepsToItsRegionAndStepLength) {
+  ASSERT_TRUE(run(*parsed("gesture scroll-up --region 100,200,0x400 --step-length 25")));
+  const Stroke& stroke = phone().paths.back().strokes.at(0);
+  EXPECT_EQ(stroke.size(), 5U);
+  EXPECT_EQ(stroke.front().point, (Point{250, 450}));
+  EXPECT_EQ(stroke.back().point, (Point{250, 350}));
 }
 
 TEST(Verbs, TellFlowsWhichWordsAreTargetsAndWhichAreSecret) {

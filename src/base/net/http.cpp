@@ -22,7 +22,7 @@ constexpr const char* k_host = "localhost";
 /// An asynchronous operation's result; empty while it is pending.
 using Outcome = std::optional<beast::error_code>;
 
-struct Record {
+struct StoreOutcome {
   Outcome* outcome;
 
   void operator()(beast::error_code error, size_t /*bytes*/ = 0) const { *outcome = error; }
@@ -32,7 +32,10 @@ Io run_until_done(asio::io_context& loop, const Outcome& outcome, Instant deadli
   loop.restart();
   while (!outcome && loop.run_one_until(deadline) > 0) {
   }
-  return !outcome ? Io::timed_out : *outcome ? Io::closed : Io::done;
+  if (!outcome) {
+    return Io::timed_out;
+  }
+  return *outcome ? Io::closed : Io::done;
 }
 
 Failure http_failure(const std::string& path, const Outcome& outcome) {
@@ -42,12 +45,12 @@ Failure http_failure(const std::string& path, const Outcome& outcome) {
 class BeastSocket final : public WebSocket {
  public:
   explicit BeastSocket(Fd stream) : m_stream(m_loop.get_executor(), asio::ip::tcp::v4(), stream.release()) {
-    m_stream.read_message_max(k_largest_http_message);
+    m_stream.read_message_max(k_max_http_message_bytes);
     m_stream.auto_fragment(false);  // DevTools takes no fragments.
   }
 
   Result<> handshake(const std::string& path, Instant deadline) {
-    m_stream.async_handshake(k_host, path, Record{&m_written});
+    m_stream.async_handshake(k_host, path, StoreOutcome{&m_written});
     return run_until_done(m_loop, m_written, deadline) == Io::done ? Result<>() : http_failure(path, m_written);
   }
 
@@ -58,14 +61,15 @@ class BeastSocket final : public WebSocket {
     m_outgoing = text;
     m_written.reset();
     m_stream.write_buffer_bytes(std::max<size_t>(text.size(), 8));
-    m_stream.async_write(asio::buffer(m_outgoing), Record{&m_written});
+    m_stream.async_write(asio::buffer(m_outgoing), StoreOutcome{&m_written});
     return run_until_done(m_loop, m_written, deadline);
   }
 
   Io receive(std::string& text, Instant deadline, const Cancel* cancel) override {
-    if (!std::exchange(m_reading, true)) {
+    if (!m_reading) {
+      m_reading = true;
       m_read.reset();
-      m_stream.async_read(m_incoming, Record{&m_read});
+      m_stream.async_read(m_incoming, StoreOutcome{&m_read});
     }
     while (true) {
       m_loop.restart();
@@ -123,17 +127,16 @@ Io read_message(const Fd& stream, beast::http::basic_parser<IsRequest>& parser, 
 
 Io http_exchange(const Fd& stream, const HttpRequest& request, HttpResponse& response, Instant deadline,
                  const Cancel* cancel) {
-  const std::string head = fmt::format(
-      "{} {} HTTP/1.1\r\nHost: {}\r\n{}{}\r\n", request.method, request.path, request.host,
-      request.authorization.empty() ? "" : fmt::format("Authorization: {}\r\n", request.authorization),
-      request.json.empty() ? ""
-                           : fmt::format("Content-Type: application/json; charset=utf-8\r\nContent-Length: {}\r\n",
-                                         request.json.size()));
-  if (const Io io = write_all(stream.get(), head + request.json, deadline); io != Io::done) {
+  std::string head = fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\n", request.method, request.path, request.host);
+  head += request.authorization.empty() ? "" : fmt::format("Authorization: {}\r\n", request.authorization);
+  if (!request.json.empty()) {
+    head += fmt::format("Content-Type: application/json; charset=utf-8\r\nContent-Length: {}\r\n", request.json.size());
+  }
+  if (const Io io = write_all(stream.get(), head + "\r\n" + request.json, deadline); io != Io::done) {
     return io;
   }
   beast::http::response_parser<beast::http::string_body> parser;
-  parser.body_limit(k_largest_http_message);
+  parser.body_limit(k_max_http_message_bytes);
   if (const Io io = read_message(stream, parser, deadline, cancel); io != Io::done) {
     return io;
   }

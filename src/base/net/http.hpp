@@ -11,7 +11,7 @@ namespace tapsight {
 
 // HTTP and WebSocket clients over a stream that is already connected, such as one that adb carries to a device.
 
-inline constexpr size_t k_largest_http_message = size_t{128} << 20U;
+inline constexpr size_t k_max_http_message_bytes = size_t{128} << 20U;
 
 struct HttpRequest {
   std::string method;
@@ -19,8 +19,8 @@ struct HttpRequest {
   std::string path;
   std::string json;  ///< The body.
   std::string authorization;
-  std::vector<std::string> headers;  ///< More of them, as whole lines. Only `https_exchange` sends these.
-  bool plain = false;                ///< `https_exchange` is to use no TLS.
+  std::vector<std::string> headers;  ///< Extra headers, as whole lines. Only `https_exchange` sends these.
+  bool plain = false;                ///< Makes `https_exchange` use plain HTTP.
 };
 
 struct HttpResponse {

@@ -15,9 +15,9 @@ std::string either_variable(const char* first, const char* second) {
 }  // namespace
 
 HttpsSettings HttpsSettings::from_environment() {
-  const Path authorities = environment_value("SSL_CERT_FILE");
-  return {authorities.empty() ? Path() : std::filesystem::absolute(authorities),
-          either_variable("https_proxy", "HTTPS_PROXY"), either_variable("no_proxy", "NO_PROXY")};
+  const Path ca_file = environment_value("SSL_CERT_FILE");
+  return {ca_file.empty() ? Path() : std::filesystem::absolute(ca_file), either_variable("https_proxy", "HTTPS_PROXY"),
+          either_variable("no_proxy", "NO_PROXY")};
 }
 
 Result<HttpsOutcome> https_exchange(const HttpRequest& request, const HttpsSettings& settings, Millis max_wait,

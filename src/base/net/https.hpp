@@ -3,14 +3,14 @@
 #include "base/net/http.hpp"
 #include "base/result.hpp"
 
-// HTTPS is libcurl's work. To load that takes longer than most commands do, so it is linked into a module of its own,
-// src/https_module, which is loaded by the first request.
+// HTTPS uses libcurl. Loading libcurl takes longer than most commands do, so it is linked into a separate module,
+// src/https_module, which the first request loads.
 
 namespace tapsight {
 
-/// From the variables of the process that starts a session.
+/// Taken from the environment of the process that starts a session.
 struct HttpsSettings {
-  std::string ca_file;  ///< In place of the system's authorities.
+  std::string ca_file;  ///< Replaces the system's certificate authorities.
   std::string proxy;
   std::string no_proxy;
 
@@ -21,12 +21,12 @@ struct HttpsOutcome {
   enum class Fault { none, bad_authorities, refused_certificate, timed_out, cancelled, other };
 
   Fault fault = Fault::none;
-  std::string cause;  ///< In libcurl's words.
-  bool sent = false;  ///< Some of the request may have left.
+  std::string cause;  ///< libcurl's error message.
+  bool sent = false;  ///< Some of the request may have been sent.
   HttpResponse response;
 };
 
-/// Makes the request once, on a connection of its own. It fails only if the module cannot be loaded.
+/// Makes the request once, on a new connection. The result is an error only if the module cannot be loaded.
 Result<HttpsOutcome> https_exchange(const HttpRequest& request, const HttpsSettings& settings, Millis max_wait,
                                     const Cancel& cancel);
 

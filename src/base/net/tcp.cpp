@@ -13,7 +13,7 @@
 namespace tapsight {
 namespace {
 
-/// Gives 0 or the error number.
+/// Returns 0 or the error number.
 int connect_within(const Fd& socket, const addrinfo& address, Instant deadline) {
   socket.set_close_on_exec();
   socket.set_blocking(false);
@@ -33,38 +33,38 @@ int connect_within(const Fd& socket, const addrinfo& address, Instant deadline) 
 }  // namespace
 
 Result<Listener> listen_on_loopback(int port) {
-  Fd link(socket(AF_INET, SOCK_STREAM, 0));
+  Fd connection(socket(AF_INET, SOCK_STREAM, 0));
   sockaddr_in address{};
   address.sin_family = AF_INET;
   address.sin_port = htons(static_cast<uint16_t>(port));
   address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  auto* general = reinterpret_cast<sockaddr*>(&address);
+  auto* generic_address = reinterpret_cast<sockaddr*>(&address);
   socklen_t size = sizeof address;
   const int on = 1;
-  if (!link || setsockopt(link.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
-      bind(link.get(), general, size) != 0 || listen(link.get(), SOMAXCONN) != 0 ||
-      getsockname(link.get(), general, &size) != 0) {
+  if (!connection || setsockopt(connection.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+      bind(connection.get(), generic_address, size) != 0 || listen(connection.get(), SOMAXCONN) != 0 ||
+      getsockname(connection.get(), generic_address, &size) != 0) {
     return fail_errno(fmt::format("listen on port {}", port), errno);
   }
-  link.set_close_on_exec();
-  link.set_blocking(false);
-  return Listener{std::move(link), ntohs(address.sin_port)};
+  connection.set_close_on_exec();
+  connection.set_blocking(false);
+  return Listener{std::move(connection), ntohs(address.sin_port)};
 }
 
 Result<Fd> connect_tcp(const std::string& host, const std::string& port, Instant deadline) {
-  addrinfo wanted{};
-  wanted.ai_socktype = SOCK_STREAM;
+  addrinfo hints{};
+  hints.ai_socktype = SOCK_STREAM;
   addrinfo* first = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), port.c_str(), &wanted, &first); error != 0) {
+  if (const int error = getaddrinfo(host.c_str(), port.c_str(), &hints, &first); error != 0) {
     return fail(Code::device_unavailable, fmt::format("cannot find {}: {}", quote(host), gai_strerror(error)));
   }
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> addresses(first, &freeaddrinfo);
   int error = 0;
   for (const addrinfo* address = first; address != nullptr; address = address->ai_next) {
-    Fd link(socket(address->ai_family, SOCK_STREAM, 0));
-    const int outcome = link ? connect_within(link, *address, deadline) : errno;
+    Fd connection(socket(address->ai_family, SOCK_STREAM, 0));
+    const int outcome = connection ? connect_within(connection, *address, deadline) : errno;
     if (outcome == 0) {
-      return link;
+      return connection;
     }
     error = error == ECONNREFUSED ? error : outcome;
   }

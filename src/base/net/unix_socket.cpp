@@ -11,26 +11,27 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_longest_address = 103;  // macOS's limit, applied on every system.
+constexpr size_t k_max_socket_path = 103;  // macOS's limit, applied on every system.
 
 /// Binds or connects, returning 0 or errno. A path too long for `sun_path` is used after a chdir to its folder.
-int use_address(const Fd& socket, const Path& path, int (*use)(int, const sockaddr*, socklen_t)) {
-  const bool too_long = path.native().size() > k_longest_address;
+int bind_or_connect(const Fd& socket, const Path& path, int (*operation)(int, const sockaddr*, socklen_t)) {
+  const bool too_long = path.native().size() > k_max_socket_path;
   const Fd previous = too_long ? open_file(".", O_RDONLY) : Fd();
   if (too_long && chdir(path.parent_path().c_str()) != 0) {
     return errno;
   }
   sockaddr_un address{};
   address.sun_family = AF_UNIX;
-  (too_long ? path.filename() : path).native().copy(address.sun_path, k_longest_address);
-  const int outcome = use(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ? 0 : errno;
+  (too_long ? path.filename() : path).native().copy(address.sun_path, k_max_socket_path);
+  const int outcome =
+      operation(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ? 0 : errno;
   if (previous) {
     std::ignore = fchdir(previous.get());
   }
   return outcome;
 }
 
-Fd prepared(int fd) {
+Fd adopt_socket(int fd) {
   Fd socket(fd);
   if (socket) {
     socket.set_close_on_exec();
@@ -40,7 +41,7 @@ Fd prepared(int fd) {
 }
 
 Result<Fd> new_socket() {
-  Fd made = prepared(socket(AF_UNIX, SOCK_STREAM, 0));
+  Fd made = adopt_socket(socket(AF_UNIX, SOCK_STREAM, 0));
   return made ? Result<Fd>(std::move(made)) : fail_errno("create a Unix socket", errno);
 }
 
@@ -48,7 +49,7 @@ Result<Fd> new_socket() {
 
 Result<Fd> listen_at(const Path& path) {
   Fd listener = TRY(new_socket());
-  if (const int error = use_address(listener, path, &bind); error != 0 || listen(listener.get(), SOMAXCONN) != 0) {
+  if (const int error = bind_or_connect(listener, path, &bind); error != 0 || listen(listener.get(), SOMAXCONN) != 0) {
     return fail_errno("listen on the Unix socket " + file_label(path), error != 0 ? error : errno);
   }
   return listener;
@@ -56,7 +57,7 @@ Result<Fd> listen_at(const Path& path) {
 
 Result<Fd> connect_to(const Path& path) {
   Fd connection = TRY(new_socket());
-  const int error = use_address(connection, path, &connect);
+  const int error = bind_or_connect(connection, path, &connect);
   if (error == ENOENT || error == ECONNREFUSED || error == EAGAIN) {
     return Fd();
   }
@@ -67,7 +68,7 @@ Result<Fd> connect_to(const Path& path) {
 }
 
 Fd accept_from(const Fd& listener) {
-  return prepared(accept(listener.get(), nullptr, nullptr));
+  return adopt_socket(accept(listener.get(), nullptr, nullptr));
 }
 
 Peer peer_of(const Fd& socket) {

@@ -11,10 +11,10 @@ namespace tapsight {
 
 Result<Fd> listen_at(const Path& path);
 
-/// Gives an empty descriptor when nobody listens there, and an error for any other failure.
+/// Returns an empty descriptor when nobody listens there, and an error for any other failure.
 Result<Fd> connect_to(const Path& path);
 
-/// Gives an empty descriptor when no connection waits.
+/// Returns an empty descriptor when no connection is pending.
 Fd accept_from(const Fd& listener);
 
 struct Peer {

@@ -113,12 +113,12 @@ Io wait_writable(int fd, Instant deadline) {
   return wait_for(fd, POLLOUT, deadline, nullptr);
 }
 
-Io read_some(int fd, std::span<char> room, size_t& count, Instant deadline, const Cancel* cancel) {
+Io read_some(int fd, std::span<char> buffer, size_t& count, Instant deadline, const Cancel* cancel) {
   while (true) {
     if (const Io io = wait_readable(fd, deadline, cancel); io != Io::done) {
       return io;
     }
-    if (const ssize_t got = read(fd, room.data(), room.size()); got >= 0 || (errno != EAGAIN && errno != EINTR)) {
+    if (const ssize_t got = read(fd, buffer.data(), buffer.size()); got >= 0 || (errno != EAGAIN && errno != EINTR)) {
       count += std::max<ssize_t>(got, 0);
       return got > 0 ? Io::done : Io::closed;
     }

@@ -68,8 +68,8 @@ enum class Io { done, closed, timed_out, cancelled, too_large };
 
 Io wait_readable(int fd, Instant deadline, const Cancel* cancel = nullptr);
 Io wait_writable(int fd, Instant deadline);
-/// Waits for at least one byte, and adds to `count` how many it has put into `room`.
-Io read_some(int fd, std::span<char> room, size_t& count, Instant deadline, const Cancel* cancel);
+/// Waits for at least one byte, reads into `buffer`, and adds the number of bytes read to `count`.
+Io read_some(int fd, std::span<char> buffer, size_t& count, Instant deadline, const Cancel* cancel);
 Io read_exactly(int fd, size_t count, std::string& bytes, Instant deadline, const Cancel* cancel = nullptr);
 Io write_all(int fd, std::string_view bytes, Instant deadline);
 

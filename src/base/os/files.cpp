@@ -15,7 +15,7 @@
 namespace tapsight {
 namespace {
 
-Failure unreadable(const Path& path, int number) {
+Failure read_failure(const Path& path, int number) {
   return fail(Code::bad_input,
               fmt::format("cannot read {}: {}", file_label(path), std::generic_category().message(number)),
               "check the path; - reads standard input");
@@ -45,7 +45,7 @@ std::string file_label(const Path& path) {
   return path == "-" ? "standard input" : escape(path.string());
 }
 
-std::string file_address(const Path& path) {
+std::string file_url(const Path& path) {
   return "file://" + percent_encoded(std::filesystem::absolute(path).string(), "/-._~");
 }
 
@@ -54,17 +54,17 @@ Fd try_lock_file(const Path& path) {
   return lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : Fd();
 }
 
-Result<> each_chunk(const Path& path, const std::function<Result<>(std::string_view)>& take) {
+Result<> each_chunk(const Path& path, const std::function<Result<>(std::string_view)>& consume) {
   const Fd file = path == "-" ? Fd(dup(STDIN_FILENO)) : open_file(path, O_RDONLY);
   if (!file) {
-    return unreadable(path, errno);
+    return read_failure(path, errno);
   }
   std::array<char, 65536> chunk;
   while (const ssize_t count = read(file.get(), chunk.data(), chunk.size())) {
     if (count < 0) {
-      return unreadable(path, errno);
+      return read_failure(path, errno);
     }
-    TRY(take({chunk.data(), static_cast<size_t>(count)}));
+    TRY(consume({chunk.data(), static_cast<size_t>(count)}));
   }
   return {};
 }
@@ -100,18 +100,18 @@ Result<> write_file(const Path& path, std::string_view bytes) {
   std::error_code ignored;
   const std::filesystem::file_status old = std::filesystem::status(path, ignored);
   const bool special = std::filesystem::is_other(old);
-  const Path draft = special ? path : Path(fmt::format("{}.{}.tmp", path.string(), getpid()));
+  const Path temporary = special ? path : Path(fmt::format("{}.{}.tmp", path.string(), getpid()));
   // A private file stays private.
   const auto mode =
       static_cast<mode_t>(std::filesystem::exists(old) ? old.permissions() : std::filesystem::perms{0666});
-  const Fd file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
+  const Fd file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
   if (file && write_all(file.get(), bytes, after(60s)) == Io::done &&
-      (special || rename(draft.c_str(), path.c_str()) == 0)) {
+      (special || rename(temporary.c_str(), path.c_str()) == 0)) {
     return {};
   }
   const std::string cause = std::generic_category().message(errno);
   if (!special) {
-    unlink(draft.c_str());
+    unlink(temporary.c_str());
   }
   return fail(Code::system_error, fmt::format("cannot write {}: {}", file_label(path), cause),
               "choose a folder that exists, is writable and has room");
@@ -135,19 +135,19 @@ Result<> ensure_private_directory(const Path& path, uid_t owner, mode_t forbidde
       ((mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) || lstat(path.c_str(), &status) != 0)) {
     return fail_errno("create " + file_label(path), errno);
   }
-  std::string fault;
+  std::string problem;
   if (S_ISLNK(status.st_mode)) {
-    fault = "is a symbolic link";
+    problem = "is a symbolic link";
   } else if (!S_ISDIR(status.st_mode)) {
-    fault = "is not a directory";
+    problem = "is not a directory";
   } else if (status.st_uid != owner) {
-    fault = "belongs to another user";
+    problem = "belongs to another user";
   } else if ((status.st_mode & forbidden_mode) != 0) {
-    fault = fmt::format("is open to other users (mode {:o})", status.st_mode & 0777U);
+    problem = fmt::format("is open to other users (mode {:o})", status.st_mode & 0777U);
   } else {
     return {};
   }
-  return fail(Code::system_error, fmt::format("{} {}, so it cannot hold tapsight's state", file_label(path), fault),
+  return fail(Code::system_error, fmt::format("{} {}, so it cannot hold tapsight's state", file_label(path), problem),
               "set TAPSIGHT_HOME to a directory of your own with mode 700");
 }
 

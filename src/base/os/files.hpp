@@ -20,8 +20,8 @@ Fd open_file(const Path& path, int flags);
 /// Creates a file and locks it until the result is closed. Empty if that fails, or if another process has the lock.
 Fd try_lock_file(const Path& path);
 
-/// Streams a file, or standard input for "-". An error from `take` ends the reading.
-Result<> each_chunk(const Path& path, const std::function<Result<>(std::string_view)>& take);
+/// Streams a file, or standard input for "-". An error from `consume` ends the reading.
+Result<> each_chunk(const Path& path, const std::function<Result<>(std::string_view)>& consume);
 
 /// Reads a whole file, or standard input for "-". More than `limit` bytes is refused.
 Result<std::string> read_file(const Path& path, size_t limit);
@@ -42,7 +42,7 @@ void remove_path(const Path& path);
 Result<> ensure_private_directory(const Path& path, uid_t owner, mode_t forbidden_mode);
 
 /// The `file:` URL of a path.
-std::string file_address(const Path& path);
+std::string file_url(const Path& path);
 
 /// How a file is named in messages.
 std::string file_label(const Path& path);

@@ -15,8 +15,8 @@ struct Installer {
   std::array<const char*, 3> commands;  ///< In the order of HelperProgram.
 };
 
-// Ubuntu comes before Debian, which it says that it is like. Its own Chromium is a snap, which cannot keep a profile in
-// tapsight's folder.
+// Ubuntu must come before Debian, since its ID_LIKE is debian. Ubuntu's Chromium is a snap, which cannot keep a profile
+// in tapsight's folder, so Chrome is installed instead.
 constexpr auto k_installers = std::to_array<Installer>({
     {"macos",
      {"brew install --cask google-chrome", "brew install --cask android-platform-tools", "brew install ffmpeg"}},

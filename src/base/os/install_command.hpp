@@ -5,10 +5,10 @@
 
 namespace tapsight {
 
-/// A program that tapsight runs, but does not bring.
+/// A program that tapsight runs, but that the user must install.
 enum class HelperProgram { browser, adb, ffmpeg };
 
-/// The shell command that installs it on this system.
+/// The shell command that installs the program on this system.
 std::string install_command(HelperProgram program);
 
 /// The same for the system that an os-release file describes. A Mac's is `ID=macos`.

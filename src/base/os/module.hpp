@@ -4,8 +4,8 @@
 
 namespace tapsight {
 
-/// A function of `tapsight-NAME.so`, which is beside the program in a build's folder, and in lib/tapsight once it is
-/// installed. What few commands need is kept in such a module, so that the others do not pay for loading it.
+/// Loads a function from `tapsight-NAME.so`, which is next to the program in a build, and in lib/tapsight once
+/// installed. Code that few commands need lives in such a module, so that other commands do not pay to load it.
 Result<void*> module_function(const std::string& name, const char* function, std::string hint);
 
 }  // namespace tapsight

@@ -14,13 +14,13 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_output = size_t{64} << 20U;
+constexpr size_t k_max_output_bytes = size_t{64} << 20U;
 
 /// Reads one chunk, and closes the descriptor at end of file.
 void drain(Fd& from, std::string& into) {
   std::array<char, 65536> chunk;
   const ssize_t count = read(from.get(), chunk.data(), chunk.size());
-  if (count > 0 && into.size() < k_most_output) {
+  if (count > 0 && into.size() < k_max_output_bytes) {
     into.append(chunk.data(), count);
   } else if (count >= 0 || errno != EINTR) {
     from.close();
@@ -117,8 +117,9 @@ void Resident::stop() {
       never.wait_until(after(5ms));
     }
   }
-  if (const std::optional<pid_t> child = std::exchange(m_child, std::nullopt)) {
-    wait_for_exit(*child, after(1s));
+  if (m_child) {
+    wait_for_exit(*m_child, after(1s));
+    m_child.reset();
   }
   remove_path(m_lock);
 }

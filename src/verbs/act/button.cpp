@@ -10,11 +10,11 @@ Result<Work> plan_button(Arguments& arguments) {
   return action(arguments, [key, quiet = arguments.has("--quiet")](Session& session) -> Result<Reply> {
     if (key == Key::enter || key == Key::back || key == Key::escape) {
       TRY(refuse_unseen_question(session));
-    } else if (quiet) {  // What had changed before the key must not be taken for its result.
+    } else if (quiet) {  // Read the screen first, so that earlier changes are not attributed to the key.
       std::ignore = session.look({.max_wait = 0ms});
     }
-    TRY(key == Key::back ? go_back(session) : session.press(key));
-    return Reply{};
+    const Result<> pressed = key == Key::back ? go_back(session) : session.press(key);
+    return pressed.map([] { return Reply{}; });
   });
 }
 

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "engine/act/aim.hpp"
 #include "gesture/paths.hpp"
 #include "gesture/presets.hpp"
@@ -8,11 +9,13 @@ namespace {
 
 Result<Tuning> read_tuning(const Arguments& arguments, const Preset& preset) {
   using Kind = Preset::Kind;
-  const std::string where = fmt::format("to {}", preset.name);
-  TRY(preset.kind == Kind::pinch ? Result<>() : arguments.refuse({"--scale"}, where));
-  TRY(preset.kind == Kind::rotation ? Result<>() : arguments.refuse({"--angle"}, where));
-  TRY(preset.kind == Kind::pinch || preset.kind == Kind::rotation ? Result<>() : arguments.refuse({"--radius"}, where));
-  TRY(preset.kind == Kind::two_fingers ? arguments.refuse({"--steps", "--speed", "--delta"}, where) : Result<>());
+  const std::map<Kind, std::vector<std::string>> inapplicable = {
+      {Kind::pinch, {"--angle"}},
+      {Kind::rotation, {"--scale"}},
+      {Kind::two_fingers, {"--scale", "--angle", "--radius", "--steps", "--speed", "--step-length"}}};
+  const std::vector<std::string> two_finger_options = {"--scale", "--angle", "--radius"};
+  TRY(arguments.refuse(inapplicable.contains(preset.kind) ? inapplicable.at(preset.kind) : two_finger_options,
+                       fmt::format("to {}", preset.name)));
   // pinch-out spreads the fingers and pinch-in closes them, whatever the scale.
   TRY(arguments.check(number_option("--scale", "", "", preset.amount > 1 ? Range{0, 1, 10} : Range{0, 0.01, 1})));
   Tuning tuning;
@@ -24,25 +27,22 @@ Result<Tuning> read_tuning(const Arguments& arguments, const Preset& preset) {
 }
 
 Result<Work> plan_gesture(Arguments& arguments) {
-  std::vector<std::string> names;
-  std::ranges::transform(gesture_presets(), std::back_inserter(names),
-                         [](const Preset& preset) { return std::string(preset.name); });
-  const Preset preset = gesture_presets()[TRY(arguments.need_choice("a NAME", names))];
+  const Preset preset = gesture_presets()[TRY(arguments.need_choice("a NAME", item_names(gesture_presets())))];
   const std::optional<Target> target = TRY(take_optional_target(arguments));
   const Tuning tuning = TRY(read_tuning(arguments, preset));
   const Millis wait = arguments.time("--wait-timeout");
   const Pace pace = TRY(Pace::from(arguments));
-  const Point canvas{arguments.number("--screen-width"), arguments.number("--screen-height")};
-  return action(arguments, [preset, target, tuning, wait, pace, canvas](Session& session) -> Result<Reply> {
-    const GestureArea stage = TRY(find_gesture_area(session, target, wait));
-    Rect screen = stage.view.screen.tree.screen;
-    screen.width = canvas.x > 0 ? canvas.x : screen.width;
-    screen.height = canvas.y > 0 ? canvas.y : screen.height;
-    const Rect area = target ? stage.area : screen;
+  const Rect region = TRY(read_region(arguments)).value_or(Rect());
+  return action(arguments, [preset, target, tuning, wait, pace, region](Session& session) -> Result<Reply> {
+    const GestureArea found = TRY(find_gesture_area(session, target, wait));
+    Rect screen = found.view.screen.tree.screen.moved(region.origin());
+    screen.width = region.width > 0 ? region.width : screen.width - region.x;
+    screen.height = region.height > 0 ? region.height : screen.height - region.y;
+    const Rect area = target ? found.area : screen;
     const double length = stroke_length(preset_path(preset, tuning, area, screen).strokes[0]);
     Tuning paced = tuning;
     paced.duration = pace.speed > 0 ? pace.time_for(length) : tuning.duration;
-    paced.steps = pace.step > 0 ? pace.steps_for(length) : tuning.steps;
+    paced.steps = pace.step_length > 0 ? pace.steps_for(length) : tuning.steps;
     Result<> played = session.touch(preset_path(preset, paced, area, screen));
     if (!played && played.error().code == Code::usage && preset.amount != 0) {
       played.error().hint = "give a smaller --radius, or bring the target nearer the middle";
@@ -69,9 +69,11 @@ const RegisterVerb gesture_verb([] {
                     number_option("--angle", "DEGREES", "How far a rotation turns ({})", {90, -720, 720}),
                     number_option("--radius", "LENGTH", "Half the fingers' distance at the start (80 on a phone)",
                                   {0, 1, 2000}),
-                    travel_option("How long it takes", 0ms), speed_option(), delta_option(),
-                    unlisted(number_option("--screen-width", "LENGTH", "", {0, 1, 1e4})),
-                    unlisted(number_option("--screen-height", "LENGTH", "", {0, 1, 1e4})), steps_option()},
+                    {"--region", "X,Y,WxH", "Treat this part as the whole screen; a W or an H of 0 reaches the edge"},
+                    travel_option("How long it takes", 0ms),
+                    speed_option(),
+                    steps_option(),
+                    step_length_option()},
                    aiming_options()}),
               .traits = {Trait::sends_input},
               .plan = plan_gesture};

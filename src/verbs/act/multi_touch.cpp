@@ -5,7 +5,7 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_fingers = 5;
+constexpr size_t k_max_fingers = 5;
 
 Result<Work> plan_multi_touch(Arguments& arguments) {
   std::vector<TypedPoint> points;
@@ -16,9 +16,9 @@ Result<Work> plan_multi_touch(Arguments& arguments) {
     }
     points.push_back(*point);
   }
-  if (points.size() < 4 || points.size() % 2 != 0 || points.size() > 2 * k_most_fingers) {
+  if (points.size() < 4 || points.size() % 2 != 0 || points.size() > 2 * k_max_fingers) {
     return arguments.misuse(
-        fmt::format("multi-touch needs a start and an end for each of 2 to {} fingers", k_most_fingers));
+        fmt::format("multi-touch needs a start and an end for each of 2 to {} fingers", k_max_fingers));
   }
   const Millis duration = read_travel_time(arguments);
   const int steps = rounded(arguments.given_number("--steps").value_or(smooth_steps(duration)));

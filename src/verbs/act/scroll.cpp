@@ -14,7 +14,7 @@ struct ScrollCommand {
   AnswerOptions options;
 };
 
-/// The screen before any scrolling, and the scroller that is meant; -1 if nothing scrolls that way.
+/// Returns the screen before any scrolling, and the scroller to use, which is -1 if nothing scrolls along the axis.
 Result<Scrolled> find_scroller(Session& session, const ScrollCommand& command) {
   const Axis axis = command.direction.axis;
   if (!command.inside) {
@@ -37,19 +37,39 @@ Result<Scrolled> find_scroller(Session& session, const ScrollCommand& command) {
   return Scrolled{.view = std::move(found.view), .scroller = scroller};
 }
 
-Result<Reply> do_scroll(Session& session, const ScrollCommand& command) {
-  const Direction& way = command.direction;
-  Scrolled done = TRY(find_scroller(session, command));
-  const Screen& screen = done.view.screen;
-  const bool scrolls = done.scroller >= 0;
-  const double distance =
-      !scrolls ? 1e9
-               : way.length(screen.tree, screen.places[done.scroller].visible.extent(way.axis))
-                     .value_or(command.until || command.to_end ? 1e9 : page_distance(screen, done.scroller, way.axis));
+/// Why the content moved less than was asked, as a suffix for the reply. Empty if it moved as asked.
+std::string describe_shortfall(const ScrollCommand& command, const Scrolled& scrolled, int moved, double distance) {
+  if (scrolled.at_end) {
+    return ", reached the end";
+  }
+  if (scrolled.is_loading) {
+    return ", and the list is still loading";
+  }
+  if (command.to_end) {
+    return ", and has not reached the end: the list may be endless";
+  }
+  const bool missed = !command.until && std::abs(moved - distance) > 1.5;
+  return missed ? fmt::format(" of {}: the content did not follow exactly", rounded(distance)) : "";
+}
+
+Result<Reply> run_scroll(Session& session, const ScrollCommand& command) {
+  const Direction& direction = command.direction;
+  const Axis axis = direction.axis;
+  Scrolled scrolled = TRY(find_scroller(session, command));
+  const Screen& screen = scrolled.view.screen;
+  const int scroller = scrolled.scroller;
+  const bool scrolls = scroller >= 0;
+  double distance = 1e9;
   if (scrolls) {
-    done = TRY(command.until ? scroll_until(session, std::move(done.view), done.scroller, way.axis, way.sign,
-                                            *command.until, distance)
-                             : scroll_by(session, std::move(done.view), done.scroller, way.axis, way.sign * distance));
+    const double fallback = command.until || command.to_end ? distance : page_distance(screen, scroller, axis);
+    distance = direction.length_or(fallback, screen.tree, screen.places[scroller].visible.extent(axis));
+    View before = std::move(scrolled.view);
+    if (command.until) {
+      scrolled =
+          TRY(scroll_until(session, std::move(before), scroller, axis, direction.sign, *command.until, distance));
+    } else {
+      scrolled = TRY(scroll_by(session, std::move(before), scroller, axis, direction.sign * distance));
+    }
   } else if (command.until) {
     const std::vector<Entry> matches = match_in(session, screen, *command.until);
     if (matches.empty() || !screen.visible(matches[0])) {
@@ -58,23 +78,15 @@ Result<Reply> do_scroll(Session& session, const ScrollCommand& command) {
                   "tapsight ui");
     }
   }
-  const int moved = rounded(done.moved * way.sign);
-  const bool missed = !command.until && std::abs(moved - distance) > 1.5;
-  const std::string why = !scrolls          ? ": nothing here scrolls that way (to turn pages, use swipe)"
-                          : done.at_end     ? ", reached the end"
-                          : done.is_loading ? ", and the list is still loading"
-                          : command.to_end  ? ", and has not reached the end: the list may be endless"
-                          : missed ? fmt::format(" of {}: the content did not follow exactly", rounded(distance))
-                                   : "";
-  const std::string lead = fmt::format("moved {}{}{}",
-                                       done.measured ? ""
-                                       : done.at_end ? "at most "
-                                                     : "about ",
-                                       moved, why);
-  Reply reply = action_reply(answer_with(session, done.view, command.options), command.options, lead,
-                             {{"moved", rounded_json(on_axis(way.axis, done.moved))},
-                              {"end", done.at_end || !scrolls},
-                              {"measured", done.measured}});
+  const int moved = rounded(scrolled.moved * direction.sign);
+  const char* estimate = scrolled.at_end ? "at most " : "about ";
+  std::string lead = fmt::format("moved {}{}", scrolled.measured ? "" : estimate, moved);
+  lead += scrolls ? describe_shortfall(command, scrolled, moved, distance)
+                  : ": nothing here scrolls that way (to turn pages, use swipe)";
+  Reply reply = action_reply(answer_with(session, scrolled.view, command.options), command.options, lead,
+                             {{"moved", rounded_json(on_axis(axis, scrolled.moved))},
+                              {"end", scrolled.at_end || !scrolls},
+                              {"measured", scrolled.measured}});
   if (command.options.quiet) {
     reply.text = reply.text.empty() ? lead : lead + "\n" + reply.text;
   }
@@ -91,7 +103,7 @@ Result<Work> plan_scroll(Arguments& arguments) {
     return arguments.misuse("--to-end takes no DISTANCE and no --until");
   }
   command.options = read_answer_options(arguments);
-  return [command](Session& session) { return do_scroll(session, command); };
+  return [command](Session& session) { return run_scroll(session, command); };
 }
 
 const RegisterVerb scroll_verb([] {

@@ -6,29 +6,39 @@
 namespace tapsight {
 namespace {
 
+enum class SelectBy { label, value, index };
+
+/// Without `--by`, OPTION is a label, or failing that the value of an option in a page's <select>.
+Result<Entered> select_option(Session& session, const Target& picker, const Choice& choice,
+                              std::optional<SelectBy> by) {
+  if (by.value_or(SelectBy::label) != SelectBy::label) {
+    const std::string label = TRY(option_label(session, picker, choice.label, by == SelectBy::index));
+    return choose_option(session, picker, {label, false, choice.wait});
+  }
+  Result<Entered> chosen = choose_option(session, picker, choice);
+  if (chosen || by || chosen.error().code != Code::not_found || session.sent() != Sent::no) {
+    return chosen;
+  }
+  const Result<std::string> label = option_label(session, picker, choice.label, false);
+  if (label && parse_number(choice.label) && without_digits(*label) != *label) {
+    // The number may have been meant as a label, and this option's label shows another number.
+    chosen.error().hint += fmt::format("; for the option {}, whose value that is, add --by value", quote(*label));
+  } else if (label) {
+    chosen = choose_option(session, picker, {*label, false, choice.wait});
+  }
+  return chosen;
+}
+
 Result<Work> plan_select(Arguments& arguments) {
   const Target picker = TRY(take_target(arguments));
   const std::string option = TRY(arguments.need_word("the OPTION's label"));
   TRY(make_target(Target::Kind::label, option));
-  const Millis wait = arguments.time("--wait-timeout");
-  const Millis max_wait = arguments.time("--timeout");
-  const Choice choice{option, arguments.has("--partial"), wait, max_wait};
-  const size_t by = arguments.choice("--by");
+  const Choice choice{option, arguments.has("--partial"), arguments.time("--wait-timeout"),
+                      arguments.time("--timeout")};
+  const auto by = arguments.has("--by") ? std::optional(static_cast<SelectBy>(arguments.choice("--by"))) : std::nullopt;
   const AnswerOptions options = read_answer_options(arguments);
-  return [picker, choice, by, options, either = !arguments.has("--by")](Session& session) -> Result<Reply> {
-    Result<Entered> chosen = by == 0 ? choose_option(session, picker, choice) : fail(Code::not_found, "");
-    // A page's <select> also goes by an option's value.
-    if (!chosen && chosen.error().code == Code::not_found && session.sent() == Sent::no && (by != 0 || either)) {
-      const Result<std::string> label = option_label(session, picker, choice.label, by == 2);
-      if (label && by == 0 && parse_number(choice.label) && without_digits(*label) != *label) {
-        chosen.error().hint += fmt::format("; for the option {}, whose value that is, add --by value", quote(*label));
-      } else if (label) {
-        chosen = choose_option(session, picker, {*label, false, choice.wait});
-      } else if (by != 0) {
-        chosen = Failure(label.error());
-      }
-    }
-    Entered entered = TRY(std::move(chosen));
+  return [picker, choice, by, options](Session& session) -> Result<Reply> {
+    Entered entered = TRY(select_option(session, picker, choice, by));
     session.facts().widget = entered.widget;
     session.facts().effect = StepFacts::Effect::set;
     return entered_reply(entered.verdict, answer_with(session, entered.view, options), options, "the choice");

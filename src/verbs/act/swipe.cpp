@@ -6,11 +6,11 @@ namespace tapsight {
 namespace {
 
 /// A swipe keeps clear of the edges, where the system has gestures of its own.
-constexpr double k_swipeable_share = 0.9;
+constexpr double k_swipeable_fraction = 0.9;
 
-Result<Reply> swipe_between(Session& session, Point from, Point to, Millis usual, const Pace& pace) {
+Result<Reply> swipe_between(Session& session, Point from, Point to, Millis default_duration, const Pace& pace) {
   const double length = (to - from).length();
-  const Millis duration = pace.time_for(length).value_or(usual);
+  const Millis duration = pace.time_for(length).value_or(default_duration);
   TRY(session.touch(lines_path({{from, to}}, duration, pace.steps_for(length).value_or(smooth_steps(duration)))));
   return Reply{
       "",
@@ -33,35 +33,36 @@ Result<Work> plan_swipe(Arguments& arguments) {
       return swipe_between(session, from.in_units(tree), to.in_units(tree), duration, pace);
     });
   }
-  const Direction way = TRY(take_direction(arguments));
+  const Direction direction = TRY(take_direction(arguments));
   const std::optional<Target> inside = TRY(target_in_option(arguments, "--in"));
-  return action(arguments, [way, inside, duration, pace](Session& session) -> Result<Reply> {
-    const GestureArea stage = TRY(find_gesture_area(session, inside));
-    const Tree& tree = stage.view.screen.tree;
-    const double extent = std::max(stage.area.extent(way.axis), tree.screen.short_side() / 2);
-    const double distance = way.length(tree, extent * (way.percent ? k_swipeable_share : 1)).value_or(extent * 0.6);
-    // It starts on the target even if it is longer than the target.
+  return action(arguments, [direction, inside, duration, pace](Session& session) -> Result<Reply> {
+    const GestureArea found = TRY(find_gesture_area(session, inside));
+    const Tree& tree = found.view.screen.tree;
+    const double extent = std::max(found.area.extent(direction.axis), tree.screen.short_side() / 2);
+    const double distance = direction.length_or(extent * 0.6, tree, extent * k_swipeable_fraction);
+    // The swipe starts on the target even if the distance is longer than the target.
     const Point from =
-        stage.centre -
-        on_axis(way.axis, way.sign * std::min(distance / 2, stage.area.extent(way.axis) * k_swipeable_share / 2));
-    return swipe_between(session, from, from + on_axis(way.axis, way.sign * distance), duration, pace);
+        found.centre -
+        on_axis(direction.axis,
+                direction.sign * std::min(distance / 2, found.area.extent(direction.axis) * k_swipeable_fraction / 2));
+    return swipe_between(session, from, from + on_axis(direction.axis, direction.sign * distance), duration, pace);
   });
 }
 
 const RegisterVerb swipe_verb([] {
-  return Verb{
-      .name = "swipe",
-      .family = Family::act,
-      .rank = 7,
-      .words = {{"DIRECTION [DISTANCE] | X,Y X,Y", Type::target}},
-      .summary = "Flick a finger: swipe left shows the next page",
-      .details = "The DIRECTION is the finger's. Content may coast on; a short --duration makes a hard fling.",
-      .examples = {"swipe left --in @4", "swipe 300,400 60,400"},
-      .options = joined({{target_option("--in", "Swipe across this element"),
-                          travel_option("How long the finger travels ({})", 300ms), speed_option(), delta_option()},
-                         answer_options()}),
-      .traits = {Trait::sends_input},
-      .plan = plan_swipe};
+  return Verb{.name = "swipe",
+              .family = Family::act,
+              .rank = 7,
+              .words = {{"DIRECTION [DISTANCE] | X,Y X,Y", Type::target}},
+              .summary = "Flick a finger: swipe left shows the next page",
+              .details = "The DIRECTION is the finger's. Content may coast on; a short --duration makes a hard fling.",
+              .examples = {"swipe left --in @4", "swipe 300,400 60,400"},
+              .options = joined(
+                  {{target_option("--in", "Swipe across this element"),
+                    travel_option("How long the finger travels ({})", 300ms), speed_option(), step_length_option()},
+                   answer_options()}),
+              .traits = {Trait::sends_input},
+              .plan = plan_swipe};
 });
 
 }  // namespace

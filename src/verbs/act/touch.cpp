@@ -5,7 +5,7 @@
 namespace tapsight {
 namespace {
 
-/// To wait for the app would be to hold the finger for longer than was asked.
+/// A longer wait for the screen to be idle would keep the finger down for longer than was asked.
 constexpr Millis k_wait_with_finger_down = 100ms;
 
 struct TouchCommand {
@@ -44,7 +44,8 @@ Result<Reply> move_finger(Session& session, const TouchCommand& command) {
 
 Result<Work> plan_touch(Arguments& arguments) {
   TouchCommand command{.down = arguments.has("--down"), .up = arguments.has("--up")};
-  command.target = command.up && !command.down ? TRY(take_optional_target(arguments)) : TRY(take_target(arguments));
+  const bool only_lifts = command.up && !command.down;
+  command.target = only_lifts ? TRY(take_optional_target(arguments)) : TRY(take_target(arguments));
   command.duration = command.down && !arguments.has("--duration") ? 100ms : read_travel_time(arguments);
   command.expiry = arguments.time("--expire");
   command.wait = arguments.time("--wait-timeout");

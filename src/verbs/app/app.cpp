@@ -1,4 +1,3 @@
-
 #include "base/text.hpp"
 #include "engine/conditions/in_force.hpp"
 #include "verbs/common/acting.hpp"
@@ -19,12 +18,6 @@ Result<Work> plan_app_list(Arguments& arguments) {
   };
 }
 
-Result<Reply> run_app_current(Arguments& arguments, Host& host) {
-  std::erase_if(arguments.options,
-                [](const auto& given) { return option_named(common_options(), given.first) == nullptr; });
-  return run_verb({"app-state", {}, arguments.options}, host);
-}
-
 Result<Reply> run_app_install(Arguments& arguments, Host& host) {
   if (std::error_code ignored; !arguments.words.empty()) {
     if (!std::filesystem::exists(arguments.words[0], ignored)) {
@@ -35,22 +28,27 @@ Result<Reply> run_app_install(Arguments& arguments, Host& host) {
   return host.on_device(arguments);
 }
 
-Result<Reply> launch_app(Session& session, const std::string& app, bool restart, bool with_kit, const Json& passed) {
+Result<Reply> launch_app(Session& session, const std::string& app, bool restart, bool with_kit, const Json& extras) {
   Apps& apps = *TRY(apps_of(session));
-  LaunchArguments* taker = passed.empty() ? nullptr
-                                          : TRY(ability<LaunchArguments>(session.device(), "pass arguments to an app",
-                                                                         "put them in the session's capabilities"));
-  KitLoader* loader = with_kit ? TRY(ability<KitLoader>(session.device(), "load the state kit into an app",
-                                                        "build it in: tapsight help app-protocol"))
-                               : nullptr;
-  TRY(with_kit ? loader->prepare_kit(session.cancel()) : Result<>());
-  TRY(restart || with_kit ? apps.change_app({AppChange::Kind::stop, split(app, '/')[0]}, session.cancel())
-                          : Result<>());
+  LaunchArguments* launcher = nullptr;
+  if (!extras.empty()) {
+    launcher = TRY(ability<LaunchArguments>(session.device(), "pass arguments to an app",
+                                            "put them in the session's capabilities"));
+  }
+  KitLoader* loader = nullptr;
   if (with_kit) {
+    loader = TRY(ability<KitLoader>(session.device(), "load the state kit into an app",
+                                    "build it in: tapsight help app-protocol"));
+    TRY(loader->prepare_kit(session.cancel()));
+  }
+  if (restart || with_kit) {
+    TRY(apps.change_app({AppChange::Kind::stop, split(app, '/')[0]}, session.cancel()));
+  }
+  if (loader != nullptr) {
     loader->load_kit_on_open();
   }
-  if (taker != nullptr) {
-    taker->pass_on_open(passed);
+  if (launcher != nullptr) {
+    launcher->pass_on_open(extras);
   }
   TRY(session.open(app));
   report_in_force(session);
@@ -58,19 +56,19 @@ Result<Reply> launch_app(Session& session, const std::string& app, bool restart,
 }
 
 Result<Work> plan_app_launch(Arguments& arguments) {
-  Json passed = Json::object();
+  Json extras = Json::object();
   for (const std::string& pair : arguments.texts("--arg")) {
     const size_t equals = pair.find('=');
     if (equals == std::string::npos || equals == 0) {
       return arguments.misuse("--arg takes NAME=VALUE");
     }
-    const Json typed = parse_shallow_json(pair.substr(equals + 1), 1);
-    passed[pair.substr(0, equals)] =
-        typed.is_boolean() || typed.is_number() || typed.is_string() ? typed : Json(pair.substr(equals + 1));
+    const Json parsed = parse_shallow_json(pair.substr(equals + 1), 1);
+    extras[pair.substr(0, equals)] =
+        parsed.is_boolean() || parsed.is_number() || parsed.is_string() ? parsed : Json(pair.substr(equals + 1));
   }
   return action(arguments, [app = TRY(arguments.need_word("an APP")), restart = arguments.verb->name == "restart",
                             kit = arguments.has("--state"),
-                            passed](Session& session) { return launch_app(session, app, restart, kit, passed); });
+                            extras](Session& session) { return launch_app(session, app, restart, kit, extras); });
 }
 
 template <AppChange::Kind Kind>
@@ -85,16 +83,30 @@ Result<Work> plan_app_change(Arguments& arguments) {
   };
 }
 
+template <AppChange::Kind Kind>
+Verb change_verb(std::string_view name, const std::vector<Word>& words, std::string_view summary) {
+  return {.name = name,
+          .words = words,
+          .summary = summary,
+          .traits = {Trait::sends_input},
+          .plan = plan_app_change<Kind>,
+          .local = Kind == AppChange::Kind::install ? run_app_install : nullptr};
+}
+
+Verb launch_verb(std::string_view name, std::string_view summary) {
+  return {.name = name,
+          .words = {{"APP"}},
+          .summary = summary,
+          .options = {{"--state", "", "Start a simulator's app afresh, with the state kit in it"},
+                      repeated(
+                          {"--arg", "NAME=VALUE",
+                           "An intent's extra, or a launch argument on iOS; true, false and numbers keep their type"})},
+          .traits = {Trait::sends_input, Trait::opens_app},
+          .plan = plan_app_launch};
+}
+
 std::vector<Verb> app_subverbs() {
   using Kind = AppChange::Kind;
-  const std::vector<Word> app = {{"APP"}};
-  const std::vector<Word> permission = {{"APP"}, {"PERMISSION"}};
-  const std::vector<Trait> changes = {Trait::sends_input};
-  const std::vector<Trait> opens = {Trait::sends_input, Trait::opens_app};
-  const Options kit = {
-      {"--state", "", "Start a simulator's app afresh, with the state kit in it"},
-      repeated({"--arg", "NAME=VALUE",
-                "An intent's extra, or a launch argument on iOS; true, false and numbers keep their type"})};
   return {
       {.name = "list",
        .summary = "The apps that the user has installed",
@@ -102,52 +114,17 @@ std::vector<Verb> app_subverbs() {
        .plan = plan_app_list},
       {.name = "current",
        .summary = "The app in front, as app-state prints it",
-       .options = {unlisted({"--all", "", "No effect"}), unlisted({"--state", "", "No effect"})},
-       .local = run_app_current},
-      {.name = "launch",
-       .words = app,
-       .summary = "Start it, and print its outline",
-       .options = kit,
-       .traits = opens,
-       .plan = plan_app_launch},
-      {.name = "restart",
-       .words = app,
-       .summary = "Stop it, and launch it",
-       .options = kit,
-       .traits = opens,
-       .plan = plan_app_launch},
-      {.name = "stop", .words = app, .summary = "End it", .traits = changes, .plan = plan_app_change<Kind::stop>},
-      {.name = "install",
-       .words = {{"FILE"}},
-       .summary = "Install an .apk or an .app",
-       .traits = changes,
-       .plan = plan_app_change<Kind::install>,
-       .local = run_app_install},
-      {.name = "uninstall",
-       .words = app,
-       .summary = "Remove it",
-       .traits = changes,
-       .plan = plan_app_change<Kind::uninstall>},
-      {.name = "clear",
-       .words = app,
-       .summary = "Delete its data",
-       .traits = changes,
-       .plan = plan_app_change<Kind::clear>},
-      {.name = "grant",
-       .words = permission,
-       .summary = "Give it a permission, such as camera, or all",
-       .traits = changes,
-       .plan = plan_app_change<Kind::grant>},
-      {.name = "revoke",
-       .words = permission,
-       .summary = "Take one away",
-       .traits = changes,
-       .plan = plan_app_change<Kind::revoke>},
-      {.name = "reset-permissions",
-       .words = app,
-       .summary = "Have it ask for each again",
-       .traits = changes,
-       .plan = plan_app_change<Kind::reset_permissions>},
+       .traits = {Trait::diagnoses},
+       .plan = [](Arguments& arguments) -> Result<Work> { return TRY(find_verb("app-state"))->plan(arguments); }},
+      launch_verb("launch", "Start it, and print its outline"),
+      launch_verb("restart", "Stop it, and launch it"),
+      change_verb<Kind::stop>("stop", {{"APP"}}, "End it"),
+      change_verb<Kind::install>("install", {{"FILE"}}, "Install an .apk or an .app"),
+      change_verb<Kind::uninstall>("uninstall", {{"APP"}}, "Remove it"),
+      change_verb<Kind::clear>("clear", {{"APP"}}, "Delete its data"),
+      change_verb<Kind::grant>("grant", {{"APP"}, {"PERMISSION"}}, "Give it a permission, such as camera, or all"),
+      change_verb<Kind::revoke>("revoke", {{"APP"}, {"PERMISSION"}}, "Take a permission away"),
+      change_verb<Kind::reset_permissions>("reset-permissions", {{"APP"}}, "Make it ask for each permission again"),
   };
 }
 

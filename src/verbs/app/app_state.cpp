@@ -6,21 +6,20 @@ namespace tapsight {
 namespace {
 
 Result<Work> plan_app_state(Arguments& arguments) {
-  return [asked = arguments.take_word(), reset = arguments.has("--reset")](Session& session) -> Result<Reply> {
+  return [app_id = arguments.take_word(), reset = arguments.has("--reset")](Session& session) -> Result<Reply> {
     Health& health = *TRY(ability<Health>(session.device(), "say which app runs", "tapsight ui"));
     if (reset) {
       session.collect_reports();
       std::erase_if(session.memory().journal.notices, [](const Notice& notice) { return notice.kind == "crash"; });
       health.forget_crash();
     }
-    if (asked) {
-      const std::string state = TRY(health.is_running(*asked, session.cancel())) ? "running" : "not_running";
-      return Reply{state + " " + quote(cut(*asked, 200)),
-                   {{"app", *asked}, {"state", state}, {"query", {{"bundleId", *asked}, {"state", state}}}}};
+    if (app_id) {
+      const std::string state = TRY(health.is_running(*app_id, session.cancel())) ? "running" : "not_running";
+      return Reply{state + " " + quote(cut(*app_id, 200)),
+                   {{"app", *app_id}, {"state", state}, {"query", {{"bundleId", *app_id}, {"state", state}}}}};
     }
     const RunningApp app = TRY(health.foreground_app(session.cancel()));
-    const std::string id = app.id;
-    Reply reply{app.state + " " + quote(cut(id, 200)), {{"app", id}, {"state", app.state}}};
+    Reply reply{app.state + " " + quote(cut(app.id, 200)), {{"app", app.id}, {"state", app.state}}};
     if (!app.in_front.empty()) {
       reply.text += "\nin front is " + quote(app.in_front);
       reply.data["inFront"] = app.in_front;

@@ -9,7 +9,6 @@ Result<Reply> print_conditions(Session& session) {
   Adjustable& device = *TRY(adjustable(session));
   const std::set<Condition> changed = TRY(changed_conditions(session));
   Reply reply{.data = {{"conditions", Json::object()}, {"toReset", Json::array()}}};
-  std::vector<std::string> lines;
   for (size_t i = 0; i < k_condition_names.size(); ++i) {
     const auto condition = static_cast<Condition>(i);
     const Result<ConditionState> state = device.read_condition(condition, "", session.cancel());
@@ -17,14 +16,13 @@ Result<Reply> print_conditions(Session& session) {
       continue;
     }
     const std::string name = condition_name(condition);
-    const std::string value = TRY(Result<ConditionState>(state)).value;
+    const std::string value = TRY(state).value;
     reply.data["conditions"][name] = value;
-    lines.push_back(fmt::format("{}={}{}", name, escape(value), changed.contains(condition) ? " (set)" : ""));
+    append_line(reply.text, fmt::format("{}={}{}", name, escape(value), changed.contains(condition) ? " (set)" : ""));
     if (changed.contains(condition)) {
       reply.data["toReset"].push_back(name);
     }
   }
-  reply.text = join(lines, "\n");
   return reply;
 }
 

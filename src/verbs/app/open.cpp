@@ -10,7 +10,7 @@ namespace {
 Result<Reply> run_open(Arguments& arguments, Host& host) {
   std::error_code ignored;
   if (!arguments.words.empty() && std::filesystem::is_regular_file(arguments.words[0], ignored)) {
-    arguments.words[0] = file_address(arguments.words[0]);
+    arguments.words[0] = file_url(arguments.words[0]);
   } else if (!arguments.words.empty() && RE2::FullMatch(arguments.words[0], R"([/.].*|[\w -]+(?:/[^:]*)?\.html?)")) {
     return fail(Code::bad_input, "there is no file " + quote(arguments.words[0]), "give a page's file, or a URL");
   }
@@ -26,37 +26,36 @@ Result<Reply> run_open(Arguments& arguments, Host& host) {
   return host.on_device(arguments);
 }
 
-Result<> clear_data(Session& session, const std::string& what) {
+Result<> clear_data(Session& session, const std::string& address) {
   if (auto* browser = dynamic_cast<SiteData*>(&session.device())) {
-    return browser->clear_site(what, session.cancel());
+    return browser->clear_site(address, session.cancel());
   }
   Apps& apps = *TRY(ability<Apps>(session.device(), "clear an app's data", "start a new session"));
-  if (what.find(':') != std::string::npos) {
+  if (address.find(':') != std::string::npos) {
     return fail(Code::unsupported, "a link does not say whose data to clear",
                 "tapsight app clear APP, and then open the link");
   }
-  return apps.change_app({AppChange::Kind::clear, split(what, '/')[0]}, session.cancel());
+  return apps.change_app({AppChange::Kind::clear, split(address, '/')[0]}, session.cancel());
 }
 
 Result<Work> plan_open(Arguments& arguments) {
-  const std::string what = TRY(arguments.need_word("a URL or an APP"));
-  if (squash(what).empty()) {
+  const std::string address = TRY(arguments.need_word("a URL or an APP"));
+  if (squash(address).empty()) {
     return arguments.misuse("the URL or APP is empty");
   }
-  return action(arguments,
-                [what, downloads = arguments.text("--downloads"),
-                 fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
-                  if (!downloads.empty()) {
-                    TRY(TRY(ability<Downloader>(session.device(), "download to this machine", "add --device web"))
-                            ->download_to(downloads));
-                  }
-                  if (fresh) {
-                    TRY(clear_data(session, what));
-                  }
-                  TRY(session.open(what));
-                  report_in_force(session);
-                  return Reply{};
-                });
+  const std::string downloads = arguments.text("--downloads");
+  return action(arguments, [address, downloads, fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
+    if (!downloads.empty()) {
+      TRY(TRY(ability<Downloader>(session.device(), "download to this machine", "add --device web"))
+              ->download_to(downloads));
+    }
+    if (fresh) {
+      TRY(clear_data(session, address));
+    }
+    TRY(session.open(address));
+    report_in_force(session);
+    return Reply{};
+  });
 }
 
 const RegisterVerb open_verb([] {
@@ -70,7 +69,6 @@ const RegisterVerb open_verb([] {
       .examples = {"open localhost:3000", "open com.example.shop"},
       .options = joined({{unrecorded({"--headed", "", "Show the built-in browser's window, when it starts"}),
                           {"--fresh", "", "Delete the app's data first, or the site's storage and all cookies"},
-                          {"--play-animations", "", "Play animations in real time, which is the default"},
                           {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},
                          answer_options()}),
       .traits = {Trait::sends_input, Trait::opens_app, Trait::starts_device},

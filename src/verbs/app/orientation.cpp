@@ -6,12 +6,12 @@ namespace {
 Result<Work> plan_orientation(Arguments& arguments) {
   static const std::vector<std::string> names = {"portrait", "landscape-left", "portrait-upside-down",
                                                  "landscape-right", "landscape"};
-  const auto turnable = [](Session& session) {
+  const auto rotatable = [](Session& session) {
     return ability<Rotatable>(session.device(), "be turned", "turn it by hand");
   };
   if (arguments.words.empty()) {
-    return [turnable](Session& session) -> Result<Reply> {
-      Rotatable& device = *TRY(turnable(session));
+    return [rotatable](Session& session) -> Result<Reply> {
+      Rotatable& device = *TRY(rotatable(session));
       const std::string& name = names[static_cast<size_t>(TRY(device.orientation()))];
       return Reply{name, {{"orientation", name}}};
     };
@@ -19,8 +19,8 @@ Result<Work> plan_orientation(Arguments& arguments) {
   const size_t choice = TRY(arguments.need_choice("a NAME", names));
   const Orientation wanted =
       names[choice] == "landscape" ? Orientation::landscape_left : static_cast<Orientation>(choice);
-  return action(arguments, [turnable, wanted](Session& session) -> Result<Reply> {
-    Rotatable& device = *TRY(turnable(session));
+  return action(arguments, [rotatable, wanted](Session& session) -> Result<Reply> {
+    Rotatable& device = *TRY(rotatable(session));
     session.abandon_held_finger("the screen was turned");
     TRY(device.turn(wanted, session.cancel()));
     return Reply{"", {{"orientation", names[static_cast<size_t>(wanted)]}}};

@@ -45,15 +45,15 @@ Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Sess
   AnswerOptions options = read_answer_options(arguments);
   options.max_wait = arguments.given_time("--settle-timeout").value_or(default_wait);
   return [act = std::move(act), options](Session& session) -> Result<Reply> {
-    Result<Reply> reply = act(session).and_then([&](Reply own) -> Result<Reply> {
+    Result<Reply> reply = act(session).and_then([&](Reply act_reply) -> Result<Reply> {
       const Answer result = TRY(answer(session, options));
       const StepFacts& facts = session.facts();
-      const auto box = session.record().filled.find(facts.widget);
+      const auto checkbox = session.record().filled.find(facts.widget);
       if (facts.effect == StepFacts::Effect::toggled && facts.has_checked_widgets &&
-          box != session.record().filled.end()) {
-        own.data["toggled"] = box->second;
+          checkbox != session.record().filled.end()) {
+        act_reply.data["toggled"] = checkbox->second;
       }
-      return action_reply(result, options, own.text, std::move(own.data));
+      return action_reply(result, options, act_reply.text, std::move(act_reply.data));
     });
     if (!reply && reply.error().code == Code::moving && session.sent() == Sent::yes) {
       View view = TRY(session.look({.after_input = true}));

@@ -14,7 +14,7 @@ Options waiting_options();
 Option settle_option();
 Option quiet_option();
 
-/// The three together, for an action.
+/// `--quiet` and `waiting_options`, for an action.
 Options answer_options();
 AnswerOptions read_answer_options(const Arguments& arguments);
 
@@ -25,7 +25,7 @@ Options aiming_options();
 Reply action_reply(const Answer& answer, const AnswerOptions& options, const std::string& lead = {},
                    Json data = Json::object());
 
-/// Work that sends input, waits for the screen to be idle, and prints what changed. `act` gives what it adds to that.
+/// Work that calls `act` to send input, waits for the screen to be idle, and adds what changed to `act`'s reply.
 Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Session&)> act,
                     Millis default_wait = k_settle_time);
 

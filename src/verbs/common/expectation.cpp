@@ -16,16 +16,14 @@ Options expectation_options() {
 
 Result<Expectation> take_expectation(Arguments& arguments) {
   Expectation expected{.gone = arguments.has("--gone"), .states = arguments.texts("--state")};
-  if (constexpr std::string_view prefix = "state=";
-      !arguments.words.empty() && arguments.words[0].starts_with(prefix) && arguments.words[0] != prefix) {
+  constexpr std::string_view prefix = "state=";
+  if (!arguments.words.empty() && arguments.words[0].starts_with(prefix) && arguments.words[0] != prefix) {
     expected.value_name = arguments.take_word().value_or("").substr(prefix.size());
     TRY(arguments.refuse({"--state"}, "to an app's value; use --value"));
   } else {
     expected.target = TRY(take_target(arguments));
   }
-  if (expected.gone) {
-    TRY(arguments.refuse({"--value", "--state"}, "together with --gone"));
-  }
+  TRY(arguments.refuse_with("--gone", {"--value", "--state"}));
   expected.value = arguments.has("--value") ? std::optional(arguments.text("--value")) : std::nullopt;
   for (const std::string& state : expected.states) {
     if (std::ranges::count(state_names(), state) == 0) {

@@ -8,7 +8,7 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_largest_frame = size_t{32} << 20U;
+constexpr size_t k_max_frame_bytes = size_t{32} << 20U;
 
 }  // namespace
 
@@ -24,37 +24,37 @@ Result<FrameSource> begin_filming(const Arguments& arguments, Host& host) {
   if (!host.has_daemons()) {
     return fail(Code::unsupported, "only a daemon can film while other commands run", "unset TAPSIGHT_NO_DAEMON");
   }
-  FrameSource filming{.device = TRY(host.chosen_device(arguments))};
-  filming.folder = TRY(host.device_folder(filming.device));
-  filming.claim = TRY(claim_film(filming.folder));
+  FrameSource source{.device = TRY(host.chosen_device(arguments))};
+  source.folder = TRY(host.device_folder(source.device));
+  source.claim = TRY(claim_film(source.folder));
   TRY(host.on_device(arguments));
-  filming.frame = read_file(newest_frame_path(filming.folder), k_largest_frame).value_or("");
-  if (!size_of(filming.frame)) {
+  source.frame = read_file(newest_frame_path(source.folder), k_max_frame_bytes).value_or("");
+  if (!size_of(source.frame)) {
     return fail(Code::unsupported, "the device cannot be filmed without a daemon", "tapsight doctor");
   }
-  return filming;
+  return source;
 }
 
-Millis send_frames(FrameSource& filming, int out, int frames_per_second, Millis limit,
-                   const std::function<bool()>& is_wanted, const FrameShape& shape) {
+Millis send_frames(FrameSource& source, int out, int frames_per_second, Millis limit,
+                   const std::function<bool()>& should_continue, const FrameShape& format) {
   const Cancel& signalled = cancel_on_signals();
   const Instant start = Clock::now();
-  Millis length = 0ms;
+  Millis duration = 0ms;
   bool is_last = false;
   for (int count = 1;
-       write_all(out, shaped_frame(filming.frame, shape).value_or(""), after(k_finishing_time)) == Io::done; ++count) {
-    length = 1000ms * count / frames_per_second;
-    if (is_last || length >= limit) {
+       write_all(out, shaped_frame(source.frame, format).value_or(""), after(k_finishing_time)) == Io::done; ++count) {
+    duration = 1000ms * count / frames_per_second;
+    if (is_last || duration >= limit) {
       break;
     }
-    is_last = !signalled.wait_until(start + length) || !is_wanted() || !is_in_use(filming.device, filming.folder);
-    std::string newest = read_file(newest_frame_path(filming.folder), k_largest_frame).value_or(filming.frame);
-    if (is_last && newest == filming.frame) {
+    is_last = !signalled.wait_until(start + duration) || !should_continue() || !is_in_use(source.device, source.folder);
+    std::string newest = read_file(newest_frame_path(source.folder), k_max_frame_bytes).value_or(source.frame);
+    if (is_last && newest == source.frame) {
       break;
     }
-    filming.frame = std::move(newest);
+    source.frame = std::move(newest);
   }
-  return length;
+  return duration;
 }
 
 }  // namespace tapsight

@@ -8,17 +8,17 @@
 namespace tapsight {
 
 /// `--duration`, which `read_travel_time` reads.
-Option travel_option(std::string_view help, Millis usual);
+Option travel_option(std::string_view help, Millis default_time);
 Millis read_travel_time(const Arguments& arguments);
 
 Option speed_option();
-Option delta_option();
 Option steps_option();
+Option step_length_option();
 
-/// The time and the number of moves of a path, where they depend on its length.
+/// `--speed` and `--step-length`, which make a path's duration and its number of moves depend on its length.
 struct Pace {
-  double speed = 0;
-  double step = 0;
+  double speed = 0;  ///< 0 if the option was not given, and the result of `time_for` is then empty.
+  double step_length = 0;
 
   static Result<Pace> from(const Arguments& arguments);
   std::optional<Millis> time_for(double length) const;
@@ -31,10 +31,12 @@ struct Direction {
   std::optional<Length> distance;
   bool percent = false;
 
-  /// `extent` is that of what is scrolled or swiped.
-  std::optional<double> length(const Tree& tree, double extent) const {
-    return distance ? std::optional(percent ? distance->amount * extent / 100 : distance->in_units(tree))
-                    : std::nullopt;
+  /// The distance in the screen's units. A percentage is of `extent`, the size of what is scrolled or swiped.
+  double length_or(double fallback, const Tree& tree, double extent) const {
+    if (!distance) {
+      return fallback;
+    }
+    return percent ? distance->amount * extent / 100 : distance->in_units(tree);
   }
 };
 

@@ -7,10 +7,10 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_kept_outputs = 100;
+constexpr size_t k_max_kept_outputs = 100;
 
-/// A number above all those in the folder, so that a path which was printed once never shows something else.
-Path next_numbered(const Path& folder, std::string_view stem, const std::string& extension, bool prune) {
+/// The number is above all those in the folder, so that a path that was printed earlier is never reused.
+Path next_numbered_path(const Path& folder, std::string_view stem, const std::string& extension, bool prune) {
   std::multimap<int, Path> files;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
@@ -20,7 +20,7 @@ Path next_numbered(const Path& folder, std::string_view stem, const std::string&
     }
   }
   const int next = files.empty() ? 1 : files.rbegin()->first + 1;
-  for (; prune && files.size() >= k_kept_outputs; files.erase(files.begin())) {
+  for (; prune && files.size() >= k_max_kept_outputs; files.erase(files.begin())) {
     remove_path(files.begin()->second);
   }
   return folder / fmt::format("{}-{}{}", stem, next, extension);
@@ -38,11 +38,11 @@ Result<Path> output_path(const Arguments& arguments, Host& host, std::string_vie
   if (!arguments.has("--output")) {
     const Path folder = TRY(host.device_folder(TRY(host.chosen_device(arguments)))) / "out";
     std::filesystem::create_directory(folder, ignored);
-    return next_numbered(folder, stem, extensions[0], true);
+    return next_numbered_path(folder, stem, extensions[0], true);
   }
   Path path = std::filesystem::absolute(arguments.text("--output"), ignored).lexically_normal();
   if (std::filesystem::is_directory(path, ignored)) {
-    path = next_numbered(path, stem, extensions[0], false);
+    path = next_numbered_path(path, stem, extensions[0], false);
   }
   if (std::ranges::count(extensions, extension_of(path)) == 0) {
     return arguments.misuse(fmt::format("--output must be a folder, or end in {}", fmt::join(extensions, " or ")));
@@ -67,7 +67,7 @@ Result<> expect_pipe(const Host& host, std::string_view what, std::string hint) 
 Reply details_reply(const std::vector<std::pair<std::string, std::string>>& details) {
   Reply reply;
   for (const auto& [name, value] : details) {
-    reply.text += fmt::format("{}{}: {}", reply.text.empty() ? "" : "\n", name, escape(value));
+    append_line(reply.text, name + ": " + escape(value));
     reply.data[name] = value;
   }
   return reply;

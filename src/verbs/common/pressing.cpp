@@ -12,10 +12,10 @@ Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const
     const Found found = TRY(aim(session, target, {.wait = wait}));
     const TouchPath path = path_for(found);
     TRY(session.touch(path));
-    const bool is_box = found.node().checked != Tristate::none && path.duration() == k_tap_time;
-    if (target.kind != Target::Kind::point && (is_box || found.entry.role == Role::text_field)) {
+    const bool is_toggle = found.node().checked != Tristate::none && path.duration() == k_tap_time;
+    if (target.kind != Target::Kind::point && (is_toggle || found.entry.role == Role::text_field)) {
       session.facts().widget = found.entry.uid;
-      session.facts().effect = is_box ? StepFacts::Effect::toggled : StepFacts::Effect::focused;
+      session.facts().effect = is_toggle ? StepFacts::Effect::toggled : StepFacts::Effect::focused;
     }
     const std::string note =
         found.node().options.empty()
@@ -25,29 +25,31 @@ Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const
   });
 }
 
-Options press_options(Millis usual) {
-  return joined(
-      {{time_option("--duration", "How long the finger stays down ({})", usual, k_longest_gesture),
-        number_option("--fingers", "COUNT", "1 or 2", {1, 1, 2}),
-        unlisted(number_option("--finger-distance", "LENGTH", "", {0, 1, 1e4})), unlisted({"--second-finger", "X,Y"})},
-       aiming_options()});
+Options press_options(Millis default_duration) {
+  return joined({{time_option("--duration", "How long the finger stays down ({})", default_duration, k_longest_gesture),
+                  number_option("--fingers", "COUNT", "1 or 2", {1, 1, 2}),
+                  {"--second-at", "X,Y", "Where the second finger goes; +70,0 is an offset from the first"}},
+                 aiming_options()});
 }
 
 Result<Work> plan_press(Arguments& arguments) {
   const Millis hold = arguments.time("--duration");
-  const bool two = arguments.number("--fingers") > 1;
-  TRY(two ? Result<>() : arguments.refuse({"--finger-distance", "--second-finger"}, "to one finger"));
-  const double gap = arguments.number("--finger-distance");
-  const std::optional<TypedPoint> second = parse_point(arguments.text("--second-finger"));
-  if (arguments.has("--second-finger") && !second) {
+  if (arguments.number("--fingers") == 1) {
+    TRY(arguments.refuse({"--second-at"}, "to one finger"));
+    return touch_on_target(arguments, [hold](const Found& found) { return press_path({found.entry.tap}, hold); });
+  }
+  const std::optional<TypedPoint> second = parse_point(arguments.text("--second-at"));
+  if (arguments.has("--second-at") && !second) {
     return arguments.misuse("the second finger's place is not a point");
   }
-  return touch_on_target(arguments, [hold, two, gap, second](const Found& found) {
-    const Point at = found.entry.tap;
-    return second    ? press_path({at, second->in_units(found.view.screen.tree)}, hold)
-           : gap > 0 ? press_path({at, at + Point{gap, 0}}, hold)
-           : two     ? two_finger_path(at, found.place().visible.width, hold)
-                     : press_path({at}, hold);
+  const bool is_offset = arguments.text("--second-at").starts_with('+');
+  return touch_on_target(arguments, [hold, second, is_offset](const Found& found) {
+    const Point first = found.entry.tap;
+    if (!second) {
+      return two_finger_path(first, found.place().visible.width, hold);
+    }
+    const Point given = second->in_units(found.view.screen.tree);
+    return press_path({first, is_offset ? first + given : given}, hold);
   });
 }
 

@@ -8,11 +8,10 @@
 
 namespace tapsight {
 
-/// Takes a target, and gives the work of aiming at it and playing the path.
+/// Takes a target from the arguments, and returns the work of aiming at it and sending the touch path.
 Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const Found&)> path_for);
 
-/// A press that lasts `usual`, unless an option says otherwise.
-Options press_options(Millis usual);
+Options press_options(Millis default_duration);
 Result<Work> plan_press(Arguments& arguments);
 
 }  // namespace tapsight

@@ -27,19 +27,23 @@ std::vector<bool> nodes_in_scope(const Screen& screen, const Scope& scope, int a
       anchor = tree.nodes[anchor].parent;
     } while (anchor >= 0 && !is_container(tree.nodes[anchor]));
   }
-  for (int i = 0; scope.kind == Scope::Kind::active_layer && i < tree.size(); ++i) {
-    anchor = tree.nodes[i].role == Role::dialog && screen.places[i].sight == Sight::visible ? i : anchor;
-  }
-  std::vector<bool> kept;
+  const bool wants_top_layer = scope.kind == Scope::Kind::active_layer;
   for (int i = 0; i < tree.size(); ++i) {
-    const Role role = tree.nodes[i].role;
-    kept.push_back(scope.kind == Scope::Kind::inputs
-                       ? role == Role::text_field || role == Role::select || role == Role::slider ||
-                             tree.nodes[i].checked != Tristate::none
-                   : anchor >= 0 ? tree.holds(anchor, i)
-                                 : scope.kind != Scope::Kind::active_layer || screen.places[i].sight != Sight::covered);
+    if (wants_top_layer && tree.nodes[i].role == Role::dialog && screen.places[i].sight == Sight::visible) {
+      anchor = i;
+    }
   }
-  return kept;
+  std::vector<bool> in_scope(tree.nodes.size());
+  for (int i = 0; i < tree.size(); ++i) {
+    const Node& node = tree.nodes[i];
+    if (scope.kind == Scope::Kind::inputs) {
+      in_scope[i] = node.role == Role::text_field || node.role == Role::select || node.role == Role::slider ||
+                    node.checked != Tristate::none;
+    } else {
+      in_scope[i] = anchor >= 0 ? tree.holds(anchor, i) : !wants_top_layer || screen.places[i].sight != Sight::covered;
+    }
+  }
+  return in_scope;
 }
 
 Result<Scoped> look_in_scope(Session& session, const Scope& scope, bool locators) {

@@ -20,10 +20,10 @@ inline Option scope_option() {
   return {"--scope", "SCOPE", "full, inputs, active_layer, ref:TARGET, or near:TARGET for its container"};
 }
 
-/// A trailing `depth:N` is taken too.
+/// Parses `--scope`, which may end in `depth:N`.
 Result<Scope> read_scope(const Arguments& arguments);
 
-/// One flag for each node. `anchor` is the node that the scope's target names.
+/// Whether each node is in the scope. `anchor` is the node that the scope's target names.
 std::vector<bool> nodes_in_scope(const Screen& screen, const Scope& scope, int anchor);
 
 struct Scoped {
@@ -31,7 +31,7 @@ struct Scoped {
   std::vector<bool> nodes;
 };
 
-/// Reads the whole screen, with what is out of view.
+/// Reads the whole screen, including what is out of view.
 Result<Scoped> look_in_scope(Session& session, const Scope& scope, bool locators);
 
 }  // namespace tapsight

@@ -20,7 +20,7 @@ constexpr auto k_selector_flags = std::to_array<SelectorFlag>({
     {"--value-regex", Target::Kind::value_regex},
 });
 
-Result<std::vector<Target>> flagged_targets(const Arguments& arguments) {
+Result<std::vector<Target>> targets_from_flags(const Arguments& arguments) {
   std::vector<Target> targets;
   for (const SelectorFlag& flag : k_selector_flags) {
     if (arguments.has(flag.name) && arguments.type_of(flag.name) == Type::selector) {
@@ -67,6 +67,7 @@ Options target_options() {
                      {"-y", "Y", "", Type::selector},
                      {"--element-type", "ROLE"},
                      {"--container", "TEXT"},
+                     {"--match-all"},
                      repeated({"--frame", "LIMITS"})};
   for (const SelectorFlag& flag : k_selector_flags) {
     options.push_back({flag.name, "TEXT", "", Type::selector});
@@ -75,14 +76,14 @@ Options target_options() {
 }
 
 Result<std::optional<Target>> take_optional_target(Arguments& arguments) {
-  std::vector<Target> targets = TRY(flagged_targets(arguments));
-  if (arguments.text("--platform") == "android" && targets.size() > 1 && targets.back().kind != Target::Kind::point) {
-    targets[0].also.assign(targets.begin() + 1, targets.end());  // As sim-use's `android tap` does.
+  std::vector<Target> targets = TRY(targets_from_flags(arguments));
+  if (arguments.has("--match-all") && targets.size() > 1 && targets.back().kind != Target::Kind::point) {
+    targets[0].also.assign(targets.begin() + 1, targets.end());
   } else if (targets.size() > 1) {
     return arguments.misuse("the target is named in more than one way");
   }
-  if (const std::optional<std::string> word = targets.empty() ? arguments.take_word() : std::nullopt) {
-    targets.push_back(TRY(parse_target(*word)));
+  if (targets.empty() && !arguments.words.empty()) {
+    targets.push_back(TRY(parse_target(arguments.take_word().value_or(""))));
   }
   if (targets.empty()) {
     TRY(arguments.refuse({"--element-type", "--frame", "--container"}, "without a target"));
@@ -104,6 +105,23 @@ Result<Target> take_target(Arguments& arguments) {
 
 Result<std::optional<Target>> target_in_option(const Arguments& arguments, const std::string& option) {
   return arguments.has(option) ? std::optional(TRY(parse_target(arguments.text(option)))) : std::nullopt;
+}
+
+Result<std::optional<Rect>> read_region(const Arguments& arguments) {
+  if (!arguments.has("--region")) {
+    return std::nullopt;
+  }
+  std::string text = arguments.text("--region");
+  std::ranges::replace(text, ' ', ',');
+  std::ranges::replace(text, 'x', ',');
+  std::vector<double> numbers;
+  for (const std::string& part : split(text, ',')) {
+    numbers.push_back(parse_number(part).value_or(-1));
+  }
+  if (numbers.size() != 4 || std::ranges::min(numbers) < 0) {
+    return arguments.misuse("--region takes X,Y,WIDTHxHEIGHT, such as 0,100,200x150");
+  }
+  return Rect{numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
 }  // namespace tapsight

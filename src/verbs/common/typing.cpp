@@ -6,9 +6,9 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_longest_typed_text = size_t{1} << 20U;
+constexpr size_t k_max_typed_bytes = size_t{1} << 20U;
 
-/// Enter ends the editing, and an app may change the text between that and its use of it.
+/// An app may rewrite a field's text when Enter is pressed, and so submit a value that was not typed.
 Result<> expect_no_rewrite(Session& session, const TextEntry& entry, const Answer& answered) {
   session.collect_reports();
   const std::optional<Report>& rewrite = session.memory().journal.last_rewrite;
@@ -41,18 +41,15 @@ Options insertion_options() {
 }
 
 Result<Reply> run_with_text(Arguments& arguments, Host& host) {
-  if (arguments.has("--stdin")) {
-    TRY(arguments.refuse({"--file"}, "together with --stdin"));
-  }
+  TRY(arguments.refuse_with("--stdin", {"--file"}));
   if (arguments.has("--stdin") || arguments.has("--file")) {
     if (std::error_code ignored;
         !host.owns_streams() && !std::filesystem::is_regular_file(arguments.text("--file"), ignored)) {
       return arguments.misuse("here the text can come only from a word, or from a --file that is a plain file");
     }
-    std::string text =
-        TRY(read_text_file(arguments.has("--file") ? arguments.text("--file") : "-", k_longest_typed_text));
+    std::string text = TRY(read_text_file(arguments.has("--file") ? arguments.text("--file") : "-", k_max_typed_bytes));
     std::erase(text, '\r');
-    if (text.ends_with('\n')) {  // The end of the file's last line, which would press Enter.
+    if (text.ends_with('\n')) {  // Typing the final line break would press Enter.
       text.pop_back();
     }
     arguments.words.push_back(std::move(text));
@@ -71,7 +68,7 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
   entry.slowly = arguments.has("--slowly");
   entry.wait = arguments.time("--wait-timeout");
   if (arguments.has("--blind")) {
-    TRY(arguments.refuse({"--in", "--replace", "--slowly"}, "beside --blind"));
+    TRY(arguments.refuse_with("--blind", {"--in", "--replace", "--slowly"}));
     return action(arguments, [entry, submit = arguments.has("--enter")](Session& session) -> Result<Reply> {
       const Result<View> view = session.look({.max_wait = 0ms});
       const Entry* focus = view ? focused_field(view->screen) : nullptr;

@@ -16,14 +16,14 @@ Option slowly_option();
 /// `--in` and `--replace`, with `typing_options` and `answer_options`.
 Options insertion_options();
 
-/// Turns `--stdin` or `--file` into the last word, and runs the plan.
+/// Appends the text from `--stdin` or `--file` to the words, and runs the plan.
 Result<Reply> run_with_text(Arguments& arguments, Host& host);
 
-/// Takes the text. With `any_widget`, the entry's field may also be a slider, a stepper, a wheel or a date picker.
+/// Takes the text from the arguments. With `any_widget`, the field may also be a slider, a stepper or a picker.
 Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget);
 Result<Work> plan_insertion(Arguments& arguments, bool paste);
 
-/// The answer of a command that has set a value. It says if `what` was set could not be read back, even when quiet.
+/// The reply of a command that has set a value. Even with `--quiet`, it says so if `what` could not be read back.
 Reply entered_reply(ReadBack verdict, const Answer& answered, const AnswerOptions& options, std::string_view what);
 
 }  // namespace tapsight

@@ -7,16 +7,14 @@
 namespace tapsight {
 namespace {
 
-Reply description(const Found& found) {
+Reply describe_element(const Found& found) {
   const Screen& screen = found.view.screen;
   const Node& node = found.node();
   Reply reply{entry_line(screen, found.entry, {.frames = true, .ids = true, .budget = 0}),
               entry_json(screen, found.entry)};
   if (const Rect& part = found.place().visible; screen.visible(found.entry)) {
     reply.text += fmt::format("\ntap {},{}", rounded(found.entry.tap.x), rounded(found.entry.tap.y));
-    reply.text += part == node.frame ? ""
-                                     : fmt::format("\nvisible ({},{} {}x{})", rounded(part.x), rounded(part.y),
-                                                   rounded(part.width), rounded(part.height));
+    reply.text += part == node.frame ? "" : "\nvisible " + frame_text(part);
     reply.data["visible"] = rounded_json(part);
   }
   if (const std::string& cover = found.place().cover; !cover.empty()) {
@@ -36,7 +34,7 @@ Reply description(const Found& found) {
   return reply;
 }
 
-/// What the caller's process needs to find the element in the project. Null for a page that says nothing.
+/// What the caller's process needs to find the element in the project. Null if a page does not name a file.
 Json source_clues(Session& session, const Found& found) {
   const Node& node = found.node();
   auto* page = node.origin.web ? dynamic_cast<PageScripts*>(&session.device()) : nullptr;
@@ -66,7 +64,7 @@ Result<Work> plan_describe(Arguments& arguments) {
   return [target](Session& session) -> Result<Reply> {
     Found found = TRY(only_match(session, TRY(find_matches(session, target, k_settle_time)), target));
     session.record_shown(found.view.screen, {&found.entry, 1});
-    Reply reply = description(found);
+    Reply reply = describe_element(found);
     reply.data["source"] = source_clues(session, found);
     return reply;
   };

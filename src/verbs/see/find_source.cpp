@@ -7,37 +7,37 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_project_entries = 30'000;
-constexpr size_t k_largest_source_file = size_t{1} << 20U;
+constexpr size_t k_max_project_entries = 30'000;
+constexpr size_t k_max_source_bytes = size_t{1} << 20U;
 
 struct SourceFile {
   Path path;
   std::string text;
 };
 
-/// A folder that is not a project's, such as a home folder, is not searched.
+/// Returns nothing for a folder that has no project file, so that a home folder is never searched.
 std::vector<SourceFile> read_project(const Path& project) {
-  static const RE2 mark(
+  static const RE2 project_marker(
       R"((settings|build)\.gradle(\.kts)?|.*\.xcodeproj|Package\.swift|pubspec\.yaml|app\.json|AndroidManifest\.xml)");
   static const RE2 source(R"(.*\.(kt|java|swift|mm?|dart|[jt]sx?|xml|xib|storyboard|strings))");
-  static const RE2 foreign(R"(\..*|node_modules|build|dist|Pods|DerivedData|Carthage|values-.*|.*[tT]ests?(__)?)");
-  std::error_code fault;
-  bool is_project = false;
-  for (const auto& entry : std::filesystem::directory_iterator(project, fault)) {
-    is_project = is_project || RE2::FullMatch(entry.path().filename().string(), mark);
-  }
+  static const RE2 skipped(R"(\..*|node_modules|build|dist|Pods|DerivedData|Carthage|values-.*|.*[tT]ests?(__)?)");
+  std::error_code ignored;
+  const auto is_marker = [](const auto& entry) {
+    return RE2::FullMatch(entry.path().filename().string(), project_marker);
+  };
+  const bool is_project = std::any_of(std::filesystem::directory_iterator(project, ignored), {}, is_marker);
   std::vector<SourceFile> files;
   size_t seen = 0;
   for (std::filesystem::recursive_directory_iterator
-           entry(project, std::filesystem::directory_options::skip_permission_denied, fault),
+           entry(project, std::filesystem::directory_options::skip_permission_denied, ignored),
        end;
-       is_project && entry != end && ++seen < k_most_project_entries; entry.increment(fault)) {
+       is_project && entry != end && ++seen < k_max_project_entries; entry.increment(ignored)) {
     const std::string name = entry->path().filename();
-    if (RE2::FullMatch(name, foreign)) {
+    if (RE2::FullMatch(name, skipped)) {
       entry.disable_recursion_pending();
-    } else if (RE2::FullMatch(name, source) && entry->is_regular_file(fault)) {
-      files.push_back({entry->path().lexically_relative(project),
-                       read_text_file(entry->path(), k_largest_source_file).value_or("")});
+    } else if (RE2::FullMatch(name, source) && entry->is_regular_file(ignored)) {
+      files.push_back(
+          {entry->path().lexically_relative(project), read_text_file(entry->path(), k_max_source_bytes).value_or("")});
     }
   }
   std::ranges::sort(files, {}, &SourceFile::path);
@@ -49,7 +49,7 @@ struct Hit {
   std::string name;  ///< The pattern's second group.
 };
 
-/// The first match of the pattern's first group. Its guess says how many more there are.
+/// Finds the first match of the pattern's first group. If there are several, their count is appended to `guess`.
 std::optional<Hit> search_files(const std::vector<SourceFile>& files, const std::string& pattern,
                                 const std::string& guess) {
   const RE2 compiled(pattern, RE2::Quiet);
@@ -71,12 +71,9 @@ std::optional<Hit> search_files(const std::vector<SourceFile>& files, const std:
 }
 
 std::optional<Hit> search_by_id(const std::vector<SourceFile>& files, const std::string& id) {
-  return id.empty()
-             ? std::nullopt
-             : search_files(files,
-                            fmt::format(R"(((?:@\+id/|(?i:id|identifier|tag|key)\s*[=:(]\s*[{{@]?["']){}["']()))",
-                                        RE2::QuoteMeta(id)),
-                            "by its id");
+  const std::string pattern =
+      fmt::format(R"(((?:@\+id/|(?i:id|identifier|tag|key)\s*[=:(]\s*[{{@]?["']){}["']()))", RE2::QuoteMeta(id));
+  return id.empty() ? std::nullopt : search_files(files, pattern, "by its id");
 }
 
 std::optional<Hit> search_by_label(const std::vector<SourceFile>& files, const std::string& label) {
@@ -101,7 +98,7 @@ std::optional<Hit> search_by_label(const std::vector<SourceFile>& files, const s
   return search_files(files, fmt::format(R"(["'`>]\s*({})()\s*["'`<])", text), "by its text");
 }
 
-/// A development server gives paths from its own root, or whole.
+/// A development server reports either absolute paths, or paths from its own root that only look absolute.
 Path project_path(const Path& given, const Path& project) {
   std::error_code ignored;
   const Path inside = std::filesystem::weakly_canonical(given, ignored).lexically_relative(project);
@@ -118,13 +115,12 @@ std::optional<SourcePlace> find_source(const Json& clues, const Path& project) {
   if (const int line = rounded(number_at(clues, "line")); line > 0) {
     return SourcePlace{file, line, flag_at(clues, "isAncestor") ? "by an element around it" : ""};
   }
-  // A page names the file, so no other kind is opened.
-  const std::vector<SourceFile> files =
-      file.empty()
-          ? read_project(project)
-          : std::vector<SourceFile>{{file, file.extension() == ".vue"
-                                               ? read_text_file(project / file, k_largest_source_file).value_or("")
-                                               : ""}};
+  std::vector<SourceFile> files;
+  if (file.empty()) {
+    files = read_project(project);
+  } else if (file.extension() == ".vue") {  // The path comes from the page, so no other kind of file is opened.
+    files.push_back({file, read_text_file(project / file, k_max_source_bytes).value_or("")});
+  }
   std::optional<Hit> hit = search_by_id(files, text_at(clues, "id"));
   hit = hit ? hit : search_by_label(files, text_at(clues, "label"));
   if (hit) {

@@ -11,11 +11,11 @@ namespace tapsight {
 struct SourcePlace {
   std::string file;  ///< Relative to the project, if it is in it.
   int line = 0;
-  std::string guess;  ///< What it was guessed by. Empty if the app itself said where.
+  std::string guess;  ///< How the place was guessed, such as "by its id". Empty if the app itself reported the place.
 };
 
-/// Completes what is known of an element from the project's files. `clues` has its `id` and `label`, and may have the
-/// `file` and `line` that a page gave.
+/// Finds where an element is defined in the project's files. `clues` has the element's `id` and `label`, and may have
+/// the `file` and `line` that a page reported.
 std::optional<SourcePlace> find_source(const Json& clues, const Path& project);
 
 }  // namespace tapsight

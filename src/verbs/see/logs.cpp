@@ -14,12 +14,12 @@ const std::vector<std::string>& level_names() {
 }
 
 struct LogQuery {
-  size_t least_level = 0;
+  size_t min_level = 0;
   std::string pattern;
   size_t limit = 0;
   bool all = false;
 
-  bool filters() const { return least_level > 0 || !pattern.empty(); }
+  bool has_filter() const { return min_level > 0 || !pattern.empty(); }
 };
 
 Reply read_logs(Session& session, const LogQuery& query) {
@@ -31,33 +31,31 @@ Reply read_logs(Session& session, const LogQuery& query) {
   std::vector<const Report*> found;
   for (auto line = journal.lines.end() - static_cast<ptrdiff_t>(std::min<uint64_t>(unread, journal.lines.size()));
        line != journal.lines.end(); ++line) {
-    if (static_cast<size_t>(line->level) >= query.least_level && RE2::PartialMatch(line->text, pattern)) {
+    if (static_cast<size_t>(line->level) >= query.min_level && RE2::PartialMatch(line->text, pattern)) {
       found.push_back(&*line);
     }
   }
   const size_t left_out = found.size() - std::min(found.size(), query.limit);
-  const uint64_t forgotten = unread - std::min<uint64_t>(unread, journal.lines.size());
-  Reply reply{.data = {{"lines", Json::array()}, {"leftOut", left_out + forgotten}}};
-  std::vector<std::string> lines;
-  if (left_out + forgotten > 0) {
-    lines.push_back(fmt::format("{} {} earlier lines left out: use --all with --grep or --limit, for the last {}",
-                                k_ellipsis, left_out + forgotten, k_kept_log_lines));
+  const uint64_t evicted = unread - std::min<uint64_t>(unread, journal.lines.size());
+  Reply reply{.data = {{"lines", Json::array()}, {"leftOut", left_out + evicted}}};
+  if (left_out + evicted > 0) {
+    reply.text = fmt::format("{} {} earlier lines left out: use --all with --grep or --limit, for the last {}",
+                             k_ellipsis, left_out + evicted, k_kept_log_lines);
   }
   for (const Report* report : std::span(found).subspan(left_out)) {
     const std::string& level = level_names()[static_cast<size_t>(report->level)];
-    lines.push_back(level + " " + quote(cut(squash(report->text), 300)));
+    append_line(reply.text, level + " " + quote(cut(squash(report->text), 300)));
     reply.data["lines"].push_back({{"level", level}, {"text", report->text}});
   }
   // A filtered call must not mark the lines that it skipped as read.
-  if (!query.filters()) {
+  if (!query.has_filter()) {
     read_up_to = journal.written;
     std::erase_if(journal.notices, [](const Notice& notice) { return notice.kind == "error"; });
   }
-  reply.text =
-      lines.empty()
-          ? (query.filters() ? (query.all ? "no line matches" : "no new line matches; --all includes those read before")
-                             : "no new lines")
-          : join(lines, "\n");
+  if (reply.text.empty()) {
+    const char* no_match = query.all ? "no line matches" : "no new line matches; --all includes those read before";
+    reply.text = query.has_filter() ? no_match : "no new lines";
+  }
   return reply;
 }
 

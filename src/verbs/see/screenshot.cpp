@@ -13,30 +13,15 @@ namespace tapsight {
 namespace {
 
 /// Some model APIs refuse a conversation that holds an image with a longer edge.
-constexpr int k_longest_safe_edge = 2000;
-constexpr size_t k_most_regions = 8;
-
-Result<std::optional<Rect>> read_region(const Arguments& arguments) {
-  if (!arguments.has("--region")) {
-    return std::nullopt;
-  }
-  std::string text = arguments.text("--region");
-  std::ranges::replace_if(
-      text, [](char c) { return c == ' ' || c == 'x'; }, ',');
-  std::vector<double> numbers;
-  for (const std::string& part : split(text, ',')) {
-    numbers.push_back(parse_number(part).value_or(-1));
-  }
-  if (numbers.size() != 4 || std::ranges::min(numbers) < 0) {
-    return arguments.misuse("--region takes X,Y,WIDTHxHEIGHT, such as 0,100,200x150");
-  }
-  return Rect{numbers[0], numbers[1], numbers[2], numbers[3]};
-}
+constexpr int k_max_safe_edge = 2000;
+constexpr size_t k_max_listed_regions = 8;
 
 /// The part that runs in the daemon: returns the raw picture, and what is needed to crop and mark it.
 Result<Work> plan_screenshot(Arguments& arguments) {
   const std::optional<Target> target = TRY(take_optional_target(arguments));
-  TRY(target ? arguments.refuse({"--region"}, "together with a target") : Result<>());
+  if (target) {
+    TRY(arguments.refuse({"--region"}, "together with a target"));
+  }
   const std::optional<Rect> region = TRY(read_region(arguments));
   const AnswerOptions options = read_answer_options(arguments);
   return [target, region, options, marks = arguments.has("--marks"),
@@ -90,11 +75,11 @@ struct Shot {
   }
 };
 
-Result<Shot> crop_and_scale(const Json& taken, bool full) {
-  const Image whole = TRY(decode_image(from_base64(text_at(taken, "png"))));
-  const Rect part = taken.at("part");
-  const double density = whole.size.width / taken.at("screen").get<Rect>().width;
-  const double scale = full ? density : std::min(1.0, k_longest_safe_edge / std::max(part.width, part.height));
+Result<Shot> crop_and_scale(const Json& capture, bool full) {
+  const Image whole = TRY(decode_image(from_base64(text_at(capture, "png"))));
+  const Rect part = capture.at("part");
+  const double density = whole.size.width / capture.at("screen").get<Rect>().width;
+  const double scale = full ? density : std::min(1.0, k_max_safe_edge / std::max(part.width, part.height));
   const Size size{std::max(1, rounded(part.width * scale)), std::max(1, rounded(part.height * scale))};
   return Shot{part, scale,
               resample(whole, {part.x * density, part.y * density, part.width * density, part.height * density}, size)};
@@ -118,45 +103,46 @@ Reply describe_shot(const Shot& shot, const Path& path, bool cropped) {
                {"tokens", tokens},
                {"scale", shot.scale},
                {"offset", rounded_json(shot.part.origin())}}};
-  reply.text +=
-      shot.scale == 1 ? "" : fmt::format("\n{:.3g} pixels to a unit: divide by that to get a point", shot.scale);
-  reply.text +=
-      cropped ? fmt::format("\ncropped at {},{}: add that to get a point", rounded(shot.part.x), rounded(shot.part.y))
-              : "";
-  reply.text +=
-      std::max(size.width, size.height) > k_longest_safe_edge
-          ? fmt::format("\nover {} pixels, which some model APIs refuse; this one is for people", k_longest_safe_edge)
-          : "";
+  if (shot.scale != 1) {
+    reply.text += fmt::format("\n{:.3g} pixels to a unit: divide by that to get a point", shot.scale);
+  }
+  if (cropped) {
+    reply.text +=
+        fmt::format("\ncropped at {},{}: add that to get a point", rounded(shot.part.x), rounded(shot.part.y));
+  }
+  if (std::max(size.width, size.height) > k_max_safe_edge) {
+    reply.text +=
+        fmt::format("\nover {} pixels, which some model APIs refuse; this one is for people", k_max_safe_edge);
+  }
   return reply;
 }
 
-struct Earlier {
+struct ReferenceImage {
   Image image;
   ImageFormat format;
 };
 
-Result<Earlier> read_earlier(const Path& path) {
+Result<ReferenceImage> read_reference(const Path& path) {
   const std::string bytes = TRY(read_file(path, size_t{64} << 20U));
   Result<Image> image = decode_image(bytes);
   if (!image) {
     return fail(Code::bad_input, fmt::format("cannot read {}: {}", file_label(path), image.error().message),
                 image.error().hint);
   }
-  return Earlier{*std::move(image), format_of(bytes).value_or(ImageFormat::png)};
+  return ReferenceImage{*std::move(image), format_of(bytes).value_or(ImageFormat::png)};
 }
 
-Result<> add_comparison(Reply& reply, const Shot& shot, const Earlier& earlier, const Path& path) {
-  if (earlier.image.size != shot.image.size) {
+Result<> add_comparison(Reply& reply, const Shot& shot, const ReferenceImage& reference, const Path& path) {
+  if (reference.image.size != shot.image.size) {
     return fail(Code::bad_input,
-                fmt::format("the picture to compare with is {}x{}, and this one is {}x{}", earlier.image.size.width,
-                            earlier.image.size.height, shot.image.size.width, shot.image.size.height),
+                fmt::format("the picture to compare with is {}x{}, and this one is {}x{}", reference.image.size.width,
+                            reference.image.size.height, shot.image.size.width, shot.image.size.height),
                 "take both with the same target, and with or without --full");
   }
   // Compress the new picture the same way, so that an unchanged screen gives the same pixels.
-  const bool lossy = earlier.format == ImageFormat::jpeg;
-  const ImageDifference difference = compare_images(
-      earlier.image, lossy ? TRY(decode_image(TRY(encode_image(shot.image, ImageFormat::jpeg)))) : shot.image,
-      lossy ? 16 : 4);
+  const bool lossy = reference.format == ImageFormat::jpeg;
+  const Image current = lossy ? TRY(decode_image(TRY(encode_image(shot.image, ImageFormat::jpeg)))) : shot.image;
+  const ImageDifference difference = compare_images(reference.image, current, lossy ? 16 : 4);
   reply.data.update({{"differs", difference.share}, {"regions", Json::array()}});
   if (difference.regions.empty()) {
     reply.text += "\nno difference";
@@ -166,15 +152,15 @@ Result<> add_comparison(Reply& reply, const Shot& shot, const Earlier& earlier, 
   TRY(save_image(picture, difference.picture));
   reply.data["diffPath"] = picture;
   reply.text += fmt::format("\n{:.2f}% differs, at", std::max(0.01, difference.share * 100));
-  for (const Rect& region : std::span(difference.regions).first(std::min(difference.regions.size(), k_most_regions))) {
+  for (const Rect& region :
+       std::span(difference.regions).first(std::min(difference.regions.size(), k_max_listed_regions))) {
     const Rect box = shot.in_units(region);
-    reply.text +=
-        fmt::format(" ({},{} {}x{})", rounded(box.x), rounded(box.y), rounded(box.width), rounded(box.height));
+    reply.text += " " + frame_text(box);
     reply.data["regions"].push_back(rounded_json(box));
   }
-  reply.text += difference.regions.size() > k_most_regions
-                    ? fmt::format(" and {} smaller regions", difference.regions.size() - k_most_regions)
-                    : "";
+  if (difference.regions.size() > k_max_listed_regions) {
+    reply.text += fmt::format(" and {} smaller regions", difference.regions.size() - k_max_listed_regions);
+  }
   reply.text += "\nshown in red in " + file_label(picture);
   return {};
 }
@@ -183,23 +169,27 @@ Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
   const bool full = arguments.has("--full");
   TRY(plan_verb(arguments));
   const bool piped = arguments.text("--output") == "-";
-  TRY(piped ? arguments.refuse({"--compare"}, "to standard output") : Result<>());
-  const Path path =
-      piped ? Path("-.png")
-            : TRY(output_path(arguments, host, "shot", {full ? ".png" : ".jpg", full ? ".jpg" : ".png", ".jpeg"}));
-  std::optional<Earlier> earlier;
+  Path path = "-.png";
+  if (piped) {
+    TRY(arguments.refuse({"--compare"}, "to standard output"));
+  } else {
+    path = TRY(output_path(arguments, host, "shot", split(full ? ".png .jpg .jpeg" : ".jpg .png .jpeg", ' ')));
+  }
+  std::optional<ReferenceImage> reference;
   if (std::error_code ignored; arguments.has("--compare")) {
     if (std::filesystem::equivalent(path, arguments.text("--compare"), ignored)) {
       return arguments.misuse("--output would overwrite the picture to compare with");
     }
-    earlier = TRY(read_earlier(arguments.text("--compare")));
+    reference = TRY(read_reference(arguments.text("--compare")));
   }
-  const Reply taken = TRY(host.on_device(arguments));
-  Shot shot = TRY(crop_and_scale(taken.data, full));
-  Reply reply = describe_shot(shot, path, taken.data.at("part") != taken.data.at("screen"));
-  TRY(earlier ? add_comparison(reply, shot, *earlier, path) : Result<>());
+  const Reply capture = TRY(host.on_device(arguments));
+  Shot shot = TRY(crop_and_scale(capture.data, full));
+  Reply reply = describe_shot(shot, path, capture.data.at("part") != capture.data.at("screen"));
+  if (reference) {
+    TRY(add_comparison(reply, shot, *reference, path));
+  }
   std::vector<Mark> marks;
-  for (const Json& mark : taken.data.at("marks")) {
+  for (const Json& mark : capture.data.at("marks")) {
     if (const Rect box = mark.at(1); box.overlaps(shot.part)) {
       marks.push_back({mark.at(0), shot.in_pixels(box)});
     }
@@ -211,10 +201,10 @@ Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
     return Reply{"", {{"width", shot.image.size.width}, {"height", shot.image.size.height}}, true};
   }
   TRY(save_image(path, shot.image));
-  reply.text += taken.text.empty() ? "" : "\n" + taken.text;
+  append_line(reply.text, capture.text);
   for (const char* key : {"settled", "notices"}) {
-    if (taken.data.contains(key)) {
-      reply.data[key] = taken.data.at(key);
+    if (capture.data.contains(key)) {
+      reply.data[key] = capture.data.at(key);
     }
   }
   return reply;

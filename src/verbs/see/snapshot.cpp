@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "bundle/store.hpp"
 #include "dumps/dump.hpp"
 #include "engine/look/answer.hpp"
@@ -32,7 +33,7 @@ Result<Work> plan_snapshot(Arguments& arguments) {
     memory.identities.number_listed(screen, {});
     session.edit_record().add_screen(screen, printed_entries(screen, {.all = true, .budget = 0}), false);
     limits.in_scope = std::move(scoped.nodes);
-    // A name is made from a label in a way that masking the answer could not undo.
+    // Names are derived from labels, so a secret in a name would not be recognised when the answer is redacted.
     const Screen masked = memory.secrets.masked_copy(screen).value_or(screen);
     Reply reply = TRY(bundle_reply(masked, memory.names.assign(masked, memory.identities), limits));
     reply.text = unsettled_line(scoped.view).erase(0, 1);
@@ -53,12 +54,15 @@ Result<Reply> snapshot_of_file(const Arguments& arguments) {
   if (scope.target) {
     const auto named = std::ranges::find(names, scope.target->text);
     const std::vector<Entry> matches = match_target(screen, *scope.target);
-    if ((named == names.end() || named->empty()) && matches.size() != 1) {
+    if (named != names.end() && !named->empty()) {
+      anchor = static_cast<int>(named - names.begin());
+    } else if (matches.size() == 1) {
+      anchor = matches[0].node;
+    } else {
       return fail(matches.empty() ? Code::not_found : Code::ambiguous,
                   fmt::format("{} names {} elements of the file", scope.target->name(), matches.size()),
                   "tapsight snapshot refs");
     }
-    anchor = named == names.end() || named->empty() ? matches[0].node : static_cast<int>(named - names.begin());
   }
   limits.in_scope = nodes_in_scope(screen, scope, anchor);
   return bundle_reply(screen, names, limits);
@@ -80,12 +84,12 @@ std::string bundle_summary(const Json& meta) {
 
 Result<Reply> take_snapshot(Arguments& arguments, Host& host) {
   if (const std::optional<std::string> word = arguments.take_word()) {
-    TRY(arguments.refuse({"--scope"}, "beside a target"));
+    TRY(arguments.refuse({"--scope"}, "together with a target"));
     arguments.options["--scope"] = {"ref:" + *word};
   }
   TRY(arguments.expect_no_words());
-  Reply taken = TRY(arguments.has("--from") ? snapshot_of_file(arguments) : host.on_device(arguments));
-  Bundle bundle{std::move(taken.data["meta"]), std::move(taken.data["nodes"])};
+  Reply capture = TRY(arguments.has("--from") ? snapshot_of_file(arguments) : host.on_device(arguments));
+  Bundle bundle{std::move(capture.data["meta"]), std::move(capture.data["nodes"])};
   const auto has_ref = [](const Json& node) { return node.contains("ref"); };
   bundle.meta.update({{"scope", arguments.has("--scope") ? arguments.text("--scope") : "full"},
                       {"node_count", bundle.nodes.size()},
@@ -95,14 +99,16 @@ Result<Reply> take_snapshot(Arguments& arguments, Host& host) {
   reply.data["path"] = Path(text_at(bundle.meta["artifacts"], "meta")).parent_path();
   if (arguments.has("--output") || arguments.has("--print")) {
     const std::string compact = TRY(TRY(StoredBundle::open(text_at(reply.data, "path"))).text(k_artifacts[0]));
-    TRY(arguments.has("--output") ? write_file(arguments.text("--output"), compact) : Result<>());
+    if (arguments.has("--output")) {
+      TRY(write_file(arguments.text("--output"), compact));
+    }
     if (arguments.has("--print")) {
       reply.data["text"] = reply.text = compact.substr(0, compact.size() - 1);
     }
   }
-  reply.text += taken.text.empty() ? "" : "\n" + taken.text;
-  if (taken.data.contains("notices")) {
-    reply.data["notices"] = taken.data["notices"];
+  append_line(reply.text, capture.text);
+  if (capture.data.contains("notices")) {
+    reply.data["notices"] = capture.data["notices"];
   }
   return reply;
 }

@@ -16,7 +16,7 @@ struct Listing {
 
   int depth(size_t index) const { return std::clamp(rounded(number_at(nodes[index], "depth")), 0, 10000); }
 
-  size_t end_of(size_t index) const {
+  size_t subtree_end(size_t index) const {
     size_t end = index + 1;
     while (end < nodes.size() && depth(end) > depth(index)) {
       ++end;
@@ -33,16 +33,16 @@ struct Listing {
         return names.size() - 1;
       }
     }
-    const std::string near = nearest_word(cut(target.text, 200), names);
+    const std::string suggestion = nearest_word(cut(target.text, 200), names);
     return fail(Code::not_found, "the snapshot has no ref " + quote(cut(spelling, 200)),
-                near.empty() ? "tapsight snapshot refs" : "did you mean " + escape(near));
+                suggestion.empty() ? "tapsight snapshot refs" : "did you mean " + escape(suggestion));
   }
 };
 
-/// With `id_may_lead`, a first word that is shaped like an id names the bundle.
-Result<Listing> open_listing(Arguments& arguments, bool id_may_lead) {
+/// With `accepts_id`, a first word that looks like a snapshot id selects the bundle.
+Result<Listing> open_listing(Arguments& arguments, bool accepts_id) {
   std::string id = arguments.has("--snapshot") ? arguments.text("--snapshot") : "latest";
-  if (id_may_lead && !arguments.words.empty() && StoredBundle::is_id(arguments.words[0]) &&
+  if (accepts_id && !arguments.words.empty() && StoredBundle::is_id(arguments.words[0]) &&
       !arguments.has("--snapshot")) {
     const size_t colon = arguments.words[0].find(':');
     id = colon == std::string::npos ? arguments.take_word().value_or("") : arguments.words[0].substr(0, colon);
@@ -63,13 +63,34 @@ std::string short_line(Json node, bool with_ref) {
 
 std::string listed_line(const Json& node) {
   const std::string ref = text_at(node, "ref");
-  const std::string around = text_at(node, "action_target_ref");
-  return (ref.empty() ? "" : escape(ref) + ": ") + short_line(node, false) +
-         (around.empty() ? "" : " in " + escape(around));
+  const std::string control = text_at(node, "action_target_ref");
+  const std::string line = (ref.empty() ? "" : escape(ref) + ": ") + short_line(node, false);
+  return control.empty() ? line : line + " in " + escape(control);
 }
 
-/// Filters by `--role`, and gives the page that `--offset` and `--limit` ask for. Each item has its `line`.
-Result<Reply> page_of(const Arguments& arguments, std::vector<Json> items, const std::string& none) {
+struct ListedNode {
+  Json node;
+  std::string line;
+};
+
+/// The nodes that pass `keep`, among those from index `first` up to `end`.
+std::vector<ListedNode> list_nodes(const Listing& listing, const std::function<bool(const Json&)>& keep,
+                                   size_t first = 0, size_t end = SIZE_MAX) {
+  std::vector<ListedNode> items;
+  for (size_t i = first; i < std::min(end, listing.nodes.size()); ++i) {
+    if (keep(listing.nodes[i])) {
+      items.push_back({listing.nodes[i], listed_line(listing.nodes[i])});
+    }
+  }
+  return items;
+}
+
+bool has_named_ref(const Json& node) {
+  return node.contains("ref");
+}
+
+/// Filters by `--role`, and returns the page that `--offset` and `--limit` ask for.
+Result<Reply> paginate(const Arguments& arguments, std::vector<ListedNode> items, std::string empty_message) {
   TRY(arguments.expect_no_words());
   const auto offset = static_cast<size_t>(arguments.number("--offset"));
   const auto limit = static_cast<size_t>(arguments.number("--limit"));
@@ -79,21 +100,18 @@ Result<Reply> page_of(const Arguments& arguments, std::vector<Json> items, const
       return arguments.misuse(quote(arguments.text("--role")) +
                               " is not a role, such as button, textbox, switch or row");
     }
-    std::erase_if(items, [&](const Json& item) { return text_at(item, "role") != *role; });
+    std::erase_if(items, [&](const ListedNode& item) { return text_at(item.node, "role") != *role; });
+    empty_message += " with that role";
   }
   if (offset >= items.size()) {
-    return fail(Code::not_found,
-                items.empty() ? none + (arguments.has("--role") ? " with that role" : "")
-                              : fmt::format("there are only {}", items.size()),
+    return fail(Code::not_found, items.empty() ? empty_message : fmt::format("there are only {}", items.size()),
                 "if the screen has changed: tapsight snapshot");
   }
   Reply reply{.data = {{"count", items.size()}}};
   const size_t end = std::min(items.size(), offset + limit);
-  for (Json& item : std::span(items).subspan(offset, end - offset)) {
-    reply.text +=
-        (reply.text.empty() ? "" : "\n") + (item.contains("line") ? text_at(item, "line") : listed_line(item));
-    item.erase("line");
-    reply.data["items"].push_back(std::move(item));
+  for (ListedNode& item : std::span(items).subspan(offset, end - offset)) {
+    append_line(reply.text, item.line);
+    reply.data["items"].push_back(std::move(item.node));
   }
   reply.text += end < items.size() ? fmt::format("\n{} {} more: --offset {}", k_ellipsis, items.size() - end, end) : "";
   return reply;
@@ -107,13 +125,12 @@ bool mentions(const Json& node, const std::vector<std::string>& texts) {
 
 Result<Reply> show_ref(const Arguments& arguments, const Listing& listing, const std::string& name) {
   const size_t first = TRY(listing.find(name));
-  std::vector<Json> items(listing.nodes.begin() + static_cast<ptrdiff_t>(first),
-                          listing.nodes.begin() + static_cast<ptrdiff_t>(listing.end_of(first)));
-  for (size_t i = 0; i < items.size(); ++i) {
-    items[i]["line"] = fmt::format("{:{}}- {}", "", 2 * (listing.depth(first + i) - listing.depth(first)),
-                                   node_line(items[i], true, i == 0));
+  std::vector<ListedNode> items;
+  for (size_t i = first, end = listing.subtree_end(first); i < end; ++i) {
+    const std::string indent(2 * static_cast<size_t>(listing.depth(i) - listing.depth(first)), ' ');
+    items.push_back({listing.nodes[i], indent + "- " + node_line(listing.nodes[i], true, i == first)});
   }
-  return page_of(arguments, std::move(items), "");
+  return paginate(arguments, std::move(items), "");
 }
 
 Result<Reply> query_show(Arguments& arguments, Host& /*host*/) {
@@ -137,19 +154,15 @@ Result<Reply> query_search(Arguments& arguments, Host& /*host*/) {
   const Listing listing = TRY(open_listing(arguments, false));
   const Json refs = TRY(listing.bundle.part("refs.json", "refs"));
   // Only id locators are searched: a path or a point would match by chance.
-  const auto has_in_locator = [&](const Json& node) {
+  const auto matches_locator = [&](const Json& node) {
     const Json& strategies = member(member(refs, text_at(node, "ref").c_str()), "strategies");
     return std::any_of(strategies.begin(), strategies.end(), [&](const Json& locator) {
       return text_at(locator, "by").ends_with("id") && mentions({{"name", member(locator, "value")}}, texts);
     });
   };
-  std::vector<Json> items;
-  std::ranges::copy_if(listing.nodes, std::back_inserter(items),
-                       [&](const Json& node) { return mentions(node, texts); });
-  if (items.empty()) {
-    std::ranges::copy_if(listing.nodes, std::back_inserter(items), has_in_locator);
-  }
-  return page_of(arguments, std::move(items), "the snapshot has nothing that matches");
+  const std::vector<ListedNode> items = list_nodes(listing, [&](const Json& node) { return mentions(node, texts); });
+  return paginate(arguments, items.empty() ? list_nodes(listing, matches_locator) : items,
+                  "the snapshot has nothing that matches");
 }
 
 Result<Reply> query_refs(Arguments& arguments, Host& /*host*/) {
@@ -157,30 +170,27 @@ Result<Reply> query_refs(Arguments& arguments, Host& /*host*/) {
   if (const std::optional<std::string> name = arguments.take_word()) {
     return show_ref(arguments, listing, *name);
   }
-  std::vector<Json> items;
-  std::ranges::copy_if(listing.nodes, std::back_inserter(items), [](const Json& node) { return node.contains("ref"); });
-  return page_of(arguments, std::move(items), "the snapshot has no refs");
+  return paginate(arguments, list_nodes(listing, has_named_ref), "the snapshot has no refs");
 }
 
 Result<Reply> query_tree(Arguments& arguments, Host& /*host*/) {
   const Listing listing = TRY(open_listing(arguments, true));
-  std::vector<Json> items;
+  std::vector<ListedNode> items;
   for (size_t i = 0; i < listing.nodes.size(); ++i) {
     const auto first = listing.nodes.begin() + static_cast<ptrdiff_t>(i);
-    if (std::any_of(first, first + static_cast<ptrdiff_t>(listing.end_of(i) - i),
+    if (std::any_of(first, first + static_cast<ptrdiff_t>(listing.subtree_end(i) - i),
                     [](const Json& node) { return flag_at(node, "actionable"); })) {
-      items.push_back(*first);
-      items.back()["line"] = fmt::format("{:{}}- {}", "", 2 * listing.depth(i), short_line(*first, true));
+      items.push_back({*first, fmt::format("{:{}}- {}", "", 2 * listing.depth(i), short_line(*first, true))});
     }
   }
-  return page_of(arguments, std::move(items), "the snapshot has no controls");
+  return paginate(arguments, std::move(items), "the snapshot has no controls");
 }
 
 Result<Reply> query_containers(Arguments& arguments, Host& /*host*/) {
   constexpr size_t k_samples = 5;
   const std::vector<std::string> texts = {fold(arguments.take_word().value_or(""))};
   const Listing listing = TRY(open_listing(arguments, false));
-  std::vector<Json> items;
+  std::vector<ListedNode> items;
   for (size_t i = 0; i < listing.nodes.size(); ++i) {
     if (!listing.nodes[i].contains("container_kind")) {
       continue;
@@ -188,7 +198,7 @@ Result<Reply> query_containers(Arguments& arguments, Host& /*host*/) {
     Json item = listing.nodes[i];
     std::vector<std::string> samples;
     size_t children = 0;
-    for (size_t inner = i + 1, end = listing.end_of(i); inner < end; ++inner) {
+    for (size_t inner = i + 1, end = listing.subtree_end(i); inner < end; ++inner) {
       children += listing.depth(inner) == listing.depth(i) + 1 ? 1 : 0;
       if (const std::string name = text_at(listing.nodes[inner], "name");
           !name.empty() && samples.size() < k_samples && mentions(listing.nodes[inner], texts)) {
@@ -196,38 +206,36 @@ Result<Reply> query_containers(Arguments& arguments, Host& /*host*/) {
       }
     }
     if (!samples.empty() || mentions(item, texts)) {
-      item["line"] = fmt::format("{} holds {}: {}", listed_line(item), children, fmt::join(samples, " "));
       item["child_count"] = children;
-      items.push_back(std::move(item));
+      items.push_back({item, fmt::format("{} holds {}: {}", listed_line(item), children, fmt::join(samples, " "))});
     }
   }
-  return page_of(arguments, std::move(items),
-                 texts[0].empty() ? "the snapshot has no container" : "that text is in no container");
+  return paginate(arguments, std::move(items),
+                  texts[0].empty() ? "the snapshot has no container" : "that text is in no container");
 }
 
 Result<Reply> query_within(Arguments& arguments, Host& /*host*/) {
   const Listing listing = TRY(open_listing(arguments, true));
   const size_t container = TRY(listing.find(TRY(arguments.need_word("a container's NAME"))));
-  const size_t position = arguments.choice("--position");
-  std::vector<Json> items;
-  std::copy_if(listing.nodes.begin() + static_cast<ptrdiff_t>(container) + 1,
-               listing.nodes.begin() + static_cast<ptrdiff_t>(listing.end_of(container)), std::back_inserter(items),
-               [](const Json& node) { return node.contains("ref"); });
-  const auto edge = [&](const Json& node) {
-    const Json& box = member(node, "bounds");
-    return box.is_array() && box.size() == 4 && box[0].is_number() ? box[0].get<double>() * (position == 2 ? 1 : -1)
-                                                                   : 0;
+  enum class Position { first, last, left_most, right_most };
+  const auto position = static_cast<Position>(arguments.choice("--position"));
+  std::vector<ListedNode> items = list_nodes(listing, has_named_ref, container + 1, listing.subtree_end(container));
+  const auto left_edge = [](const ListedNode& item) {
+    const Json& box = member(item.node, "bounds");
+    return box.is_array() && box.size() == 4 && box[0].is_number() ? box[0].get<double>() : 0;
   };
-  if (position == 1) {
+  if (position == Position::last) {
     std::ranges::reverse(items);
-  } else if (position > 1) {
-    std::ranges::stable_sort(items, {}, edge);
+  } else if (position == Position::left_most) {
+    std::ranges::stable_sort(items, std::less(), left_edge);
+  } else if (position == Position::right_most) {
+    std::ranges::stable_sort(items, std::greater(), left_edge);
   }
-  if (position > 0) {
+  if (position != Position::first) {
     arguments.options.try_emplace("--limit", std::vector<std::string>{"1"});
   }
-  Reply reply = TRY(page_of(arguments, std::move(items), "it holds no ref"));
-  reply.text = position > 0 && reply.data["items"].size() == 1 ? split(reply.text, '\n')[0] : reply.text;
+  Reply reply = TRY(paginate(arguments, std::move(items), "it holds no ref"));
+  reply.text = position != Position::first && reply.data["items"].size() == 1 ? split(reply.text, '\n')[0] : reply.text;
   return reply;
 }
 
@@ -255,23 +263,23 @@ std::vector<Verb> snapshot_queries() {
   const Option role{"--role", "ROLE", "List only these, such as switch"};
   const Options paged = {bundle, number_option("--limit", "COUNT", "List at most this many ({})", {50, 1, 1e9}),
                          number_option("--offset", "COUNT", "Skip this many", {0, 0, 1e9})};
-  const auto with = [&](const Options& own) { return joined({own, paged}); };
+  const auto with_paging = [&](const Options& options) { return joined({options, paged}); };
   return {
       {.name = "search",
        .words = {{"TEXT"}},
        .summary = "What has this in its name, text or value",
-       .options = with({role, repeated({"--or", "TEXT", "Or this text"})}),
+       .options = with_paging({role, repeated({"--or", "TEXT", "Or this text"})}),
        .local = query_search},
       {.name = "refs",
        .words = {{"[NAME]", Type::target}},
        .summary = "Everything that has a name",
-       .options = with({role}),
+       .options = with_paging({role}),
        .local = query_refs},
       {.name = "show",
        .words = {{"[NAME]", Type::target}},
        .summary = "One element and its parts, or else a whole file",
-       .options = with({choice_option("--artifact", "NAME", "compact, full, refs, index or meta",
-                                      {"compact", "full", "refs", "index", "meta"})}),
+       .options = with_paging({choice_option("--artifact", "NAME", "compact, full, refs, index or meta",
+                                             {"compact", "full", "refs", "index", "meta"})}),
        .local = query_show},
       {.name = "tree",
        .words = {{"[ID]"}},
@@ -281,13 +289,13 @@ std::vector<Verb> snapshot_queries() {
       {.name = "containers",
        .words = {{"[TEXT]"}},
        .summary = "Lists, bars, dialogs and forms, or those that hold a text",
-       .options = with({role}),
+       .options = with_paging({role}),
        .local = query_containers},
       {.name = "within",
        .words = {{"NAME", Type::target}},
        .summary = "What a container holds",
-       .options = with({role, choice_option("--position", "WHICH", "Only the last, left_most or right_most",
-                                            {"first", "last", "left_most", "right_most"})}),
+       .options = with_paging({role, choice_option("--position", "WHICH", "Only the last, left_most or right_most",
+                                                   {"first", "last", "left_most", "right_most"})}),
        .local = query_within},
       {.name = "locators",
        .words = {{"NAME", Type::target}},

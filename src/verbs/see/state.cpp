@@ -1,4 +1,3 @@
-
 #include "base/text.hpp"
 #include "engine/look/app_values.hpp"
 #include "verbs/common/acting.hpp"
@@ -6,7 +5,7 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_state_lines = 60;
+constexpr size_t k_max_state_lines = 60;
 
 Reply state_reply(Session& session, View& view, const std::string& prefix) {
   const AppState& app = view.app;
@@ -25,10 +24,10 @@ Reply state_reply(Session& session, View& view, const std::string& prefix) {
       reply.data["values"][name] = value;
     }
   }
-  if (const size_t count = lines.size(); count > k_most_state_lines) {
-    lines.resize(k_most_state_lines);
+  if (const size_t count = lines.size(); count > k_max_state_lines) {
+    lines.resize(k_max_state_lines);
     lines.push_back(
-        fmt::format("{} {} more: give the start of a name, or use --json", k_ellipsis, count - k_most_state_lines));
+        fmt::format("{} {} more: give the start of a name, or use --json", k_ellipsis, count - k_max_state_lines));
   }
   if (!app.fault.empty()) {
     lines.push_back("! the app's values could not be read: " + quote(cut(app.fault, 200)));

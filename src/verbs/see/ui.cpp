@@ -7,33 +7,34 @@
 namespace tapsight {
 namespace {
 
-struct Printing {
+struct PrintOptions {
   OutlineOptions outline;
   bool sim_use = false;
   bool json = false;
   bool xml = false;
 };
 
-Result<Printing> read_printing(const Arguments& arguments) {
+Result<PrintOptions> read_print_options(const Arguments& arguments) {
   const std::string format = arguments.text("--format");
-  TRY(format == "xml" ? arguments.refuse({"--budget", "--frames", "--ids"}, "to XML") : Result<>());
-  return Printing{
+  if (format == "xml") {
+    TRY(arguments.refuse({"--budget", "--frames", "--ids"}, "to XML"));
+  }
+  return PrintOptions{
       {arguments.has("--frames"), arguments.has("--ids"), arguments.has("--all"), arguments.count("--budget")},
       format == "sim-use",
       arguments.has("--json"),
       format == "xml"};
 }
 
-Reply outline_reply(Screen& screen, Identities& identities, const Printing& printing) {
-  if (printing.xml) {
+Reply outline_reply(Screen& screen, Identities& identities, const PrintOptions& print) {
+  if (print.xml) {
     const std::string source = page_source(screen.tree);
     return {source, {{"source", source}}};
   }
-  identities.number_listed(screen, printing.outline, printing.sim_use);
-  Reply reply{printing.sim_use ? render_sim_use_outline(screen, printing.outline)
-                               : render_outline(screen, printing.outline)};
-  if (printing.json) {
-    reply.data = screen_json(screen, printing.outline);
+  identities.number_listed(screen, print.outline, print.sim_use);
+  Reply reply{print.sim_use ? render_sim_use_outline(screen, print.outline) : render_outline(screen, print.outline)};
+  if (print.json) {
+    reply.data = screen_json(screen, print.outline);
     reply.data["outline"] = reply.text;
   }
   return reply;
@@ -48,15 +49,15 @@ ProbeTuning read_probe_tuning(const Arguments& arguments, const ProbeTuning& old
 }
 
 Result<Work> plan_ui(Arguments& arguments) {
-  const Printing printing = TRY(read_printing(arguments));
+  const PrintOptions print = TRY(read_print_options(arguments));
   const AnswerOptions options = read_answer_options(arguments);
-  return [printing, options, arguments](Session& session) -> Result<Reply> {
+  return [print, options, arguments](Session& session) -> Result<Reply> {
     session.memory().tuning = read_probe_tuning(arguments, session.memory().tuning);
-    View view = TRY(session.look({{.whole = printing.outline.all}, options.wait ? options.max_wait : 0ms}));
-    Reply reply = outline_reply(view.screen, session.memory().identities, printing);
-    if (!printing.xml) {
-      OutlineOptions printed = printing.outline;
-      printed.budget = printing.json || printing.sim_use ? 0 : printed.budget;
+    View view = TRY(session.look({{.whole = print.outline.all}, options.wait ? options.max_wait : 0ms}));
+    Reply reply = outline_reply(view.screen, session.memory().identities, print);
+    if (!print.xml) {
+      OutlineOptions printed = print.outline;
+      printed.budget = print.json || print.sim_use ? 0 : printed.budget;
       session.mark_shown(view, printed);
       reply.text += unsettled_line(view);
     }
@@ -75,21 +76,21 @@ Result<Reply> run_ui(Arguments& arguments, Host& host) {
   TRY(arguments.refuse({"--device", "--no-wait", "--settle-timeout", "--max-probes", "--min-cell-size",
                         "--seed-cell-width", "--seed-cell-height"},
                        "to a dump file"));
-  const Printing printing = TRY(read_printing(arguments));
+  const PrintOptions print = TRY(read_print_options(arguments));
   Identities identities;
   Screen screen = TRY(read_screen(arguments.text("--from"), identities));
-  return outline_reply(screen, identities, printing);
+  return outline_reply(screen, identities, print);
 }
 
 Options probe_options() {
-  const ProbeTuning usual;
+  const ProbeTuning defaults;
   return {
       number_option("--max-probes", "COUNT", "Hit tests per read for what a tree omits ({}), from now on; 0 is off",
-                    {static_cast<double>(usual.max_probes), 0, 10000}),
-      number_option("--min-cell-size", "SIZE", "The narrowest gap that they search ({})", {usual.min_cell, 4, 1000}),
+                    {static_cast<double>(defaults.max_probes), 0, 10000}),
+      number_option("--min-cell-size", "SIZE", "The narrowest gap that they search ({})", {defaults.min_cell, 4, 1000}),
       number_option("--seed-cell-width", "SIZE", "How far apart they start in open space, across ({})",
-                    {usual.seed_width, 4, 10000}),
-      number_option("--seed-cell-height", "SIZE", "The same, downwards ({})", {usual.seed_height, 4, 10000})};
+                    {defaults.seed_width, 4, 10000}),
+      number_option("--seed-cell-height", "SIZE", "The same, downwards ({})", {defaults.seed_height, 4, 10000})};
 }
 
 const RegisterVerb ui_verb([] {

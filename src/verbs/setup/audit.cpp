@@ -7,7 +7,7 @@ namespace tapsight {
 namespace {
 
 /// The named files, and the transcripts anywhere in the named folders, each once.
-std::set<Path> transcripts_in(const std::vector<std::string>& paths) {
+std::set<Path> find_transcripts(const std::vector<std::string>& paths) {
   namespace fs = std::filesystem;
   std::set<Path> files;
   std::error_code ignored;
@@ -27,28 +27,28 @@ std::set<Path> transcripts_in(const std::vector<std::string>& paths) {
   return files;
 }
 
-double share(int64_t part, int64_t whole) {
+double fraction(int64_t part, int64_t whole) {
   return whole == 0 ? 0 : std::round(static_cast<double>(part) / static_cast<double>(whole) * 1e4) / 1e4;
 }
 
 Reply audit_reply(const AuditTotals& sum) {
-  const double context_share = share(sum.context_image_tokens, sum.context_tokens);
-  const double peak_share = share(sum.largest_context_images, sum.largest_context);
+  const double context_fraction = fraction(sum.context_image_tokens, sum.context_tokens);
+  const double peak_fraction = fraction(sum.largest_context_images, sum.largest_context);
   std::string text =
       fmt::format("transcripts  {} files, {} lines, {} unreadable lines", sum.files, sum.lines, sum.unreadable_lines);
-  text += sum.skipped_files == 0
-              ? ""
-              : fmt::format("; {} compressed files skipped (zstd -dc FILE | tapsight audit -)", sum.skipped_files);
+  if (sum.skipped_files > 0) {
+    text += fmt::format("; {} compressed files skipped (zstd -dc FILE | tapsight audit -)", sum.skipped_files);
+  }
   text += fmt::format("\nimages       {}, about {} tokens when first read", sum.images, sum.image_tokens);
   text += sum.unsized_images == 0 ? "" : fmt::format("; {} of unknown size are not priced", sum.unsized_images);
   text += fmt::format("\ncontext      {:.1f}% images, of the {} tokens that were read for all replies",
-                      context_share * 100, sum.context_tokens);
-  text += fmt::format("\n             {:.1f}% images, of the largest context ({} tokens)", peak_share * 100,
+                      context_fraction * 100, sum.context_tokens);
+  text += fmt::format("\n             {:.1f}% images, of the largest context ({} tokens)", peak_fraction * 100,
                       sum.largest_context);
   text += fmt::format("\nsleeps       {:.1f} s in {} calls that only slept; {:.1f} s with those inside other commands",
                       sum.bare_sleep_seconds, sum.bare_sleeps, sum.sleep_seconds);
-  text +=
-      fmt::format("\nswipes       {}, of which {} had a screenshot straight after", sum.swipes, sum.rushed_screenshots);
+  text += fmt::format("\nswipes       {}, of which {} had a screenshot straight after", sum.swipes,
+                      sum.screenshots_after_swipe);
   return {text,
           {{"files", sum.files},
            {"skippedFiles", sum.skipped_files},
@@ -59,37 +59,38 @@ Reply audit_reply(const AuditTotals& sum) {
            {"imageTokens", sum.image_tokens},
            {"contextTokens", sum.context_tokens},
            {"contextImageTokens", sum.context_image_tokens},
-           {"imageShare", context_share},
+           {"imageShare", context_fraction},
            {"largestContext", sum.largest_context},
-           {"largestContextImageShare", peak_share},
+           {"largestContextImageShare", peak_fraction},
            {"bareSleeps", sum.bare_sleeps},
            {"bareSleepSeconds", std::round(sum.bare_sleep_seconds * 1000) / 1000},
            {"sleepSeconds", std::round(sum.sleep_seconds * 1000) / 1000},
            {"swipes", sum.swipes},
-           {"screenshotsAfterSwipe", sum.rushed_screenshots}}};
+           {"screenshotsAfterSwipe", sum.screenshots_after_swipe}}};
 }
 
 Result<Reply> run_audit(Arguments& arguments, Host& /*host*/) {
-  constexpr const char* k_usual_places = "Claude Code keeps them in ~/.claude/projects, and Codex in ~/.codex/sessions";
+  constexpr const char* k_location_hint =
+      "Claude Code keeps them in ~/.claude/projects, and Codex in ~/.codex/sessions";
   TRY(arguments.refuse({"--device"}, "to an audit"));
   if (arguments.words.empty()) {
-    return fail(Code::usage, "audit needs the PATH of a transcript, or of a folder of them", k_usual_places);
+    return fail(Code::usage, "audit needs the PATH of a transcript, or of a folder of them", k_location_hint);
   }
   Tally tally;
-  for (const Path& file : transcripts_in(arguments.words)) {
+  for (const Path& file : find_transcripts(arguments.words)) {
     if (file.extension() == ".zst" && std::filesystem::exists(file)) {
       ++tally.totals.skipped_files;
     } else {
       TRY(read_transcript(file, tally));
     }
   }
-  if (tally.totals.known_lines == 0) {
-    return fail(Code::bad_input,
-                tally.totals.skipped_files > 0 ? "the transcripts are compressed"
-                                               : "no line of a Claude Code or Codex transcript was found",
-                tally.totals.skipped_files > 0 ? "zstd -dc FILE | tapsight audit -" : k_usual_places);
+  if (tally.totals.known_lines > 0) {
+    return audit_reply(tally.totals);
   }
-  return audit_reply(tally.totals);
+  if (tally.totals.skipped_files > 0) {
+    return fail(Code::bad_input, "the transcripts are compressed", "zstd -dc FILE | tapsight audit -");
+  }
+  return fail(Code::bad_input, "no line of a Claude Code or Codex transcript was found", k_location_hint);
 }
 
 const RegisterVerb audit_verb([] {

@@ -1,4 +1,3 @@
-
 #include "base/text.hpp"
 #include "platforms/registry.hpp"
 #include "verbs/spec/verb.hpp"
@@ -23,21 +22,21 @@ Result<Reply> run_devices(Arguments& arguments, Host& host) {
     }
   }
   Reply reply{.data = {{"devices", Json::array()}}};
-  std::vector<std::string> lines;
+  const std::vector<std::string> wanted_platform = arguments.texts("--platform");
   for (const auto& [id, device] : devices) {
     const std::string platform = device.platform.empty() ? TRY(platform_of(id)) : device.platform;
-    if (arguments.has("--platform") && arguments.text("--platform") != platform) {
+    if (!wanted_platform.empty() && wanted_platform[0] != platform) {
       continue;
     }
-    lines.push_back(fmt::format("{}  {}  {}{}", id, device.state, escape(device.name),
-                                device.state == "stopped" ? "  (tapsight open URL starts it)" : ""));
+    append_line(reply.text, fmt::format("{}  {}  {}{}", id, device.state, escape(device.name),
+                                        device.state == "stopped" ? "  (tapsight open URL starts it)" : ""));
     reply.data["devices"].push_back(
         {{"deviceId", id}, {"platform", platform}, {"name", device.name}, {"state", device.state}});
   }
   for (const std::string& remark : attached.remarks) {
-    lines.push_back(fmt::format("({})", remark));
+    append_line(reply.text, fmt::format("({})", remark));
   }
-  reply.text = lines.empty() ? "there is none" : join(lines, "\n");
+  reply.text = reply.text.empty() ? "there is none" : reply.text;
   return reply;
 }
 

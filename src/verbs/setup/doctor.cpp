@@ -13,34 +13,33 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
   }
   TRY(arguments.refuse({"--report"}, "without --selftest"));
   Reply reply;
-  std::optional<Error> first_fault;
-  std::vector<std::string> lines;
-  const auto report = [&](const std::string& name, const Result<std::string>& outcome, bool needed = true) {
+  std::optional<Error> first_failure;
+  const auto report = [&](const std::string& name, const Result<std::string>& outcome, bool required = true) {
     const std::string detail = outcome ? *outcome : outcome.error().message;
-    lines.push_back(fmt::format("{:4} {}: {}", outcome ? "ok" : needed ? "FAIL" : "-", name, detail));
+    const char* failed = required ? "FAIL" : "-";
+    append_line(reply.text, fmt::format("{:4} {}: {}", outcome ? "ok" : failed, name, detail));
     reply.data["checks"].push_back({{"name", name}, {"ok", outcome.has_value()}, {"detail", detail}});
     if (!outcome && !outcome.error().hint.empty()) {
-      lines.push_back("     to fix it: " + outcome.error().hint);
+      append_line(reply.text, "     to fix it: " + outcome.error().hint);
       reply.data["checks"].back()["hint"] = outcome.error().hint;
     }
-    if (!outcome && needed && !first_fault) {
-      first_fault = outcome.error();
+    if (!outcome && required && !first_failure) {
+      first_failure = outcome.error();
     }
   };
   report("state", host.device_folder(std::string(k_built_in_device)).map([](const Path& folder) {
     return file_label(folder.parent_path());
   }));
   const Environment environment = device_environment();
-  const DoctorContext checkup{host, environment, attached_devices(environment).devices, report};
+  const DoctorContext context{host, environment, attached_devices(environment).devices, report};
   for (const Backend& backend : all_backends()) {
     if (backend.doctor != nullptr) {
-      backend.doctor(checkup);
+      backend.doctor(context);
     }
   }
   report("video", find_ffmpeg().map(file_label), false);
-  reply.text = join(lines, "\n");
-  return first_fault ? fail(Code::device_unavailable, "a check failed\n" + reply.text, first_fault->hint)
-                     : Result<Reply>(reply);
+  return first_failure ? fail(Code::device_unavailable, "a check failed\n" + reply.text, first_failure->hint)
+                       : Result<Reply>(reply);
 }
 
 const RegisterVerb doctor_verb([] {

@@ -13,7 +13,7 @@ constexpr std::string_view k_skill =
 #include "skill.inc"
     ;
 
-/// The last line of an installed skill, by which any release can tell that it has not been edited.
+/// The last line of an installed skill. Any release can use it to tell whether the user has edited the skill.
 std::string checksum_line(std::string_view text) {
   return fmt::format("<!-- tapsight {:06x} -->\n", hash_text(text) & 0xFFFFFFU);
 }
@@ -25,10 +25,10 @@ bool is_unedited(std::string text) {
 }
 
 struct CodingAgent {
-  std::string_view name;  ///< Its own folder is this with a dot before it.
+  std::string_view name;  ///< The agent's folder is `.NAME`.
   const char* project_settings;
   const char* user_settings;
-  const char* folder_variable;  ///< If this is set, it names the folder of the user's settings.
+  const char* folder_variable;  ///< An environment variable that overrides the folder of the user's settings.
 };
 
 constexpr auto k_coding_agents = std::to_array<CodingAgent>({
@@ -42,11 +42,11 @@ constexpr auto k_coding_agents = std::to_array<CodingAgent>({
 struct FileChange {
   Path file;
   std::string before;  ///< Empty if there is no such file.
-  std::string after;   ///< Empty to remove it.
+  std::string after;   ///< Empty to remove the file.
   bool drops_user_edits = false;
 };
 
-Result<FileChange> unchanged(const Path& file) {
+Result<FileChange> read_unchanged(const Path& file) {
   std::error_code ignored;
   const std::string text = std::filesystem::exists(file, ignored) ? TRY(read_text_file(file, size_t{64} << 20U)) : "";
   return FileChange{file, text, text};
@@ -60,7 +60,7 @@ Result<Path> root_folder(const Arguments& arguments) {
 Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
   std::vector<Path> folders;
   if (arguments.has("--dest")) {
-    TRY(arguments.refuse({"--user", "--client", "--agent"}, "beside --dest"));
+    TRY(arguments.refuse({"--user", "--client", "--agent"}, "together with --dest"));
     folders.emplace_back(arguments.text("--dest"));
   } else {
     std::vector<std::string> named = arguments.texts("--agent");
@@ -68,8 +68,8 @@ Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
       named.push_back(arguments.text("--client"));
     }
     for (const bool claude : {true, false}) {
-      const auto reads_it = [&](const std::string& name) { return (name == "claude") == claude; };
-      if (named.empty() || std::ranges::any_of(named, reads_it)) {
+      const auto reads_folder = [&](const std::string& name) { return (name == "claude") == claude; };
+      if (named.empty() || std::ranges::any_of(named, reads_folder)) {
         folders.push_back(
             (TRY(root_folder(arguments)) / (claude ? ".claude" : ".agents") / "skills").lexically_normal());
       }
@@ -78,7 +78,7 @@ Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
   std::vector<FileChange> changes;
   for (const Path& folder : folders) {
     const Path file = folder / "tapsight/SKILL.md";
-    FileChange change = unchanged(file).value_or(FileChange{file, "not text"});
+    FileChange change = read_unchanged(file).value_or(FileChange{file, "not text"});
     change.after = arguments.has("--uninstall") ? "" : std::string(k_skill) + checksum_line(k_skill);
     change.drops_user_edits = !change.before.empty() && !is_unedited(change.before);
     changes.push_back(std::move(change));
@@ -92,7 +92,7 @@ bool is_on_path() {
   return found && !RE2::PartialMatch(found->string(), R"(/(_npx|uv/archive-v\d+|\.cache/pipx|Caches/pipx)/)");
 }
 
-/// Those that were named, or else those that have been used in this project or by this user.
+/// The agents that `--agent` names, or else those that have been used in this project or by this user.
 std::vector<CodingAgent> chosen_agents(const Arguments& arguments) {
   const auto is_chosen = [&](const CodingAgent& agent) {
     if (arguments.has("--agent")) {
@@ -113,16 +113,16 @@ Result<Path> settings_file(const CodingAgent& agent, const Arguments& arguments)
   if (!arguments.has("--user")) {
     return agent.project_settings;
   }
-  const Path moved = environment_value(agent.folder_variable);
-  return moved.empty() ? TRY(root_folder(arguments)) / agent.user_settings
-                       : moved / Path(agent.user_settings).filename();
+  const Path custom_folder = environment_value(agent.folder_variable);
+  return custom_folder.empty() ? TRY(root_folder(arguments)) / agent.user_settings
+                               : custom_folder / Path(agent.user_settings).filename();
 }
 
 Result<std::vector<FileChange>> mcp_changes(const Arguments& arguments) {
-  TRY(arguments.refuse({"--dest", "--client"}, "beside --mcp"));
+  TRY(arguments.refuse({"--dest", "--client"}, "together with --mcp"));
   std::vector<FileChange> changes;
   for (const CodingAgent& agent : chosen_agents(arguments)) {
-    FileChange change = TRY(unchanged(TRY(settings_file(agent, arguments))));
+    FileChange change = TRY(read_unchanged(TRY(settings_file(agent, arguments))));
     Json entry = {{"command", is_on_path() ? "tapsight" : executable_path()}, {"args", {"mcp"}}};
     if (agent.name == "copilot" && arguments.has("--user")) {
       entry["tools"] = {"*"};
@@ -133,7 +133,7 @@ Result<std::vector<FileChange>> mcp_changes(const Arguments& arguments) {
     if (!edited) {
       return fail(Code::bad_input,
                   fmt::format("{} {}, so nothing was changed", file_label(change.file), edited.error().message),
-                  "mend that file, or add the server there yourself: its command is tapsight mcp");
+                  "fix that file, or add the server there yourself: its command is tapsight mcp");
     }
     change.after = edited->text;
     change.drops_user_edits = edited->drops_user_edits;
@@ -147,54 +147,55 @@ Result<std::vector<FileChange>> mcp_changes(const Arguments& arguments) {
   return changes;
 }
 
-/// Gives what it did, in the words that go before the file's name.
-Result<std::string> carry_out(const FileChange& change, const Arguments& arguments) {
-  const bool dry = arguments.has("--dry-run");
+/// Returns the start of the line that reports the change, such as "wrote".
+Result<std::string> apply_change(const FileChange& change, const Arguments& arguments) {
+  const bool is_dry_run = arguments.has("--dry-run");
   if (change.before == change.after) {
-    return !arguments.has("--uninstall") ? "up to date:" : change.before.empty() ? "there is no" : "not in";
+    const char* nothing_to_remove = change.before.empty() ? "there is no" : "not in";
+    return arguments.has("--uninstall") ? nothing_to_remove : "up to date:";
   }
-  std::error_code fault;
+  std::error_code ignored;
   // Settings are often links into a folder of dotfiles.
-  const bool is_link = std::filesystem::is_symlink(change.file, fault);
+  const bool is_link = std::filesystem::is_symlink(change.file, ignored);
   if (change.after.empty() && !is_link) {
-    if (!dry && unlink(change.file.c_str()) != 0) {
+    if (is_dry_run) {
+      return "would remove";
+    }
+    if (unlink(change.file.c_str()) != 0) {
       return fail_errno("remove " + file_label(change.file), errno);
     }
-    if (!dry) {
-      rmdir(change.file.parent_path().c_str());  // The folder stays if the user has other files in it.
-    }
-    return dry ? "would remove" : "removed";
+    rmdir(change.file.parent_path().c_str());  // The folder stays if the user has other files in it.
+    return "removed";
   }
-  if (!dry) {
-    std::filesystem::create_directories(change.file.parent_path(), fault);
-    TRY(write_file(is_link ? std::filesystem::weakly_canonical(change.file, fault) : change.file,
-                   change.after.empty() && change.file.extension() == ".json" ? "{}\n" : change.after));
+  if (!is_dry_run) {
+    std::filesystem::create_directories(change.file.parent_path(), ignored);
+    const Path target = is_link ? std::filesystem::weakly_canonical(change.file, ignored) : change.file;
+    TRY(write_file(target, change.after.empty() && change.file.extension() == ".json" ? "{}\n" : change.after));
   }
   if (arguments.has("--uninstall")) {
-    return dry ? "would take it out of" : "took it out of";
+    return is_dry_run ? "would take it out of" : "took it out of";
   }
-  return dry ? "would write" : "wrote";
+  return is_dry_run ? "would write" : "wrote";
 }
 
 Result<Reply> run_init(Arguments& arguments, Host& /*host*/) {
   if (arguments.has("--print")) {
     TRY(arguments.refuse({"--dest", "--user", "--client", "--agent", "--mcp", "--uninstall", "--force", "--dry-run"},
-                         "beside --print"));
+                         "together with --print"));
     return Reply{std::string(k_skill.substr(0, k_skill.size() - 1)), {{"text", k_skill}}};
   }
   const bool mcp = arguments.has("--mcp");
   const std::vector<FileChange> changes = TRY(mcp ? mcp_changes(arguments) : skill_changes(arguments));
   if (const auto edited = std::ranges::find(changes, true, &FileChange::drops_user_edits);
       edited != changes.end() && !arguments.has("--force")) {
-    return fail(Code::usage,
-                fmt::format("{}{} has edits of its own, so nothing was changed", mcp ? "tapsight's entry in " : "",
-                            file_label(edited->file)),
+    const std::string what = (mcp ? "tapsight's entry in " : "") + file_label(edited->file);
+    return fail(Code::usage, what + " has edits of its own, so nothing was changed",
                 mcp ? "--force discards them" : "compare it with tapsight init --print; --force discards them");
   }
   std::vector<std::string> lines;
   std::vector<Path> files;
   for (const FileChange& change : changes) {
-    lines.push_back(TRY(carry_out(change, arguments)) + " " + file_label(change.file));
+    lines.push_back(TRY(apply_change(change, arguments)) + " " + file_label(change.file));
     files.push_back(change.file);
   }
   if (!arguments.has("--uninstall") && !is_on_path()) {
@@ -205,9 +206,6 @@ Result<Reply> run_init(Arguments& arguments, Host& /*host*/) {
 }
 
 const RegisterVerb init_verb([] {
-  std::vector<std::string> agents;
-  std::ranges::transform(k_coding_agents, std::back_inserter(agents),
-                         [](const CodingAgent& agent) { return std::string(agent.name); });
   return Verb{
       .name = "init",
       .family = Family::setup,
@@ -218,7 +216,7 @@ const RegisterVerb init_verb([] {
           "use, and keeps all else in them.\nA skill or an entry that has been edited is left alone.",
       .examples = {"init", "init --mcp --agent cursor", "init --mcp --user --uninstall"},
       .options = {{"--mcp", "", "Add the MCP server, in place of the skill"},
-                  repeated(choice_option("--agent", "NAME", "Only for {}", agents)),
+                  repeated(choice_option("--agent", "NAME", "Only for {}", item_names(k_coding_agents))),
                   {"--user", "", "Into your home folder, for all projects"},
                   choice_option("--client", "NAME", "The skill into your home folder, for claude or agents alone",
                                 {"auto", "claude", "agents"}),

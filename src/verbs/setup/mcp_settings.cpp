@@ -8,9 +8,9 @@
 namespace tapsight {
 namespace {
 
-constexpr const char* k_blanks = " \t\r\n";
+constexpr const char* k_whitespace = " \t\r\n";
 
-/// Offsets in a JSON text. The comma is the one before the next member, or for the last member the one before itself.
+/// A member's offsets in a JSON text. `comma` is the comma after the member, or before it if the member is the last.
 struct MemberSpan {
   size_t key = 0;
   size_t value = 0;
@@ -18,7 +18,7 @@ struct MemberSpan {
   size_t comma = std::string::npos;
 };
 
-/// The next string, word or mark at or after `at`, past comments.
+/// The next string, word or punctuation mark at or after `at`. Comments are skipped.
 std::string_view token_at(const std::string& text, size_t at) {
   static const RE2 token(R"((?s)(?:\s|//[^\n]*|/\*.*?\*/)*("(?:[^"\\]|\\.)*"|[\w.+-]+|.))");
   re2::StringPiece rest(text.data() + at, text.size() - at);
@@ -40,8 +40,8 @@ std::optional<MemberSpan> find_member(const std::string& text, size_t open, cons
     next();
     span.value = token_at(text, at).data() - text.data();
     for (int depth = 0; at <= span.value || depth > 0;) {
-      const char mark = next()[0];
-      depth += static_cast<int>(mark == '{' || mark == '[') - static_cast<int>(mark == '}' || mark == ']');
+      const char token = next()[0];
+      depth += static_cast<int>(token == '{' || token == '[') - static_cast<int>(token == '}' || token == ']');
     }
     span.end = at;
     const bool is_last = next() == "}";
@@ -56,19 +56,21 @@ std::optional<MemberSpan> find_member(const std::string& text, size_t open, cons
   return std::nullopt;
 }
 
-/// Makes it the first member, and gives its span.
+/// Inserts a member at the start of the object at `open`, and returns its span.
 MemberSpan insert_member(std::string& text, size_t open, const std::string& key, std::string_view value, int depth) {
   const std::string line_break = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
   const auto indent = [&](int level) { return line_break + std::string(static_cast<size_t>(level) * 2, ' '); };
-  const bool is_empty = token_at(text, open + 1) == "}";
-  const std::string tail = !is_empty ? "," : text[open + 1] == '}' ? indent(depth - 1) : "";
+  std::string tail = ",";
+  if (token_at(text, open + 1) == "}") {
+    tail = text[open + 1] == '}' ? indent(depth - 1) : "";
+  }
   text.insert(open + 1, fmt::format("{}\"{}\": {}{}", indent(depth), key, value, tail));
   return find_member(text, open, key).value_or(MemberSpan());
 }
 
-/// True if that leaves the object with nothing in it, not even a comment.
+/// Returns true if the object is left empty, without even a comment.
 bool erase_member(std::string& text, size_t open, const MemberSpan& span) {
-  const size_t start = text.find_last_not_of(k_blanks, span.key - 1) + 1;
+  const size_t start = text.find_last_not_of(k_whitespace, span.key - 1) + 1;
   // The line break after a comment must stay.
   const bool follows_comment = start != open + 1 && start != span.comma + 1;
   const size_t from = follows_comment ? span.key : start;
@@ -76,36 +78,35 @@ bool erase_member(std::string& text, size_t open, const MemberSpan& span) {
     text.erase(span.comma, 1);
   }
   text.erase(from - static_cast<size_t>(span.comma < from), span.end - from);
-  const size_t close = text.find_first_not_of(k_blanks, open + 1);
+  const size_t close = text.find_first_not_of(k_whitespace, open + 1);
   if (text[close] == '}') {
     text.erase(open + 1, close - open - 1);
   }
   return text[open + 1] == '}';
 }
 
-/// Whatever the program's folder, and with what some agents add when they save their settings.
-bool is_own_entry(Json entry) {
-  const bool is_ours = Path(text_at(entry, "command")).filename() == "tapsight";
-  if (!is_ours) {
+/// Ignores the program's folder, and the default fields that some agents add when they save their settings.
+bool is_unedited_entry(Json entry) {
+  if (Path(text_at(entry, "command")).filename() != "tapsight") {
     return false;
   }
   entry.erase("command");
-  Json usual = {{"args", {"mcp"}}, {"type", "stdio"}, {"tools", {"*"}}, {"env", Json::object()}};
-  const Json expected = usual;
-  usual.update(entry);
-  return usual == expected;
+  Json defaults = {{"args", {"mcp"}}, {"type", "stdio"}, {"tools", {"*"}}, {"env", Json::object()}};
+  const Json expected = defaults;
+  defaults.update(entry);
+  return defaults == expected;
 }
 
 Result<EditedSettings> edit_json(std::string text, const Json& entry) {
-  constexpr int k_deepest = 200;
-  const bool is_blank = text.find_first_not_of(k_blanks) == std::string::npos;
+  constexpr int k_max_depth = 200;
+  const bool is_blank = text.find_first_not_of(k_whitespace) == std::string::npos;
   if (is_blank && entry.is_null()) {
     return EditedSettings{text};
   }
   text = is_blank ? "{}\n" : text;
   bool too_deep = false;
   const auto shallow = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    too_deep |= depth > k_deepest;
+    too_deep |= depth > k_max_depth;
     return !too_deep;
   };
   const Json settings = Json::parse(text, shallow, false, true);
@@ -128,14 +129,14 @@ Result<EditedSettings> edit_json(std::string text, const Json& entry) {
   } else if (span && erase_member(text, table, *span)) {
     erase_member(text, root, find_member(text, root, "mcpServers").value_or(MemberSpan()));
   }
-  return EditedSettings{squash(text) == "{}" ? "" : text, !old.is_null() && !is_own_entry(old)};
+  return EditedSettings{squash(text) == "{}" ? "" : text, !old.is_null() && !is_unedited_entry(old)};
 }
 
 Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
-  // Our table and its subtables, with their lines up to another table. Comments just before that one are its own.
+  // Matches our table and its subtables, up to the next table. Comments just before the next table are not included.
   static const RE2 table(R"((?m)((?:(?:^\r?\n)?^[ \t]*\[mcp_servers\.["']?tapsight["']?[.\]].*\n?)"
                          R"((?:(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s#\[].*\n?)*)+))");
-  static const RE2 own(R"(\s*\[mcp_servers\.tapsight\]\s+command = "(.*/)?tapsight"\s+args = \["mcp"\]\s*)");
+  static const RE2 unedited_table(R"(\s*\[mcp_servers\.tapsight\]\s+command = "(.*/)?tapsight"\s+args = \["mcp"\]\s*)");
   static const RE2 inline_entry(R"((?m)^\s*(mcp_servers\s*=|(mcp_servers\.)?"?tapsight"?\s*[.=]))");
   re2::StringPiece found;
   const bool has_table = RE2::PartialMatch(text, table, &found);
@@ -146,13 +147,15 @@ Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
   const size_t at = has_table ? found.data() - text.data() : text.size();
   std::string added;
   if (!entry.is_null()) {
-    const std::string gap = at == 0 ? "" : text[at - 1] == '\n' ? "\n" : "\n\n";
+    std::string gap = at == 0 ? "" : "\n";
+    gap += at > 0 && text[at - 1] != '\n' ? "\n" : "";
     added = fmt::format("{}[mcp_servers.tapsight]\ncommand = {}\nargs = {}\n", gap, json_line(entry["command"]),
                         json_line(entry["args"]));
     RE2::GlobalReplace(&added, "\n", text.find("\r\n") == std::string::npos ? "\n" : "\r\n");
   }
   const bool is_same = has_table && squash(old) == squash(added);
-  return EditedSettings{is_same ? text : text.replace(at, old.size(), added), has_table && !RE2::FullMatch(old, own)};
+  return EditedSettings{is_same ? text : text.replace(at, old.size(), added),
+                        has_table && !RE2::FullMatch(old, unedited_table)};
 }
 
 }  // namespace

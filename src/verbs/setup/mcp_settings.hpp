@@ -5,7 +5,7 @@
 #include "base/json.hpp"
 #include "base/result.hpp"
 
-// Adds tapsight's MCP server to the text of a coding agent's settings, or takes it out. All other bytes stay.
+// Adds tapsight's MCP server to the text of a coding agent's settings, or removes it. No other byte changes.
 
 namespace tapsight {
 
@@ -13,7 +13,7 @@ enum class SettingsFormat { json, toml };
 
 struct EditedSettings {
   std::string text;               ///< Empty if nothing is left in the file.
-  bool drops_user_edits = false;  ///< The entry that was there is not one that tapsight writes.
+  bool drops_user_edits = false;  ///< The previous entry differed from what tapsight writes.
 };
 
 /// `entry` has a `command` and its `args`. Null removes the entry. An error says what is wrong with the text.

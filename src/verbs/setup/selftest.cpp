@@ -20,19 +20,29 @@ constexpr std::string_view k_settings_page = R"(<meta name=viewport content=widt
     `<a role=link onclick="history.pushState(1, ''); onpopstate();">Topic ${n}</a>`).join(""))()
 </script>)";
 
-constexpr const char* k_own_check = "please report it, with the file that --report FILE writes";
+constexpr const char* k_report_hint = "please report it, with the file that --report FILE writes";
 
-using Finding = Result<std::string>;
+/// The selftest's own judgement. The detail of a failure never quotes the screen.
+struct Verdict {
+  std::string detail;
+  bool passed = true;
+};
 
-Failure check_failed(std::string what) {
-  return fail(Code::assertion_failed, std::move(what), k_own_check);
+/// The error is that of a command which the check ran.
+using Finding = Result<Verdict>;
+
+Verdict check_failed(std::string detail) {
+  return {std::move(detail), false};
 }
 
-/// The checks run in order.
+/// Each check starts on the screen that the previous check left.
 class Selftest {
  public:
-  Selftest(std::string device, std::string first, bool rows_are_buttons, Host& host)
-      : m_device(std::move(device)), m_first(std::move(first)), m_rows_are_buttons(rows_are_buttons), m_host(host) {}
+  Selftest(std::string device, std::string start_target, bool rows_are_buttons, Host& host)
+      : m_device(std::move(device)),
+        m_start_target(std::move(start_target)),
+        m_rows_are_buttons(rows_are_buttons),
+        m_host(host) {}
 
   Result<Reply> run(std::vector<std::string> words) {
     words.insert(words.end(), {"--device", m_device, "--json"});
@@ -44,20 +54,20 @@ class Selftest {
     const Json screen = TRY(run({"ui"})).data;
     m_size = screen.at("screen");
     const size_t lines = screen.at("entries").size();
-    return lines >= 4 ? Finding(fmt::format("{} lines on {}x{}", lines, m_size.width, m_size.height))
+    return lines >= 4 ? Verdict{fmt::format("{} lines on {}x{}", lines, m_size.width, m_size.height)}
                       : check_failed(fmt::format("only {} lines", lines));
   }
 
   Finding read_twice() {
     const std::string first = without_digits(TRY(run({"ui"})).text);  // The clock may tick.
-    return first == without_digits(TRY(run({"ui"})).text) ? Finding("the same text") : check_failed("the text differs");
+    return first == without_digits(TRY(run({"ui"})).text) ? Verdict{"the same text"} : check_failed("the text differs");
   }
 
   Finding screenshot() {
     const Json picture = TRY(run({"screenshot"})).data;
     remove_path(text_at(picture, "path"));
     const std::string size = fmt::format("{}x{}", number_at(picture, "width"), number_at(picture, "height"));
-    return std::abs(number_at(picture, "width") - m_size.width) <= 1 ? Finding(size) : check_failed("it is " + size);
+    return std::abs(number_at(picture, "width") - m_size.width) <= 1 ? Verdict{size} : check_failed("it is " + size);
   }
 
   Finding scroll() {
@@ -66,7 +76,7 @@ class Selftest {
     const double up = TRY(run({"scroll", "up", "30"})).data.at("moved").at("y");
     TRY(run({"scroll", "up", "70"}));
     const std::string moved = fmt::format("100 moved {}, and -30 moved {}", down, up);
-    return std::abs(down - 100) <= 1 && std::abs(up + 30) <= 1 ? Finding(moved) : check_failed(moved);
+    return Verdict{moved, std::abs(down - 100) <= 1 && std::abs(up + 30) <= 1};
   }
 
   Finding tap_and_back() {
@@ -89,11 +99,13 @@ class Selftest {
     if (!flag_at(TRY(run({"tap", rows[1]})).data, "changed")) {
       return check_failed("the tap changed nothing");
     }
-    if (const Result<Reply> back = run({"button", "back"}); !back) {
-      TRY(back.error().code == Code::not_found ? run({"gesture", "swipe-from-left-edge"}) : back);
+    Result<Reply> back = run({"button", "back"});
+    if (!back && back.error().code == Code::not_found) {
+      back = run({"gesture", "swipe-from-left-edge"});
     }
+    TRY(back);
     const std::string row = TRY(run({"assert", rows[1]})).text;
-    return row == before ? Finding("its ref held") : check_failed("its ref now names another row");
+    return row == before ? Verdict{"its ref held"} : check_failed("its ref now names another row");
   }
 
   Finding type(const std::string& text) {
@@ -113,22 +125,23 @@ class Selftest {
       m_searching = true;
     }
     const std::string verdict = text_at(TRY(run({"type", text})).data, "readBack");
-    return verdict == "exact" ? Finding("read back") : check_failed("it was " + verdict);
+    return verdict == "exact" ? Verdict{"read back"} : check_failed("it was " + verdict);
   }
 
-  Finding accepted(const std::vector<std::string>& words) { return cut(split(TRY(run(words)).text, '\n')[0], 60); }
+  Finding first_line_of(const char* line) { return Verdict{cut(split(TRY(run(split(line, ' '))).text, '\n')[0], 60)}; }
 
  private:
   /// Reopens the first screen at its top, wherever the last check left it.
   Result<Reply> reopen() {
-    return m_first.starts_with('/') || m_first.starts_with("data:") ? run({"open", m_first})
-                                                                    : run({"app", "restart", m_first});
+    return m_start_target.starts_with('/') || m_start_target.starts_with("data:")
+               ? run({"open", m_start_target})
+               : run({"app", "restart", m_start_target});
   }
 
   static std::string ref_of(const Json& entry) { return fmt::format("@{}", number_at(member(entry, "aliases"), "at")); }
 
   std::string m_device;
-  std::string m_first;
+  std::string m_start_target;  ///< The Settings app's id, or the test page.
   bool m_rows_are_buttons;
   Host& m_host;
   Rect m_size;
@@ -138,35 +151,38 @@ class Selftest {
 /// What the report may say of a check. Answers and refusals can quote the screen, so they are left out.
 Json report_row(std::string_view name, std::string_view result, int64_t time, const Finding& finding) {
   Json row{{"name", name}, {"result", result}, {"milliseconds", time}};
-  if (!finding) {
-    const Error& error = finding.error();
-    row["code"] = code_name(error.code);
-    if (exit_status(error.code) != 1 || error.hint == k_own_check) {
-      row["cause"] = split(error.message, '\n').at(0);
+  if (finding && !finding->passed) {
+    row.update({{"code", code_name(Code::assertion_failed)}, {"cause", finding->detail}});
+  } else if (!finding) {
+    row["code"] = code_name(finding.error().code);
+    if (exit_status(finding.error().code) != 1) {
+      row["cause"] = split(finding.error().message, '\n').at(0);
     }
   }
   return row;
 }
 
-Result<Reply> tabulate(std::string heading, Json& report,
-                       const std::vector<std::pair<const char*, std::function<Finding()>>>& checks) {
+Result<Reply> run_checks(std::string heading, Json& report,
+                         const std::vector<std::pair<const char*, std::function<Finding()>>>& checks) {
   Reply reply{std::move(heading)};
   bool failed = false;
   for (const auto& [name, check] : checks) {
     const Instant start = Clock::now();
     const Finding finding = check();
     const auto time = std::chrono::ceil<Millis>(Clock::now() - start).count();
-    const char* result = finding ? "ok" : finding.error().code == Code::unsupported ? "n/a" : "FAIL";
-    const std::string detail = squash(finding ? *finding : finding.error().message);
+    const bool has_failed = finding ? !finding->passed : finding.error().code != Code::unsupported;
+    const char* result = finding ? "ok" : "n/a";
+    result = has_failed ? "FAIL" : result;
+    const std::string detail = squash(finding ? finding->detail : finding.error().message);
     reply.text += fmt::format("\n{:4} {:14} {:5} ms  {}", result, name, time, detail);
     reply.data["checks"].push_back({{"name", name}, {"result", result}, {"milliseconds", time}, {"detail", detail}});
     report["checks"].push_back(report_row(name, result, time, finding));
-    failed = failed || std::string_view(result) == "FAIL";
-    if (failed && std::string_view(name) == "open") {
-      break;  // The rest would touch whatever else is on screen.
+    failed = failed || has_failed;
+    if (has_failed && std::string_view(name) == "open") {
+      break;  // The app did not open, so the other checks would touch whatever else is on screen.
     }
   }
-  return failed ? fail(Code::assertion_failed, "the selftest failed\n" + reply.text, k_own_check)
+  return failed ? fail(Code::assertion_failed, "the selftest failed\n" + reply.text, k_report_hint)
                 : Result<Reply>(reply);
 }
 
@@ -177,13 +193,15 @@ Result<Reply> run_selftest(const std::string& device, const std::string& report_
   const std::string platform = TRY(platform_shown(device, TRY(host.device_folder(device))));
   const SettingsApp& settings = std::ranges::find(all_backends(), platform, &Backend::platform)->settings_app;
   const bool is_external = !is_built_in(device);
-  const std::string own = is_external ? device : fmt::format("web:selftest-{}", getpid());
+  const std::string test_device = is_external ? device : fmt::format("web:selftest-{}", getpid());
   std::string heading = fmt::format("{} on {}", version_text(), device);
   // A server's browser cannot see this machine's files.
-  const std::string first = !settings.id.empty() ? std::string(settings.id)
-                            : is_external ? "data:text/html;charset=utf-8," + percent_encoded(k_settings_page, "")
-                                          : (TRY(host.device_folder(own)) / "selftest.html").string();
-  Selftest test(own, first, settings.rows_are_buttons, host);
+  std::string start_target(settings.id);
+  if (start_target.empty()) {
+    start_target = is_external ? "data:text/html;charset=utf-8," + percent_encoded(k_settings_page, "")
+                               : (TRY(host.device_folder(test_device)) / "selftest.html").string();
+  }
+  Selftest test(test_device, start_target, settings.rows_are_buttons, host);
   std::string app_before;
   utsname system{};
   uname(&system);
@@ -200,34 +218,32 @@ Result<Reply> run_selftest(const std::string& device, const std::string& report_
     const Json state = test.run({"app-state"}).value_or(Reply()).data;
     app_before = text_at(state, state.contains("inFront") ? "inFront" : "app");
   } else {
-    TRY(write_file(first, k_settings_page));
+    TRY(write_file(start_target, k_settings_page));
   }
-  Result<Reply> table = tabulate(heading, report,
-                                 {{"open", [&] { return test.open(); }},
-                                  {"read twice", [&] { return test.read_twice(); }},
-                                  {"screenshot", [&] { return test.screenshot(); }},
-                                  {"exact scroll", [&] { return test.scroll(); }},
-                                  {"tap and back", [&] { return test.tap_and_back(); }},
-                                  {"type ASCII", [&] { return test.type("Qzx19%s"); }},
-                                  {"type Unicode", [&] { return test.type("é語😀"); }},
-                                  {"keyboard", [&] { return test.accepted({"keyboard-state"}); }},
-                                  {"two fingers",
-                                   [&] {
-                                     return test.accepted({"gesture", "pinch-out"});
-                                   }},
-                                  {"app state", [&] { return test.accepted({"app-state"}); }}});
+  Result<Reply> table = run_checks(heading, report,
+                                   {{"open", [&] { return test.open(); }},
+                                    {"read twice", [&] { return test.read_twice(); }},
+                                    {"screenshot", [&] { return test.screenshot(); }},
+                                    {"exact scroll", [&] { return test.scroll(); }},
+                                    {"tap and back", [&] { return test.tap_and_back(); }},
+                                    {"type ASCII", [&] { return test.type("Qzx19%s"); }},
+                                    {"type Unicode", [&] { return test.type("é語😀"); }},
+                                    {"keyboard", [&] { return test.first_line_of("keyboard-state"); }},
+                                    {"two fingers", [&] { return test.first_line_of("gesture pinch-out"); }},
+                                    {"app state", [&] { return test.first_line_of("app-state"); }}});
   if (!is_external) {
-    std::ignore = host.stop(own);
-    remove_path(first);
+    std::ignore = host.stop(test_device);
+    remove_path(start_target);
   } else if (settings.id.empty()) {
     std::ignore = test.run({"open", app_before, "--quiet"});
-  } else if (test.run({"app", "stop", first}) && !app_before.empty() && app_before != first &&
+  } else if (test.run({"app", "stop", start_target}) && !app_before.empty() && app_before != start_target &&
              app_before != settings.home_screen) {
     std::ignore = test.run({"app", "launch", app_before, "--quiet"});
   }
   if (!report_file.empty()) {
-    TRY(write_file(report_file, report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"));
-    (table ? table->text : table.error().message) += "\nreport: " + file_label(report_file);
+    TRY(write_file(report_file, json_document(report)));
+    std::string& text = table ? table->text : table.error().message;
+    text += "\nreport: " + file_label(report_file);
   }
   return table;
 }

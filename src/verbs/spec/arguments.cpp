@@ -7,8 +7,8 @@
 namespace tapsight {
 namespace {
 
-/// A verb that does not declare the option gets one whose default is 0.
-const Option& declared(const Verb& verb, const std::string& name) {
+/// An option that the verb does not declare has the default 0.
+const Option& declaration_of(const Verb& verb, const std::string& name) {
   static const Option none;
   const Option* option = option_named(verb.options, name);
   return option == nullptr ? none : *option;
@@ -35,7 +35,7 @@ std::optional<Millis> Arguments::given_time(const std::string& option) const {
 }
 
 double Arguments::number(const std::string& option) const {
-  return given_number(option).value_or(declared(*verb, option).range.usual);
+  return given_number(option).value_or(declaration_of(*verb, option).range.default_value);
 }
 
 int Arguments::count(const std::string& option) const {
@@ -43,11 +43,11 @@ int Arguments::count(const std::string& option) const {
 }
 
 Millis Arguments::time(const std::string& option) const {
-  return given_time(option).value_or(Millis(std::llround(declared(*verb, option).range.usual)));
+  return given_time(option).value_or(Millis(std::llround(declaration_of(*verb, option).range.default_value)));
 }
 
 size_t Arguments::choice(const std::string& option) const {
-  const std::vector<std::string>& choices = declared(*verb, option).choices;
+  const std::vector<std::string>& choices = declaration_of(*verb, option).choices;
   return has(option) ? std::ranges::find(choices, text(option)) - choices.begin() : 0;
 }
 
@@ -57,29 +57,32 @@ Result<> Arguments::check(const Option& option) const {
   if (!has(name)) {
     return {};
   }
-  for (const std::string& value : option.type == Type::choice ? texts(name) : std::vector<std::string>()) {
-    TRY(Arguments{command, {value}}.need_choice("a value for " + name, option.choices));
+  if (option.type == Type::choice) {
+    for (const std::string& value : texts(name)) {
+      TRY(Arguments{command, {value}}.need_choice("a value for " + name, option.choices));
+    }
   }
-  if (option.type == Type::number && !(given_number(name) >= range.least && given_number(name) <= range.most)) {
+  if (option.type == Type::number && !(given_number(name) >= range.min && given_number(name) <= range.max)) {
     return misuse(
-        fmt::format("{} takes a number from {} to {}, not {}", name, range.least, range.most, quote(text(name))));
+        fmt::format("{} takes a number from {} to {}, not {}", name, range.min, range.max, quote(text(name))));
   }
-  if (option.type == Type::time && given_time(name).value_or(Millis::max()) > Millis(std::llround(range.most))) {
-    return misuse(fmt::format("{} takes a time of up to {:g}s, such as 300ms or 2s, not {}", name, range.most / 1000,
+  if (option.type == Type::time && given_time(name).value_or(Millis::max()) > Millis(std::llround(range.max))) {
+    return misuse(fmt::format("{} takes a time of up to {:g}s, such as 300ms or 2s, not {}", name, range.max / 1000,
                               quote(text(name))));
   }
   return {};
 }
 
 Type Arguments::type_of(const std::string& option) const {
-  return declared(*verb, option).type;
+  return declaration_of(*verb, option).type;
 }
 
 Type Arguments::type_of_word(size_t index) const {
-  const bool selected =
-      std::ranges::any_of(options, [&](const auto& option) { return type_of(option.first) == Type::selector; });
-  return verb->words.empty() ? Type::text
-                             : verb->words[std::min(index + (selected ? 1 : 0), verb->words.size() - 1)].type;
+  // A selector option such as --id replaces the first word, so the other words move up by one.
+  if (std::ranges::any_of(options, [&](const auto& option) { return type_of(option.first) == Type::selector; })) {
+    ++index;
+  }
+  return verb->words.empty() ? Type::text : verb->words[std::min(index, verb->words.size() - 1)].type;
 }
 
 std::optional<std::string> Arguments::take_word() {
@@ -111,13 +114,11 @@ Result<> Arguments::expect_no_words() const {
     return {};
   }
   // The words are not repeated, since they may be part of a password.
-  return fail(
-      Code::usage,
-      fmt::format("{} got {} more {} than it takes", command, words.size(), words.size() == 1 ? "word" : "words"),
-      fmt::format("{}; see tapsight {} --help",
-                  parse_number(words[0]) ? "write a point as 120,300, and quote text that has spaces"
-                                         : "put quotes around text that has spaces",
-                  command));
+  const char* noun = words.size() == 1 ? "word" : "words";
+  const char* advice = parse_number(words[0]) ? "write a point as 120,300, and quote text that has spaces"
+                                              : "put quotes around text that has spaces";
+  return fail(Code::usage, fmt::format("{} got {} more {} than it takes", command, words.size(), noun),
+              fmt::format("{}; see tapsight {} --help", advice, command));
 }
 
 Result<> Arguments::refuse(const std::vector<std::string>& unwanted, std::string_view where) const {
@@ -127,6 +128,10 @@ Result<> Arguments::refuse(const std::vector<std::string>& unwanted, std::string
     }
   }
   return {};
+}
+
+Result<> Arguments::refuse_with(const std::string& option, const std::vector<std::string>& conflicting) const {
+  return has(option) ? refuse(conflicting, "together with " + option) : Result<>();
 }
 
 Failure Arguments::misuse(std::string message) const {

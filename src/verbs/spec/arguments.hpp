@@ -12,10 +12,15 @@ struct Verb;
 
 /// One call's words and options, whichever front end they came through.
 struct Arguments {
-  std::string command;  ///< Once it is resolved, it includes the sub-verb: `app launch`.
+  std::string command;  ///< After `resolve`, this includes the sub-verb: `app launch`.
   std::vector<std::string> words;
   std::map<std::string, std::vector<std::string>> options;  ///< By name, with its dashes. A flag has no values.
   const Verb* verb = nullptr;                               ///< Set by `resolve`.
+
+  // src/compat sets these for other tools' spellings. They apply in the caller's process, and never reach the daemon.
+  std::string platform;  ///< Unless empty, only a device of this platform may be chosen.
+  std::optional<Millis> pre_delay;
+  std::optional<Millis> post_delay;
 
   bool has(const std::string& option) const { return options.contains(option); }
 
@@ -40,20 +45,23 @@ struct Arguments {
   Type type_of(const std::string& option) const;
   Type type_of_word(size_t index) const;
 
-  /// Removes and gives the first word.
+  /// Removes and returns the first word.
   std::optional<std::string> take_word();
 
-  /// As `take_word`, for one that must be there. `what` is its name in the synopsis.
+  /// As `take_word`, but a missing word is a usage error. `what` names the word in that error.
   Result<std::string> need_word(std::string_view what);
 
-  /// Takes a word that must be one of the choices, giving its index.
+  /// Takes a word that must be one of the choices, and returns its index.
   Result<size_t> need_choice(std::string_view what, const std::vector<std::string>& choices);
 
   /// Refuses words that nothing has taken.
   Result<> expect_no_words() const;
 
-  /// Refuses the given options, which do not apply `where`.
+  /// Fails with "OPTION does not apply WHERE" if any of the `unwanted` options was given.
   Result<> refuse(const std::vector<std::string>& unwanted, std::string_view where) const;
+
+  /// As `refuse`, but only if `option` was given too.
+  Result<> refuse_with(const std::string& option, const std::vector<std::string>& conflicting) const;
 
   /// A usage error that points to this command's help.
   Failure misuse(std::string message) const;

@@ -5,7 +5,7 @@
 
 namespace tapsight {
 
-/// An answer or an error with no secret in any of its texts.
+/// Redacts the secrets in every text of a reply or an error.
 inline Result<Reply> masked(Result<Reply> reply, const Secrets& secrets) {
   if (reply) {
     reply->text = secrets.redact(reply->text);

@@ -6,25 +6,36 @@
 #include "base/text.hpp"
 
 namespace tapsight {
+namespace {
+
+std::string format_default(const Option& option) {
+  const double value = option.range.default_value;
+  if (option.type != Type::time) {
+    return fmt::format("{:g}", value);
+  }
+  if (value >= 600'000) {
+    return fmt::format("{:g}m", value / 60'000);
+  }
+  return value >= 1000 || value == 0 ? fmt::format("{:g}s", value / 1000) : fmt::format("{:g}ms", value);
+}
+
+}  // namespace
 
 std::string Option::help_text() const {
-  const double usual = range.usual;
-  const std::string shown = type == Type::choice          ? join(choices, "|")
-                            : type != Type::time          ? fmt::format("{:g}", usual)
-                            : usual >= 600'000            ? fmt::format("{:g}m", usual / 60'000)
-                            : usual >= 1000 || usual == 0 ? fmt::format("{:g}s", usual / 1000)
-                                                          : fmt::format("{:g}ms", usual);
   std::string text(help);
-  const size_t place = text.find("{}");
-  return place == std::string::npos ? text : text.replace(place, 2, shown);
+  if (const size_t slot = text.find("{}"); slot != std::string::npos) {
+    text.replace(slot, 2, type == Type::choice ? join(choices, "|") : format_default(*this));
+  }
+  return text;
 }
 
 Option number_option(std::string_view name, std::string_view value, std::string_view help, Range range) {
   return {name, value, help, Type::number, range};
 }
 
-Option time_option(std::string_view name, std::string_view help, Millis usual, Millis most) {
-  return {name, "TIME", help, Type::time, {static_cast<double>(usual.count()), 0, static_cast<double>(most.count())}};
+Option time_option(std::string_view name, std::string_view help, Millis default_value, Millis max) {
+  const Range range{static_cast<double>(default_value.count()), 0, static_cast<double>(max.count())};
+  return {name, "TIME", help, Type::time, range};
 }
 
 Option choice_option(std::string_view name, std::string_view value, std::string_view help,

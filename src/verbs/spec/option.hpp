@@ -11,7 +11,7 @@ namespace tapsight {
 enum class Type {
   text,
   secret,    ///< Text that may be a password, so no error or report repeats it.
-  target,    ///< A ref, a label, a point or the like. A recorded step names the element in a lasting way.
+  target,    ///< A ref, a label, a point or the like. `history` records a stable name in place of a ref.
   selector,  ///< An option that names the target, in place of the verb's first word.
   dump,      ///< A dump file that is read in place of the device.
   number,
@@ -27,22 +27,21 @@ struct Word {
 
 /// The default and the limits of a number, or of a time in milliseconds.
 struct Range {
-  double usual = 0;
-  double least = 0;
-  double most = 0;
+  double default_value = 0;
+  double min = 0;
+  double max = 0;
 };
 
 struct Option {
   std::string_view name;
-  std::string_view value;  ///< What it takes, as help names it. Empty for a flag.
-  std::string_view
-      help;  ///< `{}` stands for the default, or all choices. Empty for an option that `help targets` explains.
+  std::string_view value;  ///< The value's placeholder in the help, such as `FILE`. Empty for a flag.
+  std::string_view help;   ///< `{}` expands to the default or the choices. If empty, the verb's help omits the option.
   Type type = Type::text;
   Range range;
   std::vector<std::string> choices;  ///< The first is the default.
   bool repeats = false;
-  bool listed = true;    ///< False if it is there only for another tool's spelling.
-  bool recorded = true;  ///< False if `history` leaves it out of a step.
+  bool listed = true;    ///< False to leave the option out of the shell completions.
+  bool recorded = true;  ///< False to leave the option out of the steps that `history` records.
 
   std::string help_text() const;
 };
@@ -52,7 +51,8 @@ inline constexpr Millis k_longest_wait = 600s;
 inline constexpr Millis k_for_ever = 24h * 3650;
 
 Option number_option(std::string_view name, std::string_view value, std::string_view help, Range range);
-Option time_option(std::string_view name, std::string_view help, Millis usual = 0ms, Millis most = k_longest_wait);
+Option time_option(std::string_view name, std::string_view help, Millis default_value = 0ms,
+                   Millis max = k_longest_wait);
 Option choice_option(std::string_view name, std::string_view value, std::string_view help,
                      std::vector<std::string> choices);
 Option target_option(std::string_view name, std::string_view help);
@@ -63,7 +63,7 @@ Option unrecorded(Option option);
 
 Options joined(std::initializer_list<Options> groups);
 
-/// Null if there is none of that name.
+/// Returns null if no option has the name.
 const Option* option_named(const Options& options, std::string_view name);
 
 }  // namespace tapsight

@@ -5,30 +5,24 @@
 namespace tapsight {
 namespace {
 
-/// Each verb's function, and the file that it is in.
+/// The function that describes each verb, and the path of its source file.
 auto& registered_verbs() {
   static std::vector<std::pair<Verb (*)(), std::string_view>> registered;
   return registered;
 }
 
-Verb with_options_passed_on(Verb verb) {
+Verb with_inherited_options(Verb verb) {
   for (Verb& subverb : verb.subverbs) {
     if (!verb.has_handler()) {
       subverb.options.insert(subverb.options.end(), verb.options.begin(), verb.options.end());
     }
-    subverb = with_options_passed_on(std::move(subverb));
+    subverb = with_inherited_options(std::move(subverb));
   }
   return verb;
 }
 
-std::vector<std::string> names_of(const std::vector<Verb>& verbs) {
-  std::vector<std::string> names;
-  std::ranges::transform(verbs, std::back_inserter(names), [](const Verb& verb) { return std::string(verb.name); });
-  return names;
-}
-
 /// Whether the next word must be a sub-verb.
-bool wants_subverb(const Verb& verb, const std::vector<std::string>& words) {
+bool expects_subverb(const Verb& verb, const std::vector<std::string>& words) {
   return !verb.subverbs.empty() &&
          (!verb.has_handler() ||
           (!words.empty() && (verb.words.empty() || std::ranges::count(verb.subverbs, words[0], &Verb::name) > 0)));
@@ -46,7 +40,7 @@ std::string Verb::synopsis() const {
     text += fmt::format(" {}", word.name);
   }
   if (words.empty() && !subverbs.empty()) {
-    const std::string names = subverbs.size() > 3 ? "VERB" : join(names_of(subverbs), "|");
+    const std::string names = subverbs.size() > 3 ? "VERB" : join(item_names(subverbs), "|");
     text += has_handler() ? " [" + names + "]" : " " + names;
   }
   return text;
@@ -68,7 +62,7 @@ const std::vector<Verb>& all_verbs() {
   static const std::vector<Verb> verbs = [] {
     std::vector<Verb> all;
     for (const auto& [describe, file] : registered_verbs()) {
-      all.push_back(with_options_passed_on(describe()));
+      all.push_back(with_inherited_options(describe()));
     }
     std::ranges::sort(all, {},
                       [](const Verb& verb) { return std::tuple(verb.family, verb.rank == 0, verb.rank, verb.name); });
@@ -82,13 +76,13 @@ std::string_view family_name(Family family) {
 }
 
 Result<const Verb*> find_verb(std::string_view name) {
-  // Most calls need one verb, in the file of its name. Describing all would add a tenth to their start-up.
-  static const Verb first = [file = fmt::format("/{}.cpp", name)] {
-    const auto own = std::ranges::find_if(registered_verbs(), [&](auto one) { return one.second.ends_with(file); });
-    return own == registered_verbs().end() ? Verb() : with_options_passed_on(own->first());
+  // Most calls need only one verb, which is in the file named after it. Building all verbs would slow start-up by 10%.
+  static const Verb first_requested = [file = fmt::format("/{}.cpp", name)] {
+    const auto found = std::ranges::find_if(registered_verbs(), [&](auto verb) { return verb.second.ends_with(file); });
+    return found == registered_verbs().end() ? Verb() : with_inherited_options(found->first());
   }();
-  if (!name.empty() && name == first.name) {
-    return &first;
+  if (!name.empty() && name == first_requested.name) {
+    return &first_requested;
   }
   if (const auto found = std::ranges::find(all_verbs(), name, &Verb::name); found != all_verbs().end()) {
     return &*found;
@@ -97,16 +91,15 @@ Result<const Verb*> find_verb(std::string_view name) {
       {"back", "button back"},   {"home", "button home"},        {"launch", "app launch"},
       {"rotate", "orientation"}, {"reboot", "ios reboot"},       {"boot", "ios boot"},
       {"key", "ios key"},        {"key-combo", "ios key-combo"}, {"key-sequence", "ios key-sequence"}};
-  const std::string near = guesses.contains(name) ? guesses.at(name) : nearest_word(name, names_of(all_verbs()));
+  const std::string suggestion =
+      guesses.contains(name) ? guesses.at(name) : nearest_word(name, item_names(all_verbs()));
   return fail(Code::usage, "there is no command " + quote(cut(name, 40)),
-              near.empty() ? "tapsight --help" : "did you mean: tapsight " + near);
+              suggestion.empty() ? "tapsight --help" : "did you mean: tapsight " + suggestion);
 }
 
 const Options& common_options() {
   static const Options options = {unrecorded({"--device", "ID", "The device to use; see tapsight devices"}),
-                                  unrecorded({"--json", "", "Print one line of JSON"}),
-                                  unrecorded(unlisted({"--platform", "NAME"})),
-                                  unlisted(time_option("--pre-delay", "")), unlisted(time_option("--post-delay", ""))};
+                                  unrecorded({"--json", "", "Print one line of JSON"})};
   return options;
 }
 
@@ -115,15 +108,18 @@ Result<> resolve(Arguments& arguments) {
   const Verb* verb = TRY(find_verb(path[0]));
   arguments.command = path[0];
   arguments.words.insert(arguments.words.begin(), path.begin() + 1, path.end());
-  while (wants_subverb(*verb, arguments.words)) {
-    verb = &verb->subverbs[TRY(arguments.need_choice("a VERB", names_of(verb->subverbs)))];
+  while (expects_subverb(*verb, arguments.words)) {
+    verb = &verb->subverbs[TRY(arguments.need_choice("a VERB", item_names(verb->subverbs)))];
     arguments.command += fmt::format(" {}", verb->name);
   }
   arguments.verb = verb;
   for (const auto& [name, values] : arguments.options) {
-    const Option* option = option_named(verb->options, name);
-    option = option == nullptr ? option_named(common_options(), name) : option;
-    TRY(option == nullptr ? arguments.refuse({name}, "to " + arguments.command) : arguments.check(*option));
+    const Option* specific = option_named(verb->options, name);
+    const Option* option = specific != nullptr ? specific : option_named(common_options(), name);
+    if (option == nullptr) {
+      return arguments.misuse(fmt::format("{} does not apply to {}", name, arguments.command));
+    }
+    TRY(arguments.check(*option));
   }
   return verb->words.empty() ? arguments.expect_no_words() : Result<>();
 }

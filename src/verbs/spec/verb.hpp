@@ -11,7 +11,7 @@ namespace tapsight {
 
 class Session;
 
-/// The part of a command that runs beside the device.
+/// The part of a command that runs in the daemon.
 using Work = std::function<Result<Reply>(Session&)>;
 
 /// A verb's section in the help. It also decides the MCP tool: `see` has the verbs that see and check, `act` has
@@ -19,24 +19,24 @@ using Work = std::function<Result<Reply>(Session&)>;
 enum class Family { see, act, check, app, record, setup };
 
 enum class Trait {
-  sends_input,          ///< It never runs twice, its errors say whether input was sent, and `history` records it.
-  recorded,             ///< `history` records it, although it sends no input.
-  reads_without_words,  ///< With no words, `--reset` or `--clear`, it only prints something, and is not recorded.
-  opens_app,            ///< A recorded flow starts at it.
-  starts_device,        ///< It may start the built-in browser.
-  lasts,                ///< What it sets stays in force, so `run` puts back what was there before a flow that used it.
-  only_watches,         ///< It leaves toasts and other notices for the caller that acts.
-  diagnoses,            ///< It is for looking into a crash, so a crash does not make it fail.
-  needs_shell,          ///< It can be neither a step of a flow nor an MCP call.
-  runs_steps,           ///< It runs other commands, so it cannot be a step itself.
-  reads_step_output,    ///< A file that it reads may be written by an earlier step of the same flow.
-  own_mcp_tool,         ///< The MCP server has a tool for it alone.
+  sends_input,          ///< The verb is never retried, its errors say whether input was sent, and `history` records it.
+  recorded,             ///< `history` records the verb, although it sends no input.
+  reads_without_words,  ///< Without words, `--reset` or `--clear`, the verb only prints, and is not recorded.
+  opens_app,            ///< A recorded flow starts at this verb.
+  starts_device,        ///< The verb may start the built-in browser.
+  lasts,                ///< The verb's settings persist, so `run` restores the old ones after a flow that used it.
+  only_watches,         ///< The verb does not consume toasts and other notices, which are for the caller that acts.
+  diagnoses,            ///< The verb helps to investigate a crash, so a crash does not make it fail.
+  needs_shell,          ///< The verb can be neither a step of a flow nor an MCP call.
+  runs_steps,           ///< The verb runs other commands, so it cannot be a step itself.
+  reads_step_output,    ///< An earlier step of the same flow may write the file that the verb reads.
+  own_mcp_tool,         ///< The MCP server has a separate tool for the verb.
 };
 
 struct Verb {
   std::string_view name;
   Family family = Family::setup;
-  int rank = 0;  ///< Its place among the verbs that `--help` describes in its family. With 0 it is only named there.
+  int rank = 0;  ///< The verb's position in its family in `--help`. With 0, the verb is listed without a summary.
   std::vector<Word> words;
   std::string_view summary;
   std::string_view details;
@@ -44,8 +44,8 @@ struct Verb {
   Options options;                         ///< A verb with no handler passes them on to its sub-verbs.
   std::vector<Trait> traits;
 
-  /// Takes the words that it uses, and gives the work to do. It runs in the caller's process, so that misuse is found
-  /// without a device, and again beside the device.
+  /// Consumes the arguments and returns the work to do. It runs in the caller's process, so that misuse is found
+  /// without a device, and again in the daemon.
   Result<Work> (*plan)(Arguments&) = nullptr;
 
   /// Runs in the caller's process, with its files and its standard input. `Host::on_device` then runs the `plan`.
@@ -56,10 +56,10 @@ struct Verb {
   bool has(Trait trait) const;
   bool has_handler() const { return plan != nullptr || local != nullptr; }
 
-  /// Its name and what follows it, such as `fill TARGET TEXT`.
+  /// The name and the positional parameters, such as `fill TARGET TEXT`.
   std::string synopsis() const;
 
-  /// Its own options and those of its sub-verbs. A name may come more than once.
+  /// The options of the verb and of its sub-verbs. A name may occur more than once.
   Options all_options() const;
 };
 
@@ -73,19 +73,19 @@ const std::vector<Verb>& all_verbs();
 
 std::string_view family_name(Family family);
 
-/// The verb of this name, or the error that suggests one.
+/// For an unknown name, the error suggests a similar verb.
 Result<const Verb*> find_verb(std::string_view name);
 
 /// The options that every verb takes.
 const Options& common_options();
 
-/// Finds the verb and its sub-verb, and checks the options against what that declares.
+/// Finds the verb and its sub-verb, and checks the options against their declarations.
 Result<> resolve(Arguments& arguments);
 
 /// Runs a command in the caller's process.
 Result<Reply> run_verb(Arguments arguments, Host& host);
 
-/// Checks a command's arguments and gives the work that they ask for.
+/// Checks a command's arguments and returns the work that they ask for.
 Result<Work> plan_verb(Arguments arguments);
 
 }  // namespace tapsight
