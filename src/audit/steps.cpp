@@ -46,7 +46,6 @@ class ScriptSplitter {
       if (m_rest.starts_with('&')) {
         take(1);
       } else {  // A single & runs the command in the background.
-
         m_word.clear();
         m_words.clear();
       }

@@ -164,19 +164,15 @@ std::vector<Alias> sim_use_aliases() {
   const Flag space = custom("--coordinate-space", "ui");
   const std::vector<Flag> ui_flags = {custom("--point", "X,Y"), ignored("--no-raw"),
                                       renamed("--include-offscreen", "", "--all")};
-  const std::vector<Flag> press_flags = {x,
-                                         y,
-                                         custom("--x2", "X"),
-                                         custom("--y2", "Y"),
-                                         custom("--finger-distance", "LENGTH"),
-                                         renamed("--second-finger", "X,Y", "--second-at"),
-                                         ignored("--poll-interval", "TIME"),
-                                         space};
   const Flag delta = renamed("--delta", "LENGTH", "--step-length");
   const auto with_custom_flags = [](std::initializer_list<const char*> names, std::vector<Flag> flags) {
     std::ranges::transform(names, std::back_inserter(flags), [](const char* name) { return custom(name, "VALUE"); });
     return flags;
   };
+  // --second-finger is how flows that earlier releases recorded spell --x2 and --y2.
+  const std::vector<Flag> press_flags = with_custom_flags(
+      {"--x2", "--y2", "--finger-distance"},
+      {x, y, renamed("--second-finger", "X,Y", "--second-at"), ignored("--poll-interval", "TIME"), space});
   constexpr std::string_view k_no_menu = "it pastes by a key, and opens no menu";
   return {
       {"*", "", "", with_custom_flags({"--udid", "--platform", "--pre-delay", "--post-delay"}, {}),

@@ -13,8 +13,8 @@ Result<Tuning> read_tuning(const Arguments& arguments, const Preset& preset) {
       {Kind::pinch, {"--angle"}},
       {Kind::rotation, {"--scale"}},
       {Kind::two_fingers, {"--scale", "--angle", "--radius", "--steps", "--speed", "--step-length"}}};
-  const std::vector<std::string> two_finger_options = {"--scale", "--angle", "--radius"};
-  TRY(arguments.refuse(inapplicable.contains(preset.kind) ? inapplicable.at(preset.kind) : two_finger_options,
+  const std::vector<std::string> pinch_and_rotation_options = {"--scale", "--angle", "--radius"};
+  TRY(arguments.refuse(inapplicable.contains(preset.kind) ? inapplicable.at(preset.kind) : pinch_and_rotation_options,
                        fmt::format("to {}", preset.name)));
   // pinch-out spreads the fingers and pinch-in closes them, whatever the scale.
   TRY(arguments.check(number_option("--scale", "", "", preset.amount > 1 ? Range{0, 1, 10} : Range{0, 0.01, 1})));
