@@ -1,5 +1,5 @@
 #include "engine/act/back.hpp"
-#include "engine/proof/dialog_guards.hpp"
+#include "engine/act/question.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -9,12 +9,12 @@ Result<Work> plan_button(Arguments& arguments) {
   const auto key = static_cast<Key>(TRY(arguments.need_choice("a NAME", {k_key_names.begin(), k_key_names.end()})));
   return action(arguments, [key, quiet = arguments.has("--quiet")](Session& session) -> Result<Reply> {
     if (key == Key::enter || key == Key::back || key == Key::escape) {
-      TRY(refuse_unseen_dialog(session));
-    } else if (quiet) {  // What had changed before the key must not be taken for its result.
+      TRY(refuse_unseen_question(session));
+    } else if (quiet) {  // Read the screen first, so that earlier changes are not attributed to the key.
       std::ignore = session.look({.max_wait = 0ms});
     }
-    TRY(key == Key::back ? go_back(session) : session.press(key));
-    return Reply{};
+    const Result<> pressed = key == Key::back ? go_back(session) : session.press(key);
+    return pressed.map([] { return Reply{}; });
   });
 }
 
