@@ -1,14 +1,16 @@
 # Bundles the page agent, and generates the host's reader of its wire format.
 set(esbuild ${PROJECT_SOURCE_DIR}/build/sources/esbuild/esbuild)
-if(NOT EXISTS ${esbuild})
-  message(FATAL_ERROR "esbuild is missing. To fetch it, run: scripts/setup.sh build")
+set(agent_libraries ${PROJECT_SOURCE_DIR}/build/sources/npm)
+if(NOT EXISTS ${esbuild} OR NOT EXISTS ${agent_libraries})
+  message(FATAL_ERROR "esbuild or the page agent's libraries are missing. To fetch them, run: scripts/setup.sh build")
 endif()
 
 function(bundle_web_agent output)
   file(GLOB modules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agents/web/*.js)
   add_custom_command(OUTPUT ${output} DEPENDS ${modules} ${PROJECT_SOURCE_DIR}/src/screen/words.json VERBATIM
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/agents/web
-    COMMAND ${esbuild} main.js --bundle --format=iife --minify-whitespace --log-level=warning --outfile=${output})
+    COMMAND ${CMAKE_COMMAND} -E env NODE_PATH=${agent_libraries}
+            ${esbuild} main.js --bundle --format=iife --minify-whitespace --log-level=warning --outfile=${output})
 endfunction()
 
 function(generate_wire_reader output)

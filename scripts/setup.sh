@@ -149,7 +149,7 @@ install_script_tools() {
 }
 
 fetch_build_sources() {
-  PYTHONPATH=packaging python3 -B -c 'from tapsight_build.sources import fetch, fetch_esbuild; fetch("quickjs"); fetch_esbuild()'
+  PYTHONPATH=packaging python3 -B -c 'from tapsight_build.sources import fetch, fetch_from_npm; fetch("quickjs"); fetch_from_npm()'
 }
 
 maven() { mvn --batch-mode --quiet -Dstyle.color=never "$@" >&2; }

@@ -1,78 +1,48 @@
 // Where an element was written, from what frameworks keep in their development builds.
 
+import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor } from "@jridgewell/trace-mapping";
 import { selfAndAncestors } from "./flat_tree.js";
 
-/** @typedef {{file: string, line?: number}} Place Without a line, only the component's file is known. */
-
-const SOURCE_MAP_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+/** @typedef {{file: string, line?: number}} SourceLocation Without a line, only the component's file is known. */
 
 /** @type {(file: string) => boolean} */
-const isOwnCode = (file) => !/node_modules|\/@vite\/|\/@react-refresh/.test(file);
+const isAppCode = (file) => !/node_modules|\/@vite\/|\/@react-refresh/.test(file);
 
-/** @type {(segment: string) => number[]} A source map's variable-length numbers. */
-function mapNumbers(segment) {
-  const numbers = [];
-  let [value, shift] = [0, 0];
-  for (const digit of segment) {
-    const bits = SOURCE_MAP_DIGITS.indexOf(digit);
-    value += (bits & 31) << shift;
-    shift += 5;
-    if (bits & 32) continue;
-    numbers.push(value & 1 ? -(value >> 1) : value >> 1);
-    [value, shift] = [0, 0];
-  }
-  return numbers;
-}
-
-/** @type {(url: string, line: number, column: number) => Promise<Place | undefined>} Lines and columns count from 1. */
-async function originalPlace(url, line, column) {
+/** @type {(url: string, line: number, column: number) => Promise<SourceLocation | undefined>} Lines and columns count from 1. */
+async function originalLocation(url, line, column) {
   const script = await (await fetch(url)).text();
   const link = [...script.matchAll(/\/\/# sourceMappingURL=(\S+)/g)].at(-1)?.[1];
   if (!link) return undefined;
   const mapUrl = new URL(link, url);
-  const map = await (await fetch(mapUrl)).json();
-  let [source, sourceLine] = [0, 0];
-  /** @type {Place | undefined} */
-  let found;
-  for (const [index, segments] of String(map.mappings).split(";").slice(0, line).entries()) {
-    let at = 0;
-    for (const numbers of segments.split(",").map(mapNumbers)) {
-      at += numbers[0] ?? 0;
-      if (numbers.length < 4) continue;
-      source += numbers[1];
-      sourceLine += numbers[2];
-      if (index === line - 1 && (at < column || !found)) {
-        const { pathname } = new URL(
-          (map.sourceRoot ?? "") + map.sources[source],
-          link.startsWith("data:") ? url : mapUrl,
-        );
-        found = { file: decodeURIComponent(pathname).replace(/^\/@fs/, ""), line: sourceLine + 1 };
-      }
-    }
-  }
-  return found;
+  const map = new FlattenMap(await (await fetch(mapUrl)).json(), link.startsWith("data:") ? url : mapUrl.href);
+  const position = { line, column: column - 1 };
+  let original = originalPositionFor(map, position);
+  if (original.source === null) original = originalPositionFor(map, { ...position, bias: LEAST_UPPER_BOUND });
+  if (original.source === null) return undefined;
+  return { file: decodeURIComponent(new URL(original.source).pathname).replace(/^\/@fs/, ""), line: original.line };
 }
 
-/** @type {(fiber: any) => Promise<Place | undefined>} A library's element is shown by the component that the app used. */
-async function reactPlace(fiber) {
+/** @type {(fiber: any) => Promise<SourceLocation | undefined>} For a library's element, finds where the app uses it. */
+async function reactLocation(fiber) {
   for (; fiber; fiber = fiber._debugOwner ?? fiber.return) {
     const { fileName, lineNumber } = fiber._debugSource ?? {};
-    if (fileName && isOwnCode(fileName)) return { file: fileName, line: lineNumber };
-    // React 19 keeps a stack, whose first frame is its own.
+    if (fileName && isAppCode(fileName)) return { file: fileName, line: lineNumber };
+    // React 19 keeps a stack trace. The first frame is in React, and the second is where the element was written.
     const [, frame] = String(fiber._debugStack?.stack).matchAll(/(https?:\/\/\S+):(\d+):(\d+)/g);
-    const place = frame && isOwnCode(frame[1]) && (await originalPlace(frame[1], Number(frame[2]), Number(frame[3])));
-    if (place && isOwnCode(place.file)) return place;
+    const found =
+      frame && isAppCode(frame[1]) && (await originalLocation(frame[1], Number(frame[2]), Number(frame[3])));
+    if (found && isAppCode(found.file)) return found;
   }
   return undefined;
 }
 
-/** @type {(element: any) => Promise<Place | undefined>} */
-async function ownPlace(element) {
+/** @type {(element: any) => Promise<SourceLocation | undefined>} */
+async function elementLocation(element) {
   const fiber = Object.keys(element).find((key) => key.startsWith("__reactFiber$"));
-  if (fiber) return reactPlace(element[fiber]);
+  if (fiber) return reactLocation(element[fiber]);
   for (let meta = element.__svelte_meta; meta; meta = meta.parent) {
     const { file, line } = meta.loc ?? meta;
-    if (file && isOwnCode(file)) return { file, line };
+    if (file && isAppCode(file)) return { file, line };
   }
   // An element in a slot belongs to the component whose template has it.
   for (
@@ -80,16 +50,16 @@ async function ownPlace(element) {
     owner;
     owner = owner.vnode.ctx ?? owner.parent
   ) {
-    if (owner.type.__file && isOwnCode(owner.type.__file)) return { file: owner.type.__file };
+    if (owner.type.__file && isAppCode(owner.type.__file)) return { file: owner.type.__file };
   }
   return undefined;
 }
 
-/** @type {(element: Element) => Promise<Place | {}>} */
+/** @type {(element: Element) => Promise<SourceLocation | {}>} */
 export async function sourceOf(element) {
-  for (const around of selfAndAncestors(element)) {
-    const place = await ownPlace(around).catch(() => undefined);
-    if (place) return { ...place, isAncestor: around !== element };
+  for (const candidate of selfAndAncestors(element)) {
+    const found = await elementLocation(candidate).catch(() => undefined);
+    if (found) return { ...found, isAncestor: candidate !== element };
   }
   return {};
 }

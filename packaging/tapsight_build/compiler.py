@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from .project import ROOT, Target
-from .sources import FOLDER, SOURCES
+from .sources import AGENT_LIBRARIES, FOLDER, SOURCES
 
 # The command that installs packages, and those of a JDK and of Maven.
 PACKAGE_MANAGERS = {
@@ -113,6 +113,7 @@ def stage(folder: Path, prefix: Path) -> None:
     shutil.rmtree(prefix, ignore_errors=True)
     subprocess.run(["cmake", "--install", folder, "--prefix", prefix], check=True, stdout=subprocess.DEVNULL)
     licenses = [(source.name, FOLDER / source.name / name) for source in SOURCES for name in source.licenses]
+    licenses += [(Path(package).name, FOLDER / "npm" / package / "LICENSE") for package in AGENT_LIBRARIES]
     licenses += [("zig", zig_folder() / "LICENSE"), ("libc++", zig_folder() / "lib/libcxx/LICENSE.TXT")]
     for name, file in licenses:
         (place := prefix / "share/doc/tapsight/licenses" / name).mkdir(parents=True, exist_ok=True)

@@ -22,6 +22,9 @@ from .project import ROOT, sha256
 
 FOLDER = ROOT / "build/sources"
 
+# The npm packages that are bundled into the page agent: a reader of source maps, and its dependencies.
+AGENT_LIBRARIES = ("@jridgewell/trace-mapping", "@jridgewell/resolve-uri", "@jridgewell/sourcemap-codec")
+
 AGENT_JARS = {
     "android-26.jar": "3707dc100381e3bbcc57b85255fd313ae20875fc65cf3130c47e86f044ad77f0",
     "r8.jar": "4733945987ee0a840fafc34080b135259e01678412e07212b23f706334290294",
@@ -65,12 +68,12 @@ def download_with_apt(sources: list[Source], mirror: str, folder: Path) -> None:
             raise SystemExit(f"error: apt-get could not fetch the libraries' sources\n{done.stderr}")
 
 
-def download(source: Source, folder: Path) -> None:
+def download(source: Source, archive: Path) -> None:
     if not source.url:
         raise SystemExit(f"error: {source.name} is fetched only on Debian")
     try:
         with urllib.request.urlopen(source.url, timeout=60) as response:
-            (folder / f"{source.name}.tar").write_bytes(response.read())
+            archive.write_bytes(response.read())
     except OSError as fault:
         raise SystemExit(
             f"error: cannot fetch {source.url}: {fault}\nhint: check the network and https_proxy"
@@ -100,29 +103,35 @@ def fetch_agent_jars() -> None:
             raise SystemExit(f"error: {jar} does not have the pinned checksum\nhint: delete it, and try again")
 
 
-def fetch_esbuild() -> None:
-    """The program for this machine, in the release that package-lock.json pins. It needs no Node.js."""
-    machine = "arm64" if platform.machine() in ("arm64", "aarch64") else "x64"
-    name = f"{sys.platform}-{machine}"
-    pinned = json.loads((ROOT / "package-lock.json").read_text())["packages"][f"node_modules/@esbuild/{name}"]
+def fetch_npm_package(package: str, folder: str, keep: str = "(.+)") -> None:
+    """Unpacks the release that package-lock.json pins. It needs no Node.js."""
+    pinned = json.loads((ROOT / "package-lock.json").read_text())["packages"][f"node_modules/{package}"]
     registry = os.environ.get("npm_config_registry", "https://registry.npmjs.org").rstrip("/")  # noqa: SIM112
-    url = f"{registry}/@esbuild/{name}/-/{name}-{pinned['version']}.tgz"
-    source = Source("esbuild", pinned["integrity"], "", url, keep="bin/(esbuild)")
+    url = f"{registry}/{package}/-/{package.split('/')[-1]}-{pinned['version']}.tgz"
+    source = Source(folder, pinned["integrity"], "", url, keep=keep)
     if is_unpacked(source):
         return
-    print("Fetching esbuild", file=sys.stderr)
+    print("Fetching", package, file=sys.stderr)
     with tempfile.TemporaryDirectory() as downloads:
-        download(source, Path(downloads))
-        archive = Path(downloads, "esbuild.tar")
+        archive = Path(downloads, "package.tar")
+        download(source, archive)
         if "sha512-" + base64.b64encode(hashlib.sha512(archive.read_bytes()).digest()).decode() != source.sha256:
-            raise SystemExit("error: esbuild does not have the pinned checksum")
-        unpack(source, archive, FOLDER / "esbuild")
+            raise SystemExit(f"error: {package} does not have the pinned checksum")
+        unpack(source, archive, FOLDER / folder)
+
+
+def fetch_from_npm() -> None:
+    """Fetches esbuild for this machine, and the page agent's libraries."""
+    machine = "arm64" if platform.machine() in ("arm64", "aarch64") else "x64"
+    fetch_npm_package(f"@esbuild/{sys.platform}-{machine}", "esbuild", keep="bin/(esbuild)")
     (FOLDER / "esbuild/esbuild").chmod(0o755)
+    for package in AGENT_LIBRARIES:
+        fetch_npm_package(package, f"npm/{package}")
 
 
 def fetch_sources(for_tests: bool = False) -> None:
     fetch_agent_jars()
-    fetch_esbuild()
+    fetch_from_npm()
     fetch(*(source.name for source in SOURCES if for_tests or not source.for_tests))
 
 
@@ -138,7 +147,7 @@ def fetch(*names: str) -> None:
             download_with_apt(wanted, mirror, downloads)
         else:
             for source in wanted:
-                download(source, downloads)
+                download(source, downloads / f"{source.name}.tar")
         archives = {sha256(path): path for path in downloads.glob("*.tar*")}
         for source in wanted:
             archive = archives.get(source.sha256) or archives.get(source.debian_sha256)
