@@ -19,6 +19,7 @@ if(TAPSIGHT_SOURCES)
 else()
   include(cmake/SystemLibraries.cmake)
 endif()
+include(cmake/Proto.cmake)
 include(cmake/QuickJs.cmake)
 include(cmake/WebAgent.cmake)
 

@@ -2,6 +2,7 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 bundle_web_agent(${generated}/web_agent.js)
 embed_text(${generated}/web_agent.inc ${generated}/web_agent.js)
 generate_wire_reader(${generated}/wire_members.inc)
+generate_proto_constants(${generated}/idb_proto.inc ${CMAKE_CURRENT_SOURCE_DIR}/platforms/ios/idb/idb.proto)
 
 file(GLOB ios_kit CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kits/ios/*.m)
 embed_text(${generated}/ios_kit.inc ${ios_kit})

@@ -5,226 +5,269 @@
 #include <vector>
 
 #include "base/os/files.hpp"
+#include "device/conditions.hpp"
 #include "device/device.hpp"
+
+// The optional interfaces of a device. Where a device has only a part of one, the other methods fail with a hint.
 
 namespace tapsight {
 
-/// The base of the optional interfaces that only some devices have.
 class Ability : public Interface {};
 
-/// Detects on the device when the screen is idle. Without it, the engine waits for equal trees.
-class IdleDetector : public Ability {
+/// The error "this device cannot `action`".
+inline Failure device_cannot(std::string_view action, std::string hint) {
+  return fail(Code::unsupported, fmt::format("this device cannot {}", action), std::move(hint));
+}
+
+/// Returns the device's ability, or the error of `device_cannot`.
+template <typename Wanted>
+Result<Wanted*> ability(Device& device, std::string_view action, std::string hint) {
+  if (auto* found = dynamic_cast<Wanted*>(&device)) {
+    return found;
+  }
+  return device_cannot(action, std::move(hint));
+}
+
+/// A log line or an event from the app or the system.
+struct Report {
+  enum class Kind {
+    log,
+    toast,
+    uncaught,
+    crash,
+    note,      ///< About the device itself, such as that it has restarted.
+    download,  ///< The text is the file's path.
+    request,   ///< A network request has failed.
+    chooser,   ///< A page has opened a file chooser.
+    rewrite,   ///< The app changed a field's text when the field lost the focus.
+  };
+  enum class Level { debug, info, warning, error };
+
+  Kind kind = Kind::log;
+  Level level = Level::info;
+  std::string text;
+  std::string typed;  ///< For a rewrite, the field's previous text.
+
+  static Report note(std::string text) { return {Kind::note, Level::info, std::move(text)}; }
+};
+
+struct RunningApp {
+  std::string id;        ///< A package, a bundle id or an origin.
+  std::string state;     ///< "running", "loading", "not responding" or "crashed".
+  std::string in_front;  ///< If the app has crashed, the app that is in the foreground instead.
+};
+
+enum class Orientation { portrait, landscape_left, portrait_upside_down, landscape_right };
+
+inline bool is_landscape(Orientation orientation) {
+  return orientation == Orientation::landscape_left || orientation == Orientation::landscape_right;
+}
+
+/// What an operating system or a browser does around an app: launching, logs, the clipboard, rotation and video.
+class SystemServices : public Ability {
  public:
-  /// False while the device has no source of that information.
+  using FrameSink = std::function<void(std::string_view jpeg)>;
+
+  /// Opens a URL or an app.
+  virtual Result<> open(const std::string& /*target*/, const Cancel& /*cancel*/) {
+    return device_cannot("open anything", "open it on the device itself");
+  }
+
+  /// Returns the reports since the last call, oldest first.
+  virtual std::vector<Report> take_reports() { return std::exchange(m_pending_reports, {}); }
+  /// Whether the reports include the app's log.
+  virtual bool has_logs() const { return false; }
+
+  virtual Result<RunningApp> foreground_app(const Cancel& /*cancel*/) {
+    return device_cannot("say which app runs", "tapsight ui");
+  }
+  virtual Result<bool> is_running(const std::string& app, const Cancel& cancel) {
+    const RunningApp foreground = TRY(foreground_app(cancel));
+    return foreground.id == app && foreground.state != "crashed";
+  }
+  /// Stops `foreground_app` from reporting the last crash.
+  virtual void forget_crash() {}
+
+  /// Puts the text on the clipboard and pastes it at the focus.
+  virtual Result<> paste(std::string_view /*text*/, const Cancel& /*cancel*/) {
+    return device_cannot("paste", "tapsight type TEXT");
+  }
+  /// A device that can paste only at times fails here, before the engine clears the field.
+  virtual Result<> check_pasting(const Cancel& /*cancel*/) { return {}; }
+  /// Empties the clipboard if `paste` or `type` has put a text there.
+  virtual void clear_clipboard() {}
+
+  virtual Result<Orientation> orientation() { return device_cannot("be turned", "turn it by hand"); }
+  virtual Result<> turn(Orientation /*orientation*/, const Cancel& /*cancel*/) {
+    return device_cannot("be turned", "turn it by hand");
+  }
+
+  /// The sink gets a frame at once, and then whenever the screen changes, during any call on the device.
+  virtual Result<> start_filming(FrameSink /*sink*/) {  // NOLINT(performance-unnecessary-value-param)
+    return device_cannot("be filmed", "tapsight screenshot");
+  }
+  virtual void stop_filming() {}
+
+ protected:
+  /// Queues a report for `take_reports`.
+  void report(Report::Kind kind, std::string text) {
+    const auto level = kind == Report::Kind::crash ? Report::Level::error : Report::Level::info;
+    m_pending_reports.push_back({kind, level, std::move(text)});
+  }
+
+  /// For a device that rotates some time after the request.
+  Result<> wait_for_orientation(Orientation wanted, const Cancel& cancel, Millis timeout = 3s) {
+    if (TRY(poll_until(timeout, 50ms, cancel, [&]() -> Result<bool> { return TRY(orientation()) == wanted; }))) {
+      return {};
+    }
+    return fail(Code::unsupported, "the screen did not turn",
+                "the app in front may allow only one orientation, or the rotation lock is on");
+  }
+
+ private:
+  std::vector<Report> m_pending_reports;
+};
+
+/// Detects on the device when the screen is idle, and pauses the live updates that keep it from being idle. Without
+/// this ability, the engine waits for two equal trees.
+class IdleControl : public Ability {
+ public:
+  /// False while the device cannot tell, for example because the app has no state kit.
   virtual bool detects_idle(const Cancel& /*cancel*/) { return true; }
 
-  /// Blocks while the work that the request awaits is pending. At the deadline it reads anyway.
+  /// Reads the screen once none of `request.awaited` is pending, or at the deadline.
   virtual Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                          const Cancel& cancel) = 0;
+
+  /// The hold expires after `duration`, even if this process has exited. A duration of 0 releases it.
+  virtual Result<> hold_updates(Millis /*duration*/, const Cancel& /*cancel*/) {
+    return device_cannot("hold an app's updates", "tapsight help app-protocol");
+  }
 };
 
-/// Says what is at a point, which finds the elements that a tree leaves out.
+/// Finds the element at a point, even if the tree omits that element.
 class HitTester : public Ability {
  public:
-  /// The element that a touch there would reach, without its children and with its text not yet cleaned. Nothing
-  /// if the point is blank.
+  /// Returns the element that a touch would reach, with raw text and no children. Empty if there is none.
   virtual Result<std::optional<Node>> hit_test(Point point, const Cancel& cancel) = 0;
-};
-
-class Opener : public Ability {
- public:
-  /// Opens a URL or an app.
-  virtual Result<> open(const std::string& what, const Cancel& cancel) = 0;
-};
-
-/// A browser, whose back key may lead to whatever was opened before.
-class PageHistory : public Ability {
- public:
-  /// Whether the page has made no history since it was opened.
-  virtual bool is_where_opened(const Cancel& cancel) = 0;
-};
-
-/// An element by a node's handle, or by a selector, which also finds hidden elements. With neither, the body.
-struct PageElement {
-  uint64_t handle = 0;
-  std::string css;
-};
-
-/// Runs the tools of agents/web/tools.js in the page that is in front.
-class PageScripts : public Ability {
- public:
-  /// `acts` says that the tool changes the page.
-  virtual Result<Json> use_page_tool(std::string_view tool, const PageElement& element, const Json& request, bool acts,
-                                     const Cancel& cancel) = 0;
-
-  /// Inserts a text at the focus in one piece, with no key events. False if the focus is not in a page.
-  virtual Result<bool> insert_text(std::string_view /*text*/, const Cancel& /*cancel*/) { return false; }
-};
-
-/// Answers requests in place of the app's servers.
-class Mocking : public Ability {
- public:
-  /// A list, in which each mock has a `description`.
-  virtual Json mocks(const Cancel& cancel) = 0;
-  virtual void restore_mocks(const Json& mocks, const Cancel& cancel) = 0;
-};
-
-class Downloader : public Ability {
- public:
-  /// `folder` is absolute.
-  virtual Result<> download_to(const std::string& folder) = 0;
 };
 
 struct AppChange {
   enum class Kind { stop, install, uninstall, clear, grant, revoke, reset_permissions };
 
   Kind kind = Kind::stop;
-  std::string app;  ///< Its id or, to install it, its file's absolute path.
+  std::string app;  ///< The app's id or, for `install`, the absolute path of its file.
   std::string permission;
 };
 
-/// Manages installed apps. `Opener` launches them.
+/// Manages installed apps. `SystemServices::open` launches them.
 class Apps : public Ability {
  public:
-  virtual Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) = 0;
+  virtual Result<std::vector<std::string>> installed_apps(bool include_system, const Cancel& cancel) = 0;
   virtual Result<> change_app(const AppChange& change, const Cancel& cancel) = 0;
-};
-
-struct SavedData {
-  std::string app;       ///< What `Opener` takes to open it again.
-  std::string contents;  ///< For the user: what was saved, and what cannot be.
-  std::string left_out;
-};
-
-/// Copies an app's data to a private folder on this machine, and back.
-class AppData : public Ability {
- public:
-  /// Data can be loaded only on the platform that saved it.
-  virtual std::string data_platform() const = 0;
-
-  /// An empty `app` is the one in front.
-  virtual Result<SavedData> save_data(const std::string& app, const Path& folder, const Cancel& cancel) = 0;
-
-  /// Leaves the app stopped. If it fails, the app has the data that it had.
-  virtual Result<> load_data(const std::string& app, const Path& folder, const Cancel& cancel) = 0;
-};
-
-/// A browser, whose data `Apps` cannot clear.
-class SiteData : public Ability {
- public:
-  virtual Result<> clear_site(const std::string& address, const Cancel& cancel) = 0;
-};
-
-/// Puts the state kit into an app that was built without it.
-class KitLoader : public Ability {
- public:
-  virtual Result<> prepare_kit(const Cancel& cancel) = 0;
-
-  /// Call it after `prepare_kit`. The next `open` must start an app that is not running.
-  virtual void load_kit_on_open() = 0;
 };
 
 class LaunchArguments : public Ability {
  public:
-  /// An object of texts, numbers and booleans, for the app that the next `open` starts.
+  /// Takes an object of strings, numbers and booleans, for the app that the next `open` starts.
   virtual void pass_on_open(const Json& arguments) = 0;
 };
 
-class Clipboard : public Ability {
+/// Loads the state kit into an app that was built without the kit.
+class KitLoader : public Ability {
  public:
-  /// Puts the text on the clipboard and pastes it at the focus.
-  virtual Result<> paste(std::string_view text, const Cancel& cancel) = 0;
+  virtual Result<> prepare_kit(const Cancel& cancel) = 0;
 
-  /// Empties the clipboard if `paste` or `type` has put a text there. A device that only types has nothing to do.
-  virtual void clear_clipboard() {}
-
-  /// Refuses, before anything is erased for it, if `paste` would.
-  virtual Result<> check_pasting(const Cancel& /*cancel*/) { return {}; }
+  /// Call this after `prepare_kit`. The next `open` must start an app that is not running.
+  virtual void load_kit_on_open() = 0;
 };
 
-/// A log line or an event from the app or the system.
-struct Report {
-  /// A note is about the device itself, such as that it has restarted. A download is its file's path. A request has
-  /// failed. A chooser is one for files, which a page has opened. A rewrite is what the app made of a field's text as
-  /// the focus left.
-  enum class Kind { log, toast, uncaught, crash, note, download, request, chooser, rewrite };
-  enum class Level { debug, info, warning, error };
-
-  Kind kind = Kind::log;
-  Level level = Level::info;
-  std::string text;
-  std::string typed;  ///< For a rewrite, what the field held before.
+struct SavedData {
+  std::string app;       ///< The argument for `SystemServices::open` that opens the app again.
+  std::string contents;  ///< For the user: what was saved.
+  std::string left_out;  ///< For the user: what could not be saved.
 };
 
-struct RunningApp {
-  std::string id;        ///< A package, a bundle id or an origin.
-  std::string state;     ///< "running", "loading", "not responding" or "crashed".
-  std::string in_front;  ///< The app that has taken the place of one that crashed.
-};
-
-class Health : public Ability {
+/// Saves, changes and restores the state that a test depends on: the device's conditions and an app's data.
+class StateControl : public Ability {
  public:
-  /// The reports since the last call, oldest first.
-  virtual std::vector<Report> take_reports() = 0;
-  virtual Result<RunningApp> foreground_app(const Cancel& cancel) = 0;
+  /// Fails with a hint if the device cannot set the value `wanted`, which is empty for a plain read.
+  virtual Result<ConditionState> read_condition(Condition /*condition*/, const std::string& /*wanted*/,
+                                                const Cancel& /*cancel*/) {
+    return no_conditions();
+  }
+  virtual Result<> set_condition(Condition /*condition*/, const std::string& /*value*/, const Cancel& /*cancel*/) {
+    return no_conditions();
+  }
+  virtual Result<> restore_condition(Condition /*condition*/, const Json& /*undo*/) { return no_conditions(); }
 
-  /// For any app, in front or not.
-  virtual Result<bool> is_running(const std::string& app, const Cancel& cancel) {
-    return foreground_app(cancel).map(
-        [&](const RunningApp& front) { return front.id == app && front.state != "crashed"; });
+  /// Data can be loaded only on the platform that saved it.
+  virtual std::string data_platform() const { return {}; }
+
+  /// Copies an app's data to a folder on this machine. An empty `app` means the foreground app.
+  virtual Result<SavedData> save_data(const std::string& /*app*/, const Path& /*folder*/, const Cancel& /*cancel*/) {
+    return no_app_data();
+  }
+  /// Leaves the app stopped. On failure, the app's data is unchanged.
+  virtual Result<> load_data(const std::string& /*app*/, const Path& /*folder*/, const Cancel& /*cancel*/) {
+    return no_app_data();
   }
 
-  /// From now on `foreground_app` is about the app in front, not the one that crashed.
-  virtual void forget_crash() {}
-
-  /// Whether the app's log is among the reports.
-  virtual bool has_logs() const { return true; }
-};
-
-/// Pauses the app's live updates.
-class UpdateControl : public Ability {
- public:
-  /// A duration of 0 ends a hold.
-  /// The hold ends by itself after `duration`, even if this process has gone.
-  virtual Result<> hold_updates(Millis duration, const Cancel& cancel) = 0;
-};
-
-enum class Orientation { portrait, landscape_left, portrait_upside_down, landscape_right };
-
-class Rotatable : public Ability {
- public:
-  virtual Result<Orientation> orientation() = 0;
-  virtual Result<> turn(Orientation orientation, const Cancel& cancel) = 0;
-
- protected:
-  /// For a device that rotates some time after the request.
-  Result<> await_turn(Orientation wanted, const Cancel& cancel, Millis max_wait = 3s) {
-    for (const Instant deadline = after(max_wait); TRY(orientation()) != wanted;) {
-      if (passed(deadline) || !cancel.wait_until(after(50ms))) {
-        return fail(Code::unsupported, "the screen did not turn",
-                    "the app in front may allow only one orientation, or the rotation lock is on");
-      }
-    }
-    return {};
+ private:
+  static Failure no_conditions() { return device_cannot("change its conditions", "set them in its own settings"); }
+  static Failure no_app_data() {
+    return device_cannot("keep an app's data", "use a simulator, adb or the built-in browser");
   }
 };
 
-class Camera : public Ability {
- public:
-  using FrameSink = std::function<void(std::string_view jpeg)>;
-
-  /// The sink gets a frame at once and whenever the picture changes, during any call on the device.
-  virtual Result<> start_filming(FrameSink sink) = 0;
-  virtual void stop_filming() = 0;
+/// Selects an element by a node's handle or by a CSS selector, which also finds hidden elements. The default is <body>.
+struct PageElement {
+  uint64_t handle = 0;
+  std::string css;
 };
 
-/// The device's ability, or the error "this device cannot `what`".
-template <typename Wanted>
-Result<Wanted*> ability(Device& device, std::string_view what, std::string hint) {
-  if (auto* found = dynamic_cast<Wanted*>(&device)) {
-    return found;
-  }
-  return fail(Code::unsupported, fmt::format("this device cannot {}", what), std::move(hint));
-}
+/// Runs scripts in the foreground web page, and mocks its network requests.
+class PageAccess : public Ability {
+ public:
+  /// Runs one of the tools in agents/web/tools.js.
+  virtual Result<Json> use_page_tool(std::string_view tool, const PageElement& element, const Json& request,
+                                     bool changes_page, const Cancel& cancel) = 0;
+
+  /// Inserts a text at the focus in one piece, with no key events. False if the focus is not in a page.
+  virtual Result<bool> insert_text(std::string_view /*text*/, const Cancel& /*cancel*/) { return false; }
+
+  /// Returns the active mocks, each with a `description`. `restore_mocks` takes the same list.
+  virtual Json mocks(const Cancel& /*cancel*/) { return Json::array(); }
+  virtual void restore_mocks(const Json& /*mocks*/, const Cancel& /*cancel*/) {}
+};
+
+/// A browser that tapsight runs on this machine.
+class LocalBrowser : public Ability {
+ public:
+  /// Whether the browser is still at the history entry that `open` made, so that going back would leave the app.
+  virtual bool is_where_opened(const Cancel& cancel) = 0;
+
+  /// `folder` is absolute.
+  virtual Result<> download_to(const std::string& folder) = 0;
+
+  /// Deletes all cookies, and the storage of the address's origin.
+  virtual Result<> clear_site(const std::string& address, const Cancel& cancel) = 0;
+};
+
+// TEMPORARY ALIASES
+using Opener = SystemServices;
+using Clipboard = SystemServices;
+using Health = SystemServices;
+using Rotatable = SystemServices;
+using Camera = SystemServices;
+using IdleDetector = IdleControl;
+using UpdateControl = IdleControl;
+using AppData = StateControl;
+using Adjustable = StateControl;
+using PageScripts = PageAccess;
+using Mocking = PageAccess;
+using PageHistory = LocalBrowser;
+using Downloader = LocalBrowser;
+using SiteData = LocalBrowser;
 
 }  // namespace tapsight

@@ -9,12 +9,12 @@
 namespace tapsight {
 namespace {
 
-struct ValueForm {
+struct ValueFormat {
   const char* pattern;
-  const char* wanted;
+  const char* description;
 };
 
-constexpr std::array<ValueForm, 8> k_value_forms = {{
+constexpr std::array<ValueFormat, 8> k_value_formats = {{
     {"light|dark", "light or dark"},
     {R"(\d(\.\d+)?)", "a number from 0.5 to 3.2, such as 1.5"},
     {"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?", "a language tag, such as de-DE or ar-EG"},
@@ -67,14 +67,15 @@ Result<Conditions> parse_conditions(const std::vector<std::string>& pairs) {
     }
     const auto condition = static_cast<Condition>(index);
     const std::string value = pair.substr(equals + 1);
-    if (!RE2::FullMatch(value, k_value_forms.at(index).pattern) || !is_in_range(condition, value)) {
+    if (!RE2::FullMatch(value, k_value_formats.at(index).pattern) || !is_in_range(condition, value)) {
       return fail(Code::usage,
-                  fmt::format("{} takes {}, not {}", condition_name(condition), k_value_forms.at(index).wanted,
+                  fmt::format("{} takes {}, not {}", condition_name(condition), k_value_formats.at(index).description,
                               quote(cut(value, 60))),
                   "tapsight conditions --help");
     }
-    const std::string usual = condition == Condition::font_scale ? fmt::format("{:g}", *parse_number(value)) : value;
-    if (!conditions.emplace(condition, usual).second) {
+    const std::string normalized =
+        condition == Condition::font_scale ? fmt::format("{:g}", *parse_number(value)) : value;
+    if (!conditions.emplace(condition, normalized).second) {
       return fail(Code::usage, condition_name(condition) + " is given twice", "tapsight conditions --help");
     }
   }

@@ -3,13 +3,14 @@
 #include <array>
 #include <map>
 
-#include "device/abilities.hpp"
+#include "base/json.hpp"
+#include "base/result.hpp"
 
 namespace tapsight {
 
 enum class Condition { appearance, font_scale, locale, timezone, location, size, network, animations };
 
-/// As users spell them, in the same order.
+/// The names that users type, in the order of `Condition`.
 inline constexpr std::array<std::string_view, 8> k_condition_names = {
     "appearance", "font-scale", "locale", "timezone", "location", "size", "network", "animations"};
 
@@ -22,26 +23,16 @@ using Conditions = std::map<Condition, std::string>;
 
 Result<Conditions> parse_conditions(const std::vector<std::string>& pairs);
 
-/// The two numbers of a size or a location.
+/// Parses a size such as "820x1180", or a location such as "35.68,139.77".
 Point number_pair(const std::string& value);
 
 bool is_right_to_left(const std::string& locale);
 
 struct ConditionState {
   std::string value;
-  Json undo;                   ///< All that `restore_condition` needs. It is saved, so its shape must last.
+  Json undo;                   ///< The argument for `restore_condition`. It is stored on disk, so keep its format.
   std::string app;             ///< Set if the condition belongs to one app.
-  bool needs_restart = false;  ///< An app that is running does not notice a change.
-};
-
-/// A device whose settings can be changed, and put back.
-class Adjustable : public Ability {
- public:
-  /// Refuses, with the way out, what this device cannot do. `wanted` is empty if the condition is only being read.
-  virtual Result<ConditionState> read_condition(Condition condition, const std::string& wanted,
-                                                const Cancel& cancel) = 0;
-  virtual Result<> set_condition(Condition condition, const std::string& value, const Cancel& cancel) = 0;
-  virtual Result<> restore_condition(Condition condition, const Json& undo) = 0;
+  bool needs_restart = false;  ///< A running app does not see a change.
 };
 
 }  // namespace tapsight

@@ -14,31 +14,32 @@
 
 namespace tapsight {
 
-/// The part of a device's folder that holds its data, such as a browser's profile. `daemon stop` deletes it.
+/// The subfolder of a device's folder that holds a browser's profile. `daemon stop` deletes it.
 inline constexpr std::string_view k_kept_data = "profiles";
 
 struct ReadRequest {
   bool whole = false;                  ///< Include offscreen content, on platforms that omit it by default.
-  std::string css;                     ///< Mark the web elements that match.
+  std::string css;                     ///< Mark the web elements that match this selector.
   std::string id;                      ///< The id of an element that must get a node of its own.
-  std::string xpath;                   ///< Mark the web elements that it selects.
-  bool locators = false;               ///< Give web elements their whole `Origin`.
-  bool css_is_guess = false;           ///< The selector may be a label, so a screen with no page is no error.
-  bool appearance = false;             ///< Say how web elements are drawn.
+  std::string xpath;                   ///< Mark the web elements that match this expression.
+  bool locators = false;               ///< Fill in every member of a web element's `Origin`.
+  bool css_is_guess = false;           ///< `css` may be a label, so a screen with no page is no error.
+  bool appearance = false;             ///< Report how web elements are drawn.
   bool await_pending_draw = false;     ///< A touch or a check follows, so wait for changes that are not yet drawn.
-  std::vector<Pending::Kind> awaited;  ///< A device that can wait need not answer while one of these is pending.
+  std::vector<Pending::Kind> awaited;  ///< An `IdleControl` waits while work of these kinds is pending.
 };
 
-/// What an app says about itself: docs/app-state.md.
+/// The state that an app publishes: docs/app-state.md.
 struct AppState {
-  Json values;        ///< An object, or null if it publishes none.
-  std::string fault;  ///< Why its values could not be read.
+  Json values;        ///< An object, or null if the app publishes no values.
+  std::string fault;  ///< Why the values could not be read.
   bool busy = false;
   bool held = false;
 
-  /// From a kit's answer.
-  static AppState from(const Json& said) {
-    return {member(said, "values"), text_at(said, "fault"), flag_at(said, "busy"), flag_at(said, "held")};
+  /// Parses a state kit's response.
+  static AppState from(const Json& response) {
+    return {member(response, "values"), text_at(response, "fault"), flag_at(response, "busy"),
+            flag_at(response, "held")};
   }
 };
 
@@ -46,13 +47,13 @@ struct Reading {
   Tree tree;
   std::vector<Pending> pending;
   AppState app;
-  std::string toast;                     ///< A toast that the latest input has brought up, and that is still shown.
-  std::vector<std::string> brief_texts;  ///< What that input brought up, and has gone again.
+  std::string toast;                     ///< A toast that the last input caused, and that is still visible.
+  std::vector<std::string> brief_texts;  ///< Texts that the last input showed, and that have gone again.
   bool restyled = false;                 ///< The last touch has changed how its target is drawn.
-  std::string missed_tap;                ///< The tag of what took the last tap, after its target had moved away.
-  bool is_off = false;     ///< The screen is dark or locked, so a blank tree is all that there is to wait for.
-  bool downloads = false;  ///< The page has asked for a download since the last read.
-  bool cut_short = false;  ///< The tree is over the limit of size or depth, and a part is missing.
+  std::string missed_tap;                ///< If the last tap's target moved away, the tag of the element that was hit.
+  bool is_off = false;                   ///< The screen is off or locked, so a blank tree is final.
+  bool downloads = false;                ///< The page has asked for a download since the last read.
+  bool cut_short = false;                ///< The tree exceeded the size or depth limit, and a part is missing.
 };
 
 struct InputTraits {
@@ -70,7 +71,7 @@ class Device : public Interface {
  public:
   virtual InputTraits traits() const = 0;
 
-  /// The screen as it is now.
+  /// Reads the screen without waiting.
   virtual Result<Reading> read(const ReadRequest& request, const Cancel& cancel) = 0;
 
   /// If it fails or is cancelled midway, the fingers come up without a click.
@@ -79,27 +80,39 @@ class Device : public Interface {
   /// Cancels the fingers that a path left down, without a click.
   virtual void abandon_touch() = 0;
 
-  /// Refuses a text that `type` could not send, before anything is erased for it.
+  /// Fails if `type` could not send the text. The engine calls this before it clears the field.
   virtual Result<> check_typing(std::string_view /*text*/, const Cancel& /*cancel*/) { return {}; }
 
   /// Types any text at the focus.
   virtual Result<> type(std::string_view text, const Cancel& cancel) = 0;
   virtual Result<> press(Key key, const Cancel& cancel) = 0;
 
-  /// The screen as a PNG file: in the device's pixels if `full`, and otherwise with at least one for each unit.
+  /// Returns a PNG screenshot, in the device's pixels if `full`, and otherwise with at least one pixel per unit.
   virtual Result<std::string> capture(bool full, const Cancel& cancel) = 0;
 
   /// Services the connection until `until`, or until `wake` is raised. False once the device has gone.
   virtual bool idle(Instant until, const Cancel& wake) = 0;
 
-  /// Ends whatever was started to drive the device.
+  /// Stops every process and connection that was started to drive the device.
   virtual void shut_down() = 0;
 
-  /// Like `shut_down`, but data that would be lost with it stays in `k_kept_data` for the next start.
+  /// Like `shut_down`, but keeps the device's data in `k_kept_data` for the next start.
   virtual void suspend() { shut_down(); }
 
   /// Releases the device unchanged, so that another process can take it over within the given time.
   virtual void hand_over(Millis max_wait) = 0;
 };
+
+/// Calls `is_done`, which returns a `Result<bool>`, until it is true. Returns false on a timeout or a cancellation.
+template <typename Predicate>
+Result<bool> poll_until(Millis timeout, Millis interval, const Cancel& cancel, Predicate is_done) {
+  const Instant deadline = after(timeout);
+  while (!TRY(is_done())) {
+    if (passed(deadline) || !cancel.wait_until(after(interval))) {
+      return false;
+    }
+  }
+  return true;
+}
 
 }  // namespace tapsight

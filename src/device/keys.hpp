@@ -27,7 +27,7 @@ enum class Key {
   select_all
 };
 
-/// In the order of `Key`. No button selects all.
+/// The names that `button` takes, in the order of `Key`. `select_all` has none.
 inline constexpr auto k_key_names =
     std::to_array<std::string_view>({"back", "home", "lock", "recents", "enter", "tab", "escape", "backspace", "up",
                                      "down", "left", "right", "first", "last", "page-up", "page-down", "delete"});

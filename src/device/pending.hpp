@@ -8,20 +8,20 @@
 
 namespace tapsight {
 
-/// Something that is going on, and may yet change the screen. A device only reports it; `decide_idle` weighs it.
+/// Work in progress that may still change the screen. A device only reports it, and `decide_idle` judges it.
 struct Pending {
   enum class Kind {
-    busy,          ///< The app says so.
+    busy,          ///< The app reports that it is busy.
     loading,       ///< A page, its code, a picture, a window or a download.
-    request,       ///< A request, or other work with a sure end, that input began.
+    request,       ///< A request that input began, or other such work that is certain to end.
     motion,        ///< An animation, a scroll, or a tree that keeps changing.
     timer,         ///< A short timer that input began.
     slow_timer,    ///< A timer of a second or two, a poll or an awaited message, which often changes nothing more.
-    long_timer,    ///< Too long to wait for.
+    long_timer,    ///< A timer that is too long to wait for.
     late_request,  ///< A request that is no longer waited for, or that is one round of a poll.
     spinner,
     blank,
-    cosmetic,     ///< An animation that changes nothing that an outline says.
+    cosmetic,     ///< An animation that does not affect the outline.
     looping,      ///< Motion that does not end, or that the device cannot rule out. A target may be moving.
     unconfirmed,  ///< The device cannot tell whether its tree is still, so two reads must be equal.
     unseen,       ///< Work that the device cannot trace to input, such as a poll, may yet have an effect.
@@ -31,16 +31,16 @@ struct Pending {
   std::string what;
 };
 
-/// As the agents spell them, in the same order.
+/// The names that the agents use, in the order of `Pending::Kind`.
 inline constexpr std::array<std::string_view, 14> k_pending_names = {
     "busy",        "loading", "request", "motion",   "timer",   "slowTimer",   "longTimer",
     "lateRequest", "spinner", "blank",   "cosmetic", "looping", "unconfirmed", "unseen"};
 
 /// Appends an agent's list of `{kind, what}`.
 inline void add_pending(std::vector<Pending>& pending, const Json& list) {
-  for (const Json& one : list) {
-    if (const auto* name = std::ranges::find(k_pending_names, text_at(one, "kind")); name != k_pending_names.end()) {
-      pending.push_back({static_cast<Pending::Kind>(name - k_pending_names.begin()), text_at(one, "what")});
+  for (const Json& item : list) {
+    if (const auto* name = std::ranges::find(k_pending_names, text_at(item, "kind")); name != k_pending_names.end()) {
+      pending.push_back({static_cast<Pending::Kind>(name - k_pending_names.begin()), text_at(item, "what")});
     }
   }
 }

@@ -24,12 +24,12 @@ Result<const Backend*> find_backend(const std::string& id) {
   return nullptr;
 }
 
-bool backend_is(const std::string& id, bool Backend::*kind) {
+bool backend_has_flag(const std::string& id, bool Backend::*flag) {
   const Backend* backend = find_backend(id).value_or(nullptr);
-  return backend != nullptr && backend->*kind;
+  return backend != nullptr && backend->*flag;
 }
 
-Path session_mark(const Path& folder) {
+Path session_marker(const Path& folder) {
   return folder / "session";
 }
 
@@ -80,11 +80,11 @@ bool is_named_id(const std::string& id, std::string_view name) {
 }
 
 bool is_built_in(const std::string& id) {
-  return backend_is(id, &Backend::built_in);
+  return backend_has_flag(id, &Backend::built_in);
 }
 
 bool is_remote(const std::string& id) {
-  return backend_is(id, &Backend::remote);
+  return backend_has_flag(id, &Backend::remote);
 }
 
 std::string id_of_udid(const std::string& udid) {
@@ -96,8 +96,13 @@ Environment device_environment() {
   Environment environment{{"PATH", environment_value("PATH")}, {"HOME", environment_value("HOME")}};
   for (const Backend& backend : all_backends()) {
     for (const Variable& variable : backend.variables) {
-      std::string& value = environment[variable.name] = variable.is_private ? "" : environment_value(variable.name);
-      value = value.empty() ? environment_value(variable.alias) : value;
+      std::string& value = environment[variable.name];
+      if (!variable.is_private) {
+        value = environment_value(variable.name);
+      }
+      if (value.empty()) {
+        value = environment_value(variable.alias);
+      }
       if (variable.is_program && value.find('/') != std::string::npos) {
         value = std::filesystem::absolute(value);
       }
@@ -106,22 +111,23 @@ Environment device_environment() {
   return environment;
 }
 
-Attached attached_devices(const Environment& environment, bool idle_too) {
+Attached attached_devices(const Environment& environment, bool include_shut_down) {
   Attached attached;
   for (const Backend& backend : all_backends()) {
     if (backend.discover != nullptr) {
-      backend.discover(attached, environment, idle_too);
+      backend.discover(attached, environment, include_shut_down);
     }
   }
   return attached;
 }
 
 std::string preferred_device(const Environment& environment) {
-  std::string id;
   for (const Backend& backend : all_backends()) {
-    id = id.empty() && backend.preferred != nullptr ? backend.preferred(environment) : id;
+    if (std::string id = backend.preferred == nullptr ? "" : backend.preferred(environment); !id.empty()) {
+      return id;
+    }
   }
-  return id;
+  return {};
 }
 
 bool is_in_use(const std::string& id, const Path& folder) {
@@ -142,16 +148,16 @@ Result<std::unique_ptr<Device>> open_device(const std::string& id, const Path& f
 }
 
 bool is_session(const std::string& id, const Path& folder) {
-  return is_remote(id) ? is_in_use(id, folder) : std::filesystem::exists(session_mark(folder));
+  return is_remote(id) ? is_in_use(id, folder) : std::filesystem::exists(session_marker(folder));
 }
 
-Result<> keep_as_session(const Path& folder) {
-  return write_file(session_mark(folder), "");
+Result<> mark_as_session(const Path& folder) {
+  return write_file(session_marker(folder), "");
 }
 
 bool drop_as_session(const Path& folder) {
   std::error_code ignored;
-  return std::filesystem::remove(session_mark(folder), ignored);
+  return std::filesystem::remove(session_marker(folder), ignored);
 }
 
 }  // namespace tapsight

@@ -2,7 +2,7 @@
 
 #include "platforms/backend.hpp"
 
-// The backends that have registered themselves, and the questions that are put to whichever one owns a device.
+// The list of backends, and functions that forward to the backend of a device.
 
 namespace tapsight {
 
@@ -17,33 +17,33 @@ std::vector<std::string> platform_names();
 Result<const Backend*> backend_of(const std::string& id);
 Result<std::string> platform_of(const std::string& id);
 
-/// As `platform_of`, but a remote device gives what its session shows.
+/// Like `platform_of`, but for a remote device it returns the platform of the session.
 Result<std::string> platform_shown(const std::string& id, const Path& folder);
 
-/// Whether the id is `name:` and something more.
+/// Whether the id has the form `name:SOMETHING`.
 bool is_named_id(const std::string& id, std::string_view name);
 
 bool is_built_in(const std::string& id);
 bool is_remote(const std::string& id);
 
-/// The id of the phone that its platform's own tools know by this serial or UDID.
+/// Returns tapsight's id for the phone with this serial or UDID.
 std::string id_of_udid(const std::string& udid);
 
-/// The variables of this process that backends read or pass on. One that is unset is there, and empty.
+/// The variables of this process that backends use. An unset variable has an empty value.
 Environment device_environment();
 
 // Each of these calls the corresponding member of `Backend`.
-Attached attached_devices(const Environment& environment, bool idle_too = false);
+Attached attached_devices(const Environment& environment, bool include_shut_down = false);
 std::string preferred_device(const Environment& environment);
 bool is_in_use(const std::string& id, const Path& folder);
 Result<> check_settings(const std::string& id, const Path& folder, const DeviceSettings& settings);
 Result<std::unique_ptr<Device>> open_device(const std::string& id, const Path& folder, const DeviceSettings& settings);
 
-/// Whether `session start` has chosen the device, which puts it before others that are in use.
+/// Whether `session start` has chosen the device, which is then preferred to other devices in use.
 bool is_session(const std::string& id, const Path& folder);
 
-/// Makes a session of a device that is driven directly, until it is stopped.
-Result<> keep_as_session(const Path& folder);
+/// Records that `session start` has chosen a device that needs no server.
+Result<> mark_as_session(const Path& folder);
 /// False if the device was not a session.
 bool drop_as_session(const Path& folder);
 

@@ -26,8 +26,9 @@ void SavedState::remove() const {
 Result<> SavedState::check(const Environment& settings) const {
   const Json saved = load();
   for (const auto& [name, value] : settings) {
-    if (const std::string kept = text_at(member(saved, "settings"), name.c_str()); !saved.is_null() && kept != value) {
-      return fail(Code::usage, fmt::format("the device is in use with {}={}", name, quote(kept)),
+    if (const std::string stored = text_at(member(saved, "settings"), name.c_str());
+        !saved.is_null() && stored != value) {
+      return fail(Code::usage, fmt::format("the device is in use with {}={}", name, quote(stored)),
                   "release it first: tapsight daemon stop");
     }
   }

@@ -5,7 +5,7 @@
 
 namespace tapsight {
 
-/// What a backend leaves for the next process that drives its device. The device is in use while the file exists.
+/// A file that passes a device's state to the next process. The device is in use while the file exists.
 struct SavedState {
   Path path;
   int version = 1;
@@ -13,11 +13,11 @@ struct SavedState {
   bool exists() const;
   /// Null if there is no file, or if it has another format version.
   Json load() const;
-  /// `settings` are those that the device keeps while it is in use.
+  /// `settings` cannot change while the device is in use.
   void save(Json state, const Environment& settings) const;
   void remove() const;
 
-  /// Refuses settings other than those that were saved.
+  /// Fails if the settings differ from the saved ones.
   Result<> check(const Environment& settings) const;
   /// The saved settings, for a process that takes over the device only to release it.
   Result<Environment> settings() const;

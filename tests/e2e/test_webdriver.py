@@ -47,6 +47,12 @@ def test_frames_dialogs_and_new_windows(appium):
     assert '"Elsewhere"' in appium("tap", "Away")
 
 
+def test_a_batch_stops_when_the_page_rewrites_a_field(appium):
+    appium.show("<input aria-label=Count onchange='value = 9'><input aria-label=Note><button>Order</button>")
+    refusal = appium.refusal("text_mismatch", "batch", "fill Count 30", "fill Note x", "tap Order")
+    assert "30 was entered, and has become 9" in refusal["error"]
+
+
 def test_a_local_appium_is_started_checked_and_stopped(remote):
     port = free_port()
     remote.env["TAPSIGHT_BROWSER"] = "nowhere"
@@ -125,15 +131,6 @@ def test_a_cloud_is_reached_through_the_company_proxy(remote, tmp_path):
     assert remote.data(*start, env={"HTTPS_PROXY": proxy.url})["sessionId"] == "one"
     assert remote.data("app-state")["state"] == "loading"  # The daemon goes the same way.
     assert proxy.tunnels == ["cloud.invalid:443"] * len(cloud.authorizations)
-
-
-def test_a_session_that_the_first_release_saved_is_taken_over(remote):
-    remote.connect(Driver(lambda *_: {"sessionId": "one", "capabilities": {}}).url, {"platformName": "iOS"})
-    [path] = remote.home.glob("*/webdriver.json")
-    record = json.loads(path.read_text())
-    plan = {name: record["plan"][name] for name in ("url", "ca_file", "capabilities")}
-    path.write_text(json.dumps({"version": 1, "plan": plan, "facts": record["facts"] | {"platform": 1}}))
-    assert remote.data("session", "status")["platform"] == "ios"
 
 
 def fill_in_the_profile(app):

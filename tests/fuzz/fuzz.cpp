@@ -81,11 +81,11 @@ void fuzz_frames(const std::string& bytes) {
   channel.start("/a/b");
   channel.end_sending();
   if (channel.pump(after(1s), nullptr) == Io::done) {
-    first_bytes_field(channel.take_reply().message);
+    parse_screenshot_response(channel.take_reply().message);
   }
-  first_bytes_field(bytes);
-  first_number_field(bytes);
-  panel_in_description(bytes);
+  parse_screenshot_response(bytes);
+  parse_orientation_response(bytes);
+  parse_description_response(bytes);
 }
 
 void fuzz_requests(const std::string& text) {

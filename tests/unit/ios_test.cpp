@@ -43,13 +43,25 @@ TEST(Idb, MessagesAreThoseOfIdbsClient) {
 }
 
 TEST(Idb, AnEmptyMessageStillSelectsItsCase) {
-  EXPECT_EQ(hex_of(hid_orientation_message(0)), "2a00");
+  EXPECT_EQ(hex_of(hid_orientation_message(Orientation::portrait)), "2a00");
   EXPECT_THAT(hex_of(accessibility_request(Point{}, false)), testing::StartsWith("1200"));
 }
 
 RC_GTEST_PROP(Idb, NoReplyIsReadPastItsEnd, (const std::string& bytes)) {
-  RC_ASSERT(first_bytes_field(bytes).size() <= bytes.size());
-  std::ignore = panel_in_description(bytes);
+  RC_ASSERT(parse_screenshot_response(bytes).size() <= bytes.size());
+  std::ignore = parse_description_response(bytes);
+}
+
+TEST(Idb, TheOlderOrientationEventSwapsLeftAndRight) {
+  EXPECT_EQ(hex_of(set_orientation_request(Orientation::landscape_left)), "0802");
+  EXPECT_EQ(hex_of(hid_orientation_message(Orientation::landscape_left)), "2a020803");
+  EXPECT_EQ(hex_of(hid_orientation_message(Orientation::portrait_upside_down)), "2a020801");
+}
+
+TEST(Idb, ADeviceThatLiesFlatHasNoOrientation) {
+  EXPECT_EQ(parse_orientation_response("\x08\x03"), Orientation::landscape_left);
+  EXPECT_EQ(parse_orientation_response("\x08\x05"), std::nullopt);
+  EXPECT_EQ(parse_orientation_response(""), std::nullopt);
 }
 
 TEST(Hid, OnlyALevelSpreadIsAPinch) {

@@ -2,9 +2,10 @@
 
 #include <re2/re2.h>
 
+#include "base/base64.hpp"
 #include "base/text.hpp"
+#include "picture/codecs.hpp"
 #include "platforms/android/emulator.hpp"
-#include "platforms/android/frames.hpp"
 #include "platforms/android/logcat.hpp"
 #include "platforms/android/packages.hpp"
 #include "platforms/android/routes/agent_route.hpp"
@@ -13,7 +14,9 @@
 #include "platforms/android/settings/conditions.hpp"
 #include "platforms/android/system.hpp"
 #include "platforms/android/webview/web_views.hpp"
+#include "platforms/frame_poller.hpp"
 #include "platforms/saved_state.hpp"
+#include "protocols/page_agent/agent_answer.hpp"
 
 namespace tapsight {
 
@@ -21,8 +24,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LogFilter::Progress, since, last_time, packag
 
 namespace {
 
-constexpr int k_oldest_api = 26;
-constexpr Millis k_usual_agent_idle = 60s;
+constexpr int k_min_agent_api_level = 26;
+constexpr Millis k_default_agent_idle_timeout = 60s;
 
 SavedState android_state(const Path& folder) {
   return {folder / "android.json", 1};
@@ -34,60 +37,67 @@ Environment persistent_settings(const Environment& environment) {
           {"TAPSIGHT_ANDROID_AGENT", value_in(environment, "TAPSIGHT_ANDROID_AGENT")}};
 }
 
+/// Polls for screenshots, since screenrecord has a time limit and leaves a file on the device. Falls back to screencap
+/// if no agent listens at `agent_socket`.
+FramePoller::Capture android_frames(Adb adb, const std::string& agent_socket, double scale) {
+  const auto link = std::make_shared<AgentLink>(
+      agent_socket.empty() ? AgentLink() : AgentLink::open(adb, agent_socket).value_or(AgentLink()));
+  return [adb = std::move(adb), link, scale](const Cancel& stop) -> Result<std::string> {
+    const Result<AgentReply> reply = link->call({{"op", "screenshot"}, {"scale", scale}, {"jpeg", true}}, 10s, &stop);
+    if (reply && !reply->body.empty()) {
+      return from_base64(reply->body);
+    }
+    return scaled_jpeg(TRY(decode_image(TRY(screencap(adb, stop)))), scale);
+  };
+}
+
 class AndroidDevice final : public Device,
-                            public IdleDetector,
-                            public Opener,
-                            public Clipboard,
-                            public Health,
-                            public UpdateControl,
-                            public Rotatable,
-                            public Camera,
+                            public SystemServices,
+                            public IdleControl,
                             public Apps,
                             public LaunchArguments,
-                            public AppData,
-                            public Adjustable,
+                            public StateControl,
                             public WebPages,
                             public AndroidControls {
  public:
-  /// An idle time of 0 means that the agent is not to be used.
-  AndroidDevice(Path folder, const std::string& serial, const Environment& environment, Millis agent_idle)
+  /// An idle timeout of 0 turns the agent off.
+  AndroidDevice(Path folder, const std::string& serial, const Environment& environment, Millis agent_idle_timeout)
       : m_folder(std::move(folder)),
         m_settings(persistent_settings(environment)),
         m_adb(AdbServer(environment), serial),
-        m_agent(m_adb, agent_idle),
+        m_agent(m_adb, agent_idle_timeout),
         m_stock(m_adb),
         m_web(m_adb),
-        m_agent_is_off(agent_idle == 0ms) {
+        m_agent_is_off(agent_idle_timeout == 0ms) {
     const Json saved = android_state(m_folder).load();
-    read_member(saved, "agent", m_agent.socket);
+    read_member(saved, "agent_socket", m_agent.socket);
     read_member(saved, "agent_failed", m_agent_failed);
     read_member(saved, "boot", m_boot_id);
-    m_rotation_before = member(saved, "rotation");
+    m_saved_rotation = member(saved, "rotation");
     read_member(saved, "log", m_log.log_filter.progress);
   }
 
   /// Rechecks the device whenever the log stream has closed, which is the sign of a lost connection.
   Result<> ensure_connected() {
-    m_log.listen(Clock::now(), nullptr);
-    if (m_log.is_open()) {
+    if (m_log.is_connected()) {
       return {};
     }
-    const BootFacts facts = TRY(facts_of_known_device());
-    if (!facts.booted) {
+    const BootInfo boot = TRY(fetch_boot_info());
+    if (!boot.booted) {
       return fail(Code::device_unavailable, m_adb.serial() + " is still starting", "try again in a moment");
     }
-    if (facts.boot_id != m_boot_id) {
+    if (boot.boot_id != m_boot_id) {
       if (!m_boot_id.empty()) {
         note("the device has restarted");
       }
-      m_boot_id = facts.boot_id;
+      m_boot_id = boot.boot_id;
       m_agent_failed = false;
       m_log.log_filter = {};
-      m_log.log_filter.progress.since = facts.time;
+      m_log.log_filter.progress.since = boot.time;
     }
-    m_stock.api_level = facts.api_level;
+    m_stock.api_level = boot.api_level;
     TRY(m_log.open(m_adb));
-    watch(TRY(focused_app(m_adb, facts.api_level)).id);
+    watch_package(TRY(focused_app(m_adb, boot.api_level)).id);
     m_log.await_first_line();
     save();
     return {};
@@ -106,7 +116,11 @@ class AndroidDevice final : public Device,
 
   void hand_over(Millis /*max_wait*/) override {
     stop_filming();
-    m_unplugged ? shut_down() : save();
+    if (m_unplugged) {
+      shut_down();
+    } else {
+      save();
+    }
   }
 
   void shut_down() override {
@@ -125,7 +139,7 @@ class AndroidDevice final : public Device,
   Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                  const Cancel& cancel) override {
     Result<NativeReading> attempt = TRY(route(cancel))->read(request, after_input, deadline, cancel);
-    if (!attempt && !m_unplugged && (m_log.listen(Clock::now(), nullptr), !m_log.is_open())) {
+    if (!attempt && !m_unplugged && !m_log.is_connected()) {
       attempt = TRY(route(cancel))->read(request, after_input, deadline, cancel);
     }
     NativeReading native = TRY(std::move(attempt));
@@ -138,7 +152,7 @@ class AndroidDevice final : public Device,
     if (m_package.empty() || m_package == "com.android.systemui") {
       TRY(check_lock(reading, after_input));
     }
-    watch(m_package);
+    watch_package(m_package);
     TRY(m_web.merge_into_tree(reading, request, after_input, deadline, cancel));
     if (!request.css.empty() && !request.css_is_guess && m_web.first() == nullptr) {
       return fail(Code::not_found, "css= needs a WebView that can be inspected, and none is on screen", "tapsight ui");
@@ -147,8 +161,8 @@ class AndroidDevice final : public Device,
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
-    TouchPath in_pixels = path;
-    for (Stroke& stroke : in_pixels.strokes) {
+    TouchPath pixel_path = path;
+    for (Stroke& stroke : pixel_path.strokes) {
       const Point start = stroke[0].point * m_display.density;
       for (Waypoint& waypoint : stroke) {
         const Point travel = waypoint.point * m_display.density - start;
@@ -157,7 +171,7 @@ class AndroidDevice final : public Device,
       }
     }
     m_touch_route = TRY(route(cancel));
-    return m_touch_route->touch(in_pixels, cancel);
+    return m_touch_route->touch(pixel_path, cancel);
   }
 
   void abandon_touch() override {
@@ -168,19 +182,24 @@ class AndroidDevice final : public Device,
 
   // A page's field gets its text through DevTools, which takes any Unicode on both routes.
   Result<> type(std::string_view text, const Cancel& cancel) override {
-    return m_web.focused() != nullptr ? TRY(m_web.focused()->input(cancel)).type(text)
-                                      : TRY(route(cancel))->type(text, cancel);
+    if (RemotePage* page = m_web.focused()) {
+      return TRY(page->input(cancel)).type(text);
+    }
+    return TRY(route(cancel))->type(text, cancel);
   }
 
   Result<> press(Key key, const Cancel& cancel) override {
-    return m_web.focused() != nullptr && (key == Key::select_all || key == Key::backspace)
-               ? TRY(m_web.focused()->input(cancel)).press(key)
-               : TRY(route(cancel))->press(key, cancel);
+    if (m_web.focused() != nullptr && (key == Key::select_all || key == Key::backspace)) {
+      return TRY(m_web.focused()->input(cancel)).press(key);
+    }
+    return TRY(route(cancel))->press(key, cancel);
   }
 
   Result<> check_typing(std::string_view text, const Cancel& cancel) override {
-    const bool by_stock = m_web.focused() == nullptr && TRY(route(cancel)) == &m_stock;
-    return by_stock ? typing_script(text).map([](const std::string& /*script*/) {}) : Result<>();
+    if (m_web.focused() == nullptr && TRY(route(cancel)) == &m_stock) {
+      TRY(typing_script(text));
+    }
+    return {};
   }
 
   Result<bool> insert_text(std::string_view text, const Cancel& cancel) override {
@@ -201,9 +220,10 @@ class AndroidDevice final : public Device,
   }
 
   void clear_clipboard() override {
-    if (std::exchange(m_has_copied, false) && uses_agent()) {
+    if (m_has_copied && uses_agent()) {
       m_agent.clear_clipboard();
     }
+    m_has_copied = false;
   }
 
   Result<std::string> capture(bool full, const Cancel& cancel) override {
@@ -211,23 +231,23 @@ class AndroidDevice final : public Device,
     return !picture && picture.error().code == Code::unsupported ? screencap(m_adb, cancel) : picture;
   }
 
-  Result<> open(const std::string& what, const Cancel& cancel) override {
+  Result<> open(const std::string& target, const Cancel& cancel) override {
     const Json extras = std::exchange(m_next_extras, {});
     TRY(ensure_connected());
-    if (what.find(':') == std::string::npos) {
-      watch(split(what, '/')[0]);  // It may crash before it is ever seen.
+    if (target.find(':') == std::string::npos) {
+      watch_package(split(target, '/')[0]);  // The app may crash before the first read.
     }
     m_log.log_filter.progress.crashed.clear();
     m_web.forget_requests();
-    watch(TRY(Packages(m_adb, cancel).open(what, extras)));
+    watch_package(TRY(Packages(m_adb, cancel).open(target, extras)));
     return {};
   }
 
   void pass_on_open(const Json& arguments) override { m_next_extras = arguments; }
 
-  Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) override {
+  Result<std::vector<std::string>> installed_apps(bool include_system, const Cancel& cancel) override {
     TRY(ensure_connected());
-    return Packages(m_adb, cancel).list(system_too);
+    return Packages(m_adb, cancel).list(include_system);
   }
 
   Result<> change_app(const AppChange& change, const Cancel& cancel) override {
@@ -250,7 +270,11 @@ class AndroidDevice final : public Device,
 
   Result<ConditionState> read_condition(Condition condition, const std::string& wanted,
                                         const Cancel& /*cancel*/) override {
-    return TRY(conditions_for(condition)).read(condition, wanted);
+    TRY(ensure_connected());
+    if (condition == Condition::locale) {
+      m_locale_package = TRY(focused_app(m_adb, m_stock.api_level)).id;
+    }
+    return AndroidConditions{m_adb, m_stock.api_level, m_locale_package}.read(condition, wanted);
   }
 
   Result<> set_condition(Condition condition, const std::string& value, const Cancel& /*cancel*/) override {
@@ -266,6 +290,7 @@ class AndroidDevice final : public Device,
     return !TRY(processes_of(m_adb, app)).empty();
   }
 
+  bool has_logs() const override { return true; }
   void forget_crash() override { m_log.log_filter.progress.crashed.clear(); }
 
   std::vector<Report> take_reports() override {
@@ -278,22 +303,16 @@ class AndroidDevice final : public Device,
   Result<RunningApp> foreground_app(const Cancel& /*cancel*/) override {
     TRY(ensure_connected());
     std::ranges::move(m_log.log_filter.take_reports(), std::back_inserter(m_reports));
-    const RunningApp front = TRY(focused_app(m_adb, m_stock.api_level));
-    const std::string& crashed = m_log.log_filter.progress.crashed;
-    return crashed.empty() || crashed == front.id ? front : RunningApp{crashed, "crashed", front.id};
+    return with_last_crash(TRY(focused_app(m_adb, m_stock.api_level)), m_log.log_filter.progress.crashed);
   }
 
   Result<> hold_updates(Millis duration, const Cancel& cancel) override {
-    const bool hold = duration > 0ms;
-    const Json kit = TRY(
-        TRY(route(cancel))->call_kit(m_package, hold ? "hold" : "release", std::to_string(duration.count()), cancel));
-    if (const std::string fault = text_at(kit, "fault"); !fault.empty()) {
-      return fail(Code::app_crashed, "the app's kit failed with " + quote(cut(fault, 200)), "tapsight logs");
-    }
+    const char* method = duration > 0ms ? "hold" : "release";
+    const Json kit = TRY(TRY(route(cancel))->call_kit(m_package, method, std::to_string(duration.count()), cancel));
+    TRY(check_kit_response(kit));
     RemotePage* page = m_web.first();
-    if (flag_at(kit, "holds") ||
-        (page != nullptr &&
-         TRY(page->reader().ask_agent(hold ? "holdUpdates" : "releaseUpdates", duration.count(), cancel)) == true)) {
+    if (flag_at(kit, "holds") || (page != nullptr && TRY(page->connection().reader.ask_agent(
+                                                         hold_function(duration), duration.count(), cancel)) == true)) {
       return {};
     }
     return fail(Code::unsupported, "this app cannot hold its updates", "add the state kit: tapsight help app-protocol");
@@ -306,15 +325,15 @@ class AndroidDevice final : public Device,
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
     TRY(read({}, cancel));
-    if (m_rotation_before.is_null()) {
-      m_rotation_before = TRY(rotation_settings(m_adb));
-      m_rotation_before["shown"] = m_display.rotation;
+    if (m_saved_rotation.is_null()) {
+      m_saved_rotation = TRY(rotation_settings(m_adb));
+      m_saved_rotation["shown"] = m_display.rotation;
       save();
     }
     const int turns = (static_cast<int>(wanted) + 4 - natural_turns()) % 4;
     TRY(lock_rotation(m_adb, m_stock.api_level, turns));
-    Result<> turned = await_turn(wanted, cancel);
-    if (!turned || m_rotation_before["shown"] == turns) {
+    Result<> turned = wait_for_orientation(wanted, cancel);
+    if (!turned || m_saved_rotation["shown"] == turns) {
       restore_rotation();
       save();
     }
@@ -323,12 +342,12 @@ class AndroidDevice final : public Device,
 
   Result<> start_filming(FrameSink sink) override {
     TRY(read({}, Cancel()));
-    m_filming.emplace(android_frames(m_adb, uses_agent() ? m_agent.socket : "", 1 / m_display.density),
-                      std::move(sink));
+    m_frame_poller.emplace(android_frames(m_adb, uses_agent() ? m_agent.socket : "", 1 / m_display.density),
+                           std::move(sink));
     return {};
   }
 
-  void stop_filming() override { m_filming.reset(); }
+  void stop_filming() override { m_frame_poller.reset(); }
 
   Result<WebContexts> web_contexts(const Cancel& cancel) override {
     TRY(read({}, cancel));
@@ -359,7 +378,7 @@ class AndroidDevice final : public Device,
     });
   }
 
-  Result<bool> agent_runs(const Cancel& cancel) override {
+  Result<bool> is_agent_running(const Cancel& cancel) override {
     TRY(ensure_connected());
     return m_agent.ping(cancel);
   }
@@ -369,63 +388,55 @@ class AndroidDevice final : public Device,
   }
 
   Result<bool> stop_agent() override { return stop_agents(m_adb); }
-  Result<std::vector<std::pair<std::string, std::string>>> details() override { return device_details(m_adb); }
+  Result<DeviceDetails> details() override { return device_details(m_adb); }
   Result<> unlock(const Cancel& cancel) override { return wake_and_unlock(m_adb, cancel); }
 
  private:
   bool uses_agent() const { return !m_agent_is_off && !m_agent_failed; }
-  void note(std::string text) { m_reports.push_back({Report::Kind::note, Report::Level::info, std::move(text)}); }
-
-  Result<AndroidConditions> conditions_for(Condition condition) {
-    TRY(ensure_connected());
-    if (condition == Condition::locale) {
-      m_locale_package = TRY(focused_app(m_adb, m_stock.api_level)).id;
-    }
-    return AndroidConditions{m_adb, m_stock.api_level, m_locale_package};
-  }
+  void note(std::string text) { m_reports.push_back(Report::note(std::move(text))); }
 
   Result<PageTools> last_page_tools(const Cancel& cancel) override { return m_web.tools(cancel); }
 
   void restore_rotation() {
-    if (!m_rotation_before.is_null() && restore_rotation_settings(m_adb, m_rotation_before)) {
-      m_rotation_before = nullptr;
+    if (!m_saved_rotation.is_null() && restore_rotation_settings(m_adb, m_saved_rotation)) {
+      m_saved_rotation = nullptr;
     }
   }
 
-  /// A tablet's display is in landscape before any turn.
+  /// The quarter turns from portrait to the display's natural orientation, which on a tablet is landscape.
   int natural_turns() const { return (m_display.size.x > m_display.size.y) == (m_display.rotation % 2 == 0) ? 1 : 0; }
 
   void save() {
-    android_state(m_folder).save({{"agent", m_agent.socket},
+    android_state(m_folder).save({{"agent_socket", m_agent.socket},
                                   {"agent_failed", m_agent_failed},
                                   {"boot", m_boot_id},
-                                  {"rotation", m_rotation_before},
+                                  {"rotation", m_saved_rotation},
                                   {"log", m_log.log_filter.progress}},
                                  m_settings);
   }
 
-  Result<BootFacts> facts_of_known_device() {
-    Result<BootFacts> facts = boot_facts(m_adb);
-    const auto is_missing = [&] { return !facts && facts.error().code == Code::no_device; };
+  Result<BootInfo> fetch_boot_info() {
+    Result<BootInfo> boot = read_boot_info(m_adb);
+    const auto is_missing = [&] { return !boot && boot.error().code == Code::no_device; };
     if (m_boot_id.empty() || !is_missing()) {
-      return facts;
+      return boot;
     }
     // An adb server that has restarted has forgotten its network devices, and takes a moment to find the others.
     if (RE2::FullMatch(m_adb.serial(), R"(.+:\d+)")) {
       std::ignore = m_adb.server().ask("host:connect:" + m_adb.serial());
     }
-    for (const Instant deadline = after(2s); is_missing() && !passed(deadline); Cancel().wait_until(after(100ms))) {
-      facts = boot_facts(m_adb);
-    }
-    m_unplugged = is_missing();
+    m_unplugged = !TRY(poll_until(2s, 100ms, Cancel(), [&]() -> Result<bool> {
+      boot = read_boot_info(m_adb);
+      return !is_missing();
+    }));
     if (m_unplugged) {
       android_state(m_folder).remove();
-      facts.error().message = m_adb.serial() + " has been unplugged or shut down";
+      boot.error().message = m_adb.serial() + " has been unplugged or shut down";
     }
-    return facts;
+    return boot;
   }
 
-  void watch(const std::string& package) {
+  void watch_package(const std::string& package) {
     if (!package.empty() && !m_log.log_filter.progress.packages.contains(package)) {
       m_log.log_filter.watch(package, processes_of(m_adb, package).value_or(std::vector<int>()));
     }
@@ -433,13 +444,15 @@ class AndroidDevice final : public Device,
 
   Result<> connect_agent(const Cancel& cancel) {
     const std::string socket = m_agent.socket;
-    Result<> connected = m_stock.api_level < k_oldest_api ? fail(Code::unsupported, "it needs Android 8 or later")
-                                                          : m_agent.connect(cancel);
+    Result<> connected = m_stock.api_level < k_min_agent_api_level
+                             ? fail(Code::unsupported, "it needs Android 8 or later")
+                             : m_agent.connect(cancel);
     const bool failed = !connected && connected.error().code == Code::unsupported;
     if (failed) {
       connected.error().message.insert(0, "the agent cannot start: ");
     }
-    if (std::exchange(m_agent_failed, failed) != failed || socket != m_agent.socket) {
+    if (failed != m_agent_failed || socket != m_agent.socket) {
+      m_agent_failed = failed;
       save();
     }
     return connected;
@@ -481,7 +494,7 @@ class AndroidDevice final : public Device,
   StockRoute m_stock;
   WebViews m_web;
   Logcat m_log;
-  std::optional<Filming> m_filming;
+  std::optional<FramePoller> m_frame_poller;
   std::vector<Report> m_reports;
   AndroidDisplay m_display;
   std::string m_package;
@@ -493,7 +506,7 @@ class AndroidDevice final : public Device,
   bool m_unplugged = false;
   bool m_has_copied = false;
   Json m_next_extras;
-  Json m_rotation_before;  ///< The user's settings from before the first turn; null if they are in force.
+  Json m_saved_rotation;  ///< The user's rotation settings, while tapsight overrides them. Otherwise null.
 };
 
 }  // namespace
@@ -512,9 +525,10 @@ Result<std::unique_ptr<Device>> open_android_device(const std::string& serial, c
     return std::make_unique<AndroidDevice>(folder, serial, TRY(android_state(folder).settings()), 0ms);
   }
   const std::string setting = value_in(environment, "TAPSIGHT_ANDROID_AGENT");
-  const std::optional<Millis> idle = setting.empty()    ? k_usual_agent_idle
-                                     : setting == "off" ? 0ms
-                                                        : parse_duration(setting);
+  std::optional<Millis> idle = k_default_agent_idle_timeout;
+  if (!setting.empty()) {
+    idle = setting == "off" ? 0ms : parse_duration(setting);
+  }
   if (!idle) {
     return fail(Code::usage, fmt::format("TAPSIGHT_ANDROID_AGENT is {}", quote(setting)),
                 "set it to off, or to an idle time like 60s");

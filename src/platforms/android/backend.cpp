@@ -1,4 +1,6 @@
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "platforms/android/adb/adb_server.hpp"
 #include "platforms/android/android_device.hpp"
@@ -10,25 +12,22 @@ namespace {
 
 constexpr std::string_view k_android_prefix = "android:";
 
-bool has_serial_shape(const std::string& id) {
-  const auto fits = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == ':' || c == '-';
-  };
-  const bool simulator = id.size() == 36 && std::ranges::count(id, '-') == 4;
-  return id.size() >= 4 && id.size() <= 128 && without_digits(id) != id && std::ranges::all_of(id, fits) && !simulator;
+bool looks_like_serial(const std::string& id) {
+  const bool is_simulator = id.size() == 36 && std::ranges::count(id, '-') == 4;
+  return RE2::FullMatch(id, R"([\w.:-]{4,128})") && without_digits(id) != id && !is_simulator;
 }
 
 /// A serial that could be mistaken for a typo gets a prefix.
 std::string android_id(const std::string& serial) {
-  return has_serial_shape(serial) ? serial : std::string(k_android_prefix) + serial;
+  return looks_like_serial(serial) ? serial : std::string(k_android_prefix) + serial;
 }
 
-void add_android_devices(Attached& attached, const Environment& environment, bool /*idle_too*/) {
+void add_android_devices(Attached& attached, const Environment& environment, bool /*include_shut_down*/) {
   const Result<std::vector<AdbDevice>> listed = AdbServer(environment).devices();
   for (const AdbDevice& device : listed.value_or(std::vector<AdbDevice>())) {
     if (std::string id = android_id(device.serial); platform_of(id) == "android") {
-      attached.devices.push_back({std::move(id), device.state == "device" ? "attached" : device.state,
-                                  device.model.empty() ? "Android" : device.model});
+      const std::string state = device.state == "device" ? "attached" : device.state;
+      attached.devices.push_back({std::move(id), state, device.model.empty() ? "Android" : device.model});
     }
   }
   if (!listed && value_in(environment, "TAPSIGHT_ADB") != "off") {
@@ -47,16 +46,16 @@ Result<std::unique_ptr<Device>> open_android(const std::string& id, const Path& 
                              settings.environment);
 }
 
-void check_android(const DoctorContext& checkup) {
-  checkup.report("adb", AdbServer(checkup.environment).program().map(file_label), false);
-  if (const auto names = emulator_names(checkup.environment, Cancel()); names && !names->empty()) {
-    checkup.report("emulators", join(*names, " ") + "; start one with: tapsight android boot NAME", false);
+void check_android(const DoctorContext& doctor) {
+  doctor.report("adb", AdbServer(doctor.environment).program().map(file_label), false);
+  if (const auto names = emulator_names(doctor.environment, Cancel()); names && !names->empty()) {
+    doctor.report("emulators", join(*names, " ") + "; start one with: tapsight android boot NAME", false);
   }
-  for (const AttachedDevice& phone : checkup.attached) {
+  for (const AttachedDevice& phone : doctor.attached) {
     if (platform_of(phone.id) == "android") {
-      const Result<Reply> agent = checkup.host.run({"android", "init", "--device", phone.id});
-      checkup.report(phone.id, agent.map([](const Reply& said) { return said.text; }),
-                     agent || agent.error().code != Code::unsupported);
+      const Result<Reply> agent = doctor.host.run({"android", "init", "--device", phone.id});
+      doctor.report(phone.id, agent.map([](const Reply& reply) { return reply.text; }),
+                    agent || agent.error().code != Code::unsupported);
     }
   }
 }
@@ -86,7 +85,7 @@ const RegisterBackend android_backend([] {
                     {"ANDROID_SDK_ROOT"}},
       .fallback = true,
       .has_id = [](const std::string& id) -> Result<bool> {
-        return is_named_id(id, "android") || has_serial_shape(id);
+        return is_named_id(id, "android") || looks_like_serial(id);
       },
       .open = open_android,
       .is_in_use = android_is_in_use,

@@ -9,7 +9,7 @@
 namespace tapsight {
 namespace {
 
-/// The SDK's comes first, since an `emulator` on PATH is often the one in tools/, which no longer starts.
+/// Searches the SDK before PATH, whose `emulator` is often the obsolete program in tools/.
 Result<Path> find_emulator(const Environment& environment) {
   if (std::optional<Path> found =
           find_program("emulator", sdk_folders(environment, "emulator") + ":" + value_in(environment, "PATH"))) {
@@ -20,37 +20,44 @@ Result<Path> find_emulator(const Environment& environment) {
 }
 
 /// Android Studio shows Pixel_8 as "Pixel 8", so either is taken.
-Result<std::string> named_emulator(const std::vector<std::string>& names, const std::string& wanted) {
-  auto found = std::ranges::find(names, wanted);
-  found = found == names.end() ? std::ranges::find(names, alphanumerics(wanted), alphanumerics) : found;
-  if (found != names.end() || (wanted.empty() && names.size() == 1)) {
-    return found == names.end() ? names[0] : *found;
+Result<std::string> resolve_emulator_name(const std::vector<std::string>& names, const std::string& wanted) {
+  for (const auto found :
+       {std::ranges::find(names, wanted), std::ranges::find(names, alphanumerics(wanted), alphanumerics)}) {
+    if (found != names.end()) {
+      return *found;
+    }
   }
-  return fail(wanted.empty() && !names.empty() ? Code::usage : Code::no_device,
-              wanted.empty() ? "name the emulator" : "there is no emulator " + quote(cut(wanted, 80)),
-              names.empty() ? "create one in Android Studio's Device Manager" : "there are " + join(names, " "));
+  const std::string hint =
+      names.empty() ? "create one in Android Studio's Device Manager" : "there are " + join(names, " ");
+  if (!wanted.empty()) {
+    return fail(Code::no_device, "there is no emulator " + quote(cut(wanted, 80)), hint);
+  }
+  if (names.size() == 1) {
+    return names[0];
+  }
+  return fail(names.empty() ? Code::no_device : Code::usage, "name the emulator", hint);
 }
 
-struct Sighting {
+struct EmulatorStatus {
   std::string serial;  ///< Empty if no device has that name.
   bool booted = false;
   bool some_are_offline = false;  ///< An emulator that has only just started cannot be asked for its name.
 };
 
-Result<Sighting> look_for_emulator(const AdbServer& server, const std::string& name, const Cancel& cancel) {
-  // The name's property changed in Android 12. The package manager is the last to answer.
-  constexpr const char* k_questions =
+Result<EmulatorStatus> emulator_status(const AdbServer& server, const std::string& name, const Cancel& cancel) {
+  // The property with the name changed in Android 12. The package manager is the last service to start.
+  constexpr const char* k_script =
       "getprop ro.boot.qemu.avd_name; getprop ro.kernel.qemu.avd_name; "
       "[ \"$(getprop sys.boot_completed)\" = 1 ] && pm list packages android >/dev/null";
-  Sighting sighting;
+  EmulatorStatus status;
   for (const AdbDevice& device : TRY(server.devices())) {
-    sighting.some_are_offline |= device.serial.starts_with("emulator-") && device.state == "offline";
-    const Result<ShellOutput> said = Adb(server, device.serial).shell(k_questions, {5s, &cancel});
-    if (said && std::ranges::count(split(said->out, '\n'), name) > 0) {
-      return Sighting{device.serial, said->status == 0};
+    status.some_are_offline |= device.serial.starts_with("emulator-") && device.state == "offline";
+    const Result<ShellOutput> result = Adb(server, device.serial).shell(k_script, {5s, &cancel});
+    if (result && std::ranges::count(split(result->out, '\n'), name) > 0) {
+      return EmulatorStatus{device.serial, result->status == 0};
     }
   }
-  return sighting;
+  return status;
 }
 
 Result<pid_t> start_emulator(const std::string& name, const Environment& environment, const Path& log) {
@@ -64,8 +71,8 @@ Result<pid_t> start_emulator(const std::string& name, const Environment& environ
   return spawn({arguments, {-1, output.get(), output.get()}});
 }
 
-/// The emulator goes on logging after its error.
-std::string emulator_complaint(const Path& log) {
+/// Finds the first error in the log. The last line would not do, since the emulator logs on after an error.
+std::string logged_error(const Path& log) {
   const std::string text = read_file(log, size_t{16} << 20U).value_or("");
   std::string line;
   return RE2::PartialMatch(text, R"((?m)^((?:ERROR|FATAL|PANIC).*))", &line) ? ": " + escape(cut(squash(line), 200))
@@ -84,16 +91,16 @@ Result<std::vector<std::string>> emulator_names(const Environment& environment, 
 
 Result<BootedEmulator> boot_emulator(const std::string& name, const Environment& environment, const Path& log_folder,
                                      Millis max_wait, const Cancel& cancel) {
-  const std::string avd = TRY(named_emulator(TRY(emulator_names(environment, cancel)), name));
+  const std::string avd = TRY(resolve_emulator_name(TRY(emulator_names(environment, cancel)), name));
   const AdbServer server(environment);
   const Path log = log_folder / fmt::format("emulator-{}.log", avd);
   const Instant deadline = after(max_wait);
-  Sighting sighting = TRY(look_for_emulator(server, avd, cancel));
-  const pid_t child = sighting.serial.empty() ? TRY(start_emulator(avd, environment, log)) : 0;
-  bool has_ended = child == 0;
-  while (!sighting.booted) {
-    if (has_ended && sighting.serial.empty() && !sighting.some_are_offline) {
-      return fail(Code::device_unavailable, fmt::format("the emulator {} has exited{}", avd, emulator_complaint(log)),
+  EmulatorStatus status = TRY(emulator_status(server, avd, cancel));
+  const pid_t child = status.serial.empty() ? TRY(start_emulator(avd, environment, log)) : 0;
+  bool has_exited = child == 0;
+  while (!status.booted) {
+    if (has_exited && status.serial.empty() && !status.some_are_offline) {
+      return fail(Code::device_unavailable, fmt::format("the emulator {} has exited{}", avd, logged_error(log)),
                   "its log is " + file_label(log));
     }
     if (Clock::now() >= deadline) {
@@ -101,18 +108,19 @@ Result<BootedEmulator> boot_emulator(const std::string& name, const Environment&
                   "it is left running; repeat the command to wait longer");
     }
     TRY(cancel.sleep(200ms));
-    has_ended = has_ended || wait_for_exit(child, Clock::now());
-    sighting = TRY(look_for_emulator(server, avd, cancel));
+    has_exited = has_exited || wait_for_exit(child, Clock::now());
+    status = TRY(emulator_status(server, avd, cancel));
   }
-  return BootedEmulator{sighting.serial, avd};
+  return BootedEmulator{status.serial, avd};
 }
 
 Result<> send_fingerprint(const Adb& adb, int finger, const Cancel& cancel) {
-  const Finished said = TRY(run_to_end({TRY(adb.server().program()), "-L", adb.server().address(), "-s", adb.serial(),
-                                        "emu", "finger", "touch", std::to_string(finger)},
-                                       {}, "", after(10s), cancel));
-  if (said.status != 0 || said.out.find("KO") != std::string::npos) {
-    return fail(Code::unsupported, "the fingerprint was not taken: " + quote(cut(squash(said.out + said.error), 200)),
+  const Finished result = TRY(run_to_end({TRY(adb.server().program()), "-L", adb.server().address(), "-s", adb.serial(),
+                                          "emu", "finger", "touch", std::to_string(finger)},
+                                         {}, "", after(10s), cancel));
+  if (result.status != 0 || result.out.find("KO") != std::string::npos) {
+    return fail(Code::unsupported,
+                "the fingerprint was not taken: " + quote(cut(squash(result.out + result.error), 200)),
                 "it needs an emulator on this machine; on a phone, use your finger");
   }
   return {};

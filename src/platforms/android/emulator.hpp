@@ -15,12 +15,12 @@ struct BootedEmulator {
 /// The virtual devices that the SDK's emulator knows.
 Result<std::vector<std::string>> emulator_names(const Environment& environment, const Cancel& cancel);
 
-/// Starts the emulator unless it runs, and waits until Android has booted. It is left running in any case. An empty
-/// name stands for the only one that there is.
+/// Starts the emulator unless it is running, and waits until Android has booted. The emulator keeps running after an
+/// error. The name may be empty if there is only one emulator.
 Result<BootedEmulator> boot_emulator(const std::string& name, const Environment& environment, const Path& log_folder,
                                      Millis max_wait, const Cancel& cancel);
 
-/// Through the emulator's console, which adb knows how to log in to.
+/// Touches the fingerprint sensor through the emulator's console, using `adb emu`.
 Result<> send_fingerprint(const Adb& adb, int finger, const Cancel& cancel);
 
 }  // namespace tapsight

@@ -15,21 +15,21 @@ class LogFilter {
   /// The state that the next process needs in order to neither miss nor repeat a line.
   struct Progress {
     double since = 0;      ///< The device's time when watching began. Earlier crashes are ignored.
-    double last_time = 0;  ///< Of the last line seen.
+    double last_time = 0;  ///< The time of the last line that was read.
     std::set<std::string> packages;
     std::map<int, std::string> processes;  ///< The package of each watched process, by process id.
     std::string crashed;                   ///< The package that crashed last, until it starts again.
   };
   Progress progress;
 
-  /// Also picks up the lines that these processes logged recently.
+  /// Also reports the lines that these processes logged recently.
   void watch(const std::string& package, const std::vector<int>& processes);
 
-  /// Lines up to the time `seen` are skipped, since a reopened stream repeats them.
-  void add_line(const std::string& text, double seen = 0);
+  /// Skips lines up to the time `skip_until`, since a reopened stream repeats them.
+  void add_line(const std::string& text, double skip_until = 0);
 
   /// Whether a crash has begun whose trace may not have ended.
-  bool is_mid_crash() const { return !m_trace.empty(); }
+  bool is_in_trace() const { return !m_trace.empty(); }
 
   std::vector<Report> take_reports();
 
@@ -39,9 +39,9 @@ class LogFilter {
     Report report;
   };
 
-  void end_crash();
+  void finish_trace();
 
-  std::deque<Line> m_unclaimed;
+  std::deque<Line> m_unwatched_lines;
   std::deque<Report> m_logs;
   std::vector<Report> m_crashes;
   std::vector<std::string> m_trace;
@@ -55,17 +55,19 @@ class Logcat {
 
   Result<> open(const Adb& adb);
 
-  /// What was logged before the stream was opened takes a moment to arrive.
+  /// Waits for the backlog, which takes a moment to arrive.
   void await_first_line();
-  bool is_open() const { return static_cast<bool>(m_stream); }
 
-  /// Reads until the instant, or until `wake` is raised.
+  /// Reads the lines that have arrived, and returns whether the stream is still open.
+  bool is_connected();
+
+  /// Reads lines until `until`, or until `wake` is raised.
   void listen(Instant until, const Cancel* wake);
 
  private:
   Fd m_stream;
   MessageReader m_reader{'\n', size_t{1} << 20U};
-  double m_seen = 0;
+  double m_skip_until = 0;
 };
 
 }  // namespace tapsight

@@ -5,21 +5,21 @@
 
 namespace tapsight {
 
-/// Apps, through `am` and `pm`. Both report most failures in their text, with status 0.
+/// Manages apps through `am` and `pm`. Both report most failures only in their output, with exit status 0.
 class Packages {
  public:
   Packages(const Adb& adb, const Cancel& cancel) : m_adb(adb), m_cancel(cancel) {}
 
-  Result<std::vector<std::string>> list(bool system_too) const;
+  Result<std::vector<std::string>> list(bool include_system) const;
 
-  /// Launches a package or a `package/activity`, or follows a link. Gives the package that took it, if Android says.
-  Result<std::string> open(const std::string& what, const Json& extras) const;
+  /// Launches a package or a `package/activity`, or opens a link. Returns the package that opened, if it is known.
+  Result<std::string> open(const std::string& target, const Json& extras) const;
 
   Result<> change(const AppChange& change) const;
 
  private:
-  Result<ShellOutput> act(const std::string& script, Millis limit = 60s) const;
-  Result<> expect_installed(const std::string& package) const;
+  Result<ShellOutput> run_with_effects(const std::string& script, Millis timeout = 60s) const;
+  Result<> check_installed(const std::string& package) const;
   Result<> change_all_permissions(const std::string& package, AppChange::Kind kind) const;
   Result<std::string> launcher_activity(const std::string& package) const;
   Result<> install(const Path& file) const;

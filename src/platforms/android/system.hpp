@@ -1,30 +1,32 @@
 #pragma once
 
-#include <map>
+#include <re2/re2.h>
 
-#include "device/abilities.hpp"
 #include "platforms/android/adb/adb.hpp"
+#include "platforms/native_apps.hpp"
 
 namespace tapsight {
 
-// What both routes ask of Android's own shell commands.
+// Queries and commands that use Android's shell, whichever route is in use.
 
-struct BootFacts {
+/// Returns the group of the last match. In the output of `wm`, an "Override" line follows the "Physical" line.
+std::string last_match(std::string_view text, const RE2& pattern);
+
+struct BootInfo {
   int api_level = 0;
   bool booted = false;
   std::string boot_id;
   double time = 0;
 };
-Result<BootFacts> boot_facts(const Adb& adb);
+Result<BootInfo> read_boot_info(const Adb& adb);
 
 enum class LockState { unlocked, locked, asleep };
 Result<LockState> lock_state(const Adb& adb);
 
-/// Wakes the screen and dismisses a lock screen that asks for nothing.
+/// Wakes the screen, and dismisses a lock screen that needs no PIN or password.
 Result<> wake_and_unlock(const Adb& adb, const Cancel& cancel);
 
-/// Names and values to show the user, in the order to print them.
-Result<std::vector<std::pair<std::string, std::string>>> device_details(const Adb& adb);
+Result<DeviceDetails> device_details(const Adb& adb);
 
 Result<RunningApp> focused_app(const Adb& adb, int api_level);
 
@@ -33,7 +35,7 @@ Result<std::vector<int>> processes_of(const Adb& adb, const std::string& package
 /// Locks the display's rotation at this number of quarter turns.
 Result<> lock_rotation(const Adb& adb, int api_level, int turns);
 
-/// Whether the screen turns by itself, and how it is locked if not.
+/// Reads whether auto-rotation is on, and the rotation that is locked otherwise.
 Result<Json> rotation_settings(const Adb& adb);
 Result<> restore_rotation_settings(const Adb& adb, const Json& settings);
 

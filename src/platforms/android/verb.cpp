@@ -12,14 +12,21 @@ Result<AndroidControls*> android_controls(Session& session) {
   return ability<AndroidControls>(session.device(), "take Android's commands", "name one that can: tapsight devices");
 }
 
+Result<Work> android_action(const Arguments& arguments, std::function<Result<>(AndroidControls&, const Cancel&)> send) {
+  return action(arguments, [send = std::move(send)](Session& session) -> Result<Reply> {
+    AndroidControls& android = *TRY(android_controls(session));
+    TRY(session.send([&] { return send(android, session.cancel()); }));
+    return Reply{};
+  });
+}
+
 Result<Work> plan_key_code(Arguments& arguments) {
   const std::optional<double> code = parse_number(arguments.take_word().value_or(""));
   if (!code || *code < 1 || *code > 999 || *code != std::floor(*code)) {
     return arguments.misuse("android key needs a KeyEvent's code, such as 66");
   }
-  return action(arguments, [code = rounded(*code)](Session& session) -> Result<Reply> {
-    AndroidControls& android = *TRY(android_controls(session));
-    return session.send([&] { return android.press_code(code, session.cancel()); }).map([] { return Reply{}; });
+  return android_action(arguments, [code = rounded(*code)](AndroidControls& android, const Cancel& cancel) {
+    return android.press_code(code, cancel);
   });
 }
 
@@ -28,27 +35,24 @@ Result<Work> plan_fingerprint(Arguments& arguments) {
   if (!finger || *finger < 0 || *finger > 9999 || *finger != std::floor(*finger)) {
     return arguments.misuse("a finger's id is a whole number, such as 1");
   }
-  return action(arguments, [finger = rounded(*finger)](Session& session) -> Result<Reply> {
-    AndroidControls& android = *TRY(android_controls(session));
-    return session.send([&] { return android.touch_fingerprint(finger, session.cancel()); }).map([] {
-      return Reply{};
-    });
+  return android_action(arguments, [finger = rounded(*finger)](AndroidControls& android, const Cancel& cancel) {
+    return android.touch_fingerprint(finger, cancel);
   });
 }
 
 /// The plan of a sub-verb that takes no words.
-template <Result<Reply> (*Do)(Session&, AndroidControls&)>
+template <Result<Reply> (*Run)(Session&, AndroidControls&)>
 Result<Work> plan_android(Arguments& /*arguments*/) {
-  return [](Session& session) -> Result<Reply> { return Do(session, *TRY(android_controls(session))); };
+  return [](Session& session) -> Result<Reply> { return Run(session, *TRY(android_controls(session))); };
 }
 
 Result<Reply> ping_agent(Session& session, AndroidControls& android) {
-  const Instant asked = Clock::now();
-  if (!TRY(android.agent_runs(session.cancel()))) {
+  const Instant start = Clock::now();
+  if (!TRY(android.is_agent_running(session.cancel()))) {
     return fail(Code::device_unavailable, "the agent is not running",
                 "any command starts it, as does: tapsight android init");
   }
-  const auto time = std::chrono::ceil<Millis>(Clock::now() - asked).count();
+  const auto time = std::chrono::ceil<Millis>(Clock::now() - start).count();
   return Reply{fmt::format("the agent answers in {} ms", time), {{"milliseconds", time}}};
 }
 
@@ -100,9 +104,10 @@ const RegisterVerb android_verb([] {
           {.name = "init",
            .summary = "Start the agent now, or say why it cannot run",
            .plan = plan_android<start_agent>},
-          {.name = "ping", .summary = "Check that it answers", .plan = plan_android<ping_agent>},
+          {.name = "ping", .summary = "Check that the agent answers", .plan = plan_android<ping_agent>},
           {.name = "stop",
-           .summary = "End it, so that Appium, Espresso or uiautomator can connect. It also ends after 60 s idle",
+           .summary =
+               "End the agent, so that Appium, Espresso or uiautomator can connect. It also ends after 60 s idle",
            .plan = plan_android<stop_agent>},
           {.name = "info",
            .summary = "The device's model, version, size and lock state",

@@ -2,9 +2,8 @@
 
 #include "base/text.hpp"
 #include "platforms/ios/idb/companion.hpp"
+#include "platforms/ios/ios_device.hpp"
 #include "platforms/ios/simctl/screen_recording.hpp"
-#include "platforms/ios/simulator_device.hpp"
-#include "platforms/ios/wda/runner_device.hpp"
 #include "platforms/registry.hpp"
 
 namespace tapsight {
@@ -42,24 +41,26 @@ Result<> check_ios_settings(const std::string& id, const Path& folder, const Dev
 }
 
 Result<std::unique_ptr<Device>> open_ios_device(const std::string& id, const Path& folder,
-                                                const DeviceSettings& given) {
-  const Environment& environment = given.environment;
+                                                const DeviceSettings& requested) {
+  const Environment& environment = requested.environment;
   const bool only_releasing = environment.empty();
   const Environment settings = only_releasing ? TRY(ios_state(folder).settings()) : environment;
   const Path sockets = TRY(short_socket_path(folder));
-  IosContext place{folder, sockets, settings, persistent_ios_settings(id, environment)};
-  const std::string url = id.starts_with("wda:") ? id.substr(4) : value_in(place.environment, "TAPSIGHT_WDA_URL");
+  IosContext context{folder, sockets, settings, persistent_ios_settings(id, environment)};
+  const std::string url = id.starts_with("wda:") ? id.substr(4) : value_in(context.environment, "TAPSIGHT_WDA_URL");
   if (url.empty() && !is_simulator_id(id)) {
     return fail(Code::no_device, "TAPSIGHT_WDA_URL is not set", "set it to WebDriverAgent's URL: tapsight ios --help");
   }
   std::optional<Runner> runner = url.empty() ? std::nullopt : std::optional(TRY(Runner::at(url)));
-  std::unique_ptr<IosDevice> device = is_simulator_id(id) ? simulator_device(std::move(place), id, std::move(runner))
-                                                          : runner_device(std::move(place), *std::move(runner));
-  TRY(only_releasing ? Result<>() : device->ensure_connected(Cancel()));
+  std::unique_ptr<IosDevice> device = is_simulator_id(id) ? simulator_device(std::move(context), id, std::move(runner))
+                                                          : runner_device(std::move(context), *std::move(runner));
+  if (!only_releasing) {
+    TRY(device->ensure_connected(Cancel()));
+  }
   return device;
 }
 
-void add_ios_devices(Attached& attached, const Environment& environment, bool idle_too) {
+void add_ios_devices(Attached& attached, const Environment& environment, bool include_shut_down) {
   const Cancel never;
   const Result<std::vector<SimulatorRow>> listed = Xcode(environment).simulators(never);
   size_t running = 0;
@@ -68,11 +69,11 @@ void add_ios_devices(Attached& attached, const Environment& environment, bool id
       attached.devices.push_back(
           {row.udid, row.state == "Booted" ? "attached" : "starting", row.name + ", " + row.system});
       ++running;
-    } else if (idle_too) {
+    } else if (include_shut_down) {
       attached.devices.push_back({row.udid, "shutdown", row.name + ", " + row.system});
     }
   }
-  if (listed && listed->size() > running && !idle_too) {
+  if (listed && listed->size() > running && !include_shut_down) {
     attached.remarks.push_back(fmt::format("{} more simulators: tapsight ios boot NAME", listed->size() - running));
   } else if (!listed && listed.error().code != Code::no_device) {
     attached.remarks.push_back("no simulators: " + listed.error().message);
@@ -80,9 +81,13 @@ void add_ios_devices(Attached& attached, const Environment& environment, bool id
   if (const std::string url = value_in(environment, "TAPSIGHT_WDA_URL"); !url.empty()) {
     const Result<Json> info =
         Runner::at(url).and_then([&](const Runner& runner) { return runner.get("/wda/device/info", never, 3s); });
-    attached.devices.push_back({std::string(k_runner_id), info ? "attached" : "offline",
-                                info ? text_at(*info, "model") + ", by WebDriverAgent" : info.error().message,
-                                running > 0 && (!info || flag_at(*info, "isSimulator"))});
+    if (info) {
+      const bool is_listed = running > 0 && flag_at(*info, "isSimulator");
+      attached.devices.push_back(
+          {std::string(k_runner_id), "attached", text_at(*info, "model") + ", by WebDriverAgent", is_listed});
+    } else {
+      attached.devices.push_back({std::string(k_runner_id), "offline", info.error().message, running > 0});
+    }
   }
 }
 
@@ -93,28 +98,31 @@ Result<std::string> check_xcode(const Xcode& xcode) {
 }
 
 /// Input can fail while reading works, so a simulator also gets a key that types nothing.
-Result<std::string> try_ios_device(Host& host, const std::string& id) {
-  const std::string app = TRY(host.run({"app-state", "--device", id})).text;
-  TRY(is_simulator_id(id) ? host.run({"ios", "key", "shift", "--no-wait", "--quiet", "--device", id}) : Reply());
-  return split(app, '\n')[0] + (is_simulator_id(id) ? ", and accepts input" : "");
+Result<std::string> probe_ios_device(Host& host, const std::string& id) {
+  const std::string app = split(TRY(host.run({"app-state", "--device", id})).text, '\n')[0];
+  if (!is_simulator_id(id)) {
+    return app;
+  }
+  TRY(host.run({"ios", "key", "shift", "--no-wait", "--quiet", "--device", id}));
+  return app + ", and accepts input";
 }
 
-void check_ios(const DoctorContext& checkup) {
-  const Xcode xcode(checkup.environment);
+void check_ios(const DoctorContext& doctor) {
+  const Xcode xcode(doctor.environment);
   if (xcode.xcrun()) {
-    const bool needed = std::ranges::any_of(checkup.attached, is_simulator_id, &AttachedDevice::id);
-    checkup.report("xcode", check_xcode(xcode), needed);
-    const Result<Path> companion = find_companion(checkup.environment);
-    checkup.report("idb_companion", companion ? check_companion_age(*companion, Cancel()) : Failure(companion.error()),
-                   needed);
+    const bool needed = std::ranges::any_of(doctor.attached, is_simulator_id, &AttachedDevice::id);
+    doctor.report("xcode", check_xcode(xcode), needed);
+    const Result<Path> companion = find_companion(doctor.environment);
+    doctor.report("idb_companion", companion ? check_companion_age(*companion, Cancel()) : Failure(companion.error()),
+                  needed);
   }
-  for (const AttachedDevice& phone : checkup.attached) {
+  for (const AttachedDevice& phone : doctor.attached) {
     if (is_simulator_id(phone.id)) {
       const Result<> accessible = Simctl(xcode, phone.id).check_accessibility(Cancel());
-      checkup.report("accessibility", accessible.map([&] { return "on in " + escape(phone.name); }), true);
+      doctor.report("accessibility", accessible.map([&] { return "on in " + escape(phone.name); }), true);
     }
     if (platform_of(phone.id) == "ios") {
-      checkup.report(phone.id, try_ios_device(checkup.host, phone.id), true);
+      doctor.report(phone.id, probe_ios_device(doctor.host, phone.id), true);
     }
   }
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/os/process.hpp"
-#include "device/abilities.hpp"
+#include "platforms/native_apps.hpp"
 #include "protocols/xcuitest/hid.hpp"
 
 namespace tapsight {
@@ -15,17 +15,17 @@ inline constexpr std::string_view k_runner_id = "wda";
 
 bool is_simulator_id(const std::string& id);
 
-/// What `tapsight ios` does.
+/// The operations behind `tapsight ios`.
 class IosControls : public Ability {
  public:
   virtual Result<> hold_button(IosButton button, Millis duration, const Cancel& cancel) = 0;
   virtual Result<> press_chords(const std::vector<Chord>& chords, const Cancel& cancel) = 0;
-  virtual Result<std::vector<std::pair<std::string, std::string>>> details(const Cancel& cancel) = 0;
+  virtual Result<DeviceDetails> details(const Cancel& cancel) = 0;
 };
 
 enum class Biometrics { enroll, unenroll, match, fail };
 
-/// The part of that which needs a simulator.
+/// The operations of `tapsight ios` that need a simulator.
 class SimulatorControls : public Ability {
  public:
   virtual Result<> push_notification(const std::string& app, const std::string& payload, const Cancel& cancel) = 0;

@@ -11,16 +11,16 @@ namespace tapsight {
 namespace {
 
 /// A Unix socket's address has room for 103 bytes.
-constexpr size_t k_longest_socket_folder = 85;
+constexpr size_t k_max_socket_folder_length = 85;
 constexpr Millis k_kit_timeout = 1500ms;
 
-Path kit_socket(const IosContext& place) {
-  return place.sockets / "kit.sock";
+Path kit_socket(const IosContext& context) {
+  return context.sockets / "kit.sock";
 }
 
 void add_kit_motion(Reading& reading, const Json& kit) {
-  if (std::string what = text_at(kit, "unsettled"); !what.empty()) {
-    reading.pending.push_back({Pending::Kind::motion, std::move(what)});
+  if (std::string target = text_at(kit, "unsettled"); !target.empty()) {
+    reading.pending.push_back({Pending::Kind::motion, std::move(target)});
   }
 }
 
@@ -35,7 +35,7 @@ SavedState ios_state(const Path& folder) {
 }
 
 Result<Path> short_socket_path(const Path& folder) {
-  if (folder.native().size() <= k_longest_socket_folder) {
+  if (folder.native().size() <= k_max_socket_folder_length) {
     return folder;
   }
   const Path links = fmt::format("/tmp/tapsight-links-{}", geteuid());
@@ -46,38 +46,29 @@ Result<Path> short_socket_path(const Path& folder) {
 }
 
 Failure not_installed(const std::string& app, const std::vector<std::string>& installed) {
-  const std::string near = nearest_word(app, installed);
+  const std::string suggestion = nearest_word(app, installed);
   return fail(Code::open_failed, quote(cut(app, 100)) + " is not installed",
-              near.empty() ? "give a bundle id: tapsight app list --all" : "did you mean " + escape(near));
+              suggestion.empty() ? "give a bundle id: tapsight app list --all" : "did you mean " + escape(suggestion));
 }
 
-IosDevice::IosDevice(IosContext place)
-    : saved(ios_state(place.folder).load()),
-      front(text_at(saved, "front")),
-      crashed(text_at(saved, "crashed")),
-      m_place(std::move(place)),
+IosDevice::IosDevice(IosContext context)
+    : saved(ios_state(context.folder).load()),
+      front_app(text_at(saved, "front")),
+      crashed_app(text_at(saved, "crashed")),
+      m_context(std::move(context)),
       m_kit_app(text_at(saved, "kit")) {}
 
 void IosDevice::save() {
-  saved["front"] = front;
-  saved["crashed"] = crashed;
+  saved["front"] = front_app;
+  saved["crashed"] = crashed_app;
   saved["kit"] = m_kit_app;
-  gather_state();
-  ios_state(m_place.folder).save(saved, m_place.persistent_settings);
+  update_saved_state();
+  ios_state(m_context.folder).save(saved, m_context.persistent_settings);
 }
 
-void IosDevice::report(Report::Kind kind, std::string text) {
-  m_reports.push_back(
-      {kind, kind == Report::Kind::crash ? Report::Level::error : Report::Level::info, std::move(text)});
-}
-
-std::vector<Report> IosDevice::take_reports() {
-  return std::exchange(m_reports, {});
-}
-
-void IosDevice::lose_device() {
+void IosDevice::mark_lost() {
   m_lost = true;
-  ios_state(m_place.folder).remove();
+  ios_state(m_context.folder).remove();
 }
 
 bool IosDevice::idle(Instant until, const Cancel& wake) {
@@ -87,25 +78,25 @@ bool IosDevice::idle(Instant until, const Cancel& wake) {
 
 void IosDevice::shut_down() {
   stop_filming();
-  lose_device();
-  if (m_place.sockets != m_place.folder) {
-    unlink(m_place.sockets.c_str());
+  mark_lost();
+  if (m_context.sockets != m_context.folder) {
+    unlink(m_context.sockets.c_str());
   }
 }
 
 void IosDevice::hand_over(Millis /*max_wait*/) {
   stop_filming();
-  m_lost ? shut_down() : save();
-}
-
-InputTraits IosDevice::traits() const {
-  return k_ios_traits;
+  if (m_lost) {
+    shut_down();
+  } else {
+    save();
+  }
 }
 
 /// Null unless the app that has the kit is in front. A background app is suspended, and would not answer.
 Json IosDevice::ask_kit(const Json& request, Millis max_wait, const Cancel& cancel) const {
-  return !m_kit_app.empty() && m_kit_app == front ? ask_state_kit(kit_socket(m_place), request, max_wait, cancel)
-                                                  : Json();
+  return !m_kit_app.empty() && m_kit_app == front_app ? ask_state_kit(kit_socket(m_context), request, max_wait, cancel)
+                                                      : Json();
 }
 
 Result<Reading> IosDevice::read(const ReadRequest& request, const Cancel& cancel) {
@@ -120,7 +111,7 @@ Result<Reading> IosDevice::read(const ReadRequest& request, const Cancel& cancel
   m_screen = reading.tree.screen;
   m_focus_is_password =
       std::ranges::any_of(reading.tree.nodes, [](const Node& node) { return node.focused && node.password; });
-  reading.tree.page = front;
+  reading.tree.page = front_app;
   return reading;
 }
 
@@ -130,9 +121,9 @@ bool IosDevice::detects_idle(const Cancel& cancel) {
 
 Result<Reading> IosDevice::read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                           const Cancel& cancel) {
-  const Millis left = time_left(deadline);
+  const Millis remaining = time_left(deadline);
   const Json settled =
-      after_input ? ask_kit({{"do", "settle"}, {"ms", left.count()}}, left + k_kit_timeout, cancel) : Json();
+      after_input ? ask_kit({{"do", "settle"}, {"ms", remaining.count()}}, remaining + k_kit_timeout, cancel) : Json();
   Reading reading = TRY(read(request, cancel));
   add_kit_motion(reading, settled);
   // A single sample misses motion that has no animation object, so the engine must check that its target is still.
@@ -144,7 +135,7 @@ Result<Reading> IosDevice::read_when_idle(const ReadRequest& request, bool after
 
 Result<> IosDevice::prepare_kit(const Cancel& cancel) {
   TRY(check_kit_can_load(cancel));
-  m_kit_variables = TRY(build_state_kit(Xcode(m_place.environment), m_place.folder, kit_socket(m_place), cancel));
+  m_kit_variables = TRY(build_state_kit(Xcode(m_context.environment), m_context.folder, kit_socket(m_context), cancel));
   return {};
 }
 
@@ -156,26 +147,25 @@ void IosDevice::pass_on_open(const Json& arguments) {
   }
 }
 
-Result<> IosDevice::open(const std::string& what, const Cancel& cancel) {
+Result<> IosDevice::open(const std::string& target, const Cancel& cancel) {
   const Environment variables = std::exchange(m_next_variables, {});
   const std::vector<std::string> arguments = std::exchange(m_next_arguments, {});
-  if (what.starts_with("file:")) {
-    return fail(Code::unsupported, "the device cannot see this machine's files", "serve it, or add --device web");
+  if (target.starts_with("file:")) {
+    return local_file_unsupported();
   }
-  const bool link = RE2::PartialMatch(what, R"(^[a-zA-Z][\w+.-]*:)");
-  if (!link && !RE2::FullMatch(what, R"(\w[\w.-]*)")) {
-    return not_installed(what, {});
+  const bool link = RE2::PartialMatch(target, R"(^[a-zA-Z][\w+.-]*:)");
+  if (!link && !RE2::FullMatch(target, R"(\w[\w.-]*)")) {
+    return not_installed(target, {});
   }
-  TRY(link ? open_url(what, cancel) : launch(what, variables, arguments, cancel));
-  crashed.clear();
+  TRY(link ? open_url(target, cancel) : launch(target, variables, arguments, cancel));
+  crashed_app.clear();
   if (!variables.empty()) {
-    m_kit_app = what;
-    for (const Instant deadline = after(5s);
-         !ask_state_kit(kit_socket(m_place), {{"do", "state"}}, 5s, cancel).is_object();) {
-      if (passed(deadline) || !cancel.wait_until(after(50ms))) {
-        report(Report::Kind::note, "the state kit does not answer from inside the app");
-        break;
-      }
+    m_kit_app = target;
+    const auto kit_responds = [&]() -> Result<bool> {
+      return ask_state_kit(kit_socket(m_context), {{"do", "state"}}, 5s, cancel).is_object();
+    };
+    if (!TRY(poll_until(5s, 50ms, cancel, kit_responds))) {
+      report(Report::Kind::note, "the state kit does not answer from inside the app");
     }
   }
   save();
@@ -184,12 +174,10 @@ Result<> IosDevice::open(const std::string& what, const Cancel& cancel) {
 
 Result<> IosDevice::hold_updates(Millis duration, const Cancel& cancel) {
   const Json kit = ask_kit({{"do", duration > 0ms ? "hold" : "release"}, {"ms", duration.count()}}, 5s, cancel);
-  if (const std::string fault = text_at(kit, "fault"); !fault.empty()) {
-    return fail(Code::app_crashed, "the app's kit failed with " + quote(cut(fault, 200)), "tapsight logs");
-  }
+  TRY(check_kit_response(kit));
   if (kit.is_null()) {
     return fail(Code::unsupported, "the app runs without the state kit",
-                fmt::format("tapsight app launch {} --state", front.empty() ? "APP" : shell_word(front)));
+                fmt::format("tapsight app launch {} --state", front_app.empty() ? "APP" : shell_word(front_app)));
   }
   return flag_at(kit, "holds")
              ? Result<>()
@@ -197,12 +185,8 @@ Result<> IosDevice::hold_updates(Millis duration, const Cancel& cancel) {
 }
 
 Result<> IosDevice::start_filming(FrameSink sink) {
-  m_filming.emplace(TRY(frame_source()), std::move(sink));
+  m_frame_poller.emplace(TRY(frame_source()), std::move(sink));
   return {};
-}
-
-void IosDevice::stop_filming() {
-  m_filming.reset();
 }
 
 }  // namespace tapsight

@@ -1,7 +1,8 @@
-#include "platforms/ios/simulator_device.hpp"
+// A simulator, through idb's companion and simctl.
 
+#include "idb_proto.inc"
 #include "platforms/ios/idb/companion_screen.hpp"
-#include "platforms/ios/simctl/pasteboard.hpp"
+#include "platforms/ios/ios_device.hpp"
 #include "platforms/ios/simctl/simulator_apps.hpp"
 #include "platforms/ios/simctl/simulator_conditions.hpp"
 #include "platforms/ios/simctl/simulator_log.hpp"
@@ -10,26 +11,22 @@
 namespace tapsight {
 namespace {
 
-constexpr Millis k_wait_for_boot = 60s;
-constexpr Millis k_wait_for_front = 5s;
-constexpr Millis k_wait_for_tree = 7s;
+constexpr Millis k_boot_wait = 60s;
+constexpr Millis k_foreground_timeout = 5s;
+constexpr Millis k_tree_timeout = 7s;
 constexpr int k_v_key = 25;
 
-class SimulatorDevice final : public IosDevice,
-                              public HitTester,
-                              public AppData,
-                              public Adjustable,
-                              public SimulatorControls {
+class SimulatorDevice final : public IosDevice, public HitTester, public StateControl, public SimulatorControls {
  public:
-  SimulatorDevice(IosContext where, const std::string& udid, std::optional<Runner> runner)
-      : IosDevice(std::move(where)),
-        m_simctl(Xcode(place().environment), udid),
-        m_companion(m_simctl, place().environment, place().folder, place().sockets / "companion.sock",
+  SimulatorDevice(IosContext device_context, const std::string& udid, std::optional<Runner> runner)
+      : IosDevice(std::move(device_context)),
+        m_simctl(Xcode(context().environment), udid),
+        m_companion(m_simctl, context().environment, context().folder, context().sockets / "companion.sock",
                     [this](const Cancel& cancel) { return check_boot(cancel); }),
-        m_screen(m_companion, value_in(place().environment, "TAPSIGHT_IOS_READER") == "bridge"),
+        m_screen(m_companion, value_in(context().environment, "TAPSIGHT_IOS_READER") == "bridge"),
         m_runner(std::move(runner)),
-        m_log(place().folder),
-        m_boot(rounded(number_at(saved, "boot"))) {
+        m_log(context().folder),
+        m_springboard(rounded(number_at(saved, "boot"))) {
     read_member(saved, "watched", m_log.log_filter.watched);
     read_member(saved, "location", m_location);
     read_member(saved, "log_offset", m_log.offset);
@@ -37,15 +34,16 @@ class SimulatorDevice final : public IosDevice,
 
   Result<> ensure_connected(const Cancel& cancel) override {
     TRY(check_boot(cancel));
-    if (!std::exchange(m_came_online, true)) {
+    if (!m_has_connected) {
+      m_has_connected = true;
       m_companion.release_leftovers();
     }
-    return m_log.keep_open(m_simctl);
+    return m_log.ensure_open(m_simctl);
   }
 
   void shut_down() override {
     stop_filming();
-    if (process_exists(m_boot)) {
+    if (process_exists(m_springboard)) {
       m_companion.release_leftovers();
     }
     end_boot();
@@ -57,14 +55,14 @@ class SimulatorDevice final : public IosDevice,
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
-    const TouchPath sent = TRY(m_screen.for_companion(path, cancel));
-    if (const std::optional<HidScript> script = one_finger_script(sent)) {
+    const TouchPath panel_path = TRY(m_screen.for_companion(path, cancel));
+    if (const std::optional<HidScript> script = one_finger_script(panel_path)) {
       return m_companion.play(*script, cancel);
     }
     // The companion pinches horizontally on the panel, which is vertical on a landscape screen.
-    std::optional<Pinch> pinch = as_pinch(sent);
-    if (const std::optional<Pinch> turned_pinch = as_pinch(path); !pinch && !m_runner && turned_pinch) {
-      pinch = upright_pinch(*turned_pinch, sent);
+    std::optional<Pinch> pinch = as_pinch(panel_path);
+    if (const std::optional<Pinch> screen_pinch = as_pinch(path); !pinch && !m_runner && screen_pinch) {
+      pinch = vertical_pinch(*screen_pinch, panel_path);
     }
     if (pinch) {
       return m_companion.play(hid_message(*pinch), pinch->duration, cancel);
@@ -84,20 +82,21 @@ class SimulatorDevice final : public IosDevice,
   Result<> paste(std::string_view text, const Cancel& cancel) override {
     TRY(check_boot(cancel));
     m_has_copied = true;
-    TRY(set_pasteboard(m_simctl, text, cancel));
+    TRY(m_simctl.set_pasteboard(text, cancel));
     return press_chords({{{k_command_key}, k_v_key}}, cancel);
   }
 
   void clear_clipboard() override {
-    if (std::exchange(m_has_copied, false)) {
-      std::ignore = set_pasteboard(m_simctl, "", Cancel());
+    if (m_has_copied) {
+      m_has_copied = false;
+      std::ignore = m_simctl.set_pasteboard("", Cancel());
     }
   }
 
   Result<> press_chords(const std::vector<Chord>& chords, const Cancel& cancel) override {
     // A simulator that was booted with no window has no hardware keyboard, and then loses Shift and Command.
     if (!m_has_keyboard && std::ranges::any_of(chords, [](const Chord& chord) { return !chord.modifiers.empty(); })) {
-      TRY(m_companion.ask("setting", hardware_keyboard_request(), cancel));
+      TRY(m_companion.ask(idb::CompanionService::setting, hardware_keyboard_request(), cancel));
       m_has_keyboard = true;
     }
     return m_companion.play(chord_script(chords), cancel);
@@ -105,9 +104,9 @@ class SimulatorDevice final : public IosDevice,
 
   Result<std::string> capture(bool /*full*/, const Cancel& cancel) override { return m_screen.capture(cancel); }
 
-  Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) override {
+  Result<std::vector<std::string>> installed_apps(bool include_system, const Cancel& cancel) override {
     TRY(check_boot(cancel));
-    return SimulatorApps(m_simctl, cancel).list(system_too);
+    return SimulatorApps(m_simctl, cancel).list(include_system);
   }
 
   Result<> change_app(const AppChange& change, const Cancel& cancel) override {
@@ -154,21 +153,26 @@ class SimulatorDevice final : public IosDevice,
   }
 
   Result<> reset_keychain(const Cancel& cancel) override {
-    return m_simctl.run("keychain", {"reset"}, cancel).map([](const std::string& /*said*/) {});
+    TRY(m_simctl.run("keychain", {"reset"}, cancel));
+    return {};
   }
 
   Result<> use_biometrics(Biometrics event, const Cancel& cancel) override {
     const std::string enrolment = "com.apple.BiometricKit.enrollmentChanged";
-    const std::string answer = event == Biometrics::match ? "match" : "nomatch";
-    // A simulator has either Face ID or Touch ID, and ignores the other's.
-    const std::vector<std::string> words =
-        event == Biometrics::enroll || event == Biometrics::unenroll
-            ? std::vector<std::string>{"notifyutil", "-s",     enrolment, event == Biometrics::enroll ? "1" : "0",
-                                       "-p",         enrolment}
-            : std::vector<std::string>{"notifyutil", "-p", "com.apple.BiometricKit_Sim.pearl." + answer, "-p",
-                                       "com.apple.BiometricKit_Sim.fingerTouch." + answer};
-    return m_simctl.run("spawn", words, cancel).map([](const std::string& /*said*/) {});
+    if (event == Biometrics::enroll || event == Biometrics::unenroll) {
+      const char* value = event == Biometrics::enroll ? "1" : "0";
+      TRY(m_simctl.run("spawn", {"notifyutil", "-s", enrolment, value, "-p", enrolment}, cancel));
+      return {};
+    }
+    // A simulator has either Face ID or Touch ID, and ignores the other's notification.
+    const std::string prefix = "com.apple.BiometricKit_Sim.";
+    const std::string result = event == Biometrics::match ? "match" : "nomatch";
+    TRY(m_simctl.run("spawn", {"notifyutil", "-p", prefix + "pearl." + result, "-p", prefix + "fingerTouch." + result},
+                     cancel));
+    return {};
   }
+
+  bool has_logs() const override { return true; }
 
   std::vector<Report> take_reports() override {
     std::vector<Report> reports = IosDevice::take_reports();
@@ -179,12 +183,13 @@ class SimulatorDevice final : public IosDevice,
   Result<RunningApp> foreground_app(const Cancel& cancel) override {
     TRY(read_application(cancel));
     update_log();
-    return crashed.empty() || crashed == front ? RunningApp{front, "running"} : RunningApp{crashed, "crashed", front};
+    return with_last_crash({front_app, "running"}, crashed_app);
   }
 
   Result<bool> is_running(const std::string& app, const Cancel& cancel) override {
     TRY(check_boot(cancel));
-    return std::ranges::any_of(TRY(m_simctl.running_apps(cancel)), [&](const auto& one) { return one.second == app; });
+    return std::ranges::any_of(TRY(m_simctl.running_apps(cancel)),
+                               [&](const auto& running) { return running.second == app; });
   }
 
   Result<> hold_button(IosButton button, Millis duration, const Cancel& cancel) override {
@@ -201,21 +206,20 @@ class SimulatorDevice final : public IosDevice,
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
     TRY(m_screen.request_turn(wanted, cancel));
-    return await_turn(wanted, cancel);
+    return wait_for_orientation(wanted, cancel);
   }
 
-  Result<std::vector<std::pair<std::string, std::string>>> details(const Cancel& cancel) override {
+  Result<DeviceDetails> details(const Cancel& cancel) override {
     const SimulatorRow row = TRY(m_simctl.row(cancel));
-    const Result<std::string> age = check_companion_age(TRY(find_companion(place().environment)), cancel);
-    return std::vector<std::pair<std::string, std::string>>{
-        {"model", row.name + " simulator"},
-        {"system", row.system},
-        {"driver", age ? "idb_companion, " + *age : age.error().message}};
+    const Result<std::string> age = check_companion_age(TRY(find_companion(context().environment)), cancel);
+    return DeviceDetails{{"model", row.name + " simulator"},
+                         {"system", row.system},
+                         {"driver", age ? "idb_companion, " + *age : age.error().message}};
   }
 
  private:
-  void gather_state() override {
-    saved["boot"] = m_boot;
+  void update_saved_state() override {
+    saved["boot"] = m_springboard;
     saved["location"] = m_location;
     saved["watched"] = m_log.log_filter.watched;
     saved["log_offset"] = m_log.offset;
@@ -225,36 +229,38 @@ class SimulatorDevice final : public IosDevice,
     m_companion.stop();
     m_log.close();
     m_front_process = 0;
-    m_boot = 0;
+    m_springboard = 0;
     m_has_keyboard = false;
   }
 
   /// A companion from an earlier boot still reads, but its touches are lost. A simulator's processes run on this
   /// machine, so it is cheap to check that the boot's SpringBoard is still running.
   Result<> check_boot(const Cancel& cancel) {
-    if (process_exists(m_boot)) {
+    if (process_exists(m_springboard)) {
       return {};
     }
-    const bool was_known = m_boot != 0;
+    const bool was_known = m_springboard != 0;
     end_boot();
-    const Result<pid_t> boot = m_simctl.finished_boot(k_wait_for_boot, cancel);
+    const Result<pid_t> boot = m_simctl.wait_for_boot(k_boot_wait, cancel);
     if (!boot) {
-      lose_device();
+      mark_lost();
       return Failure(boot.error());
     }
-    m_boot = *boot;
-    crashed.clear();
+    m_springboard = *boot;
+    crashed_app.clear();
     save();
-    TRY(m_log.keep_open(m_simctl));
+    TRY(m_log.ensure_open(m_simctl));
     return was_known ? fail(Code::stale_simulator, "the simulator has restarted", "it is ready again: tapsight ui")
                      : Result<>();
   }
 
   AppLogFilter& update_log() {
-    if (process_exists(m_boot)) {  // Do not report apps that ended with the simulator.
+    if (process_exists(m_springboard)) {  // Do not report apps that ended with the simulator.
       m_log.catch_up();
     }
-    crashed = m_log.log_filter.crashed.empty() ? crashed : std::exchange(m_log.log_filter.crashed, "");
+    if (!m_log.log_filter.crashed.empty()) {
+      crashed_app = std::exchange(m_log.log_filter.crashed, "");
+    }
     return m_log.log_filter;
   }
 
@@ -263,7 +269,7 @@ class SimulatorDevice final : public IosDevice,
     Json application = TRY(m_screen.read(1s, cancel));
     if (application.is_null()) {
       TRY(m_simctl.check_accessibility(cancel));
-      application = TRY(m_screen.read(k_wait_for_tree, cancel));
+      application = TRY(m_screen.read(k_tree_timeout, cancel));
     }
     if (application.is_null()) {
       return fail(Code::stale_simulator, "the simulator's accessibility service gives no screen",
@@ -275,21 +281,22 @@ class SimulatorDevice final : public IosDevice,
   Result<Json> read_application(const Cancel& cancel) override {
     Json application = TRY(read_screen(cancel));
     if (const pid_t process = m_screen.app_process(); process != m_front_process) {
-      const auto known = m_log.log_filter.watched.find(process);
-      front = process == m_boot                         ? std::string(k_springboard)
-              : known != m_log.log_filter.watched.end() ? known->second
-                                                        : TRY(m_simctl.running_apps(cancel))[process];
-      if (process != m_boot && !front.empty()) {
-        m_log.log_filter.watched[process] = front;
+      std::map<pid_t, std::string>& watched = m_log.log_filter.watched;
+      if (process == m_springboard) {
+        front_app = k_springboard;
+      } else {
+        front_app = watched.contains(process) ? watched[process] : TRY(m_simctl.running_apps(cancel))[process];
+        if (!front_app.empty()) {
+          watched[process] = front_app;
+        }
       }
       m_front_process = process;
       m_checked_accessibility = false;
-      TRY(m_log.keep_open(m_simctl));
+      TRY(m_log.ensure_open(m_simctl));
     }
     if (member(application, "children").empty() && !m_checked_accessibility) {
-      const Result<> preference = m_simctl.check_accessibility(cancel);
-      m_checked_accessibility = true;  // A game has no elements either way, so this is said once for each launch.
-      TRY(Result<>(preference));
+      m_checked_accessibility = true;  // A game has no elements either way, so check only once for each launch.
+      TRY(m_simctl.check_accessibility(cancel));
     }
     return application;
   }
@@ -308,12 +315,10 @@ class SimulatorDevice final : public IosDevice,
   /// simctl returns before the screen has changed. A system alert may come in the app's place.
   template <typename Arrived>
   Result<> wait_for_front(Millis max_wait, const Cancel& cancel, Arrived arrived) {
-    for (const Instant deadline = after(max_wait); !passed(deadline) && cancel.wait_until(after(20ms));) {
+    TRY(poll_until(max_wait, 20ms, cancel, [&]() -> Result<bool> {
       TRY(read_screen(cancel));
-      if (arrived(m_screen.app_process())) {
-        break;
-      }
-    }
+      return arrived(m_screen.app_process());
+    }));
     return {};
   }
 
@@ -322,32 +327,33 @@ class SimulatorDevice final : public IosDevice,
     TRY(ensure_connected(cancel));
     update_log();
     const pid_t process = TRY(SimulatorApps(m_simctl, cancel).launch(app, variables, arguments));
-    m_log.log_filter.watched[process] = app;  // It may crash before it is ever seen.
-    return wait_for_front(k_wait_for_front, cancel,
-                          [&](pid_t in_front) { return in_front == process || !process_exists(process); });
+    m_log.log_filter.watched[process] = app;  // The app may crash before the first read.
+    return wait_for_front(k_foreground_timeout, cancel,
+                          [&](pid_t foreground) { return foreground == process || !process_exists(process); });
   }
 
   Result<> open_url(const std::string& url, const Cancel& cancel) override {
     TRY(ensure_connected(cancel));
     update_log();
     TRY(SimulatorApps(m_simctl, cancel).open_url(url));
-    return wait_for_front(k_wait_for_front / 2, cancel, [&](pid_t in_front) { return in_front != m_boot; });
+    return wait_for_front(k_foreground_timeout / 2, cancel,
+                          [&](pid_t foreground) { return foreground != m_springboard; });
   }
 
   Result<> check_kit_can_load(const Cancel& cancel) override { return check_boot(cancel); }
 
-  Result<Filming::Take> frame_source() override {
+  Result<FramePoller::Capture> frame_source() override {
     TRY(read({}, Cancel()));
     return m_screen.frame_source();
   }
 
   /// The same pinch with one finger above the other, if there is room for that.
-  std::optional<Pinch> upright_pinch(Pinch pinch, const TouchPath& sent) {
+  std::optional<Pinch> vertical_pinch(Pinch pinch, const TouchPath& panel_path) {
     const double reach = pinch.radius * std::max(1.0, pinch.scale);
     if (pinch.centre.y < reach || pinch.centre.y + reach >= screen().height) {
       return std::nullopt;
     }
-    pinch.centre = (sent.strokes[0][0].point + sent.strokes[1][0].point) * 0.5;
+    pinch.centre = (panel_path.strokes[0][0].point + panel_path.strokes[1][0].point) * 0.5;
     return pinch;
   }
 
@@ -364,19 +370,19 @@ class SimulatorDevice final : public IosDevice,
   CompanionScreen m_screen;
   std::optional<Runner> m_runner;
   SimulatorLog m_log;
-  pid_t m_boot;  ///< SpringBoard's process.
+  pid_t m_springboard;  ///< SpringBoard's process id, which identifies the boot.
   pid_t m_front_process = 0;
   std::string m_location;
   bool m_checked_accessibility = false;
-  bool m_came_online = false;
+  bool m_has_connected = false;
   bool m_has_keyboard = false;
   bool m_has_copied = false;
 };
 
 }  // namespace
 
-std::unique_ptr<IosDevice> simulator_device(IosContext place, const std::string& udid, std::optional<Runner> runner) {
-  return std::make_unique<SimulatorDevice>(std::move(place), udid, std::move(runner));
+std::unique_ptr<IosDevice> simulator_device(IosContext context, const std::string& udid, std::optional<Runner> runner) {
+  return std::make_unique<SimulatorDevice>(std::move(context), udid, std::move(runner));
 }
 
 }  // namespace tapsight

@@ -9,10 +9,10 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_keys = 1000;
-constexpr size_t k_largest_push = 4096;
+constexpr size_t k_max_keys = 1000;
+constexpr size_t k_max_push_bytes = 4096;
 
-Result<int> key_usage(const Arguments& arguments, const std::string& word) {
+Result<int> parse_key(const Arguments& arguments, const std::string& word) {
   static const std::map<std::string, int> named = {
       {"enter", 40}, {"escape", 41}, {"backspace", 42}, {"tab", 43},    {"space", 44},   {"right", 79}, {"left", 80},
       {"down", 81},  {"up", 82},     {"ctrl", 224},     {"shift", 225}, {"option", 226}, {"cmd", 227}};
@@ -27,7 +27,7 @@ Result<int> key_usage(const Arguments& arguments, const std::string& word) {
              : arguments.misuse(quote(cut(word, 40)) + " is not a key's name, or a code from 0 to 255");
 }
 
-/// From the options, as sim-use takes them, and then from the words.
+/// Collects keys from sim-use's options first, and then from the positional words.
 Result<std::vector<int>> take_keys(Arguments& arguments, std::initializer_list<const char*> options) {
   std::vector<std::string> words;
   for (const char* option : options) {
@@ -38,11 +38,11 @@ Result<std::vector<int>> take_keys(Arguments& arguments, std::initializer_list<c
   for (std::string& word : words) {
     std::ranges::replace(word, '+', ',');
     for (const std::string& name : split(word, ',')) {
-      keys.push_back(TRY(key_usage(arguments, squash(name))));
+      keys.push_back(TRY(parse_key(arguments, squash(name))));
     }
   }
-  if (keys.empty() || keys.size() > k_most_keys) {
-    return arguments.misuse(fmt::format("give 1 to {} keys", k_most_keys));
+  if (keys.empty() || keys.size() > k_max_keys) {
+    return arguments.misuse(fmt::format("give 1 to {} keys", k_max_keys));
   }
   return keys;
 }
@@ -68,12 +68,19 @@ Result<IosControls*> ios_controls(Session& session) {
   return ability<IosControls>(session.device(), "take iOS's commands", "name one that can: tapsight devices");
 }
 
+Result<Work> ios_action(const Arguments& arguments, std::function<Result<>(IosControls&, const Cancel&)> send) {
+  return action(arguments, [send = std::move(send)](Session& session) -> Result<Reply> {
+    IosControls& ios = *TRY(ios_controls(session));
+    TRY(session.send([&] { return send(ios, session.cancel()); }));
+    return Reply{};
+  });
+}
+
 Result<Work> plan_ios_button(Arguments& arguments) {
   const auto button = static_cast<IosButton>(
       TRY(arguments.need_choice("a NAME", {"apple-pay", "home", "lock", "side-button", "siri"})));
-  return action(arguments, [button, hold = arguments.time("--duration")](Session& session) -> Result<Reply> {
-    IosControls& ios = *TRY(ios_controls(session));
-    return session.send([&] { return ios.hold_button(button, hold, session.cancel()); }).map([] { return Reply{}; });
+  return ios_action(arguments, [button, hold = arguments.time("--duration")](IosControls& ios, const Cancel& cancel) {
+    return ios.hold_button(button, hold, cancel);
   });
 }
 
@@ -84,9 +91,8 @@ Result<Work> plan_ios_info(Arguments& /*arguments*/) {
 }
 
 Result<Work> plan_ios_keys(Arguments& arguments) {
-  return action(arguments, [chords = TRY(take_chords(arguments))](Session& session) -> Result<Reply> {
-    IosControls& ios = *TRY(ios_controls(session));
-    return session.send([&] { return ios.press_chords(chords, session.cancel()); }).map([] { return Reply{}; });
+  return ios_action(arguments, [chords = TRY(take_chords(arguments))](IosControls& ios, const Cancel& cancel) {
+    return ios.press_chords(chords, cancel);
   });
 }
 
@@ -103,7 +109,7 @@ Result<Work> plan_push(Arguments& arguments) {
   const std::string app = TRY(arguments.need_word("an APP"));
   const std::string given = TRY(arguments.need_word("a TEXT"));
   const std::string payload = given.starts_with('{') ? given : json_line({{"aps", {{"alert", given}}}});
-  if (payload.size() > k_largest_push || !member(parse_json(payload), "aps").is_object()) {
+  if (payload.size() > k_max_push_bytes || !member(parse_json(payload), "aps").is_object()) {
     return arguments.misuse(R"(a payload is JSON of up to 4096 bytes, with an "aps" object)");
   }
   return simulator_action(arguments, [app, payload](SimulatorControls& simulator, const Cancel& cancel) {
@@ -124,22 +130,24 @@ Result<Work> plan_biometrics(Arguments& arguments) {
 }
 
 /// If several simulators have the name, picks the running one, or else the one with the newest iOS.
-Result<SimulatorRow> named_simulator(std::vector<SimulatorRow> rows, const std::string& name) {
+Result<SimulatorRow> resolve_simulator_name(std::vector<SimulatorRow> rows, const std::string& name) {
   std::stable_partition(rows.begin(), rows.end(), [](const SimulatorRow& row) { return row.state == "Booted"; });
   std::vector<std::string> names;
   for (const SimulatorRow& row : rows) {
-    const bool obvious = rows.size() == 1 || (row.state == "Booted" && rows[1].state != "Booted");
-    if (row.udid == name || fold(row.name) == fold(name) || (name.empty() && obvious)) {
+    const bool is_only_candidate = rows.size() == 1 || (row.state == "Booted" && rows[1].state != "Booted");
+    if (row.udid == name || fold(row.name) == fold(name) || (name.empty() && is_only_candidate)) {
       return row;
     }
     if (std::ranges::count(names, quote(row.name)) == 0) {
       names.push_back(quote(row.name));
     }
   }
-  return fail(name.empty() && !rows.empty() ? Code::usage : Code::no_device,
-              name.empty() ? "name the simulator" : "there is no simulator " + quote(cut(name, 80)),
-              rows.empty() ? "install one: xcodebuild -downloadPlatform iOS"
-                           : fmt::format("there are {}", fmt::join(names, " ")));
+  const std::string hint =
+      rows.empty() ? "install one: xcodebuild -downloadPlatform iOS" : "there are " + join(names, " ");
+  if (!name.empty()) {
+    return fail(Code::no_device, "there is no simulator " + quote(cut(name, 80)), hint);
+  }
+  return fail(rows.empty() ? Code::no_device : Code::usage, "name the simulator", hint);
 }
 
 Result<Reply> boot_simulator(Arguments& arguments, Host& host) {
@@ -153,13 +161,13 @@ Result<Reply> boot_simulator(Arguments& arguments, Host& host) {
     return fail(Code::unsupported, "WebDriverAgent cannot start or restart its device", "name a simulator");
   }
   const Xcode xcode(device_environment());
-  const Cancel& signalled = cancel_on_signals();
-  const SimulatorRow row = TRY(named_simulator(TRY(xcode.simulators(signalled)), name));
+  const Cancel& cancel = cancel_on_signals();
+  const SimulatorRow row = TRY(resolve_simulator_name(TRY(xcode.simulators(cancel)), name));
   const Simctl simctl(xcode, row.udid);
   if (arguments.verb->name == "reboot" && row.state != "Shutdown") {
-    TRY(simctl.run("shutdown", {}, signalled));
+    TRY(simctl.run("shutdown", {}, cancel));
   }
-  TRY(simctl.boot(signalled));
+  TRY(simctl.boot(cancel));
   if (is_in_use(row.udid, TRY(host.device_folder(row.udid)))) {
     std::ignore = host.run({"app-state", "--device", row.udid});  // Swallows the "has restarted" error.
   }
@@ -167,15 +175,18 @@ Result<Reply> boot_simulator(Arguments& arguments, Host& host) {
 }
 
 std::vector<Verb> ios_subverbs() {
-  const auto hold = [](Millis usual) {
-    return time_option("--duration", "How long a key or a button stays down", usual, k_longest_gesture);
+  const auto hold = [](Millis default_time) {
+    return time_option("--duration", "How long a key or a button stays down", default_time, k_longest_gesture);
   };
   const std::vector<Trait> input = {Trait::sends_input};
   return {{.name = "boot",
            .words = {{"[NAME]"}},
            .summary = "Start a simulator, and wait until it is ready",
            .local = boot_simulator},
-          {.name = "reboot", .words = {{"[NAME]"}}, .summary = "Shut it down first", .local = boot_simulator},
+          {.name = "reboot",
+           .words = {{"[NAME]"}},
+           .summary = "Shut a simulator down, and start it again",
+           .local = boot_simulator},
           {.name = "info", .summary = "The device's model, system and driver", .plan = plan_ios_info},
           {.name = "push",
            .words = {{"APP"}, {"TEXT"}},

@@ -11,41 +11,41 @@ BrowserSettings browser_settings(const DeviceSettings& settings) {
 }
 
 Result<> check_browser_settings(const std::string& /*id*/, const Path& folder, const DeviceSettings& settings) {
-  if (settings.headed && Browser::runs_in(folder) && !Browser::is_headed(folder)) {
+  if (settings.headed && Browser::is_running_in(folder) && !Browser::is_headed(folder)) {
     return fail(Code::usage, "the browser is already running without a window", "end it first: tapsight daemon stop");
   }
   return {};
 }
 
-/// Starts a browser of its own, and checks that a touch reaches a page.
-Result<std::string> try_built_in_device(Host& host) {
+/// Starts a temporary browser, and checks that a touch reaches a page.
+Result<std::string> probe_built_in_device(Host& host) {
   const std::string id = fmt::format("web:doctor-{}", getpid());
   const std::string page =
       "data:text/html,<meta name=viewport content=width=device-width><button "
       "ontouchend=\"this.textContent='Touched'\">Ready</button>";
-  const Result<Reply> tried = host.run({"open", page, "--device", id})
-                                  .and_then([&](const Reply&) {
-                                    return host.run({"tap", "Ready", "--device", id});
-                                  })
-                                  .and_then([&](const Reply&) {
-                                    return host.run({"assert", "Touched", "--device", id});
-                                  });
+  const auto probe = [&]() -> Result<std::string> {
+    TRY(host.run({"open", page, "--device", id}));
+    TRY(host.run({"tap", "Ready", "--device", id}));
+    TRY(host.run({"assert", "Touched", "--device", id}));
+    return "starts, reads a page and takes a touch";
+  };
+  Result<std::string> outcome = probe();
   std::ignore = host.stop(id);
-  return tried.map([](const Reply&) { return std::string("starts, reads a page and takes a touch"); });
+  return outcome;
 }
 
-void check_web(const DoctorContext& checkup) {
+void check_web(const DoctorContext& doctor) {
   const bool has_sessions =
-      std::ranges::any_of(checkup.host.devices().value_or(std::vector<DeviceStatus>()), is_remote, &DeviceStatus::id);
-  const Result<Path> browser = find_browser(browser_settings({.environment = checkup.environment}));
-  checkup.report("browser", browser.map(file_label), checkup.attached.empty() && !has_sessions);
+      std::ranges::any_of(doctor.host.devices().value_or(std::vector<DeviceStatus>()), is_remote, &DeviceStatus::id);
+  const Result<Path> browser = find_browser(browser_settings({.environment = doctor.environment}));
+  doctor.report("browser", browser.map(file_label), doctor.attached.empty() && !has_sessions);
   if (browser) {
-    checkup.report("web", try_built_in_device(checkup.host), true);
+    doctor.report("web", probe_built_in_device(doctor.host), true);
   }
 }
 
 Result<AttachedDevice> describe_browser(const std::string& id, const Path& folder) {
-  return AttachedDevice{id, Browser::runs_in(folder) ? "running" : "stopped", "Chromium 402x874"};
+  return AttachedDevice{id, Browser::is_running_in(folder) ? "running" : "stopped", "Chromium 402x874"};
 }
 
 Result<std::unique_ptr<Device>> open_browser(const std::string& /*id*/, const Path& folder,
@@ -71,7 +71,7 @@ const RegisterBackend web_backend([] {
       .built_in = true,
       .has_id = [](const std::string& id) -> Result<bool> { return id == "web" || is_named_id(id, "web"); },
       .open = open_browser,
-      .is_in_use = Browser::runs_in,
+      .is_in_use = Browser::is_running_in,
       .check_settings = check_browser_settings,
       .describe = describe_browser,
       .doctor = check_web};

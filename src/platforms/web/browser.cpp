@@ -14,7 +14,7 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_largest_answer = size_t{256} << 20U;
+constexpr size_t k_max_cdp_message = size_t{256} << 20U;
 
 std::vector<std::string> browser_arguments(const Path& program, const Path& profile, bool headed) {
   std::vector<std::string> arguments = {
@@ -67,30 +67,30 @@ Fd open_writing_end(const Path& pipe) {
   return open_file(pipe, O_WRONLY | O_NONBLOCK);
 }
 
-/// Starts a shell that removes the profile once all who hold the returned descriptor have ended, however they end.
-/// It leaves one that is marked to be kept.
+/// Starts a shell that removes the profile once every holder of the returned descriptor has exited, even by a crash. A
+/// profile with a `keep` file stays.
 Result<Fd> remove_after_use(const Path& profile) {
-  Pipe life = TRY(make_pipe());
+  Pipe lifeline = TRY(make_pipe());
   // The browser's last helpers may still be writing.
   const char* script = R"((read -r line <&3; [ -d "$0" ] && ! [ -e "$0/../keep" ] || exit; rm -f -- "$0/../cookies.json"
                            rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }) &)";
   wait_for_exit(
-      TRY(spawn({{"/bin/sh", "-c", script, profile}, {-1, -1, -1, life.read.get()}, {{"PATH", "/bin:/usr/bin"}}})),
+      TRY(spawn({{"/bin/sh", "-c", script, profile}, {-1, -1, -1, lifeline.read.get()}, {{"PATH", "/bin:/usr/bin"}}})),
       after(5s));
-  return std::move(life.write);
+  return std::move(lifeline.write);
 }
 
-/// Moves the profile of a browser that ended while idle to a new place. False if there is none.
+/// Moves the profile that an idle browser left behind to `profile`. Returns false if there is none.
 bool take_kept_profile(const Path& profile) {
-  std::error_code failed;
-  if (!std::filesystem::exists(profile.parent_path() / "keep", failed)) {
+  std::error_code error;
+  if (!std::filesystem::exists(profile.parent_path() / "keep", error)) {
     return false;
   }
-  for (const auto& kept : std::filesystem::directory_iterator(profile.parent_path(), failed)) {
-    if (kept.is_directory(failed)) {
-      std::filesystem::rename(kept.path(), profile, failed);
+  for (const auto& kept : std::filesystem::directory_iterator(profile.parent_path(), error)) {
+    if (kept.is_directory(error)) {
+      std::filesystem::rename(kept.path(), profile, error);
       remove_path(profile.parent_path() / "keep");
-      return !failed;
+      return !error;
     }
   }
   return false;
@@ -103,7 +103,7 @@ Browser::Browser(Path folder, Fd commands, Fd answers, std::optional<pid_t> chil
       m_commands(std::move(commands)),
       m_answers(std::move(answers)),
       m_child(child),
-      m_reader('\0', k_largest_answer) {}
+      m_reader('\0', k_max_cdp_message) {}
 
 Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const BrowserSettings& settings) {
   const Path program = TRY(find_browser(settings));
@@ -125,9 +125,9 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   if (!take_kept_profile(profile)) {
     remove_path(profile.parent_path());
   }
-  const Fd life = TRY(remove_after_use(profile));
+  const Fd lifeline = TRY(remove_after_use(profile));
   Launch launch{browser_arguments(program, profile, settings.headed),
-                {-1, log.get(), log.get(), browser_commands.get(), browser_answers.get(), life.get()},
+                {-1, log.get(), log.get(), browser_commands.get(), browser_answers.get(), lifeline.get()},
                 settings.environment};
   if (environment_value("TMPDIR").size() > 55) {
     launch.environment["TMPDIR"] = "";  // Chromium puts a socket there, whose path must be short.
@@ -142,14 +142,14 @@ std::unique_ptr<Browser> Browser::adopt(const Path& folder) {
   Fd commands = open_writing_end(folder / "commands");
   Fd answers = open_file(folder / "answers", O_RDONLY | O_NONBLOCK);
   const Fd pipe_holder = open_writing_end(folder / "handover");
-  // If no process from `leave` holds the pipes, the browser has seen them close and is exiting.
+  // If no process from `hold_open` holds the pipes, the browser has seen them close and is exiting.
   if (!commands || !answers || !pipe_holder || write_all(pipe_holder.get(), "!", after(1s)) != Io::done) {
     return nullptr;
   }
   return std::make_unique<Browser>(folder, std::move(commands), std::move(answers), std::nullopt);
 }
 
-bool Browser::runs_in(const Path& folder) {
+bool Browser::is_running_in(const Path& folder) {
   return static_cast<bool>(open_writing_end(folder / "commands"));
 }
 
@@ -168,16 +168,16 @@ Io Browser::receive(std::string& message, Instant deadline, const Cancel* cancel
 
 Failure Browser::launch_failure() const {
   const std::string log = squash(read_file(m_folder / "browser.log", size_t{1} << 20U).value_or(""));
-  const std::string said = log.empty() ? "" : ": " + escape(cut(log, 400));
+  const std::string log_excerpt = log.empty() ? "" : ": " + escape(cut(log, 400));
   const bool lacks_own_sandbox = log.find("No usable sandbox") != std::string::npos;
   if (lacks_own_sandbox || log.find("Operation not permitted") != std::string::npos) {
     // Since 23.10, Ubuntu lets only an installed browser make its own sandbox.
-    const std::string other_cure = ". If the browser is a downloaded one: " + install_command(HelperProgram::browser);
+    const std::string install_hint = ". If the browser is a downloaded one: " + install_command(HelperProgram::browser);
     return fail(
-        Code::sandbox, "a sandbox keeps the browser from starting" + said,
-        "allow tapsight to run outside it, in the agent's sandbox settings" + (lacks_own_sandbox ? other_cure : ""));
+        Code::sandbox, "a sandbox keeps the browser from starting" + log_excerpt,
+        "allow tapsight to run outside it, in the agent's sandbox settings" + (lacks_own_sandbox ? install_hint : ""));
   }
-  return fail(Code::device_unavailable, "the browser did not start" + said,
+  return fail(Code::device_unavailable, "the browser did not start" + log_excerpt,
               "tapsight doctor; with --headed, a display is needed");
 }
 
@@ -188,12 +188,13 @@ void Browser::close() {
   while (receive(ignored, deadline, nullptr) == Io::done) {
   }
   if (m_child && !wait_for_exit(*m_child, deadline)) {
-    kill(-*m_child, SIGKILL);  // It leads a process group, and is not reaped, so the id is still its own.
+    kill(-*m_child,
+         SIGKILL);  // The child leads a process group. It has not been reaped, so its id cannot have been reused.
     wait_for_exit(*m_child, after(1s));
   }
   // An adopted browser is not our child. While it holds its pipe open, its process id cannot have been reused.
   const int leader = rounded(parse_number(read_file(m_folder / "leader", 100).value_or("")).value_or(0));
-  if (!m_child && leader > 1 && passed(deadline) && runs_in(m_folder)) {
+  if (!m_child && leader > 1 && passed(deadline) && is_running_in(m_folder)) {
     kill(-leader, SIGKILL);
   }
   remove_path(m_folder / "commands");
@@ -206,16 +207,16 @@ void Browser::keep_profile() {
   open_file(m_folder / k_kept_data / "keep", O_WRONLY | O_CREAT);
 }
 
-void Browser::leave(Millis max_wait) {
-  // Use a new pipe, since the process from the previous `leave` may still be reading the old one.
+void Browser::hold_open(Millis max_wait) {
+  // Use a new pipe, since the process from the previous `hold_open` may still be reading the old one.
   std::ignore = make_named_pipe(m_folder / "handover");
   const Fd handover = open_file(m_folder / "handover", O_RDWR);
   const Instant deadline = after(max_wait);
-  const Path mark = m_folder / k_kept_data / "keep";
-  std::ignore = fork_detached({handover.get(), m_commands.get(), m_answers.get()}, [deadline, &mark] {
+  const Path keep_marker = m_folder / k_kept_data / "keep";
+  std::ignore = fork_detached({handover.get(), m_commands.get(), m_answers.get()}, [deadline, &keep_marker] {
     wait_readable(STDIN_FILENO, deadline);
     if (passed(deadline)) {
-      open(mark.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+      open(keep_marker.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     }
     return 0;
   });

@@ -19,7 +19,7 @@ class Browser final : public CdpLink {
   /// Takes over the browser that another process left in the folder. Null if there is none.
   static std::unique_ptr<Browser> adopt(const Path& folder);
 
-  static bool runs_in(const Path& folder);
+  static bool is_running_in(const Path& folder);
   static bool is_headed(const Path& folder);
 
   Browser(Path folder, Fd commands, Fd answers, std::optional<pid_t> child);
@@ -27,17 +27,17 @@ class Browser final : public CdpLink {
   Io send(std::string message) override;
   Io receive(std::string& message, Instant deadline, const Cancel* cancel) override;
 
-  /// Why a browser that has just been launched does not answer.
+  /// The error for a newly launched browser that does not respond, with the cause from its log.
   Failure launch_failure() const;
 
   /// Closes the pipe, waits for the browser to end, and removes its profile.
   void close();
 
-  /// Has the profile outlast the browser, for the next one that is launched in this folder.
+  /// Keeps the profile after the browser exits, for the next browser that is launched in this folder.
   void keep_profile();
 
   /// Leaves a small process that holds the pipes until the next `adopt`, or until the time is up.
-  void leave(Millis max_wait);
+  void hold_open(Millis max_wait);
 
  private:
   Path m_folder;

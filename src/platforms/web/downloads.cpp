@@ -16,12 +16,11 @@ Path unused_path(const Path& wanted) {
 
 Result<> Downloads::send_to(Cdp& cdp, Path folder) {
   m_folder = std::move(folder);
-  const CdpReply reply = cdp.call("", "Browser.setDownloadBehavior",
-                                  {{"behavior", "allowAndName"}, {"downloadPath", m_folder}, {"eventsEnabled", true}});
-  return reply.ok() ? Result<>() : cdp_failure(reply, "choose the folder for downloads");
+  const Json params = {{"behavior", "allowAndName"}, {"downloadPath", m_folder}, {"eventsEnabled", true}};
+  return cdp.call("", "Browser.setDownloadBehavior", params).check("choose the folder for downloads");
 }
 
-void Downloads::notice(const std::string& method, const Json& params) {
+void Downloads::on_event(const std::string& method, const Json& params) {
   if (method == "Browser.downloadWillBegin") {
     const Path name = Path(text_at(params, "suggestedFilename")).filename();
     m_running[text_at(params, "guid")] = m_folder / (name.empty() ? "download" : name);
@@ -45,11 +44,12 @@ bool Downloads::finish(Cdp& cdp, bool announced, Instant deadline, const Cancel&
     cdp.listen({std::min(deadline, after(2s)), &cancel, [&] { return m_has_begun; }});
   }
   // A download that outlasts one command does not delay the next.
-  if (std::exchange(m_has_begun, false) && !m_running.empty()) {
-    cdp.listen({deadline, &cancel, [&] { return m_running.empty(); }});
-    return m_running.empty();
+  if (!m_has_begun) {
+    return true;
   }
-  return true;
+  m_has_begun = false;
+  cdp.listen({deadline, &cancel, [&] { return m_running.empty(); }});
+  return m_running.empty();
 }
 
 }  // namespace tapsight

@@ -10,16 +10,17 @@
 
 namespace tapsight {
 
-/// Follows what the browser downloads, and gives each file its name without replacing another.
+/// Tracks the browser's downloads, and names each file without replacing an existing one.
 class Downloads {
  public:
-  /// The folder is made when the first file comes.
+  /// The folder is created at the first download.
   Result<> send_to(Cdp& cdp, Path folder);
   const Path& folder() const { return m_folder; }
 
-  void notice(const std::string& method, const Json& params);
+  void on_event(const std::string& method, const Json& params);
 
-  /// Waits for running downloads and, with `announced`, for one that the page has requested. False on a timeout.
+  /// Waits for running downloads. `announced` says that the page has requested one that may not have begun. Returns
+  /// false on a timeout.
   bool finish(Cdp& cdp, bool announced, Instant deadline, const Cancel& cancel);
 
   std::vector<Report> take_reports() { return std::exchange(m_reports, {}); }

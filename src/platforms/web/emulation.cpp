@@ -7,13 +7,13 @@ namespace tapsight {
 namespace {
 
 constexpr const char* k_phone_size = "402x874";
-constexpr int k_phone_pixels = 3;
+constexpr int k_phone_pixel_ratio = 3;
 
-/// As DevTools' own "Slow 4G".
+/// The values of DevTools' "Slow 4G" preset.
 constexpr int k_slow_latency_ms = 560;
 constexpr int k_slow_bytes_per_second = 180'000;
 
-/// A browser leaves both to the page. A WebView's text zoom and a native app's mirroring do not, so these stand in.
+/// Imitates a WebView's text zoom and a native app's right-to-left mirroring, which a browser does not apply.
 constexpr const char* k_adjust_document = R"js(((scale, rtl) => {
   const state = (window[Symbol.for("tapsight.conditions")] ??= { sheet: new CSSStyleSheet() });
   state.sheet.replaceSync(scale === 1 ? "" : `* { text-size-adjust: ${scale * 100}% !important }`);
@@ -29,8 +29,8 @@ constexpr const char* k_adjust_document = R"js(((scale, rtl) => {
   else apply();
 }))js";
 
-/// Empty for a condition that a page cannot be asked about.
-constexpr std::array<const char*, 8> k_page_questions = {
+/// For each `Condition`, the script that reads it. Empty if no script can.
+constexpr std::array<const char*, 8> k_condition_scripts = {
     "matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'",
     "",
     "navigator.language",
@@ -42,19 +42,18 @@ constexpr std::array<const char*, 8> k_page_questions = {
 
 }  // namespace
 
-std::string Emulation::value_of(Condition condition, const char* usual) const {
-  return conditions.contains(condition) ? conditions.at(condition) : usual;
+std::string Emulation::value_of(Condition condition, const char* fallback) const {
+  return conditions.contains(condition) ? conditions.at(condition) : fallback;
 }
 
 Rect Emulation::screen() const {
   const Point size = number_pair(value_of(Condition::size, k_phone_size));
-  const bool sideways = orientation == Orientation::landscape_left || orientation == Orientation::landscape_right;
-  return sideways ? Rect{0, 0, size.y, size.x} : Rect{0, 0, size.x, size.y};
+  return is_landscape(orientation) ? Rect{0, 0, size.y, size.x} : Rect{0, 0, size.x, size.y};
 }
 
 int Emulation::post_metrics(Cdp& cdp, const std::string& session) const {
   const Point size = number_pair(value_of(Condition::size, k_phone_size));
-  const int pixels = std::min(size.x, size.y) < 600 ? k_phone_pixels : 2;
+  const int pixels = std::min(size.x, size.y) < 600 ? k_phone_pixel_ratio : 2;
   return cdp.post(session, "Emulation.setDeviceMetricsOverride",
                   phone_metrics({0, 0, size.x, size.y}, pixels, orientation));
 }
@@ -115,28 +114,30 @@ CdpReply Emulation::apply(Cdp& cdp, const std::string& session, Condition condit
                        {{"latitude", number_pair(value).x}, {"longitude", number_pair(value).y}, {"accuracy", 10}});
     case Condition::size:
       return cdp.await(post_metrics(cdp, session), {});
-    case Condition::network:
+    case Condition::network: {
+      const bool is_slow = value == "slow";
+      const int download = is_slow ? k_slow_bytes_per_second : -1;
+      const int upload = is_slow ? k_slow_bytes_per_second / 2 : -1;
       cdp.post(session, "Network.enable", network_options());
       return cdp.call(session, "Network.emulateNetworkConditions",
                       {{"offline", value == "offline"},
-                       {"latency", value == "slow" ? k_slow_latency_ms : 0},
-                       {"downloadThroughput", value == "slow" ? k_slow_bytes_per_second : -1},
-                       {"uploadThroughput", value == "slow" ? k_slow_bytes_per_second / 2 : -1}});
+                       {"latency", is_slow ? k_slow_latency_ms : 0},
+                       {"downloadThroughput", download},
+                       {"uploadThroughput", upload}});
+    }
     default:
       const std::string motion = value_of(Condition::animations);
+      const char* preference = motion == "off" ? "reduce" : "no-preference";
       return cdp.call(session, "Emulation.setEmulatedMedia",
                       {{"features",
                         {{{"name", "prefers-color-scheme"}, {"value", value_of(Condition::appearance)}},
-                         {{"name", "prefers-reduced-motion"},
-                          {"value", motion.empty()    ? ""
-                                    : motion == "off" ? "reduce"
-                                                      : "no-preference"}}}}});
+                         {{"name", "prefers-reduced-motion"}, {"value", motion.empty() ? "" : preference}}}}});
   }
 }
 
 Result<> Emulation::set(Cdp& cdp, const Tabs& tabs, Condition condition, const std::string& value) {
   conditions[condition] = value;
-  std::erase_if(conditions, [](const auto& one) { return one.second.empty(); });
+  std::erase_if(conditions, [](const auto& entry) { return entry.second.empty(); });
   for (const std::string& session : tabs.page_sessions()) {
     // Pages that share a process share its time zone, and only one of them may set it.
     if (const CdpReply reply = apply(cdp, session, condition);
@@ -149,12 +150,10 @@ Result<> Emulation::set(Cdp& cdp, const Tabs& tabs, Condition condition, const s
 
 Result<ConditionState> Emulation::read(Cdp& cdp, const Tab& tab, Condition condition, const Cancel& cancel) const {
   ConditionState state{value_of(condition, condition == Condition::font_scale ? "1" : "none"), value_of(condition)};
-  if (const std::string question = k_page_questions.at(static_cast<size_t>(condition)); !question.empty()) {
-    const CdpReply reply = cdp.call(tab.session, "Runtime.evaluate", {{"expression", question}}, {.cancel = &cancel});
-    if (!reply.ok()) {
-      return cdp_failure(reply, "read " + condition_name(condition));
-    }
-    state.value = text_at(member(reply.result, "result"), "value");
+  if (const std::string script = k_condition_scripts.at(static_cast<size_t>(condition)); !script.empty()) {
+    const CdpReply reply = cdp.call(tab.session, "Runtime.evaluate", {{"expression", script}}, {.cancel = &cancel});
+    TRY(reply.check("read " + condition_name(condition)));
+    state.value = as_text(reply.value());
   }
   if (state.value.empty()) {
     state.value = value_of(condition) == "slow" ? "slow" : "online";

@@ -5,7 +5,7 @@
 
 namespace tapsight {
 
-/// Makes the built-in browser's pages a phone's, under the conditions that have been set.
+/// Emulates a phone in the built-in browser's pages, under the conditions that have been set.
 struct Emulation {
   std::string browser_version;
   Orientation orientation = Orientation::portrait;
@@ -18,14 +18,14 @@ struct Emulation {
   void prepare(Cdp& cdp, const std::string& session);
   int post_metrics(Cdp& cdp, const std::string& session) const;
 
-  /// An empty value ends the condition.
+  /// An empty value resets the condition.
   Result<> set(Cdp& cdp, const Tabs& tabs, Condition condition, const std::string& value);
 
-  /// As the page itself sees it, where it can.
+  /// Asks the page for the value, where a script can read it.
   Result<ConditionState> read(Cdp& cdp, const Tab& tab, Condition condition, const Cancel& cancel) const;
 
  private:
-  std::string value_of(Condition condition, const char* usual = "") const;
+  std::string value_of(Condition condition, const char* fallback = "") const;
   int post_user_agent(Cdp& cdp, const std::string& session) const;
   CdpReply apply(Cdp& cdp, const std::string& session, Condition condition);
   CdpReply adjust_documents(Cdp& cdp, const std::string& session);

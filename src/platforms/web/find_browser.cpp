@@ -8,7 +8,7 @@
 namespace tapsight {
 namespace {
 
-constexpr auto k_usual_browsers = std::to_array<const char*>({
+constexpr auto k_known_browsers = std::to_array<const char*>({
     "chromium",
     "google-chrome",
     "google-chrome-stable",
@@ -20,7 +20,7 @@ constexpr auto k_usual_browsers = std::to_array<const char*>({
     "chromium-headless-shell",
 });
 
-constexpr int k_deepest_browser = 6;
+constexpr int k_max_search_depth = 6;
 
 /// Where Playwright and Puppeteer keep their browsers.
 std::vector<Path> download_folders(const Environment& environment) {
@@ -34,15 +34,15 @@ bool is_headless_shell(const Path& program) {
   return program.filename().string().ends_with("shell");
 }
 
-/// A whole browser is better than a headless shell, and then the newest is best.
+/// Prefers a full browser to a headless shell, and then the newest version.
 std::optional<Path> best_download_in(const Path& folder) {
   static const RE2 layout(R"(.*/(?:chromium-|chromium_headless_shell-|chrome[a-z-]*/[a-z_]+-)(\d+)[\d.]*/[^/]+/)"
                           R"((?:chrome|chrome-headless-shell|headless_shell|[^/]+\.app/Contents/MacOS/[^/]+))");
   std::map<std::pair<bool, int>, Path> found;
-  std::error_code fault;
-  for (std::filesystem::recursive_directory_iterator entry(folder, fault), end; entry != end; entry.increment(fault)) {
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
     const Path& path = entry->path();
-    if (entry.depth() == k_deepest_browser || (entry.depth() == 0 && !path.filename().string().starts_with("chrom"))) {
+    if (entry.depth() == k_max_search_depth || (entry.depth() == 0 && !path.filename().string().starts_with("chrom"))) {
       entry.disable_recursion_pending();
     }
     if (int version = 0; RE2::FullMatch(path.string(), layout, &version) && find_program(path, "")) {
@@ -64,21 +64,21 @@ Result<Path> find_browser(const BrowserSettings& settings) {
                 fmt::format("TAPSIGHT_BROWSER names {}, which is not a program", quote(settings.program)),
                 "set it to the path of Chromium, Chrome or Edge, or unset it");
   }
-  const auto fits = [&](const std::optional<Path>& found) {
+  const auto is_usable = [&](const std::optional<Path>& found) {
     return found && !(settings.headed && is_headless_shell(*found));
   };
   std::optional<Path> snap;
-  for (const char* name : k_usual_browsers) {
+  for (const char* name : k_known_browsers) {
     // Ubuntu's chromium-browser only starts the snap, which cannot keep a profile in a hidden folder.
     if (const std::optional<Path> found = find_program(name, folders); found && found->parent_path() == "/snap/bin") {
       snap = found;
-    } else if (found && fits(found) && !(snap && found->filename() == "chromium-browser")) {
+    } else if (found && is_usable(found) && !(snap && found->filename() == "chromium-browser")) {
       return *found;
     }
   }
   for (const Path& folder : download_folders(settings.environment)) {
     if (const std::optional<Path> found = folder.is_absolute() ? best_download_in(folder) : std::nullopt;
-        found && fits(found)) {
+        found && is_usable(found)) {
       return *found;
     }
   }

@@ -5,7 +5,7 @@
 namespace tapsight {
 
 struct BrowserSettings {
-  std::string program;  ///< A name or a path; empty to look for the usual ones.
+  std::string program;  ///< A name or a path. If it is empty, the common browsers are searched for.
   bool headed = false;
   Environment environment;  ///< The caller's PATH, display and proxy.
 };

@@ -7,8 +7,8 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_largest_site_data = size_t{128} << 20U;
-constexpr int k_deepest_site_data = 500;
+constexpr size_t k_max_site_data_bytes = size_t{128} << 20U;
+constexpr int k_max_site_data_depth = 500;
 
 Result<Json> ask_browser(const PageTools& page, std::string_view method, Json params, std::string_view action) {
   CdpReply reply = page.cdp.call("", method, std::move(params));
@@ -16,7 +16,7 @@ Result<Json> ask_browser(const PageTools& page, std::string_view method, Json pa
 }
 
 Result<Json> export_site(const PageTools& page) {
-  Json site = TRY(page.use("exportStorage", {}, Json::object(), false));
+  Json site = TRY(page.run_tool("exportStorage", {}, Json::object(), false));
   site["cookies"] = member(TRY(ask_browser(page, "Storage.getCookies", Json::object(), "read the cookies")), "cookies");
   return site;
 }
@@ -34,24 +34,23 @@ Json settable_cookies(const Json& saved) {
 
 Result<> import_site(const PageTools& page, const Json& site) {
   const Json cookies = settable_cookies(member(site, "cookies"));
-  TRY(page.use("importStorage", {}, {{"storage", member(site, "storage")}}, false));
+  TRY(page.run_tool("importStorage", {}, {{"storage", member(site, "storage")}}, false));
   TRY(ask_browser(page, "Storage.clearCookies", Json::object(), "clear the cookies"));
   TRY(ask_browser(page, "Storage.setCookies", {{"cookies", cookies}}, "set the cookies"));
   return {};
 }
 
-/// The server is not asked, and neither is a service worker.
+/// Opens an empty page at the address, with no request to its server or service worker.
 Result<> open_blank_page_at(const PageTools& page, const std::string& address) {
   const std::string session = TRY(page.tabs.replace(page.cancel))->session;
   std::vector<Mock> mocks = page.tabs.mocks().all();
   page.tabs.set_mocks({{.pattern = "*", .status = 200, .body = "<!doctype html><body>"}});
   page.cdp.post(session, "Network.setBypassServiceWorker", {{"bypass", true}});
-  Result<> opened = page.navigate(address);
-  opened = opened.and_then(
-      [&] { return page.reader.read({}, false, after(2s), {}, page.cancel).map([](const Reading& /*blank*/) {}); });
+  const Result<Reading> opened =
+      page.navigate(address).and_then([&] { return page.reader.read({}, false, after(2s), {}, page.cancel); });
   page.cdp.post(session, "Network.setBypassServiceWorker", {{"bypass", false}});
   page.tabs.set_mocks(std::move(mocks));
-  return opened;
+  return opened.map([](const Reading& /*blank*/) {});
 }
 
 }  // namespace
@@ -66,7 +65,7 @@ Result<SavedData> save_site_data(const PageTools& page, const Path& folder) {
     saved.left_out += ", and these values: " + escape(cut(lost, 200));
   }
   const std::string text = json_line({{"cookies", site["cookies"]}, {"storage", member(site, "storage")}});
-  if (text.size() > k_largest_site_data) {
+  if (text.size() > k_max_site_data_bytes) {
     return fail(Code::unsupported, "the site keeps more than 128 MB", "save a checkpoint with less data in it");
   }
   return write_file(folder / "site.json", text).map([&] { return saved; });
@@ -74,19 +73,19 @@ Result<SavedData> save_site_data(const PageTools& page, const Path& folder) {
 
 Result<> load_site_data(const PageTools& page, const std::string& address, const Path& folder) {
   const Json site =
-      parse_shallow_json(TRY(read_text_file(folder / "site.json", k_largest_site_data)), k_deepest_site_data);
+      parse_shallow_json(TRY(read_text_file(folder / "site.json", k_max_site_data_bytes)), k_max_site_data_depth);
   if (!member(site, "cookies").is_array() || !member(site, "storage").is_object()) {
     return fail(Code::bad_input, file_label(folder / "site.json") + " is damaged", "save the checkpoint again");
   }
   // Session storage belongs to the tab, which is about to be replaced.
-  Json own = page.use("exportStorage", {}, {{"onlyTab", address}}, false).value_or(Json());
+  Json tab_data = page.run_tool("exportStorage", {}, {{"onlyTab", address}}, false).value_or(Json());
   TRY(open_blank_page_at(page, address));
-  Json before = TRY(export_site(page));
-  before["storage"]["session"] = member(member(own, "storage"), "session");
+  Json backup = TRY(export_site(page));
+  backup["storage"]["session"] = member(member(tab_data, "storage"), "session");
   Result<> loaded = import_site(page, site);
   if (const Cancel never; !loaded) {
-    TRY(import_site({page.cdp, page.tabs, page.reader, page.requests, page.tab_order, never}, before));
-    std::ignore = page.travel(0);
+    TRY(import_site({page.cdp, page.tabs, page.reader, page.requests, page.tab_order, never}, backup));
+    std::ignore = page.step_history(0);
     loaded = fail(Code::bad_input,
                   "the checkpoint could not be loaded, and the site's data is as it was: " + loaded.error().message,
                   "save the checkpoint again");
@@ -104,7 +103,7 @@ void save_session_cookies(Cdp& cdp, const Path& profiles) {
 }
 
 void restore_session_cookies(Cdp& cdp, const Path& profiles) {
-  if (const Result<std::string> saved = read_file(profiles / "cookies.json", k_largest_site_data)) {
+  if (const Result<std::string> saved = read_file(profiles / "cookies.json", k_max_site_data_bytes)) {
     cdp.call("", "Storage.setCookies", {{"cookies", settable_cookies(parse_json(*saved))}});
     remove_path(profiles / "cookies.json");
   }
@@ -116,9 +115,8 @@ Result<> clear_site_data(const PageTools& page, const std::string& address) {
   RE2::PartialMatch(address, R"(^(https?://[^/?#]+))", &origin);
   RE2::Replace(&origin, "//.*@", "//");
   TRY(ask_browser(page, "Storage.clearCookies", Json::object(), "clear the cookies"));
-  const CdpReply cleared =
-      page.cdp.call(session, "Storage.clearDataForOrigin", {{"origin", origin}, {"storageTypes", "all"}});
-  return cleared.ok() ? Result<>() : cdp_failure(cleared, "clear the site's data");
+  return page.cdp.call(session, "Storage.clearDataForOrigin", {{"origin", origin}, {"storageTypes", "all"}})
+      .check("clear the site's data");
 }
 
 }  // namespace tapsight

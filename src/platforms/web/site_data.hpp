@@ -3,7 +3,7 @@
 #include "base/os/files.hpp"
 #include "protocols/devtools/page_tools.hpp"
 
-// What sites keep in the built-in browser: all cookies, and the storage of the origin that is in front.
+// Saves and restores the built-in browser's site data: all cookies, and the storage of the current origin.
 
 namespace tapsight {
 

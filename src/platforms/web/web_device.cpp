@@ -5,10 +5,7 @@
 #include "platforms/web/downloads.hpp"
 #include "platforms/web/emulation.hpp"
 #include "platforms/web/site_data.hpp"
-#include "protocols/devtools/console.hpp"
-#include "protocols/devtools/page_input.hpp"
-#include "protocols/devtools/page_reader.hpp"
-#include "protocols/devtools/page_tools.hpp"
+#include "protocols/devtools/connection.hpp"
 #include "protocols/page_agent/agent_answer.hpp"
 #include "protocols/page_agent/page_setup.hpp"
 
@@ -18,30 +15,18 @@ namespace {
 constexpr int k_handover_version = 1;
 
 class WebDevice final : public Device,
-                        public IdleDetector,
-                        public Opener,
-                        public PageHistory,
-                        public Downloader,
-                        public Clipboard,
-                        public Health,
-                        public UpdateControl,
-                        public Rotatable,
-                        public Camera,
-                        public Adjustable,
-                        public AppData,
-                        public SiteData,
+                        public SystemServices,
+                        public IdleControl,
+                        public StateControl,
+                        public LocalBrowser,
                         public WebPages {
  public:
   WebDevice(Path folder, std::unique_ptr<Browser> browser)
       : m_folder(std::move(folder)),
         m_browser(std::move(browser)),
-        m_cdp(*m_browser),
-        m_tabs(m_cdp, [this](const std::string& session) { emulate_phone(session); }),
-        m_reader(m_cdp, m_tabs) {
-    m_cdp.set_listener([this](const std::string& method, const Json& params, const std::string& session) {
-      notice(method, params, session);
-    });
-  }
+        m_pages(
+            *m_browser, [this](const std::string& session) { emulate_phone(session); },
+            std::bind_front(&WebDevice::on_event, this)) {}
 
   Result<> start() {
     const CdpWait wait{.deadline = after(30s)};
@@ -55,7 +40,7 @@ class WebDevice final : public Device,
     return download_to(m_folder / "downloads");
   }
 
-  /// Carries on from `hand_over`. False if what that saved is damaged, or is of another version.
+  /// Restores the state that `hand_over` saved. Returns false if that is damaged, or has another version.
   bool resume() {
     const Json saved = parse_json(read_file(m_folder / "browser.json", size_t{16} << 20U).value_or(""));
     int last_id = 0;
@@ -63,7 +48,7 @@ class WebDevice final : public Device,
         !m_tabs.restore(member(saved, "tabs"))) {
       return false;
     }
-    m_cdp.count_from(last_id);
+    m_cdp.set_last_id(last_id);
     std::string downloads = m_folder / "downloads";
     read_member(saved, "orientation", m_emulation.orientation);
     read_member(saved, "browser", m_emulation.browser_version);
@@ -77,7 +62,7 @@ class WebDevice final : public Device,
 
   void hand_over(Millis max_wait) override {
     stop_filming();
-    if (!m_tabs.mocks().all().empty()) {  // No process may be there to answer for them.
+    if (!m_tabs.mocks().all().empty()) {  // Mocked requests would hang until the next process takes over.
       m_tabs.set_mocks({});
     }
     const Json saved = {{"version", k_handover_version},
@@ -92,7 +77,7 @@ class WebDevice final : public Device,
                         {"downloads", m_downloads.folder()}};
     save_session_cookies(m_cdp, m_folder / k_kept_data);
     if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
-      m_browser->leave(max_wait);
+      m_browser->hold_open(max_wait);
     } else {
       shut_down();
     }
@@ -116,7 +101,7 @@ class WebDevice final : public Device,
 
   bool idle(Instant until, const Cancel& wake) override {
     // A page may hang, and is then replaced. A browser that does not even answer getVersion is lost.
-    if (m_cdp.is_silent() && !m_cdp.call("", "Browser.getVersion", Json::object(), {after(8s)}).ok()) {
+    if (m_cdp.is_unresponsive() && !m_cdp.call("", "Browser.getVersion", Json::object(), {after(8s)}).ok()) {
       return false;
     }
     return m_cdp.listen({until, &wake}) != CdpReply::Status::closed;
@@ -128,7 +113,7 @@ class WebDevice final : public Device,
 
   Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                  const Cancel& cancel) override {
-    Reading reading = TRY(m_reader.read(request, after_input, deadline, screen(), cancel));
+    Reading reading = TRY(m_pages.reader.read(request, after_input, deadline, screen(), cancel));
     if (m_opened_entry == 0) {
       m_opened_entry = history_entry(cancel);
     }
@@ -148,7 +133,7 @@ class WebDevice final : public Device,
   }
 
   void abandon_touch() override {
-    if (const Result<Tab*> tab = m_tabs.front(m_never)) {
+    if (const Result<Tab*> tab = m_tabs.front(m_no_cancel)) {
       cancel_touches(m_cdp, **tab);
     }
   }
@@ -172,7 +157,7 @@ class WebDevice final : public Device,
   }
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
-    if (TRY(m_reader.ask_agent("copyText", text, cancel)) != true) {
+    if (TRY(m_pages.reader.ask_agent("copyText", text, cancel)) != true) {
       // Nothing can be copied while a password field has the focus.
       return insert_text(text, cancel).map([](bool /*inserted*/) {});
     }
@@ -181,8 +166,9 @@ class WebDevice final : public Device,
   }
 
   void clear_clipboard() override {
-    if (std::exchange(m_has_copied, false)) {
-      std::ignore = m_reader.ask_agent("copyText", " ", m_never);  // An empty text would leave it as it is.
+    if (m_has_copied) {
+      m_has_copied = false;
+      std::ignore = m_pages.reader.ask_agent("copyText", " ", m_no_cancel);  // Copying an empty text has no effect.
     }
   }
 
@@ -202,29 +188,31 @@ class WebDevice final : public Device,
                       : cdp_failure(reply, "take a picture");
   }
 
-  Result<> open(const std::string& typed, const Cancel& cancel) override {
-    const std::string what = page_address(typed);
+  Result<> open(const std::string& target, const Cancel& cancel) override {
+    const std::string address = page_address(target);
     const Tab* tab = TRY(m_tabs.front(cancel));
-    if (std::exchange(m_keeps_tab, false)) {
-      m_requests.clear();
+    if (m_reload_on_open) {
+      m_reload_on_open = false;
+      m_pages.requests.clear();
       m_opened_entry = 0;
-      return tools(cancel).travel(0);
+      return tools(cancel).step_history(0);
     }
     // A page that is stuck, or that is already at the address, would not load afresh.
     const bool same_document =
-        what.find('#') != std::string::npos && split(what, '#')[0] == split(address_of(*tab), '#')[0];
-    if (tab->crashed || tab->hung || tab->dialog.is_open() || m_tabs.has_page_behind() || same_document) {
+        address.find('#') != std::string::npos && split(address, '#')[0] == split(address_of(*tab), '#')[0];
+    const bool is_stuck = tab->crashed || tab->hung || tab->dialog.is_open();
+    if (is_stuck || m_tabs.has_page_behind() || same_document) {
       TRY(m_tabs.replace(cancel));
     }
-    m_requests.clear();
+    m_pages.requests.clear();
     m_opened_entry = 0;
     TRY(m_tabs.front(cancel))->unread = true;
-    TRY(tools(cancel).navigate(what));
+    TRY(tools(cancel).navigate(address));
     if (const Tab& left = *TRY(m_tabs.front(cancel)); left.dialog.kind == "beforeunload") {
-      m_notes.push_back({Report::Kind::note, Report::Level::info,
-                         "the last page asked \"Leave this page?\", and was left; what it had not saved is lost"});
+      report(Report::Kind::note,
+             "the last page asked \"Leave this page?\", and was left; what it had not saved is lost");
       TRY(m_tabs.replace(cancel))->unread = true;
-      TRY(tools(cancel).navigate(what));
+      TRY(tools(cancel).navigate(address));
     }
     // Otherwise the app's own `history.back()` would leave it for the page that was opened before. The browser refuses
     // until the new page has been committed.
@@ -253,9 +241,11 @@ class WebDevice final : public Device,
 
   Result<PageTools> page_tools(const Cancel& cancel) override { return tools(cancel); }
 
+  bool has_logs() const override { return true; }
+
   std::vector<Report> take_reports() override {
-    std::vector<Report> reports = m_console.take_reports(m_reader.take_reports());
-    std::ranges::move(std::exchange(m_notes, {}), std::back_inserter(reports));
+    std::vector<Report> reports = m_pages.take_reports();
+    std::ranges::move(SystemServices::take_reports(), std::back_inserter(reports));
     std::ranges::move(m_downloads.take_reports(), std::back_inserter(reports));
     return reports;
   }
@@ -266,15 +256,15 @@ class WebDevice final : public Device,
     tab.hung =
         m_cdp.call(tab.session, "Runtime.evaluate", {{"expression", "0"}}, {after(2s), &cancel, stopped}).status ==
         CdpReply::Status::timed_out;
-    return RunningApp{address_of(tab), tab.crashed      ? "crashed"
-                                       : tab.hung       ? "not responding"
-                                       : tab.navigating ? "loading"
-                                                        : "running"};
+    const std::string address = address_of(tab);
+    if (tab.crashed || tab.hung) {
+      return RunningApp{address, tab.crashed ? "crashed" : "not responding"};
+    }
+    return RunningApp{address, tab.navigating ? "loading" : "running"};
   }
 
   Result<> hold_updates(Millis duration, const Cancel& cancel) override {
-    const char* function = duration > 0ms ? "holdUpdates" : "releaseUpdates";
-    return TRY(m_reader.ask_agent(function, duration.count(), cancel)) == true ? Result<>() : cannot_hold();
+    return check_hold_response(TRY(m_pages.reader.ask_agent(hold_function(duration), duration.count(), cancel)));
   }
 
   Result<Orientation> orientation() override { return m_emulation.orientation; }
@@ -282,16 +272,13 @@ class WebDevice final : public Device,
   Result<> turn(Orientation orientation, const Cancel& cancel) override {
     const Tab& tab = *TRY(live_tab(cancel));
     m_emulation.orientation = orientation;
-    const CdpReply reply = m_cdp.await(m_emulation.post_metrics(m_cdp, tab.session), {.cancel = &cancel});
-    return reply.ok() ? Result<>() : cdp_failure(reply, "turn the screen");
+    return m_cdp.await(m_emulation.post_metrics(m_cdp, tab.session), {.cancel = &cancel}).check("turn the screen");
   }
 
   Result<ConditionState> read_condition(Condition condition, const std::string& /*wanted*/,
                                         const Cancel& cancel) override {
     const Tab& tab = *TRY(live_tab(cancel));
-    return tab.dialog.is_open()
-               ? fail(Code::covered, "a browser dialog has stopped the page", "answer it first: tapsight ui")
-               : m_emulation.read(m_cdp, tab, condition, cancel);
+    return tab.dialog.is_open() ? blocked_by_dialog() : m_emulation.read(m_cdp, tab, condition, cancel);
   }
 
   Result<> set_condition(Condition condition, const std::string& value, const Cancel& /*cancel*/) override {
@@ -299,7 +286,7 @@ class WebDevice final : public Device,
   }
 
   Result<> restore_condition(Condition condition, const Json& undo) override {
-    // A browser that has gone has taken its conditions with it.
+    // Conditions end with the browser, so a closed browser needs no restoring.
     const Result<> restored = m_emulation.set(m_cdp, m_tabs, condition, as_text(undo));
     return m_cdp.closed() ? Result<>() : restored;
   }
@@ -312,8 +299,10 @@ class WebDevice final : public Device,
   }
 
   Result<> load_data(const std::string& app, const Path& folder, const Cancel& cancel) override {
-    m_keeps_tab = true;
-    return load_site_data(tools(cancel), app, folder).or_else([&](const Error& /*fault*/) { m_keeps_tab = false; });
+    m_reload_on_open = true;
+    return load_site_data(tools(cancel), app, folder).or_else([&](const Error& /*fault*/) {
+      m_reload_on_open = false;
+    });
   }
 
   Result<> clear_site(const std::string& address, const Cancel& cancel) override {
@@ -322,27 +311,27 @@ class WebDevice final : public Device,
 
   Result<> start_filming(FrameSink sink) override {
     m_frame_sink = std::move(sink);
-    const CdpReply reply = m_cdp.await(post_screencast(TRY(live_tab(m_never))->session), {});
-    return reply.ok() ? Result<>() : cdp_failure(reply, "film the screen");
+    return m_cdp.await(post_screencast(TRY(live_tab(m_no_cancel))->session), {}).check("film the screen");
   }
 
   void stop_filming() override {
     m_frame_sink = nullptr;
-    for (const std::string& session : std::exchange(m_filmed, {})) {
+    for (const std::string& session : std::exchange(m_screencast_sessions, {})) {
       m_cdp.post(session, "Page.stopScreencast");
     }
   }
 
  private:
-  PageTools tools(const Cancel& cancel) { return {m_cdp, m_tabs, m_reader, m_requests, m_tab_order, cancel}; }
+  PageTools tools(const Cancel& cancel) { return m_pages.tools(m_tab_order, cancel); }
 
   /// Going back from a window's first page closes the window.
   Result<> go_back(const Tab& tab, const Cancel& cancel) {
     const std::string target = tab.target;
-    const Result<> went = tools(cancel).travel(-1);
-    return went || went.error().code != Code::not_found || !m_tabs.has_page_behind()
-               ? went
-               : tools(cancel).close_tab({target});
+    const Result<> result = tools(cancel).step_history(-1);
+    if (!result && result.error().code == Code::not_found && m_tabs.has_page_behind()) {
+      return tools(cancel).close_tab({target});
+    }
+    return result;
   }
 
   /// The id of the front page's current history entry.
@@ -356,7 +345,7 @@ class WebDevice final : public Device,
 
   Rect screen() const { return m_emulation.screen(); }
 
-  /// Asked for each time and never kept, since an address can hold a secret.
+  /// The address is never cached, since it can hold a secret.
   std::string address_of(const Tab& tab) {
     return text_at(member(m_cdp.call("", "Target.getTargetInfo", {{"targetId", tab.target}}).result, "targetInfo"),
                    "url");
@@ -371,7 +360,7 @@ class WebDevice final : public Device,
   }
 
   int post_screencast(const std::string& session) {
-    m_filmed.push_back(session);
+    m_screencast_sessions.push_back(session);
     return m_cdp.post(session, "Page.startScreencast",
                       {{"format", "jpeg"}, {"quality", 85}, {"maxWidth", 874}, {"maxHeight", 874}});
   }
@@ -383,41 +372,35 @@ class WebDevice final : public Device,
     }
   }
 
-  void notice(const std::string& method, const Json& params, const std::string& session) {
-    m_tabs.notice(method, params, session);
+  void on_event(const std::string& method, const Json& params, const std::string& session) {
     if (method == "Page.screencastFrame") {
       m_cdp.post(session, "Page.screencastFrameAck", {{"sessionId", member(params, "sessionId")}});
       if (m_frame_sink) {
         m_frame_sink(from_base64(text_at(params, "data")));
       }
     }
-    m_console.notice(method, params);
-    m_console.add_failed_request(m_requests.notice(method, params, session));
-    m_downloads.notice(method, params);
+    m_downloads.on_event(method, params);
   }
 
   Result<> answer_dialog(const Tab& tab, bool accept) {
-    return tools(m_never).answer_dialog(accept, std::string(tab.dialog.typed));
+    return tools(m_no_cancel).answer_dialog(accept, std::string(tab.dialog.typed));
   }
 
   Path m_folder;
   std::unique_ptr<Browser> m_browser;
-  Cdp m_cdp;
-  Tabs m_tabs;
-  PageReader m_reader;
-  Cancel m_never;
+  DevToolsConnection m_pages;
+  Cdp& m_cdp = m_pages.cdp;
+  Tabs& m_tabs = m_pages.tabs;
+  Cancel m_no_cancel;
   Emulation m_emulation;
-  Console m_console;
-  Requests m_requests;
   Downloads m_downloads;
-  int m_opened_entry = 0;    ///< 0 until the first read after an `open`.
-  bool m_keeps_tab = false;  ///< Its session storage has just been loaded, and it is at the address to open.
+  int m_opened_entry = 0;         ///< 0 until the first read after an `open`.
+  bool m_reload_on_open = false;  ///< `load_data` has filled this tab's session storage, so `open` must reload the tab.
   bool m_has_copied = false;
-  std::vector<Report> m_notes;
   std::vector<std::string> m_tab_order;
   std::string m_context = "CHROMIUM";
   FrameSink m_frame_sink;
-  std::vector<std::string> m_filmed;
+  std::vector<std::string> m_screencast_sessions;
 };
 
 }  // namespace

@@ -18,11 +18,11 @@ Result<AttachedDevice> describe_remote(const std::string& id, const Path& folder
   const RemoteSession session = TRY(RemoteSession::load(id, folder));
   return AttachedDevice{.id = id,
                         .state = "session",
-                        .name = session.facts().name + " at " + session.server().origin(),
-                        .platform = session.facts().platform};
+                        .name = session.info().name + " at " + session.server().origin(),
+                        .platform = session.info().platform};
 }
 
-/// Only somebody who runs a local Appium needs these.
+/// Checks Node.js and Appium, but only for a user who runs a local Appium.
 void check_local_appium(const Path& home, const decltype(DoctorContext::report)& report) {
   const bool needed = !environment_value("TAPSIGHT_APPIUM").empty() || !LocalAppium::running(home).empty();
   if (needed || LocalAppium::was_ever_started(home)) {
@@ -35,14 +35,14 @@ void check_local_appium(const Path& home, const decltype(DoctorContext::report)&
   }
 }
 
-void check_webdriver(const DoctorContext& checkup) {
-  if (const Result<Path> home = checkup.host.state_folder()) {
-    check_local_appium(*home, checkup.report);
+void check_webdriver(const DoctorContext& doctor) {
+  if (const Result<Path> home = doctor.host.state_folder()) {
+    check_local_appium(*home, doctor.report);
   }
-  for (const DeviceStatus& device : checkup.host.devices().value_or(std::vector<DeviceStatus>())) {
+  for (const DeviceStatus& device : doctor.host.devices().value_or(std::vector<DeviceStatus>())) {
     if (is_remote(device.id)) {
-      const Result<Reply> status = checkup.host.run({"session", "status", "--device", device.id});
-      checkup.report("session", status.map([](const Reply& said) { return said.text; }), true);
+      const Result<Reply> status = doctor.host.run({"session", "status", "--device", device.id});
+      doctor.report("session", status.map([](const Reply& reply) { return reply.text; }), true);
     }
   }
 }

@@ -20,22 +20,23 @@ Path appium_folder(const Path& home) {
 }
 
 Result<Path> appium_program() {
-  const std::string chosen = environment_value("TAPSIGHT_APPIUM");
-  if (const std::optional<Path> found = find_program(chosen.empty() ? "appium" : chosen, environment_value("PATH"))) {
+  const std::string configured = environment_value("TAPSIGHT_APPIUM");
+  if (const std::optional<Path> found =
+          find_program(configured.empty() ? "appium" : configured, environment_value("PATH"))) {
     return *found;
   }
   return fail(Code::device_unavailable,
-              chosen.empty() ? "Appium is not on PATH" : "TAPSIGHT_APPIUM is not a program: " + quote(chosen),
+              configured.empty() ? "Appium is not on PATH" : "TAPSIGHT_APPIUM is not a program: " + quote(configured),
               "npm install -g appium && appium driver install uiautomator2");
 }
 
 /// A project's own Appium looks for its drivers in the working directory, which a started program does not inherit.
 Environment appium_environment(const Path& program) {
-  const Path chosen = environment_value("APPIUM_HOME");
+  if (const Path home = environment_value("APPIUM_HOME"); !home.empty()) {
+    return {{"APPIUM_HOME", std::filesystem::absolute(home)}};
+  }
   const Path modules = program.parent_path().parent_path();
-  return {{"APPIUM_HOME", !chosen.empty()                        ? std::filesystem::absolute(chosen)
-                          : modules.filename() == "node_modules" ? modules.parent_path()
-                                                                 : Path()}};
+  return {{"APPIUM_HOME", modules.filename() == "node_modules" ? modules.parent_path() : Path()}};
 }
 
 Result<std::string> output_of_tool(const std::vector<std::string>& words, std::string hint) {
@@ -85,7 +86,7 @@ std::vector<std::string> LocalAppium::features() const {
 
 Result<std::string> LocalAppium::version(const Cancel& cancel) const {
   const W3cLink link = TRY(W3cLink::to(url(), "Appium", fmt::format("tapsight server start --port {}", m_port)));
-  const Json status = TRY(link.value_of(TRY(link.call("/status", nullptr, 10s, cancel).map_error(as_not_sent))));
+  const Json status = TRY(link.query_outcome(link.call("/status", nullptr, 10s, cancel)));
   return cut(text_at(member(status, "build"), "version"), 40);
 }
 
@@ -96,7 +97,7 @@ Result<> LocalAppium::start(const std::vector<std::string>& features, const Canc
     return fail(Code::device_unavailable, fmt::format("another program listens on port {}", m_port),
                 fmt::format("choose another --port; if it is Appium: tapsight session start --port {}", m_port));
   }
-  // At any finer level it logs each request, with the text that is typed.
+  // At a more verbose level, Appium logs each request, including typed text.
   std::vector<std::string> arguments = {program,       "server", "--address",
                                         k_loopback,    "--port", std::to_string(m_port),
                                         "--log-level", "error",  "--log-no-colors"};
@@ -112,10 +113,10 @@ Result<> LocalAppium::start(const std::vector<std::string>& features, const Canc
   for (const Instant deadline = after(k_appium_timeout); !version(cancel);) {
     if (!is_ours() || passed(deadline) || !cancel.wait_until(after(50ms))) {
       stop();
-      const std::string said = squash(read_file(log(), size_t{1} << 20U).value_or(""));
-      return cancel.raised()
-                 ? fail(Code::cancelled, "cancelled")
-                 : fail(Code::device_unavailable, "Appium did not start: " + quote(cut(said, 400)), "tapsight doctor");
+      const std::string log_text = squash(read_file(log(), size_t{1} << 20U).value_or(""));
+      return cancel.raised() ? fail(Code::cancelled, "cancelled")
+                             : fail(Code::device_unavailable, "Appium did not start: " + quote(cut(log_text, 400)),
+                                    "tapsight doctor");
     }
   }
   return {};

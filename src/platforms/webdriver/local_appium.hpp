@@ -17,7 +17,7 @@ class LocalAppium {
   static std::vector<LocalAppium> running(const Path& home);
   static bool was_ever_started(const Path& home);
 
-  /// `features` are the insecure ones to allow. It returns once the server answers.
+  /// Returns once the server responds. `features` are the insecure features to allow.
   Result<> start(const std::vector<std::string>& features, const Cancel& cancel);
   void stop();
 
@@ -40,7 +40,7 @@ class LocalAppium {
   Resident m_process;
 };
 
-// What a local server needs. Each gives a line for `doctor`.
+// Checks of what a local server needs. Each returns a line for `doctor`.
 Result<std::string> check_node();
 Result<std::string> check_appium();
 Result<std::string> check_appium_drivers();

@@ -26,7 +26,7 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
   InputTraits traits() const override { return {.touch_slop = m_display.touch_slop(), .eased_drags = true}; }
 
   Result<Reading> read(const ReadRequest& /*request*/, const Cancel& cancel) override {
-    TRY(measure(cancel));
+    TRY(fetch_display(cancel));
     const Json source = TRY(session().ask("/source", nullptr, cancel));
     const std::string xml = as_text(source);
     pugi::xml_document document;
@@ -42,96 +42,78 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
     }
     // The driver repeats a toast for some seconds.
     const std::string toast = root.child("android.widget.Toast").attribute("text").value();
-    if (std::exchange(m_toast, toast) != toast && !toast.empty()) {
+    if (toast != m_last_toast && !toast.empty()) {
       report(Report::Kind::toast, toast);
     }
+    m_last_toast = toast;
     return Reading{.tree = TRY(live_tree(xml, m_display))};
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
-    TRY(measure(cancel));
+    TRY(fetch_display(cancel));
     return play(path, m_display.density, cancel);
   }
 
   Result<> type(std::string_view text, const Cancel& cancel) override {
-    return tell_driver("type", {{"text", text}}, cancel, text.size() * 50ms);
+    return send_to_driver("type", {{"text", text}}, cancel, text.size() * 50ms);
   }
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
-    TRY(ask_driver("setClipboard", {{"content", to_base64(text)}, {"contentType", "plaintext"}}, cancel));
+    TRY(query_driver("setClipboard", {{"content", to_base64(text)}, {"contentType", "plaintext"}}, cancel));
     m_has_copied = true;
-    return tell_driver("pressKey", {{"keycode", k_keycode_paste}}, cancel);
+    return send_to_driver("pressKey", {{"keycode", k_keycode_paste}}, cancel);
   }
 
   void clear_clipboard() override {
-    if (std::exchange(m_has_copied, false)) {
-      std::ignore = ask_driver("setClipboard", {{"content", to_base64(" ")}, {"contentType", "plaintext"}}, Cancel());
+    if (m_has_copied) {
+      m_has_copied = false;
+      std::ignore = query_driver("setClipboard", {{"content", to_base64(" ")}, {"contentType", "plaintext"}}, Cancel());
     }
   }
 
   Result<> press(Key key, const Cancel& cancel) override {
     if (key == Key::select_all) {
-      return tell_driver("pressKey", {{"keycode", k_keycode_a}, {"metastate", k_meta_control}}, cancel);
+      return send_to_driver("pressKey", {{"keycode", k_keycode_a}, {"metastate", k_meta_control}}, cancel);
     }
-    return key_code(key) == 0 ? no_such_key() : tell_driver("pressKey", {{"keycode", key_code(key)}}, cancel);
+    return key_code(key) == 0 ? no_such_key() : send_to_driver("pressKey", {{"keycode", key_code(key)}}, cancel);
   }
 
-  Result<> open(const std::string& what, const Cancel& cancel) override {
-    return open_by(
-        what, "/execute/sync",
-        is_link(what) ? driver_call("deepLink", {{"url", what}}) : driver_call("activateApp", {{"appId", what}}),
+  Result<> open(const std::string& target, const Cancel& cancel) override {
+    return open_with_request(
+        target, "/execute/sync",
+        is_link(target) ? driver_call("deepLink", {{"url", target}}) : driver_call("activateApp", {{"appId", target}}),
         cancel);
   }
 
   Result<RunningApp> foreground_app(const Cancel& cancel) override {
-    const Json package = TRY(ask_driver("getCurrentPackage", nullptr, cancel));
+    const Json package = TRY(query_driver("getCurrentPackage", nullptr, cancel));
     return package.is_string() ? RunningApp{package.get<std::string>(), "running"} : RunningApp{"", "loading"};
   }
 
-  Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) override {
-    if (!system_too) {
+  Result<std::vector<std::string>> installed_apps(bool include_system, const Cancel& cancel) override {
+    if (!include_system) {
       report(Report::Kind::note, "the driver lists the system's apps too");
     }
-    return app_names(TRY(ask_driver("listApps", nullptr, cancel)));
+    return app_names(TRY(query_driver("listApps", nullptr, cancel)));
   }
 
   Result<> change_app(const AppChange& change, const Cancel& cancel) override {
-    using Kind = AppChange::Kind;
-    if (change.kind == Kind::reset_permissions) {
-      return fail(Code::unsupported, "this device cannot reset permissions",
-                  "install the app again, or use app revoke");
+    if (change.kind != AppChange::Kind::grant && change.kind != AppChange::Kind::revoke) {
+      return change_app_by_driver(change, "appId", "appPath", cancel);
     }
-    if (change.kind == Kind::install) {
-      return tell_driver("installApp", {{"appPath", change.app}}, cancel, 5min);
-    }
-    if (change.kind == Kind::grant || change.kind == Kind::revoke) {
-      std::string permission = change.permission;
-      if (permission.find('.') == std::string::npos) {
-        std::ranges::transform(permission, permission.begin(),
-                               [](unsigned char c) { return c == '-' ? '_' : std::toupper(c); });
-        permission.insert(0, "android.permission.");
-      }
-      return tell_driver("changePermissions",
-                         {{"permissions", permission},
-                          {"appPackage", change.app},
-                          {"action", change.kind == Kind::grant ? "grant" : "revoke"}},
-                         cancel);
-    }
-    return tell_driver(change.kind == Kind::stop    ? "terminateApp"
-                       : change.kind == Kind::clear ? "clearApp"
-                                                    : "removeApp",
-                       {{"appId", change.app}}, cancel);
+    const char* action = change.kind == AppChange::Kind::grant ? "grant" : "revoke";
+    const Json options = {
+        {"permissions", full_permission_name(change.permission)}, {"appPackage", change.app}, {"action", action}};
+    return send_to_driver("changePermissions", options, cancel);
   }
 
  private:
-  bool m_has_copied = false;
-
   /// The size that the page source gives may leave out the system's bars.
-  Result<> measure(const Cancel& cancel) {
+  Result<> fetch_display(const Cancel& cancel) {
     if (m_display.size.x > 0) {
       return {};
     }
-    const Json info = TRY(ask_driver("deviceInfo", nullptr, cancel));
+    const Json info = TRY(query_driver("deviceInfo", nullptr, cancel));
     AndroidDisplay display{.density = number_at(info, "displayDensity") / 160};
     if (!RE2::FullMatch(text_at(info, "realDisplaySize"), R"((\d+)x(\d+))", &display.size.x, &display.size.y) ||
         display.density <= 0) {
@@ -143,7 +125,8 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
   }
 
   AndroidDisplay m_display;
-  std::string m_toast;
+  std::string m_last_toast;
+  bool m_has_copied = false;
 };
 
 }  // namespace

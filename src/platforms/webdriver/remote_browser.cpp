@@ -15,13 +15,13 @@
 namespace tapsight {
 namespace {
 
-class RemoteBrowser final : public RemoteDevice, public IdleDetector, public UpdateControl {
+class RemoteBrowser final : public RemoteDevice, public IdleControl {
  public:
   using RemoteDevice::RemoteDevice;
 
   void prepare(const Cancel& cancel) override {
     // Otherwise a page that never loads holds every command for 5 minutes, and Appium gives a script no time at all.
-    if (requested_capability(session().plan().capabilities, "timeouts").is_null()) {
+    if (requested_capability(session().config().capabilities, "timeouts").is_null()) {
       std::ignore = session().attempt("/timeouts", {{"script", 30000}}, cancel);
       std::ignore = session().attempt("/timeouts", {{"pageLoad", 20000}}, cancel);
     }
@@ -52,7 +52,7 @@ class RemoteBrowser final : public RemoteDevice, public IdleDetector, public Upd
       m_reader.dialog().typed += text;
       return {};
     }
-    std::string keys(text);  // Only ChromeDriver takes these characters for their keys.
+    std::string keys(text);  // Only ChromeDriver treats a newline and a tab as their keys.
     RE2::GlobalReplace(&keys, "\n", "\uE006");
     RE2::GlobalReplace(&keys, "\t", "\uE004");
     return type_keys(keys, cancel);
@@ -72,7 +72,7 @@ class RemoteBrowser final : public RemoteDevice, public IdleDetector, public Upd
       return session().send("/back", Json::object(), cancel);
     }
     if (key == Key::select_all) {
-      const std::string& system = session().facts().system;
+      const std::string& system = session().info().system;
       const bool apple = system.starts_with("mac") || system == "ios";
       return session().act(w3c_chord({apple ? "\uE03D" : "\uE009", "a"}), cancel, 0ms);
     }
@@ -83,22 +83,23 @@ class RemoteBrowser final : public RemoteDevice, public IdleDetector, public Upd
     return m_reader.dialog().is_open() ? dialog_has_no_picture() : RemoteDevice::capture(full, cancel);
   }
 
-  Result<> open(const std::string& typed, const Cancel& cancel) override {
-    const std::string what = page_address(typed);
+  Result<> open(const std::string& target, const Cancel& cancel) override {
+    const std::string url = page_address(target);
     TRY(m_reader.find_dialog(cancel).map_error(as_not_sent));
-    TRY(m_reader.dialog().is_open() ? answer_dialog(false, cancel) : Result<>());
-    // A page that is already at the address would not load afresh.
-    if (what.find('#') != std::string::npos && split(what, '#')[0] == split(TRY(foreground_app(cancel)).id, '#')[0]) {
-      TRY(open_by(what, "/url", {{"url", "about:blank"}}, cancel));
+    if (m_reader.dialog().is_open()) {
+      TRY(answer_dialog(false, cancel));
     }
-    return open_by(what, "/url", {{"url", what}}, cancel);
+    // A page that is already at the address would not load afresh.
+    if (url.find('#') != std::string::npos && split(url, '#')[0] == split(TRY(foreground_app(cancel)).id, '#')[0]) {
+      TRY(open_with_request(url, "/url", {{"url", "about:blank"}}, cancel));
+    }
+    return open_with_request(url, "/url", {{"url", url}}, cancel);
   }
 
   std::vector<Report> take_reports() override {
-    for (Report& one : m_reader.take_reports()) {
-      report(one.kind, std::move(one.text));
-    }
-    return RemoteDevice::take_reports();
+    std::vector<Report> reports = RemoteDevice::take_reports();
+    std::ranges::move(m_reader.take_reports(), std::back_inserter(reports));
+    return reports;
   }
 
   Result<RunningApp> foreground_app(const Cancel& cancel) override {
@@ -107,38 +108,37 @@ class RemoteBrowser final : public RemoteDevice, public IdleDetector, public Upd
   }
 
   Result<> hold_updates(Millis duration, const Cancel& cancel) override {
-    const char* function = duration > 0ms ? "holdUpdates" : "releaseUpdates";
-    return TRY(m_reader.ask_agent(function, duration.count(), cancel)) == true ? Result<>() : cannot_hold();
+    return check_hold_response(TRY(m_reader.ask_agent(hold_function(duration), duration.count(), cancel)));
   }
 
   Result<Orientation> orientation() override {
     if (is_on_phone()) {
       return RemoteDevice::orientation();
     }
-    return static_cast<Orientation>(std::abs(rounded(number_at(TRY(display(Cancel())), "angle") / 90)) % 4);
+    return static_cast<Orientation>(std::abs(rounded(number_at(TRY(screen_metrics(Cancel())), "angle") / 90)) % 4);
   }
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
     if (is_on_phone()) {
       return RemoteDevice::turn(wanted, cancel);
     }
-    const Json now = TRY(display(cancel));
-    if (session().facts().devtools.empty() || !flag_at(now, "touch")) {
+    const Json current = TRY(screen_metrics(cancel));
+    if (session().info().devtools.empty() || !flag_at(current, "touch")) {
       return fail(Code::unsupported, "a desktop browser cannot be turned",
                   "set mobileEmulation in the session's goog:chromeOptions");
     }
-    const Rect size{0, 0, number_at(now, "width"), number_at(now, "height")};
-    const Rect upright{0, 0, size.short_side(), std::max(size.width, size.height)};
+    const Rect size{0, 0, number_at(current, "width"), number_at(current, "height")};
+    const Rect portrait{0, 0, size.short_side(), std::max(size.width, size.height)};
     const Json command = {{"cmd", "Emulation.setDeviceMetricsOverride"},
-                          {"params", phone_metrics(upright, number_at(now, "pixels", 1), wanted)}};
-    TRY(session().ask(session().facts().devtools, command, cancel));
+                          {"params", phone_metrics(portrait, number_at(current, "pixels", 1), wanted)}};
+    TRY(session().ask(session().info().devtools, command, cancel));
     return {};
   }
 
  private:
-  bool is_on_phone() { return session().facts().system == "android" || session().facts().system == "ios"; }
+  bool is_on_phone() { return session().info().system == "android" || session().info().system == "ios"; }
 
-  Result<Json> display(const Cancel& cancel) {
+  Result<Json> screen_metrics(const Cancel& cancel) {
     constexpr const char* k_script =
         "return {width: screen.width, height: screen.height, pixels: devicePixelRatio, "
         "angle: screen.orientation.angle, touch: navigator.maxTouchPoints > 0}";

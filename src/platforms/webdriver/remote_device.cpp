@@ -12,19 +12,19 @@ namespace {
 constexpr Millis k_keep_alive = 20s;
 
 /// iOS counts clockwise. The mapping is its own inverse.
-int quarter_turns(int turns, const SessionFacts& facts) {
-  return ((facts.system == "ios" ? -turns : turns) % 4 + 4) % 4;
+int quarter_turns(int turns, const SessionInfo& info) {
+  return ((info.system == "ios" ? -turns : turns) % 4 + 4) % 4;
 }
 
 }  // namespace
 
 Result<std::string> RemoteDevice::capture(bool /*full*/, const Cancel& cancel) {
-  return m_session.ask("/screenshot", nullptr, cancel).map(w3c_picture);
+  return m_session.ask("/screenshot", nullptr, cancel).map(decode_w3c_screenshot);
 }
 
 bool RemoteDevice::idle(Instant until, const Cancel& wake) {
   if (!passed(until) && passed(m_session.last_call() + k_keep_alive)) {
-    std::ignore = m_session.check(wake);  // The next command reports what is wrong.
+    std::ignore = m_session.check(wake);  // The next command reports any failure.
   }
   wake.wait_until(until);
   return m_session.is_current();
@@ -44,17 +44,13 @@ Result<> RemoteDevice::paste(std::string_view text, const Cancel& cancel) {
 
 Result<Orientation> RemoteDevice::orientation() {
   const double angle = number_at(TRY(m_session.ask("/rotation", nullptr, Cancel())), "z");
-  return static_cast<Orientation>(quarter_turns(rounded(angle / 90), m_session.facts()));
+  return static_cast<Orientation>(quarter_turns(rounded(angle / 90), m_session.info()));
 }
 
 Result<> RemoteDevice::turn(Orientation wanted, const Cancel& cancel) {
-  const int angle = 90 * quarter_turns(static_cast<int>(wanted), m_session.facts());
+  const int angle = 90 * quarter_turns(static_cast<int>(wanted), m_session.info());
   const W3cReply reply = TRY(m_session.attempt("/rotation", {{"x", 0}, {"y", 0}, {"z", angle}}, cancel));
-  return await_turn(wanted, cancel, reply.error.empty() ? 3s : 0s);
-}
-
-void RemoteDevice::report(Report::Kind kind, std::string text) {
-  m_reports.push_back({kind, Report::Level::info, std::move(text)});
+  return wait_for_orientation(wanted, cancel, reply.error.empty() ? 3s : 0s);
 }
 
 Result<> RemoteDevice::play(const TouchPath& path, double scale, const Cancel& cancel) {
@@ -78,24 +74,39 @@ Json RemoteDevice::driver_call(std::string_view method, const Json& options) {
           {"args", options.is_null() ? Json::array() : Json::array({options})}};
 }
 
-Result<Json> RemoteDevice::ask_driver(std::string_view method, const Json& options, const Cancel& cancel) {
+Result<Json> RemoteDevice::query_driver(std::string_view method, const Json& options, const Cancel& cancel) {
   return m_session.ask("/execute/sync", driver_call(method, options), cancel);
 }
 
-Result<> RemoteDevice::tell_driver(std::string_view method, const Json& options, const Cancel& cancel,
-                                   Millis duration) {
+Result<> RemoteDevice::send_to_driver(std::string_view method, const Json& options, const Cancel& cancel,
+                                      Millis duration) {
   return m_session.send("/execute/sync", driver_call(method, options), cancel, duration);
 }
 
-Result<> RemoteDevice::open_by(const std::string& what, const std::string& path, const Json& body,
-                               const Cancel& cancel) {
+Result<> RemoteDevice::open_with_request(const std::string& target, const std::string& path, const Json& body,
+                                         const Cancel& cancel) {
   const W3cReply reply = TRY(m_session.attempt(path, body, cancel));
-  return reply.error.empty()
-             ? Result<>()
-             : fail(Code::open_failed,
-                    fmt::format("could not open {}: {}", quote(cut(what, 200)), quote(cut(squash(reply.message), 300))),
-                    "check that the device has that app, or can reach that address",
-                    reply.error == "timeout" ? Sent::yes : Sent::no);
+  if (reply.error.empty()) {
+    return {};
+  }
+  return fail(Code::open_failed,
+              fmt::format("could not open {}: {}", quote(cut(target, 200)), quote(cut(squash(reply.message), 300))),
+              "check that the device has that app, or can reach that address",
+              reply.error == "timeout" ? Sent::yes : Sent::no);
+}
+
+Result<> RemoteDevice::change_app_by_driver(const AppChange& change, const char* id_parameter,
+                                            const char* path_parameter, const Cancel& cancel) {
+  using Kind = AppChange::Kind;
+  if (change.kind == Kind::reset_permissions) {
+    return device_cannot("reset permissions", "install the app again, or use app revoke");
+  }
+  if (change.kind == Kind::install) {
+    return send_to_driver("installApp", {{path_parameter, change.app}}, cancel, 5min);
+  }
+  static const std::map<Kind, const char*> methods = {
+      {Kind::stop, "terminateApp"}, {Kind::clear, "clearApp"}, {Kind::uninstall, "removeApp"}};
+  return send_to_driver(methods.at(change.kind), {{id_parameter, change.app}}, cancel);
 }
 
 std::vector<std::string> RemoteDevice::app_names(const Json& listed) {
@@ -111,9 +122,11 @@ Failure RemoteDevice::no_such_key() {
 }
 
 std::unique_ptr<RemoteDevice> remote_device(RemoteSession session) {
-  const std::string platform = session.facts().platform;
-  const auto make = platform == "android" ? remote_android_app : platform == "ios" ? remote_ios_app : remote_browser;
-  return make(std::move(session));
+  const std::string platform = session.info().platform;
+  if (platform == "android") {
+    return remote_android_app(std::move(session));
+  }
+  return platform == "ios" ? remote_ios_app(std::move(session)) : remote_browser(std::move(session));
 }
 
 }  // namespace tapsight

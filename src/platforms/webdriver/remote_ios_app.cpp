@@ -24,13 +24,13 @@ class RemoteIosApp final : public RemoteDevice, public Apps, RunnerClient {
       return no_css_on_ios();
     }
     if (m_scale == 0) {
-      m_scale = std::max(1.0, number_at(TRY(ask_driver("deviceScreenInfo", nullptr, cancel)), "scale"));
+      m_scale = std::max(1.0, number_at(TRY(query_driver("deviceScreenInfo", nullptr, cancel)), "scale"));
     }
-    Json application = TRY(ask_driver("source", {{"format", "json"}, {"excludedAttributes", "accessible"}}, cancel));
+    Json application = TRY(query_driver("source", {{"format", "json"}, {"excludedAttributes", "accessible"}}, cancel));
     if (frame_of(application).empty()) {
       return fail(Code::device_unavailable, "the driver gives no screen", "unlock the device");
     }
-    Tree tree = TRY(focused_tree(std::move(application), nullptr, m_scale, cancel));
+    Tree tree = TRY(tree_with_focus(std::move(application), nullptr, m_scale, cancel));
     tree.page = tree.app;
     return Reading{.tree = std::move(tree)};
   }
@@ -40,18 +40,20 @@ class RemoteIosApp final : public RemoteDevice, public Apps, RunnerClient {
 
   Result<> press(Key key, const Cancel& cancel) override { return press_key(key, cancel); }
 
-  Result<> open(const std::string& what, const Cancel& cancel) override {
-    return is_link(what) ? open_by(what, "/url", {{"url", what}}, cancel)
-                         : open_by(what, "/execute/sync", driver_call("launchApp", {{"bundleId", what}}), cancel);
+  Result<> open(const std::string& target, const Cancel& cancel) override {
+    return is_link(target)
+               ? open_with_request(target, "/url", {{"url", target}}, cancel)
+               : open_with_request(target, "/execute/sync", driver_call("launchApp", {{"bundleId", target}}), cancel);
   }
 
   Result<RunningApp> foreground_app(const Cancel& cancel) override {
-    return RunningApp{text_at(TRY(ask_driver("activeAppInfo", nullptr, cancel)), "bundleId"), "running"};
+    return RunningApp{text_at(TRY(query_driver("activeAppInfo", nullptr, cancel)), "bundleId"), "running"};
   }
 
-  Result<std::vector<std::string>> installed_apps(bool system_too, const Cancel& cancel) override {
-    Json listed = TRY(ask_driver("listApps", {{"applicationType", "User"}}, cancel));
-    const Json system = system_too ? TRY(ask_driver("listApps", {{"applicationType", "System"}}, cancel)) : Json();
+  Result<std::vector<std::string>> installed_apps(bool include_system, const Cancel& cancel) override {
+    Json listed = TRY(query_driver("listApps", {{"applicationType", "User"}}, cancel));
+    const Json system =
+        include_system ? TRY(query_driver("listApps", {{"applicationType", "System"}}, cancel)) : Json();
     if (listed.is_object() && system.is_object()) {
       listed.update(system);
     }
@@ -59,22 +61,11 @@ class RemoteIosApp final : public RemoteDevice, public Apps, RunnerClient {
   }
 
   Result<> change_app(const AppChange& change, const Cancel& cancel) override {
-    using Kind = AppChange::Kind;
-    if (change.kind == Kind::reset_permissions) {
-      return fail(Code::unsupported, "this device cannot reset permissions",
-                  "install the app again, or use app revoke");
+    if (change.kind != AppChange::Kind::grant && change.kind != AppChange::Kind::revoke) {
+      return change_app_by_driver(change, "bundleId", "app", cancel);
     }
-    if (change.kind == Kind::install) {
-      return tell_driver("installApp", {{"app", change.app}}, cancel, 5min);
-    }
-    if (change.kind == Kind::grant || change.kind == Kind::revoke) {
-      const Json access = {{change.permission, change.kind == Kind::grant ? "yes" : "no"}};
-      return tell_driver("setPermission", {{"bundleId", change.app}, {"access", access}}, cancel);
-    }
-    return tell_driver(change.kind == Kind::stop    ? "terminateApp"
-                       : change.kind == Kind::clear ? "clearApp"
-                                                    : "removeApp",
-                       {{"bundleId", change.app}}, cancel);
+    const Json access = {{change.permission, change.kind == AppChange::Kind::grant ? "yes" : "no"}};
+    return send_to_driver("setPermission", {{"bundleId", change.app}, {"access", access}}, cancel);
   }
 
  private:
@@ -86,18 +77,16 @@ class RemoteIosApp final : public RemoteDevice, public Apps, RunnerClient {
     return session().send(path, Json::object(), cancel);
   }
 
-  Result<> type_character(std::string_view character, const Cancel& cancel) override { return type(character, cancel); }
-
   Result<> press_home_or_lock(Key key, const Cancel& cancel) override {
-    return key == Key::home ? tell_driver("pressButton", {{"name", "home"}}, cancel)
-                            : tell_driver("lock", nullptr, cancel);
+    return key == Key::home ? send_to_driver("pressButton", {{"name", "home"}}, cancel)
+                            : send_to_driver("lock", nullptr, cancel);
   }
 
   Result<> press_chord(const std::optional<Chord>& chord, const Cancel& cancel) override {
     if (!chord || !chord->modifiers.empty()) {
       return no_such_key();
     }
-    return tell_driver(
+    return send_to_driver(
         "performIoHidEvent",
         {{"page", k_keyboard_usage_page}, {"usage", chord->key}, {"durationSeconds", seconds(chord->hold)}}, cancel);
   }

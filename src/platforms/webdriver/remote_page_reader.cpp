@@ -8,18 +8,18 @@ namespace tapsight {
 namespace {
 
 /// How long past the deadline a page that is being replaced may take to give its tree.
-constexpr Millis k_remote_reading_time = 3s;
+constexpr Millis k_remote_read_grace = 3s;
 /// Servers give a script 30 s.
-constexpr Millis k_longest_script_wait = 25s;
+constexpr Millis k_max_script_wait = 25s;
 
-/// Its answer is null if a dialog has interrupted it.
+/// Calls the agent. The result is null if a dialog interrupts the script.
 constexpr std::string_view k_agent_call = R"(
 const [name, argument, done] = arguments;
 if (!window.__tapsight) done({ absent: true });
 else new Promise((resolve) => resolve(window.__tapsight[name](argument)))
   .then((result) => done({ result }), (fault) => done({ thrown: String(fault) }));)";
 
-Json agent_answer_in(const W3cReply& reply) {
+Json parse_agent_answer(const W3cReply& reply) {
   return parse_json(text_at(reply.value, "result"));
 }
 
@@ -34,7 +34,7 @@ struct RemotePageReader::Pass {
 };
 
 void RemotePageReader::preload_agent(const Cancel& cancel) {
-  if (const std::string& devtools = m_session.facts().devtools; !devtools.empty()) {
+  if (const std::string& devtools = m_session.info().devtools; !devtools.empty()) {
     std::ignore = m_session.attempt(
         devtools, {{"cmd", "Page.addScriptToEvaluateOnNewDocument"}, {"params", {{"source", agent_script()}}}}, cancel);
   }
@@ -73,7 +73,7 @@ Result<> RemotePageReader::find_dialog(const Cancel& cancel) {
 }
 
 // The newest window is in front, as on a phone. The protocol lists them in any order.
-Result<> RemotePageReader::follow_windows(bool lost, const Cancel& cancel) {
+Result<> RemotePageReader::switch_to_newest_window(bool window_closed, const Cancel& cancel) {
   const Json handles = TRY(m_session.attempt("/window/handles", nullptr, cancel)).value;
   const std::string front = m_windows.empty() ? "" : m_windows.back();
   std::erase_if(m_windows, [&](const std::string& handle) {
@@ -86,8 +86,8 @@ Result<> RemotePageReader::follow_windows(bool lost, const Cancel& cancel) {
       is_new = true;
     }
   }
-  const bool alone_at_first = front.empty() && m_windows.size() == 1;
-  if (!m_windows.empty() && (lost || (m_windows.back() != front && !alone_at_first))) {
+  const bool is_initial_window = front.empty() && m_windows.size() == 1;
+  if (!m_windows.empty() && (window_closed || (m_windows.back() != front && !is_initial_window))) {
     TRY(m_session.attempt("/window", {{"handle", m_windows.back()}}, cancel));
     if (is_new) {
       preload_agent(cancel);
@@ -119,7 +119,7 @@ void RemotePageReader::add_frame(Pass& pass, const Json& owner, int parent, int 
   }
   const Json request = frame_request(pass.request, owner, pass.reading.tree.nodes[parent], pass.deadline);
   if (const Result<W3cReply> reply = call_agent("read", request, pass.cancel)) {
-    add_nodes(pass, agent_answer_in(*reply), parent, depth + 1);
+    add_nodes(pass, parse_agent_answer(*reply), parent, depth + 1);
   }
   m_may_be_in_frame = !m_session.ask("/frame/parent", Json::object(), pass.cancel) || m_may_be_in_frame;
 }
@@ -141,23 +141,27 @@ Reading RemotePageReader::assemble(Pass& pass, const Json& answer) {
 
 Result<Reading> RemotePageReader::read(const ReadRequest& request, bool after_input, Instant deadline,
                                        const Cancel& cancel) {
-  const Instant last_moment = deadline + k_remote_reading_time;
+  const Instant hard_deadline = deadline + k_remote_read_grace;
   for (int tries = 1;; ++tries) {
-    TRY(m_windows.empty() ? follow_windows(false, cancel) : Result<>());
+    if (m_windows.empty()) {
+      TRY(switch_to_newest_window(false, cancel));
+    }
     TRY(leave_frames(cancel));
-    const Instant until = std::min(deadline, after(k_longest_script_wait));
+    const Instant until = std::min(deadline, after(k_max_script_wait));
     Pass pass{agent_request(request, after_input, until), until, cancel};
     W3cReply reply = TRY(call_agent("read", pass.request, cancel));
-    const Json answer = agent_answer_in(reply);
+    const Json answer = parse_agent_answer(reply);
     if (flag_at(answer, "badSelector")) {
       return bad_selector(request);
     }
     if (reply.value.contains("thrown")) {
-      return broken_reader(quote(cut(text_at(reply.value, "thrown"), 300)));
+      return page_reader_failed(quote(cut(text_at(reply.value, "thrown"), 300)));
     }
     const std::vector<std::string> windows = m_windows;
-    TRY(after_input || !answer.is_object() ? follow_windows(reply.error == "no such window", cancel) : Result<>());
-    if (answer.is_object() && (windows == m_windows || passed(last_moment))) {
+    if (after_input || !answer.is_object()) {
+      TRY(switch_to_newest_window(reply.error == "no such window", cancel));
+    }
+    if (answer.is_object() && (windows == m_windows || passed(hard_deadline))) {
       return assemble(pass, answer);
     }
     TRY(find_dialog(cancel));
@@ -165,7 +169,7 @@ Result<Reading> RemotePageReader::read(const ReadRequest& request, bool after_in
       return Reading{.tree = m_dialog.tree(m_screen)};
     }
     // Most often the document was unloaded during the call.
-    if ((tries > 1 && passed(last_moment)) || !cancel.wait_until(after(50ms))) {
+    if ((tries > 1 && passed(hard_deadline)) || !cancel.wait_until(after(50ms))) {
       TRY(m_session.value_of(std::move(reply)));
       return fail(Code::device_unavailable, "the page gives no answer", "tapsight screenshot");
     }

@@ -17,13 +17,13 @@ class RemotePageReader {
   /// Where the browser allows it, starts the agent before a page's own scripts, so that it sees their listeners.
   void preload_agent(const Cancel& cancel);
 
-  /// Waits for stillness until the deadline.
+  /// Reads the page once it is idle, or at the deadline.
   Result<Reading> read(const ReadRequest& request, bool after_input, Instant deadline, const Cancel& cancel);
 
   /// Calls one of the agent's functions in the main frame.
   Result<Json> ask_agent(std::string_view function, const Json& argument, const Cancel& cancel);
 
-  /// Brings `dialog` up to date.
+  /// Asks the server whether a dialog is open, and updates `dialog`.
   Result<> find_dialog(const Cancel& cancel);
 
   std::vector<Report> take_reports() { return std::exchange(m_reports, {}); }
@@ -37,7 +37,7 @@ class RemotePageReader {
   struct Pass;
 
   Result<W3cReply> call_agent(std::string_view function, const Json& argument, const Cancel& cancel);
-  Result<> follow_windows(bool lost, const Cancel& cancel);
+  Result<> switch_to_newest_window(bool window_closed, const Cancel& cancel);
   Result<> leave_frames(const Cancel& cancel);
   Reading assemble(Pass& pass, const Json& answer);
   void add_nodes(Pass& pass, const Json& answer, int parent, int depth);

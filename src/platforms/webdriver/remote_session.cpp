@@ -10,20 +10,20 @@
 
 namespace tapsight {
 
-void to_json(Json& json, const SessionPlan& plan) {
-  json = {{"url", plan.url},
-          {"ca_file", plan.https.ca_file},
-          {"proxy", plan.https.proxy},
-          {"no_proxy", plan.https.no_proxy},
-          {"capabilities", plan.capabilities}};
+void to_json(Json& json, const SessionConfig& config) {
+  json = {{"url", config.url},
+          {"ca_file", config.https.ca_file},
+          {"proxy", config.https.proxy},
+          {"no_proxy", config.https.no_proxy},
+          {"capabilities", config.capabilities}};
 }
 
-void from_json(const Json& json, SessionPlan& plan) {
-  plan = {
+void from_json(const Json& json, SessionConfig& config) {
+  config = {
       json.at("url"), {json.at("ca_file"), text_at(json, "proxy"), text_at(json, "no_proxy")}, json.at("capabilities")};
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SessionFacts, id, platform, system, devtools, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SessionInfo, id, platform, system, devtools, name)
 
 namespace {
 
@@ -38,87 +38,86 @@ Path record_path(const Path& folder) {
 
 Json load_record(const Path& folder) {
   Json record = parse_json(read_file(record_path(folder), size_t{32} << 20U).value_or(""));
-  if (const Json& platform = member(member(record, "facts"), "platform");
-      member(record, "version") == 1 && platform.is_number()) {
-    record["facts"]["platform"] = platform == 0 ? "android" : platform == 1 ? "ios" : "web";
-    record["version"] = k_record_version;
-  }
   return member(record, "version") == k_record_version ? record : Json();
 }
 
 }  // namespace
 
-RemoteSession::RemoteSession(std::string device, Path folder, SessionPlan plan, W3cLink link)
-    : m_device(std::move(device)), m_folder(std::move(folder)), m_plan(std::move(plan)), m_link(std::move(link)) {}
+RemoteSession::RemoteSession(std::string device, Path folder, SessionConfig config, W3cLink link)
+    : m_device(std::move(device)), m_folder(std::move(folder)), m_config(std::move(config)), m_link(std::move(link)) {}
 
-Result<RemoteSession> RemoteSession::linked(const std::string& device, const Path& folder, const SessionPlan& plan) {
-  const std::optional<ServerUrl> url = ServerUrl::parse(plan.url);
+Result<RemoteSession> RemoteSession::from_config(const std::string& device, const Path& folder,
+                                                 const SessionConfig& config) {
+  const std::optional<ServerUrl> url = ServerUrl::parse(config.url);
   if (!url) {  // The message leaves out the URL, since it may hold a password.
     return fail(Code::usage, "the server's URL is not an http or https URL without a query",
                 "write it like http://127.0.0.1:4723 or https://USER:KEY@HOST/wd/hub, with %2F for a / in the key");
   }
   return RemoteSession(
-      device, folder, plan,
+      device, folder, config,
       W3cLink(*url, "the WebDriver server", "check its URL, or start a local one: tapsight server start",
-              Credentials(*url, plan.capabilities), plan.https));
+              Credentials(*url, config.capabilities), config.https));
 }
 
-Result<RemoteSession> RemoteSession::start(const std::string& device, const Path& folder, const SessionPlan& plan,
+Result<RemoteSession> RemoteSession::start(const std::string& device, const Path& folder, const SessionConfig& config,
                                            const Cancel& cancel) {
-  RemoteSession session = TRY(linked(device, folder, plan));
+  RemoteSession session = TRY(from_config(device, folder, config));
   const W3cReply reply =
-      TRY(session.m_link.call("/session", {{"capabilities", plan.capabilities}}, k_start_timeout, cancel)
+      TRY(session.m_link.call("/session", {{"capabilities", config.capabilities}}, k_start_timeout, cancel)
               .map_error(as_not_sent));
-  session.m_facts.id = text_at(reply.value, "sessionId");
-  if (!reply.error.empty() || session.m_facts.id.empty()) {
+  session.m_info.id = text_at(reply.value, "sessionId");
+  if (!reply.error.empty() || session.m_info.id.empty()) {
     // Only "session not created" guarantees that no session was left running.
+    const Code code = reply.error == "session not created" ? Code::no_device : Code::device_unavailable;
+    const std::string cause = reply.message.empty() ? "its answer has no W3C session id" : reply.message;
     const Failure refusal =
-        fail(reply.error == "session not created" ? Code::no_device : Code::device_unavailable,
-             "the server started no session: " +
-                 quote(cut(squash(reply.message.empty() ? "its answer has no W3C session id" : reply.message), 500)),
+        fail(code, "the server started no session: " + quote(cut(squash(cause), 500)),
              reply.error == "unknown command" ? "check the URL's path: some servers want /wd/hub, and others none"
                                               : "check the capabilities, and the server's drivers and devices");
     // A grid has no code for a node that it cannot reach.
     return as_passing(refusal, reply.message.find("ConnectException") != std::string::npos);
   }
-  if (const Result<> kept = session.learn(member(reply.value, "capabilities")).and_then([&] { return session.save(); });
-      !kept) {
+  if (const Result<> saved =
+          session.read_granted(member(reply.value, "capabilities")).and_then([&] { return session.save(); });
+      !saved) {
     std::ignore = session.end(cancel);
-    return Failure(kept.error());
+    return Failure(saved.error());
   }
   return session;
 }
 
-Result<> RemoteSession::learn(const Json& granted) {
-  const auto said = [&](const std::string& name) {
-    const Json asked = requested_capability(m_plan.capabilities, name.c_str());
+Result<> RemoteSession::read_granted(const Json& granted) {
+  const auto capability = [&](const std::string& name) {
+    const Json requested = requested_capability(m_config.capabilities, name.c_str());
     const std::string bare = name.substr(name.find(':') + 1);  // Appium answers without its prefix.
     const std::string text = text_at(granted, granted.contains(name) ? name.c_str() : bare.c_str());
-    return text.empty() && asked.is_string() ? asked.get<std::string>() : text;
+    return text.empty() && requested.is_string() ? requested.get<std::string>() : text;
   };
-  m_facts.system = fold(said("platformName"));
-  const bool phone = m_facts.system == "android" || m_facts.system == "ios";
-  if (phone && requested_capability(m_plan.capabilities, "browserName").is_null()) {
-    m_facts.platform = m_facts.system == "ios" ? "ios" : "android";
-    m_facts.name = fmt::format("{} {} {}", said("platformName"), said("appium:platformVersion"), said("appium:udid"));
-  } else if (!said("browserName").empty()) {
-    m_facts.name = fmt::format("{} {} on {}", said("browserName"), said("browserVersion"), said("platformName"));
-    m_facts.devtools = granted.contains("msedge")   ? "/ms/cdp/execute"
-                       : granted.contains("chrome") ? "/goog/cdp/execute"
-                                                    : "";
+  m_info.system = fold(capability("platformName"));
+  const bool phone = m_info.system == "android" || m_info.system == "ios";
+  if (phone && requested_capability(m_config.capabilities, "browserName").is_null()) {
+    m_info.platform = m_info.system == "ios" ? "ios" : "android";
+    m_info.name = fmt::format("{} {} {}", capability("platformName"), capability("appium:platformVersion"),
+                              capability("appium:udid"));
+  } else if (!capability("browserName").empty()) {
+    m_info.name =
+        fmt::format("{} {} on {}", capability("browserName"), capability("browserVersion"), capability("platformName"));
+    if (granted.contains("msedge") || granted.contains("chrome")) {
+      m_info.devtools = granted.contains("msedge") ? "/ms/cdp/execute" : "/goog/cdp/execute";
+    }
   } else {
     return fail(Code::unsupported, "that session is not of a browser, Android or iOS, so it was ended",
                 "set browserName, or platformName to Android or iOS");
   }
-  m_facts.name = cut(squash(m_link.credentials().redacted(m_facts.name)), 100);
+  m_info.name = cut(squash(m_link.credentials().redacted(m_info.name)), 100);
   return {};
 }
 
-// `write_file` would leave it to the umask who may read the file.
+// The file holds credentials, so it is not written with `write_file`, whose permissions depend on the umask.
 Result<> RemoteSession::save() const {
   const Path draft = m_folder / "webdriver.draft";
   const Fd file = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
-  const Json record = {{"version", k_record_version}, {"plan", m_plan}, {"facts", m_facts}};
+  const Json record = {{"version", k_record_version}, {"plan", m_config}, {"facts", m_info}};
   if (!file || write_all(file.get(), json_line(record), after(10s)) != Io::done ||
       std::rename(draft.c_str(), record_path(m_folder).c_str()) != 0) {
     const int cause = errno;
@@ -130,15 +129,15 @@ Result<> RemoteSession::save() const {
 
 Result<RemoteSession> RemoteSession::load(const std::string& device, const Path& folder) {
   const Json record = load_record(folder);
-  SessionPlan plan;
-  SessionFacts facts;
-  if (!read_member(record, "plan", plan) || !read_member(record, "facts", facts)) {
+  SessionConfig config;
+  SessionInfo info;
+  if (!read_member(record, "plan", config) || !read_member(record, "facts", info)) {
     forget(folder);
     return fail(Code::no_device, device + " has no session",
                 "tapsight session start --server-url URL --caps FILE --device " + shell_word(device));
   }
-  RemoteSession session = TRY(linked(device, folder, plan));
-  session.m_facts = std::move(facts);
+  RemoteSession session = TRY(from_config(device, folder, config));
+  session.m_info = std::move(info);
   return session;
 }
 
@@ -151,17 +150,17 @@ void RemoteSession::forget(const Path& folder) {
 }
 
 bool RemoteSession::is_current() const {
-  return text_at(member(load_record(m_folder), "facts"), "id") == m_facts.id;
+  return text_at(member(load_record(m_folder), "facts"), "id") == m_info.id;
 }
 
-std::string RemoteSession::route(const std::string& path) const {
-  return "/session/" + percent_encoded(m_facts.id, "-_") + path;
+std::string RemoteSession::session_path(const std::string& path) const {
+  return "/session/" + percent_encoded(m_info.id, "-_") + path;
 }
 
 Result<W3cReply> RemoteSession::attempt(const std::string& path, const Json& body, const Cancel& cancel,
                                         Millis duration) {
   m_last_call = Clock::now();
-  W3cReply reply = TRY(m_link.call(route(path), body, k_server_timeout + duration, cancel));
+  W3cReply reply = TRY(m_link.call(session_path(path), body, k_server_timeout + duration, cancel));
   if (reply.error == "invalid session id") {
     // ChromeDriver also gives this error when the browser dies in the middle of the request.
     const bool midway = reply.message.find("session deleted") != std::string::npos;
@@ -170,10 +169,6 @@ Result<W3cReply> RemoteSession::attempt(const std::string& path, const Json& bod
                 midway ? Sent::unknown : Sent::no);
   }
   return reply;
-}
-
-Result<Json> RemoteSession::value_of(Result<W3cReply> reply) const {
-  return (reply ? m_link.value_of(*std::move(reply)) : Failure(reply.error())).map_error(as_not_sent);
 }
 
 Result<Json> RemoteSession::ask(const std::string& path, const Json& body, const Cancel& cancel) {
@@ -187,7 +182,7 @@ Result<> RemoteSession::send(const std::string& path, const Json& body, const Ca
 Result<> RemoteSession::act(const Json& actions, const Cancel& cancel, Millis duration) {
   Result<W3cReply> reply = attempt("/actions", actions, cancel, duration);
   if (reply && !reply->error.empty()) {  // With no reply, the server is still busy and will release input itself.
-    std::ignore = m_link.remove(route("/actions"), 5s, cancel);
+    std::ignore = m_link.remove(session_path("/actions"), 5s, cancel);
   }
   return m_link.input_outcome(std::move(reply));
 }
@@ -198,8 +193,10 @@ Result<> RemoteSession::check(const Cancel& cancel) {
 }
 
 Result<> RemoteSession::end(const Cancel& cancel) const {
-  W3cReply reply = TRY(m_link.remove(route(""), 30s, cancel).map_error(as_not_sent));
-  TRY(reply.error == "invalid session id" ? Json() : value_of(std::move(reply)));
+  W3cReply reply = TRY(m_link.remove(session_path(""), 30s, cancel).map_error(as_not_sent));
+  if (reply.error != "invalid session id") {
+    TRY(value_of(std::move(reply)));
+  }
   return {};
 }
 

@@ -11,17 +11,17 @@ namespace tapsight {
 
 inline constexpr std::string_view k_webdriver_device = "webdriver";
 
-/// All that it takes to start a session. It holds credentials.
-struct SessionPlan {
+/// The parameters that start a session. They include credentials.
+struct SessionConfig {
   std::string url;
   HttpsSettings https;
   Json capabilities;
 };
 
-/// What a server has granted.
-struct SessionFacts {
+/// What the server reported about a new session.
+struct SessionInfo {
   std::string id;
-  std::string platform = "web";  ///< What is read: a page, or an app's own tree.
+  std::string platform = "web";  ///< "web" for a page, or "android" or "ios" for an app's native tree.
   std::string system;            ///< The server's `platformName`, in lower case.
   std::string devtools;          ///< The path that takes DevTools commands, if there is one.
   std::string name;              ///< Safe to print.
@@ -31,21 +31,21 @@ struct SessionFacts {
 class RemoteSession {
  public:
   /// `device` is tapsight's id for the session. On success, the session replaces the one saved in the folder.
-  static Result<RemoteSession> start(const std::string& device, const Path& folder, const SessionPlan& plan,
+  static Result<RemoteSession> start(const std::string& device, const Path& folder, const SessionConfig& config,
                                      const Cancel& cancel);
 
-  /// It asks the server nothing, so the session may have expired.
+  /// Loads the saved session without contacting the server, so the session may have expired.
   static Result<RemoteSession> load(const std::string& device, const Path& folder);
   static bool is_saved_in(const Path& folder);
   static void forget(const Path& folder);
 
-  const SessionPlan& plan() const { return m_plan; }
-  const SessionFacts& facts() const { return m_facts; }
+  const SessionConfig& config() const { return m_config; }
+  const SessionInfo& info() const { return m_info; }
   const ServerUrl& server() const { return m_link.url(); }
   const Path& folder() const { return m_folder; }
   Instant last_call() const { return m_last_call; }
 
-  /// False once it has been stopped, or started anew.
+  /// False once the saved session has been stopped or replaced.
   bool is_current() const;
 
   /// A GET if `body` is null. It fails if no reply came or the session has ended; any other refusal is in the reply.
@@ -53,9 +53,10 @@ class RemoteSession {
 
   /// A request that changes nothing on the screen.
   Result<Json> ask(const std::string& path, const Json& body, const Cancel& cancel);
-  Result<Json> value_of(Result<W3cReply> reply) const;
+  Result<Json> value_of(Result<W3cReply> reply) const { return m_link.query_outcome(std::move(reply)); }
 
-  /// Input, which takes about `duration`. A failure that may have come after it was sent is `Code::outcome_unknown`.
+  /// Sends input that takes about `duration`. If the input may have arrived before a failure, the code is
+  /// `Code::outcome_unknown`.
   Result<> send(const std::string& path, const Json& body, const Cancel& cancel, Millis duration = 0ms);
 
   /// Like `send`, but releases any keys and fingers that are still down after an error.
@@ -68,16 +69,16 @@ class RemoteSession {
   Result<> end(const Cancel& cancel) const;
 
  private:
-  RemoteSession(std::string device, Path folder, SessionPlan plan, W3cLink link);
-  static Result<RemoteSession> linked(const std::string& device, const Path& folder, const SessionPlan& plan);
-  Result<> learn(const Json& granted);
+  RemoteSession(std::string device, Path folder, SessionConfig config, W3cLink link);
+  static Result<RemoteSession> from_config(const std::string& device, const Path& folder, const SessionConfig& config);
+  Result<> read_granted(const Json& granted);
   Result<> save() const;
-  std::string route(const std::string& path) const;
+  std::string session_path(const std::string& path) const;
 
   std::string m_device;
   Path m_folder;
-  SessionPlan m_plan;
-  SessionFacts m_facts;
+  SessionConfig m_config;
+  SessionInfo m_info;
   W3cLink m_link;
   Instant m_last_call = Clock::now();
 };

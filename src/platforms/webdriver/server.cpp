@@ -10,27 +10,30 @@ namespace {
 constexpr int k_appium_port = 4723;
 
 Result<Reply> describe_servers(std::vector<LocalAppium> servers, const Cancel& cancel) {
-  Reply reply;
+  Json data;
+  std::vector<std::string> lines;
   for (LocalAppium& server : servers) {
     const std::string version = TRY(server.version(cancel));
     const bool ours = server.is_ours();
     const std::vector<std::string> features = ours ? server.features() : std::vector<std::string>();
-    reply.text += fmt::format("{}Appium {} runs at {}{}{}{}", reply.text.empty() ? "" : "\n", escape(version),
-                              server.url(), ours ? "" : ", not started by tapsight",
-                              features.empty() ? "" : ", and allows ", fmt::join(features, " and "));
-    reply.data["servers"].push_back({{"url", server.url()},
-                                     {"port", server.port()},
-                                     {"version", version},
-                                     {"owned", ours},
-                                     {"allows", features},
-                                     {"log", ours ? Json(server.log()) : Json()}});
+    lines.push_back(
+        fmt::format("Appium {} runs at {}{}", escape(version), server.url(), ours ? "" : ", not started by tapsight"));
+    if (!features.empty()) {
+      lines.back() += ", and allows " + join(features, " and ");
+    }
+    data["servers"].push_back({{"url", server.url()},
+                               {"port", server.port()},
+                               {"version", version},
+                               {"owned", ours},
+                               {"allows", features},
+                               {"log", ours ? Json(server.log()) : Json()}});
   }
   return servers.empty() ? fail(Code::device_unavailable, "no Appium that tapsight started is running",
                                 "tapsight server start; to ask about another, add --port N")
-                         : Result<Reply>(reply);
+                         : Result<Reply>(Reply{join(lines, "\n"), data});
 }
 
-/// The one on `--port`, or else all that tapsight has started.
+/// The server on `--port`, or else all the servers that tapsight has started.
 Result<std::vector<LocalAppium>> chosen_servers(const Arguments& arguments, Host& host) {
   const Path home = TRY(host.state_folder());
   return arguments.has("--port") ? std::vector{LocalAppium(home, TRY(port_option(arguments)))}
@@ -101,11 +104,11 @@ const RegisterVerb server_verb([] {
       .options = {number_option("--port", "N", "Its port ({})", {k_appium_port, 1, 65535})},
       .subverbs = {
           {.name = "start",
-           .summary = "Start it, and wait until it answers",
+           .summary = "Start Appium, and wait until it answers",
            .options = {{"--allow-adb-shell", "", "Let its clients run shell commands on Android devices"},
                        {"--chromedriver-autodownload", "", "Let it download a ChromeDriver for Android's WebViews"}},
            .local = start_appium},
-          {.name = "stop", .summary = "End it, and the sessions on it", .local = stop_appium},
+          {.name = "stop", .summary = "Stop Appium, and end its sessions", .local = stop_appium},
           {.name = "status", .summary = "Exits with 69 if none runs", .local = appium_status}}};
 });
 

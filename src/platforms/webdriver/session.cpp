@@ -50,14 +50,14 @@ Result<std::string> chosen_server(const Arguments& arguments, Host& host) {
 }
 
 Reply describe_session(const std::string& id, const RemoteSession& session, const std::string& state) {
-  const SessionFacts& facts = session.facts();
+  const SessionInfo& info = session.info();
   const ServerUrl& server = session.server();
-  Reply reply{fmt::format("{} {}: {} at {}", id, state, escape(facts.name), server.origin()),
+  Reply reply{fmt::format("{} {}: {} at {}", id, state, escape(info.name), server.origin()),
               {{"deviceId", id},
-               {"platform", facts.platform},
-               {"name", facts.name},
+               {"platform", info.platform},
+               {"name", info.name},
                {"server", server.origin()},
-               {"sessionId", facts.id}}};
+               {"sessionId", info.id}}};
   if (!server.secure && !server.credentials.empty() &&
       !RE2::FullMatch(server.host, R"(localhost|127(\.\d+){3}|\[::1\])")) {
     reply.text += "\n(its credentials travel unencrypted: use https)";
@@ -65,33 +65,34 @@ Reply describe_session(const std::string& id, const RemoteSession& session, cons
   return reply;
 }
 
-/// Without a plan, it reuses the plan of the device's last session.
-Result<Reply> start_remote(const std::string& id, std::optional<SessionPlan> plan, bool anew, Host& host) {
+/// Without a config, it reuses the config of the device's last session.
+Result<Reply> start_remote(const std::string& id, std::optional<SessionConfig> config, bool restart, Host& host) {
   const Path folder = TRY(host.device_folder(id));
   const Fd lock = try_lock_file(folder / "start.lock");
   if (!lock) {  // Two starts at once would leak a session.
     return fail(Code::device_unavailable, id + " is being started by another command", "wait, or add --name NAME");
   }
-  const Cancel& signalled = cancel_on_signals();
-  if (Result<RemoteSession> last = RemoteSession::load(id, folder); last) {
-    const bool same = !plan || (plan->url == last->plan().url && plan->capabilities == last->plan().capabilities);
-    const Result<> alive = last->check(signalled);
-    if (!anew && !alive && alive.error().code != Code::no_device) {
+  const Cancel& cancel = cancel_on_signals();
+  if (Result<RemoteSession> previous = RemoteSession::load(id, folder); previous) {
+    const bool same =
+        !config || (config->url == previous->config().url && config->capabilities == previous->config().capabilities);
+    const Result<> alive = previous->check(cancel);
+    if (!restart && !alive && alive.error().code != Code::no_device) {
       return fail(alive.error().code, alive.error().message,
                   "try again; to give up that session: tapsight daemon stop --device " + shell_word(id));
     }
-    if (!anew && alive) {
-      return same ? Result<Reply>(describe_session(id, *last, "is already running"))
+    if (!restart && alive) {
+      return same ? Result<Reply>(describe_session(id, *previous, "is already running"))
                   : fail(Code::usage, id + " is already running with another server or other capabilities",
                          "end it first with tapsight session stop, or add --name NAME");
     }
-    std::ignore = last->end(signalled);
-    plan = plan.value_or(last->plan());
-  } else if (!plan) {
-    return Failure(last.error());
+    std::ignore = previous->end(cancel);
+    config = config.value_or(previous->config());
+  } else if (!config) {
+    return Failure(previous.error());
   }
-  const RemoteSession session = TRY(RemoteSession::start(id, folder, *plan, signalled));
-  remote_device(session)->prepare(signalled);
+  const RemoteSession session = TRY(RemoteSession::start(id, folder, *config, cancel));
+  remote_device(session)->prepare(cancel);
   return describe_session(id, session, "started");
 }
 
@@ -120,27 +121,29 @@ Result<Reply> start_without_server(const Arguments& arguments, Host& host) {
                 "attach one, add --server-url URL, or use the built-in browser: tapsight open URL");
   }
   Reply reply = TRY(describe_direct(id, "started", host));
-  TRY(is_built_in(id) ? Result<>() : keep_as_session(folder));
+  if (!is_built_in(id)) {
+    TRY(mark_as_session(folder));
+  }
   return reply;
 }
 
 Result<Reply> start_session(Arguments& arguments, Host& host) {
-  SessionPlan plan{.capabilities = arguments.has("--caps") ? TRY(read_capabilities(arguments.text("--caps")))
-                                                           : default_capabilities()};
-  plan.url = TRY(chosen_server(arguments, host));
-  if (plan.url.empty()) {
+  SessionConfig config{.capabilities = arguments.has("--caps") ? TRY(read_capabilities(arguments.text("--caps")))
+                                                               : default_capabilities()};
+  config.url = TRY(chosen_server(arguments, host));
+  if (config.url.empty()) {
     return start_without_server(arguments, host);
   }
-  plan.capabilities = completed_capabilities(std::move(plan.capabilities), arguments.text("--udid"));
-  plan.https = HttpsSettings::from_environment();
+  config.capabilities = complete_capabilities(std::move(config.capabilities), arguments.text("--udid"));
+  config.https = HttpsSettings::from_environment();
   std::string id = TRY(named_session(arguments));
-  if (const std::string usual = environment_value("TAPSIGHT_DEVICE"); id.empty()) {
-    id = is_remote(usual) ? usual : std::string(k_webdriver_device);
+  if (const std::string default_device = environment_value("TAPSIGHT_DEVICE"); id.empty()) {
+    id = is_remote(default_device) ? default_device : std::string(k_webdriver_device);
   }
   if (!is_remote(id)) {
     return arguments.misuse("a server's device is webdriver or webdriver:NAME; choose the phone with --udid");
   }
-  return start_remote(id, std::move(plan), false, host);
+  return start_remote(id, std::move(config), false, host);
 }
 
 Result<Reply> session_status(Arguments& arguments, Host& host) {
@@ -183,7 +186,7 @@ const RegisterVerb session_verb([] {
       .name = "session",
       .summary = "Use Appium, a grid or a device cloud",
       .details =
-          "Without --caps, it asks for Android with UiAutomator2. With no server and no --caps, it takes up "
+          "Without --caps, it asks for Android with UiAutomator2. With no server and no --caps, it drives "
           "the\nattached device directly. Put a URL with credentials in APPIUM_SERVER_URL, where ps does not show it.",
       .examples = {"session start --server-url http://127.0.0.1:4723 --caps caps.json"},
       .options = {{"--name", "NAME", "One of several sessions. Its id is webdriver:NAME"}},
@@ -199,7 +202,7 @@ const RegisterVerb session_verb([] {
           {.name = "restart",
            .summary = "A new session with the same server and capabilities",
            .local = restart_session},
-          {.name = "stop", .summary = "End it", .local = stop_session}}};
+          {.name = "stop", .summary = "End the session", .local = stop_session}}};
 });
 
 }  // namespace

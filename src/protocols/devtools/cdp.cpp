@@ -37,7 +37,7 @@ CdpReply Cdp::await(int id, const CdpWait& wait) {
     if (io == Io::timed_out && until < wait.deadline) {
       continue;
     }
-    m_silent = io != Io::done && (m_silent || (io == Io::timed_out && id >= 0));
+    m_unresponsive = io != Io::done && (m_unresponsive || (io == Io::timed_out && id >= 0));
     if (io == Io::timed_out || io == Io::cancelled) {
       return {io == Io::timed_out ? Status::timed_out : Status::cancelled};
     }
@@ -64,14 +64,19 @@ CdpReply Cdp::call(const std::string& session, std::string_view method, Json par
   return await(post(session, method, std::move(params)), wait);
 }
 
+Result<> CdpReply::check(std::string_view action, Sent sent) const {
+  return ok() ? Result<>() : cdp_failure(*this, action, sent);
+}
+
 Failure cdp_failure(const CdpReply& reply, std::string_view action, Sent sent) {
   using Status = CdpReply::Status;
   if (reply.status == Status::cancelled) {
     return fail(Code::cancelled, "cancelled", {}, sent);
   }
-  const std::string cause = reply.status == Status::closed    ? "the browser has gone"
-                            : reply.status == Status::refused ? "the browser said " + quote(reply.error)
-                                                              : "the page does not respond";
+  std::string cause = reply.status == Status::closed ? "the browser has gone" : "the page does not respond";
+  if (reply.status == Status::refused) {
+    cause = "the browser said " + quote(reply.error);
+  }
   if (sent == Sent::unknown) {
     return fail(Code::outcome_unknown, fmt::format("{} while trying to {}", cause, action),
                 "look before trying again: tapsight ui", sent);

@@ -26,13 +26,17 @@ struct CdpReply {
   std::string error;
 
   bool ok() const { return status == Status::ok; }
+  /// Fails with `cdp_failure` unless the reply is ok.
+  Result<> check(std::string_view action, Sent sent = Sent::no) const;
+  /// The value that a script returned, for a `Runtime` call.
+  const Json& value() const { return member(member(result, "result"), "value"); }
 };
 
 /// When to stop waiting.
 struct CdpWait {
   Instant deadline = after(10s);
   const Cancel* cancel = nullptr;
-  std::function<bool()> interrupt;  ///< Asked after each event.
+  std::function<bool()> interrupt;  ///< Called after each event. The wait ends if it returns true.
 };
 
 /// A DevTools connection with flat sessions. Events are delivered while a call or `listen` waits.
@@ -47,7 +51,7 @@ class Cdp {
   /// Sends a command. Its reply is dropped unless it comes while `await` waits for it.
   int post(const std::string& session, std::string_view method, Json params = Json::object());
 
-  /// The same, during the first wait that reaches the instant.
+  /// Like `post`, but the command is sent by whichever wait is running when it is due.
   void post_later(Instant due, const std::string& session, std::string method, Json params);
   CdpReply await(int id, const CdpWait& wait);
   CdpReply call(const std::string& session, std::string_view method, Json params = Json::object(),
@@ -58,12 +62,12 @@ class Cdp {
 
   bool closed() const { return m_closed; }
 
-  /// Whether a call has run out of time, and nothing at all has come since.
-  bool is_silent() const { return m_silent; }
+  /// Whether a call has timed out, and no message has arrived since.
+  bool is_unresponsive() const { return m_unresponsive; }
 
   /// A process that takes over a link continues the ids, so that it cannot mistake a late reply for its own.
   int last_id() const { return m_last_id; }
-  void count_from(int id) { m_last_id = id; }
+  void set_last_id(int id) { m_last_id = id; }
 
  private:
   struct Delayed {
@@ -77,7 +81,7 @@ class Cdp {
   Listener m_listener;
   int m_last_id = 0;
   bool m_closed = false;
-  bool m_silent = false;
+  bool m_unresponsive = false;
 };
 
 /// The error for a reply that is not ok. `action` completes "could not ...".

@@ -8,12 +8,12 @@
 namespace tapsight {
 namespace {
 
-std::string whole_pattern(const Mock& mock) {
+std::string glob_pattern(const Mock& mock) {
   return mock.pattern.find('*') == std::string::npos ? "*" + mock.pattern + "*" : mock.pattern;
 }
 
 bool is_mocked_by(const Mock& mock, const std::string& url) {
-  std::string pattern = RE2::QuoteMeta(whole_pattern(mock));
+  std::string pattern = RE2::QuoteMeta(glob_pattern(mock));
   RE2::GlobalReplace(&pattern, R"(\\\*)", ".*");
   return RE2::FullMatch(url, pattern);
 }
@@ -27,19 +27,23 @@ std::string request_header(const Json& request, const char* name) {
   return {};
 }
 
-/// It allows whatever a page of another origin asks for, since the mocked server is not there to say.
+std::string mocked_content_type(const Mock& mock, const std::string& resource_type) {
+  if (resource_type == "Script" || resource_type == "Stylesheet") {
+    return resource_type == "Script" ? "text/javascript" : "text/css";
+  }
+  if (Json::accept(mock.body)) {
+    return "application/json";
+  }
+  return mock.body.starts_with('<') ? "text/html" : "text/plain";
+}
+
+/// The CORS headers allow whatever the request asks for, since there is no real server to decide.
 Json mocked_headers(const Mock& mock, const Json& paused) {
   const Json& request = member(paused, "request");
   const std::string origin = request_header(request, "origin");
-  const std::map<std::string, std::string> known_types = {{"Script", "text/javascript"}, {"Stylesheet", "text/css"}};
-  const auto known = known_types.find(text_at(paused, "resourceType"));
-  const std::string type = known != known_types.end()   ? known->second
-                           : Json::accept(mock.body)    ? "application/json"
-                           : mock.body.starts_with('<') ? "text/html"
-                                                        : "text/plain";
   Json headers = Json::array();
   for (const auto& [name, value] : std::map<std::string, std::string>{
-           {"Content-Type", type + "; charset=utf-8"},
+           {"Content-Type", mocked_content_type(mock, text_at(paused, "resourceType")) + "; charset=utf-8"},
            {"Cache-Control", "no-store"},
            {"Access-Control-Allow-Origin", origin},
            {"Access-Control-Allow-Credentials", origin.empty() ? "" : "true"},
@@ -79,9 +83,9 @@ Json mocks_json(const std::vector<Mock>& mocks) {
 
 std::vector<Mock> mocks_from(const Json& saved) {
   std::vector<Mock> mocks;
-  for (const Json& one : saved) {
-    mocks.push_back({text_at(one, "pattern"), rounded(number_at(one, "status")), text_at(one, "body"),
-                     Millis(rounded(number_at(one, "delay"))), flag_at(one, "fails")});
+  for (const Json& entry : saved) {
+    mocks.push_back({text_at(entry, "pattern"), rounded(number_at(entry, "status")), text_at(entry, "body"),
+                     Millis(rounded(number_at(entry, "delay"))), flag_at(entry, "fails")});
   }
   return mocks;
 }
@@ -89,7 +93,7 @@ std::vector<Mock> mocks_from(const Json& saved) {
 int Mocks::post_patterns(Cdp& cdp, const std::string& session) const {
   Json patterns = Json::array();
   for (const Mock& mock : m_mocks) {
-    std::string pattern = whole_pattern(mock);
+    std::string pattern = glob_pattern(mock);
     RE2::GlobalReplace(&pattern, R"([?\\])", R"(\\\0)");
     patterns.push_back({{"urlPattern", pattern}});
   }
@@ -100,27 +104,25 @@ int Mocks::post_patterns(Cdp& cdp, const std::string& session) const {
 void Mocks::answer(Cdp& cdp, const Json& paused, const std::string& session) {
   const Json& request = member(paused, "request");
   const auto mock = std::find_if(m_mocks.rbegin(), m_mocks.rend(),
-                                 [&](const Mock& one) { return is_mocked_by(one, text_at(request, "url")); });
+                                 [&](const Mock& entry) { return is_mocked_by(entry, text_at(request, "url")); });
   Json params = {{"requestId", member(paused, "requestId")}};
   const bool is_preflight = !request_header(request, "access-control-request-method").empty();
   if (mock == m_mocks.rend() || (is_preflight && mock->status == 0)) {
     cdp.post(session, "Fetch.continueRequest", params);
     return;
   }
+  const char* method = "Fetch.continueRequest";
   if (mock->fails) {
+    method = "Fetch.failRequest";
     params["errorReason"] = "ConnectionRefused";
   } else if (mock->status != 0) {
-    params.update({{"responseCode", is_preflight ? 204 : mock->status},
-                   {"responsePhrase", "Mocked"},
-                   {"responseHeaders", mocked_headers(*mock, paused)},
-                   {"body", is_preflight ? "" : to_base64(mock->body)}});
+    method = "Fetch.fulfillRequest";
+    params.update({{"responsePhrase", "Mocked"}, {"responseHeaders", mocked_headers(*mock, paused)}});
+    params["responseCode"] = is_preflight ? 204 : mock->status;
+    params["body"] = is_preflight ? "" : to_base64(mock->body);
   }
   mock->uses += is_preflight ? 0 : 1;
-  cdp.post_later(after(is_preflight ? 0ms : mock->delay), session,
-                 mock->fails         ? "Fetch.failRequest"
-                 : mock->status != 0 ? "Fetch.fulfillRequest"
-                                     : "Fetch.continueRequest",
-                 std::move(params));
+  cdp.post_later(after(is_preflight ? 0ms : mock->delay), session, method, std::move(params));
 }
 
 }  // namespace tapsight

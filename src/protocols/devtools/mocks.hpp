@@ -6,7 +6,7 @@
 
 namespace tapsight {
 
-/// What is done to the requests whose address matches.
+/// How to handle the requests whose address matches a pattern.
 struct Mock {
   std::string pattern;  ///< `*` is any text. With no `*`, any address that contains the pattern matches.
   int status = 0;       ///< 0 lets the request go on to its server.
@@ -27,7 +27,7 @@ class Mocks {
   const std::vector<Mock>& all() const { return m_mocks; }
   void replace(std::vector<Mock> mocks) { m_mocks = std::move(mocks); }
 
-  /// Has the session pause the requests that may match.
+  /// Makes the session pause the requests that may match a mock.
   int post_patterns(Cdp& cdp, const std::string& session) const;
 
   /// Answers a `Fetch.requestPaused` event. The newest mock that matches decides.

@@ -17,23 +17,29 @@ constexpr int k_shortcut_modifier = 2;
 
 constexpr Millis k_min_press_time = 20ms;
 
-/// Past this many bytes, text goes in as a keyboard's word suggestions do, in one piece.
-constexpr size_t k_longest_keyed_text = 500;
+/// Text of more bytes than this is inserted in one piece, like a keyboard's word suggestion.
+constexpr size_t k_max_key_by_key_length = 500;
 
 Json touch_params(const TouchEvent& event, double zoom, double timestamp) {
-  using Phase = TouchEvent::Phase;
+  constexpr std::array k_types{"touchStart", "touchMove", "touchEnd"};
   Json points = Json::array();
   for (const Finger& finger : event.fingers) {
     points.push_back({{"id", finger.id}, {"x", finger.point.x / zoom}, {"y", finger.point.y / zoom}});
   }
-  return {{"type", event.phase == Phase::down   ? "touchStart"
-                   : event.phase == Phase::move ? "touchMove"
-                                                : "touchEnd"},
+  return {{"type", k_types.at(static_cast<size_t>(event.phase))},
           {"touchPoints", std::move(points)},
           {"timestamp", timestamp}};
 }
 
-bool is_keyed(char c) {
+/// The `code` of the key event for an upper-case letter, a digit or a space. Empty for any other character.
+std::string keyboard_code(char c) {
+  if (std::isalnum(c) != 0) {
+    return fmt::format("{}{}", std::isdigit(c) != 0 ? "Digit" : "Key", c);
+  }
+  return c == ' ' ? "Space" : "";
+}
+
+bool has_key(char c) {
   return c == '\n' || (c >= ' ' && c <= '~');
 }
 
@@ -44,7 +50,7 @@ struct PageInput::KeyStroke {
   std::string code;
   int number = 0;  ///< Windows' virtual key code, which pages see as `keyCode`.
   std::string text;
-  std::string command;  ///< What the editor does. A Mac's shortcuts are menu items, which a key event does not reach.
+  std::string command;  ///< An editing command. A Mac's shortcuts are menu items, which a key event does not reach.
 };
 
 void cancel_touches(Cdp& cdp, const Tab& tab) {
@@ -52,7 +58,7 @@ void cancel_touches(Cdp& cdp, const Tab& tab) {
            {.deadline = after(500ms)});
 }
 
-Result<> PageInput::delivered(int id, std::string_view action) {
+Result<> PageInput::await_delivery(int id, std::string_view action) {
   // A dialog or a new page keeps the acknowledgement from coming, but shows that the input has arrived.
   const CdpReply reply = m_cdp.await(id, {after(5s), &m_cancel, [&] { return m_tabs.is_blocked(m_tab); }});
   if (reply.ok() || reply.status == CdpReply::Status::interrupted) {
@@ -68,13 +74,14 @@ Result<> PageInput::touch(const TouchPath& path) {
   const bool is_tap = !path.paced && path.duration() == k_tap_time;
   // A quick path is back-dated, so that it ends at the real time. A tap still leaves the page one frame for the work
   // that it defers while the finger is down.
-  const Millis skipped = path.paced ? 0ms : path.duration() - (is_tap ? k_min_press_time : 0ms);
-  const double first_stamp = now - seconds(skipped);
+  const Millis real_time = is_tap ? k_min_press_time : 0ms;
+  const Millis skipped = path.paced ? 0ms : path.duration() - real_time;
+  const double first_timestamp = now - seconds(skipped);
   if (is_tap) {
     // This resets the browser's gesture detector, so that two commands' taps on one spot make no double tap.
     m_cdp.post(m_tab.session, "Emulation.setEmitTouchEventsForMouse", {{"enabled", false}});
   }
-  int last = 0;
+  int last_id = 0;
   size_t fingers_down = 0;
   for (TouchEvent& event : touch_events(path)) {
     // The protocol's touchEnd has no points, and lifts all fingers. Naming some is the only way to lift just those.
@@ -83,9 +90,9 @@ Result<> PageInput::touch(const TouchPath& path) {
     if (fingers_down == 0) {
       event.fingers.clear();
     }
-    const bool checks_target = is_tap && path.is_aimed && lifts && last != 0;
+    const bool checks_target = is_tap && path.is_aimed && lifts && last_id != 0;
     if (checks_target) {
-      TRY(delivered(last, "touch the screen"));
+      TRY(await_delivery(last_id, "touch the screen"));
     }
     if (event.at > skipped) {
       if (const auto status = m_cdp.listen({start + event.at - skipped, &m_cancel});
@@ -100,10 +107,10 @@ Result<> PageInput::touch(const TouchPath& path) {
       return fail(Code::moving, "the page moved the target from under the finger, so the tap was cancelled",
                   "run the command again", Sent::yes);
     }
-    last = m_cdp.post(m_tab.session, "Input.dispatchTouchEvent",
-                      touch_params(event, m_tab.zoom, first_stamp + seconds(event.at)));
+    last_id = m_cdp.post(m_tab.session, "Input.dispatchTouchEvent",
+                         touch_params(event, m_tab.zoom, first_timestamp + seconds(event.at)));
   }
-  return delivered(last, "touch the screen");
+  return await_delivery(last_id, "touch the screen");
 }
 
 int PageInput::post_key(const KeyStroke& stroke) {
@@ -120,36 +127,32 @@ int PageInput::post_key(const KeyStroke& stroke) {
 }
 
 Result<> PageInput::insert(std::string_view text) {
-  return delivered(m_cdp.post(m_tab.session, "Input.insertText", {{"text", text}}), "type");
+  return await_delivery(m_cdp.post(m_tab.session, "Input.insertText", {{"text", text}}), "type");
 }
 
-std::optional<bool> PageInput::ask_agent(std::string_view question) {
+std::optional<bool> PageInput::ask_agent(std::string_view expression) {
   const CdpReply reply =
-      m_cdp.call(m_tab.session, "Runtime.evaluate", {{"expression", fmt::format("window.__tapsight?.{}", question)}},
+      m_cdp.call(m_tab.session, "Runtime.evaluate", {{"expression", fmt::format("window.__tapsight?.{}", expression)}},
                  {after(5s), &m_cancel, [&] { return m_tabs.is_blocked(m_tab); }});
-  const Json& value = member(member(reply.result, "result"), "value");
-  return value.is_boolean() ? std::optional(value.get<bool>()) : std::nullopt;
+  return reply.value().is_boolean() ? std::optional(reply.value().get<bool>()) : std::nullopt;
 }
 
 Result<> PageInput::type(std::string_view text) {
-  const bool keyed = text.size() <= k_longest_keyed_text;
+  const bool uses_keys = text.size() <= k_max_key_by_key_length;
   // A key may bring up a dialog, whose button the next space would press.
   const bool began_in_field = text.size() > 1 && ask_agent("takesText()").value_or(true);
   while (!text.empty()) {
     const char c = text[0];
     size_t length = 1;
-    if (!keyed || !is_keyed(c)) {
-      length = keyed ? std::ranges::find_if(text, is_keyed) - text.begin() : text.size();
+    if (!uses_keys || !has_key(c)) {
+      length = uses_keys ? std::ranges::find_if(text, has_key) - text.begin() : text.size();
       TRY(insert(text.substr(0, length)));
     } else if (c == '\n') {
       TRY(press(Key::enter));
     } else {
       const char upper = static_cast<char>(std::toupper(c));
-      const std::string code = std::isalpha(c) != 0   ? fmt::format("Key{}", upper)
-                               : std::isdigit(c) != 0 ? fmt::format("Digit{}", c)
-                               : c == ' '             ? "Space"
-                                                      : "";
-      TRY(delivered(post_key({{c}, code, code.empty() ? 0 : upper, {c}}), "type"));
+      const std::string code = keyboard_code(upper);
+      TRY(await_delivery(post_key({{c}, code, code.empty() ? 0 : upper, {c}}), "type"));
     }
     text.remove_prefix(length);
     if (began_in_field && !text.empty() && c != '\n' &&
@@ -185,11 +188,11 @@ Result<> PageInput::press(Key key) {
   if (stroke == strokes.end()) {
     return fail(Code::unsupported, "a web page has no such button", "use button back, or tapsight open URL");
   }
-  return delivered(post_key(stroke->second), "press a key");
+  return await_delivery(post_key(stroke->second), "press a key");
 }
 
 Result<> PageInput::paste_clipboard() {
-  return delivered(post_key({"v", "KeyV", 86, "", "paste"}), "paste");
+  return await_delivery(post_key({"v", "KeyV", 86, "", "paste"}), "paste");
 }
 
 }  // namespace tapsight

@@ -13,17 +13,17 @@ class PageInput {
   Result<> touch(const TouchPath& path);
   Result<> type(std::string_view text);
   Result<> press(Key key);
-  /// In one piece, with no key events.
+  /// Inserts the text in one piece, with no key events.
   Result<> insert(std::string_view text);
   Result<> paste_clipboard();
 
  private:
   struct KeyStroke;
 
-  /// Nothing if the page gives no answer.
-  std::optional<bool> ask_agent(std::string_view question);
+  /// Evaluates a boolean call on the page agent. Empty if the page does not respond.
+  std::optional<bool> ask_agent(std::string_view expression);
   int post_key(const KeyStroke& stroke);
-  Result<> delivered(int id, std::string_view action);
+  Result<> await_delivery(int id, std::string_view action);
 
   Cdp& m_cdp;
   const Tabs& m_tabs;

@@ -6,20 +6,16 @@
 namespace tapsight {
 namespace {
 
-/// How long past the deadline a page may take to give its tree.
-constexpr Millis k_reading_time = 5s;
-constexpr Millis k_whole_reading_time = 15s;
-
-const Json& value_of(const CdpReply& reply) {
-  return member(member(reply.result, "result"), "value");
-}
+/// How long past the deadline a page may take to return its tree.
+constexpr Millis k_read_grace = 5s;
+constexpr Millis k_whole_read_grace = 15s;
 
 Json parsed_answer(const CdpReply& reply) {
-  const Json& text = value_of(reply);
+  const Json& text = reply.value();
   return text.is_string() ? parse_json(text.get_ref<const std::string&>()) : Json();
 }
 
-std::string thrown_by(const CdpReply& reply) {
+std::string exception_text(const CdpReply& reply) {
   const Json& details = member(reply.result, "exceptionDetails");
   return details.is_null() ? "" : quote(cut(text_at(member(details, "exception"), "description"), 300));
 }
@@ -51,7 +47,7 @@ CdpReply PageReader::evaluate(const FrameContext& context, std::string_view func
     params["contextId"] = context.id;
   }
   CdpReply reply = m_cdp.call(context.session, "Runtime.evaluate", params, wait);
-  if (thrown_by(reply).find("__tapsight is not defined") != std::string::npos) {  // No load installed the agent.
+  if (exception_text(reply).find("__tapsight is not defined") != std::string::npos) {  // No load installed the agent.
     params["expression"] = agent_script() + ";" + params["expression"].get<std::string>();
     reply = m_cdp.call(context.session, "Runtime.evaluate", params, wait);
   }
@@ -67,15 +63,13 @@ Result<Json> PageReader::ask_agent(std::string_view function, const Json& argume
       evaluate({tab.session}, function, argument, {{"userGesture", function == "copyText"}},
                {.deadline = after(5s), .cancel = &cancel, .interrupt = [&] { return m_tabs.is_blocked(tab); }});
   if (reply.status == CdpReply::Status::interrupted) {
-    return fail(Code::covered, "a browser dialog has stopped the page", "answer it first: tapsight ui");
+    return blocked_by_dialog();
   }
-  if (!reply.ok()) {
-    return cdp_failure(reply, "reach the page");
-  }
-  if (const std::string thrown = thrown_by(reply); !thrown.empty()) {
+  TRY(reply.check("reach the page"));
+  if (const std::string thrown = exception_text(reply); !thrown.empty()) {
     return fail(Code::app_crashed, "the page threw " + thrown, "tapsight logs");
   }
-  return value_of(reply);
+  return reply.value();
 }
 
 void PageReader::add_frame(Pass& pass, const Json& owner, uint64_t handle, const FrameContext& context, int parent,
@@ -134,7 +128,7 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
   while (true) {
     Tab& tab = *TRY(m_tabs.front(cancel));
     // A large page takes seconds to lay out.
-    const Instant last_moment = deadline + (request.whole || tab.unread ? k_whole_reading_time : k_reading_time);
+    const Instant hard_deadline = deadline + (request.whole || tab.unread ? k_whole_read_grace : k_read_grace);
     if (tab.crashed) {
       return crashed_page();
     }
@@ -143,33 +137,33 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
     }
     Pass pass{tab,
               agent_request(request, after_input, deadline),
-              {last_moment, &cancel, [&] { return m_tabs.is_blocked(tab); }},
+              {hard_deadline, &cancel, [&] { return m_tabs.is_blocked(tab); }},
               deadline};
     pass.request["secrets"] = true;
-    const int code_loads = tab.code_loads;
+    const int finished_loads = tab.finished_loads;
     const CdpReply reply = evaluate({tab.session}, "read", pass.request, Json::object(), pass.wait);
     const Json answer = parsed_answer(reply);
     tab.hung = reply.status == Status::timed_out;
     if (flag_at(answer, "badSelector")) {
       return bad_selector(request);
     }
-    const auto loading = [&] { return tab.navigating || (after_input && !tab.loading_code.empty()); };
-    const bool code_arrived = after_input && tab.code_loads != code_loads;
+    const auto loading = [&] { return tab.navigating || (after_input && !tab.pending_loads.empty()); };
+    const bool code_arrived = after_input && tab.finished_loads != finished_loads;
     if (answer.is_object() && ((!loading() && !code_arrived) || passed(deadline))) {
       Reading reading = assemble(pass, answer);
       if (loading()) {
         reading.pending.push_back({Pending::Kind::loading, "the page is loading"});
       }
       tab.unread = false;
-      tab.loading_code.clear();  // A hung request delays only one read.
+      tab.pending_loads.clear();  // A hung request delays only one read.
       if (!m_tabs.is_blocked(tab)) {
         return reading;
       }
     } else if (tab.hung && tab.navigating) {
       return fail(Code::timeout, "the next page has not started to arrive", "check its server, then: tapsight ui");
     } else if (reply.ok() && !answer.is_object()) {
-      return broken_reader(thrown_by(reply));
-    } else if (passed(last_moment) || reply.status == Status::timed_out || reply.status == Status::cancelled ||
+      return page_reader_failed(exception_text(reply));
+    } else if (passed(hard_deadline) || reply.status == Status::timed_out || reply.status == Status::cancelled ||
                reply.status == Status::closed) {
       return cdp_failure(reply, "read the screen");
     }

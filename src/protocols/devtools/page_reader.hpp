@@ -9,11 +9,11 @@ class PageReader {
  public:
   PageReader(Cdp& cdp, Tabs& tabs) : m_cdp(cdp), m_tabs(tabs) {}
 
-  /// Waits for stillness until the deadline. `screen` is the size to assume if the page cannot be asked.
+  /// Reads the page once it is idle, or at the deadline. `screen` is the size to assume if a dialog blocks the page.
   Result<Reading> read(const ReadRequest& request, bool after_input, Instant deadline, const Rect& screen,
                        const Cancel& cancel);
 
-  /// What reads have come across since the last call.
+  /// The toasts and rewrites that reads have found since the last call.
   std::vector<Report> take_reports() { return std::exchange(m_reports, {}); }
 
   /// Calls one of the agent's functions in the page's main frame.

@@ -15,12 +15,12 @@ constexpr uint64_t k_handles_per_document = uint64_t{1} << 31U;
 Result<Tab*> unblocked_tab(const PageTools& page) {
   Tab* tab = TRY(page.tabs.front(page.cancel));
   if (tab->dialog.is_open()) {
-    return fail(Code::covered, "a browser dialog has stopped the page", "answer it first: tapsight web dialog");
+    return blocked_by_dialog("web dialog");
   }
   return tab->crashed ? crashed_page() : Result<Tab*>(tab);
 }
 
-CdpWait wait_on(const PageTools& page, const Tab& tab, Millis max_wait) {
+CdpWait wait_until_blocked(const PageTools& page, const Tab& tab, Millis max_wait) {
   return {after(max_wait), &page.cancel, [&page, &tab] { return page.tabs.is_blocked(tab); }};
 }
 
@@ -33,10 +33,6 @@ CdpReply evaluate_in(const PageTools& page, const FrameContext& context, const s
   return page.cdp.call(context.session, "Runtime.evaluate", params, wait);
 }
 
-std::string text_in(const CdpReply& reply) {
-  return text_at(member(reply.result, "result"), "value");
-}
-
 /// The frame that holds an element, and the handle or selector by which that frame's agent finds it.
 Result<std::pair<FrameContext, Json>> locate_element(const PageTools& page, const Tab& tab,
                                                      const PageElement& element) {
@@ -45,9 +41,10 @@ Result<std::pair<FrameContext, Json>> locate_element(const PageTools& page, cons
     return std::pair(FrameContext{tab.session}, Json{{"handle", 0}, {"css", element.css}});
   }
   for (const auto& [frame, context] : std::map(tab.contexts)) {
-    const std::string name = text_in(evaluate_in(page, context, "__tapsight.documentName()", wait_on(page, tab, 2s)));
-    if (const uint64_t own = element.handle - document_handle(name); own < k_handles_per_document) {
-      return std::pair(context, Json{{"handle", own}, {"css", ""}});
+    const std::string name =
+        as_text(evaluate_in(page, context, "__tapsight.documentName()", wait_until_blocked(page, tab, 2s)).value());
+    if (const uint64_t local = element.handle - document_handle(name); local < k_handles_per_document) {
+      return std::pair(context, Json{{"handle", local}, {"css", ""}});
     }
   }
   return fail(Code::not_found, "that element is not in this page", "see which page is meant: tapsight web contexts");
@@ -55,24 +52,23 @@ Result<std::pair<FrameContext, Json>> locate_element(const PageTools& page, cons
 
 /// `request` is JavaScript.
 Result<Json> call_tool(const PageTools& page, std::string_view tool, const PageElement& element,
-                       const std::string& request, bool acts, Millis max_wait) {
+                       const std::string& request, bool changes_page, Millis max_wait) {
   const Tab& tab = *TRY(unblocked_tab(page));
-  const auto [context, where] = TRY(locate_element(page, tab, element));
+  const auto [context, query] = TRY(locate_element(page, tab, element));
   const CdpReply reply =
-      evaluate_in(page, context, fmt::format("__tapsight.useTool('{}', {}, {})", tool, json_line(where), request),
-                  wait_on(page, tab, max_wait), acts);
+      evaluate_in(page, context, fmt::format("__tapsight.useTool('{}', {}, {})", tool, json_line(query), request),
+                  wait_until_blocked(page, tab, max_wait), changes_page);
   // The tool has opened a dialog, or navigated away.
-  if (acts && (reply.status == CdpReply::Status::interrupted || reply.error.find("navigated") != std::string::npos ||
-               reply.error.find("destroyed") != std::string::npos)) {
+  if (changes_page &&
+      (reply.status == CdpReply::Status::interrupted || reply.error.find("navigated") != std::string::npos ||
+       reply.error.find("destroyed") != std::string::npos)) {
     return Json::object();
   }
   if (reply.status == CdpReply::Status::timed_out) {
     page.cdp.post(context.session, "Runtime.terminateExecution");
   }
-  if (!reply.ok()) {
-    return cdp_failure(reply, "run a script in the page", acts ? Sent::unknown : Sent::no);
-  }
-  Json answer = parse_json(text_in(reply));
+  TRY(reply.check("run a script in the page", changes_page ? Sent::unknown : Sent::no));
+  Json answer = parse_json(as_text(reply.value()));
   if (!answer.is_object()) {
     return fail(Code::device_unavailable, "the page's scripts broke the tool", "tapsight logs");
   }
@@ -82,7 +78,7 @@ Result<Json> call_tool(const PageTools& page, std::string_view tool, const PageE
   }
   if (!thrown.empty()) {
     return fail(Code::assertion_failed, "the script threw " + quote(cut(thrown, 400)),
-                "fix the script, but first see what it changed: tapsight diff", acts ? Sent::yes : Sent::no);
+                "fix the script, but first see what it changed: tapsight diff", changes_page ? Sent::yes : Sent::no);
   }
   if (const std::string refusal = text_at(answer, "refusal"); !refusal.empty()) {
     return fail(Code::not_found, "the target cannot be used: " + escape(refusal), "tapsight web query CSS");
@@ -90,11 +86,11 @@ Result<Json> call_tool(const PageTools& page, std::string_view tool, const PageE
   return answer;
 }
 
-Result<> browser_outcome(const CdpReply& reply, std::string_view action) {
-  const bool refused = reply.status == CdpReply::Status::refused;
-  return reply.ok() || reply.status == CdpReply::Status::interrupted
-             ? Result<>()
-             : cdp_failure(reply, action, refused ? Sent::no : Sent::unknown);
+Result<> check_input_reply(const CdpReply& reply, std::string_view action) {
+  if (reply.status == CdpReply::Status::interrupted) {
+    return {};
+  }
+  return reply.check(action, reply.status == CdpReply::Status::refused ? Sent::no : Sent::unknown);
 }
 
 bool is_served_locally(const std::string& url) {
@@ -110,10 +106,11 @@ Result<> PageTools::navigate(const std::string& address) const {
   const std::string url = page_address(address);
   // A server that sends no Cache-Control lets the browser keep a file that has since been edited.
   cdp.post(tab.session, "Network.setCacheDisabled", {{"cacheDisabled", is_served_locally(url)}});
-  const CdpReply reply = cdp.call(tab.session, "Page.navigate", {{"url", url}}, wait_on(*this, tab, 20s));
-  const std::string problem = reply.status == CdpReply::Status::timed_out ? "no answer within 20 s"
-                              : reply.ok()                                ? text_at(reply.result, "errorText")
-                                                                          : reply.error;
+  const CdpReply reply = cdp.call(tab.session, "Page.navigate", {{"url", url}}, wait_until_blocked(*this, tab, 20s));
+  std::string problem = reply.ok() ? text_at(reply.result, "errorText") : reply.error;
+  if (reply.status == CdpReply::Status::timed_out) {
+    problem = "no answer within 20 s";
+  }
   if (!problem.empty() && !flag_at(reply.result, "isDownload")) {
     cdp.post(tab.session, "Page.stopLoading");
     return fail(Code::open_failed, fmt::format("could not open {}: {}", quote(cut(url, 200)), escape(problem)),
@@ -122,15 +119,14 @@ Result<> PageTools::navigate(const std::string& address) const {
   return reply.ok() || reply.status == CdpReply::Status::interrupted ? Result<>() : cdp_failure(reply, "open the page");
 }
 
-Result<> PageTools::travel(int steps) const {
+Result<> PageTools::step_history(int steps) const {
   const Tab& tab = *TRY(unblocked_tab(*this));
   if (steps == 0) {
-    return browser_outcome(cdp.call(tab.session, "Page.reload", Json::object(), wait_on(*this, tab, 20s)), "reload");
+    return check_input_reply(cdp.call(tab.session, "Page.reload", Json::object(), wait_until_blocked(*this, tab, 20s)),
+                             "reload");
   }
   const CdpReply history = cdp.call(tab.session, "Page.getNavigationHistory");
-  if (!history.ok()) {
-    return cdp_failure(history, "read the history");
-  }
+  TRY(history.check("read the history"));
   const Json& entries = member(history.result, "entries");
   const int index = rounded(number_at(history.result, "currentIndex")) + steps;
   if (index < 0 || index >= std::ssize(entries) || text_at(entries[index], "url") == "about:blank") {
@@ -138,17 +134,15 @@ Result<> PageTools::travel(int steps) const {
                 steps < 0 ? "there is no earlier page to go back to" : "there is no later page to go forward to",
                 "use the app's own buttons: tapsight ui");
   }
-  return browser_outcome(cdp.call(tab.session, "Page.navigateToHistoryEntry",
-                                  {{"entryId", member(entries[index], "id")}}, wait_on(*this, tab, 5s)),
-                         "go through the history");
+  return check_input_reply(cdp.call(tab.session, "Page.navigateToHistoryEntry",
+                                    {{"entryId", member(entries[index], "id")}}, wait_until_blocked(*this, tab, 5s)),
+                           "go through the history");
 }
 
 Result<std::vector<TabInfo>> PageTools::list_tabs() const {
   const std::string front = TRY(tabs.front(cancel))->target;
   const CdpReply reply = cdp.call("", "Target.getTargets");
-  if (!reply.ok()) {
-    return cdp_failure(reply, "list the tabs");
-  }
+  TRY(reply.check("list the tabs"));
   std::map<std::string, TabInfo> open;
   for (const Json& info : member(reply.result, "targetInfos")) {
     if (const std::string target = text_at(info, "targetId"); text_at(info, "type") == "page") {
@@ -169,19 +163,19 @@ Result<std::vector<TabInfo>> PageTools::list_tabs() const {
 
 Result<> PageTools::show_tab(const TabInfo& tab) const {
   tabs.bring_forward(tab.target);
-  return browser_outcome(cdp.call("", "Target.activateTarget", {{"targetId", tab.target}}), "show the tab");
+  return check_input_reply(cdp.call("", "Target.activateTarget", {{"targetId", tab.target}}), "show the tab");
 }
 
 Result<> PageTools::open_tab(const std::string& address) const {
   // In our own browser, phone emulation must be set up before the page loads.
-  const bool own = tabs.are_discovered();
-  const std::string url = own || address.empty() ? "about:blank" : page_address(address);
-  TRY(browser_outcome(cdp.call("", "Target.createTarget", {{"url", url}}), "open a tab"));
-  return own && !address.empty() ? navigate(address) : Result<>();
+  const bool is_built_in = tabs.is_own_browser();
+  const std::string url = is_built_in || address.empty() ? "about:blank" : page_address(address);
+  TRY(check_input_reply(cdp.call("", "Target.createTarget", {{"url", url}}), "open a tab"));
+  return is_built_in && !address.empty() ? navigate(address) : Result<>();
 }
 
 Result<> PageTools::close_tab(const TabInfo& tab) const {
-  TRY(browser_outcome(cdp.call("", "Target.closeTarget", {{"targetId", tab.target}}), "close the tab"));
+  TRY(check_input_reply(cdp.call("", "Target.closeTarget", {{"targetId", tab.target}}), "close the tab"));
   const auto is_gone = [&] {
     return std::ranges::count(list_tabs().value_or(std::vector<TabInfo>()), tab.target, &TabInfo::target) == 0;
   };
@@ -194,8 +188,8 @@ Result<> PageTools::close_tab(const TabInfo& tab) const {
 Result<> PageTools::hover(Point point) const {
   const Tab& tab = *TRY(unblocked_tab(*this));
   const Json event = {{"type", "mouseMoved"}, {"x", point.x / tab.zoom}, {"y", point.y / tab.zoom}};
-  return browser_outcome(cdp.call(tab.session, "Input.dispatchMouseEvent", event, wait_on(*this, tab, 5s)),
-                         "move the mouse");
+  return check_input_reply(cdp.call(tab.session, "Input.dispatchMouseEvent", event, wait_until_blocked(*this, tab, 5s)),
+                           "move the mouse");
 }
 
 Result<ScriptDialog> PageTools::dialog() const {
@@ -208,7 +202,7 @@ Result<ScriptDialog> PageTools::dialog() const {
 Result<> PageTools::answer_dialog(bool accept, const std::string& text) const {
   const CdpReply reply = cdp.call(TRY(tabs.front(cancel))->session, "Page.handleJavaScriptDialog",
                                   {{"accept", accept}, {"promptText", text}});
-  return reply.ok() ? Result<>() : cdp_failure(reply, "answer the dialog", Sent::unknown);
+  return reply.check("answer the dialog", Sent::unknown);
 }
 
 Result<bool> PageTools::give_to_chooser(const Json& files, const std::function<Result<>()>& open) const {
@@ -219,8 +213,8 @@ Result<bool> PageTools::give_to_chooser(const Json& files, const std::function<R
   const Result<> opened = open();
   tab = TRY(unblocked_tab(*this));
   cdp.listen({after(opened ? 2s : 0s), &cancel, [&] { return tab->chooser.node != 0; }});
-  // A phone's own chooser must work again, whereas the built-in browser has none that could be seen.
-  cdp.post(session, "Page.setInterceptFileChooserDialog", {{"enabled", tabs.are_discovered()}});
+  // Give a phone its native chooser back. The built-in browser has no visible chooser, so it keeps intercepting.
+  cdp.post(session, "Page.setInterceptFileChooserDialog", {{"enabled", tabs.is_own_browser()}});
   TRY(Result<>(opened));
   const FileChooser chooser = std::exchange(tab->chooser, {});
   if (chooser.node == 0) {
@@ -233,17 +227,17 @@ Result<bool> PageTools::give_to_chooser(const Json& files, const std::function<R
                 {"functionDeclaration", "function (files) { return __tapsight.giveFiles(this, files) }"},
                 {"arguments", Json::array({{{"value", files}}})},
                 {"returnByValue", true}},
-               wait_on(*this, *tab, 10s));
-  TRY(browser_outcome(given, "give the files to the page"));
-  if (const std::string refusal = text_at(member(member(given.result, "result"), "value"), "refusal");
-      !refusal.empty()) {
+               wait_until_blocked(*this, *tab, 10s));
+  TRY(check_input_reply(given, "give the files to the page"));
+  if (const std::string refusal = text_at(given.value(), "refusal"); !refusal.empty()) {
     return fail(Code::not_found, "the chooser cannot be used: " + escape(refusal), "give it one file");
   }
   return true;
 }
 
-Result<Json> PageTools::use(std::string_view tool, const PageElement& element, const Json& request, bool acts) const {
-  return call_tool(*this, tool, element, json_line(request), acts, 10s);
+Result<Json> PageTools::run_tool(std::string_view tool, const PageElement& element, const Json& request,
+                                 bool changes_page) const {
+  return call_tool(*this, tool, element, json_line(request), changes_page, 10s);
 }
 
 Result<std::string> PageTools::run_script(const std::string& script, const PageElement& element,
@@ -253,12 +247,10 @@ Result<std::string> PageTools::run_script(const std::string& script, const PageE
   const std::string expression = script.substr(0, script.find_last_not_of("; \t\r\n") + 1);
   for (const std::string& body : {fmt::format("return ({}\n)", expression), script + "\n"}) {
     const std::string function = fmt::format("(async function (element) {{ {} }})", body);
-    const CdpReply compiled =
-        cdp.call(tab.session, "Runtime.compileScript",
-                 {{"expression", function}, {"sourceURL", ""}, {"persistScript", false}}, wait_on(*this, tab, 5s));
-    if (!compiled.ok()) {
-      return cdp_failure(compiled, "reach the page");
-    }
+    const CdpReply compiled = cdp.call(tab.session, "Runtime.compileScript",
+                                       {{"expression", function}, {"sourceURL", ""}, {"persistScript", false}},
+                                       wait_until_blocked(*this, tab, 5s));
+    TRY(compiled.check("reach the page"));
     if (!compiled.result.contains("exceptionDetails")) {
       return text_at(TRY(call_tool(*this, "script", element, "{run: " + function + "}", true, max_wait)), "json");
     }

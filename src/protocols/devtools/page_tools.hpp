@@ -16,26 +16,26 @@ struct TabInfo {
   bool in_front = false;
 };
 
-/// What the `web` commands do to the page in front, for the length of one command.
+/// The operations of the `web` commands on the foreground page. An instance lives for one command.
 struct PageTools {
   Cdp& cdp;
   Tabs& tabs;
   PageReader& reader;
   const Requests& requests;
-  std::vector<std::string>& tab_order;  ///< The targets, as they were first seen.
+  std::vector<std::string>& tab_order;  ///< The targets, in the order in which they were first seen.
   const Cancel& cancel;
 
   /// An address with no scheme gets http.
   Result<> navigate(const std::string& address) const;
-  /// Through the history: -1 is back, 1 forward, and 0 reloads.
-  Result<> travel(int steps) const;
+  /// Moves through the history: -1 is back, 1 is forward, and 0 reloads.
+  Result<> step_history(int steps) const;
 
   Result<std::vector<TabInfo>> list_tabs() const;
   Result<> show_tab(const TabInfo& tab) const;
   Result<> open_tab(const std::string& address) const;
   Result<> close_tab(const TabInfo& tab) const;
 
-  /// Moves a mouse there. The point is in the screen's units, from the corner of the page.
+  /// Moves the mouse to a point, in screen units from the page's corner.
   Result<> hover(Point point) const;
 
   Result<ScriptDialog> dialog() const;
@@ -44,9 +44,10 @@ struct PageTools {
   /// Runs `open`, and gives the files to the chooser that the page then opens. False if it opens none.
   Result<bool> give_to_chooser(const Json& files, const std::function<Result<>()>& open) const;
 
-  /// Runs one of agents/web/tools.js, in the element's own frame. `acts` says that it changes the page.
-  Result<Json> use(std::string_view tool, const PageElement& element, const Json& request, bool acts) const;
-  /// An expression, or a function's body. Gives its result as JSON text, which is empty for none.
+  /// Runs one of the tools in agents/web/tools.js, in the element's frame.
+  Result<Json> run_tool(std::string_view tool, const PageElement& element, const Json& request,
+                        bool changes_page) const;
+  /// Runs an expression or a function's body. Returns the result as JSON text, which is empty if there is no result.
   Result<std::string> run_script(const std::string& script, const PageElement& element, Millis max_wait) const;
 };
 
@@ -58,16 +59,16 @@ struct WebContexts {
 };
 
 /// A device whose web content can be reached through DevTools.
-class WebPages : public PageScripts, public Mocking {
+class WebPages : public PageAccess {
  public:
   virtual Result<WebContexts> web_contexts(const Cancel& cancel) = 0;
-  /// One of `web_contexts`. It picks the page for `page_tools`, and changes nothing else.
+  /// Selects the page for `page_tools`, by a name from `web_contexts`.
   virtual void choose_context(const std::string& name) = 0;
   virtual Result<PageTools> page_tools(const Cancel& cancel) = 0;
 
-  Result<Json> use_page_tool(std::string_view tool, const PageElement& element, const Json& request, bool acts,
+  Result<Json> use_page_tool(std::string_view tool, const PageElement& element, const Json& request, bool changes_page,
                              const Cancel& cancel) final {
-    return TRY(page_tools(cancel)).use(tool, element, request, acts);
+    return TRY(page_tools(cancel)).run_tool(tool, element, request, changes_page);
   }
 
   Json mocks(const Cancel& cancel) final {
@@ -82,7 +83,7 @@ class WebPages : public PageScripts, public Mocking {
   }
 
  protected:
-  /// For the page of the last read, without looking for another.
+  /// Like `page_tools`, but uses the page of the last read and does not read again.
   virtual Result<PageTools> last_page_tools(const Cancel& cancel) { return page_tools(cancel); }
 };
 

@@ -18,15 +18,21 @@ struct PageRequest {
   std::string session;
 
   bool is_from_script() const { return type == "Fetch" || type == "XHR"; }
-  /// Its status, its failure or "pending".
-  std::string outcome() const { return status != 0 ? std::to_string(status) : failure.empty() ? "pending" : failure; }
+
+  /// Returns the status, the failure or "pending".
+  std::string outcome() const {
+    if (status != 0) {
+      return std::to_string(status);
+    }
+    return failure.empty() ? "pending" : failure;
+  }
 };
 
 /// The latest requests of a page, from DevTools events. Their bodies stay in the browser.
 class Requests {
  public:
-  /// Gives a line about a page, a script, a style sheet or a script's request that has just failed.
-  std::optional<std::string> notice(const std::string& method, const Json& params, const std::string& session);
+  /// Records an event. Returns a description if a document, a script, a style sheet or a fetch has just failed.
+  std::optional<std::string> on_event(const std::string& method, const Json& params, const std::string& session);
   const std::deque<PageRequest>& all() const { return m_requests; }
 
   void clear() { m_requests.clear(); }

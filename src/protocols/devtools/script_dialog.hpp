@@ -21,13 +21,15 @@ struct ScriptDialog {
 
   Tree tree(const Rect& screen) const;
 
-  /// Whether a touch there accepts or dismisses it. Nothing if it does neither.
+  /// True if a touch at the point accepts the dialog, false if it dismisses the dialog, and otherwise empty.
   std::optional<bool> answer_at(const Rect& screen, Point point) const;
 
-  /// The same for a key, which may also clear what was typed.
+  /// Like `answer_at`, for a key. The key may also clear the typed text.
   std::optional<bool> press(Key key);
 };
 
 Failure dialog_has_no_picture();
+/// `command` is the verb that shows the dialog.
+Failure blocked_by_dialog(std::string_view command = "ui");
 
 }  // namespace tapsight

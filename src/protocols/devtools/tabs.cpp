@@ -17,7 +17,7 @@ int Tabs::instrument(const std::string& session) {
   m_cdp.post(session, "Runtime.enable");
   m_cdp.post(session, "Log.enable");
   m_cdp.post(session, "Network.enable", network_options());
-  if (are_discovered()) {
+  if (is_own_browser()) {
     m_cdp.post(session, "Page.setInterceptFileChooserDialog", {{"enabled", true}});
   }
   if (!m_mocks.all().empty()) {
@@ -33,11 +33,11 @@ int Tabs::instrument(const std::string& session) {
 
 Result<Tab*> Tabs::front(const Cancel& cancel) {
   m_cdp.listen({.deadline = Clock::now()});
-  const bool uncovered = !m_tabs.empty() && m_tabs.back().target.empty();
+  const bool front_was_closed = !m_tabs.empty() && m_tabs.back().target.empty();
   std::erase_if(m_tabs, [](const Tab& tab) { return tab.target.empty(); });
   if (m_tabs.empty()) {
     const auto appeared = [&] { return !m_tabs.empty(); };
-    if (m_cdp.listen({.deadline = after(uncovered ? 0s : 10s), .cancel = &cancel, .interrupt = appeared}) !=
+    if (m_cdp.listen({.deadline = after(front_was_closed ? 0s : 10s), .cancel = &cancel, .interrupt = appeared}) !=
         CdpReply::Status::interrupted) {
       return replace(cancel);
     }
@@ -45,14 +45,14 @@ Result<Tab*> Tabs::front(const Cancel& cancel) {
   Tab& tab = m_tabs[front_index()];
   if (tab.session.empty()) {
     const CdpReply attached = m_cdp.call("", "Target.attachToTarget", {{"targetId", tab.target}, {"flatten", true}});
-    if (!attached.ok()) {
-      return cdp_failure(attached, "attach to the page");
-    }
+    TRY(attached.check("attach to the page"));
     tab.session = text_at(attached.result, "sessionId");
     m_cdp.post(tab.session, "Inspector.enable");
-    m_prepare(tab.session);
+    if (m_prepare) {
+      m_prepare(tab.session);
+    }
     m_cdp.await(instrument(tab.session), {.cancel = &cancel, .interrupt = [&] { return is_blocked(tab); }});
-  } else if (uncovered) {
+  } else if (front_was_closed) {
     m_cdp.call("", "Target.activateTarget", {{"targetId", tab.target}});
   }
   return &tab;
@@ -60,9 +60,7 @@ Result<Tab*> Tabs::front(const Cancel& cancel) {
 
 Result<Tab*> Tabs::replace(const Cancel& cancel) {
   const CdpReply created = m_cdp.call("", "Target.createTarget", {{"url", "about:blank"}});
-  if (!created.ok()) {
-    return cdp_failure(created, "open a page");
-  }
+  TRY(created.check("open a page"));
   const std::string target = text_at(created.result, "targetId");
   for (const Tab& tab : m_tabs) {
     if (tab.target != target) {
@@ -80,9 +78,9 @@ bool Tabs::is_blocked(const Tab& tab) const {
 
 /// A dialog stops every page that shares its process, as a popup does with its opener.
 size_t Tabs::front_index() const {
-  const auto asking =
+  const auto with_dialog =
       std::ranges::find_if(m_tabs, [](const Tab& tab) { return tab.dialog.is_open() && !tab.target.empty(); });
-  return asking == m_tabs.end() ? m_tabs.size() - 1 : static_cast<size_t>(asking - m_tabs.begin());
+  return with_dialog == m_tabs.end() ? m_tabs.size() - 1 : static_cast<size_t>(with_dialog - m_tabs.begin());
 }
 
 std::vector<std::string> Tabs::targets() const {
@@ -123,13 +121,12 @@ Tab* Tabs::owner_of(const std::string& session) {
   return session.empty() || tab == m_tabs.end() ? nullptr : &*tab;
 }
 
-void Tabs::notice_target(const std::string& method, const Json& params, const std::string& session) {
+void Tabs::on_target_event(const std::string& method, const Json& params, const std::string& session) {
   const Json& info = member(params, "targetInfo");
   const std::string target = info.is_null() ? text_at(params, "targetId") : text_at(info, "targetId");
   const auto tab = std::ranges::find(m_tabs, target, &Tab::target);
   if (method == "Target.targetCreated" && text_at(info, "type") == "page" && tab == m_tabs.end()) {
     m_tabs.push_back({.target = target});
-
   } else if (method == "Target.targetDestroyed" && tab != m_tabs.end()) {
     tab->target.clear();
   } else if (method == "Target.attachedToTarget" && !session.empty()) {
@@ -146,9 +143,9 @@ void Tabs::notice_target(const std::string& method, const Json& params, const st
   }
 }
 
-void Tabs::notice(const std::string& method, const Json& params, const std::string& session) {
+void Tabs::on_event(const std::string& method, const Json& params, const std::string& session) {
   if (method.starts_with("Target.")) {
-    notice_target(method, params, session);
+    on_target_event(method, params, session);
   }
   if (method == "Fetch.requestPaused") {
     m_mocks.answer(m_cdp, params, session);
@@ -161,8 +158,8 @@ void Tabs::notice(const std::string& method, const Json& params, const std::stri
       text_at(params, "frameId") == tab->target || text_at(member(params, "frame"), "id") == tab->target;
   if (method == "Runtime.executionContextCreated") {
     const Json& context = member(params, "context");
-    if (const Json& about = member(context, "auxData"); flag_at(about, "isDefault")) {
-      tab->contexts[text_at(about, "frameId")] = {session, rounded(number_at(context, "id"))};
+    if (const Json& aux_data = member(context, "auxData"); flag_at(aux_data, "isDefault")) {
+      tab->contexts[text_at(aux_data, "frameId")] = {session, rounded(number_at(context, "id"))};
     }
   } else if (method == "Runtime.executionContextDestroyed" || method == "Runtime.executionContextsCleared") {
     const Json& id = member(params, "executionContextId");
@@ -177,16 +174,17 @@ void Tabs::notice(const std::string& method, const Json& params, const std::stri
   } else if (method == "Page.frameRequestedNavigation" && !main_frame &&
              member(params, "disposition") == "currentTab" && member(params, "reason") != "initialFrameNavigation" &&
              text_at(params, "url").starts_with("http")) {
-    tab->loading_code.insert(text_at(params, "frameId"));
+    tab->pending_loads.insert(text_at(params, "frameId"));
   } else if (method == "Page.frameStoppedLoading" || method == "Page.frameDetached" ||
              method == "Page.navigatedWithinDocument") {
-    tab->code_loads += static_cast<int>(tab->loading_code.erase(text_at(params, "frameId")));
+    tab->finished_loads += static_cast<int>(tab->pending_loads.erase(text_at(params, "frameId")));
   } else if (method == "Network.requestWillBeSent" &&
              (member(params, "type") == "Script" || member(params, "type") == "Stylesheet") &&
              !text_at(params, "loaderId").empty()) {
-    tab->loading_code.insert(text_at(params, "requestId"));  // A worker's has no loader, and ends in another session.
+    tab->pending_loads.insert(
+        text_at(params, "requestId"));  // A worker's script has no loader id, and finishes in another session.
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
-    tab->code_loads += static_cast<int>(tab->loading_code.erase(text_at(params, "requestId")));
+    tab->finished_loads += static_cast<int>(tab->pending_loads.erase(text_at(params, "requestId")));
   } else if (method == "Page.javascriptDialogOpening") {
     tab->dialog = {text_at(params, "type"), text_at(params, "message"), text_at(params, "defaultPrompt"),
                    tab->dialog.serial + 1};

@@ -32,23 +32,23 @@ struct Tab {
   std::string session;  ///< Empty until it is attached.
 
   std::map<std::string, FrameContext> contexts;  ///< By frame.
-  std::set<std::string> loading_code;  ///< The scripts, styles and frames that are loading, which a page cannot see.
-  int code_loads = 0;                  ///< How many of them have ended.
+  std::set<std::string> pending_loads;  ///< The scripts, styles and frames that are loading, which a page cannot see.
+  int finished_loads = 0;               ///< How many such loads have finished.
   ScriptDialog dialog;
   FileChooser chooser;
   double zoom = 1;  ///< Screen units for each CSS pixel, at the last read.
   bool navigating = false;
-  bool unread = false;  ///< It has been opened, and has yet to be read.
+  bool unread = false;  ///< The page has been opened, and not yet read.
   bool crashed = false;
   bool hung = false;
 };
 
-/// The browser keeps the latest bodies, for `web request`.
+/// The parameters of Network.enable. They make the browser keep the latest bodies, for `web request`.
 inline Json network_options() {
   return {{"maxTotalBufferSize", 4'000'000}, {"maxResourceBufferSize", 1'000'000}, {"maxPostDataSize", 1}};
 }
 
-/// Follows a browser's pages by their events. The newest one is in front, as on a phone, unless one shows a dialog.
+/// Tracks a browser's pages by their events. The newest page is in front, as on a phone, unless another shows a dialog.
 class Tabs {
  public:
   /// Sends the commands that a newly attached page needs besides the agent.
@@ -56,15 +56,15 @@ class Tabs {
 
   Tabs(Cdp& cdp, Preparer prepare) : m_cdp(cdp), m_prepare(std::move(prepare)) {}
 
-  /// Starts watching a browser that nobody has driven yet.
+  /// Starts to track all the pages of a newly launched browser.
   CdpReply discover(const CdpWait& wait);
 
   /// An alternative to `discover`: follows a single page of a browser that tapsight did not start.
   void follow(std::string target) {
     m_tabs.push_back({.target = std::move(target)});
-    m_follows = true;
+    m_follows_one_page = true;
   }
-  bool are_discovered() const { return !m_follows; }
+  bool is_own_browser() const { return !m_follows_one_page; }
 
   /// The page in front, attached and ready. The pointer stays valid until the next call.
   Result<Tab*> front(const Cancel& cancel);
@@ -72,7 +72,7 @@ class Tabs {
   /// Puts a blank page in place of all the others.
   Result<Tab*> replace(const Cancel& cancel);
 
-  /// Whether a page cannot answer for now, or is no longer the one to ask.
+  /// Whether a page cannot respond for now, or is no longer in front.
   bool is_blocked(const Tab& tab) const;
 
   bool shows_dialog() const { return !m_tabs.empty() && m_tabs[front_index()].dialog.is_open(); }
@@ -81,14 +81,14 @@ class Tabs {
   void bring_forward(const std::string& target);
   bool has_page_behind() const { return m_tabs.size() > 1; }
 
-  /// Of the pages that are attached and can answer.
+  /// The sessions of the pages that are attached and can respond.
   std::vector<std::string> page_sessions() const;
 
-  /// They hold for every page and frame, and for those that open later.
+  /// Mocks apply to every page and frame, including those that open later.
   const Mocks& mocks() const { return m_mocks; }
   void set_mocks(std::vector<Mock> mocks);
 
-  void notice(const std::string& method, const Json& params, const std::string& session);
+  void on_event(const std::string& method, const Json& params, const std::string& session);
 
   Json save() const;
   bool restore(const Json& saved);
@@ -96,14 +96,14 @@ class Tabs {
  private:
   size_t front_index() const;
   Tab* owner_of(const std::string& session);
-  void notice_target(const std::string& method, const Json& params, const std::string& session);
+  void on_target_event(const std::string& method, const Json& params, const std::string& session);
   int instrument(const std::string& session);
 
   Cdp& m_cdp;
   Preparer m_prepare;
   Mocks m_mocks;
-  bool m_follows = false;
-  std::deque<Tab> m_tabs;                               ///< A closed one loses its target, and is removed by `front`.
+  bool m_follows_one_page = false;
+  std::deque<Tab> m_tabs;                               ///< A closed tab loses its target, and `front` removes it.
   std::map<std::string, std::string> m_frame_sessions;  ///< Maps a frame's session to its page's session.
 };
 

@@ -6,9 +6,9 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_deepest_frame = 4;
+constexpr int k_max_frame_depth = 4;
 /// A little more than the agent's own limit.
-constexpr size_t k_deepest_node = 1010;
+constexpr size_t k_max_node_depth = 1010;
 
 }  // namespace
 
@@ -67,19 +67,20 @@ void add_answer(Reading& reading, std::vector<Report>& reports, const Json& requ
     reading.brief_texts.push_back(as_text(text));
   }
   const uint64_t document = document_handle(text_at(answer, "document"));
-  std::vector<int> open;  // The wire's indexes of the nodes that may still get children.
+  std::vector<int> ancestors;  // The wire's indexes of the nodes that may still get children.
   std::vector<int> indexes;
   for (const Json& wire : member(answer, "nodes")) {
     // The page could have tampered with the agent, so the order that a tree needs is enforced here.
-    const int wanted = rounded(number_at(wire, "parent", -1));
-    while (!open.empty() && (open.back() != wanted || open.size() > k_deepest_node)) {
-      open.pop_back();
+    const int wire_parent = rounded(number_at(wire, "parent", -1));
+    while (!ancestors.empty() && (ancestors.back() != wire_parent || ancestors.size() > k_max_node_depth)) {
+      ancestors.pop_back();
     }
-    const int index = reading.tree.add(node_from_wire(wire, document), open.empty() ? parent : indexes[open.back()]);
-    open.push_back(static_cast<int>(indexes.size()));
+    const int index =
+        reading.tree.add(node_from_wire(wire, document), ancestors.empty() ? parent : indexes[ancestors.back()]);
+    ancestors.push_back(static_cast<int>(indexes.size()));
     indexes.push_back(index);
     const Node& node = reading.tree.nodes[index];
-    if (wire.contains("inner") && depth < k_deepest_frame &&
+    if (wire.contains("inner") && depth < k_max_frame_depth &&
         (!node.measured->visible.empty() || flag_at(request, "whole"))) {
       visit_frame(wire, index);
     }
@@ -90,12 +91,15 @@ Failure bad_selector(const ReadRequest& request) {
   return fail(Code::usage, quote(request.css) + " is not a CSS selector", "for example: css=.price");
 }
 
-Failure broken_reader(const std::string& thrown) {
+Failure page_reader_failed(const std::string& thrown) {
   return fail(Code::device_unavailable, "could not read the page: its scripts broke the reader with " + thrown,
               "tapsight screenshot");
 }
 
-Failure cannot_hold() {
+Result<> check_hold_response(const Json& response) {
+  if (response == true) {
+    return {};
+  }
   return fail(Code::unsupported, "this page cannot hold its updates",
               "have it set window.tapsight = {hold, release}: tapsight help app-protocol");
 }

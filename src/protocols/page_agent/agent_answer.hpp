@@ -15,7 +15,7 @@ Json agent_request(const ReadRequest& request, bool after_input, Instant deadlin
 /// The request for the document in a frame, whose element is `owner` on the wire and `node` in the tree.
 Json frame_request(Json request, const Json& owner, const Node& node, Instant deadline);
 
-/// What the main frame's answer says of the whole screen. It has no nodes yet.
+/// Starts a reading, with no nodes yet, from the main frame's answer.
 Reading begin_reading(const Json& answer);
 
 /// Adds the document in a frame, given its element on the wire and that element's index in the tree.
@@ -26,7 +26,12 @@ void add_answer(Reading& reading, std::vector<Report>& reports, const Json& requ
                 int depth, const FrameVisitor& visit_frame);
 
 Failure bad_selector(const ReadRequest& request);
-Failure broken_reader(const std::string& thrown);
-Failure cannot_hold();
+Failure page_reader_failed(const std::string& thrown);
+
+/// The agent's function that holds updates for `duration`, or that releases them if it is 0.
+inline const char* hold_function(Millis duration) {
+  return duration > 0ms ? "holdUpdates" : "releaseUpdates";
+}
+Result<> check_hold_response(const Json& response);
 
 }  // namespace tapsight

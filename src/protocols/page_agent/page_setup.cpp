@@ -4,17 +4,17 @@
 
 namespace tapsight {
 
-std::string page_address(const std::string& typed) {
-  const bool complete =
-      typed.find("://") != std::string::npos || typed.starts_with("about:") || typed.starts_with("data:");
-  return complete ? typed : "http://" + typed;
+std::string page_address(const std::string& address) {
+  const bool has_scheme =
+      address.find("://") != std::string::npos || address.starts_with("about:") || address.starts_with("data:");
+  return has_scheme ? address : "http://" + address;
 }
 
-Json phone_metrics(const Rect& upright, double pixels_per_unit, Orientation orientation) {
+Json phone_metrics(const Rect& portrait, double pixels_per_unit, Orientation orientation) {
   constexpr std::array k_names{"portraitPrimary", "landscapePrimary", "portraitSecondary", "landscapeSecondary"};
   const int turns = static_cast<int>(orientation);
-  const int width = rounded(turns % 2 == 0 ? upright.width : upright.height);
-  const int height = rounded(turns % 2 == 0 ? upright.height : upright.width);
+  const int width = rounded(turns % 2 == 0 ? portrait.width : portrait.height);
+  const int height = rounded(turns % 2 == 0 ? portrait.height : portrait.width);
   return {{"width", width},
           {"height", height},
           {"screenWidth", width},

@@ -7,10 +7,10 @@
 namespace tapsight {
 namespace {
 
-void describe_window(Tree& tree, int window, int end) {
+void classify_window(Tree& tree, int window, int end) {
   Node& node = tree.nodes[window];
-  const bool bar = node.role == Role::window && node.frame.area() < tree.screen.area() / 8 &&
-                   (node.frame.width >= tree.screen.width - 1 || node.frame.height >= tree.screen.height - 1);
+  const bool is_system_bar = node.role == Role::window && node.frame.area() < tree.screen.area() / 8 &&
+                             (node.frame.width >= tree.screen.width - 1 || node.frame.height >= tree.screen.height - 1);
   if (node.focused && node.frame.y > 1 && node.frame.bottom() < tree.screen.bottom() - 1 &&
       node.frame.area() < tree.screen.area() * 0.85) {
     node.role = Role::dialog;
@@ -18,7 +18,7 @@ void describe_window(Tree& tree, int window, int end) {
   node.focused = false;
   for (int i = window; i < end; ++i) {
     // The clock and the signal change by themselves. Keyboard keys would match the labels of covered elements.
-    tree.nodes[i].ticking = bar;
+    tree.nodes[i].ticking = is_system_bar;
     if (i != window && node.role == Role::keyboard) {
       tree.nodes[i] = {.parent = tree.nodes[i].parent, .hidden = true};
     }
@@ -48,15 +48,24 @@ Result<Tree> live_tree(std::string_view xml, const AndroidDisplay& display) {
   int end = tree.size();
   for (int i = end - 1; i >= 0; --i) {
     if (tree.nodes[i].parent < 0) {
-      describe_window(tree, i, std::exchange(end, i));
+      classify_window(tree, i, end);
+      end = i;
     }
   }
   tree.finish();
   return tree;
 }
 
+std::string full_permission_name(std::string name) {
+  if (name.find('.') != std::string::npos) {
+    return name;
+  }
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return c == '-' ? '_' : std::toupper(c); });
+  return "android.permission." + name;
+}
+
 int key_code(Key key) {
-  // The lock is SLEEP, since POWER would wake a sleeping screen.
+  // `Key::lock` is KEYCODE_SLEEP, since KEYCODE_POWER would wake a sleeping screen.
   static const std::map<Key, int> codes = {{Key::back, 4},
                                            {Key::home, 3},
                                            {Key::lock, 223},

@@ -2,7 +2,7 @@
 
 #include "device/device.hpp"
 
-// What every driver of an Android screen needs: ours, the stock commands, and Appium's.
+// Code that all drivers of an Android screen share: our agent, the stock commands and Appium.
 
 namespace tapsight {
 
@@ -16,10 +16,13 @@ struct AndroidDisplay {
   double touch_slop() const { return ((slop > 0 ? slop : std::round(8 * density)) + 0.55) / density; }
 };
 
-/// Makes a dump of the whole display into a finished tree in dp.
+/// Parses a dump of the whole display into a tree in dp.
 Result<Tree> live_tree(std::string_view xml, const AndroidDisplay& display);
 
 /// The KeyEvent code of any key but `select_all`.
 int key_code(Key key);
+
+/// Expands a short name such as "camera" to "android.permission.CAMERA".
+std::string full_permission_name(std::string name);
 
 }  // namespace tapsight

@@ -29,14 +29,11 @@ Result<Json> read_capabilities(const Path& file) {
     return fail(Code::bad_input, fmt::format("{} is not JSON: {}", file_label(file), json_error_summary(text)),
                 "JSON has double quotes, and no comments or trailing commas");
   }
-  const Json& given = whole.contains("capabilities")          ? whole["capabilities"]
-                      : whole.contains("desiredCapabilities") ? whole["desiredCapabilities"]
-                                                              : whole;
+  const char* wrapper = whole.contains("capabilities") ? "capabilities" : "desiredCapabilities";
+  const Json& given = whole.contains(wrapper) ? whole[wrapper] : whole;
   const bool bare = !given.contains("alwaysMatch") && !given.contains("firstMatch");
-  Json request = {
-      {"alwaysMatch", bare ? given : given.value("alwaysMatch", Json::object())},
-      {"firstMatch", !member(given, "firstMatch").empty() ? given["firstMatch"] : Json::array({Json::object()})}};
-  const Json& choices = request["firstMatch"];
+  const Json choices = member(given, "firstMatch").empty() ? Json::array({Json::object()}) : given["firstMatch"];
+  Json request = {{"alwaysMatch", bare ? given : given.value("alwaysMatch", Json::object())}, {"firstMatch", choices}};
   if (!request["alwaysMatch"].is_object() || !choices.is_array() ||
       !std::all_of(choices.begin(), choices.end(), [](const Json& choice) { return choice.is_object(); })) {
     return fail(Code::bad_input, file_label(file) + " is not an object of capabilities",
@@ -54,7 +51,7 @@ Json default_capabilities() {
           {"firstMatch", Json::array({Json::object()})}};
 }
 
-Json completed_capabilities(Json request, const std::string& udid) {
+Json complete_capabilities(Json request, const std::string& udid) {
   if (!udid.empty()) {
     request["alwaysMatch"]["appium:udid"] = udid;
     for (Json& choice : request["firstMatch"]) {

@@ -9,11 +9,11 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_shortest_path_token = 16;
-constexpr int k_deepest_capability = 32;
+constexpr size_t k_min_path_token_length = 16;
+constexpr int k_max_capability_depth = 32;
 
 /// A user name counts as a secret, since some clouds take a key in its place.
-bool names_a_secret(const std::string& name) {
+bool is_credential_name(const std::string& name) {
   static const RE2 login("(?i)key$|user(name)?$");
   return is_secret_name(name) || RE2::PartialMatch(name, login);
 }
@@ -28,10 +28,10 @@ Credentials::Credentials(const ServerUrl& url, const Json& capabilities) {
     add(token);
     add_user(url.credentials);
   }
-  for (const std::string& step : split(url.prefix, '/')) {
-    add(step.size() >= k_shortest_path_token ? step : "");
+  for (const std::string& segment : split(url.prefix, '/')) {
+    add(segment.size() >= k_min_path_token_length ? segment : "");
   }
-  gather(capabilities, false, 0);
+  collect(capabilities, false, 0);
 }
 
 void Credentials::add(const std::string& secret) {
@@ -50,10 +50,10 @@ void Credentials::add_user(const std::string& credentials) {
   }
 }
 
-void Credentials::gather(const Json& value, bool secret, int depth) {
-  if (value.is_structured() && depth < k_deepest_capability) {
+void Credentials::collect(const Json& value, bool secret, int depth) {
+  if (value.is_structured() && depth < k_max_capability_depth) {
     for (const auto& item : value.items()) {
-      gather(item.value(), secret || names_a_secret(item.key()), depth + 1);
+      collect(item.value(), secret || is_credential_name(item.key()), depth + 1);
     }
   } else if (value.is_string()) {
     const auto& text = value.get_ref<const std::string&>();
@@ -78,15 +78,15 @@ std::string Credentials::redacted(const std::string& text) const {
       std::fill_n(marked.begin() + static_cast<ptrdiff_t>(at), secret.size(), true);
     }
   }
-  std::string shown;
+  std::string result;
   for (size_t i = 0; i < text.size(); ++i) {
     if (!marked[i]) {
-      shown += text[i];
+      result += text[i];
     } else if (i == 0 || !marked[i - 1]) {
-      shown += "***";
+      result += "***";
     }
   }
-  return shown;
+  return result;
 }
 
 }  // namespace tapsight

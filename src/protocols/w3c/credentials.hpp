@@ -22,7 +22,7 @@ class Credentials {
  private:
   void add(const std::string& secret);
   void add_user(const std::string& credentials);
-  void gather(const Json& value, bool secret, int depth);
+  void collect(const Json& value, bool secret, int depth);
 
   std::string m_authorization;
   std::vector<std::string> m_secrets;

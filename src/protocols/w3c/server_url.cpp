@@ -5,15 +5,17 @@
 namespace tapsight {
 
 std::optional<ServerUrl> ServerUrl::parse(const std::string& url) {
-  static const RE2 shape(
+  static const RE2 format(
       R"(http(s?)://(?:([^/?#\s]*)@)?([\w.-]+|\[[\da-fA-F:.]+\])(?::(\d{1,5}))?((?:/[\w.~%:-]+)*)/?)");
   ServerUrl parts;
   std::string secure;
-  if (!RE2::FullMatch(url, shape, &secure, &parts.credentials, &parts.host, &parts.port, &parts.prefix)) {
+  if (!RE2::FullMatch(url, format, &secure, &parts.credentials, &parts.host, &parts.port, &parts.prefix)) {
     return std::nullopt;
   }
   parts.secure = !secure.empty();
-  parts.port = !parts.port.empty() ? parts.port : parts.secure ? "443" : "80";
+  if (parts.port.empty()) {
+    parts.port = parts.secure ? "443" : "80";
+  }
   return std::stoi(parts.port) <= 65535 ? std::optional(parts) : std::nullopt;
 }
 

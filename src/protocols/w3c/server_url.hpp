@@ -16,10 +16,10 @@ struct ServerUrl {
   static std::optional<ServerUrl> parse(const std::string& url);
 
   std::string bare_host() const { return host.starts_with('[') ? host.substr(1, host.size() - 2) : host; }
-  std::string place() const { return host + ":" + port; }
+  std::string host_and_port() const { return host + ":" + port; }
 
   /// The part that may be printed. Some clouds put a token in the path.
-  std::string origin() const { return (secure ? "https://" : "http://") + place(); }
+  std::string origin() const { return (secure ? "https://" : "http://") + host_and_port(); }
 };
 
 }  // namespace tapsight

@@ -8,8 +8,8 @@
 namespace tapsight {
 namespace {
 
-/// A server spreads a move over its whole duration, which would turn a hold before a drag into a creep.
-constexpr Millis k_longest_move = 32ms;
+/// A server spreads a move over its whole duration, which would turn a hold before a drag into a slow drag.
+constexpr Millis k_max_move_time = 32ms;
 
 struct PointerSource {
   Json actions = Json::array();
@@ -35,10 +35,10 @@ struct PointerSource {
     actions.push_back({{"type", "pointerDown"}, {"button", 0}});
     for (size_t i = 1; i < stroke.size(); ++i) {
       const Millis time = stroke[i].at - stroke[i - 1].at;
-      const bool rests = stroke[i].point == stroke[i - 1].point;
-      pause(rests ? time : time - k_longest_move);
-      if (!rests) {
-        move(stroke[i].point, std::min(time, k_longest_move));
+      const bool is_still = stroke[i].point == stroke[i - 1].point;
+      pause(is_still ? time : time - k_max_move_time);
+      if (!is_still) {
+        move(stroke[i].point, std::min(time, k_max_move_time));
       }
     }
     actions.push_back({{"type", "pointerUp"}, {"button", 0}});

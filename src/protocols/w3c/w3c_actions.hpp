@@ -8,10 +8,10 @@ namespace tapsight {
 /// The body of a request to /actions, for a path whose fingers land and lift.
 Json w3c_actions(const TouchPath& path);
 
-/// The same for a key press of each character.
+/// The body of a request to /actions that presses the key of each character.
 Json w3c_typing(std::string_view text);
 
-/// The same for keys that go down in order, and come up in reverse.
+/// The body of a request to /actions that presses the keys in order, and releases them in reverse.
 Json w3c_chord(const std::vector<std::string>& keys);
 
 }  // namespace tapsight

@@ -25,22 +25,24 @@ Result<W3cLink> W3cLink::to(const std::string& url, std::string name, std::strin
 }
 
 Result<W3cReply> W3cLink::call(const std::string& path, const Json& body, Millis max_wait, const Cancel& cancel) const {
-  return exchange(
-      {.method = body.is_null() ? "GET" : "POST", .path = path, .json = body.is_null() ? "" : json_line(body)},
-      max_wait, cancel);
+  if (body.is_null()) {
+    return exchange({.method = "GET", .path = path}, max_wait, cancel);
+  }
+  return exchange({.method = "POST", .path = path, .json = json_line(body)}, max_wait, cancel);
 }
 
 Result<W3cReply> W3cLink::remove(const std::string& path, Millis max_wait, const Cancel& cancel) const {
   return exchange({.method = "DELETE", .path = path}, max_wait, cancel);
 }
 
-// These two fail only if nothing was sent.
+// `exchange_plain` and `exchange_secure` fail only if nothing was sent.
 
 Result<Io> W3cLink::exchange_plain(const HttpRequest& request, HttpResponse& response, Millis max_wait,
                                    const Cancel& cancel) const {
   const Fd socket = TRY(connect_tcp(m_url.bare_host(), m_url.port, after(5s)));
   if (!socket) {
-    return fail(Code::device_unavailable, fmt::format("{} does not listen at {}", m_name, m_url.place()), m_hint);
+    return fail(Code::device_unavailable, fmt::format("{} does not listen at {}", m_name, m_url.host_and_port()),
+                m_hint);
   }
   return http_exchange(socket, request, response, after(max_wait), &cancel);
 }
@@ -52,58 +54,62 @@ Result<Io> W3cLink::exchange_secure(const HttpRequest& request, HttpResponse& re
   const Fault fault = outcome.fault;
   response = std::move(outcome.response);
   if (outcome.sent) {
-    return fault == Fault::none        ? Io::done
-           : fault == Fault::cancelled ? Io::cancelled
-           : fault == Fault::timed_out ? Io::timed_out
-                                       : Io::closed;
+    static const std::map<Fault, Io> endings = {
+        {Fault::none, Io::done}, {Fault::cancelled, Io::cancelled}, {Fault::timed_out, Io::timed_out}};
+    return endings.contains(fault) ? endings.at(fault) : Io::closed;
   }
   // libcurl repeats a proxy's URL that it cannot parse, and that may hold a password.
   const bool repeats_proxy =
       m_https.proxy.find('@') != std::string::npos && outcome.cause.find('@') != std::string::npos;
   const std::string cause = repeats_proxy ? "HTTPS_PROXY is not a URL" : escape(outcome.cause);
-  return fault == Fault::cancelled ? fail(Code::cancelled, "cancelled")
-         : fault == Fault::bad_authorities
-             ? fail(Code::bad_input, "no certificate can be read from " + file_label(m_https.ca_file),
-                    "set SSL_CERT_FILE to a PEM file, or unset it")
-         : fault == Fault::refused_certificate
-             ? fail(Code::device_unavailable, fmt::format("the certificate of {} is refused: {}", m_url.host, cause),
-                    "check the URL's host; for a private authority, set SSL_CERT_FILE before session start")
-             : fail(Code::device_unavailable,
-                    fmt::format("{} cannot be reached at {}: {}", m_name, m_url.place(), cause),
-                    m_https.proxy.empty() ? m_hint : "check its URL, HTTPS_PROXY and NO_PROXY");
+  switch (fault) {
+    case Fault::cancelled:
+      return fail(Code::cancelled, "cancelled");
+    case Fault::bad_authorities:
+      return fail(Code::bad_input, "no certificate can be read from " + file_label(m_https.ca_file),
+                  "set SSL_CERT_FILE to a PEM file, or unset it");
+    case Fault::refused_certificate:
+      return fail(Code::device_unavailable, fmt::format("the certificate of {} is refused: {}", m_url.host, cause),
+                  "check the URL's host; for a private authority, set SSL_CERT_FILE before session start");
+    default:
+      return fail(Code::device_unavailable,
+                  fmt::format("{} cannot be reached at {}: {}", m_name, m_url.host_and_port(), cause),
+                  m_https.proxy.empty() ? m_hint : "check its URL, HTTPS_PROXY and NO_PROXY");
+  }
 }
 
 Result<W3cReply> W3cLink::exchange(HttpRequest request, Millis max_wait, const Cancel& cancel) const {
-  const std::string place = m_url.place();
-  request.host = m_url.port == (m_url.secure ? "443" : "80") ? m_url.host : place;
+  const char* default_port = m_url.secure ? "443" : "80";
+  request.host = m_url.port == default_port ? m_url.host : m_url.host_and_port();
   request.path.insert(0, m_url.prefix);
   request.authorization = m_credentials.authorization();
   HttpResponse response;
   const Io io = TRY(m_url.secure ? exchange_secure(request, response, max_wait, cancel)
                                  : exchange_plain(request, response, max_wait, cancel));
-  if (io != Io::done) {
-    return io == Io::cancelled
-               ? fail(Code::cancelled, "cancelled", "", Sent::unknown)
-               : fail(Code::device_unavailable,
-                      io == Io::timed_out ? fmt::format("{} did not answer in {:g} s", m_name, seconds(max_wait))
-                                          : fmt::format("{} gave an incomplete answer at {}", m_name, place),
-                      m_hint, Sent::unknown);
+  if (io == Io::cancelled) {
+    return fail(Code::cancelled, "cancelled", "", Sent::unknown);
   }
-  return reply_in(response);
+  if (io != Io::done) {
+    const std::string message = io == Io::timed_out
+                                    ? fmt::format("{} did not answer in {:g} s", m_name, seconds(max_wait))
+                                    : fmt::format("{} gave an incomplete answer at {}", m_name, m_url.host_and_port());
+    return fail(Code::device_unavailable, message, m_hint, Sent::unknown);
+  }
+  return parse_reply(response);
 }
 
-Result<W3cReply> W3cLink::reply_in(const HttpResponse& response) const {
+Result<W3cReply> W3cLink::parse_reply(const HttpResponse& response) const {
   Json answer = parse_json(response.body);
-  const bool understood = answer.is_object() && answer.contains("value");
-  if (response.status == 401 || (response.status == 403 && !understood)) {
+  const bool is_w3c = answer.is_object() && answer.contains("value");
+  if (response.status == 401 || (response.status == 403 && !is_w3c)) {
     return fail(Code::device_unavailable,
-                fmt::format("{} at {} refuses access (status {})", m_name, m_url.place(), response.status),
+                fmt::format("{} at {} refuses access (status {})", m_name, m_url.host_and_port(), response.status),
                 "check the user and the key in its URL");
   }
-  if (!understood) {
+  if (!is_w3c) {
     return fail(Code::device_unavailable,
-                fmt::format("what answers at {} is not {} (status {})", m_url.place(), m_name, response.status), m_hint,
-                Sent::unknown);
+                fmt::format("what answers at {} is not {} (status {})", m_url.host_and_port(), m_name, response.status),
+                m_hint, Sent::unknown);
   }
   W3cReply reply{std::move(answer["value"]), text_at(answer, "sessionId")};
   // Some clouds still report a failure as the older protocol did: by a number beside the value.
@@ -111,11 +117,16 @@ Result<W3cReply> W3cLink::reply_in(const HttpResponse& response) const {
     const std::string name = text_at(reply.value, "error");
     const bool standard =
         !name.empty() && name.size() < 40 && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz ") == std::string::npos;
-    reply.error = standard ? name : number_at(answer, "status") == 6 ? "invalid session id" : "unknown error";
+    const char* legacy_name = number_at(answer, "status") == 6 ? "invalid session id" : "unknown error";
+    reply.error = standard ? name : legacy_name;
     reply.message =
         m_credentials.redacted((standard || name.empty() ? "" : name + " ") + text_at(reply.value, "message"));
   }
   return reply;
+}
+
+Result<Json> W3cLink::query_outcome(Result<W3cReply> reply) const {
+  return (reply ? value_of(*std::move(reply)) : Failure(reply.error())).map_error(as_not_sent);
 }
 
 Result<> W3cLink::input_outcome(Result<W3cReply> reply) const {
@@ -128,7 +139,7 @@ Result<> W3cLink::input_outcome(Result<W3cReply> reply) const {
              : Failure(value.error());
 }
 
-std::string w3c_picture(const Json& value) {
+std::string decode_w3c_screenshot(const Json& value) {
   std::string text = as_text(value);
   std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
   return from_base64(text);
@@ -141,13 +152,16 @@ Result<Json> W3cLink::value_of(W3cReply reply) const {
   if (reply.message.find("is not running, possibly crashed") != std::string::npos) {  // WebDriverAgent's words.
     return fail(Code::app_crashed, "the app is not running, and may have crashed", "tapsight open APP");
   }
-  const bool unable =
+  const bool is_unsupported =
       reply.error == "unknown command" || reply.error == "unknown method" || reply.error == "unsupported operation";
   // Any other failure may have come in the middle of the work.
-  const bool refused = unable || reply.error == "invalid argument" || reply.error == "invalid session id";
-  return fail(unable ? Code::unsupported : Code::device_unavailable,
-              fmt::format("{} said {}", m_name, quote(cut(squash(reply.error + ": " + reply.message), 300))),
-              unable ? "update " + m_name : "tapsight ui", refused ? Sent::no : Sent::unknown);
+  const bool refused = reply.error == "invalid argument" || reply.error == "invalid session id";
+  const std::string message =
+      fmt::format("{} said {}", m_name, quote(cut(squash(reply.error + ": " + reply.message), 300)));
+  if (is_unsupported) {
+    return fail(Code::unsupported, message, "update " + m_name);
+  }
+  return fail(Code::device_unavailable, message, "tapsight ui", refused ? Sent::no : Sent::unknown);
 }
 
 }  // namespace tapsight

@@ -18,7 +18,7 @@ struct W3cReply {
   Json value;
   std::string session;  ///< Where the server names it beside the value, as WebDriverAgent does.
   std::string error;    ///< The protocol's name for a failure, such as "no such element". Empty on success.
-  std::string message;  ///< With no credentials in it.
+  std::string message;  ///< Credentials are redacted.
 };
 
 /// Marks an error as having sent no input, for a request that only reads.
@@ -27,8 +27,8 @@ inline Error as_not_sent(Error error) {
   return error;
 }
 
-/// The file in the value of a reply to /screenshot.
-std::string w3c_picture(const Json& value);
+/// Decodes the PNG in a reply to /screenshot.
+std::string decode_w3c_screenshot(const Json& value);
 
 /// A server that speaks W3C WebDriver's JSON over HTTP. Each request has a connection of its own and is never
 /// retried, so that an error always tells whether the request was sent.
@@ -47,11 +47,14 @@ class W3cLink {
   /// whether the request was sent.
   Result<W3cReply> call(const std::string& path, const Json& body, Millis max_wait, const Cancel& cancel) const;
 
-  /// The same for a DELETE.
+  /// Like `call`, but sends a DELETE.
   Result<W3cReply> remove(const std::string& path, Millis max_wait, const Cancel& cancel) const;
 
-  /// The reply's value, or its error as ours.
+  /// Returns the reply's value, or converts its W3C error to an `Error`.
   Result<Json> value_of(W3cReply reply) const;
+
+  /// Like `value_of`, for a request that sends no input.
+  Result<Json> query_outcome(Result<W3cReply> reply) const;
 
   /// For input: a failure that may have come after it was sent is `Code::outcome_unknown`.
   Result<> input_outcome(Result<W3cReply> reply) const;
@@ -62,7 +65,7 @@ class W3cLink {
                             const Cancel& cancel) const;
   Result<Io> exchange_secure(const HttpRequest& request, HttpResponse& response, Millis max_wait,
                              const Cancel& cancel) const;
-  Result<W3cReply> reply_in(const HttpResponse& response) const;
+  Result<W3cReply> parse_reply(const HttpResponse& response) const;
 
   ServerUrl m_url;
   std::string m_name;

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int k_shift_key = 225;
 constexpr int k_first_typing_key = 4;
-/// By usage, from the first. A zero stands for a key that types nothing.
+/// The characters of the keys from `k_first_typing_key` on, by USB usage. A zero is a key that types nothing.
 constexpr std::string_view k_plain_keys{"abcdefghijklmnopqrstuvwxyz1234567890\n\0\0\t -=[]\\\0;'`,./", 53};
 constexpr std::string_view k_shifted_keys{"ABCDEFGHIJKLMNOPQRSTUVWXYZ!@#$%^&*()\0\0\0\0\0_+{}|\0:\"~<>?", 53};
 
@@ -90,7 +90,7 @@ std::optional<HidScript> one_finger_script(const TouchPath& path) {
   return script;
 }
 
-HidScript thinned_script(const HidScript& script, Millis gap) {
+HidScript thin_script(const HidScript& script, Millis gap) {
   const auto is_down = [&](size_t at) { return script[at].kind == HidEvent::Kind::touch && script[at].down; };
   HidScript kept;
   for (size_t i = 0; i < script.size(); ++i) {
@@ -117,18 +117,19 @@ std::optional<Pinch> as_pinch(const TouchPath& path) {
   if (path.strokes.size() != 2 || path.strokes[0].size() != path.strokes[1].size()) {
     return std::nullopt;
   }
-  const Stroke& one = path.strokes[0];
-  const Stroke& other = path.strokes[1];
-  Pinch pinch{(one[0].point + other[0].point) * 0.5, (one[0].point - other[0].point).length() / 2};
-  const double side = one[0].point.x - pinch.centre.x;
-  for (size_t i = 0; i < one.size(); ++i) {
-    const Point arm = one[i].point - pinch.centre;
-    if (std::abs(arm.y) > 0.01 || arm.x * side <= 0 || (other[i].point + arm - pinch.centre).length() > 0.01) {
+  const Stroke& first = path.strokes[0];
+  const Stroke& second = path.strokes[1];
+  Pinch pinch{(first[0].point + second[0].point) * 0.5, (first[0].point - second[0].point).length() / 2};
+  const double start_offset = first[0].point.x - pinch.centre.x;
+  for (size_t i = 0; i < first.size(); ++i) {
+    const Point offset = first[i].point - pinch.centre;
+    if (std::abs(offset.y) > 0.01 || offset.x * start_offset <= 0 ||
+        (second[i].point + offset - pinch.centre).length() > 0.01) {
       return std::nullopt;
     }
-    if (i > 0 && one[i].point != one[i - 1].point) {
-      pinch.scale = arm.x / side;
-      pinch.duration = one[i].at;
+    if (i > 0 && first[i].point != first[i - 1].point) {
+      pinch.scale = offset.x / start_offset;
+      pinch.duration = first[i].at;
     }
   }
   return pinch.scale != 1 ? std::optional(pinch) : std::nullopt;

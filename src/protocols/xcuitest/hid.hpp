@@ -22,7 +22,7 @@ struct HidEvent {
   Point point;
 };
 
-/// In idb's order.
+/// The values are idb's numbers.
 enum class IosButton { apple_pay, home, lock, side, siri };
 
 using HidScript = std::vector<HidEvent>;
@@ -36,10 +36,10 @@ struct Chord {
   std::vector<int> modifiers;
   int key = 0;
   Millis hold = k_key_time;
-  Millis pause = k_key_time;  ///< Before the next.
+  Millis pause = k_key_time;  ///< The pause before the next chord.
 };
 
-/// For a US layout. Nothing if some character has no key.
+/// The key presses that type a text on a US layout. Empty if some character has no key.
 std::optional<std::vector<Chord>> chords_for_text(std::string_view text);
 std::optional<Chord> chord_for_key(Key key);
 HidScript chord_script(const std::vector<Chord>& chords);
@@ -47,16 +47,16 @@ HidScript chord_script(const std::vector<Chord>& chords);
 /// Empty if the key is not a hardware button.
 std::optional<HidScript> button_script(Key key);
 
-/// Nothing if two fingers are down at once.
+/// Converts a path to touch events. Empty if two fingers are down at once.
 std::optional<HidScript> one_finger_script(const TouchPath& path);
 
-/// Without the moves that come less than `gap` after another.
-HidScript thinned_script(const HidScript& script, Millis gap);
+/// Drops the moves that come less than `gap` after the previous event.
+HidScript thin_script(const HidScript& script, Millis gap);
 
 /// iOS has no event that cancels a touch, so the finger slides off whatever it is on before it lifts.
 HidScript slide_away_script(Point finger);
 
-/// Two fingers that move apart or together on a level line, at an even speed.
+/// Two fingers that move apart or together on a horizontal line, at a constant speed.
 struct Pinch {
   Point centre;
   double radius = 0;

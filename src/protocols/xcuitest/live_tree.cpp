@@ -8,11 +8,11 @@ namespace tapsight {
 namespace {
 
 /// Bars and the scrollers of a whole screen are no deeper than this.
-constexpr int k_layout_levels = 6;
+constexpr int k_max_layout_depth = 6;
 /// Deeper than either reader's trees go.
-constexpr int k_deepest_element = 100;
-constexpr double k_tallest_bar = 150;
-constexpr double k_tallest_status_bar = 62;
+constexpr int k_max_element_depth = 100;
+constexpr double k_max_bar_height = 150;
+constexpr double k_max_status_bar_height = 62;
 
 bool has_trait(const Json& element, const char* trait) {
   const Json& traits = member(element, "traits");
@@ -25,12 +25,15 @@ Json synthetic_element(const char* type, const Rect& frame, Json children = Json
 
 Json& children_of(Json& element) {
   Json& children = element["children"];
-  return children.is_array() ? children : children = Json::array();
+  if (!children.is_array()) {
+    children = Json::array();
+  }
+  return children;
 }
 
 /// Copies the focus, id and type that an element reports only through its traits.
 void apply_traits(Json& element, int level) {
-  if (!element.is_object() || level > k_deepest_element) {
+  if (!element.is_object() || level > k_max_element_depth) {
     return;
   }
   if (has_trait(element, "IsEditing")) {
@@ -58,9 +61,9 @@ Json take_keyboard(Json& elements, const Rect& screen) {
     keys = is_keyboard_part(element) ? keys.unite(frame_of(element)) : keys;
   }
   // An app's own keypad may also use the KeyboardKey trait, but not DeleteKey.
-  const auto deletes = [](const Json& element) { return has_trait(element, "DeleteKey"); };
+  const auto is_delete_key = [](const Json& element) { return has_trait(element, "DeleteKey"); };
   if (std::count_if(elements.begin(), elements.end(), is_keyboard_part) < 15 &&
-      std::none_of(elements.begin(), elements.end(), deletes)) {
+      std::none_of(elements.begin(), elements.end(), is_delete_key)) {
     return {};
   }
   const Rect frame = Rect::from_edges(screen.x, keys.y, screen.right(), screen.bottom());
@@ -72,8 +75,8 @@ Json take_keyboard(Json& elements, const Rect& screen) {
 }
 
 bool has_bar_shape(const Rect& frame, const Rect& screen) {
-  const bool at_an_edge = frame.y < k_tallest_status_bar + 30 || frame.bottom() > screen.bottom() - 40;
-  return at_an_edge && frame.width > screen.width * 0.85 && frame.height >= 30 && frame.height <= k_tallest_bar &&
+  const bool at_an_edge = frame.y < k_max_status_bar_height + 30 || frame.bottom() > screen.bottom() - 40;
+  return at_an_edge && frame.width > screen.width * 0.85 && frame.height >= 30 && frame.height <= k_max_bar_height &&
          screen.inset(-1).intersect(frame).area() > frame.area() - 1;
 }
 
@@ -85,10 +88,10 @@ bool overflows_frame(const Json& elements, const Rect& frame) {
 }
 
 /// Turns groups into toolbars and scroll views. Returns whether a scroller fills much of the screen.
-bool classify_groups(Json& elements, const Rect& screen, int level, bool scrolled) {
+bool classify_groups(Json& elements, const Rect& screen, int level, bool in_scroller) {
   bool found = false;
   for (Json& element : elements) {
-    if (!element.is_object() || level > k_layout_levels) {
+    if (!element.is_object() || level > k_max_layout_depth) {
       continue;
     }
     const Rect frame = frame_of(element);
@@ -100,7 +103,7 @@ bool classify_groups(Json& elements, const Rect& screen, int level, bool scrolle
     const bool page = std::any_of(children.begin(), children.end(), [&](const Json& child) {
       return text_at(child, "type") == "Group" && frame_of(child).area() > frame.area() * 0.7;
     });
-    if (type == "Group" && !scrolled && !overflows &&
+    if (type == "Group" && !in_scroller && !overflows &&
         (has_bar_shape(frame, screen) || (text_at(element, "AXUniqueId") == "Toolbar" && !large))) {
       element["type"] = "Toolbar";
       element.erase("AXLabel");  // "Tab Bar", in the user's language.
@@ -109,28 +112,28 @@ bool classify_groups(Json& elements, const Rect& screen, int level, bool scrolle
     }
     const std::optional<Role> role = role_named(text_at(element, "type"));
     const bool scrolls = role == Role::scroll || role == Role::list;
-    found = classify_groups(children, screen, level + 1, scrolled || scrolls) || (scrolls && large) || found;
+    found = classify_groups(children, screen, level + 1, in_scroller || scrolls) || (scrolls && large) || found;
   }
   return found;
 }
 
-/// Since iOS 26 a bar may have no element, and leave its items floating over the content. `marks_bar` picks an item
+/// Since iOS 26 a bar may have no element, and leave its items floating over the content. `is_bar_marker` picks an item
 /// that only a bar has in this zone.
-void gather_bar(Json& elements, const Rect& zone, bool (*marks_bar)(const Json&)) {
+void gather_bar(Json& elements, const Rect& zone, bool (*is_bar_marker)(const Json&)) {
   const auto is_item = [&](const Json& element) {
     const Rect frame = frame_of(element);
     return !frame.empty() && zone.intersect(frame).area() > frame.area() - 1 && member(element, "children").empty() &&
            text_at(element, "type") != "Toolbar";
   };
-  const auto mark = std::find_if(elements.begin(), elements.end(),
-                                 [&](const Json& element) { return is_item(element) && marks_bar(element); });
-  if (mark == elements.end()) {
+  const auto marker = std::find_if(elements.begin(), elements.end(),
+                                   [&](const Json& element) { return is_item(element) && is_bar_marker(element); });
+  if (marker == elements.end()) {
     return;
   }
-  const double middle = frame_of(*mark).centre().y;
+  const double middle = frame_of(*marker).centre().y;
   const auto items = std::stable_partition(elements.begin(), elements.end(), [&](const Json& element) {
     return !is_item(element) || std::abs(frame_of(element).centre().y - middle) > 8 ||
-           (frame_of(element).width > zone.width * 0.9 && !marks_bar(element));
+           (frame_of(element).width > zone.width * 0.9 && !is_bar_marker(element));
   });
   Json bar = synthetic_element("Toolbar", {zone.x, middle - 27, zone.width, 54}, Json(items, elements.end()));
   elements.erase(items, elements.end());
@@ -138,12 +141,12 @@ void gather_bar(Json& elements, const Rect& zone, bool (*marks_bar)(const Json&)
 }
 
 void gather_bars(Json& elements, const Rect& screen, bool has_scroller) {
-  const auto leads_back = [](const Json& element) { return text_at(element, "AXUniqueId") == "BackButton"; };
-  const auto titles = [](const Json& element) { return text_at(element, "type") == "Heading"; };
+  const auto is_back_button = [](const Json& element) { return text_at(element, "AXUniqueId") == "BackButton"; };
+  const auto is_heading = [](const Json& element) { return text_at(element, "type") == "Heading"; };
   const Rect top{screen.x, screen.y, screen.width, 120};
-  gather_bar(elements, top, leads_back);
+  gather_bar(elements, top, is_back_button);
   if (has_scroller) {  // Otherwise a heading up there may be part of the content.
-    gather_bar(elements, top, titles);
+    gather_bar(elements, top, is_heading);
   }
   gather_bar(elements, {screen.x, screen.bottom() - 100, screen.width, 100}, [](const Json& element) {
     return text_at(element, "subrole") == "AXSearchField" || has_trait(element, "SearchField");
@@ -167,7 +170,7 @@ void add_status_bar(Json& elements, const Rect& screen) {
   }
 }
 
-void place_offsets(Tree& tree, const Json& scrollers) {
+void apply_scroll_positions(Tree& tree, const Json& scrollers) {
   const auto pair_at = [](const Json& scroller, const char* key, size_t first) {
     const Json& numbers = member(scroller, key);
     return numbers.is_array() && numbers.size() > first + 1 && numbers[first].is_number() &&
@@ -183,13 +186,13 @@ void place_offsets(Tree& tree, const Json& scrollers) {
     const Rect frame{corner.x, corner.y, size.x, size.y};
     const ScrollPosition position{pair_at(scroller, "offset", 0), pair_at(scroller, "limit", 0)};
     Node* best = nullptr;
-    double best_share = 0.7;
+    double best_overlap = 0.7;
     for (Node& node : tree.nodes) {
-      const double share = node.frame.intersect(frame).area() / std::max(1.0, node.frame.unite(frame).area());
+      const double overlap = node.frame.intersect(frame).area() / std::max(1.0, node.frame.unite(frame).area());
       const bool taken = node.position && node.position->limit.length() >= 1;
-      if (node.scrollable && !taken && share > best_share) {
+      if (node.scrollable && !taken && overlap > best_overlap) {
         best = &node;
-        best_share = share;
+        best_overlap = overlap;
       }
     }
     if (best != nullptr) {
@@ -199,7 +202,7 @@ void place_offsets(Tree& tree, const Json& scrollers) {
 }
 
 /// A drag that starts on a button presses it unless something scrolls, so mark controls in unconfirmed scrollers.
-void protect_controls_in_unsure_scrollers(Tree& tree) {
+void mark_controls_in_unconfirmed_scrollers(Tree& tree) {
   for (int i = 0; i < tree.size(); ++i) {
     const Node& scroller = tree.nodes[i];
     const auto first = tree.nodes.begin() + i + 1;
@@ -217,13 +220,13 @@ Result<Tree> finished_tree(const Json& application, const Json& scrollers) {
     return Error{Code::device_unavailable, "the screen's tree is too deep to read", "tapsight screenshot"};
   }));
   tree.finish();
-  place_offsets(tree, scrollers);
+  apply_scroll_positions(tree, scrollers);
   return tree;
 }
 
 /// Drops keyboard keys, which would cost more than the rest of the screen. Finds any alert, which takes every touch.
-void fold_overlays(Json& element, Json& alert, int level) {
-  if (!element.is_object() || level > k_deepest_element) {
+void simplify_overlays(Json& element, Json& alert, int level) {
+  if (!element.is_object() || level > k_max_element_depth) {
     return;
   }
   if (const std::string type = text_at(element, "type"); type == "Keyboard") {
@@ -235,17 +238,17 @@ void fold_overlays(Json& element, Json& alert, int level) {
     if (text_at(element, "type") == "TabBar" && text_at(child, "type") == "Button") {
       child["subrole"] = "TabButton";
     }
-    fold_overlays(child, alert, level + 1);
+    simplify_overlays(child, alert, level + 1);
   }
 }
 
-void keep_keyboards(const Json& element, Json& kept, int level) {
+void collect_keyboards(const Json& element, Json& kept, int level) {
   if (text_at(element, "type") == "Keyboard") {
     kept.push_back(element);
   }
-  if (level < k_deepest_element) {
+  if (level < k_max_element_depth) {
     for (const Json& child : member(element, "children")) {
-      keep_keyboards(child, kept, level + 1);
+      collect_keyboards(child, kept, level + 1);
     }
   }
 }
@@ -267,14 +270,14 @@ Result<Tree> companion_tree(Json application, const Json& scrollers) {
     elements.push_back(std::move(keyboard));
   }
   Tree tree = TRY(finished_tree(application, scrollers));
-  protect_controls_in_unsure_scrollers(tree);
+  mark_controls_in_unconfirmed_scrollers(tree);
   return tree;
 }
 
 Result<std::optional<Node>> companion_hit(const Json& element, pid_t app) {
   const bool foreign = number_at(element, "pid", app) != app;
   if (!element.is_object() || is_keyboard_part(element) ||
-      (foreign && frame_of(element).bottom() <= k_tallest_status_bar)) {
+      (foreign && frame_of(element).bottom() <= k_max_status_bar_height)) {
     return std::nullopt;
   }
   Json bare = element;
@@ -288,10 +291,10 @@ Result<std::optional<Node>> companion_hit(const Json& element, pid_t app) {
 
 Result<Tree> runner_tree(Json application, const Json& scrollers) {
   Json alert;
-  fold_overlays(application, alert, 0);
+  simplify_overlays(application, alert, 0);
   if (!alert.is_null()) {
     Json kept = Json::array({std::move(alert)});
-    keep_keyboards(application, kept, 0);
+    collect_keyboards(application, kept, 0);
     application["children"] = std::move(kept);
   }
   return finished_tree(application, scrollers);

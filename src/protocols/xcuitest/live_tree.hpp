@@ -7,13 +7,13 @@
 
 namespace tapsight {
 
-// A screen that is to be touched needs more than a dump says: what scrolls, and what lies on top of what.
+// Builds trees for a live screen. Unlike a dump's, they say what scrolls and what covers what.
 
 /// The companion's tree has groups only, so their shapes tell which are bars and which scroll. `scrollers` is the
 /// state kit's list, or null.
 Result<Tree> companion_tree(Json application, const Json& scrollers);
 
-/// What a hit test has found, unless it is part of the status bar or the keyboard.
+/// Converts the element that a hit test found. Empty for a part of the status bar or the keyboard.
 Result<std::optional<Node>> companion_hit(const Json& element, pid_t app);
 
 Result<Tree> runner_tree(Json application, const Json& scrollers);

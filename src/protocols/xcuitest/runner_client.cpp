@@ -23,7 +23,8 @@ Result<std::string> RunnerClient::active_element(const Cancel& cancel) {
   return id.empty() ? id : "/element/" + percent_encoded(id, "-");
 }
 
-Result<Tree> RunnerClient::focused_tree(Json application, const Json& scrollers, double scale, const Cancel& cancel) {
+Result<Tree> RunnerClient::tree_with_focus(Json application, const Json& scrollers, double scale,
+                                           const Cancel& cancel) {
   Tree tree = TRY(runner_tree(std::move(application), scrollers));
   tree.pixels_per_unit = scale;
   const bool has_fields = std::ranges::count(tree.nodes, Role::text_field, &Node::role) > 0;
@@ -33,8 +34,9 @@ Result<Tree> RunnerClient::focused_tree(Json application, const Json& scrollers,
 }
 
 Result<> RunnerClient::press_key(Key key, const Cancel& cancel) {
-  if (key == Key::enter || key == Key::tab || key == Key::backspace) {
-    return type_character(key == Key::enter ? "\n" : key == Key::tab ? "\t" : "\b", cancel);
+  static const std::map<Key, const char*> characters = {{Key::enter, "\n"}, {Key::tab, "\t"}, {Key::backspace, "\b"}};
+  if (characters.contains(key)) {
+    return type(characters.at(key), cancel);
   }
   if (key == Key::select_all) {  // The next input would replace the selection, so clearing the field is equivalent.
     const std::string active = TRY(active_element(cancel));

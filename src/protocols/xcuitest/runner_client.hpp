@@ -12,7 +12,7 @@ Json runner_settings();
 class RunnerClient : public Interface {
  protected:
   /// The tree of an application element, with the field that has the keyboard's focus marked.
-  Result<Tree> focused_tree(Json application, const Json& scrollers, double scale, const Cancel& cancel);
+  Result<Tree> tree_with_focus(Json application, const Json& scrollers, double scale, const Cancel& cancel);
   Result<> press_key(Key key, const Cancel& cancel);
 
  private:
@@ -20,7 +20,7 @@ class RunnerClient : public Interface {
   virtual Result<W3cReply> get_in_session(const std::string& path, const Cancel& cancel) = 0;
   virtual Result<> send_in_session(const std::string& path, const Cancel& cancel) = 0;
 
-  virtual Result<> type_character(std::string_view character, const Cancel& cancel) = 0;
+  virtual Result<> type(std::string_view text, const Cancel& cancel) = 0;
   virtual Result<> press_home_or_lock(Key key, const Cancel& cancel) = 0;
   /// There is no chord for a key that a keyboard does not have.
   virtual Result<> press_chord(const std::optional<Chord>& chord, const Cancel& cancel) = 0;

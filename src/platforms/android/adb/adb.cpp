@@ -7,8 +7,12 @@
 namespace tapsight {
 namespace {
 
+// The ids of the shell protocol's frames.
+constexpr char k_shell_stdout = 1;
+constexpr char k_shell_exit = 3;
+
 constexpr size_t k_sync_chunk = size_t{64} << 10U;
-constexpr size_t k_largest_shell_output = size_t{128} << 20U;
+constexpr size_t k_max_shell_output_bytes = size_t{128} << 20U;
 
 /// A device that has just been plugged in, or whose adbd has restarted, is offline for a moment.
 constexpr Millis k_offline_timeout = 3s;
@@ -30,13 +34,13 @@ std::string sync_frame(std::string_view id, std::string_view data) {
   return fmt::format("{}{}{}", id, little_endian(data.size()), data);
 }
 
-Failure unreachable(const std::string& serial, const Error& refusal) {
-  const auto says = [&](std::string_view words) { return refusal.message.find(words) != std::string::npos; };
-  if (says("not found")) {
+Failure transport_error(const std::string& serial, const Error& refusal) {
+  const auto contains = [&](std::string_view words) { return refusal.message.find(words) != std::string::npos; };
+  if (contains("not found")) {
     return fail(Code::no_device, fmt::format("{} is not attached", serial),
                 "plug it in or start it; see tapsight devices");
   }
-  if (says("unauthorized") || says("authorizing")) {
+  if (contains("unauthorized") || contains("authorizing")) {
     return fail(Code::device_unavailable, fmt::format("{} is unauthorized", serial),
                 "unlock it and allow USB debugging for this computer");
   }
@@ -46,12 +50,12 @@ Failure unreachable(const std::string& serial, const Error& refusal) {
   }
   return fail(
       Code::device_unavailable, fmt::format("cannot reach {}: {}", serial, cut(refusal.message, 300)),
-      says("permissions") ? "give your user the USB device: join plugdev, or add a udev rule" : "tapsight devices");
+      contains("permissions") ? "give your user the USB device: join plugdev, or add a udev rule" : "tapsight devices");
 }
 
 }  // namespace
 
-std::string ShellOutput::said() const {
+std::string ShellOutput::summary() const {
   return quote(cut(squash(out + " " + error), 300));
 }
 
@@ -62,34 +66,40 @@ Failure input_lost(const Error& cause) {
 }
 
 Result<ShellOutput> read_shell_output(AdbStream& stream, Instant deadline, const Cancel* cancel,
-                                      const std::function<bool(const ShellOutput&)>& enough) {
+                                      const std::function<bool(const ShellOutput&)>& is_complete) {
   ShellOutput output;
-  while (!enough(output)) {
-    const std::string head = TRY(stream.read(5, deadline, cancel));
-    const size_t size = from_little_endian(std::string_view(head).substr(1));
-    if (size + output.out.size() + output.error.size() > k_largest_shell_output) {
+  while (!is_complete(output)) {
+    const std::string header = TRY(stream.read(5, deadline, cancel));
+    const size_t size = from_little_endian(std::string_view(header).substr(1));
+    if (size + output.out.size() + output.error.size() > k_max_shell_output_bytes) {
       return fail(Code::device_unavailable, "a command on the device printed more than 128 MB");
     }
     const std::string data = TRY(stream.read(size, deadline, cancel));
-    if (head[0] == 3) {
+    if (header[0] == k_shell_exit) {
       output.status = static_cast<unsigned char>(data[0]);
       break;
     }
-    (head[0] == 1 ? output.out : output.error) += data;
+    if (header[0] == k_shell_stdout) {
+      output.out += data;
+    } else {
+      output.error += data;
+    }
   }
   return output;
 }
 
 Result<AdbStream> Adb::transport() const {
-  for (const Instant deadline = after(k_offline_timeout);; Cancel().wait_until(after(50ms))) {
+  const Instant deadline = after(k_offline_timeout);
+  while (true) {
     AdbStream stream = TRY(m_server.connect());
-    const Result<> chosen = stream.request("host:transport:" + m_serial, after(5s));
-    if (chosen) {
+    const Result<> selected = stream.request("host:transport:" + m_serial, after(5s));
+    if (selected) {
       return stream;
     }
-    if (!chosen.error().passing || passed(deadline)) {
-      return unreachable(m_serial, chosen.error());
+    if (!selected.error().passing || passed(deadline)) {
+      return transport_error(m_serial, selected.error());
     }
+    Cancel().wait_until(after(50ms));
   }
 }
 
@@ -103,20 +113,23 @@ Result<AdbStream> Adb::open(std::string_view service) const {
   return stream;
 }
 
-Result<ShellOutput> Adb::shell(std::string_view script, const ShellWait& wait) const {
-  return shell_until(script, wait, [](const ShellOutput&) { return false; });
+Result<ShellOutput> Adb::shell(std::string_view script, const ShellOptions& options) const {
+  return shell_until(script, options, [](const ShellOutput&) { return false; });
 }
 
-Result<ShellOutput> Adb::shell_until(std::string_view script, const ShellWait& wait,
-                                     const std::function<bool(const ShellOutput&)>& enough) const {
+Result<ShellOutput> Adb::shell_until(std::string_view script, const ShellOptions& options,
+                                     const std::function<bool(const ShellOutput&)>& is_complete) const {
   AdbStream stream = TRY(transport());
-  const Instant deadline = after(wait.limit);
+  const Instant deadline = after(options.timeout);
   const auto run = [&]() -> Result<ShellOutput> {
     TRY(stream.request(fmt::format("shell,v2,raw:{}", script), deadline));
-    return read_shell_output(stream, deadline, wait.cancel, enough);
+    return read_shell_output(stream, deadline, options.cancel, is_complete);
   };
   Result<ShellOutput> output = run();
-  return output || !wait.acts || output.error().code == Code::usage ? output : input_lost(output.error());
+  if (!output && options.has_effects && output.error().code != Code::usage) {
+    return input_lost(output.error());
+  }
+  return output;
 }
 
 Result<> Adb::push(const std::string& path, const ByteSource& source) const {

@@ -12,16 +12,16 @@ struct ShellOutput {
   int status = 0;
 
   /// Both streams as one line, for an error message.
-  std::string said() const;
+  std::string summary() const;
 };
 
-struct ShellWait {
-  Millis limit = 20s;
+struct ShellOptions {
+  Millis timeout = 20s;
   const Cancel* cancel = nullptr;
-  bool acts = false;  ///< The script changes something, so a broken link leaves the outcome unknown.
+  bool has_effects = false;  ///< The script has side effects, so a broken connection leaves the outcome unknown.
 };
 
-/// Gives a file's bytes to the function that it is passed, a part at a time.
+/// Passes a file's bytes to a callback, one chunk at a time.
 using ByteSource = std::function<Result<>(const std::function<Result<>(std::string_view)>&)>;
 
 /// One device behind an adb server. It holds no connection, so any thread may use it.
@@ -36,12 +36,12 @@ class Adb {
   /// there.
   Result<AdbStream> open(std::string_view service) const;
 
-  /// Runs a script in the device's shell. Put each word from outside through `shell_word`.
-  Result<ShellOutput> shell(std::string_view script, const ShellWait& wait = {}) const;
+  /// Runs a script in the device's shell. Quote untrusted words with `shell_word`.
+  Result<ShellOutput> shell(std::string_view script, const ShellOptions& options = {}) const;
 
-  /// Like `shell`, but returns as soon as `enough` accepts the output so far, and leaves the script running.
-  Result<ShellOutput> shell_until(std::string_view script, const ShellWait& wait,
-                                  const std::function<bool(const ShellOutput&)>& enough) const;
+  /// Like `shell`, but returns as soon as `is_complete` accepts the output, and leaves the script running.
+  Result<ShellOutput> shell_until(std::string_view script, const ShellOptions& options,
+                                  const std::function<bool(const ShellOutput&)>& is_complete) const;
 
   /// Writes a read-only file.
   Result<> push(const std::string& path, const ByteSource& source) const;
@@ -53,9 +53,9 @@ class Adb {
   std::string m_serial;
 };
 
-/// Reads the shell protocol's frames, until the exit status or `enough`.
+/// Reads the shell protocol's frames, until the exit status arrives or `is_complete` accepts the output.
 Result<ShellOutput> read_shell_output(AdbStream& stream, Instant deadline, const Cancel* cancel,
-                                      const std::function<bool(const ShellOutput&)>& enough);
+                                      const std::function<bool(const ShellOutput&)>& is_complete);
 
 /// The error for input whose connection broke after the input was sent.
 Failure input_lost(const Error& cause);

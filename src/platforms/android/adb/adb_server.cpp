@@ -12,13 +12,15 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_longest_adb_request = 0xffff;
+constexpr size_t k_max_adb_request_bytes = 0xffff;
 
-Failure broken_stream(Io io) {
-  return io == Io::cancelled ? fail(Code::cancelled, "cancelled")
-                             : fail(Code::device_unavailable,
-                                    io == Io::timed_out ? "the device does not answer" : "the link to the device broke",
-                                    "check the cable, then: tapsight devices");
+Failure stream_error(Io io) {
+  if (io == Io::cancelled) {
+    return fail(Code::cancelled, "cancelled");
+  }
+  return fail(Code::device_unavailable,
+              io == Io::timed_out ? "the device does not answer" : "the link to the device broke",
+              "check the cable, then: tapsight devices");
 }
 
 }  // namespace
@@ -26,15 +28,15 @@ Failure broken_stream(Io io) {
 Result<std::string> AdbStream::read(size_t count, Instant deadline, const Cancel* cancel) {
   std::string bytes;
   const Io io = read_exactly(m_socket.get(), count, bytes, deadline, cancel);
-  return io == Io::done ? Result<std::string>(std::move(bytes)) : broken_stream(io);
+  return io == Io::done ? Result<std::string>(std::move(bytes)) : stream_error(io);
 }
 
 Result<> AdbStream::write(std::string_view bytes, Instant deadline) {
   const Io io = write_all(m_socket.get(), bytes, deadline);
-  return io == Io::done ? Result<>() : broken_stream(io);
+  return io == Io::done ? Result<>() : stream_error(io);
 }
 
-Result<std::string> AdbStream::read_counted(Instant deadline) {
+Result<std::string> AdbStream::read_length_prefixed(Instant deadline) {
   const std::string digits = TRY(read(4, deadline));
   size_t count = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), count, 16);
@@ -42,7 +44,7 @@ Result<std::string> AdbStream::read_counted(Instant deadline) {
 }
 
 Result<> AdbStream::request(std::string_view text, Instant deadline) {
-  if (text.size() > k_longest_adb_request) {
+  if (text.size() > k_max_adb_request_bytes) {
     return fail(Code::usage, "that is too long for adb to carry", "send less at a time");
   }
   TRY(write(fmt::format("{:04x}{}", text.size(), text), deadline));
@@ -51,10 +53,10 @@ Result<> AdbStream::request(std::string_view text, Instant deadline) {
     return {};
   }
   // The protocol reports errors only as text, which is mapped to error codes here.
-  const std::string words =
-      status == "FAIL" ? escape(squash(TRY(read_counted(deadline)))) : "what answers is not an adb server";
-  return as_passing(fail(words == "closed" ? Code::unsupported : Code::device_unavailable, words),
-                    words.starts_with("device offline") || words.starts_with("device still"));
+  const std::string message =
+      status == "FAIL" ? escape(squash(TRY(read_length_prefixed(deadline)))) : "what answers is not an adb server";
+  return as_passing(fail(message == "closed" ? Code::unsupported : Code::device_unavailable, message),
+                    message.starts_with("device offline") || message.starts_with("device still"));
 }
 
 std::string AdbServer::address() const {
@@ -63,59 +65,61 @@ std::string AdbServer::address() const {
   }
   const std::string host = setting("ANDROID_ADB_SERVER_ADDRESS");
   const std::string port = setting("ANDROID_ADB_SERVER_PORT");
-  return fmt::format("tcp:{}{}", host.empty() ? "" : host + ":", port.empty() ? "5037" : port);
+  const std::string prefix = host.empty() ? "tcp:" : "tcp:" + host + ":";
+  return prefix + (port.empty() ? "5037" : port);
 }
 
-std::string sdk_folders(const Environment& environment, std::string_view part) {
+std::string sdk_folders(const Environment& environment, std::string_view subfolder) {
   const std::string home = value_in(environment, "HOME");
   std::vector<std::string> folders;
   for (const std::string& sdk : {value_in(environment, "ANDROID_HOME"), value_in(environment, "ANDROID_SDK_ROOT"),
                                  home + "/Android/Sdk", home + "/Library/Android/sdk"}) {
     if (!sdk.empty()) {
-      folders.push_back(fmt::format("{}/{}", sdk, part));
+      folders.push_back(fmt::format("{}/{}", sdk, subfolder));
     }
   }
   return join(folders, ":");
 }
 
 Result<Path> AdbServer::program() const {
-  const std::string chosen = setting("TAPSIGHT_ADB");
+  const std::string configured = setting("TAPSIGHT_ADB");
   const std::string folders = setting("PATH") + ":" + sdk_folders(m_environment, "platform-tools");
-  if (std::optional<Path> found = find_program(chosen.empty() ? "adb" : chosen, folders)) {
+  if (std::optional<Path> found = find_program(configured.empty() ? "adb" : configured, folders)) {
     return *found;
   }
-  if (chosen.empty()) {
+  if (configured.empty()) {
     return fail(Code::no_device, "adb, which Android needs, is not installed", install_command(HelperProgram::adb));
   }
-  return fail(Code::no_device, chosen == "off" ? "TAPSIGHT_ADB is off" : "TAPSIGHT_ADB names no program",
+  return fail(Code::no_device, configured == "off" ? "TAPSIGHT_ADB is off" : "TAPSIGHT_ADB names no program",
               "for Android, set it to the path of adb, or unset it");
 }
 
-Result<Fd> AdbServer::dial() const {
+Result<Fd> AdbServer::open_socket() const {
   static const RE2 tcp(R"(tcp:(?:\[?(.+?)\]?:)?(\d{1,5}))");
-  const std::string where = address();
+  const std::string server_address = address();
   std::string host;
   std::string port;
-  if (RE2::FullMatch(where, tcp, &host, &port)) {
+  if (RE2::FullMatch(server_address, tcp, &host, &port)) {
     return connect_tcp(host.empty() ? "127.0.0.1" : host, port, after(3s));
   }
-  if (where.starts_with("localfilesystem:")) {
-    return connect_to(where.substr(where.find(':') + 1));
+  if (server_address.starts_with("localfilesystem:")) {
+    return connect_to(server_address.substr(server_address.find(':') + 1));
   }
-  return fail(Code::usage, quote(where) + " is not an adb server's address", "set ADB_SERVER_SOCKET=tcp:HOST:PORT");
+  return fail(Code::usage, quote(server_address) + " is not an adb server's address",
+              "set ADB_SERVER_SOCKET=tcp:HOST:PORT");
 }
 
 Result<AdbStream> AdbServer::connect() const {
   if (setting("TAPSIGHT_ADB") == "off") {
     return fail(Code::no_device, "Android is switched off", "unset TAPSIGHT_ADB");
   }
-  Fd socket = TRY(dial());
+  Fd socket = TRY(open_socket());
   if (!socket && RE2::FullMatch(address(), R"(tcp:(localhost:|127\.0\.0\.1:)?\d+|localfilesystem:.*)")) {
     // adb starts a server only for an address that has no host.
     std::string local = address();
     RE2::Replace(&local, "^tcp:.*:", "tcp:");
     wait_for_exit(TRY(spawn({{TRY(program()), "-L", local, "start-server"}, {-1, -1, -1}})), after(20s));
-    socket = TRY(dial());
+    socket = TRY(open_socket());
   }
   if (!socket) {
     return fail(Code::device_unavailable, "no adb server listens at " + escape(address()),
@@ -128,7 +132,7 @@ Result<std::string> AdbServer::ask(std::string_view request) const {
   AdbStream stream = TRY(connect());
   const Instant deadline = after(10s);
   TRY(stream.request(request, deadline));
-  return stream.read_counted(deadline);
+  return stream.read_length_prefixed(deadline);
 }
 
 Result<std::vector<AdbDevice>> AdbServer::devices() const {
@@ -136,7 +140,7 @@ Result<std::vector<AdbDevice>> AdbServer::devices() const {
 }
 
 std::vector<AdbDevice> parse_device_list(std::string_view text) {
-  // A serial that mDNS has made unique holds a space.
+  // A serial may contain a space, when mDNS has added a suffix to make it unique.
   static const RE2 row(R"((.+?) +(device|offline|unauthorized|no permissions|[a-z]+)(?: .*?)?(?: model:(\S+).*)?)");
   std::vector<AdbDevice> devices;
   for (const std::string& line : split(text, '\n')) {

@@ -14,11 +14,11 @@ class AdbStream {
 
   Fd& socket() { return m_socket; }
 
-  /// Sends a request and waits for its OKAY. Otherwise the error's message is the server's own words.
+  /// Sends a request and waits for OKAY. On failure, the error's message is the server's text.
   Result<> request(std::string_view text, Instant deadline);
 
   /// Reads a length as four hexadecimal digits, and then that many bytes.
-  Result<std::string> read_counted(Instant deadline);
+  Result<std::string> read_length_prefixed(Instant deadline);
 
   Result<std::string> read(size_t count, Instant deadline, const Cancel* cancel = nullptr);
   Result<> write(std::string_view bytes, Instant deadline);
@@ -33,12 +33,12 @@ struct AdbDevice {
   std::string model;
 };
 
-/// The adb server that the usual variables name.
+/// The adb server that ADB_SERVER_SOCKET or ANDROID_ADB_SERVER_* selects.
 class AdbServer {
  public:
   explicit AdbServer(Environment environment) : m_environment(std::move(environment)) {}
 
-  /// As ADB_SERVER_SOCKET spells it.
+  /// In the format of ADB_SERVER_SOCKET.
   std::string address() const;
 
   Result<Path> program() const;
@@ -53,13 +53,13 @@ class AdbServer {
 
  private:
   std::string setting(const char* name) const { return value_in(m_environment, name); }
-  Result<Fd> dial() const;
+  Result<Fd> open_socket() const;
 
   Environment m_environment;
 };
 
-/// Where that part of Android's SDK may be, as a search path: by the usual variables, or where Android Studio puts it.
-std::string sdk_folders(const Environment& environment, std::string_view part);
+/// Returns a search path for a subfolder of the Android SDK, by ANDROID_HOME and Android Studio's defaults.
+std::string sdk_folders(const Environment& environment, std::string_view subfolder);
 
 std::vector<AdbDevice> parse_device_list(std::string_view text);
 

@@ -7,7 +7,7 @@
 namespace tapsight {
 namespace {
 
-constexpr std::string_view k_agent_socket = "tapsight_agent_";
+constexpr std::string_view k_agent_socket_prefix = "tapsight_agent_";
 
 /// The agent's dex in a jar. It is empty in a build that had no JDK.
 std::string_view agent_jar() {
@@ -17,15 +17,16 @@ std::string_view agent_jar() {
       ""sv;
 }
 
-Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis idle_time, const Cancel& cancel) {
-  static const RE2 verdict(R"((?m)^(ready|error) (.*?)\r?\n)");
-  std::string word;
+Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis idle_timeout, const Cancel& cancel) {
+  static const RE2 status_line(R"((?m)^(ready|error) (.*?)\r?\n)");
+  std::string status;
   std::string rest;
   // Closing the stream sends SIGHUP. A phone's linker may print warnings first.
   const Result<ShellOutput> output = adb.shell_until(
-      fmt::format("trap '' HUP; CLASSPATH={} exec app_process / dev.tapsight.agent.Main {}", jar, idle_time.count()),
-      {20s, &cancel}, [&](const ShellOutput& so_far) { return RE2::PartialMatch(so_far.out, verdict, &word, &rest); });
-  if (word == "ready") {
+      fmt::format("trap '' HUP; CLASSPATH={} exec app_process / dev.tapsight.agent.Main {}", jar, idle_timeout.count()),
+      {20s, &cancel},
+      [&](const ShellOutput& so_far) { return RE2::PartialMatch(so_far.out, status_line, &status, &rest); });
+  if (status == "ready") {
     return rest;
   }
   if (rest.find("already registered") != std::string::npos) {
@@ -33,12 +34,29 @@ Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis 
   }
   if (!output) {
     // Blame the agent for the missing output only if the device itself still responds.
-    TRY(output.error().code == Code::cancelled ? output : adb.shell("true"));
-    TRY(kill_agents(adb));  // It may hold the slot that the stock commands need.
+    if (output.error().code == Code::cancelled) {
+      return Failure(output.error());
+    }
+    TRY(adb.shell("true"));
+    TRY(kill_agents(adb));  // The agent may hold the UiAutomation slot, which the stock commands need.
   }
-  const std::string said = !word.empty() ? quote(cut(rest, 300)) : output ? output->said() : "nothing";
+  std::string message = output ? output->summary() : "nothing";
+  if (!status.empty()) {
+    message = quote(cut(rest, 300));
+  }
   // On a busy device the connection can miss its 5 s limit once. The framework's exception has no code for that.
-  return as_passing(fail(Code::unsupported, "it said " + said), said.find("while connecting") != std::string::npos);
+  return as_passing(fail(Code::unsupported, "it said " + message),
+                    message.find("while connecting") != std::string::npos);
+}
+
+Failure agent_link_error(Io io) {
+  if (io == Io::cancelled) {
+    return fail(Code::cancelled, "cancelled");
+  }
+  if (io == Io::timed_out) {
+    return fail(Code::timeout, "the agent on the device does not answer", "try again");
+  }
+  return fail(Code::device_unavailable, "the link to the agent on the device broke", "try again");
 }
 
 }  // namespace
@@ -57,17 +75,14 @@ bool AgentLink::is_open() {
   return static_cast<bool>(m_socket);
 }
 
-Result<AgentReply> AgentLink::call(const Json& request, Millis limit, const Cancel* cancel) {
-  const Instant deadline = after(limit);
+Result<AgentReply> AgentLink::call(const Json& request, Millis timeout, const Cancel* cancel) {
+  const Instant deadline = after(timeout);
   std::string line;
   Io io = m_socket ? write_all(m_socket.get(), json_line(request) + "\n", deadline) : Io::closed;
   io = io == Io::done ? m_reader.read(m_socket.get(), line, deadline, cancel) : io;
   if (io != Io::done) {
     *this = {};
-    return io == Io::cancelled ? fail(Code::cancelled, "cancelled")
-           : io == Io::timed_out
-               ? fail(Code::timeout, "the agent on the device does not answer", "try again")
-               : fail(Code::device_unavailable, "the link to the agent on the device broke", "try again");
+    return agent_link_error(io);
   }
   const size_t tab = std::min(line.find('\t'), line.size());
   AgentReply reply{parse_json(std::string_view(line).substr(0, tab))};
@@ -92,7 +107,7 @@ Result<std::vector<std::string>> listening_sockets(const Adb& adb) {
 }
 
 Result<> kill_agents(const Adb& adb) {
-  // The brackets keep the pattern from matching the shell that holds it. Toybox would take -9 for a pattern too.
+  // The brackets keep the pattern from matching this shell's own command line. Toybox would read -9 as a pattern.
   return adb.shell("pkill -l KILL -f 'dev[.]tapsight[.]agent[.]Main'").map([](const ShellOutput&) {});
 }
 
@@ -101,12 +116,14 @@ Result<bool> stop_agents(const Adb& adb) {
   const Instant kill_at = after(3s);
   for (const Instant deadline = kill_at + 3s; !passed(deadline); Cancel().wait_until(after(30ms))) {
     std::vector<std::string> names = TRY(listening_sockets(adb));
-    std::erase_if(names, [](const std::string& name) { return !name.starts_with(k_agent_socket); });
+    std::erase_if(names, [](const std::string& name) { return !name.starts_with(k_agent_socket_prefix); });
     if (names.empty()) {
       return found;
     }
     found = true;
-    TRY(passed(kill_at) ? kill_agents(adb) : Result<>());
+    if (passed(kill_at)) {
+      TRY(kill_agents(adb));
+    }
     for (const std::string& name : names) {
       std::ignore = TRY(AgentLink::open(adb, name)).call({{"op", "quit"}}, 1s, nullptr);
     }
@@ -114,18 +131,18 @@ Result<bool> stop_agents(const Adb& adb) {
   return fail(Code::device_unavailable, "the agent on the device does not quit", "restart the device");
 }
 
-Result<std::string> start_agent(const Adb& adb, Millis idle_time, const Cancel& cancel) {
+Result<std::string> start_agent(const Adb& adb, Millis idle_timeout, const Cancel& cancel) {
   if (agent_jar().empty()) {
     return fail(Code::unsupported, "this tapsight was built without a JDK");
   }
   const std::string jar = fmt::format("/data/local/tmp/tapsight-{:016x}.jar", hash_text(agent_jar()));
-  TRY(adb.push(jar, [](const auto& take) { return take(agent_jar()); }));
-  Result<std::string> socket = launch_agent(adb, jar, idle_time, cancel);
+  TRY(adb.push(jar, [](const auto& write) { return write(agent_jar()); }));
+  Result<std::string> socket = launch_agent(adb, jar, idle_timeout, cancel);
   if (socket || !socket.error().passing) {
     return socket;
   }
   TRY(stop_agents(adb));  // This also waits for an agent that was already exiting to free the slot.
-  return launch_agent(adb, jar, idle_time, cancel);
+  return launch_agent(adb, jar, idle_timeout, cancel);
 }
 
 }  // namespace tapsight

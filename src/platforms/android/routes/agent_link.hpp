@@ -6,7 +6,7 @@
 namespace tapsight {
 
 struct AgentReply {
-  Json head;
+  Json header;
   std::string body;
 };
 
@@ -16,24 +16,24 @@ class AgentLink {
   /// The link is closed if no agent listens on the socket.
   static Result<AgentLink> open(const Adb& adb, const std::string& socket);
 
-  /// False once the agent has closed it, too.
+  /// Also false once the agent has closed its end.
   bool is_open();
 
   /// Any failure closes the link, which makes the agent drop the request and lift its fingers.
-  Result<AgentReply> call(const Json& request, Millis limit, const Cancel* cancel);
+  Result<AgentReply> call(const Json& request, Millis timeout, const Cancel* cancel);
 
  private:
   Fd m_socket;
   MessageReader m_reader{'\n', size_t{128} << 20U};
 };
 
-/// Pushes and starts the agent, giving its socket's name. The code `unsupported` says that this device cannot run it.
-Result<std::string> start_agent(const Adb& adb, Millis idle_time, const Cancel& cancel);
+/// Pushes and starts the agent, and returns its socket's name. `Code::unsupported` means that the device cannot run it.
+Result<std::string> start_agent(const Adb& adb, Millis idle_timeout, const Cancel& cancel);
 
 /// Tells every agent on the device to quit, whoever started it, and waits until they have. False if there was none.
 Result<bool> stop_agents(const Adb& adb);
 
-/// Kills the agents, for when one is hung.
+/// Kills the agents, for when they do not respond.
 Result<> kill_agents(const Adb& adb);
 
 /// The names of the device's listening abstract sockets.

@@ -8,7 +8,7 @@
 namespace tapsight {
 namespace {
 
-/// What the agent may take beyond the time that a request asks for. A hung app costs 5 s for each query.
+/// How long the agent may take beyond a request's own duration. A hung app costs 5 s for each query.
 constexpr Millis k_agent_grace = 20s;
 constexpr Millis k_frame_time = 16ms;
 
@@ -21,36 +21,36 @@ Json event_json(Millis at, TouchEvent::Phase phase, const std::vector<Finger>& f
   return Json::array({at.count(), k_phases.at(static_cast<size_t>(phase)), std::move(points)});
 }
 
-std::optional<Failure> agent_error_in(const Json& head, Sent sent) {
-  if (const std::string refusal = text_at(head, "refused"); !refusal.empty()) {
+Result<> check_agent_reply(const Json& header, Sent sent) {
+  if (const std::string refusal = text_at(header, "refused"); !refusal.empty()) {
     return fail(Code::unsupported, escape(refusal), "tapsight ui");
   }
-  const std::string error = text_at(head, "error");
+  const std::string error = text_at(header, "error");
   if (error.find("INJECT_EVENTS") != std::string::npos) {
     return input_forbidden();
   }
-  if (!error.empty() || !head.is_object()) {
+  if (!error.empty() || !header.is_object()) {
     return fail(sent == Sent::no ? Code::device_unavailable : Code::outcome_unknown,
                 "the agent on the device failed with " + quote(cut(error, 300)),
                 "do without it: tapsight daemon stop, then set TAPSIGHT_ANDROID_AGENT=off", sent);
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace
 
 Json agent_events(const TouchPath& path) {
   Json events = Json::array();
-  std::optional<TouchEvent> last;
+  std::optional<TouchEvent> previous;
   for (const TouchEvent& event : touch_events(path)) {
     // Up to Android 13 a pause without events keeps the finger's velocity, so a resting finger repeats its position.
-    if (last && last->phase == TouchEvent::Phase::move && event.phase == TouchEvent::Phase::up) {
-      for (Millis at = last->at + k_frame_time; at <= event.at; at += k_frame_time) {
-        events.push_back(event_json(at, last->phase, last->fingers));
+    if (previous && previous->phase == TouchEvent::Phase::move && event.phase == TouchEvent::Phase::up) {
+      for (Millis at = previous->at + k_frame_time; at <= event.at; at += k_frame_time) {
+        events.push_back(event_json(at, previous->phase, previous->fingers));
       }
     }
     events.push_back(event_json(event.at, event.phase, event.fingers));
-    last = event;
+    previous = event;
   }
   return events;
 }
@@ -66,11 +66,11 @@ Result<> AgentRoute::connect(const Cancel& cancel) {
   if (TRY(reconnect())) {
     return {};
   }
-  socket = TRY(start_agent(m_adb, m_idle_time, cancel));
+  socket = TRY(start_agent(m_adb, m_idle_timeout, cancel));
   if (TRY(reconnect())) {
     return {};
   }
-  TRY(kill_agents(m_adb));  // It holds the slot that the stock commands need.
+  TRY(kill_agents(m_adb));  // The agent holds the UiAutomation slot, which the stock commands need.
   return fail(Code::unsupported, "adbd may not connect to its socket");
 }
 
@@ -78,8 +78,8 @@ Result<bool> AgentRoute::ping(const Cancel& cancel) {
   return TRY(reconnect()) && call({{"op", "ping"}}, 5s, cancel);
 }
 
-Result<AgentReply> AgentRoute::call(const Json& request, Millis limit, const Cancel& cancel) {
-  Result<AgentReply> reply = m_link.call(request, limit, &cancel);
+Result<AgentReply> AgentRoute::call(const Json& request, Millis timeout, const Cancel& cancel) {
+  Result<AgentReply> reply = m_link.call(request, timeout, &cancel);
   if (!reply && reply.error().code == Code::timeout) {  // A hung agent holds the slot, and may act later.
     socket.clear();
     std::ignore = kill_agents(m_adb);
@@ -87,50 +87,51 @@ Result<AgentReply> AgentRoute::call(const Json& request, Millis limit, const Can
   return reply;
 }
 
-Result<AgentReply> AgentRoute::ask(const Json& request, Millis time, const Cancel& cancel) {
-  Result<AgentReply> reply = call(request, time + k_agent_grace, cancel);
+Result<AgentReply> AgentRoute::query(const Json& request, Millis duration, const Cancel& cancel) {
+  Result<AgentReply> reply = call(request, duration + k_agent_grace, cancel);
   if (!reply && reply.error().code == Code::device_unavailable) {  // The agent may just have exited when idle.
     TRY(connect(cancel));
-    reply = call(request, time + k_agent_grace, cancel);
+    reply = call(request, duration + k_agent_grace, cancel);
   }
-  const std::optional<Failure> failure = reply ? agent_error_in(reply->head, Sent::no) : std::nullopt;
-  return failure ? *failure : std::move(reply);
+  if (reply) {
+    TRY(check_agent_reply(reply->header, Sent::no));
+  }
+  return reply;
 }
 
-Result<> AgentRoute::send_input(const Json& request, Millis time, const Cancel& cancel) {
-  const Result<AgentReply> reply = call(request, time + k_agent_grace, cancel);
+Result<> AgentRoute::send_input(const Json& request, Millis duration, const Cancel& cancel) {
+  const Result<AgentReply> reply = call(request, duration + k_agent_grace, cancel);
   if (!reply) {
     return input_lost(reply.error());
   }
-  const std::optional<Failure> failure = agent_error_in(reply->head, Sent::unknown);
-  return failure ? *failure : Result<>();
+  return check_agent_reply(reply->header, Sent::unknown);
 }
 
 Result<NativeReading> AgentRoute::read(const ReadRequest& request, bool after_input, Instant deadline,
                                        const Cancel& cancel) {
-  const AgentReply reply = TRY(ask({{"op", "read"},
-                                    {"patience", time_left(deadline).count()},
-                                    {"afterInput", after_input},
-                                    {"watchful", request.await_pending_draw},
-                                    {"whole", request.whole},
-                                    {"tags", !request.id.empty() || !request.xpath.empty() || request.locators}},
-                                   time_left(deadline), cancel));
-  const Json& head = reply.head;
-  NativeReading native{.display = {{number_at(head, "width"), number_at(head, "height")},
-                                   number_at(head, "density") / 160,
-                                   rounded(number_at(head, "rotation")),
-                                   rounded(number_at(head, "slop"))}};
+  const AgentReply reply = TRY(query({{"op", "read"},
+                                      {"timeout", time_left(deadline).count()},
+                                      {"afterInput", after_input},
+                                      {"awaitPendingDraw", request.await_pending_draw},
+                                      {"whole", request.whole},
+                                      {"tags", !request.id.empty() || !request.xpath.empty() || request.locators}},
+                                     time_left(deadline), cancel));
+  const Json& header = reply.header;
+  NativeReading native{.display = {{number_at(header, "width"), number_at(header, "height")},
+                                   number_at(header, "density") / 160,
+                                   rounded(number_at(header, "rotation")),
+                                   rounded(number_at(header, "slop"))}};
   native.reading.tree = TRY(live_tree(reply.body, native.display));
-  native.reading.app = AppState::from(parse_json(text_at(head, "kit")));
-  add_pending(native.reading.pending, member(head, "pending"));
-  const Json& endless = member(head, "endless");
+  native.reading.app = AppState::from(parse_json(text_at(header, "kit")));
+  add_pending(native.reading.pending, member(header, "pending"));
+  const Json& endless = member(header, "endless");
   for (Node& node : native.reading.tree.nodes) {
     node.drifting = std::ranges::any_of(
         endless, [&](const Json& handle) { return handle.is_number() && handle.get<uint64_t>() == node.handle; });
   }
-  native.reading.tree.page = text_at(head, "package");
-  native.reading.tree.app = squash(text_at(head, "label"));
-  for (const Json& toast : member(head, "toasts")) {
+  native.reading.tree.page = text_at(header, "package");
+  native.reading.tree.app = squash(text_at(header, "label"));
+  for (const Json& toast : member(header, "toasts")) {
     native.toasts.push_back(as_text(toast));
   }
   return native;
@@ -161,14 +162,14 @@ Result<> AgentRoute::press(Key key, const Cancel& cancel) {
 }
 
 Result<std::string> AgentRoute::capture(double scale, const Cancel& cancel) {
-  return from_base64(TRY(ask({{"op", "screenshot"}, {"scale", scale}}, 0ms, cancel)).body);
+  return from_base64(TRY(query({{"op", "screenshot"}, {"scale", scale}}, 0ms, cancel)).body);
 }
 
 Result<Json> AgentRoute::call_kit(const std::string& package, std::string_view method, std::string_view argument,
                                   const Cancel& cancel) {
   const Json request = {{"op", "kit"}, {"package", package}, {"method", method}, {"argument", argument}};
-  const Json said = parse_json(text_at(TRY(ask(request, 0ms, cancel)).head, "kit"));
-  return said.is_object() ? said : Json();
+  const Json response = parse_json(text_at(TRY(query(request, 0ms, cancel)).header, "kit"));
+  return response.is_object() ? response : Json();
 }
 
 }  // namespace tapsight

@@ -5,15 +5,15 @@
 
 namespace tapsight {
 
-/// The fast route: requests to the agent of agents/android, which is started whenever it does not run.
+/// The fast route, which sends requests to the agent of agents/android. It starts the agent when needed.
 class AgentRoute final : public Route {
  public:
-  AgentRoute(const Adb& adb, Millis idle_time) : m_adb(adb), m_idle_time(idle_time) {}
+  AgentRoute(const Adb& adb, Millis idle_timeout) : m_adb(adb), m_idle_timeout(idle_timeout) {}
 
-  /// Where the agent listens, if one has been started. Another process can carry on with it.
+  /// The agent's socket, if an agent has been started. The next process can reuse it.
   std::string socket;
 
-  /// The code `unsupported` says that this device cannot run the agent.
+  /// `Code::unsupported` means that the device cannot run the agent.
   Result<> connect(const Cancel& cancel);
 
   /// Whether the agent runs, without starting it.
@@ -32,17 +32,17 @@ class AgentRoute final : public Route {
                         const Cancel& cancel) override;
 
  private:
-  Result<AgentReply> call(const Json& request, Millis limit, const Cancel& cancel);
+  Result<AgentReply> call(const Json& request, Millis timeout, const Cancel& cancel);
   Result<bool> reconnect();
-  Result<AgentReply> ask(const Json& request, Millis time, const Cancel& cancel);
-  Result<> send_input(const Json& request, Millis time, const Cancel& cancel);
+  Result<AgentReply> query(const Json& request, Millis duration, const Cancel& cancel);
+  Result<> send_input(const Json& request, Millis duration, const Cancel& cancel);
 
   const Adb& m_adb;
-  Millis m_idle_time;
+  Millis m_idle_timeout;
   AgentLink m_link;
 };
 
-/// A path as the agent plays it.
+/// Converts a path to the agent's list of touch events.
 Json agent_events(const TouchPath& path);
 
 }  // namespace tapsight

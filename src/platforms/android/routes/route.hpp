@@ -5,9 +5,9 @@
 
 namespace tapsight {
 
-/// A read of the native screen, before its WebViews are looked into.
+/// The native screen, before the pages of its WebViews are merged in.
 struct NativeReading {
-  Reading reading;  ///< Its tree's page is the app's package.
+  Reading reading;  ///< `reading.tree.page` is the app's package.
   AndroidDisplay display;
   std::vector<std::string> toasts;
 };
@@ -29,7 +29,7 @@ class Route : public Interface {
   /// A PNG file, which is scaled if that can be done on the device.
   virtual Result<std::string> capture(double scale, const Cancel& cancel) = 0;
 
-  /// Calls the app's state kit. Null if it has none.
+  /// Calls the app's state kit. Returns null if the app has no kit.
   virtual Result<Json> call_kit(const std::string& package, std::string_view method, std::string_view argument,
                                 const Cancel& cancel) = 0;
 };

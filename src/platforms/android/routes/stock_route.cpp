@@ -5,13 +5,15 @@
 #include "base/text.hpp"
 #include "gesture/paths.hpp"
 #include "platforms/android/routes/agent_link.hpp"
+#include "platforms/android/system.hpp"
 
 namespace tapsight {
 namespace {
 
 /// From this API level, `input` runs in the system in tens of milliseconds. Before, each call starts a Java process.
-constexpr int k_quick_input = 31;
-constexpr int k_has_motionevent = 29;
+constexpr int k_fast_input_api_level = 31;
+constexpr int k_motionevent_api_level = 29;
+constexpr std::string_view k_backspace_and_delete = "67 112";
 
 Failure needs_agent(std::string_view what) {
   return fail(Code::unsupported, fmt::format("without the agent, this device cannot {}", what),
@@ -27,43 +29,34 @@ std::string motion_script(const TouchPath& path) {
   using Phase = TouchEvent::Phase;
   const std::vector<TouchEvent> events = touch_events(path);
   std::vector<std::string> calls;
-  const TouchEvent* last = nullptr;
+  const TouchEvent* previous = nullptr;
   for (size_t i = 0; i < events.size(); ++i) {
     const TouchEvent& event = events[i];
-    const Millis gap = last == nullptr ? 0ms : event.at - last->at;
-    const bool moving = last != nullptr && last->phase == Phase::move;
+    const Millis gap = previous == nullptr ? 0ms : event.at - previous->at;
+    const bool moving = previous != nullptr && previous->phase == Phase::move;
     if (moving && event.phase == Phase::move && gap < 80ms && i + 1 < events.size() &&
         events[i + 1].phase == Phase::move) {
       continue;
     }
-    const std::string place = coordinates(event.fingers[0].point);
-    if (gap >= 200ms || (last != nullptr && last->phase == Phase::up)) {
+    const std::string position = coordinates(event.fingers[0].point);
+    if (gap >= 200ms || (previous != nullptr && previous->phase == Phase::up)) {
       calls.push_back(fmt::format("sleep {:g}", seconds(std::max(gap - 30ms, 0ms))));
       if (moving && event.phase == Phase::up) {
-        calls.push_back("input motionevent MOVE " + place);  // Otherwise the finger keeps its velocity.
+        calls.push_back("input motionevent MOVE " + position);  // Otherwise the finger keeps its velocity.
       }
     }
-    const char* action = event.phase == Phase::down ? "DOWN" : event.phase == Phase::move ? "MOVE" : "UP";
-    calls.push_back(fmt::format("input motionevent {} {}", action, place));
-    last = &event;
+    const char* action = std::array{"DOWN", "MOVE", "UP"}.at(static_cast<size_t>(event.phase));
+    calls.push_back(fmt::format("input motionevent {} {}", action, position));
+    previous = &event;
   }
   return join(calls, "; ");
 }
 
-/// The last match, since an "Override" line follows the "Physical" one.
-std::string last_match(std::string_view text, const RE2& pattern) {
-  re2::StringPiece rest(text.data(), text.size());
-  std::string found;
-  while (RE2::FindAndConsume(&rest, pattern, &found)) {
-  }
-  return found;
-}
-
-AndroidDisplay display_in(const std::string& output) {
-  const std::string_view lead = std::string_view(output).substr(0, output.find('<'));
+AndroidDisplay parse_display(const std::string& output) {
+  const std::string_view prefix = std::string_view(output).substr(0, output.find('<'));
   AndroidDisplay display;
-  RE2::FullMatch(last_match(lead, RE2(R"(size: (\d+x\d+))")), R"((\d+)x(\d+))", &display.size.x, &display.size.y);
-  display.density = parse_number(last_match(lead, RE2(R"(density: (\d+))"))).value_or(0) / 160;
+  RE2::FullMatch(last_match(prefix, RE2(R"(size: (\d+x\d+))")), R"((\d+)x(\d+))", &display.size.x, &display.size.y);
+  display.density = parse_number(last_match(prefix, RE2(R"(density: (\d+))"))).value_or(0) / 160;
   RE2::PartialMatch(output, R"re(<hierarchy[^>]* rotation="(\d)")re", &display.rotation);
   display.size = display.rotation % 2 == 0 ? display.size : Point{display.size.y, display.size.x};
   return display;
@@ -79,24 +72,25 @@ Result<std::string> input_script(const TouchPath& path, int api_level) {
     if (path.strokes[1].front().at < stroke.back().at) {
       return needs_agent("take two fingers");
     }
-    return api_level >= k_quick_input ? Result<std::string>(motion_script(path)) : needs_agent("tap twice in time");
+    return api_level >= k_fast_input_api_level ? Result<std::string>(motion_script(path))
+                                               : needs_agent("tap twice in time");
   }
-  const auto swipe = [&](Millis time) {
-    return fmt::format("input swipe {} {} {}", coordinates(from), coordinates(to), time.count());
+  const auto swipe = [&](Millis duration) {
+    return fmt::format("input swipe {} {} {}", coordinates(from), coordinates(to), duration.count());
   };
   const bool complete = path.lands && path.lifts;
   if (complete && from == to) {
     return path.duration() <= k_tap_time ? "input tap " + coordinates(from) : swipe(path.duration());
   }
-  const bool rests = stroke.size() > 1 && stroke[stroke.size() - 2].point == to;
-  const bool holds = stroke.size() > 1 && stroke[1].at >= 200ms;
-  if (complete && !rests) {
+  const bool pauses_at_end = stroke.size() > 1 && stroke[stroke.size() - 2].point == to;
+  const bool pauses_at_start = stroke.size() > 1 && stroke[1].at >= 200ms;
+  if (complete && !pauses_at_end) {
     return swipe(path.duration());
   }
-  if (complete && !holds && api_level < k_quick_input) {
-    return swipe(Millis(rounded((to - from).length() * 3)) + 200ms);  // Slowly, so that it coasts little.
+  if (complete && !pauses_at_start && api_level < k_fast_input_api_level) {
+    return swipe(Millis(rounded((to - from).length() * 3)) + 200ms);  // A slow swipe causes little fling.
   }
-  if (api_level >= k_has_motionevent) {
+  if (api_level >= k_motionevent_api_level) {
     return motion_script(path);
   }
   return complete ? Result<std::string>(fmt::format("input draganddrop {} {} 1000", coordinates(from), coordinates(to)))
@@ -119,7 +113,7 @@ Result<std::string> typing_script(std::string_view text) {
 
 Result<std::string> screencap(const Adb& adb, const Cancel& cancel) {
   ShellOutput shot = TRY(adb.shell("screencap -p", {.cancel = &cancel}));
-  // A foldable would give its first display, which may be dark.
+  // On a foldable, screencap defaults to the first display, which may be off.
   if (std::string id; shot.error.find("Multiple displays") != std::string::npos &&
                       RE2::PartialMatch(TRY(adb.shell("dumpsys display | grep mViewports")).out,
                                         R"(isActive=true, displayId=0, uniqueId='local:(\d+)')", &id)) {
@@ -134,7 +128,7 @@ Result<std::string> screencap(const Adb& adb, const Cancel& cancel) {
 }
 
 double StockRoute::least_travel() const {
-  return api_level >= k_quick_input ? 1 : 16;  // `input swipe` lifts at its end without ever moving there.
+  return api_level >= k_fast_input_api_level ? 1 : 16;  // `input swipe` lifts at its end without ever moving there.
 }
 
 Result<std::string> StockRoute::dump(const Cancel& cancel) {
@@ -166,12 +160,12 @@ Result<std::string> StockRoute::dump(const Cancel& cancel) {
 Result<NativeReading> StockRoute::read(const ReadRequest& /*request*/, bool after_input, Instant /*deadline*/,
                                        const Cancel& cancel) {
   const std::string output = TRY(dump(cancel));
-  NativeReading native{.display = display_in(output)};
+  NativeReading native{.display = parse_display(output)};
   Reading& reading = native.reading;
   reading.tree = TRY(live_tree(std::string_view(output).substr(output.find('<')), native.display));
   if (const std::string& package = reading.tree.page; package.empty()) {
     reading.pending.push_back({Pending::Kind::loading, "the app's window is missing from the tree"});
-  } else if (!m_without_kit.contains(package)) {
+  } else if (!m_packages_without_kit.contains(package)) {
     reading.app = AppState::from(TRY(call_kit(package, "state", "", cancel)));
   }
   // uiautomator waits until events stop, but Compose sends it none.
@@ -184,15 +178,15 @@ Result<NativeReading> StockRoute::read(const ReadRequest& /*request*/, bool afte
   return native;
 }
 
-Result<> StockRoute::run_input(const std::string& script, Millis time, const Cancel& cancel) {
+Result<> StockRoute::run_input(const std::string& script, Millis duration, const Cancel& cancel) {
   // If the link drops, the script still runs to its end, where the finger comes up.
-  const ShellOutput output = TRY(m_adb.shell("trap '' HUP; " + script, {time + 30s, &cancel, true}));
+  const ShellOutput output = TRY(m_adb.shell("trap '' HUP; " + script, {duration + 30s, &cancel, true}));
   if (output.status == 0 && output.error.find("Exception") == std::string::npos) {
     return {};
   }
   return output.error.find("INJECT_EVENTS") != std::string::npos
              ? input_forbidden()
-             : input_lost({.message = "input failed with " + output.said()});
+             : input_lost({.message = "input failed with " + output.summary()});
 }
 
 Result<> StockRoute::touch(const TouchPath& path, const Cancel& cancel) {
@@ -201,9 +195,10 @@ Result<> StockRoute::touch(const TouchPath& path, const Cancel& cancel) {
 }
 
 void StockRoute::abandon_touch() {
-  // Where there is no CANCEL, the finger leaves the control before it lifts.
-  std::ignore = m_adb.shell(api_level >= k_quick_input ? "input motionevent CANCEL " + coordinates(m_finger)
-                                                       : "input motionevent MOVE 0 0; input motionevent UP 0 0");
+  // Older versions have no CANCEL, so the finger moves off the control before it lifts.
+  std::ignore =
+      m_adb.shell(api_level >= k_fast_input_api_level ? "input motionevent CANCEL " + coordinates(m_finger)
+                                                      : "input motionevent MOVE 0 0; input motionevent UP 0 0");
 }
 
 Result<> StockRoute::type(std::string_view text, const Cancel& cancel) {
@@ -219,8 +214,8 @@ Result<> StockRoute::press(Key key, const Cancel& cancel) {
     return run_input(fmt::format("input keyevent {}", key_code(key)), 0ms, cancel);
   }
   // Before API 33 no modifier can be sent. The selection is about to be replaced, so deleting the text is equivalent.
-  const std::vector<std::string_view> both_ways(std::max<size_t>(m_focused_length, 1), "67 112");
-  return run_input(fmt::format("input keyevent {}", fmt::join(both_ways, " ")), 100ms * m_focused_length, cancel);
+  const std::vector<std::string_view> key_codes(std::max<size_t>(m_focused_length, 1), k_backspace_and_delete);
+  return run_input(fmt::format("input keyevent {}", fmt::join(key_codes, " ")), 100ms * m_focused_length, cancel);
 }
 
 Result<std::string> StockRoute::capture(double /*scale*/, const Cancel& cancel) {
@@ -235,7 +230,7 @@ Result<Json> StockRoute::call_kit(const std::string& package, std::string_view m
       {.cancel = &cancel}));
   std::string json;
   if (!RE2::PartialMatch(output.out, R"((?s)Bundle\[\{json=(.*)\}\])", &json)) {
-    m_without_kit.insert(package);  // Cached, since each call starts a Java process.
+    m_packages_without_kit.insert(package);  // Cached, since each call starts a Java process.
     return Json();
   }
   return parse_json(json);

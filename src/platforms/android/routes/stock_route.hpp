@@ -16,8 +16,8 @@ class StockRoute final : public Route {
   /// In dp, for `InputTraits`.
   double least_travel() const;
 
-  /// An app that had no state kit may have one after it is installed again.
-  void forget_kits() { m_without_kit.clear(); }
+  /// Call this when an app is reinstalled, since the new build may have a state kit.
+  void forget_kits() { m_packages_without_kit.clear(); }
 
   Result<NativeReading> read(const ReadRequest& request, bool after_input, Instant deadline,
                              const Cancel& cancel) override;
@@ -29,21 +29,21 @@ class StockRoute final : public Route {
   Result<std::string> capture(double scale, const Cancel& cancel) override;
   Result<Json> call_kit(const std::string& package, std::string_view method, std::string_view argument,
                         const Cancel& cancel) override;
-  Result<> run_input(const std::string& script, Millis time, const Cancel& cancel);
+  Result<> run_input(const std::string& script, Millis duration, const Cancel& cancel);
 
  private:
   Result<std::string> dump(const Cancel& cancel);
 
   const Adb& m_adb;
-  std::set<std::string> m_without_kit;
-  size_t m_focused_length = 0;  ///< Of the focused field's text, at the last read.
+  std::set<std::string> m_packages_without_kit;
+  size_t m_focused_length = 0;  ///< The length of the focused field's text at the last read.
   Point m_finger;
 };
 
-/// The `input` commands that come closest to a path in pixels, or why there are none.
+/// Returns the `input` commands that best approximate a path in pixels.
 Result<std::string> input_script(const TouchPath& path, int api_level);
 
-/// The `input` commands that type a text, or why there are none.
+/// Returns the `input` commands that type a text.
 Result<std::string> typing_script(std::string_view text);
 
 /// A PNG file of the display that is in use.

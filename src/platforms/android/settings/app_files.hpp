@@ -9,7 +9,7 @@ namespace tapsight {
 
 Result<SavedData> save_app_files(const Adb& adb, const std::string& package, const Path& folder, const Cancel& cancel);
 
-/// Stops the app. Its own files are replaced only once the saved ones have all been unpacked beside them.
+/// Stops the app. Its files are replaced only after all the saved files have been unpacked.
 Result<> load_app_files(const Adb& adb, const std::string& package, const Path& folder, const Cancel& cancel);
 
 }  // namespace tapsight

@@ -3,12 +3,13 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "platforms/android/system.hpp"
 
 namespace tapsight {
 namespace {
 
-/// The first API level whose shell can change each.
-constexpr std::array k_first_api_levels = {29, 26, 33, 28, 31, 26, 30, 26};
+/// For each `Condition`, the lowest API level at which the shell can change it.
+constexpr std::array k_min_api_levels = {29, 26, 33, 28, 31, 26, 30, 26};
 
 constexpr std::array k_animation_scales = {"window_animation_scale", "transition_animation_scale",
                                            "animator_duration_scale"};
@@ -19,17 +20,10 @@ constexpr std::string_view k_mock_location = "com.android.shell android:mock_loc
 Result<std::string> run_setting(const Adb& adb, const std::string& script) {
   const ShellOutput output = TRY(adb.shell(script));
   if (output.status != 0 || RE2::PartialMatch(output.out + output.error, "Exception|Unknown command|Error")) {
-    return fail(Code::unsupported, "the device refused: " + output.said(),
+    return fail(Code::unsupported, "the device refused: " + output.summary(),
                 "change it in the device's own settings; some makers have a developer option that lets adb do it");
   }
   return output.out;
-}
-
-std::string last_match(const std::string& text, const RE2& pattern) {
-  std::string found;
-  for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, pattern, &found);) {
-  }
-  return found;
 }
 
 /// "null" is how `settings get` says that there is no value.
@@ -42,9 +36,10 @@ Result<double> pixels_per_dp(const Adb& adb) {
   return parse_number(last_match(TRY(run_setting(adb, "wm density")), R"(density: (\d+))")).value_or(160) / 160;
 }
 
-Result<> check_possible(const AndroidConditions& device, Condition condition, const std::string& wanted) {
-  if (const int first = k_first_api_levels.at(static_cast<size_t>(condition)); device.api_level < first) {
-    return fail(Code::unsupported, fmt::format("{} needs API level {} on Android", condition_name(condition), first),
+Result<> check_supported(const AndroidConditions& device, Condition condition, const std::string& wanted) {
+  if (const int min_level = k_min_api_levels.at(static_cast<size_t>(condition)); device.api_level < min_level) {
+    return fail(Code::unsupported,
+                fmt::format("{} needs API level {} on Android", condition_name(condition), min_level),
                 "change it in the device's own settings, or use a newer emulator");
   }
   if (condition == Condition::network && wanted == "slow") {
@@ -66,50 +61,56 @@ Result<> check_possible(const AndroidConditions& device, Condition condition, co
 }  // namespace
 
 Result<ConditionState> AndroidConditions::read(Condition condition, const std::string& wanted) const {
-  TRY(check_possible(*this, condition, wanted));
-  const auto ask = [&](const std::string& script) { return run_setting(adb, script).map(squash); };
+  TRY(check_supported(*this, condition, wanted));
+  const auto query = [&](const std::string& script) { return run_setting(adb, script).map(squash); };
   switch (condition) {
     case Condition::appearance: {
-      const std::string mode = last_match(TRY(ask("cmd uimode night")), R"(mode: (\w+))");
-      return ConditionState{mode == "yes" ? "dark" : mode == "no" ? "light" : mode, mode};
+      const std::string mode = last_match(TRY(query("cmd uimode night")), R"(mode: (\w+))");
+      if (mode == "yes" || mode == "no") {
+        return ConditionState{mode == "yes" ? "dark" : "light", mode};
+      }
+      return ConditionState{mode, mode};
     }
     case Condition::font_scale: {
-      const std::string scale = TRY(ask("settings get system font_scale"));
+      const std::string scale = TRY(query("settings get system font_scale"));
       return ConditionState{fmt::format("{:g}", parse_number(scale).value_or(1)), scale};
     }
     case Condition::locale: {
-      const std::string own = last_match(TRY(ask("cmd locale get-app-locales " + shell_word(package))), R"(\[(.*)\])");
-      const std::string system =
-          own.empty() ? TRY(ask("getprop persist.sys.locale; getprop ro.product.locale")) : std::string();
-      return ConditionState{
-          own.empty() ? split(system, ' ')[0] : own, {{"package", package}, {"locales", own}}, package};
+      const std::string locales =
+          last_match(TRY(query("cmd locale get-app-locales " + shell_word(package))), R"(\[(.*)\])");
+      ConditionState state{locales, {{"package", package}, {"locales", locales}}, package};
+      if (locales.empty()) {
+        state.value = split(TRY(query("getprop persist.sys.locale; getprop ro.product.locale")), ' ')[0];
+      }
+      return state;
     }
     case Condition::timezone: {
-      const std::string zone = TRY(ask("getprop persist.sys.timezone"));
+      const std::string zone = TRY(query("getprop persist.sys.timezone"));
       return ConditionState{zone, zone};
     }
     case Condition::location: {
-      const std::string place = last_match(TRY(ask(R"(dumpsys location | grep 'last mock location' || true)")),
-                                           R"(Location\[gps ([-\d.]+,[-\d.]+))");
+      const std::string location = last_match(TRY(query(R"(dumpsys location | grep 'last mock location' || true)")),
+                                              R"(Location\[gps ([-\d.]+,[-\d.]+))");
       const std::string mode =
-          last_match(TRY(ask(fmt::format("appops get {}", k_mock_location))), R"(LOCATION: (\w+))");
-      const Point pair = number_pair(place);
-      return ConditionState{place.empty() ? "none" : fmt::format("{},{}", pair.x, pair.y),
-                            {{"place", place}, {"mode", mode.empty() ? "default" : mode}}};
+          last_match(TRY(query(fmt::format("appops get {}", k_mock_location))), R"(LOCATION: (\w+))");
+      const Point pair = number_pair(location);
+      const Json undo = {{"place", location}, {"mode", mode.empty() ? "default" : mode}};
+      return ConditionState{location.empty() ? "none" : fmt::format("{},{}", pair.x, pair.y), undo};
     }
     case Condition::size: {
-      const std::string said = TRY(ask("wm size"));
-      const Point size = number_pair(last_match(said, R"(size: (\d+x\d+))")) * (1 / TRY(pixels_per_dp(adb)));
-      const std::string own = last_match(said, R"(Override size: (\d+x\d+))");
-      return ConditionState{fmt::format("{}x{}", rounded(size.x), rounded(size.y)), own.empty() ? "reset" : own};
+      const std::string output = TRY(query("wm size"));
+      const Point size = number_pair(last_match(output, R"(size: (\d+x\d+))")) * (1 / TRY(pixels_per_dp(adb)));
+      const std::string override_size = last_match(output, R"(Override size: (\d+x\d+))");
+      return ConditionState{fmt::format("{}x{}", rounded(size.x), rounded(size.y)),
+                            override_size.empty() ? "reset" : override_size};
     }
     case Condition::network: {
-      const std::string value = TRY(ask("cmd connectivity airplane-mode")) == "enabled" ? "offline" : "online";
+      const std::string value = TRY(query("cmd connectivity airplane-mode")) == "enabled" ? "offline" : "online";
       return ConditionState{value, value};
     }
     default: {
       const std::vector<std::string> scales =
-          split(TRY(ask("settings get global " + join(k_animation_scales, "; settings get global "))), ' ');
+          split(TRY(query("settings get global " + join(k_animation_scales, "; settings get global "))), ' ');
       const bool off = std::ranges::all_of(scales, [](const std::string& scale) { return parse_number(scale) == 0; });
       return ConditionState{off ? "off" : "on", scales};
     }
@@ -174,7 +175,7 @@ Result<> AndroidConditions::restore(Condition condition, const Json& undo) const
         commands.push_back(put_setting("global", k_animation_scales.at(i), as_text(undo[i])));
       }
   }
-  return run_setting(adb, join(commands, " && ")).map([](const std::string& /*said*/) {});
+  return run_setting(adb, join(commands, " && ")).map([](const std::string& /*output*/) {});
 }
 
 }  // namespace tapsight

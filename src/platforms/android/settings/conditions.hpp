@@ -1,15 +1,16 @@
 #pragma once
 
-#include "device/conditions.hpp"
+#include "device/abilities.hpp"
 #include "platforms/android/adb/adb.hpp"
 
 namespace tapsight {
 
-/// A device's conditions through its shell, for the length of one command.
+/// Reads and sets conditions through the device's shell. An instance lives for one command.
 struct AndroidConditions {
   const Adb& adb;
   int api_level;
-  std::string package;  ///< The app in front. A locale is set for it alone, since the system's needs root.
+  std::string
+      package;  ///< The foreground app. A locale is set only for this app, since the system's locale needs root.
 
   Result<ConditionState> read(Condition condition, const std::string& wanted) const;
   Result<> set(Condition condition, const std::string& value) const;

@@ -8,14 +8,14 @@ constexpr double k_page_fit_tolerance = 3;
 /// Until Chrome exposes its page, it has only a named group, which reaches under the toolbar.
 bool is_chromes_placeholder(const Tree& tree, int index) {
   const Node& node = tree.nodes[index];
-  int holder = node.parent;
-  while (holder >= 0 && tree.nodes[holder].id != "compositor_view_holder") {
-    holder = tree.nodes[holder].parent;
+  int ancestor = node.parent;
+  while (ancestor >= 0 && tree.nodes[ancestor].id != "compositor_view_holder") {
+    ancestor = tree.nodes[ancestor].parent;
   }
-  return holder >= 0 && node.end == index + 1 && !node.label.empty() && node.frame == tree.nodes[holder].frame;
+  return ancestor >= 0 && node.end == index + 1 && !node.label.empty() && node.frame == tree.nodes[ancestor].frame;
 }
 
-Rect clip_of(const Tree& tree, int index) {
+Rect clip_rect(const Tree& tree, int index) {
   Rect clip = tree.screen;
   for (int i = index; i >= 0; i = tree.nodes[i].parent) {
     clip = i == index || tree.nodes[i].scrollable ? clip.intersect(tree.nodes[i].frame) : clip;
@@ -30,7 +30,7 @@ std::vector<WebArea> web_areas(const Tree& tree) {
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
     const bool placeholder = node.role == Role::group && !node.label.empty() && is_chromes_placeholder(tree, i);
-    if ((node.role != Role::web_view && !placeholder) || clip_of(tree, i).empty()) {
+    if ((node.role != Role::web_view && !placeholder) || clip_rect(tree, i).empty()) {
       continue;
     }
     std::vector<Rect> toolbars;
@@ -52,25 +52,25 @@ bool merge_page(Tree& tree, const WebArea& view, Tree page) {
       page.screen.height * scale > view.area.height + k_page_fit_tolerance) {
     return false;
   }
-  const Rect clip = clip_of(tree, view.node).intersect(view.area);
+  const Rect clip = clip_rect(tree, view.node).intersect(view.area);
   const int old_end = tree.nodes[view.node].end;
-  // A page keeps its own focus while a native field has the real one.
+  // A page still reports a focused element while a native field has the keyboard's focus.
   bool focus_is_native = false;
   for (int i = 0; i < tree.size(); ++i) {
     focus_is_native = focus_is_native ||
                       (tree.nodes[i].focused && tree.nodes[i].role == Role::text_field && !tree.holds(view.node, i));
   }
+  const auto to_screen = [&](const Rect& box) { return box.scaled(scale).moved(view.area.origin()); };
   for (Node& node : page.nodes) {
     node.parent += view.node + 1;
-    node.frame = node.frame.scaled(scale).moved(view.area.origin());
+    node.frame = to_screen(node.frame);
     node.measured = node.measured.value_or(Measured{});
-    node.measured->visible = node.measured->visible.scaled(scale).moved(view.area.origin()).intersect(clip);
+    node.measured->visible = to_screen(node.measured->visible).intersect(clip);
     if (node.drawn) {
-      const auto place = [&](Rect& box) { box = box.scaled(scale).moved(view.area.origin()); };
-      std::ranges::for_each(node.drawn->lines, place);
-      place(node.drawn->shown);
+      std::ranges::transform(node.drawn->lines, node.drawn->lines.begin(), to_screen);
+      node.drawn->shown = to_screen(node.drawn->shown);
       if (node.drawn->cut) {
-        place(*node.drawn->cut);
+        node.drawn->cut = to_screen(*node.drawn->cut);
       }
     }
     if (node.position) {
@@ -79,14 +79,15 @@ bool merge_page(Tree& tree, const WebArea& view, Tree page) {
     node.focused = node.focused && !focus_is_native;
     node.options.clear();  // Android shows a select's list as a dialog of its own.
   }
-  const int growth = page.size() - (old_end - view.node - 1);
+  const int added_count = page.size() - (old_end - view.node - 1);
   for (Node& node : tree.nodes) {
-    node.parent += node.parent >= old_end ? growth : 0;
+    node.parent += node.parent >= old_end ? added_count : 0;
   }
   Node& host = tree.nodes[view.node];
   host = {.parent = host.parent, .role = Role::web_view, .frame = host.frame, .id = host.id, .handle = host.handle};
-  const auto place = tree.nodes.erase(tree.nodes.begin() + view.node + 1, tree.nodes.begin() + old_end);
-  tree.nodes.insert(place, std::make_move_iterator(page.nodes.begin()), std::make_move_iterator(page.nodes.end()));
+  const auto first_child = tree.nodes.erase(tree.nodes.begin() + view.node + 1, tree.nodes.begin() + old_end);
+  tree.nodes.insert(first_child, std::make_move_iterator(page.nodes.begin()),
+                    std::make_move_iterator(page.nodes.end()));
   for (Node& node : tree.nodes) {
     node.end = 0;
   }

@@ -6,17 +6,17 @@
 
 namespace tapsight {
 
-/// A node that shows web content, and the part of it where the page is.
+/// A native node that shows web content, and the area that the page fills.
 struct WebArea {
   int node = 0;
   Rect area;
 };
 
-/// The outermost WebViews that are on screen, the last in the tree first.
+/// Returns the outermost visible WebViews, in reverse tree order, so that merging one keeps the others' indexes valid.
 std::vector<WebArea> web_areas(const Tree& tree);
 
-/// Puts a page's nodes in place of what the native tree has below the WebView. It does nothing, and gives false, if the
-/// page does not fit the area, since its touches would then land in the wrong place.
+/// Replaces the WebView's native children with the page's nodes. Returns false and changes nothing if the page does not
+/// fit the area, since touches would then land in the wrong place.
 bool merge_page(Tree& tree, const WebArea& view, Tree page);
 
 }  // namespace tapsight

@@ -9,19 +9,23 @@ namespace tapsight {
 namespace {
 
 /// Chrome lists its tabs by their last use, and may have hundreds.
-constexpr size_t k_most_tabs_tried = 3;
-constexpr Millis k_devtools_time = 3s;
+constexpr size_t k_max_tabs_tried = 3;
+constexpr Millis k_devtools_timeout = 3s;
 
-Result<Json> ask_devtools(const Adb& adb, const std::string& socket, const std::string& path) {
+Result<Fd> connect_devtools(const Adb& adb, const std::string& socket) {
   AdbStream stream = TRY(adb.open("localabstract:" + socket));
   if (!stream.socket()) {
     return fail(Code::device_unavailable, "its DevTools socket has closed");
   }
-  return http_get(stream.socket(), path, after(k_devtools_time)).map(parse_json);
+  return std::move(stream.socket());
+}
+
+Result<Json> ask_devtools(const Adb& adb, const std::string& socket, const std::string& path) {
+  return http_get(TRY(connect_devtools(adb, socket)), path, after(k_devtools_timeout)).map(parse_json);
 }
 
 /// A WebView's socket has the process id in its name. A browser's does not, so the browser is asked for its package.
-Result<std::vector<std::string>> sockets_of(const Adb& adb, const std::string& package) {
+Result<std::vector<std::string>> devtools_sockets(const Adb& adb, const std::string& package) {
   std::vector<std::string> names = TRY(listening_sockets(adb));
   const std::vector<int> processes = TRY(processes_of(adb, package));
   std::erase_if(names, [&](const std::string& name) {
@@ -53,18 +57,22 @@ void merge_page_state(Reading& screen, const Reading& page) {
 
 std::vector<WebViews::Candidate> WebViews::candidates(const std::string& package) {
   std::vector<Candidate> found;
-  for (const bool afresh : {false, true}) {
-    if (afresh) {
+  for (const bool rescan : {false, true}) {
+    if (rescan) {
       m_package = package;
-      m_sockets = sockets_of(m_adb, package).value_or(std::vector<std::string>());
+      m_sockets = devtools_sockets(m_adb, package).value_or(std::vector<std::string>());
     }
     for (const std::string& socket : m_package == package ? m_sockets : std::vector<std::string>()) {
       size_t tabs = 0;
       for (const Json& target : ask_devtools(m_adb, socket, "/json/list").value_or(Json())) {
         const Json view = parse_json(text_at(target, "description"));
-        if (text_at(target, "type") == "page" &&
-            (view.is_object() ? flag_at(view, "visible") && flag_at(view, "attached") : ++tabs <= k_most_tabs_tried)) {
-          found.push_back({socket, text_at(target, "id"), view.is_object() ? view : Json()});
+        if (text_at(target, "type") != "page") {
+          continue;
+        }
+        if (!view.is_object() && ++tabs <= k_max_tabs_tried) {
+          found.push_back({socket, text_at(target, "id")});
+        } else if (flag_at(view, "visible") && flag_at(view, "attached")) {
+          found.push_back({socket, text_at(target, "id"), view});
         }
       }
     }
@@ -79,18 +87,15 @@ Result<std::unique_ptr<RemotePage>> WebViews::attach(const Candidate& candidate)
   std::string path = "/devtools/browser";
   RE2::PartialMatch(text_at(TRY(ask_devtools(m_adb, candidate.socket, "/json/version")), "webSocketDebuggerUrl"),
                     R"(^ws://[^/]*(/[!-~]*))", &path);
-  AdbStream stream = TRY(m_adb.open("localabstract:" + candidate.socket));
-  if (!stream.socket()) {
-    return fail(Code::device_unavailable, "its DevTools socket has closed");
-  }
-  return std::make_unique<RemotePage>(TRY(WebSocket::open(std::move(stream.socket()), path, after(k_devtools_time))),
+  Fd socket = TRY(connect_devtools(m_adb, candidate.socket));
+  return std::make_unique<RemotePage>(TRY(WebSocket::open(std::move(socket), path, after(k_devtools_timeout))),
                                       candidate.target);
 }
 
-void WebViews::explain(const std::string& package, const std::string& cause) {
-  if (m_explained.insert(package + cause).second) {
-    m_reports.push_back({Report::Kind::note, Report::Level::info,
-                         "a WebView cannot be inspected, so only its accessibility tree is read: " + cause});
+void WebViews::warn_once(const std::string& package, const std::string& cause) {
+  if (m_warnings.insert(package + cause).second) {
+    m_reports.push_back(
+        Report::note("a WebView cannot be inspected, so only its accessibility tree is read: " + cause));
   }
 }
 
@@ -99,38 +104,41 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
   Tree& tree = reading.tree;
   m_reports = take_reports();
   m_focused = nullptr;
-  auto earlier = std::exchange(m_pages, {});
-  earlier.merge(m_blocked_pages);
-  for (auto page = earlier.begin(); page != earlier.end();) {
-    if (const auto next = page++; next->second->shows_dialog()) {
-      m_blocked_pages.insert(earlier.extract(next));
+  auto previous_pages = std::exchange(m_pages, {});
+  previous_pages.merge(m_blocked_pages);
+  for (auto& [target, page] : previous_pages) {
+    if (page->shows_dialog()) {
+      m_blocked_pages[target] = std::move(page);
     }
   }
+  std::erase_if(previous_pages, [](const auto& entry) { return entry.second == nullptr; });
   const std::vector<WebArea> areas = web_areas(tree);
   std::vector<Candidate> unused = areas.empty() ? std::vector<Candidate>() : candidates(tree.page);
   for (const WebArea& view : areas) {
     std::string cause = "the app must call WebView.setWebContentsDebuggingEnabled(true)";
     const Point corner = view.area.origin() * tree.pixels_per_unit;
-    std::ranges::stable_sort(unused, {}, [&](const Candidate& one) { return distance_to(one.view, corner); });
-    const auto taken = std::ranges::find_if(unused, [&](const Candidate& candidate) {
+    std::ranges::stable_sort(unused, {}, [&](const Candidate& page) { return distance_to(page.view, corner); });
+    // Try the nearest page first, and stop at the first page that fits the WebView or shows a dialog.
+    const auto matched = std::ranges::find_if(unused, [&](const Candidate& candidate) {
       if (m_blocked_pages.contains(candidate.target)) {
         return true;
       }
-      auto known = earlier.extract(candidate.target);
+      auto known = previous_pages.extract(candidate.target);
       Result<std::unique_ptr<RemotePage>> page = known ? std::move(known.mapped()) : attach(candidate);
-      Result<Reading> inner = page ? (*page)->read(request, after_input, deadline, cancel) : Failure(page.error());
-      const bool focused = inner && std::ranges::any_of(inner->tree.nodes, [](const Node& node) {
+      Result<Reading> page_reading =
+          page ? (*page)->read(request, after_input, deadline, cancel) : Failure(page.error());
+      const bool focused = page_reading && std::ranges::any_of(page_reading->tree.nodes, [](const Node& node) {
                              return node.focused && node.role == Role::text_field;
                            });
       if (page && (*page)->shows_dialog()) {
         m_blocked_pages[candidate.target] = *std::move(page);
         return true;
       }
-      if (!inner || !merge_page(tree, view, std::move(inner->tree))) {
-        cause = inner ? "its page does not line up with it" : inner.error().message;
+      if (!page_reading || !merge_page(tree, view, std::move(page_reading->tree))) {
+        cause = page_reading ? "its page does not line up with it" : page_reading.error().message;
         return false;
       }
-      merge_page_state(reading, *inner);
+      merge_page_state(reading, *page_reading);
       m_focused = focused ? page->get() : m_focused;
       m_pages[candidate.target] = *std::move(page);
       return true;
@@ -138,10 +146,10 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
     if (cancel.raised()) {
       return fail(Code::cancelled, "cancelled");
     }
-    if (taken == unused.end()) {
-      explain(tree.page, cause);
+    if (matched == unused.end()) {
+      warn_once(tree.page, cause);
     } else {
-      unused.erase(taken);
+      unused.erase(matched);
     }
   }
   if (std::ranges::any_of(tree.nodes, [](const Node& node) {
@@ -154,7 +162,7 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
 
 void WebViews::forget_requests() {
   for (const auto& [target, page] : m_pages) {
-    page->forget_requests();
+    page->connection().requests.clear();
   }
 }
 
@@ -170,7 +178,7 @@ WebContexts WebViews::contexts() const {
 
 Result<PageTools> WebViews::tools(const Cancel& cancel) {
   if (!m_blocked_pages.empty()) {
-    return m_blocked_pages.begin()->second->tools(m_tab_order, cancel);
+    return m_blocked_pages.begin()->second->connection().tools(m_tab_order, cancel);
   }
   if (m_pages.empty()) {
     return fail(Code::unsupported, "no web page that can be inspected is on screen",
@@ -178,7 +186,8 @@ Result<PageTools> WebViews::tools(const Cancel& cancel) {
   }
   const WebContexts all = contexts();
   const ptrdiff_t chosen = std::ranges::find(all.names, all.chosen) - all.names.begin();
-  return std::next(m_pages.begin(), std::max<ptrdiff_t>(chosen - 1, 0))->second->tools(m_tab_order, cancel);
+  RemotePage& page = *std::next(m_pages.begin(), std::max<ptrdiff_t>(chosen - 1, 0))->second;
+  return page.connection().tools(m_tab_order, cancel);
 }
 
 std::vector<Report> WebViews::take_reports() {

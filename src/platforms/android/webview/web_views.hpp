@@ -6,7 +6,7 @@
 
 #include "platforms/android/adb/adb.hpp"
 #include "platforms/android/webview/merge_page.hpp"
-#include "protocols/devtools/remote_page.hpp"
+#include "platforms/android/webview/remote_page.hpp"
 
 namespace tapsight {
 
@@ -15,11 +15,11 @@ class WebViews {
  public:
   explicit WebViews(const Adb& adb) : m_adb(adb) {}
 
-  /// A page that cannot be read keeps what the native tree has for it.
+  /// If a page cannot be read, its WebView keeps the native tree's children.
   Result<> merge_into_tree(Reading& reading, const ReadRequest& request, bool after_input, Instant deadline,
                            const Cancel& cancel);
 
-  /// Of the last read: the page whose field has the focus, and the first page. Null if there is none.
+  /// As of the last read: the page with the focused field, and the first page. Null if there is none.
   RemotePage* focused() const { return m_focused; }
   RemotePage* first() const { return m_pages.empty() ? nullptr : m_pages.begin()->second.get(); }
 
@@ -35,22 +35,23 @@ class WebViews {
   struct Candidate {
     std::string socket;
     std::string target;
-    Json view;  ///< Where a WebView says that it is. Chrome does not say.
+    Json view;  ///< The position that a WebView reports. Null for Chrome.
   };
 
   std::vector<Candidate> candidates(const std::string& package);
   Result<std::unique_ptr<RemotePage>> attach(const Candidate& candidate);
-  void explain(const std::string& package, const std::string& cause);
+  void warn_once(const std::string& package, const std::string& cause);
 
   const Adb& m_adb;
   std::string m_package;
   std::vector<std::string> m_sockets;
-  std::map<std::string, std::unique_ptr<RemotePage>> m_pages;          ///< By target.
-  std::map<std::string, std::unique_ptr<RemotePage>> m_blocked_pages;  ///< Only these links see their dialogs.
+  std::map<std::string, std::unique_ptr<RemotePage>> m_pages;  ///< By target.
+  std::map<std::string, std::unique_ptr<RemotePage>>
+      m_blocked_pages;  ///< Pages that show a dialog. A new connection would not see the dialog.
   std::vector<std::string> m_tab_order;
   std::string m_context;
   RemotePage* m_focused = nullptr;
-  std::set<std::string> m_explained;
+  std::set<std::string> m_warnings;
   std::vector<Report> m_reports;
 };
 

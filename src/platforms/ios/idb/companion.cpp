@@ -8,6 +8,7 @@
 #include "base/json.hpp"
 #include "base/net/unix_socket.hpp"
 #include "base/text.hpp"
+#include "idb_proto.inc"
 #include "platforms/ios/idb/idb_messages.hpp"
 
 namespace tapsight {
@@ -16,7 +17,7 @@ namespace {
 constexpr const char* k_install_companion =
     "brew trust facebook/fb; brew install facebook/fb/idb-companion  # needs Apple silicon, macOS 15 and Xcode 26";
 /// Version 1.5.1, the first whose input reaches a simulator under Xcode 27, was built after this day.
-constexpr std::tuple k_oldest_companion{2026, 8, 22};
+constexpr std::tuple k_min_companion_date{2026, 8, 22};
 
 /// The first read takes up to 5 s, and the first input after a boot up to 35 s.
 constexpr Millis k_companion_timeout = 45s;
@@ -30,32 +31,28 @@ constexpr Millis k_pause_after_event = 80ms;
 
 constexpr int k_first_modifier = 224;
 
-std::string rpc_path(const std::string& rpc) {
-  return "/idb.CompanionService/" + rpc;
-}
-
 /// This file exists once the running companion's input has been checked and warmed up. It is empty unless the companion
 /// pauses after each event.
-Path input_mark(const Path& folder) {
+Path input_marker(const Path& folder) {
   return folder / "companion.input";
 }
 
 /// This file exists while a finger or a key may be down, and says how to release them.
-Path down_mark(const Path& folder) {
+Path release_script_path(const Path& folder) {
   return folder / "companion.down";
 }
 
 /// The events that release everything, wherever `script` was cut off. Fingers only lift, since sliding away could
 /// register as a new touch.
 HidScript release_events_for(const HidScript& script) {
-  std::set<std::pair<HidEvent::Kind, int>> lifted;
-  HidScript lifts;
+  std::set<std::pair<HidEvent::Kind, int>> released;
+  HidScript releases;
   std::for_each(script.rbegin(), script.rend(), [&](const HidEvent& event) {
-    if (lifted.emplace(event.kind, event.code).second) {
-      lifts.push_back({0ms, event.kind, false, event.code, event.point});
+    if (released.emplace(event.kind, event.code).second) {
+      releases.push_back({0ms, event.kind, false, event.code, event.point});
     }
   });
-  return lifts;
+  return releases;
 }
 
 }  // namespace
@@ -69,24 +66,24 @@ void from_json(const Json& json, HidEvent& event) {
 }
 
 Result<Path> find_companion(const Environment& environment) {
-  const std::string chosen = value_in(environment, "TAPSIGHT_IDB_COMPANION");
+  const std::string configured = value_in(environment, "TAPSIGHT_IDB_COMPANION");
   const std::string folders = value_in(environment, "PATH") + ":/opt/homebrew/bin:/usr/local/bin";
-  if (std::optional<Path> found = find_program(chosen.empty() ? "idb_companion" : chosen, folders)) {
+  if (std::optional<Path> found = find_program(configured.empty() ? "idb_companion" : configured, folders)) {
     return *found;
   }
   return fail(Code::device_unavailable,
-              chosen.empty() ? "idb_companion is not installed" : "TAPSIGHT_IDB_COMPANION names no program",
+              configured.empty() ? "idb_companion is not installed" : "TAPSIGHT_IDB_COMPANION names no program",
               k_install_companion);
 }
 
 Result<std::string> check_companion_age(const Path& program, const Cancel& cancel) {
-  const Finished said = TRY(run_to_end({program, "--version"}, {}, "", after(20s), cancel));
-  const std::string date = squash(text_at(parse_json(said.out), "build_date"));
+  const Finished result = TRY(run_to_end({program, "--version"}, {}, "", after(20s), cancel));
+  const std::string date = squash(text_at(parse_json(result.out), "build_date"));
   std::tm day{};
   if (strptime(date.c_str(), "%b %d %Y", &day) == nullptr) {
     return "its build date is unknown";
   }
-  if (std::tuple(day.tm_year + 1900, day.tm_mon + 1, day.tm_mday) < k_oldest_companion) {
+  if (std::tuple(day.tm_year + 1900, day.tm_mon + 1, day.tm_mday) < k_min_companion_date) {
     return fail(Code::device_unavailable,
                 fmt::format("idb_companion was built on {}, and is too old for its input to arrive", escape(date)),
                 "brew upgrade facebook/fb/idb-companion && tapsight daemon stop");
@@ -96,7 +93,7 @@ Result<std::string> check_companion_age(const Path& program, const Cancel& cance
 
 Io call_companion(GrpcChannel& channel, const std::string& rpc, const std::string& request, Instant deadline,
                   const Cancel& cancel) {
-  channel.start(rpc_path(rpc));
+  channel.start(rpc);
   channel.send(request);
   channel.end_sending();
   return channel.pump(deadline, &cancel);
@@ -115,7 +112,7 @@ void Companion::stop() {
   m_channel.reset();
   m_process.stop();
   remove_path(m_socket);
-  remove_path(input_mark(m_folder));
+  remove_path(input_marker(m_folder));
 }
 
 Result<> Companion::start(const Cancel& cancel) {
@@ -156,16 +153,15 @@ Result<> Companion::connect(const Cancel& cancel) {
   return start(cancel);
 }
 
-Result<GrpcReply> Companion::checked_reply() {
+Result<GrpcReply> Companion::take_checked_reply() {
   GrpcReply reply = m_channel->take_reply();
-  const auto says = [&](const char* pattern) { return RE2::PartialMatch(reply.error_text, pattern); };
-  const char* state = says("as it is not booted|Mach port not connected") ? "is shut down"
-                      : says("SpringBoard is not running")                ? "is still starting"
-                      : says("Mach port invalid")                         ? "has restarted"
-                                                                          : nullptr;
-  if (state != nullptr) {
-    stop();
-    return m_simctl.stale(state);
+  for (const auto& [pattern, state] : {std::pair{"as it is not booted|Mach port not connected", "is shut down"},
+                                       std::pair{"SpringBoard is not running", "is still starting"},
+                                       std::pair{"Mach port invalid", "has restarted"}}) {
+    if (RE2::PartialMatch(reply.error_text, pattern)) {
+      stop();
+      return m_simctl.stale_error(state);
+    }
   }
   return reply;
 }
@@ -175,7 +171,7 @@ Result<GrpcReply> Companion::ask(const std::string& rpc, const std::string& requ
     TRY(connect(cancel));
     const Io io = call_companion(*m_channel, rpc, request, after(k_companion_timeout), cancel);
     if (io == Io::done) {
-      return checked_reply();
+      return take_checked_reply();
     }
     if (io == Io::cancelled) {
       return fail(Code::cancelled, "cancelled");
@@ -189,6 +185,10 @@ Result<GrpcReply> Companion::ask(const std::string& rpc, const std::string& requ
   }
 }
 
+Result<std::string> Companion::call(const std::string& rpc, const std::string& request, const Cancel& cancel) {
+  return ask(rpc, request, cancel).and_then(message_of);
+}
+
 Result<std::string> Companion::message_of(GrpcReply reply) {
   if (reply.status == 0) {
     return std::move(reply.message);
@@ -197,41 +197,42 @@ Result<std::string> Companion::message_of(GrpcReply reply) {
               "tapsight doctor");
 }
 
-// Reading can work while input does not, so input has a check of its own.
+// Input is checked separately, since reading can work while input does not.
 Result<> Companion::connect_for_input(const Cancel& cancel) {
   TRY(connect(cancel));
-  if (const Result<std::string> mark = read_file(input_mark(m_folder), 64)) {
-    m_pauses = !mark->empty();
+  if (const Result<std::string> mark = read_file(input_marker(m_folder), 64)) {
+    m_pauses_after_events = !mark->empty();
     return {};
   }
   TRY(check_companion_age(TRY(find_companion(m_environment)), cancel));
-  TRY(message_of(TRY(ask("hid", hid_message(HidEvent{.kind = HidEvent::Kind::key}), cancel))));
+  const std::string no_op = hid_message(HidEvent{.kind = HidEvent::Kind::key});
+  TRY(call(idb::CompanionService::hid, no_op, cancel));
   TRY(cancel.sleep(k_input_warm_up));
-  m_pauses = true;
-  for (int tries = 0; tries < 4 && m_pauses; ++tries) {  // One slow answer may be due to a busy machine.
+  m_pauses_after_events = true;
+  for (int tries = 0; tries < 4 && m_pauses_after_events; ++tries) {  // One slow answer may be due to a busy machine.
     const Instant paused = after(k_pause_after_event);
-    TRY(ask("hid", hid_message(HidEvent{.kind = HidEvent::Kind::key}), cancel));
-    m_pauses = passed(paused);
+    TRY(ask(idb::CompanionService::hid, no_op, cancel));
+    m_pauses_after_events = passed(paused);
   }
-  std::ignore = write_file(input_mark(m_folder), m_pauses ? "pauses" : "");
+  std::ignore = write_file(input_marker(m_folder), m_pauses_after_events ? "pauses" : "");
   return {};
 }
 
-/// Gives `Io::timed_out` if all is well: every event is on its way, and the call is still open.
+/// Sends the script's events. `Io::timed_out` means success: all were sent, and the call is still open.
 Io Companion::stream(const HidScript& script, const Cancel* cancel) {
   const Instant start = Clock::now();
-  Millis clock = 0ms;
-  for (const HidEvent& event : m_pauses ? thinned_script(script, k_pause_after_event) : script) {
-    while (clock < event.at) {
-      if (const Io io = m_channel->pump(start + clock - k_input_lead, cancel); io != Io::timed_out) {
+  Millis elapsed = 0ms;
+  for (const HidEvent& event : m_pauses_after_events ? thin_script(script, k_pause_after_event) : script) {
+    while (elapsed < event.at) {
+      if (const Io io = m_channel->pump(start + elapsed - k_input_lead, cancel); io != Io::timed_out) {
         return io;
       }
-      const Millis piece = std::min(event.at - clock, k_input_lead);
-      m_channel->send(hid_delay_message(piece));
-      clock += piece;
+      const Millis delay = std::min(event.at - elapsed, k_input_lead);
+      m_channel->send(hid_delay_message(delay));
+      elapsed += delay;
     }
     m_channel->send(hid_message(event));
-    clock += m_pauses ? k_pause_after_event : 0ms;
+    elapsed += m_pauses_after_events ? k_pause_after_event : 0ms;
     if (event.kind == HidEvent::Kind::touch) {
       m_finger = event.down ? std::optional(event.point) : std::nullopt;
     } else if (event.down) {
@@ -257,7 +258,7 @@ Result<> Companion::end_input(Io io, Millis duration, const Cancel& cancel) {
                 io == Io::closed ? "idb_companion died during the input" : "idb_companion did not confirm the input",
                 "see what it did: tapsight diff", Sent::unknown);
   }
-  return checked_reply().and_then(message_of).map([](const std::string&) {}).map_error([](Error error) {
+  return take_checked_reply().and_then(message_of).map([](const std::string&) {}).map_error([](Error error) {
     error.sent = Sent::unknown;
     error.code = error.code == Code::stale_simulator ? error.code : Code::outcome_unknown;
     return error;
@@ -276,34 +277,34 @@ HidScript Companion::release_script() const {
 }
 
 /// Saves the script that releases all keys and fingers, for the next process, in case this one is killed.
-void Companion::save_release_script(HidScript lifts) const {
+void Companion::save_release_script(HidScript releases) const {
   // Keys stay out of the file, since they may spell a password. Only a modifier is down for long.
-  std::erase_if(lifts, [&](const HidEvent& lift) {
-    return lift.kind == HidEvent::Kind::key ? lift.code < k_first_modifier
-                                            : lift.kind == HidEvent::Kind::touch && m_finger;
+  std::erase_if(releases, [&](const HidEvent& release) {
+    return (release.kind == HidEvent::Kind::key && release.code < k_first_modifier) ||
+           (release.kind == HidEvent::Kind::touch && m_finger);
   });
-  std::ranges::copy(m_finger ? slide_away_script(*m_finger) : HidScript(), std::back_inserter(lifts));
-  if (lifts.empty()) {
-    remove_path(down_mark(m_folder));
+  std::ranges::copy(m_finger ? slide_away_script(*m_finger) : HidScript(), std::back_inserter(releases));
+  if (releases.empty()) {
+    remove_path(release_script_path(m_folder));
   } else {
-    std::ignore = write_file(down_mark(m_folder), json_line({{"release", lifts}}));
+    std::ignore = write_file(release_script_path(m_folder), json_line({{"release", releases}}));
   }
 }
 
 Result<> Companion::play(const HidScript& script, const Cancel& cancel) {
   TRY(connect_for_input(cancel));
-  HidScript lifts = release_events_for(script);
-  save_release_script(lifts);
-  m_channel->start(rpc_path("hid"));
+  HidScript releases = release_events_for(script);
+  save_release_script(releases);
+  m_channel->start(idb::CompanionService::hid);
   Io io = stream(script, &cancel);
   const bool cancelled = io == Io::cancelled;
   io = cancelled ? stream(release_script(), nullptr) : io;
   Result<> played = end_input(io, 0ms, cancel);
   if (!played && played.error().code != Code::stale_simulator) {
-    for (HidEvent& lift : lifts) {
-      lift.point = m_finger.value_or(lift.point);
+    for (HidEvent& release : releases) {
+      release.point = m_finger.value_or(release.point);
     }
-    play_ignoring_errors(lifts);
+    play_ignoring_errors(releases);
   }
   if (!played) {
     m_finger.reset();
@@ -315,7 +316,7 @@ Result<> Companion::play(const HidScript& script, const Cancel& cancel) {
 
 Result<> Companion::play(const std::string& message, Millis duration, const Cancel& cancel) {
   TRY(connect_for_input(cancel));
-  m_channel->start(rpc_path("hid"));
+  m_channel->start(idb::CompanionService::hid);
   m_channel->send(message);
   return end_input(Io::timed_out, duration, Cancel());  // Cancelling would leave fingers down.
 }
@@ -323,19 +324,19 @@ Result<> Companion::play(const std::string& message, Millis duration, const Canc
 void Companion::play_ignoring_errors(const HidScript& script) {
   const Cancel never;
   if (!script.empty() && connect_for_input(never)) {
-    m_channel->start(rpc_path("hid"));
+    m_channel->start(idb::CompanionService::hid);
     std::ignore = end_input(stream(script, nullptr), 0ms, never);
   }
 }
 
 void Companion::release_all() {
   play_ignoring_errors(release_script());
-  remove_path(down_mark(m_folder));
+  remove_path(release_script_path(m_folder));
 }
 
 void Companion::release_leftovers() {
-  const Json left = parse_json(read_file(down_mark(m_folder), 65536).value_or(""));
-  remove_path(down_mark(m_folder));
+  const Json left = parse_json(read_file(release_script_path(m_folder), 65536).value_or(""));
+  remove_path(release_script_path(m_folder));
   if (HidScript release; read_member(left, "release", release)) {
     play_ignoring_errors(release);
   }

@@ -16,7 +16,7 @@ Result<Path> find_companion(const Environment& environment);
 /// Returns the companion's build date. An old companion can read the screen, but its input fails or is lost.
 Result<std::string> check_companion_age(const Path& program, const Cancel& cancel);
 
-/// One call with one message each way, on a channel that is ready.
+/// Makes a unary call on a channel that is ready.
 Io call_companion(GrpcChannel& channel, const std::string& rpc, const std::string& request, Instant deadline,
                   const Cancel& cancel);
 
@@ -27,19 +27,20 @@ class Companion {
   Companion(Simctl simctl, Environment environment, Path folder, Path socket,
             std::function<Result<>(const Cancel&)> check_boot);
 
-  /// A call that changes nothing, or that is safe to repeat. It fails if the companion or the simulator is not
-  /// there; any other status is in the reply.
+  /// Makes a call that is safe to repeat. Fails if the companion or the simulator is not running, and returns any other
+  /// gRPC status in the reply.
   Result<GrpcReply> ask(const std::string& rpc, const std::string& request, const Cancel& cancel);
 
-  /// The message of a reply whose status is 0.
+  /// Like `ask`, but returns the response message, and any gRPC error is a failure.
+  Result<std::string> call(const std::string& rpc, const std::string& request, const Cancel& cancel);
   static Result<std::string> message_of(GrpcReply reply);
 
   /// On an error or a cancel, all keys and fingers are released.
   Result<> play(const HidScript& script, const Cancel& cancel);
-  /// One event that the companion times by itself.
+  /// Sends one event, such as a pinch, that the companion plays by itself.
   Result<> play(const std::string& message, Millis duration, const Cancel& cancel);
   void release_all();
-  /// Lifts what was down when an earlier process was killed.
+  /// Releases the keys and fingers that a killed process left down.
   void release_leftovers();
 
   void stop();
@@ -49,11 +50,11 @@ class Companion {
   Result<> start(const Cancel& cancel);
   Result<> connect(const Cancel& cancel);
   Result<> connect_for_input(const Cancel& cancel);
-  Result<GrpcReply> checked_reply();
+  Result<GrpcReply> take_checked_reply();
   Io stream(const HidScript& script, const Cancel* cancel);
   Result<> end_input(Io io, Millis duration, const Cancel& cancel);
   HidScript release_script() const;
-  void save_release_script(HidScript lifts) const;
+  void save_release_script(HidScript releases) const;
   void play_ignoring_errors(const HidScript& script);
 
   Simctl m_simctl;
@@ -63,7 +64,7 @@ class Companion {
   std::function<Result<>(const Cancel&)> m_check_boot;
   Resident m_process;
   std::optional<GrpcChannel> m_channel;
-  bool m_pauses = false;  ///< After each input event.
+  bool m_pauses_after_events = false;  ///< Whether the companion pauses after each input event.
   std::optional<Point> m_finger;
   std::set<std::pair<HidEvent::Kind, int>> m_pressed;
 };

@@ -14,7 +14,7 @@ namespace tapsight {
 namespace {
 
 constexpr int32_t k_grpc_window = 1 << 20;
-constexpr size_t k_largest_grpc_reply = size_t{128} << 20U;
+constexpr size_t k_max_grpc_reply_bytes = size_t{128} << 20U;
 /// Before each message: whether it is compressed, and its length.
 constexpr size_t k_grpc_prefix = 5;
 
@@ -41,10 +41,10 @@ struct GrpcChannel::Call {
 
   static Call& of(void* self) { return *static_cast<Call*>(self); }
 
-  static ssize_t give(nghttp2_session* /*session*/, int32_t /*stream*/, uint8_t* buffer, size_t room, uint32_t* flags,
-                      nghttp2_data_source* /*source*/, void* self) {
+  static ssize_t read_body(nghttp2_session* /*session*/, int32_t /*stream*/, uint8_t* buffer, size_t capacity,
+                           uint32_t* flags, nghttp2_data_source* /*source*/, void* self) {
     Call& call = of(self);
-    const size_t count = call.outgoing.copy(reinterpret_cast<char*>(buffer), room);
+    const size_t count = call.outgoing.copy(reinterpret_cast<char*>(buffer), capacity);
     call.outgoing.erase(0, count);
     if (call.outgoing.empty() && call.sent_all) {
       *flags |= NGHTTP2_DATA_FLAG_EOF;
@@ -111,7 +111,7 @@ void GrpcChannel::start(const std::string& path) {
   const std::array headers{grpc_header(":method", "POST"), grpc_header(":scheme", "http"),
                            grpc_header(":path", path),     grpc_header(":authority", "localhost"),
                            grpc_header("te", "trailers"),  grpc_header("content-type", "application/grpc")};
-  const nghttp2_data_provider body{{}, Call::give};
+  const nghttp2_data_provider body{{}, Call::read_body};
   *m_call = {.sent_all = false, .ended = false};
   m_call->stream = nghttp2_submit_request(m_session.get(), nullptr, headers.data(), headers.size(), &body, nullptr);
   m_call->ended = m_call->stream < 0;
@@ -154,7 +154,7 @@ Io GrpcChannel::receive(Instant until, const Cancel* cancel) {
   if (count == 0 || nghttp2_session_mem_recv(m_session.get(), chunk.data(), count) < 0) {
     return Io::closed;
   }
-  return m_call->incoming.size() > k_largest_grpc_reply ? Io::too_large : Io::done;
+  return m_call->incoming.size() > k_max_grpc_reply_bytes ? Io::too_large : Io::done;
 }
 
 Io GrpcChannel::pump(Instant until, const Cancel* cancel) {

@@ -19,7 +19,7 @@ struct GrpcReply {
   std::string message;
 };
 
-/// A cleartext gRPC connection. It makes one call at a time, which may send many messages and gets one.
+/// A cleartext gRPC connection. It makes one call at a time, which may send many messages and gets one response.
 class GrpcChannel {
  public:
   explicit GrpcChannel(Fd socket);

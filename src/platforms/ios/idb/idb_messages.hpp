@@ -3,33 +3,33 @@
 #include <optional>
 #include <string>
 
+#include "device/abilities.hpp"
 #include "protocols/xcuitest/hid.hpp"
+
+// Encodes and decodes the messages of idb.proto. A damaged response reads as one with no fields.
 
 namespace tapsight {
 
-// The messages of idb's CompanionService, as bytes.
-
-/// The whole screen as a tree, or the one element at a point. `bridged` asks the reader inside the simulator.
-std::string accessibility_request(std::optional<Point> point, bool bridged);
+/// Asks for the whole tree, or for the element at a point. `use_bridge` selects the reader inside the simulator.
+std::string accessibility_request(std::optional<Point> point, bool use_bridge);
+std::string set_orientation_request(Orientation orientation);
+std::string hardware_keyboard_request();
 
 std::string hid_message(const HidEvent& event);
 std::string hid_message(const Pinch& pinch);
 std::string hid_delay_message(Millis duration);
-
-/// idb's numbers: portrait, upside down, landscape left, landscape right.
-std::string hid_orientation_message(int orientation);
-std::string set_orientation_request(int orientation);
-std::string hardware_keyboard_request();
-
-/// Field 1 is the JSON of an accessibility reply, and the picture of a screenshot. Empty if it is not there.
-std::string first_bytes_field(const std::string& message);
-int first_number_field(const std::string& message);
+/// For a companion that is too old to have `set_orientation`.
+std::string hid_orientation_message(Orientation orientation);
 
 struct PanelSize {
-  Point points;  ///< Upright.
+  Point points;  ///< In portrait.
   double scale = 0;
 };
 
-PanelSize panel_in_description(const std::string& message);
+Json parse_accessibility_response(const std::string& message);
+PanelSize parse_description_response(const std::string& message);
+/// Empty if the device lies flat, or if its orientation is unknown.
+std::optional<Orientation> parse_orientation_response(const std::string& message);
+std::string parse_screenshot_response(const std::string& message);
 
 }  // namespace tapsight

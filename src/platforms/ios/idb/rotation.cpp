@@ -5,14 +5,14 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_landmarks = 5;
+constexpr size_t k_max_landmarks = 5;
 
-Point off_panel(Point point, Orientation orientation, const Rect& screen) {
+Point from_panel(Point point, Orientation orientation, const Rect& screen) {
   const Rect panel = is_landscape(orientation) ? Rect{0, 0, screen.height, screen.width} : screen;
   return on_panel(point, static_cast<Orientation>((4 - static_cast<int>(orientation)) % 4), panel);
 }
 
-std::vector<Orientation> possible_turns(const Rect& screen) {
+std::vector<Orientation> possible_rotations(const Rect& screen) {
   return is_landscape(screen)
              ? std::vector{Orientation::landscape_left, Orientation::landscape_right, Orientation::portrait}
              : std::vector{Orientation::portrait, Orientation::portrait_upside_down};
@@ -22,7 +22,7 @@ std::vector<Orientation> possible_turns(const Rect& screen) {
 std::vector<Point> landmarks(const Tree& tree) {
   const Rect& screen = tree.screen;
   std::vector<Point> points;
-  for (int i = 1; i < tree.size() && points.size() < k_most_landmarks; ++i) {
+  for (int i = 1; i < tree.size() && points.size() < k_max_landmarks; ++i) {
     const Node& node = tree.nodes[i];
     if (node.end == i + 1 && !node.solid && screen.contains(node.frame.centre()) &&
         !node.frame.contains(screen.centre())) {
@@ -38,41 +38,42 @@ std::vector<Point> landmarks(const Tree& tree) {
 
 Point on_panel(Point point, Orientation orientation, const Rect& screen) {
   // An edge's mirror image would be just off the panel.
-  const Point far{std::min(screen.width - point.x, screen.width - 0.01),
-                  std::min(screen.height - point.y, screen.height - 0.01)};
+  const Point mirrored{std::min(screen.width - point.x, screen.width - 0.01),
+                       std::min(screen.height - point.y, screen.height - 0.01)};
   switch (orientation) {
     case Orientation::landscape_left:
-      return {far.y, point.x};
+      return {mirrored.y, point.x};
     case Orientation::portrait_upside_down:
-      return far;
+      return mirrored;
     case Orientation::landscape_right:
-      return {point.y, far.x};
+      return {point.y, mirrored.x};
     case Orientation::portrait:
       break;
   }
   return point;
 }
 
-bool proves_turn(const Rect& screen, Orientation turn, Point point, const Rect& hit) {
-  std::vector<Orientation> turns = possible_turns(screen);
-  const Point sent = on_panel(point, turn, screen);
-  std::erase_if(turns, [&](Orientation one) { return !hit.contains(off_panel(sent, one, screen)); });
-  return turns == std::vector{turn};
+bool confirms_rotation(const Rect& screen, Orientation rotation, Point point, const Rect& hit) {
+  std::vector<Orientation> rotations = possible_rotations(screen);
+  const Point panel_point = on_panel(point, rotation, screen);
+  std::erase_if(rotations,
+                [&](Orientation candidate) { return !hit.contains(from_panel(panel_point, candidate, screen)); });
+  return rotations == std::vector{rotation};
 }
 
 Result<std::optional<Orientation>> calibrate(const Tree& tree, Orientation likely, const FrameProbe& probe) {
-  std::vector<Orientation> turns = possible_turns(tree.screen);
-  std::stable_partition(turns.begin(), turns.end(), [&](Orientation turn) { return turn == likely; });
+  std::vector<Orientation> rotations = possible_rotations(tree.screen);
+  std::stable_partition(rotations.begin(), rotations.end(), [&](Orientation rotation) { return rotation == likely; });
   for (const Point landmark : landmarks(tree)) {
-    for (const Orientation tried : turns) {
-      const Point sent = on_panel(landmark, tried, tree.screen);
-      const std::optional<Rect> frame = TRY(probe(sent));
-      // Whatever was hit, its frame says where the point landed.
-      const auto explains = [&](Orientation turn) {
-        return frame && frame->contains(off_panel(sent, turn, tree.screen));
+    for (const Orientation tried : rotations) {
+      const Point panel_point = on_panel(landmark, tried, tree.screen);
+      const std::optional<Rect> frame = TRY(probe(panel_point));
+      // The frame of the element that was hit shows where the point landed.
+      const auto matches_hit = [&](Orientation rotation) {
+        return frame && frame->contains(from_panel(panel_point, rotation, tree.screen));
       };
-      if (std::ranges::count_if(turns, explains) == 1) {
-        return *std::ranges::find_if(turns, explains);
+      if (std::ranges::count_if(rotations, matches_hit) == 1) {
+        return *std::ranges::find_if(rotations, matches_hit);
       }
     }
   }

@@ -6,9 +6,8 @@
 
 namespace tapsight {
 
-/// Records a simulator with simctl, which gets every frame, until `is_wanted` is false. `on_start` is called once
-/// frames are being taken. `log_path` is a file for what simctl prints.
+/// Records a simulator with simctl, which gets every frame. See `Recorder`. simctl's output goes to `log_path`.
 Result<> record_simulator(const Simctl& simctl, const Path& output, const Path& log_path,
-                          const std::function<void()>& on_start, const std::function<bool()>& is_wanted);
+                          const std::function<void()>& on_start, const std::function<bool()>& keep_recording);
 
 }  // namespace tapsight

@@ -10,13 +10,13 @@ namespace {
 
 constexpr const char* k_select_xcode =
     "install Xcode, then: sudo xcode-select --switch /Applications/Xcode.app && sudo xcodebuild -runFirstLaunch";
-constexpr Millis k_longest_boot = 10min;
+constexpr Millis k_boot_timeout = 10min;
 
 }  // namespace
 
 std::string error_output_of(const Finished& finished) {
-  const std::string said = squash(finished.error.empty() ? finished.out : finished.error);
-  return said.empty() ? fmt::format("exit status {}", finished.status) : quote(cut(said, 400));
+  const std::string output = squash(finished.error.empty() ? finished.out : finished.error);
+  return output.empty() ? fmt::format("exit status {}", finished.status) : quote(cut(output, 400));
 }
 
 std::vector<SimulatorRow> parse_simulators(std::string_view json) {
@@ -56,14 +56,15 @@ std::map<pid_t, std::string> parse_running_apps(std::string_view listing) {
 }
 
 Result<Path> Xcode::xcrun() const {
-  const std::string chosen = value_in(m_environment, "TAPSIGHT_XCRUN");
-  if (chosen == "off") {
+  const std::string configured = value_in(m_environment, "TAPSIGHT_XCRUN");
+  if (configured == "off") {
     return fail(Code::no_device, "TAPSIGHT_XCRUN is off", "unset it to use simulators");
   }
-  if (std::optional<Path> found = find_program(chosen.empty() ? "xcrun" : chosen, value_in(m_environment, "PATH"))) {
+  if (std::optional<Path> found =
+          find_program(configured.empty() ? "xcrun" : configured, value_in(m_environment, "PATH"))) {
     return *found;
   }
-  return fail(Code::no_device, chosen.empty() ? "xcrun is not installed" : "TAPSIGHT_XCRUN names no program",
+  return fail(Code::no_device, configured.empty() ? "xcrun is not installed" : "TAPSIGHT_XCRUN names no program",
               "simulators need a Mac with Xcode; for an iPhone, see tapsight ios --help");
 }
 
@@ -73,8 +74,8 @@ Environment Xcode::tool_environment() const {
 }
 
 Result<Finished> Xcode::run(std::vector<std::string> words, const Cancel& cancel, Millis max_wait,
-                            std::string_view input, const Environment& more) const {
-  Environment environment = more;
+                            std::string_view input, const Environment& extra_variables) const {
+  Environment environment = extra_variables;
   environment.merge(tool_environment());
   const std::string tool = words.size() > 1 && words[0] == "simctl" ? "simctl " + words[1] : "xcrun";
   words.insert(words.begin(), TRY(xcrun()).string());
@@ -102,16 +103,16 @@ Result<std::vector<SimulatorRow>> Xcode::simulators(const Cancel& cancel) const 
   return parse_simulators(listed.out);
 }
 
-Failure Simctl::stale(std::string_view what) const {
+Failure Simctl::stale_error(std::string_view what) const {
   return fail(Code::stale_simulator, fmt::format("the simulator {}", what), "tapsight ios boot " + m_udid);
 }
 
 Result<Finished> Simctl::attempt(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
-                                 Millis max_wait, std::string_view input, const Environment& more) const {
+                                 Millis max_wait, std::string_view input, const Environment& extra_variables) const {
   rest.insert(rest.begin(), {"simctl", verb, m_udid});
-  Finished finished = TRY(m_xcode.run(std::move(rest), cancel, max_wait, input, more));
+  Finished finished = TRY(m_xcode.run(std::move(rest), cancel, max_wait, input, extra_variables));
   if (finished.status != 0 && RE2::PartialMatch(finished.error, "current state: Shut|is not booted")) {
-    return stale("is shut down");
+    return stale_error("is shut down");
   }
   return finished;
 }
@@ -139,9 +140,9 @@ Result<std::map<pid_t, std::string>> Simctl::running_apps(const Cancel& cancel) 
   return run("spawn", {"launchctl", "list"}, cancel).map(parse_running_apps);
 }
 
-Result<pid_t> Simctl::finished_boot(Millis max_wait, const Cancel& cancel) const {
+Result<pid_t> Simctl::wait_for_boot(Millis max_wait, const Cancel& cancel) const {
   if (const std::string state = TRY(row(cancel)).state; state != "Booted") {
-    return stale(state == "Booting" ? "is still starting" : "is shut down");
+    return stale_error(state == "Booting" ? "is still starting" : "is shut down");
   }
   // simctl reports "Booted" many seconds early, and a read in that time breaks accessibility until the next boot.
   const Result<std::string> waited = run("bootstatus", {}, cancel, max_wait);
@@ -153,26 +154,40 @@ Result<pid_t> Simctl::finished_boot(Millis max_wait, const Cancel& cancel) const
       return process;
     }
   }
-  return stale("is still starting");
+  return stale_error("is still starting");
 }
 
 Result<> Simctl::boot(const Cancel& cancel) const {
-  TRY(run("bootstatus", {"-b"}, cancel, k_longest_boot));
+  TRY(run("bootstatus", {"-b"}, cancel, k_boot_timeout));
   return {};
 }
 
+Result<> Simctl::set_pasteboard(std::string_view text, const Cancel& cancel) const {
+  TRY(run("pbcopy", {}, cancel, 60s, text));
+  if (TRY(run("pbpaste", {}, cancel)) == text) {
+    return {};
+  }
+  // From Xcode 27, pbcopy succeeds and does nothing.
+  TRY(m_xcode.run({"devicectl", "device", "pasteboard", "copy", "--device", m_udid}, cancel, 60s, text));
+  if (TRY(run("pbpaste", {}, cancel)) == text) {
+    return {};
+  }
+  return fail(Code::device_unavailable, "the simulator's pasteboard did not take the text",
+              "try again, or type it in ASCII; if the pasteboard syncs with the Mac's, turn that off");
+}
+
 Result<> Simctl::check_accessibility(const Cancel& cancel) const {
-  std::vector<std::string> cures;
+  std::vector<std::string> fixes;
   for (const std::string_view key : {"AccessibilityEnabled", "ApplicationAccessibilityEnabled"}) {
     const std::string preference = fmt::format("com.apple.Accessibility {}", key);
     if (squash(TRY(attempt("spawn", split("defaults read " + preference, ' '), cancel)).out) != "1") {
-      cures.push_back(fmt::format("xcrun simctl spawn {} defaults write {} -bool true; ", m_udid, preference));
+      fixes.push_back(fmt::format("xcrun simctl spawn {} defaults write {} -bool true; ", m_udid, preference));
     }
   }
-  return cures.empty()
+  return fixes.empty()
              ? Result<>()
              : fail(Code::device_unavailable, "accessibility is off in the simulator, so apps show no elements",
-                    join(cures, "") + "then restart the app");
+                    join(fixes, "") + "then restart the app");
 }
 
 }  // namespace tapsight

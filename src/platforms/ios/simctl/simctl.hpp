@@ -30,11 +30,11 @@ class Xcode {
   explicit Xcode(Environment environment) : m_environment(std::move(environment)) {}
 
   Result<Path> xcrun() const;
-  /// What a program that uses Xcode is started with.
+  /// The environment for a program that uses Xcode.
   Environment tool_environment() const;
 
   Result<Finished> run(std::vector<std::string> words, const Cancel& cancel, Millis max_wait = 60s,
-                       std::string_view input = {}, const Environment& more = {}) const;
+                       std::string_view input = {}, const Environment& extra_variables = {}) const;
 
   /// The folder of the Xcode in use. The command line tools alone are refused.
   Result<Path> developer_folder(const Cancel& cancel) const;
@@ -52,9 +52,10 @@ class Simctl {
   const Xcode& xcode() const { return m_xcode; }
   const std::string& udid() const { return m_udid; }
 
-  /// `simctl VERB UDID REST`. It fails only if simctl cannot run, or if the simulator is not running.
+  /// Runs `simctl VERB UDID REST`. Fails only if simctl cannot run, or if the simulator is not running.
   Result<Finished> attempt(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
-                           Millis max_wait = 60s, std::string_view input = {}, const Environment& more = {}) const;
+                           Millis max_wait = 60s, std::string_view input = {},
+                           const Environment& extra_variables = {}) const;
 
   /// Like `attempt`, but returns the output, and any non-zero exit status is an error.
   Result<std::string> run(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
@@ -63,15 +64,18 @@ class Simctl {
   Result<SimulatorRow> row(const Cancel& cancel) const;
   Result<std::map<pid_t, std::string>> running_apps(const Cancel& cancel) const;
 
-  /// Waits for a boot that is nearly done, and gives SpringBoard's process id, which stands for that boot.
-  Result<pid_t> finished_boot(Millis max_wait, const Cancel& cancel) const;
+  /// Waits for a boot that is nearly done. Returns SpringBoard's process id, which identifies that boot.
+  Result<pid_t> wait_for_boot(Millis max_wait, const Cancel& cancel) const;
   Result<> boot(const Cancel& cancel) const;
 
-  /// Without two preferences, apps give an empty tree or one with no size.
+  /// Checks the two accessibility preferences, without which apps give an empty tree or one with no size.
   Result<> check_accessibility(const Cancel& cancel) const;
 
-  /// "The simulator `what`", with the command that brings it back.
-  Failure stale(std::string_view what) const;
+  /// Succeeds only if the text can be read back from the simulator's pasteboard.
+  Result<> set_pasteboard(std::string_view text, const Cancel& cancel) const;
+
+  /// The error "the simulator `what`", with the command that brings it back.
+  Failure stale_error(std::string_view what) const;
 
  private:
   Xcode m_xcode;

@@ -8,30 +8,30 @@
 namespace tapsight {
 namespace {
 
-constexpr std::array k_kept_folders = {"Documents", "Library"};
+constexpr std::array k_saved_folders = {"Documents", "Library"};
 
 Result<> copy_app_folders(const Path& from, const Path& to) {
   using Options = std::filesystem::copy_options;
-  std::error_code fault;
-  std::filesystem::create_directories(to, fault);
-  for (const char* name : k_kept_folders) {
-    if (!fault && std::filesystem::exists(from / name, fault)) {
-      std::filesystem::copy(from / name, to / name, Options::recursive | Options::copy_symlinks, fault);
+  std::error_code error;
+  std::filesystem::create_directories(to, error);
+  for (const char* name : k_saved_folders) {
+    if (!error && std::filesystem::exists(from / name, error)) {
+      std::filesystem::copy(from / name, to / name, Options::recursive | Options::copy_symlinks, error);
     }
   }
-  if (fault) {
-    return fail_errno("copy " + file_label(from), fault.value());
+  if (error) {
+    return fail_errno("copy " + file_label(from), error.value());
   }
   for (const char* cache : {"Library/Caches", "Library/SplashBoard"}) {
     remove_path(to / cache);
   }
-  std::filesystem::create_directories(to / "Library/Caches", fault);
+  std::filesystem::create_directories(to / "Library/Caches", error);
   return {};
 }
 
 }  // namespace
 
-Result<std::vector<std::string>> SimulatorApps::list(bool system_too) const {
+Result<std::vector<std::string>> SimulatorApps::list(bool include_system) const {
   const std::string property_list = TRY(m_simctl.run("listapps", {}, m_cancel));
   const Finished converted =
       TRY(m_simctl.xcode().run({"plutil", "-convert", "json", "-o", "-", "-"}, m_cancel, 60s, property_list));
@@ -41,7 +41,7 @@ Result<std::vector<std::string>> SimulatorApps::list(bool system_too) const {
   }
   std::vector<std::string> ids;
   for (const auto& app : apps.items()) {
-    if (system_too || text_at(app.value(), "ApplicationType") == "User") {
+    if (include_system || text_at(app.value(), "ApplicationType") == "User") {
       ids.push_back(app.key());
     }
   }
@@ -57,12 +57,12 @@ Result<Path> SimulatorApps::container(const std::string& app, const char* kind) 
 
 Result<pid_t> SimulatorApps::launch(const std::string& app, const Environment& variables,
                                     std::vector<std::string> arguments) const {
-  Environment passed_on;
+  Environment child_variables;
   for (const auto& [name, value] : variables) {
-    passed_on["SIMCTL_CHILD_" + name] = value;
+    child_variables["SIMCTL_CHILD_" + name] = value;
   }
   arguments.insert(arguments.begin(), app);
-  const Finished launched = TRY(m_simctl.attempt("launch", arguments, m_cancel, 120s, "", passed_on));
+  const Finished launched = TRY(m_simctl.attempt("launch", arguments, m_cancel, 120s, "", child_variables));
   if (pid_t process = 0; launched.status == 0 && RE2::PartialMatch(launched.out, R"(: (\d+))", &process)) {
     return process;
   }
@@ -71,8 +71,8 @@ Result<pid_t> SimulatorApps::launch(const std::string& app, const Environment& v
               "check that it was built for this simulator");
 }
 
-Result<> SimulatorApps::act(const std::string& verb, std::vector<std::string> rest, std::string hint,
-                            Millis max_wait) const {
+Result<> SimulatorApps::run_checked(const std::string& verb, std::vector<std::string> rest, std::string hint,
+                                    Millis max_wait) const {
   const Finished finished = TRY(m_simctl.attempt(verb, std::move(rest), m_cancel, max_wait));
   if (finished.status == 0 || finished.error.find("found nothing to terminate") != std::string::npos) {
     return {};
@@ -81,7 +81,7 @@ Result<> SimulatorApps::act(const std::string& verb, std::vector<std::string> re
 }
 
 Result<> SimulatorApps::open_url(const std::string& url) const {
-  return act("openurl", {url}, "check that an installed app takes it: tapsight app list");
+  return run_checked("openurl", {url}, "check that an installed app takes it: tapsight app list");
 }
 
 Result<Path> SimulatorApps::data_folder(const std::string& app) const {
@@ -102,22 +102,22 @@ Result<> SimulatorApps::load(const std::string& app, const Path& folder) const {
   const Path data = TRY(data_folder(app));
   const Path staged = data / ".tapsight-new";
   remove_path(staged);
-  std::error_code fault;
-  Result<> loaded = std::filesystem::is_directory(folder / "container", fault)
+  std::error_code error;
+  Result<> loaded = std::filesystem::is_directory(folder / "container", error)
                         ? copy_app_folders(folder / "container", staged)
                         : fail(Code::bad_input, file_label(folder) + " is damaged", "save the checkpoint again");
   loaded = loaded.and_then([&] { return clear(app); });
-  for (const char* name : k_kept_folders) {
-    if (loaded && std::filesystem::exists(staged / name, fault)) {
+  for (const char* name : k_saved_folders) {
+    if (loaded && std::filesystem::exists(staged / name, error)) {
       remove_path(data / name);
-      std::filesystem::rename(staged / name, data / name, fault);
+      std::filesystem::rename(staged / name, data / name, error);
     }
   }
   remove_path(staged);
-  // The preferences daemon would go on serving the empty ones that it has cached.
+  // The preferences daemon has cached the empty preferences, so import the saved ones through it.
   const Path preferences = Path("Library/Preferences") / app;
   if (const Path saved = folder / "container" / (preferences.string() + ".plist");
-      loaded && std::filesystem::exists(saved, fault)) {
+      loaded && std::filesystem::exists(saved, error)) {
     TRY(m_simctl.attempt("spawn", {"defaults", "import", data / preferences, saved}, m_cancel));
   }
   return loaded;
@@ -125,14 +125,15 @@ Result<> SimulatorApps::load(const std::string& app, const Path& folder) const {
 
 Result<> SimulatorApps::push(const std::string& app, const std::string& payload) const {
   TRY(container(app, "app"));
-  return m_simctl.run("push", {app, "-"}, m_cancel, 60s, payload).map([](const std::string& /*said*/) {});
+  TRY(m_simctl.run("push", {app, "-"}, m_cancel, 60s, payload));
+  return {};
 }
 
 // simctl has no verb for this, so the app's folders are emptied from outside.
 Result<> SimulatorApps::clear(const std::string& app) const {
   const Path data = TRY(data_folder(app));
-  TRY(act("terminate", {app}, "tapsight doctor"));
-  // The preferences daemon caches them, and would write them back.
+  TRY(run_checked("terminate", {app}, "tapsight doctor"));
+  // The preferences daemon caches the app's preferences, and would write them back.
   TRY(m_simctl.attempt("spawn", {"defaults", "delete", data / "Library/Preferences" / app}, m_cancel));
   std::error_code ignored;
   for (const char* folder : {"Documents", "Library", "tmp"}) {
@@ -147,21 +148,22 @@ Result<> SimulatorApps::clear(const std::string& app) const {
 Result<> SimulatorApps::change(const AppChange& change) const {
   using Kind = AppChange::Kind;
   if (change.kind == Kind::install) {
-    return act("install", {change.app}, "it takes an .app folder that was built for the simulator", 10min);
+    return run_checked("install", {change.app}, "it takes an .app folder that was built for the simulator", 10min);
   }
   TRY(container(change.app, "app"));  // simctl reports no error for an app that is not installed.
   if (change.kind == Kind::clear) {
     return clear(change.app);
   }
   if (change.kind == Kind::stop || change.kind == Kind::uninstall) {
-    return act(change.kind == Kind::stop ? "terminate" : "uninstall", {change.app},
-               "the simulator may protect this app");
+    return run_checked(change.kind == Kind::stop ? "terminate" : "uninstall", {change.app},
+                       "the simulator may protect this app");
   }
   if (change.kind == Kind::reset_permissions) {
-    return act("privacy", {"reset", "all", change.app}, "tapsight doctor");
+    return run_checked("privacy", {"reset", "all", change.app}, "tapsight doctor");
   }
-  return act("privacy", {change.kind == Kind::grant ? "grant" : "revoke", change.permission, change.app},
-             "it takes calendar, contacts, location, location-always, photos, microphone, motion, reminders or all");
+  return run_checked(
+      "privacy", {change.kind == Kind::grant ? "grant" : "revoke", change.permission, change.app},
+      "it takes calendar, contacts, location, location-always, photos, microphone, motion, reminders or all");
 }
 
 }  // namespace tapsight

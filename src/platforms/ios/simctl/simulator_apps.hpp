@@ -8,18 +8,18 @@
 
 namespace tapsight {
 
-/// A simulator's apps, for the length of one command.
+/// Manages a simulator's apps. An instance lives for one command.
 class SimulatorApps {
  public:
   SimulatorApps(const Simctl& simctl, const Cancel& cancel) : m_simctl(simctl), m_cancel(cancel) {}
 
-  Result<std::vector<std::string>> list(bool system_too) const;
-  /// Gives the process id. An app that runs is brought to the front, and gets no new variables.
+  Result<std::vector<std::string>> list(bool include_system) const;
+  /// Returns the process id. A running app is brought to the foreground, and does not get the variables.
   Result<pid_t> launch(const std::string& app, const Environment& variables, std::vector<std::string> arguments) const;
   Result<> open_url(const std::string& url) const;
   Result<> change(const AppChange& change) const;
   Result<SavedData> save(const std::string& app, const Path& folder) const;
-  /// Stops the app. Its own folders are replaced only once the saved ones have all been copied beside them.
+  /// Stops the app. Its folders are replaced only after all the saved folders have been copied.
   Result<> load(const std::string& app, const Path& folder) const;
   Result<> push(const std::string& app, const std::string& payload) const;
 
@@ -27,7 +27,8 @@ class SimulatorApps {
   Result<Path> data_folder(const std::string& app) const;
   Result<Path> container(const std::string& app, const char* kind) const;
   Result<> clear(const std::string& app) const;
-  Result<> act(const std::string& verb, std::vector<std::string> rest, std::string hint, Millis max_wait = 60s) const;
+  Result<> run_checked(const std::string& verb, std::vector<std::string> rest, std::string hint,
+                       Millis max_wait = 60s) const;
 
   const Simctl& m_simctl;
   const Cancel& m_cancel;

@@ -7,7 +7,7 @@ namespace {
 
 struct ContentSize {
   std::string_view name;
-  double scale;  ///< Of body text.
+  double scale;  ///< The scale of body text.
 };
 
 constexpr auto k_content_sizes = std::to_array<ContentSize>({{"extra-small", 0.82},
@@ -26,10 +26,10 @@ constexpr auto k_content_sizes = std::to_array<ContentSize>({{"extra-small", 0.8
 constexpr const char* k_global_domain = ".GlobalPreferences.plist";
 constexpr const char* k_accessibility_domain = "com.apple.Accessibility";
 
-/// As `defaults` prints it, which it can also read. Empty if there is none.
+/// Returns the value in the format that `defaults` prints and reads, or an empty string if it is unset.
 Result<std::string> read_default(const Simctl& simctl, const char* domain, const char* key, const Cancel& cancel) {
-  const Finished said = TRY(simctl.attempt("spawn", {"defaults", "read", domain, key}, cancel));
-  return said.status == 0 ? squash(said.out) : "";
+  const Finished result = TRY(simctl.attempt("spawn", {"defaults", "read", domain, key}, cancel));
+  return result.status == 0 ? squash(result.out) : "";
 }
 
 Result<> write_default(const Simctl& simctl, const char* domain, const char* key, std::vector<std::string> value) {
@@ -88,7 +88,10 @@ Result<> SimulatorConditions::set(Condition condition, const std::string& value)
     std::ranges::replace(region, '-', '_');
     return restore(condition, {{"languages", fmt::format(R"(("{}"))", value)}, {"region", region}});
   }
-  return restore(condition, condition != Condition::animations ? value : value == "off" ? "1" : "0");
+  if (condition == Condition::animations) {
+    return restore(condition, value == "off" ? "1" : "0");
+  }
+  return restore(condition, value);
 }
 
 Result<> SimulatorConditions::restore(Condition condition, const Json& undo) const {
@@ -97,11 +100,10 @@ Result<> SimulatorConditions::restore(Condition condition, const Json& undo) con
     case Condition::locale:
       TRY(write_default(simctl, k_global_domain, "AppleLanguages", {text_at(undo, "languages")}));
       return write_default(simctl, k_global_domain, "AppleLocale", {"-string", text_at(undo, "region")});
-    case Condition::animations:
-      return write_default(simctl, k_accessibility_domain, "ReduceMotionEnabled",
-                           {"-bool", value.empty()  ? ""
-                                     : value == "1" ? "true"
-                                                    : "false"});
+    case Condition::animations: {
+      const char* flag = value == "1" ? "true" : "false";
+      return write_default(simctl, k_accessibility_domain, "ReduceMotionEnabled", {"-bool", value.empty() ? "" : flag});
+    }
     case Condition::location:
       TRY(value.empty() ? simctl.run("location", {"clear"}, Cancel())
                         : simctl.run("location", {"set", value}, Cancel()));

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "device/conditions.hpp"
+#include "device/abilities.hpp"
 #include "platforms/ios/simctl/simctl.hpp"
 
 namespace tapsight {
 
-/// A simulator's conditions, for the length of one command.
+/// Reads and sets a simulator's conditions. An instance lives for one command.
 struct SimulatorConditions {
   const Simctl& simctl;
-  std::string& location;  ///< What was last set, since simctl cannot read it.
+  std::string& location;  ///< The location that was last set, since simctl cannot read it.
 
   Result<ConditionState> read(Condition condition, const Cancel& cancel) const;
   Result<> set(Condition condition, const std::string& value) const;

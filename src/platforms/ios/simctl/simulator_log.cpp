@@ -15,13 +15,14 @@ constexpr const char* k_log_predicate =
     R"((NOT subsystem BEGINSWITH "com.apple." OR eventMessage CONTAINS "Terminating app due to")) OR )"
     R"((process == "SpringBoard" AND eventMessage CONTAINS "Process exited"))";
 
-constexpr size_t k_largest_log_file = size_t{8} << 20U;
-constexpr Millis k_wait_for_exit_line = 2s;
+constexpr size_t k_max_log_file_bytes = size_t{8} << 20U;
+constexpr Millis k_exit_line_timeout = 2s;
 
-Report::Level level_named(const std::string& type) {
-  return type == "Debug"                      ? Report::Level::debug
-         : type == "Error" || type == "Fault" ? Report::Level::error
-                                              : Report::Level::info;
+Report::Level os_log_level(const std::string& type) {
+  if (type == "Error" || type == "Fault") {
+    return Report::Level::error;
+  }
+  return type == "Debug" ? Report::Level::debug : Report::Level::info;
 }
 
 }  // namespace
@@ -33,46 +34,46 @@ void AppLogFilter::add_line(std::string_view line) {
   std::string message = text_at(entry, "eventMessage");
   if (text_at(entry, "processImagePath").ends_with("/SpringBoard.app/SpringBoard")) {
     pid_t process = 0;
-    if (std::string how; RE2::PartialMatch(message, exit, &process, &how)) {
-      end(process, how);
+    if (std::string reason; RE2::PartialMatch(message, exit, &process, &reason)) {
+      report_exit(process, reason);
     }
   } else if (!message.empty()) {
     if (RE2::PartialMatch(message, fatal_message)) {
       m_fatal_messages[rounded(number_at(entry, "processID"))] = split(message, '\n')[0];
     }
-    m_reports.push_back({Report::Kind::log, level_named(text_at(entry, "messageType")), std::move(message)});
+    m_reports.push_back({Report::Kind::log, os_log_level(text_at(entry, "messageType")), std::move(message)});
   }
 }
 
-void AppLogFilter::end(pid_t process, const std::string& how) {
-  const auto words = m_fatal_messages.extract(process);
+void AppLogFilter::report_exit(pid_t process, const std::string& reason) {
+  const auto fatal_message = m_fatal_messages.extract(process);
   const auto app = watched.extract(process);
   if (app.empty()) {
     return;
   }
   // Xcode, simctl and the app switcher end an app with other signals or codes, and the system ends idle ones.
-  static const RE2 fault(
+  static const RE2 crash_code(
       R"(code:(SIG(?:ABRT|TRAP|SEGV|BUS|ILL|FPE|SYS|PIPE)|watchdog[\w-]*|0x8badf00d|per-process-limit|an-error))");
   std::string cause;
-  if (!RE2::PartialMatch(how, fault, &cause)) {
-    m_reports.push_back({Report::Kind::note, Report::Level::info, app.mapped() + " has quit"});
+  if (!RE2::PartialMatch(reason, crash_code, &cause)) {
+    m_reports.push_back(Report::note(app.mapped() + " has quit"));
     return;
   }
   crashed = app.mapped();
-  m_reports.push_back({Report::Kind::crash, Report::Level::error,
-                       fmt::format("{} crashed with {}{}", crashed, cause, words ? ": " + words.mapped() : "")});
+  m_reports.push_back(
+      {Report::Kind::crash, Report::Level::error,
+       fmt::format("{} crashed with {}{}", crashed, cause, fatal_message ? ": " + fatal_message.mapped() : "")});
 }
 
-void AppLogFilter::give_up_on(pid_t process) {
+void AppLogFilter::report_unexplained_exit(pid_t process) {
   if (m_fatal_messages.contains(process)) {
-    end(process, "code:an-error");
+    report_exit(process, "code:an-error");
   } else if (const auto app = watched.extract(process)) {
-    m_reports.push_back(
-        {Report::Kind::note, Report::Level::info, app.mapped() + " has ended; the log does not say why"});
+    m_reports.push_back(Report::note(app.mapped() + " has ended; the log does not say why"));
   }
 }
 
-Result<> SimulatorLog::keep_open(const Simctl& simctl) {
+Result<> SimulatorLog::ensure_open(const Simctl& simctl) {
   if (m_process.runs()) {
     return {};
   }
@@ -94,11 +95,11 @@ void SimulatorLog::close() {
 void SimulatorLog::read_new_lines() {
   const Fd file = open_file(m_path, O_RDWR);
   lseek(file.get(), static_cast<off_t>(offset), SEEK_SET);
-  MessageReader reader('\n', k_largest_log_file);
+  MessageReader reader('\n', k_max_log_file_bytes);
   for (std::string line; file && reader.read(file.get(), line, Clock::now()) == Io::done; offset += line.size() + 1) {
     log_filter.add_line(line);
   }
-  if (offset > k_largest_log_file && ftruncate(file.get(), 0) == 0) {
+  if (offset > k_max_log_file_bytes && ftruncate(file.get(), 0) == 0) {
     offset = 0;
   }
 }
@@ -111,9 +112,9 @@ void SimulatorLog::catch_up() {
     if (gone == log_filter.watched.end()) {
       return;
     }
-    deadline = deadline.value_or(after(k_wait_for_exit_line));
+    deadline = deadline.value_or(after(k_exit_line_timeout));
     if (passed(*deadline)) {
-      log_filter.give_up_on(gone->first);
+      log_filter.report_unexplained_exit(gone->first);
     } else {
       Cancel().wait_until(after(20ms));
     }

@@ -18,11 +18,11 @@ class AppLogFilter {
 
   void add_line(std::string_view line);
   /// Reports a process that exited with no log line to say why.
-  void give_up_on(pid_t process);
+  void report_unexplained_exit(pid_t process);
   std::vector<Report> take_reports() { return std::exchange(m_reports, {}); }
 
  private:
-  void end(pid_t process, const std::string& how);
+  void report_exit(pid_t process, const std::string& reason);
 
   std::map<pid_t, std::string> m_fatal_messages;
   std::vector<Report> m_reports;
@@ -36,10 +36,10 @@ class SimulatorLog {
   AppLogFilter log_filter;
   size_t offset = 0;  ///< How much of the file has been read.
 
-  Result<> keep_open(const Simctl& simctl);
+  Result<> ensure_open(const Simctl& simctl);
   void close();
 
-  /// Reads what is new. If a watched app has gone, it waits a moment for the line that says why.
+  /// Reads new lines. If a watched app has exited, waits briefly for the line that gives the cause.
   void catch_up();
 
  private:

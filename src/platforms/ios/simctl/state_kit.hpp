@@ -7,8 +7,8 @@
 
 namespace tapsight {
 
-/// Compiles kits/ios into the folder, unless it is there. Gives the variables that load it into an app, where it
-/// listens on `socket`.
+/// Compiles kits/ios into the folder, unless that is done. Returns the variables that load the kit into an app and make
+/// it listen on `socket`.
 Result<Environment> build_state_kit(const Xcode& xcode, const Path& folder, const Path& socket, const Cancel& cancel);
 
 /// Null if the kit does not answer in time.

@@ -16,21 +16,19 @@ Result<Runner> Runner::at(const std::string& url) {
 }
 
 Result<Json> Runner::get(const std::string& path, const Cancel& cancel, Millis max_wait) const {
-  return m_link.call(path, nullptr, max_wait, cancel)
-      .and_then([&](W3cReply reply) { return m_link.value_of(std::move(reply)); })
-      .map_error(as_not_sent);
+  return m_link.query_outcome(m_link.call(path, nullptr, max_wait, cancel));
 }
 
 // A new session would end any other client's session, so an existing one is shared.
 Result<> Runner::join_session(const Cancel& cancel) {
   std::string id = TRY(m_link.call("/status", nullptr, k_runner_timeout, cancel)).session;
-  const bool own = id.empty();
-  if (own) {
+  const bool is_new = id.empty();
+  if (is_new) {
     const Json request = {{"capabilities", {{"alwaysMatch", Json::object()}}}};
     id = text_at(TRY(m_link.value_of(TRY(m_link.call("/session", request, k_runner_timeout, cancel)))), "sessionId");
   }
   m_session = "/session/" + percent_encoded(id, "-");
-  if (own) {
+  if (is_new) {
     TRY(m_link.call(m_session + "/appium/settings", runner_settings(), k_runner_timeout, cancel));
   }
   return {};
@@ -48,9 +46,7 @@ Result<W3cReply> Runner::attempt(const std::string& path, const Json& body, cons
 }
 
 Result<Json> Runner::ask(const std::string& path, const Json& body, const Cancel& cancel) {
-  return attempt(path, body, cancel)
-      .and_then([&](W3cReply reply) { return m_link.value_of(std::move(reply)); })
-      .map_error(as_not_sent);
+  return m_link.query_outcome(attempt(path, body, cancel));
 }
 
 Result<> Runner::send(const std::string& path, const Json& body, const Cancel& cancel, Millis duration) {

@@ -7,7 +7,7 @@
 
 namespace tapsight {
 
-/// A WebDriverAgent that somebody else has started.
+/// A client of a WebDriverAgent that the user has started.
 class Runner {
  public:
   static Result<Runner> at(const std::string& url);
@@ -15,11 +15,11 @@ class Runner {
   /// A GET that needs no session.
   Result<Json> get(const std::string& path, const Cancel& cancel, Millis max_wait = 60s) const;
 
-  /// A request in the session, which is made if there is none. A GET if `body` is null.
+  /// Sends a request in the session, which is created if there is none. It is a GET if `body` is null.
   Result<W3cReply> attempt(const std::string& path, const Json& body, const Cancel& cancel, Millis max_wait = 60s);
   Result<Json> ask(const std::string& path, const Json& body, const Cancel& cancel);
 
-  /// Input. A failure that may have come after it was sent is `Code::outcome_unknown`.
+  /// Sends input. If the input may have arrived before a failure, the code is `Code::outcome_unknown`.
   Result<> send(const std::string& path, const Json& body, const Cancel& cancel, Millis duration = 0ms);
   Result<> send_without_session(const std::string& path, const Cancel& cancel) const;
   Result<> touch(const TouchPath& path, const Cancel& cancel);

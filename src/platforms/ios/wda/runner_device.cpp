@@ -1,8 +1,9 @@
-#include "platforms/ios/wda/runner_device.hpp"
+// An iPhone or a simulator, through WebDriverAgent alone.
 
 #include "base/text.hpp"
 #include "dumps/json_dump.hpp"
 #include "picture/codecs.hpp"
+#include "platforms/ios/ios_device.hpp"
 #include "platforms/ios/simctl/simctl.hpp"
 #include "protocols/w3c/w3c_actions.hpp"
 #include "protocols/xcuitest/runner_client.hpp"
@@ -14,7 +15,7 @@ namespace {
 constexpr int k_app_not_running = 1;
 
 Result<std::string> runner_screenshot(const Runner& runner, const Cancel& cancel) {
-  return runner.get("/screenshot", cancel).map(w3c_picture);
+  return runner.get("/screenshot", cancel).map(decode_w3c_screenshot);
 }
 
 /// WebDriverAgent measures the angle clockwise.
@@ -24,12 +25,12 @@ int runner_angle(Orientation orientation) {
 
 class RunnerDevice final : public IosDevice, RunnerClient {
  public:
-  RunnerDevice(IosContext place, Runner runner) : IosDevice(std::move(place)), m_runner(std::move(runner)) {}
+  RunnerDevice(IosContext context, Runner runner) : IosDevice(std::move(context)), m_runner(std::move(runner)) {}
 
   Result<> ensure_connected(const Cancel& cancel) override {
     const Result<Json> display = m_runner.get("/wda/screen", cancel);
     if (!display) {
-      lose_device();
+      mark_lost();
       return Failure(display.error());
     }
     m_scale = std::max(1.0, number_at(*display, "scale"));
@@ -38,15 +39,15 @@ class RunnerDevice final : public IosDevice, RunnerClient {
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
-    m_has_acted = true;
+    m_sent_input = true;
     return m_runner.touch(path, cancel);
   }
 
   void abandon_touch() override {}
 
   Result<> type(std::string_view text, const Cancel& cancel) override {
-    m_has_acted = true;
-    // The usual route writes the start of the text into XCTest's log.
+    m_sent_input = true;
+    // /wda/keys writes the start of the text into XCTest's log, so it is not used for a password.
     return focus_is_password() ? m_runner.send("/actions", w3c_typing(text), cancel, text.size() * 50ms)
                                : m_runner.send("/wda/keys", {{"value", {text}}}, cancel, text.size() * 50ms);
   }
@@ -79,7 +80,7 @@ class RunnerDevice final : public IosDevice, RunnerClient {
     return runner_screenshot(m_runner, cancel);
   }
 
-  Result<std::vector<std::string>> installed_apps(bool /*system_too*/, const Cancel& /*cancel*/) override {
+  Result<std::vector<std::string>> installed_apps(bool /*include_system*/, const Cancel& /*cancel*/) override {
     return fail(Code::unsupported, "WebDriverAgent cannot list the installed apps",
                 "xcrun devicectl device info apps --device UDID");
   }
@@ -89,15 +90,13 @@ class RunnerDevice final : public IosDevice, RunnerClient {
       return fail(Code::unsupported, "WebDriverAgent can only launch and stop apps",
                   "use xcrun devicectl for an iPhone, or name a simulator: tapsight devices");
     }
-    m_watched = m_watched == change.app ? "" : m_watched;
+    m_watched_app = m_watched_app == change.app ? "" : m_watched_app;
     return m_runner.send("/wda/apps/terminate", {{"bundleId", change.app}}, cancel);
   }
 
-  bool has_logs() const override { return false; }
-
   Result<RunningApp> foreground_app(const Cancel& cancel) override {
-    TRY(find_front(cancel));
-    return crashed.empty() || crashed == front ? RunningApp{front, "running"} : RunningApp{crashed, "crashed", front};
+    TRY(update_front_app(cancel));
+    return with_last_crash({front_app, "running"}, crashed_app);
   }
 
   Result<bool> is_running(const std::string& app, const Cancel& cancel) override {
@@ -115,16 +114,15 @@ class RunnerDevice final : public IosDevice, RunnerClient {
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
     TRY(m_runner.attempt("/rotation", {{"x", 0}, {"y", 0}, {"z", runner_angle(wanted)}}, cancel));
-    return await_turn(wanted, cancel);
+    return wait_for_orientation(wanted, cancel);
   }
 
-  Result<std::vector<std::pair<std::string, std::string>>> details(const Cancel& cancel) override {
+  Result<DeviceDetails> details(const Cancel& cancel) override {
     const Json status = TRY(m_runner.get("/status", cancel));
     const Json device = TRY(m_runner.get("/wda/device/info", cancel));
-    return std::vector<std::pair<std::string, std::string>>{
-        {"model", text_at(device, "model") + (flag_at(device, "isSimulator") ? " simulator" : "")},
-        {"system", "iOS " + text_at(member(status, "os"), "version")},
-        {"driver", squash("WebDriverAgent " + text_at(member(status, "build"), "version"))}};
+    return DeviceDetails{{"model", text_at(device, "model") + (flag_at(device, "isSimulator") ? " simulator" : "")},
+                         {"system", "iOS " + text_at(member(status, "os"), "version")},
+                         {"driver", squash("WebDriverAgent " + text_at(member(status, "build"), "version"))}};
   }
 
  private:
@@ -135,32 +133,35 @@ class RunnerDevice final : public IosDevice, RunnerClient {
       return fail(Code::device_unavailable, "WebDriverAgent gives no screen",
                   "unlock the device, or restart the runner");
     }
-    if (const std::string name = text_at(application, "label"); name != m_front_name || front.empty()) {
-      TRY(find_front(cancel));
+    if (const std::string name = text_at(application, "label"); name != m_front_name || front_app.empty()) {
+      TRY(update_front_app(cancel));
       m_front_name = name;
     }
     return application;
   }
 
   Result<Tree> tree_from(Json application, const Json& scrollers, const Cancel& cancel) override {
-    return focused_tree(std::move(application), scrollers, m_scale, cancel);
+    return tree_with_focus(std::move(application), scrollers, m_scale, cancel);
   }
 
   /// WebDriverAgent has no log, so an app that exits just after our input is assumed to have crashed.
-  Result<> find_front(const Cancel& cancel) {
-    front = text_at(TRY(m_runner.get("/wda/activeAppInfo", cancel)), "bundleId");
-    const std::string last = std::exchange(m_watched, front == k_springboard ? "" : front);
-    if (!last.empty() && last != front &&
-        TRY(m_runner.ask("/wda/apps/state", {{"bundleId", last}}, cancel)) == k_app_not_running) {
-      crashed = m_has_acted ? last : crashed;
-      m_has_acted ? report(Report::Kind::crash, last + " has ended unexpectedly")
-                  : report(Report::Kind::note, last + " has quit");
+  Result<> update_front_app(const Cancel& cancel) {
+    front_app = text_at(TRY(m_runner.get("/wda/activeAppInfo", cancel)), "bundleId");
+    const std::string previous = std::exchange(m_watched_app, front_app == k_springboard ? "" : front_app);
+    if (!previous.empty() && previous != front_app &&
+        TRY(m_runner.ask("/wda/apps/state", {{"bundleId", previous}}, cancel)) == k_app_not_running) {
+      if (m_sent_input) {
+        crashed_app = previous;
+        report(Report::Kind::crash, previous + " has ended unexpectedly");
+      } else {
+        report(Report::Kind::note, previous + " has quit");
+      }
     }
     return {};
   }
 
   std::vector<Report> take_reports() override {
-    m_has_acted = false;
+    m_sent_input = false;
     return IosDevice::take_reports();
   }
 
@@ -174,8 +175,6 @@ class RunnerDevice final : public IosDevice, RunnerClient {
     return m_runner.send(path, Json::object(), cancel);
   }
 
-  Result<> type_character(std::string_view character, const Cancel& cancel) override { return type(character, cancel); }
-
   Result<> press_home_or_lock(Key key, const Cancel& cancel) override {
     return m_runner.send_without_session(key == Key::home ? "/wda/homescreen" : "/wda/lock", cancel);
   }
@@ -185,27 +184,28 @@ class RunnerDevice final : public IosDevice, RunnerClient {
                  : fail(Code::unsupported, "WebDriverAgent cannot open the app switcher", "tapsight open APP");
   }
 
-  Result<> opened(const std::string& what, const std::string& path, const Json& body, const Cancel& cancel) {
+  Result<> send_open_request(const std::string& target, const std::string& path, const Json& body,
+                             const Cancel& cancel) {
     const W3cReply reply = TRY(m_runner.attempt(path, body, cancel));
     m_front_name.reset();
-    m_has_acted = true;
-    return reply.error.empty()
-               ? Result<>()
-               : fail(Code::open_failed,
-                      fmt::format("cannot open {}: {}", quote(cut(what, 200)), quote(cut(squash(reply.message), 300))),
-                      "check that an installed app has that bundle id, or takes that link");
+    m_sent_input = true;
+    return reply.error.empty() ? Result<>()
+                               : fail(Code::open_failed,
+                                      fmt::format("cannot open {}: {}", quote(cut(target, 200)),
+                                                  quote(cut(squash(reply.message), 300))),
+                                      "check that an installed app has that bundle id, or takes that link");
   }
 
   Result<> launch(const std::string& app, const Environment& variables, const std::vector<std::string>& arguments,
                   const Cancel& cancel) override {
-    TRY(opened(app, "/wda/apps/launch", {{"bundleId", app}, {"environment", variables}, {"arguments", arguments}},
-               cancel));
-    m_watched = app;
+    TRY(send_open_request(app, "/wda/apps/launch",
+                          {{"bundleId", app}, {"environment", variables}, {"arguments", arguments}}, cancel));
+    m_watched_app = app;
     return {};
   }
 
   Result<> open_url(const std::string& url, const Cancel& cancel) override {
-    return opened(url, "/url", {{"url", url}}, cancel);
+    return send_open_request(url, "/url", {{"url", url}}, cancel);
   }
 
   Result<> check_kit_can_load(const Cancel& cancel) override {
@@ -214,7 +214,7 @@ class RunnerDevice final : public IosDevice, RunnerClient {
                : fail(Code::unsupported, "the state kit loads only in a simulator", "leave out --state");
   }
 
-  Result<Filming::Take> frame_source() override {
+  Result<FramePoller::Capture> frame_source() override {
     return [runner = m_runner, scale = 1 / m_scale](const Cancel& stop) -> Result<std::string> {
       return scaled_jpeg(TRY(decode_image(TRY(runner_screenshot(runner, stop)))), scale);
     };
@@ -223,14 +223,14 @@ class RunnerDevice final : public IosDevice, RunnerClient {
   Runner m_runner;
   double m_scale = 1;
   std::optional<std::string> m_front_name;
-  std::string m_watched;
-  bool m_has_acted = false;
+  std::string m_watched_app;
+  bool m_sent_input = false;
 };
 
 }  // namespace
 
-std::unique_ptr<IosDevice> runner_device(IosContext place, Runner runner) {
-  return std::make_unique<RunnerDevice>(std::move(place), std::move(runner));
+std::unique_ptr<IosDevice> runner_device(IosContext context, Runner runner) {
+  return std::make_unique<RunnerDevice>(std::move(context), std::move(runner));
 }
 
 }  // namespace tapsight

@@ -7,8 +7,8 @@
 namespace tapsight {
 namespace {
 
-/// An action that leads to another page, after which the caller is shown all of it.
-Result<Work> page_change(const Arguments& arguments, std::function<Result<>(const PageTools&)> change) {
+/// An action that navigates to another page.
+Result<Work> navigation_action(const Arguments& arguments, std::function<Result<>(const PageTools&)> change) {
   return action(arguments, [change = std::move(change)](Session& session) -> Result<Reply> {
     const PageTools page = TRY(page_tools(session));
     session.abandon_held_finger("another page was opened");
@@ -18,11 +18,11 @@ Result<Work> page_change(const Arguments& arguments, std::function<Result<>(cons
 }
 
 Result<Work> plan_goto(Arguments& arguments) {
-  return page_change(arguments,
-                     [url = TRY(arguments.need_word("a URL"))](const PageTools& page) { return page.navigate(url); });
+  return navigation_action(
+      arguments, [url = TRY(arguments.need_word("a URL"))](const PageTools& page) { return page.navigate(url); });
 }
 
-/// A browser that is not running, or that has no DevTools, can still open the page.
+/// Falls back to `open` for a browser that is not running, or that has no DevTools.
 Result<Reply> run_goto(Arguments& arguments, Host& host) {
   TRY(plan_verb(arguments));
   const std::string device = TRY(host.chosen_device(arguments));
@@ -31,16 +31,18 @@ Result<Reply> run_goto(Arguments& arguments, Host& host) {
 }
 
 template <int Steps>
-Result<Work> plan_travel(Arguments& arguments) {
-  return page_change(arguments, [](const PageTools& page) { return page.travel(Steps); });
+Result<Work> plan_history_step(Arguments& arguments) {
+  return navigation_action(arguments, [](const PageTools& page) { return page.step_history(Steps); });
 }
 
 Json tab_json(const TabInfo& tab) {
-  return {{"title", shown_address(tab.title)}, {"url", shown_address(tab.url)}, {"current", tab.in_front}};
+  return {{"title", url_without_credentials(tab.title)},
+          {"url", url_without_credentials(tab.url)},
+          {"current", tab.in_front}};
 }
 
 template <bool Title>
-Result<Work> plan_page_fact(Arguments& /*arguments*/) {
+Result<Work> plan_title_or_url(Arguments& /*arguments*/) {
   return [](Session& session) -> Result<Reply> {
     const std::vector<TabInfo> tabs = TRY(TRY(page_tools(session)).list_tabs());
     const auto front = std::ranges::find(tabs, true, &TabInfo::in_front);
@@ -51,13 +53,14 @@ Result<Work> plan_page_fact(Arguments& /*arguments*/) {
 
 Result<Reply> tabs_reply(Session& session) {
   Reply reply{.data = {{"tabs", Json::array()}}};
+  std::vector<std::string> lines;
   for (const TabInfo& tab : TRY(TRY(page_tools(session)).list_tabs())) {
     Json& listed = reply.data["tabs"];
     listed.push_back(tab_json(tab));
-    reply.text += fmt::format("{}{} {} {}{}", reply.text.empty() ? "" : "\n", listed.size() - 1,
-                              quote(cut(text_at(listed.back(), "title"), 60)),
-                              quote(cut(text_at(listed.back(), "url"), 200)), tab.in_front ? " current" : "");
+    lines.push_back(fmt::format("{} {} {}{}", listed.size() - 1, quote(cut(text_at(listed.back(), "title"), 60)),
+                                quote(cut(text_at(listed.back(), "url"), 200)), tab.in_front ? " current" : ""));
   }
+  reply.text = join(lines, "\n");
   return reply;
 }
 
@@ -78,7 +81,7 @@ Result<Work> plan_tab_list(Arguments& /*arguments*/) {
 }
 
 Result<Work> plan_new_tab(Arguments& arguments) {
-  return page_change(arguments, [url = arguments.take_word().value_or("")](const PageTools& page) {
+  return navigation_action(arguments, [url = arguments.take_word().value_or("")](const PageTools& page) {
     return page.list_tabs().and_then([&](const auto&) { return page.open_tab(url); });
   });
 }
@@ -90,7 +93,7 @@ Result<Work> plan_tab_change(Arguments& arguments) {
   if ((word || !Close) && !(index && *index >= 0 && *index == std::floor(*index))) {
     return arguments.misuse("give the tab's number, as web tabs prints it");
   }
-  return page_change(arguments, [index](const PageTools& page) { return change_tab(page, Close, index); });
+  return navigation_action(arguments, [index](const PageTools& page) { return change_tab(page, Close, index); });
 }
 
 Result<Work> plan_contexts(Arguments& /*arguments*/) {
@@ -116,7 +119,8 @@ Result<Work> plan_context(Arguments& arguments) {
         return fail(Code::not_found, "there is no context " + quote(cut(*wanted, 80)),
                     "there are " + escape(join(contexts.names, ", ")));
       }
-      pages.choose_context(contexts.chosen = *found);
+      contexts.chosen = *found;
+      pages.choose_context(*found);
     }
     return Reply{escape(contexts.chosen), {{"current", contexts.chosen}}};
   };
@@ -135,7 +139,9 @@ Result<Work> plan_dialog(Arguments& /*arguments*/) {
 template <bool Accept>
 Result<Work> plan_dialog_answer(Arguments& arguments) {
   return action(arguments, [text = arguments.take_word()](Session& session) -> Result<Reply> {
-    TRY(Accept ? refuse_unseen_question(session) : Result<>());
+    if (Accept) {
+      TRY(refuse_unseen_question(session));
+    }
     const PageTools page = TRY(page_tools(session));
     const ScriptDialog dialog = TRY(page.dialog());
     if (text && dialog.kind != "prompt") {
@@ -153,27 +159,27 @@ std::vector<Verb> browsing_subverbs() {
   return {
       web_action({.name = "goto",
                   .words = {{"URL"}},
-                  .summary = "Go there in this tab",
+                  .summary = "Load a URL in this tab",
                   .plan = plan_goto,
                   .local = run_goto}),
-      web_action({.name = "back", .summary = "Go back in its history", .plan = plan_travel<-1>}),
-      web_action({.name = "forward", .summary = "Go forward", .plan = plan_travel<1>}),
-      web_action({.name = "reload", .summary = "Load the page again", .plan = plan_travel<0>}),
-      {.name = "url", .summary = "Print its address", .plan = plan_page_fact<false>},
-      {.name = "title", .summary = "Print its title", .plan = plan_page_fact<true>},
+      web_action({.name = "back", .summary = "Go back in the tab's history", .plan = plan_history_step<-1>}),
+      web_action({.name = "forward", .summary = "Go forward", .plan = plan_history_step<1>}),
+      web_action({.name = "reload", .summary = "Load the page again", .plan = plan_history_step<0>}),
+      {.name = "url", .summary = "Print the page's address", .plan = plan_title_or_url<false>},
+      {.name = "title", .summary = "Print the page's title", .plan = plan_title_or_url<true>},
       {.name = "tabs",
        .summary = "List the tabs",
        .options = answer_options(),
        .plan = plan_tab_list,
-       .subverbs = {{.name = "list", .summary = "The same", .options = answer_options(), .plan = plan_tab_list},
+       .subverbs = {{.name = "list", .summary = "List the tabs", .options = answer_options(), .plan = plan_tab_list},
                     web_action({.name = "new", .words = {{"[URL]"}}, .summary = "Open a tab", .plan = plan_new_tab}),
                     web_action({.name = "switch",
                                 .words = {{"N"}},
-                                .summary = "Bring one to the front",
+                                .summary = "Bring a tab to the front",
                                 .plan = plan_tab_change<false>}),
                     web_action({.name = "close",
                                 .words = {{"[N]"}},
-                                .summary = "Close that one, or the current one",
+                                .summary = "Close tab N, or the current tab",
                                 .plan = plan_tab_change<true>})}},
       {.name = "contexts", .summary = "List the pages on screen, by Appium's names", .plan = plan_contexts},
       {.name = "context",

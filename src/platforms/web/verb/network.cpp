@@ -10,35 +10,37 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_largest_mock_body = size_t{1} << 20U;
+constexpr size_t k_max_mock_body_bytes = size_t{1} << 20U;
 
-Reply network_reply(const Requests& requests, const RE2& pattern, bool statics, size_t limit) {
-  Json listed = Json::array();
-  for (const PageRequest& request : requests.all()) {
-    const bool fine = request.failure.empty() && request.status < 400;
-    const bool asset = RE2::FullMatch(request.type, "Image|Script|Stylesheet|Font|Media|Manifest");
-    const std::string url = shown_address(request.url);
-    if ((statics || !((asset && fine) || url.ends_with("/favicon.ico"))) && RE2::PartialMatch(url, pattern)) {
-      listed.push_back({{"method", request.method},
-                        {"url", url},
-                        {"type", request.type},
-                        {"status", request.status},
-                        {"failure", request.failure}});
+std::string request_line(const PageRequest& request) {
+  return fmt::format("{} {} {}", escape(request.outcome()), escape(request.method),
+                     quote(cut(url_without_credentials(request.url), 200)));
+}
+
+Reply network_reply(const Requests& requests, const RE2& pattern, bool include_static, size_t limit) {
+  std::vector<PageRequest> matches;
+  for (PageRequest request : requests.all()) {
+    const bool succeeded = request.failure.empty() && request.status < 400;
+    const bool is_asset = RE2::FullMatch(request.type, "Image|Script|Stylesheet|Font|Media|Manifest");
+    request.url = url_without_credentials(request.url);
+    const bool is_static = (is_asset && succeeded) || request.url.ends_with("/favicon.ico");
+    if ((include_static || !is_static) && RE2::PartialMatch(request.url, pattern)) {
+      matches.push_back(std::move(request));
     }
   }
-  const size_t left_out = listed.size() - std::min(limit, listed.size());
-  listed.erase(listed.begin(), listed.begin() + static_cast<ptrdiff_t>(left_out));
+  const size_t left_out = matches.size() - std::min(limit, matches.size());
+  Json listed = Json::array();
   std::vector<std::string> lines;
   if (left_out > 0) {
     lines.push_back(fmt::format("{} {} earlier requests: use --grep or --limit", k_ellipsis, left_out));
   }
-  for (const Json& request : listed) {
-    const std::string failure = text_at(request, "failure");
-    const std::string outcome = request["status"] != 0 ? request["status"].dump()
-                                : failure.empty()      ? "pending"
-                                                       : failure;
-    lines.push_back(fmt::format("{} {} {}", escape(outcome), escape(text_at(request, "method")),
-                                quote(cut(text_at(request, "url"), 200))));
+  for (const PageRequest& request : std::span(matches).subspan(left_out)) {
+    listed.push_back({{"method", request.method},
+                      {"url", request.url},
+                      {"type", request.type},
+                      {"status", request.status},
+                      {"failure", request.failure}});
+    lines.push_back(request_line(request));
   }
   return {lines.empty() ? "no requests" : join(lines, "\n"), {{"requests", listed}, {"leftOut", left_out}}};
 }
@@ -49,14 +51,14 @@ Result<Work> plan_network(Arguments& arguments) {
     TRY(make_target(Target::Kind::label_regex, arguments.text("--grep")));
   }
   return [limit, pattern = "(?i)" + arguments.text("--grep"),
-          statics = arguments.has("--static")](Session& session) -> Result<Reply> {
+          include_static = arguments.has("--static")](Session& session) -> Result<Reply> {
     report_in_force(session);
-    return network_reply(TRY(page_tools(session)).requests, pattern, statics, limit);
+    return network_reply(TRY(page_tools(session)).requests, pattern, include_static, limit);
   };
 }
 
 /// JSON is hard to read with its quotes escaped.
-std::string printed_body(const std::string& body) {
+std::string format_body(const std::string& body) {
   std::string text = escape(body);
   RE2::GlobalReplace(&text, R"(\\([\\"]))", R"(\1)");
   return text;
@@ -67,29 +69,31 @@ Result<Reply> print_bodies(Session& session, const std::string& pattern, size_t 
   page.cdp.listen({.deadline = Clock::now()});
   const RE2 wanted("(?i)" + pattern);
   const auto found =
-      std::find_if(page.requests.all().rbegin(), page.requests.all().rend(), [&](const PageRequest& one) {
-        return one.type != "Preflight" && (pattern.empty() ? one.is_from_script() : RE2::PartialMatch(one.url, wanted));
+      std::find_if(page.requests.all().rbegin(), page.requests.all().rend(), [&](const PageRequest& candidate) {
+        return candidate.type != "Preflight" &&
+               (pattern.empty() ? candidate.is_from_script() : RE2::PartialMatch(candidate.url, wanted));
       });
   if (found == page.requests.all().rend()) {
     return fail(Code::not_found, "no request matches", "tapsight web network");
   }
   const PageRequest request = *found;  // NOLINT(performance-unnecessary-copy-initialization): the list grows meanwhile.
-  const std::string url = shown_address(request.url);
-  Reply reply{fmt::format("{} {} {}", escape(request.outcome()), escape(request.method), quote(cut(url, 200))),
+  const std::string url = url_without_credentials(request.url);
+  Reply reply{request_line(request),
               {{"method", request.method}, {"url", url}, {"status", request.status}, {"failure", request.failure}}};
-  for (const bool sent : {true, false}) {
-    const CdpReply got = page.cdp.call(request.session, sent ? "Network.getRequestPostData" : "Network.getResponseBody",
-                                       {{"requestId", request.id}}, {.cancel = &session.cancel()});
-    std::string body = text_at(got.result, sent ? "postData" : "body");
-    body = flag_at(got.result, "base64Encoded") ? from_base64(body) : body;
-    const char* name = sent ? "request" : "response";
+  for (const bool is_request : {true, false}) {
+    const CdpReply fetched =
+        page.cdp.call(request.session, is_request ? "Network.getRequestPostData" : "Network.getResponseBody",
+                      {{"requestId", request.id}}, {.cancel = &session.cancel()});
+    std::string body = text_at(fetched.result, is_request ? "postData" : "body");
+    body = flag_at(fetched.result, "base64Encoded") ? from_base64(body) : body;
+    const char* name = is_request ? "request" : "response";
     if (first_invalid_byte(body)) {
       reply.text += fmt::format("\n{}: {} bytes that are not text", name, body.size());
-    } else if (got.ok()) {
+    } else if (fetched.ok()) {
       body = redact_body(body);
       reply.data[name] = cut(body, limit);
-      reply.text += fmt::format("\n{}: {}", name, printed_body(cut(squash(body), limit)));
-    } else if (!sent && request.status != 0) {
+      reply.text += fmt::format("\n{}: {}", name, format_body(cut(squash(body), limit)));
+    } else if (!is_request && request.status != 0) {
       reply.text += "\nresponse: empty, or not kept by the browser";
     }
   }
@@ -123,14 +127,16 @@ Reply mocks_reply(const std::vector<Mock>& mocks) {
 Result<Work> plan_mock(Arguments& arguments) {
   const std::optional<std::string> pattern = arguments.take_word();
   const bool clears = arguments.has("--clear");
-  const bool answers = arguments.has("--status") || arguments.has("--body");
+  const bool has_response = arguments.has("--status") || arguments.has("--body");
   if (clears || !pattern) {
     TRY(arguments.refuse({"--status", "--body", "--delay", "--fail"}, clears ? "beside --clear" : "without a PATTERN"));
-  } else if (pattern->empty() || !(answers || arguments.has("--delay") || arguments.has("--fail"))) {
+  } else if (pattern->empty() || !(has_response || arguments.has("--delay") || arguments.has("--fail"))) {
     return arguments.misuse("give a PATTERN, and --status, --body, --delay or --fail");
   }
-  TRY(arguments.has("--fail") ? arguments.refuse({"--status", "--body"}, "beside --fail") : Result<>());
-  const Mock mock{pattern.value_or(""), answers ? arguments.count("--status") : 0, arguments.text("--body"),
+  if (arguments.has("--fail")) {
+    TRY(arguments.refuse({"--status", "--body"}, "beside --fail"));
+  }
+  const Mock mock{pattern.value_or(""), has_response ? arguments.count("--status") : 0, arguments.text("--body"),
                   arguments.time("--delay"), arguments.has("--fail")};
   return [mock, clears](Session& session) -> Result<Reply> {
     const PageTools page = TRY(page_tools(session));
@@ -138,7 +144,9 @@ Result<Work> plan_mock(Arguments& arguments) {
     std::vector<Mock> mocks = page.tabs.mocks().all();
     if (clears || !mock.pattern.empty()) {
       std::erase_if(mocks, [&](const Mock& other) { return mock.pattern.empty() || other.pattern == mock.pattern; });
-      mocks.insert(mocks.end(), clears ? 0 : 1, mock);
+      if (!clears) {
+        mocks.push_back(mock);
+      }
       page.tabs.set_mocks(mocks);
     }
     return mocks_reply(mocks);
@@ -148,7 +156,7 @@ Result<Work> plan_mock(Arguments& arguments) {
 Result<Reply> run_mock(Arguments& arguments, Host& host) {
   if (arguments.has("--body-file")) {
     TRY(arguments.refuse({"--body"}, "beside --body-file"));
-    arguments.options["--body"] = {TRY(read_text_file(arguments.text("--body-file"), k_largest_mock_body))};
+    arguments.options["--body"] = {TRY(read_text_file(arguments.text("--body-file"), k_max_mock_body_bytes))};
     arguments.options.erase("--body-file");
   }
   if (!host.has_daemons()) {
@@ -160,29 +168,30 @@ Result<Reply> run_mock(Arguments& arguments, Host& host) {
 }  // namespace
 
 std::vector<Verb> network_subverbs() {
-  return {{.name = "network",
-           .summary = "List the latest requests, with their status",
-           .options = {{"--grep", "PATTERN", "Only addresses that match"},
-                       {"--static", "", "Also images, scripts, styles and fonts that loaded"},
-                       number_option("--limit", "COUNT", "At most this many ({})", {30, 1, 500})},
-           .plan = plan_network},
-          {.name = "request",
-           .words = {{"[PATTERN]"}},
-           .summary = "Print the bodies of the latest request that matches, with secrets masked",
-           .options = {number_option("--limit", "COUNT", "At most this many characters of each ({})", {2000, 1, 1e6})},
-           .plan = plan_request},
-          {.name = "mock",
-           .words = {{"[PATTERN]"}},
-           .summary = "Answer the requests whose address has this in it; * is any text. Alone, list the mocks",
-           .options = {number_option("--status", "STATUS", "The answer's status ({})", {200, 200, 599}),
-                       {"--body", "TEXT", "The answer's body"},
-                       {"--body-file", "FILE", "The same, from a file"},
-                       time_option("--delay", "Hold each request this long first"),
-                       {"--fail", "", "Refuse the connection"},
-                       {"--clear", "", "Remove that mock, or all"}},
-           .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device, Trait::lasts},
-           .plan = plan_mock,
-           .local = run_mock}};
+  return {
+      {.name = "network",
+       .summary = "List the latest requests, with their status",
+       .options = {{"--grep", "PATTERN", "Only addresses that match"},
+                   {"--static", "", "Also images, scripts, styles and fonts that loaded"},
+                   number_option("--limit", "COUNT", "At most this many ({})", {30, 1, 500})},
+       .plan = plan_network},
+      {.name = "request",
+       .words = {{"[PATTERN]"}},
+       .summary = "Print the bodies of the latest request that matches, with secrets masked",
+       .options = {number_option("--limit", "COUNT", "At most this many characters of each ({})", {2000, 1, 1e6})},
+       .plan = plan_request},
+      {.name = "mock",
+       .words = {{"[PATTERN]"}},
+       .summary = "Answer the requests whose address contains PATTERN; * is any text. With no PATTERN, list the mocks",
+       .options = {number_option("--status", "STATUS", "The answer's status ({})", {200, 200, 599}),
+                   {"--body", "TEXT", "The answer's body"},
+                   {"--body-file", "FILE", "The answer's body, from a file"},
+                   time_option("--delay", "Hold each request this long first"),
+                   {"--fail", "", "Refuse the connection"},
+                   {"--clear", "", "Remove that mock, or all"}},
+       .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device, Trait::lasts},
+       .plan = plan_mock,
+       .local = run_mock}};
 }
 
 }  // namespace tapsight

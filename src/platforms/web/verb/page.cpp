@@ -14,14 +14,16 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_longest_script_result = 6000;
-constexpr size_t k_largest_upload = size_t{16} << 20U;
+constexpr size_t k_max_script_result = 6000;
+constexpr size_t k_max_upload_bytes = size_t{16} << 20U;
 
-/// The line of an element, or of the control that it is part of.
+/// Finds the outline entry of an element, or of the control that contains it.
 const Entry* entry_for_handle(const Screen& screen, uint64_t handle) {
   int node = static_cast<int>(std::ranges::find(screen.tree.nodes, handle, &Node::handle) - screen.tree.nodes.begin());
-  for (bool own = true; node >= 0 && node < screen.tree.size(); node = screen.tree.nodes[node].parent, own = false) {
-    if (const Entry* entry = screen.entry_of(node); entry != nullptr && (own || is_control(entry->role))) {
+  for (bool is_element_itself = true; node >= 0 && node < screen.tree.size();
+       node = screen.tree.nodes[node].parent, is_element_itself = false) {
+    if (const Entry* entry = screen.entry_of(node);
+        entry != nullptr && (is_element_itself || is_control(entry->role))) {
       return entry;
     }
   }
@@ -92,7 +94,7 @@ Result<Work> plan_text(Arguments& arguments) {
           selector = arguments.take_word().value_or(arguments.has("--html") ? "html" : "body")](
              Session& session) -> Result<Reply> {
     TRY(session.look());
-    // It is masked before it is split into parts, since a secret could lie across two of them.
+    // Redact before slicing, since a secret could span two slices.
     const std::string whole = session.memory().secrets.redact(
         text_at(TRY(ask_page(session, "text", {}, {{"selector", selector}, {"html", html}})), "text"));
     const size_t start = character_offset(whole, rounded(offset));
@@ -129,15 +131,15 @@ Result<Work> plan_eval(Arguments& arguments) {
     }));
     session.memory().secrets.redact_json(value);
     // JSON with only ASCII in it cannot forge a line. A text is quoted as the outline does it.
-    const std::string shown = value.is_string() ? quote(cut(value.get<std::string>(), k_longest_script_result))
-                                                : cut(value.dump(-1, ' ', true), k_longest_script_result);
+    const std::string shown = value.is_string() ? quote(cut(value.get<std::string>(), k_max_script_result))
+                                                : cut(value.dump(-1, ' ', true), k_max_script_result);
     const bool has_baseline = session.baseline() != nullptr;
     // A script may change anything, so what it changes counts as known only once it has been printed.
     const Answer answered =
         TRY(answer(session, {options.wait, options.quiet || !has_baseline, options.max_wait, false}));
     Reply reply = action_reply(answered, options, "", {{"value", value}});
-    const bool is_news = !reply.text.empty() && (answered.changed || !answered.caveats.empty());
-    reply.text = is_news ? shown + "\n" + reply.text : shown;
+    const bool screen_changed = !reply.text.empty() && (answered.changed || !answered.caveats.empty());
+    reply.text = screen_changed ? shown + "\n" + reply.text : shown;
     return reply;
   };
 }
@@ -148,7 +150,7 @@ Result<Work> plan_form(Arguments& arguments) {
   const auto length = static_cast<size_t>(arguments.number("--length"));
   return [target, limit, length](Session& session) -> Result<Reply> {
     const Json form = TRY(ask_page(session, "form", TRY(page_element(session, target)), Json::object()));
-    const std::string action = shown_address(text_at(form, "action"));
+    const std::string action = url_without_credentials(text_at(form, "action"));
     Reply reply{escape(text_at(form, "method")) + " " + quote(cut(action, 300)),
                 {{"method", member(form, "method")}, {"action", action}, {"fields", Json::array()}}};
     for (const Json& field : member(form, "fields")) {
@@ -157,7 +159,10 @@ Result<Work> plan_form(Arguments& arguments) {
         break;
       }
       const bool is_secret = is_secret_name(text_at(field, "name")) || is_secret_name(text_at(field, "purpose"));
-      const std::string value = length == 0 ? "" : cut(is_secret ? k_redacted : text_at(field, "value"), length);
+      std::string value;
+      if (length > 0) {
+        value = cut(is_secret ? k_redacted : text_at(field, "value"), length);
+      }
       reply.text += "\n" + quote(cut(text_at(field, "name"), 100)) + (length == 0 ? "" : "=" + quote(value));
       reply.data["fields"].push_back({{"name", member(field, "name")}, {"value", value}});
     }
@@ -167,12 +172,14 @@ Result<Work> plan_form(Arguments& arguments) {
 
 /// A picker built on a text field accepts typing, but opens a calendar that covers the next fields.
 Result<Reply> type_date(Session& session, const Target& field, const std::string& typed) {
-  const auto dialogs = [](const View& view) {
+  const auto count_dialogs = [](const View& view) {
     return std::ranges::count(view.screen.entries, Role::dialog, &Entry::role);
   };
-  const auto before = dialogs(TRY(session.look({.max_wait = k_aiming_time})));
+  const auto before = count_dialogs(TRY(session.look({.max_wait = k_aiming_time})));
   const Entered entered = TRY(enter_text(session, {.text = typed, .field = field, .replace = true}, {}));
-  TRY(dialogs(entered.view) > before ? session.press(Key::escape) : Result<>());
+  if (count_dialogs(entered.view) > before) {
+    TRY(session.press(Key::escape));
+  }
   return Reply{};
 }
 
@@ -193,15 +200,15 @@ Result<Work> plan_hover(Arguments& arguments) {
     const PageTools page = TRY(page_tools(session));
     const Found found = TRY(aim(session, target, {.may_be_disabled = true}));
     const std::vector<Node>& nodes = found.view.screen.tree.nodes;
-    int holder = found.entry.node;
-    while (holder >= 0 && nodes[holder].origin.web) {
-      holder = nodes[holder].parent;
+    int web_view = found.entry.node;
+    while (web_view >= 0 && nodes[web_view].origin.web) {
+      web_view = nodes[web_view].parent;
     }
-    if (holder == found.entry.node) {
+    if (web_view == found.entry.node) {
       return fail(Code::not_found, found.name() + " is not part of a web page", "tapsight long-press TARGET");
     }
     TRY(session.send(
-        [&] { return page.hover(found.entry.tap - (holder < 0 ? Point() : nodes[holder].frame.origin())); }));
+        [&] { return page.hover(found.entry.tap - (web_view < 0 ? Point() : nodes[web_view].frame.origin())); }));
     return Reply{"", rounded_json(found.entry.tap)};
   });
 }
@@ -216,7 +223,7 @@ std::string media_type(const Path& file) {
   return found == types.end() ? "" : found->second;
 }
 
-/// A file input takes them directly, even a hidden one. Anything else is tapped, and must open a chooser.
+/// A file input gets the files directly, even if it is hidden. Any other target is tapped, and must open a chooser.
 Result<> upload_files(Session& session, const Target& target, const Json& files) {
   const PageElement element = TRY(page_element(session, target));
   if (flag_at(TRY(ask_page(session, "takesFiles", element, Json::object())), "isInput")) {
@@ -246,7 +253,7 @@ Result<Work> plan_upload(Arguments& arguments) {
   return action(arguments, [input, paths](Session& session) -> Result<Reply> {
     Json files;
     for (const Path path : paths) {
-      const std::string bytes = TRY(read_file(path, k_largest_upload));
+      const std::string bytes = TRY(read_file(path, k_max_upload_bytes));
       files.push_back({{"name", path.filename()}, {"type", media_type(path)}, {"base64", to_base64(bytes)}});
     }
     TRY(upload_files(session, input, files));
@@ -281,7 +288,7 @@ std::vector<Verb> page_subverbs() {
        .summary = "Print the page's text, in view or not",
        .options = {number_option("--offset", "COUNT", "Skip this many characters", {0, 0, 1e9}),
                    number_option("--limit", "COUNT", "At most this many characters ({})", {6000, 1, 1e6}),
-                   {"--html", "", "The markup in its place"}},
+                   {"--html", "", "Print the markup instead"}},
        .plan = plan_text},
       web_action({.name = "eval",
                   .words = {{"SCRIPT"}},
@@ -291,7 +298,7 @@ std::vector<Verb> page_subverbs() {
                   .plan = plan_eval}),
       {.name = "form",
        .words = {k_target_word},
-       .summary = "Print what its form would send",
+       .summary = "Print what the target's form would send",
        .options = {number_option("--limit", "COUNT", "At most this many fields ({})", {50, 1, 500}),
                    number_option("--length", "COUNT",
                                  "Cut each value to this many characters ({}); 0 prints names only", {200, 0, 1e5})},
@@ -302,7 +309,7 @@ std::vector<Verb> page_subverbs() {
                   .plan = plan_date}),
       web_action({.name = "hover",
                   .words = {k_target_word},
-                  .summary = "Rest a mouse on it, for a menu or a tooltip that needs one",
+                  .summary = "Move a mouse over the target, for a menu or a tooltip that needs one",
                   .plan = plan_hover}),
       web_action({.name = "upload",
                   .words = {k_target_word, {"FILE..."}},

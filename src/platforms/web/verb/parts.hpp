@@ -17,7 +17,7 @@ Verb web_action(Verb verb);
 Result<WebPages*> web_pages(Session& session);
 Result<PageTools> page_tools(Session& session);
 
-/// An address as it may be printed: with no password, whether it was typed or is part of the address.
-std::string shown_address(const std::string& url);
+/// Removes the user name and password from a URL, for printing.
+std::string url_without_credentials(const std::string& url);
 
 }  // namespace tapsight

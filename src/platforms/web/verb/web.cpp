@@ -34,7 +34,7 @@ Result<PageTools> page_tools(Session& session) {
   return TRY(web_pages(session))->page_tools(session.cancel());
 }
 
-std::string shown_address(const std::string& url) {
+std::string url_without_credentials(const std::string& url) {
   std::string shown = url;
   static const RE2 user(R"(^(\w+://)[^/@]*@)");
   RE2::Replace(&shown, user, "\\1");

@@ -21,7 +21,7 @@ public final class Agent {
   private final Fingers fingers;
   private final Keys keys;
   private final Reader reader;
-  private final CountDownLatch ended = new CountDownLatch(1);
+  private final CountDownLatch stopped = new CountDownLatch(1);
   private final AtomicInteger running = new AtomicInteger();
   private volatile long lastRequest = Link.now();
 
@@ -57,7 +57,7 @@ public final class Agent {
 
   /** Returns when the agent is told to quit, or has had no request for `idleMillis`. */
   public void awaitEnd(long idleMillis) throws InterruptedException {
-    while (!ended.await(Math.max(100, lastRequest + idleMillis - Link.now()), TimeUnit.MILLISECONDS)) {
+    while (!stopped.await(Math.max(100, lastRequest + idleMillis - Link.now()), TimeUnit.MILLISECONDS)) {
       if (running.get() == 0 && !fingers.areDown() && Link.now() - lastRequest >= idleMillis) {
         break;
       }
@@ -66,24 +66,24 @@ public final class Agent {
   }
 
   void end() {
-    ended.countDown();
+    stopped.countDown();
   }
 
   private String answer(Link link, String line) throws IOException {
     long start = System.nanoTime();
     running.incrementAndGet();
-    JSONObject head = new JSONObject();
+    JSONObject header = new JSONObject();
     String body = "";
     try {
       try {
-        body = perform(link, new JSONObject(line), head);
+        body = perform(link, new JSONObject(line), header);
       } catch (Refusal refusal) {
-        head.put("refused", refusal.getMessage());
+        header.put("refused", refusal.getMessage());
       } catch (Exception | LinkageError fault) {
         Log.w("tapsight", "a request failed", fault);
-        head.put("error", fault + (fault.getStackTrace().length > 0 ? " at " + fault.getStackTrace()[0] : ""));
+        header.put("error", fault + (fault.getStackTrace().length > 0 ? " at " + fault.getStackTrace()[0] : ""));
       }
-      return head.put("micros", (System.nanoTime() - start) / 1000) + "\t" + body;
+      return header.put("micros", (System.nanoTime() - start) / 1000) + "\t" + body;
     } catch (JSONException fault) {
       throw new IOException(fault);
     } finally {
@@ -92,7 +92,7 @@ public final class Agent {
     }
   }
 
-  private String perform(Link link, JSONObject request, JSONObject head) throws Exception {
+  private String perform(Link link, JSONObject request, JSONObject header) throws Exception {
     switch (request.getString("op")) {
       case "ping":
         return "";
@@ -100,12 +100,12 @@ public final class Agent {
         end();
         return "";
       case "read":
-        return reader.read(link, request, head);
+        return reader.read(link, request, header);
       case "screenshot":
         return screenshot(request.getDouble("scale"), request.optBoolean("jpeg"));
       case "touch":
         fingers.play(link, request.getJSONArray("events"));
-        reader.notePull(fingers.takePull());
+        reader.noteDragDistance(fingers.takeDragDistance());
         break;
       case "abandon":
         fingers.abandon(null);
@@ -126,9 +126,9 @@ public final class Agent {
         keys.copy("");
         break;
       case "kit":
-        Bundle said = platform.callProvider(
-            request.getString("package") + Reader.KIT, request.getString("method"), request.getString("argument"));
-        head.put("kit", said == null ? "" : said.getString("json"));
+        Bundle response = platform.callProvider(request.getString("package") + Reader.KIT_AUTHORITY_SUFFIX,
+            request.getString("method"), request.getString("argument"));
+        header.put("kit", response == null ? "" : response.getString("json"));
         break;
       default:
         throw new Refusal("the agent does not know " + request.getString("op"));
@@ -138,13 +138,14 @@ public final class Agent {
   }
 
   private String screenshot(double scale, boolean jpeg) throws Refusal {
-    Bitmap whole = platform.screenshot();
-    if (whole == null) {
+    Bitmap original = platform.screenshot();
+    if (original == null) {
       throw new Refusal("the system gave no picture");
     }
-    int width = (int) Math.round(whole.getWidth() * scale);
-    int height = (int) Math.round(whole.getHeight() * scale);
-    Bitmap picture = whole.getConfig() == Bitmap.Config.HARDWARE ? whole.copy(Bitmap.Config.ARGB_8888, false) : whole;
+    int width = (int) Math.round(original.getWidth() * scale);
+    int height = (int) Math.round(original.getHeight() * scale);
+    Bitmap picture =
+        original.getConfig() == Bitmap.Config.HARDWARE ? original.copy(Bitmap.Config.ARGB_8888, false) : original;
     // One filtered step blends only two pixels, so thin strokes would drop out of a greater reduction.
     if (scale < 0.5) {
       picture = Bitmap.createScaledBitmap(picture, width * 2, height * 2, true);
@@ -152,7 +153,7 @@ public final class Agent {
     picture = Bitmap.createScaledBitmap(picture, width, height, true);
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     picture.compress(jpeg ? Bitmap.CompressFormat.JPEG : Bitmap.CompressFormat.PNG, 85, file);
-    whole.recycle();
+    original.recycle();
     return Base64.encodeToString(file.toByteArray(), Base64.NO_WRAP);
   }
 }

@@ -41,7 +41,7 @@ final class DevicePlatform implements Platform {
   public List<Window> windows() throws Exception {
     clearCache();
     List<Window> windows = new ArrayList<>();
-    boolean rooted = false;
+    boolean hasActiveRoot = false;
     for (AccessibilityWindowInfo window : automation.getWindows()) {
       Rect bounds = new Rect();
       window.getBoundsInScreen(bounds);
@@ -50,10 +50,10 @@ final class DevicePlatform implements Platform {
         Hidden.WINDOW_REGION.call(window, region);
       }
       AccessibilityNodeInfo root = window.getRoot();
-      rooted |= root != null && window.isActive();
+      hasActiveRoot |= root != null && window.isActive();
       windows.add(new Window(window.getType(), region, window.isActive(), root));
     }
-    AccessibilityNodeInfo active = rooted ? null : automation.getRootInActiveWindow();
+    AccessibilityNodeInfo active = hasActiveRoot ? null : automation.getRootInActiveWindow();
     if (active != null && !hasRoot(windows, active)) {
       Rect bounds = new Rect();
       active.getBoundsInScreen(bounds);

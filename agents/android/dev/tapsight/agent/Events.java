@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Collects what events report and the accessibility tree does not: toasts, scroll offsets and window changes. */
 final class Events implements Platform.Listener {
-  private static final int MAX_KEPT = 20;
+  private static final int MAX_ENTRIES = 20;
 
   private final List<String> toasts = new ArrayList<>();
   private final Map<Long, String> offsets = new HashMap<>();
@@ -21,7 +21,7 @@ final class Events implements Platform.Listener {
   public synchronized void onEvent(AccessibilityEvent event) {
     switch (event.getEventType()) {
       case AccessibilityEvent.TYPE_NOTIFICATION_STATE_CHANGED:
-        if (String.valueOf(event.getClassName()).startsWith("android.widget.Toast") && toasts.size() < MAX_KEPT) {
+        if (String.valueOf(event.getClassName()).startsWith("android.widget.Toast") && toasts.size() < MAX_ENTRIES) {
           toasts.add(TextUtils.join(" ", event.getText()));
         }
         break;
@@ -38,7 +38,7 @@ final class Events implements Platform.Listener {
     }
   }
 
-  /** When a window last came, went or changed. */
+  /** The time at which a window last appeared, disappeared or changed. */
   long lastWindowChange() {
     return lastWindowChange;
   }
@@ -59,7 +59,7 @@ final class Events implements Platform.Listener {
     // Finding the source is a call into the app, which the listener's thread must not wait for.
     AccessibilityNodeInfo source = event == null ? null : event.getSource();
     if (source != null) {
-      if (offsets.size() >= MAX_KEPT) {
+      if (offsets.size() >= MAX_ENTRIES) {
         offsets.clear();
       }
       offsets.put(Walk.handleOf(source),

@@ -15,8 +15,8 @@ final class Fingers {
   private final Platform platform;
   private final Map<Integer, float[]> down = new TreeMap<>();
   private volatile Link owner;
-  private final float[] landing = new float[2];
-  private float pull;
+  private final float[] downPoint = new float[2];
+  private float dragDistance;
   private long downTime;
   private long lastTime;
 
@@ -36,12 +36,10 @@ final class Fingers {
     return owner != null;
   }
 
-  /**
-   * How far the last finger went along its main axis, in pixels, if it has not been asked for since. Down is positive.
-   */
-  synchronized float takePull() {
-    float taken = pull;
-    pull = 0;
+  /** Returns and resets the last drag's distance along its main axis, in pixels. Down and right are positive. */
+  synchronized float takeDragDistance() {
+    float taken = dragDistance;
+    dragDistance = 0;
     return taken;
   }
 
@@ -85,25 +83,25 @@ final class Fingers {
     for (int i = 0; i < fingers.length(); i++) {
       JSONArray finger = fingers.getJSONArray(i);
       int id = finger.getInt(0);
-      boolean lands = !down.containsKey(id);
-      if (lands && !"down".equals(phase)) {
+      boolean isNewFinger = !down.containsKey(id);
+      if (isNewFinger && !"down".equals(phase)) {
         throw new Refusal("the finger is no longer down");
       }
       down.put(id, new float[] {(float) finger.getDouble(1), (float) finger.getDouble(2)});
-      if (lands) {
-        System.arraycopy(down.get(id), 0, landing, 0, 2);
+      if (isNewFinger) {
+        System.arraycopy(down.get(id), 0, downPoint, 0, 2);
         downTime = down.size() == 1 ? lastTime : downTime;
         if (!send(action(id, MotionEvent.ACTION_DOWN, MotionEvent.ACTION_POINTER_DOWN)) && first && i == 0) {
-          // The cancel after this is needed: from Android 15 the system still counts the finger, and would reject any
+          // `play` still sends a cancel: from Android 15 the system counts the dropped finger, and would reject any
           // other.
           throw new Refusal("the system dropped the touch");
         }
       } else if ("up".equals(phase)) {
         send(action(id, MotionEvent.ACTION_UP, MotionEvent.ACTION_POINTER_UP));
         float[] lifted = down.remove(id);
-        float across = lifted[0] - landing[0];
-        float along = lifted[1] - landing[1];
-        pull = Math.abs(across) > Math.abs(along) ? across : along;
+        float dx = lifted[0] - downPoint[0];
+        float dy = lifted[1] - downPoint[1];
+        dragDistance = Math.abs(dx) > Math.abs(dy) ? dx : dy;
       }
     }
     if ("move".equals(phase)) {
@@ -111,9 +109,9 @@ final class Fingers {
     }
   }
 
-  private int action(int id, int alone, int multiTouch) {
+  private int action(int id, int singleTouch, int multiTouch) {
     int index = new ArrayList<>(down.keySet()).indexOf(id);
-    return down.size() == 1 ? alone : multiTouch | index << MotionEvent.ACTION_POINTER_INDEX_SHIFT;
+    return down.size() == 1 ? singleTouch : multiTouch | index << MotionEvent.ACTION_POINTER_INDEX_SHIFT;
   }
 
   private boolean send(int action) throws Exception {
@@ -124,11 +122,11 @@ final class Fingers {
       property.id = finger.getKey();
       property.toolType = MotionEvent.TOOL_TYPE_FINGER;
       properties.add(property);
-      MotionEvent.PointerCoords place = new MotionEvent.PointerCoords();
-      place.x = finger.getValue()[0];
-      place.y = finger.getValue()[1];
-      place.pressure = 1;
-      coordinates.add(place);
+      MotionEvent.PointerCoords coords = new MotionEvent.PointerCoords();
+      coords.x = finger.getValue()[0];
+      coords.y = finger.getValue()[1];
+      coords.pressure = 1;
+      coordinates.add(coords);
     }
     return platform.inject(MotionEvent.obtain(downTime, lastTime, action, down.size(),
         properties.toArray(new MotionEvent.PointerProperties[0]), coordinates.toArray(new MotionEvent.PointerCoords[0]),

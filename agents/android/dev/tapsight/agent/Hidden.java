@@ -68,29 +68,29 @@ enum Hidden {
           + "java.lang.String,android.os.Bundle)"),
   ATTRIBUTION(31, 99, "android.content.AttributionSource <init>(int,java.lang.String,java.lang.String)");
 
-  private final int first;
-  private final int last;
+  private final int minApi;
+  private final int maxApi;
   private final String signature;
   private volatile AccessibleObject member;
 
-  Hidden(int first, int last, String signature) {
-    this.first = first;
-    this.last = last;
+  Hidden(int minApi, int maxApi, String signature) {
+    this.minApi = minApi;
+    this.maxApi = maxApi;
     this.signature = signature;
   }
 
   /** Prints the table, for the test that checks it. */
   public static void main(String[] arguments) {
     for (Hidden row : values()) {
-      System.out.println(row.first + " " + row.last + " " + row.signature);
+      System.out.println(row.minApi + " " + row.maxApi + " " + row.signature);
     }
   }
 
   boolean exists() {
-    return first <= android.os.Build.VERSION.SDK_INT && android.os.Build.VERSION.SDK_INT <= last;
+    return minApi <= android.os.Build.VERSION.SDK_INT && android.os.Build.VERSION.SDK_INT <= maxApi;
   }
 
-  /** Calls a method or, with a null receiver, a static method or a constructor. Throws what that throws. */
+  /** Calls a method or, with a null receiver, a static method or a constructor. Rethrows the callee's exception. */
   Object call(Object receiver, Object... arguments) throws Exception {
     try {
       return resolve() instanceof Method ? ((Method) resolve()).invoke(receiver, arguments)
@@ -126,9 +126,14 @@ enum Hidden {
       for (int i = 0; i < types.length; i++) {
         types[i] = "int".equals(words[i + 2]) ? int.class : Class.forName(words[i + 2]);
       }
-      AccessibleObject found = !signature.endsWith(")") ? owner.getDeclaredField(words[1])
-          : "<init>".equals(words[1])                   ? owner.getDeclaredConstructor(types)
-                                                        : owner.getDeclaredMethod(words[1], types);
+      AccessibleObject found;
+      if (!signature.endsWith(")")) {
+        found = owner.getDeclaredField(words[1]);
+      } else if ("<init>".equals(words[1])) {
+        found = owner.getDeclaredConstructor(types);
+      } else {
+        found = owner.getDeclaredMethod(words[1], types);
+      }
       found.setAccessible(true);
       member = found;
     }

@@ -14,7 +14,7 @@ import android.view.accessibility.AccessibilityWindowInfo;
 
 /** Keys and text. The user's keyboard is never swapped, and only a paste touches the clipboard. */
 final class Keys {
-  private static final long SELECTING_MILLIS = 500;
+  private static final long SELECTION_TIMEOUT_MILLIS = 500;
 
   private final Platform platform;
 
@@ -38,7 +38,7 @@ final class Keys {
       return;
     }
     for (char character : text.toCharArray()) {
-      link.waitUntil(0);
+      link.checkConnected();
       for (KeyEvent event : map.getEvents(new char[] {character})) {
         if (!send(event.getAction(), event.getKeyCode(), event.getMetaState())
             && event.getAction() == KeyEvent.ACTION_DOWN) {
@@ -83,7 +83,7 @@ final class Keys {
     if (field == null || !select(field, 0, textOf(field).length())) {
       press(KeyEvent.KEYCODE_A, true);
     }
-    long deadline = Link.now() + SELECTING_MILLIS;
+    long deadline = Link.now() + SELECTION_TIMEOUT_MILLIS;
     while (field != null && field.refresh() && Link.now() < deadline
         && Math.abs(field.getTextSelectionEnd() - field.getTextSelectionStart()) < textOf(field).length()) {
       link.waitUntil(Link.now() + 16);
@@ -91,7 +91,7 @@ final class Keys {
   }
 
   private void insert(Link link, String text) throws Exception {
-    link.waitUntil(0);
+    link.checkConnected();
     AccessibilityNodeInfo field = focusedField();
     if (field == null) {
       throw new Refusal("text beyond ASCII needs a focused field");
@@ -111,7 +111,7 @@ final class Keys {
     }
     if (!after.isEmpty()) {
       // Compose takes the text a frame later, and then puts the caret at its end.
-      long deadline = Link.now() + SELECTING_MILLIS;
+      long deadline = Link.now() + SELECTION_TIMEOUT_MILLIS;
       while (field.refresh() && textOf(field).equals(old) && Link.now() < deadline) {
         link.waitUntil(Link.now() + 16);
       }

@@ -47,13 +47,18 @@ final class Link {
   /** The next request. Throws once the link has dropped, so that input which waited in it is never played. */
   String take() throws IOException, InterruptedException {
     String request = requests.take();
-    waitUntil(0);
+    checkConnected();
     return request;
+  }
+
+  /** Throws if the link has dropped. */
+  void checkConnected() throws IOException, InterruptedException {
+    waitUntil(now());
   }
 
   /** Waits for an instant of {@link #now}. Throws if the link drops first. */
   void waitUntil(long instant) throws IOException, InterruptedException {
-    if (dropped.await(instant == 0 ? 0 : instant - now(), TimeUnit.MILLISECONDS)) {
+    if (dropped.await(instant - now(), TimeUnit.MILLISECONDS)) {
       throw new IOException("the link dropped");
     }
   }

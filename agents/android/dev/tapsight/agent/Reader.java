@@ -16,14 +16,14 @@ import org.json.JSONObject;
 
 /** Reads the screen once it has stopped moving. Compose sends no events, so two successive trees must also be equal. */
 final class Reader {
-  static final String KIT = ".tapsight";
+  static final String KIT_AUTHORITY_SUFFIX = ".tapsight";
 
-  private static final long BETWEEN_WALKS = 35;
-  private static final long QUIET = 150;
+  private static final long POLL_INTERVAL = 35;
+  private static final long QUIET_TIME = 150;
   /** An animation that eases in takes this long to move a view. */
-  private static final long FIRST_FRAMES = 80;
+  private static final long EASE_IN_TIME = 80;
   /** A tap that starts an activity may change nothing for this long. */
-  private static final long QUIET_WITHOUT_CHANGE = 400;
+  private static final long QUIET_TIME_WITHOUT_CHANGE = 400;
   /** If at most this many nodes keep moving for ENDLESS_AFTER ms, they count as an endless animation. */
   private static final int MAX_ENDLESS_NODES = 8;
   private static final long ENDLESS_AFTER = 3000;
@@ -31,7 +31,7 @@ final class Reader {
   /** From Android 13, the bounds of a window that is sliding are held back for up to this long. */
   private static final long KEYBOARD_LAG = 500;
   /** From Android 12, content that is pulled past its end stretches for this long, and a touch only stops that. */
-  private static final long STRETCH = 500;
+  private static final long OVERSCROLL_TIME = 500;
   private static final int ANDROID_12 = 31;
   private static final int ANDROID_13 = 33;
 
@@ -39,14 +39,14 @@ final class Reader {
   private final Events events = new Events();
   private final Map<String, String> labels = new HashMap<>();
   private final Set<Long> endless = new HashSet<>();
-  private Map<Long, Integer> shapes = new HashMap<>();
-  private final Set<Long> webViews = new HashSet<>();
-  private long webViewsDue;
+  private Map<Long, Integer> hashes = new HashMap<>();
+  private final Set<Long> emptyWebViews = new HashSet<>();
+  private long webViewsReadyAt;
   private boolean hasKeyboard;
-  private long keyboardDue;
+  private long keyboardReadyAt;
   private long lastChange;
-  private volatile float pull;
-  private volatile long lastInput = Link.now() - QUIET_WITHOUT_CHANGE;
+  private volatile float dragDistance;
+  private volatile long lastInput = Link.now() - QUIET_TIME_WITHOUT_CHANGE;
 
   Reader(Platform platform) {
     this.platform = platform;
@@ -57,61 +57,67 @@ final class Reader {
     lastInput = Link.now();
   }
 
-  void notePull(float pixels) {
-    pull = pixels;
+  void noteDragDistance(float pixels) {
+    dragDistance = pixels;
   }
 
-  /** Returns the tree's XML, and puts the other results in `head`. */
-  synchronized String read(Link link, JSONObject request, JSONObject head) throws Exception {
+  /** Returns the tree's XML, and puts the other results in `header`. */
+  synchronized String read(Link link, JSONObject request, JSONObject header) throws Exception {
     long start = Link.now();
-    long deadline = start + request.getLong("patience");
+    long deadline = start + request.getLong("timeout");
     if (request.optBoolean("afterInput")) {
-      lastInput = Math.max(lastInput, start - BETWEEN_WALKS); // The input may have bypassed this agent.
+      lastInput = Math.max(lastInput, start - POLL_INTERVAL); // The input may have bypassed this agent.
     }
-    if (request.optBoolean("watchful")) {
-      link.waitUntil(Math.min(deadline, start + FIRST_FRAMES));
+    if (request.optBoolean("awaitPendingDraw")) {
+      link.waitUntil(Math.min(deadline, start + EASE_IN_TIME));
     }
     Set<Long> movingNodes = new HashSet<>();
     for (boolean first = true;; first = false) {
-      long walked = Link.now();
+      long walkStart = Link.now();
       Walk walk =
           new Walk(platform.windows(), request.optBoolean("whole"), request.optBoolean("tags"), events.offsets());
-      Set<Long> changed = changes(walk.shapes);
+      Set<Long> changed = diffAndStore(walk.hashes);
       changed.removeAll(endless);
       if (hasKeyboard != walk.hasKeyboard && Build.VERSION.SDK_INT >= ANDROID_13) {
-        keyboardDue = walked + KEYBOARD_LAG;
+        keyboardReadyAt = walkStart + KEYBOARD_LAG;
       }
       hasKeyboard = walk.hasKeyboard;
       lastChange = changed.isEmpty() ? lastChange : Link.now();
       if (!first) {
         movingNodes.addAll(changed);
       }
-      webViewsDue = webViews.addAll(walk.emptyWebViews) ? walked + WEB_VIEW_LAG : webViewsDue;
-      webViews.retainAll(walk.emptyWebViews);
-      boolean still = walked >= Math.max(idleAt(), webViews.isEmpty() ? walked : webViewsDue) && changed.isEmpty()
-          && !mayBeStretched(walk, walked) && walk.gap.isEmpty() && (keyboardDue == 0 || walked >= keyboardDue);
+      webViewsReadyAt = emptyWebViews.addAll(walk.emptyWebViews) ? walkStart + WEB_VIEW_LAG : webViewsReadyAt;
+      emptyWebViews.retainAll(walk.emptyWebViews);
+      boolean webViewsReady = emptyWebViews.isEmpty() || walkStart >= webViewsReadyAt;
+      boolean keyboardReady = keyboardReadyAt == 0 || walkStart >= keyboardReadyAt;
+      boolean idle = walkStart >= idleAt() && webViewsReady && keyboardReady && changed.isEmpty()
+          && !mayBeOverscrolled(walk, walkStart) && walk.incompleteReason.isEmpty();
       // A dark screen has no windows to wait for.
-      boolean late = Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
-      if (late && !still && Link.now() - start >= ENDLESS_AFTER && movingNodes.size() <= MAX_ENDLESS_NODES) {
+      boolean timedOut =
+          Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
+      if (timedOut && !idle && Link.now() - start >= ENDLESS_AFTER && movingNodes.size() <= MAX_ENDLESS_NODES) {
         endless.addAll(movingNodes);
       }
-      if (still || late) {
-        pull = still ? 0 : pull;
-        head.put("pending", pending(walk, !still && deadline != start));
-        head.put("endless", new JSONArray(endless)).put("kit", askKit(walk.app));
-        head.put("package", walk.app).put("label", labelOf(walk.app)).put("toasts", new JSONArray(events.takeToasts()));
-        describeDisplay(head);
+      if (idle || timedOut) {
+        dragDistance = idle ? 0 : dragDistance;
+        header.put("pending", pending(walk, !idle && deadline != start));
+        header.put("endless", new JSONArray(endless)).put("kit", askKit(walk.app));
+        header.put("package", walk.app)
+            .put("label", labelOf(walk.app))
+            .put("toasts", new JSONArray(events.takeToasts()));
+        describeDisplay(header);
         return walk.xml();
       }
-      link.waitUntil(Math.min(deadline, Math.max(Link.now() + BETWEEN_WALKS, Math.min(idleAt(), Link.now() + QUIET))));
+      link.waitUntil(
+          Math.min(deadline, Math.max(Link.now() + POLL_INTERVAL, Math.min(idleAt(), Link.now() + QUIET_TIME))));
     }
   }
 
-  /** What is going on, by the kinds of src/device/pending.hpp. */
+  /** Lists the pending work, using the kinds of src/device/pending.hpp. */
   private JSONArray pending(Walk walk, boolean moving) throws Exception {
     JSONArray pending = new JSONArray();
-    if (!walk.gap.isEmpty()) {
-      pending.put(new JSONObject().put("kind", "loading").put("what", walk.gap));
+    if (!walk.incompleteReason.isEmpty()) {
+      pending.put(new JSONObject().put("kind", "loading").put("what", walk.incompleteReason));
     }
     if (moving) {
       pending.put(new JSONObject().put("kind", "motion").put("what", "the screen keeps changing"));
@@ -123,40 +129,40 @@ final class Reader {
   }
 
   /** The tree does not show a stretch. There may be one if a scroller is at the end that the last drag pulled from. */
-  private boolean mayBeStretched(Walk walk, long now) {
-    return Build.VERSION.SDK_INT >= ANDROID_12 && now < Math.max(lastInput, lastChange) + STRETCH
-        && (pull > 0 && walk.hasScrollerAtStart || pull < 0 && walk.hasScrollerAtEnd);
+  private boolean mayBeOverscrolled(Walk walk, long now) {
+    return Build.VERSION.SDK_INT >= ANDROID_12 && now < Math.max(lastInput, lastChange) + OVERSCROLL_TIME
+        && (dragDistance > 0 && walk.hasScrollerAtStart || dragDistance < 0 && walk.hasScrollerAtEnd);
   }
 
   /** The time at which the screen will count as idle, if nothing changes before then. */
   private long idleAt() {
     long lastActivity = Math.max(lastChange, events.lastWindowChange());
     if (lastActivity < lastInput) {
-      return lastInput + QUIET_WITHOUT_CHANGE;
+      return lastInput + QUIET_TIME_WITHOUT_CHANGE;
     }
-    // Long after any input, a change is likely to be over, as when a new post has arrived since the last read.
-    return Math.max(
-        events.lastWindowChange() + QUIET, lastChange + (lastChange - lastInput > 2000 ? BETWEEN_WALKS : QUIET));
+    // A change long after any input, such as a new post, has probably finished already.
+    return Math.max(events.lastWindowChange() + QUIET_TIME,
+        lastChange + (lastChange - lastInput > 2000 ? POLL_INTERVAL : QUIET_TIME));
   }
 
   /** Returns the nodes that differ from the last walk's, and stores this walk's hashes for next time. */
-  private Set<Long> changes(Map<Long, Integer> now) {
-    Set<Long> changed = new HashSet<>(shapes.keySet());
+  private Set<Long> diffAndStore(Map<Long, Integer> now) {
+    Set<Long> changed = new HashSet<>(hashes.keySet());
     changed.removeAll(now.keySet());
     for (Map.Entry<Long, Integer> node : now.entrySet()) {
-      if (!node.getValue().equals(shapes.get(node.getKey()))) {
+      if (!node.getValue().equals(hashes.get(node.getKey()))) {
         changed.add(node.getKey());
       }
     }
-    shapes = now;
+    hashes = now;
     endless.retainAll(now.keySet());
     return changed;
   }
 
   private String askKit(String app) throws Exception {
     try {
-      Bundle said = app.isEmpty() ? null : platform.callProvider(app + KIT, "state", "");
-      return said == null ? "" : new JSONObject(said.getString("json", "{}")).toString();
+      Bundle response = app.isEmpty() ? null : platform.callProvider(app + KIT_AUTHORITY_SUFFIX, "state", "");
+      return response == null ? "" : new JSONObject(response.getString("json", "{}")).toString();
     } catch (Exception | LinkageError fault) {
       return new JSONObject().put("fault", fault.toString()).toString();
     }
@@ -174,19 +180,19 @@ final class Reader {
     return labels.get(app);
   }
 
-  private void describeDisplay(JSONObject head) throws Exception {
+  private void describeDisplay(JSONObject header) throws Exception {
     Display display = platform.display();
     DisplayMetrics metrics = new DisplayMetrics();
     display.getRealMetrics(metrics);
-    head.put("width", metrics.widthPixels).put("height", metrics.heightPixels);
-    head.put("density", metrics.densityDpi).put("rotation", display.getRotation());
+    header.put("width", metrics.widthPixels).put("height", metrics.heightPixels);
+    header.put("density", metrics.densityDpi).put("rotation", display.getRotation());
     Context context = platform.context();
     if (context != null) {
       try {
         float scale = metrics.density / context.getResources().getDisplayMetrics().density;
-        head.put("slop", Math.round(ViewConfiguration.get(context).getScaledTouchSlop() * scale));
+        header.put("slop", Math.round(ViewConfiguration.get(context).getScaledTouchSlop() * scale));
       } catch (RuntimeException unknown) {
-        head.remove("slop"); // The host assumes the usual 8 dp.
+        header.remove("slop"); // The host assumes the usual 8 dp.
       }
     }
   }

@@ -23,9 +23,9 @@ import java.util.regex.Pattern;
 
 /** One pass over all windows. It gives the XML of `uiautomator dump --windows`, with more attributes. */
 final class Walk {
-  private static final int DEEPEST = 500;
+  private static final int MAX_DEPTH = 500;
   private static final int MAX_LOCATIONS = 20000; // Android refuses a request for more.
-  private static final long LONGEST_MILLIS = 6000;
+  private static final long TIMEOUT_MILLIS = 6000;
   private static final String TEST_TAG = "androidx.compose.ui.semantics.testTag";
   private static final String CHARACTER_LOCATIONS = AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_KEY;
   private static final String ROLE_DESCRIPTION = "AccessibilityNodeInfo.roleDescription";
@@ -33,13 +33,13 @@ final class Walk {
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
   /** By handle, a hash of what must not change for a node to count as idle. Digits may change, as a clock's do. */
-  final Map<Long, Integer> shapes = new HashMap<>();
+  final Map<Long, Integer> hashes = new HashMap<>();
   /** The WebViews on screen that have no children. The first query only makes them start building their trees. */
   final Set<Long> emptyWebViews = new HashSet<>();
   /** The package of the active app window, else of the topmost one, else of the active window. */
   String app = "";
   /** Why the tree is known to be incomplete; empty if it is not. */
-  String gap = "";
+  String incompleteReason = "";
   boolean hasKeyboard;
   boolean hasScrollerAtStart;
   boolean hasScrollerAtEnd;
@@ -48,8 +48,8 @@ final class Walk {
   private final boolean whole;
   private final boolean tags;
   private final Map<Long, String> offsets;
-  private final long deadline = Link.now() + LONGEST_MILLIS;
-  private boolean watched;
+  private final long deadline = Link.now() + TIMEOUT_MILLIS;
+  private boolean affectsIdle;
 
   /** `whole` includes nodes that are scrolled out of view. `tags` fetches Compose test tags, at one call per node. */
   Walk(List<Platform.Window> windows, boolean whole, boolean tags, Map<Long, String> offsets) throws Exception {
@@ -68,7 +68,9 @@ final class Walk {
     for (Platform.Window window : windows) {
       app = app.isEmpty() && window.active && window.root != null ? text(window.root.getPackageName()) : app;
     }
-    gap = app.isEmpty() ? "the app's window is missing from the tree" : gap;
+    if (app.isEmpty()) {
+      incompleteReason = "the app's window is missing from the tree";
+    }
   }
 
   /** Avoids hashCode, which can be the same for a Compose node and a plain view. */
@@ -91,7 +93,7 @@ final class Walk {
   /** A floating keyboard is a panel and a strip at the screen's edge, and the app shows between them. */
   private void addKeyboard(Platform.Window window) {
     hasKeyboard = true;
-    shapes.put((long) window.type, window.bounds.hashCode());
+    hashes.put((long) window.type, window.bounds.hashCode());
     List<Rect> parts = new ArrayList<>();
     Rect largest = new Rect();
     RegionIterator iterator = new RegionIterator(window.region);
@@ -108,12 +110,12 @@ final class Walk {
   private void addWindow(Platform.Window window) throws Exception {
     boolean application = window.type == AccessibilityWindowInfo.TYPE_APPLICATION;
     openWindow(window.type, window.bounds, window.active);
-    watched = application || window.active; // The status bar changes by itself.
+    affectsIdle = application || window.active; // The status bar changes by itself.
     if (window.root != null) {
       app = application && (window.active || app.isEmpty()) ? text(window.root.getPackageName()) : app;
       addNode(window.root, window.bounds, 0, false);
     } else if (application && window.active) {
-      gap = "the app's window is missing from the tree";
+      incompleteReason = "the app's window is missing from the tree";
     }
     xml.append("</hierarchy></window>");
   }
@@ -123,12 +125,12 @@ final class Walk {
     Rect clipped = new Rect();
     node.getBoundsInScreen(clipped);
     Rect bounds = unclipped(node, clipped, viewport);
-    String words = node.isShowingHintText() ? "" : text(node.getText());
-    words = node.isPassword() ? words.replaceAll("(?s).", "*") : words;
+    String content = node.isShowingHintText() ? "" : text(node.getText());
+    content = node.isPassword() ? content.replaceAll("(?s).", "*") : content;
     xml.append("<node");
     add("class", type);
     add("package", depth == 0 ? text(node.getPackageName()) : "");
-    add("text", words);
+    add("text", content);
     add("bounds", bounds.toShortString());
     add("handle", String.valueOf(handleOf(node)));
     add("drawing-order", String.valueOf(node.getDrawingOrder()));
@@ -136,29 +138,30 @@ final class Walk {
     addStates(node);
     addScrolling(node);
     xml.append('>');
-    if (watched && node.isVisibleToUser()) {
-      String label = words + text(node.getContentDescription());
-      String stem = DIGITS.matcher(label).replaceAll("");
+    if (affectsIdle && node.isVisibleToUser()) {
+      String label = content + text(node.getContentDescription());
+      String withoutDigits = DIGITS.matcher(label).replaceAll("");
       // A clock's width changes with its digits.
-      int x = stem.equals(label) ? bounds.left : 0;
-      shapes.put(handleOf(node), Arrays.hashCode(new Object[] {type, stem, node.isChecked(), x, bounds.centerY()}));
+      int x = withoutDigits.equals(label) ? bounds.left : 0;
+      hashes.put(
+          handleOf(node), Arrays.hashCode(new Object[] {type, withoutDigits, node.isChecked(), x, bounds.centerY()}));
     }
     if (!inWebView && node.isVisibleToUser() && !node.isEditable()) {
       addLinks(node);
     }
     // In a WebView a node may claim to be invisible while its children show.
     boolean web = inWebView || type.endsWith("WebView");
-    if (watched && type.endsWith("ComposeView") && node.getChildCount() > 0 && node.isVisibleToUser()
+    if (affectsIdle && type.endsWith("ComposeView") && node.getChildCount() > 0 && node.isVisibleToUser()
         && clipped.isEmpty()) {
-      gap = "the Compose tree is half built";
+      incompleteReason = "the Compose tree is half built";
     }
     if (type.endsWith("WebView") && node.getChildCount() == 0 && node.isVisibleToUser()) {
       emptyWebViews.add(handleOf(node));
     }
     Rect inner = node.isScrollable() && node.isVisibleToUser() ? clipped : viewport;
-    for (int i = 0; i < node.getChildCount() && depth < DEEPEST; i++) {
+    for (int i = 0; i < node.getChildCount() && depth < MAX_DEPTH; i++) {
       if (Link.now() > deadline) {
-        gap = "the app is too slow to give its whole tree";
+        incompleteReason = "the app is too slow to give its whole tree";
         break;
       }
       AccessibilityNodeInfo child = node.getChild(i);
@@ -175,9 +178,9 @@ final class Walk {
       return;
     }
     Spanned text = (Spanned) node.getText();
-    String words = node.getText().toString();
-    ClickableSpan[] links = text.getSpans(0, words.length(), ClickableSpan.class);
-    Parcelable[] characters = links.length == 0 ? null : characterBoxes(node, words.length());
+    String content = node.getText().toString();
+    ClickableSpan[] links = text.getSpans(0, content.length(), ClickableSpan.class);
+    Parcelable[] characters = links.length == 0 ? null : characterBoxes(node, content.length());
     for (ClickableSpan link : characters == null ? new ClickableSpan[0] : links) {
       int start = text.getSpanStart(link);
       int end = text.getSpanEnd(link);
@@ -186,7 +189,7 @@ final class Walk {
         xml.append("<node");
         add("class", "android.view.View");
         add("role", "link");
-        add("text", words.substring(start, end));
+        add("text", content.substring(start, end));
         add("bounds", bounds.toShortString());
         add("clickable", true);
         xml.append("/>");
@@ -226,20 +229,20 @@ final class Walk {
    * where the clipped edge really is.
    */
   private static Rect unclipped(AccessibilityNodeInfo node, Rect clipped, Rect viewport) {
-    Rect own = new Rect();
-    node.getBoundsInParent(own);
+    Rect inParent = new Rect();
+    node.getBoundsInParent(inParent);
     Rect bounds = new Rect(clipped);
-    if (own.width() == clipped.width() && own.height() > clipped.height()) {
+    if (inParent.width() == clipped.width() && inParent.height() > clipped.height()) {
       if (clipped.top == viewport.top && clipped.bottom != viewport.bottom) {
-        bounds.top = clipped.bottom - own.height();
+        bounds.top = clipped.bottom - inParent.height();
       } else if (clipped.bottom == viewport.bottom && clipped.top != viewport.top) {
-        bounds.bottom = clipped.top + own.height();
+        bounds.bottom = clipped.top + inParent.height();
       }
-    } else if (own.height() == clipped.height() && own.width() > clipped.width()) {
+    } else if (inParent.height() == clipped.height() && inParent.width() > clipped.width()) {
       if (clipped.left == viewport.left && clipped.right != viewport.right) {
-        bounds.left = clipped.right - own.width();
+        bounds.left = clipped.right - inParent.width();
       } else if (clipped.right == viewport.right && clipped.left != viewport.left) {
-        bounds.right = clipped.left + own.width();
+        bounds.right = clipped.left + inParent.width();
       }
     }
     return bounds;
@@ -265,7 +268,9 @@ final class Walk {
     add("heading", Hidden.IS_HEADING.exists() && (Boolean) Hidden.IS_HEADING.call(node));
   }
 
-  /** Toolkits describe every range as a percentage unless the app has words of its own, so a percentage is not used. */
+  /**
+   * Toolkits describe a range as a percentage unless the app sets a description, so prefer the value to a percentage.
+   */
   private void addRange(AccessibilityNodeInfo node, AccessibilityNodeInfo.RangeInfo range) throws Exception {
     String state = Hidden.STATE_DESCRIPTION.exists() ? text((CharSequence) Hidden.STATE_DESCRIPTION.call(node)) : "";
     double span = range.getMax() - range.getMin();
@@ -273,7 +278,7 @@ final class Walk {
       add("value", state);
       return;
     }
-    // A finger cannot tell more than a few hundred places apart.
+    // Round the value, since a finger can pick only a few hundred positions.
     int decimals = Math.max(0, 2 - (int) Math.floor(Math.log10(span) + 1e-6));
     BigDecimal value = BigDecimal.valueOf(range.getCurrent()).setScale(decimals, RoundingMode.HALF_UP);
     add("value", value.stripTrailingZeros().toPlainString());
@@ -304,12 +309,12 @@ final class Walk {
     if (node.isScrollable()) {
       List<AccessibilityAction> actions = node.getActionList();
       add("scrollable", true);
-      boolean back = actions.contains(AccessibilityAction.ACTION_SCROLL_BACKWARD);
-      boolean on = actions.contains(AccessibilityAction.ACTION_SCROLL_FORWARD);
-      add("scrolls-back", back);
-      add("scrolls-on", on);
-      hasScrollerAtStart |= watched && on && !back;
-      hasScrollerAtEnd |= watched && back && !on;
+      boolean backward = actions.contains(AccessibilityAction.ACTION_SCROLL_BACKWARD);
+      boolean forward = actions.contains(AccessibilityAction.ACTION_SCROLL_FORWARD);
+      add("scrolls-back", backward);
+      add("scrolls-on", forward);
+      hasScrollerAtStart |= affectsIdle && forward && !backward;
+      hasScrollerAtEnd |= affectsIdle && backward && !forward;
       // Flutter states the axis only by the shape of its collection.
       add("sideways",
           items != null && items.getRowCount() == 0 && items.getColumnCount() > 1

@@ -9,14 +9,14 @@
 
 namespace tapsight {
 
-/// Takes pictures one after another, on a thread of its own, for as long as it exists.
-class Filming {
+/// Captures video frames on a background thread until it is destroyed.
+class FramePoller {
  public:
-  /// Returns one JPEG. It must use a connection of its own.
-  using Take = std::function<Result<std::string>(const Cancel& stop)>;
+  /// Returns one JPEG. It runs on that thread, so it must not share the device's connection.
+  using Capture = std::function<Result<std::string>(const Cancel& stop)>;
 
-  Filming(Take take, Camera::FrameSink sink);
-  ~Filming();
+  FramePoller(Capture capture, SystemServices::FrameSink sink);
+  ~FramePoller();
 
  private:
   Cancel m_stop;

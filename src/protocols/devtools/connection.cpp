@@ -1,4 +1,4 @@
-#include "protocols/devtools/console.hpp"
+#include "protocols/devtools/connection.hpp"
 
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
@@ -6,18 +6,21 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_most_reports = 1000;
+constexpr size_t k_max_reports = 1000;
 
-Report::Level level_named(const std::string& name) {
+Report::Level console_level(const std::string& name) {
   using Level = Report::Level;
   if (name == "error" || name == "assert") {
     return Level::error;
   }
-  return name == "warning" ? Level::warning : name == "debug" || name == "verbose" ? Level::debug : Level::info;
+  if (name == "warning") {
+    return Level::warning;
+  }
+  return name == "debug" || name == "verbose" ? Level::debug : Level::info;
 }
 
 /// A logged value, much as a console shows it.
-std::string shown_value(const Json& object) {
+std::string format_remote_object(const Json& object) {
   if (const Json& value = member(object, "value"); object.contains("value")) {
     return value.is_string() ? value.get<std::string>() : json_line(value);
   }
@@ -25,23 +28,23 @@ std::string shown_value(const Json& object) {
   if (!object.contains("preview") || (object.contains("subtype") && !array)) {
     return text_at(object, object.contains("description") ? "description" : "type");
   }
-  std::string members;
+  std::vector<std::string> members;
   for (const Json& property : member(member(object, "preview"), "properties")) {
     const std::string name = text_at(property, "name");
     const bool is_secret = text_at(property, "type") == "string" && is_secret_name(name);
-    members += fmt::format("{}{}{}", members.empty() ? "" : ", ", array ? "" : name + ": ",
-                           is_secret ? std::string(k_redacted) : text_at(property, "value"));
+    const std::string value = is_secret ? std::string(k_redacted) : text_at(property, "value");
+    members.push_back(array ? value : name + ": " + value);
   }
-  return array ? "[" + members + "]" : "{" + members + "}";
+  return array ? "[" + join(members, ", ") + "]" : "{" + join(members, ", ") + "}";
 }
 
 std::optional<Report> report_from_event(const std::string& method, const Json& params) {
   if (method == "Runtime.consoleAPICalled") {
     std::string text;
     for (const Json& argument : member(params, "args")) {
-      text += (text.empty() ? "" : " ") + shown_value(argument);
+      text += (text.empty() ? "" : " ") + format_remote_object(argument);
     }
-    return Report{Report::Kind::log, level_named(text_at(params, "type")), text};
+    return Report{Report::Kind::log, console_level(text_at(params, "type")), text};
   }
   if (method == "Log.entryAdded") {
     const Json& entry = member(params, "entry");
@@ -49,12 +52,13 @@ std::optional<Report> report_from_event(const std::string& method, const Json& p
     if (address.ends_with("/favicon.ico")) {  // The browser's own request, not the app's.
       return std::nullopt;
     }
-    return Report{Report::Kind::log, level_named(text_at(entry, "level")), text_at(entry, "text") + address};
+    return Report{Report::Kind::log, console_level(text_at(entry, "level")), text_at(entry, "text") + address};
   }
   if (method == "Runtime.exceptionThrown") {
     const Json& details = member(params, "exceptionDetails");
-    return Report{Report::Kind::uncaught, Report::Level::error,
-                  details.contains("exception") ? shown_value(details["exception"]) : text_at(details, "text")};
+    return Report{
+        Report::Kind::uncaught, Report::Level::error,
+        details.contains("exception") ? format_remote_object(details["exception"]) : text_at(details, "text")};
   }
   if (method == "Page.fileChooserOpened") {
     return Report{Report::Kind::chooser, Report::Level::info, "a file chooser opened: tapsight web upload TARGET FILE"};
@@ -67,25 +71,31 @@ std::optional<Report> report_from_event(const std::string& method, const Json& p
 
 }  // namespace
 
-void Console::notice(const std::string& method, const Json& params) {
+DevToolsConnection::DevToolsConnection(CdpLink& link, Tabs::Preparer prepare, Cdp::Listener listener)
+    : cdp(link), tabs(cdp, std::move(prepare)), m_listener(std::move(listener)) {
+  cdp.set_listener(std::bind_front(&DevToolsConnection::on_event, this));
+}
+
+void DevToolsConnection::on_event(const std::string& method, const Json& params, const std::string& session) {
+  tabs.on_event(method, params, session);
   if (std::optional<Report> report = report_from_event(method, params)) {
-    if (m_reports.size() >= k_most_reports) {
-      const auto plain = std::ranges::find(m_reports, Report::Kind::log, &Report::kind);
-      m_reports.erase(plain == m_reports.end() ? m_reports.begin() : plain);
+    if (m_reports.size() >= k_max_reports) {
+      const auto oldest_log = std::ranges::find(m_reports, Report::Kind::log, &Report::kind);
+      m_reports.erase(oldest_log == m_reports.end() ? m_reports.begin() : oldest_log);
     }
     report->text = cut(report->text, 2000);
     m_reports.push_back(*std::move(report));
   }
-}
-
-void Console::add_failed_request(const std::optional<std::string>& line) {
-  if (line && m_reports.size() < k_most_reports) {
-    m_reports.push_back({Report::Kind::request, Report::Level::error, *line});
+  if (const auto failure = requests.on_event(method, params, session); failure && m_reports.size() < k_max_reports) {
+    m_reports.push_back({Report::Kind::request, Report::Level::error, *failure});
+  }
+  if (m_listener) {
+    m_listener(method, params, session);
   }
 }
 
-std::vector<Report> Console::take_reports(std::vector<Report> from_agent) {
-  std::ranges::move(from_agent, std::back_inserter(m_reports));
+std::vector<Report> DevToolsConnection::take_reports() {
+  std::ranges::move(reader.take_reports(), std::back_inserter(m_reports));
   return std::exchange(m_reports, {});
 }
 

@@ -1,19 +1,19 @@
-#include "platforms/filming.hpp"
+#include "platforms/frame_poller.hpp"
 
 #include "picture/codecs.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr Millis k_between_frames = 50ms;
+constexpr Millis k_frame_interval = 50ms;
 
 }  // namespace
 
-Filming::Filming(Take take, Camera::FrameSink sink)
-    : m_thread([this, take = std::move(take), sink = std::move(sink)] {
+FramePoller::FramePoller(Capture capture, SystemServices::FrameSink sink)
+    : m_thread([this, capture = std::move(capture), sink = std::move(sink)] {
         for (Instant next = Clock::now(); m_stop.wait_until(next);) {
-          next = after(k_between_frames);
-          if (const Result<std::string> frame = take(m_stop)) {
+          next = after(k_frame_interval);
+          if (const Result<std::string> frame = capture(m_stop)) {
             sink(*frame);
           } else {
             next = after(1s);
@@ -21,7 +21,7 @@ Filming::Filming(Take take, Camera::FrameSink sink)
         }
       }) {}
 
-Filming::~Filming() {
+FramePoller::~FramePoller() {
   m_stop.raise();
   m_thread.join();
 }
