@@ -1,26 +1,26 @@
 // Which animations are running, and which of them can change nothing that an outline says.
 
 import { areaOf, intersect } from "./boxes.js";
-import { actionBegan } from "./causes.js";
+import { actionStartTime } from "./causes.js";
 import { selfAndAncestors } from "./flat_tree.js";
-import { handlersOf, listensForEnds } from "./listeners.js";
-import { LONGEST_WORK_MS, QUICK_TIMER_MS } from "./pending.js";
+import { handlersOf, hasAnimationEndListener } from "./listeners.js";
+import { MAX_WORK_MS, QUICK_TIMER_MS } from "./pending.js";
 import { roleOf } from "./roles.js";
-import { noteActivity } from "./stillness.js";
+import { noteActivity } from "./settle.js";
 
-/** @import { Pending } from "./stillness.js" */
+/** @import { Pending } from "./settle.js" */
 
-const LONGEST_ANIMATION_MS = 60000;
-const LARGEST_DECORATION = 100;
-const NO_PROPERTY = /^(offset|computedOffset|easing|composite)$/;
-const ONLY_PAINTS = /^(color|fill|stroke.*|outline.*|background.*|.*Color|.*Shadow)$/;
-const KEEPS_LAYOUT = /^(transform|translate|rotate|scale|opacity)$/;
+const MAX_FINITE_ANIMATION_MS = 60000;
+const MAX_DECORATION_HEIGHT = 100;
+const KEYFRAME_METADATA = /^(offset|computedOffset|easing|composite)$/;
+const PAINT_PROPERTY = /^(color|fill|stroke.*|outline.*|background.*|.*Color|.*Shadow)$/;
+const COMPOSITOR_PROPERTY = /^(transform|translate|rotate|scale|opacity)$/;
 
 /** @type {Set<WeakRef<ShadowRoot>>} */
 export const shadowRoots = new Set();
 
 /** @type {(animation: Animation) => boolean} */
-const isEndless = (animation) => Number(animation.effect?.getComputedTiming().endTime) > LONGEST_ANIMATION_MS;
+const isEndless = (animation) => Number(animation.effect?.getComputedTiming().endTime) > MAX_FINITE_ANIMATION_MS;
 
 /** @type {() => Animation[]} */
 function runningAnimations() {
@@ -36,7 +36,7 @@ function runningAnimations() {
 // Such as a switch's thumb, a ripple or a spinner.
 /** @type {(target: Element, pseudo: string | null, endless: boolean) => boolean} */
 function isDecoration(target, pseudo, endless) {
-  const small = target.getBoundingClientRect().height <= LARGEST_DECORATION;
+  const small = target.getBoundingClientRect().height <= MAX_DECORATION_HEIGHT;
   if (pseudo) return small && /before|after/.test(pseudo);
   const role = roleOf(target);
   const { pointerEvents, cursor } = getComputedStyle(target);
@@ -51,14 +51,14 @@ function isCosmetic(animation) {
   if (!(effect instanceof KeyframeEffect) || !effect.target) return false;
   const endless = isEndless(animation);
   const styled = animation instanceof CSSTransition || animation instanceof CSSAnimation;
-  if (!endless && (!styled || listensForEnds(effect.target))) return false;
+  if (!endless && (!styled || hasAnimationEndListener(effect.target))) return false;
   const rest = effect
     .getKeyframes()
     .flatMap(Object.keys)
-    .filter((name) => !NO_PROPERTY.test(name) && !ONLY_PAINTS.test(name));
+    .filter((name) => !KEYFRAME_METADATA.test(name) && !PAINT_PROPERTY.test(name));
   return (
     rest.length === 0 ||
-    (rest.every((name) => KEEPS_LAYOUT.test(name)) && isDecoration(effect.target, effect.pseudoElement, endless))
+    (rest.every((name) => COMPOSITOR_PROPERTY.test(name)) && isDecoration(effect.target, effect.pseudoElement, endless))
   );
 }
 
@@ -66,7 +66,7 @@ function isCosmetic(animation) {
 const animationSamples = new WeakMap();
 
 /** @type {(animation: Animation, target: Element) => boolean} Whether it has changed nothing since the last frame. */
-function isResting(animation, target) {
+function isUnchanged(animation, target) {
   const time = Number(animation.currentTime);
   const last = animationSamples.get(animation);
   if (last?.time === time) return last.rests;
@@ -79,33 +79,33 @@ function isResting(animation, target) {
 }
 
 const TAPPABLE = "a[href], button, [onclick]";
-const SHORTEST_CLOCK_MS = 1000;
+const MIN_COUNTDOWN_MS = 1000;
 
 let finiteAnimations = 0;
 
 // A long animation may be a clock: the bar of a toast, a countdown's digit, or the delay before a fade.
 /** @type {(animation: Animation) => boolean} */
-function onlyTakesTime(animation) {
+function actsAsTimer(animation) {
   const { effect } = animation;
   if (!(effect instanceof KeyframeEffect) || !effect.target) return false;
   const { target } = effect;
   const { endTime, progress, delay = 0 } = effect.getComputedTiming();
-  if (Number(endTime) < SHORTEST_CLOCK_MS) return false;
+  if (Number(endTime) < MIN_COUNTDOWN_MS) return false;
   const isDelayed = !progress && delay - Number(animation.currentTime) > QUICK_TIMER_MS;
-  const isSmall = !target.firstElementChild && target.getBoundingClientRect().height <= LARGEST_DECORATION;
+  const isSmall = !target.firstElementChild && target.getBoundingClientRect().height <= MAX_DECORATION_HEIGHT;
   const isBar = isSmall && !target.firstChild && (!roleOf(target) || roleOf(target) === "progressbar");
   const isDigit = isSmall && /^\s*[\d:]+\s*$/.test(target.textContent ?? "") && !target.closest(TAPPABLE);
-  return isDelayed || isBar || isDigit || (!effect.pseudoElement && isResting(animation, target));
+  return isDelayed || isBar || isDigit || (!effect.pseudoElement && isUnchanged(animation, target));
 }
 
 /** @type {(animation: Animation) => Pending} */
 function pendingAnimation(animation) {
   const what = "an animation is running";
   if (isCosmetic(animation)) return { kind: "cosmetic", what };
-  if (!onlyTakesTime(animation)) return { kind: "motion", what };
-  if (Number(animation.startTime ?? Infinity) < actionBegan - 20) return { kind: "cosmetic", what };
+  if (!actsAsTimer(animation)) return { kind: "motion", what };
+  if (Number(animation.startTime ?? Infinity) < actionStartTime - 20) return { kind: "cosmetic", what };
   const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-  return { kind: left > LONGEST_WORK_MS ? "longTimer" : "slowTimer", what };
+  return { kind: left > MAX_WORK_MS ? "longTimer" : "slowTimer", what };
 }
 
 /** @type {(anyTarget: boolean) => Pending[]} With `anyTarget`, a selector may name a decoration too. */
@@ -121,11 +121,11 @@ export function pendingAnimations(anyTarget) {
 
 /** @type {() => boolean} Whether the last action started a spinner with no outline line. The host sees the others. */
 export const hasNewSpinner = () =>
-  actionBegan >= 0 &&
+  actionStartTime >= 0 &&
   runningAnimations().some(
     (one) =>
       isEndless(one) &&
-      Number(one.startTime ?? Infinity) > actionBegan - 20 &&
+      Number(one.startTime ?? Infinity) > actionStartTime - 20 &&
       one.effect instanceof KeyframeEffect &&
       /rotate/.test(JSON.stringify(one.effect.getKeyframes())) &&
       one.effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&

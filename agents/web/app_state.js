@@ -5,7 +5,7 @@ import { realClearTimeout, realSetTimeout } from "./pending.js";
 
 /** @typedef {{version?: number, state?: () => unknown, busy?: () => unknown, hold?: () => void, release?: () => void}} AppKit */
 
-const LARGEST_STATE = 65536;
+const MAX_STATE_LENGTH = 65536;
 
 /** @type {() => AppKit} */
 const appKit = () => Reflect.get(window, "tapsight") ?? {};
@@ -34,7 +34,8 @@ export function appState() {
     const text = JSON.stringify(values);
     if (!text.startsWith("{") || values instanceof Promise)
       return { held, fault: "state() must return a plain object" };
-    if (text.length > LARGEST_STATE) return { held, fault: `state() is over the limit of ${LARGEST_STATE} characters` };
+    if (text.length > MAX_STATE_LENGTH)
+      return { held, fault: `state() is over the limit of ${MAX_STATE_LENGTH} characters` };
     return { held, values };
   } catch (error) {
     return { held, fault: String(error) };

@@ -1,12 +1,18 @@
 // Rectangles, in the CSS pixels of this document's viewport.
 
-import { selfAndAncestors } from "./flat_tree.js";
+import { cachedPerRead } from "./read_cache.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
-/** @typedef {{x: number, y: number}} Spot */
+/** @typedef {{x: number, y: number}} Point */
 
 /** @type {Box} */
-export const NO_BOX = { x: 0, y: 0, width: 0, height: 0 };
+export const EMPTY_BOX = { x: 0, y: 0, width: 0, height: 0 };
+
+/** @type {(rect: DOMRect) => Box} Each access to a DOMRect is a call into the browser, so copy it once. */
+export const toBox = ({ x, y, width, height }) => ({ x, y, width, height });
+
+/** @type {(element: Element) => Box} */
+export const boxOf = cachedPerRead((element) => toBox(element.getBoundingClientRect()));
 
 /** @type {(left: number, top: number, right: number, bottom: number) => Box} */
 export const fromEdges = (left, top, right, bottom) => ({
@@ -26,7 +32,7 @@ export const intersect = (a, b) =>
   );
 
 /** @type {(a: Box, b: Box) => Box} */
-export const unite = (a, b) =>
+export const union = (a, b) =>
   fromEdges(
     Math.min(a.x, b.x),
     Math.min(a.y, b.y),
@@ -37,17 +43,22 @@ export const unite = (a, b) =>
 /** @type {(box: Box) => number} */
 export const areaOf = (box) => box.width * box.height;
 
-/** @type {(box: Box) => boolean} */
+/** @type {(box: Box) => boolean} Too thin to see or to touch. */
 export const isSliver = (box) => box.width < 2 || box.height < 2;
 
-/** @type {(box: Box) => Spot} */
+/** @type {(a: Box, b: Box) => boolean} Whether the two share more than a sliver. */
+export const overlaps = (a, b) => a.y < b.y + b.height && b.y < a.y + a.height && !isSliver(intersect(a, b));
+
+/** @type {(box: Box) => Point} */
 export const centreOf = (box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
 
-/** @type {(box: Box, spot: Spot) => boolean} */
-export const hasSpot = (box, { x, y }) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+/** @type {(box: Box, point: Point) => boolean} */
+export const containsPoint = (box, { x, y }) =>
+  x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
 
 /** @type {(boxes: Iterable<Box>) => Box} */
-export const largestOf = (boxes) => [...boxes].reduce((best, box) => (areaOf(box) > areaOf(best) ? box : best), NO_BOX);
+export const largestOf = (boxes) =>
+  [...boxes].reduce((best, box) => (areaOf(box) > areaOf(best) ? box : best), EMPTY_BOX);
 
 /**
  * The largest rectangle inside `area` that touches none of `holes`.
@@ -68,30 +79,3 @@ export function largestFreePart(area, holes) {
   const others = holes.filter((box) => box !== hole);
   return largestOf(sides.filter((side) => !isSliver(side)).map((side) => largestFreePart(side, others)));
 }
-
-/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} Such as the far side of a card that flips. */
-export function isNeverPainted(element, style) {
-  // A clipped speck is a name for screen readers.
-  if (/^inset\((50%\)|.*100%)/.test(style.clipPath)) return !isSliver(element.getBoundingClientRect());
-  if (style.backfaceVisibility !== "hidden") return /\bopacity\(0\)/.test(style.filter);
-  let turned = new DOMMatrix(style.transform);
-  for (let above = element.parentElement; above; above = above.parentElement) {
-    const { transform, transformStyle } = getComputedStyle(above);
-    if (transformStyle !== "preserve-3d") break;
-    turned = new DOMMatrix(transform).multiply(turned);
-  }
-  return turned.m33 < 0;
-}
-
-/** @type {(style: CSSStyleDeclaration) => boolean} Positioned text may be the layer for selecting over a drawn page. */
-export const hasNoInk = (style) =>
-  /^rgba\(.*, 0\)$/.test(style.color) &&
-  style.webkitTextFillColor === style.color &&
-  style.webkitTextStrokeWidth === "0px" &&
-  style.textShadow === "none" &&
-  style.position !== "absolute";
-
-/** @type {(text: Text) => boolean} Whether a background shows through its letters. */
-export const isClippedToText = (text) =>
-  text.parentElement !== null &&
-  selfAndAncestors(text.parentElement).some((one) => getComputedStyle(one).backgroundClip.includes("text"));

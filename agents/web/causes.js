@@ -1,9 +1,9 @@
 // Follows work back to the input that began it, through timers, requests and promises.
 
 import { awaitedFrames } from "./pending.js";
-import { beat, lastInput, noteInputTime, repeats } from "./rhythm.js";
+import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./repetition.js";
 
-/** @import { Rhythm } from "./rhythm.js" */
+/** @import { Repetition } from "./repetition.js" */
 
 /**
  * @typedef {object} Cause
@@ -13,15 +13,15 @@ import { beat, lastInput, noteInputTime, repeats } from "./rhythm.js";
  * @property {boolean} [loops] The same work has repeated, as in polling.
  */
 
-export const INPUT_REACH_MS = 2000;
-const OLDEST_CAUSE_MS = 5000;
-const LONGEST_CHAIN = 12;
+export const INPUT_WINDOW_MS = 2000;
+const MAX_CAUSE_AGE_MS = 5000;
+const MAX_CHAIN_LENGTH = 12;
 const PROMISE_HOPS = 30;
 
 const queueHop = window.queueMicrotask.bind(window);
 
 /** When the first input since the last read came. Work that ran earlier was not caused by the action. */
-export let actionBegan = -1;
+export let actionStartTime = -1;
 let readSinceInput = true;
 
 /** @type {Cause | null | undefined} The running code's cause: null if not input, undefined if unknown. */
@@ -31,14 +31,14 @@ let turns = 0;
 /** @type {WeakMap<EventTarget, Cause | null>} */
 export const requestCauses = new WeakMap();
 
-/** @type {Map<string, Rhythm>} */
-export const workRhythms = new Map();
+/** @type {Map<string, Repetition>} */
+export const workRepetitions = new Map();
 
 /** @type {() => void} */
 export function beginAction() {
   noteInputTime();
   awaitedFrames.clear();
-  if (readSinceInput) actionBegan = lastInput;
+  if (readSinceInput) actionStartTime = lastInputTime;
   readSinceInput = false;
 }
 
@@ -48,7 +48,7 @@ export function endAction() {
 }
 
 /** @type {(cause: Cause | null) => void} Sets the cause for the caller and the promise callbacks that follow. */
-export function runFor(cause) {
+export function setRunningCause(cause) {
   runningCause = cause;
   const turn = ++turns;
   /** @type {(left: number) => void} */
@@ -63,18 +63,18 @@ export function runFor(cause) {
 // If the cause cannot be traced, it is guessed from timing and from whether the work repeats.
 /** @type {(signature: string, quick: boolean) => Cause | null} */
 export function causeOfRunningCode(signature, quick) {
-  if (workRhythms.size > 500) workRhythms.clear();
+  if (workRepetitions.size > 500) workRepetitions.clear();
   const now = performance.now();
-  const isNew = !workRhythms.has(signature);
-  const rhythm = beat(workRhythms, signature);
+  const isNew = !workRepetitions.has(signature);
+  const repetition = recordOccurrence(workRepetitions, signature);
   const target = window.event?.target;
   const known = runningCause === undefined && target ? requestCauses.get(target) : runningCause;
-  if (known && now - known.at < OLDEST_CAUSE_MS) return known;
-  const load = actionBegan < 0;
-  const habitual = repeats(rhythm) && (load || rhythm.since < actionBegan);
+  if (known && now - known.at < MAX_CAUSE_AGE_MS) return known;
+  const load = actionStartTime < 0;
+  const habitual = isRepeating(repetition) && (load || repetition.since < actionStartTime);
   // A loop that was already running may pick up work that input has queued for it.
   const likely = known === undefined ? !habitual : isNew && quick;
-  return likely && now - lastInput < INPUT_REACH_MS ? { at: lastInput, load, chain: [] } : null;
+  return likely && now - lastInputTime < INPUT_WINDOW_MS ? { at: lastInputTime, load, chain: [] } : null;
 }
 
 /**
@@ -86,5 +86,7 @@ export function causeOfWork(signature, quick) {
   const cause = causeOfRunningCode(signature, quick);
   if (!cause) return null;
   const loops = cause.loops || cause.chain.filter((one) => one === signature).length >= (quick ? 2 : 1);
-  return loops && cause.load ? null : { ...cause, loops, chain: [...cause.chain.slice(1 - LONGEST_CHAIN), signature] };
+  return loops && cause.load
+    ? null
+    : { ...cause, loops, chain: [...cause.chain.slice(1 - MAX_CHAIN_LENGTH), signature] };
 }

@@ -1,43 +1,54 @@
 // Decides which elements are tappable although they have no control role.
 
-import { areaOf, intersect, largestFreePart } from "./boxes.js";
-import { MOST_PROBES } from "./covers.js";
+import { areaOf, boxOf, intersect, largestFreePart } from "./boxes.js";
+import { MAX_PROBES } from "./covers.js";
 import { TEXTS_PER_HANDLE, handleOf } from "./flat_tree.js";
+import { createItem } from "./items.js";
 import { handlersOf, isEmptyForwarder, listenersAreKnown, mayReadTarget } from "./listeners.js";
+import { cachedPerRead } from "./read_cache.js";
 import { CONTROL_ROLES } from "./roles.js";
+import { pressStyleOf } from "./style_rules.js";
+import { backgroundAlpha } from "./styles.js";
 
-/** @import { PressStyles } from "./press_styles.js" */
 /** @import { Box } from "./boxes.js" */
+/** @import { Context, Item } from "./items.js" */
 /** @import { Handlers } from "./listeners.js" */
-/** @import { Item, Scope } from "./walk.js" */
+/** @import { Style } from "./styles.js" */
 
 /**
- * Why an element counts as a control. "handler" and "pointer" suffice. The others need a listener on an ancestor,
- * and are ignored inside another control.
+ * Why an element counts as a control:
+ * - "handler": it has a tap handler, or matches a selector that an ancestor's handler tests for.
+ * - "pointer": it sets a pointer cursor.
+ * - "link": it is an anchor, or has an attribute such as `data-action`.
+ * - "sibling": it is one of several similar siblings that fill an ancestor with a handler.
+ * - "style": a style rule gives it a pointer cursor or an `:active` look.
+ * - "hint": a weak sign, such as a `:hover` rule, a tab index or a listener for presses.
+ *
+ * The last four are ignored inside a control that has a role. Most of them also need a listener on an ancestor.
  * @typedef {"handler" | "pointer" | "link" | "sibling" | "style" | "hint"} Evidence
  */
 
 /**
  * How the listeners on an element's ancestors would handle a tap on the element.
  * @typedef {object} Delegation
- * @property {boolean} heard Some listener gets it.
+ * @property {boolean} hasListener Some ancestor listens for taps.
  * @property {string} selectors The selectors that are known to be handled, as one list.
- * @property {Box} [delegate] The box of the nearest listener that may check the target, if no control is between.
- * @property {boolean} [inSibling] Inside one of a row of similar siblings. Only a grid is divided further.
+ * @property {Box} [delegateBox] The nearest ancestor whose listener may check the event's target, if no control is in between.
+ * @property {boolean} [inSibling] Inside a control with "sibling" evidence, where only the cells of a grid count again.
  */
 
 const ACTION_ATTRIBUTE =
   /^(data-(\w+-)?(action|toggle|dismiss|click|tap|command|cmd|do|href|route|goto|open|close|slide(-to)?)|jsaction|hx-(get|post|put|patch|delete)|(phx|ng|x-on|v-on|wire|on)[-:]click.*|@click.*)$/;
-const NO_RECORD = /^data-(v-|test|cy|qa|react|astro|s-|index$|state$|slot$)/;
-const SMALLEST_PART = 20;
+const FRAMEWORK_ATTRIBUTE = /^data-(v-|test|cy|qa|react|astro|s-|index$|state$|slot$)/;
+const MIN_ITEM_SIZE = 20;
 
 /** @type {(outer: Delegation, handlers: Handlers) => Delegation} */
-const delegationWith = (outer, { taps, selectors }) =>
+const withHandlers = (outer, { taps, selectors }) =>
   taps.length + selectors.length === 0
     ? outer
     : {
         ...outer,
-        heard: outer.heard || taps.length > 0,
+        hasListener: outer.hasListener || taps.length > 0,
         selectors: [outer.selectors, ...selectors].filter(Boolean).join(),
       };
 
@@ -45,39 +56,41 @@ const delegationWith = (outer, { taps, selectors }) =>
 export const documentDelegation = () =>
   [window, document, document.documentElement]
     .map(handlersOf)
-    .reduce(delegationWith, { heard: !listenersAreKnown, selectors: "" });
+    .reduce(withHandlers, { hasListener: !listenersAreKnown, selectors: "" });
 
 /** @type {(element: Element) => string} The same for all elements rendered from one template. */
-const kindOf = (element) => `${element.localName}.${element.classList[0] ?? ""}`;
+const templateKey = cachedPerRead((element) => `${element.localName}.${element.classList[0] ?? ""}`);
 
 /** @type {(element: Element) => boolean} Whether a similar sibling differs from it in a `data-` attribute. */
 function isDataItem(element) {
-  const twin = [element.nextElementSibling, element.previousElementSibling].find(
-    (one) => one && kindOf(one) === kindOf(element),
+  const names = element
+    .getAttributeNames()
+    .filter((name) => name.startsWith("data-") && !FRAMEWORK_ATTRIBUTE.test(name));
+  if (names.length === 0) return false;
+  const key = templateKey(element);
+  const sibling = [element.nextElementSibling, element.previousElementSibling].find(
+    (other) => other && templateKey(other) === key,
   );
-  return [...element.attributes].some(
-    ({ name, value }) =>
-      name.startsWith("data-") && !NO_RECORD.test(name) && (twin?.getAttribute(name) ?? value) !== value,
-  );
+  return names.some((name) => sibling?.hasAttribute(name) && sibling.getAttribute(name) !== element.getAttribute(name));
 }
 
 // Whether the element is one of several similar siblings that fill an ancestor with a listener.
 /** @type {(element: Element, box: Box, delegation: Delegation) => boolean} */
-function isDelegatedItem(element, box, { delegate, inSibling }) {
+function isDelegatedItem(element, box, { delegateBox, inSibling }) {
   const parent = element.parentElement;
-  if (!delegate || !parent || Math.min(box.width, box.height) < (element.matches("li, td") ? 12 : SMALLEST_PART))
-    return false;
-  const kind = kindOf(element);
-  const near = [parent.firstElementChild, parent.children[1], parent.children[2], parent.lastElementChild];
-  const likes = new Set(near.filter((one) => one && kindOf(one) === kind)).size;
-  const listed = element.matches("li, tr") || isDataItem(element);
-  const square = box.width < box.height * 2;
-  if (inSibling) return square && likes >= 3;
-  const repeats = listed ? likes >= 2 : likes >= 3 && (square || element.classList.length > 0 || box.height >= 32);
-  return repeats && areaOf(parent.getBoundingClientRect()) >= areaOf(delegate) * 0.6;
+  if (!delegateBox || !parent) return false;
+  const minSize = element.matches("li, td") ? 12 : MIN_ITEM_SIZE;
+  if (Math.min(box.width, box.height) < minSize) return false;
+  const isSquarish = box.width < box.height * 2;
+  if (inSibling ? !isSquarish : areaOf(boxOf(parent)) < areaOf(delegateBox) * 0.6) return false;
+  const samples = new Set([parent.firstElementChild, parent.children[1], parent.children[2], parent.lastElementChild]);
+  const similarCount = [...samples].filter((sample) => sample && templateKey(sample) === templateKey(element)).length;
+  if (inSibling) return similarCount >= 3;
+  if (element.matches("li, tr") || isDataItem(element)) return similarCount >= 2;
+  return similarCount >= 3 && (isSquarish || element.classList.length > 0 || box.height >= 32);
 }
 
-/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
+/** @type {(element: Element, style: Style) => boolean} */
 const isTabStop = (element, style) =>
   Number(element.getAttribute("tabindex") ?? -1) >= 0 &&
   !/auto|scroll/.test(style.overflow) &&
@@ -86,52 +99,54 @@ const isTabStop = (element, style) =>
 /**
  * @param {Element} element
  * @param {Box} box
- * @param {CSSStyleDeclaration} style
- * @param {Handlers} handlers Its own.
- * @param {Scope} outer
- * @param {PressStyles} pressStyles
+ * @param {Style} style
+ * @param {Handlers} handlers The element's handlers.
+ * @param {Context} parent
  * @returns {Evidence | undefined}
  */
-export function evidenceFor(element, box, style, handlers, outer, pressStyles) {
-  const { delegation } = outer;
-  const handles = handlers.taps.some((handler) => !isEmptyForwarder(element, handler));
-  if (handles || (delegation.selectors && element.matches(delegation.selectors))) return "handler";
-  if (outer.inWholeControl) return undefined;
-  if (style.cursor === "pointer" && outer.style.cursor !== "pointer") return "pointer";
-  if (outer.inDeclaredControl || style.pointerEvents === "none") return undefined;
-  if (delegation.heard) {
-    if (element.localName === "a" && !element.hasAttribute("name")) return "link";
-    if (element.getAttributeNames().some((name) => ACTION_ATTRIBUTE.test(name))) return "link";
-    if (isDelegatedItem(element, box, delegation)) return "sibling";
-    const styled = pressStyles.of(element);
-    if (styled) return styled === "hover" ? "hint" : "style";
-    if (isTabStop(element, style) || (style.cursor === "pointer" && isDataItem(element))) return "hint";
-  }
-  return handlers.presses.length > 0 || (/^(move|grab)$/.test(style.cursor) && style.cursor !== outer.style.cursor)
-    ? "hint"
-    : undefined;
+export function findEvidence(element, box, style, handlers, parent) {
+  const { delegation } = parent;
+  const hasHandler = handlers.taps.some((handler) => !isEmptyForwarder(element, handler));
+  if (hasHandler || (delegation.selectors && element.matches(delegation.selectors))) return "handler";
+  if (parent.atomicRole) return undefined;
+  if (style.cursor === "pointer" && parent.style.cursor !== "pointer") return "pointer";
+  if (parent.inDeclaredControl) return undefined;
+  const evidence = delegation.hasListener ? findDelegatedEvidence(element, box, style, delegation) : undefined;
+  const isDraggable = (style.cursor === "move" || style.cursor === "grab") && style.cursor !== parent.style.cursor;
+  if (!evidence && handlers.presses.length === 0 && !isDraggable) return undefined;
+  return style.pointerEvents === "none" ? undefined : (evidence ?? "hint");
 }
 
-/** @type {(outer: Delegation, own: Handlers, box: Box, evidence: Evidence | undefined, view: Box) => Delegation} */
-export function delegationBelow(outer, handlers, box, evidence, view) {
-  const delegation = delegationWith(outer, handlers);
-  if (evidence === "sibling") return { ...delegation, delegate: box, inSibling: true };
+/** @type {(element: Element, box: Box, style: Style, delegation: Delegation) => Evidence | undefined} */
+function findDelegatedEvidence(element, box, style, delegation) {
+  if (element.localName === "a" && !element.hasAttribute("name")) return "link";
+  if (element.getAttributeNames().some((name) => ACTION_ATTRIBUTE.test(name))) return "link";
+  if (isDelegatedItem(element, box, delegation)) return "sibling";
+  const pressStyle = pressStyleOf(element);
+  if (pressStyle) return pressStyle === "hover" ? "hint" : "style";
+  return isTabStop(element, style) || (style.cursor === "pointer" && isDataItem(element)) ? "hint" : undefined;
+}
+
+/** @type {(outer: Delegation, handlers: Handlers, box: Box, evidence: Evidence | undefined, viewport: Box) => Delegation} */
+export function childDelegation(outer, handlers, box, evidence, viewport) {
+  const delegation = withHandlers(outer, handlers);
+  if (evidence === "sibling") return { ...delegation, delegateBox: box, inSibling: true };
   if (!evidence) return delegation;
-  const checksTarget = handlers.taps.some(mayReadTarget) || (handlers.taps.length === 0 && delegation.heard);
-  const wholePage = areaOf(intersect(box, view)) > areaOf(view) * 0.9;
-  return { ...delegation, delegate: checksTarget && !wholePage ? box : undefined, inSibling: false };
+  const checksTarget = handlers.taps.some(mayReadTarget) || (handlers.taps.length === 0 && delegation.hasListener);
+  const fillsViewport = areaOf(intersect(box, viewport)) > areaOf(viewport) * 0.9;
+  return { ...delegation, delegateBox: checksTarget && !fillsViewport ? box : undefined, inSibling: false };
 }
 
-/** @type {(item: Item) => boolean} Whether it has words that belong to no control inside it. */
-export const hasOwnWords = (item) =>
-  item.children.some((child) => !child.node.clickable && (child.node.label || hasOwnWords(child)));
+/** @type {(item: Item) => boolean} Whether the item has text outside the controls that it contains. */
+export const hasOwnLabel = (item) =>
+  item.children.some((child) => !child.node.clickable && (child.node.label || hasOwnLabel(child)));
 
-/** @type {(item: Item) => Item[]} The outermost ones. */
+/** @type {(item: Item) => Item[]} Returns only the outermost controls. */
 export const controlsIn = (item) =>
   item.children.flatMap((child) => (child.node.clickable ? [child] : controlsIn(child)));
 
 /** @type {(item: Item) => void} */
-export function demote(item) {
+export function demoteToContainer(item) {
   const { position, handle, id, key, icon, grabs, cssMatch, wanted, role } = item.node;
   item.node = {
     position,
@@ -148,51 +163,61 @@ export function demote(item) {
 }
 
 // Runs after the children are added. Decides whether the item is a control or only a container of controls.
-/** @type {(item: Item, view: Box) => void} */
-export function weighEvidence(item, view) {
-  const { evidence, box } = item;
+/** @type {(item: Item, viewport: Box) => void} */
+export function resolveControl(item, viewport) {
+  const { evidence, box, setsPointerCursor } = item;
   // React Native makes each cell of a row a touchable, and disables those that have no handler.
-  for (const one of controlsIn(item)) if (one.evidence && one.node.disabled && hasOwnWords(one)) demote(one);
+  for (const control of controlsIn(item)) {
+    if (control.evidence && control.node.disabled && hasOwnLabel(control)) demoteToContainer(control);
+  }
   const inner = controlsIn(item);
-  const framesField =
-    inner.length === 1 && inner[0].node.role === "textbox" && !inner[0].node.readonly && !item.pointer;
-  const hasText = hasOwnWords(item);
-  const firm = evidence === "handler" || evidence === "pointer";
-  const parts = inner.filter((one) => one.evidence === "sibling").length;
-  const serves =
+  const wrapsField =
+    inner.length === 1 && inner[0].node.role === "textbox" && !inner[0].node.readonly && !setsPointerCursor;
+  const hasDelegatedItems = inner.filter((control) => control.evidence === "sibling").length > 1;
+  const onlyGroupsControls =
     inner.length > 0 &&
-    (!hasText || framesField || evidence === "hint" || parts > 1 || (inner.length >= 3 && !item.pointer));
-  const tooLarge =
-    (evidence === "hint" || !item.pointer) && areaOf(intersect(box, view)) > areaOf(view) * (firm ? 0.6 : 0.25);
-  if (serves || tooLarge || (item.node.position && !item.pointer)) demote(item);
-  else for (const one of inner) if (one.evidence === "style" || one.evidence === "hint") demote(one);
+    (!hasOwnLabel(item) ||
+      wrapsField ||
+      evidence === "hint" ||
+      hasDelegatedItems ||
+      (inner.length >= 3 && !setsPointerCursor));
+  const maxViewportShare = evidence === "handler" || evidence === "pointer" ? 0.6 : 0.25;
+  const isTooLarge =
+    (evidence === "hint" || !setsPointerCursor) &&
+    areaOf(intersect(box, viewport)) > areaOf(viewport) * maxViewportShare;
+  if (onlyGroupsControls || isTooLarge || (item.node.position && !setsPointerCursor)) {
+    demoteToContainer(item);
+    return;
+  }
+  for (const control of inner) {
+    if (control.evidence === "style" || control.evidence === "hint") demoteToContainer(control);
+  }
 }
 
 /** @type {(item: Item) => void} Merges a button with an unnamed radio button or checkbox that fills it. */
 export function mergeCheckable(item) {
-  const [choice, ...others] = item.children.filter((child) => child.node.clickable);
-  if (!choice?.node.checked || choice.node.label || choice.children.length > 0 || others.length > 0) return;
-  if (item.node.role !== "button" || areaOf(choice.box) < areaOf(item.box) * 0.7) return;
-  Object.assign(item.node, { role: choice.node.role, checked: choice.node.checked });
-  item.children = item.children.filter((child) => child !== choice);
+  const [checkable, ...others] = item.children.filter((child) => child.node.clickable);
+  if (!checkable?.node.checked || checkable.node.label || checkable.children.length > 0 || others.length > 0) return;
+  if (item.node.role !== "button" || areaOf(checkable.box) < areaOf(item.box) * 0.7) return;
+  Object.assign(item.node, { role: checkable.node.role, checked: checkable.node.checked });
+  item.children = item.children.filter((child) => child !== checkable);
 }
 
-/** @type {(style: CSSStyleDeclaration) => number} */
-export const backgroundAlpha = (style) => Number(/(?:^rgba.*,|\/)\s*([\d.]+)\)$/.exec(style.backgroundColor)?.[1] ?? 1);
-
-/** @type {(item: Item, style: CSSStyleDeclaration, view: Box) => boolean} It dims the page behind a sheet or a menu. */
-export function isBackdrop(item, style, view) {
-  if (!/fixed|absolute/.test(style.position) || areaOf(intersect(item.box, view)) < areaOf(view) * 0.7) return false;
+/** @type {(item: Item, style: Style, viewport: Box) => boolean} A backdrop dims the page behind a sheet or a menu. */
+export function isBackdrop(item, style, viewport) {
+  if (!/fixed|absolute/.test(style.position) || areaOf(intersect(item.box, viewport)) < areaOf(viewport) * 0.7)
+    return false;
   const alpha = backgroundAlpha(style) * Number(style.opacity);
-  const catches = item.evidence === "handler" && item.children.length === 0 && style.position === "fixed";
-  return style.pointerEvents !== "none" && alpha < 0.95 && (alpha > 0.05 || catches);
+  const catchesOutsideTaps = item.evidence === "handler" && item.children.length === 0 && style.position === "fixed";
+  return style.pointerEvents !== "none" && alpha < 0.95 && (alpha > 0.05 || catchesOutsideTaps);
 }
 
 /** @type {(item: Item) => Item} The part of a backdrop that its content leaves free. */
-export function backdropOf({ element, box, clip, children }) {
+export function createBackdrop({ element, box, clip, children }) {
   /** @type {(item: Item) => Box[]} */
-  const content = (item) => (areaOf(item.box) < areaOf(box) * 0.9 ? [item.box] : item.children.flatMap(content));
-  const ink = largestFreePart(intersect(box, clip), children.flatMap(content).slice(0, MOST_PROBES));
+  const contentBoxes = (item) =>
+    areaOf(item.box) < areaOf(box) * 0.9 ? [item.box] : item.children.flatMap(contentBoxes);
+  const freePart = largestFreePart(intersect(box, clip), children.flatMap(contentBoxes).slice(0, MAX_PROBES));
   const node = { role: "backdrop", clickable: true, handle: handleOf(element) + TEXTS_PER_HANDLE - 1 };
-  return { element, node, box: ink, clip, children: [] };
+  return createItem(element, node, freePart, clip);
 }

@@ -1,109 +1,74 @@
-// Asks the browser's own hit test what lies on top of each item.
+// Uses the browser's hit test to find out what lies on top of each item.
 
-import { areaOf, centreOf, hasSpot, intersect, isSliver, largestFreePart } from "./boxes.js";
-import { backgroundAlpha } from "./controls.js";
-import { drawnParent, scopeOf, selfAndAncestors, shadowOf } from "./flat_tree.js";
+import { areaOf, boxOf, centreOf, containsPoint, intersect, isSliver, largestFreePart, overlaps } from "./boxes.js";
+import { flatParent, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { isEmptySemantics } from "./flutter.js";
-import { isTransformed } from "./layers.js";
+import { elementAt, elementStackAt, isAboveAt, isDrawnAbove, paintsAt } from "./hit_test.js";
 import { ariaName } from "./names.js";
-import { isOutOfSight } from "./roles.js";
+import { isVisuallyHidden } from "./roles.js";
+import { backgroundAlpha, styleOf } from "./styles.js";
 
-/** @import { Box, Spot } from "./boxes.js" */
+/** @import { Box, Point } from "./boxes.js" */
+/** @import { Item } from "./items.js" */
 /** @import { Layer } from "./layers.js" */
-/** @import { Item } from "./walk.js" */
 
 /** @typedef {{element: Element, box: Box, opaque: boolean}} Blocker */
 
-export const MOST_PROBES = 10;
+/** Limits the hit tests and the holes for one item, since the search for a free rectangle is exponential. */
+export const MAX_PROBES = 10;
+const MAX_ATTEMPTS = 4;
 
-/** @type {(style: CSSStyleDeclaration) => boolean} A translucent overlay counts: it blocks what it dims. */
-export function hasBackground(style) {
-  return backgroundAlpha(style) >= 0.1 || style.backgroundImage !== "none" || style.backdropFilter !== "none";
-}
+/** @type {(a: {box: Box}, b: {box: Box}) => number} */
+const largestFirst = (a, b) => areaOf(b.box) - areaOf(a.box);
 
-/** @type {(element: Element, spot: Spot) => boolean} */
-function paintsAt(element, spot) {
-  if (!element.checkVisibility({ opacityProperty: true })) return false;
-  const root = shadowOf(element);
-  const parts = root?.elementsFromPoint(spot.x, spot.y).filter((part) => scopeOf(part) === root) ?? [];
-  if (parts.some((part) => paintsAt(part, spot))) return true;
-  if (hasSpot(element.getBoundingClientRect(), spot)) {
-    return element.matches("img, video, canvas, iframe") || hasBackground(getComputedStyle(element));
-  }
-  return (
-    element.matches(":modal") || ["::before", "::after"].some((part) => hasBackground(getComputedStyle(element, part)))
+/** @type {(area: Box, blockers: Blocker[]) => Box} */
+const unblockedPart = (area, blockers) =>
+  largestFreePart(
+    area,
+    blockers.slice(0, MAX_PROBES).map(({ box }) => box),
   );
+
+/** @type {(element: Element) => string} Such as `div#banner` or `div.sheet`. */
+function shortSelector(element) {
+  const id = element.getAttribute("id");
+  if (id) return `${element.localName}#${id}`;
+  return element.classList[0] ? `${element.localName}.${element.classList[0]}` : element.localName;
 }
 
-// Estimates the stacking order, for elements that take no touches and so are missed by the hit test.
-/** @type {(upper: Element, lower: Element) => boolean} */
-export function isDrawnAbove(upper, lower) {
-  const [ups, lows] = [selfAndAncestors(upper).reverse(), selfAndAncestors(lower).reverse()];
-  const fork = ups.findIndex((element, depth) => element !== lows[depth]);
-  if (fork < 0 || fork >= lows.length) return false;
-  /** @type {(branch: Element[]) => number} */
-  const level = (branch) => {
-    if (branch.some((element) => element.matches(":modal, :popover-open"))) return Infinity;
-    const styles = branch.map((element) => getComputedStyle(element));
-    const stacked = styles.find(
-      (style) => style.zIndex !== "auto" || style.position === "fixed" || isTransformed(style),
-    );
-    return stacked || styles.some((style) => style.position !== "static") ? Number(stacked?.zIndex) || 0 : -0.5;
-  };
-  const [up, low] = [level(ups.slice(fork)), level(lows.slice(fork))];
-  const later = lows[fork].compareDocumentPosition(ups[fork]) & Node.DOCUMENT_POSITION_FOLLOWING;
-  return up === low ? later !== 0 : up > low;
-}
-
-/** @type {(blocker: Element, covered: Element) => [string, string]} The covering element's tag and name. */
+/** @type {(blocker: Element, covered: Element) => [string, string]} The covering element's selector and name. */
 function describeCover(blocker, covered) {
-  const around = selfAndAncestors(covered);
-  const own = selfAndAncestors(blocker).filter((element) => !around.includes(element));
-  const named = own.find((element) => element.matches("[id], [role], dialog, nav, header, footer, aside")) ?? blocker;
-  const mark = named.getAttribute("id")
-    ? `#${named.getAttribute("id")}`
-    : named.classList[0]
-      ? `.${named.classList[0]}`
-      : "";
-  return [
-    named.localName + mark,
-    ariaName(named) || (named instanceof HTMLElement ? named.innerText.slice(0, 300) : ""),
-  ];
+  const shared = selfAndAncestors(covered);
+  const branch = selfAndAncestors(blocker).filter((element) => !shared.includes(element));
+  const named =
+    branch.find((element) => element.matches("[id], [role], dialog, nav, header, footer, aside")) ?? blocker;
+  return [shortSelector(named), ariaName(named) || (named instanceof HTMLElement ? named.innerText.slice(0, 300) : "")];
 }
 
-/** @type {(element: Element) => boolean} Whether it takes no touches, and hides all that is behind it. */
-function isVeil(element) {
-  const style = getComputedStyle(element);
+/** @type {(element: Element) => boolean} Such an overlay hides what is behind it, but a hit test passes through it. */
+function isPassThroughOverlay(element) {
+  const style = styleOf(element);
   return (
     style.pointerEvents === "none" &&
     style.visibility === "visible" &&
     backgroundAlpha(style) >= 0.95 &&
-    selfAndAncestors(element).every((one) => {
-      const { opacity, mixBlendMode, maskImage } = getComputedStyle(one);
-      return Number(opacity) >= 0.95 && mixBlendMode === "normal" && (maskImage ?? "none") === "none";
-    })
+    selfAndAncestors(element)
+      .map(styleOf)
+      .every(
+        ({ opacity, mixBlendMode, maskImage }) =>
+          Number(opacity) >= 0.95 && mixBlendMode === "normal" && (maskImage || "none") === "none",
+      )
   );
 }
 
-/** @type {(layers: Layer[]) => Layer[]} A layer that takes no touches may be the veil itself, or hold it. */
-const veilsIn = (layers) =>
+/** @type {(layers: Layer[]) => Layer[]} The overlay may be a layer, or a child of a layer. */
+const findOverlays = (layers) =>
   layers
-    .filter(({ element }) => getComputedStyle(element).pointerEvents === "none")
-    .flatMap(({ element }) => [element, ...[...element.children].slice(0, MOST_PROBES)])
-    .filter(isVeil)
-    .map((element) => ({ element, box: element.getBoundingClientRect() }));
+    .filter(({ element }) => treeScopeOf(element) === document && styleOf(element).pointerEvents === "none")
+    .flatMap(({ element }) => [element, ...[...element.children].slice(0, MAX_PROBES)])
+    .filter(isPassThroughOverlay)
+    .map((element) => ({ element, box: boxOf(element) }));
 
-// The hit test knows the true order of drawing. An animation lets it see both elements, and leaves the document as it is.
-/** @type {(veil: Element, element: Element, spot: Spot) => boolean} */
-function isVeiledBy(veil, element, spot) {
-  const probes = [veil, element].map((one) => one.animate({ pointerEvents: ["auto", "auto"] }, 1000));
-  const stack = document.elementsFromPoint(spot.x, spot.y);
-  for (const probe of probes) probe.cancel();
-  const [above, below] = [stack.indexOf(veil), stack.indexOf(element)];
-  if (scopeOf(veil) !== document || scopeOf(element) !== document) return false;
-  return above >= 0 && below > above;
-}
-
+/** Lasts for one read. */
 export class Covers {
   /**
    * @param {Item[]} roots
@@ -112,22 +77,14 @@ export class Covers {
   constructor(roots, layers) {
     this.rootElements = new Set(roots.map((root) => root.element));
     this.layers = layers;
-    this.veils = veilsIn(layers);
-    /** @type {Map<Element, Set<Element>>} */
-    this.holders = new Map();
+    this.overlays = findOverlays(layers);
   }
 
   // Whether `inner` is `outer` or inside it. A fixed layer does not count as inside the page that it floats over.
-  /** @type {(inner: Element, outer: Element) => boolean} */
+  /** @type {(inner: Element | null, outer: Element) => boolean} */
   isWithin(inner, outer) {
-    let holders = this.holders.get(inner);
-    if (!holders) {
-      this.holders.set(inner, (holders = new Set()));
-      /** @type {Element | null} */
-      let element = inner;
-      for (; element; element = this.rootElements.has(element) ? null : drawnParent(element)) holders.add(element);
-    }
-    return holders.has(outer);
+    while (inner && inner !== outer && !this.rootElements.has(inner)) inner = flatParent(inner);
+    return inner === outer;
   }
 
   /** @type {(a: Element, b: Element) => boolean} */
@@ -135,92 +92,92 @@ export class Covers {
     return this.isWithin(a, b) || this.isWithin(b, a);
   }
 
-  // A control's own drawing, such as a tick box's, lies over it and is about its size.
-  /** @type {(element: Element, spot: Spot, area: Box) => Blocker[]} */
-  veilsAt(element, spot, area) {
-    return this.veils
-      .filter(({ element: veil, box }) => hasSpot(box, spot) && !this.areRelated(veil, element))
-      .filter(({ box }) => areaOf(box) > areaOf(area) * 1.5 || !element.matches("input, select"))
-      .filter(({ element: veil }) => !isOutOfSight(element) && isVeiledBy(veil, element, spot))
-      .map((veil) => ({ ...veil, opaque: true }));
+  /** @type {(element: Element, point: Point, area: Box) => Layer | undefined} */
+  overlayAt(element, point, area) {
+    return this.overlays.find(
+      (overlay) =>
+        containsPoint(overlay.box, point) &&
+        treeScopeOf(element) === document &&
+        !this.areRelated(overlay.element, element) &&
+        // An overlay of about an input's size is the app's picture of that input, such as a styled checkbox.
+        (areaOf(overlay.box) > areaOf(area) * 1.5 || !element.matches("input, select")) &&
+        !isVisuallyHidden(element) &&
+        isAboveAt(overlay.element, element, point),
+    );
   }
 
-  /** @type {(element: Element, spot: Spot, area: Box) => Blocker[]} */
-  blockersAt(element, spot, area) {
-    const [veil] = this.veilsAt(element, spot, area);
-    if (veil) return [veil];
-    const hit = scopeOf(element).elementFromPoint(spot.x, spot.y);
+  // Returns the largest element over the point and, before it, the largest opaque element if that is a different one.
+  /** @type {(element: Element, point: Point, area: Box) => Blocker[]} */
+  blockersAt(element, point, area) {
+    const overlay = this.overlayAt(element, point, area);
+    if (overlay) return [{ ...overlay, opaque: true }];
+    const scope = treeScopeOf(element);
+    const hit = elementAt(scope, point);
     if (!hit || this.areRelated(hit, element)) return [];
     // A touch on a control's label reaches the control.
     if (hit.closest("label")?.control === element) return [];
-    const stack = scopeOf(element).elementsFromPoint(spot.x, spot.y);
+    const stack = elementStackAt(scope, point);
     const depth = stack.findIndex((other) => this.isWithin(other, element));
-    const outsiders = stack
-      .slice(0, depth < 0 ? undefined : depth)
-      .filter((other) => !this.areRelated(other, element) && !isEmptySemantics(other));
-    const above = outsiders.filter((other) => depth >= 0 || isDrawnAbove(other, element));
-    const blockers = above.map((other) => {
-      const box = other.getBoundingClientRect();
-      // The hit test rounds to whole pixels. Further out, it is a pseudo-element that was hit.
-      const within = areaOf(intersect(box, { x: spot.x - 1, y: spot.y - 1, width: 2, height: 2 })) > 0;
-      return { element: other, box: within ? box : area, opaque: paintsAt(other, spot) };
-    });
-    blockers.sort((a, b) => areaOf(b.box) - areaOf(a.box));
-    const painter = blockers.find((blocker) => blocker.opaque);
-    return painter && painter !== blockers[0] ? [painter, blockers[0]] : blockers.slice(0, 1);
+    const isInStack = depth >= 0;
+    const blockers = (isInStack ? stack.slice(0, depth) : stack)
+      .filter((other) => !this.areRelated(other, element) && !isEmptySemantics(other))
+      .filter((other) => isInStack || isDrawnAbove(other, element))
+      .map((other) => {
+        // The hit test rounds to whole pixels. A hit further outside the box is on a pseudo-element of unknown size.
+        const isInBox = areaOf(intersect(boxOf(other), { x: point.x - 1, y: point.y - 1, width: 2, height: 2 })) > 0;
+        return { element: other, box: isInBox ? boxOf(other) : area, opaque: paintsAt(other, point) };
+      })
+      .sort(largestFirst);
+    const opaque = blockers.find((blocker) => blocker.opaque);
+    return opaque && opaque !== blockers[0] ? [opaque, blockers[0]] : blockers.slice(0, 1);
   }
 
-  // Finds the part of an item that a touch reaches; failing that, the part that can be seen, and what is in the way.
+  // Finds the part of an item that a touch reaches. If there is none, returns the visible part and what covers the item.
   /** @type {(item: Item) => {visible: Box, cover?: [string, string]}} */
   measure(item) {
     const { element, node } = item;
-    const area = intersect(item.ink ?? item.box, item.clip);
-    const matters =
+    const area = intersect(item.paintedBox ?? item.box, item.clip);
+    const needsHitTest =
       node.clickable || node.position || node.wanted || item.floats || (node.role && node.role !== "list");
-    if (!matters || isSliver(area)) return { visible: area };
-    const overlaps = this.layers
-      .filter((layer) => !isSliver(intersect(layer.box, area)) && !this.areRelated(layer.element, element))
+    if (!needsHitTest || isSliver(area)) return { visible: area };
+    const layerParts = this.layers
+      .filter((layer) => overlaps(layer.box, area) && !this.areRelated(layer.element, element))
       .map((layer) => intersect(layer.box, area))
       .sort((a, b) => areaOf(b) - areaOf(a));
-    if (item.inControl && !node.clickable && overlaps.length === 0) return { visible: area };
+    if (item.inControl && !node.clickable && layerParts.length === 0) return { visible: area };
+
     /** @type {Blocker[]} */
     const blockers = [];
-    /** @type {(spot: Spot) => boolean} */
-    const isClear = (spot) => {
-      // A floating button takes too little of a scroller to change which part of it is in view.
-      const found = this.blockersAt(element, spot, area).filter(
+    /** @type {(point: Point) => boolean} Adds the blockers at the point, and returns whether there were any. */
+    const probe = (point) => {
+      // A floating button covers too little of a scroller to change which part of the scroller is in view.
+      const found = this.blockersAt(element, point, area).filter(
         ({ box }) => !node.position || box.width > area.width / 2,
       );
       blockers.push(...found);
-      return found.length === 0;
+      return found.length > 0;
     };
-    const parts = overlaps.filter((overlap) => areaOf(overlap) < areaOf(area) - 1).map(centreOf);
-    const spots = parts.filter((spot, index) => parts.findIndex(({ x, y }) => x === spot.x && y === spot.y) === index);
-    for (const spot of spots.slice(0, MOST_PROBES)) {
-      if (!blockers.some(({ box }) => hasSpot(box, spot))) isClear(spot);
+    const points = layerParts
+      .filter((part) => areaOf(part) < areaOf(area) - 1)
+      .map(centreOf)
+      .filter((point, index, all) => all.findIndex(({ x, y }) => x === point.x && y === point.y) === index);
+    for (const point of points.slice(0, MAX_PROBES)) {
+      if (!blockers.some(({ box }) => containsPoint(box, point))) probe(point);
     }
-    /** @type {(some: Blocker[]) => Box} */
-    const freeOf = (some) =>
-      largestFreePart(
-        area,
-        some.slice(0, MOST_PROBES).map(({ box }) => box),
-      );
-    for (let tries = 0; tries < 4 && !isSliver(freeOf(blockers)); tries++) {
-      const free = freeOf(blockers);
-      if (isClear(centreOf(free))) return { visible: free };
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const free = unblockedPart(area, blockers);
+      if (isSliver(free)) break;
+      if (!probe(centreOf(free))) return { visible: free };
     }
-    const painters = blockers.filter((blocker) => blocker.opaque);
-    const visible = freeOf(painters);
-    const [blocker] = (isSliver(visible) ? painters : blockers).sort((a, b) => areaOf(b.box) - areaOf(a.box));
+    const opaque = blockers.filter((blocker) => blocker.opaque);
+    const visible = unblockedPart(area, opaque);
+    const [blocker] = (isSliver(visible) ? opaque : blockers).sort(largestFirst);
     return { visible, cover: describeCover(blocker.element, element) };
   }
 
-  // Whether a floating item takes the touches that land on it.
-  /** @type {(item: Item, visible: Box) => boolean} */
-  isSolid({ element, floats }, visible) {
+  /** @type {(item: Item, visible: Box) => boolean} Whether a floating item takes the touches that land on it. */
+  blocksTouches({ element, floats }, visible) {
     if (!floats || isSliver(visible)) return false;
-    const { x, y } = centreOf(visible);
-    const hit = scopeOf(element).elementFromPoint(x, y);
-    return hit !== null && this.isWithin(hit, element);
+    return this.isWithin(elementAt(treeScopeOf(element), centreOf(visible)), element);
   }
 }

@@ -1,14 +1,17 @@
 // States that a control only draws: a switch's knob, a slider's position, a row that stands out from the others.
 
+import { boxOf } from "./boxes.js";
 import { colourName } from "./icons.js";
+import { PSEUDO_ELEMENTS, styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
-/** @import { Item } from "./walk.js" */
+/** @import { Item } from "./items.js" */
+/** @import { Style } from "./styles.js" */
 
 /** @type {(colour: string) => boolean} */
 const isGrey = (colour) => /^(black|grey|white)$/.test(colour);
 
-/** @type {(box: Box, style: CSSStyleDeclaration) => boolean} */
+/** @type {(box: Box, style: Style) => boolean} */
 const isPill = ({ width, height }, style) =>
   height >= 12 &&
   height <= 44 &&
@@ -16,9 +19,9 @@ const isPill = ({ width, height }, style) =>
   width <= height * 2.8 &&
   parseFloat(style.borderTopLeftRadius) >= height / 3;
 
-/** @type {(track: Element, box: Box) => number | undefined} Where its knob's middle is, from 0 at the left to 1. */
-function knobShare(track, box) {
-  /** @type {(width: number, height: number, style: CSSStyleDeclaration) => boolean} */
+/** @type {(track: Element, box: Box) => number | undefined} The position of the knob's centre, from 0 (left) to 1. */
+function knobFraction(track, box) {
+  /** @type {(width: number, height: number, style: Style) => boolean} */
   const isRound = (width, height, style) =>
     height >= box.height / 2 &&
     width <= box.width * 0.7 &&
@@ -26,10 +29,10 @@ function knobShare(track, box) {
     parseFloat(style.borderTopLeftRadius) >= height / 3;
   const knob = track.childElementCount === 1 ? track.children[0] : null;
   if (knob) {
-    const { x, width, height } = knob.getBoundingClientRect();
-    return isRound(width, height, getComputedStyle(knob)) ? (x + width / 2 - box.x) / box.width : undefined;
+    const { x, width, height } = boxOf(knob);
+    return isRound(width, height, styleOf(knob)) ? (x + width / 2 - box.x) / box.width : undefined;
   }
-  for (const style of ["::before", "::after"].map((part) => getComputedStyle(track, part))) {
+  for (const style of PSEUDO_ELEMENTS.map((pseudo) => getComputedStyle(track, pseudo))) {
     const [left, width, height] = [style.left, style.width, style.height].map(parseFloat);
     if (style.content !== "none" && style.position === "absolute" && isRound(width, height, style))
       return (left + new DOMMatrix(style.transform).e + (parseFloat(style.translate) || 0) + width / 2) / box.width;
@@ -37,17 +40,17 @@ function knobShare(track, box) {
   return undefined;
 }
 
-/** @type {(element: Element, box: Box, style: CSSStyleDeclaration) => string | undefined} */
-function drawnSwitch(element, box, style) {
-  const share = isPill(box, style) && !element.textContent?.trim() ? knobShare(element, box) : undefined;
-  if (share === undefined || Math.abs(share - 0.5) < 0.1) return undefined;
-  if (style.direction !== "rtl") return String(share > 0.5);
-  // Only some apps mirror their switches, so the track's colour must tell.
+/** @type {(element: Element, box: Box, style: Style) => string | undefined} */
+function drawnSwitchState(element, box, style) {
+  const fraction = isPill(box, style) && !element.textContent?.trim() ? knobFraction(element, box) : undefined;
+  if (fraction === undefined || Math.abs(fraction - 0.5) < 0.1) return undefined;
+  if (style.direction !== "rtl") return String(fraction > 0.5);
+  // Only some apps mirror their switches, so use the track's colour instead.
   const colour = colourName(style.backgroundColor);
   return colour && colour !== "black" ? String(!isGrey(colour)) : undefined;
 }
 
-/** @type {(box: Box, style: CSSStyleDeclaration) => string | undefined} Such as "green-dot". */
+/** @type {(box: Box, style: Style) => string | undefined} Such as "green-dot". */
 export function statusDot({ width, height }, style) {
   const isDot =
     width >= 5 && width <= 16 && Math.abs(width - height) < 1 && parseFloat(style.borderTopLeftRadius) >= width / 2;
@@ -59,46 +62,48 @@ export function statusDot({ width, height }, style) {
 export function knobPosition(knob, box) {
   const track = knob.parentElement?.getBoundingClientRect();
   if (!track || track.width < track.height) return undefined;
-  const share = (box.x + box.width / 2 - track.x) / track.width;
-  return `knob at ${Math.round(Math.min(1, Math.max(0, share)) * 100)}%`;
+  const fraction = (box.x + box.width / 2 - track.x) / track.width;
+  return `knob at ${Math.round(Math.min(1, Math.max(0, fraction)) * 100)}%`;
 }
 
 /** @type {(item: Item) => string} */
-function lookOf({ element }) {
-  const { backgroundColor, color, fontWeight, borderBottomColor } = getComputedStyle(element);
+function styleSignature({ element }) {
+  const { backgroundColor, color, fontWeight, borderBottomColor } = styleOf(element);
   return [backgroundColor, color, fontWeight, borderBottomColor].join();
 }
 
-/** @type {(items: Item[]) => void} Marks the one of several like controls whose markup makes it look otherwise. */
+/** @type {(items: Item[]) => void} Marks the only sibling control that differs from the rest in markup and style. */
 function markHighlighted(items) {
-  const kind = items[0].element.localName;
+  const tag = items[0].element.localName;
   /** @type {(item: Item) => boolean} */
   const isStateless = ({ node, element }) =>
-    element.localName === kind && !node.selected && !node.checked && !node.disabled;
+    element.localName === tag && !node.selected && !node.checked && !node.disabled;
   /** @type {(item: Item) => string} */
   const markupOf = ({ element }) => `${element.getAttribute("class")} ${element.getAttribute("style")}`;
   if (!items.every(isStateless) || items.some(({ node }) => /^(textbox|combobox|slider)$/.test(node.role ?? "")))
     return;
   /** @type {(describe: (item: Item) => string) => Item | undefined} */
-  const oddOne = (describe) => {
-    const looks = items.map(describe);
-    const index = looks.findIndex((look) => looks.indexOf(look) === looks.lastIndexOf(look));
-    return new Set(looks).size === 2 ? items[index] : undefined;
+  const findOutlier = (describe) => {
+    const signatures = items.map(describe);
+    const index = signatures.findIndex(
+      (signature) => signatures.indexOf(signature) === signatures.lastIndexOf(signature),
+    );
+    return new Set(signatures).size === 2 ? items[index] : undefined;
   };
-  const odd = oddOne(markupOf);
-  if (odd && oddOne(lookOf) === odd) odd.node.highlighted = true;
+  const outlier = findOutlier(markupOf);
+  if (outlier && findOutlier(styleSignature) === outlier) outlier.node.highlighted = true;
 }
 
-/** @type {(item: Item, style: CSSStyleDeclaration) => void} Runs after the children are added. */
+/** @type {(item: Item, style: Style) => void} Runs after the children are added. */
 export function findDrawnStates(item, style) {
   const { element, node, box } = item;
-  const checked = node.checked || !/^(button|)$/.test(node.role ?? "") ? undefined : drawnSwitch(element, box, style);
-  const inner = item.children.filter((child) => child.drawnSwitch);
-  item.drawnSwitch = checked ?? (inner.length === 1 ? inner[0].drawnSwitch : undefined);
-  if (item.drawnSwitch && node.clickable) {
-    if (!node.checked && /^(button|)$/.test(node.role ?? ""))
-      Object.assign(node, { role: "switch", checked: item.drawnSwitch, icon: undefined });
-    item.drawnSwitch = undefined;
+  const mayBeSwitch = !node.checked && (!node.role || node.role === "button");
+  if (mayBeSwitch) item.switchState = drawnSwitchState(element, box, style);
+  const switches = item.children.filter((child) => child.switchState);
+  if (switches.length === 1) item.switchState ??= switches[0].switchState;
+  if (item.switchState && node.clickable) {
+    if (mayBeSwitch) Object.assign(node, { role: "switch", checked: item.switchState, icon: undefined });
+    item.switchState = undefined;
   }
   if (item.children.length < 3) return;
   const controls = item.children.filter((child) => child.node.clickable && child.element.parentElement === element);

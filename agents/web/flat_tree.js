@@ -1,62 +1,77 @@
-// The tree as it is drawn: through shadow roots and slots.
+// The flat tree: the DOM as it is rendered, through shadow roots and slots.
 
-/** @type {WeakMap<Node, number>} */
+import { cachedPerRead } from "./read_cache.js";
+
+/** @type {WeakMap<Node, number>} A handle is the number by which the host knows an element. */
 export const handles = new WeakMap();
-let handlesGiven = 0;
+let handleCount = 0;
 
-/** Texts are numbered within their element, which leaves this much room between two elements' handles. */
+/** The gap between two elements' handles. An element's texts get the numbers in between. */
 export const TEXTS_PER_HANDLE = 64;
 
 /** @type {(element: Element) => number} */
 export function handleOf(element) {
-  if (!handles.has(element)) handles.set(element, ++handlesGiven * TEXTS_PER_HANDLE);
-  return handles.get(element) ?? 0;
+  let handle = handles.get(element);
+  if (handle === undefined) {
+    handle = ++handleCount * TEXTS_PER_HANDLE;
+    handles.set(element, handle);
+  }
+  return handle;
 }
 
-/** @type {WeakMap<Element, ShadowRoot>} Each root that a script has attached, closed ones too. */
+/** @type {WeakMap<Element, ShadowRoot>} Every shadow root that a script has attached, including closed roots. */
 export const attachedRoots = new WeakMap();
 
 /** @type {(element: Element) => ShadowRoot | undefined} */
-export const shadowOf = (element) => element.shadowRoot ?? attachedRoots.get(element);
+export const shadowRootOf = (element) => element.shadowRoot ?? attachedRoots.get(element);
 
-// Some component libraries override childNodes and parentNode to mimic slots. The prototype's getters are reliable.
+// Some component libraries override these properties on their elements to mimic slots, so use the native getters.
+const [getFirstChild, getNextSibling, getParentNode] = ["firstChild", "nextSibling", "parentNode"].map(
+  (name) => /** @type {(this: Node) => Node | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get),
+);
 
-/** @type {(node: Node) => NodeListOf<ChildNode>} */
-export const trueChildren = (node) => Reflect.get(Node.prototype, "childNodes", node);
-
-/** @type {(node: Node) => Element | null} */
-export function drawnParent(node) {
-  const parent = Reflect.get(Node.prototype, "parentNode", node);
-  const root = parent instanceof Element ? attachedRoots.get(parent) : undefined;
-  const slot =
-    root?.mode === "closed"
-      ? [...root.querySelectorAll("slot")].find((one) => one.assignedNodes().includes(node))
-      : Reflect.get(node, "assignedSlot");
-  return slot ?? (parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null);
+/** @type {(node: Node) => Node[]} */
+export function nativeChildren(node) {
+  const children = [];
+  for (let child = getFirstChild.call(node); child; child = getNextSibling.call(child)) children.push(child);
+  return children;
 }
 
-/** @type {(element: Element) => Iterable<Node>} */
-export function drawnChildren(element) {
-  const root = shadowOf(element);
-  if (root) return root.childNodes;
-  if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
-  if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(":scope > summary");
-  return trueChildren(element);
+/** @type {(node: Node) => Element | null} */
+export const flatParent = cachedPerRead((node) => {
+  const parent = getParentNode.call(node);
+  if (!(parent instanceof Element)) return parent instanceof ShadowRoot ? parent.host : null;
+  const root = attachedRoots.get(parent);
+  // `assignedSlot` does not reveal the slots of a closed root.
+  if (root?.mode === "closed")
+    return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+  return /** @type {Element | Text} */ (node).assignedSlot ?? parent;
+});
+
+/** @type {(element: Element) => Node[]} */
+export function flatChildren(element) {
+  const root = shadowRootOf(element);
+  if (root) return nativeChildren(root);
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  if (element instanceof HTMLDetailsElement && !element.open) return [...element.querySelectorAll(":scope > summary")];
+  return nativeChildren(element);
 }
 
 /** @type {(element: Element | null) => Element[]} The element, its parent, and so on. */
 export function selfAndAncestors(element) {
   const found = [];
-  for (; element; element = drawnParent(element)) found.push(element);
+  for (; element; element = flatParent(element)) found.push(element);
   return found;
 }
 
 /** @type {(element: Element) => Document | ShadowRoot} */
-export const scopeOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
+export const treeScopeOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
 
-/** @returns {Element | null} */
-export function focusedElement() {
-  let element = document.activeElement;
-  for (let inner; (inner = element && shadowOf(element)?.activeElement);) element = inner;
-  return element;
+/** @type {(element?: Element | null) => Element | null} Looks inside shadow roots. */
+export function focusedElement(element = document.activeElement) {
+  const inner = element && shadowRootOf(element)?.activeElement;
+  return inner ? focusedElement(inner) : element;
 }

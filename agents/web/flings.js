@@ -2,8 +2,8 @@
 
 import { realSetTimeout } from "./pending.js";
 
-const FASTEST_FLING = 8000;
-const SLOWEST_FLING = 50;
+const MAX_FLING_SPEED = 8000;
+const MIN_FLING_SPEED = 50;
 const SPEED_WINDOW_MS = 100;
 
 /** @type {TouchEvent[]} The latest events of a touch that the browser has not taken over. */
@@ -16,7 +16,7 @@ let lastCoasting = -Infinity;
 export const isCoasting = () => performance.now() - lastCoasting < 150;
 
 /** @type {(speed: number) => number} Milliseconds, from pixels a second, on Android's curve. */
-const flingTime = (speed) => (speed < SLOWEST_FLING ? 0 : 1000 * (Math.min(speed, FASTEST_FLING) / 2224) ** 0.736);
+const flingTime = (speed) => (speed < MIN_FLING_SPEED ? 0 : 1000 * (Math.min(speed, MAX_FLING_SPEED) / 2224) ** 0.736);
 
 /** @type {(event: TouchEvent) => void} */
 function noteLift(event) {
@@ -44,12 +44,12 @@ export function watchFlings() {
   on("touchend", noteLift);
   on("scroll", () => {
     const sinceLift = performance.now() - lastLift;
-    if (sinceLift > SPEED_WINDOW_MS && sinceLift < flingTime(FASTEST_FLING)) lastCoasting = performance.now();
+    if (sinceLift > SPEED_WINDOW_MS && sinceLift < flingTime(MAX_FLING_SPEED)) lastCoasting = performance.now();
   });
 }
 
 /** @type {() => Promise<number>} Gives how long it has waited. */
-export async function flingOver() {
+export async function waitForFling() {
   const left = Math.max(0, flingEnds - performance.now());
   if (left > 0) await new Promise((resolve) => realSetTimeout(resolve, left));
   return left;

@@ -1,16 +1,16 @@
 // Flutter draws on a canvas, and describes it with elements only once it has been asked to, as by a screen reader.
 
 import { areaOf, centreOf } from "./boxes.js";
-import { beat } from "./rhythm.js";
-import { noteChange, requestFrame } from "./stillness.js";
+import { recordOccurrence } from "./repetition.js";
+import { noteChange, requestFrame } from "./settle.js";
 
 /** @import { Box } from "./boxes.js" */
-/** @import { Rhythm } from "./rhythm.js" */
+/** @import { Repetition } from "./repetition.js" */
 
 export let runsFlutter = false;
 
 /** @type {() => boolean} Requests the semantics elements if needed. Returns whether they are still pending. */
-export function awaitsSemantics() {
+export function requestSemantics() {
   const button = document.body?.querySelector(":scope > flt-semantics-placeholder");
   if (!button) return false;
   if (!runsFlutter) watchFlutterFrames();
@@ -27,7 +27,7 @@ export const isDescribedCanvas = (element) =>
   Boolean(element.parentElement?.querySelector("flt-semantics :is([role], span)"));
 
 /** @type {(element: Element) => string} Flutter puts text that is beside controls in their container's label. */
-export function drawnLabel(element) {
+export function semanticsLabel(element) {
   const inner = element.localName === "flt-semantics" && element.ariaLabel ? element.firstElementChild : undefined;
   if (inner === undefined) return "";
   const wraps = inner && areaOf(inner.getBoundingClientRect()) >= areaOf(element.getBoundingClientRect()) * 0.9;
@@ -37,21 +37,21 @@ export function drawnLabel(element) {
 // An empty semantics element, such as the layer for a slider's bubble. Touches pass through it to the canvas.
 /** @type {(element: Element) => boolean} */
 export const isEmptySemantics = (element) =>
-  element.matches("flt-semantics:empty:not([role], [flt-tappable], [aria-label])");
+  element.localName === "flt-semantics" && element.matches(":empty:not([role], [flt-tappable], [aria-label])");
 
 /** @type {() => void} Flutter asks for a frame only while something changes, and its elements follow later. */
 function watchFlutterFrames() {
-  /** @type {WeakMap<Node, Rhythm>} */
-  const rhythms = new WeakMap();
+  /** @type {WeakMap<Node, Repetition>} */
+  const repetitions = new WeakMap();
   window.requestAnimationFrame = (draw) =>
     requestFrame((time) => {
       draw(time);
-      noteChange(beat(rhythms, document), false);
+      noteChange(recordOccurrence(repetitions, document), false);
     });
 }
 
 /** @type {(element: Element, box: Box) => Box | undefined} A row that can be checked may take touches only on its mark. */
-export function markOfRow(element, box) {
+export function checkMarkBox(element, box) {
   if (!element.matches("flt-semantics:is([role=checkbox], [role=radio])") || box.width < box.height * 4)
     return undefined;
   const x = element.closest("[dir=rtl]") ? box.x + box.width - box.height : box.x;

@@ -1,9 +1,10 @@
-// The elements that can be drawn far from their parents. The walk skips what is off screen, so it must be told where
-// these are. Styles are costly to read, so only what changed is looked at again.
+// Layers are the elements that can be drawn far from their parents. The walk skips subtrees that are off screen, so it
+// needs this list to find them. Styles are costly to read, so only the subtrees that have changed are scanned again.
 
-import { areaOf, intersect } from "./boxes.js";
-import { shadowOf, trueChildren } from "./flat_tree.js";
-import { watchRoot } from "./stillness.js";
+import { areaOf, boxOf, intersect } from "./boxes.js";
+import { nativeChildren, shadowRootOf } from "./flat_tree.js";
+import { watchRoot } from "./settle.js";
+import { isTransformed } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
 
@@ -11,11 +12,16 @@ import { watchRoot } from "./stillness.js";
 const positionedElements = new Set();
 
 /** @type {Set<Element>} */
-export const unscanned = new Set();
-export let scanEverything = true;
+const unscanned = new Set();
+let scanEverything = true;
+
+/** @type {(element: Element) => void} */
+export function queueLayerScan(element) {
+  if (!scanEverything) unscanned.add(element);
+}
 
 /** @type {(record: MutationRecord) => void} */
-export function noteForLayers(record) {
+export function trackLayerMutation(record) {
   if (scanEverything) return;
   for (const node of record.type === "attributes" ? [record.target] : record.addedNodes) {
     if (node instanceof Element) unscanned.add(node);
@@ -29,34 +35,31 @@ export function rescanLayers() {
   unscanned.clear();
 }
 
-/** @type {(style: CSSStyleDeclaration) => boolean} */
-export const isTransformed = (style) => style.transform !== "none" || style.translate !== "none";
-
 /** @type {(element: Element) => void} */
 function scanForLayers(element) {
   const style = getComputedStyle(element);
   const position = style.position;
   if ((position !== "static" && position !== "relative") || isTransformed(style)) positionedElements.add(element);
   else positionedElements.delete(element);
-  const root = shadowOf(element);
+  const root = shadowRootOf(element);
   if (root) watchRoot(root);
   for (const parent of root ? [root, element] : [element]) {
-    for (const child of trueChildren(parent)) if (child instanceof Element) scanForLayers(child);
+    for (const child of nativeChildren(parent)) if (child instanceof Element) scanForLayers(child);
   }
 }
 
 /** @typedef {{element: Element, box: Box}} Layer */
 
-/** @type {(view: Box) => Layer[]} */
-export function layersIn(view) {
+/** @type {(viewport: Box) => Layer[]} */
+export function layersIn(viewport) {
   for (const element of scanEverything ? [document.documentElement] : unscanned) scanForLayers(element);
   scanEverything = false;
   unscanned.clear();
   const found = [];
   for (const element of positionedElements) {
     if (!element.isConnected) positionedElements.delete(element);
-    const box = element.getBoundingClientRect();
-    if (areaOf(intersect(box, view)) > 0) found.push({ element, box });
+    const box = boxOf(element);
+    if (areaOf(intersect(box, viewport)) > 0) found.push({ element, box });
   }
   return found;
 }

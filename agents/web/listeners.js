@@ -7,66 +7,56 @@ import { afterMethod } from "./wrappers.js";
  * @typedef {object} Handlers
  * @property {Function[]} taps
  * @property {Function[]} presses Listeners for a finger going down or up, which may also be part of a drag.
- * @property {string[]} selectors The descendants whose taps it handles by delegation.
+ * @property {string[]} selectors Selects the descendants whose taps are handled here by delegation.
  */
 
 const TAP_EVENT = /^(v?click|dblclick|tap)$/i;
 const PRESS_EVENT = /^((pointer|v?mouse)(down|up)|touch(start|end))$/i;
-const HANDLER_PROPERTIES = [
-  "onclick",
-  "ondblclick",
-  "onpointerdown",
-  "onpointerup",
-  "onmousedown",
-  "onmouseup",
-  "ontouchstart",
-  "ontouchend",
-];
 
-/** In a page that was running before this script came, no listener is known. */
+/** Listeners that a page added before this script was injected cannot be known. */
 export const listenersAreKnown = document.readyState === "loading";
 
 /** @type {WeakMap<EventTarget, {type: string, listener: unknown}[]>} */
 const touchListeners = new WeakMap();
 /** @type {WeakSet<EventTarget>} */
-const endListeners = new WeakSet();
+const animationEndTargets = new WeakSet();
 
 /** @type {() => void} */
 export function watchListeners() {
   /** @type {(target: EventTarget, type: string, listener: unknown) => {type: string, listener: unknown}[]} */
-  const others = (target, type, listener) =>
-    (touchListeners.get(target) ?? []).filter((one) => one.type !== type || one.listener !== listener);
+  const listenersExcept = (target, type, listener) =>
+    (touchListeners.get(target) ?? []).filter((entry) => entry.type !== type || entry.listener !== listener);
   afterMethod(EventTarget.prototype, "addEventListener", (_, subject, [type, listener]) => {
     const target = subject ?? window;
     if (listener && typeof type === "string" && (TAP_EVENT.test(type) || PRESS_EVENT.test(type))) {
-      touchListeners.set(target, [...others(target, type, listener), { type, listener }]);
+      touchListeners.set(target, [...listenersExcept(target, type, listener), { type, listener }]);
     }
-    if (type === "transitionend" || type === "animationend") endListeners.add(target);
+    if (type === "transitionend" || type === "animationend") animationEndTargets.add(target);
   });
   afterMethod(EventTarget.prototype, "removeEventListener", (_, subject, [type, listener]) => {
     const target = subject ?? window;
-    if (touchListeners.has(target)) touchListeners.set(target, others(target, type, listener));
+    if (touchListeners.has(target)) touchListeners.set(target, listenersExcept(target, type, listener));
   });
 }
 
 /** @type {(target: EventTarget, prefix: string) => any} A property that a framework has added, with a random suffix. */
-function addedProperty(target, prefix) {
+function frameworkProperty(target, prefix) {
   const name = target === window ? undefined : Object.keys(target).find((key) => key.startsWith(prefix));
   return name && Reflect.get(target, name);
 }
 
 /** @type {(element: Element) => boolean} Whether a script may act when one of its animations ends. */
-export const listensForEnds = (element) =>
+export const hasAnimationEndListener = (element) =>
   [...selfAndAncestors(element), document, window].some((target) => {
-    // React's root listens to everything, and an element's props say what is wanted.
-    const props = addedProperty(target, "__reactProps");
-    const listens = endListeners.has(target) && !addedProperty(target, "_reactListening");
+    // React's root listens to everything, so use an element's props instead.
+    const props = frameworkProperty(target, "__reactProps");
+    const listens = animationEndTargets.has(target) && !frameworkProperty(target, "_reactListening");
     const handlers = ["ontransitionend", "onanimationend"].map((name) => Reflect.get(target, name));
     return listens || [...handlers, props?.onTransitionEnd, props?.onAnimationEnd].some(Boolean);
   });
 
 /** @type {WeakMap<Function, string[]>} */
-const knownSelectors = new WeakMap();
+const selectorCache = new WeakMap();
 
 // Patterns for how a listener's source tests the event's target, each with the equivalent selector.
 /** @type {[RegExp, (found: string) => string][]} */
@@ -87,7 +77,7 @@ const TARGET_TESTS = [
 ];
 
 /** A longer listener is a library's dispatcher, whose tests are mostly unrelated to this element. */
-const LONGEST_OWN_LISTENER = 3000;
+const MAX_LISTENER_LENGTH = 3000;
 
 /** @type {(css: string) => boolean} */
 export function isSelector(css) {
@@ -101,17 +91,21 @@ export function isSelector(css) {
 
 /** @type {(listener: Function) => string[]} The selectors that its source tests an event's target against. */
 function selectorsIn(listener) {
-  let found = knownSelectors.get(listener);
-  if (!found) {
-    const source = Function.prototype.toString.call(listener);
-    const readable = source.length < LONGEST_OWN_LISTENER && /\btarget\b|composedPath/.test(source);
-    found = (readable ? TARGET_TESTS : []).flatMap(([pattern, spell]) =>
-      // "If not this, close the menu" and "if this, return" both say what it does not handle.
-      [...source.matchAll(pattern)].filter(([, not, , returns]) => !not === !returns).map((match) => spell(match[2])),
-    );
-    knownSelectors.set(listener, (found = found.filter(isSelector)));
+  const cached = selectorCache.get(listener);
+  if (cached) return cached;
+  const source = Function.prototype.toString.call(listener);
+  const selectors = [];
+  if (source.length < MAX_LISTENER_LENGTH && /\btarget\b|composedPath/.test(source)) {
+    for (const [pattern, toSelector] of TARGET_TESTS) {
+      for (const [, negation, argument, earlyReturn] of source.matchAll(pattern)) {
+        // `if (!match) close()` and `if (match) return` both name a target that the listener does not handle.
+        const selector = toSelector(argument);
+        if (Boolean(negation) === Boolean(earlyReturn) && isSelector(selector)) selectors.push(selector);
+      }
+    }
   }
-  return found;
+  selectorCache.set(listener, selectors);
+  return selectors;
 }
 
 /** @type {(listener: Function) => boolean} Whether the listener can tell which descendant was hit. */
@@ -130,46 +124,77 @@ export function isEmptyForwarder(element, handler) {
   /** @type {(fiber: any) => boolean} */
   const createdHandler = ({ type, memoizedProps }) =>
     typeof (type?.render ?? type) === "function" && !Object.values(memoizedProps ?? {}).includes(handler);
-  let fiber = addedProperty(element, "__reactFiber");
+  let fiber = frameworkProperty(element, "__reactFiber");
   while (fiber && !createdHandler(fiber)) fiber = fiber.return;
   return Boolean(fiber) && !Object.keys(fiber.memoizedProps ?? {}).some((name) => /^on[A-Z]/.test(name));
 }
+
+/** @type {(handlers: Handlers, type: string, listener: any) => void} */
+function addHandler({ taps, presses }, type, listener) {
+  const isTap = TAP_EVENT.test(type);
+  if (!isTap && !PRESS_EVENT.test(type)) return;
+  // Vue wraps one handler or an array of them, and a listener may be an object.
+  const unwrapped = listener?.value ?? listener?.handleEvent ?? listener;
+  for (const handler of Array.isArray(unwrapped) ? unwrapped : [unwrapped]) {
+    if (typeof handler === "function") (isTap ? taps : presses).push(handler);
+  }
+}
+
+/** @type {(handlers: Handlers, props: Record<string, unknown>) => void} */
+function addHandlerProps(handlers, props) {
+  for (const name in props) {
+    const value = props[name];
+    if (typeof value === "function" || Array.isArray(value) || /^on/.test(name))
+      addHandler(handlers, name.replace(/^on/, "").replace("Double", "dbl"), value);
+  }
+}
+
+/** @type {(handlers: Handlers, target: EventTarget) => void} Adds `onclick` and the like. */
+function addInlineHandlers({ taps, presses }, target) {
+  const { onclick, ondblclick, onpointerdown, onpointerup, onmousedown, onmouseup, ontouchstart, ontouchend } =
+    /** @type {HTMLElement} */ (target);
+  for (const handler of [onclick, ondblclick]) if (typeof handler === "function") taps.push(handler);
+  for (const handler of [onpointerdown, onpointerup, onmousedown, onmouseup, ontouchstart, ontouchend])
+    if (typeof handler === "function") presses.push(handler);
+}
+
+/** React, Inferno and Svelte keep an object of handlers in a property with such a name. */
+const HANDLER_PROPS_KEY = /^(__reactProps|__reactEventHandlers|\$EV$|Symbol\(events\))/;
+
+/** Svelte and Solid keep one handler in a property such as `__click` or `$$click`. */
+const HANDLER_KEY = /^(__|\$\$)[a-z]+$/;
 
 /** @type {(target: EventTarget) => Handlers} */
 export function handlersOf(target) {
   /** @type {Handlers} */
   const handlers = { taps: [], presses: [], selectors: [] };
-  /** @type {(type: string, listener: any, selector?: string) => void} */
-  const add = (type, listener, selector) => {
-    // Vue wraps the handler, and a listener may be an object.
-    const handle = listener?.value ?? listener?.handleEvent ?? listener;
-    const list = TAP_EVENT.test(type) ? handlers.taps : PRESS_EVENT.test(type) ? handlers.presses : undefined;
-    if (!selector) list?.push(...[handle].flat().filter((one) => typeof one === "function"));
-    else if (list === handlers.taps && isSelector(selector)) handlers.selectors.push(selector);
-  };
-  const added = target === window ? [] : Reflect.ownKeys(target);
-  let [dispatches, setsOnclick] = [false, false];
+  let isReactRoot = false;
+  let isReactElement = false;
   /** @type {Record<string, {handler: Function, selector?: string}[]>} */
-  let queryEvents = {};
-  for (const key of added) {
+  let jQueryEvents = {};
+  for (const key of target === window ? [] : Reflect.ownKeys(target)) {
     const name = String(key);
-    /** @type {() => any} */
-    const value = () => Reflect.get(target, key);
-    if (/^(__reactProps|__reactEventHandlers|\$EV$|Symbol\(events\))/.test(name)) {
-      for (const [prop, handler] of Object.entries(value() ?? {}))
-        add(prop.replace(/^on/, "").replace("Double", "dbl"), handler);
-    } else if (/^(__|\$\$)[a-z]+$/.test(name)) add(name.slice(2), value());
+    if (HANDLER_PROPS_KEY.test(name)) addHandlerProps(handlers, Reflect.get(target, key));
+    else if (HANDLER_KEY.test(name)) addHandler(handlers, name.slice(2), Reflect.get(target, key));
     else if (/^jQuery\d+$/.test(name))
-      queryEvents = value()?.events ?? Reflect.get(window, "jQuery")?._data?.(target, "events") ?? queryEvents;
-    dispatches ||= name.startsWith("_reactListening");
-    setsOnclick ||= /^_+react/.test(name);
+      jQueryEvents =
+        Reflect.get(target, key)?.events ?? Reflect.get(window, "jQuery")?._data?.(target, "events") ?? jQueryEvents;
+    isReactRoot ||= name.startsWith("_reactListening");
+    isReactElement ||= /^_+react/.test(name);
   }
-  for (const [type, list] of Object.entries(queryEvents)) for (const one of list) add(type, one.handler, one.selector);
+  for (const [type, entries] of Object.entries(jQueryEvents)) {
+    for (const { handler, selector } of entries) {
+      if (!selector) addHandler(handlers, type, handler);
+      else if (TAP_EVENT.test(type) && isSelector(selector)) handlers.selectors.push(selector);
+    }
+  }
   for (const { type, listener } of touchListeners.get(target) ?? []) {
-    const isReacts = dispatches && String(listener).includes("[native code]");
-    if (!isReacts && !(type in queryEvents)) add(type, listener);
+    // The dispatchers of React and jQuery only call the handlers that were collected above.
+    const isDispatcher = type in jQueryEvents || (isReactRoot && String(listener).includes("[native code]"));
+    if (!isDispatcher) addHandler(handlers, type, listener);
   }
-  for (const name of setsOnclick ? [] : HANDLER_PROPERTIES) add(name.slice(2), Reflect.get(target, name));
-  handlers.selectors.push(...handlers.taps.flatMap(selectorsIn));
+  // React sets an empty `onclick` to work around a bug in Safari.
+  if (!isReactElement) addInlineHandlers(handlers, target);
+  for (const handler of handlers.taps) handlers.selectors.push(...selectorsIn(handler));
   return handlers;
 }

@@ -3,11 +3,11 @@
 import { holdUpdates, releaseUpdates } from "./app_state.js";
 import { watchFlings } from "./flings.js";
 import { watchListeners } from "./listeners.js";
-import { hasTargetMoved, watchMisses } from "./misses.js";
+import { hasTargetMoved, watchMissedTaps } from "./missed_taps.js";
 import { watchBrowserWork, watchDownloads, watchFrames, watchMessages, watchRequests, watchTimers } from "./pending.js";
 import { documentToken, frameElements, read } from "./read.js";
 import { watchRestyling } from "./restyling.js";
-import { watchActivity } from "./stillness.js";
+import { watchActivity } from "./settle.js";
 import { giveFiles, useTool } from "./tools.js";
 import { takesText, watchTyping } from "./typing.js";
 
@@ -39,7 +39,7 @@ function install() {
   watchFlings();
   watchTyping();
   watchRestyling();
-  watchMisses();
+  watchMissedTaps();
   watchListeners(); // Last, so that the listeners above are not taken for the page's.
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);

@@ -1,64 +1,62 @@
-// The names that elements declare. Text inside a control is left to the walk, which knows what can be seen of it.
+// The names that elements declare. Text inside a control is left to the walk, which knows whether it is visible.
 
-import { areaOf } from "./boxes.js";
-import { drawnChildren, scopeOf, selfAndAncestors } from "./flat_tree.js";
-import { firstParts, guessIcon, isIconFont } from "./icons.js";
-import { isOutOfSight } from "./roles.js";
+import { areaOf, boxOf } from "./boxes.js";
+import { flatChildren, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
+import { guessIcon, isIconFont, leadingElements } from "./icons.js";
+import { cachedPerRead } from "./read_cache.js";
+import { isVisuallyHidden } from "./roles.js";
+import { PSEUDO_ELEMENTS, styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
-/** @import { Item } from "./walk.js" */
+/** @import { Item } from "./items.js" */
 
-/** @type {(node: Node, named: Element) => string} A label's text, without that of the control that it names. */
-function wordsOf(node, named) {
+/** @type {(node: Node, named: Element) => string} A label's text, leaving out the control that the label names. */
+function labelText(node, named) {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || node === named || node.matches("select, textarea, style, script")) return "";
-  const style = getComputedStyle(node);
+  const style = styleOf(node);
   if (isIconFont(style)) return "";
-  const shown = [...drawnChildren(node)].filter(
-    (child) =>
-      !(child instanceof Element) || (child.ariaHidden !== "true" && getComputedStyle(child).display !== "none"),
+  const shown = flatChildren(node).filter(
+    (child) => !(child instanceof Element) || (child.ariaHidden !== "true" && styleOf(child).display !== "none"),
   );
-  const words = node.ariaLabel ?? node.getAttribute("alt") ?? shown.map((child) => wordsOf(child, named)).join("");
-  return /^(inline|contents)$/.test(style.display) ? words : ` ${words} `;
+  const text = node.ariaLabel ?? node.getAttribute("alt") ?? shown.map((child) => labelText(child, named)).join("");
+  return /^(inline|contents)$/.test(style.display) ? text : ` ${text} `;
 }
+
+/** @type {(labels: Element[], named: Element) => string} */
+const joinLabels = (labels, named) => labels.map((label) => labelText(label, named)).join(" ");
 
 /** @type {(element: Element) => string} */
 export function ariaName(element) {
-  const sources = (element.getAttribute("aria-labelledby") ?? "").split(/\s+/);
-  const words = sources.map((id) => scopeOf(element).getElementById(id)).map((one) => one && wordsOf(one, element));
-  return words.join(" ").trim() || (element.ariaLabel ?? "").trim();
+  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  const labels = ids.flatMap((id) => treeScopeOf(element).getElementById(id) ?? []);
+  return joinLabels(labels, element).trim() || (element.ariaLabel ?? "").trim();
 }
 
 // The label's control, or else its only sibling if that is a checkbox or a radio button.
 /** @type {(label: HTMLLabelElement) => Element | null} */
-export function labelled(label) {
-  const pair = !label.hasAttribute("for") && label.parentElement?.childElementCount === 2;
-  const other = label.previousElementSibling ?? label.nextElementSibling;
-  return label.control ?? (pair && other?.matches("[type=checkbox], [type=radio]") ? other : null);
+export function controlOfLabel(label) {
+  const hasOneSibling = !label.hasAttribute("for") && label.parentElement?.childElementCount === 2;
+  const sibling = label.previousElementSibling ?? label.nextElementSibling;
+  return label.control ?? (hasOneSibling && sibling?.matches("[type=checkbox], [type=radio]") ? sibling : null);
 }
 
-/** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} A cache by scope and control, cleared when the script yields. */
-const knownLabels = new Map();
-
-/** @type {(element: Element) => HTMLLabelElement[]} Cached, since `element.labels` searches the whole page. */
-export function labelsOf(element) {
-  const scope = scopeOf(element);
-  if (!knownLabels.has(scope)) {
-    const byControl = new Map();
-    for (const label of scope.querySelectorAll("label")) {
-      const control = labelled(label);
-      if (control) byControl.set(control, [...(byControl.get(control) ?? []), label]);
-    }
-    knownLabels.set(scope, byControl);
-    queueMicrotask(() => knownLabels.clear());
+/** @type {(scope: Document | ShadowRoot) => Map<Element, HTMLLabelElement[]>} */
+const labelsByControl = cachedPerRead((scope) => {
+  const labels = new Map();
+  for (const label of scope.querySelectorAll("label")) {
+    const control = controlOfLabel(label);
+    if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
   }
-  return knownLabels.get(scope)?.get(element) ?? [];
-}
+  return labels;
+});
+
+/** @type {(element: Element) => HTMLLabelElement[]} `element.labels` would search the whole page on each call. */
+export const labelsOf = (element) => labelsByControl(treeScopeOf(element)).get(element) ?? [];
 
 /** @type {(element: Element) => string} */
 export function declaredName(element) {
-  const labels = labelsOf(element);
-  const name = ariaName(element) || labels.map((label) => wordsOf(label, element)).join(" ");
+  const name = ariaName(element) || joinLabels(labelsOf(element), element);
   if (name.trim()) return name;
   if (element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type)) {
     return element.value || { submit: "Submit", reset: "Reset" }[element.type] || "";
@@ -68,10 +66,10 @@ export function declaredName(element) {
   return element.getAttribute("alt") ?? "";
 }
 
-/** @type {(element: Element) => boolean} Whether a control's own line says what this label says. */
-export function namesItsControl(element) {
-  const control = element instanceof HTMLLabelElement ? labelled(element) : null;
-  return control !== null && control.ariaLabel === null && !isOutOfSight(control);
+/** @type {(element: Element) => boolean} Whether this is a label whose text is printed as a control's name. */
+export function isControlLabel(element) {
+  const control = element instanceof HTMLLabelElement ? controlOfLabel(element) : null;
+  return control !== null && control.ariaLabel === null && !isVisuallyHidden(control);
 }
 
 const TOOLTIP =
@@ -79,35 +77,41 @@ const TOOLTIP =
 
 /** @type {(element: Element) => string | undefined} */
 function tooltipOf(element) {
-  const tip = [...element.attributes].find(
-    ({ name, value }) => TOOLTIP.test(name) && /\S/.test(value) && value !== "true",
-  );
-  return tip?.value ?? (element.localName === "title" ? (element.textContent ?? "") : undefined);
+  for (const name of element.getAttributeNames()) {
+    const value = TOOLTIP.test(name) ? element.getAttribute(name) : null;
+    if (value?.trim() && value !== "true") return value;
+  }
+  return element.localName === "title" ? (element.textContent ?? "") : undefined;
 }
 
-/** @type {(element: Element) => string | undefined} The words that its style sheet draws. */
+/** @type {(element: Element) => string | undefined} The text of `::before` and `::after`. */
 export function generatedText(element) {
-  const words = ["::before", "::after"].map((part) => generatedPart(element, part) ?? "").join(" ");
-  return /[^\s\p{C}]/u.test(words) ? words : undefined;
+  const text = PSEUDO_ELEMENTS.map((pseudo) => pseudoText(element, pseudo) ?? "").join(" ");
+  return /[^\s\p{C}]/u.test(text) ? text : undefined;
 }
 
-/** @type {(element: Element, part: string) => string | undefined} */
-export function generatedPart(element, part) {
-  const style = getComputedStyle(element, part);
+/** @type {(element: Element, pseudo: string) => string | undefined} */
+export function pseudoText(element, pseudo) {
+  const style = getComputedStyle(element, pseudo);
+  const content = /^"(.*)"$/.exec(style.content)?.[1];
+  if (!content) return undefined;
   const isDrawn =
     style.display !== "none" && style.visibility === "visible" && style.opacity !== "0" && style.fontSize !== "0px";
-  return isDrawn && !isIconFont(style) ? /^"(.*)"$/.exec(style.content)?.[1] : undefined;
+  return isDrawn && !isIconFont(style) ? content : undefined;
 }
 
 /** @type {(element: Element) => string | undefined} Generated text that is more than a bullet or a divider. */
-export const generatedWords = (element) => [generatedText(element)].find((words) => /[\p{L}\p{N}]/u.test(words ?? ""));
+export function generatedLabel(element) {
+  const text = generatedText(element);
+  return text && /[\p{L}\p{N}]/u.test(text) ? text : undefined;
+}
 
-/** @type {(element: Element, box: Box) => string | undefined} For a control without words: a tooltip in it or on its wrapper. */
+/** @type {(element: Element, box: Box) => string | undefined} A tooltip inside the control or on its wrapper, or generated text. */
 function fallbackName(element, box) {
   const wrappers = selfAndAncestors(element)
     .slice(1, 4)
-    .filter((one) => areaOf(one.getBoundingClientRect()) <= areaOf(box) * 2);
-  const parts = firstParts(element);
+    .filter((ancestor) => areaOf(boxOf(ancestor)) <= areaOf(box) * 2);
+  const parts = leadingElements(element);
   return [...parts, ...wrappers].map(tooltipOf).find(Boolean) ?? parts.map(generatedText).find(Boolean);
 }
 
@@ -121,9 +125,9 @@ export function nameTextlessControl(item) {
   const holdsValue = /^(textbox|searchbox|spinbutton|combobox|slider|switch|checkbox|radio)$/.test(node.role ?? "");
   node.label = holdsValue ? tooltipOf(element) : fallbackName(element, box);
   if (!node.label && !holdsValue && !showsIcon(item)) {
-    // The font's own name for the glyph is kept in the style sheet.
-    const ligature = firstParts(element)
-      .flatMap((part) => ["::before", "::after"].map((pseudo) => getComputedStyle(part, pseudo)))
+    // In a ligature font, the `content` of a pseudo-element is the icon's name.
+    const ligature = leadingElements(element)
+      .flatMap((part) => PSEUDO_ELEMENTS.map((pseudo) => getComputedStyle(part, pseudo)))
       .map((style) => isIconFont(style) && /^"([a-z][\w-]+)"$/.exec(style.content)?.[1])
       .find(Boolean);
     node.icon = ligature || guessIcon(element);

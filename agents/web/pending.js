@@ -1,12 +1,19 @@
 // Timers, requests and messages that input has started: the screen will change when they end.
 
-import { actionBegan, causeOfRunningCode, causeOfWork, requestCauses, runFor, workRhythms } from "./causes.js";
-import { beat, repeats } from "./rhythm.js";
-import { noteActivity, noteChange, otherRhythms } from "./stillness.js";
+import {
+  actionStartTime,
+  causeOfRunningCode,
+  causeOfWork,
+  requestCauses,
+  setRunningCause,
+  workRepetitions,
+} from "./causes.js";
+import { isRepeating, recordOccurrence } from "./repetition.js";
+import { noteActivity, noteChange, otherRepetitions } from "./settle.js";
 import { afterMethod, observePromise, wrapMethod } from "./wrappers.js";
 
 /** @import { Cause } from "./causes.js" */
-/** @import { Pending } from "./stillness.js" */
+/** @import { Pending } from "./settle.js" */
 /** @import { Around } from "./wrappers.js" */
 
 /**
@@ -22,21 +29,21 @@ export const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTi
 const OPEN_REQUEST = "a request is open";
 const RUNNING_TIMER = "a timer is running";
 export const QUICK_TIMER_MS = 500;
-const LONGEST_REQUEST_MS = 5000;
+const MAX_REQUEST_MS = 5000;
 
 /** The longest timer to wait for. Also how long after input to wait for a loop or a message. */
-export const LONGEST_WORK_MS = 2200;
+export const MAX_WORK_MS = 2200;
 
 /** Longer timers, up to this length, are reported but not waited for. */
-const LONGEST_NAMED_TIMER_MS = 10000;
+const MAX_REPORTED_TIMER_MS = 10000;
 
-const LONGEST_POLL_MS = 1100;
+const MAX_POLL_INTERVAL_MS = 1100;
 
 /** @type {Set<number>} Intervals, whoever began them. Their next round may take up what input has left for it. */
 const polls = new Set();
 
 /** @type {() => boolean} */
-export const isPolling = () => polls.size > 0 || [...workRhythms.values()].some(repeats);
+export const isPolling = () => polls.size > 0 || [...workRepetitions.values()].some(isRepeating);
 
 /** @type {Map<unknown, Work>} */
 const pendingWork = new Map();
@@ -53,11 +60,7 @@ function beginWork(token, what, signature, duration = 0) {
   const cause = causeOfWork(signature, quick);
   if (!cause || (cause.load && duration === Infinity)) return null;
   const open = cause.loops || duration === Infinity;
-  const until = open
-    ? cause.at + LONGEST_WORK_MS
-    : duration > LONGEST_WORK_MS
-      ? 0
-      : performance.now() + LONGEST_REQUEST_MS;
+  const until = open ? cause.at + MAX_WORK_MS : duration > MAX_WORK_MS ? 0 : performance.now() + MAX_REQUEST_MS;
   pendingWork.set(token, { what, cause, until, slow: open || !quick });
   return { ...cause, loops: open };
 }
@@ -74,7 +77,7 @@ export function pendingFromInput() {
   /** @type {Pending[]} */
   const found = requestedFrames.size > 0 && !document.hidden ? [{ kind: "timer", what: "a frame is due" }] : [];
   for (const [token, { what, cause, until, slow }] of pendingWork) {
-    const isOwn = cause.at >= actionBegan;
+    const isOwn = cause.at >= actionStartTime;
     const isRequest = what === OPEN_REQUEST;
     if (until > performance.now()) {
       if (!slow) found.push({ kind: what === RUNNING_TIMER ? "timer" : "request", what });
@@ -109,18 +112,16 @@ const watchTimer = (once) => (call, _, parameters) => {
   /** @type {(this: unknown, ...rest: unknown[]) => unknown} */
   parameters[0] = function (...rest) {
     if (once) endWork(timer);
-    runFor(cause);
+    setRunningCause(cause);
     return Reflect.apply(handler, this, rest);
   };
   const timer = call();
   const delay = typeof given === "object" ? 0 : Number(given) || 0;
-  const what = delay > LONGEST_WORK_MS ? `a timer of ${delay / 1000} s is running` : RUNNING_TIMER;
-  const isIgnored = delay > LONGEST_NAMED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener());
-  if (!once && delay <= LONGEST_POLL_MS) polls.add(timer);
+  const what = delay > MAX_WORK_MS ? `a timer of ${delay / 1000} s is running` : RUNNING_TIMER;
+  const isIgnored = delay > MAX_REPORTED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener());
+  if (!once && delay <= MAX_POLL_INTERVAL_MS) polls.add(timer);
   const signature = `${delay} ${Function.prototype.toString.call(handler).length}`;
-  const cause = isIgnored
-    ? null
-    : beginWork(timer, what, signature, once || delay > LONGEST_WORK_MS ? delay : Infinity);
+  const cause = isIgnored ? null : beginWork(timer, what, signature, once || delay > MAX_WORK_MS ? delay : Infinity);
   return timer;
 };
 
@@ -157,7 +158,7 @@ export function watchFrames() {
     parameters[0] = function (time) {
       requestedFrames.delete(frame);
       awaitedFrames.add(time);
-      runFor(cause);
+      setRunningCause(cause);
       return Reflect.apply(handler, this, [time]);
     };
     const frame = call();
@@ -172,12 +173,12 @@ function watchPromise(promise, signature, what = OPEN_REQUEST) {
   const cause = beginWork(promise, what, signature);
   observePromise(promise, () => {
     endWork(promise);
-    runFor(cause);
+    setRunningCause(cause);
   });
 }
 
 /** @type {(target: EventTarget, ends: string[], what: string, duration?: number) => void} */
-function workUntil(target, ends, what, duration) {
+function trackUntilEvent(target, ends, what, duration) {
   const awaited = pendingWork.has(target);
   if (!beginWork(target, what, what, duration) || awaited) return;
   for (const type of ends) target.addEventListener(type, () => endWork(target), { once: true });
@@ -191,10 +192,10 @@ export function watchBrowserWork() {
   afterMethod(Reflect.get(window, "Scheduler")?.prototype, "postTask", (promise) =>
     watchPromise(promise, "task", what),
   );
-  afterMethod(IDBFactory.prototype, "open", (call) => workUntil(call, ["success", "error"], what));
-  afterMethod(IDBDatabase.prototype, "transaction", (call) => workUntil(call, ["complete", "abort"], what));
+  afterMethod(IDBFactory.prototype, "open", (call) => trackUntilEvent(call, ["success", "error"], what));
+  afterMethod(IDBDatabase.prototype, "transaction", (call) => trackUntilEvent(call, ["complete", "abort"], what));
   for (const name of ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"])
-    afterMethod(FileReader.prototype, name, (_, reader) => workUntil(reader, ["loadend"], what));
+    afterMethod(FileReader.prototype, name, (_, reader) => trackUntilEvent(reader, ["loadend"], what));
   for (const name of ["text", "arrayBuffer"])
     afterMethod(Blob.prototype, name, (promise) => watchPromise(promise, "file", what));
 }
@@ -221,12 +222,13 @@ export function watchRequests() {
 /** @type {() => void} Treats the next message from a worker or a server as the reply to what was sent to it. */
 export function watchMessages() {
   /** @type {(link: EventTarget, sender: string) => void} */
-  const awaitReply = (link, sender) => workUntil(link, ["message", "error"], `${sender} has yet to answer`, Infinity);
+  const awaitReply = (link, sender) =>
+    trackUntilEvent(link, ["message", "error"], `${sender} has yet to answer`, Infinity);
   afterMethod(Worker.prototype, "postMessage", (_, worker) => awaitReply(worker, "a worker"));
   afterMethod(WebSocket.prototype, "send", (_, socket) => awaitReply(socket, "a socket"));
   // A scheduler that renders in slices, as React's does, ends each slice with a message to itself.
   afterMethod(MessagePort.prototype, "postMessage", (_, port) => {
-    if (window.event?.target instanceof MessagePort) noteChange(beat(otherRhythms, port), true);
+    if (window.event?.target instanceof MessagePort) noteChange(recordOccurrence(otherRepetitions, port), true);
   });
   window.EventSource = EventSource.prototype.constructor = new Proxy(EventSource, {
     construct(real, parameters, kind) {

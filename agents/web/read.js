@@ -1,39 +1,40 @@
 // Reads the page for the host.
 
 import { appIsBusy, appState } from "./app_state.js";
+import { appearanceOf } from "./appearance.js";
 import { endAction } from "./causes.js";
 import { Covers } from "./covers.js";
-import { drawnFacts } from "./drawn.js";
 import { handleOf } from "./flat_tree.js";
-import { flingOver } from "./flings.js";
+import { waitForFling } from "./flings.js";
 import { Locators } from "./locators.js";
-import { takeMissedTap } from "./misses.js";
+import { takeMissedTap } from "./missed_taps.js";
 import { takeDownloadRequest } from "./pending.js";
+import { withReadCache } from "./read_cache.js";
 import { wasRestyled } from "./restyling.js";
-import { settle } from "./stillness.js";
+import { settle } from "./settle.js";
 import { briefTexts, shownToast, takeToasts } from "./toasts.js";
 import { rewrites } from "./typing.js";
 import { Walk } from "./walk.js";
 
-/** @import { Box, Spot } from "./boxes.js" */
-/** @import { Drawn } from "./drawn.js" */
+/** @import { Drawn } from "./appearance.js" */
+/** @import { Box, Point } from "./boxes.js" */
+/** @import { Item } from "./items.js" */
 /** @import { Origin } from "./locators.js" */
-/** @import { Item } from "./walk.js" */
 
 /**
  * @typedef {object} ReadRequest
- * @property {boolean} whole Also what is out of view.
+ * @property {boolean} whole Also read what is out of view.
  * @property {string} css
  * @property {string} id An element that must get a node, even if it is only a span of text.
  * @property {string} xpath
- * @property {boolean} locators Give each element its origin.
- * @property {number} patience How long to wait for stillness, in milliseconds.
+ * @property {boolean} locators Add each element's tag and selectors, as `origin`.
+ * @property {number} patience How long to wait for the page to settle, in milliseconds.
  * @property {boolean} afterInput Input has just been sent, and may not have arrived yet.
  * @property {string[]} awaited The kinds of pending work to wait for.
  * @property {boolean} [secrets] The connection is private, so a password may be sent for the host to mask.
  * @property {boolean} watchful A touch may follow this read.
- * @property {boolean} appearance Say how each element is drawn.
- * @property {{origin: Spot, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
+ * @property {boolean} appearance Add how each element is drawn, as `drawn`.
+ * @property {{origin: Point, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
  */
 
 /**
@@ -48,11 +49,11 @@ import { Walk } from "./walk.js";
  * @property {number} parent
  * @property {number} handle
  * @property {number[]} visible
- * @property {[string, string]} [cover]
- * @property {{origin: Spot, scale: number}} [inner] Where the document inside a frame begins.
+ * @property {[string, string]} [cover] The selector and the name of what covers the element.
+ * @property {{origin: Point, scale: number}} [inner] Where the document inside a frame begins.
  * @property {Origin} [origin]
  * @property {Drawn} [drawn]
- * @property {boolean} wanted
+ * @property {boolean} wanted The request's selector or id matches the element.
  */
 
 /** Distinguishes this document's handles from the previous document's. */
@@ -61,31 +62,36 @@ export const documentToken = Math.random().toString(36);
 /** @type {Map<number, Element>} The frame elements of the latest read, by handle. */
 export const frameElements = new Map();
 
-/** @type {(request: ReadRequest) => {origin: Spot, scale: number, view: Box}} */
-function placement({ frame }) {
+/** @type {(request: ReadRequest) => {origin: Point, scale: number, viewport: Box}} Where this document is on the screen. */
+function documentPlacement({ frame }) {
   const { offsetLeft: x, offsetTop: y, width, height, scale } = /** @type {VisualViewport} */ (visualViewport);
-  if (!frame) return { origin: { x: -x * scale, y: -y * scale }, scale, view: { x, y, width, height } };
+  if (!frame) return { origin: { x: -x * scale, y: -y * scale }, scale, viewport: { x, y, width, height } };
   const { origin, visible } = frame;
-  const view = {
+  const viewport = {
     x: (visible.x - origin.x) / frame.scale,
     y: (visible.y - origin.y) / frame.scale,
     width: visible.width / frame.scale,
     height: visible.height / frame.scale,
   };
-  return { origin, scale: frame.scale, view };
+  return { origin, scale: frame.scale, viewport };
 }
+
+/** @type {(value: number) => number} */
+const round = (value) => Math.round(value * 100) / 100;
 
 /** @type {(request: ReadRequest) => {nodes: Partial<WireNode>[], cutShort: boolean}} */
 function readNodes(request) {
-  const { origin, scale, view } = placement(request);
-  /** @type {(spot: Spot) => Spot} */
+  const { origin, scale, viewport } = documentPlacement(request);
+  /** @type {(point: Point) => Point} */
   const scaled = ({ x, y }) => ({ x: x * scale, y: y * scale });
   /** @type {(box: Box) => number[]} */
-  const onScreen = ({ x, y, width, height }) =>
-    [origin.x + x * scale, origin.y + y * scale, width * scale, height * scale].map(
-      (value) => Math.round(value * 100) / 100,
-    );
-  const walk = new Walk(request, view);
+  const onScreen = ({ x, y, width, height }) => [
+    round(origin.x + x * scale),
+    round(origin.y + y * scale),
+    round(width * scale),
+    round(height * scale),
+  ];
+  const walk = new Walk(request, viewport);
   const roots = walk.run();
   const covers = new Covers(roots, walk.layers);
   /** @type {Partial<WireNode>[]} */
@@ -96,16 +102,15 @@ function readNodes(request) {
   const emit = (item, parent) => {
     const { element, node, box } = item;
     const { visible, cover } = covers.measure(item);
-    Object.assign(node, {
-      parent,
-      frame: onScreen(box),
-      visible: onScreen(visible),
-      cover,
-      solid: covers.isSolid(item, visible),
-    });
-    if (!item.lastLine && !(node.icon && !node.handle)) node.origin = locators?.originOf(element);
-    node.cells = item.cells?.map(onScreen);
-    if (request.appearance) node.drawn = drawnFacts(item, onScreen, scale);
+    node.parent = parent;
+    node.frame = onScreen(box);
+    node.visible = onScreen(visible);
+    if (cover) node.cover = cover;
+    if (covers.blocksTouches(item, visible)) node.solid = true;
+    const isTextNode = item.lastFragment || (node.icon && !node.handle);
+    if (locators && !isTextNode) node.origin = locators.originOf(element);
+    if (item.cells) node.cells = item.cells.map(onScreen);
+    if (request.appearance) node.drawn = appearanceOf(item, onScreen, scale);
     node.position &&= { offset: scaled(node.position.offset), limit: scaled(node.position.limit) };
     if (node.role === "webview" && element instanceof HTMLElement) {
       const zoom = box.width / element.offsetWidth;
@@ -116,23 +121,27 @@ function readNodes(request) {
       frameElements.set(handleOf(element), element);
     }
     const index = nodes.push(node) - 1;
-    for (const child of [...item.children, ...(item.captions ?? [])]) emit(child, index);
+    for (const child of item.children) emit(child, index);
+    for (const caption of item.captions ?? []) emit(caption, index);
   };
   for (const root of roots) emit(root, -1);
   return { nodes, cutShort: walk.cutShort };
 }
 
-/** @type {(key: string, value: unknown) => unknown} Half a surrogate pair, left by a cut, is not valid in UTF-8. */
-const compact = (key, value) =>
-  typeof value === "string" ? value.toWellFormed() || undefined : value === false || value === null ? undefined : value;
+/** @type {(key: string, value: unknown) => unknown} A JSON replacer that leaves out false and empty members. */
+function omitEmpty(key, value) {
+  // Truncating a text can leave half a surrogate pair, which is not valid in UTF-8.
+  if (typeof value === "string") return value.toWellFormed() || undefined;
+  return value === false || value === null ? undefined : value;
+}
 
-/** @type {(node: Partial<WireNode>) => string} A replacer is slow, so only the nodes that hold more texts get one. */
+/** @type {(node: Partial<WireNode>) => string} A replacer is slow, so it is used only for nodes with nested strings. */
 function nodeJson(node) {
-  if (node.cover || node.options || node.origin || node.drawn) return JSON.stringify(node, compact);
+  if (node.cover || node.options || node.origin || node.drawn) return JSON.stringify(node, omitEmpty);
   /** @type {Record<string, unknown>} */
   const members = {};
   for (const key in node) {
-    const value = compact(key, Reflect.get(node, key));
+    const value = omitEmpty(key, /** @type {Record<string, unknown>} */ (node)[key]);
     if (value !== undefined) members[key] = value;
   }
   return JSON.stringify(members);
@@ -145,7 +154,8 @@ export async function read(request) {
   } catch {
     return JSON.stringify({ badSelector: true });
   }
-  if (request.watchful && request.patience > 0) request.patience = Math.max(1, request.patience - (await flingOver()));
+  if (request.watchful && request.patience > 0)
+    request.patience = Math.max(1, request.patience - (await waitForFling()));
   const pending = await settle(request);
   endAction();
   const view = /** @type {VisualViewport} */ (visualViewport);
@@ -157,7 +167,7 @@ export async function read(request) {
     size: { x: Math.round(view.width * view.scale), y: Math.round(view.height * view.scale) },
     scale: view.scale,
     pixels: devicePixelRatio,
-    pending: pending.filter((one, index) => pending.findIndex(({ kind }) => kind === one.kind) === index),
+    pending: pending.filter((work, index) => pending.findIndex(({ kind }) => kind === work.kind) === index),
     toasts: takeToasts(),
     shownToast: shownToast(),
     briefTexts: briefTexts(),
@@ -169,6 +179,8 @@ export async function read(request) {
       typeof value === "string" ? value.toWellFormed() : value,
     ),
   };
-  const { nodes, cutShort } = document.documentElement ? readNodes(request) : { nodes: [], cutShort: false };
-  return `${JSON.stringify({ ...answer, cutShort }, compact).slice(0, -1)},"nodes":[${nodes.map(nodeJson).join()}]}`;
+  const { nodes, cutShort } = document.documentElement
+    ? withReadCache(() => readNodes(request))
+    : { nodes: [], cutShort: false };
+  return `${JSON.stringify({ ...answer, cutShort }, omitEmpty).slice(0, -1)},"nodes":[${nodes.map(nodeJson).join()}]}`;
 }

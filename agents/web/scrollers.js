@@ -1,13 +1,16 @@
 // What a finger can scroll, and how far.
 
-/** @import { Spot } from "./boxes.js" */
+import { styleOf } from "./styles.js";
 
-/** @typedef {{offset: Spot, limit: Spot}} Position */
+/** @import { Point } from "./boxes.js" */
+/** @import { Style } from "./styles.js" */
+
+/** @typedef {{offset: Point, limit: Point}} Position */
 
 /** @type {(overflow: string) => boolean} */
 const scrollsByTouch = (overflow) => overflow === "auto" || overflow === "scroll";
 
-/** @type {(offset: Spot, limit: Spot, style: CSSStyleDeclaration) => Position | undefined} */
+/** @type {(offset: Point, limit: Point, style: Style) => Position | undefined} */
 function positionFrom(offset, limit, style) {
   if (limit.x <= 1 && limit.y <= 1) return undefined;
   // Content that starts at the right or the bottom counts its offset from there, downwards from zero.
@@ -22,7 +25,7 @@ function positionFrom(offset, limit, style) {
   };
 }
 
-/** @type {(element: Element, style: CSSStyleDeclaration) => Position | undefined} */
+/** @type {(element: Element, style: Style) => Position | undefined} */
 export function scrollPosition(element, style) {
   const limit = {
     x: scrollsByTouch(style.overflowX) ? element.scrollWidth - element.clientWidth : 0,
@@ -34,13 +37,13 @@ export function scrollPosition(element, style) {
 /** @type {() => Element} The element whose `overflow` applies to the viewport instead of itself. */
 export function viewportElement() {
   const root = document.documentElement;
-  return getComputedStyle(root).overflow === "visible" ? (document.body ?? root) : root;
+  return styleOf(root).overflow === "visible" ? (document.body ?? root) : root;
 }
 
 /** @type {() => Position | undefined} */
 export function documentPosition() {
   const content = document.scrollingElement ?? document.documentElement;
-  const style = getComputedStyle(viewportElement());
+  const style = styleOf(viewportElement());
   const view = /** @type {VisualViewport} */ (visualViewport);
   /** @type {(overflow: string) => boolean} */
   const locked = (overflow) => overflow === "hidden" || overflow === "clip";
@@ -52,5 +55,5 @@ export function documentPosition() {
     x: locked(style.overflowX) ? view.offsetLeft : view.pageLeft,
     y: locked(style.overflowY) ? view.offsetTop : view.pageTop,
   };
-  return positionFrom(offset, limit, getComputedStyle(document.documentElement));
+  return positionFrom(offset, limit, styleOf(document.documentElement));
 }

@@ -2,9 +2,9 @@
 
 /** @import { Box } from "./boxes.js" */
 
-/** @type {(element: Element, box: Box, view: Box) => Box[] | undefined} Nothing for a row that only lays out the page. */
-export function cellsOf(element, box, view) {
-  if ((element.localName !== "tr" && element.role !== "row") || box.height > view.height / 4) return undefined;
+/** @type {(element: Element, box: Box, viewport: Box) => Box[] | undefined} Undefined for a row that only lays out the page. */
+export function cellsOf(element, box, viewport) {
+  if ((element.localName !== "tr" && element.role !== "row") || box.height > viewport.height / 4) return undefined;
   if (element.closest("table, [role=table], [role=grid], [role=treegrid]")?.matches("[role=presentation], [role=none]"))
     return undefined;
   const cells = [...element.children].map((cell) => cell.getBoundingClientRect()).filter((cell) => cell.width > 0);
@@ -15,11 +15,11 @@ export function cellsOf(element, box, view) {
 }
 
 /** @type {(row: Element) => boolean} The first row of a table, or a row of headers after one of values. */
-export function headsTable(row) {
-  /** @type {(one: Element) => boolean} */
-  const isHeader = (one) =>
-    [...one.children].every((cell) => cell.matches("th, [role=columnheader]") || !cell.firstChild);
-  const before = row.previousElementSibling ?? row.parentElement?.previousElementSibling?.lastElementChild;
-  if (!before?.matches("tr, [role=row]")) return row.localName === "tr" || isHeader(row);
-  return row.childElementCount > 1 && isHeader(row) && !isHeader(before);
+export function isHeaderRow(row) {
+  /** @type {(candidate: Element) => boolean} */
+  const isHeader = (candidate) =>
+    [...candidate.children].every((cell) => cell.matches("th, [role=columnheader]") || !cell.firstChild);
+  const previous = row.previousElementSibling ?? row.parentElement?.previousElementSibling?.lastElementChild;
+  if (!previous?.matches("tr, [role=row]")) return row.localName === "tr" || isHeader(row);
+  return row.childElementCount > 1 && isHeader(row) && !isHeader(previous);
 }

@@ -1,9 +1,9 @@
 // Records toasts and other short texts as they appear, since they may be gone by the next read.
 
 import { isSliver } from "./boxes.js";
-import { actionBegan } from "./causes.js";
-import { lastInput } from "./rhythm.js";
-import { isTicking, requestFrame } from "./stillness.js";
+import { actionStartTime } from "./causes.js";
+import { lastInputTime } from "./repetition.js";
+import { isTicking, requestFrame } from "./settle.js";
 
 const TOAST = "[role=status], [role=alert], [aria-live], .toast, .snackbar";
 
@@ -18,7 +18,7 @@ let latestToast;
 
 /** @type {() => string} The toast that the latest action has brought up, if it is still there. */
 export const shownToast = () =>
-  latestToast && latestToast.at > actionBegan && latestToast.element.checkVisibility()
+  latestToast && latestToast.at > actionStartTime && latestToast.element.checkVisibility()
     ? latestToast.element.innerText.trim().slice(0, 200)
     : "";
 
@@ -32,8 +32,8 @@ let drawnTexts = [];
 export function briefTexts() {
   /** @type {(one: typeof drawnTexts[0]) => boolean} */
   const hasGone = ({ node, words }) =>
-    !node.isConnected || isOutOfView(node) || (node instanceof Text ? drawnWords(node) !== words : !drawnWords(node));
-  return drawnTexts.filter((one) => one.at > actionBegan && hasGone(one)).map(({ words }) => words);
+    !node.isConnected || isOutOfView(node) || (node instanceof Text ? visibleText(node) !== words : !visibleText(node));
+  return drawnTexts.filter((one) => one.at > actionStartTime && hasGone(one)).map(({ words }) => words);
 }
 
 /** @type {(node: Node) => boolean} */
@@ -43,7 +43,7 @@ function isOutOfView(node) {
 }
 
 /** @type {(node: Node) => string} */
-export function drawnWords(node) {
+export function visibleText(node) {
   const element = node instanceof Element ? node : node.parentElement;
   if (!(element instanceof HTMLElement) || !element.checkVisibility({ visibilityProperty: true })) return "";
   return (node === element ? element.innerText : (node.textContent ?? "")).trim();
@@ -52,7 +52,7 @@ export function drawnWords(node) {
 /** @type {() => void} */
 function checkAddedTexts() {
   for (const node of addedToCheck) {
-    const words = (node.textContent ?? "").length <= 200 && node.childNodes.length <= 3 ? drawnWords(node) : "";
+    const words = (node.textContent ?? "").length <= 200 && node.childNodes.length <= 3 ? visibleText(node) : "";
     if (/\p{L}/u.test(words)) drawnTexts = [...drawnTexts.slice(-2), { node, words, at: performance.now() }];
   }
   addedToCheck.clear();
@@ -71,11 +71,11 @@ function checkToasts() {
 }
 
 /** @type {(record: MutationRecord) => void} */
-export function noteForToasts(record) {
+export function trackToastMutation(record) {
   const isRevealed = record.attributeName === "hidden";
   for (const node of record.type === "characterData" || isRevealed ? [record.target] : record.addedNodes) {
     const element = node instanceof Element ? node : node.parentElement;
-    if (element && addedToCheck.size < 3 && performance.now() - lastInput < 1000 && !isTicking(element)) {
+    if (element && addedToCheck.size < 3 && performance.now() - lastInputTime < 1000 && !isTicking(element)) {
       if (addedToCheck.size === 0) requestFrame(checkAddedTexts);
       addedToCheck.add(node);
     }

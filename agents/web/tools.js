@@ -2,12 +2,12 @@
 
 import { centreOf } from "./boxes.js";
 import { beginAction } from "./causes.js";
-import { TEXTS_PER_HANDLE, drawnChildren, handles, shadowOf } from "./flat_tree.js";
+import { TEXTS_PER_HANDLE, flatChildren, handles, shadowRootOf } from "./flat_tree.js";
 import { documentToken } from "./read.js";
-import { noteInputTime } from "./rhythm.js";
-import { DATE_FORMS, isPasswordField, shownValue } from "./roles.js";
+import { noteInputTime } from "./repetition.js";
+import { noteActivity } from "./settle.js";
 import { sourceOf } from "./source.js";
-import { noteActivity } from "./stillness.js";
+import { DATE_FORMATS, isPasswordField, shownValue } from "./states.js";
 import { exportStorage, importStorage } from "./storage.js";
 
 /** @typedef {{handle: number, css: string}} ElementQuery */
@@ -15,7 +15,7 @@ import { exportStorage, importStorage } from "./storage.js";
 /** @type {(handle: number, root?: Element) => Element | undefined} */
 function elementWithHandle(handle, root = document.documentElement) {
   if (handles.get(root) === handle - (handle % TEXTS_PER_HANDLE)) return root;
-  for (const child of drawnChildren(root)) {
+  for (const child of flatChildren(root)) {
     const found = child instanceof Element && elementWithHandle(handle, child);
     if (found) return found;
   }
@@ -25,7 +25,7 @@ function elementWithHandle(handle, root = document.documentElement) {
 /** @type {(css: string, root?: ParentNode) => Element[]} Shadow roots are searched too. */
 function queryDeep(css, root = document) {
   const inner = [...root.querySelectorAll("*")]
-    .map(shadowOf)
+    .map(shadowRootOf)
     .flatMap((shadow) => (shadow ? queryDeep(css, shadow) : []));
   return [...root.querySelectorAll(css), ...inner];
 }
@@ -51,14 +51,14 @@ function controlOf(element, css) {
 }
 
 /** @type {(input: Element) => void} */
-function announceChange(input) {
+function dispatchChange(input) {
   beginAction();
   noteActivity();
   for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
 /** @type {(text: string, length: number) => string} The ellipsis lets the host mask a secret that was cut. */
-const cutText = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
+const truncate = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
 /** @type {(input: Element | undefined, files: {name: string, type: string, base64: string}[]) => object} */
 export function giveFiles(input, files) {
@@ -70,7 +70,7 @@ export function giveFiles(input, files) {
     transfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type }));
   }
   input.files = transfer.files;
-  announceChange(input);
+  dispatchChange(input);
   return {};
 }
 
@@ -88,9 +88,9 @@ const tools = {
       return {
         tag: element.localName,
         handle: handles.get(element) ?? 0,
-        text: cutText(textOf(element), 500),
+        text: truncate(textOf(element), 500),
         value: element.matches("input, textarea, select") ? shownValue(element) : undefined,
-        attributes: Object.fromEntries(names.map((name) => [name, cutText(element.getAttribute(name) ?? "", 500)])),
+        attributes: Object.fromEntries(names.map((name) => [name, truncate(element.getAttribute(name) ?? "", 500)])),
       };
     };
     return { count: found.length, document: documentToken, elements: found.slice(0, limit).map(describe) };
@@ -130,18 +130,18 @@ const tools = {
   },
 
   date: ({ date }, element) => {
-    const input = controlOf(element, [...DATE_FORMS.keys()].map((type) => `[type=${type}]`).join());
+    const input = controlOf(element, [...DATE_FORMATS.keys()].map((type) => `[type=${type}]`).join());
     if (!(input instanceof HTMLInputElement)) return { native: false };
     if (input.disabled || input.readOnly) return { refusal: "it cannot be changed" };
     const day =
       date.length === 10 && input.type === "datetime-local" ? date + (input.value.slice(10) || "T00:00") : date;
     const value = input.type === "month" ? date.slice(0, 7) : day;
     if (value && !Object.assign(document.createElement("input"), { type: input.type, value }).value) {
-      return { refusal: `it takes a real ${DATE_FORMS.get(input.type)}` };
+      return { refusal: `it takes a real ${DATE_FORMATS.get(input.type)}` };
     }
     // Bypass the element's own setter: React watches that one, and would ignore the change event.
     Reflect.set(HTMLInputElement.prototype, "value", value, input);
-    announceChange(input);
+    dispatchChange(input);
     return { native: true, wanted: value, value: input.value };
   },
 
@@ -157,7 +157,7 @@ const tools = {
     /** @type {(key: string, value: unknown) => unknown} */
     const plain = (key, value) =>
       value instanceof Element
-        ? `<${value.localName}> ${cutText(textOf(value), 200)}`.trim()
+        ? `<${value.localName}> ${truncate(textOf(value), 200)}`.trim()
         : value instanceof NodeList || value instanceof HTMLCollection || value instanceof Set || value instanceof Map
           ? [...value]
           : typeof value === "bigint"

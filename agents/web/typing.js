@@ -1,8 +1,9 @@
 // Watches what becomes of typed text. An app may move the focus between two keys, or rewrite a field as it is left.
 
-import { INPUT_ROLES, isPasswordField } from "./roles.js";
-import { editedFields } from "./stillness.js";
-import { drawnWords, toasts } from "./toasts.js";
+import { INPUT_ROLES } from "./roles.js";
+import { editedFields } from "./settle.js";
+import { isPasswordField } from "./states.js";
+import { toasts, visibleText } from "./toasts.js";
 
 const TAKES_NO_TEXT = `body, button, a[href], summary, dialog, [role=button], [role=dialog], [role=alertdialog],
   input:is([type=checkbox], [type=radio], [type=submit], [type=button])`;
@@ -56,7 +57,7 @@ function checkLeftFields() {
   for (const [field, typed] of leftValues)
     if (field.value !== typed && rewrites.length < 5) rewrites.push({ typed, now: field.value });
   for (const node of rewrittenNodes) {
-    const words = drawnWords(node);
+    const words = visibleText(node);
     if (/\d/.test(words) && words.length <= 200) toasts.add(words);
   }
   forgetLeftFields();

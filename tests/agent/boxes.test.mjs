@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { areaOf, intersect, largestFreePart, unite } from "../../agents/web/boxes.js";
+import { areaOf, intersect, largestFreePart, union } from "../../agents/web/boxes.js";
 
 const box = (x, y, width, height) => ({ x, y, width, height });
 
 test("boxes that are apart have no common area", () => {
   assert.equal(areaOf(intersect(box(0, 0, 10, 10), box(20, 20, 10, 10))), 0);
-  assert.deepEqual(unite(box(0, 0, 10, 10), box(20, 20, 10, 10)), box(0, 0, 30, 30));
+  assert.deepEqual(union(box(0, 0, 10, 10), box(20, 20, 10, 10)), box(0, 0, 30, 30));
 });
 
 test("the free part is the largest strip that touches no hole", () => {

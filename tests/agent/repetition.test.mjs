@@ -1,24 +1,24 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { beat, lastInput, noteInputTime, repeats } from "../../agents/web/rhythm.js";
+import { recordOccurrence, lastInputTime, noteInputTime, isRepeating } from "../../agents/web/repetition.js";
 
-/** Gives a function that records one more beat, that many milliseconds later. */
+/** Gives a function that records one more recordOccurrence, that many milliseconds later. */
 function beating(context) {
-  const rhythms = new Map();
-  let now = lastInput;
+  const repetitions = new Map();
+  let now = lastInputTime;
   context.mock.method(performance, "now", () => now);
   context.tick = (later) => (now += later);
   return (later) => {
     context.tick(later);
-    return beat(rhythms, "clock");
+    return recordOccurrence(repetitions, "clock");
   };
 }
 
-test("activity is background from its third beat, until it rests", (context) => {
+test("activity is background from its third recordOccurrence, until it rests", (context) => {
   const next = beating(context);
   assert.deepEqual(
-    [100, 100, 100, 5000].map((later) => repeats(next(later))),
+    [100, 100, 100, 5000].map((later) => isRepeating(next(later))),
     [false, false, true, false],
   );
 });
@@ -31,7 +31,7 @@ test("the changes of one frame are one beat", (context) => {
 test("activity that each input causes is never background", (context) => {
   const next = beating(context);
   for (let taps = 0; taps < 5; taps++) {
-    assert.equal(repeats(next(100)), false);
+    assert.equal(isRepeating(next(100)), false);
     context.tick(50);
     noteInputTime();
   }

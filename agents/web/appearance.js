@@ -1,15 +1,15 @@
 // How an item is drawn, which `check` needs and a tree does not say. The rules themselves are in src/inspect.
 
 import { centreOf, fromEdges, intersect, isSliver } from "./boxes.js";
-import { backgroundAlpha } from "./controls.js";
-import { drawnParent, handleOf, scopeOf, selfAndAncestors } from "./flat_tree.js";
-import { firstParts } from "./icons.js";
-import { isTransformed } from "./layers.js";
-import { labelled, labelsOf } from "./names.js";
+import { flatParent, handleOf, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
+import { leadingElements } from "./icons.js";
+import { controlOfLabel, labelsOf } from "./names.js";
 import { scrollPosition, viewportElement } from "./scrollers.js";
+import { backgroundAlpha, isTransformed, styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
-/** @import { Item } from "./walk.js" */
+/** @import { Item } from "./items.js" */
+/** @import { Style } from "./styles.js" */
 
 /**
  * @typedef {object} Drawn
@@ -29,44 +29,44 @@ import { scrollPosition, viewportElement } from "./scrollers.js";
  * @property {boolean} [inline] A link in a sentence.
  */
 
-const MOST_LINES = 40;
+const MAX_LINES = 40;
 
 /** @type {Map<string, number[]>} */
-const knownColours = new Map();
+const colourCache = new Map();
 
 /** @type {(colour: string) => number[]} A canvas reads every colour space. */
-function colourOf(colour) {
-  if (!knownColours.has(colour)) {
+function parseColour(colour) {
+  if (!colourCache.has(colour)) {
     const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
       new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })
     );
     context.fillStyle = colour;
     context.fillRect(0, 0, 1, 1);
     const [red, green, blue, alpha] = context.getImageData(0, 0, 1, 1).data;
-    knownColours.set(colour, [red, green, blue, alpha / 255]);
+    colourCache.set(colour, [red, green, blue, alpha / 255]);
   }
-  return knownColours.get(colour) ?? [];
+  return colourCache.get(colour) ?? [];
 }
 
-/** @type {(style: CSSStyleDeclaration) => boolean} An ellipsis or a fade says that there is more. */
-const showsItsCut = (style) =>
+/** @type {(style: Style) => boolean} An ellipsis or a fade says that there is more. */
+const indicatesOverflow = (style) =>
   (style.textOverflow !== "clip" && style.overflowX !== "visible" && !/flex|grid/.test(style.display)) ||
   style.webkitLineClamp !== "none" ||
   style.maskImage !== "none";
 
-/** @type {(element: Element, style: CSSStyleDeclaration) => boolean} As the track of a carousel or a wheel is. */
-const isSlid = (element, style) =>
+/** @type {(element: Element, style: Style) => boolean} As the track of a carousel or a wheel is. */
+const isSlidingTrack = (element, style) =>
   isTransformed(style) && (element.childElementCount > 1 || element.parentElement?.childElementCount !== 1);
 
 /** @type {(around: Element[]) => {cut?: Box, meant?: boolean}} A cut that can be scrolled past is none. */
-function hardCut(around) {
+function hardClip(around) {
   /** @type {Box | undefined} */
   let cut;
   let escapes = false;
   for (const element of around) {
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     if (element === viewportElement() || element === document.documentElement || scrollPosition(element, style)) break;
-    if (showsItsCut(style)) return { cut, meant: true };
+    if (indicatesOverflow(style)) return { cut, meant: true };
     escapes &&= style.position === "static" && !isTransformed(style);
     if (!escapes && style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display)) {
       const box = element.getBoundingClientRect();
@@ -80,7 +80,7 @@ function hardCut(around) {
       );
       cut = cut ? intersect(cut, own) : own;
     }
-    if (isSlid(element, style)) return { cut, meant: true };
+    if (isSlidingTrack(element, style)) return { cut, meant: true };
     if (style.position === "fixed") break;
     escapes ||= style.position === "absolute";
   }
@@ -89,7 +89,7 @@ function hardCut(around) {
 
 /** @type {(element: Element) => boolean} */
 function isSurface(element) {
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   return (
     backgroundAlpha(style) > 0.5 ||
     style.backgroundImage !== "none" ||
@@ -101,7 +101,7 @@ function isSurface(element) {
 /** @type {(element: Element, box: Box) => boolean} */
 function reachesFurther(element, box) {
   const { x, y } = centreOf(box);
-  const spots =
+  const points =
     box.width < box.height
       ? [
           [x - 11, y],
@@ -113,37 +113,37 @@ function reachesFurther(element, box) {
         ];
   return (
     labelsOf(element).length > 0 ||
-    spots.every(([x, y]) => selfAndAncestors(scopeOf(element).elementFromPoint(x, y)).includes(element))
+    points.every(([x, y]) => selfAndAncestors(treeScopeOf(element).elementFromPoint(x, y)).includes(element))
   );
 }
 
 /** @type {(item: Item, onScreen: (box: Box) => number[], scale: number) => Drawn} */
-export function drawnFacts({ element, node, box, clip, texts = [] }, onScreen, scale) {
-  const holder = (texts[0] && drawnParent(texts[0])) ?? element;
+export function appearanceOf({ element, node, box, clip, texts = [] }, onScreen, scale) {
+  const holder = (texts[0] && flatParent(texts[0])) ?? element;
   const around = selfAndAncestors(holder);
   /** @type {Drawn} */
   const drawn = { decorative: around.some((outer) => outer.matches("[aria-hidden=true], [inert]")) };
-  if (texts.length > 0 || (node.clickable && getComputedStyle(element).opacity !== "0")) {
-    const { cut, meant } = hardCut(texts.length > 0 ? around : around.slice(1));
+  if (texts.length > 0 || (node.clickable && styleOf(element).opacity !== "0")) {
+    const { cut, meant } = hardClip(texts.length > 0 ? around : around.slice(1));
     Object.assign(drawn, { cut: cut && onScreen(cut), cutIsMeant: meant, shown: onScreen(clip) });
   }
   if (texts.length > 0 || (node.value && element.matches("input, textarea, select"))) {
-    const style = getComputedStyle(holder);
+    const style = styleOf(holder);
     const range = new Range();
     const lines = texts.flatMap((text) => (range.selectNodeContents(text), [...range.getClientRects()]));
-    const [red, green, blue, alpha] = colourOf(style.webkitTextFillColor);
-    const opacity = around.reduce((product, outer) => product * Number(getComputedStyle(outer).opacity), alpha);
+    const [red, green, blue, alpha] = parseColour(style.webkitTextFillColor);
+    const opacity = around.reduce((product, outer) => product * Number(styleOf(outer).opacity), alpha);
     const isPlain =
       alpha > 0 &&
       holder instanceof HTMLElement &&
       style.textShadow === "none" &&
       around
-        .map((outer) => getComputedStyle(outer))
+        .map((outer) => styleOf(outer))
         .every((outer) => outer.filter === "none" && outer.mixBlendMode === "normal");
     Object.assign(drawn, {
       lines: lines
         .filter((line) => !isSliver(line))
-        .slice(0, MOST_LINES)
+        .slice(0, MAX_LINES)
         .map(onScreen),
       caption: node.role ? undefined : texts[0]?.data,
       fontSize: parseFloat(style.fontSize) * scale,
@@ -152,17 +152,17 @@ export function drawnFacts({ element, node, box, clip, texts = [] }, onScreen, s
       surface: handleOf(around.find(isSurface) ?? document.documentElement),
     });
     const isWatermark = parseFloat(style.fontSize) >= 64 && style.pointerEvents === "none";
-    const controls = around.map((outer) => (outer instanceof HTMLLabelElement && labelled(outer)) || outer);
+    const controls = around.map((outer) => (outer instanceof HTMLLabelElement && controlOfLabel(outer)) || outer);
     drawn.decorative ||= isWatermark || controls.some((outer) => outer.matches(":disabled, [aria-disabled=true]"));
   }
   if (node.clickable && Math.min(box.width, box.height) < 24) {
     drawn.reachesFurther = reachesFurther(element, box);
-    drawn.inline = getComputedStyle(element).display === "inline" && /\S/.test(element.textContent);
+    drawn.inline = styleOf(element).display === "inline" && /\S/.test(element.textContent);
   }
   drawn.spoken =
     node.clickable &&
     !node.label &&
-    firstParts(element).some(
+    leadingElements(element).some(
       (part) =>
         !part.firstElementChild &&
         /^\s*[a-z]{2}/.test(part.textContent) &&

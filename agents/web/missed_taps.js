@@ -1,13 +1,13 @@
 // Notices that the page has moved a control from under the finger, as when leaving a field adds a line above a button.
 
-import { hasSpot } from "./boxes.js";
-import { scopeOf, selfAndAncestors } from "./flat_tree.js";
+import { containsPoint } from "./boxes.js";
+import { selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { handlersOf } from "./listeners.js";
 import { CONTROL_ROLES, roleOf } from "./roles.js";
 
-/** @import { Spot } from "./boxes.js" */
+/** @import { Point } from "./boxes.js" */
 
-/** @type {{control: Element, spot: Spot} | undefined} */
+/** @type {{control: Element, point: Point} | undefined} */
 let pressed;
 
 /** @type {string | undefined} The tag of what took the last tap in place of its target. */
@@ -29,19 +29,19 @@ function pressedControl(event) {
 /** @type {() => boolean} */
 export function hasTargetMoved() {
   if (!pressed?.control.checkVisibility()) return false;
-  const { control, spot } = pressed;
-  const hit = scopeOf(control).elementFromPoint(spot.x, spot.y);
-  return !hasSpot(control.getBoundingClientRect(), spot) && !selfAndAncestors(hit).includes(control);
+  const { control, point } = pressed;
+  const hit = treeScopeOf(control).elementFromPoint(point.x, point.y);
+  return !containsPoint(control.getBoundingClientRect(), point) && !selfAndAncestors(hit).includes(control);
 }
 
 /** @type {() => void} */
-export function watchMisses() {
+export function watchMissedTaps() {
   const options = { capture: true, passive: true };
   /** @type {(event: PointerEvent) => void} */
   const notePress = (event) => {
     const control = event.isTrusted ? pressedControl(event) : undefined;
-    const spot = { x: event.clientX, y: event.clientY };
-    pressed = control && hasSpot(control.getBoundingClientRect(), spot) ? { control, spot } : undefined;
+    const point = { x: event.clientX, y: event.clientY };
+    pressed = control && containsPoint(control.getBoundingClientRect(), point) ? { control, point } : undefined;
   };
   /** @type {(event: MouseEvent) => void} */
   const noteClick = (event) => {

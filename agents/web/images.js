@@ -1,6 +1,6 @@
 // Pictures that have no size until they have loaded. They then appear, and push aside what follows them.
 
-const LONGEST_PICTURE_WAIT_MS = 1000;
+const MAX_IMAGE_WAIT_MS = 1000;
 
 /** @type {WeakMap<HTMLImageElement, number>} When each was first found to be loading. */
 const loadingSince = new WeakMap();
@@ -11,8 +11,8 @@ function willTakeSpace(picture) {
   const { width, height, top, bottom } = picture.getBoundingClientRect();
   if (width * height > 0 || bottom < 0 || top > innerHeight) return false;
   if (!loadingSince.has(picture)) loadingSince.set(picture, performance.now());
-  return performance.now() - Number(loadingSince.get(picture)) < LONGEST_PICTURE_WAIT_MS;
+  return performance.now() - Number(loadingSince.get(picture)) < MAX_IMAGE_WAIT_MS;
 }
 
 /** @type {() => boolean} */
-export const awaitsPicture = () => [...document.images].filter(willTakeSpace).length > 0;
+export const isImageLoading = () => [...document.images].filter(willTakeSpace).length > 0;

@@ -2,20 +2,20 @@
 
 import { hasNewSpinner, pendingAnimations, shadowRoots } from "./animations.js";
 import { appIsBusy } from "./app_state.js";
-import { INPUT_REACH_MS, beginAction } from "./causes.js";
+import { INPUT_WINDOW_MS, beginAction } from "./causes.js";
 import { attachedRoots } from "./flat_tree.js";
 import { isCoasting } from "./flings.js";
-import { awaitsSemantics } from "./flutter.js";
-import { noteForLayers, rescanLayers, scanEverything, unscanned } from "./layers.js";
+import { requestSemantics } from "./flutter.js";
+import { isImageLoading } from "./images.js";
+import { queueLayerScan, rescanLayers, trackLayerMutation } from "./layers.js";
 import { isPolling, pendingFromInput, realSetTimeout } from "./pending.js";
-import { awaitsPicture } from "./pictures.js";
-import { beat, lastInput, noteInputTime, repeats } from "./rhythm.js";
-import { noteForToasts } from "./toasts.js";
+import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./repetition.js";
+import { trackToastMutation } from "./toasts.js";
 import { noteRewrittenText } from "./typing.js";
 import { afterMethod } from "./wrappers.js";
 
 /** @import { ReadRequest } from "./read.js" */
-/** @import { Rhythm } from "./rhythm.js" */
+/** @import { Repetition } from "./repetition.js" */
 
 /** @typedef {{kind: string, what?: string}} Pending The kinds are those of src/device/pending.hpp. */
 
@@ -27,11 +27,11 @@ const ENDLESS_MOTION_MS = 4500;
 
 export const requestFrame = window.requestAnimationFrame.bind(window);
 
-/** @type {WeakMap<Node, Rhythm>} */
-const textRhythms = new WeakMap();
+/** @type {WeakMap<Node, Repetition>} */
+const textRepetitions = new WeakMap();
 
-/** @type {WeakMap<object, Rhythm>} */
-export const otherRhythms = new WeakMap();
+/** @type {WeakMap<object, Repetition>} */
+export const otherRepetitions = new WeakMap();
 
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
@@ -40,7 +40,7 @@ const watchedRoots = new WeakSet();
 export const editedFields = new WeakSet();
 
 let activity = 0;
-let activityWhenStill = -1;
+let activityWhenIdle = -1;
 let lastActivity = 0;
 let lastEndlessMotion = -Infinity;
 
@@ -51,14 +51,16 @@ export function noteActivity() {
 }
 
 /** @type {(element: Element | null) => boolean} */
-export const isTicking = (element) => element !== null && repeats(textRhythms.get(element));
+export const isTicking = (element) => element !== null && isRepeating(textRepetitions.get(element));
 
-/** @type {(rhythm: Rhythm, movesContent: boolean) => void} */
-export function noteChange(rhythm, movesContent) {
-  const age = rhythm.last - rhythm.since;
-  const endless = movesContent ? age > ENDLESS_MOTION_MS : age > ENDLESS_DECORATION_MS || rhythm.since < lastInput;
-  if (!repeats(rhythm) || !endless) noteActivity();
-  else if (movesContent) lastEndlessMotion = rhythm.last;
+/** @type {(repetition: Repetition, movesContent: boolean) => void} */
+export function noteChange(repetition, movesContent) {
+  const age = repetition.last - repetition.since;
+  const endless = movesContent
+    ? age > ENDLESS_MOTION_MS
+    : age > ENDLESS_DECORATION_MS || repetition.since < lastInputTime;
+  if (!isRepeating(repetition) || !endless) noteActivity();
+  else if (movesContent) lastEndlessMotion = repetition.last;
 }
 
 /** @type {(record: MutationRecord) => void} */
@@ -70,15 +72,15 @@ function noteMutation(record) {
     /** @type {(nodes: NodeList) => string} */
     const joined = (nodes) => [...nodes].map((node) => node.textContent).join("");
     const rewritten = record.type === "childList" && joined(record.addedNodes) === joined(record.removedNodes);
-    if (!rewritten) noteChange(beat(textRhythms, target), false);
-    if (!rewritten && !repeats(textRhythms.get(target))) noteRewrittenText(target);
+    if (!rewritten) noteChange(recordOccurrence(textRepetitions, target), false);
+    if (!rewritten && !isRepeating(textRepetitions.get(target))) noteRewrittenText(target);
   } else {
     const styled = record.type === "attributes" && target instanceof Element;
     const movesContent = styled && (target.children.item(2) !== null || /\S/.test(target.textContent ?? ""));
-    noteChange(beat(otherRhythms, target), movesContent);
+    noteChange(recordOccurrence(otherRepetitions, target), movesContent);
   }
-  noteForLayers(record);
-  noteForToasts(record);
+  trackLayerMutation(record);
+  trackToastMutation(record);
 }
 
 const mutations = new MutationObserver((records) => records.forEach(noteMutation));
@@ -90,7 +92,7 @@ export function watchRoot(root) {
   if (root instanceof ShadowRoot) shadowRoots.add(new WeakRef(root));
   mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   /** @type {(event: Event) => void} */
-  const noteScroll = ({ target }) => noteChange(beat(otherRhythms, /** @type {Node} */ (target)), true);
+  const noteScroll = ({ target }) => noteChange(recordOccurrence(otherRepetitions, /** @type {Node} */ (target)), true);
   root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
 }
 
@@ -100,7 +102,7 @@ export function watchActivity() {
   afterMethod(Element.prototype, "attachShadow", (root, host) => {
     attachedRoots.set(host, root);
     watchRoot(root);
-    if (!scanEverything) unscanned.add(host);
+    queueLayerScan(host);
   });
   for (const type of [
     "pointerdown",
@@ -133,13 +135,13 @@ function pendingNow({ afterInput, css, id, xpath }) {
   const loading =
     document.readyState === "loading" ||
     Reflect.get(window, "navigation")?.transition ||
-    (document.readyState !== "complete" && performance.now() - lastInput < INPUT_REACH_MS);
+    (document.readyState !== "complete" && performance.now() - lastInputTime < INPUT_WINDOW_MS);
   /** @type {[unknown, string, string?][]} */
   const signs = [
     [appIsBusy(), "busy", "the app says that it is busy"],
     [loading, "loading", "the page is loading"],
-    [awaitsSemantics(), "loading", "Flutter has yet to describe its screen"],
-    [awaitsPicture(), "loading", "a picture is loading"],
+    [requestSemantics(), "loading", "Flutter has yet to describe its screen"],
+    [isImageLoading(), "loading", "a picture is loading"],
     [isCoasting(), "motion", "the page is scrolling"],
     [afterInput && hasNewSpinner(), "spinner", "a spinner has appeared"],
     [afterInput && isPolling(), "unseen"],
@@ -164,7 +166,7 @@ export async function settle(request) {
   const deadline = performance.now() + request.patience;
   let pending = pendingNow(request);
   const isAwaited = () => pending.some(({ kind }) => request.awaited.includes(kind));
-  const rested = activity === activityWhenStill || performance.now() - lastActivity > 100;
+  const rested = activity === activityWhenIdle || performance.now() - lastActivity > 100;
   if (request.patience <= 0 || (!isAwaited() && rested && !request.afterInput)) return pending;
   for (let quiet = 0; quiet < QUIET_FRAMES;) {
     if (performance.now() >= deadline) {
@@ -175,6 +177,6 @@ export async function settle(request) {
     pending = pendingNow(request);
     quiet = isAwaited() || activity !== before ? 0 : quiet + 1;
   }
-  activityWhenStill = activity;
+  activityWhenIdle = activity;
   return pending;
 }

@@ -1,0 +1,144 @@
+// Works out one element's role, name and state, before the walk visits its children.
+
+import { areaOf, isSliver } from "./boxes.js";
+import { findEvidence } from "./controls.js";
+import { knobPosition, statusDot } from "./drawn_states.js";
+import { focusedElement, handleOf } from "./flat_tree.js";
+import { semanticsLabel } from "./flutter.js";
+import { iconOf, isIconSized, isSvgIcon, shapeName } from "./icons.js";
+import { elementsAt } from "./locators.js";
+import { ariaName, controlOfLabel, declaredName, generatedLabel, keyOf, labelsOf } from "./names.js";
+import { CONTROL_ROLES, hiddenInputOf, roleOf, roleOfHiddenInput } from "./roles.js";
+import { editedFields } from "./settle.js";
+import { addStates } from "./states.js";
+import { editorText, findEditors, hiddenRangeOf, isKnob, knobValue } from "./widgets.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Evidence } from "./controls.js" */
+/** @import { Context } from "./items.js" */
+/** @import { Handlers } from "./listeners.js" */
+/** @import { ReadRequest, WireNode } from "./read.js" */
+/** @import { Style } from "./styles.js" */
+
+/** The roles that have a name and a state although they are not controls. */
+const NAMED_ROLES = new Set(["img", "image", "progressbar", "meter", "dialog", "alertdialog", "canvas"]);
+
+/** @type {(role: string, box: Box, context: Context) => boolean} Such as a tab's close button, or a link in a checkbox's label. */
+const isNestedControl = (role, box, { controlBox, atomicRole }) =>
+  areaOf(box) < areaOf(controlBox) * 0.7 &&
+  (role === "link" || role === "button" || (!role && (atomicRole === "tab" || atomicRole === "option")));
+
+/** @type {(element: Element) => boolean} Whether this is a hidden input that its label or its parent stands in for. */
+const hasStandIn = (element) =>
+  element instanceof HTMLInputElement &&
+  (labelsOf(element).some(hiddenInputOf) ||
+    (element.parentElement !== null && hiddenRangeOf(element.parentElement) === element));
+
+/** @type {(element: Element, style: Style) => boolean} Whether any listener on this label only forwards taps to a control. */
+const isForwardingLabel = (element, style) =>
+  element instanceof HTMLLabelElement &&
+  (style.cursor !== "pointer" || element.hasAttribute("for") || controlOfLabel(element) !== null);
+
+/** @type {(element: Element) => boolean} A listener on these serves their content, or closes them. */
+const isPageOrDialog = (element) =>
+  element.localName === "body" || element.localName === "dialog" || /dialog$/.test(element.getAttribute("role") ?? "");
+
+/** @type {(element: Element, box: Box) => boolean} */
+const mayBeIcon = (element, box) =>
+  isIconSized(box) &&
+  (element instanceof SVGSVGElement || (!element.firstChild && /^(i|span|.*-icon)$/.test(element.localName)));
+
+/** @type {(element: Element, box: Box, style: Style, handlers: Handlers, context: Context) => string} */
+function svgRole(element, box, style, handlers, context) {
+  if (!(element instanceof SVGElement)) return "";
+  const hasListener = handlers.taps.length + handlers.presses.length > 0;
+  if (!(element instanceof SVGSVGElement)) return context.inDiagram && !hasListener && shapeName(element) ? "img" : "";
+  if (hasListener && style.cursor !== "pointer" && !isSvgIcon(element, box) && !context.inDeclaredControl)
+    return "canvas";
+  return declaredName(element) ? "img" : "";
+}
+
+/** Lasts for one read. */
+export class Describer {
+  focus = focusedElement();
+  editors = findEditors();
+
+  /** @param {ReadRequest} request */
+  constructor(request) {
+    this.request = request;
+    this.xpathMatches = elementsAt(request.xpath);
+  }
+
+  /** @type {(element: Element) => boolean} */
+  matchesSelector(element) {
+    return this.request.css ? element.matches(this.request.css) : this.xpathMatches.has(element);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Box} box
+   * @param {Style} style
+   * @param {Handlers} handlers
+   * @param {Context} context
+   * @returns {{node: Partial<WireNode>, evidence?: Evidence}}
+   */
+  describe(element, box, style, handlers, context) {
+    const editorField = this.editors.get(element);
+    const hiddenInput = context.atomicRole ? null : (hiddenInputOf(element) ?? hiddenRangeOf(element));
+    // An element that stands in for a hidden field gets its name and state from that field.
+    const source = editorField ?? hiddenInput ?? element;
+
+    let role = "textbox";
+    if (!editorField) role = hiddenInput ? roleOfHiddenInput(element, hiddenInput) : roleOf(element);
+    const mayBeControl = !hasStandIn(element) && (!context.atomicRole || isNestedControl(role, box, context));
+    if (!mayBeControl && CONTROL_ROLES.has(role)) role = "";
+    const isSliderKnob = !role && mayBeControl && isKnob(element, box, style);
+    role ||= isSliderKnob ? "slider" : svgRole(element, box, style, handlers, context);
+    const hasControlRole = CONTROL_ROLES.has(role);
+
+    let evidence;
+    if (mayBeControl && !hasControlRole && role !== "canvas" && !context.inControlLabel) {
+      evidence = findEvidence(element, box, style, handlers, context);
+      if (evidence && (isPageOrDialog(element) || isForwardingLabel(element, style))) evidence = undefined;
+    }
+    const clickable = hasControlRole || evidence !== undefined;
+
+    const id = source.getAttribute("id") || source.getAttribute("data-testid") || element.getAttribute("id");
+    const cssMatch = this.matchesSelector(source) || this.matchesSelector(element);
+    /** @type {Partial<WireNode>} */
+    const node = {
+      role: role || (evidence === "link" && element.localName === "a" ? "link" : ""),
+      clickable,
+      handle: handleOf(element),
+      id: id ?? undefined,
+      key: keyOf(element),
+      icon: context.inControl || clickable || mayBeIcon(element, box) ? iconOf(element) : undefined,
+      grabs: style.touchAction === "none",
+      cssMatch,
+      wanted: cssMatch || id === this.request.id,
+    };
+    if (!clickable && !element.firstChild) node.icon ??= statusDot(box, style);
+
+    if (clickable || NAMED_ROLES.has(role)) {
+      addStates(node, source, role);
+      node.focused = source === this.focus;
+      node.navigates = element.closest("nav, [role=navigation]") !== null;
+      node.label = hiddenInput ? ariaName(hiddenInput) : declaredName(source);
+      node.label ||= context.inDiagram && !clickable ? shapeName(element) : undefined;
+      if (editorField) node.value = editorText(element);
+      else if (isSliderKnob) node.value = knobValue(element);
+      node.isEditor = editorField !== undefined;
+      if (this.request.secrets && node.password && (node.focused || editedFields.has(source)))
+        node.secret = Reflect.get(source, "value");
+      node.disabled ||= hasControlRole && !context.inControl && style.pointerEvents === "none" && source === element;
+      if (isSliderKnob && !node.value) node.hint = knobPosition(element, box);
+    } else if (element instanceof HTMLSelectElement) {
+      node.label = declaredName(element);
+    } else if (!role) {
+      node.label =
+        semanticsLabel(element) || (element.firstChild || isSliver(box) ? undefined : generatedLabel(element));
+      node.role = node.label && "text";
+    }
+    return { node, evidence };
+  }
+}

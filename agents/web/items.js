@@ -1,0 +1,119 @@
+// An item is an element or a text that the walk has found. read.js turns each item into a node of the answer.
+
+import { areaOf, isSliver, union } from "./boxes.js";
+import { hasOwnLabel, mergeCheckable, resolveControl } from "./controls.js";
+import { drawsSomething } from "./icons.js";
+import { nameTextlessControl } from "./names.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Delegation, Evidence } from "./controls.js" */
+/** @import { WireNode } from "./read.js" */
+/** @import { Style } from "./styles.js" */
+
+/**
+ * @typedef {object} Item
+ * @property {Element} element For a text, the block that contains the text.
+ * @property {Partial<WireNode>} node
+ * @property {Box} box
+ * @property {Box} clip
+ * @property {Item[]} children
+ * @property {boolean} inControl
+ * @property {Box} [paintedBox] The part of the box that is painted, if that is not the whole box.
+ * @property {Item} [openRun] The child text that the next inline text is appended to.
+ * @property {Box} [lastFragment] Set only for a text: the box of the last DOM text node that was appended.
+ * @property {Text[]} [texts] The DOM text nodes of a text.
+ * @property {boolean} [isClippedAway] The text lies outside a small clip, like the next digit of a rolling counter.
+ * @property {Item[]} [captions] Texts that only label a control. They are collected only for `check`.
+ * @property {string} [switchState] "true" or "false" if it contains a drawn switch that no control has claimed yet.
+ * @property {Box[]} [cells] The cells of a table row.
+ * @property {boolean} [floats] It is positioned so that it may lie over scrolling content.
+ * @property {Evidence} [evidence] Why an element with no role counts as a control.
+ * @property {boolean} [setsPointerCursor] Its cursor is a pointer, and its parent's is not.
+ */
+
+/**
+ * What an element passes down to its children during the walk.
+ * @typedef {object} Context
+ * @property {Item} item The item that the children are added to.
+ * @property {Style} style The parent element's style.
+ * @property {Box} clip
+ * @property {Box} absoluteClip The clip for `position: absolute`.
+ * @property {Box | undefined} fixedClip The clip for `position: fixed`, if an ancestor is the containing block.
+ * @property {Delegation} delegation
+ * @property {boolean} inVisibleRow A partly visible row is read in full, so that it stays recognisable.
+ * @property {boolean} inScroller
+ * @property {boolean} inControl
+ * @property {boolean} inDeclaredControl In a control that has a role.
+ * @property {Box} controlBox The box of the nearest control that has a role.
+ * @property {string} atomicRole That control's role, if it is one of `ATOMIC_ROLES`.
+ * @property {boolean} inDiagram In an SVG whose shapes are listed one by one.
+ * @property {boolean} inHeading
+ * @property {boolean} inControlLabel In a label whose text is printed as its control's name.
+ * @property {boolean} ariaHidden
+ */
+
+/** @type {(element: Element, node: Partial<WireNode>, box: Box, clip: Box, inControl?: boolean) => Item} */
+export const createItem = (element, node, box, clip, inControl = false) => ({
+  element,
+  node,
+  box,
+  clip,
+  children: [],
+  inControl,
+  // Giving every item the same members keeps property access fast.
+  paintedBox: undefined,
+  openRun: undefined,
+  lastFragment: undefined,
+  texts: undefined,
+  isClippedAway: false,
+  captions: undefined,
+  switchState: undefined,
+  cells: undefined,
+  floats: false,
+  evidence: undefined,
+  setsPointerCursor: false,
+});
+
+/** @type {(item: Item) => void} Makes a plain container of a single text into that text. */
+function collapseSingleText(item) {
+  const { node, children } = item;
+  if (children.length !== 1 || !children[0].lastFragment) return;
+  if (node.role || node.clickable || node.position || item.floats || item.cells) return;
+  const text = children[0];
+  node.role = text.node.role;
+  node.label = text.node.label;
+  node.ticking = text.node.ticking;
+  node.struck = text.node.struck;
+  item.paintedBox = text.box;
+  item.clip = text.clip;
+  item.texts = text.texts;
+  item.children = [];
+}
+
+/** @type {(item: Item) => boolean} Whether the item is worth sending even if it has no children. */
+const isInformative = ({ node, floats, switchState }) =>
+  Boolean(
+    node.role || node.clickable || node.icon || node.wanted || node.position || node.grabs || floats || switchState,
+  );
+
+/** @type {(item: Item, viewport: Box) => boolean} Runs after the children are added. Returns whether to keep the item. */
+export function finishItem(item, viewport) {
+  if (areaOf(item.box) === 0 && item.children.length > 0 && (item.node.clickable || item.node.role)) {
+    item.box = item.children.map((child) => child.box).reduce(union);
+    item.paintedBox = undefined;
+  }
+  if (item.evidence) resolveControl(item, viewport);
+  else if (item.node.clickable) mergeCheckable(item);
+  const { node } = item;
+  if (node.clickable && !node.label && !hasOwnLabel(item)) {
+    // A disabled button that draws nothing is only a placeholder in a grid.
+    if (node.disabled && node.role === "button" && !drawsSomething(item.element)) return false;
+    nameTextlessControl(item);
+  } else if (node.role === "img" || node.role === "canvas") {
+    node.label ||= item.element.getAttribute("title") ?? undefined;
+  }
+  // The texts inside a heading carry the role.
+  if (node.role === "heading") node.role = "";
+  collapseSingleText(item);
+  return item.children.length > 0 || (isInformative(item) && !isSliver(item.box));
+}

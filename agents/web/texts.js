@@ -1,0 +1,106 @@
+// Adds the page's text to the walk's items. Adjacent inline texts are joined into one item, called a run.
+
+import { areaOf, boxOf, intersect, isSliver, toBox, union } from "./boxes.js";
+import { TEXTS_PER_HANDLE, handleOf } from "./flat_tree.js";
+import { isIconFont } from "./icons.js";
+import { createItem } from "./items.js";
+import { pseudoText } from "./names.js";
+import { isTicking } from "./settle.js";
+import { hasBackgroundClippedToText, hasTransparentText } from "./styles.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Context, Item } from "./items.js" */
+
+const MAX_TEXT_LENGTH = 5000;
+const MAX_TICKER_HEIGHT = 80;
+
+/** @type {(item: Item) => void} */
+export function appendSpace({ openRun }) {
+  if (openRun) openRun.node.label += " ";
+}
+
+/** @type {(context: Context, box: Box) => Item} Continues the open run if the new text is shown in the same way. */
+function runFor({ item, style, clip, inControl, inHeading }, box) {
+  const struck = style.textDecorationLine.includes("line-through");
+  // A ticker or a rolling digit keeps its other lines just outside a small window.
+  const isClippedAway = clip.height < MAX_TICKER_HEIGHT && areaOf(clip) > 0 && isSliver(intersect(box, clip));
+  if (item.openRun?.node.struck === struck && item.openRun.isClippedAway === isClippedAway) return item.openRun;
+  const handle = handleOf(item.element) + Math.min(item.children.length + 1, TEXTS_PER_HANDLE - 1);
+  const node = { role: inHeading ? "heading" : "text", label: "", handle, struck };
+  const run = createItem(item.element, node, box, clip, inControl);
+  run.isClippedAway = isClippedAway;
+  item.children.push(run);
+  item.openRun = run;
+  return run;
+}
+
+export class TextCollector {
+  range = new Range();
+
+  /** A sign or a currency symbol from `::before`, which belongs in front of the next text. */
+  pendingSign = "";
+
+  /** @param {boolean} forCheck `check` also needs transparent text and the text of labels. */
+  constructor(forCheck) {
+    this.forCheck = forCheck;
+  }
+
+  /** @type {(element: Element, pseudo: string, context: Context) => void} */
+  addPseudoText(element, pseudo, { item, clip, inControl }) {
+    const label = pseudoText(element, pseudo);
+    if (!label || !/[\p{L}\p{N}\p{Sc}✓✔✗✘−+-]/u.test(label)) return;
+    if (pseudo === "::before" && /^[\p{Sc}−+-]+$/u.test(label)) {
+      if (/^\s*\d/.test(element.textContent ?? "")) this.pendingSign = label;
+      return;
+    }
+    item.children.push(createItem(element, { role: "text", label }, boxOf(element), clip, inControl));
+    item.openRun = undefined;
+  }
+
+  /** @type {(text: Text, context: Context) => boolean} */
+  isReadable(text, { style, inControl, inControlLabel }) {
+    if (style.visibility !== "visible") return false;
+    if (this.forCheck) return true;
+    return !inControlLabel && (inControl || !hasTransparentText(style) || hasBackgroundClippedToText(text));
+  }
+
+  /** @type {(text: Text, context: Context) => boolean} Returns whether the text is visible. */
+  addText(text, context) {
+    const { item, style, clip } = context;
+    const { data } = text;
+    if (!/\S/.test(data)) {
+      appendSpace(item);
+      return false;
+    }
+    if (!this.isReadable(text, context)) return false;
+    this.range.selectNodeContents(text);
+    const box = toBox(this.range.getBoundingClientRect());
+    if (areaOf(box) === 0) return false;
+    if (context.inControlLabel) {
+      const caption = { ...createItem(item.element, {}, box, clip), texts: [text], lastFragment: box };
+      if (!isIconFont(style)) (item.captions ??= []).push(caption);
+    } else if (isIconFont(style) || (context.ariaHidden && context.inControl && /^\s*[^\s\d]\s*$/u.test(data))) {
+      item.children.push(createItem(item.element, { icon: data }, box, clip));
+    } else {
+      this.appendToRun(runFor(context, box), text, box, context);
+    }
+    return true;
+  }
+
+  /** @type {(run: Item, text: Text, box: Box, context: Context) => void} */
+  appendToRun(run, text, box, { style }) {
+    const { node, lastFragment } = run;
+    const { data } = text;
+    let label = node.label ?? "";
+    const isExponent = /\d$/.test(label) && /^\d/.test(data) && style.verticalAlign === "super";
+    if (lastFragment && box.x - lastFragment.x - lastFragment.width > 2) label += " ";
+    if (isExponent) label += "^";
+    label += this.pendingSign ? this.pendingSign + data.trimStart() : data;
+    this.pendingSign = "";
+    node.label = label.slice(0, MAX_TEXT_LENGTH);
+    node.ticking ||= isTicking(text.parentElement);
+    run.box = union(run.box, box);
+    run.lastFragment = box;
+    (run.texts ??= []).push(text);
+  }
+}
