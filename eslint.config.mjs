@@ -14,6 +14,7 @@ export default [
     files: ["agents/**/*.js", "lab/**/*.mjs", "lab/vite/**/*.js"],
     languageOptions: { sourceType: "module", globals: globals.browser },
   },
+  { files: ["agents/web/*.js"], rules: { "no-nested-ternary": "error" } },
   {
     files: ["lab/**/*.jsx"],
     languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },

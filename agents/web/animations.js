@@ -1,4 +1,4 @@
-// Which animations are running, and which of them can change nothing that an outline says.
+// Which animations are running, and which of them are cosmetic, meaning that they cannot change the outline.
 
 import { areaOf, intersect } from "./boxes.js";
 import { actionStartTime } from "./causes.js";
@@ -30,60 +30,62 @@ function runningAnimations() {
     if (!root) shadowRoots.delete(reference);
     else if (root.isConnected) animations.push(...root.getAnimations());
   }
-  return animations.filter((one) => one.playState === "running" && one.timeline instanceof DocumentTimeline);
+  return animations.filter(
+    (animation) => animation.playState === "running" && animation.timeline instanceof DocumentTimeline,
+  );
 }
 
 // Such as a switch's thumb, a ripple or a spinner.
-/** @type {(target: Element, pseudo: string | null, endless: boolean) => boolean} */
-function isDecoration(target, pseudo, endless) {
-  const small = target.getBoundingClientRect().height <= MAX_DECORATION_HEIGHT;
-  if (pseudo) return small && /before|after/.test(pseudo);
+/** @type {(target: Element, pseudo: string | null, loopsForever: boolean) => boolean} */
+function isDecoration(target, pseudo, loopsForever) {
+  const isSmall = target.getBoundingClientRect().height <= MAX_DECORATION_HEIGHT;
+  if (pseudo) return isSmall && /before|after/.test(pseudo);
   const role = roleOf(target);
   const { pointerEvents, cursor } = getComputedStyle(target);
-  const untouchable =
-    pointerEvents === "none" || (small && cursor !== "pointer" && handlersOf(target).taps.length === 0);
-  return untouchable && !target.firstChild && (!role || (endless && role === "progressbar"));
+  const isInert = pointerEvents === "none" || (isSmall && cursor !== "pointer" && handlersOf(target).taps.length === 0);
+  return isInert && !target.firstChild && (!role || (loopsForever && role === "progressbar"));
 }
 
-/** @type {(animation: Animation) => boolean} Not if a script started the animation or listens for its end. */
+/** @type {(animation: Animation) => boolean} A finite animation is never cosmetic if a script started it or listens for its end. */
 function isCosmetic(animation) {
   const { effect } = animation;
   if (!(effect instanceof KeyframeEffect) || !effect.target) return false;
-  const endless = isEndless(animation);
-  const styled = animation instanceof CSSTransition || animation instanceof CSSAnimation;
-  if (!endless && (!styled || hasAnimationEndListener(effect.target))) return false;
-  const rest = effect
+  const loopsForever = isEndless(animation);
+  const isFromCss = animation instanceof CSSTransition || animation instanceof CSSAnimation;
+  if (!loopsForever && (!isFromCss || hasAnimationEndListener(effect.target))) return false;
+  const properties = effect
     .getKeyframes()
     .flatMap(Object.keys)
     .filter((name) => !KEYFRAME_METADATA.test(name) && !PAINT_PROPERTY.test(name));
   return (
-    rest.length === 0 ||
-    (rest.every((name) => COMPOSITOR_PROPERTY.test(name)) && isDecoration(effect.target, effect.pseudoElement, endless))
+    properties.length === 0 ||
+    (properties.every((name) => COMPOSITOR_PROPERTY.test(name)) &&
+      isDecoration(effect.target, effect.pseudoElement, loopsForever))
   );
 }
 
-/** @type {WeakMap<Animation, {time: number, look: string, rests: boolean}>} */
+/** @type {WeakMap<Animation, {time: number, appearance: string, unchanged: boolean}>} */
 const animationSamples = new WeakMap();
 
-/** @type {(animation: Animation, target: Element) => boolean} Whether it has changed nothing since the last frame. */
+/** @type {(animation: Animation, target: Element) => boolean} Whether the target looks as it did in the last frame. */
 function isUnchanged(animation, target) {
   const time = Number(animation.currentTime);
-  const last = animationSamples.get(animation);
-  if (last?.time === time) return last.rests;
+  const previous = animationSamples.get(animation);
+  if (previous?.time === time) return previous.unchanged;
   const { x, y, width, height } = target.getBoundingClientRect();
   const { opacity, clipPath, visibility } = getComputedStyle(target);
-  const look = [x, y, width, height, opacity, clipPath, visibility].join();
-  const rests = last?.look === look;
-  animationSamples.set(animation, { time, look, rests });
-  return rests;
+  const appearance = [x, y, width, height, opacity, clipPath, visibility].join();
+  const unchanged = previous?.appearance === appearance;
+  animationSamples.set(animation, { time, appearance, unchanged });
+  return unchanged;
 }
 
 const TAPPABLE = "a[href], button, [onclick]";
 const MIN_COUNTDOWN_MS = 1000;
 
-let finiteAnimations = 0;
+let previousFiniteCount = 0;
 
-// A long animation may be a clock: the bar of a toast, a countdown's digit, or the delay before a fade.
+// A long animation may only measure time: the bar of a toast, a countdown's digit, or the delay before a fade.
 /** @type {(animation: Animation) => boolean} */
 function actsAsTimer(animation) {
   const { effect } = animation;
@@ -104,31 +106,32 @@ function pendingAnimation(animation) {
   if (isCosmetic(animation)) return { kind: "cosmetic", what };
   if (!actsAsTimer(animation)) return { kind: "motion", what };
   if (Number(animation.startTime ?? Infinity) < actionStartTime - 20) return { kind: "cosmetic", what };
-  const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-  return { kind: left > MAX_WORK_MS ? "longTimer" : "slowTimer", what };
+  const remaining = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+  return { kind: remaining > MAX_WORK_MS ? "longTimer" : "slowTimer", what };
 }
 
-/** @type {(anyTarget: boolean) => Pending[]} With `anyTarget`, a selector may name a decoration too. */
-export function pendingAnimations(anyTarget) {
+/** @type {(hasSelector: boolean) => Pending[]} A selector can match a decoration, so with a selector every loop counts. */
+export function pendingAnimations(hasSelector) {
   const running = runningAnimations();
-  const finite = running.filter((one) => !isEndless(one));
+  const finite = running.filter((animation) => !isEndless(animation));
   // Scripts see the end of an animation a frame later.
-  if (finite.length < finiteAnimations) noteActivity();
-  finiteAnimations = finite.length;
-  const loops = running.some((one) => isEndless(one) && (anyTarget || !isCosmetic(one)));
+  if (finite.length < previousFiniteCount) noteActivity();
+  previousFiniteCount = finite.length;
+  const loops = running.some((animation) => isEndless(animation) && (hasSelector || !isCosmetic(animation)));
   return [...finite.map(pendingAnimation), ...(loops ? [{ kind: "looping" }] : [])];
 }
 
-/** @type {() => boolean} Whether the last action started a spinner with no outline line. The host sees the others. */
+/** @type {() => boolean} Whether the last action started a spinner with no role. The host finds progress bars in the tree. */
 export const hasNewSpinner = () =>
   actionStartTime >= 0 &&
   runningAnimations().some(
-    (one) =>
-      isEndless(one) &&
-      Number(one.startTime ?? Infinity) > actionStartTime - 20 &&
-      one.effect instanceof KeyframeEffect &&
-      /rotate/.test(JSON.stringify(one.effect.getKeyframes())) &&
-      one.effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
-      !selfAndAncestors(one.effect.target).some((element) => roleOf(element) === "progressbar") &&
-      areaOf(intersect(one.effect.target.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight))) > 0,
+    (animation) =>
+      isEndless(animation) &&
+      Number(animation.startTime ?? Infinity) > actionStartTime - 20 &&
+      animation.effect instanceof KeyframeEffect &&
+      /rotate/.test(JSON.stringify(animation.effect.getKeyframes())) &&
+      animation.effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+      !selfAndAncestors(animation.effect.target).some((element) => roleOf(element) === "progressbar") &&
+      areaOf(intersect(animation.effect.target.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight))) >
+        0,
   );

@@ -1,7 +1,7 @@
 // The web's side of the app-state protocol: docs/app-state.md.
 
 import { beginAction } from "./causes.js";
-import { realClearTimeout, realSetTimeout } from "./pending.js";
+import { nativeClearTimeout, nativeSetTimeout } from "./pending.js";
 
 /** @typedef {{version?: number, state?: () => unknown, busy?: () => unknown, hold?: () => void, release?: () => void}} AppKit */
 
@@ -11,7 +11,7 @@ const MAX_STATE_LENGTH = 65536;
 const appKit = () => Reflect.get(window, "tapsight") ?? {};
 
 /** @type {number | undefined} */
-let holdExpiry;
+let holdTimer;
 
 /** @type {() => boolean} */
 export function appIsBusy() {
@@ -24,7 +24,7 @@ export function appIsBusy() {
 
 /** @type {() => {values?: unknown, fault?: string, held: boolean}} */
 export function appState() {
-  const held = holdExpiry !== undefined;
+  const held = holdTimer !== undefined;
   try {
     const kit = appKit();
     if ((kit.version ?? 1) !== 1) return { held, fault: `it speaks version ${kit.version} of the protocol, not 1` };
@@ -46,9 +46,9 @@ export function appState() {
 export function holdUpdates(duration) {
   const kit = appKit();
   if (typeof kit.hold !== "function" || typeof kit.release !== "function") return false;
-  if (holdExpiry === undefined) kit.hold();
-  realClearTimeout(holdExpiry);
-  holdExpiry = realSetTimeout(releaseUpdates, duration);
+  if (holdTimer === undefined) kit.hold();
+  nativeClearTimeout(holdTimer);
+  holdTimer = nativeSetTimeout(releaseUpdates, duration);
   return true;
 }
 
@@ -56,9 +56,9 @@ export function holdUpdates(duration) {
 export function releaseUpdates() {
   const kit = appKit();
   if (typeof kit.release !== "function") return false;
-  if (holdExpiry === undefined) return true;
-  realClearTimeout(holdExpiry);
-  holdExpiry = undefined;
+  if (holdTimer === undefined) return true;
+  nativeClearTimeout(holdTimer);
+  holdTimer = undefined;
   beginAction();
   kit.release();
   return true;

@@ -1,4 +1,4 @@
-// How an item is drawn, which `check` needs and a tree does not say. The rules themselves are in src/inspect.
+// Reports how an item is drawn, which `check` needs and the tree does not contain. The rules themselves are in src/inspect.
 
 import { centreOf, fromEdges, intersect, isSliver } from "./boxes.js";
 import { flatParent, handleOf, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
@@ -14,18 +14,18 @@ import { backgroundAlpha, isTransformed, styleOf } from "./styles.js";
 /**
  * @typedef {object} Drawn
  * @property {number[][]} [lines] The boxes of a text's lines, before any clipping.
- * @property {string} [caption] The words of a label, whose node has none because its control has them.
- * @property {number[]} [cut] What is left to it by ancestors that clip and give no way to see the rest.
- * @property {boolean} [cutIsMeant]
- * @property {number[]} [shown] What is inside every clip.
+ * @property {string} [caption] A label's text. The label's node has none, because the text is its control's name.
+ * @property {number[]} [cut] The clip of the ancestors that hide their overflow and cannot be scrolled.
+ * @property {boolean} [cutIsMeant] An ellipsis, a fade or a carousel shows that the clipping is intended.
+ * @property {number[]} [shown] The intersection of all clips, including those of scrollers.
  * @property {number} [fontSize]
  * @property {boolean} [bold]
- * @property {number[]} [colour] Red, green and blue, and its opacity with that of its ancestors.
- * @property {number} [surface] The handle of the nearest ancestor that hides or leaves what is behind it.
+ * @property {number[]} [colour] Red, green and blue, then the opacity multiplied by the ancestors' opacities.
+ * @property {number} [surface] The handle of the nearest ancestor that has a background, or that moves independently of the page.
  * @property {boolean} [decorative]
- * @property {boolean} [spoken] A screen reader reads the word that its icon font draws as a picture.
+ * @property {boolean} [spoken] A screen reader reads out the word that an icon font draws as a picture.
  * @property {boolean} [broken] An image that did not load.
- * @property {boolean} [reachesFurther] A touch beside it, or on its label, reaches it too.
+ * @property {boolean} [reachesFurther] A touch beside the control's box, or on its label, also reaches the control.
  * @property {boolean} [inline] A link in a sentence.
  */
 
@@ -34,7 +34,7 @@ const MAX_LINES = 40;
 /** @type {Map<string, number[]>} */
 const colourCache = new Map();
 
-/** @type {(colour: string) => number[]} A canvas reads every colour space. */
+/** @type {(colour: string) => number[]} A canvas converts any colour space to sRGB. */
 function parseColour(colour) {
   if (!colourCache.has(colour)) {
     const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
@@ -54,35 +54,32 @@ const indicatesOverflow = (style) =>
   style.webkitLineClamp !== "none" ||
   style.maskImage !== "none";
 
-/** @type {(element: Element, style: Style) => boolean} As the track of a carousel or a wheel is. */
+/** @type {(element: Element, style: Style) => boolean} Such as the track of a carousel or a wheel. */
 const isSlidingTrack = (element, style) =>
   isTransformed(style) && (element.childElementCount > 1 || element.parentElement?.childElementCount !== 1);
 
-/** @type {(around: Element[]) => {cut?: Box, meant?: boolean}} A cut that can be scrolled past is none. */
-function hardClip(around) {
+/** @type {(ancestors: Element[]) => {cut?: Box, isIntended?: boolean}} Stops at the first scroller, since scrolling can reveal the rest. */
+function hardClip(ancestors) {
   /** @type {Box | undefined} */
   let cut;
-  let escapes = false;
-  for (const element of around) {
+  let escapesClip = false;
+  for (const element of ancestors) {
     const style = styleOf(element);
     if (element === viewportElement() || element === document.documentElement || scrollPosition(element, style)) break;
-    if (indicatesOverflow(style)) return { cut, meant: true };
-    escapes &&= style.position === "static" && !isTransformed(style);
-    if (!escapes && style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display)) {
+    if (indicatesOverflow(style)) return { cut, isIntended: true };
+    escapesClip &&= style.position === "static" && !isTransformed(style);
+    if (!escapesClip && style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display)) {
       const box = element.getBoundingClientRect();
-      const [across, down] = [style.overflowX, style.overflowY].map((overflow) => overflow !== "visible");
-      const far = 1e6;
-      const own = fromEdges(
-        across ? box.left : -far,
-        down ? box.top : -far,
-        across ? box.right : far,
-        down ? box.bottom : far,
-      );
-      cut = cut ? intersect(cut, own) : own;
+      const [clipsX, clipsY] = [style.overflowX, style.overflowY].map((overflow) => overflow !== "visible");
+      const unbounded = 1e6;
+      const [left, right] = clipsX ? [box.left, box.right] : [-unbounded, unbounded];
+      const [top, bottom] = clipsY ? [box.top, box.bottom] : [-unbounded, unbounded];
+      const ownClip = fromEdges(left, top, right, bottom);
+      cut = cut ? intersect(cut, ownClip) : ownClip;
     }
-    if (isSlidingTrack(element, style)) return { cut, meant: true };
+    if (isSlidingTrack(element, style)) return { cut, isIntended: true };
     if (style.position === "fixed") break;
-    escapes ||= style.position === "absolute";
+    escapesClip ||= style.position === "absolute";
   }
   return { cut };
 }
@@ -99,18 +96,10 @@ function isSurface(element) {
 }
 
 /** @type {(element: Element, box: Box) => boolean} */
-function reachesFurther(element, box) {
+function hasLargerHitArea(element, box) {
   const { x, y } = centreOf(box);
-  const points =
-    box.width < box.height
-      ? [
-          [x - 11, y],
-          [x + 11, y],
-        ]
-      : [
-          [x, y - 11],
-          [x, y + 11],
-        ];
+  // These points are just inside a target of 24 px, along the control's shorter side.
+  const points = [-11, 11].map((offset) => (box.width < box.height ? [x + offset, y] : [x, y + offset]));
   return (
     labelsOf(element).length > 0 ||
     points.every(([x, y]) => selfAndAncestors(treeScopeOf(element).elementFromPoint(x, y)).includes(element))
@@ -119,27 +108,30 @@ function reachesFurther(element, box) {
 
 /** @type {(item: Item, onScreen: (box: Box) => number[], scale: number) => Drawn} */
 export function appearanceOf({ element, node, box, clip, texts = [] }, onScreen, scale) {
-  const holder = (texts[0] && flatParent(texts[0])) ?? element;
-  const around = selfAndAncestors(holder);
+  const textParent = (texts[0] && flatParent(texts[0])) ?? element;
+  const ancestors = selfAndAncestors(textParent);
   /** @type {Drawn} */
-  const drawn = { decorative: around.some((outer) => outer.matches("[aria-hidden=true], [inert]")) };
+  const drawn = { decorative: ancestors.some((ancestor) => ancestor.matches("[aria-hidden=true], [inert]")) };
   if (texts.length > 0 || (node.clickable && styleOf(element).opacity !== "0")) {
-    const { cut, meant } = hardClip(texts.length > 0 ? around : around.slice(1));
-    Object.assign(drawn, { cut: cut && onScreen(cut), cutIsMeant: meant, shown: onScreen(clip) });
+    const { cut, isIntended } = hardClip(texts.length > 0 ? ancestors : ancestors.slice(1));
+    Object.assign(drawn, { cut: cut && onScreen(cut), cutIsMeant: isIntended, shown: onScreen(clip) });
   }
   if (texts.length > 0 || (node.value && element.matches("input, textarea, select"))) {
-    const style = styleOf(holder);
+    const style = styleOf(textParent);
     const range = new Range();
-    const lines = texts.flatMap((text) => (range.selectNodeContents(text), [...range.getClientRects()]));
+    const lines = texts.flatMap((text) => {
+      range.selectNodeContents(text);
+      return [...range.getClientRects()];
+    });
     const [red, green, blue, alpha] = parseColour(style.webkitTextFillColor);
-    const opacity = around.reduce((product, outer) => product * Number(styleOf(outer).opacity), alpha);
-    const isPlain =
+    const opacity = ancestors.reduce((product, ancestor) => product * Number(styleOf(ancestor).opacity), alpha);
+    const hasPlainColour =
       alpha > 0 &&
-      holder instanceof HTMLElement &&
+      textParent instanceof HTMLElement &&
       style.textShadow === "none" &&
-      around
-        .map((outer) => styleOf(outer))
-        .every((outer) => outer.filter === "none" && outer.mixBlendMode === "normal");
+      ancestors
+        .map((ancestor) => styleOf(ancestor))
+        .every((ancestor) => ancestor.filter === "none" && ancestor.mixBlendMode === "normal");
     Object.assign(drawn, {
       lines: lines
         .filter((line) => !isSliver(line))
@@ -148,15 +140,18 @@ export function appearanceOf({ element, node, box, clip, texts = [] }, onScreen,
       caption: node.role ? undefined : texts[0]?.data,
       fontSize: parseFloat(style.fontSize) * scale,
       bold: Number(style.fontWeight) >= 700,
-      colour: isPlain ? [red, green, blue, opacity] : undefined,
-      surface: handleOf(around.find(isSurface) ?? document.documentElement),
+      colour: hasPlainColour ? [red, green, blue, opacity] : undefined,
+      surface: handleOf(ancestors.find(isSurface) ?? document.documentElement),
     });
     const isWatermark = parseFloat(style.fontSize) >= 64 && style.pointerEvents === "none";
-    const controls = around.map((outer) => (outer instanceof HTMLLabelElement && controlOfLabel(outer)) || outer);
-    drawn.decorative ||= isWatermark || controls.some((outer) => outer.matches(":disabled, [aria-disabled=true]"));
+    const controls = ancestors.map(
+      (ancestor) => (ancestor instanceof HTMLLabelElement && controlOfLabel(ancestor)) || ancestor,
+    );
+    drawn.decorative ||=
+      isWatermark || controls.some((ancestor) => ancestor.matches(":disabled, [aria-disabled=true]"));
   }
   if (node.clickable && Math.min(box.width, box.height) < 24) {
-    drawn.reachesFurther = reachesFurther(element, box);
+    drawn.reachesFurther = hasLargerHitArea(element, box);
     drawn.inline = styleOf(element).display === "inline" && /\S/.test(element.textContent);
   }
   drawn.spoken =

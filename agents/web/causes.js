@@ -1,4 +1,4 @@
-// Follows work back to the input that began it, through timers, requests and promises.
+// Traces work back to the input that started it, through timers, requests and promises.
 
 import { awaitedFrames } from "./pending.js";
 import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./repetition.js";
@@ -7,8 +7,8 @@ import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./r
 
 /**
  * @typedef {object} Cause
- * @property {number} at When the input came.
- * @property {boolean} load The cause is the page load, not input.
+ * @property {number} inputTime
+ * @property {boolean} isPageLoad The cause is the page load, not input.
  * @property {string[]} chain The signatures of the work that has led here, the latest last.
  * @property {boolean} [loops] The same work has repeated, as in polling.
  */
@@ -16,17 +16,17 @@ import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./r
 export const INPUT_WINDOW_MS = 2000;
 const MAX_CAUSE_AGE_MS = 5000;
 const MAX_CHAIN_LENGTH = 12;
-const PROMISE_HOPS = 30;
+const CAUSE_LIFETIME_MICROTASKS = 30;
 
-const queueHop = window.queueMicrotask.bind(window);
+const nativeQueueMicrotask = window.queueMicrotask.bind(window);
 
-/** When the first input since the last read came. Work that ran earlier was not caused by the action. */
+/** The time of the first input since the last read. Work that ran earlier was not caused by the action. */
 export let actionStartTime = -1;
-let readSinceInput = true;
+let hasReadSinceInput = true;
 
 /** @type {Cause | null | undefined} The running code's cause: null if not input, undefined if unknown. */
 let runningCause;
-let turns = 0;
+let generation = 0;
 
 /** @type {WeakMap<EventTarget, Cause | null>} */
 export const requestCauses = new WeakMap();
@@ -38,55 +38,57 @@ export const workRepetitions = new Map();
 export function beginAction() {
   noteInputTime();
   awaitedFrames.clear();
-  if (readSinceInput) actionStartTime = lastInputTime;
-  readSinceInput = false;
+  if (hasReadSinceInput) actionStartTime = lastInputTime;
+  hasReadSinceInput = false;
 }
 
-/** @type {() => void} The next input begins another action. */
+/** @type {() => void} After this call, the next input begins a new action. */
 export function endAction() {
-  readSinceInput = true;
+  hasReadSinceInput = true;
 }
 
 /** @type {(cause: Cause | null) => void} Sets the cause for the caller and the promise callbacks that follow. */
 export function setRunningCause(cause) {
   runningCause = cause;
-  const turn = ++turns;
-  /** @type {(left: number) => void} */
-  const hop = (left) => {
-    if (turn !== turns) return;
-    if (left > 0) queueHop(() => hop(left - 1));
+  const ownGeneration = ++generation;
+  /** @type {(microtasks: number) => void} */
+  const clearAfter = (microtasks) => {
+    if (ownGeneration !== generation) return;
+    if (microtasks > 0) nativeQueueMicrotask(() => clearAfter(microtasks - 1));
     else runningCause = undefined;
   };
-  hop(PROMISE_HOPS);
+  clearAfter(CAUSE_LIFETIME_MICROTASKS);
 }
 
 // If the cause cannot be traced, it is guessed from timing and from whether the work repeats.
-/** @type {(signature: string, quick: boolean) => Cause | null} */
-export function causeOfRunningCode(signature, quick) {
+/** @type {(signature: string, isQuick: boolean) => Cause | null} */
+export function causeOfRunningCode(signature, isQuick) {
   if (workRepetitions.size > 500) workRepetitions.clear();
   const now = performance.now();
   const isNew = !workRepetitions.has(signature);
   const repetition = recordOccurrence(workRepetitions, signature);
   const target = window.event?.target;
-  const known = runningCause === undefined && target ? requestCauses.get(target) : runningCause;
-  if (known && now - known.at < MAX_CAUSE_AGE_MS) return known;
-  const load = actionStartTime < 0;
-  const habitual = isRepeating(repetition) && (load || repetition.since < actionStartTime);
+  const traced = runningCause === undefined && target ? requestCauses.get(target) : runningCause;
+  if (traced && now - traced.inputTime < MAX_CAUSE_AGE_MS) return traced;
+  const isPageLoad = actionStartTime < 0;
+  const isBackground = isRepeating(repetition) && (isPageLoad || repetition.firstTime < actionStartTime);
   // A loop that was already running may pick up work that input has queued for it.
-  const likely = known === undefined ? !habitual : isNew && quick;
-  return likely && now - lastInputTime < INPUT_WINDOW_MS ? { at: lastInputTime, load, chain: [] } : null;
+  const isLikelyFromInput = traced === undefined ? !isBackground : isNew && isQuick;
+  return isLikelyFromInput && now - lastInputTime < INPUT_WINDOW_MS
+    ? { inputTime: lastInputTime, isPageLoad, chain: [] }
+    : null;
 }
 
 /**
  * @param {string} signature The same for each round of a poll.
- * @param {boolean} quick
- * @returns {Cause | null} The cause of work that begins now. A loop that loading began has none.
+ * @param {boolean} isQuick
+ * @returns {Cause | null} The cause of work that begins now. Null for a loop that the page load started.
  */
-export function causeOfWork(signature, quick) {
-  const cause = causeOfRunningCode(signature, quick);
+export function causeOfWork(signature, isQuick) {
+  const cause = causeOfRunningCode(signature, isQuick);
   if (!cause) return null;
-  const loops = cause.loops || cause.chain.filter((one) => one === signature).length >= (quick ? 2 : 1);
-  return loops && cause.load
+  const loops = cause.loops || cause.chain.filter((earlier) => earlier === signature).length >= (isQuick ? 2 : 1);
+  return loops && cause.isPageLoad
     ? null
     : { ...cause, loops, chain: [...cause.chain.slice(1 - MAX_CHAIN_LENGTH), signature] };
 }

@@ -1,33 +1,35 @@
-// Flings. Where touch-action forbids scrolling, Chromium still runs one, unseen. The tap that stops it gets no click.
+// Tracks flings. Chromium runs a fling even where touch-action forbids scrolling. Nothing moves, but a tap during the
+// fling only stops it and produces no click.
 
-import { realSetTimeout } from "./pending.js";
+import { nativeSetTimeout } from "./pending.js";
 
 const MAX_FLING_SPEED = 8000;
 const MIN_FLING_SPEED = 50;
 const SPEED_WINDOW_MS = 100;
 
 /** @type {TouchEvent[]} The latest events of a touch that the browser has not taken over. */
-let fingerTrail = [];
-let flingEnds = 0;
-let lastLift = -Infinity;
-let lastCoasting = -Infinity;
+let recentTouches = [];
+let flingEndTime = 0;
+let lastLiftTime = -Infinity;
+let lastCoastingTime = -Infinity;
 
 /** @type {() => boolean} A busy browser can leave several frames between two steps of a fling. */
-export const isCoasting = () => performance.now() - lastCoasting < 150;
+export const isCoasting = () => performance.now() - lastCoastingTime < 150;
 
-/** @type {(speed: number) => number} Milliseconds, from pixels a second, on Android's curve. */
-const flingTime = (speed) => (speed < MIN_FLING_SPEED ? 0 : 1000 * (Math.min(speed, MAX_FLING_SPEED) / 2224) ** 0.736);
+/** @type {(speed: number) => number} Android's fling curve: from pixels per second to milliseconds. */
+const flingDuration = (speed) =>
+  speed < MIN_FLING_SPEED ? 0 : 1000 * (Math.min(speed, MAX_FLING_SPEED) / 2224) ** 0.736;
 
 /** @type {(event: TouchEvent) => void} */
 function noteLift(event) {
-  lastLift = performance.now();
-  const recent = fingerTrail.filter((move) => event.timeStamp - move.timeStamp <= SPEED_WINDOW_MS);
+  lastLiftTime = performance.now();
+  const recent = recentTouches.filter((move) => event.timeStamp - move.timeStamp <= SPEED_WINDOW_MS);
   // A busy browser merges moves, and may leave only one.
-  const [first, last] = [recent.length > 1 ? recent[0] : fingerTrail.at(-2), recent.at(-1)];
+  const [first, last] = [recent.length > 1 ? recent[0] : recentTouches.at(-2), recent.at(-1)];
   if (!first || !last || last.defaultPrevented) return;
   const [from, to] = [first.changedTouches[0], last.changedTouches[0]];
   const distance = Math.hypot(to.screenX - from.screenX, to.screenY - from.screenY);
-  flingEnds = performance.now() + flingTime((1000 * distance) / Math.max(1, last.timeStamp - first.timeStamp));
+  flingEndTime = performance.now() + flingDuration((1000 * distance) / Math.max(1, last.timeStamp - first.timeStamp));
 }
 
 /** @type {() => void} */
@@ -38,19 +40,24 @@ export function watchFlings() {
       capture: true,
       passive: true,
     });
-  on("touchstart", (event) => ([fingerTrail, flingEnds] = [[event], 0]));
-  on("touchmove", (event) => (fingerTrail = fingerTrail.length > 0 ? [...fingerTrail.slice(-20), event] : []));
-  on("pointercancel", () => (fingerTrail = []));
+  on("touchstart", (event) => {
+    recentTouches = [event];
+    flingEndTime = 0;
+  });
+  on("touchmove", (event) => {
+    if (recentTouches.length > 0) recentTouches = [...recentTouches.slice(-20), event];
+  });
+  on("pointercancel", () => (recentTouches = []));
   on("touchend", noteLift);
   on("scroll", () => {
-    const sinceLift = performance.now() - lastLift;
-    if (sinceLift > SPEED_WINDOW_MS && sinceLift < flingTime(MAX_FLING_SPEED)) lastCoasting = performance.now();
+    const sinceLift = performance.now() - lastLiftTime;
+    if (sinceLift > SPEED_WINDOW_MS && sinceLift < flingDuration(MAX_FLING_SPEED)) lastCoastingTime = performance.now();
   });
 }
 
-/** @type {() => Promise<number>} Gives how long it has waited. */
+/** @type {() => Promise<number>} Returns the milliseconds that it waited. */
 export async function waitForFling() {
-  const left = Math.max(0, flingEnds - performance.now());
-  if (left > 0) await new Promise((resolve) => realSetTimeout(resolve, left));
-  return left;
+  const remaining = Math.max(0, flingEndTime - performance.now());
+  if (remaining > 0) await new Promise((resolve) => nativeSetTimeout(resolve, remaining));
+  return remaining;
 }

@@ -1,4 +1,4 @@
-// Flutter draws on a canvas, and describes it with elements only once it has been asked to, as by a screen reader.
+// Flutter draws on a canvas, and adds semantics elements that describe the canvas only when a screen reader asks.
 
 import { areaOf, centreOf } from "./boxes.js";
 import { recordOccurrence } from "./repetition.js";
@@ -28,10 +28,10 @@ export const isDescribedCanvas = (element) =>
 
 /** @type {(element: Element) => string} Flutter puts text that is beside controls in their container's label. */
 export function semanticsLabel(element) {
-  const inner = element.localName === "flt-semantics" && element.ariaLabel ? element.firstElementChild : undefined;
-  if (inner === undefined) return "";
+  if (element.localName !== "flt-semantics" || !element.ariaLabel) return "";
+  const inner = element.firstElementChild;
   const wraps = inner && areaOf(inner.getBoundingClientRect()) >= areaOf(element.getBoundingClientRect()) * 0.9;
-  return wraps ? "" : (element.ariaLabel ?? "");
+  return wraps ? "" : element.ariaLabel;
 }
 
 // An empty semantics element, such as the layer for a slider's bubble. Touches pass through it to the canvas.
@@ -39,7 +39,7 @@ export function semanticsLabel(element) {
 export const isEmptySemantics = (element) =>
   element.localName === "flt-semantics" && element.matches(":empty:not([role], [flt-tappable], [aria-label])");
 
-/** @type {() => void} Flutter asks for a frame only while something changes, and its elements follow later. */
+/** @type {() => void} Flutter asks for a frame only while something changes, and updates its semantics elements later. */
 function watchFlutterFrames() {
   /** @type {WeakMap<Node, Repetition>} */
   const repetitions = new WeakMap();
@@ -50,7 +50,7 @@ function watchFlutterFrames() {
     });
 }
 
-/** @type {(element: Element, box: Box) => Box | undefined} A row that can be checked may take touches only on its mark. */
+/** @type {(element: Element, box: Box) => Box | undefined} A row that can be checked may accept touches only on its check mark. */
 export function checkMarkBox(element, box) {
   if (!element.matches("flt-semantics:is([role=checkbox], [role=radio])") || box.width < box.height * 4)
     return undefined;
@@ -61,10 +61,12 @@ export function checkMarkBox(element, box) {
 /** @type {(input: HTMLInputElement) => string | undefined} After a drag Flutter moves a slider's knob, but keeps its old text. */
 export function knobPercentage(input) {
   const knob = input.parentElement?.localName === "flt-semantics" ? input.parentElement : undefined;
-  const said = input.getAttribute("aria-valuetext") ?? "";
-  if (!knob?.parentElement || !said.endsWith("%")) return undefined;
-  const [own, track] = [knob.getBoundingClientRect(), knob.parentElement.getBoundingClientRect()];
+  const valueText = input.getAttribute("aria-valuetext") ?? "";
+  if (!knob?.parentElement || !valueText.endsWith("%")) return undefined;
+  const [knobBox, trackBox] = [knob.getBoundingClientRect(), knob.parentElement.getBoundingClientRect()];
   const inset = 2;
-  const drawn = (100 * (own.x - track.x - inset)) / (track.width - own.width - 2 * inset);
-  return drawn > -2 && drawn < 102 && Math.abs(drawn - parseFloat(said)) > 1 ? `${Math.round(drawn)}%` : undefined;
+  const percentage = (100 * (knobBox.x - trackBox.x - inset)) / (trackBox.width - knobBox.width - 2 * inset);
+  return percentage > -2 && percentage < 102 && Math.abs(percentage - parseFloat(valueText)) > 1
+    ? `${Math.round(percentage)}%`
+    : undefined;
 }

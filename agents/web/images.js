@@ -1,18 +1,18 @@
-// Pictures that have no size until they have loaded. They then appear, and push aside what follows them.
+// An image without a declared size takes no space until it has loaded, and then shifts the content after it.
 
 const MAX_IMAGE_WAIT_MS = 1000;
 
-/** @type {WeakMap<HTMLImageElement, number>} When each was first found to be loading. */
+/** @type {WeakMap<HTMLImageElement, number>} When each image was first found to be loading. */
 const loadingSince = new WeakMap();
 
-/** @type {(picture: HTMLImageElement) => boolean} */
-function willTakeSpace(picture) {
-  if (picture.complete || !picture.checkVisibility()) return false;
-  const { width, height, top, bottom } = picture.getBoundingClientRect();
+/** @type {(image: HTMLImageElement) => boolean} */
+function willTakeSpace(image) {
+  if (image.complete || !image.checkVisibility()) return false;
+  const { width, height, top, bottom } = image.getBoundingClientRect();
   if (width * height > 0 || bottom < 0 || top > innerHeight) return false;
-  if (!loadingSince.has(picture)) loadingSince.set(picture, performance.now());
-  return performance.now() - Number(loadingSince.get(picture)) < MAX_IMAGE_WAIT_MS;
+  if (!loadingSince.has(image)) loadingSince.set(image, performance.now());
+  return performance.now() - Number(loadingSince.get(image)) < MAX_IMAGE_WAIT_MS;
 }
 
-/** @type {() => boolean} */
+/** @type {() => boolean} Tests every image, so that all their timeouts start together. */
 export const isImageLoading = () => [...document.images].filter(willTakeSpace).length > 0;

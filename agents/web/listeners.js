@@ -26,15 +26,15 @@ export function watchListeners() {
   /** @type {(target: EventTarget, type: string, listener: unknown) => {type: string, listener: unknown}[]} */
   const listenersExcept = (target, type, listener) =>
     (touchListeners.get(target) ?? []).filter((entry) => entry.type !== type || entry.listener !== listener);
-  afterMethod(EventTarget.prototype, "addEventListener", (_, subject, [type, listener]) => {
-    const target = subject ?? window;
+  afterMethod(EventTarget.prototype, "addEventListener", (_, receiver, [type, listener]) => {
+    const target = receiver ?? window;
     if (listener && typeof type === "string" && (TAP_EVENT.test(type) || PRESS_EVENT.test(type))) {
       touchListeners.set(target, [...listenersExcept(target, type, listener), { type, listener }]);
     }
     if (type === "transitionend" || type === "animationend") animationEndTargets.add(target);
   });
-  afterMethod(EventTarget.prototype, "removeEventListener", (_, subject, [type, listener]) => {
-    const target = subject ?? window;
+  afterMethod(EventTarget.prototype, "removeEventListener", (_, receiver, [type, listener]) => {
+    const target = receiver ?? window;
     if (touchListeners.has(target)) touchListeners.set(target, listenersExcept(target, type, listener));
   });
 }

@@ -1,4 +1,4 @@
-// Selectors by which other tools can find an element again. Each selects that element alone.
+// Selectors by which other tools can find an element again. Each selector matches exactly one element.
 
 /** @typedef {{tag: string, name?: string, text?: string, css?: string, xpath?: string}} Origin */
 
@@ -7,7 +7,7 @@ const NAMING_ATTRIBUTES = ["id", "data-testid", "name", "aria-label"];
 /** @type {(text: string) => string} XPath has no escapes. */
 const xpathLiteral = (text) => (!text.includes("'") ? `'${text}'` : `concat('${text.split("'").join(`', "'", '`)}')`);
 
-/** @type {(xpath: string) => Set<Node | null>} The host has checked its syntax. */
+/** @type {(xpath: string) => Set<Node | null>} The host has checked the syntax. */
 export function elementsAt(xpath) {
   if (!xpath) return new Set();
   const found = document.evaluate(xpath, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
@@ -15,41 +15,41 @@ export function elementsAt(xpath) {
 }
 
 export class Locators {
-  /** @param {boolean} top A selector cannot reach into a frame. */
-  constructor(top) {
-    this.top = top;
+  /** @param {boolean} isTopDocument A selector cannot reach into a frame. */
+  constructor(isTopDocument) {
+    this.isTopDocument = isTopDocument;
     /** @type {Map<string, number>} */
-    this.uses = new Map();
-    /** @type {Map<Element, number>} Among its parent's children, from 1. */
-    this.places = new Map();
+    this.attributeCounts = new Map();
+    /** @type {Map<Element, number>} Each element's position among its siblings, from 1. */
+    this.childIndexes = new Map();
     for (const element of document.querySelectorAll("*")) {
-      const before = element.previousElementSibling;
-      this.places.set(element, before ? (this.places.get(before) ?? 0) + 1 : 1);
+      const previous = element.previousElementSibling;
+      this.childIndexes.set(element, previous ? (this.childIndexes.get(previous) ?? 0) + 1 : 1);
       for (const name of NAMING_ATTRIBUTES) {
         const key = `${name}=${element.getAttribute(name) ?? ""}`;
-        this.uses.set(key, (this.uses.get(key) ?? 0) + 1);
+        this.attributeCounts.set(key, (this.attributeCounts.get(key) ?? 0) + 1);
       }
     }
   }
 
-  /** @type {(element: Element) => {css: string, xpath: string}} From the nearest element that an attribute names. */
+  /** @type {(element: Element) => {css: string, xpath: string}} The path starts at the nearest ancestor with a unique attribute. */
   pathTo(element) {
     for (const name of NAMING_ATTRIBUTES) {
       const value = element.getAttribute(name);
-      if (value && /^\P{C}{1,200}$/u.test(value) && this.uses.get(`${name}=${value}`) === 1) {
+      if (value && /^\P{C}{1,200}$/u.test(value) && this.attributeCounts.get(`${name}=${value}`) === 1) {
         const css = name === "id" ? `#${CSS.escape(value)}` : `[${name}=${JSON.stringify(value)}]`;
         return { css, xpath: `//*[@${name}=${xpathLiteral(value)}]` };
       }
     }
     if (!element.parentElement) return { css: ":root", xpath: "/*" };
     const { css, xpath } = this.pathTo(element.parentElement);
-    const place = this.places.get(element);
-    return { css: `${css} > ${CSS.escape(element.localName)}:nth-child(${place})`, xpath: `${xpath}/*[${place}]` };
+    const index = this.childIndexes.get(element);
+    return { css: `${css} > ${CSS.escape(element.localName)}:nth-child(${index})`, xpath: `${xpath}/*[${index}]` };
   }
 
   /** @type {(element: Element) => Origin} */
   originOf(element) {
-    const reachable = this.top && this.places.has(element);
+    const reachable = this.isTopDocument && this.childIndexes.has(element);
     return {
       tag: element.localName,
       name: element.ariaLabel ?? undefined,

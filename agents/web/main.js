@@ -15,15 +15,15 @@ import { takesText, watchTyping } from "./typing.js";
 function copyText(text) {
   let copied = false;
   /** @type {(event: ClipboardEvent) => void} */
-  const supply = (event) => {
+  const onCopy = (event) => {
     copied = true;
     event.clipboardData?.setData("text/plain", text);
     event.preventDefault();
     event.stopImmediatePropagation();
   };
-  addEventListener("copy", supply, true);
+  addEventListener("copy", onCopy, true);
   document.execCommand("copy");
-  removeEventListener("copy", supply, true);
+  removeEventListener("copy", onCopy, true);
   return copied;
 }
 

@@ -10,20 +10,21 @@ import { CONTROL_ROLES, roleOf } from "./roles.js";
 /** @type {{control: Element, point: Point} | undefined} */
 let pressed;
 
-/** @type {string | undefined} The tag of what took the last tap in place of its target. */
+/** @type {string | undefined} The tag of the element that received the last tap instead of the pressed control. */
 let missedTap;
 
-/** @type {(event: PointerEvent) => Element | undefined} Not a field or a control that acts as the finger lands. */
+/** @type {(event: PointerEvent) => Element | undefined} Ignores fields and controls that act on press, since they need no click. */
 function pressedControl(event) {
-  const path = event.composedPath().filter((one) => one instanceof Element);
-  /** @type {(one: Element) => boolean} */
-  const isControl = (one) =>
-    CONTROL_ROLES.has(roleOf(one)) || one.localName === "label" || handlersOf(one).taps.length > 0;
+  const path = event.composedPath().filter((element) => element instanceof Element);
+  /** @type {(element: Element) => boolean} */
+  const isControl = (element) =>
+    CONTROL_ROLES.has(roleOf(element)) || element.localName === "label" || handlersOf(element).taps.length > 0;
   const control = path.find(isControl);
   if (!control || /^(textbox|slider|combobox)$/.test(roleOf(control))) return undefined;
   const inside = path.slice(0, path.indexOf(control) + 1);
-  const actsAtOnce = handlersOf(control).taps.length === 0 && inside.some((one) => handlersOf(one).presses.length > 0);
-  return actsAtOnce ? undefined : control;
+  const actsOnPress =
+    handlersOf(control).taps.length === 0 && inside.some((element) => handlersOf(element).presses.length > 0);
+  return actsOnPress ? undefined : control;
 }
 
 /** @type {() => boolean} */

@@ -17,17 +17,27 @@ import { afterMethod, observePromise, wrapMethod } from "./wrappers.js";
 /** @import { Around } from "./wrappers.js" */
 
 /**
- * @typedef {object} Work
- * @property {string} what
- * @property {Cause} cause
- * @property {number} until The time at which to stop waiting for this work.
- * @property {boolean} slow It is a timer of over half a second, a poll or an awaited message.
+ * @typedef {object} Task
+ * @property {"timer" | "request" | "other"} type
+ * @property {string} what The description that the host prints.
  */
 
-export const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTimeout: realClearTimeout } = window;
+/**
+ * @typedef {object} Work
+ * @property {Task} task
+ * @property {Cause} cause
+ * @property {number} deadline The time at which to stop waiting for this work.
+ * @property {boolean} isSlow It is a timer of over half a second, a poll or an awaited message.
+ */
 
-const OPEN_REQUEST = "a request is open";
-const RUNNING_TIMER = "a timer is running";
+export const { setTimeout: nativeSetTimeout, clearTimeout: nativeClearTimeout } = window;
+
+/** @type {Task} */
+const REQUEST = { type: "request", what: "a request is open" };
+
+/** @type {Task} */
+const BROWSER_WORK = { type: "other", what: "the browser is at work for the page" };
+
 export const QUICK_TIMER_MS = 500;
 const MAX_REQUEST_MS = 5000;
 
@@ -39,7 +49,7 @@ const MAX_REPORTED_TIMER_MS = 10000;
 
 const MAX_POLL_INTERVAL_MS = 1100;
 
-/** @type {Set<number>} Intervals, whoever began them. Their next round may take up what input has left for it. */
+/** @type {Set<number>} All short intervals, whatever started them. The next tick may process something that input has queued. */
 const polls = new Set();
 
 /** @type {() => boolean} */
@@ -50,44 +60,47 @@ const pendingWork = new Map();
 
 /**
  * @param {unknown} token
- * @param {string} what
+ * @param {Task} task
  * @param {string} signature
  * @param {number} [duration] Infinity if it may never end.
  * @returns {Cause | null}
  */
-function beginWork(token, what, signature, duration = 0) {
-  const quick = duration <= QUICK_TIMER_MS;
-  const cause = causeOfWork(signature, quick);
-  if (!cause || (cause.load && duration === Infinity)) return null;
-  const open = cause.loops || duration === Infinity;
-  const until = open ? cause.at + MAX_WORK_MS : duration > MAX_WORK_MS ? 0 : performance.now() + MAX_REQUEST_MS;
-  pendingWork.set(token, { what, cause, until, slow: open || !quick });
-  return { ...cause, loops: open };
+function beginWork(token, task, signature, duration = 0) {
+  const isQuick = duration <= QUICK_TIMER_MS;
+  const cause = causeOfWork(signature, isQuick);
+  if (!cause || (cause.isPageLoad && duration === Infinity)) return null;
+  const isUnbounded = cause.loops || duration === Infinity;
+  let deadline = performance.now() + MAX_REQUEST_MS;
+  if (isUnbounded) deadline = cause.inputTime + MAX_WORK_MS;
+  else if (duration > MAX_WORK_MS) deadline = 0;
+  pendingWork.set(token, { task, cause, deadline, isSlow: isUnbounded || !isQuick });
+  return { ...cause, loops: isUnbounded };
 }
 
 /** @type {(token: unknown) => void} */
 function endWork(token) {
   const work = pendingWork.get(token);
   pendingWork.delete(token);
-  if (work && work.until > performance.now()) noteActivity();
+  if (work && work.deadline > performance.now()) noteActivity();
 }
 
 /** @type {() => Pending[]} Slow work is reported only if the latest action began it. */
 export function pendingFromInput() {
   /** @type {Pending[]} */
   const found = requestedFrames.size > 0 && !document.hidden ? [{ kind: "timer", what: "a frame is due" }] : [];
-  for (const [token, { what, cause, until, slow }] of pendingWork) {
-    const isOwn = cause.at >= actionStartTime;
-    const isRequest = what === OPEN_REQUEST;
-    if (until > performance.now()) {
-      if (!slow) found.push({ kind: what === RUNNING_TIMER ? "timer" : "request", what });
-      else if (isOwn) found.push({ kind: "slowTimer", what });
-    } else if (!isOwn) {
+  for (const [token, { task, cause, deadline, isSlow }] of pendingWork) {
+    const { what } = task;
+    const isFromAction = cause.inputTime >= actionStartTime;
+    const isRequest = task.type === "request";
+    if (deadline > performance.now()) {
+      if (!isSlow) found.push({ kind: task.type === "timer" ? "timer" : "request", what });
+      else if (isFromAction) found.push({ kind: "slowTimer", what });
+    } else if (!isFromAction) {
       pendingWork.delete(token);
-    } else if (!cause.load && !isRequest) {
+    } else if (!cause.isPageLoad && !isRequest) {
       found.push({ kind: "longTimer", what });
     }
-    if (isOwn && isRequest && !cause.load && (slow || until <= performance.now()))
+    if (isFromAction && isRequest && !cause.isPageLoad && (isSlow || deadline <= performance.now()))
       found.push({ kind: "lateRequest", what });
   }
   return found;
@@ -103,11 +116,11 @@ function requestSignature(address) {
 /** @type {() => boolean} Whether the running code is a page-wide touch listener, like an inactivity timer's. */
 const isInactivityListener = () =>
   /^(pointer|mouse|touch)(down|start|move)$/.test(window.event?.type ?? "") &&
-  [window, document, document.body].some((whole) => whole === window.event?.currentTarget);
+  [window, document, document.body].some((target) => target === window.event?.currentTarget);
 
 /** @type {(once: boolean) => Around} */
 const watchTimer = (once) => (call, _, parameters) => {
-  const [handler, given] = parameters;
+  const [handler, requestedDelay] = parameters;
   if (typeof handler !== "function") return call();
   /** @type {(this: unknown, ...rest: unknown[]) => unknown} */
   parameters[0] = function (...rest) {
@@ -116,12 +129,13 @@ const watchTimer = (once) => (call, _, parameters) => {
     return Reflect.apply(handler, this, rest);
   };
   const timer = call();
-  const delay = typeof given === "object" ? 0 : Number(given) || 0;
-  const what = delay > MAX_WORK_MS ? `a timer of ${delay / 1000} s is running` : RUNNING_TIMER;
+  const delay = typeof requestedDelay === "object" ? 0 : Number(requestedDelay) || 0;
+  const what = delay > MAX_WORK_MS ? `a timer of ${delay / 1000} s is running` : "a timer is running";
   const isIgnored = delay > MAX_REPORTED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener());
   if (!once && delay <= MAX_POLL_INTERVAL_MS) polls.add(timer);
   const signature = `${delay} ${Function.prototype.toString.call(handler).length}`;
-  const cause = isIgnored ? null : beginWork(timer, what, signature, once || delay > MAX_WORK_MS ? delay : Infinity);
+  const duration = once || delay > MAX_WORK_MS ? delay : Infinity;
+  const cause = isIgnored ? null : beginWork(timer, { type: "timer", what }, signature, duration);
   return timer;
 };
 
@@ -153,7 +167,7 @@ export function watchFrames() {
     const [handler] = parameters;
     if (typeof handler !== "function") return call();
     const cause = causeOfRunningCode(`frame ${Function.prototype.toString.call(handler).length}`, true);
-    if (!cause || cause.load || awaitedFrames.size >= MAX_AWAITED_FRAMES) return call();
+    if (!cause || cause.isPageLoad || awaitedFrames.size >= MAX_AWAITED_FRAMES) return call();
     /** @type {(this: unknown, time: number) => unknown} */
     parameters[0] = function (time) {
       requestedFrames.delete(frame);
@@ -168,36 +182,37 @@ export function watchFrames() {
   afterMethod(window, "cancelAnimationFrame", (_, __, [frame]) => requestedFrames.delete(frame));
 }
 
-/** @type {(promise: Promise<unknown>, signature: string, what?: string) => void} */
-function watchPromise(promise, signature, what = OPEN_REQUEST) {
-  const cause = beginWork(promise, what, signature);
+/** @type {(promise: Promise<unknown>, signature: string, task?: Task) => void} */
+function watchPromise(promise, signature, task = REQUEST) {
+  const cause = beginWork(promise, task, signature);
   observePromise(promise, () => {
     endWork(promise);
     setRunningCause(cause);
   });
 }
 
-/** @type {(target: EventTarget, ends: string[], what: string, duration?: number) => void} */
-function trackUntilEvent(target, ends, what, duration) {
-  const awaited = pendingWork.has(target);
-  if (!beginWork(target, what, what, duration) || awaited) return;
-  for (const type of ends) target.addEventListener(type, () => endWork(target), { once: true });
+/** @type {(target: EventTarget, endEvents: string[], task: Task, duration?: number) => void} */
+function trackUntilEvent(target, endEvents, task, duration) {
+  const isTracked = pendingWork.has(target);
+  if (!beginWork(target, task, task.what, duration) || isTracked) return;
+  for (const type of endEvents) target.addEventListener(type, () => endWork(target), { once: true });
 }
 
 /** @type {() => void} Work that the browser does for the page. */
 export function watchBrowserWork() {
-  const what = "the browser is at work for the page";
   for (const name of ["digest", "deriveBits", "deriveKey", "generateKey", "importKey", "encrypt", "decrypt", "sign"])
-    afterMethod(window.SubtleCrypto?.prototype, name, (promise) => watchPromise(promise, name, what));
+    afterMethod(window.SubtleCrypto?.prototype, name, (promise) => watchPromise(promise, name, BROWSER_WORK));
   afterMethod(Reflect.get(window, "Scheduler")?.prototype, "postTask", (promise) =>
-    watchPromise(promise, "task", what),
+    watchPromise(promise, "task", BROWSER_WORK),
   );
-  afterMethod(IDBFactory.prototype, "open", (call) => trackUntilEvent(call, ["success", "error"], what));
-  afterMethod(IDBDatabase.prototype, "transaction", (call) => trackUntilEvent(call, ["complete", "abort"], what));
+  afterMethod(IDBFactory.prototype, "open", (call) => trackUntilEvent(call, ["success", "error"], BROWSER_WORK));
+  afterMethod(IDBDatabase.prototype, "transaction", (call) =>
+    trackUntilEvent(call, ["complete", "abort"], BROWSER_WORK),
+  );
   for (const name of ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"])
-    afterMethod(FileReader.prototype, name, (_, reader) => trackUntilEvent(reader, ["loadend"], what));
+    afterMethod(FileReader.prototype, name, (_, reader) => trackUntilEvent(reader, ["loadend"], BROWSER_WORK));
   for (const name of ["text", "arrayBuffer"])
-    afterMethod(Blob.prototype, name, (promise) => watchPromise(promise, "file", what));
+    afterMethod(Blob.prototype, name, (promise) => watchPromise(promise, "file", BROWSER_WORK));
 }
 
 /** @type {() => void} */
@@ -212,7 +227,7 @@ export function watchRequests() {
   afterMethod(XMLHttpRequest.prototype, "open", (_, request, [, address]) => {
     const begin = () => {
       requestCauses.delete(request);
-      requestCauses.set(request, beginWork(request, OPEN_REQUEST, requestSignature(address)));
+      requestCauses.set(request, beginWork(request, REQUEST, requestSignature(address)));
     };
     request.addEventListener("loadstart", begin, { once: true });
     request.addEventListener("loadend", () => endWork(request), { once: true });
@@ -221,9 +236,9 @@ export function watchRequests() {
 
 /** @type {() => void} Treats the next message from a worker or a server as the reply to what was sent to it. */
 export function watchMessages() {
-  /** @type {(link: EventTarget, sender: string) => void} */
-  const awaitReply = (link, sender) =>
-    trackUntilEvent(link, ["message", "error"], `${sender} has yet to answer`, Infinity);
+  /** @type {(channel: EventTarget, sender: string) => void} */
+  const awaitReply = (channel, sender) =>
+    trackUntilEvent(channel, ["message", "error"], { type: "other", what: `${sender} has yet to answer` }, Infinity);
   afterMethod(Worker.prototype, "postMessage", (_, worker) => awaitReply(worker, "a worker"));
   afterMethod(WebSocket.prototype, "send", (_, socket) => awaitReply(socket, "a socket"));
   // A scheduler that renders in slices, as React's does, ends each slice with a message to itself.
@@ -231,8 +246,8 @@ export function watchMessages() {
     if (window.event?.target instanceof MessagePort) noteChange(recordOccurrence(otherRepetitions, port), true);
   });
   window.EventSource = EventSource.prototype.constructor = new Proxy(EventSource, {
-    construct(real, parameters, kind) {
-      const source = Reflect.construct(real, parameters, kind);
+    construct(constructor, parameters, newTarget) {
+      const source = Reflect.construct(constructor, parameters, newTarget);
       awaitReply(source, "a server");
       return source;
     },

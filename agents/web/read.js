@@ -158,14 +158,14 @@ export async function read(request) {
     request.patience = Math.max(1, request.patience - (await waitForFling()));
   const pending = await settle(request);
   endAction();
-  const view = /** @type {VisualViewport} */ (visualViewport);
+  const viewport = /** @type {VisualViewport} */ (visualViewport);
   const answer = {
     document: documentToken,
     title: document.title || location.host,
     address: location.href.slice(0, 2000),
     httpStatus: Reflect.get(performance.getEntriesByType("navigation")[0] ?? {}, "responseStatus"),
-    size: { x: Math.round(view.width * view.scale), y: Math.round(view.height * view.scale) },
-    scale: view.scale,
+    size: { x: Math.round(viewport.width * viewport.scale), y: Math.round(viewport.height * viewport.scale) },
+    scale: viewport.scale,
     pixels: devicePixelRatio,
     pending: pending.filter((work, index) => pending.findIndex(({ kind }) => kind === work.kind) === index),
     toasts: takeToasts(),

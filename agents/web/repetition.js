@@ -1,46 +1,54 @@
-// Tells background activity (a clock, a poll, a spinner) from activity that input has caused.
-
-/** @typedef {{since: number, last: number, beats: number, rests: number}} Repetition */
-
-const MAX_INTERVAL_MS = 1500;
-const MIN_OCCURRENCES = 3;
-
-/** When the user last did something. Loading the page counts. */
-export let lastInputTime = performance.now();
-
-/** @type {() => number} */
-export const noteInputTime = () => (lastInputTime = performance.now());
-
-/** @type {(repetition: Repetition | undefined) => boolean} */
-export const isRepeating = (repetition) =>
-  repetition !== undefined &&
-  repetition.beats >= MIN_OCCURRENCES &&
-  performance.now() - repetition.last < MAX_INTERVAL_MS;
+// Distinguishes background activity (a clock, a poll, a spinner) from activity that input has caused.
 
 /**
- * Records that something has happened again.
+ * A series of occurrences of the same thing. Times are in milliseconds.
+ * @typedef {{firstTime: number, lastTime: number, count: number, meanInterval: number}} Repetition
+ */
+
+/** A longer pause ends a series. */
+const MAX_INTERVAL_MS = 1500;
+
+/** Occurrences that are closer together belong to one frame, and count once. */
+const MIN_INTERVAL_MS = 8;
+
+const MIN_OCCURRENCES = 3;
+
+/** Loading the page counts as input. */
+export let lastInputTime = performance.now();
+
+/** @type {() => void} */
+export function noteInputTime() {
+  lastInputTime = performance.now();
+}
+
+/** @type {(series: Repetition | undefined) => boolean} */
+export const isRepeating = (series) =>
+  series !== undefined && series.count >= MIN_OCCURRENCES && performance.now() - series.lastTime < MAX_INTERVAL_MS;
+
+/** @type {(series: Repetition, now: number) => boolean} */
+function hasEnded(series, now) {
+  const pause = now - series.lastTime;
+  if (pause >= MAX_INTERVAL_MS) return true;
+  // Activity that had stopped before the latest input and resumes after it was caused by that input.
+  return series.lastTime < lastInputTime && (!isRepeating(series) || pause > 3 * series.meanInterval + 100);
+}
+
+/**
  * @template Key
- * @param {{get(key: Key): Repetition | undefined, set(key: Key, repetition: Repetition): unknown}} repetitions
+ * @param {{get(key: Key): Repetition | undefined, set(key: Key, series: Repetition): unknown}} repetitions
  * @param {Key} key
  * @returns {Repetition}
  */
 export function recordOccurrence(repetitions, key) {
   const now = performance.now();
-  let repetition = repetitions.get(key);
-  // Activity that had stopped before the latest input and resumes after it was caused by that input.
-  const stale =
-    repetition &&
-    repetition.last < lastInputTime &&
-    (!isRepeating(repetition) || now - repetition.last > 3 * repetition.rests + 100);
-  if (!repetition || stale || now - repetition.last >= MAX_INTERVAL_MS) {
-    repetition = { since: now, last: now, beats: 1, rests: 0 };
-    repetitions.set(key, repetition);
-  } else if (now - repetition.last >= 8) {
-    Object.assign(repetition, {
-      last: now,
-      beats: repetition.beats + 1,
-      rests: (now - repetition.since) / repetition.beats,
-    });
+  let series = repetitions.get(key);
+  if (!series || hasEnded(series, now)) {
+    series = { firstTime: now, lastTime: now, count: 1, meanInterval: 0 };
+    repetitions.set(key, series);
+  } else if (now - series.lastTime >= MIN_INTERVAL_MS) {
+    series.meanInterval = (now - series.firstTime) / series.count;
+    series.lastTime = now;
+    series.count++;
   }
-  return repetition;
+  return series;
 }

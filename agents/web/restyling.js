@@ -1,27 +1,29 @@
 // Notices that a tap has changed only how its target is drawn, as when it strikes an item through.
 
-/** @type {{element: Element, markup: string, look: string}[]} The last touch's target and its parent, before it. */
+/** @typedef {{element: Element, markup: string, appearance: string}} StyleSnapshot */
+
+/** @type {StyleSnapshot[]} The last touch's target and its parent, as they were before the touch. */
 let touched = [];
 
-/** @type {(element: Element) => (typeof touched)[0]} */
-function stylingOf(element) {
+/** @type {(element: Element) => StyleSnapshot} */
+function snapshotOf(element) {
   const { color, backgroundColor, textDecorationLine, fill, fontWeight } = getComputedStyle(element);
-  const markup = [element, element.parentElement].flatMap((one) => [
-    one?.getAttribute("class"),
-    one?.getAttribute("style"),
+  const markup = [element, element.parentElement].flatMap((node) => [
+    node?.getAttribute("class"),
+    node?.getAttribute("style"),
   ]);
   return {
     element,
     markup: markup.join(),
-    look: [color, backgroundColor, textDecorationLine, fill, fontWeight].join(),
+    appearance: [color, backgroundColor, textDecorationLine, fill, fontWeight].join(),
   };
 }
 
-/** @type {() => boolean} Hover and focus change the look too, but not the markup. */
+/** @type {() => boolean} Hover and focus change the appearance too, but not the markup. */
 export const wasRestyled = () =>
-  touched.some(({ element, markup, look }) => {
-    const now = stylingOf(element);
-    return element.isConnected && now.markup !== markup && now.look !== look;
+  touched.some(({ element, markup, appearance }) => {
+    const current = snapshotOf(element);
+    return element.isConnected && current.markup !== markup && current.appearance !== appearance;
   });
 
 /** @type {() => void} */
@@ -31,8 +33,8 @@ export function watchRestyling() {
     touched = event
       .composedPath()
       .slice(0, 2)
-      .filter((one) => one instanceof Element)
-      .map(stylingOf);
+      .filter((node) => node instanceof Element)
+      .map(snapshotOf);
   };
   addEventListener("pointerdown", note, { capture: true, passive: true });
 }

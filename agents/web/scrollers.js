@@ -13,24 +13,27 @@ const scrollsByTouch = (overflow) => overflow === "auto" || overflow === "scroll
 /** @type {(offset: Point, limit: Point, style: Style) => Position | undefined} */
 function positionFrom(offset, limit, style) {
   if (limit.x <= 1 && limit.y <= 1) return undefined;
-  // Content that starts at the right or the bottom counts its offset from there, downwards from zero.
-  const reversed = style.display.includes("flex") ? style.flexDirection : "";
-  const fromRight = (style.direction === "rtl") !== (reversed === "row-reverse");
-  return {
-    offset: {
-      x: limit.x > 1 ? offset.x + (fromRight ? limit.x : 0) : 0,
-      y: limit.y > 1 ? offset.y + (reversed === "column-reverse" ? limit.y : 0) : 0,
-    },
-    limit: { x: limit.x > 1 ? limit.x : 0, y: limit.y > 1 ? limit.y : 0 },
-  };
+  // Content that starts at the right or the bottom has negative offsets. The host counts from the top left.
+  const flexDirection = style.display.includes("flex") ? style.flexDirection : "";
+  const startsAtRight = (style.direction === "rtl") !== (flexDirection === "row-reverse");
+  const position = { offset: { x: 0, y: 0 }, limit: { x: 0, y: 0 } };
+  if (limit.x > 1) {
+    position.limit.x = limit.x;
+    position.offset.x = startsAtRight ? offset.x + limit.x : offset.x;
+  }
+  if (limit.y > 1) {
+    position.limit.y = limit.y;
+    position.offset.y = flexDirection === "column-reverse" ? offset.y + limit.y : offset.y;
+  }
+  return position;
 }
 
 /** @type {(element: Element, style: Style) => Position | undefined} */
 export function scrollPosition(element, style) {
-  const limit = {
-    x: scrollsByTouch(style.overflowX) ? element.scrollWidth - element.clientWidth : 0,
-    y: scrollsByTouch(style.overflowY) ? element.scrollHeight - element.clientHeight : 0,
-  };
+  const limit = { x: 0, y: 0 };
+  if (scrollsByTouch(style.overflowX)) limit.x = element.scrollWidth - element.clientWidth;
+  if (scrollsByTouch(style.overflowY)) limit.y = element.scrollHeight - element.clientHeight;
+  if (limit.x === 0 && limit.y === 0) return undefined;
   return positionFrom({ x: element.scrollLeft, y: element.scrollTop }, limit, style);
 }
 
@@ -44,16 +47,19 @@ export function viewportElement() {
 export function documentPosition() {
   const content = document.scrollingElement ?? document.documentElement;
   const style = styleOf(viewportElement());
-  const view = /** @type {VisualViewport} */ (visualViewport);
+  const viewport = /** @type {VisualViewport} */ (visualViewport);
   /** @type {(overflow: string) => boolean} */
-  const locked = (overflow) => overflow === "hidden" || overflow === "clip";
-  const limit = {
-    x: (locked(style.overflowX) ? content.clientWidth : content.scrollWidth) - view.width,
-    y: (locked(style.overflowY) ? content.clientHeight : content.scrollHeight) - view.height,
-  };
-  const offset = {
-    x: locked(style.overflowX) ? view.offsetLeft : view.pageLeft,
-    y: locked(style.overflowY) ? view.offsetTop : view.pageTop,
-  };
+  const isLocked = (overflow) => overflow === "hidden" || overflow === "clip";
+  const limit = { x: content.scrollWidth - viewport.width, y: content.scrollHeight - viewport.height };
+  const offset = { x: viewport.pageLeft, y: viewport.pageTop };
+  // A page that cannot scroll can still be panned while it is zoomed in.
+  if (isLocked(style.overflowX)) {
+    limit.x = content.clientWidth - viewport.width;
+    offset.x = viewport.offsetLeft;
+  }
+  if (isLocked(style.overflowY)) {
+    limit.y = content.clientHeight - viewport.height;
+    offset.y = viewport.offsetTop;
+  }
   return positionFrom(offset, limit, styleOf(document.documentElement));
 }

@@ -1,4 +1,4 @@
-// Reports what is going on in the page, and waits while any of it is of a kind that the host awaits.
+// Reports the work that is pending in the page, and waits for the kinds of work that the host asks it to.
 
 import { hasNewSpinner, pendingAnimations, shadowRoots } from "./animations.js";
 import { appIsBusy } from "./app_state.js";
@@ -8,7 +8,7 @@ import { isCoasting } from "./flings.js";
 import { requestSemantics } from "./flutter.js";
 import { isImageLoading } from "./images.js";
 import { queueLayerScan, rescanLayers, trackLayerMutation } from "./layers.js";
-import { isPolling, pendingFromInput, realSetTimeout } from "./pending.js";
+import { isPolling, nativeSetTimeout, pendingFromInput } from "./pending.js";
 import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./repetition.js";
 import { trackToastMutation } from "./toasts.js";
 import { noteRewrittenText } from "./typing.js";
@@ -39,28 +39,28 @@ const watchedRoots = new WeakSet();
 /** @type {WeakSet<EventTarget>} */
 export const editedFields = new WeakSet();
 
-let activity = 0;
+let activityCount = 0;
 let activityWhenIdle = -1;
-let lastActivity = 0;
-let lastEndlessMotion = -Infinity;
+let lastActivityTime = 0;
+let lastEndlessMotionTime = -Infinity;
 
 /** @type {() => void} */
 export function noteActivity() {
-  activity++;
-  lastActivity = performance.now();
+  activityCount++;
+  lastActivityTime = performance.now();
 }
 
-/** @type {(element: Element | null) => boolean} */
+/** @type {(element: Element | null) => boolean} Whether the element's text keeps changing, as a clock's does. */
 export const isTicking = (element) => element !== null && isRepeating(textRepetitions.get(element));
 
-/** @type {(repetition: Repetition, movesContent: boolean) => void} */
+/** @type {(repetition: Repetition, movesContent: boolean) => void} Counts a change as activity, unless it never stops. */
 export function noteChange(repetition, movesContent) {
-  const age = repetition.last - repetition.since;
-  const endless = movesContent
+  const age = repetition.lastTime - repetition.firstTime;
+  const isEndless = movesContent
     ? age > ENDLESS_MOTION_MS
-    : age > ENDLESS_DECORATION_MS || repetition.since < lastInputTime;
-  if (!isRepeating(repetition) || !endless) noteActivity();
-  else if (movesContent) lastEndlessMotion = repetition.last;
+    : age > ENDLESS_DECORATION_MS || repetition.firstTime < lastInputTime;
+  if (!isRepeating(repetition) || !isEndless) noteActivity();
+  else if (movesContent) lastEndlessMotionTime = repetition.lastTime;
 }
 
 /** @type {(record: MutationRecord) => void} */
@@ -70,13 +70,16 @@ function noteMutation(record) {
   const changed = [...record.addedNodes, ...record.removedNodes];
   if (record.type !== "attributes" && changed.every((node) => node instanceof Text)) {
     /** @type {(nodes: NodeList) => string} */
-    const joined = (nodes) => [...nodes].map((node) => node.textContent).join("");
-    const rewritten = record.type === "childList" && joined(record.addedNodes) === joined(record.removedNodes);
-    if (!rewritten) noteChange(recordOccurrence(textRepetitions, target), false);
-    if (!rewritten && !isRepeating(textRepetitions.get(target))) noteRewrittenText(target);
+    const joinText = (nodes) => [...nodes].map((node) => node.textContent).join("");
+    const isSameText = record.type === "childList" && joinText(record.addedNodes) === joinText(record.removedNodes);
+    if (!isSameText) {
+      const repetition = recordOccurrence(textRepetitions, target);
+      noteChange(repetition, false);
+      if (!isRepeating(repetition)) noteRewrittenText(target);
+    }
   } else {
-    const styled = record.type === "attributes" && target instanceof Element;
-    const movesContent = styled && (target.children.item(2) !== null || /\S/.test(target.textContent ?? ""));
+    const isAttributeChange = record.type === "attributes" && target instanceof Element;
+    const movesContent = isAttributeChange && (target.children.item(2) !== null || /\S/.test(target.textContent ?? ""));
     noteChange(recordOccurrence(otherRepetitions, target), movesContent);
   }
   trackLayerMutation(record);
@@ -136,8 +139,8 @@ function pendingNow({ afterInput, css, id, xpath }) {
     document.readyState === "loading" ||
     Reflect.get(window, "navigation")?.transition ||
     (document.readyState !== "complete" && performance.now() - lastInputTime < INPUT_WINDOW_MS);
-  /** @type {[unknown, string, string?][]} */
-  const signs = [
+  /** @type {[unknown, string, string?][]} A condition, the kind of pending work, and its description. */
+  const checks = [
     [appIsBusy(), "busy", "the app says that it is busy"],
     [loading, "loading", "the page is loading"],
     [requestSemantics(), "loading", "Flutter has yet to describe its screen"],
@@ -145,10 +148,10 @@ function pendingNow({ afterInput, css, id, xpath }) {
     [isCoasting(), "motion", "the page is scrolling"],
     [afterInput && hasNewSpinner(), "spinner", "a spinner has appeared"],
     [afterInput && isPolling(), "unseen"],
-    [performance.now() - lastEndlessMotion < 200, "looping"],
+    [performance.now() - lastEndlessMotionTime < 200, "looping"],
   ];
   return [
-    ...signs.filter(([holds]) => holds).map(([, kind, what]) => ({ kind, what })),
+    ...checks.filter(([applies]) => applies).map(([, kind, what]) => ({ kind, what })),
     ...pendingAnimations(Boolean(css || id || xpath)),
     ...pendingFromInput(),
   ];
@@ -158,7 +161,7 @@ function pendingNow({ afterInput, css, id, xpath }) {
 const nextFrame = () =>
   new Promise((resolve) => {
     requestFrame(resolve);
-    realSetTimeout(resolve, 250);
+    nativeSetTimeout(resolve, 250);
   });
 
 /** @type {(request: ReadRequest) => Promise<Pending[]>} */
@@ -166,17 +169,19 @@ export async function settle(request) {
   const deadline = performance.now() + request.patience;
   let pending = pendingNow(request);
   const isAwaited = () => pending.some(({ kind }) => request.awaited.includes(kind));
-  const rested = activity === activityWhenIdle || performance.now() - lastActivity > 100;
-  if (request.patience <= 0 || (!isAwaited() && rested && !request.afterInput)) return pending;
-  for (let quiet = 0; quiet < QUIET_FRAMES;) {
+  const isIdle = activityCount === activityWhenIdle || performance.now() - lastActivityTime > 100;
+  if (request.patience <= 0 || (!isAwaited() && isIdle && !request.afterInput)) return pending;
+  for (let quietFrames = 0; quietFrames < QUIET_FRAMES;) {
     if (performance.now() >= deadline) {
-      return isAwaited() || quiet > 0 ? pending : [...pending, { kind: "motion", what: "the page keeps changing" }];
+      return isAwaited() || quietFrames > 0
+        ? pending
+        : [...pending, { kind: "motion", what: "the page keeps changing" }];
     }
-    const before = activity;
+    const before = activityCount;
     await nextFrame();
     pending = pendingNow(request);
-    quiet = isAwaited() || activity !== before ? 0 : quiet + 1;
+    quietFrames = isAwaited() || activityCount !== before ? 0 : quietFrames + 1;
   }
-  activityWhenIdle = activity;
+  activityWhenIdle = activityCount;
   return pending;
 }

@@ -18,24 +18,24 @@ const toBase64 = (buffer) => btoa(Array.from(new Uint8Array(buffer), (byte) => S
 /** @type {(text: string) => ArrayBuffer} */
 const fromBase64 = (text) => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)).buffer;
 
-// What JSON has no form for becomes an array that begins with its type. So does an array.
-/** @type {(value: any, lost: Set<string>) => Promise<unknown>} */
-async function encodeValue(value, lost) {
+// A value that JSON cannot represent is encoded as `[type, ...parts]`. Arrays are too, to avoid ambiguity.
+/** @type {(value: any, lostTypes: Set<string>) => Promise<unknown>} */
+async function encodeValue(value, lostTypes) {
   /** @type {(values: Iterable<unknown>) => Promise<unknown[]>} */
-  const each = (values) => Promise.all([...values].map((inner) => encodeValue(inner, lost)));
+  const encodeAll = (values) => Promise.all([...values].map((inner) => encodeValue(inner, lostTypes)));
   const type = Object.prototype.toString.call(value).slice(8, -1);
   if (type === "Null" || type === "Boolean" || Number.isFinite(value)) return value;
   if (type === "String") return value.isWellFormed() ? value : ["Escaped", JSON.stringify(value)];
   if (type === "Number" || type === "BigInt") return [type, String(value)];
   if (type === "Date") return [type, String(value.getTime())];
   if (type === "RegExp") return [type, value.source, value.flags];
-  if (type === "Array" || type === "Set" || type === "Map") return [type, ...(await each(value))];
-  if (type === "Object") return [type, ...(await each(Object.entries(value).flat(1)))];
+  if (type === "Array" || type === "Set" || type === "Map") return [type, ...(await encodeAll(value))];
+  if (type === "Object") return [type, ...(await encodeAll(Object.entries(value).flat(1)))];
   if (type === "ArrayBuffer") return [type, toBase64(value)];
   if (ArrayBuffer.isView(value))
     return [type, toBase64(value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength))];
   if (value instanceof Blob) return [type, toBase64(await value.arrayBuffer()), value.type, Reflect.get(value, "name")];
-  if (type !== "Undefined") lost.add(type);
+  if (type !== "Undefined") lostTypes.add(type);
   return ["Undefined"];
 }
 
@@ -58,12 +58,13 @@ function decodeValue(value) {
   if (type === "Array") return items;
   if (type === "Set") return new Set(items);
   if (type === "Map") return new Map(items);
-  if (type === "Object") return Object.fromEntries(items.flatMap((key, at) => (at % 2 ? [] : [[key, items[at + 1]]])));
+  if (type === "Object")
+    return Object.fromEntries(items.flatMap((key, index) => (index % 2 ? [] : [[key, items[index + 1]]])));
   throw new Error(`a value has the unknown type ${type}`);
 }
 
-/** @type {(name: string, lost: Set<string>) => Promise<SavedDatabase>} */
-async function exportDatabase(name, lost) {
+/** @type {(name: string, lostTypes: Set<string>) => Promise<SavedDatabase>} */
+async function exportDatabase(name, lostTypes) {
   const database = await resultOf(indexedDB.open(name));
   try {
     const stores = [];
@@ -74,8 +75,8 @@ async function exportDatabase(name, lost) {
         .map(({ name, keyPath, unique, multiEntry }) => ({ name, keyPath, unique, multiEntry }));
       const [keys, values] = await Promise.all([resultOf(store.getAllKeys()), resultOf(store.getAll())]);
       const rows = [];
-      for (const [at, key] of keys.entries())
-        rows.push([await encodeValue(key, lost), await encodeValue(values[at], lost)]);
+      for (const [index, key] of keys.entries())
+        rows.push([await encodeValue(key, lostTypes), await encodeValue(values[index], lostTypes)]);
       stores.push({ name: storeName, keyPath: store.keyPath, autoIncrement: store.autoIncrement, indexes, rows });
     }
     return { name, version: database.version, stores };
@@ -84,20 +85,20 @@ async function exportDatabase(name, lost) {
   }
 }
 
-/** @type {(request: {onlyTab?: string}) => Promise<object>} With `onlyTab`, only session storage, if it is that origin's. */
+/** @type {(request: {onlyTab?: string}) => Promise<object>} If `onlyTab` is a URL of this origin, exports only session storage. */
 export async function exportStorage({ onlyTab }) {
   if (!/^(https?|file):$/.test(location.protocol)) return { refusal: "no site is open" };
   /** @type {Set<string>} */
-  const lost = new Set();
-  const session = await encodeValue(Object.entries(sessionStorage), lost);
+  const lostTypes = new Set();
+  const session = await encodeValue(Object.entries(sessionStorage), lostTypes);
   if (onlyTab) return new URL(onlyTab).origin === location.origin ? { storage: { session } } : {};
   const databases = [];
-  for (const { name = "" } of await indexedDB.databases()) databases.push(await exportDatabase(name, lost));
+  for (const { name = "" } of await indexedDB.databases()) databases.push(await exportDatabase(name, lostTypes));
   return {
     address: location.href,
     summary: `${localStorage.length + sessionStorage.length} storage items, ${databases.length} databases`,
-    lost: [...lost].join(", "),
-    storage: { local: await encodeValue(Object.entries(localStorage), lost), session, databases },
+    lost: [...lostTypes].join(", "),
+    storage: { local: await encodeValue(Object.entries(localStorage), lostTypes), session, databases },
   };
 }
 
@@ -114,14 +115,14 @@ async function importDatabase({ name, version, stores }) {
   (await resultOf(opening)).close();
 }
 
-/** @type {(request: {storage: SavedStorage}) => Promise<object>} Replaces all that the origin has. */
+/** @type {(request: {storage: SavedStorage}) => Promise<object>} Replaces all of the origin's storage. */
 export async function importStorage({ storage: { local, session, databases } }) {
-  for (const [place, items] of /** @type {const} */ ([
+  for (const [storage, items] of /** @type {const} */ ([
     [localStorage, local],
     [sessionStorage, session],
   ])) {
-    place.clear();
-    for (const [key, value] of decodeValue(items) ?? []) place.setItem(key, value);
+    storage.clear();
+    for (const [key, value] of decodeValue(items) ?? []) storage.setItem(key, value);
   }
   for (const { name = "" } of await indexedDB.databases()) await resultOf(indexedDB.deleteDatabase(name));
   for (const database of databases) await importDatabase(database);

@@ -13,27 +13,29 @@ export const toasts = new Set();
 /** @type {Set<HTMLElement>} */
 const toastsToCheck = new Set();
 
-/** @type {{element: HTMLElement, at: number} | undefined} */
+/** @type {{element: HTMLElement, time: number} | undefined} */
 let latestToast;
 
-/** @type {() => string} The toast that the latest action has brought up, if it is still there. */
+/** @type {() => string} The toast that the latest action caused, if it is still visible. */
 export const shownToast = () =>
-  latestToast && latestToast.at > actionStartTime && latestToast.element.checkVisibility()
+  latestToast && latestToast.time > actionStartTime && latestToast.element.checkVisibility()
     ? latestToast.element.innerText.trim().slice(0, 200)
     : "";
 
 /** @type {Set<Node>} */
 const addedToCheck = new Set();
 
-/** @type {{node: Node, words: string, at: number}[]} The latest short texts that have been drawn. */
-let drawnTexts = [];
+/** @typedef {{node: Node, text: string, time: number}} RecentText */
 
-/** @type {() => string[]} Texts that the latest action has brought up, and that have gone again or are out of view. */
+/** @type {RecentText[]} The latest short texts that have appeared. */
+let recentTexts = [];
+
+/** @type {() => string[]} Texts that the latest action added, and that have since gone or are out of view. */
 export function briefTexts() {
-  /** @type {(one: typeof drawnTexts[0]) => boolean} */
-  const hasGone = ({ node, words }) =>
-    !node.isConnected || isOutOfView(node) || (node instanceof Text ? visibleText(node) !== words : !visibleText(node));
-  return drawnTexts.filter((one) => one.at > actionStartTime && hasGone(one)).map(({ words }) => words);
+  /** @type {(entry: RecentText) => boolean} */
+  const hasGone = ({ node, text }) =>
+    !node.isConnected || isOutOfView(node) || (node instanceof Text ? visibleText(node) !== text : !visibleText(node));
+  return recentTexts.filter((entry) => entry.time > actionStartTime && hasGone(entry)).map(({ text }) => text);
 }
 
 /** @type {(node: Node) => boolean} */
@@ -52,8 +54,8 @@ export function visibleText(node) {
 /** @type {() => void} */
 function checkAddedTexts() {
   for (const node of addedToCheck) {
-    const words = (node.textContent ?? "").length <= 200 && node.childNodes.length <= 3 ? visibleText(node) : "";
-    if (/\p{L}/u.test(words)) drawnTexts = [...drawnTexts.slice(-2), { node, words, at: performance.now() }];
+    const text = (node.textContent ?? "").length <= 200 && node.childNodes.length <= 3 ? visibleText(node) : "";
+    if (/\p{L}/u.test(text)) recentTexts = [...recentTexts.slice(-2), { node, text, time: performance.now() }];
   }
   addedToCheck.clear();
 }
@@ -61,10 +63,10 @@ function checkAddedTexts() {
 /** @type {() => void} */
 function checkToasts() {
   for (const element of toastsToCheck) {
-    const words = isSliver(element.getBoundingClientRect()) ? "" : element.innerText.trim();
-    if (words && words.length <= 200 && toasts.size < 5 && !isTicking(element)) {
-      toasts.add(words);
-      latestToast = { element, at: performance.now() };
+    const text = isSliver(element.getBoundingClientRect()) ? "" : element.innerText.trim();
+    if (text && text.length <= 200 && toasts.size < 5 && !isTicking(element)) {
+      toasts.add(text);
+      latestToast = { element, time: performance.now() };
     }
   }
   toastsToCheck.clear();

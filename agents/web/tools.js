@@ -33,7 +33,7 @@ function queryDeep(css, root = document) {
 /** @type {(element: Element) => string} */
 const textOf = (element) => (element instanceof HTMLElement && element.checkVisibility() ? element.innerText : "");
 
-/** @type {(element: Element) => string} Without the value that a password field was given. */
+/** @type {(element: Element) => string} Leaves out the `value` attribute of password fields. */
 function markupOf(element) {
   const copy = document.implementation.createHTMLDocument().importNode(element, true);
   const copies = [copy, ...copy.querySelectorAll("input")];
@@ -43,11 +43,12 @@ function markupOf(element) {
   return copy.outerHTML;
 }
 
-/** @type {(element: Element, css: string) => Element | undefined} The control that an element is, labels or holds. */
+/** @type {(element: Element, css: string) => Element | undefined} The control that an element is, labels or contains. */
 function controlOf(element, css) {
-  const own = element instanceof HTMLLabelElement ? element.control : element;
+  const control = element instanceof HTMLLabelElement ? element.control : element;
+  if (control?.matches(css)) return control;
   const inside = element.querySelectorAll(css);
-  return own?.matches(css) ? own : inside.length === 1 ? inside[0] : undefined;
+  return inside.length === 1 ? inside[0] : undefined;
 }
 
 /** @type {(input: Element) => void} */
@@ -74,16 +75,24 @@ export function giveFiles(input, files) {
   return {};
 }
 
+/** @type {(key: string, value: unknown) => unknown} A JSON replacer for what a user's script returns. */
+function toJsonValue(key, value) {
+  if (value instanceof Element) return `<${value.localName}> ${truncate(textOf(value), 200)}`.trim();
+  if (value instanceof NodeList || value instanceof HTMLCollection || value instanceof Set || value instanceof Map)
+    return [...value];
+  return typeof value === "bigint" ? String(value) : value;
+}
+
 /** @type {Record<string, (request: any, element: Element) => unknown>} */
 const tools = {
   query: ({ selector, attributes, limit }) => {
     const found = queryDeep(selector);
     /** @type {(element: Element) => object} */
     const describe = (element) => {
-      const hidden = isPasswordField(element);
+      const isPassword = isPasswordField(element);
       /** @type {string[]} */
       const names = attributes.filter(
-        (/** @type {string} */ name) => element.hasAttribute(name) && !(hidden && name === "value"),
+        (/** @type {string} */ name) => element.hasAttribute(name) && !(isPassword && name === "value"),
       );
       return {
         tag: element.localName,
@@ -112,13 +121,13 @@ const tools = {
     if (!(form instanceof HTMLFormElement)) return { refusal: "it is not in a form" };
     // A field named "action" or "elements" hides the form's own member.
     /** @type {(name: string) => any} */
-    const own = (name) => Reflect.get(HTMLFormElement.prototype, name, form);
+    const formProperty = (name) => Reflect.get(HTMLFormElement.prototype, name, form);
     const fields = [...new FormData(form)].map(([name, value]) => {
-      const named = [...own("elements")].filter((field) => field.name === name);
+      const named = [...formProperty("elements")].filter((field) => field.name === name);
       const text = value instanceof File ? value.name : value;
       return { name, purpose: named[0]?.autocomplete, value: named.some(isPasswordField) ? "[REDACTED]" : text };
     });
-    return { method: own("method").toUpperCase(), action: own("action"), fields };
+    return { method: formProperty("method").toUpperCase(), action: formProperty("action"), fields };
   },
 
   options: (_, element) => {
@@ -154,16 +163,8 @@ const tools = {
 
   script: async ({ run }, element) => {
     noteInputTime();
-    /** @type {(key: string, value: unknown) => unknown} */
-    const plain = (key, value) =>
-      value instanceof Element
-        ? `<${value.localName}> ${truncate(textOf(value), 200)}`.trim()
-        : value instanceof NodeList || value instanceof HTMLCollection || value instanceof Set || value instanceof Map
-          ? [...value]
-          : typeof value === "bigint"
-            ? String(value)
-            : value;
-    return { json: JSON.stringify(await run(element), plain) };
+
+    return { json: JSON.stringify(await run(element), toJsonValue) };
   },
 };
 
@@ -173,20 +174,16 @@ export async function useTool(name, { handle, css }, request) {
   let answer;
   try {
     const found = css ? queryDeep(css) : [handle ? elementWithHandle(handle) : document.body];
-    const [element] = found;
-    answer =
-      found.length > 1
-        ? { refusal: `it matches ${found.length} elements` }
-        : element
-          ? await tools[name](request, element)
-          : { refusal: "it is not in the page" };
+    if (found.length > 1) answer = { refusal: `it matches ${found.length} elements` };
+    else if (!found[0]) answer = { refusal: "it is not in the page" };
+    else answer = await tools[name](request, found[0]);
   } catch (error) {
     answer = { thrown: String(error) };
   }
   return JSON.stringify(answer, (key, value) => (typeof value === "string" ? value.toWellFormed() : value));
 }
 
-/** @type {(element: Element) => ReturnType<typeof controlOf>} Also an invisible input that is laid over a button. */
+/** @type {(element: Element) => ReturnType<typeof controlOf>} Also finds an invisible input that is laid over a button. */
 function fileInputOf(element) {
   const { x, y } = centreOf(element.getBoundingClientRect());
   const top = document.elementFromPoint(x, y);

@@ -1,4 +1,4 @@
-// Watches what becomes of typed text. An app may move the focus between two keys, or rewrite a field as it is left.
+// Tracks what happens to typed text. An app may move the focus between two keys, or rewrite a field when it loses focus.
 
 import { INPUT_ROLES } from "./roles.js";
 import { editedFields } from "./settle.js";
@@ -11,62 +11,65 @@ const TAKES_NO_TEXT = `body, button, a[href], summary, dialog, [role=button], [r
 /** @type {() => boolean} False only if a key would surely reach no field. */
 export function takesText() {
   let focus = document.activeElement;
-  for (let inner; (inner = (focus?.shadowRoot ?? Reflect.get(focus ?? {}, "contentDocument"))?.activeElement);)
+  while (focus) {
+    const inner = (focus.shadowRoot ?? Reflect.get(focus, "contentDocument"))?.activeElement;
+    if (!inner) break;
     focus = inner;
+  }
   return focus !== null && (Reflect.get(focus, "isContentEditable") === true || !focus.matches(TAKES_NO_TEXT));
 }
 
 /** @type {Set<HTMLInputElement>} */
 const typedFields = new Set();
 
-/** @type {Map<HTMLInputElement, string>} What they held as the first of them was left. */
-const leftValues = new Map();
+/** @type {Map<HTMLInputElement, string>} The values of the typed fields when the first of them lost focus. */
+const valuesAtBlur = new Map();
 
-/** @type {Set<Node>} What has been rewritten since then. */
+/** @type {Set<Node>} The nodes whose text has changed since then. */
 const rewrittenNodes = new Set();
 
-/** @type {{typed: string, now: string}[]} */
+/** @type {{typed: string, now: string}[]} The fields that the app has rewritten since the last read. */
 export const rewrites = [];
 
 /** @type {(event: Event) => void} */
-function noteFieldLeft(event) {
+function noteBlur(event) {
   const [field] = event.composedPath();
   const isTyped = field instanceof HTMLInputElement && editedFields.has(field) && !INPUT_ROLES[field.type];
-  if (!event.isTrusted || !isTyped || leftValues.size > 0) return;
+  if (!event.isTrusted || !isTyped || valuesAtBlur.size > 0) return;
   if (!isPasswordField(field)) typedFields.add(field);
-  for (const one of typedFields) {
-    if (one.isConnected && !isPasswordField(one)) leftValues.set(one, one.value);
-    else typedFields.delete(one);
+  for (const typedField of typedFields) {
+    if (typedField.isConnected && !isPasswordField(typedField)) valuesAtBlur.set(typedField, typedField.value);
+    else typedFields.delete(typedField);
   }
 }
 
 /** @type {(node: Node) => void} */
 export function noteRewrittenText(node) {
-  if (leftValues.size > 0 && rewrittenNodes.size < 3) rewrittenNodes.add(node);
+  if (valuesAtBlur.size > 0 && rewrittenNodes.size < 3) rewrittenNodes.add(node);
 }
 
 /** @type {() => void} */
-function forgetLeftFields() {
-  leftValues.clear();
+function forgetBlurredFields() {
+  valuesAtBlur.clear();
   rewrittenNodes.clear();
 }
 
-// This runs before the app's own handler, which may well empty the fields, or replace a total that nobody has seen.
+// This runs before the app's own handler, which may clear the fields, or replace a total before any read has seen it.
 /** @type {() => void} */
-function checkLeftFields() {
-  for (const [field, typed] of leftValues)
+function checkBlurredFields() {
+  for (const [field, typed] of valuesAtBlur)
     if (field.value !== typed && rewrites.length < 5) rewrites.push({ typed, now: field.value });
   for (const node of rewrittenNodes) {
-    const words = visibleText(node);
-    if (/\d/.test(words) && words.length <= 200) toasts.add(words);
+    const text = visibleText(node);
+    if (/\d/.test(text) && text.length <= 200) toasts.add(text);
   }
-  forgetLeftFields();
+  forgetBlurredFields();
 }
 
 /** @type {() => void} */
 export function watchTyping() {
   const options = { capture: true, passive: true };
-  for (const type of ["change", "blur"]) addEventListener(type, noteFieldLeft, options);
-  for (const type of ["click", "submit"]) addEventListener(type, checkLeftFields, options);
-  for (const type of ["pointerdown", "keydown"]) addEventListener(type, forgetLeftFields, options);
+  for (const type of ["change", "blur"]) addEventListener(type, noteBlur, options);
+  for (const type of ["click", "submit"]) addEventListener(type, checkBlurredFields, options);
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, forgetBlurredFields, options);
 }
