@@ -14,7 +14,7 @@ import { backgroundAlpha, styleOf } from "./styles.js";
 
 /** @typedef {{element: Element, box: Box, opaque: boolean}} Blocker */
 
-/** Limits the hit tests and the holes for one item, since the search for a free rectangle is exponential. */
+/** Limits the hit tests and the blockers for each item. The search for a free rectangle is exponential in the blockers. */
 export const MAX_PROBES = 10;
 const MAX_ATTEMPTS = 4;
 

@@ -72,6 +72,12 @@ function styleSignature({ element }) {
   return [backgroundColor, color, fontWeight, borderBottomColor].join();
 }
 
+/** @type {(item: Item) => boolean} */
+const submitsForm = ({ element }) =>
+  (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
+  element.type === "submit" &&
+  element.form !== null;
+
 /** @type {(items: Item[]) => void} Marks the only sibling control that differs from the rest in markup and style. */
 function markHighlighted(items) {
   const tag = items[0].element.localName;
@@ -91,7 +97,9 @@ function markHighlighted(items) {
     return new Set(signatures).size === 2 ? items[index] : undefined;
   };
   const outlier = findOutlier(markupOf);
-  if (outlier && findOutlier(styleSignature) === outlier) outlier.node.highlighted = true;
+  if (!outlier || findOutlier(styleSignature) !== outlier) return;
+  // A submit button stands out as the form's primary action. If all the buttons submit, the outlier may be a choice.
+  outlier.node.highlighted = !submitsForm(outlier) || items.every(submitsForm);
 }
 
 /** @type {(item: Item, style: Style) => void} Runs after the children are added. */

@@ -24,6 +24,7 @@ import { nameTextlessControl } from "./names.js";
  * @property {Text[]} [texts] The DOM text nodes of a text.
  * @property {boolean} [isClippedAway] The text lies outside a small clip, like the next digit of a rolling counter.
  * @property {Item[]} [captions] Texts that only label a control. They are collected only for `check`.
+ * @property {Item} [marker] A list item's number. It is kept out of `children` so that it never decides what is a control.
  * @property {string} [switchState] "true" or "false" if it contains a drawn switch that no control has claimed yet.
  * @property {Box[]} [cells] The cells of a table row.
  * @property {boolean} [floats] It is positioned so that it may lie over scrolling content.
@@ -67,6 +68,7 @@ export const createItem = (element, node, box, clip, inControl = false) => ({
   texts: undefined,
   isClippedAway: false,
   captions: undefined,
+  marker: undefined,
   switchState: undefined,
   cells: undefined,
   floats: false,
@@ -78,7 +80,7 @@ export const createItem = (element, node, box, clip, inControl = false) => ({
 function collapseSingleText(item) {
   const { node, children } = item;
   if (children.length !== 1 || !children[0].lastFragment) return;
-  if (node.role || node.clickable || node.position || item.floats || item.cells) return;
+  if (node.role || node.clickable || node.position || item.floats || item.cells || item.marker) return;
   const text = children[0];
   node.role = text.node.role;
   node.label = text.node.label;

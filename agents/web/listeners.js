@@ -144,7 +144,7 @@ function addHandler({ taps, presses }, type, listener) {
 function addHandlerProps(handlers, props) {
   for (const name in props) {
     const value = props[name];
-    if (typeof value === "function" || Array.isArray(value) || /^on/.test(name))
+    if (typeof value === "function" || Array.isArray(value) || name.startsWith("on"))
       addHandler(handlers, name.replace(/^on/, "").replace("Double", "dbl"), value);
   }
 }

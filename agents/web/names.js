@@ -23,8 +23,12 @@ function labelText(node, named) {
   return /^(inline|contents)$/.test(style.display) ? text : ` ${text} `;
 }
 
-/** @type {(labels: Element[], named: Element) => string} */
-const joinLabels = (labels, named) => labels.map((label) => labelText(label, named)).join(" ");
+/** @type {(labels: Element[], named: Element) => string} A repeated id can give a field the same label twice. */
+function joinLabels(labels, named) {
+  const texts = labels.map((label) => labelText(label, named));
+  const normalised = texts.map((text) => text.replace(/\s+/g, " ").trim());
+  return texts.filter((_, index) => !normalised[index] || normalised.indexOf(normalised[index]) === index).join(" ");
+}
 
 /** @type {(element: Element) => string} */
 export function ariaName(element) {

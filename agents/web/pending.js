@@ -1,13 +1,6 @@
 // Timers, requests and messages that input has started: the screen will change when they end.
 
-import {
-  actionStartTime,
-  causeOfRunningCode,
-  causeOfWork,
-  requestCauses,
-  setRunningCause,
-  workRepetitions,
-} from "./causes.js";
+import { actionStartTime, causeOfRunningCode, causeOfWork, requestCauses, setRunningCause, workRepetitions } from "./causes.js";
 import { isRepeating, recordOccurrence } from "./repetition.js";
 import { noteActivity, noteChange, otherRepetitions } from "./settle.js";
 import { afterMethod, observePromise, wrapMethod } from "./wrappers.js";
@@ -59,9 +52,9 @@ export const isPolling = () => polls.size > 0 || [...workRepetitions.values()].s
 const pendingWork = new Map();
 
 /**
- * @param {unknown} token
+ * @param {unknown} token What `endWork` is later called with: a timer's id, a promise or an event target.
  * @param {Task} task
- * @param {string} signature
+ * @param {string} signature The same for each round of a poll.
  * @param {number} [duration] Infinity if it may never end.
  * @returns {Cause | null}
  */
@@ -72,7 +65,7 @@ function beginWork(token, task, signature, duration = 0) {
   const isUnbounded = cause.loops || duration === Infinity;
   let deadline = performance.now() + MAX_REQUEST_MS;
   if (isUnbounded) deadline = cause.inputTime + MAX_WORK_MS;
-  else if (duration > MAX_WORK_MS) deadline = 0;
+  else if (duration > MAX_WORK_MS) deadline = 0; // Reported, but not waited for.
   pendingWork.set(token, { task, cause, deadline, isSlow: isUnbounded || !isQuick });
   return { ...cause, loops: isUnbounded };
 }
@@ -256,7 +249,7 @@ export function watchMessages() {
 
 let downloadIsRequested = false;
 
-/** @type {() => void} The browser says that a download has begun only some time after the page has asked for it. */
+/** @type {() => void} The browser's own download event comes too late to be matched to the action. */
 export function watchDownloads() {
   Reflect.get(window, "navigation")?.addEventListener("navigate", (/** @type {{downloadRequest: unknown}} */ event) => {
     downloadIsRequested ||= event.downloadRequest !== null;

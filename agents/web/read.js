@@ -121,7 +121,10 @@ function readNodes(request) {
       frameElements.set(handleOf(element), element);
     }
     const index = nodes.push(node) - 1;
-    for (const child of item.children) emit(child, index);
+    // The host takes a control's first text as its label, which must not be the number.
+if (item.marker && !node.clickable) emit(item.marker, index);
+for (const child of item.children) emit(child, index);
+if (item.marker && node.clickable) emit(item.marker, index);
     for (const caption of item.captions ?? []) emit(caption, index);
   };
   for (const root of roots) emit(root, -1);

@@ -10,11 +10,12 @@ import { cachedPerRead } from "./read_cache.js";
 const PROPERTIES = /** @type {const} */ ([
   "animationName", "backdropFilter", "backfaceVisibility", "backgroundClip", "backgroundColor", "backgroundImage",
   "backgroundPosition", "borderBottomColor", "borderTopLeftRadius", "clip", "clipPath", "color", "contain", "content",
-  "contentVisibility", "cursor", "direction", "display", "fill", "filter", "flexDirection", "fontFamily", "fontSize",
-  "fontWeight", "listStyleImage", "listStyleType", "maskImage", "mixBlendMode", "opacity", "overflow", "overflowX",
-  "overflowY", "pointerEvents", "position", "scrollSnapAlign", "scrollSnapType", "stroke", "textDecorationLine",
-  "textOverflow", "textShadow", "touchAction", "transform", "transformStyle", "translate", "verticalAlign",
-  "visibility", "webkitLineClamp", "webkitTextFillColor", "webkitTextStrokeWidth", "zIndex",
+  "contentVisibility", "counterIncrement", "counterReset", "counterSet", "cursor", "direction", "display", "fill",
+  "filter", "flexDirection", "fontFamily", "fontSize", "fontWeight", "listStyleImage", "listStylePosition",
+  "listStyleType", "maskImage", "mixBlendMode", "opacity", "overflow", "overflowX", "overflowY", "pointerEvents",
+  "position", "scrollSnapAlign", "scrollSnapType", "stroke", "textDecorationLine", "textOverflow", "textShadow",
+  "touchAction", "transform", "transformStyle", "translate", "verticalAlign", "visibility", "webkitLineClamp",
+  "webkitTextFillColor", "webkitTextStrokeWidth", "zIndex",
 ]);
 
 /** The browser serialises a computed value again on every access, so this class fetches each value only once. */

@@ -148,7 +148,7 @@ const tools = {
     if (value && !Object.assign(document.createElement("input"), { type: input.type, value }).value) {
       return { refusal: `it takes a real ${DATE_FORMATS.get(input.type)}` };
     }
-    // Bypass the element's own setter: React watches that one, and would ignore the change event.
+    // Bypass the element's own setter: React watches that setter, and would ignore the change event.
     Reflect.set(HTMLInputElement.prototype, "value", value, input);
     dispatchChange(input);
     return { native: true, wanted: value, value: input.value };

@@ -10,6 +10,7 @@ import { checkMarkBox, isDescribedCanvas, runsFlutter } from "./flutter.js";
 import { isDiagram, isSvgIcon } from "./icons.js";
 import { createItem, finishItem } from "./items.js";
 import { layersIn } from "./layers.js";
+import { addListMarker } from "./list_markers.js";
 import { handlersOf } from "./listeners.js";
 import { isControlLabel } from "./names.js";
 import { ATOMIC_ROLES, CONTROL_ROLES, isEditor } from "./roles.js";
@@ -219,6 +220,7 @@ export class Walk {
 
     findWheel(item, style, handlers);
     findDrawnStates(item, style);
+    if (tag === "li") addListMarker(item, context.clip);
     const isNamedControl = CONTROL_ROLES.has(node.role ?? "") && (node.role !== "button" || node.label);
     const hasListener = context.delegation.hasListener || handlers.presses.length > 0;
     if (hasListener && !isNamedControl && isBackdrop(item, style, this.viewport)) {

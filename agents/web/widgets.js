@@ -16,8 +16,8 @@ import { isTransformed, styleOf } from "./styles.js";
 
 /** @type {(element: Element) => HTMLInputElement | null} The hidden range input that this element stands in for. */
 export function hiddenRangeOf(element) {
-  const first = element.firstElementChild;
-  const input = first instanceof HTMLInputElement ? first : first && element.lastElementChild;
+  let input = element.firstElementChild;
+if (input && !(input instanceof HTMLInputElement)) input = element.lastElementChild;
   return input instanceof HTMLInputElement && input.type === "range" && isVisuallyHidden(input) ? input : null;
 }
 
@@ -64,30 +64,26 @@ const MAX_WHEEL_ROW_LENGTH = 16;
 export function findWheel(item, style, handlers) {
   const { element, node, box } = item;
   const snaps = node.position && style.scrollSnapType.includes("mandatory");
-  if (
-    item.children.length === 0 ||
-    box.height > MAX_WHEEL_HEIGHT ||
-    !(snaps || style.overflowY !== "visible" || handlers.presses.length > 0)
-  )
-    return;
+  if (item.children.length === 0 || box.height > MAX_WHEEL_HEIGHT) return;
+if (!snaps && style.overflowY === "visible" && handlers.presses.length === 0) return;
   // One listener may serve the wheels of a whole picker.
   const isDragged = handlers.presses.length > 0 || handlersOf(element.parentElement ?? element).presses.length > 0;
   const content = isDragged && !node.position ? element.firstElementChild : null;
-  const slides = content !== null && isTransformed(styleOf(content));
-  const placesRows =
-    content !== null && !slides && element.childElementCount >= 3 && styleOf(content).position === "absolute";
-  if (!snaps && !slides && !placesRows) return;
+  const translatesContent = content !== null && isTransformed(styleOf(content));
+  const positionsRows =
+    content !== null && !translatesContent && element.childElementCount >= 3 && styleOf(content).position === "absolute";
+  if (!snaps && !translatesContent && !positionsRows) return;
   const rows = rowsIn(item).filter((row) => itemText(row).trim());
   /** @type {(row: Item) => number} */
-  const offCentre = (row) => Math.abs(centreOf(row.box).y - centreOf(box).y);
-  const [middle] = rows.toSorted((a, b) => offCentre(a) - offCentre(b));
-  const stacked = rows.length > 1 && rows.every((row, index) => index === 0 || row.box.y > rows[index - 1].box.y);
-  if (!stacked || middle.box.height * 2.5 > box.height) return;
-  const isCertain = snaps || (slides && handlers.presses.length > 0);
-  if (!isCertain && (offCentre(middle) > 3 || rows.some((row) => itemText(row).length > MAX_WHEEL_ROW_LENGTH))) return;
+  const distanceFromCentre = (row) => Math.abs(centreOf(row.box).y - centreOf(box).y);
+  const [middle] = rows.toSorted((a, b) => distanceFromCentre(a) - distanceFromCentre(b));
+  const areStacked = rows.length > 1 && rows.every((row, index) => index === 0 || row.box.y > rows[index - 1].box.y);
+  if (!areStacked || middle.box.height * 2.5 > box.height) return;
+  const isCertain = snaps || (translatesContent && handlers.presses.length > 0);
+  if (!isCertain && (distanceFromCentre(middle) > 3 || rows.some((row) => itemText(row).length > MAX_WHEEL_ROW_LENGTH))) return;
   const isCentred = snaps
     ? styleOf(middle.element).scrollSnapAlign.includes("center")
-    : offCentre(middle) <= middle.box.height / 2;
+    : distanceFromCentre(middle) <= middle.box.height / 2;
   if (!isCentred) return;
   for (const row of rows) {
     const [control = row] = controlsIn(row);

@@ -1,5 +1,7 @@
 """What a page shows must be in its outline: tables, drawn states, and the things that have no line of their own."""
 
+import re
+
 import pytest
 
 from harness import lines
@@ -151,3 +153,46 @@ def test_a_difference_says_where_a_change_is(phone):
     first, second = phone("diff").splitlines()
     assert first == '~ "Down" was "Up" after Heading "Web"'
     assert second.endswith('changed at "No"')
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        "<label id=caption for=name>Name *</label><input id=name aria-labelledby='caption caption'>",
+        "<label id=caption for=name><span id=word>Name *</span></label><input id=name aria-labelledby='caption word'>",
+        "<label for=name>Name *</label><input id=name><label for=name hidden>Name <b>*</b></label>",
+    ],
+)
+def test_a_label_that_is_given_twice_is_printed_once(phone, field):
+    assert lines(phone.show(GAP + field)) == ['TextField "Name *"']
+
+
+@pytest.mark.parametrize(("others", "is_highlighted"), [("button", False), ("submit", True)])
+def test_the_only_submit_button_of_a_form_is_not_highlighted(phone, others, is_highlighted):
+    outline = phone.show(f"""{GAP}<form><button type={others}>Small</button><button type={others}>Medium</button>
+        <button style='background: gold'>Large</button></form>""")
+    assert ["highlighted" in line for line in lines(outline)] == [False, False, is_highlighted]
+
+
+@pytest.mark.parametrize(
+    ("markup", "numbers"),
+    [
+        ("<ol start=3><li>Mix<li hidden>Rest<li>Bake</ol>", ["3.", "4."]),
+        ("<ol reversed type=I><li value=10>Mix<li>Bake</ol>", ["X.", "IX."]),
+        ("<ol start=26 style='list-style: lower-alpha inside'><li>Mix<li>Bake</ol>", ["z.", "aa."]),
+        ("<ol style='list-style: none'><li>Mix<li>Bake</ol>", []),
+        ("<ol style='padding: 0; overflow: hidden'><li>Mix<li>Bake</ol>", []),
+        ("<ol style='counter-reset: list-item 6'><li>Mix<li>Bake</ol>", []),
+    ],
+)
+def test_the_numbers_of_an_ordered_list_are_printed(phone, markup, numbers):
+    assert [text for text in re.findall('"(.*?)"', phone.show(GAP + markup)) if text.endswith(".")] == numbers
+
+
+def test_a_numbered_link_is_still_a_target_by_its_text_and_its_row(phone):
+    outline = phone.show(f"""{GAP}<ol><li><a id=mix href=#1>Mix</a><li><a id=rest href=#2>Rest</a>
+        <li><a id=bake href=#3>Bake</a></ol><h2>Bake</h2>""")
+    assert 'Link "Rest" "2."' in outline
+    phone("tap", "#2")
+    phone("tap", "Bake")
+    assert phone.clicks == ["rest", "bake"]
