@@ -1,6 +1,13 @@
 // Timers, requests and messages that input has started: the screen will change when they end.
 
-import { actionStartTime, causeOfRunningCode, causeOfWork, requestCauses, setRunningCause, workRepetitions } from "./causes.js";
+import {
+  actionStartTime,
+  causeOfRunningCode,
+  causeOfWork,
+  requestCauses,
+  setRunningCause,
+  workRepetitions,
+} from "./causes.js";
 import { isRepeating, recordOccurrence } from "./repetition.js";
 import { noteActivity, noteChange, otherRepetitions } from "./settle.js";
 import { afterMethod, observePromise, wrapMethod } from "./wrappers.js";

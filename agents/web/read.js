@@ -122,9 +122,9 @@ function readNodes(request) {
     }
     const index = nodes.push(node) - 1;
     // The host takes a control's first text as its label, which must not be the number.
-if (item.marker && !node.clickable) emit(item.marker, index);
-for (const child of item.children) emit(child, index);
-if (item.marker && node.clickable) emit(item.marker, index);
+    if (item.marker && !node.clickable) emit(item.marker, index);
+    for (const child of item.children) emit(child, index);
+    if (item.marker && node.clickable) emit(item.marker, index);
     for (const caption of item.captions ?? []) emit(caption, index);
   };
   for (const root of roots) emit(root, -1);

@@ -17,7 +17,7 @@ import { isTransformed, styleOf } from "./styles.js";
 /** @type {(element: Element) => HTMLInputElement | null} The hidden range input that this element stands in for. */
 export function hiddenRangeOf(element) {
   let input = element.firstElementChild;
-if (input && !(input instanceof HTMLInputElement)) input = element.lastElementChild;
+  if (input && !(input instanceof HTMLInputElement)) input = element.lastElementChild;
   return input instanceof HTMLInputElement && input.type === "range" && isVisuallyHidden(input) ? input : null;
 }
 
@@ -65,13 +65,16 @@ export function findWheel(item, style, handlers) {
   const { element, node, box } = item;
   const snaps = node.position && style.scrollSnapType.includes("mandatory");
   if (item.children.length === 0 || box.height > MAX_WHEEL_HEIGHT) return;
-if (!snaps && style.overflowY === "visible" && handlers.presses.length === 0) return;
+  if (!snaps && style.overflowY === "visible" && handlers.presses.length === 0) return;
   // One listener may serve the wheels of a whole picker.
   const isDragged = handlers.presses.length > 0 || handlersOf(element.parentElement ?? element).presses.length > 0;
   const content = isDragged && !node.position ? element.firstElementChild : null;
   const translatesContent = content !== null && isTransformed(styleOf(content));
   const positionsRows =
-    content !== null && !translatesContent && element.childElementCount >= 3 && styleOf(content).position === "absolute";
+    content !== null &&
+    !translatesContent &&
+    element.childElementCount >= 3 &&
+    styleOf(content).position === "absolute";
   if (!snaps && !translatesContent && !positionsRows) return;
   const rows = rowsIn(item).filter((row) => itemText(row).trim());
   /** @type {(row: Item) => number} */
@@ -80,7 +83,8 @@ if (!snaps && style.overflowY === "visible" && handlers.presses.length === 0) re
   const areStacked = rows.length > 1 && rows.every((row, index) => index === 0 || row.box.y > rows[index - 1].box.y);
   if (!areStacked || middle.box.height * 2.5 > box.height) return;
   const isCertain = snaps || (translatesContent && handlers.presses.length > 0);
-  if (!isCertain && (distanceFromCentre(middle) > 3 || rows.some((row) => itemText(row).length > MAX_WHEEL_ROW_LENGTH))) return;
+  if (!isCertain && (distanceFromCentre(middle) > 3 || rows.some((row) => itemText(row).length > MAX_WHEEL_ROW_LENGTH)))
+    return;
   const isCentred = snaps
     ? styleOf(middle.element).scrollSnapAlign.includes("center")
     : distanceFromCentre(middle) <= middle.box.height / 2;
