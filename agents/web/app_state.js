@@ -1,17 +1,17 @@
 // The web's side of the app-state protocol: docs/app-state.md.
 
 import { beginAction } from "./causes.js";
-import { realClearTimeout, realSetTimeout } from "./pending.js";
+import { nativeClearTimeout, nativeSetTimeout } from "./pending.js";
 
 /** @typedef {{version?: number, state?: () => unknown, busy?: () => unknown, hold?: () => void, release?: () => void}} AppKit */
 
-const LARGEST_STATE = 65536;
+const MAX_STATE_LENGTH = 65536;
 
 /** @type {() => AppKit} */
 const appKit = () => Reflect.get(window, "tapsight") ?? {};
 
 /** @type {number | undefined} */
-let holdExpiry;
+let holdTimer;
 
 /** @type {() => boolean} */
 export function appIsBusy() {
@@ -24,7 +24,7 @@ export function appIsBusy() {
 
 /** @type {() => {values?: unknown, fault?: string, held: boolean}} */
 export function appState() {
-  const held = holdExpiry !== undefined;
+  const held = holdTimer !== undefined;
   try {
     const kit = appKit();
     if ((kit.version ?? 1) !== 1) return { held, fault: `it speaks version ${kit.version} of the protocol, not 1` };
@@ -34,7 +34,8 @@ export function appState() {
     const text = JSON.stringify(values);
     if (!text.startsWith("{") || values instanceof Promise)
       return { held, fault: "state() must return a plain object" };
-    if (text.length > LARGEST_STATE) return { held, fault: `state() is over the limit of ${LARGEST_STATE} characters` };
+    if (text.length > MAX_STATE_LENGTH)
+      return { held, fault: `state() is over the limit of ${MAX_STATE_LENGTH} characters` };
     return { held, values };
   } catch (error) {
     return { held, fault: String(error) };
@@ -45,9 +46,9 @@ export function appState() {
 export function holdUpdates(duration) {
   const kit = appKit();
   if (typeof kit.hold !== "function" || typeof kit.release !== "function") return false;
-  if (holdExpiry === undefined) kit.hold();
-  realClearTimeout(holdExpiry);
-  holdExpiry = realSetTimeout(releaseUpdates, duration);
+  if (holdTimer === undefined) kit.hold();
+  nativeClearTimeout(holdTimer);
+  holdTimer = nativeSetTimeout(releaseUpdates, duration);
   return true;
 }
 
@@ -55,9 +56,9 @@ export function holdUpdates(duration) {
 export function releaseUpdates() {
   const kit = appKit();
   if (typeof kit.release !== "function") return false;
-  if (holdExpiry === undefined) return true;
-  realClearTimeout(holdExpiry);
-  holdExpiry = undefined;
+  if (holdTimer === undefined) return true;
+  nativeClearTimeout(holdTimer);
+  holdTimer = undefined;
   beginAction();
   kit.release();
   return true;

@@ -2,12 +2,12 @@
 
 import { centreOf } from "./boxes.js";
 import { beginAction } from "./causes.js";
-import { TEXTS_PER_HANDLE, drawnChildren, handles, shadowOf } from "./flat_tree.js";
+import { TEXTS_PER_HANDLE, flatChildren, handles, shadowRootOf } from "./flat_tree.js";
 import { documentToken } from "./read.js";
-import { noteInputTime } from "./rhythm.js";
-import { DATE_FORMS, isPasswordField, shownValue } from "./roles.js";
+import { noteInputTime } from "./repetition.js";
+import { noteActivity } from "./settle.js";
 import { sourceOf } from "./source.js";
-import { noteActivity } from "./stillness.js";
+import { DATE_FORMATS, isPasswordField, shownValue } from "./states.js";
 import { exportStorage, importStorage } from "./storage.js";
 
 /** @typedef {{handle: number, css: string}} ElementQuery */
@@ -15,7 +15,7 @@ import { exportStorage, importStorage } from "./storage.js";
 /** @type {(handle: number, root?: Element) => Element | undefined} */
 function elementWithHandle(handle, root = document.documentElement) {
   if (handles.get(root) === handle - (handle % TEXTS_PER_HANDLE)) return root;
-  for (const child of drawnChildren(root)) {
+  for (const child of flatChildren(root)) {
     const found = child instanceof Element && elementWithHandle(handle, child);
     if (found) return found;
   }
@@ -25,7 +25,7 @@ function elementWithHandle(handle, root = document.documentElement) {
 /** @type {(css: string, root?: ParentNode) => Element[]} Shadow roots are searched too. */
 function queryDeep(css, root = document) {
   const inner = [...root.querySelectorAll("*")]
-    .map(shadowOf)
+    .map(shadowRootOf)
     .flatMap((shadow) => (shadow ? queryDeep(css, shadow) : []));
   return [...root.querySelectorAll(css), ...inner];
 }
@@ -33,7 +33,7 @@ function queryDeep(css, root = document) {
 /** @type {(element: Element) => string} */
 const textOf = (element) => (element instanceof HTMLElement && element.checkVisibility() ? element.innerText : "");
 
-/** @type {(element: Element) => string} Without the value that a password field was given. */
+/** @type {(element: Element) => string} Leaves out the `value` attribute of password fields. */
 function markupOf(element) {
   const copy = document.implementation.createHTMLDocument().importNode(element, true);
   const copies = [copy, ...copy.querySelectorAll("input")];
@@ -43,22 +43,23 @@ function markupOf(element) {
   return copy.outerHTML;
 }
 
-/** @type {(element: Element, css: string) => Element | undefined} The control that an element is, labels or holds. */
+/** @type {(element: Element, css: string) => Element | undefined} The control that an element is, labels or contains. */
 function controlOf(element, css) {
-  const own = element instanceof HTMLLabelElement ? element.control : element;
+  const control = element instanceof HTMLLabelElement ? element.control : element;
+  if (control?.matches(css)) return control;
   const inside = element.querySelectorAll(css);
-  return own?.matches(css) ? own : inside.length === 1 ? inside[0] : undefined;
+  return inside.length === 1 ? inside[0] : undefined;
 }
 
 /** @type {(input: Element) => void} */
-function announceChange(input) {
+function dispatchChange(input) {
   beginAction();
   noteActivity();
   for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
 /** @type {(text: string, length: number) => string} The ellipsis lets the host mask a secret that was cut. */
-const cutText = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
+const truncate = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
 /** @type {(input: Element | undefined, files: {name: string, type: string, base64: string}[]) => object} */
 export function giveFiles(input, files) {
@@ -70,8 +71,16 @@ export function giveFiles(input, files) {
     transfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type }));
   }
   input.files = transfer.files;
-  announceChange(input);
+  dispatchChange(input);
   return {};
+}
+
+/** @type {(key: string, value: unknown) => unknown} A JSON replacer for what a user's script returns. */
+function toJsonValue(key, value) {
+  if (value instanceof Element) return `<${value.localName}> ${truncate(textOf(value), 200)}`.trim();
+  if (value instanceof NodeList || value instanceof HTMLCollection || value instanceof Set || value instanceof Map)
+    return [...value];
+  return typeof value === "bigint" ? String(value) : value;
 }
 
 /** @type {Record<string, (request: any, element: Element) => unknown>} */
@@ -80,17 +89,17 @@ const tools = {
     const found = queryDeep(selector);
     /** @type {(element: Element) => object} */
     const describe = (element) => {
-      const hidden = isPasswordField(element);
+      const isPassword = isPasswordField(element);
       /** @type {string[]} */
       const names = attributes.filter(
-        (/** @type {string} */ name) => element.hasAttribute(name) && !(hidden && name === "value"),
+        (/** @type {string} */ name) => element.hasAttribute(name) && !(isPassword && name === "value"),
       );
       return {
         tag: element.localName,
         handle: handles.get(element) ?? 0,
-        text: cutText(textOf(element), 500),
+        text: truncate(textOf(element), 500),
         value: element.matches("input, textarea, select") ? shownValue(element) : undefined,
-        attributes: Object.fromEntries(names.map((name) => [name, cutText(element.getAttribute(name) ?? "", 500)])),
+        attributes: Object.fromEntries(names.map((name) => [name, truncate(element.getAttribute(name) ?? "", 500)])),
       };
     };
     return { count: found.length, document: documentToken, elements: found.slice(0, limit).map(describe) };
@@ -112,13 +121,13 @@ const tools = {
     if (!(form instanceof HTMLFormElement)) return { refusal: "it is not in a form" };
     // A field named "action" or "elements" hides the form's own member.
     /** @type {(name: string) => any} */
-    const own = (name) => Reflect.get(HTMLFormElement.prototype, name, form);
+    const formProperty = (name) => Reflect.get(HTMLFormElement.prototype, name, form);
     const fields = [...new FormData(form)].map(([name, value]) => {
-      const named = [...own("elements")].filter((field) => field.name === name);
+      const named = [...formProperty("elements")].filter((field) => field.name === name);
       const text = value instanceof File ? value.name : value;
       return { name, purpose: named[0]?.autocomplete, value: named.some(isPasswordField) ? "[REDACTED]" : text };
     });
-    return { method: own("method").toUpperCase(), action: own("action"), fields };
+    return { method: formProperty("method").toUpperCase(), action: formProperty("action"), fields };
   },
 
   options: (_, element) => {
@@ -130,18 +139,18 @@ const tools = {
   },
 
   date: ({ date }, element) => {
-    const input = controlOf(element, [...DATE_FORMS.keys()].map((type) => `[type=${type}]`).join());
+    const input = controlOf(element, [...DATE_FORMATS.keys()].map((type) => `[type=${type}]`).join());
     if (!(input instanceof HTMLInputElement)) return { native: false };
     if (input.disabled || input.readOnly) return { refusal: "it cannot be changed" };
     const day =
       date.length === 10 && input.type === "datetime-local" ? date + (input.value.slice(10) || "T00:00") : date;
     const value = input.type === "month" ? date.slice(0, 7) : day;
     if (value && !Object.assign(document.createElement("input"), { type: input.type, value }).value) {
-      return { refusal: `it takes a real ${DATE_FORMS.get(input.type)}` };
+      return { refusal: `it takes a real ${DATE_FORMATS.get(input.type)}` };
     }
-    // Bypass the element's own setter: React watches that one, and would ignore the change event.
+    // Bypass the element's own setter: React watches that setter, and would ignore the change event.
     Reflect.set(HTMLInputElement.prototype, "value", value, input);
-    announceChange(input);
+    dispatchChange(input);
     return { native: true, wanted: value, value: input.value };
   },
 
@@ -154,16 +163,8 @@ const tools = {
 
   script: async ({ run }, element) => {
     noteInputTime();
-    /** @type {(key: string, value: unknown) => unknown} */
-    const plain = (key, value) =>
-      value instanceof Element
-        ? `<${value.localName}> ${cutText(textOf(value), 200)}`.trim()
-        : value instanceof NodeList || value instanceof HTMLCollection || value instanceof Set || value instanceof Map
-          ? [...value]
-          : typeof value === "bigint"
-            ? String(value)
-            : value;
-    return { json: JSON.stringify(await run(element), plain) };
+
+    return { json: JSON.stringify(await run(element), toJsonValue) };
   },
 };
 
@@ -173,20 +174,16 @@ export async function useTool(name, { handle, css }, request) {
   let answer;
   try {
     const found = css ? queryDeep(css) : [handle ? elementWithHandle(handle) : document.body];
-    const [element] = found;
-    answer =
-      found.length > 1
-        ? { refusal: `it matches ${found.length} elements` }
-        : element
-          ? await tools[name](request, element)
-          : { refusal: "it is not in the page" };
+    if (found.length > 1) answer = { refusal: `it matches ${found.length} elements` };
+    else if (!found[0]) answer = { refusal: "it is not in the page" };
+    else answer = await tools[name](request, found[0]);
   } catch (error) {
     answer = { thrown: String(error) };
   }
   return JSON.stringify(answer, (key, value) => (typeof value === "string" ? value.toWellFormed() : value));
 }
 
-/** @type {(element: Element) => ReturnType<typeof controlOf>} Also an invisible input that is laid over a button. */
+/** @type {(element: Element) => ReturnType<typeof controlOf>} Also finds an invisible input that is laid over a button. */
 function fileInputOf(element) {
   const { x, y } = centreOf(element.getBoundingClientRect());
   const top = document.elementFromPoint(x, y);

@@ -1,47 +1,48 @@
 // Notices that the page has moved a control from under the finger, as when leaving a field adds a line above a button.
 
-import { hasSpot } from "./boxes.js";
-import { scopeOf, selfAndAncestors } from "./flat_tree.js";
+import { containsPoint } from "./boxes.js";
+import { selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { handlersOf } from "./listeners.js";
 import { CONTROL_ROLES, roleOf } from "./roles.js";
 
-/** @import { Spot } from "./boxes.js" */
+/** @import { Point } from "./boxes.js" */
 
-/** @type {{control: Element, spot: Spot} | undefined} */
+/** @type {{control: Element, point: Point} | undefined} */
 let pressed;
 
-/** @type {string | undefined} The tag of what took the last tap in place of its target. */
+/** @type {string | undefined} The tag of the element that received the last tap instead of the pressed control. */
 let missedTap;
 
-/** @type {(event: PointerEvent) => Element | undefined} Not a field or a control that acts as the finger lands. */
+/** @type {(event: PointerEvent) => Element | undefined} Ignores fields and controls that act on press, since they need no click. */
 function pressedControl(event) {
-  const path = event.composedPath().filter((one) => one instanceof Element);
-  /** @type {(one: Element) => boolean} */
-  const isControl = (one) =>
-    CONTROL_ROLES.has(roleOf(one)) || one.localName === "label" || handlersOf(one).taps.length > 0;
+  const path = event.composedPath().filter((element) => element instanceof Element);
+  /** @type {(element: Element) => boolean} */
+  const isControl = (element) =>
+    CONTROL_ROLES.has(roleOf(element)) || element.localName === "label" || handlersOf(element).taps.length > 0;
   const control = path.find(isControl);
   if (!control || /^(textbox|slider|combobox)$/.test(roleOf(control))) return undefined;
   const inside = path.slice(0, path.indexOf(control) + 1);
-  const actsAtOnce = handlersOf(control).taps.length === 0 && inside.some((one) => handlersOf(one).presses.length > 0);
-  return actsAtOnce ? undefined : control;
+  const actsOnPress =
+    handlersOf(control).taps.length === 0 && inside.some((element) => handlersOf(element).presses.length > 0);
+  return actsOnPress ? undefined : control;
 }
 
 /** @type {() => boolean} */
 export function hasTargetMoved() {
   if (!pressed?.control.checkVisibility()) return false;
-  const { control, spot } = pressed;
-  const hit = scopeOf(control).elementFromPoint(spot.x, spot.y);
-  return !hasSpot(control.getBoundingClientRect(), spot) && !selfAndAncestors(hit).includes(control);
+  const { control, point } = pressed;
+  const hit = treeScopeOf(control).elementFromPoint(point.x, point.y);
+  return !containsPoint(control.getBoundingClientRect(), point) && !selfAndAncestors(hit).includes(control);
 }
 
 /** @type {() => void} */
-export function watchMisses() {
+export function watchMissedTaps() {
   const options = { capture: true, passive: true };
   /** @type {(event: PointerEvent) => void} */
   const notePress = (event) => {
     const control = event.isTrusted ? pressedControl(event) : undefined;
-    const spot = { x: event.clientX, y: event.clientY };
-    pressed = control && hasSpot(control.getBoundingClientRect(), spot) ? { control, spot } : undefined;
+    const point = { x: event.clientX, y: event.clientY };
+    pressed = control && containsPoint(control.getBoundingClientRect(), point) ? { control, point } : undefined;
   };
   /** @type {(event: MouseEvent) => void} */
   const noteClick = (event) => {
