@@ -25,13 +25,13 @@ void adapt(Tree& tree) {
   for (Node& node : tree.nodes) {
     node.frame = node.frame.scaled(scale);
   }
-  for (const int child : tree.conventions.has_loose_rows ? tree.children(0) : std::vector<int>()) {
+  for (const int child : tree.conventions.has_flat_rows ? tree.children(0) : std::vector<int>()) {
     Node& node = tree.nodes[child];
     const bool container = node.end > child + 1 || !node.label.empty();
     if (node.role == Role::group && container && node.frame.width >= tree.screen.width * 0.9) {
-      node.solid = node.frame.height <= 100;
-      node.scrollable = !node.solid && node.end > child + 1;
-      node.role = node.solid ? Role::bar : node.role;
+      node.occludes = node.frame.height <= 100;
+      node.scrollable = !node.occludes && node.end > child + 1;
+      node.role = node.occludes ? Role::bar : node.role;
     }
   }
 }
@@ -46,11 +46,12 @@ Tree flattened(const Tree& tree) {
   for (int i = 0; i < tree.size(); ++i) {
     Node node = tree.nodes[i];
     const int parent = node.parent < 0 ? -1 : now[node.parent];
-    const bool wrapper = node.role >= Role::window && node.label.empty() && !node.scrollable && !node.solid &&
+    const bool wrapper = node.role >= Role::window && node.label.empty() && !node.scrollable && !node.occludes &&
                          screen.entry_of(i) == nullptr;
     node.end = 0;
-    now[i] =
-        i > 0 && (wrapper || screen.places[i].sight != Sight::visible) ? parent : flat.add(std::move(node), parent);
+    now[i] = i > 0 && (wrapper || screen.places[i].visibility != Visibility::visible)
+                 ? parent
+                 : flat.add(std::move(node), parent);
   }
   flat.finish();
   return flat;

@@ -147,14 +147,14 @@ export const controlsIn = (item) =>
 
 /** @type {(item: Item) => void} */
 export function demoteToContainer(item) {
-  const { position, handle, id, key, icon, grabs, cssMatch, wanted, role } = item.node;
+  const { position, handle, id, key, icon, consumesDrags, cssMatch, wanted, role } = item.node;
   item.node = {
     position,
     handle,
     id,
     key,
     icon,
-    grabs,
+    consumesDrags,
     cssMatch,
     wanted,
     role: CONTROL_ROLES.has(role ?? "") ? "" : role,

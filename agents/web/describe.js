@@ -113,7 +113,7 @@ export class Describer {
       id: id ?? undefined,
       key: keyOf(element),
       icon: context.inControl || clickable || mayBeIcon(element, box) ? iconOf(element) : undefined,
-      grabs: style.touchAction === "none",
+      consumesDrags: style.touchAction === "none",
       cssMatch,
       wanted: cssMatch || id === this.request.id,
     };

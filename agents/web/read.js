@@ -28,11 +28,11 @@ import { Walk } from "./walk.js";
  * @property {string} id An element that must get a node, even if it is only a span of text.
  * @property {string} xpath
  * @property {boolean} locators Add each element's tag and selectors, as `origin`.
- * @property {number} patience How long to wait for the page to settle, in milliseconds.
+ * @property {number} timeout How long to wait for the page to settle, in milliseconds.
  * @property {boolean} afterInput Input has just been sent, and may not have arrived yet.
  * @property {string[]} awaited The kinds of pending work to wait for.
  * @property {boolean} [secrets] The connection is private, so a password may be sent for the host to mask.
- * @property {boolean} watchful A touch may follow this read.
+ * @property {boolean} awaitPendingDraw A touch may follow this read.
  * @property {boolean} appearance Add how each element is drawn, as `drawn`.
  * @property {{origin: Point, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
  */
@@ -157,8 +157,8 @@ export async function read(request) {
   } catch {
     return JSON.stringify({ badSelector: true });
   }
-  if (request.watchful && request.patience > 0)
-    request.patience = Math.max(1, request.patience - (await waitForFling()));
+  if (request.awaitPendingDraw && request.timeout > 0)
+    request.timeout = Math.max(1, request.timeout - (await waitForFling()));
   const pending = await settle(request);
   endAction();
   const viewport = /** @type {VisualViewport} */ (visualViewport);

@@ -166,11 +166,11 @@ const nextFrame = () =>
 
 /** @type {(request: ReadRequest) => Promise<Pending[]>} */
 export async function settle(request) {
-  const deadline = performance.now() + request.patience;
+  const deadline = performance.now() + request.timeout;
   let pending = pendingNow(request);
   const isAwaited = () => pending.some(({ kind }) => request.awaited.includes(kind));
   const isIdle = activityCount === activityWhenIdle || performance.now() - lastActivityTime > 100;
-  if (request.patience <= 0 || (!isAwaited() && isIdle && !request.afterInput)) return pending;
+  if (request.timeout <= 0 || (!isAwaited() && isIdle && !request.afterInput)) return pending;
   for (let quietFrames = 0; quietFrames < QUIET_FRAMES;) {
     if (performance.now() >= deadline) {
       return isAwaited() || quietFrames > 0

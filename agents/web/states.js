@@ -140,7 +140,7 @@ export function addStates(node, element, role) {
     node.multiline = true;
   if (role === "textbox") node.maxLength = Number(element.getAttribute("maxlength")) || undefined;
   if (element.matches("[aria-invalid=true], :user-invalid")) node.invalid = true;
-  if (inputType === "file") node.takesFile = true;
+  if (inputType === "file") node.isFileInput = true;
   if (role === "textbox") node.hasSelection = element.matches(":focus") && String(getSelection()) !== "";
   if (isPasswordField(element)) node.password = true;
   if (element instanceof HTMLSelectElement && role === "combobox")

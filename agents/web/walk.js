@@ -205,7 +205,7 @@ export class Walk {
     this.itemCount++;
     item.evidence = evidence;
     item.cells = cellsOf(element, box, this.viewport);
-    if (item.cells) node.headsTable = isHeaderRow(element);
+    if (item.cells) node.isHeaderRow = isHeaderRow(element);
     item.setsPointerCursor = evidence !== undefined && style.cursor === "pointer" && parent.style.cursor !== "pointer";
     if (display === "inline" && !leaf && !(element instanceof SVGElement))
       item.paintedBox = largestOf([...element.getClientRects()].map((line) => intersect(line, item.clip)));

@@ -86,7 +86,7 @@ class ScriptSplitter {
     while (separator == '\n' && !m_heredoc_end.empty() && !m_rest.empty()) {
       const std::string_view line = take(m_rest.find('\n'));
       take(1);
-      m_heredoc_end = squash(line) == m_heredoc_end ? "" : m_heredoc_end;
+      m_heredoc_end = normalize_space(line) == m_heredoc_end ? "" : m_heredoc_end;
     }
   }
 

@@ -44,8 +44,8 @@ struct Error {
   std::string message;
   std::string hint;  ///< The next step, as a command where there is one.
   Sent sent = Sent::no;
-  std::string data;      ///< A JSON object about the part that was done, for a command of many steps.
-  bool passing = false;  ///< Nothing was done, and a retry may succeed.
+  std::string data;        ///< A JSON object about the part that was done, for a command of many steps.
+  bool transient = false;  ///< Nothing was done, and a retry may succeed.
 };
 
 template <typename T = void>
@@ -56,8 +56,8 @@ inline Failure fail(Code code, std::string message, std::string hint = {}, Sent 
   return Failure(Error{code, std::move(message), std::move(hint), sent});
 }
 
-inline Failure as_passing(Failure failure, bool transient = true) {
-  failure.value().passing = transient;
+inline Failure as_transient(Failure failure, bool transient = true) {
+  failure.value().transient = transient;
   return failure;
 }
 

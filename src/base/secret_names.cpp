@@ -84,12 +84,12 @@ bool is_secret_name(std::string_view name) {
   return RE2::PartialMatch(words, secret);
 }
 
-bool names_a_password(std::string_view words) {
+bool is_password_prompt(std::string_view words) {
   static const RE2 password(R"(\bpass(?:word|phrase|code)[\s*:?.]*$)");
   return RE2::PartialMatch(fold(words), password);
 }
 
-std::vector<std::pair<size_t, size_t>> tokens_in(std::string_view text) {
+std::vector<std::pair<size_t, size_t>> find_token_ranges(std::string_view text) {
   std::vector<std::pair<size_t, size_t>> found;
   const auto add = [&](re2::StringPiece part) {
     // A flow's variable and an existing mask are not secrets themselves.

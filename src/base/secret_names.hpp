@@ -16,10 +16,10 @@ inline constexpr std::string_view k_redacted = "[REDACTED]";
 bool is_secret_name(std::string_view name);
 
 /// Whether a caption or a prompt asks for a password.
-bool names_a_password(std::string_view words);
+bool is_password_prompt(std::string_view words);
 
 /// The start and end offsets of each JSON web token, bearer token, and secret in a URL.
-std::vector<std::pair<size_t, size_t>> tokens_in(std::string_view text);
+std::vector<std::pair<size_t, size_t>> find_token_ranges(std::string_view text);
 
 /// A request's or a response's body, with the values that have secret names redacted: in JSON, forms and markup.
 std::string redact_body(std::string_view body);

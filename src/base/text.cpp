@@ -85,7 +85,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string squash(std::string_view text) {
+std::string normalize_space(std::string_view text) {
   std::string out;
   bool gap = false;
   each_character(text, [&](int32_t point, std::string_view bytes) {
@@ -196,7 +196,7 @@ std::string cut(std::string_view text, size_t limit) {
 }
 
 std::string fold(std::string_view text) {
-  const std::string clean = squash(text);
+  const std::string clean = normalize_space(text);
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> folded(utf8proc_NFKC_Casefold(bytes_of(clean)),
                                                                        &std::free);
   std::string out;

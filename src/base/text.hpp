@@ -15,7 +15,7 @@ namespace tapsight {
 inline constexpr std::string_view k_ellipsis = "…";
 
 /// Trims, and turns each run of white space (line breaks included) into one space.
-std::string squash(std::string_view text);
+std::string normalize_space(std::string_view text);
 
 /// Text without private-use characters, which are icon-font glyphs and mean nothing to a reader.
 std::string without_glyphs(std::string_view text);

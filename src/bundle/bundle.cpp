@@ -123,9 +123,9 @@ class BundleBuilder {
 std::string screen_id(const Screen& screen) {
   uint64_t sum = 0;
   for (const Entry& entry : screen.entries) {
-    sum += is_control(entry.role) ? mix(entry.role, hash_text(entry.label)) : 0;
+    sum += is_control(entry.role) ? hash_of(entry.role, hash_text(entry.label)) : 0;
   }
-  return fmt::format("{:06x}", mix(sum, hash_text(screen.tree.app)) & 0xFFFFFFU);
+  return fmt::format("{:06x}", hash_of(sum, hash_text(screen.tree.app)) & 0xFFFFFFU);
 }
 
 }  // namespace
@@ -135,7 +135,7 @@ std::string bundle_role(Role role) {
 }
 
 std::optional<std::string> bundle_role_named(const std::string& name) {
-  if (const std::optional<Role> role = role_named(name)) {
+  if (const std::optional<Role> role = parse_role(name)) {
     return bundle_role(*role);
   }
   static const std::map<std::string, std::string> others = {{"overlay", "overlay"}, {"container", "container"},

@@ -88,7 +88,7 @@ Json Locators::of(int node, Point tap) const {
   }
   add("xpath", xpath_of(node));
   add("coordinates", fmt::format("{},{}", rounded(tap.x), rounded(tap.y)),
-      m_screen.places[node].sight == Sight::visible);
+      m_screen.places[node].visibility == Visibility::visible);
   return found;
 }
 

@@ -93,7 +93,7 @@ Result<> read_options(const Verb& verb, Options options, std::vector<std::string
 
 }  // namespace
 
-std::string never_an_option(const std::string& word) {
+std::string as_literal_word(const std::string& word) {
   return word.starts_with('-') ? k_escaped_dash[0] + word : word;
 }
 

@@ -12,7 +12,7 @@ namespace tapsight {
 Result<Arguments> parse_command_line(std::vector<std::string> words, const PlatformSource& platform);
 
 /// Escapes a word so that the parser takes it as text, even if it starts with a dash.
-std::string never_an_option(const std::string& word);
+std::string as_literal_word(const std::string& word);
 
 /// Whether the flag occurs before any `--`. This works on a line that cannot be parsed, too.
 bool has_flag(const std::vector<std::string>& words, std::string_view flag);

@@ -44,8 +44,8 @@ Result<std::string> locator_target(const Rewriting& line, std::string by, const 
 /// Turns the words `BY VALUE` into one target, which becomes the value of `option`, or else the first word.
 Rewrite with_locator(const char* option = nullptr) {
   return [option](Rewriting& line) -> Result<> {
-    const std::string by = TRY(line.arguments.need_word("BY and VALUE"));
-    const std::string target = TRY(locator_target(line, by, TRY(line.arguments.need_word("a VALUE"))));
+    const std::string by = TRY(line.arguments.require_word("BY and VALUE"));
+    const std::string target = TRY(locator_target(line, by, TRY(line.arguments.require_word("a VALUE"))));
     if (option != nullptr) {
       line.set(option, target);
     } else {
@@ -109,7 +109,7 @@ Result<> rewrite_wait_for(Rewriting& line) {
 }
 
 Result<> rewrite_key(Rewriting& line) {
-  const std::string key = TRY(line.arguments.need_word("a KEY"));
+  const std::string key = TRY(line.arguments.require_word("a KEY"));
   std::string name = fold(key);
   if (count_characters(key) == 1 || name == "space") {
     line.becomes = "type";
@@ -157,7 +157,7 @@ std::string fling_gesture(const std::string& direction) {
 
 Result<> rewrite_fling(Rewriting& line) {
   const std::vector<std::string> directions = {"up", "down", "left", "right"};
-  line.becomes = fling_gesture(directions[TRY(line.arguments.need_choice("a DIRECTION", directions))]);
+  line.becomes = fling_gesture(directions[TRY(line.arguments.require_choice("a DIRECTION", directions))]);
   return {};
 }
 
@@ -198,7 +198,7 @@ Result<> rewrite_install(Rewriting& line) {
     line.becomes = "app install";
     return {};
   }
-  const size_t target = TRY(Arguments{"install", {line.take("--target").value_or("project")}}.need_choice(
+  const size_t target = TRY(Arguments{"install", {line.take("--target").value_or("project")}}.require_choice(
       "a --target", {"project", "claude-code", "copilot-cli", "all"}));
   if (target == 0) {
     line.set("--dest", ".agents/skills");
@@ -210,7 +210,7 @@ Result<> rewrite_install(Rewriting& line) {
 
 Result<> rewrite_orientation(Rewriting& line) {
   line.arguments.words.insert(line.arguments.words.begin(),
-                              fold(TRY(line.arguments.need_word("PORTRAIT or LANDSCAPE"))));
+                              fold(TRY(line.arguments.require_word("PORTRAIT or LANDSCAPE"))));
   return {};
 }
 

@@ -218,7 +218,7 @@ Result<bool> stop_device(const DeviceFolder& folder) {
   const DeviceLock lock = TRY(take_device_lock(folder, "stop", Cancel()));
   const bool had_device = Driver(folder).shut_down(Driver::Keep::nothing);
   forget_memory(folder.path);
-  remove_path(folder.path / k_kept_data);
+  remove_path(folder.path / k_profiles_folder);
   return lock.had_daemon || had_device;
 }
 

@@ -69,7 +69,7 @@ bool Driver::shut_down(Keep keep) {
   state->abandon_held_finger("the device was released");
   const Cancel never;
   Session session(*state, "", never);
-  std::ignore = undo_conditions(session, Lasting::until_reset);  // A later --reset retries any that fail.
+  std::ignore = undo_conditions(session, Lifetime::until_reset);  // A later --reset retries any that fail.
   if (keep == Keep::history_and_logins) {
     save_history(m_folder.path, state->memory());
     state->device().suspend();

@@ -78,7 +78,7 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
   const Verb& verb = *arguments.verb;
   const bool is_recorded =
       (verb.has(Trait::sends_input) || verb.has(Trait::recorded)) && !only_reads_setting(arguments);
-  Timeline* timeline = verb.has(Trait::only_watches) ? nullptr : &Timeline::of_this_process();
+  Timeline* timeline = verb.has(Trait::keeps_notices) ? nullptr : &Timeline::of_this_process();
   if (timeline != nullptr) {
     timeline->begin(caller, timeline_line(arguments, state.memory().secrets), waited > 0ms);
   }
@@ -90,13 +90,13 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
     Timeline::of_this_process().yield();
     return fail(Code::yielded, "it is another caller's turn");
   }
-  const std::vector<Notice> notices = session.finish(!verb.has(Trait::only_watches));
+  const std::vector<Notice> notices = session.finish(!verb.has(Trait::keeps_notices));
   const bool is_step = reply ? is_recorded : session.sent() != Sent::no;
   if (is_step) {
     record_step(session, arguments, reply.has_value());
   }
   std::string answer_before_crash;
-  if (!verb.has(Trait::diagnoses) && std::ranges::count(notices, "crash", &Notice::kind) > 0) {
+  if (!verb.has(Trait::ignores_crash) && std::ranges::count(notices, "crash", &Notice::kind) > 0) {
     if (reply) {
       answer_before_crash = reply->text.empty() ? "" : "\n" + reply->text;
       reply = fail(Code::app_crashed, "the app has crashed or hung", "tapsight logs --all --level error");

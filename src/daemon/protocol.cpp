@@ -70,7 +70,7 @@ Json outcome_json(const Result<Reply>& outcome) {
     message.update(
         {{"text", outcome->text}, {"sent", sent_json(outcome->sent)}, {"typed_secret", outcome->typed_secret}});
   } else {
-    message["transient"] = outcome.error().passing;
+    message["transient"] = outcome.error().transient;
   }
   return message;
 }

@@ -170,7 +170,7 @@ class Apps : public Ability {
 class LaunchArguments : public Ability {
  public:
   /// Takes an object of strings, numbers and booleans, for the app that the next `open` starts.
-  virtual void pass_on_open(const Json& arguments) = 0;
+  virtual void set_launch_arguments(const Json& arguments) = 0;
 };
 
 /// Loads the state kit into an app that was built without the kit.
@@ -245,7 +245,7 @@ class PageAccess : public Ability {
 class LocalBrowser : public Ability {
  public:
   /// Whether the browser is still at the history entry that `open` made, so that going back would leave the app.
-  virtual bool is_where_opened(const Cancel& cancel) = 0;
+  virtual bool is_at_first_page(const Cancel& cancel) = 0;
 
   /// `folder` is absolute.
   virtual Result<> download_to(const std::string& folder) = 0;
@@ -253,21 +253,5 @@ class LocalBrowser : public Ability {
   /// Deletes all cookies, and the storage of the address's origin.
   virtual Result<> clear_site(const std::string& address, const Cancel& cancel) = 0;
 };
-
-// TEMPORARY ALIASES
-using Opener = SystemServices;
-using Clipboard = SystemServices;
-using Health = SystemServices;
-using Rotatable = SystemServices;
-using Camera = SystemServices;
-using IdleDetector = IdleControl;
-using UpdateControl = IdleControl;
-using AppData = StateControl;
-using Adjustable = StateControl;
-using PageScripts = PageAccess;
-using Mocking = PageAccess;
-using PageHistory = LocalBrowser;
-using Downloader = LocalBrowser;
-using SiteData = LocalBrowser;
 
 }  // namespace tapsight

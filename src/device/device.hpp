@@ -15,7 +15,7 @@
 namespace tapsight {
 
 /// The subfolder of a device's folder that holds a browser's profile. `daemon stop` deletes it.
-inline constexpr std::string_view k_kept_data = "profiles";
+inline constexpr std::string_view k_profiles_folder = "profiles";
 
 struct ReadRequest {
   bool whole = false;                  ///< Include offscreen content, on platforms that omit it by default.
@@ -51,14 +51,14 @@ struct Reading {
   std::vector<std::string> brief_texts;  ///< Texts that the last input showed, and that have gone again.
   bool restyled = false;                 ///< The last touch has changed how its target is drawn.
   std::string missed_tap;                ///< If the last tap's target moved away, the tag of the element that was hit.
-  bool is_off = false;                   ///< The screen is off or locked, so a blank tree is final.
+  bool screen_is_off = false;            ///< The screen is off or locked, so a blank tree is final.
   bool downloads = false;                ///< The page has asked for a download since the last read.
   bool cut_short = false;                ///< The tree exceeded the size or depth limit, and a part is missing.
 };
 
 struct InputTraits {
   double touch_slop = 0;     ///< How far a finger travels before content follows it.
-  double least_travel = 1;   ///< How far past the slop a drag must go, so that it is never taken for a tap.
+  double min_travel = 1;     ///< How far past the slop a drag must go, so that it is never taken for a tap.
   bool eased_drags = false;  ///< An exact drag must cross the slop in one move, and slow down before it stops.
   bool back_key = true;
 };
@@ -96,7 +96,7 @@ class Device : public Interface {
   /// Stops every process and connection that was started to drive the device.
   virtual void shut_down() = 0;
 
-  /// Like `shut_down`, but keeps the device's data in `k_kept_data` for the next start.
+  /// Like `shut_down`, but keeps the device's data in `k_profiles_folder` for the next start.
   virtual void suspend() { shut_down(); }
 
   /// Releases the device unchanged, so that another process can take it over within the given time.

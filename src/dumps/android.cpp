@@ -29,7 +29,7 @@ Role role_of_class(std::string_view name) {
                                         "ImageView", "RecyclerView", "ScrollView", "WebView"}) {
     name = name.ends_with(widget) && name != "RadioButton" && name != "ToggleButton" ? widget : name;
   }
-  return role_named(name).value_or(Role::group);
+  return parse_role(name).value_or(Role::group);
 }
 
 /// Reads the attributes that tapsight's agent adds to uiautomator's format.
@@ -38,9 +38,9 @@ void read_agent_attributes(const pugi::xml_node& element, Node& node) {
   node.handle = static_cast<uint64_t>(element.attribute("handle").as_llong());
   node.value = element.attribute("value").value();
   node.invalid = flag("content-invalid");
-  node.sideways = node.sideways || flag("sideways");
+  node.horizontal = node.horizontal || flag("sideways");
   node.readonly = flag("read-only");
-  if (const Role declared = role_named(element.attribute("role").value()).value_or(Role::group);
+  if (const Role declared = parse_role(element.attribute("role").value()).value_or(Role::group);
       declared == Role::tab || declared == Role::switch_ || declared == Role::link) {
     node.role = declared;
   }
@@ -57,7 +57,7 @@ void read_agent_attributes(const pugi::xml_node& element, Node& node) {
     node.role = Role::scroll;  // A lazy list whose items all fit.
   }
   if (flag("scrolls-back") || flag("scrolls-on")) {
-    node.room = {flag("scrolls-back"), flag("scrolls-on")};
+    node.can_scroll = {flag("scrolls-back"), flag("scrolls-on")};
   }
   if (const std::vector<std::string> parts = split(element.attribute("offset").value(), ','); parts.size() == 4) {
     const auto number = [&](size_t index) { return parse_number(parts[index]).value_or(0); };
@@ -103,7 +103,7 @@ Node read_node(const pugi::xml_node& element) {
   node.clickable =
       flag("clickable") || flag("long-clickable") || (node.selected && flag("focusable") && node.role != Role::list);
   node.scrollable = flag("scrollable") && node.role != Role::select;  // A closed Spinner claims to scroll.
-  node.sideways = type.ends_with("HorizontalScrollView") || type.ends_with("ViewPager");
+  node.horizontal = type.ends_with("HorizontalScrollView") || type.ends_with("ViewPager");
   read_agent_attributes(element, node);
   node.disabled = !element.attribute("enabled").as_bool(true);
   node.focused = flag("focused");
@@ -133,7 +133,7 @@ Node read_node(const pugi::xml_node& element) {
     const pugi::xml_node input = element.find_child([](const pugi::xml_node& child) {
       return role_of_class(child.attribute("class").value()) == Role::text_field;
     });
-    node.wheel = node.grabs = true;
+    node.wheel = node.consumes_drags = true;
     node.value = input.attribute("text").as_string(node.label.c_str());
   }
   if (node.role == Role::text_field || node.password) {
@@ -194,8 +194,8 @@ void add_windows(Tree& tree, const pugi::xml_node& display) {
     // A system window that fills the screen without being active, such as an edge panel's, lets touches through.
     const bool pass_through = !application && !keyboard && !window.attribute("active").as_bool() &&
                               !tree.nodes.empty() && node.frame.area() > tree.nodes[0].frame.area() * 0.9;
-    node.solid = !type.ends_with("OVERLAY") && type != "4" && !pass_through;
-    node.of_system = !type.empty() && !application;
+    node.occludes = !type.ends_with("OVERLAY") && type != "4" && !pass_through;
+    node.is_system_window = !type.empty() && !application;
     found_active = found_active || node.focused;
     if (found_active ? node.focused : application || tree.app.empty()) {
       tree.app = package_in(hierarchy);

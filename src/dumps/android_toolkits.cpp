@@ -102,7 +102,7 @@ void correct_toolkits(Tree& tree) {
   for (int i = 0; i < tree.size(); ++i) {
     if (const Node& node = tree.nodes[i]; node.parent >= 0) {
       children[node.parent].push_back(i);
-      tree.conventions.has_loose_rows = tree.conventions.has_loose_rows || node.origin.type.ends_with("ComposeView");
+      tree.conventions.has_flat_rows = tree.conventions.has_flat_rows || node.origin.type.ends_with("ComposeView");
     }
   }
   for (int i = 0; i < tree.size(); ++i) {

@@ -36,7 +36,7 @@ Failure dump_too_deep() {
 Result<Tree> parse_dump(std::string_view text) {
   const size_t start = find_start(text);
   if (start == std::string_view::npos) {
-    const std::string opening = squash(text.substr(0, 400));
+    const std::string opening = normalize_space(text.substr(0, 400));
     return bad_dump(opening.empty() ? "it is empty" : "it is not a screen dump; it begins " + quote(cut(opening, 70)));
   }
   Tree tree = TRY(text[start] == '<' ? parse_xml_dump(text, start) : parse_json_dump(text, start));

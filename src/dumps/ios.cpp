@@ -34,7 +34,7 @@ Role role_of(const IosElement& element) {
     return element.label.empty() || (!element.value.empty() && element.value != element.label) ? Role::text_field
                                                                                                : Role::text;
   }
-  const Role role = role_named(type).value_or(Role::group);
+  const Role role = parse_role(type).value_or(Role::group);
   return !is_control(role) && has_trait(element, "Header") ? Role::heading : role;
 }
 
@@ -99,8 +99,8 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
   node.password = type == "SecureTextField" || bare_type(element.subrole) == "SecureTextField" ||
                   has_trait(element, "SecureTextField");
   node.scrollable = node.role == Role::list || node.role == Role::scroll;
-  node.solid = node.role == Role::bar || node.role == Role::keyboard;
-  node.wheel = node.grabs = type == "PickerWheel";
+  node.occludes = node.role == Role::bar || node.role == Role::keyboard;
+  node.wheel = node.consumes_drags = type == "PickerWheel";
   // React Native's buttons have no type unless the app gives them a role. `complete_ios_tree` checks these further.
   node.clickable = node.role == Role::group && !node.label.empty() && node.value.empty() &&
                    (element.accessible || !node.id.empty()) && node.frame.short_side() >= k_min_button_side &&

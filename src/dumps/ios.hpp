@@ -9,7 +9,7 @@ namespace tapsight {
 inline constexpr Conventions k_ios_conventions{.platform = "ios",
                                                .markup = Markup::xcuitest,
                                                .has_status_bar = true,
-                                               .has_loose_rows = true,
+                                               .has_flat_rows = true,
                                                .orders_by_centre = true,
                                                .has_wide_switches = true,
                                                .name_is_label = true};

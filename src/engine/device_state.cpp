@@ -132,7 +132,7 @@ bool DeviceState::idle(const Cancel& wake) {
 }
 
 void DeviceState::collect_reports(bool with_requests) {
-  if (auto* health = dynamic_cast<Health*>(m_device.get())) {
+  if (auto* health = dynamic_cast<SystemServices*>(m_device.get())) {
     for (Report& report : health->take_reports()) {
       if (report.kind == Report::Kind::crash) {
         m_memory.identities.forget_dialogs();

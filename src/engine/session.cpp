@@ -26,7 +26,7 @@ Session::Session(DeviceState& state, std::string caller, const Cancel& cancel, M
 
 std::vector<Notice> Session::finish(bool deliver_notices) {
   m_state.save_essentials();
-  if (auto* clipboard = dynamic_cast<Clipboard*>(&device()); clipboard != nullptr && m_facts.typed_secret) {
+  if (auto* clipboard = dynamic_cast<SystemServices*>(&device()); clipboard != nullptr && m_facts.typed_secret) {
     clipboard->clear_clipboard();
   }
   if (m_unprinted && !m_before.lines.empty()) {  // The command failed halfway and printed none of its changes.
@@ -54,7 +54,7 @@ Result<View> Session::look(const LookOptions& options) {
   const bool has_baseline_before_input = m_acting && m_starting_point && !m_before.lines.empty();
   View view = TRY(m_state.look(options, has_baseline_before_input ? &m_starting_point->shown : nullptr, m_cancel));
   if (!m_starting_point) {
-    m_starting_point = {remember_shown(view.screen), view.app.values};
+    m_starting_point = {make_shown(view.screen), view.app.values};
   }
   if (m_pressed) {
     m_unprinted = view.screen;
@@ -72,7 +72,7 @@ Result<View> Session::look(const LookOptions& options) {
 
 Result<bool> Session::confirm(const View& view, const Entry& entry) {
   auto* tester = dynamic_cast<HitTester*>(&device());
-  if (tester == nullptr || memory().tuning.max_probes == 0 || !view.screen.place(entry).is_clear()) {
+  if (tester == nullptr || memory().tuning.max_probes == 0 || !view.screen.place(entry).is_hittable()) {
     return true;
   }
   return is_still_there(*tester, view.screen.node(entry), entry.tap, m_cancel);
@@ -111,7 +111,7 @@ void Session::mark_shown(const View& view, const OutlineOptions& options) {
   collect_reports();
   Record& record = edit_record();
   memory().journal.drop_toasts_on(view.screen, record.baseline ? &record.baseline->shown : nullptr);
-  record.baseline = {remember_shown(view.screen), view.app.values};
+  record.baseline = {make_shown(view.screen), view.app.values};
   record.add_screen(view.screen, printed_entries(view.screen, options), m_pressed);
   m_unprinted.reset();
 }
@@ -132,9 +132,9 @@ void Session::mark_result_known(const View& view) {
 }
 
 void Session::record_shown(const Screen& screen, std::span<Entry> entries) {
-  std::optional<Contexts> contexts;
+  std::optional<ContextFinder> contexts;
   for (Entry& entry : entries) {
-    memory().identities.number(screen, entry);
+    memory().identities.assign_ref(screen, entry);
     if (entry.uid != 0) {
       if (!contexts) {
         contexts.emplace(screen);
@@ -201,7 +201,7 @@ Result<> Session::type(std::string_view text) {
 }
 
 Result<> Session::paste(std::string_view text) {
-  Clipboard& clipboard = *TRY(ability<Clipboard>(device(), "paste", "tapsight type TEXT"));
+  SystemServices& clipboard = *TRY(ability<SystemServices>(device(), "paste", "tapsight type TEXT"));
   return send([&] { return clipboard.paste(text, m_cancel); });
 }
 
@@ -210,7 +210,7 @@ Result<> Session::press(Key key) {
 }
 
 Result<> Session::open(const std::string& what) {
-  Opener& opener = *TRY(ability<Opener>(device(), "open anything", "open it on the device itself"));
+  SystemServices& opener = *TRY(ability<SystemServices>(device(), "open anything", "open it on the device itself"));
   abandon_held_finger("another screen was opened");
   edit_record().leave_screen();
   m_before = {};

@@ -91,7 +91,7 @@ class FlowFile {
     if (const Result<> checked = check_step(step, true, escape(m_file.string()) + ":"); !checked) {
       return fail(Code::bad_input, checked.error().message, checked.error().hint);
     }
-    return Statement{.step = step, .redacted = guarded_source(step), .act = [step](Player& player) {
+    return Statement{.step = step, .redacted = redacted_source(step), .act = [step](Player& player) {
                        return play_command(player, step);
                      }};
   }

@@ -86,7 +86,7 @@ class LineReader {
       return fail(Code::bad_input, fmt::format("a {} is not closed", open_quote),
                   "write text that has an apostrophe in double quotes");
     }
-    return from_variable ? never_an_option(word) : word;
+    return from_variable ? as_literal_word(word) : word;
   }
 
   std::string_view m_line;

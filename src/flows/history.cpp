@@ -34,7 +34,7 @@ class StepWriter {
       caveat = parse_point(word) ? Caveat::given_point : caveat;
       return format(word, Type::text);
     }
-    const StepFacts::Meaning& target = found->second;
+    const StepFacts::ResolvedTarget& target = found->second;
     if (!target.durable.empty()) {
       return flow_word(target.durable);
     }

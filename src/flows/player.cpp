@@ -52,10 +52,11 @@ Result<> SubflowLimits::count_statement(const std::string& location) {
 Result<Reply> Player::run(Arguments command) {
   TRY(resolve(command));
   m_step_showed_screen = m_step_showed_screen || shows_screen(command);
-  m_has_changed_settings = m_has_changed_settings || (command.verb->has(Trait::lasts) && !only_reads_setting(command));
+  m_has_changed_settings =
+      m_has_changed_settings || (command.verb->has(Trait::persists) && !only_reads_setting(command));
   Result<Reply> reply = m_client.run(command);
   // No caller reads a flow's answers, so a row that has changed since the previous step has misled nobody.
-  if (!reply && reply.error().code == Code::stale_ref && reply.error().passing) {
+  if (!reply && reply.error().code == Code::stale_ref && reply.error().transient) {
     reply = m_client.run(command);
   }
   m_run.sent = std::max(m_run.sent, reply ? reply->sent : reply.error().sent);

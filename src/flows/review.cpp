@@ -34,12 +34,12 @@ std::vector<std::string> take_logged_errors(Session& session) {
 }
 
 Result<SavedScreen> read_inspected_screen(Session& session, const Nothing& /*input*/) {
-  const Inspected inspected = TRY(inspect_screen(session, k_settle_time, false));
+  const Inspected inspected = TRY(inspect_screen(session, k_settle_timeout, false));
   return saved_screen(inspected.view.screen, inspected.faults, take_logged_errors(session));
 }
 
 Result<SavedScreen> read_screen_lines(Session& session, const Nothing& /*input*/) {
-  return saved_screen(TRY(session.look({.max_wait = k_settle_time})).screen, Json::array(), {});
+  return saved_screen(TRY(session.look({.max_wait = k_settle_timeout})).screen, Json::array(), {});
 }
 
 const Procedure capture_screen("capture-screen", read_inspected_screen);
@@ -111,7 +111,7 @@ Result<> Review::after_step(const std::string& redacted_source) {
   std::vector<std::string> findings;
   if (m_options.captures_screens()) {
     SavedScreen now = TRY(m_client.call(capture_screen)).output;
-    now.step = squash(redacted_source);
+    now.step = normalize_space(redacted_source);
     if (!m_options.against.empty()) {
       findings = TRY(compare(now, result));
     }

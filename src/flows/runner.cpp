@@ -8,7 +8,7 @@
 
 #include "base/os/thread.hpp"
 #include "base/text.hpp"
-#include "engine/conditions/in_force.hpp"
+#include "engine/conditions/overrides.hpp"
 #include "platforms/registry.hpp"
 
 namespace tapsight {
@@ -18,15 +18,15 @@ namespace {
 constexpr Millis k_grid_timeout = 5min;
 
 Result<std::string> save_settings(Session& session, const Nothing& /*input*/) {
-  return remember_in_force(session);
+  return save_overrides(session);
 }
 
 Result<Nothing> restore_settings(Session& session, const Nothing& /*input*/) {
-  return restore_in_force(session).map([] { return nullptr; });
+  return restore_overrides(session).map([] { return nullptr; });
 }
 
-const Procedure begin_flow("begin-flow", save_settings, {Trait::only_watches});
-const Procedure end_flow("end-flow", restore_settings, {Trait::only_watches});
+const Procedure begin_flow("begin-flow", save_settings, {Trait::keeps_notices});
+const Procedure end_flow("end-flow", restore_settings, {Trait::keeps_notices});
 
 /// A step may have shown a secret before a later step typed it.
 void redact_secrets(FlowRun& run, const Secrets& secrets) {
@@ -132,7 +132,7 @@ class FlowRunner {
         return {};
       }
       const Error& error = started.error();
-      const bool can_retry = error.code == Code::no_device && (m_grid_works || error.passing);
+      const bool can_retry = error.code == Code::no_device && (m_grid_works || error.transient);
       if (!can_retry || passed(deadline) || !m_cancel.wait_until(after(500ms))) {
         return Failure(error);
       }
@@ -145,7 +145,7 @@ class FlowRunner {
     Review review(run, m_pool.review, client);
     Player player(
         run, client, review,
-        {.platform = [&] { return platform_shown(run.device, folder); },
+        {.platform = [&] { return effective_platform(run.device, folder); },
          .screenshot = [&] { return m_pool.takes_screenshots ? take_screenshot(client, folder).value_or("") : ""; },
          .progress = [&](const std::string& text) { progress(text); }});
     Result<> played = m_pool.start_session ? start_session(client) : Result<>();

@@ -106,7 +106,7 @@ bool shows_screen(const Arguments& command) {
 }
 
 bool only_reads_setting(const Arguments& command) {
-  return command.verb->has(Trait::reads_without_words) && command.words.empty() && !command.has("--reset") &&
+  return command.verb->has(Trait::read_only_without_words) && command.words.empty() && !command.has("--reset") &&
          !command.has("--clear");
 }
 
@@ -130,10 +130,10 @@ Result<Variables> read_variables(const Arguments& arguments) {
 std::optional<Millis> sleep_duration(const FlowStep& step) {
   const std::optional<Millis> time =
       step.words.size() == 2 && step.words[0] == "sleep" ? parse_duration(step.words[1]) : std::nullopt;
-  return time <= k_longest_wait ? time : std::nullopt;
+  return time <= k_max_option_time ? time : std::nullopt;
 }
 
-std::string guarded_source(const FlowStep& step) {
+std::string redacted_source(const FlowStep& step) {
   const Arguments command = parse_without_device(step).value_or(Arguments());
   const std::string text = command.verb == nullptr ? "" : typed_text(command);
   if (text.empty()) {

@@ -17,7 +17,7 @@ Result<Variables> read_variables(const Arguments& arguments);
 std::optional<Millis> sleep_duration(const FlowStep& step);
 
 /// The step's source with the text that it types masked, since that text may turn out to be a password.
-std::string guarded_source(const FlowStep& step);
+std::string redacted_source(const FlowStep& step);
 
 /// Whether the step only waits, asserts or checks, and so types nothing.
 bool is_check_step(const FlowStep& step);

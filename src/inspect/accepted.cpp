@@ -20,7 +20,7 @@ Result<AcceptedFaults> read_accepted_faults(const Path& file) {
   AcceptedFaults accepted;
   int number = 0;
   for (const std::string& text : split(TRY(read_text_file(file, size_t{1} << 20U)), '\n')) {
-    const std::string line = squash(text);
+    const std::string line = normalize_space(text);
     ++number;
     if (int version = 1; RE2::FullMatch(line, heading, &version) && version != 1) {
       return fail(Code::bad_input, file_label(file) + " is from a newer tapsight", "update tapsight");

@@ -27,7 +27,7 @@ std::string describe_leak(const Node& node) {
     return "it shows " + quote(found);
   }
   if (RE2::PartialMatch(text, placeholder, &found)) {
-    return "it shows the placeholder " + quote(cut(squash(found), 40));
+    return "it shows the placeholder " + quote(cut(normalize_space(found), 40));
   }
   const bool is_key = node.role != Role::text_field && RE2::FullMatch(text, key) && !RE2::FullMatch(text, address);
   return is_key ? "it looks like an untranslated key" : "";
@@ -55,17 +55,18 @@ void check_content(Inspection& inspection) {
   for (const Entry& entry : screen.entries) {
     const Node& node = screen.node(entry);
     // The name of a row that is cut off may be out of view, and so out of the tree.
-    const bool can_judge =
-        node.drawn ? !node.drawn->decorative && !node.drawn->spoken : !inspection.is_at_scroller_edge(entry.node);
+    const bool can_judge = node.drawn ? !node.drawn->decorative && !node.drawn->icon_is_read_aloud
+                                      : !inspection.is_at_scroller_edge(entry.node);
     const bool has_child_entries = std::ranges::count(screen.entries, entry.node, &Entry::parent) > 0;
-    if (entry.role < Role::key && screen.place(entry).is_clear() && !node.disabled && can_judge && !has_child_entries &&
-        node.frame.area() < screen.tree.screen.area() / 4 && !has_accessible_name(screen, entry)) {
+    if (entry.role < Role::key && screen.place(entry).is_hittable() && !node.disabled && can_judge &&
+        !has_child_entries && node.frame.area() < screen.tree.screen.area() / 4 &&
+        !has_accessible_name(screen, entry)) {
       inspection.report(Rule::no_name, entry.node, "a screen reader has nothing to call it");
     }
   }
   for (int i = 0; i < screen.tree.size(); ++i) {
     if (const Node& node = screen.tree.nodes[i];
-        node.drawn && node.drawn->broken && screen.places[i].sight == Sight::visible) {
+        node.drawn && node.drawn->broken && screen.places[i].visibility == Visibility::visible) {
       inspection.report(Rule::broken_image, i, "it did not load");
     }
   }

@@ -43,8 +43,8 @@ bool Inspection::is_at_scroller_edge(int node) const {
   for (int outer = screen.places[node].scroller; outer >= 0; outer = screen.places[outer].scroller) {
     const Node& scroller = tree.nodes[outer];
     const Rect inside = screen.places[outer].visible.inset(unit);
-    const bool sideways = scroller.sideways || (scroller.position ? scroller.position->limit.x > 0
-                                                                  : scroller.frame.width > scroller.frame.height);
+    const bool sideways = scroller.horizontal || (scroller.position ? scroller.position->limit.x > 0
+                                                                    : scroller.frame.width > scroller.frame.height);
     if (frame.y < inside.y || frame.bottom() > inside.bottom() ||
         (sideways && (frame.x < inside.x || frame.right() > inside.right()))) {
       return true;
@@ -62,8 +62,9 @@ std::vector<Fault> find_faults(const Screen& screen, const Image* picture) {
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
     is_system_ui[i] = (node.parent >= 0 && is_system_ui[node.parent]) || node.role == Role::keyboard ||
-                      node.of_system || node.origin.type.ends_with("StatusBar");
-    if (!is_system_ui[i] && screen.places[i].sight == Sight::visible && !alphanumerics(drawn_text(node)).empty()) {
+                      node.is_system_window || node.origin.type.ends_with("StatusBar");
+    if (!is_system_ui[i] && screen.places[i].visibility == Visibility::visible &&
+        !alphanumerics(drawn_text(node)).empty()) {
       inspection.texts.push_back(i);
     }
   }
@@ -124,8 +125,8 @@ Json fault_json(const Screen& screen, const Fault& fault) {
 }
 
 std::string fault_line(const Json& fault) {
-  return squash(fmt::format("{} {} {} {}: {}", text_at(fault, "condition"), text_at(fault, "rule"),
-                            text_at(fault, "ref"), text_at(fault, "element"), text_at(fault, "detail")));
+  return normalize_space(fmt::format("{} {} {} {}: {}", text_at(fault, "condition"), text_at(fault, "rule"),
+                                     text_at(fault, "ref"), text_at(fault, "element"), text_at(fault, "detail")));
 }
 
 std::string fault_key(const Json& fault) {

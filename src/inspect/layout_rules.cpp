@@ -68,7 +68,7 @@ void check_overlaps(Inspection& inspection) {
   for (const int first : texts) {
     for (const int second : texts) {
       const std::string& words = drawn_text(tree.nodes[first]);
-      if (first >= second || tree.holds(first, second) || words == drawn_text(tree.nodes[second])) {
+      if (first >= second || tree.contains(first, second) || words == drawn_text(tree.nodes[second])) {
         continue;
       }
       if (const double width = overlap_width(tree.nodes[first], tree.nodes[second]); width > 0) {
@@ -104,7 +104,7 @@ bool check_sideways_page(Inspection& inspection) {
     // A pager is a whole number of screens wide.
     if (!is_page || page.position->limit.x <= 2 ||
         std::abs(std::remainder(page.position->limit.x, page.frame.width)) <= 2 ||
-        inspection.screen.places[i].sight != Sight::visible) {
+        inspection.screen.places[i].visibility != Visibility::visible) {
       continue;
     }
     int widest = i;
@@ -127,7 +127,7 @@ bool is_in_carousel(const Screen& screen, int index) {
   const Tree& tree = screen.tree;
   for (int outer = tree.nodes[index].parent; outer >= 0; outer = tree.nodes[outer].parent) {
     const Node& ancestor = tree.nodes[outer];
-    const bool may_scroll_sideways = ancestor.sideways || side_overhang(tree.screen, ancestor.frame) > 2 ||
+    const bool may_scroll_sideways = ancestor.horizontal || side_overhang(tree.screen, ancestor.frame) > 2 ||
                                      (ancestor.scrollable && outer != screen.main_scroller);
     if (ancestor.position ? ancestor.position->limit.x > 0 : !tree.nodes[index].drawn && may_scroll_sideways) {
       return true;
@@ -141,7 +141,7 @@ void check_overflow(Inspection& inspection) {
   for (const int index : inspection.texts) {
     const Node& node = tree.nodes[index];
     double overhang = node.drawn ? 0 : side_overhang(tree.screen, node.frame);
-    if (node.drawn && !node.drawn->cut && !node.drawn->cut_is_meant) {
+    if (node.drawn && !node.drawn->cut && !node.drawn->cut_is_intended) {
       for (const Rect& line : node.drawn->lines) {
         overhang = std::max(overhang, side_overhang(tree.screen, line));
       }
@@ -164,7 +164,7 @@ std::vector<int> system_bars(const Inspection& inspection) {
   std::vector<int> bars;
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    const bool is_system = (node.of_system && node.solid) || node.origin.type.ends_with("StatusBar");
+    const bool is_system = (node.is_system_window && node.occludes) || node.origin.type.ends_with("StatusBar");
     if (is_system && is_shaped_like_bar(node.frame, tree.screen, 64 * inspection.unit)) {
       bars.push_back(i);
     }
@@ -177,8 +177,8 @@ bool is_under_app_bar(const Inspection& inspection, int index) {
   const Tree& tree = inspection.tree;
   for (int i = 0; i < tree.size() && tree.nodes[index].drawn; ++i) {
     const Rect& frame = tree.nodes[i].frame;
-    if (tree.nodes[i].solid && is_shaped_like_bar(frame, tree.screen, 100) && inspection.screen.places[i].is_clear() &&
-        !tree.holds(i, index) && !tree.holds(index, i) &&
+    if (tree.nodes[i].occludes && is_shaped_like_bar(frame, tree.screen, 100) &&
+        inspection.screen.places[i].is_hittable() && !tree.contains(i, index) && !tree.contains(index, i) &&
         frame.intersect(tree.nodes[index].frame).area() > tree.nodes[index].frame.area() * 0.9) {
       return true;
     }
@@ -192,7 +192,7 @@ void check_control(Inspection& inspection, const Entry& entry, const std::vector
   const bool is_fixed = place.scroller < 0;
   for (const int bar : bars) {
     const Rect under = node.frame.intersect(inspection.tree.nodes[bar].frame);
-    if (is_fixed && !inspection.tree.holds(bar, entry.node) && under.height > node.frame.height * 0.4 &&
+    if (is_fixed && !inspection.tree.contains(bar, entry.node) && under.height > node.frame.height * 0.4 &&
         !under.empty()) {
       inspection.report(
           Rule::under_bar, entry.node,
@@ -201,10 +201,10 @@ void check_control(Inspection& inspection, const Entry& entry, const std::vector
                       under.y < inspection.tree.screen.centre().y ? "status" : "navigation"));
     }
   }
-  if (is_fixed && place.sight == Sight::covered && is_under_app_bar(inspection, entry.node)) {
+  if (is_fixed && place.visibility == Visibility::covered && is_under_app_bar(inspection, entry.node)) {
     inspection.report(Rule::under_bar, entry.node, "a bar of the app hides it, and it does not scroll");
   }
-  if (!place.is_clear()) {
+  if (!place.is_hittable()) {
     return;
   }
   if (node.drawn && node.drawn->cut && node.frame.height < 100) {
@@ -215,8 +215,9 @@ void check_control(Inspection& inspection, const Entry& entry, const std::vector
   const Rect size = node.frame.scaled(1 / inspection.unit);
   const bool is_small =
       std::max(size.width, size.height) < k_min_target_size - 0.5 || size.short_side() < k_min_target_size / 2;
-  const bool is_exempt = node.disabled || entry.role == Role::slider ||
-                         (node.drawn ? node.drawn->reaches_further || node.drawn->is_inline : entry.role == Role::link);
+  const bool is_exempt =
+      node.disabled || entry.role == Role::slider ||
+      (node.drawn ? node.drawn->has_larger_hit_area || node.drawn->is_inline : entry.role == Role::link);
   if (is_small && !is_exempt && (node.drawn || !inspection.is_at_scroller_edge(entry.node))) {
     inspection.report(Rule::small_target, entry.node,
                       fmt::format("{}x{}; needs {}x{}", rounded(size.width), rounded(size.height), k_min_target_size,
@@ -239,8 +240,8 @@ void check_layout(Inspection& inspection) {
   }
   const std::vector<int> bars = system_bars(inspection);
   for (const Entry& entry : inspection.screen.entries) {
-    if (const Sight sight = inspection.screen.place(entry).sight;
-        entry.role < Role::key && (sight == Sight::visible || sight == Sight::covered)) {
+    if (const Visibility visibility = inspection.screen.place(entry).visibility;
+        entry.role < Role::key && (visibility == Visibility::visible || visibility == Visibility::covered)) {
       check_control(inspection, entry, bars);
     }
   }

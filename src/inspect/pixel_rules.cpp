@@ -192,7 +192,7 @@ void check_pixels(Inspection& inspection) {
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
     if (const Place& place = inspection.screen.places[i];
-        node.role == Role::image && !node.drawn && !node.label.empty() && place.is_clear() &&
+        node.role == Role::image && !node.drawn && !node.label.empty() && place.is_hittable() &&
         place.visible.short_side() >= 20 * inspection.unit && !inspection.is_at_scroller_edge(i) &&
         Patch(inspection, place.visible.inset(-inspection.unit)).colours.size() == 1) {
       inspection.report(Rule::broken_image, i, "it draws nothing");

@@ -56,7 +56,7 @@ SavedScreen saved_screen(const Screen& screen, const Json& faults, const std::ve
     }
     SavedLine line{with_placeholders(entry_body(screen, entry, uncut)), rounded_rect(screen.node(entry).frame)};
     for (const List& list : screen.lists) {
-      if (std::ranges::any_of(list.rows, [&](int row) { return screen.tree.holds(row, entry.node); })) {
+      if (std::ranges::any_of(list.rows, [&](int row) { return screen.tree.contains(row, entry.node); })) {
         line.list = line.list.unite(list.bounds);
       }
     }
@@ -69,7 +69,7 @@ SavedScreen saved_screen(const Screen& screen, const Json& faults, const std::ve
     saved.faults.push_back({with_placeholders(fault_line(fault)), fault.at("frame")});
   }
   for (const std::string& error : errors) {
-    const std::string line = quote(cut(with_placeholders(squash(split(error, '\n')[0])), 200));
+    const std::string line = quote(cut(with_placeholders(normalize_space(split(error, '\n')[0])), 200));
     if (std::ranges::count(saved.errors, line) == 0) {
       saved.errors.push_back(line);
     }

@@ -202,8 +202,8 @@ std::vector<std::string> screen_changes(SavedScreen before, SavedScreen current,
   const LiveParts live_before = shifted_to_saved(live, pair_lines(before.lines, current.lines));
   for (const auto& [control, count] : take_live_lines(before.lines, live_before)) {
     if (count >= k_min_feed_rows && current_controls[control] == 0) {
-      changes.push_back(
-          fmt::format("- {}{} in each live row", squash(control), control.find('"') == std::string::npos ? "" : "\""));
+      changes.push_back(fmt::format("- {}{} in each live row", normalize_space(control),
+                                    control.find('"') == std::string::npos ? "" : "\""));
     }
   }
   before.lines.insert(before.lines.end(), above_feeds.begin(), above_feeds.end());

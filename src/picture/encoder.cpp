@@ -13,13 +13,13 @@ Result<Path> find_ffmpeg() {
                       install_command(HelperProgram::ffmpeg));
 }
 
-Result<std::string> shaped_frame(std::string jpeg, const FrameShape& format) {
-  if (format.kind == FrameShape::Kind::bgra || format.scale != 1 || format.quality != 0) {
+Result<std::string> convert_frame(std::string jpeg, const FrameFormat& format) {
+  if (format.kind == FrameFormat::Kind::bgra || format.scale != 1 || format.quality != 0) {
     const Image whole = TRY(decode_image(jpeg));
     const Image image = resample(whole, whole.bounds(),
                                  {std::max(1, rounded(whole.size.width * format.scale)),
                                   std::max(1, rounded(whole.size.height * format.scale))});
-    if (format.kind == FrameShape::Kind::bgra) {
+    if (format.kind == FrameFormat::Kind::bgra) {
       std::string bytes;
       for (const auto& [red, green, blue] : image.pixels) {
         bytes.append({static_cast<char>(blue), static_cast<char>(green), static_cast<char>(red), '\xFF'});
@@ -29,7 +29,7 @@ Result<std::string> shaped_frame(std::string jpeg, const FrameShape& format) {
     jpeg = TRY(encode_image(image, ImageFormat::jpeg, format.quality == 0 ? k_jpeg_quality : format.quality));
   }
   const size_t size = jpeg.size();
-  for (unsigned shift = 0; format.kind == FrameShape::Kind::length_prefixed_jpeg && shift < 32; shift += 8) {
+  for (unsigned shift = 0; format.kind == FrameFormat::Kind::length_prefixed_jpeg && shift < 32; shift += 8) {
     jpeg.insert(jpeg.begin(), static_cast<char>(size >> shift));
   }
   return jpeg;

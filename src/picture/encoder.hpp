@@ -14,14 +14,14 @@ struct VideoSettings {
 };
 
 /// The format, scale and quality of a stream's frames.
-struct FrameShape {
+struct FrameFormat {
   enum class Kind { jpeg, length_prefixed_jpeg, bgra };
   Kind kind = Kind::jpeg;
   double scale = 1;
   int quality = 0;  ///< 0 keeps the device's quality.
 };
 
-Result<std::string> shaped_frame(std::string jpeg, const FrameShape& shape);
+Result<std::string> convert_frame(std::string jpeg, const FrameFormat& shape);
 
 Result<Path> find_ffmpeg();
 

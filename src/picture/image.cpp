@@ -45,7 +45,7 @@ Image resample(const Image& image, const Rect& part, Size size) {
   return result;
 }
 
-Image turned(const Image& image, int quarters) {
+Image rotated(const Image& image, int quarters) {
   const auto [width, height] = image.size;
   Image out(quarters % 2 == 0 ? Size{width, height} : Size{height, width});
   for (int y = 0; y < out.size.height; ++y) {

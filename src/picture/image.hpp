@@ -33,7 +33,7 @@ struct Image {
 Image resample(const Image& image, const Rect& part, Size size);
 
 /// Rotates anticlockwise by 0 to 3 quarter turns.
-Image turned(const Image& image, int quarters);
+Image rotated(const Image& image, int quarters);
 
 /// The area is clipped to the image.
 void fill(Image& image, const Rect& area, Colour colour);

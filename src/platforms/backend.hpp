@@ -21,8 +21,8 @@ struct AttachedDevice {
   std::string id;
   std::string state;  ///< "attached" if the device can be driven.
   std::string name;
-  bool spare = false;    ///< A second connection to a listed device. It is used only when named.
-  std::string platform;  ///< Set if the device's platform differs from its backend's.
+  bool is_alternate = false;  ///< A second connection to a listed device. It is used only when named.
+  std::string platform;       ///< Set if the device's platform differs from its backend's.
 };
 
 struct Attached {

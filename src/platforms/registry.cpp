@@ -71,7 +71,7 @@ Result<std::string> platform_of(const std::string& id) {
   return std::string(TRY(backend_of(id))->platform);
 }
 
-Result<std::string> platform_shown(const std::string& id, const Path& folder) {
+Result<std::string> effective_platform(const std::string& id, const Path& folder) {
   return is_remote(id) ? TRY(TRY(backend_of(id))->describe(id, folder)).platform : platform_of(id);
 }
 
@@ -155,7 +155,7 @@ Result<> mark_as_session(const Path& folder) {
   return write_file(session_marker(folder), "");
 }
 
-bool drop_as_session(const Path& folder) {
+bool unmark_session(const Path& folder) {
   std::error_code ignored;
   return std::filesystem::remove(session_marker(folder), ignored);
 }

@@ -18,7 +18,7 @@ Result<const Backend*> backend_of(const std::string& id);
 Result<std::string> platform_of(const std::string& id);
 
 /// Like `platform_of`, but for a remote device it returns the platform of the session.
-Result<std::string> platform_shown(const std::string& id, const Path& folder);
+Result<std::string> effective_platform(const std::string& id, const Path& folder);
 
 /// Whether the id has the form `name:SOMETHING`.
 bool is_named_id(const std::string& id, std::string_view name);
@@ -45,6 +45,6 @@ bool is_session(const std::string& id, const Path& folder);
 /// Records that `session start` has chosen a device that needs no server.
 Result<> mark_as_session(const Path& folder);
 /// False if the device was not a session.
-bool drop_as_session(const Path& folder);
+bool unmark_session(const Path& folder);
 
 }  // namespace tapsight

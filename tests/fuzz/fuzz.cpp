@@ -114,7 +114,7 @@ void fuzz_output(const std::string& text) {
     render_outline(screen, {.frames = true, .all = true});
     page_source(screen.tree);
     render_artifacts(
-        bundle_of(screen, Names().assign(screen, identities), {std::vector<bool>(screen.tree.nodes.size(), true)}),
+        bundle_of(screen, NamedRefs().assign(screen, identities), {std::vector<bool>(screen.tree.nodes.size(), true)}),
         false);
     for (const Entry& entry : std::span(screen.entries).first(std::min<size_t>(screen.entries.size(), 2))) {
       durable_target(screen, entry);

@@ -122,7 +122,7 @@ inline Tree generated_tree(std::mt19937& random) {
     }
   };
   tree.add({.role = Role::window, .frame = tree.screen}, -1);
-  const int top = tree.add({.role = Role::bar, .frame = {0, 62, 402, 56}, .solid = true}, 0);
+  const int top = tree.add({.role = Role::bar, .frame = {0, 62, 402, 56}, .occludes = true}, 0);
   add(Role::button, {8, 72, static_cast<double>(between(30, 70)), 36}, top);
   add(Role::heading, {161, 80, 80, 20}, top);
   add_line(Role::button, {306, 72, 88, 36}, between(1, 2), 8, top);
@@ -136,7 +136,7 @@ inline Tree generated_tree(std::mt19937& random) {
     }
     y += rounded(line.height) + (between(0, 2) == 0 ? between(8, 40) : 0);
   }
-  const int tabs = tree.add({.role = Role::bar, .frame = {0, 791, 402, 83}, .solid = true}, 0);
+  const int tabs = tree.add({.role = Role::bar, .frame = {0, 791, 402, 83}, .occludes = true}, 0);
   add_line(Role::tab, {0, 792, 402, 48}, between(2, 5), 4, tabs);
   tree.finish();
   return tree;

@@ -8,7 +8,7 @@
 namespace tapsight {
 
 /// An app that changes by itself, and that knows what a touch at each point would really do.
-class ChangingApp final : public FakePhone, public IdleDetector {
+class ChangingApp final : public FakePhone, public IdleControl {
  public:
   struct Control {
     Rect frame;
@@ -157,8 +157,8 @@ class ChangingApp final : public FakePhone, public IdleDetector {
     }
     if (m_covered || !m_question.empty()) {
       controls.push_back({k_test_screen, "the cover", false});
-      const int cover =
-          add({.role = m_question.empty() ? Role::group : Role::dialog, .frame = k_test_screen, .solid = true}, -1, 10);
+      const int cover = add(
+          {.role = m_question.empty() ? Role::group : Role::dialog, .frame = k_test_screen, .occludes = true}, -1, 10);
       add({.role = Role::text, .frame = {60, 300, 280, 40}, .label = m_question.empty() ? "Wait" : m_question}, cover,
           11);
       for (int i = 0; i < 2 && !m_question.empty(); ++i) {

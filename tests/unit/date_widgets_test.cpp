@@ -169,7 +169,7 @@ TEST_F(Dates, WheelsAreTurnedAndConfirmed) {
 
 TEST_F(Dates, APagesOwnFieldIsSetByScript) {
   phone().is_page = true;
-  phone().draw = [this] { field({10, 120, 380, 48}, "Arrival", value).dated = true; };
+  phone().draw = [this] { field({10, 120, 380, 48}, "Arrival", value).is_date_field = true; };
   phone().page_tool = [this](std::string_view /*tool*/, const Json& request) {
     value = text_at(request, "date");
     return Json{{"value", value}, {"wanted", value}};

@@ -29,7 +29,7 @@ class DrawnPhone final : public EquippedPhone {
     Tree& tree = reading.tree;
     // As in a toolkit, an object is reused for whatever has the same role in the same place in the hierarchy.
     const uint64_t handle =
-        mix(tree.nodes[m_parent].handle, role, std::ranges::count(tree.nodes, m_parent, &Node::parent));
+        hash_of(tree.nodes[m_parent].handle, role, std::ranges::count(tree.nodes, m_parent, &Node::parent));
     tree.add({.role = role, .frame = frame, .label = label, .handle = handle, .clickable = on_tap != nullptr},
              m_parent);
     tree.nodes.back().origin.web = is_page;
@@ -216,7 +216,7 @@ class DrawnApp : public OnPhone<DrawnPhone> {
   }
 
   void dialog(const Rect& frame, const Action& content) {
-    add(Role::dialog, frame).solid = true;
+    add(Role::dialog, frame).occludes = true;
     phone().children(content);
   }
 

@@ -56,7 +56,7 @@ class FakePhone : public Device {
 };
 
 /// Says that it is idle at every read.
-class IdlePhone : public FakePhone, public IdleDetector {
+class IdlePhone : public FakePhone, public IdleControl {
  public:
   Result<Reading> read_when_idle(const ReadRequest& request, bool /*after_input*/, Instant /*deadline*/,
                                  const Cancel& cancel) override {
@@ -101,13 +101,10 @@ class OnPhone : public testing::Test {
 using OnFakePhone = OnPhone<FakePhone>;
 
 /// Adds settings, logs, a clipboard, page scripts and the opening of apps, and records how they were used.
-class EquippedPhone : public IdlePhone,
-                      public Adjustable,
-                      public Health,
-                      public Clipboard,
-                      public PageScripts,
-                      public Opener {
+class EquippedPhone : public IdlePhone, public StateControl, public SystemServices, public PageAccess {
  public:
+  bool has_logs() const override { return true; }
+
   /// A condition that is missing here is unsupported.
   Conditions settings = {{Condition::appearance, "light"},
                          {Condition::font_scale, "1"},

@@ -47,7 +47,7 @@ TEST_F(FlowOnList, NeverToleratesACrashOrALostDevice) {
 
 TEST_F(FlowOnList, RepeatsAStaleTapOnlyIfItsErrorIsTransient) {
   for (const bool transient : {true, false}) {
-    stub("tap", as_passing(fail(Code::stale_ref, "it changed"), transient));
+    stub("tap", as_transient(fail(Code::stale_ref, "it changed"), transient));
     play("a.flow", "tap A");
     EXPECT_EQ(std::ranges::count(bench().commands, "tap A"), transient ? 2 : 1);
   }
@@ -95,7 +95,7 @@ TEST_F(FlowOnList, RetriesAGridSessionOnlyAfterATransientError) {
   int starts = 0;
   bench().stubs["session start"] = [&](const Arguments&) -> Result<Reply> {
     ++starts;
-    return as_passing(fail(Code::no_device, "no node is free"), starts == 1);
+    return as_transient(fail(Code::no_device, "no node is free"), starts == 1);
   };
   EXPECT_EQ(play("a.flow", "tap 'Contact 1'", grid), "no_device: 0 of 1 passed\na.flow\n  no node is free");
   EXPECT_EQ(starts, 2);

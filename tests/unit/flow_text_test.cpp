@@ -53,7 +53,7 @@ TEST(FlowText, QuotesAWordSoThatItReadsBack) {
 
 TEST(FlowText, MasksWhatAStepTypes) {
   const auto masked_line = [](const std::string& line) {
-    return guarded_source(parse_flow(line, {{"A", "Pin"}}, "")->at(0));
+    return redacted_source(parse_flow(line, {{"A", "Pin"}}, "")->at(0));
   };
   EXPECT_EQ(masked_line("fill 'Your pin' hunter2"), "fill \"Your pin\" •••");
   EXPECT_EQ(masked_line("assert Pin --value=hunter2"), "assert Pin --value •••");

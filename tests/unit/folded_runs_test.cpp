@@ -75,7 +75,7 @@ TEST(IdenticalRuns, FiveOrMoreShareALineAndAllCountAsPrinted) {
   const Screen screen = identified(heat_map_tree(400), identities);
   EXPECT_EQ(render_outline(screen), "App: Test 400x800\n@1..400 Button icon=square");
   EXPECT_EQ(printed_entries(screen, {}).size(), 400U);
-  EXPECT_NE(identities.with_ref(217), nullptr);
+  EXPECT_NE(identities.find_by_ref(217), nullptr);
   EXPECT_THAT(outline_of(heat_map_tree(5)), HasSubstr("@1..5 Button icon=square"));
   EXPECT_THAT(outline_of(heat_map_tree(4)), Not(HasSubstr("..")));
   EXPECT_THAT(outline_of(heat_map_tree(400), {.budget = 0}), Not(HasSubstr("..")));
@@ -104,7 +104,7 @@ TEST(IdenticalRuns, PositionsAreNotFoldedAway) {
 TEST(IdenticalRuns, ADifferenceNamesEachMemberThatChanged) {
   Identities identities;
   Tree tree = heat_map_tree(40);
-  const Shown before = remember_shown(identified(tree, identities));
+  const Shown before = make_shown(identified(tree, identities));
   tree.nodes[7].selected = true;
   EXPECT_EQ(describe_change(before, identified(tree, identities)).text, "~ @7 Button icon=square selected");
   std::ranges::for_each(std::span(tree.nodes).subspan(7, 6), [](Node& node) { node.selected = true; });
@@ -124,7 +124,7 @@ TEST(Diff, CountsWhatHasGoneWhereLittleHasCome) {
     return tree;
   };
   Identities identities;
-  const Shown before = remember_shown(identified(page(20), identities));
+  const Shown before = make_shown(identified(page(20), identities));
   EXPECT_EQ(describe_change(before, identified(page(5), identities)).text, "- 15 lines gone: @6..20");
 }
 

@@ -137,8 +137,8 @@ TEST(IdentityRules, EachRecognisesSomethingThatNoEarlierRuleDoes) {
     }
     std::vector<std::string_view> used;
     used.reserve(identities.known.size());
-    for (const Known& known : identities.known) {
-      used.push_back(known.seen == identities.reads ? known.paired_by : "");
+    for (const KnownElement& known : identities.known) {
+      used.push_back(known.last_read == identities.reads ? known.paired_by : "");
     }
     EXPECT_THAT(used, testing::Contains(rule.name));
   }

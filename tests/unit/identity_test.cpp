@@ -140,7 +140,7 @@ TEST(Diff, AppliedToTheLastOutlineGivesTheNewOne) {
     std::map<int, std::string> known;
     for (int step = 0; step < 15; ++step) {
       const Screen now = identified(list_tree(names, 0), identities);
-      read_into(known, describe_change(std::exchange(shown, remember_shown(now)), now).text);
+      read_into(known, describe_change(std::exchange(shown, make_shown(now)), now).text);
       std::map<int, std::string> afresh;
       read_into(afresh, render_outline(now));
       RC_ASSERT(afresh.size() == 2 * names.size());
@@ -154,9 +154,9 @@ TEST(Diff, AppliedToTheLastOutlineGivesTheNewOne) {
 TEST(Diff, SaysWhatCameWentAndMoved) {
   Identities identities;
   std::vector<std::string> names = {"Apple", "Banana", "Cherry", "Date", "Elder", "Fig"};
-  auto next = [&, shown = remember_shown(identified(list_tree(names, 0), identities))]() mutable {
+  auto next = [&, shown = make_shown(identified(list_tree(names, 0), identities))]() mutable {
     const Screen now = identified(list_tree(names, 0), identities);
-    return describe_change(std::exchange(shown, remember_shown(now)), now).text;
+    return describe_change(std::exchange(shown, make_shown(now)), now).text;
   };
   EXPECT_EQ(next(), "no change");
   names[5] = "Grape";

@@ -121,7 +121,7 @@ TEST(SmallTargetRule, ExemptsLinksAndLargerHitAreas) {
   EXPECT_THAT(faults_in(native({{.role = Role::link, .frame = {20, 200, 16, 16}, .label = "more"}})), IsEmpty());
   Node small = page_button("Close", {20, 200, 16, 16});
   EXPECT_THAT(faults_in(page({small})), ElementsAre(HasSubstr("small-target")));
-  small.drawn->reaches_further = true;
+  small.drawn->has_larger_hit_area = true;
   EXPECT_THAT(faults_in(page({small})), IsEmpty());
 }
 
@@ -192,7 +192,7 @@ TEST(OverflowRule, ReportsTextPastTheSideOfTheScreen) {
   text.drawn->cut = k_test_screen;
   EXPECT_THAT(faults_in(page({text})), ElementsAre(expected));
 
-  const Node carousel{.role = Role::scroll, .frame = {0, 180, 400, 60}, .scrollable = true, .sideways = true};
+  const Node carousel{.role = Role::scroll, .frame = {0, 180, 400, 60}, .scrollable = true, .horizontal = true};
   EXPECT_THAT(faults_in(nested(carousel, {native_text("Welcome", too_wide)})), IsEmpty());
 }
 
@@ -210,7 +210,7 @@ TEST(UnderBarRule, ReportsFixedControlsUnderTheSystemsBars) {
   Tree tree =
       native({button("Back", {10, 10, 60, 40}), button("Menu", {300, 20, 60, 40}), button("Pay", {20, 750, 200, 40})});
   for (const Rect& bar : {Rect{0, 0, 400, 30}, Rect{0, 760, 400, 40}}) {
-    tree.add({.role = Role::window, .frame = bar, .solid = true, .of_system = true}, -1);
+    tree.add({.role = Role::window, .frame = bar, .occludes = true, .is_system_window = true}, -1);
   }
   tree.add(button("", {100, 770, 10, 10}), tree.size() - 1);  // The system's own faults are not reported.
   EXPECT_THAT(faults_in(tree),
@@ -220,9 +220,9 @@ TEST(UnderBarRule, ReportsFixedControlsUnderTheSystemsBars) {
 
 TEST(UnderBarRule, ReportsAControlThatAPagesFooterHides) {
   const Node pay = page_button("Pay", {20, 750, 200, 40});
-  EXPECT_THAT(faults_in(page({pay, {.frame = {0, 740, 400, 60}, .solid = true}})),
+  EXPECT_THAT(faults_in(page({pay, {.frame = {0, 740, 400, 60}, .occludes = true}})),
               ElementsAre(R"(under-bar Button "Pay": a bar of the app hides it, and it does not scroll)"));
-  EXPECT_THAT(faults_in(page({pay, {.frame = {0, 400, 400, 400}, .solid = true}})), IsEmpty());
+  EXPECT_THAT(faults_in(page({pay, {.frame = {0, 400, 400, 400}, .occludes = true}})), IsEmpty());
 }
 
 TEST(ContrastRule, MeasuresNativeTextInThePicture) {

@@ -117,8 +117,8 @@ TEST(LiveTree, GroupsBecomeBarsAndScrollers) {
   const Screen screen = build_screen(*companion_tree(application, scrollers));
   ASSERT_EQ(screen.main_scroller, 2);
   EXPECT_EQ(screen.tree.nodes[2].position->offset.y, 40);
-  EXPECT_EQ(screen.places[3].sight, Sight::covered);
-  EXPECT_EQ(screen.places[4].sight, Sight::visible);
+  EXPECT_EQ(screen.places[3].visibility, Visibility::covered);
+  EXPECT_EQ(screen.places[4].visibility, Visibility::visible);
   EXPECT_EQ(std::tuple(screen.tree.nodes[5].role, screen.tree.nodes[5].label), std::tuple(Role::bar, ""));
 }
 

@@ -34,7 +34,7 @@ TEST(Outline, ARowHalfUnderABarIsTouchedInItsVisiblePart) {
   const int scroller = tree.add({.role = Role::scroll, .frame = k_test_screen, .scrollable = true}, 0);
   tree.add({.role = Role::button, .frame = {0, 680, 400, 100}, .label = "Half"}, scroller);
   tree.add({.role = Role::button, .frame = {0, 900, 400, 100}, .label = "Far"}, scroller);
-  tree.add({.role = Role::bar, .frame = {0, 720, 400, 80}, .solid = true}, 0);
+  tree.add({.role = Role::bar, .frame = {0, 720, 400, 80}, .occludes = true}, 0);
   EXPECT_EQ(screen_of(tree).entries[0].tap, (Point{200, 700}));
   EXPECT_EQ(outline_of(tree), "App: Test 400x800\n[Content] more below\n@1 Button \"Half\"");
   EXPECT_THAT(outline_of(tree, {.all = true}), HasSubstr("Button \"Far\" offscreen"));

@@ -193,7 +193,7 @@ TEST_F(Touching, NeedsALabelToMatchAtTheLastMoment) {
 TEST_F(Touching, NeedsItUncovered) {
   button(300, "Send");
   run({"ui"});
-  phone().tree.add({.frame = k_test_screen, .label = "Wait", .solid = true}, -1);
+  phone().tree.add({.frame = k_test_screen, .label = "Wait", .occludes = true}, -1);
   EXPECT_EQ(run({"tap", {"@1"}}).error().code, Code::covered);
 }
 
@@ -291,7 +291,7 @@ TEST_F(Touching, NeedsTheSameTextBelowInACard) {
 
 TEST_F(Touching, ALayerThatDoesNotSayItIsADialogIsOne) {
   text(100, "Files");
-  const int layer = phone().tree.add({.frame = k_test_screen, .solid = true}, -1);
+  const int layer = phone().tree.add({.frame = k_test_screen, .occludes = true}, -1);
   text(300, "Delete", layer);
   const int link = phone().add(Role::link, {220, 300, 70, 40}, "draft.txt", layer);
   button(400, "Yes", layer);

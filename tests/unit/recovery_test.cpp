@@ -62,7 +62,7 @@ class BlindPhone : public FakePhone, public HitTester {
       tree.add({.role = Role::cell, .frame = {0, y, 400, 80}, .label = name, .recovered = true}, 1);
       y += 80;
     }
-    const int bar = tree.add({.role = Role::bar, .frame = {0, 717, 400, 83}, .solid = true}, 0);
+    const int bar = tree.add({.role = Role::bar, .frame = {0, 717, 400, 83}, .occludes = true}, 0);
     const double width = 400.0 / static_cast<double>(tabs.size());
     for (double x = 0; const std::string& name : tabs) {
       tree.add({.role = Role::tab,
@@ -197,7 +197,7 @@ TEST_F(OnBlindPhone, OldBlanksAreCheckedInTurn) {
 TEST_F(OnBlindPhone, TheKeyboardIsNeverProbed) {
   said({"ui"});
   const Rect keys{0, 500, 400, 300};
-  phone().floating = {{.role = Role::keyboard, .frame = keys, .solid = true}};
+  phone().floating = {{.role = Role::keyboard, .frame = keys, .occludes = true}};
   phone().names.resize(2);
   phone().asked.clear();
   EXPECT_THAT(said({"ui"}), Not(HasSubstr("Tab")));
@@ -257,7 +257,7 @@ TEST(Recovery, AGapIsSearchedDownToTheSmallestCell) {
 
 TEST(Recovery, ElementsGoUnderTheirOwnContainers) {
   Tree tree = blank_tree();
-  const int bar = tree.add({.role = Role::bar, .frame = {0, 717, 400, 83}, .solid = true}, 0);
+  const int bar = tree.add({.role = Role::bar, .frame = {0, 717, 400, 83}, .occludes = true}, 0);
   tree.add(button("Share", {20, 720, 60, 44}), bar);
   const int list = tree.add({.role = Role::list, .frame = k_test_screen, .scrollable = true}, 0);
   for (int i = 0; i < 10; ++i) {
@@ -282,9 +282,9 @@ TEST(Recovery, ElementsGoUnderTheirOwnContainers) {
 TEST(Recovery, TwinContainersAndKnownElementsGiveNoDuplicates) {
   Tree tree = blank_tree();
   const Rect top{0, 60, 400, 56};
-  const int bar = tree.add({.role = Role::bar, .frame = top, .solid = true}, 0);
+  const int bar = tree.add({.role = Role::bar, .frame = top, .occludes = true}, 0);
   const int back = tree.add(button("Back", {8, 66, 60, 44}), bar);
-  tree.add({.role = Role::bar, .frame = top, .solid = true}, 0);
+  tree.add({.role = Role::bar, .frame = top, .occludes = true}, 0);
   tree.add({.frame = {0, 200, 400, 90}, .label = "A named panel"}, 0);
   tree.add(button("Dismiss", {0, 300, 400, 500}), 0);
   for (const Blank blank : {Blank::nothing, Blank::container, Blank::application}) {

@@ -108,7 +108,7 @@ TEST_F(Rendering, ADeclaredTablePrintsALineForEachRow) {
     double y = 160;
     for (const char* line : {"Name,Admin,Quota", "ann,yes,10", "bob,,20"}) {
       Node& row = add(Role::group, {10, y += 40, 360, 40});
-      row.heads_table = y == 200;
+      row.is_header_row = y == 200;
       phone().children([&] {
         for (const std::string& cell : split(line, ',')) {
           row.cells.push_back({10 + 120 * static_cast<double>(row.cells.size()), y, 120, 40});
@@ -128,7 +128,7 @@ TEST_F(Rendering, WhatTheKeyboardCoversIsLeftOutAndNotTapped) {
   phone().draw = [this] {
     field({10, 200, 380, 48}, "Name", name);
     button({10, 600, 380, 48}, "Submit");
-    add(Role::keyboard, {0, 500, 400, 300}).solid = true;
+    add(Role::keyboard, {0, 500, 400, 300}).occludes = true;
   };
   EXPECT_THAT(lines(), Not(HasSubstr("Submit")));
   EXPECT_THAT(lines("--all"), HasSubstr("Submit"));

@@ -26,7 +26,7 @@ Tree grid_of(const std::vector<std::vector<std::string>>& rows) {
 
 std::string difference_between(Tree before, Tree after) {
   Identities identities;
-  const Shown shown = remember_shown(identified(std::move(before), identities));
+  const Shown shown = make_shown(identified(std::move(before), identities));
   return describe_change(shown, identified(std::move(after), identities)).text;
 }
 

@@ -33,7 +33,7 @@ inline Screen screen_of(Tree tree) {
 inline Screen identified(Tree tree, Identities& identities) {
   Screen screen = screen_of(std::move(tree));
   identities.identify(screen);
-  identities.number_listed(screen, {});
+  identities.assign_refs(screen, {});
   return screen;
 }
 

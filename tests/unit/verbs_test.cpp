@@ -107,7 +107,7 @@ TEST(Verbs, TellFlowsWhichWordsAreTargetsAndWhichAreSecret) {
     EXPECT_TRUE(check_step(step(line), true, "")) << line;
   }
   for (const char* line : {"type hunter2", "fill --id pin hunter2", "assert Pin --value hunter2"}) {
-    EXPECT_THAT(guarded_source(step(line)), Not(HasSubstr("hunter2")));
+    EXPECT_THAT(redacted_source(step(line)), Not(HasSubstr("hunter2")));
   }
   for (const char* line : {"batch ui", "run a.flow", "mcp", "init", "help"}) {
     EXPECT_THAT(check_step(step(line), false, "").error().message, HasSubstr("cannot be a step"));

@@ -37,8 +37,8 @@ void feed(Fd& to, std::string_view& rest) {
 
 }  // namespace
 
-Result<Finished> run_to_end(const std::vector<std::string>& arguments, const Environment& environment,
-                            std::string_view input, Instant deadline, const Cancel& cancel, Millis grace) {
+Result<ProcessResult> run_process(const std::vector<std::string>& arguments, const Environment& environment,
+                                  std::string_view input, Instant deadline, const Cancel& cancel) {
   Pipe in = TRY(make_pipe());
   Pipe out = TRY(make_pipe());
   Pipe error = TRY(make_pipe());
@@ -48,7 +48,7 @@ Result<Finished> run_to_end(const std::vector<std::string>& arguments, const Env
   error.write.close();
   in.write.set_blocking(false);
 
-  Finished finished;
+  ProcessResult finished;
   while ((out.read || error.read) && !cancel.raised() && !passed(deadline)) {
     std::array<pollfd, 4> watched{{{in.write.get(), POLLOUT, 0},
                                    {out.read.get(), POLLIN, 0},
@@ -70,10 +70,8 @@ Result<Finished> run_to_end(const std::vector<std::string>& arguments, const Env
     return finished;
   }
   // The child leads a process group and has not been reaped, so its pid cannot have been reused.
-  if (grace == 0ms || kill(child, SIGTERM) != 0 || !wait_for_exit(child, after(grace))) {
-    kill(-child, SIGKILL);
-    wait_for_exit(child, after(1s));
-  }
+  kill(-child, SIGKILL);
+  wait_for_exit(child, after(1s));
   return cancel.raised() ? fail(Code::cancelled, "cancelled")
                          : fail(Code::timeout, Path(arguments[0]).filename().string() + " did not finish in time");
 }
@@ -82,7 +80,7 @@ bool process_exists(pid_t process) {
   return process > 0 && (kill(process, 0) == 0 || errno != ESRCH);
 }
 
-Result<> Resident::start(Launch launch) {
+Result<> BackgroundProcess::start(Launch launch) {
   stop();
   const Fd lock = open_file(m_lock, O_RDWR | O_CREAT | O_EXCL);
   if (!lock || flock(lock.get(), LOCK_EX) != 0) {
@@ -98,7 +96,7 @@ Result<> Resident::start(Launch launch) {
   return {};
 }
 
-bool Resident::runs() {
+bool BackgroundProcess::runs() {
   if (m_child && wait_for_exit(*m_child, Clock::now())) {
     m_child.reset();
   }
@@ -106,7 +104,7 @@ bool Resident::runs() {
   return lock && flock(lock.get(), LOCK_SH | LOCK_NB) != 0;
 }
 
-void Resident::stop() {
+void BackgroundProcess::stop() {
   const pid_t leader = m_child.value_or(rounded(parse_number(read_file(m_lock, 100).value_or("")).value_or(0)));
   const Cancel never;
   for (const int signal : {SIGTERM, SIGKILL}) {

@@ -60,7 +60,7 @@ Failure unreachable_error(Session& session, const Found& found) {
 
 Result<Found> scroll_into_view(Session& session, Found found, const Target& target) {
   session.memory().identities.scroll_target = found.entry.uid;
-  for (int round = 0; round < k_max_reveals && (!found.place().is_clear() || is_barely_visible(found)); ++round) {
+  for (int round = 0; round < k_max_reveals && (!found.place().is_hittable() || is_barely_visible(found)); ++round) {
     const std::optional<Reveal> reveal = plan_reveal(found.view.screen, found.entry.node);
     if (!reveal) {
       break;
@@ -91,8 +91,8 @@ Result<Found> await_stable(Session& session, Found found, const Target& target) 
     }
     const Point before = found.node().frame.centre();
     TRY(session.pause(k_aim_poll_interval));
-    found = TRY(
-        follow(session, TRY(session.look({request_for(target, !found.place().is_clear()), 0ms})), found.entry, target));
+    found = TRY(follow(session, TRY(session.look({request_for(target, !found.place().is_hittable()), 0ms})),
+                       found.entry, target));
     // A pulse or a wobble is harmless, but steady movement is not. The tolerance grows with the target's size.
     const double allowed = std::clamp(found.node().frame.short_side() / 40, 0.5, 1.5);
     stable_looks = (found.node().frame.centre() - before).length() > allowed ? 0 : stable_looks + 1;
@@ -127,11 +127,11 @@ Result<> expect_enabled(const Found& found, const AimOptions& options) {
 /// Waits for the match to stop moving, scrolls it into view, and checks that it is enabled and not covered.
 Result<Found> make_actionable(Session& session, Found found, const Target& target, const AimOptions& options) {
   found = TRY(await_stable(session, std::move(found), target));
-  if (!found.place().is_clear() || is_barely_visible(found)) {
+  if (!found.place().is_hittable() || is_barely_visible(found)) {
     found = TRY(await_stable(session, TRY(scroll_into_view(session, std::move(found), target)), target));
   }
   TRY(expect_enabled(found, options));
-  return found.place().is_clear() ? Result<Found>(std::move(found)) : unreachable_error(session, found);
+  return found.place().is_hittable() ? Result<Found>(std::move(found)) : unreachable_error(session, found);
 }
 
 /// Checks the proof on the last look. If the lines that differ may be live content, waits to see them change again.
@@ -186,7 +186,7 @@ Result<Found> aim_once(Session& session, const Target& target, const AimOptions&
   }
   TRY(expect_enabled(found, options));
   // Do not scroll to a target that would be refused anyway.
-  if (proof && !found.place().is_clear() && plan_reveal(found.view.screen, found.entry.node) &&
+  if (proof && !found.place().is_hittable() && plan_reveal(found.view.screen, found.entry.node) &&
       proof->check(found.view.screen, false) == Proof::Verdict::fails) {
     return proof->refuse(session.edit_record(), found.view.screen);
   }
@@ -210,8 +210,7 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
       TRY(refuse_changed_opener(session, *found));
       notify_unprinted_prompt(session, *found);
     }
-    if (found || passed(deadline) || exit_status(found.error().code) != 1 || found.error().code == Code::app_crashed ||
-        (proof && proof->has_refused())) {
+    if (found || passed(deadline) || !is_recoverable(found.error().code) || (proof && proof->has_refused())) {
       return found;
     }
     TRY(session.pause_or_yield(k_aim_poll_interval));
@@ -219,7 +218,7 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
 }
 
 Result<Found> aim_at_entry(Session& session, const Screen& screen, Entry entry) {
-  session.memory().identities.number(screen, entry);
+  session.memory().identities.assign_ref(screen, entry);
   std::optional<Proof> proof(std::in_place, session, screen, entry);
   const Target target{.kind = Target::Kind::ref, .spelling = entry_name(screen, entry), .number = entry.ref};
   return aim_once(session, target, {}, proof);
@@ -244,7 +243,7 @@ Result<Point> visible_tap_point(Session& session, const Target& target) {
     return TRY(aim_at_point(session, std::move(matches), target)).entry.tap;
   }
   const Found found = TRY(expect_one_match(session, std::move(matches), target));
-  if (found.place().sight == Sight::offscreen) {
+  if (found.place().visibility == Visibility::offscreen) {
     return fail(Code::covered, fmt::format("{} is out of view", found.name()),
                 "scroll until both ends are in view, or move in steps with touch");
   }

@@ -7,9 +7,9 @@ namespace tapsight {
 
 // This never uses an edge swipe, which can trigger a row's swipe action on a screen with no way back.
 Result<> go_back(Session& session) {
-  auto* history = dynamic_cast<PageHistory*>(&session.device());
+  auto* history = dynamic_cast<LocalBrowser*>(&session.device());
   const bool has_key = session.device().traits().back_key;
-  if (has_key && (history == nullptr || !history->is_where_opened(session.cancel()))) {
+  if (has_key && (history == nullptr || !history->is_at_first_page(session.cancel()))) {
     return session.press(Key::back);
   }
   const View view = TRY(session.look({.max_wait = k_aim_timeout}));
@@ -20,7 +20,7 @@ Result<> go_back(Session& session) {
   for (const Entry& entry : screen.entries) {
     // Either corner counts: the back button is on the right in right-to-left languages.
     const bool in_corner = entry.tap.y < area.height / 5 && std::abs(entry.tap.x - area.centre().x) > area.width / 6;
-    if (!is_control(entry.role) || !screen.place(entry).is_clear()) {
+    if (!is_control(entry.role) || !screen.place(entry).is_hittable()) {
       continue;
     }
     // UIKit gives its own back button this id, and the previous screen's title as its label.

@@ -11,7 +11,7 @@ namespace {
 
 Result<Json> use_tool(Session& session, std::string_view tool, const PageElement& element, const Json& request,
                       bool acts) {
-  return TRY(ability<PageScripts>(session.device(), "reach inside a page", "use ui, tap and fill; or add --device web"))
+  return TRY(ability<PageAccess>(session.device(), "reach inside a page", "use ui, tap and fill; or add --device web"))
       ->use_page_tool(tool, element, request, acts, session.cancel());
 }
 
@@ -48,7 +48,7 @@ Result<std::optional<std::string>> iso_date(const std::string& typed) {
     const Date day{std::chrono::year(read.tm_year + 1900), std::chrono::month(read.tm_mon + 1),
                    std::chrono::day(read.tm_mday)};
     if (end != nullptr && *end == '\0' && day.ok() && read.tm_year + 1900 >= 1000) {
-      readings.insert(iso_text(day));
+      readings.insert(format_iso_date(day));
     }
   }
   if (readings.size() > 1) {

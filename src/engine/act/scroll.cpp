@@ -24,7 +24,7 @@ int find_same_scroller(const Screen& screen, const Node& old, Axis axis) {
   double best_share = 0.5;
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    if (screen.places[i].sight == Sight::visible && scrolls_along(screen, i, axis)) {
+    if (screen.places[i].visibility == Visibility::visible && scrolls_along(screen, i, axis)) {
       if (old.handle != 0 && node.handle == old.handle) {
         return i;
       }
@@ -71,7 +71,7 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
   std::vector<double> shifts;
   bool fills_view = false;
   for (const Entry& entry : before.entries) {
-    const Entry* same = before.tree.holds(old_scroller, entry.node) && entry.node != old_scroller
+    const Entry* same = before.tree.contains(old_scroller, entry.node) && entry.node != old_scroller
                             ? now.entry_with_uid(entry.uid)
                             : nullptr;
     if (same == nullptr) {
@@ -97,7 +97,8 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
 /// How much further a scroller can go, if the platform reports that.
 std::optional<double> remaining_distance(const Node& scroller, Axis axis, double sign) {
   if (!scroller.position) {
-    const bool blocked = scroller.room && !(sign > 0 ? scroller.room->on : scroller.room->back);
+    const bool blocked =
+        scroller.can_scroll && !(sign > 0 ? scroller.can_scroll->forward : scroller.can_scroll->backward);
     return blocked ? std::optional(0.0) : std::nullopt;
   }
   const double offset = scroller.position->offset.along(axis);
@@ -144,7 +145,7 @@ Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, d
     const double wanted =
         std::min(std::abs(missing),
                  remaining_distance(screen.tree.nodes[done.scroller], axis, missing).value_or(std::abs(missing)));
-    const double shortest = traits.touch_slop + traits.least_travel - slop;  // Any less, and the drag would be a tap.
+    const double shortest = traits.touch_slop + traits.min_travel - slop;  // Any less, and the drag would be a tap.
     if (wanted < std::max(0.75, shortest / 2)) {
       break;
     }
@@ -206,7 +207,7 @@ bool has_spinner_at_end(const Screen& screen, int scroller, Axis axis, double si
 uint64_t content_hash(const Screen& screen, int scroller) {
   uint64_t hash = 0;
   for (const Entry& entry : screen.entries) {
-    if (screen.tree.holds(scroller, entry.node) && entry.role != Role::progress && !entry.ticking) {
+    if (screen.tree.contains(scroller, entry.node) && entry.role != Role::progress && !entry.ticking) {
       hash = hash_text(entry.label, hash);
     }
   }
@@ -267,18 +268,18 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
 }
 
 double page_distance(const Screen& screen, int scroller, Axis axis) {
-  return std::max(1.0, std::round(clear_area(screen, scroller).extent(axis) * 0.8));
+  return std::max(1.0, std::round(uncovered_area(screen, scroller).extent(axis) * 0.8));
 }
 
 std::optional<Reveal> plan_reveal(const Screen& screen, int node) {
   int subject = node;
   for (int scroller = screen.places[node].scroller; scroller >= 0; scroller = screen.places[scroller].scroller) {
     const Place& place = screen.places[scroller];
-    if (!place.is_clear()) {
+    if (!place.is_hittable()) {
       subject = scroller;  // This scroller must be scrolled into view first.
       continue;
     }
-    const Rect area = clear_area(screen, scroller);
+    const Rect area = uncovered_area(screen, scroller);
     const Rect& frame = screen.tree.nodes[subject].frame;
     for (const Axis axis : {Axis::y, Axis::x}) {
       const double middle = frame.centre().along(axis);

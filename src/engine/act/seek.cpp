@@ -20,7 +20,7 @@ std::optional<double> distance_by_numbers(const Screen& screen, int scroller, Ax
   const std::string stem = alphanumerics(without_digits(target.text));
   std::vector<std::pair<double, double>> rows;  // Each row's position and number.
   for (const Entry& entry : screen.entries) {
-    if (!screen.visible(entry) || !screen.tree.holds(scroller, entry.node)) {
+    if (!screen.visible(entry) || !screen.tree.contains(scroller, entry.node)) {
       continue;
     }
     std::vector<std::string> texts = entry.texts;
@@ -141,10 +141,10 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
     if (is_visible) {
       // A partly visible target is scrolled fully into view.
       const Rect& frame = screen.node(matches[0]).frame;
-      const Rect area = clear_area(screen, done.scroller);
+      const Rect area = uncovered_area(screen, done.scroller);
       distance = sign > 0 ? frame.end(axis) - area.end(axis) : frame.start(axis) - area.start(axis);
       if (distance * sign < 1 || done.at_end || frame.extent(axis) > area.extent(axis) ||
-          !screen.tree.holds(done.scroller, matches[0].node)) {
+          !screen.tree.contains(done.scroller, matches[0].node)) {
         return done;
       }
     }

@@ -17,7 +17,7 @@ bool is_text_field(const Entry& entry) {
 
 /// A page's date field is given its whole value, since keys would reach only one of its parts.
 bool takes_whole_date(Session& session, const Node& field, const TextEntry& entry) {
-  return field.dated && entry.replace && dynamic_cast<PageScripts*>(&session.device()) != nullptr;
+  return field.is_date_field && entry.replace && dynamic_cast<PageAccess*>(&session.device()) != nullptr;
 }
 
 Result<Found> focus_field(Session& session, Found found) {
@@ -160,7 +160,7 @@ bool is_inserted_whole(const Node& field, const TextEntry& entry) {
 Result<> check_before_erasing(Session& session, const Found& field, const TextEntry& entry) {
   const Node& node = field.node();
   if (entry.paste) {
-    TRY(TRY(ability<Clipboard>(session.device(), "paste", "tapsight type TEXT"))->check_pasting(session.cancel()));
+    TRY(TRY(ability<SystemServices>(session.device(), "paste", "tapsight type TEXT"))->check_pasting(session.cancel()));
   } else {
     TRY(session.device().check_typing(entry.text, session.cancel()));
   }
@@ -199,10 +199,11 @@ Result<> send_text(Session& session, const Node& field, const TextEntry& entry) 
     return {};
   }
   // A code editor indents and closes brackets in all but pasted text.
-  if (field.is_editor && is_inserted_whole(field, entry) && dynamic_cast<Clipboard*>(&session.device()) != nullptr) {
+  if (field.is_editor && is_inserted_whole(field, entry) &&
+      dynamic_cast<SystemServices*>(&session.device()) != nullptr) {
     return session.paste(entry.text);
   }
-  if (auto* page = dynamic_cast<PageScripts*>(&session.device()); page != nullptr && is_inserted_whole(field, entry)) {
+  if (auto* page = dynamic_cast<PageAccess*>(&session.device()); page != nullptr && is_inserted_whole(field, entry)) {
     bool is_inserted = false;
     TRY(session.send(
         [&] { return page->insert_text(entry.text, session.cancel()).map([&](bool done) { is_inserted = done; }); }));
@@ -260,7 +261,7 @@ const Entry* focused_field(const Screen& screen) {
 Result<bool> submit_entry(Session& session, Entered& entered) {
   const Screen& screen = entered.view.screen;
   const Entry* focus = focused_field(screen);
-  if (entered.was_typed && Contexts(screen).open_dialog() >= 0 &&
+  if (entered.was_typed && ContextFinder(screen).open_dialog() >= 0 &&
       (focus == nullptr || !screen.place(*focus).cover.empty())) {
     return with_screen_diff(session, entered.view,
                             fail(Code::covered, "the text was typed and a dialog came up, so Enter was not pressed",
@@ -290,7 +291,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
     return set_date_field(session, field, entry, options);
   }
   Secrets& secrets = session.memory().secrets;
-  const bool secret = entry.secret || field.node().password || names_a_password(field.entry.label);
+  const bool secret = entry.secret || field.node().password || is_password_prompt(field.entry.label);
   if (secret) {
     secrets.add(entry.text);
     session.facts().typed_secret = true;
@@ -334,7 +335,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
       node.secret != value) {
     entered.verdict = ReadBack::lost;
   }
-  if (entered.verdict == ReadBack::lost && field.node().dated && !entry.replace && value != before) {
+  if (entered.verdict == ReadBack::lost && field.node().is_date_field && !entry.replace && value != before) {
     entered.verdict = ReadBack::unread;  // The keys went to the date's parts, in an order that depends on the locale.
   }
   if (entered.verdict == ReadBack::lost && has_overflowed(screen, *same, entry.text)) {

@@ -40,9 +40,9 @@ void notify_brief_texts(Session& session, const View& view) {
     return;
   }
   for (const std::string& text : view.brief_texts) {
-    const auto is_on_screen = [&](const Entry& entry) { return entry.label == squash(text); };
+    const auto is_on_screen = [&](const Entry& entry) { return entry.label == normalize_space(text); };
     if (std::ranges::none_of(view.screen.entries, is_on_screen)) {
-      session.memory().journal.notify({"toast", squash(text)});
+      session.memory().journal.notify({"toast", normalize_space(text)});
     }
   }
 }
@@ -85,7 +85,7 @@ std::string unsettled_lines(const View& view) {
 
 Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
   if (!options.quiet) {
-    session.memory().identities.number_listed(view.screen, {});
+    session.memory().identities.assign_refs(view.screen, {});
   }
   const Baseline* baseline = options.quiet ? nullptr : session.baseline();
   Difference difference = baseline != nullptr ? change_since(*baseline, view) : Difference();

@@ -18,7 +18,7 @@ std::string widget_value(const Screen& screen, const Entry& widget) {
     return node.value;
   }
   const std::optional<Stepper> stepper = widget.role == Role::select ? std::nullopt : find_stepper(screen, widget);
-  return stepper ? fmt::format("{}", stepper->value) : squash(wording_of(screen, widget));
+  return stepper ? fmt::format("{}", stepper->value) : normalize_space(full_text(screen, widget));
 }
 
 /// Takes the widgets' current values as the expected ones, after a button that may be meant to change them. Adds a
@@ -28,7 +28,7 @@ void accept_values(Session& session, const Screen& screen) {
   std::erase_if(record.filled, [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; });
   for (auto& [uid, text] : record.filled) {
     const std::string before = std::exchange(text, widget_value(screen, *screen.entry_with_uid(uid)));
-    const auto shows_old_value = [&](const Entry& entry) { return has_words(wording_of(screen, entry), before); };
+    const auto shows_old_value = [&](const Entry& entry) { return contains_words(full_text(screen, entry), before); };
     const bool is_box = screen.node(*screen.entry_with_uid(uid)).checked != Tristate::none;
     if (!is_box && !has_same_meaning(before, text) && std::ranges::none_of(screen.entries, shows_old_value)) {
       session.memory().journal.notify({"changed", describe_rewrite(before, text)});

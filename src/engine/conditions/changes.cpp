@@ -52,7 +52,7 @@ Result<std::vector<Condition>> undo_from(Session& session, std::vector<Undo> und
   std::vector<Condition> undone;
   Result<> outcome;
   for (size_t i = undos.size(); i-- > first;) {
-    Adjustable& device = *TRY(adjustable(session));
+    StateControl& device = *TRY(adjustable(session));
     const Result<> restored = device.restore_condition(undos[i].which(), undos[i].undo);
     // If the device refused the change, the undo fails too, but there is nothing to undo.
     const auto is_unchanged = [&](const ConditionState& now) { return now.undo == undos[i].undo; };
@@ -71,7 +71,7 @@ Result<std::vector<Condition>> undo_from(Session& session, std::vector<Undo> und
 
 Result<std::map<Condition, ConditionState>> apply_changes(Session& session, const Conditions& wanted,
                                                           const std::map<Condition, ConditionState>& before) {
-  Adjustable& device = *TRY(adjustable(session));
+  StateControl& device = *TRY(adjustable(session));
   std::map<Condition, ConditionState> states;
   for (const auto& [condition, value] : wanted) {
     TRY(device.set_condition(condition, value, session.cancel()));
@@ -95,9 +95,9 @@ Result<std::map<Condition, ConditionState>> apply_changes(Session& session, cons
 
 }  // namespace
 
-Result<Adjustable*> adjustable(Session& session) {
-  return ability<Adjustable>(session.device(), "change its conditions",
-                             "set them in its own settings, or in the session's capabilities");
+Result<StateControl*> adjustable(Session& session) {
+  return ability<StateControl>(session.device(), "change its conditions",
+                               "set them in its own settings, or in the session's capabilities");
 }
 
 Result<std::map<Condition, ConditionState>> change_conditions(Session& session, const Conditions& wanted,

@@ -12,7 +12,7 @@ enum class Lifetime {
   temporary,    ///< The command undoes the change before it ends, unless it crashes.
 };
 
-Result<Adjustable*> adjustable(Session& session);
+Result<StateControl*> adjustable(Session& session);
 
 /// Makes all the changes or none, and returns the new states of the conditions.
 Result<std::map<Condition, ConditionState>> change_conditions(Session& session, const Conditions& wanted,

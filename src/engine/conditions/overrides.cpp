@@ -9,10 +9,10 @@ namespace {
 Overrides read_overrides(Session& session) {
   Overrides found;
   for (const Condition condition : changed_conditions(session).value_or(std::set<Condition>())) {
-    const auto read = [&](Adjustable* device) { return device->read_condition(condition, "", session.cancel()); };
+    const auto read = [&](StateControl* device) { return device->read_condition(condition, "", session.cancel()); };
     found.conditions[condition_name(condition)] = adjustable(session).and_then(read).value_or(ConditionState{}).value;
   }
-  if (auto* mocking = dynamic_cast<Mocking*>(&session.device())) {
+  if (auto* mocking = dynamic_cast<PageAccess*>(&session.device())) {
     found.mocks = mocking->mocks(session.cancel());
   }
   return found;
@@ -46,7 +46,7 @@ std::string save_overrides(Session& session) {
 
 Result<> restore_overrides(Session& session) {
   const Overrides start = std::exchange(session.memory().flow_start, {});
-  if (auto* mocking = dynamic_cast<Mocking*>(&session.device())) {
+  if (auto* mocking = dynamic_cast<PageAccess*>(&session.device())) {
     mocking->restore_mocks(start.mocks, session.cancel());
   }
   if (read_overrides(session).conditions == start.conditions) {

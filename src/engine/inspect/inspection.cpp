@@ -32,7 +32,7 @@ Result<Inspected> inspect(Session& session, Millis max_wait, bool after_change, 
   }
   const std::vector<Fault> faults = find_faults(screen, picture ? &*picture : nullptr);
   for (Entry& entry : screen.entries) {
-    const auto is_in_entry = [&](const Fault& fault) { return screen.tree.holds(entry.node, fault.node); };
+    const auto is_in_entry = [&](const Fault& fault) { return screen.tree.contains(entry.node, fault.node); };
     if (give_refs && is_control(entry.role) && std::ranges::any_of(faults, is_in_entry)) {
       session.record_shown(screen, {&entry, 1});
     }

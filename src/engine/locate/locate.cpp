@@ -11,12 +11,12 @@ namespace {
 constexpr size_t k_max_candidates = 10;
 
 /// The element that a snapshot gave this name to; null if the target is not such a name.
-const Named* named_by(const Session& session, const Target& target) {
+const NamedElement* named_by(const Session& session, const Target& target) {
   return target.kind == Target::Kind::name || target.may_be_name ? session.memory().names.find(target.text) : nullptr;
 }
 
 /// A bare word that is both a snapshot name and another element's exact label matches both elements.
-std::vector<Entry> match_name(const Screen& screen, const Named& named, const Target& target) {
+std::vector<Entry> match_name(const Screen& screen, const NamedElement& named, const Target& target) {
   std::vector<Entry> entries;
   if (named.uid == 0) {
     entries = containers_with_key(screen, named.container);
@@ -41,23 +41,23 @@ bool may_be_new_name(const Session& session, const Target& target) {
 }
 
 /// The element that a ref or a row stood for, if it has been seen.
-const Known* find_known(const Session& session, const Target& target) {
+const KnownElement* find_known(const Session& session, const Target& target) {
   const Identities& identities = session.memory().identities;
   if (target.kind == Target::Kind::ref) {
-    return identities.with_ref(target.number);
+    return identities.find_by_ref(target.number);
   }
   if (target.kind == Target::Kind::row && session.baseline() != nullptr) {
     for (const ShownLine& line : session.baseline()->shown.lines) {
       if (line.row == target.number && line.list == target.list) {
-        return identities.with_uid(line.uid);
+        return identities.find_by_uid(line.uid);
       }
     }
   }
   return nullptr;
 }
 
-Failure stale_ref_error(Session& session, Screen& screen, const Known& known, const Target& target) {
-  const Fingerprint print = known.print;
+Failure stale_ref_error(Session& session, Screen& screen, const KnownElement& known, const Target& target) {
+  const Fingerprint print = known.fingerprint;
   const std::string anchor = known.anchor;
   std::string message = fmt::format("{} is no longer on screen", known.name.empty() ? target.name() : known.name);
   std::string hint = "see what is there: tapsight ui";
@@ -65,8 +65,8 @@ Failure stale_ref_error(Session& session, Screen& screen, const Known& known, co
   const double scrolled =
       print.offset && scroller != nullptr && scroller->position ? scroller->position->offset.y - print.offset->y : 0;
   const bool same_page = print.page == page_hash(screen.tree);
-  if (same_page && !anchor.empty() && print.twins == 1 && known.owner != 0 && print.whole_row && scroller != nullptr &&
-      (!print.offset || std::abs(scrolled) >= 1)) {
+  if (same_page && !anchor.empty() && print.identical_count == 1 && known.owner != 0 && print.whole_row &&
+      scroller != nullptr && (!print.offset || std::abs(scrolled) >= 1)) {
     hint = fmt::format("tapsight scroll {} --until {}", scrolled < 0 ? "down" : "up", shell_word(escape(anchor)));
   } else if (const Entry* there = entry_at_point(screen, print.frame.centre())) {
     Entry now = *there;
@@ -74,14 +74,14 @@ Failure stale_ref_error(Session& session, Screen& screen, const Known& known, co
       session.record_shown(screen, {&now, 1});
     }
     message += fmt::format(" (in its place is {}{})", entry_name(screen, now),
-                           now.takes_ref() ? Contexts(screen).describe(now) : "");
+                           now.takes_ref() ? ContextFinder(screen).describe(now) : "");
   }
   return fail(Code::stale_ref, message, hint);
 }
 
 Failure no_match_error(Session& session, Screen& screen, const Target& target) {
   using Kind = Target::Kind;
-  if (const Named* named = named_by(session, target)) {
+  if (const NamedElement* named = named_by(session, target)) {
     if (screen.entry_with_uid(named->uid) != nullptr && named->uid != 0) {
       return fail(Code::not_found, escape(target.text) + " does not pass the filters", "leave them out");
     }
@@ -94,7 +94,7 @@ Failure no_match_error(Session& session, Screen& screen, const Target& target) {
     return fail(Code::not_found, fmt::format("no snapshot of this device has the ref {}", escape(target.text)),
                 "tapsight snapshot, then tapsight snapshot refs");
   }
-  if (const Known* known = find_known(session, target)) {
+  if (const KnownElement* known = find_known(session, target)) {
     return stale_ref_error(session, screen, *known, target);
   }
   if (target.kind == Kind::ref) {
@@ -125,7 +125,7 @@ Failure no_match_error(Session& session, Screen& screen, const Target& target) {
 /// Records a durable target for the history. An element that has gone can only be named by the label that it had.
 void record_target(Session& session, const Screen& screen, const Target& target, const std::vector<Entry>& entries) {
   const auto [place, is_new] = session.facts().targets.try_emplace(target.spelling);
-  StepFacts::Meaning& recorded = place->second;
+  StepFacts::ResolvedTarget& recorded = place->second;
   if (entries.size() == 1) {
     const Entry& entry = entries[0];
     if (is_new || recorded.label != entry.label || recorded.durable.empty()) {
@@ -134,7 +134,8 @@ void record_target(Session& session, const Screen& screen, const Target& target,
     if (screen.visible(entry)) {
       recorded.point = fmt::format("{},{}", rounded(entry.tap.x), rounded(entry.tap.y));
     }
-  } else if (const Known* known = find_known(session, target); is_new && known != nullptr && !known->anchor.empty()) {
+  } else if (const KnownElement* known = find_known(session, target);
+             is_new && known != nullptr && !known->anchor.empty()) {
     recorded.durable = match_target(screen, {.text = known->anchor}).empty() ? label_target(known->anchor) : "";
   }
 }
@@ -157,7 +158,7 @@ bool is_identity_target(const Session& session, const Target& target) {
 
 std::vector<Entry> matching_entries(const Session& session, const Screen& screen, const Target& target) {
   using Kind = Target::Kind;
-  if (const Named* named = named_by(session, target)) {
+  if (const NamedElement* named = named_by(session, target)) {
     return match_name(screen, *named, target);
   }
   const Entry* one = nullptr;
@@ -166,7 +167,7 @@ std::vector<Entry> matching_entries(const Session& session, const Screen& screen
         screen.entries, [&](const Entry& entry) { return entry.row == target.number && entry.list == target.list; });
     one = row == screen.entries.end() ? nullptr : &*row;
   } else if (target.kind == Kind::ref || target.kind == Kind::row) {
-    const Known* known = find_known(session, target);
+    const KnownElement* known = find_known(session, target);
     one = known == nullptr ? nullptr : screen.entry_with_uid(known->uid);
   } else if (std::vector<Entry> entries = match_target(screen, target);
              !entries.empty() || target.kind != Kind::point) {

@@ -17,7 +17,7 @@ std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
   }
   std::vector<Entry> inside;
   std::ranges::copy_if(screen.entries, std::back_inserter(inside), [&](const Entry& other) {
-    return screen.tree.holds(entry.node, other.node) && is_wanted(other);
+    return screen.tree.contains(entry.node, other.node) && is_wanted(other);
   });
   if (!inside.empty()) {
     return inside.size() == 1 ? std::optional(inside[0]) : std::nullopt;
@@ -43,7 +43,7 @@ const Entry* control_after_caption(const Screen& screen, const Entry& caption) {
   }
   const Rect& words = screen.node(caption).frame;
   const auto frame_of = [&](const Entry& control) {
-    return control.role == Role::slider ? track_of(screen.tree, control.node) : screen.node(control).frame;
+    return control.role == Role::slider ? slider_track(screen.tree, control.node) : screen.node(control).frame;
   };
   const auto is_level = [&](const Rect& frame) { return frame.y < words.bottom() - 1 && frame.bottom() > words.y + 1; };
   const Rect next = frame_of(*(position + 1));
@@ -65,9 +65,9 @@ std::optional<Found> follow_widget(View view, const Found& widget) {
     return entry.uid == widget.entry.uid ||
            (entry.role == widget.entry.role && entry.label == widget.entry.label &&
             node.handle == widget.node().handle &&
-            track_of(screen.tree, entry.node) == track_of(widget.view.screen.tree, widget.entry.node));
+            slider_track(screen.tree, entry.node) == slider_track(widget.view.screen.tree, widget.entry.node));
   });
-  if (same == screen.entries.end() || !screen.place(*same).is_clear()) {
+  if (same == screen.entries.end() || !screen.place(*same).is_hittable()) {
     return std::nullopt;
   }
   Entry entry = *same;

@@ -9,7 +9,7 @@ namespace tapsight {
 namespace {
 
 uint64_t name_and_position(const Node& node) {
-  return mix(hash_text(without_digits(node.label)), node.role, rounded(node.frame.x), rounded(node.frame.y));
+  return hash_of(hash_text(without_digits(node.label)), node.role, rounded(node.frame.x), rounded(node.frame.y));
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ Result<bool> is_still_there(HitTester& tester, const Node& node, Point point, co
 }
 
 Result<bool> has_stopped_moving(HitTester& tester, const Tree& tree, const SeenTree& before, const Cancel& cancel) {
-  const std::vector<Place> places = locate_nodes(tree);
+  const std::vector<Place> places = compute_places(tree);
   int sample = -1;
   bool anything_new = false;
   for (int i = 0; i < tree.size(); ++i) {
@@ -46,7 +46,7 @@ Result<bool> has_stopped_moving(HitTester& tester, const Tree& tree, const SeenT
     anything_new = true;
     // Prefer an element in the content, because a bar's title is in place while the content still slides.
     const auto in_content = [&](int one) { return places[one].scroller >= 0; };
-    if (places[i].is_clear() && places[i].visible == node.frame && !node.label.empty() &&
+    if (places[i].is_hittable() && places[i].visible == node.frame && !node.label.empty() &&
         (sample < 0 || (in_content(i) && !in_content(sample)))) {
       sample = i;
     }

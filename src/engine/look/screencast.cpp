@@ -29,7 +29,7 @@ bool has_screencast_viewer(const Path& folder) {
 Result<> start_screencast(Device& device, const Path& folder, const Cancel& cancel) {
   const Path frame = latest_frame_path(folder);
   remove_path(frame);
-  Camera& camera = *TRY(ability<Camera>(device, "be filmed", "tapsight screenshot"));
+  SystemServices& camera = *TRY(ability<SystemServices>(device, "be filmed", "tapsight screenshot"));
   TRY(camera.start_filming([frame](std::string_view jpeg) { std::ignore = write_file(frame, jpeg); }));
   for (const Instant deadline = after(5s); !std::filesystem::exists(frame);) {
     if (passed(deadline) || cancel.raised() || !device.idle(after(10ms), cancel)) {
@@ -41,7 +41,7 @@ Result<> start_screencast(Device& device, const Path& folder, const Cancel& canc
 }
 
 void stop_screencast(Device& device, const Path& folder) {
-  if (auto* camera = dynamic_cast<Camera*>(&device)) {
+  if (auto* camera = dynamic_cast<SystemServices*>(&device)) {
     camera->stop_filming();
   }
   remove_path(latest_frame_path(folder));

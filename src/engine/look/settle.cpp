@@ -33,7 +33,7 @@ void add_signs(Reading& reading, const SettleOptions& settling) {
   if (may_spin && spins) {
     reading.pending.push_back({Pending::Kind::spinner, "a spinner has appeared"});
   }
-  if (signs.blank && !reading.is_off) {
+  if (signs.blank && !reading.screen_is_off) {
     reading.pending.push_back({Pending::Kind::blank, "the screen is blank, and may be loading"});
   }
 }
@@ -88,8 +88,8 @@ uint64_t layout_hash(const Tree& tree) {
     if (node.role == Role::text_field) {
       hash = hash_text(node.value, hash);
     }
-    hash = mix(hash_text(without_digits(node.label), hash), node.role, node.checked, rounded(node.frame.centre().y),
-               drifts ? 0 : rounded(node.frame.x));
+    hash = hash_of(hash_text(without_digits(node.label), hash), node.role, node.checked, rounded(node.frame.centre().y),
+                   drifts ? 0 : rounded(node.frame.x));
   }
   return hash;
 }
@@ -133,7 +133,7 @@ Result<Settled> read_settled(Device& device, const SettleOptions& settling, cons
     std::string reason = decide_idle(reading.pending, {.for_picture = look.for_picture}).reason;
     return Settled{std::move(reading), std::move(reason)};
   }
-  auto* detector = dynamic_cast<IdleDetector*>(&device);
+  auto* detector = dynamic_cast<IdleControl*>(&device);
   if (detector != nullptr && !detector->detects_idle(cancel)) {
     detector = nullptr;
   }

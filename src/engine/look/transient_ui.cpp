@@ -19,7 +19,7 @@ bool is_progress_message(const std::string& text) {
 }
 
 bool floats_over_page(const Tree& tree, int node) {
-  return tree.conventions.is_document && !tree.holds(0, node);
+  return tree.conventions.is_document && !tree.contains(0, node);
 }
 
 }  // namespace

@@ -32,13 +32,13 @@ struct History {
 /// What a command notes as it runs, for use when it ends.
 struct StepFacts {
   /// The element that a ref, a name or a row number turned out to mean.
-  struct Meaning {
+  struct ResolvedTarget {
     std::string label;
     std::string durable;  ///< A target that works in another run; empty if only its position identifies the element.
     std::string point;
   };
-  std::map<std::string, Meaning> targets;  ///< By the target as the caller wrote it.
-  std::set<uint64_t> aimed_at;             ///< The uids of the elements that passed their `Proof`.
+  std::map<std::string, ResolvedTarget> targets;  ///< By the target as the caller wrote it.
+  std::set<uint64_t> aimed_at;                    ///< The uids of the elements that passed their `Proof`.
   bool typed_secret = false;
 
   enum class Effect : uint8_t { other, focused, toggled, set };

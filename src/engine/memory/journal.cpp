@@ -20,8 +20,8 @@ std::string error_summary(const std::string& trace, int frames) {
   int count = 0;
   for (const std::string& line : lines) {
     // A frame with no file is of no use, and may belong to the page agent.
-    if (count < frames && squash(line).starts_with("at ") && line.find("(<anonymous>:") == std::string::npos) {
-      std::string place = squash(line.substr(line.find_last_of("/( ") + 1));
+    if (count < frames && normalize_space(line).starts_with("at ") && line.find("(<anonymous>:") == std::string::npos) {
+      std::string place = normalize_space(line.substr(line.find_last_of("/( ") + 1));
       std::erase(place, ')');
       summary += (count++ == 0 ? " at " : " < ") + cut(place, 80);
     }
@@ -61,10 +61,10 @@ void Journal::add(Report report) {
       notify({"request", std::move(report.text)});
       return;
     case Kind::toast:
-      notify({"toast", squash(without_glyphs(report.text))});
+      notify({"toast", normalize_space(without_glyphs(report.text))});
       return;
     case Kind::note:
-      notify({"device", squash(without_glyphs(report.text))});
+      notify({"device", normalize_space(without_glyphs(report.text))});
       return;
     default:
       break;

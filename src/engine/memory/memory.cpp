@@ -16,14 +16,15 @@ struct nlohmann::adl_serializer<std::optional<Value>> {
 namespace tapsight {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowText, exact, stem, length, distinctive, distinctive_stem)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fingerprint, is_row, role, handle, id, key, content, label, frame, offset, rides,
-                                   clipped, focused, navigation, on_line, whole_row, page, title, heading, context,
-                                   before, after, texts, title_text, list_size, twins, wordless, region, dialog)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Known, print, uid, owner, seen, ref, name, anchor)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fingerprint, is_row, role, handle, id, key, content, label, frame, offset,
+                                   in_scroller, clipped, focused, navigation, in_flat_row, whole_row, page, title,
+                                   heading, context, before, after, texts, title_text, list_size, identical_count,
+                                   textless, region, dialog)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownElement, fingerprint, uid, owner, last_read, ref, name, anchor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Identities, known, reads, next_uid, next_ref)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownLine, uid, name, body, list, row, ticking, centre, is_control)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownText, uid, name, text, refs, band, ticking, disabled)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shown, header, more, lines, texts, scroller, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShownPrintedLine, uid, name, text, refs, band, ticking, disabled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shown, header, more, lines, printed_lines, scroller, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Line, uid, texts, checked, expanded, icon, ticking)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Placement, frame, clipped, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ByPart<std::vector<uint64_t>>, values)
@@ -36,8 +37,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, lines, written, read_up_to, notices, notices_dropped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeTuning, max_probes, min_cell, seed_width, seed_height)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Named, uid, container, looks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Names, given, repeats)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedElement, uid, container, signature)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedRefs, given, last_suffixes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PastStep, line, caveat, opens)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusySigns, spinners, spinners_in_bar, title, blank, opened)
@@ -46,7 +47,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, records, journal, tuning,
 namespace {
 
 /// Raise it with any change to the lists above. The file is a cache, so one of another version is dropped.
-constexpr int k_memory_version = 7;
+constexpr int k_memory_version = 8;
 
 int saved_next_ref(const Path& folder) {
   return std::max(1, rounded(parse_number(read_file(folder / "refs", 100).value_or("")).value_or(1)));
@@ -75,11 +76,11 @@ void write_saved(const Path& folder, Memory& memory, bool only_history) {
 
 bool is_consistent(const Identities& identities) {
   uint64_t uid = 0;
-  return std::ranges::all_of(identities.known, [&](const Known& one) {
+  return std::ranges::all_of(identities.known, [&](const KnownElement& one) {
     const bool is_ascending = uid < one.uid;
     uid = one.uid;
     return is_ascending && one.uid < identities.next_uid && one.ref < identities.next_ref &&
-           one.print.title_text < std::ssize(one.print.texts);
+           one.fingerprint.title_text < std::ssize(one.fingerprint.texts);
   });
 }
 
@@ -101,7 +102,7 @@ std::string with_variables(Secrets& secrets, std::string_view text, std::string 
 
 void forget_unknown_lines(Memory& memory) {
   for (auto& [caller, record] : memory.records) {
-    std::erase_if(record.lines, [&](const auto& line) { return memory.identities.with_uid(line.first) == nullptr; });
+    std::erase_if(record.lines, [&](const auto& line) { return memory.identities.find_by_uid(line.first) == nullptr; });
   }
 }
 

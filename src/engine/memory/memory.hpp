@@ -28,7 +28,7 @@ struct Memory {
   Secrets secrets;
   Journal journal;
   ProbeTuning tuning;
-  Names names;
+  NamedRefs names;
   History history;
   BusySigns signs;
   Overrides flow_start;

@@ -26,7 +26,7 @@ Context printed_part_of(Context context, const PrintedTest& is_printed) {
 }
 
 std::string first_words(const Line& line) {
-  return line.texts.empty() ? "" : parts_of({.texts = {line.texts[0]}}).words;
+  return line.texts.empty() ? "" : split_numbers({.texts = {line.texts[0]}}).words;
 }
 
 /// The line that identifies a control's row: the first that has a letter, or else the first.
@@ -62,8 +62,8 @@ void mark_earlier_changes(Record& record, const LinesBefore& before, const Secre
     const auto was = before.lines.find(uid);
     if (was == before.lines.end()) {
       known.outdated = known.outdated || known.in_view;
-    } else if (!known.line.reads_as(was->second)) {
-      known.outdated = !redacted(known.line, secrets).reads_as(redacted(was->second, secrets));
+    } else if (!known.line.has_same_content(was->second)) {
+      known.outdated = !redacted(known.line, secrets).has_same_content(redacted(was->second, secrets));
     } else {
       known.outdated = false;
     }
@@ -76,7 +76,7 @@ void mark_earlier_changes(Record& record, const LinesBefore& before, const Secre
 }
 
 /// Marks the repeated controls that now belong to another row, so that their old refs are refused.
-void mark_changed_rows(Record& record, const Screen& after, const Contexts& contexts) {
+void mark_changed_rows(Record& record, const Screen& after, const ContextFinder& contexts) {
   for (const Entry& entry : after.entries) {
     const auto known = record.lines.find(entry.uid);
     const KnownLine* name = known == record.lines.end() ? nullptr : row_name(record, known->second);
@@ -85,7 +85,8 @@ void mark_changed_rows(Record& record, const Screen& after, const Contexts& cont
     }
     const Context context = contexts.of(entry);
     const auto is_name = [&](const Entry* other) { return other->label == name->line.texts[0]; };
-    if (context.repeats && !context.placement.clipped && std::ranges::none_of(context.parts[Part::row], is_name)) {
+    if (context.has_duplicates && !context.placement.clipped &&
+        std::ranges::none_of(context.parts[Part::row], is_name)) {
       known->second.renamed = true;
     }
   }
@@ -105,7 +106,7 @@ bool has_swapped_lines(const KnownLine& known, const Context& context, const Lin
 }
 
 /// Updates each element's context, unless a line of the context has changed with no input.
-void renew_contexts(Record& record, const Screen& after, const Contexts& contexts, const LinesBefore* before) {
+void renew_contexts(Record& record, const Screen& after, const ContextFinder& contexts, const LinesBefore* before) {
   const auto is_outdated = [&](uint64_t uid) { return record.lines.contains(uid) && record.lines[uid].outdated; };
   for (const Entry& entry : after.entries) {
     const auto found = record.lines.find(entry.uid);
@@ -115,7 +116,7 @@ void renew_contexts(Record& record, const Screen& after, const Contexts& context
     KnownLine& known = found->second;
     const auto is_known = [&](const Entry& other) { return record.find(other.uid) != nullptr; };
     const Context context = contexts.of(entry);
-    const bool is_new = known.context[Part::own].empty();
+    const bool is_new = known.context[Part::self].empty();
     const bool is_explained =
         is_new || std::ranges::all_of(k_parts, [&](Part part) {
           return std::ranges::none_of(known.context[part], is_outdated) &&
@@ -187,13 +188,14 @@ void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& p
   }
   std::unordered_set<uint64_t> changed;
   for (const Entry* entry : printed) {
-    if (const KnownLine* known = find(entry->uid); known != nullptr && !known->line.reads_as(line_of(screen, *entry))) {
+    if (const KnownLine* known = find(entry->uid);
+        known != nullptr && !known->line.has_same_content(line_of(screen, *entry))) {
       changed.insert(entry->uid);
     }
   }
   mark_renamed(*this, changed, std::array{Part::row, Part::dialog, Part::beside});
   const std::unordered_set<const Entry*> is_printed(printed.begin(), printed.end());
-  const Contexts contexts(screen);
+  const ContextFinder contexts(screen);
   const PrintedTest is_known = [&](const Entry& other) {
     return is_printed.contains(&other) || find(other.uid) != nullptr;
   };
@@ -205,7 +207,7 @@ void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& p
   filled.clear();
 }
 
-void Record::add_line(const Screen& screen, const Entry& entry, const Contexts& contexts) {
+void Record::add_line(const Screen& screen, const Entry& entry, const ContextFinder& contexts) {
   quiet_targets.insert(entry.uid);
   if (find(entry.uid) == nullptr) {
     // The context is stored as `unseen`: a later change in it is detected, but the caller does not know it.
@@ -227,7 +229,7 @@ void Record::add_line(const Screen& screen, const Entry& entry, const Contexts& 
 }
 
 void Record::add_with_context(const Screen& screen, const Entry& entry) {
-  const Contexts contexts(screen);
+  const ContextFinder contexts(screen);
   const Context context = contexts.of(entry);
   std::unordered_set<uint64_t> changed;
   for (const Part part : k_parts) {
@@ -236,7 +238,7 @@ void Record::add_with_context(const Screen& screen, const Entry& entry) {
         store(*this, know(screen, *other, contexts.of(*other)));
       } else {
         KnownLine& known = lines[other->uid];
-        if (!known.line.reads_as(line_of(screen, *other))) {
+        if (!known.line.has_same_content(line_of(screen, *other))) {
           changed.insert(other->uid);
         }
         known.renamed =
@@ -254,7 +256,7 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
   if (step.before != nullptr) {
     mark_earlier_changes(*this, *step.before, secrets);
   }
-  const Contexts contexts(after);
+  const ContextFinder contexts(after);
   mark_changed_rows(*this, after, contexts);
   std::unordered_set<uint64_t> visible;
   for (const Entry& entry : after.entries) {

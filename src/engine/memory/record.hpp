@@ -76,7 +76,7 @@ struct Record {
   void add_screen(const Screen& screen, const std::vector<const Entry*>& printed, bool after_press);
 
   /// For an answer that has the entry's own line, but not those around it.
-  void add_line(const Screen& screen, const Entry& entry, const Contexts& contexts);
+  void add_line(const Screen& screen, const Entry& entry, const ContextFinder& contexts);
 
   /// For an answer that has the entry and all of its context, as a refusal has.
   void add_with_context(const Screen& screen, const Entry& entry);

@@ -68,7 +68,7 @@ bool is_whole_token(std::string_view text, size_t begin, size_t end) {
 
 /// The plain text of a secret, and its encodings in Latin-1 and base64.
 std::vector<std::string> encodings_of(std::string_view secret) {
-  std::vector<std::string> forms = {std::string(secret), squash(secret)};
+  std::vector<std::string> forms = {std::string(secret), normalize_space(secret)};
   for (const std::string& bytes : {std::string(secret), in_latin1(secret)}) {
     forms.push_back(bytes);
     // Base64 encodes it in one of three ways, depending on its byte offset. Both ends depend on adjacent bytes.
@@ -103,7 +103,8 @@ void for_each_text(SomeTree& tree, Visit visit) {
 /// A key that survives a press of the field's Show button, which may well replace the field's object.
 uint64_t field_key(const Tree& tree, const Node& field) {
   const std::string name = field.id + field.label + field.hint;
-  return mix(page_hash(tree), name.empty() ? mix(rounded(field.frame.x), rounded(field.frame.y)) : hash_text(name));
+  return hash_of(page_hash(tree),
+                 name.empty() ? hash_of(rounded(field.frame.x), rounded(field.frame.y)) : hash_text(name));
 }
 
 }  // namespace
@@ -124,7 +125,7 @@ uint64_t Secrets::digest(std::string_view text) const {
 }
 
 void Secrets::add(std::string_view secret) {
-  const size_t length = count_characters(squash(secret));
+  const size_t length = count_characters(normalize_space(secret));
   if (length >= k_min_secret_length) {
     m_latest = secret;
   }
@@ -211,7 +212,7 @@ std::vector<Secrets::Span> Secrets::typed_spans(std::string_view text, int layer
 std::vector<Secrets::Span> Secrets::find(std::string_view text) const {
   std::vector<Span> spans =
       m_forms.empty() && !m_has_inherited_digests ? std::vector<Span>() : typed_spans(text, k_max_layers);
-  for (const auto& [begin, end] : tokens_in(text)) {
+  for (const auto& [begin, end] : find_token_ranges(text)) {
     if (std::ranges::none_of(spans, [&](const Span& span) { return span.begin == begin && span.end == end; })) {
       spans.push_back({begin, end, 0});
     }
@@ -258,7 +259,7 @@ std::optional<Screen> Secrets::masked_copy(const Screen& screen) const {
   for (Entry& entry : masked.entries) {
     mask(entry.label);
     std::ranges::for_each(entry.texts, mask);
-    std::ranges::for_each(entry.parts, mask);
+    std::ranges::for_each(entry.absorbed_texts, mask);
   }
   return masked;
 }

@@ -10,7 +10,7 @@ namespace tapsight {
 namespace {
 
 /// The texts of a dialog that are in view.
-std::vector<const Entry*> visible_dialog_texts(const Screen& screen, const Contexts& contexts, int dialog) {
+std::vector<const Entry*> visible_dialog_texts(const Screen& screen, const ContextFinder& contexts, int dialog) {
   std::vector<const Entry*> texts;
   if (dialog >= 0) {
     std::ranges::copy_if(contexts.within(dialog), std::back_inserter(texts), [&](const Entry* entry) {
@@ -35,7 +35,7 @@ void notify_unless_printed(Session& session, const Screen& screen, const std::ve
   }
 }
 
-void notify_if_prompt(Session& session, const Screen& screen, const Contexts& contexts, int dialog) {
+void notify_if_prompt(Session& session, const Screen& screen, const ContextFinder& contexts, int dialog) {
   constexpr size_t k_max_prompt_texts = 4;
   const std::vector<const Entry*> texts = visible_dialog_texts(screen, contexts, dialog);
   const auto is_field = [](const Entry* entry) {
@@ -47,7 +47,7 @@ void notify_if_prompt(Session& session, const Screen& screen, const Contexts& co
 }
 
 /// The first words in a control's row; empty if it has no row.
-std::string row_name(const Contexts& contexts, const Entry& control) {
+std::string row_name(const ContextFinder& contexts, const Entry& control) {
   const Context context = contexts.of(control);
   for (const Entry* other : context.parts[Part::row]) {
     if (!is_control(other->role) && !other->ticking && !alphanumerics(without_digits(other->label)).empty()) {
@@ -61,7 +61,7 @@ std::string row_name(const Contexts& contexts, const Entry& control) {
 
 Result<> refuse_unseen_dialog(Session& session) {
   View view = TRY(session.look({.max_wait = k_aim_timeout}));
-  const Contexts contexts(view.screen);
+  const ContextFinder contexts(view.screen);
   const Record& record = session.record();
   const Secrets& secrets = session.memory().secrets;
   const auto is_known = [&](const Entry* text) {
@@ -69,8 +69,8 @@ Result<> refuse_unseen_dialog(Session& session) {
     const Line now = redacted(line_of(view.screen, *text), secrets);
     // After one refusal, a number that has changed again is a countdown, and is ignored.
     return known != nullptr &&
-           (redacted(known->line, secrets).reads_as(now) ||
-            (known->refused && parts_of(redacted(known->line, secrets)).words == parts_of(now).words));
+           (redacted(known->line, secrets).has_same_content(now) ||
+            (known->refused && split_numbers(redacted(known->line, secrets)).words == split_numbers(now).words));
   };
   const std::vector<const Entry*> texts = visible_dialog_texts(view.screen, contexts, contexts.open_dialog());
   if (!record.baseline || std::ranges::all_of(texts, is_known)) {
@@ -83,12 +83,12 @@ Result<> refuse_unseen_dialog(Session& session) {
   for (const Entry* text : texts) {
     session.edit_record().lines[text->uid].refused = true;
   }
-  return as_passing(std::move(failure), true);
+  return as_transient(std::move(failure), true);
 }
 
 Result<> refuse_changed_opener(Session& session, const Found& control) {
   const Screen& screen = control.view.screen;
-  const Contexts contexts(screen);
+  const ContextFinder contexts(screen);
   std::optional<PressedRow>& pressed = session.edit_record().pressed_row;
   if (!is_in_menu_or_dialog(screen, control.entry)) {
     pressed = {control.node().frame, control.entry.label, row_name(contexts, control.entry)};
@@ -116,7 +116,7 @@ void notify_unprinted_prompt(Session& session, const Found& button) {
     return;
   }
   const Screen& screen = button.view.screen;
-  const Contexts contexts(screen);
+  const ContextFinder contexts(screen);
   if (const int dialog = contexts.dialog_around(button.entry.node); dialog >= 0) {
     notify_if_prompt(session, screen, contexts, dialog);
   } else if (session.record().has_quiet_steps) {

@@ -22,10 +22,10 @@ std::vector<Hunk> hunks_between(const std::vector<Line>& old, const std::vector<
   size_t start = 0;
   size_t old_end = old.size();
   size_t now_end = now.size();
-  while (start < old_end && start < now_end && old[start].reads_as(now[start])) {
+  while (start < old_end && start < now_end && old[start].has_same_content(now[start])) {
     ++start;
   }
-  while (start < old_end && start < now_end && old[old_end - 1].reads_as(now[now_end - 1])) {
+  while (start < old_end && start < now_end && old[old_end - 1].has_same_content(now[now_end - 1])) {
     --old_end;
     --now_end;
   }
@@ -35,13 +35,14 @@ std::vector<Hunk> hunks_between(const std::vector<Line>& old, const std::vector<
   const auto common = [&](size_t i, size_t j) -> int& { return table[(i - start) * width + j - start]; };
   for (size_t i = old_end; !table.empty() && i-- > start;) {
     for (size_t j = now_end; j-- > start;) {
-      common(i, j) = old[i].reads_as(now[j]) ? common(i + 1, j + 1) + 1 : std::max(common(i + 1, j), common(i, j + 1));
+      common(i, j) =
+          old[i].has_same_content(now[j]) ? common(i + 1, j + 1) + 1 : std::max(common(i + 1, j), common(i, j + 1));
     }
   }
   std::vector<Hunk> hunks;
   bool in_hunk = false;
   for (size_t i = start, j = start; i < old_end || j < now_end;) {
-    if (i < old_end && j < now_end && !table.empty() && old[i].reads_as(now[j])) {
+    if (i < old_end && j < now_end && !table.empty() && old[i].has_same_content(now[j])) {
       in_hunk = false;
       ++i;
       ++j;
@@ -76,7 +77,7 @@ class PartComparison {
     }
     for (const Entry* entry : now.context.parts[part]) {
       // What is out of view counts only if the caller has read it.
-      if (part == Part::own || now.screen.visible(*entry) || now.record.find(entry->uid) != nullptr ||
+      if (part == Part::self || now.screen.visible(*entry) || now.record.find(entry->uid) != nullptr ||
           std::ranges::count(m_old, entry->uid, &Line::uid) > 0) {
         m_entries.push_back(entry);
         m_lines.push_back(redacted(line_of(now.screen, *entry), now.secrets));
@@ -85,7 +86,7 @@ class PartComparison {
   }
 
   void run() {
-    if (m_part == Part::own && !m_old.empty() &&
+    if (m_part == Part::self && !m_old.empty() &&
         (m_old[0].expanded != m_lines[0].expanded || m_old[0].icon != m_lines[0].icon)) {
       m_changes.push_back({.identifies_target = true});
     }
@@ -107,23 +108,23 @@ class PartComparison {
 
  private:
   bool is_title() const { return m_part == Part::heading || m_part == Part::title; }
-  uint64_t line_key(size_t index) const { return mix(m_part, index); }
-  uint64_t words_key(size_t index) const { return mix(line_key(index), 1); }
+  uint64_t line_key(size_t index) const { return hash_of(m_part, index); }
+  uint64_t words_key(size_t index) const { return hash_of(line_key(index), 1); }
 
   /// A row is identified by its lines up to the first with words, and a dialog by all of its lines.
   bool identifies_target(size_t index) const {
-    const auto has_words = [](const Entry* entry) {
+    const auto contains_words = [](const Entry* entry) {
       return !is_control(entry->role) && !alphanumerics(without_digits(entry->label)).empty();
     };
-    const auto name = std::ranges::find_if(m_entries, has_words);
+    const auto name = std::ranges::find_if(m_entries, contains_words);
     const size_t name_index = name == m_entries.end() ? 0 : name - m_entries.begin();
-    return m_part == Part::dialog || m_part == Part::own || (m_part == Part::row && index <= name_index);
+    return m_part == Part::dialog || m_part == Part::self || (m_part == Part::row && index <= name_index);
   }
 
   /// Pairs the removed and added lines that are one line changed in place, and takes them out of the hunk.
   void take_pairs(Hunk& hunk) {
     const bool by_position = hunk.removed.size() == hunk.added.size() &&
-                             (!m_has_scrolled || m_part == Part::own || m_part == Part::title ||
+                             (!m_has_scrolled || m_part == Part::self || m_part == Part::title ||
                               (m_part == Part::row && !m_was_clipped && !m_now.context.placement.clipped));
     for (size_t i = hunk.removed.size(); i-- > 0;) {
       const Line& old = m_old[hunk.removed[i]];
@@ -140,23 +141,23 @@ class PartComparison {
 
   void add_change(const Line& old, size_t index) {
     const Line& now = m_lines[index];
-    if (old.reads_as(now) || (m_part == Part::own && is_only_clipped(old, now))) {
+    if (old.has_same_content(now) || (m_part == Part::self && is_only_clipped(old, now))) {
       return;
     }
-    const LineParts before = parts_of(old);
-    const LineParts after = parts_of(now);
+    const WordsAndNumbers before = split_numbers(old);
+    const WordsAndNumbers after = split_numbers(now);
     LineChange change{.part = m_part,
                       .only_numbers = before.words == after.words && old.checked == now.checked,
                       .ticking = (old.ticking || now.ticking) && after.numbers.size() == 1,
                       .line_key = line_key(index)};
     for (size_t i = 0; change.only_numbers && i < after.numbers.size(); ++i) {
       if (before.numbers[i] != after.numbers[i]) {
-        change.keys.push_back(mix(change.line_key, hash_text(after.words), i));
+        change.keys.push_back(hash_of(change.line_key, hash_text(after.words), i));
       }
     }
     if (!change.only_numbers) {
       // A row that is one control has its name first, and may have a live text after it.
-      const bool keeps_name = m_part == Part::own && old.checked == now.checked && old.texts.size() > 1 &&
+      const bool keeps_name = m_part == Part::self && old.checked == now.checked && old.texts.size() > 1 &&
                               !now.texts.empty() && old.texts[0] == now.texts[0] &&
                               m_now.screen.node(*m_entries[index]).value.empty();
       change.identifies_target = identifies_target(index) && !keeps_name;
@@ -181,20 +182,21 @@ class PartComparison {
     if (m_part == Part::row) {
       return m_now.context.placement.clipped && m_has_moved;
     }
-    const bool is_page_text = m_now.screen.tree.conventions.is_document && !m_now.context.repeats;
+    const bool is_page_text = m_now.screen.tree.conventions.is_document && !m_now.context.has_duplicates;
     return m_part == Part::dialog || is_page_text ? m_has_scrolled : m_has_moved;
   }
 
   void check_removed(size_t old_index, const Hunk& hunk, bool any_added) {
     const Line& old = m_old[old_index];
     const Entry* same = m_now.screen.entry_with_uid(old.uid);
-    const bool is_unchanged = same != nullptr && redacted(line_of(m_now.screen, *same), m_now.secrets).reads_as(old);
+    const bool is_unchanged =
+        same != nullptr && redacted(line_of(m_now.screen, *same), m_now.secrets).has_same_content(old);
     // Which node counts as the row depends on the rest of the screen, so a line may leave it and still be there.
     if (is_unchanged && !(m_part == Part::row && any_added)) {
       return;
     }
     const bool may_be_out_of_view = same == nullptr && may_have_scrolled_out();
-    const bool is_row_name = m_part == Part::row && old_index == 0 && m_now.context.repeats;
+    const bool is_row_name = m_part == Part::row && old_index == 0 && m_now.context.has_duplicates;
     if ((may_be_out_of_view && !is_row_name) || (is_title() && same == nullptr)) {
       return;
     }
@@ -209,7 +211,7 @@ class PartComparison {
     const Line& line = m_lines[index];
     if (const KnownLine* known = m_now.record.find(line.uid); known != nullptr && known->current) {
       const Line old = redacted(known->line, m_now.secrets);
-      if (!old.reads_as(line) || !(m_part == Part::row && any_removed)) {
+      if (!old.has_same_content(line) || !(m_part == Part::row && any_removed)) {
         add_change(old, index);
         return;
       }
@@ -238,7 +240,7 @@ class PartComparison {
 /// Whether the text nearest to a button has left the screen. For a button that is in no row and beside no field, that
 /// text says what the button acts on. Text that has only moved, as in a chat, does not count.
 bool has_lost_nearest_text(const ExpectedLines& expected, const ComparisonInput& now) {
-  const Role role = now.context.parts[Part::own][0]->role;
+  const Role role = now.context.parts[Part::self][0]->role;
   const auto is_field = [](const Entry* entry) { return entry->role == Role::text_field; };
   if (!expected.parts[Part::row].empty() || (role != Role::button && role != Role::link) ||
       std::ranges::any_of(now.context.parts[Part::beside], is_field)) {
@@ -246,9 +248,9 @@ bool has_lost_nearest_text(const ExpectedLines& expected, const ComparisonInput&
   }
   for (const Part part : {Part::beside, Part::above}) {
     for (const Line& line : expected.parts[part]) {
-      const std::string words = parts_of(redacted(line, now.secrets)).words;
+      const std::string words = split_numbers(redacted(line, now.secrets)).words;
       const auto has_same_words = [&](const Entry& entry) {
-        return parts_of(redacted(line_of(now.screen, entry), now.secrets)).words == words;
+        return split_numbers(redacted(line_of(now.screen, entry), now.secrets)).words == words;
       };
       if (!alphanumerics(words).empty()) {
         return std::ranges::none_of(now.screen.entries, has_same_words);
@@ -262,7 +264,7 @@ bool has_lost_nearest_text(const ExpectedLines& expected, const ComparisonInput&
 
 ExpectedLines expected_from(const Record& record, const KnownLine& known) {
   ExpectedLines expected{.placement = known.placement};
-  expected.parts[Part::own] = {known.line};
+  expected.parts[Part::self] = {known.line};
   for (const Part part : std::span(k_parts).subspan(1)) {
     for (const uint64_t uid : known.context[part]) {
       if (const auto other = record.lines.find(uid); other != record.lines.end() && !other->second.removed) {

@@ -9,7 +9,7 @@ namespace tapsight {
 /// One line that was changed, added or removed. A key is a hash that names a position in the context, so that `Proof`
 /// can count how often that position changes.
 struct LineChange {
-  Part part = Part::own;
+  Part part = Part::self;
   bool only_numbers = false;
   bool identifies_target = false;  ///< The line says what a touch would do, so it never counts as live content.
   bool cut_off = false;            ///< The line that names the row is out of view.

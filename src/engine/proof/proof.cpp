@@ -40,14 +40,14 @@ const Entry* rewritten_heading(const Record& record, const Screen& screen) {
     const KnownLine* known = record.find(line.uid);
     return known != nullptr && (line.uid == found->uid || record.find(found->uid) == nullptr) &&
            line.body.starts_with("Heading") && line.centre.y == screen.node(*found).frame.centre().y &&
-           parts_of(known->line).words != parts_of(line_of(screen, *found)).words;
+           split_numbers(known->line).words != split_numbers(line_of(screen, *found)).words;
   };
   return std::ranges::any_of(record.baseline->shown.lines, had_other_words) ? &*found : nullptr;
 }
 
 /// Whether a control is in a dialog that was never printed, and has the label of another control that was. The caller
 /// probably means the printed control, unless a quiet step has already named that control or a line of the dialog.
-bool shadows_printed_control(const Record& record, const Contexts& contexts, const Entry& control) {
+bool shadows_printed_control(const Record& record, const ContextFinder& contexts, const Entry& control) {
   const int dialog = contexts.dialog_around(control.node);
   const KnownLine* own = record.find(control.uid);
   if (dialog < 0 || !record.baseline || !record.has_quiet_steps || (own != nullptr && own->refused)) {
@@ -76,7 +76,7 @@ Proof::Proof(const Session& session, const Screen& screen, const Entry& chosen)
       m_record(&session.record()),
       m_uid(chosen.uid),
       m_name(entry_name(screen, chosen)),
-      m_expected(expected_from(screen, Contexts(screen).of(chosen))),
+      m_expected(expected_from(screen, ContextFinder(screen).of(chosen))),
       m_was_warned(true) {}
 
 Proof::Proof(const Session& session, const Target& target, const Found& named, Waiting waiting)
@@ -105,7 +105,7 @@ void Proof::expect(const Record& record, const KnownLine& known) {
 void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
   const Record& record = m_session.record();
   const Screen& screen = named.view.screen;
-  const Contexts contexts(screen);
+  const ContextFinder contexts(screen);
   const bool waits = waiting != Waiting::no;
   const KnownLine* own = record.find(m_uid);
   std::vector<const KnownLine*> others;
@@ -124,11 +124,11 @@ void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
   } else if (contexts.dialog_around(named.entry.node) >= 0 && is_control(named.entry.role)) {
     // The caller must see a dialog that appeared by itself before answering it, unless the caller was waiting.
     const auto inside = contexts.within(contexts.dialog_around(named.entry.node));
-    const bool has_words =
+    const bool contains_words =
         std::ranges::any_of(inside, [](const Entry* one) { return !is_control(one->role) && !one->label.empty(); });
     const auto is_known = [&](const Entry* one) {
       const KnownLine* known = record.find(one->uid);
-      return known != nullptr && known->in_view && !(known->alone && known->is_control && has_words);
+      return known != nullptr && known->in_view && !(known->alone && known->is_control && contains_words);
     };
     if (own != nullptr && own->current) {
       expect(record, *own);
@@ -150,8 +150,8 @@ void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
 std::vector<LineChange> Proof::compare(const ExpectedLines& expected, const Screen& screen,
                                        const Context& context) const {
   ExpectedLines known = expected;
-  const Line now = line_of(screen, *context.parts[Part::own][0]);
-  if (std::vector<std::string>& texts = known.parts[Part::own][0].texts; m_names_label && !now.texts.empty()) {
+  const Line now = line_of(screen, *context.parts[Part::self][0]);
+  if (std::vector<std::string>& texts = known.parts[Part::self][0].texts; m_names_label && !now.texts.empty()) {
     texts.resize(std::max<size_t>(texts.size(), 1));
     texts[0] = now.texts[0];
   }
@@ -167,7 +167,7 @@ void Proof::count(const std::vector<LineChange>& changes) {
     keys.insert(change.keys.begin(), change.keys.end());
     keys.insert(change.line_key);
     if (!change.only_numbers) {
-      keys.insert(mix(change.part));
+      keys.insert(hash_of(change.part));
     }
   }
   for (const uint64_t key : keys) {
@@ -186,7 +186,7 @@ bool Proof::is_live(const LineChange& change) const {
   if (change.only_numbers) {
     return change.ticking || std::ranges::all_of(change.keys, has_kept_changing);
   }
-  return has_kept_changing(encloses(change.part) ? change.line_key : mix(change.part));
+  return has_kept_changing(encloses(change.part) ? change.line_key : hash_of(change.part));
 }
 
 void Proof::follow(const Found& found) {
@@ -202,7 +202,7 @@ Proof::Verdict Proof::check(const Screen& screen, bool last) {
   if (entry == nullptr) {  // The element has no outline line, or is a caption that has scrolled away from its field.
     return Verdict::holds;
   }
-  const Context context = Contexts(screen).of(*entry);
+  const Context context = ContextFinder(screen).of(*entry);
   m_changes = compare(m_expected, screen, context);
   m_selector_mismatch = m_selector != nullptr && m_selector->kind != Target::Kind::point && screen.visible(*entry) &&
                         std::ranges::count(matching_entries(m_session, screen, *m_selector), m_uid, &Entry::uid) == 0;
@@ -234,7 +234,7 @@ bool Proof::has_identity_changed() const {
   return std::ranges::any_of(m_changes, [&](const LineChange& change) {
     const bool is_title = change.part == Part::heading || change.part == Part::title;
     return (is_title && !change.only_numbers && !is_live(change)) ||
-           (change.identifies_target && change.part != Part::own);
+           (change.identifies_target && change.part != Part::self);
   });
 }
 
@@ -245,7 +245,7 @@ Millis Proof::watch_time() const {
 bool Proof::needs_whole_tree(const Screen& screen) const {
   const Entry* entry = screen.entry_with_uid(m_uid);
   return entry != nullptr && m_compares_nearby && screen.node(*entry).origin.web &&
-         !m_expected.parts[Part::dialog].empty() && Contexts(screen).of(*entry).dialog_has_more;
+         !m_expected.parts[Part::dialog].empty() && ContextFinder(screen).of(*entry).dialog_has_more;
 }
 
 void Proof::accept(Record& record) const {
@@ -261,8 +261,8 @@ std::string Proof::describe(const Screen& screen, const Entry& entry) const {
     return m_name + " has become " + body;
   }
   const auto has_changed = [&](Part part) { return std::ranges::count(m_changes, part, &LineChange::part) > 0; };
-  const Context context = Contexts(screen).of(entry);
-  const bool reads_differently = has_changed(Part::own) || (m_is_unknown && m_selector == nullptr);
+  const Context context = ContextFinder(screen).of(entry);
+  const bool reads_differently = has_changed(Part::self) || (m_is_unknown && m_selector == nullptr);
   const std::string name = reads_differently && m_name.starts_with('@') ? m_name.substr(0, m_name.find(' ')) : m_name;
   std::vector<std::string> clauses;
   if (reads_differently) {
@@ -273,9 +273,9 @@ std::string Proof::describe(const Screen& screen, const Entry& entry) const {
       break;
     }
     if (has_changed(part) && context.parts[part].empty()) {
-      clauses.push_back(fmt::format("{}no longer {} what you saw", clauses.empty() ? "is " : "", part_words(part)));
+      clauses.push_back(fmt::format("{}no longer {} what you saw", clauses.empty() ? "is " : "", part_phrase(part)));
     } else if (has_changed(part) || (m_is_unknown && encloses(part) && !context.parts[part].empty())) {
-      clauses.push_back(fmt::format("{}{}{}", clauses.empty() ? "is now " : "", part_words(part),
+      clauses.push_back(fmt::format("{}{}{}", clauses.empty() ? "is now " : "", part_phrase(part),
                                     quoted_texts(screen, context.parts[part])));
     }
   }
@@ -302,10 +302,10 @@ Failure Proof::refuse(Record& record, const Screen& screen) {
   record.lines[m_uid].self_changes = m_self_changes;
   m_has_refused = true;
   // Nobody reads a flow's screens as it runs, so a flow may retry, unless the target or its dialog's text has changed.
-  return as_passing(std::move(failure),
-                    !m_selector_mismatch && std::ranges::none_of(m_changes, [](const LineChange& change) {
-                      return change.identifies_target && change.part == Part::dialog;
-                    }));
+  return as_transient(std::move(failure),
+                      !m_selector_mismatch && std::ranges::none_of(m_changes, [](const LineChange& change) {
+                        return change.identifies_target && change.part == Part::dialog;
+                      }));
 }
 
 }  // namespace tapsight

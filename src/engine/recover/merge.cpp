@@ -14,7 +14,7 @@ bool can_host(const Node& node, const Rect& screen, const Rect& frame) {
     const Rect part = node.frame.intersect(frame);
     return part.width >= frame.width - k_frame_slack || part.height >= frame.height - k_frame_slack;
   }
-  const bool takes_children = node.touchable() || holds_content(node.role);
+  const bool takes_children = node.touchable() || is_container_role(node.role);
   return takes_children && encloses(node.frame, frame.intersect(screen));
 }
 
@@ -27,7 +27,7 @@ bool reads_before(const Rect& first, const Rect& second) {
 /// Inserts before the first sibling that is later in reading order, but never before a solid one that would hide it.
 void insert_in_order(std::vector<int>& siblings, const std::vector<Node>& nodes, int element) {
   const Rect& frame = nodes[element].frame;
-  const auto hides = [&](int other) { return nodes[other].solid && nodes[other].frame.overlaps(frame); };
+  const auto hides = [&](int other) { return nodes[other].occludes && nodes[other].frame.overlaps(frame); };
   const auto earliest = std::find_if(siblings.rbegin(), siblings.rend(), hides).base();
   const auto later = [&](int other) { return reads_before(frame, nodes[other].frame); };
   siblings.insert(std::find_if(earliest, siblings.end(), later), element);
@@ -70,7 +70,7 @@ int host_of(const Tree& tree, const std::vector<Place>& places, const Rect& fram
   int layer = -1;
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    if ((node.solid || node.role == Role::dialog) && places[i].sight == Sight::visible &&
+    if ((node.occludes || node.role == Role::dialog) && places[i].visibility == Visibility::visible &&
         encloses(node.frame, frame.intersect(tree.screen))) {
       layer = i;
     }
@@ -78,8 +78,8 @@ int host_of(const Tree& tree, const std::vector<Place>& places, const Rect& fram
   const auto rank = [&](int i) { return std::tuple(rounded(tree.nodes[i].frame.area()), !tree.nodes[i].scrollable); };
   int host = -1;
   for (int i = std::max(layer, 0); i < (layer < 0 ? tree.size() : tree.nodes[layer].end); ++i) {
-    if (places[i].sight == Sight::visible && can_host(tree.nodes[i], tree.screen, frame) &&
-        (host < 0 || rank(i) < rank(host) || (rank(i) == rank(host) && tree.holds(host, i)))) {
+    if (places[i].visibility == Visibility::visible && can_host(tree.nodes[i], tree.screen, frame) &&
+        (host < 0 || rank(i) < rank(host) || (rank(i) == rank(host) && tree.contains(host, i)))) {
       host = i;
     }
   }

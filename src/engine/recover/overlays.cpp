@@ -14,12 +14,12 @@ bool any_contains(const std::vector<Rect>& areas, Point point) {
 Overlays::Overlays(const Tree& tree, const std::vector<Place>& places) : screen(tree.screen) {
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    if (places[i].sight != Sight::visible) {
+    if (places[i].visibility != Visibility::visible) {
       continue;
     }
     if (node.role == Role::keyboard) {
       keyboards.push_back(node.frame);
-    } else if (node.role == Role::bar || (node.solid && node.frame.height < screen.height / 4)) {
+    } else if (node.role == Role::bar || (node.occludes && node.frame.height < screen.height / 4)) {
       bars.push_back(places[i].visible);
     }
   }

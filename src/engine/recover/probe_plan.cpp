@@ -34,7 +34,7 @@ int cells_in(double length, double cell) {
 
 /// A childless group of this size may be a container that lost its children, even if it has a name.
 bool may_be_container(const Node& node) {
-  return holds_content(node.role) && (node.label.empty() || (node.frame.width >= 100 && node.frame.height >= 30));
+  return is_container_role(node.role) && (node.label.empty() || (node.frame.width >= 100 && node.frame.height >= 30));
 }
 
 bool fills_space(const Node& node, bool leaf) {
@@ -60,7 +60,8 @@ ProbePlan::ProbePlan(const Tree& tree, const std::vector<Place>& places, Overlay
   }
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    if (places[i].sight == Sight::visible && fills_space(node, node.end == i + 1) && !is_backdrop(places[i].visible)) {
+    if (places[i].visibility == Visibility::visible && fills_space(node, node.end == i + 1) &&
+        !is_backdrop(places[i].visible)) {
       cover(m_overlays.clear_part(places[i].visible));
       propose_around(node);
     }

@@ -78,7 +78,7 @@ class HitTestRun {
  private:
   bool tree_has(const Node& hit) const {
     for (int i = 0; i < m_tree.size(); ++i) {
-      if (m_places[i].sight != Sight::hidden && is_same_element(m_tree.nodes[i], hit)) {
+      if (m_places[i].visibility != Visibility::hidden && is_same_element(m_tree.nodes[i], hit)) {
         return true;
       }
     }
@@ -189,7 +189,7 @@ Result<ProbeStats> Recovery::recover(Tree& tree, const HitTest& hit_test, const 
     return ProbeStats{};
   }
   const Instant deadline = Clock::now() + k_time_per_probe * tuning.max_probes;
-  const std::vector<Place> places = locate_nodes(tree);
+  const std::vector<Place> places = compute_places(tree);
   const Overlays overlays(tree, places);
   std::vector<Landmark> landmarks = landmarks_of(tree, places);
   const bool unchanged = tree_change_between(m_last.landmarks, landmarks).none();

@@ -51,9 +51,9 @@ std::vector<Landmark> landmarks_of(const Tree& tree, const std::vector<Place>& p
   std::vector<Landmark> landmarks;
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    if (const int scroller = places[i].scroller; places[i].sight == Sight::visible) {
+    if (const int scroller = places[i].scroller; places[i].visibility == Visibility::visible) {
       const std::string& label = node.parent < 0 ? tree.app : node.label;
-      landmarks.push_back({mix(hash_text(label), hash_text(node.value), node.role, node.checked, node.selected),
+      landmarks.push_back({hash_of(hash_text(label), hash_text(node.value), node.role, node.checked, node.selected),
                            node.frame, scroller < 0 ? Rect{} : tree.nodes[scroller].frame, !node.label.empty()});
     }
   }

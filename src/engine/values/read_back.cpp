@@ -43,8 +43,9 @@ std::optional<Amount> read_amount(const std::string& folded, bool point_groups) 
   if (!RE2::FullMatch(folded, shape, part.data(), &part[1], &part[2], &part[3], &part[4])) {
     return std::nullopt;
   }
-  const std::string digits = squash(part[3]);
-  Amount amount{.negative = !part[0].empty() || !part[2].empty(), .units = squash(part[1]) + squash(part[4])};
+  const std::string digits = normalize_space(part[3]);
+  Amount amount{.negative = !part[0].empty() || !part[2].empty(),
+                .units = normalize_space(part[1]) + normalize_space(part[4])};
   const bool is_continental = point_groups && RE2::FullMatch(digits, point_and_three);
   if ((is_continental || !RE2::FullMatch(digits, grouped, &amount.whole, &amount.fraction)) &&
       !RE2::FullMatch(digits, continental, &amount.whole, &amount.fraction)) {
@@ -143,7 +144,7 @@ std::string_view read_back_name(ReadBack verdict) {
 }
 
 bool has_same_meaning(std::string_view before, std::string_view now) {
-  return squash(before) == squash(now) || compare_typed_text("", before, now) != ReadBack::lost;
+  return normalize_space(before) == normalize_space(now) || compare_typed_text("", before, now) != ReadBack::lost;
 }
 
 std::string describe_rewrite(std::string_view before, std::string_view now) {
@@ -153,7 +154,7 @@ std::string describe_rewrite(std::string_view before, std::string_view now) {
 ReadBack compare_editor_text(std::string_view typed, std::string_view drawn) {
   constexpr size_t k_min_lines_of_a_full_editor = 10;
   const auto is_same_line = [](const std::string& wanted, const std::string& shown) {
-    return wanted.find('\t') == std::string::npos ? wanted == shown : squash(wanted) == squash(shown);
+    return wanted.find('\t') == std::string::npos ? wanted == shown : normalize_space(wanted) == normalize_space(shown);
   };
   const std::vector<std::string> wanted = split(typed, '\n');
   const std::vector<std::string> shown = split(drawn, '\n');

@@ -60,7 +60,7 @@ Entries stepper_parts(const Screen& screen, const Entry& entry) {
   for (int around = entry.node; around >= 0; around = screen.tree.nodes[around].parent) {
     Entries inside;
     std::ranges::copy_if(line, std::back_inserter(inside),
-                         [&](const Entry* one) { return screen.tree.holds(around, one->node); });
+                         [&](const Entry* one) { return screen.tree.contains(around, one->node); });
     if (has_button(inside)) {
       line = std::move(inside);
       break;
@@ -94,7 +94,7 @@ const Entry* only_button(const Screen& screen, const Entries& parts, Purpose pur
 std::optional<double> count_shown(const Screen& screen, const Entry& entry) {
   static const RE2 currency(R"(\p{Sc})");
   const std::string& value = screen.node(entry).value;
-  const std::string text = value.empty() ? wording_of(screen, entry) : value;
+  const std::string text = value.empty() ? full_text(screen, entry) : value;
   return RE2::PartialMatch(text, currency) ? std::nullopt : sole_number(text);
 }
 

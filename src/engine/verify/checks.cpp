@@ -137,7 +137,7 @@ const std::vector<std::string>& state_names() {
 }
 
 void record_found(Session& session, const CheckMatch& met) {
-  const Contexts contexts(met.view.screen);
+  const ContextFinder contexts(met.view.screen);
   for (const Entry& entry : met.found) {
     if (entry.uid != 0) {
       session.edit_record().add_line(met.view.screen, entry, contexts);
@@ -153,9 +153,8 @@ Result<CheckMatch> await_condition(Session& session, const Expectation& expected
     const Millis max_wait = timeout == 0ms ? k_settle_timeout : 0ms;
     Result<CheckMatch> met = check_once(session, expected, max_wait, last);
     // A page that is too busy to be read may recover before the timeout.
-    const bool is_busy = !met && met.error().code == Code::device_unavailable && met.error().passing && !last;
-    if (!is_busy && (met || exit_status(met.error().code) != 1 || met.error().code == Code::app_crashed ||
-                     (last && met.error().code == Code::ambiguous))) {
+    const bool is_busy = !met && met.error().code == Code::device_unavailable && met.error().transient && !last;
+    if (!is_busy && (met || !is_recoverable(met.error().code) || (last && met.error().code == Code::ambiguous))) {
       return met;
     }
     if (last) {
@@ -174,7 +173,7 @@ Result<CheckMatch> await_stable_condition(Session& session, const Expectation& e
   while (true) {
     TRY(await_condition(session, expected, timeout));
     Result<CheckMatch> met = check_once(session, expected, max_wait, false);
-    if (met || exit_status(met.error().code) != 1 || passed(session.deadline_for(timeout))) {
+    if (met || !is_screen_failure(met.error().code) || passed(session.deadline_for(timeout))) {
       return met;
     }
   }

@@ -56,7 +56,7 @@ const Entry* longer_match(const Record& record, const Screen& screen, const Targ
       alphanumerics(without_digits(target.text)).empty() || std::ranges::any_of(record.lines, was_label)) {
     return nullptr;
   }
-  const auto contains_label = [&](const std::string& text) { return has_words(text, target.text); };
+  const auto contains_label = [&](const std::string& text) { return contains_words(text, target.text); };
   const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
     return screen.visible(entry) && passes_filters(screen, entry, target) &&
            (contains_label(entry.label) || std::ranges::any_of(entry.texts, contains_label));
@@ -66,25 +66,26 @@ const Entry* longer_match(const Record& record, const Screen& screen, const Targ
 
 /// Whether the tree has only a dialog, as under a browser's alert, and the target was on the screen behind it.
 bool is_left_out_by_dialog(const Identities& identities, const Screen& screen, const Target& target) {
-  const Contexts contexts(screen);
+  const ContextFinder contexts(screen);
   const auto is_in_dialog = [&](const Entry& entry) { return contexts.dialog_around(entry.node) >= 0; };
   if (screen.entries.empty() || !std::ranges::all_of(screen.entries, is_in_dialog)) {
     return false;
   }
   uint64_t last_read = 0;
-  for (const Known& known : identities.known) {
-    if (known.print.dialog == 0) {
-      last_read = std::max(last_read, known.seen);
+  for (const KnownElement& known : identities.known) {
+    if (known.fingerprint.dialog == 0) {
+      last_read = std::max(last_read, known.last_read);
     }
   }
-  return std::ranges::any_of(identities.known, [&](const Known& known) {
-    if (known.print.dialog != 0 || known.seen != last_read) {
+  return std::ranges::any_of(identities.known, [&](const KnownElement& known) {
+    if (known.fingerprint.dialog != 0 || known.last_read != last_read) {
       return false;
     }
     if (target.kind == Target::Kind::ref) {
       return known.ref == target.number;
     }
-    return target.kind != Target::Kind::label || fold(known.print.label) == fold(cut(target.text, k_kept_label_length));
+    return target.kind != Target::Kind::label ||
+           fold(known.fingerprint.label) == fold(cut(target.text, k_max_stored_label_length));
   });
 }
 
@@ -100,12 +101,12 @@ bool is_under_next_screen(const Screen& screen, const Entry& entry) {
   constexpr double k_min_screen_share = 0.75;
   for (int node = 0; node < screen.tree.size(); ++node) {
     const Rect& visible = screen.places[node].visible;
-    if (screen.tree.nodes[node].solid && screen.tree.nodes[node].role != Role::keyboard &&
-        visible.area() >= screen.tree.screen.area() * k_min_screen_share && !screen.tree.holds(node, entry.node)) {
+    if (screen.tree.nodes[node].occludes && screen.tree.nodes[node].role != Role::keyboard &&
+        visible.area() >= screen.tree.screen.area() * k_min_screen_share && !screen.tree.contains(node, entry.node)) {
       return true;
     }
   }
-  return std::ranges::none_of(screen.tree.nodes, &Node::solid);
+  return std::ranges::none_of(screen.tree.nodes, &Node::occludes);
 }
 
 /// Where a match that cannot be seen still is. Empty if it has gone, so that no scroll can bring it back.
@@ -114,7 +115,7 @@ std::string hidden_location(const Screen& screen, const Entry& entry) {
     return "under a dialog";
   }
   const Place& place = screen.place(entry);
-  if (place.sight == Sight::covered) {
+  if (place.visibility == Visibility::covered) {
     return is_under_next_screen(screen, entry) ? "" : "under " + place.cover;
   }
   return plan_reveal(screen, entry.node) ? "out of view" : "";

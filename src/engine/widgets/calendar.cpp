@@ -73,7 +73,7 @@ DateParts parse_month(const std::string& text) {
 DateParts month_shown(const Screen& screen, const std::vector<const Entry*>& days) {
   DateParts shown;
   for (const Entry* entry = days[days.size() / 2]; entry >= screen.entries.data(); --entry) {
-    const DateParts named = screen.visible(*entry) ? parse_month(wording_of(screen, *entry)) : DateParts();
+    const DateParts named = screen.visible(*entry) ? parse_month(full_text(screen, *entry)) : DateParts();
     if (shown.year == 0) {
       shown.year = named.year;
     }
@@ -89,8 +89,9 @@ DateParts month_shown(const Screen& screen, const std::vector<const Entry*>& day
 
 std::vector<Entry> wheels_in_view(const Screen& screen) {
   std::vector<Entry> wheels;
-  std::ranges::copy_if(screen.entries, std::back_inserter(wheels),
-                       [&](const Entry& entry) { return screen.node(entry).wheel && screen.place(entry).is_clear(); });
+  std::ranges::copy_if(screen.entries, std::back_inserter(wheels), [&](const Entry& entry) {
+    return screen.node(entry).wheel && screen.place(entry).is_hittable();
+  });
   return wheels;
 }
 
@@ -247,8 +248,7 @@ std::vector<Entry> already_open_picker(const Found& field) {
   const auto is_other_field = [&](const Entry& entry) {
     return entry.node != field.entry.node && !screen.node(entry).wheel &&
            (entry.role == Role::text_field ||
-            (is_control(entry.role) && shows_date(wording_of(screen, entry), Date()).has_value() &&
-             day_of(entry) == 0));
+            (is_control(entry.role) && shows_date(full_text(screen, entry), Date()).has_value() && day_of(entry) == 0));
   };
   const bool is_part = field.entry.node >= first && field.entry.node <= last;
   const bool is_just_before =
@@ -280,7 +280,7 @@ Result<Picker> open_picker(Session& session, const Found& field, const std::vect
   const bool holds_date = field.entry.role == Role::text_field ||
                           (field.entry.role == Role::select && !field.node().wheel) ||
                           (field.entry.role == Role::button && day_of(field.entry) == 0 &&
-                           shows_date(wording_of(field.view.screen, field.entry), Date()).has_value());
+                           shows_date(full_text(field.view.screen, field.entry), Date()).has_value());
   Picker inline_picker(session, field);
   inline_picker.adopt(open);
   if (!open.empty() && (!holds_date || field.node().expanded == Tristate::yes)) {
@@ -302,7 +302,7 @@ Result<Picker> open_picker(Session& session, const Found& field, const std::vect
 Result<bool> check_date_field(const Screen& screen, const Entry& entry, const Found& field, Date date,
                               bool is_part_of_picker) {
   const Node& node = screen.node(entry);
-  const std::string shown = is_part_of_picker ? "" : squash(wording_of(screen, entry));
+  const std::string shown = is_part_of_picker ? "" : normalize_space(full_text(screen, entry));
   const std::string value = is_part_of_picker ? "" : node.value;
   const std::optional<bool> is_shown = shows_date(value.empty() ? shown : value, date);
   const bool is_left_empty = entry.role == Role::text_field && node.value.empty();
@@ -313,10 +313,10 @@ Result<bool> check_date_field(const Screen& screen, const Entry& entry, const Fo
       !is_shown && !numbers.empty() && std::ranges::count(numbers, static_cast<unsigned>(date.day())) == 0;
   if (is_left_empty || is_shown == false || shows_another_day || is_unchanged ||
       swaps_day_and_month(node.value, node.hint, date)) {
-    return fail(
-        Code::text_mismatch,
-        fmt::format("{} shows {}, not {}", field.name(), is_left_empty ? "nothing" : quote(shown), iso_text(date)),
-        "tapsight ui");
+    return fail(Code::text_mismatch,
+                fmt::format("{} shows {}, not {}", field.name(), is_left_empty ? "nothing" : quote(shown),
+                            format_iso_date(date)),
+                "tapsight ui");
   }
   return is_shown.has_value();
 }
@@ -343,12 +343,13 @@ Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool
 bool is_date_control(const Screen& screen, const Entry& entry) {
   static const RE2 names(
       R"(\b(date|day|birthday|when|due|calendar|datum|fecha|check-?(in|out)|arrival|departure)\b|日|\d+[-/.]\d+[-/.]\d+)");
-  const std::string words = fold(wording_of(screen, entry) + " " + entry.icon);
+  const std::string words = fold(full_text(screen, entry) + " " + entry.icon);
   if (month_in(words) || year_in(words) || day_of(entry) != 0) {
     return is_control(entry.role) || !month_days(screen).empty();
   }
   return RE2::PartialMatch(words, names) &&
-         (is_control(entry.role) || (!month_days(screen).empty() && Contexts(screen).dialog_around(entry.node) >= 0));
+         (is_control(entry.role) ||
+          (!month_days(screen).empty() && ContextFinder(screen).dialog_around(entry.node) >= 0));
 }
 
 Result<Entered> pick_date(Session& session, const Found& field, Date date) {

@@ -77,12 +77,12 @@ Result<Entered> choose_by_keys(Session& session, const Found& found, const Choic
 /// The options of the widget's own list, if that was already open before the command.
 std::vector<Entry> open_options(const Found& widget) {
   const Screen& screen = widget.view.screen;
-  const Contexts contexts(screen);
+  const ContextFinder contexts(screen);
   const bool is_list = widget.node().role == Role::list;
   std::map<int, std::vector<Entry>> by_list;  // The key -1 is for options inside the widget.
   for (const Entry& entry : screen.entries) {
     const bool floats = contexts.dialog_around(entry.node) != contexts.dialog_around(widget.entry.node);
-    const bool is_inside = screen.tree.holds(widget.entry.node, entry.node) && entry.node != widget.entry.node;
+    const bool is_inside = screen.tree.contains(widget.entry.node, entry.node) && entry.node != widget.entry.node;
     if (is_option(entry) &&
         (is_inside || (!is_list && (floats || entry.role == Role::option || entry.role == Role::menu_item)))) {
       int list = screen.node(entry).parent;
@@ -136,7 +136,7 @@ int list_of_options(const Screen& popup) {
   const Node& list = popup.tree.nodes[largest->first];
   Rect rows;
   for (const Entry& entry : popup.entries) {
-    rows = popup.tree.holds(largest->first, entry.node) ? rows.unite(popup.node(entry).frame) : rows;
+    rows = popup.tree.contains(largest->first, entry.node) ? rows.unite(popup.node(entry).frame) : rows;
   }
   return list.position && (list.parent < 0 || rows.height > list.position->limit.y + list.frame.height / 2)
              ? -1
@@ -179,8 +179,8 @@ Result<View> close_after_choice(Session& session, Picker& picker, View view, con
   const Screen& screen = view.screen;
   const Entry* same = screen.entry_with_uid(picker.widget().entry.uid);
   const Entry* closer = closers.size() == 1 ? screen.entry_with_uid(closers[0].uid) : nullptr;
-  if (same == nullptr || closer == nullptr || !screen.place(*closer).is_clear() ||
-      wording_of(screen, *same) == wording_of(picker.widget().view.screen, picker.widget().entry)) {
+  if (same == nullptr || closer == nullptr || !screen.place(*closer).is_hittable() ||
+      full_text(screen, *same) == full_text(picker.widget().view.screen, picker.widget().entry)) {
     return view;
   }
   TRY(tap_entry(session, screen, *closer));
@@ -262,8 +262,8 @@ Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice
     TRY(tap_entry(session, choice.view.screen, choice.entry, text_matches(wanted.label, choice.entry.label, true)));
   }
   const auto is_echo = [&](const std::string& text) {
-    return has_words(text, choice.entry.label) && count_characters(text) <= count_characters(choice.entry.label) + 12 &&
-           text.find('?') == std::string::npos;
+    return contains_words(text, choice.entry.label) &&
+           count_characters(text) <= count_characters(choice.entry.label) + 12 && text.find('?') == std::string::npos;
   };
   // A list of checkboxes is not confirmed, because the caller may want to tick more.
   View view = TRY(picker.finish(is_echo, choice.entry.role != Role::checkbox));
@@ -271,7 +271,7 @@ Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice
     view = TRY(close_after_choice(session, picker, std::move(view), closers));
   }
   const Entry* option = view.screen.entry_with_uid(choice.entry.uid);
-  const bool is_still_open = option != nullptr && view.screen.place(*option).is_clear();
+  const bool is_still_open = option != nullptr && view.screen.place(*option).is_hittable();
   if (is_still_open && choice.node().selected &&
       !view.screen.node(*option).selected) {  // In a multi-select list, the tap has deselected the option.
     TRY(tap_entry(session, view.screen, *option));
@@ -280,13 +280,13 @@ Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice
   // An option's label may be its tooltip, and the widget then shows the drawn text that the caller has named.
   Entry named = choice.entry;
   const auto is_wanted = [&](const std::string& text) { return text_matches(wanted.label, text, true); };
-  if (std::ranges::any_of(named.texts, is_wanted) && !has_words(named.label, wanted.label)) {
+  if (std::ranges::any_of(named.texts, is_wanted) && !contains_words(named.label, wanted.label)) {
     named.texts.insert(named.texts.begin(), std::exchange(named.label, wanted.label));
   }
   const ReadBack verdict = TRY(read_choice(view.screen, picker.widget(), named, others));
   const Entry* widget = same_widget(view.screen, picker.widget());
   if (is_still_open && picker.has_opened() && choice.entry.role != Role::checkbox && !choice.node().selected &&
-      (widget == nullptr || !has_words(wording_of(view.screen, *widget), choice.entry.label)) &&
+      (widget == nullptr || !contains_words(full_text(view.screen, *widget), choice.entry.label)) &&
       std::ranges::any_of(picker.popup_in(view.screen).entries, [&](const Entry& entry) {
         return entry.role == Role::button && entry.role != choice.entry.role;
       })) {
@@ -303,7 +303,7 @@ Result<Entered> turn_in_popup(Session& session, Picker& picker, View view, const
   picker.record_popup(view.screen, wheel);
   const std::string value = TRY(turn_wheel(session, {std::move(view), wheel}, row));
   View last =
-      TRY(picker.finish([&](const std::string& text) { return has_words(text, value) || is_date_or_time(text); }));
+      TRY(picker.finish([&](const std::string& text) { return contains_words(text, value) || is_date_or_time(text); }));
   const Entry* same = last.screen.entry_with_uid(wheel.uid);
   const ReadBack verdict = same != nullptr && last.screen.visible(*same)
                                ? ReadBack::exact

@@ -14,7 +14,7 @@ bool has_extra_word(const std::string& shown, const std::string& label, const st
   const RE2 around(fmt::format(R"((?:(\pL+)[ -])?\b{}\b(?:[ -](\pL+))?)", RE2::QuoteMeta(fold(label))));
   std::string before;
   std::string after;
-  const auto is_new = [&](const std::string& word) { return !word.empty() && !has_words(expected, word); };
+  const auto is_new = [&](const std::string& word) { return !word.empty() && !contains_words(expected, word); };
   return RE2::PartialMatch(fold(shown), around, &before, &after) &&
          (is_new(before) || (is_new(after) && after != "selected"));
 }
@@ -40,14 +40,14 @@ const Entry* same_widget(const Screen& screen, const Found& widget) {
 Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const Entry& choice,
                              const std::vector<std::string>& others) {
   const Entry* same = same_widget(screen, widget);
-  const std::string before = wording_of(widget.view.screen, widget.entry);
-  const std::string shown = same == nullptr ? "" : wording_of(screen, *same);
+  const std::string before = full_text(widget.view.screen, widget.entry);
+  const std::string shown = same == nullptr ? "" : full_text(screen, *same);
   // "Pro" is also in "Pro Plus".
   const auto shows_instead = [&](const std::string& other) {
-    return has_words(shown, other) && !has_words(choice.label, other) &&
-           (has_words(other, choice.label) || !has_words(shown, choice.label));
+    return contains_words(shown, other) && !contains_words(choice.label, other) &&
+           (contains_words(other, choice.label) || !contains_words(shown, choice.label));
   };
-  const auto was_shown = [&](const std::string& other) { return has_words(before, other); };
+  const auto was_shown = [&](const std::string& other) { return contains_words(before, other); };
   const bool shows_only_values = widget.entry.role != Role::button || std::ranges::any_of(others, was_shown);
   const std::string expected = fmt::format("{} {} {}", before, choice.label, join(choice.texts, " "));
   const bool is_extended = has_extra_word(shown, choice.label, expected);
@@ -55,7 +55,7 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
     return ReadBack::unread;  // "Sort" may have become "Sort by Price".
   }
   const bool shows_another = is_extended || std::ranges::any_of(others, shows_instead);
-  const auto is_shown = [&](const std::string& text) { return has_words(shown, text); };
+  const auto is_shown = [&](const std::string& text) { return contains_words(shown, text); };
   if (!shows_another &&
       (is_shown(choice.label) || (shown != before && !choice.texts.empty() && is_shown(choice.texts[0])))) {
     return ReadBack::exact;
@@ -73,7 +73,7 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
   // A field may show a part of its choice, as "OSL" for "Oslo (OSL)".
   const std::string value = same == nullptr ? "" : screen.node(*same).value;
   if (holds_value && !is_unchanged && !shows_another && !value.empty() &&
-      has_words(join(choice.texts, " ") + " " + choice.label, value)) {
+      contains_words(join(choice.texts, " ") + " " + choice.label, value)) {
     return ReadBack::exact;
   }
   if (!shows_another && !holds_value && !(is_open && state->checked == Tristate::no) && choice.role != Role::option) {
@@ -84,7 +84,7 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
     return screen.visible(entry) && entry.uid != choice.uid && !is_option(entry) &&
            widget.view.screen.entry_with_uid(entry.uid) == nullptr &&
            (alphanumerics(words) == alphanumerics(choice.label) ||
-            (is_control(entry.role) && has_words(entry.label, choice.label))) &&
+            (is_control(entry.role) && contains_words(entry.label, choice.label))) &&
            screen.node(entry).frame.overlaps(widget.node().frame.inset(-60));
   };
   if (!shows_another && std::ranges::any_of(screen.entries, is_choice_chip)) {
@@ -93,7 +93,8 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
   if (same == nullptr && !is_open) {
     return ReadBack::unread;
   }
-  const std::string result = same == nullptr || is_unchanged ? "has not changed" : "shows " + quote(squash(shown));
+  const std::string result =
+      same == nullptr || is_unchanged ? "has not changed" : "shows " + quote(normalize_space(shown));
   return fail(Code::text_mismatch, fmt::format("{} was tapped, but {} {}", quote(choice.label), widget.name(), result),
               is_open ? "its list is still open: tapsight diff" : "tapsight diff");
 }

@@ -17,7 +17,7 @@ namespace {
 bool is_popup_message(const Screen& popup, const Entry& entry) {
   const int block = popup.node(entry).parent;
   const auto is_beside = [&](const Entry& other) {
-    return is_control(other.role) && block >= 0 && popup.tree.holds(block, other.node);
+    return is_control(other.role) && block >= 0 && popup.tree.contains(block, other.node);
   };
   return !is_control(entry.role) && entry.parent < 0 && popup.visible(entry) && is_sentence(entry.label) &&
          std::ranges::count_if(popup.entries, is_beside) != 1;
@@ -63,7 +63,7 @@ bool Picker::is_in_popup(const Screen& screen, const Entry& entry) const {
       return old.label == entry.label && old.role == entry.role &&
              m_before.node(old).frame == screen.node(entry).frame && screen.entry_with_uid(old.uid) == nullptr &&
              m_before.visible(old) && screen.place(entry).cover == m_before.place(old).cover &&
-             Contexts(screen).dialog_around(entry.node) < 0;
+             ContextFinder(screen).dialog_around(entry.node) < 0;
     });
   }
   // A closed sheet may be in the tree, off screen. Content that the main scroller brings into view is not a popup.
@@ -71,7 +71,7 @@ bool Picker::is_in_popup(const Screen& screen, const Entry& entry) const {
   return !m_before.visible(*before) && (scroller < 0 || scroller != m_before.main_scroller) &&
          (screen.visible(entry) ||
           (screen.place(entry).scroller >= 0 && scroller >= 0 &&
-           screen.places[screen.place(entry).scroller].is_clear() && !m_before.places[scroller].is_clear()));
+           screen.places[screen.place(entry).scroller].is_hittable() && !m_before.places[scroller].is_hittable()));
 }
 
 Screen Picker::popup_in(Screen screen) const {
@@ -92,7 +92,7 @@ void Picker::record_popup(const Screen& screen, const Entry& choice) {
   }
   int popup = choice.node;
   for (int above = screen.node(choice).parent; above >= 0; above = screen.tree.nodes[above].parent) {
-    if (std::ranges::any_of(old_nodes, [&](int node) { return screen.tree.holds(above, node); })) {
+    if (std::ranges::any_of(old_nodes, [&](int node) { return screen.tree.contains(above, node); })) {
       break;
     }
     popup = above;
@@ -109,7 +109,7 @@ void Picker::record_popup(const Screen& screen, const Entry& choice) {
     }
     m_popup_uids.insert(entry.uid);
     m_popup_texts.insert(entry.label);
-    if (screen.tree.holds(popup, entry.node) && entry.role == Role::button && entry.uid != choice.uid &&
+    if (screen.tree.contains(popup, entry.node) && entry.role == Role::button && entry.uid != choice.uid &&
         has_purpose(screen, entry, Purpose::confirm)) {
       m_confirms.push_back(entry);
     }
@@ -124,10 +124,10 @@ bool Picker::is_new_text(const Screen& screen, const Entry& entry,
   const size_t colon = entry.label.find(':');
   const auto has_caption = [&](const std::string& old) { return old.starts_with(entry.label.substr(0, colon + 1)); };
   if (is_echo && colon != std::string::npos && std::ranges::any_of(m_popup_texts, has_caption) &&
-      is_echo(squash(entry.label.substr(colon + 1)))) {
+      is_echo(normalize_space(entry.label.substr(colon + 1)))) {
     return false;
   }
-  return screen.place(entry).is_clear() && !is_control(entry.role) && !entry.label.empty() && !entry.ticking &&
+  return screen.place(entry).is_hittable() && !is_control(entry.role) && !entry.label.empty() && !entry.ticking &&
          !m_popup_texts.contains(entry.label) && std::ranges::none_of(m_before.entries, was_there) &&
          !(is_echo && is_echo(entry.label));
 }
@@ -142,7 +142,7 @@ Failure Picker::question_error(View& view, const std::string& words) {
 
 Result<> Picker::refuse_question(View& view, const std::function<bool(const std::string&)>& is_echo) {
   const Screen& screen = view.screen;
-  const Contexts contexts(screen);
+  const ContextFinder contexts(screen);
   const int dialog = contexts.open_dialog();
   if (dialog < 0) {
     return {};
@@ -151,7 +151,7 @@ Result<> Picker::refuse_question(View& view, const std::function<bool(const std:
   for (const Entry* entry : contexts.within(dialog)) {
     const Entry* before = m_before.entry_with_uid(entry->uid);
     if (entry->uid == m_widget.entry.uid ||
-        (before != nullptr && is_control(entry->role) && m_before.place(*before).is_clear() && m_adopted.empty())) {
+        (before != nullptr && is_control(entry->role) && m_before.place(*before).is_hittable() && m_adopted.empty())) {
       return {};  // This dialog is the form that contains the widget.
     }
     if (is_new_text(screen, *entry, is_echo)) {
@@ -168,7 +168,7 @@ Result<View> Picker::finish(const std::function<bool(const std::string&)>& is_ec
   std::vector<Entry> confirms;
   for (const Entry& old : m_confirms) {
     const Entry* same = screen.entry_with_uid(old.uid);
-    if (same != nullptr && same->label == old.label && screen.place(*same).is_clear()) {
+    if (same != nullptr && same->label == old.label && screen.place(*same).is_hittable()) {
       confirms.push_back(*same);
     }
   }

@@ -26,7 +26,7 @@ std::string displayed_value(const Found& slider) {
     const Entry& entry = screen.entries[at];
     const std::string& text = entry.role == Role::text ? entry.label : screen.node(entry).value;
     const bool near =
-        screen.node(entry).frame.overlaps(track_of(screen.tree, node).inset(-screen.tree.screen.short_side() / 6));
+        screen.node(entry).frame.overlaps(slider_track(screen.tree, node).inset(-screen.tree.screen.short_side() / 6));
     return near && sole_number(text) && count_characters(text) <= k_max_readout_length ? text : "";
   };
   // A number between two sliders is ambiguous, so use the side on which the first slider has its number.
@@ -43,7 +43,7 @@ class SliderSearch {
         m_slider(std::move(slider)),
         m_wanted(std::move(wanted)),
         m_target(sole_number(m_wanted)),
-        m_track(track_of(m_slider.view.screen.tree, m_slider.entry.node)),
+        m_track(slider_track(m_slider.view.screen.tree, m_slider.entry.node)),
         m_axis(m_track.width >= m_track.height ? Axis::x : Axis::y),
         m_range(m_slider.node().range),
         m_shown(displayed_value(m_slider)),
@@ -116,7 +116,7 @@ class SliderSearch {
   bool shares_track() const {
     const Screen& screen = m_slider.view.screen;
     return std::ranges::count_if(screen.entries, [&](const Entry& entry) {
-             return entry.role == Role::slider && track_of(screen.tree, entry.node) == m_track;
+             return entry.role == Role::slider && slider_track(screen.tree, entry.node) == m_track;
            }) > 1;
   }
 
@@ -151,7 +151,7 @@ class SliderSearch {
       return fail(Code::stale_ref, m_slider.name() + " went away while it was being set", "tapsight ui");
     }
     m_slider = *std::move(same);
-    m_track = track_of(m_slider.view.screen.tree, m_slider.entry.node);
+    m_track = slider_track(m_slider.view.screen.tree, m_slider.entry.node);
     m_shown = displayed_value(m_slider);
     return {};
   }

@@ -12,7 +12,7 @@ constexpr int k_max_steps = 200;
 
 /// The text that says what a stepper counts; empty if there is none.
 std::string counted_item(const Screen& screen, const Stepper& stepper) {
-  const Context context = Contexts(screen).of(stepper.increase);
+  const Context context = ContextFinder(screen).of(stepper.increase);
   for (const Part part : {Part::row, Part::beside}) {
     for (const Entry* other : context.parts[part]) {
       if (!count_shown(screen, *other) && alphanumerics(without_digits(other->label)).size() > 1 &&

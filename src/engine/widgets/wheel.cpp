@@ -26,7 +26,7 @@ std::optional<double> rank_of(const std::string& label) {
 std::vector<const Entry*> rows_inside(const Screen& screen, const Entry& wheel) {
   std::vector<const Entry*> rows;
   for (const Entry& entry : screen.entries) {
-    if (entry.node != wheel.node && screen.tree.holds(wheel.node, entry.node)) {
+    if (entry.node != wheel.node && screen.tree.contains(wheel.node, entry.node)) {
       rows.push_back(&entry);
     }
   }

@@ -273,7 +273,7 @@ class MaestroFile {
     params["folder"] = m_file.parent_path();
     // A value or a pattern that has a variable in it can be checked only when the step runs.
     if (const Result<MaestroWork> planned = command.plan(params);
-        !planned && !planned.error().passing && !(planned.error().code == Code::unsupported && has_variable)) {
+        !planned && !planned.error().transient && !(planned.error().code == Code::unsupported && has_variable)) {
       return Failure(planned.error());
     }
     params.erase("label");

@@ -2,7 +2,7 @@
 
 #include "flows/player.hpp"
 
-// Maestro's flow files, as statements that run tapsight's commands: docs/maestro.md.
+// Maestro's flow files, as statements that run tapsight's commands: docs/other-tools.md#maestro.
 
 namespace tapsight {
 

@@ -71,7 +71,7 @@ Result<std::string> MaestroScripts::expand_text(Player& player, const std::strin
       expanded += "${" + script + "}";
     } else if (variables.contains(script)) {
       expanded += variables[script];
-    } else if (!squash(script).empty()) {
+    } else if (!normalize_space(script).empty()) {
       expanded += TRY(run(player, script));
     }
   }

@@ -20,14 +20,15 @@ std::string selector_text(Json selector) {
 }
 
 bool is_truthy(const std::string& value) {
-  return !std::set<std::string>{"", "false", "undefined", "null"}.contains(fold(squash(value))) &&
-         parse_number(squash(value)) != 0;
+  return !std::set<std::string>{"", "false", "undefined", "null"}.contains(fold(normalize_space(value))) &&
+         parse_number(normalize_space(value)) != 0;
 }
 
 }  // namespace
 
 Failure bad_value(const std::string& value, std::string message, std::string hint) {
-  return as_passing(fail(Code::bad_input, std::move(message), std::move(hint)), value.find("${") != std::string::npos);
+  return as_transient(fail(Code::bad_input, std::move(message), std::move(hint)),
+                      value.find("${") != std::string::npos);
 }
 
 Result<MaestroPoint> parse_maestro_point(const std::string& text) {

@@ -79,9 +79,9 @@ class YamlReader final : Interface {
         m_parser.error == YAML_READER_ERROR ? std::ranges::count(read, '\n') : m_parser.problem_mark.line;
     const std::vector<std::string> lines = split(m_text, '\n');
     const std::string source = line < lines.size() ? lines[line] : "";
-    return yaml_error(line,
-                      fmt::format("this is not YAML: {}, at {}", likely_cause(source), quote(cut(squash(source), 30))),
-                      "check its indentation and its quotes");
+    return yaml_error(
+        line, fmt::format("this is not YAML: {}, at {}", likely_cause(source), quote(cut(normalize_space(source), 30))),
+        "check its indentation and its quotes");
   }
 
   static std::string text_from(const yaml_char_t* bytes) {

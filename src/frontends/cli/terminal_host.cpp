@@ -23,13 +23,13 @@ std::string first_variable(std::initializer_list<const char*> names) {
 }
 
 bool matches_platform(const Arguments& arguments, const std::string& id, Host& host) {
-  const auto platform = [&](const Path& folder) { return platform_shown(id, folder); };
-  return !arguments.has("--platform") || host.device_folder(id).and_then(platform) == arguments.text("--platform");
+  const auto platform = [&](const Path& folder) { return effective_platform(id, folder); };
+  return arguments.platform.empty() || host.device_folder(id).and_then(platform) == arguments.platform;
 }
 
 Result<std::optional<Millis>> idle_timeout_setting(const Arguments& arguments) {
   if (const std::optional<Millis> given = arguments.given_time("--idle-timeout")) {
-    return given == 0ms ? k_for_ever : given;
+    return given == 0ms ? k_forever : given;
   }
   const std::string text = environment_value("TAPSIGHT_IDLE_TIMEOUT");
   const std::optional<Millis> timeout = parse_duration(text);
@@ -69,7 +69,7 @@ bool print_line(int fd, std::string_view text) {
 Result<Arguments> TerminalHost::parse(const std::vector<std::string>& words) {
   return parse_command_line(words, [&](const Arguments& given) -> Result<std::string> {
     const std::string id = TRY(chosen_device(given));
-    return platform_shown(id, TRY(device_folder(id)));
+    return effective_platform(id, TRY(device_folder(id)));
   });
 }
 
@@ -82,8 +82,8 @@ Result<Reply> TerminalHost::run_parsed(Arguments arguments) {
         arguments.command == "help" ? TRY(help_text(arguments.words[0])) : std::string(version_text());
     return Reply{text, {{"text", text}}};
   }
-  const std::optional<Millis> post_delay = arguments.given_time("--post-delay");
-  if (const std::optional<Millis> pre_delay = arguments.given_time("--pre-delay")) {
+  const std::optional<Millis> post_delay = arguments.post_delay;
+  if (const std::optional<Millis> pre_delay = arguments.pre_delay) {
     TRY(sleep(*pre_delay));
   }
   Reply reply = TRY(run_verb(std::move(arguments), *this));
@@ -100,8 +100,7 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
       !id.empty() || arguments.has("--device")) {
     TRY(backend_of(id));
     if (!matches_platform(arguments, id, *this)) {
-      return fail(Code::usage, fmt::format("{} is not an {} device", id, arguments.text("--platform")),
-                  "tapsight devices");
+      return fail(Code::usage, fmt::format("{} is not an {} device", id, arguments.platform), "tapsight devices");
     }
     return id;
   }
@@ -114,7 +113,7 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
       return preferred;
     }
     for (const AttachedDevice& device : attached_devices(environment).devices) {
-      if (!device.spare && matches_platform(arguments, device.id, *this)) {
+      if (!device.is_alternate && matches_platform(arguments, device.id, *this)) {
         ids.push_back(device.id);
       }
     }
@@ -125,8 +124,7 @@ Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
                 "choose one with --device ID or TAPSIGHT_DEVICE");
   }
   if (ids.empty() && !matches_platform(arguments, std::string(k_built_in_device), *this)) {
-    return fail(Code::no_device, fmt::format("no {} device is attached", arguments.text("--platform")),
-                "tapsight devices");
+    return fail(Code::no_device, fmt::format("no {} device is attached", arguments.platform), "tapsight devices");
   }
   return ids.empty() ? std::string(k_built_in_device) : ids[0];
 }
@@ -179,7 +177,7 @@ Result<std::vector<DeviceStatus>> TerminalHost::devices() {
 Result<bool> TerminalHost::stop(const std::string& id) {
   const DeviceFolder folder = TRY(prepare_device_folder(id));
   const bool was_running = TRY(stop_device(folder));
-  return drop_as_session(folder.path) || was_running;
+  return unmark_session(folder.path) || was_running;
 }
 
 bool TerminalHost::has_daemons() const {
@@ -202,7 +200,8 @@ void TerminalHost::progress(std::string_view text) {
   if (winsize size{};
       owns_streams() && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && environment_value("TERM") != "dumb") {
     const size_t columns_per_character = count_characters(text) == text.size() ? 1 : 2;
-    const std::string line = cut(squash(text), (size.ws_col < 20 ? 79 : size.ws_col - 1) / columns_per_character);
+    const std::string line =
+        cut(normalize_space(text), (size.ws_col < 20 ? 79 : size.ws_col - 1) / columns_per_character);
     m_is_showing_progress = write_all(STDERR_FILENO, std::string(k_clear_line) + line, after(1s)) == Io::done;
   }
 }

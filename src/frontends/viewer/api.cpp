@@ -27,7 +27,7 @@ constexpr size_t k_max_viewer_steps = 30;
 constexpr size_t k_max_durable_targets = 150;
 
 Json viewer_screen_json(Screen& screen, Identities& identities) {
-  identities.number_listed(screen, {});
+  identities.assign_refs(screen, {});
   Json entries = Json::array();
   for (const Entry& entry : screen.entries) {
     if (!screen.visible(entry)) {
@@ -77,7 +77,7 @@ Result<Json> read_viewer_faults(Session& session, const Nothing& /*input*/) {
 
 Result<Json> read_viewer_conditions(Session& session, const Nothing& /*input*/) {
   Json values = Json::object();
-  auto* device = dynamic_cast<Adjustable*>(&session.device());
+  auto* device = dynamic_cast<StateControl*>(&session.device());
   for (size_t i = 0; device != nullptr && i < k_condition_names.size(); ++i) {
     if (const Result<ConditionState> state = device->read_condition(static_cast<Condition>(i), "", session.cancel())) {
       values[k_condition_names.at(i)] = state->value;
@@ -86,9 +86,9 @@ Result<Json> read_viewer_conditions(Session& session, const Nothing& /*input*/) 
   return Json{{"conditions", values}};
 }
 
-const Procedure viewer_screen("viewer-screen", read_viewer_screen, {Trait::only_watches});
-const Procedure viewer_faults("viewer-faults", read_viewer_faults, {Trait::only_watches});
-const Procedure viewer_conditions("viewer-conditions", read_viewer_conditions, {Trait::only_watches});
+const Procedure viewer_screen("viewer-screen", read_viewer_screen, {Trait::keeps_notices});
+const Procedure viewer_faults("viewer-faults", read_viewer_faults, {Trait::keeps_notices});
+const Procedure viewer_conditions("viewer-conditions", read_viewer_conditions, {Trait::keeps_notices});
 
 /// A device's screenshot is several times larger than the page shows it.
 Result<std::string> scaled_picture_url(const std::string& png_base64) {

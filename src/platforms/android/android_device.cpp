@@ -105,7 +105,7 @@ class AndroidDevice final : public Device,
 
   InputTraits traits() const override {
     return {.touch_slop = m_display.touch_slop(),
-            .least_travel = uses_agent() ? 1 : m_stock.least_travel(),
+            .min_travel = uses_agent() ? 1 : m_stock.min_travel(),
             .eased_drags = true};
   }
 
@@ -243,7 +243,7 @@ class AndroidDevice final : public Device,
     return {};
   }
 
-  void pass_on_open(const Json& arguments) override { m_next_extras = arguments; }
+  void set_launch_arguments(const Json& arguments) override { m_next_extras = arguments; }
 
   Result<std::vector<std::string>> installed_apps(bool include_system, const Cancel& cancel) override {
     TRY(ensure_connected());
@@ -482,7 +482,7 @@ class AndroidDevice final : public Device,
       return fail(Code::device_unavailable, state, "tapsight android unlock");
     }
     reading.pending.clear();
-    reading.is_off = true;
+    reading.screen_is_off = true;
     note(state + ": tapsight android unlock");
     return {};
   }

@@ -75,14 +75,16 @@ Result<pid_t> start_emulator(const std::string& name, const Environment& environ
 std::string logged_error(const Path& log) {
   const std::string text = read_file(log, size_t{16} << 20U).value_or("");
   std::string line;
-  return RE2::PartialMatch(text, R"((?m)^((?:ERROR|FATAL|PANIC).*))", &line) ? ": " + escape(cut(squash(line), 200))
-                                                                             : "";
+  return RE2::PartialMatch(text, R"((?m)^((?:ERROR|FATAL|PANIC).*))", &line)
+             ? ": " + escape(cut(normalize_space(line), 200))
+             : "";
 }
 
 }  // namespace
 
 Result<std::vector<std::string>> emulator_names(const Environment& environment, const Cancel& cancel) {
-  const Finished listed = TRY(run_to_end({TRY(find_emulator(environment)), "-list-avds"}, {}, "", after(20s), cancel));
+  const ProcessResult listed =
+      TRY(run_process({TRY(find_emulator(environment)), "-list-avds"}, {}, "", after(20s), cancel));
   std::vector<std::string> names = split(listed.out, '\n');
   // Some versions mix their log into the list.
   std::erase_if(names, [](const std::string& line) { return !RE2::FullMatch(line, R"([\w.-]+)"); });
@@ -115,12 +117,12 @@ Result<BootedEmulator> boot_emulator(const std::string& name, const Environment&
 }
 
 Result<> send_fingerprint(const Adb& adb, int finger, const Cancel& cancel) {
-  const Finished result = TRY(run_to_end({TRY(adb.server().program()), "-L", adb.server().address(), "-s", adb.serial(),
-                                          "emu", "finger", "touch", std::to_string(finger)},
-                                         {}, "", after(10s), cancel));
+  const ProcessResult result = TRY(run_process({TRY(adb.server().program()), "-L", adb.server().address(), "-s",
+                                                adb.serial(), "emu", "finger", "touch", std::to_string(finger)},
+                                               {}, "", after(10s), cancel));
   if (result.status != 0 || result.out.find("KO") != std::string::npos) {
     return fail(Code::unsupported,
-                "the fingerprint was not taken: " + quote(cut(squash(result.out + result.error), 200)),
+                "the fingerprint was not taken: " + quote(cut(normalize_space(result.out + result.error), 200)),
                 "it needs an emulator on this machine; on a phone, use your finger");
   }
   return {};

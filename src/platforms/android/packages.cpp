@@ -48,7 +48,7 @@ Result<std::vector<std::string>> Packages::list(bool include_system) const {
   for (const std::string& line :
        split(TRY(m_adb.shell(include_system ? "pm list packages" : "pm list packages -3")).out, '\n')) {
     if (line.starts_with("package:")) {
-      names.push_back(squash(line.substr(line.find(':') + 1)));
+      names.push_back(normalize_space(line.substr(line.find(':') + 1)));
     }
   }
   std::ranges::sort(names);
@@ -72,7 +72,7 @@ Result<> Packages::check_installed(const std::string& package) const {
 Result<std::string> Packages::launcher_activity(const std::string& package) const {
   const std::string listed =
       TRY(m_adb.shell(fmt::format("cmd package query-activities --brief {} {}", k_launcher_intent, package))).out;
-  for (const std::string& word : split(squash(listed), ' ')) {
+  for (const std::string& word : split(normalize_space(listed), ' ')) {
     if (word.starts_with(package + "/") && word.find("leakcanary") == std::string::npos) {
       return word;
     }

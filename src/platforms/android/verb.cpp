@@ -84,8 +84,8 @@ Result<Reply> unlock_screen(Session& session, AndroidControls& android) {
 Result<Reply> run_android_boot(Arguments& arguments, Host& host) {
   const std::string name = arguments.take_word().value_or("");
   TRY(arguments.expect_no_words());
-  const BootedEmulator emulator = TRY(boot_emulator(name, device_environment(), TRY(host.state_folder()),
-                                                    arguments.time("--timeout"), cancel_on_signals()));
+  const BootedEmulator emulator = TRY(
+      boot_emulator(name, device_environment(), TRY(host.state_folder()), arguments.time("--timeout"), host.cancel()));
   return Reply{fmt::format("{} is ready: {}", emulator.serial, emulator.name), {{"deviceId", emulator.serial}}};
 }
 

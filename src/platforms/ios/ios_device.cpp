@@ -140,7 +140,7 @@ Result<> IosDevice::prepare_kit(const Cancel& cancel) {
 }
 
 /// `-name value` also sets a user default. A boolean has no dash, as Maestro passes it.
-void IosDevice::pass_on_open(const Json& arguments) {
+void IosDevice::set_launch_arguments(const Json& arguments) {
   for (const auto& [name, value] : arguments.items()) {
     m_next_arguments.push_back(value.is_boolean() || name.starts_with('-') ? name : "-" + name);
     m_next_arguments.push_back(value.is_string() ? as_text(value) : value.dump());

@@ -48,7 +48,7 @@ class IosDevice : public Device,
   Result<> open(const std::string& target, const Cancel& cancel) override;
   Result<> prepare_kit(const Cancel& cancel) override;
   void load_kit_on_open() override { m_next_variables = m_kit_variables; }
-  void pass_on_open(const Json& arguments) override;
+  void set_launch_arguments(const Json& arguments) override;
   void forget_crash() override { crashed_app.clear(); }
   Result<> hold_updates(Millis duration, const Cancel& cancel) override;
   Result<> start_filming(FrameSink sink) override;

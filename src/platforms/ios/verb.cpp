@@ -38,7 +38,7 @@ Result<std::vector<int>> take_keys(Arguments& arguments, std::initializer_list<c
   for (std::string& word : words) {
     std::ranges::replace(word, '+', ',');
     for (const std::string& name : split(word, ',')) {
-      keys.push_back(TRY(parse_key(arguments, squash(name))));
+      keys.push_back(TRY(parse_key(arguments, normalize_space(name))));
     }
   }
   if (keys.empty() || keys.size() > k_max_keys) {
@@ -78,7 +78,7 @@ Result<Work> ios_action(const Arguments& arguments, std::function<Result<>(IosCo
 
 Result<Work> plan_ios_button(Arguments& arguments) {
   const auto button = static_cast<IosButton>(
-      TRY(arguments.need_choice("a NAME", {"apple-pay", "home", "lock", "side-button", "siri"})));
+      TRY(arguments.require_choice("a NAME", {"apple-pay", "home", "lock", "side-button", "siri"})));
   return ios_action(arguments, [button, hold = arguments.time("--duration")](IosControls& ios, const Cancel& cancel) {
     return ios.hold_button(button, hold, cancel);
   });
@@ -106,8 +106,8 @@ Result<Work> simulator_action(const Arguments& arguments,
 }
 
 Result<Work> plan_push(Arguments& arguments) {
-  const std::string app = TRY(arguments.need_word("an APP"));
-  const std::string given = TRY(arguments.need_word("a TEXT"));
+  const std::string app = TRY(arguments.require_word("an APP"));
+  const std::string given = TRY(arguments.require_word("a TEXT"));
   const std::string payload = given.starts_with('{') ? given : json_line({{"aps", {{"alert", given}}}});
   if (payload.size() > k_max_push_bytes || !member(parse_json(payload), "aps").is_object()) {
     return arguments.misuse(R"(a payload is JSON of up to 4096 bytes, with an "aps" object)");
@@ -123,7 +123,7 @@ Result<Work> plan_keychain_reset(Arguments& arguments) {
 
 Result<Work> plan_biometrics(Arguments& arguments) {
   const auto event =
-      static_cast<Biometrics>(TRY(arguments.need_choice("an EVENT", {"enroll", "unenroll", "match", "fail"})));
+      static_cast<Biometrics>(TRY(arguments.require_choice("an EVENT", {"enroll", "unenroll", "match", "fail"})));
   return simulator_action(arguments, [event](SimulatorControls& simulator, const Cancel& cancel) {
     return simulator.use_biometrics(event, cancel);
   });
@@ -161,7 +161,7 @@ Result<Reply> boot_simulator(Arguments& arguments, Host& host) {
     return fail(Code::unsupported, "WebDriverAgent cannot start or restart its device", "name a simulator");
   }
   const Xcode xcode(device_environment());
-  const Cancel& cancel = cancel_on_signals();
+  const Cancel& cancel = host.cancel();
   const SimulatorRow row = TRY(resolve_simulator_name(TRY(xcode.simulators(cancel)), name));
   const Simctl simctl(xcode, row.udid);
   if (arguments.verb->name == "reboot" && row.state != "Shutdown") {
@@ -176,7 +176,7 @@ Result<Reply> boot_simulator(Arguments& arguments, Host& host) {
 
 std::vector<Verb> ios_subverbs() {
   const auto hold = [](Millis default_time) {
-    return time_option("--duration", "How long a key or a button stays down", default_time, k_longest_gesture);
+    return time_option("--duration", "How long a key or a button stays down", default_time, k_max_gesture_time);
   };
   const std::vector<Trait> input = {Trait::sends_input};
   return {{.name = "boot",
@@ -226,7 +226,7 @@ std::vector<Verb> ios_subverbs() {
            .words = {{"KEY..."}},
            .summary = "Press one key after another",
            .options = {hold(k_key_time),
-                       time_option("--delay", "Between the keys ({})", 100ms, k_longest_gesture),
+                       time_option("--delay", "Between the keys ({})", 100ms, k_max_gesture_time),
                        {"--keycodes", "KEYS", "The keys, with commas"}},
            .traits = input,
            .plan = plan_ios_keys}};

@@ -121,7 +121,7 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   browser_commands.set_blocking(true);
   // Use a new profile, in case the previous browser is still exiting.
   remove_path(folder / "leader");
-  const Path profile = folder / k_kept_data / std::to_string(Clock::now().time_since_epoch().count());
+  const Path profile = folder / k_profiles_folder / std::to_string(Clock::now().time_since_epoch().count());
   if (!take_kept_profile(profile)) {
     remove_path(profile.parent_path());
   }
@@ -167,7 +167,7 @@ Io Browser::receive(std::string& message, Instant deadline, const Cancel* cancel
 }
 
 Failure Browser::launch_failure() const {
-  const std::string log = squash(read_file(m_folder / "browser.log", size_t{1} << 20U).value_or(""));
+  const std::string log = normalize_space(read_file(m_folder / "browser.log", size_t{1} << 20U).value_or(""));
   const std::string log_excerpt = log.empty() ? "" : ": " + escape(cut(log, 400));
   const bool lacks_own_sandbox = log.find("No usable sandbox") != std::string::npos;
   if (lacks_own_sandbox || log.find("Operation not permitted") != std::string::npos) {
@@ -198,13 +198,13 @@ void Browser::close() {
     kill(-leader, SIGKILL);
   }
   remove_path(m_folder / "commands");
-  if (std::error_code ignored; !std::filesystem::exists(m_folder / k_kept_data / "keep", ignored)) {
-    remove_path(m_folder / k_kept_data);
+  if (std::error_code ignored; !std::filesystem::exists(m_folder / k_profiles_folder / "keep", ignored)) {
+    remove_path(m_folder / k_profiles_folder);
   }
 }
 
 void Browser::keep_profile() {
-  open_file(m_folder / k_kept_data / "keep", O_WRONLY | O_CREAT);
+  open_file(m_folder / k_profiles_folder / "keep", O_WRONLY | O_CREAT);
 }
 
 void Browser::hold_open(Millis max_wait) {
@@ -212,7 +212,7 @@ void Browser::hold_open(Millis max_wait) {
   std::ignore = make_named_pipe(m_folder / "handover");
   const Fd handover = open_file(m_folder / "handover", O_RDWR);
   const Instant deadline = after(max_wait);
-  const Path keep_marker = m_folder / k_kept_data / "keep";
+  const Path keep_marker = m_folder / k_profiles_folder / "keep";
   std::ignore = fork_detached({handover.get(), m_commands.get(), m_answers.get()}, [deadline, &keep_marker] {
     wait_readable(STDIN_FILENO, deadline);
     if (passed(deadline)) {

@@ -36,7 +36,7 @@ class WebDevice final : public Device,
       return m_browser->launch_failure();
     }
     m_emulation.browser_version = split(text_at(version.result, "product"), '/').back();
-    restore_session_cookies(m_cdp, m_folder / k_kept_data);
+    restore_session_cookies(m_cdp, m_folder / k_profiles_folder);
     return download_to(m_folder / "downloads");
   }
 
@@ -75,7 +75,7 @@ class WebDevice final : public Device,
                         {"tab_order", m_tab_order},
                         {"opened_entry", m_opened_entry},
                         {"downloads", m_downloads.folder()}};
-    save_session_cookies(m_cdp, m_folder / k_kept_data);
+    save_session_cookies(m_cdp, m_folder / k_profiles_folder);
     if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
       m_browser->hold_open(max_wait);
     } else {
@@ -91,7 +91,7 @@ class WebDevice final : public Device,
 
   void suspend() override {
     if (!m_cdp.closed()) {
-      save_session_cookies(m_cdp, m_folder / k_kept_data);
+      save_session_cookies(m_cdp, m_folder / k_profiles_folder);
       m_browser->keep_profile();
     }
     shut_down();
@@ -227,7 +227,7 @@ class WebDevice final : public Device,
     return {};
   }
 
-  bool is_where_opened(const Cancel& cancel) override {
+  bool is_at_first_page(const Cancel& cancel) override {
     return history_entry(cancel) == m_opened_entry && !m_tabs.shows_dialog() && !m_tabs.has_page_behind();
   }
 

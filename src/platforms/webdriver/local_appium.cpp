@@ -40,11 +40,13 @@ Environment appium_environment(const Path& program) {
 }
 
 Result<std::string> output_of_tool(const std::vector<std::string>& words, std::string hint) {
-  const Finished done = TRY(run_to_end(words, appium_environment(words[0]), "", after(k_appium_timeout), Cancel()));
+  const ProcessResult done =
+      TRY(run_process(words, appium_environment(words[0]), "", after(k_appium_timeout), Cancel()));
   if (done.status != 0) {
-    return fail(Code::device_unavailable,
-                fmt::format("{} failed: {}", file_label(words[0]), quote(cut(squash(done.error + done.out), 300))),
-                std::move(hint));
+    return fail(
+        Code::device_unavailable,
+        fmt::format("{} failed: {}", file_label(words[0]), quote(cut(normalize_space(done.error + done.out), 300))),
+        std::move(hint));
   }
   return done.out;
 }
@@ -113,7 +115,7 @@ Result<> LocalAppium::start(const std::vector<std::string>& features, const Canc
   for (const Instant deadline = after(k_appium_timeout); !version(cancel);) {
     if (!is_ours() || passed(deadline) || !cancel.wait_until(after(50ms))) {
       stop();
-      const std::string log_text = squash(read_file(log(), size_t{1} << 20U).value_or(""));
+      const std::string log_text = normalize_space(read_file(log(), size_t{1} << 20U).value_or(""));
       return cancel.raised() ? fail(Code::cancelled, "cancelled")
                              : fail(Code::device_unavailable, "Appium did not start: " + quote(cut(log_text, 400)),
                                     "tapsight doctor");
@@ -133,14 +135,14 @@ Result<std::string> check_node() {
   if (!node) {
     return fail(Code::device_unavailable, "Node.js is not on PATH", k_hint);
   }
-  return escape(squash(TRY(output_of_tool({*node, "--version"}, k_hint))));
+  return escape(normalize_space(TRY(output_of_tool({*node, "--version"}, k_hint))));
 }
 
 Result<std::string> check_appium() {
   const Path program = TRY(appium_program());
   const std::string version =
       TRY(output_of_tool({program, "--version"}, "check Node's version, or install Appium again"));
-  return fmt::format("{} at {}", escape(squash(version)), file_label(program));
+  return fmt::format("{} at {}", escape(normalize_space(version)), file_label(program));
 }
 
 Result<std::string> check_appium_drivers() {

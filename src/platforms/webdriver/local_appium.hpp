@@ -37,7 +37,7 @@ class LocalAppium {
 
   Path m_folder;
   int m_port;
-  Resident m_process;
+  BackgroundProcess m_process;
 };
 
 // Checks of what a local server needs. Each returns a line for `doctor`.

@@ -89,10 +89,10 @@ Result<> RemoteDevice::open_with_request(const std::string& target, const std::s
   if (reply.error.empty()) {
     return {};
   }
-  return fail(Code::open_failed,
-              fmt::format("could not open {}: {}", quote(cut(target, 200)), quote(cut(squash(reply.message), 300))),
-              "check that the device has that app, or can reach that address",
-              reply.error == "timeout" ? Sent::yes : Sent::no);
+  return fail(
+      Code::open_failed,
+      fmt::format("could not open {}: {}", quote(cut(target, 200)), quote(cut(normalize_space(reply.message), 300))),
+      "check that the device has that app, or can reach that address", reply.error == "timeout" ? Sent::yes : Sent::no);
 }
 
 Result<> RemoteDevice::change_app_by_driver(const AppChange& change, const char* id_parameter,

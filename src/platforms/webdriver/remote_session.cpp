@@ -71,11 +71,11 @@ Result<RemoteSession> RemoteSession::start(const std::string& device, const Path
     const Code code = reply.error == "session not created" ? Code::no_device : Code::device_unavailable;
     const std::string cause = reply.message.empty() ? "its answer has no W3C session id" : reply.message;
     const Failure refusal =
-        fail(code, "the server started no session: " + quote(cut(squash(cause), 500)),
+        fail(code, "the server started no session: " + quote(cut(normalize_space(cause), 500)),
              reply.error == "unknown command" ? "check the URL's path: some servers want /wd/hub, and others none"
                                               : "check the capabilities, and the server's drivers and devices");
     // A grid has no code for a node that it cannot reach.
-    return as_passing(refusal, reply.message.find("ConnectException") != std::string::npos);
+    return as_transient(refusal, reply.message.find("ConnectException") != std::string::npos);
   }
   if (const Result<> saved =
           session.read_granted(member(reply.value, "capabilities")).and_then([&] { return session.save(); });
@@ -109,7 +109,7 @@ Result<> RemoteSession::read_granted(const Json& granted) {
     return fail(Code::unsupported, "that session is not of a browser, Android or iOS, so it was ended",
                 "set browserName, or platformName to Android or iOS");
   }
-  m_info.name = cut(squash(m_link.credentials().redacted(m_info.name)), 100);
+  m_info.name = cut(normalize_space(m_link.credentials().redacted(m_info.name)), 100);
   return {};
 }
 

@@ -43,7 +43,7 @@ Result<std::vector<LocalAppium>> chosen_servers(const Arguments& arguments, Host
 Result<Reply> start_appium(Arguments& arguments, Host& host) {
   const std::vector<LocalAppium> servers = TRY(chosen_servers(arguments, host));
   LocalAppium server = servers.empty() ? LocalAppium(TRY(host.state_folder()), k_appium_port) : servers[0];
-  const Cancel& cancel = cancel_on_signals();
+  const Cancel& cancel = host.cancel();
   std::vector<std::string> features;
   if (arguments.has("--allow-adb-shell")) {
     features.emplace_back("adb_shell");
@@ -80,7 +80,7 @@ Result<Reply> stop_appium(Arguments& arguments, Host& host) {
       std::ranges::move(TRY(stop_sessions_at(server.url(), host)), std::back_inserter(stopped));
       server.stop();
       stopped.push_back("Appium at " + server.url());
-    } else if (server.version(cancel_on_signals())) {
+    } else if (server.version(host.cancel())) {
       return fail(Code::unsupported, "tapsight did not start the server at " + server.url(),
                   "end it where it was started");
     }
@@ -90,7 +90,7 @@ Result<Reply> stop_appium(Arguments& arguments, Host& host) {
 }
 
 Result<Reply> appium_status(Arguments& arguments, Host& host) {
-  return describe_servers(TRY(chosen_servers(arguments, host)), cancel_on_signals());
+  return describe_servers(TRY(chosen_servers(arguments, host)), host.cancel());
 }
 
 const RegisterVerb server_verb([] {

@@ -15,7 +15,7 @@ Result<std::string> named_session(const Arguments& arguments) {
   if (!arguments.has("--name")) {
     return arguments.text("--device");
   }
-  TRY(arguments.refuse({"--device"}, "beside --name"));
+  TRY(arguments.refuse({"--device"}, "together with --name"));
   if (!RE2::FullMatch(arguments.text("--name"), R"([\w.-]{1,64})")) {
     return arguments.misuse("a NAME is up to 64 letters, digits, dots, dashes and underscores");
   }
@@ -30,7 +30,7 @@ Result<std::string> session_device(const Arguments& arguments, Host& host) {
 Result<std::string> chosen_server(const Arguments& arguments, Host& host) {
   const Path home = TRY(host.state_folder());
   if (arguments.has("--port")) {
-    TRY(arguments.refuse({"--server-url"}, "beside --port"));
+    TRY(arguments.refuse({"--server-url"}, "together with --port"));
     return LocalAppium(home, TRY(port_option(arguments))).url();
   }
   if (arguments.has("--server-url")) {
@@ -72,7 +72,7 @@ Result<Reply> start_remote(const std::string& id, std::optional<SessionConfig> c
   if (!lock) {  // Two starts at once would leak a session.
     return fail(Code::device_unavailable, id + " is being started by another command", "wait, or add --name NAME");
   }
-  const Cancel& cancel = cancel_on_signals();
+  const Cancel& cancel = host.cancel();
   if (Result<RemoteSession> previous = RemoteSession::load(id, folder); previous) {
     const bool same =
         !config || (config->url == previous->config().url && config->capabilities == previous->config().capabilities);
@@ -151,7 +151,7 @@ Result<Reply> session_status(Arguments& arguments, Host& host) {
   const Path folder = TRY(host.device_folder(id));
   if (is_remote(id)) {
     RemoteSession session = TRY(RemoteSession::load(id, folder));
-    TRY(session.check(cancel_on_signals()));
+    TRY(session.check(host.cancel()));
     return describe_session(id, session, "is running");
   }
   return is_session(id, folder) || is_in_use(id, folder)
@@ -163,7 +163,7 @@ Result<Reply> stop_session(Arguments& arguments, Host& host) {
   const std::string id = TRY(session_device(arguments, host));
   const Path folder = TRY(host.device_folder(id));
   const Result<RemoteSession> session = RemoteSession::load(id, folder);
-  const Result<> ended = session ? session->end(cancel_on_signals()) : Result<>();
+  const Result<> ended = session ? session->end(host.cancel()) : Result<>();
   if (!ended) {
     return fail(ended.error().code, "the session may still be running: " + ended.error().message,
                 "try again; to give it up: tapsight daemon stop --device " + shell_word(id));

@@ -81,9 +81,11 @@ Failure cdp_failure(const CdpReply& reply, std::string_view action, Sent sent) {
     return fail(Code::outcome_unknown, fmt::format("{} while trying to {}", cause, action),
                 "look before trying again: tapsight ui", sent);
   }
-  return fail(Code::device_unavailable, fmt::format("could not {}: {}", action, cause),
-              reply.status == Status::closed ? "tapsight open URL" : "try again, or start afresh: tapsight open URL",
-              sent);
+  const char* hint =
+      reply.status == Status::closed ? "tapsight open URL" : "try again, or start afresh: tapsight open URL";
+  const bool is_busy = reply.status != Status::closed && reply.status != Status::refused;
+  return as_transient(fail(Code::device_unavailable, fmt::format("could not {}: {}", action, cause), hint, sent),
+                      is_busy);
 }
 
 }  // namespace tapsight

@@ -95,9 +95,10 @@ void PageReader::add_frame(Pass& pass, const Json& owner, uint64_t handle, const
     }
     const FrameContext inner = pass.tab.contexts[m_frame_ids[handle]];
     const Json request = frame_request(pass.request, owner, pass.reading.tree.nodes[parent], pass.deadline);
-    const CdpReply reply = evaluate(inner, "read", request, Json::object(),
-                                    {std::max(pass.deadline, Clock::now()) + (flag_at(request, "watchful") ? 2s : 1s),
-                                     pass.wait.cancel, pass.wait.interrupt});
+    const CdpReply reply =
+        evaluate(inner, "read", request, Json::object(),
+                 {std::max(pass.deadline, Clock::now()) + (flag_at(request, "awaitPendingDraw") ? 2s : 1s),
+                  pass.wait.cancel, pass.wait.interrupt});
     if (reply.status != CdpReply::Status::refused) {
       add_nodes(pass, parsed_answer(reply), inner, parent, depth + 1);
       return;

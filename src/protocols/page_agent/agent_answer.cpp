@@ -24,8 +24,8 @@ Json agent_request(const ReadRequest& request, bool after_input, Instant deadlin
           {"locators", request.locators},
           {"afterInput", after_input},
           {"appearance", request.appearance},
-          {"watchful", request.await_pending_draw},
-          {"patience", time_left(deadline).count()},
+          {"awaitPendingDraw", request.await_pending_draw},
+          {"timeout", time_left(deadline).count()},
           {"awaited", awaited}};
 }
 
@@ -33,7 +33,7 @@ Json frame_request(Json request, const Json& owner, const Node& node, Instant de
   const Rect visible = node.measured->visible;
   request["frame"] = member(owner, "inner");
   request["frame"]["visible"] = visible;
-  request["patience"] = visible.empty() ? 0 : time_left(deadline).count();
+  request["timeout"] = visible.empty() ? 0 : time_left(deadline).count();
   return request;
 }
 

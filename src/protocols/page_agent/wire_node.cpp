@@ -39,7 +39,7 @@ void read_wire(const Json& wire, std::string& text) {
 }
 
 void read_wire(const Json& wire, Role& role) {
-  role = wire.is_string() ? role_named(wire.get<std::string>()).value_or(Role::group) : Role::group;
+  role = wire.is_string() ? parse_role(wire.get<std::string>()).value_or(Role::group) : Role::group;
 }
 
 void read_wire(const Json& wire, Tristate& state) {
@@ -82,21 +82,21 @@ std::string cover_from(const Json& cover) {
   if (parts.size() != 2) {
     return {};
   }
-  const std::string words = squash(without_glyphs(parts[1]));
+  const std::string words = normalize_space(without_glyphs(parts[1]));
   return fmt::format("<{}>{}", escape(cut(parts[0], 40)), words.empty() ? "" : " " + quote(cut(words, 40)));
 }
 
 Drawn drawn_from(const Json& wire, uint64_t document) {
-  Drawn drawn{.caption = squash(text_at(wire, "caption")),
+  Drawn drawn{.caption = normalize_space(text_at(wire, "caption")),
               .shown = rect_from(member(wire, "shown")),
               .font_size = number_at(wire, "fontSize"),
               .surface = document + rounded(number_at(wire, "surface")),
               .bold = flag_at(wire, "bold"),
-              .cut_is_meant = flag_at(wire, "cutIsMeant"),
+              .cut_is_intended = flag_at(wire, "cutIsMeant"),
               .decorative = flag_at(wire, "decorative"),
-              .spoken = flag_at(wire, "spoken"),
+              .icon_is_read_aloud = flag_at(wire, "spoken"),
               .broken = flag_at(wire, "broken"),
-              .reaches_further = flag_at(wire, "reachesFurther"),
+              .has_larger_hit_area = flag_at(wire, "reachesFurther"),
               .is_inline = flag_at(wire, "inline")};
   std::ranges::transform(member(wire, "lines"), std::back_inserter(drawn.lines), rect_from);
   if (wire.contains("cut")) {

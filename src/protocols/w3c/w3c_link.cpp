@@ -157,7 +157,7 @@ Result<Json> W3cLink::value_of(W3cReply reply) const {
   // Any other failure may have come in the middle of the work.
   const bool refused = reply.error == "invalid argument" || reply.error == "invalid session id";
   const std::string message =
-      fmt::format("{} said {}", m_name, quote(cut(squash(reply.error + ": " + reply.message), 300)));
+      fmt::format("{} said {}", m_name, quote(cut(normalize_space(reply.error + ": " + reply.message), 300)));
   if (is_unsupported) {
     return fail(Code::unsupported, message, "update " + m_name);
   }

@@ -9,7 +9,7 @@
 
 namespace tapsight {
 
-inline constexpr InputTraits k_ios_traits{.touch_slop = 10, .least_travel = 2, .eased_drags = true, .back_key = false};
+inline constexpr InputTraits k_ios_traits{.touch_slop = 10, .min_travel = 2, .eased_drags = true, .back_key = false};
 
 /// One input event, as a simulator takes it.
 struct HidEvent {

@@ -110,7 +110,7 @@ bool classify_groups(Json& elements, const Rect& screen, int level, bool in_scro
     } else if (type == "Group" && (overflows || (large && !page))) {
       element["type"] = "ScrollView";
     }
-    const std::optional<Role> role = role_named(text_at(element, "type"));
+    const std::optional<Role> role = parse_role(text_at(element, "type"));
     const bool scrolls = role == Role::scroll || role == Role::list;
     found = classify_groups(children, screen, level + 1, in_scroller || scrolls) || (scrolls && large) || found;
   }
@@ -210,7 +210,7 @@ void mark_controls_in_unconfirmed_scrollers(Tree& tree) {
     if (scroller.scrollable && !scroller.position && std::none_of(first, last, [&](const Node& node) {
           return node.frame.intersect(scroller.frame.inset(-2)).area() < node.frame.area() - 1;
         })) {
-      std::for_each(first, last, [](Node& node) { node.grabs = is_control(node.role); });
+      std::for_each(first, last, [](Node& node) { node.consumes_drags = is_control(node.role); });
     }
   }
 }

@@ -26,7 +26,7 @@ bool has_text_or_state(const Screen& screen, const Entry& entry) {
 uint64_t duplicate_key(const Entry& entry) {
   std::string label = without_digits(entry.label);
   std::erase_if(label, [](char c) { return c == '.' || c == ',' || c == ':'; });
-  return mix(hash_text(label), entry.label.empty() ? hash_text(entry.icon) : 0, is_control(entry.role));
+  return hash_of(hash_text(label), entry.label.empty() ? hash_text(entry.icon) : 0, is_control(entry.role));
 }
 
 /// A status bar's clock is not part of any control's context, even if a page draws it.
@@ -57,7 +57,7 @@ bool has_neighbours(const Context& context) {
 
 }  // namespace
 
-std::string_view part_words(Part part) {
+std::string_view part_phrase(Part part) {
   constexpr ByPart<std::string_view> k_phrases = {"reads", "in a row with", "under the question", "beside",
                                                   "under", "above",         "by the heading",     "under the title"};
   return k_phrases[part];
@@ -77,7 +77,8 @@ std::string quoted_texts(const Screen& screen, const Context::Entries& entries) 
   return texts.empty() ? " no text" : texts;
 }
 
-Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree), m_dialogs(screen.structure.dialogs) {
+ContextFinder::ContextFinder(const Screen& screen)
+    : m_screen(screen), m_tree(screen.tree), m_dialogs(screen.structure.dialogs) {
   for (const Entry& entry : screen.entries) {
     if (!is_status_clock(screen, entry)) {
       m_entries.push_back(&entry);
@@ -113,56 +114,56 @@ Contexts::Contexts(const Screen& screen) : m_screen(screen), m_tree(screen.tree)
   }
 }
 
-std::span<const Entry* const> Contexts::within(int node) const {
+std::span<const Entry* const> ContextFinder::within(int node) const {
   return entries_within(m_entries, m_tree, node);
 }
 
 /// The other entries in a node's subtree, except those that a nested scroller has moved out of view.
-Context::Entries Contexts::others_within(int node, const Entry& entry) const {
+Context::Entries ContextFinder::others_within(int node, const Entry& entry) const {
   Entries others;
   std::ranges::copy_if(within(node), std::back_inserter(others), [&](const Entry* other) {
     const int scroller = m_screen.place(*other).scroller;
     const bool is_scrolled_away =
-        m_tree.holds(node, scroller) && !m_tree.holds(scroller, entry.node) && !m_screen.visible(*other);
+        m_tree.contains(node, scroller) && !m_tree.contains(scroller, entry.node) && !m_screen.visible(*other);
     return other->node != entry.node && has_text_or_state(m_screen, *other) && !is_scrolled_away;
   });
   return others;
 }
 
 /// The nodes of the controls with the same text as this entry, including its own node.
-std::span<const int> Contexts::duplicates_of(const Entry& entry) const {
+std::span<const int> ContextFinder::duplicates_of(const Entry& entry) const {
   const auto found = is_plain_text(entry) ? m_duplicates.end() : m_duplicates.find(duplicate_key(entry));
   return found == m_duplicates.end() ? std::span<const int>() : found->second;
 }
 
-bool Contexts::contains_duplicate(int node, const Entry& entry) const {
+bool ContextFinder::contains_duplicate(int node, const Entry& entry) const {
   const std::span<const int> duplicates = duplicates_of(entry);
   return std::ranges::lower_bound(duplicates, m_tree.nodes[node].end) - std::ranges::lower_bound(duplicates, node) > 1;
 }
 
-int Contexts::open_dialog() const {
+int ContextFinder::open_dialog() const {
   const auto last = std::find_if(m_visible.rbegin(), m_visible.rend(), [&](const Entry* entry) {
-    return is_control(entry->role) && entry->role != Role::backdrop && m_screen.place(*entry).is_clear() &&
+    return is_control(entry->role) && entry->role != Role::backdrop && m_screen.place(*entry).is_hittable() &&
            m_dialogs[entry->node] >= 0;
   });
   return last == m_visible.rend() ? -1 : m_dialogs[(*last)->node];
 }
 
-bool Contexts::is_too_large_for_row(int node) const {
+bool ContextFinder::is_too_large_for_row(int node) const {
   const Node& block = m_tree.nodes[node];
-  return block.parent < 0 || block.role == Role::dialog || (block.scrollable && !block.sideways) ||
+  return block.parent < 0 || block.role == Role::dialog || (block.scrollable && !block.horizontal) ||
          block.frame.height >= m_tree.screen.height;
 }
 
 /// Whether a node contains every entry of its page or scroller. Such a node is a wrapper, and not a card.
-bool Contexts::is_whole_page(int node) const {
+bool ContextFinder::is_whole_page(int node) const {
   const int outer = m_tree.closest(node, [&](int i) { return is_too_large_for_row(i); });
   return within(node).size() == within(outer).size();
 }
 
 /// The nearest enclosing control or list item that has more text. With `needs_row` (the entry's own text is ambiguous),
 /// falls back to the largest ancestor that contains no duplicate of the entry. -1 if there is none.
-int Contexts::find_row(const Entry& entry, bool needs_row) const {
+int ContextFinder::find_row(const Entry& entry, bool needs_row) const {
   int largest = -1;
   for (int node = entry.node; !is_too_large_for_row(node) && (node == entry.parent || !contains_duplicate(node, entry));
        node = m_tree.nodes[node].parent) {
@@ -176,11 +177,11 @@ int Contexts::find_row(const Entry& entry, bool needs_row) const {
 }
 
 /// The largest ancestor that is smaller than the page, and contains no list and no duplicate. -1 if there is none.
-int Contexts::find_card(const Entry& entry) const {
+int ContextFinder::find_card(const Entry& entry) const {
   int card = -1;
   for (int node = entry.node; !is_too_large_for_row(node) && !is_whole_page(node); node = m_tree.nodes[node].parent) {
     const auto is_contained_list = [&](const List& list) {
-      return m_tree.holds(node, list.container) && list.rows.size() > 2 &&
+      return m_tree.contains(node, list.container) && list.rows.size() > 2 &&
              std::ranges::any_of(within(list.container), is_control, &Entry::role);
     };
     if (contains_duplicate(node, entry) || std::ranges::any_of(m_screen.lists, is_contained_list)) {
@@ -191,7 +192,7 @@ int Contexts::find_card(const Entry& entry) const {
   return card;
 }
 
-void Contexts::add_dialog(Context& context, const Entry& entry) const {
+void ContextFinder::add_dialog(Context& context, const Entry& entry) const {
   const int dialog = m_dialogs[entry.node];
   if (dialog < 0) {
     return;
@@ -204,7 +205,7 @@ void Contexts::add_dialog(Context& context, const Entry& entry) const {
   const Entries& candidates = m_screen.visible(entry) && !among_choices ? m_entries : m_visible;
   for (const Entry* other : entries_within(candidates, m_tree, dialog)) {
     const bool is_other_choice =
-        among_choices && is_control(other->role) && (list < 0 || m_tree.holds(list, other->node));
+        among_choices && is_control(other->role) && (list < 0 || m_tree.contains(list, other->node));
     if (other->node != entry.node && has_text_or_state(m_screen, *other) && !is_other_choice) {
       context.parts[Part::dialog].push_back(other);
     }
@@ -212,7 +213,7 @@ void Contexts::add_dialog(Context& context, const Entry& entry) const {
   int last_scroller = own_scroller;
   for (const Entry* other : context.parts[Part::dialog]) {
     const int scroller = m_screen.place(*other).scroller;
-    if (scroller < 0 || !m_tree.holds(dialog, scroller) || !m_tree.nodes[scroller].position) {
+    if (scroller < 0 || !m_tree.contains(dialog, scroller) || !m_tree.nodes[scroller].position) {
       continue;
     }
     const ScrollPosition& position = *m_tree.nodes[scroller].position;
@@ -224,7 +225,7 @@ void Contexts::add_dialog(Context& context, const Entry& entry) const {
   }
 }
 
-Context::Entries Contexts::others_on_same_line(const Entry& entry) const {
+Context::Entries ContextFinder::others_on_same_line(const Entry& entry) const {
   Entries line;
   for (const Entry* other : entries_near(m_entries, entry.node)) {
     if (other->node != entry.node && has_text_or_state(m_screen, *other) &&
@@ -237,7 +238,7 @@ Context::Entries Contexts::others_on_same_line(const Entry& entry) const {
 }
 
 /// Adds the texts around an entry, from the smallest ancestor that has any. Texts below it count only in a small block.
-void Contexts::add_neighbours(Context& context, const Entry& entry) const {
+void ContextFinder::add_neighbours(Context& context, const Entry& entry) const {
   const Rect& frame = m_screen.node(entry).frame;
   const Entries line = others_on_same_line(entry);
   const std::span<const int> duplicates = duplicates_of(entry);
@@ -246,13 +247,13 @@ void Contexts::add_neighbours(Context& context, const Entry& entry) const {
   for (int block = m_screen.node(entry).parent; block >= 0; block = m_tree.nodes[block].parent) {
     // The other buttons of a bar say nothing about this one.
     std::ranges::copy_if(line, std::back_inserter(context.parts[Part::beside]), [&](const Entry* other) {
-      return other->role != Role::button && m_tree.holds(block, other->node);
+      return other->role != Role::button && m_tree.contains(block, other->node);
     });
     const bool is_small = m_tree.nodes[block].parent >= 0 && !contains_duplicate(block, entry) &&
                           m_tree.nodes[block].frame.height < m_tree.screen.height / 2;
     for (const Entry* text : entries_near(m_texts, entry.node)) {
       const Rect& other = m_screen.node(*text).frame;
-      if (!m_tree.holds(block, text->node) || share_a_line(frame, other) ||
+      if (!m_tree.contains(block, text->node) || share_a_line(frame, other) ||
           m_screen.place(*text).scroller != m_screen.place(entry).scroller) {
         continue;
       }
@@ -270,7 +271,7 @@ void Contexts::add_neighbours(Context& context, const Entry& entry) const {
 }
 
 /// A bar of one or two buttons at the bottom acts on the content above it, as "Pay" does on a total.
-void Contexts::add_content_above_bar(Context& context, const Entry& entry) const {
+void ContextFinder::add_content_above_bar(Context& context, const Entry& entry) const {
   constexpr size_t k_max_lines = 12;
   const Node& node = m_screen.node(entry);
   if (entry.role != Role::button || m_dialogs[entry.node] >= 0 || node.frame.y < m_tree.screen.height * 2 / 3 ||
@@ -288,7 +289,7 @@ void Contexts::add_content_above_bar(Context& context, const Entry& entry) const
   }
 }
 
-void Contexts::add_titles(Context& context, const Entry& entry) const {
+void ContextFinder::add_titles(Context& context, const Entry& entry) const {
   const int scroller = m_screen.place(entry).scroller;
   const auto next = first_entry_from(m_headings, entry.node);
   const Entry* previous_heading = next == m_headings.begin() || *(next - 1) == m_bar_title ? nullptr : *(next - 1);
@@ -298,7 +299,7 @@ void Contexts::add_titles(Context& context, const Entry& entry) const {
     context.parts[Part::heading] = {previous_heading};
   } else if (in_bar && m_first_heading != nullptr) {
     context.parts[Part::heading] = {m_first_heading};
-  } else if (in_bar && !context.repeats && entry.row == 0 && entry.texts.empty() && m_bar_title == nullptr &&
+  } else if (in_bar && !context.has_duplicates && entry.row == 0 && entry.texts.empty() && m_bar_title == nullptr &&
              m_top_text != nullptr && m_top_text->node < entry.node && m_dialogs[entry.node] < 0) {
     context.parts[Part::heading] = {m_top_text};
   }
@@ -307,32 +308,34 @@ void Contexts::add_titles(Context& context, const Entry& entry) const {
   }
 }
 
-void Contexts::add_placement(Context& context, const Entry& entry, int block) const {
+void ContextFinder::add_placement(Context& context, const Entry& entry, int block) const {
   const Rect& frame = m_tree.nodes[block < 0 ? entry.node : block].frame;
   Placement& placement = context.placement;
   placement.frame = frame;
   if (const int index = m_screen.place(entry).scroller; index >= 0) {
     const Node& scroller = m_tree.nodes[index];
-    placement.clipped = frame.y <= scroller.frame.y || frame.bottom() >= scroller.frame.bottom() ||
-                        frame.x < scroller.frame.x || frame.right() > scroller.frame.right() ||
-                        (scroller.sideways && (frame.x <= scroller.frame.x || frame.right() >= scroller.frame.right()));
+    placement.clipped =
+        frame.y <= scroller.frame.y || frame.bottom() >= scroller.frame.bottom() || frame.x < scroller.frame.x ||
+        frame.right() > scroller.frame.right() ||
+        (scroller.horizontal && (frame.x <= scroller.frame.x || frame.right() >= scroller.frame.right()));
     placement.offset += scroller.scroll_offset().y;
   }
 }
 
-Context Contexts::of(const Entry& entry) const {
+Context ContextFinder::of(const Entry& entry) const {
   const Node& node = m_screen.node(entry);
-  Context context{.repeats = duplicates_of(entry).size() > 1};
-  context.parts[Part::own] = {&entry};
+  Context context{.has_duplicates = duplicates_of(entry).size() > 1};
+  context.parts[Part::self] = {&entry};
   // A key or a backdrop means the same on every screen.
   if (entry.role == Role::key || entry.role == Role::backdrop) {
     return context;
   }
   add_dialog(context, entry);
-  if (!context.repeats && (entry.role == Role::tab || (node.navigates && m_screen.place(entry).scroller < 0))) {
+  if (!context.has_duplicates &&
+      (entry.role == Role::tab || (node.in_navigation && m_screen.place(entry).scroller < 0))) {
     return context;
   }
-  const bool needs_row = is_control(entry.role) && (context.repeats || m_screen.label_or_hint(entry).empty());
+  const bool needs_row = is_control(entry.role) && (context.has_duplicates || m_screen.label_or_hint(entry).empty());
   const auto is_identifying = [&](const Entry* other) { return is_plain_text(*other) || other->node == entry.parent; };
   Entries& row = context.parts[Part::row];
   int block = find_row(entry, needs_row);
@@ -342,7 +345,7 @@ Context Contexts::of(const Entry& entry) const {
   const bool has_identifying_text = !entry.texts.empty() || std::ranges::any_of(row, is_identifying);
   // A row may lie in a card, such as an order with its items. The card then replaces the row, since it has more text.
   const int card = m_dialogs[entry.node] < 0 || block >= 0 ? find_card(entry) : -1;
-  if (card >= 0 && (block < 0 || (m_tree.holds(card, block) && !(has_identifying_text && is_list_row(block))))) {
+  if (card >= 0 && (block < 0 || (m_tree.contains(card, block) && !(has_identifying_text && is_list_row(block))))) {
     if (Entries lines = others_within(card, entry); std::ranges::any_of(lines, is_identifying)) {
       row = std::move(lines);
       block = card;
@@ -371,11 +374,11 @@ Context Contexts::of(const Entry& entry) const {
   return context;
 }
 
-std::string Contexts::describe(const Entry& entry) const {
+std::string ContextFinder::describe(const Entry& entry) const {
   const Context context = of(entry);
   for (const Part part : k_parts) {
-    if (part != Part::own && !context.parts[part].empty()) {
-      return fmt::format(", {}{}", part_words(part), cut(quoted_texts(m_screen, context.parts[part]), 400));
+    if (part != Part::self && !context.parts[part].empty()) {
+      return fmt::format(", {}{}", part_phrase(part), cut(quoted_texts(m_screen, context.parts[part]), 400));
     }
   }
   return {};

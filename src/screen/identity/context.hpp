@@ -9,9 +9,9 @@
 namespace tapsight {
 
 /// The groups of lines that give a touch its meaning. Those after `dialog` are only near the element.
-enum class Part : uint8_t { own, row, dialog, beside, above, below, heading, title };
+enum class Part : uint8_t { self, row, dialog, beside, above, below, heading, title };
 
-inline constexpr std::array k_parts{Part::own,   Part::row,   Part::dialog,  Part::beside,
+inline constexpr std::array k_parts{Part::self,  Part::row,   Part::dialog,  Part::beside,
                                     Part::above, Part::below, Part::heading, Part::title};
 
 template <typename Value>
@@ -27,7 +27,7 @@ constexpr bool encloses(Part part) {
 }
 
 /// How a part is introduced in a message, such as "in a row with".
-std::string_view part_words(Part part);
+std::string_view part_phrase(Part part);
 
 /// The position of an element's row or card. If that has scrolled, some of its lines may be missing from the tree.
 struct Placement {
@@ -42,15 +42,15 @@ struct Context {
 
   ByPart<Entries> parts;  ///< `row` is a row or a card. `above` and `below` are nearest first.
   Placement placement;
-  bool repeats = false;          ///< Other controls have the same label, so only the row identifies the element.
+  bool has_duplicates = false;   ///< Other controls have the same label, so only the row identifies the element.
   bool dialog_has_more = false;  ///< Part of the element's dialog is scrolled out of view.
 };
 
 /// Finds the contexts of one screen's entries. It shares nothing with the rules that pair two screens, so a wrong
 /// pairing cannot cause a wrong touch. The screen must outlive this object.
-class Contexts {
+class ContextFinder {
  public:
-  explicit Contexts(const Screen& screen);
+  explicit ContextFinder(const Screen& screen);
 
   Context of(const Entry& entry) const;
 

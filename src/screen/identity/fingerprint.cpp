@@ -58,8 +58,8 @@ class Fingerprinter {
       const auto add = [&](Fingerprint fingerprint, int entry) {
         // The scroller is not hashed, so a page that grows until it scrolls stays the same region.
         const Rect& bounds = region.first < 0 ? m_tree.screen : m_tree.nodes[region.first].frame;
-        fingerprint.region = mix(in_overlay[i], dialogs[i] >= 0, rounded(bounds.x), rounded(bounds.width));
-        fingerprint.dialog = structure.dialogs[i] < 0 ? 0 : mix(m_tree.instance) | 1U;
+        fingerprint.region = hash_of(in_overlay[i], dialogs[i] >= 0, rounded(bounds.x), rounded(bounds.width));
+        fingerprint.dialog = structure.dialogs[i] < 0 ? 0 : hash_of(m_tree.instance) | 1U;
         if (enclosing_rows[i] < 0 || node.role == Role::text_field) {
           const auto heading = last_heading.find(region);
           fingerprint.heading =
@@ -93,7 +93,7 @@ class Fingerprinter {
            m_index.plain_texts.within(row).size() == m_index.plain_texts.within(control).size();
   }
 
-  std::string label_of(int node) const { return cut(m_tree.nodes[node].label, k_kept_label_length); }
+  std::string label_of(int node) const { return cut(m_tree.nodes[node].label, k_max_stored_label_length); }
 
   /// Identifies a dialog by its first two texts, since the next dialog may reuse the same buttons.
   std::string dialog_title(int dialog) const {
@@ -114,19 +114,20 @@ class Fingerprinter {
                             .id = hash_or_zero(node.id),
                             .key = hash_or_zero(node.key),
                             .frame = node.frame,
-                            .rides = place.scroller >= 0,
+                            .in_scroller = place.scroller >= 0,
                             .focused = node.focused,
                             .page = page_hash(m_tree)};
     if (place.scroller >= 0) {
       const Node& scroller = m_tree.nodes[place.scroller];
       fingerprint.offset = scroller.position ? std::optional(scroller.position->offset) : std::nullopt;
       fingerprint.clipped = node.frame.y <= scroller.frame.y || node.frame.bottom() >= scroller.frame.bottom() ||
-                            (scroller.sideways && !scroller.frame.inset(1).contains(node.frame.origin()));
+                            (scroller.horizontal && !scroller.frame.inset(1).contains(node.frame.origin()));
     }
     const bool in_top_bar =
         node.frame.bottom() + fingerprint.offset.value_or(Point()).y <= band_height(m_tree.screen) * 1.5;
-    fingerprint.navigation = node.role == Role::tab || (node.navigates && (!fingerprint.rides || in_top_bar)) ||
-                             (!fingerprint.rides && node.parent >= 0 && m_has_selected_child[node.parent]);
+    fingerprint.navigation = node.role == Role::tab ||
+                             (node.in_navigation && (!fingerprint.in_scroller || in_top_bar)) ||
+                             (!fingerprint.in_scroller && node.parent >= 0 && m_has_selected_child[node.parent]);
     return fingerprint;
   }
 
@@ -134,9 +135,9 @@ class Fingerprinter {
     Fingerprint fingerprint = common_fingerprint(entry.node);
     fingerprint.role = entry.role == Role::cell ? Role::button : entry.role;  // A button in a list becomes a cell.
     fingerprint.whole_row = whole_row;
-    fingerprint.wordless = is_control(entry.role) && entry.role != Role::text_field &&
+    fingerprint.textless = is_control(entry.role) && entry.role != Role::text_field &&
                            m_index.texts.within(entry.node).empty() && m_ticking_texts.within(entry.node).empty();
-    fingerprint.label = cut(m_screen.label_or_hint(entry), k_kept_label_length);
+    fingerprint.label = cut(m_screen.label_or_hint(entry), k_max_stored_label_length);
     fingerprint.content = hash_text(entry.label.empty() ? m_screen.node(entry).hint + entry.icon : entry.label);
     hash_neighbours(entry, fingerprint);
     return fingerprint;
@@ -153,14 +154,14 @@ class Fingerprinter {
     auto before = std::ranges::lower_bound(texts, entry.node);
     auto after = std::ranges::lower_bound(texts, m_screen.node(entry).end);
     const std::span<const int> line = flat_row_texts(entry, texts, before - texts.begin());
-    fingerprint.on_line = !line.empty();
-    if (fingerprint.on_line) {
+    fingerprint.in_flat_row = !line.empty();
+    if (fingerprint.in_flat_row) {
       before = texts.begin() + (line.data() - texts.data());
       after = before + std::ssize(line);
     }
     fingerprint.before = before == texts.begin() ? 0 : hash_text(m_tree.nodes[*(before - 1)].label);
     fingerprint.after = after == texts.end() ? 0 : hash_text(m_tree.nodes[*after].label);
-    fingerprint.context = fingerprint.on_line ? 0 : mix(fingerprint.before, fingerprint.after);
+    fingerprint.context = fingerprint.in_flat_row ? 0 : hash_of(fingerprint.before, fingerprint.after);
     for (const int text : line.empty() && texts.size() <= 6 ? texts : line) {
       fingerprint.context = hash_text(m_tree.nodes[text].label, fingerprint.context);
     }
@@ -209,7 +210,7 @@ class Fingerprinter {
         const std::string stem = without_digits(label);
         const RowText hashes{hash_text(label), hash_text(stem, 1), static_cast<uint32_t>(stem.size())};
         fingerprint.texts.push_back(hashes);
-        fingerprint.content += mix(hashes.exact);  // A sum ignores order, since ticking texts come last.
+        fingerprint.content += hash_of(hashes.exact);  // A sum ignores order, since ticking texts come last.
         for (const uint64_t hash : {hashes.exact, hashes.stem}) {
           int& only_row = only_row_with.try_emplace(hash, row).first->second;
           only_row = only_row == row ? row : -1;
@@ -260,14 +261,15 @@ class Fingerprinter {
 
   void count_duplicates() {
     const auto kind = [](const Observation& observation) {
-      return mix(observation.print.content, observation.print.key, observation.row, observation.print.role);
+      return hash_of(observation.fingerprint.content, observation.fingerprint.key, observation.row,
+                     observation.fingerprint.role);
     };
     std::unordered_map<uint64_t, int> counts;
     for (const Observation& observation : m_observations) {
       ++counts[kind(observation)];
     }
     for (Observation& observation : m_observations) {
-      observation.print.twins = counts[kind(observation)];
+      observation.fingerprint.identical_count = counts[kind(observation)];
     }
   }
 

@@ -9,11 +9,11 @@
 
 namespace tapsight {
 
-inline constexpr size_t k_kept_label_length = 48;
+inline constexpr size_t k_max_stored_label_length = 48;
 
 /// Combines numbers and enums into one hash.
 template <typename... Values>
-uint64_t mix(Values... values) {
+uint64_t hash_of(Values... values) {
   uint64_t hash = 0x51ED270B;
   for (const uint64_t value : {static_cast<uint64_t>(values)...}) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15;
@@ -42,13 +42,13 @@ struct Fingerprint {
   std::string label;     ///< An entry's label, shortened.
   Rect frame;
   std::optional<Point> offset;  ///< The scroll offset of the enclosing scroller, if it is known.
-  bool rides = false;
+  bool in_scroller = false;
   bool clipped = false;  ///< The frame reaches its scroller's edge.
   bool focused = false;
-  bool navigation = false;  ///< A tab or the like, which persists across the screens that it leads to.
-  bool on_line = false;     ///< The entry's row has no node. `context` then hashes the texts on its line.
-  bool whole_row = false;   ///< The entry is its row's only control, and has all of the row's text.
-  bool wordless = false;    ///< A control that contains no text, such as an icon button.
+  bool navigation = false;   ///< A tab or the like, which persists across the screens that it leads to.
+  bool in_flat_row = false;  ///< The entry's row has no node. `context` then hashes the texts on its line.
+  bool whole_row = false;    ///< The entry is its row's only control, and has all of the row's text.
+  bool textless = false;     ///< A control that contains no text, such as an icon button.
 
   // These identify the screen that the element is on, and its part of that screen.
   uint64_t page = 0;
@@ -67,12 +67,12 @@ struct Fingerprint {
   int title_text = -1;  ///< The index in `texts` of the row's title, or -1.
   int list_size = 0;
 
-  int twins = 0;  ///< How many in this read have the same row, role and content, including this one.
+  int identical_count = 0;  ///< How many in this read have the same row, role and content, including this one.
 };
 
 /// A fingerprint in a particular read.
 struct Observation {
-  Fingerprint print;
+  Fingerprint fingerprint;
   int entry = -1;  ///< Index into the screen's entries; -1 for a row.
   int row = -1;    ///< The index of the observation of the innermost enclosing row, or -1.
 };

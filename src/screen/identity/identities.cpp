@@ -19,17 +19,17 @@ constexpr size_t k_max_comparisons = 250'000;
 /// A scroller that reports no offset has not moved if most of its unique texts are where they were in the last read.
 bool is_mostly_unmoved(const Identities& identities, const std::vector<Observation>& observations) {
   const auto is_landmark = [](const Fingerprint& fingerprint) {
-    return fingerprint.rides && !fingerprint.is_row && fingerprint.twins == 1;
+    return fingerprint.in_scroller && !fingerprint.is_row && fingerprint.identical_count == 1;
   };
   std::unordered_map<uint64_t, Rect> frames;
-  for (const Known& old : identities.known) {
-    if (old.seen == identities.reads && is_landmark(old.print)) {
-      frames[old.print.content] = old.print.frame;
+  for (const KnownElement& old : identities.known) {
+    if (old.last_read == identities.reads && is_landmark(old.fingerprint)) {
+      frames[old.fingerprint.content] = old.fingerprint.frame;
     }
   }
   const auto is_unmoved = [&](const Observation& observation) {
-    const auto old = frames.find(observation.print.content);
-    return is_landmark(observation.print) && old != frames.end() && old->second == observation.print.frame;
+    const auto old = frames.find(observation.fingerprint.content);
+    return is_landmark(observation.fingerprint) && old != frames.end() && old->second == observation.fingerprint.frame;
   };
   return std::ranges::count_if(observations, is_unmoved) * 2 > std::ssize(frames);
 }
@@ -53,18 +53,18 @@ class Matcher {
     size_t previous_count = 0;
     size_t remaining_count = 0;
     for (const Observation& observation : observations) {
-      now.insert(observation.print.content);
+      now.insert(observation.fingerprint.content);
     }
-    for (const Known& old : m_known) {
-      if (old.seen == m_previous_read) {
-        before.insert(old.print.content);
-        m_previous_handles.insert(old.print.handle);
+    for (const KnownElement& old : m_known) {
+      if (old.last_read == m_previous_read) {
+        before.insert(old.fingerprint.content);
+        m_previous_handles.insert(old.fingerprint.handle);
         ++previous_count;
-        remaining_count += now.count(old.print.content);
+        remaining_count += now.count(old.fingerprint.content);
       }
     }
-    const auto is_new = [&](const Observation& item) { return !before.contains(item.print.content); };
-    const auto is_new_row = [&](const Observation& item) { return item.print.is_row && is_new(item); };
+    const auto is_new = [&](const Observation& item) { return !before.contains(item.fingerprint.content); };
+    const auto is_new_row = [&](const Observation& item) { return item.fingerprint.is_row && is_new(item); };
     m_summary = {.mostly_same = remaining_count * 2 >= previous_count,
                  .no_new_rows = std::ranges::none_of(observations, is_new_row),
                  .no_new_lines = std::ranges::none_of(observations, is_new),
@@ -75,7 +75,7 @@ class Matcher {
   std::vector<Pairing> run() && {
     std::unordered_map<uint64_t, std::vector<int>> known_by_row;
     for (size_t i = 0; i < m_known.size(); ++i) {
-      known_by_row[mix(m_known[i].owner, m_known[i].print.is_row)].push_back(static_cast<int>(i));
+      known_by_row[hash_of(m_known[i].owner, m_known[i].fingerprint.is_row)].push_back(static_cast<int>(i));
     }
     std::vector<std::vector<int>> members(m_observations.size() + 1);  // Index 0 is for those in no row.
     for (size_t i = 0; i < m_observations.size(); ++i) {
@@ -89,9 +89,9 @@ class Matcher {
       }
       for (const bool is_row : {true, false}) {
         std::vector<int> group = members[row + 1];
-        std::erase_if(group, [&](int i) { return m_observations[i].print.is_row != is_row; });
+        std::erase_if(group, [&](int i) { return m_observations[i].fingerprint.is_row != is_row; });
         for (const IdentityRule& rule : is_row ? k_row_rules : k_entry_rules) {
-          apply(rule, group, known_by_row[mix(row < 0 ? 0 : m_known[m_pairings[row].known].uid, is_row)], row >= 0);
+          apply(rule, group, known_by_row[hash_of(row < 0 ? 0 : m_known[m_pairings[row].known].uid, is_row)], row >= 0);
         }
       }
     }
@@ -107,7 +107,7 @@ class Matcher {
   static std::vector<int> entries_where(const std::vector<Element>& elements, Test test) {
     std::vector<int> found;
     for (int i = 0; i < std::ssize(elements); ++i) {
-      if (!elements[i].print.is_row && test(elements[i])) {
+      if (!elements[i].fingerprint.is_row && test(elements[i])) {
         found.push_back(i);
       }
     }
@@ -118,14 +118,16 @@ class Matcher {
   void regroup(bool entering) {
     std::vector<int> observations =
         entries_where(m_observations, [&](const Observation& now) { return (now.row >= 0) == entering; });
-    std::vector<int> known = entries_where(m_known, [&](const Known& old) { return (old.owner == 0) == entering; });
+    std::vector<int> known =
+        entries_where(m_known, [&](const KnownElement& old) { return (old.owner == 0) == entering; });
     apply(k_regrouping_rule, observations, known, false);
   }
 
   /// Applies rules to the entries of this read and of the previous one, whatever rows they are in.
   void pair_across_rows(std::span<const IdentityRule> rules) {
     std::vector<int> observations = entries_where(m_observations, [](const Observation&) { return true; });
-    std::vector<int> known = entries_where(m_known, [&](const Known& old) { return old.seen == m_previous_read; });
+    std::vector<int> known =
+        entries_where(m_known, [&](const KnownElement& old) { return old.last_read == m_previous_read; });
     for (const IdentityRule& rule : rules) {
       apply(rule, observations, known, false);
     }
@@ -144,10 +146,10 @@ class Matcher {
     };
     std::unordered_map<uint64_t, Group> groups;
     for (const int i : known) {
-      groups[rule.key(m_known[i].print)].known.push_back(i);
+      groups[rule.key(m_known[i].fingerprint)].known.push_back(i);
     }
     for (const int i : observations) {
-      if (const auto group = groups.find(rule.key(m_observations[i].print)); group != groups.end()) {
+      if (const auto group = groups.find(rule.key(m_observations[i].fingerprint)); group != groups.end()) {
         group->second.observed.push_back(i);
       }
     }
@@ -165,21 +167,21 @@ class Matcher {
     for (const int now : observed_indexes) {
       std::vector<int> best;
       for (const int old : known_indexes) {
-        const Known& known = m_known[old];
-        const uint64_t latest = best.empty() ? 0 : m_known[best[0]].seen;
+        const KnownElement& known = m_known[old];
+        const uint64_t latest = best.empty() ? 0 : m_known[best[0]].last_read;
         const Comparison pair{
-            .old = known.print,
-            .now = m_observations[now].print,
-            .consecutive = known.seen == m_previous_read,
+            .old = known.fingerprint,
+            .now = m_observations[now].fingerprint,
+            .consecutive = known.last_read == m_previous_read,
             .in_same_row = in_same_row,
             .read = m_summary,
             .count_in_rows = static_cast<int>(known.owner != 0) + static_cast<int>(m_observations[now].row >= 0)};
         // A platform object from the previous read may have a new label that an element of an older screen also had.
-        const bool is_relabelled_object = !pair.consecutive && !in_same_row && !pair.now.is_row && !pair.now.on_line &&
-                                          !pair.now.whole_row && pair.now.handle != pair.old.handle &&
-                                          pair.now.handle != 0 && m_previous_handles.contains(pair.now.handle);
-        if (known.seen >= latest && !is_relabelled_object && !in_different_regions(pair) && rule.accepts(pair)) {
-          if (known.seen > latest) {
+        const bool is_relabelled_object =
+            !pair.consecutive && !in_same_row && !pair.now.is_row && !pair.now.in_flat_row && !pair.now.whole_row &&
+            pair.now.handle != pair.old.handle && pair.now.handle != 0 && m_previous_handles.contains(pair.now.handle);
+        if (known.last_read >= latest && !is_relabelled_object && !in_different_regions(pair) && rule.accepts(pair)) {
+          if (known.last_read > latest) {
             best.clear();
           }
           best.push_back(old);
@@ -200,7 +202,7 @@ class Matcher {
     }
   }
 
-  const std::vector<Known>& m_known;
+  const std::vector<KnownElement>& m_known;
   uint64_t m_previous_read;
   const std::vector<Observation>& m_observations;
   std::vector<Pairing> m_pairings;
@@ -211,29 +213,30 @@ class Matcher {
 
 /// Keeps everything in the latest read, and the rows that contain an element with a ref. `known` stays sorted by uid.
 void forget_oldest(Identities& identities) {
-  std::vector<Known>& known = identities.known;
+  std::vector<KnownElement>& known = identities.known;
   if (known.size() <= k_max_known) {
     return;
   }
   std::unordered_set<uint64_t> in_use;
-  std::for_each(known.rbegin(), known.rend(), [&](const Known& element) {
+  std::for_each(known.rbegin(), known.rend(), [&](const KnownElement& element) {
     if (element.ref != 0 || element.uid == identities.scroll_target || in_use.contains(element.uid)) {
       in_use.insert({element.uid, element.owner});
     }
   });
-  const auto priority = [&](const Known& element) {
-    return std::tuple(element.seen == identities.reads, in_use.contains(element.uid), element.seen);
+  const auto priority = [&](const KnownElement& element) {
+    return std::tuple(element.last_read == identities.reads, in_use.contains(element.uid), element.last_read);
   };
   std::vector<decltype(priority(known[0]))> priorities;
   std::ranges::transform(known, std::back_inserter(priorities), priority);
   const auto cut_off = priorities.end() - k_max_known * 3 / 4;
   std::ranges::nth_element(priorities, cut_off);
-  std::erase_if(
-      known, [&](const Known& element) { return element.seen != identities.reads && priority(element) <= *cut_off; });
+  std::erase_if(known, [&](const KnownElement& element) {
+    return element.last_read != identities.reads && priority(element) <= *cut_off;
+  });
   known.shrink_to_fit();
 }
 
-void remember_name(Known& known, const Screen& screen, const Entry& entry) {
+void remember_name(KnownElement& known, const Screen& screen, const Entry& entry) {
   known.name = entry_name(screen, entry);
   known.anchor = cut(entry.label, 40);
 }
@@ -247,13 +250,14 @@ void Identities::identify(Screen& screen) {
   std::vector<uint64_t> uids;
   for (size_t i = 0; i < observations.size(); ++i) {
     Observation& observation = observations[i];
-    Known& element = pairings[i].known >= 0 ? known[pairings[i].known] : known.emplace_back(Known{.uid = next_uid++});
-    if (observation.print.heading.empty()) {  // The heading may only have scrolled out of view.
-      observation.print.heading = std::move(element.print.heading);
+    KnownElement& element =
+        pairings[i].known >= 0 ? known[pairings[i].known] : known.emplace_back(KnownElement{.uid = next_uid++});
+    if (observation.fingerprint.heading.empty()) {  // The heading may only have scrolled out of view.
+      observation.fingerprint.heading = std::move(element.fingerprint.heading);
     }
-    element.print = std::move(observation.print);
+    element.fingerprint = std::move(observation.fingerprint);
     element.owner = observation.row < 0 ? 0 : uids[observation.row];
-    element.seen = reads;
+    element.last_read = reads;
     element.paired_by = pairings[i].rule;
     uids.push_back(element.uid);
     if (observation.entry >= 0) {
@@ -268,8 +272,8 @@ void Identities::identify(Screen& screen) {
   forget_oldest(*this);
 }
 
-void Identities::number(const Screen& screen, Entry& entry) {
-  const auto element = std::ranges::lower_bound(known, entry.uid, {}, &Known::uid);
+void Identities::assign_ref(const Screen& screen, Entry& entry) {
+  const auto element = std::ranges::lower_bound(known, entry.uid, {}, &KnownElement::uid);
   if (element != known.end() && element->uid == entry.uid) {
     if (element->ref == 0) {
       element->ref = next_ref++;
@@ -279,25 +283,25 @@ void Identities::number(const Screen& screen, Entry& entry) {
   }
 }
 
-void Identities::number_listed(Screen& screen, const OutlineOptions& options, bool include_texts) {
+void Identities::assign_refs(Screen& screen, const OutlineOptions& options, bool include_texts) {
   for (Entry& entry : screen.entries) {
     if (entry.ref == 0 && (include_texts || entry.takes_ref()) && is_listed(screen, entry, options)) {
-      number(screen, entry);
+      assign_ref(screen, entry);
     }
   }
 }
 
 void Identities::forget_dialogs() {
-  std::erase_if(known, [](const Known& element) { return element.print.dialog != 0; });
+  std::erase_if(known, [](const KnownElement& element) { return element.fingerprint.dialog != 0; });
 }
 
-const Known* Identities::with_ref(int ref) const {
-  const auto found = std::ranges::find(known, ref, &Known::ref);
+const KnownElement* Identities::find_by_ref(int ref) const {
+  const auto found = std::ranges::find(known, ref, &KnownElement::ref);
   return ref == 0 || found == known.end() ? nullptr : &*found;
 }
 
-const Known* Identities::with_uid(uint64_t uid) const {
-  const auto found = std::ranges::lower_bound(known, uid, {}, &Known::uid);
+const KnownElement* Identities::find_by_uid(uint64_t uid) const {
+  const auto found = std::ranges::lower_bound(known, uid, {}, &KnownElement::uid);
   return found == known.end() || found->uid != uid ? nullptr : &*found;
 }
 

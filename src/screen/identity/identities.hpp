@@ -10,11 +10,11 @@
 namespace tapsight {
 
 /// An element of this read or an earlier one.
-struct Known {
-  Fingerprint print;
+struct KnownElement {
+  Fingerprint fingerprint;
   uint64_t uid = 0;
-  uint64_t owner = 0;  ///< The uid of the enclosing row, or 0.
-  uint64_t seen = 0;   ///< The number of the last read that had the element.
+  uint64_t owner = 0;      ///< The uid of the enclosing row, or 0.
+  uint64_t last_read = 0;  ///< The number of the last read that had the element.
   int ref = 0;
   std::string name;            ///< From `entry_name`. Only set if the element has a ref.
   std::string anchor;          ///< A label to search for when scrolling back to the element.
@@ -23,7 +23,7 @@ struct Known {
 
 /// Tracks elements from one read to the next. Uids and refs are never reused.
 struct Identities {
-  std::vector<Known> known;
+  std::vector<KnownElement> known;
   uint64_t reads = 0;  ///< How many reads have been identified, which is also the latest one's number.
   uint64_t next_uid = 1;
   int next_ref = 1;
@@ -33,16 +33,16 @@ struct Identities {
   void identify(Screen& screen);
 
   /// Gives an entry of the latest read its ref, unless it has one.
-  void number(const Screen& screen, Entry& entry);
+  void assign_ref(const Screen& screen, Entry& entry);
 
   /// Gives refs to the controls that an outline would list. With `include_texts`, plain texts get refs too.
-  void number_listed(Screen& screen, const OutlineOptions& options, bool include_texts = false);
+  void assign_refs(Screen& screen, const OutlineOptions& options, bool include_texts = false);
 
   /// Call this when the app restarts, so that a ref from an earlier dialog cannot match a button in a later dialog.
   void forget_dialogs();
 
-  const Known* with_ref(int ref) const;
-  const Known* with_uid(uint64_t uid) const;
+  const KnownElement* find_by_ref(int ref) const;
+  const KnownElement* find_by_uid(uint64_t uid) const;
 };
 
 }  // namespace tapsight

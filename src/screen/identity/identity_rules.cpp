@@ -16,11 +16,12 @@ bool same_frame(const Comparison& c) {
 }
 
 bool both_unique(const Comparison& c) {
-  return c.old.twins == 1 && c.now.twins == 1;
+  return c.old.identical_count == 1 && c.now.identical_count == 1;
 }
 
 bool unscrolled(const Comparison& c) {
-  return c.old.offset && c.now.offset ? (*c.old.offset - *c.now.offset).length() < 1 : !c.now.rides || same_frame(c);
+  return c.old.offset && c.now.offset ? (*c.old.offset - *c.now.offset).length() < 1
+                                      : !c.now.in_scroller || same_frame(c);
 }
 
 /// Whether both have the same position in their scroller's content. True if an offset is unknown.
@@ -31,8 +32,8 @@ bool same_content_position(const Comparison& c) {
 
 /// Whether two labels differ only in digits or an ending, as "Count 0" and "Count 1" or "Follow" and "Following" do.
 bool similar_labels(const std::string& a, const std::string& b) {
-  const std::string first = squash(without_digits(a));
-  const std::string second = squash(without_digits(b));
+  const std::string first = normalize_space(without_digits(a));
+  const std::string second = normalize_space(without_digits(b));
   return first == second ||
          (!first.empty() && !second.empty() && (first.starts_with(second) || second.starts_with(first)));
 }
@@ -133,29 +134,31 @@ bool live_row(const Comparison& c) {
 
 constexpr auto k_rules_for_rows = std::to_array<IdentityRule>({
     // Prefer the previous read's row to an identical older one, which may have had the same recycled object.
-    {"row_of_last_read", [](const Fingerprint& p) { return mix(p.content, p.key); },
+    {"row_of_last_read", [](const Fingerprint& p) { return hash_of(p.content, p.key); },
      [](const Comparison& c) { return c.consecutive && both_unique(c) && row_with_same_content(c); }},
-    {"row_with_same_object", [](const Fingerprint& p) { return mix(p.content, p.key, p.handle); },
+    {"row_with_same_object", [](const Fingerprint& p) { return hash_of(p.content, p.key, p.handle); },
      [](const Comparison& c) { return same_handle(c) && same_screen(c); }},
-    {"row_with_same_content", [](const Fingerprint& p) { return mix(p.content, p.key); }, row_with_same_content},
+    {"row_with_same_content", [](const Fingerprint& p) { return hash_of(p.content, p.key); }, row_with_same_content},
     // Identical rows are paired by position, as long as none is added or removed.
     {"identical_row_in_place",
-     [](const Fingerprint& p) { return mix(p.content, p.key, p.twins, rounded(p.frame.x), rounded(p.frame.y)); },
+     [](const Fingerprint& p) {
+       return hash_of(p.content, p.key, p.identical_count, rounded(p.frame.x), rounded(p.frame.y));
+     },
      [](const Comparison& c) { return c.consecutive && c.read.mostly_same && unscrolled(c) && same_screen(c); }},
-    {"row_that_changed", [](const Fingerprint& p) { return mix(p.key); }, row_that_changed},
-    {"live_row", [](const Fingerprint& p) { return mix(p.key, p.handle); }, live_row},
+    {"row_that_changed", [](const Fingerprint& p) { return hash_of(p.key); }, row_that_changed},
+    {"live_row", [](const Fingerprint& p) { return hash_of(p.key, p.handle); }, live_row},
 });
 
 // Entries.
 
 uint64_t base_key(const Fingerprint& p) {
-  return mix(p.role, p.content, p.id, p.key);
+  return hash_of(p.role, p.content, p.id, p.key);
 }
 
 bool entry_in_same_context(const Comparison& c) {
   // A list whose rows have no node may repeat a line further on, so the position must agree too.
   const bool stays_last = c.old.after == 0 && c.now.after == 0 && unscrolled(c);
-  const bool position_agrees = !c.now.on_line || c.in_same_row || neighbour_agrees(c) ||
+  const bool position_agrees = !c.now.in_flat_row || c.in_same_row || neighbour_agrees(c) ||
                                (c.consecutive && (c.read.no_new_lines || c.read.lines_unmoved ||
                                                   (c.read.mostly_same && (same_frame(c) || stays_last))));
   return position_agrees && same_screen(c) && (c.in_same_row || unscrolled(c) || same_content_position(c)) &&
@@ -166,7 +169,7 @@ bool entry_with_same_handle(const Comparison& c) {
   const bool same_label = c.old.content == c.now.content;
   // Duplicates are told apart by the text around them, even if the platform object is the same.
   const bool is_distinguished =
-      c.in_same_row || both_unique(c) || c.old.context == c.now.context || (!c.now.on_line && neighbour_agrees(c));
+      c.in_same_row || both_unique(c) || c.old.context == c.now.context || (!c.now.in_flat_row && neighbour_agrees(c));
   const bool same_id = c.now.id != 0 && c.old.id == c.now.id;
   const bool reassigned = !same_label && (c.old.key != c.now.key || c.old.id != c.now.id);
   return same_handle(c) && same_screen(c) && is_distinguished && !reassigned &&
@@ -185,16 +188,16 @@ bool entry_relabelled_in_place(const Comparison& c) {
 
 constexpr auto k_rules_for_entries = std::to_array<IdentityRule>({
     {"only_one_in_row", base_key, [](const Comparison& c) { return c.in_same_row && c.consecutive && both_unique(c); }},
-    {"same_object_and_context", [](const Fingerprint& p) { return mix(base_key(p), p.context, p.handle); },
+    {"same_object_and_context", [](const Fingerprint& p) { return hash_of(base_key(p), p.context, p.handle); },
      [](const Comparison& c) { return same_handle(c) && same_screen(c); }},
     // "Like" has become "Liked" in its row. This takes priority over a "Liked" that the row had on an earlier visit.
-    {"relabelled_in_row", [](const Fingerprint& p) { return mix(p.role, p.handle, p.id, p.key); },
+    {"relabelled_in_row", [](const Fingerprint& p) { return hash_of(p.role, p.handle, p.id, p.key); },
      [](const Comparison& c) {
        return same_handle(c) && c.in_same_row && c.consecutive && c.old.label != c.now.label &&
               similar_labels(c.old.label, c.now.label);
      }},
-    {"same_context", [](const Fingerprint& p) { return mix(base_key(p), p.context); }, entry_in_same_context},
-    {"same_object", [](const Fingerprint& p) { return mix(p.role, p.handle); }, entry_with_same_handle},
+    {"same_context", [](const Fingerprint& p) { return hash_of(base_key(p), p.context); }, entry_in_same_context},
+    {"same_object", [](const Fingerprint& p) { return hash_of(p.role, p.handle); }, entry_with_same_handle},
     // A unique entry on a screen that was redrawn.
     {"unique_after_redraw", base_key,
      [](const Comparison& c) {
@@ -203,17 +206,21 @@ constexpr auto k_rules_for_entries = std::to_array<IdentityRule>({
                                  (unscrolled(c) || (same_content_position(c) && neighbour_agrees(c)))));
      }},
     {"identical_in_place",
-     [](const Fingerprint& p) { return mix(base_key(p), p.context, p.twins, rounded(p.frame.x), rounded(p.frame.y)); },
+     [](const Fingerprint& p) {
+       return hash_of(base_key(p), p.context, p.identical_count, rounded(p.frame.x), rounded(p.frame.y));
+     },
      [](const Comparison& c) {
        return c.consecutive && (c.in_same_row || c.read.mostly_same) && unscrolled(c) && same_screen(c);
      }},
     // Duplicates inside one row, wherever the row has moved to.
-    {"identical_in_row", [](const Fingerprint& p) { return mix(base_key(p), p.twins, rounded(p.frame.x)); },
+    {"identical_in_row",
+     [](const Fingerprint& p) { return hash_of(base_key(p), p.identical_count, rounded(p.frame.x)); },
      [](const Comparison& c) { return c.in_same_row; }},
-    {"relabelled_in_place", [](const Fingerprint& p) { return mix(p.role, p.id, p.key); }, entry_relabelled_in_place},
+    {"relabelled_in_place", [](const Fingerprint& p) { return hash_of(p.role, p.id, p.key); },
+     entry_relabelled_in_place},
     // "Like" has become "Liked" between the same texts, in a tree that has no row and no handle for it.
     {"relabelled_between_same_texts",
-     [](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.context, rounded(p.frame.y)); },
+     [](const Fingerprint& p) { return hash_of(p.role, p.id, p.key, p.context, rounded(p.frame.y)); },
      [](const Comparison& c) {
        const bool resized = !c.now.offset && (std::abs(c.old.frame.x - c.now.frame.x) < 1 ||
                                               std::abs(c.old.frame.right() - c.now.frame.right()) < 1);
@@ -225,7 +232,7 @@ constexpr auto k_rules_for_entries = std::to_array<IdentityRule>({
 
 /// Whether both are outside any row, including rows that have no node.
 bool both_outside_rows(const Comparison& c) {
-  return c.count_in_rows == 0 && !c.old.on_line && !c.now.on_line;
+  return c.count_in_rows == 0 && !c.old.in_flat_row && !c.now.in_flat_row;
 }
 
 constexpr auto k_rules_for_leftovers = std::to_array<IdentityRule>({
@@ -233,22 +240,22 @@ constexpr auto k_rules_for_leftovers = std::to_array<IdentityRule>({
     {"tab", base_key,
      [](const Comparison& c) { return c.old.navigation && c.now.navigation && c.consecutive && same_frame(c); }},
     // A row's header keeps its identity when the row expands.
-    {"header_of_expanded_row", [](const Fingerprint& p) { return mix(base_key(p), p.handle); },
+    {"header_of_expanded_row", [](const Fingerprint& p) { return hash_of(base_key(p), p.handle); },
      [](const Comparison& c) {
        return same_handle(c) && c.consecutive && (c.old.whole_row || c.now.whole_row) && !c.now.label.empty() &&
               c.read.mostly_same && unscrolled(c) && same_screen(c);
      }},
     // A checkbox or an icon keeps its identity when the text beside it changes, unless the two are in a row.
-    {"textless_object", [](const Fingerprint& p) { return mix(p.role, p.id, p.key, p.handle); },
+    {"textless_object", [](const Fingerprint& p) { return hash_of(p.role, p.id, p.key, p.handle); },
      [](const Comparison& c) {
-       return c.old.wordless && c.now.wordless && both_outside_rows(c) && same_handle(c) && c.consecutive &&
-              c.old.page == c.now.page && unscrolled(c) && (c.now.offset || !c.now.rides || c.read.mostly_same);
+       return c.old.textless && c.now.textless && both_outside_rows(c) && same_handle(c) && c.consecutive &&
+              c.old.page == c.now.page && unscrolled(c) && (c.now.offset || !c.now.in_scroller || c.read.mostly_same);
      }},
     {"textless_in_place",
-     [](const Fingerprint& p) { return mix(p.role, p.id, p.key, rounded(p.frame.x), rounded(p.frame.y)); },
+     [](const Fingerprint& p) { return hash_of(p.role, p.id, p.key, rounded(p.frame.x), rounded(p.frame.y)); },
      [](const Comparison& c) {
-       const bool in_bar = !c.now.rides && c.now.frame.y < 100;  // The next screen has its back arrow there too.
-       return c.old.wordless && c.now.wordless && both_outside_rows(c) && !in_bar && c.consecutive &&
+       const bool in_bar = !c.now.in_scroller && c.now.frame.y < 100;  // The next screen has its back arrow there too.
+       return c.old.textless && c.now.textless && both_outside_rows(c) && !in_bar && c.consecutive &&
               c.read.mostly_same && unscrolled(c) && same_screen(c) &&
               (c.old.content == c.now.content || (!c.old.label.empty() && !c.now.label.empty()));
      }},
@@ -261,7 +268,7 @@ const std::span<const IdentityRule> k_entry_rules = k_rules_for_entries;
 const std::span<const IdentityRule> k_leftover_rules = k_rules_for_leftovers;
 
 const IdentityRule k_live_object_rule{
-    "live_object", [](const Fingerprint& p) { return mix(base_key(p), p.handle); },
+    "live_object", [](const Fingerprint& p) { return hash_of(base_key(p), p.handle); },
     [](const Comparison& c) {
       // Objects in rows may be recycled. A field is exempt, since a form may look like rows in only one read.
       const bool cannot_be_recycled =

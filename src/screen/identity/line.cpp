@@ -18,9 +18,9 @@ Line line_of(const Screen& screen, const Entry& entry) {
   return line;
 }
 
-LineParts parts_of(const Line& line) {
+WordsAndNumbers split_numbers(const Line& line) {
   static const RE2 next_number(R"((?s)(.*?)((?:[▲▼△▽↑↓]\s?)?[-+−]?\p{Nd}(?:[\p{Nd}.,:]*\p{Nd})?))");
-  LineParts parts;
+  WordsAndNumbers parts;
   for (const std::string& text : line.texts) {
     re2::StringPiece rest(text);
     for (std::string before, number; RE2::Consume(&rest, next_number, &before, &number);) {

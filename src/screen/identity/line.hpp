@@ -17,17 +17,17 @@ struct Line {
   std::string icon;      ///< The icon that the line prints.
   bool ticking = false;  ///< See `Node::ticking`.
 
-  bool reads_as(const Line& other) const { return texts == other.texts && checked == other.checked; }
+  bool has_same_content(const Line& other) const { return texts == other.texts && checked == other.checked; }
 };
 
 Line line_of(const Screen& screen, const Entry& entry);
 
 /// A line's texts, split into words and numbers. A sign or an arrow is part of its number, and a time is one number.
-struct LineParts {
+struct WordsAndNumbers {
   std::string words;
   std::vector<std::string> numbers;
 };
 
-LineParts parts_of(const Line& line);
+WordsAndNumbers split_numbers(const Line& line);
 
 }  // namespace tapsight

@@ -42,7 +42,7 @@ std::string name_prefix(Role role, bool web) {
 /// A node that needs a name.
 struct NameRequest {
   int node = 0;
-  Named named;
+  NamedElement named;
   std::string name;
   bool descriptive = true;  ///< The name says more than its role.
 };
@@ -86,9 +86,9 @@ std::vector<uint64_t> container_keys(const Tree& tree) {
   for (const Node& node : tree.nodes) {
     uint64_t identity = !node.id.empty() && uses[node.id] == 1 ? hash_text(node.id) : node.handle;
     if (identity == 0) {
-      identity = mix(rounded(node.frame.x), rounded(node.frame.y), rounded(node.frame.width), node.scrollable);
+      identity = hash_of(rounded(node.frame.x), rounded(node.frame.y), rounded(node.frame.width), node.scrollable);
     }
-    keys.push_back(mix(page, node.role, hash_text(node.label), identity));
+    keys.push_back(hash_of(page, node.role, hash_text(node.label), identity));
   }
   return keys;
 }
@@ -110,13 +110,14 @@ std::vector<NameRequest> name_requests(const Screen& screen, const Identities& i
     NameRequest request{i};
     if (is_container(node) && (entry == nullptr ? contains_entry[i] : !is_control(entry->role))) {
       entry = nullptr;
-      request.named = {.container = keys[i], .looks = mix(node.role, hash_text(node.id), hash_text(node.label))};
+      request.named = {.container = keys[i],
+                       .signature = hash_of(node.role, hash_text(node.id), hash_text(node.label))};
     } else if (entry != nullptr && entry->uid != 0 && (entry->takes_ref() || !node.id.empty())) {
-      const Known* known = identities.with_uid(entry->uid);
-      const Known* row = known == nullptr ? nullptr : identities.with_uid(known->owner);
+      const KnownElement* known = identities.find_by_uid(entry->uid);
+      const KnownElement* row = known == nullptr ? nullptr : identities.find_by_uid(known->owner);
       request.named = {.uid = entry->uid,
-                       .looks = mix(entry->role, hash_text(node.id), hash_text(entry->label), hash_text(node.hint),
-                                    row == nullptr ? 0 : row->print.content)};
+                       .signature = hash_of(entry->role, hash_text(node.id), hash_text(entry->label),
+                                            hash_text(node.hint), row == nullptr ? 0 : row->fingerprint.content)};
     } else {
       continue;
     }
@@ -142,15 +143,16 @@ std::vector<Entry> containers_with_key(const Screen& screen, uint64_t key) {
   return {screen.synthetic_entry(static_cast<int>(std::ranges::find(keys, key) - keys.begin()))};
 }
 
-const Named* Names::find(const std::string& name) const {
+const NamedElement* NamedRefs::find(const std::string& name) const {
   const auto found = given.find(name);
   return found == given.end() ? nullptr : &found->second;
 }
 
-std::vector<std::string> Names::assign(const Screen& screen, const Identities& identities, bool reuse_names) {
+std::vector<std::string> NamedRefs::assign(const Screen& screen, const Identities& identities, bool reuse_names) {
   // A name that has a suffix counter is kept, so that it is not reused. Any other name can only have been given once.
   std::erase_if(given, [&](const auto& item) {
-    return item.second.uid != 0 && !repeats.contains(item.first) && identities.with_uid(item.second.uid) == nullptr;
+    return item.second.uid != 0 && !last_suffixes.contains(item.first) &&
+           identities.find_by_uid(item.second.uid) == nullptr;
   });
   std::map<std::pair<uint64_t, uint64_t>, std::string> existing_names;
   for (const auto& [name, named] : given) {
@@ -173,10 +175,10 @@ std::vector<std::string> Names::assign(const Screen& screen, const Identities& i
       continue;
     }
     name = request.name;
-    const Named* former = find(name);
-    const bool inherits_name = reuse_names && former != nullptr && former->looks == request.named.looks &&
+    const NamedElement* former = find(name);
+    const bool inherits_name = reuse_names && former != nullptr && former->signature == request.named.signature &&
                                request.descriptive && request_counts[name] == 1 && !in_use.contains(name);
-    int& suffix = repeats.try_emplace(name, 1).first->second;
+    int& suffix = last_suffixes.try_emplace(name, 1).first->second;
     while (!inherits_name && given.contains(name)) {
       name = fmt::format("{}_{}", request.name, ++suffix);
     }

@@ -9,22 +9,22 @@
 namespace tapsight {
 
 /// The element that a named ref refers to.
-struct Named {
+struct NamedElement {
   uint64_t uid = 0;        ///< An entry's uid, or 0 for a container.
   uint64_t container = 0;  ///< A container's key. A container may have no entry, and so no uid.
-  uint64_t looks = 0;      ///< A hash of the element's role, id and texts, and of its row's texts.
+  uint64_t signature = 0;  ///< A hash of the element's role, id and texts, and of its row's texts.
 };
 
 /// Named refs, such as `wifi_switch`: docs/outline.md#snapshots.
-struct Names {
-  std::map<std::string, Named> given;
-  std::map<std::string, int> repeats;  ///< The last numeric suffix used for each name.
+struct NamedRefs {
+  std::map<std::string, NamedElement> given;
+  std::map<std::string, int> last_suffixes;  ///< The last numeric suffix used for each name.
 
   /// The name of each node of an identified screen; empty for most. With `reuse_names`, an element may inherit the name
   /// of an identical element that has disappeared.
   std::vector<std::string> assign(const Screen& screen, const Identities& identities, bool reuse_names = true);
 
-  const Named* find(const std::string& name) const;
+  const NamedElement* find(const std::string& name) const;
 };
 
 /// A list, scroller, bar, dialog, form or web view.

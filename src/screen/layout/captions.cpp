@@ -25,7 +25,7 @@ bool is_input_role(Role role) {
 
 /// A slider's node may be only its knob, so the whole track is used.
 Rect control_bounds(const Screen& screen, const Entry& control) {
-  return control.role == Role::slider ? track_of(screen.tree, control.node) : screen.node(control).frame;
+  return control.role == Role::slider ? slider_track(screen.tree, control.node) : screen.node(control).frame;
 }
 
 /// Whether a text is the first label in the largest subtree that excludes the control, and that subtree has little
@@ -33,7 +33,7 @@ Rect control_bounds(const Screen& screen, const Entry& control) {
 bool is_grouped_with(const Tree& tree, int text, int control) {
   const auto subtree_without = [&](int node, int excluded) {
     const int root = tree.closest(
-        node, [&](int i) { return tree.nodes[i].parent < 0 || tree.holds(tree.nodes[i].parent, excluded); });
+        node, [&](int i) { return tree.nodes[i].parent < 0 || tree.contains(tree.nodes[i].parent, excluded); });
     return std::span(tree.nodes).subspan(root, tree.nodes[root].end - root);
   };
   const auto is_sibling_text = [&](const Node& node) {
@@ -51,10 +51,11 @@ bool is_grouped_with(const Tree& tree, int text, int control) {
 /// The distance from a text to a control, if the text could be its caption. A text beside the control always
 /// counts as nearer than a text above it.
 std::optional<double> caption_distance(const Screen& screen, const Entry& control, const Entry& text) {
-  if (text.role != Role::text || text.ticking || screen.node(text).drifting || text.parent != control.parent ||
+  if (text.role != Role::text || text.ticking || screen.node(text).keeps_moving || text.parent != control.parent ||
       (text.node < control.node && screen.node(control).after_divider) ||
-      screen.place(text).sight != screen.place(control).sight || count_characters(text.label) > k_max_caption_length ||
-      alphanumerics(without_digits(text.label)).size() < 2 || !is_grouped_with(screen.tree, text.node, control.node) ||
+      screen.place(text).visibility != screen.place(control).visibility ||
+      count_characters(text.label) > k_max_caption_length || alphanumerics(without_digits(text.label)).size() < 2 ||
+      !is_grouped_with(screen.tree, text.node, control.node) ||
       (without_digits(text.label) != text.label && is_date_or_time(text.label))) {
     return std::nullopt;
   }
@@ -136,7 +137,7 @@ void adopt_captions(Screen& screen) {
       continue;
     }
     // A field with a placeholder takes a caption only from beside it, since a text above may be about something else.
-    const bool has_hint = control.label.empty() && !node.hint.empty() && !node.dated;
+    const bool has_hint = control.label.empty() && !node.hint.empty() && !node.is_date_field;
     const ptrdiff_t text = nearest(index, [&](const Entry& other) {
       const bool is_candidate = (control.label.empty() || control.label == other.label) &&
                                 (!has_hint || side_by_side(node.frame, screen.node(other).frame));

@@ -43,7 +43,7 @@ bool EntryTexts::try_absorb(const Tree& tree, const Piece& piece) {
       return true;
     }
     if (const size_t at = find_phrase(earlier.unmatched, piece.text);
-        at != std::string::npos && (!earlier.is_drawn || tree.holds(earlier.node, piece.node))) {
+        at != std::string::npos && (!earlier.is_drawn || tree.contains(earlier.node, piece.node))) {
       earlier.unmatched.replace(at, piece.text.size(), "\n");
       m_pieces.push_back({piece.text, "", piece.node, true});
       return true;
@@ -65,7 +65,7 @@ void EntryTexts::add(Entry& entry, const Tree& tree, int node) {
     Piece piece{fold(*text), "", node, text == &source.text || label_is_drawn(source)};
     if (try_absorb(tree, piece)) {
       if (*text != entry.label) {
-        entry.parts.push_back(*text);
+        entry.absorbed_texts.push_back(*text);
       }
       continue;
     }

@@ -103,7 +103,8 @@ class EntryBuilder {
   }
 
   bool repeats_ancestor(const Scope& scope, int index) {
-    return scope.labelled_ancestor >= 0 && visibility_of(m_entries[scope.labelled_ancestor]) == m_places[index].sight &&
+    return scope.labelled_ancestor >= 0 &&
+           visibility_of(m_entries[scope.labelled_ancestor]) == m_places[index].visibility &&
            m_tree.nodes[index].text.empty() && m_texts[scope.labelled_ancestor].try_absorb(m_tree, index);
   }
 
@@ -125,7 +126,7 @@ class EntryBuilder {
   }
 
   const Node& node_of(const Entry& entry) const { return m_tree.nodes[entry.node]; }
-  Sight visibility_of(const Entry& entry) const { return m_places[entry.node].sight; }
+  Visibility visibility_of(const Entry& entry) const { return m_places[entry.node].visibility; }
 
   bool is_opaque(int index) const {
     const Node& node = m_tree.nodes[index];
@@ -175,7 +176,7 @@ class EntryBuilder {
   bool is_same_control(const Entry& outer, int index) const {
     const Node& node = m_tree.nodes[index];
     const Node& host = node_of(outer);
-    if (!node.touchable() || visibility_of(outer) != m_places[index].sight) {
+    if (!node.touchable() || visibility_of(outer) != m_places[index].visibility) {
       return false;
     }
     const bool fills_host = node.frame.intersect(host.frame).area() >= host.frame.area() * 0.9;
@@ -220,7 +221,7 @@ class EntryBuilder {
   void fold_into(int owner, int index) {
     const Node& node = m_tree.nodes[index];
     Entry& entry = m_entries[owner];
-    if (visibility_of(entry) == Sight::visible && !m_places[index].is_visible()) {
+    if (visibility_of(entry) == Visibility::visible && !m_places[index].is_visible()) {
       m_clipped_texts.emplace_back(owner, index);
       return;
     }
@@ -277,12 +278,12 @@ class EntryBuilder {
   void label_file_inputs() {
     std::vector<int> replaced;
     for (Entry& input : m_entries) {
-      if (!node_of(input).takes_file) {
+      if (!node_of(input).is_file_input) {
         continue;
       }
       const auto beneath = std::ranges::find_if(m_entries, [&](const Entry& other) {
-        return &other != &input && !other.label.empty() && visibility_of(other) == Sight::visible &&
-               !m_places[other.node].cover.empty() && m_places[input.node].is_clear() &&
+        return &other != &input && !other.label.empty() && visibility_of(other) == Visibility::visible &&
+               !m_places[other.node].cover.empty() && m_places[input.node].is_hittable() &&
                node_of(input).frame.contains(node_of(other).frame.centre());
       });
       if (beneath != m_entries.end() && input.label.empty()) {
@@ -296,7 +297,7 @@ class EntryBuilder {
 
   /// A native screen with no accessible elements is drawn by the app itself, as games are.
   void mark_blank_screen() {
-    const auto is_visible = [&](const Entry& entry) { return visibility_of(entry) == Sight::visible; };
+    const auto is_visible = [&](const Entry& entry) { return visibility_of(entry) == Visibility::visible; };
     if (!m_tree.conventions.is_document && !m_places.empty() && m_places[0].is_visible() &&
         std::ranges::none_of(m_entries, is_visible)) {
       m_entries.insert(m_entries.begin(), Entry{.node = 0, .role = Role::canvas, .opaque = true});

@@ -116,7 +116,7 @@ class EntrySorter {
     for (int i = 0; i < m_tree.size(); ++i) {
       const Node& node = m_tree.nodes[i];
       const bool list = node.role == Role::list || (node.role == Role::scroll && m_tree.conventions.omits_offscreen &&
-                                                    m_tree.conventions.has_loose_rows);
+                                                    m_tree.conventions.has_flat_rows);
       const bool tall_list = list && !is_web(i) && node.frame.height > m_tree.screen.height / 2;
       m_is_content[i] = m_is_content[i] || tall_list || i == m_screen.main_scroller ||
                         (node.parent >= 0 && m_is_content[node.parent]);
@@ -189,8 +189,8 @@ class EntrySorter {
   }
 
   bool is_floating(int node) const {
-    const bool is_beside_scroller = m_screen.main_scroller >= 0 && !m_tree.holds(m_screen.main_scroller, node);
-    const int bar = m_tree.closest(node, [&](int i) { return m_tree.nodes[i].solid; });
+    const bool is_beside_scroller = m_screen.main_scroller >= 0 && !m_tree.contains(m_screen.main_scroller, node);
+    const int bar = m_tree.closest(node, [&](int i) { return m_tree.nodes[i].occludes; });
     return is_beside_scroller || (bar >= 0 && m_tree.nodes[bar].frame.height < m_tree.screen.height / 3);
   }
 
@@ -201,8 +201,8 @@ class EntrySorter {
     const Rect& b_frame = m_screen.node(b).frame;
     const bool on_one_line =
         share_a_line(a_frame, b_frame) && std::max(a_frame.height, b_frame.height) < band_height(m_tree.screen);
-    const int block = m_tree.closest(a.node, [&](int i) { return m_tree.holds(i, b.node); });
-    const bool in_one_block = block >= 0 && !(m_tree.holds(block, first.node) && m_tree.holds(block, last.node));
+    const int block = m_tree.closest(a.node, [&](int i) { return m_tree.contains(i, b.node); });
+    const bool in_one_block = block >= 0 && !(m_tree.contains(block, first.node) && m_tree.contains(block, last.node));
     const bool is_heading_of_b = a.role == Role::heading && &a != &first && a.node < b.node;
     return on_one_line || (is_web(a.node) && (is_heading_of_b || in_one_block));
   }
@@ -238,7 +238,7 @@ class EntrySorter {
     }
     std::unordered_map<int, Rect> columns = find_flat_cards(nodes);
     // The parts of a row that has no node are centred on one line, whatever their heights.
-    const bool aligns_flat_rows = m_tree.conventions.has_loose_rows && !m_tree.conventions.orders_by_centre;
+    const bool aligns_flat_rows = m_tree.conventions.has_flat_rows && !m_tree.conventions.orders_by_centre;
     for (size_t i = 1; aligns_flat_rows && i < nodes.size(); ++i) {
       const Rect& left = frame(nodes[i - 1]);
       Rect box = frame(nodes[i]);

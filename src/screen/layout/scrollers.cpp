@@ -9,8 +9,8 @@ namespace {
 bool is_horizontal_scroller(const Tree& tree, int scroller) {
   const Node& node = tree.nodes[scroller];
   const std::vector<int> children = tree.children(scroller);
-  if (node.sideways || children.size() < 2) {
-    return node.sideways;
+  if (node.horizontal || children.size() < 2) {
+    return node.horizontal;
   }
   const Rect& first = tree.nodes[children[0]].frame;
   return first.height > node.frame.height / 2 &&
@@ -28,8 +28,8 @@ More find_overflow(const Screen& screen, int scroller) {
             .left = position->offset.x >= 1,
             .right = position->limit.x - position->offset.x >= 1};
   }
-  if (node.room) {
-    const auto [backward, forward] = *node.room;
+  if (node.can_scroll) {
+    const auto [backward, forward] = *node.can_scroll;
     return is_horizontal_scroller(screen.tree, scroller) ? More{.left = backward, .right = forward}
                                                          : More{.above = backward, .below = forward};
   }
@@ -56,7 +56,7 @@ More find_overflow(const Screen& screen, int scroller) {
 std::vector<Rect> occluders_over(const Screen& screen, int scroller) {
   std::vector<Rect> holes;
   for (int i = 0; i < screen.tree.size(); ++i) {
-    if (screen.tree.nodes[i].solid && !screen.tree.holds(i, scroller) && screen.places[i].is_visible()) {
+    if (screen.tree.nodes[i].occludes && !screen.tree.contains(i, scroller) && screen.places[i].is_visible()) {
       holes.push_back(screen.places[i].visible);
     }
   }
@@ -76,18 +76,18 @@ bool scrolls_along(const Screen& screen, int node, Axis axis) {
 
 int innermost_scroller_at(const Screen& screen, Point point) {
   for (int i = screen.tree.size() - 1; i >= 0; --i) {
-    if (screen.tree.nodes[i].scrollable && screen.places[i].is_clear() && screen.places[i].visible.contains(point)) {
+    if (screen.tree.nodes[i].scrollable && screen.places[i].is_hittable() && screen.places[i].visible.contains(point)) {
       return i;
     }
   }
   return -1;
 }
 
-int likeliest_scroller(const Screen& screen, Axis axis, int within) {
+int default_scroller(const Screen& screen, Axis axis, int within) {
   std::vector<double> own_area(screen.tree.nodes.size(), -1);
   for (int i = 0; i < screen.tree.size(); ++i) {
-    if (screen.places[i].is_clear() && scrolls_along(screen, i, axis) &&
-        (within < 0 ? !screen.tree.nodes[i].wheel : screen.tree.holds(within, i))) {
+    if (screen.places[i].is_hittable() && scrolls_along(screen, i, axis) &&
+        (within < 0 ? !screen.tree.nodes[i].wheel : screen.tree.contains(within, i))) {
       own_area[i] = screen.places[i].visible.area();
       int outer = screen.places[i].scroller;
       while (outer >= 0 && own_area[outer] < 0) {
@@ -102,7 +102,7 @@ int likeliest_scroller(const Screen& screen, Axis axis, int within) {
   return best == own_area.rend() || *best < 0 ? -1 : static_cast<int>(own_area.rend() - best) - 1;
 }
 
-Rect clear_area(const Screen& screen, int scroller) {
+Rect uncovered_area(const Screen& screen, int scroller) {
   const Rect& viewport = screen.places[scroller].visible;
   std::vector<Rect> bars = occluders_over(screen, scroller);
   std::erase_if(bars, [&](const Rect& hole) { return hole.width < viewport.width / 2; });
@@ -114,9 +114,9 @@ Rect draggable_area(const Screen& screen, int scroller, Axis axis) {
   std::vector<Rect> holes = occluders_over(screen, scroller);
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    const bool is_outside_control = !screen.tree.holds(scroller, i) && (node.clickable || is_control(node.role));
-    const bool handles_drags = node.grabs || node.role == Role::slider || scrolls_along(screen, i, axis);
-    if (!screen.tree.holds(i, scroller) && screen.places[i].is_clear() && (is_outside_control || handles_drags)) {
+    const bool is_outside_control = !screen.tree.contains(scroller, i) && (node.clickable || is_control(node.role));
+    const bool handles_drags = node.consumes_drags || node.role == Role::slider || scrolls_along(screen, i, axis);
+    if (!screen.tree.contains(i, scroller) && screen.places[i].is_hittable() && (is_outside_control || handles_drags)) {
       holes.push_back(screen.places[i].visible);
     }
   }
@@ -143,12 +143,13 @@ void mark_closed_panels(Screen& screen) {
 }
 
 void mark_scrollers(Screen& screen) {
-  screen.main_scroller = likeliest_scroller(screen, Axis::y);
+  screen.main_scroller = default_scroller(screen, Axis::y);
   const std::vector<int> entry_at = screen.entry_indexes();
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    const More more = node.scrollable && !node.wheel && screen.places[i].is_clear() ? find_overflow(screen, i) : More{};
-    const bool contains_main = screen.main_scroller >= 0 && screen.tree.holds(i, screen.main_scroller);
+    const More more =
+        node.scrollable && !node.wheel && screen.places[i].is_hittable() ? find_overflow(screen, i) : More{};
+    const bool contains_main = screen.main_scroller >= 0 && screen.tree.contains(i, screen.main_scroller);
     if (i == screen.main_scroller) {
       screen.more = more;
     } else if (more.any() && !(more.unknown_direction && contains_main)) {

@@ -9,13 +9,13 @@ bool scrolls_along(const Screen& screen, int node, Axis axis);
 
 /// The scroller with the largest visible area, not counting the area of nested scrollers, or -1 if there is none.
 /// With `within`, only that node's descendants count.
-int likeliest_scroller(const Screen& screen, Axis axis, int within = -1);
+int default_scroller(const Screen& screen, Axis axis, int within = -1);
 
 /// The scroller under a point; -1 if there is none.
 int innermost_scroller_at(const Screen& screen, Point point);
 
 /// The largest part of a scroller that no bar covers.
-Rect clear_area(const Screen& screen, int scroller);
+Rect uncovered_area(const Screen& screen, int scroller);
 
 /// The largest part of a scroller where a drag would move it and nothing else.
 Rect draggable_area(const Screen& screen, int scroller, Axis axis);

@@ -14,7 +14,7 @@ class ControlGrid {
   explicit ControlGrid(const Screen& screen)
       : m_side(std::max({k_min_square_size, screen.tree.screen.width / 64, screen.tree.screen.height / 64})) {
     for (const Entry& entry : screen.entries) {
-      if (is_control(entry.role) && screen.place(entry).is_clear()) {
+      if (is_control(entry.role) && screen.place(entry).is_hittable()) {
         for_each_square(screen.place(entry).visible, [&](Square square) { m_nodes[square].push_back(entry.node); });
       }
     }
@@ -53,11 +53,11 @@ class ControlGrid {
 /// Whether `other` receives a touch where the two overlap. It does if it is inside `node`, or if it is smaller and no
 /// hit test has shown that `node` is on top.
 bool takes_touch_from(const Screen& screen, int other, int node) {
-  if (screen.tree.holds(other, node)) {
+  if (screen.tree.contains(other, node)) {
     return false;
   }
   const bool smaller = screen.places[other].visible.area() < screen.places[node].visible.area();
-  return screen.tree.holds(node, other) || (smaller && !screen.tree.nodes[node].measured);
+  return screen.tree.contains(node, other) || (smaller && !screen.tree.nodes[node].measured);
 }
 
 }  // namespace

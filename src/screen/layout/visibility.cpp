@@ -26,12 +26,12 @@ std::string cover_name(const Node& node) {
 
 /// Bars cover scrolling content regardless of tree order. Other occluders cover the nodes before them.
 bool occludes_node(const Tree& tree, const std::vector<Place>& places, int occluder, int node) {
-  if (tree.holds(occluder, node) || tree.holds(node, occluder)) {
+  if (tree.contains(occluder, node) || tree.contains(node, occluder)) {
     return false;
   }
   if (tree.nodes[occluder].role == Role::bar) {
     const int scroller = places[node].scroller;
-    return scroller >= 0 && !tree.holds(scroller, occluder) &&
+    return scroller >= 0 && !tree.contains(scroller, occluder) &&
            tree.nodes[scroller].frame.area() > tree.nodes[occluder].frame.area();
   }
   return occluder > node;
@@ -40,7 +40,7 @@ bool occludes_node(const Tree& tree, const std::vector<Place>& places, int occlu
 void subtract_occluders(const Tree& tree, std::vector<Place>& places) {
   std::vector<int> occluders;
   for (int i = 0; i < tree.size() && occluders.size() < k_max_covers; ++i) {
-    if (tree.nodes[i].solid && places[i].is_visible()) {
+    if (tree.nodes[i].occludes && places[i].is_visible()) {
       occluders.push_back(i);
     }
   }
@@ -63,7 +63,7 @@ void subtract_occluders(const Tree& tree, std::vector<Place>& places) {
     if (top >= 0) {
       place.visible = largest_free_part(place.visible, holes);
       if (is_sliver(place.visible, tree.nodes[i].frame)) {
-        place.sight = Sight::covered;
+        place.visibility = Visibility::covered;
         place.cover = cover_name(tree.nodes[top]);
         place.under_keyboard = tree.nodes[top].role == Role::keyboard;
       }
@@ -85,7 +85,7 @@ void mark_intercepted(const Tree& tree, std::vector<Place>& places) {
     // Only large subtrees are assumed to be beneath the panel, since Android's elevation may raise a single button.
     for (int layer = 0; layer < panel; ++layer) {
       const Rect& part = places[layer].visible;
-      if (tree.holds(layer, panel)) {
+      if (tree.contains(layer, panel)) {
         continue;
       }
       const int end = tree.nodes[layer].end;
@@ -105,13 +105,13 @@ Place clip_node(const Node& node, const Rect& clip, int scroller) {
     place.cover = node.measured->cover;
   }
   if (!node.hidden && !is_sliver(place.visible, node.frame)) {
-    place.sight = Sight::visible;
+    place.visibility = Visibility::visible;
     return place;
   }
   if (!place.cover.empty()) {
-    place.sight = Sight::covered;
+    place.visibility = Visibility::covered;
   } else if (is_sliver(place.visible, node.frame) && (scroller >= 0 || !node.frame.empty())) {
-    place.sight = Sight::offscreen;
+    place.visibility = Visibility::offscreen;
   }
   place.visible = {};
   return place;
@@ -119,7 +119,7 @@ Place clip_node(const Node& node, const Rect& clip, int scroller) {
 
 }  // namespace
 
-std::vector<Place> locate_nodes(const Tree& tree) {
+std::vector<Place> compute_places(const Tree& tree) {
   std::vector<Place> places(tree.nodes.size());
   std::vector<Rect> clips(tree.nodes.size());  // The clip rectangle for each node's children.
   for (int i = 0; i < tree.size(); ++i) {
@@ -132,7 +132,7 @@ std::vector<Place> locate_nodes(const Tree& tree) {
     }
     places[i] = clip_node(node, clip, scroller);
     if (places[i].is_hidden() && !root && places[node.parent].is_offscreen()) {
-      places[i].sight = Sight::offscreen;  // iOS makes up the frames inside offscreen rows.
+      places[i].visibility = Visibility::offscreen;  // iOS makes up the frames inside offscreen rows.
     }
     const bool clips_children = node.scrollable || node.role == Role::scroll || node.role == Role::web_view;
     clips[i] = clips_children && !node.frame.empty() ? clip.intersect(node.frame) : clip;

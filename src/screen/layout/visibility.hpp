@@ -7,6 +7,6 @@
 namespace tapsight {
 
 /// Clips each node by the screen and its scrollers, and subtracts the areas that bars, keyboards and windows cover.
-std::vector<Place> locate_nodes(const Tree& tree);
+std::vector<Place> compute_places(const Tree& tree);
 
 }  // namespace tapsight

@@ -62,7 +62,7 @@ std::string_view role_name(Role role) {
   return std::ranges::find(k_roles, role, &RoleRow::role)->name;
 }
 
-std::optional<Role> role_named(std::string_view name) {
+std::optional<Role> parse_role(std::string_view name) {
   static const auto by_name = [] {
     std::unordered_map<std::string, Role> names;
     for (const RoleRow& row : k_roles) {

@@ -43,7 +43,7 @@ constexpr bool is_control(Role role) {
 }
 
 /// Whether elements with this role exist to contain other elements or drawings.
-constexpr bool holds_content(Role role) {
+constexpr bool is_container_role(Role role) {
   return role >= Role::canvas && role <= Role::group;
 }
 
@@ -51,6 +51,6 @@ constexpr bool holds_content(Role role) {
 std::string_view role_name(Role role);
 
 /// Accepts our names and the platforms' own (`StaticText`, `EditText`, `textbox`), in any case.
-std::optional<Role> role_named(std::string_view name);
+std::optional<Role> parse_role(std::string_view name);
 
 }  // namespace tapsight

@@ -60,7 +60,7 @@ std::vector<std::string> Screen::states(const Entry& entry) const {
   add(is_field && source.readonly, "readonly");
   add(control && source.highlighted && !source.selected && source.checked == Tristate::none, "highlighted");
   add(source.invalid, "invalid");
-  add(place(entry).sight == Sight::covered ||
+  add(place(entry).visibility == Visibility::covered ||
           (control && !source.disabled && visible(entry) && !place(entry).cover.empty()),
       "covered");
   add(place(entry).is_offscreen(), "offscreen");
@@ -70,7 +70,7 @@ std::vector<std::string> Screen::states(const Entry& entry) const {
 Screen build_screen(Tree tree) {
   Screen screen;
   screen.tree = std::move(tree);
-  screen.places = locate_nodes(screen.tree);
+  screen.places = compute_places(screen.tree);
   screen.entries = fold_entries(screen.tree, screen.places);
   mark_scrollers(screen);
   mark_closed_panels(screen);

@@ -13,7 +13,7 @@ inline constexpr size_t k_max_printed_length = 100;
 
 enum class Band : uint8_t { top, content, bottom };
 
-enum class Sight : uint8_t {
+enum class Visibility : uint8_t {
   visible,
   covered,    ///< Inside the viewport, but behind something.
   offscreen,  ///< Outside the screen or its scroller.
@@ -22,19 +22,19 @@ enum class Sight : uint8_t {
 
 /// A node's position and visibility after clipping and covering.
 struct Place {
-  Sight sight = Sight::hidden;
+  Visibility visibility = Visibility::hidden;
   Rect visible;
   std::string cover;  ///< Names the element that hides the node or intercepts its touches.
   int scroller = -1;  ///< The nearest ancestor that scrolls.
   bool under_keyboard = false;
   bool closed = false;  ///< Offscreen, and no scroller can bring it into view, as in a closed drawer.
 
-  bool is_visible() const { return sight == Sight::visible; }
-  bool is_offscreen() const { return sight == Sight::offscreen; }
-  bool is_hidden() const { return sight == Sight::hidden; }
+  bool is_visible() const { return visibility == Visibility::visible; }
+  bool is_offscreen() const { return visibility == Visibility::offscreen; }
+  bool is_hidden() const { return visibility == Visibility::hidden; }
 
   /// Whether the node is visible and a touch would reach it.
-  bool is_clear() const { return is_visible() && cover.empty(); }
+  bool is_hittable() const { return is_visible() && cover.empty(); }
 };
 
 /// The directions in which a scroller has more to show.
@@ -61,10 +61,10 @@ struct Entry {
   int parent = -1;  ///< The node of the enclosing control, or -1.
   Role role = Role::text;
   std::string label;
-  std::vector<std::string> texts;    ///< The folded texts after the label.
-  std::vector<std::string> parts;    ///< Folded texts that are not printed, because a longer text contains them.
-  std::vector<int> text_nodes;       ///< The nodes that the label and each of the texts come from.
-  std::vector<std::string> clipped;  ///< Folded texts that are out of view while the entry is in view.
+  std::vector<std::string> texts;           ///< The folded texts after the label.
+  std::vector<std::string> absorbed_texts;  ///< Folded texts that are not printed, because a longer text contains them.
+  std::vector<int> text_nodes;              ///< The nodes that the label and each of the texts come from.
+  std::vector<std::string> clipped;         ///< Folded texts that are out of view while the entry is in view.
   std::string icon;
   std::string state_icon;  ///< The icon that shows a labelled row's state, such as a tick.
   TablePosition cell;      ///< `cell.table` is -1 outside a table.

@@ -13,13 +13,13 @@ void clean_text(std::string& text) {
   }
   const std::string plain = without_glyphs(text);
   if (plain.size() == text.size()) {
-    text = squash(plain);
+    text = normalize_space(plain);
     return;
   }
   // React Native joins a control's texts with commas, so removing an icon glyph leaves a stray comma.
   std::vector<std::string> parts = split(plain, ',');
-  std::erase_if(parts, [](const std::string& part) { return squash(part).empty(); });
-  text = squash(join(parts, ","));
+  std::erase_if(parts, [](const std::string& part) { return normalize_space(part).empty(); });
+  text = normalize_space(join(parts, ","));
 }
 
 void clean_node(Node& node) {
@@ -70,7 +70,7 @@ std::vector<int> Tree::children(int parent) const {
   return found;
 }
 
-Rect track_of(const Tree& tree, int slider) {
+Rect slider_track(const Tree& tree, int slider) {
   const Rect& knob = tree.nodes[slider].frame;
   const auto length = [](const Rect& frame) { return std::max(frame.width, frame.height); };
   constexpr double k_max_knob_length = 48;

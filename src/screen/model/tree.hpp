@@ -27,8 +27,8 @@ struct ScrollPosition {
 
 /// The directions in which a scroller can still scroll, on a platform that reports no offset.
 struct ScrollDirections {
-  bool back = false;  ///< Up or left.
-  bool on = false;    ///< Down or right.
+  bool backward = false;  ///< Up or left.
+  bool forward = false;   ///< Down or right.
 };
 
 /// A slider's limits, in the units of its value.
@@ -55,12 +55,12 @@ struct Drawn {
   double opacity = 0;    ///< 0 if the text's colour can only be found from a screenshot.
   uint64_t surface = 0;  ///< Texts on different surfaces, such as a badge and its button, may overlap.
   bool bold = false;
-  bool cut_is_meant = false;     ///< The text ends in an ellipsis or a fade, or is in a carousel.
-  bool decorative = false;       ///< Disabled, a watermark, or hidden from screen readers.
-  bool spoken = false;           ///< An icon font draws a word as an icon, and screen readers read the word.
-  bool broken = false;           ///< An image that failed to load.
-  bool reaches_further = false;  ///< A touch just outside the frame, or on the label, also works.
-  bool is_inline = false;        ///< A link in a sentence.
+  bool cut_is_intended = false;      ///< The text ends in an ellipsis or a fade, or is in a carousel.
+  bool decorative = false;           ///< Disabled, a watermark, or hidden from screen readers.
+  bool icon_is_read_aloud = false;   ///< An icon font draws a word as an icon, and screen readers read the word.
+  bool broken = false;               ///< An image that failed to load.
+  bool has_larger_hit_area = false;  ///< A touch just outside the frame, or on the label, also works.
+  bool is_inline = false;            ///< A link in a sentence.
 };
 
 /// An element's raw platform attributes, which other tools' locators use.
@@ -93,23 +93,23 @@ struct Node {
   std::vector<Rect> cells;           ///< For a table's row, the frames of its cells, including empty ones.
   std::optional<ScrollPosition> position;
   std::optional<ScrollPosition> last_position;  ///< From the last scroll event, so it may be out of date.
-  std::optional<ScrollDirections> room;
+  std::optional<ScrollDirections> can_scroll;
   std::optional<ValueRange> range;
   std::optional<Measured> measured;
   Tristate checked = Tristate::none;
   Tristate expanded = Tristate::none;
   bool clickable = false;
   bool scrollable = false;
-  bool recycles = false;  ///< A list whose rows exist only while they are in view.
-  bool sideways = false;  ///< The platform declares that the element scrolls horizontally.
+  bool recycles = false;    ///< A list whose rows exist only while they are in view.
+  bool horizontal = false;  ///< The platform declares that the element scrolls horizontally.
   bool disabled = false;
   bool selected = false;
   bool focused = false;
   bool password = false;
-  bool dated = false;      ///< A date or time field. Its hint is the locale's format.
-  bool navigates = false;  ///< Inside a declared navigation region.
-  bool submenu = false;    ///< A menu item that opens another menu.
-  bool wheel = false;      ///< A picker wheel: a `Select` whose middle row is its value.
+  bool is_date_field = false;  ///< A date or time field. Its hint is the locale's format.
+  bool in_navigation = false;  ///< Inside a declared navigation region.
+  bool submenu = false;        ///< A menu item that opens another menu.
+  bool wheel = false;          ///< A picker wheel: a `Select` whose middle row is its value.
   bool readonly = false;
 
   // Only web pages report these four, and only text entry reads them.
@@ -120,18 +120,18 @@ struct Node {
 
   bool invalid = false;
   bool struck = false;  ///< The text is struck through.
-  bool heads_table = false;
-  bool takes_file = false;
-  bool highlighted = false;    ///< Styled differently from its siblings, with no declared state.
-  bool after_divider = false;  ///< The page draws a horizontal rule just before the element.
-  bool hidden = false;         ///< The platform reports the element as invisible. Children do not inherit this.
-  bool solid = false;          ///< A bar, keyboard or window that hides what lies beneath it.
-  bool of_system = false;      ///< A window that belongs to no app, such as the status bar.
-  bool grabs = false;          ///< The element handles drags itself, so a scroll must not start on it.
-  bool ticking = false;        ///< The text keeps changing with no input, as a clock's does.
-  bool drifting = false;       ///< The element keeps moving with no input, so its position is unreliable.
-  bool recovered = false;      ///< Missing from the platform's tree, and found by a hit test.
-  bool css_match = false;      ///< Matches the CSS selector or the XPath that the read asked about.
+  bool is_header_row = false;
+  bool is_file_input = false;
+  bool highlighted = false;       ///< Styled differently from its siblings, with no declared state.
+  bool after_divider = false;     ///< The page draws a horizontal rule just before the element.
+  bool hidden = false;            ///< The platform reports the element as invisible. Children do not inherit this.
+  bool occludes = false;          ///< A bar, keyboard or window that hides what lies beneath it.
+  bool is_system_window = false;  ///< A window that belongs to no app, such as the status bar.
+  bool consumes_drags = false;    ///< The element handles drags itself, so a scroll must not start on it.
+  bool ticking = false;           ///< The text keeps changing with no input, as a clock's does.
+  bool keeps_moving = false;      ///< The element keeps moving with no input, so its position is unreliable.
+  bool recovered = false;         ///< Missing from the platform's tree, and found by a hit test.
+  bool css_match = false;         ///< Matches the CSS selector or the XPath that the read asked about.
   Origin origin;
   std::optional<Drawn> drawn;  ///< Only if the read asked for it.
   std::string secret;          ///< A password field's real text, if the platform reports it. It is never printed.
@@ -161,7 +161,7 @@ struct Tree {
   int size() const { return static_cast<int>(nodes.size()); }
 
   /// Whether `inner` is `outer` or one of its descendants.
-  bool holds(int outer, int inner) const { return inner >= outer && inner < nodes[outer].end; }
+  bool contains(int outer, int inner) const { return inner >= outer && inner < nodes[outer].end; }
 
   /// The nearest of a node and its ancestors whose index passes a test, or -1.
   template <typename Test>
@@ -177,6 +177,6 @@ struct Tree {
 };
 
 /// A slider's track: the node's own frame, or an ancestor's frame if the node is only the knob.
-Rect track_of(const Tree& tree, int slider);
+Rect slider_track(const Tree& tree, int slider);
 
 }  // namespace tapsight

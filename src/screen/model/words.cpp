@@ -29,7 +29,7 @@ std::string words_of_name(std::string_view name) {
     }
     after_lower_case = std::islower(c) != 0;
   }
-  return squash(words);
+  return normalize_space(words);
 }
 
 }  // namespace tapsight

@@ -65,7 +65,7 @@ std::optional<Date> parse_iso_date(std::string_view text) {
   return has_iso_format && date.ok() ? std::optional(date) : std::nullopt;
 }
 
-std::string iso_text(Date date) {
+std::string format_iso_date(Date date) {
   return fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
                      static_cast<unsigned>(date.day()));
 }
@@ -104,7 +104,7 @@ std::optional<bool> shows_date(std::string_view text, Date date) {
       const std::optional<int> named_month = month_in(part[is_day_first ? 1 : 0]);
       has_month_name = has_month_name || named_month;
       return named_month == month && number(part[is_day_first ? 0 : 1]) == day &&
-             (part[2].empty() || number(squash(part[2])) == year);
+             (part[2].empty() || number(normalize_space(part[2])) == year);
     });
   }
   if (has_month_name) {

@@ -20,7 +20,7 @@ bool swaps_day_and_month(const std::string& value, std::string_view hint, Date d
 
 /// Reads `2030-01-31`.
 std::optional<Date> parse_iso_date(std::string_view text);
-std::string iso_text(Date date);
+std::string format_iso_date(Date date);
 
 /// Whether a text shows this date, in any order of day and month. Nothing if it shows no date at all.
 std::optional<bool> shows_date(std::string_view text, Date date);

@@ -29,7 +29,7 @@ std::vector<std::string> printed_forms(std::string_view typed, const std::string
 
 /// A caption may end in a colon, or in a star that marks a required field.
 std::string without_caption_marks(std::string_view text) {
-  return squash(text.substr(0, text.find_last_not_of(" *:") + 1));
+  return normalize_space(text.substr(0, text.find_last_not_of(" *:") + 1));
 }
 
 bool any_name_passes(const Screen& screen, const Entry& entry, const TextTest& test) {
@@ -48,7 +48,7 @@ TextTest text_test(const Target& target, bool loosely) {
     };
   }
   if (target.kind == Kind::label_contains || target.kind == Kind::value_contains) {
-    return [loosely, part = loosely ? fold(target.text) : squash(target.text)](const std::string& text) {
+    return [loosely, part = loosely ? fold(target.text) : normalize_space(target.text)](const std::string& text) {
       return (loosely ? fold(text) : text).find(part) != std::string::npos;
     };
   }
@@ -96,7 +96,7 @@ bool source_passes(const Screen& screen, const Entry& entry, TextSource source, 
     case TextSource::icon:
       return !entry.icon.empty() && test(entry.icon);
     case TextSource::absorbed_texts:
-      return std::ranges::any_of(entry.parts, test);
+      return std::ranges::any_of(entry.absorbed_texts, test);
     case TextSource::caption:
       return (entry.role == Role::text_field || entry.role == Role::select) && !entry.label.empty() &&
              test(without_caption_marks(entry.label));
@@ -118,7 +118,7 @@ std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool 
 std::vector<Entry> add_label_matches(const Screen& screen, const Target& target, std::vector<Entry> found) {
   if (target.kind == Target::Kind::id && target.may_be_label && !found.empty()) {
     for (Entry& entry : match_texts(screen, {.text = target.spelling}, false, TextSource::names)) {
-      if (!screen.tree.holds(found[0].node, entry.node) && !screen.tree.holds(entry.node, found[0].node)) {
+      if (!screen.tree.contains(found[0].node, entry.node) && !screen.tree.contains(entry.node, found[0].node)) {
         found.push_back(std::move(entry));
       }
     }
@@ -137,21 +137,21 @@ bool belongs_to_other_text(const Screen& screen, const Entry& anchor, const Entr
   const bool is_level_with_anchor = frame.y < anchor_frame.bottom() && frame.bottom() > anchor_frame.y;
   const bool has_own_text =
       branch != container && std::ranges::any_of(screen.entries, [&](const Entry& other) {
-        return other.role == anchor.role && other.node != entry.node && tree.holds(branch, other.node);
+        return other.role == anchor.role && other.node != entry.node && tree.contains(branch, other.node);
       });
   return std::ranges::any_of(screen.entries, [&](const Entry& other) {
     const Rect& other_frame = screen.node(other).frame;
     const bool resembles_anchor = other.role == anchor.role && other.node != anchor.node && other.node != entry.node &&
                                   (other_frame.x == anchor_frame.x || other_frame.y == anchor_frame.y) &&
                                   std::abs(other_frame.height - anchor_frame.height) <= 1 &&
-                                  (container < 0 || tree.holds(container, other.node));
+                                  (container < 0 || tree.contains(container, other.node));
     const bool is_between = other.node > anchor.node && other.node < entry.node &&
                             !(is_level_with_anchor && other_frame.y == anchor_frame.y && branch == entry.node);
     // The title of the entry's row may be laid out differently, for example if it shares its line. The row is then
     // recognised by having a text of its own, and a later row whose title is laid out like the anchor.
     const bool is_in_row_between = has_own_text && !is_level_with_anchor && other.node > entry.node;
     return resembles_anchor && branch != container &&
-           (tree.holds(branch, other.node) || is_between || is_in_row_between ||
+           (tree.contains(branch, other.node) || is_between || is_in_row_between ||
             (entry.node < anchor.node && !is_level_with_anchor));
   });
 }
@@ -162,11 +162,11 @@ bool is_in_inner_row(const Screen& screen, const Entry& anchor, const Entry& ent
   const Tree& tree = screen.tree;
   for (int ancestor = screen.node(entry).parent; ancestor > container; ancestor = tree.nodes[ancestor].parent) {
     const auto is_row_text = [&](const Entry& other) {
-      return (!is_control(other.role) || tree.holds(other.node, entry.node)) && other.node != entry.node &&
-             !alphanumerics(without_digits(other.label)).empty() && tree.holds(ancestor, other.node);
+      return (!is_control(other.role) || tree.contains(other.node, entry.node)) && other.node != entry.node &&
+             !alphanumerics(without_digits(other.label)).empty() && tree.contains(ancestor, other.node);
     };
     const Role role = tree.nodes[ancestor].role;
-    if ((role == Role::list || role == Role::option) && !tree.holds(ancestor, anchor.node) &&
+    if ((role == Role::list || role == Role::option) && !tree.contains(ancestor, anchor.node) &&
         std::ranges::any_of(screen.entries, is_row_text)) {
       return true;
     }
@@ -187,7 +187,7 @@ std::vector<Entry> entries_in_anchor_row(const Screen& screen, const Entry& anch
   std::vector<Entry> found;
   const int container = tree.closest(anchor.node, [&](int node) {
     return is_larger_than_row(node) || is_row(node) ||
-           std::ranges::any_of(entries, [&](const Entry& entry) { return tree.holds(node, entry.node); });
+           std::ranges::any_of(entries, [&](const Entry& entry) { return tree.contains(node, entry.node); });
   });
   const Rect& anchor_frame = screen.node(anchor).frame;
   for (const Entry& entry : entries) {
@@ -195,7 +195,7 @@ std::vector<Entry> entries_in_anchor_row(const Screen& screen, const Entry& anch
     const bool is_sibling_just_below = node.parent == container && screen.node(anchor).parent == container &&
                                        node.frame.bottom() > anchor_frame.y &&
                                        node.frame.y - anchor_frame.bottom() <= band_height(tree.screen);
-    const bool near = is_larger_than_row(container) ? is_sibling_just_below : tree.holds(container, entry.node);
+    const bool near = is_larger_than_row(container) ? is_sibling_just_below : tree.contains(container, entry.node);
     if (near && !is_in_inner_row(screen, anchor, entry, container) &&
         ((!is_larger_than_row(container) && is_row(container)) ||
          !belongs_to_other_text(screen, anchor, entry, container))) {
@@ -271,8 +271,8 @@ bool passes_filters(const Screen& screen, const Entry& entry, const Target& targ
 }
 
 bool text_matches(std::string_view typed, std::string_view text, bool loosely) {
-  const std::string wanted = squash(typed);
-  const std::string actual = squash(text);
+  const std::string wanted = normalize_space(typed);
+  const std::string actual = normalize_space(text);
   const bool quoted = wanted.size() > 2 && wanted.starts_with('"') && wanted.ends_with('"');
   const std::string_view inner = quoted ? std::string_view(wanted).substr(1, wanted.size() - 2) : wanted;
   if (loosely) {
@@ -388,7 +388,7 @@ const Entry* entry_at_point(const Screen& screen, Point point) {
   return best;
 }
 
-bool has_words(const std::string& text, const std::string& words) {
+bool contains_words(const std::string& text, const std::string& words) {
   // Chinese, Japanese and Thai put no space between words.
   constexpr std::string_view k_boundary = R"([^\pL\pN]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])";
   return RE2::PartialMatch(fold(text), fmt::format("(?:^|{0}){1}(?:$|{0})", k_boundary, RE2::QuoteMeta(fold(words))));

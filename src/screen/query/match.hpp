@@ -30,6 +30,6 @@ const Entry* entry_at_point(const Screen& screen, Point point);
 bool text_matches(std::string_view typed, std::string_view text, bool loosely);
 
 /// Whether a text has these words in it, as "Oslo (OSL)" has "Oslo".
-bool has_words(const std::string& text, const std::string& words);
+bool contains_words(const std::string& text, const std::string& words);
 
 }  // namespace tapsight

@@ -41,7 +41,7 @@ std::string significant_words(const std::string& name) {
 }  // namespace
 
 bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose) {
-  if (!is_control(entry.role) || !screen.place(entry).is_clear()) {
+  if (!is_control(entry.role) || !screen.place(entry).is_hittable()) {
     return false;
   }
   const PurposePatterns& patterns = purpose_patterns(purpose);
@@ -55,7 +55,7 @@ bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose) {
          RE2::FullMatch(significant_words(screen.node(entry).id), patterns.name);
 }
 
-std::string wording_of(const Screen& screen, const Entry& entry) {
+std::string full_text(const Screen& screen, const Entry& entry) {
   return fmt::format("{} {} {}", entry.label, fmt::join(entry.texts, " "), screen.node(entry).value);
 }
 

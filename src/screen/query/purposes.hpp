@@ -13,6 +13,6 @@ enum class Purpose { back, earlier, later, decrease, increase, confirm, close };
 bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose);
 
 /// An entry's label, texts and value, joined with spaces.
-std::string wording_of(const Screen& screen, const Entry& entry);
+std::string full_text(const Screen& screen, const Entry& entry);
 
 }  // namespace tapsight

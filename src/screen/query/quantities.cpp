@@ -13,7 +13,7 @@ std::vector<double> numbers_in(std::string_view text) {
   std::vector<double> found;
   for (std::string digits; RE2::FindAndConsume(&rest, number, &digits);) {
     std::erase(digits, ',');
-    found.push_back(parse_number(squash(digits)).value_or(0));
+    found.push_back(parse_number(normalize_space(digits)).value_or(0));
   }
   return found;
 }

@@ -16,8 +16,9 @@ class WholePattern {
       : m_source(std::move(pattern)), m_compiled("(?ism)" + convert_java_escapes(m_source), RE2::Quiet) {}
 
   bool matches(const std::string& text) const {
-    return !text.empty() && (RE2::FullMatch(text, m_compiled) || RE2::FullMatch(squash(text), m_compiled) ||
-                             (m_compiled.ok() ? squash(text) == squash(m_source) : fold(text) == fold(m_source)));
+    return !text.empty() &&
+           (RE2::FullMatch(text, m_compiled) || RE2::FullMatch(normalize_space(text), m_compiled) ||
+            (m_compiled.ok() ? normalize_space(text) == normalize_space(m_source) : fold(text) == fold(m_source)));
   }
 
   bool is_compiled() const { return m_compiled.ok(); }
@@ -83,7 +84,7 @@ std::vector<int> filter_by_properties(const Screen& screen, const Json& selector
   });
   std::vector<int> deepest;
   for (size_t i = 0; i < nodes.size(); ++i) {
-    if (i + 1 == nodes.size() || !screen.tree.holds(nodes[i], nodes[i + 1])) {
+    if (i + 1 == nodes.size() || !screen.tree.contains(nodes[i], nodes[i + 1])) {
       deepest.push_back(nodes[i]);
     }
   }
@@ -95,7 +96,7 @@ bool is_related(const Tree& tree, std::string_view relation, int node, int other
   return (relation == "below" && offset.y > 0) || (relation == "above" && offset.y < 0) ||
          (relation == "leftOf" && offset.x < 0) || (relation == "rightOf" && offset.x > 0) ||
          (relation == "containsChild" && tree.nodes[other].parent == node) ||
-         (relation == "containsDescendants" && node != other && tree.holds(node, other));
+         (relation == "containsDescendants" && node != other && tree.contains(node, other));
 }
 
 std::vector<int> select_among(const Screen& screen, const Json& given, std::vector<int> candidates, double scale) {
@@ -103,7 +104,7 @@ std::vector<int> select_among(const Screen& screen, const Json& given, std::vect
   const Tree& tree = screen.tree;
   if (selector.contains("childOf")) {
     const std::vector<int> parents = select_among(screen, selector["childOf"], candidates, scale);
-    std::erase_if(candidates, [&](int node) { return parents.empty() || !tree.holds(parents[0], node); });
+    std::erase_if(candidates, [&](int node) { return parents.empty() || !tree.contains(parents[0], node); });
   }
   std::vector<int> nodes = filter_by_properties(screen, selector, candidates, scale);
   const auto keep_related = [&](std::string_view relation, const Json& other) {

@@ -18,7 +18,7 @@ bool is_reachable(const Screen& screen, const Entry& entry) {
   while (screen.places[node].is_offscreen() && screen.places[node].scroller >= 0) {
     node = screen.places[node].scroller;
   }
-  return screen.places[node].is_clear();
+  return screen.places[node].is_hittable();
 }
 
 std::set<std::string_view> byte_pairs(std::string_view text) {
@@ -47,11 +47,11 @@ double similarity(const std::string& wanted, const std::string& label) {
 const Entry* find_row_label(const Screen& screen, const Entry& entry, const std::vector<Entry>& candidates) {
   const Tree& tree = screen.tree;
   for (int block = tree.nodes[entry.node].parent; block >= 0; block = tree.nodes[block].parent) {
-    if (std::ranges::count_if(candidates, [&](const Entry& other) { return tree.holds(block, other.node); }) > 1) {
+    if (std::ranges::count_if(candidates, [&](const Entry& other) { return tree.contains(block, other.node); }) > 1) {
       break;
     }
     const auto row_label = std::ranges::find_if(screen.entries, [&](const Entry& other) {
-      return tree.holds(block, other.node) && !other.label.empty() && other.label != entry.label &&
+      return tree.contains(block, other.node) && !other.label.empty() && other.label != entry.label &&
              std::ranges::count(screen.entries, other.label, &Entry::label) < std::ssize(candidates);
     });
     if (row_label != screen.entries.end()) {

@@ -69,7 +69,7 @@ Result<Target> parse_prefixed(Target::Kind kind, std::string_view rest) {
     if (colon != std::string_view::npos) {
       target = TRY(make_target(Target::Kind::label, rest.substr(colon + 1)));
     }
-    target.role = role_named(rest.substr(0, colon));
+    target.role = parse_role(rest.substr(0, colon));
     if (!target.role) {
       return fail(Code::usage, quote(rest.substr(0, colon)) + " is not a role",
                   "write it like role=Switch or role=Button:Save");
@@ -98,7 +98,7 @@ std::optional<Target> parse_printed_part(std::string_view spelling) {
     }
     return target;
   }
-  target.role = RE2::FullMatch(whole, with_role, &prefix, &target.text) ? role_named(prefix) : std::nullopt;
+  target.role = RE2::FullMatch(whole, with_role, &prefix, &target.text) ? parse_role(prefix) : std::nullopt;
   return target.role ? std::optional(target) : std::nullopt;
 }
 
@@ -189,7 +189,7 @@ std::string Target::name() const {
 }
 
 Result<Target> make_target(Target::Kind kind, std::string_view text) {
-  if (squash(text).empty()) {
+  if (normalize_space(text).empty()) {
     return fail(Code::usage, "the target is empty", "name a ref (@7), a label, an id (id=login) or a point (120,300)");
   }
   if (kind == Target::Kind::label_regex || kind == Target::Kind::value_regex) {

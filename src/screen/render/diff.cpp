@@ -33,7 +33,7 @@ std::unordered_set<size_t> find_unmoved(const std::vector<size_t>& order) {
   return kept;
 }
 
-bool only_ticking_digits_changed(const ShownText& old, const ShownText& now) {
+bool only_ticking_digits_changed(const ShownPrintedLine& old, const ShownPrintedLine& now) {
   return old.ticking && now.ticking && without_digits(old.text) == without_digits(now.text);
 }
 
@@ -57,11 +57,11 @@ std::string format_ref_ranges(std::vector<int> refs) {
 /// Each line's old index, by uid. A text without a ref is unchanged if the same text was between the same two lines.
 std::unordered_map<uint64_t, size_t> find_old_indexes(const Shown& before, const Shown& after) {
   std::unordered_map<uint64_t, size_t> old_indexes;
-  for (size_t i = 0; i < before.texts.size(); ++i) {
-    old_indexes[before.texts[i].uid] = i;
+  for (size_t i = 0; i < before.printed_lines.size(); ++i) {
+    old_indexes[before.printed_lines[i].uid] = i;
   }
-  std::vector<bool> kept(before.texts.size());
-  for (const ShownText& line : after.texts) {
+  std::vector<bool> kept(before.printed_lines.size());
+  for (const ShownPrintedLine& line : after.printed_lines) {
     if (const auto old = old_indexes.find(line.uid); old != old_indexes.end()) {
       kept[old->second] = true;
     }
@@ -70,9 +70,9 @@ std::unordered_map<uint64_t, size_t> find_old_indexes(const Shown& before, const
     return old_indexes;
   }
   size_t next = 0;
-  for (const ShownText& line : after.texts) {
+  for (const ShownPrintedLine& line : after.printed_lines) {
     for (size_t i = next; i < kept.size() && !kept[i] && !old_indexes.contains(line.uid); ++i) {
-      if (before.texts[i].text == line.text && line.refs.empty()) {
+      if (before.printed_lines[i].text == line.text && line.refs.empty()) {
         old_indexes[line.uid] = i;
         kept[i] = true;
       }
@@ -85,7 +85,7 @@ std::unordered_map<uint64_t, size_t> find_old_indexes(const Shown& before, const
 }
 
 /// The suffix of a `~` line: whether it became enabled, and its old name if the reader could not otherwise tell.
-std::string change_note(const ShownText& old, const ShownText& now) {
+std::string change_note(const ShownPrintedLine& old, const ShownPrintedLine& now) {
   const bool same_ref = !old.refs.empty() && !now.refs.empty() && old.refs[0] == now.refs[0];
   const bool same_start = now.text.starts_with(old.name) && old.name.size() < old.text.size();
   const std::string note = old.disabled && !now.disabled ? " enabled" : "";
@@ -112,14 +112,14 @@ struct ChangedLines {
 /// The `-` lines. After a scroll, or with `brief`, more than a few are replaced by a count.
 std::vector<std::string> removed_lines(const Shown& before, const std::vector<size_t>& remaining, bool scrolled,
                                        bool brief) {
-  std::vector<bool> remains(before.texts.size());
+  std::vector<bool> remains(before.printed_lines.size());
   std::ranges::for_each(remaining, [&](size_t index) { remains[index] = true; });
   std::vector<std::string> removed;
   std::vector<int> refs;
-  for (size_t i = 0; i < before.texts.size(); ++i) {
+  for (size_t i = 0; i < before.printed_lines.size(); ++i) {
     if (!remains[i]) {
-      removed.push_back("- " + before.texts[i].name);
-      std::ranges::copy(before.texts[i].refs, std::back_inserter(refs));
+      removed.push_back("- " + before.printed_lines[i].name);
+      std::ranges::copy(before.printed_lines[i].refs, std::back_inserter(refs));
     }
   }
   if (removed.size() > k_max_listed_lines && (scrolled || brief)) {
@@ -132,7 +132,7 @@ std::vector<std::string> removed_lines(const Shown& before, const std::vector<si
 ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen& now, bool brief) {
   const std::unordered_map<uint64_t, size_t> old_indexes = find_old_indexes(before, after);
   std::vector<size_t> order;
-  for (const ShownText& line : after.texts) {
+  for (const ShownPrintedLine& line : after.printed_lines) {
     if (const auto old = old_indexes.find(line.uid); old != old_indexes.end()) {
       order.push_back(old->second);
     }
@@ -149,19 +149,19 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
                     std::back_inserter(lines));
   const std::unordered_set<size_t> in_order = find_unmoved(order);
   std::unordered_map<std::string_view, int> old_text_counts;
-  std::ranges::for_each(before.texts, [&](const ShownText& line) { ++old_text_counts[line.text]; });
+  std::ranges::for_each(before.printed_lines, [&](const ShownPrintedLine& line) { ++old_text_counts[line.text]; });
   std::vector<PrintedLine> added_or_changed;
-  const ShownText* last_moved = nullptr;
-  auto current = after.texts.begin();
+  const ShownPrintedLine* last_moved = nullptr;
+  auto current = after.printed_lines.begin();
   for (PrintedLine& line : lay_out_lines(now, {})) {
-    const ShownText& shown = *current++;
+    const ShownPrintedLine& shown = *current++;
     const auto found = old_indexes.find(shown.uid);
     if (found == old_indexes.end()) {
       line.sign = "+ ";
       added_or_changed.push_back(std::move(line));
       continue;
     }
-    const ShownText& old = before.texts[found->second];
+    const ShownPrintedLine& old = before.printed_lines[found->second];
     const bool has_moved = !in_order.contains(found->second);
     if (old.text == shown.text && !has_moved) {
       continue;
@@ -172,7 +172,7 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
     const bool is_one_of_several = shown.refs.empty() && old_text_counts[old.text] > 1;
     const bool follows_moved_line = last_moved != nullptr && last_moved + 1 == &shown;
     last_moved = has_moved ? &shown : nullptr;
-    if (((has_moved && !follows_moved_line) || is_one_of_several) && &shown != after.texts.data()) {
+    if (((has_moved && !follows_moved_line) || is_one_of_several) && &shown != after.printed_lines.data()) {
       note += " after " + (&shown - 1)->name;
     }
     note += truncated_change_note(old.text, shown.text, line.text);
@@ -189,7 +189,7 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
 std::vector<Band> unchanged_bars(const Shown& before, const Shown& after) {
   const auto texts_in = [](const Shown& shown, Band band) {
     std::vector<std::string_view> texts;
-    for (const ShownText& line : shown.texts) {
+    for (const ShownPrintedLine& line : shown.printed_lines) {
       if (line.band == band) {
         texts.push_back(line.text);
       }
@@ -208,13 +208,13 @@ std::vector<Band> unchanged_bars(const Shown& before, const Shown& after) {
   return bands;
 }
 
-std::vector<ShownText> shown_printed_lines(const Screen& screen) {
-  std::vector<ShownText> lines;
+std::vector<ShownPrintedLine> shown_printed_lines(const Screen& screen) {
+  std::vector<ShownPrintedLine> lines;
   std::unordered_map<std::string, int> name_counts;
   for (PrintedLine& line :
        lay_out_lines(screen, {.budget = 0, .row_numbers = false, .text_refs = false, .positions = false})) {
     const Entry& first = *line.entry;
-    ShownText shown{
+    ShownPrintedLine shown{
         .uid = first.uid, .name = entry_name(screen, first), .text = std::move(line.text), .band = first.band};
     if (first.cell.table >= 0 && !shown.text.starts_with(shown.name)) {
       shown.name = cut(shown.text, k_max_printed_length);
@@ -231,7 +231,7 @@ std::vector<ShownText> shown_printed_lines(const Screen& screen) {
     ++name_counts[shown.name];
     lines.push_back(std::move(shown));
   }
-  for (ShownText& shown : lines) {
+  for (ShownPrintedLine& shown : lines) {
     if (name_counts[shown.name] > 1) {
       shown.name = cut(shown.text, k_max_printed_length);
     }
@@ -241,8 +241,9 @@ std::vector<ShownText> shown_printed_lines(const Screen& screen) {
 
 }  // namespace
 
-Shown remember_shown(const Screen& screen) {
-  Shown shown{.header = header_line(screen), .more = more_text(screen.more), .texts = shown_printed_lines(screen)};
+Shown make_shown(const Screen& screen) {
+  Shown shown{
+      .header = header_line(screen), .more = more_text(screen.more), .printed_lines = shown_printed_lines(screen)};
   for (const Entry& entry : screen.entries) {
     if (screen.visible(entry)) {
       shown.lines.push_back({entry.uid, entry_name(screen, entry), entry_body(screen, entry, {.budget = 0}), entry.list,
@@ -258,7 +259,7 @@ Shown remember_shown(const Screen& screen) {
 }
 
 Difference describe_change(const Shown& before, const Screen& now) {
-  const Shown after = remember_shown(now);
+  const Shown after = make_shown(now);
   const ChangedLines changed = changed_lines(before, after, now, false);
   std::string difference = join(changed.lines, "\n");
   if (changed.lines.size() == changed.ticking_count) {
@@ -295,8 +296,8 @@ std::vector<std::string> transient_texts(const Shown& before, const Screen& betw
   const auto contains_body = [](const Shown& shown, const std::string& body) {
     return std::ranges::find(shown.lines, body, &ShownLine::body) != shown.lines.end();
   };
-  const Shown middle = remember_shown(between);
-  const Shown after = remember_shown(now);
+  const Shown middle = make_shown(between);
+  const Shown after = make_shown(now);
   std::vector<std::string> texts;
   const auto is_new = [&](const ShownLine& line) {
     return !line.ticking && !contains_body(before, line.body) && !contains_body(middle, line.body);

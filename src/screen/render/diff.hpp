@@ -21,7 +21,7 @@ struct ShownLine {
 };
 
 /// One line of an outline, which may have several entries.
-struct ShownText {
+struct ShownPrintedLine {
   uint64_t uid = 0;  ///< Of its first entry.
   std::string name;  ///< A short form that distinguishes the line from the others.
   std::string text;  ///< Uncut, and without row numbers and positions.
@@ -35,14 +35,14 @@ struct ShownText {
 struct Shown {
   std::string header;
   std::string more;
-  std::vector<ShownLine> lines;  ///< One for each visible entry.
-  std::vector<ShownText> texts;  ///< One for each line of the outline.
-  uint64_t scroller = 0;         ///< The main scroller's handle and offset, where the platform gives them.
+  std::vector<ShownLine> lines;                 ///< One for each visible entry.
+  std::vector<ShownPrintedLine> printed_lines;  ///< One for each line of the outline.
+  uint64_t scroller = 0;  ///< The main scroller's handle and offset, where the platform gives them.
   Point offset;
 };
 
 /// The screen's entries must have their uids and refs.
-Shown remember_shown(const Screen& screen);
+Shown make_shown(const Screen& screen);
 
 struct Difference {
   bool changed = false;

@@ -186,7 +186,7 @@ std::string entry_body(const Screen& screen, const Entry& entry, const OutlineOp
   for (const std::string& state : screen.states(entry)) {
     append(line, state);
   }
-  append(line, node.takes_file ? "file: use web upload" : "");
+  append(line, node.is_file_input ? "file: use web upload" : "");
   append(line, entry.role == Role::scroll && entry.more.unknown_direction ? "" : more_text(entry.more));
   append(line, entry.opaque ? "opaque: needs a screenshot" : "");
   return line;
@@ -199,7 +199,7 @@ std::string entry_line(const Screen& screen, const Entry& entry, const OutlineOp
   append(line, entry_body(screen, entry, options, show_id));
   if (options.frames) {
     append(line, format_frame(node.frame));
-  } else if (is_nameless(screen, entry) && screen.place(entry).is_clear() && !has_row_number(screen, entry) &&
+  } else if (is_nameless(screen, entry) && screen.place(entry).is_hittable() && !has_row_number(screen, entry) &&
              entry.cell.table < 0 && options.positions && (!has_meaningful_id(node) || !show_id)) {
     append(line, fmt::format("{},{}", rounded(entry.tap.x), rounded(entry.tap.y)));
   }

@@ -98,7 +98,7 @@ std::vector<bool> find_regular_days(const std::vector<std::string>& patterns) {
   }
   const size_t distinct = std::set(common.begin(), common.end()).size();
   // A column with more words than most says something besides its weekday, such as "Fri 18 full".
-  const auto word_count = [](const std::string& pattern) { return split(squash(pattern), ' ').size(); };
+  const auto word_count = [](const std::string& pattern) { return split(normalize_space(pattern), ' ').size(); };
   std::vector<bool> regular(patterns.size());
   for (size_t i = 0; i < patterns.size(); ++i) {
     regular[i] = (distinct == 1 || distinct == k_week) && patterns[i] == common.at(i % k_week) &&

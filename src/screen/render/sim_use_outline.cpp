@@ -44,7 +44,7 @@ std::string states_text(const Screen& screen, const Entry& entry) {
     text += "  " + (renamed == sim_use_states.end() ? state : renamed->second);
   }
   if (!node.value.empty() && node.value != entry.label) {
-    text += "  value=" + quote(cut(squash(node.value), 30));
+    text += "  value=" + quote(cut(normalize_space(node.value), 30));
   }
   return text;
 }

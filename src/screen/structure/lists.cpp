@@ -27,7 +27,7 @@ class ListFinder {
  public:
   explicit ListFinder(const Screen& screen) : m_tree(screen.tree), m_counts(m_tree.nodes.size()) {
     for (const Entry& entry : screen.entries) {
-      if (screen.place(entry).is_clear()) {
+      if (screen.place(entry).is_hittable()) {
         m_counts[entry.node] = {1, static_cast<int>(is_control(entry.role)),
                                 static_cast<int>(entry.role == Role::text_field)};
       }
@@ -138,7 +138,7 @@ class ListFinder {
   /// A tree may have no node for a row, and list its parts as siblings. Each row then ends with the same kind of
   /// control, and the next begins with a text at the same x position. That text represents the row.
   void add_flat_rows(int container, const std::vector<int>& children) {
-    if (!m_tree.conventions.has_loose_rows || !m_tree.nodes[container].scrollable) {
+    if (!m_tree.conventions.has_flat_rows || !m_tree.nodes[container].scrollable) {
       return;
     }
     const auto shape = [&](int node) {

@@ -13,7 +13,7 @@ class StructureFinder {
  public:
   explicit StructureFinder(const Screen& screen) : m_screen(screen), m_tree(screen.tree), m_index(screen) {
     for (const Entry& entry : screen.entries) {
-      m_hittable_count += screen.place(entry).is_clear() ? 1 : 0;
+      m_hittable_count += screen.place(entry).is_hittable() ? 1 : 0;
       m_any_covered = m_any_covered || !screen.place(entry).cover.empty();
     }
   }
@@ -36,7 +36,7 @@ class StructureFinder {
     if (m_tree.nodes[node].role == Role::dialog) {
       return true;
     }
-    if (!m_tree.nodes[node].solid || !m_any_covered) {
+    if (!m_tree.nodes[node].occludes || !m_any_covered) {
       return false;
     }
     Rect content_bounds;
@@ -44,7 +44,7 @@ class StructureFinder {
     size_t hittable = 0;
     for (int i = node; i < m_tree.nodes[node].end; ++i) {
       entry_count += m_index.entry_at[i] >= 0 ? 1 : 0;
-      if (m_index.entry_at[i] >= 0 && m_screen.places[i].is_clear()) {
+      if (m_index.entry_at[i] >= 0 && m_screen.places[i].is_hittable()) {
         ++hittable;
         if (m_tree.nodes[i].role != Role::backdrop) {
           content_bounds = content_bounds.unite(m_screen.places[i].visible);
@@ -136,7 +136,7 @@ class StructureFinder {
 
   /// A tree may list the parts of all rows as siblings. A narrow button is then identified by the texts around it.
   bool are_parts_of_flat_rows(int container, const std::vector<int>& controls) const {
-    return m_tree.conventions.has_loose_rows &&
+    return m_tree.conventions.has_flat_rows &&
            m_index.plain_texts.within(container).size() * k_max_row_buttons >= controls.size() &&
            m_tree.nodes[controls[0]].frame.width < m_tree.nodes[container].frame.width / 2;
   }

@@ -101,7 +101,7 @@ void find_declared_tables(Screen& screen) {
   for (Entry& entry : screen.entries) {
     const int node = row_around[entry.node];
     if (node != previous && previous >= 0 &&
-        (node < 0 || tree.nodes[node].heads_table ||
+        (node < 0 || tree.nodes[node].is_header_row ||
          std::abs(tree.nodes[node].frame.width - tree.nodes[previous].frame.width) > 2)) {
       finish();
     }

@@ -1,15 +1,15 @@
 #include "engine/act/back.hpp"
-#include "engine/act/question.hpp"
+#include "engine/proof/dialog_guards.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
 namespace {
 
 Result<Work> plan_button(Arguments& arguments) {
-  const auto key = static_cast<Key>(TRY(arguments.need_choice("a NAME", {k_key_names.begin(), k_key_names.end()})));
+  const auto key = static_cast<Key>(TRY(arguments.require_choice("a NAME", {k_key_names.begin(), k_key_names.end()})));
   return action(arguments, [key, quiet = arguments.has("--quiet")](Session& session) -> Result<Reply> {
     if (key == Key::enter || key == Key::back || key == Key::escape) {
-      TRY(refuse_unseen_question(session));
+      TRY(refuse_unseen_dialog(session));
     } else if (quiet) {  // Read the screen first, so that earlier changes are not attributed to the key.
       std::ignore = session.look({.max_wait = 0ms});
     }

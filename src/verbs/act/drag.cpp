@@ -7,7 +7,7 @@ namespace {
 
 Result<Work> plan_drag(Arguments& arguments) {
   const Target from = TRY(take_target(arguments));
-  const Target to = TRY(parse_target(TRY(arguments.need_word("a second target, to drag to"))));
+  const Target to = TRY(parse_target(TRY(arguments.require_word("a second target, to drag to"))));
   const Millis hold = arguments.time("--hold");
   const Millis duration = read_travel_time(arguments);
   const Millis wait = arguments.time("--wait-timeout");
@@ -29,7 +29,7 @@ const RegisterVerb drag_verb([] {
       .details = "Both are targets, and must be in view together. The finger rests before it lifts, so nothing coasts.",
       .examples = {"drag @5 @9"},
       .options = joined({{time_option("--hold", "How long to hold first, to pick it up ({}); 0 for a slider", 600ms,
-                                      k_longest_gesture),
+                                      k_max_gesture_time),
                           travel_option("How long the finger travels ({})", 500ms), speed_option()},
                          aiming_options()}),
       .traits = {Trait::sends_input},

@@ -27,7 +27,7 @@ Result<Tuning> read_tuning(const Arguments& arguments, const Preset& preset) {
 }
 
 Result<Work> plan_gesture(Arguments& arguments) {
-  const Preset preset = gesture_presets()[TRY(arguments.need_choice("a NAME", item_names(gesture_presets())))];
+  const Preset preset = gesture_presets()[TRY(arguments.require_choice("a NAME", item_names(gesture_presets())))];
   const std::optional<Target> target = TRY(take_optional_target(arguments));
   const Tuning tuning = TRY(read_tuning(arguments, preset));
   const Millis wait = arguments.time("--wait-timeout");

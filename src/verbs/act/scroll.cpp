@@ -19,7 +19,7 @@ Result<Scrolled> find_scroller(Session& session, const ScrollCommand& command) {
   const Axis axis = command.direction.axis;
   if (!command.inside) {
     View view = TRY(session.look({command.until ? request_for(*command.until, false) : ReadRequest{}, k_aim_timeout}));
-    const int scroller = likeliest_scroller(view.screen, axis);
+    const int scroller = default_scroller(view.screen, axis);
     return Scrolled{.view = std::move(view), .scroller = scroller};
   }
   Found found = TRY(aim(session, *command.inside, {.may_be_disabled = true}));
@@ -28,7 +28,7 @@ Result<Scrolled> find_scroller(Session& session, const ScrollCommand& command) {
       command.inside->kind == Target::Kind::point ? innermost_scroller_at(screen, found.entry.tap) : found.entry.node;
   if (scroller >= 0 && !scrolls_along(screen, scroller, axis)) {
     // A wrapper or a frame means the scroller inside it, and any other element the scroller around it.
-    const int inner = likeliest_scroller(screen, axis, scroller);
+    const int inner = default_scroller(screen, axis, scroller);
     scroller = inner >= 0 ? inner : screen.places[scroller].scroller;
   }
   while (scroller >= 0 && !scrolls_along(screen, scroller, axis)) {

@@ -31,7 +31,7 @@ Result<Entered> select_option(Session& session, const Target& picker, const Choi
 
 Result<Work> plan_select(Arguments& arguments) {
   const Target picker = TRY(take_target(arguments));
-  const std::string option = TRY(arguments.need_word("the OPTION's label"));
+  const std::string option = TRY(arguments.require_word("the OPTION's label"));
   TRY(make_target(Target::Kind::label, option));
   const Choice choice{option, arguments.has("--partial"), arguments.time("--wait-timeout"),
                       arguments.time("--timeout")};

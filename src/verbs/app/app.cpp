@@ -48,7 +48,7 @@ Result<Reply> launch_app(Session& session, const std::string& app, bool restart,
     loader->load_kit_on_open();
   }
   if (launcher != nullptr) {
-    launcher->pass_on_open(extras);
+    launcher->set_launch_arguments(extras);
   }
   TRY(session.open(app));
   notify_overrides(session);
@@ -66,16 +66,16 @@ Result<Work> plan_app_launch(Arguments& arguments) {
     extras[pair.substr(0, equals)] =
         parsed.is_boolean() || parsed.is_number() || parsed.is_string() ? parsed : Json(pair.substr(equals + 1));
   }
-  return action(arguments, [app = TRY(arguments.need_word("an APP")), restart = arguments.verb->name == "restart",
+  return action(arguments, [app = TRY(arguments.require_word("an APP")), restart = arguments.verb->name == "restart",
                             kit = arguments.has("--state"),
                             extras](Session& session) { return launch_app(session, app, restart, kit, extras); });
 }
 
 template <AppChange::Kind Kind>
 Result<Work> plan_app_change(Arguments& arguments) {
-  AppChange change{Kind, TRY(arguments.need_word(Kind == AppChange::Kind::install ? "a FILE" : "an APP"))};
+  AppChange change{Kind, TRY(arguments.require_word(Kind == AppChange::Kind::install ? "a FILE" : "an APP"))};
   if (arguments.verb->words.size() > 1) {
-    change.permission = TRY(arguments.need_word("a PERMISSION"));
+    change.permission = TRY(arguments.require_word("a PERMISSION"));
   }
   return [change, name = arguments.verb->name](Session& session) -> Result<Reply> {
     TRY(TRY(apps_of(session))->change_app(change, session.cancel()));
@@ -114,7 +114,7 @@ std::vector<Verb> app_subverbs() {
        .plan = plan_app_list},
       {.name = "current",
        .summary = "The app in front, as app-state prints it",
-       .traits = {Trait::diagnoses},
+       .traits = {Trait::ignores_crash},
        .plan = [](Arguments& arguments) -> Result<Work> { return TRY(find_verb("app-state"))->plan(arguments); }},
       launch_verb("launch", "Start it, and print its outline"),
       launch_verb("restart", "Stop it, and launch it"),

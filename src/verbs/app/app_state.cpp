@@ -7,7 +7,7 @@ namespace {
 
 Result<Work> plan_app_state(Arguments& arguments) {
   return [app_id = arguments.take_word(), reset = arguments.has("--reset")](Session& session) -> Result<Reply> {
-    Health& health = *TRY(ability<Health>(session.device(), "say which app runs", "tapsight ui"));
+    SystemServices& health = *TRY(ability<SystemServices>(session.device(), "say which app runs", "tapsight ui"));
     if (reset) {
       session.collect_reports();
       std::erase_if(session.memory().journal.notices, [](const Notice& notice) { return notice.kind == "crash"; });
@@ -35,7 +35,7 @@ const RegisterVerb app_state_verb([] {
               .summary = "Say whether the app is running, loading, not responding or crashed",
               .details = "With an APP, in front or not, it prints running or not_running.",
               .options = {{"--reset", "", "Forget a crash, and report on the app that is in front now"}},
-              .traits = {Trait::diagnoses},
+              .traits = {Trait::ignores_crash},
               .plan = plan_app_state};
 });
 

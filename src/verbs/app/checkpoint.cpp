@@ -24,7 +24,7 @@ Result<Path> checkpoint_store() {
 
 /// Takes the NAME, and returns that checkpoint's folder.
 Result<Path> take_checkpoint_folder(Arguments& arguments) {
-  const std::string name = TRY(arguments.need_word("a NAME"));
+  const std::string name = TRY(arguments.require_word("a NAME"));
   if (!RE2::FullMatch(name, k_checkpoint_name_pattern)) {
     return arguments.misuse("a checkpoint's name has up to 64 letters, digits, dots, dashes and underscores");
   }
@@ -42,14 +42,14 @@ Result<Json> read_checkpoint(const Path& folder) {
   return manifest;
 }
 
-Result<AppData*> app_data(Session& session) {
-  return ability<AppData>(session.device(), "keep an app's data", "use a simulator, adb or the built-in browser");
+Result<StateControl*> app_data(Session& session) {
+  return ability<StateControl>(session.device(), "keep an app's data", "use a simulator, adb or the built-in browser");
 }
 
 /// An earlier checkpoint of that name stays until the new one is complete.
 Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::string& app) {
   session.facts().recorded_words = {folder.filename().string()};
-  AppData& device = *TRY(app_data(session));
+  StateControl& device = *TRY(app_data(session));
   std::error_code error;
   std::filesystem::create_directories(folder.parent_path().parent_path(), error);
   TRY(ensure_private_directory(folder.parent_path(), geteuid(), 077));
@@ -78,7 +78,7 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
 
 Result<Reply> restore_checkpoint(Session& session, const Path& folder) {
   session.facts().recorded_words = {folder.filename().string()};
-  AppData& device = *TRY(app_data(session));
+  StateControl& device = *TRY(app_data(session));
   const Json manifest = TRY(read_checkpoint(folder));
   if (text_at(manifest, "platform") != device.data_platform()) {
     return fail(Code::unsupported, "that checkpoint was saved on " + escape(text_at(manifest, "platform")),
@@ -97,12 +97,12 @@ Result<Reply> run_with_folder(Arguments& arguments, Host& host) {
 }
 
 Result<Work> plan_checkpoint_save(Arguments& arguments) {
-  const Path folder = TRY(arguments.need_word("a NAME"));
+  const Path folder = TRY(arguments.require_word("a NAME"));
   return [folder, app = arguments.text("--app")](Session& session) { return save_checkpoint(session, folder, app); };
 }
 
 Result<Work> plan_checkpoint_restore(Arguments& arguments) {
-  const Path folder = TRY(arguments.need_word("a NAME"));
+  const Path folder = TRY(arguments.require_word("a NAME"));
   return action(arguments, [folder](Session& session) { return restore_checkpoint(session, folder); });
 }
 
@@ -122,8 +122,8 @@ Result<Reply> list_checkpoints(Arguments& arguments, Host& /*host*/) {
     std::string app = text_at(manifest, "app");
     RE2::Replace(&app, R"(^(\w+://)(?:[^/@]*@)?([^/?#]*).*)", R"(\1\2)");  // The rest of an address may hold a token.
     listed.push_back({{"name", folder.filename()}, {"platform", text_at(manifest, "platform")}, {"app", app}});
-    lines.push_back(
-        escape(squash(fmt::format("{} {} {}", folder.filename().string(), text_at(manifest, "platform"), app))));
+    lines.push_back(escape(
+        normalize_space(fmt::format("{} {} {}", folder.filename().string(), text_at(manifest, "platform"), app))));
   }
   return Reply{lines.empty() ? "there are no checkpoints" : join(lines, "\n"), {{"checkpoints", listed}}};
 }

@@ -6,7 +6,7 @@ namespace tapsight {
 namespace {
 
 Result<Reply> print_conditions(Session& session) {
-  Adjustable& device = *TRY(adjustable(session));
+  StateControl& device = *TRY(adjustable(session));
   const std::set<Condition> changed = TRY(changed_conditions(session));
   Reply reply{.data = {{"conditions", Json::object()}, {"toReset", Json::array()}}};
   for (size_t i = 0; i < k_condition_names.size(); ++i) {
@@ -69,7 +69,7 @@ const RegisterVerb conditions_verb([] {
                   "Each is read back. Alone, it prints them. They last until --reset, or until the daemon stops.",
               .examples = {"conditions appearance=dark font-scale=1.5", "conditions --reset"},
               .options = joined({{{"--reset", "", "Put back what the device had"}}, answer_options()}),
-              .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device, Trait::lasts},
+              .traits = {Trait::recorded, Trait::read_only_without_words, Trait::starts_device, Trait::persists},
               .plan = plan_conditions};
 });
 

@@ -1,7 +1,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "engine/conditions/in_force.hpp"
+#include "engine/conditions/overrides.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -27,7 +27,7 @@ Result<Reply> run_open(Arguments& arguments, Host& host) {
 }
 
 Result<> clear_data(Session& session, const std::string& address) {
-  if (auto* browser = dynamic_cast<SiteData*>(&session.device())) {
+  if (auto* browser = dynamic_cast<LocalBrowser*>(&session.device())) {
     return browser->clear_site(address, session.cancel());
   }
   Apps& apps = *TRY(ability<Apps>(session.device(), "clear an app's data", "start a new session"));
@@ -39,21 +39,21 @@ Result<> clear_data(Session& session, const std::string& address) {
 }
 
 Result<Work> plan_open(Arguments& arguments) {
-  const std::string address = TRY(arguments.need_word("a URL or an APP"));
-  if (squash(address).empty()) {
+  const std::string address = TRY(arguments.require_word("a URL or an APP"));
+  if (normalize_space(address).empty()) {
     return arguments.misuse("the URL or APP is empty");
   }
   const std::string downloads = arguments.text("--downloads");
   return action(arguments, [address, downloads, fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
     if (!downloads.empty()) {
-      TRY(TRY(ability<Downloader>(session.device(), "download to this machine", "add --device web"))
+      TRY(TRY(ability<LocalBrowser>(session.device(), "download to this machine", "add --device web"))
               ->download_to(downloads));
     }
     if (fresh) {
       TRY(clear_data(session, address));
     }
     TRY(session.open(address));
-    report_in_force(session);
+    notify_overrides(session);
     return Reply{};
   });
 }

@@ -10,8 +10,8 @@ Result<Work> plan_updates(Arguments& arguments) {
     return arguments.misuse("--expire takes a time above 0; to end a hold, use updates release");
   }
   return action(arguments, [hold, expiry](Session& session) -> Result<Reply> {
-    UpdateControl& control =
-        *TRY(ability<UpdateControl>(session.device(), "hold an app's updates", "tapsight help app-protocol"));
+    IdleControl& control =
+        *TRY(ability<IdleControl>(session.device(), "hold an app's updates", "tapsight help app-protocol"));
     TRY(session.look({.max_wait = 0ms}));  // Gives `changed` a screen to compare with.
     TRY(control.hold_updates(expiry, session.cancel()));
     return Reply{hold ? fmt::format("updates are held for up to {:g} s", seconds(expiry)) : "", {{"held", hold}}};

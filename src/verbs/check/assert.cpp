@@ -8,7 +8,7 @@ Result<Work> plan_assert(Arguments& arguments) {
   return [expected](Session& session) -> Result<Reply> {
     const CheckMatch match = TRY(await_condition(session, expected, 0ms));
     record_found(session, match);
-    return Reply{"ok " + match.line + unsettled_line(match.view),
+    return Reply{"ok " + match.line + unsettled_lines(match.view),
                  {{"found", match.line}, {"settled", match.view.unsettled.empty()}}};
   };
 }

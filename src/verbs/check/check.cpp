@@ -46,8 +46,8 @@ Result<std::set<std::string>> read_rule_names(const Arguments& arguments, const 
   std::set<std::string> rules;
   for (const std::string& list : arguments.texts(option)) {
     for (const std::string& written : split(list, ',')) {
-      const std::string rule = squash(written);
-      TRY(Arguments{arguments.command, {rule}}.need_choice("a rule", {k_rule_names.begin(), k_rule_names.end()}));
+      const std::string rule = normalize_space(written);
+      TRY(Arguments{arguments.command, {rule}}.require_choice("a rule", {k_rule_names.begin(), k_rule_names.end()}));
       rules.insert(rule);
     }
   }

@@ -13,7 +13,7 @@ bool is_new_to_caller(const Record& record, const CheckMatch& match) {
   }
   const Line line = line_of(match.view.screen, match.found[0]);
   return std::ranges::none_of(record.lines, [&](const auto& known) {
-    return known.second.in_view && !known.second.unseen && known.second.line.reads_as(line);
+    return known.second.in_view && !known.second.unseen && known.second.line.has_same_content(line);
   });
 }
 
@@ -34,7 +34,7 @@ Result<Work> plan_wait(Arguments& arguments) {
   }
   return [expected, timeout, options](Session& session) -> Result<Reply> {
     const bool must_persist = options.wait && (expected.gone || !expected.states.empty());
-    const CheckMatch match = TRY(must_persist ? await_lasting_condition(session, expected, timeout, options.max_wait)
+    const CheckMatch match = TRY(must_persist ? await_stable_condition(session, expected, timeout, options.max_wait)
                                               : await_condition(session, expected, timeout));
     View view = options.wait && !must_persist ? TRY(session.look({.max_wait = options.max_wait})) : match.view;
     if (options.quiet) {

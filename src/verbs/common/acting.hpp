@@ -7,7 +7,7 @@
 
 namespace tapsight {
 
-inline constexpr Millis k_longest_gesture = 60s;
+inline constexpr Millis k_max_gesture_time = 60s;
 
 /// `--no-wait` and `--settle-timeout`, for a verb that reads the screen once it is idle.
 Options waiting_options();

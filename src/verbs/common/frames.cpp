@@ -1,6 +1,6 @@
 #include "verbs/common/frames.hpp"
 
-#include "engine/look/film.hpp"
+#include "engine/look/screencast.hpp"
 #include "engine/session.hpp"
 #include "picture/codecs.hpp"
 #include "platforms/registry.hpp"
@@ -16,19 +16,19 @@ Option scale_option() {
   return number_option("--scale", "RATIO", "Make it smaller ({})", {1, 0.1, 1});
 }
 
-Result<Work> plan_filming(Arguments& /*arguments*/) {
-  return [](Session& session) { return session.film().map([] { return Reply{}; }); };
+Result<Work> plan_frame_capture(Arguments& /*arguments*/) {
+  return [](Session& session) { return session.ensure_screencast().map([] { return Reply{}; }); };
 }
 
-Result<FrameSource> begin_filming(const Arguments& arguments, Host& host) {
+Result<FrameSource> start_frame_capture(const Arguments& arguments, Host& host) {
   if (!host.has_daemons()) {
     return fail(Code::unsupported, "only a daemon can film while other commands run", "unset TAPSIGHT_NO_DAEMON");
   }
   FrameSource source{.device = TRY(host.chosen_device(arguments))};
   source.folder = TRY(host.device_folder(source.device));
-  source.claim = TRY(claim_film(source.folder));
+  source.claim = TRY(join_screencast(source.folder));
   TRY(host.on_device(arguments));
-  source.frame = read_file(newest_frame_path(source.folder), k_max_frame_bytes).value_or("");
+  source.frame = read_file(latest_frame_path(source.folder), k_max_frame_bytes).value_or("");
   if (!size_of(source.frame)) {
     return fail(Code::unsupported, "the device cannot be filmed without a daemon", "tapsight doctor");
   }
@@ -36,19 +36,20 @@ Result<FrameSource> begin_filming(const Arguments& arguments, Host& host) {
 }
 
 Millis send_frames(FrameSource& source, int out, int frames_per_second, Millis limit,
-                   const std::function<bool()>& should_continue, const FrameShape& format) {
+                   const std::function<bool()>& should_continue, const FrameFormat& format) {
   const Cancel& signalled = cancel_on_signals();
   const Instant start = Clock::now();
   Millis duration = 0ms;
   bool is_last = false;
   for (int count = 1;
-       write_all(out, shaped_frame(source.frame, format).value_or(""), after(k_finishing_time)) == Io::done; ++count) {
+       write_all(out, convert_frame(source.frame, format).value_or(""), after(k_encoder_timeout)) == Io::done;
+       ++count) {
     duration = 1000ms * count / frames_per_second;
     if (is_last || duration >= limit) {
       break;
     }
     is_last = !signalled.wait_until(start + duration) || !should_continue() || !is_in_use(source.device, source.folder);
-    std::string newest = read_file(newest_frame_path(source.folder), k_max_frame_bytes).value_or(source.frame);
+    std::string newest = read_file(latest_frame_path(source.folder), k_max_frame_bytes).value_or(source.frame);
     if (is_last && newest == source.frame) {
       break;
     }

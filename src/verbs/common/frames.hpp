@@ -7,8 +7,8 @@
 
 namespace tapsight {
 
-inline constexpr Millis k_longest_video = 24h;
-inline constexpr Millis k_finishing_time = 120s;
+inline constexpr Millis k_max_video_time = 24h;
+inline constexpr Millis k_encoder_timeout = 120s;
 
 /// The daemon captures the device's frames for as long as the lock in `claim` is held.
 struct FrameSource {
@@ -19,12 +19,12 @@ struct FrameSource {
 };
 
 Option scale_option();
-Result<Work> plan_filming(Arguments& arguments);
-Result<FrameSource> begin_filming(const Arguments& arguments, Host& host);
+Result<Work> plan_frame_capture(Arguments& arguments);
+Result<FrameSource> start_frame_capture(const Arguments& arguments, Host& host);
 
 /// Writes the newest frame at a constant rate, until `limit`, a signal, or the reader or the device goes away.
 /// The last frame is always up to date. Returns the duration of the video that was written.
 Millis send_frames(FrameSource& source, int out, int frames_per_second, Millis limit,
-                   const std::function<bool()>& should_continue, const FrameShape& format = {});
+                   const std::function<bool()>& should_continue, const FrameFormat& format = {});
 
 }  // namespace tapsight

@@ -10,7 +10,7 @@ constexpr Millis k_min_travel_time = 16ms;
 }  // namespace
 
 Option travel_option(std::string_view help, Millis default_time) {
-  return time_option("--duration", help, default_time, k_longest_gesture);
+  return time_option("--duration", help, default_time, k_max_gesture_time);
 }
 
 Millis read_travel_time(const Arguments& arguments) {
@@ -38,7 +38,7 @@ Result<Pace> Pace::from(const Arguments& arguments) {
 std::optional<Millis> Pace::time_for(double length) const {
   return speed == 0
              ? std::nullopt
-             : std::optional(std::clamp(Millis(rounded(length * 1000 / speed)), k_min_travel_time, k_longest_gesture));
+             : std::optional(std::clamp(Millis(rounded(length * 1000 / speed)), k_min_travel_time, k_max_gesture_time));
 }
 
 std::optional<int> Pace::steps_for(double length) const {
@@ -46,7 +46,7 @@ std::optional<int> Pace::steps_for(double length) const {
 }
 
 Result<Direction> take_direction(Arguments& arguments) {
-  const size_t index = TRY(arguments.need_choice("a DIRECTION", {"up", "down", "left", "right"}));
+  const size_t index = TRY(arguments.require_choice("a DIRECTION", {"up", "down", "left", "right"}));
   Direction direction = std::to_array<Direction>({{Axis::y, -1}, {Axis::y, 1}, {Axis::x, -1}, {Axis::x, 1}}).at(index);
   if (const std::optional<std::string> word = arguments.take_word()) {
     direction.percent = word->ends_with('%');

@@ -26,10 +26,11 @@ Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const
 }
 
 Options press_options(Millis default_duration) {
-  return joined({{time_option("--duration", "How long the finger stays down ({})", default_duration, k_longest_gesture),
-                  number_option("--fingers", "COUNT", "1 or 2", {1, 1, 2}),
-                  {"--second-at", "X,Y", "Where the second finger goes; +70,0 is an offset from the first"}},
-                 aiming_options()});
+  return joined(
+      {{time_option("--duration", "How long the finger stays down ({})", default_duration, k_max_gesture_time),
+        number_option("--fingers", "COUNT", "1 or 2", {1, 1, 2}),
+        {"--second-at", "X,Y", "Where the second finger goes; +70,0 is an offset from the first"}},
+       aiming_options()});
 }
 
 Result<Work> plan_press(Arguments& arguments) {

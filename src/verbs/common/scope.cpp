@@ -14,7 +14,7 @@ Result<Scope> read_scope(const Arguments& arguments) {
     scope.kind = text.starts_with("ref:") ? Scope::Kind::element : Scope::Kind::near;
     scope.target = TRY(parse_target(text.substr(text.find(':') + 1)));
   } else if (!text.empty()) {
-    scope.kind = static_cast<Scope::Kind>(TRY(Arguments{arguments.command, {text}}.need_choice(
+    scope.kind = static_cast<Scope::Kind>(TRY(Arguments{arguments.command, {text}}.require_choice(
         "a --scope of ref:TARGET, near:TARGET, depth:N or a name", {"full", "inputs", "active_layer"})));
   }
   return scope;
@@ -29,7 +29,7 @@ std::vector<bool> nodes_in_scope(const Screen& screen, const Scope& scope, int a
   }
   const bool wants_top_layer = scope.kind == Scope::Kind::active_layer;
   for (int i = 0; i < tree.size(); ++i) {
-    if (wants_top_layer && tree.nodes[i].role == Role::dialog && screen.places[i].sight == Sight::visible) {
+    if (wants_top_layer && tree.nodes[i].role == Role::dialog && screen.places[i].visibility == Visibility::visible) {
       anchor = i;
     }
   }
@@ -40,7 +40,8 @@ std::vector<bool> nodes_in_scope(const Screen& screen, const Scope& scope, int a
       in_scope[i] = node.role == Role::text_field || node.role == Role::select || node.role == Role::slider ||
                     node.checked != Tristate::none;
     } else {
-      in_scope[i] = anchor >= 0 ? tree.holds(anchor, i) : !wants_top_layer || screen.places[i].sight != Sight::covered;
+      in_scope[i] = anchor >= 0 ? tree.contains(anchor, i)
+                                : !wants_top_layer || screen.places[i].visibility != Visibility::covered;
     }
   }
   return in_scope;

@@ -46,7 +46,7 @@ Result<> add_filters(const Arguments& arguments, Target& target) {
     return arguments.refuse({"--element-type", "--frame", "--container"}, "to a ref, a row or a point");
   }
   if (arguments.has("--element-type")) {
-    target.role = role_named(arguments.text("--element-type"));
+    target.role = parse_role(arguments.text("--element-type"));
     if (!target.role) {
       return arguments.misuse(quote(arguments.text("--element-type")) +
                               " is not a role; use one that ui prints, such as Button");

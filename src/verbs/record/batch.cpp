@@ -6,13 +6,11 @@ namespace tapsight {
 namespace {
 
 Result<std::vector<FlowStep>> read_batch(const Arguments& arguments) {
-  std::vector<std::string> lines = arguments.texts("--step");
-  const std::array sources = {!lines.empty(), !arguments.words.empty(), arguments.has("--file"),
-                              arguments.has("--stdin")};
+  const std::vector<std::string>& lines = arguments.words;
+  const std::array sources = {!lines.empty(), arguments.has("--file"), arguments.has("--stdin")};
   if (std::ranges::count(sources, true) != 1) {
     return arguments.misuse("give the steps in one way: each as a quoted word, or by --file or --stdin");
   }
-  lines.insert(lines.end(), arguments.words.begin(), arguments.words.end());
   if (std::ranges::any_of(lines, [](const std::string& line) { return line.find('\n') != std::string::npos; })) {
     return fail(Code::usage, "a step is one line",
                 R"(write a line break as \n in double quotes; for a script, use --stdin)");
@@ -22,7 +20,7 @@ Result<std::vector<FlowStep>> read_batch(const Arguments& arguments) {
   const std::string location = lines.empty() ? "line " : "step ";
   std::vector<FlowStep> steps = TRY(parse_flow(text, TRY(read_variables(arguments)), location));
   for (FlowStep& step : steps) {
-    if (arguments.text("--platform") == "ios" && step.words[0].starts_with("key")) {
+    if (arguments.platform == "ios" && step.words[0].starts_with("key")) {
       step.words.insert(step.words.begin(), "ios");
     }
     TRY(check_step(step, false, location));
@@ -177,8 +175,7 @@ const RegisterVerb batch_verb([] {
                   {"--continue-on-error", "", "Run the later steps too"},
                   time_option("--wait-timeout", "Wait this long for each target to be ready ({})"),
                   {"--verbose", "", "Print each step's own answer"},
-                  {"--quiet", "", "Do not print what changed"},
-                  repeated(unlisted({"--step", "STEP"}))},
+                  {"--quiet", "", "Do not print what changed"}},
       .traits = {Trait::runs_steps, Trait::own_mcp_tool},
       .local = run_batch};
 });

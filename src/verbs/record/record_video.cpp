@@ -12,7 +12,7 @@ namespace tapsight {
 namespace {
 
 Result<Reply> recording_outcome(const Path& output, const Path& log) {
-  const std::string error_log = squash(read_file(log, size_t{1} << 20U).value_or(""));
+  const std::string error_log = normalize_space(read_file(log, size_t{1} << 20U).value_or(""));
   std::error_code missing;
   const uintmax_t bytes = std::filesystem::file_size(output, missing);
   if (missing || bytes == 0 || !error_log.empty()) {
@@ -37,7 +37,7 @@ Result<Reply> stop_recording(Arguments& arguments, Host& host) {
     return fail(Code::not_found, "no recording was started", "tapsight record-video start");
   }
   remove_path(marker_path(folder));
-  for (const Instant deadline = after(k_finishing_time); !try_lock_file(folder / "recording.lock");
+  for (const Instant deadline = after(k_encoder_timeout); !try_lock_file(folder / "recording.lock");
        TRY(host.sleep(10ms))) {
     if (passed(deadline)) {
       return fail(Code::timeout, "the recorder is still writing " + file_label(*output),
@@ -99,13 +99,13 @@ Result<Reply> record_natively(const Recorder& recorder, const std::string& devic
   }));
   status_pipe.write.close();
   std::string signal_byte;
-  const bool started = read_exactly(status_pipe.read.get(), 1, signal_byte, after(k_finishing_time)) == Io::done;
+  const bool started = read_exactly(status_pipe.read.get(), 1, signal_byte, after(k_encoder_timeout)) == Io::done;
   if (started && background) {
     return background_recording(output, limit);
   }
   read_exactly(status_pipe.read.get(), 1, signal_byte, after(started ? limit : 0ms), &host.cancel());
   remove_path(marker_path(folder));
-  read_exactly(status_pipe.read.get(), 1, signal_byte, after(k_finishing_time));
+  read_exactly(status_pipe.read.get(), 1, signal_byte, after(k_encoder_timeout));
   return started ? recording_outcome(output, log_path)
                  : fail(Code::device_unavailable, read_file(log_path, size_t{1} << 20U).value_or(""),
                         recorder.start_hint + "; with --fps, ffmpeg records instead");
@@ -129,7 +129,7 @@ Result<Reply> record(Arguments& arguments, Host& host) {
                            host);
   }
   const Path ffmpeg = TRY(find_ffmpeg());
-  FrameSource source = TRY(begin_filming(arguments, host));
+  FrameSource source = TRY(start_frame_capture(arguments, host));
   const Size size = size_of(source.frame).value_or(Size{});
   settings.size = {rounded(size.width * scale), rounded(size.height * scale)};
 
@@ -155,7 +155,7 @@ Result<Reply> record(Arguments& arguments, Host& host) {
   frames.write.close();
   source.claim.close();
   remove_path(marker_path(source.folder));
-  if (wait_for_exit(encoder, after(k_finishing_time)) != 0) {
+  if (wait_for_exit(encoder, after(k_encoder_timeout)) != 0) {
     write_all(log.get(), " The encoder failed or did not finish.", after(1s));
   }
   return recording_outcome(settings.output, log_path);
@@ -164,7 +164,7 @@ Result<Reply> record(Arguments& arguments, Host& host) {
 Options recording_options() {
   return {{"--output", "PATH", "An .mp4 or .gif file, or a folder"},
           choice_option("--format", "NAME", "mp4 or gif", {"mp4", "gif"}),
-          time_option("--duration", "Stop after this long ({})", 10min, k_longest_video),
+          time_option("--duration", "Stop after this long ({})", 10min, k_max_video_time),
           number_option("--fps", "COUNT", "Frames per second ({}; 10 for a GIF)", {30, 1, 60}),
           scale_option(),
           number_option("--quality", "1-100", "The quality of an MP4 ({})", {80, 1, 100})};
@@ -179,12 +179,12 @@ const RegisterVerb record_video_verb([] {
                   "simulator's plain MP4.",
               .examples = {"record-video start --output demo.gif"},
               .options = recording_options(),
-              .plan = plan_filming,
+              .plan = plan_frame_capture,
               .local = record,
               .subverbs = {{.name = "start",
                             .summary = "Record in the background, while other commands run",
                             .options = recording_options(),
-                            .plan = plan_filming,
+                            .plan = plan_frame_capture,
                             .local = record},
                            {.name = "stop", .summary = "Finish the file", .local = stop_recording}}};
 });

@@ -16,7 +16,7 @@ namespace {
 std::set<std::string> tags_in(const Arguments& arguments, const char* option) {
   std::set<std::string> tags;
   for (const std::string& list : arguments.texts(option)) {
-    std::ranges::transform(split(list, ','), std::inserter(tags, tags.end()), squash);
+    std::ranges::transform(split(list, ','), std::inserter(tags, tags.end()), normalize_space);
   }
   return tags;
 }
@@ -105,7 +105,7 @@ Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flows, Ho
         "session start", {}, {{"--server-url", arguments.texts("--grid")}, {"--caps", arguments.texts("--caps")}}};
   }
   if (pool.is_temporary) {
-    TRY(arguments.refuse({"--device"}, "beside --grid or --jobs, which create their own devices"));
+    TRY(arguments.refuse({"--device"}, "together with --grid or --jobs, which create their own devices"));
     const auto jobs = static_cast<size_t>(arguments.number("--jobs"));
     for (size_t job = 1; job <= std::min(jobs, flows); ++job) {
       pool.devices.push_back(

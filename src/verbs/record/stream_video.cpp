@@ -9,14 +9,14 @@ namespace {
 Result<Reply> run_stream_video(Arguments& arguments, Host& host) {
   const int frames_per_second = arguments.count("--fps");
   const Millis limit = arguments.time("--duration");
-  const FrameShape shape{static_cast<FrameShape::Kind>(arguments.choice("--format")), arguments.number("--scale"),
-                         arguments.count("--quality")};
+  const FrameFormat shape{static_cast<FrameFormat::Kind>(arguments.choice("--format")), arguments.number("--scale"),
+                          arguments.count("--quality")};
   TRY(expect_pipe(host, "binary frames", "tapsight stream-video | ffplay -f mjpeg -"));
-  FrameSource filming = TRY(begin_filming(arguments, host));
+  FrameSource filming = TRY(start_frame_capture(arguments, host));
   const Millis length = send_frames(
       filming, STDOUT_FILENO, frames_per_second, limit, [] { return true; }, shape);
   if (length == 0ms) {  // The first write has failed. It is repeated here to get its error.
-    TRY(write_output(shaped_frame(filming.frame, shape).value_or("")));
+    TRY(write_output(convert_frame(filming.frame, shape).value_or("")));
   }
   return Reply{"", {{"seconds", seconds(length)}}, true};
 }
@@ -26,14 +26,14 @@ const RegisterVerb stream_video_verb([] {
               .family = Family::record,
               .summary = "Write the screen to standard output as MJPEG",
               .details = "To watch: tapsight stream-video | ffplay -f mjpeg -",
-              .options = {time_option("--duration", "Stop after this long", k_longest_video, k_longest_video),
+              .options = {time_option("--duration", "Stop after this long", k_max_video_time, k_max_video_time),
                           number_option("--fps", "COUNT", "Frames per second ({})", {10, 1, 60}), scale_option(),
                           number_option("--quality", "1-100", "The quality of each JPEG", {0, 1, 100}),
                           choice_option("--format", "NAME",
                                         "mjpeg; raw puts a 4-byte length before each JPEG; bgra is bare pixels",
                                         {"mjpeg", "raw", "bgra"})},
               .traits = {Trait::needs_shell},
-              .plan = plan_filming,
+              .plan = plan_frame_capture,
               .local = run_stream_video};
 });
 

@@ -37,7 +37,7 @@ Reply describe_element(const Found& found) {
 /// What the caller's process needs to find the element in the project. Null if a page does not name a file.
 Json source_clues(Session& session, const Found& found) {
   const Node& node = found.node();
-  auto* page = node.origin.web ? dynamic_cast<PageScripts*>(&session.device()) : nullptr;
+  auto* page = node.origin.web ? dynamic_cast<PageAccess*>(&session.device()) : nullptr;
   Json clues = page == nullptr ? Json::object()
                                : page->use_page_tool("source", {node.handle}, Json::object(), false, session.cancel())
                                      .value_or(Json::object());

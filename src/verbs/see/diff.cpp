@@ -21,10 +21,10 @@ Result<Reply> run_diff(Arguments& arguments, Host& host) {
   }
   Identities identities;
   Screen before = TRY(read_screen(arguments.words[0], identities));
-  identities.number_listed(before, {});
+  identities.assign_refs(before, {});
   Screen now = TRY(read_screen(arguments.words[1], identities));
-  identities.number_listed(now, {});
-  const Difference difference = describe_change(remember_shown(before), now);
+  identities.assign_refs(now, {});
+  const Difference difference = describe_change(make_shown(before), now);
   return Reply{difference.text, {{"changed", difference.changed}, {"outline", difference.text}}};
 }
 

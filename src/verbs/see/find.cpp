@@ -8,11 +8,11 @@ namespace tapsight {
 namespace {
 
 Result<Work> plan_find(Arguments& arguments) {
-  const std::string text = TRY(arguments.need_word("the TEXT to look for"));
+  const std::string text = TRY(arguments.require_word("the TEXT to look for"));
   const auto limit = static_cast<size_t>(arguments.number("--limit"));
   std::vector<std::string> texts = arguments.texts("--or");
   texts.push_back(text);
-  if (std::ranges::any_of(texts, [](const std::string& wanted) { return squash(wanted).empty(); })) {
+  if (std::ranges::any_of(texts, [](const std::string& wanted) { return normalize_space(wanted).empty(); })) {
     return arguments.misuse("the TEXT to look for is empty");
   }
   const Scope scope = TRY(read_scope(arguments));

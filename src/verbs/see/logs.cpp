@@ -40,11 +40,11 @@ Reply read_logs(Session& session, const LogQuery& query) {
   Reply reply{.data = {{"lines", Json::array()}, {"leftOut", left_out + evicted}}};
   if (left_out + evicted > 0) {
     reply.text = fmt::format("{} {} earlier lines left out: use --all with --grep or --limit, for the last {}",
-                             k_ellipsis, left_out + evicted, k_kept_log_lines);
+                             k_ellipsis, left_out + evicted, k_max_log_lines);
   }
   for (const Report* report : std::span(found).subspan(left_out)) {
     const std::string& level = level_names()[static_cast<size_t>(report->level)];
-    append_line(reply.text, level + " " + quote(cut(squash(report->text), 300)));
+    append_line(reply.text, level + " " + quote(cut(normalize_space(report->text), 300)));
     reply.data["lines"].push_back({{"level", level}, {"text", report->text}});
   }
   // A filtered call must not mark the lines that it skipped as read.
@@ -66,7 +66,7 @@ Result<Work> plan_logs(Arguments& arguments) {
     TRY(make_target(Target::Kind::label_regex, query.pattern));
   }
   return [query](Session& session) -> Result<Reply> {
-    const auto* health = dynamic_cast<Health*>(&session.device());
+    const auto* health = dynamic_cast<SystemServices*>(&session.device());
     if (health == nullptr || !health->has_logs()) {
       return fail(Code::unsupported, "this device cannot give logs", "read them with the platform's own tools");
     }
@@ -84,9 +84,9 @@ const RegisterVerb logs_verb([] {
       .examples = {"logs --level error"},
       .options = {choice_option("--level", "LEVEL", "The lowest level: debug, info, warning or error", level_names()),
                   {"--grep", "PATTERN", "Only lines that match, in any case"},
-                  number_option("--limit", "COUNT", "Only this many of the newest ({})", {30, 1, k_kept_log_lines}),
+                  number_option("--limit", "COUNT", "Only this many of the newest ({})", {30, 1, k_max_log_lines}),
                   {"--all", "", "Also those that were read before"}},
-      .traits = {Trait::diagnoses},
+      .traits = {Trait::ignores_crash},
       .plan = plan_logs};
 });
 

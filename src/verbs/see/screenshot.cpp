@@ -48,7 +48,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
                  {"marks", Json::array()}}};
     reply.text.erase(0, 1);
     if (marks) {
-      session.memory().identities.number_listed(view.screen, {});
+      session.memory().identities.assign_refs(view.screen, {});
       session.edit_record().add_screen(view.screen, printed_entries(view.screen, {.budget = 0}), false);
     }
     for (const Entry& entry : screen.entries) {

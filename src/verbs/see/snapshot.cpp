@@ -30,7 +30,7 @@ Result<Work> plan_snapshot(Arguments& arguments) {
     Scoped scoped = TRY(look_in_scope(session, scope, true));
     Memory& memory = session.memory();
     Screen& screen = scoped.view.screen;
-    memory.identities.number_listed(screen, {});
+    memory.identities.assign_refs(screen, {});
     session.edit_record().add_screen(screen, printed_entries(screen, {.all = true, .budget = 0}), false);
     limits.in_scope = std::move(scoped.nodes);
     // Names are derived from labels, so a secret in a name would not be recognised when the answer is redacted.
@@ -48,8 +48,8 @@ Result<Reply> snapshot_of_file(const Arguments& arguments) {
   BundleLimits limits = read_limits(arguments, scope);
   Identities identities;
   Screen screen = TRY(read_screen(arguments.text("--from"), identities));
-  identities.number_listed(screen, {});
-  const std::vector<std::string> names = Names().assign(screen, identities);
+  identities.assign_refs(screen, {});
+  const std::vector<std::string> names = NamedRefs().assign(screen, identities);
   int anchor = -1;
   if (scope.target) {
     const auto named = std::ranges::find(names, scope.target->text);

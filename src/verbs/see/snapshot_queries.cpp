@@ -149,7 +149,7 @@ Result<Reply> query_show(Arguments& arguments, Host& /*host*/) {
 
 Result<Reply> query_search(Arguments& arguments, Host& /*host*/) {
   std::vector<std::string> texts = arguments.texts("--or");
-  texts.push_back(TRY(arguments.need_word("the TEXT to look for")));
+  texts.push_back(TRY(arguments.require_word("the TEXT to look for")));
   std::ranges::transform(texts, texts.begin(), fold);
   const Listing listing = TRY(open_listing(arguments, false));
   const Json refs = TRY(listing.bundle.part("refs.json", "refs"));
@@ -216,7 +216,7 @@ Result<Reply> query_containers(Arguments& arguments, Host& /*host*/) {
 
 Result<Reply> query_within(Arguments& arguments, Host& /*host*/) {
   const Listing listing = TRY(open_listing(arguments, true));
-  const size_t container = TRY(listing.find(TRY(arguments.need_word("a container's NAME"))));
+  const size_t container = TRY(listing.find(TRY(arguments.require_word("a container's NAME"))));
   enum class Position { first, last, left_most, right_most };
   const auto position = static_cast<Position>(arguments.choice("--position"));
   std::vector<ListedNode> items = list_nodes(listing, has_named_ref, container + 1, listing.subtree_end(container));
@@ -241,7 +241,8 @@ Result<Reply> query_within(Arguments& arguments, Host& /*host*/) {
 
 Result<Reply> query_locators(Arguments& arguments, Host& /*host*/) {
   const Listing listing = TRY(open_listing(arguments, true));
-  const std::string name = text_at(listing.nodes[TRY(listing.find(TRY(arguments.need_word("a ref's NAME"))))], "ref");
+  const std::string name =
+      text_at(listing.nodes[TRY(listing.find(TRY(arguments.require_word("a ref's NAME"))))], "ref");
   TRY(arguments.expect_no_words());
   const Json strategies = member(member(TRY(listing.bundle.part("refs.json", "refs")), name.c_str()), "strategies");
   if (!strategies.is_array() || strategies.empty()) {

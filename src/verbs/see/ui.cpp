@@ -31,7 +31,7 @@ Reply outline_reply(Screen& screen, Identities& identities, const PrintOptions& 
     const std::string source = page_source(screen.tree);
     return {source, {{"source", source}}};
   }
-  identities.number_listed(screen, print.outline, print.sim_use);
+  identities.assign_refs(screen, print.outline, print.sim_use);
   Reply reply{print.sim_use ? render_sim_use_outline(screen, print.outline) : render_outline(screen, print.outline)};
   if (print.json) {
     reply.data = screen_json(screen, print.outline);

@@ -30,7 +30,7 @@ Result<Reply> daemon_stop(Arguments& arguments, Host& host) {
   for (const auto& folder : std::filesystem::directory_iterator(TRY(host.state_folder()), ignored)) {
     const std::string id = read_file(folder.path() / "id", 4096).value_or("");
     const bool has_leftovers = std::filesystem::exists(folder.path() / "memory.json", ignored) ||
-                               std::filesystem::exists(folder.path() / k_kept_data, ignored);
+                               std::filesystem::exists(folder.path() / k_profiles_folder, ignored);
     if (has_leftovers && !id.empty() && std::ranges::count(ids, id) == 0) {
       ids.push_back(id);
     }
@@ -78,7 +78,7 @@ const RegisterVerb daemon_verb([] {
                    {.name = "start",
                     .summary = "Start the daemon now",
                     .options = {time_option("--idle-timeout", "Keep the device this long when unused; 0 means forever",
-                                            0ms, k_for_ever)},
+                                            0ms, k_forever)},
                     .traits = {Trait::starts_device},
                     .plan = plan_nothing,
                     .local = daemon_start}}};

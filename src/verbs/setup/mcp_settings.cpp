@@ -129,7 +129,7 @@ Result<EditedSettings> edit_json(std::string text, const Json& entry) {
   } else if (span && erase_member(text, table, *span)) {
     erase_member(text, root, find_member(text, root, "mcpServers").value_or(MemberSpan()));
   }
-  return EditedSettings{squash(text) == "{}" ? "" : text, !old.is_null() && !is_unedited_entry(old)};
+  return EditedSettings{normalize_space(text) == "{}" ? "" : text, !old.is_null() && !is_unedited_entry(old)};
 }
 
 Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
@@ -153,7 +153,7 @@ Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
                         json_line(entry["args"]));
     RE2::GlobalReplace(&added, "\n", text.find("\r\n") == std::string::npos ? "\n" : "\r\n");
   }
-  const bool is_same = has_table && squash(old) == squash(added);
+  const bool is_same = has_table && normalize_space(old) == normalize_space(added);
   return EditedSettings{is_same ? text : text.replace(at, old.size(), added),
                         has_table && !RE2::FullMatch(old, unedited_table)};
 }

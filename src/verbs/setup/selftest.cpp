@@ -155,7 +155,7 @@ Json report_row(std::string_view name, std::string_view result, int64_t time, co
     row.update({{"code", code_name(Code::assertion_failed)}, {"cause", finding->detail}});
   } else if (!finding) {
     row["code"] = code_name(finding.error().code);
-    if (exit_status(finding.error().code) != 1) {
+    if (!is_screen_failure(finding.error().code)) {
       row["cause"] = split(finding.error().message, '\n').at(0);
     }
   }
@@ -173,7 +173,7 @@ Result<Reply> run_checks(std::string heading, Json& report,
     const bool has_failed = finding ? !finding->passed : finding.error().code != Code::unsupported;
     const char* result = finding ? "ok" : "n/a";
     result = has_failed ? "FAIL" : result;
-    const std::string detail = squash(finding ? finding->detail : finding.error().message);
+    const std::string detail = normalize_space(finding ? finding->detail : finding.error().message);
     reply.text += fmt::format("\n{:4} {:14} {:5} ms  {}", result, name, time, detail);
     reply.data["checks"].push_back({{"name", name}, {"result", result}, {"milliseconds", time}, {"detail", detail}});
     report["checks"].push_back(report_row(name, result, time, finding));
@@ -190,7 +190,7 @@ Result<Reply> run_checks(std::string heading, Json& report,
 
 Result<Reply> run_selftest(const std::string& device, const std::string& report_file, Host& host) {
   const Backend& backend = *TRY(backend_of(device));
-  const std::string platform = TRY(platform_shown(device, TRY(host.device_folder(device))));
+  const std::string platform = TRY(effective_platform(device, TRY(host.device_folder(device))));
   const SettingsApp& settings = std::ranges::find(all_backends(), platform, &Backend::platform)->settings_app;
   const bool is_external = !is_built_in(device);
   const std::string test_device = is_external ? device : fmt::format("web:selftest-{}", getpid());

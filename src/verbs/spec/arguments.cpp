@@ -59,7 +59,7 @@ Result<> Arguments::check(const Option& option) const {
   }
   if (option.type == Type::choice) {
     for (const std::string& value : texts(name)) {
-      TRY(Arguments{command, {value}}.need_choice("a value for " + name, option.choices));
+      TRY(Arguments{command, {value}}.require_choice("a value for " + name, option.choices));
     }
   }
   if (option.type == Type::number && !(given_number(name) >= range.min && given_number(name) <= range.max)) {
@@ -94,12 +94,12 @@ std::optional<std::string> Arguments::take_word() {
   return word;
 }
 
-Result<std::string> Arguments::need_word(std::string_view what) {
+Result<std::string> Arguments::require_word(std::string_view what) {
   std::optional<std::string> word = take_word();
   return word ? Result<std::string>(*std::move(word)) : misuse(fmt::format("{} needs {}", command, what));
 }
 
-Result<size_t> Arguments::need_choice(std::string_view what, const std::vector<std::string>& choices) {
+Result<size_t> Arguments::require_choice(std::string_view what, const std::vector<std::string>& choices) {
   const std::optional<std::string> word = take_word();
   const auto found = std::ranges::find(choices, word.value_or(""));
   if (found == choices.end()) {

@@ -49,10 +49,10 @@ struct Arguments {
   std::optional<std::string> take_word();
 
   /// As `take_word`, but a missing word is a usage error. `what` names the word in that error.
-  Result<std::string> need_word(std::string_view what);
+  Result<std::string> require_word(std::string_view what);
 
   /// Takes a word that must be one of the choices, and returns its index.
-  Result<size_t> need_choice(std::string_view what, const std::vector<std::string>& choices);
+  Result<size_t> require_choice(std::string_view what, const std::vector<std::string>& choices);
 
   /// Refuses words that nothing has taken.
   Result<> expect_no_words() const;

@@ -47,12 +47,12 @@ struct Option {
 };
 using Options = std::vector<Option>;
 
-inline constexpr Millis k_longest_wait = 600s;
-inline constexpr Millis k_for_ever = 24h * 3650;
+inline constexpr Millis k_max_option_time = 600s;
+inline constexpr Millis k_forever = 24h * 3650;
 
 Option number_option(std::string_view name, std::string_view value, std::string_view help, Range range);
 Option time_option(std::string_view name, std::string_view help, Millis default_value = 0ms,
-                   Millis max = k_longest_wait);
+                   Millis max = k_max_option_time);
 Option choice_option(std::string_view name, std::string_view value, std::string_view help,
                      std::vector<std::string> choices);
 Option target_option(std::string_view name, std::string_view help);

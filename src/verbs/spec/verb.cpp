@@ -109,7 +109,7 @@ Result<> resolve(Arguments& arguments) {
   arguments.command = path[0];
   arguments.words.insert(arguments.words.begin(), path.begin() + 1, path.end());
   while (expects_subverb(*verb, arguments.words)) {
-    verb = &verb->subverbs[TRY(arguments.need_choice("a VERB", item_names(verb->subverbs)))];
+    verb = &verb->subverbs[TRY(arguments.require_choice("a VERB", item_names(verb->subverbs)))];
     arguments.command += fmt::format(" {}", verb->name);
   }
   arguments.verb = verb;

@@ -19,18 +19,18 @@ using Work = std::function<Result<Reply>(Session&)>;
 enum class Family { see, act, check, app, record, setup };
 
 enum class Trait {
-  sends_input,          ///< The verb is never retried, its errors say whether input was sent, and `history` records it.
-  recorded,             ///< `history` records the verb, although it sends no input.
-  reads_without_words,  ///< Without words, `--reset` or `--clear`, the verb only prints, and is not recorded.
-  opens_app,            ///< A recorded flow starts at this verb.
-  starts_device,        ///< The verb may start the built-in browser.
-  lasts,                ///< The verb's settings persist, so `run` restores the old ones after a flow that used it.
-  only_watches,         ///< The verb does not consume toasts and other notices, which are for the caller that acts.
-  diagnoses,            ///< The verb helps to investigate a crash, so a crash does not make it fail.
-  needs_shell,          ///< The verb can be neither a step of a flow nor an MCP call.
-  runs_steps,           ///< The verb runs other commands, so it cannot be a step itself.
-  reads_step_output,    ///< An earlier step of the same flow may write the file that the verb reads.
-  own_mcp_tool,         ///< The MCP server has a separate tool for the verb.
+  sends_input,  ///< The verb is never retried, its errors say whether input was sent, and `history` records it.
+  recorded,     ///< `history` records the verb, although it sends no input.
+  read_only_without_words,  ///< Without words, `--reset` or `--clear`, the verb only prints, and is not recorded.
+  opens_app,                ///< A recorded flow starts at this verb.
+  starts_device,            ///< The verb may start the built-in browser.
+  persists,                 ///< The verb's settings persist, so `run` restores the old ones after a flow that used it.
+  keeps_notices,            ///< The verb does not consume toasts and other notices, which are for the caller that acts.
+  ignores_crash,            ///< The verb helps to investigate a crash, so a crash does not make it fail.
+  needs_shell,              ///< The verb can be neither a step of a flow nor an MCP call.
+  runs_steps,               ///< The verb runs other commands, so it cannot be a step itself.
+  reads_step_output,        ///< An earlier step of the same flow may write the file that the verb reads.
+  own_mcp_tool,             ///< The MCP server has a separate tool for the verb.
 };
 
 struct Verb {

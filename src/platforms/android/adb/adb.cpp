@@ -44,7 +44,7 @@ Failure transport_error(const std::string& serial, const Error& refusal) {
     return fail(Code::device_unavailable, fmt::format("{} is unauthorized", serial),
                 "unlock it and allow USB debugging for this computer");
   }
-  if (refusal.passing) {
+  if (refusal.transient) {
     return fail(Code::device_unavailable, fmt::format("{} is offline", serial),
                 "wait if it is starting; else plug it in again, or: adb reconnect offline");
   }
@@ -56,7 +56,7 @@ Failure transport_error(const std::string& serial, const Error& refusal) {
 }  // namespace
 
 std::string ShellOutput::summary() const {
-  return quote(cut(squash(out + " " + error), 300));
+  return quote(cut(normalize_space(out + " " + error), 300));
 }
 
 Failure input_lost(const Error& cause) {
@@ -96,7 +96,7 @@ Result<AdbStream> Adb::transport() const {
     if (selected) {
       return stream;
     }
-    if (!selected.error().passing || passed(deadline)) {
+    if (!selected.error().transient || passed(deadline)) {
       return transport_error(m_serial, selected.error());
     }
     Cancel().wait_until(after(50ms));

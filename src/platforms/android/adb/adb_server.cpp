@@ -53,10 +53,10 @@ Result<> AdbStream::request(std::string_view text, Instant deadline) {
     return {};
   }
   // The protocol reports errors only as text, which is mapped to error codes here.
-  const std::string message =
-      status == "FAIL" ? escape(squash(TRY(read_length_prefixed(deadline)))) : "what answers is not an adb server";
-  return as_passing(fail(message == "closed" ? Code::unsupported : Code::device_unavailable, message),
-                    message.starts_with("device offline") || message.starts_with("device still"));
+  const std::string message = status == "FAIL" ? escape(normalize_space(TRY(read_length_prefixed(deadline))))
+                                               : "what answers is not an adb server";
+  return as_transient(fail(message == "closed" ? Code::unsupported : Code::device_unavailable, message),
+                      message.starts_with("device offline") || message.starts_with("device still"));
 }
 
 std::string AdbServer::address() const {

@@ -30,7 +30,7 @@ Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis 
     return rest;
   }
   if (rest.find("already registered") != std::string::npos) {
-    return as_passing(slot_taken());
+    return as_transient(slot_taken());
   }
   if (!output) {
     // Blame the agent for the missing output only if the device itself still responds.
@@ -45,8 +45,8 @@ Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis 
     message = quote(cut(rest, 300));
   }
   // On a busy device the connection can miss its 5 s limit once. The framework's exception has no code for that.
-  return as_passing(fail(Code::unsupported, "it said " + message),
-                    message.find("while connecting") != std::string::npos);
+  return as_transient(fail(Code::unsupported, "it said " + message),
+                      message.find("while connecting") != std::string::npos);
 }
 
 Failure agent_link_error(Io io) {
@@ -138,7 +138,7 @@ Result<std::string> start_agent(const Adb& adb, Millis idle_timeout, const Cance
   const std::string jar = fmt::format("/data/local/tmp/tapsight-{:016x}.jar", hash_text(agent_jar()));
   TRY(adb.push(jar, [](const auto& write) { return write(agent_jar()); }));
   Result<std::string> socket = launch_agent(adb, jar, idle_timeout, cancel);
-  if (socket || !socket.error().passing) {
+  if (socket || !socket.error().transient) {
     return socket;
   }
   TRY(stop_agents(adb));  // This also waits for an agent that was already exiting to free the slot.

@@ -126,11 +126,11 @@ Result<NativeReading> AgentRoute::read(const ReadRequest& request, bool after_in
   add_pending(native.reading.pending, member(header, "pending"));
   const Json& endless = member(header, "endless");
   for (Node& node : native.reading.tree.nodes) {
-    node.drifting = std::ranges::any_of(
+    node.keeps_moving = std::ranges::any_of(
         endless, [&](const Json& handle) { return handle.is_number() && handle.get<uint64_t>() == node.handle; });
   }
   native.reading.tree.page = text_at(header, "package");
-  native.reading.tree.app = squash(text_at(header, "label"));
+  native.reading.tree.app = normalize_space(text_at(header, "label"));
   for (const Json& toast : member(header, "toasts")) {
     native.toasts.push_back(as_text(toast));
   }

@@ -121,13 +121,13 @@ Result<std::string> screencap(const Adb& adb, const Cancel& cancel) {
   }
   const size_t start = shot.out.find("\x89PNG");
   if (start == std::string::npos) {
-    return fail(Code::unsupported, "screencap gave no picture: " + quote(cut(squash(shot.error), 200)),
+    return fail(Code::unsupported, "screencap gave no picture: " + quote(cut(normalize_space(shot.error), 200)),
                 "an app can forbid pictures of itself; read it with: tapsight ui");
   }
   return shot.out.substr(start);
 }
 
-double StockRoute::least_travel() const {
+double StockRoute::min_travel() const {
   return api_level >= k_fast_input_api_level ? 1 : 16;  // `input swipe` lifts at its end without ever moving there.
 }
 
@@ -151,9 +151,9 @@ Result<std::string> StockRoute::dump(const Cancel& cancel) {
   if (output.error.find("null root") != std::string::npos || output.out.find('<') != std::string::npos) {
     return output.out.substr(0, output.out.find('<')) + "<hierarchy/>";
   }
-  return squash(output.error).empty() || RE2::PartialMatch(output.error, "Killed|already registered")
+  return normalize_space(output.error).empty() || RE2::PartialMatch(output.error, "Killed|already registered")
              ? slot_taken()
-             : fail(Code::device_unavailable, "uiautomator failed: " + quote(cut(squash(output.error), 300)),
+             : fail(Code::device_unavailable, "uiautomator failed: " + quote(cut(normalize_space(output.error), 300)),
                     "try again");
 }
 

@@ -14,7 +14,7 @@ class StockRoute final : public Route {
   int api_level = 0;
 
   /// In dp, for `InputTraits`.
-  double least_travel() const;
+  double min_travel() const;
 
   /// Call this when an app is reinstalled, since the new build may have a state kit.
   void forget_kits() { m_packages_without_kit.clear(); }

@@ -62,7 +62,7 @@ Result<> check_supported(const AndroidConditions& device, Condition condition, c
 
 Result<ConditionState> AndroidConditions::read(Condition condition, const std::string& wanted) const {
   TRY(check_supported(*this, condition, wanted));
-  const auto query = [&](const std::string& script) { return run_setting(adb, script).map(squash); };
+  const auto query = [&](const std::string& script) { return run_setting(adb, script).map(normalize_space); };
   switch (condition) {
     case Condition::appearance: {
       const std::string mode = last_match(TRY(query("cmd uimode night")), R"(mode: (\w+))");

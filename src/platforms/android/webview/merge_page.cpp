@@ -58,7 +58,7 @@ bool merge_page(Tree& tree, const WebArea& view, Tree page) {
   bool focus_is_native = false;
   for (int i = 0; i < tree.size(); ++i) {
     focus_is_native = focus_is_native ||
-                      (tree.nodes[i].focused && tree.nodes[i].role == Role::text_field && !tree.holds(view.node, i));
+                      (tree.nodes[i].focused && tree.nodes[i].role == Role::text_field && !tree.contains(view.node, i));
   }
   const auto to_screen = [&](const Rect& box) { return box.scaled(scale).moved(view.area.origin()); };
   for (Node& node : page.nodes) {

@@ -77,8 +77,8 @@ Result<Path> find_companion(const Environment& environment) {
 }
 
 Result<std::string> check_companion_age(const Path& program, const Cancel& cancel) {
-  const Finished result = TRY(run_to_end({program, "--version"}, {}, "", after(20s), cancel));
-  const std::string date = squash(text_at(parse_json(result.out), "build_date"));
+  const ProcessResult result = TRY(run_process({program, "--version"}, {}, "", after(20s), cancel));
+  const std::string date = normalize_space(text_at(parse_json(result.out), "build_date"));
   std::tm day{};
   if (strptime(date.c_str(), "%b %d %Y", &day) == nullptr) {
     return "its build date is unknown";
@@ -193,7 +193,7 @@ Result<std::string> Companion::message_of(GrpcReply reply) {
   if (reply.status == 0) {
     return std::move(reply.message);
   }
-  return fail(Code::device_unavailable, "idb_companion said " + quote(cut(squash(reply.error_text), 300)),
+  return fail(Code::device_unavailable, "idb_companion said " + quote(cut(normalize_space(reply.error_text), 300)),
               "tapsight doctor");
 }
 

@@ -62,7 +62,7 @@ class Companion {
   Path m_folder;
   Path m_socket;
   std::function<Result<>(const Cancel&)> m_check_boot;
-  Resident m_process;
+  BackgroundProcess m_process;
   std::optional<GrpcChannel> m_channel;
   bool m_pauses_after_events = false;  ///< Whether the companion pauses after each input event.
   std::optional<Point> m_finger;

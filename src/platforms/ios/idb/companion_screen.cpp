@@ -157,7 +157,7 @@ Result<std::string> CompanionScreen::capture(const Cancel& cancel) {
   std::string png = parse_screenshot_response(TRY(m_companion.call(rpc::screenshot, "", cancel)));
   const Orientation rotation = TRY(is_landscape(m_tree.screen) ? orientation(cancel) : input_rotation(cancel));
   const int quarters = quarter_turns_needed(size_of(png).value_or(Size{}), rotation);
-  return quarters == 0 ? png : encode_image(turned(TRY(decode_image(png)), quarters), ImageFormat::png);
+  return quarters == 0 ? png : encode_image(rotated(TRY(decode_image(png)), quarters), ImageFormat::png);
 }
 
 Result<FramePoller::Capture> CompanionScreen::frame_source() {

@@ -24,7 +24,7 @@ std::vector<Point> landmarks(const Tree& tree) {
   std::vector<Point> points;
   for (int i = 1; i < tree.size() && points.size() < k_max_landmarks; ++i) {
     const Node& node = tree.nodes[i];
-    if (node.end == i + 1 && !node.solid && screen.contains(node.frame.centre()) &&
+    if (node.end == i + 1 && !node.occludes && screen.contains(node.frame.centre()) &&
         !node.frame.contains(screen.centre())) {
       points.push_back(node.frame.centre());
     }

@@ -14,8 +14,8 @@ constexpr Millis k_boot_timeout = 10min;
 
 }  // namespace
 
-std::string error_output_of(const Finished& finished) {
-  const std::string output = squash(finished.error.empty() ? finished.out : finished.error);
+std::string error_output_of(const ProcessResult& finished) {
+  const std::string output = normalize_space(finished.error.empty() ? finished.out : finished.error);
   return output.empty() ? fmt::format("exit status {}", finished.status) : quote(cut(output, 400));
 }
 
@@ -73,13 +73,13 @@ Environment Xcode::tool_environment() const {
   return {{"DEVELOPER_DIR", value_in(m_environment, "DEVELOPER_DIR")}, {"LC_ALL", "en_US.UTF-8"}};
 }
 
-Result<Finished> Xcode::run(std::vector<std::string> words, const Cancel& cancel, Millis max_wait,
-                            std::string_view input, const Environment& extra_variables) const {
+Result<ProcessResult> Xcode::run(std::vector<std::string> words, const Cancel& cancel, Millis max_wait,
+                                 std::string_view input, const Environment& extra_variables) const {
   Environment environment = extra_variables;
   environment.merge(tool_environment());
   const std::string tool = words.size() > 1 && words[0] == "simctl" ? "simctl " + words[1] : "xcrun";
   words.insert(words.begin(), TRY(xcrun()).string());
-  return run_to_end(words, environment, input, after(max_wait), cancel).map_error([&](const Error& error) {
+  return run_process(words, environment, input, after(max_wait), cancel).map_error([&](const Error& error) {
     return error.code != Code::timeout
                ? error
                : Error{Code::device_unavailable, fmt::format("{} did not finish in {:g} s", tool, seconds(max_wait)),
@@ -88,7 +88,7 @@ Result<Finished> Xcode::run(std::vector<std::string> words, const Cancel& cancel
 }
 
 Result<Path> Xcode::developer_folder(const Cancel& cancel) const {
-  const Finished found = TRY(run({"--find", "simctl"}, cancel));
+  const ProcessResult found = TRY(run({"--find", "simctl"}, cancel));
   if (std::string folder; found.status == 0 && RE2::FullMatch(found.out, "(.+)/usr/bin/simctl\n", &folder)) {
     return folder;
   }
@@ -96,7 +96,7 @@ Result<Path> Xcode::developer_folder(const Cancel& cancel) const {
 }
 
 Result<std::vector<SimulatorRow>> Xcode::simulators(const Cancel& cancel) const {
-  const Finished listed = TRY(run({"simctl", "list", "-j", "devices"}, cancel));
+  const ProcessResult listed = TRY(run({"simctl", "list", "-j", "devices"}, cancel));
   if (listed.status != 0) {
     return fail(Code::device_unavailable, "simctl cannot list simulators: " + error_output_of(listed), k_select_xcode);
   }
@@ -107,10 +107,11 @@ Failure Simctl::stale_error(std::string_view what) const {
   return fail(Code::stale_simulator, fmt::format("the simulator {}", what), "tapsight ios boot " + m_udid);
 }
 
-Result<Finished> Simctl::attempt(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
-                                 Millis max_wait, std::string_view input, const Environment& extra_variables) const {
+Result<ProcessResult> Simctl::attempt(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
+                                      Millis max_wait, std::string_view input,
+                                      const Environment& extra_variables) const {
   rest.insert(rest.begin(), {"simctl", verb, m_udid});
-  Finished finished = TRY(m_xcode.run(std::move(rest), cancel, max_wait, input, extra_variables));
+  ProcessResult finished = TRY(m_xcode.run(std::move(rest), cancel, max_wait, input, extra_variables));
   if (finished.status != 0 && RE2::PartialMatch(finished.error, "current state: Shut|is not booted")) {
     return stale_error("is shut down");
   }
@@ -119,7 +120,7 @@ Result<Finished> Simctl::attempt(const std::string& verb, std::vector<std::strin
 
 Result<std::string> Simctl::run(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
                                 Millis max_wait, std::string_view input) const {
-  Finished finished = TRY(attempt(verb, std::move(rest), cancel, max_wait, input));
+  ProcessResult finished = TRY(attempt(verb, std::move(rest), cancel, max_wait, input));
   if (finished.status != 0) {
     return fail(Code::device_unavailable, fmt::format("simctl {} failed: {}", verb, error_output_of(finished)),
                 "tapsight doctor");
@@ -180,7 +181,7 @@ Result<> Simctl::check_accessibility(const Cancel& cancel) const {
   std::vector<std::string> fixes;
   for (const std::string_view key : {"AccessibilityEnabled", "ApplicationAccessibilityEnabled"}) {
     const std::string preference = fmt::format("com.apple.Accessibility {}", key);
-    if (squash(TRY(attempt("spawn", split("defaults read " + preference, ' '), cancel)).out) != "1") {
+    if (normalize_space(TRY(attempt("spawn", split("defaults read " + preference, ' '), cancel)).out) != "1") {
       fixes.push_back(fmt::format("xcrun simctl spawn {} defaults write {} -bool true; ", m_udid, preference));
     }
   }

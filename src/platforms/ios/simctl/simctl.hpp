@@ -33,8 +33,8 @@ class Xcode {
   /// The environment for a program that uses Xcode.
   Environment tool_environment() const;
 
-  Result<Finished> run(std::vector<std::string> words, const Cancel& cancel, Millis max_wait = 60s,
-                       std::string_view input = {}, const Environment& extra_variables = {}) const;
+  Result<ProcessResult> run(std::vector<std::string> words, const Cancel& cancel, Millis max_wait = 60s,
+                            std::string_view input = {}, const Environment& extra_variables = {}) const;
 
   /// The folder of the Xcode in use. The command line tools alone are refused.
   Result<Path> developer_folder(const Cancel& cancel) const;
@@ -53,9 +53,9 @@ class Simctl {
   const std::string& udid() const { return m_udid; }
 
   /// Runs `simctl VERB UDID REST`. Fails only if simctl cannot run, or if the simulator is not running.
-  Result<Finished> attempt(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
-                           Millis max_wait = 60s, std::string_view input = {},
-                           const Environment& extra_variables = {}) const;
+  Result<ProcessResult> attempt(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
+                                Millis max_wait = 60s, std::string_view input = {},
+                                const Environment& extra_variables = {}) const;
 
   /// Like `attempt`, but returns the output, and any non-zero exit status is an error.
   Result<std::string> run(const std::string& verb, std::vector<std::string> rest, const Cancel& cancel,
@@ -83,6 +83,6 @@ class Simctl {
 };
 
 /// A failed tool's output, shortened and quoted for an error message.
-std::string error_output_of(const Finished& finished);
+std::string error_output_of(const ProcessResult& finished);
 
 }  // namespace tapsight

@@ -33,7 +33,7 @@ Result<> copy_app_folders(const Path& from, const Path& to) {
 
 Result<std::vector<std::string>> SimulatorApps::list(bool include_system) const {
   const std::string property_list = TRY(m_simctl.run("listapps", {}, m_cancel));
-  const Finished converted =
+  const ProcessResult converted =
       TRY(m_simctl.xcode().run({"plutil", "-convert", "json", "-o", "-", "-"}, m_cancel, 60s, property_list));
   const Json apps = parse_json(converted.out);
   if (!apps.is_object()) {
@@ -50,8 +50,8 @@ Result<std::vector<std::string>> SimulatorApps::list(bool include_system) const 
 
 Result<Path> SimulatorApps::container(const std::string& app, const char* kind) const {
   // An id that began with a dash would be taken for an option.
-  const Finished found =
-      app.starts_with('-') ? Finished{1} : TRY(m_simctl.attempt("get_app_container", {app, kind}, m_cancel));
+  const ProcessResult found =
+      app.starts_with('-') ? ProcessResult{1} : TRY(m_simctl.attempt("get_app_container", {app, kind}, m_cancel));
   return found.status == 0 ? Result<Path>(split(found.out, '\n')[0]) : not_installed(app, TRY(list(true)));
 }
 
@@ -62,7 +62,7 @@ Result<pid_t> SimulatorApps::launch(const std::string& app, const Environment& v
     child_variables["SIMCTL_CHILD_" + name] = value;
   }
   arguments.insert(arguments.begin(), app);
-  const Finished launched = TRY(m_simctl.attempt("launch", arguments, m_cancel, 120s, "", child_variables));
+  const ProcessResult launched = TRY(m_simctl.attempt("launch", arguments, m_cancel, 120s, "", child_variables));
   if (pid_t process = 0; launched.status == 0 && RE2::PartialMatch(launched.out, R"(: (\d+))", &process)) {
     return process;
   }
@@ -73,7 +73,7 @@ Result<pid_t> SimulatorApps::launch(const std::string& app, const Environment& v
 
 Result<> SimulatorApps::run_checked(const std::string& verb, std::vector<std::string> rest, std::string hint,
                                     Millis max_wait) const {
-  const Finished finished = TRY(m_simctl.attempt(verb, std::move(rest), m_cancel, max_wait));
+  const ProcessResult finished = TRY(m_simctl.attempt(verb, std::move(rest), m_cancel, max_wait));
   if (finished.status == 0 || finished.error.find("found nothing to terminate") != std::string::npos) {
     return {};
   }

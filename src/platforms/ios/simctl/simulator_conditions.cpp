@@ -28,13 +28,13 @@ constexpr const char* k_accessibility_domain = "com.apple.Accessibility";
 
 /// Returns the value in the format that `defaults` prints and reads, or an empty string if it is unset.
 Result<std::string> read_default(const Simctl& simctl, const char* domain, const char* key, const Cancel& cancel) {
-  const Finished result = TRY(simctl.attempt("spawn", {"defaults", "read", domain, key}, cancel));
-  return result.status == 0 ? squash(result.out) : "";
+  const ProcessResult result = TRY(simctl.attempt("spawn", {"defaults", "read", domain, key}, cancel));
+  return result.status == 0 ? normalize_space(result.out) : "";
 }
 
 Result<> write_default(const Simctl& simctl, const char* domain, const char* key, std::vector<std::string> value) {
   if (value.back().empty()) {
-    return simctl.attempt("spawn", {"defaults", "delete", domain, key}, Cancel()).map([](const Finished&) {});
+    return simctl.attempt("spawn", {"defaults", "delete", domain, key}, Cancel()).map([](const ProcessResult&) {});
   }
   value.insert(value.begin(), {"defaults", "write", domain, key});
   return simctl.run("spawn", std::move(value), Cancel()).map([](const std::string&) {});
@@ -45,11 +45,11 @@ Result<> write_default(const Simctl& simctl, const char* domain, const char* key
 Result<ConditionState> SimulatorConditions::read(Condition condition, const Cancel& cancel) const {
   switch (condition) {
     case Condition::appearance: {
-      const std::string value = squash(TRY(simctl.run("ui", {"appearance"}, cancel)));
+      const std::string value = normalize_space(TRY(simctl.run("ui", {"appearance"}, cancel)));
       return ConditionState{value, value};
     }
     case Condition::font_scale: {
-      const std::string name = fold(squash(TRY(simctl.run("ui", {"content_size"}, cancel))));
+      const std::string name = fold(normalize_space(TRY(simctl.run("ui", {"content_size"}, cancel))));
       const auto* size = std::ranges::find(k_content_sizes, name, &ContentSize::name);
       return ConditionState{size == k_content_sizes.end() ? name : fmt::format("{:g}", size->scale), name};
     }

@@ -46,7 +46,7 @@ class SimulatorLog {
   void read_new_lines();
 
   Path m_path;
-  Resident m_process;
+  BackgroundProcess m_process;
 };
 
 }  // namespace tapsight

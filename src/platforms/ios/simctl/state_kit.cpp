@@ -18,7 +18,7 @@ Result<Environment> build_state_kit(const Xcode& xcode, const Path& folder, cons
     const Path source = folder / "kit.m";
     const Path draft = folder / "kit.dylib";
     TRY(write_file(source, k_kit_source));
-    const Finished compiled = TRY(xcode.run(
+    const ProcessResult compiled = TRY(xcode.run(
         {"--sdk", "iphonesimulator", "clang", "-dynamiclib", "-fobjc-arc", "-O1", "-mios-simulator-version-min=15.0",
          "-framework", "Foundation", "-framework", "UIKit", "-framework", "QuartzCore", "-o", draft, source},
         cancel, 120s));

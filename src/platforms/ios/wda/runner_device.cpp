@@ -122,7 +122,7 @@ class RunnerDevice final : public IosDevice, RunnerClient {
     const Json device = TRY(m_runner.get("/wda/device/info", cancel));
     return DeviceDetails{{"model", text_at(device, "model") + (flag_at(device, "isSimulator") ? " simulator" : "")},
                          {"system", "iOS " + text_at(member(status, "os"), "version")},
-                         {"driver", squash("WebDriverAgent " + text_at(member(status, "build"), "version"))}};
+                         {"driver", normalize_space("WebDriverAgent " + text_at(member(status, "build"), "version"))}};
   }
 
  private:
@@ -192,7 +192,7 @@ class RunnerDevice final : public IosDevice, RunnerClient {
     return reply.error.empty() ? Result<>()
                                : fail(Code::open_failed,
                                       fmt::format("cannot open {}: {}", quote(cut(target, 200)),
-                                                  quote(cut(squash(reply.message), 300))),
+                                                  quote(cut(normalize_space(reply.message), 300))),
                                       "check that an installed app has that bundle id, or takes that link");
   }
 

@@ -19,7 +19,7 @@ Result<Work> navigation_action(const Arguments& arguments, std::function<Result<
 
 Result<Work> plan_goto(Arguments& arguments) {
   return navigation_action(
-      arguments, [url = TRY(arguments.need_word("a URL"))](const PageTools& page) { return page.navigate(url); });
+      arguments, [url = TRY(arguments.require_word("a URL"))](const PageTools& page) { return page.navigate(url); });
 }
 
 /// Falls back to `open` for a browser that is not running, or that has no DevTools.
@@ -140,14 +140,14 @@ template <bool Accept>
 Result<Work> plan_dialog_answer(Arguments& arguments) {
   return action(arguments, [text = arguments.take_word()](Session& session) -> Result<Reply> {
     if (Accept) {
-      TRY(refuse_unseen_question(session));
+      TRY(refuse_unseen_dialog(session));
     }
     const PageTools page = TRY(page_tools(session));
     const ScriptDialog dialog = TRY(page.dialog());
     if (text && dialog.kind != "prompt") {
       return fail(Code::not_found, "this dialog takes no text", "tapsight web dialog accept");
     }
-    session.memory().secrets.add(text && names_a_password(dialog.message) ? *text : "");
+    session.memory().secrets.add(text && is_password_prompt(dialog.message) ? *text : "");
     TRY(session.send([&] { return page.answer_dialog(Accept, text.value_or(dialog.typed)); }));
     return Reply{};
   });

@@ -52,7 +52,7 @@ Result<Work> plan_network(Arguments& arguments) {
   }
   return [limit, pattern = "(?i)" + arguments.text("--grep"),
           include_static = arguments.has("--static")](Session& session) -> Result<Reply> {
-    report_in_force(session);
+    notify_overrides(session);
     return network_reply(TRY(page_tools(session)).requests, pattern, include_static, limit);
   };
 }
@@ -92,7 +92,7 @@ Result<Reply> print_bodies(Session& session, const std::string& pattern, size_t 
     } else if (fetched.ok()) {
       body = redact_body(body);
       reply.data[name] = cut(body, limit);
-      reply.text += fmt::format("\n{}: {}", name, format_body(cut(squash(body), limit)));
+      reply.text += fmt::format("\n{}: {}", name, format_body(cut(normalize_space(body), limit)));
     } else if (!is_request && request.status != 0) {
       reply.text += "\nresponse: empty, or not kept by the browser";
     }
@@ -129,12 +129,13 @@ Result<Work> plan_mock(Arguments& arguments) {
   const bool clears = arguments.has("--clear");
   const bool has_response = arguments.has("--status") || arguments.has("--body");
   if (clears || !pattern) {
-    TRY(arguments.refuse({"--status", "--body", "--delay", "--fail"}, clears ? "beside --clear" : "without a PATTERN"));
+    TRY(arguments.refuse({"--status", "--body", "--delay", "--fail"},
+                         clears ? "together with --clear" : "without a PATTERN"));
   } else if (pattern->empty() || !(has_response || arguments.has("--delay") || arguments.has("--fail"))) {
     return arguments.misuse("give a PATTERN, and --status, --body, --delay or --fail");
   }
   if (arguments.has("--fail")) {
-    TRY(arguments.refuse({"--status", "--body"}, "beside --fail"));
+    TRY(arguments.refuse({"--status", "--body"}, "together with --fail"));
   }
   const Mock mock{pattern.value_or(""), has_response ? arguments.count("--status") : 0, arguments.text("--body"),
                   arguments.time("--delay"), arguments.has("--fail")};
@@ -155,7 +156,7 @@ Result<Work> plan_mock(Arguments& arguments) {
 
 Result<Reply> run_mock(Arguments& arguments, Host& host) {
   if (arguments.has("--body-file")) {
-    TRY(arguments.refuse({"--body"}, "beside --body-file"));
+    TRY(arguments.refuse({"--body"}, "together with --body-file"));
     arguments.options["--body"] = {TRY(read_text_file(arguments.text("--body-file"), k_max_mock_body_bytes))};
     arguments.options.erase("--body-file");
   }
@@ -189,7 +190,7 @@ std::vector<Verb> network_subverbs() {
                    time_option("--delay", "Hold each request this long first"),
                    {"--fail", "", "Refuse the connection"},
                    {"--clear", "", "Remove that mock, or all"}},
-       .traits = {Trait::recorded, Trait::reads_without_words, Trait::starts_device, Trait::lasts},
+       .traits = {Trait::recorded, Trait::read_only_without_words, Trait::starts_device, Trait::persists},
        .plan = plan_mock,
        .local = run_mock}};
 }

@@ -33,7 +33,7 @@ const Entry* entry_for_handle(const Screen& screen, uint64_t handle) {
 std::string element_line(const Json& element) {
   std::string line = element.contains("ref") ? fmt::format("@{} ", number_at(element, "ref")) : "";
   line += fmt::format("<{}>", escape(cut(text_at(element, "tag"), 40)));
-  if (const std::string text = squash(text_at(element, "text")); !text.empty()) {
+  if (const std::string text = normalize_space(text_at(element, "text")); !text.empty()) {
     line += " " + quote(cut(text, 100));
   }
   for (const auto& attribute : member(element, "attributes").items()) {
@@ -73,8 +73,8 @@ Result<Reply> query_reply(Session& session, const Json& request) {
 Result<Work> plan_query(Arguments& arguments) {
   std::vector<std::string> names =
       split(arguments.has("--attrs") ? arguments.text("--attrs") : "id,href,name,type,aria-label", ',');
-  std::ranges::transform(names, names.begin(), squash);
-  const std::string selector = TRY(arguments.need_word("a CSS selector"));
+  std::ranges::transform(names, names.begin(), normalize_space);
+  const std::string selector = TRY(arguments.require_word("a CSS selector"));
   const double limit = arguments.number("--limit");
   const Json request = {
       {"selector", selector.substr(selector.starts_with("css=") ? 4 : 0)}, {"attributes", names}, {"limit", limit}};
@@ -102,8 +102,8 @@ Result<Work> plan_text(Arguments& arguments) {
     const std::string part = whole.substr(start, end - start);
     std::vector<std::string> lines;
     for (const std::string& line : split(part, '\n')) {
-      if (!squash(line).empty()) {
-        lines.push_back(html ? printable(line) : quote(squash(line)));
+      if (!normalize_space(line).empty()) {
+        lines.push_back(html ? printable(line) : quote(normalize_space(line)));
       }
     }
     Reply reply{lines.empty() ? "(no text)" : join(lines, "\n"), {{"text", part}}};
@@ -116,7 +116,7 @@ Result<Work> plan_text(Arguments& arguments) {
 }
 
 Result<Work> plan_eval(Arguments& arguments) {
-  const std::string script = TRY(arguments.need_word("a SCRIPT"));
+  const std::string script = TRY(arguments.require_word("a SCRIPT"));
   const std::optional<Target> target = TRY(target_in_option(arguments, "--on"));
   const Millis max_wait = arguments.time("--timeout");
   const AnswerOptions options = read_answer_options(arguments);
@@ -149,7 +149,7 @@ Result<Work> plan_form(Arguments& arguments) {
   const auto limit = static_cast<size_t>(arguments.number("--limit"));
   const auto length = static_cast<size_t>(arguments.number("--length"));
   return [target, limit, length](Session& session) -> Result<Reply> {
-    const Json form = TRY(ask_page(session, "form", TRY(page_element(session, target)), Json::object()));
+    const Json form = TRY(query_page(session, "form", TRY(page_element(session, target)), Json::object()));
     const std::string action = url_without_credentials(text_at(form, "action"));
     Reply reply{escape(text_at(form, "method")) + " " + quote(cut(action, 300)),
                 {{"method", member(form, "method")}, {"action", action}, {"fields", Json::array()}}};
@@ -175,7 +175,7 @@ Result<Reply> type_date(Session& session, const Target& field, const std::string
   const auto count_dialogs = [](const View& view) {
     return std::ranges::count(view.screen.entries, Role::dialog, &Entry::role);
   };
-  const auto before = count_dialogs(TRY(session.look({.max_wait = k_aiming_time})));
+  const auto before = count_dialogs(TRY(session.look({.max_wait = k_aim_timeout})));
   const Entered entered = TRY(enter_text(session, {.text = typed, .field = field, .replace = true}, {}));
   if (count_dialogs(entered.view) > before) {
     TRY(session.press(Key::escape));
@@ -185,7 +185,7 @@ Result<Reply> type_date(Session& session, const Target& field, const std::string
 
 Result<Work> plan_date(Arguments& arguments) {
   const Target field = TRY(take_target(arguments));
-  const std::string typed = TRY(arguments.need_word("a DATE"));
+  const std::string typed = TRY(arguments.require_word("a DATE"));
   if (!TRY(iso_date(typed))) {
     return arguments.misuse(quote(cut(typed, 40)) + " is not a date like 1990-05-15 or 15 May 1990");
   }
@@ -248,7 +248,7 @@ Result<> upload_files(Session& session, const Target& target, const Json& files)
 // The bytes go through DevTools, so a phone needs no copy of the file and no permission to read one.
 Result<Work> plan_upload(Arguments& arguments) {
   const Target input = TRY(take_target(arguments));
-  std::vector<std::string> paths{TRY(arguments.need_word("a FILE"))};
+  std::vector<std::string> paths{TRY(arguments.require_word("a FILE"))};
   std::ranges::move(std::exchange(arguments.words, {}), std::back_inserter(paths));
   return action(arguments, [input, paths](Session& session) -> Result<Reply> {
     Json files;
