@@ -122,7 +122,7 @@ export class Describer {
     if (clickable || NAMED_ROLES.has(role)) {
       addStates(node, source, role);
       node.focused = source === this.focus;
-      node.navigates = element.closest("nav, [role=navigation]") !== null;
+      node.inNavigation = element.closest("nav, [role=navigation]") !== null;
       node.label = hiddenInput ? ariaName(hiddenInput) : declaredName(source);
       node.label ||= context.inDiagram && !clickable ? shapeName(element) : undefined;
       if (editorField) node.value = editorText(element);

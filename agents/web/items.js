@@ -95,7 +95,14 @@ function collapseSingleText(item) {
 /** @type {(item: Item) => boolean} Whether the item is worth sending even if it has no children. */
 const isInformative = ({ node, floats, switchState }) =>
   Boolean(
-    node.role || node.clickable || node.icon || node.wanted || node.position || node.consumesDrags || floats || switchState,
+    node.role ||
+    node.clickable ||
+    node.icon ||
+    node.wanted ||
+    node.position ||
+    node.consumesDrags ||
+    floats ||
+    switchState,
   );
 
 /** @type {(item: Item, viewport: Box) => boolean} Runs after the children are added. Returns whether to keep the item. */

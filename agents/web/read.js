@@ -106,7 +106,7 @@ function readNodes(request) {
     node.frame = onScreen(box);
     node.visible = onScreen(visible);
     if (cover) node.cover = cover;
-    if (covers.blocksTouches(item, visible)) node.solid = true;
+    if (covers.blocksTouches(item, visible)) node.occludes = true;
     const isTextNode = item.lastFragment || (node.icon && !node.handle);
     if (locators && !isTextNode) node.origin = locators.originOf(element);
     if (item.cells) node.cells = item.cells.map(onScreen);

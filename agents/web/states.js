@@ -128,7 +128,7 @@ export function addStates(node, element, role) {
   node.value = shownValue(element);
   node.hint =
     DATE_FORMATS.get(inputType) ?? element.getAttribute("placeholder") ?? element.ariaPlaceholder ?? undefined;
-  if (DATE_FORMATS.has(inputType)) node.dated = true;
+  if (DATE_FORMATS.has(inputType)) node.isDateField = true;
   node.checked = checkedState(element, role);
   node.expanded = expandedState(element);
   node.selected = isSelected(element, role);

@@ -95,7 +95,14 @@ export function findWheel(item, style, handlers) {
   }
   const scope = treeScopeOf(element);
   const label = declaredName(element) || (scope instanceof ShadowRoot ? ariaName(scope.host) : "");
-  Object.assign(node, { role: "combobox", clickable: true, wheel: true, consumesDrags: true, label, value: itemText(middle) });
+  Object.assign(node, {
+    role: "combobox",
+    clickable: true,
+    wheel: true,
+    consumesDrags: true,
+    label,
+    value: itemText(middle),
+  });
   item.evidence = undefined;
 }
 

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <mutex>
 #include <thread>
 
 #include "base/net/unix_socket.hpp"
@@ -68,9 +67,6 @@ class DaemonConnection {
 };
 
 Result<DaemonConnection> connect_to_daemon(const DeviceFolder& folder, const Cancel* cancel = nullptr) {
-  // A long path is reached through the working directory, which all threads share.
-  static std::mutex connecting;
-  const std::scoped_lock lock(connecting);
   Fd socket = TRY(connect_to(folder.socket()));
   if (socket && peer_of(socket).user != geteuid()) {
     return fail(Code::system_error, fmt::format("another user listens on {}", file_label(folder.socket())),

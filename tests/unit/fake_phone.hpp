@@ -103,8 +103,6 @@ using OnFakePhone = OnPhone<FakePhone>;
 /// Adds settings, logs, a clipboard, page scripts and the opening of apps, and records how they were used.
 class EquippedPhone : public IdlePhone, public StateControl, public SystemServices, public PageAccess {
  public:
-  bool has_logs() const override { return true; }
-
   /// A condition that is missing here is unsupported.
   Conditions settings = {{Condition::appearance, "light"},
                          {Condition::font_scale, "1"},

@@ -7,28 +7,43 @@
 
 #include <cerrno>
 #include <csignal>
+#include <mutex>
 
 namespace tapsight {
 namespace {
 
 constexpr size_t k_max_socket_path = 103;  // macOS's limit, applied on every system.
 
-/// Binds or connects, returning 0 or errno. A path too long for `sun_path` is used after a chdir to its folder.
-int bind_or_connect(const Fd& socket, const Path& path, int (*operation)(int, const sockaddr*, socklen_t)) {
-  const bool too_long = path.native().size() > k_max_socket_path;
-  const Fd previous = too_long ? open_file(".", O_RDONLY) : Fd();
-  if (too_long && chdir(path.parent_path().c_str()) != 0) {
-    return errno;
-  }
+using SocketOperation = int (*)(int, const sockaddr*, socklen_t);
+
+/// Binds or connects, returning 0 or errno.
+int use_short_path(const Fd& socket, const std::string& path, SocketOperation operation) {
   sockaddr_un address{};
   address.sun_family = AF_UNIX;
-  (too_long ? path.filename() : path).native().copy(address.sun_path, k_max_socket_path);
-  const int outcome =
-      operation(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ? 0 : errno;
-  if (previous) {
-    std::ignore = fchdir(previous.get());
+  path.copy(address.sun_path, k_max_socket_path);
+  return operation(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ? 0 : errno;
+}
+
+/// A path too long for `sun_path` is reached through its folder.
+int bind_or_connect(const Fd& socket, const Path& path, SocketOperation operation) {
+  if (path.native().size() <= k_max_socket_path) {
+    return use_short_path(socket, path, operation);
   }
+  const Fd folder = open_file(path.parent_path(), O_RDONLY);
+  if (!folder) {
+    return errno;
+  }
+#ifdef __APPLE__
+  // macOS has no /proc, so the working directory changes for a moment. All threads share it.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const Fd previous = open_file(".", O_RDONLY);
+  const int outcome = fchdir(folder.get()) == 0 ? use_short_path(socket, path.filename(), operation) : errno;
+  std::ignore = fchdir(previous.get());
   return outcome;
+#else
+  return use_short_path(socket, fmt::format("/proc/self/fd/{}/{}", folder.get(), path.filename().string()), operation);
+#endif
 }
 
 Fd adopt_socket(int fd) {

@@ -170,7 +170,7 @@ Result<FramePoller::Capture> CompanionScreen::frame_source() {
       return fail(Code::device_unavailable, "no frame came");
     }
     const Image picture = TRY(decode_image(parse_screenshot_response(channel.take_reply().message)));
-    return scaled_jpeg(turned(picture, quarter_turns_needed(picture.size, *rotation)), scale);
+    return scaled_jpeg(rotated(picture, quarter_turns_needed(picture.size, *rotation)), scale);
   };
 }
 
