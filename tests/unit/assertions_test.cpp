@@ -70,7 +70,7 @@ TEST_F(Asserting, AnActionPrintsTheValuesThatItChanged) {
   EXPECT_EQ(ok("tap Go"), "+ state items=1\n~ state tab=\"cart\"\n- state coupon");
 }
 
-TEST_F(Asserting, WhatIsOutOfViewIsNeitherFoundNorGoneUntilItIsScrolledAway) {
+TEST_F(Asserting, WhatIsOutOfViewIsNeitherFoundNorGone) {
   DrawnList list{.recycles = false};
   phone().draw = [&] {
     draw_list(list, [this](int index, const Rect& frame) { button(frame, fmt::format("Row {}", index + 1)); });
@@ -81,7 +81,7 @@ TEST_F(Asserting, WhatIsOutOfViewIsNeitherFoundNorGoneUntilItIsScrolledAway) {
   ok("assert 'Row 30' --state=offscreen");
   fails("assert 'Row 1' --gone");
   ok("scroll down 300");
-  ok("assert 'Row 1' --gone");
+  EXPECT_THAT(fails("assert 'Row 1' --gone"), HasSubstr("out of view"));
 }
 
 TEST_F(Asserting, WhatADialogCoversHasNotGone) {
