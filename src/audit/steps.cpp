@@ -104,7 +104,7 @@ double sleep_seconds(const Words& words) {
   for (const std::string& word : std::span(words).subspan(1)) {
     double number = 0;
     std::string suffix;
-    unit = fold(word).starts_with("-m") ? 0.001 : unit;  // Start-Sleep -Milliseconds
+    unit = fold_case(word).starts_with("-m") ? 0.001 : unit;  // Start-Sleep -Milliseconds
     if (RE2::FullMatch(word, amount, &number, &suffix)) {
       const std::map<std::string, double> seconds_per_unit = {{"", unit}, {"s", unit}, {"m", 60}, {"h", 3600}};
       total += number * seconds_per_unit.at(suffix);
@@ -126,7 +126,7 @@ std::vector<Step> steps_of_words(const Words& words) {
   static const RE2 shell("(ba|z|da)?sh|pwsh|powershell(.exe)?");
   static const RE2 driver(
       R"(adb|xcrun|simctl|idb|axe|sim-use|appium-cli|agent-device|agent-browser|mobilecli|maestro|playwright-cli|npx)");
-  const std::string program = fold(split(words[0], '/').back());
+  const std::string program = fold_case(split(words[0], '/').back());
   if (program == "sleep" || program == "start-sleep") {
     return {{Step::Kind::sleep, sleep_seconds(words)}};
   }

@@ -79,14 +79,14 @@ bool is_secret_name(std::string_view name) {
       "cc (?:number|csc)|one time code) |^ (?:card|session|sig) $");
   std::string words(name);
   RE2::GlobalReplace(&words, word_start, R"(\1 \2)");
-  words = " " + fold(words) + " ";
+  words = " " + fold_case(words) + " ";
   RE2::GlobalReplace(&words, separators, " ");
   return RE2::PartialMatch(words, secret);
 }
 
 bool is_password_prompt(std::string_view words) {
   static const RE2 password(R"(\bpass(?:word|phrase|code)[\s*:?.]*$)");
-  return RE2::PartialMatch(fold(words), password);
+  return RE2::PartialMatch(fold_case(words), password);
 }
 
 std::vector<std::pair<size_t, size_t>> find_token_ranges(std::string_view text) {

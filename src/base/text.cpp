@@ -195,7 +195,7 @@ std::string cut(std::string_view text, size_t limit) {
   return kept.append(k_ellipsis);
 }
 
-std::string fold(std::string_view text) {
+std::string fold_case(std::string_view text) {
   const std::string clean = normalize_space(text);
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> folded(utf8proc_NFKC_Casefold(bytes_of(clean)),
                                                                        &std::free);
@@ -216,7 +216,7 @@ std::string fold(std::string_view text) {
 
 std::string alphanumerics(std::string_view text) {
   return keep_characters(
-      fold(text), [](int32_t point) { return in_categories(point, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_NO); });
+      fold_case(text), [](int32_t point) { return in_categories(point, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_NO); });
 }
 
 std::string without_digits(std::string_view text) {

@@ -38,7 +38,7 @@ std::string percent_decoded(std::string_view text);
 std::string cut(std::string_view text, size_t limit);
 
 /// Normalises text for loose comparison: folds case and width, and unifies dashes, quotes and white space.
-std::string fold(std::string_view text);
+std::string fold_case(std::string_view text);
 
 /// The letters and digits of the folded text.
 std::string alphanumerics(std::string_view text);

@@ -131,7 +131,7 @@ std::string screen_id(const Screen& screen) {
 }  // namespace
 
 std::string bundle_role(Role role) {
-  return renamed_roles().contains(role) ? renamed_roles().at(role) : fold(role_name(role));
+  return renamed_roles().contains(role) ? renamed_roles().at(role) : fold_case(role_name(role));
 }
 
 std::optional<std::string> bundle_role_named(const std::string& name) {
@@ -141,7 +141,7 @@ std::optional<std::string> bundle_role_named(const std::string& name) {
   static const std::map<std::string, std::string> others = {{"overlay", "overlay"}, {"container", "container"},
                                                             {"form", "form"},       {"topbar", "toolbar"},
                                                             {"tabs", "toolbar"},    {"selection", "list"}};
-  return others.contains(fold(name)) ? std::optional(others.at(fold(name))) : std::nullopt;
+  return others.contains(fold_case(name)) ? std::optional(others.at(fold_case(name))) : std::nullopt;
 }
 
 Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, const BundleLimits& limits) {

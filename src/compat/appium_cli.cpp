@@ -110,7 +110,7 @@ Result<> rewrite_wait_for(Rewriting& line) {
 
 Result<> rewrite_key(Rewriting& line) {
   const std::string key = TRY(line.arguments.require_word("a KEY"));
-  std::string name = fold(key);
+  std::string name = fold_case(key);
   if (count_characters(key) == 1 || name == "space") {
     line.becomes = "type";
     line.set("--blind");
@@ -210,7 +210,7 @@ Result<> rewrite_install(Rewriting& line) {
 
 Result<> rewrite_orientation(Rewriting& line) {
   line.arguments.words.insert(line.arguments.words.begin(),
-                              fold(TRY(line.arguments.require_word("PORTRAIT or LANDSCAPE"))));
+                              fold_case(TRY(line.arguments.require_word("PORTRAIT or LANDSCAPE"))));
   return {};
 }
 

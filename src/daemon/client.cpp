@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "base/net/unix_socket.hpp"
-#include "daemon/driver.hpp"
+#include "daemon/command_runner.hpp"
 #include "daemon/server.hpp"
 #include "engine/memory/memory.hpp"
 
@@ -190,9 +190,9 @@ Result<Reply> run_in_process(const DeviceFolder& folder, Request request, const 
   const Cancel& interrupt = cancel != nullptr ? *cancel : cancel_on_signals();
   for (const Instant start = Clock::now();; request.waited = std::chrono::ceil<Millis>(Clock::now() - start)) {
     DeviceLock lock = TRY(take_device_lock(folder, "retire", interrupt));
-    Driver driver(folder);
-    Result<Reply> outcome = driver.run(request, interrupt);
-    driver.hand_over(request.idle_timeout.value_or(k_default_idle_timeout));
+    CommandRunner runner(folder);
+    Result<Reply> outcome = runner.run(request, interrupt);
+    runner.hand_over(request.idle_timeout.value_or(k_default_idle_timeout));
     if (!has_yielded(outcome)) {
       return outcome;
     }
@@ -212,7 +212,7 @@ Json query_daemon(const DeviceFolder& folder, const char* op) {
 
 Result<bool> stop_device(const DeviceFolder& folder) {
   const DeviceLock lock = TRY(take_device_lock(folder, "stop", Cancel()));
-  const bool had_device = Driver(folder).shut_down(Driver::Keep::nothing);
+  const bool had_device = CommandRunner(folder).shut_down(CommandRunner::Keep::nothing);
   forget_memory(folder.path);
   remove_path(folder.path / k_profiles_folder);
   return lock.had_daemon || had_device;

@@ -17,7 +17,7 @@ void append_to_first_line(std::string& text, std::string_view addition) {
 }
 
 /// Adds the controls that the command chose by itself to its answer or its error.
-void report_tapped(Result<Reply>& reply, const std::vector<StepFacts::Tapped>& tapped) {
+void report_tapped(Result<Reply>& reply, const std::vector<CommandEffects::Tapped>& tapped) {
   if (tapped.empty()) {
     return;
   }
@@ -78,7 +78,7 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
   const Verb& verb = *arguments.verb;
   const bool is_recorded =
       (verb.has(Trait::sends_input) || verb.has(Trait::recorded)) && !only_reads_setting(arguments);
-  Timeline* timeline = verb.has(Trait::keeps_notices) ? nullptr : &Timeline::of_this_process();
+  Timeline* timeline = verb.has(Trait::leaves_notices_queued) ? nullptr : &Timeline::of_this_process();
   if (timeline != nullptr) {
     timeline->begin(caller, timeline_line(arguments, state.memory().secrets), waited > 0ms);
   }
@@ -90,13 +90,13 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
     Timeline::of_this_process().yield();
     return fail(Code::yielded, "it is another caller's turn");
   }
-  const std::vector<Notice> notices = session.finish(!verb.has(Trait::keeps_notices));
+  const std::vector<Notice> notices = session.finish(!verb.has(Trait::leaves_notices_queued));
   const bool is_step = reply ? is_recorded : session.sent() != Sent::no;
   if (is_step) {
     record_step(session, arguments, reply.has_value());
   }
   std::string answer_before_crash;
-  if (!verb.has(Trait::ignores_crash) && std::ranges::count(notices, "crash", &Notice::kind) > 0) {
+  if (!verb.has(Trait::ignores_crash) && std::ranges::count(notices, Notice::Kind::crash, &Notice::kind) > 0) {
     if (reply) {
       answer_before_crash = reply->text.empty() ? "" : "\n" + reply->text;
       reply = fail(Code::app_crashed, "the app has crashed or hung", "tapsight logs --all --level error");
@@ -106,7 +106,7 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
   }
   if (reply) {
     reply->sent = session.sent();
-    reply->typed_secret = session.facts().typed_secret;
+    reply->typed_secret = session.effects().typed_secret;
   } else {
     Error& error = reply.error();
     error.sent = std::max(error.sent, session.sent());
@@ -115,12 +115,12 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
       append_to_first_line(error.message, k_sent.at(static_cast<size_t>(error.sent)));
     }
   }
-  report_tapped(reply, session.facts().tapped);
+  report_tapped(reply, session.effects().tapped);
   std::string& text = reply ? reply->text : reply.error().message;
   for (const Notice& notice : notices) {
     text += (text.empty() ? "" : "\n") + notice.line();
     if (reply) {
-      reply->data["notices"].push_back({{"kind", notice.kind}, {"text", notice.text}});
+      reply->data["notices"].push_back(notice);
     }
   }
   text += answer_before_crash;

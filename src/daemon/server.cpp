@@ -62,11 +62,11 @@ enum class Exit { none, hand_over, idle, stop };
 class Server {
  public:
   Server(const DeviceFolder& folder, Fd listener)
-      : m_folder(folder), m_listener(std::move(listener)), m_log(folder.log()), m_driver(folder) {}
+      : m_folder(folder), m_listener(std::move(listener)), m_log(folder.log()), m_runner(folder) {}
 
   void run(const Cancel& signalled) {
     m_log.write(fmt::format("started as {}", getpid()));
-    m_worker = std::make_unique<Worker>(m_driver, m_worker_changed);
+    m_worker = std::make_unique<Worker>(m_runner, m_worker_changed);
     while (m_exit == Exit::none || m_running || std::ranges::any_of(m_clients, [](const ClientConnection& client) {
              return client.state != ClientConnection::State::awaiting_exit &&
                     client.state != ClientConnection::State::connected;
@@ -86,9 +86,9 @@ class Server {
       return;  // Another daemon owns the folder now. The processes that this one started end when its pipes close.
     }
     if (m_exit == Exit::hand_over) {
-      m_driver.hand_over(m_idle_timeout);
-    } else if (m_driver.has_device() || m_exit == Exit::stop) {
-      m_driver.shut_down(m_exit == Exit::stop ? Driver::Keep::nothing : Driver::Keep::history_and_logins);
+      m_runner.hand_over(m_idle_timeout);
+    } else if (m_runner.has_device() || m_exit == Exit::stop) {
+      m_runner.shut_down(m_exit == Exit::stop ? CommandRunner::Keep::nothing : CommandRunner::Keep::history_and_logins);
     }
     m_log.write(m_exit == Exit::hand_over ? "handed over" : "ended");
     remove_path(m_folder.socket());
@@ -259,7 +259,7 @@ class Server {
   DeviceFolder m_folder;
   Fd m_listener;
   DaemonLog m_log;
-  Driver m_driver;
+  CommandRunner m_runner;
   Cancel m_worker_changed;
   std::unique_ptr<Worker> m_worker;
   std::list<ClientConnection> m_clients;

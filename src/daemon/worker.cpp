@@ -45,13 +45,13 @@ void Worker::loop() {
     }
     std::optional<Result<Reply>> outcome;
     if (request) {
-      outcome = m_driver.run(*request, m_cancel);
+      outcome = m_runner.run(*request, m_cancel);
     } else {
-      m_driver.idle(m_wake);
+      m_runner.idle(m_wake);
     }
-    const bool device_changed = m_has_device.exchange(m_driver.has_device()) != m_driver.has_device();
+    const bool device_changed = m_has_device.exchange(m_runner.has_device()) != m_runner.has_device();
     const bool keep_alive_changed =
-        m_must_stay_alive.exchange(m_driver.must_stay_alive()) != m_driver.must_stay_alive();
+        m_must_stay_alive.exchange(m_runner.must_stay_alive()) != m_runner.must_stay_alive();
     if (request) {
       lock.lock();
       m_outcome = std::move(outcome);

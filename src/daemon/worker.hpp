@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/os/thread.hpp"
-#include "daemon/driver.hpp"
+#include "daemon/command_runner.hpp"
 
 namespace tapsight {
 
@@ -13,7 +13,7 @@ namespace tapsight {
 class Worker {
  public:
   /// `changed` is raised when a request has finished, or when `has_device` or `must_stay_alive` has changed.
-  Worker(Driver& driver, Cancel& changed) : m_driver(driver), m_changed(changed) {}
+  Worker(CommandRunner& runner, Cancel& changed) : m_runner(runner), m_changed(changed) {}
   ~Worker();
 
   /// The previous request's outcome must have been taken.
@@ -27,7 +27,7 @@ class Worker {
  private:
   void loop();
 
-  Driver& m_driver;
+  CommandRunner& m_runner;
   Cancel& m_changed;
   Cancel m_wake;
   Cancel m_cancel;

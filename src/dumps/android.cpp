@@ -112,7 +112,7 @@ Node read_node(const pugi::xml_node& element) {
   node.role = flag("heading") && !is_control(node.role) ? Role::heading : node.role;
   if (flag("checkable")) {
     node.checked = tristate(flag("checked"));
-    if (const std::string caption = fold(node.text); caption == "on" || caption == "off") {
+    if (const std::string caption = fold_case(node.text); caption == "on" || caption == "off") {
       node.text.clear();
     } else if (node.role == Role::switch_ && (node.text.ends_with(" ON") || node.text.ends_with(" OFF"))) {
       node.text.erase(node.text.rfind(' '));

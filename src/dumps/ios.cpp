@@ -43,7 +43,7 @@ bool shows_search_prompt(const IosElement& element) {
   return (bare_type(element.subrole) == "SearchField" || bare_type(element.type) == "SearchField") &&
          element.placeholder.empty() && !element.value.empty() &&
          std::islower(static_cast<unsigned char>(element.value[0])) == 0 &&
-         is_listed_word("searchPrompts", fold(element.value.substr(0, element.value.find(' '))));
+         is_listed_word("searchPrompts", fold_case(element.value.substr(0, element.value.find(' '))));
 }
 
 /// XCTest labels an untyped container with all the labels inside it, which have lines of their own.

@@ -69,7 +69,7 @@ Result<View> DeviceState::look(const LookOptions& options, const Shown* before_i
   const std::optional<ProbeStats> probed = TRY(recover(reading.tree, options, cancel));
   if (reading.cut_short) {
     m_memory.journal.notify(
-        {"note",
+        {Notice::Kind::note,
          "the page is too large to read to its end (60,000 elements, 1,000 levels); web text reaches all of it"});
   }
   m_memory.secrets.track_password_fields(reading.tree);
@@ -102,7 +102,7 @@ void DeviceState::abandon_held_finger(std::string why) {
   if (m_held_finger) {
     m_held_finger.reset();
     m_device->abandon_touch();
-    m_memory.journal.notify({"touch", "the held finger was taken away: " + std::move(why)});
+    m_memory.journal.notify({Notice::Kind::touch, "the held finger was taken away: " + std::move(why)});
   }
 }
 

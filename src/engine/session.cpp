@@ -26,18 +26,19 @@ Session::Session(DeviceState& state, std::string caller, const Cancel& cancel, M
 
 std::vector<Notice> Session::finish(bool deliver_notices) {
   m_state.save_essentials();
-  if (auto* clipboard = dynamic_cast<SystemServices*>(&device()); clipboard != nullptr && m_facts.typed_secret) {
+  if (auto* clipboard = dynamic_cast<SystemServices*>(&device()); clipboard != nullptr && m_effects.typed_secret) {
     clipboard->clear_clipboard();
   }
   if (m_unprinted && !m_before.lines.empty()) {  // The command failed halfway and printed none of its changes.
-    edit_record().follow({&m_before, true, m_facts.aimed_at}, *m_unprinted, memory().secrets);
+    edit_record().follow({&m_before, true, m_effects.aimed_at}, *m_unprinted, memory().secrets);
   }
-  if (m_pressed && !m_facts.has_checked_widgets && !record().filled.empty()) {  // The press may have changed any field.
+  if (m_pressed && !m_effects.has_checked_widgets &&
+      !record().filled.empty()) {  // The press may have changed any field.
     edit_record().filled.clear();
   }
   forget_unknown_lines(memory());
   collect_reports();
-  if (m_facts.typed_secret) {
+  if (m_effects.typed_secret) {
     memory().journal.mask_prefixes(memory().secrets.latest(), m_first_log_line);
   }
   if (!deliver_notices) {
@@ -61,7 +62,7 @@ Result<View> Session::look(const LookOptions& options) {
   } else {
     m_before.add(view.screen);
   }
-  if (!view.missed_tap.empty() && m_pressed && !m_facts.aimed_at.empty()) {
+  if (!view.missed_tap.empty() && m_pressed && !m_effects.aimed_at.empty()) {
     return fail(Code::moving,
                 fmt::format("the page moved the target from under the finger, so a <{}> got the tap in its place",
                             escape(cut(view.missed_tap, 40))),
@@ -119,8 +120,8 @@ void Session::mark_shown(const View& view, const OutlineOptions& options) {
 void Session::mark_changes_known(const View* view) {
   m_unprinted.reset();
   if (view != nullptr && (m_pressed || m_dragged)) {
-    const QuietStep step{m_before.lines.empty() ? nullptr : &m_before, m_pressed, m_facts.aimed_at,
-                         m_facts.effect == StepFacts::Effect::set};
+    const QuietStep step{m_before.lines.empty() ? nullptr : &m_before, m_pressed, m_effects.aimed_at,
+                         m_effects.effect == CommandEffects::Effect::set};
     edit_record().follow(step, view->screen, memory().secrets);
   }
 }
@@ -167,7 +168,7 @@ Result<> Session::send(const std::function<Result<>()>& send) {
 }
 
 Result<> Session::touch(TouchPath path, Millis expiry) {
-  path.is_aimed = !m_facts.aimed_at.empty();
+  path.is_aimed = !m_effects.aimed_at.empty();
   const Rect& bounds = m_state.bounds();
   if (const std::optional<Point> outside = first_point_outside(path, bounds)) {
     return fail(Code::usage,

@@ -19,7 +19,7 @@ class Session {
   const Path& folder() const { return m_state.folder(); }
   Memory& memory() { return m_state.memory(); }
   const Memory& memory() const { return std::as_const(m_state).memory(); }
-  StepFacts& facts() { return m_facts; }
+  CommandEffects& effects() { return m_effects; }
 
   Result<View> look(const LookOptions& options = {});
 
@@ -106,7 +106,7 @@ class Session {
   Instant m_turn_start = Clock::now();
   Millis m_waited;
   uint64_t m_first_log_line;
-  StepFacts m_facts;
+  CommandEffects m_effects;
   std::optional<Baseline> m_starting_point;
   LinesBefore m_before;
   std::optional<Screen> m_unprinted;  ///< The last look after a press, until the caller is shown the result.

@@ -13,13 +13,13 @@ constexpr size_t k_max_step_length = 20000;
 
 class StepWriter {
  public:
-  explicit StepWriter(Session& session) : m_memory(session.memory()), m_facts(session.facts()) {}
+  explicit StepWriter(Session& session) : m_memory(session.memory()), m_effects(session.effects()) {}
 
   std::string format(const std::string& word, Type type) {
     if (type == Type::target) {
       return format_target(word);
     }
-    if (type == Type::secret && m_facts.typed_secret && !word.empty()) {
+    if (type == Type::secret && m_effects.typed_secret && !word.empty()) {
       return m_memory.secrets.variable_for(word, false);
     }
     return with_variables(m_memory.secrets, word, flow_word);
@@ -29,12 +29,12 @@ class StepWriter {
 
  private:
   std::string format_target(const std::string& word) {
-    const auto found = m_facts.targets.find(word);
-    if (found == m_facts.targets.end()) {
+    const auto found = m_effects.targets.find(word);
+    if (found == m_effects.targets.end()) {
       caveat = parse_point(word) ? Caveat::given_point : caveat;
       return format(word, Type::text);
     }
-    const StepFacts::ResolvedTarget& target = found->second;
+    const CommandEffects::ResolvedTarget& target = found->second;
     if (!target.durable.empty()) {
       return flow_word(target.durable);
     }
@@ -43,7 +43,7 @@ class StepWriter {
   }
 
   Memory& m_memory;
-  const StepFacts& m_facts;
+  const CommandEffects& m_effects;
 };
 
 }  // namespace
@@ -53,13 +53,13 @@ void record_step(Session& session, Arguments arguments, bool succeeded) {
     const Option* option = option_named(arguments.verb->options, given.first);
     return !(option == nullptr ? option_named(common_options(), given.first) : option)->recorded;
   });
-  const StepFacts& facts = session.facts();
-  if (!facts.recorded_as.empty()) {
-    arguments.command = facts.recorded_as;
+  const CommandEffects& effects = session.effects();
+  if (!effects.recorded_as.empty()) {
+    arguments.command = effects.recorded_as;
     arguments.options.clear();
   }
-  if (!facts.recorded_words.empty()) {
-    arguments.words = facts.recorded_words;
+  if (!effects.recorded_words.empty()) {
+    arguments.words = effects.recorded_words;
   }
   StepWriter writer(session);
   std::string words;

@@ -25,8 +25,8 @@ Result<Nothing> restore_settings(Session& session, const Nothing& /*input*/) {
   return restore_overrides(session).map([] { return nullptr; });
 }
 
-const Procedure begin_flow("begin-flow", save_settings, {Trait::keeps_notices});
-const Procedure end_flow("end-flow", restore_settings, {Trait::keeps_notices});
+const Procedure begin_flow("begin-flow", save_settings, {Trait::leaves_notices_queued});
+const Procedure end_flow("end-flow", restore_settings, {Trait::leaves_notices_queued});
 
 /// A step may have shown a secret before a later step typed it.
 void redact_secrets(FlowRun& run, const Secrets& secrets) {

@@ -85,7 +85,7 @@ Result<> dry_run(const Arguments& arguments) {
     return {};  // Such a command needs no device, so a dry run would do its real work.
   }
   DryRun host;
-  const Result<Reply> reply = run_verb(arguments, host);
+  const Result<Reply> reply = host.dispatch(arguments);
   if (!reply && (reply.error().code == Code::usage ||
                  (reply.error().code == Code::bad_input && !arguments.verb->has(Trait::reads_step_output)))) {
     return Failure(reply.error());

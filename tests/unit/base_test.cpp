@@ -28,7 +28,7 @@ TEST(Text, CutKeepsGraphemesWhole) {
 }
 
 TEST(Text, FoldIgnoresCaseWidthAndDashes) {
-  EXPECT_EQ(fold(" Ｗi‑Fi\n ON"), "wi-fi on");
+  EXPECT_EQ(fold_case(" Ｗi‑Fi\n ON"), "wi-fi on");
 }
 
 TEST(Text, ShellWordsComeBackFromARealShell) {

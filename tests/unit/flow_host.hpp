@@ -49,7 +49,7 @@ class FlowHost final : public Host {
       m_bench.commands.push_back(command_text(arguments));
     }
     if (!m_bench.stubs.contains(arguments.command)) {
-      return run_verb(arguments, *this);
+      return dispatch(arguments);
     }
     if (arguments.verb->plan != nullptr) {
       TRY(plan_verb(arguments));

@@ -151,7 +151,7 @@ Io read_http_request(const Fd& stream, IncomingRequest& request, Instant deadlin
   auto& message = parser.get();
   request = {std::string(message.method_string()), std::string(message.target()), {}, std::move(message.body())};
   for (const auto& field : message) {
-    request.headers[fold(std::string(field.name_string()))] += std::string(field.value());
+    request.headers[fold_case(std::string(field.name_string()))] += std::string(field.value());
   }
   return io;
 }

@@ -154,7 +154,7 @@ Result<Found> check_proof(Session& session, Found found, const Target& target, c
     const Proof::Verdict verdict = proof.check(found.view.screen, true);
     if (verdict == Proof::Verdict::holds) {
       proof.accept(session.edit_record());
-      session.facts().aimed_at.insert(found.entry.uid);
+      session.effects().aimed_at.insert(found.entry.uid);
       return found;
     }
     const Millis watched = std::max(k_aim_poll_interval * looks, std::chrono::ceil<Millis>(Clock::now() - start));
@@ -227,7 +227,7 @@ Result<Found> aim_at_entry(Session& session, const Screen& screen, Entry entry) 
 Result<> tap_entry(Session& session, const Screen& screen, const Entry& entry, bool is_named) {
   const Found found = TRY(aim_at_entry(session, screen, entry));
   if (!is_named) {
-    std::vector<StepFacts::Tapped>& tapped = session.facts().tapped;
+    std::vector<CommandEffects::Tapped>& tapped = session.effects().tapped;
     if (!tapped.empty() && tapped.back().name == found.name()) {
       ++tapped.back().count;
     } else {

@@ -65,7 +65,8 @@ Result<std::optional<double>> distance_in_tree(Session& session, const Scrolled&
 /// A hint for the error if some label contains the target's text; otherwise empty.
 std::string partial_match_hint(const Screen& screen, const Target& target) {
   const auto container = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
-    return target.kind == Target::Kind::label && fold(entry.label).find(fold(target.spelling)) != std::string::npos;
+    return target.kind == Target::Kind::label &&
+           fold_case(entry.label).find(fold_case(target.spelling)) != std::string::npos;
   });
   return container == screen.entries.end()
              ? ""

@@ -286,7 +286,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   }
   const bool taps_field = aimed && !aimed->node().focused;
   const Found field = TRY(aimed ? focus_field(session, *std::move(aimed)) : field_at_focus(session));
-  session.facts().aimed_at.insert(field.entry.uid);
+  session.effects().aimed_at.insert(field.entry.uid);
   if (takes_whole_date(session, field.node(), entry)) {
     return set_date_field(session, field, entry, options);
   }
@@ -294,7 +294,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
   const bool secret = entry.secret || field.node().password || is_password_prompt(field.entry.label);
   if (secret) {
     secrets.add(entry.text);
-    session.facts().typed_secret = true;
+    session.effects().typed_secret = true;
   }
   TRY(check_before_erasing(session, field, entry));
   if (count_characters(entry.text) > 1 && !entry.paste && code_boxes(field.view.screen, field.entry).size() >= 3) {
@@ -342,7 +342,7 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
     entered.verdict = ReadBack::reformatted;
   }
   if (entered.verdict == ReadBack::exact && !entry.replace && value.size() < before.size() + entry.text.size()) {
-    session.memory().journal.notify({"replaced", fmt::format("the selected text of {}", cut(before, 80))});
+    session.memory().journal.notify({Notice::Kind::replaced, fmt::format("the selected text of {}", cut(before, 80))});
   }
   if (secret && !field.node().password && entered.verdict != ReadBack::masked) {
     secrets.add(value);  // The field has reformatted the secret.

@@ -36,13 +36,13 @@ Difference change_by_command(const Session& session, const View& view) {
 
 /// A text that appeared and disappeared after a touch may be the app's only response, so it is reported as a toast.
 void notify_brief_texts(Session& session, const View& view) {
-  if (session.facts().aimed_at.empty()) {
+  if (session.effects().aimed_at.empty()) {
     return;
   }
   for (const std::string& text : view.brief_texts) {
     const auto is_on_screen = [&](const Entry& entry) { return entry.label == normalize_space(text); };
     if (std::ranges::none_of(view.screen.entries, is_on_screen)) {
-      session.memory().journal.notify({"toast", normalize_space(text)});
+      session.memory().journal.notify({Notice::Kind::toast, normalize_space(text)});
     }
   }
 }
@@ -50,7 +50,7 @@ void notify_brief_texts(Session& session, const View& view) {
 /// The answer when no line of the outline has changed, apart from live content.
 std::string unchanged_text(Session& session, const View& view, const std::string& live_text) {
   const std::string live_lines = live_text.empty() ? "" : "\n" + live_text;
-  if (view.restyled && session.sent() != Sent::no && !session.facts().aimed_at.empty()) {
+  if (view.restyled && session.sent() != Sent::no && !session.effects().aimed_at.empty()) {
     return "only its colour or style has changed" + live_lines;
   }
   return view.unsettled.empty() ? no_change_text(live_text) : "nothing has changed yet" + live_lines;
@@ -68,7 +68,7 @@ Result<View> look_for_answer(Session& session, const AnswerOptions& options) {
       session.look({.max_wait = std::max(1ms, time_left(deadline)), .after_input = true, .awaits_slow_work = true}));
   if (session.starting_point() != nullptr) {
     for (std::string& text : transient_texts(session.starting_point()->shown, early.screen, view.screen)) {
-      session.memory().journal.notify({"toast", std::move(text)});
+      session.memory().journal.notify({Notice::Kind::toast, std::move(text)});
     }
   }
   return view;

@@ -31,7 +31,7 @@ void accept_values(Session& session, const Screen& screen) {
     const auto shows_old_value = [&](const Entry& entry) { return contains_words(full_text(screen, entry), before); };
     const bool is_box = screen.node(*screen.entry_with_uid(uid)).checked != Tristate::none;
     if (!is_box && !has_same_meaning(before, text) && std::ranges::none_of(screen.entries, shows_old_value)) {
-      session.memory().journal.notify({"changed", describe_rewrite(before, text)});
+      session.memory().journal.notify({Notice::Kind::changed, describe_rewrite(before, text)});
     }
   }
 }
@@ -39,10 +39,10 @@ void accept_values(Session& session, const Screen& screen) {
 }  // namespace
 
 void check_filled_widgets(Session& session, const Screen& screen, bool has_changed) {
-  using Effect = StepFacts::Effect;
-  StepFacts& facts = session.facts();
-  facts.has_checked_widgets = true;
-  const Entry* widget = screen.entry_with_uid(facts.widget);
+  using Effect = CommandEffects::Effect;
+  CommandEffects& effects = session.effects();
+  effects.has_checked_widgets = true;
+  const Entry* widget = screen.entry_with_uid(effects.widget);
   if (widget == nullptr) {
     if (session.sent() != Sent::no) {
       accept_values(session, screen);
@@ -52,7 +52,7 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
   const Tristate checked = screen.node(*widget).checked;
   if (!has_changed && checked != Tristate::none && (widget->role != Role::radio || checked == Tristate::no)) {
     session.memory().journal.notify(
-        {"field", fmt::format("it was tapped, and is still {}", widget_value(screen, *widget))});
+        {Notice::Kind::field, fmt::format("it was tapped, and is still {}", widget_value(screen, *widget))});
   }
   std::map<uint64_t, std::string> filled = session.record().filled;
   const auto is_out_of_view = [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; };
@@ -62,7 +62,8 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
     if (view) {
       whole = std::move(view->screen);
     } else {
-      session.memory().journal.notify({"field", "the earlier fields could not be read: " + view.error().message});
+      session.memory().journal.notify(
+          {Notice::Kind::field, "the earlier fields could not be read: " + view.error().message});
     }
   }
   const Screen& now = whole ? *whole : screen;
@@ -74,11 +75,11 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
     const std::string before = std::exchange(text, widget_value(now, *other));
     // One box may turn others on or off, as a radio button does.
     const bool is_related = checked != Tristate::none && now.node(*other).checked != Tristate::none;
-    if (uid != widget->uid && !facts.aimed_at.contains(uid) && !is_related) {
+    if (uid != widget->uid && !effects.aimed_at.contains(uid) && !is_related) {
       session.memory().journal.check_field(before, text);
     }
   }
-  if (!facts.typed_secret && !screen.node(*widget).password && facts.effect != Effect::focused) {
+  if (!effects.typed_secret && !screen.node(*widget).password && effects.effect != Effect::focused) {
     filled[widget->uid] = widget_value(screen, *widget);
   }
   session.edit_record().filled = std::move(filled);
@@ -87,7 +88,7 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
 Result<> refuse_changed_widgets(Session& session, const Screen& screen) {
   for (auto& [uid, text] : session.edit_record().filled) {
     const Entry* widget = screen.entry_with_uid(uid);
-    if (widget == nullptr || session.facts().aimed_at.contains(uid)) {
+    if (widget == nullptr || session.effects().aimed_at.contains(uid)) {
       continue;
     }
     const std::string before = std::exchange(text, widget_value(screen, *widget));

@@ -149,10 +149,10 @@ void undo_interrupted_changes(Session& session) {
   std::vector<std::string> names;
   std::ranges::transform(undone.value_or(std::vector<Condition>()), std::back_inserter(names), condition_name);
   if (!undone) {
-    session.memory().journal.notify({"device", undone.error().message + "; " + undone.error().hint});
+    session.memory().journal.notify({Notice::Kind::device, undone.error().message + "; " + undone.error().hint});
   } else if (!names.empty()) {
     session.memory().journal.notify(
-        {"device", "put back what an interrupted command had changed: " + join(names, ", ")});
+        {Notice::Kind::device, "put back what an interrupted command had changed: " + join(names, ", ")});
   }
 }
 

@@ -35,7 +35,7 @@ std::string describe_overrides(const Overrides& overrides) {
 void notify_overrides(Session& session) {
   if (std::string text = describe_overrides(read_overrides(session)); !text.empty()) {
     std::ranges::replace(text, '"', '\'');  // A notice is quoted as a whole.
-    session.memory().journal.notify({"in force", std::move(text)});
+    session.memory().journal.notify({Notice::Kind::in_force, std::move(text)});
   }
 }
 

@@ -27,7 +27,8 @@ Result<Inspected> inspect(Session& session, Millis max_wait, bool after_change, 
         std::all_of(&picture->at(0, picture->size.height / 10), &picture->at(0, picture->size.height * 9 / 10),
                     [](const Colour& pixel) { return pixel == Colour{}; })) {
       picture.reset();
-      session.memory().journal.notify({"note", "the picture is black, so nothing was checked that needs one"});
+      session.memory().journal.notify(
+          {Notice::Kind::note, "the picture is black, so nothing was checked that needs one"});
     }
   }
   const std::vector<Fault> faults = find_faults(screen, picture ? &*picture : nullptr);

@@ -124,8 +124,8 @@ Failure no_match_error(Session& session, Screen& screen, const Target& target) {
 
 /// Records a durable target for the history. An element that has gone can only be named by the label that it had.
 void record_target(Session& session, const Screen& screen, const Target& target, const std::vector<Entry>& entries) {
-  const auto [place, is_new] = session.facts().targets.try_emplace(target.spelling);
-  StepFacts::ResolvedTarget& recorded = place->second;
+  const auto [place, is_new] = session.effects().targets.try_emplace(target.spelling);
+  CommandEffects::ResolvedTarget& recorded = place->second;
   if (entries.size() == 1) {
     const Entry& entry = entries[0];
     if (is_new || recorded.label != entry.label || recorded.durable.empty()) {

@@ -25,7 +25,9 @@ std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
   const Entry* next = control_after_caption(screen, entry);
   const bool has_other_label = next != nullptr && !next->label.empty() && next->label != entry.label;
   // A text above a search box is usually not its caption.
-  const auto mentions_search = [](const std::string& text) { return fold(text).find("search") != std::string::npos; };
+  const auto mentions_search = [](const std::string& text) {
+    return fold_case(text).find("search") != std::string::npos;
+  };
   const bool is_search_box = next != nullptr && next->role == Role::text_field &&
                              mentions_search(screen.node(*next).hint) &&
                              screen.node(*next).expanded == Tristate::none && !mentions_search(entry.label);

@@ -15,7 +15,7 @@ constexpr size_t k_max_offered_lines = 8;
 /// "Saving" and "Please wait…" are progress messages, which a result will replace. "Sending in 5" is a countdown.
 bool is_progress_message(const std::string& text) {
   static const RE2 progress(R"((?:\pL+ing\b|please wait)\D*(?:\d+ ?%)?|\D*\.\.\.)");
-  return RE2::FullMatch(fold(text), progress) && !text.ends_with(" in");
+  return RE2::FullMatch(fold_case(text), progress) && !text.ends_with(" in");
 }
 
 bool floats_over_page(const Tree& tree, int node) {
@@ -45,7 +45,7 @@ TransientUi find_transient_ui(const Reading& reading, const Shown& before) {
     return std::ranges::any_of(added, [&](const Entry* entry) { return passes(*entry); });
   };
   const bool has_undo =
-      any_added([](const Entry& entry) { return is_control(entry.role) && fold(entry.label) == "undo"; });
+      any_added([](const Entry& entry) { return is_control(entry.role) && fold_case(entry.label) == "undo"; });
   if (!has_undo && any_added([](const Entry& entry) { return is_progress_message(entry.label); })) {
     return TransientUi::none;
   }

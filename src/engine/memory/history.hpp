@@ -30,7 +30,7 @@ struct History {
 };
 
 /// What a command notes as it runs, for use when it ends.
-struct StepFacts {
+struct CommandEffects {
   /// The element that a ref, a name or a row number turned out to mean.
   struct ResolvedTarget {
     std::string label;

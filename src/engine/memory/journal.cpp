@@ -31,14 +31,10 @@ std::string error_summary(const std::string& trace, int frames) {
 
 }  // namespace
 
-std::string Notice::line() const {
-  return fmt::format("! {} {}", kind, quote(text));
-}
-
 bool Journal::check_field(std::string_view typed, std::string_view now) {
   const bool has_changed = !has_same_meaning(typed, now);
   if (has_changed) {
-    notify({"field", describe_rewrite(typed, now)});
+    notify({Notice::Kind::field, describe_rewrite(typed, now)});
   }
   return has_changed;
 }
@@ -52,28 +48,28 @@ void Journal::add(Report report) {
       }
       return;
     case Kind::chooser:
-      notify({"chooser", std::move(report.text)});
+      notify({Notice::Kind::chooser, std::move(report.text)});
       return;
     case Kind::download:
-      notify({"download", std::move(report.text)});
+      notify({Notice::Kind::download, std::move(report.text)});
       return;
     case Kind::request:
-      notify({"request", std::move(report.text)});
+      notify({Notice::Kind::request, std::move(report.text)});
       return;
     case Kind::toast:
-      notify({"toast", normalize_space(without_glyphs(report.text))});
+      notify({Notice::Kind::toast, normalize_space(without_glyphs(report.text))});
       return;
     case Kind::note:
-      notify({"device", normalize_space(without_glyphs(report.text))});
+      notify({Notice::Kind::device, normalize_space(without_glyphs(report.text))});
       return;
     default:
       break;
   }
   report.text = redact_body(report.text);  // The log is saved to disk, so it is redacted now.
   if (report.kind == Kind::crash) {
-    notify({"crash", error_summary(report.text, 3)});
+    notify({Notice::Kind::crash, error_summary(report.text, 3)});
   } else if (report.kind != Kind::log) {
-    notify({"error", error_summary(report.text, 1)});
+    notify({Notice::Kind::error, error_summary(report.text, 1)});
   }
   lines.push_back(std::move(report));
   ++written;
@@ -114,7 +110,7 @@ void Journal::notify(Notice notice) {
   if (std::ranges::any_of(notices, [&](const Notice& other) { return other.text == notice.text; })) {
     return;
   }
-  if (notices.size() < k_max_notices || notice.kind == "crash" || notice.kind == "field") {
+  if (notices.size() < k_max_notices || notice.kind == Notice::Kind::crash || notice.kind == Notice::Kind::field) {
     notices.push_back(std::move(notice));
   } else {
     ++notices_dropped;
@@ -122,7 +118,7 @@ void Journal::notify(Notice notice) {
 }
 
 void Journal::drop_toasts_on(const Screen& screen, const Shown* before) {
-  if (std::ranges::count(notices, "toast", &Notice::kind) == 0) {
+  if (std::ranges::count(notices, Notice::Kind::toast, &Notice::kind) == 0) {
     return;
   }
   std::vector<std::string> pieces;  // The texts that the answer prints.
@@ -155,13 +151,14 @@ void Journal::drop_toasts_on(const Screen& screen, const Shown* before) {
     }
     return rewritten.find(toast) != std::string::npos;
   };
-  std::erase_if(notices,
-                [&](const Notice& notice) { return notice.kind == "toast" && is_printed(alphanumerics(notice.text)); });
+  std::erase_if(notices, [&](const Notice& notice) {
+    return notice.kind == Notice::Kind::toast && is_printed(alphanumerics(notice.text));
+  });
 }
 
 std::vector<Notice> Journal::take_notices() {
   if (const size_t dropped = std::exchange(notices_dropped, 0); dropped > 0) {
-    notices.push_back({"more", fmt::format("{} left out; errors are in tapsight logs", dropped)});
+    notices.push_back({Notice::Kind::more, fmt::format("{} left out; errors are in tapsight logs", dropped)});
   }
   return std::exchange(notices, {});
 }

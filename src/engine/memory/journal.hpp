@@ -6,19 +6,12 @@
 #include <vector>
 
 #include "device/abilities.hpp"
+#include "engine/memory/notice.hpp"
 #include "screen/render/diff.hpp"
 
 namespace tapsight {
 
 inline constexpr size_t k_max_log_lines = 1000;
-
-/// A `!` line that is added to the next answer.
-struct Notice {
-  std::string kind;
-  std::string text;
-
-  std::string line() const;
-};
 
 /// The app's recent log, and the notices that no answer has carried yet.
 struct Journal {

@@ -31,7 +31,7 @@ void notify_unless_printed(Session& session, const Screen& screen, const std::ve
   if (!std::ranges::all_of(texts, was_printed)) {
     std::vector<std::string> words;
     std::ranges::transform(texts, std::back_inserter(words), &Entry::label);
-    session.memory().journal.notify({"answered", cut(join(words, " "), 300)});
+    session.memory().journal.notify({Notice::Kind::answered, cut(join(words, " "), 300)});
   }
 }
 

@@ -63,7 +63,7 @@ bool shadows_printed_control(const Record& record, const ContextFinder& contexts
   const auto has_same_label = [&](uint64_t uid) {
     const KnownLine* known = record.find(uid);
     return known != nullptr && known->is_control && !known->line.texts.empty() &&
-           fold(known->line.texts[0]) == fold(control.label);
+           fold_case(known->line.texts[0]) == fold_case(control.label);
   };
   return std::ranges::any_of(printed, has_same_label, &ShownLine::uid) &&
          std::ranges::none_of(record.quiet_targets, has_same_label);

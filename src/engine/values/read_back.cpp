@@ -102,8 +102,8 @@ std::optional<bool> is_same_date(const std::string& typed, const std::string& no
 
 /// Whether two texts differ only in case and grouping, or by a country code that the field has put in front.
 bool means_the_same(std::string_view typed_text, std::string_view now_text) {
-  const std::string typed = fold(typed_text);
-  std::string now = fold(now_text);
+  const std::string typed = fold_case(typed_text);
+  std::string now = fold_case(now_text);
   if (typed == now) {
     return typed.find("://") == std::string::npos;  // An address's path may depend on its case.
   }

@@ -84,7 +84,8 @@ const Entry* only_button(const Screen& screen, const Entries& parts, Purpose pur
   std::ranges::copy_if(parts, std::back_inserter(found),
                        [&](const Entry* one) { return has_purpose(screen, *one, purpose); });
   if (found.size() > 1) {
-    std::erase_if(found, [](const Entry* one) { return fold(one->label) == "more" || fold(one->label) == "less"; });
+    std::erase_if(found,
+                  [](const Entry* one) { return fold_case(one->label) == "more" || fold_case(one->label) == "less"; });
   }
   return found.size() == 1 ? found[0] : nullptr;
 }

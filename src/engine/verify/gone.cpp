@@ -17,12 +17,12 @@ const Entry* near_match(const Screen& screen, const Target& target) {
   if (target.kind != Target::Kind::label || !target.beside.empty() || alphanumerics(without_digits(wanted)).empty()) {
     return nullptr;
   }
-  const std::string start = fold(target.text.substr(0, target.text.find_last_not_of(". ") + 1));
+  const std::string start = fold_case(target.text.substr(0, target.text.find_last_not_of(". ") + 1));
   const RE2 in_progress(RE2::QuoteMeta(start.substr(0, start.find("..."))) +
                         R"((?:(?:\PL.*)?(?:\.\.\.|\d ?%)\)?| \(\d+\)| [x×]\d+))");
   const auto is_near = [&](const std::string& text) {
     const bool same_numbers = numbers_in(text) == numbers_in(target.text);
-    return (same_numbers && alphanumerics(text) == wanted) || RE2::FullMatch(fold(text), in_progress);
+    return (same_numbers && alphanumerics(text) == wanted) || RE2::FullMatch(fold_case(text), in_progress);
   };
   // A sentence with a link in it has several lines.
   const auto starts_matching_run = [&](const Entry& first) {
@@ -85,7 +85,7 @@ bool is_left_out_by_dialog(const Identities& identities, const Screen& screen, c
       return known.ref == target.number;
     }
     return target.kind != Target::Kind::label ||
-           fold(known.fingerprint.label) == fold(cut(target.text, k_max_stored_label_length));
+           fold_case(known.fingerprint.label) == fold_case(cut(target.text, k_max_stored_label_length));
   });
 }
 

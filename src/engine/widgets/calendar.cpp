@@ -142,7 +142,7 @@ std::vector<const Entry*> paging_buttons(const Screen& screen, const std::vector
     const bool near = entry.tap.y > grid.y - first.height * 3 && entry.tap.y < grid.bottom() + first.height;
     // A plain Next or Previous below the calendar belongs to the form around it.
     const bool is_form_button = entry.tap.y > first.y &&
-                                (fold(entry.label) == "next" || fold(entry.label).starts_with("prev")) &&
+                                (fold_case(entry.label) == "next" || fold_case(entry.label).starts_with("prev")) &&
                                 entry.label.find(' ') == std::string::npos;
     if (near && !is_form_button && has_purpose(screen, entry, direction) && !screen.node(entry).disabled &&
         (entry.band != Band::top || days.front()->band == Band::top || !has_purpose(screen, entry, Purpose::back))) {
@@ -206,7 +206,7 @@ Result<> turn_calendar(Session& session, Picker& picker, View view, const DatePa
     int longest = 0;
     for (size_t i = 0; i < buttons.size(); ++i) {
       const auto known = strides.find({direction, i});
-      const bool yearly = fold(buttons[i]->label).find("year") != std::string::npos;
+      const bool yearly = fold_case(buttons[i]->label).find("year") != std::string::npos;
       int stride = yearly || (i > 0 && std::abs(missing) >= 12) ? 12 : 1;
       if (known != strides.end()) {
         stride = known->second;
@@ -343,7 +343,7 @@ Result<ReadBack> read_date(const View& view, const Found& field, Date date, bool
 bool is_date_control(const Screen& screen, const Entry& entry) {
   static const RE2 names(
       R"(\b(date|day|birthday|when|due|calendar|datum|fecha|check-?(in|out)|arrival|departure)\b|日|\d+[-/.]\d+[-/.]\d+)");
-  const std::string words = fold(full_text(screen, entry) + " " + entry.icon);
+  const std::string words = fold_case(full_text(screen, entry) + " " + entry.icon);
   if (month_in(words) || year_in(words) || day_of(entry) != 0) {
     return is_control(entry.role) || !month_days(screen).empty();
   }

@@ -26,7 +26,7 @@ Result<size_t> option_index(const std::vector<std::string>& options, const Choic
   const std::string& wanted = choice.label;
   for (const bool loosely : {false, true}) {
     const auto is_match = [&](const std::string& option) {
-      return loosely && choice.partial ? fold(option).find(fold(wanted)) != std::string::npos
+      return loosely && choice.partial ? fold_case(option).find(fold_case(wanted)) != std::string::npos
                                        : text_matches(wanted, option, loosely);
     };
     if (std::ranges::count_if(options, is_match) > 1) {
@@ -160,11 +160,11 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
 
 /// The suggestions that name the words, as "Oslo (OSL)" and "Oslo, Norway" do for Oslo. "Oslo Fjord" is another thing.
 std::vector<Entry> suggestions_with(const Screen& popup, const std::string& words) {
-  const RE2 names(fmt::format(R"((?:^|[(<]){}(?:$| ?[,()|·•<>]| [-–—] ))", RE2::QuoteMeta(fold(words))));
+  const RE2 names(fmt::format(R"((?:^|[(<]){}(?:$| ?[,()|·•<>]| [-–—] ))", RE2::QuoteMeta(fold_case(words))));
   // "Oslo (copy)" is another thing too. "Albany, New York" is not.
   static const RE2 other_thing(known_words()["otherSuggestions"].get<std::string>());
   const auto names_words = [&](const std::string& text) {
-    return RE2::PartialMatch(fold(text), names) && !RE2::PartialMatch(text, other_thing);
+    return RE2::PartialMatch(fold_case(text), names) && !RE2::PartialMatch(text, other_thing);
   };
   std::vector<Entry> found;
   std::ranges::copy_if(popup.entries, std::back_inserter(found), [&](const Entry& entry) {
@@ -194,7 +194,7 @@ Result<Entry> resolve_picker(const Screen& screen, const Entry& named, const Cho
   // A drop-down's label is often its value, so callers name the caption instead.
   if (const Entry* next = control_after_caption(screen, control);
       next != nullptr && screen.node(control).role != Role::list) {
-    const std::string label = fold(next->label);
+    const std::string label = fold_case(next->label);
     if (next->role != Role::select && is_listed_word("actionVerbs", label.substr(0, label.find(' ')))) {
       return fail(Code::not_found,
                   fmt::format("{} is the caption of {}, which is no list", entry_name(screen, control),
@@ -328,7 +328,7 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
     const Entry* same = view.screen.entry_with_uid(found.entry.uid);
     picker.adopt(open_options(same != nullptr ? Found{view, *same} : found));
   } else if (!is_named) {
-    session.facts().tapped.push_back({found.name(), found.node().frame});
+    session.effects().tapped.push_back({found.name(), found.node().frame});
   }
   const Target label = TRY(make_target(wanted.partial ? Target::Kind::label_contains : Target::Kind::label, option));
   Screen popup = picker.popup_in(view.screen);

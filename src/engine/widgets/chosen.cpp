@@ -11,11 +11,11 @@ namespace {
 
 /// Whether a word that `expected` lacks stands right beside the label, as "Extra" does in "Extra Large".
 bool has_extra_word(const std::string& shown, const std::string& label, const std::string& expected) {
-  const RE2 around(fmt::format(R"((?:(\pL+)[ -])?\b{}\b(?:[ -](\pL+))?)", RE2::QuoteMeta(fold(label))));
+  const RE2 around(fmt::format(R"((?:(\pL+)[ -])?\b{}\b(?:[ -](\pL+))?)", RE2::QuoteMeta(fold_case(label))));
   std::string before;
   std::string after;
   const auto is_new = [&](const std::string& word) { return !word.empty() && !contains_words(expected, word); };
-  return RE2::PartialMatch(fold(shown), around, &before, &after) &&
+  return RE2::PartialMatch(fold_case(shown), around, &before, &after) &&
          (is_new(before) || (is_new(after) && after != "selected"));
 }
 

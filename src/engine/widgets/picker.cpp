@@ -105,7 +105,7 @@ void Picker::record_popup(const Screen& screen, const Entry& choice) {
   const Screen content = popup_in(screen);
   for (const Entry& entry : content.entries) {
     if (m_has_opened && is_popup_message(content, entry)) {  // The popup may close before anything is printed.
-      m_session.memory().journal.notify({"toast", entry.label});
+      m_session.memory().journal.notify({Notice::Kind::toast, entry.label});
     }
     m_popup_uids.insert(entry.uid);
     m_popup_texts.insert(entry.label);

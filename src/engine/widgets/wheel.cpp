@@ -107,7 +107,7 @@ bool is_wanted_row(const WheelRow& wanted, const std::string& label) {
     return rank_of(label) == wanted.rank;
   }
   if (wanted.partial) {
-    return fold(label).find(fold(wanted.label)) != std::string::npos;
+    return fold_case(label).find(fold_case(wanted.label)) != std::string::npos;
   }
   const std::optional<double> number = parse_number(wanted.label);
   return text_matches(wanted.label, label, true) || (number && sole_number(label) == number);

@@ -36,7 +36,7 @@ Result<> set_permissions(StepContext& context, const std::string& app, const Jso
   }
   const bool is_android = TRY(context.is_platform("android"));
   for (const auto& [name, wanted] : permissions.items()) {
-    const std::string value = fold(scalar_text(wanted));
+    const std::string value = fold_case(scalar_text(wanted));
     const char* command = value == "deny" || value == "never" || value == "unset" ? "app revoke" : "app grant";
     if (name == "all" && value == "unset") {
       TRY(context.try_act({"app reset-permissions", {app}}));
@@ -56,7 +56,7 @@ Result<> clear_keychain(StepContext& context) {
 Result<MaestroWork> plan_launch(const Json& params) {
   return
       [params, app = text_param(params, params.contains("url") ? "url" : "appId")](StepContext& context) -> Result<> {
-        const bool clears = fold(text_param(params, "clearState")) == "true";
+        const bool clears = fold_case(text_param(params, "clearState")) == "true";
         if (TRY(is_web_app(context, app))) {
           return context.act(clears ? Arguments{"open", {app}, {{"--fresh", {}}}} : Arguments{"open", {app}});
         }
@@ -67,7 +67,7 @@ Result<MaestroWork> plan_launch(const Json& params) {
           TRY(context.act({"app clear", {app}}));
         }
         TRY(set_permissions(context, app, params.value("permissions", Json{{"all", "allow"}})));
-        Arguments launch{fold(text_param(params, "stopApp")) == "false" ? "app launch" : "app restart", {app}};
+        Arguments launch{fold_case(text_param(params, "stopApp")) == "false" ? "app launch" : "app restart", {app}};
         for (const auto& [name, value] : member(params, "arguments").items()) {
           launch.options["--arg"].push_back(fmt::format("{}={}", name, json_line(value)));
         }

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "engine/memory/notice.hpp"
 #include "screen/query/selector.hpp"
 
 namespace tapsight {
@@ -20,7 +21,7 @@ std::string selector_text(Json selector) {
 }
 
 bool is_truthy(const std::string& value) {
-  return !std::set<std::string>{"", "false", "undefined", "null"}.contains(fold(normalize_space(value))) &&
+  return !std::set<std::string>{"", "false", "undefined", "null"}.contains(fold_case(normalize_space(value))) &&
          parse_number(normalize_space(value)) != 0;
 }
 
@@ -46,9 +47,9 @@ void StepContext::add_to_answer(const std::string& text) {
 }
 
 void StepContext::note_toasts(const Reply& answer) {
-  for (const Json& notice : member(answer.data, "notices")) {
-    if (notice["kind"] == "toast") {
-      state.toast = text_at(notice, "text");
+  for (const Notice& notice : notices_in(answer.data)) {
+    if (notice.kind == Notice::Kind::toast) {
+      state.toast = notice.text;
       state.toast_ends = after(k_toast_duration);
     }
   }
@@ -119,7 +120,7 @@ Result<SelectorMatch> StepContext::wait_for(const Json& selector, bool optional,
 }
 
 Result<> StepContext::expect(const Json& condition, Millis timeout) {
-  if (const std::string platform = fold(text_at(condition, "platform"));
+  if (const std::string platform = fold_case(text_at(condition, "platform"));
       !platform.empty() && !TRY(is_platform(platform))) {
     return fail(Code::assertion_failed, "the platform is not " + platform);
   }

@@ -50,7 +50,7 @@ bool looks_like_flow(const Path& file) {
 }  // namespace
 
 bool is_maestro_file(const Path& file) {
-  const std::string extension = fold(file.extension().string());
+  const std::string extension = fold_case(file.extension().string());
   return extension == ".yaml" || extension == ".yml";
 }
 

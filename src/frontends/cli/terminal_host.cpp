@@ -86,7 +86,7 @@ Result<Reply> TerminalHost::run_parsed(Arguments arguments) {
   if (const std::optional<Millis> pre_delay = arguments.pre_delay) {
     TRY(sleep(*pre_delay));
   }
-  Reply reply = TRY(run_verb(std::move(arguments), *this));
+  Reply reply = TRY(dispatch(std::move(arguments)));
   if (post_delay) {
     std::ignore = sleep(*post_delay);
   }

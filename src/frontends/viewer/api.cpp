@@ -86,9 +86,9 @@ Result<Json> read_viewer_conditions(Session& session, const Nothing& /*input*/) 
   return Json{{"conditions", values}};
 }
 
-const Procedure viewer_screen("viewer-screen", read_viewer_screen, {Trait::keeps_notices});
-const Procedure viewer_faults("viewer-faults", read_viewer_faults, {Trait::keeps_notices});
-const Procedure viewer_conditions("viewer-conditions", read_viewer_conditions, {Trait::keeps_notices});
+const Procedure viewer_screen("viewer-screen", read_viewer_screen, {Trait::leaves_notices_queued});
+const Procedure viewer_faults("viewer-faults", read_viewer_faults, {Trait::leaves_notices_queued});
+const Procedure viewer_conditions("viewer-conditions", read_viewer_conditions, {Trait::leaves_notices_queued});
 
 /// A device's screenshot is several times larger than the page shows it.
 Result<std::string> scaled_picture_url(const std::string& png_base64) {

@@ -137,7 +137,7 @@ Result<Reply> serve_viewer(const Arguments& arguments, Host& host) {
     dump = TRY(read_viewer_dump(arguments.words[0]));
   }
   const std::string device = arguments.has("--device") ? TRY(host.chosen_device(arguments)) : "";
-  const Listener listener = TRY(listen_on_loopback(arguments.count("--port")));
+  const Listener listener = TRY(listen_on_loopback(arguments.integer("--port")));
   const Viewer viewer{{host, host.cancel(), device, std::move(dump)}, listener.port};
   const std::string url = fmt::format("http://127.0.0.1:{}/?token={}", viewer.port, viewer.token);
   write_all(STDOUT_FILENO, (arguments.has("--json") ? json_line(envelope(Reply{"", {{"url", url}}})) : url) + "\n",

@@ -389,6 +389,7 @@ class AndroidDevice final : public Device,
 
   Result<bool> stop_agent() override { return stop_agents(m_adb); }
   Result<DeviceDetails> details() override { return device_details(m_adb); }
+  Result<bool> is_locked() override { return TRY(lock_state(m_adb)) != LockState::unlocked; }
   Result<> unlock(const Cancel& cancel) override { return wake_and_unlock(m_adb, cancel); }
 
  private:

@@ -14,10 +14,11 @@ class AndroidControls : public Ability {
   virtual Result<> start_agent(const Cancel& cancel) = 0;
   virtual Result<bool> is_agent_running(const Cancel& cancel) = 0;
 
-  /// Frees the UiAutomation slot. False if no agent ran.
+  /// Frees the UiAutomation connection. False if no agent ran.
   virtual Result<bool> stop_agent() = 0;
 
   virtual Result<DeviceDetails> details() = 0;
+  virtual Result<bool> is_locked() = 0;
   virtual Result<> press_code(int code, const Cancel& cancel) = 0;
   virtual Result<> touch_fingerprint(int finger, const Cancel& cancel) = 0;
   virtual Result<> unlock(const Cancel& cancel) = 0;

@@ -61,7 +61,7 @@ Result<> Packages::check_installed(const std::string& package) const {
   }
   const std::vector<std::string> installed = TRY(list(true));
   const auto by_suffix = std::ranges::find_if(
-      installed, [&](const std::string& name) { return fold(name).ends_with("." + fold(package)); });
+      installed, [&](const std::string& name) { return fold_case(name).ends_with("." + fold_case(package)); });
   const std::string suggestion = by_suffix == installed.end() ? nearest_word(package, installed) : *by_suffix;
   return fail(Code::not_found, fmt::format("no app {} is installed", quote(cut(package, 100))),
               suggestion.empty() ? "name its package (tapsight app list), or a link with its scheme"

@@ -71,8 +71,8 @@ Result<Reply> print_info(Session& /*session*/, AndroidControls& android) {
   return android.details().map(details_reply);
 }
 
-Result<Reply> print_locked(Session& session, AndroidControls& android) {
-  const bool locked = TRY(print_info(session, android)).data["screen"] != "unlocked";
+Result<Reply> print_locked(Session& /*session*/, AndroidControls& android) {
+  const bool locked = TRY(android.is_locked());
   return Reply{locked ? "locked" : "unlocked", {{"locked", locked}}};
 }
 

@@ -135,7 +135,7 @@ Result<SimulatorRow> resolve_simulator_name(std::vector<SimulatorRow> rows, cons
   std::vector<std::string> names;
   for (const SimulatorRow& row : rows) {
     const bool is_only_candidate = rows.size() == 1 || (row.state == "Booted" && rows[1].state != "Booted");
-    if (row.udid == name || fold(row.name) == fold(name) || (name.empty() && is_only_candidate)) {
+    if (row.udid == name || fold_case(row.name) == fold_case(name) || (name.empty() && is_only_candidate)) {
       return row;
     }
     if (std::ranges::count(names, quote(row.name)) == 0) {

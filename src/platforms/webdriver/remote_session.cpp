@@ -93,7 +93,7 @@ Result<> RemoteSession::read_granted(const Json& granted) {
     const std::string text = text_at(granted, granted.contains(name) ? name.c_str() : bare.c_str());
     return text.empty() && requested.is_string() ? requested.get<std::string>() : text;
   };
-  m_info.system = fold(capability("platformName"));
+  m_info.system = fold_case(capability("platformName"));
   const bool phone = m_info.system == "android" || m_info.system == "ios";
   if (phone && requested_capability(m_config.capabilities, "browserName").is_null()) {
     m_info.platform = m_info.system == "ios" ? "ios" : "android";

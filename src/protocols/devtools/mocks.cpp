@@ -20,7 +20,7 @@ bool is_mocked_by(const Mock& mock, const std::string& url) {
 
 std::string request_header(const Json& request, const char* name) {
   for (const auto& header : member(request, "headers").items()) {
-    if (fold(header.key()) == name) {
+    if (fold_case(header.key()) == name) {
       return as_text(header.value());
     }
   }

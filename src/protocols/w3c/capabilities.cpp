@@ -60,7 +60,7 @@ Json complete_capabilities(Json request, const std::string& udid) {
   }
   // By default, a read would dismiss the dialog that it should show.
   const Json platform = requested_capability(request, "platformName");
-  const std::string system = fold(as_text(platform));
+  const std::string system = fold_case(as_text(platform));
   if (requested_capability(request, "unhandledPromptBehavior").is_null() &&
       (!requested_capability(request, "browserName").is_null() || (system != "android" && system != "ios"))) {
     request["alwaysMatch"]["unhandledPromptBehavior"] = "ignore";

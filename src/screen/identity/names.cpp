@@ -15,7 +15,7 @@ constexpr size_t k_max_slug_length = 128;
 std::string slug(const std::string& text) {
   static const RE2 separators(R"([^\pL\pN\pM]+)");
   static const RE2 outer_underscores("^_|_$");
-  std::string word = cut(fold(text), k_max_slug_length);
+  std::string word = cut(fold_case(text), k_max_slug_length);
   RE2::GlobalReplace(&word, separators, "_");
   RE2::GlobalReplace(&word, outer_underscores, "");
   return word;
@@ -66,7 +66,7 @@ void choose_name(const Screen& screen, const Entry* entry, NameRequest& request)
   if (!id.empty()) {
     name = id;
   } else if (!description.empty()) {
-    name = web ? description : fmt::format("{}_{}", description, fold(role_name(role)));
+    name = web ? description : fmt::format("{}_{}", description, fold_case(role_name(role)));
   }
   request.descriptive = name != prefix || entry == nullptr;
   if (web || without_digits(name).empty()) {

@@ -53,7 +53,7 @@ bool EntryTexts::try_absorb(const Tree& tree, const Piece& piece) {
 }
 
 bool EntryTexts::try_absorb(const Tree& tree, int node) {
-  return try_absorb(tree, {fold(tree.nodes[node].label), "", node, label_is_drawn(tree.nodes[node])});
+  return try_absorb(tree, {fold_case(tree.nodes[node].label), "", node, label_is_drawn(tree.nodes[node])});
 }
 
 void EntryTexts::add(Entry& entry, const Tree& tree, int node) {
@@ -62,14 +62,14 @@ void EntryTexts::add(Entry& entry, const Tree& tree, int node) {
     if (text->empty()) {
       continue;
     }
-    Piece piece{fold(*text), "", node, text == &source.text || label_is_drawn(source)};
+    Piece piece{fold_case(*text), "", node, text == &source.text || label_is_drawn(source)};
     if (try_absorb(tree, piece)) {
       if (*text != entry.label) {
         entry.absorbed_texts.push_back(*text);
       }
       continue;
     }
-    piece.unmatched = text->size() <= k_max_printed_length ? piece.text : fold(cut(*text, k_max_printed_length));
+    piece.unmatched = text->size() <= k_max_printed_length ? piece.text : fold_case(cut(*text, k_max_printed_length));
     m_pieces.push_back(std::move(piece));
     entry.text_nodes.push_back(node);
     if (entry.label.empty()) {

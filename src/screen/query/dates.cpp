@@ -35,7 +35,7 @@ std::optional<int> month_in(std::string_view text) {
   static const RE2 word(R"((\pL+))");
   static const RE2 numbered_month(R"((\d{1,2})\s*[月월])");
   static const std::deque<RE2> patterns(k_names.begin(), k_names.end());
-  const std::string folded = fold(text);
+  const std::string folded = fold_case(text);
   if (int month = 0; RE2::PartialMatch(folded, numbered_month, &month)) {
     return month;
   }
@@ -74,7 +74,7 @@ std::optional<bool> shows_date(std::string_view text, Date date) {
   const int year = static_cast<int>(date.year());
   const int month = static_cast<int>(static_cast<unsigned>(date.month()));
   const int day = static_cast<int>(static_cast<unsigned>(date.day()));
-  const std::string folded = without_times(fold(text));
+  const std::string folded = without_times(fold_case(text));
   const auto is_year = [&](int number) { return number == year || number == year % 100; };
   std::optional<bool> verdict;
   const auto check_matches = [&](const RE2& pattern, const auto& is_expected_date) {
@@ -122,7 +122,7 @@ std::optional<bool> shows_date(std::string_view text, Date date) {
 bool swaps_day_and_month(const std::string& value, std::string_view hint, Date date) {
   std::string order;
   unsigned first = 0;
-  return RE2::PartialMatch(fold(hint), R"(^(dd|mm)[-/.])", &order) &&
+  return RE2::PartialMatch(fold_case(hint), R"(^(dd|mm)[-/.])", &order) &&
          RE2::PartialMatch(value, R"(^0?(\d{1,2})[-/.])", &first) &&
          first != (order == "dd" ? static_cast<unsigned>(date.day()) : static_cast<unsigned>(date.month()));
 }
@@ -133,7 +133,7 @@ bool is_date_or_time(std::string_view text) {
       "(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?|[ap]m|st|nd|rd|th|de|of|at|"
       "[年月日년월일火水木金土]+");
   static const RE2 date_characters(R"([\pL\d\s,./:()'-]*\d[\pL\d\s,./:()'-]*)");
-  const std::string folded = fold(text);
+  const std::string folded = fold_case(text);
   re2::StringPiece rest(folded);
   for (std::string name; RE2::FindAndConsume(&rest, word, &name);) {
     if (!month_in(name) && !RE2::FullMatch(name, date_word)) {

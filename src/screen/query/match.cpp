@@ -48,8 +48,8 @@ TextTest text_test(const Target& target, bool loosely) {
     };
   }
   if (target.kind == Kind::label_contains || target.kind == Kind::value_contains) {
-    return [loosely, part = loosely ? fold(target.text) : normalize_space(target.text)](const std::string& text) {
-      return (loosely ? fold(text) : text).find(part) != std::string::npos;
+    return [loosely, part = loosely ? fold_case(target.text) : normalize_space(target.text)](const std::string& text) {
+      return (loosely ? fold_case(text) : text).find(part) != std::string::npos;
     };
   }
   return [loosely, typed = target.text](const std::string& text) { return text_matches(typed, text, loosely); };
@@ -276,8 +276,9 @@ bool text_matches(std::string_view typed, std::string_view text, bool loosely) {
   const bool quoted = wanted.size() > 2 && wanted.starts_with('"') && wanted.ends_with('"');
   const std::string_view inner = quoted ? std::string_view(wanted).substr(1, wanted.size() - 2) : wanted;
   if (loosely) {
-    return std::ranges::any_of(printed_forms(wanted, actual),
-                               [folded = fold(wanted)](const std::string& form) { return fold(form) == folded; });
+    return std::ranges::any_of(printed_forms(wanted, actual), [folded = fold_case(wanted)](const std::string& form) {
+      return fold_case(form) == folded;
+    });
   }
   return std::ranges::count(printed_forms(wanted, actual), wanted) > 0 ||
          ((quoted || wanted.find('\\') != std::string::npos) &&
@@ -391,7 +392,8 @@ const Entry* entry_at_point(const Screen& screen, Point point) {
 bool contains_words(const std::string& text, const std::string& words) {
   // Chinese, Japanese and Thai put no space between words.
   constexpr std::string_view k_boundary = R"([^\pL\pN]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])";
-  return RE2::PartialMatch(fold(text), fmt::format("(?:^|{0}){1}(?:$|{0})", k_boundary, RE2::QuoteMeta(fold(words))));
+  return RE2::PartialMatch(fold_case(text),
+                           fmt::format("(?:^|{0}){1}(?:$|{0})", k_boundary, RE2::QuoteMeta(fold_case(words))));
 }
 
 }  // namespace tapsight

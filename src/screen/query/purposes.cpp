@@ -49,7 +49,7 @@ bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose) {
     const auto is_glyph = [](const std::string& text) {
       return count_characters(text) == 1 && without_digits(text) == text;
     };
-    return std::ranges::all_of(entry.texts, is_glyph) && RE2::FullMatch(fold(entry.label), patterns.label);
+    return std::ranges::all_of(entry.texts, is_glyph) && RE2::FullMatch(fold_case(entry.label), patterns.label);
   }
   return RE2::FullMatch(significant_words(entry.icon), patterns.name) ||
          RE2::FullMatch(significant_words(screen.node(entry).id), patterns.name);

@@ -8,7 +8,7 @@ namespace tapsight {
 
 std::vector<double> numbers_in(std::string_view text) {
   static const RE2 number(R"(((?:(?:^|\s)-)?(?:\d{1,3}(?:,\d{3})+\b|\d+)(?:\.\d+)?))");
-  const std::string folded = fold(text);
+  const std::string folded = fold_case(text);
   re2::StringPiece rest(folded);
   std::vector<double> found;
   for (std::string digits; RE2::FindAndConsume(&rest, number, &digits);) {

@@ -16,9 +16,9 @@ class WholePattern {
       : m_source(std::move(pattern)), m_compiled("(?ism)" + convert_java_escapes(m_source), RE2::Quiet) {}
 
   bool matches(const std::string& text) const {
-    return !text.empty() &&
-           (RE2::FullMatch(text, m_compiled) || RE2::FullMatch(normalize_space(text), m_compiled) ||
-            (m_compiled.ok() ? normalize_space(text) == normalize_space(m_source) : fold(text) == fold(m_source)));
+    return !text.empty() && (RE2::FullMatch(text, m_compiled) || RE2::FullMatch(normalize_space(text), m_compiled) ||
+                             (m_compiled.ok() ? normalize_space(text) == normalize_space(m_source)
+                                              : fold_case(text) == fold_case(m_source)));
   }
 
   bool is_compiled() const { return m_compiled.ok(); }
@@ -40,7 +40,7 @@ bool has_states(const Tree& tree, int index, const Json& selector) {
   const int control = tree.closest(index, [&](int i) { return tree.nodes[i].touchable(); });
   const Node& node = control < 0 ? own : tree.nodes[control];
   const auto state_matches = [&](const char* key, bool state) {
-    return !selector.contains(key) || (fold(scalar_text(selector[key])) == "true") == state;
+    return !selector.contains(key) || (fold_case(scalar_text(selector[key])) == "true") == state;
   };
   return state_matches("enabled", !node.disabled && !own.disabled) &&
          state_matches("selected", node.selected || own.selected) &&
@@ -54,7 +54,7 @@ bool has_shape(const Node& node, const Json& selector, double scale) {
   };
   const std::string& text = node.value.empty() ? node.label : node.value;
   return is_near("width", node.frame.width) && is_near("height", node.frame.height) &&
-         std::ranges::all_of(split(fold(text_at(selector, "traits")), ' '), [&](const std::string& trait) {
+         std::ranges::all_of(split(fold_case(text_at(selector, "traits")), ' '), [&](const std::string& trait) {
            if (trait == "square") {
              return std::abs(1 - node.frame.width / node.frame.height) < 0.03;
            }

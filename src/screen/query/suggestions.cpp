@@ -31,12 +31,12 @@ std::set<std::string_view> byte_pairs(std::string_view text) {
 
 /// From 0 to 1 by shared letter pairs, plus 1 if one text contains the other or is a likely typo of it.
 double similarity(const std::string& wanted, const std::string& label) {
-  const std::string name = fold(cut(label, k_max_compared_length));
+  const std::string name = fold_case(cut(label, k_max_compared_length));
   const std::set<std::string_view> wanted_pairs = byte_pairs(wanted);
   const std::set<std::string_view> name_pairs = byte_pairs(name);
   const auto shared =
       std::ranges::count_if(wanted_pairs, [&](std::string_view pair) { return name_pairs.contains(pair); });
-  const bool close = fold(label).find(wanted) != std::string::npos ||
+  const bool close = fold_case(label).find(wanted) != std::string::npos ||
                      (name.size() > 2 && wanted.find(name) != std::string::npos) ||
                      (wanted.size() > 3 && name.size() < wanted.size() + 3 && !nearest_word(wanted, {name}).empty());
   const auto total = static_cast<double>(wanted_pairs.size() + name_pairs.size());
@@ -64,7 +64,7 @@ const Entry* find_row_label(const Screen& screen, const Entry& entry, const std:
 }  // namespace
 
 std::vector<Entry> nearest_entries(const Screen& screen, const std::string& text) {
-  const std::string wanted = fold(cut(text, k_max_compared_length));
+  const std::string wanted = fold_case(cut(text, k_max_compared_length));
   std::vector<std::pair<double, const Entry*>> ranked;
   for (const Entry& entry : screen.entries) {
     if (!is_reachable(screen, entry)) {

@@ -139,7 +139,7 @@ std::optional<Length> parse_length(std::string_view text) {
   return amount && std::abs(*amount) <= 1e6 ? std::optional(Length{*amount, pixels}) : std::nullopt;
 }
 
-std::optional<TypedPoint> parse_point(std::string_view text) {
+std::optional<PointWithUnits> parse_point(std::string_view text) {
   const std::vector<std::string> parts = split(text, ',');
   const auto x = parse_length(parts.front());
   const auto y = parse_length(parts.back());
@@ -147,7 +147,7 @@ std::optional<TypedPoint> parse_point(std::string_view text) {
     return std::nullopt;
   }
   const bool pixels = x->pixels || y->pixels;  // One suffix applies to both numbers: 540,1200px.
-  return TypedPoint{{x->amount, pixels}, {y->amount, pixels}};
+  return PointWithUnits{{x->amount, pixels}, {y->amount, pixels}};
 }
 
 Result<std::vector<FrameLimit>> parse_frame_limits(std::string_view text) {

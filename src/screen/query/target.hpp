@@ -18,13 +18,13 @@ struct Length {
 };
 std::optional<Length> parse_length(std::string_view text);
 
-struct TypedPoint {
+struct PointWithUnits {
   Length x;
   Length y;
 
   Point in_units(const Tree& tree) const { return {x.in_units(tree), y.in_units(tree)}; }
 };
-std::optional<TypedPoint> parse_point(std::string_view text);
+std::optional<PointWithUnits> parse_point(std::string_view text);
 
 /// A limit on the top-left corner of an element's frame.
 struct FrameLimit {
@@ -62,7 +62,7 @@ struct Target {
   std::string text;
   int number = 0;  ///< Of a ref or a row.
   int list = 1;
-  TypedPoint point;
+  PointWithUnits point;
   bool may_be_label = false;   ///< `#news` and `1,000` are an id and a point by shape, but can be labels too.
   bool may_be_name = false;    ///< A bare word is a named ref if a snapshot has given it, and otherwise a label.
   std::string container;       ///< The label or id of an ancestor.

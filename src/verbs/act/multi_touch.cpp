@@ -8,9 +8,9 @@ namespace {
 constexpr size_t k_max_fingers = 5;
 
 Result<Work> plan_multi_touch(Arguments& arguments) {
-  std::vector<TypedPoint> points;
+  std::vector<PointWithUnits> points;
   while (const std::optional<std::string> word = arguments.take_word()) {
-    const std::optional<TypedPoint> point = parse_point(*word);
+    const std::optional<PointWithUnits> point = parse_point(*word);
     if (!point) {
       return arguments.misuse(quote(*word) + " is not a point, such as 120,300");
     }

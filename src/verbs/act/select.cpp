@@ -39,8 +39,8 @@ Result<Work> plan_select(Arguments& arguments) {
   const AnswerOptions options = read_answer_options(arguments);
   return [picker, choice, by, options](Session& session) -> Result<Reply> {
     Entered entered = TRY(select_option(session, picker, choice, by));
-    session.facts().widget = entered.widget;
-    session.facts().effect = StepFacts::Effect::set;
+    session.effects().widget = entered.widget;
+    session.effects().effect = CommandEffects::Effect::set;
     return entered_reply(entered.verdict, answer_with(session, entered.view, options), options, "the choice");
   };
 }

@@ -21,10 +21,11 @@ Result<Reply> swipe_between(Session& session, Point from, Point to, Millis defau
 Result<Work> plan_swipe(Arguments& arguments) {
   const Millis duration = read_travel_time(arguments);
   const Pace pace = TRY(Pace::from(arguments));
-  if (const std::optional<TypedPoint> from = arguments.words.empty() ? std::nullopt : parse_point(arguments.words[0])) {
+  if (const std::optional<PointWithUnits> from =
+          arguments.words.empty() ? std::nullopt : parse_point(arguments.words[0])) {
     TRY(arguments.refuse({"--in"}, "to a swipe between two points"));
     arguments.take_word();
-    const std::optional<TypedPoint> to = parse_point(arguments.take_word().value_or(""));
+    const std::optional<PointWithUnits> to = parse_point(arguments.take_word().value_or(""));
     if (!to || (to->x.amount == from->x.amount && to->y.amount == from->y.amount)) {
       return arguments.misuse("swipe needs a second, different point, such as 200,300");
     }

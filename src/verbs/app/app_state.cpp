@@ -10,7 +10,8 @@ Result<Work> plan_app_state(Arguments& arguments) {
     SystemServices& health = *TRY(ability<SystemServices>(session.device(), "say which app runs", "tapsight ui"));
     if (reset) {
       session.collect_reports();
-      std::erase_if(session.memory().journal.notices, [](const Notice& notice) { return notice.kind == "crash"; });
+      std::erase_if(session.memory().journal.notices,
+                    [](const Notice& notice) { return notice.kind == Notice::Kind::crash; });
       health.forget_crash();
     }
     if (app_id) {

@@ -48,7 +48,7 @@ Result<StateControl*> app_data(Session& session) {
 
 /// An earlier checkpoint of that name stays until the new one is complete.
 Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::string& app) {
-  session.facts().recorded_words = {folder.filename().string()};
+  session.effects().recorded_words = {folder.filename().string()};
   StateControl& device = *TRY(app_data(session));
   std::error_code error;
   std::filesystem::create_directories(folder.parent_path().parent_path(), error);
@@ -77,7 +77,7 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
 }
 
 Result<Reply> restore_checkpoint(Session& session, const Path& folder) {
-  session.facts().recorded_words = {folder.filename().string()};
+  session.effects().recorded_words = {folder.filename().string()};
   StateControl& device = *TRY(app_data(session));
   const Json manifest = TRY(read_checkpoint(folder));
   if (text_at(manifest, "platform") != device.data_platform()) {

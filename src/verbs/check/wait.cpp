@@ -23,7 +23,7 @@ Result<Work> plan_wait(Arguments& arguments) {
   const AnswerOptions options = read_answer_options(arguments);
   if (arguments.has("--or-pause")) {  // appium-cli's `wait 2` is a pause, unless the screen has the label 2.
     return action(arguments, [expected, timeout](Session& session) -> Result<Reply> {
-      session.facts().recorded_as = "sleep";
+      session.effects().recorded_as = "sleep";
       const Result<CheckMatch> match = await_condition(session, expected, timeout);
       if (!match && match.error().code != Code::timeout) {
         return Failure(match.error());

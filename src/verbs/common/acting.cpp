@@ -35,6 +35,9 @@ Options aiming_options() {
 Reply action_reply(const Answer& answer, const AnswerOptions& options, const std::string& lead, Json data) {
   const std::string text = lead.empty() || options.quiet ? answer.text : lead + "\n" + answer.text;
   data.update({{"changed", answer.changed}, {"settled", answer.settled}, {"outline", text}});
+  if (!answer.settled && !answer.caveats.empty()) {
+    data["unsettled"] = split(answer.caveats, '\n')[1];
+  }
   if (answer.server_error != 0) {
     data["httpStatus"] = answer.server_error;
   }
@@ -47,9 +50,9 @@ Result<Work> action(const Arguments& arguments, std::function<Result<Reply>(Sess
   return [act = std::move(act), options](Session& session) -> Result<Reply> {
     Result<Reply> reply = act(session).and_then([&](Reply act_reply) -> Result<Reply> {
       const Answer result = TRY(answer(session, options));
-      const StepFacts& facts = session.facts();
-      const auto checkbox = session.record().filled.find(facts.widget);
-      if (facts.effect == StepFacts::Effect::toggled && facts.has_checked_widgets &&
+      const CommandEffects& effects = session.effects();
+      const auto checkbox = session.record().filled.find(effects.widget);
+      if (effects.effect == CommandEffects::Effect::toggled && effects.has_checked_widgets &&
           checkbox != session.record().filled.end()) {
         act_reply.data["toggled"] = checkbox->second;
       }

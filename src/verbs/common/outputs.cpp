@@ -29,7 +29,7 @@ Path next_numbered_path(const Path& folder, std::string_view stem, const std::st
 }  // namespace
 
 std::string extension_of(const Path& path) {
-  return fold(path.extension().string());
+  return fold_case(path.extension().string());
 }
 
 Result<Path> output_path(const Arguments& arguments, Host& host, std::string_view stem,

@@ -14,8 +14,8 @@ Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const
     TRY(session.touch(path));
     const bool is_toggle = found.node().checked != Tristate::none && path.duration() == k_tap_time;
     if (target.kind != Target::Kind::point && (is_toggle || found.entry.role == Role::text_field)) {
-      session.facts().widget = found.entry.uid;
-      session.facts().effect = is_toggle ? StepFacts::Effect::toggled : StepFacts::Effect::focused;
+      session.effects().widget = found.entry.uid;
+      session.effects().effect = is_toggle ? CommandEffects::Effect::toggled : CommandEffects::Effect::focused;
     }
     const std::string note =
         found.node().options.empty()
@@ -39,7 +39,7 @@ Result<Work> plan_press(Arguments& arguments) {
     TRY(arguments.refuse({"--second-at"}, "to one finger"));
     return touch_on_target(arguments, [hold](const Found& found) { return press_path({found.entry.tap}, hold); });
   }
-  const std::optional<TypedPoint> second = parse_point(arguments.text("--second-at"));
+  const std::optional<PointWithUnits> second = parse_point(arguments.text("--second-at"));
   if (arguments.has("--second-at") && !second) {
     return arguments.misuse("the second finger's place is not a point");
   }

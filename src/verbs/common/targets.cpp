@@ -32,7 +32,7 @@ Result<std::vector<Target>> targets_from_flags(const Arguments& arguments) {
     points.push_back(arguments.text("-x") + "," + arguments.text("-y"));
   }
   for (const std::string& spelling : points) {
-    const std::optional<TypedPoint> point = parse_point(spelling);
+    const std::optional<PointWithUnits> point = parse_point(spelling);
     if (!point) {
       return arguments.misuse(quote(spelling) + " is not a point; write --point 120,300 or -x 120 -y 300");
     }

@@ -74,7 +74,7 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
       const Entry* focus = view ? focused_field(view->screen) : nullptr;
       const bool secret = entry.secret || (focus != nullptr && view->screen.node(*focus).password);
       session.memory().secrets.add(secret ? entry.text : "");
-      session.facts().typed_secret = secret;
+      session.effects().typed_secret = secret;
       TRY(session.type(entry.text + (submit ? "\n" : "")));
       return Reply{"", {{"readBack", read_back_name(ReadBack::unread)}, {"secret", secret}}};
     });
@@ -86,18 +86,18 @@ Result<Work> plan_entry(Arguments& arguments, TextEntry entry, bool any_widget) 
     session.memory().journal.last_rewrite.reset();
     const bool is_submitted = submit && TRY(submit_entry(session, entered));
     if (submit && !is_submitted) {
-      session.memory().journal.notify({"device", "the field had lost the focus, so Enter was not pressed"});
+      session.memory().journal.notify({Notice::Kind::device, "the field had lost the focus, so Enter was not pressed"});
     }
     if (!submit) {
-      session.facts().widget = entered.widget;
-      session.facts().effect = StepFacts::Effect::set;
+      session.effects().widget = entered.widget;
+      session.effects().effect = CommandEffects::Effect::set;
     }
     const Answer answered = is_submitted ? TRY(answer(session, options)) : answer_with(session, entered.view, options);
     if (is_submitted) {
       TRY(expect_no_rewrite(session, entry, answered));
     }
     Reply reply = entered_reply(entered.verdict, answered, options, "the text");
-    reply.data["secret"] = session.facts().typed_secret;
+    reply.data["secret"] = session.effects().typed_secret;
     return reply;
   };
 }

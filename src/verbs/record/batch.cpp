@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "engine/memory/notice.hpp"
 #include "flows/steps.hpp"
 #include "verbs/spec/masking.hpp"
 
@@ -41,9 +42,9 @@ class Batch {
       m_steps.back()["data"] = reply->data;
       // A later step may submit the form, and the final difference then does not show the checkbox's new state.
       if (const std::string toggled = text_at(reply->data, "toggled"); !toggled.empty() && number < count) {
-        append_text("set " + quote(cut(toggled, 80)));
+        append_reply({"set " + quote(cut(toggled, 80))});
       }
-      append_text(reply->text);
+      append_reply(*reply);
       return true;
     }
     m_sent = std::max(m_sent, reply.error().sent);
@@ -57,8 +58,8 @@ class Batch {
   Result<Reply> finish(size_t count) {
     const bool wants_diff = (m_needs_diff || m_sent != Sent::no) && !m_arguments.has("--quiet");
     const Result<Reply> diff = wants_diff ? m_host.run_parsed({"diff", {}, {{"--device", {m_device}}}}) : Reply();
-    if (diff && (m_needs_diff || flag_at(diff->data, "changed") || !member(diff->data, "notices").empty())) {
-      append_text(diff->text);
+    if (diff && (m_needs_diff || flag_at(diff->data, "changed") || !notices_in(diff->data).empty())) {
+      append_reply(*diff);
     }
     const auto done =
         std::count_if(m_steps.begin(), m_steps.end(), [](const Json& step) { return flag_at(step, "ok"); });
@@ -92,9 +93,10 @@ class Batch {
   }
 
   /// A screen that never settles would give the same warning at every step, so that line is printed once.
-  void append_text(const std::string& text) {
-    for (const std::string_view line : text.empty() ? std::vector<std::string>() : split(text, '\n')) {
-      if (!line.starts_with("! unsettled") || m_text.find(line) == std::string::npos) {
+  void append_reply(const Reply& reply) {
+    const std::string warning = text_at(reply.data, "unsettled");
+    for (const std::string_view line : reply.text.empty() ? std::vector<std::string>() : split(reply.text, '\n')) {
+      if (line != warning || m_text.find(line) == std::string::npos) {
         m_text += fmt::format("{}{}", m_text.empty() ? "" : "\n", line);
       }
     }
@@ -122,12 +124,10 @@ class Batch {
     m_needs_diff = m_needs_diff || (quiet && !only_reads_setting(arguments));
     m_changed = m_changed || flag_at(reply.data, "changed");
     m_sent = std::max(m_sent, reply.sent);
-    for (const Json& notice : member(reply.data, "notices")) {
-      if (text_at(notice, "kind") == "field") {
-        append_text(reply.text);
-        return fail(Code::text_mismatch, "it was done, but the app has not kept a value that was entered",
-                    "do not repeat the step; see what the app holds: tapsight ui", Sent::yes);
-      }
+    if (std::ranges::count(notices_in(reply.data), Notice::Kind::field, &Notice::kind) > 0) {
+      append_reply(reply);
+      return fail(Code::text_mismatch, "it was done, but the app has not kept a value that was entered",
+                  "do not repeat the step; see what the app holds: tapsight ui", Sent::yes);
     }
     return reply;
   }

@@ -99,7 +99,7 @@ const RegisterVerb history_verb([] {
               .options = {{"--save", "FILE", "Write the flow to this file"},
                           {"--force", "", "Replace a file that exists"},
                           {"--all", "", "Include the steps before the last open"}},
-              .traits = {Trait::keeps_notices},
+              .traits = {Trait::leaves_notices_queued},
               .plan = plan_history,
               .local = run_history};
 });

@@ -57,8 +57,8 @@ Result<VideoSettings> read_video_settings(const Arguments& arguments, Host& host
     TRY(arguments.refuse({"--quality"}, "to a GIF"));
     TRY(arguments.check(number_option("--fps", "", "", {0, 1, 50})));
   }
-  settings.quality = arguments.count("--quality");
-  settings.frames_per_second = settings.gif && !arguments.has("--fps") ? 10 : arguments.count("--fps");
+  settings.quality = arguments.integer("--quality");
+  settings.frames_per_second = settings.gif && !arguments.has("--fps") ? 10 : arguments.integer("--fps");
   return settings;
 }
 

@@ -7,10 +7,10 @@ namespace tapsight {
 namespace {
 
 Result<Reply> run_stream_video(Arguments& arguments, Host& host) {
-  const int frames_per_second = arguments.count("--fps");
+  const int frames_per_second = arguments.integer("--fps");
   const Millis limit = arguments.time("--duration");
   const FrameFormat shape{static_cast<FrameFormat::Kind>(arguments.choice("--format")), arguments.number("--scale"),
-                          arguments.count("--quality")};
+                          arguments.integer("--quality")};
   TRY(expect_pipe(host, "binary frames", "tapsight stream-video | ffplay -f mjpeg -"));
   FrameSource filming = TRY(start_frame_capture(arguments, host));
   const Millis length = send_frames(

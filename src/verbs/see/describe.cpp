@@ -51,9 +51,12 @@ Result<Reply> run_describe(Arguments& arguments, Host& host) {
   reply.data.erase("source");
   std::error_code ignored;
   if (const auto place = clues.is_null() ? std::nullopt : find_source(clues, std::filesystem::current_path(ignored))) {
-    reply.text.insert(std::min(reply.text.find("\n! "), reply.text.size()),
-                      fmt::format("\nsource {}:{}{}", escape(place->file), place->line,
-                                  place->guess.empty() ? "" : " (a guess, " + place->guess + ")"));
+    size_t notices_start = reply.text.size();  // Each notice is one line at the end.
+    for (size_t i = notices_in(reply.data).size(); i > 0; --i) {
+      notices_start = reply.text.rfind('\n', notices_start - 1);
+    }
+    reply.text.insert(notices_start, fmt::format("\nsource {}:{}{}", escape(place->file), place->line,
+                                                 place->guess.empty() ? "" : " (a guess, " + place->guess + ")"));
     reply.data["source"] = {{"file", place->file}, {"line", place->line}, {"guess", !place->guess.empty()}};
   }
   return reply;

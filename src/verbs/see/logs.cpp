@@ -50,7 +50,7 @@ Reply read_logs(Session& session, const LogQuery& query) {
   // A filtered call must not mark the lines that it skipped as read.
   if (!query.has_filter()) {
     read_up_to = journal.written;
-    std::erase_if(journal.notices, [](const Notice& notice) { return notice.kind == "error"; });
+    std::erase_if(journal.notices, [](const Notice& notice) { return notice.kind == Notice::Kind::error; });
   }
   if (reply.text.empty()) {
     const char* no_match = query.all ? "no line matches" : "no new line matches; --all includes those read before";
@@ -61,7 +61,7 @@ Reply read_logs(Session& session, const LogQuery& query) {
 
 Result<Work> plan_logs(Arguments& arguments) {
   const LogQuery query{arguments.choice("--level"), arguments.text("--grep"),
-                       static_cast<size_t>(arguments.count("--limit")), arguments.has("--all")};
+                       static_cast<size_t>(arguments.integer("--limit")), arguments.has("--all")};
   if (arguments.has("--grep")) {
     TRY(make_target(Target::Kind::label_regex, query.pattern));
   }

@@ -11,7 +11,7 @@ namespace {
 
 BundleLimits read_limits(const Arguments& arguments, const Scope& scope) {
   return {.depth = rounded(arguments.given_number("--depth").value_or(scope.depth)),
-          .nodes = static_cast<size_t>(arguments.count("--max-nodes")),
+          .nodes = static_cast<size_t>(arguments.integer("--max-nodes")),
           .web_only = arguments.has("--web")};
 }
 

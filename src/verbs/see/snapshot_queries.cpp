@@ -118,8 +118,8 @@ Result<Reply> paginate(const Arguments& arguments, std::vector<ListedNode> items
 }
 
 bool mentions(const Json& node, const std::vector<std::string>& texts) {
-  const std::string words = fold(fmt::format("{} | {} | {} | {}", text_at(node, "ref"), text_at(node, "role"),
-                                             text_at(node, "name"), text_at(node, "value")));
+  const std::string words = fold_case(fmt::format("{} | {} | {} | {}", text_at(node, "ref"), text_at(node, "role"),
+                                                  text_at(node, "name"), text_at(node, "value")));
   return std::ranges::any_of(texts, [&](const std::string& text) { return words.find(text) != std::string::npos; });
 }
 
@@ -150,7 +150,7 @@ Result<Reply> query_show(Arguments& arguments, Host& /*host*/) {
 Result<Reply> query_search(Arguments& arguments, Host& /*host*/) {
   std::vector<std::string> texts = arguments.texts("--or");
   texts.push_back(TRY(arguments.require_word("the TEXT to look for")));
-  std::ranges::transform(texts, texts.begin(), fold);
+  std::ranges::transform(texts, texts.begin(), fold_case);
   const Listing listing = TRY(open_listing(arguments, false));
   const Json refs = TRY(listing.bundle.part("refs.json", "refs"));
   // Only id locators are searched: a path or a point would match by chance.
@@ -188,7 +188,7 @@ Result<Reply> query_tree(Arguments& arguments, Host& /*host*/) {
 
 Result<Reply> query_containers(Arguments& arguments, Host& /*host*/) {
   constexpr size_t k_samples = 5;
-  const std::vector<std::string> texts = {fold(arguments.take_word().value_or(""))};
+  const std::vector<std::string> texts = {fold_case(arguments.take_word().value_or(""))};
   const Listing listing = TRY(open_listing(arguments, false));
   std::vector<ListedNode> items;
   for (size_t i = 0; i < listing.nodes.size(); ++i) {

@@ -20,7 +20,7 @@ Result<PrintOptions> read_print_options(const Arguments& arguments) {
     TRY(arguments.refuse({"--budget", "--frames", "--ids"}, "to XML"));
   }
   return PrintOptions{
-      {arguments.has("--frames"), arguments.has("--ids"), arguments.has("--all"), arguments.count("--budget")},
+      {arguments.has("--frames"), arguments.has("--ids"), arguments.has("--all"), arguments.integer("--budget")},
       format == "sim-use",
       arguments.has("--json"),
       format == "xml"};

@@ -116,7 +116,7 @@ class Selftest {
           std::ranges::find_if(entries, [](const Json& entry) { return text_at(entry, "role") == "TextField"; });
       search = search != entries.end() ? search : std::ranges::find_if(entries, [](const Json& entry) {
         return member(entry, "aliases").contains("at") &&
-               fold(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos;
+               fold_case(text_at(entry, "uniqueId") + text_at(entry, "label")).find("search") != std::string::npos;
       });
       if (search == entries.end()) {
         return fail(Code::unsupported, "this screen has no search field");

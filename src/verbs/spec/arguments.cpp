@@ -38,7 +38,7 @@ double Arguments::number(const std::string& option) const {
   return given_number(option).value_or(declaration_of(*verb, option).range.default_value);
 }
 
-int Arguments::count(const std::string& option) const {
+int Arguments::integer(const std::string& option) const {
   return rounded(number(option));
 }
 

@@ -30,7 +30,7 @@ struct Arguments {
 
   // The given value, or else the default that the verb declares. `resolve` has checked it.
   double number(const std::string& option) const;
-  int count(const std::string& option) const;  ///< Rounded.
+  int integer(const std::string& option) const;  ///< Rounded.
   Millis time(const std::string& option) const;
   size_t choice(const std::string& option) const;  ///< An index into the choices.
 

@@ -44,6 +44,9 @@ class Host : public Interface {
   virtual Result<Arguments> parse(const std::vector<std::string>& words) = 0;
   virtual Result<Reply> run_parsed(Arguments arguments) = 0;
 
+  /// Runs the verb's `local` function, or sends the command to the device if the verb has none.
+  Result<Reply> dispatch(Arguments arguments);
+
   /// A host for a `DeviceClient`, which any thread may use. It leaves the standard streams alone, and its commands end
   /// when `cancel` is raised. With an empty `caller`, they run as this host's caller.
   virtual std::unique_ptr<Host> client_host(const Cancel& cancel, const std::string& caller) = 0;

@@ -124,9 +124,9 @@ Result<> resolve(Arguments& arguments) {
   return verb->words.empty() ? arguments.expect_no_words() : Result<>();
 }
 
-Result<Reply> run_verb(Arguments arguments, Host& host) {
+Result<Reply> Host::dispatch(Arguments arguments) {
   TRY(resolve(arguments));
-  return arguments.verb->local != nullptr ? arguments.verb->local(arguments, host) : host.on_device(arguments);
+  return arguments.verb->local != nullptr ? arguments.verb->local(arguments, *this) : on_device(arguments);
 }
 
 Result<Work> plan_verb(Arguments arguments) {

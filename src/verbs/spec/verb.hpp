@@ -25,7 +25,7 @@ enum class Trait {
   opens_app,                ///< A recorded flow starts at this verb.
   starts_device,            ///< The verb may start the built-in browser.
   persists,                 ///< The verb's settings persist, so `run` restores the old ones after a flow that used it.
-  keeps_notices,            ///< The verb does not consume toasts and other notices, which are for the caller that acts.
+  leaves_notices_queued,    ///< The verb does not consume toasts and other notices, which are for the caller that acts.
   ignores_crash,            ///< The verb helps to investigate a crash, so a crash does not make it fail.
   needs_shell,              ///< The verb can be neither a step of a flow nor an MCP call.
   runs_steps,               ///< The verb runs other commands, so it cannot be a step itself.
@@ -81,9 +81,6 @@ const Options& common_options();
 
 /// Finds the verb and its sub-verb, and checks the options against their declarations.
 Result<> resolve(Arguments& arguments);
-
-/// Runs a command in the caller's process.
-Result<Reply> run_verb(Arguments arguments, Host& host);
 
 /// Checks a command's arguments and returns the work that they ask for.
 Result<Work> plan_verb(Arguments arguments);

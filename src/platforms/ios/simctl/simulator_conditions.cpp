@@ -49,7 +49,7 @@ Result<ConditionState> SimulatorConditions::read(Condition condition, const Canc
       return ConditionState{value, value};
     }
     case Condition::font_scale: {
-      const std::string name = fold(normalize_space(TRY(simctl.run("ui", {"content_size"}, cancel))));
+      const std::string name = fold_case(normalize_space(TRY(simctl.run("ui", {"content_size"}, cancel))));
       const auto* size = std::ranges::find(k_content_sizes, name, &ContentSize::name);
       return ConditionState{size == k_content_sizes.end() ? name : fmt::format("{:g}", size->scale), name};
     }

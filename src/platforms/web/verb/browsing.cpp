@@ -27,7 +27,7 @@ Result<Reply> run_goto(Arguments& arguments, Host& host) {
   TRY(plan_verb(arguments));
   const std::string device = TRY(host.chosen_device(arguments));
   const bool opens = is_remote(device) || (is_built_in(device) && !is_in_use(device, TRY(host.device_folder(device))));
-  return opens ? run_verb({"open", arguments.words, arguments.options}, host) : host.on_device(arguments);
+  return opens ? host.run_parsed({"open", arguments.words, arguments.options}) : host.on_device(arguments);
 }
 
 template <int Steps>

@@ -105,7 +105,7 @@ Result<Work> plan_request(Arguments& arguments) {
   if (!pattern.empty()) {
     TRY(make_target(Target::Kind::label_regex, pattern));
   }
-  return [pattern, limit = static_cast<size_t>(arguments.count("--limit"))](Session& session) {
+  return [pattern, limit = static_cast<size_t>(arguments.integer("--limit"))](Session& session) {
     return print_bodies(session, pattern, limit);
   };
 }
@@ -137,7 +137,7 @@ Result<Work> plan_mock(Arguments& arguments) {
   if (arguments.has("--fail")) {
     TRY(arguments.refuse({"--status", "--body"}, "together with --fail"));
   }
-  const Mock mock{pattern.value_or(""), has_response ? arguments.count("--status") : 0, arguments.text("--body"),
+  const Mock mock{pattern.value_or(""), has_response ? arguments.integer("--status") : 0, arguments.text("--body"),
                   arguments.time("--delay"), arguments.has("--fail")};
   return [mock, clears](Session& session) -> Result<Reply> {
     const PageTools page = TRY(page_tools(session));

@@ -237,7 +237,8 @@ Result<> upload_files(Session& session, const Target& target, const Json& files)
   const PageTools page = TRY(page_tools(session));
   const bool opened = TRY(page.give_to_chooser(files, [&] { return session.touch(press_path({button.entry.tap})); }));
   session.collect_reports();
-  std::erase_if(session.memory().journal.notices, [](const Notice& notice) { return notice.kind == "chooser"; });
+  std::erase_if(session.memory().journal.notices,
+                [](const Notice& notice) { return notice.kind == Notice::Kind::chooser; });
   if (!opened) {
     return fail(Code::not_found, button.name() + " was tapped, but opened no file chooser",
                 "see what it did: tapsight diff; or name the input: css=input[type=file]");

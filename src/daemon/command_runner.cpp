@@ -1,15 +1,15 @@
-#include "daemon/driver.hpp"
+#include "daemon/command_runner.hpp"
 
 #include "daemon/perform.hpp"
 #include "engine/conditions/changes.hpp"
 
 namespace tapsight {
 
-Driver::Driver(DeviceFolder folder) : m_folder(std::move(folder)) {}
+CommandRunner::CommandRunner(DeviceFolder folder) : m_folder(std::move(folder)) {}
 
-Driver::~Driver() = default;
+CommandRunner::~CommandRunner() = default;
 
-Result<> Driver::connect(const DeviceSettings& settings) {
+Result<> CommandRunner::connect(const DeviceSettings& settings) {
   if (m_state) {
     return {};
   }
@@ -28,7 +28,7 @@ Result<> Driver::connect(const DeviceSettings& settings) {
   return {};
 }
 
-Result<Reply> Driver::run(const Request& request, const Cancel& cancel) {
+Result<Reply> CommandRunner::run(const Request& request, const Cancel& cancel) {
   Arguments arguments = request.arguments;
   const Work work = TRY(request.procedure ? plan_procedure(*request.procedure, arguments) : plan_verb(arguments));
   if (m_state && !m_state->device().idle(Clock::now(), cancel)) {
@@ -40,7 +40,7 @@ Result<Reply> Driver::run(const Request& request, const Cancel& cancel) {
                           Sent::unknown);
 }
 
-void Driver::idle(const Cancel& wake) {
+void CommandRunner::idle(const Cancel& wake) {
   if (!m_state) {
     wake.wait_until(after(1s));
   } else if (!m_state->idle(wake)) {
@@ -48,11 +48,11 @@ void Driver::idle(const Cancel& wake) {
   }
 }
 
-bool Driver::must_stay_alive() const {
+bool CommandRunner::must_stay_alive() const {
   return m_state && m_state->must_stay_alive();
 }
 
-void Driver::hand_over(Millis max_wait) {
+void CommandRunner::hand_over(Millis max_wait) {
   if (const std::unique_ptr<DeviceState> state = std::move(m_state)) {
     state->abandon_held_finger("another process took over the device");
     state->collect_reports();
@@ -61,7 +61,7 @@ void Driver::hand_over(Millis max_wait) {
   }
 }
 
-bool Driver::shut_down(Keep keep) {
+bool CommandRunner::shut_down(Keep keep) {
   if (!connect({})) {
     return false;
   }

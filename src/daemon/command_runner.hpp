@@ -10,10 +10,10 @@ namespace tapsight {
 class DeviceState;
 
 /// Runs requests on one device, in a daemon or in the caller's own process. The owner must hold the device's lock.
-class Driver {
+class CommandRunner {
  public:
-  explicit Driver(DeviceFolder folder);
-  ~Driver();
+  explicit CommandRunner(DeviceFolder folder);
+  ~CommandRunner();
 
   Result<Reply> run(const Request& request, const Cancel& cancel);
 
