@@ -153,7 +153,8 @@ Result<Result<Reply>> send_request(const DeviceFolder& folder, const Request& re
       lost_replies += daemon.was_delivered() ? 1 : 0;
     }
     if (io == Io::done) {
-      return Result<Result<Reply>>(tl::in_place, outcome_from(std::move(answer)));
+      Result<Result<Reply>> finished(tl::in_place, outcome_from(std::move(answer)));
+      return finished;
     }
     if (io == Io::cancelled) {
       return fail(Code::cancelled, "cancelled", "", sent);

@@ -21,7 +21,7 @@ struct FrameFormat {
   int quality = 0;  ///< 0 keeps the device's quality.
 };
 
-Result<std::string> convert_frame(std::string jpeg, const FrameFormat& shape);
+Result<std::string> convert_frame(std::string jpeg, const FrameFormat& format);
 
 Result<Path> find_ffmpeg();
 

@@ -72,7 +72,8 @@ Fd socket_with(const std::string& bytes, Fd& kept) {
 void fuzz_frames(const std::string& bytes) {
   Fd peer;
   AdbStream listing(socket_with(bytes, peer));
-  std::ignore = listing.request("host:devices", after(1s)).and_then([&] { return listing.read_counted(after(1s)); });
+  std::ignore =
+      listing.request("host:devices", after(1s)).and_then([&] { return listing.read_length_prefixed(after(1s)); });
   AdbStream shell(socket_with(bytes, peer));
   std::ignore = read_shell_output(shell, after(1s), nullptr, [](const ShellOutput&) { return false; });
 

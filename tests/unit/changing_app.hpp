@@ -104,7 +104,9 @@ class ChangingApp final : public FakePhone, public IdleControl {
   }
 
   int add(Node node, int parent, uint64_t object) {
-    node.handle = m_objects == Objects::none ? 0 : m_objects == Objects::rebuilt ? ++m_last_object : object;
+    if (m_objects != Objects::none) {
+      node.handle = m_objects == Objects::rebuilt ? ++m_last_object : object;
+    }
     return m_tree.add(std::move(node), parent);
   }
 

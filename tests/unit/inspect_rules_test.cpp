@@ -85,7 +85,8 @@ TEST(LeakedValueRule, ReportsWhatOnlyAProgrammerShouldSee) {
                                      {"Hi {{name}}", R"(it shows the placeholder "{{name}}")"},
                                      {"You have %d items", R"(it shows the placeholder "%d")"},
                                      {"cart.total.label", "it looks like an untranslated key"}}) {
-    EXPECT_THAT(faults_in(native({native_text(text)})), ElementsAre("leaked-value \"" + text + "\": " + detail));
+    EXPECT_THAT(faults_in(native({native_text(text)})),
+                ElementsAre(fmt::format(R"(leaked-value "{}": {})", text, detail)));
   }
 }
 

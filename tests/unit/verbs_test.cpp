@@ -44,8 +44,8 @@ TEST(Verbs, AreDeclaredSoundlyAndTheirExamplesWork) {
 TEST(Verbs, GiveTheDeclaredDefaultOrTheCheckedValue) {
   EXPECT_EQ(parsed("long-press OK")->time("--duration"), 800ms);
   EXPECT_EQ(parsed("long-press OK --duration 2s")->time("--duration"), 2s);
-  EXPECT_EQ(parsed("web text")->count("--limit"), 6000);
-  EXPECT_EQ(parsed("web --limit 3 query a")->count("--limit"), 3);
+  EXPECT_EQ(parsed("web text")->integer("--limit"), 6000);
+  EXPECT_EQ(parsed("web --limit 3 query a")->integer("--limit"), 3);
   EXPECT_EQ(parsed("logs --level warning")->choice("--level"), 2U);
   EXPECT_THAT(*help_text("long-press"), HasSubstr("(800ms)"));
   EXPECT_THAT(misuse_in("web query a --limit 201"), HasSubstr("from 1 to 200"));

@@ -109,7 +109,7 @@ Result<> turn_date_wheels(Session& session, const View& view, std::vector<Entry>
     if (found == wheels.end()) {
       return std::nullopt;
     }
-    const Entry taken = *found;
+    Entry taken = std::move(*found);
     wheels.erase(found);
     return taken;
   };

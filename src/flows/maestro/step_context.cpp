@@ -144,7 +144,7 @@ Result<> StepContext::expect(const Json& condition, Millis timeout) {
   return {};
 }
 
-Result<std::string> StepContext::point_in(const std::string& text, const Rect& box) {
+Result<std::string> StepContext::point_in(const std::string& text, const Rect& box) const {
   const auto [point, is_percent] = TRY(parse_maestro_point(text));
   if (!is_percent) {
     return box.origin() == Point() && TRY(is_platform("android"))

@@ -38,7 +38,7 @@ class StepContext {
   Result<> expect(const Json& condition, Millis timeout);
 
   /// Converts a Maestro point, in percentages of the box or in the platform's own units, to a target for a command.
-  Result<std::string> point_in(const std::string& text, const Rect& box);
+  Result<std::string> point_in(const std::string& text, const Rect& box) const;
 
   Result<Rect> screen();
   Result<bool> is_platform(std::string_view platform) const;

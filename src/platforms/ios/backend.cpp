@@ -99,7 +99,7 @@ Result<std::string> check_xcode(const Xcode& xcode) {
 
 /// Input can fail while reading works, so a simulator also gets a key that types nothing.
 Result<std::string> probe_ios_device(Host& host, const std::string& id) {
-  const std::string app = split(TRY(host.run({"app-state", "--device", id})).text, '\n')[0];
+  std::string app = split(TRY(host.run({"app-state", "--device", id})).text, '\n')[0];
   if (!is_simulator_id(id)) {
     return app;
   }

@@ -327,7 +327,7 @@ class WebDevice final : public Device,
   /// Going back from a window's first page closes the window.
   Result<> go_back(const Tab& tab, const Cancel& cancel) {
     const std::string target = tab.target;
-    const Result<> result = tools(cancel).step_history(-1);
+    Result<> result = tools(cancel).step_history(-1);
     if (!result && result.error().code == Code::not_found && m_tabs.has_page_behind()) {
       return tools(cancel).close_tab({target});
     }

@@ -33,7 +33,7 @@ std::string format_remote_object(const Json& object) {
     const std::string name = text_at(property, "name");
     const bool is_secret = text_at(property, "type") == "string" && is_secret_name(name);
     const std::string value = is_secret ? std::string(k_redacted) : text_at(property, "value");
-    members.push_back(array ? value : name + ": " + value);
+    members.push_back(array ? value : fmt::format("{}: {}", name, value));
   }
   return array ? "[" + join(members, ", ") + "]" : "{" + join(members, ", ") + "}";
 }

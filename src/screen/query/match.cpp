@@ -327,10 +327,11 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
       target.kind == Kind::value_regex) {
     add_text_attempts(target, TextSource::value);
   }
-  if (target.kind == Kind::label || target.kind == Kind::icon) {
-    add_text_attempts(target, target.kind == Kind::icon ? TextSource::icon : TextSource::absorbed_texts);
+  if (target.kind == Kind::icon) {
+    add_text_attempts(target, TextSource::icon);
   }
   if (target.kind == Kind::label) {
+    add_text_attempts(target, TextSource::absorbed_texts);
     add_text_attempts(target, TextSource::caption);
   }
   std::vector<Entry> invisible_matches;

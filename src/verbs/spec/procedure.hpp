@@ -23,9 +23,9 @@ inline std::map<std::string, RegisteredProcedure>& registered_procedures() {
 template <typename Input, typename Output>
 class Procedure {
  public:
-  Procedure(const char* name, Result<Output> (*run)(Session&, const Input&), std::vector<Trait> traits = {})
+  Procedure(const char* name, Result<Output> (*run)(Session&, const Input&), const std::vector<Trait>& traits = {})
       : m_name(name) {
-    registered_procedures()[name] = {{.name = name, .traits = std::move(traits)},
+    registered_procedures()[name] = {{.name = name, .traits = traits},
                                      [run](Session& session, const Json& input) -> Result<Json> {
                                        return Json(TRY(run(session, input.get<Input>())));
                                      }};
