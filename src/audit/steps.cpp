@@ -17,7 +17,7 @@ class ScriptSplitter {
 
   std::vector<Words> run() && {
     while (!m_rest.empty()) {
-      step();
+      read_next();
     }
     end_command();
     return std::move(m_commands);
@@ -30,7 +30,7 @@ class ScriptSplitter {
     return taken;
   }
 
-  void step() {
+  void read_next() {
     const char c = take(1)[0];
     if (c == '\\') {
       const std::string_view escaped = take(1);
@@ -114,17 +114,17 @@ double sleep_seconds(const Words& words) {
 }
 
 Step::Kind classify_name(const std::string& name) {
-  static const RE2 picture(R"((?i)(.*[_-])?(screenshot|screencap)([_-].*)?)");
-  static const RE2 motion(R"((?i)(.*[_-])?(swipe|drag|fling|touch_path)([_-].*)?)");
-  if (RE2::FullMatch(name, picture)) {
+  static const RE2 screenshot_name(R"((?i)(.*[_-])?(screenshot|screencap)([_-].*)?)");
+  static const RE2 swipe_name(R"((?i)(.*[_-])?(swipe|drag|fling|touch_path)([_-].*)?)");
+  if (RE2::FullMatch(name, screenshot_name)) {
     return Step::Kind::screenshot;
   }
-  return RE2::FullMatch(name, motion) ? Step::Kind::swipe : Step::Kind::other;
+  return RE2::FullMatch(name, swipe_name) ? Step::Kind::swipe : Step::Kind::other;
 }
 
 std::vector<Step> steps_of_words(const Words& words) {
   static const RE2 shell("(ba|z|da)?sh|pwsh|powershell(.exe)?");
-  static const RE2 driver(
+  static const RE2 device_tool(
       R"(adb|xcrun|simctl|idb|axe|sim-use|appium-cli|agent-device|agent-browser|mobilecli|maestro|playwright-cli|npx)");
   const std::string program = fold_case(split(words[0], '/').back());
   if (program == "sleep" || program == "start-sleep") {
@@ -134,8 +134,8 @@ std::vector<Step> steps_of_words(const Words& words) {
       words.back().size() < 65536) {
     return steps_of_script(words.back());
   }
-  // Only these programs count, so `grep swipe` does not. tapsight is left out, since it waits for an idle screen.
-  if (!RE2::FullMatch(program, driver)) {
+  // Only device tools count, so `grep swipe` does not. tapsight is not among them, since it waits for an idle screen.
+  if (!RE2::FullMatch(program, device_tool)) {
     return {{}};
   }
   for (const std::string& word : split(join(words, " "), ' ')) {
@@ -148,7 +148,7 @@ std::vector<Step> steps_of_words(const Words& words) {
 }
 
 /// Codex's `exec` tool takes JavaScript that calls its other tools.
-std::vector<Step> steps_of_program(const std::string& source) {
+std::vector<Step> steps_of_javascript(const std::string& source) {
   static const RE2 command(R"re(["']?cmd["']?\s*:\s*("(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`))re");
   std::vector<Step> steps;
   re2::StringPiece rest(source);
@@ -176,7 +176,7 @@ std::vector<Step> steps_of_call(const std::string& tool, const Json& input) {
     return {{Step::Kind::sleep, number_at(input, "yield_time_ms", 5000) / 1000}};
   }
   if (tool == "exec" && input.is_string()) {
-    return steps_of_program(input.get<std::string>());
+    return steps_of_javascript(input.get<std::string>());
   }
   const Json& command = member(input, tool == "exec_command" ? "cmd" : "command");
   if (command.is_array() && !command.empty() && std::ranges::all_of(command, &Json::is_string)) {

@@ -13,7 +13,7 @@ struct Step {
   enum class Kind { sleep, swipe, screenshot, other };
 
   Kind kind = Kind::other;
-  double seconds = 0;  ///< Of a sleep.
+  double seconds = 0;  ///< How long a sleep lasts.
 };
 
 std::vector<Step> steps_of_script(std::string_view script);

@@ -7,16 +7,16 @@
 namespace tapsight {
 namespace {
 
-/// Memory stays bounded. Past this many ids, the old ones are forgotten, and a late repeat of one would count again.
+/// To bound memory, all ids are forgotten once there are this many. A later repeat of one then counts again.
 constexpr size_t k_max_ids = 500'000;
 
 }  // namespace
 
 bool Tally::is_new(const std::string& id) {
-  if (m_seen.size() >= k_max_ids) {
-    m_seen.clear();
+  if (m_seen_ids.size() >= k_max_ids) {
+    m_seen_ids.clear();
   }
-  return id.empty() || m_seen.insert(hash_text(id)).second;
+  return id.empty() || m_seen_ids.insert(hash_text(id)).second;
 }
 
 void Tally::add_image(Conversation& conversation, const std::string& id, std::string_view base64,
@@ -32,11 +32,11 @@ void Tally::add_image(Conversation& conversation, const std::string& id, std::st
 }
 
 void Tally::add_reply(const Conversation& conversation, const std::string& id, int64_t context_tokens) {
-  if (m_replies.size() >= k_max_ids) {
-    m_replies.clear();
+  if (m_reply_tokens.size() >= k_max_ids) {
+    m_reply_tokens.clear();
   }
   int32_t counted_without_id = 0;
-  int32_t& counted = id.empty() ? counted_without_id : m_replies[hash_text(id)];
+  int32_t& counted = id.empty() ? counted_without_id : m_reply_tokens[hash_text(id)];
   if (context_tokens <= counted) {
     return;
   }
@@ -68,7 +68,7 @@ void Tally::add_call(Conversation& conversation, const std::string& id, const st
     m_pending_sleeps[id] = sleep;
   }
   if (m_pending_sleeps.size() > 1000) {  // These calls will never get a result.
-    end_file();
+    count_pending_sleeps();
   }
 }
 
@@ -84,7 +84,7 @@ void Tally::add_result(const std::string& id, std::optional<double> time) {
   }
 }
 
-void Tally::end_file() {
+void Tally::count_pending_sleeps() {
   while (!m_pending_sleeps.empty()) {
     add_result(std::string(m_pending_sleeps.begin()->first), std::nullopt);
   }

@@ -20,7 +20,7 @@ struct AuditTotals {
   int64_t unsized_images = 0;
   int64_t image_tokens = 0;          ///< Each image counted once.
   int64_t context_tokens = 0;        ///< Summed over all the model's replies.
-  int64_t context_image_tokens = 0;  ///< The images' part of `context_tokens`. Each reply reads them again.
+  int64_t context_image_tokens = 0;  ///< The part of `context_tokens` that is images.
   int64_t largest_context = 0;
   int64_t largest_context_images = 0;
   int64_t bare_sleeps = 0;  ///< Calls that did nothing but sleep.
@@ -46,7 +46,7 @@ class Tally {
   void add_image(Conversation& conversation, const std::string& id, std::string_view base64,
                  const ImagePricing& pricing);
 
-  /// A reply can span several lines. The largest token count among them is kept.
+  /// A reply may be spread over several lines with the same id. Only its largest token count is added.
   void add_reply(const Conversation& conversation, const std::string& id, int64_t context_tokens);
 
   /// Times are in seconds, where the transcript has them.
@@ -54,7 +54,7 @@ class Tally {
                 std::optional<double> time);
   void add_result(const std::string& id, std::optional<double> time);
 
-  void end_file();
+  void count_pending_sleeps();
 
  private:
   struct Sleep {
@@ -65,8 +65,8 @@ class Tally {
 
   bool is_new(const std::string& id);
 
-  std::unordered_set<uint64_t> m_seen;
-  std::unordered_map<uint64_t, int32_t> m_replies;
+  std::unordered_set<uint64_t> m_seen_ids;
+  std::unordered_map<uint64_t, int32_t> m_reply_tokens;
   std::unordered_map<std::string, Sleep> m_pending_sleeps;
 };
 

@@ -15,22 +15,18 @@ constexpr int k_max_json_depth = 100;
 constexpr size_t k_max_transcript_line = size_t{8} << 20U;
 
 /// Enough for a JPEG whose size comes after its EXIF data and a colour profile.
-constexpr size_t k_kept_base64 = size_t{192} << 10U;
+constexpr size_t k_max_base64_run = size_t{192} << 10U;
 
 bool is_base64(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '/' && c <= '9') || c == '+';
 }
 
 /// Streams a file, or standard input for "-", a line at a time, in bounded memory. Long runs of base64 are cut short,
-/// since an image's size is in its header. A line that is still over the limit comes with `whole` false.
-Result<> each_transcript_line(const Path& path, const std::function<void(std::string_view line, bool whole)>& visit) {
+/// since an image's size is in its header. A line that is still too long is cut one byte past the limit.
+Result<> each_transcript_line(const Path& path, const std::function<void(std::string_view)>& visit) {
   std::string line;
   size_t base64_run = 0;
   bool is_first_chunk = true;
-  const auto end_line = [&] {
-    visit(line, line.size() <= k_max_transcript_line);
-    line.clear();
-  };
   TRY(each_chunk(path, [&](std::string_view chunk) -> Result<> {
     if (is_first_chunk && (chunk.starts_with("\xFF\xFE") || chunk.starts_with("\xFE\xFF"))) {
       return fail(Code::bad_input, fmt::format("{} is UTF-16, and transcripts are UTF-8", file_label(path)),
@@ -40,26 +36,27 @@ Result<> each_transcript_line(const Path& path, const std::function<void(std::st
     for (const char c : chunk) {
       base64_run = is_base64(c) ? base64_run + 1 : 0;
       if (c == '\n') {
-        end_line();
-      } else if (base64_run <= k_kept_base64 && line.size() <= k_max_transcript_line) {
+        visit(line);
+        line.clear();
+      } else if (base64_run <= k_max_base64_run && line.size() <= k_max_transcript_line) {
         line += c;
       }
     }
     return {};
   }));
-  end_line();
+  visit(line);
   return {};
 }
 
 std::optional<double> time_of(const Json& line) {
-  static const RE2 stamp(R"((\d{4})-(\d\d)-(\d\d)T(\d\d):(\d\d):([\d.]+).*)");
+  static const RE2 timestamp(R"((\d{4})-(\d\d)-(\d\d)T(\d\d):(\d\d):([\d.]+).*)");
   int year = 0;
   int month = 0;
   int day = 0;
   double hour = 0;
   double minute = 0;
   double second = 0;
-  if (!RE2::FullMatch(text_at(line, "timestamp"), stamp, &year, &month, &day, &hour, &minute, &second)) {
+  if (!RE2::FullMatch(text_at(line, "timestamp"), timestamp, &year, &month, &day, &hour, &minute, &second)) {
     return std::nullopt;
   }
   const auto days = std::chrono::sys_days(std::chrono::year(year) / month / day).time_since_epoch().count();
@@ -81,7 +78,7 @@ int64_t count_at(const Json& object, const char* key) {
 
 /// Skips Claude's duplicate of each tool result, and any values past the depth and count limits.
 Json parse_line(std::string_view text) {
-  std::array<int, 2> values{};  // Shallow and deep values are counted separately, so deep ones cannot use up the limit.
+  std::array<int, 2> values{};  // Shallow and deep values each have their own limit.
   const auto keep = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     return depth < k_max_json_depth && (depth == 0 || ++values[depth <= 3 ? 0 : 1] < k_max_json_values) &&
            !(depth == 1 && event == Json::parse_event_t::key && parsed == "toolUseResult");
@@ -93,12 +90,12 @@ class TranscriptReader {
  public:
   explicit TranscriptReader(Tally& tally) : m_tally(tally) {}
 
-  void read(std::string_view text, bool whole) {
+  void read(std::string_view text) {
     if (text.find_first_not_of(" \t\r") == std::string_view::npos) {
       return;
     }
     ++m_tally.totals.lines;
-    const Json line = whole ? parse_line(text) : Json();
+    const Json line = text.size() <= k_max_transcript_line ? parse_line(text) : Json();
     m_tally.totals.unreadable_lines += line.is_object() ? 0 : 1;
     const bool has_content = line.contains("payload") || line.contains("message") || line.contains("sessionId");
     m_tally.totals.known_lines += line.contains("type") && has_content ? 1 : 0;
@@ -111,7 +108,7 @@ class TranscriptReader {
 
  private:
   void read_claude(const Json& line) {
-    Conversation& conversation = flag_at(line, "isSidechain") ? m_side : m_main;
+    Conversation& conversation = flag_at(line, "isSidechain") ? m_subagent : m_main;
     const Json& message = member(line, "message");
     if (text_at(line, "subtype") == "compact_boundary" || flag_at(line, "isCompactSummary")) {
       conversation.image_tokens = 0;
@@ -159,11 +156,11 @@ class TranscriptReader {
       // The count is cumulative, and is often repeated.
       const Json& info = member(payload, "info");
       const double total = number_at(member(info, "total_token_usage"), "input_tokens", m_codex_total);
-      const int64_t step = info.contains("last_token_usage") ? count_at(info["last_token_usage"], "input_tokens")
-                                                             : rounded(total - m_codex_total);
+      const int64_t tokens = info.contains("last_token_usage") ? count_at(info["last_token_usage"], "input_tokens")
+                                                               : rounded(total - m_codex_total);
       if (m_codex_total != total) {
         m_codex_total = total;
-        m_tally.add_reply(m_main, "", step);
+        m_tally.add_reply(m_main, "", tokens);
       }
     } else if (member(line, "type") != "response_item") {
       return;
@@ -185,7 +182,7 @@ class TranscriptReader {
 
   Tally& m_tally;
   Conversation m_main;
-  Conversation m_side;
+  Conversation m_subagent;
   double m_codex_total = 0;
 };
 
@@ -193,8 +190,8 @@ class TranscriptReader {
 
 Result<> read_transcript(const Path& path, Tally& tally) {
   TranscriptReader reader(tally);
-  TRY(each_transcript_line(path, [&](std::string_view line, bool whole) { reader.read(line, whole); }));
-  tally.end_file();
+  TRY(each_transcript_line(path, [&](std::string_view line) { reader.read(line); }));
+  tally.count_pending_sleeps();
   ++tally.totals.files;
   return {};
 }

@@ -48,10 +48,10 @@ Escape markup_escape(std::string_view text) {
   if (name.starts_with('#')) {
     return character_escape(end + 1, parse_unsigned(name.substr(1), 10));
   }
-  constexpr auto k_names = std::to_array<std::pair<std::string_view, uint32_t>>(
+  constexpr auto k_entities = std::to_array<std::pair<std::string_view, uint32_t>>(
       {{"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"quot", '"'}, {"apos", '\''}, {"nbsp", 0xA0}});
-  for (const auto& [known, code] : k_names) {
-    if (name == known) {
+  for (const auto& [entity, code] : k_entities) {
+    if (name == entity) {
       return character_escape(end + 1, code);
     }
   }
@@ -69,8 +69,8 @@ Escape backslash_escape(std::string_view text) {
   if (text.starts_with("\\x")) {
     return character_escape(4, hex_at(text, 2, 2));
   }
-  const size_t known = text.size() < 2 ? std::string_view::npos : std::string_view("\\\"'/nrt").find(text[1]);
-  return known == std::string_view::npos ? Escape() : Escape{2, {std::string_view("\\\"'/\n\r\t")[known]}};
+  const size_t index = text.size() < 2 ? std::string_view::npos : std::string_view("\\\"'/nrt").find(text[1]);
+  return index == std::string_view::npos ? Escape() : Escape{2, {std::string_view("\\\"'/\n\r\t")[index]}};
 }
 
 }  // namespace
@@ -79,13 +79,13 @@ Unescaped unescape(std::string_view text, Escaping escaping) {
   constexpr std::array k_syntaxes = {
       // In the order of `Escaping`.
       std::pair('%', &percent_escape), std::pair('&', &markup_escape), std::pair('\\', &backslash_escape)};
-  const auto [lead, read] = k_syntaxes.at(static_cast<size_t>(escaping));
-  if (text.find(lead) == std::string_view::npos) {
+  const auto [escape_character, read_escape] = k_syntaxes.at(static_cast<size_t>(escaping));
+  if (text.find(escape_character) == std::string_view::npos) {
     return {};
   }
   Unescaped plain;
   for (size_t at = 0; at < text.size();) {
-    const Escape escape = text[at] == lead ? read(text.substr(at)) : Escape();
+    const Escape escape = text[at] == escape_character ? read_escape(text.substr(at)) : Escape();
     plain.text += escape.length == 0 ? text.substr(at, 1) : std::string_view(escape.decoded);
     plain.origins.resize(plain.text.size(), at);
     at += std::max<size_t>(escape.length, 1);

@@ -15,8 +15,8 @@ Rect Rect::unite(const Rect& other) const {
 }
 
 Rect largest_free_part(const Rect& area, std::span<const Rect> holes) {
-  // Only the largest candidates are followed, which keeps the work linear in the number of holes.
-  constexpr size_t k_candidates = 16;
+  // Each hole splits the free parts that it overlaps. Only the largest parts are kept, so that the time is linear.
+  constexpr size_t k_max_parts = 16;
   std::vector<Rect> parts{area};
   for (const Rect& hole : holes) {
     if (!hole.overlaps(area)) {
@@ -35,7 +35,7 @@ Rect largest_free_part(const Rect& area, std::span<const Rect> holes) {
     }
     std::erase_if(next, [](const Rect& part) { return part.empty(); });
     std::ranges::stable_sort(next, std::greater{}, &Rect::area);
-    next.resize(std::min(next.size(), k_candidates));
+    next.resize(std::min(next.size(), k_max_parts));
     parts = std::move(next);
   }
   return parts.empty() ? Rect{} : parts.front();

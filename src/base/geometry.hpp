@@ -64,10 +64,13 @@ inline bool share_a_line(const Rect& a, const Rect& b) {
   return std::min(a.bottom(), b.bottom()) - std::max(a.y, b.y) > std::min(a.height, b.height) / 2;
 }
 
+inline bool overlap_vertically(const Rect& a, const Rect& b) {
+  return a.y < b.bottom() && b.y < a.bottom();
+}
+
 /// Whether two boxes share some of their height and none of their width.
 inline bool side_by_side(const Rect& a, const Rect& b) {
-  return !a.empty() && !b.empty() && a.y < b.bottom() && b.y < a.bottom() &&
-         (a.right() <= b.x + 1 || b.right() <= a.x + 1);
+  return !a.empty() && !b.empty() && overlap_vertically(a, b) && (a.right() <= b.x + 1 || b.right() <= a.x + 1);
 }
 
 /// The largest rectangle inside `area` that touches none of `holes`; empty if they cover it.

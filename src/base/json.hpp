@@ -36,7 +36,7 @@ inline bool flag_at(const Json& object, const char* key) {
   return member(object, key) == true;
 }
 
-/// Reads a member of any type that has a `from_json`. If it is missing or invalid, returns false and leaves `value`.
+/// Reads a member that has a `from_json`. If it is missing or invalid, returns false and does not change `value`.
 template <typename T>
 bool read_member(const Json& object, const char* key, T& value) {
   try {
@@ -59,7 +59,7 @@ std::string json_line(const Json& value);
 /// As `json_line`, but indented and with a final line break.
 std::string json_document(const Json& value);
 
-/// The JSON that users see, rounded to whole units.
+/// These are for the JSON that users see, so the numbers are rounded to whole units.
 Json rounded_json(const Point& point);
 Json rounded_json(const Rect& rect);
 

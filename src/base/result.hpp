@@ -23,7 +23,7 @@ enum class Code {
   timeout,
   app_crashed,
   open_failed,
-  usage,  ///< The codes above this one are the screen failures.
+  usage,  ///< The codes listed before this one are those of `is_screen_failure`.
   bad_input,
   no_device,
   device_unavailable,
@@ -44,7 +44,7 @@ struct Error {
   std::string message;
   std::string hint;  ///< The next step, as a command where there is one.
   Sent sent = Sent::no;
-  std::string data;        ///< A JSON object about the part that was done, for a command of many steps.
+  std::string data;        ///< For a command of many steps, a JSON object that describes the completed ones.
   bool transient = false;  ///< Nothing was done, and a retry may succeed.
 };
 

@@ -38,12 +38,13 @@ size_t end_of_json_value(std::string_view text, size_t at) {
 
 std::string redact_json_members(std::string_view body) {
   static const RE2 key(R"re("((?:[^"\\]|\\.){1,100})"\s*:\s*)re");
-  static const RE2 constant(R"((?:true|false|null)\b)");
+  static const RE2 boolean_or_null(R"((?:true|false|null)\b)");
   std::string out;
   size_t copied = 0;
   re2::StringPiece rest(body.data(), body.size());
   for (re2::StringPiece name; RE2::FindAndConsume(&rest, key, &name);) {
-    if (re2::StringPiece value = rest; is_secret_name({name.data(), name.size()}) && !RE2::Consume(&value, constant)) {
+    if (re2::StringPiece value = rest;
+        is_secret_name({name.data(), name.size()}) && !RE2::Consume(&value, boolean_or_null)) {
       const size_t start = offset_in(body, rest);
       out.append(body.substr(copied, start - copied)).append(fmt::format("\"{}\"", k_redacted));
       copied = end_of_json_value(body, start);
@@ -53,8 +54,8 @@ std::string redact_json_members(std::string_view body) {
   return out.append(body.substr(copied));
 }
 
-/// `pattern` captures a name, and then its value.
-std::string redact_named(std::string_view text, const RE2& pattern) {
+/// Redacts each value that has a secret name. `pattern` must capture a name, and then its value.
+std::string redact_secret_values(std::string_view text, const RE2& pattern) {
   std::string out;
   size_t copied = 0;
   re2::StringPiece rest(text.data(), text.size());
@@ -130,13 +131,13 @@ std::vector<std::pair<size_t, size_t>> find_token_ranges(std::string_view text) 
 
 std::string redact_body(std::string_view body) {
   static const RE2 in_form(R"((?:^|[?&])([^=&"\s]+)=([^&"\s]+))");
-  static const RE2 in_parts(R"re(name="([^"]*)"[^\r\n]*\r\n(?:[^\r\n]+\r\n)*\r\n([^\r]+))re");
+  static const RE2 in_multipart(R"re(name="([^"]*)"[^\r\n]*\r\n(?:[^\r\n]+\r\n)*\r\n([^\r]+))re");
   static const RE2 in_markup(R"(<([\w:.-]+)>([^<]+)</)");
   static const RE2 in_field(R"re(name="([^"]*)"[^<>]*? (?:value|content)="([^"]+)")re");
   static const RE2 in_header(R"(([\w-]+): (?:(?:Basic|Bearer|Digest|Token) )?([\w.~+/-]{12,}=*))");
   std::string text = redact_json_members(body);
-  for (const RE2* pattern : {&in_header, &in_form, &in_parts, &in_markup, &in_field}) {
-    text = redact_named(text, *pattern);
+  for (const RE2* pattern : {&in_header, &in_form, &in_multipart, &in_markup, &in_field}) {
+    text = redact_secret_values(text, *pattern);
   }
   return text;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
@@ -87,14 +86,14 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string normalize_space(std::string_view text) {
   std::string out;
-  bool gap = false;
+  bool needs_space = false;
   each_character(text, [&](int32_t point, std::string_view bytes) {
     if (is_space(point)) {
-      gap = !out.empty();
+      needs_space = !out.empty();
     } else if (!is_invisible(point)) {
-      out += gap ? " " : "";
+      out += needs_space ? " " : "";
       out += bytes;
-      gap = false;
+      needs_space = false;
     }
   });
   return out;
@@ -141,7 +140,7 @@ std::string markup_text(std::string_view text) {
     if (point == '<' || point == '>' || point == '&' || point == '"' || point == '\'' || point == '\n') {
       out += fmt::format("&#{};", point);
     } else {
-      out += point < ' ' || point == 0xFFFE || point == 0xFFFF || first_invalid_byte(bytes) ? "\uFFFD" : bytes;
+      out += point < ' ' || point == 0xFFFE || point == 0xFFFF ? "\uFFFD" : bytes;
     }
   });
   return out;
@@ -260,7 +259,8 @@ std::optional<size_t> first_invalid_byte(std::string_view text) {
 }
 
 int estimate_tokens(std::string_view text) {
-  // Fitted to o200k_base on outlines: words are cheap, while marks, numbers and CJK cost about one each.
+  // The weights were fitted to the o200k_base tokenizer on outlines. Letters cost much less than digits, symbols and
+  // CJK.
   double total = 0;
   each_character(text, [&](int32_t point, std::string_view) {
     if (point >= 0x80) {
@@ -321,8 +321,8 @@ std::string nearest_word(std::string_view word, const std::vector<std::string>& 
   std::string best;
   size_t best_distance = word.size() < 4 ? 2 : 3;
   for (const std::string& candidate : candidates) {
-    const bool shuffled = std::ranges::is_permutation(word, candidate);
-    if (const size_t distance = shuffled ? 1 : edit_distance(word, candidate); distance < best_distance) {
+    const bool is_anagram = std::ranges::is_permutation(word, candidate);
+    if (const size_t distance = is_anagram ? 1 : edit_distance(word, candidate); distance < best_distance) {
       best = candidate;
       best_distance = distance;
     }

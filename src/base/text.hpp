@@ -82,7 +82,7 @@ std::vector<std::string> item_names(const Items& items) {
   return names;
 }
 
-/// FNV-1a, which is the same in every build. Chain calls through `seed`.
+/// An FNV-1a hash, which is the same in every build. To hash several texts, pass the previous hash as `seed`.
 uint64_t hash_text(std::string_view text, uint64_t seed = 0xcbf29ce484222325);
 
 /// The candidate of which `word` is most likely a misspelling. Empty if none is close.

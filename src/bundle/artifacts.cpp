@@ -17,13 +17,14 @@ std::string yaml_scalar(std::string line) {
     return line;
   }
   static const RE2 unprintable(R"([\x{FFFE}\x{FFFF}])");
-  line = parse_json(json_line(line)).get<std::string>();
+  line = parse_json(json_line(line)).get<std::string>();  // This replaces invalid UTF-8.
   RE2::GlobalReplace(&line, unprintable, "\uFFFD");
   RE2::GlobalReplace(&line, "'", "''");
   return "'" + line + "'";
 }
 
-/// Quoted, so that a title such as "No" or "1.0" stays a text.
+/// Always quotes the text, so that a title such as "No" or "1.0" stays a string. The added colon forces the quotes, and
+/// is then removed.
 std::string yaml_text(const std::string& text) {
   const std::string scalar = yaml_scalar(escape(text) + ":");
   return scalar.substr(0, scalar.size() - 2) + "'";

@@ -11,16 +11,12 @@
 namespace tapsight {
 namespace {
 
-const std::map<Role, std::string>& renamed_roles() {
-  static const std::map<Role, std::string> roles = {{Role::cell, "row"},        {Role::text_field, "textbox"},
-                                                    {Role::toggle, "switch"},   {Role::scroll, "list"},
-                                                    {Role::dialog, "overlay"},  {Role::bar, "toolbar"},
-                                                    {Role::group, "container"}, {Role::window, "container"}};
-  return roles;
-}
-
-Json bounds_json(const Rect& frame) {
-  return {rounded(frame.x), rounded(frame.y), rounded(frame.right()), rounded(frame.bottom())};
+std::string bundle_role(Role role) {
+  static const std::map<Role, std::string> renamed = {{Role::cell, "row"},        {Role::text_field, "textbox"},
+                                                      {Role::toggle, "switch"},   {Role::scroll, "list"},
+                                                      {Role::dialog, "overlay"},  {Role::bar, "toolbar"},
+                                                      {Role::group, "container"}, {Role::window, "container"}};
+  return renamed.contains(role) ? renamed.at(role) : fold_case(role_name(role));
 }
 
 void describe_entry(Json& item, const Screen& screen, const Entry& entry) {
@@ -64,22 +60,19 @@ void describe_container(Json& item, const Screen& screen, int index) {
 class BundleBuilder {
  public:
   BundleBuilder(const Screen& screen, const std::vector<std::string>& names)
-      : m_screen(screen), m_names(names), m_locators(screen), m_entries(screen.tree.nodes.size()) {
-    for (const Entry& entry : screen.entries) {
-      m_entries[entry.node] = &entry;
-    }
-  }
+      : m_screen(screen), m_names(names), m_locators(screen), m_entry_at(screen.entry_indexes()) {}
 
   /// The node's item, then one for each text folded into it. Empty if the node has no outline line and no name.
-  std::vector<Json> items_of(int index, int depth, const std::string& control) const {
+  std::vector<Json> items_of(int index, int depth, const std::string& control_ref) const {
     const Node& node = m_screen.tree.nodes[index];
-    const Entry* entry = m_entries[index];
+    const Entry* entry = m_entry_at[index] < 0 ? nullptr : &m_screen.entries[m_entry_at[index]];
     if (entry == nullptr && m_names[index].empty()) {
       return {};
     }
+    const Rect& frame = node.frame;
     Json item = {{"depth", depth},
                  {"name", node.label},
-                 {"bounds", bounds_json(node.frame)},
+                 {"bounds", {rounded(frame.x), rounded(frame.y), rounded(frame.right()), rounded(frame.bottom())}},
                  {"actionable", false},
                  {"editable", false}};
     if (entry != nullptr) {
@@ -94,8 +87,8 @@ class BundleBuilder {
       item["strategies"] =
           m_locators.of(index, entry != nullptr ? entry->tap : m_screen.places[index].visible.centre());
     }
-    if (!flag_at(item, "actionable") && !control.empty()) {
-      item["action_target_ref"] = control;
+    if (!flag_at(item, "actionable") && !control_ref.empty()) {
+      item["action_target_ref"] = control_ref;
     }
     std::vector<Json> items = {item};
     for (const std::string& text : entry != nullptr ? entry->texts : std::vector<std::string>()) {
@@ -116,10 +109,10 @@ class BundleBuilder {
   const Screen& m_screen;
   const std::vector<std::string>& m_names;
   Locators m_locators;
-  std::vector<const Entry*> m_entries;
+  std::vector<int> m_entry_at;
 };
 
-/// An id that stays the same while only texts, states and positions change.
+/// An id made from the controls' roles and labels, so that it ignores plain texts, states and positions.
 std::string screen_id(const Screen& screen) {
   uint64_t sum = 0;
   for (const Entry& entry : screen.entries) {
@@ -130,18 +123,14 @@ std::string screen_id(const Screen& screen) {
 
 }  // namespace
 
-std::string bundle_role(Role role) {
-  return renamed_roles().contains(role) ? renamed_roles().at(role) : fold_case(role_name(role));
-}
-
 std::optional<std::string> bundle_role_named(const std::string& name) {
   if (const std::optional<Role> role = parse_role(name)) {
     return bundle_role(*role);
   }
-  static const std::map<std::string, std::string> others = {{"overlay", "overlay"}, {"container", "container"},
-                                                            {"form", "form"},       {"topbar", "toolbar"},
-                                                            {"tabs", "toolbar"},    {"selection", "list"}};
-  return others.contains(fold_case(name)) ? std::optional(others.at(fold_case(name))) : std::nullopt;
+  static const std::map<std::string, std::string> other_spellings = {{"overlay", "overlay"}, {"container", "container"},
+                                                                     {"form", "form"},       {"topbar", "toolbar"},
+                                                                     {"tabs", "toolbar"},    {"selection", "list"}};
+  return other_spellings.contains(fold_case(name)) ? std::optional(other_spellings.at(fold_case(name))) : std::nullopt;
 }
 
 Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, const BundleLimits& limits) {
@@ -159,13 +148,13 @@ Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, co
   // What each node passes to its children: their depth, and the name of the enclosing control.
   std::vector<std::pair<int, std::string>> inherited(tree.nodes.size());
   for (int i = 0; i < tree.size(); ++i) {
-    auto& [depth, control] = inherited[i];
+    auto& [depth, control_ref] = inherited[i];
     inherited[i] = tree.nodes[i].parent < 0 ? inherited[i] : inherited[tree.nodes[i].parent];
     const bool wanted = limits.in_scope[i] && (!limits.web_only || tree.nodes[i].origin.web);
-    std::vector<Json> items = wanted ? builder.items_of(i, depth, control) : std::vector<Json>();
+    std::vector<Json> items = wanted ? builder.items_of(i, depth, control_ref) : std::vector<Json>();
     if (!items.empty()) {
       ++depth;
-      control = flag_at(items[0], "actionable") ? names[i] : control;
+      control_ref = flag_at(items[0], "actionable") ? names[i] : control_ref;
     }
     for (Json& item : items) {
       if ((limits.depth > 0 && item["depth"] >= limits.depth) ||

@@ -16,7 +16,7 @@ struct Bundle {
 };
 
 struct BundleLimits {
-  std::vector<bool> in_scope;  ///< By node.
+  std::vector<bool> in_scope;  ///< For each node, whether to include it.
   int depth = 0;               ///< In levels; 0 means no limit.
   size_t nodes = 0;
   bool web_only = false;
@@ -25,10 +25,7 @@ struct BundleLimits {
 /// `names` has each node's named ref, or an empty string.
 Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, const BundleLimits& limits);
 
-/// A role as bundles spell it.
-std::string bundle_role(Role role);
-
-/// As `bundle_role`, from any known spelling of the role.
+/// Converts any known spelling of a role to the one that bundles use.
 std::optional<std::string> bundle_role_named(const std::string& name);
 
 /// Such as `switch "Wi-Fi" [ref:wifi] [off]`.

@@ -23,15 +23,16 @@ Locators::Locators(const Screen& screen) : m_screen(screen), m_match_indexes(scr
   std::iota(nodes.begin(), nodes.end(), 0);
   for (const int index : source_order(screen.tree, std::move(nodes))) {
     const Node& node = screen.tree.nodes[index];
-    ++m_uses[node.origin.web ? "link " + node.origin.text : "id " + node.origin.id];
-    m_uses["name " + node.origin.name] += node.origin.web ? 0 : 1;
+    ++m_match_counts[node.origin.web ? "link " + node.origin.text : "id " + node.origin.id];
+    m_match_counts["name " + node.origin.name] += node.origin.web ? 0 : 1;
     for (const std::string& path : paths_to(node)) {
-      m_match_indexes[index] = ++m_uses[path];
+      m_match_indexes[index] = ++m_match_counts[path];
     }
   }
 }
 
-// One XPath per subset of the node's attributes, so counting equal paths counts the nodes that each path selects.
+// Returns an XPath for each subset of the node's attributes. The number of nodes that produce a path is therefore the
+// number that the path selects.
 std::vector<std::string> Locators::paths_to(const Node& node) const {
   const Origin& origin = node.origin;
   if (origin.web || origin.type.empty()) {
@@ -55,7 +56,7 @@ std::vector<std::string> Locators::paths_to(const Node& node) const {
 }
 
 bool Locators::is_unique(const std::string& key) const {
-  return m_uses.at(key) == 1;
+  return m_match_counts.at(key) == 1;
 }
 
 std::string Locators::xpath_of(int node) const {
@@ -87,8 +88,7 @@ Json Locators::of(int node, Point tap) const {
     add("accessibility_id", origin.id, can_be_quoted(origin.id) && is_unique("id " + origin.id));
   }
   add("xpath", xpath_of(node));
-  add("coordinates", fmt::format("{},{}", rounded(tap.x), rounded(tap.y)),
-      m_screen.places[node].visibility == Visibility::visible);
+  add("coordinates", fmt::format("{},{}", rounded(tap.x), rounded(tap.y)), m_screen.places[node].is_visible());
   return found;
 }
 

@@ -14,7 +14,7 @@ class Locators {
  public:
   explicit Locators(const Screen& screen);
 
-  /// `{by, value}` objects, best first. `tap` is where a touch should go.
+  /// The node's locators as `{by, value}` objects, in order of preference. `tap` gives the "coordinates" locator.
   Json of(int node, Point tap) const;
 
  private:
@@ -23,8 +23,8 @@ class Locators {
   bool is_unique(const std::string& key) const;
 
   const Screen& m_screen;
-  std::unordered_map<std::string, int> m_uses;  ///< Matches per path, id, accessibility id and link text.
-  std::vector<int> m_match_indexes;             ///< By node: its 1-based index among its narrowest path's matches.
+  std::unordered_map<std::string, int> m_match_counts;  ///< Matches per path, id, accessibility id and link text.
+  std::vector<int> m_match_indexes;  ///< For each node, its 1-based position among the matches of its XPath.
 };
 
 }  // namespace tapsight

@@ -13,16 +13,13 @@ namespace {
 
 constexpr size_t k_max_artifact_bytes = size_t{256} << 20U;
 constexpr int k_max_artifact_depth = 32;
-
-Path bundles_folder() {
-  return ".tapsight/snapshots";
-}
+constexpr const char* k_bundles_folder = ".tapsight/snapshots";
 
 /// Keyed by sequence number, oldest first.
 std::map<int, Path> stored_bundles() {
   std::map<int, Path> bundles;
   std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(bundles_folder(), ignored)) {
+  for (const auto& entry : std::filesystem::directory_iterator(k_bundles_folder, ignored)) {
     if (int number = 0; RE2::FullMatch(entry.path().filename().string(), R"((?:native|web)-(\d{1,9}))", &number)) {
       bundles[number] = entry.path();
     }
@@ -38,7 +35,7 @@ Failure damaged_file(const Path& file) {
 }  // namespace
 
 Result<> store_bundle(Bundle& bundle, bool boxes) {
-  const Path folder = bundles_folder();
+  const Path folder = k_bundles_folder;
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   const Fd lock = open_file(folder, O_RDONLY);
@@ -84,7 +81,7 @@ bool StoredBundle::is_id(const std::string& word) {
 Result<StoredBundle> StoredBundle::open(const std::string& id) {
   StoredBundle bundle;
   if (id != "latest") {
-    bundle.m_folder = id.find('/') == std::string::npos ? bundles_folder() / id : Path(id);
+    bundle.m_folder = id.find('/') == std::string::npos ? Path(k_bundles_folder) / id : Path(id);
   } else if (const std::map<int, Path> stored = stored_bundles(); !stored.empty()) {
     bundle.m_folder = stored.rbegin()->second;
   }
@@ -108,16 +105,16 @@ Result<std::string> StoredBundle::text(const Artifact& artifact) const {
 }
 
 Result<Json> StoredBundle::json(const char* file) const {
-  Json whole = parse_shallow_json(TRY(text({"", file})), k_max_artifact_depth);
-  return whole.is_object() ? Result<Json>(std::move(whole)) : damaged_file(m_folder / file);
+  Json document = parse_shallow_json(TRY(text({"", file})), k_max_artifact_depth);
+  return document.is_object() ? Result<Json>(std::move(document)) : damaged_file(m_folder / file);
 }
 
 Result<Json> StoredBundle::part(const char* file, const char* key) const {
-  Json whole = TRY(json(file));
-  const Json& items = member(whole, key);
+  Json document = TRY(json(file));
+  const Json& items = member(document, key);
   const bool valid = items.is_structured() &&
                      std::all_of(items.begin(), items.end(), [](const Json& item) { return item.is_object(); });
-  return valid ? Result<Json>(std::move(whole[key])) : damaged_file(m_folder / file);
+  return valid ? Result<Json>(std::move(document[key])) : damaged_file(m_folder / file);
 }
 
 }  // namespace tapsight

@@ -76,9 +76,9 @@ bool is_undeclared_button(const pugi::xml_node& element, std::string_view type) 
     return false;
   }
   static const RE2 button("(?i)(^|[^a-z])(button|btn)($|[^a-z])");
-  const bool named = RE2::PartialMatch(element.attribute("content-desc").value(), button);
+  const bool is_named_button = RE2::PartialMatch(element.attribute("content-desc").value(), button);
   const Rect frame = parse_bounds(element.attribute("bounds").value());
-  return (element.attribute("focusable").as_bool() || named) && frame.height <= frame.width * 1.5 &&
+  return (element.attribute("focusable").as_bool() || is_named_button) && frame.height <= frame.width * 1.5 &&
          !has_clickable_descendant(element);
 }
 
@@ -149,17 +149,18 @@ Node read_node(const pugi::xml_node& element) {
   return node;
 }
 
-/// Android lists siblings by position. When some are layers over much of the screen, such as a scrim, drawing order
-/// matters more.
+/// Android lists siblings by position. If several of them cover much of the window, as a scrim does, they are sorted by
+/// drawing order, so that the later one covers the earlier.
 std::vector<pugi::xml_node> children_in_drawing_order(const pugi::xml_node& container, double window_area) {
   std::vector<pugi::xml_node> children;
   std::copy_if(container.begin(), container.end(), std::back_inserter(children),
                [](const pugi::xml_node& child) { return child.type() == pugi::node_element; });
   const auto order = [](const pugi::xml_node& child) { return child.attribute("drawing-order").as_int(); };
-  const auto is_layer = [&](const pugi::xml_node& child) {
+  const auto covers_half_of_window = [&](const pugi::xml_node& child) {
     return parse_bounds(child.attribute("bounds").value()).area() >= window_area / 2;
   };
-  if (children.size() > 1 && std::ranges::all_of(children, order) && std::ranges::count_if(children, is_layer) > 1) {
+  if (children.size() > 1 && std::ranges::all_of(children, order) &&
+      std::ranges::count_if(children, covers_half_of_window) > 1) {
     std::ranges::stable_sort(children, {}, order);
   }
   return children;
@@ -178,7 +179,7 @@ std::string package_in(const pugi::xml_node& hierarchy) {
 
 void add_windows(Tree& tree, const pugi::xml_node& display) {
   std::vector<pugi::xml_node> windows(display.children("window").begin(), display.children("window").end());
-  std::ranges::reverse(windows);  // They are listed top first, and a tree is drawn in order.
+  std::ranges::reverse(windows);  // The dump has the top window first, and a tree has it last.
   std::ranges::stable_sort(windows, {},
                            [](const pugi::xml_node& window) { return window.attribute("layer").as_int(); });
   bool found_active = false;
@@ -192,9 +193,9 @@ void add_windows(Tree& tree, const pugi::xml_node& display) {
                   window.attribute("bounds").as_string(hierarchy.first_child().attribute("bounds").value()))};
     node.focused = application && window.attribute("active").as_bool();
     // A system window that fills the screen without being active, such as an edge panel's, lets touches through.
-    const bool pass_through = !application && !keyboard && !window.attribute("active").as_bool() &&
-                              !tree.nodes.empty() && node.frame.area() > tree.nodes[0].frame.area() * 0.9;
-    node.occludes = !type.ends_with("OVERLAY") && type != "4" && !pass_through;
+    const bool lets_touches_through = !application && !keyboard && !window.attribute("active").as_bool() &&
+                                      !tree.nodes.empty() && node.frame.area() > tree.nodes[0].frame.area() * 0.9;
+    node.occludes = !type.ends_with("OVERLAY") && type != "4" && !lets_touches_through;
     node.is_system_window = !type.empty() && !application;
     found_active = found_active || node.focused;
     if (found_active ? node.focused : application || tree.app.empty()) {

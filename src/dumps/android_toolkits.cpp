@@ -31,7 +31,8 @@ void take_role_from_child(Tree& tree, int index, const Children& children) {
   }
 }
 
-/// A lazy list has no node for an item unless the item is clickable, so its children are then parts of rows.
+/// A Compose lazy list has no node for an item that is not clickable. Its children are then parts of rows, so it is
+/// treated as a plain scroller.
 void demote_list_of_parts(Tree& tree, int index, const std::vector<int>& children) {
   Node& node = tree.nodes[index];
   const auto texts = std::ranges::count(children, Role::text, [&](int child) { return tree.nodes[child].role; });
@@ -41,7 +42,7 @@ void demote_list_of_parts(Tree& tree, int index, const std::vector<int>& childre
   }
 }
 
-/// ViewPager2 is built on a RecyclerView, and both claim to scroll.
+/// ViewPager2 contains a RecyclerView, and both claim to scroll. Only the pager is kept as a scroller.
 void unmark_inner_pager(Tree& tree, int index, const std::vector<int>& children) {
   Node& inner = tree.nodes[children[0]];
   if (const Node& node = tree.nodes[index]; node.scrollable && node.origin.type.ends_with("ViewPager") &&
@@ -51,18 +52,19 @@ void unmark_inner_pager(Tree& tree, int index, const std::vector<int>& children)
   }
 }
 
-Rect extent_of_content(const Tree& tree, int index, const Rect& whole, const Children& children) {
-  if (tree.nodes[index].frame != whole) {
+Rect extent_of_content(const Tree& tree, int index, const Rect& full_frame, const Children& children) {
+  if (tree.nodes[index].frame != full_frame) {
     return tree.nodes[index].frame;
   }
   Rect extent;
   for (const int child : children[index]) {
-    extent = extent.unite(extent_of_content(tree, child, whole, children));
+    extent = extent.unite(extent_of_content(tree, child, full_frame, children));
   }
   return extent;
 }
 
-/// Flutter lists a modal barrier after its dialog, as if it lay on top. Only the part beside the dialog takes a touch.
+/// Flutter lists a modal barrier after its dialog, as if it lay on top. This shrinks the barrier to the part beside the
+/// dialog, which is where a touch reaches it.
 void clip_barrier(Tree& tree, int index, const Children& children) {
   const std::vector<int>& siblings = children[index];
   Node& barrier = tree.nodes[siblings.back()];
@@ -70,16 +72,16 @@ void clip_barrier(Tree& tree, int index, const Children& children) {
       !children[siblings.back()].empty() || barrier.frame.area() < tree.screen.area() * 0.8) {
     return;
   }
-  if (const int route = siblings[siblings.size() - 2];
-      is_toolkit_view(tree.nodes[route]) && tree.nodes[route].frame == barrier.frame) {
+  if (const int dialog_root = siblings[siblings.size() - 2];
+      is_toolkit_view(tree.nodes[dialog_root]) && tree.nodes[dialog_root].frame == barrier.frame) {
     const double margin = tree.screen.short_side() / 16;
-    const std::array dialog{extent_of_content(tree, route, barrier.frame, children).inset(-margin)};
-    const Rect beside = largest_free_part(barrier.frame, dialog);
-    barrier.frame = beside.short_side() > 2 * margin ? beside : barrier.frame;
+    const std::array dialog{extent_of_content(tree, dialog_root, barrier.frame, children).inset(-margin)};
+    const Rect free_part = largest_free_part(barrier.frame, dialog);
+    barrier.frame = free_part.short_side() > 2 * margin ? free_part : barrier.frame;
   }
 }
 
-/// Flutter reports a modal barrier as a labelled, full-screen button, listed after the route that is drawn over it.
+/// Flutter reports a modal barrier as a labelled, full-screen button after its dialog. This makes it a backdrop.
 void mark_barrier(Tree& tree, int index, const Children& children) {
   const std::vector<int>& siblings = children[index];
   int last = siblings.back();

@@ -38,7 +38,8 @@ Role role_of(const IosElement& element) {
   return !is_control(role) && has_trait(element, "Header") ? Role::heading : role;
 }
 
-/// idb gives no placeholder, and an empty search field reports that as its value.
+/// Whether a search field's value is really its placeholder. An empty field reports its placeholder as its value, and
+/// idb gives no placeholder to compare that with.
 bool shows_search_prompt(const IosElement& element) {
   return (bare_type(element.subrole) == "SearchField" || bare_type(element.type) == "SearchField") &&
          element.placeholder.empty() && !element.value.empty() &&
@@ -46,7 +47,8 @@ bool shows_search_prompt(const IosElement& element) {
          is_listed_word("searchPrompts", fold_case(element.value.substr(0, element.value.find(' '))));
 }
 
-/// XCTest labels an untyped container with all the labels inside it, which have lines of their own.
+/// XCTest gives an untyped container a label made of all the labels inside it. This clears that label, since its parts
+/// have lines of their own. It also clears `clickable` on a guessed button that contains a control.
 void drop_concatenated_labels(Tree& tree) {
   struct Descendants {
     int labels = 0;    ///< The outermost labelled descendants.
@@ -105,14 +107,14 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
   node.clickable = node.role == Role::group && !node.label.empty() && node.value.empty() &&
                    (element.accessible || !node.id.empty()) && node.frame.short_side() >= k_min_button_side &&
                    node.frame.height <= k_max_button_height && node.frame.bottom() > k_status_bar_bottom;
-  const bool binary = node.value == "0" || node.value == "1";
-  if (binary && (node.role == Role::switch_ || node.role == Role::checkbox || node.role == Role::toggle)) {
+  const bool is_zero_or_one = node.value == "0" || node.value == "1";
+  if (is_zero_or_one && (node.role == Role::switch_ || node.role == Role::checkbox || node.role == Role::toggle)) {
     node.checked = tristate(node.value == "1");
     node.value.clear();
     if (parent >= 0 && tree.nodes[parent].role == Role::cell && tree.nodes[parent].value == element.value) {
       tree.nodes[parent].value.clear();  // The row repeats its switch's value.
     }
-  } else if (binary && (node.role == Role::tab || node.role == Role::radio || node.role == Role::button)) {
+  } else if (is_zero_or_one && (node.role == Role::tab || node.role == Role::radio || node.role == Role::button)) {
     node.selected = node.selected || node.value == "1";
     node.value.clear();
   } else if (shows_search_prompt(element)) {
@@ -135,7 +137,7 @@ void complete_ios_tree(Tree& tree) {
     tree.screen = tree.nodes[0].frame;
     return;
   }
-  for (const Node& node : tree.nodes) {  // Part of a screen, such as the answer to a hit test.
+  for (const Node& node : tree.nodes) {  // With no application element, the tree is only part of a screen.
     tree.screen = node.parent < 0 ? tree.screen.unite(node.frame) : tree.screen;
   }
 }

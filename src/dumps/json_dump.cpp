@@ -11,12 +11,12 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_envelope_levels = 8;
+constexpr int k_max_envelope_depth = 8;
 
 /// The end of the JSON value at `start`. Excessive nesting is rejected here, before any time is spent parsing.
 Result<size_t> find_end(std::string_view text, size_t start) {
-  int open = 0;
-  int objects = 0;
+  int depth = 0;
+  int object_depth = 0;
   for (size_t at = start; at < text.size(); ++at) {
     const char c = text[at];
     if (c == '"') {
@@ -24,13 +24,14 @@ Result<size_t> find_end(std::string_view text, size_t start) {
         at += text[at] == '\\' ? 1 : 0;
       }
     } else if (c == '{' || c == '[') {
-      objects += c == '{' ? 1 : 0;
-      if (++open > 2 * (k_max_dump_depth + k_envelope_levels) || objects > k_max_dump_depth + k_envelope_levels) {
+      object_depth += c == '{' ? 1 : 0;
+      if (++depth > 2 * (k_max_dump_depth + k_max_envelope_depth) ||
+          object_depth > k_max_dump_depth + k_max_envelope_depth) {
         return dump_too_deep();
       }
     } else if (c == '}' || c == ']') {
-      objects -= c == '}' ? 1 : 0;
-      if (--open == 0) {
+      object_depth -= c == '}' ? 1 : 0;
+      if (--depth == 0) {
         return at + 1;
       }
     }
@@ -57,7 +58,7 @@ bool first_bool(const Json& object, std::initializer_list<const char*> keys, boo
   return value.empty() ? fallback : value != "0" && value != "false";
 }
 
-/// sim-use's own `entries` have a role and a frame too, but no type.
+/// A type is required, because the `entries` in sim-use's JSON also have a role and a frame, but are not elements.
 bool is_element(const Json& value) {
   const bool typed = !first_scalar(value, {"type", "_type"}).empty() || text_at(value, "role").starts_with("AX") ||
                      value.contains("AXLabel");

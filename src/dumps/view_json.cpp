@@ -30,7 +30,7 @@ bool has_class_attribute(const Json& node) {
 }
 
 /// The outermost nodes have no bounds and are not views.
-void add_maestro_views(const Json& node, pugi::xml_node parent) {
+void add_maestro_android_views(const Json& node, pugi::xml_node parent) {
   if (const Json& attributes = member(node, "attributes"); attributes.contains("bounds")) {
     parent = parent.append_child("node");
     copy_members(attributes, parent, {{"accessibilityText", "content-desc"}, {"hintText", "hint"}});
@@ -41,12 +41,12 @@ void add_maestro_views(const Json& node, pugi::xml_node parent) {
         std::ranges::any_of(std::array{"Switch", "Check", "RadioButton", "ToggleButton"}, is_a);
   }
   for (const Json& child : member(node, "children")) {
-    add_maestro_views(child, parent);
+    add_maestro_android_views(child, parent);
   }
 }
 
 /// Maestro omits an iOS element's type, so the type is inferred from the other attributes.
-void add_maestro_elements(Tree& tree, const Json& node, int parent) {
+void add_maestro_ios_elements(Tree& tree, const Json& node, int parent) {
   const Json& attributes = member(node, "attributes");
   const Json& children = member(node, "children");
   if (const Rect frame = parse_bounds(text_at(attributes, "bounds")); !frame.empty()) {
@@ -56,13 +56,13 @@ void add_maestro_elements(Tree& tree, const Json& node, int parent) {
     const std::string id = text_at(attributes, "resource-id");
     const bool child_repeats_label =
         children.size() == 1 && text_at(member(children.front(), "attributes"), "accessibilityText") == label;
-    const bool binary = (value == "0" || value == "1") && label != value;
+    const bool is_zero_or_one = (value == "0" || value == "1") && label != value;
     const char* type = children.empty() && id.empty() ? "StaticText" : "Other";
     if (tree.nodes.empty()) {
       type = "Application";
     } else if (!hint.empty()) {
       type = "TextField";
-    } else if (binary) {
+    } else if (is_zero_or_one) {
       type = "Switch";
     }
     parent = add_ios_node(tree,
@@ -79,13 +79,8 @@ void add_maestro_elements(Tree& tree, const Json& node, int parent) {
                           parent);
   }
   for (const Json& child : children) {
-    add_maestro_elements(tree, child, parent);
+    add_maestro_ios_elements(tree, child, parent);
   }
-}
-
-std::string droidbot_corner(const Json& bounds, size_t which) {
-  const bool whole = bounds.is_array() && bounds.size() == 2;
-  return whole ? json_line(bounds[which]) : "";
 }
 
 }  // namespace
@@ -97,12 +92,12 @@ bool is_maestro_hierarchy(const Json& value) {
 Result<Tree> read_maestro_hierarchy(const Json& root) {
   if (!has_class_attribute(root)) {
     Tree tree;
-    add_maestro_elements(tree, root, -1);
+    add_maestro_ios_elements(tree, root, -1);
     complete_ios_tree(tree);
     return tree;
   }
   pugi::xml_document document;
-  add_maestro_views(root, document.append_child("hierarchy"));
+  add_maestro_android_views(root, document.append_child("hierarchy"));
   return read_android_xml(document.document_element());
 }
 
@@ -113,13 +108,14 @@ bool is_droidbot_state(const Json& value) {
 Result<Tree> read_droidbot_state(const Json& state) {
   pugi::xml_document document;
   const pugi::xml_node hierarchy = document.append_child("hierarchy");
-  std::vector<std::pair<pugi::xml_node, int>> placed;  // Each view, and its depth. A parent comes before its children.
+  std::vector<std::pair<pugi::xml_node, int>>
+      added_views;  // Each view, and its depth. A parent comes before its children.
   for (const Json& view : member(state, "views")) {
     const int parent = rounded(number_at(view, "parent", -1));
-    if (parent >= std::ssize(placed) || !view.is_object()) {
-      return bad_dump(fmt::format("it is a DroidBot state, but view {} has no parent before it", placed.size()));
+    if (parent >= std::ssize(added_views) || !view.is_object()) {
+      return bad_dump(fmt::format("it is a DroidBot state, but view {} has no parent before it", added_views.size()));
     }
-    auto [parent_element, depth] = parent < 0 ? std::pair(hierarchy, 0) : placed[parent];
+    auto [parent_element, depth] = parent < 0 ? std::pair(hierarchy, 0) : added_views[parent];
     if (depth >= k_max_dump_depth) {
       return dump_too_deep();
     }
@@ -131,10 +127,11 @@ Result<Tree> read_droidbot_state(const Json& state) {
                   {"is_password", "password"},
                   {"visible", "visible-to-user"}});
     const Json& bounds = member(view, "bounds");
-    element.append_attribute("bounds") = (droidbot_corner(bounds, 0) + droidbot_corner(bounds, 1)).c_str();
-    placed.emplace_back(element, depth + 1);
+    const bool has_corners = bounds.is_array() && bounds.size() == 2;
+    element.append_attribute("bounds") = (has_corners ? json_line(bounds[0]) + json_line(bounds[1]) : "").c_str();
+    added_views.emplace_back(element, depth + 1);
   }
-  if (placed.empty()) {
+  if (added_views.empty()) {
     return bad_dump("it is a DroidBot state with no views; the app may still have been starting");
   }
   return read_android_xml(hierarchy);

@@ -5,7 +5,7 @@
 namespace tapsight {
 namespace {
 
-/// Velocity trackers forget a motion that ended 100 to 200 ms before the lift.
+/// A pause of over 200 ms before the finger lifts resets the platform's velocity tracker, and so prevents a fling.
 constexpr Millis k_end_pause = 250ms;
 
 template <typename PointAt>

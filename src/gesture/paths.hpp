@@ -26,7 +26,7 @@ TouchPath lines_path(const std::vector<std::pair<Point, Point>>& lines, Millis d
 /// Holds at the start, to pick something up, and pauses at the end, to prevent a fling.
 TouchPath drag_path(Point from, Point to, Millis hold, Millis duration);
 
-/// Moves a slider's knob through the point `turn`, and pauses at the end.
+/// Drags a slider's knob from `from` to `turn` and then to `to`, and pauses there.
 TouchPath slide_path(Point from, Point turn, Point to);
 
 /// A drag with no fling.
@@ -35,8 +35,8 @@ TouchPath scroll_path(Point from, Point to);
 /// The same drag repeated, with as few move events as possible.
 TouchPath repeated_path(const TouchPath& drag, int times);
 
-/// `scroll_path` for Android's views. A view that intercepts a drag from its child loses the move that crossed the
-/// touch slop. Android also extrapolates positions, so an abrupt stop overshoots.
+/// A `scroll_path` for Android. Its first move only crosses the touch slop, since a view that intercepts a drag
+/// discards that move. It then slows down, since Android extrapolates positions and an abrupt stop overshoots.
 TouchPath eased_scroll_path(Point from, Point to, double slop);
 
 /// Two fingers opposite each other, whose distance from the centre and angle change evenly.

@@ -38,13 +38,13 @@ constexpr auto k_presets = std::to_array<Preset>({
 TouchPath one_finger_path(const Preset& preset, const Rect& area, const Rect& screen, Millis duration, int steps) {
   const Axis axis = preset.direction.x != 0 ? Axis::x : Axis::y;
   const double extent = area.empty() ? screen.extent(axis) : area.extent(axis);
-  double half = extent / (preset.kind == Kind::fling ? 4 : 8);
+  double half_length = extent / (preset.kind == Kind::fling ? 4 : 8);
   if (preset.kind == Kind::edge) {
-    half = extent / 2 - std::min(k_edge_inset, extent / 10);
+    half_length = extent / 2 - std::min(k_edge_inset, extent / 10);
   }
   // On a small target, the stroke must still be too long for a tap.
-  const Point from = area.centre() - preset.direction * half;
-  return lines_path({{from, from + preset.direction * std::max(half * 2, 40.0)}}, duration, steps);
+  const Point from = area.centre() - preset.direction * half_length;
+  return lines_path({{from, from + preset.direction * std::max(half_length * 2, 40.0)}}, duration, steps);
 }
 
 }  // namespace

@@ -18,9 +18,9 @@ using Stroke = std::vector<Waypoint>;
 /// The movements of all fingers. Every gesture is sent to a device in this form.
 struct TouchPath {
   std::vector<Stroke> strokes;
-  bool paced = true;      ///< If false, a device that can back-date events need not wait between them.
+  bool paced = true;      ///< If false, a device may back-date the events instead of waiting between them.
   bool lands = true;      ///< False if the fingers are down already.
-  bool lifts = true;      ///< False to leave them down.
+  bool lifts = true;      ///< False if the fingers stay down at the end.
   bool is_aimed = false;  ///< The path targets one element, so it must not be sent if that element has moved.
 
   Millis duration() const;

@@ -11,7 +11,7 @@ namespace {
 
 using Fault = HttpsOutcome::Fault;
 
-size_t receive(const char* bytes, size_t /*one*/, size_t count, std::string* body) {
+size_t receive(const char* bytes, size_t /*item_size*/, size_t count, std::string* body) {
   return body->append(bytes, count).size() > k_max_http_message_bytes ? 0 : count;
 }
 
@@ -42,17 +42,17 @@ void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& se
                              HttpsOutcome& outcome) {
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy(curl_easy_init(), curl_easy_cleanup);
   const auto set = [&](CURLoption option, auto value) { return curl_easy_setopt(easy.get(), option, value); };
-  // A header with no value is left out.
+  // libcurl omits a header that is given with no value, which turns off its own default for that header.
   curl_slist* list = curl_slist_append(nullptr, "Expect:");
-  bool has_type = false;
+  bool has_content_type = false;
   for (const std::string& header : request.headers) {
     list = curl_slist_append(list, header.c_str());
-    has_type = has_type || strncasecmp(header.c_str(), "Content-Type:", 13) == 0;
+    has_content_type = has_content_type || strncasecmp(header.c_str(), "Content-Type:", 13) == 0;
   }
   if (!request.authorization.empty()) {
     list = curl_slist_append(list, ("Authorization: " + request.authorization).c_str());
   }
-  if (!has_type) {
+  if (!has_content_type) {
     list = curl_slist_append(list,
                              request.json.empty() ? "Content-Type:" : "Content-Type: application/json; charset=utf-8");
   }
@@ -71,7 +71,8 @@ void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& se
   set(CURLOPT_PROXY, settings.proxy.c_str());
   set(CURLOPT_NOPROXY, (settings.no_proxy == "*" ? "*" : "localhost,127.0.0.1,::1," + settings.no_proxy).c_str());
   set(CURLOPT_SSLVERSION, long{CURL_SSLVERSION_TLSv1_2});
-  // libcurl sends a request again if a reused connection turns out to be dead, or HTTP/2 refuses its stream.
+  // These two options prevent a request from being sent twice. libcurl would retry if a reused connection is dead, or
+  // if HTTP/2 refuses its stream.
   set(CURLOPT_FORBID_REUSE, 1L);
   set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
   set(CURLOPT_NOSIGNAL, 1L);

@@ -18,10 +18,10 @@ Result<AcceptedFaults> read_accepted_faults(const Path& file) {
   static const RE2 ignored_line(R"(|#.*|(error: )?\d+ faults?\b.*|hint: .*|! .*|… .*|(swept|not swept).*)");
   static const RE2 fault(R"(([a-z-]+=\S+ )?([a-z-]+)(?: @\d+)?((?:"(?:[^"\\]|\\.)*"|[^":])*)(?::.*)?)");
   AcceptedFaults accepted;
-  int number = 0;
+  int line_number = 0;
   for (const std::string& text : split(TRY(read_text_file(file, size_t{1} << 20U)), '\n')) {
     const std::string line = normalize_space(text);
-    ++number;
+    ++line_number;
     if (int version = 1; RE2::FullMatch(line, heading, &version) && version != 1) {
       return fail(Code::bad_input, file_label(file) + " is from a newer tapsight", "update tapsight");
     }
@@ -33,7 +33,7 @@ Result<AcceptedFaults> read_accepted_faults(const Path& file) {
     }
     if (!RE2::FullMatch(line, fault, &condition, &rule, &element) || std::ranges::count(k_rule_names, rule) == 0) {
       return fail(Code::bad_input,
-                  fmt::format("{}:{}: {} is not a fault", file_label(file), number, quote(cut(line, 60))),
+                  fmt::format("{}:{}: {} is not a fault", file_label(file), line_number, quote(cut(line, 60))),
                   "copy a line that check prints, or write a rule: " + join(k_rule_names, " "));
     }
     accepted.keys.insert(fmt::format("{}{}{}", condition, rule, element));

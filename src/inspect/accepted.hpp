@@ -9,7 +9,7 @@ namespace tapsight {
 
 /// The faults that the user has chosen not to have reported.
 struct AcceptedFaults {
-  std::set<std::string> keys;  ///< A rule, or a rule and an element, with or without a condition before it.
+  std::set<std::string> keys;  ///< Each has the form `[CONDITION ]RULE[ ELEMENT]`.
 
   bool has(const Json& fault) const;
 };

@@ -7,18 +7,16 @@
 namespace tapsight {
 namespace {
 
-/// In dp, for a dump in pixels of unknown density. Few phones are wider, so target sizes are seldom underestimated.
+/// The screen's width in dp, assumed for a dump in pixels of unknown density. Few phones are wider, so a target is
+/// seldom wrongly reported as too small.
 constexpr double k_assumed_screen_width = 430;
 
 /// The node's outline entry, or else that of the nearest control around the node. Null if there is neither.
 const Entry* enclosing_entry(const Screen& screen, int node) {
-  for (int ancestor = node; ancestor >= 0; ancestor = screen.tree.nodes[ancestor].parent) {
+  return screen.entry_of(screen.tree.closest(node, [&](int ancestor) {
     const Entry* entry = screen.entry_of(ancestor);
-    if (entry != nullptr && (ancestor == node || is_control(entry->role))) {
-      return entry;
-    }
-  }
-  return nullptr;
+    return entry != nullptr && (ancestor == node || is_control(entry->role));
+  }));
 }
 
 }  // namespace
@@ -63,8 +61,7 @@ std::vector<Fault> find_faults(const Screen& screen, const Image* picture) {
     const Node& node = tree.nodes[i];
     is_system_ui[i] = (node.parent >= 0 && is_system_ui[node.parent]) || node.role == Role::keyboard ||
                       node.is_system_window || node.origin.type.ends_with("StatusBar");
-    if (!is_system_ui[i] && screen.places[i].visibility == Visibility::visible &&
-        !alphanumerics(drawn_text(node)).empty()) {
+    if (!is_system_ui[i] && screen.places[i].is_visible() && !alphanumerics(drawn_text(node)).empty()) {
       inspection.texts.push_back(i);
     }
   }
@@ -76,12 +73,12 @@ std::vector<Fault> find_faults(const Screen& screen, const Image* picture) {
   std::vector<Fault> faults;
   for (Fault& fault : inspection.faults) {
     const Entry* entry = enclosing_entry(screen, fault.node);
-    const auto is_same = [&](const Fault& other) {
+    const auto is_duplicate = [&](const Fault& other) {
       return other.rule == fault.rule &&
              (other.node == fault.node || (entry != nullptr && entry == enclosing_entry(screen, other.node) &&
                                            (other.detail == fault.detail || fault.rule == Rule::clipped)));
     };
-    if (!is_system_ui[fault.node] && std::ranges::none_of(faults, is_same)) {
+    if (!is_system_ui[fault.node] && std::ranges::none_of(faults, is_duplicate)) {
       faults.push_back(std::move(fault));
     }
   }
@@ -99,16 +96,16 @@ Json fault_json(const Screen& screen, const Fault& fault) {
   const Entry* entry = enclosing_entry(screen, fault.node);
   const std::string& text = drawn_text(node);
   const Role role = text.empty() ? node.role : Role::text;
-  Entry named = entry != nullptr ? *entry : Entry{.node = fault.node, .role = role, .label = node.label};
+  Entry subject = entry != nullptr ? *entry : Entry{.node = fault.node, .role = role, .label = node.label};
   if (node.role != Role::text_field && !text.empty()) {
-    named.label = text;
+    subject.label = text;
   }
-  const int ref = std::exchange(named.ref, 0);
-  std::string label = named.label;
-  for (const std::string& fallback : {screen.node(named).hint, named.icon, screen.node(named).id}) {
+  const int ref = std::exchange(subject.ref, 0);
+  std::string label = subject.label;
+  for (const std::string& fallback : {screen.node(subject).hint, subject.icon, screen.node(subject).id}) {
     label = label.empty() ? fallback : label;
   }
-  std::string element = entry_name(screen, named);
+  std::string element = entry_name(screen, subject);
   if (label.empty()) {
     label = fmt::format("{},{}", rounded(node.frame.centre().x), rounded(node.frame.centre().y));
     element += " at " + label;

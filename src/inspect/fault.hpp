@@ -24,7 +24,7 @@ struct Fault {
   std::string detail;  ///< What was measured, such as `16x16; needs 24x24`.
 };
 
-/// Without a picture of the whole screen, only the rules that need none are applied.
+/// `picture` is a screenshot of the whole screen. If it is null, the rules that read pixels are skipped.
 std::vector<Fault> find_faults(const Screen& screen, const Image* picture);
 
 /// Whether some text's extent can be found only from a picture.

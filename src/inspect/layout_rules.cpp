@@ -1,6 +1,5 @@
 #include "base/text.hpp"
 #include "inspect/rules.hpp"
-#include "screen/render/outline.hpp"
 
 namespace tapsight {
 namespace {
@@ -41,8 +40,8 @@ double overlap_width(const Drawn& a, const Drawn& b) {
   double widest = 0;
   for (const Rect& line_a : a.lines) {
     for (const Rect& line_b : b.lines) {
-      const Rect both = letter_box(line_a).intersect(letter_box(line_b)).intersect(a.shown).intersect(b.shown);
-      widest = both.height > 1.5 ? std::max(widest, both.width) : widest;
+      const Rect overlap = letter_box(line_a).intersect(letter_box(line_b)).intersect(a.shown).intersect(b.shown);
+      widest = overlap.height > 1.5 ? std::max(widest, overlap.width) : widest;
     }
   }
   return a.surface == b.surface && widest > small / 3 && !is_watermark ? widest : 0;
@@ -53,13 +52,14 @@ double overlap_width(const Node& a, const Node& b) {
     return overlap_width(*a.drawn, *b.drawn);
   }
   // A native frame may be far larger than its text, like a title that spans a bar, so only similar frames are compared.
-  const Rect both = a.frame.intersect(b.frame);
+  const Rect overlap = a.frame.intersect(b.frame);
   const auto [smaller, larger] = std::minmax({a.frame.area(), b.frame.area()});
   const bool is_badge =
       std::min(count_characters(drawn_text(a)), count_characters(drawn_text(b))) <= k_max_badge_length;
   const bool comparable = a.parent == b.parent && !a.touchable() && !b.touchable() && !is_badge && smaller * 3 > larger;
-  const bool overlaps = both.height > std::min(a.frame.height, b.frame.height) * 0.45 && both.area() > smaller * 0.3;
-  return comparable && overlaps ? both.width : 0;
+  const bool overlaps =
+      overlap.height > std::min(a.frame.height, b.frame.height) * 0.45 && overlap.area() > smaller * 0.3;
+  return comparable && overlaps ? overlap.width : 0;
 }
 
 void check_overlaps(Inspection& inspection) {
@@ -101,17 +101,18 @@ bool check_sideways_page(Inspection& inspection) {
     const Node& page = tree.nodes[i];
     const bool is_page =
         page.position && page.frame.width > tree.screen.width * 0.95 && page.frame.height > tree.screen.height * 0.6;
-    // A pager is a whole number of screens wide.
+    // A pager scrolls sideways on purpose. It is recognised by being a whole number of screens wide.
     if (!is_page || page.position->limit.x <= 2 ||
         std::abs(std::remainder(page.position->limit.x, page.frame.width)) <= 2 ||
-        inspection.screen.places[i].visibility != Visibility::visible) {
+        !inspection.screen.places[i].is_visible()) {
       continue;
     }
     int widest = i;
     for (int inner = i + 1; inner < page.end; ++inner) {
-      const auto reach = [&](int node) { return side_overhang(tree.screen, drawn_extent(tree.nodes[node])); };
+      const auto overhang_of = [&](int node) { return side_overhang(tree.screen, drawn_extent(tree.nodes[node])); };
       const bool is_named = !tree.nodes[inner].label.empty() || tree.nodes[inner].touchable();
-      if (is_named && inspection.screen.places[inner].scroller == i && reach(inner) > std::max(2.0, reach(widest))) {
+      if (is_named && inspection.screen.places[inner].scroller == i &&
+          overhang_of(inner) > std::max(2.0, overhang_of(widest))) {
         widest = inner;
       }
     }
@@ -125,15 +126,13 @@ bool check_sideways_page(Inspection& inspection) {
 /// Whether the node is meant to extend past the screen's side, as a carousel's card or a swiped row does.
 bool is_in_carousel(const Screen& screen, int index) {
   const Tree& tree = screen.tree;
-  for (int outer = tree.nodes[index].parent; outer >= 0; outer = tree.nodes[outer].parent) {
+  const auto is_carousel = [&](int outer) {
     const Node& ancestor = tree.nodes[outer];
     const bool may_scroll_sideways = ancestor.horizontal || side_overhang(tree.screen, ancestor.frame) > 2 ||
                                      (ancestor.scrollable && outer != screen.main_scroller);
-    if (ancestor.position ? ancestor.position->limit.x > 0 : !tree.nodes[index].drawn && may_scroll_sideways) {
-      return true;
-    }
-  }
-  return false;
+    return ancestor.position ? ancestor.position->limit.x > 0 : !tree.nodes[index].drawn && may_scroll_sideways;
+  };
+  return tree.closest(tree.nodes[index].parent, is_carousel) >= 0;
 }
 
 void check_overflow(Inspection& inspection) {

@@ -9,8 +9,8 @@ namespace {
 // These limits are from WCAG, in which large text is 18 pt, or 14 pt in bold.
 constexpr double k_min_contrast = 4.5;
 constexpr double k_min_large_text_contrast = 3;
-constexpr double k_large_text = 24;
-constexpr double k_large_bold_text = 18.66;
+constexpr double k_large_text_size = 24;
+constexpr double k_large_bold_text_size = 18.66;
 
 /// The average width of a font's letters is seldom less than this fraction of their height.
 constexpr double k_min_letter_aspect = 0.48;
@@ -86,18 +86,11 @@ struct Patch {
   }
 };
 
-bool is_disabled(const Tree& tree, int node) {
-  while (node >= 0 && !tree.nodes[node].disabled) {
-    node = tree.nodes[node].parent;
-  }
-  return node >= 0;
-}
-
 void check_contrast(Inspection& inspection, int index, const Patch& patch) {
   const Node& node = inspection.tree.nodes[index];
   Colour background_colour = patch.background();
   Colour ink = patch.ink();
-  const bool is_declared = node.drawn && node.drawn->opacity > 0;
+  const bool has_declared_colour = node.drawn && node.drawn->opacity > 0;
   const auto blended = [&](const Colour& behind) {
     Colour mixed{};
     for (size_t i = 0; i < mixed.size(); ++i) {
@@ -106,18 +99,18 @@ void check_contrast(Inspection& inspection, int index, const Patch& patch) {
     }
     return mixed;
   };
-  if (is_declared && patch.colours.size() > 1 && contrast(blended(background_colour), background_colour) < 1.02 &&
-      patch.colours[0].first < patch.area() * 0.7) {
+  if (has_declared_colour && patch.colours.size() > 1 &&
+      contrast(blended(background_colour), background_colour) < 1.02 && patch.colours[0].first < patch.area() * 0.7) {
     background_colour = patch.colours[1].second;  // On a gradient, the commonest colour is the text's own.
   }
-  ink = is_declared ? blended(background_colour) : ink;
-  if (!is_declared && patch.colours[0].first * 4 < patch.area()) {
-    return;  // On a photograph, no colour is the text's or the background's.
+  ink = has_declared_colour ? blended(background_colour) : ink;
+  if (!has_declared_colour && patch.colours[0].first * 4 < patch.area()) {
+    return;  // On a photograph, the text's colour cannot be told from the background.
   }
   // A native tree has no font size, so the text counts as large if its box is tall enough for that.
   bool is_large = node.frame.height > 21 * inspection.unit;
   if (node.drawn) {
-    is_large = node.drawn->font_size >= (node.drawn->bold ? k_large_bold_text : k_large_text);
+    is_large = node.drawn->font_size >= (node.drawn->bold ? k_large_bold_text_size : k_large_text_size);
   }
   const double required = is_large ? k_min_large_text_contrast : k_min_contrast;
   if (const double ratio = contrast(ink, background_colour); ratio < required - 0.01) {
@@ -176,15 +169,16 @@ void check_pixels(Inspection& inspection) {
   for (const int index : inspection.texts) {
     const Node& node = tree.nodes[index];
     const Place& place = inspection.screen.places[index];
-    const bool is_whole = node.drawn || !inspection.is_at_scroller_edge(index);
+    const bool is_unclipped = node.drawn || !inspection.is_at_scroller_edge(index);
     // What is left of a box that is cut off may hold none of the letters.
-    const bool shows_letters = is_whole || place.visible.height >= k_min_line_height * inspection.unit;
+    const bool shows_letters = is_unclipped || place.visible.height >= k_min_line_height * inspection.unit;
+    const bool is_disabled = tree.closest(index, [&](int i) { return tree.nodes[i].disabled; }) >= 0;
     if (const Patch patch(inspection, text_area(node, place)); patch.area() > 0 && place.cover.empty()) {
-      if (shows_letters && !is_disabled(tree, index) && !(node.drawn && node.drawn->decorative) &&
-          (is_whole || patch.colours.size() > 2)) {
+      if (shows_letters && !is_disabled && !(node.drawn && node.drawn->decorative) &&
+          (is_unclipped || patch.colours.size() > 2)) {
         check_contrast(inspection, index, patch);
       }
-      if (is_whole && !node.drawn && node.role != Role::text_field) {
+      if (is_unclipped && !node.drawn && node.role != Role::text_field) {
         check_cut_ink(inspection, index, patch);
       }
     }

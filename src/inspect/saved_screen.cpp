@@ -94,21 +94,22 @@ std::string screens_text(const std::vector<SavedScreen>& screens) {
   return text;
 }
 
-Result<std::vector<SavedScreen>> parse_screens(std::string_view text, const std::string& place) {
+Result<std::vector<SavedScreen>> parse_screens(std::string_view text, const std::string& error_prefix) {
   static const RE2 with_frame(R"((.*) \((-?\d+),(-?\d+) (\d+)x(\d+)\))");
   std::vector<SavedScreen> screens;
-  int number = 0;
+  int line_number = 0;
   for (std::string line : split(text, '\n')) {
     line.erase(line.find_last_not_of(" \t\r") + 1);
-    const auto refusal = [&, at = ++number](std::string_view cause) {
-      return fail(Code::bad_input, fmt::format("{}{}: {}", place, at, cause), "save it again with run --save-screens");
+    const auto parse_error = [&, at = ++line_number](std::string_view cause) {
+      return fail(Code::bad_input, fmt::format("{}{}: {}", error_prefix, at, cause),
+                  "save it again with run --save-screens");
     };
     SavedLine saved{line};
     const bool has_frame = RE2::FullMatch(line, with_frame, &saved.text, &saved.frame.x, &saved.frame.y,
                                           &saved.frame.width, &saved.frame.height);
-    if (number == 1 && line != fmt::format("{}{}", k_screens_heading, k_screens_version)) {
-      return refusal(line.starts_with(k_screens_heading) ? "it is from a newer tapsight"
-                                                         : "it is not a file of saved screens");
+    if (line_number == 1 && line != fmt::format("{}{}", k_screens_heading, k_screens_version)) {
+      return parse_error(line.starts_with(k_screens_heading) ? "it is from a newer tapsight"
+                                                             : "it is not a file of saved screens");
     }
     if (line.empty() || line.starts_with("# ")) {
       continue;
@@ -118,8 +119,8 @@ Result<std::vector<SavedScreen>> parse_screens(std::string_view text, const std:
     } else if (!screens.empty() && line.starts_with("! error ")) {
       screens.back().errors.push_back(line.substr(8));
     } else if (screens.empty() || !(has_frame || screens.back().lines.empty() || line.starts_with("App"))) {
-      return refusal(line.starts_with("<<<<<<<") ? "it has a merge conflict"
-                                                 : quote(cut(line, 60)) + " is not a screen's line");
+      return parse_error(line.starts_with("<<<<<<<") ? "it has a merge conflict"
+                                                     : quote(cut(line, 60)) + " is not a screen's line");
     } else if (line.starts_with("! fault ")) {
       screens.back().faults.push_back({saved.text.substr(8), saved.frame});
     } else {

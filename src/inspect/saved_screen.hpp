@@ -33,7 +33,7 @@ bool has_placeholders(const std::string& text);
 
 std::string screens_text(const std::vector<SavedScreen>& screens);
 
-/// An error's message begins with `place` and the line number.
-Result<std::vector<SavedScreen>> parse_screens(std::string_view text, const std::string& place);
+/// An error's message begins with `error_prefix` and the line number.
+Result<std::vector<SavedScreen>> parse_screens(std::string_view text, const std::string& error_prefix);
 
 }  // namespace tapsight

@@ -23,8 +23,7 @@ double distance(const Rect& a, const Rect& b) {
   return (a.origin() - b.origin()).length();
 }
 
-/// What a line says before its states: its role and its first text.
-std::string subject_of(const std::string& text) {
+std::string role_and_label_of(const std::string& text) {
   const size_t open = text.find('"');
   return text.substr(0, open == std::string::npos ? text.find(' ') : text.find('"', open + 1));
 }
@@ -59,8 +58,9 @@ void take_pairs(Pairing& pairing, std::vector<std::pair<SavedLine, SavedLine>>& 
 Pairing pair_lines(std::vector<SavedLine> before, std::vector<SavedLine> current) {
   Pairing pairing{.removed = std::move(before), .added = std::move(current)};
   take_pairs(pairing, pairing.same, [](const SavedLine& a, const SavedLine& b) { return a.text == b.text; });
-  take_pairs(pairing, pairing.changed,
-             [](const SavedLine& a, const SavedLine& b) { return subject_of(a.text) == subject_of(b.text); });
+  take_pairs(pairing, pairing.changed, [](const SavedLine& a, const SavedLine& b) {
+    return role_and_label_of(a.text) == role_and_label_of(b.text);
+  });
   take_pairs(pairing, pairing.changed, [](const SavedLine& a, const SavedLine& b) {
     return role_of(a.text) == role_of(b.text) &&
            (a.frame == b.frame || a.frame.intersect(b.frame).area() > std::min(a.frame.area(), b.frame.area()) / 2);
@@ -89,8 +89,7 @@ void add_layout_changes(std::vector<std::string>& changes, const Pairing& pairin
   for (const auto& pair : pairing.same) {
     const Rect& previous = pair.first.frame;
     Rect frame = pair.second.frame;
-    if (std::ranges::any_of(reflowed,
-                            [&](const Rect& text) { return text.y < frame.bottom() && text.bottom() > frame.y; })) {
+    if (std::ranges::any_of(reflowed, [&](const Rect& text) { return overlap_vertically(text, frame); })) {
       frame = {previous.x, frame.y, previous.width, frame.height};
     }
     if (std::ranges::count(live.moved, pair.second.text) > 0) {
@@ -103,14 +102,14 @@ void add_layout_changes(std::vector<std::string>& changes, const Pairing& pairin
       moves[{rounded((frame.x - previous.x) / 2) * 2, rounded((frame.y - previous.y) / 2) * 2}].push_back(&pair.second);
     }
   }
-  for (const auto& [by, lines] : moves) {
+  for (const auto& [shift, lines] : moves) {
     const auto describe_shift = [](int amount, const char* less, const char* more) {
       const char* direction = amount < 0 ? less : more;
       return amount == 0 ? "" : fmt::format(" {} {}", std::abs(amount), direction);
     };
-    changes.push_back(fmt::format("~ {}{} moved{}{}", shortened(*lines[0]),
-                                  lines.size() > 1 ? fmt::format(" and {} more", lines.size() - 1) : "",
-                                  describe_shift(by.first, "left", "right"), describe_shift(by.second, "up", "down")));
+    changes.push_back(fmt::format(
+        "~ {}{} moved{}{}", shortened(*lines[0]), lines.size() > 1 ? fmt::format(" and {} more", lines.size() - 1) : "",
+        describe_shift(shift.first, "left", "right"), describe_shift(shift.second, "up", "down")));
   }
 }
 
@@ -120,8 +119,9 @@ bool is_in_area(const Rect& area, const SavedLine& line) {
           area.overlaps(line.frame) && line.frame.height < area.height * 2);
 }
 
-/// When a line above a feed is removed, the feed moves up and its live area would hide the removal. This takes such
-/// lines out of `before`. They are recognised by a role that none of the feed's rows has.
+/// A feed is a list whose rows keep changing. When a line above a feed is removed, the feed moves up, and its live area
+/// would hide the removal. This takes such lines out of `before` and returns them. They are recognised by a role that
+/// none of the feed's rows has.
 std::vector<SavedLine> take_lines_above_feeds(std::vector<SavedLine>& before, const std::vector<SavedLine>& current,
                                               const LiveParts& live) {
   std::vector<SavedLine> taken;
@@ -145,7 +145,7 @@ std::map<std::string, int> take_live_lines(std::vector<SavedLine>& lines, const 
   std::map<std::string, int> controls;
   std::erase_if(lines, [&](const SavedLine& line) {
     const bool is_live = std::ranges::any_of(live.areas, [&](const Rect& area) { return is_in_area(area, line); });
-    controls[without_digits(subject_of(line.text))] += is_live && !role_of(line.text).empty() ? 1 : 0;
+    controls[without_digits(role_and_label_of(line.text))] += is_live && !role_of(line.text).empty() ? 1 : 0;
     return is_live;
   });
   return controls;

@@ -7,7 +7,7 @@ namespace tapsight {
 /// The parts of a screen that have been seen to change with no input.
 struct LiveParts {
   std::vector<Rect> areas;         ///< Lines in these areas are not compared, except for controls that every row has.
-  std::vector<std::string> moved;  ///< Lines whose place is not compared.
+  std::vector<std::string> moved;  ///< The texts of the lines whose position is not compared.
 
   /// Adds whatever differs between two reads of the same screen.
   void add(const SavedScreen& first, const SavedScreen& second);

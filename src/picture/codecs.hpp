@@ -14,7 +14,7 @@ enum class ImageFormat { jpeg, png };
 inline constexpr int k_jpeg_quality = 85;
 inline constexpr int64_t k_max_pixels = 50'000'000;
 
-/// Detects the format from the magic bytes.
+/// Detects the format from the file's first bytes.
 std::optional<ImageFormat> format_of(std::string_view bytes);
 
 /// Reads only the header, so the start of a file is enough.

@@ -6,7 +6,7 @@ namespace tapsight {
 namespace {
 
 /// Differences in neighbouring squares of this size are one region.
-constexpr int k_square = 12;
+constexpr int k_square_size = 12;
 
 using Square = std::pair<int, int>;
 
@@ -37,7 +37,7 @@ ImageDifference compare_images(const Image& before, const Image& current, int to
         std::ranges::transform(pixel, pixel.begin(), [](int value) { return static_cast<uint8_t>(170 + value / 3); });
       } else {
         pixel = {230, 0, 0};
-        Rect& bounds = squares[{x / k_square, y / k_square}];
+        Rect& bounds = squares[{x / k_square_size, y / k_square_size}];
         bounds = bounds.unite({static_cast<double>(x), static_cast<double>(y), 1, 1});
         ++count;
       }

@@ -22,7 +22,7 @@ struct Image {
   Size size;
   std::vector<Colour> pixels;
 
-  explicit Image(Size of) : size(of), pixels(static_cast<size_t>(of.width) * of.height) {}
+  explicit Image(Size dimensions) : size(dimensions), pixels(static_cast<size_t>(size.width) * size.height) {}
 
   Colour& at(int x, int y) { return pixels[static_cast<size_t>(y) * size.width + x]; }
   const Colour& at(int x, int y) const { return pixels[static_cast<size_t>(y) * size.width + x]; }

@@ -18,31 +18,31 @@ constexpr auto k_digit_rows = std::to_array<std::string_view>({
 /// Neighbours get different colours, which ties each number to its box.
 constexpr auto k_mark_colours = std::to_array<Colour>({{214, 0, 90}, {0, 100, 210}, {0, 125, 60}, {180, 80, 0}});
 
-void draw_digits(Image& image, const std::string& digits, Point corner, double dot) {
+void draw_digits(Image& image, const std::string& digits, Point corner, double dot_size) {
   for (const char digit : digits) {
     for (int row = 0; row < std::ssize(k_digit_rows); ++row) {
       for (int column = 0; column < k_digit_width; ++column) {
         if (k_digit_rows.at(row).at((digit - '0') * (k_digit_width + 1) + column) == '#') {
-          fill(image, {corner.x + column * dot, corner.y + row * dot, dot, dot}, {255, 255, 255});
+          fill(image, {corner.x + column * dot_size, corner.y + row * dot_size, dot_size, dot_size}, {255, 255, 255});
         }
       }
     }
-    corner.x += (k_digit_width + 1) * dot;
+    corner.x += (k_digit_width + 1) * dot_size;
   }
 }
 
-/// The first corner of the box where the tag hides no other tag.
+/// Where to draw a mark's number: at the first corner of its box that no earlier tag overlaps.
 Rect place_tag(const Rect& box, Point size, const Rect& bounds, const std::vector<Rect>& taken) {
-  std::vector<Rect> places;
+  std::vector<Rect> candidates;
   for (const Point corner : {Point{box.right() - size.x, box.y}, box.origin(),
                              Point{box.right() - size.x, box.bottom() - size.y}, Point{box.x, box.bottom() - size.y}}) {
-    places.push_back({std::round(std::max(0.0, std::min(corner.x, bounds.width - size.x))),
-                      std::round(std::max(0.0, std::min(corner.y, bounds.height - size.y))), size.x, size.y});
+    candidates.push_back({std::round(std::max(0.0, std::min(corner.x, bounds.width - size.x))),
+                          std::round(std::max(0.0, std::min(corner.y, bounds.height - size.y))), size.x, size.y});
   }
-  const auto free = std::ranges::find_if(places, [&](const Rect& place) {
-    return std::ranges::none_of(taken, [&](const Rect& tag) { return tag.overlaps(place); });
+  const auto free = std::ranges::find_if(candidates, [&](const Rect& candidate) {
+    return std::ranges::none_of(taken, [&](const Rect& tag) { return tag.overlaps(candidate); });
   });
-  return free == places.end() ? places[0] : *free;
+  return free == candidates.end() ? candidates[0] : *free;
 }
 
 }  // namespace
@@ -52,16 +52,16 @@ void draw_marks(Image& image, const std::vector<Mark>& marks, int scale) {
   for (const Mark& mark : marks) {
     draw_box(image, mark.box, scale, colour_of(mark));
   }
-  const double dot = 2.0 * scale;
+  const double dot_size = 2.0 * scale;
   std::vector<Rect> tags;
   for (const Mark& mark : marks) {
     const std::string digits = std::to_string(mark.number);
     const Point size =
-        Point{static_cast<double>(digits.size()) * (k_digit_width + 1) + 1, k_digit_rows.size() + 2.0} * dot;
+        Point{static_cast<double>(digits.size()) * (k_digit_width + 1) + 1, k_digit_rows.size() + 2.0} * dot_size;
     const Rect tag = place_tag(mark.box, size, image.bounds(), tags);
     tags.push_back(tag);
     fill(image, tag, colour_of(mark));
-    draw_digits(image, digits, tag.origin() + Point{dot, dot}, dot);
+    draw_digits(image, digits, tag.origin() + Point{dot_size, dot_size}, dot_size);
   }
 }
 

@@ -11,7 +11,7 @@ struct Mark {
   Rect box;  ///< In the image's pixels.
 };
 
-/// Boxes each element and writes its number at a corner. `scale` is the image's pixels to a screen unit.
+/// Draws a box around each mark, with its number at a corner. `scale` is the number of image pixels per screen unit.
 void draw_marks(Image& image, const std::vector<Mark>& marks, int scale);
 
 }  // namespace tapsight

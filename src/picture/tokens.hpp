@@ -4,7 +4,8 @@
 
 namespace tapsight {
 
-/// How a family of models counts an image: it is shrunk to fit, and each patch is a token. These are estimates.
+/// How a family of models converts an image to tokens. The image is scaled down to the limits, and each square patch
+/// then costs one token. The figures are estimates.
 struct ImagePricing {
   int patch_size = 0;
   int max_edge = 0;

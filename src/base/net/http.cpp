@@ -46,35 +46,36 @@ class BeastSocket final : public WebSocket {
  public:
   explicit BeastSocket(Fd stream) : m_stream(m_loop.get_executor(), asio::ip::tcp::v4(), stream.release()) {
     m_stream.read_message_max(k_max_http_message_bytes);
-    m_stream.auto_fragment(false);  // DevTools takes no fragments.
+    m_stream.auto_fragment(false);  // DevTools rejects fragmented messages.
   }
 
   Result<> handshake(const std::string& path, Instant deadline) {
-    m_stream.async_handshake(k_host, path, StoreOutcome{&m_written});
-    return run_until_done(m_loop, m_written, deadline) == Io::done ? Result<>() : http_failure(path, m_written);
+    m_stream.async_handshake(k_host, path, StoreOutcome{&m_write_outcome});
+    return run_until_done(m_loop, m_write_outcome, deadline) == Io::done ? Result<>()
+                                                                         : http_failure(path, m_write_outcome);
   }
 
   Io send(const std::string& text, Instant deadline) override {
-    if (!m_written) {
-      return Io::closed;  // An earlier write is stuck.
+    if (!m_write_outcome) {
+      return Io::closed;  // An earlier write timed out and is still pending.
     }
     m_outgoing = text;
-    m_written.reset();
+    m_write_outcome.reset();
     m_stream.write_buffer_bytes(std::max<size_t>(text.size(), 8));
-    m_stream.async_write(asio::buffer(m_outgoing), StoreOutcome{&m_written});
-    return run_until_done(m_loop, m_written, deadline);
+    m_stream.async_write(asio::buffer(m_outgoing), StoreOutcome{&m_write_outcome});
+    return run_until_done(m_loop, m_write_outcome, deadline);
   }
 
   Io receive(std::string& text, Instant deadline, const Cancel* cancel) override {
     if (!m_reading) {
       m_reading = true;
-      m_read.reset();
-      m_stream.async_read(m_incoming, StoreOutcome{&m_read});
+      m_read_outcome.reset();
+      m_stream.async_read(m_incoming, StoreOutcome{&m_read_outcome});
     }
     while (true) {
       m_loop.restart();
       m_loop.poll();
-      if (m_read) {
+      if (m_read_outcome) {
         break;
       }
       if (const Io io = wait_readable(m_stream.next_layer().native_handle(), deadline, cancel); io != Io::done) {
@@ -84,7 +85,7 @@ class BeastSocket final : public WebSocket {
     m_reading = false;
     text.assign(static_cast<const char*>(m_incoming.data().data()), m_incoming.size());
     m_incoming.clear();
-    return *m_read ? Io::closed : Io::done;
+    return *m_read_outcome ? Io::closed : Io::done;
   }
 
  private:
@@ -92,8 +93,8 @@ class BeastSocket final : public WebSocket {
   beast::websocket::stream<Socket, false> m_stream;
   beast::flat_buffer m_incoming;
   std::string m_outgoing;
-  Outcome m_written;
-  Outcome m_read;
+  Outcome m_write_outcome;
+  Outcome m_read_outcome;
   bool m_reading = false;
 };
 

@@ -20,7 +20,7 @@ struct HttpRequest {
   std::string json;  ///< The body.
   std::string authorization;
   std::vector<std::string> headers;  ///< Extra headers, as whole lines. Only `https_exchange` sends these.
-  bool plain = false;                ///< Makes `https_exchange` use plain HTTP.
+  bool plain = false;                ///< Makes `https_exchange` use HTTP without TLS.
 };
 
 struct HttpResponse {

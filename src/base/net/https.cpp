@@ -6,18 +6,16 @@
 namespace tapsight {
 namespace {
 
-using Exchange = decltype(&tapsight_https_exchange);
-
-std::string either_variable(const char* first, const char* second) {
-  return environment_value(environment_value(first).empty() ? second : first);
+std::string variable_or_fallback(const char* name, const char* fallback_name) {
+  return environment_value(environment_value(name).empty() ? fallback_name : name);
 }
 
 }  // namespace
 
 HttpsSettings HttpsSettings::from_environment() {
   const Path ca_file = environment_value("SSL_CERT_FILE");
-  return {ca_file.empty() ? Path() : std::filesystem::absolute(ca_file), either_variable("https_proxy", "HTTPS_PROXY"),
-          either_variable("no_proxy", "NO_PROXY")};
+  return {ca_file.empty() ? Path() : std::filesystem::absolute(ca_file),
+          variable_or_fallback("https_proxy", "HTTPS_PROXY"), variable_or_fallback("no_proxy", "NO_PROXY")};
 }
 
 Result<HttpsOutcome> https_exchange(const HttpRequest& request, const HttpsSettings& settings, Millis max_wait,
@@ -25,7 +23,8 @@ Result<HttpsOutcome> https_exchange(const HttpRequest& request, const HttpsSetti
   static const Result<void*> exchange =
       module_function("https", "tapsight_https_exchange", "install all of tapsight, and libcurl");
   HttpsOutcome outcome;
-  reinterpret_cast<Exchange>(TRY(exchange))(request, settings, max_wait, cancel.fd(), outcome);
+  reinterpret_cast<decltype(&tapsight_https_exchange)>(TRY(exchange))(request, settings, max_wait, cancel.fd(),
+                                                                      outcome);
   return outcome;
 }
 

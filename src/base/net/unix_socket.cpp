@@ -16,7 +16,7 @@ constexpr size_t k_max_socket_path = 103;  // macOS's limit, applied on every sy
 
 using SocketOperation = int (*)(int, const sockaddr*, socklen_t);
 
-/// Binds or connects, returning 0 or errno.
+/// Binds or connects, and returns 0 or the error number. The path must fit in `sun_path`.
 int use_short_path(const Fd& socket, const std::string& path, SocketOperation operation) {
   sockaddr_un address{};
   address.sun_family = AF_UNIX;
@@ -24,7 +24,7 @@ int use_short_path(const Fd& socket, const std::string& path, SocketOperation op
   return operation(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ? 0 : errno;
 }
 
-/// A path too long for `sun_path` is reached through its folder.
+/// Returns 0 or the error number. A path too long for `sun_path` is shortened by opening its folder first.
 int bind_or_connect(const Fd& socket, const Path& path, SocketOperation operation) {
   if (path.native().size() <= k_max_socket_path) {
     return use_short_path(socket, path, operation);
@@ -56,8 +56,8 @@ Fd adopt_socket(int fd) {
 }
 
 Result<Fd> new_socket() {
-  Fd made = adopt_socket(socket(AF_UNIX, SOCK_STREAM, 0));
-  return made ? Result<Fd>(std::move(made)) : fail_errno("create a Unix socket", errno);
+  Fd created = adopt_socket(socket(AF_UNIX, SOCK_STREAM, 0));
+  return created ? Result<Fd>(std::move(created)) : fail_errno("create a Unix socket", errno);
 }
 
 }  // namespace

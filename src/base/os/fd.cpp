@@ -18,31 +18,31 @@ constexpr bool k_poll_sees_pipes_close = false;
 constexpr bool k_poll_sees_pipes_close = true;
 #endif
 
-/// As `poll`, which on macOS never reports that the other end of a named pipe has closed. `select` does.
-int wait_for_either(std::array<pollfd, 2>& watched, Millis timeout) {
-  auto& [subject, waker] = watched;
+/// Works like `poll`. On macOS it uses `select` for pipes, because `poll` there misses the closing of a named pipe.
+int portable_poll(std::array<pollfd, 2>& watched, Millis timeout) {
+  auto& [target, cancel_pipe] = watched;
   struct stat status {};
-  if (k_poll_sees_pipes_close || std::max(subject.fd, waker.fd) >= FD_SETSIZE || fstat(subject.fd, &status) != 0 ||
+  if (k_poll_sees_pipes_close || std::max(target.fd, cancel_pipe.fd) >= FD_SETSIZE || fstat(target.fd, &status) != 0 ||
       !S_ISFIFO(status.st_mode)) {
     return poll(watched.data(), watched.size(), static_cast<int>(timeout.count()));
   }
   fd_set readable{};
   fd_set writable{};
-  fd_set* wanted = subject.events == POLLIN ? &readable : &writable;
-  FD_SET(subject.fd, wanted);
-  if (waker.fd >= 0) {
-    FD_SET(waker.fd, &readable);
+  fd_set* wanted = target.events == POLLIN ? &readable : &writable;
+  FD_SET(target.fd, wanted);
+  if (cancel_pipe.fd >= 0) {
+    FD_SET(cancel_pipe.fd, &readable);
   }
   timeval limit{static_cast<time_t>(timeout / 1s), static_cast<suseconds_t>(timeout % 1s / 1us)};
-  const int ready = select(std::max(subject.fd, waker.fd) + 1, &readable, &writable, nullptr, &limit);
-  subject.revents = ready > 0 && FD_ISSET(subject.fd, wanted) ? subject.events : short{0};
+  const int ready = select(std::max(target.fd, cancel_pipe.fd) + 1, &readable, &writable, nullptr, &limit);
+  target.revents = ready > 0 && FD_ISSET(target.fd, wanted) ? target.events : short{0};
   return ready;
 }
 
 Io wait_for(int fd, short events, Instant deadline, const Cancel* cancel) {
   std::array<pollfd, 2> watched{{{fd, events, 0}, {cancel != nullptr ? cancel->fd() : -1, POLLIN, 0}}};
   while (cancel == nullptr || !cancel->raised()) {
-    const int ready = wait_for_either(watched, std::min<Millis>(time_left(deadline), 1h));
+    const int ready = portable_poll(watched, std::min<Millis>(time_left(deadline), 1h));
     if (ready > 0 && watched[0].revents != 0) {
       return Io::done;
     }
@@ -78,10 +78,10 @@ Result<Pipe> make_pipe() {
   if (pipe(ends.data()) != 0) {
     return fail_errno("make a pipe", errno);
   }
-  Pipe made{Fd(ends[0]), Fd(ends[1])};
-  made.read.set_close_on_exec();
-  made.write.set_close_on_exec();
-  return made;
+  Pipe created{Fd(ends[0]), Fd(ends[1])};
+  created.read.set_close_on_exec();
+  created.write.set_close_on_exec();
+  return created;
 }
 
 Cancel::Cancel() : m_pipe(make_pipe().value()) {
@@ -118,9 +118,10 @@ Io read_some(int fd, std::span<char> buffer, size_t& count, Instant deadline, co
     if (const Io io = wait_readable(fd, deadline, cancel); io != Io::done) {
       return io;
     }
-    if (const ssize_t got = read(fd, buffer.data(), buffer.size()); got >= 0 || (errno != EAGAIN && errno != EINTR)) {
-      count += std::max<ssize_t>(got, 0);
-      return got > 0 ? Io::done : Io::closed;
+    if (const ssize_t bytes_read = read(fd, buffer.data(), buffer.size());
+        bytes_read >= 0 || (errno != EAGAIN && errno != EINTR)) {
+      count += std::max<ssize_t>(bytes_read, 0);
+      return bytes_read > 0 ? Io::done : Io::closed;
     }
   }
 }
@@ -128,8 +129,8 @@ Io read_some(int fd, std::span<char> buffer, size_t& count, Instant deadline, co
 Io read_exactly(int fd, size_t count, std::string& bytes, Instant deadline, const Cancel* cancel) {
   bytes.resize(count);
   Io io = Io::done;
-  for (size_t have = 0; have < count && io == Io::done;) {
-    io = read_some(fd, std::span(bytes).subspan(have), have, deadline, cancel);
+  for (size_t received = 0; received < count && io == Io::done;) {
+    io = read_some(fd, std::span(bytes).subspan(received), received, deadline, cancel);
   }
   return io;
 }

@@ -52,7 +52,7 @@ class Cancel {
   bool raised() const { return m_raised; }
   int fd() const { return m_pipe.read.get(); }
 
-  /// Waits for the instant. False if the flag was raised first.
+  /// Sleeps until `instant`. Returns false if the flag was raised before then.
   bool wait_until(Instant instant) const;
   Result<> sleep(Millis time) const {
     return wait_until(after(time)) ? Result<>() : fail(Code::cancelled, "cancelled");

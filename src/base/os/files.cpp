@@ -99,18 +99,18 @@ Result<> write_file(const Path& path, std::string_view bytes) {
   // A device or a pipe is written in place: renaming over it would replace it.
   std::error_code ignored;
   const std::filesystem::file_status old = std::filesystem::status(path, ignored);
-  const bool special = std::filesystem::is_other(old);
-  const Path temporary = special ? path : Path(fmt::format("{}.{}.tmp", path.string(), getpid()));
-  // A private file stays private.
+  const bool is_special_file = std::filesystem::is_other(old);
+  const Path temporary = is_special_file ? path : Path(fmt::format("{}.{}.tmp", path.string(), getpid()));
+  // The new file gets the old one's permissions, so that a private file stays private.
   const auto mode =
       static_cast<mode_t>(std::filesystem::exists(old) ? old.permissions() : std::filesystem::perms{0666});
   const Fd file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
   if (file && write_all(file.get(), bytes, after(60s)) == Io::done &&
-      (special || rename(temporary.c_str(), path.c_str()) == 0)) {
+      (is_special_file || rename(temporary.c_str(), path.c_str()) == 0)) {
     return {};
   }
   const std::string cause = std::generic_category().message(errno);
-  if (!special) {
+  if (!is_special_file) {
     unlink(temporary.c_str());
   }
   return fail(Code::system_error, fmt::format("cannot write {}: {}", file_label(path), cause),

@@ -11,7 +11,7 @@ enum class HelperProgram { browser, adb, ffmpeg };
 /// The shell command that installs the program on this system.
 std::string install_command(HelperProgram program);
 
-/// The same for the system that an os-release file describes. A Mac's is `ID=macos`.
+/// The command for the system that `os_release`, the text of /etc/os-release, describes. For macOS, pass `ID=macos`.
 std::string install_command(HelperProgram program, std::string_view os_release, bool is_root);
 
 }  // namespace tapsight

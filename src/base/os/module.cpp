@@ -8,9 +8,9 @@ namespace tapsight {
 
 Result<void*> module_function(const std::string& name, const char* function, std::string hint) {
   const Path folder = executable_path().parent_path();
-  const Path beside = folder / ("tapsight-" + name + ".so");
+  const Path in_build = folder / ("tapsight-" + name + ".so");
   const Path path =
-      std::filesystem::exists(beside) ? beside : folder.parent_path() / "lib/tapsight" / beside.filename();
+      std::filesystem::exists(in_build) ? in_build : folder.parent_path() / "lib/tapsight" / in_build.filename();
   void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* found = module == nullptr ? nullptr : dlsym(module, function);
   if (found == nullptr) {

@@ -21,7 +21,7 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does
 namespace tapsight {
 namespace {
 
-constexpr int k_spare_descriptors = 512;
+constexpr int k_descriptor_margin = 512;
 
 /// The open descriptors. They are listed because the descriptor limit can be in the billions in a container.
 std::vector<int> open_descriptors() {
@@ -43,15 +43,15 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
   return pointers;
 }
 
-std::vector<std::string> changed_environment(const Environment& changes) {
+std::vector<std::string> environment_with(const Environment& overrides) {
   std::vector<std::string> variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
-    if (!changes.contains(std::string(variable.substr(0, variable.find('='))))) {
+    if (!overrides.contains(std::string(variable.substr(0, variable.find('='))))) {
       variables.emplace_back(variable);
     }
   }
-  for (const auto& [name, value] : changes) {
+  for (const auto& [name, value] : overrides) {
     if (!value.empty()) {
       variables.push_back(fmt::format("{}={}", name, value));
     }
@@ -68,7 +68,7 @@ bool is_executable(const Path& path) {
 
 Environment current_environment() {
   Environment variables;
-  for (const std::string& variable : changed_environment({})) {
+  for (const std::string& variable : environment_with({})) {
     variables[variable.substr(0, variable.find('='))] = variable.substr(variable.find('=') + 1);
   }
   return variables;
@@ -80,7 +80,7 @@ std::string environment_value(const char* name) {
 }
 
 Result<pid_t> fork_detached(const std::vector<int>& descriptors, const std::function<int()>& run) {
-  // Copies above the target range, so that placing one descriptor cannot overwrite the source of another.
+  // The descriptors are first copied above their targets, so that no `dup2` overwrites the source of a later one.
   const int count = static_cast<int>(descriptors.size());
   Fd null = open_file("/dev/null", O_RDWR);
   std::vector<Fd> copies;
@@ -89,9 +89,9 @@ Result<pid_t> fork_detached(const std::vector<int>& descriptors, const std::func
     copies.emplace_back(fcntl(fd < 0 ? null.get() : fd, F_DUPFD_CLOEXEC, count));
   }
   null.close();
-  // Other threads may open more descriptors before the fork. Those get the lowest free numbers, hence the margin.
+  // The child closes all below `end`. The margin is for descriptors that other threads open before the fork.
   const std::vector<int> open = open_descriptors();
-  const int end = (open.empty() ? 0 : std::ranges::max(open)) + k_spare_descriptors;
+  const int end = (open.empty() ? 0 : std::ranges::max(open)) + k_descriptor_margin;
   const pid_t child = fork();
   if (child != 0) {
     return child > 0 ? Result<pid_t>(child) : fail_errno("start a process", errno);
@@ -115,7 +115,7 @@ Result<pid_t> fork_detached(const std::vector<int>& descriptors, const std::func
 
 Result<pid_t> spawn(const Launch& launch) {
   std::vector<std::string> arguments = launch.arguments;
-  std::vector<std::string> variables = changed_environment(launch.environment);
+  std::vector<std::string> variables = environment_with(launch.environment);
   const std::vector<char*> argv = c_strings(arguments);
   const std::vector<char*> envp = c_strings(variables);
   return fork_detached(launch.descriptors, [&] {

@@ -35,8 +35,8 @@ struct Launch {
 /// Starts a program in a session of its own, in `/`, with default signals and no other descriptors.
 Result<pid_t> spawn(const Launch& launch);
 
-/// Forks a child that is detached as `spawn`'s is, and exits with what `run` returns. If this process has
-/// threads, that function may make only async-signal-safe calls.
+/// Forks a child, detaches it as `spawn` does, and calls `run` in it to get its exit status. If this process has
+/// threads, `run` may make only async-signal-safe calls.
 Result<pid_t> fork_detached(const std::vector<int>& descriptors, const std::function<int()>& run);
 
 /// The child's exit status (128 + the signal, if killed), or nothing if it still runs at the deadline.

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t k_max_output_bytes = size_t{64} << 20U;
 
 /// Reads one chunk, and closes the descriptor at end of file.
-void drain(Fd& from, std::string& into) {
+void read_chunk(Fd& from, std::string& into) {
   std::array<char, 65536> chunk;
   const ssize_t count = read(from.get(), chunk.data(), chunk.size());
   if (count > 0 && into.size() < k_max_output_bytes) {
@@ -27,7 +27,7 @@ void drain(Fd& from, std::string& into) {
   }
 }
 
-void feed(Fd& to, std::string_view& rest) {
+void write_chunk(Fd& to, std::string_view& rest) {
   const ssize_t count = write(to.get(), rest.data(), rest.size());
   rest.remove_prefix(std::max<ssize_t>(count, 0));
   if (rest.empty() || (count < 0 && errno != EAGAIN && errno != EINTR)) {
@@ -48,7 +48,7 @@ Result<ProcessResult> run_process(const std::vector<std::string>& arguments, con
   error.write.close();
   in.write.set_blocking(false);
 
-  ProcessResult finished;
+  ProcessResult result;
   while ((out.read || error.read) && !cancel.raised() && !passed(deadline)) {
     std::array<pollfd, 4> watched{{{in.write.get(), POLLOUT, 0},
                                    {out.read.get(), POLLIN, 0},
@@ -56,18 +56,18 @@ Result<ProcessResult> run_process(const std::vector<std::string>& arguments, con
                                    {cancel.fd(), POLLIN, 0}}};
     poll(watched.data(), watched.size(), static_cast<int>(time_left(deadline).count()));
     if (watched[0].revents != 0) {
-      feed(in.write, input);
+      write_chunk(in.write, input);
     }
     if (watched[1].revents != 0) {
-      drain(out.read, finished.out);
+      read_chunk(out.read, result.out);
     }
     if (watched[2].revents != 0) {
-      drain(error.read, finished.error);
+      read_chunk(error.read, result.error);
     }
   }
   if (const std::optional<int> status = wait_for_exit(child, cancel.raised() ? Clock::now() : deadline)) {
-    finished.status = *status;
-    return finished;
+    result.status = *status;
+    return result;
   }
   // The child leads a process group and has not been reaped, so its pid cannot have been reused.
   kill(-child, SIGKILL);
@@ -88,7 +88,8 @@ Result<> BackgroundProcess::start(Launch launch) {
   }
   launch.descriptors.push_back(lock.get());
   m_child = TRY(spawn(launch));
-  if (write_all(lock.get(), std::to_string(*m_child), after(1s)) != Io::done) {  // No later process could stop it.
+  // A later process finds the child by the pid in the lock file, so the child must not run without that.
+  if (write_all(lock.get(), std::to_string(*m_child), after(1s)) != Io::done) {
     const int cause = errno;
     stop();
     return fail_errno("write " + file_label(m_lock), cause);
@@ -106,13 +107,13 @@ bool BackgroundProcess::runs() {
 
 void BackgroundProcess::stop() {
   const pid_t leader = m_child.value_or(rounded(parse_number(read_file(m_lock, 100).value_or("")).value_or(0)));
-  const Cancel never;
+  const Cancel never_raised;
   for (const int signal : {SIGTERM, SIGKILL}) {
     if (leader > 1 && runs() && kill(-leader, signal) != 0) {
       kill(leader, signal);  // The child has not called setsid yet, so it leads no group.
     }
     for (const Instant deadline = after(2s); runs() && !passed(deadline);) {
-      never.wait_until(after(5ms));
+      never_raised.wait_until(after(5ms));
     }
   }
   if (m_child) {

@@ -36,18 +36,18 @@ bool is_status_clock(const Screen& screen, const Entry& entry) {
          RE2::FullMatch(entry.label, time_of_day);
 }
 
-auto first_entry_from(const std::vector<const Entry*>& entries, int node) {
+auto first_entry_at_or_after(const std::vector<const Entry*>& entries, int node) {
   return std::ranges::lower_bound(entries, node, {}, &Entry::node);
 }
 
 std::span<const Entry* const> entries_within(const Context::Entries& entries, const Tree& tree, int node) {
-  return {first_entry_from(entries, node), first_entry_from(entries, tree.nodes[node].end)};
+  return {first_entry_at_or_after(entries, node), first_entry_at_or_after(entries, tree.nodes[node].end)};
 }
 
 std::span<const Entry* const> entries_near(const std::vector<const Entry*>& entries, int node) {
-  const auto place = first_entry_from(entries, node);
-  return {place - std::min(k_max_neighbours, place - entries.begin()),
-          place + std::min(k_max_neighbours + 1, entries.end() - place)};
+  const auto position = first_entry_at_or_after(entries, node);
+  return {position - std::min(k_max_neighbours, position - entries.begin()),
+          position + std::min(k_max_neighbours + 1, entries.end() - position)};
 }
 
 bool has_neighbours(const Context& context) {
@@ -161,8 +161,8 @@ bool ContextFinder::is_whole_page(int node) const {
   return within(node).size() == within(outer).size();
 }
 
-/// The nearest enclosing control or list item that has more text. With `needs_row` (the entry's own text is ambiguous),
-/// falls back to the largest ancestor that contains no duplicate of the entry. -1 if there is none.
+/// Returns the nearest enclosing control or list row, or -1. `needs_row` means that the entry's own text is ambiguous.
+/// The row must then have other text, and the fallback is the largest ancestor that contains no duplicate of the entry.
 int ContextFinder::find_row(const Entry& entry, bool needs_row) const {
   int largest = -1;
   for (int node = entry.node; !is_too_large_for_row(node) && (node == entry.parent || !contains_duplicate(node, entry));
@@ -237,7 +237,8 @@ Context::Entries ContextFinder::others_on_same_line(const Entry& entry) const {
   return line;
 }
 
-/// Adds the texts around an entry, from the smallest ancestor that has any. Texts below it count only in a small block.
+/// Adds the texts around an entry, from the smallest ancestor that has any. Texts below the entry are added only if
+/// that ancestor is less than half as tall as the screen.
 void ContextFinder::add_neighbours(Context& context, const Entry& entry) const {
   const Rect& frame = m_screen.node(entry).frame;
   const Entries line = others_on_same_line(entry);
@@ -291,7 +292,7 @@ void ContextFinder::add_content_above_bar(Context& context, const Entry& entry) 
 
 void ContextFinder::add_titles(Context& context, const Entry& entry) const {
   const int scroller = m_screen.place(entry).scroller;
-  const auto next = first_entry_from(m_headings, entry.node);
+  const auto next = first_entry_at_or_after(m_headings, entry.node);
   const Entry* previous_heading = next == m_headings.begin() || *(next - 1) == m_bar_title ? nullptr : *(next - 1);
   // A toolbar acts on the content that is shown, as "Delete" does above an email.
   const bool in_bar = scroller < 0 || (m_tree.conventions.is_document && m_tree.nodes[scroller].scroll_offset().y == 0);

@@ -8,7 +8,7 @@
 
 namespace tapsight {
 
-/// The groups of lines that give a touch its meaning. Those after `dialog` are only near the element.
+/// The groups of lines that give a touch its meaning. The first three contain the element, and the rest are near it.
 enum class Part : uint8_t { self, row, dialog, beside, above, below, heading, title };
 
 inline constexpr std::array k_parts{Part::self,  Part::row,   Part::dialog,  Part::beside,
@@ -40,14 +40,14 @@ struct Placement {
 struct Context {
   using Entries = std::vector<const Entry*>;
 
-  ByPart<Entries> parts;  ///< `row` is a row or a card. `above` and `below` are nearest first.
+  ByPart<Entries> parts;  ///< `above` and `below` list the nearest entry first.
   Placement placement;
   bool has_duplicates = false;   ///< Other controls have the same label, so only the row identifies the element.
   bool dialog_has_more = false;  ///< Part of the element's dialog is scrolled out of view.
 };
 
-/// Finds the contexts of one screen's entries. It shares nothing with the rules that pair two screens, so a wrong
-/// pairing cannot cause a wrong touch. The screen must outlive this object.
+/// Finds the contexts of one screen's entries, for the proof before a touch. It does not use the rules that pair two
+/// screens, so a wrong pairing cannot cause a wrong touch. The screen must outlive this object.
 class ContextFinder {
  public:
   explicit ContextFinder(const Screen& screen);

@@ -104,7 +104,7 @@ class Fingerprinter {
     }
     std::string title = std::to_string(hash_text(without_digits(text)));
     std::ranges::transform(title, title.begin(), [](char digit) { return static_cast<char>(digit - '0' + 'a'); });
-    return title;  // In letters, because titles are compared without their digits.
+    return title;  // The hash is spelled in letters, because titles are compared without their digits.
   }
 
   Fingerprint common_fingerprint(int index) const {
@@ -167,42 +167,38 @@ class Fingerprinter {
     }
   }
 
-  bool overlap_vertically(int first, int second) const {
-    const Rect& a = m_tree.nodes[first].frame;
-    const Rect& b = m_tree.nodes[second].frame;
-    return a.y < b.bottom() && b.y < a.bottom();
-  }
+  bool are_level(int a, int b) const { return overlap_vertically(m_tree.nodes[a].frame, m_tree.nodes[b].frame); }
 
   /// The texts on a control's line, in a list of one-line rows whose parts are all siblings. Texts on adjacent lines
   /// belong to other rows. Empty outside such a list. `next` is the first of `texts` after the control.
   std::span<const int> flat_row_texts(const Entry& control, std::span<const int> texts, size_t next) const {
     size_t first = next;
     size_t end = next;
-    while (first > 0 && next - first < k_max_row_texts && overlap_vertically(texts[first - 1], control.node)) {
+    while (first > 0 && next - first < k_max_row_texts && are_level(texts[first - 1], control.node)) {
       --first;
     }
-    while (end < texts.size() && end - next < k_max_row_texts && overlap_vertically(texts[end], control.node)) {
+    while (end < texts.size() && end - next < k_max_row_texts && are_level(texts[end], control.node)) {
       ++end;
     }
-    const auto has_duplicate_beside = [&](int text) {
+    const auto has_same_control_beside = [&](int text) {
       constexpr int k_max_distance = 2 * k_max_row_buttons;
       for (int i = std::max(0, text - k_max_distance); i < std::min(m_tree.size(), text + k_max_distance); ++i) {
         const std::string& label =
             m_index.entry_at[i] < 0 ? m_tree.nodes[i].label : m_screen.entries[m_index.entry_at[i]].label;
-        if (m_tree.nodes[i].touchable() && label == control.label && overlap_vertically(i, text)) {
+        if (m_tree.nodes[i].touchable() && label == control.label && are_level(i, text)) {
           return true;
         }
       }
       return false;
     };
-    const bool is_in_flat_list = control.takes_ref() && ((first > 0 && has_duplicate_beside(texts[first - 1])) ||
-                                                         (end < texts.size() && has_duplicate_beside(texts[end])));
+    const bool is_in_flat_list = control.takes_ref() && ((first > 0 && has_same_control_beside(texts[first - 1])) ||
+                                                         (end < texts.size() && has_same_control_beside(texts[end])));
     return texts.subspan(first, is_in_flat_list ? end - first : 0);
   }
 
   void fingerprint_rows(const std::vector<int>& rows) {
-    std::unordered_map<uint64_t, int> only_row_with;  // For the hash of a text; -1 if several rows have it.
-    const auto is_unique = [&](uint64_t hash) { return only_row_with[hash] >= 0; };
+    std::unordered_map<uint64_t, int> sole_row_by_hash;  // The row that has a text; -1 if several rows have it.
+    const auto is_unique = [&](uint64_t hash) { return sole_row_by_hash[hash] >= 0; };
     const auto add_texts = [&](int row, std::span<const int> texts) {
       Fingerprint& fingerprint = m_rows[row];
       for (const int text : texts.first(std::min(texts.size(), k_max_row_texts))) {
@@ -212,8 +208,8 @@ class Fingerprinter {
         fingerprint.texts.push_back(hashes);
         fingerprint.content += hash_of(hashes.exact);  // A sum ignores order, since ticking texts come last.
         for (const uint64_t hash : {hashes.exact, hashes.stem}) {
-          int& only_row = only_row_with.try_emplace(hash, row).first->second;
-          only_row = only_row == row ? row : -1;
+          int& sole_row = sole_row_by_hash.try_emplace(hash, row).first->second;
+          sole_row = sole_row == row ? row : -1;
         }
       }
     };
@@ -226,7 +222,7 @@ class Fingerprinter {
       }
       add_texts(row, m_index.texts.within(row));
     }
-    // In a list that redraws often, even titles are marked as ticking. They are used if no other text is unique.
+    // In a list that redraws often, even titles are marked as ticking. So a row with no unique text uses those too.
     for (const int row : rows) {
       if (std::ranges::none_of(m_rows[row].texts, [&](const RowText& text) { return is_unique(text.exact); })) {
         add_texts(row, m_ticking_texts.within(row));
@@ -239,7 +235,7 @@ class Fingerprinter {
         text.distinctive = is_unique(text.exact);
         text.distinctive_stem = is_unique(text.stem) && rows.size() > 1;
       }
-      // A count or an age ("3", "5m") is distinctive too, but names a row only if nothing else does.
+      // The title is the first distinctive text with words in it. A count or an age ("3", "5m") is only a fallback.
       auto title = std::ranges::find_if(fingerprint.texts,
                                         [](const RowText& text) { return text.distinctive && text.length >= 3; });
       if (title == fingerprint.texts.end()) {
@@ -260,16 +256,16 @@ class Fingerprinter {
   }
 
   void count_duplicates() {
-    const auto kind = [](const Observation& observation) {
+    const auto duplicate_group_key = [](const Observation& observation) {
       return hash_of(observation.fingerprint.content, observation.fingerprint.key, observation.row,
                      observation.fingerprint.role);
     };
     std::unordered_map<uint64_t, int> counts;
     for (const Observation& observation : m_observations) {
-      ++counts[kind(observation)];
+      ++counts[duplicate_group_key(observation)];
     }
     for (Observation& observation : m_observations) {
-      observation.fingerprint.identical_count = counts[kind(observation)];
+      observation.fingerprint.identical_count = counts[duplicate_group_key(observation)];
     }
   }
 

@@ -26,7 +26,7 @@ uint64_t hash_of(Values... values) {
 struct RowText {
   uint64_t exact = 0;
   uint64_t stem = 0;              ///< The hash of the text without its digits.
-  uint32_t length = 0;            ///< Of the text without its digits.
+  uint32_t length = 0;            ///< The length of the text without its digits.
   bool distinctive = false;       ///< No other row of the list has this text.
   bool distinctive_stem = false;  ///< Unique even without digits, unlike "Row 7" next to "Row 8".
 };
@@ -53,7 +53,7 @@ struct Fingerprint {
   // These identify the screen that the element is on, and its part of that screen.
   uint64_t page = 0;
   uint64_t region = 0;
-  uint64_t dialog = 0;  ///< 0 outside a dialog. In a dialog, it identifies the launch of the app.
+  uint64_t dialog = 0;  ///< In a dialog, a hash of `Tree::instance`. Otherwise 0.
   std::string title;
   std::string heading;
 
@@ -67,7 +67,7 @@ struct Fingerprint {
   int title_text = -1;  ///< The index in `texts` of the row's title, or -1.
   int list_size = 0;
 
-  int identical_count = 0;  ///< How many in this read have the same row, role and content, including this one.
+  int identical_count = 0;  ///< The number of identical elements in the same row, including this one.
 };
 
 /// A fingerprint in a particular read.

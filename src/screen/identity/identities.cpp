@@ -48,22 +48,22 @@ class Matcher {
         m_observations(observations),
         m_pairings(observations.size()),
         m_is_paired(m_known.size()) {
-    std::unordered_set<uint64_t> now;
-    std::unordered_set<uint64_t> before;
+    std::unordered_set<uint64_t> current_contents;
+    std::unordered_set<uint64_t> previous_contents;
     size_t previous_count = 0;
     size_t remaining_count = 0;
     for (const Observation& observation : observations) {
-      now.insert(observation.fingerprint.content);
+      current_contents.insert(observation.fingerprint.content);
     }
     for (const KnownElement& old : m_known) {
       if (old.last_read == m_previous_read) {
-        before.insert(old.fingerprint.content);
+        previous_contents.insert(old.fingerprint.content);
         m_previous_handles.insert(old.fingerprint.handle);
         ++previous_count;
-        remaining_count += now.count(old.fingerprint.content);
+        remaining_count += current_contents.count(old.fingerprint.content);
       }
     }
-    const auto is_new = [&](const Observation& item) { return !before.contains(item.fingerprint.content); };
+    const auto is_new = [&](const Observation& item) { return !previous_contents.contains(item.fingerprint.content); };
     const auto is_new_row = [&](const Observation& item) { return item.fingerprint.is_row && is_new(item); };
     m_summary = {.mostly_same = remaining_count * 2 >= previous_count,
                  .no_new_rows = std::ranges::none_of(observations, is_new_row),
@@ -77,26 +77,26 @@ class Matcher {
     for (size_t i = 0; i < m_known.size(); ++i) {
       known_by_row[hash_of(m_known[i].owner, m_known[i].fingerprint.is_row)].push_back(static_cast<int>(i));
     }
-    std::vector<std::vector<int>> members(m_observations.size() + 1);  // Index 0 is for those in no row.
+    std::vector<std::vector<int>> observations_by_row(m_observations.size() + 1);  // Index 0 is for those in no row.
     for (size_t i = 0; i < m_observations.size(); ++i) {
-      members[m_observations[i].row + 1].push_back(static_cast<int>(i));
+      observations_by_row[m_observations[i].row + 1].push_back(static_cast<int>(i));
     }
     pair_across_rows({&k_live_object_rule, 1});
     // A row comes before its contents, so it is matched before them.
     for (int row = -1; row < std::ssize(m_observations); ++row) {
-      if (members[row + 1].empty() || (row >= 0 && m_pairings[row].known < 0)) {
+      if (observations_by_row[row + 1].empty() || (row >= 0 && m_pairings[row].known < 0)) {
         continue;
       }
       for (const bool is_row : {true, false}) {
-        std::vector<int> group = members[row + 1];
+        std::vector<int> group = observations_by_row[row + 1];
         std::erase_if(group, [&](int i) { return m_observations[i].fingerprint.is_row != is_row; });
         for (const IdentityRule& rule : is_row ? k_row_rules : k_entry_rules) {
           apply(rule, group, known_by_row[hash_of(row < 0 ? 0 : m_known[m_pairings[row].known].uid, is_row)], row >= 0);
         }
       }
     }
-    regroup(true);
-    regroup(false);
+    pair_regrouped(true);
+    pair_regrouped(false);
     pair_across_rows(k_leftover_rules);
     return std::move(m_pairings);
   }
@@ -115,11 +115,11 @@ class Matcher {
   }
 
   /// Pairs the entries that have entered a list, or left one.
-  void regroup(bool entering) {
+  void pair_regrouped(bool entered_list) {
     std::vector<int> observations =
-        entries_where(m_observations, [&](const Observation& now) { return (now.row >= 0) == entering; });
+        entries_where(m_observations, [&](const Observation& now) { return (now.row >= 0) == entered_list; });
     std::vector<int> known =
-        entries_where(m_known, [&](const KnownElement& old) { return (old.owner == 0) == entering; });
+        entries_where(m_known, [&](const KnownElement& old) { return (old.owner == 0) == entered_list; });
     apply(k_regrouping_rule, observations, known, false);
   }
 
@@ -133,7 +133,8 @@ class Matcher {
     }
   }
 
-  /// Accepts a pair only if neither side has another candidate. Only the most recently seen known elements count.
+  /// Pairs the unpaired elements by one rule. A pair is made only if neither side has another candidate. If several
+  /// known elements match, only the most recently seen are candidates.
   void apply(const IdentityRule& rule, std::vector<int>& observations, std::vector<int>& known, bool in_same_row) {
     std::erase_if(observations, [&](int i) { return m_pairings[i].known >= 0; });
     if (observations.empty()) {
@@ -162,7 +163,7 @@ class Matcher {
 
   void pair_group(const IdentityRule& rule, const std::vector<int>& known_indexes,
                   const std::vector<int>& observed_indexes, bool in_same_row) {
-    std::unordered_map<int, int> claims;
+    std::unordered_map<int, int> claim_counts;
     std::vector<std::pair<int, int>> pairs;
     for (const int now : observed_indexes) {
       std::vector<int> best;
@@ -176,7 +177,8 @@ class Matcher {
             .in_same_row = in_same_row,
             .read = m_summary,
             .count_in_rows = static_cast<int>(known.owner != 0) + static_cast<int>(m_observations[now].row >= 0)};
-        // A platform object from the previous read may have a new label that an element of an older screen also had.
+        // An object that was in the previous read may have changed its label to that of an older element. It must not
+        // be paired with that element.
         const bool is_relabelled_object =
             !pair.consecutive && !in_same_row && !pair.now.is_row && !pair.now.in_flat_row && !pair.now.whole_row &&
             pair.now.handle != pair.old.handle && pair.now.handle != 0 && m_previous_handles.contains(pair.now.handle);
@@ -188,14 +190,14 @@ class Matcher {
         }
       }
       for (const int old : best) {
-        ++claims[old];
+        ++claim_counts[old];
       }
       if (best.size() == 1) {
         pairs.emplace_back(now, best[0]);
       }
     }
     for (const auto& [now, old] : pairs) {
-      if (claims[old] == 1) {
+      if (claim_counts[old] == 1) {
         m_pairings[now] = {old, rule.name};
         m_is_paired[old] = true;
       }
@@ -211,7 +213,8 @@ class Matcher {
   ReadSummary m_summary;
 };
 
-/// Keeps everything in the latest read, and the rows that contain an element with a ref. `known` stays sorted by uid.
+/// Evicts elements down to three quarters of the limit, but none of the latest read. Elements with a ref, and the rows
+/// around them, are evicted last. `known` stays sorted by uid.
 void forget_oldest(Identities& identities) {
   std::vector<KnownElement>& known = identities.known;
   if (known.size() <= k_max_known) {
@@ -228,10 +231,10 @@ void forget_oldest(Identities& identities) {
   };
   std::vector<decltype(priority(known[0]))> priorities;
   std::ranges::transform(known, std::back_inserter(priorities), priority);
-  const auto cut_off = priorities.end() - k_max_known * 3 / 4;
-  std::ranges::nth_element(priorities, cut_off);
+  const auto threshold = priorities.end() - k_max_known * 3 / 4;
+  std::ranges::nth_element(priorities, threshold);
   std::erase_if(known, [&](const KnownElement& element) {
-    return element.last_read != identities.reads && priority(element) <= *cut_off;
+    return element.last_read != identities.reads && priority(element) <= *threshold;
   });
   known.shrink_to_fit();
 }

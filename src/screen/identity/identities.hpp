@@ -18,7 +18,7 @@ struct KnownElement {
   int ref = 0;
   std::string name;            ///< From `entry_name`. Only set if the element has a ref.
   std::string anchor;          ///< A label to search for when scrolling back to the element.
-  std::string_view paired_by;  ///< The rule that last paired the element; empty if it was new. Not saved.
+  std::string_view paired_by;  ///< For tests: the rule that last paired the element, if any.
 };
 
 /// Tracks elements from one read to the next. Uids and refs are never reused.

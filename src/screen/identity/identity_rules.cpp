@@ -62,7 +62,7 @@ bool same_screen(const Comparison& c) {
   return heading_agrees && title_agrees && (same_page || (is_same_live_object && c.old.context == c.now.context));
 }
 
-// Rows. A row is identified by its content, since its platform object may have been recycled.
+// The rules for rows follow. A row is identified by its content, since its platform object may have been recycled.
 
 bool row_has_text(const Fingerprint& row, uint64_t exact) {
   return std::ranges::find(row.texts, exact, &RowText::exact) != row.texts.end();
@@ -98,19 +98,20 @@ double kept_fraction(const Fingerprint& from, const Fingerprint& to) {
 }
 
 /// Whether `part` is `whole` with some texts cut off by the scroller's edge, or not yet added.
-bool is_part_of(const Fingerprint& part, const Fingerprint& whole) {
+bool is_partial_copy_of(const Fingerprint& part, const Fingerprint& whole) {
   return (part.clipped || part.title_text >= 0) &&
          std::ranges::all_of(part.texts, [&](const RowText& text) { return row_has_text(whole, text.exact); });
 }
 
 bool row_with_same_content(const Comparison& c) {
-  const bool pinned_by_key = c.now.key != 0 || (c.now.offset && same_content_position(c));
-  // The row left by one edge and came back at that edge. A duplicate from further on would enter at the other edge.
+  const bool same_key_or_position = c.now.key != 0 || (c.now.offset && same_content_position(c));
+  // A row that scrolls out and back in returns near where it left. An identical row from further along the list would
+  // enter at the opposite edge.
   const bool has_scrolled_back = c.read.mostly_same && std::abs(c.old.frame.y - c.now.frame.y) <=
                                                            2.5 * std::max(c.old.frame.height, c.now.frame.height);
   return same_screen(c) &&
          (neighbour_agrees(c) ||
-          (both_unique(c) && (pinned_by_key || has_scrolled_back ||
+          (both_unique(c) && (same_key_or_position || has_scrolled_back ||
                               (c.consecutive && (unscrolled(c) || c.read.no_new_rows || c.read.lines_unmoved)))));
 }
 
@@ -118,12 +119,13 @@ bool row_that_changed(const Comparison& c) {
   const bool mostly_kept = kept_fraction(c.old, c.now) >= 0.6 && kept_fraction(c.now, c.old) >= 0.6;
   const bool in_place = c.consecutive && unscrolled(c) && (same_handle(c) || same_frame(c));
   const bool between_same_rows = c.old.before == c.now.before && c.old.after == c.now.after && neighbour_agrees(c);
-  const bool anchored = neighbour_agrees(c) || (in_place && c.now.list_size <= 2);
-  const bool same = (same_row_title(c) && (anchored || mostly_kept)) ||
-                    (anchored && (is_part_of(c.old, c.now) || is_part_of(c.now, c.old))) ||
-                    (between_same_rows && mostly_kept && c.now.list_size > 2) ||
-                    (anchored && in_place && same_row_title_but_for_digits(c));
-  return same && same_screen(c);
+  const bool position_agrees = neighbour_agrees(c) || (in_place && c.now.list_size <= 2);
+  const bool is_same_row =
+      (same_row_title(c) && (position_agrees || mostly_kept)) ||
+      (position_agrees && (is_partial_copy_of(c.old, c.now) || is_partial_copy_of(c.now, c.old))) ||
+      (between_same_rows && mostly_kept && c.now.list_size > 2) ||
+      (position_agrees && in_place && same_row_title_but_for_digits(c));
+  return is_same_row && same_screen(c);
 }
 
 /// The same platform object with the same title is the same row, however much else in it has changed.
@@ -134,25 +136,23 @@ bool live_row(const Comparison& c) {
 
 constexpr auto k_rules_for_rows = std::to_array<IdentityRule>({
     // Prefer the previous read's row to an identical older one, which may have had the same recycled object.
-    {"row_of_last_read", [](const Fingerprint& p) { return hash_of(p.content, p.key); },
+    {"row_of_last_read", [](const Fingerprint& f) { return hash_of(f.content, f.key); },
      [](const Comparison& c) { return c.consecutive && both_unique(c) && row_with_same_content(c); }},
-    {"row_with_same_object", [](const Fingerprint& p) { return hash_of(p.content, p.key, p.handle); },
+    {"row_with_same_object", [](const Fingerprint& f) { return hash_of(f.content, f.key, f.handle); },
      [](const Comparison& c) { return same_handle(c) && same_screen(c); }},
-    {"row_with_same_content", [](const Fingerprint& p) { return hash_of(p.content, p.key); }, row_with_same_content},
+    {"row_with_same_content", [](const Fingerprint& f) { return hash_of(f.content, f.key); }, row_with_same_content},
     // Identical rows are paired by position, as long as none is added or removed.
     {"identical_row_in_place",
-     [](const Fingerprint& p) {
-       return hash_of(p.content, p.key, p.identical_count, rounded(p.frame.x), rounded(p.frame.y));
+     [](const Fingerprint& f) {
+       return hash_of(f.content, f.key, f.identical_count, rounded(f.frame.x), rounded(f.frame.y));
      },
      [](const Comparison& c) { return c.consecutive && c.read.mostly_same && unscrolled(c) && same_screen(c); }},
-    {"row_that_changed", [](const Fingerprint& p) { return hash_of(p.key); }, row_that_changed},
-    {"live_row", [](const Fingerprint& p) { return hash_of(p.key, p.handle); }, live_row},
+    {"row_that_changed", [](const Fingerprint& f) { return hash_of(f.key); }, row_that_changed},
+    {"live_row", [](const Fingerprint& f) { return hash_of(f.key, f.handle); }, live_row},
 });
 
-// Entries.
-
-uint64_t base_key(const Fingerprint& p) {
-  return hash_of(p.role, p.content, p.id, p.key);
+uint64_t base_key(const Fingerprint& f) {
+  return hash_of(f.role, f.content, f.id, f.key);
 }
 
 bool entry_in_same_context(const Comparison& c) {
@@ -171,8 +171,8 @@ bool entry_with_same_handle(const Comparison& c) {
   const bool is_distinguished =
       c.in_same_row || both_unique(c) || c.old.context == c.now.context || (!c.now.in_flat_row && neighbour_agrees(c));
   const bool same_id = c.now.id != 0 && c.old.id == c.now.id;
-  const bool reassigned = !same_label && (c.old.key != c.now.key || c.old.id != c.now.id);
-  return same_handle(c) && same_screen(c) && is_distinguished && !reassigned &&
+  const bool is_recycled = !same_label && (c.old.key != c.now.key || c.old.id != c.now.id);
+  return same_handle(c) && same_screen(c) && is_distinguished && !is_recycled &&
          (same_label || c.consecutive || same_id || similar_labels(c.old.label, c.now.label));
 }
 
@@ -180,25 +180,25 @@ bool entry_relabelled_in_place(const Comparison& c) {
   const bool in_place =
       c.in_same_row || (c.consecutive && c.read.mostly_same && c.old.frame.overlaps(c.now.frame) && unscrolled(c));
   const bool is_unambiguous = c.in_same_row || both_unique(c);
-  const bool related = c.now.id != 0 || (c.now.whole_row && c.old.whole_row) ||
-                       (similar_labels(c.old.label, c.now.label) && !c.now.label.empty()) ||
-                       (!is_control(c.now.role) && c.old.frame.overlaps(c.now.frame));
-  return in_place && is_unambiguous && related && same_screen(c);
+  const bool look_related = c.now.id != 0 || (c.now.whole_row && c.old.whole_row) ||
+                            (similar_labels(c.old.label, c.now.label) && !c.now.label.empty()) ||
+                            (!is_control(c.now.role) && c.old.frame.overlaps(c.now.frame));
+  return in_place && is_unambiguous && look_related && same_screen(c);
 }
 
 constexpr auto k_rules_for_entries = std::to_array<IdentityRule>({
     {"only_one_in_row", base_key, [](const Comparison& c) { return c.in_same_row && c.consecutive && both_unique(c); }},
-    {"same_object_and_context", [](const Fingerprint& p) { return hash_of(base_key(p), p.context, p.handle); },
+    {"same_object_and_context", [](const Fingerprint& f) { return hash_of(base_key(f), f.context, f.handle); },
      [](const Comparison& c) { return same_handle(c) && same_screen(c); }},
     // "Like" has become "Liked" in its row. This takes priority over a "Liked" that the row had on an earlier visit.
-    {"relabelled_in_row", [](const Fingerprint& p) { return hash_of(p.role, p.handle, p.id, p.key); },
+    {"relabelled_in_row", [](const Fingerprint& f) { return hash_of(f.role, f.handle, f.id, f.key); },
      [](const Comparison& c) {
        return same_handle(c) && c.in_same_row && c.consecutive && c.old.label != c.now.label &&
               similar_labels(c.old.label, c.now.label);
      }},
-    {"same_context", [](const Fingerprint& p) { return hash_of(base_key(p), p.context); }, entry_in_same_context},
-    {"same_object", [](const Fingerprint& p) { return hash_of(p.role, p.handle); }, entry_with_same_handle},
-    // A unique entry on a screen that was redrawn.
+    {"same_context", [](const Fingerprint& f) { return hash_of(base_key(f), f.context); }, entry_in_same_context},
+    {"same_object", [](const Fingerprint& f) { return hash_of(f.role, f.handle); }, entry_with_same_handle},
+    // This pairs a unique entry after a redraw has replaced its platform object.
     {"unique_after_redraw", base_key,
      [](const Comparison& c) {
        return both_unique(c) && same_screen(c) &&
@@ -206,21 +206,21 @@ constexpr auto k_rules_for_entries = std::to_array<IdentityRule>({
                                  (unscrolled(c) || (same_content_position(c) && neighbour_agrees(c)))));
      }},
     {"identical_in_place",
-     [](const Fingerprint& p) {
-       return hash_of(base_key(p), p.context, p.identical_count, rounded(p.frame.x), rounded(p.frame.y));
+     [](const Fingerprint& f) {
+       return hash_of(base_key(f), f.context, f.identical_count, rounded(f.frame.x), rounded(f.frame.y));
      },
      [](const Comparison& c) {
        return c.consecutive && (c.in_same_row || c.read.mostly_same) && unscrolled(c) && same_screen(c);
      }},
-    // Duplicates inside one row, wherever the row has moved to.
+    // This pairs duplicates inside one row by their x position, so that the row may have moved.
     {"identical_in_row",
-     [](const Fingerprint& p) { return hash_of(base_key(p), p.identical_count, rounded(p.frame.x)); },
+     [](const Fingerprint& f) { return hash_of(base_key(f), f.identical_count, rounded(f.frame.x)); },
      [](const Comparison& c) { return c.in_same_row; }},
-    {"relabelled_in_place", [](const Fingerprint& p) { return hash_of(p.role, p.id, p.key); },
+    {"relabelled_in_place", [](const Fingerprint& f) { return hash_of(f.role, f.id, f.key); },
      entry_relabelled_in_place},
     // "Like" has become "Liked" between the same texts, in a tree that has no row and no handle for it.
     {"relabelled_between_same_texts",
-     [](const Fingerprint& p) { return hash_of(p.role, p.id, p.key, p.context, rounded(p.frame.y)); },
+     [](const Fingerprint& f) { return hash_of(f.role, f.id, f.key, f.context, rounded(f.frame.y)); },
      [](const Comparison& c) {
        const bool resized = !c.now.offset && (std::abs(c.old.frame.x - c.now.frame.x) < 1 ||
                                               std::abs(c.old.frame.right() - c.now.frame.right()) < 1);
@@ -240,21 +240,22 @@ constexpr auto k_rules_for_leftovers = std::to_array<IdentityRule>({
     {"tab", base_key,
      [](const Comparison& c) { return c.old.navigation && c.now.navigation && c.consecutive && same_frame(c); }},
     // A row's header keeps its identity when the row expands.
-    {"header_of_expanded_row", [](const Fingerprint& p) { return hash_of(base_key(p), p.handle); },
+    {"header_of_expanded_row", [](const Fingerprint& f) { return hash_of(base_key(f), f.handle); },
      [](const Comparison& c) {
        return same_handle(c) && c.consecutive && (c.old.whole_row || c.now.whole_row) && !c.now.label.empty() &&
               c.read.mostly_same && unscrolled(c) && same_screen(c);
      }},
     // A checkbox or an icon keeps its identity when the text beside it changes, unless the two are in a row.
-    {"textless_object", [](const Fingerprint& p) { return hash_of(p.role, p.id, p.key, p.handle); },
+    {"textless_object", [](const Fingerprint& f) { return hash_of(f.role, f.id, f.key, f.handle); },
      [](const Comparison& c) {
        return c.old.textless && c.now.textless && both_outside_rows(c) && same_handle(c) && c.consecutive &&
               c.old.page == c.now.page && unscrolled(c) && (c.now.offset || !c.now.in_scroller || c.read.mostly_same);
      }},
     {"textless_in_place",
-     [](const Fingerprint& p) { return hash_of(p.role, p.id, p.key, rounded(p.frame.x), rounded(p.frame.y)); },
+     [](const Fingerprint& f) { return hash_of(f.role, f.id, f.key, rounded(f.frame.x), rounded(f.frame.y)); },
      [](const Comparison& c) {
-       const bool in_bar = !c.now.in_scroller && c.now.frame.y < 100;  // The next screen has its back arrow there too.
+       // Icons in the top bar are excluded, since the next screen has its own back arrow in the same place.
+       const bool in_bar = !c.now.in_scroller && c.now.frame.y < 100;
        return c.old.textless && c.now.textless && both_outside_rows(c) && !in_bar && c.consecutive &&
               c.read.mostly_same && unscrolled(c) && same_screen(c) &&
               (c.old.content == c.now.content || (!c.old.label.empty() && !c.now.label.empty()));
@@ -268,7 +269,7 @@ const std::span<const IdentityRule> k_entry_rules = k_rules_for_entries;
 const std::span<const IdentityRule> k_leftover_rules = k_rules_for_leftovers;
 
 const IdentityRule k_live_object_rule{
-    "live_object", [](const Fingerprint& p) { return hash_of(base_key(p), p.handle); },
+    "live_object", [](const Fingerprint& f) { return hash_of(base_key(f), f.handle); },
     [](const Comparison& c) {
       // Objects in rows may be recycled. A field is exempt, since a form may look like rows in only one read.
       const bool cannot_be_recycled =

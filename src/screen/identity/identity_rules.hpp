@@ -32,11 +32,11 @@ struct IdentityRule {
   bool (*accepts)(const Comparison&);
 };
 
-/// Strongest first. If no rule matches, the element is new. Rules may guess, since `Proof` checks each touch.
+/// Rules are tried in order, and an element that none pairs is new. They may guess, since `Proof` checks each touch.
 extern const std::span<const IdentityRule> k_row_rules;
 extern const std::span<const IdentityRule> k_entry_rules;
 
-/// For an entry whose list has just grown to, or shrunk from, the two items that make it a list.
+/// Pairs an entry that has entered or left a row, because its list has grown to two items or shrunk to one.
 extern const IdentityRule k_regrouping_rule;
 
 /// Applied first, so that a platform object from the previous read is preferred to an identical, older element.

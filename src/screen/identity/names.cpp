@@ -77,14 +77,14 @@ void choose_name(const Screen& screen, const Entry* entry, NameRequest& request)
 
 /// A key for each node. Containers are told apart by a unique id, or else by handle, or else by position.
 std::vector<uint64_t> container_keys(const Tree& tree) {
-  std::unordered_map<std::string_view, int> uses;
+  std::unordered_map<std::string_view, int> id_counts;
   for (const Node& node : tree.nodes) {
-    ++uses[node.id];
+    ++id_counts[node.id];
   }
   const uint64_t page = page_hash(tree);
   std::vector<uint64_t> keys;
   for (const Node& node : tree.nodes) {
-    uint64_t identity = !node.id.empty() && uses[node.id] == 1 ? hash_text(node.id) : node.handle;
+    uint64_t identity = !node.id.empty() && id_counts[node.id] == 1 ? hash_text(node.id) : node.handle;
     if (identity == 0) {
       identity = hash_of(rounded(node.frame.x), rounded(node.frame.y), rounded(node.frame.width), node.scrollable);
     }
@@ -149,7 +149,7 @@ const NamedElement* NamedRefs::find(const std::string& name) const {
 }
 
 std::vector<std::string> NamedRefs::assign(const Screen& screen, const Identities& identities, bool reuse_names) {
-  // A name that has a suffix counter is kept, so that it is not reused. Any other name can only have been given once.
+  // The names of evicted elements are forgotten, except those in `last_suffixes`, which must not be reused.
   std::erase_if(given, [&](const auto& item) {
     return item.second.uid != 0 && !last_suffixes.contains(item.first) &&
            identities.find_by_uid(item.second.uid) == nullptr;
@@ -175,8 +175,8 @@ std::vector<std::string> NamedRefs::assign(const Screen& screen, const Identitie
       continue;
     }
     name = request.name;
-    const NamedElement* former = find(name);
-    const bool inherits_name = reuse_names && former != nullptr && former->signature == request.named.signature &&
+    const NamedElement* holder = find(name);
+    const bool inherits_name = reuse_names && holder != nullptr && holder->signature == request.named.signature &&
                                request.descriptive && request_counts[name] == 1 && !in_use.contains(name);
     int& suffix = last_suffixes.try_emplace(name, 1).first->second;
     while (!inherits_name && given.contains(name)) {

@@ -17,17 +17,17 @@ struct NamedElement {
 
 /// Named refs, such as `wifi_switch`: docs/outline.md#snapshots.
 struct NamedRefs {
-  std::map<std::string, NamedElement> given;
-  std::map<std::string, int> last_suffixes;  ///< The last numeric suffix used for each name.
+  std::map<std::string, NamedElement> given;  ///< The names that have been assigned so far.
+  std::map<std::string, int> last_suffixes;   ///< The last numeric suffix used for each name.
 
-  /// The name of each node of an identified screen; empty for most. With `reuse_names`, an element may inherit the name
-  /// of an identical element that has disappeared.
+  /// Names the nodes of an identified screen, and returns each node's name or an empty string. With `reuse_names`, an
+  /// element may inherit the name of an identical element that has disappeared.
   std::vector<std::string> assign(const Screen& screen, const Identities& identities, bool reuse_names = true);
 
   const NamedElement* find(const std::string& name) const;
 };
 
-/// A list, scroller, bar, dialog, form or web view.
+/// Whether the node is a list, a scroller, a bar, a dialog, a form or a web view.
 bool is_container(const Node& node);
 
 /// An entry for the container with this key, if the screen has exactly one.

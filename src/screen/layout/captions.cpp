@@ -28,10 +28,10 @@ Rect control_bounds(const Screen& screen, const Entry& control) {
   return control.role == Role::slider ? slider_track(screen.tree, control.node) : screen.node(control).frame;
 }
 
-/// Whether a text is the first label in the largest subtree that excludes the control, and that subtree has little
-/// else. A control that already has a sibling text takes no caption from further away.
+/// Whether the tree's structure allows a text to be a control's caption. The text must be the first of at most two
+/// labels in a small subtree, and the control must not have a sibling text in its own small subtree.
 bool is_grouped_with(const Tree& tree, int text, int control) {
-  const auto subtree_without = [&](int node, int excluded) {
+  const auto largest_subtree_without = [&](int node, int excluded) {
     const int root = tree.closest(
         node, [&](int i) { return tree.nodes[i].parent < 0 || tree.contains(tree.nodes[i].parent, excluded); });
     return std::span(tree.nodes).subspan(root, tree.nodes[root].end - root);
@@ -40,12 +40,13 @@ bool is_grouped_with(const Tree& tree, int text, int control) {
     return node.role == Role::text && node.parent == tree.nodes[control].parent && !without_digits(node.label).empty();
   };
   const auto has_label = [](const Node& node) { return !node.label.empty(); };
-  const std::span<const Node> with_text = subtree_without(text, control);
-  const std::span<const Node> with_control = subtree_without(control, text);
-  return with_text.size() <= k_max_caption_subtree_size &&
-         std::none_of(with_text.data(), &tree.nodes[text], has_label) &&
-         std::ranges::count_if(with_text, has_label) <= 2 &&
-         (with_control.size() > k_max_caption_subtree_size || std::ranges::none_of(with_control, is_sibling_text));
+  const std::span<const Node> text_subtree = largest_subtree_without(text, control);
+  const std::span<const Node> control_subtree = largest_subtree_without(control, text);
+  return text_subtree.size() <= k_max_caption_subtree_size &&
+         std::none_of(text_subtree.data(), &tree.nodes[text], has_label) &&
+         std::ranges::count_if(text_subtree, has_label) <= 2 &&
+         (control_subtree.size() > k_max_caption_subtree_size ||
+          std::ranges::none_of(control_subtree, is_sibling_text));
 }
 
 /// The distance from a text to a control, if the text could be its caption. A text beside the control always
@@ -62,7 +63,7 @@ std::optional<double> caption_distance(const Screen& screen, const Entry& contro
   const Rect bounds = control_bounds(screen, control);
   const Node& node = screen.node(text);
   const Rect text_box = node.measured && screen.visible(text) ? screen.place(text).visible : node.frame;
-  const bool overlaps_vertically = text_box.y < bounds.bottom() && text_box.bottom() > bounds.y;
+  const bool overlaps_vertically = overlap_vertically(text_box, bounds);
   const bool overlaps_horizontally = text_box.x < bounds.right() && text_box.right() > bounds.x;
   double gap_before = bounds.x - text_box.right();
   double gap_after = text_box.x - bounds.right();
@@ -116,7 +117,7 @@ bool may_caption_previous(const Screen& screen, ptrdiff_t text) {
 
 void adopt_captions(Screen& screen) {
   std::vector<Entry>& entries = screen.entries;
-  const auto nearest = [&](ptrdiff_t index, const auto& distance_to) {
+  const auto index_of_nearest = [&](ptrdiff_t index, const auto& distance_to) {
     ptrdiff_t best = -1;
     double min_distance = 1e9;
     for (ptrdiff_t i = std::max<ptrdiff_t>(0, index - k_max_caption_distance);
@@ -138,7 +139,7 @@ void adopt_captions(Screen& screen) {
     }
     // A field with a placeholder takes a caption only from beside it, since a text above may be about something else.
     const bool has_hint = control.label.empty() && !node.hint.empty() && !node.is_date_field;
-    const ptrdiff_t text = nearest(index, [&](const Entry& other) {
+    const ptrdiff_t text = index_of_nearest(index, [&](const Entry& other) {
       const bool is_candidate = (control.label.empty() || control.label == other.label) &&
                                 (!has_hint || side_by_side(node.frame, screen.node(other).frame));
       return is_candidate ? caption_distance(screen, control, other) : std::nullopt;
@@ -146,8 +147,8 @@ void adopt_captions(Screen& screen) {
     if (text < 0 || adopted[text] || (text < index && may_caption_previous(screen, text))) {
       continue;
     }
-    // The text must have no nearer control.
-    const ptrdiff_t nearest_control = nearest(text, [&](const Entry& other) {
+    // If the text is nearer to another control, it is that control's caption.
+    const ptrdiff_t nearest_control = index_of_nearest(text, [&](const Entry& other) {
       return is_input_role(other.role) || &other == &control ? caption_distance(screen, other, entries[text])
                                                              : std::nullopt;
     });

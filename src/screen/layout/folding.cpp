@@ -63,7 +63,7 @@ class EntryBuilder {
   }
 
  private:
-  /// The entries that a node's descendants belong to.
+  /// The enclosing entries that a node passes on to its descendants, as indexes into `m_entries`.
   struct Scope {
     int control = -1;
     int labelled_ancestor = -1;  ///< Its label often repeats the texts inside it.
@@ -76,7 +76,7 @@ class EntryBuilder {
     scope.in_table = scope.in_table || !node.cells.empty();
     if (node.role == Role::list && m_counts[index].controls > 0 && scope.control >= 0 &&
         m_entries[scope.control].role == Role::select && !node_of(m_entries[scope.control]).wheel) {
-      scope.control = -1;  // The headings of an open list stay with their options.
+      scope.control = -1;  // An open list's headings are not folded into the `Select`.
     }
     if (scope.control >= 0 && is_same_control(m_entries[scope.control], index)) {
       merge(scope.control, index);
@@ -172,37 +172,39 @@ class EntryBuilder {
            (inside.has_scroller && node.label.empty());
   }
 
-  /// Platforms often nest two nodes for one control: one is clickable, and the other has the role or the label.
+  /// Whether a node is part of the control `outer`. Platforms often nest two nodes for one control: one is clickable,
+  /// and the other has the role or the label.
   bool is_same_control(const Entry& outer, int index) const {
     const Node& node = m_tree.nodes[index];
-    const Node& host = node_of(outer);
+    const Node& outer_node = node_of(outer);
     if (!node.touchable() || visibility_of(outer) != m_places[index].visibility) {
       return false;
     }
-    const bool fills_host = node.frame.intersect(host.frame).area() >= host.frame.area() * 0.9;
-    const bool only_adds_role = node.role == Role::button && !node.clickable && host.clickable && node.label.empty();
-    const bool plain_host = !is_control(host.role) && host.checked == Tristate::none;
-    return (only_adds_role && node.frame.contains(host.frame.centre())) ||
-           (fills_host && (plain_host || node.role == host.role)) || is_row_checkmark(outer, index) ||
+    const bool fills_outer = node.frame.intersect(outer_node.frame).area() >= outer_node.frame.area() * 0.9;
+    const bool only_adds_role =
+        node.role == Role::button && !node.clickable && outer_node.clickable && node.label.empty();
+    const bool outer_has_no_role = !is_control(outer_node.role) && outer_node.checked == Tristate::none;
+    return (only_adds_role && node.frame.contains(outer_node.frame.centre())) ||
+           (fills_outer && (outer_has_no_role || node.role == outer_node.role)) || is_row_checkmark(outer, index) ||
            is_switch_knob(outer, index);
   }
 
   /// SwiftUI's toggle is a switch as wide as its row, with an unlabelled switch inside.
   bool is_switch_knob(const Entry& outer, int index) const {
     const Node& node = m_tree.nodes[index];
-    const Node& host = node_of(outer);
-    return m_tree.conventions.has_wide_switches && host.role == Role::switch_ && node.role == Role::switch_ &&
-           node.label.empty() && node.checked == host.checked;
+    const Node& outer_node = node_of(outer);
+    return m_tree.conventions.has_wide_switches && outer_node.role == Role::switch_ && node.role == Role::switch_ &&
+           node.label.empty() && node.checked == outer_node.checked;
   }
 
   /// In Compose, a checkable row has no role, and an unlabelled control inside it shows the row's state.
   bool is_row_checkmark(const Entry& row, int index) const {
     const Node& node = m_tree.nodes[index];
-    const Node& host = node_of(row);
-    return !is_control(host.role) && host.checked != Tristate::none && m_counts[row.node].controls == 1 &&
+    const Node& outer_node = node_of(row);
+    return !is_control(outer_node.role) && outer_node.checked != Tristate::none && m_counts[row.node].controls == 1 &&
            node.label.empty() &&
            (node.role == Role::radio || node.role == Role::checkbox || node.role == Role::switch_) &&
-           (node.checked == host.checked || node.checked == Tristate::none);
+           (node.checked == outer_node.checked || node.checked == Tristate::none);
   }
 
   void merge(int owner, int index) {
@@ -226,8 +228,9 @@ class EntryBuilder {
       return;
     }
     m_texts[owner].add(entry, m_tree, index);
-    const Node& host = node_of(entry);
-    if (host.role != Role::button && host.checked == Tristate::none && icon_is_in_list("markIcons", node.icon)) {
+    const Node& outer_node = node_of(entry);
+    if (outer_node.role != Role::button && outer_node.checked == Tristate::none &&
+        icon_is_in_list("markIcons", node.icon)) {
       entry.state_icon = node.icon;
     }
     entry.ticking = entry.ticking || node.ticking;
@@ -245,7 +248,7 @@ class EntryBuilder {
                 .icon = node.icon,
                 .ticking = node.ticking};
     m_texts.emplace_back().add(entry, m_tree, index);
-    m_owners.push_back(owner);
+    m_enclosing_controls.push_back(owner);
     return m_entries.emplace_back(std::move(entry));
   }
 
@@ -255,7 +258,7 @@ class EntryBuilder {
     for (size_t i = 0; i < m_entries.size(); ++i) {
       Entry& entry = m_entries[i];
       const Rect& frame = node_of(entry).frame;
-      if (const int owner = m_owners[i]; owner >= 0) {
+      if (const int owner = m_enclosing_controls[i]; owner >= 0) {
         const Entry& outer = m_entries[owner];
         const bool wrapper = outer.label.empty() && outer.role == Role::cell && m_counts[outer.node].controls == 1 &&
                              !node_of(outer).clickable;
@@ -281,15 +284,15 @@ class EntryBuilder {
       if (!node_of(input).is_file_input) {
         continue;
       }
-      const auto beneath = std::ranges::find_if(m_entries, [&](const Entry& other) {
+      const auto styled_button = std::ranges::find_if(m_entries, [&](const Entry& other) {
         return &other != &input && !other.label.empty() && visibility_of(other) == Visibility::visible &&
                !m_places[other.node].cover.empty() && m_places[input.node].is_hittable() &&
                node_of(input).frame.contains(node_of(other).frame.centre());
       });
-      if (beneath != m_entries.end() && input.label.empty()) {
-        input.label = beneath->label;
-        input.text_nodes = {beneath->node};
-        replaced.push_back(beneath->node);
+      if (styled_button != m_entries.end() && input.label.empty()) {
+        input.label = styled_button->label;
+        input.text_nodes = {styled_button->node};
+        replaced.push_back(styled_button->node);
       }
     }
     std::erase_if(m_entries, [&](const Entry& entry) { return std::ranges::count(replaced, entry.node) > 0; });
@@ -310,7 +313,7 @@ class EntryBuilder {
   std::vector<Scope> m_scopes;
   std::vector<Entry> m_entries;
   std::vector<EntryTexts> m_texts;                   ///< One for each entry.
-  std::vector<int> m_owners;                         ///< For each entry, the entry of the control around it.
+  std::vector<int> m_enclosing_controls;             ///< For each entry, the entry of the control around it.
   std::vector<std::pair<int, int>> m_clipped_texts;  ///< A visible entry, and a node inside it that is out of view.
 };
 

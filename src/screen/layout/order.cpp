@@ -21,8 +21,8 @@ class EntrySorter {
         m_entry_at(screen.entry_indexes()),
         m_is_unit(m_tree.nodes.size()),
         m_is_indivisible(m_tree.nodes.size()),
-        m_is_content(m_tree.nodes.size()),
-        m_members(m_tree.nodes.size()) {}
+        m_in_content_band(m_tree.nodes.size()),
+        m_child_units(m_tree.nodes.size()) {}
 
   void run() {
     for (const Entry& entry : m_screen.entries) {
@@ -34,7 +34,7 @@ class EntrySorter {
       std::ranges::for_each(list.rows, [&](int row) { keep_together(row); });
     }
     mark_columns();
-    mark_content();
+    mark_content_band();
     std::vector<int> outermost;
     std::vector<int> unit_around(m_tree.nodes.size(), -1);
     std::vector<int> band_node(m_tree.nodes.size(), -1);  // The outermost indivisible ancestor, which decides the band.
@@ -47,7 +47,7 @@ class EntrySorter {
         band_node[i] = i;
       }
       if (m_is_unit[i] || is_web(i)) {
-        std::vector<int>& siblings = unit_around[i] < 0 ? outermost : m_members[unit_around[i]];
+        std::vector<int>& siblings = unit_around[i] < 0 ? outermost : m_child_units[unit_around[i]];
         siblings.push_back(i);
       }
     }
@@ -56,7 +56,7 @@ class EntrySorter {
     }
     append_sorted(outermost);
     interleave_paired_columns();
-    keep_flow_in_content();
+    keep_bands_in_order();
     std::ranges::stable_sort(m_ordered, {}, &Entry::band);
     m_screen.entries = std::move(m_ordered);
   }
@@ -104,13 +104,13 @@ class EntrySorter {
   }
 
   /// A list that reaches into the Content band belongs to that band entirely, whether it scrolls or not.
-  void mark_content() {
+  void mark_content_band() {
     const Rect middle = m_tree.screen.intersect(
         {0, band_height(m_tree.screen), m_tree.screen.width, m_tree.screen.height - 2 * band_height(m_tree.screen)});
     for (const List& list : m_screen.lists) {
       const auto in_middle = [&](int row) { return middle.contains(m_tree.nodes[row].frame.centre()); };
       if (std::ranges::any_of(list.rows, in_middle)) {
-        std::ranges::for_each(list.rows, [&](int row) { m_is_content[row] = true; });
+        std::ranges::for_each(list.rows, [&](int row) { m_in_content_band[row] = true; });
       }
     }
     for (int i = 0; i < m_tree.size(); ++i) {
@@ -118,15 +118,15 @@ class EntrySorter {
       const bool list = node.role == Role::list || (node.role == Role::scroll && m_tree.conventions.omits_offscreen &&
                                                     m_tree.conventions.has_flat_rows);
       const bool tall_list = list && !is_web(i) && node.frame.height > m_tree.screen.height / 2;
-      m_is_content[i] = m_is_content[i] || tall_list || i == m_screen.main_scroller ||
-                        (node.parent >= 0 && m_is_content[node.parent]);
+      m_in_content_band[i] = m_in_content_band[i] || tall_list || i == m_screen.main_scroller ||
+                             (node.parent >= 0 && m_in_content_band[node.parent]);
     }
   }
 
   Band band_of(int node) const {
     const Place& place = m_screen.places[node];
     const Rect& screen = m_tree.screen;
-    if (m_is_content[node] || !place.is_visible() || screen.origin() != Point{} ||
+    if (m_in_content_band[node] || !place.is_visible() || screen.origin() != Point{} ||
         place.visible.height > screen.height / 2) {
       return Band::content;
     }
@@ -164,28 +164,29 @@ class EntrySorter {
     }
   }
 
-  /// Sorting by band must not reorder the main content or split a block of lines. So the entries that would be moved
-  /// out of order are put in the Content band, unless they are in a floating bar.
-  void keep_flow_in_content() {
-    std::vector<Entry*> flow;
+  /// Sorting by band must not reorder the main content or split a block of lines. So an entry stays in the Top or
+  /// Bottom band only if it is at that end of the reading order, or in a floating bar. Others move to the Content band.
+  void keep_bands_in_order() {
+    std::vector<Entry*> in_flow;
     for (Entry& entry : m_ordered) {
       const bool is_background = m_screen.place(entry).visible.height > m_tree.screen.height / 2;
       if (m_screen.visible(entry) && !is_floating(entry.node) && !is_background) {
-        flow.push_back(&entry);
+        in_flow.push_back(&entry);
       }
     }
-    if (flow.empty()) {
+    if (in_flow.empty()) {
       return;
     }
-    const auto trim_band = [&](const auto& first, const auto& last, Band band) {
+    const auto shrink_band = [&](const auto& first, const auto& last, Band band) {
       auto edge = std::find_if(first, last, [&](const Entry* entry) { return entry->band != band; });
-      while (edge != first && edge != last && belong_together(**std::prev(edge), **edge, *flow.front(), *flow.back())) {
+      while (edge != first && edge != last &&
+             belong_together(**std::prev(edge), **edge, *in_flow.front(), *in_flow.back())) {
         --edge;
       }
       std::for_each(edge, last, [&](Entry* entry) { entry->band = entry->band == band ? Band::content : entry->band; });
     };
-    trim_band(flow.begin(), flow.end(), Band::top);
-    trim_band(flow.rbegin(), flow.rend(), Band::bottom);
+    shrink_band(in_flow.begin(), in_flow.end(), Band::top);
+    shrink_band(in_flow.rbegin(), in_flow.rend(), Band::bottom);
   }
 
   bool is_floating(int node) const {
@@ -207,10 +208,11 @@ class EntrySorter {
     return on_one_line || (is_web(a.node) && (is_heading_of_b || in_one_block));
   }
 
-  /// A tree with no nodes for its cards still lists their texts card by card. Maps each such text to its card's frame.
+  /// Finds side-by-side cards that have no nodes of their own, but whose texts are listed card by card. Returns the
+  /// card's frame for each such text.
   std::unordered_map<int, Rect> find_flat_cards(const std::vector<int>& nodes) const {
     const auto frame = [&](size_t index) -> const Rect& { return m_tree.nodes[nodes[index]].frame; };
-    std::unordered_map<int, Rect> columns;
+    std::unordered_map<int, Rect> card_frames;
     for (size_t first = 0; first < nodes.size(); ++first) {
       for (size_t count = 2; count <= k_max_flat_card_lines && first + 2 * count <= nodes.size(); ++count) {
         bool fits = true;
@@ -220,37 +222,37 @@ class EntrySorter {
           pair = {pair[0].unite(frame(i)), pair[1].unite(frame(i + count))};
         }
         for (size_t i = 0; fits && side_by_side(pair[0], pair[1]) && i < 2 * count; ++i) {
-          columns[nodes[first + i]] = pair.at(i / count);
+          card_frames[nodes[first + i]] = pair.at(i / count);
         }
       }
     }
-    return columns;
+    return card_frames;
   }
 
   void sort(std::vector<int>& nodes) const {
     const auto frame = [&](int node) -> const Rect& { return m_tree.nodes[node].frame; };
-    const auto misplaced = [&](int first, int second) {
+    const auto is_out_of_order = [&](int first, int second) {
       return !frame(second).empty() && frame(second).bottom() <= frame(first).y;
     };
     if (std::ranges::all_of(nodes, [&](int node) { return is_web(node); }) &&
-        std::ranges::adjacent_find(nodes, misplaced) == nodes.end()) {
+        std::ranges::adjacent_find(nodes, is_out_of_order) == nodes.end()) {
       return;
     }
-    std::unordered_map<int, Rect> columns = find_flat_cards(nodes);
+    std::unordered_map<int, Rect> sort_boxes = find_flat_cards(nodes);
     // The parts of a row that has no node are centred on one line, whatever their heights.
     const bool aligns_flat_rows = m_tree.conventions.has_flat_rows && !m_tree.conventions.orders_by_centre;
     for (size_t i = 1; aligns_flat_rows && i < nodes.size(); ++i) {
       const Rect& left = frame(nodes[i - 1]);
       Rect box = frame(nodes[i]);
       if (side_by_side(left, box) && std::abs(left.centre().y - box.centre().y) < 2) {
-        box.y = columns.contains(nodes[i - 1]) ? columns[nodes[i - 1]].y : left.y;
-        columns.emplace(nodes[i], box);
+        box.y = sort_boxes.contains(nodes[i - 1]) ? sort_boxes[nodes[i - 1]].y : left.y;
+        sort_boxes.emplace(nodes[i], box);
       }
     }
     std::vector<PlacedNode> placed;
     for (const int node : nodes) {
-      const auto column = columns.find(node);
-      placed.push_back({node, column == columns.end() ? frame(node) : column->second});
+      const auto box = sort_boxes.find(node);
+      placed.push_back({node, box == sort_boxes.end() ? frame(node) : box->second});
     }
     std::ranges::stable_sort(placed, {}, [&](const PlacedNode& item) {
       const Rect& box = item.box;
@@ -269,7 +271,7 @@ class EntrySorter {
       if (m_entry_at[node] >= 0) {
         m_ordered.push_back(std::move(m_screen.entries[m_entry_at[node]]));
       }
-      append_sorted(m_members[node]);
+      append_sorted(m_child_units[node]);
     }
   }
 
@@ -278,19 +280,19 @@ class EntrySorter {
   std::vector<int> m_entry_at;
   std::vector<bool> m_is_unit;         ///< The nodes that are sorted: entries, rows and columns.
   std::vector<bool> m_is_indivisible;  ///< The units whose descendants stay together, in one band.
-  std::vector<bool> m_is_content;
-  std::vector<std::vector<int>> m_members;  ///< For each unit, the units directly inside it.
+  std::vector<bool> m_in_content_band;
+  std::vector<std::vector<int>> m_child_units;  ///< For each unit, the units directly inside it.
   std::vector<Entry> m_ordered;
 };
 
 }  // namespace
 
 void order_entries(Screen& screen) {
-  int balance = 0;
+  int left_to_right_majority = 0;
   for (const Entry& entry : screen.entries) {
-    balance += screen.visible(entry) ? std::clamp(direction_balance(entry.label), -1, 1) : 0;
+    left_to_right_majority += screen.visible(entry) ? std::clamp(direction_balance(entry.label), -1, 1) : 0;
   }
-  screen.right_to_left = balance < 0;
+  screen.right_to_left = left_to_right_majority < 0;
   EntrySorter(screen).run();
 }
 

@@ -7,7 +7,7 @@
 namespace tapsight {
 namespace {
 
-/// Bounds the time for boxes that overlap in a chain.
+/// Limits the recursion, which would be deep for a chain of boxes that each overlap the next.
 constexpr int k_max_depth = 24;
 
 using BoxGroups = std::vector<std::vector<PlacedNode>>;
@@ -72,11 +72,11 @@ void arrange_for_reading(std::span<PlacedNode> nodes, bool right_to_left, int de
   const Rect box = tallest->box;
   std::rotate(nodes.begin(), tallest, tallest + 1);
   arrange_for_reading(nodes.subspan(1), right_to_left, depth + 1);
-  const auto place = std::find_if(nodes.begin() + 1, nodes.end(), [&](const PlacedNode& item) {
+  const auto position = std::find_if(nodes.begin() + 1, nodes.end(), [&](const PlacedNode& item) {
     const bool comes_before = right_to_left ? item.box.x >= box.right() - 1 : item.box.right() <= box.x + 1;
     return item.box.y >= box.y - 1 && !(comes_before && item.box.y < box.y + item.box.height / 2);
   });
-  std::rotate(nodes.begin(), nodes.begin() + 1, place);
+  std::rotate(nodes.begin(), nodes.begin() + 1, position);
 }
 
 }  // namespace tapsight

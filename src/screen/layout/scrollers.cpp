@@ -33,34 +33,34 @@ More find_overflow(const Screen& screen, int scroller) {
     return is_horizontal_scroller(screen.tree, scroller) ? More{.left = backward, .right = forward}
                                                          : More{.above = backward, .below = forward};
   }
-  More more;
+  More overflow;
   const Rect& viewport = screen.places[scroller].visible;
   for (int i = scroller + 1; i < node.end; ++i) {
     const Node& inner = screen.tree.nodes[i];
     if (!inner.frame.empty() && !screen.places[i].is_hidden() && (!inner.label.empty() || is_control(inner.role))) {
       const Point centre = inner.frame.centre();
-      more.above = more.above || centre.y < viewport.y;
-      more.below = more.below || centre.y > viewport.bottom();
-      more.left = more.left || centre.x < viewport.x;
-      more.right = more.right || centre.x > viewport.right();
+      overflow.above = overflow.above || centre.y < viewport.y;
+      overflow.below = overflow.below || centre.y > viewport.bottom();
+      overflow.left = overflow.left || centre.x < viewport.x;
+      overflow.right = overflow.right || centre.x > viewport.right();
     }
     // The contents of a nested scroller, or of an offscreen row, say nothing more about this scroller.
     if (!inner.frame.empty() && (inner.scrollable || (screen.places[i].is_offscreen() && !inner.label.empty()))) {
       i = inner.end - 1;
     }
   }
-  more.unknown_direction = !more.any() && screen.tree.conventions.omits_offscreen;
-  return more;
+  overflow.unknown_direction = !overflow.any() && screen.tree.conventions.omits_offscreen;
+  return overflow;
 }
 
 std::vector<Rect> occluders_over(const Screen& screen, int scroller) {
-  std::vector<Rect> holes;
+  std::vector<Rect> obstacles;
   for (int i = 0; i < screen.tree.size(); ++i) {
     if (screen.tree.nodes[i].occludes && !screen.tree.contains(i, scroller) && screen.places[i].is_visible()) {
-      holes.push_back(screen.places[i].visible);
+      obstacles.push_back(screen.places[i].visible);
     }
   }
-  return holes;
+  return obstacles;
 }
 
 }  // namespace
@@ -105,22 +105,22 @@ int default_scroller(const Screen& screen, Axis axis, int within) {
 Rect uncovered_area(const Screen& screen, int scroller) {
   const Rect& viewport = screen.places[scroller].visible;
   std::vector<Rect> bars = occluders_over(screen, scroller);
-  std::erase_if(bars, [&](const Rect& hole) { return hole.width < viewport.width / 2; });
+  std::erase_if(bars, [&](const Rect& obstacle) { return obstacle.width < viewport.width / 2; });
   const Rect free = largest_free_part(viewport, bars);
   return free.empty() ? viewport : free;
 }
 
 Rect draggable_area(const Screen& screen, int scroller, Axis axis) {
-  std::vector<Rect> holes = occluders_over(screen, scroller);
+  std::vector<Rect> obstacles = occluders_over(screen, scroller);
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
     const bool is_outside_control = !screen.tree.contains(scroller, i) && (node.clickable || is_control(node.role));
     const bool handles_drags = node.consumes_drags || node.role == Role::slider || scrolls_along(screen, i, axis);
     if (!screen.tree.contains(i, scroller) && screen.places[i].is_hittable() && (is_outside_control || handles_drags)) {
-      holes.push_back(screen.places[i].visible);
+      obstacles.push_back(screen.places[i].visible);
     }
   }
-  return largest_free_part(screen.places[scroller].visible, holes);
+  return largest_free_part(screen.places[scroller].visible, obstacles);
 }
 
 void mark_closed_panels(Screen& screen) {
@@ -147,14 +147,14 @@ void mark_scrollers(Screen& screen) {
   const std::vector<int> entry_at = screen.entry_indexes();
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    const More more =
+    const More overflow =
         node.scrollable && !node.wheel && screen.places[i].is_hittable() ? find_overflow(screen, i) : More{};
     const bool contains_main = screen.main_scroller >= 0 && screen.tree.contains(i, screen.main_scroller);
     if (i == screen.main_scroller) {
-      screen.more = more;
-    } else if (more.any() && !(more.unknown_direction && contains_main)) {
+      screen.more = overflow;
+    } else if (overflow.any() && !(overflow.unknown_direction && contains_main)) {
       Entry& entry = entry_at[i] >= 0 ? screen.entries[entry_at[i]] : screen.entries.emplace_back(Entry{.node = i});
-      entry.more = more;
+      entry.more = overflow;
       if (!is_control(entry.role) && !entry.opaque && entry.role != Role::dialog) {
         entry.role = node.role == Role::list ? Role::list : Role::scroll;
       }

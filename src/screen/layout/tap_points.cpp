@@ -12,7 +12,7 @@ constexpr double k_min_square_size = 64;
 class ControlGrid {
  public:
   explicit ControlGrid(const Screen& screen)
-      : m_side(std::max({k_min_square_size, screen.tree.screen.width / 64, screen.tree.screen.height / 64})) {
+      : m_square_size(std::max({k_min_square_size, screen.tree.screen.width / 64, screen.tree.screen.height / 64})) {
     for (const Entry& entry : screen.entries) {
       if (is_control(entry.role) && screen.place(entry).is_hittable()) {
         for_each_square(screen.place(entry).visible, [&](Square square) { m_nodes[square].push_back(entry.node); });
@@ -39,14 +39,14 @@ class ControlGrid {
 
   template <typename Visit>
   void for_each_square(const Rect& area, Visit visit) const {
-    for (int x = rounded(area.x / m_side); x <= rounded(area.right() / m_side); ++x) {
-      for (int y = rounded(area.y / m_side); y <= rounded(area.bottom() / m_side); ++y) {
+    for (int x = rounded(area.x / m_square_size); x <= rounded(area.right() / m_square_size); ++x) {
+      for (int y = rounded(area.y / m_square_size); y <= rounded(area.bottom() / m_square_size); ++y) {
         visit(Square{x, y});
       }
     }
   }
 
-  double m_side;
+  double m_square_size;
   std::map<Square, std::vector<int>> m_nodes;
 };
 
@@ -74,16 +74,17 @@ void choose_tap_points(Screen& screen) {
       entry.tap.x = visible.right() - 30;
       continue;
     }
-    std::vector<Rect> holes;
+    std::vector<Rect> obstacles;
     for (const int other : grid.near(visible)) {
       if (takes_touch_from(screen, other, entry.node)) {
-        holes.push_back(screen.places[other].visible);
+        obstacles.push_back(screen.places[other].visible);
       }
     }
     // Browsers and iOS redirect a touch to a small control nearby.
     const double margin = std::min(12.0, visible.short_side() / 4);
-    if (std::ranges::any_of(holes, [&](const Rect& hole) { return hole.inset(-margin).contains(entry.tap); })) {
-      const Rect free = largest_free_part(visible, holes);
+    if (std::ranges::any_of(obstacles,
+                            [&](const Rect& obstacle) { return obstacle.inset(-margin).contains(entry.tap); })) {
+      const Rect free = largest_free_part(visible, obstacles);
       if (!free.empty()) {
         entry.tap = free.centre();
       }

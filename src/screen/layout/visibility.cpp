@@ -8,14 +8,15 @@ namespace {
 /// A visible part thinner than this is too small to read or touch.
 constexpr double k_min_visible_thickness = 2;
 
-/// Real screens have a handful of each kind of cover. The limit keeps a pathological tree from taking quadratic time.
-constexpr size_t k_max_covers = 32;
+/// An occluder is a bar, keyboard, window or panel that covers other nodes. Real screens have only a few, and the limit
+/// keeps a pathological tree from taking quadratic time.
+constexpr size_t k_max_occluders = 32;
 
 bool is_sliver(const Rect& part, const Rect& whole) {
   return part.empty() || (part.short_side() < k_min_visible_thickness && part != whole);
 }
 
-std::string cover_name(const Node& node) {
+std::string occluder_name(const Node& node) {
   if (node.role == Role::keyboard) {
     return "the keyboard";
   }
@@ -24,7 +25,7 @@ std::string cover_name(const Node& node) {
   return name.empty() ? fmt::format("a {}", role) : fmt::format("{} {}", role, quote(cut(name, 30)));
 }
 
-/// Bars cover scrolling content regardless of tree order. Other occluders cover the nodes before them.
+/// A bar occludes scrolling content regardless of tree order. Any other occluder hides only the nodes before it.
 bool occludes_node(const Tree& tree, const std::vector<Place>& places, int occluder, int node) {
   if (tree.contains(occluder, node) || tree.contains(node, occluder)) {
     return false;
@@ -39,7 +40,7 @@ bool occludes_node(const Tree& tree, const std::vector<Place>& places, int occlu
 
 void subtract_occluders(const Tree& tree, std::vector<Place>& places) {
   std::vector<int> occluders;
-  for (int i = 0; i < tree.size() && occluders.size() < k_max_covers; ++i) {
+  for (int i = 0; i < tree.size() && occluders.size() < k_max_occluders; ++i) {
     if (tree.nodes[i].occludes && places[i].is_visible()) {
       occluders.push_back(i);
     }
@@ -49,23 +50,23 @@ void subtract_occluders(const Tree& tree, std::vector<Place>& places) {
     if (!place.is_visible()) {
       continue;
     }
-    std::vector<Rect> holes;
-    int top = -1;
+    std::vector<Rect> occluded_areas;
+    int topmost = -1;
     for (const int occluder : occluders) {
       // A page's hit tests already account for its own overlays, but not for native windows over its WebView.
       const bool is_already_measured = tree.nodes[i].measured && tree.nodes[occluder].measured;
       if (!is_already_measured && tree.nodes[occluder].frame.overlaps(place.visible) &&
           occludes_node(tree, places, occluder, i)) {
-        holes.push_back(tree.nodes[occluder].frame);
-        top = occluder;
+        occluded_areas.push_back(tree.nodes[occluder].frame);
+        topmost = occluder;
       }
     }
-    if (top >= 0) {
-      place.visible = largest_free_part(place.visible, holes);
+    if (topmost >= 0) {
+      place.visible = largest_free_part(place.visible, occluded_areas);
       if (is_sliver(place.visible, tree.nodes[i].frame)) {
         place.visibility = Visibility::covered;
-        place.cover = cover_name(tree.nodes[top]);
-        place.under_keyboard = tree.nodes[top].role == Role::keyboard;
+        place.cover = occluder_name(tree.nodes[topmost]);
+        place.under_keyboard = tree.nodes[topmost].role == Role::keyboard;
       }
     }
   }
@@ -75,26 +76,27 @@ void subtract_occluders(const Tree& tree, std::vector<Place>& places) {
 /// panel is transparent, so the elements beneath stay in the outline.
 void mark_intercepted(const Tree& tree, std::vector<Place>& places) {
   size_t panels = 0;
-  for (int panel = tree.size() - 1; panel >= 0 && panels < k_max_covers; --panel) {
+  for (int panel = tree.size() - 1; panel >= 0 && panels < k_max_occluders; --panel) {
     const Node& node = tree.nodes[panel];
     const Rect area = places[panel].visible;
     if (!node.clickable || node.measured || places[panel].scroller >= 0 || area.area() < tree.screen.area() / 2) {
       continue;
     }
     ++panels;
-    // Only large subtrees are assumed to be beneath the panel, since Android's elevation may raise a single button.
-    for (int layer = 0; layer < panel; ++layer) {
-      const Rect& part = places[layer].visible;
-      if (tree.contains(layer, panel)) {
+    // Of the subtrees before the panel, only large ones are assumed to be beneath it. A single button may be drawn
+    // above the panel by Android's elevation.
+    for (int subtree = 0; subtree < panel; ++subtree) {
+      const Rect& part = places[subtree].visible;
+      if (tree.contains(subtree, panel)) {
         continue;
       }
-      const int end = tree.nodes[layer].end;
-      for (int i = layer; i < end && part.area() >= area.area() / 2; ++i) {
+      const int end = tree.nodes[subtree].end;
+      for (int i = subtree; i < end && part.area() >= area.area() / 2; ++i) {
         if (places[i].is_visible() && area.intersect(places[i].visible) == places[i].visible) {
-          places[i].cover = cover_name(node);
+          places[i].cover = occluder_name(node);
         }
       }
-      layer = end - 1;
+      subtree = end - 1;
     }
   }
 }
@@ -124,15 +126,15 @@ std::vector<Place> compute_places(const Tree& tree) {
   std::vector<Rect> clips(tree.nodes.size());  // The clip rectangle for each node's children.
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    const bool root = node.parent < 0;
-    const Rect clip = root ? tree.screen : clips[node.parent];
+    const bool is_root = node.parent < 0;
+    const Rect clip = is_root ? tree.screen : clips[node.parent];
     int scroller = -1;
-    if (!root) {
+    if (!is_root) {
       scroller = tree.nodes[node.parent].scrollable ? node.parent : places[node.parent].scroller;
     }
     places[i] = clip_node(node, clip, scroller);
-    if (places[i].is_hidden() && !root && places[node.parent].is_offscreen()) {
-      places[i].visibility = Visibility::offscreen;  // iOS makes up the frames inside offscreen rows.
+    if (places[i].is_hidden() && !is_root && places[node.parent].is_offscreen()) {
+      places[i].visibility = Visibility::offscreen;  // iOS reports false frames inside offscreen rows.
     }
     const bool clips_children = node.scrollable || node.role == Role::scroll || node.role == Role::web_view;
     clips[i] = clips_children && !node.frame.empty() ? clip.intersect(node.frame) : clip;

@@ -20,7 +20,7 @@ struct Conventions {
   bool in_pixels = false;           ///< Frames are in device pixels, and the density is unknown.
   bool omits_offscreen = false;     ///< Offscreen nodes are omitted; a node is scrollable only if it overflows.
   bool names_hidden_pages = false;  ///< A browser's inaccessible page appears as an empty group with a label.
-  bool has_flat_rows = false;       ///< A row may have no node, so that the parts of all rows are siblings.
+  bool has_flat_rows = false;       ///< A list's row may have no node, so the parts of all rows are siblings.
   bool orders_by_centre = false;    ///< Elements on one line are aligned by their centres, not their tops.
   bool has_wide_switches = false;   ///< A switch has the frame of its whole row, but only the far end takes a touch.
   bool name_is_label = false;       ///< `Origin::name` repeats the label, and is not a developer's identifier.

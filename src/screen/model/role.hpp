@@ -6,7 +6,7 @@
 
 namespace tapsight {
 
-/// One vocabulary for all platforms. memory.json stores the numbers, so a new role goes at the end.
+/// The roles of all platforms. memory.json stores their numbers, so a new role must go at the end.
 enum class Role : uint8_t {
   button,
   link,

@@ -75,9 +75,9 @@ struct Entry {
   bool opaque = false;           ///< The element draws content that the tree does not describe.
   bool label_in_parent = false;  ///< The parent's line already shows the label.
   bool ticking = false;          ///< See `Node::ticking`.
-  int list = 0;                  ///< With `row`, the `#row@list` alias; 0 if it has none.
+  int list = 0;                  ///< The number of the list in the target `#row@list`; 0 if there is none.
   int row = 0;
-  uint64_t uid = 0;  ///< Identity across reads, from `Identities`.
+  uint64_t uid = 0;  ///< Stays the same across reads. `Identities` sets it.
   int ref = 0;       ///< The number after `@`; 0 until one is assigned.
 
   bool takes_ref() const { return is_control(role) || opaque || more.any(); }
@@ -91,13 +91,13 @@ struct List {
   std::vector<int> rows;            ///< Nodes, in reading order.
   bool declared = false;            ///< The platform gives the container the role of a list.
   bool prints_row_numbers = false;  ///< A person would call it a list, so its row numbers are printed.
-  double score = 1;
+  double score = 1;                 ///< Ranks the lists. It grows with the rows' number, regularity and width.
   double row_height = 0;
   Rect bounds;
 };
 
 struct Table {
-  std::vector<Rect> columns;  ///< In reading order. Only their left and right edges count.
+  std::vector<Rect> columns;  ///< In reading order. Only the left and right edges are meaningful.
 };
 
 /// The parts of a screen, found once and shared by layout, refs, proof and queries.
@@ -118,7 +118,7 @@ struct Screen {
   Structure structure;
   bool right_to_left = false;
   int main_scroller = -1;
-  More more;  ///< Of the main scroller.
+  More more;  ///< The directions in which the main scroller has more to show.
 
   const Node& node(const Entry& entry) const { return tree.nodes[entry.node]; }
   const Place& place(const Entry& entry) const { return places[entry.node]; }

@@ -80,7 +80,7 @@ Rect slider_track(const Tree& tree, int slider) {
   Rect track = knob;
   for (int node = tree.nodes[slider].parent; node >= 0; node = tree.nodes[node].parent) {
     const Rect& frame = tree.nodes[node].frame;
-    // The filled part of a track ends at the knob, and is nested in the full track.
+    // An ancestor that ends at the knob may be only the filled part of the track, so the search continues above it.
     const bool is_long_enough = length(track) >= length(knob) * 2.5;
     const bool ends_at_knob = std::abs(track.right() - knob.centre().x) < 2 || std::abs(track.y - knob.centre().y) < 2;
     if (frame.short_side() > knob.short_side() * 3 ||

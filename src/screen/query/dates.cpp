@@ -9,15 +9,6 @@
 #include "base/text.hpp"
 
 namespace tapsight {
-namespace {
-
-std::string without_times(std::string text) {
-  static const RE2 time_of_day(R"(t?\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?)");
-  RE2::GlobalReplace(&text, time_of_day, " ");
-  return text;
-}
-
-}  // namespace
 
 std::optional<int> month_in(std::string_view text) {
   static constexpr std::array k_names{"jan|january|januari?|janvier|enero|gennaio|janeiro",
@@ -74,25 +65,27 @@ std::optional<bool> shows_date(std::string_view text, Date date) {
   const int year = static_cast<int>(date.year());
   const int month = static_cast<int>(static_cast<unsigned>(date.month()));
   const int day = static_cast<int>(static_cast<unsigned>(date.day()));
-  const std::string folded = without_times(fold_case(text));
+  static const RE2 time_of_day(R"(t?\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?)");
+  std::string folded = fold_case(text);
+  RE2::GlobalReplace(&folded, time_of_day, " ");
   const auto is_year = [&](int number) { return number == year || number == year % 100; };
-  std::optional<bool> verdict;
+  std::optional<bool> is_shown;
   const auto check_matches = [&](const RE2& pattern, const auto& is_expected_date) {
     re2::StringPiece rest(folded);
     for (std::array<std::string, 3> part; RE2::FindAndConsume(&rest, pattern, part.data(), &part[1], &part[2]);) {
-      verdict = verdict.value_or(false) || is_expected_date(part);
+      is_shown = is_shown.value_or(false) || is_expected_date(part);
     }
   };
   const auto number = [](const std::string& digits) { return rounded(parse_number(digits).value_or(-1)); };
   static const RE2 numeric(R"((\d{1,4}) ?[-/.年년] ?(\d{1,2}) ?[-/.月월] ?(\d{1,4}))");
   check_matches(numeric, [&](const std::array<std::string, 3>& part) {
-    const std::array n{number(part[0]), number(part[1]), number(part[2])};
-    const bool year_last = part[0].size() <= 2 && is_year(n[2]);
-    return (is_year(n[0]) && part[2].size() <= 2 && n[1] == month && n[2] == day) ||
-           (year_last && ((n[0] == month && n[1] == day) || (n[0] == day && n[1] == month)));
+    const std::array numbers{number(part[0]), number(part[1]), number(part[2])};
+    const bool year_last = part[0].size() <= 2 && is_year(numbers[2]);
+    return (is_year(numbers[0]) && part[2].size() <= 2 && numbers[1] == month && numbers[2] == day) ||
+           (year_last && ((numbers[0] == month && numbers[1] == day) || (numbers[0] == day && numbers[1] == month)));
   });
-  if (verdict) {
-    return verdict;
+  if (is_shown) {
+    return is_shown;
   }
   // The month is named, and the day is the number next to it.
   static const RE2 day_first(R"((?:^|\D)(\d{1,2})(?:st|nd|rd|th|er|\.)? (?:de |of )?(\pL+)\.?,?(?: de)?( \d{4})?)");
@@ -108,7 +101,7 @@ std::optional<bool> shows_date(std::string_view text, Date date) {
     });
   }
   if (has_month_name) {
-    return verdict;
+    return is_shown;
   }
   static const RE2 day_and_month(R"((?:^|[^\d.,$€£¥])(\d{1,2})[/.](\d{1,2})(?:$|\D))");
   int first = 0;

@@ -10,8 +10,8 @@ namespace {
 constexpr size_t k_max_durable_label_length = 60;
 constexpr ptrdiff_t k_max_anchor_distance = 8;
 
-/// The targets that might name an entry, best first. The last has the entry's role.
-/// Labels come first, since an app has the same labels on every platform.
+/// The targets that might name an entry, in order of preference. Labels come first, since an app has the same labels on
+/// every platform. The last is always a `role=` target.
 std::vector<std::string> candidate_targets(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
   std::vector<std::string> labels = {entry.label, node.hint};
@@ -59,7 +59,7 @@ std::string durable_target(const Screen& screen, const Entry& entry) {
       return target;
     }
   }
-  // Otherwise the target needs an anchor. The longest text nearby is the most likely to identify the row.
+  // Otherwise a nearby text is added, as in `Pears >> Delete`. The longest is the most likely to identify the row.
   const ptrdiff_t index = std::ranges::find(screen.entries, entry.node, &Entry::node) - screen.entries.begin();
   std::vector<const Entry*> anchors;
   for (ptrdiff_t i = std::max<ptrdiff_t>(0, index - k_max_anchor_distance);
@@ -71,9 +71,9 @@ std::string durable_target(const Screen& screen, const Entry& entry) {
   std::ranges::stable_sort(anchors, std::greater(), [](const Entry* anchor) { return anchor->label.size(); });
   for (const Entry* anchor : anchors) {
     const std::string anchor_target = candidate_targets(screen, *anchor)[0];
-    if (std::string pair = anchor_target + " >> " + candidates[0];
-        !is_only_role(anchor_target) && matches_only_entry(screen, entry, pair)) {
-      return pair;
+    if (std::string anchored_target = anchor_target + " >> " + candidates[0];
+        !is_only_role(anchor_target) && matches_only_entry(screen, entry, anchored_target)) {
+      return anchored_target;
     }
   }
   return matches_only_entry(screen, entry, candidates.back()) ? candidates.back() : "";

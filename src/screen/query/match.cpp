@@ -16,7 +16,8 @@ namespace {
 
 using TextTest = std::function<bool(const std::string&)>;
 
-/// The text and, if `typed` ends in an ellipsis, the text as an outline or a message cuts it.
+/// The forms of `text` that a user may have copied: the text itself and, if `typed` has an ellipsis, the text cut to
+/// each length that outlines and messages use.
 std::vector<std::string> printed_forms(std::string_view typed, const std::string& text) {
   std::vector forms{text};
   if (typed.find(k_ellipsis) != std::string_view::npos || typed.ends_with("...")) {
@@ -114,7 +115,7 @@ std::vector<Entry> match_texts(const Screen& screen, const Target& target, bool 
   return found;
 }
 
-/// `#general` may be one element's id and another's label. It then names both.
+/// Adds the entries whose label is the target's spelling, since `#general` may be one element's id and another's label.
 std::vector<Entry> add_label_matches(const Screen& screen, const Target& target, std::vector<Entry> found) {
   if (target.kind == Target::Kind::id && target.may_be_label && !found.empty()) {
     for (Entry& entry : match_texts(screen, {.text = target.spelling}, false, TextSource::names)) {
@@ -126,15 +127,14 @@ std::vector<Entry> add_label_matches(const Screen& screen, const Target& target,
   return found;
 }
 
-/// Whether the entry belongs to another text that is laid out like the anchor, such as the title of the next row.
-/// The node `container` contains all three.
+/// In `Pears >> Delete`, the anchor is "Pears". Returns whether the entry belongs instead to another text that is laid
+/// out like the anchor, such as the title of the next row. The node `container` contains both texts and the entry.
 bool belongs_to_other_text(const Screen& screen, const Entry& anchor, const Entry& entry, int container) {
   const Tree& tree = screen.tree;
   const int branch =
       tree.closest(entry.node, [&](int i) { return i == container || tree.nodes[i].parent == container; });
   const Rect& anchor_frame = screen.node(anchor).frame;
-  const Rect& frame = screen.node(entry).frame;
-  const bool is_level_with_anchor = frame.y < anchor_frame.bottom() && frame.bottom() > anchor_frame.y;
+  const bool is_level_with_anchor = overlap_vertically(screen.node(entry).frame, anchor_frame);
   const bool has_own_text =
       branch != container && std::ranges::any_of(screen.entries, [&](const Entry& other) {
         return other.role == anchor.role && other.node != entry.node && tree.contains(branch, other.node);
@@ -147,8 +147,8 @@ bool belongs_to_other_text(const Screen& screen, const Entry& anchor, const Entr
                                   (container < 0 || tree.contains(container, other.node));
     const bool is_between = other.node > anchor.node && other.node < entry.node &&
                             !(is_level_with_anchor && other_frame.y == anchor_frame.y && branch == entry.node);
-    // The title of the entry's row may be laid out differently, for example if it shares its line. The row is then
-    // recognised by having a text of its own, and a later row whose title is laid out like the anchor.
+    // The title of the entry's own row may not resemble the anchor. The entry is still in another row if its subtree
+    // has a text of its own, and a text that resembles the anchor comes later.
     const bool is_in_row_between = has_own_text && !is_level_with_anchor && other.node > entry.node;
     return resembles_anchor && branch != container &&
            (tree.contains(branch, other.node) || is_between || is_in_row_between ||
@@ -195,8 +195,9 @@ std::vector<Entry> entries_in_anchor_row(const Screen& screen, const Entry& anch
     const bool is_sibling_just_below = node.parent == container && screen.node(anchor).parent == container &&
                                        node.frame.bottom() > anchor_frame.y &&
                                        node.frame.y - anchor_frame.bottom() <= band_height(tree.screen);
-    const bool near = is_larger_than_row(container) ? is_sibling_just_below : tree.contains(container, entry.node);
-    if (near && !is_in_inner_row(screen, anchor, entry, container) &&
+    const bool in_anchor_row =
+        is_larger_than_row(container) ? is_sibling_just_below : tree.contains(container, entry.node);
+    if (in_anchor_row && !is_in_inner_row(screen, anchor, entry, container) &&
         ((!is_larger_than_row(container) && is_row(container)) ||
          !belongs_to_other_text(screen, anchor, entry, container))) {
       found.push_back(entry);
@@ -214,7 +215,7 @@ void add_cells(const Screen& screen, const TablePosition& row, int column, std::
         continue;
       }
       Entry& cell = found.emplace_back(entry);
-      if (columns.size() > 1) {  // The row is one control, so the touch goes to the cell and the proof is the row's.
+      if (columns.size() > 1) {  // The row is one control, so only the tap point changes.
         const Rect& visible = screen.places[entry.text_nodes[i]].visible;
         cell.tap = visible.empty() ? entry.tap : visible.centre();
         cell.cell_node = entry.text_nodes[i];
@@ -247,7 +248,7 @@ void keep_only(std::vector<Entry>& entries, const std::vector<Entry>& allowed) {
 
 /// Filters the entries by `test`, unless that would leave none.
 template <typename Test>
-void narrow(std::vector<Entry>& entries, Test test) {
+void prefer_entries(std::vector<Entry>& entries, Test test) {
   if (std::ranges::any_of(entries, test)) {
     std::erase_if(entries, std::not_fn(test));
   }
@@ -266,7 +267,7 @@ bool passes_filters(const Screen& screen, const Entry& entry, const Target& targ
   return std::ranges::all_of(target.limits, [&](const FrameLimit& limit) {
     const double bound = limit.relative ? limit.value * screen.tree.screen.end(limit.axis) : limit.value;
     const double corner = rounded(node.frame.start(limit.axis));
-    return limit.upper ? corner <= bound : corner >= bound;
+    return limit.is_max ? corner <= bound : corner >= bound;
   });
 }
 
@@ -303,12 +304,12 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
   std::vector<Entry> anchors;
   if (!target.beside.empty()) {
     // A label may itself contain " >> ".
-    if (std::vector<Entry> whole =
+    if (std::vector<Entry> literal_matches =
             match_target(screen, {.text = target.spelling.substr(target.spelling.starts_with("text=") ? 5 : 0),
                                   .container = target.container,
                                   .limits = target.limits});
-        !whole.empty() && (!target.role || whole[0].role == target.role)) {
-      return whole;
+        !literal_matches.empty() && (!target.role || literal_matches[0].role == target.role)) {
+      return literal_matches;
     }
     anchors = match_target(screen, target.beside[0]);
     if (std::vector<Entry> cells = find_cells(screen, anchors, target.text);
@@ -342,13 +343,13 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
       keep_only(found, match_target(screen, other));
     }
     if (!target.beside.empty()) {
-      std::vector<Entry> near;
+      std::vector<Entry> in_anchor_row;
       for (const Entry& anchor : anchors) {
-        std::ranges::move(entries_in_anchor_row(screen, anchor, found), std::back_inserter(near));
+        std::ranges::move(entries_in_anchor_row(screen, anchor, found), std::back_inserter(in_anchor_row));
       }
-      keep_only(found, near);
+      keep_only(found, in_anchor_row);
     }
-    narrow(found, [&](const Entry& entry) { return screen.visible(entry); });
+    prefer_entries(found, [&](const Entry& entry) { return screen.visible(entry); });
     if (!found.empty() && screen.visible(found[0])) {
       return found;
     }
@@ -360,9 +361,9 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
 }
 
 void prefer_controls(const Screen& screen, std::vector<Entry>& matches) {
-  narrow(matches, [&](const Entry& entry) { return screen.place(entry).cover.empty(); });
-  narrow(matches, [](const Entry& entry) { return !entry.label_in_parent; });
-  narrow(matches, [](const Entry& entry) { return is_control(entry.role); });
+  prefer_entries(matches, [&](const Entry& entry) { return screen.place(entry).cover.empty(); });
+  prefer_entries(matches, [](const Entry& entry) { return !entry.label_in_parent; });
+  prefer_entries(matches, [](const Entry& entry) { return is_control(entry.role); });
 }
 
 std::vector<const Entry*> search_entries(const Screen& screen, std::string_view text) {

@@ -16,8 +16,8 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target);
 /// Whether the entry has the target's role, container and limits.
 bool passes_filters(const Screen& screen, const Entry& entry, const Target& target);
 
-/// Narrows several matches to the one that a person would mean, where there is no doubt: a control over the plain
-/// text that repeats its name.
+/// Narrows several matches to those that a person would mean. It prefers uncovered entries, then those that do not
+/// repeat their parent's label, then controls.
 void prefer_controls(const Screen& screen, std::vector<Entry>& matches);
 
 /// The entries with `text` anywhere in their texts, value, placeholder or id, compared loosely.

@@ -17,17 +17,10 @@ struct PurposePatterns {
 };
 
 PurposePatterns load_patterns(const char* purpose) {
-  const auto any_of = [&](const char* list) {
+  const auto alternatives = [&](const char* list) {
     return join(member(member(member(known_words(), "purposes"), purpose), list).get<std::vector<std::string>>(), "|");
   };
-  return {RE2(any_of("labels")), RE2(any_of("names"))};
-}
-
-const PurposePatterns& purpose_patterns(Purpose purpose) {
-  static const std::array patterns{load_patterns("back"),     load_patterns("earlier"),  load_patterns("later"),
-                                   load_patterns("decrease"), load_patterns("increase"), load_patterns("confirm"),
-                                   load_patterns("close")};
-  return patterns.at(static_cast<size_t>(purpose));
+  return {RE2(alternatives("labels")), RE2(alternatives("names"))};
 }
 
 /// `ic_arrow_back_24` and `headerBackButton` give "arrow back" and "back".
@@ -44,7 +37,10 @@ bool has_purpose(const Screen& screen, const Entry& entry, Purpose purpose) {
   if (!is_control(entry.role) || !screen.place(entry).is_hittable()) {
     return false;
   }
-  const PurposePatterns& patterns = purpose_patterns(purpose);
+  static const std::array by_purpose{load_patterns("back"),     load_patterns("earlier"),  load_patterns("later"),
+                                     load_patterns("decrease"), load_patterns("increase"), load_patterns("confirm"),
+                                     load_patterns("close")};
+  const PurposePatterns& patterns = by_purpose.at(static_cast<size_t>(purpose));
   if (!entry.label.empty()) {  // A visible label takes priority over an icon's name or an id.
     const auto is_glyph = [](const std::string& text) {
       return count_characters(text) == 1 && without_digits(text) == text;

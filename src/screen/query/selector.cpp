@@ -47,7 +47,7 @@ bool has_states(const Tree& tree, int index, const Json& selector) {
          state_matches("checked", node.checked == Tristate::yes) && state_matches("focused", own.focused);
 }
 
-bool has_shape(const Node& node, const Json& selector, double scale) {
+bool has_size_and_traits(const Node& node, const Json& selector, double scale) {
   const auto is_near = [&](const char* key, double length) {
     const std::optional<double> wanted = parse_number(scalar_text(member(selector, key)));
     return !wanted || std::abs(length * scale - *wanted) <= number_at(selector, "tolerance") + 0.5;
@@ -62,13 +62,14 @@ bool has_shape(const Node& node, const Json& selector, double scale) {
          });
 }
 
-/// The deepest of the nodes that match by their own properties.
+/// The nodes that match the selector's own properties, ignoring its relations. A node is dropped if a descendant
+/// matches.
 std::vector<int> filter_by_properties(const Screen& screen, const Json& selector, std::vector<int> nodes,
                                       double scale) {
-  const auto is_given = [&](const char* key) { return selector.contains(key); };
+  const auto has_key = [&](const char* key) { return selector.contains(key); };
   if (std::ranges::none_of(
           std::array{"text", "id", "css", "width", "height", "traits", "enabled", "selected", "checked", "focused"},
-          is_given)) {
+          has_key)) {
     return nodes;
   }
   const WholePattern text(scalar_text(member(selector, "text")));
@@ -79,8 +80,8 @@ std::vector<int> filter_by_properties(const Screen& screen, const Json& selector
         text.matches(node.label) || text.matches(node.text) || text.matches(node.value) || text.matches(node.hint);
     const bool has_id =
         id.matches(node.id) || id.matches(node.origin.id) || (node.origin.web && id.matches(node.origin.name));
-    return (is_given("text") && !has_text) || (is_given("id") && !has_id) || (is_given("css") && !node.css_match) ||
-           !has_states(screen.tree, index, selector) || !has_shape(node, selector, scale);
+    return (has_key("text") && !has_text) || (has_key("id") && !has_id) || (has_key("css") && !node.css_match) ||
+           !has_states(screen.tree, index, selector) || !has_size_and_traits(node, selector, scale);
   });
   std::vector<int> deepest;
   for (size_t i = 0; i < nodes.size(); ++i) {
@@ -99,8 +100,8 @@ bool is_related(const Tree& tree, std::string_view relation, int node, int other
          (relation == "containsDescendants" && node != other && tree.contains(node, other));
 }
 
-std::vector<int> select_among(const Screen& screen, const Json& given, std::vector<int> candidates, double scale) {
-  const Json selector = given.is_object() ? given : Json{{"text", given}};
+std::vector<int> select_among(const Screen& screen, const Json& written, std::vector<int> candidates, double scale) {
+  const Json selector = written.is_object() ? written : Json{{"text", written}};  // A bare value is a text.
   const Tree& tree = screen.tree;
   if (selector.contains("childOf")) {
     const std::vector<int> parents = select_among(screen, selector["childOf"], candidates, scale);
@@ -151,21 +152,22 @@ bool matches_whole(const std::string& pattern, const std::string& text) {
   return WholePattern(pattern).matches(text);
 }
 
-Result<> check_selector(const Json& given) {
+Result<> check_selector(const Json& written) {
   static const std::vector<std::string> keys = split(
       "text id css index width height tolerance traits enabled selected checked focused below above leftOf rightOf "
       "containsChild containsDescendants childOf point optional label repeat delay retryTapIfNoChange "
       "waitUntilVisible waitToSettleTimeoutMs start end",
       ' ');
   static const RE2 java_only_syntax(R"(\(\?<?[=!]|\(\?>|\\[1-9hHRZpPk]|[*?]\+)");
-  if (given.is_null() || given.is_array()) {
+  if (written.is_null() || written.is_array()) {
     return fail(Code::bad_input, "a selector is a text, or has keys such as text and id");
   }
-  const Json selector = given.is_object() ? given : Json{{"text", given}};
+  const Json selector = written.is_object() ? written : Json{{"text", written}};
   for (const auto& [key, value] : selector.items()) {
     if (std::ranges::count(keys, key) == 0) {
-      const std::string near = nearest_word(key, keys);
-      return fail(Code::bad_input, "a selector has no " + quote(key), near.empty() ? "" : "did you mean " + near + "?");
+      const std::string suggestion = nearest_word(key, keys);
+      return fail(Code::bad_input, "a selector has no " + quote(key),
+                  suggestion.empty() ? "" : "did you mean " + suggestion + "?");
     }
     if (const std::string pattern = as_text(value); (key == "text" || key == "id") &&
                                                     !WholePattern(pattern).is_compiled() &&

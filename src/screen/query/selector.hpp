@@ -12,9 +12,10 @@ namespace tapsight {
 bool matches_whole(const std::string& pattern, const std::string& text);
 
 /// Rejects unknown keys, and patterns that need a feature of Java's regular expressions that RE2 lacks.
-Result<> check_selector(const Json& given);
+Result<> check_selector(const Json& written);
 
-/// The nodes in view that match, the chosen one first. `scale` converts the screen's units to the selector's.
+/// The matching nodes in view, starting with the one that Maestro would choose. `scale` converts the screen's units to
+/// the selector's.
 std::vector<int> select_nodes(const Screen& screen, const Json& selector, double scale = 1);
 
 /// A YAML scalar as it was written; empty for null.

@@ -36,14 +36,15 @@ double similarity(const std::string& wanted, const std::string& label) {
   const std::set<std::string_view> name_pairs = byte_pairs(name);
   const auto shared =
       std::ranges::count_if(wanted_pairs, [&](std::string_view pair) { return name_pairs.contains(pair); });
-  const bool close = fold_case(label).find(wanted) != std::string::npos ||
-                     (name.size() > 2 && wanted.find(name) != std::string::npos) ||
-                     (wanted.size() > 3 && name.size() < wanted.size() + 3 && !nearest_word(wanted, {name}).empty());
+  const bool is_close = fold_case(label).find(wanted) != std::string::npos ||
+                        (name.size() > 2 && wanted.find(name) != std::string::npos) ||
+                        (wanted.size() > 3 && name.size() < wanted.size() + 3 && !nearest_word(wanted, {name}).empty());
   const auto total = static_cast<double>(wanted_pairs.size() + name_pairs.size());
-  return 2.0 * static_cast<double>(shared) / std::max(1.0, total) + (close ? 1 : 0);
+  return 2.0 * static_cast<double>(shared) / std::max(1.0, total) + (is_close ? 1 : 0);
 }
 
-/// An entry that identifies this candidate's row: the nearest with a rare label, in a subtree with no other candidate.
+/// The entry that identifies a candidate's row, or null. It is found in the smallest ancestor that has no other
+/// candidate, and has a label that occurs fewer times than there are candidates.
 const Entry* find_row_label(const Screen& screen, const Entry& entry, const std::vector<Entry>& candidates) {
   const Tree& tree = screen.tree;
   for (int block = tree.nodes[entry.node].parent; block >= 0; block = tree.nodes[block].parent) {

@@ -29,7 +29,7 @@ std::optional<PointWithUnits> parse_point(std::string_view text);
 /// A limit on the top-left corner of an element's frame.
 struct FrameLimit {
   Axis axis = Axis::x;
-  bool upper = false;
+  bool is_max = false;
   double value = 0;
   bool relative = false;  ///< `value` is a fraction of the screen's size.
 };
@@ -60,13 +60,13 @@ struct Target {
   Kind kind = Kind::label;
   std::string spelling;  ///< As typed.
   std::string text;
-  int number = 0;  ///< Of a ref or a row.
+  int number = 0;  ///< The number of a ref or a row.
   int list = 1;
   PointWithUnits point;
   bool may_be_label = false;   ///< `#news` and `1,000` are an id and a point by shape, but can be labels too.
-  bool may_be_name = false;    ///< A bare word is a named ref if a snapshot has given it, and otherwise a label.
+  bool may_be_name = false;    ///< A bare word is a named ref if a snapshot assigned that name.
   std::string container;       ///< The label or id of an ancestor.
-  std::vector<Target> beside;  ///< At most one: an element in the same row, to tell duplicates apart.
+  std::vector<Target> beside;  ///< Empty, or the `Pears` of `Pears >> Delete`: an element in the same row.
   std::vector<Target> also;    ///< Further targets that the element must also match.
   std::optional<Role> role;
   std::vector<FrameLimit> limits;

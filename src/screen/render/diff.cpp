@@ -13,11 +13,11 @@ namespace {
 
 constexpr size_t k_max_listed_lines = 3;
 
-/// The members of a longest increasing subsequence of `order`. The other lines are reported as moved.
-std::unordered_set<size_t> find_unmoved(const std::vector<size_t>& order) {
+/// The members of a longest increasing subsequence of `old_order`. The other lines are reported as moved.
+std::unordered_set<size_t> find_unmoved(const std::vector<size_t>& old_order) {
   std::vector<size_t> tails;
   std::unordered_map<size_t, size_t> previous;
-  for (const size_t value : order) {
+  for (const size_t value : old_order) {
     const auto position = std::ranges::lower_bound(tails, value);
     previous[value] = position == tails.begin() ? value : *(position - 1);
     if (position == tails.end()) {
@@ -54,7 +54,8 @@ std::string format_ref_ranges(std::vector<int> refs) {
   return text;
 }
 
-/// Each line's old index, by uid. A text without a ref is unchanged if the same text was between the same two lines.
+/// Maps a line's uid to its index in `before`. A new line without a ref also takes the index of a removed line that had
+/// the same text and was between the same two lines.
 std::unordered_map<uint64_t, size_t> find_old_indexes(const Shown& before, const Shown& after) {
   std::unordered_map<uint64_t, size_t> old_indexes;
   for (size_t i = 0; i < before.printed_lines.size(); ++i) {
@@ -84,7 +85,8 @@ std::unordered_map<uint64_t, size_t> find_old_indexes(const Shown& before, const
   return old_indexes;
 }
 
-/// The suffix of a `~` line: whether it became enabled, and its old name if the reader could not otherwise tell.
+/// The suffix of a `~` line. It says if the element became enabled, and gives the old name if neither the ref nor the
+/// start of the line identifies the element.
 std::string change_note(const ShownPrintedLine& old, const ShownPrintedLine& now) {
   const bool same_ref = !old.refs.empty() && !now.refs.empty() && old.refs[0] == now.refs[0];
   const bool same_start = now.text.starts_with(old.name) && old.name.size() < old.text.size();
@@ -109,11 +111,11 @@ struct ChangedLines {
   size_t ticking_count = 0;  ///< How many of the lines changed only in the digits of a clock or a counter.
 };
 
-/// The `-` lines. After a scroll, or with `brief`, more than a few are replaced by a count.
-std::vector<std::string> removed_lines(const Shown& before, const std::vector<size_t>& remaining, bool scrolled,
-                                       bool brief) {
+/// The `-` lines. After a scroll, or with `summarise_removals`, more than a few are replaced by a count.
+std::vector<std::string> removed_lines(const Shown& before, const std::vector<size_t>& remaining_indexes, bool scrolled,
+                                       bool summarise_removals) {
   std::vector<bool> remains(before.printed_lines.size());
-  std::ranges::for_each(remaining, [&](size_t index) { remains[index] = true; });
+  std::ranges::for_each(remaining_indexes, [&](size_t index) { remains[index] = true; });
   std::vector<std::string> removed;
   std::vector<int> refs;
   for (size_t i = 0; i < before.printed_lines.size(); ++i) {
@@ -122,19 +124,19 @@ std::vector<std::string> removed_lines(const Shown& before, const std::vector<si
       std::ranges::copy(before.printed_lines[i].refs, std::back_inserter(refs));
     }
   }
-  if (removed.size() > k_max_listed_lines && (scrolled || brief)) {
+  if (removed.size() > k_max_listed_lines && (scrolled || summarise_removals)) {
     const char* reason = scrolled ? "now out of view" : "gone";
     return {fmt::format("- {} lines {}{}", removed.size(), reason, format_ref_ranges(refs))};
   }
   return removed;
 }
 
-ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen& now, bool brief) {
+ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen& now, bool summarise_removals) {
   const std::unordered_map<uint64_t, size_t> old_indexes = find_old_indexes(before, after);
-  std::vector<size_t> order;
+  std::vector<size_t> old_order;
   for (const ShownPrintedLine& line : after.printed_lines) {
     if (const auto old = old_indexes.find(line.uid); old != old_indexes.end()) {
-      order.push_back(old->second);
+      old_order.push_back(old->second);
     }
   }
   ChangedLines changed;
@@ -145,9 +147,9 @@ ChangedLines changed_lines(const Shown& before, const Shown& after, const Screen
   if (before.more != after.more) {
     lines.push_back("~ [Content] " + (after.more.empty() ? "all in view" : after.more));
   }
-  std::ranges::move(removed_lines(before, order, distance_scrolled(before, after) != 0, brief),
+  std::ranges::move(removed_lines(before, old_order, distance_scrolled(before, after) != 0, summarise_removals),
                     std::back_inserter(lines));
-  const std::unordered_set<size_t> in_order = find_unmoved(order);
+  const std::unordered_set<size_t> in_order = find_unmoved(old_order);
   std::unordered_map<std::string_view, int> old_text_counts;
   std::ranges::for_each(before.printed_lines, [&](const ShownPrintedLine& line) { ++old_text_counts[line.text]; });
   std::vector<PrintedLine> added_or_changed;
@@ -196,10 +198,10 @@ std::vector<Band> unchanged_bars(const Shown& before, const Shown& after) {
     }
     return texts;
   };
-  std::vector<Band> bands;
-  if (before.more.empty()) {  // The caller was shown no bands.
-    return bands;
+  if (before.more.empty()) {  // An outline that does not scroll prints no bands.
+    return {};
   }
+  std::vector<Band> bands;
   for (const Band band : {Band::top, Band::bottom}) {
     if (const auto texts = texts_in(after, band); texts.size() > 1 && texts == texts_in(before, band)) {
       bands.push_back(band);
@@ -279,7 +281,7 @@ Difference describe_change(const Shown& before, const Screen& now) {
   std::string whole = render_outline(now, {}, unchanged_bars(before, after));
   const int cost_of_whole = estimate_tokens(whole);
   if (cost >= cost_of_whole) {
-    // Removed lines may be most of the cost, so a difference that only counts them is tried first.
+    // Removed lines may be most of the cost, so the difference is tried again with only a count of them.
     difference = join(changed_lines(before, after, now, true).lines, "\n");
     if (estimate_tokens(difference) * 2 >= cost_of_whole) {
       return {true, std::move(whole)};

@@ -31,10 +31,10 @@ struct ShownPrintedLine {
   bool disabled = false;
 };
 
-/// What a caller was last shown, which the next difference is taken from.
+/// What a caller was last shown. The next difference compares the screen with this.
 struct Shown {
   std::string header;
-  std::string more;
+  std::string more;                             ///< As `more_text` gives it for the main scroller.
   std::vector<ShownLine> lines;                 ///< One for each visible entry.
   std::vector<ShownPrintedLine> printed_lines;  ///< One for each line of the outline.
   uint64_t scroller = 0;  ///< The main scroller's handle and offset, where the platform gives them.

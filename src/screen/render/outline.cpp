@@ -45,10 +45,7 @@ bool has_meaningful_id(const Node& node) {
   return !node.id.empty() && !(node.origin.web && is_generated_id(node.id));
 }
 
-std::string row_alias(const Screen& screen, const Entry& entry) {
-  if (!has_row_number(screen, entry)) {
-    return {};
-  }
+std::string row_alias(const Entry& entry) {
   return entry.list == 1 ? fmt::format("#{}", entry.row) : fmt::format("#{}@{}", entry.row, entry.list);
 }
 
@@ -63,16 +60,16 @@ size_t drop_to_budget(const Screen& screen, std::vector<PrintedLine>& lines, int
   if (budget == 0 || total <= budget) {
     return 0;
   }
-  const auto rank = [&](const Entry& entry) {
+  const auto importance = [&](const Entry& entry) {
     if (!screen.visible(entry)) {
       return 0;
     }
     return entry.band == Band::content ? 1 : 2;
   };
   size_t dropped = 0;
-  for (int dropped_rank = 0; dropped_rank <= 2; ++dropped_rank) {
+  for (int level = 0; level <= 2; ++level) {
     for (auto line = lines.rbegin(); line != lines.rend() && total > budget - k_reserved_tokens; ++line) {
-      if (rank(*line->entry) == dropped_rank) {
+      if (importance(*line->entry) == level) {
         total -= estimate_tokens(line->text);
         line->text.clear();
         ++dropped;
@@ -134,10 +131,6 @@ std::string header_line(const Screen& screen) {
   return line;
 }
 
-std::string format_frame(const Rect& frame) {
-  return fmt::format("({},{} {}x{})", rounded(frame.x), rounded(frame.y), rounded(frame.width), rounded(frame.height));
-}
-
 std::string more_text(const More& more) {
   std::vector<std::string_view> directions;
   for (const auto& [has_more, name] :
@@ -195,10 +188,10 @@ std::string entry_body(const Screen& screen, const Entry& entry, const OutlineOp
 std::string entry_line(const Screen& screen, const Entry& entry, const OutlineOptions& options, bool show_id) {
   const Node& node = screen.node(entry);
   std::string line = entry.ref != 0 && (options.text_refs || entry.takes_ref()) ? fmt::format("@{}", entry.ref) : "";
-  append(line, options.row_numbers ? row_alias(screen, entry) : "");
+  append(line, options.row_numbers && has_row_number(screen, entry) ? row_alias(entry) : "");
   append(line, entry_body(screen, entry, options, show_id));
   if (options.frames) {
-    append(line, format_frame(node.frame));
+    append(line, frame_text(node.frame));
   } else if (is_nameless(screen, entry) && screen.place(entry).is_hittable() && !has_row_number(screen, entry) &&
              entry.cell.table < 0 && options.positions && (!has_meaningful_id(node) || !show_id)) {
     append(line, fmt::format("{},{}", rounded(entry.tap.x), rounded(entry.tap.y)));
@@ -228,9 +221,9 @@ std::string_view band_name(Band band) {
 std::string render_outline(const Screen& screen, const OutlineOptions& options, std::span<const Band> unchanged) {
   std::vector<PrintedLine> lines = outline_lines(screen, options);
   const size_t dropped = drop_to_budget(screen, lines, options.budget);
-  const std::string more = more_text(screen.more);
+  const std::string overflow = more_text(screen.more);
   // Bands separate fixed bars from scrolling content, so they are not printed for a screen that does not scroll.
-  const bool prints_bands = !more.empty() || !unchanged.empty();
+  const bool prints_bands = !overflow.empty() || !unchanged.empty();
   std::string text = header_line(screen);
   for (const Band band : {Band::top, Band::content, Band::bottom}) {
     std::string body;
@@ -239,7 +232,7 @@ std::string render_outline(const Screen& screen, const OutlineOptions& options, 
         body += '\n' + line.text;
       }
     }
-    std::string note = band == Band::content && !more.empty() ? " " + more : "";
+    std::string note = band == Band::content && !overflow.empty() ? " " + overflow : "";
     if (std::ranges::count(unchanged, band) > 0) {
       note = " as before";
       body.clear();

@@ -36,9 +36,6 @@ std::string printed_text(std::string_view text, const OutlineOptions& options);
 
 std::string header_line(const Screen& screen);
 
-/// Such as `(16,120 370x44)`.
-std::string format_frame(const Rect& frame);
-
 /// Such as "more above and below"; empty if there is none.
 std::string more_text(const More& more);
 
@@ -54,7 +51,8 @@ std::string entry_name(const Screen& screen, const Entry& entry);
 
 std::string_view band_name(Band band);
 
-/// The screen as text, with no line break at the end. The `unchanged` bands are only named.
+/// The screen as text, with no line break at the end. A band in `unchanged` is printed as "as before", without its
+/// lines.
 std::string render_outline(const Screen& screen, const OutlineOptions& options = {},
                            std::span<const Band> unchanged = {});
 

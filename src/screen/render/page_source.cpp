@@ -12,7 +12,7 @@
 namespace tapsight {
 namespace {
 
-/// Replaces the characters that XML forbids even as character references.
+/// Replaces invalid UTF-8, through `json_line`, and the characters that XML forbids even as character references.
 std::string xml_text(const std::string& text) {
   static const RE2 forbidden(R"([\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x9F\x{FFFE}\x{FFFF}])");
   std::string valid = first_invalid_byte(text) ? parse_json(json_line(text)).get<std::string>() : text;

@@ -17,10 +17,10 @@ Result<> check_xpath(const std::string& xpath);
 /// The native nodes that a validated XPath selects. A web page evaluates XPath itself: see `Node::css_match`.
 std::vector<int> nodes_at_xpath(const Tree& tree, const std::string& xpath);
 
-/// XPath has no escapes, so a text with both kinds of quote is joined from pieces.
+/// Quotes a text for XPath. XPath has no escapes, so a text with both kinds of quote becomes a `concat` call.
 std::string xpath_literal(std::string_view text);
 
-/// The nodes in the order of their source.
+/// Sorts nodes into the order that they had in the platform's own tree.
 std::vector<int> source_order(const Tree& tree, std::vector<int> nodes);
 
 }  // namespace tapsight

@@ -12,8 +12,8 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_week = 7;
-constexpr size_t k_min_calendar_days = 3 * k_week;
+constexpr size_t k_days_per_week = 7;
+constexpr size_t k_min_calendar_days = 3 * k_days_per_week;
 constexpr size_t k_max_day_label_length = 60;
 constexpr ptrdiff_t k_min_keyboard_keys = 20;
 constexpr size_t k_min_run = 3;
@@ -54,7 +54,7 @@ void replace_runs(const Screen& screen, std::vector<PrintedLine>& lines, size_t 
   lines = std::move(folded);
 }
 
-/// The text with the day's number taken out, or nothing if the text does not have that number.
+/// A day's pattern is its text without the day's number. Returns nullopt if the text does not have that number.
 std::optional<std::string> day_pattern(std::string_view text, size_t day) {
   static const RE2 number(R"((\d+)(?:st|nd|rd|th)?)");
   re2::StringPiece rest(text.data(), text.size());
@@ -75,7 +75,7 @@ std::vector<std::string> month_patterns(const Screen& screen, LineSpan lines) {
     const std::string& label = lines[i].entry->label;
     const auto pattern = label.size() <= k_max_day_label_length ? day_pattern(label, i + 1) : std::nullopt;
     if (!pattern || (i > 0 && std::abs(column(i) - column(i - 1)) < 2) ||
-        (i >= k_week && std::abs(column(i) - column(i - k_week)) >= 2)) {
+        (i >= k_days_per_week && std::abs(column(i) - column(i - k_days_per_week)) >= 2)) {
       break;
     }
     patterns.push_back(*pattern);
@@ -83,17 +83,17 @@ std::vector<std::string> month_patterns(const Screen& screen, LineSpan lines) {
   return patterns;
 }
 
-/// Which days have the most common pattern of their column. A month has such days only if its columns all have the same
-/// pattern, or all differ, as they do when each names its weekday.
+/// For each day, whether it has the usual pattern of its column. No day is regular unless the seven columns have either
+/// one pattern or seven different ones, as they do when each names its weekday.
 std::vector<bool> find_regular_days(const std::vector<std::string>& patterns) {
-  std::array<std::string, k_week> common;
+  std::array<std::string, k_days_per_week> common;
   for (size_t i = 0; i < patterns.size(); ++i) {
     size_t count = 0;
-    for (size_t k = i % k_week; k < patterns.size(); k += k_week) {
+    for (size_t k = i % k_days_per_week; k < patterns.size(); k += k_days_per_week) {
       count += patterns[k] == patterns[i] ? 1 : 0;
     }
     if (count >= 3) {
-      common.at(i % k_week) = patterns[i];
+      common.at(i % k_days_per_week) = patterns[i];
     }
   }
   const size_t distinct = std::set(common.begin(), common.end()).size();
@@ -101,7 +101,7 @@ std::vector<bool> find_regular_days(const std::vector<std::string>& patterns) {
   const auto word_count = [](const std::string& pattern) { return split(normalize_space(pattern), ' ').size(); };
   std::vector<bool> regular(patterns.size());
   for (size_t i = 0; i < patterns.size(); ++i) {
-    regular[i] = (distinct == 1 || distinct == k_week) && patterns[i] == common.at(i % k_week) &&
+    regular[i] = (distinct == 1 || distinct == k_days_per_week) && patterns[i] == common.at(i % k_days_per_week) &&
                  std::ranges::count(common, word_count(patterns[i]), word_count) > 3;
   }
   return regular;

@@ -51,7 +51,7 @@ std::string states_text(const Screen& screen, const Entry& entry) {
 
 std::string sim_use_line(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
-  const bool android = screen.tree.conventions.markup == Markup::uiautomator;  // sim-use has one grammar per markup.
+  const bool android = screen.tree.conventions.markup == Markup::uiautomator;
   std::string line = fmt::format("  {}@{}", android && entry.parent >= 0 ? "  " : "", entry.ref);
   if (entry.row != 0) {
     line += fmt::format(" #{}{}", entry.row, entry.list > 1 ? fmt::format("@{}", entry.list) : "");
@@ -64,7 +64,7 @@ std::string sim_use_line(const Screen& screen, const Entry& entry) {
   if (!node.id.empty()) {
     line += android ? fmt::format("  :{}:", escape(node.id)) : "  #" + escape(node.id);
   }
-  return line + "  " + format_frame(node.frame) + states_text(screen, entry);
+  return line + "  " + frame_text(node.frame) + states_text(screen, entry);
 }
 
 }  // namespace

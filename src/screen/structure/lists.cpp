@@ -1,4 +1,3 @@
-
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -81,7 +80,7 @@ class ListFinder {
     return std::ranges::count_if(rows, [&](int row) { return m_counts[row].*kind > 0; });
   }
 
-  /// Pixel dumps are measured as if the screen were a phone's width in points, which the thresholds assume.
+  /// The thresholds here are in points. A tree in pixels is converted by assuming that its screen is 400 points wide.
   double to_points(double length) const {
     return m_tree.conventions.in_pixels ? length * 400 / m_tree.screen.short_side() : length;
   }
@@ -184,10 +183,10 @@ class ListFinder {
     const auto regular_gaps = std::ranges::count_if(gaps, [&](double gap) { return matches_median(gap, median_gap); });
     const double consistency = static_cast<double>(regular_gaps) / static_cast<double>(gaps.size());
     const std::vector<double> heights = sizes(rows, &Rect::height);
-    const double quarter = m_tree.screen.height / 4;
+    const double max_row_height = m_tree.screen.height / 4;
     const bool has_list_shape = mean_width(rows) >= 80 && width_ratio(rows) <= 3 && consistency >= 2.0 / 3 &&
-                                median_gap <= 3.5 * median(heights) && median_gap <= quarter &&
-                                std::ranges::max(heights) <= quarter;
+                                median_gap <= 3.5 * median(heights) && median_gap <= max_row_height &&
+                                std::ranges::max(heights) <= max_row_height;
     // Paragraphs, forms and any two elements are evenly spaced too, but are not lists.
     const size_t rows_with_controls = count_rows_with(rows, &EntryCounts::controls);
     const bool are_similar = rows.size() > 2 || (m_counts[rows[0]].entries == m_counts[rows[1]].entries &&
@@ -205,7 +204,8 @@ class ListFinder {
     }
   }
 
-  /// Bars, button stacks, tags and forms can all be found as lists, but a person would not number their items.
+  /// Whether a person would call the rows a list. Bars, button stacks, tags and forms are also found as lists, but
+  /// their row numbers are not printed.
   bool looks_like_list(const std::vector<int>& rows, bool declared) const {
     const bool is_stacked =
         std::ranges::adjacent_find(rows, [&](int a, int b) { return share_a_line(frame(a), frame(b)); }) == rows.end();
@@ -237,7 +237,8 @@ class ListFinder {
     m_candidates.push_back(std::move(list));
   }
 
-  /// Ranks the candidates, and drops any that shares a row with a better list or is mostly nested with it.
+  /// Sorts the candidates by score. One is dropped if it shares a row with a better list, or if at least half of its
+  /// rows contain or lie inside the rows of better lists.
   std::vector<List> rank_candidates() {
     std::ranges::stable_sort(m_candidates, {}, [](const List& list) {
       return std::tuple(-list.score, -std::ssize(list.rows), list.bounds.y);

@@ -134,7 +134,8 @@ class StructureFinder {
     return std::all_of(m_index.entry_at.begin() + group, m_index.entry_at.begin() + m_tree.nodes[group].end, is_choice);
   }
 
-  /// A tree may list the parts of all rows as siblings. A narrow button is then identified by the texts around it.
+  /// Whether narrow controls belong to rows that have no nodes. Such controls are identified by the texts around them,
+  /// and are not rows themselves.
   bool are_parts_of_flat_rows(int container, const std::vector<int>& controls) const {
     return m_tree.conventions.has_flat_rows &&
            m_index.plain_texts.within(container).size() * k_max_row_buttons >= controls.size() &&
@@ -143,7 +144,7 @@ class StructureFinder {
 
   /// Whether siblings look like items of one kind, not like the header, body and footer of a screen.
   bool are_of_one_kind(const std::vector<int>& rows) const {
-    std::map<std::pair<int, uint64_t>, size_t> kinds;
+    std::map<std::pair<int, uint64_t>, size_t> counts_by_kind;
     size_t most_common_count = 0;
     for (const int row : rows) {
       uint64_t roles = 0;
@@ -151,7 +152,7 @@ class StructureFinder {
         roles |= uint64_t{1} << static_cast<unsigned>(m_tree.nodes[i].role);
       }
       const uint64_t control_roles = (uint64_t{1} << static_cast<unsigned>(Role::text)) - 1;
-      most_common_count = std::max(most_common_count, ++kinds[{m_index.controls[row], roles & control_roles}]);
+      most_common_count = std::max(most_common_count, ++counts_by_kind[{m_index.controls[row], roles & control_roles}]);
       if (m_tree.nodes[row].frame.height > m_tree.screen.height * 0.8 && rows.size() < 4) {
         return false;
       }

@@ -6,7 +6,8 @@ namespace tapsight {
 
 // The passes that find a screen's structure, in the order in which `build_screen` calls them.
 
-/// The lists in view, highest score first: declared lists, and siblings with equal heights or even spacing.
+/// Finds the lists in view: declared lists, and siblings with equal heights or even spacing. The main list comes first,
+/// by `List::score`.
 std::vector<List> find_lists(const Screen& screen);
 
 /// Puts each row's number on the first entry in the row. The entries must be in reading order.

@@ -1,4 +1,3 @@
-
 #include <algorithm>
 #include <span>
 
@@ -77,7 +76,7 @@ bool is_calendar(const Table& table, std::span<const TableRow> rows) {
   return (table.columns.size() == 7 || table.columns.size() == 8) && days >= k_min_days;
 }
 
-/// Rows that declare their cells are one table while they follow each other and span the same width.
+/// Finds the tables whose rows have `Node::cells`. Consecutive rows of the same width form one table.
 void find_declared_tables(Screen& screen) {
   const Tree& tree = screen.tree;
   std::vector<int> row_around(tree.nodes.size(), -1);
@@ -87,7 +86,7 @@ void find_declared_tables(Screen& screen) {
   }
   Table table;
   std::vector<TableRow> rows;
-  const auto finish = [&] {
+  const auto end_table = [&] {
     const auto is_crowded = [&](const TableRow& row) {
       return row.items.size() > k_max_entries_in_a_cell * table.columns.size();
     };
@@ -103,7 +102,7 @@ void find_declared_tables(Screen& screen) {
     if (node != previous && previous >= 0 &&
         (node < 0 || tree.nodes[node].is_header_row ||
          std::abs(tree.nodes[node].frame.width - tree.nodes[previous].frame.width) > 2)) {
-      finish();
+      end_table();
     }
     if (node >= 0 && node != previous) {
       rows.emplace_back();
@@ -116,7 +115,7 @@ void find_declared_tables(Screen& screen) {
     }
     previous = node;
   }
-  finish();
+  end_table();
 }
 
 /// Divides the entries into lines. An entry that cannot be a cell adds an empty line, which ends any grid.
@@ -180,17 +179,17 @@ bool is_grid_of_values(const Table& table, std::span<const TableRow> rows) {
   size_t items = 0;
   size_t values = 0;
   size_t full_rows = 0;
-  bool has_gaps = false;  // A lone value in the second of two columns would otherwise read as one of the first.
+  bool has_lone_later_value = false;  // A row's only value is not in the first column, which only a table can show.
   for (const TableRow& row : rows) {
     full_rows += row.items.size() == table.columns.size() ? 1 : 0;
-    has_gaps = has_gaps || (row.items.size() == 1 && column_of(table, row.items[0].frame) > 0);
+    has_lone_later_value = has_lone_later_value || (row.items.size() == 1 && column_of(table, row.items[0].frame) > 0);
     items += row.items.size();
     values += std::ranges::count_if(row.items, &TableItem::is_value);
   }
   // A list's rows also line up, but they end in buttons. So most of the items must be values.
   return rows.size() >= 2 && full_rows >= 1 && (full_rows >= 2 || rows.size() >= 3) &&
-         (table.columns.size() >= k_min_grid_columns || has_gaps) && values * 3 >= items * 2 &&
-         (has_gaps || values >= rows.size() * 2) && !is_calendar(table, rows);
+         (table.columns.size() >= k_min_grid_columns || has_lone_later_value) && values * 3 >= items * 2 &&
+         (has_lone_later_value || values >= rows.size() * 2) && !is_calendar(table, rows);
 }
 
 void find_grids(Screen& screen) {
