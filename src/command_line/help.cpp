@@ -116,20 +116,20 @@ std::string option_line(const Option& option, size_t indent) {
                                            fmt::format("{} {}", option.name, option.value), option.help_text());
 }
 
-/// Lists each sub-verb with the options that no other sub-verb has, and removes those from `options`.
-std::string subverb_lines(const Verb& verb, const std::string& path, Options& options) {
+/// Returns a line for each sub-verb, and for each option that it alone has. Those options are removed from `options`.
+std::string subverb_lines(const Verb& verb, const std::string& parent_names, Options& options) {
   std::string text;
   for (const Verb& subverb : verb.subverbs) {
     const std::string synopsis = subverb.subverbs.empty() ? subverb.synopsis() : std::string(subverb.name);
-    text += fmt::format("\n  {:27} {}", path + synopsis, subverb.summary);
+    text += fmt::format("\n  {:27} {}", parent_names + synopsis, subverb.summary);
     for (const Option& option : subverb.options) {
-      const auto same = [&](const Option& other) { return other.name == option.name && other.help == option.help; };
-      if (std::ranges::count_if(options, same) == 1) {
+      const auto is_same = [&](const Option& other) { return other.name == option.name && other.help == option.help; };
+      if (std::ranges::count_if(options, is_same) == 1) {
         text += option_line(option, 6);
-        std::erase_if(options, same);
+        std::erase_if(options, is_same);
       }
     }
-    text += subverb_lines(subverb, fmt::format("{}{} ", path, subverb.name), options);
+    text += subverb_lines(subverb, fmt::format("{}{} ", parent_names, subverb.name), options);
   }
   return text;
 }
@@ -176,12 +176,12 @@ Result<std::string> help_text(std::string_view name) {
   if (std::optional<std::string> manual = manual_named(name)) {
     return *std::move(manual);
   }
-  const Result<const Verb*> command = find_verb(name);
-  const std::string alias_text = command ? "" : alias_help(std::string(name));
-  if (is_alias(std::string(name)) && !command) {
+  const Result<const Verb*> verb = find_verb(name);
+  const std::string alias_text = verb ? "" : alias_help(std::string(name));
+  if (is_alias(std::string(name)) && !verb) {
     return alias_text + "\n\n" + TRY(help_text(split(aliases_for(std::string(name))[0]->becomes, ' ')[0]));
   }
-  return alias_text.empty() ? verb_help(*TRY(command), true) : alias_text;
+  return alias_text.empty() ? verb_help(*TRY(verb), true) : alias_text;
 }
 
 std::string_view version_text() {

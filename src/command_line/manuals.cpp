@@ -66,7 +66,7 @@ std::string option_names(const Verb& verb) {
   return join(names, " ");
 }
 
-/// The arms of a `case` that sets `names`, as bash and zsh both read them.
+/// The arms of a bash or zsh `case` on the command, each of which sets `names` to the possible completions.
 std::string case_arms() {
   std::string arms;
   std::string names = "help";
@@ -115,12 +115,12 @@ std::string fish_completions() {
 }  // namespace
 
 std::optional<std::string> manual_named(std::string_view name) {
-  for (const auto& [known, render] : {std::pair{"reference", &reference_page},
-                                      {"man", &man_page},
-                                      {"bash", &bash_completions},
-                                      {"zsh", &zsh_completions},
-                                      {"fish", &fish_completions}}) {
-    if (name == known) {
+  for (const auto& [manual, render] : {std::pair{"reference", &reference_page},
+                                       {"man", &man_page},
+                                       {"bash", &bash_completions},
+                                       {"zsh", &zsh_completions},
+                                       {"fish", &fish_completions}}) {
+    if (name == manual) {
       return render();
     }
   }

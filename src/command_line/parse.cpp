@@ -19,7 +19,7 @@ std::vector<std::string> unescape_dashes(std::vector<std::string> words) {
   return words;
 }
 
-/// Whether the word is an option that any command takes, and that has a value.
+/// Whether the word is an option that every command accepts and that is followed by a value, such as `--device`.
 bool takes_value(const std::string& word) {
   static const Options options = joined({common_options(), alias_options(aliases_for("*"))});
   const Option* option = option_named(options, word);
@@ -39,8 +39,8 @@ std::string take_command_name(std::vector<std::string>& words) {
 }
 
 Failure unknown_option(const Arguments& arguments, const Verb& verb, const Options& options,
-                       const std::vector<std::string>& extras) {
-  const std::string word = extras.empty() ? "" : split(extras[0], '=')[0];
+                       const std::vector<std::string>& unknown_words) {
+  const std::string word = unknown_words.empty() ? "" : split(unknown_words[0], '=')[0];
   const std::string suggestion = nearest_word(word, item_names(options));
   if (std::ranges::count(verb.words, Type::secret, &Word::type) > 0) {
     // The word may be a password, so the error does not repeat it.
@@ -51,21 +51,21 @@ Failure unknown_option(const Arguments& arguments, const Verb& verb, const Optio
               suggestion.empty() ? fmt::format("tapsight {} --help", arguments.command) : "did you mean " + suggestion);
 }
 
-/// If two options have the same name, the first is used.
+/// Parses `words` into the options and the words of `arguments`. Of two `options` with one name, the first is used.
 Result<> read_options(const Verb& verb, Options options, std::vector<std::string> words, Arguments& arguments) {
   std::set<std::string_view> names;
   std::erase_if(options, [&](const Option& option) { return !names.insert(option.name).second; });
   CLI::App parser;
   parser.set_help_flag();
   parser.option_defaults()->configurable(false);  // Otherwise CLI11 treats -x and --x as the same name.
-  std::vector<CLI::Option*> parsed;
+  std::vector<CLI::Option*> cli_options;
   for (const Option& option : options) {
     const std::string name(option.name);
     const auto policy = option.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw;
-    parsed.push_back(option.value.empty() ? parser.add_flag(name)->disable_flag_override()
-                                          : parser.add_option(name)->multi_option_policy(policy));
+    cli_options.push_back(option.value.empty() ? parser.add_flag(name)->disable_flag_override()
+                                               : parser.add_option(name)->multi_option_policy(policy));
   }
-  // One positional for each word, since CLI11 would split a list's "[a,b]" at the comma.
+  // Each word gets its own positional, since a positional that takes a list would split "[a,b]" at the comma.
   std::vector<CLI::Option*> positionals;
   positionals.reserve(words.size());
   for (size_t i = 0; i < words.size(); ++i) {
@@ -80,9 +80,9 @@ Result<> read_options(const Verb& verb, Options options, std::vector<std::string
     return arguments.misuse(escape(error.what()));
   }
   for (size_t i = 0; i < options.size(); ++i) {
-    if (parsed[i]->count() > 0) {
+    if (cli_options[i]->count() > 0) {
       arguments.options[std::string(options[i].name)] =
-          options[i].value.empty() ? std::vector<std::string>() : unescape_dashes(parsed[i]->results());
+          options[i].value.empty() ? std::vector<std::string>() : unescape_dashes(cli_options[i]->results());
     }
   }
   for (const CLI::Option* positional : positionals) {

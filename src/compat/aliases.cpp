@@ -19,16 +19,16 @@ const std::map<std::string, std::vector<Alias>>& aliases_by_tool() {
   return tools;
 }
 
-std::vector<const Alias*> rows_named(const std::string& name) {
-  std::vector<const Alias*> rows;
+std::vector<const Alias*> aliases_named(const std::string& name) {
+  std::vector<const Alias*> found;
   for (const auto& [tool, aliases] : aliases_by_tool()) {
     for (const Alias& alias : aliases) {
       if (alias.name == name) {
-        rows.push_back(&alias);
+        found.push_back(&alias);
       }
     }
   }
-  return rows;
+  return found;
 }
 
 Result<> apply_flag(const Flag& flag, Arguments& arguments) {
@@ -39,13 +39,13 @@ Result<> apply_flag(const Flag& flag, Arguments& arguments) {
   if (flag.handling == Flag::Handling::refused) {
     return fail(Code::usage, fmt::format("{} cannot apply: {}", name, flag.text), "leave it out");
   }
-  auto given = arguments.options.extract(name);
+  auto removed = arguments.options.extract(name);
   if (flag.handling == Flag::Handling::renamed) {
     TRY(arguments.refuse({std::string(flag.text)}, "together with " + name));
-    arguments.options[std::string(flag.text)] = std::move(given.mapped());
+    arguments.options[std::string(flag.text)] = std::move(removed.mapped());
   } else if (flag.handling == Flag::Handling::as_word) {
-    arguments.words.push_back(given.mapped().at(0));
-  } else if (flag.option.value == "TIME" && !parse_duration(given.mapped().at(0))) {
+    arguments.words.push_back(removed.mapped().at(0));
+  } else if (flag.option.value == "TIME" && !parse_duration(removed.mapped().at(0))) {
     return arguments.misuse(name + " takes a time");
   }
   return {};
@@ -105,15 +105,15 @@ Result<> Rewriting::move_point_to_word(const std::string& x, const std::string& 
   return {};
 }
 
-void Rewriting::move_to_option(const std::string& option, size_t kept) const {
-  if (arguments.words.size() > kept && !arguments.has(option)) {
+void Rewriting::move_to_option(const std::string& option, size_t words_to_keep) const {
+  if (arguments.words.size() > words_to_keep && !arguments.has(option)) {
     set(option, arguments.words.back());
     arguments.words.pop_back();
   }
 }
 
 bool is_alias(const std::string& name) {
-  return name != "*" && !rows_named(name).empty();
+  return name != "*" && !aliases_named(name).empty();
 }
 
 bool apply_platform_prefix(Arguments& arguments, const std::string& next_word) {
@@ -121,48 +121,48 @@ bool apply_platform_prefix(Arguments& arguments, const std::string& next_word) {
   if ((platform != "android" && platform != "ios") || next_word.empty()) {
     return false;
   }
-  const std::vector<const Alias*> rows = rows_named(platform + " " + next_word);
-  if (rows.empty() && !is_alias(next_word) && !find_verb(next_word)) {
+  const std::vector<const Alias*> aliases = aliases_named(platform + " " + next_word);
+  if (aliases.empty() && !is_alias(next_word) && !find_verb(next_word)) {
     return false;
   }
-  arguments.command = rows.empty() ? next_word : rows[0]->name;
-  if (rows.empty() || !rows[0]->becomes.starts_with(platform)) {
+  arguments.command = aliases.empty() ? next_word : aliases[0]->name;
+  if (aliases.empty() || !aliases[0]->becomes.starts_with(platform)) {
     arguments.options["--platform"] = {platform};
   }
   return true;
 }
 
 std::vector<const Alias*> aliases_for(const std::string& name) {
-  std::vector<const Alias*> rows = name == "*" ? std::vector<const Alias*>() : rows_named(name);
-  std::ranges::copy(rows_named("*"), std::back_inserter(rows));
-  return rows;
+  std::vector<const Alias*> aliases = name == "*" ? std::vector<const Alias*>() : aliases_named(name);
+  std::ranges::copy(aliases_named("*"), std::back_inserter(aliases));
+  return aliases;
 }
 
-Options alias_options(const std::vector<const Alias*>& rows) {
+Options alias_options(const std::vector<const Alias*>& aliases) {
   Options options;
-  for (const Alias* row : rows) {
-    std::ranges::transform(row->flags, std::back_inserter(options), &Flag::option);
+  for (const Alias* alias : aliases) {
+    std::ranges::transform(alias->flags, std::back_inserter(options), &Flag::option);
   }
   return options;
 }
 
-Result<> apply_aliases(Arguments& arguments, const std::vector<const Alias*>& rows, const PlatformSource& platform) {
-  const std::string typed_command = arguments.command;
-  Rewriting rewriting{arguments, rows[0]->becomes.empty() ? typed_command : rows[0]->becomes, platform};
-  // The `*` rows are last in the list, but are applied first because they select the device.
-  for (const Alias* row : std::vector(rows.rbegin(), rows.rend())) {
-    for (const Flag& flag : row->flags) {
+Result<> apply_aliases(Arguments& arguments, const std::vector<const Alias*>& aliases, const PlatformSource& platform) {
+  const std::string original_command = arguments.command;
+  Rewriting rewriting{arguments, aliases[0]->becomes.empty() ? original_command : aliases[0]->becomes, platform};
+  // The `*` aliases are last in the list, but are applied first because they select the device.
+  for (const Alias* alias : std::vector(aliases.rbegin(), aliases.rend())) {
+    for (const Flag& flag : alias->flags) {
       TRY(apply_flag(flag, arguments));
     }
-    if (row->rewrite) {
-      TRY(row->rewrite(rewriting));
+    if (alias->rewrite) {
+      TRY(alias->rewrite(rewriting));
     }
   }
   const std::vector<std::string> new_words = split(rewriting.becomes, ' ');
-  const Options known = joined({TRY(find_verb(new_words[0]))->all_options(), common_options()});
+  const Options verb_options = joined({TRY(find_verb(new_words[0]))->all_options(), common_options()});
   for (const auto& option : arguments.options) {
-    if (std::ranges::count(known, option.first, &Option::name) == 0) {
-      return arguments.misuse(fmt::format("{} does not apply to this {}", option.first, typed_command));
+    if (std::ranges::count(verb_options, option.first, &Option::name) == 0) {
+      return arguments.misuse(fmt::format("{} does not apply to this {}", option.first, original_command));
     }
   }
   arguments.command = new_words[0];
@@ -179,7 +179,7 @@ std::string alias_help(const std::string& name) {
                     name));
     std::ranges::transform(tool->second, std::back_inserter(lines), alias_line);
   } else if (is_alias(name)) {
-    lines.push_back(alias_line(*rows_named(name)[0]));
+    lines.push_back(alias_line(*aliases_named(name)[0]));
   }
   return join(lines, "\n");
 }

@@ -6,7 +6,7 @@
 
 #include "verbs/spec/arguments.hpp"
 
-// Other tools' spellings, as rows that rewrite arguments: docs/other-tools.md.
+// Aliases rewrite other tools' commands and flags as tapsight's. See docs/other-tools.md.
 
 namespace tapsight {
 
@@ -46,7 +46,7 @@ inline Flag custom(std::string_view name, std::string_view value = "") {
 /// A command line that is being rewritten from another tool's syntax.
 struct Rewriting {
   Arguments& arguments;
-  std::string becomes;  ///< The new command, and any words to put before the given ones.
+  std::string becomes;  ///< The tapsight command, followed by any words to put before the user's words.
   const PlatformSource& platform;
 
   /// Removes an option, and returns its value.
@@ -57,12 +57,12 @@ struct Rewriting {
   /// Removes two options that must come together, and returns their values as `X,Y`.
   Result<std::optional<std::string>> take_point(const std::string& x, const std::string& y) const;
 
-  /// Makes an option's value the next word, if it was given.
+  /// Removes an option, if it was given, and appends its value to the words.
   void move_to_word(const std::string& option) const;
   Result<> move_point_to_word(const std::string& x, const std::string& y) const;
 
-  /// Makes the last word an option's value, if there are more words than `kept`.
-  void move_to_option(const std::string& option, size_t kept = 0) const;
+  /// Makes the last word an option's value, if there are more than `words_to_keep` words.
+  void move_to_option(const std::string& option, size_t words_to_keep = 0) const;
 };
 
 using Rewrite = std::function<Result<>(Rewriting&)>;
@@ -70,7 +70,7 @@ using Rewrite = std::function<Result<>(Rewriting&)>;
 struct Alias {
   std::string name;  ///< One word, two for a platform's verb, or `*` for every command.
   std::string_view synopsis;
-  std::string becomes;
+  std::string becomes;  ///< The initial value of `Rewriting::becomes`. If empty, the command is unchanged.
   std::vector<Flag> flags;
   Rewrite rewrite;
 };
@@ -78,19 +78,22 @@ struct Alias {
 std::vector<Alias> sim_use_aliases();
 std::vector<Alias> appium_cli_aliases();
 
+/// The value of a TAPSIGHT_ variable or, if that is not set, of sim-use's variable with the same meaning.
+std::string environment_value_or_alias(const char* name);
+
 bool is_alias(const std::string& name);
 
 /// Handles `android VERB` and `ios VERB`, which run a shared verb on a device of that platform. Returns whether
 /// `next_word` was such a verb, in which case it has become the command.
 bool apply_platform_prefix(Arguments& arguments, const std::string& next_word);
 
-/// The rows for a command of this name, followed by the rows for every command.
+/// The aliases with this name, followed by the `*` aliases.
 std::vector<const Alias*> aliases_for(const std::string& name);
 
-/// The flags of the rows, which the parser must accept in addition to the verb's.
-Options alias_options(const std::vector<const Alias*>& rows);
+/// The flags of the aliases, which the parser must accept in addition to the verb's.
+Options alias_options(const std::vector<const Alias*>& aliases);
 
-Result<> apply_aliases(Arguments& arguments, const std::vector<const Alias*>& rows, const PlatformSource& platform);
+Result<> apply_aliases(Arguments& arguments, const std::vector<const Alias*>& aliases, const PlatformSource& platform);
 
 /// The page for `help sim-use` or `help appium-cli`, or the line of one alias. Empty for any other name.
 std::string alias_help(const std::string& name);

@@ -19,19 +19,19 @@ Result<> rewrite_raw(Rewriting& line) {
 
 Result<std::string> locator_target(const Rewriting& line, std::string by, const std::string& value) {
   std::ranges::replace(by, ' ', '_');
-  const std::string text = xpath_literal(value);
+  const std::string literal = xpath_literal(value);
   const std::map<std::string, std::string> targets = {
       {"xpath", "xpath=" + value},
       {"id", "id=" + value},
       {"css", "css=" + value},
       {"css_selector", "css=" + value},
       {"tag_name", "css=" + value},
-      {"accessibility_id", fmt::format("xpath=//*[@content-desc={0} or @name={0} or @aria-label={0}]", text)},
-      {"name", fmt::format("xpath=//*[@name={}]", text)},
+      {"accessibility_id", fmt::format("xpath=//*[@content-desc={0} or @name={0} or @aria-label={0}]", literal)},
+      {"name", fmt::format("xpath=//*[@name={}]", literal)},
       {"class_name",
-       fmt::format("xpath=//*[@type={0} or contains(concat(' ', @class, ' '), concat(' ', {0}, ' '))]", text)},
-      {"link_text", fmt::format("xpath=//a[normalize-space()={}]", text)},
-      {"partial_link_text", fmt::format("xpath=//a[contains(., {})]", text)},
+       fmt::format("xpath=//*[@type={0} or contains(concat(' ', @class, ' '), concat(' ', {0}, ' '))]", literal)},
+      {"link_text", fmt::format("xpath=//a[normalize-space()={}]", literal)},
+      {"partial_link_text", fmt::format("xpath=//a[contains(., {})]", literal)},
       {"coordinates", value}};
   if (!targets.contains(by)) {
     return line.arguments.misuse(
@@ -41,7 +41,7 @@ Result<std::string> locator_target(const Rewriting& line, std::string by, const 
   return targets.at(by);
 }
 
-/// Turns the words `BY VALUE` into one target, which becomes the value of `option`, or else the first word.
+/// Turns the words `BY VALUE` into one target. It becomes the value of `option`, or the first word if that is null.
 Rewrite with_locator(const char* option = nullptr) {
   return [option](Rewriting& line) -> Result<> {
     const std::string by = TRY(line.arguments.require_word("BY and VALUE"));
@@ -87,12 +87,12 @@ Result<> rewrite_screenshot(Rewriting& line) {
 }
 
 Result<> rewrite_wait(Rewriting& line) {
-  const Arguments& given = line.arguments;
-  const bool has_condition = given.has("--timeout") || given.has("--gone") || given.has("--value") ||
-                             given.has("--state") || given.has("--element-type") || given.has("--frame");
-  if (const double time = parse_number(given.words.empty() ? "" : given.words[0]).value_or(-1);
-      !has_condition && time >= 0 && time <= 60) {
-    line.set("--timeout", given.words[0]);
+  const Arguments& arguments = line.arguments;
+  const bool has_condition = arguments.has("--timeout") || arguments.has("--gone") || arguments.has("--value") ||
+                             arguments.has("--state") || arguments.has("--element-type") || arguments.has("--frame");
+  if (const double pause_seconds = parse_number(arguments.words.empty() ? "" : arguments.words[0]).value_or(-1);
+      !has_condition && pause_seconds >= 0 && pause_seconds <= 60) {
+    line.set("--timeout", arguments.words[0]);
     line.set("--or-pause");
   }
   return {};
@@ -117,14 +117,14 @@ Result<> rewrite_key(Rewriting& line) {
     line.arguments.words.push_back(name == "space" ? " " : key);
     return {};
   }
-  std::map<std::string, std::string> names = {{"end", "last"}, {"pageup", "page-up"}, {"pagedown", "page-down"}};
+  std::map<std::string, std::string> button_names = {{"end", "last"}, {"pageup", "page-up"}, {"pagedown", "page-down"}};
   if (name == "home" || name == "delete") {
     // In a page these two are the keyboard's keys. On a phone, home is the button and delete is backspace.
     const bool is_web = TRY(line.platform(line.arguments)) == "web";
-    names.insert(is_web ? std::pair("home", "first") : std::pair("delete", "backspace"));
+    button_names.insert(is_web ? std::pair("home", "first") : std::pair("delete", "backspace"));
   }
   name.erase(0, name.starts_with("arrow") ? 5 : 0);
-  line.arguments.words.push_back(names.contains(name) ? names.at(name) : name);
+  line.arguments.words.push_back(button_names.contains(name) ? button_names.at(name) : name);
   return {};
 }
 
@@ -133,7 +133,7 @@ Result<double> take_fraction(const Rewriting& line, double default_value) {
 }
 
 /// For `scroll_down [REF]` and similar commands, whose direction is in their name.
-Result<> rewrite_stroke(Rewriting& line) {
+Result<> rewrite_directional(Rewriting& line) {
   line.move_to_option("--in");
   const double fraction = TRY(take_fraction(line, 0.8));
   line.arguments.words.push_back(
@@ -148,7 +148,7 @@ Result<> rewrite_percent(Rewriting& line) {
   return {};
 }
 
-/// In appium-cli the direction is the content's, and in tapsight the finger's.
+/// appium-cli names a fling by the direction to scroll in, and tapsight by the opposite direction of the finger.
 std::string fling_gesture(const std::string& direction) {
   const std::map<std::string, std::string> opposite = {
       {"up", "down"}, {"down", "up"}, {"left", "right"}, {"right", "left"}};
@@ -272,8 +272,8 @@ Result<> rewrite_form(Rewriting& line) {
 }
 
 Result<> rewrite_requests(Rewriting& line) {
-  if (const std::optional<std::string> part = line.take("--filter")) {
-    line.set("--grep", RE2::QuoteMeta(*part));
+  if (const std::optional<std::string> substring = line.take("--filter")) {
+    line.set("--grep", RE2::QuoteMeta(*substring));
   }
   return {};
 }
@@ -323,7 +323,7 @@ std::vector<Alias> observation_aliases() {
 std::vector<Alias> action_aliases() {
   const Flag percent = custom("--percent", "SHARE");
   const Flag submit = renamed("--submit", "", "--enter");
-  std::vector<Alias> rows = {
+  std::vector<Alias> aliases = {
       {"click", "REF", "tap"},
       {"type_text", "REF TEXT", "fill", {submit}},
       {"fill", "REF TEXT", "fill", {submit}},
@@ -352,11 +352,11 @@ std::vector<Alias> action_aliases() {
        rewrite_scroll_to},
   };
   for (const std::string direction : {"up", "down", "left", "right"}) {
-    rows.push_back({"scroll_" + direction, "[REF]", "scroll " + direction, {percent}, rewrite_stroke});
-    rows.push_back({"swipe_" + direction, "[REF]", "swipe " + direction, {percent}, rewrite_stroke});
-    rows.push_back({"fling_" + direction, "[REF]", fling_gesture(direction)});
+    aliases.push_back({"scroll_" + direction, "[REF]", "scroll " + direction, {percent}, rewrite_directional});
+    aliases.push_back({"swipe_" + direction, "[REF]", "swipe " + direction, {percent}, rewrite_directional});
+    aliases.push_back({"fling_" + direction, "[REF]", fling_gesture(direction)});
   }
-  return rows;
+  return aliases;
 }
 
 std::vector<Alias> management_aliases() {
@@ -418,11 +418,11 @@ std::vector<Alias> browser_aliases() {
 }  // namespace
 
 std::vector<Alias> appium_cli_aliases() {
-  std::vector<Alias> rows;
+  std::vector<Alias> aliases;
   for (const auto& group : {management_aliases, observation_aliases, action_aliases, browser_aliases}) {
-    std::ranges::move(group(), std::back_inserter(rows));
+    std::ranges::move(group(), std::back_inserter(aliases));
   }
-  return rows;
+  return aliases;
 }
 
 }  // namespace tapsight

@@ -67,11 +67,10 @@ Result<> rewrite_tap(Rewriting& line) {
 }
 
 Result<> rewrite_swipe(Rewriting& line) {
-  for (const auto& [point, other_name] :
-       {std::pair<std::string, std::string>{"--from", "--start"}, {"--to", "--end"}}) {
-    line.move_to_word(point);
-    TRY(line.move_point_to_word(other_name + "-x", other_name + "-y"));
-    TRY(line.move_point_to_word(point + "-x", point + "-y"));
+  for (const auto& [option, synonym] : {std::pair<std::string, std::string>{"--from", "--start"}, {"--to", "--end"}}) {
+    line.move_to_word(option);
+    TRY(line.move_point_to_word(synonym + "-x", synonym + "-y"));
+    TRY(line.move_point_to_word(option + "-x", option + "-y"));
   }
   return check_coordinate_space(line);
 }
@@ -86,8 +85,8 @@ Result<> rewrite_step_time(Rewriting& line) {
 }
 
 Result<> rewrite_multi_touch(Rewriting& line) {
-  for (const char* place : {"1", "1-end", "2", "2-end"}) {
-    TRY(line.move_point_to_word(fmt::format("--x{}", place), fmt::format("--y{}", place)));
+  for (const char* suffix : {"1", "1-end", "2", "2-end"}) {
+    TRY(line.move_point_to_word(fmt::format("--x{}", suffix), fmt::format("--y{}", suffix)));
   }
   return rewrite_step_time(line);
 }
@@ -150,7 +149,7 @@ Result<> rewrite_batch(Rewriting& line) {
   return {};
 }
 
-Result<> list_simulators(Rewriting& line) {
+Result<> rewrite_list_simulators(Rewriting& line) {
   line.set("--all");
   line.set("--platform", "ios");
   return {};
@@ -158,10 +157,22 @@ Result<> list_simulators(Rewriting& line) {
 
 }  // namespace
 
+std::string environment_value_or_alias(const char* name) {
+  std::string value = environment_value(name);
+  for (const auto& [own_name, alias] : {std::pair<std::string_view, const char*>{"TAPSIGHT_DEVICE", "SIM_USE_DEVICE"},
+                                        {"TAPSIGHT_DEVICE", "SIM_USE_UDID"},
+                                        {"TAPSIGHT_NO_DAEMON", "SIM_USE_NO_DAEMON"}}) {
+    if (value.empty() && own_name == name) {
+      value = environment_value(alias);
+    }
+  }
+  return value;
+}
+
 std::vector<Alias> sim_use_aliases() {
   const Flag x = renamed("--x", "X", "-x");
   const Flag y = renamed("--y", "Y", "-y");
-  const Flag space = custom("--coordinate-space", "ui");
+  const Flag space_flag = custom("--coordinate-space", "ui");
   const std::vector<Flag> ui_flags = {custom("--point", "X,Y"), ignored("--no-raw"),
                                       renamed("--include-offscreen", "", "--all")};
   const Flag delta = renamed("--delta", "LENGTH", "--step-length");
@@ -169,10 +180,10 @@ std::vector<Alias> sim_use_aliases() {
     std::ranges::transform(names, std::back_inserter(flags), [](const char* name) { return custom(name, "VALUE"); });
     return flags;
   };
-  // --second-finger is how flows that earlier releases recorded spell --x2 and --y2.
+  // Flows that were recorded by earlier releases have --second-finger in place of --second-at.
   const std::vector<Flag> press_flags = with_custom_flags(
       {"--x2", "--y2", "--finger-distance"},
-      {x, y, renamed("--second-finger", "X,Y", "--second-at"), ignored("--poll-interval", "TIME"), space});
+      {x, y, renamed("--second-finger", "X,Y", "--second-at"), ignored("--poll-interval", "TIME"), space_flag});
   constexpr std::string_view k_no_menu = "it pastes by a key, and opens no menu";
   return {
       {"*", "", "", with_custom_flags({"--udid", "--platform", "--pre-delay", "--post-delay"}, {}),
@@ -184,9 +195,9 @@ std::vector<Alias> sim_use_aliases() {
       {"swipe", "", "swipe",
        with_custom_flags({"--from", "--to", "--start-x", "--start-y", "--end-x", "--end-y", "--from-x", "--from-y",
                           "--to-x", "--to-y"},
-                         {delta, space}),
+                         {delta, space_flag}),
        rewrite_swipe},
-      {"touch", "", "touch", {x, y, renamed("--delay", "TIME", "--duration"), space}, check_coordinate_space},
+      {"touch", "", "touch", {x, y, renamed("--delay", "TIME", "--duration"), space_flag}, check_coordinate_space},
       {"multi-touch", "", "multi-touch",
        with_custom_flags({"--x1", "--y1", "--x2", "--y2", "--x1-end", "--y1-end", "--x2-end", "--y2-end"},
                          {custom("--step-ms", "MS")}),
@@ -204,7 +215,7 @@ std::vector<Alias> sim_use_aliases() {
       {"button", "side-button|siri|apple-pay", "button", {custom("--duration", "TIME")}, rewrite_button},
       {"stream-video", "", "stream-video", {custom("--format", "ffmpeg")}, rewrite_stream},
       {"app-state", "", "app-state", {as_word("--bundle-id", "APP")}},
-      {"list-simulators", "", "devices", {}, list_simulators},
+      {"list-simulators", "", "devices", {}, rewrite_list_simulators},
       {"daemon", "stop", "daemon", {ignored("--timeout", "TIME")}},
       {"android init", "", "android init", {refused("--apk-path", "FILE", "nothing is installed on the device")}},
       {"android press", "NAME", "button"},

@@ -17,7 +17,7 @@ constexpr Millis k_lock_timeout = 60s;
 constexpr int k_max_lost_replies = 3;
 
 void back_off() {
-  std::this_thread::sleep_for(5ms);  // Neither a lock nor a socket that is yet to be made can be polled.
+  std::this_thread::sleep_for(5ms);  // poll() cannot wait for a file lock, or for a socket to be created.
 }
 
 class DaemonConnection {
@@ -31,7 +31,7 @@ class DaemonConnection {
     return write_all(m_socket.get(), json_line(message) + "\n", after(k_reply_timeout));
   }
 
-  /// The next message that is not a heartbeat.
+  /// Reads the next message, skipping heartbeats, which are empty lines.
   Io read_message(Json& message, Millis max_wait = k_reply_timeout) {
     std::string line;
     Io io = Io::done;
@@ -42,8 +42,8 @@ class DaemonConnection {
     return io;
   }
 
-  /// A daemon's loop never blocks, so a silent daemon is hung. It is killed because it holds the device, and might wake
-  /// up and send input long after its caller has given up.
+  /// Sends a message and reads the answer. A daemon that sends not even a heartbeat is hung. It is killed, because it
+  /// holds the device and might send input long after its caller has given up.
   Io exchange(const Json& message, Json& answer) {
     Io io = send_message(message);
     m_was_delivered = io == Io::done;
@@ -107,7 +107,7 @@ struct DeviceLock {
   bool had_daemon = false;
 };
 
-/// Waits for the device's lock. A daemon that holds it is sent `exit_op`, which is `retire` or `stop`.
+/// Waits for the device's lock. A daemon that holds it is told to exit by `exit_op`: `retire` (hand over) or `stop`.
 Result<DeviceLock> take_device_lock(const DeviceFolder& folder, const char* exit_op, const Cancel& cancel) {
   bool had_daemon = false;
   for (const Instant deadline = after(k_lock_timeout); !passed(deadline); TRY(cancel.sleep(5ms))) {
@@ -115,7 +115,7 @@ Result<DeviceLock> take_device_lock(const DeviceFolder& folder, const char* exit
       return DeviceLock{std::move(lock), had_daemon};
     }
     if (access(folder.socket().c_str(), F_OK) != 0) {
-      continue;  // The holder is a command that runs without a daemon, and will soon be done.
+      continue;  // The lock is held by a command that runs without a daemon, and will soon be released.
     }
     if (DaemonConnection daemon = TRY(connect_to_daemon(folder))) {
       Json ignored;
@@ -126,7 +126,7 @@ Result<DeviceLock> take_device_lock(const DeviceFolder& folder, const char* exit
   return no_answer_error(folder);
 }
 
-/// The outer error is the client's own. The inner result is the daemon's answer.
+/// The outer result fails if the daemon gave no answer. The inner result is the daemon's answer.
 Result<Result<Reply>> send_request(const DeviceFolder& folder, const Request& request, bool sends_input,
                                    const Cancel* cancel) {
   const Json message = request_json(request);
@@ -143,9 +143,9 @@ Result<Result<Reply>> send_request(const DeviceFolder& folder, const Request& re
     }
     // The daemon does nothing until it receives "go", so until then the request can safely be sent again.
     Json answer;
-    const Instant queued = Clock::now();
+    const Instant queued_at = Clock::now();
     Io io = daemon.exchange(message, answer);
-    deadline += Clock::now() - queued;
+    deadline += Clock::now() - queued_at;
     Sent sent = Sent::no;
     if (io == Io::done && flag_at(answer, "turn")) {
       io = daemon.exchange({{"go", true}}, answer);

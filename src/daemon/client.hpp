@@ -5,7 +5,7 @@
 
 namespace tapsight {
 
-// In both functions, a null `cancel` means that a signal cancels the request.
+// In the next two functions, a null `cancel` means that a signal cancels the request.
 
 /// Runs a request in the device's daemon, starting or replacing the daemon as needed. A request that `sends_input` runs
 /// at most once. Where a sandbox forbids sockets, the request runs in this process.

@@ -16,14 +16,14 @@ Result<> CommandRunner::connect(const DeviceSettings& settings) {
   const bool was_in_use = is_in_use(m_folder.id, m_folder.path);
   std::unique_ptr<Device> device = TRY(open_device(m_folder.id, m_folder.path, settings));
   Memory memory = load_memory(m_folder.path);
-  if (!was_in_use) {  // The old screen is gone, but its history and secrets are still needed.
+  if (!was_in_use) {  // The device has started afresh, so what was remembered about its screen is dropped.
     Memory fresh{.secrets = std::move(memory.secrets), .history = std::move(memory.history)};
     fresh.identities.next_ref = memory.identities.next_ref;
     memory = std::move(fresh);
   }
   m_state = std::make_unique<DeviceState>(std::move(device), m_folder.path, std::move(memory));
-  const Cancel never;
-  Session session(*m_state, "", never);
+  const Cancel never_cancelled;
+  Session session(*m_state, "", never_cancelled);
   undo_interrupted_changes(session);
   return {};
 }
@@ -67,8 +67,8 @@ bool CommandRunner::shut_down(Keep keep) {
   }
   const std::unique_ptr<DeviceState> state = std::move(m_state);
   state->abandon_held_finger("the device was released");
-  const Cancel never;
-  Session session(*state, "", never);
+  const Cancel never_cancelled;
+  Session session(*state, "", never_cancelled);
   std::ignore = undo_conditions(session, Lifetime::until_reset);  // A later --reset retries any that fail.
   if (keep == Keep::history_and_logins) {
     save_history(m_folder.path, state->memory());

@@ -17,7 +17,7 @@ class CommandRunner {
 
   Result<Reply> run(const Request& request, const Cancel& cancel);
 
-  /// Services the device for a moment, or until `wake` is raised.
+  /// Handles the device's events between requests. Returns after a short time, or when `wake` is raised.
   void idle(const Cancel& wake);
 
   bool has_device() const { return m_state != nullptr; }
@@ -26,7 +26,7 @@ class CommandRunner {
   /// Saves the device's state for the next process, which must take over within `max_wait`.
   void hand_over(Millis max_wait);
 
-  /// When nobody has asked for the device to end, the history and a browser's logins are kept for its next use.
+  /// What survives `shut_down`. Unless the user has stopped the device, its history and a browser's logins do.
   enum class Keep { nothing, history_and_logins };
 
   /// Ends the device, taking it over first if another process left it running. False if there was no device.

@@ -12,11 +12,11 @@
 
 namespace tapsight {
 
-// The default is not under TMPDIR, which differs between shells and is too long for a socket on a Mac.
+// The default is not under TMPDIR, which differs between shells and on a Mac makes a socket's path too long.
 Result<Path> prepare_home() {
-  const std::string chosen = environment_value("TAPSIGHT_HOME");
-  Path home = chosen.empty() ? Path(fmt::format("/tmp/tapsight-{}", geteuid()))
-                             : std::filesystem::absolute(chosen).lexically_normal();
+  const std::string configured = environment_value("TAPSIGHT_HOME");
+  Path home = configured.empty() ? Path(fmt::format("/tmp/tapsight-{}", geteuid()))
+                                 : std::filesystem::absolute(configured).lexically_normal();
   if (!home.has_filename()) {
     home = home.parent_path();
   }

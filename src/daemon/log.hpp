@@ -6,7 +6,7 @@ namespace tapsight {
 
 inline constexpr size_t k_max_log_bytes = size_t{64} << 10U;
 
-/// The daemon's standard error, as a file of bounded size with one older file beside it.
+/// Sends the daemon's standard output and error to a file, which is rotated when it reaches `k_max_log_bytes`.
 /// Only command names and outcomes may be written: arguments and screens can hold secrets.
 class DaemonLog {
  public:

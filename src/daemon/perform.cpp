@@ -16,33 +16,33 @@ void append_to_first_line(std::string& text, std::string_view addition) {
   text.insert(std::min(text.find('\n'), text.size()), addition);
 }
 
-/// Adds the controls that the command chose by itself to its answer or its error.
+/// Lists in the reply or the error the controls that were tapped without being named, such as a picker's OK.
 void report_tapped(Result<Reply>& reply, const std::vector<CommandEffects::Tapped>& tapped) {
   if (tapped.empty()) {
     return;
   }
   std::vector<std::string> names;
-  Json listed;
+  Json tapped_json;
   for (const auto& [name, frame, count] : tapped) {
     names.push_back(count == 1 ? name : fmt::format("{} {} times", name, count));
-    listed.push_back({{"name", name}, {"frame", rounded_json(frame)}, {"count", count}});
+    tapped_json.push_back({{"name", name}, {"frame", rounded_json(frame)}, {"count", count}});
   }
   const std::string line = "tapped " + join(names, ", ");
   if (reply) {
     reply->text = reply->text.empty() ? line : line + "\n" + reply->text;
-    reply->data["tapped"] = std::move(listed);
+    reply->data["tapped"] = std::move(tapped_json);
   } else {
     append_to_first_line(reply.error().message, "\n" + line);
-    reply.error().data = json_line({{"tapped", listed}});
+    reply.error().data = json_line({{"tapped", tapped_json}});
   }
 }
 
-/// The command for the viewer's list, without any text that it types.
+/// The command as the viewer's timeline shows it, with typed text and URLs that hold a login left out.
 std::string timeline_line(const Arguments& arguments, const Secrets& secrets) {
   const auto format_word = [&](const std::string& word, Type type) {
-    const bool has_login = word.find("://") != std::string::npos && word.find('@') != std::string::npos;
-    return " " +
-           (type == Type::secret || has_login ? std::string(k_ellipsis) : flow_word(cut(secrets.redact(word), 200)));
+    const bool is_url_with_login = word.find("://") != std::string::npos && word.find('@') != std::string::npos;
+    return " " + (type == Type::secret || is_url_with_login ? std::string(k_ellipsis)
+                                                            : flow_word(cut(secrets.redact(word), 200)));
   };
   std::string line = arguments.command;
   for (size_t i = 0; i < arguments.words.size(); ++i) {
@@ -91,8 +91,8 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
     return fail(Code::yielded, "it is another caller's turn");
   }
   const std::vector<Notice> notices = session.finish(!verb.has(Trait::leaves_notices_queued));
-  const bool is_step = reply ? is_recorded : session.sent() != Sent::no;
-  if (is_step) {
+  const bool is_history_step = reply ? is_recorded : session.sent() != Sent::no;
+  if (is_history_step) {
     record_step(session, arguments, reply.has_value());
   }
   std::string answer_before_crash;
@@ -118,19 +118,19 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
   report_tapped(reply, session.effects().tapped);
   std::string& text = reply ? reply->text : reply.error().message;
   for (const Notice& notice : notices) {
-    text += (text.empty() ? "" : "\n") + notice.line();
+    append_line(text, notice.line());
     if (reply) {
       reply->data["notices"].push_back(notice);
     }
   }
   text += answer_before_crash;
-  if (reply && reply->data.contains("outline")) {  // That JSON field repeats the whole text.
+  if (reply && reply->data.contains("outline")) {  // The JSON `outline` must equal the printed text.
     reply->data["outline"] = text;
   }
-  // Secrets are masked only here, so that the engine has matched against the real text.
+  // Secrets are masked last, because the engine needs the real text to match targets.
   reply = masked(std::move(reply), session.memory().secrets);
   if (timeline != nullptr) {
-    timeline->end(reply, is_step ? &session.memory().history.steps.back() : nullptr, session.memory().secrets);
+    timeline->end(reply, is_history_step ? &session.memory().history.steps.back() : nullptr, session.memory().secrets);
   }
   return reply;
 }

@@ -6,7 +6,7 @@ namespace tapsight {
 
 class DeviceState;
 
-/// The work for a procedure call. `arguments` is set to the command that `perform` is to treat the call as.
+/// Returns the work for a procedure call, and sets `arguments` to a stand-in command with the procedure's traits.
 Result<Work> plan_procedure(const ProcedureCall& call, Arguments& arguments);
 
 /// Does planned work on a device, records it, adds the notices to its answer, and masks the secrets in the result.

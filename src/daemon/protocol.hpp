@@ -7,8 +7,8 @@
 
 namespace tapsight {
 
-// Client and daemon exchange lines of JSON. docs/daemon.md has the conversation; its `op`, `build`, `turn` and `go`
-// never change, so that any two releases can hand a device over.
+// Client and daemon exchange lines of JSON. See docs/daemon.md. The members `op`, `build`, `turn` and `go` must
+// never change, so that any release can take a device over from any other.
 
 inline constexpr size_t k_max_request_bytes = size_t{8} << 20U;
 inline constexpr size_t k_max_reply_bytes = size_t{256} << 20U;
@@ -17,7 +17,7 @@ inline constexpr Millis k_default_idle_timeout = 600s;
 /// While a client waits, the daemon sends an empty line this often, so that the client can tell hung from busy.
 inline constexpr Millis k_heartbeat_interval = 1s;
 
-/// Everything that a command depends on. The daemon's own directory and variables play no part.
+/// Everything that a command depends on. The daemon's own working directory and environment are not used.
 struct Request {
   Arguments arguments;
   std::string caller;
@@ -47,7 +47,7 @@ Result<Reply> outcome_from(Json message);
 /// Identifies the program's file as it is on disk now.
 std::string installed_build_identity();
 
-/// Identifies the running program. It is the `installed_build_identity` at the first call.
+/// Identifies the running program: the first call caches `installed_build_identity`.
 const std::string& build_identity();
 
 }  // namespace tapsight

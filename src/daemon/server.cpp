@@ -17,48 +17,52 @@ namespace {
 constexpr Millis k_client_timeout = 5s;
 constexpr size_t k_max_clients = 200;
 
-struct ClientConnection {
-  enum class State {
-    connected,  ///< Its request has not come yet.
-    queued,
-    offered,  ///< It has been sent "turn", and has not yet answered "go".
-    running,
-    yielded,        ///< Its command is waiting for the screen, and lets other clients go first.
-    awaiting_exit,  ///< It needs this daemon to exit, and is disconnected then.
-    finished,       ///< Only its reply is left to send.
-  };
+enum class ClientState {
+  connected,  ///< Its request has not come yet.
+  queued,
+  offered,  ///< It has been told that it is its turn, and has not yet answered "go".
+  running,
+  yielded,        ///< Its command is waiting for the screen, and lets other clients go first.
+  awaiting_exit,  ///< It needs this daemon to exit, and is disconnected then.
+  finished,       ///< Only its reply is left to send.
+};
 
+struct ClientConnection {
   Fd socket;
   MessageReader reader{'\n', k_max_request_bytes};
-  State state = State::connected;
+  ClientState state = ClientState::connected;
   Instant deadline = after(k_client_timeout);
   Request request;
   Instant start_time;
   std::string unsent;
 
-  bool has_deadline() const { return state == State::connected || state == State::offered || state == State::finished; }
-  bool has_work() const { return state >= State::queued && state <= State::yielded; }
+  bool has_deadline() const {
+    return state == ClientState::connected || state == ClientState::offered || state == ClientState::finished;
+  }
+  bool has_work() const { return state >= ClientState::queued && state <= ClientState::yielded; }
+
+  bool delays_exit() const { return state != ClientState::connected && state != ClientState::awaiting_exit; }
 
   void finish(const Json& message) {
     unsent += json_line(message) + "\n";
-    state = State::finished;
+    state = ClientState::finished;
     deadline = after(k_client_timeout);
   }
 
   void flush() {
     const ssize_t written = unsent.empty() ? 0 : write(socket.get(), unsent.data(), unsent.size());
     unsent.erase(0, std::max<ssize_t>(written, 0));
-    if ((written < 0 && errno != EAGAIN) || (state == State::finished && unsent.empty()) ||
+    if ((written < 0 && errno != EAGAIN) || (state == ClientState::finished && unsent.empty()) ||
         (has_deadline() && passed(deadline))) {
       socket.close();
     }
   }
 };
 
-/// Why the daemon is exiting. A later reason overrides an earlier one.
+/// Why the daemon is exiting, in rising priority.
 enum class Exit { none, hand_over, idle, stop };
 
-/// Never blocks, so that status and stop are answered whatever the device is doing.
+/// The daemon's event loop. Commands run on the `Worker`, so `status` and `stop` are answered even during one.
 class Server {
  public:
   Server(const DeviceFolder& folder, Fd listener)
@@ -67,10 +71,7 @@ class Server {
   void run(const Cancel& signalled) {
     m_log.write(fmt::format("started as {}", getpid()));
     m_worker = std::make_unique<Worker>(m_runner, m_worker_changed);
-    while (m_exit == Exit::none || m_running || std::ranges::any_of(m_clients, [](const ClientConnection& client) {
-             return client.state != ClientConnection::State::awaiting_exit &&
-                    client.state != ClientConnection::State::connected;
-           })) {
+    while (m_exit == Exit::none || m_running || std::ranges::any_of(m_clients, &ClientConnection::delays_exit)) {
       wait_for_events(m_exit == Exit::stop ? -1 : signalled.fd());
       if (signalled.raised()) {
         stop();
@@ -78,7 +79,7 @@ class Server {
       serve_clients();
       check_timers_and_lock();
     }
-    // Releasing the device may outlast the clients' timeout, so disconnect them. They wait for the lock instead.
+    // Releasing the device may outlast the clients' timeout. Once disconnected, they wait for the device's lock.
     m_listener.close();
     m_clients.clear();
     m_worker.reset();
@@ -125,21 +126,21 @@ class Server {
     collect_outcome();
     const auto next = std::ranges::find_if(
         m_clients, [](const ClientConnection& client) { return client.socket && client.has_work(); });
-    const bool offered = std::ranges::any_of(m_clients, [](const ClientConnection& client) {
-      return client.socket && client.state == ClientConnection::State::offered;
+    const bool awaits_go = std::ranges::any_of(m_clients, [](const ClientConnection& client) {
+      return client.socket && client.state == ClientState::offered;
     });
-    const bool can_start = !m_running && !offered && next != m_clients.end();
-    if (can_start && next->state == ClientConnection::State::yielded) {
+    const bool can_start = !m_running && !awaits_go && next != m_clients.end();
+    if (can_start && next->state == ClientState::yielded) {
       next->request.waited = std::chrono::ceil<Millis>(Clock::now() - next->start_time);
       start(*next);
     } else if (can_start) {
       next->unsent += json_line({{"turn", true}}) + "\n";
-      next->state = ClientConnection::State::offered;
+      next->state = ClientState::offered;
       next->deadline = after(k_client_timeout);
     }
     for (ClientConnection& client : m_clients) {
       client.flush();
-      if (!client.socket && client.state == ClientConnection::State::running) {
+      if (!client.socket && client.state == ClientState::running) {
         m_worker->cancel();
       }
     }
@@ -147,7 +148,7 @@ class Server {
   }
 
   void start(ClientConnection& client) {
-    client.state = ClientConnection::State::running;
+    client.state = ClientState::running;
     const Request& request = client.request;
     m_running = {request.procedure ? request.procedure->name : request.arguments.command, client.start_time};
     m_idle_timeout = request.idle_timeout.value_or(m_idle_timeout);
@@ -157,9 +158,9 @@ class Server {
   void read_from(ClientConnection& client) {
     std::string line;
     const Io io = client.reader.read(client.socket.get(), line, Clock::now());
-    if (io == Io::done && client.state == ClientConnection::State::connected) {
+    if (io == Io::done && client.state == ClientState::connected) {
       handle_request(client, parse_json(line));
-    } else if (io == Io::done && client.state == ClientConnection::State::offered && flag_at(parse_json(line), "go")) {
+    } else if (io == Io::done && client.state == ClientState::offered && flag_at(parse_json(line), "go")) {
       client.start_time = Clock::now();
       start(client);
     } else if (io != Io::timed_out) {
@@ -169,7 +170,7 @@ class Server {
 
   void handle_request(ClientConnection& client, const Json& message) {
     const std::string op = text_at(message, "op");
-    const bool other_build = op == "run" && text_at(message, "build") != build_identity();
+    const bool is_other_build = op == "run" && text_at(message, "build") != build_identity();
     if (op == "status") {
       client.finish({{"device", m_folder.id},
                      {"pid", getpid()},
@@ -178,15 +179,15 @@ class Server {
                      {"log", m_folder.log()}});
     } else if (op == "timeline") {
       client.finish({{"commands", Timeline::of_this_process().entries()}});
-    } else if (op == "stop" || op == "retire" || other_build || (op == "run" && m_exit != Exit::none)) {
-      client.state = ClientConnection::State::awaiting_exit;
+    } else if (op == "stop" || op == "retire" || is_other_build || (op == "run" && m_exit != Exit::none)) {
+      client.state = ClientState::awaiting_exit;
       m_exit = std::max(m_exit, Exit::hand_over);
       if (op == "stop") {
         stop();
       }
     } else if (std::optional<Request> request = op == "run" ? request_from(message) : std::nullopt) {
       client.request = *std::move(request);
-      client.state = ClientConnection::State::queued;
+      client.state = ClientState::queued;
     } else {
       client.finish(outcome_json(fail(Code::usage, "the daemon cannot read this request")));
     }
@@ -196,7 +197,7 @@ class Server {
     m_exit = Exit::stop;
     m_worker->cancel();
     for (ClientConnection& client : m_clients) {
-      if (client.has_work() && client.state != ClientConnection::State::running) {
+      if (client.has_work() && client.state != ClientState::running) {
         client.finish(
             outcome_json(fail(Code::cancelled, "the daemon was stopped; nothing was sent", "tapsight open URL")));
       }
@@ -208,9 +209,9 @@ class Server {
     if (!outcome || !m_running) {
       return;
     }
-    const auto client = std::ranges::find(m_clients, ClientConnection::State::running, &ClientConnection::state);
+    const auto client = std::ranges::find(m_clients, ClientState::running, &ClientConnection::state);
     if (client != m_clients.end() && has_yielded(*outcome) && m_exit != Exit::stop) {
-      client->state = ClientConnection::State::yielded;
+      client->state = ClientState::yielded;
       m_clients.splice(m_clients.end(), m_clients, client);
       m_running.reset();
       return;
@@ -218,11 +219,11 @@ class Server {
     if (client != m_clients.end()) {
       client->finish(outcome_json(has_yielded(*outcome) ? fail(Code::cancelled, "cancelled") : *outcome));
     }
-    const auto took = std::chrono::duration_cast<Millis>(Clock::now() - m_running->second);
+    const auto duration = std::chrono::duration_cast<Millis>(Clock::now() - m_running->second);
     // After a usage error the command's name may be any text, which must not reach the log.
-    const bool is_valid = *outcome || outcome->error().code != Code::usage;
+    const bool is_name_valid = *outcome || outcome->error().code != Code::usage;
     const std::string_view status = *outcome ? "ok" : code_name(outcome->error().code);
-    m_log.write(fmt::format("{} {} {} ms", is_valid ? m_running->first : "request", status, took.count()));
+    m_log.write(fmt::format("{} {} {} ms", is_name_valid ? m_running->first : "request", status, duration.count()));
     m_running.reset();
     m_has_served = true;
     m_last_use = Clock::now();
@@ -245,7 +246,7 @@ class Server {
       client.unsent += client.has_deadline() ? "" : "\n";
     }
     // If the folder was deleted and recreated, clients would take a new lock and drive the device alongside us.
-    m_lost_lock = m_lost_lock || !holds_current_lock();
+    m_lost_lock = m_lost_lock || !is_same_file(k_lock_descriptor, m_folder.path / "lock");
     if (m_lost_lock) {
       stop();
     } else if (access(m_folder.socket().c_str(), F_OK) != 0) {
@@ -253,8 +254,6 @@ class Server {
       m_listener = listener ? *std::move(listener) : Fd();
     }
   }
-
-  bool holds_current_lock() const { return is_same_file(k_lock_descriptor, m_folder.path / "lock"); }
 
   DeviceFolder m_folder;
   Fd m_listener;

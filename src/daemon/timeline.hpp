@@ -15,7 +15,7 @@ class Timeline {
  public:
   static Timeline& of_this_process();
 
-  /// A command that has yielded and is run again keeps its entry.
+  /// Adds an entry for a command. With `is_rerun`, the command has yielded before, and its waiting entry is reused.
   void begin(const std::string& caller, const std::string& line, bool is_rerun);
 
   /// `step` is the command's entry in the history, if it has one. The outcome must already be masked.

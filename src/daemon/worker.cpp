@@ -7,7 +7,7 @@
 namespace tapsight {
 namespace {
 
-/// The allocator would otherwise keep the memory that one read of a huge page has used.
+/// Without this, the allocator would keep all the memory that one read of a huge web page has used.
 void return_free_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);

@@ -9,7 +9,7 @@
 
 namespace tapsight {
 
-/// The only thread that uses the device. It runs one request at a time, and services the device in between.
+/// The only thread that uses the device. It runs one request at a time, and handles the device's events in between.
 class Worker {
  public:
   /// `changed` is raised when a request has finished, or when `has_device` or `must_stay_alive` has changed.

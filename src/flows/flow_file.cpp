@@ -21,7 +21,7 @@ Result<Reply> play_command(Player& player, const FlowStep& step) {
   return player.run(TRY(player.client().parse(step.words)));
 }
 
-/// Whether a check passes. An error that the screen has not caused stays an error.
+/// Runs a check, and returns whether it passed. A crash or a device error is returned as an error.
 Result<bool> check_passes(Player& player, const FlowStep& check) {
   const Result<Reply> reply = play_command(player, check);
   if (!reply && !is_recoverable(reply.error().code)) {
@@ -115,19 +115,19 @@ class FlowFile {
     const bool is_negated = step.words[1] == "not" && step.words.size() > 2;
     const FlowStep condition = is_negated ? without_first_word(without_first_word(step)) : without_first_word(step);
     const bool tests_platform = condition.words[0] == "platform";
-    const bool names_platform = tests_platform && condition.words.size() == 2 &&
-                                std::set<std::string>{"android", "ios", "web"}.contains(condition.words[1]);
-    if (!names_platform && !is_check_step(condition)) {
+    const bool is_valid_platform_test = tests_platform && condition.words.size() == 2 &&
+                                        std::set<std::string>{"android", "ios", "web"}.contains(condition.words[1]);
+    if (!is_valid_platform_test && !is_check_step(condition)) {
       return syntax_error(step, "if takes an assert, a wait, a check, or platform android, ios or web");
     }
     if (!tests_platform) {
       step.source = TRY(read_command(condition)).redacted;
     }
-    const Statements then = TRY(read_block(depth + 1));
-    Statements otherwise;
+    const Statements then_block = TRY(read_block(depth + 1));
+    Statements else_block;
     if (is_next("else")) {
       ++m_next;
-      otherwise = TRY(read_block(depth + 1));
+      else_block = TRY(read_block(depth + 1));
     }
     TRY(read_end(step));
     return Statement{.step = step, .redacted = step.source, .block = [=](Player& player) -> Result<> {
@@ -137,7 +137,7 @@ class FlowFile {
                          }
                          return TRY(check_passes(player, condition)) != is_negated;
                        }));
-                       return player.play(holds ? then : otherwise);
+                       return player.play(holds ? then_block : else_block);
                      }};
   }
 
@@ -180,14 +180,14 @@ class FlowFile {
   Variables m_variables;
   SubflowLimits& m_limits;
   std::vector<FlowStep> m_steps;
-  size_t m_next = 0;
+  size_t m_next = 0;  ///< The index of the first unread step.
 };
 
 }  // namespace
 
-Result<Statements> read_flow_file(const Path& file, const Variables& given) {
+Result<Statements> read_flow_file(const Path& file, const Variables& variables) {
   SubflowLimits limits;
-  return FlowFile(file, given, limits).read("");
+  return FlowFile(file, variables, limits).read("");
 }
 
 }  // namespace tapsight

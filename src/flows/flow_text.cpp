@@ -10,7 +10,7 @@
 namespace tapsight {
 namespace {
 
-/// Inside double quotes, a backslash and a letter stand for the character at the same index.
+/// In double quotes, a backslash and a character of the first string mean the matching character of the second.
 constexpr std::string_view k_escape_letters = "\"\\$ntr";
 constexpr std::string_view k_escaped_characters = "\"\\$\n\t\r";
 
@@ -35,7 +35,7 @@ class LineReader {
   }
   void skip_blanks() { m_offset = std::min(m_line.find_first_not_of(" \t", m_offset), m_line.size()); }
 
-  /// After the first word, a `#` needs a space behind it to start a comment, since `#login` and `#3` are targets.
+  /// After the first word, a `#` starts a comment only if a space follows, since `#login` and `#3` are targets.
   bool at_comment(bool is_first_word) const {
     return m_line[m_offset] == '#' && (is_first_word || is_blank(m_offset + 1));
   }
@@ -58,11 +58,11 @@ class LineReader {
   Result<std::string> read_word() {
     std::string word;
     char open_quote = 0;
-    bool from_variable = false;
+    bool starts_with_variable = false;
     while (m_offset < m_line.size() && (open_quote != 0 || !is_blank(m_offset))) {
       const char c = m_line[m_offset];
       if (open_quote != '\'' && m_line.substr(m_offset, 2) == "${") {
-        from_variable = from_variable || word.empty();
+        starts_with_variable = starts_with_variable || word.empty();
         word += TRY(read_variable());
         continue;
       }
@@ -86,7 +86,7 @@ class LineReader {
       return fail(Code::bad_input, fmt::format("a {} is not closed", open_quote),
                   "write text that has an apostrophe in double quotes");
     }
-    return from_variable ? as_literal_word(word) : word;
+    return starts_with_variable ? as_literal_word(word) : word;
   }
 
   std::string_view m_line;
@@ -94,7 +94,7 @@ class LineReader {
   size_t m_offset = 0;
 };
 
-Result<FlowStep> read_line(const std::string& line, const Variables& given, Variables& defaults) {
+Result<FlowStep> read_line(const std::string& line, const Variables& preset, Variables& defaults) {
   if (int version = 0;
       RE2::FullMatch(line, R"(#\s*tapsight flow (\d{1,9})\s*)", &version) && version > k_flow_version) {
     return fail(Code::bad_input,
@@ -104,8 +104,8 @@ Result<FlowStep> read_line(const std::string& line, const Variables& given, Vari
   std::vector<std::string> secrets;
   const auto look_up = [&](const std::string& name) {
     std::optional<std::string> value;
-    if (given.contains(name)) {
-      value = given.at(name);
+    if (preset.contains(name)) {
+      value = preset.at(name);
     } else if (const std::string from_environment = environment_value(name.c_str()); !from_environment.empty()) {
       value = from_environment;
     } else if (defaults.contains(name)) {
@@ -135,20 +135,20 @@ Result<FlowStep> read_line(const std::string& line, const Variables& given, Vari
 
 }  // namespace
 
-Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables& given, const std::string& location) {
+Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables& preset, const std::string& location) {
   std::vector<FlowStep> steps;
   Variables defaults;
-  int number = 0;
-  std::string lines(text);
-  RE2::GlobalReplace(&lines, RE2("\r\n?", RE2::Latin1), "\n");
-  for (const std::string& line : split(lines, '\n')) {
-    ++number;
-    Result<FlowStep> step = read_line(line, given, defaults);
+  int line_number = 0;
+  std::string unix_text(text);
+  RE2::GlobalReplace(&unix_text, RE2("\r\n?", RE2::Latin1), "\n");
+  for (const std::string& line : split(unix_text, '\n')) {
+    ++line_number;
+    Result<FlowStep> step = read_line(line, preset, defaults);
     if (!step) {
-      return fail(step.error().code, fmt::format("{}{}: {}", location, number, step.error().message),
+      return fail(step.error().code, fmt::format("{}{}: {}", location, line_number, step.error().message),
                   step.error().hint);
     }
-    step->line = number;
+    step->line = line_number;
     if (!step->words.empty()) {
       steps.push_back(*std::move(step));
     }

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/result.hpp"
 
-// The text of a flow: docs/flows.md.
+// Splits the text of a flow into steps and words. See docs/flows.md.
 
 namespace tapsight {
 
@@ -25,13 +23,10 @@ struct FlowStep {
 
 using Variables = std::map<std::string, std::string>;
 
-/// Variables come from `given`, else the environment, else the flow's `set`. Errors begin with `location` and the line.
-Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables& given, const std::string& location);
+/// A variable comes from `preset` (`--var`), else the environment, else the flow's `set`. Errors begin with `location`.
+Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables& preset, const std::string& location);
 
 /// Quotes a text, if it needs that, so that a flow reads it as one word.
 std::string flow_word(std::string_view text);
-
-/// The first line of a recorded flow. A recording has only plain commands, so it is valid in format 1.
-inline constexpr const char* k_recorded_flow_header = "# tapsight flow 1";
 
 }  // namespace tapsight

@@ -49,9 +49,9 @@ class StepWriter {
 }  // namespace
 
 void record_step(Session& session, Arguments arguments, bool succeeded) {
-  std::erase_if(arguments.options, [&](const auto& given) {
-    const Option* option = option_named(arguments.verb->options, given.first);
-    return !(option == nullptr ? option_named(common_options(), given.first) : option)->recorded;
+  std::erase_if(arguments.options, [&](const auto& used_option) {
+    const Option* option = option_named(arguments.verb->options, used_option.first);
+    return !(option == nullptr ? option_named(common_options(), used_option.first) : option)->recorded;
   });
   const CommandEffects& effects = session.effects();
   if (!effects.recorded_as.empty()) {
@@ -67,10 +67,10 @@ void record_step(Session& session, Arguments arguments, bool succeeded) {
   for (size_t i = 0; i < arguments.words.size(); ++i) {
     const Type type = arguments.type_of_word(i);
     // After a failure it is not known whether the text was a password.
-    const std::string written =
+    const std::string formatted =
         type == Type::secret && !succeeded ? std::string(k_ellipsis) : writer.format(arguments.words[i], type);
-    has_dash_word = has_dash_word || written.starts_with('-') || written.starts_with("\"-");
-    words += " " + written;
+    has_dash_word = has_dash_word || formatted.starts_with('-') || formatted.starts_with("\"-");
+    words += " " + formatted;
   }
   std::string options;
   for (const auto& [name, values] : arguments.options) {

@@ -8,7 +8,7 @@ namespace tapsight {
 /// Adds the command that the session has just run to the history, with refs and secrets replaced.
 void record_step(Session& session, Arguments arguments, bool succeeded);
 
-/// The comment that a flow has beside such a step; empty for `Caveat::none`.
+/// The comment that a recorded flow has beside a step with this caveat. Empty for `Caveat::none`.
 std::string_view caveat_text(Caveat caveat);
 
 }  // namespace tapsight

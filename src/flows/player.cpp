@@ -12,7 +12,7 @@ constexpr size_t k_max_statements = 500'000;
 constexpr size_t k_max_statements_with_subflows = 20'000;
 constexpr size_t k_max_played_steps = 100'000;
 
-/// A failed step cannot say whether its text was a password. Only a check that was simply not met is safe to print.
+/// Whether a failed step's text must be masked. It may be a password, unless the step is a check that was not met.
 bool may_hold_password(const FlowStep& step, const Error& error) {
   const bool is_unmet = error.code == Code::assertion_failed || error.code == Code::timeout;
   return !is_unmet || step.words.empty() || !is_check_step(step);
@@ -55,7 +55,7 @@ Result<Reply> Player::run(Arguments command) {
   m_has_changed_settings =
       m_has_changed_settings || (command.verb->has(Trait::persists) && !only_reads_setting(command));
   Result<Reply> reply = m_client.run(command);
-  // No caller reads a flow's answers, so a row that has changed since the previous step has misled nobody.
+  // A target that has changed since it was last shown is refused to protect a reader. A flow has none, so it retries.
   if (!reply && reply.error().code == Code::stale_ref && reply.error().transient) {
     reply = m_client.run(command);
   }
@@ -115,27 +115,27 @@ Result<> Player::play_step(const Statement& statement) {
   return m_step_showed_screen ? m_review.after_step(statement.redacted) : Result<>();
 }
 
-bool Player::tolerate(const Result<>& outcome, size_t first) {
+bool Player::tolerate(const Result<>& outcome, size_t first_result) {
   if (outcome || !is_recoverable(outcome.error().code)) {
     return false;
   }
-  for (StepResult& result : std::span(m_run.results).subspan(first)) {
+  for (StepResult& result : std::span(m_run.results).subspan(first_result)) {
     result.is_tolerated = true;
   }
   return true;
 }
 
 Result<> Player::play(const Statements& statements) {
-  for (const Statement& statement : statements) {  // A report also lists the steps that were skipped.
+  for (const Statement& statement : statements) {  // Done first, since a report also prints skipped steps.
     for (const std::string& secret : statement.step.secrets) {
       m_secrets.add(secret);
     }
   }
   for (auto statement = statements.begin(); statement != statements.end(); ++statement) {
-    const size_t first = m_run.results.size();
+    const size_t first_result = m_run.results.size();
     const size_t skipped_before = m_run.skipped.size();
     Result<> outcome = statement->block ? statement->block(*this) : play_step(*statement);
-    if (outcome || (statement->optional && tolerate(outcome, first))) {
+    if (outcome || (statement->optional && tolerate(outcome, first_result))) {
       m_run.skipped.resize(skipped_before);
       continue;
     }
@@ -149,8 +149,8 @@ Result<> Player::play(const Statements& statements) {
 
 Result<> Player::retry(int retries, const std::function<Result<>()>& attempt) {
   for (const size_t skipped_before = m_run.skipped.size();; --retries) {
-    const size_t first = m_run.results.size();
-    if (Result<> outcome = attempt(); retries <= 0 || !tolerate(outcome, first)) {
+    const size_t first_result = m_run.results.size();
+    if (Result<> outcome = attempt(); retries <= 0 || !tolerate(outcome, first_result)) {
       return outcome;
     }
     m_run.skipped.resize(skipped_before);
@@ -159,7 +159,7 @@ Result<> Player::retry(int retries, const std::function<Result<>()>& attempt) {
 
 Result<bool> Player::evaluate_condition(const FlowStep& step, const std::function<Result<bool>()>& condition) {
   bool holds = false;
-  TRY(play_step({.step = step, .redacted = step.source, .act = [&](Player& /*self*/) -> Result<Reply> {
+  TRY(play_step({.step = step, .redacted = step.source, .act = [&](Player& /*player*/) -> Result<Reply> {
                    holds = TRY(condition());
                    return Reply{holds ? "yes" : "no"};
                  }}));

@@ -74,8 +74,8 @@ class Player : public Interface {
  private:
   Result<> play_step(const Statement& statement);
 
-  /// If the outcome is a recoverable failure, marks the results from index `first` as tolerated and returns true.
-  bool tolerate(const Result<>& outcome, size_t first);
+  /// If the outcome is a recoverable failure, marks the results from `first_result` on as tolerated and returns true.
+  bool tolerate(const Result<>& outcome, size_t first_result);
 
   FlowRun& m_run;
   const DeviceClient& m_client;

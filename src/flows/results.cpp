@@ -137,7 +137,7 @@ std::string junit_report(const std::vector<FlowRun>& runs) {
     time += run.time;
     failed += run.error ? 1 : 0;
   }
-  const ptrdiff_t failures = std::ranges::count_if(runs, is_junit_failure);
+  const ptrdiff_t failures = std::ranges::count_if(runs, is_junit_failure);  // JUnit calls the rest errors.
   const std::vector<std::pair<const char*, std::string>> totals = {{"name", "tapsight"},
                                                                    {"tests", std::to_string(runs.size())},
                                                                    {"failures", std::to_string(failures)},

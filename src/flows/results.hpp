@@ -18,7 +18,7 @@ struct StepResult {
   Millis time{};
   std::string jpeg;
   std::optional<Error> error;
-  bool is_tolerated = false;          ///< The step was optional, or was retried.
+  bool is_tolerated = false;          ///< The error did not end the flow: the step was optional, or was retried.
   std::string last_screen;            ///< The outline after an error.
   std::vector<std::string> findings;  ///< From `--against` and `--sweep`.
   std::string saved_jpeg;             ///< The picture from `--save-screens`, if the screen now differs from it.

@@ -56,35 +56,35 @@ Result<> load_saved_screens(FlowRun& run, const Path& folder) {
   return {};
 }
 
-Result<std::vector<std::string>> Review::compare(const SavedScreen& now, StepResult& result) {
+Result<std::vector<std::string>> Review::compare(const SavedScreen& current_screen, StepResult& result) {
   const auto found = std::ranges::find(m_run.saved_screens.begin() + static_cast<ptrdiff_t>(m_next_saved),
-                                       m_run.saved_screens.end(), now.step, &SavedScreen::step);
+                                       m_run.saved_screens.end(), current_screen.step, &SavedScreen::step);
   if (found == m_run.saved_screens.end()) {
     return std::vector<std::string>{fmt::format("! step {} has no saved screen", m_run.results.size())};
   }
   m_next_saved = static_cast<size_t>(found - m_run.saved_screens.begin()) + 1;
-  // An error may be logged a step earlier or later.
-  SavedScreen before = *found;
+  // An error may be logged a step earlier or later than last time, so all the saved screens' errors are expected.
+  SavedScreen expected = *found;
   for (const SavedScreen& other : m_run.saved_screens) {
-    before.errors.insert(before.errors.end(), other.errors.begin(), other.errors.end());
+    expected.errors.insert(expected.errors.end(), other.errors.begin(), other.errors.end());
   }
   LiveParts live;
   const auto unreported_changes = [&](const SavedScreen& screen) {
-    std::vector<std::string> changes = screen_changes(before, screen, live);
+    std::vector<std::string> changes = screen_changes(expected, screen, live);
     std::erase_if(changes, [&](const std::string& line) { return m_reported.contains(line); });
     return changes;
   };
-  // Watching can explain a changed line as live content, but cannot explain a logged error.
-  SavedScreen without_errors = now;
+  // While lines differ, watch the screen to learn which of them change on their own. Logged errors need no watching.
+  SavedScreen without_errors = current_screen;
   without_errors.errors.clear();
-  SavedScreen previous = now;
+  SavedScreen previous = current_screen;
   for (const Instant deadline = after(m_options.watch);
        !passed(deadline) && !unreported_changes(without_errors).empty(); TRY(m_client.cancel().sleep(100ms))) {
-    SavedScreen current = TRY(m_client.call(capture_lines)).output;
-    live.add(previous, current);
-    previous = std::move(current);
+    SavedScreen latest = TRY(m_client.call(capture_lines)).output;
+    live.add(previous, latest);
+    previous = std::move(latest);
   }
-  std::vector<std::string> changes = unreported_changes(now);
+  std::vector<std::string> changes = unreported_changes(current_screen);
   if (!changes.empty()) {
     result.saved_jpeg =
         read_file(picture_file(m_options.against, m_run, m_next_saved - 1), k_max_saved_picture_bytes).value_or("");
@@ -110,12 +110,12 @@ Result<> Review::after_step(const std::string& redacted_source) {
   StepResult& result = m_run.results.back();
   std::vector<std::string> findings;
   if (m_options.captures_screens()) {
-    SavedScreen now = TRY(m_client.call(capture_screen)).output;
-    now.step = normalize_space(redacted_source);
+    SavedScreen current_screen = TRY(m_client.call(capture_screen)).output;
+    current_screen.step = normalize_space(redacted_source);
     if (!m_options.against.empty()) {
-      findings = TRY(compare(now, result));
+      findings = TRY(compare(current_screen, result));
     }
-    m_screens.emplace_back(index, std::move(now));
+    m_screens.emplace_back(index, std::move(current_screen));
   }
   if (m_options.sweep) {
     std::ranges::move(TRY(sweep()), std::back_inserter(findings));
@@ -126,8 +126,8 @@ Result<> Review::after_step(const std::string& redacted_source) {
 }
 
 Result<> Review::finish() {
-  if (const size_t left = m_run.saved_screens.size() - m_next_saved; left > 0 && !m_run.results.empty()) {
-    m_run.results.back().findings.push_back(fmt::format("! the flow now ends before {} of its saved screens", left));
+  if (const size_t missed = m_run.saved_screens.size() - m_next_saved; missed > 0 && !m_run.results.empty()) {
+    m_run.results.back().findings.push_back(fmt::format("! the flow now ends before {} of its saved screens", missed));
   }
   if (m_options.save_to.empty()) {
     return {};
@@ -140,9 +140,9 @@ Result<> Review::finish() {
     TRY(write_file(picture_file(m_options.save_to, m_run, screens.size()), m_run.results[index].jpeg));
     screens.push_back(screen);
   }
-  size_t stale = screens.size();
-  while (std::filesystem::remove(picture_file(m_options.save_to, m_run, stale), ignored)) {
-    ++stale;
+  size_t obsolete_index = screens.size();
+  while (std::filesystem::remove(picture_file(m_options.save_to, m_run, obsolete_index), ignored)) {
+    ++obsolete_index;
   }
   return write_file(screens_file(m_options.save_to, m_run), screens_text(screens));
 }

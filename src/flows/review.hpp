@@ -34,13 +34,13 @@ class Review {
   Result<> finish();
 
  private:
-  Result<std::vector<std::string>> compare(const SavedScreen& now, StepResult& result);
+  Result<std::vector<std::string>> compare(const SavedScreen& current_screen, StepResult& result);
   Result<std::vector<std::string>> sweep() const;
 
   FlowRun& m_run;
   const ReviewOptions& m_options;
   const DeviceClient& m_client;
-  std::vector<std::pair<size_t, SavedScreen>> m_screens;  ///< With the index of the step.
+  std::vector<std::pair<size_t, SavedScreen>> m_screens;  ///< Each captured screen, after its step's index.
   std::set<std::string> m_reported;
   size_t m_next_saved = 0;
 };

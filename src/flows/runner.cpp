@@ -28,7 +28,7 @@ Result<Nothing> restore_settings(Session& session, const Nothing& /*input*/) {
 const Procedure begin_flow("begin-flow", save_settings, {Trait::leaves_notices_queued});
 const Procedure end_flow("end-flow", restore_settings, {Trait::leaves_notices_queued});
 
-/// A step may have shown a secret before a later step typed it.
+/// Masks the secrets in the whole run, since an early step may have shown a text that a later one typed as a password.
 void redact_secrets(FlowRun& run, const Secrets& secrets) {
   for (StepResult& result : run.results) {
     for (std::string* text : {&result.step.source, &result.answer, &result.last_screen}) {
@@ -56,7 +56,7 @@ class FlowRunner {
         m_pool(pool),
         m_host(host),
         m_cancel(cancel),
-        m_working_devices(pool.devices.size()) {}
+        m_working_device_count(pool.devices.size()) {}
 
   void run_on_device(const std::string& device) {
     const DeviceClient client(m_host, device, m_cancel);
@@ -70,7 +70,7 @@ class FlowRunner {
       finish(*run);
       const bool may_be_lost =
           run->error && !is_screen_failure(run->error->code) && !m_pool.is_temporary && !is_built_in(device);
-      if (may_be_lost && !client.run({"app-state"}) && retire_device()) {
+      if (may_be_lost && !client.run({"app-state"}) && try_retire_device()) {
         return;
       }
     }
@@ -82,13 +82,13 @@ class FlowRunner {
     return m_next_index < m_runs.size() ? &m_runs[m_next_index++] : nullptr;
   }
 
-  /// A lost device leaves the remaining flows to the others. The last device stays, so that each flow gets its error.
-  bool retire_device() {
+  /// Takes a lost device out of the pool. Returns false for the last one, which stays to give each flow an error.
+  bool try_retire_device() {
     const std::scoped_lock lock(m_mutex);
-    if (m_working_devices == 1) {
+    if (m_working_device_count == 1) {
       return false;
     }
-    --m_working_devices;
+    --m_working_device_count;
     return true;
   }
 
@@ -123,16 +123,16 @@ class FlowRunner {
     return lock;
   }
 
-  /// Retries only if it is certain that no session was created, and the capabilities are not the cause.
+  /// Starts a grid session. It retries only if no session was created, and the capabilities cannot be the cause.
   Result<> start_session(const DeviceClient& client) {
     for (const Instant deadline = after(k_grid_timeout);;) {
       const Result<Reply> started = client.run(*m_pool.start_session);
       if (started) {
-        m_grid_works = true;
+        m_has_started_session = true;
         return {};
       }
       const Error& error = started.error();
-      const bool can_retry = error.code == Code::no_device && (m_grid_works || error.transient);
+      const bool can_retry = error.code == Code::no_device && (m_has_started_session || error.transient);
       if (!can_retry || passed(deadline) || !m_cancel.wait_until(after(500ms))) {
         return Failure(error);
       }
@@ -173,10 +173,10 @@ class FlowRunner {
                     : "if the change is intended, save the screens again with --save-screens");
   }
 
-  /// This runs even after a cancel.
+  /// Restores the device's settings and stops a temporary device, even after a cancel.
   void clean_up(const std::string& device, const Player& player) {
-    const Cancel never;
-    const DeviceClient client(m_host, device, never);
+    const Cancel never_cancelled;
+    const DeviceClient client(m_host, device, never_cancelled);
     if (player.has_changed_settings()) {
       std::ignore = client.call(end_flow);
     }
@@ -198,11 +198,11 @@ class FlowRunner {
   const DevicePool& m_pool;
   Host& m_host;
   const Cancel& m_cancel;
-  std::atomic<bool> m_grid_works = false;
+  std::atomic<bool> m_has_started_session = false;
   std::mutex m_mutex;  ///< Guards what follows, and the terminal.
   size_t m_next_index = 0;
   size_t m_finished_count = 0;
-  size_t m_working_devices;
+  size_t m_working_device_count;
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ struct DevicePool {
   ReviewOptions review;
 };
 
-/// Plays each flow, and fills in the run of the same index, even after a cancel.
+/// Plays `flows[i]` and records its results in `runs[i]`. Every run gets a result, even after a cancel.
 void run_flows(const std::vector<Statements>& flows, std::vector<FlowRun>& runs, const DevicePool& pool, Host& host,
                const Cancel& cancel);
 

@@ -8,7 +8,7 @@
 namespace tapsight {
 namespace {
 
-/// Lets a command go as far as its first use of a device or of the state folder.
+/// A host that stops a command at its first use of a device or of the state folder.
 class DryRun final : public Host {
  public:
   Result<Reply> on_device(const Arguments& arguments) override {
@@ -47,9 +47,9 @@ std::vector<std::string> values_of_type(const Arguments& arguments, Type type) {
       values.push_back(arguments.words[i]);
     }
   }
-  for (const auto& [name, given] : arguments.options) {
+  for (const auto& [name, option_values] : arguments.options) {
     if (arguments.type_of(name) == type) {
-      values.insert(values.end(), given.begin(), given.end());
+      values.insert(values.end(), option_values.begin(), option_values.end());
     }
   }
   return values;
@@ -59,7 +59,7 @@ bool is_ref(const std::string& target) {
   return RE2::FullMatch(target, R"((@|ref=@?)\d+)");
 }
 
-Result<> validate_step(const FlowStep& step, bool durable) {
+Result<> validate_step(const FlowStep& step, bool forbids_refs) {
   if (step.words[0] == "sleep") {
     return sleep_duration(step) ? Result<>()
                                 : fail(Code::usage, "sleep takes one time of up to 600s",
@@ -70,7 +70,7 @@ Result<> validate_step(const FlowStep& step, bool durable) {
     return fail(Code::usage, arguments.command + " cannot be a step", "tapsight batch --help");
   }
   TRY(arguments.refuse({"--device", "--stdin"}, "to one step"));
-  if (durable && std::ranges::any_of(values_of_type(arguments, Type::target), is_ref)) {
+  if (forbids_refs && std::ranges::any_of(values_of_type(arguments, Type::target), is_ref)) {
     return fail(Code::usage, "a ref means nothing in another run",
                 "name it by its label; tapsight history does that for you");
   }
@@ -157,8 +157,8 @@ std::string redacted_source(const FlowStep& step) {
   return join(words, " ");
 }
 
-Result<> check_step(const FlowStep& step, bool durable, const std::string& location) {
-  return validate_step(step, durable).map_error([&](Error error) {
+Result<> check_step(const FlowStep& step, bool forbids_refs, const std::string& location) {
+  return validate_step(step, forbids_refs).map_error([&](Error error) {
     error.message = fmt::format("{}{}: {}; no step was run", location, step.line, error.message);
     return error;
   });

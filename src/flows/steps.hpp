@@ -22,7 +22,7 @@ std::string redacted_source(const FlowStep& step);
 /// Whether the step only waits, asserts or checks, and so types nothing.
 bool is_check_step(const FlowStep& step);
 
-// The next three take a resolved command.
+// The next three functions need a command that has been through `resolve`.
 
 /// Whether the command answers with the screen, which it may have changed.
 bool shows_screen(const Arguments& command);
@@ -36,7 +36,7 @@ std::string typed_text(const Arguments& command);
 /// Runs a resolved command up to its first use of a device, and returns any usage error that it finds.
 Result<> dry_run(const Arguments& arguments);
 
-/// Checks a step as far as is possible without a device. With `durable`, a ref is an error too.
-Result<> check_step(const FlowStep& step, bool durable, const std::string& location);
+/// Checks a step as far as is possible without a device. Errors begin with `location` and the line.
+Result<> check_step(const FlowStep& step, bool forbids_refs, const std::string& location);
 
 }  // namespace tapsight

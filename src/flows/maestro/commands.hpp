@@ -9,10 +9,10 @@ using MaestroWork = std::function<Result<>(StepContext&)>;
 /// A Maestro command, and how it is carried out with tapsight's commands.
 struct MaestroCommand {
   std::string_view name;
-  std::string_view main_key;  ///< The key that a bare value stands for. `selector` takes the whole value.
+  std::string_view main_key;  ///< The key implied by `name: value`. If it is `selector`, a map value goes there too.
   std::string_view keys;      ///< The other keys, separated by spaces. Every command takes `label` and `optional`.
 
-  /// Checks the parameters and returns the work. They also hold the flow's `folder` and any needed `appId`.
+  /// Checks the parameters and returns the work. The flow's `folder` and default `appId` are added to them first.
   Result<MaestroWork> (*plan)(const Json&);
 };
 

@@ -13,7 +13,7 @@ Result<bool> is_web_app(StepContext& context, const std::string& app) {
 }
 
 std::vector<std::string> android_permissions(const std::string& name) {
-  static const std::map<std::string, std::string> known = {
+  static const std::map<std::string, std::string> permissions_by_name = {
       {"location", "access-fine-location access-coarse-location"},
       {"notifications", "post-notifications"},
       {"microphone", "record-audio"},
@@ -25,7 +25,7 @@ std::vector<std::string> android_permissions(const std::string& name) {
       {"storage", "read-external-storage write-external-storage"},
       {"photos", "read-media-images"},
       {"medialibrary", "read-media-images read-media-video read-media-audio read-external-storage"}};
-  return split(known.contains(name) ? known.at(name) : name, ' ');
+  return split(permissions_by_name.contains(name) ? permissions_by_name.at(name) : name, ' ');
 }
 
 /// As in Maestro, a permission that the app or the platform does not have is ignored. The key `all` sorts first,
@@ -56,14 +56,14 @@ Result<> clear_keychain(StepContext& context) {
 Result<MaestroWork> plan_launch(const Json& params) {
   return
       [params, app = text_param(params, params.contains("url") ? "url" : "appId")](StepContext& context) -> Result<> {
-        const bool clears = fold_case(text_param(params, "clearState")) == "true";
+        const bool clears_state = fold_case(text_param(params, "clearState")) == "true";
         if (TRY(is_web_app(context, app))) {
-          return context.act(clears ? Arguments{"open", {app}, {{"--fresh", {}}}} : Arguments{"open", {app}});
+          return context.act(clears_state ? Arguments{"open", {app}, {{"--fresh", {}}}} : Arguments{"open", {app}});
         }
         if (flag_at(params, "clearKeychain")) {
           TRY(clear_keychain(context));
         }
-        if (clears) {
+        if (clears_state) {
           TRY(context.act({"app clear", {app}}));
         }
         TRY(set_permissions(context, app, params.value("permissions", Json{{"all", "allow"}})));
@@ -111,15 +111,15 @@ constexpr ToggleCondition k_dark_mode{"appearance", "dark", "light"};
 constexpr ToggleCondition k_airplane_mode{"network", "offline", "online"};
 
 /// Maestro ignores airplane mode on iOS.
-template <const ToggleCondition& Which, bool Toggles>
-Result<MaestroWork> plan_switch(const Json& params) {
+template <const ToggleCondition& Setting, bool Toggles>
+Result<MaestroWork> plan_set_or_toggle(const Json& params) {
   const bool wanted = !Toggles && TRY(choice_param(params, "value", {"disabled", "enabled"})) == 1;
   return [=](StepContext& context) -> Result<> {
-    if (&Which == &k_airplane_mode && TRY(context.is_platform("ios"))) {
+    if (&Setting == &k_airplane_mode && TRY(context.is_platform("ios"))) {
       context.add_to_answer("! iOS has no airplane mode");
       return {};
     }
-    return Which.set(context, Toggles ? !TRY(Which.is_on(context)) : wanted);
+    return Setting.set(context, Toggles ? !TRY(Setting.is_on(context)) : wanted);
   };
 }
 
@@ -141,10 +141,9 @@ Result<MaestroWork> plan_maestro_travel(const Json& params) {
   return [points, speed = std::max(0.1, TRY(number_param(params, "speed", 4)))](StepContext& context) -> Result<> {
     constexpr double metres_per_degree = 111'320;
     for (size_t i = 0; i < points.size(); ++i) {
-      Point step = points[i] - points[i == 0 ? 0 : i - 1];
-      step.y *= std::cos(points[i].x * std::numbers::pi / 180);
-      TRY(context.player.cancel().sleep(
-          Millis(static_cast<int64_t>(step.length() * metres_per_degree / speed * 1000))));
+      Point leg = points[i] - points[i == 0 ? 0 : i - 1];
+      leg.y *= std::cos(points[i].x * std::numbers::pi / 180);
+      TRY(context.player.cancel().sleep(Millis(static_cast<int64_t>(leg.length() * metres_per_degree / speed * 1000))));
       TRY(context.act({"conditions", {fmt::format("location={},{}", points[i].x, points[i].y)}}));
     }
     return {};
@@ -153,11 +152,11 @@ Result<MaestroWork> plan_maestro_travel(const Json& params) {
 
 Result<MaestroWork> plan_set_orientation(const Json& params) {
   const std::vector<std::string> names = {"portrait", "landscape-left", "landscape-right", "upside-down"};
-  const size_t which = TRY(choice_param(params, "orientation", names));
-  return command_work({"orientation", {(which == 3 ? "portrait-" : "") + names[which]}});
+  const size_t index = TRY(choice_param(params, "orientation", names));
+  return command_work({"orientation", {(index == 3 ? "portrait-" : "") + names[index]}});
 }
 
-/// A command that writes to the file. Creates the file's folder, as Maestro does.
+/// Returns a command with `--output FILE`. Creates the file's folder, as Maestro does.
 Arguments command_with_output(const char* name, const Path& file) {
   std::error_code ignored;
   std::filesystem::create_directories(file.parent_path(), ignored);
@@ -250,10 +249,10 @@ std::vector<MaestroCommand> maestro_device_commands() {
        }},
       {"travel", "", "points speed", plan_maestro_travel},
       {"setOrientation", "orientation", "", plan_set_orientation},
-      {"setDarkMode", "value", "", plan_switch<k_dark_mode, false>},
-      {"toggleDarkMode", "", "", plan_switch<k_dark_mode, true>},
-      {"setAirplaneMode", "value", "", plan_switch<k_airplane_mode, false>},
-      {"toggleAirplaneMode", "", "", plan_switch<k_airplane_mode, true>},
+      {"setDarkMode", "value", "", plan_set_or_toggle<k_dark_mode, false>},
+      {"toggleDarkMode", "", "", plan_set_or_toggle<k_dark_mode, true>},
+      {"setAirplaneMode", "value", "", plan_set_or_toggle<k_airplane_mode, false>},
+      {"toggleAirplaneMode", "", "", plan_set_or_toggle<k_airplane_mode, true>},
       {"assertDarkMode", "", "", plan_appearance_check<true>},
       {"assertLightMode", "", "", plan_appearance_check<false>},
       {"takeScreenshot", "path", "cropOn", plan_take_screenshot},

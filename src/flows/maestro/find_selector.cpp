@@ -10,11 +10,11 @@ namespace tapsight {
 namespace {
 
 /// A page's tree leaves out plain containers, and joins inline texts. These CSS selectors are tried in turn, and each
-/// keeps more of those elements in the tree.
-constexpr std::array k_kept_elements = {"[id], [data-testid], [aria-label], [flt-semantics-identifier]", "body *"};
+/// makes the read include more of those elements.
+constexpr std::array k_extra_css = {"[id], [data-testid], [aria-label], [flt-semantics-identifier]", "body *"};
 
-/// The control that a tap on the node would press. Null if the control is so large that its own tap point may do
-/// something else.
+/// The control that a tap on the node would press. Null if there is none, if it is disabled, or if it is so large
+/// that a tap on its middle may do something other than a tap on the node.
 Entry* enclosing_control(Screen& screen, int node) {
   for (int ancestor = node; ancestor >= 0; ancestor = screen.tree.nodes[ancestor].parent) {
     const auto entry = std::ranges::find(screen.entries, ancestor, &Entry::node);
@@ -48,7 +48,7 @@ SelectorMatch describe_match(Session& session, Screen& screen, int index) {
   if (Entry* control = enclosing_control(screen, index)) {
     control->row = 0;
     session.record_shown(screen, {control, 1});
-    session.edit_record().add_with_context(screen, *control);  // A selector means whatever it matches now.
+    session.edit_record().add_with_context(screen, *control);  // Or the unprinted ref would fail its proof.
     match.target = fmt::format("@{}", control->ref);
     match.description = entry_line(screen, *control);
   }
@@ -70,9 +70,9 @@ Result<SelectorMatch> match_selector(Session& session, const SelectorQuery& quer
   const Json& selector = query.selector;
   const std::string css = text_at(selector, "css");
   SelectorMatch match;
-  for (const char* kept : k_kept_elements) {
+  for (const char* extra_css : k_extra_css) {
     View view = TRY(session.look(
-        {{.css = css.empty() ? kept : css, .locators = true, .css_is_guess = true, .await_pending_draw = true},
+        {{.css = css.empty() ? extra_css : css, .locators = true, .css_is_guess = true, .await_pending_draw = true},
          500ms}));
     const Tree& tree = view.screen.tree;
     const std::vector<int> nodes = select_nodes(view.screen, selector, query.in_pixels ? tree.pixels_per_unit : 1);

@@ -16,7 +16,7 @@ constexpr int k_max_maestro_retries = 3;
 using SharedState = std::shared_ptr<MaestroState>;
 using PlayBlock = std::function<Result<>(Player&)>;
 
-/// The commands without a plan are read by `MaestroFile` itself.
+/// All the supported commands. Blocks and scripts have no `plan`, because `MaestroFile` handles them itself.
 const std::vector<MaestroCommand>& maestro_commands() {
   static const std::vector<MaestroCommand> commands = [] {
     std::vector<MaestroCommand> all = {{"runFlow", "file", "commands when env"},
@@ -38,19 +38,17 @@ Failure unknown_name(const std::string& cause, const std::string& name, const st
 }
 
 Result<const MaestroCommand*> find_maestro_command(const std::string& name) {
-  std::vector<std::string> names;
   for (const MaestroCommand& command : maestro_commands()) {
     if (command.name == name) {
       return &command;
     }
-    names.emplace_back(command.name);
   }
   if (name.ends_with("WithAI") || name == "addMedia") {
     const char* reason = name == "addMedia" ? "no command adds to a device's gallery" : "it needs Maestro's AI service";
     return fail(Code::unsupported, fmt::format("{} cannot be run: {}", name, reason),
                 "remove it, or skip the flow with --exclude-tags");
   }
-  return unknown_name("Maestro has no command", name, names);
+  return unknown_name("Maestro has no command", name, item_names(maestro_commands()));
 }
 
 /// The command's parameters as a map, whether the flow gives a map or a bare value.
@@ -87,7 +85,7 @@ Result<> check_condition(const Json& condition) {
       TRY(check_selector(value));
     }
   }
-  return choice_param(condition, "platform", {"Android", "iOS", "Web"}, "Web").map([](size_t /*which*/) {});
+  return choice_param(condition, "platform", {"Android", "iOS", "Web"}, "Web").map([](size_t /*index*/) {});
 }
 
 Result<> check_script(const std::string& script) {
@@ -106,15 +104,15 @@ Result<bool> condition_holds(Player& player, MaestroState& state, FlowStep step,
   return player.evaluate_condition(step, [&]() -> Result<bool> {
     const Result<> expected =
         StepContext(player, state).expect(TRY(state.scripts.expand(player, condition)), k_maestro_optional_timeout);
-    const bool is_answer =
+    const bool is_decided =
         expected || expected.error().code == Code::assertion_failed || expected.error().code == Code::not_found;
-    return is_answer ? Result<bool>(expected.has_value()) : Failure(expected.error());
+    return is_decided ? Result<bool>(expected.has_value()) : Failure(expected.error());
   });
 }
 
 /// Plays the block with the `env` variables set, and then restores the outer ones.
 Result<> with_env(Player& player, MaestroState& state, const Json& env, const PlayBlock& block) {
-  const Variables outer = state.scripts.variables;
+  const Variables outer_variables = state.scripts.variables;
   const Json values = TRY(state.scripts.expand(player, env));
   for (const auto& [name, value] : values.items()) {
     state.scripts.variables[name] = scalar_text(value);
@@ -123,7 +121,7 @@ Result<> with_env(Player& player, MaestroState& state, const Json& env, const Pl
     player.note_variable(name, value);
   }
   Result<> outcome = block(player);
-  state.scripts.variables = outer;
+  state.scripts.variables = outer_variables;
   return outcome;
 }
 
@@ -155,13 +153,13 @@ Result<MaestroItem> read_item(const Yaml& item) {
   }
   const MaestroCommand* command = TRY(find_maestro_command(name == "hide keyboard" ? "hideKeyboard" : name));
   Json params = TRY(read_params(*command, value->value));
-  MaestroItem read{command, value, std::move(params)};
-  if (read.has_commands() && read.params.contains("file") == read.params.contains("commands")) {
+  MaestroItem parsed{command, value, std::move(params)};
+  if (parsed.has_commands() && parsed.params.contains("file") == parsed.params.contains("commands")) {
     return fail(Code::bad_input,
                 name + (name == "repeat" ? " needs commands" : " needs a file or commands, and not both"));
   }
-  TRY(check_condition(read.condition()));
-  return read;
+  TRY(check_condition(parsed.condition()));
+  return parsed;
 }
 
 /// The item as reports print it, without its nested commands, its variables and the strings in its script, any of
@@ -202,9 +200,9 @@ class MaestroFile {
       std::ranges::move(TRY(read_list(documents[1])), std::back_inserter(body));
       const PlayBlock play = [body = std::move(body),
                               on_complete = TRY(read_list(header.at("onFlowComplete")))](Player& player) {
-        const Result<> played = player.play(body);
-        const Result<> ended = player.play(on_complete);
-        return played ? ended : played;
+        const Result<> outcome = player.play(body);
+        const Result<> completed = player.play(on_complete);
+        return outcome ? completed : outcome;
       };
       return Statements{{.block = [state = m_state, env = header.at("env").value, play](Player& player) {
         return with_env(player, *state, env, play);
@@ -294,7 +292,7 @@ class MaestroFile {
     TRY(check_script(script));
     return [state = m_state, is_file, script, env = member(params, "env")](Player& player) -> Result<Reply> {
       MaestroScripts& scripts = state->scripts;
-      TRY(with_env(player, *state, env, [&](Player& /*same*/) {
+      TRY(with_env(player, *state, env, [&](Player& /*player*/) {
         const auto discard = [](const auto& /*value*/) {};
         return is_file ? scripts.run(player, script).map(discard) : scripts.expand(player, script).map(discard);
       }));
@@ -312,7 +310,7 @@ class MaestroFile {
                                 : TRY(read_list(item.value->at("commands")));
     const PlayBlock play_once = [state = m_state, env = member(params, "env"),
                                  body = std::make_shared<Statements>(std::move(statements))](Player& player) {
-      return with_env(player, *state, env, [&](Player& /*same*/) { return player.play(*body); });
+      return with_env(player, *state, env, [&](Player& /*player*/) { return player.play(*body); });
     };
     const char* count_key = name == "retry" ? "maxRetries" : "times";
     return [=, state = m_state, condition = item.condition(),
@@ -338,9 +336,9 @@ class MaestroFile {
 
 }  // namespace
 
-Result<Statements> read_maestro_flow(const Path& file, const Variables& given) {
+Result<Statements> read_maestro_flow(const Path& file, const Variables& preset) {
   const auto state = std::make_shared<MaestroState>();
-  Variables& variables = state->scripts.variables = given;
+  Variables& variables = state->scripts.variables = preset;
   for (const auto& [name, value] : current_environment()) {
     if (name.starts_with("MAESTRO_") && !value.empty()) {
       variables.try_emplace(name, value);
@@ -351,10 +349,10 @@ Result<Statements> read_maestro_flow(const Path& file, const Variables& given) {
   return Statements{{.block = [state, flow = TRY(MaestroFile(file, state, limits).read(""))](Player& player) {
     state->scripts.variables["MAESTRO_DEVICE_UDID"] = player.device();
     state->last_input = Clock::now();
-    Result<> played = player.play(flow);
+    Result<> outcome = player.play(flow);
     StepContext context(player, *state);
     std::ignore = stop_maestro_recording(context);
-    return played;
+    return outcome;
   }}};
 }
 

@@ -7,6 +7,6 @@
 namespace tapsight {
 
 /// Reads and checks a flow with its sub-flows and scripts. The statements share state, so they can be played only once.
-Result<Statements> read_maestro_flow(const Path& file, const Variables& given);
+Result<Statements> read_maestro_flow(const Path& file, const Variables& preset);
 
 }  // namespace tapsight

@@ -33,7 +33,7 @@ Result<std::string> touch_target(StepContext& context, const Json& selector, boo
   return selector.contains("point") ? context.point_in(text_param(selector, "point"), match.frame) : match.target;
 }
 
-/// An element that changes or is covered between the look and the touch gets no touch, and is looked for again.
+/// Runs the touch command on the selected element. If the element changes or is covered first, it is found again.
 Result<> touch_selected(StepContext& context, Arguments command, const Json& params) {
   const Instant deadline = after(is_optional(params) ? k_maestro_optional_timeout : k_maestro_timeout);
   for (;; TRY(context.player.cancel().sleep(k_maestro_poll_interval))) {
@@ -62,7 +62,7 @@ Result<MaestroWork> plan_touch(Arguments command, const Json& params) {
     if (times < 2) {
       return touch_selected(context, command, params);
     }
-    // The element may read differently after each tap, as a counter does.
+    // Repeated taps go to a fixed point, since the element's text may change after each, as a counter's does.
     const Json& selector = params["selector"];
     const Rect box =
         is_bare_point(selector) ? TRY(context.screen()) : TRY(context.wait_for(selector, is_optional(params))).frame;
@@ -93,7 +93,7 @@ Result<MaestroWork> plan_wait_until(const Json& params) {
   return plan_expectation(params, params);
 }
 
-/// Maestro does not read back what it types. So neither a reformatted text nor a screen without a field is a failure.
+/// Maestro does not read back what it types, so neither a mismatched text nor a lack of focus fails the step.
 Result<> type_text(StepContext& context, const std::string& text) {
   Result<> typed = text.empty() ? Result<>() : context.act({"type", {text}});
   if (!typed && typed.error().code == Code::no_focus && typed.error().sent == Sent::no) {
@@ -107,14 +107,14 @@ Result<> type_text(StepContext& context, const std::string& text) {
   return typed;
 }
 
-/// In a pattern, 9 is any digit, a any letter and A any capital. The part after an @ is kept.
+/// In `pattern`, `9` is a random digit, `a` a small letter and `A` a capital. Spaces and all from an `@` on are kept.
 Result<MaestroWork> plan_random_text(const std::string& pattern) {
   return [pattern](StepContext& context) {
-    std::random_device source;
+    std::random_device entropy;
     std::string text = pattern;
     for (char& c : std::span(text).first(std::min(text.find('@'), text.size()))) {
       if (c != ' ') {
-        c = static_cast<char>(c == '9' ? '1' + source() % 9 : c + source() % 26);
+        c = static_cast<char>(c == '9' ? '1' + entropy() % 9 : c + entropy() % 26);
       }
     }
     return type_text(context, text);
@@ -235,7 +235,7 @@ Result<MaestroWork> plan_scroll_until(const Json& params) {
   const size_t direction = TRY(choice_param(params, "direction", k_maestro_directions, "down"));
   const Millis timeout(rounded(TRY(number_param(params, "timeout", 20'000))));
   const double min_share = std::min(TRY(number_param(params, "visibilityPercentage", 100)) / 100, 0.98);
-  return [=, centres = flag_at(params, "centerElement")](StepContext& context) -> Result<> {
+  return [=, should_centre = flag_at(params, "centerElement")](StepContext& context) -> Result<> {
     const Instant deadline = after(timeout);
     SelectorMatch previous;
     SelectorMatch match = TRY(context.find_once(selector));
@@ -248,9 +248,9 @@ Result<MaestroWork> plan_scroll_until(const Json& params) {
       match = TRY(context.find_once(selector));
     }
     const Point offset = match.frame.centre() - match.screen.centre();
-    const double along = is_vertical(direction) ? offset.y : offset.x;
-    const double remaining = direction % 2 == 0 ? -along : along;  // Up and left have the even indexes.
-    if (centres && remaining > 40) {
+    const double axis_offset = is_vertical(direction) ? offset.y : offset.x;
+    const double remaining = direction % 2 == 0 ? -axis_offset : axis_offset;  // Up and left have the even indexes.
+    if (should_centre && remaining > 40) {
       return scroll_step(context, k_maestro_directions[direction], std::to_string(rounded(remaining)));
     }
     return {};

@@ -20,7 +20,8 @@ constexpr size_t k_max_script_log_length = 4000;
 
 Json MaestroScripts::handle_request(const Json& call, const Cancel& cancel) {
   if (text_at(call, "kind") == "log") {
-    m_log = cut(m_log + (m_log.empty() ? "" : "\n") + quote(text_at(call, "text")), k_max_script_log_length);
+    append_line(m_log, quote(text_at(call, "text")));
+    m_log = cut(m_log, k_max_script_log_length);
     return Json::object();
   }
   HttpRequest request{.method = text_at(call, "method"), .json = text_at(call, "body")};
@@ -43,22 +44,22 @@ Result<std::string> MaestroScripts::run(Player& player, const std::string& scrip
   const JavaScript::Hooks hooks{
       [&](const std::string& call) { return json_line(handle_request(parse_shallow_json(call, 3), player.cancel())); },
       [&] { return player.cancel().raised() || passed(deadline); }};
-  std::string outcome;
+  std::string result_text;
   if (!m_engine) {
     void* create = TRY(module_function("javascript", "tapsight_new_javascript", "install all of tapsight"));
     m_engine.reset(reinterpret_cast<decltype(&tapsight_new_javascript)>(create)());
-    m_engine->evaluate(fmt::format("(() => {{ {} }})()", k_maestro_globals), hooks, outcome);
+    m_engine->evaluate(fmt::format("(() => {{ {} }})()", k_maestro_globals), hooks, result_text);
   }
   const Json task = {
       {"script", script}, {"variables", variables}, {"platform", TRY(player.platform())}, {"copiedText", copied_text}};
-  if (m_engine->evaluate("runScript(" + json_line(task) + ")", hooks, outcome)) {
-    return outcome;
+  if (m_engine->evaluate("runScript(" + json_line(task) + ")", hooks, result_text)) {
+    return result_text;
   }
   if (player.cancel().raised()) {
     return fail(Code::cancelled, "cancelled");
   }
   return fail(Code::bad_input,
-              passed(deadline) ? "the script ran for 5 minutes" : "the script threw " + quote(cut(outcome, 300)));
+              passed(deadline) ? "the script ran for 5 minutes" : "the script threw " + quote(cut(result_text, 300)));
 }
 
 Result<std::string> MaestroScripts::expand_text(Player& player, const std::string& text) {
@@ -83,8 +84,8 @@ Result<Json> MaestroScripts::expand(Player& player, const Json& value) {
     return Json(TRY(expand_text(player, as_text(value))));
   }
   Json expanded = value;
-  for (auto inner = expanded.begin(); value.is_structured() && inner != expanded.end(); ++inner) {
-    *inner = TRY(expand(player, *inner));
+  for (auto child = expanded.begin(); value.is_structured() && child != expanded.end(); ++child) {
+    *child = TRY(expand(player, *child));
   }
   return expanded;
 }

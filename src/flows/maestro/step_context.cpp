@@ -2,7 +2,6 @@
 
 #include <re2/re2.h>
 
-#include "base/text.hpp"
 #include "engine/memory/notice.hpp"
 #include "screen/query/selector.hpp"
 
@@ -42,15 +41,11 @@ Result<MaestroPoint> parse_maestro_point(const std::string& text) {
   return MaestroPoint{point, !percent.empty()};
 }
 
-void StepContext::add_to_answer(const std::string& text) {
-  reply.text += (reply.text.empty() || text.empty() ? "" : "\n") + text;
-}
-
 void StepContext::note_toasts(const Reply& answer) {
   for (const Notice& notice : notices_in(answer.data)) {
     if (notice.kind == Notice::Kind::toast) {
       state.toast = notice.text;
-      state.toast_ends = after(k_toast_duration);
+      state.toast_expiry = after(k_toast_duration);
     }
   }
 }
@@ -88,8 +83,7 @@ Result<SelectorMatch> StepContext::find_once(const Json& selector) {
   const bool in_pixels = TRY(is_platform("android"));
   ProcedureReply<SelectorMatch> answer = TRY(player.client().call(find_selector, {selector, in_pixels}));
   note_toasts(answer);
-  std::string& description = answer.output.description;
-  description += (description.empty() || answer.text.empty() ? "" : "\n") + answer.text;
+  append_line(answer.output.description, answer.text);
   return std::move(answer.output);
 }
 
@@ -99,7 +93,7 @@ Result<Rect> StepContext::screen() {
 
 bool StepContext::matches_toast(const Json& selector) const {
   const Json& text = selector.is_object() ? member(selector, "text") : selector;
-  return !passed(state.toast_ends) && !selector.contains("id") && matches_whole(scalar_text(text), state.toast);
+  return !passed(state.toast_expiry) && !selector.contains("id") && matches_whole(scalar_text(text), state.toast);
 }
 
 Result<SelectorMatch> StepContext::wait_for(const Json& selector, bool optional, std::optional<Millis> timeout) {

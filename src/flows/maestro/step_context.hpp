@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "flows/maestro/find_selector.hpp"
 #include "flows/maestro/scripts.hpp"
 
@@ -13,8 +14,8 @@ inline constexpr Millis k_maestro_poll_interval = 100ms;
 struct MaestroState {
   MaestroScripts scripts;
   Instant last_input = Clock::now();
-  std::string toast;  ///< Maestro finds Android's toasts in the tree. Here they come as notices.
-  Instant toast_ends;
+  std::string toast;  ///< The latest toast. Maestro's selectors match toasts, which tapsight reports as notices.
+  Instant toast_expiry;
   bool is_recording = false;
 };
 
@@ -42,7 +43,7 @@ class StepContext {
 
   Result<Rect> screen();
   Result<bool> is_platform(std::string_view platform) const;
-  void add_to_answer(const std::string& text);
+  void add_to_answer(const std::string& text) { append_line(reply.text, text); }
 
   Player& player;
   MaestroState& state;

@@ -10,7 +10,7 @@
 namespace tapsight {
 namespace {
 
-/// A single string counts as a list of one.
+/// The list of strings at the key. A single string counts as a list of one.
 std::vector<std::string> texts_at(const Json& map, const char* key) {
   std::vector<std::string> texts;
   std::ranges::transform(member(map, key), std::back_inserter(texts), scalar_text);
@@ -72,7 +72,7 @@ Result<std::vector<Path>> maestro_flows_in(const Path& folder, TagFilter filter)
     }
   }
   if (files.empty()) {
-    return files;  // Any config.yaml is then another tool's.
+    return files;  // Without Maestro flows, a config.yaml here belongs to another tool.
   }
   Json config;
   for (const char* name : {"config.yml", "config.yaml"}) {
@@ -86,21 +86,21 @@ Result<std::vector<Path>> maestro_flows_in(const Path& folder, TagFilter filter)
   const std::vector<std::string> globs =
       member(config, "flows").empty() ? std::vector<std::string>{"*"} : texts_at(config, "flows");
   const std::vector<std::string> order = texts_at(member(config, "executionOrder"), "flowsOrder");
-  std::vector<std::pair<ptrdiff_t, Path>> ranked;
+  std::vector<std::pair<ptrdiff_t, Path>> ordered;
   for (const Path& file : files) {
-    const auto matches = [&, path = file.lexically_relative(folder).string()](bool negated) {
+    const auto matches_any_glob = [&, path = file.lexically_relative(folder).string()](bool negated) {
       return std::ranges::any_of(globs, [&](const std::string& glob) {
         return glob.starts_with('!') == negated && matches_glob(glob.substr(negated ? 1 : 0), path);
       });
     };
-    if (matches(false) && !matches(true) && has_wanted_tags(file, filter)) {
+    if (matches_any_glob(false) && !matches_any_glob(true) && has_wanted_tags(file, filter)) {
       const std::string name = order.empty() ? "" : text_at(read_header(file), "name");
-      ranked.emplace_back(std::ranges::find(order, name.empty() ? file.stem().string() : name) - order.begin(), file);
+      ordered.emplace_back(std::ranges::find(order, name.empty() ? file.stem().string() : name) - order.begin(), file);
     }
   }
-  std::ranges::sort(ranked);
+  std::ranges::sort(ordered);
   std::vector<Path> flows;
-  std::ranges::transform(ranked, std::back_inserter(flows), &std::pair<ptrdiff_t, Path>::second);
+  std::ranges::transform(ordered, std::back_inserter(flows), &std::pair<ptrdiff_t, Path>::second);
   return flows;
 }
 

@@ -11,8 +11,8 @@ namespace {
 
 constexpr int k_max_yaml_depth = 64;
 
-/// The cost estimates memory, so that aliases cannot multiply a small file. Every level holds a copy of the values
-/// below it, so each value and each byte of text is counted once per level.
+/// The reader's "cost" is an estimate of its memory in bytes, limited so that aliases cannot blow up a small file.
+/// Every level holds a copy of the values below it, so each value and each byte of text is counted once per level.
 constexpr size_t k_max_yaml_cost = size_t{64} << 20U;
 constexpr size_t k_yaml_value_cost = 100;
 
@@ -20,8 +20,8 @@ Json scalar_value(const std::string& text, bool is_plain) {
   if (is_plain && (text.empty() || text == "~" || text == "null")) {
     return {};
   }
-  const Json typed = is_plain && text.size() < 20 ? parse_shallow_json(text, 1) : Json();
-  return (typed.is_boolean() || typed.is_number()) && typed.dump() == text ? typed : Json(text);
+  const Json parsed = is_plain && text.size() < 20 ? parse_shallow_json(text, 1) : Json();
+  return (parsed.is_boolean() || parsed.is_number()) && parsed.dump() == text ? parsed : Json(text);
 }
 
 class YamlReader final : Interface {
@@ -74,9 +74,9 @@ class YamlReader final : Interface {
     if (yaml_parser_parse(&m_parser, &m_event) != 0) {
       return m_event.type;
     }
-    const std::string_view read = std::string_view(m_text).substr(0, m_parser.problem_offset);
+    const std::string_view parsed_text = std::string_view(m_text).substr(0, m_parser.problem_offset);
     const size_t line =
-        m_parser.error == YAML_READER_ERROR ? std::ranges::count(read, '\n') : m_parser.problem_mark.line;
+        m_parser.error == YAML_READER_ERROR ? std::ranges::count(parsed_text, '\n') : m_parser.problem_mark.line;
     const std::vector<std::string> lines = split(m_text, '\n');
     const std::string source = line < lines.size() ? lines[line] : "";
     return yaml_error(
@@ -142,7 +142,7 @@ class YamlReader final : Interface {
   std::string m_file_name;
   yaml_parser_t m_parser{};
   yaml_event_t m_event{};
-  std::map<std::string, std::pair<Yaml, size_t>> m_anchors;
+  std::map<std::string, std::pair<Yaml, size_t>> m_anchors;  ///< Each anchored value and its cost.
   size_t m_cost = 0;
 };
 

@@ -61,7 +61,7 @@ int main(int argc, char** argv) {
   tapsight::open_standard_descriptors();
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   const std::vector<std::string> words(argv + 1, argv + argc);
-  // Any user can read a process's arguments, and they may hold a password. All but the verb are erased.
+  // Any user can read a process's arguments, which may hold a password, so all but the first are erased.
   for (int i = 2; i < argc && words[0] != tapsight::k_serve_flag; ++i) {
     std::fill_n(argv[i], words[i - 1].size(), '\0');
   }

@@ -16,20 +16,14 @@ namespace {
 
 constexpr std::string_view k_clear_line = "\r\x1b[K";
 
-/// The value of the first variable that is set.
-std::string first_variable(std::initializer_list<const char*> names) {
-  const auto* set = std::ranges::find_if(names, [](const char* name) { return !environment_value(name).empty(); });
-  return set == names.end() ? "" : environment_value(*set);
-}
-
 bool matches_platform(const Arguments& arguments, const std::string& id, Host& host) {
   const auto platform = [&](const Path& folder) { return effective_platform(id, folder); };
   return arguments.platform.empty() || host.device_folder(id).and_then(platform) == arguments.platform;
 }
 
 Result<std::optional<Millis>> idle_timeout_setting(const Arguments& arguments) {
-  if (const std::optional<Millis> given = arguments.given_time("--idle-timeout")) {
-    return given == 0ms ? k_forever : given;
+  if (const std::optional<Millis> from_option = arguments.given_time("--idle-timeout")) {
+    return from_option == 0ms ? k_forever : from_option;
   }
   const std::string text = environment_value("TAPSIGHT_IDLE_TIMEOUT");
   const std::optional<Millis> timeout = parse_duration(text);
@@ -40,7 +34,7 @@ Result<std::optional<Millis>> idle_timeout_setting(const Arguments& arguments) {
   return timeout;
 }
 
-/// The sessions, if there are any, or else the devices in use. A `preferred` device hides the others of its backend.
+/// The ids of the started sessions, or else of the devices in use, leaving out others of `preferred`'s backend.
 Result<std::vector<std::string>> running_devices(const Arguments& arguments, const std::string& preferred, Host& host) {
   std::vector<std::string> in_use;
   std::vector<std::string> sessions;
@@ -67,8 +61,8 @@ bool print_line(int fd, std::string_view text) {
 }
 
 Result<Arguments> TerminalHost::parse(const std::vector<std::string>& words) {
-  return parse_command_line(words, [&](const Arguments& given) -> Result<std::string> {
-    const std::string id = TRY(chosen_device(given));
+  return parse_command_line(words, [&](const Arguments& arguments) -> Result<std::string> {
+    const std::string id = TRY(chosen_device(arguments));
     return effective_platform(id, TRY(device_folder(id)));
   });
 }
@@ -94,9 +88,8 @@ Result<Reply> TerminalHost::run_parsed(Arguments arguments) {
 }
 
 Result<std::string> TerminalHost::chosen_device(const Arguments& arguments) {
-  if (std::string id = arguments.has("--device")
-                           ? arguments.text("--device")
-                           : first_variable({"TAPSIGHT_DEVICE", "SIM_USE_DEVICE", "SIM_USE_UDID"});
+  if (std::string id =
+          arguments.has("--device") ? arguments.text("--device") : environment_value_or_alias("TAPSIGHT_DEVICE");
       !id.empty() || arguments.has("--device")) {
     TRY(backend_of(id));
     if (!matches_platform(arguments, id, *this)) {
@@ -181,8 +174,8 @@ Result<bool> TerminalHost::stop(const std::string& id) {
 }
 
 bool TerminalHost::has_daemons() const {
-  const std::string off = first_variable({"TAPSIGHT_NO_DAEMON", "SIM_USE_NO_DAEMON"});
-  return off.empty() || off == "0";
+  const std::string no_daemon = environment_value_or_alias("TAPSIGHT_NO_DAEMON");
+  return no_daemon.empty() || no_daemon == "0";
 }
 
 void TerminalHost::show(std::string_view text) {

@@ -4,13 +4,13 @@
 
 namespace tapsight {
 
-/// The program's host. It chooses the device, and turns commands and this process's variables into requests.
+/// The `Host` of the command line. It chooses the device, and builds requests from commands and the environment.
 class TerminalHost final : public Host {
  public:
   enum class Output {
     text,
-    json,  ///< Standard output is kept for the one line at the end.
-    none,  ///< For a `DeviceClient`.
+    json,  ///< Standard output gets only the final line of JSON, so `show` writes to standard error.
+    none,  ///< Nothing is printed. The host of a `DeviceClient` uses this.
   };
 
   explicit TerminalHost(Output output, const Cancel* cancel = nullptr,

@@ -54,9 +54,9 @@ class McpServer {
     const std::string method = text_at(message, "method");
     if (!message.is_object() || (method.empty() && !message.contains("result") && !message.contains("error"))) {
       send_error(id, message.is_discarded() ? parse_error : invalid_request, "that is not a JSON-RPC request");
-    } else if (const Json& call = member(member(message, "params"), "requestId");
-               method == "notifications/cancelled" && !call.is_null()) {
-      cancel(call);
+    } else if (const Json& call_id = member(member(message, "params"), "requestId");
+               method == "notifications/cancelled" && !call_id.is_null()) {
+      cancel(call_id);
     } else if (!id.is_null() && !method.empty()) {
       handle_request(id, method, member(message, "params"));
     }
@@ -116,7 +116,7 @@ class McpServer {
     const bool is_stateless = method != "initialize" && (meta.contains(k_version_key) || method == "server/discover" ||
                                                          (!m_initialized && method != "ping"));
     const Json capabilities = {{"tools", Json::object()}};
-    const auto cacheable = [&](Json result) {
+    const auto with_cache_hints = [&](Json result) {
       if (is_stateless) {
         result.update({{"ttlMs", 3'600'000}, {"cacheScope", "public"}});
       }
@@ -131,27 +131,27 @@ class McpServer {
                  {{"supported", {k_stateless_protocol}}, {"requested", meta[k_version_key]}});
     } else if (method == "initialize") {
       m_initialized = true;
-      const auto* known = std::ranges::find(k_handshake_protocols, text_at(params, "protocolVersion"));
+      const auto* version = std::ranges::find(k_handshake_protocols, text_at(params, "protocolVersion"));
       reply(id,
-            {{"protocolVersion", known == k_handshake_protocols.end() ? k_handshake_protocols[0] : *known},
+            {{"protocolVersion", version == k_handshake_protocols.end() ? k_handshake_protocols[0] : *version},
              {"capabilities", capabilities},
              {"serverInfo", server_info()},
              {"instructions", k_instructions}},
             false);
     } else if (method == "server/discover") {
       reply(id,
-            cacheable({{"supportedVersions", {k_stateless_protocol}},
-                       {"capabilities", capabilities},
-                       {"instructions", k_instructions}}),
+            with_cache_hints({{"supportedVersions", {k_stateless_protocol}},
+                              {"capabilities", capabilities},
+                              {"instructions", k_instructions}}),
             true);
     } else if (method == "ping" && !is_stateless) {
       reply(id, Json::object(), false);
     } else if (method == "tools/list") {
-      reply(id, cacheable({{"tools", mcp_tools()}}), is_stateless);
+      reply(id, with_cache_hints({{"tools", mcp_tools()}}), is_stateless);
     } else if (method != "tools/call") {
       send_error(id, method_not_found, "Method not found");
     } else if (const Json& arguments = member(params, "arguments");
-               !is_mcp_tool(text_at(params, "name")) || !(arguments.is_null() || arguments.is_object())) {
+               find_mcp_tool(text_at(params, "name")) == nullptr || !(arguments.is_null() || arguments.is_object())) {
       send_error(id, invalid_params, "Unknown tool, or arguments that are not an object");
     } else {
       const std::scoped_lock lock(m_mutex);
@@ -192,7 +192,7 @@ class McpServer {
 };
 
 /// Moves a standard stream to a private descriptor and leaves /dev/null in its place. Commands run in this process, and
-/// one that is given `-` for a file must not read or corrupt the protocol.
+/// one that is given `-` for a file must not read or corrupt MCP's messages.
 Fd take_stream(int descriptor) {
   Fd stream(fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
   dup2(open_file("/dev/null", O_RDWR).get(), descriptor);
@@ -218,7 +218,7 @@ Result<Reply> serve_mcp(Host& host) {
   if (io == Io::too_large) {
     server.send_error(nullptr, invalid_request, "a message is at most 4 MiB");
   }
-  // A script may close the input and still read its answers. A client that has gone closes the output too.
+  // A script may close the input and still read its answers, so the calls go on until the output is closed too.
   // macOS reports a hang-up only if `events` asks for it.
   pollfd hang_up{output.get(), POLLHUP, 0};
   while (server.is_busy() && poll(&hang_up, 1, 10) <= 0 && !signalled.raised()) {

@@ -57,10 +57,10 @@ Json family_tool(const char* name, std::string description, const char* example,
 }
 
 Result<std::vector<std::string>> read_string_array(const Json& arguments, const char* key) {
-  const Json& given = member(arguments, key);
+  const Json& array = member(arguments, key);
   std::vector<std::string> texts;
-  for (const Json& item : given) {
-    if (!given.is_array() || !(item.is_string() || item.is_number())) {
+  for (const Json& item : array) {
+    if (!array.is_array() || !(item.is_string() || item.is_number())) {
       return fail(Code::usage, fmt::format("{} must be an array of strings", key));
     }
     texts.push_back(item.is_string() ? item.get<std::string>() : item.dump());
@@ -68,15 +68,8 @@ Result<std::vector<std::string>> read_string_array(const Json& arguments, const 
   return texts;
 }
 
-/// Null if there is no such tool.
-const Json* find_tool(const std::string& name) {
-  const Json& tools = mcp_tools();
-  const auto found = std::find_if(tools.begin(), tools.end(), [&](const Json& tool) { return tool["name"] == name; });
-  return found == tools.end() ? nullptr : &*found;
-}
-
 Result<std::vector<std::string>> command_line(const std::string& tool, const Json& arguments) {
-  const Json& properties = find_tool(tool)->at("inputSchema").at("properties");
+  const Json& properties = find_mcp_tool(tool)->at("inputSchema").at("properties");
   for (const auto& item : arguments.items()) {
     if (!properties.contains(item.key()) ||
         (properties[item.key()]["type"] == "string" && !item.value().is_string() && !item.value().is_null())) {
@@ -87,16 +80,16 @@ Result<std::vector<std::string>> command_line(const std::string& tool, const Jso
     return std::vector<std::string>{"help", text_at(arguments, "topic")};
   }
   std::vector<std::string> words = TRY(read_string_array(arguments, tool == "batch" ? "steps" : "args"));
-  const bool is_verb = find_verb(tool).has_value();
-  const std::string command = is_verb ? tool : text_at(arguments, "command");
-  if (!is_verb && std::ranges::count(verbs_in_tool(tool), command, &Verb::name) == 0) {
+  const bool is_verb_tool = find_verb(tool).has_value();
+  const std::string command = is_verb_tool ? tool : text_at(arguments, "command");
+  if (!is_verb_tool && std::ranges::count(verbs_in_tool(tool), command, &Verb::name) == 0) {
     return fail(Code::usage, fmt::format("{} has no command {}", tool, quote(cut(command, 40))),
                 "see its schema, and those of the other tools");
   }
-  const auto names_output = [](const std::string& word) {
+  const auto is_output_option = [](const std::string& word) {
     return word.starts_with("--output") || word.starts_with("--filename");
   };
-  if ((tool == "see" || tool == "screenshot") && std::ranges::any_of(words, names_output)) {
+  if ((tool == "see" || tool == "screenshot") && std::ranges::any_of(words, is_output_option)) {
     return fail(Code::usage, tool + " is read-only, so it takes no output path",
                 "use the path in its answer, or make it a step of batch");
   }
@@ -152,8 +145,10 @@ const Json& mcp_tools() {
   return tools;
 }
 
-bool is_mcp_tool(const std::string& name) {
-  return find_tool(name) != nullptr;
+const Json* find_mcp_tool(const std::string& name) {
+  const Json& tools = mcp_tools();
+  const auto found = std::find_if(tools.begin(), tools.end(), [&](const Json& tool) { return tool["name"] == name; });
+  return found == tools.end() ? nullptr : &*found;
 }
 
 Json call_mcp_tool(const std::string& name, const Json& arguments, Host& host, const Cancel& cancel) {

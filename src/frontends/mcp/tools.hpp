@@ -10,7 +10,8 @@ namespace tapsight {
 
 const Json& mcp_tools();
 
-bool is_mcp_tool(const std::string& name);
+/// The tool's schema, or null if there is no such tool.
+const Json* find_mcp_tool(const std::string& name);
 
 /// The result of `tools/call`. A command's error is a result too.
 Json call_mcp_tool(const std::string& name, const Json& arguments, Host& host, const Cancel& cancel);

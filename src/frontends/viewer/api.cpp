@@ -23,7 +23,7 @@ constexpr Millis k_max_input_delay = 300ms;
 
 constexpr size_t k_max_viewer_steps = 30;
 
-/// Finding a durable target takes time in proportion to the screen's size.
+/// Only this many entries get a durable target, since finding each takes time in proportion to the screen's size.
 constexpr size_t k_max_durable_targets = 150;
 
 Json viewer_screen_json(Screen& screen, Identities& identities) {
@@ -90,7 +90,7 @@ const Procedure viewer_screen("viewer-screen", read_viewer_screen, {Trait::leave
 const Procedure viewer_faults("viewer-faults", read_viewer_faults, {Trait::leaves_notices_queued});
 const Procedure viewer_conditions("viewer-conditions", read_viewer_conditions, {Trait::leaves_notices_queued});
 
-/// A device's screenshot is several times larger than the page shows it.
+/// The screenshot as a data URL, scaled down because the page shows it at a fraction of its size.
 Result<std::string> scaled_picture_url(const std::string& png_base64) {
   const Image image = TRY(decode_image(from_base64(png_base64)));
   const double scale = std::min(1.0, 1200.0 / std::max(image.size.width, image.size.height));
@@ -99,7 +99,7 @@ Result<std::string> scaled_picture_url(const std::string& png_base64) {
          to_base64(TRY(encode_image(resample(image, image.bounds(), size), ImageFormat::jpeg)));
 }
 
-/// The page may control the device, but may not reach a file, so only these verbs and options are allowed.
+/// The page may control the device, but must not read or write files, so only these verbs and options are allowed.
 Result<Arguments> read_viewer_command(const Json& body) {
   static const std::set<std::string> verbs = {"tap",  "long-press", "drag",   "swipe",      "scroll",
                                               "type", "button",     "assert", "conditions", "orientation"};

@@ -14,14 +14,14 @@ struct ViewerApi {
   Host& host;
   const Cancel& cancel;
   std::string default_device;
-  Json dump;  ///< Null for a live screen.
+  Json dump;  ///< The snapshot of a dump file, or null when a device is shown.
 
   Result<Reply> devices(const ViewerRequest& request) const;
   Result<Reply> snapshot(const ViewerRequest& request) const;
   Result<Reply> faults(const ViewerRequest& request) const;
   Result<Reply> conditions(const ViewerRequest& request) const;
 
-  /// Never waits for the device.
+  /// The daemon's latest commands. This never waits for the device.
   Result<Reply> timeline(const ViewerRequest& request) const;
 
   /// Runs the body's `verb` with its `words` and `options`, unless the agent is using the device.

@@ -25,7 +25,7 @@ function showStatus(text, isError) {
 /** @type {(error: Error) => void} */
 const showError = (error) => showStatus(error.message, true);
 
-/** @type {(route: string, body?: object) => Promise<any>} The error has the answer's `code`, or else "unreachable". */
+/** @type {(route: string, body?: object) => Promise<any>} A thrown error has a `code`, such as "unreachable". */
 async function callApi(route, body) {
   const device = byId("device").value;
   const answer = await fetch(`/api/${route}?device=${encodeURIComponent(device)}`, {
@@ -39,7 +39,7 @@ async function callApi(route, body) {
   throw Object.assign(new Error([answer.error, answer.hint].filter(Boolean).join(": ")), { code: answer.code });
 }
 
-/** @type {(interval: number, work: () => Promise<unknown>) => () => void} Returns a function that polls at once. */
+/** @type {(interval: number, work: () => Promise<unknown>) => () => void} Returns a function that polls now. */
 function pollWhileVisible(interval, work) {
   let wake = () => {};
   (async () => {

@@ -1,4 +1,4 @@
-// The mouse and the keyboard, as commands.
+// Turns mouse and keyboard events into commands.
 
 const MIN_DRAG_DISTANCE = 8;
 const LONG_PRESS_MS = 500;

@@ -15,7 +15,7 @@ const CONDITIONS = {
 /** @type {Command[]} */
 let commands = [];
 
-/** @type {Map<string, Command>} The latest open and the person's steps since. The daemon keeps too few. */
+/** @type {Map<string, Command>} The latest open and the user's later steps, which the daemon's timeline may drop. */
 const recordedSteps = new Map();
 
 /** @type {(command: Command) => HTMLElement} */
@@ -35,16 +35,16 @@ function drawCommand({ caller, line, began, state, ms, answer }) {
 
 async function pollCommands() {
   const { device, commands: latest } = await callApi("timeline");
-  const lastEnded = commands.findLast(({ ms }) => ms !== undefined)?.began ?? 0;
+  const lastFinishedStart = commands.findLast(({ ms }) => ms !== undefined)?.began ?? 0;
   commands = latest ?? [];
-  const finished = commands.filter(({ began, ms }) => began > lastEnded && ms !== undefined);
+  const finished = commands.filter(({ began, ms }) => began > lastFinishedStart && ms !== undefined);
   if (finished.some(({ line }) => line.startsWith("conditions"))) drawConditions();
   if (finished.length > 0) refreshScreen();
   for (const command of commands) {
     if (command.opens && ![...recordedSteps.values()].some(({ began }) => began >= command.began))
       recordedSteps.clear();
-    const isCurrent = command.began >= ([...recordedSteps.values()][0]?.began ?? 0);
-    if (command.isStep && isCurrent && (command.opens || command.caller === "viewer"))
+    const isSinceOpen = command.began >= ([...recordedSteps.values()][0]?.began ?? 0);
+    if (command.isStep && isSinceOpen && (command.opens || command.caller === "viewer"))
       recordedSteps.set(`${device} ${command.began} ${command.id}`, command);
   }
   const busy = commands.findLast(({ caller, state }) => caller !== "viewer" && /running|waiting/.test(state));
@@ -53,9 +53,9 @@ async function pollCommands() {
 }
 
 function saveFlow() {
-  const lines = [...recordedSteps.values()].map(({ line }) => line);
-  if (![...recordedSteps.values()].some(({ caller }) => caller === "viewer"))
-    return showStatus("You have done nothing here yet", true);
+  const steps = [...recordedSteps.values()];
+  const lines = steps.map(({ line }) => line);
+  if (!steps.some(({ caller }) => caller === "viewer")) return showStatus("You have done nothing here yet", true);
   const href = URL.createObjectURL(new Blob([["# tapsight flow 1", ...lines, ""].join("\n")]));
   Object.assign(createElement("a", ""), { href, download: "viewer.flow" }).click();
   showStatus(`saved ${lines.length} steps as viewer.flow; repeat them with: tapsight run viewer.flow`);

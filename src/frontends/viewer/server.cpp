@@ -35,15 +35,15 @@ struct ViewerResponse {
 };
 
 std::string new_token() {
-  std::random_device source;
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
+  std::random_device entropy;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", entropy(), entropy(), entropy(), entropy());
 }
 
 /// Compares in constant time.
-bool is_token(std::string_view given, std::string_view token) {
-  unsigned difference = given.size() == token.size() ? 0 : 1;
-  for (size_t i = 0; i < std::min(given.size(), token.size()); ++i) {
-    difference |= static_cast<unsigned char>(given[i] ^ token[i]);
+bool matches_token(std::string_view candidate, std::string_view token) {
+  unsigned difference = candidate.size() == token.size() ? 0 : 1;
+  for (size_t i = 0; i < std::min(candidate.size(), token.size()); ++i) {
+    difference |= static_cast<unsigned char>(candidate[i] ^ token[i]);
   }
   return difference == 0;
 }
@@ -56,17 +56,6 @@ std::map<std::string, std::string> parse_query(const std::string& target) {
   return query;
 }
 
-using Route = Result<Reply> (ViewerApi::*)(const ViewerRequest&) const;
-
-Route find_route(const std::string& method_and_path) {
-  static const std::map<std::string, Route> routes = {
-      {"GET /api/devices", &ViewerApi::devices},   {"GET /api/snapshot", &ViewerApi::snapshot},
-      {"GET /api/faults", &ViewerApi::faults},     {"GET /api/conditions", &ViewerApi::conditions},
-      {"GET /api/timeline", &ViewerApi::timeline}, {"POST /api/tap", &ViewerApi::tap},
-      {"POST /api/act", &ViewerApi::act}};
-  return routes.contains(method_and_path) ? routes.at(method_and_path) : nullptr;
-}
-
 struct Viewer {
   ViewerApi api;
   int port = 0;
@@ -74,14 +63,14 @@ struct Viewer {
 
   ViewerResponse respond(const IncomingRequest& request) const {
     // Another site's page can reach this port, directly or through DNS rebinding.
-    const std::string name = value_in(request.headers, "host");
-    const bool local = name == fmt::format("127.0.0.1:{}", port) || name == fmt::format("localhost:{}", port);
-    if (!local || (request.headers.contains("origin") && request.headers.at("origin") != "http://" + name)) {
+    const std::string host = value_in(request.headers, "host");
+    const bool is_local = host == fmt::format("127.0.0.1:{}", port) || host == fmt::format("localhost:{}", port);
+    if (!is_local || (request.headers.contains("origin") && request.headers.at("origin") != "http://" + host)) {
       return {403, "This page is only for the address that tapsight printed."};
     }
     const std::map<std::string, std::string> query = parse_query(request.target);
-    if (!is_token(value_in(query, "token"), token) &&
-        !is_token(value_in(request.headers, "authorization"), "Bearer " + token)) {
+    if (!matches_token(value_in(query, "token"), token) &&
+        !matches_token(value_in(request.headers, "authorization"), "Bearer " + token)) {
       return {401, "Use the whole address that tapsight printed, with its token."};
     }
     const std::string route = request.method + " " + split(request.target, '?')[0];
@@ -91,13 +80,19 @@ struct Viewer {
                           token, k_viewer_script),
               "text/html"};
     }
-    const Route handler = find_route(route);
-    if (handler == nullptr) {
+    using Handler = Result<Reply> (ViewerApi::*)(const ViewerRequest&) const;
+    static const std::map<std::string, Handler> handlers = {
+        {"GET /api/devices", &ViewerApi::devices},   {"GET /api/snapshot", &ViewerApi::snapshot},
+        {"GET /api/faults", &ViewerApi::faults},     {"GET /api/conditions", &ViewerApi::conditions},
+        {"GET /api/timeline", &ViewerApi::timeline}, {"POST /api/tap", &ViewerApi::tap},
+        {"POST /api/act", &ViewerApi::act}};
+    if (!handlers.contains(route)) {
       return {404, "There is no such page."};
     }
     const Json body = parse_shallow_json(request.body, 4);
     const ViewerRequest call{request.method == "POST" ? text_at(body, "device") : value_in(query, "device"), body};
-    return {200, json_line(envelope(catch_exceptions([&] { return (api.*handler)(call); }))), "application/json"};
+    return {200, json_line(envelope(catch_exceptions([&] { return (api.*handlers.at(route))(call); }))),
+            "application/json"};
   }
 
   void serve_connection(const Fd& socket) const {

@@ -1,4 +1,4 @@
-// The files are joined in the order of their names, so this one comes last.
+// The files are joined in the order of their names, so everything that this last one uses is defined.
 
 const refreshScreen = pollWhileVisible(500, pollScreen);
 pollWhileVisible(300, pollCommands);

@@ -16,7 +16,7 @@ Result<Tuning> read_tuning(const Arguments& arguments, const Preset& preset) {
   const std::vector<std::string> pinch_and_rotation_options = {"--scale", "--angle", "--radius"};
   TRY(arguments.refuse(inapplicable.contains(preset.kind) ? inapplicable.at(preset.kind) : pinch_and_rotation_options,
                        fmt::format("to {}", preset.name)));
-  // pinch-out spreads the fingers and pinch-in closes them, whatever the scale.
+  // --scale must not reverse the pinch: it is at least 1 for pinch-out, and at most 1 for pinch-in.
   TRY(arguments.check(number_option("--scale", "", "", preset.amount > 1 ? Range{0, 1, 10} : Range{0, 0.01, 1})));
   Tuning tuning;
   tuning.duration = arguments.has("--duration") ? std::optional(read_travel_time(arguments)) : std::nullopt;
@@ -40,14 +40,14 @@ Result<Work> plan_gesture(Arguments& arguments) {
     screen.height = region.height > 0 ? region.height : screen.height - region.y;
     const Rect area = target ? found.area : screen;
     const double length = stroke_length(preset_path(preset, tuning, area, screen).strokes[0]);
-    Tuning paced = tuning;
-    paced.duration = pace.speed > 0 ? pace.time_for(length) : tuning.duration;
-    paced.steps = pace.step_length > 0 ? pace.steps_for(length) : tuning.steps;
-    Result<> played = session.touch(preset_path(preset, paced, area, screen));
-    if (!played && played.error().code == Code::usage && preset.amount != 0) {
-      played.error().hint = "give a smaller --radius, or bring the target nearer the middle";
+    Tuning paced_tuning = tuning;
+    paced_tuning.duration = pace.speed > 0 ? pace.time_for(length) : tuning.duration;
+    paced_tuning.steps = pace.step_length > 0 ? pace.steps_for(length) : tuning.steps;
+    Result<> touched = session.touch(preset_path(preset, paced_tuning, area, screen));
+    if (!touched && touched.error().code == Code::usage && preset.amount != 0) {
+      touched.error().hint = "give a smaller --radius, or bring the target nearer the middle";
     }
-    return played.map([] { return Reply{}; });
+    return touched.map([] { return Reply{}; });
   });
 }
 

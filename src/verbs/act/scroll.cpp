@@ -27,7 +27,7 @@ Result<Scrolled> find_scroller(Session& session, const ScrollCommand& command) {
   int scroller =
       command.inside->kind == Target::Kind::point ? innermost_scroller_at(screen, found.entry.tap) : found.entry.node;
   if (scroller >= 0 && !scrolls_along(screen, scroller, axis)) {
-    // A wrapper or a frame means the scroller inside it, and any other element the scroller around it.
+    // The target itself does not scroll this way, so use a scroller inside it, or else the one around it.
     const int inner = default_scroller(screen, axis, scroller);
     scroller = inner >= 0 ? inner : screen.places[scroller].scroller;
   }
@@ -61,8 +61,8 @@ Result<Reply> run_scroll(Session& session, const ScrollCommand& command) {
   const bool scrolls = scroller >= 0;
   double distance = 1e9;
   if (scrolls) {
-    const double fallback = command.until || command.to_end ? distance : page_distance(screen, scroller, axis);
-    distance = direction.length_or(fallback, screen.tree, screen.places[scroller].visible.extent(axis));
+    const double default_distance = command.until || command.to_end ? distance : page_distance(screen, scroller, axis);
+    distance = direction.length_or(default_distance, screen.tree, screen.places[scroller].visible.extent(axis));
     View before = std::move(scrolled.view);
     if (command.until) {
       scrolled =
@@ -79,16 +79,16 @@ Result<Reply> run_scroll(Session& session, const ScrollCommand& command) {
     }
   }
   const int moved = rounded(scrolled.moved * direction.sign);
-  const char* estimate = scrolled.at_end ? "at most " : "about ";
-  std::string lead = fmt::format("moved {}{}", scrolled.measured ? "" : estimate, moved);
-  lead += scrolls ? describe_shortfall(command, scrolled, moved, distance)
-                  : ": nothing here scrolls that way (to turn pages, use swipe)";
-  Reply reply = action_reply(answer_with(session, scrolled.view, command.options), command.options, lead,
+  const char* qualifier = scrolled.at_end ? "at most " : "about ";
+  std::string summary = fmt::format("moved {}{}", scrolled.measured ? "" : qualifier, moved);
+  summary += scrolls ? describe_shortfall(command, scrolled, moved, distance)
+                     : ": nothing here scrolls that way (to turn pages, use swipe)";
+  Reply reply = action_reply(answer_with(session, scrolled.view, command.options), command.options, summary,
                              {{"moved", rounded_json(on_axis(axis, scrolled.moved))},
                               {"end", scrolled.at_end || !scrolls},
                               {"measured", scrolled.measured}});
   if (command.options.quiet) {
-    reply.text = reply.text.empty() ? lead : lead + "\n" + reply.text;
+    reply.text = reply.text.empty() ? summary : summary + "\n" + reply.text;
   }
   return reply;
 }

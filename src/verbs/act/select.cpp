@@ -21,7 +21,7 @@ Result<Entered> select_option(Session& session, const Target& picker, const Choi
   }
   const Result<std::string> label = option_label(session, picker, choice.label, false);
   if (label && parse_number(choice.label) && without_digits(*label) != *label) {
-    // The number may have been meant as a label, and this option's label shows another number.
+    // OPTION is a number that may be meant as a label, and the option with that value shows a number too. Do not guess.
     chosen.error().hint += fmt::format("; for the option {}, whose value that is, add --by value", quote(*label));
   } else if (label) {
     chosen = choose_option(session, picker, {*label, false, choice.wait});

@@ -42,8 +42,8 @@ Result<Work> plan_swipe(Arguments& arguments) {
     const double extent = std::max(found.area.extent(direction.axis), tree.screen.short_side() / 2);
     const double distance = direction.length_or(extent * 0.6, tree, extent * k_swipeable_fraction);
     // The swipe starts on the target even if the distance is longer than the target.
-    const double backoff = std::min(distance, found.area.extent(direction.axis) * k_swipeable_fraction) / 2;
-    const Point from = found.centre - on_axis(direction.axis, direction.sign * backoff);
+    const double start_offset = std::min(distance, found.area.extent(direction.axis) * k_swipeable_fraction) / 2;
+    const Point from = found.centre - on_axis(direction.axis, direction.sign * start_offset);
     return swipe_between(session, from, from + on_axis(direction.axis, direction.sign * distance), duration, pace);
   });
 }

@@ -35,11 +35,11 @@ Result<Reply> move_finger(Session& session, const TouchCommand& command) {
   path.lands = command.down;
   path.lifts = command.up;
   TRY(session.touch(path, command.expiry));
-  const Point at = path.strokes[0].back().point;
+  const Point end_point = path.strokes[0].back().point;
   return Reply{command.up ? ""
-                          : fmt::format("finger down at {},{} for up to {:g} s", rounded(at.x), rounded(at.y),
-                                        seconds(command.expiry)),
-               rounded_json(at)};
+                          : fmt::format("finger down at {},{} for up to {:g} s", rounded(end_point.x),
+                                        rounded(end_point.y), seconds(command.expiry)),
+               rounded_json(end_point)};
 }
 
 Result<Work> plan_touch(Arguments& arguments) {

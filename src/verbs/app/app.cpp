@@ -56,7 +56,7 @@ Result<Reply> launch_app(Session& session, const std::string& app, bool restart,
 }
 
 Result<Work> plan_app_launch(Arguments& arguments) {
-  Json extras = Json::object();
+  Json extras = Json::object();  // An Android intent's extras, or launch arguments on iOS.
   for (const std::string& pair : arguments.texts("--arg")) {
     const size_t equals = pair.find('=');
     if (equals == std::string::npos || equals == 0) {

@@ -7,19 +7,19 @@ namespace {
 
 Result<Work> plan_app_state(Arguments& arguments) {
   return [app_id = arguments.take_word(), reset = arguments.has("--reset")](Session& session) -> Result<Reply> {
-    SystemServices& health = *TRY(ability<SystemServices>(session.device(), "say which app runs", "tapsight ui"));
+    SystemServices& services = *TRY(ability<SystemServices>(session.device(), "say which app runs", "tapsight ui"));
     if (reset) {
       session.collect_reports();
       std::erase_if(session.memory().journal.notices,
                     [](const Notice& notice) { return notice.kind == Notice::Kind::crash; });
-      health.forget_crash();
+      services.forget_crash();
     }
     if (app_id) {
-      const std::string state = TRY(health.is_running(*app_id, session.cancel())) ? "running" : "not_running";
+      const std::string state = TRY(services.is_running(*app_id, session.cancel())) ? "running" : "not_running";
       return Reply{state + " " + quote(cut(*app_id, 200)),
                    {{"app", *app_id}, {"state", state}, {"query", {{"bundleId", *app_id}, {"state", state}}}}};
     }
-    const RunningApp app = TRY(health.foreground_app(session.cancel()));
+    const RunningApp app = TRY(services.foreground_app(session.cancel()));
     Reply reply{app.state + " " + quote(cut(app.id, 200)), {{"app", app.id}, {"state", app.state}}};
     if (!app.in_front.empty()) {
       reply.text += "\nin front is " + quote(app.in_front);

@@ -13,16 +13,16 @@ constexpr const char* k_checkpoint_name_pattern = R"(\w[\w.-]{0,63})";
 
 /// The default state folder is emptied by a restart of the machine, so checkpoints are kept elsewhere.
 Result<Path> checkpoint_store() {
-  for (const auto& [variable, below] :
+  for (const auto& [variable, subfolder] :
        {std::pair{"TAPSIGHT_HOME", ""}, {"XDG_STATE_HOME", "tapsight"}, {"HOME", ".local/state/tapsight"}}) {
     if (const Path folder = environment_value(variable); !folder.empty()) {
-      return std::filesystem::absolute(folder / below / "checkpoints");
+      return std::filesystem::absolute(folder / subfolder / "checkpoints");
     }
   }
   return fail(Code::usage, "there is no folder for checkpoints", "set HOME or TAPSIGHT_HOME");
 }
 
-/// Takes the NAME, and returns that checkpoint's folder.
+/// Takes the NAME word from the arguments, and returns that checkpoint's folder.
 Result<Path> take_checkpoint_folder(Arguments& arguments) {
   const std::string name = TRY(arguments.require_word("a NAME"));
   if (!RE2::FullMatch(name, k_checkpoint_name_pattern)) {
@@ -42,14 +42,14 @@ Result<Json> read_checkpoint(const Path& folder) {
   return manifest;
 }
 
-Result<StateControl*> app_data(Session& session) {
+Result<StateControl*> state_control(Session& session) {
   return ability<StateControl>(session.device(), "keep an app's data", "use a simulator, adb or the built-in browser");
 }
 
 /// An earlier checkpoint of that name stays until the new one is complete.
 Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::string& app) {
   session.effects().recorded_words = {folder.filename().string()};
-  StateControl& device = *TRY(app_data(session));
+  StateControl& device = *TRY(state_control(session));
   std::error_code error;
   std::filesystem::create_directories(folder.parent_path().parent_path(), error);
   TRY(ensure_private_directory(folder.parent_path(), geteuid(), 077));
@@ -78,7 +78,7 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
 
 Result<Reply> restore_checkpoint(Session& session, const Path& folder) {
   session.effects().recorded_words = {folder.filename().string()};
-  StateControl& device = *TRY(app_data(session));
+  StateControl& device = *TRY(state_control(session));
   const Json manifest = TRY(read_checkpoint(folder));
   if (text_at(manifest, "platform") != device.data_platform()) {
     return fail(Code::unsupported, "that checkpoint was saved on " + escape(text_at(manifest, "platform")),

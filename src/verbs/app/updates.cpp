@@ -12,7 +12,7 @@ Result<Work> plan_updates(Arguments& arguments) {
   return action(arguments, [hold, expiry](Session& session) -> Result<Reply> {
     IdleControl& control =
         *TRY(ability<IdleControl>(session.device(), "hold an app's updates", "tapsight help app-protocol"));
-    TRY(session.look({.max_wait = 0ms}));  // Gives `changed` a screen to compare with.
+    TRY(session.look({.max_wait = 0ms}));  // The answer needs an earlier screen to tell what has changed.
     TRY(control.hold_updates(expiry, session.cancel()));
     return Reply{hold ? fmt::format("updates are held for up to {:g} s", seconds(expiry)) : "", {{"held", hold}}};
   });

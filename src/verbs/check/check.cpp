@@ -45,8 +45,8 @@ Result<Reply> check_dump(const Arguments& arguments) {
 Result<std::set<std::string>> read_rule_names(const Arguments& arguments, const char* option) {
   std::set<std::string> rules;
   for (const std::string& list : arguments.texts(option)) {
-    for (const std::string& written : split(list, ',')) {
-      const std::string rule = normalize_space(written);
+    for (const std::string& spelling : split(list, ',')) {
+      const std::string rule = normalize_space(spelling);
       TRY(Arguments{arguments.command, {rule}}.require_choice("a rule", {k_rule_names.begin(), k_rule_names.end()}));
       rules.insert(rule);
     }

@@ -5,15 +5,15 @@ namespace {
 
 /// Whether the match differs from what the caller's record already says about the screen.
 bool is_new_to_caller(const Record& record, const CheckMatch& match) {
-  const auto is_still_there = [&](const auto& known) {
-    return !known.second.in_view || match.view.screen.entry_with_uid(known.first) != nullptr;
+  const auto is_still_there = [&](const auto& recorded) {
+    return !recorded.second.in_view || match.view.screen.entry_with_uid(recorded.first) != nullptr;
   };
   if (match.found.empty()) {
     return !std::ranges::all_of(record.lines, is_still_there);
   }
   const Line line = line_of(match.view.screen, match.found[0]);
-  return std::ranges::none_of(record.lines, [&](const auto& known) {
-    return known.second.in_view && !known.second.unseen && known.second.line.has_same_content(line);
+  return std::ranges::none_of(record.lines, [&](const auto& recorded) {
+    return recorded.second.in_view && !recorded.second.unseen && recorded.second.line.has_same_content(line);
   });
 }
 

@@ -1,6 +1,5 @@
 #include "verbs/common/acting.hpp"
 
-#include "engine/proof/dialog_guards.hpp"
 #include "verbs/common/targets.hpp"
 
 namespace tapsight {
@@ -32,8 +31,8 @@ Options aiming_options() {
                  answer_options()});
 }
 
-Reply action_reply(const Answer& answer, const AnswerOptions& options, const std::string& lead, Json data) {
-  const std::string text = lead.empty() || options.quiet ? answer.text : lead + "\n" + answer.text;
+Reply action_reply(const Answer& answer, const AnswerOptions& options, const std::string& first_line, Json data) {
+  const std::string text = first_line.empty() || options.quiet ? answer.text : first_line + "\n" + answer.text;
   data.update({{"changed", answer.changed}, {"settled", answer.settled}, {"outline", text}});
   if (!answer.settled && !answer.caveats.empty()) {
     data["unsettled"] = split(answer.caveats, '\n')[1];

@@ -21,8 +21,8 @@ AnswerOptions read_answer_options(const Arguments& arguments);
 /// For an action on a target: `--wait-timeout`, the flags that name a target, and `answer_options`.
 Options aiming_options();
 
-/// `lead` is a line that goes before the difference, unless the answer is quiet.
-Reply action_reply(const Answer& answer, const AnswerOptions& options, const std::string& lead = {},
+/// Builds an action's reply. `first_line` is printed before the difference, unless the answer is quiet.
+Reply action_reply(const Answer& answer, const AnswerOptions& options, const std::string& first_line = {},
                    Json data = Json::object());
 
 /// Work that calls `act` to send input, waits for the screen to be idle, and adds what changed to `act`'s reply.

@@ -26,7 +26,7 @@ Result<FrameSource> start_frame_capture(const Arguments& arguments, Host& host) 
   }
   FrameSource source{.device = TRY(host.chosen_device(arguments))};
   source.folder = TRY(host.device_folder(source.device));
-  source.claim = TRY(join_screencast(source.folder));
+  source.screencast_lock = TRY(join_screencast(source.folder));
   TRY(host.on_device(arguments));
   source.frame = read_file(latest_frame_path(source.folder), k_max_frame_bytes).value_or("");
   if (!size_of(source.frame)) {

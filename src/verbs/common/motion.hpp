@@ -32,9 +32,9 @@ struct Direction {
   bool percent = false;
 
   /// The distance in the screen's units. A percentage is of `extent`, the size of what is scrolled or swiped.
-  double length_or(double fallback, const Tree& tree, double extent) const {
+  double length_or(double default_length, const Tree& tree, double extent) const {
     if (!distance) {
-      return fallback;
+      return default_length;
     }
     return percent ? distance->amount * extent / 100 : distance->in_units(tree);
   }

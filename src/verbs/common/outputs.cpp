@@ -9,8 +9,8 @@ namespace {
 
 constexpr size_t k_max_kept_outputs = 100;
 
-/// The number is above all those in the folder, so that a path that was printed earlier is never reused.
-Path next_numbered_path(const Path& folder, std::string_view stem, const std::string& extension, bool prune) {
+/// Returns a path such as `shot-7.jpg`, numbered above all others in the folder so that no printed path is reused.
+Path next_numbered_path(const Path& folder, std::string_view stem, const std::string& extension, bool removes_oldest) {
   std::multimap<int, Path> files;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
@@ -20,7 +20,7 @@ Path next_numbered_path(const Path& folder, std::string_view stem, const std::st
     }
   }
   const int next = files.empty() ? 1 : files.rbegin()->first + 1;
-  for (; prune && files.size() >= k_max_kept_outputs; files.erase(files.begin())) {
+  for (; removes_oldest && files.size() >= k_max_kept_outputs; files.erase(files.begin())) {
     remove_path(files.begin()->second);
   }
   return folder / fmt::format("{}-{}{}", stem, next, extension);

@@ -49,8 +49,8 @@ Result<Work> plan_press(Arguments& arguments) {
     if (!second) {
       return two_finger_path(first, found.place().visible.width, hold);
     }
-    const Point given = second->in_units(found.view.screen.tree);
-    return press_path({first, is_offset ? first + given : given}, hold);
+    const Point second_point = second->in_units(found.view.screen.tree);
+    return press_path({first, is_offset ? first + second_point : second_point}, hold);
   });
 }
 

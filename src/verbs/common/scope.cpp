@@ -47,9 +47,9 @@ std::vector<bool> nodes_in_scope(const Screen& screen, const Scope& scope, int a
   return in_scope;
 }
 
-Result<Scoped> look_in_scope(Session& session, const Scope& scope, bool locators) {
+Result<ScopedView> look_in_scope(Session& session, const Scope& scope, bool with_locators) {
   ReadRequest request = scope.target ? request_for(*scope.target, true) : ReadRequest{.whole = true};
-  request.locators = locators;
+  request.locators = with_locators;
   View view = TRY(session.look({request}));
   int anchor = -1;
   if (scope.target) {
@@ -58,8 +58,8 @@ Result<Scoped> look_in_scope(Session& session, const Scope& scope, bool locators
     anchor = found.entry.node;
     view = std::move(found.view);
   }
-  std::vector<bool> nodes = nodes_in_scope(view.screen, scope, anchor);
-  return Scoped{std::move(view), std::move(nodes)};
+  std::vector<bool> in_scope = nodes_in_scope(view.screen, scope, anchor);
+  return ScopedView{std::move(view), std::move(in_scope)};
 }
 
 }  // namespace tapsight

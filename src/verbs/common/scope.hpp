@@ -26,12 +26,12 @@ Result<Scope> read_scope(const Arguments& arguments);
 /// Whether each node is in the scope. `anchor` is the node that the scope's target names.
 std::vector<bool> nodes_in_scope(const Screen& screen, const Scope& scope, int anchor);
 
-struct Scoped {
+struct ScopedView {
   View view;
-  std::vector<bool> nodes;
+  std::vector<bool> in_scope;  ///< By node index.
 };
 
-/// Reads the whole screen, including what is out of view.
-Result<Scoped> look_in_scope(Session& session, const Scope& scope, bool locators);
+/// Reads the whole screen, including what is out of view, and marks the nodes that are in the scope.
+Result<ScopedView> look_in_scope(Session& session, const Scope& scope, bool with_locators);
 
 }  // namespace tapsight

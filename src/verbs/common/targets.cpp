@@ -5,12 +5,7 @@
 namespace tapsight {
 namespace {
 
-struct SelectorFlag {
-  const char* name;
-  Target::Kind kind;
-};
-
-constexpr auto k_selector_flags = std::to_array<SelectorFlag>({
+constexpr auto k_selector_flags = std::to_array<std::pair<const char*, Target::Kind>>({
     {"--id", Target::Kind::id},
     {"--label", Target::Kind::label},
     {"--label-contains", Target::Kind::label_contains},
@@ -22,9 +17,9 @@ constexpr auto k_selector_flags = std::to_array<SelectorFlag>({
 
 Result<std::vector<Target>> targets_from_flags(const Arguments& arguments) {
   std::vector<Target> targets;
-  for (const SelectorFlag& flag : k_selector_flags) {
-    if (arguments.has(flag.name) && arguments.type_of(flag.name) == Type::selector) {
-      targets.push_back(TRY(make_target(flag.kind, arguments.text(flag.name))));
+  for (const auto& [flag, kind] : k_selector_flags) {
+    if (arguments.has(flag) && arguments.type_of(flag) == Type::selector) {
+      targets.push_back(TRY(make_target(kind, arguments.text(flag))));
     }
   }
   std::vector<std::string> points = arguments.texts("--point");
@@ -69,8 +64,8 @@ Options target_options() {
                      {"--container", "TEXT"},
                      {"--match-all"},
                      repeated({"--frame", "LIMITS"})};
-  for (const SelectorFlag& flag : k_selector_flags) {
-    options.push_back({flag.name, "TEXT", "", Type::selector});
+  for (const auto& [flag, kind] : k_selector_flags) {
+    options.push_back({flag, "TEXT", "", Type::selector});
   }
   return options;
 }

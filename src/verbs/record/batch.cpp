@@ -8,8 +8,8 @@ namespace {
 
 Result<std::vector<FlowStep>> read_batch(const Arguments& arguments) {
   const std::vector<std::string>& lines = arguments.words;
-  const std::array sources = {!lines.empty(), arguments.has("--file"), arguments.has("--stdin")};
-  if (std::ranges::count(sources, true) != 1) {
+  const std::array given_sources = {!lines.empty(), arguments.has("--file"), arguments.has("--stdin")};
+  if (std::ranges::count(given_sources, true) != 1) {
     return arguments.misuse("give the steps in one way: each as a quoted word, or by --file or --stdin");
   }
   if (std::ranges::any_of(lines, [](const std::string& line) { return line.find('\n') != std::string::npos; })) {
@@ -34,13 +34,13 @@ class Batch {
   Batch(const Arguments& arguments, Host& host, std::string device)
       : m_arguments(arguments), m_host(host), m_device(std::move(device)) {}
 
-  /// False if the step has failed.
+  /// Runs step `number` of `count`, and returns whether it passed.
   bool run_step(const FlowStep& step, size_t number, size_t count) {
     const Result<Reply> reply = run_command(step);
     m_steps.push_back({{"line", step.line}, {"ok", reply.has_value()}});
     if (reply) {
       m_steps.back()["data"] = reply->data;
-      // A later step may submit the form, and the final difference then does not show the checkbox's new state.
+      // Report a toggled checkbox now: if a later step submits the form, the final difference will not show it.
       if (const std::string toggled = text_at(reply->data, "toggled"); !toggled.empty() && number < count) {
         append_reply({"set " + quote(cut(toggled, 80))});
       }
@@ -49,8 +49,8 @@ class Batch {
     }
     m_sent = std::max(m_sent, reply.error().sent);
     m_steps.back().update({{"code", code_name(reply.error().code)}, {"error", reply.error().message}});
-    m_error_lines += fmt::format("{}step {} of {} ({}): {}", m_error_lines.empty() ? "" : "\n", number, count,
-                                 escape(step.words[0]), reply.error().message);
+    append_line(m_error_lines,
+                fmt::format("step {} of {} ({}): {}", number, count, escape(step.words[0]), reply.error().message));
     m_first_error = m_first_error.value_or(reply.error());
     return false;
   }
@@ -92,7 +92,7 @@ class Batch {
     return done == 1 ? "\nstep 1 ran, and no later one" : fmt::format("\nsteps 1-{} ran, and no later one", done);
   }
 
-  /// A screen that never settles would give the same warning at every step, so that line is printed once.
+  /// Adds the reply's text to the batch's, without repeating the warning that the screen has not settled.
   void append_reply(const Reply& reply) {
     const std::string warning = text_at(reply.data, "unsettled");
     for (const std::string_view line : reply.text.empty() ? std::vector<std::string>() : split(reply.text, '\n')) {
@@ -118,7 +118,7 @@ class Batch {
     }
     const bool quiet = has_option("--quiet") && !m_arguments.has("--verbose");
     if (quiet) {
-      arguments.options["--quiet"];
+      arguments.options.try_emplace("--quiet");
     }
     Reply reply = TRY(m_host.run_parsed(arguments));
     m_needs_diff = m_needs_diff || (quiet && !only_reads_setting(arguments));

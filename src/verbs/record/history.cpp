@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "engine/session.hpp"
-#include "flows/flow_text.hpp"
 #include "flows/history.hpp"
 
 namespace tapsight {
@@ -33,7 +32,7 @@ Result<Reply> history_reply(const History& history, Secrets& secrets, const Argu
     return fail(Code::not_found, "nothing has been done on this device yet",
                 "tapsight open URL|APP, act, and check the result with assert");
   }
-  std::string flow = k_recorded_flow_header;
+  std::string flow = "# tapsight flow 1";  // A recording has only plain commands, so format 1 is enough.
   auto first = steps.begin();
   const auto last_open = std::find_if(steps.rbegin(), steps.rend(), [](const PastStep& step) { return step.opens; });
   if (last_open == steps.rend()) {
@@ -62,15 +61,15 @@ Result<Work> plan_history(Arguments& arguments) {
   };
 }
 
-/// A device that was released while idle has left its history behind.
+/// Asks the device for its history, or reads the saved history if the device was shut down for being idle.
 Result<Reply> fetch_history(const Arguments& arguments, Host& host) {
   Result<Reply> reply = host.on_device(arguments);
   if (reply || reply.error().code != Code::no_device) {
     return reply;
   }
   const History history = saved_history(TRY(host.device_folder(TRY(host.chosen_device(arguments)))));
-  Secrets none;
-  return history.steps.empty() ? reply : history_reply(history, none, arguments);
+  Secrets no_secrets;
+  return history.steps.empty() ? reply : history_reply(history, no_secrets, arguments);
 }
 
 Result<Reply> run_history(Arguments& arguments, Host& host) {

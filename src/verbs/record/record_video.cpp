@@ -13,9 +13,9 @@ namespace {
 
 Result<Reply> recording_outcome(const Path& output, const Path& log) {
   const std::string error_log = normalize_space(read_file(log, size_t{1} << 20U).value_or(""));
-  std::error_code missing;
-  const uintmax_t bytes = std::filesystem::file_size(output, missing);
-  if (missing || bytes == 0 || !error_log.empty()) {
+  std::error_code size_error;
+  const uintmax_t bytes = std::filesystem::file_size(output, size_error);
+  if (size_error || bytes == 0 || !error_log.empty()) {
     return fail(Code::system_error,
                 fmt::format("the recorder could not write {}: {}", file_label(output), escape(cut(error_log, 400))),
                 "check the free space, and that ffmpeg can encode H.264");
@@ -23,8 +23,8 @@ Result<Reply> recording_outcome(const Path& output, const Path& log) {
   return Reply{fmt::format("{} {} KB", file_label(output), (bytes + 999) / 1000), {{"path", output}, {"bytes", bytes}}};
 }
 
-// A background recording continues while its marker file, which holds the output's path, exists. The recorder holds a
-// lock until the video is complete.
+// A background recording continues while its marker file, which holds the output's path, exists. The recorder holds
+// `recording.lock` until the video is complete.
 
 Path marker_path(const Path& folder) {
   return folder / "recording";
@@ -98,14 +98,15 @@ Result<Reply> record_natively(const Recorder& recorder, const std::string& devic
     return recorded || write_file(log_path, recorded.error().message) ? 0 : 1;
   }));
   status_pipe.write.close();
-  std::string signal_byte;
-  const bool started = read_exactly(status_pipe.read.get(), 1, signal_byte, after(k_encoder_timeout)) == Io::done;
+  std::string status_byte;
+  const bool started = read_exactly(status_pipe.read.get(), 1, status_byte, after(k_encoder_timeout)) == Io::done;
   if (started && background) {
     return background_recording(output, limit);
   }
-  read_exactly(status_pipe.read.get(), 1, signal_byte, after(started ? limit : 0ms), &host.cancel());
+  // The recorder writes nothing more, so these reads wait for it to exit.
+  read_exactly(status_pipe.read.get(), 1, status_byte, after(started ? limit : 0ms), &host.cancel());
   remove_path(marker_path(folder));
-  read_exactly(status_pipe.read.get(), 1, signal_byte, after(k_encoder_timeout));
+  read_exactly(status_pipe.read.get(), 1, status_byte, after(k_encoder_timeout));
   return started ? recording_outcome(output, log_path)
                  : fail(Code::device_unavailable, read_file(log_path, size_t{1} << 20U).value_or(""),
                         recorder.start_hint + "; with --fps, ffmpeg records instead");
@@ -143,8 +144,8 @@ Result<Reply> record(Arguments& arguments, Host& host) {
   frames.read.close();
   const auto has_marker = [&] { return access(marker_path(source.folder).c_str(), F_OK) == 0; };
   if (background) {
-    TRY(fork_detached({-1, frames.write.get(), -1, source.claim.get()}, [&] {
-      std::construct_at(&cancel_on_signals());  // The fork has closed the pipe of any flag that the parent made.
+    TRY(fork_detached({-1, frames.write.get(), -1, source.screencast_lock.get()}, [&] {
+      std::construct_at(&cancel_on_signals());  // Recreated, since the fork has closed the pipe inside it.
       send_frames(source, STDOUT_FILENO, settings.frames_per_second, limit, has_marker);
       return 0;
     }));
@@ -153,7 +154,7 @@ Result<Reply> record(Arguments& arguments, Host& host) {
   send_frames(source, frames.write.get(), settings.frames_per_second, limit,
               [&, &cancel = host.cancel()] { return has_marker() && !cancel.raised(); });
   frames.write.close();
-  source.claim.close();
+  source.screencast_lock.close();
   remove_path(marker_path(source.folder));
   if (wait_for_exit(encoder, after(k_encoder_timeout)) != 0) {
     write_all(log.get(), " The encoder failed or did not finish.", after(1s));

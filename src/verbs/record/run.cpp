@@ -21,7 +21,7 @@ std::set<std::string> tags_in(const Arguments& arguments, const char* option) {
   return tags;
 }
 
-/// A folder stands for the `.flow` files in it and below it, and for the flows that Maestro would take from it.
+/// The flow files that a word names. For a folder, those are all `.flow` files below it, and its Maestro flows.
 Result<std::vector<Path>> flow_files(const std::string& word, const TagFilter& tags) {
   std::error_code error;
   if (!std::filesystem::is_directory(word, error)) {
@@ -78,8 +78,8 @@ Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRu
     review.sweep->options["--accept"] = arguments.texts("--accept");
   }
   for (FlowRun& run : runs) {
-    const auto clashes = [&](const FlowRun& other) { return &other != &run && other.name == run.name; };
-    if (!review.save_to.empty() && std::ranges::any_of(runs, clashes)) {
+    const auto has_same_name = [&](const FlowRun& other) { return &other != &run && other.name == run.name; };
+    if (!review.save_to.empty() && std::ranges::any_of(runs, has_same_name)) {
       return arguments.misuse(fmt::format("two flows are called {}; give the folder that holds both", quote(run.name)));
     }
     if (!review.against.empty()) {
@@ -93,7 +93,7 @@ Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRu
   return review;
 }
 
-Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flows, Host& host) {
+Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flow_count, Host& host) {
   DevicePool pool{.is_temporary = arguments.has("--grid") || arguments.has("--jobs"),
                   .takes_screenshots = arguments.has("--report") || arguments.has("--save-screens")};
   if (arguments.has("--grid") != arguments.has("--caps")) {
@@ -107,7 +107,7 @@ Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flows, Ho
   if (pool.is_temporary) {
     TRY(arguments.refuse({"--device"}, "together with --grid or --jobs, which create their own devices"));
     const auto jobs = static_cast<size_t>(arguments.number("--jobs"));
-    for (size_t job = 1; job <= std::min(jobs, flows); ++job) {
+    for (size_t job = 1; job <= std::min(jobs, flow_count); ++job) {
       pool.devices.push_back(
           fmt::format("{}:run-{}-{}", arguments.has("--grid") ? "webdriver" : k_built_in_device, getpid(), job));
     }

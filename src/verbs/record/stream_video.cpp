@@ -9,16 +9,16 @@ namespace {
 Result<Reply> run_stream_video(Arguments& arguments, Host& host) {
   const int frames_per_second = arguments.integer("--fps");
   const Millis limit = arguments.time("--duration");
-  const FrameFormat shape{static_cast<FrameFormat::Kind>(arguments.choice("--format")), arguments.number("--scale"),
-                          arguments.integer("--quality")};
+  const FrameFormat format{static_cast<FrameFormat::Kind>(arguments.choice("--format")), arguments.number("--scale"),
+                           arguments.integer("--quality")};
   TRY(expect_pipe(host, "binary frames", "tapsight stream-video | ffplay -f mjpeg -"));
-  FrameSource filming = TRY(start_frame_capture(arguments, host));
-  const Millis length = send_frames(
-      filming, STDOUT_FILENO, frames_per_second, limit, [] { return true; }, shape);
-  if (length == 0ms) {  // The first write has failed. It is repeated here to get its error.
-    TRY(write_output(convert_frame(filming.frame, shape).value_or("")));
+  FrameSource source = TRY(start_frame_capture(arguments, host));
+  const Millis duration = send_frames(
+      source, STDOUT_FILENO, frames_per_second, limit, [] { return true; }, format);
+  if (duration == 0ms) {  // The first write has failed. It is repeated here to get its error.
+    TRY(write_output(convert_frame(source.frame, format).value_or("")));
   }
-  return Reply{"", {{"seconds", seconds(length)}}, true};
+  return Reply{"", {{"seconds", seconds(duration)}}, true};
 }
 
 const RegisterVerb stream_video_verb([] {

@@ -12,10 +12,10 @@ Reply describe_element(const Found& found) {
   const Node& node = found.node();
   Reply reply{entry_line(screen, found.entry, {.frames = true, .ids = true, .budget = 0}),
               entry_json(screen, found.entry)};
-  if (const Rect& part = found.place().visible; screen.visible(found.entry)) {
+  if (const Rect& visible = found.place().visible; screen.visible(found.entry)) {
     reply.text += fmt::format("\ntap {},{}", rounded(found.entry.tap.x), rounded(found.entry.tap.y));
-    reply.text += part == node.frame ? "" : "\nvisible " + frame_text(part);
-    reply.data["visible"] = rounded_json(part);
+    reply.text += visible == node.frame ? "" : "\nvisible " + frame_text(visible);
+    reply.data["visible"] = rounded_json(visible);
   }
   if (const std::string& cover = found.place().cover; !cover.empty()) {
     reply.text += "\ncovered by " + cover;
@@ -34,7 +34,7 @@ Reply describe_element(const Found& found) {
   return reply;
 }
 
-/// What the caller's process needs to find the element in the project. Null if a page does not name a file.
+/// The `clues` for `find_source`. Null for a web element whose page does not report a source file.
 Json source_clues(Session& session, const Found& found) {
   const Node& node = found.node();
   auto* page = node.origin.web ? dynamic_cast<PageAccess*>(&session.device()) : nullptr;

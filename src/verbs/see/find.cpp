@@ -20,21 +20,22 @@ Result<Work> plan_find(Arguments& arguments) {
     return arguments.misuse("find has no depth; snapshot has");
   }
   return [text, texts, limit, scope](Session& session) -> Result<Reply> {
-    const Scoped scoped = TRY(look_in_scope(session, scope, false));
+    const ScopedView scoped = TRY(look_in_scope(session, scope, false));
     const View& view = scoped.view;
     std::set<const Entry*> matches;
     for (const std::string& wanted : texts) {
       std::ranges::copy_if(search_entries(view.screen, wanted), std::inserter(matches, matches.end()),
-                           [&](const Entry* entry) { return scoped.nodes[entry->node]; });
+                           [&](const Entry* entry) { return scoped.in_scope[entry->node]; });
     }
     std::vector<const Entry*> found(matches.begin(), matches.end());
     const auto is_closed = [&](const Entry* entry) { return view.screen.place(*entry).closed; };
     const size_t closed_count = std::ranges::all_of(found, is_closed) ? 0 : std::erase_if(found, is_closed);
-    const bool recycles = std::ranges::any_of(view.screen.tree.nodes, [&](const Node& node) { return node.recycles; });
+    const bool has_recycling_list =
+        std::ranges::any_of(view.screen.tree.nodes, [&](const Node& node) { return node.recycles; });
     const char* recycled_rows_note = "; find cannot see the rows that Android's lists recycle out of view";
     if (found.empty()) {
       return fail(Code::not_found,
-                  fmt::format("nothing has {} in it{}", quote(text), recycles ? recycled_rows_note : ""),
+                  fmt::format("nothing has {} in it{}", quote(text), has_recycling_list ? recycled_rows_note : ""),
                   "a long list may not have loaded it yet: tapsight scroll down --until TARGET");
     }
     std::stable_partition(found.begin(), found.end(), [&](const Entry* entry) { return view.screen.visible(*entry); });
@@ -56,7 +57,7 @@ Result<Work> plan_find(Arguments& arguments) {
     if (closed_count > 0) {
       lines.push_back(fmt::format("{} {} more in closed panels: ui --all --budget 0", k_ellipsis, closed_count));
     }
-    if (recycles) {
+    if (has_recycling_list) {
       lines.push_back(fmt::format("{} there may be more{}", k_ellipsis, recycled_rows_note));
     }
     reply.text = fmt::format("{}{}", fmt::join(lines, "\n"), unsettled_lines(view));

@@ -15,7 +15,7 @@ struct SourceFile {
   std::string text;
 };
 
-/// Returns nothing for a folder that has no project file, so that a home folder is never searched.
+/// Reads a project's source files. Without a file such as build.gradle it reads none, so a home folder is not searched.
 std::vector<SourceFile> read_project(const Path& project) {
   static const RE2 project_marker(
       R"((settings|build)\.gradle(\.kts)?|.*\.xcodeproj|Package\.swift|pubspec\.yaml|app\.json|AndroidManifest\.xml)");
@@ -27,11 +27,11 @@ std::vector<SourceFile> read_project(const Path& project) {
   };
   const bool is_project = std::any_of(std::filesystem::directory_iterator(project, ignored), {}, is_marker);
   std::vector<SourceFile> files;
-  size_t seen = 0;
+  size_t visited_count = 0;
   for (std::filesystem::recursive_directory_iterator
            entry(project, std::filesystem::directory_options::skip_permission_denied, ignored),
        end;
-       is_project && entry != end && ++seen < k_max_project_entries; entry.increment(ignored)) {
+       is_project && entry != end && ++visited_count < k_max_project_entries; entry.increment(ignored)) {
     const std::string name = entry->path().filename();
     if (RE2::FullMatch(name, skipped)) {
       entry.disable_recursion_pending();
@@ -88,24 +88,24 @@ std::optional<Hit> search_by_label(const std::vector<SourceFile>& files, const s
       files, fmt::format(R"re(((?:<string name=|(?m:^))"([^"\n]+)"(?:[^>\n]*>|\s*=\s*")(?i:{})[<"]))re", text),
       "by its string resource");
   if (resource) {
-    const std::optional<Hit> use =
+    const std::optional<Hit> usage =
         search_files(files,
                      fmt::format(R"re(((?:R\.string\.|@string/|\(\s*(?:localized: )?@?"){}()(?:\b|")))re",
                                  RE2::QuoteMeta(resource->name)),
                      "by the string resource " + escape(resource->name));
-    return use ? use : resource;
+    return usage ? usage : resource;
   }
   return search_files(files, fmt::format(R"(["'`>]\s*({})()\s*["'`<])", text), "by its text");
 }
 
-/// A development server reports either absolute paths, or paths from its own root that only look absolute.
-Path project_path(const Path& given, const Path& project) {
+/// Makes a reported path relative to the project. `/src/App.vue` may be absolute, or start at the dev server's root.
+Path project_path(const Path& reported, const Path& project) {
   std::error_code ignored;
-  const Path inside = std::filesystem::weakly_canonical(given, ignored).lexically_relative(project);
-  if (given.is_relative() || !std::filesystem::exists(given, ignored)) {
-    return given.relative_path();
+  const Path in_project = std::filesystem::weakly_canonical(reported, ignored).lexically_relative(project);
+  if (reported.is_relative() || !std::filesystem::exists(reported, ignored)) {
+    return reported.relative_path();
   }
-  return inside.empty() || *inside.begin() == ".." ? given : inside;
+  return in_project.empty() || *in_project.begin() == ".." ? reported : in_project;
 }
 
 }  // namespace

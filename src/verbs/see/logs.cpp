@@ -35,14 +35,14 @@ Reply read_logs(Session& session, const LogQuery& query) {
       found.push_back(&*line);
     }
   }
-  const size_t left_out = found.size() - std::min(found.size(), query.limit);
+  const size_t over_limit = found.size() - std::min(found.size(), query.limit);
   const uint64_t evicted = unread - std::min<uint64_t>(unread, journal.lines.size());
-  Reply reply{.data = {{"lines", Json::array()}, {"leftOut", left_out + evicted}}};
-  if (left_out + evicted > 0) {
+  Reply reply{.data = {{"lines", Json::array()}, {"leftOut", over_limit + evicted}}};
+  if (over_limit + evicted > 0) {
     reply.text = fmt::format("{} {} earlier lines left out: use --all with --grep or --limit, for the last {}",
-                             k_ellipsis, left_out + evicted, k_max_log_lines);
+                             k_ellipsis, over_limit + evicted, k_max_log_lines);
   }
-  for (const Report* report : std::span(found).subspan(left_out)) {
+  for (const Report* report : std::span(found).subspan(over_limit)) {
     const std::string& level = level_names()[static_cast<size_t>(report->level)];
     append_line(reply.text, level + " " + quote(cut(normalize_space(report->text), 300)));
     reply.data["lines"].push_back({{"level", level}, {"text", report->text}});
@@ -66,8 +66,8 @@ Result<Work> plan_logs(Arguments& arguments) {
     TRY(make_target(Target::Kind::label_regex, query.pattern));
   }
   return [query](Session& session) -> Result<Reply> {
-    const auto* health = dynamic_cast<SystemServices*>(&session.device());
-    if (health == nullptr || !health->has_logs()) {
+    const auto* services = dynamic_cast<SystemServices*>(&session.device());
+    if (services == nullptr || !services->has_logs()) {
       return fail(Code::unsupported, "this device cannot give logs", "read them with the platform's own tools");
     }
     return read_logs(session, query);

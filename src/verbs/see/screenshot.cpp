@@ -25,7 +25,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
   const std::optional<Rect> region = TRY(read_region(arguments));
   const AnswerOptions options = read_answer_options(arguments);
   return [target, region, options, marks = arguments.has("--marks"),
-          full = arguments.has("--full")](Session& session) -> Result<Reply> {
+          full_size = arguments.has("--full")](Session& session) -> Result<Reply> {
     View view = TRY(session.look({.max_wait = options.wait ? options.max_wait : 0ms, .for_picture = true}));
     Rect part = region.value_or(view.screen.tree.screen);
     if (target) {
@@ -56,7 +56,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
         reply.data["marks"].push_back({entry.ref, screen.place(entry).visible});
       }
     }
-    reply.data["png"] = to_base64(TRY(session.device().capture(full, session.cancel())));
+    reply.data["png"] = to_base64(TRY(session.device().capture(full_size, session.cancel())));
     return reply;
   };
 }
@@ -75,22 +75,22 @@ struct Shot {
   }
 };
 
-Result<Shot> crop_and_scale(const Json& capture, bool full) {
+Result<Shot> crop_and_scale(const Json& capture, bool full_size) {
   const Image whole = TRY(decode_image(from_base64(text_at(capture, "png"))));
   const Rect part = capture.at("part");
-  const double density = whole.size.width / capture.at("screen").get<Rect>().width;
-  const double scale = full ? density : std::min(1.0, k_max_safe_edge / std::max(part.width, part.height));
+  const double pixels_per_unit = whole.size.width / capture.at("screen").get<Rect>().width;
+  const double scale = full_size ? pixels_per_unit : std::min(1.0, k_max_safe_edge / std::max(part.width, part.height));
   const Size size{std::max(1, rounded(part.width * scale)), std::max(1, rounded(part.height * scale))};
   return Shot{part, scale,
-              resample(whole, {part.x * density, part.y * density, part.width * density, part.height * density}, size)};
-}
-
-ImageFormat format_for(const Path& path) {
-  return extension_of(path) == ".png" ? ImageFormat::png : ImageFormat::jpeg;
+              resample(whole,
+                       {part.x * pixels_per_unit, part.y * pixels_per_unit, part.width * pixels_per_unit,
+                        part.height * pixels_per_unit},
+                       size)};
 }
 
 Result<> save_image(const Path& path, const Image& image) {
-  return write_file(path, TRY(encode_image(image, format_for(path))));
+  const ImageFormat format = extension_of(path) == ".png" ? ImageFormat::png : ImageFormat::jpeg;
+  return write_file(path, TRY(encode_image(image, format)));
 }
 
 Reply describe_shot(const Shot& shot, const Path& path, bool cropped) {
@@ -148,9 +148,9 @@ Result<> add_comparison(Reply& reply, const Shot& shot, const ReferenceImage& re
     reply.text += "\nno difference";
     return {};
   }
-  const Path picture = path.parent_path() / (path.stem().string() + "-diff" + path.extension().string());
-  TRY(save_image(picture, difference.picture));
-  reply.data["diffPath"] = picture;
+  const Path diff_path = path.parent_path() / (path.stem().string() + "-diff" + path.extension().string());
+  TRY(save_image(diff_path, difference.picture));
+  reply.data["diffPath"] = diff_path;
   reply.text += fmt::format("\n{:.2f}% differs, at", std::max(0.01, difference.share * 100));
   for (const Rect& region :
        std::span(difference.regions).first(std::min(difference.regions.size(), k_max_listed_regions))) {
@@ -161,19 +161,19 @@ Result<> add_comparison(Reply& reply, const Shot& shot, const ReferenceImage& re
   if (difference.regions.size() > k_max_listed_regions) {
     reply.text += fmt::format(" and {} smaller regions", difference.regions.size() - k_max_listed_regions);
   }
-  reply.text += "\nshown in red in " + file_label(picture);
+  reply.text += "\nshown in red in " + file_label(diff_path);
   return {};
 }
 
 Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
-  const bool full = arguments.has("--full");
+  const bool full_size = arguments.has("--full");
   TRY(plan_verb(arguments));
   const bool piped = arguments.text("--output") == "-";
   Path path = "-.png";
   if (piped) {
     TRY(arguments.refuse({"--compare"}, "to standard output"));
   } else {
-    path = TRY(output_path(arguments, host, "shot", split(full ? ".png .jpg .jpeg" : ".jpg .png .jpeg", ' ')));
+    path = TRY(output_path(arguments, host, "shot", split(full_size ? ".png .jpg .jpeg" : ".jpg .png .jpeg", ' ')));
   }
   std::optional<ReferenceImage> reference;
   if (std::error_code ignored; arguments.has("--compare")) {
@@ -183,7 +183,7 @@ Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
     reference = TRY(read_reference(arguments.text("--compare")));
   }
   const Reply capture = TRY(host.on_device(arguments));
-  Shot shot = TRY(crop_and_scale(capture.data, full));
+  Shot shot = TRY(crop_and_scale(capture.data, full_size));
   Reply reply = describe_shot(shot, path, capture.data.at("part") != capture.data.at("screen"));
   if (reference) {
     TRY(add_comparison(reply, shot, *reference, path));

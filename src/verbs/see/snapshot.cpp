@@ -27,13 +27,13 @@ Result<Reply> bundle_reply(const Screen& screen, const std::vector<std::string>&
 Result<Work> plan_snapshot(Arguments& arguments) {
   const Scope scope = TRY(read_scope(arguments));
   return [scope, limits = read_limits(arguments, scope)](Session& session) mutable -> Result<Reply> {
-    Scoped scoped = TRY(look_in_scope(session, scope, true));
+    ScopedView scoped = TRY(look_in_scope(session, scope, true));
     Memory& memory = session.memory();
     Screen& screen = scoped.view.screen;
     memory.identities.assign_refs(screen, {});
     session.edit_record().add_screen(screen, printed_entries(screen, {.all = true, .budget = 0}), false);
-    limits.in_scope = std::move(scoped.nodes);
-    // Names are derived from labels, so a secret in a name would not be recognised when the answer is redacted.
+    limits.in_scope = std::move(scoped.in_scope);
+    // Secrets are masked before labels become names such as wifi_switch, in which they could no longer be found.
     const Screen masked = memory.secrets.masked_copy(screen).value_or(screen);
     Reply reply = TRY(bundle_reply(masked, memory.names.assign(masked, memory.identities), limits));
     reply.text = unsettled_lines(scoped.view).erase(0, 1);
@@ -68,7 +68,7 @@ Result<Reply> snapshot_of_file(const Arguments& arguments) {
   return bundle_reply(screen, names, limits);
 }
 
-/// The summary has no screen content, so its size is fixed.
+/// The bundle's ids, counts and paths. It has no screen content, so it is short for any screen.
 std::string bundle_summary(const Json& meta) {
   std::string text;
   for (const char* key : {"snapshot_id", "source", "screen_id"}) {

@@ -7,7 +7,7 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_listed_name_length = 100;
+constexpr size_t k_max_listed_name_length = 100;
 
 /// A bundle's nodes, which are in tree order.
 struct Listing {
@@ -55,7 +55,7 @@ Result<Listing> open_listing(Arguments& arguments, bool accepts_id) {
 std::string short_line(Json node, bool with_ref) {
   for (const char* key : {"name", "value"}) {
     if (node.contains(key)) {
-      node[key] = cut(text_at(node, key), k_listed_name_length);
+      node[key] = cut(text_at(node, key), k_max_listed_name_length);
     }
   }
   return node_line(node, with_ref);
@@ -118,9 +118,9 @@ Result<Reply> paginate(const Arguments& arguments, std::vector<ListedNode> items
 }
 
 bool mentions(const Json& node, const std::vector<std::string>& texts) {
-  const std::string words = fold_case(fmt::format("{} | {} | {} | {}", text_at(node, "ref"), text_at(node, "role"),
-                                                  text_at(node, "name"), text_at(node, "value")));
-  return std::ranges::any_of(texts, [&](const std::string& text) { return words.find(text) != std::string::npos; });
+  const std::string fields = fold_case(fmt::format("{} | {} | {} | {}", text_at(node, "ref"), text_at(node, "role"),
+                                                   text_at(node, "name"), text_at(node, "value")));
+  return std::ranges::any_of(texts, [&](const std::string& text) { return fields.find(text) != std::string::npos; });
 }
 
 Result<Reply> show_ref(const Arguments& arguments, const Listing& listing, const std::string& name) {
@@ -187,7 +187,7 @@ Result<Reply> query_tree(Arguments& arguments, Host& /*host*/) {
 }
 
 Result<Reply> query_containers(Arguments& arguments, Host& /*host*/) {
-  constexpr size_t k_samples = 5;
+  constexpr size_t k_max_samples = 5;
   const std::vector<std::string> texts = {fold_case(arguments.take_word().value_or(""))};
   const Listing listing = TRY(open_listing(arguments, false));
   std::vector<ListedNode> items;
@@ -201,7 +201,7 @@ Result<Reply> query_containers(Arguments& arguments, Host& /*host*/) {
     for (size_t inner = i + 1, end = listing.subtree_end(i); inner < end; ++inner) {
       children += listing.depth(inner) == listing.depth(i) + 1 ? 1 : 0;
       if (const std::string name = text_at(listing.nodes[inner], "name");
-          !name.empty() && samples.size() < k_samples && mentions(listing.nodes[inner], texts)) {
+          !name.empty() && samples.size() < k_max_samples && mentions(listing.nodes[inner], texts)) {
         samples.push_back(quote(cut(name, 30)));
       }
     }

@@ -33,8 +33,8 @@ Reply state_reply(Session& session, View& view, const std::string& prefix) {
     lines.push_back("! the app's values could not be read: " + quote(cut(app.fault, 200)));
     reply.data["fault"] = app.fault;
   } else if (app.values.is_null() && prefix.empty()) {
-    const bool loadable = dynamic_cast<KitLoader*>(&session.device()) != nullptr && lines.empty();
-    lines.emplace_back(loadable
+    const bool can_load_kit = dynamic_cast<KitLoader*>(&session.device()) != nullptr && lines.empty();
+    lines.emplace_back(can_load_kit
                            ? "(no values; this restarts the app with the state kit: tapsight app launch APP --state)"
                            : "(the app publishes no values: tapsight help app-protocol)");
   } else if (lines.empty()) {

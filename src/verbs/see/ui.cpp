@@ -40,7 +40,7 @@ Reply outline_reply(Screen& screen, Identities& identities, const PrintOptions& 
   return reply;
 }
 
-/// A setting without a flag keeps its old value.
+/// The settings for hit tests. One whose option was not given keeps its `old` value.
 ProbeTuning read_probe_tuning(const Arguments& arguments, const ProbeTuning& old) {
   return {rounded(arguments.given_number("--max-probes").value_or(old.max_probes)),
           arguments.given_number("--min-cell-size").value_or(old.min_cell),

@@ -31,42 +31,42 @@ double fraction(int64_t part, int64_t whole) {
   return whole == 0 ? 0 : std::round(static_cast<double>(part) / static_cast<double>(whole) * 1e4) / 1e4;
 }
 
-Reply audit_reply(const AuditTotals& sum) {
-  const double context_fraction = fraction(sum.context_image_tokens, sum.context_tokens);
-  const double peak_fraction = fraction(sum.largest_context_images, sum.largest_context);
-  std::string text =
-      fmt::format("transcripts  {} files, {} lines, {} unreadable lines", sum.files, sum.lines, sum.unreadable_lines);
-  if (sum.skipped_files > 0) {
-    text += fmt::format("; {} compressed files skipped (zstd -dc FILE | tapsight audit -)", sum.skipped_files);
+Reply audit_reply(const AuditTotals& totals) {
+  const double context_fraction = fraction(totals.context_image_tokens, totals.context_tokens);
+  const double peak_fraction = fraction(totals.largest_context_images, totals.largest_context);
+  std::string text = fmt::format("transcripts  {} files, {} lines, {} unreadable lines", totals.files, totals.lines,
+                                 totals.unreadable_lines);
+  if (totals.skipped_files > 0) {
+    text += fmt::format("; {} compressed files skipped (zstd -dc FILE | tapsight audit -)", totals.skipped_files);
   }
-  text += fmt::format("\nimages       {}, about {} tokens when first read", sum.images, sum.image_tokens);
-  text += sum.unsized_images == 0 ? "" : fmt::format("; {} of unknown size are not priced", sum.unsized_images);
+  text += fmt::format("\nimages       {}, about {} tokens when first read", totals.images, totals.image_tokens);
+  text += totals.unsized_images == 0 ? "" : fmt::format("; {} of unknown size are not priced", totals.unsized_images);
   text += fmt::format("\ncontext      {:.1f}% images, of the {} tokens that were read for all replies",
-                      context_fraction * 100, sum.context_tokens);
+                      context_fraction * 100, totals.context_tokens);
   text += fmt::format("\n             {:.1f}% images, of the largest context ({} tokens)", peak_fraction * 100,
-                      sum.largest_context);
+                      totals.largest_context);
   text += fmt::format("\nsleeps       {:.1f} s in {} calls that only slept; {:.1f} s with those inside other commands",
-                      sum.bare_sleep_seconds, sum.bare_sleeps, sum.sleep_seconds);
-  text += fmt::format("\nswipes       {}, of which {} had a screenshot straight after", sum.swipes,
-                      sum.screenshots_after_swipe);
+                      totals.bare_sleep_seconds, totals.bare_sleeps, totals.sleep_seconds);
+  text += fmt::format("\nswipes       {}, of which {} had a screenshot straight after", totals.swipes,
+                      totals.screenshots_after_swipe);
   return {text,
-          {{"files", sum.files},
-           {"skippedFiles", sum.skipped_files},
-           {"lines", sum.lines},
-           {"unreadableLines", sum.unreadable_lines},
-           {"images", sum.images},
-           {"unsizedImages", sum.unsized_images},
-           {"imageTokens", sum.image_tokens},
-           {"contextTokens", sum.context_tokens},
-           {"contextImageTokens", sum.context_image_tokens},
+          {{"files", totals.files},
+           {"skippedFiles", totals.skipped_files},
+           {"lines", totals.lines},
+           {"unreadableLines", totals.unreadable_lines},
+           {"images", totals.images},
+           {"unsizedImages", totals.unsized_images},
+           {"imageTokens", totals.image_tokens},
+           {"contextTokens", totals.context_tokens},
+           {"contextImageTokens", totals.context_image_tokens},
            {"imageShare", context_fraction},
-           {"largestContext", sum.largest_context},
+           {"largestContext", totals.largest_context},
            {"largestContextImageShare", peak_fraction},
-           {"bareSleeps", sum.bare_sleeps},
-           {"bareSleepSeconds", std::round(sum.bare_sleep_seconds * 1000) / 1000},
-           {"sleepSeconds", std::round(sum.sleep_seconds * 1000) / 1000},
-           {"swipes", sum.swipes},
-           {"screenshotsAfterSwipe", sum.screenshots_after_swipe}}};
+           {"bareSleeps", totals.bare_sleeps},
+           {"bareSleepSeconds", std::round(totals.bare_sleep_seconds * 1000) / 1000},
+           {"sleepSeconds", std::round(totals.sleep_seconds * 1000) / 1000},
+           {"swipes", totals.swipes},
+           {"screenshotsAfterSwipe", totals.screenshots_after_swipe}}};
 }
 
 Result<Reply> run_audit(Arguments& arguments, Host& /*host*/) {

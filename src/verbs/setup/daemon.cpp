@@ -25,7 +25,7 @@ Result<Reply> daemon_stop(Arguments& arguments, Host& host) {
   for (const DeviceStatus& device : TRY(host.devices())) {
     ids.push_back(device.id);
   }
-  // A device that was released while idle has left its history and its logins behind.
+  // Also stop the devices that were shut down for being idle, to delete their saved history and logins.
   std::error_code ignored;
   for (const auto& folder : std::filesystem::directory_iterator(TRY(host.state_folder()), ignored)) {
     const std::string id = read_file(folder.path() / "id", 4096).value_or("");

@@ -16,8 +16,8 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
   std::optional<Error> first_failure;
   const auto report = [&](const std::string& name, const Result<std::string>& outcome, bool required = true) {
     const std::string detail = outcome ? *outcome : outcome.error().message;
-    const char* failed = required ? "FAIL" : "-";
-    append_line(reply.text, fmt::format("{:4} {}: {}", outcome ? "ok" : failed, name, detail));
+    const char* failure_mark = required ? "FAIL" : "-";
+    append_line(reply.text, fmt::format("{:4} {}: {}", outcome ? "ok" : failure_mark, name, detail));
     reply.data["checks"].push_back({{"name", name}, {"ok", outcome.has_value()}, {"detail", detail}});
     if (!outcome && !outcome.error().hint.empty()) {
       append_line(reply.text, "     to fix it: " + outcome.error().hint);

@@ -20,8 +20,8 @@ std::string checksum_line(std::string_view text) {
 
 bool is_unedited(std::string text) {
   std::erase(text, '\r');
-  const size_t body = text.size() - std::min(text.size(), checksum_line("").size());
-  return text == k_skill || text.substr(body) == checksum_line(text.substr(0, body));
+  const size_t checksum_start = text.size() - std::min(text.size(), checksum_line("").size());
+  return text == k_skill || text.substr(checksum_start) == checksum_line(text.substr(0, checksum_start));
 }
 
 struct CodingAgent {
@@ -46,7 +46,7 @@ struct FileChange {
   bool drops_user_edits = false;
 };
 
-Result<FileChange> read_unchanged(const Path& file) {
+Result<FileChange> unchanged_file(const Path& file) {
   std::error_code ignored;
   const std::string text = std::filesystem::exists(file, ignored) ? TRY(read_text_file(file, size_t{64} << 20U)) : "";
   return FileChange{file, text, text};
@@ -63,22 +63,22 @@ Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
     TRY(arguments.refuse({"--user", "--client", "--agent"}, "together with --dest"));
     folders.emplace_back(arguments.text("--dest"));
   } else {
-    std::vector<std::string> named = arguments.texts("--agent");
+    std::vector<std::string> agent_names = arguments.texts("--agent");
     if (arguments.choice("--client") != 0) {
-      named.push_back(arguments.text("--client"));
+      agent_names.push_back(arguments.text("--client"));
     }
-    for (const bool claude : {true, false}) {
-      const auto reads_folder = [&](const std::string& name) { return (name == "claude") == claude; };
-      if (named.empty() || std::ranges::any_of(named, reads_folder)) {
+    for (const bool is_claude_folder : {true, false}) {
+      const auto reads_folder = [&](const std::string& name) { return (name == "claude") == is_claude_folder; };
+      if (agent_names.empty() || std::ranges::any_of(agent_names, reads_folder)) {
         folders.push_back(
-            (TRY(root_folder(arguments)) / (claude ? ".claude" : ".agents") / "skills").lexically_normal());
+            (TRY(root_folder(arguments)) / (is_claude_folder ? ".claude" : ".agents") / "skills").lexically_normal());
       }
     }
   }
   std::vector<FileChange> changes;
   for (const Path& folder : folders) {
     const Path file = folder / "tapsight/SKILL.md";
-    FileChange change = read_unchanged(file).value_or(FileChange{file, "not text"});
+    FileChange change = unchanged_file(file).value_or(FileChange{file, "not text"});
     change.after = arguments.has("--uninstall") ? "" : std::string(k_skill) + checksum_line(k_skill);
     change.drops_user_edits = !change.before.empty() && !is_unedited(change.before);
     changes.push_back(std::move(change));
@@ -86,7 +86,7 @@ Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
   return changes;
 }
 
-/// What `npx`, `uvx` and `pipx run` put on PATH is gone when they exit.
+/// Whether tapsight is on PATH to stay. A copy from `npx`, `uvx` or `pipx run` is there only until they exit.
 bool is_on_path() {
   const std::optional<Path> found = find_program("tapsight", environment_value("PATH"));
   return found && !RE2::PartialMatch(found->string(), R"(/(_npx|uv/archive-v\d+|\.cache/pipx|Caches/pipx)/)");
@@ -122,7 +122,7 @@ Result<std::vector<FileChange>> mcp_changes(const Arguments& arguments) {
   TRY(arguments.refuse({"--dest", "--client"}, "together with --mcp"));
   std::vector<FileChange> changes;
   for (const CodingAgent& agent : chosen_agents(arguments)) {
-    FileChange change = TRY(read_unchanged(TRY(settings_file(agent, arguments))));
+    FileChange change = TRY(unchanged_file(TRY(settings_file(agent, arguments))));
     Json entry = {{"command", is_on_path() ? "tapsight" : executable_path()}, {"args", {"mcp"}}};
     if (agent.name == "copilot" && arguments.has("--user")) {
       entry["tools"] = {"*"};

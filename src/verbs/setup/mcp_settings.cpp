@@ -18,34 +18,34 @@ struct MemberSpan {
   size_t comma = std::string::npos;
 };
 
-/// The next string, word or punctuation mark at or after `at`. Comments are skipped.
-std::string_view token_at(const std::string& text, size_t at) {
+/// The next string, word or punctuation mark at or after `offset`. Comments are skipped.
+std::string_view token_at(const std::string& text, size_t offset) {
   static const RE2 token(R"((?s)(?:\s|//[^\n]*|/\*.*?\*/)*("(?:[^"\\]|\\.)*"|[\w.+-]+|.))");
-  re2::StringPiece rest(text.data() + at, text.size() - at);
+  re2::StringPiece rest(text.data() + offset, text.size() - offset);
   re2::StringPiece found;
   return RE2::Consume(&rest, token, &found) ? std::string_view(found.data(), found.size()) : std::string_view();
 }
 
-/// The text must be valid JSON, with an object at `open`.
-std::optional<MemberSpan> find_member(const std::string& text, size_t open, const std::string& key) {
-  size_t at = open + 1;
+/// Finds a member of the object that starts at the offset `brace`. The text must be valid JSON.
+std::optional<MemberSpan> find_member(const std::string& text, size_t brace, const std::string& key) {
+  size_t offset = brace + 1;
   const auto next = [&] {
-    const std::string_view token = token_at(text, at);
-    at = token.data() - text.data() + token.size();
+    const std::string_view token = token_at(text, offset);
+    offset = token.data() - text.data() + token.size();
     return token;
   };
   MemberSpan span;
   for (std::string_view name = next(); name != "}"; name = next()) {
-    span.key = at - name.size();
+    span.key = offset - name.size();
     next();
-    span.value = token_at(text, at).data() - text.data();
-    for (int depth = 0; at <= span.value || depth > 0;) {
+    span.value = token_at(text, offset).data() - text.data();
+    for (int depth = 0; offset <= span.value || depth > 0;) {
       const char token = next()[0];
       depth += static_cast<int>(token == '{' || token == '[') - static_cast<int>(token == '}' || token == ']');
     }
-    span.end = at;
+    span.end = offset;
     const bool is_last = next() == "}";
-    span.comma = is_last ? span.comma : at - 1;
+    span.comma = is_last ? span.comma : offset - 1;
     if (parse_json(name) == key) {
       return span;
     }
@@ -56,36 +56,36 @@ std::optional<MemberSpan> find_member(const std::string& text, size_t open, cons
   return std::nullopt;
 }
 
-/// Inserts a member at the start of the object at `open`, and returns its span.
-MemberSpan insert_member(std::string& text, size_t open, const std::string& key, std::string_view value, int depth) {
+/// Inserts a member at the start of the object at the offset `brace`, and returns its span.
+MemberSpan insert_member(std::string& text, size_t brace, const std::string& key, std::string_view value, int depth) {
   const std::string line_break = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
   const auto indent = [&](int level) { return line_break + std::string(static_cast<size_t>(level) * 2, ' '); };
   std::string tail = ",";
-  if (token_at(text, open + 1) == "}") {
-    tail = text[open + 1] == '}' ? indent(depth - 1) : "";
+  if (token_at(text, brace + 1) == "}") {
+    tail = text[brace + 1] == '}' ? indent(depth - 1) : "";
   }
-  text.insert(open + 1, fmt::format("{}\"{}\": {}{}", indent(depth), key, value, tail));
-  return find_member(text, open, key).value_or(MemberSpan());
+  text.insert(brace + 1, fmt::format("{}\"{}\": {}{}", indent(depth), key, value, tail));
+  return find_member(text, brace, key).value_or(MemberSpan());
 }
 
-/// Returns true if the object is left empty, without even a comment.
-bool erase_member(std::string& text, size_t open, const MemberSpan& span) {
+/// Erases a member and its comma. Returns true if the object is left empty, without even a comment.
+bool erase_member(std::string& text, size_t brace, const MemberSpan& span) {
   const size_t start = text.find_last_not_of(k_whitespace, span.key - 1) + 1;
   // The line break after a comment must stay.
-  const bool follows_comment = start != open + 1 && start != span.comma + 1;
+  const bool follows_comment = start != brace + 1 && start != span.comma + 1;
   const size_t from = follows_comment ? span.key : start;
   if (span.comma != std::string::npos) {
     text.erase(span.comma, 1);
   }
   text.erase(from - static_cast<size_t>(span.comma < from), span.end - from);
-  const size_t close = text.find_first_not_of(k_whitespace, open + 1);
-  if (text[close] == '}') {
-    text.erase(open + 1, close - open - 1);
+  const size_t close_brace = text.find_first_not_of(k_whitespace, brace + 1);
+  if (text[close_brace] == '}') {
+    text.erase(brace + 1, close_brace - brace - 1);
   }
-  return text[open + 1] == '}';
+  return text[brace + 1] == '}';
 }
 
-/// Ignores the program's folder, and the default fields that some agents add when they save their settings.
+/// Whether the entry is as `init` writes it, apart from the program's folder and defaults that some agents add.
 bool is_unedited_entry(Json entry) {
   if (Path(text_at(entry, "command")).filename() != "tapsight") {
     return false;
@@ -105,11 +105,11 @@ Result<EditedSettings> edit_json(std::string text, const Json& entry) {
   }
   text = is_blank ? "{}\n" : text;
   bool too_deep = false;
-  const auto shallow = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+  const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     too_deep |= depth > k_max_depth;
     return !too_deep;
   };
-  const Json settings = Json::parse(text, shallow, false, true);
+  const Json settings = Json::parse(text, limit_depth, false, true);
   const Json& servers = member(settings, "mcpServers");
   if (!settings.is_object() || too_deep || (settings.contains("mcpServers") && !servers.is_object())) {
     return fail(Code::bad_input, settings.is_discarded() && !too_deep ? "is not valid JSON" : "does not hold settings");
@@ -120,13 +120,13 @@ Result<EditedSettings> edit_json(std::string text, const Json& entry) {
   }
   const size_t root = token_at(text, 0).data() - text.data();
   const std::optional<MemberSpan> found = find_member(text, root, "mcpServers");
-  const size_t table = (found ? *found : insert_member(text, root, "mcpServers", "{}", 1)).value;
-  const std::optional<MemberSpan> span = find_member(text, table, "tapsight");
+  const size_t servers_start = (found ? *found : insert_member(text, root, "mcpServers", "{}", 1)).value;
+  const std::optional<MemberSpan> span = find_member(text, servers_start, "tapsight");
   if (!entry.is_null() && span) {
     text.replace(span->value, span->end - span->value, json_line(entry));
   } else if (!entry.is_null()) {
-    insert_member(text, table, "tapsight", json_line(entry), 2);
-  } else if (span && erase_member(text, table, *span)) {
+    insert_member(text, servers_start, "tapsight", json_line(entry), 2);
+  } else if (span && erase_member(text, servers_start, *span)) {
     erase_member(text, root, find_member(text, root, "mcpServers").value_or(MemberSpan()));
   }
   return EditedSettings{normalize_space(text) == "{}" ? "" : text, !old.is_null() && !is_unedited_entry(old)};
@@ -144,17 +144,17 @@ Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
     return fail(Code::bad_input, "has its MCP servers in an inline table, which tapsight does not edit");
   }
   const std::string old(found.data(), found.size());
-  const size_t at = has_table ? found.data() - text.data() : text.size();
+  const size_t offset = has_table ? found.data() - text.data() : text.size();
   std::string added;
   if (!entry.is_null()) {
-    std::string gap = at == 0 ? "" : "\n";
-    gap += at > 0 && text[at - 1] != '\n' ? "\n" : "";
+    std::string gap = offset == 0 ? "" : "\n";
+    gap += offset > 0 && text[offset - 1] != '\n' ? "\n" : "";
     added = fmt::format("{}[mcp_servers.tapsight]\ncommand = {}\nargs = {}\n", gap, json_line(entry["command"]),
                         json_line(entry["args"]));
     RE2::GlobalReplace(&added, "\n", text.find("\r\n") == std::string::npos ? "\n" : "\r\n");
   }
   const bool is_same = has_table && normalize_space(old) == normalize_space(added);
-  return EditedSettings{is_same ? text : text.replace(at, old.size(), added),
+  return EditedSettings{is_same ? text : text.replace(offset, old.size(), added),
                         has_table && !RE2::FullMatch(old, unedited_table)};
 }
 

@@ -22,14 +22,14 @@ constexpr std::string_view k_settings_page = R"(<meta name=viewport content=widt
 
 constexpr const char* k_report_hint = "please report it, with the file that --report FILE writes";
 
-/// The selftest's own judgement. The detail of a failure never quotes the screen.
+/// Whether a check has passed. The detail of a failure never quotes the screen, so it is safe for a bug report.
 struct Verdict {
   std::string detail;
   bool passed = true;
 };
 
-/// The error is that of a command which the check ran.
-using Finding = Result<Verdict>;
+/// An error means that one of the commands that the check ran has failed.
+using CheckResult = Result<Verdict>;
 
 Verdict check_failed(std::string detail) {
   return {std::move(detail), false};
@@ -49,29 +49,29 @@ class Selftest {
     return m_host.run(words);
   }
 
-  Finding open() {
+  CheckResult open() {
     TRY(reopen());
     const Json screen = TRY(run({"ui"})).data;
-    m_size = screen.at("screen");
+    m_screen = screen.at("screen");
     const size_t lines = screen.at("entries").size();
-    return lines >= 4 ? Verdict{fmt::format("{} lines on {}x{}", lines, m_size.width, m_size.height)}
+    return lines >= 4 ? Verdict{fmt::format("{} lines on {}x{}", lines, m_screen.width, m_screen.height)}
                       : check_failed(fmt::format("only {} lines", lines));
   }
 
-  Finding read_twice() {
+  CheckResult read_twice() {
     const std::string first = without_digits(TRY(run({"ui"})).text);  // The clock may tick.
     return first == without_digits(TRY(run({"ui"})).text) ? Verdict{"the same text"} : check_failed("the text differs");
   }
 
-  Finding screenshot() {
+  CheckResult screenshot() {
     const Json picture = TRY(run({"screenshot"})).data;
     remove_path(text_at(picture, "path"));
     const std::string size = fmt::format("{}x{}", number_at(picture, "width"), number_at(picture, "height"));
-    return std::abs(number_at(picture, "width") - m_size.width) <= 1 ? Verdict{size} : check_failed("it is " + size);
+    return std::abs(number_at(picture, "width") - m_screen.width) <= 1 ? Verdict{size} : check_failed("it is " + size);
   }
 
-  Finding scroll() {
-    // A large title snaps open or shut in the first 52 points.
+  CheckResult scroll() {
+    // Scroll well past the first 52 points, in which an iOS large title snaps open or shut.
     const double down = TRY(run({"scroll", "down", "100"})).data.at("moved").at("y");
     const double up = TRY(run({"scroll", "up", "30"})).data.at("moved").at("y");
     TRY(run({"scroll", "up", "70"}));
@@ -79,14 +79,14 @@ class Selftest {
     return Verdict{moved, std::abs(down - 100) <= 1 && std::abs(up + 30) <= 1};
   }
 
-  Finding tap_and_back() {
+  CheckResult tap_and_back() {
     const Json entries = TRY(run({"ui"})).data.at("entries");
-    // A row that holds a switch could change a setting. The first row is often an account's.
+    // Rows with a switch are skipped, since a tap could change a setting. So is the first, which is often an account.
     std::vector<std::string> rows;
     for (auto entry = entries.begin(); entry + 1 < entries.end(); ++entry) {
       const std::string role = text_at(*entry, "role");
       const bool wide_button =
-          role == "Button" && number_at(member(*entry, "frame"), "width") > m_size.short_side() * 0.7;
+          role == "Button" && number_at(member(*entry, "frame"), "width") > m_screen.short_side() * 0.7;
       if ((role == "Cell" || role == "Link" || (wide_button && m_rows_are_buttons)) &&
           text_at(*(entry + 1), "role") != "Switch" && !text_at(*entry, "label").empty()) {
         rows.push_back(ref_of(*entry));
@@ -108,8 +108,8 @@ class Selftest {
     return row == before ? Verdict{"its ref held"} : check_failed("its ref now names another row");
   }
 
-  Finding type(const std::string& text) {
-    if (!m_searching) {
+  CheckResult type(const std::string& text) {
+    if (!m_is_search_focused) {
       TRY(reopen());
       const Json entries = TRY(run({"ui"})).data.at("entries");
       auto search =
@@ -122,13 +122,15 @@ class Selftest {
         return fail(Code::unsupported, "this screen has no search field");
       }
       TRY(run({"tap", ref_of(*search)}));
-      m_searching = true;
+      m_is_search_focused = true;
     }
     const std::string verdict = text_at(TRY(run({"type", text})).data, "readBack");
     return verdict == "exact" ? Verdict{"read back"} : check_failed("it was " + verdict);
   }
 
-  Finding first_line_of(const char* line) { return Verdict{cut(split(TRY(run(split(line, ' '))).text, '\n')[0], 60)}; }
+  CheckResult first_line_of(const char* line) {
+    return Verdict{cut(split(TRY(run(split(line, ' '))).text, '\n')[0], 60)};
+  }
 
  private:
   /// Reopens the first screen at its top, wherever the last check left it.
@@ -144,39 +146,39 @@ class Selftest {
   std::string m_start_target;  ///< The Settings app's id, or the test page.
   bool m_rows_are_buttons;
   Host& m_host;
-  Rect m_size;
-  bool m_searching = false;
+  Rect m_screen;
+  bool m_is_search_focused = false;
 };
 
-/// What the report may say of a check. Answers and refusals can quote the screen, so they are left out.
-Json report_row(std::string_view name, std::string_view result, int64_t time, const Finding& finding) {
+/// A check's row in the bug report. Answers and screen failures may quote the screen, so their text is left out.
+Json report_row(std::string_view name, std::string_view result, int64_t time, const CheckResult& outcome) {
   Json row{{"name", name}, {"result", result}, {"milliseconds", time}};
-  if (finding && !finding->passed) {
-    row.update({{"code", code_name(Code::assertion_failed)}, {"cause", finding->detail}});
-  } else if (!finding) {
-    row["code"] = code_name(finding.error().code);
-    if (!is_screen_failure(finding.error().code)) {
-      row["cause"] = split(finding.error().message, '\n').at(0);
+  if (outcome && !outcome->passed) {
+    row.update({{"code", code_name(Code::assertion_failed)}, {"cause", outcome->detail}});
+  } else if (!outcome) {
+    row["code"] = code_name(outcome.error().code);
+    if (!is_screen_failure(outcome.error().code)) {
+      row["cause"] = split(outcome.error().message, '\n').at(0);
     }
   }
   return row;
 }
 
 Result<Reply> run_checks(std::string heading, Json& report,
-                         const std::vector<std::pair<const char*, std::function<Finding()>>>& checks) {
+                         const std::vector<std::pair<const char*, std::function<CheckResult()>>>& checks) {
   Reply reply{std::move(heading)};
   bool failed = false;
   for (const auto& [name, check] : checks) {
     const Instant start = Clock::now();
-    const Finding finding = check();
+    const CheckResult outcome = check();
     const auto time = std::chrono::ceil<Millis>(Clock::now() - start).count();
-    const bool has_failed = finding ? !finding->passed : finding.error().code != Code::unsupported;
-    const char* result = finding ? "ok" : "n/a";
+    const bool has_failed = outcome ? !outcome->passed : outcome.error().code != Code::unsupported;
+    const char* result = outcome ? "ok" : "n/a";
     result = has_failed ? "FAIL" : result;
-    const std::string detail = normalize_space(finding ? finding->detail : finding.error().message);
+    const std::string detail = normalize_space(outcome ? outcome->detail : outcome.error().message);
     reply.text += fmt::format("\n{:4} {:14} {:5} ms  {}", result, name, time, detail);
     reply.data["checks"].push_back({{"name", name}, {"result", result}, {"milliseconds", time}, {"detail", detail}});
-    report["checks"].push_back(report_row(name, result, time, finding));
+    report["checks"].push_back(report_row(name, result, time, outcome));
     failed = failed || has_failed;
     if (has_failed && std::string_view(name) == "open") {
       break;  // The app did not open, so the other checks would touch whatever else is on screen.
@@ -195,7 +197,7 @@ Result<Reply> run_selftest(const std::string& device, const std::string& report_
   const bool is_external = !is_built_in(device);
   const std::string test_device = is_external ? device : fmt::format("web:selftest-{}", getpid());
   std::string heading = fmt::format("{} on {}", version_text(), device);
-  // A server's browser cannot see this machine's files.
+  // Without a Settings app, the test page is used. A remote browser cannot read local files, so it gets a data URL.
   std::string start_target(settings.id);
   if (start_target.empty()) {
     start_target = is_external ? "data:text/html;charset=utf-8," + percent_encoded(k_settings_page, "")

@@ -4,9 +4,9 @@ namespace tapsight {
 namespace {
 
 Result<Reply> run_viewer(Arguments& arguments, Host& host) {
-  Arguments surplus = arguments;
-  surplus.take_word();
-  TRY(surplus.expect_no_words());
+  Arguments without_file = arguments;
+  without_file.take_word();
+  TRY(without_file.expect_no_words());
   return host.serve(arguments);
 }
 

@@ -7,7 +7,7 @@
 namespace tapsight {
 namespace {
 
-/// An option that the verb does not declare has the default 0.
+/// The verb's declaration of an option. For an undeclared option it is blank, so the default is 0.
 const Option& declaration_of(const Verb& verb, const std::string& name) {
   static const Option none;
   const Option* option = option_named(verb.options, name);

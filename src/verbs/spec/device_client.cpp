@@ -34,19 +34,19 @@ Result<std::string> DeviceClient::device() const {
 }
 
 Result<std::string> DeviceClient::chosen_device() const {
-  Arguments choice;
+  Arguments arguments;
   if (!m_device.empty()) {
-    choice.options["--device"] = {m_device};
+    arguments.options["--device"] = {m_device};
   }
-  return m_host->chosen_device(choice);
+  return m_host->chosen_device(arguments);
 }
 
 Result<Reply> DeviceClient::execute(const std::function<Result<Reply>()>& work) const {
   if (cancel().raised()) {
     return fail(Code::cancelled, "cancelled");
   }
-  static std::shared_mutex commands;
-  std::shared_lock running(commands);
+  static std::shared_mutex commands_mutex;
+  std::shared_lock running(commands_mutex);
   Result<Reply> reply = catch_exceptions(work);
   running.unlock();
   // This process outlives the daemons that its commands start, which would stay as zombies. Another thread's command
@@ -54,7 +54,7 @@ Result<Reply> DeviceClient::execute(const std::function<Result<Reply>()>& work) 
 #ifdef __WNOTHREAD
   reap_children(__WNOTHREAD);
 #endif
-  if (const std::unique_lock idle(commands, std::try_to_lock); idle) {
+  if (const std::unique_lock idle(commands_mutex, std::try_to_lock); idle) {
     reap_children(0);
   }
   return reply;

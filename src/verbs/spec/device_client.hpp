@@ -5,7 +5,7 @@
 namespace tapsight {
 
 /// How flows, the MCP server and the viewer run commands. The commands run in this process and reach the daemon over
-/// its socket. Any thread may use a client. A cancel closes the connection, which makes the daemon lift the finger.
+/// its socket. Any thread may use a client. A cancel closes the connection, which makes the daemon stop the command.
 class DeviceClient {
  public:
   /// With an empty `device`, each command picks its own. `cancel` must outlive the client.

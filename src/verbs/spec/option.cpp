@@ -23,8 +23,8 @@ std::string format_default(const Option& option) {
 
 std::string Option::help_text() const {
   std::string text(help);
-  if (const size_t slot = text.find("{}"); slot != std::string::npos) {
-    text.replace(slot, 2, type == Type::choice ? join(choices, "|") : format_default(*this));
+  if (const size_t placeholder = text.find("{}"); placeholder != std::string::npos) {
+    text.replace(placeholder, 2, type == Type::choice ? join(choices, "|") : format_default(*this));
   }
   return text;
 }

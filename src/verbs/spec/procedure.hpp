@@ -40,7 +40,7 @@ class Procedure {
 /// The input or the output of a procedure that has none.
 using Nothing = std::nullptr_t;
 
-/// The reply's own text and data hold only the notices.
+/// A procedure's result is in `output`. The inherited `text` and `data` carry the notices.
 template <typename Output>
 struct ProcedureReply : Reply {
   Output output;

@@ -87,12 +87,12 @@ Result<const Verb*> find_verb(std::string_view name) {
   if (const auto found = std::ranges::find(all_verbs(), name, &Verb::name); found != all_verbs().end()) {
     return &*found;
   }
-  static const std::map<std::string_view, std::string> guesses = {
+  static const std::map<std::string_view, std::string> common_mistakes = {
       {"back", "button back"},   {"home", "button home"},        {"launch", "app launch"},
       {"rotate", "orientation"}, {"reboot", "ios reboot"},       {"boot", "ios boot"},
       {"key", "ios key"},        {"key-combo", "ios key-combo"}, {"key-sequence", "ios key-sequence"}};
   const std::string suggestion =
-      guesses.contains(name) ? guesses.at(name) : nearest_word(name, item_names(all_verbs()));
+      common_mistakes.contains(name) ? common_mistakes.at(name) : nearest_word(name, item_names(all_verbs()));
   return fail(Code::usage, "there is no command " + quote(cut(name, 40)),
               suggestion.empty() ? "tapsight --help" : "did you mean: tapsight " + suggestion);
 }
@@ -104,18 +104,18 @@ const Options& common_options() {
 }
 
 Result<> resolve(Arguments& arguments) {
-  const std::vector<std::string> path = split(arguments.command, ' ');
-  const Verb* verb = TRY(find_verb(path[0]));
-  arguments.command = path[0];
-  arguments.words.insert(arguments.words.begin(), path.begin() + 1, path.end());
+  const std::vector<std::string> command_words = split(arguments.command, ' ');
+  const Verb* verb = TRY(find_verb(command_words[0]));
+  arguments.command = command_words[0];
+  arguments.words.insert(arguments.words.begin(), command_words.begin() + 1, command_words.end());
   while (expects_subverb(*verb, arguments.words)) {
     verb = &verb->subverbs[TRY(arguments.require_choice("a VERB", item_names(verb->subverbs)))];
     arguments.command += fmt::format(" {}", verb->name);
   }
   arguments.verb = verb;
   for (const auto& [name, values] : arguments.options) {
-    const Option* specific = option_named(verb->options, name);
-    const Option* option = specific != nullptr ? specific : option_named(common_options(), name);
+    const Option* verb_option = option_named(verb->options, name);
+    const Option* option = verb_option != nullptr ? verb_option : option_named(common_options(), name);
     if (option == nullptr) {
       return arguments.misuse(fmt::format("{} does not apply to {}", name, arguments.command));
     }

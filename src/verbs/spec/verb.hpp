@@ -14,8 +14,8 @@ class Session;
 /// The part of a command that runs in the daemon.
 using Work = std::function<Result<Reply>(Session&)>;
 
-/// A verb's section in the help. It also decides the MCP tool: `see` has the verbs that see and check, `act` has
-/// those that act and the app's, and `manage` has the rest.
+/// A verb's section in the help. It also decides the MCP tool: the tool `see` has the families see and check,
+/// the tool `act` has act and app, and the tool `manage` has the rest.
 enum class Family { see, act, check, app, record, setup };
 
 enum class Trait {
