@@ -35,15 +35,16 @@ function runningAnimations() {
   );
 }
 
-// Such as a switch's thumb, a ripple or a spinner.
+// Whether the animated element is only a decoration, such as a switch's thumb, a ripple or a spinner.
 /** @type {(target: Element, pseudo: string | null, loopsForever: boolean) => boolean} */
 function isDecoration(target, pseudo, loopsForever) {
   const isSmall = target.getBoundingClientRect().height <= MAX_DECORATION_HEIGHT;
   if (pseudo) return isSmall && /before|after/.test(pseudo);
   const role = roleOf(target);
   const { pointerEvents, cursor } = getComputedStyle(target);
-  const isInert = pointerEvents === "none" || (isSmall && cursor !== "pointer" && handlersOf(target).taps.length === 0);
-  return isInert && !target.firstChild && (!role || (loopsForever && role === "progressbar"));
+  const takesNoTaps =
+    pointerEvents === "none" || (isSmall && cursor !== "pointer" && handlersOf(target).taps.length === 0);
+  return takesNoTaps && !target.firstChild && (!role || (loopsForever && role === "progressbar"));
 }
 
 /** @type {(animation: Animation) => boolean} A finite animation is never cosmetic if a script started it or listens for its end. */

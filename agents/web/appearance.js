@@ -2,7 +2,7 @@
 
 import { centreOf, fromEdges, intersect, isSliver } from "./boxes.js";
 import { flatParent, handleOf, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
-import { leadingElements } from "./icons.js";
+import { selfAndFirstDescendants } from "./icons.js";
 import { controlOfLabel, labelsOf } from "./names.js";
 import { scrollPosition, viewportElement } from "./scrollers.js";
 import { backgroundAlpha, isTransformed, styleOf } from "./styles.js";
@@ -48,18 +48,18 @@ function parseColour(colour) {
   return colourCache.get(colour) ?? [];
 }
 
-/** @type {(style: Style) => boolean} An ellipsis or a fade says that there is more. */
+/** @type {(style: Style) => boolean} Whether an ellipsis or a fade shows that content is cut off. */
 const indicatesOverflow = (style) =>
   (style.textOverflow !== "clip" && style.overflowX !== "visible" && !/flex|grid/.test(style.display)) ||
   style.webkitLineClamp !== "none" ||
   style.maskImage !== "none";
 
-/** @type {(element: Element, style: Style) => boolean} Such as the track of a carousel or a wheel. */
+/** @type {(element: Element, style: Style) => boolean} Whether it moves its children, as a carousel or a wheel does. */
 const isSlidingTrack = (element, style) =>
   isTransformed(style) && (element.childElementCount > 1 || element.parentElement?.childElementCount !== 1);
 
-/** @type {(ancestors: Element[]) => {cut?: Box, isIntended?: boolean}} Stops at the first scroller, since scrolling can reveal the rest. */
-function hardClip(ancestors) {
+/** @type {(ancestors: Element[]) => {cut?: Box, isIntended?: boolean}} The clip of the ancestors below the first scroller. */
+function unscrollableClip(ancestors) {
   /** @type {Box | undefined} */
   let cut;
   let escapesClip = false;
@@ -113,7 +113,7 @@ export function appearanceOf({ element, node, box, clip, texts = [] }, onScreen,
   /** @type {Drawn} */
   const drawn = { decorative: ancestors.some((ancestor) => ancestor.matches("[aria-hidden=true], [inert]")) };
   if (texts.length > 0 || (node.clickable && styleOf(element).opacity !== "0")) {
-    const { cut, isIntended } = hardClip(texts.length > 0 ? ancestors : ancestors.slice(1));
+    const { cut, isIntended } = unscrollableClip(texts.length > 0 ? ancestors : ancestors.slice(1));
     Object.assign(drawn, { cut: cut && onScreen(cut), cutIsMeant: isIntended, shown: onScreen(clip) });
   }
   if (texts.length > 0 || (node.value && element.matches("input, textarea, select"))) {
@@ -157,7 +157,7 @@ export function appearanceOf({ element, node, box, clip, texts = [] }, onScreen,
   drawn.spoken =
     node.clickable &&
     !node.label &&
-    leadingElements(element).some(
+    selfAndFirstDescendants(element).some(
       (part) =>
         !part.firstElementChild &&
         /^\s*[a-z]{2}/.test(part.textContent) &&

@@ -43,7 +43,7 @@ export const union = (a, b) =>
 /** @type {(box: Box) => number} */
 export const areaOf = (box) => box.width * box.height;
 
-/** @type {(box: Box) => boolean} Too thin to see or to touch. */
+/** @type {(box: Box) => boolean} Whether the box is too thin to see or to touch. */
 export const isSliver = (box) => box.width < 2 || box.height < 2;
 
 /** @type {(a: Box, b: Box) => boolean} Whether the two share more than a sliver. */

@@ -9,7 +9,7 @@ import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./r
  * @typedef {object} Cause
  * @property {number} inputTime
  * @property {boolean} isPageLoad The cause is the page load, not input.
- * @property {string[]} chain The signatures of the work that has led here, the latest last.
+ * @property {string[]} chain The work that has led here, oldest first. Each signature names a timer's callback or a URL.
  * @property {boolean} [loops] The same work has repeated, as in polling.
  */
 
@@ -60,7 +60,7 @@ export function setRunningCause(cause) {
   clearAfter(CAUSE_LIFETIME_MICROTASKS);
 }
 
-// If the cause cannot be traced, it is guessed from timing and from whether the work repeats.
+// Returns the input that led to the running code. If it cannot be traced, it is guessed from timing and repetition.
 /** @type {(signature: string, isQuick: boolean) => Cause | null} */
 export function causeOfRunningCode(signature, isQuick) {
   if (workRepetitions.size > 500) workRepetitions.clear();

@@ -1,7 +1,7 @@
 // Decides which elements are tappable although they have no control role.
 
 import { areaOf, boxOf, intersect, largestFreePart } from "./boxes.js";
-import { MAX_PROBES } from "./covers.js";
+import { MAX_COVERS } from "./covers.js";
 import { TEXTS_PER_HANDLE, handleOf } from "./flat_tree.js";
 import { createItem } from "./items.js";
 import { handlersOf, isEmptyForwarder, listenersAreKnown, mayReadTarget } from "./listeners.js";
@@ -141,7 +141,7 @@ export function childDelegation(outer, handlers, box, evidence, viewport) {
 export const hasOwnLabel = (item) =>
   item.children.some((child) => !child.node.clickable && (child.node.label || hasOwnLabel(child)));
 
-/** @type {(item: Item) => Item[]} Returns only the outermost controls. */
+/** @type {(item: Item) => Item[]} The outermost controls inside the item. */
 export const controlsIn = (item) =>
   item.children.flatMap((child) => (child.node.clickable ? [child] : controlsIn(child)));
 
@@ -203,7 +203,7 @@ export function mergeCheckable(item) {
   item.children = item.children.filter((child) => child !== checkable);
 }
 
-/** @type {(item: Item, style: Style, viewport: Box) => boolean} A backdrop dims the page behind a sheet or a menu. */
+/** @type {(item: Item, style: Style, viewport: Box) => boolean} Whether the item dims the page behind a sheet or a menu. */
 export function isBackdrop(item, style, viewport) {
   if (!/fixed|absolute/.test(style.position) || areaOf(intersect(item.box, viewport)) < areaOf(viewport) * 0.7)
     return false;
@@ -212,12 +212,12 @@ export function isBackdrop(item, style, viewport) {
   return style.pointerEvents !== "none" && alpha < 0.95 && (alpha > 0.05 || catchesOutsideTaps);
 }
 
-/** @type {(item: Item) => Item} The part of a backdrop that its content leaves free. */
+/** @type {(item: Item) => Item} An item for the part of a backdrop that its content leaves free. */
 export function createBackdrop({ element, box, clip, children }) {
   /** @type {(item: Item) => Box[]} */
   const contentBoxes = (item) =>
     areaOf(item.box) < areaOf(box) * 0.9 ? [item.box] : item.children.flatMap(contentBoxes);
-  const freePart = largestFreePart(intersect(box, clip), children.flatMap(contentBoxes).slice(0, MAX_PROBES));
+  const freePart = largestFreePart(intersect(box, clip), children.flatMap(contentBoxes).slice(0, MAX_COVERS));
   const node = { role: "backdrop", clickable: true, handle: handleOf(element) + TEXTS_PER_HANDLE - 1 };
   return createItem(element, node, freePart, clip);
 }

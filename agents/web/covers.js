@@ -12,20 +12,20 @@ import { backgroundAlpha, styleOf } from "./styles.js";
 /** @import { Item } from "./items.js" */
 /** @import { Layer } from "./layers.js" */
 
-/** @typedef {{element: Element, box: Box, opaque: boolean}} Blocker */
+/** @typedef {{element: Element, box: Box, opaque: boolean}} Cover An element that takes the touches aimed at an item. */
 
-/** Limits the hit tests and the blockers for each item. The search for a free rectangle is exponential in the blockers. */
-export const MAX_PROBES = 10;
+/** Limits the covers and hit tests of an item. The search for a free rectangle is exponential in the covers. */
+export const MAX_COVERS = 10;
 const MAX_ATTEMPTS = 4;
 
 /** @type {(a: {box: Box}, b: {box: Box}) => number} */
 const largestFirst = (a, b) => areaOf(b.box) - areaOf(a.box);
 
-/** @type {(area: Box, blockers: Blocker[]) => Box} */
-const unblockedPart = (area, blockers) =>
+/** @type {(area: Box, covers: Cover[]) => Box} */
+const uncoveredPart = (area, covers) =>
   largestFreePart(
     area,
-    blockers.slice(0, MAX_PROBES).map(({ box }) => box),
+    covers.slice(0, MAX_COVERS).map(({ box }) => box),
   );
 
 /** @type {(element: Element) => string} Such as `div#banner` or `div.sheet`. */
@@ -35,16 +35,15 @@ function shortSelector(element) {
   return element.classList[0] ? `${element.localName}.${element.classList[0]}` : element.localName;
 }
 
-/** @type {(blocker: Element, covered: Element) => [string, string]} The covering element's selector and name. */
-function describeCover(blocker, covered) {
+/** @type {(cover: Element, covered: Element) => [string, string]} The covering element's selector and name. */
+function describeCover(cover, covered) {
   const shared = selfAndAncestors(covered);
-  const branch = selfAndAncestors(blocker).filter((element) => !shared.includes(element));
-  const named =
-    branch.find((element) => element.matches("[id], [role], dialog, nav, header, footer, aside")) ?? blocker;
+  const branch = selfAndAncestors(cover).filter((element) => !shared.includes(element));
+  const named = branch.find((element) => element.matches("[id], [role], dialog, nav, header, footer, aside")) ?? cover;
   return [shortSelector(named), ariaName(named) || (named instanceof HTMLElement ? named.innerText.slice(0, 300) : "")];
 }
 
-/** @type {(element: Element) => boolean} Such an overlay hides what is behind it, but a hit test passes through it. */
+/** @type {(element: Element) => boolean} Whether it hides what is behind it, although a hit test passes through it. */
 function isPassThroughOverlay(element) {
   const style = styleOf(element);
   return (
@@ -60,15 +59,15 @@ function isPassThroughOverlay(element) {
   );
 }
 
-/** @type {(layers: Layer[]) => Layer[]} The overlay may be a layer, or a child of a layer. */
+/** @type {(layers: Layer[]) => Layer[]} The pass-through overlays among the layers and their children. */
 const findOverlays = (layers) =>
   layers
     .filter(({ element }) => treeScopeOf(element) === document && styleOf(element).pointerEvents === "none")
-    .flatMap(({ element }) => [element, ...[...element.children].slice(0, MAX_PROBES)])
+    .flatMap(({ element }) => [element, ...[...element.children].slice(0, MAX_COVERS)])
     .filter(isPassThroughOverlay)
     .map((element) => ({ element, box: boxOf(element) }));
 
-/** Lasts for one read. */
+/** Measures what covers the items of one read. */
 export class Covers {
   /**
    * @param {Item[]} roots
@@ -107,8 +106,8 @@ export class Covers {
   }
 
   // Returns the largest element over the point and, before it, the largest opaque element if that is a different one.
-  /** @type {(element: Element, point: Point, area: Box) => Blocker[]} */
-  blockersAt(element, point, area) {
+  /** @type {(element: Element, point: Point, area: Box) => Cover[]} */
+  coversAt(element, point, area) {
     const overlay = this.overlayAt(element, point, area);
     if (overlay) return [{ ...overlay, opaque: true }];
     const scope = treeScopeOf(element);
@@ -119,7 +118,7 @@ export class Covers {
     const stack = elementStackAt(scope, point);
     const depth = stack.findIndex((other) => this.isWithin(other, element));
     const isInStack = depth >= 0;
-    const blockers = (isInStack ? stack.slice(0, depth) : stack)
+    const covers = (isInStack ? stack.slice(0, depth) : stack)
       .filter((other) => !this.areRelated(other, element) && !isEmptySemantics(other))
       .filter((other) => isInStack || isDrawnAbove(other, element))
       .map((other) => {
@@ -128,8 +127,8 @@ export class Covers {
         return { element: other, box: isInBox ? boxOf(other) : area, opaque: paintsAt(other, point) };
       })
       .sort(largestFirst);
-    const opaque = blockers.find((blocker) => blocker.opaque);
-    return opaque && opaque !== blockers[0] ? [opaque, blockers[0]] : blockers.slice(0, 1);
+    const opaque = covers.find((cover) => cover.opaque);
+    return opaque && opaque !== covers[0] ? [opaque, covers[0]] : covers.slice(0, 1);
   }
 
   // Finds the part of an item that a touch reaches. If there is none, returns the visible part and what covers the item.
@@ -146,33 +145,33 @@ export class Covers {
       .sort((a, b) => areaOf(b) - areaOf(a));
     if (item.inControl && !node.clickable && layerParts.length === 0) return { visible: area };
 
-    /** @type {Blocker[]} */
-    const blockers = [];
-    /** @type {(point: Point) => boolean} Adds the blockers at the point, and returns whether there were any. */
+    /** @type {Cover[]} */
+    const covers = [];
+    /** @type {(point: Point) => boolean} Adds the covers at the point, and returns whether there were any. */
     const probe = (point) => {
       // A floating button covers too little of a scroller to change which part of the scroller is in view.
-      const found = this.blockersAt(element, point, area).filter(
+      const found = this.coversAt(element, point, area).filter(
         ({ box }) => !node.position || box.width > area.width / 2,
       );
-      blockers.push(...found);
+      covers.push(...found);
       return found.length > 0;
     };
     const points = layerParts
       .filter((part) => areaOf(part) < areaOf(area) - 1)
       .map(centreOf)
       .filter((point, index, all) => all.findIndex(({ x, y }) => x === point.x && y === point.y) === index);
-    for (const point of points.slice(0, MAX_PROBES)) {
-      if (!blockers.some(({ box }) => containsPoint(box, point))) probe(point);
+    for (const point of points.slice(0, MAX_COVERS)) {
+      if (!covers.some(({ box }) => containsPoint(box, point))) probe(point);
     }
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const free = unblockedPart(area, blockers);
+      const free = uncoveredPart(area, covers);
       if (isSliver(free)) break;
       if (!probe(centreOf(free))) return { visible: free };
     }
-    const opaque = blockers.filter((blocker) => blocker.opaque);
-    const visible = unblockedPart(area, opaque);
-    const [blocker] = (isSliver(visible) ? opaque : blockers).sort(largestFirst);
-    return { visible, cover: describeCover(blocker.element, element) };
+    const opaque = covers.filter((cover) => cover.opaque);
+    const visible = uncoveredPart(area, opaque);
+    const [cover] = (isSliver(visible) ? opaque : covers).sort(largestFirst);
+    return { visible, cover: describeCover(cover.element, element) };
   }
 
   /** @type {(item: Item, visible: Box) => boolean} Whether a floating item takes the touches that land on it. */

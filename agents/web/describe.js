@@ -6,10 +6,10 @@ import { knobPosition, statusDot } from "./drawn_states.js";
 import { focusedElement, handleOf } from "./flat_tree.js";
 import { semanticsLabel } from "./flutter.js";
 import { iconOf, isIconSized, isSvgIcon, shapeName } from "./icons.js";
-import { elementsAt } from "./locators.js";
+import { elementsAtXpath } from "./locators.js";
 import { ariaName, controlOfLabel, declaredName, generatedLabel, keyOf, labelsOf } from "./names.js";
 import { CONTROL_ROLES, hiddenInputOf, roleOf, roleOfHiddenInput } from "./roles.js";
-import { editedFields } from "./settle.js";
+import { userEditedFields } from "./settle.js";
 import { addStates } from "./states.js";
 import { editorText, findEditors, hiddenRangeOf, isKnob, knobValue } from "./widgets.js";
 
@@ -23,7 +23,7 @@ import { editorText, findEditors, hiddenRangeOf, isKnob, knobValue } from "./wid
 /** The roles that have a name and a state although they are not controls. */
 const NAMED_ROLES = new Set(["img", "image", "progressbar", "meter", "dialog", "alertdialog", "canvas"]);
 
-/** @type {(role: string, box: Box, context: Context) => boolean} Such as a tab's close button, or a link in a checkbox's label. */
+/** @type {(role: string, box: Box, context: Context) => boolean} Whether it is a control inside another, like a tab's close button. */
 const isNestedControl = (role, box, { controlBox, atomicRole }) =>
   areaOf(box) < areaOf(controlBox) * 0.7 &&
   (role === "link" || role === "button" || (!role && (atomicRole === "tab" || atomicRole === "option")));
@@ -39,7 +39,7 @@ const isForwardingLabel = (element, style) =>
   element instanceof HTMLLabelElement &&
   (style.cursor !== "pointer" || element.hasAttribute("for") || controlOfLabel(element) !== null);
 
-/** @type {(element: Element) => boolean} A listener on these serves their content, or closes them. */
+/** @type {(element: Element) => boolean} These are never controls: their listeners serve their content, or close them. */
 const isPageOrDialog = (element) =>
   element.localName === "body" || element.localName === "dialog" || /dialog$/.test(element.getAttribute("role") ?? "");
 
@@ -58,7 +58,7 @@ function svgRole(element, box, style, handlers, context) {
   return declaredName(element) ? "img" : "";
 }
 
-/** Lasts for one read. */
+/** Describes the elements of one read. */
 export class Describer {
   focus = focusedElement();
   editors = findEditors();
@@ -66,7 +66,7 @@ export class Describer {
   /** @param {ReadRequest} request */
   constructor(request) {
     this.request = request;
-    this.xpathMatches = elementsAt(request.xpath);
+    this.xpathMatches = elementsAtXpath(request.xpath);
   }
 
   /** @type {(element: Element) => boolean} */
@@ -128,7 +128,7 @@ export class Describer {
       if (editorField) node.value = editorText(element);
       else if (isSliderKnob) node.value = knobValue(element);
       node.isEditor = editorField !== undefined;
-      if (this.request.secrets && node.password && (node.focused || editedFields.has(source)))
+      if (this.request.secrets && node.password && (node.focused || userEditedFields.has(source)))
         node.secret = Reflect.get(source, "value");
       node.disabled ||= hasControlRole && !context.inControl && style.pointerEvents === "none" && source === element;
       if (isSliderKnob && !node.value) node.hint = knobPosition(element, box);

@@ -50,7 +50,7 @@ function drawnSwitchState(element, box, style) {
   return colour && colour !== "black" ? String(!isGrey(colour)) : undefined;
 }
 
-/** @type {(box: Box, style: Style) => string | undefined} Such as "green-dot". */
+/** @type {(box: Box, style: Style) => string | undefined} The icon name of a small coloured circle, such as "green-dot". */
 export function statusDot({ width, height }, style) {
   const isDot =
     width >= 5 && width <= 16 && Math.abs(width - height) < 1 && parseFloat(style.borderTopLeftRadius) >= width / 2;
@@ -58,7 +58,7 @@ export function statusDot({ width, height }, style) {
   return colour && !isGrey(colour) ? `${colour}-dot` : undefined;
 }
 
-/** @type {(knob: Element, box: Box) => string | undefined} For a slider that shows no value. */
+/** @type {(knob: Element, box: Box) => string | undefined} Describes where the knob is, for a slider that shows no value. */
 export function knobPosition(knob, box) {
   const track = knob.parentElement?.getBoundingClientRect();
   if (!track || track.width < track.height) return undefined;
@@ -102,7 +102,7 @@ function markHighlighted(items) {
   outlier.node.highlighted = !submitsForm(outlier) || items.every(submitsForm);
 }
 
-/** @type {(item: Item, style: Style) => void} Runs after the children are added. */
+/** @type {(item: Item, style: Style) => void} Marks a drawn switch or a highlighted child, once the children are added. */
 export function findDrawnStates(item, style) {
   const { element, node, box } = item;
   const mayBeSwitch = !node.checked && (!node.role || node.role === "button");

@@ -31,7 +31,7 @@ const [getFirstChild, getNextSibling, getParentNode] = ["firstChild", "nextSibli
 );
 
 /** @type {(node: Node) => Node[]} */
-export function nativeChildren(node) {
+export function domChildren(node) {
   const children = [];
   for (let child = getFirstChild.call(node); child; child = getNextSibling.call(child)) children.push(child);
   return children;
@@ -51,13 +51,13 @@ export const flatParent = cachedPerRead((node) => {
 /** @type {(element: Element) => Node[]} */
 export function flatChildren(element) {
   const root = shadowRootOf(element);
-  if (root) return nativeChildren(root);
+  if (root) return domChildren(root);
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
   if (element instanceof HTMLDetailsElement && !element.open) return [...element.querySelectorAll(":scope > summary")];
-  return nativeChildren(element);
+  return domChildren(element);
 }
 
 /** @type {(element: Element | null) => Element[]} The element, its parent, and so on. */
@@ -70,7 +70,7 @@ export function selfAndAncestors(element) {
 /** @type {(element: Element) => Document | ShadowRoot} */
 export const treeScopeOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
 
-/** @type {(element?: Element | null) => Element | null} Looks inside shadow roots. */
+/** @type {(element?: Element | null) => Element | null} The element with the focus, even inside a shadow root. */
 export function focusedElement(element = document.activeElement) {
   const inner = element && shadowRootOf(element)?.activeElement;
   return inner ? focusedElement(inner) : element;

@@ -11,10 +11,10 @@ const SPEED_WINDOW_MS = 100;
 let recentTouches = [];
 let flingEndTime = 0;
 let lastLiftTime = -Infinity;
-let lastCoastingTime = -Infinity;
+let lastFlingScrollTime = -Infinity;
 
-/** @type {() => boolean} A busy browser can leave several frames between two steps of a fling. */
-export const isCoasting = () => performance.now() - lastCoastingTime < 150;
+/** @type {() => boolean} Whether a fling moved the page just now. A busy browser may skip several frames. */
+export const isFlinging = () => performance.now() - lastFlingScrollTime < 150;
 
 /** @type {(speed: number) => number} Android's fling curve: from pixels per second to milliseconds. */
 const flingDuration = (speed) =>
@@ -51,7 +51,8 @@ export function watchFlings() {
   on("touchend", noteLift);
   on("scroll", () => {
     const sinceLift = performance.now() - lastLiftTime;
-    if (sinceLift > SPEED_WINDOW_MS && sinceLift < flingDuration(MAX_FLING_SPEED)) lastCoastingTime = performance.now();
+    if (sinceLift > SPEED_WINDOW_MS && sinceLift < flingDuration(MAX_FLING_SPEED))
+      lastFlingScrollTime = performance.now();
   });
 }
 

@@ -39,7 +39,7 @@ export function semanticsLabel(element) {
 export const isEmptySemantics = (element) =>
   element.localName === "flt-semantics" && element.matches(":empty:not([role], [flt-tappable], [aria-label])");
 
-/** @type {() => void} Flutter asks for a frame only while something changes, and updates its semantics elements later. */
+/** @type {() => void} Counts frames as activity: Flutter draws only on a change, and updates its semantics later. */
 function watchFlutterFrames() {
   /** @type {WeakMap<Node, Repetition>} */
   const repetitions = new WeakMap();
@@ -50,7 +50,7 @@ function watchFlutterFrames() {
     });
 }
 
-/** @type {(element: Element, box: Box) => Box | undefined} A row that can be checked may accept touches only on its check mark. */
+/** @type {(element: Element, box: Box) => Box | undefined} The box of a row's check mark, which alone may accept touches. */
 export function checkMarkBox(element, box) {
   if (!element.matches("flt-semantics:is([role=checkbox], [role=radio])") || box.width < box.height * 4)
     return undefined;
@@ -58,7 +58,7 @@ export function checkMarkBox(element, box) {
   return { x, y: box.y, width: box.height, height: box.height };
 }
 
-/** @type {(input: HTMLInputElement) => string | undefined} After a drag Flutter moves a slider's knob, but keeps its old text. */
+/** @type {(input: HTMLInputElement) => string | undefined} A slider's value by its knob's position, since its text is stale after a drag. */
 export function knobPercentage(input) {
   const knob = input.parentElement?.localName === "flt-semantics" ? input.parentElement : undefined;
   const valueText = input.getAttribute("aria-valuetext") ?? "";

@@ -9,7 +9,7 @@ import { PSEUDO_ELEMENTS, hasBackground, isTransformed, styleOf } from "./styles
 
 /** @typedef {Document | ShadowRoot} TreeScope */
 
-/** @type {<Result>(test: (scope: TreeScope, point: Point) => Result) => typeof test} Nested items often share a centre. */
+/** @type {<Result>(test: (scope: TreeScope, point: Point) => Result) => typeof test} Caches a hit test, since nested items often share a centre. */
 function cachedPerPoint(test) {
   const resultsIn = cachedPerRead(() => new Map());
   return (scope, point) => {
@@ -55,7 +55,7 @@ function stackLevel(branch) {
   return styles.some((style) => style.position !== "static") ? 0 : -0.5;
 }
 
-/** @type {(upper: Element, lower: Element) => boolean} An estimate from styles, for elements that a hit test misses. */
+/** @type {(upper: Element, lower: Element) => boolean} Estimates paint order from styles, for elements that a hit test misses. */
 export function isDrawnAbove(upper, lower) {
   const upperPath = selfAndAncestors(upper).reverse();
   const lowerPath = selfAndAncestors(lower).reverse();

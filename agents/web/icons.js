@@ -17,7 +17,7 @@ const ICON_STYLE =
   /^(solid|regular|light|thin|bold|brands|duotone|fw|xs|sm|md|lg|xl|only|left|right|top|start|end|small|medium|large|button|btn|wrap(per)?|inner|container|shadow|notext|rtl|size.*)$/;
 const ACTION_WORDS = new Set(words.actionIcons.split(" "));
 
-/** @type {(style: Style) => boolean} In such a font, a word like "chevron_right" is drawn as a picture. */
+/** @type {(style: Style) => boolean} Whether the font draws a word like "chevron_right" as a picture. */
 export const isIconFont = (style) => /^[^,]*(icon|material symbols|awesome)/i.test(style.fontFamily);
 
 /** @type {(box: Box) => boolean} */
@@ -115,25 +115,25 @@ export function shapeName(element) {
 }
 
 /** @type {(element: Element) => Element[]} The element and its first few descendants, hidden or not. */
-export const leadingElements = (element) =>
+export const selfAndFirstDescendants = (element) =>
   [
     element,
     ...flatChildren(element)
       .slice(0, 6)
-      .flatMap((child) => (child instanceof Element ? leadingElements(child) : [])),
+      .flatMap((child) => (child instanceof Element ? selfAndFirstDescendants(child) : [])),
   ].slice(0, 12);
 
 /** @type {(element: Element) => boolean} */
 export const drawsSomething = (element) =>
-  leadingElements(element).length > 1 ||
+  selfAndFirstDescendants(element).length > 1 ||
   element.matches("input") ||
   hasBackground(styleOf(element)) ||
   generatedText(element) !== undefined ||
   iconOf(element) !== undefined;
 
-/** @type {(element: Element) => string | undefined} For a control with no named icon inside it. */
+/** @type {(element: Element) => string | undefined} Guesses an icon's name from files, attributes and colours. */
 export function guessIcon(element) {
-  const parts = leadingElements(element);
+  const parts = selfAndFirstDescendants(element);
   const root = treeScopeOf(element);
   const host = root instanceof ShadowRoot && areaOf(boxOf(root.host)) < 4000 ? [root.host] : [];
   const swatch = parts.length === 1 ? colourName(styleOf(element).backgroundColor) : undefined;

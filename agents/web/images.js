@@ -14,5 +14,5 @@ function willTakeSpace(image) {
   return performance.now() - Number(loadingSince.get(image)) < MAX_IMAGE_WAIT_MS;
 }
 
-/** @type {() => boolean} Tests every image, so that all their timeouts start together. */
+/** @type {() => boolean} Uses `filter` and not `some`, so that the timeouts of all images start together. */
 export const isImageLoading = () => [...document.images].filter(willTakeSpace).length > 0;

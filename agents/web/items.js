@@ -19,7 +19,7 @@ import { nameTextlessControl } from "./names.js";
  * @property {Item[]} children
  * @property {boolean} inControl
  * @property {Box} [paintedBox] The part of the box that is painted, if that is not the whole box.
- * @property {Item} [openRun] The child text that the next inline text is appended to.
+ * @property {Item} [openTextRun] The child text that the next inline text is appended to.
  * @property {Box} [lastFragment] Set only for a text: the box of the last DOM text node that was appended.
  * @property {Text[]} [texts] The DOM text nodes of a text.
  * @property {boolean} [isClippedAway] The text lies outside a small clip, like the next digit of a rolling counter.
@@ -63,7 +63,7 @@ export const createItem = (element, node, box, clip, inControl = false) => ({
   inControl,
   // Giving every item the same members keeps property access fast.
   paintedBox: undefined,
-  openRun: undefined,
+  openTextRun: undefined,
   lastFragment: undefined,
   texts: undefined,
   isClippedAway: false,

@@ -2,8 +2,8 @@
 // needs this list to find them. Styles are costly to read, so only the subtrees that have changed are scanned again.
 
 import { areaOf, boxOf, intersect } from "./boxes.js";
-import { nativeChildren, shadowRootOf } from "./flat_tree.js";
-import { watchRoot } from "./settle.js";
+import { domChildren, shadowRootOf } from "./flat_tree.js";
+import { observeMutationsIn } from "./settle.js";
 import { isTransformed } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
@@ -42,9 +42,9 @@ function scanForLayers(element) {
   if ((position !== "static" && position !== "relative") || isTransformed(style)) positionedElements.add(element);
   else positionedElements.delete(element);
   const root = shadowRootOf(element);
-  if (root) watchRoot(root);
+  if (root) observeMutationsIn(root);
   for (const parent of root ? [root, element] : [element]) {
-    for (const child of nativeChildren(parent)) if (child instanceof Element) scanForLayers(child);
+    for (const child of domChildren(parent)) if (child instanceof Element) scanForLayers(child);
   }
 }
 

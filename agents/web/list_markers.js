@@ -25,7 +25,7 @@ function toRoman(number) {
   return digit ? digit[1] + toRoman(number - digit[0]) : "";
 }
 
-/** @type {(number: number) => string} After "z" comes "aa". */
+/** @type {(number: number) => string} Counts "a" to "z", then "aa" and so on. */
 const toLetters = (number) =>
   number > 0 ? toLetters(Math.floor((number - 1) / 26)) + String.fromCharCode(97 + ((number - 1) % 26)) : "";
 
@@ -44,7 +44,7 @@ function overridesCounter(element) {
   return [counterIncrement, counterReset, counterSet].some((value) => value.includes("list-item"));
 }
 
-/** @type {(list: Element) => Map<Element, number>} Empty if a style sheet changes the numbering. */
+/** @type {(list: Element) => Map<Element, number>} Each row's number. Empty if a style sheet changes the numbering. */
 const ordinalsIn = cachedPerRead((list) => {
   const ordinals = new Map();
   const rows = [...list.querySelectorAll("li")].filter(
@@ -66,7 +66,7 @@ const ordinalsIn = cachedPerRead((list) => {
 /** @type {(item: Item) => Item[]} The item, its first child, that child's first child, and so on. */
 const firstDescendants = (item) => [item, ...(item.children[0] ? firstDescendants(item.children[0]) : [])];
 
-/** @type {(item: Item, clip: Box) => void} Runs after the children are added. `clip` is the clip of the item's content. */
+/** @type {(item: Item, clip: Box) => void} Adds the item's number, once its children are added. `clip` clips its content. */
 export function addListMarker(item, clip) {
   const { element, box, children } = item;
   const style = styleOf(element);
@@ -85,8 +85,8 @@ export function addListMarker(item, clip) {
   const label = `${formatOrdinal(ordinal, style.listStyleType)}.`;
   const fontSize = parseFloat(marker.fontSize);
   const [width, gap] = [(label.length * fontSize) / 2, fontSize / 4];
-  const leadingItems = firstDescendants(item);
-  const firstLeaf = leadingItems[leadingItems.length - 1];
+  const firstChildChain = firstDescendants(item);
+  const firstLeaf = firstChildChain[firstChildChain.length - 1];
   const content = firstLeaf.paintedBox ?? firstLeaf.box;
   // An outside marker ends where the list item begins. An inside marker ends where the content begins.
   const anchor = style.listStylePosition === "outside" ? box : content;
@@ -95,7 +95,7 @@ export function addListMarker(item, clip) {
   if (x + width <= clip.x || x >= clip.x + clip.width) return;
   const markerBox = { x, y: content.y, width, height: Math.min(content.height, fontSize * 1.2) };
   // A row's number, as in `tap #2`, means the row's first line. That line must still be the control that starts the row.
-  const owner = leadingItems.find(({ node }) => node.clickable) ?? item;
+  const owner = firstChildChain.find(({ node }) => node.clickable) ?? item;
   // The number must not become the name of a control that has no name.
   if (owner.node.clickable && !owner.node.label && !hasOwnLabel(owner)) return;
   owner.marker = createItem(

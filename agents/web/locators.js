@@ -8,7 +8,7 @@ const NAMING_ATTRIBUTES = ["id", "data-testid", "name", "aria-label"];
 const xpathLiteral = (text) => (!text.includes("'") ? `'${text}'` : `concat('${text.split("'").join(`', "'", '`)}')`);
 
 /** @type {(xpath: string) => Set<Node | null>} The host has checked the syntax. */
-export function elementsAt(xpath) {
+export function elementsAtXpath(xpath) {
   if (!xpath) return new Set();
   const found = document.evaluate(xpath, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
   return new Set(Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index)));

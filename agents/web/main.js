@@ -5,13 +5,13 @@ import { watchFlings } from "./flings.js";
 import { watchListeners } from "./listeners.js";
 import { hasTargetMoved, watchMissedTaps } from "./missed_taps.js";
 import { watchBrowserWork, watchDownloads, watchFrames, watchMessages, watchRequests, watchTimers } from "./pending.js";
-import { documentToken, frameElements, read } from "./read.js";
+import { documentId, frameElements, read } from "./read.js";
 import { watchRestyling } from "./restyling.js";
 import { watchActivity } from "./settle.js";
 import { giveFiles, useTool } from "./tools.js";
 import { takesText, watchTyping } from "./typing.js";
 
-/** @type {(text: string) => boolean} Needs a user gesture, which the host's call provides. */
+/** @type {(text: string) => boolean} Copies to the clipboard. This needs a user gesture, which the host's call provides. */
 function copyText(text) {
   let copied = false;
   /** @type {(event: ClipboardEvent) => void} */
@@ -53,7 +53,7 @@ function install() {
     releaseUpdates,
     useTool,
     giveFiles,
-    documentName: () => documentToken,
+    documentName: () => documentId,
   };
   Object.defineProperty(window, "__tapsight", { value: agent });
 }

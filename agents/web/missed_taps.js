@@ -13,7 +13,7 @@ let pressed;
 /** @type {string | undefined} The tag of the element that received the last tap instead of the pressed control. */
 let missedTap;
 
-/** @type {(event: PointerEvent) => Element | undefined} Ignores fields and controls that act on press, since they need no click. */
+/** @type {(event: PointerEvent) => Element | undefined} The control under the finger, unless it acts on the press and needs no click. */
 function pressedControl(event) {
   const path = event.composedPath().filter((element) => element instanceof Element);
   /** @type {(element: Element) => boolean} */

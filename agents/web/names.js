@@ -2,7 +2,7 @@
 
 import { areaOf, boxOf } from "./boxes.js";
 import { flatChildren, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
-import { guessIcon, isIconFont, leadingElements } from "./icons.js";
+import { guessIcon, isIconFont, selfAndFirstDescendants } from "./icons.js";
 import { cachedPerRead } from "./read_cache.js";
 import { isVisuallyHidden } from "./roles.js";
 import { PSEUDO_ELEMENTS, styleOf } from "./styles.js";
@@ -23,7 +23,7 @@ function labelText(node, named) {
   return /^(inline|contents)$/.test(style.display) ? text : ` ${text} `;
 }
 
-/** @type {(labels: Element[], named: Element) => string} A repeated id can give a field the same label twice. */
+/** @type {(labels: Element[], named: Element) => string} Joins the labels' texts, without the duplicates that a repeated id causes. */
 function joinLabels(labels, named) {
   const texts = labels.map((label) => labelText(label, named));
   const normalised = texts.map((text) => text.replace(/\s+/g, " ").trim());
@@ -55,7 +55,7 @@ const labelsByControl = cachedPerRead((scope) => {
   return labels;
 });
 
-/** @type {(element: Element) => HTMLLabelElement[]} `element.labels` would search the whole page on each call. */
+/** @type {(element: Element) => HTMLLabelElement[]} Like `element.labels`, which would search the whole page on each call. */
 export const labelsOf = (element) => labelsByControl(treeScopeOf(element)).get(element) ?? [];
 
 /** @type {(element: Element) => string} */
@@ -115,7 +115,7 @@ function fallbackName(element, box) {
   const wrappers = selfAndAncestors(element)
     .slice(1, 4)
     .filter((ancestor) => areaOf(boxOf(ancestor)) <= areaOf(box) * 2);
-  const parts = leadingElements(element);
+  const parts = selfAndFirstDescendants(element);
   return [...parts, ...wrappers].map(tooltipOf).find(Boolean) ?? parts.map(generatedText).find(Boolean);
 }
 
@@ -130,7 +130,7 @@ export function nameTextlessControl(item) {
   node.label = holdsValue ? tooltipOf(element) : fallbackName(element, box);
   if (!node.label && !holdsValue && !showsIcon(item)) {
     // In a ligature font, the `content` of a pseudo-element is the icon's name.
-    const ligature = leadingElements(element)
+    const ligature = selfAndFirstDescendants(element)
       .flatMap((part) => PSEUDO_ELEMENTS.map((pseudo) => getComputedStyle(part, pseudo)))
       .map((style) => isIconFont(style) && /^"([a-z][\w-]+)"$/.exec(style.content)?.[1])
       .find(Boolean);

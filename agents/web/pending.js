@@ -9,7 +9,7 @@ import {
   workRepetitions,
 } from "./causes.js";
 import { isRepeating, recordOccurrence } from "./repetition.js";
-import { noteActivity, noteChange, otherRepetitions } from "./settle.js";
+import { noteActivity, noteChange, nonTextRepetitions } from "./settle.js";
 import { afterMethod, observePromise, wrapMethod } from "./wrappers.js";
 
 /** @import { Cause } from "./causes.js" */
@@ -84,7 +84,7 @@ function endWork(token) {
   if (work && work.deadline > performance.now()) noteActivity();
 }
 
-/** @type {() => Pending[]} Slow work is reported only if the latest action began it. */
+/** @type {() => Pending[]} The work that input began. Slow work counts only if the latest action began it. */
 export function pendingFromInput() {
   /** @type {Pending[]} */
   const found = requestedFrames.size > 0 && !document.hidden ? [{ kind: "timer", what: "a frame is due" }] : [];
@@ -106,7 +106,7 @@ export function pendingFromInput() {
   return found;
 }
 
-/** @type {(address: unknown) => string} The same for each round of a poll. */
+/** @type {(address: unknown) => string} The URL without its digits, so that each round of a poll has the same signature. */
 function requestSignature(address) {
   if (address instanceof Request) return requestSignature(address.url);
   if (address instanceof URL) return requestSignature(address.href);
@@ -198,7 +198,7 @@ function trackUntilEvent(target, endEvents, task, duration) {
   for (const type of endEvents) target.addEventListener(type, () => endWork(target), { once: true });
 }
 
-/** @type {() => void} Work that the browser does for the page. */
+/** @type {() => void} Tracks cryptography, scheduled tasks, IndexedDB and file reads. */
 export function watchBrowserWork() {
   for (const name of ["digest", "deriveBits", "deriveKey", "generateKey", "importKey", "encrypt", "decrypt", "sign"])
     afterMethod(window.SubtleCrypto?.prototype, name, (promise) => watchPromise(promise, name, BROWSER_WORK));
@@ -243,7 +243,7 @@ export function watchMessages() {
   afterMethod(WebSocket.prototype, "send", (_, socket) => awaitReply(socket, "a socket"));
   // A scheduler that renders in slices, as React's does, ends each slice with a message to itself.
   afterMethod(MessagePort.prototype, "postMessage", (_, port) => {
-    if (window.event?.target instanceof MessagePort) noteChange(recordOccurrence(otherRepetitions, port), true);
+    if (window.event?.target instanceof MessagePort) noteChange(recordOccurrence(nonTextRepetitions, port), true);
   });
   window.EventSource = EventSource.prototype.constructor = new Proxy(EventSource, {
     construct(constructor, parameters, newTarget) {
@@ -256,7 +256,7 @@ export function watchMessages() {
 
 let downloadIsRequested = false;
 
-/** @type {() => void} The browser's own download event comes too late to be matched to the action. */
+/** @type {() => void} Notes downloads as they are requested, since the browser's own event comes too late. */
 export function watchDownloads() {
   Reflect.get(window, "navigation")?.addEventListener("navigate", (/** @type {{downloadRequest: unknown}} */ event) => {
     downloadIsRequested ||= event.downloadRequest !== null;

@@ -32,7 +32,7 @@ import { Walk } from "./walk.js";
  * @property {boolean} afterInput Input has just been sent, and may not have arrived yet.
  * @property {string[]} awaited The kinds of pending work to wait for.
  * @property {boolean} [secrets] The connection is private, so a password may be sent for the host to mask.
- * @property {boolean} awaitPendingDraw A touch may follow this read.
+ * @property {boolean} awaitPendingDraw Wait for a fling to end, because a touch may follow this read.
  * @property {boolean} appearance Add how each element is drawn, as `drawn`.
  * @property {{origin: Point, scale: number, visible: Box}} [frame] Where this document is on the screen, if it is framed.
  */
@@ -57,7 +57,7 @@ import { Walk } from "./walk.js";
  */
 
 /** Distinguishes this document's handles from the previous document's. */
-export const documentToken = Math.random().toString(36);
+export const documentId = Math.random().toString(36);
 
 /** @type {Map<number, Element>} The frame elements of the latest read, by handle. */
 export const frameElements = new Map();
@@ -121,7 +121,7 @@ function readNodes(request) {
       frameElements.set(handleOf(element), element);
     }
     const index = nodes.push(node) - 1;
-    // The host takes a control's first text as its label, which must not be the number.
+    // The host takes a control's first text as its label, so a list item's number goes last in a control.
     if (item.marker && !node.clickable) emit(item.marker, index);
     for (const child of item.children) emit(child, index);
     if (item.marker && node.clickable) emit(item.marker, index);
@@ -163,7 +163,7 @@ export async function read(request) {
   endAction();
   const viewport = /** @type {VisualViewport} */ (visualViewport);
   const answer = {
-    document: documentToken,
+    document: documentId,
     title: document.title || location.host,
     address: location.href.slice(0, 2000),
     httpStatus: Reflect.get(performance.getEntriesByType("navigation")[0] ?? {}, "responseStatus"),

@@ -19,7 +19,7 @@ function snapshotOf(element) {
   };
 }
 
-/** @type {() => boolean} Hover and focus change the appearance too, but not the markup. */
+/** @type {() => boolean} Requires a change of markup too, because hover and focus also change the appearance. */
 export const wasRestyled = () =>
   touched.some(({ element, markup, appearance }) => {
     const current = snapshotOf(element);

@@ -4,14 +4,14 @@ import { hasNewSpinner, pendingAnimations, shadowRoots } from "./animations.js";
 import { appIsBusy } from "./app_state.js";
 import { INPUT_WINDOW_MS, beginAction } from "./causes.js";
 import { attachedRoots } from "./flat_tree.js";
-import { isCoasting } from "./flings.js";
+import { isFlinging } from "./flings.js";
 import { requestSemantics } from "./flutter.js";
 import { isImageLoading } from "./images.js";
 import { queueLayerScan, rescanLayers, trackLayerMutation } from "./layers.js";
 import { isPolling, nativeSetTimeout, pendingFromInput } from "./pending.js";
 import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./repetition.js";
 import { trackToastMutation } from "./toasts.js";
-import { noteRewrittenText } from "./typing.js";
+import { noteTextChangeAfterBlur } from "./typing.js";
 import { afterMethod } from "./wrappers.js";
 
 /** @import { ReadRequest } from "./read.js" */
@@ -31,18 +31,18 @@ export const requestFrame = window.requestAnimationFrame.bind(window);
 const textRepetitions = new WeakMap();
 
 /** @type {WeakMap<object, Repetition>} */
-export const otherRepetitions = new WeakMap();
+export const nonTextRepetitions = new WeakMap();
 
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
 
 /** @type {WeakSet<EventTarget>} */
-export const editedFields = new WeakSet();
+export const userEditedFields = new WeakSet();
 
 let activityCount = 0;
 let activityWhenIdle = -1;
 let lastActivityTime = 0;
-let lastEndlessMotionTime = -Infinity;
+let lastLoopingMotionTime = -Infinity;
 
 /** @type {() => void} */
 export function noteActivity() {
@@ -60,7 +60,7 @@ export function noteChange(repetition, movesContent) {
     ? age > ENDLESS_MOTION_MS
     : age > ENDLESS_DECORATION_MS || repetition.firstTime < lastInputTime;
   if (!isRepeating(repetition) || !isEndless) noteActivity();
-  else if (movesContent) lastEndlessMotionTime = repetition.lastTime;
+  else if (movesContent) lastLoopingMotionTime = repetition.lastTime;
 }
 
 /** @type {(record: MutationRecord) => void} */
@@ -75,12 +75,12 @@ function noteMutation(record) {
     if (!isSameText) {
       const repetition = recordOccurrence(textRepetitions, target);
       noteChange(repetition, false);
-      if (!isRepeating(repetition)) noteRewrittenText(target);
+      if (!isRepeating(repetition)) noteTextChangeAfterBlur(target);
     }
   } else {
     const isAttributeChange = record.type === "attributes" && target instanceof Element;
     const movesContent = isAttributeChange && (target.children.item(2) !== null || /\S/.test(target.textContent ?? ""));
-    noteChange(recordOccurrence(otherRepetitions, target), movesContent);
+    noteChange(recordOccurrence(nonTextRepetitions, target), movesContent);
   }
   trackLayerMutation(record);
   trackToastMutation(record);
@@ -89,22 +89,23 @@ function noteMutation(record) {
 const mutations = new MutationObserver((records) => records.forEach(noteMutation));
 
 /** @type {(root: Document | ShadowRoot) => void} */
-export function watchRoot(root) {
+export function observeMutationsIn(root) {
   if (watchedRoots.has(root)) return;
   watchedRoots.add(root);
   if (root instanceof ShadowRoot) shadowRoots.add(new WeakRef(root));
   mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   /** @type {(event: Event) => void} */
-  const noteScroll = ({ target }) => noteChange(recordOccurrence(otherRepetitions, /** @type {Node} */ (target)), true);
+  const noteScroll = ({ target }) =>
+    noteChange(recordOccurrence(nonTextRepetitions, /** @type {Node} */ (target)), true);
   root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
 }
 
 /** @type {() => void} */
 export function watchActivity() {
-  watchRoot(document);
+  observeMutationsIn(document);
   afterMethod(Element.prototype, "attachShadow", (root, host) => {
     attachedRoots.set(host, root);
-    watchRoot(root);
+    observeMutationsIn(root);
     queueLayerScan(host);
   });
   for (const type of [
@@ -127,7 +128,7 @@ export function watchActivity() {
 /** @type {(event: Event) => void} */
 function noteInput(event) {
   if (!event.isTrusted) return;
-  if (event.type === "input") editedFields.add(event.composedPath()[0]);
+  if (event.type === "input") userEditedFields.add(event.composedPath()[0]);
   if (event.type === "DOMContentLoaded") noteInputTime();
   else beginAction();
   noteActivity();
@@ -145,10 +146,10 @@ function pendingNow({ afterInput, css, id, xpath }) {
     [loading, "loading", "the page is loading"],
     [requestSemantics(), "loading", "Flutter has yet to describe its screen"],
     [isImageLoading(), "loading", "a picture is loading"],
-    [isCoasting(), "motion", "the page is scrolling"],
+    [isFlinging(), "motion", "the page is scrolling"],
     [afterInput && hasNewSpinner(), "spinner", "a spinner has appeared"],
     [afterInput && isPolling(), "unseen"],
-    [performance.now() - lastEndlessMotionTime < 200, "looping"],
+    [performance.now() - lastLoopingMotionTime < 200, "looping"],
   ];
   return [
     ...checks.filter(([applies]) => applies).map(([, kind, what]) => ({ kind, what })),
@@ -157,7 +158,7 @@ function pendingNow({ afterInput, css, id, xpath }) {
   ];
 }
 
-/** @type {() => Promise<unknown>} A page that is not being drawn gets no frames, hence the timer. */
+/** @type {() => Promise<unknown>} Waits for a frame, or for a timer, since a hidden page gets no frames. */
 const nextFrame = () =>
   new Promise((resolve) => {
     requestFrame(resolve);

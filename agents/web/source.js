@@ -8,7 +8,7 @@ import { selfAndAncestors } from "./flat_tree.js";
 /** @type {(file: string) => boolean} */
 const isAppCode = (file) => !/node_modules|\/@vite\/|\/@react-refresh/.test(file);
 
-/** @type {(url: string, line: number, column: number) => Promise<SourceLocation | undefined>} Lines and columns count from 1. */
+/** @type {(url: string, line: number, column: number) => Promise<SourceLocation | undefined>} Applies the script's source map. Positions count from 1. */
 async function originalLocation(url, line, column) {
   const script = await (await fetch(url)).text();
   const link = [...script.matchAll(/\/\/# sourceMappingURL=(\S+)/g)].at(-1)?.[1];

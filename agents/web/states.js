@@ -19,7 +19,7 @@ export const DATE_FORMATS = new Map([
 /** @type {WeakSet<Element>} */
 const passwordFields = new WeakSet();
 
-/** @type {(element: Element) => boolean} A revealed password field still counts, until it is emptied. */
+/** @type {(element: Element) => boolean} A field whose password was revealed still counts, until it is emptied. */
 export function isPasswordField(element) {
   if (!(element instanceof HTMLInputElement)) return false;
   const isMasked = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
@@ -47,7 +47,7 @@ export function shownValue(element) {
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 
-/** Such as `text-current` and `hover:bg-active`, which only name a colour. */
+/** Matches classes such as `text-current` and `hover:bg-active`, which name a colour and not a state. */
 const UTILITY_CLASS = /[:[]|^(text|bg|fill|stroke|border|ring|outline|decoration|shadow|cursor|opacity)-/;
 
 /** @type {(suffixes: string) => RegExp} Matches `tab-active`, but not `not-active`. */
@@ -82,7 +82,7 @@ function isDisabled(element) {
   return hasStateClass(element, DISABLED_CLASS) && (!takesTouches(element) || styleOf(element).cursor !== "pointer");
 }
 
-/** @type {(element: Element) => boolean} By aria-haspopup, or by a hidden list inside or just after the element. */
+/** @type {(element: Element) => boolean} Whether it has aria-haspopup, or a hidden list inside it or just after it. */
 function opensSubmenu(element) {
   if (element.ariaHasPopup) return /^(true|menu)$/.test(element.ariaHasPopup);
   if (!element.closest("li")) return false;

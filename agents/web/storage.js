@@ -85,13 +85,13 @@ async function exportDatabase(name, lostTypes) {
   }
 }
 
-/** @type {(request: {onlyTab?: string}) => Promise<object>} If `onlyTab` is a URL of this origin, exports only session storage. */
-export async function exportStorage({ onlyTab }) {
+/** @type {(request: {onlyTab?: string}) => Promise<object>} Given `tabUrl`, exports only session storage, if the origins match. */
+export async function exportStorage({ onlyTab: tabUrl }) {
   if (!/^(https?|file):$/.test(location.protocol)) return { refusal: "no site is open" };
   /** @type {Set<string>} */
   const lostTypes = new Set();
   const session = await encodeValue(Object.entries(sessionStorage), lostTypes);
-  if (onlyTab) return new URL(onlyTab).origin === location.origin ? { storage: { session } } : {};
+  if (tabUrl) return new URL(tabUrl).origin === location.origin ? { storage: { session } } : {};
   const databases = [];
   for (const { name = "" } of await indexedDB.databases()) databases.push(await exportDatabase(name, lostTypes));
   return {

@@ -48,7 +48,7 @@ export const isTransformed = (style) => style.transform !== "none" || style.tran
 /** @type {(style: Style) => number} */
 export const backgroundAlpha = (style) => Number(/(?:^rgba.*,|\/)\s*([\d.]+)\)$/.exec(style.backgroundColor)?.[1] ?? 1);
 
-/** @type {(style: Style) => boolean} A translucent background counts, because an overlay blocks what it dims. */
+/** @type {(style: Style) => boolean} Even a faint background counts, so that a dimming backdrop covers the page. */
 export const hasBackground = (style) =>
   backgroundAlpha(style) >= 0.1 || style.backgroundImage !== "none" || style.backdropFilter !== "none";
 
@@ -65,7 +65,7 @@ export function isNeverPainted(element, style) {
   return matrix.m33 < 0;
 }
 
-/** @type {(style: Style) => boolean} Positioned text is exempt: a PDF viewer lays transparent text over its canvas. */
+/** @type {(style: Style) => boolean} Positioned text never counts: a PDF viewer lays transparent text over its canvas. */
 export const hasTransparentText = (style) =>
   /^rgba\(.*, 0\)$/.test(style.color) &&
   style.webkitTextFillColor === style.color &&

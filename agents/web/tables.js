@@ -2,7 +2,7 @@
 
 /** @import { Box } from "./boxes.js" */
 
-/** @type {(element: Element, box: Box, viewport: Box) => Box[] | undefined} Undefined for a row that only lays out the page. */
+/** @type {(element: Element, box: Box, viewport: Box) => Box[] | undefined} The boxes of a row's cells. Undefined for a layout table. */
 export function cellsOf(element, box, viewport) {
   if ((element.localName !== "tr" && element.role !== "row") || box.height > viewport.height / 4) return undefined;
   if (element.closest("table, [role=table], [role=grid], [role=treegrid]")?.matches("[role=presentation], [role=none]"))
@@ -14,7 +14,7 @@ export function cellsOf(element, box, viewport) {
     : undefined;
 }
 
-/** @type {(row: Element) => boolean} The first row of a table, or a row of headers after one of values. */
+/** @type {(row: Element) => boolean} Whether it is a table's first row, or a row of headers after one of values. */
 export function isHeaderRow(row) {
   /** @type {(candidate: Element) => boolean} */
   const isHeader = (candidate) =>

@@ -15,8 +15,8 @@ const MAX_TEXT_LENGTH = 5000;
 const MAX_TICKER_HEIGHT = 80;
 
 /** @type {(item: Item) => void} */
-export function appendSpace({ openRun }) {
-  if (openRun) openRun.node.label += " ";
+export function appendSpace({ openTextRun }) {
+  if (openTextRun) openTextRun.node.label += " ";
 }
 
 /** @type {(context: Context, box: Box) => Item} Continues the open run if the new text is shown in the same way. */
@@ -24,13 +24,14 @@ function runFor({ item, style, clip, inControl, inHeading }, box) {
   const struck = style.textDecorationLine.includes("line-through");
   // A ticker or a rolling digit keeps its other lines just outside a small window.
   const isClippedAway = clip.height < MAX_TICKER_HEIGHT && areaOf(clip) > 0 && isSliver(intersect(box, clip));
-  if (item.openRun?.node.struck === struck && item.openRun.isClippedAway === isClippedAway) return item.openRun;
+  if (item.openTextRun?.node.struck === struck && item.openTextRun.isClippedAway === isClippedAway)
+    return item.openTextRun;
   const handle = handleOf(item.element) + Math.min(item.children.length + 1, TEXTS_PER_HANDLE - 1);
   const node = { role: inHeading ? "heading" : "text", label: "", handle, struck };
   const run = createItem(item.element, node, box, clip, inControl);
   run.isClippedAway = isClippedAway;
   item.children.push(run);
-  item.openRun = run;
+  item.openTextRun = run;
   return run;
 }
 
@@ -54,7 +55,7 @@ export class TextCollector {
       return;
     }
     item.children.push(createItem(element, { role: "text", label }, boxOf(element), clip, inControl));
-    item.openRun = undefined;
+    item.openTextRun = undefined;
   }
 
   /** @type {(text: Text, context: Context) => boolean} */

@@ -23,7 +23,7 @@ export const shownToast = () =>
     : "";
 
 /** @type {Set<Node>} */
-const addedToCheck = new Set();
+const newNodesToCheck = new Set();
 
 /** @typedef {{node: Node, text: string, time: number}} RecentText */
 
@@ -53,11 +53,11 @@ export function visibleText(node) {
 
 /** @type {() => void} */
 function checkAddedTexts() {
-  for (const node of addedToCheck) {
+  for (const node of newNodesToCheck) {
     const text = (node.textContent ?? "").length <= 200 && node.childNodes.length <= 3 ? visibleText(node) : "";
     if (/\p{L}/u.test(text)) recentTexts = [...recentTexts.slice(-2), { node, text, time: performance.now() }];
   }
-  addedToCheck.clear();
+  newNodesToCheck.clear();
 }
 
 /** @type {() => void} */
@@ -77,9 +77,9 @@ export function trackToastMutation(record) {
   const isRevealed = record.attributeName === "hidden";
   for (const node of record.type === "characterData" || isRevealed ? [record.target] : record.addedNodes) {
     const element = node instanceof Element ? node : node.parentElement;
-    if (element && addedToCheck.size < 3 && performance.now() - lastInputTime < 1000 && !isTicking(element)) {
-      if (addedToCheck.size === 0) requestFrame(checkAddedTexts);
-      addedToCheck.add(node);
+    if (element && newNodesToCheck.size < 3 && performance.now() - lastInputTime < 1000 && !isTicking(element)) {
+      if (newNodesToCheck.size === 0) requestFrame(checkAddedTexts);
+      newNodesToCheck.add(node);
     }
     const toast = element?.closest(TOAST);
     if (toast instanceof HTMLElement && document.readyState === "complete") {

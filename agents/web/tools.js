@@ -3,7 +3,7 @@
 import { centreOf } from "./boxes.js";
 import { beginAction } from "./causes.js";
 import { TEXTS_PER_HANDLE, flatChildren, handles, shadowRootOf } from "./flat_tree.js";
-import { documentToken } from "./read.js";
+import { documentId } from "./read.js";
 import { noteInputTime } from "./repetition.js";
 import { noteActivity } from "./settle.js";
 import { sourceOf } from "./source.js";
@@ -22,7 +22,7 @@ function elementWithHandle(handle, root = document.documentElement) {
   return undefined;
 }
 
-/** @type {(css: string, root?: ParentNode) => Element[]} Shadow roots are searched too. */
+/** @type {(css: string, root?: ParentNode) => Element[]} Like `querySelectorAll`, but searches shadow roots too. */
 function queryDeep(css, root = document) {
   const inner = [...root.querySelectorAll("*")]
     .map(shadowRootOf)
@@ -33,7 +33,7 @@ function queryDeep(css, root = document) {
 /** @type {(element: Element) => string} */
 const textOf = (element) => (element instanceof HTMLElement && element.checkVisibility() ? element.innerText : "");
 
-/** @type {(element: Element) => string} Leaves out the `value` attribute of password fields. */
+/** @type {(element: Element) => string} The element's HTML, without the `value` attribute of password fields. */
 function markupOf(element) {
   const copy = document.implementation.createHTMLDocument().importNode(element, true);
   const copies = [copy, ...copy.querySelectorAll("input")];
@@ -102,7 +102,7 @@ const tools = {
         attributes: Object.fromEntries(names.map((name) => [name, truncate(element.getAttribute(name) ?? "", 500)])),
       };
     };
-    return { count: found.length, document: documentToken, elements: found.slice(0, limit).map(describe) };
+    return { count: found.length, document: documentId, elements: found.slice(0, limit).map(describe) };
   },
 
   text: ({ selector, html }) => {
@@ -163,7 +163,6 @@ const tools = {
 
   script: async ({ run }, element) => {
     noteInputTime();
-
     return { json: JSON.stringify(await run(element), toJsonValue) };
   },
 };

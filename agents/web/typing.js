@@ -1,14 +1,14 @@
 // Tracks what happens to typed text. An app may move the focus between two keys, or rewrite a field when it loses focus.
 
 import { INPUT_ROLES } from "./roles.js";
-import { editedFields } from "./settle.js";
+import { userEditedFields } from "./settle.js";
 import { isPasswordField } from "./states.js";
 import { toasts, visibleText } from "./toasts.js";
 
 const TAKES_NO_TEXT = `body, button, a[href], summary, dialog, [role=button], [role=dialog], [role=alertdialog],
   input:is([type=checkbox], [type=radio], [type=submit], [type=button])`;
 
-/** @type {() => boolean} False only if a key would surely reach no field. */
+/** @type {() => boolean} Whether the focused element may take text. In doubt, returns true. */
 export function takesText() {
   let focus = document.activeElement;
   while (focus) {
@@ -34,7 +34,7 @@ export const rewrites = [];
 /** @type {(event: Event) => void} */
 function noteBlur(event) {
   const [field] = event.composedPath();
-  const isTyped = field instanceof HTMLInputElement && editedFields.has(field) && !INPUT_ROLES[field.type];
+  const isTyped = field instanceof HTMLInputElement && userEditedFields.has(field) && !INPUT_ROLES[field.type];
   if (!event.isTrusted || !isTyped || valuesAtBlur.size > 0) return;
   if (!isPasswordField(field)) typedFields.add(field);
   for (const typedField of typedFields) {
@@ -44,7 +44,7 @@ function noteBlur(event) {
 }
 
 /** @type {(node: Node) => void} */
-export function noteRewrittenText(node) {
+export function noteTextChangeAfterBlur(node) {
   if (valuesAtBlur.size > 0 && rewrittenNodes.size < 3) rewrittenNodes.add(node);
 }
 
@@ -54,7 +54,7 @@ function forgetBlurredFields() {
   rewrittenNodes.clear();
 }
 
-// This runs before the app's own handler, which may clear the fields, or replace a total before any read has seen it.
+// Reports what changed after the blur. It runs before the app's click or submit handler, which may clear the fields.
 /** @type {() => void} */
 function checkBlurredFields() {
   for (const [field, typed] of valuesAtBlur)

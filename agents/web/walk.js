@@ -46,7 +46,7 @@ const startsOrEndsWithText = ({ firstChild, lastChild }) =>
   (firstChild instanceof Text && /\S/.test(firstChild.data)) ||
   (lastChild instanceof Text && /\S/.test(lastChild.data));
 
-/** @type {(element: Element, box: Box) => boolean} Apps lay a transparent native control over a picture of a control. */
+/** @type {(element: Element, box: Box) => boolean} Whether it is a native control that may be laid over a picture of one. */
 const isTransparentControl = (element, box) =>
   element.matches("select, input, textarea, button") &&
   styleOf(element).pointerEvents !== "none" &&
@@ -149,7 +149,7 @@ export class Walk {
     if (hasPseudoText) this.texts.addPseudoText(element, "::after", context);
   }
 
-  /** @type {(element: Element, box: Box, context: Context) => boolean} Content may overflow an off-screen box. */
+  /** @type {(element: Element, box: Box, context: Context) => boolean} Whether the element, or content that overflows it, may be in view. */
   mayBeInView(element, box, context) {
     const distance = this.readDistance;
     if (distance === Infinity || context.inVisibleRow || areaOf(box) === 0 || this.alwaysVisited.has(element))
@@ -232,7 +232,7 @@ export class Walk {
     const siblings = isRoot ? this.roots : parent.item.children;
     if (finishItem(item, this.viewport)) siblings.push(item);
     else if (item.captions) (parent.item.captions ??= []).push(...item.captions);
-    if (!isRoot) parent.item.openRun = undefined;
+    if (!isRoot) parent.item.openTextRun = undefined;
   }
 
   /** @type {(item: Item, context: Context) => void} Completes the context for the item's children, and visits them. */

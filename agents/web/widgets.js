@@ -67,8 +67,9 @@ export function findWheel(item, style, handlers) {
   if (item.children.length === 0 || box.height > MAX_WHEEL_HEIGHT) return;
   if (!snaps && style.overflowY === "visible" && handlers.presses.length === 0) return;
   // One listener may serve the wheels of a whole picker.
-  const isDragged = handlers.presses.length > 0 || handlersOf(element.parentElement ?? element).presses.length > 0;
-  const content = isDragged && !node.position ? element.firstElementChild : null;
+  const hasPressListener =
+    handlers.presses.length > 0 || handlersOf(element.parentElement ?? element).presses.length > 0;
+  const content = hasPressListener && !node.position ? element.firstElementChild : null;
   const translatesContent = content !== null && isTransformed(styleOf(content));
   const positionsRows =
     content !== null &&
@@ -111,8 +112,8 @@ export function findWheel(item, style, handlers) {
 export function findEditors() {
   const editors = new Map();
   for (const field of document.querySelectorAll("textarea:read-write, input:read-write")) {
-    const isCodeField = field.matches("textarea, [autocomplete=one-time-code]");
-    if (!isCodeField && !field.matches(":focus, [inputmode=decimal], [inputmode=numeric]")) continue;
+    const isTextareaOrOneTimeCode = field.matches("textarea, [autocomplete=one-time-code]");
+    if (!isTextareaOrOneTimeCode && !field.matches(":focus, [inputmode=decimal], [inputmode=numeric]")) continue;
     const ancestors = selfAndAncestors(field).slice(1, 4);
     const clipped = isSliver(boxOf(ancestors[0])) && getComputedStyle(ancestors[0]).overflow === "hidden";
     if (
@@ -125,7 +126,8 @@ export function findEditors() {
     const otherControls = [...(host?.querySelectorAll("a[href], button, input, select") ?? [])].filter(
       (control) => control !== field,
     );
-    const isInsideHost = isCodeField || (host && host.clientHeight < 120 && containsPoint(boxOf(host), boxOf(field)));
+    const isInsideHost =
+      isTextareaOrOneTimeCode || (host && host.clientHeight < 120 && containsPoint(boxOf(host), boxOf(field)));
     if (host && isInsideHost && !host.matches("body, form") && otherControls.length === 0) editors.set(host, field);
   }
   return editors;

@@ -28,7 +28,8 @@ export function afterMethod(owner, name, after) {
  * Calls `onSettled` just before the page's own callbacks.
  *
  * Any callback marks a promise as handled, which would hide a rejection that the page ignores. Both `then` and `await`
- * read a promise's constructor, so that shows whether the page has handled the promise. If not, the rejection is raised again.
+ * read a promise's constructor, so a getter there detects whether the page handles the promise.
+ * If the page does not, the rejection is raised again.
  * @type {(promise: Promise<unknown>, onSettled: () => void) => void}
  */
 export function observePromise(promise, onSettled) {

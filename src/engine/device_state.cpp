@@ -26,7 +26,7 @@ DeviceState::DeviceState(std::unique_ptr<Device> device, Path folder, Memory mem
     : m_device(std::move(device)),
       m_folder(std::move(folder)),
       m_memory(std::move(memory)),
-      m_saved_secrets(m_memory.secrets.revision()) {}
+      m_saved_secrets_revision(m_memory.secrets.revision()) {}
 
 Result<std::optional<ProbeStats>> DeviceState::recover(Tree& tree, const LookOptions& options, const Cancel& cancel) {
   auto* tester = dynamic_cast<HitTester*>(m_device.get());
@@ -41,7 +41,7 @@ Result<std::optional<ProbeStats>> DeviceState::recover(Tree& tree, const LookOpt
   return TRY(m_recovery.recover(tree, hit_test, m_memory.tuning, recheck));
 }
 
-/// Identifies a masked copy, because fingerprints are saved to disk, and a hash would give a short secret away.
+/// Assigns uids and refs from a copy with secrets masked, because a saved fingerprint could give a short secret away.
 void DeviceState::identify(Screen& screen) {
   std::optional<Screen> masked = m_memory.secrets.masked_copy(screen);
   m_memory.identities.identify(masked ? *masked : screen);
@@ -52,19 +52,19 @@ void DeviceState::identify(Screen& screen) {
 }
 
 Result<View> DeviceState::look(const LookOptions& options, const Shown* before_input, const Cancel& cancel) {
-  const SettleOptions settling{.look = options,
-                               .deadline = after(options.max_wait),
-                               .before = m_memory.signs,
-                               .before_input = before_input,
-                               .seen = options.ignore_cache ? nullptr : &m_seen,
-                               .last_input = m_last_input};
-  Settled settled = TRY(read_settled(*m_device, settling, cancel));
+  const SettleOptions settle_options{.look = options,
+                                     .deadline = after(options.max_wait),
+                                     .before = m_memory.signs,
+                                     .before_input = before_input,
+                                     .seen = options.ignore_cache ? nullptr : &m_seen,
+                                     .last_input = m_last_input};
+  Settled settled = TRY(read_settled(*m_device, settle_options, cancel));
   Reading& reading = settled.reading;
   const Instant read_at = Clock::now();
   m_memory.signs = find_busy_signs(reading.tree);
   if (dynamic_cast<HitTester*>(m_device.get()) != nullptr) {
     m_seen = {options.max_wait > 0ms && settled.unsettled.empty() ? layout_hash(reading.tree) : 0,
-              elements_of(reading.tree)};
+              element_hashes(reading.tree)};
   }
   const std::optional<ProbeStats> probed = TRY(recover(reading.tree, options, cancel));
   if (reading.cut_short) {
@@ -95,7 +95,7 @@ void DeviceState::note_change() {
 
 void DeviceState::hold_finger(std::optional<Point> point, Millis expiry) {
   m_held_finger = point;
-  m_hold_ends = after(expiry);
+  m_hold_deadline = after(expiry);
 }
 
 void DeviceState::abandon_held_finger(std::string why) {
@@ -115,7 +115,7 @@ Result<> DeviceState::ensure_screencast(const Cancel& cancel) {
 }
 
 void DeviceState::check_timers() {
-  if (m_held_finger && passed(m_hold_ends)) {
+  if (m_held_finger && passed(m_hold_deadline)) {
     abandon_held_finger("its --expire time ran out");
   }
   if (m_has_screencast && !has_screencast_viewer(m_folder)) {
@@ -132,8 +132,8 @@ bool DeviceState::idle(const Cancel& wake) {
 }
 
 void DeviceState::collect_reports(bool with_requests) {
-  if (auto* health = dynamic_cast<SystemServices*>(m_device.get())) {
-    for (Report& report : health->take_reports()) {
+  if (auto* services = dynamic_cast<SystemServices*>(m_device.get())) {
+    for (Report& report : services->take_reports()) {
       if (report.kind == Report::Kind::crash) {
         m_memory.identities.forget_dialogs();
       }
@@ -148,8 +148,8 @@ void DeviceState::save_essentials() {
   if (const int next = m_memory.identities.next_ref; next != m_saved_next_ref && save_next_ref(m_folder, next)) {
     m_saved_next_ref = next;
   }
-  if (const size_t revision = m_memory.secrets.revision(); revision != m_saved_secrets) {
-    m_saved_secrets = revision;
+  if (const size_t revision = m_memory.secrets.revision(); revision != m_saved_secrets_revision) {
+    m_saved_secrets_revision = revision;
     save_secrets(m_folder, m_memory.secrets);
   }
 }

@@ -64,10 +64,10 @@ class DeviceState {
   Instant m_last_input;
   bool m_input_since_look = false;
   Rect m_bounds;
-  size_t m_saved_secrets = 0;
+  size_t m_saved_secrets_revision = 0;
   int m_saved_next_ref = 1;
   std::optional<Point> m_held_finger;
-  Instant m_hold_ends;
+  Instant m_hold_deadline;
   bool m_has_screencast = false;
 };
 

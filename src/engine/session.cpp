@@ -29,12 +29,11 @@ std::vector<Notice> Session::finish(bool deliver_notices) {
   if (auto* clipboard = dynamic_cast<SystemServices*>(&device()); clipboard != nullptr && m_effects.typed_secret) {
     clipboard->clear_clipboard();
   }
-  if (m_unprinted && !m_before.lines.empty()) {  // The command failed halfway and printed none of its changes.
-    edit_record().follow({&m_before, true, m_effects.aimed_at}, *m_unprinted, memory().secrets);
+  if (m_unprinted_screen && !m_before.lines.empty()) {  // The command failed halfway and printed none of its changes.
+    edit_record().follow({&m_before, true, m_effects.aimed_at}, *m_unprinted_screen, memory().secrets);
   }
-  if (m_pressed && !m_effects.has_checked_widgets &&
-      !record().filled.empty()) {  // The press may have changed any field.
-    edit_record().filled.clear();
+  if (m_pressed && !m_effects.has_checked_widgets && !record().filled.empty()) {
+    edit_record().filled.clear();  // The press may have changed any field.
   }
   forget_unknown_lines(memory());
   collect_reports();
@@ -52,13 +51,13 @@ std::vector<Notice> Session::finish(bool deliver_notices) {
 }
 
 Result<View> Session::look(const LookOptions& options) {
-  const bool has_baseline_before_input = m_acting && m_starting_point && !m_before.lines.empty();
+  const bool has_baseline_before_input = m_has_begun_input && m_starting_point && !m_before.lines.empty();
   View view = TRY(m_state.look(options, has_baseline_before_input ? &m_starting_point->shown : nullptr, m_cancel));
   if (!m_starting_point) {
     m_starting_point = {make_shown(view.screen), view.app.values};
   }
   if (m_pressed) {
-    m_unprinted = view.screen;
+    m_unprinted_screen = view.screen;
   } else {
     m_before.add(view.screen);
   }
@@ -114,11 +113,11 @@ void Session::mark_shown(const View& view, const OutlineOptions& options) {
   memory().journal.drop_toasts_on(view.screen, record.baseline ? &record.baseline->shown : nullptr);
   record.baseline = {make_shown(view.screen), view.app.values};
   record.add_screen(view.screen, printed_entries(view.screen, options), m_pressed);
-  m_unprinted.reset();
+  m_unprinted_screen.reset();
 }
 
 void Session::mark_changes_known(const View* view) {
-  m_unprinted.reset();
+  m_unprinted_screen.reset();
   if (view != nullptr && (m_pressed || m_dragged)) {
     const QuietStep step{m_before.lines.empty() ? nullptr : &m_before, m_pressed, m_effects.aimed_at,
                          m_effects.effect == CommandEffects::Effect::set};
@@ -155,7 +154,7 @@ Result<> Session::deliver(const std::function<Result<>()>& send) {
     return fail(Code::cancelled, "cancelled");
   }
   m_state.save_essentials();
-  m_acting = true;
+  m_has_begun_input = true;
   Result<> result = send();
   m_state.note_change();
   m_sent = std::max(m_sent, result ? Sent::yes : result.error().sent);

@@ -7,7 +7,7 @@ namespace tapsight {
 /// One command's use of a device. Its state lasts only for that command.
 class Session {
  public:
-  /// `waited` is the time that the command spent in earlier turns. `cancel` must outlive the session.
+  /// `waited` is the time that the command spent before it yielded to other callers. `cancel` must outlive the session.
   Session(DeviceState& state, std::string caller, const Cancel& cancel, Millis waited = 0ms);
 
   /// Ends the command and returns its notices. Without `deliver_notices`, they are kept for the next command.
@@ -71,7 +71,6 @@ class Session {
   /// Whether this command has sent any input.
   Sent sent() const { return m_sent; }
 
-  /// Whether this command has dragged a finger.
   bool has_dragged() const { return m_dragged; }
 
   /// Where a finger is being held down, if one is.
@@ -84,7 +83,7 @@ class Session {
   /// The deadline for a timeout of this length, less the time that the command waited in earlier turns.
   Instant deadline_for(Millis length) const { return m_turn_start + length - m_waited; }
 
-  /// Whether the command has waited in an earlier turn.
+  /// Whether the command has yielded before, and is being run again.
   bool has_waited() const { return m_waited > 0ms; }
 
   /// Pauses a waiting command that has sent no input. Periodically it fails and sets `has_yielded`: other callers then
@@ -94,8 +93,7 @@ class Session {
 
   Result<> ensure_screencast() { return m_state.ensure_screencast(m_cancel); }
 
-  /// Moves the device's new reports into the journal.
-  void collect_reports() { m_state.collect_reports(m_acting); }
+  void collect_reports() { m_state.collect_reports(m_has_begun_input); }
 
  private:
   Result<> deliver(const std::function<Result<>()>& send);
@@ -109,10 +107,10 @@ class Session {
   CommandEffects m_effects;
   std::optional<Baseline> m_starting_point;
   LinesBefore m_before;
-  std::optional<Screen> m_unprinted;  ///< The last look after a press, until the caller is shown the result.
+  std::optional<Screen> m_unprinted_screen;  ///< The last look after a press, until the caller is shown the result.
   Sent m_sent = Sent::no;
   bool m_yielded = false;
-  bool m_acting = false;  ///< The command has begun to send input.
+  bool m_has_begun_input = false;  ///< The command has begun to send input.
   bool m_dragged = false;
   bool m_pressed = false;  ///< The command has changed the screen other than by dragging.
 };

@@ -9,13 +9,13 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_max_reveals = 4;
+constexpr int k_max_scrolls = 4;
 constexpr Millis k_aim_poll_interval = 50ms;
 constexpr Millis k_stationary_timeout = 2s;
 constexpr Millis k_max_watch_time = 15s;
 
 /// Finds the same element in a later view. An element with no outline line has no uid, so the target is matched again.
-Result<Found> follow(Session& session, View view, const Entry& entry, const Target& target) {
+Result<Found> find_again(Session& session, View view, const Entry& entry, const Target& target) {
   if (const Entry* same = view.screen.entry_with_uid(entry.uid)) {
     Entry now = *same;
     if (entry.cell_node >= 0) {  // Only the match has the cell's position in its row.
@@ -60,7 +60,7 @@ Failure unreachable_error(Session& session, const Found& found) {
 
 Result<Found> scroll_into_view(Session& session, Found found, const Target& target) {
   session.memory().identities.scroll_target = found.entry.uid;
-  for (int round = 0; round < k_max_reveals && (!found.place().is_hittable() || is_barely_visible(found)); ++round) {
+  for (int round = 0; round < k_max_scrolls && (!found.place().is_hittable() || is_barely_visible(found)); ++round) {
     const std::optional<Reveal> reveal = plan_reveal(found.view.screen, found.entry.node);
     if (!reveal) {
       break;
@@ -69,7 +69,7 @@ Result<Found> scroll_into_view(Session& session, Found found, const Target& targ
                                       request_for(target, false), false));
     const Entry* same = scrolled.view.screen.entry_with_uid(found.entry.uid);
     View view = same != nullptr ? std::move(scrolled.view) : TRY(session.look({request_for(target, true), 0ms}));
-    found = TRY(follow(session, std::move(view), found.entry, target));
+    found = TRY(find_again(session, std::move(view), found.entry, target));
     record_durable_target(session, found.view.screen, target);
   }
   return found;
@@ -79,8 +79,8 @@ Result<Found> scroll_into_view(Session& session, Found found, const Target& targ
 /// tests must find it in the same place twice.
 Result<Found> await_stable(Session& session, Found found, const Target& target) {
   const Instant deadline = after(k_stationary_timeout);
-  const bool hit_once = found.node().recovered && found.view.probed->may_be_moving;
-  int looks_needed = !found.view.unsettled.empty() || hit_once ? 1 : 0;
+  const bool is_hit_test_unconfirmed = found.node().recovered && found.view.probed->may_be_moving;
+  int looks_needed = !found.view.unsettled.empty() || is_hit_test_unconfirmed ? 1 : 0;
   if (found.view.has(Pending::Kind::looping)) {
     looks_needed = 2;  // A looping animation pauses for a moment when it reverses.
   }
@@ -91,11 +91,11 @@ Result<Found> await_stable(Session& session, Found found, const Target& target) 
     }
     const Point before = found.node().frame.centre();
     TRY(session.pause(k_aim_poll_interval));
-    found = TRY(follow(session, TRY(session.look({request_for(target, !found.place().is_hittable()), 0ms})),
-                       found.entry, target));
+    found = TRY(find_again(session, TRY(session.look({request_for(target, !found.place().is_hittable()), 0ms})),
+                           found.entry, target));
     // A pulse or a wobble is harmless, but steady movement is not. The tolerance grows with the target's size.
-    const double allowed = std::clamp(found.node().frame.short_side() / 40, 0.5, 1.5);
-    stable_looks = (found.node().frame.centre() - before).length() > allowed ? 0 : stable_looks + 1;
+    const double max_drift = std::clamp(found.node().frame.short_side() / 40, 0.5, 1.5);
+    stable_looks = (found.node().frame.centre() - before).length() > max_drift ? 0 : stable_looks + 1;
   }
   return found;
 }
@@ -137,15 +137,15 @@ Result<Found> make_actionable(Session& session, Found found, const Target& targe
 /// Checks the proof on the last look. If the lines that differ may be live content, waits to see them change again.
 Result<Found> check_proof(Session& session, Found found, const Target& target, const AimOptions& options,
                           Proof& proof) {
-  const bool whole = proof.needs_whole_tree(found.view.screen);
+  const bool needs_whole_tree = proof.needs_whole_tree(found.view.screen);
   const auto look_again = [&](Millis max_wait) -> Result<Found> {
-    View view = TRY(session.look({request_for(target, whole), max_wait}));
-    return make_actionable(session, TRY(follow(session, std::move(view), found.entry, target)), target, options);
+    View view = TRY(session.look({request_for(target, needs_whole_tree), max_wait}));
+    return make_actionable(session, TRY(find_again(session, std::move(view), found.entry, target)), target, options);
   };
-  if (whole) {
+  if (needs_whole_tree) {
     found = TRY(look_again(0ms));
   }
-  // Looks count as elapsed time too, because a test device may run on a virtual clock.
+  // Each look counts as at least one poll interval, because a test device may run on a virtual clock.
   const Instant start = Clock::now();
   Millis limit = 0ms;
   size_t differences = 0;
@@ -158,8 +158,8 @@ Result<Found> check_proof(Session& session, Found found, const Target& target, c
       return found;
     }
     const Millis watched = std::max(k_aim_poll_interval * looks, std::chrono::ceil<Millis>(Clock::now() - start));
-    if (differences != proof.differences_seen() || looks == 0) {
-      differences = proof.differences_seen();
+    if (differences != proof.changed_position_count() || looks == 0) {
+      differences = proof.changed_position_count();
       limit = std::min(watched + proof.watch_time(), k_max_watch_time);
     }
     if (verdict == Proof::Verdict::fails || watched >= limit) {
@@ -170,7 +170,7 @@ Result<Found> check_proof(Session& session, Found found, const Target& target, c
   }
 }
 
-/// One attempt to aim. It creates `proof` if that is empty.
+/// Makes one attempt to aim, and creates `proof` unless the caller has supplied one.
 Result<Found> aim_once(Session& session, const Target& target, const AimOptions& options, std::optional<Proof>& proof,
                        Proof::Waiting waiting = Proof::Waiting::no) {
   Matches matches = TRY(find_matches(session, target, k_aim_timeout));
@@ -250,7 +250,7 @@ Result<Point> visible_tap_point(Session& session, const Target& target) {
   if (Proof proof(session, target, found); proof.check(found.view.screen, true) != Proof::Verdict::holds) {
     return proof.refuse(session.edit_record(), found.view.screen);
   }
-  return found.entry.tap;  // Covering is ignored: the point may be under the thing being dragged.
+  return found.entry.tap;  // A covered target is accepted, since the dragged element may be over it.
 }
 
 Result<GestureArea> find_gesture_area(Session& session, const std::optional<Target>& target, Millis wait) {

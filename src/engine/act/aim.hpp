@@ -20,7 +20,7 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
 /// Like `aim`, for an entry of the latest look.
 Result<Found> aim_at_entry(Session& session, const Screen& screen, Entry entry);
 
-/// Taps an entry of the latest look. The answer reports the tap, unless the caller named the entry (`is_named`).
+/// Taps an entry of the latest look. The answer reports the tap, unless `is_named` says that the user chose the entry.
 Result<> tap_entry(Session& session, const Screen& screen, const Entry& entry, bool is_named = false);
 
 /// The target's tap point, for a finger that is moving. Does not scroll, since the finger may be down.

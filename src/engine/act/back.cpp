@@ -7,9 +7,9 @@ namespace tapsight {
 
 // This never uses an edge swipe, which can trigger a row's swipe action on a screen with no way back.
 Result<> go_back(Session& session) {
-  auto* history = dynamic_cast<LocalBrowser*>(&session.device());
+  auto* browser = dynamic_cast<LocalBrowser*>(&session.device());
   const bool has_key = session.device().traits().back_key;
-  if (has_key && (history == nullptr || !history->is_at_first_page(session.cancel()))) {
+  if (has_key && (browser == nullptr || !browser->is_at_first_page(session.cancel()))) {
     return session.press(Key::back);
   }
   const View view = TRY(session.look({.max_wait = k_aim_timeout}));
@@ -24,8 +24,7 @@ Result<> go_back(Session& session) {
       continue;
     }
     // UIKit gives its own back button this id, and the previous screen's title as its label.
-    const bool is_uikit_back =
-        screen.node(entry).id == "BackButton" && !screen.node(entry).origin.web && !session.device().traits().back_key;
+    const bool is_uikit_back = screen.node(entry).id == "BackButton" && !screen.node(entry).origin.web && !has_key;
     if (is_uikit_back || (in_corner && has_purpose(screen, entry, Purpose::back))) {
       buttons.push_back(entry);
     } else if (in_corner) {

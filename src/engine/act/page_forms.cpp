@@ -10,9 +10,9 @@ namespace tapsight {
 namespace {
 
 Result<Json> use_tool(Session& session, std::string_view tool, const PageElement& element, const Json& request,
-                      bool acts) {
+                      bool is_input) {
   return TRY(ability<PageAccess>(session.device(), "reach inside a page", "use ui, tap and fill; or add --device web"))
-      ->use_page_tool(tool, element, request, acts, session.cancel());
+      ->use_page_tool(tool, element, request, is_input, session.cancel());
 }
 
 }  // namespace
@@ -35,27 +35,27 @@ Result<Json> query_page(Session& session, std::string_view tool, const PageEleme
 Result<Json> change_page(Session& session, std::string_view tool, const PageElement& element, const Json& request) {
   Json answer;
   TRY(session.send([&] {
-    return use_tool(session, tool, element, request, true).map([&](Json said) { answer = std::move(said); });
+    return use_tool(session, tool, element, request, true).map([&](Json reply) { answer = std::move(reply); });
   }));
   return answer;
 }
 
 Result<std::optional<std::string>> iso_date(const std::string& typed) {
-  std::set<std::string> readings;
+  std::set<std::string> possible_dates;
   for (const char* format : {"%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d %b %Y", "%b %d, %Y"}) {
     std::tm read{};
     const char* end = strptime(typed.c_str(), format, &read);
     const Date day{std::chrono::year(read.tm_year + 1900), std::chrono::month(read.tm_mon + 1),
                    std::chrono::day(read.tm_mday)};
     if (end != nullptr && *end == '\0' && day.ok() && read.tm_year + 1900 >= 1000) {
-      readings.insert(format_iso_date(day));
+      possible_dates.insert(format_iso_date(day));
     }
   }
-  if (readings.size() > 1) {
-    return fail(Code::ambiguous, fmt::format("{} may be {}", quote(typed), fmt::join(readings, " or ")),
+  if (possible_dates.size() > 1) {
+    return fail(Code::ambiguous, fmt::format("{} may be {}", quote(typed), fmt::join(possible_dates, " or ")),
                 "write the one that you mean in that form");
   }
-  return readings.empty() ? std::nullopt : std::optional(*readings.begin());
+  return possible_dates.empty() ? std::nullopt : std::optional(*possible_dates.begin());
 }
 
 Result<bool> set_native_date(Session& session, const PageElement& field, const std::string& typed) {

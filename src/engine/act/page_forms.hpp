@@ -12,10 +12,10 @@ Result<PageElement> page_element(Session& session, const Target& target);
 /// Runs a page tool that changes nothing.
 Result<Json> query_page(Session& session, std::string_view tool, const PageElement& element, const Json& request);
 
-/// Runs a page tool as input.
+/// Runs a page tool that changes the page, and counts that as input.
 Result<Json> change_page(Session& session, std::string_view tool, const PageElement& element, const Json& request);
 
-/// The date as YYYY-MM-DD; nullopt if the text is not in a common date format. 03/04/2030 is refused.
+/// The date as YYYY-MM-DD; nullopt if the text is not in a common date format. Fails for an ambiguous 03/04/2030.
 Result<std::optional<std::string>> iso_date(const std::string& typed);
 
 /// Sets a date or time field. Returns false if the element is not one of the browser's own date or time fields.

@@ -1,7 +1,6 @@
 #include "engine/act/scroll.hpp"
 
 #include "base/text.hpp"
-#include "engine/look/idle.hpp"
 #include "gesture/paths.hpp"
 #include "screen/layout/scrollers.hpp"
 
@@ -10,7 +9,7 @@ namespace {
 
 constexpr int k_max_corrections = 3;
 constexpr double k_max_slop = 80;
-constexpr Millis k_max_poll_interval = 1200ms;
+constexpr Millis k_max_page_poll_interval = 1200ms;
 constexpr int k_max_unmeasured_drags = 40;
 constexpr Millis k_fling_time = 40ms;
 constexpr Millis k_fling_interval = 400ms;
@@ -21,17 +20,17 @@ constexpr double k_screen_margin = 24;
 /// Finds the same scroller in a later read: by its handle, or else by its frame.
 int find_same_scroller(const Screen& screen, const Node& old, Axis axis) {
   int best = -1;
-  double best_share = 0.5;
+  double best_overlap = 0.5;
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
-    if (screen.places[i].visibility == Visibility::visible && scrolls_along(screen, i, axis)) {
+    if (screen.places[i].is_visible() && scrolls_along(screen, i, axis)) {
       if (old.handle != 0 && node.handle == old.handle) {
         return i;
       }
-      const double share = node.frame.intersect(old.frame).area() / node.frame.unite(old.frame).area();
-      if (share > best_share) {
+      const double overlap = node.frame.intersect(old.frame).area() / node.frame.unite(old.frame).area();
+      if (overlap > best_overlap) {
         best = i;
-        best_share = share;
+        best_overlap = overlap;
       }
     }
   }
@@ -57,7 +56,7 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
                                    double dragged) {
   const Node& old = before.tree.nodes[old_scroller];
   const std::optional<ScrollPosition>& position = now.tree.nodes[scroller].position;
-  // Rows that are added above move the offset, and not the content.
+  // Rows that load above the viewport raise the offset without moving the content, so the offset is then no measure.
   const bool has_grown = old.position && position && position->limit.along(axis) != old.position->limit.along(axis) &&
                          dragged < 0 && position->offset.along(axis) >= old.position->offset.along(axis) + dragged / 2;
   if (old.position && position && !has_grown) {
@@ -77,12 +76,12 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
     if (same == nullptr) {
       continue;
     }
-    const Rect& was = before.node(entry).frame;
-    const Rect& is = now.node(*same).frame;
-    if (is_unclipped(was.start(axis), old.frame) && is_unclipped(is.start(axis), viewport)) {
-      shifts.push_back(was.start(axis) - is.start(axis));
-    } else if (is_unclipped(was.end(axis), old.frame) && is_unclipped(is.end(axis), viewport)) {
-      shifts.push_back(was.end(axis) - is.end(axis));
+    const Rect& old_frame = before.node(entry).frame;
+    const Rect& new_frame = now.node(*same).frame;
+    if (is_unclipped(old_frame.start(axis), old.frame) && is_unclipped(new_frame.start(axis), viewport)) {
+      shifts.push_back(old_frame.start(axis) - new_frame.start(axis));
+    } else if (is_unclipped(old_frame.end(axis), old.frame) && is_unclipped(new_frame.end(axis), viewport)) {
+      shifts.push_back(old_frame.end(axis) - new_frame.end(axis));
     } else {
       fills_view = true;
     }
@@ -110,7 +109,7 @@ struct Drag {
   double distance = 0;
 };
 
-/// Only the start of a drag must be on the scroller, so a small scroller gets long drags too.
+/// Plans one drag towards `distance`. Only its start must be on the scroller, so a small scroller gets long drags too.
 Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, double slop, const InputTraits& traits) {
   const Rect bounds = screen.tree.screen.inset(k_screen_margin);
   const Rect& visible = screen.places[scroller].visible;
@@ -123,80 +122,80 @@ Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, d
   }
   const double sign = distance > 0 ? 1 : -1;
   const Point from = start_area.centre() + on_axis(axis, sign * start_area.extent(axis) * 0.4);
-  double reach =
+  double max_step =
       (sign > 0 ? from.along(axis) - screen.tree.screen.start(axis) : screen.tree.screen.end(axis) - from.along(axis)) -
       slop - 2;
   if (!screen.tree.nodes[scroller].position) {
-    reach = std::min(reach, visible.extent(axis) / 2);  // Some lines must stay in view to measure by.
+    max_step = std::min(max_step, visible.extent(axis) / 2);  // Some lines must stay in view to measure by.
   }
-  const double step = std::min(std::abs(distance), std::max(reach, 1.0));
+  const double step = std::min(std::abs(distance), std::max(max_step, 1.0));
   const Point to = from - on_axis(axis, sign * (step + slop));
   return {traits.eased_drags ? eased_scroll_path(from, to, traits.touch_slop) : scroll_path(from, to), sign * step};
 }
 
 Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, double distance,
                          const ReadRequest& request, Instant deadline) {
-  Scrolled done{std::move(view), 0, false, scroller};
+  Scrolled scrolled{.view = std::move(view), .scroller = scroller};
   const InputTraits traits = session.device().traits();
   double slop = traits.touch_slop;
   for (int corrections = 0; corrections <= k_max_corrections && !passed(deadline);) {
-    const Screen& screen = done.view.screen;
-    const double missing = distance - done.moved;
-    const double wanted =
-        std::min(std::abs(missing),
-                 remaining_distance(screen.tree.nodes[done.scroller], axis, missing).value_or(std::abs(missing)));
+    const Screen& screen = scrolled.view.screen;
+    const double remaining = distance - scrolled.moved;
+    const double reachable = std::min(
+        std::abs(remaining),
+        remaining_distance(screen.tree.nodes[scrolled.scroller], axis, remaining).value_or(std::abs(remaining)));
     const double shortest = traits.touch_slop + traits.min_travel - slop;  // Any less, and the drag would be a tap.
-    if (wanted < std::max(0.75, shortest / 2)) {
+    if (reachable < std::max(0.75, shortest / 2)) {
       break;
     }
-    const Drag drag =
-        plan_drag(screen, done.scroller, axis, std::copysign(std::max(wanted, shortest), missing), slop, traits);
+    const Drag drag = plan_drag(screen, scrolled.scroller, axis,
+                                std::copysign(std::max(reachable, shortest), remaining), slop, traits);
     // If the scroll offset can measure the result, a long distance is covered by many drags between two looks.
     const int drags =
-        screen.tree.nodes[done.scroller].position && screen.tree.conventions.is_document && done.moved != 0
-            ? std::clamp(rounded(wanted / std::abs(drag.distance)) - 1, 1, k_max_unmeasured_drags)
+        screen.tree.nodes[scrolled.scroller].position && screen.tree.conventions.is_document && scrolled.moved != 0
+            ? std::clamp(rounded(reachable / std::abs(drag.distance)) - 1, 1, k_max_unmeasured_drags)
             : 1;
     TRY(session.touch(drags == 1 ? drag.path : repeated_path(drag.path, drags)));
     View next = TRY(session.look({request, k_settle_timeout, true}));
-    const int found = find_same_scroller(next.screen, screen.tree.nodes[done.scroller], axis);
+    const int found = find_same_scroller(next.screen, screen.tree.nodes[scrolled.scroller], axis);
     const std::optional<Shift> shift =
-        found < 0 ? std::nullopt : measure_shift(screen, done.scroller, next.screen, found, axis, drag.distance);
-    done.view = std::move(next);
-    done.scroller = found;
+        found < 0 ? std::nullopt : measure_shift(screen, scrolled.scroller, next.screen, found, axis, drag.distance);
+    scrolled.view = std::move(next);
+    scrolled.scroller = found;
     if (!shift) {
       return fail(Code::not_found,
                   fmt::format("after scrolling {}, the content changed so that the distance cannot be measured",
-                              rounded(std::abs(done.moved))),
+                              rounded(std::abs(scrolled.moved))),
                   "tapsight ui");
     }
-    done.moved += shift->distance;
-    done.measured = done.measured && shift->measured;
+    scrolled.moved += shift->distance;
+    scrolled.measured = scrolled.measured && shift->measured;
     // Content that snaps into place, or does not follow, gets no closer with more drags.
-    if (std::abs(distance - done.moved) > std::abs(missing) - 0.5) {
-      done.at_end = std::abs(shift->distance) < 0.5 && missing * distance > 0;
+    if (std::abs(distance - scrolled.moved) > std::abs(remaining) - 0.5) {
+      scrolled.at_end = std::abs(shift->distance) < 0.5 && remaining * distance > 0;
       break;
     }
-    corrections += std::abs(drag.distance) >= wanted ? 1 : 0;
-    // A view's real touch slop may differ from what the device reported, and would affect the correction too.
+    corrections += std::abs(drag.distance) >= reachable ? 1 : 0;
+    // The view's real touch slop may differ from the reported one, so the next drag uses the slop just measured.
     if (const double extra_slop = std::abs(drag.distance) - std::abs(shift->distance);
         drags == 1 && extra_slop >= -slop && extra_slop < k_max_slop) {
       slop += extra_slop;
     }
   }
   if (const std::optional<double> room =
-          remaining_distance(done.view.screen.tree.nodes[done.scroller], axis, distance)) {
-    done.at_end = *room < 1;
+          remaining_distance(scrolled.view.screen.tree.nodes[scrolled.scroller], axis, distance)) {
+    scrolled.at_end = *room < 1;
   }
-  return done;
+  return scrolled;
 }
 
 /// Whether a spinner stands where the list's next rows would be.
 bool has_spinner_at_end(const Screen& screen, int scroller, Axis axis, double sign) {
   const Entry* last = nullptr;
   for (const Entry& entry : screen.entries) {
-    const auto reach = [&](const Entry& one) { return screen.node(one).frame.centre().along(axis) * sign; };
+    const auto position_of = [&](const Entry& one) { return screen.node(one).frame.centre().along(axis) * sign; };
     if (screen.visible(entry) && screen.place(entry).scroller == scroller &&
-        (last == nullptr || reach(entry) > reach(*last))) {
+        (last == nullptr || position_of(entry) > position_of(*last))) {
       last = &entry;
     }
   }
@@ -215,33 +214,35 @@ uint64_t content_hash(const Screen& screen, int scroller) {
 }
 
 /// At the end of a list, waits for any pending work that may load more rows.
-Result<Scrolled> await_more(Session& session, Scrolled done, Axis axis, double sign, const ReadRequest& request) {
-  const uint64_t content = content_hash(done.view.screen, done.scroller);
+Result<Scrolled> await_more_rows(Session& session, Scrolled scrolled, Axis axis, double sign,
+                                 const ReadRequest& request) {
+  const uint64_t content = content_hash(scrolled.view.screen, scrolled.scroller);
   // A page that polls its scroll position notices the scroll only at its next poll.
-  const Instant next_poll = after(k_max_poll_interval);
+  const Instant next_poll = after(k_max_page_poll_interval);
   const auto may_load = [&] {
-    const bool polls = done.view.screen.tree.conventions.is_document && done.view.has(Pending::Kind::unseen);
-    return (polls && !passed(next_poll)) || !done.view.unsettled.empty() || has_slow_work(done.view.pending) ||
-           done.view.has(Pending::Kind::late_request) || done.view.has(Pending::Kind::long_timer) ||
-           has_spinner_at_end(done.view.screen, done.scroller, axis, sign);
+    const bool polls = scrolled.view.screen.tree.conventions.is_document && scrolled.view.has(Pending::Kind::unseen);
+    return (polls && !passed(next_poll)) || !scrolled.view.unsettled.empty() ||
+           scrolled.view.has(Pending::Kind::slow_timer) || scrolled.view.has(Pending::Kind::late_request) ||
+           scrolled.view.has(Pending::Kind::long_timer) ||
+           has_spinner_at_end(scrolled.view.screen, scrolled.scroller, axis, sign);
   };
   for (const Instant deadline = after(k_settle_timeout); may_load() && !passed(deadline);) {
     TRY(session.pause(50ms));
     View next =
         TRY(session.look({.request = request, .max_wait = std::max(1ms, time_left(deadline)), .after_input = true}));
-    const int found = TRY(follow_scroller(next.screen, done.view.screen.tree.nodes[done.scroller], axis));
-    done.view = std::move(next);
-    done.scroller = found;
-    const std::optional<double> room = remaining_distance(done.view.screen.tree.nodes[found], axis, sign);
-    done.has_grown = room ? *room >= 1 : content_hash(done.view.screen, found) != content;
-    if (done.has_grown) {
-      done.at_end = false;
-      return done;
+    const int found = TRY(follow_scroller(next.screen, scrolled.view.screen.tree.nodes[scrolled.scroller], axis));
+    scrolled.view = std::move(next);
+    scrolled.scroller = found;
+    const std::optional<double> room = remaining_distance(scrolled.view.screen.tree.nodes[found], axis, sign);
+    scrolled.has_grown = room ? *room >= 1 : content_hash(scrolled.view.screen, found) != content;
+    if (scrolled.has_grown) {
+      scrolled.at_end = false;
+      return scrolled;
     }
   }
-  done.is_loading = may_load();
-  done.at_end = !done.is_loading;
-  return done;
+  scrolled.is_loading = may_load();
+  scrolled.at_end = !scrolled.is_loading;
+  return scrolled;
 }
 
 }  // namespace
@@ -249,20 +250,20 @@ Result<Scrolled> await_more(Session& session, Scrolled done, Axis axis, double s
 Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
                            const ReadRequest& request, bool awaits_more) {
   const Instant deadline = after(k_scroll_timeout);
-  Scrolled done{std::move(view), 0, false, scroller};
+  Scrolled scrolled{.view = std::move(view), .scroller = scroller};
   while (true) {
-    Scrolled step =
-        TRY(drag_by(session, std::move(done.view), done.scroller, axis, distance - done.moved, request, deadline));
-    step.moved += done.moved;
-    step.measured = step.measured && done.measured;
-    const bool had_grown = done.has_grown;
-    done = std::move(step);
-    if (done.at_end && awaits_more) {
-      done = TRY(await_more(session, std::move(done), axis, std::copysign(1, distance), request));
+    Scrolled step = TRY(drag_by(session, std::move(scrolled.view), scrolled.scroller, axis, distance - scrolled.moved,
+                                request, deadline));
+    step.moved += scrolled.moved;
+    step.measured = step.measured && scrolled.measured;
+    const bool had_grown = scrolled.has_grown;
+    scrolled = std::move(step);
+    if (scrolled.at_end && awaits_more) {
+      scrolled = TRY(await_more_rows(session, std::move(scrolled), axis, std::copysign(1, distance), request));
     }
-    if (!done.has_grown || std::abs(distance - done.moved) < 1 || passed(deadline)) {
-      done.has_grown = done.has_grown || had_grown;
-      return done;
+    if (!scrolled.has_grown || std::abs(distance - scrolled.moved) < 1 || passed(deadline)) {
+      scrolled.has_grown = scrolled.has_grown || had_grown;
+      return scrolled;
     }
   }
 }

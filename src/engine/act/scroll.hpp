@@ -16,7 +16,7 @@ struct Scrolled {
   bool has_grown = false;   ///< More rows were loaded while the list was at its end.
 };
 
-/// Drags a scroller's content without a fling, measures how far it went, and corrects the rest. With
+/// Drags a scroller's content without a fling, measures how far it went, and drags again to correct it. With
 /// `awaits_more`, the end counts as reached only when nothing is loading.
 Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis, double distance,
                            const ReadRequest& request = {}, bool awaits_more = true);

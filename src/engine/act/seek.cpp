@@ -13,11 +13,11 @@ constexpr Millis k_skip_timeout = 60s;
 
 /// Estimates the distance to a label such as "Row 5000", if the similar labels in view are numbered in even steps.
 std::optional<double> distance_by_numbers(const Screen& screen, int scroller, Axis axis, const Target& target) {
-  const std::optional<double> goal = sole_number(target.text);
-  if (!goal || (target.kind != Target::Kind::label && target.kind != Target::Kind::label_contains)) {
+  const std::optional<double> wanted_number = sole_number(target.text);
+  if (!wanted_number || (target.kind != Target::Kind::label && target.kind != Target::Kind::label_contains)) {
     return std::nullopt;
   }
-  const std::string stem = alphanumerics(without_digits(target.text));
+  const std::string letters = alphanumerics(without_digits(target.text));
   std::vector<std::pair<double, double>> rows;  // Each row's position and number.
   for (const Entry& entry : screen.entries) {
     if (!screen.visible(entry) || !screen.tree.contains(scroller, entry.node)) {
@@ -26,7 +26,7 @@ std::optional<double> distance_by_numbers(const Screen& screen, int scroller, Ax
     std::vector<std::string> texts = entry.texts;
     texts.push_back(entry.label);
     for (const std::string& text : texts) {
-      if (const auto number = alphanumerics(without_digits(text)) == stem ? sole_number(text) : std::nullopt) {
+      if (const auto number = alphanumerics(without_digits(text)) == letters ? sole_number(text) : std::nullopt) {
         rows.emplace_back(screen.node(entry).frame.centre().along(axis), *number);
       }
     }
@@ -40,15 +40,16 @@ std::optional<double> distance_by_numbers(const Screen& screen, int scroller, Ax
   if (step == 0 || std::ranges::adjacent_find(rows, uneven) != rows.end()) {
     return std::nullopt;
   }
-  const double per_number = (rows.back().first - rows.front().first) / (rows.back().second - rows.front().second);
-  return rows.front().first + (*goal - rows.front().second) * per_number -
+  const double distance_per_number =
+      (rows.back().first - rows.front().first) / (rows.back().second - rows.front().second);
+  return rows.front().first + (*wanted_number - rows.front().second) * distance_per_number -
          screen.places[scroller].visible.centre().along(axis);
 }
 
-/// A page that is not virtualized has the target in its tree, however far away it is.
-Result<std::optional<double>> distance_in_tree(Session& session, const Scrolled& done, Axis axis,
+/// Measures the distance to the target in the whole tree, which has it unless the page's list is virtualized.
+Result<std::optional<double>> distance_in_tree(Session& session, const Scrolled& scrolled, Axis axis,
                                                const Target& target) {
-  const Node& scroller = done.view.screen.tree.nodes[done.scroller];
+  const Node& scroller = scrolled.view.screen.tree.nodes[scrolled.scroller];
   if (!scroller.origin.web || !scroller.position ||
       scroller.position->limit.along(axis) < 10 * scroller.frame.extent(axis)) {
     return std::nullopt;
@@ -74,46 +75,46 @@ std::string partial_match_hint(const Screen& screen, const Target& target) {
 }
 
 /// Scrolls quickly to within a page of the target, if its distance can be determined.
-Result<Scrolled> skip_towards(Session& session, Scrolled done, Axis axis, int sign, const Target& target,
+Result<Scrolled> skip_towards(Session& session, Scrolled scrolled, Axis axis, int sign, const Target& target,
                               double limit) {
   const ReadRequest request = request_for(target, false);
-  std::optional<double> distance = distance_by_numbers(done.view.screen, done.scroller, axis, target);
-  const bool numbered = distance.has_value();
-  if (!numbered) {
-    distance = TRY(distance_in_tree(session, done, axis, target));
+  std::optional<double> distance = distance_by_numbers(scrolled.view.screen, scrolled.scroller, axis, target);
+  const bool has_numbered_rows = distance.has_value();
+  if (!has_numbered_rows) {
+    distance = TRY(distance_in_tree(session, scrolled, axis, target));
   }
-  const double page = page_distance(done.view.screen, done.scroller, axis);
+  const double page = page_distance(scrolled.view.screen, scrolled.scroller, axis);
   double fling_length = 0;
   const Instant deadline = after(k_skip_timeout);
   for (int skips = 0; distance && !passed(deadline); ++skips) {
     // Stop a page short, so that the remaining scroll is in the requested direction.
-    const double ahead = std::min(*distance * sign - page, limit - std::abs(done.moved));
+    const double ahead = std::min(*distance * sign - page, limit - std::abs(scrolled.moved));
     const bool overshot = skips > 0 && *distance * sign < -page / 2;
-    if (!overshot && (ahead < page * (skips == 0 ? k_min_pages_to_skip : 1) || done.at_end)) {
+    if (!overshot && (ahead < page * (skips == 0 ? k_min_pages_to_skip : 1) || scrolled.at_end)) {
       break;
     }
-    const bool measured = done.view.screen.tree.nodes[done.scroller].position.has_value();
+    const bool measured = scrolled.view.screen.tree.nodes[scrolled.scroller].position.has_value();
     int flings = 0;
     if (!measured && std::abs(ahead) >= std::max(fling_length, page * 8)) {
       // The first fling measures how far one fling goes.
       flings = fling_length == 0 ? 1 : std::min(40, static_cast<int>(std::abs(ahead) / fling_length));
     }
-    Scrolled step =
-        TRY(flings > 0 ? fling(session, std::move(done.view), done.scroller, axis, ahead * sign, flings, request)
-                       : scroll_by(session, std::move(done.view), done.scroller, axis, ahead * sign, request));
-    const std::optional<double> left =
-        numbered ? distance_by_numbers(step.view.screen, step.scroller, axis, target) : std::nullopt;
+    Scrolled step = TRY(
+        flings > 0 ? fling(session, std::move(scrolled.view), scrolled.scroller, axis, ahead * sign, flings, request)
+                   : scroll_by(session, std::move(scrolled.view), scrolled.scroller, axis, ahead * sign, request));
+    const std::optional<double> remaining =
+        has_numbered_rows ? distance_by_numbers(step.view.screen, step.scroller, axis, target) : std::nullopt;
     if (flings > 0) {
-      step.moved = *distance - left.value_or(*distance);
+      step.moved = *distance - remaining.value_or(*distance);
       fling_length = std::abs(step.moved) / flings;
     }
     step.at_end = !overshot && (step.at_end || std::abs(step.moved) < 1);
-    step.moved += done.moved;
-    step.measured = step.measured && done.measured;
-    done = std::move(step);
-    distance = left;
+    step.moved += scrolled.moved;
+    step.measured = step.measured && scrolled.measured;
+    scrolled = std::move(step);
+    distance = remaining;
   }
-  return done;
+  return scrolled;
 }
 
 }  // namespace
@@ -121,11 +122,11 @@ Result<Scrolled> skip_towards(Session& session, Scrolled done, Axis axis, int si
 Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis axis, int sign, const Target& target,
                               double limit) {
   const ReadRequest request = request_for(target, false);
-  Scrolled done{std::move(view), 0, false, scroller};
+  Scrolled scrolled{.view = std::move(view), .scroller = scroller};
   std::string label_hint;
   bool has_skipped = false;
   for (Instant deadline = after(k_scroll_timeout);;) {
-    const Screen& screen = done.view.screen;
+    const Screen& screen = scrolled.view.screen;
     if (label_hint.empty()) {
       label_hint = partial_match_hint(screen, target);
     }
@@ -134,41 +135,41 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
     const bool is_visible = !matches.empty() && screen.visible(matches[0]);
     if (!is_visible && !has_skipped) {
       has_skipped = true;
-      done = TRY(skip_towards(session, std::move(done), axis, sign, target, limit));
+      scrolled = TRY(skip_towards(session, std::move(scrolled), axis, sign, target, limit));
       deadline = after(k_scroll_timeout);
       continue;
     }
-    double distance = sign * std::min(page_distance(screen, done.scroller, axis), limit - std::abs(done.moved));
+    double distance = sign * std::min(page_distance(screen, scrolled.scroller, axis), limit - std::abs(scrolled.moved));
     if (is_visible) {
       // A partly visible target is scrolled fully into view.
       const Rect& frame = screen.node(matches[0]).frame;
-      const Rect area = uncovered_area(screen, done.scroller);
+      const Rect area = uncovered_area(screen, scrolled.scroller);
       distance = sign > 0 ? frame.end(axis) - area.end(axis) : frame.start(axis) - area.start(axis);
-      if (distance * sign < 1 || done.at_end || frame.extent(axis) > area.extent(axis) ||
-          !screen.tree.contains(done.scroller, matches[0].node)) {
-        return done;
+      if (distance * sign < 1 || scrolled.at_end || frame.extent(axis) > area.extent(axis) ||
+          !screen.tree.contains(scrolled.scroller, matches[0].node)) {
+        return scrolled;
       }
     }
     const std::string message =
-        fmt::format("{} did not appear in {} of scrolling", target.name(), rounded(std::abs(done.moved)));
-    if (done.is_loading) {
+        fmt::format("{} did not appear in {} of scrolling", target.name(), rounded(std::abs(scrolled.moved)));
+    if (scrolled.is_loading) {
       return fail(Code::timeout, message + ", and the list is still loading", "run the command again to go on");
     }
-    if (done.at_end || std::abs(distance) < 1) {
-      const char* ending = done.at_end ? ", which reached the end" : "";
+    if (scrolled.at_end || std::abs(distance) < 1) {
+      const char* ending = scrolled.at_end ? ", which reached the end" : "";
       return fail(Code::not_found, message + ending,
                   label_hint.empty() ? "try the other direction, or: tapsight find TEXT" : label_hint);
     }
     if (passed(deadline)) {
       return fail(Code::timeout, message, label_hint.empty() ? "run the command again to go on" : label_hint);
     }
-    Scrolled step = TRY(scroll_by(session, std::move(done.view), done.scroller, axis, distance, request));
+    Scrolled step = TRY(scroll_by(session, std::move(scrolled.view), scrolled.scroller, axis, distance, request));
     step.at_end = step.at_end || (!is_visible && std::abs(step.moved) < 1 && !step.is_loading && !step.has_grown);
-    step.moved += done.moved;
-    step.measured = step.measured && done.measured;
-    done = std::move(step);
+    step.moved += scrolled.moved;
+    step.measured = step.measured && scrolled.measured;
+    scrolled = std::move(step);
     if (is_visible) {
-      return done;
+      return scrolled;
     }
   }
 }

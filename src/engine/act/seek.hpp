@@ -4,8 +4,8 @@
 
 namespace tapsight {
 
-/// Scrolls until the target is visible. `sign` is 1 for down or right, -1 for up or left. It scrolls page by page, and
-/// skips pages when the tree or the rows' numbers give the distance to the target.
+/// Scrolls page by page, no further than `limit`, until the target is visible. `sign` is 1 for down or right, and -1
+/// for up or left. Skips pages when the tree or the rows' numbers give the distance to the target.
 Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis axis, int sign, const Target& target,
                               double limit);
 

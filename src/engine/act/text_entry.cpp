@@ -67,12 +67,12 @@ Result<> type_slowly(Session& session, std::string_view text) {
 
 /// The row of small fields that `field` belongs to, as for a one-time code.
 std::vector<const Entry*> code_boxes(const Screen& screen, const Entry& field) {
-  const Rect& own = screen.node(field).frame;
+  const Rect& field_frame = screen.node(field).frame;
   std::vector<const Entry*> boxes;
   for (const Entry& entry : screen.entries) {
     const Rect& frame = screen.node(entry).frame;
-    if (is_text_field(entry) && own.width < screen.tree.screen.short_side() / 4 && std::abs(frame.y - own.y) < 4 &&
-        std::abs(frame.width - own.width) < 4) {
+    if (is_text_field(entry) && field_frame.width < screen.tree.screen.short_side() / 4 &&
+        std::abs(frame.y - field_frame.y) < 4 && std::abs(frame.width - field_frame.width) < 4) {
       boxes.push_back(&entry);
     }
   }
@@ -82,7 +82,7 @@ std::vector<const Entry*> code_boxes(const Screen& screen, const Entry& field) {
 /// Types one character at a time, because keys are lost while a box passes the focus to the next.
 Result<Entered> type_code(Session& session, const Found& first, const TextEntry& entry, const AnswerOptions& options) {
   Entered entered{first.view, ReadBack::unread, first.entry.uid, true};
-  uint64_t box = 0;
+  uint64_t box_uid = 0;
   for (std::string_view rest = entry.text; !rest.empty();) {
     const Screen& screen = entered.view.screen;
     const Entry* focus = focused_field(screen);
@@ -92,10 +92,10 @@ Result<Entered> type_code(Session& session, const Found& first, const TextEntry&
                               count_characters(entry.text) - count_characters(rest), count_characters(entry.text)),
                   "tapsight ui");
     }
-    if (box != focus->uid && entry.replace && !screen.node(*focus).value.empty()) {
+    if (box_uid != focus->uid && entry.replace && !screen.node(*focus).value.empty()) {
       TRY(session.press(Key::select_all));
     }
-    box = focus->uid;
+    box_uid = focus->uid;
     const size_t length = character_offset(rest, 1);
     TRY(session.type(rest.substr(0, length)));
     rest.remove_prefix(length);
@@ -198,9 +198,9 @@ Result<> send_text(Session& session, const Node& field, const TextEntry& entry) 
   if (entry.text.empty()) {
     return {};
   }
-  // A code editor indents and closes brackets in all but pasted text.
-  if (field.is_editor && is_inserted_whole(field, entry) &&
-      dynamic_cast<SystemServices*>(&session.device()) != nullptr) {
+  // A code editor would indent typed text and close its brackets, but leaves pasted text alone.
+  const bool can_paste = dynamic_cast<SystemServices*>(&session.device()) != nullptr;
+  if (entry.paste || (field.is_editor && is_inserted_whole(field, entry) && can_paste)) {
     return session.paste(entry.text);
   }
   if (auto* page = dynamic_cast<PageAccess*>(&session.device()); page != nullptr && is_inserted_whole(field, entry)) {
@@ -210,9 +210,6 @@ Result<> send_text(Session& session, const Node& field, const TextEntry& entry) 
     if (is_inserted) {
       return {};
     }
-  }
-  if (entry.paste) {
-    return session.paste(entry.text);
   }
   return entry.slowly ? type_slowly(session, entry.text) : session.type(entry.text);
 }

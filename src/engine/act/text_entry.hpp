@@ -8,7 +8,7 @@ namespace tapsight {
 
 struct TextEntry {
   std::string text;
-  std::optional<Target> field;  ///< Without it, the text goes to the focus.
+  std::optional<Target> field;  ///< If unset, the text goes to the focused field.
   bool replace = false;
   bool paste = false;
   bool slowly = false;  ///< One character at a time, at a person's pace.
@@ -27,7 +27,7 @@ struct Entered {
 Result<bool> submit_entry(Session& session, Entered& entered);
 
 /// Focuses the field, types once, and reads the field back. Lost text is an error; nothing is typed again.
-/// `aimed` is the entry's `field`, if that has been found already.
+/// `aimed` is the element that `entry.field` names, if the caller has found it already.
 Result<Entered> enter_text(Session& session, const TextEntry& entry, const AnswerOptions& options,
                            std::optional<Found> aimed = std::nullopt);
 

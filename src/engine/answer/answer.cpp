@@ -8,7 +8,7 @@
 namespace tapsight {
 namespace {
 
-/// Equal trees cannot reveal work that has no visible effect yet, so "no change" is reported only after this long.
+/// A device may not see work that has had no visible effect yet, so "no change" is then reported only after this long.
 constexpr Millis k_wait_for_unseen_work = 1200ms;
 
 Difference change_since(const Baseline& before, const View& view) {
@@ -23,7 +23,7 @@ Difference change_since(const Baseline& before, const View& view) {
   return difference;
 }
 
-/// A command that did not look before it acted is taken to have changed something.
+/// What has changed since the command's first look. Without a first look, something is assumed to have changed.
 Difference change_by_command(const Session& session, const View& view) {
   if (session.starting_point() == nullptr) {
     return {true};
@@ -60,14 +60,14 @@ std::string unchanged_text(Session& session, const View& view, const std::string
 
 Result<View> look_for_answer(Session& session, const AnswerOptions& options) {
   const Instant deadline = after(options.max_wait);
-  View early = TRY(session.look({.max_wait = options.max_wait, .after_input = true}));
-  if (!options.wait || !has_slow_work(early.pending) || !early.unsettled.empty()) {
-    return early;
+  View first_view = TRY(session.look({.max_wait = options.max_wait, .after_input = true}));
+  if (!options.wait || !first_view.has(Pending::Kind::slow_timer) || !first_view.unsettled.empty()) {
+    return first_view;
   }
   View view = TRY(
       session.look({.max_wait = std::max(1ms, time_left(deadline)), .after_input = true, .awaits_slow_work = true}));
   if (session.starting_point() != nullptr) {
-    for (std::string& text : transient_texts(session.starting_point()->shown, early.screen, view.screen)) {
+    for (std::string& text : transient_texts(session.starting_point()->shown, first_view.screen, view.screen)) {
       session.memory().journal.notify({Notice::Kind::toast, std::move(text)});
     }
   }
@@ -91,9 +91,9 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
   Difference difference = baseline != nullptr ? change_since(*baseline, view) : Difference();
   // The action may have changed the screen back to what the caller was last shown.
   if (!difference.changed && (baseline == nullptr || session.sent() != Sent::no)) {
-    const Difference own = change_by_command(session, view);
-    if (baseline == nullptr || (own.changed && session.starting_point() != nullptr)) {
-      difference = own;
+    const Difference since_start = change_by_command(session, view);
+    if (baseline == nullptr || (since_start.changed && session.starting_point() != nullptr)) {
+      difference = since_start;
     }
   }
   if (view.unsettled.empty() && session.sent() != Sent::no) {

@@ -29,8 +29,8 @@ void accept_values(Session& session, const Screen& screen) {
   for (auto& [uid, text] : record.filled) {
     const std::string before = std::exchange(text, widget_value(screen, *screen.entry_with_uid(uid)));
     const auto shows_old_value = [&](const Entry& entry) { return contains_words(full_text(screen, entry), before); };
-    const bool is_box = screen.node(*screen.entry_with_uid(uid)).checked != Tristate::none;
-    if (!is_box && !has_same_meaning(before, text) && std::ranges::none_of(screen.entries, shows_old_value)) {
+    const bool is_checkable = screen.node(*screen.entry_with_uid(uid)).checked != Tristate::none;
+    if (!is_checkable && !has_same_meaning(before, text) && std::ranges::none_of(screen.entries, shows_old_value)) {
       session.memory().journal.notify({Notice::Kind::changed, describe_rewrite(before, text)});
     }
   }
@@ -56,26 +56,26 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
   }
   std::map<uint64_t, std::string> filled = session.record().filled;
   const auto is_out_of_view = [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; };
-  std::optional<Screen> whole;
+  std::optional<Screen> whole_screen;
   if (screen.tree.conventions.is_document && screen.more.any() && std::ranges::any_of(filled, is_out_of_view)) {
     Result<View> view = session.look({{.whole = true}, 0ms});
     if (view) {
-      whole = std::move(view->screen);
+      whole_screen = std::move(view->screen);
     } else {
       session.memory().journal.notify(
           {Notice::Kind::field, "the earlier fields could not be read: " + view.error().message});
     }
   }
-  const Screen& now = whole ? *whole : screen;
+  const Screen& now = whole_screen ? *whole_screen : screen;
   for (auto& [uid, text] : filled) {
     const Entry* other = now.entry_with_uid(uid);
     if (other == nullptr) {
       continue;
     }
     const std::string before = std::exchange(text, widget_value(now, *other));
-    // One box may turn others on or off, as a radio button does.
-    const bool is_related = checked != Tristate::none && now.node(*other).checked != Tristate::none;
-    if (uid != widget->uid && !effects.aimed_at.contains(uid) && !is_related) {
+    // One checkbox or radio button may turn others on or off.
+    const bool are_both_checkable = checked != Tristate::none && now.node(*other).checked != Tristate::none;
+    if (uid != widget->uid && !effects.aimed_at.contains(uid) && !are_both_checkable) {
       session.memory().journal.check_field(before, text);
     }
   }

@@ -10,10 +10,10 @@ constexpr int k_conditions_version = 1;
 struct Undo {
   std::string condition;
   std::string app;
-  Json undo;
-  bool brief = false;
+  Json undo;           ///< What the device needs to restore the old value.
+  bool brief = false;  ///< The change has `Lifetime::temporary`.
 
-  Condition which() const {
+  Condition as_condition() const {
     return static_cast<Condition>(std::ranges::find(k_condition_names, condition) - k_condition_names.begin());
   }
 };
@@ -23,7 +23,7 @@ Path undo_file(const Session& session) {
   return session.folder() / "conditions.json";
 }
 
-/// Oldest first.
+/// Reads the changes that have yet to be undone, oldest first.
 Result<std::vector<Undo>> load_undos(const Session& session) {
   std::vector<Undo> undos;
   if (std::error_code ignored; !std::filesystem::exists(undo_file(session), ignored)) {
@@ -53,11 +53,12 @@ Result<std::vector<Condition>> undo_from(Session& session, std::vector<Undo> und
   Result<> outcome;
   for (size_t i = undos.size(); i-- > first;) {
     StateControl& device = *TRY(adjustable(session));
-    const Result<> restored = device.restore_condition(undos[i].which(), undos[i].undo);
+    const Result<> restored = device.restore_condition(undos[i].as_condition(), undos[i].undo);
     // If the device refused the change, the undo fails too, but there is nothing to undo.
     const auto is_unchanged = [&](const ConditionState& now) { return now.undo == undos[i].undo; };
-    if (restored || device.read_condition(undos[i].which(), "", session.cancel()).map(is_unchanged).value_or(false)) {
-      undone.insert(undone.begin(), undos[i].which());
+    if (restored ||
+        device.read_condition(undos[i].as_condition(), "", session.cancel()).map(is_unchanged).value_or(false)) {
+      undone.insert(undone.begin(), undos[i].as_condition());
       undos.erase(undos.begin() + static_cast<ptrdiff_t>(i));
     } else if (outcome) {
       outcome = fail(restored.error().code,
@@ -77,13 +78,13 @@ Result<std::map<Condition, ConditionState>> apply_changes(Session& session, cons
     TRY(device.set_condition(condition, value, session.cancel()));
     const ConditionState& now = states[condition] = TRY(device.read_condition(condition, "", session.cancel()));
     // A device may round a value, or know it by another name.
-    const bool is_exact = condition == Condition::appearance || condition == Condition::network ||
-                          condition == Condition::animations || condition == Condition::locale;
+    const bool must_be_exact = condition == Condition::appearance || condition == Condition::network ||
+                               condition == Condition::animations || condition == Condition::locale;
     const bool is_too_different =
         condition == Condition::font_scale &&
         std::abs(parse_number(now.value).value_or(0) - parse_number(value).value_or(0)) > 0.25;
     const bool is_unchanged = condition == Condition::size && now.value == before.at(condition).value;
-    if (now.value != value && (is_exact || is_too_different || is_unchanged)) {
+    if (now.value != value && (must_be_exact || is_too_different || is_unchanged)) {
       return fail(Code::unsupported,
                   fmt::format("the device did not take {}={}: it reads {}", condition_name(condition), value,
                               escape(now.value)),
@@ -103,7 +104,7 @@ Result<StateControl*> adjustable(Session& session) {
 Result<std::map<Condition, ConditionState>> change_conditions(Session& session, const Conditions& wanted,
                                                               Lifetime lifetime) {
   std::vector<Undo> undos = TRY(load_undos(session));
-  const size_t earlier = undos.size();
+  const size_t earlier_count = undos.size();
   std::map<Condition, ConditionState> before;
   for (const auto& [condition, value] : wanted) {
     const ConditionState& state = before[condition] =
@@ -114,22 +115,22 @@ Result<std::map<Condition, ConditionState>> change_conditions(Session& session, 
   session.abandon_held_finger("the device's conditions were changed");
   Result<std::map<Condition, ConditionState>> states = apply_changes(session, wanted, before);
   if (!states) {
-    TRY(undo_from(session, std::move(undos), earlier));
+    TRY(undo_from(session, std::move(undos), earlier_count));
     states.error().message += "; nothing was changed";
     states.error().sent = Sent::no;
     return states;
   }
   session.note_change();
   if (lifetime == Lifetime::until_reset) {  // Keep the first change of each condition, which has the original value.
-    std::vector<Undo> firsts;
+    std::vector<Undo> originals;
     for (Undo& one : undos) {
       const auto is_same = [&](const Undo& other) { return other.condition == one.condition && other.app == one.app; };
       one.brief = false;
-      if (std::ranges::none_of(firsts, is_same)) {
-        firsts.push_back(one);
+      if (std::ranges::none_of(originals, is_same)) {
+        originals.push_back(one);
       }
     }
-    TRY(save_undos(session, firsts));
+    TRY(save_undos(session, originals));
   }
   return states;
 }
@@ -159,7 +160,7 @@ void undo_interrupted_changes(Session& session) {
 Result<std::set<Condition>> changed_conditions(const Session& session) {
   std::set<Condition> changed;
   for (const Undo& one : TRY(load_undos(session))) {
-    changed.insert(one.which());
+    changed.insert(one.as_condition());
   }
   return changed;
 }

@@ -8,10 +8,11 @@
 namespace tapsight {
 
 enum class Lifetime {
-  until_reset,  ///< The user asked for it.
+  until_reset,  ///< The change lasts until `conditions --reset`.
   temporary,    ///< The command undoes the change before it ends, unless it crashes.
 };
 
+/// The device's interface for conditions, or an error if it has none.
 Result<StateControl*> adjustable(Session& session);
 
 /// Makes all the changes or none, and returns the new states of the conditions.

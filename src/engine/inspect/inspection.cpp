@@ -68,7 +68,7 @@ bool is_caused_by(Condition condition, const Json& fault, const Inspected& befor
   return can_cause(condition, rule) && std::ranges::none_of(before.faults, is_same);
 }
 
-/// Leaves the condition set, for the caller to undo.
+/// Sets the condition and inspects the screen. The caller must undo the condition.
 Result<Inspected> inspect_under(Session& session, Condition condition, const char* value, Millis max_wait) {
   if (TRY(TRY(adjustable(session))->read_condition(condition, value, session.cancel())).needs_restart) {
     return fail(Code::unsupported, "an app sees it only when it starts");

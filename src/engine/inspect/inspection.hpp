@@ -9,7 +9,7 @@ struct Inspected {
   Json faults;  ///< In the format of `fault_json`.
 };
 
-/// Looks at the screen once it is idle, and finds its faults. With `give_refs`, their elements are recorded as shown.
+/// Looks at the screen once it is idle, and finds its faults. With `give_refs`, faulty controls get refs.
 Result<Inspected> inspect_screen(Session& session, Millis max_wait, bool give_refs);
 
 struct Sweep {

@@ -33,11 +33,12 @@ std::vector<Entry> match_name(const Screen& screen, const NamedElement& named, c
   return entries;
 }
 
-/// Once a snapshot has been taken, elements that appeared after it can be targeted by name without taking another.
+/// Whether the target may be the name that a snapshot would give to an element that appeared after the last snapshot.
 bool may_be_new_name(const Session& session, const Target& target) {
-  const size_t gap = target.text.rfind('_');
+  const size_t underscore = target.text.rfind('_');
   return (target.kind == Target::Kind::name || target.may_be_name) && !session.memory().names.given.empty() &&
-         named_by(session, target) == nullptr && gap != std::string::npos && !parse_number(target.text.substr(gap + 1));
+         named_by(session, target) == nullptr && underscore != std::string::npos &&
+         !parse_number(target.text.substr(underscore + 1));
 }
 
 /// The element that a ref or a row stood for, if it has been seen.
@@ -57,18 +58,19 @@ const KnownElement* find_known(const Session& session, const Target& target) {
 }
 
 Failure stale_ref_error(Session& session, Screen& screen, const KnownElement& known, const Target& target) {
-  const Fingerprint print = known.fingerprint;
+  const Fingerprint fingerprint = known.fingerprint;
   const std::string anchor = known.anchor;
   std::string message = fmt::format("{} is no longer on screen", known.name.empty() ? target.name() : known.name);
   std::string hint = "see what is there: tapsight ui";
   const Node* scroller = screen.main_scroller < 0 ? nullptr : &screen.tree.nodes[screen.main_scroller];
-  const double scrolled =
-      print.offset && scroller != nullptr && scroller->position ? scroller->position->offset.y - print.offset->y : 0;
-  const bool same_page = print.page == page_hash(screen.tree);
-  if (same_page && !anchor.empty() && print.identical_count == 1 && known.owner != 0 && print.whole_row &&
-      scroller != nullptr && (!print.offset || std::abs(scrolled) >= 1)) {
+  const double scrolled = fingerprint.offset && scroller != nullptr && scroller->position
+                              ? scroller->position->offset.y - fingerprint.offset->y
+                              : 0;
+  const bool same_page = fingerprint.page == page_hash(screen.tree);
+  if (same_page && !anchor.empty() && fingerprint.identical_count == 1 && known.owner != 0 && fingerprint.whole_row &&
+      scroller != nullptr && (!fingerprint.offset || std::abs(scrolled) >= 1)) {
     hint = fmt::format("tapsight scroll {} --until {}", scrolled < 0 ? "down" : "up", shell_word(escape(anchor)));
-  } else if (const Entry* there = entry_at_point(screen, print.frame.centre())) {
+  } else if (const Entry* there = entry_at_point(screen, fingerprint.frame.centre())) {
     Entry now = *there;
     if (now.takes_ref() && now.ref == 0) {
       session.record_shown(screen, {&now, 1});
@@ -122,24 +124,6 @@ Failure no_match_error(Session& session, Screen& screen, const Target& target) {
   return fail(Code::not_found, fmt::format("nothing on screen matches {}", target.name()), hint);
 }
 
-/// Records a durable target for the history. An element that has gone can only be named by the label that it had.
-void record_target(Session& session, const Screen& screen, const Target& target, const std::vector<Entry>& entries) {
-  const auto [place, is_new] = session.effects().targets.try_emplace(target.spelling);
-  CommandEffects::ResolvedTarget& recorded = place->second;
-  if (entries.size() == 1) {
-    const Entry& entry = entries[0];
-    if (is_new || recorded.label != entry.label || recorded.durable.empty()) {
-      recorded = {entry.label, durable_target(screen, entry)};
-    }
-    if (screen.visible(entry)) {
-      recorded.point = fmt::format("{},{}", rounded(entry.tap.x), rounded(entry.tap.y));
-    }
-  } else if (const KnownElement* known = find_known(session, target);
-             is_new && known != nullptr && !known->anchor.empty()) {
-    recorded.durable = match_target(screen, {.text = known->anchor}).empty() ? label_target(known->anchor) : "";
-  }
-}
-
 }  // namespace
 
 ReadRequest request_for(const Target& target, bool whole) {
@@ -180,8 +164,24 @@ std::vector<Entry> matching_entries(const Session& session, const Screen& screen
 }
 
 void record_durable_target(Session& session, const Screen& screen, const Target& target) {
-  if (is_identity_target(session, target)) {
-    record_target(session, screen, target, matching_entries(session, screen, target));
+  if (!is_identity_target(session, target)) {
+    return;
+  }
+  const std::vector<Entry> entries = matching_entries(session, screen, target);
+  const auto [slot, is_new] = session.effects().targets.try_emplace(target.spelling);
+  CommandEffects::ResolvedTarget& recorded = slot->second;
+  if (entries.size() == 1) {
+    const Entry& entry = entries[0];
+    if (is_new || recorded.label != entry.label || recorded.durable.empty()) {
+      recorded = {entry.label, durable_target(screen, entry)};
+    }
+    if (screen.visible(entry)) {
+      recorded.point = fmt::format("{},{}", rounded(entry.tap.x), rounded(entry.tap.y));
+    }
+  } else if (const KnownElement* known = find_known(session, target);
+             is_new && known != nullptr && !known->anchor.empty()) {
+    // An element that has gone can only be named by the label that it had.
+    recorded.durable = match_target(screen, {.text = known->anchor}).empty() ? label_target(known->anchor) : "";
   }
 }
 
@@ -198,18 +198,18 @@ Result<Matches> find_matches(Session& session, const Target& target, Millis max_
   }
   record_durable_target(session, matches.view.screen, target);
   const bool by_identity = target.kind == Target::Kind::ref || target.kind == Target::Kind::row;
-  const bool decided =
+  const bool is_conclusive =
       matches.is_visible() || (by_identity && (!matches.entries.empty() || find_known(session, target) == nullptr));
-  if (search_offscreen && !decided && target.kind != Target::Kind::point) {
+  if (search_offscreen && !is_conclusive && target.kind != Target::Kind::point) {
     ReadRequest request = request_for(target, true);
     request.locators = may_be_new_name(session, target);
-    View wider = TRY(session.look({request, 0ms}));
-    if (request.locators && match_target(wider.screen, target).empty()) {
-      session.memory().names.assign(session.memory().secrets.masked_copy(wider.screen).value_or(wider.screen),
+    View whole_view = TRY(session.look({request, 0ms}));
+    if (request.locators && match_target(whole_view.screen, target).empty()) {
+      session.memory().names.assign(session.memory().secrets.masked_copy(whole_view.screen).value_or(whole_view.screen),
                                     session.memory().identities, false);
     }
-    matches.view.screen = std::move(wider.screen);
-    matches.view.probed = wider.probed;
+    matches.view.screen = std::move(whole_view.screen);
+    matches.view.probed = whole_view.probed;
     record_durable_target(session, matches.view.screen, target);
     matches.entries = matching_entries(session, matches.view.screen, target);
   }

@@ -8,7 +8,7 @@ namespace tapsight {
 /// What a target names on the live screen.
 struct Matches {
   View view;
-  std::vector<Entry> entries;  ///< All visible, or none. A text that repeats a matching control's name is dropped.
+  std::vector<Entry> entries;  ///< Either all are visible or none is. A control is preferred to a text.
 
   bool is_visible() const { return !entries.empty() && view.screen.visible(entries[0]); }
 };
@@ -41,7 +41,7 @@ Result<Matches> find_matches(Session& session, const Target& target, Millis max_
 /// The only match, or an error that says why there is none or lists the candidates.
 Result<Found> expect_one_match(Session& session, Matches matches, const Target& target);
 
-/// Gives entries refs and records them as shown. Returns their lines, each with the text before it, for a message.
+/// Gives the entries refs and records them as shown. Returns a line for each, with the text that tells it apart.
 std::string show_candidates(Session& session, const Screen& screen, std::vector<Entry> entries);
 
 }  // namespace tapsight

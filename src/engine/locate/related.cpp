@@ -11,9 +11,9 @@ std::optional<Entry> related_control(const Screen& screen, const Entry& entry,
   if (is_wanted(entry)) {
     return entry;
   }
-  if (const Entry* around = screen.entry_of(entry.parent);
-      around != nullptr && screen.node(*around).wheel && is_wanted(*around)) {
-    return *around;
+  if (const Entry* parent = screen.entry_of(entry.parent);
+      parent != nullptr && screen.node(*parent).wheel && is_wanted(*parent)) {
+    return *parent;
   }
   std::vector<Entry> inside;
   std::ranges::copy_if(screen.entries, std::back_inserter(inside), [&](const Entry& other) {
@@ -43,18 +43,20 @@ const Entry* control_after_caption(const Screen& screen, const Entry& caption) {
       is_date_or_time(caption.label)) {
     return nullptr;
   }
-  const Rect& words = screen.node(caption).frame;
+  const Rect& text_box = screen.node(caption).frame;
   const auto frame_of = [&](const Entry& control) {
     return control.role == Role::slider ? slider_track(screen.tree, control.node) : screen.node(control).frame;
   };
-  const auto is_level = [&](const Rect& frame) { return frame.y < words.bottom() - 1 && frame.bottom() > words.y + 1; };
+  const auto is_beside = [&](const Rect& frame) {
+    return frame.y < text_box.bottom() - 1 && frame.bottom() > text_box.y + 1;
+  };
   const Rect next = frame_of(*(position + 1));
-  const bool is_below = next.y >= words.bottom() - 2 && next.y - words.bottom() < k_max_gap &&
-                        next.x < words.right() + k_max_gap && next.right() > words.x - k_max_gap;
+  const bool is_below = next.y >= text_box.bottom() - 2 && next.y - text_box.bottom() < k_max_gap &&
+                        next.x < text_box.right() + k_max_gap && next.right() > text_box.x - k_max_gap;
   // A text that shares its line with a nameless control before it may be that control's caption.
-  const bool trails_another = position != screen.entries.begin() && is_control((position - 1)->role) &&
-                              is_level(frame_of(*(position - 1))) && ((position - 1)->label.empty() || is_below);
-  return (is_level(next) || is_below) && !trails_another &&
+  const bool follows_control = position != screen.entries.begin() && is_control((position - 1)->role) &&
+                               is_beside(frame_of(*(position - 1))) && ((position - 1)->label.empty() || is_below);
+  return (is_beside(next) || is_below) && !follows_control &&
                  !may_caption_previous(screen, position - screen.entries.begin())
              ? &*(position + 1)
              : nullptr;

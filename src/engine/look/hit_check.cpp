@@ -14,7 +14,7 @@ uint64_t name_and_position(const Node& node) {
 
 }  // namespace
 
-std::unordered_set<uint64_t> elements_of(const Tree& tree) {
+std::unordered_set<uint64_t> element_hashes(const Tree& tree) {
   std::unordered_set<uint64_t> elements;
   std::ranges::transform(tree.nodes, std::inserter(elements, elements.end()), name_and_position);
   return elements;
@@ -28,7 +28,7 @@ Result<bool> is_still_there(HitTester& tester, const Node& node, Point point, co
   if (!answer || !*answer) {
     return false;
   }
-  const Node hit = cleaned_hit(**std::move(answer));
+  const Node hit = normalized_hit(**std::move(answer));
   return (hit.frame.origin() - node.frame.origin()).length() < 0.5 && frames_agree(hit.frame, node.frame) &&
          hit.label == node.label && hit.disabled == node.disabled && hit.checked == node.checked &&
          hit.selected == node.selected;

@@ -27,7 +27,7 @@ IdleDecision decide_idle(std::span<const Pending> pending, const IdleContext& co
       kinds.push_back(Kind::slow_timer);
     }
   }
-  // A screen that stays blank is not waited for again, but it is never settled.
+  // A screen that was blank before is not waited for again, but it is still reported as unsettled.
   if (context.was_blank && !context.after_input) {
     reported.push_back(Kind::blank);
   } else {
@@ -40,10 +40,6 @@ IdleDecision decide_idle(std::span<const Pending> pending, const IdleContext& co
   }
   const auto found = std::ranges::find_first_of(pending, reported, {}, &Pending::kind);
   return found == pending.end() ? IdleDecision() : IdleDecision{IdleDecision::Step::report, found->what};
-}
-
-bool has_slow_work(std::span<const Pending> pending) {
-  return std::ranges::count(pending, Pending::Kind::slow_timer, &Pending::kind) > 0;
 }
 
 std::string unawaited_work(std::span<const Pending> pending, bool changed) {

@@ -4,7 +4,7 @@
 
 #include "device/pending.hpp"
 
-// The one decision on whether a screen is idle. docs/actions.md gives the rules.
+// Decides whether a screen is idle. docs/actions.md gives the rules.
 
 namespace tapsight {
 
@@ -14,7 +14,7 @@ enum class TransientUi { none, control, toast };
 /// Why the screen is being read, and what has happened on it so far.
 struct IdleContext {
   bool after_input = false;
-  bool awaits_slow_work = false;  ///< An action's answer follows.
+  bool awaits_slow_work = false;  ///< Slow timers are waited for too, as they are before an action's answer.
   bool for_picture = false;
   bool was_blank = false;  ///< The last look was blank too.
   TransientUi transient_ui = TransientUi::none;
@@ -32,9 +32,6 @@ struct IdleDecision {
 std::vector<Pending::Kind> blocking_kinds(const IdleContext& context);
 
 IdleDecision decide_idle(std::span<const Pending> pending, const IdleContext& context);
-
-/// Whether a second look, which awaits slow work, could show more.
-bool has_slow_work(std::span<const Pending> pending);
 
 /// Pending work that was not waited for, but must be reported. Usually empty. Timers count only if nothing changed.
 std::string unawaited_work(std::span<const Pending> pending, bool changed);

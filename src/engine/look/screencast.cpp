@@ -14,26 +14,26 @@ Path latest_frame_path(const Path& folder) {
 }
 
 Result<Fd> join_screencast(const Path& folder) {
-  Fd claim = open_file(folder / "film.lock", O_RDWR | O_CREAT);
-  if (!claim || flock(claim.get(), LOCK_SH) != 0) {
+  Fd lock_file = open_file(folder / "film.lock", O_RDWR | O_CREAT);
+  if (!lock_file || flock(lock_file.get(), LOCK_SH) != 0) {
     return fail_errno("lock a file in " + file_label(folder), errno);
   }
-  return claim;
+  return lock_file;
 }
 
 bool has_screencast_viewer(const Path& folder) {
-  const Fd claim = open_file(folder / "film.lock", O_RDWR);
-  return claim && flock(claim.get(), LOCK_EX | LOCK_NB) != 0;
+  const Fd lock_file = open_file(folder / "film.lock", O_RDWR);
+  return lock_file && flock(lock_file.get(), LOCK_EX | LOCK_NB) != 0;
 }
 
 Result<> start_screencast(Device& device, const Path& folder, const Cancel& cancel) {
   const Path frame = latest_frame_path(folder);
   remove_path(frame);
-  SystemServices& camera = *TRY(ability<SystemServices>(device, "be filmed", "tapsight screenshot"));
-  TRY(camera.start_filming([frame](std::string_view jpeg) { std::ignore = write_file(frame, jpeg); }));
+  SystemServices& services = *TRY(ability<SystemServices>(device, "be filmed", "tapsight screenshot"));
+  TRY(services.start_filming([frame](std::string_view jpeg) { std::ignore = write_file(frame, jpeg); }));
   for (const Instant deadline = after(5s); !std::filesystem::exists(frame);) {
     if (passed(deadline) || cancel.raised() || !device.idle(after(10ms), cancel)) {
-      camera.stop_filming();
+      services.stop_filming();
       return fail(Code::device_unavailable, "the device sends no frames", "tapsight ui");
     }
   }
@@ -41,8 +41,8 @@ Result<> start_screencast(Device& device, const Path& folder, const Cancel& canc
 }
 
 void stop_screencast(Device& device, const Path& folder) {
-  if (auto* camera = dynamic_cast<SystemServices*>(&device)) {
-    camera->stop_filming();
+  if (auto* services = dynamic_cast<SystemServices*>(&device)) {
+    services->stop_filming();
   }
   remove_path(latest_frame_path(folder));
 }

@@ -18,19 +18,19 @@ constexpr Millis k_delay_before_single_read = 160ms;
 constexpr Millis k_few_frames = 60ms;
 
 /// Adds the pending work that the tree or the app's kit shows.
-void add_signs(Reading& reading, const SettleOptions& settling) {
+void add_busy_signs(Reading& reading, const SettleOptions& options) {
   const BusySigns signs = find_busy_signs(reading.tree);
   // A page reports its own loading, so a spinner that it opens with is probably permanent.
-  const bool may_spin = !(settling.before.opened && reading.tree.conventions.is_document);
+  const bool counts_spinners = !(options.before.opened && reading.tree.conventions.is_document);
   // A spinner in the top bar of a new screen may be permanent too.
-  const bool spins =
-      signs.title == settling.before.title
-          ? signs.spinners > settling.before.spinners
-          : signs.spinners - signs.spinners_in_bar > settling.before.spinners - settling.before.spinners_in_bar;
+  const bool has_new_spinner =
+      signs.title == options.before.title
+          ? signs.spinners > options.before.spinners
+          : signs.spinners - signs.spinners_in_bar > options.before.spinners - options.before.spinners_in_bar;
   if (reading.app.busy) {
     reading.pending.push_back({Pending::Kind::busy, "the app says that it is busy"});
   }
-  if (may_spin && spins) {
+  if (counts_spinners && has_new_spinner) {
     reading.pending.push_back({Pending::Kind::spinner, "a spinner has appeared"});
   }
   if (signs.blank && !reading.screen_is_off) {
@@ -68,14 +68,14 @@ class EqualTrees {
   Instant m_since;
 };
 
-/// A tree costs far more than a hit test, so this avoids the second read that `EqualTrees` needs.
-Result<bool> is_idle_by_hit_test(HitTester& tester, const Tree& tree, const SettleOptions& settling, Instant read_start,
+/// Whether the screen is idle, judged without the second read that `EqualTrees` needs. A hit test is far cheaper.
+Result<bool> is_idle_by_hit_test(HitTester& tester, const Tree& tree, const SettleOptions& options, Instant read_start,
                                  const Cancel& cancel) {
-  if (!settling.look.after_input) {
-    return layout_hash(tree) == settling.seen->idle_layout;
+  if (!options.look.after_input) {
+    return layout_hash(tree) == options.seen->idle_layout;
   }
   cancel.wait_until(read_start + k_few_frames);
-  return has_stopped_moving(tester, tree, *settling.seen, cancel);
+  return has_stopped_moving(tester, tree, *options.seen, cancel);
 }
 
 }  // namespace
@@ -96,15 +96,15 @@ uint64_t layout_hash(const Tree& tree) {
 
 BusySigns find_busy_signs(const Tree& tree) {
   BusySigns signs{.blank = true};
-  const double band = band_height(tree.screen);
+  const double top_bar_height = band_height(tree.screen);
   for (const Node& node : tree.nodes) {
     if (!node.hidden && !(node.measured ? node.measured->visible : node.frame.intersect(tree.screen)).empty()) {
       const bool spinner = node.role == Role::progress && without_digits(node.value) == node.value;
       signs.spinners += spinner ? 1 : 0;
-      const bool at_top = node.frame.centre().y < band;
+      const bool at_top = node.frame.centre().y < top_bar_height;
       signs.spinners_in_bar += spinner && at_top ? 1 : 0;
       if (signs.title == 0 && at_top && (node.role == Role::text || node.role == Role::heading) &&
-          (!tree.conventions.has_status_bar || node.frame.centre().y > band / 3)) {
+          (!tree.conventions.has_status_bar || node.frame.centre().y > top_bar_height / 3)) {
         signs.title = hash_text(without_digits(node.label));
       }
       // Only a page's pictures count as content, because a native surface exists before its first frame is drawn.
@@ -120,15 +120,15 @@ BusySigns find_busy_signs(const Tree& tree) {
   return signs;
 }
 
-Result<Settled> read_settled(Device& device, const SettleOptions& settling, const Cancel& cancel) {
+Result<Settled> read_settled(Device& device, const SettleOptions& options, const Cancel& cancel) {
   using Kind = Pending::Kind;
-  const LookOptions& look = settling.look;
-  IdleContext context{look.after_input, look.awaits_slow_work, look.for_picture, settling.before.blank};
+  const LookOptions& look = options.look;
+  IdleContext context{look.after_input, look.awaits_slow_work, look.for_picture, options.before.blank};
   ReadRequest request = look.request;
   request.awaited = blocking_kinds(context);
   if (look.max_wait == 0ms) {
     Reading reading = TRY(device.read(request, cancel));
-    add_signs(reading, settling);
+    add_busy_signs(reading, options);
     drop_kind(reading, Kind::unconfirmed);
     std::string reason = decide_idle(reading.pending, {.for_picture = look.for_picture}).reason;
     return Settled{std::move(reading), std::move(reason)};
@@ -138,23 +138,23 @@ Result<Settled> read_settled(Device& device, const SettleOptions& settling, cons
     detector = nullptr;
   }
   EqualTrees trees(look.after_input && detector == nullptr ? k_quiet_after_input : 0ms);
-  auto* tester = settling.seen != nullptr ? dynamic_cast<HitTester*>(&device) : nullptr;
+  auto* tester = options.seen != nullptr ? dynamic_cast<HitTester*>(&device) : nullptr;
   if (tester != nullptr && detector == nullptr && look.after_input) {
-    device.idle(std::min(std::max(after(k_settle_poll_interval), settling.last_input + k_delay_before_single_read),
-                         settling.deadline),
+    device.idle(std::min(std::max(after(k_settle_poll_interval), options.last_input + k_delay_before_single_read),
+                         options.deadline),
                 cancel);
   }
   std::string missed_tap;
   for (bool is_retry = false;; is_retry = true) {
     const Instant read_start = Clock::now();
     Reading reading = TRY(
-        detector != nullptr ? detector->read_when_idle(request, look.after_input || is_retry, settling.deadline, cancel)
+        detector != nullptr ? detector->read_when_idle(request, look.after_input || is_retry, options.deadline, cancel)
                             : device.read(request, cancel));
     missed_tap += reading.missed_tap;  // A device reports a missed tap only once.
     reading.missed_tap = missed_tap;
-    add_signs(reading, settling);
-    if (settling.before_input != nullptr && (has_kind(reading, Kind::spinner) || has_kind(reading, Kind::slow_timer))) {
-      context.transient_ui = find_transient_ui(reading, *settling.before_input);
+    add_busy_signs(reading, options);
+    if (options.before_input != nullptr && (has_kind(reading, Kind::spinner) || has_kind(reading, Kind::slow_timer))) {
+      context.transient_ui = find_transient_ui(reading, *options.before_input);
     }
     const bool needs_equal_trees = detector == nullptr || has_kind(reading, Kind::unconfirmed);
     drop_kind(reading, Kind::unconfirmed);
@@ -163,23 +163,23 @@ Result<Settled> read_settled(Device& device, const SettleOptions& settling, cons
     } else if (needs_equal_trees) {
       const bool is_still = trees.are_stable(reading.tree, read_start) ||
                             (tester != nullptr && !is_retry &&
-                             TRY(is_idle_by_hit_test(*tester, reading.tree, settling, read_start, cancel)));
+                             TRY(is_idle_by_hit_test(*tester, reading.tree, options, read_start, cancel)));
       if (!is_still) {
         reading.pending.push_back({Kind::motion, "the screen keeps changing"});
       } else if (detector == nullptr) {
         reading.pending.push_back({Kind::unseen});
       }
-    } else if (tester != nullptr && layout_hash(reading.tree) == settling.seen->idle_layout) {
+    } else if (tester != nullptr && layout_hash(reading.tree) == options.seen->idle_layout) {
       drop_kind(reading, Kind::looping);  // Nothing has moved since the last look.
     }
-    context.timed_out = passed(settling.deadline);
+    context.timed_out = passed(options.deadline);
     IdleDecision decision = decide_idle(reading.pending, context);
     if (decision.step != IdleDecision::Step::wait) {
       return Settled{std::move(reading), std::move(decision.reason)};
     }
     // A device that detects idleness has waited for a few frames by itself.
     device.idle(
-        std::min(after(detector == nullptr ? k_settle_poll_interval : k_settle_poll_interval / 4), settling.deadline),
+        std::min(after(detector == nullptr ? k_settle_poll_interval : k_settle_poll_interval / 4), options.deadline),
         cancel);
     if (cancel.raised()) {
       return fail(Code::cancelled, "cancelled");

@@ -10,9 +10,9 @@ namespace tapsight {
 struct BusySigns {
   int spinners = 0;
   int spinners_in_bar = 0;  ///< How many of the spinners are in the top bar.
-  uint64_t title = 0;
-  bool blank = false;   ///< The screen has nothing to read or press.
-  bool opened = false;  ///< Another app or page has been opened since this look.
+  uint64_t title = 0;       ///< A hash of the first text in the top bar.
+  bool blank = false;       ///< The screen has nothing to read or press.
+  bool opened = false;      ///< Another app or page has been opened since this look.
 };
 
 struct SettleOptions {
@@ -35,6 +35,6 @@ uint64_t layout_hash(const Tree& tree);
 BusySigns find_busy_signs(const Tree& tree);
 
 /// Reads the screen until `decide_idle` finds nothing more to wait for.
-Result<Settled> read_settled(Device& device, const SettleOptions& settling, const Cancel& cancel);
+Result<Settled> read_settled(Device& device, const SettleOptions& options, const Cancel& cancel);
 
 }  // namespace tapsight

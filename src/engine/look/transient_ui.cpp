@@ -10,16 +10,12 @@
 namespace tapsight {
 namespace {
 
-constexpr size_t k_max_offered_lines = 8;
+constexpr size_t k_max_transient_lines = 8;
 
 /// "Saving" and "Please wait…" are progress messages, which a result will replace. "Sending in 5" is a countdown.
 bool is_progress_message(const std::string& text) {
   static const RE2 progress(R"((?:\pL+ing\b|please wait)\D*(?:\d+ ?%)?|\D*\.\.\.)");
   return RE2::FullMatch(fold_case(text), progress) && !text.ends_with(" in");
-}
-
-bool floats_over_page(const Tree& tree, int node) {
-  return tree.conventions.is_document && !tree.contains(0, node);
 }
 
 }  // namespace
@@ -51,10 +47,11 @@ TransientUi find_transient_ui(const Reading& reading, const Shown& before) {
   }
   const bool is_modal = covered > kept;
   const bool has_toast = !reading.toast.empty() && !is_progress_message(reading.toast);
-  const bool is_small = added.size() <= k_max_offered_lines && (kept + covered) * 2 >= before.lines.size();
-  if (has_toast || (is_small && !is_modal && any_added([&](const Entry& entry) {
-                      return !entry.label.empty() && floats_over_page(screen.tree, entry.node);
-                    }))) {
+  const bool is_small = added.size() <= k_max_transient_lines && (kept + covered) * 2 >= before.lines.size();
+  const auto floats_over_page = [&](const Entry& entry) {
+    return !entry.label.empty() && screen.tree.conventions.is_document && !screen.tree.contains(0, entry.node);
+  };
+  if (has_toast || (is_small && !is_modal && any_added(floats_over_page))) {
     return TransientUi::toast;
   }
   const auto is_new_control = [&](const Entry& entry) {

@@ -20,7 +20,7 @@ struct View {
   bool restyled = false;                 ///< The last touch has changed how its target is drawn.
   std::string missed_tap;                ///< The tag of the element that got the last tap, if the target moved.
   AppState app;
-  std::optional<ProbeStats> probed;  ///< On a device that can hit-test.
+  std::optional<ProbeStats> probed;  ///< Set only on a device that can hit-test.
   Instant read_at;                   ///< When the tree was read, which is before any hit tests.
 
   bool has(Pending::Kind kind) const { return std::ranges::count(pending, kind, &Pending::kind) > 0; }

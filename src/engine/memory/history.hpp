@@ -43,10 +43,10 @@ struct CommandEffects {
 
   enum class Effect : uint8_t { other, focused, toggled, set };
   Effect effect = Effect::other;  ///< What the command did to `widget`.
-  uint64_t widget = 0;            ///< The uid of the field, the box or the other widget that was touched.
+  uint64_t widget = 0;            ///< The uid of the field, checkbox or other widget that was touched.
   bool has_checked_widgets = false;
 
-  /// A control that the command chose by itself.
+  /// A control that the command tapped although the user did not name it.
   struct Tapped {
     std::string name;
     Rect frame;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t k_max_notices = 5;
 
-/// An error's message and the innermost frames of its trace, which are given by file name alone.
+/// An error's message, followed by the file names and positions of the innermost `frames` frames of its trace.
 std::string error_summary(const std::string& trace, int frames) {
   const std::vector<std::string> lines = split(trace, '\n');
   std::string summary = cut(lines[0], 200);
@@ -21,9 +21,9 @@ std::string error_summary(const std::string& trace, int frames) {
   for (const std::string& line : lines) {
     // A frame with no file is of no use, and may belong to the page agent.
     if (count < frames && normalize_space(line).starts_with("at ") && line.find("(<anonymous>:") == std::string::npos) {
-      std::string place = normalize_space(line.substr(line.find_last_of("/( ") + 1));
-      std::erase(place, ')');
-      summary += (count++ == 0 ? " at " : " < ") + cut(place, 80);
+      std::string location = normalize_space(line.substr(line.find_last_of("/( ") + 1));
+      std::erase(location, ')');
+      summary += (count++ == 0 ? " at " : " < ") + cut(location, 80);
     }
   }
   return summary;
@@ -121,8 +121,8 @@ void Journal::drop_toasts_on(const Screen& screen, const Shown* before) {
   if (std::ranges::count(notices, Notice::Kind::toast, &Notice::kind) == 0) {
     return;
   }
-  std::vector<std::string> pieces;  // The texts that the answer prints.
-  std::string rewritten;            // The texts of lines that changed in place. A live region may be a part of one.
+  std::vector<std::string> printed_texts;
+  std::string rewritten;  // The texts of lines that changed in place. A live region may be a part of one.
   std::unordered_map<uint64_t, const ShownLine*> old_lines;
   if (before != nullptr) {
     for (const ShownLine& line : before->lines) {
@@ -134,18 +134,18 @@ void Journal::drop_toasts_on(const Screen& screen, const Shown* before) {
     if (screen.visible(entry) &&
         (old == old_lines.end() || old->second->body != entry_body(screen, entry, {.budget = 0}))) {
       for (const std::string& text : line_of(screen, entry).texts) {
-        pieces.push_back(alphanumerics(text));
-        rewritten += old == old_lines.end() ? "" : pieces.back();
+        printed_texts.push_back(alphanumerics(text));
+        rewritten += old == old_lines.end() ? "" : printed_texts.back();
       }
     }
   }
   const auto is_printed = [&](const std::string& toast) {
-    for (auto first = pieces.begin(); first != pieces.end(); ++first) {
-      std::string run;
-      for (auto piece = first; piece != pieces.end() && run.size() < toast.size(); ++piece) {
-        run += *piece;
+    for (auto first = printed_texts.begin(); first != printed_texts.end(); ++first) {
+      std::string joined;
+      for (auto text = first; text != printed_texts.end() && joined.size() < toast.size(); ++text) {
+        joined += *text;
       }
-      if (run == toast) {
+      if (joined == toast) {
         return true;
       }
     }

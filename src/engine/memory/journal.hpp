@@ -17,7 +17,7 @@ inline constexpr size_t k_max_log_lines = 1000;
 struct Journal {
   std::deque<Report> lines;
   uint64_t written = 0;                        ///< How many lines there have ever been.
-  std::map<std::string, uint64_t> read_up_to;  ///< By caller.
+  std::map<std::string, uint64_t> read_up_to;  ///< By caller: the value of `written` when it last read the log.
   std::optional<Report> last_rewrite;          ///< The app's latest change to the meaning of a typed text. Not saved.
   std::vector<Notice> notices;
   size_t notices_dropped = 0;
@@ -27,7 +27,7 @@ struct Journal {
   /// Adds a notice and returns true if a field's text no longer means what was typed.
   bool check_field(std::string_view typed, std::string_view now);
 
-  /// Masks the secret's prefixes in the log from `first_line` on. An app that logs each key press has logged them all.
+  /// Masks the secret's prefixes in the log from `first_line` on, since an app may log a field after each key press.
   void mask_prefixes(const std::string& secret, uint64_t first_line);
   void restart_log();
   void notify(Notice notice);

@@ -45,7 +45,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, records, journal, tuning,
 
 namespace {
 
-/// Raise it with any change to the lists above. The file is a cache, so one of another version is dropped.
+/// Raise this version when the lists above change. The file is a cache, so a file of another version is dropped.
 constexpr int k_memory_version = 8;
 
 int saved_next_ref(const Path& folder) {

@@ -11,7 +11,6 @@
 #include "engine/memory/secrets.hpp"
 #include "engine/recover/probe_plan.hpp"
 #include "screen/identity/names.hpp"
-#include "screen/render/diff.hpp"
 
 namespace tapsight {
 
@@ -46,7 +45,7 @@ void save_history(const Path& folder, Memory& memory);
 /// Reads the saved history, without deleting the file.
 History saved_history(const Path& folder);
 
-/// The text with a variable in place of each secret. `write` formats the rest.
+/// The text with a variable in place of each secret. `write`, if given, quotes the text between them.
 std::string with_variables(Secrets& secrets, std::string_view text, std::string (*write)(std::string_view) = nullptr);
 
 /// Loads and deletes what `save_memory` wrote. If that is missing or damaged, only the secrets and the ref counter are

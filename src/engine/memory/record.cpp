@@ -62,10 +62,9 @@ void mark_earlier_changes(Record& record, const LinesBefore& before, const Secre
     const auto was = before.lines.find(uid);
     if (was == before.lines.end()) {
       known.outdated = known.outdated || known.in_view;
-    } else if (!known.line.has_same_content(was->second)) {
-      known.outdated = !redacted(known.line, secrets).has_same_content(redacted(was->second, secrets));
     } else {
-      known.outdated = false;
+      known.outdated = !known.line.has_same_content(was->second) &&
+                       !redacted(known.line, secrets).has_same_content(redacted(was->second, secrets));
     }
   }
   if (record.baseline) {
@@ -117,15 +116,15 @@ void renew_contexts(Record& record, const Screen& after, const ContextFinder& co
     const auto is_known = [&](const Entry& other) { return record.find(other.uid) != nullptr; };
     const Context context = contexts.of(entry);
     const bool is_new = known.context[Part::self].empty();
-    const bool is_explained =
+    const bool is_known_to_caller =
         is_new || std::ranges::all_of(k_parts, [&](Part part) {
           return std::ranges::none_of(known.context[part], is_outdated) &&
                  (!encloses(part) || std::ranges::all_of(context.parts[part], [&](const Entry* other) {
                    return !after.visible(*other) || is_known(*other);
                  }));
         });
-    if (is_explained && !has_swapped_lines(known, context, before)) {
-      KnownLine now = know(after, entry, printed_part_of(context, is_known));
+    if (is_known_to_caller && !has_swapped_lines(known, context, before)) {
+      KnownLine now = make_known_line(after, entry, printed_part_of(context, is_known));
       known.context = std::move(now.context);
       known.placement = now.placement;
     }
@@ -146,7 +145,7 @@ void LinesBefore::add(const Screen& screen) {
   }
 }
 
-KnownLine know(const Screen& screen, const Entry& entry, const Context& context) {
+KnownLine make_known_line(const Screen& screen, const Entry& entry, const Context& context) {
   KnownLine known{.line = line_of(screen, entry),
                   .is_control = is_control(entry.role),
                   .placement = context.placement,
@@ -200,7 +199,7 @@ void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& p
     return is_printed.contains(&other) || find(other.uid) != nullptr;
   };
   for (const Entry* entry : printed) {
-    store(*this, know(screen, *entry, printed_part_of(contexts.of(*entry), is_known)));
+    store(*this, make_known_line(screen, *entry, printed_part_of(contexts.of(*entry), is_known)));
   }
   has_quiet_steps = false;
   quiet_targets.clear();
@@ -218,7 +217,7 @@ void Record::add_line(const Screen& screen, const Entry& entry, const ContextFin
             other->uid, KnownLine{.line = line_of(screen, *other), .in_view = screen.visible(*other), .unseen = true});
       }
     }
-    store(*this, know(screen, entry, context));
+    store(*this, make_known_line(screen, entry, context));
     lines[entry.uid].alone = true;
     return;
   }
@@ -235,7 +234,7 @@ void Record::add_with_context(const Screen& screen, const Entry& entry) {
   for (const Part part : k_parts) {
     for (const Entry* other : context.parts[part]) {
       if (find(other->uid) == nullptr) {
-        store(*this, know(screen, *other, contexts.of(*other)));
+        store(*this, make_known_line(screen, *other, contexts.of(*other)));
       } else {
         KnownLine& known = lines[other->uid];
         if (!known.line.has_same_content(line_of(screen, *other))) {
@@ -249,7 +248,7 @@ void Record::add_with_context(const Screen& screen, const Entry& entry) {
     }
   }
   mark_renamed(*this, changed, k_parts);
-  store(*this, know(screen, entry, context));
+  store(*this, make_known_line(screen, entry, context));
 }
 
 void Record::follow(const QuietStep& step, const Screen& after, const Secrets& secrets) {
@@ -269,7 +268,7 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
     visible.insert(entry.uid);
     const auto found = lines.find(entry.uid);
     if (found == lines.end()) {
-      store(*this, know(after, entry, {}));
+      store(*this, make_known_line(after, entry, {}));
       continue;
     }
     KnownLine& known = found->second;
@@ -289,7 +288,7 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
         known.renamed || (known.is_control && !step.aimed_at.contains(entry.uid) && entry.role != Role::text_field &&
                           first_words(known.line) != first_words(now));
     if (has_returned) {
-      store(*this, know(after, entry, {}));
+      store(*this, make_known_line(after, entry, {}));
     }
     known.line = now;
     known.renamed = renamed;

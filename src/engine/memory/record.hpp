@@ -21,7 +21,7 @@ struct KnownLine {
   bool current = true;    ///< The caller has pressed nothing since the element left the view.
   bool removed = false;   ///< One of the caller's steps removed the element.
   bool unseen = false;    ///< The element appeared with no input, and was never printed.
-  bool alone = false;     ///< It was printed without its row or dialog, so it could be confused with a twin.
+  bool alone = false;     ///< It was printed without its row or dialog, so another of its name could pass for it.
   bool outdated = false;  ///< The element changed with no input, and the change was not printed.
   bool renamed = false;   ///< A step changed the name of the element or of its row, and that was not printed.
   bool earlier = false;   ///< The line is from before the last `open`.
@@ -72,13 +72,13 @@ struct Record {
   /// Null if the line was never printed.
   const KnownLine* find(uint64_t uid) const;
 
-  /// For an outline or a difference. `printed` leaves out what a budget dropped.
+  /// Records the lines of an outline or a difference. `printed` leaves out those that did not fit the token budget.
   void add_screen(const Screen& screen, const std::vector<const Entry*>& printed, bool after_press);
 
-  /// For an answer that has the entry's own line, but not those around it.
+  /// Records that the entry's own line was printed, without the lines around it.
   void add_line(const Screen& screen, const Entry& entry, const ContextFinder& contexts);
 
-  /// For an answer that has the entry and all of its context, as a refusal has.
+  /// Records that the entry was printed with all of its context, as it is in a refusal.
   void add_with_context(const Screen& screen, const Entry& entry);
 
   /// Applies the changes that a quiet step made. Changes from before the step stay unknown to the caller.
@@ -94,9 +94,9 @@ struct Record {
 bool is_in_menu_or_dialog(const Screen& screen, const Entry& entry);
 
 /// An element and its context as they read now.
-KnownLine know(const Screen& screen, const Entry& entry, const Context& context);
+KnownLine make_known_line(const Screen& screen, const Entry& entry, const Context& context);
 
-/// A record that was saved has its secrets masked, so lines are compared in that form.
+/// The line with its secrets masked. Lines are compared in this form, because a saved record has no other.
 Line redacted(Line line, const Secrets& secrets);
 
 }  // namespace tapsight

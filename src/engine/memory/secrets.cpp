@@ -15,7 +15,7 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_max_layers = 3;
+constexpr int k_max_escape_layers = 3;
 constexpr size_t k_min_base64_length = 6;
 constexpr size_t k_max_fields = 2000;
 constexpr size_t k_max_typed_secrets = 200;
@@ -111,12 +111,12 @@ uint64_t field_key(const Tree& tree, const Node& field) {
 
 Secrets::Secrets(Durable durable, Typed typed)
     : m_durable(std::move(durable)), m_typed{.variables = std::move(typed.variables)} {
-  const size_t stored = m_durable.digests.size();
+  const size_t stored_count = m_durable.digests.size();
   const auto digests = std::exchange(m_durable.digests, {});
   for (const std::string& secret : typed.texts) {
     add(secret);
   }
-  m_has_inherited_digests = m_durable.digests.size() < stored;
+  m_has_inherited_digests = m_durable.digests.size() < stored_count;
   m_durable.digests.insert(digests.begin(), digests.end());
 }
 
@@ -158,7 +158,7 @@ void Secrets::add(std::string_view secret) {
   }
 }
 
-std::vector<Secrets::Span> Secrets::digest_spans(std::string_view text) const {
+std::vector<Secrets::Span> Secrets::find_by_digest(std::string_view text) const {
   std::vector<Span> spans;
   const auto& digests = m_durable.digests;
   for (auto one = digests.begin(); m_has_inherited_digests && one != digests.end();
@@ -173,9 +173,9 @@ std::vector<Secrets::Span> Secrets::digest_spans(std::string_view text) const {
   return spans;
 }
 
-std::vector<Secrets::Span> Secrets::typed_spans(std::string_view text, int layers) const {
+std::vector<Secrets::Span> Secrets::find_typed(std::string_view text, int layers) const {
   const std::string spaced = with_spaces(text);
-  std::vector<Span> spans = digest_spans(spaced);
+  std::vector<Span> spans = find_by_digest(spaced);
   const auto add_span = [&](size_t begin, size_t end) {
     spans.push_back({begin, end, count_characters(text.substr(begin, end - begin))});
   };
@@ -201,7 +201,7 @@ std::vector<Secrets::Span> Secrets::typed_spans(std::string_view text, int layer
   }
   for (const Escaping escaping : {Escaping::percent, Escaping::markup, Escaping::backslash}) {
     if (const Unescaped plain = layers > 0 ? unescape(text, escaping) : Unescaped(); !plain.text.empty()) {
-      for (const Span& inner : typed_spans(plain.text, layers - 1)) {
+      for (const Span& inner : find_typed(plain.text, layers - 1)) {
         spans.push_back({plain.origins[inner.begin], plain.origins[inner.end], inner.characters});
       }
     }
@@ -211,7 +211,7 @@ std::vector<Secrets::Span> Secrets::typed_spans(std::string_view text, int layer
 
 std::vector<Secrets::Span> Secrets::find(std::string_view text) const {
   std::vector<Span> spans =
-      m_forms.empty() && !m_has_inherited_digests ? std::vector<Span>() : typed_spans(text, k_max_layers);
+      m_forms.empty() && !m_has_inherited_digests ? std::vector<Span>() : find_typed(text, k_max_escape_layers);
   for (const auto& [begin, end] : find_token_ranges(text)) {
     if (std::ranges::none_of(spans, [&](const Span& span) { return span.begin == begin && span.end == end; })) {
       spans.push_back({begin, end, 0});
@@ -247,7 +247,7 @@ std::optional<Screen> Secrets::masked_copy(const Screen& screen) const {
   bool has_secret = false;
   if (!m_forms.empty() || m_has_inherited_digests) {
     for_each_text(screen.tree, [&](const std::string& text) {
-      has_secret = has_secret || (text.size() >= k_min_secret_length && !typed_spans(text, k_max_layers).empty());
+      has_secret = has_secret || (text.size() >= k_min_secret_length && !find_typed(text, k_max_escape_layers).empty());
     });
   }
   if (!has_secret) {
@@ -276,14 +276,14 @@ void Secrets::track_password_fields(Tree& tree) {
     } else if (node.role == Role::text_field && fields.contains(field_key(tree, node))) {
       node.password = true;
       node.secret = std::exchange(node.value, bullets(count_characters(node.value)));
-      // A prefilled value, such as "password", is not added.
+      // A prefilled value, such as "password", does not become a secret.
       add(node.focused && !m_forms.empty() && !node.secret.starts_with(bullets(1)) ? node.secret : "");
     }
   }
   // A digest matches only a whole secret, so learn its text now, before the outline cuts a line.
   if (m_has_inherited_digests) {
     for_each_text(tree, [&](const std::string& text) {
-      for (const Span& span : digest_spans(with_spaces(text))) {
+      for (const Span& span : find_by_digest(with_spaces(text))) {
         add(text.substr(span.begin, span.end - span.begin));
       }
     });
@@ -292,20 +292,20 @@ void Secrets::track_password_fields(Tree& tree) {
 
 std::string Secrets::variable_for(const std::string& secret, bool is_token) {
   const std::string stem = is_token ? "TOKEN" : "PASSWORD";
-  const auto taken =
+  const auto count_with_stem =
       std::ranges::count_if(m_typed.variables, [&](const auto& one) { return one.second.starts_with(stem); });
-  const std::string name = taken == 0 ? stem : fmt::format("{}_{}", stem, taken + 1);
+  const std::string name = count_with_stem == 0 ? stem : fmt::format("{}_{}", stem, count_with_stem + 1);
   return fmt::format("${{{}}}", m_typed.variables.try_emplace(secret, name).first->second);
 }
 
 void Secrets::redact_json(Json& value) const {
   if (value.is_object()) {
-    Json hidden = Json::object();
+    Json redacted_object = Json::object();
     for (const auto& [name, part] : value.items()) {
       redact_json(part);
-      hidden[redact(name)] = std::move(part);
+      redacted_object[redact(name)] = std::move(part);
     }
-    value = std::move(hidden);
+    value = std::move(redacted_object);
   } else if (value.is_array()) {
     std::for_each(value.begin(), value.end(), [&](Json& part) { redact_json(part); });
   } else if (const std::string text = value.is_string() ? value.get<std::string>() : json_line(value);

@@ -61,10 +61,10 @@ class Secrets {
   /// Each character of a typed secret becomes a bullet, and a token becomes `[REDACTED]`.
   std::string redact(std::string_view text) const;
 
-  /// For an app's values: redacts keys and numbers too.
+  /// Redacts an app's values, including their keys and numbers.
   void redact_json(Json& value) const;
 
-  /// For an answer, whose structure must be kept: redacts only strings, and not pictures, paths, roles or states.
+  /// Redacts an answer and keeps its structure: only strings change, and not pictures, paths, roles or states.
   void redact_answer(Json& data) const;
 
   /// The screen with its typed secrets masked; nullopt if it shows none.
@@ -82,8 +82,8 @@ class Secrets {
     bool whole_word = false;  ///< A short word or number matches only as a whole word.
   };
 
-  std::vector<Span> typed_spans(std::string_view text, int layers) const;
-  std::vector<Span> digest_spans(std::string_view text) const;
+  std::vector<Span> find_typed(std::string_view text, int layers) const;
+  std::vector<Span> find_by_digest(std::string_view text) const;
   uint64_t digest(std::string_view text) const;
 
   Durable m_durable;

@@ -9,7 +9,6 @@
 namespace tapsight {
 namespace {
 
-/// The texts of a dialog that are in view.
 std::vector<const Entry*> visible_dialog_texts(const Screen& screen, const ContextFinder& contexts, int dialog) {
   std::vector<const Entry*> texts;
   if (dialog >= 0) {

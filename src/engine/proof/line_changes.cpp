@@ -32,11 +32,12 @@ std::vector<Hunk> hunks_between(const std::vector<Line>& old, const std::vector<
   const size_t width = now_end - start + 1;
   const size_t size = (old_end - start + 1) * width;
   std::vector<int> table(size <= k_max_table_size ? size : 0);
-  const auto common = [&](size_t i, size_t j) -> int& { return table[(i - start) * width + j - start]; };
+  const auto common_length = [&](size_t i, size_t j) -> int& { return table[(i - start) * width + j - start]; };
   for (size_t i = old_end; !table.empty() && i-- > start;) {
     for (size_t j = now_end; j-- > start;) {
-      common(i, j) =
-          old[i].has_same_content(now[j]) ? common(i + 1, j + 1) + 1 : std::max(common(i + 1, j), common(i, j + 1));
+      common_length(i, j) = old[i].has_same_content(now[j])
+                                ? common_length(i + 1, j + 1) + 1
+                                : std::max(common_length(i + 1, j), common_length(i, j + 1));
     }
   }
   std::vector<Hunk> hunks;
@@ -52,7 +53,7 @@ std::vector<Hunk> hunks_between(const std::vector<Line>& old, const std::vector<
       in_hunk = true;
       hunks.push_back({.at = j});
     }
-    if (j == now_end || (i < old_end && (table.empty() || common(i + 1, j) >= common(i, j + 1)))) {
+    if (j == now_end || (i < old_end && (table.empty() || common_length(i + 1, j) >= common_length(i, j + 1)))) {
       hunks.back().removed.push_back(i++);
     } else {
       hunks.back().added.push_back(j++);
@@ -66,33 +67,33 @@ class PartComparison {
  public:
   PartComparison(Part part, const ExpectedLines& expected, const ComparisonInput& now, std::vector<LineChange>& changes)
       : m_part(part),
-        m_now(now),
+        m_input(now),
         m_was_clipped(expected.placement.clipped),
         m_has_moved(now.has_scrolled || expected.placement.frame != now.context.placement.frame ||
                     expected.placement.offset != now.context.placement.offset),
         m_has_scrolled(now.has_scrolled || expected.placement.offset != now.context.placement.offset),
         m_changes(changes) {
     for (const Line& line : expected.parts[part]) {
-      m_old.push_back(redacted(line, now.secrets));
+      m_old_lines.push_back(redacted(line, now.secrets));
     }
     for (const Entry* entry : now.context.parts[part]) {
       // What is out of view counts only if the caller has read it.
       if (part == Part::self || now.screen.visible(*entry) || now.record.find(entry->uid) != nullptr ||
-          std::ranges::count(m_old, entry->uid, &Line::uid) > 0) {
+          std::ranges::count(m_old_lines, entry->uid, &Line::uid) > 0) {
         m_entries.push_back(entry);
-        m_lines.push_back(redacted(line_of(now.screen, *entry), now.secrets));
+        m_new_lines.push_back(redacted(line_of(now.screen, *entry), now.secrets));
       }
     }
   }
 
   void run() {
-    if (m_part == Part::self && !m_old.empty() &&
-        (m_old[0].expanded != m_lines[0].expanded || m_old[0].icon != m_lines[0].icon)) {
+    if (m_part == Part::self && !m_old_lines.empty() &&
+        (m_old_lines[0].expanded != m_new_lines[0].expanded || m_old_lines[0].icon != m_new_lines[0].icon)) {
       m_changes.push_back({.identifies_target = true});
     }
-    std::vector<Hunk> hunks = hunks_between(m_old, m_lines);
+    std::vector<Hunk> hunks = hunks_between(m_old_lines, m_new_lines);
     for (Hunk& hunk : hunks) {
-      take_pairs(hunk);
+      extract_changed_in_place(hunk);
     }
     const bool any_added = std::ranges::any_of(hunks, [](const Hunk& hunk) { return !hunk.added.empty(); });
     const bool any_removed = std::ranges::any_of(hunks, [](const Hunk& hunk) { return !hunk.removed.empty(); });
@@ -122,15 +123,15 @@ class PartComparison {
   }
 
   /// Pairs the removed and added lines that are one line changed in place, and takes them out of the hunk.
-  void take_pairs(Hunk& hunk) {
+  void extract_changed_in_place(Hunk& hunk) {
     const bool by_position = hunk.removed.size() == hunk.added.size() &&
                              (!m_has_scrolled || m_part == Part::self || m_part == Part::title ||
-                              (m_part == Part::row && !m_was_clipped && !m_now.context.placement.clipped));
+                              (m_part == Part::row && !m_was_clipped && !m_input.context.placement.clipped));
     for (size_t i = hunk.removed.size(); i-- > 0;) {
-      const Line& old = m_old[hunk.removed[i]];
+      const Line& old = m_old_lines[hunk.removed[i]];
       const auto same = by_position
                             ? hunk.added.begin() + static_cast<ptrdiff_t>(i)
-                            : std::ranges::find(hunk.added, old.uid, [&](size_t at) { return m_lines[at].uid; });
+                            : std::ranges::find(hunk.added, old.uid, [&](size_t at) { return m_new_lines[at].uid; });
       if (same != hunk.added.end()) {
         add_change(old, *same);
         hunk.added.erase(same);
@@ -140,7 +141,7 @@ class PartComparison {
   }
 
   void add_change(const Line& old, size_t index) {
-    const Line& now = m_lines[index];
+    const Line& now = m_new_lines[index];
     if (old.has_same_content(now) || (m_part == Part::self && is_only_clipped(old, now))) {
       return;
     }
@@ -159,7 +160,7 @@ class PartComparison {
       // A row that is one control has its name first, and may have a live text after it.
       const bool keeps_name = m_part == Part::self && old.checked == now.checked && old.texts.size() > 1 &&
                               !now.texts.empty() && old.texts[0] == now.texts[0] &&
-                              m_now.screen.node(*m_entries[index]).value.empty();
+                              m_input.screen.node(*m_entries[index]).value.empty();
       change.identifies_target = identifies_target(index) && !keeps_name;
       change.keys = {words_key(index)};
     }
@@ -175,28 +176,28 @@ class PartComparison {
     };
     return m_has_moved && old.checked == now.checked &&
            ((m_was_clipped && is_within(old, now)) ||
-            (m_now.context.placement.clipped && is_within(now, old) && now.texts[0] == old.texts[0]));
+            (m_input.context.placement.clipped && is_within(now, old) && now.texts[0] == old.texts[0]));
   }
 
   bool may_have_scrolled_out() const {
     if (m_part == Part::row) {
-      return m_now.context.placement.clipped && m_has_moved;
+      return m_input.context.placement.clipped && m_has_moved;
     }
-    const bool is_page_text = m_now.screen.tree.conventions.is_document && !m_now.context.has_duplicates;
+    const bool is_page_text = m_input.screen.tree.conventions.is_document && !m_input.context.has_duplicates;
     return m_part == Part::dialog || is_page_text ? m_has_scrolled : m_has_moved;
   }
 
   void check_removed(size_t old_index, const Hunk& hunk, bool any_added) {
-    const Line& old = m_old[old_index];
-    const Entry* same = m_now.screen.entry_with_uid(old.uid);
+    const Line& old = m_old_lines[old_index];
+    const Entry* same = m_input.screen.entry_with_uid(old.uid);
     const bool is_unchanged =
-        same != nullptr && redacted(line_of(m_now.screen, *same), m_now.secrets).has_same_content(old);
+        same != nullptr && redacted(line_of(m_input.screen, *same), m_input.secrets).has_same_content(old);
     // Which node counts as the row depends on the rest of the screen, so a line may leave it and still be there.
     if (is_unchanged && !(m_part == Part::row && any_added)) {
       return;
     }
     const bool may_be_out_of_view = same == nullptr && may_have_scrolled_out();
-    const bool is_row_name = m_part == Part::row && old_index == 0 && m_now.context.has_duplicates;
+    const bool is_row_name = m_part == Part::row && old_index == 0 && m_input.context.has_duplicates;
     if ((may_be_out_of_view && !is_row_name) || (is_title() && same == nullptr)) {
       return;
     }
@@ -208,16 +209,16 @@ class PartComparison {
   }
 
   void check_added(size_t index, const Hunk& hunk, bool any_removed) {
-    const Line& line = m_lines[index];
-    if (const KnownLine* known = m_now.record.find(line.uid); known != nullptr && known->current) {
-      const Line old = redacted(known->line, m_now.secrets);
+    const Line& line = m_new_lines[index];
+    if (const KnownLine* known = m_input.record.find(line.uid); known != nullptr && known->current) {
+      const Line old = redacted(known->line, m_input.secrets);
       if (!old.has_same_content(line) || !(m_part == Part::row && any_removed)) {
         add_change(old, index);
         return;
       }
     }
     const bool may_have_come_into_view = m_part == Part::row ? m_was_clipped && m_has_moved : m_has_scrolled;
-    const bool matters = encloses(m_part) || (!is_title() && hunk.at == 0 && !m_old.empty());
+    const bool matters = encloses(m_part) || (!is_title() && hunk.at == 0 && !m_old_lines.empty());
     if (matters && !may_have_come_into_view) {
       m_changes.push_back({.part = m_part,
                            .identifies_target = m_part == Part::dialog,
@@ -227,14 +228,14 @@ class PartComparison {
   }
 
   Part m_part;
-  const ComparisonInput& m_now;
+  const ComparisonInput& m_input;
   bool m_was_clipped;
   bool m_has_moved;
   bool m_has_scrolled;
   std::vector<LineChange>& m_changes;
-  std::vector<Line> m_old;
-  std::vector<Line> m_lines;
-  Context::Entries m_entries;  ///< One for each of `m_lines`.
+  std::vector<Line> m_old_lines;
+  std::vector<Line> m_new_lines;
+  Context::Entries m_entries;  ///< One for each of `m_new_lines`.
 };
 
 /// Whether the text nearest to a button has left the screen. For a button that is in no row and beside no field, that

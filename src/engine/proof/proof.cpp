@@ -13,7 +13,7 @@ constexpr Millis k_watch_before_refusal = 2500ms;
 constexpr Millis k_watch_after_refusal = 6s;
 
 /// The other elements with this entry's name that the caller believes are on screen, but that are gone or covered.
-std::vector<const KnownLine*> hidden_twins(const Record& record, const Screen& screen, const Entry& entry) {
+std::vector<const KnownLine*> hidden_namesakes(const Record& record, const Screen& screen, const Entry& entry) {
   const Line line = line_of(screen, entry);
   std::vector<const KnownLine*> found;
   for (const auto& [uid, known] : record.lines) {
@@ -49,8 +49,8 @@ const Entry* rewritten_heading(const Record& record, const Screen& screen) {
 /// probably means the printed control, unless a quiet step has already named that control or a line of the dialog.
 bool shadows_printed_control(const Record& record, const ContextFinder& contexts, const Entry& control) {
   const int dialog = contexts.dialog_around(control.node);
-  const KnownLine* own = record.find(control.uid);
-  if (dialog < 0 || !record.baseline || !record.has_quiet_steps || (own != nullptr && own->refused)) {
+  const KnownLine* own_line = record.find(control.uid);
+  if (dialog < 0 || !record.baseline || !record.has_quiet_steps || (own_line != nullptr && own_line->refused)) {
     return false;
   }
   const std::vector<ShownLine>& printed = record.baseline->shown.lines;
@@ -77,19 +77,19 @@ Proof::Proof(const Session& session, const Screen& screen, const Entry& chosen)
       m_uid(chosen.uid),
       m_name(entry_name(screen, chosen)),
       m_expected(expected_from(screen, ContextFinder(screen).of(chosen))),
-      m_was_warned(true) {}
+      m_was_refused_before(true) {}
 
 Proof::Proof(const Session& session, const Target& target, const Found& named, Waiting waiting)
     : Proof(session, named.view.screen, named.entry) {
   if (!is_identity_target(session, target)) {
     m_selector = &target;
-    m_names_label = target.kind == Target::Kind::label && text_matches(target.text, named.entry.label, true);
-    expect_as_labelled(named, waiting);
-  } else if (const KnownLine* own = session.record().find(m_uid); own != nullptr && own->alone) {
-    expect_as_labelled(named, waiting);
+    m_target_is_label = target.kind == Target::Kind::label && text_matches(target.text, named.entry.label, true);
+    expect_by_label(named, waiting);
+  } else if (const KnownLine* own_line = session.record().find(m_uid); own_line != nullptr && own_line->alone) {
+    expect_by_label(named, waiting);
   } else if (const Record* record = session.record_with(m_uid)) {
     expect(*record, *record->find(m_uid));
-    m_is_unknown = record->find(m_uid)->renamed;
+    m_is_unseen = record->find(m_uid)->renamed;
   }
 }
 
@@ -97,20 +97,20 @@ void Proof::expect(const Record& record, const KnownLine& known) {
   m_record = &record;
   m_expected = expected_from(record, known);
   m_self_changes = known.self_changes;
-  m_was_warned = known.refused;
+  m_was_refused_before = known.refused;
   m_compares_nearby = true;
 }
 
-/// A label means the element that the caller last saw under it, even if another has taken its place.
-void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
+/// Chooses the recorded lines to compare with. A label means the element that the caller last saw with that label.
+void Proof::expect_by_label(const Found& named, Waiting waiting) {
   const Record& record = m_session.record();
   const Screen& screen = named.view.screen;
   const ContextFinder contexts(screen);
-  const bool waits = waiting != Waiting::no;
-  const KnownLine* own = record.find(m_uid);
+  const bool may_wait = waiting != Waiting::no;
+  const KnownLine* own_line = record.find(m_uid);
   std::vector<const KnownLine*> others;
-  if (own == nullptr || !own->in_view || own->alone) {
-    others = hidden_twins(record, screen, named.entry);
+  if (own_line == nullptr || !own_line->in_view || own_line->alone) {
+    others = hidden_namesakes(record, screen, named.entry);
   }
   if (!others.empty()) {
     for (const KnownLine* other : others) {
@@ -119,8 +119,9 @@ void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
         break;
       }
     }
-  } else if (own != nullptr && own->current && !(own->alone && contexts.dialog_around(named.entry.node) >= 0)) {
-    expect(record, *own);
+  } else if (own_line != nullptr && own_line->current &&
+             !(own_line->alone && contexts.dialog_around(named.entry.node) >= 0)) {
+    expect(record, *own_line);
   } else if (contexts.dialog_around(named.entry.node) >= 0 && is_control(named.entry.role)) {
     // The caller must see a dialog that appeared by itself before answering it, unless the caller was waiting.
     const auto inside = contexts.within(contexts.dialog_around(named.entry.node));
@@ -130,19 +131,20 @@ void Proof::expect_as_labelled(const Found& named, Waiting waiting) {
       const KnownLine* known = record.find(one->uid);
       return known != nullptr && known->in_view && !(known->alone && known->is_control && contains_words);
     };
-    if (own != nullptr && own->current) {
-      expect(record, *own);
+    if (own_line != nullptr && own_line->current) {
+      expect(record, *own_line);
     }
     const auto seen = record.lines.find(m_uid);
-    const bool is_expected = waits || (record.has_quiet_steps && (seen == record.lines.end() || !seen->second.unseen));
-    m_is_unknown = record.baseline && !is_expected && std::ranges::none_of(inside, is_known);
+    const bool is_expected =
+        may_wait || (record.has_quiet_steps && (seen == record.lines.end() || !seen->second.unseen));
+    m_is_unseen = record.baseline && !is_expected && std::ranges::none_of(inside, is_known);
   } else if (const Entry* heading = rewritten_heading(record, screen)) {
     // The element was never printed, and the screen has changed by itself since the caller saw it.
-    m_is_unknown = !waits && heading->node < named.entry.node;
-    m_heading = heading->uid;
+    m_is_unseen = !may_wait && heading->node < named.entry.node;
+    m_changed_heading_uid = heading->uid;
   }
-  if (m_names_label && shadows_printed_control(record, contexts, named.entry)) {
-    m_is_unknown = true;
+  if (m_target_is_label && shadows_printed_control(record, contexts, named.entry)) {
+    m_is_unseen = true;
   }
   m_compares_nearby = m_compares_nearby && waiting != Waiting::done;
 }
@@ -151,7 +153,7 @@ std::vector<LineChange> Proof::compare(const ExpectedLines& expected, const Scre
                                        const Context& context) const {
   ExpectedLines known = expected;
   const Line now = line_of(screen, *context.parts[Part::self][0]);
-  if (std::vector<std::string>& texts = known.parts[Part::self][0].texts; m_names_label && !now.texts.empty()) {
+  if (std::vector<std::string>& texts = known.parts[Part::self][0].texts; m_target_is_label && !now.texts.empty()) {
     texts.resize(std::max<size_t>(texts.size(), 1));
     texts[0] = now.texts[0];
   }
@@ -175,7 +177,7 @@ void Proof::count(const std::vector<LineChange>& changes) {
   }
 }
 
-/// Each number is counted separately. Nearby lines, as in a chat, are counted together.
+/// Whether the change has recurred with no input. Numbers are counted one by one, and nearby lines (a chat) together.
 bool Proof::is_live(const LineChange& change) const {
   const auto has_kept_changing = [&](uint64_t key) {
     return m_self_changes.contains(key) && m_self_changes.at(key) >= k_changes_to_be_live;
@@ -206,14 +208,14 @@ Proof::Verdict Proof::check(const Screen& screen, bool last) {
   m_changes = compare(m_expected, screen, context);
   m_selector_mismatch = m_selector != nullptr && m_selector->kind != Target::Kind::point && screen.visible(*entry) &&
                         std::ranges::count(matching_entries(m_session, screen, *m_selector), m_uid, &Entry::uid) == 0;
-  if (m_selector_mismatch || m_is_unknown) {
+  if (m_selector_mismatch || m_is_unseen) {
     return Verdict::fails;
   }
   if (!last) {
     std::erase_if(m_changes, [](const LineChange& change) { return change.cut_off; });
   }
   const auto must_be_reported = [](const LineChange& change) { return encloses(change.part) || !change.only_numbers; };
-  if (!m_was_warned && std::ranges::any_of(m_changes, must_be_reported)) {
+  if (!m_was_refused_before && std::ranges::any_of(m_changes, must_be_reported)) {
     return Verdict::fails;
   }
   if (last) {
@@ -223,11 +225,9 @@ Proof::Verdict Proof::check(const Screen& screen, bool last) {
   if (std::ranges::all_of(m_changes, [&](const LineChange& change) { return is_live(change); })) {
     return Verdict::holds;
   }
-  // A rotating text, as in a carousel, comes back. Only a caller who was already refused waits for that.
-  const bool is_first_look_of_command = !m_compares_nearby;
-  return is_first_look_of_command && std::ranges::any_of(m_changes, &LineChange::identifies_target)
-             ? Verdict::fails
-             : Verdict::may_be_live;
+  // A rotating text, as in a carousel, may come back, but that is waited for only if the lines are from the record.
+  return !m_compares_nearby && std::ranges::any_of(m_changes, &LineChange::identifies_target) ? Verdict::fails
+                                                                                              : Verdict::may_be_live;
 }
 
 bool Proof::has_identity_changed() const {
@@ -239,7 +239,7 @@ bool Proof::has_identity_changed() const {
 }
 
 Millis Proof::watch_time() const {
-  return m_was_warned && m_compares_nearby ? k_watch_after_refusal : k_watch_before_refusal;
+  return m_was_refused_before && m_compares_nearby ? k_watch_after_refusal : k_watch_before_refusal;
 }
 
 bool Proof::needs_whole_tree(const Screen& screen) const {
@@ -262,7 +262,7 @@ std::string Proof::describe(const Screen& screen, const Entry& entry) const {
   }
   const auto has_changed = [&](Part part) { return std::ranges::count(m_changes, part, &LineChange::part) > 0; };
   const Context context = ContextFinder(screen).of(entry);
-  const bool reads_differently = has_changed(Part::self) || (m_is_unknown && m_selector == nullptr);
+  const bool reads_differently = has_changed(Part::self) || (m_is_unseen && m_selector == nullptr);
   const std::string name = reads_differently && m_name.starts_with('@') ? m_name.substr(0, m_name.find(' ')) : m_name;
   std::vector<std::string> clauses;
   if (reads_differently) {
@@ -274,12 +274,12 @@ std::string Proof::describe(const Screen& screen, const Entry& entry) const {
     }
     if (has_changed(part) && context.parts[part].empty()) {
       clauses.push_back(fmt::format("{}no longer {} what you saw", clauses.empty() ? "is " : "", part_phrase(part)));
-    } else if (has_changed(part) || (m_is_unknown && encloses(part) && !context.parts[part].empty())) {
+    } else if (has_changed(part) || (m_is_unseen && encloses(part) && !context.parts[part].empty())) {
       clauses.push_back(fmt::format("{}{}{}", clauses.empty() ? "is now " : "", part_phrase(part),
                                     quoted_texts(screen, context.parts[part])));
     }
   }
-  if (const Entry* heading = screen.entry_with_uid(m_heading); heading != nullptr && m_is_unknown) {
+  if (const Entry* heading = screen.entry_with_uid(m_changed_heading_uid); heading != nullptr && m_is_unseen) {
     return fmt::format("{} is now on a screen headed {}", m_name, quote(heading->label));
   }
   return name + " " + (clauses.empty() ? "is in a dialog that you have not seen" : join(clauses, ", "));
@@ -290,12 +290,12 @@ Failure Proof::refuse(Record& record, const Screen& screen) {
   Failure failure = fail(Code::stale_ref, describe(screen, entry),
                          "it has changed since you saw it; if you still want it, run the same command again");
   if (m_selector != nullptr || (record.find(m_uid) != nullptr && record.find(m_uid)->alone)) {
-    for (const KnownLine* other : hidden_twins(record, screen, entry)) {
+    for (const KnownLine* other : hidden_namesakes(record, screen, entry)) {
       record.lines[other->line.uid].in_view = false;
     }
   }
   record.add_with_context(screen, entry);
-  if (const Entry* heading = screen.entry_with_uid(m_heading)) {
+  if (const Entry* heading = screen.entry_with_uid(m_changed_heading_uid)) {
     record.add_with_context(screen, *heading);
   }
   record.lines[m_uid].refused = true;

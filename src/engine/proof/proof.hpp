@@ -39,7 +39,7 @@ class Proof {
 
   /// How long to wait for a line that differs to change again, which would show that it is live.
   Millis watch_time() const;
-  size_t differences_seen() const { return m_self_changes.size(); }
+  size_t changed_position_count() const { return m_self_changes.size(); }
 
   /// Whether lines that were printed have since been scrolled out of the viewport.
   bool needs_whole_tree(const Screen& screen) const;
@@ -53,7 +53,7 @@ class Proof {
 
  private:
   void expect(const Record& record, const KnownLine& known);
-  void expect_as_labelled(const Found& named, Waiting waiting);
+  void expect_by_label(const Found& named, Waiting waiting);
   std::vector<LineChange> compare(const ExpectedLines& expected, const Screen& screen, const Context& context) const;
   void count(const std::vector<LineChange>& changes);
   bool is_live(const LineChange& change) const;
@@ -63,17 +63,17 @@ class Proof {
   const Record* m_record;              ///< The record of the caller who was shown the element.
   const Target* m_selector = nullptr;  ///< The target, if it is a selector and not a ref, a row or a name.
   uint64_t m_uid;
-  uint64_t m_heading = 0;  ///< The uid of the screen's heading, if that has changed by itself.
+  uint64_t m_changed_heading_uid = 0;  ///< The uid of the screen's heading, if that has changed by itself.
   std::string m_name;
   ExpectedLines m_expected;
-  std::optional<ExpectedLines> m_latest;  ///< From the last look of a watch.
+  std::optional<ExpectedLines> m_latest;  ///< The lines at the previous check.
   std::vector<LineChange> m_changes;
-  std::map<uint64_t, int> m_self_changes;
-  bool m_compares_nearby = false;
-  bool m_names_label = false;        ///< The target is the element's label, so the caller knows the label.
-  bool m_was_warned = false;         ///< An earlier refusal has told the caller that the lines change.
-  bool m_is_unknown = false;         ///< The caller has not seen the element, so the proof fails.
-  bool m_selector_mismatch = false;  ///< The selector no longer matches the element.
+  std::map<uint64_t, int> m_self_changes;  ///< By `LineChange` key: how often it has changed with no input.
+  bool m_compares_nearby = false;          ///< Lines outside the element's row and dialog are compared too.
+  bool m_target_is_label = false;          ///< The target is the element's label, so the caller knows the label.
+  bool m_was_refused_before = false;       ///< An earlier refusal has told the caller that the lines change.
+  bool m_is_unseen = false;                ///< The caller has not seen the element, so the proof fails.
+  bool m_selector_mismatch = false;        ///< The selector no longer matches the element.
   bool m_has_refused = false;
 };
 

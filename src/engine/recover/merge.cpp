@@ -9,7 +9,7 @@
 namespace tapsight {
 namespace {
 
-bool can_host(const Node& node, const Rect& screen, const Rect& frame) {
+bool can_contain(const Node& node, const Rect& screen, const Rect& frame) {
   if (node.scrollable && node.frame.overlaps(frame)) {  // Its content may stick out at either end.
     const Rect part = node.frame.intersect(frame);
     return part.width >= frame.width - k_frame_slack || part.height >= frame.height - k_frame_slack;
@@ -29,8 +29,8 @@ void insert_in_order(std::vector<int>& siblings, const std::vector<Node>& nodes,
   const Rect& frame = nodes[element].frame;
   const auto hides = [&](int other) { return nodes[other].occludes && nodes[other].frame.overlaps(frame); };
   const auto earliest = std::find_if(siblings.rbegin(), siblings.rend(), hides).base();
-  const auto later = [&](int other) { return reads_before(frame, nodes[other].frame); };
-  siblings.insert(std::find_if(earliest, siblings.end(), later), element);
+  const auto reads_later = [&](int other) { return reads_before(frame, nodes[other].frame); };
+  siblings.insert(std::find_if(earliest, siblings.end(), reads_later), element);
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ bool encloses(const Rect& outer, const Rect& inner) {
          inner.right() < outer.right() + k_frame_slack && inner.bottom() < outer.bottom() + k_frame_slack;
 }
 
-Node cleaned_hit(Node hit) {
+Node normalized_hit(Node hit) {
   Tree alone;
   hit.end = 0;
   hit.recovered = true;
@@ -65,25 +65,26 @@ bool is_same_element(const Node& known, const Node& hit) {
   return same_name && (same_role || !hit.touchable()) && shared > std::min(known.frame.area(), hit.frame.area()) / 2;
 }
 
-int host_of(const Tree& tree, const std::vector<Place>& places, const Rect& frame) {
+int find_parent(const Tree& tree, const std::vector<Place>& places, const Rect& frame) {
   // An element that is hit inside a bar or a window belongs to it, whatever lies beneath.
-  int layer = -1;
+  int overlay_root = -1;
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    if ((node.occludes || node.role == Role::dialog) && places[i].visibility == Visibility::visible &&
+    if ((node.occludes || node.role == Role::dialog) && places[i].is_visible() &&
         encloses(node.frame, frame.intersect(tree.screen))) {
-      layer = i;
+      overlay_root = i;
     }
   }
   const auto rank = [&](int i) { return std::tuple(rounded(tree.nodes[i].frame.area()), !tree.nodes[i].scrollable); };
-  int host = -1;
-  for (int i = std::max(layer, 0); i < (layer < 0 ? tree.size() : tree.nodes[layer].end); ++i) {
-    if (places[i].visibility == Visibility::visible && can_host(tree.nodes[i], tree.screen, frame) &&
-        (host < 0 || rank(i) < rank(host) || (rank(i) == rank(host) && tree.contains(host, i)))) {
-      host = i;
+  int best_parent = -1;
+  for (int i = std::max(overlay_root, 0); i < (overlay_root < 0 ? tree.size() : tree.nodes[overlay_root].end); ++i) {
+    if (places[i].is_visible() && can_contain(tree.nodes[i], tree.screen, frame) &&
+        (best_parent < 0 || rank(i) < rank(best_parent) ||
+         (rank(i) == rank(best_parent) && tree.contains(best_parent, i)))) {
+      best_parent = i;
     }
   }
-  return host;
+  return best_parent;
 }
 
 void merge_into_tree(Tree& tree, const std::vector<Place>& places, std::vector<Node> elements) {
@@ -95,35 +96,35 @@ void merge_into_tree(Tree& tree, const std::vector<Place>& places, std::vector<N
     return std::tuple(-rounded(one.frame.area()), one.frame.y, one.frame.x, one.role);
   });
   for (Node& element : elements) {
-    element.parent = host_of(tree, places, element.frame);
+    element.parent = find_parent(tree, places, element.frame);
   }
-  const int first = tree.size();
+  const int first_new = tree.size();
   std::vector<Node> nodes = std::exchange(tree.nodes, {});
   std::ranges::move(elements, std::back_inserter(nodes));
   std::vector<std::vector<int>> children(nodes.size() + 1);  // The roots first.
-  for (int i = 0; i < first; ++i) {
+  for (int i = 0; i < first_new; ++i) {
     children[nodes[i].parent + 1].push_back(i);
   }
-  for (int i = first; i < std::ssize(nodes); ++i) {
-    int& host = nodes[i].parent;
-    for (int outer = first; outer < i; ++outer) {
-      if (nodes[outer].parent == host && can_host(nodes[outer], tree.screen, nodes[i].frame)) {
-        host = outer;
+  for (int i = first_new; i < std::ssize(nodes); ++i) {
+    int& best_parent = nodes[i].parent;
+    for (int outer = first_new; outer < i; ++outer) {
+      if (nodes[outer].parent == best_parent && can_contain(nodes[outer], tree.screen, nodes[i].frame)) {
+        best_parent = outer;
       }
     }
-    insert_in_order(children[host + 1], nodes, i);
+    insert_in_order(children[best_parent + 1], nodes, i);
   }
   std::vector<std::pair<int, int>> pending;  // A node, and the new index of its parent.
-  const auto queue = [&](int old, int parent) {
+  const auto push_children = [&](int old, int parent) {
     std::for_each(children[old + 1].rbegin(), children[old + 1].rend(),
                   [&](int child) { pending.emplace_back(child, parent); });
   };
-  queue(-1, -1);
+  push_children(-1, -1);
   while (!pending.empty()) {
     const auto [old, parent] = pending.back();
     pending.pop_back();
     nodes[old].end = 0;
-    queue(old, tree.add(std::move(nodes[old]), parent));
+    push_children(old, tree.add(std::move(nodes[old]), parent));
   }
   tree.finish();
 }

@@ -33,10 +33,10 @@ bool Overlays::in_keyboard(Point point) const {
   return any_contains(keyboards, point);
 }
 
-Rect Overlays::clear_part(const Rect& frame) const {
+Rect Overlays::uncovered_part(const Rect& frame) const {
   std::vector<Rect> over = keyboards;
   std::ranges::copy_if(bars, std::back_inserter(over), [&](const Rect& bar) {
-    return !bar.contains(frame.centre()) || frame.width > bar.width - 2;  // As wide as the bar: a row passing under it.
+    return !bar.contains(frame.centre()) || frame.width > bar.width - 2;  // A frame as wide as a bar is a row.
   });
   return largest_free_part(frame.intersect(screen), over);
 }

@@ -18,7 +18,7 @@ struct Overlays {
   bool in_keyboard(Point point) const;
 
   /// The part of a frame that is on screen and not under a bar or a keyboard. A bar's own items are not under it.
-  Rect clear_part(const Rect& frame) const;
+  Rect uncovered_part(const Rect& frame) const;
 };
 
 }  // namespace tapsight

@@ -14,9 +14,8 @@ constexpr double k_touch_size = 44;
 /// Controls do not fit between the screen's edge and the content's margin.
 constexpr double k_screen_edge_margin = 8;
 
-/// In units of the smallest cell. A long gap narrower than this only separates rows or columns, and a bar's items are
-/// wider than this.
-constexpr double k_gutter = 2.5;
+/// A long gap narrower than this many `min_cell`s only separates rows or columns. A bar's items are wider.
+constexpr double k_gutter_cells = 2.5;
 
 /// A bar's items are within this distance of its top, whatever a large title or the home indicator adds below.
 constexpr double k_bar_items_height = 56;
@@ -24,7 +23,7 @@ constexpr double k_bar_items_height = 56;
 /// The distance from a row's trailing edge at which both a switch and a field's own button are hit.
 constexpr double k_accessory_inset = 28;
 
-Rect around(Point centre, double width, double height) {
+Rect centred_rect(Point centre, double width, double height) {
   return {centre.x - width / 2, centre.y - height / 2, width, height};
 }
 
@@ -60,9 +59,8 @@ ProbePlan::ProbePlan(const Tree& tree, const std::vector<Place>& places, Overlay
   }
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    if (places[i].visibility == Visibility::visible && fills_space(node, node.end == i + 1) &&
-        !is_backdrop(places[i].visible)) {
-      cover(m_overlays.clear_part(places[i].visible));
+    if (places[i].is_visible() && fills_space(node, node.end == i + 1) && !is_backdrop(places[i].visible)) {
+      cover(m_overlays.uncovered_part(places[i].visible));
       propose_around(node);
     }
   }
@@ -72,7 +70,7 @@ ProbePlan::ProbePlan(const Tree& tree, const std::vector<Place>& places, Overlay
   // Back and close buttons float in the top corners of screens that declare no bar, below a short or a tall status bar.
   for (const double x : {m_screen.x + k_accessory_inset, m_screen.right() - k_accessory_inset}) {
     for (const double y : {k_touch_size, 82.0}) {
-      propose(Tier::bar, around({x, m_screen.y + y}, 20, 20));
+      propose(Tier::bar, centred_rect({x, m_screen.y + y}, 20, 20));
     }
   }
 }
@@ -89,7 +87,7 @@ std::optional<Point> ProbePlan::next() {
 }
 
 void ProbePlan::learn(const Node& element) {
-  const Rect part = m_overlays.clear_part(element.frame);
+  const Rect part = m_overlays.uncovered_part(element.frame);
   if (fills_space(element, true) && !is_backdrop(part)) {
     for (const Rect& strip : cover(part)) {
       propose_in_gap(strip);
@@ -156,12 +154,12 @@ void ProbePlan::propose_in_gap(const Rect& gap) {
   }
   const bool small = gap.width <= 2 * k_touch_size && gap.height <= 2 * k_touch_size;
   if (!small &&
-      gap.short_side() < std::min({m_tuning.min_cell * k_gutter, m_tuning.seed_width, m_tuning.seed_height})) {
+      gap.short_side() < std::min({m_tuning.min_cell * k_gutter_cells, m_tuning.seed_width, m_tuning.seed_height})) {
     return;
   }
   if (!small) {  // Content usually continues at the start of the next line.
     const Point start{std::min(k_touch_size, gap.width / 2), std::min(k_touch_size, gap.height) / 2};
-    propose(Tier::hole, around(gap.origin() + start, 60, 20));
+    propose(Tier::hole, centred_rect(gap.origin() + start, 60, 20));
   }
   const int columns = cells_in(gap.width, m_tuning.seed_width);
   const int rows = cells_in(gap.height, m_tuning.seed_height);
@@ -172,7 +170,7 @@ void ProbePlan::propose_in_gap(const Rect& gap) {
       // Adjacent seed points are staggered, so that a low, wide control cannot fall between two rows of them.
       const double stagger = columns > 1 && height > k_touch_size ? (column % 3 - 1) * height / 4 : 0;
       const Point centre = gap.origin() + Point{(column + 0.5) * width, (row + 0.5) * height + stagger};
-      propose(small ? Tier::hole : Tier::seed, around(centre, width, std::min(height, m_tuning.seed_height / 2)));
+      propose(small ? Tier::hole : Tier::seed, centred_rect(centre, width, std::min(height, m_tuning.seed_height / 2)));
     }
   }
 }
@@ -183,14 +181,14 @@ void ProbePlan::propose_in_bar(const Rect& bar, const Rect& gap) {
       lane.height < std::max(m_tuning.min_cell, std::min(bar.height, k_bar_items_height) / 2) || bar.height < 30) {
     return;
   }
-  const int count = cells_in(lane.width, m_tuning.min_cell * k_gutter);
+  const int count = cells_in(lane.width, m_tuning.min_cell * k_gutter_cells);
   const double width = lane.width / count;
   for (int i = 0; i < count; ++i) {
-    propose(Tier::bar, around({lane.x + (i + 0.5) * width, lane.centre().y}, width, lane.height / 2));
+    propose(Tier::bar, centred_rect({lane.x + (i + 0.5) * width, lane.centre().y}, width, lane.height / 2));
   }
 }
 
-/// Controls come in rows, columns and mirrored pairs.
+/// Proposes the places beside, above, below and opposite an element, since controls come in rows, columns and pairs.
 void ProbePlan::propose_around(const Node& element) {
   const Rect& frame = element.frame;
   if (!(element.touchable() || element.recovered) || frame.short_side() < m_tuning.min_cell) {
@@ -205,15 +203,15 @@ void ProbePlan::propose_around(const Node& element) {
     guesses.insert(guesses.end(), {centre + Point{0, down}, centre - Point{0, down}});
   }
   for (const Point guess : guesses) {
-    propose(Tier::neighbour, around(guess, frame.width * 0.8, std::min(frame.height, k_touch_size) * 0.8));
+    propose(Tier::neighbour, centred_rect(guess, frame.width * 0.8, std::min(frame.height, k_touch_size) * 0.8));
   }
   if (!element.touchable()) {
     return;
   }
   m_controls.push_back(frame);
   if (frame.width >= m_screen.width / 2 && (element.role != Role::button || element.label.empty())) {
-    const Rect part = m_overlays.clear_part(frame);
-    propose(Tier::inside, around({part.right() - k_accessory_inset, part.centre().y}, 16, 16), frame);
+    const Rect part = m_overlays.uncovered_part(frame);
+    propose(Tier::inside, centred_rect({part.right() - k_accessory_inset, part.centre().y}, 16, 16), frame);
   }
 }
 

@@ -9,9 +9,9 @@
 namespace tapsight {
 
 struct ProbeTuning {
-  int max_probes = 300;  ///< The maximum number of hit tests for one read.
-  double min_cell = 14;  ///< No gap narrower than this is searched.
-  double seed_width = 160;
+  int max_probes = 300;     ///< The maximum number of hit tests for one read.
+  double min_cell = 14;     ///< No gap narrower than this is searched.
+  double seed_width = 160;  ///< With `seed_height`, the spacing of the grid that large gaps are searched on.
   double seed_height = 80;
 };
 
@@ -31,7 +31,7 @@ class ProbePlan {
   void learn(const Node& element);
 
  private:
-  /// The kinds of place, in the order in which they are tried.
+  /// The kinds of place in the order above: `hole` is a small gap, `seed` the grid, and `inside` the end of a row.
   enum class Tier { bar, neighbour, hole, seed, inside };
 
   /// An area for which one hit test anywhere inside it is enough.

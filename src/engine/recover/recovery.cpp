@@ -21,7 +21,7 @@ constexpr int k_max_failures = 3;
 constexpr size_t k_screens_remembered = 12;
 
 /// A bar's buttons begin within this distance of one of its ends.
-constexpr double k_bar_end = 44;
+constexpr double k_bar_end_width = 44;
 
 /// A change can push or reveal things this far above and below itself.
 constexpr double k_change_margin = 24;
@@ -55,7 +55,7 @@ class HitTestRun {
       return {};
     }
     std::optional<Node> answer = TRY(std::move(result));
-    Node hit = answer ? cleaned_hit(*std::move(answer)) : Node{};
+    Node hit = answer ? normalized_hit(*std::move(answer)) : Node{};
     if (!is_outline_element(hit) || !hit.frame.overlaps(m_tree.screen) || has(hit) || tree_has(hit)) {
       blanks.push_back(point);
     } else {
@@ -114,7 +114,7 @@ std::vector<Point> trusted_blanks(const std::vector<Point>& blanks, const TreeCh
   std::set<std::pair<bool, bool>> corners;
   std::erase_if(trusted, [&](Point blank) {
     return recheck == Recheck::after_input && change.scroller.empty() && overlays.in_bar(blank) &&
-           std::min(blank.x - screen.x, screen.right() - blank.x) < k_bar_end &&
+           std::min(blank.x - screen.x, screen.right() - blank.x) < k_bar_end_width &&
            corners.emplace(blank.x < screen.centre().x, blank.y < screen.centre().y).second;
   });
   return trusted;
@@ -132,7 +132,7 @@ Result<bool> confirm(HitTestRun& run, const Hit& old, const TreeChange& change, 
   for (const Point shift : shifts) {
     Node expected = old.element;
     expected.frame = expected.frame.moved(shift);
-    const Rect part = overlays.clear_part(in_scroller ? expected.frame.intersect(change.scroller) : expected.frame);
+    const Rect part = overlays.uncovered_part(in_scroller ? expected.frame.intersect(change.scroller) : expected.frame);
     const bool gone = part.empty() || (in_scroller && overlays.in_bar(part.centre()));
     in_view = in_view && !gone;
     for (const Point point : {part.centre(), old.at + shift}) {
@@ -165,18 +165,18 @@ Result<bool> explore(HitTestRun& run, ProbePlan& plan, Instant deadline) {
 
 }  // namespace
 
-/// If the tree is of a screen that was searched earlier, loads that screen's cache into `known`. Returns how the tree
-/// differs from `known`.
-TreeChange Recovery::recall_screen(const std::vector<Landmark>& landmarks, ScreenCache& known) {
-  TreeChange change = tree_change_between(known.landmarks, landmarks);
+/// If the tree is of a screen that was searched earlier, loads that screen's cache into `cache`. Returns how the tree
+/// differs from `cache`.
+TreeChange Recovery::recall_screen(const std::vector<Landmark>& landmarks, ScreenCache& cache) {
+  TreeChange change = tree_change_between(cache.landmarks, landmarks);
   if (!change.other_screen) {
     return change;
   }
-  m_earlier.insert(m_earlier.begin(), known);
+  m_earlier.insert(m_earlier.begin(), cache);
   m_earlier.resize(std::min(m_earlier.size(), k_screens_remembered));
   for (auto earlier = m_earlier.begin(); earlier != m_earlier.end(); ++earlier) {
     if (TreeChange since = tree_change_between(earlier->landmarks, landmarks); !since.other_screen) {
-      known = std::move(*earlier);
+      cache = std::move(*earlier);
       m_earlier.erase(earlier);
       return since;
     }
@@ -193,42 +193,42 @@ Result<ProbeStats> Recovery::recover(Tree& tree, const HitTest& hit_test, const 
   const Overlays overlays(tree, places);
   std::vector<Landmark> landmarks = landmarks_of(tree, places);
   const bool unchanged = tree_change_between(m_last.landmarks, landmarks).none();
-  ScreenCache known = m_last;
-  const TreeChange change = recall_screen(landmarks, known);
+  ScreenCache cache = m_last;
+  const TreeChange change = recall_screen(landmarks, cache);
   // Input that changed nothing in the tree has most likely changed something outside it. A search that ran out of
   // time goes on, since it could never end if it began again.
-  const bool start_over = recheck == Recheck::all ? !m_cut_short : recheck == Recheck::after_input && unchanged;
+  const bool start_over = recheck == Recheck::all ? !m_was_cut_short : recheck == Recheck::after_input && unchanged;
   std::vector<Point> blanks = start_over || change.other_screen
                                   ? std::vector<Point>()
-                                  : trusted_blanks(known.blanks, change, overlays, recheck);
+                                  : trusted_blanks(cache.blanks, change, overlays, recheck);
 
   HitTestRun run(tree, places, hit_test, tuning.max_probes);
   // With no input and no change, only one cached element is confirmed: a different one on each read.
   bool trusts_hits = unchanged && recheck <= Recheck::sample;
   size_t confirmed = 0;
-  for (; confirmed < known.hits.size() && !(trusts_hits && (confirmed > 0 || recheck == Recheck::none)); ++confirmed) {
-    const Hit& old = known.hits[confirmed];
-    if (!TRY(confirm(run, old, change, overlays))) {  // Then the rest of its container may have changed too.
+  for (; confirmed < cache.hits.size() && !(trusts_hits && (confirmed > 0 || recheck == Recheck::none)); ++confirmed) {
+    const Hit& old = cache.hits[confirmed];
+    if (!TRY(confirm(run, old, change, overlays))) {  // The rest of its container may have changed too.
       trusts_hits = false;
-      const int host = host_of(tree, places, old.element.frame);
-      std::erase_if(blanks, [&](Point blank) { return host < 0 || tree.nodes[host].frame.contains(blank); });
+      const int parent = find_parent(tree, places, old.element.frame);
+      std::erase_if(blanks, [&](Point blank) { return parent < 0 || tree.nodes[parent].frame.contains(blank); });
     }
   }
-  known.hits.erase(known.hits.begin(), known.hits.begin() + static_cast<ptrdiff_t>(confirmed));
-  std::erase_if(known.hits, [&](const Hit& old) { return run.has(old.element); });
-  run.hits.insert(run.hits.begin(), known.hits.begin(), known.hits.end());
+  cache.hits.erase(cache.hits.begin(), cache.hits.begin() + static_cast<ptrdiff_t>(confirmed));
+  std::erase_if(cache.hits, [&](const Hit& old) { return run.has(old.element); });
+  run.hits.insert(run.hits.begin(), cache.hits.begin(), cache.hits.end());
   // Blank points that are dropped here are hit-tested again if the plan still proposes them.
-  if (!m_cut_short && unchanged && recheck != Recheck::none) {
+  if (!m_was_cut_short && unchanged && recheck != Recheck::none) {
     const size_t rechecks = recheck == Recheck::waiting ? k_rechecks_waiting : k_rechecks;
     blanks.erase(blanks.begin(), blanks.begin() + std::min(rechecks, blanks.size()));
   }
 
   std::vector<Point> tested = blanks;
   std::ranges::copy(run.blanks, std::back_inserter(tested));
-  const auto confirming_blanks = std::ssize(run.blanks);
+  const auto blanks_before_search = std::ssize(run.blanks);
   ProbePlan plan(tree, places, overlays, tuning, std::move(tested));
   const bool finished = TRY(explore(run, plan, deadline)) && run.failures == 0;
-  blanks.insert(blanks.end(), run.blanks.begin() + confirming_blanks, run.blanks.end());
+  blanks.insert(blanks.end(), run.blanks.begin() + blanks_before_search, run.blanks.end());
 
   ProbeStats probed{.probes = run.probes, .cut_short = !finished, .failure = run.failure};
   std::vector<Node> elements;
@@ -240,7 +240,7 @@ Result<ProbeStats> Recovery::recover(Tree& tree, const HitTest& hit_test, const 
   }
   merge_into_tree(tree, places, std::move(elements));
   m_last = {std::move(landmarks), std::move(blanks), std::move(run.hits)};
-  m_cut_short = !finished;
+  m_was_cut_short = !finished;
   return probed;
 }
 

@@ -10,7 +10,7 @@ namespace tapsight {
 
 using HitTest = std::function<Result<std::optional<Node>>(Point)>;
 
-/// How many of the points that were blank on earlier reads to hit-test again.
+/// How many of the points where earlier reads hit nothing new are to be hit-tested again.
 enum class Recheck {
   none,         ///< The caller will hit-test its own target.
   sample,       ///< One point.
@@ -27,9 +27,9 @@ struct ProbeStats {
   std::string failure;         ///< Why the last hit test failed, if one did.
 };
 
-/// Finds by hit tests the elements that a device's trees leave out, and caches the results. A blank point stays blank
-/// unless it is near a changed node, or in the container of a changed element. Everything is searched again on a new
-/// screen, after input that left the tree unchanged, and for `Recheck::all`.
+/// Finds by hit tests the elements that a device's trees leave out, and caches the results. A blank point, where
+/// nothing new was hit, is trusted unless it is near a changed node or in the container of a changed element. Every
+/// point is tested again on a new screen, after input that left the tree unchanged, and for `Recheck::all`.
 class Recovery {
  public:
   /// An element, and the point where it was hit.
@@ -50,11 +50,11 @@ class Recovery {
     std::vector<Hit> hits;      ///< The one that was confirmed longest ago is first.
   };
 
-  TreeChange recall_screen(const std::vector<Landmark>& landmarks, ScreenCache& known);
+  TreeChange recall_screen(const std::vector<Landmark>& landmarks, ScreenCache& cache);
 
   ScreenCache m_last;
   std::vector<ScreenCache> m_earlier;  ///< Other screens, the latest first.
-  bool m_cut_short = false;
+  bool m_was_cut_short = false;
 };
 
 }  // namespace tapsight

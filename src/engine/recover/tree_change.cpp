@@ -51,7 +51,7 @@ std::vector<Landmark> landmarks_of(const Tree& tree, const std::vector<Place>& p
   std::vector<Landmark> landmarks;
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    if (const int scroller = places[i].scroller; places[i].visibility == Visibility::visible) {
+    if (const int scroller = places[i].scroller; places[i].is_visible()) {
       const std::string& label = node.parent < 0 ? tree.app : node.label;
       landmarks.push_back({hash_of(hash_text(label), hash_text(node.value), node.role, node.checked, node.selected),
                            node.frame, scroller < 0 ? Rect{} : tree.nodes[scroller].frame, !node.label.empty()});
@@ -61,13 +61,13 @@ std::vector<Landmark> landmarks_of(const Tree& tree, const std::vector<Place>& p
 }
 
 TreeChange tree_change_between(std::vector<Landmark> before, std::vector<Landmark> now) {
-  const auto names = [&] { return std::ranges::count(now, true, &Landmark::named); };
-  const auto all_names = names();
+  const auto count_named = [&] { return std::ranges::count(now, true, &Landmark::named); };
+  const auto named_total = count_named();
   TreeChange change;
   remove_matching(before, now, {});
   find_scroll(before, now, change);
   remove_matching(before, now, change.shift);
-  change.other_screen = change.scroller.empty() && names() * 2 > all_names;
+  change.other_screen = change.scroller.empty() && count_named() * 2 > named_total;
   for (const std::vector<Landmark>* rest : {&before, &now}) {
     for (const Landmark& one : *rest) {
       // A node that the scroll moved into or out of view does not count as changed.

@@ -22,7 +22,7 @@ bool is_insertion(std::string_view before, std::string_view typed, std::string_v
   return false;
 }
 
-/// A number with one point or comma in it, or with none, between a currency and a unit.
+/// A number as a field may format it, with a sign, separators, and a currency or a unit.
 struct Amount {
   bool negative = false;
   std::string whole;
@@ -31,13 +31,13 @@ struct Amount {
   std::string units;
 };
 
-/// The point in "1.250" may be a thousands separator or a decimal point. `point_groups` selects the first, which is
-/// right for a field's formatting of a whole number.
-std::optional<Amount> read_amount(const std::string& folded, bool point_groups) {
+/// The point in "1.250" may be a thousands separator or a decimal point. `point_is_thousands` selects the first, which
+/// is right for a field's formatting of a whole number.
+std::optional<Amount> read_amount(const std::string& folded, bool point_is_thousands) {
   static const RE2 shape(
       R"((-?) ?(\p{Sc}|[a-z]{0,3}\p{Sc}|[a-z]{3} )? ?(-?)([\d.,' ]*\d[.,]?)( ?[%\p{Sc}]| [\pL°]{1,3})?)");
-  static const RE2 grouped(R"((\d*|\d{1,3}(?:[,' ]\d{2,3})*[,' ]\d{3})(?:\.(\d*))?)");
-  static const RE2 continental(R"((\d*|\d{1,3}(?:[.' ]\d{3})+)(?:,(\d*))?)");
+  static const RE2 decimal_point(R"((\d*|\d{1,3}(?:[,' ]\d{2,3})*[,' ]\d{3})(?:\.(\d*))?)");
+  static const RE2 decimal_comma(R"((\d*|\d{1,3}(?:[.' ]\d{3})+)(?:,(\d*))?)");
   static const RE2 point_and_three(R"([1-9]\d{0,2}\.\d{3})");
   std::array<std::string, 5> part;
   if (!RE2::FullMatch(folded, shape, part.data(), &part[1], &part[2], &part[3], &part[4])) {
@@ -46,9 +46,9 @@ std::optional<Amount> read_amount(const std::string& folded, bool point_groups) 
   const std::string digits = normalize_space(part[3]);
   Amount amount{.negative = !part[0].empty() || !part[2].empty(),
                 .units = normalize_space(part[1]) + normalize_space(part[4])};
-  const bool is_continental = point_groups && RE2::FullMatch(digits, point_and_three);
-  if ((is_continental || !RE2::FullMatch(digits, grouped, &amount.whole, &amount.fraction)) &&
-      !RE2::FullMatch(digits, continental, &amount.whole, &amount.fraction)) {
+  const bool has_thousands_point = point_is_thousands && RE2::FullMatch(digits, point_and_three);
+  if ((has_thousands_point || !RE2::FullMatch(digits, decimal_point, &amount.whole, &amount.fraction)) &&
+      !RE2::FullMatch(digits, decimal_comma, &amount.whole, &amount.fraction)) {
     return std::nullopt;
   }
   amount.whole = alphanumerics(amount.whole);
@@ -126,14 +126,14 @@ bool means_the_same(std::string_view typed_text, std::string_view now_text) {
   if (!is_code || typed.starts_with('-') != now.starts_with('-') || (now == typed + "-" && typed.size() < 3)) {
     return false;
   }
-  const std::string bare = join(groups_in(typed), "");
-  if (has_digits && !typed.starts_with('+') && join(groups_in(now), "") != bare) {
+  const std::string ungrouped = join(groups_in(typed), "");
+  if (has_digits && !typed.starts_with('+') && join(groups_in(now), "") != ungrouped) {
     // A plus before a national number would turn its first digits into a country code.
     constexpr size_t k_max_national_length = 10;
-    const bool only_adds_plus = join(groups_in(now), "") == "+" + bare && bare.size() > k_max_national_length;
+    const bool only_adds_plus = join(groups_in(now), "") == "+" + ungrouped && ungrouped.size() > k_max_national_length;
     RE2::Replace(&now, only_adds_plus ? R"(^\+)" : R"(^\+\d{1,3}[ (-])", "");
   }
-  return join(groups_in(now), "") == bare;
+  return join(groups_in(now), "") == ungrouped;
 }
 
 }  // namespace

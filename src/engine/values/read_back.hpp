@@ -23,7 +23,7 @@ bool has_same_meaning(std::string_view before, std::string_view now);
 
 std::string describe_rewrite(std::string_view before, std::string_view now);
 
-/// For an editor, which draws a tab as spaces, and only the lines that are in view.
+/// Compares a code editor's text with what was typed. It draws tabs as spaces, and only the lines that are in view.
 ReadBack compare_editor_text(std::string_view typed, std::string_view drawn);
 
 }  // namespace tapsight

@@ -34,46 +34,42 @@ Entries entries_on_line(const Screen& screen, const Rect& line) {
 /// The lines that may belong to an entry's stepper: those of the smallest part of the tree around it that has both
 /// buttons, and that lie between it and the next caption.
 Entries stepper_parts(const Screen& screen, const Entry& entry) {
-  const auto has_button = [&](const Entries& entries) {
-    return std::ranges::any_of(entries, [&](const Entry* one) { return has_purpose(screen, *one, Purpose::increase); });
-  };
+  const auto is_increase = [&](const Entry* one) { return has_purpose(screen, *one, Purpose::increase); };
+  const auto is_other_caption = [&](const Entry* one) { return one->node != entry.node && is_caption(screen, *one); };
   Entries line = entries_on_line(screen, screen.node(entry).frame);
-  if (!has_button(line)) {  // It may be a caption above the stepper, if the stepper has none of its own.
-    const auto own = std::ranges::find(screen.entries, entry.node, &Entry::node);
-    if (is_control(entry.role) || own == screen.entries.end() || own + 1 == screen.entries.end() ||
-        screen.node(*(own + 1)).frame.y - screen.node(entry).frame.bottom() > screen.node(entry).frame.height * 1.5) {
+  if (std::ranges::none_of(line, is_increase)) {  // The entry may be a caption above a stepper that has no other.
+    const auto position = std::ranges::find(screen.entries, entry.node, &Entry::node);
+    if (is_control(entry.role) || position == screen.entries.end() || position + 1 == screen.entries.end() ||
+        screen.node(*(position + 1)).frame.y - screen.node(entry).frame.bottom() >
+            screen.node(entry).frame.height * 1.5) {
       return {};
     }
-    line = entries_on_line(screen, screen.node(*(own + 1)).frame);
+    line = entries_on_line(screen, screen.node(*(position + 1)).frame);
     const auto starts_own_row = [&](const Entry* one) {
-      return one->node != entry.node && is_caption(screen, *one) &&
-             screen.node(*one).parent != screen.node(entry).parent;
+      return is_other_caption(one) && screen.node(*one).parent != screen.node(entry).parent;
     };
-    const bool is_list =
-        std::ranges::any_of(line,
-                            [&](const Entry* one) { return is_caption(screen, *one) && one->node != entry.node; }) &&
-        screen.node(*(own + 1)).frame.height >= screen.node(entry).frame.height;
+    const bool is_list = std::ranges::any_of(line, is_other_caption) &&
+                         screen.node(*(position + 1)).frame.height >= screen.node(entry).frame.height;
     if (is_list || std::ranges::any_of(line, starts_own_row)) {
       return {};
     }
   }
-  for (int around = entry.node; around >= 0; around = screen.tree.nodes[around].parent) {
+  for (int ancestor = entry.node; ancestor >= 0; ancestor = screen.tree.nodes[ancestor].parent) {
     Entries inside;
     std::ranges::copy_if(line, std::back_inserter(inside),
-                         [&](const Entry* one) { return screen.tree.contains(around, one->node); });
-    if (has_button(inside)) {
+                         [&](const Entry* one) { return screen.tree.contains(ancestor, one->node); });
+    if (std::ranges::any_of(inside, is_increase)) {
       line = std::move(inside);
       break;
     }
   }
   // Of two steppers on one line, each follows its caption.
-  if (std::ranges::count_if(line, [&](const Entry* one) { return has_purpose(screen, *one, Purpose::increase); }) > 1) {
-    const auto is_other_caption = [&](const Entry* one) { return one->node != entry.node && is_caption(screen, *one); };
-    const auto own = std::ranges::lower_bound(line, entry.node, {}, &Entry::node);
+  if (std::ranges::count_if(line, is_increase) > 1) {
+    const auto position = std::ranges::lower_bound(line, entry.node, {}, &Entry::node);
     const auto first = is_caption(screen, entry)
-                           ? own
-                           : std::find_if(std::make_reverse_iterator(own), line.rend(), is_other_caption).base();
-    line = Entries(first, std::find_if(own, line.end(), is_other_caption));
+                           ? position
+                           : std::find_if(std::make_reverse_iterator(position), line.rend(), is_other_caption).base();
+    line = Entries(first, std::find_if(position, line.end(), is_other_caption));
   }
   return line;
 }

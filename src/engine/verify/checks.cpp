@@ -22,7 +22,7 @@ bool has_state(const Screen& screen, const Entry& entry, const std::string& stat
   return std::ranges::count(screen.states(entry), state) > 0;
 }
 
-/// A text's value is its content, so that `assert id=total --value 42` works.
+/// Whether the entry has this value. A text's value is its content, so that `assert id=total --value 42` works.
 bool has_value(const Screen& screen, const Entry& entry, const std::string& wanted) {
   if (entry.cell_node >= 0) {
     return text_matches(wanted, screen.tree.nodes[entry.cell_node].label, false);
@@ -136,11 +136,11 @@ const std::vector<std::string>& state_names() {
   return names;
 }
 
-void record_found(Session& session, const CheckMatch& met) {
-  const ContextFinder contexts(met.view.screen);
-  for (const Entry& entry : met.found) {
+void record_found(Session& session, const CheckMatch& match) {
+  const ContextFinder contexts(match.view.screen);
+  for (const Entry& entry : match.found) {
     if (entry.uid != 0) {
-      session.edit_record().add_line(met.view.screen, entry, contexts);
+      session.edit_record().add_line(match.view.screen, entry, contexts);
     }
   }
 }
@@ -151,18 +151,18 @@ Result<CheckMatch> await_condition(Session& session, const Expectation& expected
     const bool last = passed(deadline);
     // While waiting, looks do not settle, so that something which appears only briefly is not missed.
     const Millis max_wait = timeout == 0ms ? k_settle_timeout : 0ms;
-    Result<CheckMatch> met = check_once(session, expected, max_wait, last);
+    Result<CheckMatch> match = check_once(session, expected, max_wait, last);
     // A page that is too busy to be read may recover before the timeout.
-    const bool is_busy = !met && met.error().code == Code::device_unavailable && met.error().transient && !last;
-    if (!is_busy && (met || !is_recoverable(met.error().code) || (last && met.error().code == Code::ambiguous))) {
-      return met;
+    const bool is_busy = !match && match.error().code == Code::device_unavailable && match.error().transient && !last;
+    if (!is_busy && (match || !is_recoverable(match.error().code) || (last && match.error().code == Code::ambiguous))) {
+      return match;
     }
     if (last) {
       if (timeout == 0ms) {
-        return not_met(met.error().message, met.error().hint);
+        return not_met(match.error().message, match.error().hint);
       }
-      return fail(Code::timeout, fmt::format("after {:g} s, {}", seconds(timeout), met.error().message),
-                  met.error().hint);
+      return fail(Code::timeout, fmt::format("after {:g} s, {}", seconds(timeout), match.error().message),
+                  match.error().hint);
     }
     TRY(session.pause_or_yield(std::min(50ms, time_left(deadline))));
   }
@@ -172,9 +172,9 @@ Result<CheckMatch> await_stable_condition(Session& session, const Expectation& e
                                           Millis max_wait) {
   while (true) {
     TRY(await_condition(session, expected, timeout));
-    Result<CheckMatch> met = check_once(session, expected, max_wait, false);
-    if (met || !is_screen_failure(met.error().code) || passed(session.deadline_for(timeout))) {
-      return met;
+    Result<CheckMatch> match = check_once(session, expected, max_wait, false);
+    if (match || !is_screen_failure(match.error().code) || passed(session.deadline_for(timeout))) {
+      return match;
     }
   }
 }

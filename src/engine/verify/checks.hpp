@@ -23,7 +23,7 @@ struct CheckMatch {
 };
 
 /// Records the check's line as shown. A check prints only that line, so the caller learns nothing else.
-void record_found(Session& session, const CheckMatch& met);
+void record_found(Session& session, const CheckMatch& match);
 
 /// Looks until the expectation holds. With no time to wait, it looks once and fails as an assertion.
 /// A screen that cannot be read gives a device error, and never counts as "gone".

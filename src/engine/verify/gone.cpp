@@ -24,7 +24,7 @@ const Entry* near_match(const Screen& screen, const Target& target) {
     const bool same_numbers = numbers_in(text) == numbers_in(target.text);
     return (same_numbers && alphanumerics(text) == wanted) || RE2::FullMatch(fold_case(text), in_progress);
   };
-  // A sentence with a link in it has several lines.
+  // A sentence with a link in it is split over several outline lines, so consecutive lines are joined.
   const auto starts_matching_run = [&](const Entry& first) {
     std::string run;
     for (const Entry* entry = &first; entry <= &screen.entries.back() && screen.visible(*entry) &&

@@ -28,8 +28,8 @@ struct DateParts {
 
 /// The day that an entry's text stands for, alone or as part of a whole date; 0 if none.
 int day_of(const Entry& entry) {
-  static const RE2 counted(R"((\d{1,2})\s*[日일])");
-  if (int day = 0; RE2::PartialMatch(entry.label, counted, &day)) {
+  static const RE2 day_with_suffix(R"((\d{1,2})\s*[日일])");
+  if (int day = 0; RE2::PartialMatch(entry.label, day_with_suffix, &day)) {
     return day;
   }
   const std::vector<double> numbers = numbers_in(entry.label);
@@ -69,7 +69,7 @@ DateParts parse_month(const std::string& text) {
   return date;
 }
 
-/// The days' own labels take priority, since a heading may show the chosen date instead of the displayed month.
+/// The displayed month. The days' own labels are read first, since a heading may show the chosen date instead.
 DateParts month_shown(const Screen& screen, const std::vector<const Entry*>& days) {
   DateParts shown;
   for (const Entry* entry = days[days.size() / 2]; entry >= screen.entries.data(); --entry) {
@@ -101,7 +101,7 @@ bool is_calendar_text(const std::string& text) {
                                    month_in(text) && split(text, ' ').size() <= 5 && numbers_in(text).size() <= 2);
 }
 
-/// The year goes first and the day last, since a month's length depends on both.
+/// Turns the year's wheel first and the day's last, since the number of days depends on the year and the month.
 Result<> turn_date_wheels(Session& session, const View& view, std::vector<Entry> wheels, const DateParts& date) {
   const Screen& screen = view.screen;
   const auto take = [&](const auto& passes) -> std::optional<Entry> {
@@ -162,7 +162,7 @@ Result<> tap_day(Session& session, Picker& picker, const Screen& screen, const s
   return tap_entry(session, screen, **day);
 }
 
-/// For a calendar that lists its months one under the other.
+/// Taps the day in a calendar that lists its months one under the other.
 Result<> tap_listed_day(Session& session, Picker& picker, const DateParts& date) {
   for (int tries = 0; tries < 2; ++tries) {
     View view = TRY(session.look({.request = {.whole = true}, .after_input = true}));
@@ -182,7 +182,7 @@ Result<> tap_listed_day(Session& session, Picker& picker, const DateParts& date)
 }
 
 Result<> turn_calendar(Session& session, Picker& picker, View view, const DateParts& date) {
-  std::map<std::pair<Purpose, size_t>, int> strides;  // How many months each button was seen to move.
+  std::map<std::pair<Purpose, size_t>, int> months_per_button;  // How many months each button was seen to move.
   std::optional<std::pair<Purpose, size_t>> pressed;
   int before = 0;
   for (int pages = 0; pages < k_max_calendar_pages; ++pages) {
@@ -192,26 +192,26 @@ Result<> turn_calendar(Session& session, Picker& picker, View view, const DatePa
     if (shown.month == 0 || shown.year == 0) {
       return fail(Code::not_found, "no calendar with its month and year is on screen", "tapsight ui");
     }
-    const int missing = date.months() - shown.months();
-    if (missing == 0) {
+    const int months_to_go = date.months() - shown.months();
+    if (months_to_go == 0) {
       return tap_day(session, picker, view.screen, days, date);
     }
     if (pressed) {
-      strides[*pressed] = std::abs(shown.months() - before);
+      months_per_button[*pressed] = std::abs(shown.months() - before);
     }
-    const Purpose direction = missing > 0 ? Purpose::later : Purpose::earlier;
+    const Purpose direction = months_to_go > 0 ? Purpose::later : Purpose::earlier;
     const std::vector<const Entry*> buttons = paging_buttons(screen, days, direction);
     // Take the largest step that does not pass the month. If the month is far, an untried button is worth a try.
     pressed.reset();
     int longest = 0;
     for (size_t i = 0; i < buttons.size(); ++i) {
-      const auto known = strides.find({direction, i});
+      const auto known = months_per_button.find({direction, i});
       const bool yearly = fold_case(buttons[i]->label).find("year") != std::string::npos;
-      int stride = yearly || (i > 0 && std::abs(missing) >= 12) ? 12 : 1;
-      if (known != strides.end()) {
+      int stride = yearly || (i > 0 && std::abs(months_to_go) >= 12) ? 12 : 1;
+      if (known != months_per_button.end()) {
         stride = known->second;
       }
-      if (stride > longest && stride <= std::abs(missing)) {
+      if (stride > longest && stride <= std::abs(months_to_go)) {
         longest = stride;
         pressed = {direction, i};
       }
@@ -244,18 +244,19 @@ std::vector<Entry> already_open_picker(const Found& field) {
   // The calendar's header is within this many lines before its first day.
   constexpr ptrdiff_t k_max_header_lines = 16;
   const auto start = std::ranges::find(screen.entries, first, &Entry::node);
-  const auto own = std::ranges::find(screen.entries, field.entry.node, &Entry::node);
+  const auto field_position = std::ranges::find(screen.entries, field.entry.node, &Entry::node);
   const auto is_other_field = [&](const Entry& entry) {
     return entry.node != field.entry.node && !screen.node(entry).wheel &&
            (entry.role == Role::text_field ||
             (is_control(entry.role) && shows_date(full_text(screen, entry), Date()).has_value() && day_of(entry) == 0));
   };
-  const bool is_part = field.entry.node >= first && field.entry.node <= last;
-  const bool is_just_before =
-      own < start && start - own <= k_max_header_lines && std::none_of(own, start, is_other_field);
-  const bool holds_value = field.entry.role == Role::text_field || field.entry.role == Role::select;
-  const bool has_sibling = own != screen.entries.begin() && holds_value && is_other_field(*(own - 1));
-  if (!is_part && field.node().expanded != Tristate::yes &&
+  const bool is_inside_picker = field.entry.node >= first && field.entry.node <= last;
+  const bool is_just_before = field_position < start && start - field_position <= k_max_header_lines &&
+                              std::none_of(field_position, start, is_other_field);
+  const bool is_input = field.entry.role == Role::text_field || field.entry.role == Role::select;
+  const bool has_sibling =
+      field_position != screen.entries.begin() && is_input && is_other_field(*(field_position - 1));
+  if (!is_inside_picker && field.node().expanded != Tristate::yes &&
       (!is_just_before || (has_sibling && !field.node().focused))) {
     return {};
   }
@@ -263,7 +264,7 @@ std::vector<Entry> already_open_picker(const Found& field) {
   const auto end = std::ranges::find(screen.entries, last, &Entry::node) + 1;
   std::copy_if(start - std::min(k_max_header_lines, start - screen.entries.begin()), std::max(start, end),
                std::back_inserter(lines),
-               [&](const Entry& entry) { return !holds_value || entry.node != field.entry.node || is_part; });
+               [&](const Entry& entry) { return !is_input || entry.node != field.entry.node || is_inside_picker; });
   // The paging buttons may come after the days in the tree.
   std::copy_if(end, screen.entries.end(), std::back_inserter(lines), [&](const Entry& entry) {
     return screen.node(entry).frame.y < screen.tree.nodes[first].frame.y || day_of(entry) != 0;
@@ -291,9 +292,8 @@ Result<Picker> open_picker(Session& session, const Found& field, const std::vect
   if (open.empty() || has_dates(popup.popup_in(view.screen))) {
     return popup;
   }
-  if (!has_dates(
-          inline_picker.popup_in(view.screen))) {  // The open calendar was the field's, and the tap has closed it.
-    TRY(inline_picker.open());
+  if (!has_dates(inline_picker.popup_in(view.screen))) {
+    TRY(inline_picker.open());  // The open calendar was the field's, and the tap has closed it.
   }
   return inline_picker;
 }

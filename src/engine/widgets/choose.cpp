@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "engine/act/seek.hpp"
-#include "engine/proof/dialog_guards.hpp"
 #include "engine/widgets/chosen.hpp"
 #include "engine/widgets/picker.hpp"
 #include "engine/widgets/wheel.hpp"
@@ -40,7 +39,7 @@ Result<size_t> option_index(const std::vector<std::string>& options, const Choic
   return fail(Code::not_found, fmt::format("{} has no option {}", picker, quote(wanted)), "it offers " + listed);
 }
 
-/// The browser draws a `<select>`'s list outside the page, where only keys reach it.
+/// Chooses with the arrow keys, because the browser draws a `<select>`'s list outside the page, where no touch reaches.
 Result<Entered> choose_by_keys(Session& session, const Found& found, const Choice& choice) {
   size_t index = TRY(option_index(found.node().options, choice, found.name(), option_list(found.node())));
   const std::string& wanted = found.node().options[index];
@@ -81,10 +80,10 @@ std::vector<Entry> open_options(const Found& widget) {
   const bool is_list = widget.node().role == Role::list;
   std::map<int, std::vector<Entry>> by_list;  // The key -1 is for options inside the widget.
   for (const Entry& entry : screen.entries) {
-    const bool floats = contexts.dialog_around(entry.node) != contexts.dialog_around(widget.entry.node);
+    const bool is_in_other_dialog = contexts.dialog_around(entry.node) != contexts.dialog_around(widget.entry.node);
     const bool is_inside = screen.tree.contains(widget.entry.node, entry.node) && entry.node != widget.entry.node;
-    if (is_option(entry) &&
-        (is_inside || (!is_list && (floats || entry.role == Role::option || entry.role == Role::menu_item)))) {
+    if (is_option(entry) && (is_inside || (!is_list && (is_in_other_dialog || entry.role == Role::option ||
+                                                        entry.role == Role::menu_item)))) {
       int list = screen.node(entry).parent;
       while (list >= 0 && screen.tree.nodes[list].role != Role::list && screen.tree.nodes[list].parent >= 0) {
         list = screen.tree.nodes[list].parent;
@@ -162,9 +161,9 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
 std::vector<Entry> suggestions_with(const Screen& popup, const std::string& words) {
   const RE2 names(fmt::format(R"((?:^|[(<]){}(?:$| ?[,()|·•<>]| [-–—] ))", RE2::QuoteMeta(fold_case(words))));
   // "Oslo (copy)" is another thing too. "Albany, New York" is not.
-  static const RE2 other_thing(known_words()["otherSuggestions"].get<std::string>());
+  static const RE2 different_item(known_words()["otherSuggestions"].get<std::string>());
   const auto names_words = [&](const std::string& text) {
-    return RE2::PartialMatch(fold_case(text), names) && !RE2::PartialMatch(text, other_thing);
+    return RE2::PartialMatch(fold_case(text), names) && !RE2::PartialMatch(text, different_item);
   };
   std::vector<Entry> found;
   std::ranges::copy_if(popup.entries, std::back_inserter(found), [&](const Entry& entry) {
@@ -175,15 +174,15 @@ std::vector<Entry> suggestions_with(const Screen& popup, const std::string& word
 }
 
 /// Closes a sheet of radio buttons that stays open after the picker shows the choice. It would cover the next target.
-Result<View> close_after_choice(Session& session, Picker& picker, View view, const std::vector<Entry>& closers) {
+Result<View> close_after_choice(Session& session, Picker& picker, View view, const std::vector<Entry>& close_buttons) {
   const Screen& screen = view.screen;
   const Entry* same = screen.entry_with_uid(picker.widget().entry.uid);
-  const Entry* closer = closers.size() == 1 ? screen.entry_with_uid(closers[0].uid) : nullptr;
-  if (same == nullptr || closer == nullptr || !screen.place(*closer).is_hittable() ||
+  const Entry* close_button = close_buttons.size() == 1 ? screen.entry_with_uid(close_buttons[0].uid) : nullptr;
+  if (same == nullptr || close_button == nullptr || !screen.place(*close_button).is_hittable() ||
       full_text(screen, *same) == full_text(picker.widget().view.screen, picker.widget().entry)) {
     return view;
   }
-  TRY(tap_entry(session, screen, *closer));
+  TRY(tap_entry(session, screen, *close_button));
   return picker.finish({}, false);
 }
 
@@ -203,9 +202,9 @@ Result<Entry> resolve_picker(const Screen& screen, const Entry& named, const Cho
     }
     control = *next;
   }
-  const ptrdiff_t place = std::ranges::find(screen.entries, control.node, &Entry::node) - screen.entries.begin();
-  if (!is_control(control.role) && place + 1 < std::ssize(screen.entries) &&
-      screen.entries[place + 1].role == Role::select && may_caption_previous(screen, place)) {
+  const ptrdiff_t index = std::ranges::find(screen.entries, control.node, &Entry::node) - screen.entries.begin();
+  if (!is_control(control.role) && index + 1 < std::ssize(screen.entries) &&
+      screen.entries[index + 1].role == Role::select && may_caption_previous(screen, index)) {
     return fail(Code::ambiguous,
                 entry_name(screen, control) + " may be the caption of the control before it or of the list after it",
                 "name the list by its ref: tapsight ui");
@@ -247,10 +246,10 @@ bool is_question(const Screen& popup) {
 Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice, const Choice& wanted) {
   const Screen popup = picker.popup_in(choice.view.screen);
   std::vector<std::string> others;
-  std::vector<Entry> closers;
+  std::vector<Entry> close_buttons;
   for (const Entry& entry : popup.entries) {
     if (has_purpose(popup, entry, Purpose::close)) {
-      closers.push_back(entry);
+      close_buttons.push_back(entry);
     } else if (entry.role == choice.entry.role && entry.uid != choice.entry.uid && !entry.label.empty()) {
       others.push_back(entry.label);
     }
@@ -268,13 +267,12 @@ Result<Entered> tap_option(Session& session, Picker& picker, const Found& choice
   // A list of checkboxes is not confirmed, because the caller may want to tick more.
   View view = TRY(picker.finish(is_echo, choice.entry.role != Role::checkbox));
   if (picker.has_opened() && choice.entry.role == Role::radio) {
-    view = TRY(close_after_choice(session, picker, std::move(view), closers));
+    view = TRY(close_after_choice(session, picker, std::move(view), close_buttons));
   }
   const Entry* option = view.screen.entry_with_uid(choice.entry.uid);
   const bool is_still_open = option != nullptr && view.screen.place(*option).is_hittable();
-  if (is_still_open && choice.node().selected &&
-      !view.screen.node(*option).selected) {  // In a multi-select list, the tap has deselected the option.
-    TRY(tap_entry(session, view.screen, *option));
+  if (is_still_open && choice.node().selected && !view.screen.node(*option).selected) {
+    TRY(tap_entry(session, view.screen, *option));  // In a multi-select list, the first tap deselected the option.
     view = TRY(picker.finish(is_echo, false));
   }
   // An option's label may be its tooltip, and the widget then shows the drawn text that the caller has named.
@@ -339,9 +337,9 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
   const auto is_listed = [&](const Entry& entry) {
     return is_option(entry) || entry.row != 0 || popup.node(entry).wheel;
   };
-  const bool suggests = found.entry.role == Role::text_field && !found.node().readonly &&
-                        (found.node().value.empty() || found.node().expanded != Tristate::none) &&
-                        std::ranges::none_of(popup.entries, is_listed) && match_target(popup, label).empty();
+  const bool is_autocomplete = found.entry.role == Role::text_field && !found.node().readonly &&
+                               (found.node().value.empty() || found.node().expanded != Tristate::none) &&
+                               std::ranges::none_of(popup.entries, is_listed) && match_target(popup, label).empty();
   const auto look_again = [&]() -> Result<> {
     view = TRY(session.look({{.whole = true}, k_aim_timeout}));
     popup = picker.popup_in(view.screen);
@@ -351,7 +349,7 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
     TRY(enter_text(session, {.text = text, .replace = true}, {}));
     return look_again();
   };
-  if (suggests) {
+  if (is_autocomplete) {
     TRY(type_query(option));
   }
   const auto exact_options = [&] {
@@ -361,7 +359,7 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
   };
   const auto options_found = [&] {
     std::vector<Entry> exact = exact_options();
-    return suggests && exact.empty() ? suggestions_with(popup, option) : exact;
+    return is_autocomplete && exact.empty() ? suggestions_with(popup, option) : exact;
   };
   const auto await_options = [&]() -> Result<> {
     for (const Instant deadline = after(wanted.max_wait); options_found().empty() && !passed(deadline);) {
@@ -373,7 +371,7 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
   TRY(await_options());
   // A line such as "Oslo (create new)" repeats whatever is typed, in any language. Only a real suggestion still names
   // the whole text when its last character is missing.
-  if (suggests && exact_options().empty() && !options_found().empty()) {
+  if (is_autocomplete && exact_options().empty() && !options_found().empty()) {
     TRY(type_query(option.substr(0, character_offset(option, count_characters(option) - 1))));
     TRY(await_options());
     if (options_found().empty()) {

@@ -11,11 +11,11 @@ namespace {
 
 /// Whether a word that `expected` lacks stands right beside the label, as "Extra" does in "Extra Large".
 bool has_extra_word(const std::string& shown, const std::string& label, const std::string& expected) {
-  const RE2 around(fmt::format(R"((?:(\pL+)[ -])?\b{}\b(?:[ -](\pL+))?)", RE2::QuoteMeta(fold_case(label))));
+  const RE2 with_neighbours(fmt::format(R"((?:(\pL+)[ -])?\b{}\b(?:[ -](\pL+))?)", RE2::QuoteMeta(fold_case(label))));
   std::string before;
   std::string after;
   const auto is_new = [&](const std::string& word) { return !word.empty() && !contains_words(expected, word); };
-  return RE2::PartialMatch(fold_case(shown), around, &before, &after) &&
+  return RE2::PartialMatch(fold_case(shown), with_neighbours, &before, &after) &&
          (is_new(before) || (is_new(after) && after != "selected"));
 }
 
@@ -42,7 +42,7 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
   const Entry* same = same_widget(screen, widget);
   const std::string before = full_text(widget.view.screen, widget.entry);
   const std::string shown = same == nullptr ? "" : full_text(screen, *same);
-  // "Pro" is also in "Pro Plus".
+  // The widget may show another option that contains the chosen label, as "Pro Plus" contains "Pro".
   const auto shows_instead = [&](const std::string& other) {
     return contains_words(shown, other) && !contains_words(choice.label, other) &&
            (contains_words(other, choice.label) || !contains_words(shown, choice.label));
@@ -50,11 +50,11 @@ Result<ReadBack> read_choice(const Screen& screen, const Found& widget, const En
   const auto was_shown = [&](const std::string& other) { return contains_words(before, other); };
   const bool shows_only_values = widget.entry.role != Role::button || std::ranges::any_of(others, was_shown);
   const std::string expected = fmt::format("{} {} {}", before, choice.label, join(choice.texts, " "));
-  const bool is_extended = has_extra_word(shown, choice.label, expected);
-  if (is_extended && !shows_only_values && std::ranges::none_of(others, shows_instead)) {
+  const bool shows_extra_word = has_extra_word(shown, choice.label, expected);
+  if (shows_extra_word && !shows_only_values && std::ranges::none_of(others, shows_instead)) {
     return ReadBack::unread;  // "Sort" may have become "Sort by Price".
   }
-  const bool shows_another = is_extended || std::ranges::any_of(others, shows_instead);
+  const bool shows_another = shows_extra_word || std::ranges::any_of(others, shows_instead);
   const auto is_shown = [&](const std::string& text) { return contains_words(shown, text); };
   if (!shows_another &&
       (is_shown(choice.label) || (shown != before && !choice.texts.empty() && is_shown(choice.texts[0])))) {

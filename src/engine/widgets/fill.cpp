@@ -6,7 +6,6 @@
 #include "engine/widgets/slider.hpp"
 #include "engine/widgets/stepper.hpp"
 #include "engine/widgets/wheel.hpp"
-#include "screen/query/quantities.hpp"
 
 namespace tapsight {
 
@@ -59,12 +58,12 @@ Result<Entered> fill_in(Session& session, const TextEntry& entry, const AnswerOp
   Picker picker(session, found);
   const auto set = [&]() -> Result<> {
     if (kind == Kind::slider) {
-      TRY(set_slider(session, found, entry.text));
-    } else if (kind == Kind::wheel) {
-      TRY(turn_wheel(session, found, {entry.text}));
-    } else {
-      TRY(set_stepper(session, found, number.value_or(0)));
+      return set_slider(session, found, entry.text);
     }
+    if (kind == Kind::stepper) {
+      return set_stepper(session, found, number.value_or(0));
+    }
+    TRY(turn_wheel(session, found, {entry.text}));
     return {};
   };
   const Result<> outcome = set();

@@ -4,10 +4,8 @@
 
 #include "base/text.hpp"
 #include "engine/answer/answer.hpp"
-#include "engine/proof/dialog_guards.hpp"
 #include "gesture/paths.hpp"
 #include "screen/query/dates.hpp"
-#include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 
 namespace tapsight {
@@ -15,9 +13,9 @@ namespace {
 
 /// Whether an entry is a sentence about the whole popup, as opposed to one option's description.
 bool is_popup_message(const Screen& popup, const Entry& entry) {
-  const int block = popup.node(entry).parent;
+  const int parent = popup.node(entry).parent;
   const auto is_beside = [&](const Entry& other) {
-    return is_control(other.role) && block >= 0 && popup.tree.contains(block, other.node);
+    return is_control(other.role) && parent >= 0 && popup.tree.contains(parent, other.node);
   };
   return !is_control(entry.role) && entry.parent < 0 && popup.visible(entry) && is_sentence(entry.label) &&
          std::ranges::count_if(popup.entries, is_beside) != 1;
@@ -91,17 +89,17 @@ void Picker::record_popup(const Screen& screen, const Entry& choice) {
     }
   }
   int popup = choice.node;
-  for (int above = screen.node(choice).parent; above >= 0; above = screen.tree.nodes[above].parent) {
-    if (std::ranges::any_of(old_nodes, [&](int node) { return screen.tree.contains(above, node); })) {
+  for (int ancestor = screen.node(choice).parent; ancestor >= 0; ancestor = screen.tree.nodes[ancestor].parent) {
+    if (std::ranges::any_of(old_nodes, [&](int node) { return screen.tree.contains(ancestor, node); })) {
       break;
     }
-    popup = above;
+    popup = ancestor;
   }
   // In a tree with no containers, the popup's lines are the choice's siblings.
   if (popup == choice.node && !screen.node(choice).origin.web) {
     popup = std::max(0, screen.node(choice).parent);
   }
-  m_confirms.clear();
+  m_ok_buttons.clear();
   const Screen content = popup_in(screen);
   for (const Entry& entry : content.entries) {
     if (m_has_opened && is_popup_message(content, entry)) {  // The popup may close before anything is printed.
@@ -111,7 +109,7 @@ void Picker::record_popup(const Screen& screen, const Entry& choice) {
     m_popup_texts.insert(entry.label);
     if (screen.tree.contains(popup, entry.node) && entry.role == Role::button && entry.uid != choice.uid &&
         has_purpose(screen, entry, Purpose::confirm)) {
-      m_confirms.push_back(entry);
+      m_ok_buttons.push_back(entry);
     }
   }
 }
@@ -165,20 +163,20 @@ Result<View> Picker::finish(const std::function<bool(const std::string&)>& is_ec
   View view = TRY(look_for_answer(m_session, {}));
   TRY(refuse_question(view, is_echo));
   const Screen& screen = view.screen;
-  std::vector<Entry> confirms;
-  for (const Entry& old : m_confirms) {
+  std::vector<Entry> ok_buttons;
+  for (const Entry& old : m_ok_buttons) {
     const Entry* same = screen.entry_with_uid(old.uid);
     if (same != nullptr && same->label == old.label && screen.place(*same).is_hittable()) {
-      confirms.push_back(*same);
+      ok_buttons.push_back(*same);
     }
   }
-  if (confirms.empty() || !may_confirm || !m_has_opened) {
+  if (ok_buttons.empty() || !may_confirm || !m_has_opened) {
     return view;
   }
-  if (confirms.size() > 1) {
+  if (ok_buttons.size() > 1) {
     return fail(Code::ambiguous,
-                fmt::format("{} is not set yet: {} buttons may confirm the choice", m_widget.name(), confirms.size()),
-                "tap one by its ref:" + show_candidates(m_session, screen, confirms));
+                fmt::format("{} is not set yet: {} buttons may confirm the choice", m_widget.name(), ok_buttons.size()),
+                "tap one by its ref:" + show_candidates(m_session, screen, ok_buttons));
   }
   // If the choice has added text to the popup or replaced its options, OK would now answer a question.
   const Screen popup = popup_in(screen);
@@ -190,9 +188,9 @@ Result<View> Picker::finish(const std::function<bool(const std::string&)>& is_ec
     }
   }
   if (kept <= 2 && kept < std::ssize(m_popup_uids) - 1) {
-    return question_error(view, confirms[0].label);
+    return question_error(view, ok_buttons[0].label);
   }
-  TRY(tap_entry(m_session, screen, confirms[0]));
+  TRY(tap_entry(m_session, screen, ok_buttons[0]));
   view = TRY(look_for_answer(m_session, {}));
   TRY(refuse_question(view, is_echo));
   return view;

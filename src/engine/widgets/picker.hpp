@@ -47,7 +47,7 @@ class Picker {
   std::unordered_set<uint64_t> m_adopted;
   std::unordered_set<std::string> m_popup_texts;
   std::unordered_set<uint64_t> m_popup_uids;  ///< The uids of the popup's lines before the choice.
-  std::vector<Entry> m_confirms;              ///< The OK buttons among them.
+  std::vector<Entry> m_ok_buttons;            ///< The OK buttons among them.
 };
 
 /// Whether a text is a sentence or a question, and not just a label.

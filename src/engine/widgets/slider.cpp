@@ -12,7 +12,7 @@ constexpr int k_max_slides = 16;
 constexpr int k_max_arrow_keys = 60;
 constexpr size_t k_max_readout_length = 24;
 
-/// A slider that declares no value often has it in a text nearby.
+/// The slider's value, or else the number in a text beside it. Empty if it has neither.
 std::string displayed_value(const Found& slider) {
   const Screen& screen = slider.view.screen;
   if (!slider.node().value.empty()) {
@@ -30,8 +30,9 @@ std::string displayed_value(const Found& slider) {
     return near && sole_number(text) && count_characters(text) <= k_max_readout_length ? text : "";
   };
   // A number between two sliders is ambiguous, so use the side on which the first slider has its number.
-  const bool leads = !number_beside(std::ranges::find(screen.entries, Role::slider, &Entry::role)->node, -1).empty();
-  const ptrdiff_t side = leads ? -1 : 1;
+  const bool is_before =
+      !number_beside(std::ranges::find(screen.entries, Role::slider, &Entry::role)->node, -1).empty();
+  const ptrdiff_t side = is_before ? -1 : 1;
   const std::string shown = number_beside(slider.entry.node, side);
   return shown.empty() ? number_beside(slider.entry.node, -side) : shown;
 }
@@ -42,7 +43,7 @@ class SliderSearch {
       : m_session(session),
         m_slider(std::move(slider)),
         m_wanted(std::move(wanted)),
-        m_target(sole_number(m_wanted)),
+        m_number(sole_number(m_wanted)),
         m_track(slider_track(m_slider.view.screen.tree, m_slider.entry.node)),
         m_axis(m_track.width >= m_track.height ? Axis::x : Axis::y),
         m_range(m_slider.node().range),
@@ -51,31 +52,30 @@ class SliderSearch {
     if (!m_range && m_shown.ends_with('%')) {
       m_range = {0, 100};
     }
-    if (m_target && m_range && m_wanted.ends_with('%') && !m_shown.ends_with('%')) {
-      m_target = m_range->min + (m_range->max - m_range->min) * *m_target / 100;
+    if (m_number && m_range && m_wanted.ends_with('%') && !m_shown.ends_with('%')) {
+      m_number = m_range->min + (m_range->max - m_range->min) * *m_number / 100;
     }
   }
 
-  Result<std::string> run() {
+  Result<> run() {
     if (m_shown.empty()) {
       return fail(Code::unsupported, m_slider.name() + " shows no value, so none can be read back",
                   "drag it to a point along its frame: tapsight describe TARGET");
     }
-    if (m_target && m_range && (*m_target < m_range->min || *m_target > m_range->max)) {
+    if (m_number && m_range && (*m_number < m_range->min || *m_number > m_range->max)) {
       return fail(Code::not_found, fmt::format("{} goes from {} to {}", m_slider.name(), m_range->min, m_range->max),
                   "give a value between them");
     }
-    if (!m_target && parse_number(m_shown)) {
+    if (!m_number && parse_number(m_shown)) {
       return fail(Code::not_found, fmt::format("{} takes a number, not {}", m_slider.name(), quote(cut(m_wanted, 40))),
                   "it now shows " + m_shown);
     }
     if (is_set() && m_slider.node().value.empty()) {
       TRY(check_readout());
     }
-    TRY(m_target && value() ? converge() : sweep());
+    TRY(m_number && value() ? converge() : try_even_positions());
     TRY(use_arrow_keys());
-    TRY(expect_set("that is the closest value that dragging reached; it may move in larger steps"));
-    return m_shown;
+    return expect_set("that is the closest value that dragging reached; it may move in larger steps");
   }
 
   Result<> expect_set(std::string hint) const {
@@ -102,8 +102,8 @@ class SliderSearch {
     const double decimals = point == std::string::npos ? 0 : static_cast<double>(m_wanted.size() - point - 1);
     const double span = m_range ? m_range->max - m_range->min : 100;
     return text_matches(m_wanted, m_shown, true) ||
-           (m_target && value() &&
-            std::abs(*value() - *m_target) < std::min(0.5 * std::pow(10, -decimals), span / 200));
+           (m_number && value() &&
+            std::abs(*value() - *m_number) < std::min(0.5 * std::pow(10, -decimals), span / 200));
   }
 
   /// Whether the value grows with the screen coordinate.
@@ -120,7 +120,7 @@ class SliderSearch {
            }) > 1;
   }
 
-  /// A knob that is drawn inside the track stops half its width from each end.
+  /// How far the knob's centre stops from each end of the track: half its width, if it is drawn inside the track.
   double inset() const { return has_knob() ? 0 : std::min(m_track.short_side(), m_track.extent(m_axis) / 12) / 2; }
 
   Point point_at(double position) const {
@@ -156,7 +156,7 @@ class SliderSearch {
     return {};
   }
 
-  /// The finger first moves well past the touch slop, so that a short move is not taken for a tap.
+  /// Drags or taps at the position. A drag first goes well past the touch slop, so that it is not taken for a tap.
   Result<> slide_to(double position) {
     const Point to = point_at(position);
     if (m_uses_taps) {
@@ -164,13 +164,13 @@ class SliderSearch {
     } else {
       const double start = knob_position().value_or(position);
       const double detour = (m_session.device().traits().touch_slop + 20) / m_track.extent(m_axis);
-      double turn = (start + position) / 2;
+      double turning_point = (start + position) / 2;
       if (std::abs(position - start) < detour) {
-        turn = start < 0.5 ? start + detour : start - detour;
+        turning_point = start < 0.5 ? start + detour : start - detour;
       }
-      m_changed_direction = m_started_upwards != (turn > start);
-      m_started_upwards = turn > start;
-      TRY(m_session.touch(slide_path(point_at(start), point_at(turn), to)));
+      m_changed_direction = m_started_upwards != (turning_point > start);
+      m_started_upwards = turning_point > start;
+      TRY(m_session.touch(slide_path(point_at(start), point_at(turning_point), to)));
     }
     m_last_position = position;
     return read();
@@ -178,7 +178,7 @@ class SliderSearch {
 
   /// Interpolates between the nearest samples on both sides of the value, or extrapolates if all are on one side.
   double next_position(const std::vector<Sample>& samples) const {
-    const auto error = [&](const Sample& sample) { return std::abs(sample.value - *m_target); };
+    const auto error = [&](const Sample& sample) { return std::abs(sample.value - *m_number); };
     // Of two samples with the same value, the later one is preferred.
     const auto nearest_of = [&](const auto& passes) {
       std::optional<Sample> best;
@@ -189,8 +189,8 @@ class SliderSearch {
       }
       return best;
     };
-    const std::optional<Sample> below = nearest_of([&](const Sample& sample) { return sample.value < *m_target; });
-    const std::optional<Sample> above = nearest_of([&](const Sample& sample) { return sample.value > *m_target; });
+    const std::optional<Sample> below = nearest_of([&](const Sample& sample) { return sample.value < *m_number; });
+    const std::optional<Sample> above = nearest_of([&](const Sample& sample) { return sample.value > *m_number; });
     const std::optional<Sample> near = below ? below : above;
     if (!near) {
       return 0.5;
@@ -200,13 +200,13 @@ class SliderSearch {
     if (!far && !m_range) {
       // On a range slider, a knob that is dragged past the other knob would push it along.
       if (shares_track() && samples.size() < 3) {
-        return near->position + std::copysign(0.08, *m_target - near->value);
+        return near->position + std::copysign(0.08, *m_number - near->value);
       }
       return near->position + (near->position < 0.5 ? 0.4 : -0.4);
     }
     const double per_unit =
         far ? (far->position - near->position) / (far->value - near->value) : 1 / (m_range->max - m_range->min);
-    return near->position + (*m_target - near->value) * per_unit;
+    return near->position + (*m_number - near->value) * per_unit;
   }
 
   /// Whether the value is where a slide to the opposite place would have put it.
@@ -243,8 +243,8 @@ class SliderSearch {
     }
     const std::string initial = m_shown;
     for (int slides = 0; slides < k_max_slides && !is_set() && value(); ++slides) {
-      const double overshoot =
-          m_uses_taps ? -0.005 : 0.08;  // A drag may end past the track, but a tap must land on it.
+      // A drag may end past the track, but a tap must land on it.
+      const double overshoot = m_uses_taps ? -0.005 : 0.08;
       const double position = std::clamp(next_position(samples), -overshoot, 1 + overshoot);
       if (m_last_position && (point_at(position) - point_at(*m_last_position)).length() < 0.02) {
         break;
@@ -276,20 +276,20 @@ class SliderSearch {
   }
 
   /// Tries evenly spaced positions, for a slider whose values are words.
-  Result<> sweep() {
+  Result<> try_even_positions() {
     for (int step = 0; step <= k_max_slides && !is_set(); ++step) {
       TRY(slide_to(static_cast<double>(step) / k_max_slides));
     }
     return {};
   }
 
-  /// For steps that are finer than a finger can place the knob.
+  /// Finishes with the arrow keys, for steps that are finer than a finger can place the knob.
   Result<> use_arrow_keys() {
-    for (int keys = 0; keys < k_max_arrow_keys && !is_set() && m_target && value() && m_slider.node().focused; ++keys) {
-      const double missing = *m_target - value().value_or(0);
-      TRY(m_session.press(missing > 0 ? Key::up : Key::down));
+    for (int keys = 0; keys < k_max_arrow_keys && !is_set() && m_number && value() && m_slider.node().focused; ++keys) {
+      const double remaining = *m_number - value().value_or(0);
+      TRY(m_session.press(remaining > 0 ? Key::up : Key::down));
       TRY(read());
-      if (const double now = *m_target - value().value_or(*m_target); now == missing || now * missing < 0) {
+      if (const double now = *m_number - value().value_or(*m_number); now == remaining || now * remaining < 0) {
         break;
       }
     }
@@ -299,7 +299,7 @@ class SliderSearch {
   Session& m_session;
   Found m_slider;
   std::string m_wanted;
-  std::optional<double> m_target;
+  std::optional<double> m_number;  ///< The number in `m_wanted`, in the units that the slider shows.
   Rect m_track;
   Axis m_axis;
   std::optional<ValueRange> m_range;
@@ -313,7 +313,7 @@ class SliderSearch {
 
 }  // namespace
 
-Result<std::string> set_slider(Session& session, Found slider, const std::string& value) {
+Result<> set_slider(Session& session, Found slider, const std::string& value) {
   return SliderSearch(session, std::move(slider), value).run();
 }
 

@@ -42,7 +42,7 @@ double row_height(const Screen& screen, const Entry& wheel) {
   return row == rows.end() ? k_default_row_height : screen.node(**row).frame.height;
 }
 
-/// A looping wheel draws only enough rows to fill its frame, from edge to edge.
+/// Whether the wheel may be a looping one, which draws only enough rows to fill its frame from edge to edge.
 bool may_recycle_rows(const Found& wheel) {
   Rect rows;
   for (const Entry* row : rows_inside(wheel.view.screen, wheel.entry)) {
@@ -72,21 +72,22 @@ struct WheelSearch {
   double rank_per_row = 1;
   double direction = 1;
   bool by_rank = true;
-  int ends = 0;  ///< How often the search has reached an end of the wheel.
+  int ends_reached = 0;  ///< How often the search has reached an end of the wheel.
   std::set<std::string> seen;
 
-  /// Learns from a turn by `turned` rows. `listed` says whether the wanted row is in the tree.
-  void learn(const std::string& before, double turned, const std::string& value, bool listed) {
+  /// Learns from a turn by `rows_turned` rows. `is_in_tree` says whether the wanted row is in the tree.
+  void learn(const std::string& before, double rows_turned, const std::string& value, bool is_in_tree) {
     const std::optional<double> rank = rank_of(value);
     const std::optional<double> last_rank = rank_of(before);
-    if (rank && last_rank && rank != last_rank && (std::abs(turned) == 1 || seen.size() == 1)) {
-      const double measured = (*rank - *last_rank) / turned;
+    if (rank && last_rank && rank != last_rank && (std::abs(rows_turned) == 1 || seen.size() == 1)) {
+      const double measured = (*rank - *last_rank) / rows_turned;
       rank_per_row = std::copysign(std::max(1.0, std::round(std::abs(measured))), measured);
     }
-    const bool stuck = turned != 0 && value == before;
+    const bool stuck = rows_turned != 0 && value == before;
     if (stuck || (by_rank && seen.contains(value))) {
-      ends += stuck && by_rank && !listed ? 2 : 1;  // The numbers ended before the wanted row, so it is absent.
-      direction = turned > 0 ? -1 : 1;
+      ends_reached +=
+          stuck && by_rank && !is_in_tree ? 2 : 1;  // The numbers ended before the wanted row, so it is absent.
+      direction = rows_turned > 0 ? -1 : 1;
       by_rank = false;
     }
   }
@@ -115,13 +116,13 @@ bool is_wanted_row(const WheelRow& wanted, const std::string& label) {
 
 Result<std::string> turn_wheel(Session& session, Found found, const WheelRow& wanted) {
   const InputTraits traits = session.device().traits();
-  const std::optional<double> goal = wanted.rank ? wanted.rank : rank_of(wanted.label);
+  const std::optional<double> wanted_rank = wanted.rank ? wanted.rank : rank_of(wanted.label);
   WheelSearch search;
   std::string before;
-  double turned = 0;
+  double rows_turned = 0;
   for (const Instant deadline = after(k_wheel_timeout);;) {
     std::optional<Found> same =
-        follow_widget(TRY(session.look({.request = {.whole = true}, .after_input = turned != 0})), found);
+        follow_widget(TRY(session.look({.request = {.whole = true}, .after_input = rows_turned != 0})), found);
     if (!same) {
       return fail(Code::stale_ref, found.name() + " went away while it was being turned", "tapsight ui");
     }
@@ -134,29 +135,28 @@ Result<std::string> turn_wheel(Session& session, Found found, const WheelRow& wa
     const auto row =
         std::ranges::find_if(labels, [&](const std::string& label) { return is_wanted_row(wanted, label); });
     const auto middle = std::ranges::find(labels, value);
-    const bool listed = row != labels.end() && middle != labels.end();
+    const bool is_in_tree = row != labels.end() && middle != labels.end();
     const std::optional<double> rank = rank_of(value);
-    search.learn(before, turned, value, listed);
+    search.learn(before, rows_turned, value, is_in_tree);
     const bool all_listed = found.node().origin.web && row == labels.end() && !may_recycle_rows(found);
-    if (all_listed || search.ends > 2 || (search.ends > 1 && !listed) || passed(deadline)) {
-      const char* problem = listed ? "does not turn to" : "has no row";
+    if (all_listed || search.ends_reached > 2 || (search.ends_reached > 1 && !is_in_tree) || passed(deadline)) {
+      const char* problem = is_in_tree ? "does not turn to" : "has no row";
       const std::string hint = all_listed ? "it offers " + option_list({.options = labels}) : "tapsight ui";
-      return fail(turned == 0 || !listed ? Code::not_found : Code::text_mismatch,
+      return fail(rows_turned == 0 || !is_in_tree ? Code::not_found : Code::text_mismatch,
                   fmt::format("{} {} {}, and shows {}", found.name(), problem, quote(wanted.label), quote(value)),
                   hint);
     }
     search.seen.insert(value);
-    const double by_rank = goal && rank ? std::round((*goal - *rank) / search.rank_per_row) : 0;
-    search.by_rank = search.by_rank && (listed || by_rank != 0);
-    turned = search.by_rank ? by_rank : search.direction;
-    if (listed) {
-      turned = static_cast<double>(row - middle);
+    const double by_rank = wanted_rank && rank ? std::round((*wanted_rank - *rank) / search.rank_per_row) : 0;
+    search.by_rank = search.by_rank && (is_in_tree || by_rank != 0);
+    rows_turned = search.by_rank ? by_rank : search.direction;
+    if (is_in_tree) {
+      rows_turned = static_cast<double>(row - middle);
     } else if (before.empty()) {
-      turned =
-          std::copysign(1, turned);  // The first turn is by one row, to measure how much the value changes per row.
+      rows_turned = std::copysign(1, rows_turned);  // The first turn measures how much one row changes the value.
     }
     before = value;
-    TRY(session.touch(turning_path(found, turned, traits)));
+    TRY(session.touch(turning_path(found, rows_turned, traits)));
   }
 }
 
