@@ -125,6 +125,13 @@ export class Describer {
       node.inNavigation = element.closest("nav, [role=navigation]") !== null;
       node.label = hiddenInput ? ariaName(hiddenInput) : declaredName(source);
       node.label ||= context.inDiagram && !clickable ? shapeName(element) : undefined;
+      // An input button draws its value, whatever its accessible name is.
+      if (
+        source instanceof HTMLInputElement &&
+        /^(button|submit|reset)$/.test(source.type) &&
+        source.value !== node.label
+      )
+        node.text = source.value;
       if (editorField) node.value = editorText(element);
       else if (isSliderKnob) node.value = knobValue(element);
       node.isEditor = editorField !== undefined;

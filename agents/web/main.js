@@ -8,6 +8,7 @@ import { watchBrowserWork, watchDownloads, watchFrames, watchMessages, watchRequ
 import { documentId, frameElements, read } from "./read.js";
 import { watchRestyling } from "./restyling.js";
 import { watchActivity } from "./settle.js";
+import { watchValidation } from "./toasts.js";
 import { giveFiles, useTool } from "./tools.js";
 import { takesText, watchTyping } from "./typing.js";
 
@@ -39,6 +40,7 @@ function install() {
   watchFlings();
   watchTyping();
   watchRestyling();
+  watchValidation();
   watchMissedTaps();
   watchListeners(); // Last, so that the listeners above are not taken for the page's.
   /** @type {(handle: number) => Element | undefined} */

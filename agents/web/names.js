@@ -97,11 +97,23 @@ export function generatedText(element) {
 /** @type {(element: Element, pseudo: string) => string | undefined} */
 export function pseudoText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
-  const content = /^"(.*)"$/.exec(style.content)?.[1];
+  const content = contentText(style.content);
   if (!content) return undefined;
   const isDrawn =
     style.display !== "none" && style.visibility === "visible" && style.opacity !== "0" && style.fontSize !== "0px";
   return isDrawn && !isIconFont(style) ? content : undefined;
+}
+
+/** @type {(content: string) => string} The text of a CSS `content` value. No script can read a counter's value. */
+function contentText(content) {
+  if (!content.startsWith('"') && !content.startsWith("counter")) return "";
+  let text = "";
+  for (const [token, string] of content.matchAll(/"((?:[^"\\]|\\.)*)"|(?:counters?|url)\((?:"[^"]*"|[^)])*\)|\//g)) {
+    if (token === "/") break; // Alternative text for screen readers follows.
+    if (string !== undefined) text += string.replace(/\\(["\\])/g, "$1");
+    else if (token.startsWith("counter")) text += "{counter}";
+  }
+  return text;
 }
 
 /** @type {(element: Element) => string | undefined} Generated text that is more than a bullet or a divider. */

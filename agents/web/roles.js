@@ -28,6 +28,8 @@ const TAG_ROLES = new Map(
     meter: "meter",
     canvas: "canvas",
     video: "canvas",
+    embed: "canvas",
+    object: "canvas",
     iframe: "webview",
     frame: "webview",
     dialog: "dialog",

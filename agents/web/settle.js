@@ -10,6 +10,7 @@ import { isImageLoading } from "./images.js";
 import { queueLayerScan, rescanLayers, trackLayerMutation } from "./layers.js";
 import { isPolling, nativeSetTimeout, pendingFromInput } from "./pending.js";
 import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./repetition.js";
+import { trackPictureMutation } from "./restyling.js";
 import { trackToastMutation } from "./toasts.js";
 import { noteTextChangeAfterBlur } from "./typing.js";
 import { afterMethod } from "./wrappers.js";
@@ -84,6 +85,7 @@ function noteMutation(record) {
   }
   trackLayerMutation(record);
   trackToastMutation(record);
+  trackPictureMutation(record);
 }
 
 const mutations = new MutationObserver((records) => records.forEach(noteMutation));

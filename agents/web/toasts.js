@@ -89,6 +89,16 @@ export function trackToastMutation(record) {
   }
 }
 
+/** @type {() => void} The browser draws a field's validation message outside the page, for the field that it focuses. */
+export function watchValidation() {
+  /** @type {(event: Event) => void} */
+  const note = ({ target }) => {
+    const field = /** @type {HTMLInputElement} */ (target);
+    requestFrame(() => field.matches(":focus:user-invalid") && toasts.add(field.validationMessage));
+  };
+  addEventListener("invalid", note, { capture: true, passive: true });
+}
+
 /** @type {() => string[]} */
 export function takeToasts() {
   checkToasts();

@@ -75,7 +75,7 @@ void Timeline::end(const Result<Reply>& outcome, const PastStep* step, const Sec
 
 Json Timeline::entries() const {
   const std::scoped_lock lock(m_mutex);
-  Json entries = m_entries;
+  std::vector<Json> entries(m_entries.begin(), m_entries.end());
   for (Json& entry : entries) {
     if (entry["state"] == "waiting" && epoch_ms() - entry["seen"].get<int64_t>() > k_yield_timeout_ms) {
       entry["state"] = "abandoned";

@@ -18,7 +18,9 @@ Result<Reply> play_command(Player& player, const FlowStep& step) {
   if (const std::optional<Millis> duration = sleep_duration(step)) {
     return player.cancel().sleep(*duration).map([] { return Reply(); });
   }
-  return player.run(TRY(player.client().parse(step.words)));
+  Arguments command = TRY(player.client().parse(step.words));
+  command.is_flow_step = true;
+  return player.run(std::move(command));
 }
 
 /// Runs a check, and returns whether it passed. A crash or a device error is returned as an error.

@@ -2,6 +2,7 @@
 
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
+#include "engine/memory/notice.hpp"
 #include "flows/steps.hpp"
 
 namespace tapsight {
@@ -51,6 +52,9 @@ Result<> SubflowLimits::count_statement(const std::string& location) {
 
 Result<Reply> Player::run(Arguments command) {
   TRY(resolve(command));
+  if (command.verb->has(Trait::sends_input)) {
+    TRY(check_values_kept());
+  }
   m_step_showed_screen = m_step_showed_screen || shows_screen(command);
   m_has_changed_settings =
       m_has_changed_settings || (command.verb->has(Trait::persists) && !only_reads_setting(command));
@@ -66,6 +70,14 @@ Result<Reply> Player::run(Arguments command) {
   if (reply->typed_secret) {
     m_secrets.add(typed_text(command));
   }
+  if (command.verb->family == Family::check && (command.has("--value") || command.has("--state"))) {
+    m_lost_value.clear();
+  }
+  for (const Notice& notice : notices_in(reply->data)) {
+    if (command.is_flow_step && notice.kind == Notice::Kind::field) {
+      m_lost_value = notice.text;
+    }
+  }
   const int http_error_status = rounded(number_at(reply->data, "httpStatus"));
   if (command.verb->family == Family::check) {
     m_http_error_status = 0;
@@ -73,6 +85,14 @@ Result<Reply> Player::run(Arguments command) {
     m_http_error_status = http_error_status;
   }
   return reply;
+}
+
+Result<> Player::check_values_kept() const {
+  if (m_lost_value.empty()) {
+    return {};
+  }
+  return fail(Code::text_mismatch, "the app has not kept a value that an earlier step set: " + quote(m_lost_value),
+              "if you expect that, add assert TARGET --value or --state after that step");
 }
 
 Result<> Player::check_last_page() const {

@@ -63,6 +63,9 @@ class Player : public Interface {
   /// Fails if the last action led to a server's error page, and no check has accepted that page.
   Result<> check_last_page() const;
 
+  /// Fails if the app has not kept a value that a step set, and no step has checked a value or a state since.
+  Result<> check_values_kept() const;
+
   /// The passwords that the flow has typed, and the values of its variables with names such as PASSWORD or TOKEN.
   const Secrets& secrets() const { return m_secrets; }
   void note_variable(const std::string& name, const std::string& value);
@@ -84,6 +87,7 @@ class Player : public Interface {
   bool m_step_showed_screen = false;
   bool m_has_changed_settings = false;
   int m_http_error_status = 0;
+  std::string m_lost_value;  ///< The notice of a value that the app has not kept, until the flow checks a value.
   Secrets m_secrets;
 };
 

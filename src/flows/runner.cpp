@@ -161,6 +161,7 @@ class FlowRunner {
       return Failure(failed == nullptr ? played.error() : *failed->error);
     }
     TRY(player.check_last_page());
+    TRY(player.check_values_kept());
     TRY(review.finish());
     const std::string findings = run.findings_text();
     if (findings.empty()) {

@@ -456,7 +456,10 @@ def test_a_countdown_is_not_waited_out(phone):
 def test_a_change_of_style_alone_is_not_no_change(phone):
     phone.show("""<style>button:hover { color: red } .done { background: gold }</style>
         <button onclick="className = 'done'">Eggs</button><button>Rice</button>""")
-    assert (phone("tap", "Eggs"), phone("tap", "Rice")) == ("only its colour or style has changed", "no change")
+    assert (phone("tap", "Eggs"), phone("tap", "Rice")) == (
+        "only a colour, a style or a picture has changed",
+        "no change",
+    )
 
 
 def test_a_line_that_has_gone_from_above_a_button_stops_the_tap(phone):

@@ -51,7 +51,7 @@ void notify_brief_texts(Session& session, const View& view) {
 std::string unchanged_text(Session& session, const View& view, const std::string& live_text) {
   const std::string live_lines = live_text.empty() ? "" : "\n" + live_text;
   if (view.restyled && session.sent() != Sent::no && !session.effects().aimed_at.empty()) {
-    return "only its colour or style has changed" + live_lines;
+    return "only a colour, a style or a picture has changed" + live_lines;
   }
   return view.unsettled.empty() ? no_change_text(live_text) : "nothing has changed yet" + live_lines;
 }
@@ -113,7 +113,14 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
     return {difference.changed, settled, caveats.empty() ? "" : caveats.substr(1), caveats, server_error};
   }
   const std::string text = baseline != nullptr ? difference.text : render_outline(view.screen);
+  if (options.checks_values) {
+    check_filled_widgets(session, view.screen, difference.changed || !settled);
+  }
+  const std::map<uint64_t, std::string> filled = session.record().filled;
   session.mark_shown(view);
+  if (options.checks_values && session.effects().widget != 0) {  // After any other step, the app may clear its form.
+    session.edit_record().filled = filled;
+  }
   return {difference.changed, settled, text + unsettled_lines(view), unsettled_lines(view), server_error};
 }
 

@@ -8,7 +8,8 @@ struct AnswerOptions {
   bool wait = true;
   bool quiet = false;
   Millis max_wait = k_settle_timeout;
-  bool is_own_step = true;  ///< The changes that a quiet command causes count as known to the caller.
+  bool is_own_step = true;     ///< The changes that a quiet command causes count as known to the caller.
+  bool checks_values = false;  ///< Nobody reads the answer, so set values are tracked as they are for a quiet step.
 };
 
 /// What an action prints.

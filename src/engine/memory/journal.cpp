@@ -107,7 +107,10 @@ void Journal::restart_log() {
 }
 
 void Journal::notify(Notice notice) {
-  if (std::ranges::any_of(notices, [&](const Notice& other) { return other.text == notice.text; })) {
+  if (const auto same = std::ranges::find(notices, notice.text, &Notice::text); same != notices.end()) {
+    if (notice.kind == Notice::Kind::field) {  // This kind stops a batch, so another kind must not hide it.
+      same->kind = notice.kind;
+    }
     return;
   }
   if (notices.size() < k_max_notices || notice.kind == Notice::Kind::crash || notice.kind == Notice::Kind::field) {

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "engine/act/scroll.hpp"
 #include "screen/query/match.hpp"
+#include "screen/query/purposes.hpp"
 #include "screen/query/quantities.hpp"
 
 namespace tapsight {
@@ -14,7 +15,7 @@ namespace {
 /// check that a text is gone must not pass because of how the text was spelt.
 const Entry* near_match(const Screen& screen, const Target& target) {
   const std::string wanted = alphanumerics(target.text);
-  if (target.kind != Target::Kind::label || !target.beside.empty() || alphanumerics(without_digits(wanted)).empty()) {
+  if (target.kind != Target::Kind::label || alphanumerics(without_digits(wanted)).empty()) {
     return nullptr;
   }
   const std::string start = fold_case(target.text.substr(0, target.text.find_last_not_of(". ") + 1));
@@ -59,9 +60,37 @@ const Entry* longer_match(const Record& record, const Screen& screen, const Targ
   const auto contains_label = [&](const std::string& text) { return contains_words(text, target.text); };
   const auto found = std::ranges::find_if(screen.entries, [&](const Entry& entry) {
     return screen.visible(entry) && passes_filters(screen, entry, target) &&
-           (contains_label(entry.label) || std::ranges::any_of(entry.texts, contains_label));
+           (contains_label(entry.label) || std::ranges::any_of(entry.texts, contains_label) ||
+            (screen.node(entry).multiline && contains_label(screen.node(entry).value)));
   });
   return found == screen.entries.end() ? nullptr : &*found;
+}
+
+/// For `Row >> Label`: a visible match if either part may be only some words of a line, as "Uploading" is of
+/// "Uploading 40%".
+const Entry* near_match_in_row(const Screen& screen, const Target& target) {
+  Target loose = target;
+  if (target.kind == Target::Kind::label) {
+    loose.kind = Target::Kind::label_contains;
+  }
+  std::vector<Target> rows = {target.beside[0]};
+  if (rows[0].kind == Target::Kind::label && match_target(screen, rows[0]).empty()) {
+    for (const Entry& entry : screen.entries) {
+      if (screen.visible(entry) && contains_words(entry.label, target.beside[0].text)) {
+        rows.push_back({.text = entry.label});
+      }
+    }
+  }
+  for (const Target& row : rows) {
+    loose.beside = {row};
+    for (const Entry& entry : match_target(screen, loose)) {
+      if (screen.visible(entry) &&
+          (loose.kind == target.kind || contains_words(full_text(screen, entry), target.text))) {
+        return screen.entry_of(entry.node);
+      }
+    }
+  }
+  return nullptr;
 }
 
 /// Whether the tree has only a dialog, as under a browser's alert, and the target was on the screen behind it.
@@ -141,7 +170,7 @@ Result<> expect_gone(const Session& session, const Matches& matches, const Targe
   if (target.kind == Target::Kind::name && memory.names.find(target.text) == nullptr) {
     return fail(Code::usage, target.name() + " is not a ref on this device", "tapsight snapshot");
   }
-  const Entry* near = near_match(screen, target);
+  const Entry* near = target.beside.empty() ? near_match(screen, target) : near_match_in_row(screen, target);
   if (near == nullptr) {
     near = longer_match(session.record(), screen, target);
   }

@@ -174,6 +174,19 @@ bool is_in_inner_row(const Screen& screen, const Entry& anchor, const Entry& ent
   return false;
 }
 
+/// Whether the anchor's table cell reaches down into the entry's row, as a cell with a `rowspan` does.
+bool is_in_spanned_row(const Screen& screen, const Entry& anchor, const Entry& entry) {
+  if (anchor.cell.table < 0 || entry.cell.table != anchor.cell.table || entry.cell.row <= anchor.cell.row) {
+    return false;
+  }
+  const Tree& tree = screen.tree;
+  const int row = tree.closest(anchor.node, [&](int node) { return node < 0 || !tree.nodes[node].cells.empty(); });
+  return row >= 0 && std::ranges::any_of(tree.nodes[row].cells, [&](const Rect& cell) {
+           return cell.contains(screen.node(anchor).frame.centre()) &&
+                  screen.node(entry).frame.centre().y < cell.bottom();
+         });
+}
+
 /// The `entries` that are in the anchor's row. In a tree with no row nodes, these come just after the anchor.
 std::vector<Entry> entries_in_anchor_row(const Screen& screen, const Entry& anchor, const std::vector<Entry>& entries) {
   const Tree& tree = screen.tree;
@@ -197,9 +210,10 @@ std::vector<Entry> entries_in_anchor_row(const Screen& screen, const Entry& anch
                                        node.frame.y - anchor_frame.bottom() <= band_height(tree.screen);
     const bool in_anchor_row =
         is_larger_than_row(container) ? is_sibling_just_below : tree.contains(container, entry.node);
-    if (in_anchor_row && !is_in_inner_row(screen, anchor, entry, container) &&
-        ((!is_larger_than_row(container) && is_row(container)) ||
-         !belongs_to_other_text(screen, anchor, entry, container))) {
+    if (is_in_spanned_row(screen, anchor, entry) ||
+        (in_anchor_row && !is_in_inner_row(screen, anchor, entry, container) &&
+         ((!is_larger_than_row(container) && is_row(container)) ||
+          !belongs_to_other_text(screen, anchor, entry, container)))) {
       found.push_back(entry);
     }
   }

@@ -22,7 +22,7 @@ Options answer_options() {
 
 AnswerOptions read_answer_options(const Arguments& arguments) {
   return {!arguments.has("--no-wait"), arguments.has("--quiet"),
-          arguments.given_time("--settle-timeout").value_or(k_settle_timeout)};
+          arguments.given_time("--settle-timeout").value_or(k_settle_timeout), true, arguments.is_flow_step};
 }
 
 Options aiming_options() {

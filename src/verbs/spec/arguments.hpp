@@ -16,6 +16,7 @@ struct Arguments {
   std::vector<std::string> words;
   std::map<std::string, std::vector<std::string>> options;  ///< By name, with its dashes. A flag has no values.
   const Verb* verb = nullptr;                               ///< Set by `resolve`.
+  bool is_flow_step = false;
 
   // src/compat sets these for other tools' spellings. They apply in the caller's process, and never reach the daemon.
   std::string platform;  ///< Unless empty, only a device of this platform may be chosen.
