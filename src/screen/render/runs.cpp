@@ -174,11 +174,12 @@ void fold_keys(const Screen& screen, std::vector<PrintedLine>& lines) {
   });
 }
 
-/// Folds controls with no text whose lines differ only in their refs, such as the squares of a heat map.
+/// Folds icons with no text whose lines differ only in their refs, such as the squares of a heat map.
 void fold_identical_controls(const Screen& screen, std::vector<PrintedLine>& lines) {
   const auto is_textless = [&](const PrintedLine& line) {
-    return is_single_control(line) && line.entry->label.empty() && line.entry->cell.table < 0 &&
-           screen.node(*line.entry).value.empty() && screen.node(*line.entry).hint.empty();
+    return is_single_control(line) && line.entry->label.empty() && !line.entry->icon.empty() &&
+           line.entry->cell.table < 0 && screen.node(*line.entry).value.empty() &&
+           screen.node(*line.entry).hint.empty();
   };
   const auto after_ref = [](const PrintedLine& line) { return line.text.substr(line.text.find(' ') + 1); };
   const auto continues = [&](size_t i) {
