@@ -74,7 +74,7 @@ class SystemServices : public Ability {
   }
 
   /// Returns the reports since the last call, oldest first.
-  virtual std::vector<Report> take_reports() { return std::exchange(m_pending_reports, {}); }
+  virtual std::vector<Report> take_reports() { return std::exchange(pending_reports, {}); }
   /// Whether the reports include the app's log.
   virtual bool has_logs() const { return false; }
 
@@ -92,7 +92,7 @@ class SystemServices : public Ability {
   virtual Result<> paste(std::string_view /*text*/, const Cancel& /*cancel*/) {
     return device_cannot("paste", "tapsight type TEXT");
   }
-  /// A device that can paste only at times fails here, before the engine clears the field.
+  /// Fails if `paste` would fail. The engine calls this before it clears the field.
   virtual Result<> check_pasting(const Cancel& /*cancel*/) { return {}; }
   /// Empties the clipboard if `paste` or `type` has put a text there.
   virtual void clear_clipboard() {}
@@ -112,10 +112,10 @@ class SystemServices : public Ability {
   /// Queues a report for `take_reports`.
   void report(Report::Kind kind, std::string text) {
     const auto level = kind == Report::Kind::crash ? Report::Level::error : Report::Level::info;
-    m_pending_reports.push_back({kind, level, std::move(text)});
+    pending_reports.push_back({kind, level, std::move(text)});
   }
 
-  /// For a device that rotates some time after the request.
+  /// Polls until the screen has this orientation, and fails if that takes longer than `timeout`.
   Result<> wait_for_orientation(Orientation wanted, const Cancel& cancel, Millis timeout = 3s) {
     if (TRY(poll_until(timeout, 50ms, cancel, [&]() -> Result<bool> { return TRY(orientation()) == wanted; }))) {
       return {};
@@ -124,8 +124,7 @@ class SystemServices : public Ability {
                 "the app in front may allow only one orientation, or the rotation lock is on");
   }
 
- private:
-  std::vector<Report> m_pending_reports;
+  std::vector<Report> pending_reports;
 };
 
 /// Detects on the device when the screen is idle, and pauses the live updates that keep it from being idle. Without
@@ -139,7 +138,7 @@ class IdleControl : public Ability {
   virtual Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                          const Cancel& cancel) = 0;
 
-  /// The hold expires after `duration`, even if this process has exited. A duration of 0 releases it.
+  /// Pauses the app's live updates for `duration`, even if this process exits meanwhile. 0 resumes them.
   virtual Result<> hold_updates(Millis /*duration*/, const Cancel& /*cancel*/) {
     return device_cannot("hold an app's updates", "tapsight help app-protocol");
   }
@@ -169,7 +168,7 @@ class Apps : public Ability {
 
 class LaunchArguments : public Ability {
  public:
-  /// Takes an object of strings, numbers and booleans, for the app that the next `open` starts.
+  /// Sets the arguments for the app that the next `open` starts. They are an object of strings, numbers and booleans.
   virtual void set_launch_arguments(const Json& arguments) = 0;
 };
 
@@ -178,7 +177,7 @@ class KitLoader : public Ability {
  public:
   virtual Result<> prepare_kit(const Cancel& cancel) = 0;
 
-  /// Call this after `prepare_kit`. The next `open` must start an app that is not running.
+  /// Makes the next `open` load the kit. Call `prepare_kit` first, and stop the app if it is running.
   virtual void load_kit_on_open() = 0;
 };
 
@@ -191,7 +190,7 @@ struct SavedData {
 /// Saves, changes and restores the state that a test depends on: the device's conditions and an app's data.
 class StateControl : public Ability {
  public:
-  /// Fails with a hint if the device cannot set the value `wanted`, which is empty for a plain read.
+  /// Returns the current value. Fails if the device could not then set `wanted`, which is empty if nothing will be set.
   virtual Result<ConditionState> read_condition(Condition /*condition*/, const std::string& /*wanted*/,
                                                 const Cancel& /*cancel*/) {
     return no_conditions();
@@ -201,14 +200,14 @@ class StateControl : public Ability {
   }
   virtual Result<> restore_condition(Condition /*condition*/, const Json& /*undo*/) { return no_conditions(); }
 
-  /// Data can be loaded only on the platform that saved it.
+  /// The platform's name to store with saved data, which can be loaded only on the same platform.
   virtual std::string data_platform() const { return {}; }
 
   /// Copies an app's data to a folder on this machine. An empty `app` means the foreground app.
   virtual Result<SavedData> save_data(const std::string& /*app*/, const Path& /*folder*/, const Cancel& /*cancel*/) {
     return no_app_data();
   }
-  /// Leaves the app stopped. On failure, the app's data is unchanged.
+  /// Replaces the app's data with the folder's, and leaves the app stopped. On failure, the data is unchanged.
   virtual Result<> load_data(const std::string& /*app*/, const Path& /*folder*/, const Cancel& /*cancel*/) {
     return no_app_data();
   }
@@ -247,7 +246,7 @@ class LocalBrowser : public Ability {
   /// Whether the browser is still at the history entry that `open` made, so that going back would leave the app.
   virtual bool is_at_first_page(const Cancel& cancel) = 0;
 
-  /// `folder` is absolute.
+  /// Sets the folder for downloads, which must be an absolute path.
   virtual Result<> download_to(const std::string& folder) = 0;
 
   /// Deletes all cookies, and the storage of the address's origin.

@@ -30,9 +30,9 @@ bool is_right_to_left(const std::string& locale);
 
 struct ConditionState {
   std::string value;
-  Json undo;                   ///< The argument for `restore_condition`. It is stored on disk, so keep its format.
-  std::string app;             ///< Set if the condition belongs to one app.
-  bool needs_restart = false;  ///< A running app does not see a change.
+  Json undo;        ///< The argument for `restore_condition`. It is stored on disk, so its format must not change.
+  std::string app;  ///< The app's id, if the condition applies to one app only.
+  bool needs_restart = false;  ///< An app sees a new value only after it restarts.
 };
 
 }  // namespace tapsight

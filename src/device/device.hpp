@@ -22,8 +22,8 @@ struct ReadRequest {
   std::string css;                     ///< Mark the web elements that match this selector.
   std::string id;                      ///< The id of an element that must get a node of its own.
   std::string xpath;                   ///< Mark the web elements that match this expression.
-  bool locators = false;               ///< Fill in every member of a web element's `Origin`.
-  bool css_is_guess = false;           ///< `css` may be a label, so a screen with no page is no error.
+  bool locators = false;               ///< Also report each web element's tag and selectors.
+  bool css_is_guess = false;           ///< `css` may really be a label, so do not fail if there is no web page.
   bool appearance = false;             ///< Report how web elements are drawn.
   bool await_pending_draw = false;     ///< A touch or a check follows, so wait for changes that are not yet drawn.
   std::vector<Pending::Kind> awaited;  ///< An `IdleControl` waits while work of these kinds is pending.
@@ -34,7 +34,7 @@ struct AppState {
   Json values;        ///< An object, or null if the app publishes no values.
   std::string fault;  ///< Why the values could not be read.
   bool busy = false;
-  bool held = false;
+  bool held = false;  ///< The app has paused its live updates.
 
   /// Parses a state kit's response.
   static AppState from(const Json& response) {
@@ -58,8 +58,8 @@ struct Reading {
 
 struct InputTraits {
   double touch_slop = 0;     ///< How far a finger travels before content follows it.
-  double min_travel = 1;     ///< How far past the slop a drag must go, so that it is never taken for a tap.
-  bool eased_drags = false;  ///< An exact drag must cross the slop in one move, and slow down before it stops.
+  double min_travel = 1;     ///< How far past `touch_slop` a drag must go, so that it is never taken for a tap.
+  bool eased_drags = false;  ///< To scroll exactly, a drag must cross `touch_slop` at once and end slowly.
   bool back_key = true;
 };
 
@@ -74,7 +74,7 @@ class Device : public Interface {
   /// Reads the screen without waiting.
   virtual Result<Reading> read(const ReadRequest& request, const Cancel& cancel) = 0;
 
-  /// If it fails or is cancelled midway, the fingers come up without a click.
+  /// Plays a gesture. If that fails or is cancelled midway, the fingers come up without a click.
   virtual Result<> touch(const TouchPath& path, const Cancel& cancel) = 0;
 
   /// Cancels the fingers that a path left down, without a click.
@@ -90,7 +90,7 @@ class Device : public Interface {
   /// Returns a PNG screenshot, in the device's pixels if `full`, and otherwise with at least one pixel per unit.
   virtual Result<std::string> capture(bool full, const Cancel& cancel) = 0;
 
-  /// Services the connection until `until`, or until `wake` is raised. False once the device has gone.
+  /// Handles the device's events until `until`, or until `wake` is raised. Returns false once the device has gone.
   virtual bool idle(Instant until, const Cancel& wake) = 0;
 
   /// Stops every process and connection that was started to drive the device.

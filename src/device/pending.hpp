@@ -18,7 +18,7 @@ struct Pending {
     timer,         ///< A short timer that input began.
     slow_timer,    ///< A timer of a second or two, a poll or an awaited message, which often changes nothing more.
     long_timer,    ///< A timer that is too long to wait for.
-    late_request,  ///< A request that is no longer waited for, or that is one round of a poll.
+    late_request,  ///< A request that has run too long to wait for, or one that the app repeats regularly.
     spinner,
     blank,
     cosmetic,     ///< An animation that does not affect the outline.

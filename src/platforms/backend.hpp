@@ -12,7 +12,7 @@ namespace tapsight {
 
 /// The caller's settings for connecting to a device. They are sent with each request.
 struct DeviceSettings {
-  bool may_start = false;
+  bool may_start = false;  ///< Whether to start a built-in device that is not running.
   bool headed = false;
   Environment environment;  ///< Empty if the device is opened only to be shut down.
 };
@@ -45,7 +45,7 @@ struct DoctorContext {
   Environment environment;
   std::vector<AttachedDevice> attached;  ///< The devices of all backends.
 
-  /// A failed check that is `needed` makes `doctor` fail.
+  /// Prints the outcome of one check. If it has failed and is `needed`, `doctor` fails.
   std::function<void(const std::string& name, const Result<std::string>& outcome, bool needed)> report;
 };
 
@@ -73,7 +73,7 @@ struct Backend {
   std::vector<Variable> variables;
   bool built_in = false;  ///< tapsight starts its devices itself, on `open`.
   bool remote = false;    ///< Its devices are sessions on a server.
-  bool fallback = false;  ///< Its ids have no fixed format, so it is asked last. It accepts `name:SERIAL`.
+  bool fallback = false;  ///< Its ids have no fixed format, so other backends get to claim an id first.
 
   /// Whether the id names one of this backend's devices. It may return an error for an id that is a known mistake.
   Result<bool> (*has_id)(const std::string& id) = nullptr;
@@ -82,7 +82,7 @@ struct Backend {
 
   // The rest are optional.
 
-  /// Whether tapsight has started or connected to the device, and not released it. Refs outlive a daemon only then.
+  /// Whether tapsight has started or connected to the device, and not released it. If so, a new daemon keeps the refs.
   bool (*is_in_use)(const Path& folder) = nullptr;
 
   /// Fails if the running device cannot honour the settings.
@@ -91,7 +91,7 @@ struct Backend {
   /// Adds the devices that are attached. With `include_shut_down`, also those that are shut down.
   void (*discover)(Attached& attached, const Environment& environment, bool include_shut_down) = nullptr;
 
-  /// For a device that tapsight has started itself, and that `discover` cannot find.
+  /// Describes a device that tapsight has started itself, and that `discover` cannot find.
   Result<AttachedDevice> (*describe)(const std::string& id, const Path& folder) = nullptr;
 
   /// The device that a variable such as ANDROID_SERIAL selects. Empty if there is none.
@@ -104,7 +104,7 @@ struct Backend {
   Result<std::string> (*details)(const std::string& id, Host& host) = nullptr;
   std::optional<Recorder> (*recorder)(const std::string& id) = nullptr;
 
-  /// For `daemon stop --all`. `home` is the state folder. Returns the names of the stopped servers.
+  /// Stops the backend's servers for `daemon stop --all`, and returns their names. `home` is the state folder.
   std::vector<std::string> (*stop_servers)(const Path& home) = nullptr;
 };
 

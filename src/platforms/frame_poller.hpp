@@ -12,7 +12,7 @@ namespace tapsight {
 /// Captures video frames on a background thread until it is destroyed.
 class FramePoller {
  public:
-  /// Returns one JPEG. It runs on that thread, so it must not share the device's connection.
+  /// Returns one JPEG. It runs on the background thread, so it must not share the device's connection.
   using Capture = std::function<Result<std::string>(const Cancel& stop)>;
 
   FramePoller(Capture capture, SystemServices::FrameSink sink);

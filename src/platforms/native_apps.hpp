@@ -10,7 +10,7 @@ namespace tapsight {
 /// Names and values that describe a device, in the order to print them.
 using DeviceDetails = std::vector<std::pair<std::string, std::string>>;
 
-/// An app that has crashed is reported in place of the foreground app, until it is back in the foreground.
+/// Returns the app to report: the one that has `crashed`, unless there is none or it is in the foreground again.
 inline RunningApp with_last_crash(const RunningApp& foreground, const std::string& crashed) {
   return crashed.empty() || crashed == foreground.id ? foreground : RunningApp{crashed, "crashed", foreground.id};
 }

@@ -12,7 +12,7 @@ std::vector<Backend (*)()>& registered_backends() {
   return registered;
 }
 
-/// Null if no backend takes the id.
+/// Returns the backend that the id belongs to, or null.
 Result<const Backend*> find_backend(const std::string& id) {
   for (const bool fallback : {false, true}) {
     for (const Backend& backend : all_backends()) {

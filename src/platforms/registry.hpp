@@ -42,9 +42,9 @@ Result<std::unique_ptr<Device>> open_device(const std::string& id, const Path& f
 /// Whether `session start` has chosen the device, which is then preferred to other devices in use.
 bool is_session(const std::string& id, const Path& folder);
 
-/// Records that `session start` has chosen a device that needs no server.
+/// Records that `session start` has chosen this device, for a device that needs no WebDriver server.
 Result<> mark_as_session(const Path& folder);
-/// False if the device was not a session.
+/// Undoes `mark_as_session`. Returns false if the device was not marked.
 bool unmark_session(const Path& folder);
 
 }  // namespace tapsight

@@ -11,9 +11,9 @@ struct SavedState {
   int version = 1;
 
   bool exists() const;
-  /// Null if there is no file, or if it has another format version.
+  /// Returns null if there is no file, or if it has another format version.
   Json load() const;
-  /// `settings` cannot change while the device is in use.
+  /// Also stores `settings`, the environment variables that must not change while the device is in use.
   void save(Json state, const Environment& settings) const;
   void remove() const;
 

@@ -31,7 +31,7 @@ SavedState android_state(const Path& folder) {
   return {folder / "android.json", 1};
 }
 
-/// The settings that a device keeps while it is in use.
+/// Returns the environment variables that must not change while the device is in use.
 Environment persistent_settings(const Environment& environment) {
   return {{"ADB_SERVER_SOCKET", AdbServer(environment).address()},
           {"TAPSIGHT_ANDROID_AGENT", value_in(environment, "TAPSIGHT_ANDROID_AGENT")}};
@@ -60,7 +60,7 @@ class AndroidDevice final : public Device,
                             public WebPages,
                             public AndroidControls {
  public:
-  /// An idle timeout of 0 turns the agent off.
+  /// An `agent_idle_timeout` of 0 means that the agent is never used.
   AndroidDevice(Path folder, const std::string& serial, const Environment& environment, Millis agent_idle_timeout)
       : m_folder(std::move(folder)),
         m_settings(persistent_settings(environment)),
@@ -73,7 +73,7 @@ class AndroidDevice final : public Device,
     read_member(saved, "agent_socket", m_agent.socket);
     read_member(saved, "agent_failed", m_agent_failed);
     read_member(saved, "boot", m_boot_id);
-    m_saved_rotation = member(saved, "rotation");
+    m_user_rotation = member(saved, "rotation");
     read_member(saved, "log", m_log.log_filter.progress);
   }
 
@@ -88,7 +88,7 @@ class AndroidDevice final : public Device,
     }
     if (boot.boot_id != m_boot_id) {
       if (!m_boot_id.empty()) {
-        note("the device has restarted");
+        report(Report::Kind::note, "the device has restarted");
       }
       m_boot_id = boot.boot_id;
       m_agent_failed = false;
@@ -139,20 +139,20 @@ class AndroidDevice final : public Device,
   Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                  const Cancel& cancel) override {
     Result<NativeReading> attempt = TRY(route(cancel))->read(request, after_input, deadline, cancel);
-    if (!attempt && !m_unplugged && !m_log.is_connected()) {
+    if (!attempt && !m_unplugged && !m_log.is_connected()) {  // The connection broke, so reconnect and read again.
       attempt = TRY(route(cancel))->read(request, after_input, deadline, cancel);
     }
     NativeReading native = TRY(std::move(attempt));
     Reading& reading = native.reading;
     m_display = native.display;
-    m_package = reading.tree.page;
+    m_front_app = reading.tree.page;
     for (std::string& toast : native.toasts) {
-      m_reports.push_back({Report::Kind::toast, Report::Level::info, std::move(toast)});
+      report(Report::Kind::toast, std::move(toast));
     }
-    if (m_package.empty() || m_package == "com.android.systemui") {
-      TRY(check_lock(reading, after_input));
+    if (m_front_app.empty() || m_front_app == "com.android.systemui") {
+      TRY(check_screen_lock(reading, after_input));
     }
-    watch_package(m_package);
+    watch_package(m_front_app);
     TRY(m_web.merge_into_tree(reading, request, after_input, deadline, cancel));
     if (!request.css.empty() && !request.css_is_guess && m_web.first() == nullptr) {
       return fail(Code::not_found, "css= needs a WebView that can be inspected, and none is on screen", "tapsight ui");
@@ -180,7 +180,7 @@ class AndroidDevice final : public Device,
     }
   }
 
-  // A page's field gets its text through DevTools, which takes any Unicode on both routes.
+  // A page's field gets its text through DevTools, which accepts any Unicode even without the agent.
   Result<> type(std::string_view text, const Cancel& cancel) override {
     if (RemotePage* page = m_web.focused()) {
       return TRY(page->input(cancel)).type(text);
@@ -232,7 +232,7 @@ class AndroidDevice final : public Device,
   }
 
   Result<> open(const std::string& target, const Cancel& cancel) override {
-    const Json extras = std::exchange(m_next_extras, {});
+    const Json extras = std::exchange(m_next_intent_extras, {});
     TRY(ensure_connected());
     if (target.find(':') == std::string::npos) {
       watch_package(split(target, '/')[0]);  // The app may crash before the first read.
@@ -243,7 +243,7 @@ class AndroidDevice final : public Device,
     return {};
   }
 
-  void set_launch_arguments(const Json& arguments) override { m_next_extras = arguments; }
+  void set_launch_arguments(const Json& arguments) override { m_next_intent_extras = arguments; }
 
   Result<std::vector<std::string>> installed_apps(bool include_system, const Cancel& cancel) override {
     TRY(ensure_connected());
@@ -295,20 +295,20 @@ class AndroidDevice final : public Device,
 
   std::vector<Report> take_reports() override {
     m_log.listen(Clock::now(), nullptr);
-    std::ranges::move(m_log.log_filter.take_reports(), std::back_inserter(m_reports));
-    std::ranges::move(m_web.take_reports(), std::back_inserter(m_reports));
-    return std::exchange(m_reports, {});
+    std::ranges::move(m_log.log_filter.take_reports(), std::back_inserter(pending_reports));
+    std::ranges::move(m_web.take_reports(), std::back_inserter(pending_reports));
+    return std::exchange(pending_reports, {});
   }
 
   Result<RunningApp> foreground_app(const Cancel& /*cancel*/) override {
     TRY(ensure_connected());
-    std::ranges::move(m_log.log_filter.take_reports(), std::back_inserter(m_reports));
+    std::ranges::move(m_log.log_filter.take_reports(), std::back_inserter(pending_reports));
     return with_last_crash(TRY(focused_app(m_adb, m_stock.api_level)), m_log.log_filter.progress.crashed);
   }
 
   Result<> hold_updates(Millis duration, const Cancel& cancel) override {
     const char* method = duration > 0ms ? "hold" : "release";
-    const Json kit = TRY(TRY(route(cancel))->call_kit(m_package, method, std::to_string(duration.count()), cancel));
+    const Json kit = TRY(TRY(route(cancel))->call_kit(m_front_app, method, std::to_string(duration.count()), cancel));
     TRY(check_kit_response(kit));
     RemotePage* page = m_web.first();
     if (flag_at(kit, "holds") || (page != nullptr && TRY(page->connection().reader.ask_agent(
@@ -325,15 +325,15 @@ class AndroidDevice final : public Device,
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
     TRY(read({}, cancel));
-    if (m_saved_rotation.is_null()) {
-      m_saved_rotation = TRY(rotation_settings(m_adb));
-      m_saved_rotation["shown"] = m_display.rotation;
+    if (m_user_rotation.is_null()) {
+      m_user_rotation = TRY(rotation_settings(m_adb));
+      m_user_rotation["shown"] = m_display.rotation;
       save();
     }
     const int turns = (static_cast<int>(wanted) + 4 - natural_turns()) % 4;
     TRY(lock_rotation(m_adb, m_stock.api_level, turns));
     Result<> turned = wait_for_orientation(wanted, cancel);
-    if (!turned || m_saved_rotation["shown"] == turns) {
+    if (!turned || m_user_rotation["shown"] == turns) {
       restore_rotation();
       save();
     }
@@ -394,24 +394,23 @@ class AndroidDevice final : public Device,
 
  private:
   bool uses_agent() const { return !m_agent_is_off && !m_agent_failed; }
-  void note(std::string text) { m_reports.push_back(Report::note(std::move(text))); }
 
   Result<PageTools> last_page_tools(const Cancel& cancel) override { return m_web.tools(cancel); }
 
   void restore_rotation() {
-    if (!m_saved_rotation.is_null() && restore_rotation_settings(m_adb, m_saved_rotation)) {
-      m_saved_rotation = nullptr;
+    if (!m_user_rotation.is_null() && restore_rotation_settings(m_adb, m_user_rotation)) {
+      m_user_rotation = nullptr;
     }
   }
 
-  /// The quarter turns from portrait to the display's natural orientation, which on a tablet is landscape.
+  /// Android counts rotation from the display's natural orientation. Returns 1 if that is landscape, or else 0.
   int natural_turns() const { return (m_display.size.x > m_display.size.y) == (m_display.rotation % 2 == 0) ? 1 : 0; }
 
   void save() {
     android_state(m_folder).save({{"agent_socket", m_agent.socket},
                                   {"agent_failed", m_agent_failed},
                                   {"boot", m_boot_id},
-                                  {"rotation", m_saved_rotation},
+                                  {"rotation", m_user_rotation},
                                   {"log", m_log.log_filter.progress}},
                                  m_settings);
   }
@@ -444,7 +443,7 @@ class AndroidDevice final : public Device,
   }
 
   Result<> connect_agent(const Cancel& cancel) {
-    const std::string socket = m_agent.socket;
+    const std::string old_socket = m_agent.socket;
     Result<> connected = m_stock.api_level < k_min_agent_api_level
                              ? fail(Code::unsupported, "it needs Android 8 or later")
                              : m_agent.connect(cancel);
@@ -452,7 +451,7 @@ class AndroidDevice final : public Device,
     if (failed) {
       connected.error().message.insert(0, "the agent cannot start: ");
     }
-    if (failed != m_agent_failed || socket != m_agent.socket) {
+    if (failed != m_agent_failed || old_socket != m_agent.socket) {
       m_agent_failed = failed;
       save();
     }
@@ -466,14 +465,15 @@ class AndroidDevice final : public Device,
     }
     const Result<> connected = connect_agent(cancel);
     if (m_agent_failed) {
-      note(connected.error().message + "; using Android's stock commands, which are slower and can do less");
+      report(Report::Kind::note,
+             connected.error().message + "; using Android's stock commands, which are slower and can do less");
       return &m_stock;
     }
     return connected.map([&]() -> Route* { return &m_agent; });
   }
 
-  /// A locked screen is an error, except right after an action: then it is the action's result, with a notice.
-  Result<> check_lock(Reading& reading, bool after_input) {
+  /// Fails if the screen is locked or off. After input, which may have locked the screen, it only adds a notice.
+  Result<> check_screen_lock(Reading& reading, bool after_input) {
     const LockState lock = TRY(lock_state(m_adb));
     if (lock == LockState::unlocked) {
       return {};
@@ -484,7 +484,7 @@ class AndroidDevice final : public Device,
     }
     reading.pending.clear();
     reading.screen_is_off = true;
-    note(state + ": tapsight android unlock");
+    report(Report::Kind::note, state + ": tapsight android unlock");
     return {};
   }
 
@@ -496,9 +496,8 @@ class AndroidDevice final : public Device,
   WebViews m_web;
   Logcat m_log;
   std::optional<FramePoller> m_frame_poller;
-  std::vector<Report> m_reports;
   AndroidDisplay m_display;
-  std::string m_package;
+  std::string m_front_app;
   std::string m_locale_package;  ///< The app whose locale was last read.
   std::string m_boot_id;
   Route* m_touch_route = nullptr;
@@ -506,8 +505,8 @@ class AndroidDevice final : public Device,
   bool m_agent_failed = false;
   bool m_unplugged = false;
   bool m_has_copied = false;
-  Json m_next_extras;
-  Json m_saved_rotation;  ///< The user's rotation settings, while tapsight overrides them. Otherwise null.
+  Json m_next_intent_extras;
+  Json m_user_rotation;  ///< The user's rotation settings, while tapsight overrides them. Otherwise null.
 };
 
 }  // namespace
@@ -526,15 +525,15 @@ Result<std::unique_ptr<Device>> open_android_device(const std::string& serial, c
     return std::make_unique<AndroidDevice>(folder, serial, TRY(android_state(folder).settings()), 0ms);
   }
   const std::string setting = value_in(environment, "TAPSIGHT_ANDROID_AGENT");
-  std::optional<Millis> idle = k_default_agent_idle_timeout;
+  std::optional<Millis> idle_timeout = k_default_agent_idle_timeout;
   if (!setting.empty()) {
-    idle = setting == "off" ? 0ms : parse_duration(setting);
+    idle_timeout = setting == "off" ? 0ms : parse_duration(setting);
   }
-  if (!idle) {
+  if (!idle_timeout) {
     return fail(Code::usage, fmt::format("TAPSIGHT_ANDROID_AGENT is {}", quote(setting)),
                 "set it to off, or to an idle time like 60s");
   }
-  auto device = std::make_unique<AndroidDevice>(folder, serial, environment, *idle);
+  auto device = std::make_unique<AndroidDevice>(folder, serial, environment, *idle_timeout);
   TRY(device->ensure_connected());
   return device;
 }

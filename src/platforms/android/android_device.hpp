@@ -14,7 +14,7 @@ class AndroidControls : public Ability {
   virtual Result<> start_agent(const Cancel& cancel) = 0;
   virtual Result<bool> is_agent_running(const Cancel& cancel) = 0;
 
-  /// Frees the UiAutomation connection. False if no agent ran.
+  /// Ends the agent, so that other tools can use UiAutomation. Returns false if no agent was running.
   virtual Result<bool> stop_agent() = 0;
 
   virtual Result<DeviceDetails> details() = 0;

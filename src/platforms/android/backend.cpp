@@ -17,7 +17,7 @@ bool looks_like_serial(const std::string& id) {
   return RE2::FullMatch(id, R"([\w.:-]{4,128})") && without_digits(id) != id && !is_simulator;
 }
 
-/// A serial that could be mistaken for a typo gets a prefix.
+/// Returns the device's id. An unusual serial gets the prefix, since it would otherwise be refused as a mistyped id.
 std::string android_id(const std::string& serial) {
   return looks_like_serial(serial) ? serial : std::string(k_android_prefix) + serial;
 }

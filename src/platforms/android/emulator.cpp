@@ -19,7 +19,7 @@ Result<Path> find_emulator(const Environment& environment) {
               "install Android Studio, or set ANDROID_HOME to an SDK that has the emulator");
 }
 
-/// Android Studio shows Pixel_8 as "Pixel 8", so either is taken.
+/// Finds `wanted` in `names`. Case and punctuation may differ, since Android Studio shows Pixel_8 as "Pixel 8".
 Result<std::string> resolve_emulator_name(const std::vector<std::string>& names, const std::string& wanted) {
   for (const auto found :
        {std::ranges::find(names, wanted), std::ranges::find(names, alphanumerics(wanted), alphanumerics)}) {
@@ -45,7 +45,7 @@ struct EmulatorStatus {
 };
 
 Result<EmulatorStatus> emulator_status(const AdbServer& server, const std::string& name, const Cancel& cancel) {
-  // The property with the name changed in Android 12. The package manager is the last service to start.
+  // Android 12 renamed the property that holds the name. `pm` is tried since its service is the last to start.
   constexpr const char* k_script =
       "getprop ro.boot.qemu.avd_name; getprop ro.kernel.qemu.avd_name; "
       "[ \"$(getprop sys.boot_completed)\" = 1 ] && pm list packages android >/dev/null";
@@ -71,7 +71,7 @@ Result<pid_t> start_emulator(const std::string& name, const Environment& environ
   return spawn({arguments, {-1, output.get(), output.get()}});
 }
 
-/// Finds the first error in the log. The last line would not do, since the emulator logs on after an error.
+/// Returns ": " and the log's first error, if any. The last line would not do, since logging continues after errors.
 std::string logged_error(const Path& log) {
   const std::string text = read_file(log, size_t{16} << 20U).value_or("");
   std::string line;
@@ -120,7 +120,7 @@ Result<> send_fingerprint(const Adb& adb, int finger, const Cancel& cancel) {
   const ProcessResult result = TRY(run_process({TRY(adb.server().program()), "-L", adb.server().address(), "-s",
                                                 adb.serial(), "emu", "finger", "touch", std::to_string(finger)},
                                                {}, "", after(10s), cancel));
-  if (result.status != 0 || result.out.find("KO") != std::string::npos) {
+  if (result.status != 0 || result.out.find("KO") != std::string::npos) {  // The console's word for a failure.
     return fail(Code::unsupported,
                 "the fingerprint was not taken: " + quote(cut(normalize_space(result.out + result.error), 200)),
                 "it needs an emulator on this machine; on a phone, use your finger");

@@ -21,7 +21,7 @@ Report::Level logcat_level(const std::string& letter) {
   return letter == "W" ? Level::warning : Level::error;
 }
 
-/// The launcher and the system's own screens pass through the foreground, and their logs would drown the app's.
+/// Whether the package is a launcher or the system's interface. Their logs are left out, as they would drown the app's.
 bool is_system_screen(const std::string& package) {
   return RE2::PartialMatch(
       package,
@@ -87,7 +87,7 @@ void LogFilter::watch(const std::string& package, const std::vector<int>& proces
 
 void LogFilter::add_line(const std::string& text, double skip_until) {
   static const RE2 line_format(R"( *(\d+\.\d+) +(\d+) +\d+ ([VDIWEFA]) (.*?) *: (.*?)\r?)", RE2::Latin1);
-  static const RE2 started(R"(^Start proc (\d+):([\w.]+))");
+  static const RE2 start_line(R"(^Start proc (\d+):([\w.]+))");
   double time = 0;
   int process = 0;
   std::string level;
@@ -108,14 +108,14 @@ void LogFilter::add_line(const std::string& text, double skip_until) {
   if (source == m_trace_source && m_trace.size() < k_max_trace_lines) {
     m_trace.push_back(message);
   }
-  int child = 0;
-  if (std::string package; tag == "ActivityManager" && RE2::PartialMatch(message, started, &child, &package)) {
-    progress.processes.erase(child);  // Process ids are reused.
+  int new_pid = 0;
+  if (std::string package; tag == "ActivityManager" && RE2::PartialMatch(message, start_line, &new_pid, &package)) {
+    progress.processes.erase(new_pid);  // Process ids are reused.
     if (package == progress.crashed) {
       progress.crashed.clear();
     }
     if (progress.packages.contains(package)) {
-      watch(package, {child});
+      watch(package, {new_pid});
     }
   }
   static const RE2 framework_frame(R"(^\s*at (android|com\.android|dalvik|java|jdk)\.)");

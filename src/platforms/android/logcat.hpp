@@ -9,7 +9,7 @@
 
 namespace tapsight {
 
-/// Filters `logcat -v epoch` for the log lines, crashes and ANRs of the apps under test.
+/// Filters `logcat -v epoch` for the log lines, crashes and freezes of the apps under test.
 class LogFilter {
  public:
   /// The state that the next process needs in order to neither miss nor repeat a line.
@@ -22,10 +22,10 @@ class LogFilter {
   };
   Progress progress;
 
-  /// Also reports the lines that these processes logged recently.
+  /// Starts to report the package's logs and crashes, including the lines that its processes logged recently.
   void watch(const std::string& package, const std::vector<int>& processes);
 
-  /// Skips lines up to the time `skip_until`, since a reopened stream repeats them.
+  /// Processes one line. It is skipped if its time is `skip_until` or earlier, since a reopened stream repeats lines.
   void add_line(const std::string& text, double skip_until = 0);
 
   /// Whether a crash has begun whose trace may not have ended.
@@ -55,7 +55,7 @@ class Logcat {
 
   Result<> open(const Adb& adb);
 
-  /// Waits for the backlog, which takes a moment to arrive.
+  /// Waits for logcat to send the lines from before `open`, which take a moment to arrive.
   void await_first_line();
 
   /// Reads the lines that have arrived, and returns whether the stream is still open.

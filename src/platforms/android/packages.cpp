@@ -39,7 +39,7 @@ const char* extra_option(const Json& value) {
 
 }  // namespace
 
-Result<ShellOutput> Packages::run_with_effects(const std::string& script, Millis timeout) const {
+Result<ShellOutput> Packages::run_with_side_effects(const std::string& script, Millis timeout) const {
   return m_adb.shell(script, {timeout, &m_cancel, true});
 }
 
@@ -60,15 +60,15 @@ Result<> Packages::check_installed(const std::string& package) const {
     return {};
   }
   const std::vector<std::string> installed = TRY(list(true));
-  const auto by_suffix = std::ranges::find_if(
+  const auto suffix_match = std::ranges::find_if(
       installed, [&](const std::string& name) { return fold_case(name).ends_with("." + fold_case(package)); });
-  const std::string suggestion = by_suffix == installed.end() ? nearest_word(package, installed) : *by_suffix;
+  const std::string suggestion = suffix_match == installed.end() ? nearest_word(package, installed) : *suffix_match;
   return fail(Code::not_found, fmt::format("no app {} is installed", quote(cut(package, 100))),
               suggestion.empty() ? "name its package (tapsight app list), or a link with its scheme"
                                  : "did you mean " + escape(suggestion));
 }
 
-/// Lists the activities, since `resolve-activity` returns the system's chooser if an app has two, as with LeakCanary.
+/// Avoids `resolve-activity`, which returns the system's chooser if an app has two launcher icons, as with LeakCanary.
 Result<std::string> Packages::launcher_activity(const std::string& package) const {
   const std::string listed =
       TRY(m_adb.shell(fmt::format("cmd package query-activities --brief {} {}", k_launcher_intent, package))).out;
@@ -96,7 +96,7 @@ Result<std::string> Packages::open(const std::string& target, const Json& extras
     intent += fmt::format(" {} {} {}", extra_option(value), shell_word(name),
                           shell_word(value.is_string() ? as_text(value) : value.dump()));
   }
-  const ShellOutput output = TRY(run_with_effects("am start -W " + intent));
+  const ShellOutput output = TRY(run_with_side_effects("am start -W " + intent));
   if (output.status != 0 ||
       RE2::PartialMatch(output.out + "\n" + output.error, "(?m)^(Error|Exception|Security exception)")) {
     return shell_error("open " + quote(cut(target, 200)), output,
@@ -108,13 +108,14 @@ Result<std::string> Packages::open(const std::string& target, const Json& extras
 }
 
 Result<> Packages::install(const Path& file) const {
-  const std::string copy = fmt::format("/data/local/tmp/tapsight-{:016x}.apk", hash_text(file.string()));
-  TRY(m_adb.push(copy, [&](const auto& write) {
+  const std::string device_path = fmt::format("/data/local/tmp/tapsight-{:016x}.apk", hash_text(file.string()));
+  TRY(m_adb.push(device_path, [&](const auto& write) {
     return each_chunk(file, [&](std::string_view chunk) {
       return m_cancel.raised() ? Result<>(fail(Code::cancelled, "cancelled")) : write(chunk);
     });
   }));
-  const ShellOutput output = TRY(run_with_effects(fmt::format("pm install -r -t {0}; rm -f {0}", copy), 10min));
+  const ShellOutput output =
+      TRY(run_with_side_effects(fmt::format("pm install -r -t {0}; rm -f {0}", device_path), 10min));
   return output.out.find("Success") != std::string::npos
              ? Result<>()
              : shell_error("install " + file_label(file), output,
@@ -144,7 +145,7 @@ Result<> Packages::change_all_permissions(const std::string& package, AppChange:
       script += fmt::format("pm clear-permission-flags {} {} user-set user-fixed && ", package, name);
     }
   }
-  const ShellOutput output = TRY(run_with_effects(script + "true"));
+  const ShellOutput output = TRY(run_with_side_effects(script + "true"));
   return output.status == 0 ? Result<>()
                             : shell_error("reset the permissions of " + package, output,
                                           "app clear resets them too, with all of the app's data");
@@ -168,7 +169,7 @@ Result<> Packages::change(const AppChange& change) const {
   const std::string command = fmt::format("{} {} {} ", change.kind == Kind::stop ? "am" : "pm", verb, change.app);
   const bool has_permission = change.kind == Kind::grant || change.kind == Kind::revoke;
   const std::string permission = full_permission_name(change.permission);
-  const ShellOutput output = TRY(run_with_effects(has_permission ? command + shell_word(permission) : command));
+  const ShellOutput output = TRY(run_with_side_effects(has_permission ? command + shell_word(permission) : command));
   if (output.status == 0 && !RE2::PartialMatch(output.out + output.error, "Fail|Exception|Error")) {
     return {};
   }

@@ -18,7 +18,7 @@ class Packages {
   Result<> change(const AppChange& change) const;
 
  private:
-  Result<ShellOutput> run_with_effects(const std::string& script, Millis timeout = 60s) const;
+  Result<ShellOutput> run_with_side_effects(const std::string& script, Millis timeout = 60s) const;
   Result<> check_installed(const std::string& package) const;
   Result<> change_all_permissions(const std::string& package, AppChange::Kind kind) const;
   Result<std::string> launcher_activity(const std::string& package) const;

@@ -57,15 +57,14 @@ Result<> wake_and_unlock(const Adb& adb, const Cancel& cancel) {
 }
 
 Result<DeviceDetails> device_details(const Adb& adb) {
-  const DeviceDetails queries = {
-      {"maker", "getprop ro.product.manufacturer"},    {"model", "getprop ro.product.model"},
-      {"android", "getprop ro.build.version.release"}, {"api", "getprop ro.build.version.sdk"},
-      {"abi", "getprop ro.product.cpu.abi"},           {"pixels", "wm size | sed -n '$s/.*: //p'"},
-      {"dpi", "wm density | sed -n '$s/.*: //p'"}};
+  // Each command is replaced with its output.
+  DeviceDetails details = {{"maker", "getprop ro.product.manufacturer"},    {"model", "getprop ro.product.model"},
+                           {"android", "getprop ro.build.version.release"}, {"api", "getprop ro.build.version.sdk"},
+                           {"abi", "getprop ro.product.cpu.abi"},           {"pixels", "wm size | sed -n '$s/.*: //p'"},
+                           {"dpi", "wm density | sed -n '$s/.*: //p'"}};
   std::vector<std::string> commands;
-  std::ranges::transform(queries, std::back_inserter(commands), [](const auto& row) { return row.second; });
+  std::ranges::transform(details, std::back_inserter(commands), [](const auto& row) { return row.second; });
   const std::vector<std::string> output = TRY(run_commands(adb, commands));
-  auto details = queries;
   for (size_t i = 0; i < details.size(); ++i) {
     details[i].second = output[i];
   }

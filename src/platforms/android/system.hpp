@@ -9,7 +9,7 @@ namespace tapsight {
 
 // Queries and commands that use Android's shell, whichever route is in use.
 
-/// Returns the group of the last match. In the output of `wm`, an "Override" line follows the "Physical" line.
+/// Returns what the last match captured. For `wm`, that is the "Override" value if any, or else the "Physical" one.
 std::string last_match(std::string_view text, const RE2& pattern);
 
 struct BootInfo {

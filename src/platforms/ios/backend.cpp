@@ -16,7 +16,7 @@ Result<bool> is_ios_id(const std::string& id) {
   return is_simulator_id(id) || id == k_runner_id || is_named_id(id, k_runner_id);
 }
 
-/// The settings that a device keeps while it is in use.
+/// Returns the environment variables that must not change while the device is in use.
 Environment persistent_ios_settings(const std::string& id, const Environment& environment) {
   if (id.starts_with("wda:")) {
     return {};
@@ -82,9 +82,9 @@ void add_ios_devices(Attached& attached, const Environment& environment, bool in
     const Result<Json> info =
         Runner::at(url).and_then([&](const Runner& runner) { return runner.get("/wda/device/info", never, 3s); });
     if (info) {
-      const bool is_listed = running > 0 && flag_at(*info, "isSimulator");
+      const bool is_listed_simulator = running > 0 && flag_at(*info, "isSimulator");
       attached.devices.push_back(
-          {std::string(k_runner_id), "attached", text_at(*info, "model") + ", by WebDriverAgent", is_listed});
+          {std::string(k_runner_id), "attached", text_at(*info, "model") + ", by WebDriverAgent", is_listed_simulator});
     } else {
       attached.devices.push_back({std::string(k_runner_id), "offline", info.error().message, running > 0});
     }
@@ -97,7 +97,7 @@ Result<std::string> check_xcode(const Xcode& xcode) {
   return fmt::format("{} at {}", escape(version), file_label(folder));
 }
 
-/// Input can fail while reading works, so a simulator also gets a key that types nothing.
+/// Checks that the device can be read. A simulator is also sent the Shift key, since its input can fail separately.
 Result<std::string> probe_ios_device(Host& host, const std::string& id) {
   std::string app = split(TRY(host.run({"app-state", "--device", id})).text, '\n')[0];
   if (!is_simulator_id(id)) {

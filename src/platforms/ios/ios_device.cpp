@@ -93,7 +93,7 @@ void IosDevice::hand_over(Millis /*max_wait*/) {
   }
 }
 
-/// Null unless the app that has the kit is in front. A background app is suspended, and would not answer.
+/// Returns the state kit's response, or null unless its app is in front. A background app would not answer.
 Json IosDevice::ask_kit(const Json& request, Millis max_wait, const Cancel& cancel) const {
   return !m_kit_app.empty() && m_kit_app == front_app ? ask_state_kit(kit_socket(m_context), request, max_wait, cancel)
                                                       : Json();
@@ -126,7 +126,7 @@ Result<Reading> IosDevice::read_when_idle(const ReadRequest& request, bool after
       after_input ? ask_kit({{"do", "settle"}, {"ms", remaining.count()}}, remaining + k_kit_timeout, cancel) : Json();
   Reading reading = TRY(read(request, cancel));
   add_kit_motion(reading, settled);
-  // A single sample misses motion that has no animation object, so the engine must check that its target is still.
+  // Unless the kit has watched the screen settle, it may have missed motion. The engine must then check its target.
   if (settled.is_null()) {
     reading.pending.push_back({Pending::Kind::looping});
   }
@@ -139,17 +139,17 @@ Result<> IosDevice::prepare_kit(const Cancel& cancel) {
   return {};
 }
 
-/// `-name value` also sets a user default. A boolean has no dash, as Maestro passes it.
+/// Passes each as `-name value`, which iOS also reads as a user default. Like Maestro, it gives a boolean no dash.
 void IosDevice::set_launch_arguments(const Json& arguments) {
   for (const auto& [name, value] : arguments.items()) {
-    m_next_arguments.push_back(value.is_boolean() || name.starts_with('-') ? name : "-" + name);
-    m_next_arguments.push_back(value.is_string() ? as_text(value) : value.dump());
+    m_next_launch_arguments.push_back(value.is_boolean() || name.starts_with('-') ? name : "-" + name);
+    m_next_launch_arguments.push_back(value.is_string() ? as_text(value) : value.dump());
   }
 }
 
 Result<> IosDevice::open(const std::string& target, const Cancel& cancel) {
-  const Environment variables = std::exchange(m_next_variables, {});
-  const std::vector<std::string> arguments = std::exchange(m_next_arguments, {});
+  const Environment variables = std::exchange(m_next_launch_variables, {});
+  const std::vector<std::string> arguments = std::exchange(m_next_launch_arguments, {});
   if (target.starts_with("file:")) {
     return local_file_unsupported();
   }

@@ -47,7 +47,7 @@ class IosDevice : public Device,
                                  const Cancel& cancel) override;
   Result<> open(const std::string& target, const Cancel& cancel) override;
   Result<> prepare_kit(const Cancel& cancel) override;
-  void load_kit_on_open() override { m_next_variables = m_kit_variables; }
+  void load_kit_on_open() override { m_next_launch_variables = m_kit_variables; }
   void set_launch_arguments(const Json& arguments) override;
   void forget_crash() override { crashed_app.clear(); }
   Result<> hold_updates(Millis duration, const Cancel& cancel) override;
@@ -84,8 +84,8 @@ class IosDevice : public Device,
   IosContext m_context;
   Rect m_screen;
   Environment m_kit_variables;
-  Environment m_next_variables;
-  std::vector<std::string> m_next_arguments;
+  Environment m_next_launch_variables;
+  std::vector<std::string> m_next_launch_arguments;
   std::string m_kit_app;
   std::optional<FramePoller> m_frame_poller;
   bool m_focus_is_password = false;

@@ -1,4 +1,3 @@
-// A simulator, through idb's companion and simctl.
 
 #include "idb_proto.inc"
 #include "platforms/ios/idb/companion_screen.hpp"
@@ -36,7 +35,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     TRY(check_boot(cancel));
     if (!m_has_connected) {
       m_has_connected = true;
-      m_companion.release_leftovers();
+      m_companion.release_stuck_input();
     }
     return m_log.ensure_open(m_simctl);
   }
@@ -44,9 +43,9 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
   void shut_down() override {
     stop_filming();
     if (process_exists(m_springboard)) {
-      m_companion.release_leftovers();
+      m_companion.release_stuck_input();
     }
-    end_boot();
+    forget_boot();
     IosDevice::shut_down();
   }
 
@@ -55,7 +54,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
-    const TouchPath panel_path = TRY(m_screen.for_companion(path, cancel));
+    const TouchPath panel_path = TRY(m_screen.to_panel_path(path, cancel));
     if (const std::optional<HidScript> script = one_finger_script(panel_path)) {
       return m_companion.play(*script, cancel);
     }
@@ -175,9 +174,8 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
   bool has_logs() const override { return true; }
 
   std::vector<Report> take_reports() override {
-    std::vector<Report> reports = IosDevice::take_reports();
-    std::ranges::move(update_log().take_reports(), std::back_inserter(reports));
-    return reports;
+    std::ranges::move(update_log().take_reports(), std::back_inserter(pending_reports));
+    return IosDevice::take_reports();
   }
 
   Result<RunningApp> foreground_app(const Cancel& cancel) override {
@@ -225,7 +223,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     saved["log_offset"] = m_log.offset;
   }
 
-  void end_boot() {
+  void forget_boot() {
     m_companion.stop();
     m_log.close();
     m_front_process = 0;
@@ -233,14 +231,14 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     m_has_keyboard = false;
   }
 
-  /// A companion from an earlier boot still reads, but its touches are lost. A simulator's processes run on this
-  /// machine, so it is cheap to check that the boot's SpringBoard is still running.
+  /// Fails if the simulator has shut down or restarted, after which the old companion's touches would be lost. This is
+  /// cheap, since SpringBoard is a process on this machine that lives as long as the boot.
   Result<> check_boot(const Cancel& cancel) {
     if (process_exists(m_springboard)) {
       return {};
     }
     const bool was_known = m_springboard != 0;
-    end_boot();
+    forget_boot();
     const Result<pid_t> boot = m_simctl.wait_for_boot(k_boot_wait, cancel);
     if (!boot) {
       mark_lost();
@@ -264,7 +262,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     return m_log.log_filter;
   }
 
-  /// A tree with no size is from an app that is still starting, or from any app if accessibility is off.
+  /// Waits for a tree that has a size. A tree has none while its app is starting, or if accessibility is off.
   Result<Json> read_screen(const Cancel& cancel) {
     Json application = TRY(m_screen.read(1s, cancel));
     if (application.is_null()) {
@@ -295,7 +293,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
       TRY(m_log.ensure_open(m_simctl));
     }
     if (member(application, "children").empty() && !m_checked_accessibility) {
-      m_checked_accessibility = true;  // A game has no elements either way, so check only once for each launch.
+      m_checked_accessibility = true;  // A game never has elements, so check only once for each launch.
       TRY(m_simctl.check_accessibility(cancel));
     }
     return application;
@@ -303,7 +301,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
 
   Result<Tree> tree_from(Json application, const Json& scrollers, const Cancel& cancel) override {
     Tree tree = TRY(companion_tree(std::move(application), scrollers));
-    TRY(m_screen.adopt(tree, cancel));
+    TRY(m_screen.remember_tree(tree, cancel));
     return tree;
   }
 
@@ -312,7 +310,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     return button ? m_companion.play(*button, cancel) : press_chords({chord_for_key(key).value()}, cancel);
   }
 
-  /// simctl returns before the screen has changed. A system alert may come in the app's place.
+  /// Waits until `arrived` accepts the foreground process. A timeout is no error, since an alert may be in front.
   template <typename Arrived>
   Result<> wait_for_front(Millis max_wait, const Cancel& cancel, Arrived arrived) {
     TRY(poll_until(max_wait, 20ms, cancel, [&]() -> Result<bool> {

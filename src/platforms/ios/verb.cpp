@@ -27,7 +27,7 @@ Result<int> parse_key(const Arguments& arguments, const std::string& word) {
              : arguments.misuse(quote(cut(word, 40)) + " is not a key's name, or a code from 0 to 255");
 }
 
-/// Collects keys from sim-use's options first, and then from the positional words.
+/// Collects the keys that `options` give, and then those of the positional words.
 Result<std::vector<int>> take_keys(Arguments& arguments, std::initializer_list<const char*> options) {
   std::vector<std::string> words;
   for (const char* option : options) {
@@ -107,8 +107,8 @@ Result<Work> simulator_action(const Arguments& arguments,
 
 Result<Work> plan_push(Arguments& arguments) {
   const std::string app = TRY(arguments.require_word("an APP"));
-  const std::string given = TRY(arguments.require_word("a TEXT"));
-  const std::string payload = given.starts_with('{') ? given : json_line({{"aps", {{"alert", given}}}});
+  const std::string message = TRY(arguments.require_word("a TEXT"));
+  const std::string payload = message.starts_with('{') ? message : json_line({{"aps", {{"alert", message}}}});
   if (payload.size() > k_max_push_bytes || !member(parse_json(payload), "aps").is_object()) {
     return arguments.misuse(R"(a payload is JSON of up to 4096 bytes, with an "aps" object)");
   }
@@ -167,9 +167,9 @@ Result<Reply> boot_simulator(Arguments& arguments, Host& host) {
   if (arguments.verb->name == "reboot" && row.state != "Shutdown") {
     TRY(simctl.run("shutdown", {}, cancel));
   }
-  TRY(simctl.boot(cancel));
+  TRY(simctl.run("bootstatus", {"-b"}, cancel, 10min));  // Boots the simulator, and waits until it is ready.
   if (is_in_use(row.udid, TRY(host.device_folder(row.udid)))) {
-    std::ignore = host.run({"app-state", "--device", row.udid});  // Swallows the "has restarted" error.
+    std::ignore = host.run({"app-state", "--device", row.udid});  // Spares the next command the "has restarted" error.
   }
   return Reply{fmt::format("{} is ready: {}, {}", row.udid, escape(row.name), row.system), {{"deviceId", row.udid}}};
 }

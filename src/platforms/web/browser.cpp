@@ -21,8 +21,8 @@ std::vector<std::string> browser_arguments(const Path& program, const Path& prof
       program,
       "--remote-debugging-pipe",
       "--user-data-dir=" + profile.string(),
-      // Resampling adds half of a drag's last step to the scroll. After a page has come from the back-forward cache,
-      // two-finger events no longer reach it. The other two would turn a sideways drag into a navigation.
+      // Resampling adds half of a drag's last step to the scroll. A page from the back-forward cache gets no
+      // two-finger events. Overscroll navigation would turn a sideways drag into going back or forward.
       ("--disable-features=ResamplingScrollEvents,BackForwardCache,OverscrollHistoryNavigation,"
        // Preloading these parts of the browser's own interface takes half of its start-up.
        "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,"
@@ -30,7 +30,7 @@ std::vector<std::string> browser_arguments(const Path& program, const Path& prof
        "TouchpadOverscrollHistoryNavigation,Translate,MediaRouter"),
       "--overscroll-history-navigation=0",
       "--touch-events=enabled",
-      // Without it, a line's height depends on whether the page first used its font before it had the phone's density.
+      // Without this flag, a line's height depends on whether its font was first used before phone emulation began.
       "--disable-font-subpixel-positioning",
       "--no-first-run",
       "--no-default-browser-check",
@@ -42,7 +42,7 @@ std::vector<std::string> browser_arguments(const Path& program, const Path& prof
       "--disable-dev-shm-usage",
       "--password-store=basic",
       "--use-mock-keychain",
-      // Keeps the page's console, which may hold typed text, out of the log. A headless shell needs both.
+      // These two flags keep the page's console, which may hold typed text, out of the log.
       "--enable-logging=stderr",
       "--log-level=3",
       "--window-size=500,1020",
@@ -70,14 +70,14 @@ Fd open_writing_end(const Path& pipe) {
 /// Starts a shell that removes the profile once every holder of the returned descriptor has exited, even by a crash. A
 /// profile with a `keep` file stays.
 Result<Fd> remove_after_use(const Path& profile) {
-  Pipe lifeline = TRY(make_pipe());
-  // The browser's last helpers may still be writing.
+  Pipe exit_pipe = TRY(make_pipe());
+  // `rm` is tried twice, since the browser's last child processes may still be writing.
   const char* script = R"((read -r line <&3; [ -d "$0" ] && ! [ -e "$0/../keep" ] || exit; rm -f -- "$0/../cookies.json"
                            rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }) &)";
   wait_for_exit(
-      TRY(spawn({{"/bin/sh", "-c", script, profile}, {-1, -1, -1, lifeline.read.get()}, {{"PATH", "/bin:/usr/bin"}}})),
+      TRY(spawn({{"/bin/sh", "-c", script, profile}, {-1, -1, -1, exit_pipe.read.get()}, {{"PATH", "/bin:/usr/bin"}}})),
       after(5s));
-  return std::move(lifeline.write);
+  return std::move(exit_pipe.write);
 }
 
 /// Moves the profile that an idle browser left behind to `profile`. Returns false if there is none.
@@ -125,9 +125,9 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   if (!take_kept_profile(profile)) {
     remove_path(profile.parent_path());
   }
-  const Fd lifeline = TRY(remove_after_use(profile));
+  const Fd exit_pipe = TRY(remove_after_use(profile));
   Launch launch{browser_arguments(program, profile, settings.headed),
-                {-1, log.get(), log.get(), browser_commands.get(), browser_answers.get(), lifeline.get()},
+                {-1, log.get(), log.get(), browser_commands.get(), browser_answers.get(), exit_pipe.get()},
                 settings.environment};
   if (environment_value("TMPDIR").size() > 55) {
     launch.environment["TMPDIR"] = "";  // Chromium puts a socket there, whose path must be short.
@@ -188,14 +188,14 @@ void Browser::close() {
   while (receive(ignored, deadline, nullptr) == Io::done) {
   }
   if (m_child && !wait_for_exit(*m_child, deadline)) {
-    kill(-*m_child,
-         SIGKILL);  // The child leads a process group. It has not been reaped, so its id cannot have been reused.
+    // The child leads a process group. It has not been reaped, so its id cannot have been reused.
+    kill(-*m_child, SIGKILL);
     wait_for_exit(*m_child, after(1s));
   }
   // An adopted browser is not our child. While it holds its pipe open, its process id cannot have been reused.
-  const int leader = rounded(parse_number(read_file(m_folder / "leader", 100).value_or("")).value_or(0));
-  if (!m_child && leader > 1 && passed(deadline) && is_running_in(m_folder)) {
-    kill(-leader, SIGKILL);
+  const int group_leader = rounded(parse_number(read_file(m_folder / "leader", 100).value_or("")).value_or(0));
+  if (!m_child && group_leader > 1 && passed(deadline) && is_running_in(m_folder)) {
+    kill(-group_leader, SIGKILL);
   }
   remove_path(m_folder / "commands");
   if (std::error_code ignored; !std::filesystem::exists(m_folder / k_profiles_folder / "keep", ignored)) {

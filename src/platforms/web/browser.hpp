@@ -36,7 +36,7 @@ class Browser final : public CdpLink {
   /// Keeps the profile after the browser exits, for the next browser that is launched in this folder.
   void keep_profile();
 
-  /// Leaves a small process that holds the pipes until the next `adopt`, or until the time is up.
+  /// Keeps the browser alive after this process exits: a small process holds the pipes until `adopt` or the timeout.
   void hold_open(Millis max_wait);
 
  private:

@@ -39,8 +39,8 @@ void Downloads::on_event(const std::string& method, const Json& params) {
   }
 }
 
-bool Downloads::finish(Cdp& cdp, bool announced, Instant deadline, const Cancel& cancel) {
-  if (announced && !m_has_begun) {
+bool Downloads::finish(Cdp& cdp, bool was_requested, Instant deadline, const Cancel& cancel) {
+  if (was_requested && !m_has_begun) {
     cdp.listen({std::min(deadline, after(2s)), &cancel, [&] { return m_has_begun; }});
   }
   // A download that outlasts one command does not delay the next.

@@ -13,15 +13,15 @@ namespace tapsight {
 /// Tracks the browser's downloads, and names each file without replacing an existing one.
 class Downloads {
  public:
-  /// The folder is created at the first download.
+  /// Sets the folder for downloads. The browser creates it at the first download.
   Result<> send_to(Cdp& cdp, Path folder);
   const Path& folder() const { return m_folder; }
 
   void on_event(const std::string& method, const Json& params);
 
-  /// Waits for running downloads. `announced` says that the page has requested one that may not have begun. Returns
+  /// Waits for running downloads. `was_requested` says that the page has requested one that may not have begun. Returns
   /// false on a timeout.
-  bool finish(Cdp& cdp, bool announced, Instant deadline, const Cancel& cancel);
+  bool finish(Cdp& cdp, bool was_requested, Instant deadline, const Cancel& cancel);
 
   std::vector<Report> take_reports() { return std::exchange(m_reports, {}); }
 

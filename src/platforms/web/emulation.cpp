@@ -1,6 +1,5 @@
 #include "platforms/web/emulation.hpp"
 
-#include "base/text.hpp"
 #include "protocols/page_agent/page_setup.hpp"
 
 namespace tapsight {
@@ -53,9 +52,9 @@ Rect Emulation::screen() const {
 
 int Emulation::post_metrics(Cdp& cdp, const std::string& session) const {
   const Point size = number_pair(value_of(Condition::size, k_phone_size));
-  const int pixels = std::min(size.x, size.y) < 600 ? k_phone_pixel_ratio : 2;
+  const int pixel_ratio = std::min(size.x, size.y) < 600 ? k_phone_pixel_ratio : 2;
   return cdp.post(session, "Emulation.setDeviceMetricsOverride",
-                  phone_metrics({0, 0, size.x, size.y}, pixels, orientation));
+                  phone_metrics({0, 0, size.x, size.y}, pixel_ratio, orientation));
 }
 
 int Emulation::post_user_agent(Cdp& cdp, const std::string& session) const {

@@ -10,7 +10,7 @@ struct Emulation {
   std::string browser_version;
   Orientation orientation = Orientation::portrait;
   Conditions conditions;                       ///< Only those that have been set.
-  std::map<std::string, std::string> scripts;  ///< By session: the script that adjusts each new document.
+  std::map<std::string, std::string> scripts;  ///< The id of the script that adjusts new documents, by session.
 
   Rect screen() const;
 
@@ -18,10 +18,10 @@ struct Emulation {
   void prepare(Cdp& cdp, const std::string& session);
   int post_metrics(Cdp& cdp, const std::string& session) const;
 
-  /// An empty value resets the condition.
+  /// Applies a condition to every page. An empty value resets it.
   Result<> set(Cdp& cdp, const Tabs& tabs, Condition condition, const std::string& value);
 
-  /// Asks the page for the value, where a script can read it.
+  /// Returns the value that the page sees or, if no script can read the condition, the value that was set.
   Result<ConditionState> read(Cdp& cdp, const Tab& tab, Condition condition, const Cancel& cancel) const;
 
  private:

@@ -9,12 +9,12 @@ namespace tapsight {
 
 Result<SavedData> save_site_data(const PageTools& page, const Path& folder);
 
-/// Leaves a blank page in the saved origin, so that no script of the app runs meanwhile. `address` is the saved page's.
+/// `address` is the saved page's. A blank page is left open at it, so that the app's scripts cannot alter the data.
 Result<> load_site_data(const PageTools& page, const std::string& address, const Path& folder);
 
 Result<> clear_site_data(const PageTools& page, const std::string& address);
 
-/// A browser drops the cookies that have no expiry when it ends, and most logins are such cookies.
+/// Saves the cookies for the next browser. A browser that exits drops those with no expiry, which most logins use.
 void save_session_cookies(Cdp& cdp, const Path& profiles);
 void restore_session_cookies(Cdp& cdp, const Path& profiles);
 

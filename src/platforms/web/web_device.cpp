@@ -24,7 +24,7 @@ class WebDevice final : public Device,
   WebDevice(Path folder, std::unique_ptr<Browser> browser)
       : m_folder(std::move(folder)),
         m_browser(std::move(browser)),
-        m_pages(
+        m_connection(
             *m_browser, [this](const std::string& session) { emulate_phone(session); },
             std::bind_front(&WebDevice::on_event, this)) {}
 
@@ -55,7 +55,7 @@ class WebDevice final : public Device,
     read_member(saved, "conditions", m_emulation.conditions);
     read_member(saved, "scripts", m_emulation.scripts);
     read_member(saved, "tab_order", m_tab_order);
-    read_member(saved, "opened_entry", m_opened_entry);
+    read_member(saved, "opened_entry", m_first_entry_id);
     read_member(saved, "downloads", downloads);
     return download_to(downloads).has_value();
   }
@@ -73,7 +73,7 @@ class WebDevice final : public Device,
                         {"scripts", m_emulation.scripts},
                         {"browser", m_emulation.browser_version},
                         {"tab_order", m_tab_order},
-                        {"opened_entry", m_opened_entry},
+                        {"opened_entry", m_first_entry_id},
                         {"downloads", m_downloads.folder()}};
     save_session_cookies(m_cdp, m_folder / k_profiles_folder);
     if (!m_cdp.closed() && write_file(m_folder / "browser.json", json_line(saved))) {
@@ -113,9 +113,9 @@ class WebDevice final : public Device,
 
   Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                  const Cancel& cancel) override {
-    Reading reading = TRY(m_pages.reader.read(request, after_input, deadline, screen(), cancel));
-    if (m_opened_entry == 0) {
-      m_opened_entry = history_entry(cancel);
+    Reading reading = TRY(m_connection.reader.read(request, after_input, deadline, screen(), cancel));
+    if (m_first_entry_id == 0) {
+      m_first_entry_id = history_entry_id(cancel);
     }
     if (!m_downloads.finish(m_cdp, reading.downloads, deadline, cancel)) {
       reading.pending.push_back({Pending::Kind::loading, "a download is running"});
@@ -124,7 +124,7 @@ class WebDevice final : public Device,
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
-    Tab& tab = *TRY(live_tab(cancel));
+    Tab& tab = *TRY(working_tab(cancel));
     if (!tab.dialog.is_open()) {
       return PageInput(m_cdp, m_tabs, tab, cancel).touch(path);
     }
@@ -139,7 +139,7 @@ class WebDevice final : public Device,
   }
 
   Result<> type(std::string_view text, const Cancel& cancel) override {
-    Tab& tab = *TRY(live_tab(cancel));
+    Tab& tab = *TRY(working_tab(cancel));
     if (tab.dialog.is_open()) {
       tab.dialog.typed += text;
       return {};
@@ -148,7 +148,7 @@ class WebDevice final : public Device,
   }
 
   Result<> press(Key key, const Cancel& cancel) override {
-    Tab& tab = *TRY(live_tab(cancel));
+    Tab& tab = *TRY(working_tab(cancel));
     if (!tab.dialog.is_open()) {
       return key == Key::back ? go_back(tab, cancel) : PageInput(m_cdp, m_tabs, tab, cancel).press(key);
     }
@@ -157,28 +157,28 @@ class WebDevice final : public Device,
   }
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
-    if (TRY(m_pages.reader.ask_agent("copyText", text, cancel)) != true) {
+    if (TRY(m_connection.reader.ask_agent("copyText", text, cancel)) != true) {
       // Nothing can be copied while a password field has the focus.
       return insert_text(text, cancel).map([](bool /*inserted*/) {});
     }
     m_has_copied = true;
-    return PageInput(m_cdp, m_tabs, *TRY(live_tab(cancel)), cancel).paste_clipboard();
+    return PageInput(m_cdp, m_tabs, *TRY(working_tab(cancel)), cancel).paste_clipboard();
   }
 
   void clear_clipboard() override {
     if (m_has_copied) {
       m_has_copied = false;
-      std::ignore = m_pages.reader.ask_agent("copyText", " ", m_no_cancel);  // Copying an empty text has no effect.
+      std::ignore = m_connection.reader.ask_agent("copyText", " ", m_no_cancel);  // An empty text cannot be copied.
     }
   }
 
   Result<bool> insert_text(std::string_view text, const Cancel& cancel) override {
-    TRY(PageInput(m_cdp, m_tabs, *TRY(live_tab(cancel)), cancel).insert(text));
+    TRY(PageInput(m_cdp, m_tabs, *TRY(working_tab(cancel)), cancel).insert(text));
     return true;
   }
 
   Result<std::string> capture(bool /*full*/, const Cancel& cancel) override {
-    const Tab& tab = *TRY(live_tab(cancel));
+    const Tab& tab = *TRY(working_tab(cancel));
     if (tab.dialog.is_open()) {
       return dialog_has_no_picture();
     }
@@ -193,29 +193,29 @@ class WebDevice final : public Device,
     const Tab* tab = TRY(m_tabs.front(cancel));
     if (m_reload_on_open) {
       m_reload_on_open = false;
-      m_pages.requests.clear();
-      m_opened_entry = 0;
+      m_connection.requests.clear();
+      m_first_entry_id = 0;
       return tools(cancel).step_history(0);
     }
-    // A page that is stuck, or that is already at the address, would not load afresh.
+    // Use a new tab if this one is stuck, or if only the #fragment would change, which loads nothing.
     const bool same_document =
         address.find('#') != std::string::npos && split(address, '#')[0] == split(address_of(*tab), '#')[0];
     const bool is_stuck = tab->crashed || tab->hung || tab->dialog.is_open();
     if (is_stuck || m_tabs.has_page_behind() || same_document) {
       TRY(m_tabs.replace(cancel));
     }
-    m_pages.requests.clear();
-    m_opened_entry = 0;
+    m_connection.requests.clear();
+    m_first_entry_id = 0;
     TRY(m_tabs.front(cancel))->unread = true;
     TRY(tools(cancel).navigate(address));
-    if (const Tab& left = *TRY(m_tabs.front(cancel)); left.dialog.kind == "beforeunload") {
+    if (TRY(m_tabs.front(cancel))->dialog.kind == "beforeunload") {
       report(Report::Kind::note,
              "the last page asked \"Leave this page?\", and was left; what it had not saved is lost");
       TRY(m_tabs.replace(cancel))->unread = true;
       TRY(tools(cancel).navigate(address));
     }
-    // Otherwise the app's own `history.back()` would leave it for the page that was opened before. The browser refuses
-    // until the new page has been committed.
+    // Clear the history, so that the app's `history.back()` cannot return to a page that was opened before. This is
+    // retried, since the browser refuses until the new page has been committed.
     const std::string session = TRY(m_tabs.front(cancel))->session;
     for (const Instant deadline = after(1s); !passed(deadline) && !cancel.raised();
          m_cdp.listen({after(5ms), &cancel})) {
@@ -228,7 +228,7 @@ class WebDevice final : public Device,
   }
 
   bool is_at_first_page(const Cancel& cancel) override {
-    return history_entry(cancel) == m_opened_entry && !m_tabs.shows_dialog() && !m_tabs.has_page_behind();
+    return history_entry_id(cancel) == m_first_entry_id && !m_tabs.shows_dialog() && !m_tabs.has_page_behind();
   }
 
   Result<> download_to(const std::string& folder) override { return m_downloads.send_to(m_cdp, folder); }
@@ -244,7 +244,7 @@ class WebDevice final : public Device,
   bool has_logs() const override { return true; }
 
   std::vector<Report> take_reports() override {
-    std::vector<Report> reports = m_pages.take_reports();
+    std::vector<Report> reports = m_connection.take_reports();
     std::ranges::move(SystemServices::take_reports(), std::back_inserter(reports));
     std::ranges::move(m_downloads.take_reports(), std::back_inserter(reports));
     return reports;
@@ -264,20 +264,20 @@ class WebDevice final : public Device,
   }
 
   Result<> hold_updates(Millis duration, const Cancel& cancel) override {
-    return check_hold_response(TRY(m_pages.reader.ask_agent(hold_function(duration), duration.count(), cancel)));
+    return check_hold_response(TRY(m_connection.reader.ask_agent(hold_function(duration), duration.count(), cancel)));
   }
 
   Result<Orientation> orientation() override { return m_emulation.orientation; }
 
   Result<> turn(Orientation orientation, const Cancel& cancel) override {
-    const Tab& tab = *TRY(live_tab(cancel));
+    const Tab& tab = *TRY(working_tab(cancel));
     m_emulation.orientation = orientation;
     return m_cdp.await(m_emulation.post_metrics(m_cdp, tab.session), {.cancel = &cancel}).check("turn the screen");
   }
 
   Result<ConditionState> read_condition(Condition condition, const std::string& /*wanted*/,
                                         const Cancel& cancel) override {
-    const Tab& tab = *TRY(live_tab(cancel));
+    const Tab& tab = *TRY(working_tab(cancel));
     return tab.dialog.is_open() ? blocked_by_dialog() : m_emulation.read(m_cdp, tab, condition, cancel);
   }
 
@@ -311,7 +311,7 @@ class WebDevice final : public Device,
 
   Result<> start_filming(FrameSink sink) override {
     m_frame_sink = std::move(sink);
-    return m_cdp.await(post_screencast(TRY(live_tab(m_no_cancel))->session), {}).check("film the screen");
+    return m_cdp.await(post_screencast(TRY(working_tab(m_no_cancel))->session), {}).check("film the screen");
   }
 
   void stop_filming() override {
@@ -322,7 +322,7 @@ class WebDevice final : public Device,
   }
 
  private:
-  PageTools tools(const Cancel& cancel) { return m_pages.tools(m_tab_order, cancel); }
+  PageTools tools(const Cancel& cancel) { return m_connection.tools(m_tab_order, cancel); }
 
   /// Going back from a window's first page closes the window.
   Result<> go_back(const Tab& tab, const Cancel& cancel) {
@@ -335,7 +335,7 @@ class WebDevice final : public Device,
   }
 
   /// The id of the front page's current history entry.
-  int history_entry(const Cancel& cancel) {
+  int history_entry_id(const Cancel& cancel) {
     const Result<Tab*> tab = m_tabs.front(cancel);
     const Json history = tab ? m_cdp.call((*tab)->session, "Page.getNavigationHistory").result : Json();
     const Json& entries = member(history, "entries");
@@ -351,7 +351,7 @@ class WebDevice final : public Device,
                    "url");
   }
 
-  Result<Tab*> live_tab(const Cancel& cancel) {
+  Result<Tab*> working_tab(const Cancel& cancel) {
     Tab* tab = TRY(m_tabs.front(cancel));
     if (m_cdp.closed()) {
       return cdp_failure({}, "reach the page");
@@ -388,13 +388,13 @@ class WebDevice final : public Device,
 
   Path m_folder;
   std::unique_ptr<Browser> m_browser;
-  DevToolsConnection m_pages;
-  Cdp& m_cdp = m_pages.cdp;
-  Tabs& m_tabs = m_pages.tabs;
+  DevToolsConnection m_connection;
+  Cdp& m_cdp = m_connection.cdp;
+  Tabs& m_tabs = m_connection.tabs;
   Cancel m_no_cancel;
   Emulation m_emulation;
   Downloads m_downloads;
-  int m_opened_entry = 0;         ///< 0 until the first read after an `open`.
+  int m_first_entry_id = 0;       ///< The id of the history entry that `open` made. 0 until the next read.
   bool m_reload_on_open = false;  ///< `load_data` has filled this tab's session storage, so `open` must reload the tab.
   bool m_has_copied = false;
   std::vector<std::string> m_tab_order;
@@ -406,8 +406,8 @@ class WebDevice final : public Device,
 }  // namespace
 
 Result<std::unique_ptr<Device>> open_web_device(const Path& folder, const BrowserSettings& settings, bool may_start) {
-  if (std::unique_ptr<Browser> left = Browser::adopt(folder)) {
-    auto device = std::make_unique<WebDevice>(folder, std::move(left));
+  if (std::unique_ptr<Browser> adopted = Browser::adopt(folder)) {
+    auto device = std::make_unique<WebDevice>(folder, std::move(adopted));
     if (device->resume()) {
       return device;
     }

@@ -23,21 +23,21 @@ Result<AttachedDevice> describe_remote(const std::string& id, const Path& folder
 }
 
 /// Checks Node.js and Appium, but only for a user who runs a local Appium.
-void check_local_appium(const Path& home, const decltype(DoctorContext::report)& report) {
+void check_local_appium(const Path& home, const DoctorContext& doctor) {
   const bool needed = !environment_value("TAPSIGHT_APPIUM").empty() || !LocalAppium::running(home).empty();
   if (needed || LocalAppium::was_ever_started(home)) {
-    report("node", check_node(), needed);
+    doctor.report("node", check_node(), needed);
     const Result<std::string> appium = check_appium();
-    report("appium", appium, needed);
+    doctor.report("appium", appium, needed);
     if (appium) {
-      report("drivers", check_appium_drivers(), needed);
+      doctor.report("drivers", check_appium_drivers(), needed);
     }
   }
 }
 
 void check_webdriver(const DoctorContext& doctor) {
   if (const Result<Path> home = doctor.host.state_folder()) {
-    check_local_appium(*home, doctor.report);
+    check_local_appium(*home, doctor);
   }
   for (const DeviceStatus& device : doctor.host.devices().value_or(std::vector<DeviceStatus>())) {
     if (is_remote(device.id)) {

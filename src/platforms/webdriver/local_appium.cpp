@@ -30,7 +30,7 @@ Result<Path> appium_program() {
               "npm install -g appium && appium driver install uiautomator2");
 }
 
-/// A project's own Appium looks for its drivers in the working directory, which a started program does not inherit.
+/// Sets APPIUM_HOME. An Appium in node_modules would otherwise look for drivers in its working directory, which is `/`.
 Environment appium_environment(const Path& program) {
   if (const Path home = environment_value("APPIUM_HOME"); !home.empty()) {
     return {{"APPIUM_HOME", std::filesystem::absolute(home)}};
@@ -40,15 +40,15 @@ Environment appium_environment(const Path& program) {
 }
 
 Result<std::string> output_of_tool(const std::vector<std::string>& words, std::string hint) {
-  const ProcessResult done =
+  const ProcessResult result =
       TRY(run_process(words, appium_environment(words[0]), "", after(k_appium_timeout), Cancel()));
-  if (done.status != 0) {
+  if (result.status != 0) {
     return fail(
         Code::device_unavailable,
-        fmt::format("{} failed: {}", file_label(words[0]), quote(cut(normalize_space(done.error + done.out), 300))),
+        fmt::format("{} failed: {}", file_label(words[0]), quote(cut(normalize_space(result.error + result.out), 300))),
         std::move(hint));
   }
-  return done.out;
+  return result.out;
 }
 
 }  // namespace

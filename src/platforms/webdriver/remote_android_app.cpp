@@ -18,7 +18,7 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
  public:
   using RemoteDevice::RemoteDevice;
 
-  // The engine waits by itself, and an endless animation would cost 10 s for each read.
+  // Turns off the driver's wait for idle, which takes 10 s on an endless animation. The engine has its own wait.
   void prepare(const Cancel& cancel) override {
     std::ignore = session().attempt("/appium/settings", {{"settings", {{"waitForIdleTimeout", 0}}}}, cancel);
   }
@@ -27,8 +27,7 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
 
   Result<Reading> read(const ReadRequest& /*request*/, const Cancel& cancel) override {
     TRY(fetch_display(cancel));
-    const Json source = TRY(session().ask("/source", nullptr, cancel));
-    const std::string xml = as_text(source);
+    const std::string xml = as_text(TRY(session().ask("/source", nullptr, cancel)));
     pugi::xml_document document;
     document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8);
     const pugi::xml_node root = document.child("hierarchy");
@@ -108,7 +107,7 @@ class RemoteAndroidApp final : public RemoteDevice, public Apps {
   }
 
  private:
-  /// The size that the page source gives may leave out the system's bars.
+  /// Asks once for the display's size and density. The size in the page source may leave out the system's bars.
   Result<> fetch_display(const Cancel& cancel) {
     if (m_display.size.x > 0) {
       return {};

@@ -20,7 +20,7 @@ class RemoteBrowser final : public RemoteDevice, public IdleControl {
   using RemoteDevice::RemoteDevice;
 
   void prepare(const Cancel& cancel) override {
-    // Otherwise a page that never loads holds every command for 5 minutes, and Appium gives a script no time at all.
+    // By default, a page that never loads blocks commands for 5 minutes, and Appium's script timeout is 0.
     if (requested_capability(session().config().capabilities, "timeouts").is_null()) {
       std::ignore = session().attempt("/timeouts", {{"script", 30000}}, cancel);
       std::ignore = session().attempt("/timeouts", {{"pageLoad", 20000}}, cancel);
@@ -52,7 +52,7 @@ class RemoteBrowser final : public RemoteDevice, public IdleControl {
       m_reader.dialog().typed += text;
       return {};
     }
-    std::string keys(text);  // Only ChromeDriver treats a newline and a tab as their keys.
+    std::string keys(text);  // Use WebDriver's codes for Enter and Tab, since only ChromeDriver accepts \n and \t.
     RE2::GlobalReplace(&keys, "\n", "\uE006");
     RE2::GlobalReplace(&keys, "\t", "\uE004");
     return type_keys(keys, cancel);
@@ -73,8 +73,8 @@ class RemoteBrowser final : public RemoteDevice, public IdleControl {
     }
     if (key == Key::select_all) {
       const std::string& system = session().info().system;
-      const bool apple = system.starts_with("mac") || system == "ios";
-      return session().act(w3c_chord({apple ? "\uE03D" : "\uE009", "a"}), cancel, 0ms);
+      const bool uses_command_key = system.starts_with("mac") || system == "ios";
+      return session().act(w3c_chord({uses_command_key ? "\uE03D" : "\uE009", "a"}), cancel, 0ms);
     }
     return codes.contains(key) ? session().act(w3c_chord({codes.at(key)}), cancel, 0ms) : no_such_key();
   }
@@ -89,7 +89,7 @@ class RemoteBrowser final : public RemoteDevice, public IdleControl {
     if (m_reader.dialog().is_open()) {
       TRY(answer_dialog(false, cancel));
     }
-    // A page that is already at the address would not load afresh.
+    // Go through a blank page if only the #fragment would change, which loads nothing.
     if (url.find('#') != std::string::npos && split(url, '#')[0] == split(TRY(foreground_app(cancel)).id, '#')[0]) {
       TRY(open_with_request(url, "/url", {{"url", "about:blank"}}, cancel));
     }
@@ -97,14 +97,12 @@ class RemoteBrowser final : public RemoteDevice, public IdleControl {
   }
 
   std::vector<Report> take_reports() override {
-    std::vector<Report> reports = RemoteDevice::take_reports();
-    std::ranges::move(m_reader.take_reports(), std::back_inserter(reports));
-    return reports;
+    std::ranges::move(m_reader.take_reports(), std::back_inserter(pending_reports));
+    return RemoteDevice::take_reports();
   }
 
   Result<RunningApp> foreground_app(const Cancel& cancel) override {
-    const Json address = TRY(session().ask("/url", nullptr, cancel));
-    return RunningApp{as_text(address), "running"};
+    return RunningApp{as_text(TRY(session().ask("/url", nullptr, cancel))), "running"};
   }
 
   Result<> hold_updates(Millis duration, const Cancel& cancel) override {

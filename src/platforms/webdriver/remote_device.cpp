@@ -9,9 +9,9 @@ namespace tapsight {
 namespace {
 
 /// Appium ends a session after 60 s without a request, which an agent may well spend thinking.
-constexpr Millis k_keep_alive = 20s;
+constexpr Millis k_keep_alive_interval = 20s;
 
-/// iOS counts clockwise. The mapping is its own inverse.
+/// Converts quarter turns between `Orientation` and the server, in either direction. iOS counts them the other way.
 int quarter_turns(int turns, const SessionInfo& info) {
   return ((info.system == "ios" ? -turns : turns) % 4 + 4) % 4;
 }
@@ -23,7 +23,7 @@ Result<std::string> RemoteDevice::capture(bool /*full*/, const Cancel& cancel) {
 }
 
 bool RemoteDevice::idle(Instant until, const Cancel& wake) {
-  if (!passed(until) && passed(m_session.last_call() + k_keep_alive)) {
+  if (!passed(until) && passed(m_session.last_call() + k_keep_alive_interval)) {
     std::ignore = m_session.check(wake);  // The next command reports any failure.
   }
   wake.wait_until(until);

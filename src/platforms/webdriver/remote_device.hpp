@@ -17,7 +17,7 @@ class RemoteDevice : public Device, public SystemServices {
   /// Configures the session for the engine, once. Settings that the server refuses are skipped.
   virtual void prepare(const Cancel& cancel) = 0;
 
-  /// Makes `shut_down` end the session. Otherwise it lives on, so that a daemon's idle exit costs nothing.
+  /// Makes `shut_down` end the session. Otherwise the session survives, for the daemon that starts next.
   void end_on_shut_down() { m_ends_session = true; }
 
   void abandon_touch() override {}

@@ -8,8 +8,8 @@ namespace tapsight {
 namespace {
 
 /// How long past the deadline a page that is being replaced may take to give its tree.
-constexpr Millis k_remote_read_grace = 3s;
-/// Servers give a script 30 s.
+constexpr Millis k_remote_read_extra_time = 3s;
+/// This stays below the 30 s after which servers stop a script.
 constexpr Millis k_max_script_wait = 25s;
 
 /// Calls the agent. The result is null if a dialog interrupts the script.
@@ -26,7 +26,7 @@ Json parse_agent_answer(const W3cReply& reply) {
 }  // namespace
 
 /// One read of a page and its frames.
-struct RemotePageReader::Pass {
+struct RemotePageReader::ReadState {
   Json request;
   Instant deadline;
   const Cancel& cancel;
@@ -65,14 +65,14 @@ Result<> RemotePageReader::find_dialog(const Cancel& cancel) {
   if (!text.error.empty()) {
     m_dialog.kind.clear();
   } else if (!m_dialog.is_open() || m_dialog.message != message) {
-    // The protocol does not tell the kinds apart, but only a prompt takes text.
+    // WebDriver does not report a dialog's kind, so try to set its text, which only a prompt allows.
     const bool prompt = TRY(m_session.attempt("/alert/text", {{"text", ""}}, cancel)).error.empty();
     m_dialog = {.kind = prompt ? "prompt" : "confirm", .message = message, .serial = m_dialog.serial + 1};
   }
   return {};
 }
 
-// The newest window is in front, as on a phone. The protocol lists them in any order.
+// The newest window counts as in front. WebDriver lists windows in any order, so `m_windows` tracks their age.
 Result<> RemotePageReader::switch_to_newest_window(bool window_closed, const Cancel& cancel) {
   const Json handles = TRY(m_session.attempt("/window/handles", nullptr, cancel)).value;
   const std::string front = m_windows.empty() ? "" : m_windows.back();
@@ -104,52 +104,52 @@ Result<> RemotePageReader::leave_frames(const Cancel& cancel) {
 }
 
 // A frame that cannot be read stays an empty WebView, which the outline calls opaque.
-void RemotePageReader::add_frame(Pass& pass, const Json& owner, int parent, int depth) {
+void RemotePageReader::add_frame(ReadState& state, const Json& frame_element, int parent, int depth) {
   const Json lookup = {{"script", "return window.__tapsight.frameElement(arguments[0])"},
-                       {"args", Json::array({member(owner, "handle")})}};
+                       {"args", Json::array({member(frame_element, "handle")})}};
   const Json element =
-      m_may_be_in_frame ? Json() : m_session.ask("/execute/sync", lookup, pass.cancel).value_or(Json());
+      m_may_be_in_frame ? Json() : m_session.ask("/execute/sync", lookup, state.cancel).value_or(Json());
   if (!element.is_object()) {
     return;
   }
-  if (const Result<W3cReply> entered = m_session.attempt("/frame", {{"id", element}}, pass.cancel);
+  if (const Result<W3cReply> entered = m_session.attempt("/frame", {{"id", element}}, state.cancel);
       !entered || !entered->error.empty()) {
     m_may_be_in_frame = !entered;
     return;
   }
-  const Json request = frame_request(pass.request, owner, pass.reading.tree.nodes[parent], pass.deadline);
-  if (const Result<W3cReply> reply = call_agent("read", request, pass.cancel)) {
-    add_nodes(pass, parse_agent_answer(*reply), parent, depth + 1);
+  const Json request = frame_request(state.request, frame_element, state.reading.tree.nodes[parent], state.deadline);
+  if (const Result<W3cReply> reply = call_agent("read", request, state.cancel)) {
+    add_nodes(state, parse_agent_answer(*reply), parent, depth + 1);
   }
-  m_may_be_in_frame = !m_session.ask("/frame/parent", Json::object(), pass.cancel) || m_may_be_in_frame;
+  m_may_be_in_frame = !m_session.ask("/frame/parent", Json::object(), state.cancel) || m_may_be_in_frame;
 }
 
-void RemotePageReader::add_nodes(Pass& pass, const Json& answer, int parent, int depth) {
-  add_answer(pass.reading, m_reports, pass.request, answer, parent, depth,
-             [&](const Json& owner, int index) { add_frame(pass, owner, index, depth); });
+void RemotePageReader::add_nodes(ReadState& state, const Json& answer, int parent, int depth) {
+  add_answer(state.reading, m_reports, state.request, answer, parent, depth,
+             [&](const Json& frame_element, int index) { add_frame(state, frame_element, index, depth); });
 }
 
-Reading RemotePageReader::assemble(Pass& pass, const Json& answer) {
-  pass.reading = begin_reading(answer);
-  m_screen = pass.reading.tree.screen;
+Reading RemotePageReader::assemble(ReadState& state, const Json& answer) {
+  state.reading = begin_reading(answer);
+  m_screen = state.reading.tree.screen;
   m_zoom = std::max(0.01, number_at(answer, "scale", 1));
   m_dialog.kind.clear();
-  add_nodes(pass, answer, -1, 0);
-  pass.reading.tree.finish();
-  return std::move(pass.reading);
+  add_nodes(state, answer, -1, 0);
+  state.reading.tree.finish();
+  return std::move(state.reading);
 }
 
 Result<Reading> RemotePageReader::read(const ReadRequest& request, bool after_input, Instant deadline,
                                        const Cancel& cancel) {
-  const Instant hard_deadline = deadline + k_remote_read_grace;
+  const Instant hard_deadline = deadline + k_remote_read_extra_time;
   for (int tries = 1;; ++tries) {
     if (m_windows.empty()) {
       TRY(switch_to_newest_window(false, cancel));
     }
     TRY(leave_frames(cancel));
     const Instant until = std::min(deadline, after(k_max_script_wait));
-    Pass pass{agent_request(request, after_input, until), until, cancel};
-    W3cReply reply = TRY(call_agent("read", pass.request, cancel));
+    ReadState state{agent_request(request, after_input, until), until, cancel};
+    W3cReply reply = TRY(call_agent("read", state.request, cancel));
     const Json answer = parse_agent_answer(reply);
     if (flag_at(answer, "badSelector")) {
       return bad_selector(request);
@@ -162,7 +162,7 @@ Result<Reading> RemotePageReader::read(const ReadRequest& request, bool after_in
       TRY(switch_to_newest_window(reply.error == "no such window", cancel));
     }
     if (answer.is_object() && (windows == m_windows || passed(hard_deadline))) {
-      return assemble(pass, answer);
+      return assemble(state, answer);
     }
     TRY(find_dialog(cancel));
     if (m_dialog.is_open()) {

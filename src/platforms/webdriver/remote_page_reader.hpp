@@ -14,7 +14,7 @@ class RemotePageReader {
  public:
   explicit RemotePageReader(RemoteSession& session) : m_session(session) {}
 
-  /// Where the browser allows it, starts the agent before a page's own scripts, so that it sees their listeners.
+  /// Where the browser allows it, starts the agent before a page's own scripts, so that it sees the listeners they add.
   void preload_agent(const Cancel& cancel);
 
   /// Reads the page once it is idle, or at the deadline.
@@ -34,14 +34,14 @@ class RemotePageReader {
   double zoom() const { return m_zoom; }
 
  private:
-  struct Pass;
+  struct ReadState;
 
   Result<W3cReply> call_agent(std::string_view function, const Json& argument, const Cancel& cancel);
   Result<> switch_to_newest_window(bool window_closed, const Cancel& cancel);
   Result<> leave_frames(const Cancel& cancel);
-  Reading assemble(Pass& pass, const Json& answer);
-  void add_nodes(Pass& pass, const Json& answer, int parent, int depth);
-  void add_frame(Pass& pass, const Json& owner, int parent, int depth);
+  Reading assemble(ReadState& state, const Json& answer);
+  void add_nodes(ReadState& state, const Json& answer, int parent, int depth);
+  void add_frame(ReadState& state, const Json& frame_element, int parent, int depth);
 
   RemoteSession& m_session;
   std::vector<std::string> m_windows;  ///< Oldest first.

@@ -74,11 +74,11 @@ Result<RemoteSession> RemoteSession::start(const std::string& device, const Path
         fail(code, "the server started no session: " + quote(cut(normalize_space(cause), 500)),
              reply.error == "unknown command" ? "check the URL's path: some servers want /wd/hub, and others none"
                                               : "check the capabilities, and the server's drivers and devices");
-    // A grid has no code for a node that it cannot reach.
+    // A Selenium grid that cannot reach one of its machines says so only in the message. A retry may succeed.
     return as_transient(refusal, reply.message.find("ConnectException") != std::string::npos);
   }
   if (const Result<> saved =
-          session.read_granted(member(reply.value, "capabilities")).and_then([&] { return session.save(); });
+          session.fill_info(member(reply.value, "capabilities")).and_then([&] { return session.save(); });
       !saved) {
     std::ignore = session.end(cancel);
     return Failure(saved.error());
@@ -86,11 +86,11 @@ Result<RemoteSession> RemoteSession::start(const std::string& device, const Path
   return session;
 }
 
-Result<> RemoteSession::read_granted(const Json& granted) {
+Result<> RemoteSession::fill_info(const Json& granted) {
   const auto capability = [&](const std::string& name) {
     const Json requested = requested_capability(m_config.capabilities, name.c_str());
-    const std::string bare = name.substr(name.find(':') + 1);  // Appium answers without its prefix.
-    const std::string text = text_at(granted, granted.contains(name) ? name.c_str() : bare.c_str());
+    const std::string unprefixed_name = name.substr(name.find(':') + 1);  // Appium answers without its prefix.
+    const std::string text = text_at(granted, granted.contains(name) ? name.c_str() : unprefixed_name.c_str());
     return text.empty() && requested.is_string() ? requested.get<std::string>() : text;
   };
   m_info.system = fold_case(capability("platformName"));

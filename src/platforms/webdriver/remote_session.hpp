@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "base/os/files.hpp"
@@ -48,10 +47,10 @@ class RemoteSession {
   /// False once the saved session has been stopped or replaced.
   bool is_current() const;
 
-  /// A GET if `body` is null. It fails if no reply came or the session has ended; any other refusal is in the reply.
+  /// Sends a request, as a GET if `body` is null. Fails only if no reply came or the session has ended.
   Result<W3cReply> attempt(const std::string& path, const Json& body, const Cancel& cancel, Millis duration = 0ms);
 
-  /// A request that changes nothing on the screen.
+  /// Sends a request that changes nothing on the screen, and returns the reply's value.
   Result<Json> ask(const std::string& path, const Json& body, const Cancel& cancel);
   Result<Json> value_of(Result<W3cReply> reply) const { return m_link.query_outcome(std::move(reply)); }
 
@@ -65,13 +64,13 @@ class RemoteSession {
   /// Checks that the server still has the session, which also delays its expiry. `Code::no_device` if it has ended.
   Result<> check(const Cancel& cancel);
 
-  /// Succeeds if the session has already ended.
+  /// Ends the session on the server. It is no error if the session has already ended.
   Result<> end(const Cancel& cancel) const;
 
  private:
   RemoteSession(std::string device, Path folder, SessionConfig config, W3cLink link);
   static Result<RemoteSession> from_config(const std::string& device, const Path& folder, const SessionConfig& config);
-  Result<> read_granted(const Json& granted);
+  Result<> fill_info(const Json& granted);
   Result<> save() const;
   std::string session_path(const std::string& path) const;
 

@@ -26,7 +26,7 @@ Result<std::string> session_device(const Arguments& arguments, Host& host) {
   return arguments.has("--name") ? named_session(arguments) : host.chosen_device(arguments);
 }
 
-/// Empty if the arguments ask for no server.
+/// Returns the server's URL, which is empty if the arguments ask for no server.
 Result<std::string> chosen_server(const Arguments& arguments, Host& host) {
   const Path home = TRY(host.state_folder());
   if (arguments.has("--port")) {
@@ -74,7 +74,7 @@ Result<Reply> start_remote(const std::string& id, std::optional<SessionConfig> c
   }
   const Cancel& cancel = host.cancel();
   if (Result<RemoteSession> previous = RemoteSession::load(id, folder); previous) {
-    const bool same =
+    const bool has_same_config =
         !config || (config->url == previous->config().url && config->capabilities == previous->config().capabilities);
     const Result<> alive = previous->check(cancel);
     if (!restart && !alive && alive.error().code != Code::no_device) {
@@ -82,9 +82,9 @@ Result<Reply> start_remote(const std::string& id, std::optional<SessionConfig> c
                   "try again; to give up that session: tapsight daemon stop --device " + shell_word(id));
     }
     if (!restart && alive) {
-      return same ? Result<Reply>(describe_session(id, *previous, "is already running"))
-                  : fail(Code::usage, id + " is already running with another server or other capabilities",
-                         "end it first with tapsight session stop, or add --name NAME");
+      return has_same_config ? Result<Reply>(describe_session(id, *previous, "is already running"))
+                             : fail(Code::usage, id + " is already running with another server or other capabilities",
+                                    "end it first with tapsight session stop, or add --name NAME");
     }
     std::ignore = previous->end(cancel);
     config = config.value_or(previous->config());
@@ -96,7 +96,7 @@ Result<Reply> start_remote(const std::string& id, std::optional<SessionConfig> c
   return describe_session(id, session, "started");
 }
 
-Result<Reply> describe_direct(const std::string& id, const std::string& state, Host& host) {
+Result<Reply> describe_serverless_session(const std::string& id, const std::string& state, Host& host) {
   TRY(host.run({"app-state", "--device", id}));
   const std::string platform = TRY(platform_of(id));
   return Reply{fmt::format("{} {}: driven directly, with no server", id, state),
@@ -120,7 +120,7 @@ Result<Reply> start_without_server(const Arguments& arguments, Host& host) {
     return fail(Code::no_device, "no device is attached",
                 "attach one, add --server-url URL, or use the built-in browser: tapsight open URL");
   }
-  Reply reply = TRY(describe_direct(id, "started", host));
+  Reply reply = TRY(describe_serverless_session(id, "started", host));
   if (!is_built_in(id)) {
     TRY(mark_as_session(folder));
   }
@@ -155,7 +155,7 @@ Result<Reply> session_status(Arguments& arguments, Host& host) {
     return describe_session(id, session, "is running");
   }
   return is_session(id, folder) || is_in_use(id, folder)
-             ? describe_direct(id, "is running", host)
+             ? describe_serverless_session(id, "is running", host)
              : fail(Code::no_device, "no session is running", "tapsight session start");
 }
 

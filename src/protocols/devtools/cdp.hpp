@@ -39,7 +39,8 @@ struct CdpWait {
   std::function<bool()> interrupt;  ///< Called after each event. The wait ends if it returns true.
 };
 
-/// A DevTools connection with flat sessions. Events are delivered while a call or `listen` waits.
+/// A Chrome DevTools Protocol client. `session` selects a page or a frame, or the browser if it is empty. Events are
+/// delivered while a call or `listen` waits.
 class Cdp {
  public:
   using Listener = std::function<void(const std::string& method, const Json& params, const std::string& session)>;
@@ -48,10 +49,10 @@ class Cdp {
 
   void set_listener(Listener listener) { m_listener = std::move(listener); }
 
-  /// Sends a command. Its reply is dropped unless it comes while `await` waits for it.
+  /// Sends a command and returns its id. Its reply is dropped unless it comes while `await` waits for it.
   int post(const std::string& session, std::string_view method, Json params = Json::object());
 
-  /// Like `post`, but the command is sent by whichever wait is running when it is due.
+  /// Queues a command. It is sent during the first `await`, `call` or `listen` that runs at or after `due`.
   void post_later(Instant due, const std::string& session, std::string method, Json params);
   CdpReply await(int id, const CdpWait& wait);
   CdpReply call(const std::string& session, std::string_view method, Json params = Json::object(),

@@ -38,12 +38,12 @@ std::string mocked_content_type(const Mock& mock, const std::string& resource_ty
 }
 
 /// The CORS headers allow whatever the request asks for, since there is no real server to decide.
-Json mocked_headers(const Mock& mock, const Json& paused) {
-  const Json& request = member(paused, "request");
+Json mocked_headers(const Mock& mock, const Json& paused_event) {
+  const Json& request = member(paused_event, "request");
   const std::string origin = request_header(request, "origin");
   Json headers = Json::array();
   for (const auto& [name, value] : std::map<std::string, std::string>{
-           {"Content-Type", mocked_content_type(mock, text_at(paused, "resourceType")) + "; charset=utf-8"},
+           {"Content-Type", mocked_content_type(mock, text_at(paused_event, "resourceType")) + "; charset=utf-8"},
            {"Cache-Control", "no-store"},
            {"Access-Control-Allow-Origin", origin},
            {"Access-Control-Allow-Credentials", origin.empty() ? "" : "true"},
@@ -101,11 +101,11 @@ int Mocks::post_patterns(Cdp& cdp, const std::string& session) const {
                          : cdp.post(session, "Fetch.enable", {{"patterns", patterns}});
 }
 
-void Mocks::answer(Cdp& cdp, const Json& paused, const std::string& session) {
-  const Json& request = member(paused, "request");
+void Mocks::answer(Cdp& cdp, const Json& paused_event, const std::string& session) {
+  const Json& request = member(paused_event, "request");
   const auto mock = std::find_if(m_mocks.rbegin(), m_mocks.rend(),
                                  [&](const Mock& entry) { return is_mocked_by(entry, text_at(request, "url")); });
-  Json params = {{"requestId", member(paused, "requestId")}};
+  Json params = {{"requestId", member(paused_event, "requestId")}};
   const bool is_preflight = !request_header(request, "access-control-request-method").empty();
   if (mock == m_mocks.rend() || (is_preflight && mock->status == 0)) {
     cdp.post(session, "Fetch.continueRequest", params);
@@ -117,7 +117,7 @@ void Mocks::answer(Cdp& cdp, const Json& paused, const std::string& session) {
     params["errorReason"] = "ConnectionRefused";
   } else if (mock->status != 0) {
     method = "Fetch.fulfillRequest";
-    params.update({{"responsePhrase", "Mocked"}, {"responseHeaders", mocked_headers(*mock, paused)}});
+    params.update({{"responsePhrase", "Mocked"}, {"responseHeaders", mocked_headers(*mock, paused_event)}});
     params["responseCode"] = is_preflight ? 204 : mock->status;
     params["body"] = is_preflight ? "" : to_base64(mock->body);
   }

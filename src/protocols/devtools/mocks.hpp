@@ -31,7 +31,7 @@ class Mocks {
   int post_patterns(Cdp& cdp, const std::string& session) const;
 
   /// Answers a `Fetch.requestPaused` event. The newest mock that matches decides.
-  void answer(Cdp& cdp, const Json& paused, const std::string& session);
+  void answer(Cdp& cdp, const Json& paused_event, const std::string& session);
 
  private:
   std::vector<Mock> m_mocks;

@@ -48,7 +48,7 @@ bool has_key(char c) {
 struct PageInput::KeyStroke {
   std::string key;
   std::string code;
-  int number = 0;  ///< Windows' virtual key code, which pages see as `keyCode`.
+  int key_code = 0;  ///< Windows' virtual key code, which pages see as `keyCode`.
   std::string text;
   std::string command;  ///< An editing command. A Mac's shortcuts are menu items, which a key event does not reach.
 };
@@ -59,7 +59,7 @@ void cancel_touches(Cdp& cdp, const Tab& tab) {
 }
 
 Result<> PageInput::await_delivery(int id, std::string_view action) {
-  // A dialog or a new page keeps the acknowledgement from coming, but shows that the input has arrived.
+  // If the input opens a dialog or another tab, no reply comes. That interruption counts as success.
   const CdpReply reply = m_cdp.await(id, {after(5s), &m_cancel, [&] { return m_tabs.is_blocked(m_tab); }});
   if (reply.ok() || reply.status == CdpReply::Status::interrupted) {
     return {};
@@ -72,11 +72,11 @@ Result<> PageInput::touch(const TouchPath& path) {
   const Instant start = Clock::now();
   const double now = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
   const bool is_tap = !path.paced && path.duration() == k_tap_time;
-  // A quick path is back-dated, so that it ends at the real time. A tap still leaves the page one frame for the work
-  // that it defers while the finger is down.
-  const Millis real_time = is_tap ? k_min_press_time : 0ms;
-  const Millis skipped = path.paced ? 0ms : path.duration() - real_time;
-  const double first_timestamp = now - seconds(skipped);
+  // A path that is not paced is sent without waiting, with timestamps in the past. A tap still keeps its finger down
+  // for a frame, so that the page can run the work that it scheduled on touchstart.
+  const Millis waited_time = is_tap ? k_min_press_time : 0ms;
+  const Millis skipped_time = path.paced ? 0ms : path.duration() - waited_time;
+  const double first_timestamp = now - seconds(skipped_time);
   if (is_tap) {
     // This resets the browser's gesture detector, so that two commands' taps on one spot make no double tap.
     m_cdp.post(m_tab.session, "Emulation.setEmitTouchEventsForMouse", {{"enabled", false}});
@@ -84,7 +84,7 @@ Result<> PageInput::touch(const TouchPath& path) {
   int last_id = 0;
   size_t fingers_down = 0;
   for (TouchEvent& event : touch_events(path)) {
-    // The protocol's touchEnd has no points, and lifts all fingers. Naming some is the only way to lift just those.
+    // A touchEnd with no points lifts all fingers, so it lists points only if other fingers stay down.
     const bool lifts = event.phase == TouchEvent::Phase::up;
     fingers_down = lifts ? fingers_down - std::min(fingers_down, event.fingers.size()) : event.fingers.size();
     if (fingers_down == 0) {
@@ -94,8 +94,8 @@ Result<> PageInput::touch(const TouchPath& path) {
     if (checks_target) {
       TRY(await_delivery(last_id, "touch the screen"));
     }
-    if (event.at > skipped) {
-      if (const auto status = m_cdp.listen({start + event.at - skipped, &m_cancel});
+    if (event.at > skipped_time) {
+      if (const auto status = m_cdp.listen({start + event.at - skipped_time, &m_cancel});
           status != CdpReply::Status::timed_out) {
         cancel_touches(m_cdp, m_tab);
         return cdp_failure({status}, "touch the screen",
@@ -116,7 +116,7 @@ Result<> PageInput::touch(const TouchPath& path) {
 int PageInput::post_key(const KeyStroke& stroke) {
   const bool capital = stroke.key.size() == 1 && std::isupper(stroke.key[0]) != 0;
   Json params = {{"type", "keyDown"},   {"key", stroke.key},
-                 {"code", stroke.code}, {"windowsVirtualKeyCode", stroke.number},
+                 {"code", stroke.code}, {"windowsVirtualKeyCode", stroke.key_code},
                  {"text", stroke.text}, {"modifiers", capital ? 8 : 0}};
   if (!stroke.command.empty()) {
     params.update({{"modifiers", k_shortcut_modifier}, {"commands", {stroke.command}}});
@@ -139,7 +139,7 @@ std::optional<bool> PageInput::ask_agent(std::string_view expression) {
 
 Result<> PageInput::type(std::string_view text) {
   const bool uses_keys = text.size() <= k_max_key_by_key_length;
-  // A key may bring up a dialog, whose button the next space would press.
+  // Typing stops if the field loses the focus. Otherwise a space could press a button of a dialog that a key opened.
   const bool began_in_field = text.size() > 1 && ask_agent("takesText()").value_or(true);
   while (!text.empty()) {
     const char c = text[0];

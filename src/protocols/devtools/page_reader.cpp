@@ -7,8 +7,8 @@ namespace tapsight {
 namespace {
 
 /// How long past the deadline a page may take to return its tree.
-constexpr Millis k_read_grace = 5s;
-constexpr Millis k_whole_read_grace = 15s;
+constexpr Millis k_read_extra_time = 5s;
+constexpr Millis k_whole_read_extra_time = 15s;
 
 Json parsed_answer(const CdpReply& reply) {
   const Json& text = reply.value();
@@ -23,7 +23,7 @@ std::string exception_text(const CdpReply& reply) {
 }  // namespace
 
 /// One read of a page and its frames.
-struct PageReader::Pass {
+struct PageReader::ReadState {
   Tab& tab;
   Json request;
   CdpWait wait;
@@ -37,7 +37,7 @@ Failure crashed_page() {
 
 CdpReply PageReader::evaluate(const FrameContext& context, std::string_view function, const Json& argument,
                               const Json& options, const CdpWait& wait) {
-  // JSON is a JavaScript literal, so the argument stays data.
+  // The argument is written as a JSON literal, so it cannot inject code.
   Json params = {{"expression", fmt::format("__tapsight.{}({})", function, json_line(argument))},
                  {"awaitPromise", true},
                  {"returnByValue", true},
@@ -47,7 +47,8 @@ CdpReply PageReader::evaluate(const FrameContext& context, std::string_view func
     params["contextId"] = context.id;
   }
   CdpReply reply = m_cdp.call(context.session, "Runtime.evaluate", params, wait);
-  if (exception_text(reply).find("__tapsight is not defined") != std::string::npos) {  // No load installed the agent.
+  if (exception_text(reply).find("__tapsight is not defined") !=
+      std::string::npos) {  // The agent is not installed yet.
     params["expression"] = agent_script() + ";" + params["expression"].get<std::string>();
     reply = m_cdp.call(context.session, "Runtime.evaluate", params, wait);
   }
@@ -72,13 +73,13 @@ Result<Json> PageReader::ask_agent(std::string_view function, const Json& argume
   return reply.value();
 }
 
-void PageReader::add_frame(Pass& pass, const Json& owner, uint64_t handle, const FrameContext& context, int parent,
-                           int depth) {
+void PageReader::add_frame(ReadState& state, const Json& frame_element, uint64_t handle, const FrameContext& context,
+                           int parent, int depth) {
   if (!m_frame_ids.contains(handle)) {
     const CdpReply element =
-        evaluate(context, "frameElement", member(owner, "handle"), {{"returnByValue", false}}, pass.wait);
+        evaluate(context, "frameElement", member(frame_element, "handle"), {{"returnByValue", false}}, state.wait);
     const Json object = {{"objectId", text_at(member(element.result, "result"), "objectId")}};
-    const CdpReply described = m_cdp.call(context.session, "DOM.describeNode", object, pass.wait);
+    const CdpReply described = m_cdp.call(context.session, "DOM.describeNode", object, state.wait);
     m_cdp.post(context.session, "Runtime.releaseObject", object);
     const std::string frame = text_at(member(described.result, "node"), "frameId");
     if (frame.empty()) {
@@ -88,39 +89,40 @@ void PageReader::add_frame(Pass& pass, const Json& owner, uint64_t handle, const
   }
   // A frame that cannot be read stays an empty WebView, which the outline calls opaque.
   for (int tries = 0; tries < 3; ++tries) {
-    const auto loaded = [&] { return pass.tab.contexts.contains(m_frame_ids[handle]); };
-    m_cdp.listen({.deadline = std::min(pass.deadline, after(300ms)), .cancel = pass.wait.cancel, .interrupt = loaded});
+    const auto loaded = [&] { return state.tab.contexts.contains(m_frame_ids[handle]); };
+    m_cdp.listen(
+        {.deadline = std::min(state.deadline, after(300ms)), .cancel = state.wait.cancel, .interrupt = loaded});
     if (!loaded()) {
       return;
     }
-    const FrameContext inner = pass.tab.contexts[m_frame_ids[handle]];
-    const Json request = frame_request(pass.request, owner, pass.reading.tree.nodes[parent], pass.deadline);
+    const FrameContext frame_context = state.tab.contexts[m_frame_ids[handle]];
+    const Json request = frame_request(state.request, frame_element, state.reading.tree.nodes[parent], state.deadline);
     const CdpReply reply =
-        evaluate(inner, "read", request, Json::object(),
-                 {std::max(pass.deadline, Clock::now()) + (flag_at(request, "awaitPendingDraw") ? 2s : 1s),
-                  pass.wait.cancel, pass.wait.interrupt});
+        evaluate(frame_context, "read", request, Json::object(),
+                 {std::max(state.deadline, Clock::now()) + (flag_at(request, "awaitPendingDraw") ? 2s : 1s),
+                  state.wait.cancel, state.wait.interrupt});
     if (reply.status != CdpReply::Status::refused) {
-      add_nodes(pass, parsed_answer(reply), inner, parent, depth + 1);
+      add_nodes(state, parsed_answer(reply), frame_context, parent, depth + 1);
       return;
     }
   }
 }
 
-void PageReader::add_nodes(Pass& pass, const Json& answer, const FrameContext& context, int parent, int depth) {
-  add_answer(pass.reading, m_reports, pass.request, answer, parent, depth, [&](const Json& owner, int index) {
-    add_frame(pass, owner, pass.reading.tree.nodes[index].handle, context, index, depth);
+void PageReader::add_nodes(ReadState& state, const Json& answer, const FrameContext& context, int parent, int depth) {
+  add_answer(state.reading, m_reports, state.request, answer, parent, depth, [&](const Json& frame_element, int index) {
+    add_frame(state, frame_element, state.reading.tree.nodes[index].handle, context, index, depth);
   });
 }
 
-Reading PageReader::assemble(Pass& pass, const Json& answer) {
-  pass.reading = begin_reading(answer);
-  pass.tab.zoom = number_at(answer, "scale", 1);
+Reading PageReader::assemble(ReadState& state, const Json& answer) {
+  state.reading = begin_reading(answer);
+  state.tab.zoom = number_at(answer, "scale", 1);
   if (m_frame_ids.size() > 1000) {
     m_frame_ids.clear();
   }
-  add_nodes(pass, answer, {pass.tab.session}, -1, 0);
-  pass.reading.tree.finish();
-  return std::move(pass.reading);
+  add_nodes(state, answer, {state.tab.session}, -1, 0);
+  state.reading.tree.finish();
+  return std::move(state.reading);
 }
 
 Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, Instant deadline, const Rect& screen,
@@ -129,34 +131,35 @@ Result<Reading> PageReader::read(const ReadRequest& request, bool after_input, I
   while (true) {
     Tab& tab = *TRY(m_tabs.front(cancel));
     // A large page takes seconds to lay out.
-    const Instant hard_deadline = deadline + (request.whole || tab.unread ? k_whole_read_grace : k_read_grace);
+    const Instant hard_deadline =
+        deadline + (request.whole || tab.unread ? k_whole_read_extra_time : k_read_extra_time);
     if (tab.crashed) {
       return crashed_page();
     }
     if (tab.dialog.is_open()) {
       return Reading{.tree = tab.dialog.tree(screen)};
     }
-    Pass pass{tab,
-              agent_request(request, after_input, deadline),
-              {hard_deadline, &cancel, [&] { return m_tabs.is_blocked(tab); }},
-              deadline};
-    pass.request["secrets"] = true;
+    ReadState state{tab,
+                    agent_request(request, after_input, deadline),
+                    {hard_deadline, &cancel, [&] { return m_tabs.is_blocked(tab); }},
+                    deadline};
+    state.request["secrets"] = true;
     const int finished_loads = tab.finished_loads;
-    const CdpReply reply = evaluate({tab.session}, "read", pass.request, Json::object(), pass.wait);
+    const CdpReply reply = evaluate({tab.session}, "read", state.request, Json::object(), state.wait);
     const Json answer = parsed_answer(reply);
     tab.hung = reply.status == Status::timed_out;
     if (flag_at(answer, "badSelector")) {
       return bad_selector(request);
     }
     const auto loading = [&] { return tab.navigating || (after_input && !tab.pending_loads.empty()); };
-    const bool code_arrived = after_input && tab.finished_loads != finished_loads;
-    if (answer.is_object() && ((!loading() && !code_arrived) || passed(deadline))) {
-      Reading reading = assemble(pass, answer);
+    const bool load_finished_meanwhile = after_input && tab.finished_loads != finished_loads;
+    if (answer.is_object() && ((!loading() && !load_finished_meanwhile) || passed(deadline))) {
+      Reading reading = assemble(state, answer);
       if (loading()) {
         reading.pending.push_back({Pending::Kind::loading, "the page is loading"});
       }
       tab.unread = false;
-      tab.pending_loads.clear();  // A hung request delays only one read.
+      tab.pending_loads.clear();  // Otherwise a load that never finishes would delay every read.
       if (!m_tabs.is_blocked(tab)) {
         return reading;
       }

@@ -20,13 +20,14 @@ class PageReader {
   Result<Json> ask_agent(std::string_view function, const Json& argument, const Cancel& cancel);
 
  private:
-  struct Pass;
+  struct ReadState;
 
   CdpReply evaluate(const FrameContext& context, std::string_view function, const Json& argument, const Json& options,
                     const CdpWait& wait);
-  void add_nodes(Pass& pass, const Json& answer, const FrameContext& context, int parent, int depth);
-  void add_frame(Pass& pass, const Json& owner, uint64_t handle, const FrameContext& context, int parent, int depth);
-  Reading assemble(Pass& pass, const Json& answer);
+  void add_nodes(ReadState& state, const Json& answer, const FrameContext& context, int parent, int depth);
+  void add_frame(ReadState& state, const Json& frame_element, uint64_t handle, const FrameContext& context, int parent,
+                 int depth);
+  Reading assemble(ReadState& state, const Json& answer);
 
   Cdp& m_cdp;
   Tabs& m_tabs;

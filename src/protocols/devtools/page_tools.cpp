@@ -9,7 +9,7 @@
 namespace tapsight {
 namespace {
 
-/// A document gives out fewer handles than this.
+/// An element's handle is its document's handle plus a number below this.
 constexpr uint64_t k_handles_per_document = uint64_t{1} << 31U;
 
 Result<Tab*> unblocked_tab(const PageTools& page) {
@@ -43,14 +43,14 @@ Result<std::pair<FrameContext, Json>> locate_element(const PageTools& page, cons
   for (const auto& [frame, context] : std::map(tab.contexts)) {
     const std::string name =
         as_text(evaluate_in(page, context, "__tapsight.documentName()", wait_until_blocked(page, tab, 2s)).value());
-    if (const uint64_t local = element.handle - document_handle(name); local < k_handles_per_document) {
-      return std::pair(context, Json{{"handle", local}, {"css", ""}});
+    if (const uint64_t local_handle = element.handle - document_handle(name); local_handle < k_handles_per_document) {
+      return std::pair(context, Json{{"handle", local_handle}, {"css", ""}});
     }
   }
   return fail(Code::not_found, "that element is not in this page", "see which page is meant: tapsight web contexts");
 }
 
-/// `request` is JavaScript.
+/// Runs a tool of agents/web/tools.js on the element. `request` is JavaScript source for the tool's argument.
 Result<Json> call_tool(const PageTools& page, std::string_view tool, const PageElement& element,
                        const std::string& request, bool changes_page, Millis max_wait) {
   const Tab& tab = *TRY(unblocked_tab(page));
@@ -104,7 +104,7 @@ bool is_served_locally(const std::string& url) {
 Result<> PageTools::navigate(const std::string& address) const {
   const Tab& tab = *TRY(unblocked_tab(*this));
   const std::string url = page_address(address);
-  // A server that sends no Cache-Control lets the browser keep a file that has since been edited.
+  // Bypass the cache for a development server, whose files change often and may have no Cache-Control header.
   cdp.post(tab.session, "Network.setCacheDisabled", {{"cacheDisabled", is_served_locally(url)}});
   const CdpReply reply = cdp.call(tab.session, "Page.navigate", {{"url", url}}, wait_until_blocked(*this, tab, 20s));
   std::string problem = reply.ok() ? text_at(reply.result, "errorText") : reply.error;
@@ -221,15 +221,15 @@ Result<bool> PageTools::give_to_chooser(const Json& files, const std::function<R
     return false;
   }
   const CdpReply input = cdp.call(chooser.session, "DOM.resolveNode", {{"backendNodeId", chooser.node}});
-  const CdpReply given =
+  const CdpReply delivery =
       cdp.call(chooser.session, "Runtime.callFunctionOn",
                {{"objectId", text_at(member(input.result, "object"), "objectId")},
                 {"functionDeclaration", "function (files) { return __tapsight.giveFiles(this, files) }"},
                 {"arguments", Json::array({{{"value", files}}})},
                 {"returnByValue", true}},
                wait_until_blocked(*this, *tab, 10s));
-  TRY(check_input_reply(given, "give the files to the page"));
-  if (const std::string refusal = text_at(given.value(), "refusal"); !refusal.empty()) {
+  TRY(check_input_reply(delivery, "give the files to the page"));
+  if (const std::string refusal = text_at(delivery.value(), "refusal"); !refusal.empty()) {
     return fail(Code::not_found, "the chooser cannot be used: " + escape(refusal), "give it one file");
   }
   return true;

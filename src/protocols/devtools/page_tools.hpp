@@ -22,10 +22,10 @@ struct PageTools {
   Tabs& tabs;
   PageReader& reader;
   const Requests& requests;
-  std::vector<std::string>& tab_order;  ///< The targets, in the order in which they were first seen.
+  std::vector<std::string>& tab_order;  ///< The tabs' target ids, in the order in which they were first seen.
   const Cancel& cancel;
 
-  /// An address with no scheme gets http.
+  /// Loads an address in the current tab. An address with no scheme gets http.
   Result<> navigate(const std::string& address) const;
   /// Moves through the history: -1 is back, 1 is forward, and 0 reloads.
   Result<> step_history(int steps) const;

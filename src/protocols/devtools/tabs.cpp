@@ -12,7 +12,7 @@ CdpReply Tabs::discover(const CdpWait& wait) {
   return m_cdp.call("", "Target.setDiscoverTargets", {{"discover", true}}, wait);
 }
 
-int Tabs::instrument(const std::string& session) {
+int Tabs::set_up_session(const std::string& session) {
   m_cdp.post(session, "Page.enable");
   m_cdp.post(session, "Runtime.enable");
   m_cdp.post(session, "Log.enable");
@@ -25,10 +25,10 @@ int Tabs::instrument(const std::string& session) {
   }
   m_cdp.post(session, "Target.setAutoAttach",
              {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
-  const int last = m_cdp.post(session, "Page.addScriptToEvaluateOnNewDocument",
-                              {{"source", agent_script()}, {"runImmediately", true}});
+  const int script_call_id = m_cdp.post(session, "Page.addScriptToEvaluateOnNewDocument",
+                                        {{"source", agent_script()}, {"runImmediately", true}});
   m_cdp.post(session, "Runtime.runIfWaitingForDebugger");
-  return last;
+  return script_call_id;
 }
 
 Result<Tab*> Tabs::front(const Cancel& cancel) {
@@ -51,7 +51,7 @@ Result<Tab*> Tabs::front(const Cancel& cancel) {
     if (m_prepare) {
       m_prepare(tab.session);
     }
-    m_cdp.await(instrument(tab.session), {.cancel = &cancel, .interrupt = [&] { return is_blocked(tab); }});
+    m_cdp.await(set_up_session(tab.session), {.cancel = &cancel, .interrupt = [&] { return is_blocked(tab); }});
   } else if (front_was_closed) {
     m_cdp.call("", "Target.activateTarget", {{"targetId", tab.target}});
   }
@@ -76,7 +76,7 @@ bool Tabs::is_blocked(const Tab& tab) const {
   return tab.dialog.is_open() || tab.crashed || tab.target.empty() || &tab != &m_tabs[front_index()];
 }
 
-/// A dialog stops every page that shares its process, as a popup does with its opener.
+/// A tab with a dialog counts as in front, since the dialog also stops other tabs in its process, such as its opener.
 size_t Tabs::front_index() const {
   const auto with_dialog =
       std::ranges::find_if(m_tabs, [](const Tab& tab) { return tab.dialog.is_open() && !tab.target.empty(); });
@@ -134,7 +134,7 @@ void Tabs::on_target_event(const std::string& method, const Json& params, const 
     const Tab* owner = owner_of(session);
     if (owner != nullptr && text_at(info, "type") == "iframe") {
       m_frame_sessions[child] = owner->session;
-      instrument(child);
+      set_up_session(child);
     } else {
       m_cdp.post(child, "Runtime.runIfWaitingForDebugger");
     }
@@ -181,8 +181,8 @@ void Tabs::on_event(const std::string& method, const Json& params, const std::st
   } else if (method == "Network.requestWillBeSent" &&
              (member(params, "type") == "Script" || member(params, "type") == "Stylesheet") &&
              !text_at(params, "loaderId").empty()) {
-    tab->pending_loads.insert(
-        text_at(params, "requestId"));  // A worker's script has no loader id, and finishes in another session.
+    // A worker's script, which has no loader id, is left out because its end is reported in another session.
+    tab->pending_loads.insert(text_at(params, "requestId"));
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     tab->finished_loads += static_cast<int>(tab->pending_loads.erase(text_at(params, "requestId")));
   } else if (method == "Page.javascriptDialogOpening") {

@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -24,16 +23,17 @@ struct FrameContext {
 /// The file input for which a page has asked to open a chooser.
 struct FileChooser {
   std::string session;
-  int node = 0;  ///< 0 if it has not asked.
+  int node = 0;  ///< The input's backend node id, or 0 if no chooser has been asked for.
 };
 
 struct Tab {
-  std::string target;   ///< Also the id of its main frame.
+  std::string target;   ///< The tab's DevTools id, which is also the id of its main frame.
   std::string session;  ///< Empty until it is attached.
 
-  std::map<std::string, FrameContext> contexts;  ///< By frame.
-  std::set<std::string> pending_loads;  ///< The scripts, styles and frames that are loading, which a page cannot see.
-  int finished_loads = 0;               ///< How many such loads have finished.
+  std::map<std::string, FrameContext> contexts;  ///< By frame id.
+  std::set<std::string>
+      pending_loads;       ///< The ids of loading scripts, styles and frames. The page agent cannot see them.
+  int finished_loads = 0;  ///< How many such loads have finished.
   ScriptDialog dialog;
   FileChooser chooser;
   double zoom = 1;  ///< Screen units for each CSS pixel, at the last read.
@@ -97,7 +97,7 @@ class Tabs {
   size_t front_index() const;
   Tab* owner_of(const std::string& session);
   void on_target_event(const std::string& method, const Json& params, const std::string& session);
-  int instrument(const std::string& session);
+  int set_up_session(const std::string& session);
 
   Cdp& m_cdp;
   Preparer m_prepare;

@@ -7,7 +7,7 @@ namespace tapsight {
 namespace {
 
 constexpr int k_max_frame_depth = 4;
-/// A little more than the agent's own limit.
+/// This is a little more than the depth at which the page agent stops its walk.
 constexpr size_t k_max_node_depth = 1010;
 
 }  // namespace
@@ -29,9 +29,9 @@ Json agent_request(const ReadRequest& request, bool after_input, Instant deadlin
           {"awaited", awaited}};
 }
 
-Json frame_request(Json request, const Json& owner, const Node& node, Instant deadline) {
+Json frame_request(Json request, const Json& frame_element, const Node& node, Instant deadline) {
   const Rect visible = node.measured->visible;
-  request["frame"] = member(owner, "inner");
+  request["frame"] = member(frame_element, "inner");
   request["frame"]["visible"] = visible;
   request["timeout"] = visible.empty() ? 0 : time_left(deadline).count();
   return request;
@@ -67,18 +67,18 @@ void add_answer(Reading& reading, std::vector<Report>& reports, const Json& requ
     reading.brief_texts.push_back(as_text(text));
   }
   const uint64_t document = document_handle(text_at(answer, "document"));
-  std::vector<int> ancestors;  // The wire's indexes of the nodes that may still get children.
-  std::vector<int> indexes;
+  std::vector<int> ancestors;  // The positions in the answer of the nodes that may still get children.
+  std::vector<int> tree_indexes;
   for (const Json& wire : member(answer, "nodes")) {
-    // The page could have tampered with the agent, so the order that a tree needs is enforced here.
+    // The page could have tampered with the agent, so do not trust that the nodes come in depth-first order.
     const int wire_parent = rounded(number_at(wire, "parent", -1));
     while (!ancestors.empty() && (ancestors.back() != wire_parent || ancestors.size() > k_max_node_depth)) {
       ancestors.pop_back();
     }
     const int index =
-        reading.tree.add(node_from_wire(wire, document), ancestors.empty() ? parent : indexes[ancestors.back()]);
-    ancestors.push_back(static_cast<int>(indexes.size()));
-    indexes.push_back(index);
+        reading.tree.add(node_from_wire(wire, document), ancestors.empty() ? parent : tree_indexes[ancestors.back()]);
+    ancestors.push_back(static_cast<int>(tree_indexes.size()));
+    tree_indexes.push_back(index);
     const Node& node = reading.tree.nodes[index];
     if (wire.contains("inner") && depth < k_max_frame_depth &&
         (!node.measured->visible.empty() || flag_at(request, "whole"))) {

@@ -12,14 +12,14 @@ namespace tapsight {
 
 Json agent_request(const ReadRequest& request, bool after_input, Instant deadline);
 
-/// The request for the document in a frame, whose element is `owner` on the wire and `node` in the tree.
-Json frame_request(Json request, const Json& owner, const Node& node, Instant deadline);
+/// The request for the document in a frame, whose element is `frame_element` in the answer and `node` in the tree.
+Json frame_request(Json request, const Json& frame_element, const Node& node, Instant deadline);
 
 /// Starts a reading, with no nodes yet, from the main frame's answer.
 Reading begin_reading(const Json& answer);
 
-/// Adds the document in a frame, given its element on the wire and that element's index in the tree.
-using FrameVisitor = std::function<void(const Json& owner, int index)>;
+/// Adds the document in a frame, given its element in the answer and that element's index in the tree.
+using FrameVisitor = std::function<void(const Json& frame_element, int index)>;
 
 /// Adds one document's answer under `parent`. `depth` counts the frames around it.
 void add_answer(Reading& reading, std::vector<Report>& reports, const Json& request, const Json& answer, int parent,

@@ -6,7 +6,7 @@
 
 namespace tapsight {
 
-inline constexpr double k_chromium_slop = 15;
+inline constexpr double k_chromium_slop = 15;  ///< See `InputTraits::touch_slop`.
 
 /// Adds http:// to an address that has no scheme.
 std::string page_address(const std::string& address);

@@ -12,16 +12,8 @@ Rect rect_from(const Json& numbers) {
   return {numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
-Point point_from(const Json& spot) {
-  return {number_at(spot, "x"), number_at(spot, "y")};
-}
-
-std::vector<std::string> texts_from(const Json& array) {
-  std::vector<std::string> texts;
-  for (const Json& text : array) {
-    texts.push_back(as_text(text));
-  }
-  return texts;
+Point point_from(const Json& point) {
+  return {number_at(point, "x"), number_at(point, "y")};
 }
 
 // The generated reader calls one of these for each member of wire.json.
@@ -35,7 +27,7 @@ void read_wire(const Json& wire, int& count) {
 }
 
 void read_wire(const Json& wire, std::string& text) {
-  text = wire.is_string() ? wire.get<std::string>() : "";
+  text = as_text(wire);
 }
 
 void read_wire(const Json& wire, Role& role) {
@@ -43,7 +35,7 @@ void read_wire(const Json& wire, Role& role) {
 }
 
 void read_wire(const Json& wire, Tristate& state) {
-  const std::string text = wire.is_string() ? wire.get<std::string>() : "";
+  const std::string text = as_text(wire);
   if (text == "mixed") {
     state = Tristate::mixed;
   } else if (text == "true" || text == "false") {
@@ -78,7 +70,8 @@ void read_wire_member(const Json& wire, const char* name, Member& target) {
 }
 
 std::string cover_from(const Json& cover) {
-  const std::vector<std::string> parts = texts_from(cover);
+  std::vector<std::string> parts;  // The covering element's tag and text.
+  read_wire(cover, parts);
   if (parts.size() != 2) {
     return {};
   }

@@ -5,7 +5,7 @@
 
 namespace tapsight {
 
-/// Translates a `WireNode` of agents/web/read.js. `document` keeps handles apart from those of other documents.
+/// Converts a `WireNode` of agents/web/read.js. `document` is added to its handle, to make the handle unique.
 Node node_from_wire(const Json& wire, uint64_t document);
 
 /// The `document` argument above, computed from the name that the agent gives its document.

@@ -17,7 +17,7 @@ void classify_window(Tree& tree, int window, int end) {
   }
   node.focused = false;
   for (int i = window; i < end; ++i) {
-    // The clock and the signal change by themselves. Keyboard keys would match the labels of covered elements.
+    // A system bar's clock and icons change by themselves. Keyboard keys are hidden, so that no target matches them.
     tree.nodes[i].ticking = is_system_bar;
     if (i != window && node.role == Role::keyboard) {
       tree.nodes[i] = {.parent = tree.nodes[i].parent, .hidden = true};

@@ -10,9 +10,9 @@ struct AndroidDisplay {
   Point size;          ///< In pixels, as the user sees it.
   double density = 1;  ///< Pixels to a dp.
   int rotation = 0;
-  int slop = 0;  ///< In pixels; 0 if it is not known.
+  int slop = 0;  ///< How many pixels a finger moves before a drag begins, or 0 if that is not known.
 
-  /// In dp. The first move rounds up to a pixel past the slop. Some views follow that pixel and some lose it.
+  /// Returns the slop in dp. Half a pixel is added, since only some views scroll by the first pixel past the slop.
   double touch_slop() const { return ((slop > 0 ? slop : std::round(8 * density)) + 0.55) / density; }
 };
 

@@ -8,7 +8,7 @@ namespace tapsight {
 
 namespace {
 
-/// The parser's own message would quote the text, which may hold an API key.
+/// Says why the text was refused. The parser's own message is not used, since it would quote text such as an API key.
 std::string json_error_summary(const std::string& text) {
   try {
     std::ignore = Json::parse(text);
@@ -24,16 +24,18 @@ std::string json_error_summary(const std::string& text) {
 
 Result<Json> read_capabilities(const Path& file) {
   const std::string text = TRY(read_text_file(file, size_t{16} << 20U));
-  const Json whole = parse_shallow_json(text, 32);
-  if (whole.is_discarded()) {
+  const Json document = parse_shallow_json(text, 32);
+  if (document.is_discarded()) {
     return fail(Code::bad_input, fmt::format("{} is not JSON: {}", file_label(file), json_error_summary(text)),
                 "JSON has double quotes, and no comments or trailing commas");
   }
-  const char* wrapper = whole.contains("capabilities") ? "capabilities" : "desiredCapabilities";
-  const Json& given = whole.contains(wrapper) ? whole[wrapper] : whole;
-  const bool bare = !given.contains("alwaysMatch") && !given.contains("firstMatch");
-  const Json choices = member(given, "firstMatch").empty() ? Json::array({Json::object()}) : given["firstMatch"];
-  Json request = {{"alwaysMatch", bare ? given : given.value("alwaysMatch", Json::object())}, {"firstMatch", choices}};
+  const char* wrapper = document.contains("capabilities") ? "capabilities" : "desiredCapabilities";
+  const Json& capabilities = document.contains(wrapper) ? document[wrapper] : document;
+  const bool is_plain_object = !capabilities.contains("alwaysMatch") && !capabilities.contains("firstMatch");
+  const Json choices =
+      member(capabilities, "firstMatch").empty() ? Json::array({Json::object()}) : capabilities["firstMatch"];
+  Json request = {{"alwaysMatch", is_plain_object ? capabilities : capabilities.value("alwaysMatch", Json::object())},
+                  {"firstMatch", choices}};
   if (!request["alwaysMatch"].is_object() || !choices.is_array() ||
       !std::all_of(choices.begin(), choices.end(), [](const Json& choice) { return choice.is_object(); })) {
     return fail(Code::bad_input, file_label(file) + " is not an object of capabilities",
@@ -58,9 +60,8 @@ Json complete_capabilities(Json request, const std::string& udid) {
       choice.erase("appium:udid");
     }
   }
-  // By default, a read would dismiss the dialog that it should show.
-  const Json platform = requested_capability(request, "platformName");
-  const std::string system = fold_case(as_text(platform));
+  // By default, a server dismisses an open alert at the next command, so a read could never show it.
+  const std::string system = fold_case(as_text(requested_capability(request, "platformName")));
   if (requested_capability(request, "unhandledPromptBehavior").is_null() &&
       (!requested_capability(request, "browserName").is_null() || (system != "android" && system != "ios"))) {
     request["alwaysMatch"]["unhandledPromptBehavior"] = "ignore";

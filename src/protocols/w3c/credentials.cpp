@@ -12,7 +12,7 @@ namespace {
 constexpr size_t k_min_path_token_length = 16;
 constexpr int k_max_capability_depth = 32;
 
-/// A user name counts as a secret, since some clouds take a key in its place.
+/// Whether a capability holds a secret. A user name counts, since some device clouds take an API key as the user name.
 bool is_credential_name(const std::string& name) {
   static const RE2 login("(?i)key$|user(name)?$");
   return is_secret_name(name) || RE2::PartialMatch(name, login);

@@ -13,7 +13,7 @@ constexpr Millis k_max_move_time = 32ms;
 
 struct PointerSource {
   Json actions = Json::array();
-  Millis free_at = 0ms;
+  Millis last_lift_time = 0ms;
 
   void pause(Millis duration) {
     if (duration > 0ms) {
@@ -27,9 +27,9 @@ struct PointerSource {
   }
 
   void add(const Stroke& stroke) {
-    // WebDriverAgent needs a move at the very start, and lands the finger with it.
+    // The first stroke gets no pause, since WebDriverAgent requires a move as the first action.
     if (!actions.empty()) {
-      pause(stroke[0].at - free_at);
+      pause(stroke[0].at - last_lift_time);
     }
     move(stroke[0].point, 0ms);
     actions.push_back({{"type", "pointerDown"}, {"button", 0}});
@@ -42,7 +42,7 @@ struct PointerSource {
       }
     }
     actions.push_back({{"type", "pointerUp"}, {"button", 0}});
-    free_at = stroke.back().at;
+    last_lift_time = stroke.back().at;
   }
 };
 
@@ -53,11 +53,11 @@ Json keyboard_actions(const Json& presses) {
 }  // namespace
 
 Json w3c_actions(const TouchPath& path) {
-  // Input sources advance in lockstep, so consecutive strokes share one source.
+  // WebDriver runs the nth action of all sources together, so strokes that do not overlap in time share one source.
   std::vector<PointerSource> sources;
   for (const Stroke& stroke : path.strokes) {
-    const auto idle =
-        std::ranges::find_if(sources, [&](const PointerSource& source) { return source.free_at < stroke[0].at; });
+    const auto idle = std::ranges::find_if(
+        sources, [&](const PointerSource& source) { return source.last_lift_time < stroke[0].at; });
     (idle != sources.end() ? *idle : sources.emplace_back()).add(stroke);
   }
   Json fingers = Json::array();

@@ -54,9 +54,9 @@ Result<Io> W3cLink::exchange_secure(const HttpRequest& request, HttpResponse& re
   const Fault fault = outcome.fault;
   response = std::move(outcome.response);
   if (outcome.sent) {
-    static const std::map<Fault, Io> endings = {
+    static const std::map<Fault, Io> io_by_fault = {
         {Fault::none, Io::done}, {Fault::cancelled, Io::cancelled}, {Fault::timed_out, Io::timed_out}};
-    return endings.contains(fault) ? endings.at(fault) : Io::closed;
+    return io_by_fault.contains(fault) ? io_by_fault.at(fault) : Io::closed;
   }
   // libcurl repeats a proxy's URL that it cannot parse, and that may hold a password.
   const bool repeats_proxy =
@@ -115,12 +115,12 @@ Result<W3cReply> W3cLink::parse_reply(const HttpResponse& response) const {
   // Some clouds still report a failure as the older protocol did: by a number beside the value.
   if (response.status >= 400 || number_at(answer, "status") != 0) {
     const std::string name = text_at(reply.value, "error");
-    const bool standard =
+    const bool is_w3c_error_name =
         !name.empty() && name.size() < 40 && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz ") == std::string::npos;
     const char* legacy_name = number_at(answer, "status") == 6 ? "invalid session id" : "unknown error";
-    reply.error = standard ? name : legacy_name;
+    reply.error = is_w3c_error_name ? name : legacy_name;
     reply.message =
-        m_credentials.redacted((standard || name.empty() ? "" : name + " ") + text_at(reply.value, "message"));
+        m_credentials.redacted((is_w3c_error_name || name.empty() ? "" : name + " ") + text_at(reply.value, "message"));
   }
   return reply;
 }
@@ -154,7 +154,7 @@ Result<Json> W3cLink::value_of(W3cReply reply) const {
   }
   const bool is_unsupported =
       reply.error == "unknown command" || reply.error == "unknown method" || reply.error == "unsupported operation";
-  // Any other failure may have come in the middle of the work.
+  // These errors mean that nothing was done. Any other may have come in the middle of the work.
   const bool refused = reply.error == "invalid argument" || reply.error == "invalid session id";
   const std::string message =
       fmt::format("{} said {}", m_name, quote(cut(normalize_space(reply.error + ": " + reply.message), 300)));

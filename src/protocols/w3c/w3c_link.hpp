@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "base/json.hpp"
@@ -16,7 +15,7 @@ inline constexpr const char* k_element_key = "element-6066-11e4-a52e-4f735466cec
 
 struct W3cReply {
   Json value;
-  std::string session;  ///< Where the server names it beside the value, as WebDriverAgent does.
+  std::string session;  ///< The session's id, if the server sends it beside the value, as WebDriverAgent does.
   std::string error;    ///< The protocol's name for a failure, such as "no such element". Empty on success.
   std::string message;  ///< Credentials are redacted.
 };
@@ -37,7 +36,7 @@ class W3cLink {
   /// `name` stands for the server in messages, and `hint` is the hint for one that cannot be reached.
   W3cLink(ServerUrl url, std::string name, std::string hint, Credentials credentials = {}, HttpsSettings https = {});
 
-  /// For a URL that may be printed: plain http, with no user.
+  /// Makes a link from a URL, which must be plain http with no user name, and so is safe to print.
   static Result<W3cLink> to(const std::string& url, std::string name, std::string hint);
 
   const ServerUrl& url() const { return m_url; }
@@ -56,7 +55,7 @@ class W3cLink {
   /// Like `value_of`, for a request that sends no input.
   Result<Json> query_outcome(Result<W3cReply> reply) const;
 
-  /// For input: a failure that may have come after it was sent is `Code::outcome_unknown`.
+  /// Like `value_of`, for input. A failure that may have come after the input was sent is `Code::outcome_unknown`.
   Result<> input_outcome(Result<W3cReply> reply) const;
 
  private:

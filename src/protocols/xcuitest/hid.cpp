@@ -8,12 +8,12 @@ namespace {
 
 constexpr int k_shift_key = 225;
 constexpr int k_first_typing_key = 4;
-/// The characters of the keys from `k_first_typing_key` on, by USB usage. A zero is a key that types nothing.
+/// The characters of consecutive USB key codes, from `k_first_typing_key` on. A zero is a key that types nothing.
 constexpr std::string_view k_plain_keys{"abcdefghijklmnopqrstuvwxyz1234567890\n\0\0\t -=[]\\\0;'`,./", 53};
 constexpr std::string_view k_shifted_keys{"ABCDEFGHIJKLMNOPQRSTUVWXYZ!@#$%^&*()\0\0\0\0\0_+{}|\0:\"~<>?", 53};
 
-/// A button follows a finger for 70 points past its edge.
-constexpr double k_slide_away = 150;
+/// How far a finger slides to leave a button. A button stays pressed until the finger is 70 points past its edge.
+constexpr double k_slide_away_distance = 150;
 
 }  // namespace
 
@@ -32,14 +32,14 @@ std::optional<std::vector<Chord>> chords_for_text(std::string_view text) {
 }
 
 std::optional<Chord> chord_for_key(Key key) {
-  static const std::map<Key, int> usages = {
+  static const std::map<Key, int> key_codes = {
       {Key::enter, 40},   {Key::escape, 41},         {Key::backspace, 42}, {Key::tab, 43},       {Key::first, 74},
       {Key::page_up, 75}, {Key::delete_forward, 76}, {Key::last, 77},      {Key::page_down, 78}, {Key::right, 79},
       {Key::left, 80},    {Key::down, 81},           {Key::up, 82}};
   if (key == Key::select_all) {
     return Chord{{k_command_key}, k_first_typing_key, k_key_time, 100ms};
   }
-  return usages.contains(key) ? std::optional(Chord{{}, usages.at(key)}) : std::nullopt;
+  return key_codes.contains(key) ? std::optional(Chord{{}, key_codes.at(key)}) : std::nullopt;
 }
 
 HidScript chord_script(const std::vector<Chord>& chords) {
@@ -64,8 +64,8 @@ std::optional<HidScript> button_script(Key key) {
     return std::nullopt;
   }
   HidScript script;
-  for (int edge = 0; edge < (key == Key::recents ? 4 : 2); ++edge) {  // Two presses of Home open the app switcher.
-    script.push_back({edge * 60ms, HidEvent::Kind::button, edge % 2 == 0,
+  for (int step = 0; step < (key == Key::recents ? 4 : 2); ++step) {  // Two presses of Home open the app switcher.
+    script.push_back({step * 60ms, HidEvent::Kind::button, step % 2 == 0,
                       static_cast<int>(key == Key::lock ? IosButton::lock : IosButton::home)});
   }
   return script;
@@ -105,7 +105,8 @@ HidScript thin_script(const HidScript& script, Millis gap) {
 }
 
 HidScript slide_away_script(Point finger) {
-  const Point end = finger + Point{0, finger.y > k_slide_away + 50 ? -k_slide_away : k_slide_away};
+  const Point end =
+      finger + Point{0, finger.y > k_slide_away_distance + 50 ? -k_slide_away_distance : k_slide_away_distance};
   // Start at the finger's position, so that this is a drag and not a tap even if the finger was already lifted.
   return {{0ms, HidEvent::Kind::touch, true, 0, finger},
           {16ms, HidEvent::Kind::touch, true, 0, end},

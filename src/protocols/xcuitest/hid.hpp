@@ -18,7 +18,7 @@ struct HidEvent {
   Millis at;
   Kind kind = Kind::touch;
   bool down = false;  ///< A repeated touch down is a move.
-  int code = 0;       ///< A key's USB usage, or idb's number for a button.
+  int code = 0;       ///< A key's USB key code, or idb's number for a button.
   Point point;
 };
 
@@ -31,7 +31,7 @@ inline constexpr int k_keyboard_usage_page = 7;
 inline constexpr int k_command_key = 227;
 inline constexpr Millis k_key_time = 8ms;
 
-/// A key, by its USB usage, with the modifiers that are held during it.
+/// A key, by its USB key code, with the modifiers that are held during it.
 struct Chord {
   std::vector<int> modifiers;
   int key = 0;
@@ -44,7 +44,7 @@ std::optional<std::vector<Chord>> chords_for_text(std::string_view text);
 std::optional<Chord> chord_for_key(Key key);
 HidScript chord_script(const std::vector<Chord>& chords);
 
-/// Empty if the key is not a hardware button.
+/// Returns the events that press a hardware button. Empty if the key is not one.
 std::optional<HidScript> button_script(Key key);
 
 /// Converts a path to touch events. Empty if two fingers are down at once.

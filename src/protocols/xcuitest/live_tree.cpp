@@ -9,7 +9,7 @@ namespace {
 
 /// Bars and the scrollers of a whole screen are no deeper than this.
 constexpr int k_max_layout_depth = 6;
-/// Deeper than either reader's trees go.
+/// This limits recursion. No real tree from idb or WebDriverAgent is so deep.
 constexpr int k_max_element_depth = 100;
 constexpr double k_max_bar_height = 150;
 constexpr double k_max_status_bar_height = 62;
@@ -54,7 +54,7 @@ bool is_keyboard_part(const Json& element) {
   return has_trait(element, "KeyboardKey") || has_trait(element, "AutoCorrectCandidate");
 }
 
-/// The keys have no container, and follow the app's elements. Replaces them with the returned keyboard, or null.
+/// Removes the keyboard's keys, which follow the app's elements. Returns one element for the whole keyboard, or null.
 Json take_keyboard(Json& elements, const Rect& screen) {
   Rect keys;
   for (const Json& element : elements) {
@@ -100,14 +100,14 @@ bool classify_groups(Json& elements, const Rect& screen, int level, bool in_scro
     const bool large = frame.intersect(screen).area() > screen.area() / 4;
     const bool overflows = overflows_frame(children, frame);
     // A large group that holds a bar or another large group is the page around a scroller.
-    const bool page = std::any_of(children.begin(), children.end(), [&](const Json& child) {
+    const bool wraps_scroller = std::any_of(children.begin(), children.end(), [&](const Json& child) {
       return text_at(child, "type") == "Group" && frame_of(child).area() > frame.area() * 0.7;
     });
     if (type == "Group" && !in_scroller && !overflows &&
         (has_bar_shape(frame, screen) || (text_at(element, "AXUniqueId") == "Toolbar" && !large))) {
       element["type"] = "Toolbar";
-      element.erase("AXLabel");  // "Tab Bar", in the user's language.
-    } else if (type == "Group" && (overflows || (large && !page))) {
+      element.erase("AXLabel");  // The label is only "Tab Bar", in the user's language.
+    } else if (type == "Group" && (overflows || (large && !wraps_scroller))) {
       element["type"] = "ScrollView";
     }
     const std::optional<Role> role = parse_role(text_at(element, "type"));
@@ -117,8 +117,8 @@ bool classify_groups(Json& elements, const Rect& screen, int level, bool in_scro
   return found;
 }
 
-/// Since iOS 26 a bar may have no element, and leave its items floating over the content. `is_bar_marker` picks an item
-/// that only a bar has in this zone.
+/// Since iOS 26 a bar may have no element, and leave its items floating over the content. This wraps such items in a
+/// toolbar, if `is_bar_marker` finds an element in `zone` that only a bar would have.
 void gather_bar(Json& elements, const Rect& zone, bool (*is_bar_marker)(const Json&)) {
   const auto is_item = [&](const Json& element) {
     const Rect frame = frame_of(element);
@@ -178,7 +178,7 @@ void apply_scroll_positions(Tree& tree, const Json& scrollers) {
                ? Point{numbers[first], numbers[first + 1]}
                : Point{};
   };
-  // They are listed from back to front.
+  // The kit lists scrollers from back to front, so match the frontmost first.
   for (auto listed = scrollers.rbegin(); listed != scrollers.rend(); ++listed) {
     const Json& scroller = *listed;
     const Point corner = pair_at(scroller, "frame", 0);
@@ -189,8 +189,8 @@ void apply_scroll_positions(Tree& tree, const Json& scrollers) {
     double best_overlap = 0.7;
     for (Node& node : tree.nodes) {
       const double overlap = node.frame.intersect(frame).area() / std::max(1.0, node.frame.unite(frame).area());
-      const bool taken = node.position && node.position->limit.length() >= 1;
-      if (node.scrollable && !taken && overlap > best_overlap) {
+      const bool has_position = node.position && node.position->limit.length() >= 1;
+      if (node.scrollable && !has_position && overlap > best_overlap) {
         best = &node;
         best_overlap = overlap;
       }
@@ -201,7 +201,7 @@ void apply_scroll_positions(Tree& tree, const Json& scrollers) {
   }
 }
 
-/// A drag that starts on a button presses it unless something scrolls, so mark controls in unconfirmed scrollers.
+/// Marks the controls in scrollers that show no sign of scrolling. A drag that began on one of them might press it.
 void mark_controls_in_unconfirmed_scrollers(Tree& tree) {
   for (int i = 0; i < tree.size(); ++i) {
     const Node& scroller = tree.nodes[i];
@@ -224,7 +224,7 @@ Result<Tree> finished_tree(const Json& application, const Json& scrollers) {
   return tree;
 }
 
-/// Drops keyboard keys, which would cost more than the rest of the screen. Finds any alert, which takes every touch.
+/// Drops keyboard keys, which would flood the outline, and marks tab buttons. Copies any visible alert to `alert`.
 void simplify_overlays(Json& element, Json& alert, int level) {
   if (!element.is_object() || level > k_max_element_depth) {
     return;
@@ -275,18 +275,18 @@ Result<Tree> companion_tree(Json application, const Json& scrollers) {
 }
 
 Result<std::optional<Node>> companion_hit(const Json& element, pid_t app) {
-  const bool foreign = number_at(element, "pid", app) != app;
+  const bool is_from_other_process = number_at(element, "pid", app) != app;
   if (!element.is_object() || is_keyboard_part(element) ||
-      (foreign && frame_of(element).bottom() <= k_max_status_bar_height)) {
+      (is_from_other_process && frame_of(element).bottom() <= k_max_status_bar_height)) {
     return std::nullopt;
   }
-  Json bare = element;
-  bare.erase("children");
-  apply_traits(bare, 0);
-  if (text_at(bare, "type") == "Group") {
-    bare.erase("AXLabel");
+  Json childless = element;
+  childless.erase("children");
+  apply_traits(childless, 0);
+  if (text_at(childless, "type") == "Group") {
+    childless.erase("AXLabel");
   }
-  return TRY(tree_of_elements(bare)).nodes[0];
+  return TRY(tree_of_elements(childless)).nodes[0];
 }
 
 Result<Tree> runner_tree(Json application, const Json& scrollers) {

@@ -18,7 +18,7 @@ Result<std::optional<Node>> companion_hit(const Json& element, pid_t app);
 
 Result<Tree> runner_tree(Json application, const Json& scrollers);
 
-/// Marks the focused field. The runner's own flag is for Apple TV. `rect` is its active element's frame, or null.
+/// Marks the field at `rect`, which may be null, as focused. WebDriverAgent's own focus flag works only on Apple TV.
 void mark_focus(Tree& tree, const Json& rect);
 
 inline Failure no_css_on_ios() {

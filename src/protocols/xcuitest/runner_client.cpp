@@ -5,13 +5,13 @@
 
 namespace tapsight {
 
-// The engine does its own waiting, and an endless animation would cost seconds for each call. Without
+// WebDriverAgent's waits are off, since the engine has its own and an endless animation would delay every call. Without
 // respectSystemAlerts, a session that names an app would show that app's tree even under a system alert.
 Json runner_settings() {
   return {{"settings", {{"waitForIdleTimeout", 0}, {"animationCoolOffTimeout", 0}, {"respectSystemAlerts", true}}}};
 }
 
-/// Null if the runner refuses, as it does when there is no such element.
+/// Returns the value of a GET, or null if WebDriverAgent reports an error, as when there is no such element.
 Result<Json> RunnerClient::look_up(const std::string& path, const Cancel& cancel) {
   W3cReply reply = TRY(get_in_session(path, cancel).map_error(as_not_sent));
   return reply.error.empty() ? std::move(reply.value) : Json();

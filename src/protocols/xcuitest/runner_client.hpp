@@ -22,7 +22,7 @@ class RunnerClient : public Interface {
 
   virtual Result<> type(std::string_view text, const Cancel& cancel) = 0;
   virtual Result<> press_home_or_lock(Key key, const Cancel& cancel) = 0;
-  /// There is no chord for a key that a keyboard does not have.
+  /// `chord` is empty for a key that a keyboard does not have.
   virtual Result<> press_chord(const std::optional<Chord>& chord, const Cancel& cancel) = 0;
 
   Result<Json> look_up(const std::string& path, const Cancel& cancel);

@@ -11,10 +11,10 @@ namespace {
 constexpr char k_shell_stdout = 1;
 constexpr char k_shell_exit = 3;
 
-constexpr size_t k_sync_chunk = size_t{64} << 10U;
+constexpr size_t k_sync_chunk_bytes = size_t{64} << 10U;
 constexpr size_t k_max_shell_output_bytes = size_t{128} << 20U;
 
-/// A device that has just been plugged in, or whose adbd has restarted, is offline for a moment.
+/// How long to wait for an offline device. A device is briefly offline when it is plugged in or its adbd restarts.
 constexpr Millis k_offline_timeout = 3s;
 
 std::string little_endian(uint32_t value) {
@@ -88,7 +88,7 @@ Result<ShellOutput> read_shell_output(AdbStream& stream, Instant deadline, const
   return output;
 }
 
-Result<AdbStream> Adb::transport() const {
+Result<AdbStream> Adb::connect_to_device() const {
   const Instant deadline = after(k_offline_timeout);
   while (true) {
     AdbStream stream = TRY(m_server.connect());
@@ -104,7 +104,7 @@ Result<AdbStream> Adb::transport() const {
 }
 
 Result<AdbStream> Adb::open(std::string_view service) const {
-  AdbStream stream = TRY(transport());
+  AdbStream stream = TRY(connect_to_device());
   Result<> opened = stream.request(service, after(10s));
   if (!opened && opened.error().code == Code::unsupported) {
     return AdbStream();
@@ -119,7 +119,7 @@ Result<ShellOutput> Adb::shell(std::string_view script, const ShellOptions& opti
 
 Result<ShellOutput> Adb::shell_until(std::string_view script, const ShellOptions& options,
                                      const std::function<bool(const ShellOutput&)>& is_complete) const {
-  AdbStream stream = TRY(transport());
+  AdbStream stream = TRY(connect_to_device());
   const Instant deadline = after(options.timeout);
   const auto run = [&]() -> Result<ShellOutput> {
     TRY(stream.request(fmt::format("shell,v2,raw:{}", script), deadline));
@@ -133,13 +133,13 @@ Result<ShellOutput> Adb::shell_until(std::string_view script, const ShellOptions
 }
 
 Result<> Adb::push(const std::string& path, const ByteSource& source) const {
-  AdbStream stream = TRY(transport());
+  AdbStream stream = TRY(connect_to_device());
   TRY(stream.request("sync:", after(10s)));
   // Android 14 refuses to run code from a file that can be written.
   TRY(stream.write(sync_frame("SEND", fmt::format("{},{}", path, 0100444)), after(10s)));
   TRY(source([&](std::string_view bytes) -> Result<> {
-    for (size_t at = 0; at < bytes.size(); at += k_sync_chunk) {
-      TRY(stream.write(sync_frame("DATA", bytes.substr(at, k_sync_chunk)), after(30s)));
+    for (size_t at = 0; at < bytes.size(); at += k_sync_chunk_bytes) {
+      TRY(stream.write(sync_frame("DATA", bytes.substr(at, k_sync_chunk_bytes)), after(30s)));
     }
     return {};
   }));

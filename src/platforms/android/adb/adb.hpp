@@ -32,8 +32,7 @@ class Adb {
   const AdbServer& server() const { return m_server; }
   const std::string& serial() const { return m_serial; }
 
-  /// Opens one of the device's services. The stream is empty if the device refuses it, as for a socket that is not
-  /// there.
+  /// Opens one of the device's services. The stream has no socket if the device refuses, as when nothing listens.
   Result<AdbStream> open(std::string_view service) const;
 
   /// Runs a script in the device's shell. Quote untrusted words with `shell_word`.
@@ -47,7 +46,7 @@ class Adb {
   Result<> push(const std::string& path, const ByteSource& source) const;
 
  private:
-  Result<AdbStream> transport() const;
+  Result<AdbStream> connect_to_device() const;
 
   AdbServer m_server;
   std::string m_serial;

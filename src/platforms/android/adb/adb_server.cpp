@@ -60,11 +60,11 @@ Result<> AdbStream::request(std::string_view text, Instant deadline) {
 }
 
 std::string AdbServer::address() const {
-  if (std::string socket = setting("ADB_SERVER_SOCKET"); !socket.empty()) {
+  if (std::string socket = variable("ADB_SERVER_SOCKET"); !socket.empty()) {
     return socket;
   }
-  const std::string host = setting("ANDROID_ADB_SERVER_ADDRESS");
-  const std::string port = setting("ANDROID_ADB_SERVER_PORT");
+  const std::string host = variable("ANDROID_ADB_SERVER_ADDRESS");
+  const std::string port = variable("ANDROID_ADB_SERVER_PORT");
   const std::string prefix = host.empty() ? "tcp:" : "tcp:" + host + ":";
   return prefix + (port.empty() ? "5037" : port);
 }
@@ -82,8 +82,8 @@ std::string sdk_folders(const Environment& environment, std::string_view subfold
 }
 
 Result<Path> AdbServer::program() const {
-  const std::string configured = setting("TAPSIGHT_ADB");
-  const std::string folders = setting("PATH") + ":" + sdk_folders(m_environment, "platform-tools");
+  const std::string configured = variable("TAPSIGHT_ADB");
+  const std::string folders = variable("PATH") + ":" + sdk_folders(m_environment, "platform-tools");
   if (std::optional<Path> found = find_program(configured.empty() ? "adb" : configured, folders)) {
     return *found;
   }
@@ -110,15 +110,15 @@ Result<Fd> AdbServer::open_socket() const {
 }
 
 Result<AdbStream> AdbServer::connect() const {
-  if (setting("TAPSIGHT_ADB") == "off") {
+  if (variable("TAPSIGHT_ADB") == "off") {
     return fail(Code::no_device, "Android is switched off", "unset TAPSIGHT_ADB");
   }
   Fd socket = TRY(open_socket());
   if (!socket && RE2::FullMatch(address(), R"(tcp:(localhost:|127\.0\.0\.1:)?\d+|localfilesystem:.*)")) {
-    // adb starts a server only for an address that has no host.
-    std::string local = address();
-    RE2::Replace(&local, "^tcp:.*:", "tcp:");
-    wait_for_exit(TRY(spawn({{TRY(program()), "-L", local, "start-server"}, {-1, -1, -1}})), after(20s));
+    // Drop the host from the address, since adb refuses to start a server for an address that has one.
+    std::string listen_address = address();
+    RE2::Replace(&listen_address, "^tcp:.*:", "tcp:");
+    wait_for_exit(TRY(spawn({{TRY(program()), "-L", listen_address, "start-server"}, {-1, -1, -1}})), after(20s));
     socket = TRY(open_socket());
   }
   if (!socket) {

@@ -38,27 +38,27 @@ class AdbServer {
  public:
   explicit AdbServer(Environment environment) : m_environment(std::move(environment)) {}
 
-  /// In the format of ADB_SERVER_SOCKET.
+  /// Returns the server's address, in the format of ADB_SERVER_SOCKET.
   std::string address() const;
 
   Result<Path> program() const;
 
-  /// Starts the server first, if it is on this machine and does not run.
+  /// Connects to the server. A server on this machine is started if it is not running.
   Result<AdbStream> connect() const;
 
-  /// A request that the server answers itself.
+  /// Sends a request that the server answers without a device, and returns the answer.
   Result<std::string> ask(std::string_view request) const;
 
   Result<std::vector<AdbDevice>> devices() const;
 
  private:
-  std::string setting(const char* name) const { return value_in(m_environment, name); }
+  std::string variable(const char* name) const { return value_in(m_environment, name); }
   Result<Fd> open_socket() const;
 
   Environment m_environment;
 };
 
-/// Returns a search path for a subfolder of the Android SDK, by ANDROID_HOME and Android Studio's defaults.
+/// Returns `subfolder` in each place where the Android SDK may be installed, joined with colons like PATH.
 std::string sdk_folders(const Environment& environment, std::string_view subfolder);
 
 std::vector<AdbDevice> parse_device_list(std::string_view text);

@@ -20,17 +20,17 @@ std::string_view agent_jar() {
 Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis idle_timeout, const Cancel& cancel) {
   static const RE2 status_line(R"((?m)^(ready|error) (.*?)\r?\n)");
   std::string status;
-  std::string rest;
-  // Closing the stream sends SIGHUP. A phone's linker may print warnings first.
+  std::string socket_or_error;
+  // The agent must survive the SIGHUP that comes when this stream closes. Linker warnings may precede its status line.
   const Result<ShellOutput> output = adb.shell_until(
       fmt::format("trap '' HUP; CLASSPATH={} exec app_process / dev.tapsight.agent.Main {}", jar, idle_timeout.count()),
       {20s, &cancel},
-      [&](const ShellOutput& so_far) { return RE2::PartialMatch(so_far.out, status_line, &status, &rest); });
+      [&](const ShellOutput& so_far) { return RE2::PartialMatch(so_far.out, status_line, &status, &socket_or_error); });
   if (status == "ready") {
-    return rest;
+    return socket_or_error;
   }
-  if (rest.find("already registered") != std::string::npos) {
-    return as_transient(slot_taken());
+  if (socket_or_error.find("already registered") != std::string::npos) {
+    return as_transient(uiautomation_in_use());
   }
   if (!output) {
     // Blame the agent for the missing output only if the device itself still responds.
@@ -38,13 +38,13 @@ Result<std::string> launch_agent(const Adb& adb, const std::string& jar, Millis 
       return Failure(output.error());
     }
     TRY(adb.shell("true"));
-    TRY(kill_agents(adb));  // The agent may hold the UiAutomation slot, which the stock commands need.
+    TRY(kill_agents(adb));  // The agent may hold the UiAutomation connection, which the stock commands need.
   }
   std::string message = output ? output->summary() : "nothing";
   if (!status.empty()) {
-    message = quote(cut(rest, 300));
+    message = quote(cut(socket_or_error, 300));
   }
-  // On a busy device the connection can miss its 5 s limit once. The framework's exception has no code for that.
+  // Android allows 5 s to connect to UiAutomation, which a busy device can exceed. Only the message reveals that case.
   return as_transient(fail(Code::unsupported, "it said " + message),
                       message.find("while connecting") != std::string::npos);
 }
@@ -90,7 +90,7 @@ Result<AgentReply> AgentLink::call(const Json& request, Millis timeout, const Ca
   return reply;
 }
 
-Failure slot_taken() {
+Failure uiautomation_in_use() {
   return fail(Code::device_unavailable, "another tool holds the device's one UiAutomation connection",
               "end its session first: Appium, Maestro, uiautomator2 or a running instrumented test");
 }
@@ -141,7 +141,7 @@ Result<std::string> start_agent(const Adb& adb, Millis idle_timeout, const Cance
   if (socket || !socket.error().transient) {
     return socket;
   }
-  TRY(stop_agents(adb));  // This also waits for an agent that was already exiting to free the slot.
+  TRY(stop_agents(adb));  // This also waits until an agent that was already exiting has released UiAutomation.
   return launch_agent(adb, jar, idle_timeout, cancel);
 }
 

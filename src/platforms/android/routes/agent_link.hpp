@@ -13,13 +13,13 @@ struct AgentReply {
 /// A connection to a running agent.
 class AgentLink {
  public:
-  /// The link is closed if no agent listens on the socket.
+  /// Connects to an agent's socket. If no agent listens there, the result is a link that is not open.
   static Result<AgentLink> open(const Adb& adb, const std::string& socket);
 
-  /// Also false once the agent has closed its end.
+  /// Whether the link is open at both ends.
   bool is_open();
 
-  /// Any failure closes the link, which makes the agent drop the request and lift its fingers.
+  /// Sends a request and waits for the reply. A failure closes the link, so the agent drops the request and any touch.
   Result<AgentReply> call(const Json& request, Millis timeout, const Cancel* cancel);
 
  private:
@@ -39,7 +39,7 @@ Result<> kill_agents(const Adb& adb);
 /// The names of the device's listening abstract sockets.
 Result<std::vector<std::string>> listening_sockets(const Adb& adb);
 
-/// The error for a device whose one UiAutomation slot another tool holds.
-Failure slot_taken();
+/// The error for when another tool is connected to UiAutomation, which allows only one client at a time.
+Failure uiautomation_in_use();
 
 }  // namespace tapsight

@@ -9,7 +9,7 @@ namespace tapsight {
 namespace {
 
 /// How long the agent may take beyond a request's own duration. A hung app costs 5 s for each query.
-constexpr Millis k_agent_grace = 20s;
+constexpr Millis k_agent_extra_time = 20s;
 constexpr Millis k_frame_time = 16ms;
 
 Json event_json(Millis at, TouchEvent::Phase phase, const std::vector<Finger>& fingers) {
@@ -70,7 +70,7 @@ Result<> AgentRoute::connect(const Cancel& cancel) {
   if (TRY(reconnect())) {
     return {};
   }
-  TRY(kill_agents(m_adb));  // The agent holds the UiAutomation slot, which the stock commands need.
+  TRY(kill_agents(m_adb));  // The agent holds the UiAutomation connection, which the stock commands need.
   return fail(Code::unsupported, "adbd may not connect to its socket");
 }
 
@@ -80,7 +80,7 @@ Result<bool> AgentRoute::ping(const Cancel& cancel) {
 
 Result<AgentReply> AgentRoute::call(const Json& request, Millis timeout, const Cancel& cancel) {
   Result<AgentReply> reply = m_link.call(request, timeout, &cancel);
-  if (!reply && reply.error().code == Code::timeout) {  // A hung agent holds the slot, and may act later.
+  if (!reply && reply.error().code == Code::timeout) {  // A hung agent blocks UiAutomation, and may act later.
     socket.clear();
     std::ignore = kill_agents(m_adb);
   }
@@ -88,10 +88,10 @@ Result<AgentReply> AgentRoute::call(const Json& request, Millis timeout, const C
 }
 
 Result<AgentReply> AgentRoute::query(const Json& request, Millis duration, const Cancel& cancel) {
-  Result<AgentReply> reply = call(request, duration + k_agent_grace, cancel);
-  if (!reply && reply.error().code == Code::device_unavailable) {  // The agent may just have exited when idle.
+  Result<AgentReply> reply = call(request, duration + k_agent_extra_time, cancel);
+  if (!reply && reply.error().code == Code::device_unavailable) {  // The agent's idle timeout may just have ended it.
     TRY(connect(cancel));
-    reply = call(request, duration + k_agent_grace, cancel);
+    reply = call(request, duration + k_agent_extra_time, cancel);
   }
   if (reply) {
     TRY(check_agent_reply(reply->header, Sent::no));
@@ -100,7 +100,7 @@ Result<AgentReply> AgentRoute::query(const Json& request, Millis duration, const
 }
 
 Result<> AgentRoute::send_input(const Json& request, Millis duration, const Cancel& cancel) {
-  const Result<AgentReply> reply = call(request, duration + k_agent_grace, cancel);
+  const Result<AgentReply> reply = call(request, duration + k_agent_extra_time, cancel);
   if (!reply) {
     return input_lost(reply.error());
   }
@@ -124,10 +124,10 @@ Result<NativeReading> AgentRoute::read(const ReadRequest& request, bool after_in
   native.reading.tree = TRY(live_tree(reply.body, native.display));
   native.reading.app = AppState::from(parse_json(text_at(header, "kit")));
   add_pending(native.reading.pending, member(header, "pending"));
-  const Json& endless = member(header, "endless");
+  const Json& looping = member(header, "endless");
   for (Node& node : native.reading.tree.nodes) {
     node.keeps_moving = std::ranges::any_of(
-        endless, [&](const Json& handle) { return handle.is_number() && handle.get<uint64_t>() == node.handle; });
+        looping, [&](const Json& handle) { return handle.is_number() && handle.get<uint64_t>() == node.handle; });
   }
   native.reading.tree.page = text_at(header, "package");
   native.reading.tree.app = normalize_space(text_at(header, "label"));

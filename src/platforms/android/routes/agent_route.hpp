@@ -13,10 +13,10 @@ class AgentRoute final : public Route {
   /// The agent's socket, if an agent has been started. The next process can reuse it.
   std::string socket;
 
-  /// `Code::unsupported` means that the device cannot run the agent.
+  /// Connects to the agent, and starts it if needed. `Code::unsupported` means that the device cannot run the agent.
   Result<> connect(const Cancel& cancel);
 
-  /// Whether the agent runs, without starting it.
+  /// Returns whether the agent responds. This never starts the agent.
   Result<bool> ping(const Cancel& cancel);
 
   Result<NativeReading> read(const ReadRequest& request, bool after_input, Instant deadline,

@@ -18,7 +18,7 @@ class Route : public Interface {
   virtual Result<NativeReading> read(const ReadRequest& request, bool after_input, Instant deadline,
                                      const Cancel& cancel) = 0;
 
-  /// The path is in whole pixels.
+  /// Plays a gesture, whose points are in whole pixels.
   virtual Result<> touch(const TouchPath& path, const Cancel& cancel) = 0;
   virtual void abandon_touch() = 0;
 
@@ -26,7 +26,7 @@ class Route : public Interface {
   virtual Result<> paste(std::string_view text, const Cancel& cancel) = 0;
   virtual Result<> press(Key key, const Cancel& cancel) = 0;
 
-  /// A PNG file, which is scaled if that can be done on the device.
+  /// Returns a PNG screenshot. A route that cannot scale it on the device ignores `scale`.
   virtual Result<std::string> capture(double scale, const Cancel& cancel) = 0;
 
   /// Calls the app's state kit. Returns null if the app has no kit.

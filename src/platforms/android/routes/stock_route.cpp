@@ -10,10 +10,10 @@
 namespace tapsight {
 namespace {
 
-/// From this API level, `input` runs in the system in tens of milliseconds. Before, each call starts a Java process.
+/// From this API level, an `input` command takes tens of milliseconds. Before it, each one starts a Java process.
 constexpr int k_fast_input_api_level = 31;
 constexpr int k_motionevent_api_level = 29;
-constexpr std::string_view k_backspace_and_delete = "67 112";
+constexpr std::string_view k_backspace_and_delete_codes = "67 112";
 
 Failure needs_agent(std::string_view what) {
   return fail(Code::unsupported, fmt::format("without the agent, this device cannot {}", what),
@@ -24,7 +24,7 @@ std::string coordinates(Point point) {
   return fmt::format("{} {}", rounded(point.x), rounded(point.y));
 }
 
-/// Each call is slow, so only the moves that shape the path are kept.
+/// Returns `input motionevent` commands for a path. Each command is slow, so moves that are close in time are dropped.
 std::string motion_script(const TouchPath& path) {
   using Phase = TouchEvent::Phase;
   const std::vector<TouchEvent> events = touch_events(path);
@@ -78,23 +78,24 @@ Result<std::string> input_script(const TouchPath& path, int api_level) {
   const auto swipe = [&](Millis duration) {
     return fmt::format("input swipe {} {} {}", coordinates(from), coordinates(to), duration.count());
   };
-  const bool complete = path.lands && path.lifts;
-  if (complete && from == to) {
+  const bool lands_and_lifts = path.lands && path.lifts;
+  if (lands_and_lifts && from == to) {
     return path.duration() <= k_tap_time ? "input tap " + coordinates(from) : swipe(path.duration());
   }
   const bool pauses_at_end = stroke.size() > 1 && stroke[stroke.size() - 2].point == to;
   const bool pauses_at_start = stroke.size() > 1 && stroke[1].at >= 200ms;
-  if (complete && !pauses_at_end) {
+  if (lands_and_lifts && !pauses_at_end) {
     return swipe(path.duration());
   }
-  if (complete && !pauses_at_start && api_level < k_fast_input_api_level) {
+  if (lands_and_lifts && !pauses_at_start && api_level < k_fast_input_api_level) {
     return swipe(Millis(rounded((to - from).length() * 3)) + 200ms);  // A slow swipe causes little fling.
   }
   if (api_level >= k_motionevent_api_level) {
     return motion_script(path);
   }
-  return complete ? Result<std::string>(fmt::format("input draganddrop {} {} 1000", coordinates(from), coordinates(to)))
-                  : needs_agent("keep a finger down");
+  return lands_and_lifts
+             ? Result<std::string>(fmt::format("input draganddrop {} {} 1000", coordinates(from), coordinates(to)))
+             : needs_agent("keep a finger down");
 }
 
 Result<std::string> typing_script(std::string_view text) {
@@ -128,7 +129,7 @@ Result<std::string> screencap(const Adb& adb, const Cancel& cancel) {
 }
 
 double StockRoute::min_travel() const {
-  return api_level >= k_fast_input_api_level ? 1 : 16;  // `input swipe` lifts at its end without ever moving there.
+  return api_level >= k_fast_input_api_level ? 1 : 16;  // `input swipe` sends no move to its final point.
 }
 
 Result<std::string> StockRoute::dump(const Cancel& cancel) {
@@ -152,7 +153,7 @@ Result<std::string> StockRoute::dump(const Cancel& cancel) {
     return output.out.substr(0, output.out.find('<')) + "<hierarchy/>";
   }
   return normalize_space(output.error).empty() || RE2::PartialMatch(output.error, "Killed|already registered")
-             ? slot_taken()
+             ? uiautomation_in_use()
              : fail(Code::device_unavailable, "uiautomator failed: " + quote(cut(normalize_space(output.error), 300)),
                     "try again");
 }
@@ -168,7 +169,7 @@ Result<NativeReading> StockRoute::read(const ReadRequest& /*request*/, bool afte
   } else if (!m_packages_without_kit.contains(package)) {
     reading.app = AppState::from(TRY(call_kit(package, "state", "", cancel)));
   }
-  // uiautomator waits until events stop, but Compose sends it none.
+  // uiautomator takes the screen to be idle when accessibility events stop, but Compose never sends it any.
   if (after_input && output.find("ComposeView") != std::string::npos) {
     reading.pending.push_back({Pending::Kind::unconfirmed});
   }
@@ -179,7 +180,7 @@ Result<NativeReading> StockRoute::read(const ReadRequest& /*request*/, bool afte
 }
 
 Result<> StockRoute::run_input(const std::string& script, Millis duration, const Cancel& cancel) {
-  // If the link drops, the script still runs to its end, where the finger comes up.
+  // The script ignores SIGHUP, so that it still lifts the finger if the connection drops.
   const ShellOutput output = TRY(m_adb.shell("trap '' HUP; " + script, {duration + 30s, &cancel, true}));
   if (output.status == 0 && output.error.find("Exception") == std::string::npos) {
     return {};
@@ -190,14 +191,14 @@ Result<> StockRoute::run_input(const std::string& script, Millis duration, const
 }
 
 Result<> StockRoute::touch(const TouchPath& path, const Cancel& cancel) {
-  m_finger = path.strokes[0].back().point;
+  m_finger_position = path.strokes[0].back().point;
   return run_input(TRY(input_script(path, api_level)), path.duration(), cancel);
 }
 
 void StockRoute::abandon_touch() {
   // Older versions have no CANCEL, so the finger moves off the control before it lifts.
   std::ignore =
-      m_adb.shell(api_level >= k_fast_input_api_level ? "input motionevent CANCEL " + coordinates(m_finger)
+      m_adb.shell(api_level >= k_fast_input_api_level ? "input motionevent CANCEL " + coordinates(m_finger_position)
                                                       : "input motionevent MOVE 0 0; input motionevent UP 0 0");
 }
 
@@ -213,8 +214,8 @@ Result<> StockRoute::press(Key key, const Cancel& cancel) {
   if (key != Key::select_all) {
     return run_input(fmt::format("input keyevent {}", key_code(key)), 0ms, cancel);
   }
-  // Before API 33 no modifier can be sent. The selection is about to be replaced, so deleting the text is equivalent.
-  const std::vector<std::string_view> key_codes(std::max<size_t>(m_focused_length, 1), k_backspace_and_delete);
+  // `input` has no Ctrl+A before API 33. Deleting the text is equivalent, since the selection is about to be replaced.
+  const std::vector<std::string_view> key_codes(std::max<size_t>(m_focused_length, 1), k_backspace_and_delete_codes);
   return run_input(fmt::format("input keyevent {}", fmt::join(key_codes, " ")), 100ms * m_focused_length, cancel);
 }
 

@@ -13,7 +13,7 @@ class StockRoute final : public Route {
 
   int api_level = 0;
 
-  /// In dp, for `InputTraits`.
+  /// Returns the value for `InputTraits::min_travel`, in dp.
   double min_travel() const;
 
   /// Call this when an app is reinstalled, since the new build may have a state kit.
@@ -37,7 +37,7 @@ class StockRoute final : public Route {
   const Adb& m_adb;
   std::set<std::string> m_packages_without_kit;
   size_t m_focused_length = 0;  ///< The length of the focused field's text at the last read.
-  Point m_finger;
+  Point m_finger_position;
 };
 
 /// Returns the `input` commands that best approximate a path in pixels.

@@ -7,7 +7,7 @@
 namespace tapsight {
 namespace {
 
-/// Omits `lib`, a link that the system owns, and the caches, which have SELinux labels of their own.
+/// Lists the app's files, except `lib`, which the system owns, and the caches, which have their own SELinux labels.
 constexpr std::string_view k_list_app_files = "ls -A | grep -vxE \"cache|code_cache|lib|.tapsight-.*\"";
 constexpr int k_max_app_kilobytes = 50'000;
 
@@ -57,8 +57,9 @@ Result<> load_app_files(const Adb& adb, const std::string& package, const Path& 
   TRY(run_app_script(adb, run_as_command(package, "true"), cancel));
   // The name is random, since another app that knew it could read the file.
   std::random_device random;
-  const std::string copy = fmt::format("/data/local/tmp/tapsight-{:08x}{:08x}{:08x}.tar", random(), random(), random());
-  TRY(adb.push(copy, [&](const auto& write) { return each_chunk(folder / "files.tar", write); }));
+  const std::string device_path =
+      fmt::format("/data/local/tmp/tapsight-{:08x}{:08x}{:08x}.tar", random(), random(), random());
+  TRY(adb.push(device_path, [&](const auto& write) { return each_chunk(folder / "files.tar", write); }));
   const std::string unpack =
       "rm -rf .tapsight-new; mkdir .tapsight-new && tar xf - -C .tapsight-new || "
       "{ rm -rf .tapsight-new; exit 1; }";
@@ -68,7 +69,7 @@ Result<> load_app_files(const Adb& adb, const std::string& package, const Path& 
       k_list_app_files);
   TRY(run_app_script(
       adb,
-      fmt::format("cat {0} | {1}; status=$?; rm -f {0}; [ $status = 0 ] && am force-stop {2} && {3}", copy,
+      fmt::format("cat {0} | {1}; status=$?; rm -f {0}; [ $status = 0 ] && am force-stop {2} && {3}", device_path,
                   run_as_command(package, unpack), shell_word(package), run_as_command(package, swap)),
       Cancel()));
   return {};

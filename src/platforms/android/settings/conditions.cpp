@@ -13,11 +13,11 @@ constexpr std::array k_min_api_levels = {29, 26, 33, 28, 31, 26, 30, 26};
 
 constexpr std::array k_animation_scales = {"window_animation_scale", "transition_animation_scale",
                                            "animator_duration_scale"};
-constexpr std::string_view k_providers = "cmd location providers";
-constexpr std::string_view k_mock_location = "com.android.shell android:mock_location";
+constexpr std::string_view k_location_providers_command = "cmd location providers";
+constexpr std::string_view k_mock_location_permission = "com.android.shell android:mock_location";
 
-/// Many of these commands report a failure only in their text.
-Result<std::string> run_setting(const Adb& adb, const std::string& script) {
+/// Runs a script and returns its output. The output is checked too, since many commands exit with 0 after a failure.
+Result<std::string> run_settings_script(const Adb& adb, const std::string& script) {
   const ShellOutput output = TRY(adb.shell(script));
   if (output.status != 0 || RE2::PartialMatch(output.out + output.error, "Exception|Unknown command|Error")) {
     return fail(Code::unsupported, "the device refused: " + output.summary(),
@@ -26,14 +26,14 @@ Result<std::string> run_setting(const Adb& adb, const std::string& script) {
   return output.out;
 }
 
-/// "null" is how `settings get` says that there is no value.
+/// Returns the command that sets a value. "null", which `settings get` prints for an unset value, deletes it.
 std::string put_setting(std::string_view table, std::string_view name, const std::string& value) {
   return value == "null" ? fmt::format("settings delete {} {}", table, name)
                          : fmt::format("settings put {} {} {}", table, name, shell_word(value));
 }
 
 Result<double> pixels_per_dp(const Adb& adb) {
-  return parse_number(last_match(TRY(run_setting(adb, "wm density")), R"(density: (\d+))")).value_or(160) / 160;
+  return parse_number(last_match(TRY(run_settings_script(adb, "wm density")), R"(density: (\d+))")).value_or(160) / 160;
 }
 
 Result<> check_supported(const AndroidConditions& device, Condition condition, const std::string& wanted) {
@@ -62,7 +62,7 @@ Result<> check_supported(const AndroidConditions& device, Condition condition, c
 
 Result<ConditionState> AndroidConditions::read(Condition condition, const std::string& wanted) const {
   TRY(check_supported(*this, condition, wanted));
-  const auto query = [&](const std::string& script) { return run_setting(adb, script).map(normalize_space); };
+  const auto query = [&](const std::string& script) { return run_settings_script(adb, script).map(normalize_space); };
   switch (condition) {
     case Condition::appearance: {
       const std::string mode = last_match(TRY(query("cmd uimode night")), R"(mode: (\w+))");
@@ -92,7 +92,7 @@ Result<ConditionState> AndroidConditions::read(Condition condition, const std::s
       const std::string location = last_match(TRY(query(R"(dumpsys location | grep 'last mock location' || true)")),
                                               R"(Location\[gps ([-\d.]+,[-\d.]+))");
       const std::string mode =
-          last_match(TRY(query(fmt::format("appops get {}", k_mock_location))), R"(LOCATION: (\w+))");
+          last_match(TRY(query(fmt::format("appops get {}", k_mock_location_permission))), R"(LOCATION: (\w+))");
       const Point pair = number_pair(location);
       const Json undo = {{"place", location}, {"mode", mode.empty() ? "default" : mode}};
       return ConditionState{location.empty() ? "none" : fmt::format("{},{}", pair.x, pair.y), undo};
@@ -156,13 +156,13 @@ Result<> AndroidConditions::restore(Condition condition, const Json& undo) const
       commands = {"cmd alarm set-timezone " + word};
       break;
     case Condition::location:
-      commands = {fmt::format("appops set {} allow", k_mock_location),
+      commands = {fmt::format("appops set {} allow", k_mock_location_permission),
                   text_at(undo, "place").empty()
-                      ? fmt::format("{} remove-test-provider gps", k_providers)
+                      ? fmt::format("{} remove-test-provider gps", k_location_providers_command)
                       : fmt::format("{0} add-test-provider gps && {0} set-test-provider-enabled gps true && "
                                     "{0} set-test-provider-location gps --location {1}",
-                                    k_providers, shell_word(text_at(undo, "place"))),
-                  fmt::format("appops set {} {}", k_mock_location, shell_word(text_at(undo, "mode")))};
+                                    k_location_providers_command, shell_word(text_at(undo, "place"))),
+                  fmt::format("appops set {} {}", k_mock_location_permission, shell_word(text_at(undo, "mode")))};
       break;
     case Condition::size:
       commands = {"wm size " + word};
@@ -175,7 +175,7 @@ Result<> AndroidConditions::restore(Condition condition, const Json& undo) const
         commands.push_back(put_setting("global", k_animation_scales.at(i), as_text(undo[i])));
       }
   }
-  return run_setting(adb, join(commands, " && ")).map([](const std::string& /*output*/) {});
+  return run_settings_script(adb, join(commands, " && ")).map([](const std::string& /*output*/) {});
 }
 
 }  // namespace tapsight

@@ -9,8 +9,7 @@ namespace tapsight {
 struct AndroidConditions {
   const Adb& adb;
   int api_level;
-  std::string
-      package;  ///< The foreground app. A locale is set only for this app, since the system's locale needs root.
+  std::string package;  ///< The foreground app. Only its locale is set, since the system's locale needs root.
 
   Result<ConditionState> read(Condition condition, const std::string& wanted) const;
   Result<> set(Condition condition, const std::string& value) const;

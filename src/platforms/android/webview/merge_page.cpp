@@ -5,8 +5,8 @@ namespace {
 
 constexpr double k_page_fit_tolerance = 3;
 
-/// Until Chrome exposes its page, it has only a named group, which reaches under the toolbar.
-bool is_chromes_placeholder(const Tree& tree, int index) {
+/// Whether the node is the empty group that stands for Chrome's page until Chrome has built its accessibility tree.
+bool is_chrome_page_placeholder(const Tree& tree, int index) {
   const Node& node = tree.nodes[index];
   int ancestor = node.parent;
   while (ancestor >= 0 && tree.nodes[ancestor].id != "compositor_view_holder") {
@@ -29,7 +29,7 @@ std::vector<WebArea> web_areas(const Tree& tree) {
   std::vector<WebArea> areas;
   for (int i = 0; i < tree.size(); ++i) {
     const Node& node = tree.nodes[i];
-    const bool placeholder = node.role == Role::group && !node.label.empty() && is_chromes_placeholder(tree, i);
+    const bool placeholder = node.role == Role::group && !node.label.empty() && is_chrome_page_placeholder(tree, i);
     if ((node.role != Role::web_view && !placeholder) || clip_rect(tree, i).empty()) {
       continue;
     }
@@ -47,7 +47,7 @@ std::vector<WebArea> web_areas(const Tree& tree) {
 
 bool merge_page(Tree& tree, const WebArea& view, Tree page) {
   const double scale = page.pixels_per_unit / tree.pixels_per_unit;
-  // A keyboard makes the page shorter, but leaves its top where it was.
+  // The page must have the area's width. It may be shorter, since a keyboard takes space from its bottom.
   if (std::abs(page.screen.width * scale - view.area.width) > k_page_fit_tolerance ||
       page.screen.height * scale > view.area.height + k_page_fit_tolerance) {
     return false;
@@ -83,8 +83,9 @@ bool merge_page(Tree& tree, const WebArea& view, Tree page) {
   for (Node& node : tree.nodes) {
     node.parent += node.parent >= old_end ? added_count : 0;
   }
-  Node& host = tree.nodes[view.node];
-  host = {.parent = host.parent, .role = Role::web_view, .frame = host.frame, .id = host.id, .handle = host.handle};
+  Node& native = tree.nodes[view.node];
+  native = {
+      .parent = native.parent, .role = Role::web_view, .frame = native.frame, .id = native.id, .handle = native.handle};
   const auto first_child = tree.nodes.erase(tree.nodes.begin() + view.node + 1, tree.nodes.begin() + old_end);
   tree.nodes.insert(first_child, std::make_move_iterator(page.nodes.begin()),
                     std::make_move_iterator(page.nodes.end()));

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "screen/model/tree.hpp"
 
 namespace tapsight {

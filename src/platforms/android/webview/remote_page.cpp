@@ -12,7 +12,7 @@ Result<Reading> RemotePage::read(const ReadRequest& request, bool after_input, I
   const CdpReply reply =
       m_connection.cdp.call(tab.session, "Runtime.evaluate", {{"expression", "document.visibilityState"}},
                             {after(2s), &cancel, [&] { return m_connection.tabs.is_blocked(tab); }});
-  // A refusal means that the page is between two documents, which the reader waits out.
+  // The browser refuses the call while the page navigates. That is no error, since the reader waits for the new page.
   if (reply.status != CdpReply::Status::refused && reply.value() != "visible") {
     return fail(Code::device_unavailable, reply.ok() ? "its page is in the background" : "its page does not respond");
   }

@@ -38,7 +38,7 @@ Result<std::vector<std::string>> devtools_sockets(const Adb& adb, const std::str
   return names;
 }
 
-/// `view` is the page's position as DevTools reports it, or null.
+/// Returns how far a page's top left is from `corner`. `view` is its position as DevTools reports it, or null.
 double distance_to(const Json& view, Point corner) {
   return view.is_null() ? 0 : (Point{number_at(view, "screenX"), number_at(view, "screenY")} - corner).length();
 }
@@ -105,22 +105,22 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
   m_reports = take_reports();
   m_focused = nullptr;
   auto previous_pages = std::exchange(m_pages, {});
-  previous_pages.merge(m_blocked_pages);
+  previous_pages.merge(m_pages_with_dialog);
   for (auto& [target, page] : previous_pages) {
     if (page->shows_dialog()) {
-      m_blocked_pages[target] = std::move(page);
+      m_pages_with_dialog[target] = std::move(page);
     }
   }
   std::erase_if(previous_pages, [](const auto& entry) { return entry.second == nullptr; });
   const std::vector<WebArea> areas = web_areas(tree);
-  std::vector<Candidate> unused = areas.empty() ? std::vector<Candidate>() : candidates(tree.page);
+  std::vector<Candidate> unmatched = areas.empty() ? std::vector<Candidate>() : candidates(tree.page);
   for (const WebArea& view : areas) {
     std::string cause = "the app must call WebView.setWebContentsDebuggingEnabled(true)";
     const Point corner = view.area.origin() * tree.pixels_per_unit;
-    std::ranges::stable_sort(unused, {}, [&](const Candidate& page) { return distance_to(page.view, corner); });
+    std::ranges::stable_sort(unmatched, {}, [&](const Candidate& page) { return distance_to(page.view, corner); });
     // Try the nearest page first, and stop at the first page that fits the WebView or shows a dialog.
-    const auto matched = std::ranges::find_if(unused, [&](const Candidate& candidate) {
-      if (m_blocked_pages.contains(candidate.target)) {
+    const auto matched = std::ranges::find_if(unmatched, [&](const Candidate& candidate) {
+      if (m_pages_with_dialog.contains(candidate.target)) {
         return true;
       }
       auto known = previous_pages.extract(candidate.target);
@@ -131,7 +131,7 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
                              return node.focused && node.role == Role::text_field;
                            });
       if (page && (*page)->shows_dialog()) {
-        m_blocked_pages[candidate.target] = *std::move(page);
+        m_pages_with_dialog[candidate.target] = *std::move(page);
         return true;
       }
       if (!page_reading || !merge_page(tree, view, std::move(page_reading->tree))) {
@@ -146,10 +146,10 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
     if (cancel.raised()) {
       return fail(Code::cancelled, "cancelled");
     }
-    if (matched == unused.end()) {
+    if (matched == unmatched.end()) {
       warn_once(tree.page, cause);
     } else {
-      unused.erase(matched);
+      unmatched.erase(matched);
     }
   }
   if (std::ranges::any_of(tree.nodes, [](const Node& node) {
@@ -177,8 +177,8 @@ WebContexts WebViews::contexts() const {
 }
 
 Result<PageTools> WebViews::tools(const Cancel& cancel) {
-  if (!m_blocked_pages.empty()) {
-    return m_blocked_pages.begin()->second->connection().tools(m_tab_order, cancel);
+  if (!m_pages_with_dialog.empty()) {
+    return m_pages_with_dialog.begin()->second->connection().tools(m_tab_order, cancel);
   }
   if (m_pages.empty()) {
     return fail(Code::unsupported, "no web page that can be inspected is on screen",
@@ -191,7 +191,7 @@ Result<PageTools> WebViews::tools(const Cancel& cancel) {
 }
 
 std::vector<Report> WebViews::take_reports() {
-  for (const auto* pages : {&m_pages, &m_blocked_pages}) {
+  for (const auto* pages : {&m_pages, &m_pages_with_dialog}) {
     for (const auto& [target, page] : *pages) {
       std::ranges::move(page->take_reports(), std::back_inserter(m_reports));
     }

@@ -15,7 +15,7 @@ class WebViews {
  public:
   explicit WebViews(const Adb& adb) : m_adb(adb) {}
 
-  /// If a page cannot be read, its WebView keeps the native tree's children.
+  /// Puts each WebView's page into `reading`. A WebView whose page cannot be read keeps its native children.
   Result<> merge_into_tree(Reading& reading, const ReadRequest& request, bool after_input, Instant deadline,
                            const Cancel& cancel);
 
@@ -28,7 +28,7 @@ class WebViews {
 
   WebContexts contexts() const;
   void choose(std::string context) { m_context = std::move(context); }
-  /// For the page that is blocked by a dialog, else the chosen page, else the first.
+  /// Returns the tools of the page that shows a dialog, or else of the chosen page, or else of the first.
   Result<PageTools> tools(const Cancel& cancel);
 
  private:
@@ -45,9 +45,9 @@ class WebViews {
   const Adb& m_adb;
   std::string m_package;
   std::vector<std::string> m_sockets;
-  std::map<std::string, std::unique_ptr<RemotePage>> m_pages;  ///< By target.
-  std::map<std::string, std::unique_ptr<RemotePage>>
-      m_blocked_pages;  ///< Pages that show a dialog. A new connection would not see the dialog.
+  std::map<std::string, std::unique_ptr<RemotePage>> m_pages;  ///< By DevTools target id.
+  /// Pages that show a dialog stay connected, since a new connection would not see the dialog.
+  std::map<std::string, std::unique_ptr<RemotePage>> m_pages_with_dialog;
   std::vector<std::string> m_tab_order;
   std::string m_context;
   RemotePage* m_focused = nullptr;

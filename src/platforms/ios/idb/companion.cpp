@@ -21,15 +21,15 @@ constexpr std::tuple k_min_companion_date{2026, 8, 22};
 
 /// The first read takes up to 5 s, and the first input after a boot up to 35 s.
 constexpr Millis k_companion_timeout = 45s;
-/// Xcode 27's input service drops what comes just after a connection is made.
+/// Xcode 27's input service drops the events that arrive within this time of a new connection.
 constexpr Millis k_input_warm_up = 500ms;
-/// The companion times the events. They are sent only this far ahead, so that a cancel can still stop them.
-constexpr Millis k_input_lead = 100ms;
+/// The companion plays each event at its time. Events are sent only this far ahead, so that a cancel can stop the rest.
+constexpr Millis k_input_lead_time = 100ms;
 
 /// Under Xcode 27, some companions pause this long after each event that they are sent.
 constexpr Millis k_pause_after_event = 80ms;
 
-constexpr int k_first_modifier = 224;
+constexpr int k_first_modifier_key = 224;
 
 /// This file exists once the running companion's input has been checked and warmed up. It is empty unless the companion
 /// pauses after each event.
@@ -37,13 +37,13 @@ Path input_marker(const Path& folder) {
   return folder / "companion.input";
 }
 
-/// This file exists while a finger or a key may be down, and says how to release them.
+/// This file exists while a finger or a key may be down, and holds the events that release them.
 Path release_script_path(const Path& folder) {
   return folder / "companion.down";
 }
 
-/// The events that release everything, wherever `script` was cut off. Fingers only lift, since sliding away could
-/// register as a new touch.
+/// Returns an "up" event for each key, button and finger in `script`, for when it is cut off at an unknown point. A
+/// finger does not slide away first, since that would be a new touch if the finger were already up.
 HidScript release_events_for(const HidScript& script) {
   std::set<std::pair<HidEvent::Kind, int>> released;
   HidScript releases;
@@ -124,7 +124,7 @@ Result<> Companion::start(const Cancel& cancel) {
   TRY(m_process.start({{program, "--udid", m_simctl.udid(), "--grpc-domain-sock", m_socket, "--only", "simulator",
                         "--log-level", "info", "--terminate-offline", "1", "--idle-shutdown-time", "900"},
                        {-1, log.get(), log.get()},
-                       // If set, the second variable would make the companion log every typed key.
+                       // Unset the logging variable, which would make the companion log every typed key.
                        {{"DEVELOPER_DIR", xcode}, {"FBSIMULATORCONTROL_LOG_HID_DETAILS", ""}}}));
   for (const Instant deadline = after(k_companion_timeout); m_process.runs() && !passed(deadline);) {
     if (Fd socket = TRY(connect_to(m_socket))) {
@@ -200,8 +200,8 @@ Result<std::string> Companion::message_of(GrpcReply reply) {
 // Input is checked separately, since reading can work while input does not.
 Result<> Companion::connect_for_input(const Cancel& cancel) {
   TRY(connect(cancel));
-  if (const Result<std::string> mark = read_file(input_marker(m_folder), 64)) {
-    m_pauses_after_events = !mark->empty();
+  if (const Result<std::string> marker = read_file(input_marker(m_folder), 64)) {
+    m_pauses_after_events = !marker->empty();
     return {};
   }
   TRY(check_companion_age(TRY(find_companion(m_environment)), cancel));
@@ -210,9 +210,9 @@ Result<> Companion::connect_for_input(const Cancel& cancel) {
   TRY(cancel.sleep(k_input_warm_up));
   m_pauses_after_events = true;
   for (int tries = 0; tries < 4 && m_pauses_after_events; ++tries) {  // One slow answer may be due to a busy machine.
-    const Instant paused = after(k_pause_after_event);
+    const Instant earliest_after_pause = after(k_pause_after_event);
     TRY(ask(idb::CompanionService::hid, no_op, cancel));
-    m_pauses_after_events = passed(paused);
+    m_pauses_after_events = passed(earliest_after_pause);
   }
   std::ignore = write_file(input_marker(m_folder), m_pauses_after_events ? "pauses" : "");
   return {};
@@ -224,17 +224,17 @@ Io Companion::stream(const HidScript& script, const Cancel* cancel) {
   Millis elapsed = 0ms;
   for (const HidEvent& event : m_pauses_after_events ? thin_script(script, k_pause_after_event) : script) {
     while (elapsed < event.at) {
-      if (const Io io = m_channel->pump(start + elapsed - k_input_lead, cancel); io != Io::timed_out) {
+      if (const Io io = m_channel->pump(start + elapsed - k_input_lead_time, cancel); io != Io::timed_out) {
         return io;
       }
-      const Millis delay = std::min(event.at - elapsed, k_input_lead);
+      const Millis delay = std::min(event.at - elapsed, k_input_lead_time);
       m_channel->send(hid_delay_message(delay));
       elapsed += delay;
     }
     m_channel->send(hid_message(event));
     elapsed += m_pauses_after_events ? k_pause_after_event : 0ms;
     if (event.kind == HidEvent::Kind::touch) {
-      m_finger = event.down ? std::optional(event.point) : std::nullopt;
+      m_held_finger = event.down ? std::optional(event.point) : std::nullopt;
     } else if (event.down) {
       m_pressed.emplace(event.kind, event.code);
     } else {
@@ -270,7 +270,7 @@ HidScript Companion::release_script() const {
   for (const auto& [kind, code] : m_pressed) {
     script.push_back({0ms, kind, false, code});
   }
-  for (const HidEvent& event : m_finger ? slide_away_script(*m_finger) : HidScript()) {
+  for (const HidEvent& event : m_held_finger ? slide_away_script(*m_held_finger) : HidScript()) {
     script.push_back(event);
   }
   return script;
@@ -278,12 +278,12 @@ HidScript Companion::release_script() const {
 
 /// Saves the script that releases all keys and fingers, for the next process, in case this one is killed.
 void Companion::save_release_script(HidScript releases) const {
-  // Keys stay out of the file, since they may spell a password. Only a modifier is down for long.
+  // Only modifier keys are saved. Other keys may spell a password, and are never down for long.
   std::erase_if(releases, [&](const HidEvent& release) {
-    return (release.kind == HidEvent::Kind::key && release.code < k_first_modifier) ||
-           (release.kind == HidEvent::Kind::touch && m_finger);
+    return (release.kind == HidEvent::Kind::key && release.code < k_first_modifier_key) ||
+           (release.kind == HidEvent::Kind::touch && m_held_finger);
   });
-  std::ranges::copy(m_finger ? slide_away_script(*m_finger) : HidScript(), std::back_inserter(releases));
+  std::ranges::copy(m_held_finger ? slide_away_script(*m_held_finger) : HidScript(), std::back_inserter(releases));
   if (releases.empty()) {
     remove_path(release_script_path(m_folder));
   } else {
@@ -302,12 +302,12 @@ Result<> Companion::play(const HidScript& script, const Cancel& cancel) {
   Result<> played = end_input(io, 0ms, cancel);
   if (!played && played.error().code != Code::stale_simulator) {
     for (HidEvent& release : releases) {
-      release.point = m_finger.value_or(release.point);
+      release.point = m_held_finger.value_or(release.point);
     }
     play_ignoring_errors(releases);
   }
   if (!played) {
-    m_finger.reset();
+    m_held_finger.reset();
     m_pressed.clear();
   }
   save_release_script({});
@@ -334,10 +334,10 @@ void Companion::release_all() {
   remove_path(release_script_path(m_folder));
 }
 
-void Companion::release_leftovers() {
-  const Json left = parse_json(read_file(release_script_path(m_folder), 65536).value_or(""));
+void Companion::release_stuck_input() {
+  const Json saved = parse_json(read_file(release_script_path(m_folder), 65536).value_or(""));
   remove_path(release_script_path(m_folder));
-  if (HidScript release; read_member(left, "release", release)) {
+  if (HidScript release; read_member(saved, "release", release)) {
     play_ignoring_errors(release);
   }
 }

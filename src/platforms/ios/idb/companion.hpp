@@ -13,10 +13,10 @@ namespace tapsight {
 
 Result<Path> find_companion(const Environment& environment);
 
-/// Returns the companion's build date. An old companion can read the screen, but its input fails or is lost.
+/// Returns the companion's build date, or fails if it is so old that its input would be lost.
 Result<std::string> check_companion_age(const Path& program, const Cancel& cancel);
 
-/// Makes a unary call on a channel that is ready.
+/// Sends one request and waits for its reply, which stays in the channel. The channel must be ready.
 Io call_companion(GrpcChannel& channel, const std::string& rpc, const std::string& request, Instant deadline,
                   const Cancel& cancel);
 
@@ -35,13 +35,13 @@ class Companion {
   Result<std::string> call(const std::string& rpc, const std::string& request, const Cancel& cancel);
   static Result<std::string> message_of(GrpcReply reply);
 
-  /// On an error or a cancel, all keys and fingers are released.
+  /// Sends input events. On an error or a cancel, all keys and fingers are released.
   Result<> play(const HidScript& script, const Cancel& cancel);
   /// Sends one event, such as a pinch, that the companion plays by itself.
   Result<> play(const std::string& message, Millis duration, const Cancel& cancel);
   void release_all();
   /// Releases the keys and fingers that a killed process left down.
-  void release_leftovers();
+  void release_stuck_input();
 
   void stop();
   const Path& socket() const { return m_socket; }
@@ -64,8 +64,8 @@ class Companion {
   std::function<Result<>(const Cancel&)> m_check_boot;
   BackgroundProcess m_process;
   std::optional<GrpcChannel> m_channel;
-  bool m_pauses_after_events = false;  ///< Whether the companion pauses after each input event.
-  std::optional<Point> m_finger;
+  bool m_pauses_after_events = false;
+  std::optional<Point> m_held_finger;
   std::set<std::pair<HidEvent::Kind, int>> m_pressed;
 };
 

@@ -12,14 +12,14 @@
 namespace tapsight {
 namespace {
 
-/// For a hit test this means that nothing is there. For a whole screen it means that no app is ready.
+/// Whether no element was found: either nothing is at a hit test's point, or no app is ready to be read.
 bool is_empty_result(const GrpcReply& reply) {
   return RE2::PartialMatch(reply.error_text, "No translation object|found no element at");
 }
 
 namespace rpc = idb::CompanionService;
 
-/// A picture that is already the shape of a landscape screen has been turned by the companion.
+/// Returns how far to turn a screenshot. One that is wider than it is tall has already been turned by the companion.
 int quarter_turns_needed(Size picture, Orientation rotation) {
   return picture.width > picture.height ? 0 : static_cast<int>(rotation);
 }
@@ -27,14 +27,14 @@ int quarter_turns_needed(Size picture, Orientation rotation) {
 }  // namespace
 
 Result<Json> CompanionScreen::read(Millis max_wait, const Cancel& cancel) {
-  m_calibrated = false;
+  m_knows_rotation = false;
   // While an app starts, its tree is one element with no size.
   for (Instant deadline = Instant::max();;) {
     GrpcReply reply = TRY(m_companion.ask(rpc::accessibility_info, accessibility_request({}, m_use_bridge), cancel));
     Json roots =
         is_empty_result(reply) ? Json() : parse_accessibility_response(TRY(Companion::message_of(std::move(reply))));
     if (roots.is_array() && !roots.empty() && !frame_of(roots[0]).empty()) {
-      m_app = rounded(number_at(roots[0], "pid"));
+      m_app_pid = rounded(number_at(roots[0], "pid"));
       return std::move(roots[0]);
     }
     deadline = std::min(deadline, after(max_wait));
@@ -45,7 +45,7 @@ Result<Json> CompanionScreen::read(Millis max_wait, const Cancel& cancel) {
   }
 }
 
-Result<> CompanionScreen::adopt(Tree& tree, const Cancel& cancel) {
+Result<> CompanionScreen::remember_tree(Tree& tree, const Cancel& cancel) {
   if (m_panel.scale == 0) {
     m_panel = parse_description_response(TRY(m_companion.call(rpc::describe, "", cancel)));
   }
@@ -72,22 +72,23 @@ Result<std::optional<Orientation>> CompanionScreen::reported_orientation(const C
 }
 
 Result<Orientation> CompanionScreen::input_rotation(const Cancel& cancel) {
-  if (m_calibrated) {
+  if (m_knows_rotation) {
     return *m_input_rotation;
   }
   const bool landscape = is_landscape(m_tree.screen);
   const auto probe = [&](Point panel_point) -> Result<std::optional<Rect>> {
     // The companion may reject a point that was rotated the wrong way. Ignore the status bar, which may not rotate.
     const Json element = parse_accessibility_response(TRY(element_at(panel_point, cancel)).message);
-    return element.is_object() && number_at(element, "pid") == m_app ? std::optional(frame_of(element)) : std::nullopt;
+    return element.is_object() && number_at(element, "pid") == m_app_pid ? std::optional(frame_of(element))
+                                                                         : std::nullopt;
   };
   std::optional<Orientation> rotation = TRY(calibrate(m_tree, m_input_rotation.value_or(Orientation::portrait), probe));
   if (rotation && (landscape || *rotation != Orientation::portrait)) {
     m_companion_rotates = *rotation == Orientation::portrait;
   }
-  if (!rotation) {  // A game, or a map that fills the screen.
+  if (!rotation) {  // No element revealed the rotation, as in a game or a full-screen map.
     TRY(reported_orientation(cancel));
-    const std::optional<Orientation> previous = m_requested ? m_requested : m_input_rotation;
+    const std::optional<Orientation> previous = m_last_request ? m_last_request : m_input_rotation;
     if (!m_companion_rotates && previous && is_landscape(*previous) == landscape) {
       rotation = previous;
     } else if (m_companion_rotates || !landscape) {
@@ -99,7 +100,7 @@ Result<Orientation> CompanionScreen::input_rotation(const Cancel& cancel) {
                 "say which: tapsight orientation landscape-left");
   }
   m_input_rotation = rotation;
-  m_calibrated = true;
+  m_knows_rotation = true;
   return *rotation;
 }
 
@@ -110,7 +111,7 @@ Result<Orientation> CompanionScreen::orientation(const Cancel& cancel) {
   const bool landscape = is_landscape(m_tree.screen);
   const Orientation fallback = landscape ? Orientation::landscape_left : Orientation::portrait;
   const Orientation known =
-      TRY(reported_orientation(cancel)).value_or(m_companion_rotates ? m_requested.value_or(fallback) : fallback);
+      TRY(reported_orientation(cancel)).value_or(m_companion_rotates ? m_last_request.value_or(fallback) : fallback);
   return is_landscape(known) == landscape ? known : fallback;
 }
 
@@ -120,7 +121,7 @@ Result<> CompanionScreen::request_turn(Orientation wanted, const Cancel& cancel)
     reply = TRY(m_companion.ask(rpc::hid, hid_orientation_message(wanted), cancel));
   }
   TRY(Companion::message_of(std::move(reply)));
-  m_requested = wanted;
+  m_last_request = wanted;
   return {};
 }
 
@@ -128,11 +129,12 @@ Result<std::optional<Node>> CompanionScreen::hit_test(Point point, const Cancel&
   // Try the last rotation first. The element that is hit usually confirms it, which saves a hit test.
   const Orientation guess = m_input_rotation ? *m_input_rotation : TRY(input_rotation(cancel));
   GrpcReply reply = TRY(element_at(on_panel(point, guess, m_tree.screen), cancel));
-  if (const Json element = m_calibrated ? Json() : parse_accessibility_response(reply.message); element.is_object()) {
-    m_calibrated =
-        number_at(element, "pid") == m_app && confirms_rotation(m_tree.screen, guess, point, frame_of(element));
+  if (const Json element = m_knows_rotation ? Json() : parse_accessibility_response(reply.message);
+      element.is_object()) {
+    m_knows_rotation =
+        number_at(element, "pid") == m_app_pid && confirms_rotation(m_tree.screen, guess, point, frame_of(element));
     m_companion_rotates =
-        m_companion_rotates || (m_calibrated && is_landscape(m_tree.screen) && guess == Orientation::portrait);
+        m_companion_rotates || (m_knows_rotation && is_landscape(m_tree.screen) && guess == Orientation::portrait);
   }
   if (const Orientation rotation = TRY(input_rotation(cancel)); rotation != guess) {
     reply = TRY(element_at(on_panel(point, rotation, m_tree.screen), cancel));
@@ -140,10 +142,10 @@ Result<std::optional<Node>> CompanionScreen::hit_test(Point point, const Cancel&
   if (is_empty_result(reply)) {
     return std::nullopt;
   }
-  return companion_hit(parse_accessibility_response(TRY(Companion::message_of(std::move(reply)))), m_app);
+  return companion_hit(parse_accessibility_response(TRY(Companion::message_of(std::move(reply)))), m_app_pid);
 }
 
-Result<TouchPath> CompanionScreen::for_companion(TouchPath path, const Cancel& cancel) {
+Result<TouchPath> CompanionScreen::to_panel_path(TouchPath path, const Cancel& cancel) {
   const Orientation rotation = TRY(input_rotation(cancel));
   const Rect& screen = m_tree.screen;
   // An iPhone mini, or Display Zoom, scales the layout to the panel. Touches use the panel's size.

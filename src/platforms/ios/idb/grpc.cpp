@@ -13,10 +13,10 @@
 namespace tapsight {
 namespace {
 
-constexpr int32_t k_grpc_window = 1 << 20;
+constexpr int32_t k_grpc_window_bytes = 1 << 20;
 constexpr size_t k_max_grpc_reply_bytes = size_t{128} << 20U;
-/// Before each message: whether it is compressed, and its length.
-constexpr size_t k_grpc_prefix = 5;
+/// Each message starts with one byte that says whether it is compressed, and four for its length.
+constexpr size_t k_grpc_prefix_bytes = 5;
 
 std::string_view as_chars(const uint8_t* bytes, size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
@@ -54,7 +54,7 @@ struct GrpcChannel::Call {
     return static_cast<ssize_t>(count);
   }
 
-  // The status comes in trailers or, where there is no message, in the only headers.
+  // The status comes in the trailers, or in the headers if the reply has no message.
   static int on_header(nghttp2_session* /*session*/, const nghttp2_frame* frame, const uint8_t* name, size_t name_size,
                        const uint8_t* value, size_t value_size, uint8_t /*flags*/, void* self) {
     if (frame->hd.stream_id != of(self).stream) {
@@ -102,9 +102,9 @@ GrpcChannel::GrpcChannel(Fd socket) : m_socket(std::move(socket)), m_call(std::m
   nghttp2_session_callbacks_del(callbacks);
   m_session.reset(session);
 
-  const nghttp2_settings_entry window{NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, k_grpc_window};
+  const nghttp2_settings_entry window{NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, k_grpc_window_bytes};
   nghttp2_submit_settings(session, NGHTTP2_FLAG_NONE, &window, 1);
-  nghttp2_session_set_local_window_size(session, NGHTTP2_FLAG_NONE, 0, k_grpc_window);
+  nghttp2_session_set_local_window_size(session, NGHTTP2_FLAG_NONE, 0, k_grpc_window_bytes);
 }
 
 void GrpcChannel::start(const std::string& path) {
@@ -167,7 +167,7 @@ Io GrpcChannel::pump(Instant until, const Cancel* cancel) {
 }
 
 GrpcReply GrpcChannel::take_reply() {
-  m_call->incoming.erase(0, k_grpc_prefix);
+  m_call->incoming.erase(0, k_grpc_prefix_bytes);
   return {m_call->status.value_or(GrpcReply::k_unavailable), std::move(m_call->error_text),
           std::move(m_call->incoming)};
 }

@@ -56,7 +56,7 @@ class ProtoWriter {
   std::string m_bytes;
 };
 
-/// A damaged message reads as one without the field.
+/// Returns a field's value, or a default value if the field is missing or the message is damaged.
 template <typename Value>
 Value proto_field(const std::string& message, uint32_t field, protozero::pbf_wire_type type,
                   Value (protozero::pbf_reader::*get)()) {
@@ -86,7 +86,7 @@ std::string accessibility_request(std::optional<Point> point, bool use_bridge) {
   } else {
     request.number(field::format, field::Format::NESTED);
   }
-  // Each attribute costs a message to the app, and the last two come only on request.
+  // Each attribute costs a message to the app, and "placeholder" and "focused" are not sent by default.
   for (const char* key : {"AXLabel", "AXValue", "AXUniqueId", "frame", "type", "subrole", "title", "enabled", "pid",
                           "traits", "placeholder", "focused"}) {
     request.text(field::keys, key);

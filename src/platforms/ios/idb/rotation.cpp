@@ -37,7 +37,7 @@ std::vector<Point> landmarks(const Tree& tree) {
 }  // namespace
 
 Point on_panel(Point point, Orientation orientation, const Rect& screen) {
-  // An edge's mirror image would be just off the panel.
+  // Without the limit, a point on the top or left edge would be mirrored to just outside the panel.
   const Point mirrored{std::min(screen.width - point.x, screen.width - 0.01),
                        std::min(screen.height - point.y, screen.height - 0.01)};
   switch (orientation) {

@@ -11,7 +11,7 @@ inline bool is_landscape(const Rect& screen) {
   return screen.width > screen.height;
 }
 
-/// Converts a point as the user sees it to the coordinates of the portrait panel.
+/// Converts a point as the user sees it to the coordinates of the panel: the physical display, held in portrait.
 Point on_panel(Point point, Orientation orientation, const Rect& screen);
 
 /// Hit-tests a point in the companion's coordinates, and returns the element's frame as the user sees it.

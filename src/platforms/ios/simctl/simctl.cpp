@@ -8,9 +8,8 @@
 namespace tapsight {
 namespace {
 
-constexpr const char* k_select_xcode =
+constexpr const char* k_select_xcode_hint =
     "install Xcode, then: sudo xcode-select --switch /Applications/Xcode.app && sudo xcodebuild -runFirstLaunch";
-constexpr Millis k_boot_timeout = 10min;
 
 }  // namespace
 
@@ -36,10 +35,7 @@ std::vector<SimulatorRow> parse_simulators(std::string_view json) {
     }
   }
   std::vector<SimulatorRow> rows;
-  rows.reserve(by_version.size());
-  for (auto& [version, row] : by_version) {
-    rows.push_back(std::move(row));
-  }
+  std::ranges::transform(by_version, std::back_inserter(rows), [](const auto& entry) { return entry.second; });
   return rows;
 }
 
@@ -92,13 +88,14 @@ Result<Path> Xcode::developer_folder(const Cancel& cancel) const {
   if (std::string folder; found.status == 0 && RE2::FullMatch(found.out, "(.+)/usr/bin/simctl\n", &folder)) {
     return folder;
   }
-  return fail(Code::device_unavailable, "no full Xcode is selected: " + error_output_of(found), k_select_xcode);
+  return fail(Code::device_unavailable, "no full Xcode is selected: " + error_output_of(found), k_select_xcode_hint);
 }
 
 Result<std::vector<SimulatorRow>> Xcode::simulators(const Cancel& cancel) const {
   const ProcessResult listed = TRY(run({"simctl", "list", "-j", "devices"}, cancel));
   if (listed.status != 0) {
-    return fail(Code::device_unavailable, "simctl cannot list simulators: " + error_output_of(listed), k_select_xcode);
+    return fail(Code::device_unavailable, "simctl cannot list simulators: " + error_output_of(listed),
+                k_select_xcode_hint);
   }
   return parse_simulators(listed.out);
 }
@@ -156,11 +153,6 @@ Result<pid_t> Simctl::wait_for_boot(Millis max_wait, const Cancel& cancel) const
     }
   }
   return stale_error("is still starting");
-}
-
-Result<> Simctl::boot(const Cancel& cancel) const {
-  TRY(run("bootstatus", {"-b"}, cancel, k_boot_timeout));
-  return {};
 }
 
 Result<> Simctl::set_pasteboard(std::string_view text, const Cancel& cancel) const {

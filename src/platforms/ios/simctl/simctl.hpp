@@ -19,7 +19,7 @@ struct SimulatorRow {
 /// The iOS simulators of `simctl list -j devices`, the newest system first.
 std::vector<SimulatorRow> parse_simulators(std::string_view json);
 
-/// By process id, the bundle ids of the apps in `launchctl list`, SpringBoard among them.
+/// Maps process ids to bundle ids for the apps in `launchctl list`, including SpringBoard, which is the home screen.
 std::map<pid_t, std::string> parse_running_apps(std::string_view listing);
 
 inline constexpr std::string_view k_springboard = "com.apple.springboard";
@@ -66,15 +66,14 @@ class Simctl {
 
   /// Waits for a boot that is nearly done. Returns SpringBoard's process id, which identifies that boot.
   Result<pid_t> wait_for_boot(Millis max_wait, const Cancel& cancel) const;
-  Result<> boot(const Cancel& cancel) const;
 
   /// Checks the two accessibility preferences, without which apps give an empty tree or one with no size.
   Result<> check_accessibility(const Cancel& cancel) const;
 
-  /// Succeeds only if the text can be read back from the simulator's pasteboard.
+  /// Copies the text to the simulator's pasteboard, and fails unless it can be read back.
   Result<> set_pasteboard(std::string_view text, const Cancel& cancel) const;
 
-  /// The error "the simulator `what`", with the command that brings it back.
+  /// The error for a simulator that cannot be used. `what` completes "the simulator ...", as "is shut down" does.
   Failure stale_error(std::string_view what) const;
 
  private:

@@ -56,15 +56,15 @@ Result<ConditionState> SimulatorConditions::read(Condition condition, const Canc
     case Condition::locale: {
       const std::string languages = TRY(read_default(simctl, k_global_domain, "AppleLanguages", cancel));
       const std::string region = TRY(read_default(simctl, k_global_domain, "AppleLocale", cancel));
-      std::string first = split(languages, ',')[0];
-      std::erase_if(first, [](char c) { return std::string_view("(\" )").find(c) != std::string::npos; });
-      return ConditionState{first, {{"languages", languages}, {"region", region}}, "", true};
+      std::string first_language = split(languages, ',')[0];
+      std::erase_if(first_language, [](char c) { return std::string_view("(\" )").find(c) != std::string::npos; });
+      return ConditionState{first_language, {{"languages", languages}, {"region", region}}, "", true};
     }
     case Condition::location:
       return ConditionState{location.empty() ? "none" : location, location};
     case Condition::animations: {
-      const std::string reduced = TRY(read_default(simctl, k_accessibility_domain, "ReduceMotionEnabled", cancel));
-      return ConditionState{reduced == "1" ? "off" : "on", reduced, "", true};
+      const std::string setting = TRY(read_default(simctl, k_accessibility_domain, "ReduceMotionEnabled", cancel));
+      return ConditionState{setting == "1" ? "off" : "on", setting, "", true};
     }
     case Condition::size:
       return fail(Code::unsupported, "a simulator has one size", "start one of another size: tapsight ios boot NAME");
@@ -79,7 +79,7 @@ Result<ConditionState> SimulatorConditions::read(Condition condition, const Canc
 Result<> SimulatorConditions::set(Condition condition, const std::string& value) const {
   if (condition == Condition::font_scale) {
     const auto distance = [&](const ContentSize& size) {
-      return std::abs(size.scale - parse_number(value).value_or(1) - 0.001);
+      return std::abs(size.scale - parse_number(value).value_or(1) - 0.001);  // A tie goes to the larger size.
     };
     return restore(condition, std::ranges::min(k_content_sizes, {}, distance).name);
   }

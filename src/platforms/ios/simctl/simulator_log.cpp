@@ -51,7 +51,7 @@ void AppLogFilter::report_exit(pid_t process, const std::string& reason) {
   if (app.empty()) {
     return;
   }
-  // Xcode, simctl and the app switcher end an app with other signals or codes, and the system ends idle ones.
+  // Only these codes are crashes. Others mean that Xcode, simctl, the app switcher or the system ended the app.
   static const RE2 crash_code(
       R"(code:(SIG(?:ABRT|TRAP|SEGV|BUS|ILL|FPE|SYS|PIPE)|watchdog[\w-]*|0x8badf00d|per-process-limit|an-error))");
   std::string cause;

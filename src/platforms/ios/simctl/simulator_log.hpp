@@ -13,8 +13,8 @@ namespace tapsight {
 /// Filters `log stream --style ndjson` for the log lines and exits of the apps under test.
 class AppLogFilter {
  public:
-  std::map<pid_t, std::string> watched;  ///< By process id. An app is removed when it exits.
-  std::string crashed;                   ///< Set when an app crashes.
+  std::map<pid_t, std::string> watched;  ///< The bundle ids of running apps, by process id.
+  std::string crashed;                   ///< The bundle id of the app that crashed last.
 
   void add_line(std::string_view line);
   /// Reports a process that exited with no log line to say why.
@@ -28,7 +28,7 @@ class AppLogFilter {
   std::vector<Report> m_reports;
 };
 
-/// The simulator's log. It is streamed into a file, so that no line is lost between two processes.
+/// The simulator's log. It is streamed into a file, so that no line is lost while no tapsight process runs.
 class SimulatorLog {
  public:
   explicit SimulatorLog(const Path& folder) : m_path(folder / "apps.log"), m_process(folder / "apps.lock") {}

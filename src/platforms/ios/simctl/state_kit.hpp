@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "base/json.hpp"
 #include "platforms/ios/simctl/simctl.hpp"
 
@@ -11,7 +9,7 @@ namespace tapsight {
 /// it listen on `socket`.
 Result<Environment> build_state_kit(const Xcode& xcode, const Path& folder, const Path& socket, const Cancel& cancel);
 
-/// Null if the kit does not answer in time.
+/// Sends a request to the kit and returns its response, or null if it does not answer in time.
 Json ask_state_kit(const Path& socket, const Json& request, Millis max_wait, const Cancel& cancel);
 
 }  // namespace tapsight

@@ -12,7 +12,7 @@ class Runner {
  public:
   static Result<Runner> at(const std::string& url);
 
-  /// A GET that needs no session.
+  /// Sends a GET that needs no session, and returns the reply's value.
   Result<Json> get(const std::string& path, const Cancel& cancel, Millis max_wait = 60s) const;
 
   /// Sends a request in the session, which is created if there is none. It is a GET if `body` is null.

@@ -1,4 +1,3 @@
-// An iPhone or a simulator, through WebDriverAgent alone.
 
 #include "base/text.hpp"
 #include "dumps/json_dump.hpp"
@@ -11,16 +10,11 @@
 namespace tapsight {
 namespace {
 
-/// XCUIApplicationState.
+/// The value of XCUIApplicationState.notRunning.
 constexpr int k_app_not_running = 1;
 
 Result<std::string> runner_screenshot(const Runner& runner, const Cancel& cancel) {
   return runner.get("/screenshot", cancel).map(decode_w3c_screenshot);
-}
-
-/// WebDriverAgent measures the angle clockwise.
-int runner_angle(Orientation orientation) {
-  return (360 - 90 * static_cast<int>(orientation)) % 360;
 }
 
 class RunnerDevice final : public IosDevice, RunnerClient {
@@ -113,7 +107,8 @@ class RunnerDevice final : public IosDevice, RunnerClient {
   }
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
-    TRY(m_runner.attempt("/rotation", {{"x", 0}, {"y", 0}, {"z", runner_angle(wanted)}}, cancel));
+    const int clockwise_angle = (360 - 90 * static_cast<int>(wanted)) % 360;
+    TRY(m_runner.attempt("/rotation", {{"x", 0}, {"y", 0}, {"z", clockwise_angle}}, cancel));
     return wait_for_orientation(wanted, cancel);
   }
 
@@ -126,16 +121,16 @@ class RunnerDevice final : public IosDevice, RunnerClient {
   }
 
  private:
-  // Whether an element is visible is the costly attribute, but nothing else tells what a sheet has covered.
+  // The `visible` attribute is slow to fetch, but is not excluded, since nothing else tells what a sheet has covered.
   Result<Json> read_application(const Cancel& cancel) override {
     Json application = TRY(m_runner.get("/source?format=json&excluded_attributes=accessible", cancel));
     if (frame_of(application).empty()) {
       return fail(Code::device_unavailable, "WebDriverAgent gives no screen",
                   "unlock the device, or restart the runner");
     }
-    if (const std::string name = text_at(application, "label"); name != m_front_name || front_app.empty()) {
+    if (const std::string name = text_at(application, "label"); name != m_front_app_label || front_app.empty()) {
       TRY(update_front_app(cancel));
-      m_front_name = name;
+      m_front_app_label = name;
     }
     return application;
   }
@@ -187,7 +182,7 @@ class RunnerDevice final : public IosDevice, RunnerClient {
   Result<> send_open_request(const std::string& target, const std::string& path, const Json& body,
                              const Cancel& cancel) {
     const W3cReply reply = TRY(m_runner.attempt(path, body, cancel));
-    m_front_name.reset();
+    m_front_app_label.reset();
     m_sent_input = true;
     return reply.error.empty() ? Result<>()
                                : fail(Code::open_failed,
@@ -222,7 +217,7 @@ class RunnerDevice final : public IosDevice, RunnerClient {
 
   Runner m_runner;
   double m_scale = 1;
-  std::optional<std::string> m_front_name;
+  std::optional<std::string> m_front_app_label;
   std::string m_watched_app;
   bool m_sent_input = false;
 };

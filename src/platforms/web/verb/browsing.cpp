@@ -26,8 +26,10 @@ Result<Work> plan_goto(Arguments& arguments) {
 Result<Reply> run_goto(Arguments& arguments, Host& host) {
   TRY(plan_verb(arguments));
   const std::string device = TRY(host.chosen_device(arguments));
-  const bool opens = is_remote(device) || (is_built_in(device) && !is_in_use(device, TRY(host.device_folder(device))));
-  return opens ? host.run_parsed({"open", arguments.words, arguments.options}) : host.on_device(arguments);
+  if (is_remote(device) || (is_built_in(device) && !is_in_use(device, TRY(host.device_folder(device))))) {
+    return host.run_parsed({"open", arguments.words, arguments.options});
+  }
+  return host.on_device(arguments);
 }
 
 template <int Steps>
@@ -41,13 +43,13 @@ Json tab_json(const TabInfo& tab) {
           {"current", tab.in_front}};
 }
 
-template <bool Title>
+template <bool PrintsTitle>
 Result<Work> plan_title_or_url(Arguments& /*arguments*/) {
   return [](Session& session) -> Result<Reply> {
     const std::vector<TabInfo> tabs = TRY(TRY(page_tools(session)).list_tabs());
     const auto front = std::ranges::find(tabs, true, &TabInfo::in_front);
     const Json data = tab_json(front == tabs.end() ? TabInfo() : *front);
-    return Reply{escape(cut(text_at(data, Title ? "title" : "url"), 2000)), data};
+    return Reply{escape(cut(text_at(data, PrintsTitle ? "title" : "url"), 2000)), data};
   };
 }
 

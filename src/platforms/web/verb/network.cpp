@@ -57,7 +57,7 @@ Result<Work> plan_network(Arguments& arguments) {
   };
 }
 
-/// JSON is hard to read with its quotes escaped.
+/// Escapes a body for printing, except for its quotes and backslashes, since JSON would then be hard to read.
 std::string format_body(const std::string& body) {
   std::string text = escape(body);
   RE2::GlobalReplace(&text, R"(\\([\\"]))", R"(\1)");

@@ -44,7 +44,7 @@ std::string element_line(const Json& element) {
 }
 
 Result<Reply> query_reply(Session& session, const Json& request) {
-  // A read that asks for the selector gives each match a node, and so a ref.
+  // Read the screen with the selector first, so that each match gets a node and can have a ref.
   const View view = TRY(session.look({{.whole = true, .css = text_at(request, "selector")}}));
   const Json answer = TRY(query_page(session, "query", {}, request));
   Reply reply{.data = {{"count", member(answer, "count")}}};
@@ -63,8 +63,8 @@ Result<Reply> query_reply(Session& session, const Json& request) {
   if (lines.empty()) {
     return fail(Code::not_found, "nothing matches " + quote(text_at(request, "selector")), "tapsight ui --ids");
   }
-  if (const double more = number_at(answer, "count") - static_cast<double>(lines.size()); more > 0) {
-    lines.push_back(fmt::format("{} {} more: narrow the selector, or raise --limit", k_ellipsis, more));
+  if (const double left_out = number_at(answer, "count") - static_cast<double>(lines.size()); left_out > 0) {
+    lines.push_back(fmt::format("{} {} more: narrow the selector, or raise --limit", k_ellipsis, left_out));
   }
   reply.text = join(lines, "\n");
   return reply;
@@ -130,11 +130,11 @@ Result<Work> plan_eval(Arguments& arguments) {
       });
     }));
     session.memory().secrets.redact_json(value);
-    // JSON with only ASCII in it cannot forge a line. A text is quoted as the outline does it.
+    // Both forms escape special characters, so that the page cannot print something that looks like our own output.
     const std::string shown = value.is_string() ? quote(cut(value.get<std::string>(), k_max_script_result))
                                                 : cut(value.dump(-1, ' ', true), k_max_script_result);
     const bool has_baseline = session.baseline() != nullptr;
-    // A script may change anything, so what it changes counts as known only once it has been printed.
+    // The last argument keeps unprinted changes out of the caller's record, since a script may change anything.
     const Answer answered =
         TRY(answer(session, {options.wait, options.quiet || !has_baseline, options.max_wait, false}));
     Reply reply = action_reply(answered, options, "", {{"value", value}});
@@ -170,14 +170,14 @@ Result<Work> plan_form(Arguments& arguments) {
   };
 }
 
-/// A picker built on a text field accepts typing, but opens a calendar that covers the next fields.
+/// Types into a date picker that is built on a text field, and closes any calendar that opens over the next fields.
 Result<Reply> type_date(Session& session, const Target& field, const std::string& typed) {
   const auto count_dialogs = [](const View& view) {
     return std::ranges::count(view.screen.entries, Role::dialog, &Entry::role);
   };
-  const auto before = count_dialogs(TRY(session.look({.max_wait = k_aim_timeout})));
+  const auto dialogs_before = count_dialogs(TRY(session.look({.max_wait = k_aim_timeout})));
   const Entered entered = TRY(enter_text(session, {.text = typed, .field = field, .replace = true}, {}));
-  if (count_dialogs(entered.view) > before) {
+  if (count_dialogs(entered.view) > dialogs_before) {
     TRY(session.press(Key::escape));
   }
   return Reply{};
@@ -229,11 +229,11 @@ Result<> upload_files(Session& session, const Target& target, const Json& files)
   if (flag_at(TRY(query_page(session, "takesFiles", element, Json::object())), "isInput")) {
     return change_page(session, "upload", element, {{"files", files}}).map([](const Json& /*nothing*/) {});
   }
-  const auto refine = [](const Screen& screen, const Entry& named) -> Result<Entry> {
+  const auto prefer_unlabelled_control = [](const Screen& screen, const Entry& named) -> Result<Entry> {
     const Entry* next = control_after_caption(screen, named);
     return next != nullptr && screen.node(*next).origin.web && next->label.empty() ? *next : named;
   };
-  const Found button = TRY(aim(session, target, {.refine = refine}));
+  const Found button = TRY(aim(session, target, {.refine = prefer_unlabelled_control}));
   const PageTools page = TRY(page_tools(session));
   const bool opened = TRY(page.give_to_chooser(files, [&] { return session.touch(press_path({button.entry.tap})); }));
   session.collect_reports();

@@ -18,6 +18,6 @@ Result<WebPages*> web_pages(Session& session);
 Result<PageTools> page_tools(Session& session);
 
 /// Removes the user name and password from a URL, for printing.
-std::string url_without_credentials(const std::string& url);
+std::string url_without_credentials(std::string url);
 
 }  // namespace tapsight

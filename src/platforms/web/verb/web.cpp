@@ -34,11 +34,10 @@ Result<PageTools> page_tools(Session& session) {
   return TRY(web_pages(session))->page_tools(session.cancel());
 }
 
-std::string url_without_credentials(const std::string& url) {
-  std::string shown = url;
+std::string url_without_credentials(std::string url) {
   static const RE2 user(R"(^(\w+://)[^/@]*@)");
-  RE2::Replace(&shown, user, "\\1");
-  return shown;
+  RE2::Replace(&url, user, "\\1");
+  return url;
 }
 
 }  // namespace tapsight

@@ -22,7 +22,7 @@ public final class Agent {
   private final Keys keys;
   private final Reader reader;
   private final CountDownLatch stopped = new CountDownLatch(1);
-  private final AtomicInteger running = new AtomicInteger();
+  private final AtomicInteger runningRequests = new AtomicInteger();
   private volatile long lastRequest = Link.now();
 
   /** Starts to listen to the platform's events. */
@@ -33,7 +33,7 @@ public final class Agent {
     reader = new Reader(platform);
   }
 
-  /** Serves a connection in the background, but only from adbd: an abstract socket has no file permissions. */
+  /** Serves a connection in the background. Any app can reach the socket, so only the shell and root are accepted. */
   public void accept(int peerUid, final InputStream in, final OutputStream out, final Closeable socket)
       throws IOException {
     if (peerUid != ShellContext.UID && peerUid != 0) {
@@ -58,7 +58,7 @@ public final class Agent {
   /** Returns when the agent is told to quit, or has had no request for `idleMillis`. */
   public void awaitEnd(long idleMillis) throws InterruptedException {
     while (!stopped.await(Math.max(100, lastRequest + idleMillis - Link.now()), TimeUnit.MILLISECONDS)) {
-      if (running.get() == 0 && !fingers.areDown() && Link.now() - lastRequest >= idleMillis) {
+      if (runningRequests.get() == 0 && !fingers.areDown() && Link.now() - lastRequest >= idleMillis) {
         break;
       }
     }
@@ -71,7 +71,7 @@ public final class Agent {
 
   private String answer(Link link, String line) throws IOException {
     long start = System.nanoTime();
-    running.incrementAndGet();
+    runningRequests.incrementAndGet();
     JSONObject header = new JSONObject();
     String body = "";
     try {
@@ -88,7 +88,7 @@ public final class Agent {
       throw new IOException(fault);
     } finally {
       lastRequest = Link.now();
-      running.decrementAndGet();
+      runningRequests.decrementAndGet();
     }
   }
 

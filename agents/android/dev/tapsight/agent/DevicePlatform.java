@@ -17,7 +17,7 @@ import android.view.accessibility.AccessibilityWindowInfo;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The platform on a phone or an emulator. It holds the device's one UiAutomation slot until the process ends. */
+/** The platform on a phone or an emulator. It holds the device's one UiAutomation connection until it exits. */
 final class DevicePlatform implements Platform {
   private static final int WAIT_FOR_RESULT = 1;
   private static final int CURRENT_USER = -2;
@@ -92,7 +92,7 @@ final class DevicePlatform implements Platform {
     });
   }
 
-  /** Not through UiAutomation, which waits up to 5 s for window animations around each touch. */
+  /** Bypasses UiAutomation, which waits up to 5 s for window animations around each touch. */
   @Override
   public boolean inject(InputEvent event) throws Exception {
     return (Boolean) (Hidden.INJECT_34.exists() ? Hidden.INJECT_34 : Hidden.INJECT_26)

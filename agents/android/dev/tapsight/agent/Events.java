@@ -14,7 +14,7 @@ final class Events implements Platform.Listener {
 
   private final List<String> toasts = new ArrayList<>();
   private final Map<Long, String> offsets = new HashMap<>();
-  private AccessibilityEvent unresolvedScroll;
+  private AccessibilityEvent latestScrollEvent;
   private volatile long lastWindowChange = Link.now();
 
   @Override
@@ -27,7 +27,7 @@ final class Events implements Platform.Listener {
         break;
       case AccessibilityEvent.TYPE_VIEW_SCROLLED:
         if (event.getMaxScrollX() > 0 || event.getMaxScrollY() > 0) {
-          unresolvedScroll = AccessibilityEvent.obtain(event);
+          latestScrollEvent = AccessibilityEvent.obtain(event);
         }
         break;
       case AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED:
@@ -49,12 +49,12 @@ final class Events implements Platform.Listener {
     return taken;
   }
 
-  /** "x,y,maxX,maxY" by the scroller's handle, as of its last event. Call it from one thread at a time. */
+  /** Maps each scroller's handle to "x,y,maxX,maxY", as of its last event. Call it from one thread at a time. */
   Map<Long, String> offsets() throws Exception {
     AccessibilityEvent event;
     synchronized (this) {
-      event = unresolvedScroll;
-      unresolvedScroll = null;
+      event = latestScrollEvent;
+      latestScrollEvent = null;
     }
     // Finding the source is a call into the app, which the listener's thread must not wait for.
     AccessibilityNodeInfo source = event == null ? null : event.getSource();

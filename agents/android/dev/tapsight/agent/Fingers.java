@@ -18,7 +18,7 @@ final class Fingers {
   private final float[] downPoint = new float[2];
   private float dragDistance;
   private long downTime;
-  private long lastTime;
+  private long lastEventTime;
 
   Fingers(Platform platform) {
     this.platform = platform;
@@ -46,13 +46,13 @@ final class Fingers {
   /** Each event is [milliseconds, "down" or "move" or "up", [[finger, x, y], ...]]. */
   synchronized void play(Link link, JSONArray events) throws Exception {
     long start = Link.now();
-    long origin = Math.max(SystemClock.uptimeMillis(), lastTime);
+    long startUptime = Math.max(SystemClock.uptimeMillis(), lastEventTime);
     owner = link;
     try {
       for (int i = 0; i < events.length(); i++) {
         JSONArray event = events.getJSONArray(i);
         link.waitUntil(start + event.getLong(0));
-        lastTime = origin + event.getLong(0);
+        lastEventTime = startUptime + event.getLong(0);
         apply(event.getString(1), event.getJSONArray(2), i == 0);
       }
     } catch (Exception fault) {
@@ -69,7 +69,7 @@ final class Fingers {
     }
     try {
       if (!down.isEmpty()) {
-        lastTime = Math.max(SystemClock.uptimeMillis(), lastTime);
+        lastEventTime = Math.max(SystemClock.uptimeMillis(), lastEventTime);
         send(MotionEvent.ACTION_CANCEL);
       }
     } catch (Exception fault) {
@@ -79,7 +79,7 @@ final class Fingers {
     owner = null;
   }
 
-  private void apply(String phase, JSONArray fingers, boolean first) throws Exception {
+  private void apply(String phase, JSONArray fingers, boolean isFirstEvent) throws Exception {
     for (int i = 0; i < fingers.length(); i++) {
       JSONArray finger = fingers.getJSONArray(i);
       int id = finger.getInt(0);
@@ -90,10 +90,9 @@ final class Fingers {
       down.put(id, new float[] {(float) finger.getDouble(1), (float) finger.getDouble(2)});
       if (isNewFinger) {
         System.arraycopy(down.get(id), 0, downPoint, 0, 2);
-        downTime = down.size() == 1 ? lastTime : downTime;
-        if (!send(action(id, MotionEvent.ACTION_DOWN, MotionEvent.ACTION_POINTER_DOWN)) && first && i == 0) {
-          // `play` still sends a cancel: from Android 15 the system counts the dropped finger, and would reject any
-          // other.
+        downTime = down.size() == 1 ? lastEventTime : downTime;
+        if (!send(action(id, MotionEvent.ACTION_DOWN, MotionEvent.ACTION_POINTER_DOWN)) && isFirstEvent && i == 0) {
+          // `play` then cancels the touch. From Android 15 a dropped finger counts as down, and blocks other touches.
           throw new Refusal("the system dropped the touch");
         }
       } else if ("up".equals(phase)) {
@@ -128,7 +127,7 @@ final class Fingers {
       coords.pressure = 1;
       coordinates.add(coords);
     }
-    return platform.inject(MotionEvent.obtain(downTime, lastTime, action, down.size(),
+    return platform.inject(MotionEvent.obtain(downTime, lastEventTime, action, down.size(),
         properties.toArray(new MotionEvent.PointerProperties[0]), coordinates.toArray(new MotionEvent.PointerCoords[0]),
         0, 0, 1, 1, 0, 0, InputDevice.SOURCE_TOUCHSCREEN, 0));
   }

@@ -100,7 +100,7 @@ enum Hidden {
     }
   }
 
-  /** For a vendor's own class, which no jar has. It does nothing if there is no such field. */
+  /** Sets a field, if it exists, of a phone maker's own class. The table cannot list those, since no jar has them. */
   static void setIfPresent(Object holder, String name, Object value) throws IllegalAccessException {
     for (Field field : holder.getClass().getDeclaredFields()) {
       if (field.getName().equals(name)) {

@@ -12,7 +12,7 @@ import android.view.KeyEvent;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
 
-/** Keys and text. The user's keyboard is never swapped, and only a paste touches the clipboard. */
+/** Presses keys and enters text, without replacing the user's keyboard app. Only a paste uses the clipboard. */
 final class Keys {
   private static final long SELECTION_TIMEOUT_MILLIS = 500;
 
@@ -65,7 +65,8 @@ final class Keys {
     copy(text);
     AccessibilityNodeInfo field = focusedField();
     if (field != null && field.getActionList().contains(AccessibilityNodeInfo.AccessibilityAction.ACTION_PASTE)) {
-      field.performAction(AccessibilityNodeInfo.ACTION_PASTE); // False may only mean slow, so do not retry by key.
+      // This also returns false on a timeout, so falling back to the key could paste twice.
+      field.performAction(AccessibilityNodeInfo.ACTION_PASTE);
     } else {
       press(KeyEvent.KEYCODE_PASTE, false);
     }
@@ -96,11 +97,11 @@ final class Keys {
     if (field == null) {
       throw new Refusal("text beyond ASCII needs a focused field");
     }
-    String old = textOf(field);
-    int anchor = clamp(field.getTextSelectionStart(), old);
-    int caret = clamp(field.getTextSelectionEnd(), old);
-    String before = old.substring(0, Math.min(anchor, caret));
-    String after = old.substring(Math.max(anchor, caret));
+    String oldText = textOf(field);
+    int anchor = clamp(field.getTextSelectionStart(), oldText);
+    int caret = clamp(field.getTextSelectionEnd(), oldText);
+    String before = oldText.substring(0, Math.min(anchor, caret));
+    String after = oldText.substring(Math.max(anchor, caret));
     if (field.isPassword() && !(before + after).isEmpty()) {
       throw new Refusal("text beyond ASCII cannot be added to a password, only replace it");
     }
@@ -112,7 +113,7 @@ final class Keys {
     if (!after.isEmpty()) {
       // Compose takes the text a frame later, and then puts the caret at its end.
       long deadline = Link.now() + SELECTION_TIMEOUT_MILLIS;
-      while (field.refresh() && textOf(field).equals(old) && Link.now() < deadline) {
+      while (field.refresh() && textOf(field).equals(oldText) && Link.now() < deadline) {
         link.waitUntil(Link.now() + 16);
       }
       select(field, before.length() + text.length(), before.length() + text.length());

@@ -11,7 +11,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** One connection from the host. The host cancels a request by closing it, so it is read even while one runs. */
+/** One connection from the host. A thread reads it all the time, since the host closes it to cancel a request. */
 final class Link {
   private final OutputStream out;
   private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
@@ -44,7 +44,7 @@ final class Link {
     requests.add("");
   }
 
-  /** The next request. Throws once the link has dropped, so that input which waited in it is never played. */
+  /** Waits for the next request. Throws once the link has dropped, so that queued input is never played. */
   String take() throws IOException, InterruptedException {
     String request = requests.take();
     checkConnected();

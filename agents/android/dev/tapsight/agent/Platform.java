@@ -36,15 +36,15 @@ public interface Platform {
     void onEvent(AccessibilityEvent event);
   }
 
-  /** Top first, with nothing taken from a cache. */
+  /** Returns the windows, topmost first, with nothing taken from a cache. */
   List<Window> windows() throws Exception;
 
   void listen(Listener listener);
 
-  /** False if the system dropped the event. */
+  /** Sends a touch or a key. Returns false if the system dropped the event. */
   boolean inject(InputEvent event) throws Exception;
 
-  /** Null if none can be taken. */
+  /** Returns null if the system gives no screenshot. */
   Bitmap screenshot();
 
   Display display() throws Exception;

@@ -27,10 +27,10 @@ final class Reader {
   /** If at most this many nodes keep moving for ENDLESS_AFTER ms, they count as an endless animation. */
   private static final int MAX_ENDLESS_NODES = 8;
   private static final long ENDLESS_AFTER = 3000;
-  private static final long WEB_VIEW_LAG = 1200;
+  private static final long WEB_VIEW_TREE_DELAY = 1200;
   /** From Android 13, the bounds of a window that is sliding are held back for up to this long. */
   private static final long KEYBOARD_LAG = 500;
-  /** From Android 12, content that is pulled past its end stretches for this long, and a touch only stops that. */
+  /** From Android 12, content that is pulled past its end stretches for this long, and ignores taps meanwhile. */
   private static final long OVERSCROLL_TIME = 500;
   private static final int ANDROID_12 = 31;
   private static final int ANDROID_13 = 33;
@@ -38,7 +38,7 @@ final class Reader {
   private final Platform platform;
   private final Events events = new Events();
   private final Map<String, String> labels = new HashMap<>();
-  private final Set<Long> endless = new HashSet<>();
+  private final Set<Long> endlessNodes = new HashSet<>();
   private Map<Long, Integer> hashes = new HashMap<>();
   private final Set<Long> emptyWebViews = new HashSet<>();
   private long webViewsReadyAt;
@@ -77,7 +77,7 @@ final class Reader {
       Walk walk =
           new Walk(platform.windows(), request.optBoolean("whole"), request.optBoolean("tags"), events.offsets());
       Set<Long> changed = diffAndStore(walk.hashes);
-      changed.removeAll(endless);
+      changed.removeAll(endlessNodes);
       if (hasKeyboard != walk.hasKeyboard && Build.VERSION.SDK_INT >= ANDROID_13) {
         keyboardReadyAt = walkStart + KEYBOARD_LAG;
       }
@@ -86,7 +86,7 @@ final class Reader {
       if (!first) {
         movingNodes.addAll(changed);
       }
-      webViewsReadyAt = emptyWebViews.addAll(walk.emptyWebViews) ? walkStart + WEB_VIEW_LAG : webViewsReadyAt;
+      webViewsReadyAt = emptyWebViews.addAll(walk.emptyWebViews) ? walkStart + WEB_VIEW_TREE_DELAY : webViewsReadyAt;
       emptyWebViews.retainAll(walk.emptyWebViews);
       boolean webViewsReady = emptyWebViews.isEmpty() || walkStart >= webViewsReadyAt;
       boolean keyboardReady = keyboardReadyAt == 0 || walkStart >= keyboardReadyAt;
@@ -96,12 +96,12 @@ final class Reader {
       boolean timedOut =
           Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
       if (timedOut && !idle && Link.now() - start >= ENDLESS_AFTER && movingNodes.size() <= MAX_ENDLESS_NODES) {
-        endless.addAll(movingNodes);
+        endlessNodes.addAll(movingNodes);
       }
       if (idle || timedOut) {
         dragDistance = idle ? 0 : dragDistance;
         header.put("pending", pending(walk, !idle && deadline != start));
-        header.put("endless", new JSONArray(endless)).put("kit", askKit(walk.app));
+        header.put("endless", new JSONArray(endlessNodes)).put("kit", askKit(walk.app));
         header.put("package", walk.app)
             .put("label", labelOf(walk.app))
             .put("toasts", new JSONArray(events.takeToasts()));
@@ -122,13 +122,13 @@ final class Reader {
     if (moving) {
       pending.put(new JSONObject().put("kind", "motion").put("what", "the screen keeps changing"));
     }
-    if (!endless.isEmpty()) {
+    if (!endlessNodes.isEmpty()) {
       pending.put(new JSONObject().put("kind", "looping"));
     }
     return pending;
   }
 
-  /** The tree does not show a stretch. There may be one if a scroller is at the end that the last drag pulled from. */
+  /** Guesses whether the last drag has stretched a scroller past its end, which the tree does not show. */
   private boolean mayBeOverscrolled(Walk walk, long now) {
     return Build.VERSION.SDK_INT >= ANDROID_12 && now < Math.max(lastInput, lastChange) + OVERSCROLL_TIME
         && (dragDistance > 0 && walk.hasScrollerAtStart || dragDistance < 0 && walk.hasScrollerAtEnd);
@@ -155,7 +155,7 @@ final class Reader {
       }
     }
     hashes = now;
-    endless.retainAll(now.keySet());
+    endlessNodes.retainAll(now.keySet());
     return changed;
   }
 

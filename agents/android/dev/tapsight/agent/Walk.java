@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 /** One pass over all windows. It gives the XML of `uiautomator dump --windows`, with more attributes. */
 final class Walk {
   private static final int MAX_DEPTH = 500;
-  private static final int MAX_LOCATIONS = 20000; // Android refuses a request for more.
+  private static final int MAX_CHARACTER_LOCATIONS = 20000; // Android refuses a request for more.
   private static final long TIMEOUT_MILLIS = 6000;
   private static final String TEST_TAG = "androidx.compose.ui.semantics.testTag";
   private static final String CHARACTER_LOCATIONS = AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_KEY;
@@ -32,7 +32,7 @@ final class Walk {
   private static final Pattern PERCENTAGE = Pattern.compile("%[0-9]+|[0-9]+\\W?(%|percent|per cent)\\.?");
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
-  /** By handle, a hash of what must not change for a node to count as idle. Digits may change, as a clock's do. */
+  /** Maps each node's handle to a hash that changes when the node does. It ignores digits, such as a clock's. */
   final Map<Long, Integer> hashes = new HashMap<>();
   /** The WebViews on screen that have no children. The first query only makes them start building their trees. */
   final Set<Long> emptyWebViews = new HashSet<>();
@@ -46,15 +46,16 @@ final class Walk {
 
   private final StringBuilder xml = new StringBuilder();
   private final boolean whole;
-  private final boolean tags;
+  private final boolean fetchTestTags;
   private final Map<Long, String> offsets;
   private final long deadline = Link.now() + TIMEOUT_MILLIS;
   private boolean affectsIdle;
 
-  /** `whole` includes nodes that are scrolled out of view. `tags` fetches Compose test tags, at one call per node. */
-  Walk(List<Platform.Window> windows, boolean whole, boolean tags, Map<Long, String> offsets) throws Exception {
+  /** `whole` includes nodes that are scrolled out of view. `fetchTestTags` costs one call for each Compose node. */
+  Walk(List<Platform.Window> windows, boolean whole, boolean fetchTestTags, Map<Long, String> offsets)
+      throws Exception {
     this.whole = whole;
-    this.tags = tags;
+    this.fetchTestTags = fetchTestTags;
     this.offsets = offsets;
     xml.append("<displays><display>");
     for (Platform.Window window : windows) {
@@ -73,7 +74,7 @@ final class Walk {
     }
   }
 
-  /** Avoids hashCode, which can be the same for a Compose node and a plain view. */
+  /** Returns an id for the node. Its hashCode would not do, since a Compose node and a plain view can share one. */
   static long handleOf(AccessibilityNodeInfo node) throws Exception {
     return (Long) Hidden.SOURCE_ID.call(node) * 1021 + node.getWindowId();
   }
@@ -158,7 +159,7 @@ final class Walk {
     if (type.endsWith("WebView") && node.getChildCount() == 0 && node.isVisibleToUser()) {
       emptyWebViews.add(handleOf(node));
     }
-    Rect inner = node.isScrollable() && node.isVisibleToUser() ? clipped : viewport;
+    Rect childViewport = node.isScrollable() && node.isVisibleToUser() ? clipped : viewport;
     for (int i = 0; i < node.getChildCount() && depth < MAX_DEPTH; i++) {
       if (Link.now() > deadline) {
         incompleteReason = "the app is too slow to give its whole tree";
@@ -166,7 +167,7 @@ final class Walk {
       }
       AccessibilityNodeInfo child = node.getChild(i);
       if (child != null && (whole || web || child.isVisibleToUser())) {
-        addNode(child, inner, depth + 1, web);
+        addNode(child, childViewport, depth + 1, web);
       }
     }
     xml.append("</node>");
@@ -197,11 +198,12 @@ final class Walk {
     }
   }
 
-  /** Null if the view does not say. */
+  /** Returns the bounds of each character, or null if the view does not report them. */
   private static Parcelable[] characterBoxes(AccessibilityNodeInfo node, int length) {
     Bundle range = new Bundle();
     range.putInt(AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_START_INDEX, 0);
-    range.putInt(AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_LENGTH, Math.min(length, MAX_LOCATIONS));
+    range.putInt(
+        AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_LENGTH, Math.min(length, MAX_CHARACTER_LOCATIONS));
     // A prefetch that is under way may answer the request with its own node, which has no extra data.
     for (int tries = 0; tries < 3 && node.refreshWithExtraData(CHARACTER_LOCATIONS, range); tries++) {
       if (node.getExtras().containsKey(CHARACTER_LOCATIONS)) {
@@ -250,7 +252,7 @@ final class Walk {
 
   private void addNames(AccessibilityNodeInfo node) throws Exception {
     String id = text(node.getViewIdResourceName());
-    if (tags && id.isEmpty() && node.getAvailableExtraData().contains(TEST_TAG)
+    if (fetchTestTags && id.isEmpty() && node.getAvailableExtraData().contains(TEST_TAG)
         && node.refreshWithExtraData(TEST_TAG, new Bundle())) {
       id = text(node.getExtras().getCharSequence(TEST_TAG));
     }
@@ -268,9 +270,7 @@ final class Walk {
     add("heading", Hidden.IS_HEADING.exists() && (Boolean) Hidden.IS_HEADING.call(node));
   }
 
-  /**
-   * Toolkits describe a range as a percentage unless the app sets a description, so prefer the value to a percentage.
-   */
+  /** Adds a range's description or, if that is only the toolkit's default percentage, its number. */
   private void addRange(AccessibilityNodeInfo node, AccessibilityNodeInfo.RangeInfo range) throws Exception {
     String state = Hidden.STATE_DESCRIPTION.exists() ? text((CharSequence) Hidden.STATE_DESCRIPTION.call(node)) : "";
     double span = range.getMax() - range.getMin();
