@@ -224,6 +224,7 @@ class SliderSearch {
     const double position = knob_position().value_or(0);
     TRY(slide_to(position < 0.5 ? position + 0.4 : position - 0.4));
     if (m_shown == initial) {
+      m_uses_taps = m_slider.node().origin.web;  // A slider that handles only mouse events ignores drags.
       TRY(slide_to(position < 0.5 ? position + 0.2 : position - 0.2));
     }
     if (m_shown == initial) {
