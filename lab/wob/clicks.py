@@ -71,7 +71,7 @@ def link_in_section(page: Episode) -> None:
     for tab in page.lines("Tab"):
         if "expanded" not in tab.states:
             page.tap(tab)
-        if links := [line for line in page.lines("Button", hidden_too=True) if line.label == page.quoted[0]]:
+        if links := [line for line in page.lines("Button", "Cell", hidden_too=True) if line.label == page.quoted[0]]:
             page.tap(links[0])
             return
 
