@@ -108,7 +108,7 @@ export function findEvidence(element, box, style, handlers, parent) {
   const { delegation } = parent;
   const hasHandler = handlers.taps.some((handler) => !isEmptyForwarder(element, handler));
   if (hasHandler || (delegation.selectors && element.matches(delegation.selectors))) return "handler";
-  if (parent.atomicRole) return undefined;
+  if (parent.leafControlRole) return undefined;
   if (style.cursor === "pointer" && parent.style.cursor !== "pointer") return "pointer";
   if (parent.inDeclaredControl) return undefined;
   const evidence = delegation.hasListener ? findDelegatedEvidence(element, box, style, delegation) : undefined;

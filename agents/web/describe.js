@@ -7,7 +7,7 @@ import { focusedElement, handleOf } from "./flat_tree.js";
 import { semanticsLabel } from "./flutter.js";
 import { iconOf, isIconSized, isSvgIcon, shapeName } from "./icons.js";
 import { elementsAtXpath } from "./locators.js";
-import { ariaName, controlOfLabel, declaredName, generatedLabel, keyOf, labelsOf } from "./names.js";
+import { ariaName, controlOfLabel, nameFromMarkup, cssContentLabel, dataItemId, labelsOf } from "./names.js";
 import { CONTROL_ROLES, hiddenInputOf, roleOf, roleOfHiddenInput } from "./roles.js";
 import { userEditedFields } from "./settle.js";
 import { addStates } from "./states.js";
@@ -24,9 +24,9 @@ import { editorText, findEditors, hiddenRangeOf, isKnob, knobValue } from "./wid
 const NAMED_ROLES = new Set(["img", "image", "progressbar", "meter", "dialog", "alertdialog", "canvas"]);
 
 /** @type {(role: string, box: Box, context: Context) => boolean} Whether it is a control inside another, like a tab's close button. */
-const isNestedControl = (role, box, { controlBox, atomicRole }) =>
+const isNestedControl = (role, box, { controlBox, leafControlRole }) =>
   areaOf(box) < areaOf(controlBox) * 0.7 &&
-  (role === "link" || role === "button" || (!role && (atomicRole === "tab" || atomicRole === "option")));
+  (role === "link" || role === "button" || (!role && (leafControlRole === "tab" || leafControlRole === "option")));
 
 /** @type {(element: Element) => boolean} Whether this is a hidden input that its label or its parent stands in for. */
 const hasStandIn = (element) =>
@@ -55,7 +55,7 @@ function svgRole(element, box, style, handlers, context) {
   if (!(element instanceof SVGSVGElement)) return context.inDiagram && !hasListener && shapeName(element) ? "img" : "";
   if (hasListener && style.cursor !== "pointer" && !isSvgIcon(element, box) && !context.inDeclaredControl)
     return "canvas";
-  return declaredName(element) ? "img" : "";
+  return nameFromMarkup(element) ? "img" : "";
 }
 
 /** Describes the elements of one read. */
@@ -84,13 +84,13 @@ export class Describer {
    */
   describe(element, box, style, handlers, context) {
     const editorField = this.editors.get(element);
-    const hiddenInput = context.atomicRole ? null : (hiddenInputOf(element) ?? hiddenRangeOf(element));
+    const hiddenInput = context.leafControlRole ? null : (hiddenInputOf(element) ?? hiddenRangeOf(element));
     // An element that stands in for a hidden field gets its name and state from that field.
     const source = editorField ?? hiddenInput ?? element;
 
     let role = "textbox";
     if (!editorField) role = hiddenInput ? roleOfHiddenInput(element, hiddenInput) : roleOf(element);
-    const mayBeControl = !hasStandIn(element) && (!context.atomicRole || isNestedControl(role, box, context));
+    const mayBeControl = !hasStandIn(element) && (!context.leafControlRole || isNestedControl(role, box, context));
     if (!mayBeControl && CONTROL_ROLES.has(role)) role = "";
     const isSliderKnob = !role && mayBeControl && isKnob(element, box, style);
     role ||= isSliderKnob ? "slider" : svgRole(element, box, style, handlers, context);
@@ -111,7 +111,7 @@ export class Describer {
       clickable,
       handle: handleOf(element),
       id: id ?? undefined,
-      key: keyOf(element),
+      key: dataItemId(element),
       icon: context.inControl || clickable || mayBeIcon(element, box) ? iconOf(element) : undefined,
       consumesDrags: style.touchAction === "none",
       cssMatch,
@@ -123,7 +123,7 @@ export class Describer {
       addStates(node, source, role);
       node.focused = source === this.focus;
       node.inNavigation = element.closest("nav, [role=navigation]") !== null;
-      node.label = hiddenInput ? ariaName(hiddenInput) : declaredName(source);
+      node.label = hiddenInput ? ariaName(hiddenInput) : nameFromMarkup(source);
       node.label ||= context.inDiagram && !clickable ? shapeName(element) : undefined;
       // An input button draws its value, whatever its accessible name is.
       if (
@@ -140,10 +140,10 @@ export class Describer {
       node.disabled ||= hasControlRole && !context.inControl && style.pointerEvents === "none" && source === element;
       if (isSliderKnob && !node.value) node.hint = knobPosition(element, box);
     } else if (element instanceof HTMLSelectElement) {
-      node.label = declaredName(element);
+      node.label = nameFromMarkup(element);
     } else if (!role) {
       node.label =
-        semanticsLabel(element) || (element.firstChild || isSliver(box) ? undefined : generatedLabel(element));
+        semanticsLabel(element) || (element.firstChild || isSliver(box) ? undefined : cssContentLabel(element));
       node.role = node.label && "text";
     }
     return { node, evidence };

@@ -46,7 +46,7 @@ import { nameTextlessControl } from "./names.js";
  * @property {boolean} inControl
  * @property {boolean} inDeclaredControl In a control that has a role.
  * @property {Box} controlBox The box of the nearest control that has a role.
- * @property {string} atomicRole That control's role, if it is one of `ATOMIC_ROLES`.
+ * @property {string} leafControlRole That control's role, if it is one of `ATOMIC_ROLES`.
  * @property {boolean} inDiagram In an SVG whose shapes are listed one by one.
  * @property {boolean} inHeading
  * @property {boolean} inControlLabel In a label whose text is printed as its control's name.

@@ -59,7 +59,7 @@ const labelsByControl = cachedPerRead((scope) => {
 export const labelsOf = (element) => labelsByControl(treeScopeOf(element)).get(element) ?? [];
 
 /** @type {(element: Element) => string} */
-export function declaredName(element) {
+export function nameFromMarkup(element) {
   const name = ariaName(element) || joinLabels(labelsOf(element), element);
   if (name.trim()) return name;
   if (element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type)) {
@@ -117,7 +117,7 @@ function contentText(content) {
 }
 
 /** @type {(element: Element) => string | undefined} Generated text that is more than a bullet or a divider. */
-export function generatedLabel(element) {
+export function cssContentLabel(element) {
   const text = generatedText(element);
   return text && /[\p{L}\p{N}]/u.test(text) ? text : undefined;
 }
@@ -151,7 +151,7 @@ export function nameTextlessControl(item) {
 }
 
 /** @type {(element: Element) => string | undefined} The id of the element's record, which survives text changes. */
-export function keyOf(element) {
+export function dataItemId(element) {
   const key = element.getAttribute("data-id") ?? element.getAttribute("data-key") ?? element.getAttribute("href");
   return key === null || key === "#" ? undefined : key.slice(0, 500);
 }

@@ -123,7 +123,7 @@ export class Walk {
       inControl: false,
       inDeclaredControl: false,
       controlBox: EMPTY_BOX,
-      atomicRole: "",
+      leafControlRole: "",
       inDiagram: false,
       inHeading: false,
       inControlLabel: false,
@@ -263,7 +263,7 @@ export class Walk {
     if (CONTROL_ROLES.has(role)) {
       context.inControl = true;
       context.inDeclaredControl ||= role !== "treeitem";
-      context.atomicRole = ATOMIC_ROLES.has(role) ? role : "";
+      context.leafControlRole = ATOMIC_ROLES.has(role) ? role : "";
       context.controlBox = box;
     } else if (item.evidence && isRowSized && (item.setsPointerCursor || box.height < 120)) {
       context.inControl = true;

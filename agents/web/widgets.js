@@ -4,7 +4,7 @@ import { boxOf, centreOf, containsPoint, isSliver } from "./boxes.js";
 import { controlsIn } from "./controls.js";
 import { selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { handlersOf } from "./listeners.js";
-import { ariaName, declaredName } from "./names.js";
+import { ariaName, nameFromMarkup } from "./names.js";
 import { isVisuallyHidden } from "./roles.js";
 import { isTransformed, styleOf } from "./styles.js";
 
@@ -95,7 +95,7 @@ export function findWheel(item, style, handlers) {
     Object.assign(control.node, { role: "option", clickable: true, selected: row === middle });
   }
   const scope = treeScopeOf(element);
-  const label = declaredName(element) || (scope instanceof ShadowRoot ? ariaName(scope.host) : "");
+  const label = nameFromMarkup(element) || (scope instanceof ShadowRoot ? ariaName(scope.host) : "");
   Object.assign(node, {
     role: "combobox",
     clickable: true,

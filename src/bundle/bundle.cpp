@@ -136,14 +136,14 @@ std::optional<std::string> bundle_role_named(const std::string& name) {
 Bundle bundle_of(const Screen& screen, const std::vector<std::string>& names, const BundleLimits& limits) {
   const Tree& tree = screen.tree;
   const BundleBuilder builder(screen, names);
-  Bundle bundle{{{"source", tree.conventions.is_document || limits.web_only ? "web" : "native"},
+  Bundle bundle{{{"source", tree.conventions.is_web_page || limits.web_only ? "web" : "native"},
                  {"platform", tree.conventions.platform},
                  {"screen_id", screen_id(screen)},
                  {"title", tree.app},
                  {"screen", rounded_json(tree.screen)}},
                 Json::array()};
   if (!tree.page.empty()) {
-    bundle.meta[tree.conventions.is_document ? "url" : "page"] = tree.page;
+    bundle.meta[tree.conventions.is_web_page ? "url" : "page"] = tree.page;
   }
   // What each node passes to its children: their depth, and the name of the enclosing control.
   std::vector<std::pair<int, std::string>> inherited(tree.nodes.size());

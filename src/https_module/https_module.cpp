@@ -92,7 +92,7 @@ void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& se
   outcome.cause = cause[0] == '\0' ? curl_easy_strerror(code) : cause.substr(0, cause.find('\0'));
   const std::map<CURLcode, Fault> faults = {{CURLE_OK, Fault::none},
                                             {CURLE_ABORTED_BY_CALLBACK, Fault::cancelled},
-                                            {CURLE_SSL_CACERT_BADFILE, Fault::bad_authorities},
+                                            {CURLE_SSL_CACERT_BADFILE, Fault::bad_ca_file},
                                             {CURLE_PEER_FAILED_VERIFICATION, Fault::refused_certificate},
                                             {CURLE_OPERATION_TIMEDOUT, Fault::timed_out}};
   outcome.fault = faults.contains(code) ? faults.at(code) : Fault::other;

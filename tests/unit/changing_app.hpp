@@ -138,7 +138,7 @@ class ChangingApp final : public FakePhone, public IdleControl {
     const bool flat = m_layout == Rows::flat;
     Node scroller{.role = flat || !m_declared ? Role::scroll : Role::list, .frame = k_list, .scrollable = true};
     scroller.position =
-        m_tree.conventions.is_document ? std::optional(ScrollPosition{{0, m_scrolled}, {0, 900}}) : std::nullopt;
+        m_tree.conventions.is_web_page ? std::optional(ScrollPosition{{0, m_scrolled}, {0, 900}}) : std::nullopt;
     const int list = add(scroller, 0, 2);
     uint64_t slot = 0;
     for (size_t i = 0; i < m_rows.size(); ++i) {

@@ -114,7 +114,7 @@ TEST(LiveTree, GroupsBecomeBarsAndScrollers) {
       {ax("Group", "", {0, 62, 402, 56}), ax("Group", "", k_iphone, rows), ax("Group", "タブバー", {0, 791, 402, 83})});
   const Json scrollers = R"([{"frame":[0,0,402,874],"offset":[0,9],"limit":[0,99]},
                              {"frame":[0,0,402,874],"offset":[0,40],"limit":[0,500]}, {"frame":"odd"}])"_json;
-  const Screen screen = build_screen(*companion_tree(application, scrollers));
+  const Screen screen = build_screen(*tree_from_idb(application, scrollers));
   ASSERT_EQ(screen.main_scroller, 2);
   EXPECT_EQ(screen.tree.nodes[2].position->offset.y, 40);
   EXPECT_EQ(screen.places[3].visibility, Visibility::covered);
@@ -131,7 +131,7 @@ TEST(LiveTree, FloatingItemsMakeABarThatCoversRows) {
                      ax("Button", "Low", {16, 800, 370, 44})};
   Json list = ax("Group", "", k_iphone, rows);
   list["children"][1]["subrole"] = "AXSwitch";
-  const Screen screen = build_screen(*companion_tree(
+  const Screen screen = build_screen(*tree_from_idb(
       ax("Application", "App", k_iphone, {back, ax("Heading", "Title", {150, 73, 100, 21}), list, search}), nullptr));
   std::vector<std::string> seen;
   for (const Entry& entry : screen.entries) {
@@ -148,7 +148,7 @@ TEST(LiveTree, AnAppsOwnKeypadKeepsItsKeys) {
     keys.push_back(ax("Button", "1", {digit * 30.0, 700, 30, 40}));
     keys.back()["traits"] = {"KeyboardKey"};
   }
-  const Tree tree = *companion_tree(ax("Application", "App", k_iphone, keys), nullptr);
+  const Tree tree = *tree_from_idb(ax("Application", "App", k_iphone, keys), nullptr);
   EXPECT_EQ(std::ranges::count(tree.nodes, Role::button, &Node::role), 12);
 }
 

@@ -18,7 +18,7 @@ struct HttpsSettings {
 };
 
 struct HttpsOutcome {
-  enum class Fault { none, bad_authorities, refused_certificate, timed_out, cancelled, other };
+  enum class Fault { none, bad_ca_file, refused_certificate, timed_out, cancelled, other };
 
   Fault fault = Fault::none;
   std::string cause;  ///< libcurl's error message.

@@ -10,7 +10,7 @@ namespace {
 constexpr int k_max_corrections = 3;
 constexpr double k_max_slop = 80;
 constexpr Millis k_max_page_poll_interval = 1200ms;
-constexpr int k_max_unmeasured_drags = 40;
+constexpr int k_max_drags_between_looks = 40;
 constexpr Millis k_fling_time = 40ms;
 constexpr Millis k_fling_interval = 400ms;
 
@@ -68,7 +68,7 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
   };
   const Rect& viewport = now.tree.nodes[scroller].frame;
   std::vector<double> shifts;
-  bool fills_view = false;
+  bool has_fully_clipped_line = false;
   for (const Entry& entry : before.entries) {
     const Entry* same = before.tree.contains(old_scroller, entry.node) && entry.node != old_scroller
                             ? now.entry_with_uid(entry.uid)
@@ -83,11 +83,11 @@ std::optional<Shift> measure_shift(const Screen& before, int old_scroller, const
     } else if (is_unclipped(old_frame.end(axis), old.frame) && is_unclipped(new_frame.end(axis), viewport)) {
       shifts.push_back(old_frame.end(axis) - new_frame.end(axis));
     } else {
-      fills_view = true;
+      has_fully_clipped_line = true;
     }
   }
   if (shifts.empty()) {
-    return fills_view || has_grown ? std::optional(Shift{dragged, false}) : std::nullopt;
+    return has_fully_clipped_line || has_grown ? std::optional(Shift{dragged, false}) : std::nullopt;
   }
   std::ranges::sort(shifts);
   return Shift{shifts[shifts.size() / 2]};
@@ -152,8 +152,8 @@ Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, d
                                 std::copysign(std::max(reachable, shortest), remaining), slop, traits);
     // If the scroll offset can measure the result, a long distance is covered by many drags between two looks.
     const int drags =
-        screen.tree.nodes[scrolled.scroller].position && screen.tree.conventions.is_document && scrolled.moved != 0
-            ? std::clamp(rounded(reachable / std::abs(drag.distance)) - 1, 1, k_max_unmeasured_drags)
+        screen.tree.nodes[scrolled.scroller].position && screen.tree.conventions.is_web_page && scrolled.moved != 0
+            ? std::clamp(rounded(reachable / std::abs(drag.distance)) - 1, 1, k_max_drags_between_looks)
             : 1;
     TRY(session.touch(drags == 1 ? drag.path : repeated_path(drag.path, drags)));
     View next = TRY(session.look({request, k_settle_timeout, true}));
@@ -220,7 +220,7 @@ Result<Scrolled> await_more_rows(Session& session, Scrolled scrolled, Axis axis,
   // A page that polls its scroll position notices the scroll only at its next poll.
   const Instant next_poll = after(k_max_page_poll_interval);
   const auto may_load = [&] {
-    const bool polls = scrolled.view.screen.tree.conventions.is_document && scrolled.view.has(Pending::Kind::unseen);
+    const bool polls = scrolled.view.screen.tree.conventions.is_web_page && scrolled.view.has(Pending::Kind::unseen);
     return (polls && !passed(next_poll)) || !scrolled.view.unsettled.empty() ||
            scrolled.view.has(Pending::Kind::slow_timer) || scrolled.view.has(Pending::Kind::late_request) ||
            scrolled.view.has(Pending::Kind::long_timer) ||

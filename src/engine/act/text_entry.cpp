@@ -258,7 +258,7 @@ const Entry* focused_field(const Screen& screen) {
 Result<bool> submit_entry(Session& session, Entered& entered) {
   const Screen& screen = entered.view.screen;
   const Entry* focus = focused_field(screen);
-  if (entered.was_typed && ContextFinder(screen).open_dialog() >= 0 &&
+  if (entered.was_typed && ContextFinder(screen).frontmost_dialog() >= 0 &&
       (focus == nullptr || !screen.place(*focus).cover.empty())) {
     return with_screen_diff(session, entered.view,
                             fail(Code::covered, "the text was typed and a dialog came up, so Enter was not pressed",

@@ -57,7 +57,7 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
   std::map<uint64_t, std::string> filled = session.record().filled;
   const auto is_out_of_view = [&](const auto& one) { return screen.entry_with_uid(one.first) == nullptr; };
   std::optional<Screen> whole_screen;
-  if (screen.tree.conventions.is_document && screen.more.any() && std::ranges::any_of(filled, is_out_of_view)) {
+  if (screen.tree.conventions.is_web_page && screen.more.any() && std::ranges::any_of(filled, is_out_of_view)) {
     Result<View> view = session.look({{.whole = true}, 0ms});
     if (view) {
       whole_screen = std::move(view->screen);

@@ -21,7 +21,7 @@ constexpr Millis k_few_frames = 60ms;
 void add_busy_signs(Reading& reading, const SettleOptions& options) {
   const BusySigns signs = find_busy_signs(reading.tree);
   // A page reports its own loading, so a spinner that it opens with is probably permanent.
-  const bool counts_spinners = !(options.before.opened && reading.tree.conventions.is_document);
+  const bool counts_spinners = !(options.before.opened && reading.tree.conventions.is_web_page);
   // A spinner in the top bar of a new screen may be permanent too.
   const bool has_new_spinner =
       signs.title == options.before.title

@@ -49,7 +49,7 @@ TransientUi find_transient_ui(const Reading& reading, const Shown& before) {
   const bool has_toast = !reading.toast.empty() && !is_progress_message(reading.toast);
   const bool is_small = added.size() <= k_max_transient_lines && (kept + covered) * 2 >= before.lines.size();
   const auto floats_over_page = [&](const Entry& entry) {
-    return !entry.label.empty() && screen.tree.conventions.is_document && !screen.tree.contains(0, entry.node);
+    return !entry.label.empty() && screen.tree.conventions.is_web_page && !screen.tree.contains(0, entry.node);
   };
   if (has_toast || (is_small && !is_modal && any_added(floats_over_page))) {
     return TransientUi::toast;

@@ -71,9 +71,9 @@ Result<> refuse_unseen_dialog(Session& session) {
            (redacted(known->line, secrets).has_same_content(now) ||
             (known->refused && split_numbers(redacted(known->line, secrets)).words == split_numbers(now).words));
   };
-  const std::vector<const Entry*> texts = visible_dialog_texts(view.screen, contexts, contexts.open_dialog());
+  const std::vector<const Entry*> texts = visible_dialog_texts(view.screen, contexts, contexts.frontmost_dialog());
   if (!record.baseline || std::ranges::all_of(texts, is_known)) {
-    notify_if_prompt(session, view.screen, contexts, contexts.open_dialog());
+    notify_if_prompt(session, view.screen, contexts, contexts.frontmost_dialog());
     return {};
   }
   Failure failure = with_screen_diff(session, view,

@@ -183,7 +183,7 @@ class PartComparison {
     if (m_part == Part::row) {
       return m_input.context.placement.clipped && m_has_moved;
     }
-    const bool is_page_text = m_input.screen.tree.conventions.is_document && !m_input.context.has_duplicates;
+    const bool is_page_text = m_input.screen.tree.conventions.is_web_page && !m_input.context.has_duplicates;
     return m_part == Part::dialog || is_page_text ? m_has_scrolled : m_has_moved;
   }
 

@@ -141,7 +141,7 @@ Failure Picker::question_error(View& view, const std::string& words) {
 Result<> Picker::refuse_question(View& view, const std::function<bool(const std::string&)>& is_echo) {
   const Screen& screen = view.screen;
   const ContextFinder contexts(screen);
-  const int dialog = contexts.open_dialog();
+  const int dialog = contexts.frontmost_dialog();
   if (dialog < 0) {
     return {};
   }

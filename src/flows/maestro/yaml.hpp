@@ -7,7 +7,7 @@ namespace tapsight {
 
 struct Yaml {
   int line = 0;
-  Json value;                  ///< A scalar is text, unless it is plainly null, a boolean or a number.
+  Json value;                  ///< A scalar is text, unless it is an unquoted null, a boolean or a number.
   std::vector<Yaml> children;  ///< A list's items, or a map's values.
   std::string key;             ///< The key of this value in its parent, if the parent is a map.
 

@@ -57,7 +57,7 @@ class AndroidDevice final : public Device,
                             public Apps,
                             public LaunchArguments,
                             public StateControl,
-                            public WebPages,
+                            public WebContentAccess,
                             public AndroidControls {
  public:
   /// An `agent_idle_timeout` of 0 means that the agent is never used.

@@ -300,7 +300,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
   }
 
   Result<Tree> tree_from(Json application, const Json& scrollers, const Cancel& cancel) override {
-    Tree tree = TRY(companion_tree(std::move(application), scrollers));
+    Tree tree = TRY(tree_from_idb(std::move(application), scrollers));
     TRY(m_screen.remember_tree(tree, cancel));
     return tree;
   }

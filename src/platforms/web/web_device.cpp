@@ -19,7 +19,7 @@ class WebDevice final : public Device,
                         public IdleControl,
                         public StateControl,
                         public LocalBrowser,
-                        public WebPages {
+                        public WebContentAccess {
  public:
   WebDevice(Path folder, std::unique_ptr<Browser> browser)
       : m_folder(std::move(folder)),

@@ -87,8 +87,9 @@ std::vector<std::string> LocalAppium::features() const {
 }
 
 Result<std::string> LocalAppium::version(const Cancel& cancel) const {
-  const W3cLink link = TRY(W3cLink::to(url(), "Appium", fmt::format("tapsight server start --port {}", m_port)));
-  const Json status = TRY(link.query_outcome(link.call("/status", nullptr, 10s, cancel)));
+  const WebDriverClient link =
+      TRY(WebDriverClient::to(url(), "Appium", fmt::format("tapsight server start --port {}", m_port)));
+  const Json status = TRY(link.result_of_query(link.call("/status", nullptr, 10s, cancel)));
   return cut(text_at(member(status, "build"), "version"), 40);
 }
 

@@ -36,7 +36,7 @@ class RemoteBrowser final : public RemoteDevice, public IdleControl {
 
   Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                  const Cancel& cancel) override {
-    return m_reader.read(request, after_input, deadline, cancel).map_error(as_not_sent);
+    return m_reader.read(request, after_input, deadline, cancel).map_error(mark_no_input_sent);
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
@@ -85,7 +85,7 @@ class RemoteBrowser final : public RemoteDevice, public IdleControl {
 
   Result<> open(const std::string& target, const Cancel& cancel) override {
     const std::string url = page_address(target);
-    TRY(m_reader.find_dialog(cancel).map_error(as_not_sent));
+    TRY(m_reader.find_dialog(cancel).map_error(mark_no_input_sent));
     if (m_reader.dialog().is_open()) {
       TRY(answer_dialog(false, cancel));
     }

@@ -43,7 +43,7 @@ Json load_record(const Path& folder) {
 
 }  // namespace
 
-RemoteSession::RemoteSession(std::string device, Path folder, SessionConfig config, W3cLink link)
+RemoteSession::RemoteSession(std::string device, Path folder, SessionConfig config, WebDriverClient link)
     : m_device(std::move(device)), m_folder(std::move(folder)), m_config(std::move(config)), m_link(std::move(link)) {}
 
 Result<RemoteSession> RemoteSession::from_config(const std::string& device, const Path& folder,
@@ -55,8 +55,8 @@ Result<RemoteSession> RemoteSession::from_config(const std::string& device, cons
   }
   return RemoteSession(
       device, folder, config,
-      W3cLink(*url, "the WebDriver server", "check its URL, or start a local one: tapsight server start",
-              Credentials(*url, config.capabilities), config.https));
+      WebDriverClient(*url, "the WebDriver server", "check its URL, or start a local one: tapsight server start",
+                      Credentials(*url, config.capabilities), config.https));
 }
 
 Result<RemoteSession> RemoteSession::start(const std::string& device, const Path& folder, const SessionConfig& config,
@@ -64,7 +64,7 @@ Result<RemoteSession> RemoteSession::start(const std::string& device, const Path
   RemoteSession session = TRY(from_config(device, folder, config));
   const W3cReply reply =
       TRY(session.m_link.call("/session", {{"capabilities", config.capabilities}}, k_start_timeout, cancel)
-              .map_error(as_not_sent));
+              .map_error(mark_no_input_sent));
   session.m_info.id = text_at(reply.value, "sessionId");
   if (!reply.error.empty() || session.m_info.id.empty()) {
     // Only "session not created" guarantees that no session was left running.
@@ -176,7 +176,7 @@ Result<Json> RemoteSession::ask(const std::string& path, const Json& body, const
 }
 
 Result<> RemoteSession::send(const std::string& path, const Json& body, const Cancel& cancel, Millis duration) {
-  return m_link.input_outcome(attempt(path, body, cancel, duration));
+  return m_link.result_of_input(attempt(path, body, cancel, duration));
 }
 
 Result<> RemoteSession::act(const Json& actions, const Cancel& cancel, Millis duration) {
@@ -184,16 +184,16 @@ Result<> RemoteSession::act(const Json& actions, const Cancel& cancel, Millis du
   if (reply && !reply->error.empty()) {  // With no reply, the server is still busy and will release input itself.
     std::ignore = m_link.remove(session_path("/actions"), 5s, cancel);
   }
-  return m_link.input_outcome(std::move(reply));
+  return m_link.result_of_input(std::move(reply));
 }
 
 Result<> RemoteSession::check(const Cancel& cancel) {
-  TRY(attempt("/timeouts", nullptr, cancel).map_error(as_not_sent));
+  TRY(attempt("/timeouts", nullptr, cancel).map_error(mark_no_input_sent));
   return {};
 }
 
 Result<> RemoteSession::end(const Cancel& cancel) const {
-  W3cReply reply = TRY(m_link.remove(session_path(""), 30s, cancel).map_error(as_not_sent));
+  W3cReply reply = TRY(m_link.remove(session_path(""), 30s, cancel).map_error(mark_no_input_sent));
   if (reply.error != "invalid session id") {
     TRY(value_of(std::move(reply)));
   }

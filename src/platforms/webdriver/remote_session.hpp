@@ -52,7 +52,7 @@ class RemoteSession {
 
   /// Sends a request that changes nothing on the screen, and returns the reply's value.
   Result<Json> ask(const std::string& path, const Json& body, const Cancel& cancel);
-  Result<Json> value_of(Result<W3cReply> reply) const { return m_link.query_outcome(std::move(reply)); }
+  Result<Json> value_of(Result<W3cReply> reply) const { return m_link.result_of_query(std::move(reply)); }
 
   /// Sends input that takes about `duration`. If the input may have arrived before a failure, the code is
   /// `Code::outcome_unknown`.
@@ -68,7 +68,7 @@ class RemoteSession {
   Result<> end(const Cancel& cancel) const;
 
  private:
-  RemoteSession(std::string device, Path folder, SessionConfig config, W3cLink link);
+  RemoteSession(std::string device, Path folder, SessionConfig config, WebDriverClient link);
   static Result<RemoteSession> from_config(const std::string& device, const Path& folder, const SessionConfig& config);
   Result<> fill_info(const Json& granted);
   Result<> save() const;
@@ -78,7 +78,7 @@ class RemoteSession {
   Path m_folder;
   SessionConfig m_config;
   SessionInfo m_info;
-  W3cLink m_link;
+  WebDriverClient m_link;
   Instant m_last_call = Clock::now();
 };
 

@@ -59,7 +59,7 @@ struct WebContexts {
 };
 
 /// A device whose web content can be reached through DevTools.
-class WebPages : public PageAccess {
+class WebContentAccess : public PageAccess {
  public:
   virtual Result<WebContexts> web_contexts(const Cancel& cancel) = 0;
   /// Selects the page for `page_tools`, by a name from `web_contexts`.

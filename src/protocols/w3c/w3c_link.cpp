@@ -8,37 +8,39 @@
 
 namespace tapsight {
 
-W3cLink::W3cLink(ServerUrl url, std::string name, std::string hint, Credentials credentials, HttpsSettings https)
+WebDriverClient::WebDriverClient(ServerUrl url, std::string name, std::string hint, Credentials credentials,
+                                 HttpsSettings https)
     : m_url(std::move(url)),
       m_name(std::move(name)),
       m_hint(std::move(hint)),
       m_credentials(std::move(credentials)),
       m_https(std::move(https)) {}
 
-Result<W3cLink> W3cLink::to(const std::string& url, std::string name, std::string hint) {
+Result<WebDriverClient> WebDriverClient::to(const std::string& url, std::string name, std::string hint) {
   const std::optional<ServerUrl> parts = ServerUrl::parse(url);
   if (!parts || parts->secure || !parts->credentials.empty()) {
     return fail(Code::usage, fmt::format("{}'s address is not a plain http URL", name),
                 "write it like http://127.0.0.1:8100");
   }
-  return W3cLink(*parts, std::move(name), std::move(hint));
+  return WebDriverClient(*parts, std::move(name), std::move(hint));
 }
 
-Result<W3cReply> W3cLink::call(const std::string& path, const Json& body, Millis max_wait, const Cancel& cancel) const {
+Result<W3cReply> WebDriverClient::call(const std::string& path, const Json& body, Millis max_wait,
+                                       const Cancel& cancel) const {
   if (body.is_null()) {
     return exchange({.method = "GET", .path = path}, max_wait, cancel);
   }
   return exchange({.method = "POST", .path = path, .json = json_line(body)}, max_wait, cancel);
 }
 
-Result<W3cReply> W3cLink::remove(const std::string& path, Millis max_wait, const Cancel& cancel) const {
+Result<W3cReply> WebDriverClient::remove(const std::string& path, Millis max_wait, const Cancel& cancel) const {
   return exchange({.method = "DELETE", .path = path}, max_wait, cancel);
 }
 
 // `exchange_plain` and `exchange_secure` fail only if nothing was sent.
 
-Result<Io> W3cLink::exchange_plain(const HttpRequest& request, HttpResponse& response, Millis max_wait,
-                                   const Cancel& cancel) const {
+Result<Io> WebDriverClient::exchange_plain(const HttpRequest& request, HttpResponse& response, Millis max_wait,
+                                           const Cancel& cancel) const {
   const Fd socket = TRY(connect_tcp(m_url.bare_host(), m_url.port, after(5s)));
   if (!socket) {
     return fail(Code::device_unavailable, fmt::format("{} does not listen at {}", m_name, m_url.host_and_port()),
@@ -47,8 +49,8 @@ Result<Io> W3cLink::exchange_plain(const HttpRequest& request, HttpResponse& res
   return http_exchange(socket, request, response, after(max_wait), &cancel);
 }
 
-Result<Io> W3cLink::exchange_secure(const HttpRequest& request, HttpResponse& response, Millis max_wait,
-                                    const Cancel& cancel) const {
+Result<Io> WebDriverClient::exchange_secure(const HttpRequest& request, HttpResponse& response, Millis max_wait,
+                                            const Cancel& cancel) const {
   using Fault = HttpsOutcome::Fault;
   HttpsOutcome outcome = TRY(https_exchange(request, m_https, max_wait, cancel));
   const Fault fault = outcome.fault;
@@ -65,7 +67,7 @@ Result<Io> W3cLink::exchange_secure(const HttpRequest& request, HttpResponse& re
   switch (fault) {
     case Fault::cancelled:
       return fail(Code::cancelled, "cancelled");
-    case Fault::bad_authorities:
+    case Fault::bad_ca_file:
       return fail(Code::bad_input, "no certificate can be read from " + file_label(m_https.ca_file),
                   "set SSL_CERT_FILE to a PEM file, or unset it");
     case Fault::refused_certificate:
@@ -78,7 +80,7 @@ Result<Io> W3cLink::exchange_secure(const HttpRequest& request, HttpResponse& re
   }
 }
 
-Result<W3cReply> W3cLink::exchange(HttpRequest request, Millis max_wait, const Cancel& cancel) const {
+Result<W3cReply> WebDriverClient::exchange(HttpRequest request, Millis max_wait, const Cancel& cancel) const {
   const char* default_port = m_url.secure ? "443" : "80";
   request.host = m_url.port == default_port ? m_url.host : m_url.host_and_port();
   request.path.insert(0, m_url.prefix);
@@ -98,7 +100,7 @@ Result<W3cReply> W3cLink::exchange(HttpRequest request, Millis max_wait, const C
   return parse_reply(response);
 }
 
-Result<W3cReply> W3cLink::parse_reply(const HttpResponse& response) const {
+Result<W3cReply> WebDriverClient::parse_reply(const HttpResponse& response) const {
   Json answer = parse_json(response.body);
   const bool is_w3c = answer.is_object() && answer.contains("value");
   if (response.status == 401 || (response.status == 403 && !is_w3c)) {
@@ -125,11 +127,11 @@ Result<W3cReply> W3cLink::parse_reply(const HttpResponse& response) const {
   return reply;
 }
 
-Result<Json> W3cLink::query_outcome(Result<W3cReply> reply) const {
-  return (reply ? value_of(*std::move(reply)) : Failure(reply.error())).map_error(as_not_sent);
+Result<Json> WebDriverClient::result_of_query(Result<W3cReply> reply) const {
+  return (reply ? value_of(*std::move(reply)) : Failure(reply.error())).map_error(mark_no_input_sent);
 }
 
-Result<> W3cLink::input_outcome(Result<W3cReply> reply) const {
+Result<> WebDriverClient::result_of_input(Result<W3cReply> reply) const {
   const Result<Json> value = reply ? value_of(*std::move(reply)) : Failure(reply.error());
   if (value) {
     return {};
@@ -145,7 +147,7 @@ std::string decode_w3c_screenshot(const Json& value) {
   return from_base64(text);
 }
 
-Result<Json> W3cLink::value_of(W3cReply reply) const {
+Result<Json> WebDriverClient::value_of(W3cReply reply) const {
   if (reply.error.empty()) {
     return std::move(reply.value);
   }

@@ -21,7 +21,7 @@ struct W3cReply {
 };
 
 /// Marks an error as having sent no input, for a request that only reads.
-inline Error as_not_sent(Error error) {
+inline Error mark_no_input_sent(Error error) {
   error.sent = Sent::no;
   return error;
 }
@@ -31,13 +31,14 @@ std::string decode_w3c_screenshot(const Json& value);
 
 /// A server that speaks W3C WebDriver's JSON over HTTP. Each request has a connection of its own and is never
 /// retried, so that an error always tells whether the request was sent.
-class W3cLink {
+class WebDriverClient {
  public:
   /// `name` stands for the server in messages, and `hint` is the hint for one that cannot be reached.
-  W3cLink(ServerUrl url, std::string name, std::string hint, Credentials credentials = {}, HttpsSettings https = {});
+  WebDriverClient(ServerUrl url, std::string name, std::string hint, Credentials credentials = {},
+                  HttpsSettings https = {});
 
   /// Makes a link from a URL, which must be plain http with no user name, and so is safe to print.
-  static Result<W3cLink> to(const std::string& url, std::string name, std::string hint);
+  static Result<WebDriverClient> to(const std::string& url, std::string name, std::string hint);
 
   const ServerUrl& url() const { return m_url; }
   const Credentials& credentials() const { return m_credentials; }
@@ -53,10 +54,10 @@ class W3cLink {
   Result<Json> value_of(W3cReply reply) const;
 
   /// Like `value_of`, for a request that sends no input.
-  Result<Json> query_outcome(Result<W3cReply> reply) const;
+  Result<Json> result_of_query(Result<W3cReply> reply) const;
 
   /// Like `value_of`, for input. A failure that may have come after the input was sent is `Code::outcome_unknown`.
-  Result<> input_outcome(Result<W3cReply> reply) const;
+  Result<> result_of_input(Result<W3cReply> reply) const;
 
  private:
   Result<W3cReply> exchange(HttpRequest request, Millis max_wait, const Cancel& cancel) const;

@@ -215,7 +215,7 @@ void mark_controls_in_unconfirmed_scrollers(Tree& tree) {
   }
 }
 
-Result<Tree> finished_tree(const Json& application, const Json& scrollers) {
+Result<Tree> tree_with_scroll_positions(const Json& application, const Json& scrollers) {
   Tree tree = TRY(tree_of_elements(application).map_error([](const Error&) {
     return Error{Code::device_unavailable, "the screen's tree is too deep to read", "tapsight screenshot"};
   }));
@@ -255,7 +255,7 @@ void collect_keyboards(const Json& element, Json& kept, int level) {
 
 }  // namespace
 
-Result<Tree> companion_tree(Json application, const Json& scrollers) {
+Result<Tree> tree_from_idb(Json application, const Json& scrollers) {
   const Rect screen = frame_of(application);
   apply_traits(application, 0);
   Json& elements = children_of(application);
@@ -269,12 +269,12 @@ Result<Tree> companion_tree(Json application, const Json& scrollers) {
   if (!keyboard.is_null()) {
     elements.push_back(std::move(keyboard));
   }
-  Tree tree = TRY(finished_tree(application, scrollers));
+  Tree tree = TRY(tree_with_scroll_positions(application, scrollers));
   mark_controls_in_unconfirmed_scrollers(tree);
   return tree;
 }
 
-Result<std::optional<Node>> companion_hit(const Json& element, pid_t app) {
+Result<std::optional<Node>> node_from_idb_hit_test(const Json& element, pid_t app) {
   const bool is_from_other_process = number_at(element, "pid", app) != app;
   if (!element.is_object() || is_keyboard_part(element) ||
       (is_from_other_process && frame_of(element).bottom() <= k_max_status_bar_height)) {
@@ -289,7 +289,7 @@ Result<std::optional<Node>> companion_hit(const Json& element, pid_t app) {
   return TRY(tree_of_elements(childless)).nodes[0];
 }
 
-Result<Tree> runner_tree(Json application, const Json& scrollers) {
+Result<Tree> tree_from_wda(Json application, const Json& scrollers) {
   Json alert;
   simplify_overlays(application, alert, 0);
   if (!alert.is_null()) {
@@ -297,7 +297,7 @@ Result<Tree> runner_tree(Json application, const Json& scrollers) {
     collect_keyboards(application, kept, 0);
     application["children"] = std::move(kept);
   }
-  return finished_tree(application, scrollers);
+  return tree_with_scroll_positions(application, scrollers);
 }
 
 void mark_focus(Tree& tree, const Json& rect) {

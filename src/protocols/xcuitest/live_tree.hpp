@@ -11,12 +11,12 @@ namespace tapsight {
 
 /// The companion's tree has groups only, so their shapes tell which are bars and which scroll. `scrollers` is the
 /// state kit's list, or null.
-Result<Tree> companion_tree(Json application, const Json& scrollers);
+Result<Tree> tree_from_idb(Json application, const Json& scrollers);
 
 /// Converts the element that a hit test found. Empty for a part of the status bar or the keyboard.
-Result<std::optional<Node>> companion_hit(const Json& element, pid_t app);
+Result<std::optional<Node>> node_from_idb_hit_test(const Json& element, pid_t app);
 
-Result<Tree> runner_tree(Json application, const Json& scrollers);
+Result<Tree> tree_from_wda(Json application, const Json& scrollers);
 
 /// Marks the field at `rect`, which may be null, as focused. WebDriverAgent's own focus flag works only on Apple TV.
 void mark_focus(Tree& tree, const Json& rect);

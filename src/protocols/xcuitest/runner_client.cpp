@@ -13,7 +13,7 @@ Json runner_settings() {
 
 /// Returns the value of a GET, or null if WebDriverAgent reports an error, as when there is no such element.
 Result<Json> RunnerClient::look_up(const std::string& path, const Cancel& cancel) {
-  W3cReply reply = TRY(get_in_session(path, cancel).map_error(as_not_sent));
+  W3cReply reply = TRY(get_in_session(path, cancel).map_error(mark_no_input_sent));
   return reply.error.empty() ? std::move(reply.value) : Json();
 }
 
@@ -25,7 +25,7 @@ Result<std::string> RunnerClient::active_element(const Cancel& cancel) {
 
 Result<Tree> RunnerClient::tree_with_focus(Json application, const Json& scrollers, double scale,
                                            const Cancel& cancel) {
-  Tree tree = TRY(runner_tree(std::move(application), scrollers));
+  Tree tree = TRY(tree_from_wda(std::move(application), scrollers));
   tree.pixels_per_unit = scale;
   const bool has_fields = std::ranges::count(tree.nodes, Role::text_field, &Node::role) > 0;
   const std::string active = has_fields ? TRY(active_element(cancel)) : "";

@@ -78,7 +78,7 @@ std::string quoted_texts(const Screen& screen, const Context::Entries& entries) 
 }
 
 ContextFinder::ContextFinder(const Screen& screen)
-    : m_screen(screen), m_tree(screen.tree), m_dialogs(screen.structure.dialogs) {
+    : m_screen(screen), m_tree(screen.tree), m_dialog_of_node(screen.structure.dialogs) {
   for (const Entry& entry : screen.entries) {
     if (!is_status_clock(screen, entry)) {
       m_entries.push_back(&entry);
@@ -103,7 +103,7 @@ ContextFinder::ContextFinder(const Screen& screen)
       m_first_heading = entry;
     }
     const int scroller = screen.place(*entry).scroller;
-    if (m_top_text == nullptr && m_tree.conventions.is_document && screen.visible(*entry) &&
+    if (m_top_text == nullptr && m_tree.conventions.is_web_page && screen.visible(*entry) &&
         screen.node(*entry).frame.y < band_height(m_tree.screen) / 2 &&
         (scroller < 0 || m_tree.nodes[scroller].scroll_offset().y == 0)) {
       m_top_text = entry;
@@ -141,12 +141,12 @@ bool ContextFinder::contains_duplicate(int node, const Entry& entry) const {
   return std::ranges::lower_bound(duplicates, m_tree.nodes[node].end) - std::ranges::lower_bound(duplicates, node) > 1;
 }
 
-int ContextFinder::open_dialog() const {
+int ContextFinder::frontmost_dialog() const {
   const auto last = std::find_if(m_visible.rbegin(), m_visible.rend(), [&](const Entry* entry) {
     return is_control(entry->role) && entry->role != Role::backdrop && m_screen.place(*entry).is_hittable() &&
-           m_dialogs[entry->node] >= 0;
+           m_dialog_of_node[entry->node] >= 0;
   });
-  return last == m_visible.rend() ? -1 : m_dialogs[(*last)->node];
+  return last == m_visible.rend() ? -1 : m_dialog_of_node[(*last)->node];
 }
 
 bool ContextFinder::is_too_large_for_row(int node) const {
@@ -161,19 +161,20 @@ bool ContextFinder::is_whole_page(int node) const {
   return within(node).size() == within(outer).size();
 }
 
-/// Returns the nearest enclosing control or list row, or -1. `needs_row` means that the entry's own text is ambiguous.
-/// The row must then have other text, and the fallback is the largest ancestor that contains no duplicate of the entry.
-int ContextFinder::find_row(const Entry& entry, bool needs_row) const {
+/// Returns the nearest enclosing control or list row, or -1. `is_label_ambiguous` means that the entry's own text is
+/// ambiguous. The row must then have other text, and the fallback is the largest ancestor that contains no duplicate of
+/// the entry.
+int ContextFinder::find_row(const Entry& entry, bool is_label_ambiguous) const {
   int largest = -1;
   for (int node = entry.node; !is_too_large_for_row(node) && (node == entry.parent || !contains_duplicate(node, entry));
        node = m_tree.nodes[node].parent) {
-    if ((node == entry.parent || is_list_row(node)) && (!needs_row || !others_within(node, entry).empty())) {
+    if ((node == entry.parent || is_list_row(node)) && (!is_label_ambiguous || !others_within(node, entry).empty())) {
       return node;
     }
     largest = node;
   }
   const bool is_unique_in_parent = largest >= 0 && !contains_duplicate(m_tree.nodes[largest].parent, entry);
-  return needs_row && !is_unique_in_parent ? largest : -1;
+  return is_label_ambiguous && !is_unique_in_parent ? largest : -1;
 }
 
 /// The largest ancestor that is smaller than the page, and contains no list and no duplicate. -1 if there is none.
@@ -193,7 +194,7 @@ int ContextFinder::find_card(const Entry& entry) const {
 }
 
 void ContextFinder::add_dialog(Context& context, const Entry& entry) const {
-  const int dialog = m_dialogs[entry.node];
+  const int dialog = m_dialog_of_node[entry.node];
   if (dialog < 0) {
     return;
   }
@@ -275,7 +276,7 @@ void ContextFinder::add_neighbours(Context& context, const Entry& entry) const {
 void ContextFinder::add_content_above_bar(Context& context, const Entry& entry) const {
   constexpr size_t k_max_lines = 12;
   const Node& node = m_screen.node(entry);
-  if (entry.role != Role::button || m_dialogs[entry.node] >= 0 || node.frame.y < m_tree.screen.height * 2 / 3 ||
+  if (entry.role != Role::button || m_dialog_of_node[entry.node] >= 0 || node.frame.y < m_tree.screen.height * 2 / 3 ||
       std::ranges::count_if(others_on_same_line(entry), is_control, &Entry::role) > 1) {
     return;
   }
@@ -295,13 +296,13 @@ void ContextFinder::add_titles(Context& context, const Entry& entry) const {
   const auto next = first_entry_at_or_after(m_headings, entry.node);
   const Entry* previous_heading = next == m_headings.begin() || *(next - 1) == m_bar_title ? nullptr : *(next - 1);
   // A toolbar acts on the content that is shown, as "Delete" does above an email.
-  const bool in_bar = scroller < 0 || (m_tree.conventions.is_document && m_tree.nodes[scroller].scroll_offset().y == 0);
+  const bool in_bar = scroller < 0 || (m_tree.conventions.is_web_page && m_tree.nodes[scroller].scroll_offset().y == 0);
   if (previous_heading != nullptr && m_screen.place(*previous_heading).scroller == scroller) {
     context.parts[Part::heading] = {previous_heading};
   } else if (in_bar && m_first_heading != nullptr) {
     context.parts[Part::heading] = {m_first_heading};
   } else if (in_bar && !context.has_duplicates && entry.row == 0 && entry.texts.empty() && m_bar_title == nullptr &&
-             m_top_text != nullptr && m_top_text->node < entry.node && m_dialogs[entry.node] < 0) {
+             m_top_text != nullptr && m_top_text->node < entry.node && m_dialog_of_node[entry.node] < 0) {
     context.parts[Part::heading] = {m_top_text};
   }
   if (m_bar_title != nullptr) {
@@ -336,16 +337,17 @@ Context ContextFinder::of(const Entry& entry) const {
       (entry.role == Role::tab || (node.in_navigation && m_screen.place(entry).scroller < 0))) {
     return context;
   }
-  const bool needs_row = is_control(entry.role) && (context.has_duplicates || m_screen.label_or_hint(entry).empty());
+  const bool is_label_ambiguous =
+      is_control(entry.role) && (context.has_duplicates || m_screen.label_or_hint(entry).empty());
   const auto is_identifying = [&](const Entry* other) { return is_plain_text(*other) || other->node == entry.parent; };
   Entries& row = context.parts[Part::row];
-  int block = find_row(entry, needs_row);
+  int block = find_row(entry, is_label_ambiguous);
   if (block >= 0) {
     row = others_within(block, entry);
   }
   const bool has_identifying_text = !entry.texts.empty() || std::ranges::any_of(row, is_identifying);
   // A row may lie in a card, such as an order with its items. The card then replaces the row, since it has more text.
-  const int card = m_dialogs[entry.node] < 0 || block >= 0 ? find_card(entry) : -1;
+  const int card = m_dialog_of_node[entry.node] < 0 || block >= 0 ? find_card(entry) : -1;
   if (card >= 0 && (block < 0 || (m_tree.contains(card, block) && !(has_identifying_text && is_list_row(block))))) {
     if (Entries lines = others_within(card, entry); std::ranges::any_of(lines, is_identifying)) {
       row = std::move(lines);
@@ -361,7 +363,7 @@ Context ContextFinder::of(const Entry& entry) const {
   if (!has_neighbours(context) && row.empty()) {
     add_content_above_bar(context, entry);
   }
-  if (needs_row) {  // If rows have no node, the entry's line serves as its row.
+  if (is_label_ambiguous) {  // If rows have no node, the entry's line serves as its row.
     for (const Entry* other : others_on_same_line(entry)) {
       if (std::ranges::count(row, other) == 0) {
         row.push_back(other);

@@ -58,10 +58,10 @@ class ContextFinder {
   std::string describe(const Entry& entry) const;
 
   /// The node of the dialog around a node, or -1. An overlay that covers everything else counts as a dialog.
-  int dialog_around(int node) const { return m_dialogs[node]; }
+  int dialog_around(int node) const { return m_dialog_of_node[node]; }
 
   /// The dialog in front, or -1.
-  int open_dialog() const;
+  int frontmost_dialog() const;
 
   /// The entries of a node's subtree, in the tree's order.
   std::span<const Entry* const> within(int node) const;
@@ -75,7 +75,7 @@ class ContextFinder {
   bool is_too_large_for_row(int node) const;
   bool is_list_row(int node) const { return m_screen.structure.is_row[node]; }
   bool is_whole_page(int node) const;
-  int find_row(const Entry& entry, bool needs_row) const;
+  int find_row(const Entry& entry, bool is_label_ambiguous) const;
   int find_card(const Entry& entry) const;
   Entries others_on_same_line(const Entry& entry) const;
   void add_dialog(Context& context, const Entry& entry) const;
@@ -92,7 +92,7 @@ class ContextFinder {
   Entries m_texts;  ///< Includes links and fields, which may be part of a sentence or identify a form.
   Entries m_headings;
   std::unordered_map<uint64_t, std::vector<int>> m_duplicates;  ///< Controls' nodes, grouped by text.
-  const std::vector<int>& m_dialogs;
+  const std::vector<int>& m_dialog_of_node;
   const Entry* m_bar_title = nullptr;
   const Entry* m_first_heading = nullptr;  ///< The first visible heading that is not the bar title.
   const Entry* m_top_text = nullptr;       ///< The first text at the top of a web page, for pages with no heading.

@@ -54,7 +54,7 @@ class Fingerprinter {
         dialogs[i] = i;
       }
       const std::pair region(m_screen.places[i].scroller, dialogs[i]);
-      in_overlay[i] = node.parent >= 0 ? in_overlay[node.parent] : i > 0 && m_tree.conventions.is_document;
+      in_overlay[i] = node.parent >= 0 ? in_overlay[node.parent] : i > 0 && m_tree.conventions.is_web_page;
       const auto add = [&](Fingerprint fingerprint, int entry) {
         // The scroller is not hashed, so a page that grows until it scrolls stays the same region.
         const Rect& bounds = region.first < 0 ? m_tree.screen : m_tree.nodes[region.first].frame;

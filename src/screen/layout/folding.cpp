@@ -301,7 +301,7 @@ class EntryBuilder {
   /// A native screen with no accessible elements is drawn by the app itself, as games are.
   void mark_blank_screen() {
     const auto is_visible = [&](const Entry& entry) { return visibility_of(entry) == Visibility::visible; };
-    if (!m_tree.conventions.is_document && !m_places.empty() && m_places[0].is_visible() &&
+    if (!m_tree.conventions.is_web_page && !m_places.empty() && m_places[0].is_visible() &&
         std::ranges::none_of(m_entries, is_visible)) {
       m_entries.insert(m_entries.begin(), Entry{.node = 0, .role = Role::canvas, .opaque = true});
     }

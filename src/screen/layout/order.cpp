@@ -62,7 +62,7 @@ class EntrySorter {
   }
 
  private:
-  bool is_web(int node) const { return m_tree.conventions.is_document || m_tree.nodes[node].origin.web; }
+  bool is_web(int node) const { return m_tree.conventions.is_web_page || m_tree.nodes[node].origin.web; }
 
   void keep_together(int node) {
     m_is_unit[node] = true;

@@ -14,7 +14,7 @@ struct Conventions {
 
   /// The whole tree is one web document. Tree order is then reading order, the title is a heading, toolbars may scroll
   /// with the content, roots after the first are overlays, and the device reports what is loading.
-  bool is_document = false;
+  bool is_web_page = false;
 
   bool has_status_bar = false;
   bool in_pixels = false;           ///< Frames are in device pixels, and the density is unknown.
@@ -26,6 +26,6 @@ struct Conventions {
   bool name_is_label = false;       ///< `Origin::name` repeats the label, and is not a developer's identifier.
 };
 
-inline constexpr Conventions k_page_conventions{.platform = "web", .markup = Markup::html, .is_document = true};
+inline constexpr Conventions k_page_conventions{.platform = "web", .markup = Markup::html, .is_web_page = true};
 
 }  // namespace tapsight

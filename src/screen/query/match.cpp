@@ -69,7 +69,7 @@ std::vector<Entry> match_nodes(const Screen& screen, const Target& target) {
   const std::string id = package_end == std::string::npos ? target.text : target.text.substr(package_end + 4);
   const std::vector<int> entry_at = screen.entry_indexes();
   std::vector<bool> selected(screen.tree.nodes.size());
-  if (target.kind == Target::Kind::xpath && !screen.tree.conventions.is_document) {
+  if (target.kind == Target::Kind::xpath && !screen.tree.conventions.is_web_page) {
     for (const int node : nodes_at_xpath(screen.tree, target.text)) {
       selected[node] = true;
     }

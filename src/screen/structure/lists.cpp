@@ -260,7 +260,7 @@ class ListFinder {
       }
       kept.push_back(std::move(list));
     }
-    if (m_tree.conventions.is_document) {  // Native lists keep the ranks that sim-use gives them.
+    if (m_tree.conventions.is_web_page) {  // Native lists keep the ranks that sim-use gives them.
       std::ranges::stable_partition(kept, &List::prints_row_numbers);
     }
     return kept;

@@ -73,16 +73,16 @@ class StructureFinder {
   int find_title() const {
     const double band = band_height(m_tree.screen);
     const double min_y = m_tree.conventions.has_status_bar ? band / 3 : 0;
-    const bool is_document = m_tree.conventions.is_document;
+    const bool is_web_page = m_tree.conventions.is_web_page;
     for (const int root : m_tree.children(-1)) {
       int title = -1;
       for (const int i : m_index.plain_texts.within(root)) {
         const Node& node = m_tree.nodes[i];
         const Point centre = node.frame.centre();
         const bool is_candidate = m_screen.places[i].scroller < 0 && centre.y >= min_y && centre.y < band &&
-                                  m_tree.screen.contains(centre) && (!is_document || node.role == Role::heading);
+                                  m_tree.screen.contains(centre) && (!is_web_page || node.role == Role::heading);
         // Compose lists a top bar after the content, so a later text wins if it is higher on the screen.
-        if (is_candidate && (title < 0 || (!is_document && node.frame.bottom() <= m_tree.nodes[title].frame.y))) {
+        if (is_candidate && (title < 0 || (!is_web_page && node.frame.bottom() <= m_tree.nodes[title].frame.y))) {
           title = i;
         }
       }

@@ -142,7 +142,7 @@ Result<std::optional<Node>> CompanionScreen::hit_test(Point point, const Cancel&
   if (is_empty_result(reply)) {
     return std::nullopt;
   }
-  return companion_hit(parse_accessibility_response(TRY(Companion::message_of(std::move(reply)))), m_app_pid);
+  return node_from_idb_hit_test(parse_accessibility_response(TRY(Companion::message_of(std::move(reply)))), m_app_pid);
 }
 
 Result<TouchPath> CompanionScreen::to_panel_path(TouchPath path, const Cancel& cancel) {

@@ -12,11 +12,11 @@ constexpr Millis k_runner_timeout = 60s;
 }  // namespace
 
 Result<Runner> Runner::at(const std::string& url) {
-  return Runner(TRY(W3cLink::to(url, "WebDriverAgent", "start it and forward its port: tapsight ios --help")));
+  return Runner(TRY(WebDriverClient::to(url, "WebDriverAgent", "start it and forward its port: tapsight ios --help")));
 }
 
 Result<Json> Runner::get(const std::string& path, const Cancel& cancel, Millis max_wait) const {
-  return m_link.query_outcome(m_link.call(path, nullptr, max_wait, cancel));
+  return m_link.result_of_query(m_link.call(path, nullptr, max_wait, cancel));
 }
 
 // A new session would end any other client's session, so an existing one is shared.
@@ -41,20 +41,20 @@ Result<W3cReply> Runner::attempt(const std::string& path, const Json& body, cons
       return reply;
     }
   }
-  TRY(join_session(cancel).map_error(as_not_sent));
+  TRY(join_session(cancel).map_error(mark_no_input_sent));
   return m_link.call(m_session + path, body, max_wait, cancel);
 }
 
 Result<Json> Runner::ask(const std::string& path, const Json& body, const Cancel& cancel) {
-  return m_link.query_outcome(attempt(path, body, cancel));
+  return m_link.result_of_query(attempt(path, body, cancel));
 }
 
 Result<> Runner::send(const std::string& path, const Json& body, const Cancel& cancel, Millis duration) {
-  return m_link.input_outcome(attempt(path, body, cancel, k_runner_timeout + duration));
+  return m_link.result_of_input(attempt(path, body, cancel, k_runner_timeout + duration));
 }
 
 Result<> Runner::send_without_session(const std::string& path, const Cancel& cancel) const {
-  return m_link.input_outcome(m_link.call(path, Json::object(), k_runner_timeout, cancel));
+  return m_link.result_of_input(m_link.call(path, Json::object(), k_runner_timeout, cancel));
 }
 
 Result<> Runner::touch(const TouchPath& path, const Cancel& cancel) {

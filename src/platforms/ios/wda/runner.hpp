@@ -25,10 +25,10 @@ class Runner {
   Result<> touch(const TouchPath& path, const Cancel& cancel);
 
  private:
-  explicit Runner(W3cLink link) : m_link(std::move(link)) {}
+  explicit Runner(WebDriverClient link) : m_link(std::move(link)) {}
   Result<> join_session(const Cancel& cancel);
 
-  W3cLink m_link;
+  WebDriverClient m_link;
   std::string m_session;
 };
 

@@ -111,7 +111,7 @@ Result<Work> plan_contexts(Arguments& /*arguments*/) {
 
 Result<Work> plan_context(Arguments& arguments) {
   return [wanted = arguments.take_word()](Session& session) -> Result<Reply> {
-    WebPages& pages = *TRY(web_pages(session));
+    WebContentAccess& pages = *TRY(web_pages(session));
     WebContexts contexts = TRY(pages.web_contexts(session.cancel()));
     if (wanted) {
       const auto found = std::ranges::find_if(contexts.names, [&](const std::string& name) {

@@ -14,7 +14,7 @@ std::vector<Verb> page_subverbs();
 /// A sub-verb that may change the screen, and so answers as an action does.
 Verb web_action(Verb verb);
 
-Result<WebPages*> web_pages(Session& session);
+Result<WebContentAccess*> web_pages(Session& session);
 Result<PageTools> page_tools(Session& session);
 
 /// Removes the user name and password from a URL, for printing.

@@ -26,8 +26,9 @@ Verb web_action(Verb verb) {
   return verb;
 }
 
-Result<WebPages*> web_pages(Session& session) {
-  return ability<WebPages>(session.device(), "reach inside a page", "use ui, tap and fill; or add --device web");
+Result<WebContentAccess*> web_pages(Session& session) {
+  return ability<WebContentAccess>(session.device(), "reach inside a page",
+                                   "use ui, tap and fill; or add --device web");
 }
 
 Result<PageTools> page_tools(Session& session) {
