@@ -62,7 +62,14 @@ export class TextCollector {
   isReadable(text, { style, inControl, inControlLabel }) {
     if (style.visibility !== "visible") return false;
     if (this.forCheck) return true;
-    return !inControlLabel && (inControl || !hasTransparentText(style) || hasBackgroundClippedToText(text));
+    // Flutter describes the text on its canvas with transparent text.
+    return (
+      !inControlLabel &&
+      (inControl ||
+        !hasTransparentText(style) ||
+        Boolean(text.parentElement?.closest("flt-semantics")) ||
+        hasBackgroundClippedToText(text))
+    );
   }
 
   /** @type {(text: Text, context: Context) => boolean} Returns whether the text is visible. */

@@ -62,7 +62,7 @@ def scroll_list(page: Episode) -> None:
 
 @solves("click-collapsible", "click-collapsible-nodelay")
 def collapsible(page: Episode) -> None:
-    page.tap("role=Tab", "Submit")
+    page.tap(page.lines("Tab")[0], "Submit")
 
 
 @solves(*(f"click-tab-2{kind}" for kind in ("", "-easy", "-medium", "-hard")))

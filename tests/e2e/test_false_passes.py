@@ -73,5 +73,5 @@ def test_a_swapped_picture_is_a_change(phone):
 
 
 def test_flutters_transparent_semantics_are_read(phone):
-    assert '"Pets"' in phone.show("""<flt-semantics style="filter: opacity(0%); position: absolute">
-        <flt-semantics role=button style="display: block">Pets</flt-semantics></flt-semantics>""")
+    assert '"Pets"' in phone.show("""<flt-semantics style="filter: opacity(0%); position: absolute; color: transparent">
+        <flt-semantics style="display: block"><span>Pets</span></flt-semantics></flt-semantics>""")
