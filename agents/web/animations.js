@@ -108,7 +108,7 @@ function pendingAnimation(animation) {
   if (!actsAsTimer(animation)) return { kind: "motion", what };
   if (Number(animation.startTime ?? Infinity) < actionStartTime - 20) return { kind: "cosmetic", what };
   const remaining = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-  return { kind: remaining > MAX_WORK_MS ? "longTimer" : "slowTimer", what };
+  return { kind: remaining > MAX_WORK_MS ? "lingering" : "slowTimer", what };
 }
 
 /** @type {(hasSelector: boolean) => Pending[]} A selector can match a decoration, so with a selector every loop counts. */

@@ -14,7 +14,7 @@ import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./r
  */
 
 export const INPUT_WINDOW_MS = 2000;
-const MAX_CAUSE_AGE_MS = 5000;
+export const MAX_CAUSE_AGE_MS = 5000;
 const MAX_CHAIN_LENGTH = 12;
 const CAUSE_LIFETIME_MICROTASKS = 30;
 

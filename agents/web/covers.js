@@ -5,6 +5,7 @@ import { flatParent, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { isEmptySemantics } from "./flutter.js";
 import { elementAt, elementStackAt, isAboveAt, isDrawnAbove, paintsAt } from "./hit_test.js";
 import { ariaName } from "./names.js";
+import { cachedPerRead } from "./read_cache.js";
 import { isVisuallyHidden } from "./roles.js";
 import { backgroundAlpha, styleOf } from "./styles.js";
 
@@ -13,6 +14,8 @@ import { backgroundAlpha, styleOf } from "./styles.js";
 /** @import { Layer } from "./layers.js" */
 
 /** @typedef {{element: Element, box: Box, opaque: boolean}} Cover An element that takes the touches aimed at an item. */
+
+/** @typedef {{selector: string, name: string, isScreen: boolean}} WireCover `isScreen`: it is the app's next screen. */
 
 /** Limits the covers and hit tests of an item. The search for a free rectangle is exponential in the covers. */
 export const MAX_COVERS = 10;
@@ -35,19 +38,19 @@ function shortSelector(element) {
   return element.classList[0] ? `${element.localName}.${element.classList[0]}` : element.localName;
 }
 
-/** @type {(cover: Element, covered: Element) => [string, string]} The covering element's selector and name. */
+/** @type {(cover: Element, covered: Element) => WireCover} */
 function describeCover(cover, covered) {
   const shared = selfAndAncestors(covered);
   const branch = selfAndAncestors(cover).filter((element) => !shared.includes(element));
   const named = branch.find((element) => element.matches("[id], [role], dialog, nav, header, footer, aside")) ?? cover;
-  return [shortSelector(named), ariaName(named) || (named instanceof HTMLElement ? named.innerText.slice(0, 300) : "")];
+  const name = ariaName(named) || (named instanceof HTMLElement ? named.innerText.slice(0, 300) : "");
+  return { selector: shortSelector(named), name, isScreen: branch.some(isScreen) };
 }
 
-/** @type {(element: Element) => boolean} Whether it hides what is behind it, although a hit test passes through it. */
-function isPassThroughOverlay(element) {
+/** @type {(element: Element) => boolean} Whether nothing shows through the element's background. */
+function isSolid(element) {
   const style = styleOf(element);
   return (
-    style.pointerEvents === "none" &&
     style.visibility === "visible" &&
     backgroundAlpha(style) >= 0.95 &&
     selfAndAncestors(element)
@@ -58,6 +61,24 @@ function isPassThroughOverlay(element) {
       )
   );
 }
+
+/** @type {(element: Element) => boolean} Whether it hides what is behind it, although a hit test passes through it. */
+const isPassThroughOverlay = (element) => styleOf(element).pointerEvents === "none" && isSolid(element);
+
+const MIN_SCREEN_SHARE = 0.75;
+
+/** @type {(element: Element) => boolean} Whether it nearly fills the viewport, and is solid right up to its corners. */
+const isScreen = cachedPerRead((element) => {
+  const { x, y, width, height } = intersect(boxOf(element), { x: 0, y: 0, width: innerWidth, height: innerHeight });
+  if (width * height < innerWidth * innerHeight * MIN_SCREEN_SHARE) return false;
+  /** @type {(point: Point) => boolean} */
+  const isSolidAt = (point) =>
+    elementStackAt(treeScopeOf(element), point).some((part) => element.contains(part) && isSolid(part));
+  const corners = [0.02, 0.98].flatMap((across) =>
+    [0.02, 0.98].map((down) => ({ x: x + width * across, y: y + height * down })),
+  );
+  return isSolid(element) || corners.every(isSolidAt);
+});
 
 /** @type {(layers: Layer[]) => Layer[]} The pass-through overlays among the layers and their children. */
 const findOverlays = (layers) =>
@@ -132,7 +153,7 @@ export class Covers {
   }
 
   // Finds the part of an item that a touch reaches. If there is none, returns the visible part and what covers the item.
-  /** @type {(item: Item) => {visible: Box, cover?: [string, string]}} */
+  /** @type {(item: Item) => {visible: Box, cover?: WireCover}} */
   measure(item) {
     const { element, node } = item;
     const area = intersect(item.paintedBox ?? item.box, item.clip);

@@ -21,6 +21,10 @@ export function requestSemantics() {
   return true;
 }
 
+/** @type {(element: Element | null) => boolean} Whether the element is one of Flutter's descriptions, or its text. */
+export const isSemantics = (element) =>
+  element?.localName === "flt-semantics" || element?.parentElement?.localName === "flt-semantics";
+
 /** @type {(element: Element) => boolean} Flutter's canvas, if semantics elements describe its content. */
 export const isDescribedCanvas = (element) =>
   element.localName === "flt-glass-pane" &&

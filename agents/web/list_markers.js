@@ -1,42 +1,16 @@
-// The numbers of an ordered list's items. The DOM does not expose a `::marker`'s text or box, so both are computed here.
-// A marker that cannot be computed with certainty is left out.
+// The numbers and other markers of a list's items. The DOM exposes neither a `::marker`'s text nor its box.
 
 import { hasOwnLabel } from "./controls.js";
+import { NUMBERED_STYLE, counterText, formatOrdinal } from "./counters.js";
 import { createItem } from "./items.js";
+import { MEANINGFUL_TEXT, contentText } from "./names.js";
 import { cachedPerRead } from "./read_cache.js";
 import { hasTransparentText, styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Item } from "./items.js" */
 
-/** @type {[number, string][]} */
-// prettier-ignore
-const ROMAN_DIGITS = [
-  [1000, "m"], [900, "cm"], [500, "d"], [400, "cd"], [100, "c"], [90, "xc"], [50, "l"], [40, "xl"], [10, "x"], [9, "ix"],
-  [5, "v"], [4, "iv"], [1, "i"],
-];
-
-const NUMBERED_STYLE = /^(decimal(-leading-zero)?|(lower|upper)-(alpha|latin|roman))$/;
 const LIST = "ol, ul, menu";
-
-/** @type {(number: number) => string} */
-function toRoman(number) {
-  const digit = ROMAN_DIGITS.find(([value]) => value <= number);
-  return digit ? digit[1] + toRoman(number - digit[0]) : "";
-}
-
-/** @type {(number: number) => string} Counts "a" to "z", then "aa" and so on. */
-const toLetters = (number) =>
-  number > 0 ? toLetters(Math.floor((number - 1) / 26)) + String.fromCharCode(97 + ((number - 1) % 26)) : "";
-
-/** @type {(number: number, listStyle: string) => string} As in CSS, a number outside a style's range is decimal. */
-function formatOrdinal(number, listStyle) {
-  let text = String(number);
-  if (listStyle === "decimal-leading-zero") text = text.padStart(2, "0");
-  else if (/alpha|latin/.test(listStyle) && number > 0) text = toLetters(number);
-  else if (/roman/.test(listStyle) && number > 0 && number < 4000) text = toRoman(number);
-  return listStyle.startsWith("upper") ? text.toUpperCase() : text;
-}
 
 /** @type {(element: Element) => boolean} */
 function overridesCounter(element) {
@@ -44,6 +18,7 @@ function overridesCounter(element) {
   return [counterIncrement, counterReset, counterSet].some((value) => value.includes("list-item"));
 }
 
+// This reads only the list, whereas computing a counter reads the whole document.
 /** @type {(list: Element) => Map<Element, number>} Each row's number. Empty if a style sheet changes the numbering. */
 const ordinalsIn = cachedPerRead((list) => {
   const ordinals = new Map();
@@ -63,6 +38,18 @@ const ordinalsIn = cachedPerRead((list) => {
   return ordinals;
 });
 
+/** @type {(row: Element, marker: CSSStyleDeclaration) => string} */
+function markerText(row, marker) {
+  const { listStyleType } = styleOf(row);
+  if (marker.content !== "normal") return contentText(marker.content, row, "::marker");
+  if (!NUMBERED_STYLE.test(listStyleType)) return contentText(listStyleType, row, "::marker");
+  const list = row.parentElement?.closest(LIST);
+  const ordinal = list ? ordinalsIn(list).get(row) : undefined;
+  return ordinal === undefined
+    ? `${counterText(`counter(list-item, ${listStyleType})`, row, "::marker")}.`
+    : `${formatOrdinal(ordinal, listStyleType)}.`;
+}
+
 /** @type {(item: Item) => Item[]} The item, its first child, that child's first child, and so on. */
 const firstDescendants = (item) => [item, ...(item.children[0] ? firstDescendants(item.children[0]) : [])];
 
@@ -70,19 +57,11 @@ const firstDescendants = (item) => [item, ...(item.children[0] ? firstDescendant
 export function addListMarker(item, clip) {
   const { element, box, children } = item;
   const style = styleOf(element);
-  if (!NUMBERED_STYLE.test(style.listStyleType) || style.listStyleImage !== "none" || children.length === 0) return;
-  const list = element.parentElement?.closest(LIST);
-  const ordinal = list ? ordinalsIn(list).get(element) : undefined;
+  if (!style.display.includes("list-item") || style.listStyleImage !== "none" || children.length === 0) return;
   const marker = getComputedStyle(element, "::marker");
-  if (
-    ordinal === undefined ||
-    marker.content !== "normal" ||
-    marker.visibility !== "visible" ||
-    hasTransparentText(marker)
-  )
-    return;
+  const label = markerText(element, marker).trim();
+  if (!MEANINGFUL_TEXT.test(label) || marker.visibility !== "visible" || hasTransparentText(marker)) return;
 
-  const label = `${formatOrdinal(ordinal, style.listStyleType)}.`;
   const fontSize = parseFloat(marker.fontSize);
   const [width, gap] = [(label.length * fontSize) / 2, fontSize / 4];
   const firstChildChain = firstDescendants(item);

@@ -1,6 +1,7 @@
 // The names that elements declare. Text inside a control is left to the walk, which knows whether it is visible.
 
 import { areaOf, boxOf } from "./boxes.js";
+import { counterText } from "./counters.js";
 import { flatChildren, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { guessIcon, isIconFont, selfAndFirstDescendants } from "./icons.js";
 import { cachedPerRead } from "./read_cache.js";
@@ -97,21 +98,28 @@ export function generatedText(element) {
 /** @type {(element: Element, pseudo: string) => string | undefined} */
 export function pseudoText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
-  const content = contentText(style.content);
+  const content = contentText(style.content, element, pseudo);
   if (!content) return undefined;
   const isDrawn =
-    style.display !== "none" && style.visibility === "visible" && style.opacity !== "0" && style.fontSize !== "0px";
+    style.display !== "none" &&
+    style.visibility === "visible" &&
+    style.opacity !== "0" &&
+    style.fontSize !== "0px" &&
+    !style.transform.startsWith("matrix(0, 0,");
   return isDrawn && !isIconFont(style) ? content : undefined;
 }
 
-/** @type {(content: string) => string} The text of a CSS `content` value. No script can read a counter's value. */
-function contentText(content) {
+/** Generated text that is more than a bullet or a divider. */
+export const MEANINGFUL_TEXT = /[\p{L}\p{N}\p{Sc}✓✔✗✘−+-]/u;
+
+/** @type {(content: string, element: Element, pseudo: string) => string} The text of a CSS `content` value. */
+export function contentText(content, element, pseudo) {
   if (!content.startsWith('"') && !content.startsWith("counter")) return "";
   let text = "";
   for (const [token, string] of content.matchAll(/"((?:[^"\\]|\\.)*)"|(?:counters?|url)\((?:"[^"]*"|[^)])*\)|\//g)) {
     if (token === "/") break; // Alternative text for screen readers follows.
     if (string !== undefined) text += string.replace(/\\(["\\])/g, "$1");
-    else if (token.startsWith("counter")) text += "{counter}";
+    else if (token.startsWith("counter")) text += counterText(token, element, pseudo);
   }
   return text;
 }

@@ -1,6 +1,7 @@
 // Timers, requests and messages that input has started: the screen will change when they end.
 
 import {
+  MAX_CAUSE_AGE_MS,
   actionStartTime,
   causeOfRunningCode,
   causeOfWork,
@@ -26,6 +27,7 @@ import { afterMethod, observePromise, wrapMethod } from "./wrappers.js";
  * @typedef {object} Work
  * @property {Task} task
  * @property {Cause} cause
+ * @property {number} duration Infinity if the work may never end.
  * @property {number} deadline The time at which to stop waiting for this work.
  * @property {boolean} isSlow It is a timer of over half a second, a poll or an awaited message.
  */
@@ -73,7 +75,13 @@ function beginWork(token, task, signature, duration = 0) {
   let deadline = performance.now() + MAX_REQUEST_MS;
   if (isUnbounded) deadline = cause.inputTime + MAX_WORK_MS;
   else if (duration > MAX_WORK_MS) deadline = 0; // Reported, but not waited for.
-  pendingWork.set(token, { task, cause, deadline, isSlow: isUnbounded || !isQuick });
+  pendingWork.set(token, {
+    task,
+    cause,
+    duration: isUnbounded ? Infinity : duration,
+    deadline,
+    isSlow: isUnbounded || !isQuick,
+  });
   return { ...cause, loops: isUnbounded };
 }
 
@@ -84,11 +92,20 @@ function endWork(token) {
   if (work && work.deadline > performance.now()) noteActivity();
 }
 
+/** @type {(cause: Cause) => Pending[]} */
+function pendingFrame({ inputTime }) {
+  if (inputTime < actionStartTime) return [];
+  if (awaitedFrames.size < MAX_AWAITED_FRAMES) return [{ kind: "timer", what: "a frame is due" }];
+  return [
+    { kind: performance.now() - inputTime < MAX_WORK_MS ? "slowTimer" : "lingering", what: "a script is animating" },
+  ];
+}
+
 /** @type {() => Pending[]} The work that input began. Slow work counts only if the latest action began it. */
 export function pendingFromInput() {
   /** @type {Pending[]} */
-  const found = requestedFrames.size > 0 && !document.hidden ? [{ kind: "timer", what: "a frame is due" }] : [];
-  for (const [token, { task, cause, deadline, isSlow }] of pendingWork) {
+  const found = document.hidden ? [] : [...requestedFrames.values()].flatMap(pendingFrame);
+  for (const [token, { task, cause, duration, deadline, isSlow }] of pendingWork) {
     const { what } = task;
     const isFromAction = cause.inputTime >= actionStartTime;
     const isRequest = task.type === "request";
@@ -98,7 +115,7 @@ export function pendingFromInput() {
     } else if (!isFromAction) {
       pendingWork.delete(token);
     } else if (!cause.isPageLoad && !isRequest) {
-      found.push({ kind: "longTimer", what });
+      found.push({ kind: duration <= MAX_CAUSE_AGE_MS ? "longTimer" : "lingering", what });
     }
     if (isFromAction && isRequest && !cause.isPageLoad && (isSlow || deadline <= performance.now()))
       found.push({ kind: "lateRequest", what });
@@ -152,11 +169,11 @@ export function watchTimers() {
   }
 }
 
-/** A transition may take several frames to set up. A page that asks for more than this is drawing all the time. */
+/** A transition may take several frames to set up. A longer run of frames counts as slow work, like a poll. */
 const MAX_AWAITED_FRAMES = 12;
 
-/** @type {Set<number>} */
-const requestedFrames = new Set();
+/** @type {Map<number, Cause>} */
+const requestedFrames = new Map();
 
 /** @type {Set<number>} The times of the frames that were awaited since the last input. */
 export const awaitedFrames = new Set();
@@ -167,16 +184,16 @@ export function watchFrames() {
     const [handler] = parameters;
     if (typeof handler !== "function") return call();
     const cause = causeOfRunningCode(`frame ${Function.prototype.toString.call(handler).length}`, true);
-    if (!cause || cause.isPageLoad || awaitedFrames.size >= MAX_AWAITED_FRAMES) return call();
+    if (!cause || cause.isPageLoad) return call();
     /** @type {(this: unknown, time: number) => unknown} */
     parameters[0] = function (time) {
       requestedFrames.delete(frame);
-      awaitedFrames.add(time);
+      if (awaitedFrames.size < MAX_AWAITED_FRAMES) awaitedFrames.add(time);
       setRunningCause(cause);
       return Reflect.apply(handler, this, [time]);
     };
     const frame = call();
-    requestedFrames.add(frame);
+    requestedFrames.set(frame, cause);
     return frame;
   });
   afterMethod(window, "cancelAnimationFrame", (_, __, [frame]) => requestedFrames.delete(frame));

@@ -18,6 +18,7 @@ import { Walk } from "./walk.js";
 
 /** @import { Drawn } from "./appearance.js" */
 /** @import { Box, Point } from "./boxes.js" */
+/** @import { WireCover } from "./covers.js" */
 /** @import { Item } from "./items.js" */
 /** @import { Origin } from "./locators.js" */
 
@@ -49,7 +50,7 @@ import { Walk } from "./walk.js";
  * @property {number} parent
  * @property {number} handle
  * @property {number[]} visible
- * @property {[string, string]} [cover] The selector and the name of what covers the element.
+ * @property {WireCover} [cover]
  * @property {{origin: Point, scale: number}} [inner] Where the document inside a frame begins.
  * @property {Origin} [origin]
  * @property {Drawn} [drawn]

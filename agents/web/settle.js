@@ -4,7 +4,7 @@ import { hasNewSpinner, pendingAnimations, shadowRoots } from "./animations.js";
 import { appIsBusy } from "./app_state.js";
 import { INPUT_WINDOW_MS, beginAction } from "./causes.js";
 import { attachedRoots } from "./flat_tree.js";
-import { isFlinging } from "./flings.js";
+import { isFlinging, watchScrollsIn } from "./flings.js";
 import { requestSemantics } from "./flutter.js";
 import { isImageLoading } from "./images.js";
 import { queueLayerScan, rescanLayers, trackLayerMutation } from "./layers.js";
@@ -100,6 +100,7 @@ export function observeMutationsIn(root) {
   const noteScroll = ({ target }) =>
     noteChange(recordOccurrence(nonTextRepetitions, /** @type {Node} */ (target)), true);
   root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
+  watchScrollsIn(root);
 }
 
 /** @type {() => void} */

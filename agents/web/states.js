@@ -19,11 +19,19 @@ export const DATE_FORMATS = new Map([
 /** @type {WeakSet<Element>} */
 const passwordFields = new WeakSet();
 
+// Many apps put `new-password` on any field, only to turn autofill off.
+/** @type {(field: HTMLInputElement) => boolean} */
+const isDeclaredPassword = ({ autocomplete, name, id, placeholder, role }) =>
+  autocomplete.endsWith("current-password") ||
+  (autocomplete.endsWith("new-password") &&
+    !role &&
+    /pass(word|phrase|code|wd|\b)|\bpwd?\b/i.test(`${name} ${id} ${placeholder}`));
+
 /** @type {(element: Element) => boolean} A field whose password was revealed still counts, until it is emptied. */
 export function isPasswordField(element) {
   if (!(element instanceof HTMLInputElement)) return false;
   const isMasked = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
-  if (element.type === "password" || isMasked) passwordFields.add(element);
+  if (element.type === "password" || isMasked || isDeclaredPassword(element)) passwordFields.add(element);
   else if (!element.value) passwordFields.delete(element);
   return passwordFields.has(element);
 }

@@ -2,6 +2,7 @@
 
 import { boxOf, isSliver } from "./boxes.js";
 import { selfAndAncestors } from "./flat_tree.js";
+import { isSemantics } from "./flutter.js";
 import { cachedPerRead } from "./read_cache.js";
 
 /** @typedef {Pick<CSSStyleDeclaration, (typeof PROPERTIES)[number]>} Style */
@@ -57,7 +58,7 @@ export function isNeverPainted(element, style) {
   // A tiny clipped element holds a name for screen readers, which is still useful.
   if (/^inset\((50%\)|.*100%)/.test(style.clipPath)) return !isSliver(boxOf(element));
   // Flutter hides its semantics elements with this filter, and draws what they describe on its canvas.
-  if (element.localName === "flt-semantics") return false;
+  if (isSemantics(element)) return false;
   if (style.backfaceVisibility !== "hidden") return /\bopacity\(0\)/.test(style.filter);
   let matrix = new DOMMatrix(style.transform);
   for (let ancestor = element.parentElement; ancestor; ancestor = ancestor.parentElement) {

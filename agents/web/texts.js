@@ -2,9 +2,10 @@
 
 import { areaOf, boxOf, intersect, isSliver, toBox, union } from "./boxes.js";
 import { TEXTS_PER_HANDLE, handleOf } from "./flat_tree.js";
+import { isSemantics } from "./flutter.js";
 import { isIconFont } from "./icons.js";
 import { createItem } from "./items.js";
-import { pseudoText } from "./names.js";
+import { MEANINGFUL_TEXT, pseudoText } from "./names.js";
 import { isTicking } from "./settle.js";
 import { hasBackgroundClippedToText, hasTransparentText } from "./styles.js";
 
@@ -49,7 +50,7 @@ export class TextCollector {
   /** @type {(element: Element, pseudo: string, context: Context) => void} */
   addPseudoText(element, pseudo, { item, clip, inControl }) {
     const label = pseudoText(element, pseudo);
-    if (!label || !/[\p{L}\p{N}\p{Sc}✓✔✗✘−+-]/u.test(label)) return;
+    if (!label || !MEANINGFUL_TEXT.test(label)) return;
     if (pseudo === "::before" && /^[\p{Sc}−+-]+$/u.test(label)) {
       if (/^\s*\d/.test(element.textContent ?? "")) this.pendingSign = label;
       return;
@@ -65,10 +66,7 @@ export class TextCollector {
     // Flutter describes the text on its canvas with transparent text.
     return (
       !inControlLabel &&
-      (inControl ||
-        !hasTransparentText(style) ||
-        Boolean(text.parentElement?.closest("flt-semantics")) ||
-        hasBackgroundClippedToText(text))
+      (inControl || !hasTransparentText(style) || isSemantics(text.parentElement) || hasBackgroundClippedToText(text))
     );
   }
 

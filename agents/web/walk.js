@@ -8,6 +8,7 @@ import { findDrawnStates } from "./drawn_states.js";
 import { flatChildren, handleOf, selfAndAncestors } from "./flat_tree.js";
 import { checkMarkBox, isDescribedCanvas, runsFlutter } from "./flutter.js";
 import { isDiagram, isSvgIcon } from "./icons.js";
+import { addImpliedText } from "./implied_texts.js";
 import { createItem, finishItem } from "./items.js";
 import { layersIn } from "./layers.js";
 import { addListMarker } from "./list_markers.js";
@@ -40,11 +41,6 @@ const isLeaf = (element, tag, box) =>
   (tag === "select" && !element.matches("[size], [multiple]")) ||
   isEditor(element) ||
   isSvgIcon(element, box);
-
-/** @type {(element: Element) => boolean} */
-const startsOrEndsWithText = ({ firstChild, lastChild }) =>
-  (firstChild instanceof Text && /\S/.test(firstChild.data)) ||
-  (lastChild instanceof Text && /\S/.test(lastChild.data));
 
 /** @type {(element: Element, box: Box) => boolean} Whether it is a native control that may be laid over a picture of one. */
 const isTransparentControl = (element, box) =>
@@ -134,8 +130,13 @@ export class Walk {
 
   /** @type {(element: Element, children: Node[], context: Context) => void} */
   visitChildren(element, children, context) {
-    const hasPseudoText = !context.inControlLabel && startsOrEndsWithText(element) && mayGenerateText(element);
+    const hasPseudoText =
+      !context.inControlLabel &&
+      children.length > 0 &&
+      mayGenerateText(element) &&
+      /\S/.test(element.textContent ?? "");
     if (hasPseudoText) this.texts.addPseudoText(element, "::before", context);
+    addImpliedText(element, context);
     this.depth++;
     for (const child of children) {
       if (this.itemCount > MAX_ITEMS || this.depth > MAX_DEPTH) {

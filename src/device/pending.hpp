@@ -17,7 +17,8 @@ struct Pending {
     motion,        ///< An animation, a scroll, or a tree that keeps changing.
     timer,         ///< A short timer that input began.
     slow_timer,    ///< A timer of a second or two, a poll or an awaited message, which often changes nothing more.
-    long_timer,    ///< A timer that is too long to wait for.
+    long_timer,    ///< A timer of up to five seconds, which is too long to wait for after every action.
+    lingering,     ///< A still longer timer, or a poll or an animation loop that input began and that goes on.
     late_request,  ///< A request that has run too long to wait for, or one that the app repeats regularly.
     spinner,
     blank,
@@ -32,8 +33,8 @@ struct Pending {
 };
 
 /// The names that the agents use, in the order of `Pending::Kind`.
-inline constexpr std::array<std::string_view, 14> k_pending_names = {
-    "busy",        "loading", "request", "motion",   "timer",   "slowTimer",   "longTimer",
+inline constexpr std::array<std::string_view, 15> k_pending_names = {
+    "busy",        "loading", "request", "motion",   "timer",   "slowTimer",   "longTimer", "lingering",
     "lateRequest", "spinner", "blank",   "cosmetic", "looping", "unconfirmed", "unseen"};
 
 /// Appends an agent's list of `{kind, what}`.

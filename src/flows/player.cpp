@@ -2,7 +2,7 @@
 
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
-#include "engine/memory/notice.hpp"
+#include "engine/values/read_back.hpp"
 #include "flows/steps.hpp"
 
 namespace tapsight {
@@ -17,6 +17,17 @@ constexpr size_t k_max_played_steps = 100'000;
 bool may_hold_password(const FlowStep& step, const Error& error) {
   const bool is_unmet = error.code == Code::assertion_failed || error.code == Code::timeout;
   return !is_unmet || step.words.empty() || !is_check_step(step);
+}
+
+/// Whether the command checks for the value that the app has left in a field, which shows that the flow expects it.
+bool expects_value(const Arguments& command, const std::string& value) {
+  if (command.verb->family != Family::check) {
+    return false;
+  }
+  if (command.has("--value")) {
+    return has_same_meaning(command.text("--value"), value);
+  }
+  return command.has("--state") && (value.empty() || value.ends_with(" on") || value.ends_with(" off"));
 }
 
 }  // namespace
@@ -70,12 +81,10 @@ Result<Reply> Player::run(Arguments command) {
   if (reply->typed_secret) {
     m_secrets.add(typed_text(command));
   }
-  if (command.verb->family == Family::check && (command.has("--value") || command.has("--state"))) {
-    m_lost_value.clear();
-  }
+  std::erase_if(m_lost_values, [&](const Notice& lost) { return expects_value(command, lost.value); });
   for (const Notice& notice : notices_in(reply->data)) {
     if (command.is_flow_step && notice.kind == Notice::Kind::field) {
-      m_lost_value = notice.text;
+      m_lost_values.push_back(notice);
     }
   }
   const int http_error_status = rounded(number_at(reply->data, "httpStatus"));
@@ -88,10 +97,11 @@ Result<Reply> Player::run(Arguments command) {
 }
 
 Result<> Player::check_values_kept() const {
-  if (m_lost_value.empty()) {
+  if (m_lost_values.empty()) {
     return {};
   }
-  return fail(Code::text_mismatch, "the app has not kept a value that an earlier step set: " + quote(m_lost_value),
+  return fail(Code::text_mismatch,
+              "the app has not kept a value that an earlier step set: " + quote(m_lost_values[0].text),
               "if you expect that, add assert TARGET --value or --state after that step");
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/memory/notice.hpp"
 #include "engine/memory/secrets.hpp"
 #include "flows/review.hpp"
 
@@ -87,7 +88,7 @@ class Player : public Interface {
   bool m_step_showed_screen = false;
   bool m_has_changed_settings = false;
   int m_http_error_status = 0;
-  std::string m_lost_value;  ///< The notice of a value that the app has not kept, until the flow checks a value.
+  std::vector<Notice> m_lost_values;  ///< Values that the app has not kept, until the flow checks each.
   Secrets m_secrets;
 };
 

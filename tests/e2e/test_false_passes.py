@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import RECORDER
+from harness import RECORDER, lines
 
 CLAMPED = """<input aria-label=Amount onblur="value = Math.min(value, 100)"><input aria-label=Note>
     <button onclick="p.textContent = 'Sent'">Send</button><p id=p></p>"""
@@ -35,6 +35,11 @@ def test_a_flow_may_assert_that_a_value_was_corrected(phone, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_a_check_of_another_field_does_not_excuse_a_lost_value(phone, tmp_path):
+    done = run_flow(phone, tmp_path, CLAMPED, "fill Amount 500", "fill Note a", "assert Note --value a", "tap Send")
+    assert "has not kept a value" in done.stdout + done.stderr
+
+
 def test_a_batch_fails_if_its_submit_rewrites_a_value(phone):
     phone.show(CLAMPED)
     phone.refusal("text_mismatch", "batch", "fill Amount 500", "tap Send", "assert Sent")
@@ -60,7 +65,7 @@ def test_a_cell_that_spans_rows_names_each_of_them(phone):
 def test_drawn_texts_outside_the_dom_are_printed(phone):
     outline = phone.show("""<style>h2::before { content: "Step " counter(s) ": " }</style><h2>Pack</h2>
         <input type=button value="Pay $90" aria-label=Submit><form><input required><button>Join</button></form>""")
-    assert "Step {counter}:" in outline
+    assert "Step 0:" in outline
     assert '"Pay $90"' in outline
     assert '! toast "Please fill' in phone("tap", "Join")
 
@@ -75,3 +80,82 @@ def test_a_swapped_picture_is_a_change(phone):
 def test_flutters_transparent_semantics_are_read(phone):
     assert '"Pets"' in phone.show("""<flt-semantics style="filter: opacity(0%); position: absolute; color: transparent">
         <flt-semantics style="display: block"><span>Pets</span></flt-semantics></flt-semantics>""")
+
+
+def test_counters_read_as_the_browser_draws_them(phone):
+    outline = phone.show("""<style>body { counter-reset: part 3 } h2::before { counter-increment: part; content:
+        "Part " counter(part, upper-roman) } ol { counter-reset: n; list-style: none } li { counter-increment: n }
+        ol li::before { content: counters(n, ".") ")" } ul li::marker { content: "No. " counter(list-item) }</style>
+        <h2>Pack</h2><h2 hidden>Skip</h2><h2><span>Ship</span></h2>
+        <ol><li>a<ol><li>b<li style="counter-set: n 7">c</ol><li>d</ol><ul><li>e<li>f</ul>""")
+    snapshot = phone.devtools("DOMSnapshot.captureSnapshot", computedStyles=[])
+    drawn = "".join(snapshot["strings"][index] for index in snapshot["documents"][0]["layout"]["text"] if index >= 0)
+    for text in ["Part IV", "Part V", "1)", "1.1)", "1.7)", "2)", "No. 1", "No. 2"]:
+        assert text in drawn
+        assert f'"{text}"' in outline
+
+
+def test_texts_that_the_browser_supplies_are_printed(phone):
+    outline = phone.show("""<select size=4 aria-label=Food><optgroup label=Fruit><option>Pear</optgroup></select>
+        <details><p>Ships in May</p></details><svg width=300 height=80><defs><text id=t y=30>Sold out</text></defs>
+        <use href=#t /></svg>""")
+    assert '"Fruit"' in outline
+    assert '"Sold out"' in outline
+    assert '"Ships in May"' in phone("tap", "Details")
+
+
+def test_a_touch_beside_a_canvas_is_not_called_no_change(phone):
+    phone.show("<canvas id=c></canvas><button onclick=\"c.getContext('2d').fillRect(0, 0, 99, 99)\">Draw</button>")
+    assert phone("tap", "Draw") == "no text has changed; the opaque region needs a screenshot"
+
+
+def test_a_frame_loop_that_a_tap_began_is_awaited(phone):
+    phone.show("""<button onclick="start = performance.now(); frame()">Spin</button><p id=p>Ready</p><script>let start
+        const frame = () => performance.now() - start > 1300 ? p.textContent = 'Lost' : requestAnimationFrame(frame)
+        </script>""")
+    assert '"Lost"' in phone("tap", "Spin")
+
+
+def test_a_timer_that_may_replace_the_answer_is_reported(phone):
+    phone.show("""<button onclick="p.textContent = 'Saved'; setTimeout(() => p.textContent = 'Failed', 4500)">Save</button>
+        <p id=p></p>""")
+    assert phone("tap", "Save").endswith("! unsettled: a timer of 4.5 s is running")
+
+
+def test_a_slide_of_a_carousel_has_not_gone(phone):
+    phone.show("""<div style="overflow: hidden"><div style="display: flex"><p style="flex: 0 0 100%">Boots</p>
+        <p style="flex: 0 0 100%">Hats</p></div></div>
+        <nav style="position: fixed; top: 0; width: 200px; translate: -100%">Log out</nav>""")
+    assert "on another slide" in phone.refusal("assertion_failed", "assert", "Hats", "--gone")["error"]
+    assert '"Hats" offscreen' in lines(phone("ui", "--all"))
+    phone("assert", "Log out", "--gone")
+
+
+@pytest.mark.parametrize(
+    ("layer", "status"),
+    [
+        ("position: fixed; inset: 0; background: white", 0),
+        ("position: absolute; inset: 0; background: white", 0),
+        ("position: fixed; inset: 0; background: #0008", 1),
+        ("position: fixed; inset: 0; background: black; opacity: 0.4", 1),
+        ("position: absolute; inset: 0 0 auto; height: 200px; background: white", 1),
+    ],
+)
+def test_a_covered_text_has_gone_only_behind_a_solid_screen(phone, layer, status):
+    phone.show(f'<p>Card declined</p><p style="margin: 300px 0 900px">Basket</p><div style="{layer}">Next</div>')
+    assert phone.call("assert", "Card declined", "--gone").returncode == status
+
+
+def test_a_declared_password_is_masked_and_a_field_that_only_turns_autofill_off_is_not(phone):
+    outline = phone.show("""<input aria-label=Key name=pw autocomplete=new-password value=hunter22>
+        <input aria-label=Town name=town autocomplete=new-password value=Oslo>""")
+    assert "hunter22" not in outline
+    assert "Oslo" in outline
+
+
+@pytest.mark.parametrize(("option", "path", "kept"), [("--junit", "a.flow", "a.flow"), ("--report", ".", "index.html")])
+def test_a_report_does_not_replace_a_file_of_the_users(desk, option, path, kept):
+    for name in ["a.flow", "b.flow", "index.html"]:
+        (desk.cwd / name).write_text("assert Home")
+    desk.refusal("usage", "run", option, path, "b.flow", status=64)
+    assert (desk.cwd / kept).read_text() == "assert Home"

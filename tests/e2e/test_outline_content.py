@@ -182,7 +182,7 @@ def test_the_only_submit_button_of_a_form_is_not_highlighted(phone, others, is_h
         ("<ol start=26 style='list-style: lower-alpha inside'><li>Mix<li>Bake</ol>", ["z.", "aa."]),
         ("<ol style='list-style: none'><li>Mix<li>Bake</ol>", []),
         ("<ol style='padding: 0; overflow: hidden'><li>Mix<li>Bake</ol>", []),
-        ("<ol style='counter-reset: list-item 6'><li>Mix<li>Bake</ol>", []),
+        ("<ol style='counter-reset: list-item 6'><li>Mix<li>Bake</ol>", ["7.", "8."]),
     ],
 )
 def test_the_numbers_of_an_ordered_list_are_printed(phone, markup, numbers):

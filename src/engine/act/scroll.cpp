@@ -223,7 +223,7 @@ Result<Scrolled> await_more_rows(Session& session, Scrolled scrolled, Axis axis,
     const bool polls = scrolled.view.screen.tree.conventions.is_web_page && scrolled.view.has(Pending::Kind::unseen);
     return (polls && !passed(next_poll)) || !scrolled.view.unsettled.empty() ||
            scrolled.view.has(Pending::Kind::slow_timer) || scrolled.view.has(Pending::Kind::late_request) ||
-           scrolled.view.has(Pending::Kind::long_timer) ||
+           scrolled.view.has(Pending::Kind::long_timer) || scrolled.view.has(Pending::Kind::lingering) ||
            has_spinner_at_end(scrolled.view.screen, scrolled.scroller, axis, sign);
   };
   for (const Instant deadline = after(k_settle_timeout); may_load() && !passed(deadline);) {

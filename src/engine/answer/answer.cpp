@@ -53,7 +53,14 @@ std::string unchanged_text(Session& session, const View& view, const std::string
   if (view.restyled && session.sent() != Sent::no && !session.effects().aimed_at.empty()) {
     return "only a colour, a style or a picture has changed" + live_lines;
   }
-  return view.unsettled.empty() ? no_change_text(live_text) : "nothing has changed yet" + live_lines;
+  if (!view.unsettled.empty()) {
+    return "nothing has changed yet" + live_lines;
+  }
+  const auto is_opaque = [&](const Entry& entry) { return entry.opaque && view.screen.visible(entry); };
+  if (session.sent() != Sent::no && std::ranges::any_of(view.screen.entries, is_opaque)) {
+    return "no text has changed; the opaque region needs a screenshot" + live_lines;
+  }
+  return no_change_text(live_text);
 }
 
 }  // namespace
@@ -106,22 +113,21 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
   session.edit_record().forget_closed_menu(view.screen);
   const bool settled = options.wait && view.unsettled.empty();
   const int server_error = view.screen.tree.is_server_error() ? view.screen.tree.http_status : 0;
-  if (options.quiet) {
+  if (options.quiet || options.checks_values) {
     check_filled_widgets(session, view.screen, difference.changed || !settled);
+  }
+  const std::string caveats = options.wait || !options.quiet ? unsettled_lines(view) : "";
+  if (options.quiet) {
     session.mark_changes_known(options.is_own_step ? &view : nullptr);
-    const std::string caveats = options.wait ? unsettled_lines(view) : "";
     return {difference.changed, settled, caveats.empty() ? "" : caveats.substr(1), caveats, server_error};
   }
   const std::string text = baseline != nullptr ? difference.text : render_outline(view.screen);
-  if (options.checks_values) {
-    check_filled_widgets(session, view.screen, difference.changed || !settled);
-  }
-  const std::map<uint64_t, std::string> filled = session.record().filled;
+  std::map<uint64_t, std::string> filled = std::move(session.edit_record().filled);
   session.mark_shown(view);
   if (options.checks_values && session.effects().widget != 0) {  // After any other step, the app may clear its form.
-    session.edit_record().filled = filled;
+    session.edit_record().filled = std::move(filled);
   }
-  return {difference.changed, settled, text + unsettled_lines(view), unsettled_lines(view), server_error};
+  return {difference.changed, settled, text + caveats, caveats, server_error};
 }
 
 Failure with_screen_diff(Session& session, View& view, Failure failure) {

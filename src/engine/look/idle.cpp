@@ -45,8 +45,8 @@ IdleDecision decide_idle(std::span<const Pending> pending, const IdleContext& co
 std::string unawaited_work(std::span<const Pending> pending, bool changed) {
   using Kind = Pending::Kind;
   const auto found = std::ranges::find_if(pending, [&](const Pending& one) {
-    return one.kind == Kind::late_request ||
-           (!changed && (one.kind == Kind::slow_timer || one.kind == Kind::long_timer));
+    return one.kind == Kind::late_request || one.kind == Kind::long_timer ||
+           (!changed && (one.kind == Kind::slow_timer || one.kind == Kind::lingering));
   });
   return found == pending.end() ? "" : found->what;
 }

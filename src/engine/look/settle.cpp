@@ -46,6 +46,12 @@ void drop_kind(Reading& reading, Pending::Kind kind) {
   std::erase_if(reading.pending, [&](const Pending& one) { return one.kind == kind; });
 }
 
+/// Whether there is pending work that may belong to a toast or a countdown.
+bool may_be_transient(const Reading& reading) {
+  using Kind = Pending::Kind;
+  return has_kind(reading, Kind::spinner) || has_kind(reading, Kind::slow_timer) || has_kind(reading, Kind::long_timer);
+}
+
 /// The fallback for a device that cannot detect idleness: the trees have been equal, ignoring digits, for long enough.
 class EqualTrees {
  public:
@@ -153,8 +159,11 @@ Result<Settled> read_settled(Device& device, const SettleOptions& options, const
     missed_tap += reading.missed_tap;  // A device reports a missed tap only once.
     reading.missed_tap = missed_tap;
     add_busy_signs(reading, options);
-    if (options.before_input != nullptr && (has_kind(reading, Kind::spinner) || has_kind(reading, Kind::slow_timer))) {
+    if (options.before_input != nullptr && may_be_transient(reading)) {
       context.transient_ui = find_transient_ui(reading, *options.before_input);
+    }
+    if (context.transient_ui == TransientUi::toast) {
+      drop_kind(reading, Kind::long_timer);  // It will only dismiss the toast.
     }
     const bool needs_equal_trees = detector == nullptr || has_kind(reading, Kind::unconfirmed);
     drop_kind(reading, Kind::unconfirmed);

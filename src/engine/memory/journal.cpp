@@ -34,7 +34,7 @@ std::string error_summary(const std::string& trace, int frames) {
 bool Journal::check_field(std::string_view typed, std::string_view now) {
   const bool has_changed = !has_same_meaning(typed, now);
   if (has_changed) {
-    notify({Notice::Kind::field, describe_rewrite(typed, now)});
+    notify({Notice::Kind::field, describe_rewrite(typed, now), std::string(now)});
   }
   return has_changed;
 }
@@ -109,7 +109,7 @@ void Journal::restart_log() {
 void Journal::notify(Notice notice) {
   if (const auto same = std::ranges::find(notices, notice.text, &Notice::text); same != notices.end()) {
     if (notice.kind == Notice::Kind::field) {  // This kind stops a batch, so another kind must not hide it.
-      same->kind = notice.kind;
+      *same = std::move(notice);
     }
     return;
   }

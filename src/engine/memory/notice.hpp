@@ -27,6 +27,7 @@ struct Notice {
 
   Kind kind = Kind::note;
   std::string text;
+  std::string value;  ///< For a field that the app has rewritten: what it holds now.
 
   std::string line() const;
 };
@@ -46,7 +47,17 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Notice::Kind, {{Notice::Kind::answered, "answered"}
                                             {Notice::Kind::request, "request"},
                                             {Notice::Kind::toast, "toast"},
                                             {Notice::Kind::touch, "touch"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, kind, text)
+
+inline void to_json(Json& json, const Notice& notice) {
+  json = {{"kind", notice.kind}, {"text", notice.text}};
+  if (!notice.value.empty()) {
+    json["value"] = notice.value;
+  }
+}
+
+inline void from_json(const Json& json, Notice& notice) {
+  notice = {json.at("kind"), text_at(json, "text"), text_at(json, "value")};
+}
 
 inline std::string Notice::line() const {
   return fmt::format("! {} {}", Json(kind).get<std::string>(), quote(text));

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "engine/act/scroll.hpp"
+#include "screen/layout/scrollers.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 #include "screen/query/quantities.hpp"
@@ -128,14 +129,19 @@ bool is_under_dialog(const Screen& screen, const Entry& entry) {
 /// Whether the entry is under a layer that nearly fills the screen, as the next screen of an app covers the last one.
 bool is_under_next_screen(const Screen& screen, const Entry& entry) {
   constexpr double k_min_screen_share = 0.75;
-  for (int node = 0; node < screen.tree.size(); ++node) {
-    const Rect& visible = screen.places[node].visible;
-    if (screen.tree.nodes[node].occludes && screen.tree.nodes[node].role != Role::keyboard &&
-        visible.area() >= screen.tree.screen.area() * k_min_screen_share && !screen.tree.contains(node, entry.node)) {
+  const Node& covered = screen.node(entry);
+  if (covered.measured && covered.measured->is_behind_screen) {
+    return true;
+  }
+  for (int index = 0; index < screen.tree.size(); ++index) {
+    const Node& window = screen.tree.nodes[index];
+    const Rect& visible = screen.places[index].visible;
+    if (window.occludes && !window.measured && window.role != Role::keyboard && visible.overlaps(covered.frame) &&
+        visible.area() >= screen.tree.screen.area() * k_min_screen_share && !screen.tree.contains(index, entry.node)) {
       return true;
     }
   }
-  return std::ranges::none_of(screen.tree.nodes, &Node::occludes);
+  return false;
 }
 
 /// Where a match that cannot be seen still is. Empty if it has gone, so that no scroll can bring it back.
@@ -146,6 +152,9 @@ std::string hidden_location(const Screen& screen, const Entry& entry) {
   const Place& place = screen.place(entry);
   if (place.visibility == Visibility::covered) {
     return is_under_next_screen(screen, entry) ? "" : "under " + place.cover;
+  }
+  if (is_on_other_slide(screen, entry.node)) {
+    return "on another slide";
   }
   return plan_reveal(screen, entry.node) ? "out of view" : "";
 }

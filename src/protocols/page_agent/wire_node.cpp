@@ -70,13 +70,12 @@ void read_wire_member(const Json& wire, const char* name, Member& target) {
 }
 
 std::string cover_from(const Json& cover) {
-  std::vector<std::string> parts;  // The covering element's tag and text.
-  read_wire(cover, parts);
-  if (parts.size() != 2) {
+  if (!cover.is_object()) {
     return {};
   }
-  const std::string words = normalize_space(without_glyphs(parts[1]));
-  return fmt::format("<{}>{}", escape(cut(parts[0], 40)), words.empty() ? "" : " " + quote(cut(words, 40)));
+  const std::string words = normalize_space(without_glyphs(text_at(cover, "name")));
+  return fmt::format("<{}>{}", escape(cut(text_at(cover, "selector"), 40)),
+                     words.empty() ? "" : " " + quote(cut(words, 40)));
 }
 
 Drawn drawn_from(const Json& wire, uint64_t document) {
@@ -110,7 +109,8 @@ uint64_t document_handle(const std::string& name) {
 
 Node node_from_wire(const Json& wire, uint64_t document) {
   Node node{.handle = wire.contains("handle") ? document + rounded(number_at(wire, "handle")) : 0,
-            .measured = Measured{rect_from(member(wire, "visible")), cover_from(member(wire, "cover"))}};
+            .measured = Measured{rect_from(member(wire, "visible")), cover_from(member(wire, "cover")),
+                                 flag_at(member(wire, "cover"), "isScreen")}};
 #include "wire_members.inc"
   node.scrollable = node.position.has_value();
   const Json& origin = member(wire, "origin");

@@ -123,6 +123,28 @@ Rect draggable_area(const Screen& screen, int scroller, Axis axis) {
   return largest_free_part(screen.places[scroller].visible, obstacles);
 }
 
+bool is_on_other_slide(const Screen& screen, int node) {
+  // Two screens of an app may also lie side by side, and then the earlier one has been left.
+  constexpr double k_max_slide_share = 0.75;
+  const Tree& tree = screen.tree;
+  for (int slide = node; tree.nodes[slide].parent >= 0 && screen.places[slide].is_offscreen();
+       slide = tree.nodes[slide].parent) {
+    const Rect& frame = tree.nodes[slide].frame;
+    const int track = tree.nodes[slide].parent;
+    if (!tree.nodes[slide].measured || frame.height > tree.screen.height * k_max_slide_share) {
+      continue;
+    }
+    for (int other = track + 1; other < tree.nodes[track].end; other = tree.nodes[other].end) {
+      const Rect& shown = tree.nodes[other].frame;
+      if (screen.places[other].is_visible() && std::abs(shown.y - frame.y) <= 1 &&
+          std::abs(shown.width - frame.width) <= 1 && !shown.overlaps(frame)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 void mark_closed_panels(Screen& screen) {
   const Rect& area = screen.tree.screen;
   for (const Entry& entry : screen.entries) {
@@ -139,6 +161,7 @@ void mark_closed_panels(Screen& screen) {
       const bool is_outside = node.frame.end(axis) <= area.start(axis) || node.frame.start(axis) >= area.end(axis);
       place.closed = place.closed || (is_outside && scroller < 0);
     }
+    place.closed = place.closed && !is_on_other_slide(screen, entry.node);
   }
 }
 

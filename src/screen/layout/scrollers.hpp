@@ -23,6 +23,9 @@ Rect draggable_area(const Screen& screen, int scroller, Axis axis);
 /// Sets the screen's main scroller, and adds an entry for each other scroller that has more to show.
 void mark_scrollers(Screen& screen);
 
+/// Whether a page's node is out of view only because a scripted carousel shows another of its slides.
+bool is_on_other_slide(const Screen& screen, int node);
+
 /// Sets `Place::closed` for offscreen entries that no scroller can bring into view, such as those of a closed drawer.
 void mark_closed_panels(Screen& screen);
 

@@ -39,8 +39,9 @@ struct ValueRange {
 
 /// A node's visibility, as the device measured it by hit tests. Without this, visibility is computed from the frames.
 struct Measured {
-  Rect visible;       ///< The largest part that is neither clipped nor covered. Empty if there is none.
-  std::string cover;  ///< Names the element that hides the node or intercepts its touches.
+  Rect visible;                   ///< The largest part that is neither clipped nor covered. Empty if there is none.
+  std::string cover;              ///< Names the element that hides the node or intercepts its touches.
+  bool is_behind_screen = false;  ///< The cover is solid and nearly fills the viewport, as an app's next screen does.
 };
 
 /// How a web page renders an element, which only `check` needs. Native trees do not have this.

@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <fstream>
+
 #include "base/text.hpp"
 #include "flows/flow_file.hpp"
 #include "flows/maestro/flow.hpp"
@@ -125,6 +127,21 @@ Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flow_coun
   return pool;
 }
 
+/// Refuses to replace a file that does not begin as ours do. In `run --junit *.flow`, that file is the first flow.
+Result<> check_replaceable(const Path& path, std::string_view signature) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored)) {
+    return {};
+  }
+  std::string start(512, '\0');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  if (start.find(signature) == std::string::npos) {
+    return fail(Code::usage, file_label(path) + " is not a report that tapsight wrote, so it was not replaced",
+                "name another path, or delete that file");
+  }
+  return {};
+}
+
 Result<Json> write_reports(const Arguments& arguments, const std::vector<FlowRun>& runs) {
   Json paths = Json::object();
   const auto write = [&](const char* key, const Path& path, const std::string& text) {
@@ -179,6 +196,12 @@ Result<Reply> run_flow_files(Arguments& arguments, Host& host) {
   if (std::vector<FlowRun> runs; arguments.has("--check")) {
     TRY(read_flows(arguments, runs));
     return Reply{fmt::format("{} checked, and nothing is wrong", runs.size()), {{"checked", runs.size()}}};
+  }
+  if (arguments.has("--junit")) {
+    TRY(check_replaceable(arguments.text("--junit"), R"(<testsuites name="tapsight")"));
+  }
+  if (arguments.has("--report")) {
+    TRY(check_replaceable(Path(arguments.text("--report")) / "index.html", "<title>tapsight: "));
   }
   // A report is written first, so that a bad path fails early and an older report is never mistaken for this run's.
   const auto report_error = [&](const Error& error) {

@@ -37,8 +37,13 @@ final class Keys {
       insert(link, text);
       return;
     }
+    AccessibilityNodeInfo window = text.matches("(?s).+[ \n].*") ? activeRoot() : null;
     for (char character : text.toCharArray()) {
       link.checkConnected();
+      // These two keys would press a button of a dialog that the earlier keys have raised.
+      if (window != null && (character == ' ' || character == '\n') && !window.equals(activeRoot())) {
+        throw new IllegalStateException("another window took the focus, so the rest of the text was not typed");
+      }
       for (KeyEvent event : map.getEvents(new char[] {character})) {
         if (!send(event.getAction(), event.getKeyCode(), event.getMetaState())
             && event.getAction() == KeyEvent.ACTION_DOWN) {
@@ -46,6 +51,15 @@ final class Keys {
         }
       }
     }
+  }
+
+  private AccessibilityNodeInfo activeRoot() throws Exception {
+    for (Platform.Window window : platform.windows()) {
+      if (window.active) {
+        return window.root;
+      }
+    }
+    return null;
   }
 
   void copy(String text) throws Exception {

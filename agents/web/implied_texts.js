@@ -1,0 +1,42 @@
+// Texts that the browser draws although they are in no text node of the element.
+
+import { boxOf } from "./boxes.js";
+import { handleOf, treeScopeOf } from "./flat_tree.js";
+import { createItem } from "./items.js";
+import { styleOf } from "./styles.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Context } from "./items.js" */
+/** @import { WireNode } from "./read.js" */
+
+/** @type {(element: Element) => Box} */
+function firstLineBox(element) {
+  const box = boxOf(element);
+  const top = parseFloat(getComputedStyle(element).paddingTop) + element.clientTop;
+  return { ...box, y: box.y + top, height: Math.min(box.height - top, parseFloat(styleOf(element).fontSize) * 1.15) };
+}
+
+/** @type {(use: SVGUseElement) => string} */
+function referencedText(use) {
+  const source = treeScopeOf(use).getElementById(use.href.baseVal.replace(/^#/, ""));
+  const texts = source?.matches("text") ? [source] : [...(source?.querySelectorAll("text") ?? [])];
+  return texts.map((text) => text.textContent).join(" ");
+}
+
+/** @type {(element: Element) => Partial<WireNode> | undefined} */
+function impliedNode(element) {
+  if (element instanceof HTMLOptGroupElement) return { role: "heading", label: element.label };
+  if (element instanceof SVGUseElement) return { role: "text", label: referencedText(element) };
+  if (element instanceof HTMLDetailsElement && !element.querySelector(":scope > summary"))
+    return { role: "button", label: "Details", clickable: true, expanded: String(element.open) };
+  return undefined;
+}
+
+/** @type {(element: Element, context: Context) => void} Adds an option group's label, a default summary, or the text of a `<use>`. */
+export function addImpliedText(element, { item, clip, inControl, style }) {
+  const node = impliedNode(element);
+  if (!node?.label || style.visibility !== "visible") return;
+  const box = element instanceof SVGElement ? boxOf(element) : firstLineBox(element);
+  item.children.push(createItem(element, { ...node, handle: handleOf(element) + 1 }, box, clip, inControl));
+  item.openTextRun = undefined;
+}
