@@ -22,6 +22,14 @@ export const shadowRoots = new Set();
 /** @type {(animation: Animation) => boolean} */
 const isEndless = (animation) => Number(animation.effect?.getComputedTiming().endTime) > MAX_FINITE_ANIMATION_MS;
 
+/** @type {WeakMap<Animation, number>} On a busy machine, an animation gets its start time long after it was created. */
+const firstSeenTimes = new WeakMap();
+
+/** @type {(animation: Animation) => boolean} */
+const isFromAction = (animation) =>
+  Number(firstSeenTimes.get(animation)) > actionStartTime &&
+  Number(animation.startTime ?? Infinity) > actionStartTime - 20;
+
 /** @type {() => Animation[]} */
 function runningAnimations() {
   const animations = document.getAnimations();
@@ -29,6 +37,9 @@ function runningAnimations() {
     const root = reference.deref();
     if (!root) shadowRoots.delete(reference);
     else if (root.isConnected) animations.push(...root.getAnimations());
+  }
+  for (const animation of animations) {
+    if (!firstSeenTimes.has(animation)) firstSeenTimes.set(animation, performance.now());
   }
   return animations.filter(
     (animation) => animation.playState === "running" && animation.timeline instanceof DocumentTimeline,
@@ -106,7 +117,7 @@ function pendingAnimation(animation) {
   const what = "an animation is running";
   if (isCosmetic(animation)) return { kind: "cosmetic", what };
   if (!actsAsTimer(animation)) return { kind: "motion", what };
-  if (Number(animation.startTime ?? Infinity) < actionStartTime - 20) return { kind: "cosmetic", what };
+  if (!isFromAction(animation)) return { kind: "cosmetic", what };
   const remaining = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
   return { kind: remaining > MAX_WORK_MS ? "lingering" : "slowTimer", what };
 }
@@ -128,7 +139,7 @@ export const hasNewSpinner = () =>
   runningAnimations().some(
     (animation) =>
       isEndless(animation) &&
-      Number(animation.startTime ?? Infinity) > actionStartTime - 20 &&
+      isFromAction(animation) &&
       animation.effect instanceof KeyframeEffect &&
       /rotate/.test(JSON.stringify(animation.effect.getKeyframes())) &&
       animation.effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&

@@ -1,15 +1,16 @@
 """Each of the test device's programs. It passes its arguments to the framework, and plays back what that prints."""
 
+import _socket  # `socket` would double the time that each start takes.
 import os
-import socket
 import sys
 
 
 def main() -> int:
-    with socket.create_connection(("127.0.0.1", int(os.environ["LAB_COMMANDS"]))) as link:
-        link.sendall(b"\0".join(map(os.fsencode, [os.environ.get("CLASSPATH", ""), *sys.argv[1:]])))
-        link.shutdown(socket.SHUT_WR)
-        answers = link.makefile("rb")
+    link = _socket.socket()
+    link.connect(("127.0.0.1", int(os.environ["LAB_COMMANDS"])))
+    link.sendall(b"\0".join(map(os.fsencode, [os.environ.get("CLASSPATH", ""), *sys.argv[1:]])))
+    link.shutdown(_socket.SHUT_WR)
+    with open(link.detach(), "rb") as answers:
         while head := answers.read(5):
             data = answers.read(int.from_bytes(head[1:], "big"))
             if head[0] == 3:

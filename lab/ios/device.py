@@ -1,6 +1,7 @@
 """Puts the test device together: the simulator, the two programs that the product starts, and WebDriverAgent."""
 
-import json
+import contextlib
+import marshal
 import shlex
 import socketserver
 import sys
@@ -25,15 +26,15 @@ class IosDevice:
 
         class Handler(socketserver.StreamRequestHandler):
             def handle(self) -> None:
-                if line := self.rfile.readline():
-                    name, *arguments = json.loads(line)
-                    self.wfile.write(json.dumps(getattr(device, name)(*arguments)).encode() + b"\n")
+                with contextlib.suppress(EOFError):
+                    name, *arguments = marshal.load(self.rfile)
+                    self.wfile.write(marshal.dumps(getattr(device, name)(*arguments)))
 
         self.server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler)
         self.server.daemon_threads = True
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
         self.settings = {
-            "TAPSIGHT_XCRUN": self.write_program(root / "xcrun", "-S", "-m", "ios.xcrun"),
+            "TAPSIGHT_XCRUN": self.write_program(root / "xcrun", "-SP", str(ROOT / "lab/ios/xcrun.py")),
             "TAPSIGHT_IDB_COMPANION": self.write_program(root / "idb_companion", "-m", "ios.companion"),
             "TAPSIGHT_WDA_URL": self.runner.url,
             "TAPSIGHT_DEVICE": UDID,

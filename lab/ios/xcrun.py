@@ -2,8 +2,6 @@
 
 import os
 import select
-import signal
-import subprocess
 import sys
 
 from ios.wire import ask
@@ -20,6 +18,9 @@ def stream_log(udid: str) -> int:
 
 
 def record_video(words: list[str]) -> int:
+    import signal  # These would slow every other call's start.
+    import subprocess
+
     path = words[-1]
     if os.path.exists(path) and "--force" not in words:
         print("cannot save recorded video output into a file that already exists", file=sys.stderr)

@@ -24,18 +24,13 @@ def site():
 
 @pytest.fixture(scope="session")
 def browser(tmp_path_factory):
-    """The launcher for tests that start a browser of their own."""
+    """The headless shell takes a third less time. In CI, the census and the WebDriver tests use the full browser."""
     return write_offline_browser(tmp_path_factory.mktemp("launcher"), "--remote-debugging-port=0", shell=not THOROUGH)
 
 
 @pytest.fixture(scope="session")
-def whole_browser(tmp_path_factory):
-    return write_offline_browser(tmp_path_factory.mktemp("launcher"), "--remote-debugging-port=0")
-
-
-@pytest.fixture(scope="session")
-def shared_phone(tmp_path_factory, whole_browser, site):
-    shared = Phone(tmp_path_factory.mktemp("home"), whole_browser, site)
+def shared_phone(tmp_path_factory, browser, site):
+    shared = Phone(tmp_path_factory.mktemp("home"), browser, site)
     yield shared
     shared("daemon", "stop", "--all")
 
