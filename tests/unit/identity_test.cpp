@@ -115,16 +115,24 @@ TEST(Identity, TheSameLineFurtherDownAFlatListIsAnotherRow) {
   EXPECT_EQ(identified(flat_tree({"Tea", "Coffee", "Cake"}), identities).entry_of(4)->ref, first);
 }
 
+TEST(Identity, TheLastLineKeepsItsRefWhenAnInsertionMakesItsListScroll) {
+  Identities identities;
+  const int last = identified(flat_tree({"Tea", "Soup", "Milk", "Pie", "Cake"}), identities).entry_of(10)->ref;
+  Tree longer = flat_tree({"Tea", "Soup", "Milk", "Pie", "Bread", "Cake"});
+  longer.nodes[0].scrollable = true;
+  EXPECT_EQ(identified(longer, identities).entry_of(12)->ref, last);
+}
+
 /// What a reader knows of each ref after reading an outline or a difference: its line, without its row's number.
 void read_into(std::map<int, std::string>& known, const std::string& text) {
+  static const RE2 line_with_ref(R"(([-+~] )?@(\d+)(?: #\d+)? (.*?)(?: moved(?: after .*)?)?)");
   if (text.starts_with("App:")) {
     known.clear();
   }
   for (const std::string& line : split(text, '\n')) {
     std::string sign;
     std::string body;
-    if (int ref = 0;
-        RE2::FullMatch(line, R"(([-+~] )?@(\d+)(?: #\d+)? (.*?)(?: moved(?: after .*)?)?)", &sign, &ref, &body)) {
+    if (int ref = 0; RE2::FullMatch(line, line_with_ref, &sign, &ref, &body)) {
       RC_ASSERT(known.contains(ref) == (sign == "- " || sign == "~ "));
       known[ref] = body;
       known.erase(sign == "- " ? ref : 0);

@@ -18,18 +18,22 @@ constexpr size_t k_max_comparisons = 250'000;
 
 /// A scroller that reports no offset has not moved if most of its unique texts are where they were in the last read.
 bool is_mostly_unmoved(const Identities& identities, const std::vector<Observation>& observations) {
-  const auto is_landmark = [](const Fingerprint& fingerprint) {
-    return fingerprint.in_scroller && !fingerprint.is_row && fingerprint.identical_count == 1;
-  };
+  // Compose reports a list as a scroller only once its content overflows.
+  const bool had_scroller = std::ranges::any_of(identities.known, [&](const KnownElement& old) {
+    return old.last_read == identities.reads && old.fingerprint.in_scroller;
+  });
+  const auto is_unique_line = [](const Fingerprint& line) { return !line.is_row && line.identical_count == 1; };
   std::unordered_map<uint64_t, Rect> frames;
   for (const KnownElement& old : identities.known) {
-    if (old.last_read == identities.reads && is_landmark(old.fingerprint)) {
+    if (old.last_read == identities.reads && is_unique_line(old.fingerprint) &&
+        old.fingerprint.in_scroller == had_scroller) {
       frames[old.fingerprint.content] = old.fingerprint.frame;
     }
   }
   const auto is_unmoved = [&](const Observation& observation) {
     const auto old = frames.find(observation.fingerprint.content);
-    return is_landmark(observation.fingerprint) && old != frames.end() && old->second == observation.fingerprint.frame;
+    const Fingerprint& now = observation.fingerprint;
+    return now.in_scroller && is_unique_line(now) && old != frames.end() && old->second == now.frame;
   };
   return std::ranges::count_if(observations, is_unmoved) * 2 > std::ssize(frames);
 }
