@@ -79,3 +79,16 @@ export function largestFreePart(area, holes) {
   const others = holes.filter((box) => box !== hole);
   return largestOf(sides.filter((side) => !isSliver(side)).map((side) => largestFreePart(side, others)));
 }
+
+/** @type {(element: Element) => Box[]} One box for each line of an inline element. The browser gives one for each child. */
+export function lineBoxesOf(element) {
+  /** @type {Box[]} */
+  const lines = [];
+  for (const fragment of [...element.getClientRects()].map(toBox)) {
+    const last = lines.at(-1);
+    if (last && Math.abs(centreOf(last).y - centreOf(fragment).y) < last.height / 2)
+      lines[lines.length - 1] = union(last, fragment);
+    else lines.push(fragment);
+  }
+  return lines;
+}

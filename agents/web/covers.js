@@ -1,6 +1,16 @@
 // Uses the browser's hit test to find out what lies on top of each item.
 
-import { areaOf, boxOf, centreOf, containsPoint, intersect, isSliver, largestFreePart, overlaps } from "./boxes.js";
+import {
+  EMPTY_BOX,
+  areaOf,
+  boxOf,
+  centreOf,
+  containsPoint,
+  intersect,
+  isSliver,
+  largestFreePart,
+  overlaps,
+} from "./boxes.js";
 import { flatParent, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { isEmptySemantics } from "./flutter.js";
 import { elementAt, elementStackAt, isAboveAt, isDrawnAbove, paintsAt } from "./hit_test.js";
@@ -160,6 +170,8 @@ export class Covers {
     const needsHitTest =
       node.clickable || node.position || node.wanted || item.floats || (node.role && node.role !== "list");
     if (!needsHitTest || isSliver(area)) return { visible: area };
+    if (item.isBlurred && !item.inControl)
+      return { visible: EMPTY_BOX, cover: { selector: "blur", name: "", isScreen: false } };
     const layerParts = this.layers
       .filter((layer) => overlaps(layer.box, area) && !this.areRelated(layer.element, element))
       .map((layer) => intersect(layer.box, area))

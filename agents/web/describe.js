@@ -28,6 +28,13 @@ const isNestedControl = (role, box, { controlBox, leafControlRole }) =>
   areaOf(box) < areaOf(controlBox) * 0.7 &&
   (role === "link" || role === "button" || (!role && (leafControlRole === "tab" || leafControlRole === "option")));
 
+/** @type {(element: Element, style: Style, handlers: Handlers) => boolean} Words of a label with their own listener, such as "terms". */
+const isLinkInLabel = (element, style, handlers) =>
+  handlers.taps.length > 0 &&
+  style.display === "inline" &&
+  /\S/.test(element.textContent ?? "") &&
+  element.textContent?.trim() !== (element.closest("label") ?? element).textContent?.trim();
+
 /** @type {(element: Element) => boolean} Whether this is a hidden input that its label or its parent stands in for. */
 const hasStandIn = (element) =>
   element instanceof HTMLInputElement &&
@@ -90,7 +97,9 @@ export class Describer {
 
     let role = "textbox";
     if (!editorField) role = hiddenInput ? roleOfHiddenInput(element, hiddenInput) : roleOf(element);
-    const mayBeControl = !hasStandIn(element) && (!context.leafControlRole || isNestedControl(role, box, context));
+    const mayBeControl =
+      !hasStandIn(element) &&
+      (!context.leafControlRole || isNestedControl(role, box, context) || isLinkInLabel(element, style, handlers));
     if (!mayBeControl && CONTROL_ROLES.has(role)) role = "";
     const isSliderKnob = !role && mayBeControl && isKnob(element, box, style);
     role ||= isSliderKnob ? "slider" : svgRole(element, box, style, handlers, context);

@@ -78,6 +78,12 @@ const submitsForm = ({ element }) =>
   element.type === "submit" &&
   element.form !== null;
 
+/** @type {(items: Item[]) => boolean} Whether the items show one symbol in two colours, as the stars of a rating do. */
+const isRating = (items) =>
+  /^\p{S}$/u.test(items[0].element.textContent?.trim() ?? "") &&
+  items.every(({ element }) => element.textContent === items[0].element.textContent) &&
+  new Set(items.map(({ element }) => styleOf(element).color)).size === 2;
+
 /** @type {(items: Item[]) => void} Marks the only sibling control that differs from the rest in markup and style. */
 function markHighlighted(items) {
   const tag = items[0].element.localName;
@@ -85,9 +91,14 @@ function markHighlighted(items) {
   const isStateless = ({ node, element }) =>
     element.localName === tag && !node.selected && !node.checked && !node.disabled;
   /** @type {(item: Item) => string} */
-  const markupOf = ({ element }) => `${element.getAttribute("class")} ${element.getAttribute("style")}`;
+  const markupOf = ({ element }) =>
+    `${element.getAttribute("class") ?? ""} ${element.getAttribute("style") ?? ""}`.trim();
   if (!items.every(isStateless) || items.some(({ node }) => /^(textbox|combobox|slider)$/.test(node.role ?? "")))
     return;
+  if (isRating(items)) {
+    for (const { node, element } of items) node.highlighted = !isGrey(colourName(styleOf(element).color) ?? "grey");
+    return;
+  }
   /** @type {(describe: (item: Item) => string) => Item | undefined} */
   const findOutlier = (describe) => {
     const signatures = items.map(describe);

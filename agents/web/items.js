@@ -23,6 +23,7 @@ import { nameTextlessControl } from "./names.js";
  * @property {Box} [lastFragment] Set only for a text: the box of the last DOM text node that was appended.
  * @property {Text[]} [texts] The DOM text nodes of a text.
  * @property {boolean} [isClippedAway] The text lies outside a small clip, like the next digit of a rolling counter.
+ * @property {boolean} [isBlurred] The text is too blurred to read.
  * @property {Item[]} [captions] Texts that only label a control. They are collected only for `check`.
  * @property {Item} [marker] A list item's number. It is kept out of `children` so that it never decides what is a control.
  * @property {string} [switchState] "true" or "false" if it contains a drawn switch that no control has claimed yet.
@@ -49,6 +50,7 @@ import { nameTextlessControl } from "./names.js";
  * @property {string} leafControlRole That control's role, if it is one of `ATOMIC_ROLES`.
  * @property {boolean} inDiagram In an SVG whose shapes are listed one by one.
  * @property {boolean} inHeading
+ * @property {boolean} isBlurred
  * @property {boolean} inControlLabel In a label whose text is printed as its control's name.
  * @property {boolean} ariaHidden
  */
@@ -67,6 +69,7 @@ export const createItem = (element, node, box, clip, inControl = false) => ({
   lastFragment: undefined,
   texts: undefined,
   isClippedAway: false,
+  isBlurred: false,
   captions: undefined,
   marker: undefined,
   switchState: undefined,
@@ -86,9 +89,12 @@ function collapseSingleText(item) {
   node.label = text.node.label;
   node.ticking = text.node.ticking;
   node.struck = text.node.struck;
+  // A text can overflow an element with no height, as under `content-visibility: auto` while it is out of view.
+  if (areaOf(item.box) === 0 && !item.inControl) item.box = text.box;
   item.paintedBox = text.box;
   item.clip = text.clip;
   item.texts = text.texts;
+  item.isBlurred = text.isBlurred;
   item.children = [];
 }
 

@@ -10,7 +10,7 @@ import { Locators } from "./locators.js";
 import { takeMissedTap } from "./missed_taps.js";
 import { takeDownloadRequest } from "./pending.js";
 import { withReadCache } from "./read_cache.js";
-import { wasRestyled } from "./restyling.js";
+import { noteElementsInView, wasRestyled } from "./restyling.js";
 import { settle } from "./settle.js";
 import { briefTexts, shownToast, takeToasts } from "./toasts.js";
 import { rewrites } from "./typing.js";
@@ -94,6 +94,7 @@ function readNodes(request) {
   ];
   const walk = new Walk(request, viewport);
   const roots = walk.run();
+  noteElementsInView(walk.elementsInView);
   const covers = new Covers(roots, walk.layers);
   /** @type {Partial<WireNode>[]} */
   const nodes = [];

@@ -1,50 +1,67 @@
 // Notices that a tap has changed only how something is drawn, as when it strikes an item through or swaps a picture.
 
+import { isRepeating } from "./repetition.js";
+import { nonTextRepetitions } from "./settle.js";
+
 /** @typedef {{element: Element, markup: string, appearance: string}} StyleSnapshot */
 
-/** @type {StyleSnapshot[]} The last touch's target and its parent, as they were before the touch. */
-let touched = [];
+const MAX_SNAPSHOTS = 500;
+const MARKUP = ["class", "style", "fill", "stroke", "src", "srcset"];
+// prettier-ignore
+const APPEARANCE = [
+  "color", "background-color", "border-bottom-color", "text-decoration-line", "fill", "font-weight", "opacity", "width",
+  "transform",
+];
 
-let hasSwappedPicture = false;
+/** @type {Element[]} The elements that the last read found in view. */
+let elementsInView = [];
 
-/** @type {(record: MutationRecord) => void} */
-export function trackPictureMutation({ target, attributeName }) {
-  if (touched.length > 0 && target instanceof HTMLImageElement && /^src(set)?$/.test(attributeName ?? ""))
-    hasSwappedPicture = true;
+/** @type {StyleSnapshot[]} Those elements and the last touch's target, as they were before the touch. */
+let snapshots = [];
+
+/** @type {(elements: Element[]) => void} */
+export function noteElementsInView(elements) {
+  elementsInView = elements.slice(0, MAX_SNAPSHOTS);
 }
 
-/** @type {(element: Element) => StyleSnapshot} */
-function snapshotOf(element) {
-  const { color, backgroundColor, textDecorationLine, fill, fontWeight } = getComputedStyle(element);
-  const markup = [element, element.parentElement].flatMap((node) => [
-    node?.getAttribute("class"),
-    node?.getAttribute("style"),
-  ]);
-  return {
-    element,
-    markup: markup.join(),
-    appearance: [color, backgroundColor, textDecorationLine, fill, fontWeight].join(),
-  };
+/** @type {(element: Element) => string} */
+const markupOf = (element) => MARKUP.map((name) => element.getAttribute(name) ?? "").join();
+
+/** @type {(element: Element) => string} */
+function appearanceOf(element) {
+  const style = getComputedStyle(element);
+  const picture = element instanceof HTMLImageElement ? element.src + element.srcset : "";
+  return APPEARANCE.map((name) => style.getPropertyValue(name)).join() + picture;
 }
 
 /** @type {() => boolean} Requires a change of markup too, because hover and focus also change the appearance. */
-export const wasRestyled = () =>
-  hasSwappedPicture ||
-  touched.some(({ element, markup, appearance }) => {
-    const current = snapshotOf(element);
-    return element.isConnected && current.markup !== markup && current.appearance !== appearance;
-  });
+export function wasRestyled() {
+  const remaining = snapshots.filter(({ element }) => element.isConnected);
+  const edited = remaining
+    .filter(({ element, markup }) => markupOf(element) !== markup && !isRepeating(nonTextRepetitions.get(element)))
+    .map(({ element }) => element);
+  return remaining.some(
+    ({ element, appearance }) =>
+      edited.some((other) => other.contains(element)) && appearanceOf(element) !== appearance,
+  );
+}
 
 /** @type {() => void} */
 export function watchRestyling() {
   /** @type {(event: Event) => void} */
-  const note = (event) => {
-    hasSwappedPicture = false;
-    touched = event
+  const takeSnapshots = (event) => {
+    const touched = event
       .composedPath()
       .slice(0, 2)
-      .filter((node) => node instanceof Element)
-      .map(snapshotOf);
+      .filter((node) => node instanceof Element);
+    const shapes = elementsInView.flatMap((element) =>
+      element instanceof SVGSVGElement && element.lastElementChild ? [element.lastElementChild] : [],
+    );
+    snapshots = [...touched, ...elementsInView, ...shapes].map((element) => ({
+      element,
+      markup: markupOf(element),
+      appearance: appearanceOf(element),
+    }));
   };
-  addEventListener("pointerdown", note, { capture: true, passive: true });
+  addEventListener("pointerdown", takeSnapshots, { capture: true, passive: true });
 }

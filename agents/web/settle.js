@@ -10,7 +10,6 @@ import { isImageLoading } from "./images.js";
 import { queueLayerScan, rescanLayers, trackLayerMutation } from "./layers.js";
 import { isPolling, nativeSetTimeout, pendingFromInput } from "./pending.js";
 import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./repetition.js";
-import { trackPictureMutation } from "./restyling.js";
 import { trackToastMutation } from "./toasts.js";
 import { noteTextChangeAfterBlur } from "./typing.js";
 import { afterMethod } from "./wrappers.js";
@@ -85,7 +84,6 @@ function noteMutation(record) {
   }
   trackLayerMutation(record);
   trackToastMutation(record);
-  trackPictureMutation(record);
 }
 
 const mutations = new MutationObserver((records) => records.forEach(noteMutation));
@@ -130,7 +128,12 @@ export function watchActivity() {
 
 /** @type {(event: Event) => void} */
 function noteInput(event) {
-  if (!event.isTrusted) return;
+  // The headless shell tells each new page that the mouse is in its corner.
+  if (
+    !event.isTrusted ||
+    (event.type === "mousemove" && event instanceof MouseEvent && !event.screenX && !event.screenY)
+  )
+    return;
   if (event.type === "input") userEditedFields.add(event.composedPath()[0]);
   if (event.type === "DOMContentLoaded") noteInputTime();
   else beginAction();
@@ -174,7 +177,9 @@ export async function settle(request) {
   let pending = pendingNow(request);
   const isAwaited = () => pending.some(({ kind }) => request.awaited.includes(kind));
   const isIdle = activityCount === activityWhenIdle || performance.now() - lastActivityTime > 100;
-  if (request.timeout <= 0 || (!isAwaited() && isIdle && !request.afterInput)) return pending;
+  // In a frame that is sandboxed without scripts, no timer or frame callback would ever run.
+  if (request.timeout <= 0 || matchMedia("(scripting: none)").matches) return pending;
+  if (!isAwaited() && isIdle && !request.afterInput) return pending;
   for (let quietFrames = 0; quietFrames < QUIET_FRAMES;) {
     if (performance.now() >= deadline) {
       return isAwaited() || quietFrames > 0

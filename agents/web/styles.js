@@ -12,8 +12,8 @@ const PROPERTIES = /** @type {const} */ ([
   "animationName", "backdropFilter", "backfaceVisibility", "backgroundClip", "backgroundColor", "backgroundImage",
   "backgroundPosition", "borderBottomColor", "borderTopLeftRadius", "clip", "clipPath", "color", "contain", "content",
   "contentVisibility", "counterIncrement", "counterReset", "counterSet", "cursor", "direction", "display", "fill",
-  "filter", "flexDirection", "fontFamily", "fontSize", "fontWeight", "listStyleImage", "listStylePosition",
-  "listStyleType", "maskImage", "mixBlendMode", "opacity", "overflow", "overflowX", "overflowY", "pointerEvents",
+  "filter", "flexDirection", "float", "fontFamily", "fontSize", "fontWeight", "listStyleImage", "listStylePosition",
+  "listStyleType", "maskImage", "mixBlendMode", "opacity", "order", "overflow", "overflowX", "overflowY", "pointerEvents",
   "position", "scrollSnapAlign", "scrollSnapType", "stroke", "textDecorationLine", "textOverflow", "textShadow",
   "touchAction", "transform", "transformStyle", "translate", "verticalAlign", "visibility", "webkitLineClamp",
   "webkitTextFillColor", "webkitTextStrokeWidth", "zIndex",
@@ -47,6 +47,9 @@ export const PSEUDO_ELEMENTS = ["::before", "::after"];
 export const isTransformed = (style) => style.transform !== "none" || style.translate !== "none";
 
 /** @type {(style: Style) => number} */
+export const blurRadius = ({ filter }) => (filter === "none" ? 0 : Number(/blur\(([\d.]+)px/.exec(filter)?.[1] ?? 0));
+
+/** @type {(style: Style) => number} */
 export const backgroundAlpha = (style) => Number(/(?:^rgba.*,|\/)\s*([\d.]+)\)$/.exec(style.backgroundColor)?.[1] ?? 1);
 
 /** @type {(style: Style) => boolean} Even a faint background counts, so that a dimming backdrop covers the page. */
@@ -56,7 +59,7 @@ export const hasBackground = (style) =>
 /** @type {(element: Element, style: Style) => boolean} Hidden by a clip path or a filter, or facing away like a flipped card. */
 export function isNeverPainted(element, style) {
   // A tiny clipped element holds a name for screen readers, which is still useful.
-  if (/^inset\((50%\)|.*100%)/.test(style.clipPath)) return !isSliver(boxOf(element));
+  if (/^(inset\((50%\)|.*100%)|(circle|ellipse)\(0(px|%)[ )])/.test(style.clipPath)) return !isSliver(boxOf(element));
   // Flutter hides its semantics elements with this filter, and draws what they describe on its canvas.
   if (isSemantics(element)) return false;
   if (style.backfaceVisibility !== "hidden") return /\bopacity\(0\)/.test(style.filter);

@@ -21,20 +21,28 @@ export function appendSpace({ openTextRun }) {
 }
 
 /** @type {(context: Context, box: Box) => Item} Continues the open run if the new text is shown in the same way. */
-function runFor({ item, style, clip, inControl, inHeading }, box) {
+function runFor({ item, style, clip, inControl, inHeading, isBlurred }, box) {
   const struck = style.textDecorationLine.includes("line-through");
   // A ticker or a rolling digit keeps its other lines just outside a small window.
   const isClippedAway = clip.height < MAX_TICKER_HEIGHT && areaOf(clip) > 0 && isSliver(intersect(box, clip));
-  if (item.openTextRun?.node.struck === struck && item.openTextRun.isClippedAway === isClippedAway)
-    return item.openTextRun;
+  const open = item.openTextRun;
+  if (open?.node.struck === struck && open.isClippedAway === isClippedAway && open.isBlurred === isBlurred) return open;
   const handle = handleOf(item.element) + Math.min(item.children.length + 1, TEXTS_PER_HANDLE - 1);
   const node = { role: inHeading ? "heading" : "text", label: "", handle, struck };
   const run = createItem(item.element, node, box, clip, inControl);
   run.isClippedAway = isClippedAway;
+  run.isBlurred = isBlurred;
   item.children.push(run);
   item.openTextRun = run;
   return run;
 }
+
+/** @type {(box: Box, previous: Box | undefined) => boolean} Whether a smaller text stands above the previous text's baseline. */
+const isRaised = (box, previous) =>
+  previous !== undefined &&
+  box.height < previous.height * 0.9 &&
+  box.y + box.height > previous.y &&
+  box.y + box.height < previous.y + previous.height * 0.8;
 
 export class TextCollector {
   range = new Range();
@@ -98,7 +106,9 @@ export class TextCollector {
     const { node, lastFragment } = run;
     const { data } = text;
     let label = node.label ?? "";
-    const isExponent = /\d$/.test(label) && /^\d/.test(data) && style.verticalAlign === "super";
+    // Raised digits are cents or an exponent, and must not read as more digits of the number before them.
+    const isExponent =
+      /\d$/.test(label) && /^\d/.test(data) && (style.verticalAlign === "super" || isRaised(box, lastFragment));
     if (lastFragment && box.x - lastFragment.x - lastFragment.width > 2) label += " ";
     if (isExponent) label += "^";
     label += this.pendingSign ? this.pendingSign + data.trimStart() : data;

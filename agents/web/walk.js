@@ -1,9 +1,10 @@
 // Walks the part of the document that is in the viewport, and builds a tree of items. covers.js then finds out how much
 // of each item is visible.
 
-import { EMPTY_BOX, areaOf, boxOf, intersect, largestOf } from "./boxes.js";
+import { EMPTY_BOX, areaOf, boxOf, intersect, largestOf, lineBoxesOf, overlaps } from "./boxes.js";
 import { childDelegation, createBackdrop, demoteToContainer, documentDelegation, isBackdrop } from "./controls.js";
 import { Describer } from "./describe.js";
+import { sortChildren } from "./drawn_order.js";
 import { findDrawnStates } from "./drawn_states.js";
 import { flatChildren, handleOf, selfAndAncestors } from "./flat_tree.js";
 import { checkMarkBox, isDescribedCanvas, runsFlutter } from "./flutter.js";
@@ -17,7 +18,7 @@ import { isControlLabel } from "./names.js";
 import { ATOMIC_ROLES, CONTROL_ROLES, isEditor } from "./roles.js";
 import { documentPosition, scrollPosition, viewportElement } from "./scrollers.js";
 import { mayGenerateText } from "./style_rules.js";
-import { isNeverPainted, isTransformed, styleOf } from "./styles.js";
+import { blurRadius, isNeverPainted, isTransformed, styleOf } from "./styles.js";
 import { cellsOf, isHeaderRow } from "./tables.js";
 import { TextCollector, appendSpace } from "./texts.js";
 import { findWheel } from "./widgets.js";
@@ -29,6 +30,7 @@ import { findWheel } from "./widgets.js";
 
 const MAX_ITEMS = 60000;
 const MAX_DEPTH = 1000;
+const UNREADABLE_BLUR = 4;
 
 /** How many screens above and below the viewport are read of a page that has more than `MAX_ITEMS` elements. */
 const MAX_SCREENS = 50;
@@ -77,6 +79,8 @@ function narrowClip(clip, box, { overflowX, overflowY }) {
 export class Walk {
   /** @type {Item[]} The document, then the fixed layers, which do not scroll with the document. */
   roots = [];
+  /** @type {Element[]} */
+  elementsInView = [];
   itemCount = 0;
   depth = 0;
   isAfterDivider = false;
@@ -122,6 +126,7 @@ export class Walk {
       leafControlRole: "",
       inDiagram: false,
       inHeading: false,
+      isBlurred: false,
       inControlLabel: false,
       ariaHidden: false,
     });
@@ -175,6 +180,7 @@ export class Walk {
     if (!this.mayBeInView(element, box, parent)) return;
     const style = styleOf(element);
     if (isHidden(element, box, style)) return;
+    if (overlaps(box, parent.clip)) this.elementsInView.push(element);
     const { display, position } = style;
     const tag = element.localName;
     if (tag === "br") appendSpace(parent.item);
@@ -191,6 +197,7 @@ export class Walk {
     context.style = style;
     context.ariaHidden ||= element.ariaHidden === "true";
     context.inControlLabel = !node.clickable && (parent.inControlLabel || isControlLabel(element));
+    context.isBlurred ||= blurRadius(style) >= UNREADABLE_BLUR;
     context.inHeading ||= node.role === "heading";
     context.inDiagram ||= !parent.inControl && isDiagram(element, box);
     context.delegation = childDelegation(parent.delegation, handlers, box, evidence, this.viewport);
@@ -209,7 +216,7 @@ export class Walk {
     if (item.cells) node.isHeaderRow = isHeaderRow(element);
     item.setsPointerCursor = evidence !== undefined && style.cursor === "pointer" && parent.style.cursor !== "pointer";
     if (display === "inline" && !leaf && !(element instanceof SVGElement))
-      item.paintedBox = largestOf([...element.getClientRects()].map((line) => intersect(line, item.clip)));
+      item.paintedBox = largestOf(lineBoxesOf(element).map((line) => intersect(line, item.clip)));
     else if (runsFlutter) item.paintedBox = checkMarkBox(element, box);
     item.floats = position === "fixed" || position === "sticky" || (position === "absolute" && !parent.inScroller);
     const isRoot = position === "fixed" && !parent.fixedClip && parent.inScroller && !parent.inControl;
@@ -219,6 +226,7 @@ export class Walk {
     context.inScroller &&= !isRoot;
     if (!leaf) this.descend(item, context);
 
+    sortChildren(item, style);
     findWheel(item, style, handlers);
     findDrawnStates(item, style);
     if (tag === "li") addListMarker(item, context.clip);

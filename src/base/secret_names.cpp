@@ -86,7 +86,9 @@ bool is_secret_name(std::string_view name) {
 }
 
 bool is_password_prompt(std::string_view words) {
-  static const RE2 password(R"(\bpass(?:word|phrase|code)[\s*:?.]*$)");
+  static const RE2 password(
+      R"(\b(?:pass(?:word|phrase|code)|(?:api|access|auth|bearer|private|secret)[ _-]?(?:token|key)|)"
+      R"((?:api|app|client|webhook)[ _-]?secret)[\s*:?.]*$)");
   return RE2::PartialMatch(fold_case(words), password);
 }
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import RECORDER, lines
+from harness import RECORDER, lines, ref
 
 CLAMPED = """<input aria-label=Amount onblur="value = Math.min(value, 100)"><input aria-label=Note>
     <button onclick="p.textContent = 'Sent'">Send</button><p id=p></p>"""
@@ -159,3 +159,36 @@ def test_a_report_does_not_replace_a_file_of_the_users(desk, option, path, kept)
         (desk.cwd / name).write_text("assert Home")
     desk.refusal("usage", "run", option, path, "b.flow", status=64)
     assert (desk.cwd / kept).read_text() == "assert Home"
+
+
+@pytest.mark.parametrize(
+    "change", ["heart.setAttribute('fill', 'red')", "zip.style.borderColor = 'red'", "bar.style.width = '80%'"]
+)
+def test_a_restyled_element_away_from_the_touch_is_a_change(phone, change):
+    phone.show(f"""<svg width=20 height=20><rect id=heart width=20 height=20 fill=black /></svg><input id=zip>
+        <div id=bar style="width: 10%; height: 8px; background: blue"></div><p><button onclick="{change}">Go</button>
+        <button onclick="document.body.className = 'seen'">Nothing</button>""")
+    assert phone("tap", "Go").startswith("only a colour")
+    assert phone("tap", "Nothing") == "no change"
+
+
+def test_a_tap_on_a_checkbox_avoids_the_link_in_its_label(phone):
+    outline = phone.show("""<label><input type=checkbox id=box hidden>I accept
+        <span id=terms onclick="event.preventDefault()">the terms and conditions of use</span> fully</label>""")
+    phone("tap", ref(outline, "Checkbox"))
+    assert phone.page("box.checked")
+    assert "terms" not in phone.clicks
+
+
+def test_a_text_that_is_not_laid_out_yet_has_not_gone(phone):
+    phone.show('<p style="height: 2500px">Account</p><p style="content-visibility: auto">Payment overdue</p>')
+    phone.refusal("assertion_failed", "assert", "Payment overdue", "--gone")
+
+
+def test_text_for_a_field_that_is_named_as_a_token_is_masked(phone):
+    phone.show("<input aria-label='API token'>")
+    assert "51Habc9" not in phone("fill", "API token", "sk_live_51Habc9") + phone("history")
+
+
+def test_a_frame_without_scripts_is_read_at_once(phone):
+    assert '"Payment failed"' in phone.show('<h1>Mail</h1><iframe sandbox srcdoc="<p>Payment failed"></iframe>')

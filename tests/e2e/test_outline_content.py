@@ -196,3 +196,29 @@ def test_a_numbered_link_is_still_a_target_by_its_text_and_its_row(phone):
     phone("tap", "#2")
     phone("tap", "Bake")
     assert phone.clicks == ["rest", "bake"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "texts"),
+    [
+        (
+            '<p style="display: flex"><b style="order: 2">Leeds</b><i>to</i><b style="order: -1">York</b>',
+            "York to Leeds",
+        ),
+        ('<p style="display: flex; flex-direction: row-reverse"><b>Leeds</b><i>to</i><b>York</b>', "York to Leeds"),
+        ('<div style="display: flex; flex-direction: column-reverse"><p>Newer<p>Older</div>', "Older Newer"),
+        ('<p><b style="float: right">$5</b><b style="float: right">$9</b>Tea', "Tea $9 $5"),
+        ('<p>$31<span style="font-size: 10px; position: relative; top: -5px">50</span>', "$31^50"),
+        ('<p>Balance <span style="filter: blur(6px)">$9,120</span><p style="clip-path: circle(0)">Sold', "Balance"),
+    ],
+)
+def test_texts_are_printed_as_they_are_drawn(phone, markup, texts):
+    assert " ".join(re.findall('"(.*?)"', phone.show(GAP + markup))) == texts
+
+
+def test_a_choice_and_a_rating_are_highlighted(phone):
+    outline = phone.show(f"""{GAP}<style>.on {{ color: orange }} span {{ color: grey; cursor: pointer }}</style>
+        <p><button class="">S</button><button class=on>M</button><button>L</button>
+        <p style="font-size: 30px">{"<span class=on>★</span>" * 4}<span>★</span>""")
+    highlighted = [entry for entry in lines(outline) if "highlighted" in entry]
+    assert highlighted == ['Button "M" highlighted'] + ['Button "★" highlighted'] * 4

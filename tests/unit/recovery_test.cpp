@@ -62,6 +62,9 @@ class BlindPhone : public FakePhone, public HitTester {
       tree.add({.role = Role::cell, .frame = {0, y, 400, 80}, .label = name, .recovered = true}, 1);
       y += 80;
     }
+    if (blind_list) {  // A tree with no content at all would be waited for, as a screen that is still loading.
+      tree.add({.role = Role::heading, .frame = {10, 60, 200, 30}, .label = "Contacts"}, 0);
+    }
     const int bar = tree.add({.role = Role::bar, .frame = {0, 717, 400, 83}, .occludes = true}, 0);
     const double width = 400.0 / static_cast<double>(tabs.size());
     for (double x = 0; const std::string& name : tabs) {

@@ -132,8 +132,9 @@ class EntryBuilder {
     const Node& node = m_tree.nodes[index];
     const Role role = node.role;
     const SubtreeCounts& inside = m_counts[index];
-    // On a web page, any canvas larger than an icon is assumed to show content.
-    const bool is_web_canvas = role == Role::canvas && node.origin.web && m_scopes[index].control < 0;
+    // On a web page, any canvas or unread frame larger than an icon is assumed to show content.
+    const bool is_web_canvas =
+        (role == Role::canvas || role == Role::web_view) && node.origin.web && m_scopes[index].control < 0;
     const bool large = node.frame.short_side() >= m_tree.screen.short_side() / (is_web_canvas ? 16 : 5);
     const bool nested = index + 1 < node.end && m_tree.nodes[index + 1].role == role;
     const bool hidden_page = role == Role::group && !node.label.empty() && !node.touchable() &&
