@@ -162,6 +162,23 @@ export class Covers {
     return opaque && opaque !== covers[0] ? [opaque, covers[0]] : covers.slice(0, 1);
   }
 
+  /** @type {(text: Item, area: Box) => Layer | undefined} A solid layer in the text's own block that hides all of it. */
+  coverInside({ element, texts = [] }, area) {
+    return this.layers.find(
+      (layer) =>
+        areaOf(intersect(layer.box, area)) >= areaOf(area) * 0.95 &&
+        layer.element !== element &&
+        element.contains(layer.element) &&
+        !texts.some((text) => layer.element.contains(text)) &&
+        !styleOf(layer.element).zIndex.startsWith("-") &&
+        isSolid(layer.element) &&
+        texts.every(
+          ({ parentElement }) =>
+            !parentElement || parentElement.contains(layer.element) || isDrawnAbove(layer.element, parentElement),
+        ),
+    );
+  }
+
   // Finds the part of an item that a touch reaches. If there is none, returns the visible part and what covers the item.
   /** @type {(item: Item) => {visible: Box, cover?: WireCover}} */
   measure(item) {
@@ -172,6 +189,8 @@ export class Covers {
     if (!needsHitTest || isSliver(area)) return { visible: area };
     if (item.isBlurred && !item.inControl)
       return { visible: EMPTY_BOX, cover: { selector: "blur", name: "", isScreen: false } };
+    const ownCover = item.texts && this.coverInside(item, area);
+    if (ownCover) return { visible: EMPTY_BOX, cover: describeCover(ownCover.element, element) };
     const layerParts = this.layers
       .filter((layer) => overlaps(layer.box, area) && !this.areRelated(layer.element, element))
       .map((layer) => intersect(layer.box, area))

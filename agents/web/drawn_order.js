@@ -18,6 +18,10 @@ export function sortChildren(item, style) {
   if (!children.some((child, index) => index > 0 && isDrawnBefore(child, children[index - 1], style))) return;
   /** @type {(child: Item) => Style | undefined} A text that is directly in the element has no style of its own. */
   const ownStyle = (child) => (child.element === element ? undefined : styleOf(child.element));
+  if (style.display.includes("grid") && getComputedStyle(element).gridAutoFlow.includes("column")) {
+    children.sort((a, b) => Number(isDrawnBefore(b, a, style)) - Number(isDrawnBefore(a, b, style)));
+    return;
+  }
   if (/flex|grid/.test(style.display)) {
     children.sort((a, b) => Number(ownStyle(a)?.order ?? 0) - Number(ownStyle(b)?.order ?? 0));
     const isReversed = style.display.includes("flex") && style.flexDirection.endsWith("-reverse");

@@ -23,8 +23,29 @@ function referencedText(use) {
   return texts.map((text) => text.textContent).join(" ");
 }
 
+/** @type {(element: Element) => string} A formula on one line, such as `√(16) + 1/2 + x^2`. */
+function formulaText(element) {
+  if (element.childElementCount === 0) return element.textContent?.trim() ?? "";
+  const parts = [...element.children].filter((child) => child.checkVisibility()).map(formulaText);
+  const [first, second, third] = parts.map((part) => (/^([\d.]+|.)$/u.test(part) ? part : `(${part})`));
+  /** @type {Record<string, string>} */
+  const forms = {
+    mfrac: `${first}/${second}`,
+    msqrt: `√(${parts.join("")})`,
+    mroot: `${first}^(1/${second})`,
+    msup: `${first}^${second}`,
+    msub: `${first}_${second}`,
+    msubsup: `${first}_${second}^${third}`,
+    munderover: `${first}_${second}^${third}`,
+    mtr: parts.join(", "),
+    mtable: parts.join("; "),
+  };
+  return forms[element.localName] ?? parts.join(" ");
+}
+
 /** @type {(element: Element) => Partial<WireNode> | undefined} */
 function impliedNode(element) {
+  if (element.localName === "math") return { role: "text", label: formulaText(element) };
   if (element instanceof HTMLOptGroupElement) return { role: "heading", label: element.label };
   if (element instanceof SVGUseElement) return { role: "text", label: referencedText(element) };
   if (element instanceof HTMLDetailsElement && !element.querySelector(":scope > summary"))
@@ -32,11 +53,11 @@ function impliedNode(element) {
   return undefined;
 }
 
-/** @type {(element: Element, context: Context) => void} Adds an option group's label, a default summary, or the text of a `<use>`. */
+/** @type {(element: Element, context: Context) => void} Adds an option group's label, a default summary, a formula, or the text of a `<use>`. */
 export function addImpliedText(element, { item, clip, inControl, style }) {
   const node = impliedNode(element);
   if (!node?.label || style.visibility !== "visible") return;
-  const box = element instanceof SVGElement ? boxOf(element) : firstLineBox(element);
+  const box = element instanceof HTMLElement ? firstLineBox(element) : boxOf(element);
   item.children.push(createItem(element, { ...node, handle: handleOf(element) + 1 }, box, clip, inControl));
   item.openTextRun = undefined;
 }

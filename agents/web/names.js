@@ -110,7 +110,7 @@ export function pseudoText(element, pseudo) {
 }
 
 /** Generated text that is more than a bullet or a divider. */
-export const MEANINGFUL_TEXT = /[\p{L}\p{N}\p{Sc}✓✔✗✘−+-]/u;
+export const MEANINGFUL_TEXT = /[\p{L}\p{N}\p{Sc}✓✔✗✘★☆−+-]/u;
 
 /** @type {(content: string, element: Element, pseudo: string) => string} The text of a CSS `content` value. */
 export function contentText(content, element, pseudo) {

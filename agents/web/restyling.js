@@ -6,7 +6,8 @@ import { nonTextRepetitions } from "./settle.js";
 /** @typedef {{element: Element, markup: string, appearance: string}} StyleSnapshot */
 
 const MAX_SNAPSHOTS = 500;
-const MARKUP = ["class", "style", "fill", "stroke", "src", "srcset"];
+const MAX_SVG_LENGTH = 2000;
+const MARKUP = ["class", "style", "fill", "stroke"];
 // prettier-ignore
 const APPEARANCE = [
   "color", "background-color", "border-bottom-color", "text-decoration-line", "fill", "font-weight", "opacity", "width",
@@ -24,14 +25,20 @@ export function noteElementsInView(elements) {
   elementsInView = elements.slice(0, MAX_SNAPSHOTS);
 }
 
+/** @type {(element: Element) => string} What decides the element's look apart from its style. */
+function pictureOf(element) {
+  if (element instanceof HTMLImageElement) return element.src + element.srcset;
+  if (element instanceof HTMLInputElement) return element.type;
+  return element.querySelector(":scope > svg")?.innerHTML.slice(0, MAX_SVG_LENGTH) ?? "";
+}
+
 /** @type {(element: Element) => string} */
-const markupOf = (element) => MARKUP.map((name) => element.getAttribute(name) ?? "").join();
+const markupOf = (element) => MARKUP.map((name) => element.getAttribute(name) ?? "").join() + pictureOf(element);
 
 /** @type {(element: Element) => string} */
 function appearanceOf(element) {
   const style = getComputedStyle(element);
-  const picture = element instanceof HTMLImageElement ? element.src + element.srcset : "";
-  return APPEARANCE.map((name) => style.getPropertyValue(name)).join() + picture;
+  return APPEARANCE.map((name) => style.getPropertyValue(name)).join() + pictureOf(element);
 }
 
 /** @type {() => boolean} Requires a change of markup too, because hover and focus also change the appearance. */

@@ -19,7 +19,7 @@ const PRESS_STYLES = ["pointer", "active", "hover"];
 /** A comma that is not inside parentheses. */
 const SELECTOR_SEPARATOR = /,(?![^(]*\))/;
 
-const TEXT_CONTENT = /attr\(|counters?\(|^".*[\p{L}\p{N}\p{Sc}✓✔✗✘−+-].*"$/u;
+const TEXT_CONTENT = /attr\(|counters?\(|^".*[\p{L}\p{N}\p{Sc}✓✔✗✘★☆−+±%‰°<>≤≥≈~()▲▼↑↓-].*"$/u;
 
 /** @type {WeakMap<CSSStyleSheet, {ruleCount: number, index: RuleIndex}>} */
 const ruleIndexes = new WeakMap();

@@ -15,6 +15,10 @@ import { hasBackgroundClippedToText, hasTransparentText } from "./styles.js";
 const MAX_TEXT_LENGTH = 5000;
 const MAX_TICKER_HEIGHT = 80;
 
+/** Beside a number, these symbols from a style sheet are part of its meaning. Elsewhere they are bullets and dividers. */
+const NUMBER_PREFIX = /^[\p{Sc}−+±<>≤≥≈~(▲▼↑↓-]+\s*$/u;
+const NUMBER_SUFFIX = /^\s*[%‰°)▲▼↑↓]+$/u;
+
 /** @type {(item: Item) => void} */
 export function appendSpace({ openTextRun }) {
   if (openTextRun) openTextRun.node.label += " ";
@@ -58,11 +62,16 @@ export class TextCollector {
   /** @type {(element: Element, pseudo: string, context: Context) => void} */
   addPseudoText(element, pseudo, { item, clip, inControl }) {
     const label = pseudoText(element, pseudo);
-    if (!label || !MEANINGFUL_TEXT.test(label)) return;
-    if (pseudo === "::before" && /^[\p{Sc}−+-]+$/u.test(label)) {
-      if (/^\s*\d/.test(element.textContent ?? "")) this.pendingSign = label;
+    if (!label) return;
+    if (pseudo === "::before" && NUMBER_PREFIX.test(label)) {
+      if (/^\s*\p{Sc}?\s*\d/u.test(element.textContent ?? "")) this.pendingSign = label.trim();
       return;
     }
+    if (pseudo === "::after" && NUMBER_SUFFIX.test(label) && item.openTextRun && /\d/.test(element.textContent ?? "")) {
+      item.openTextRun.node.label = item.openTextRun.node.label?.trimEnd() + label.trim();
+      return;
+    }
+    if (!MEANINGFUL_TEXT.test(label)) return;
     item.children.push(createItem(element, { role: "text", label }, boxOf(element), clip, inControl));
     item.openTextRun = undefined;
   }

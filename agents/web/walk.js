@@ -142,6 +142,7 @@ export class Walk {
       /\S/.test(element.textContent ?? "");
     if (hasPseudoText) this.texts.addPseudoText(element, "::before", context);
     addImpliedText(element, context);
+    if (element.localName === "math") return;
     this.depth++;
     for (const child of children) {
       if (this.itemCount > MAX_ITEMS || this.depth > MAX_DEPTH) {

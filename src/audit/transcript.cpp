@@ -29,7 +29,7 @@ Result<> each_transcript_line(const Path& path, const std::function<void(std::st
   bool is_first_chunk = true;
   TRY(each_chunk(path, [&](std::string_view chunk) -> Result<> {
     if (is_first_chunk && (chunk.starts_with("\xFF\xFE") || chunk.starts_with("\xFE\xFF"))) {
-      return fail(Code::bad_input, fmt::format("{} is UTF-16, and transcripts are UTF-8", file_label(path)),
+      return fail(Code::bad_input, fmt::format("{} is UTF-16, and transcripts are UTF-8", display_path(path)),
                   "copy the original file, or save it as UTF-8");
     }
     is_first_chunk = false;

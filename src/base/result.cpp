@@ -71,7 +71,7 @@ bool is_screen_failure(Code code) {
   return code < Code::usage;
 }
 
-bool is_recoverable(Code code) {
+bool is_nonfatal(Code code) {
   return is_screen_failure(code) && code != Code::app_crashed;
 }
 

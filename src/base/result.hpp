@@ -23,7 +23,7 @@ enum class Code {
   timeout,
   app_crashed,
   open_failed,
-  usage,  ///< The codes listed before this one are those of `is_screen_failure`.
+  usage,  ///< An invalid command line. `is_screen_failure` is true of every code above this one.
   bad_input,
   no_device,
   device_unavailable,
@@ -72,7 +72,7 @@ int exit_status(Code code);
 bool is_screen_failure(Code code);
 
 /// Whether the code is a screen failure other than a crash, so that waiting, retrying or going on makes sense.
-bool is_recoverable(Code code);
+bool is_nonfatal(Code code);
 
 /// Calls `work`, and turns an exception into an error.
 template <typename Work>

@@ -85,11 +85,11 @@ bool is_secret_name(std::string_view name) {
   return RE2::PartialMatch(words, secret);
 }
 
-bool is_password_prompt(std::string_view words) {
+bool is_password_prompt(std::string_view text) {
   static const RE2 password(
       R"(\b(?:pass(?:word|phrase|code)|(?:api|access|auth|bearer|private|secret)[ _-]?(?:token|key)|)"
       R"((?:api|app|client|webhook)[ _-]?secret)[\s*:?.]*$)");
-  return RE2::PartialMatch(fold_case(words), password);
+  return RE2::PartialMatch(fold_case(text), password);
 }
 
 std::vector<std::pair<size_t, size_t>> find_token_ranges(std::string_view text) {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-// Secrets that are known by their names or their shape, without having been typed.
+// Detects secrets by their key names or their format.
 
 namespace tapsight {
 
@@ -16,7 +16,7 @@ inline constexpr std::string_view k_redacted = "[REDACTED]";
 bool is_secret_name(std::string_view name);
 
 /// Whether a caption or a prompt asks for a password.
-bool is_password_prompt(std::string_view words);
+bool is_password_prompt(std::string_view text);
 
 /// The start and end offsets of each JSON web token, bearer token, and secret in a URL.
 std::vector<std::pair<size_t, size_t>> find_token_ranges(std::string_view text);

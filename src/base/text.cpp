@@ -146,7 +146,7 @@ std::string markup_text(std::string_view text) {
   return out;
 }
 
-std::string shell_word(std::string_view text) {
+std::string shell_quote(std::string_view text) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || std::string_view("@=,./:_-").find(c) != std::string_view::npos;
   };

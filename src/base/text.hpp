@@ -28,7 +28,7 @@ std::string quote(std::string_view text);
 std::string markup_text(std::string_view text);
 
 /// Text as one word of a POSIX shell command.
-std::string shell_word(std::string_view text);
+std::string shell_quote(std::string_view text);
 
 /// Writes each byte as `%XX`, except letters, digits and those in `kept`.
 std::string percent_encoded(std::string_view text, std::string_view kept);

@@ -25,7 +25,7 @@ Locators::Locators(const Screen& screen) : m_screen(screen), m_match_indexes(scr
     const Node& node = screen.tree.nodes[index];
     ++m_match_counts[node.origin.web ? "link " + node.origin.text : "id " + node.origin.id];
     m_match_counts["name " + node.origin.name] += node.origin.web ? 0 : 1;
-    for (const std::string& path : paths_to(node)) {
+    for (const std::string& path : candidate_xpaths(node)) {
       m_match_indexes[index] = ++m_match_counts[path];
     }
   }
@@ -33,7 +33,7 @@ Locators::Locators(const Screen& screen) : m_screen(screen), m_match_indexes(scr
 
 // Returns an XPath for each subset of the node's attributes. The number of nodes that produce a path is therefore the
 // number that the path selects.
-std::vector<std::string> Locators::paths_to(const Node& node) const {
+std::vector<std::string> Locators::candidate_xpaths(const Node& node) const {
   const Origin& origin = node.origin;
   if (origin.web || origin.type.empty()) {
     return {};
@@ -60,7 +60,7 @@ bool Locators::is_unique(const std::string& key) const {
 }
 
 std::string Locators::xpath_of(int node) const {
-  const std::vector<std::string> paths = paths_to(m_screen.tree.nodes[node]);
+  const std::vector<std::string> paths = candidate_xpaths(m_screen.tree.nodes[node]);
   if (paths.empty()) {
     return m_screen.tree.nodes[node].origin.xpath;
   }
@@ -70,7 +70,7 @@ std::string Locators::xpath_of(int node) const {
   return unique != paths.end() ? *unique : fmt::format("({})[{}]", paths.back(), m_match_indexes[node]);
 }
 
-Json Locators::of(int node, Point tap) const {
+Json Locators::of(int node, Point tap_point) const {
   const Origin& origin = m_screen.tree.nodes[node].origin;
   Json found = Json::array();
   const auto add = [&](const char* by, const std::string& value, bool usable = true) {
@@ -88,7 +88,8 @@ Json Locators::of(int node, Point tap) const {
     add("accessibility_id", origin.id, can_be_quoted(origin.id) && is_unique("id " + origin.id));
   }
   add("xpath", xpath_of(node));
-  add("coordinates", fmt::format("{},{}", rounded(tap.x), rounded(tap.y)), m_screen.places[node].is_visible());
+  add("coordinates", fmt::format("{},{}", rounded(tap_point.x), rounded(tap_point.y)),
+      m_screen.places[node].is_visible());
   return found;
 }
 

@@ -14,11 +14,11 @@ class Locators {
  public:
   explicit Locators(const Screen& screen);
 
-  /// The node's locators as `{by, value}` objects, in order of preference. `tap` gives the "coordinates" locator.
-  Json of(int node, Point tap) const;
+  /// The node's locators as `{by, value}` objects, in order of preference. One of them is `tap_point`.
+  Json of(int node, Point tap_point) const;
 
  private:
-  std::vector<std::string> paths_to(const Node& node) const;
+  std::vector<std::string> candidate_xpaths(const Node& node) const;
   std::string xpath_of(int node) const;
   bool is_unique(const std::string& key) const;
 

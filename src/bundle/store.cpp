@@ -28,7 +28,7 @@ std::map<int, Path> stored_bundles() {
 }
 
 Failure damaged_file(const Path& file) {
-  return fail(Code::bad_input, file_label(file) + " is damaged, or was changed after the snapshot",
+  return fail(Code::bad_input, display_path(file) + " is damaged, or was changed after the snapshot",
               "take another: tapsight snapshot");
 }
 
@@ -40,9 +40,10 @@ Result<> store_bundle(Bundle& bundle, bool boxes) {
   std::filesystem::create_directories(folder, error);
   const Fd lock = open_file(folder, O_RDONLY);
   if (error || !lock || flock(lock.get(), LOCK_EX) != 0) {
-    return fail(Code::system_error,
-                fmt::format("cannot write {}: {}", file_label(folder), error ? error.message() : "it cannot be locked"),
-                "run it in a folder that can be written");
+    return fail(
+        Code::system_error,
+        fmt::format("cannot write {}: {}", display_path(folder), error ? error.message() : "it cannot be locked"),
+        "run it in a folder that can be written");
   }
   if (!std::filesystem::exists(folder / ".gitignore")) {
     TRY(write_file(folder / ".gitignore", "*\n"));
@@ -63,7 +64,7 @@ Result<> store_bundle(Bundle& bundle, bool boxes) {
     TRY(write_file(draft / k_artifacts.at(i).file, texts.at(i)).or_else([&](const Error&) { remove_path(draft); }));
   }
   if (std::rename(draft.c_str(), (folder / id).c_str()) != 0) {
-    return fail_errno("write " + file_label(folder / id), errno);
+    return fail_errno("write " + display_path(folder / id), errno);
   }
   // Rename before deleting, so that removal is atomic too.
   for (; older.size() >= k_kept_bundles; older.erase(older.begin())) {

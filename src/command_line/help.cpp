@@ -97,13 +97,13 @@ std::string overview() {
     if (starts_family) {
       text += fmt::format("{}\n{}", previous == nullptr ? "" : "\n", family_name(verb.family));
     }
-    if (verb.rank > 0) {
+    if (verb.help_order > 0) {
       const std::string synopsis = verb.synopsis();
       text += fmt::format("\n  {:29}{}", synopsis.substr(0, synopsis.find(" | ")), verb.summary);
     } else if (starts_family) {
       text += fmt::format("\n  {}", verb.name);
     } else {
-      text += fmt::format("{} {}", previous->rank > 0 ? "\n  also:" : "", verb.name);
+      text += fmt::format("{} {}", previous->help_order > 0 ? "\n  also:" : "", verb.name);
     }
     previous = &verb;
   }

@@ -103,7 +103,7 @@ std::string fish_completions() {
   std::vector<std::string> lines;
   for (const Verb& verb : all_verbs()) {
     lines.push_back(fmt::format("complete -c tapsight -f -n __fish_use_subcommand -a {} -d {}", verb.name,
-                                shell_word(verb.summary)));
+                                shell_quote(verb.summary)));
     for (const std::string& name : split(option_names(verb), ' ')) {
       const std::string flag = name.starts_with("--") ? "-l " + name.substr(2) : "-s " + name.substr(1);
       lines.push_back(fmt::format("complete -c tapsight -n '__fish_seen_subcommand_from {}' {}", verb.name, flag));

@@ -69,7 +69,7 @@ class DaemonConnection {
 Result<DaemonConnection> connect_to_daemon(const DeviceFolder& folder, const Cancel* cancel = nullptr) {
   Fd socket = TRY(connect_to(folder.socket()));
   if (socket && peer_of(socket).user != geteuid()) {
-    return fail(Code::system_error, fmt::format("another user listens on {}", file_label(folder.socket())),
+    return fail(Code::system_error, fmt::format("another user listens on {}", display_path(folder.socket())),
                 "set TAPSIGHT_HOME to a folder of your own");
   }
   return DaemonConnection(std::move(socket), cancel);
@@ -77,7 +77,7 @@ Result<DaemonConnection> connect_to_daemon(const DeviceFolder& folder, const Can
 
 Failure no_answer_error(const DeviceFolder& folder) {
   return fail(Code::device_unavailable, fmt::format("the process that drives {} does not answer", folder.id),
-              fmt::format("see its id in {}, and end it", file_label(folder.log())));
+              fmt::format("see its id in {}, and end it", display_path(folder.log())));
 }
 
 Result<> start_daemon(const DeviceFolder& folder, const Fd& lock) {

@@ -31,7 +31,7 @@ Result<Fd> DeviceFolder::try_lock() const {
   if (lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0) {
     return lock;
   }
-  return errno == EWOULDBLOCK ? Result<Fd>(Fd()) : fail_errno("lock " + file_label(path / "lock"), errno);
+  return errno == EWOULDBLOCK ? Result<Fd>(Fd()) : fail_errno("lock " + display_path(path / "lock"), errno);
 }
 
 Result<DeviceFolder> prepare_device_folder(const std::string& id) {
@@ -40,7 +40,7 @@ Result<DeviceFolder> prepare_device_folder(const std::string& id) {
   TRY(ensure_private_directory(folder.path, geteuid(), 0077));
   if (access((folder.path / "id").c_str(), F_OK) != 0) {
     if (access(folder.path.c_str(), W_OK) != 0) {
-      return fail_errno("write in " + file_label(folder.path), errno);
+      return fail_errno("write in " + display_path(folder.path), errno);
     }
     TRY(write_file(folder.path / "id", id));
   }

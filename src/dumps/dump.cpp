@@ -49,7 +49,7 @@ Result<Tree> parse_dump(std::string_view text) {
 
 Result<Tree> read_dump(const Path& path) {
   return parse_dump(TRY(read_text_file(path, k_max_dump_bytes))).map_error([&](Error error) {
-    error.message = fmt::format("cannot read {}: {}", file_label(path), error.message);
+    error.message = fmt::format("cannot read {}: {}", display_path(path), error.message);
     return error;
   });
 }

@@ -26,7 +26,7 @@ Result<Reply> play_command(Player& player, const FlowStep& step) {
 /// Runs a check, and returns whether it passed. A crash or a device error is returned as an error.
 Result<bool> check_passes(Player& player, const FlowStep& check) {
   const Result<Reply> reply = play_command(player, check);
-  if (!reply && !is_recoverable(reply.error().code)) {
+  if (!reply && !is_nonfatal(reply.error().code)) {
     return Failure(reply.error());
   }
   return reply.has_value();
@@ -46,7 +46,7 @@ class FlowFile {
         return syntax_error(m_steps[m_next], m_steps[m_next].words[0] + " belongs to no if, repeat or retry");
       }
       if (statements.empty()) {
-        return fail(Code::bad_input, file_label(m_file) + " has no steps", "write one command on each line");
+        return fail(Code::bad_input, display_path(m_file) + " has no steps", "write one command on each line");
       }
       return statements;
     });

@@ -157,7 +157,7 @@ Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables&
 }
 
 std::string flow_word(std::string_view text) {
-  if (shell_word(text) == text) {
+  if (shell_quote(text) == text) {
     return std::string(text);
   }
   std::string word = "\"";

@@ -22,7 +22,7 @@ class StepWriter {
     if (type == Type::secret && m_effects.typed_secret && !word.empty()) {
       return m_memory.secrets.variable_for(word, false);
     }
-    return with_variables(m_memory.secrets, word, flow_word);
+    return replace_secrets_with_variables(m_memory.secrets, word, flow_word);
   }
 
   Caveat caveat = Caveat::none;

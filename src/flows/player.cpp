@@ -41,10 +41,11 @@ Result<Statements> SubflowLimits::read(const Path& file, const std::string& loca
                 "use repeat for a loop");
   }
   if (std::ranges::count(m_open_files, canonical) > 0) {
-    return fail(Code::bad_input, fmt::format("{}{} calls itself", location, file_label(file)), "use repeat for a loop");
+    return fail(Code::bad_input, fmt::format("{}{} calls itself", location, display_path(file)),
+                "use repeat for a loop");
   }
   if (!m_open_files.empty() && !std::filesystem::is_regular_file(file, ignored)) {
-    return fail(Code::bad_input, fmt::format("{}there is no file {}", location, file_label(file)),
+    return fail(Code::bad_input, fmt::format("{}there is no file {}", location, display_path(file)),
                 "a sub-flow's path is relative to the flow that names it");
   }
   m_open_files.push_back(canonical);
@@ -146,7 +147,7 @@ Result<> Player::play_step(const Statement& statement) {
 }
 
 bool Player::tolerate(const Result<>& outcome, size_t first_result) {
-  if (outcome || !is_recoverable(outcome.error().code)) {
+  if (outcome || !is_nonfatal(outcome.error().code)) {
     return false;
   }
   for (StepResult& result : std::span(m_run.results).subspan(first_result)) {

@@ -50,9 +50,9 @@ const Procedure capture_lines("capture-lines", read_screen_lines);
 Result<> load_saved_screens(FlowRun& run, const Path& folder) {
   const Path file = screens_file(folder, run);
   if (std::error_code ignored; !std::filesystem::exists(file, ignored)) {
-    return fail(Code::bad_input, "there is no " + file_label(file), "run the flow with --save-screens first");
+    return fail(Code::bad_input, "there is no " + display_path(file), "run the flow with --save-screens first");
   }
-  run.saved_screens = TRY(parse_screens(TRY(read_text_file(file, k_max_screens_file_bytes)), file_label(file) + ":"));
+  run.saved_screens = TRY(parse_screens(TRY(read_text_file(file, k_max_screens_file_bytes)), display_path(file) + ":"));
   return {};
 }
 

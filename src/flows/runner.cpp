@@ -111,7 +111,7 @@ class FlowRunner {
     const Path path = folder / "run.lock";
     Fd lock = open_file(path, O_RDWR | O_CREAT);
     if (!lock) {
-      return fail_errno("open " + file_label(path), errno);
+      return fail_errno("open " + display_path(path), errno);
     }
     if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
       const std::scoped_lock guard(m_mutex);

@@ -9,7 +9,7 @@
 namespace tapsight {
 namespace {
 
-using Fault = HttpsOutcome::Fault;
+using ErrorKind = HttpsOutcome::ErrorKind;
 
 size_t receive(const char* bytes, size_t /*item_size*/, size_t count, std::string* body) {
   return body->append(bytes, count).size() > k_max_http_message_bytes ? 0 : count;
@@ -90,12 +90,12 @@ void tapsight_https_exchange(const HttpRequest& request, const HttpsSettings& se
   curl_easy_getinfo(easy.get(), CURLINFO_RESPONSE_CODE, &status);
   outcome.response.status = status;
   outcome.cause = cause[0] == '\0' ? curl_easy_strerror(code) : cause.substr(0, cause.find('\0'));
-  const std::map<CURLcode, Fault> faults = {{CURLE_OK, Fault::none},
-                                            {CURLE_ABORTED_BY_CALLBACK, Fault::cancelled},
-                                            {CURLE_SSL_CACERT_BADFILE, Fault::bad_ca_file},
-                                            {CURLE_PEER_FAILED_VERIFICATION, Fault::refused_certificate},
-                                            {CURLE_OPERATION_TIMEDOUT, Fault::timed_out}};
-  outcome.fault = faults.contains(code) ? faults.at(code) : Fault::other;
+  const std::map<CURLcode, ErrorKind> error_kinds = {{CURLE_OK, ErrorKind::none},
+                                                     {CURLE_ABORTED_BY_CALLBACK, ErrorKind::cancelled},
+                                                     {CURLE_SSL_CACERT_BADFILE, ErrorKind::bad_ca_file},
+                                                     {CURLE_PEER_FAILED_VERIFICATION, ErrorKind::refused_certificate},
+                                                     {CURLE_OPERATION_TIMEDOUT, ErrorKind::timed_out}};
+  outcome.error_kind = error_kinds.contains(code) ? error_kinds.at(code) : ErrorKind::other;
 }
 
 }  // namespace tapsight

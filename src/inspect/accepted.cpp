@@ -23,7 +23,7 @@ Result<AcceptedFaults> read_accepted_faults(const Path& file) {
     const std::string line = normalize_space(text);
     ++line_number;
     if (int version = 1; RE2::FullMatch(line, heading, &version) && version != 1) {
-      return fail(Code::bad_input, file_label(file) + " is from a newer tapsight", "update tapsight");
+      return fail(Code::bad_input, display_path(file) + " is from a newer tapsight", "update tapsight");
     }
     std::string condition;
     std::string rule;
@@ -33,7 +33,7 @@ Result<AcceptedFaults> read_accepted_faults(const Path& file) {
     }
     if (!RE2::FullMatch(line, fault, &condition, &rule, &element) || std::ranges::count(k_rule_names, rule) == 0) {
       return fail(Code::bad_input,
-                  fmt::format("{}:{}: {} is not a fault", file_label(file), line_number, quote(cut(line, 60))),
+                  fmt::format("{}:{}: {} is not a fault", display_path(file), line_number, quote(cut(line, 60))),
                   "copy a line that check prints, or write a rule: " + join(k_rule_names, " "));
     }
     accepted.keys.insert(fmt::format("{}{}{}", condition, rule, element));

@@ -6,7 +6,7 @@ namespace tapsight {
 
 /// The parts of a screen that have been seen to change with no input.
 struct LiveParts {
-  std::vector<Rect> areas;         ///< Lines in these areas are not compared, except for controls that every row has.
+  std::vector<Rect> areas;         ///< Lines here are not compared, except for a control in every row, such as Delete.
   std::vector<std::string> moved;  ///< The texts of the lines whose position is not compared.
 
   /// Adds whatever differs between two reads of the same screen.

@@ -192,3 +192,22 @@ def test_text_for_a_field_that_is_named_as_a_token_is_masked(phone):
 
 def test_a_frame_without_scripts_is_read_at_once(phone):
     assert '"Payment failed"' in phone.show('<h1>Mail</h1><iframe sandbox srcdoc="<p>Payment failed"></iframe>')
+
+
+def test_a_box_that_ignores_its_tap_stops_a_batch_whatever_else_changes(phone):
+    phone.show(
+        "<input aria-label=Age><label><input type=checkbox onclick='return false'>Notify</label><button>Save</button>"
+    )
+    phone.refusal("text_mismatch", "batch", "fill Age 30", "tap Notify", "tap Save")
+    assert "Save" not in phone.clicks
+
+
+def test_a_date_that_is_rewritten_against_its_hint_stops_a_batch(phone):
+    phone.show("""<input aria-label=Due placeholder=DD/MM/YYYY onblur="value = '03/04/2030'"><input aria-label=Note>""")
+    phone.refusal("text_mismatch", "batch", "fill Due 2030-03-04", "fill Note a", "assert Note")
+
+
+def test_a_swapped_icon_is_a_change(phone):
+    phone.show("""<button aria-label=Play onclick="innerHTML = '<svg width=20 height=20><circle r=9 /></svg>'"
+        ><svg width=20 height=20><rect width=9 height=9 /></svg></button>""")
+    assert phone("tap", "Play") != "no change"

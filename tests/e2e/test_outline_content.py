@@ -209,6 +209,16 @@ def test_a_numbered_link_is_still_a_target_by_its_text_and_its_row(phone):
         ('<div style="display: flex; flex-direction: column-reverse"><p>Newer<p>Older</div>', "Older Newer"),
         ('<p><b style="float: right">$5</b><b style="float: right">$9</b>Tea', "Tea $9 $5"),
         ('<p>$31<span style="font-size: 10px; position: relative; top: -5px">50</span>', "$31^50"),
+        ('<style>b::before { content: "−" } i::after { content: "%" }</style><p><b>$40</b><p><i>7</i>', "−$40 7%"),
+        ("<math><msqrt><mn>16</mn></msqrt><mo>+</mo><mfrac><mn>1</mn><mi>x</mi></mfrac></math>", "√(16) + 1/x"),
+        (
+            '<p style="display: grid; grid: auto auto / auto-flow"><b>Plan</b><b>Seats</b><b>Pro</b><b>10</b>',
+            "Plan Pro Seats 10",
+        ),
+        (
+            '<p style="position: relative">$120<b style="position: absolute; inset: 0; background: grey">Hidden</b>',
+            "Hidden",
+        ),
         ('<p>Balance <span style="filter: blur(6px)">$9,120</span><p style="clip-path: circle(0)">Sold', "Balance"),
     ],
 )

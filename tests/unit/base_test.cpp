@@ -35,7 +35,7 @@ TEST(Text, ShellWordsComeBackFromARealShell) {
   for (const std::string text : {"plain", "", "two words", "it's", "$(false) `false` \\ \"", "#3", "*"}) {
     Pipe out = make_pipe().value();
     const pid_t shell =
-        spawn({{"/bin/sh", "-c", "printf '%s\\n' " + shell_word(text)}, {-1, out.write.get(), -1}}).value();
+        spawn({{"/bin/sh", "-c", "printf '%s\\n' " + shell_quote(text)}, {-1, out.write.get(), -1}}).value();
     std::string line;
     EXPECT_EQ(MessageReader('\n', 100).read(out.read.get(), line, after(10s)), Io::done);
     EXPECT_EQ(line, text);

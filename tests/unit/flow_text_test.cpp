@@ -99,10 +99,10 @@ TEST_F(FlowOnForm, HistoryIsAFlowThatReplays) {
        {Lines{"ui"}, {"tap", "+", "--quiet"}, {"fill", "Amount", "--", "-5"}, {"tap", "330,270"}}) {
     ASSERT_TRUE(run(words)) << words[0];
   }
-  EXPECT_EQ(
-      run({"history"})->text,
-      "# tapsight flow 1\n# It starts on whatever screen is there. Put an open first.\ntap \"+\"\nfill -- Amount -5\n"
-      "tap 330,270  # by its place, which holds only on a screen of this size");
+  EXPECT_EQ(run({"history"})->text,
+            "# tapsight flow 1\n# It starts on whatever screen is there. Add an open command first.\ntap \"+\"\nfill "
+            "-- Amount -5\n"
+            "tap 330,270  # by its place, which holds only on a screen of this size");
   EXPECT_EQ(text_of(run({"history", "--save", path("a.flow")})),
             "saved 3 steps; repeat them with: tapsight run a.flow\nsome steps use a position on the screen: see its "
             "comments");

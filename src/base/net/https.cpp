@@ -21,7 +21,7 @@ HttpsSettings HttpsSettings::from_environment() {
 Result<HttpsOutcome> https_exchange(const HttpRequest& request, const HttpsSettings& settings, Millis max_wait,
                                     const Cancel& cancel) {
   static const Result<void*> exchange =
-      module_function("https", "tapsight_https_exchange", "install all of tapsight, and libcurl");
+      load_module_symbol("https", "tapsight_https_exchange", "install all of tapsight, and libcurl");
   HttpsOutcome outcome;
   reinterpret_cast<decltype(&tapsight_https_exchange)>(TRY(exchange))(request, settings, max_wait, cancel.fd(),
                                                                       outcome);

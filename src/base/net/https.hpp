@@ -18,9 +18,9 @@ struct HttpsSettings {
 };
 
 struct HttpsOutcome {
-  enum class Fault { none, bad_ca_file, refused_certificate, timed_out, cancelled, other };
+  enum class ErrorKind { none, bad_ca_file, refused_certificate, timed_out, cancelled, other };
 
-  Fault fault = Fault::none;
+  ErrorKind error_kind = ErrorKind::none;
   std::string cause;  ///< libcurl's error message.
   bool sent = false;  ///< Some of the request may have been sent.
   HttpResponse response;

@@ -65,7 +65,7 @@ Result<Fd> new_socket() {
 Result<Fd> listen_at(const Path& path) {
   Fd listener = TRY(new_socket());
   if (const int error = bind_or_connect(listener, path, &bind); error != 0 || listen(listener.get(), SOMAXCONN) != 0) {
-    return fail_errno("listen on the Unix socket " + file_label(path), error != 0 ? error : errno);
+    return fail_errno("listen on the Unix socket " + display_path(path), error != 0 ? error : errno);
   }
   return listener;
 }
@@ -77,7 +77,7 @@ Result<Fd> connect_to(const Path& path) {
     return Fd();
   }
   if (error != 0) {
-    return fail_errno("connect to the Unix socket " + file_label(path), error);
+    return fail_errno("connect to the Unix socket " + display_path(path), error);
   }
   return connection;
 }

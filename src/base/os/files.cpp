@@ -17,7 +17,7 @@ namespace {
 
 Failure read_failure(const Path& path, int number) {
   return fail(Code::bad_input,
-              fmt::format("cannot read {}: {}", file_label(path), std::generic_category().message(number)),
+              fmt::format("cannot read {}: {}", display_path(path), std::generic_category().message(number)),
               "check the path; - reads standard input");
 }
 
@@ -41,7 +41,7 @@ Fd open_file(const Path& path, int flags) {
   return Fd(open(path.c_str(), flags | O_CLOEXEC, 0600));
 }
 
-std::string file_label(const Path& path) {
+std::string display_path(const Path& path) {
   return path == "-" ? "standard input" : escape(path.string());
 }
 
@@ -73,7 +73,8 @@ Result<std::string> read_file(const Path& path, size_t limit) {
   std::string bytes;
   TRY(each_chunk(path, [&](std::string_view chunk) -> Result<> {
     if (bytes.append(chunk).size() > limit) {
-      return fail(Code::bad_input, fmt::format("{} is larger than the limit of {} MB", file_label(path), limit >> 20U),
+      return fail(Code::bad_input,
+                  fmt::format("{} is larger than the limit of {} MB", display_path(path), limit >> 20U),
                   "check that it is the right file");
     }
     return {};
@@ -89,7 +90,7 @@ Result<std::string> read_text_file(const Path& path, size_t limit) {
     text.erase(0, 3);
   }
   if (const size_t bad = std::min(first_invalid_byte(text).value_or(text.size()), text.find('\0')); bad < text.size()) {
-    return fail(Code::bad_input, fmt::format("{} is not UTF-8 text (at byte {})", file_label(path), bad),
+    return fail(Code::bad_input, fmt::format("{} is not UTF-8 text (at byte {})", display_path(path), bad),
                 "check that it is the right file, and save it as UTF-8");
   }
   return text;
@@ -113,7 +114,7 @@ Result<> write_file(const Path& path, std::string_view bytes) {
   if (!is_special_file) {
     unlink(temporary.c_str());
   }
-  return fail(Code::system_error, fmt::format("cannot write {}: {}", file_label(path), cause),
+  return fail(Code::system_error, fmt::format("cannot write {}: {}", display_path(path), cause),
               "choose a folder that exists, is writable and has room");
 }
 
@@ -133,7 +134,7 @@ Result<> ensure_private_directory(const Path& path, uid_t owner, mode_t forbidde
   struct stat status {};
   if (lstat(path.c_str(), &status) != 0 &&
       ((mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) || lstat(path.c_str(), &status) != 0)) {
-    return fail_errno("create " + file_label(path), errno);
+    return fail_errno("create " + display_path(path), errno);
   }
   std::string problem;
   if (S_ISLNK(status.st_mode)) {
@@ -147,7 +148,7 @@ Result<> ensure_private_directory(const Path& path, uid_t owner, mode_t forbidde
   } else {
     return {};
   }
-  return fail(Code::system_error, fmt::format("{} {}, so it cannot hold tapsight's state", file_label(path), problem),
+  return fail(Code::system_error, fmt::format("{} {}, so it cannot hold tapsight's state", display_path(path), problem),
               "set TAPSIGHT_HOME to a directory of your own with mode 700");
 }
 

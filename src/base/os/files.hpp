@@ -45,6 +45,6 @@ Result<> ensure_private_directory(const Path& path, uid_t owner, mode_t forbidde
 std::string file_url(const Path& path);
 
 /// How a file is named in messages.
-std::string file_label(const Path& path);
+std::string display_path(const Path& path);
 
 }  // namespace tapsight

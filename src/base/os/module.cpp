@@ -6,7 +6,7 @@
 
 namespace tapsight {
 
-Result<void*> module_function(const std::string& name, const char* function, std::string hint) {
+Result<void*> load_module_symbol(const std::string& name, const char* function, std::string hint) {
   const Path folder = executable_path().parent_path();
   const Path in_build = folder / ("tapsight-" + name + ".so");
   const Path path =

@@ -84,7 +84,7 @@ Result<> BackgroundProcess::start(Launch launch) {
   stop();
   const Fd lock = open_file(m_lock, O_RDWR | O_CREAT | O_EXCL);
   if (!lock || flock(lock.get(), LOCK_EX) != 0) {
-    return fail_errno("lock " + file_label(m_lock), errno);
+    return fail_errno("lock " + display_path(m_lock), errno);
   }
   launch.descriptors.push_back(lock.get());
   m_child = TRY(spawn(launch));
@@ -92,7 +92,7 @@ Result<> BackgroundProcess::start(Launch launch) {
   if (write_all(lock.get(), std::to_string(*m_child), after(1s)) != Io::done) {
     const int cause = errno;
     stop();
-    return fail_errno("write " + file_label(m_lock), cause);
+    return fail_errno("write " + display_path(m_lock), cause);
   }
   return {};
 }

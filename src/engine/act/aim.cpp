@@ -210,7 +210,7 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
       TRY(refuse_changed_opener(session, *found));
       notify_unprinted_prompt(session, *found);
     }
-    if (found || passed(deadline) || !is_recoverable(found.error().code) || (proof && proof->has_refused())) {
+    if (found || passed(deadline) || !is_nonfatal(found.error().code) || (proof && proof->has_refused())) {
       return found;
     }
     TRY(session.pause_or_yield(k_aim_poll_interval));

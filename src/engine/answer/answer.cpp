@@ -114,7 +114,7 @@ Answer answer_with(Session& session, View& view, const AnswerOptions& options) {
   const bool settled = options.wait && view.unsettled.empty();
   const int server_error = view.screen.tree.is_server_error() ? view.screen.tree.http_status : 0;
   if (options.quiet || options.checks_values) {
-    check_filled_widgets(session, view.screen, difference.changed || !settled);
+    check_filled_widgets(session, view.screen, settled);
   }
   const std::string caveats = options.wait || !options.quiet ? unsettled_lines(view) : "";
   if (options.quiet) {

@@ -18,7 +18,7 @@ void flatten_into(std::map<std::string, Json>& flat, const std::string& prefix, 
 }
 
 std::string printed_name(const std::string& name) {
-  return shell_word(name) == name && name.find('=') == std::string::npos ? cut(name, 60) : quote(cut(name, 60));
+  return shell_quote(name) == name && name.find('=') == std::string::npos ? cut(name, 60) : quote(cut(name, 60));
 }
 
 }  // namespace

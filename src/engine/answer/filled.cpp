@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "engine/values/read_back.hpp"
 #include "engine/values/stepper_parts.hpp"
+#include "screen/query/dates.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 
@@ -36,12 +37,32 @@ void accept_values(Session& session, const Screen& screen) {
   }
 }
 
+/// On blur, a field may rewrite a date in an order that its own hint contradicts.
+void notify_swapped_dates(Session& session, const Screen& screen) {
+  for (const auto& [uid, text] : session.record().filled) {
+    const Entry* field = screen.entry_with_uid(uid);
+    const std::optional<Date> date = parse_iso_date(text);
+    if (field == nullptr || !date) {
+      continue;
+    }
+    if (const Node& node = screen.node(*field); swaps_day_and_month(node.value, node.hint, *date)) {
+      session.memory().journal.notify({Notice::Kind::field, describe_rewrite(text, node.value), node.value});
+    }
+  }
+}
+
+/// Whether the tap on a checkbox has raised a question, so that its state changes only after the answer.
+bool has_asked_first(const Screen& screen, const Entry& checkbox) {
+  return !screen.place(checkbox).is_hittable();
+}
+
 }  // namespace
 
-void check_filled_widgets(Session& session, const Screen& screen, bool has_changed) {
+void check_filled_widgets(Session& session, const Screen& screen, bool is_settled) {
   using Effect = CommandEffects::Effect;
   CommandEffects& effects = session.effects();
   effects.has_checked_widgets = true;
+  notify_swapped_dates(session, screen);
   const Entry* widget = screen.entry_with_uid(effects.widget);
   if (widget == nullptr) {
     if (session.sent() != Sent::no) {
@@ -50,7 +71,8 @@ void check_filled_widgets(Session& session, const Screen& screen, bool has_chang
     return;
   }
   const Tristate checked = screen.node(*widget).checked;
-  if (!has_changed && checked != Tristate::none && (widget->role != Role::radio || checked == Tristate::no)) {
+  if (is_settled && effects.effect == Effect::toggled && checked == effects.was_checked &&
+      !has_asked_first(screen, *widget) && (widget->role != Role::radio || checked == Tristate::no)) {
     session.memory().journal.notify(
         {Notice::Kind::field, fmt::format("it was tapped, and is still {}", widget_value(screen, *widget))});
   }

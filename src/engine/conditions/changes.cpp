@@ -33,7 +33,7 @@ Result<std::vector<Undo>> load_undos(const Session& session) {
   const auto is_known = [](const Undo& one) { return std::ranges::count(k_condition_names, one.condition) > 0; };
   if (member(saved, "version") != k_conditions_version || !read_member(saved, "changes", undos) ||
       !std::ranges::all_of(undos, is_known)) {
-    return fail(Code::bad_input, file_label(undo_file(session)) + " is damaged, or from a newer tapsight",
+    return fail(Code::bad_input, display_path(undo_file(session)) + " is damaged, or from a newer tapsight",
                 "put the device's settings back by hand, and delete that file");
   }
   return undos;

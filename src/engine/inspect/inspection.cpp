@@ -16,7 +16,7 @@ constexpr auto k_swept_conditions = std::to_array<std::pair<Condition, const cha
 
 Result<Inspected> inspect(Session& session, Millis max_wait, bool after_change, bool with_colours, bool give_refs) {
   View view = TRY(session.look(
-      {.request = {.appearance = true}, .max_wait = max_wait, .after_input = after_change, .for_picture = true}));
+      {.request = {.appearance = true}, .max_wait = max_wait, .after_input = after_change, .for_screenshot = true}));
   Screen& screen = view.screen;
   std::optional<Image> picture;
   if (with_colours || needs_picture_for_layout(screen)) {

@@ -12,7 +12,8 @@ constexpr size_t k_max_candidates = 10;
 
 /// The element that a snapshot gave this name to; null if the target is not such a name.
 const NamedElement* named_by(const Session& session, const Target& target) {
-  return target.kind == Target::Kind::name || target.may_be_name ? session.memory().names.find(target.text) : nullptr;
+  return target.kind == Target::Kind::name || target.may_be_named_ref ? session.memory().names.find(target.text)
+                                                                      : nullptr;
 }
 
 /// A bare word that is both a snapshot name and another element's exact label matches both elements.
@@ -24,7 +25,7 @@ std::vector<Entry> match_name(const Screen& screen, const NamedElement& named, c
     entries.push_back(*entry);
   }
   for (const Entry& entry : screen.entries) {
-    if (target.may_be_name && !entries.empty() && entry.label == target.text && is_control(entry.role) &&
+    if (target.may_be_named_ref && !entries.empty() && entry.label == target.text && is_control(entry.role) &&
         screen.visible(entry) && entry.node != entries[0].node) {
       entries.push_back(entry);
     }
@@ -36,7 +37,7 @@ std::vector<Entry> match_name(const Screen& screen, const NamedElement& named, c
 /// Whether the target may be the name that a snapshot would give to an element that appeared after the last snapshot.
 bool may_be_new_name(const Session& session, const Target& target) {
   const size_t underscore = target.text.rfind('_');
-  return (target.kind == Target::Kind::name || target.may_be_name) && !session.memory().names.given.empty() &&
+  return (target.kind == Target::Kind::name || target.may_be_named_ref) && !session.memory().names.given.empty() &&
          named_by(session, target) == nullptr && underscore != std::string::npos &&
          !parse_number(target.text.substr(underscore + 1));
 }
@@ -69,7 +70,7 @@ Failure stale_ref_error(Session& session, Screen& screen, const KnownElement& kn
   const bool same_page = fingerprint.page == page_hash(screen.tree);
   if (same_page && !anchor.empty() && fingerprint.identical_count == 1 && known.owner != 0 && fingerprint.whole_row &&
       scroller != nullptr && (!fingerprint.offset || std::abs(scrolled) >= 1)) {
-    hint = fmt::format("tapsight scroll {} --until {}", scrolled < 0 ? "down" : "up", shell_word(escape(anchor)));
+    hint = fmt::format("tapsight scroll {} --until {}", scrolled < 0 ? "down" : "up", shell_quote(escape(anchor)));
   } else if (const Entry* there = entry_at_point(screen, fingerprint.frame.centre())) {
     Entry now = *there;
     if (now.takes_ref() && now.ref == 0) {

@@ -7,7 +7,7 @@ namespace tapsight {
 std::vector<Pending::Kind> blocking_kinds(const IdleContext& context) {
   using Kind = Pending::Kind;
   std::vector kinds{Kind::busy, Kind::loading, Kind::motion, Kind::unconfirmed, Kind::request, Kind::timer};
-  if (context.for_picture) {
+  if (context.for_screenshot) {
     kinds.push_back(Kind::cosmetic);
   }
   return kinds;
@@ -35,11 +35,11 @@ IdleDecision decide_idle(std::span<const Pending> pending, const IdleContext& co
   }
   for (const Kind kind : awaited) {
     if (const auto found = std::ranges::find(pending, kind, &Pending::kind); found != pending.end()) {
-      return {context.timed_out ? IdleDecision::Step::report : IdleDecision::Step::wait, found->what};
+      return {context.timed_out ? IdleDecision::Step::report_unsettled : IdleDecision::Step::wait, found->what};
     }
   }
   const auto found = std::ranges::find_first_of(pending, reported, {}, &Pending::kind);
-  return found == pending.end() ? IdleDecision() : IdleDecision{IdleDecision::Step::report, found->what};
+  return found == pending.end() ? IdleDecision() : IdleDecision{IdleDecision::Step::report_unsettled, found->what};
 }
 
 std::string unawaited_work(std::span<const Pending> pending, bool changed) {

@@ -14,26 +14,27 @@ enum class TransientUi { none, control, toast };
 /// Why the screen is being read, and what has happened on it so far.
 struct IdleContext {
   bool after_input = false;
-  bool awaits_slow_work = false;  ///< Slow timers are waited for too, as they are before an action's answer.
-  bool for_picture = false;
+  bool awaits_slow_work = false;  ///< Also wait for slow timers. It is set before an action's answer.
+  bool for_screenshot = false;
   bool was_blank = false;  ///< The last look was blank too.
   TransientUi transient_ui = TransientUi::none;
   bool timed_out = false;  ///< The deadline has passed.
 };
 
 struct IdleDecision {
-  enum class Step { done, wait, report };
+  enum class Step { done, wait, report_unsettled };
 
   Step step = Step::done;
   std::string reason;  ///< What is pending, unless the step is `done`.
 };
 
-/// The kinds of pending work that are waited for whatever the screen shows. A device may block until none is left.
+/// The kinds of pending work that are always awaited, regardless of the screen's content. A device may block until none
+/// is left.
 std::vector<Pending::Kind> blocking_kinds(const IdleContext& context);
 
 IdleDecision decide_idle(std::span<const Pending> pending, const IdleContext& context);
 
-/// Pending work that was not waited for, but must be reported. Usually empty. Timers count only if nothing changed.
+/// Pending work that was not waited for, but must be reported. Usually empty. A poll counts only if nothing changed.
 std::string unawaited_work(std::span<const Pending> pending, bool changed);
 
 }  // namespace tapsight

@@ -16,7 +16,7 @@ Path latest_frame_path(const Path& folder) {
 Result<Fd> join_screencast(const Path& folder) {
   Fd lock_file = open_file(folder / "film.lock", O_RDWR | O_CREAT);
   if (!lock_file || flock(lock_file.get(), LOCK_SH) != 0) {
-    return fail_errno("lock a file in " + file_label(folder), errno);
+    return fail_errno("lock a file in " + display_path(folder), errno);
   }
   return lock_file;
 }

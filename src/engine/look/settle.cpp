@@ -129,14 +129,14 @@ BusySigns find_busy_signs(const Tree& tree) {
 Result<Settled> read_settled(Device& device, const SettleOptions& options, const Cancel& cancel) {
   using Kind = Pending::Kind;
   const LookOptions& look = options.look;
-  IdleContext context{look.after_input, look.awaits_slow_work, look.for_picture, options.before.blank};
+  IdleContext context{look.after_input, look.awaits_slow_work, look.for_screenshot, options.before.blank};
   ReadRequest request = look.request;
   request.awaited = blocking_kinds(context);
   if (look.max_wait == 0ms) {
     Reading reading = TRY(device.read(request, cancel));
     add_busy_signs(reading, options);
     drop_kind(reading, Kind::unconfirmed);
-    std::string reason = decide_idle(reading.pending, {.for_picture = look.for_picture}).reason;
+    std::string reason = decide_idle(reading.pending, {.for_screenshot = look.for_screenshot}).reason;
     return Settled{std::move(reading), std::move(reason)};
   }
   auto* detector = dynamic_cast<IdleControl*>(&device);

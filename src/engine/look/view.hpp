@@ -33,7 +33,7 @@ struct LookOptions {
   bool confirms_target = false;   ///< `Session::confirm` follows, so recovery can trust its cache.
   bool ignore_cache = false;      ///< Results of earlier looks are not reused.
   bool awaits_slow_work = false;  ///< An action's answer follows, so the slow work that it began must end too.
-  bool for_picture = false;       ///< A screenshot follows, so purely visual animations must end too.
+  bool for_screenshot = false;    ///< A screenshot follows, so purely visual animations must end too.
 };
 
 }  // namespace tapsight

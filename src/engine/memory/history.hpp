@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/geometry.hpp"
+#include "screen/model/tree.hpp"
 
 namespace tapsight {
 
@@ -42,8 +42,9 @@ struct CommandEffects {
   bool typed_secret = false;
 
   enum class Effect : uint8_t { other, focused, toggled, set };
-  Effect effect = Effect::other;  ///< What the command did to `widget`.
-  uint64_t widget = 0;            ///< The uid of the field, checkbox or other widget that was touched.
+  Effect effect = Effect::other;          ///< What the command did to `widget`.
+  uint64_t widget = 0;                    ///< The uid of the field, checkbox or other widget that was touched.
+  Tristate was_checked = Tristate::none;  ///< The widget's state before a tap toggled it.
   bool has_checked_widgets = false;
 
   /// A control that the command tapped although the user did not name it.

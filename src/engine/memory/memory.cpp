@@ -60,7 +60,7 @@ Json read_saved(const Path& folder) {
 /// In the history, secrets become variables instead of bullets, so that it can still be replayed.
 void write_saved(const Path& folder, Memory& memory, bool only_history) {
   for (PastStep& step : memory.history.steps) {
-    step.line = with_variables(memory.secrets, step.line);
+    step.line = replace_secrets_with_variables(memory.secrets, step.line);
   }
   Json saved = only_history ? Json::object() : Json(memory);
   for (auto& [caller, record] : memory.records) {
@@ -85,7 +85,8 @@ bool is_consistent(const Identities& identities) {
 
 }  // namespace
 
-std::string with_variables(Secrets& secrets, std::string_view text, std::string (*write)(std::string_view)) {
+std::string replace_secrets_with_variables(Secrets& secrets, std::string_view text,
+                                           std::string (*write)(std::string_view)) {
   const auto written = [&](std::string_view part) { return write == nullptr ? std::string(part) : write(part); };
   std::string out;
   size_t done = 0;

@@ -46,7 +46,8 @@ void save_history(const Path& folder, Memory& memory);
 History saved_history(const Path& folder);
 
 /// The text with a variable in place of each secret. `write`, if given, quotes the text between them.
-std::string with_variables(Secrets& secrets, std::string_view text, std::string (*write)(std::string_view) = nullptr);
+std::string replace_secrets_with_variables(Secrets& secrets, std::string_view text,
+                                           std::string (*write)(std::string_view) = nullptr);
 
 /// Loads and deletes what `save_memory` wrote. If that is missing or damaged, only the secrets and the ref counter are
 /// restored, so that an old ref never names a new element.

@@ -111,7 +111,7 @@ Result<CheckMatch> check_screen(Session& session, const Expectation& expected, M
     }
     const char* direction = screen.node(matches.entries[0]).frame.y < 0 ? "up" : "down";
     return not_met(name + " exists, but is out of view",
-                   fmt::format("tapsight scroll {} --until {}", direction, shell_word(escape(target.spelling))));
+                   fmt::format("tapsight scroll {} --until {}", direction, shell_quote(escape(target.spelling))));
   }
   if (!expected.value && expected.states.empty() && matches.entries.size() > 1) {
     const std::string line =
@@ -154,7 +154,7 @@ Result<CheckMatch> await_condition(Session& session, const Expectation& expected
     Result<CheckMatch> match = check_once(session, expected, max_wait, last);
     // A page that is too busy to be read may recover before the timeout.
     const bool is_busy = !match && match.error().code == Code::device_unavailable && match.error().transient && !last;
-    if (!is_busy && (match || !is_recoverable(match.error().code) || (last && match.error().code == Code::ambiguous))) {
+    if (!is_busy && (match || !is_nonfatal(match.error().code) || (last && match.error().code == Code::ambiguous))) {
       return match;
     }
     if (last) {

@@ -58,7 +58,7 @@ Result<Entered> choose_by_keys(Session& session, const Found& found, const Choic
     TRY(session.press(Key::escape));
     return fail(Code::stale_ref, found.name() + " changed its options as it opened", "run the same command again");
   }
-  TRY(session.press(Key::first));
+  TRY(session.press(Key::move_home));
   for (size_t step = 0; step < index; ++step) {
     TRY(session.press(Key::down));
   }

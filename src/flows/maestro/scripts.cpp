@@ -33,7 +33,7 @@ Json MaestroScripts::handle_request(const Json& call, const Cancel& cancel) {
   request.plain = scheme == "http";
   const Result<HttpsOutcome> outcome = https_exchange(
       request, request.plain ? HttpsSettings() : HttpsSettings::from_environment(), k_script_timeout, cancel);
-  if (!outcome || outcome->fault != HttpsOutcome::Fault::none) {
+  if (!outcome || outcome->error_kind != HttpsOutcome::ErrorKind::none) {
     return {{"error", outcome ? outcome->cause : outcome.error().message}};
   }
   return {{"status", outcome->response.status}, {"body", outcome->response.body}};
@@ -46,7 +46,7 @@ Result<std::string> MaestroScripts::run(Player& player, const std::string& scrip
       [&] { return player.cancel().raised() || passed(deadline); }};
   std::string result_text;
   if (!m_engine) {
-    void* create = TRY(module_function("javascript", "tapsight_new_javascript", "install all of tapsight"));
+    void* create = TRY(load_module_symbol("javascript", "tapsight_new_javascript", "install all of tapsight"));
     m_engine.reset(reinterpret_cast<decltype(&tapsight_new_javascript)>(create)());
     m_engine->evaluate(fmt::format("(() => {{ {} }})()", k_maestro_globals), hooks, result_text);
   }

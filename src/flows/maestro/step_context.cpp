@@ -71,7 +71,7 @@ Result<> StepContext::try_act(Arguments command) {
   }
   const Code code = outcome.error().code;
   add_to_answer("! " + outcome.error().message);
-  return is_recoverable(code) || code == Code::unsupported || code == Code::bad_input ? Result<>() : outcome;
+  return is_nonfatal(code) || code == Code::unsupported || code == Code::bad_input ? Result<>() : outcome;
 }
 
 Result<bool> StepContext::is_platform(std::string_view platform) const {

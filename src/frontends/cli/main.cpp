@@ -21,9 +21,9 @@ void open_standard_descriptors() {
   }
 }
 
-Result<Reply> run_command(Host& host, const std::vector<std::string>& words) {
+Result<Reply> run_command(TerminalHost& host, const std::vector<std::string>& words) {
   try {
-    return host.run(words);
+    return host.run_parsed(TRY(host.parse(words)));
   } catch (const std::exception& exception) {
     return fail(Code::system_error, exception.what(), "tapsight doctor");
   }

@@ -142,7 +142,7 @@ Result<Reply> TerminalHost::send(const std::string& device, Request request, boo
     const std::string hint = "start the built-in browser on a page: tapsight open URL";
     return device == k_built_in_device
                ? fail(Code::no_device, "no device is running", hint + "; or attach a phone: tapsight devices")
-               : fail(Code::no_device, device + " is not running", hint + " --device " + shell_word(device));
+               : fail(Code::no_device, device + " is not running", hint + " --device " + shell_quote(device));
   }
   return has_daemons() ? run_in_daemon(folder, request, sends_input, client_cancel())
                        : run_in_process(folder, request, client_cancel());

@@ -47,7 +47,7 @@ Result<std::unique_ptr<Device>> open_android(const std::string& id, const Path& 
 }
 
 void check_android(const DoctorContext& doctor) {
-  doctor.report("adb", AdbServer(doctor.environment).program().map(file_label), false);
+  doctor.report("adb", AdbServer(doctor.environment).program().map(display_path), false);
   if (const auto names = emulator_names(doctor.environment, Cancel()); names && !names->empty()) {
     doctor.report("emulators", join(*names, " ") + "; start one with: tapsight android boot NAME", false);
   }

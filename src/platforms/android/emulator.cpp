@@ -103,7 +103,7 @@ Result<BootedEmulator> boot_emulator(const std::string& name, const Environment&
   while (!status.booted) {
     if (has_exited && status.serial.empty() && !status.some_are_offline) {
       return fail(Code::device_unavailable, fmt::format("the emulator {} has exited{}", avd, logged_error(log)),
-                  "its log is " + file_label(log));
+                  "its log is " + display_path(log));
     }
     if (Clock::now() >= deadline) {
       return fail(Code::timeout, fmt::format("the emulator {} has not finished booting", avd),

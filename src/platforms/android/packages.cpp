@@ -84,17 +84,17 @@ Result<std::string> Packages::open(const std::string& target, const Json& extras
   if (target.starts_with("file:")) {
     return local_file_unsupported();
   }
-  std::string intent = "-a android.intent.action.VIEW -d " + shell_word(target);
+  std::string intent = "-a android.intent.action.VIEW -d " + shell_quote(target);
   if (target.find(':') == std::string::npos) {
     const std::string package = split(target, '/')[0];
     TRY(check_installed(package));
     const std::string activity = target == package ? TRY(launcher_activity(package)) : target;
     // These are the launcher's flags, so a running app resumes where it was.
-    intent = fmt::format("{} -f 0x10200000 -n {}", k_launcher_intent, shell_word(activity));
+    intent = fmt::format("{} -f 0x10200000 -n {}", k_launcher_intent, shell_quote(activity));
   }
   for (const auto& [name, value] : extras.items()) {
-    intent += fmt::format(" {} {} {}", extra_option(value), shell_word(name),
-                          shell_word(value.is_string() ? as_text(value) : value.dump()));
+    intent += fmt::format(" {} {} {}", extra_option(value), shell_quote(name),
+                          shell_quote(value.is_string() ? as_text(value) : value.dump()));
   }
   const ShellOutput output = TRY(run_with_side_effects("am start -W " + intent));
   if (output.status != 0 ||
@@ -118,7 +118,7 @@ Result<> Packages::install(const Path& file) const {
       TRY(run_with_side_effects(fmt::format("pm install -r -t {0}; rm -f {0}", device_path), 10min));
   return output.out.find("Success") != std::string::npos
              ? Result<>()
-             : shell_error("install " + file_label(file), output,
+             : shell_error("install " + display_path(file), output,
                            "it takes one APK; if its signature has changed, uninstall the app first");
 }
 
@@ -169,7 +169,7 @@ Result<> Packages::change(const AppChange& change) const {
   const std::string command = fmt::format("{} {} {} ", change.kind == Kind::stop ? "am" : "pm", verb, change.app);
   const bool has_permission = change.kind == Kind::grant || change.kind == Kind::revoke;
   const std::string permission = full_permission_name(change.permission);
-  const ShellOutput output = TRY(run_with_side_effects(has_permission ? command + shell_word(permission) : command));
+  const ShellOutput output = TRY(run_with_side_effects(has_permission ? command + shell_quote(permission) : command));
   if (output.status == 0 && !RE2::PartialMatch(output.out + output.error, "Fail|Exception|Error")) {
     return {};
   }

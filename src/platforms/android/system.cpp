@@ -90,7 +90,7 @@ Result<RunningApp> focused_app(const Adb& adb, int api_level) {
 
 Result<std::vector<int>> processes_of(const Adb& adb, const std::string& package) {
   std::vector<int> processes;
-  for (const std::string& word : split(normalize_space(TRY(adb.shell("pidof " + shell_word(package))).out), ' ')) {
+  for (const std::string& word : split(normalize_space(TRY(adb.shell("pidof " + shell_quote(package))).out), ' ')) {
     if (const std::optional<double> id = parse_number(word)) {
       processes.push_back(rounded(*id));
     }

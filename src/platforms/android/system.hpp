@@ -7,7 +7,7 @@
 
 namespace tapsight {
 
-// Queries and commands that use Android's shell, whichever route is in use.
+// Queries and commands that use Android's shell, with either our agent or the stock commands.
 
 /// Returns what the last match captured. For `wm`, that is the "Override" value if any, or else the "Physical" one.
 std::string last_match(std::string_view text, const RE2& pattern);
@@ -16,7 +16,7 @@ struct BootInfo {
   int api_level = 0;
   bool booted = false;
   std::string boot_id;
-  double time = 0;
+  double time = 0;  ///< The device's current time, in seconds.
 };
 Result<BootInfo> read_boot_info(const Adb& adb);
 
@@ -35,7 +35,7 @@ Result<std::vector<int>> processes_of(const Adb& adb, const std::string& package
 /// Locks the display's rotation at this number of quarter turns.
 Result<> lock_rotation(const Adb& adb, int api_level, int turns);
 
-/// Reads whether auto-rotation is on, and the rotation that is locked otherwise.
+/// Reads whether auto-rotation is on, and the rotation that is used when it is off.
 Result<Json> rotation_settings(const Adb& adb);
 Result<> restore_rotation_settings(const Adb& adb, const Json& settings);
 

@@ -100,7 +100,7 @@ const RegisterVerb android_verb([] {
            .words = {{"[NAME]"}},
            .summary = "Start an emulator, and wait until it is ready",
            .options = {time_option("--timeout", "How long to wait for it ({})", 180s)},
-           .local = run_android_boot},
+           .run_in_client = run_android_boot},
           {.name = "init",
            .summary = "Start the agent now, or say why it cannot run",
            .plan = plan_android<start_agent>},

@@ -94,7 +94,7 @@ void add_ios_devices(Attached& attached, const Environment& environment, bool in
 Result<std::string> check_xcode(const Xcode& xcode) {
   const Path folder = TRY(xcode.developer_folder(Cancel()));
   const std::string version = split(TRY(xcode.run({"xcodebuild", "-version"}, Cancel())).out, '\n')[0];
-  return fmt::format("{} at {}", escape(version), file_label(folder));
+  return fmt::format("{} at {}", escape(version), display_path(folder));
 }
 
 /// Checks that the device can be read. A simulator is also sent the Shift key, since its input can fail separately.

@@ -41,8 +41,9 @@ Result<Path> short_socket_path(const Path& folder) {
   const Path links = fmt::format("/tmp/tapsight-links-{}", geteuid());
   TRY(ensure_private_directory(links, geteuid(), 0077));
   const Path link = links / fmt::format("{:016x}", hash_text(folder.native()));
-  return symlink(folder.c_str(), link.c_str()) == 0 || errno == EEXIST ? Result<Path>(link)
-                                                                       : fail_errno("make " + file_label(link), errno);
+  return symlink(folder.c_str(), link.c_str()) == 0 || errno == EEXIST
+             ? Result<Path>(link)
+             : fail_errno("make " + display_path(link), errno);
 }
 
 Failure not_installed(const std::string& app, const std::vector<std::string>& installed) {
@@ -177,7 +178,7 @@ Result<> IosDevice::hold_updates(Millis duration, const Cancel& cancel) {
   TRY(check_kit_response(kit));
   if (kit.is_null()) {
     return fail(Code::unsupported, "the app runs without the state kit",
-                fmt::format("tapsight app launch {} --state", front_app.empty() ? "APP" : shell_word(front_app)));
+                fmt::format("tapsight app launch {} --state", front_app.empty() ? "APP" : shell_quote(front_app)));
   }
   return flag_at(kit, "holds")
              ? Result<>()

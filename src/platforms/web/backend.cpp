@@ -38,7 +38,7 @@ void check_web(const DoctorContext& doctor) {
   const bool has_sessions =
       std::ranges::any_of(doctor.host.devices().value_or(std::vector<DeviceStatus>()), is_remote, &DeviceStatus::id);
   const Result<Path> browser = find_browser(browser_settings({.environment = doctor.environment}));
-  doctor.report("browser", browser.map(file_label), doctor.attached.empty() && !has_sessions);
+  doctor.report("browser", browser.map(display_path), doctor.attached.empty() && !has_sessions);
   if (browser) {
     doctor.report("web", probe_built_in_device(doctor.host), true);
   }

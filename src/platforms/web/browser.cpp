@@ -59,7 +59,7 @@ std::vector<std::string> browser_arguments(const Path& program, const Path& prof
 
 Result<> make_named_pipe(const Path& path) {
   remove_path(path);
-  return mkfifo(path.c_str(), 0600) == 0 ? Result<>() : fail_errno("create " + file_label(path), errno);
+  return mkfifo(path.c_str(), 0600) == 0 ? Result<>() : fail_errno("create " + display_path(path), errno);
 }
 
 /// Fails unless some process has the pipe open for reading.
@@ -116,7 +116,7 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   const Fd browser_answers = open_file(folder / "answers", O_WRONLY);
   const Fd log = open_file(folder / "browser.log", O_WRONLY | O_CREAT | O_TRUNC);
   if (!browser_commands || !commands || !answers || !browser_answers || !log) {
-    return fail_errno("open the browser's pipes in " + file_label(folder), errno);
+    return fail_errno("open the browser's pipes in " + display_path(folder), errno);
   }
   browser_commands.set_blocking(true);
   // Use a new profile, in case the previous browser is still exiting.

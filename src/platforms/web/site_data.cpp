@@ -75,7 +75,7 @@ Result<> load_site_data(const PageTools& page, const std::string& address, const
   const Json site =
       parse_shallow_json(TRY(read_text_file(folder / "site.json", k_max_site_data_bytes)), k_max_site_data_depth);
   if (!member(site, "cookies").is_array() || !member(site, "storage").is_object()) {
-    return fail(Code::bad_input, file_label(folder / "site.json") + " is damaged", "save the checkpoint again");
+    return fail(Code::bad_input, display_path(folder / "site.json") + " is damaged", "save the checkpoint again");
   }
   // Session storage belongs to the tab, which is about to be replaced.
   Json tab_data = page.run_tool("exportStorage", {}, {{"onlyTab", address}}, false).value_or(Json());

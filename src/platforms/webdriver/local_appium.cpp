@@ -43,10 +43,10 @@ Result<std::string> output_of_tool(const std::vector<std::string>& words, std::s
   const ProcessResult result =
       TRY(run_process(words, appium_environment(words[0]), "", after(k_appium_timeout), Cancel()));
   if (result.status != 0) {
-    return fail(
-        Code::device_unavailable,
-        fmt::format("{} failed: {}", file_label(words[0]), quote(cut(normalize_space(result.error + result.out), 300))),
-        std::move(hint));
+    return fail(Code::device_unavailable,
+                fmt::format("{} failed: {}", display_path(words[0]),
+                            quote(cut(normalize_space(result.error + result.out), 300))),
+                std::move(hint));
   }
   return result.out;
 }
@@ -109,7 +109,7 @@ Result<> LocalAppium::start(const std::vector<std::string>& features, const Canc
   }
   const Fd output = open_file(log(), O_WRONLY | O_CREAT | O_TRUNC);
   if (!output) {
-    return fail_errno("write " + file_label(log()), errno);
+    return fail_errno("write " + display_path(log()), errno);
   }
   TRY(write_file(file("json"), json_line(features)));
   TRY(m_process.start({arguments, {-1, output.get(), output.get()}, appium_environment(program)}));
@@ -143,7 +143,7 @@ Result<std::string> check_appium() {
   const Path program = TRY(appium_program());
   const std::string version =
       TRY(output_of_tool({program, "--version"}, "check Node's version, or install Appium again"));
-  return fmt::format("{} at {}", escape(normalize_space(version)), file_label(program));
+  return fmt::format("{} at {}", escape(normalize_space(version)), display_path(program));
 }
 
 Result<std::string> check_appium_drivers() {

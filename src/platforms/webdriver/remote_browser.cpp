@@ -60,9 +60,9 @@ class RemoteBrowser final : public RemoteDevice, public IdleControl {
 
   Result<> press(Key key, const Cancel& cancel) override {
     static const std::map<Key, const char*> codes = {
-        {Key::backspace, "\uE003"},     {Key::tab, "\uE004"},  {Key::enter, "\uE006"},   {Key::escape, "\uE00C"},
-        {Key::first, "\uE011"},         {Key::left, "\uE012"}, {Key::up, "\uE013"},      {Key::right, "\uE014"},
-        {Key::down, "\uE015"},          {Key::last, "\uE010"}, {Key::page_up, "\uE00E"}, {Key::page_down, "\uE00F"},
+        {Key::backspace, "\uE003"},     {Key::tab, "\uE004"},      {Key::enter, "\uE006"},   {Key::escape, "\uE00C"},
+        {Key::move_home, "\uE011"},     {Key::left, "\uE012"},     {Key::up, "\uE013"},      {Key::right, "\uE014"},
+        {Key::down, "\uE015"},          {Key::move_end, "\uE010"}, {Key::page_up, "\uE00E"}, {Key::page_down, "\uE00F"},
         {Key::delete_forward, "\uE017"}};
     if (ScriptDialog& dialog = m_reader.dialog(); dialog.is_open()) {
       const std::optional<bool> answer = dialog.press(key);

@@ -122,7 +122,7 @@ Result<> RemoteSession::save() const {
       std::rename(draft.c_str(), record_path(m_folder).c_str()) != 0) {
     const int cause = errno;
     remove_path(draft);
-    return fail_errno("write " + file_label(record_path(m_folder)), cause);
+    return fail_errno("write " + display_path(record_path(m_folder)), cause);
   }
   return {};
 }
@@ -134,7 +134,7 @@ Result<RemoteSession> RemoteSession::load(const std::string& device, const Path&
   if (!read_member(record, "plan", config) || !read_member(record, "facts", info)) {
     forget(folder);
     return fail(Code::no_device, device + " has no session",
-                "tapsight session start --server-url URL --caps FILE --device " + shell_word(device));
+                "tapsight session start --server-url URL --caps FILE --device " + shell_quote(device));
   }
   RemoteSession session = TRY(from_config(device, folder, config));
   session.m_info = std::move(info);
@@ -165,7 +165,7 @@ Result<W3cReply> RemoteSession::attempt(const std::string& path, const Json& bod
     // ChromeDriver also gives this error when the browser dies in the middle of the request.
     const bool midway = reply.message.find("session deleted") != std::string::npos;
     return fail(Code::no_device, "the session has expired, or its server has ended it",
-                "start another like it: tapsight session restart --device " + shell_word(m_device),
+                "start another like it: tapsight session restart --device " + shell_quote(m_device),
                 midway ? Sent::unknown : Sent::no);
   }
   return reply;

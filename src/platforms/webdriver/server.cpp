@@ -107,9 +107,9 @@ const RegisterVerb server_verb([] {
            .summary = "Start Appium, and wait until it answers",
            .options = {{"--allow-adb-shell", "", "Let its clients run shell commands on Android devices"},
                        {"--chromedriver-autodownload", "", "Let it download a ChromeDriver for Android's WebViews"}},
-           .local = start_appium},
-          {.name = "stop", .summary = "Stop Appium, and end its sessions", .local = stop_appium},
-          {.name = "status", .summary = "Exits with 69 if none runs", .local = appium_status}}};
+           .run_in_client = start_appium},
+          {.name = "stop", .summary = "Stop Appium, and end its sessions", .run_in_client = stop_appium},
+          {.name = "status", .summary = "Exits with 69 if none runs", .run_in_client = appium_status}}};
 });
 
 }  // namespace

@@ -79,7 +79,7 @@ Result<Reply> start_remote(const std::string& id, std::optional<SessionConfig> c
     const Result<> alive = previous->check(cancel);
     if (!restart && !alive && alive.error().code != Code::no_device) {
       return fail(alive.error().code, alive.error().message,
-                  "try again; to give up that session: tapsight daemon stop --device " + shell_word(id));
+                  "try again; to give up that session: tapsight daemon stop --device " + shell_quote(id));
     }
     if (!restart && alive) {
       return has_same_config ? Result<Reply>(describe_session(id, *previous, "is already running"))
@@ -166,7 +166,7 @@ Result<Reply> stop_session(Arguments& arguments, Host& host) {
   const Result<> ended = session ? session->end(host.cancel()) : Result<>();
   if (!ended) {
     return fail(ended.error().code, "the session may still be running: " + ended.error().message,
-                "try again; to give it up: tapsight daemon stop --device " + shell_word(id));
+                "try again; to give it up: tapsight daemon stop --device " + shell_quote(id));
   }
   RemoteSession::forget(folder);
   if (!TRY(host.stop(id)) && !session) {
@@ -197,12 +197,12 @@ const RegisterVerb session_verb([] {
                        {"--caps", "FILE", "Capabilities, as JSON. Alone, it uses the Appium of tapsight server"},
                        number_option("--port", "N", "The server is a local Appium on this port", {0, 1, 65535}),
                        {"--udid", "ID", "Which phone"}},
-           .local = start_session},
-          {.name = "status", .summary = "Exits with 69 if it has ended", .local = session_status},
+           .run_in_client = start_session},
+          {.name = "status", .summary = "Exits with 69 if it has ended", .run_in_client = session_status},
           {.name = "restart",
            .summary = "A new session with the same server and capabilities",
-           .local = restart_session},
-          {.name = "stop", .summary = "End the session", .local = stop_session}}};
+           .run_in_client = restart_session},
+          {.name = "stop", .summary = "End the session", .run_in_client = stop_session}}};
 });
 
 }  // namespace

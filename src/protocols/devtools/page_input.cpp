@@ -168,20 +168,13 @@ Result<> PageInput::type(std::string_view text) {
 
 Result<> PageInput::press(Key key) {
   static const std::map<Key, KeyStroke> strokes = {
-      {Key::enter, {"Enter", "Enter", 13, "\r"}},
-      {Key::tab, {"Tab", "Tab", 9}},
-      {Key::escape, {"Escape", "Escape", 27}},
-      {Key::backspace, {"Backspace", "Backspace", 8}},
-      {Key::left, {"ArrowLeft", "ArrowLeft", 37}},
-      {Key::up, {"ArrowUp", "ArrowUp", 38}},
-      {Key::right, {"ArrowRight", "ArrowRight", 39}},
-      {Key::down, {"ArrowDown", "ArrowDown", 40}},
-      {Key::first, {"Home", "Home", 36}},
-      {Key::last, {"End", "End", 35}},
-      {Key::page_up, {"PageUp", "PageUp", 33}},
-      {Key::page_down, {"PageDown", "PageDown", 34}},
-      {Key::delete_forward, {"Delete", "Delete", 46}},
-      {Key::select_all, {"a", "KeyA", 65, "", "selectAll"}},
+      {Key::enter, {"Enter", "Enter", 13, "\r"}},      {Key::tab, {"Tab", "Tab", 9}},
+      {Key::escape, {"Escape", "Escape", 27}},         {Key::backspace, {"Backspace", "Backspace", 8}},
+      {Key::left, {"ArrowLeft", "ArrowLeft", 37}},     {Key::up, {"ArrowUp", "ArrowUp", 38}},
+      {Key::right, {"ArrowRight", "ArrowRight", 39}},  {Key::down, {"ArrowDown", "ArrowDown", 40}},
+      {Key::move_home, {"Home", "Home", 36}},          {Key::move_end, {"End", "End", 35}},
+      {Key::page_up, {"PageUp", "PageUp", 33}},        {Key::page_down, {"PageDown", "PageDown", 34}},
+      {Key::delete_forward, {"Delete", "Delete", 46}}, {Key::select_all, {"a", "KeyA", 65, "", "selectAll"}},
   };
 
   const auto stroke = strokes.find(key);

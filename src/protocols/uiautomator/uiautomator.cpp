@@ -78,8 +78,8 @@ int key_code(Key key) {
                                            {Key::down, 20},
                                            {Key::left, 21},
                                            {Key::right, 22},
-                                           {Key::first, 122},
-                                           {Key::last, 123},
+                                           {Key::move_home, 122},
+                                           {Key::move_end, 123},
                                            {Key::page_up, 92},
                                            {Key::page_down, 93},
                                            {Key::delete_forward, 112}};

@@ -26,7 +26,7 @@ Result<Json> read_capabilities(const Path& file) {
   const std::string text = TRY(read_text_file(file, size_t{16} << 20U));
   const Json document = parse_shallow_json(text, 32);
   if (document.is_discarded()) {
-    return fail(Code::bad_input, fmt::format("{} is not JSON: {}", file_label(file), json_error_summary(text)),
+    return fail(Code::bad_input, fmt::format("{} is not JSON: {}", display_path(file), json_error_summary(text)),
                 "JSON has double quotes, and no comments or trailing commas");
   }
   const char* wrapper = document.contains("capabilities") ? "capabilities" : "desiredCapabilities";
@@ -38,7 +38,7 @@ Result<Json> read_capabilities(const Path& file) {
                   {"firstMatch", choices}};
   if (!request["alwaysMatch"].is_object() || !choices.is_array() ||
       !std::all_of(choices.begin(), choices.end(), [](const Json& choice) { return choice.is_object(); })) {
-    return fail(Code::bad_input, file_label(file) + " is not an object of capabilities",
+    return fail(Code::bad_input, display_path(file) + " is not an object of capabilities",
                 R"(write it like {"platformName": "Android", "appium:automationName": "UiAutomator2"})");
   }
   return request;

@@ -26,7 +26,7 @@ Credentials::Credentials(const ServerUrl& url, const Json& capabilities) {
         to_base64(percent_decoded(url.credentials) + (url.credentials.find(':') == std::string::npos ? ":" : ""));
     m_authorization = "Basic " + token;
     add(token);
-    add_user(url.credentials);
+    add_userinfo(url.credentials);
   }
   for (const std::string& segment : split(url.prefix, '/')) {
     add(segment.size() >= k_min_path_token_length ? segment : "");
@@ -41,7 +41,7 @@ void Credentials::add(const std::string& secret) {
   }
 }
 
-void Credentials::add_user(const std::string& credentials) {
+void Credentials::add_userinfo(const std::string& credentials) {
   const size_t colon = credentials.find(':');
   for (const std::string& part :
        {credentials.substr(0, colon), colon == std::string::npos ? "" : credentials.substr(colon + 1)}) {
@@ -60,7 +60,7 @@ void Credentials::collect(const Json& value, bool secret, int depth) {
     add(secret ? text : "");
     // An app or a proxy may be given by a URL with a password or a signed query.
     if (std::string part; RE2::PartialMatch(text, R"(://([^/\s]+)@)", &part)) {
-      add_user(part);
+      add_userinfo(part);
     }
     if (std::string part; RE2::PartialMatch(text, R"(://[^?\s]+\?(\S{8,}))", &part)) {
       add(part);

@@ -21,7 +21,7 @@ class Credentials {
 
  private:
   void add(const std::string& secret);
-  void add_user(const std::string& credentials);
+  void add_userinfo(const std::string& credentials);
   void collect(const Json& value, bool secret, int depth);
 
   std::string m_authorization;

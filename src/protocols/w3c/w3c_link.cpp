@@ -51,26 +51,26 @@ Result<Io> WebDriverClient::exchange_plain(const HttpRequest& request, HttpRespo
 
 Result<Io> WebDriverClient::exchange_secure(const HttpRequest& request, HttpResponse& response, Millis max_wait,
                                             const Cancel& cancel) const {
-  using Fault = HttpsOutcome::Fault;
+  using ErrorKind = HttpsOutcome::ErrorKind;
   HttpsOutcome outcome = TRY(https_exchange(request, m_https, max_wait, cancel));
-  const Fault fault = outcome.fault;
+  const ErrorKind error_kind = outcome.error_kind;
   response = std::move(outcome.response);
   if (outcome.sent) {
-    static const std::map<Fault, Io> io_by_fault = {
-        {Fault::none, Io::done}, {Fault::cancelled, Io::cancelled}, {Fault::timed_out, Io::timed_out}};
-    return io_by_fault.contains(fault) ? io_by_fault.at(fault) : Io::closed;
+    static const std::map<ErrorKind, Io> io_by_error = {
+        {ErrorKind::none, Io::done}, {ErrorKind::cancelled, Io::cancelled}, {ErrorKind::timed_out, Io::timed_out}};
+    return io_by_error.contains(error_kind) ? io_by_error.at(error_kind) : Io::closed;
   }
   // libcurl repeats a proxy's URL that it cannot parse, and that may hold a password.
   const bool repeats_proxy =
       m_https.proxy.find('@') != std::string::npos && outcome.cause.find('@') != std::string::npos;
   const std::string cause = repeats_proxy ? "HTTPS_PROXY is not a URL" : escape(outcome.cause);
-  switch (fault) {
-    case Fault::cancelled:
+  switch (error_kind) {
+    case ErrorKind::cancelled:
       return fail(Code::cancelled, "cancelled");
-    case Fault::bad_ca_file:
-      return fail(Code::bad_input, "no certificate can be read from " + file_label(m_https.ca_file),
+    case ErrorKind::bad_ca_file:
+      return fail(Code::bad_input, "no certificate can be read from " + display_path(m_https.ca_file),
                   "set SSL_CERT_FILE to a PEM file, or unset it");
-    case Fault::refused_certificate:
+    case ErrorKind::refused_certificate:
       return fail(Code::device_unavailable, fmt::format("the certificate of {} is refused: {}", m_url.host, cause),
                   "check the URL's host; for a private authority, set SSL_CERT_FILE before session start");
     default:

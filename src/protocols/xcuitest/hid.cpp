@@ -7,8 +7,8 @@ namespace tapsight {
 namespace {
 
 constexpr int k_shift_key = 225;
-constexpr int k_first_typing_key = 4;
-/// The characters of consecutive USB key codes, from `k_first_typing_key` on. A zero is a key that types nothing.
+constexpr int k_key_a = 4;
+/// The characters of consecutive USB key codes, from `k_key_a` on. A zero is a key that types nothing.
 constexpr std::string_view k_plain_keys{"abcdefghijklmnopqrstuvwxyz1234567890\n\0\0\t -=[]\\\0;'`,./", 53};
 constexpr std::string_view k_shifted_keys{"ABCDEFGHIJKLMNOPQRSTUVWXYZ!@#$%^&*()\0\0\0\0\0_+{}|\0:\"~<>?", 53};
 
@@ -26,18 +26,18 @@ std::optional<std::vector<Chord>> chords_for_text(std::string_view text) {
       return std::nullopt;
     }
     chords.push_back(
-        {index == plain ? std::vector<int>() : std::vector{k_shift_key}, k_first_typing_key + static_cast<int>(index)});
+        {index == plain ? std::vector<int>() : std::vector{k_shift_key}, k_key_a + static_cast<int>(index)});
   }
   return chords;
 }
 
 std::optional<Chord> chord_for_key(Key key) {
   static const std::map<Key, int> key_codes = {
-      {Key::enter, 40},   {Key::escape, 41},         {Key::backspace, 42}, {Key::tab, 43},       {Key::first, 74},
-      {Key::page_up, 75}, {Key::delete_forward, 76}, {Key::last, 77},      {Key::page_down, 78}, {Key::right, 79},
+      {Key::enter, 40},   {Key::escape, 41},         {Key::backspace, 42}, {Key::tab, 43},       {Key::move_home, 74},
+      {Key::page_up, 75}, {Key::delete_forward, 76}, {Key::move_end, 77},  {Key::page_down, 78}, {Key::right, 79},
       {Key::left, 80},    {Key::down, 81},           {Key::up, 82}};
   if (key == Key::select_all) {
-    return Chord{{k_command_key}, k_first_typing_key, k_key_time, 100ms};
+    return Chord{{k_command_key}, k_key_a, k_key_time, 100ms};
   }
   return key_codes.contains(key) ? std::optional(Chord{{}, key_codes.at(key)}) : std::nullopt;
 }
@@ -90,7 +90,7 @@ std::optional<HidScript> one_finger_script(const TouchPath& path) {
   return script;
 }
 
-HidScript thin_script(const HidScript& script, Millis gap) {
+HidScript downsample_moves(const HidScript& script, Millis gap) {
   const auto is_down = [&](size_t at) { return script[at].kind == HidEvent::Kind::touch && script[at].down; };
   HidScript kept;
   for (size_t i = 0; i < script.size(); ++i) {

@@ -51,7 +51,7 @@ std::optional<HidScript> button_script(Key key);
 std::optional<HidScript> one_finger_script(const TouchPath& path);
 
 /// Drops the moves that come less than `gap` after the previous event.
-HidScript thin_script(const HidScript& script, Millis gap);
+HidScript downsample_moves(const HidScript& script, Millis gap);
 
 /// iOS has no event that cancels a touch, so the finger slides off whatever it is on before it lifts.
 HidScript slide_away_script(Point finger);

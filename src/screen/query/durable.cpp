@@ -45,7 +45,7 @@ std::string label_target(const std::string& label) {
   const std::string shortened = cut(label, k_max_durable_label_length);
   const Result<Target> parsed = parse_target(shortened);
   const bool is_plain_label = parsed && parsed->kind == Target::Kind::label && parsed->text == shortened &&
-                              !parsed->may_be_name && !parse_number(shortened) && !shortened.starts_with('-');
+                              !parsed->may_be_named_ref && !parse_number(shortened) && !shortened.starts_with('-');
   return is_plain_label ? shortened : "text=" + shortened;
 }
 

@@ -127,7 +127,7 @@ Result<Target> parse_single_target(std::string_view spelling) {
     return Target{.kind = Target::Kind::point, .point = *point, .may_be_label = true};
   }
   Target label = TRY(make_target(Target::Kind::label, spelling));
-  label.may_be_name = looks_like_named_ref(spelling);
+  label.may_be_named_ref = looks_like_named_ref(spelling);
   return label;
 }
 
@@ -222,7 +222,7 @@ Result<Target> parse_target(std::string_view spelling) {
   if (has_anchor) {
     target = TRY(parse_side(spelling.substr(separator + k_separator.size())));
     target.beside = {TRY(parse_side(spelling.substr(0, separator)))};
-    target.may_be_name = false;
+    target.may_be_named_ref = false;
   } else {
     target = TRY(parse_single_target(spelling));
   }

@@ -63,11 +63,11 @@ struct Target {
   int number = 0;  ///< The number of a ref or a row.
   int list = 1;
   PointWithUnits point;
-  bool may_be_label = false;   ///< `#news` and `1,000` are an id and a point by shape, but can be labels too.
-  bool may_be_name = false;    ///< A bare word is a named ref if a snapshot assigned that name.
-  std::string container;       ///< The label or id of an ancestor.
-  std::vector<Target> beside;  ///< Empty, or the `Pears` of `Pears >> Delete`: an element in the same row.
-  std::vector<Target> also;    ///< Further targets that the element must also match.
+  bool may_be_label = false;      ///< `#news` and `1,000` are an id and a point by shape, but can be labels too.
+  bool may_be_named_ref = false;  ///< A bare word is a named ref if a snapshot assigned that name.
+  std::string container;          ///< The label or id of an ancestor.
+  std::vector<Target> beside;     ///< Empty, or the `Pears` of `Pears >> Delete`: an element in the same row.
+  std::vector<Target> also;       ///< Further targets that the element must also match.
   std::optional<Role> role;
   std::vector<FrameLimit> limits;
 

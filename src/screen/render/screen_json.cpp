@@ -20,6 +20,7 @@ Json entry_json(const Screen& screen, const Entry& entry) {
                {"states", screen.states(entry)},
                {"frame", rounded_json(node.frame)},
                {"region", {{"kind", band_name(entry.band)}}}};
+  // sim-use's names: "at" is the ref, and "scope" is the list's number.
   set_if(json["aliases"], entry.ref != 0, "at", entry.ref);
   set_if(json["aliases"], entry.row != 0, "list", Json{{"scope", entry.list}, {"index", entry.row}});
   set_if(json, screen.visible(entry), "tap", rounded_json(entry.tap));

@@ -21,7 +21,7 @@ Result<Work> plan_button(Arguments& arguments) {
 const RegisterVerb button_verb([] {
   return Verb{.name = "button",
               .family = Family::act,
-              .rank = 2,
+              .help_order = 2,
               .words = {{"NAME"}},
               .summary = "Press back, home, enter, tab, escape, backspace or an arrow",
               .details =

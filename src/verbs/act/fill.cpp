@@ -12,7 +12,7 @@ const RegisterVerb fill_verb([] {
   return Verb{
       .name = "fill",
       .family = Family::act,
-      .rank = 4,
+      .help_order = 4,
       .words = {k_target_word, k_typed_word},
       .summary = "Replace a field's text, or set a slider, a stepper or a date",
       .details =
@@ -23,7 +23,7 @@ const RegisterVerb fill_verb([] {
       .options = joined({{slowly_option()}, typing_options(), aiming_options()}),
       .traits = {Trait::sends_input},
       .plan = plan_fill,
-      .local = run_with_text};
+      .run_in_client = run_with_text};
 });
 
 }  // namespace

@@ -54,7 +54,7 @@ Result<Work> plan_gesture(Arguments& arguments) {
 const RegisterVerb gesture_verb([] {
   return Verb{.name = "gesture",
               .family = Family::act,
-              .rank = 8,
+              .help_order = 8,
               .words = {{"NAME"}, {"[TARGET]", Type::target}},
               .summary = "Pinch, rotate, fling, or swipe from an edge",
               .details =

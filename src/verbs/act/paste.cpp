@@ -12,7 +12,7 @@ const RegisterVerb paste_verb([] {
               .options = insertion_options(),
               .traits = {Trait::sends_input},
               .plan = [](Arguments& arguments) { return plan_insertion(arguments, true); },
-              .local = run_with_text};
+              .run_in_client = run_with_text};
 });
 
 }  // namespace

@@ -110,7 +110,7 @@ const RegisterVerb scroll_verb([] {
   return Verb{
       .name = "scroll",
       .family = Family::act,
-      .rank = 6,
+      .help_order = 6,
       .words = {{"DIRECTION"}, {"[DISTANCE]"}},
       .summary = "Scroll exactly: scroll down 300 shows what is below",
       .details =

@@ -49,7 +49,7 @@ const RegisterVerb select_verb([] {
   return Verb{
       .name = "select",
       .family = Family::act,
-      .rank = 5,
+      .help_order = 5,
       .words = {k_target_word, {"OPTION"}},
       .summary = "Choose from a drop-down, a picker or a wheel",
       .details =

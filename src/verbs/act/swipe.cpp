@@ -51,7 +51,7 @@ Result<Work> plan_swipe(Arguments& arguments) {
 const RegisterVerb swipe_verb([] {
   return Verb{.name = "swipe",
               .family = Family::act,
-              .rank = 7,
+              .help_order = 7,
               .words = {{"DIRECTION [DISTANCE] | X,Y X,Y", Type::target}},
               .summary = "Flick a finger: swipe left shows the next page",
               .details = "The DIRECTION is the finger's. Content may coast on; a short --duration makes a hard fling.",

@@ -7,7 +7,7 @@ namespace {
 const RegisterVerb tap_verb([] {
   return Verb{.name = "tap",
               .family = Family::act,
-              .rank = 1,
+              .help_order = 1,
               .words = {k_target_word},
               .summary = "Tap an element or a point",
               .details =

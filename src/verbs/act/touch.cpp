@@ -78,7 +78,7 @@ const RegisterVerb touch_verb([] {
                                  aiming_options()}),
               .traits = {Trait::sends_input},
               .plan = plan_touch,
-              .local = run_touch};
+              .run_in_client = run_touch};
 });
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace {
 const RegisterVerb type_verb([] {
   return Verb{.name = "type",
               .family = Family::act,
-              .rank = 3,
+              .help_order = 3,
               .words = {k_typed_word},
               .summary = "Add text at the focus",
               .details =
@@ -18,7 +18,7 @@ const RegisterVerb type_verb([] {
                    insertion_options()}),
               .traits = {Trait::sends_input},
               .plan = [](Arguments& arguments) { return plan_insertion(arguments, false); },
-              .local = run_with_text};
+              .run_in_client = run_with_text};
 });
 
 }  // namespace

@@ -90,7 +90,7 @@ Verb change_verb(std::string_view name, const std::vector<Word>& words, std::str
           .summary = summary,
           .traits = {Trait::sends_input},
           .plan = plan_app_change<Kind>,
-          .local = Kind == AppChange::Kind::install ? run_app_install : nullptr};
+          .run_in_client = Kind == AppChange::Kind::install ? run_app_install : nullptr};
 }
 
 Verb launch_verb(std::string_view name, std::string_view summary) {
@@ -131,7 +131,7 @@ std::vector<Verb> app_subverbs() {
 const RegisterVerb app_verb([] {
   return Verb{.name = "app",
               .family = Family::app,
-              .rank = 2,
+              .help_order = 2,
               .summary = "List, launch, stop, install or reset a phone's apps",
               .examples = {"app restart com.example.shop"},
               .options = answer_options(),

@@ -37,7 +37,7 @@ Result<Json> read_checkpoint(const Path& folder) {
   }
   Json manifest = parse_json(TRY(read_text_file(folder / "checkpoint.json", size_t{1} << 20U)));
   if (member(manifest, "version") != k_checkpoint_version) {
-    return fail(Code::bad_input, file_label(folder) + " is damaged, or from a newer tapsight", "save it again");
+    return fail(Code::bad_input, display_path(folder) + " is damaged, or from a newer tapsight", "save it again");
   }
   return manifest;
 }
@@ -65,7 +65,7 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
   if (written) {
     std::filesystem::rename(folder, old, error);
     std::filesystem::rename(temporary, folder, error);
-    written = error ? fail_errno("write " + file_label(folder), error.value()) : written;
+    written = error ? fail_errno("write " + display_path(folder), error.value()) : written;
     std::filesystem::rename(old, folder, error);  // Rolls back. It has no effect if the new folder is in place.
   }
   remove_path(temporary);
@@ -135,7 +135,7 @@ Result<Reply> delete_checkpoint(Arguments& arguments, Host& /*host*/) {
   if (std::filesystem::remove_all(folder, error) == 0) {
     return fail(Code::not_found, "there is no checkpoint " + folder.filename().string(), "tapsight checkpoint list");
   }
-  return error ? fail_errno("remove " + file_label(folder), error.value())
+  return error ? fail_errno("remove " + display_path(folder), error.value())
                : Result<Reply>(Reply{"deleted " + folder.filename().string()});
 }
 
@@ -148,23 +148,25 @@ const RegisterVerb checkpoint_verb([] {
           "It keeps a site's cookies, storage and IndexedDB, a debuggable Android app's files, or a simulator app's\n"
           "container. Only you can read it. To start with no data, use open --fresh.",
       .examples = {"checkpoint save signed-in", "checkpoint restore signed-in"},
-      .subverbs = {
-          {.name = "save",
-           .words = {{"NAME"}},
-           .summary = "Keep the data of the app in front",
-           .options = {{"--app", "APP", "Keep this native app's data instead"}},
-           .traits = {Trait::recorded},
-           .plan = plan_checkpoint_save,
-           .local = run_with_folder},
-          {.name = "restore",
-           .words = {{"NAME"}},
-           .summary = "Replace the app's data with the checkpoint, open the app, and print its outline",
-           .options = answer_options(),
-           .traits = {Trait::recorded, Trait::opens_app, Trait::starts_device},
-           .plan = plan_checkpoint_restore,
-           .local = run_with_folder},
-          {.name = "list", .summary = "List the checkpoints", .local = list_checkpoints},
-          {.name = "delete", .words = {{"NAME"}}, .summary = "Delete a checkpoint", .local = delete_checkpoint}}};
+      .subverbs = {{.name = "save",
+                    .words = {{"NAME"}},
+                    .summary = "Keep the data of the app in front",
+                    .options = {{"--app", "APP", "Keep this native app's data instead"}},
+                    .traits = {Trait::recorded},
+                    .plan = plan_checkpoint_save,
+                    .run_in_client = run_with_folder},
+                   {.name = "restore",
+                    .words = {{"NAME"}},
+                    .summary = "Replace the app's data with the checkpoint, open the app, and print its outline",
+                    .options = answer_options(),
+                    .traits = {Trait::recorded, Trait::opens_app, Trait::starts_device},
+                    .plan = plan_checkpoint_restore,
+                    .run_in_client = run_with_folder},
+                   {.name = "list", .summary = "List the checkpoints", .run_in_client = list_checkpoints},
+                   {.name = "delete",
+                    .words = {{"NAME"}},
+                    .summary = "Delete a checkpoint",
+                    .run_in_client = delete_checkpoint}}};
 });
 
 }  // namespace

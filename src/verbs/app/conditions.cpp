@@ -60,7 +60,7 @@ Result<Work> plan_conditions(Arguments& arguments) {
 const RegisterVerb conditions_verb([] {
   return Verb{.name = "conditions",
               .family = Family::app,
-              .rank = 3,
+              .help_order = 3,
               .words = {{"[KEY=VALUE...]"}},
               .summary = "Try dark mode, large text and more",
               .details =

@@ -62,18 +62,18 @@ const RegisterVerb open_verb([] {
   return Verb{
       .name = "open",
       .family = Family::app,
-      .rank = 1,
+      .help_order = 1,
       .words = {{"URL|APP"}},
       .summary = "Open a page, a deep link or an app, and print its outline",
       .details = "With no device attached, this starts the built-in one: a local Chromium with a 402x874 touch screen.",
       .examples = {"open localhost:3000", "open com.example.shop"},
-      .options = joined({{unrecorded({"--headed", "", "Show the built-in browser's window, when it starts"}),
+      .options = joined({{omitted_from_history({"--headed", "", "Show the built-in browser's window, when it starts"}),
                           {"--fresh", "", "Delete the app's data first, or the site's storage and all cookies"},
                           {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},
                          answer_options()}),
       .traits = {Trait::sends_input, Trait::opens_app, Trait::starts_device},
       .plan = plan_open,
-      .local = run_open};
+      .run_in_client = run_open};
 });
 
 }  // namespace

@@ -16,7 +16,7 @@ Result<Work> plan_assert(Arguments& arguments) {
 const RegisterVerb assert_verb([] {
   return Verb{.name = "assert",
               .family = Family::check,
-              .rank = 2,
+              .help_order = 2,
               .words = {k_target_word},
               .summary = "Like wait, but check once, and exit 1 if it fails",
               .details = k_condition_details,

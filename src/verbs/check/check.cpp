@@ -125,7 +125,7 @@ const RegisterVerb check_verb([] {
   return Verb{
       .name = "check",
       .family = Family::check,
-      .rank = 3,
+      .help_order = 3,
       .summary = "List faults, such as faint or cut text",
       .details =
           "It exits 1 if there are any. The rules are contrast, clipped, overlap, overflow, under-bar, small-target, "
@@ -141,7 +141,7 @@ const RegisterVerb check_verb([] {
                   {"--from", "FILE", "Check a dump, as ui --from reads it", Type::dump},
                   settle_option()},
       .plan = plan_check,
-      .local = run_check};
+      .run_in_client = run_check};
 });
 
 }  // namespace

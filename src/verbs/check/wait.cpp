@@ -56,7 +56,7 @@ const RegisterVerb wait_verb([] {
   return Verb{
       .name = "wait",
       .family = Family::check,
-      .rank = 1,
+      .help_order = 1,
       .words = {k_target_word},
       .summary = "Wait until something is on screen, gone, or has a value",
       .details = k_condition_details,

@@ -9,7 +9,7 @@ Option settle_option() {
 }
 
 Option quiet_option() {
-  return unrecorded({"--quiet", "", "Do not print what changed"});
+  return omitted_from_history({"--quiet", "", "Do not print what changed"});
 }
 
 Options waiting_options() {

@@ -49,7 +49,7 @@ Result<Path> output_path(const Arguments& arguments, Host& host, std::string_vie
   }
   if (access(path.parent_path().c_str(), W_OK) != 0) {
     return arguments.misuse(
-        fmt::format("--output is in {}, which is not a folder that can be written", file_label(path.parent_path())));
+        fmt::format("--output is in {}, which is not a folder that can be written", display_path(path.parent_path())));
   }
   return path;
 }

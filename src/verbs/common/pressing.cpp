@@ -15,6 +15,7 @@ Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const
     const bool is_toggle = found.node().checked != Tristate::none && path.duration() == k_tap_time;
     if (target.kind != Target::Kind::point && (is_toggle || found.entry.role == Role::text_field)) {
       session.effects().widget = found.entry.uid;
+      session.effects().was_checked = found.node().checked;
       session.effects().effect = is_toggle ? CommandEffects::Effect::toggled : CommandEffects::Effect::focused;
     }
     const std::string note =

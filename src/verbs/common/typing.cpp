@@ -24,8 +24,8 @@ Result<> expect_no_rewrite(Session& session, const TextEntry& entry, const Answe
 }  // namespace
 
 Options typing_options() {
-  return {unrecorded({"--stdin", "", "Take the text from standard input"}),
-          unrecorded({"--file", "FILE", "Take the text from a file"}),
+  return {omitted_from_history({"--stdin", "", "Take the text from standard input"}),
+          omitted_from_history({"--file", "FILE", "Take the text from a file"}),
           {"--secret", "", "Hide the text in all later output, as a password field's is"},
           {"--enter", "", "Press Enter afterwards"}};
 }

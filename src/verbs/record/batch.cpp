@@ -163,7 +163,7 @@ const RegisterVerb batch_verb([] {
   return Verb{
       .name = "batch",
       .family = Family::record,
-      .rank = 1,
+      .help_order = 1,
       .words = {{"STEP..."}},
       .summary = "Run several commands in one call, and print one difference",
       .details =
@@ -177,7 +177,7 @@ const RegisterVerb batch_verb([] {
                   {"--verbose", "", "Print each step's own answer"},
                   {"--quiet", "", "Do not print what changed"}},
       .traits = {Trait::runs_steps, Trait::own_mcp_tool},
-      .local = run_batch};
+      .run_in_client = run_batch};
 });
 
 }  // namespace

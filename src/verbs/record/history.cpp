@@ -8,7 +8,7 @@ namespace tapsight {
 namespace {
 
 std::string saved_flow_summary(const std::string& flow, size_t step_count, const std::string& path, Caveat worst) {
-  std::string text = fmt::format("saved {} steps; repeat them with: tapsight run {}", step_count, shell_word(path));
+  std::string text = fmt::format("saved {} steps; repeat them with: tapsight run {}", step_count, shell_quote(path));
   static const RE2 variable(R"((\$\{(?:PASSWORD|TOKEN)[_\d]*\}))");
   std::set<std::string> variables;
   re2::StringPiece rest(flow);
@@ -36,14 +36,15 @@ Result<Reply> history_reply(const History& history, Secrets& secrets, const Argu
   auto first = steps.begin();
   const auto last_open = std::find_if(steps.rbegin(), steps.rend(), [](const PastStep& step) { return step.opens; });
   if (last_open == steps.rend()) {
-    flow += "\n# It starts on whatever screen is there. Put an open first.";
+    flow += "\n# It starts on whatever screen is there. Add an open command first.";
   } else if (!arguments.has("--all")) {
     first = last_open.base() - 1;
   }
   std::vector<std::string> lines;
   Caveat worst = Caveat::none;
   for (auto step = first; step != steps.end(); ++step) {
-    const std::string line = with_variables(secrets, step->line);  // A later step may have made part of it a secret.
+    const std::string line =
+        replace_secrets_with_variables(secrets, step->line);  // A later step may have made part of it a secret.
     flow += (step->is_omitted() ? "\n# " : "\n") + line;
     flow += step->caveat == Caveat::none ? "" : fmt::format("  # {}", caveat_text(step->caveat));
     worst = std::max(worst, step->caveat);
@@ -79,7 +80,7 @@ Result<Reply> run_history(Arguments& arguments, Host& host) {
   }
   const Path path = arguments.text("--save");
   if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored) && !arguments.has("--force")) {
-    return fail(Code::usage, file_label(path) + " exists", "choose another name, or add --force");
+    return fail(Code::usage, display_path(path) + " exists", "choose another name, or add --force");
   }
   Reply reply = TRY(fetch_history(arguments, host));
   TRY(write_file(path, text_at(reply.data, "flow") + "\n"));
@@ -100,7 +101,7 @@ const RegisterVerb history_verb([] {
                           {"--all", "", "Include the steps before the last open"}},
               .traits = {Trait::leaves_notices_queued},
               .plan = plan_history,
-              .local = run_history};
+              .run_in_client = run_history};
 });
 
 }  // namespace

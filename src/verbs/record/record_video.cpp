@@ -17,10 +17,11 @@ Result<Reply> recording_outcome(const Path& output, const Path& log) {
   const uintmax_t bytes = std::filesystem::file_size(output, size_error);
   if (size_error || bytes == 0 || !error_log.empty()) {
     return fail(Code::system_error,
-                fmt::format("the recorder could not write {}: {}", file_label(output), escape(cut(error_log, 400))),
+                fmt::format("the recorder could not write {}: {}", display_path(output), escape(cut(error_log, 400))),
                 "check the free space, and that ffmpeg can encode H.264");
   }
-  return Reply{fmt::format("{} {} KB", file_label(output), (bytes + 999) / 1000), {{"path", output}, {"bytes", bytes}}};
+  return Reply{fmt::format("{} {} KB", display_path(output), (bytes + 999) / 1000),
+               {{"path", output}, {"bytes", bytes}}};
 }
 
 // A background recording continues while its marker file, which holds the output's path, exists. The recorder holds
@@ -40,7 +41,7 @@ Result<Reply> stop_recording(Arguments& arguments, Host& host) {
   for (const Instant deadline = after(k_encoder_timeout); !try_lock_file(folder / "recording.lock");
        TRY(host.sleep(10ms))) {
     if (passed(deadline)) {
-      return fail(Code::timeout, "the recorder is still writing " + file_label(*output),
+      return fail(Code::timeout, "the recorder is still writing " + display_path(*output),
                   "the file is complete when it ends");
     }
   }
@@ -72,8 +73,8 @@ Result<Fd> lock_recording(const Path& folder, const Path& output) {
 }
 
 Reply background_recording(const Path& output, Millis limit) {
-  return {fmt::format("recording to {}, for up to {:g} s; end it with: tapsight record-video stop", file_label(output),
-                      seconds(limit)),
+  return {fmt::format("recording to {}, for up to {:g} s; end it with: tapsight record-video stop",
+                      display_path(output), seconds(limit)),
           {{"path", output}}};
 }
 
@@ -181,13 +182,13 @@ const RegisterVerb record_video_verb([] {
               .examples = {"record-video start --output demo.gif"},
               .options = recording_options(),
               .plan = plan_frame_capture,
-              .local = record,
+              .run_in_client = record,
               .subverbs = {{.name = "start",
                             .summary = "Record in the background, while other commands run",
                             .options = recording_options(),
                             .plan = plan_frame_capture,
-                            .local = record},
-                           {.name = "stop", .summary = "Finish the file", .local = stop_recording}}};
+                            .run_in_client = record},
+                           {.name = "stop", .summary = "Finish the file", .run_in_client = stop_recording}}};
 });
 
 }  // namespace

@@ -40,7 +40,7 @@ Result<std::vector<Path>> flow_files(const std::string& word, const TagFilter& t
   std::ranges::sort(files);
   std::ranges::copy(TRY(maestro_flows_in(word, tags)), std::back_inserter(files));
   if (files.empty() && tags.include.empty() && tags.exclude.empty()) {
-    return fail(Code::bad_input, file_label(word) + " is a folder with no flows",
+    return fail(Code::bad_input, display_path(word) + " is a folder with no flows",
                 "Maestro's flows are taken from its top, unless its config.yaml has a list of flows");
   }
   return files;
@@ -90,7 +90,7 @@ Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRu
   }
   if (std::error_code error;
       !review.save_to.empty() && !std::filesystem::create_directories(review.save_to, error) && error) {
-    return fail_errno("create " + file_label(review.save_to), error.value());
+    return fail_errno("create " + display_path(review.save_to), error.value());
   }
   return review;
 }
@@ -136,7 +136,7 @@ Result<> check_replaceable(const Path& path, std::string_view signature) {
   std::string start(512, '\0');
   std::ifstream(path).read(start.data(), std::ssize(start));
   if (start.find(signature) == std::string::npos) {
-    return fail(Code::usage, file_label(path) + " is not a report that tapsight wrote, so it was not replaced",
+    return fail(Code::usage, display_path(path) + " is not a report that tapsight wrote, so it was not replaced",
                 "name another path, or delete that file");
   }
   return {};
@@ -175,7 +175,7 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
     }
   }
   const std::string report = text_at(paths, "report");
-  text += report.empty() ? "" : "\nreport: " + file_label(report);
+  text += report.empty() ? "" : "\nreport: " + display_path(report);
   if (!main_error) {
     return Reply{text, std::move(data)};
   }
@@ -251,7 +251,7 @@ const RegisterVerb run_verb([] {
                   {"--grid", "URL", "Give each flow a session on this Selenium Grid or device cloud (8 at once)"},
                   {"--caps", "FILE", "The capabilities for --grid, as JSON"}},
       .traits = {Trait::runs_steps},
-      .local = run_flow_files};
+      .run_in_client = run_flow_files};
 });
 
 }  // namespace

@@ -34,7 +34,7 @@ const RegisterVerb stream_video_verb([] {
                                         {"mjpeg", "raw", "bgra"})},
               .traits = {Trait::needs_shell},
               .plan = plan_frame_capture,
-              .local = run_stream_video};
+              .run_in_client = run_stream_video};
 });
 
 }  // namespace

@@ -81,7 +81,7 @@ const RegisterVerb describe_verb([] {
               .examples = {"describe @7"},
               .options = target_options(),
               .plan = plan_describe,
-              .local = run_describe};
+              .run_in_client = run_describe};
 });
 
 }  // namespace

@@ -37,7 +37,7 @@ const RegisterVerb diff_verb([] {
               .options = {settle_option()},
               .traits = {Trait::reads_step_output},
               .plan = plan_diff,
-              .local = run_diff};
+              .run_in_client = run_diff};
 });
 
 }  // namespace

@@ -69,7 +69,7 @@ const RegisterVerb find_verb([] {
   return Verb{
       .name = "find",
       .family = Family::see,
-      .rank = 2,
+      .help_order = 2,
       .words = {{"TEXT"}},
       .summary = "List the elements that contain a text, in view or not",
       .details = "Case does not matter. Each match gets a ref; acting on one that is out of view scrolls to it first.",

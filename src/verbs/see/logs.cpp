@@ -78,7 +78,7 @@ const RegisterVerb logs_verb([] {
   return Verb{
       .name = "logs",
       .family = Family::see,
-      .rank = 5,
+      .help_order = 5,
       .summary = "Print what the app has logged since the last call",
       .details = "A call with a filter leaves the lines unread, for the next call.",
       .examples = {"logs --level error"},

@@ -26,7 +26,7 @@ Result<Work> plan_screenshot(Arguments& arguments) {
   const AnswerOptions options = read_answer_options(arguments);
   return [target, region, options, marks = arguments.has("--marks"),
           full_size = arguments.has("--full")](Session& session) -> Result<Reply> {
-    View view = TRY(session.look({.max_wait = options.wait ? options.max_wait : 0ms, .for_picture = true}));
+    View view = TRY(session.look({.max_wait = options.wait ? options.max_wait : 0ms, .for_screenshot = true}));
     Rect part = region.value_or(view.screen.tree.screen);
     if (target) {
       Found found =
@@ -96,7 +96,7 @@ Result<> save_image(const Path& path, const Image& image) {
 Reply describe_shot(const Shot& shot, const Path& path, bool cropped) {
   const Size size = shot.image.size;
   const int tokens = image_tokens(size, k_claude_pricing);
-  Reply reply{fmt::format("{} {}x{}, about {} tokens", file_label(path), size.width, size.height, tokens),
+  Reply reply{fmt::format("{} {}x{}, about {} tokens", display_path(path), size.width, size.height, tokens),
               {{"path", path},
                {"width", size.width},
                {"height", size.height},
@@ -126,7 +126,7 @@ Result<ReferenceImage> read_reference(const Path& path) {
   const std::string bytes = TRY(read_file(path, size_t{64} << 20U));
   Result<Image> image = decode_image(bytes);
   if (!image) {
-    return fail(Code::bad_input, fmt::format("cannot read {}: {}", file_label(path), image.error().message),
+    return fail(Code::bad_input, fmt::format("cannot read {}: {}", display_path(path), image.error().message),
                 image.error().hint);
   }
   return ReferenceImage{*std::move(image), format_of(bytes).value_or(ImageFormat::png)};
@@ -161,7 +161,7 @@ Result<> add_comparison(Reply& reply, const Shot& shot, const ReferenceImage& re
   if (difference.regions.size() > k_max_listed_regions) {
     reply.text += fmt::format(" and {} smaller regions", difference.regions.size() - k_max_listed_regions);
   }
-  reply.text += "\nshown in red in " + file_label(diff_path);
+  reply.text += "\nshown in red in " + display_path(diff_path);
   return {};
 }
 
@@ -214,7 +214,7 @@ const RegisterVerb screenshot_verb([] {
   return Verb{
       .name = "screenshot",
       .family = Family::see,
-      .rank = 4,
+      .help_order = 4,
       .words = {{"[TARGET]", Type::target}},
       .summary = "Save a picture, for questions about how something looks",
       .details =
@@ -230,7 +230,7 @@ const RegisterVerb screenshot_verb([] {
                          target_options()}),
       .traits = {Trait::own_mcp_tool, Trait::reads_step_output},
       .plan = plan_screenshot,
-      .local = run_screenshot};
+      .run_in_client = run_screenshot};
 });
 
 }  // namespace

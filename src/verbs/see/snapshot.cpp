@@ -118,7 +118,7 @@ static_assert(k_kept_bundles == 20, "the help says how many");
 const RegisterVerb snapshot_verb([] {
   return Verb{.name = "snapshot",
               .family = Family::see,
-              .rank = 3,
+              .help_order = 3,
               .words = {{"[VERB] | TARGET", Type::target}},
               .summary = "Save the whole screen as files, and search them",
               .details =
@@ -135,7 +135,7 @@ const RegisterVerb snapshot_verb([] {
                           {"--output", "FILE", "Also save compact.yml there"},
                           {"--print", "", "Print compact.yml in place of the paths"}},
               .plan = plan_snapshot,
-              .local = take_snapshot,
+              .run_in_client = take_snapshot,
               .subverbs = snapshot_queries()};
 });
 

@@ -97,7 +97,7 @@ const RegisterVerb ui_verb([] {
   return Verb{
       .name = "ui",
       .family = Family::see,
-      .rank = 1,
+      .help_order = 1,
       .summary = "Print the screen as an outline",
       .details =
           "Each line is something that can be seen or touched. @7 is a ref, which stays with its element. #3 "
@@ -118,7 +118,7 @@ const RegisterVerb ui_verb([] {
            probe_options(),
            waiting_options()}),
       .plan = plan_ui,
-      .local = run_ui};
+      .run_in_client = run_ui};
 });
 
 }  // namespace

@@ -100,7 +100,7 @@ const RegisterVerb audit_verb([] {
               .summary = "Total the screenshots and sleeps in agents' transcripts",
               .details = "It reads Claude Code's and Codex's .jsonl files, or folders of them, and prints totals only.",
               .examples = {"audit ~/.claude/projects ~/.codex/sessions"},
-              .local = run_audit};
+              .run_in_client = run_audit};
 });
 
 }  // namespace

@@ -12,7 +12,7 @@ Result<Reply> daemon_status(Arguments& /*arguments*/, Host& host) {
   for (const DeviceStatus& device : TRY(host.devices())) {
     if (const Json& daemon = device.daemon; !daemon.is_null()) {
       lines.push_back(fmt::format("{}  pid {}  {}  log {}", device.id, number_at(daemon, "pid"),
-                                  text_at(daemon, "state"), file_label(text_at(daemon, "log"))));
+                                  text_at(daemon, "state"), display_path(text_at(daemon, "log"))));
       reply.data["daemons"].push_back(daemon);
     }
   }
@@ -70,18 +70,18 @@ const RegisterVerb daemon_verb([] {
       .details =
           "Each device gets a daemon when it is first used. It ends, with the built-in browser, after 600 s unused.",
       .examples = {"daemon stop --all"},
-      .subverbs = {{.name = "status", .summary = "List the running daemons", .local = daemon_status},
+      .subverbs = {{.name = "status", .summary = "List the running daemons", .run_in_client = daemon_status},
                    {.name = "stop",
                     .summary = "End the daemon, and release its device",
                     .options = {{"--all", "", "Every device, and any Appium that tapsight started"}},
-                    .local = daemon_stop},
+                    .run_in_client = daemon_stop},
                    {.name = "start",
                     .summary = "Start the daemon now",
                     .options = {time_option("--idle-timeout", "Keep the device this long when unused; 0 means forever",
                                             0ms, k_forever)},
                     .traits = {Trait::starts_device},
                     .plan = plan_nothing,
-                    .local = daemon_start}}};
+                    .run_in_client = daemon_start}}};
 });
 
 }  // namespace

@@ -37,7 +37,7 @@ Result<Reply> play_demo(const Path& page, const std::string& device, bool headed
   for (std::vector<std::string>& step : steps) {
     std::string line = "tapsight";
     for (const std::string& word : step) {
-      line += " " + shell_word(word);
+      line += " " + shell_quote(word);
     }
     host.show("$ " + line);
     step.insert(step.end(), {"--device", device});
@@ -63,7 +63,7 @@ const RegisterVerb demo_verb([] {
               .summary = "Drive the sample app through a short task",
               .options = {{"--headed", "", "Show the browser's window"}},
               .traits = {Trait::needs_shell},
-              .local = run_demo};
+              .run_in_client = run_demo};
 });
 
 }  // namespace

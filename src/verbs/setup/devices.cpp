@@ -52,12 +52,12 @@ const RegisterVerb devices_verb([] {
   static const std::string details = devices_details();
   return Verb{.name = "devices",
               .family = Family::setup,
-              .rank = 1,
+              .help_order = 1,
               .summary = "List the devices",
               .details = details,
               .options = {{"--all", "", "Also the simulators that are shut down"},
                           choice_option("--platform", "NAME", "Only one of {}", platform_names())},
-              .local = run_devices};
+              .run_in_client = run_devices};
 });
 
 }  // namespace

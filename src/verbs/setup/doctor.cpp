@@ -28,7 +28,7 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
     }
   };
   report("state", host.device_folder(std::string(k_built_in_device)).map([](const Path& folder) {
-    return file_label(folder.parent_path());
+    return display_path(folder.parent_path());
   }));
   const Environment environment = device_environment();
   const DoctorContext context{host, environment, attached_devices(environment).devices, report};
@@ -37,7 +37,7 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
       backend.doctor(context);
     }
   }
-  report("video", find_ffmpeg().map(file_label), false);
+  report("video", find_ffmpeg().map(display_path), false);
   return first_failure ? fail(Code::device_unavailable, "a check failed\n" + reply.text, first_failure->hint)
                        : Result<Reply>(reply);
 }
@@ -46,13 +46,13 @@ const RegisterVerb doctor_verb([] {
   return Verb{
       .name = "doctor",
       .family = Family::setup,
-      .rank = 2,
+      .help_order = 2,
       .summary = "Check that everything needed is there and works",
       .details = "--selftest drives a phone's Settings app, or a page of its own in a browser, and changes no setting.",
       .options = {{"--selftest", "", "Try every ability on the device, and print a table"},
                   {"--report", "FILE",
                    "With --selftest, save versions, timings and failures for a bug report; no screen text"}},
-      .local = run_doctor};
+      .run_in_client = run_doctor};
 });
 
 }  // namespace

@@ -132,7 +132,7 @@ Result<std::vector<FileChange>> mcp_changes(const Arguments& arguments) {
         with_mcp_entry(change.before, format, arguments.has("--uninstall") ? Json() : entry);
     if (!edited) {
       return fail(Code::bad_input,
-                  fmt::format("{} {}, so nothing was changed", file_label(change.file), edited.error().message),
+                  fmt::format("{} {}, so nothing was changed", display_path(change.file), edited.error().message),
                   "fix that file, or add the server there yourself: its command is tapsight mcp");
     }
     change.after = edited->text;
@@ -162,7 +162,7 @@ Result<std::string> apply_change(const FileChange& change, const Arguments& argu
       return "would remove";
     }
     if (unlink(change.file.c_str()) != 0) {
-      return fail_errno("remove " + file_label(change.file), errno);
+      return fail_errno("remove " + display_path(change.file), errno);
     }
     rmdir(change.file.parent_path().c_str());  // The folder stays if the user has other files in it.
     return "removed";
@@ -188,18 +188,18 @@ Result<Reply> run_init(Arguments& arguments, Host& /*host*/) {
   const std::vector<FileChange> changes = TRY(mcp ? mcp_changes(arguments) : skill_changes(arguments));
   if (const auto edited = std::ranges::find(changes, true, &FileChange::drops_user_edits);
       edited != changes.end() && !arguments.has("--force")) {
-    const std::string what = (mcp ? "tapsight's entry in " : "") + file_label(edited->file);
+    const std::string what = (mcp ? "tapsight's entry in " : "") + display_path(edited->file);
     return fail(Code::usage, what + " has edits of its own, so nothing was changed",
                 mcp ? "--force discards them" : "compare it with tapsight init --print; --force discards them");
   }
   std::vector<std::string> lines;
   std::vector<Path> files;
   for (const FileChange& change : changes) {
-    lines.push_back(TRY(apply_change(change, arguments)) + " " + file_label(change.file));
+    lines.push_back(TRY(apply_change(change, arguments)) + " " + display_path(change.file));
     files.push_back(change.file);
   }
   if (!arguments.has("--uninstall") && !is_on_path()) {
-    lines.push_back(mcp ? "tapsight is not installed on PATH, so the settings name " + file_label(executable_path())
+    lines.push_back(mcp ? "tapsight is not installed on PATH, so the settings name " + display_path(executable_path())
                         : "tapsight is not installed on PATH, where the skill expects it");
   }
   return Reply{join(lines, "\n"), {{"paths", files}, {"path", files[0]}}};
@@ -226,7 +226,7 @@ const RegisterVerb init_verb([] {
                   {"--force", "", "Replace or remove a copy that has been edited"},
                   {"--dry-run", "", "Only say what would change"}},
       .traits = {Trait::needs_shell},
-      .local = run_init};
+      .run_in_client = run_init};
 });
 
 }  // namespace

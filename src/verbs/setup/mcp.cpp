@@ -15,7 +15,7 @@ const RegisterVerb mcp_verb([] {
       .summary = "Serve these commands to an MCP client, on standard input and output",
       .details = R"(In the client's settings: {"mcpServers": {"tapsight": {"command": "tapsight", "args": ["mcp"]}}})",
       .traits = {Trait::needs_shell},
-      .local = run_mcp};
+      .run_in_client = run_mcp};
 });
 
 }  // namespace

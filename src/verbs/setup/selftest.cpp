@@ -245,7 +245,7 @@ Result<Reply> run_selftest(const std::string& device, const std::string& report_
   if (!report_file.empty()) {
     TRY(write_file(report_file, json_document(report)));
     std::string& text = table ? table->text : table.error().message;
-    text += "\nreport: " + file_label(report_file);
+    text += "\nreport: " + display_path(report_file);
   }
   return table;
 }

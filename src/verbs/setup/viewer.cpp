@@ -22,7 +22,7 @@ const RegisterVerb viewer_verb([] {
       .options = {number_option("--port", "N", "The port to listen on (any free one)", {0, 0, 65535}),
                   {"--no-open", "", "Do not open the browser"}},
       .traits = {Trait::needs_shell},
-      .local = run_viewer};
+      .run_in_client = run_viewer};
 });
 
 }  // namespace

@@ -44,7 +44,7 @@ class Host : public Interface {
   virtual Result<Arguments> parse(const std::vector<std::string>& words) = 0;
   virtual Result<Reply> run_parsed(Arguments arguments) = 0;
 
-  /// Runs the verb's `local` function, or sends the command to the device if the verb has none.
+  /// Runs the verb's `run_in_client` function, or sends the command to the device if the verb has none.
   Result<Reply> dispatch(Arguments arguments);
 
   /// A host for a `DeviceClient`, which any thread may use. It leaves the standard streams alone, and its commands end

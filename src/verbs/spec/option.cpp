@@ -57,7 +57,7 @@ Option unlisted(Option option) {
   return option;
 }
 
-Option unrecorded(Option option) {
+Option omitted_from_history(Option option) {
   option.recorded = false;
   return option;
 }

@@ -59,7 +59,7 @@ Option target_option(std::string_view name, std::string_view help);
 
 Option repeated(Option option);
 Option unlisted(Option option);
-Option unrecorded(Option option);
+Option omitted_from_history(Option option);
 
 Options joined(std::initializer_list<Options> groups);
 

@@ -64,8 +64,9 @@ const std::vector<Verb>& all_verbs() {
     for (const auto& [describe, file] : registered_verbs()) {
       all.push_back(with_inherited_options(describe()));
     }
-    std::ranges::sort(all, {},
-                      [](const Verb& verb) { return std::tuple(verb.family, verb.rank == 0, verb.rank, verb.name); });
+    std::ranges::sort(all, {}, [](const Verb& verb) {
+      return std::tuple(verb.family, verb.help_order == 0, verb.help_order, verb.name);
+    });
     return all;
   }();
   return verbs;
@@ -98,8 +99,8 @@ Result<const Verb*> find_verb(std::string_view name) {
 }
 
 const Options& common_options() {
-  static const Options options = {unrecorded({"--device", "ID", "The device to use; see tapsight devices"}),
-                                  unrecorded({"--json", "", "Print one line of JSON"})};
+  static const Options options = {omitted_from_history({"--device", "ID", "The device to use; see tapsight devices"}),
+                                  omitted_from_history({"--json", "", "Print one line of JSON"})};
   return options;
 }
 
@@ -126,7 +127,8 @@ Result<> resolve(Arguments& arguments) {
 
 Result<Reply> Host::dispatch(Arguments arguments) {
   TRY(resolve(arguments));
-  return arguments.verb->local != nullptr ? arguments.verb->local(arguments, *this) : on_device(arguments);
+  return arguments.verb->run_in_client != nullptr ? arguments.verb->run_in_client(arguments, *this)
+                                                  : on_device(arguments);
 }
 
 Result<Work> plan_verb(Arguments arguments) {

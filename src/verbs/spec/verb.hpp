@@ -36,7 +36,7 @@ enum class Trait {
 struct Verb {
   std::string_view name;
   Family family = Family::setup;
-  int rank = 0;  ///< The verb's position in its family in `--help`. With 0, the verb is listed without a summary.
+  int help_order = 0;  ///< The verb's position in its family in `--help`. With 0, the verb is listed without a summary.
   std::vector<Word> words;
   std::string_view summary;
   std::string_view details;
@@ -49,12 +49,12 @@ struct Verb {
   Result<Work> (*plan)(Arguments&) = nullptr;
 
   /// Runs in the caller's process, with its files and its standard input. `Host::on_device` then runs the `plan`.
-  Result<Reply> (*local)(Arguments&, Host&) = nullptr;
+  Result<Reply> (*run_in_client)(Arguments&, Host&) = nullptr;
 
   std::vector<Verb> subverbs;
 
   bool has(Trait trait) const;
-  bool has_handler() const { return plan != nullptr || local != nullptr; }
+  bool has_handler() const { return plan != nullptr || run_in_client != nullptr; }
 
   /// The name and the positional parameters, such as `fill TARGET TEXT`.
   std::string synopsis() const;

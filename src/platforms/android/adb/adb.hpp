@@ -35,7 +35,7 @@ class Adb {
   /// Opens one of the device's services. The stream has no socket if the device refuses, as when nothing listens.
   Result<AdbStream> open(std::string_view service) const;
 
-  /// Runs a script in the device's shell. Quote untrusted words with `shell_word`.
+  /// Runs a script in the device's shell. Quote untrusted words with `shell_quote`.
   Result<ShellOutput> shell(std::string_view script, const ShellOptions& options = {}) const;
 
   /// Like `shell`, but returns as soon as `is_complete` accepts the output, and leaves the script running.

@@ -107,7 +107,7 @@ Result<std::string> typing_script(std::string_view text) {
   std::vector<std::string> calls;
   re2::StringPiece rest(text.data(), text.size());
   for (std::string part; RE2::Consume(&rest, part_pattern, &part);) {
-    calls.push_back("input text " + shell_word(part));
+    calls.push_back("input text " + shell_quote(part));
   }
   return join(calls, " && ");
 }
@@ -226,8 +226,8 @@ Result<std::string> StockRoute::capture(double /*scale*/, const Cancel& cancel) 
 Result<Json> StockRoute::call_kit(const std::string& package, std::string_view method, std::string_view argument,
                                   const Cancel& cancel) {
   const ShellOutput output = TRY(m_adb.shell(
-      fmt::format("content call --uri {} --method {} {}", shell_word(fmt::format("content://{}.tapsight", package)),
-                  method, argument.empty() ? "" : "--arg " + shell_word(argument)),
+      fmt::format("content call --uri {} --method {} {}", shell_quote(fmt::format("content://{}.tapsight", package)),
+                  method, argument.empty() ? "" : "--arg " + shell_quote(argument)),
       {.cancel = &cancel}));
   std::string json;
   if (!RE2::PartialMatch(output.out, R"((?s)Bundle\[\{json=(.*)\}\])", &json)) {

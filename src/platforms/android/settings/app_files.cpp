@@ -12,7 +12,7 @@ constexpr std::string_view k_list_app_files = "ls -A | grep -vxE \"cache|code_ca
 constexpr int k_max_app_kilobytes = 50'000;
 
 std::string run_as_command(const std::string& package, const std::string& script) {
-  return fmt::format("run-as {} sh -c {}", shell_word(package), shell_word(script));
+  return fmt::format("run-as {} sh -c {}", shell_quote(package), shell_quote(script));
 }
 
 Result<std::string> run_app_script(const Adb& adb, const std::string& script, const Cancel& cancel) {
@@ -70,7 +70,7 @@ Result<> load_app_files(const Adb& adb, const std::string& package, const Path& 
   TRY(run_app_script(
       adb,
       fmt::format("cat {0} | {1}; status=$?; rm -f {0}; [ $status = 0 ] && am force-stop {2} && {3}", device_path,
-                  run_as_command(package, unpack), shell_word(package), run_as_command(package, swap)),
+                  run_as_command(package, unpack), shell_quote(package), run_as_command(package, swap)),
       Cancel()));
   return {};
 }

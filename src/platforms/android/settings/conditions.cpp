@@ -29,7 +29,7 @@ Result<std::string> run_settings_script(const Adb& adb, const std::string& scrip
 /// Returns the command that sets a value. "null", which `settings get` prints for an unset value, deletes it.
 std::string put_setting(std::string_view table, std::string_view name, const std::string& value) {
   return value == "null" ? fmt::format("settings delete {} {}", table, name)
-                         : fmt::format("settings put {} {} {}", table, name, shell_word(value));
+                         : fmt::format("settings put {} {} {}", table, name, shell_quote(value));
 }
 
 Result<double> pixels_per_dp(const Adb& adb) {
@@ -77,7 +77,7 @@ Result<ConditionState> AndroidConditions::read(Condition condition, const std::s
     }
     case Condition::locale: {
       const std::string locales =
-          last_match(TRY(query("cmd locale get-app-locales " + shell_word(package))), R"(\[(.*)\])");
+          last_match(TRY(query("cmd locale get-app-locales " + shell_quote(package))), R"(\[(.*)\])");
       ConditionState state{locales, {{"package", package}, {"locales", locales}}, package};
       if (locales.empty()) {
         state.value = split(TRY(query("getprop persist.sys.locale; getprop ro.product.locale")), ' ')[0];
@@ -137,7 +137,7 @@ Result<> AndroidConditions::set(Condition condition, const std::string& value) c
 }
 
 Result<> AndroidConditions::restore(Condition condition, const Json& undo) const {
-  const std::string word = shell_word(as_text(undo));
+  const std::string word = shell_quote(as_text(undo));
   std::vector<std::string> commands;
   switch (condition) {
     case Condition::appearance:
@@ -149,8 +149,8 @@ Result<> AndroidConditions::restore(Condition condition, const Json& undo) const
       break;
     case Condition::locale:
       commands = {
-          fmt::format("cmd locale set-app-locales {}{}", shell_word(text_at(undo, "package")),
-                      text_at(undo, "locales").empty() ? "" : " --locales " + shell_word(text_at(undo, "locales")))};
+          fmt::format("cmd locale set-app-locales {}{}", shell_quote(text_at(undo, "package")),
+                      text_at(undo, "locales").empty() ? "" : " --locales " + shell_quote(text_at(undo, "locales")))};
       break;
     case Condition::timezone:
       commands = {"cmd alarm set-timezone " + word};
@@ -161,8 +161,8 @@ Result<> AndroidConditions::restore(Condition condition, const Json& undo) const
                       ? fmt::format("{} remove-test-provider gps", k_location_providers_command)
                       : fmt::format("{0} add-test-provider gps && {0} set-test-provider-enabled gps true && "
                                     "{0} set-test-provider-location gps --location {1}",
-                                    k_location_providers_command, shell_word(text_at(undo, "place"))),
-                  fmt::format("appops set {} {}", k_mock_location_permission, shell_word(text_at(undo, "mode")))};
+                                    k_location_providers_command, shell_quote(text_at(undo, "place"))),
+                  fmt::format("appops set {} {}", k_mock_location_permission, shell_quote(text_at(undo, "mode")))};
       break;
     case Condition::size:
       commands = {"wm size " + word};

@@ -138,7 +138,7 @@ Result<> Companion::start(const Cancel& cancel) {
   const auto last = std::find_if(lines.rbegin(), lines.rend(), [](const std::string& line) { return !line.empty(); });
   return fail(Code::device_unavailable,
               "idb_companion did not start" + (last == lines.rend() ? "" : ": " + quote(cut(*last, 300))),
-              "tapsight doctor; its log is " + file_label(log_path));
+              "tapsight doctor; its log is " + display_path(log_path));
 }
 
 Result<> Companion::connect(const Cancel& cancel) {
@@ -180,7 +180,7 @@ Result<GrpcReply> Companion::ask(const std::string& rpc, const std::string& requ
     if (io != Io::closed || attempt == 2) {
       return fail(Code::device_unavailable,
                   io == Io::closed ? "idb_companion died twice in a row" : "idb_companion gave no answer",
-                  "try again; its log is " + file_label(m_folder / "companion.log"));
+                  "try again; its log is " + display_path(m_folder / "companion.log"));
     }
   }
 }
@@ -222,7 +222,7 @@ Result<> Companion::connect_for_input(const Cancel& cancel) {
 Io Companion::stream(const HidScript& script, const Cancel* cancel) {
   const Instant start = Clock::now();
   Millis elapsed = 0ms;
-  for (const HidEvent& event : m_pauses_after_events ? thin_script(script, k_pause_after_event) : script) {
+  for (const HidEvent& event : m_pauses_after_events ? downsample_moves(script, k_pause_after_event) : script) {
     while (elapsed < event.at) {
       if (const Io io = m_channel->pump(start + elapsed - k_input_lead_time, cancel); io != Io::timed_out) {
         return io;

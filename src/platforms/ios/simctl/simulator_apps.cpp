@@ -20,7 +20,7 @@ Result<> copy_app_folders(const Path& from, const Path& to) {
     }
   }
   if (error) {
-    return fail_errno("copy " + file_label(from), error.value());
+    return fail_errno("copy " + display_path(from), error.value());
   }
   for (const char* cache : {"Library/Caches", "Library/SplashBoard"}) {
     remove_path(to / cache);
@@ -105,7 +105,7 @@ Result<> SimulatorApps::load(const std::string& app, const Path& folder) const {
   std::error_code error;
   Result<> loaded = std::filesystem::is_directory(folder / "container", error)
                         ? copy_app_folders(folder / "container", staged)
-                        : fail(Code::bad_input, file_label(folder) + " is damaged", "save the checkpoint again");
+                        : fail(Code::bad_input, display_path(folder) + " is damaged", "save the checkpoint again");
   loaded = loaded.and_then([&] { return clear(app); });
   for (const char* name : k_saved_folders) {
     if (loaded && std::filesystem::exists(staged / name, error)) {

@@ -163,7 +163,7 @@ std::vector<Verb> browsing_subverbs() {
                   .words = {{"URL"}},
                   .summary = "Load a URL in this tab",
                   .plan = plan_goto,
-                  .local = run_goto}),
+                  .run_in_client = run_goto}),
       web_action({.name = "back", .summary = "Go back in the tab's history", .plan = plan_history_step<-1>}),
       web_action({.name = "forward", .summary = "Go forward", .plan = plan_history_step<1>}),
       web_action({.name = "reload", .summary = "Load the page again", .plan = plan_history_step<0>}),

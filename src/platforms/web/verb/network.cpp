@@ -192,7 +192,7 @@ std::vector<Verb> network_subverbs() {
                    {"--clear", "", "Remove that mock, or all"}},
        .traits = {Trait::recorded, Trait::read_only_without_words, Trait::starts_device, Trait::persists},
        .plan = plan_mock,
-       .local = run_mock}};
+       .run_in_client = run_mock}};
 }
 
 }  // namespace tapsight

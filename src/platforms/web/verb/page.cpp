@@ -316,7 +316,7 @@ std::vector<Verb> page_subverbs() {
                   .words = {k_target_word, {"FILE..."}},
                   .summary = "Give files to a file input, even a hidden one, or to the chooser that a button opens",
                   .plan = plan_upload,
-                  .local = run_upload}),
+                  .run_in_client = run_upload}),
   };
 }
 
