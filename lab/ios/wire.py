@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def ask(*request: object) -> "Any":
+def ask(*request: "Any") -> "Any":
     link = _socket.socket()
     try:
         link.connect(("127.0.0.1", int(os.environ["LAB_SIMULATOR"])))

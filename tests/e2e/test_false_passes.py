@@ -1,5 +1,7 @@
 """Checks, flows and answers that must not report success for what did not happen."""
 
+import re
+
 import pytest
 
 from harness import RECORDER, lines, ref
@@ -8,6 +10,7 @@ CLAMPED = """<input aria-label=Amount onblur="value = Math.min(value, 100)"><inp
     <button onclick="p.textContent = 'Sent'">Send</button><p id=p></p>"""
 DEPENDENT = """<select aria-label=State id=state><option>-<option>ON</select>
     <select aria-label=Country onchange="state.value = '-'"><option>US<option>CA</select><button>Save</button>"""
+POSTS = {"Ann": "Hi", "Bo": "Off to the coast", "Cy": "New bike"}
 
 
 def run_flow(phone, tmp_path, body, *steps):
@@ -211,3 +214,12 @@ def test_a_swapped_icon_is_a_change(phone):
     phone.show("""<button aria-label=Play onclick="innerHTML = '<svg width=20 height=20><circle r=9 /></svg>'"
         ><svg width=20 height=20><rect width=9 height=9 /></svg></button>""")
     assert phone("tap", "Play") != "no change"
+
+
+@pytest.mark.parametrize(("title", "lands"), [("Ann 5s ago", True), ("Ann Lee", False)])
+def test_a_row_keeps_its_refs_when_an_age_is_added_to_its_name(phone, title, lands):
+    rows = "".join(f"<li><b id={name}>{name}</b><p>{post}</p><button>Like</button>" for name, post in POSTS.items())
+    like = re.search(r'(@\d+) Button "Like"', phone.show(f"<ul>{rows}</ul>"))[1]
+    phone.page(f"Ann.textContent = '{title}'")
+    phone.refusal("stale_ref", "tap", like)
+    assert (phone.call("tap", like).returncode == 0) == lands

@@ -243,6 +243,9 @@ class Fingerprinter {
       }
       fingerprint.title_text =
           title == fingerprint.texts.end() ? -1 : static_cast<int>(title - fingerprint.texts.begin());
+      if (const std::span<const int> texts = m_index.texts.within(row); !texts.empty() && fingerprint.title_text == 0) {
+        fingerprint.label = cut(m_tree.nodes[texts[0]].label, k_max_stored_label_length);
+      }
       if (previous != nullptr) {
         fingerprint.before = title_hash(*previous);
         previous->after = title_hash(fingerprint);

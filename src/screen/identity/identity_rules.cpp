@@ -54,7 +54,8 @@ bool same_screen(const Comparison& c) {
   const auto agrees = [&](const std::string& old, const std::string& now) {
     return old == now || (same_page && same_handle(c) && similar_labels(old, now));
   };
-  const bool is_title = c.now.label == c.now.title && c.old.label == c.old.title && !c.now.title.empty();
+  const bool is_title =
+      !c.now.is_row && c.now.label == c.now.title && c.old.label == c.old.title && !c.now.title.empty();
   // A heading is missing, not different, once it has scrolled away.
   const bool heading_agrees = c.old.heading.empty() || c.now.heading.empty() || agrees(c.old.heading, c.now.heading);
   const bool title_agrees =
@@ -128,10 +129,19 @@ bool row_that_changed(const Comparison& c) {
   return is_same_row && same_screen(c);
 }
 
+/// Whether a count or an age has been added to a row's title, as in "Ann 5s ago", while another of its own texts stays.
+bool row_title_has_grown(const Comparison& c) {
+  const std::string& title = c.now.label;
+  const auto is_kept = [&](const RowText& text) { return text.distinctive && row_has_text(c.now, text.exact); };
+  return c.consecutive && !c.old.label.empty() && title.starts_with(c.old.label + " ") &&
+         title.find_first_of("0123456789", c.old.label.size()) != std::string::npos &&
+         std::ranges::any_of(c.old.texts, is_kept);
+}
+
 /// The same platform object with the same title is the same row, however much else in it has changed.
 bool live_row(const Comparison& c) {
   const bool only_digits_changed = c.now.list_size > 1 && same_row_title_but_for_digits(c);
-  return same_handle(c) && (same_row_title(c) || only_digits_changed) && same_screen(c);
+  return same_handle(c) && (same_row_title(c) || only_digits_changed || row_title_has_grown(c)) && same_screen(c);
 }
 
 constexpr auto k_rules_for_rows = std::to_array<IdentityRule>({
