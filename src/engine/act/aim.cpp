@@ -194,6 +194,18 @@ Result<Found> aim_once(Session& session, const Target& target, const AimOptions&
   return proof ? check_proof(session, std::move(found), target, options, *proof) : found;
 }
 
+/// A refusal names every change at once, so that the same command then works.
+void add_changed_widgets(Session& session, Error& refusal) {
+  if (session.record().filled.empty()) {
+    return;
+  }
+  if (const Result<View> view = session.look({.max_wait = 0ms})) {
+    if (const Result<> widgets = refuse_changed_widgets(session, view->screen); !widgets) {
+      refusal.message = fmt::format("{}; {}", widgets.error().message, refusal.message);
+    }
+  }
+}
+
 }  // namespace
 
 Result<Found> aim(Session& session, const Target& target, const AimOptions& options) {
@@ -209,6 +221,9 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
       TRY(refuse_changed_widgets(session, found->view.screen));
       TRY(refuse_changed_opener(session, *found));
       notify_unprinted_prompt(session, *found);
+    }
+    if (!found && proof && proof->has_refused()) {
+      add_changed_widgets(session, found.error());
     }
     if (found || passed(deadline) || !is_nonfatal(found.error().code) || (proof && proof->has_refused())) {
       return found;

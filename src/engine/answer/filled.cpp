@@ -108,6 +108,7 @@ void check_filled_widgets(Session& session, const Screen& screen, bool is_settle
 }
 
 Result<> refuse_changed_widgets(Session& session, const Screen& screen) {
+  std::vector<std::string> changes;
   for (auto& [uid, text] : session.edit_record().filled) {
     const Entry* widget = screen.entry_with_uid(uid);
     if (widget == nullptr || session.effects().aimed_at.contains(uid)) {
@@ -116,13 +117,14 @@ Result<> refuse_changed_widgets(Session& session, const Screen& screen) {
     const std::string before = std::exchange(text, widget_value(screen, *widget));
     const bool is_recycled = screen.node(*widget).checked != Tristate::none && !before.starts_with(widget->label + " ");
     if (!has_same_meaning(before, text) && !is_recycled) {
-      return fail(Code::stale_ref,
-                  fmt::format("{} held {}, and has changed to {}", entry_name(screen, *widget), quote(cut(before, 80)),
-                              quote(cut(text, 80))),
-                  "set it again, or run the same command again");
+      changes.push_back(fmt::format("{} held {}, and has changed to {}", entry_name(screen, *widget),
+                                    quote(cut(before, 80)), quote(cut(text, 80))));
     }
   }
-  return {};
+  if (changes.empty()) {
+    return {};
+  }
+  return fail(Code::stale_ref, join(changes, "; "), "set it again, or run the same command again");
 }
 
 }  // namespace tapsight
