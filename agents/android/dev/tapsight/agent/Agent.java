@@ -131,13 +131,14 @@ public final class Agent {
         header.put("kit", response == null ? "" : response.getString("json"));
         break;
       default:
-        throw new Refusal("the agent does not know " + request.getString("op"));
+        platform.perform(request, header);
+        return "";
     }
     reader.noteInput();
     return "";
   }
 
-  private String screenshot(double scale, boolean jpeg) throws Refusal {
+  private String screenshot(double scale, boolean jpeg) throws Exception {
     Bitmap original = platform.screenshot();
     if (original == null) {
       throw new Refusal("the system gave no picture");

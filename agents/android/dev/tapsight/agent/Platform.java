@@ -10,8 +10,10 @@ import android.view.InputEvent;
 import android.view.accessibility.AccessibilityEvent;
 import android.view.accessibility.AccessibilityNodeInfo;
 import java.util.List;
+import java.util.concurrent.Callable;
+import org.json.JSONObject;
 
-/** All that the agent needs from the system. A device has one implementation, and the test device another. */
+/** All that the agent needs from the system. A phone has one implementation, and the built-in device another. */
 public interface Platform {
   /** One window on the default display. */
   final class Window {
@@ -45,7 +47,7 @@ public interface Platform {
   boolean inject(InputEvent event) throws Exception;
 
   /** Returns null if the system gives no screenshot. */
-  Bitmap screenshot();
+  Bitmap screenshot() throws Exception;
 
   Display display() throws Exception;
 
@@ -54,4 +56,24 @@ public interface Platform {
 
   /** Calls a content provider. Null if there is no such provider. */
   Bundle callProvider(String authority, String method, String argument) throws Exception;
+
+  /** Runs a read of the tree. A platform that can keep the app from changing meanwhile does so. */
+  default<T> T atomically(Callable<T> work) throws Exception {
+    return work.call();
+  }
+
+  /** Describes what the app is doing that may yet change the screen. Empty if there is nothing, or no way to tell. */
+  default String pendingWork() {
+    return "";
+  }
+
+  /** Whether windows slide and fade, and activities start, out of the agent's sight. */
+  default boolean hasWindowAnimations() {
+    return true;
+  }
+
+  /** Answers a request that the agent itself does not know. */
+  default void perform(JSONObject request, JSONObject header) throws Exception {
+    throw new Refusal("the agent does not know " + request.getString("op"));
+  }
 }

@@ -45,6 +45,7 @@ final class Reader {
   private boolean hasKeyboard;
   private long keyboardReadyAt;
   private long lastChange;
+  private long lastWork;
   private volatile float dragDistance;
   private volatile long lastInput = Link.now() - QUIET_TIME_WITHOUT_CHANGE;
 
@@ -74,15 +75,18 @@ final class Reader {
     Set<Long> movingNodes = new HashSet<>();
     for (boolean first = true;; first = false) {
       long walkStart = Link.now();
-      Walk walk =
-          new Walk(platform.windows(), request.optBoolean("whole"), request.optBoolean("tags"), events.offsets());
+      String work = platform.pendingWork();
+      Walk walk = platform.atomically(
+          () -> new Walk(platform.windows(), request.optBoolean("whole"), request.optBoolean("tags"), events.offsets()));
+      work = work.isEmpty() ? platform.pendingWork() : work;
       Set<Long> changed = diffAndStore(walk.hashes);
       changed.removeAll(endlessNodes);
-      if (hasKeyboard != walk.hasKeyboard && Build.VERSION.SDK_INT >= ANDROID_13) {
+      if (hasKeyboard != walk.hasKeyboard && Build.VERSION.SDK_INT >= ANDROID_13 && platform.hasWindowAnimations()) {
         keyboardReadyAt = walkStart + KEYBOARD_LAG;
       }
       hasKeyboard = walk.hasKeyboard;
       lastChange = changed.isEmpty() ? lastChange : Link.now();
+      lastWork = work.isEmpty() ? lastWork : Link.now();
       if (!first) {
         movingNodes.addAll(changed);
       }
@@ -91,7 +95,8 @@ final class Reader {
       boolean webViewsReady = emptyWebViews.isEmpty() || walkStart >= webViewsReadyAt;
       boolean keyboardReady = keyboardReadyAt == 0 || walkStart >= keyboardReadyAt;
       boolean idle = walkStart >= idleAt() && webViewsReady && keyboardReady && changed.isEmpty()
-          && !mayBeOverscrolled(walk, walkStart) && walk.incompleteReason.isEmpty();
+          && !mayBeOverscrolled(walk, walkStart) && walk.incompleteReason.isEmpty()
+ && work.isEmpty() && walkStart >= lastWork + POLL_INTERVAL;
       // A dark screen has no windows to wait for.
       boolean timedOut =
           Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;
@@ -100,7 +105,7 @@ final class Reader {
       }
       if (idle || timedOut) {
         dragDistance = idle ? 0 : dragDistance;
-        header.put("pending", pending(walk, !idle && deadline != start));
+        header.put("pending", pending(walk, work, !idle && deadline != start));
         header.put("endless", new JSONArray(endlessNodes)).put("kit", askKit(walk.app));
         header.put("package", walk.app)
             .put("label", labelOf(walk.app))
@@ -114,12 +119,14 @@ final class Reader {
   }
 
   /** Lists the pending work, using the kinds of src/device/pending.hpp. */
-  private JSONArray pending(Walk walk, boolean moving) throws Exception {
+  private JSONArray pending(Walk walk, String work, boolean moving) throws Exception {
     JSONArray pending = new JSONArray();
     if (!walk.incompleteReason.isEmpty()) {
       pending.put(new JSONObject().put("kind", "loading").put("what", walk.incompleteReason));
     }
-    if (moving) {
+    if (!work.isEmpty()) {
+      pending.put(new JSONObject().put("kind", "request").put("what", work));
+    } else if (moving) {
       pending.put(new JSONObject().put("kind", "motion").put("what", "the screen keeps changing"));
     }
     if (!endlessNodes.isEmpty()) {
@@ -138,7 +145,7 @@ final class Reader {
   private long idleAt() {
     long lastActivity = Math.max(lastChange, events.lastWindowChange());
     if (lastActivity < lastInput) {
-      return lastInput + QUIET_TIME_WITHOUT_CHANGE;
+      return lastInput + (platform.hasWindowAnimations() ? QUIET_TIME_WITHOUT_CHANGE : QUIET_TIME);
     }
     // A change long after any input, such as a new post, has probably finished already.
     return Math.max(events.lastWindowChange() + QUIET_TIME,

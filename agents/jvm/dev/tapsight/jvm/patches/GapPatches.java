@@ -1,0 +1,50 @@
+package dev.tapsight.jvm.patches;
+
+import android.hardware.Camera;
+import android.hardware.camera2.CameraManager;
+import android.media.MediaPlayer;
+import android.view.SurfaceView;
+import android.view.TextureView;
+import dev.tapsight.jvm.Reports;
+import dev.tapsight.jvm.link.Replaces;
+
+/** Says so when the app uses something that the device lacks, and then acts as a phone that lacks it. */
+public final class GapPatches {
+  private static final String SURFACES = "surfaces, so video, OpenGL and a camera's preview stay blank";
+
+  private GapPatches() {}
+
+  @Replaces("android.view.SurfaceView")
+  public static void updateSurface(SurfaceView view) {
+    Reports.gap(SURFACES);
+  }
+
+  @Replaces("android.view.TextureView")
+  public static Object getTextureLayer(TextureView view) {
+    Reports.gap(SURFACES);
+    return null;
+  }
+
+  @Replaces("android.hardware.Camera")
+  public static int getNumberOfCameras() {
+    Reports.gap("camera");
+    return 0;
+  }
+
+  @Replaces("android.hardware.Camera")
+  public static Camera open() {
+    Reports.gap("camera");
+    return null;
+  }
+
+  @Replaces("android.hardware.camera2.CameraManager")
+  public static String[] getCameraIdList(CameraManager cameras) {
+    Reports.gap("camera");
+    return new String[0];
+  }
+
+  @Replaces("android.media.MediaPlayer")
+  public static void start(MediaPlayer player) {
+    Reports.gap("sound or video");
+  }
+}
