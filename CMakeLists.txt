@@ -36,6 +36,7 @@ add_subdirectory(src)
 # `tapsight demo` finds the sample app under share/, beside the binary or beside its folder.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tapsight)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lab/sample-app ${PROJECT_BINARY_DIR}/share/tapsight/sample-app SYMBOLIC)
+sample_apk(${PROJECT_BINARY_DIR}/share/tapsight/sample.apk)
 include(cmake/Install.cmake)
 
 add_executable(recovery_bench EXCLUDE_FROM_ALL bench/recovery.cpp bench/quadtree.cpp)

@@ -22,6 +22,7 @@ build:
 
 demo: build
 	@$(SETUP) browser
+	build/tapsight demo --android
 	build/tapsight demo
 
 unit-tests: build

@@ -58,7 +58,8 @@ static_library(re2 SOURCES ${re2}/re2/*.cc ${re2}/util/rune.cc ${re2}/util/strut
                HEADERS ${re2})
 # zlib takes macOS for the old Mac OS, and would define fdopen away.
 static_library(spng SOURCES ${spng}/spng/spng.c ${zlib}/adler32.c ${zlib}/compress.c ${zlib}/crc32.c ${zlib}/deflate.c
-               ${zlib}/inf*.c ${zlib}/trees.c ${zlib}/zutil.c HEADERS ${spng}/spng ${zlib} DEFINES fdopen=fdopen)
+               ${zlib}/inf*.c ${zlib}/trees.c ${zlib}/zutil.c ${zlib}/contrib/minizip/unzip.c ${zlib}/contrib/minizip/ioapi.c
+               HEADERS ${spng}/spng ${zlib} ${zlib}/contrib/minizip DEFINES fdopen=fdopen)
 static_library(utf8proc SOURCES ${utf8proc}/utf8proc.c HEADERS ${utf8proc})
 static_library(yaml SOURCES ${libyaml}/src/*.c HEADERS ${libyaml}/include
                DEFINES YAML_VERSION_STRING="pinned" YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=0)

@@ -13,7 +13,7 @@ find_package(tl-expected REQUIRED)
 if(NOT APPLE)
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
 endif()
-pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libnghttp2 libturbojpeg libutf8proc pugixml re2 spng yaml-0.1)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libnghttp2 libturbojpeg libutf8proc minizip pugixml re2 spng yaml-0.1 zlib)
 set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_SHARED_LIBRARY_SUFFIX} .tbd .a)
 
 # A debug build takes fmt's shared library, which saves compiling it again in each file.

@@ -33,7 +33,7 @@ tsc -p packaging/npm
 ruff format --quiet --check
 ruff check --quiet
 MYPYPATH=lab:packaging mypy --no-error-summary
-checkstyle -c checkstyle.xml agents/android kits/android/src/main/java lab/android/src
+checkstyle -c checkstyle.xml agents/android agents/jvm kits/android/src/main/java lab/android/src lab/probe lab/sample-apk
 shellcheck scripts/*.sh .ci/run lab/run
 python scripts/check_layers.py
 

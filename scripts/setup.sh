@@ -10,7 +10,7 @@ apt_packages() {
   case $1 in
     build) echo g++ make cmake ninja-build pkg-config libcli11-dev libfmt-dev libexpected-dev nlohmann-json3-dev \
       libpugixml-dev libutf8proc-dev libre2-dev libturbojpeg0-dev libspng-dev zlib1g-dev libboost-dev \
-      libnghttp2-dev libprotozero-dev libcurl4-openssl-dev libyaml-dev python3 ;;
+      libnghttp2-dev libprotozero-dev libcurl4-openssl-dev libyaml-dev libminizip-dev python3 ;;
     agent) has javac && has mvn || echo default-jdk-headless maven ;;
     test) echo libgtest-dev libgmock-dev librapidcheck-dev python3-venv ffmpeg fonts-dejavu-core dexdump \
       fonts-liberation openssl groff-base zsh fish
@@ -31,7 +31,7 @@ apt_packages() {
 brew_packages() {
   case $1 in
     build) echo cmake ninja pkgconf boost cli11 fmt tl-expected nlohmann-json pugixml utf8proc re2 jpeg-turbo libspng \
-      libnghttp2 protozero libyaml ;;
+      libnghttp2 protozero libyaml minizip ;;
     agent) echo openjdk maven ;;
     unit) echo googletest ;;
     package) echo dpkg nasm python ;;
@@ -193,8 +193,15 @@ fetch_listed() {
   cp "$2" ".jars/$1/.installed"
 }
 
+# What agents/jvm is compiled against: the jars that it pins, without Android and its fonts.
+fetch_jvm_libraries() {
+  awk '/^[a-z]/ && ++count > 2 { print $2 }' agents/jvm/jars.txt >.jars/jvm.txt && fetch_listed jvm .jars/jvm.txt
+}
+
 fetch_agent_jars() {
-  fetch_jar r8 com.android.tools:r8:8.5.35 && fetch_jar android-26 org.robolectric:android-all:8.0.0_r4-robolectric-r1
+  fetch_jar r8 com.android.tools:r8:8.5.35 && fetch_jar android-26 org.robolectric:android-all:8.0.0_r4-robolectric-r1 &&
+    fetch_jar android-35 org.robolectric:android-all:15-robolectric-13954326 && fetch_jvm_libraries &&
+    fetch_jar aapt2 "com.android.tools.build:aapt2:8.5.2-11315950:jar:$([ "$(uname)" = Darwin ] && echo osx || echo linux)"
 }
 
 install_agent_tools() {
@@ -208,7 +215,9 @@ install_test_device() {
   fetch_jar "android-all-instrumented-$framework" "org.robolectric:android-all-instrumented:$framework"
   fetch_jars lab lab/android/pom.xml
   fetch_listed toolkits lab/android/libraries.txt
+  fetch_listed probe lab/probe/libraries.txt
   PYTHONPATH=lab .venv/bin/python -m android.build
+  PYTHONPATH=lab .venv/bin/python -m probe.build
 }
 
 # Of MiniWoB++ only the pages are used, so none of what its Python needs.
@@ -233,7 +242,6 @@ install_servers() {
 install_other_frameworks() {
   fetch_jar android-30 org.robolectric:android-all:11-robolectric-6757853
   fetch_jar android-33 org.robolectric:android-all:13-robolectric-9030017
-  fetch_jar android-35 org.robolectric:android-all:15-robolectric-13954326
   fetch_jar android-36 org.robolectric:android-all:16-robolectric-13921718
   fetch_jar android-37 org.robolectric:android-all:17-robolectric-15733970
 }

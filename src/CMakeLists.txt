@@ -18,7 +18,9 @@ embed_text(${generated}/maestro_globals.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/ma
 
 android_agent(agent_jar)
 embed_bytes(${generated}/android_agent.inc ${agent_jar})
-set(embedded web_agent ios_kit android_agent words skill report_style viewer_page viewer_style viewer_script maestro_globals)
+jvm_device(device_jar)
+embed_bytes(${generated}/jvm_device.inc ${device_jar})
+set(embedded web_agent ios_kit android_agent jvm_device words skill report_style viewer_page viewer_style viewer_script maestro_globals)
 list(TRANSFORM embedded REPLACE "(.+)" "${generated}/\\1.inc")
 add_custom_target(embedded DEPENDS ${embedded})
 
@@ -60,14 +62,14 @@ unity_group(verbs verbs_record "verbs/record/")
 unity_group(verbs verbs_platforms "platforms/[^/]+/(verb|session.cpp|server.cpp)")
 unity_group(verbs verbs_setup "verbs/setup/")
 unity_group(verbs verbs_shared "verbs/|platforms/[^/]+/backend.cpp")
-unity_group(cold remote "base/net/|platforms/(ios|webdriver)/|protocols/(w3c|xcuitest)/")
+unity_group(cold remote "base/net/|platforms/(ios|jvm|webdriver)/|protocols/(apk|w3c|xcuitest)/")
 unity_group(cold fronts "audit/|bundle/|command_line/|compat/|flows/|frontends/")
 unity_group(hot inspect "inspect/")
 unity_group(hot screen "base/|device/|dumps/|gesture/|picture/|screen/")
 unity_group(hot engine "daemon/|engine/")
 unity_group(hot platforms ".")
-# Alone, so that a change to the script is built in a moment.
-set_source_files_properties(protocols/page_agent/agent_script.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Alone, so that a change to what they embed is built in a moment.
+set_source_files_properties(protocols/page_agent/agent_script.cpp platforms/jvm/device_jar.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(tapsight-https MODULE https_module/https_module.cpp)
 target_include_directories(tapsight-https PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

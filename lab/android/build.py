@@ -17,7 +17,7 @@ TOOLKITS = JARS / "toolkits"
 FRAMEWORK = JARS / "android-34.jar"
 LAB = ROOT / "lab/android"
 QUICK_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
-COMPILER = re.compile(r"aapt2|trove4j|kotlin-(com|daemon|reflect|script)")
+COMPILER = re.compile(r"trove4j|kotlin-(com|daemon|reflect|script)")
 
 
 def run(*words: object) -> None:
@@ -32,18 +32,21 @@ def step(name: str, inputs: Iterable[Path], make: Callable[[Path], None]) -> Pat
     """The folder that `make` filled from these inputs."""
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted([Path(__file__), *inputs]))).hexdigest()
     folder = JARS / "built" / f"{name}-{digest[:16]}"
-    if not (folder / "done").exists():
-        for old in folder.parent.glob(f"{name}-*"):
-            shutil.rmtree(old)
-        folder.mkdir()
-        make(folder)
-        (folder / "done").touch()
+    folder.parent.mkdir(exist_ok=True)
+    with (folder.parent / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "done").exists():
+            for old in folder.parent.glob(f"{name}-*"):
+                shutil.rmtree(old)
+            folder.mkdir()
+            make(folder)
+            (folder / "done").touch()
     return folder
 
 
 def unpack_libraries(folder: Path) -> None:
     """Does what Android's Gradle plugin would: takes the classes out of each archive, and links all resources."""
-    aapt2 = ZipFile(next(TOOLKITS.glob("aapt2-*"))).extract("aapt2", folder)
+    aapt2 = ZipFile(JARS / "aapt2.jar").extract("aapt2", folder)
     Path(aapt2).chmod(0o755)
     packages: set[str] = set()
     resources: list[object] = []
@@ -74,20 +77,17 @@ def compile_kotlin(sources: list[Path], libraries: list[Path], folder: Path) -> 
 
 def build() -> str:
     """Gives the class path."""
-    (JARS / "built").mkdir(exist_ok=True)
-    with (JARS / "built/lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        lists = [LAB / "libraries.txt", LAB / "AndroidManifest.xml"]
-        unpacked = step("libraries", lists, unpack_libraries)
-        plain = [jar for jar in TOOLKITS.glob("*.jar") if not COMPILER.match(jar.name)]
-        libraries = [unpacked, *unpacked.glob("*.jar"), *plain, *(JARS / "lab").glob("*.jar"), FRAMEWORK]
-        folders = [LAB / "src", ROOT / "agents/android", ROOT / "kits/android"]
-        java = [path for folder in folders for path in folder.rglob("*.java")]
-        kotlin = list(LAB.rglob("*.kt"))
-        compose = step("kotlin", lists + kotlin, lambda into: compile_kotlin(kotlin + java, libraries, into))
-        options = ["-nowarn", "-Xlint:none", "-proc:none", "-cp", joined([compose, *libraries])]
-        classes = step("java", lists + kotlin + java, lambda into: run("javac", *options, "-d", into, *java))
-        return joined([classes, compose, *libraries])
+    lists = [LAB / "libraries.txt", LAB / "AndroidManifest.xml"]
+    unpacked = step("libraries", lists, unpack_libraries)
+    plain = [jar for jar in TOOLKITS.glob("*.jar") if not COMPILER.match(jar.name)]
+    libraries = [unpacked, *unpacked.glob("*.jar"), *plain, *(JARS / "lab").glob("*.jar"), FRAMEWORK]
+    folders = [LAB / "src", ROOT / "agents/android", ROOT / "kits/android"]
+    java = [path for folder in folders for path in folder.rglob("*.java")]
+    kotlin = list(LAB.rglob("*.kt"))
+    compose = step("kotlin", lists + kotlin, lambda into: compile_kotlin(kotlin + java, libraries, into))
+    options = ["-nowarn", "-Xlint:none", "-proc:none", "-cp", joined([compose, *libraries])]
+    classes = step("java", lists + kotlin + java, lambda into: run("javac", *options, "-d", into, *java))
+    return joined([classes, compose, *libraries])
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ struct Report {
   enum class Kind {
     log,
     toast,
+    notification,
     uncaught,
     crash,
     note,      ///< About the device itself, such as that it has restarted.
@@ -164,6 +165,11 @@ class Apps : public Ability {
  public:
   virtual Result<std::vector<std::string>> installed_apps(bool include_system, const Cancel& cancel) = 0;
   virtual Result<> change_app(const AppChange& change, const Cancel& cancel) = 0;
+
+  /// Ends the app's process as the system does when memory is short, so that its next start restores its screens.
+  virtual Result<> kill_app(const std::string& /*app*/, const Cancel& /*cancel*/) {
+    return device_cannot("end a process and keep its screens", "tapsight app stop APP");
+  }
 };
 
 class LaunchArguments : public Ability {
@@ -225,7 +231,7 @@ struct PageElement {
   std::string css;
 };
 
-/// Runs scripts in the foreground web page, and mocks its network requests.
+/// Runs scripts in the foreground web page.
 class PageAccess : public Ability {
  public:
   /// Runs one of the tools in agents/web/tools.js.
@@ -234,10 +240,14 @@ class PageAccess : public Ability {
 
   /// Inserts a text at the focus in one piece, with no key events. False if the focus is not in a page.
   virtual Result<bool> insert_text(std::string_view /*text*/, const Cancel& /*cancel*/) { return false; }
+};
 
+/// Answers an app's network requests in place of their server.
+class MockControl : public Ability {
+ public:
   /// Returns the active mocks, each with a `description`. `restore_mocks` takes the same list.
-  virtual Json mocks(const Cancel& /*cancel*/) { return Json::array(); }
-  virtual void restore_mocks(const Json& /*mocks*/, const Cancel& /*cancel*/) {}
+  virtual Json mocks(const Cancel& cancel) = 0;
+  virtual void restore_mocks(const Json& mocks, const Cancel& cancel) = 0;
 };
 
 /// A browser that tapsight runs on this machine.

@@ -44,6 +44,7 @@ struct DoctorContext {
   Host& host;
   Environment environment;
   std::vector<AttachedDevice> attached;  ///< The devices of all backends.
+  bool downloads = false;                ///< Whether to download what a device would on its first use.
 
   /// Prints the outcome of one check. If it has failed and is `needed`, `doctor` fails.
   std::function<void(const std::string& name, const Result<std::string>& outcome, bool needed)> report;
@@ -72,6 +73,7 @@ struct Backend {
   std::string_view ids;       ///< A sentence about the ids of its devices, for `devices --help`.
   std::vector<Variable> variables;
   bool built_in = false;  ///< tapsight starts its devices itself, on `open`.
+  bool has_window = false;  ///< Its devices take `--headed`.
   bool remote = false;    ///< Its devices are sessions on a server.
   bool fallback = false;  ///< Its ids have no fixed format, so other backends get to claim an id first.
 
@@ -87,6 +89,9 @@ struct Backend {
 
   /// Fails if the running device cannot honour the settings.
   Result<> (*check_settings)(const std::string& id, const Path& folder, const DeviceSettings& settings) = nullptr;
+
+  /// Runs in the caller's process before an app's file is installed, to check it and to download what it needs.
+  Result<> (*prepare_install)(const Path& file, Host& host) = nullptr;
 
   /// Adds the devices that are attached. With `include_shut_down`, also those that are shut down.
   void (*discover)(Attached& attached, const Environment& environment, bool include_shut_down) = nullptr;

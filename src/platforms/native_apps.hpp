@@ -23,6 +23,10 @@ inline Result<> check_kit_response(const Json& response) {
   return {};
 }
 
+inline Failure cannot_hold_updates() {
+  return fail(Code::unsupported, "this app cannot hold its updates", "add the state kit: tapsight help app-protocol");
+}
+
 inline Failure local_file_unsupported() {
   return fail(Code::unsupported, "the device cannot see this machine's files", "serve it, or add --device web");
 }

@@ -64,7 +64,7 @@ Result<const Backend*> backend_of(const std::string& id) {
     return backend;
   }
   return fail(Code::no_device, fmt::format("there is no device {}", quote(cut(id, 80))),
-              "give an Android serial, a simulator's UDID, wda, or web for the built-in browser; see tapsight devices");
+              "give an Android serial, a simulator's UDID, wda, or the built-in web or jvm; see tapsight devices");
 }
 
 Result<std::string> platform_of(const std::string& id) {
@@ -85,6 +85,10 @@ bool is_built_in(const std::string& id) {
 
 bool is_remote(const std::string& id) {
   return backend_has_flag(id, &Backend::remote);
+}
+
+std::string start_command(const std::string& id) {
+  return platform_of(id) == "web" ? "tapsight open URL" : "tapsight open FILE.apk";
 }
 
 std::string id_of_udid(const std::string& udid) {
@@ -137,7 +141,7 @@ bool is_in_use(const std::string& id, const Path& folder) {
 
 Result<> check_settings(const std::string& id, const Path& folder, const DeviceSettings& settings) {
   const Backend& backend = *TRY(backend_of(id));
-  if (settings.headed && !backend.built_in) {
+  if (settings.headed && !backend.has_window) {
     return fail(Code::usage, "--headed is for the built-in browser", "add --device web");
   }
   return backend.check_settings == nullptr ? Result<>() : backend.check_settings(id, folder, settings);

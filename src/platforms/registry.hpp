@@ -9,6 +9,9 @@ namespace tapsight {
 /// The device that is used when none is attached.
 inline constexpr std::string_view k_built_in_device = "web";
 
+/// The device that runs an APK when no Android device is attached.
+inline constexpr std::string_view k_built_in_android_device = "jvm";
+
 /// In the order of their names.
 const std::vector<Backend>& all_backends();
 std::vector<std::string> platform_names();
@@ -25,6 +28,9 @@ bool is_named_id(const std::string& id, std::string_view name);
 
 bool is_built_in(const std::string& id);
 bool is_remote(const std::string& id);
+
+/// The command that starts a built-in device, without its `--device`.
+std::string start_command(const std::string& id);
 
 /// Returns tapsight's id for the phone with this serial or UDID.
 std::string id_of_udid(const std::string& udid);

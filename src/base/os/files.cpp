@@ -45,6 +45,11 @@ std::string display_path(const Path& path) {
   return path == "-" ? "standard input" : escape(path.string());
 }
 
+Path path_of_file(const std::string& url_or_path) {
+  constexpr std::string_view k_scheme = "file://";
+  return url_or_path.starts_with(k_scheme) ? percent_decoded(url_or_path.substr(k_scheme.size())) : url_or_path;
+}
+
 std::string file_url(const Path& path) {
   return "file://" + percent_encoded(std::filesystem::absolute(path).string(), "/-._~");
 }

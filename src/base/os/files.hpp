@@ -44,6 +44,9 @@ Result<> ensure_private_directory(const Path& path, uid_t owner, mode_t forbidde
 /// The `file:` URL of a path.
 std::string file_url(const Path& path);
 
+/// The path that a `file://` URL names. Any other text is a path already.
+Path path_of_file(const std::string& url_or_path);
+
 /// How a file is named in messages.
 std::string display_path(const Path& path);
 

@@ -6,7 +6,7 @@
 namespace tapsight {
 
 /// A program that tapsight runs, but that the user must install.
-enum class HelperProgram { browser, adb, ffmpeg };
+enum class HelperProgram { browser, adb, ffmpeg, java };
 
 /// The shell command that installs the program on this system.
 std::string install_command(HelperProgram program);

@@ -119,7 +119,9 @@ Result<pid_t> spawn(const Launch& launch) {
   const std::vector<char*> argv = c_strings(arguments);
   const std::vector<char*> envp = c_strings(variables);
   return fork_detached(launch.descriptors, [&] {
-    execve(argv[0], argv.data(), envp.data());
+    if (!launch.before_exec || launch.before_exec()) {
+      execve(argv[0], argv.data(), envp.data());
+    }
     write_all(STDERR_FILENO, "the program could not be executed\n", after(1s));
     return 127;
   });

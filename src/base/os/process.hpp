@@ -30,6 +30,8 @@ struct Launch {
   std::vector<std::string> arguments;  ///< The first is the program's path.
   std::vector<int> descriptors;        ///< The child's 0, 1, 2 and so on; -1 is /dev/null.
   Environment environment;             ///< Overrides of this process's environment. An empty value unsets.
+  /// Runs in the child before the program, which does not start if it returns false. It must be async-signal-safe.
+  std::function<bool()> before_exec;
 };
 
 /// Starts a program in a session of its own, in `/`, with default signals and no other descriptors.

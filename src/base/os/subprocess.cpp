@@ -82,14 +82,15 @@ bool process_exists(pid_t process) {
 
 Result<> BackgroundProcess::start(Launch launch) {
   stop();
-  const Fd lock = open_file(m_lock, O_RDWR | O_CREAT | O_EXCL);
+  const Fd record = open_file(m_lock, O_WRONLY | O_CREAT | O_EXCL);
+  const Fd lock = record ? open_file(m_lock, O_RDONLY) : Fd();  // The child must not be able to change the pid.
   if (!lock || flock(lock.get(), LOCK_EX) != 0) {
     return fail_errno("lock " + display_path(m_lock), errno);
   }
   launch.descriptors.push_back(lock.get());
   m_child = TRY(spawn(launch));
   // A later process finds the child by the pid in the lock file, so the child must not run without that.
-  if (write_all(lock.get(), std::to_string(*m_child), after(1s)) != Io::done) {
+  if (write_all(record.get(), std::to_string(*m_child), after(1s)) != Io::done) {
     const int cause = errno;
     stop();
     return fail_errno("write " + display_path(m_lock), cause);
@@ -105,12 +106,12 @@ bool BackgroundProcess::runs() {
   return lock && flock(lock.get(), LOCK_SH | LOCK_NB) != 0;
 }
 
-void BackgroundProcess::stop() {
+void BackgroundProcess::end_with(int first_signal) {
   const pid_t leader = m_child.value_or(rounded(parse_number(read_file(m_lock, 100).value_or("")).value_or(0)));
   const Cancel never_raised;
-  for (const int signal : {SIGTERM, SIGKILL}) {
-    if (leader > 1 && runs() && kill(-leader, signal) != 0) {
-      kill(leader, signal);  // The child has not called setsid yet, so it leads no group.
+  for (const int signal : {first_signal, SIGKILL}) {
+    if (leader > 1 && runs() && ::kill(-leader, signal) != 0) {
+      ::kill(leader, signal);  // The child has not called setsid yet, so it leads no group.
     }
     for (const Instant deadline = after(2s); runs() && !passed(deadline);) {
       never_raised.wait_until(after(5ms));

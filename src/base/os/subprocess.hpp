@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <csignal>
+
 #include "base/os/process.hpp"
 
 namespace tapsight {
@@ -30,9 +32,13 @@ class BackgroundProcess {
   /// Stops the previous instance first.
   Result<> start(Launch launch);
   bool runs();
-  void stop();
+  void stop() { end_with(SIGTERM); }
+  void kill() { end_with(SIGKILL); }
 
  private:
+  /// Sends the signal, and SIGKILL if that is not enough.
+  void end_with(int first_signal);
+
   Path m_lock;
   std::optional<pid_t> m_child;
 };

@@ -12,8 +12,8 @@ Overrides read_overrides(Session& session) {
     const auto read = [&](StateControl* device) { return device->read_condition(condition, "", session.cancel()); };
     found.conditions[condition_name(condition)] = adjustable(session).and_then(read).value_or(ConditionState{}).value;
   }
-  if (auto* page = dynamic_cast<PageAccess*>(&session.device())) {
-    found.mocks = page->mocks(session.cancel());
+  if (auto* network = dynamic_cast<MockControl*>(&session.device())) {
+    found.mocks = network->mocks(session.cancel());
   }
   return found;
 }
@@ -46,8 +46,8 @@ std::string save_overrides(Session& session) {
 
 Result<> restore_overrides(Session& session) {
   const Overrides start = std::exchange(session.memory().flow_start, {});
-  if (auto* page = dynamic_cast<PageAccess*>(&session.device())) {
-    page->restore_mocks(start.mocks, session.cancel());
+  if (auto* network = dynamic_cast<MockControl*>(&session.device())) {
+    network->restore_mocks(start.mocks, session.cancel());
   }
   if (read_overrides(session).conditions == start.conditions) {
     return {};

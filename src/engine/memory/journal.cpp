@@ -59,6 +59,9 @@ void Journal::add(Report report) {
     case Kind::toast:
       notify({Notice::Kind::toast, normalize_space(without_glyphs(report.text))});
       return;
+    case Kind::notification:
+      notify({Notice::Kind::notification, normalize_space(without_glyphs(report.text))});
+      return;
     case Kind::note:
       notify({Notice::Kind::device, normalize_space(without_glyphs(report.text))});
       return;

@@ -81,6 +81,17 @@ Result<MaestroWork> plan_stop_app(const Json& params) {
   };
 }
 
+/// Only the built-in Android device can end a process and keep its screens. The others stop the app.
+Result<MaestroWork> plan_kill_app(const Json& params) {
+  return [app = text_param(params, "appId")](StepContext& context) -> Result<> {
+    if (TRY(is_web_app(context, app))) {
+      return {};
+    }
+    const Result<> killed = context.act({"app kill", {app}});
+    return !killed && killed.error().code == Code::unsupported ? context.act({"app stop", {app}}) : killed;
+  };
+}
+
 Result<MaestroWork> plan_clear_state(const Json& params) {
   return [app = text_param(params, "appId")](StepContext& context) -> Result<> {
     if (TRY(is_web_app(context, app))) {
@@ -230,7 +241,7 @@ std::vector<MaestroCommand> maestro_device_commands() {
   return {
       {"launchApp", "appId", "url clearState clearKeychain stopApp permissions arguments", plan_launch},
       {"stopApp", "appId", "", plan_stop_app},
-      {"killApp", "appId", "", plan_stop_app},
+      {"killApp", "appId", "", plan_kill_app},
       {"clearState", "appId", "", plan_clear_state},
       {"clearKeychain", "", "", [](const Json& /*params*/) -> Plan { return clear_keychain; }},
       {"setPermissions", "", "appId permissions",

@@ -139,10 +139,12 @@ Result<Reply> TerminalHost::send(const std::string& device, Request request, boo
   request.idle_timeout = TRY(idle_timeout_setting(request.arguments));
   const DeviceFolder folder = TRY(prepare_device_folder(device));
   if (!request.settings.may_start && is_built_in(device) && !is_in_use(device, folder.path)) {
-    const std::string hint = "start the built-in browser on a page: tapsight open URL";
-    return device == k_built_in_device
-               ? fail(Code::no_device, "no device is running", hint + "; or attach a phone: tapsight devices")
-               : fail(Code::no_device, device + " is not running", hint + " --device " + shell_quote(device));
+    if (device == k_built_in_device) {
+      return fail(Code::no_device, "no device is running",
+                  "start a built-in one: tapsight open URL, or tapsight open FILE.apk; or attach a phone: tapsight devices");
+    }
+    return fail(Code::no_device, device + " is not running",
+                fmt::format("start it: {} --device {}", start_command(device), shell_quote(device)));
   }
   return has_daemons() ? run_in_daemon(folder, request, sends_input, client_cancel())
                        : run_in_process(folder, request, client_cancel());

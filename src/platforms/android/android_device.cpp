@@ -41,11 +41,10 @@ Environment persistent_settings(const Environment& environment) {
 /// if no agent listens at `agent_socket`.
 FramePoller::Capture android_frames(Adb adb, const std::string& agent_socket, double scale) {
   const auto link = std::make_shared<AgentLink>(
-      agent_socket.empty() ? AgentLink() : AgentLink::open(adb, agent_socket).value_or(AgentLink()));
+      agent_socket.empty() ? AgentLink() : open_agent_link(adb, agent_socket).value_or(AgentLink()));
   return [adb = std::move(adb), link, scale](const Cancel& stop) -> Result<std::string> {
-    const Result<AgentReply> reply = link->call({{"op", "screenshot"}, {"scale", scale}, {"jpeg", true}}, 10s, &stop);
-    if (reply && !reply->body.empty()) {
-      return from_base64(reply->body);
+    if (std::string frame = agent_frame(*link, scale, stop); !frame.empty()) {
+      return frame;
     }
     return scaled_jpeg(TRY(decode_image(TRY(screencap(adb, stop)))), scale);
   };
@@ -161,17 +160,8 @@ class AndroidDevice final : public Device,
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
-    TouchPath pixel_path = path;
-    for (Stroke& stroke : pixel_path.strokes) {
-      const Point start = stroke[0].point * m_display.density;
-      for (Waypoint& waypoint : stroke) {
-        const Point travel = waypoint.point * m_display.density - start;
-        waypoint.point = {std::clamp(std::round(start.x) + std::round(travel.x), 0.0, m_display.size.x - 1),
-                          std::clamp(std::round(start.y) + std::round(travel.y), 0.0, m_display.size.y - 1)};
-      }
-    }
     m_touch_route = TRY(route(cancel));
-    return m_touch_route->touch(pixel_path, cancel);
+    return m_touch_route->touch(m_display.in_pixels(path), cancel);
   }
 
   void abandon_touch() override {
@@ -315,12 +305,12 @@ class AndroidDevice final : public Device,
                                                          hold_function(duration), duration.count(), cancel)) == true)) {
       return {};
     }
-    return fail(Code::unsupported, "this app cannot hold its updates", "add the state kit: tapsight help app-protocol");
+    return cannot_hold_updates();
   }
 
   Result<Orientation> orientation() override {
     TRY(read({}, Cancel()));
-    return static_cast<Orientation>((m_display.rotation + natural_turns()) % 4);
+    return static_cast<Orientation>((m_display.rotation + m_display.natural_turns()) % 4);
   }
 
   Result<> turn(Orientation wanted, const Cancel& cancel) override {
@@ -330,7 +320,7 @@ class AndroidDevice final : public Device,
       m_user_rotation["shown"] = m_display.rotation;
       save();
     }
-    const int turns = (static_cast<int>(wanted) + 4 - natural_turns()) % 4;
+    const int turns = (static_cast<int>(wanted) + 4 - m_display.natural_turns()) % 4;
     TRY(lock_rotation(m_adb, m_stock.api_level, turns));
     Result<> turned = wait_for_orientation(wanted, cancel);
     if (!turned || m_user_rotation["shown"] == turns) {
@@ -402,9 +392,6 @@ class AndroidDevice final : public Device,
       m_user_rotation = nullptr;
     }
   }
-
-  /// Android counts rotation from the display's natural orientation. Returns 1 if that is landscape, or else 0.
-  int natural_turns() const { return (m_display.size.x > m_display.size.y) == (m_display.rotation % 2 == 0) ? 1 : 0; }
 
   void save() {
     android_state(m_folder).save({{"agent_socket", m_agent.socket},

@@ -69,6 +69,7 @@ const RegisterBackend web_backend([] {
                     {"https_proxy"},
                     {"no_proxy"}},
       .built_in = true,
+      .has_window = true,
       .has_id = [](const std::string& id) -> Result<bool> { return id == "web" || is_named_id(id, "web"); },
       .open = open_browser,
       .is_in_use = Browser::is_running_in,

@@ -12,12 +12,6 @@ std::string glob_pattern(const Mock& mock) {
   return mock.pattern.find('*') == std::string::npos ? "*" + mock.pattern + "*" : mock.pattern;
 }
 
-bool is_mocked_by(const Mock& mock, const std::string& url) {
-  std::string pattern = RE2::QuoteMeta(glob_pattern(mock));
-  RE2::GlobalReplace(&pattern, R"(\\\*)", ".*");
-  return RE2::FullMatch(url, pattern);
-}
-
 std::string request_header(const Json& request, const char* name) {
   for (const auto& header : member(request, "headers").items()) {
     if (fold_case(header.key()) == name) {
@@ -57,6 +51,12 @@ Json mocked_headers(const Mock& mock, const Json& paused_event) {
 }
 
 }  // namespace
+
+std::string mock_regex(const Mock& mock) {
+  std::string pattern = RE2::QuoteMeta(glob_pattern(mock));
+  RE2::GlobalReplace(&pattern, R"(\\\*)", ".*");
+  return pattern;
+}
 
 std::string describe_mock(const Mock& mock) {
   std::string text = quote(cut(mock.pattern, 100));
@@ -104,7 +104,7 @@ int Mocks::post_patterns(Cdp& cdp, const std::string& session) const {
 void Mocks::answer(Cdp& cdp, const Json& paused_event, const std::string& session) {
   const Json& request = member(paused_event, "request");
   const auto mock = std::find_if(m_mocks.rbegin(), m_mocks.rend(),
-                                 [&](const Mock& entry) { return is_mocked_by(entry, text_at(request, "url")); });
+                                 [&](const Mock& entry) { return RE2::FullMatch(text_at(request, "url"), mock_regex(entry)); });
   Json params = {{"requestId", member(paused_event, "requestId")}};
   const bool is_preflight = !request_header(request, "access-control-request-method").empty();
   if (mock == m_mocks.rend() || (is_preflight && mock->status == 0)) {

@@ -16,6 +16,9 @@ struct Mock {
   int uses = 0;
 };
 
+/// The regular expression that an address must match in full.
+std::string mock_regex(const Mock& mock);
+
 /// Such as `"/api/cart" answers 500`.
 std::string describe_mock(const Mock& mock);
 

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "base/base64.hpp"
 #include "base/text.hpp"
 #include "protocols/page_agent/page_setup.hpp"
 #include "protocols/page_agent/wire_node.hpp"
@@ -258,6 +259,34 @@ Result<std::string> PageTools::run_script(const std::string& script, const PageE
   }
   return fail(Code::usage, "the script does not parse: " + quote(cut(syntax_error, 200)),
               "give an expression, or statements with a return");
+}
+
+Result<std::vector<PageRequest>> WebContentAccess::requests(const Cancel& cancel) {
+  const PageTools page = TRY(page_tools(cancel));
+  page.cdp.listen({.deadline = Clock::now()});
+  return std::vector(page.requests.all().begin(), page.requests.all().end());
+}
+
+Result<NetworkAccess::Bodies> WebContentAccess::bodies_of(const PageRequest& request, const Cancel& cancel) {
+  const PageTools page = TRY(last_page_tools(cancel));
+  const auto fetch = [&](const char* method, const char* key) -> std::optional<std::string> {
+    const CdpReply reply = page.cdp.call(request.session, method, {{"requestId", request.id}}, {.cancel = &cancel});
+    if (!reply.ok()) {
+      return std::nullopt;
+    }
+    return flag_at(reply.result, "base64Encoded") ? from_base64(text_at(reply.result, key)) : text_at(reply.result, key);
+  };
+  return Bodies{fetch("Network.getRequestPostData", "postData"), fetch("Network.getResponseBody", "body")};
+}
+
+Result<std::vector<Mock>> WebContentAccess::edit_mocks(const MockEdit& edit, const Cancel& cancel) {
+  const PageTools page = TRY(page_tools(cancel));
+  TRY(page.tabs.front(cancel));
+  std::vector<Mock> mocks = page.tabs.mocks().all();
+  if (edit(mocks)) {
+    page.tabs.set_mocks(mocks);
+  }
+  return mocks;
 }
 
 }  // namespace tapsight

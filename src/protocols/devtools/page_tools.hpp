@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "device/abilities.hpp"
+#include "protocols/devtools/network_access.hpp"
 #include "protocols/devtools/page_reader.hpp"
 #include "protocols/devtools/requests.hpp"
 
@@ -59,7 +60,7 @@ struct WebContexts {
 };
 
 /// A device whose web content can be reached through DevTools.
-class WebContentAccess : public PageAccess {
+class WebContentAccess : public PageAccess, public NetworkAccess {
  public:
   virtual Result<WebContexts> web_contexts(const Cancel& cancel) = 0;
   /// Selects the page for `page_tools`, by a name from `web_contexts`.
@@ -81,6 +82,10 @@ class WebContentAccess : public PageAccess {
       page->tabs.set_mocks(mocks_from(mocks));
     }
   }
+
+  Result<std::vector<PageRequest>> requests(const Cancel& cancel) final;
+  Result<Bodies> bodies_of(const PageRequest& request, const Cancel& cancel) final;
+  Result<std::vector<Mock>> edit_mocks(const MockEdit& edit, const Cancel& cancel) final;
 
  protected:
   /// Like `page_tools`, but uses the page of the last read and does not read again.

@@ -27,6 +27,18 @@ void classify_window(Tree& tree, int window, int end) {
 
 }  // namespace
 
+TouchPath AndroidDisplay::in_pixels(TouchPath path) const {
+  for (Stroke& stroke : path.strokes) {
+    const Point start = stroke[0].point * density;
+    for (Waypoint& waypoint : stroke) {
+      const Point travel = waypoint.point * density - start;
+      waypoint.point = {std::clamp(std::round(start.x) + std::round(travel.x), 0.0, size.x - 1),
+                        std::clamp(std::round(start.y) + std::round(travel.y), 0.0, size.y - 1)};
+    }
+  }
+  return path;
+}
+
 Result<Tree> live_tree(std::string_view xml, const AndroidDisplay& display) {
   pugi::xml_document document;
   if (!document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8) || display.size.x < 1 ||

@@ -14,6 +14,12 @@ struct AndroidDisplay {
 
   /// Returns the slop in dp. Half a pixel is added, since only some views scroll by the first pixel past the slop.
   double touch_slop() const { return ((slop > 0 ? slop : std::round(8 * density)) + 0.55) / density; }
+
+  /// Android counts rotation from the display's natural orientation. Returns 1 if that is landscape, or else 0.
+  int natural_turns() const { return (size.x > size.y) == (rotation % 2 == 0) ? 1 : 0; }
+
+  /// Converts a path in dp to whole pixels.
+  TouchPath in_pixels(TouchPath path) const;
 };
 
 /// Parses a dump of the whole display into a tree in dp.

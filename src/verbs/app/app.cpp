@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "engine/conditions/overrides.hpp"
+#include "verbs/app/install.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -19,11 +20,8 @@ Result<Work> plan_app_list(Arguments& arguments) {
 }
 
 Result<Reply> run_app_install(Arguments& arguments, Host& host) {
-  if (std::error_code ignored; !arguments.words.empty()) {
-    if (!std::filesystem::exists(arguments.words[0], ignored)) {
-      return fail(Code::bad_input, "there is no file " + quote(arguments.words[0]), "give the app's built file");
-    }
-    arguments.words[0] = std::filesystem::absolute(arguments.words[0]);
+  if (!arguments.words.empty()) {
+    arguments.words[0] = TRY(prepare_install(arguments, host));
   }
   return host.on_device(arguments);
 }
@@ -83,14 +81,20 @@ Result<Work> plan_app_change(Arguments& arguments) {
   };
 }
 
+Result<Work> plan_app_kill(Arguments& arguments) {
+  return [app = TRY(arguments.require_word("an APP"))](Session& session) -> Result<Reply> {
+    TRY(TRY(apps_of(session))->kill_app(app, session.cancel()));
+    return Reply{"ok kill " + escape(app)};
+  };
+}
+
 template <AppChange::Kind Kind>
 Verb change_verb(std::string_view name, const std::vector<Word>& words, std::string_view summary) {
   return {.name = name,
           .words = words,
           .summary = summary,
           .traits = {Trait::sends_input},
-          .plan = plan_app_change<Kind>,
-          .run_in_client = Kind == AppChange::Kind::install ? run_app_install : nullptr};
+          .plan = plan_app_change<Kind>};
 }
 
 Verb launch_verb(std::string_view name, std::string_view summary) {
@@ -119,7 +123,17 @@ std::vector<Verb> app_subverbs() {
       launch_verb("launch", "Start it, and print its outline"),
       launch_verb("restart", "Stop it, and launch it"),
       change_verb<Kind::stop>("stop", {{"APP"}}, "End it"),
-      change_verb<Kind::install>("install", {{"FILE"}}, "Install an .apk or an .app"),
+      {.name = "kill",
+       .words = {{"APP"}},
+       .summary = "End its process as the system does, so that a launch restores its screens",
+       .traits = {Trait::sends_input},
+       .plan = plan_app_kill},
+      {.name = "install",
+       .words = {{"FILE"}},
+       .summary = "Install an .apk or an .app",
+       .traits = {Trait::sends_input, Trait::starts_device},
+       .plan = plan_app_change<Kind::install>,
+       .run_in_client = run_app_install},
       change_verb<Kind::uninstall>("uninstall", {{"APP"}}, "Remove it"),
       change_verb<Kind::clear>("clear", {{"APP"}}, "Delete its data"),
       change_verb<Kind::grant>("grant", {{"APP"}, {"PERMISSION"}}, "Give it a permission, such as camera, or all"),

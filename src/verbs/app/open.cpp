@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 #include "engine/conditions/overrides.hpp"
+#include "protocols/apk/apk.hpp"
+#include "verbs/app/install.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -9,7 +11,10 @@ namespace {
 
 Result<Reply> run_open(Arguments& arguments, Host& host) {
   std::error_code ignored;
-  if (!arguments.words.empty() && std::filesystem::is_regular_file(arguments.words[0], ignored)) {
+  if (!arguments.words.empty() && is_android_package_file(arguments.words[0])) {
+    const Path file = TRY(prepare_install(arguments, host));
+    arguments.words[0] = file_url(file);
+  } else if (!arguments.words.empty() && std::filesystem::is_regular_file(arguments.words[0], ignored)) {
     arguments.words[0] = file_url(arguments.words[0]);
   } else if (!arguments.words.empty() && RE2::FullMatch(arguments.words[0], R"([/.].*|[\w -]+(?:/[^:]*)?\.html?)")) {
     return fail(Code::bad_input, "there is no file " + quote(arguments.words[0]), "give a page's file, or a URL");
@@ -38,6 +43,14 @@ Result<> clear_data(Session& session, const std::string& address) {
   return apps.change_app({AppChange::Kind::clear, split(address, '/')[0]}, session.cancel());
 }
 
+/// Returns the app's package.
+Result<std::string> install_apk(Session& session, const Path& file) {
+  Apps& apps = *TRY(ability<Apps>(session.device(), "install an app", "add --device jvm"));
+  const std::string package = TRY(read_apk(file)).package;
+  TRY(apps.change_app({AppChange::Kind::install, file}, session.cancel()));
+  return package;
+}
+
 Result<Work> plan_open(Arguments& arguments) {
   const std::string address = TRY(arguments.require_word("a URL or an APP"));
   if (normalize_space(address).empty()) {
@@ -45,14 +58,15 @@ Result<Work> plan_open(Arguments& arguments) {
   }
   const std::string downloads = arguments.text("--downloads");
   return action(arguments, [address, downloads, fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
+    const std::string target = address.starts_with("file:") && is_android_package_file(address) ? TRY(install_apk(session, path_of_file(address))) : address;
     if (!downloads.empty()) {
       TRY(TRY(ability<LocalBrowser>(session.device(), "download to this machine", "add --device web"))
               ->download_to(downloads));
     }
     if (fresh) {
-      TRY(clear_data(session, address));
+      TRY(clear_data(session, target));
     }
-    TRY(session.open(address));
+    TRY(session.open(target));
     notify_overrides(session);
     return Reply{};
   });
@@ -63,10 +77,11 @@ const RegisterVerb open_verb([] {
       .name = "open",
       .family = Family::app,
       .help_order = 1,
-      .words = {{"URL|APP"}},
+      .words = {{"URL|APP|FILE.apk"}},
       .summary = "Open a page, a deep link or an app, and print its outline",
-      .details = "With no device attached, this starts the built-in one: a local Chromium with a 402x874 touch screen.",
-      .examples = {"open localhost:3000", "open com.example.shop"},
+      .details = "With no device attached, this starts a built-in one: for a page, a local Chromium with a 402x874 touch screen;\n"
+"for an APK, Android on this machine's Java. An APK is installed first, and its app keeps its data.",
+      .examples = {"open localhost:3000", "open app-debug.apk", "open com.example.shop"},
       .options = joined({{omitted_from_history({"--headed", "", "Show the built-in browser's window, when it starts"}),
                           {"--fresh", "", "Delete the app's data first, or the site's storage and all cookies"},
                           {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},

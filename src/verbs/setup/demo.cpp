@@ -2,38 +2,39 @@
 
 #include "base/os/process.hpp"
 #include "base/text.hpp"
+#include "platforms/registry.hpp"
+#include "verbs/setup/samples.hpp"
 #include "verbs/spec/verb.hpp"
 
 namespace tapsight {
 namespace {
 
-Result<Path> find_sample_app() {
-  const Path folder = executable_path().parent_path();
-  for (const Path& prefix : {folder, folder.parent_path()}) {
-    if (Path page = prefix / "share/tapsight/sample-app/index.html"; std::filesystem::exists(page)) {
-      return page;
-    }
-  }
-  return fail(Code::system_error, "the sample app is not in share/tapsight beside this program",
-              "install a whole package: the program alone is not enough for the demo");
+using DemoSteps = std::vector<std::vector<std::string>>;
+
+DemoSteps web_steps(const Path& page) {
+  return {{"open", page},
+          {"scroll", "down", "300"},
+          {"tap", "Settings"},
+          {"tap", "Show times as dates"},
+          {"tap", "Edit profile"},
+          {"fill", "Display name", "Zoë 山田"},
+          {"select", "Country", "Japan"},
+          {"tap", "Save"},
+          {"assert", "Signed in as Zoë 山田"}};
 }
 
-Result<Reply> play_demo(const Path& page, const std::string& device, bool headed, Host& host) {
-  std::vector<std::vector<std::string>> steps = {
-      {"open", page},
-      {"scroll", "down", "300"},
-      {"tap", "Settings"},
-      {"tap", "Show times as dates"},
-      {"tap", "Edit profile"},
-      {"fill", "Display name", "Zoë 山田"},
-      {"select", "Country", "Japan"},
-      {"tap", "Save"},
-      {"assert", "Signed in as Zoë 山田"},
-  };
-  if (headed) {
-    steps[0].emplace_back("--headed");
-  }
-  Reply reply{"The task is done. Try your own page: tapsight open URL"};
+DemoSteps android_steps(const Path& apk) {
+  return {{"open", apk},
+          {"tap", "Edit profile"},
+          {"fill", "Display name", "Zoë 山田"},
+          {"select", "Country", "Japan"},
+          {"tap", "Private account"},
+          {"tap", "Save"},
+          {"assert", "Signed in as Zoë 山田"}};
+}
+
+Result<Reply> play_demo(DemoSteps steps, const std::string& device, Host& host) {
+  Reply reply{"The task is done. Try your own app: " + start_command(device)};
   for (std::vector<std::string>& step : steps) {
     std::string line = "tapsight";
     for (const std::string& word : step) {
@@ -49,10 +50,17 @@ Result<Reply> play_demo(const Path& page, const std::string& device, bool headed
 }
 
 Result<Reply> run_demo(Arguments& arguments, Host& host) {
-  TRY(arguments.refuse({"--device"}, "to the demo, which starts a browser of its own"));
-  const Path page = TRY(find_sample_app());
-  const std::string device = fmt::format("web:demo-{}", getpid());
-  Result<Reply> reply = play_demo(page, device, arguments.has("--headed"), host);
+  TRY(arguments.refuse({"--device"}, "to the demo, which starts a device of its own"));
+  const bool is_android = arguments.has("--android");
+  if (is_android) {
+    TRY(arguments.refuse({"--headed"}, "together with --android"));
+  }
+  DemoSteps steps = is_android ? android_steps(TRY(find_sample("sample.apk"))) : web_steps(TRY(find_sample("sample-app/index.html")));
+  if (arguments.has("--headed")) {
+    steps[0].emplace_back("--headed");
+  }
+  const std::string device = fmt::format("{}:demo-{}", is_android ? k_built_in_android_device : k_built_in_device, getpid());
+  Result<Reply> reply = play_demo(std::move(steps), device, host);
   std::ignore = host.stop(device);
   return reply;
 }
@@ -61,7 +69,7 @@ const RegisterVerb demo_verb([] {
   return Verb{.name = "demo",
               .family = Family::setup,
               .summary = "Drive the sample app through a short task",
-              .options = {{"--headed", "", "Show the browser's window"}},
+              .options = {{"--android", "", "Drive a native app on the built-in Android device"}, {"--headed", "", "Show the browser's window"}},
               .traits = {Trait::needs_shell},
               .run_in_client = run_demo};
 });

@@ -13,6 +13,7 @@ Result<Reply> run_devices(Arguments& arguments, Host& host) {
   }
   std::vector<DeviceStatus> known = TRY(host.devices());
   known.push_back({std::string(k_built_in_device)});
+  known.push_back({std::string(k_built_in_android_device)});
   for (const DeviceStatus& device : known) {
     if (const Backend* backend = backend_of(device.id).value_or(nullptr);
         backend != nullptr && backend->describe != nullptr) {
@@ -28,8 +29,8 @@ Result<Reply> run_devices(Arguments& arguments, Host& host) {
     if (!wanted_platform.empty() && wanted_platform[0] != platform) {
       continue;
     }
-    append_line(reply.text, fmt::format("{}  {}  {}{}", id, device.state, escape(device.name),
-                                        device.state == "stopped" ? "  (tapsight open URL starts it)" : ""));
+    const std::string start = device.state == "stopped" ? fmt::format("  ({} starts it)", start_command(id)) : "";
+    append_line(reply.text, fmt::format("{}  {}  {}{}", id, device.state, escape(device.name), start));
     reply.data["devices"].push_back(
         {{"deviceId", id}, {"platform", platform}, {"name", device.name}, {"state", device.state}});
   }

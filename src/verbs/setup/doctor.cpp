@@ -9,6 +9,7 @@ namespace {
 
 Result<Reply> run_doctor(Arguments& arguments, Host& host) {
   if (arguments.has("--selftest")) {
+    TRY(arguments.refuse({"--download"}, "together with --selftest"));
     return run_selftest(TRY(host.chosen_device(arguments)), arguments.text("--report"), host);
   }
   TRY(arguments.refuse({"--report"}, "without --selftest"));
@@ -31,7 +32,7 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
     return display_path(folder.parent_path());
   }));
   const Environment environment = device_environment();
-  const DoctorContext context{host, environment, attached_devices(environment).devices, report};
+  const DoctorContext context{host, environment, attached_devices(environment).devices, arguments.has("--download"), report};
   for (const Backend& backend : all_backends()) {
     if (backend.doctor != nullptr) {
       backend.doctor(context);
@@ -48,8 +49,9 @@ const RegisterVerb doctor_verb([] {
       .family = Family::setup,
       .help_order = 2,
       .summary = "Check that everything needed is there and works",
-      .details = "--selftest drives a phone's Settings app, or a page of its own in a browser, and changes no setting.",
-      .options = {{"--selftest", "", "Try every ability on the device, and print a table"},
+      .details = "--selftest drives a phone's Settings app, or a sample of its own, and changes no setting.",
+      .options = {{"--download", "", "Download what the built-in Android device needs, for use offline"},
+{"--selftest", "", "Try every ability on the device, and print a table"},
                   {"--report", "FILE",
                    "With --selftest, save versions, timings and failures for a bug report; no screen text"}},
       .run_in_client = run_doctor};

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "command_line/help.hpp"
 #include "platforms/registry.hpp"
+#include "verbs/setup/samples.hpp"
 
 namespace tapsight {
 namespace {
@@ -195,11 +196,14 @@ Result<Reply> run_selftest(const std::string& device, const std::string& report_
   const std::string platform = TRY(effective_platform(device, TRY(host.device_folder(device))));
   const SettingsApp& settings = std::ranges::find(all_backends(), platform, &Backend::platform)->settings_app;
   const bool is_external = !is_built_in(device);
-  const std::string test_device = is_external ? device : fmt::format("web:selftest-{}", getpid());
+  const std::string test_device = is_external ? device : fmt::format("{}:selftest-{}", backend.name, getpid());
   std::string heading = fmt::format("{} on {}", version_text(), device);
   // Without a Settings app, the test page is used. A remote browser cannot read local files, so it gets a data URL.
   std::string start_target(settings.id);
-  if (start_target.empty()) {
+  const bool uses_sample_apk = !is_external && platform == "android";
+  if (uses_sample_apk) {
+    start_target = TRY(find_sample("sample.apk"));
+  } else if (start_target.empty()) {
     start_target = is_external ? "data:text/html;charset=utf-8," + percent_encoded(k_settings_page, "")
                                : (TRY(host.device_folder(test_device)) / "selftest.html").string();
   }
@@ -219,7 +223,7 @@ Result<Reply> run_selftest(const std::string& device, const std::string& report_
     report["device"] = details;
     const Json state = test.run({"app-state"}).value_or(Reply()).data;
     app_before = text_at(state, state.contains("inFront") ? "inFront" : "app");
-  } else {
+  } else if (!uses_sample_apk) {
     TRY(write_file(start_target, k_settings_page));
   }
   Result<Reply> table = run_checks(heading, report,
@@ -235,7 +239,7 @@ Result<Reply> run_selftest(const std::string& device, const std::string& report_
                                     {"app state", [&] { return test.first_line_of("app-state"); }}});
   if (!is_external) {
     std::ignore = host.stop(test_device);
-    remove_path(start_target);
+    remove_path(TRY(host.device_folder(test_device)) / "selftest.html");
   } else if (settings.id.empty()) {
     std::ignore = test.run({"open", app_before, "--quiet"});
   } else if (test.run({"app", "stop", start_target}) && !app_before.empty() && app_before != start_target &&

@@ -59,12 +59,6 @@ std::string ShellOutput::summary() const {
   return quote(cut(normalize_space(out + " " + error), 300));
 }
 
-Failure input_lost(const Error& cause) {
-  return cause.code == Code::cancelled
-             ? fail(Code::cancelled, "cancelled", {}, Sent::unknown)
-             : fail(Code::outcome_unknown, cause.message, "look before trying again: tapsight ui", Sent::unknown);
-}
-
 Result<ShellOutput> read_shell_output(AdbStream& stream, Instant deadline, const Cancel* cancel,
                                       const std::function<bool(const ShellOutput&)>& is_complete) {
   ShellOutput output;

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "platforms/android/adb/adb_server.hpp"
+#include "protocols/uiautomator/route.hpp"
 
 namespace tapsight {
 
@@ -55,8 +56,5 @@ class Adb {
 /// Reads the shell protocol's frames, until the exit status arrives or `is_complete` accepts the output.
 Result<ShellOutput> read_shell_output(AdbStream& stream, Instant deadline, const Cancel* cancel,
                                       const std::function<bool(const ShellOutput&)>& is_complete);
-
-/// The error for input whose connection broke after the input was sent.
-Failure input_lost(const Error& cause);
 
 }  // namespace tapsight

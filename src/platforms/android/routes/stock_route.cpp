@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "gesture/paths.hpp"
-#include "platforms/android/routes/agent_link.hpp"
+#include "platforms/android/routes/agent_process.hpp"
 #include "platforms/android/system.hpp"
 
 namespace tapsight {

@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "platforms/android/routes/route.hpp"
+#include "platforms/android/adb/adb.hpp"
+#include "protocols/uiautomator/route.hpp"
 
 namespace tapsight {
 

@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "platforms/android/routes/agent_link.hpp"
+#include "platforms/android/routes/agent_process.hpp"
 #include "platforms/android/system.hpp"
 
 namespace tapsight {

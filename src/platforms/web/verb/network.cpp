@@ -1,6 +1,5 @@
 #include <re2/re2.h>
 
-#include "base/base64.hpp"
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
 #include "engine/conditions/overrides.hpp"
@@ -12,14 +11,18 @@ namespace {
 
 constexpr size_t k_max_mock_body_bytes = size_t{1} << 20U;
 
+Result<NetworkAccess*> network_of(Session& session) {
+  return ability<NetworkAccess>(session.device(), "see an app's requests", "add --device web or --device jvm");
+}
+
 std::string request_line(const PageRequest& request) {
   return fmt::format("{} {} {}", escape(request.outcome()), escape(request.method),
                      quote(cut(url_without_credentials(request.url), 200)));
 }
 
-Reply network_reply(const Requests& requests, const RE2& pattern, bool include_static, size_t limit) {
+Reply network_reply(const std::vector<PageRequest>& requests, const RE2& pattern, bool include_static, size_t limit) {
   std::vector<PageRequest> matches;
-  for (PageRequest request : requests.all()) {
+  for (PageRequest request : requests) {
     const bool succeeded = request.failure.empty() && request.status < 400;
     const bool is_asset = RE2::FullMatch(request.type, "Image|Script|Stylesheet|Font|Media|Manifest");
     request.url = url_without_credentials(request.url);
@@ -53,7 +56,7 @@ Result<Work> plan_network(Arguments& arguments) {
   return [limit, pattern = "(?i)" + arguments.text("--grep"),
           include_static = arguments.has("--static")](Session& session) -> Result<Reply> {
     notify_overrides(session);
-    return network_reply(TRY(page_tools(session)).requests, pattern, include_static, limit);
+    return network_reply(TRY(TRY(network_of(session))->requests(session.cancel())), pattern, include_static, limit);
   };
 }
 
@@ -65,36 +68,34 @@ std::string format_body(const std::string& body) {
 }
 
 Result<Reply> print_bodies(Session& session, const std::string& pattern, size_t limit) {
-  const PageTools page = TRY(page_tools(session));
-  page.cdp.listen({.deadline = Clock::now()});
+  NetworkAccess& network = *TRY(network_of(session));
+  const std::vector<PageRequest> requests = TRY(network.requests(session.cancel()));
   const RE2 wanted("(?i)" + pattern);
   const auto found =
-      std::find_if(page.requests.all().rbegin(), page.requests.all().rend(), [&](const PageRequest& candidate) {
+      std::find_if(requests.rbegin(), requests.rend(), [&](const PageRequest& candidate) {
         return candidate.type != "Preflight" &&
                (pattern.empty() ? candidate.is_from_script() : RE2::PartialMatch(candidate.url, wanted));
       });
-  if (found == page.requests.all().rend()) {
+  if (found == requests.rend()) {
     return fail(Code::not_found, "no request matches", "tapsight web network");
   }
-  const PageRequest request = *found;  // NOLINT(performance-unnecessary-copy-initialization): the list grows meanwhile.
+  const PageRequest& request = *found;
   const std::string url = url_without_credentials(request.url);
   Reply reply{request_line(request),
               {{"method", request.method}, {"url", url}, {"status", request.status}, {"failure", request.failure}}};
+  const NetworkAccess::Bodies bodies = TRY(network.bodies_of(request, session.cancel()));
   for (const bool is_request : {true, false}) {
-    const CdpReply fetched =
-        page.cdp.call(request.session, is_request ? "Network.getRequestPostData" : "Network.getResponseBody",
-                      {{"requestId", request.id}}, {.cancel = &session.cancel()});
-    std::string body = text_at(fetched.result, is_request ? "postData" : "body");
-    body = flag_at(fetched.result, "base64Encoded") ? from_base64(body) : body;
+    const std::optional<std::string>& kept = is_request ? bodies.request : bodies.response;
+    std::string body = kept.value_or("");
     const char* name = is_request ? "request" : "response";
     if (first_invalid_byte(body)) {
       reply.text += fmt::format("\n{}: {} bytes that are not text", name, body.size());
-    } else if (fetched.ok()) {
+    } else if (kept) {
       body = redact_body(body);
       reply.data[name] = cut(body, limit);
       reply.text += fmt::format("\n{}: {}", name, format_body(cut(normalize_space(body), limit)));
     } else if (!is_request && request.status != 0) {
-      reply.text += "\nresponse: empty, or not kept by the browser";
+      reply.text += "\nresponse: empty, or not kept";
     }
   }
   return reply;
@@ -140,17 +141,17 @@ Result<Work> plan_mock(Arguments& arguments) {
   const Mock mock{pattern.value_or(""), has_response ? arguments.integer("--status") : 0, arguments.text("--body"),
                   arguments.time("--delay"), arguments.has("--fail")};
   return [mock, clears](Session& session) -> Result<Reply> {
-    const PageTools page = TRY(page_tools(session));
-    TRY(page.tabs.front(session.cancel()));
-    std::vector<Mock> mocks = page.tabs.mocks().all();
-    if (clears || !mock.pattern.empty()) {
+    const auto edit = [&](std::vector<Mock>& mocks) {
+      if (!clears && mock.pattern.empty()) {
+        return false;
+      }
       std::erase_if(mocks, [&](const Mock& other) { return mock.pattern.empty() || other.pattern == mock.pattern; });
       if (!clears) {
         mocks.push_back(mock);
       }
-      page.tabs.set_mocks(mocks);
-    }
-    return mocks_reply(mocks);
+      return true;
+    };
+    return mocks_reply(TRY(TRY(network_of(session))->edit_mocks(edit, session.cancel())));
   };
 }
 

@@ -8,7 +8,9 @@ import dev.tapsight.jvm.link.Shadows;
 import dev.tapsight.jvm.loader.AppClassLoader;
 import dev.tapsight.jvm.net.UrlConnection;
 import dev.tapsight.jvm.patches.LogPatches;
+import dev.tapsight.jvm.security.KeyStoreProvider;
 import dev.tapsight.jvm.system.Phone;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.json.JSONObject;
@@ -27,19 +29,20 @@ public final class Main {
 
   private Main() {}
 
-  /** Takes the runtime's folder, the app's folder, the folder for translated classes, and the conditions as JSON. */
+  /** Takes the runtime's folder, the app's folder, and the folder for translated classes. */
   public static void main(String[] arguments) throws Exception {
     CompletableFuture<Agent> agent = new CompletableFuture<>();
     HostSocket.listen(agent);
     Path folder = Path.of(arguments[1]);
     AppClassLoader.openInBackground(folder.resolve("base.apk"), Path.of(arguments[2]));
     try {
+      KeyStoreProvider.install();
       Shadows.install();
       RuntimeEnvironment.setTempDirectory(new TempDirectory("device"));
       RuntimeEnvironment.setApplicationSupplier(ActivityThread::currentApplication);
       NativeRuntime.load(Path.of(arguments[0]));
       UrlConnection.install();
-      Phone.boot(folder, new JSONObject(arguments[3]), () -> agent.complete(new Agent(new JvmPlatform())));
+      Phone.boot(folder, new JSONObject(Files.readString(folder.resolve("start.json"))), () -> agent.complete(new Agent(new JvmPlatform())));
       LogPatches.captureStandardStreams();
       Thread.setDefaultUncaughtExceptionHandler(Ending::crash);
       ActivityThread.main(new String[0]);

@@ -2,7 +2,7 @@ package dev.tapsight.jvm;
 
 import android.os.Handler;
 import android.os.Looper;
-import java.util.Arrays;
+import dev.tapsight.jvm.loader.AppClassLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -12,8 +12,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The app's main thread, on which the tasks and the windows live too. */
 public final class MainThread {
-  /** Android allows 5 s. Here the thread also translates and loads classes, on a machine that may be busy. */
-  private static final long TIMEOUT_SECONDS = 18;
+  /** Android allows 5 s. Here the machine may be busy. It counts from the last class that the app has loaded. */
+  private static final long TIMEOUT_SECONDS = 15;
   private static final long POLL_MILLIS = 50;
 
   private MainThread() {}
@@ -34,15 +34,15 @@ public final class MainThread {
     CompletableFuture<T> result = new CompletableFuture<>();
     AtomicBoolean abandoned = new AtomicBoolean();
     post(() -> result.complete(abandoned.get() ? null : run(work)));
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
+    long start = System.nanoTime();
     while (!Ending.RESULT.isDone()) {
       try {
         return result.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException waiting) {
-        if (System.nanoTime() > deadline) {
+        if (System.nanoTime() - Math.max(start, AppClassLoader.lastLoadNanos()) > TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS)) {
           abandoned.set(true);
           IllegalStateException frozen = new IllegalStateException("the app's main thread has not responded for " + TIMEOUT_SECONDS + " s");
-          frozen.setStackTrace(Arrays.stream(Looper.getMainLooper().getThread().getStackTrace()).toArray(StackTraceElement[] ::new));
+          frozen.setStackTrace(Looper.getMainLooper().getThread().getStackTrace());
           Ending.crash(Looper.getMainLooper().getThread(), Ending.asOnAPhone(frozen));
         }
       }

@@ -21,6 +21,8 @@ public final class AppClassLoader extends URLClassLoader {
   private static final Pattern BUNDLED = Pattern.compile("javax\\.(inject|annotation)\\..*|com\\.android\\.tools\\..*");
   private static final CompletableFuture<AppClassLoader> INSTANCE = new CompletableFuture<>();
 
+  private static volatile long lastLoadNanos = System.nanoTime();
+
   static {
     registerAsParallelCapable();
   }
@@ -45,6 +47,11 @@ public final class AppClassLoader extends URLClassLoader {
         INSTANCE.completeExceptionally(new LinkageError("the APK's code cannot be read: " + unreadable));
       }
     });
+  }
+
+  /** When a class was last loaded. Until then, the app has been making progress. */
+  public static long lastLoadNanos() {
+    return lastLoadNanos;
   }
 
   public static AppClassLoader get() {
@@ -77,6 +84,7 @@ public final class AppClassLoader extends URLClassLoader {
       bytes = classes.translate(type, output -> Redirects.apply(name, output));
       cache.add(signature, name, bytes);
     }
+    lastLoadNanos = System.nanoTime();
     return defineClass(name, bytes, 0, bytes.length);
   }
 

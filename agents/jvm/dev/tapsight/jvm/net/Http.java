@@ -24,6 +24,7 @@ import org.json.JSONObject;
 /** The app's requests, from OkHttp and from HttpURLConnection: Android's rules for them, their record, and the mocks. */
 public final class Http {
   private static final int MAX_EXCHANGES = 500;
+  private static final long SLOW_NETWORK_MILLIS = 560;
   private static final int MAX_KEPT_BODIES = 50;
   /** A request that has run this long is taken for a long poll, which no action should wait for. */
   private static final long LONG_POLL_NANOS = 10_000_000_000L;
@@ -74,6 +75,9 @@ public final class Http {
     if (!Phone.CONDITIONS.isOnline()) {
       throw exchange.failed(Ending.asOnAPhone(
           new UnknownHostException("Unable to resolve host \"" + host + "\": No address associated with hostname")));
+    }
+    if ("slow".equals(Phone.CONDITIONS.get("network"))) {
+      SystemClock.sleep(SLOW_NETWORK_MILLIS);
     }
     JSONObject mock = takeMock(url);
     if (mock != null) {

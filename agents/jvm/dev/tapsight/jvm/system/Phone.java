@@ -117,7 +117,7 @@ public final class Phone {
   }
 
   /** A file of the system's own. Null if there is none. */
-  static byte[] load(String name) {
+  public static byte[] load(String name) {
     try {
       Path file = folder("system").resolve(name);
       return Files.exists(file) ? Files.readAllBytes(file) : null;
@@ -127,7 +127,7 @@ public final class Phone {
   }
 
   /** Replaces a file of the system's own in one step. */
-  static synchronized void save(String name, byte[] bytes) {
+  public static synchronized void save(String name, byte[] bytes) {
     try {
       Path written = Files.write(folder("system").resolve(name + ".new"), bytes);
       Files.move(written, written.resolveSibling(name), StandardCopyOption.ATOMIC_MOVE);

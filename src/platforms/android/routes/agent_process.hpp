@@ -1,31 +1,12 @@
 #pragma once
 
-#include "base/json.hpp"
 #include "platforms/android/adb/adb.hpp"
+#include "protocols/uiautomator/agent_link.hpp"
 
 namespace tapsight {
 
-struct AgentReply {
-  Json header;
-  std::string body;
-};
-
-/// A connection to a running agent.
-class AgentLink {
- public:
-  /// Connects to an agent's socket. If no agent listens there, the result is a link that is not open.
-  static Result<AgentLink> open(const Adb& adb, const std::string& socket);
-
-  /// Whether the link is open at both ends.
-  bool is_open();
-
-  /// Sends a request and waits for the reply. A failure closes the link, so the agent drops the request and any touch.
-  Result<AgentReply> call(const Json& request, Millis timeout, const Cancel* cancel);
-
- private:
-  Fd m_socket;
-  MessageReader m_reader{'\n', size_t{128} << 20U};
-};
+/// Connects to an agent's socket. If no agent listens there, the result is a link that is not open.
+Result<AgentLink> open_agent_link(const Adb& adb, const std::string& socket);
 
 /// Pushes and starts the agent, and returns its socket's name. `Code::unsupported` means that the device cannot run it.
 Result<std::string> start_agent(const Adb& adb, Millis idle_timeout, const Cancel& cancel);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platforms/android/adb/adb.hpp"
+#include "device/device.hpp"
 #include "protocols/uiautomator/uiautomator.hpp"
 
 namespace tapsight {
@@ -33,6 +33,13 @@ class Route : public Interface {
   virtual Result<Json> call_kit(const std::string& package, std::string_view method, std::string_view argument,
                                 const Cancel& cancel) = 0;
 };
+
+/// The error for input whose answer never came.
+inline Failure input_lost(const Error& cause) {
+  return cause.code == Code::cancelled
+             ? fail(Code::cancelled, "cancelled", {}, Sent::unknown)
+             : fail(Code::outcome_unknown, cause.message, "look before trying again: tapsight ui", Sent::unknown);
+}
 
 /// The error for a device that does not let the shell inject input, as Xiaomi devices do by default.
 inline Failure input_forbidden() {
