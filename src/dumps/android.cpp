@@ -38,6 +38,12 @@ void read_agent_attributes(const pugi::xml_node& element, Node& node) {
   node.handle = static_cast<uint64_t>(element.attribute("handle").as_llong());
   node.value = element.attribute("value").value();
   node.invalid = flag("content-invalid");
+  if (node.label.empty() && (node.text.empty() || node.role == Role::text_field)) {
+    node.label = element.attribute("labeled-by").value();
+  }
+  if (node.role == Role::checkbox && element.parent().attribute("single-choice").as_bool()) {
+    node.role = Role::radio;
+  }
   node.horizontal = node.horizontal || flag("sideways");
   node.readonly = flag("read-only");
   if (const Role declared = parse_role(element.attribute("role").value()).value_or(Role::group);
@@ -110,7 +116,13 @@ Node read_node(const pugi::xml_node& element) {
   node.password = flag("password");
   node.hidden = !element.attribute("displayed").as_bool(true) || !element.attribute("visible-to-user").as_bool(true);
   node.role = flag("heading") && !is_control(node.role) ? Role::heading : node.role;
-  if (flag("checkable")) {
+  if (node.role == Role::group && (node.id == "action_bar" || node.id == "toolbar") && !node.clickable) {
+    node.role = Role::bar;
+  }
+  const std::string_view parent_class = element.parent().attribute("class").value();
+  if (parent_class.ends_with("Spinner") && type.ends_with("CheckedTextView")) {  // It only shows the choice.
+    node.role = Role::text;
+  } else if (flag("checkable")) {
     node.checked = tristate(flag("checked"));
     if (const std::string caption = fold_case(node.text); caption == "on" || caption == "off") {
       node.text.clear();
@@ -119,7 +131,6 @@ Node read_node(const pugi::xml_node& element) {
     }
   }
   // A ListView or GridView handles taps for its rows, so the rows are not marked clickable.
-  const std::string_view parent_class = element.parent().attribute("class").value();
   const bool is_row = (parent_class.ends_with("ListView") || parent_class.ends_with("GridView")) &&
                       (element.parent().attribute("clickable").as_bool(true) ||
                        (!node.disabled && !node.scrollable && !has_clickable_descendant(element)));
@@ -143,7 +154,7 @@ Node read_node(const pugi::xml_node& element) {
   }
   node.origin = {.type = std::string(type),
                  .id = text("resource-id"),
-                 .name = node.label,
+                 .name = text("content-desc"),
                  .text = node.role == Role::text_field ? "" : text("text"),
                  .order = element.offset_debug()};
   return node;

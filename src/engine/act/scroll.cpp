@@ -11,6 +11,8 @@ constexpr int k_max_corrections = 3;
 constexpr double k_max_slop = 80;
 constexpr Millis k_max_page_poll_interval = 1200ms;
 constexpr int k_max_drags_between_looks = 40;
+constexpr Millis k_time_before_flings = 4s;
+constexpr int k_flings_between_looks = 4;
 constexpr Millis k_fling_time = 40ms;
 constexpr Millis k_fling_interval = 400ms;
 
@@ -266,6 +268,31 @@ Result<Scrolled> scroll_by(Session& session, View view, int scroller, Axis axis,
       return scrolled;
     }
   }
+}
+
+Result<Scrolled> scroll_to_end(Session& session, View view, int scroller, Axis axis, double sign) {
+  const Instant deadline = after(k_scroll_timeout);
+  Scrolled scrolled{.view = std::move(view), .scroller = scroller};
+  const auto can_go_on = [&] {
+    const Node& node = scrolled.view.screen.tree.nodes[scrolled.scroller];
+    return !node.position && node.can_scroll && !remaining_distance(node, axis, sign);
+  };
+  if (can_go_on()) {
+    scrolled = TRY(drag_by(session, std::move(scrolled.view), scroller, axis, sign * 1e9, {}, after(k_time_before_flings)));
+  }
+  const double dragged = scrolled.moved;
+  const bool measured = scrolled.measured;
+  bool has_flung = false;
+  for (; can_go_on() && !scrolled.at_end && !passed(deadline); has_flung = true) {
+    scrolled = TRY(fling(session, std::move(scrolled.view), scrolled.scroller, axis, sign, k_flings_between_looks, {}));
+  }
+  if (!has_flung || !can_go_on()) {
+    scrolled = TRY(scroll_by(session, std::move(scrolled.view), scrolled.scroller, axis, sign * 1e9));
+  }
+  scrolled.moved += dragged;
+  scrolled.measured = scrolled.measured && measured && !has_flung;
+  scrolled.has_flung = has_flung;
+  return scrolled;
 }
 
 double page_distance(const Screen& screen, int scroller, Axis axis) {

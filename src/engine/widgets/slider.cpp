@@ -1,5 +1,7 @@
 #include "engine/widgets/slider.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "gesture/paths.hpp"
 #include "screen/query/match.hpp"
@@ -37,6 +39,17 @@ std::string displayed_value(const Found& slider) {
   return shown.empty() ? number_beside(slider.entry.node, -side) : shown;
 }
 
+struct Score {
+  double value = 0;
+  double max = 0;
+};
+
+/// Parses a rating, such as "2.5 stars out of 5".
+std::optional<Score> parse_score(const std::string& text) {
+  Score score;
+  return RE2::FullMatch(text, R"((\d+(?:\.\d+)?) (?:\pL+ )?out of (\d+))", &score.value, &score.max) ? std::optional(score) : std::nullopt;
+}
+
 class SliderSearch {
  public:
   SliderSearch(Session& session, Found slider, std::string wanted)
@@ -51,6 +64,9 @@ class SliderSearch {
         m_reversed(m_range && m_range->reversed && m_axis == Axis::x) {
     if (!m_range && m_shown.ends_with('%')) {
       m_range = {0, 100};
+    }
+    if (const std::optional<Score> score = parse_score(m_shown); score && !m_range) {
+      m_range = {0, score->max};
     }
     if (m_number && m_range && m_wanted.ends_with('%') && !m_shown.ends_with('%')) {
       m_number = m_range->min + (m_range->max - m_range->min) * *m_number / 100;
@@ -94,7 +110,10 @@ class SliderSearch {
     double value = 0;
   };
 
-  std::optional<double> value() const { return sole_number(m_shown); }
+  std::optional<double> value() const {
+    const std::optional<Score> score = parse_score(m_shown);
+    return score ? score->value : sole_number(m_shown);
+  }
 
   /// A continuous slider is set once its value rounds to the wanted one.
   bool is_set() const {

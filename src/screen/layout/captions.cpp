@@ -60,6 +60,10 @@ std::optional<double> caption_distance(const Screen& screen, const Entry& contro
       (without_digits(text.label) != text.label && is_date_or_time(text.label))) {
     return std::nullopt;
   }
+  const int bar = screen.tree.closest(text.node, [&](int i) { return screen.tree.nodes[i].role == Role::bar; });
+  if (bar >= 0 && !screen.tree.contains(bar, control.node)) {  // It is the screen's title.
+    return std::nullopt;
+  }
   const Rect bounds = control_bounds(screen, control);
   const Node& node = screen.node(text);
   const Rect text_box = node.measured && screen.visible(text) ? screen.place(text).visible : node.frame;

@@ -348,6 +348,11 @@ std::vector<Entry> match_target(const Screen& screen, const Target& target) {
   if (target.kind == Kind::label) {
     add_text_attempts(target, TextSource::absorbed_texts);
     add_text_attempts(target, TextSource::caption);
+    attempts.emplace_back([&] {  // "Name" also names the field whose caption is "Name:".
+      std::vector<Entry> fields = match_texts(screen, {.text = target.text + ":"}, true, TextSource::names);
+      std::erase_if(fields, [](const Entry& entry) { return entry.role != Role::text_field; });
+      return fields;
+    });
   }
   std::vector<Entry> invisible_matches;
   for (const auto& attempt : attempts) {

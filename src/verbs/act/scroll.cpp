@@ -67,6 +67,8 @@ Result<Reply> run_scroll(Session& session, const ScrollCommand& command) {
     if (command.until) {
       scrolled =
           TRY(scroll_until(session, std::move(before), scroller, axis, direction.sign, *command.until, distance));
+    } else if (command.to_end) {
+      scrolled = TRY(scroll_to_end(session, std::move(before), scroller, axis, direction.sign));
     } else {
       scrolled = TRY(scroll_by(session, std::move(before), scroller, axis, direction.sign * distance));
     }
@@ -80,6 +82,7 @@ Result<Reply> run_scroll(Session& session, const ScrollCommand& command) {
   }
   const int moved = rounded(scrolled.moved * direction.sign);
   const char* qualifier = scrolled.at_end ? "at most " : "about ";
+  qualifier = scrolled.has_flung ? "more than " : qualifier;
   std::string summary = fmt::format("moved {}{}", scrolled.measured ? "" : qualifier, moved);
   summary += scrolls ? describe_shortfall(command, scrolled, moved, distance)
                      : ": nothing here scrolls that way (to turn pages, use swipe)";

@@ -49,6 +49,8 @@ final class Walk {
   private final boolean fetchTestTags;
   private final Map<Long, String> offsets;
   private final long deadline = Link.now() + TIMEOUT_MILLIS;
+  /** The handles from the root down to the current node. */
+  private final Set<Long> path = new HashSet<>();
   private boolean affectsIdle;
 
   /** `whole` includes nodes that are scrolled out of view. `fetchTestTags` costs one call for each Compose node. */
@@ -122,6 +124,9 @@ final class Walk {
   }
 
   private void addNode(AccessibilityNodeInfo node, Rect viewport, int depth, boolean inWebView) throws Exception {
+    if (!path.add(handleOf(node))) { // An embedded activity's decor has the root's id, so it leads back to the root.
+      return;
+    }
     String type = text(node.getClassName());
     Rect clipped = new Rect();
     node.getBoundsInScreen(clipped);
@@ -171,6 +176,7 @@ final class Walk {
       }
     }
     xml.append("</node>");
+    path.remove(handleOf(node));
   }
 
   /** Gives each link in a text a node, whose bounds are those of its first line in view. */
@@ -262,6 +268,8 @@ final class Walk {
       description = text((CharSequence) Hidden.TOOLTIP.call(node));
     }
     add("content-desc", description);
+    AccessibilityNodeInfo caption = description.isEmpty() ? node.getLabeledBy() : null;
+    add("labeled-by", caption == null ? "" : text(caption.getText()));
     add("role", text(node.getExtras().getCharSequence(ROLE_DESCRIPTION)));
     add("hint", text(node.getHintText()));
     if (node.getRangeInfo() != null) {
@@ -289,7 +297,7 @@ final class Walk {
   private void addStates(AccessibilityNodeInfo node) {
     add("checkable", node.isCheckable());
     add("checked", node.isChecked());
-    add("clickable", node.isClickable() || node.isLongClickable());
+    add("clickable", node.isClickable() || node.isLongClickable() || node.getActionList().contains(AccessibilityAction.ACTION_CLICK));
     add("focusable", node.isFocusable());
     add("focused", node.isFocused());
     add("selected", node.isSelected());
@@ -306,6 +314,7 @@ final class Walk {
   private void addScrolling(AccessibilityNodeInfo node) throws Exception {
     AccessibilityNodeInfo.CollectionInfo items = node.getCollectionInfo();
     add("collection", items != null);
+    add("single-choice", items != null && items.getSelectionMode() == AccessibilityNodeInfo.CollectionInfo.SELECTION_MODE_SINGLE);
     if (node.isScrollable()) {
       List<AccessibilityAction> actions = node.getActionList();
       add("scrollable", true);

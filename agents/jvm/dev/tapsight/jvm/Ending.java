@@ -55,6 +55,9 @@ public record Ending(String kind, String text) {
     if (!isLimit && !gaps.isEmpty()) {
       text = text.replaceFirst("(?m)$", " (perhaps because this device has no " + String.join(", no ", gaps).replace("$", "") + ")");
     }
+    if (!isLimit && isNullInsideAndroid(cause)) {
+      text = text.replaceFirst("(?m)$", " (inside Android, so this device may be at fault)");
+    }
     RESULT.complete(new Ending(isLimit ? "limit" : "crash", text));
   }
 
@@ -63,7 +66,8 @@ public record Ending(String kind, String text) {
     if (thrown instanceof LinkageError && thrown.getCause() == null) {
       return true;
     }
-    if (thrown instanceof InaccessibleObjectException) {
+    if (thrown instanceof InaccessibleObjectException
+        || isNullInsideAndroid(thrown) && Arrays.stream(thrown.getStackTrace()).noneMatch(Ending::isAppFrame)) {
       return true;
     }
     return Arrays.stream(thrown.getStackTrace())
@@ -77,14 +81,21 @@ public record Ending(String kind, String text) {
   private static String describe(Throwable thrown, boolean keepsPlatform) {
     StringBuilder text = new StringBuilder(thrown.toString());
     Arrays.stream(thrown.getStackTrace())
-        .filter(frame
-            -> keepsPlatform
-                || !PLATFORM.matcher(frame.getClassName()).matches() && !STAND_IN.matcher(frame.getClassName()).matches())
+        .filter(frame -> keepsPlatform || isAppFrame(frame))
         .limit(MAX_FRAMES)
         .forEach(frame
             -> text.append("\n\tat ")
                    .append(new StackTraceElement(
                        frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber())));
     return text.toString();
+  }
+
+  /** A service that this device lacks answers with null, which Android's own code does not expect. */
+  private static boolean isNullInsideAndroid(Throwable thrown) {
+    return thrown instanceof NullPointerException && thrown.getStackTrace().length > 0 && !isAppFrame(thrown.getStackTrace()[0]) && !thrown.getStackTrace()[0].getClassName().startsWith("java.");
+  }
+
+  private static boolean isAppFrame(StackTraceElement frame) {
+    return !PLATFORM.matcher(frame.getClassName()).matches() && !STAND_IN.matcher(frame.getClassName()).matches();
   }
 }

@@ -11,6 +11,7 @@ import android.view.Display;
 import android.view.InputEvent;
 import dev.tapsight.agent.Platform;
 import dev.tapsight.agent.Refusal;
+import dev.tapsight.jvm.loader.AppClassLoader;
 import dev.tapsight.jvm.net.Http;
 import dev.tapsight.jvm.system.Phone;
 import dev.tapsight.jvm.window.Screenshot;
@@ -21,6 +22,9 @@ import org.robolectric.shadows.ShadowBinder;
 
 /** The agent's platform on the built-in device. It also answers the requests that only this device takes. */
 final class JvmPlatform implements Platform {
+  private static final long MAX_SPLASH_NANOS = 3_000_000_000L;
+  private static final long LAUNCH_POLL_MILLIS = 5;
+
   private final BusyThreads busyThreads = new BusyThreads();
 
   @Override
@@ -101,6 +105,7 @@ final class JvmPlatform implements Platform {
         String refusal =
             MainThread.call(() -> Phone.LAUNCHER.open(request.getString("target"), request.optJSONObject("extras")));
         header.put("refusal", refusal);
+        awaitLaunch();
         break;
       case "configure":
         MainThread.call(() -> Phone.CONDITIONS.change(request.getJSONObject("conditions")));
@@ -114,6 +119,15 @@ final class JvmPlatform implements Platform {
         break;
       default:
         throw new Refusal("the agent does not know " + request.getString("op"));
+    }
+  }
+
+  /** Waits as `am start -W` does. An app that keeps its splash screen for longer is reported as unsettled. */
+  private static void awaitLaunch() throws Exception {
+    long start = System.nanoTime();
+    while (MainThread.call(Phone.TASKS::isChanging)
+        && System.nanoTime() - Math.max(start, AppClassLoader.lastLoadNanos()) < MAX_SPLASH_NANOS) {
+      Thread.sleep(LAUNCH_POLL_MILLIS);
     }
   }
 }

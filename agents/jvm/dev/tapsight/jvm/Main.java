@@ -31,12 +31,12 @@ public final class Main {
 
   /** Takes the runtime's folder, the app's folder, and the folder for translated classes. */
   public static void main(String[] arguments) throws Exception {
+    KeyStoreProvider.install(); // Java reads its list of providers only once.
     CompletableFuture<Agent> agent = new CompletableFuture<>();
     HostSocket.listen(agent);
     Path folder = Path.of(arguments[1]);
     AppClassLoader.openInBackground(folder.resolve("base.apk"), Path.of(arguments[2]));
     try {
-      KeyStoreProvider.install();
       Shadows.install();
       RuntimeEnvironment.setTempDirectory(new TempDirectory("device"));
       RuntimeEnvironment.setApplicationSupplier(ActivityThread::currentApplication);

@@ -31,7 +31,7 @@ public final class Shadows extends ShadowWrangler {
   private static final Pattern REAL_CLASSES = Pattern.compile(String.join("|",
       "android\\.(widget|preference|text\\.method|view\\.accessibility|view\\.inputmethod|window)\\..*",
       "android\\.animation\\.(?!PropertyValuesHolder).*", "com\\.android\\.internal\\.(app|policy|widget)\\..*",
-      "android\\.view\\.(?!Key|InputDevice|InputEventReceiver|Surface$|SurfaceControl|ThreadedRenderer|autofill|content).*",
+      "android\\.view\\.(?!Key|InputDevice|Surface$|SurfaceControl|ThreadedRenderer|autofill|content).*",
       "android\\.content\\.(?!res\\.(Asset|Apk|String|Xml|ResourcesImpl)|Restrictions|om\\.|pm\\.(Shortcut|Launcher)).*",
       "android\\.app\\.(Activity|Alarm|Alert|Application|ContextImpl|Dialog|Instrumentation|IntentService|LoadedApk).*",
       "android\\.app\\.(Notification|PendingIntent|QueuedWork|ResourcesManager|SearchManager|Service|TabActivity).*",
@@ -40,7 +40,7 @@ public final class Shadows extends ShadowWrangler {
       "android\\.os\\.(Environment.*|StatFs)", "android\\.util\\.Log", "android\\.database\\.CursorWrapper",
       "android\\.media\\.MediaPlayer", "android\\.text\\.(TextUtils|format\\.DateUtils)", "android\\.webkit\\.MimeTypeMap",
       "android\\.graphics\\.drawable\\.(Drawable|GradientDrawable|StateListDrawable|Icon|PaintDrawable)",
-      "android\\.provider\\.FontsContract", "com\\.android\\.internal\\.os\\.BackgroundThread"));
+      "android\\.provider\\.FontsContract", "android\\.hardware\\.(System)?SensorManager", "com\\.android\\.internal\\.os\\.BackgroundThread"));
 
   /** Their native code is in the runtime's library, though Robolectric does not use it. */
   public static final List<String> NATIVE_CLASSES = List.of("android.view.MotionEvent", "android.view.VelocityTracker");
@@ -78,7 +78,15 @@ public final class Shadows extends ShadowWrangler {
 
   /** The class's own shadow, or null. */
   ShadowInfo shadowOf(Class<?> type) {
-    return REAL_CLASSES.matcher(type.getName()).matches() ? null : map.getShadowInfo(type, MATCHER);
+    ShadowInfo shadow = REAL_CLASSES.matcher(type.getName()).matches() ? null : map.getShadowInfo(type, MATCHER);
+    try {
+      if (shadow != null) {
+        Class.forName(shadow.shadowClassName, false, getClass().getClassLoader()).getDeclaredMethods();
+      }
+      return shadow;
+    } catch (ClassNotFoundException | LinkageError needsLaterAndroid) {
+      return null;
+    }
   }
 
   Method shadowMethod(Class<?> type, String name, Class<?>[] parameters) {

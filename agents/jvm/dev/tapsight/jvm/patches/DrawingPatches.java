@@ -17,6 +17,7 @@ import android.view.ViewRootImpl;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.widget.Scroller;
 import android.window.SurfaceSyncGroup;
+import com.android.internal.policy.DecorView;
 import dev.tapsight.jvm.link.Replaces;
 import dev.tapsight.jvm.system.Phone;
 import dev.tapsight.jvm.window.Screenshot;
@@ -28,6 +29,9 @@ import org.robolectric.util.ReflectionHelpers.ClassParameter;
  * are no surfaces and no render thread, and what that thread would animate runs on the main one.
  */
 public final class DrawingPatches {
+  private static final int FIRST_EMBEDDED_ID = 1 << 30;
+  private static final int MAX_EMBEDDED_IDS = 1 << 29;
+
   private DrawingPatches() {}
 
   @Replaces("android.view.ViewRootImpl")
@@ -97,4 +101,10 @@ public final class DrawingPatches {
   @Replaces("android.view.AccessibilityInteractionController$AccessibilityNodePrefetcher")
   public static void prefetchAccessibilityNodeInfos(
       Object prefetcher, View view, AccessibilityNodeInfo root, List<AccessibilityNodeInfo> found) {}
+
+  /** Android gives an embedded activity's decor the root's id too, which hides its content from the tree. */
+  @Replaces("com.android.internal.policy.DecorView")
+  public static int getAccessibilityViewId(DecorView decor) {
+    return decor.getParent() instanceof View ? System.identityHashCode(decor) % MAX_EMBEDDED_IDS + FIRST_EMBEDDED_ID : AccessibilityNodeInfo.ROOT_ITEM_ID;
+  }
 }

@@ -1,12 +1,15 @@
 package dev.tapsight.jvm.patches;
 
 import android.hardware.Camera;
+import android.hardware.Sensor;
+import android.hardware.SystemSensorManager;
 import android.hardware.camera2.CameraManager;
 import android.media.MediaPlayer;
 import android.view.SurfaceView;
 import android.view.TextureView;
 import dev.tapsight.jvm.Reports;
 import dev.tapsight.jvm.link.Replaces;
+import java.util.List;
 
 /** Says so when the app uses something that the device lacks, and then acts as a phone that lacks it. */
 public final class GapPatches {
@@ -46,5 +49,11 @@ public final class GapPatches {
   @Replaces("android.media.MediaPlayer")
   public static void start(MediaPlayer player) {
     Reports.gap("sound or video");
+  }
+
+  @Replaces("android.hardware.SystemSensorManager")
+  public static List<Sensor> getFullSensorList(SystemSensorManager sensors) {
+    Reports.gap("motion or other sensors");
+    return List.of();
   }
 }

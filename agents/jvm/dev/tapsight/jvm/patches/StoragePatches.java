@@ -1,6 +1,7 @@
 package dev.tapsight.jvm.patches;
 
 import android.os.Environment;
+import android.os.UserManager;
 import android.system.StructStatVfs;
 import dev.tapsight.jvm.link.Replaces;
 import dev.tapsight.jvm.system.Phone;
@@ -52,5 +53,15 @@ public final class StoragePatches {
     File folder = Phone.folder("app").toFile();
     long free = folder.getUsableSpace() / BLOCK_BYTES;
     return new StructStatVfs(BLOCK_BYTES, BLOCK_BYTES, folder.getTotalSpace() / BLOCK_BYTES, free, free, 0, 0, 0, 0, 0, 255);
+  }
+
+  @Replaces("android.os.UserManager")
+  public static boolean isUserUnlockingOrUnlocked(UserManager self, int user) {
+    return true;
+  }
+
+  @Replaces("android.os.UserManager")
+  public static boolean isUserUnlocked(UserManager self, int user) {
+    return true;
   }
 }

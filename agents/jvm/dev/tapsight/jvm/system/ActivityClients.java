@@ -19,7 +19,7 @@ final class ActivityClients extends IActivityClientController.Default {
   private static final int TASK_ID = 1;
 
   @Override
-  public void activityIdle(IBinder token, Configuration configuration, boolean stopsProfiling) {
+  public void activityResumed(IBinder token, boolean hasSplashExit) {
     advance(token, State.RESUMING, State.RESUMED);
   }
 

@@ -7,6 +7,7 @@ import android.hardware.OverlayProperties;
 import android.hardware.display.DisplayManagerGlobal;
 import android.hardware.display.IDisplayManager;
 import android.hardware.display.IDisplayManagerCallback;
+import android.hardware.display.WifiDisplayStatus;
 import android.view.DisplayInfo;
 import android.view.DisplayShape;
 import android.view.Surface;
@@ -108,5 +109,10 @@ public final class Display extends IDisplayManager.Default {
   @Override
   public OverlayProperties getOverlaySupport() {
     return OverlayProperties.getDefault();
+  }
+
+  @Override
+  public WifiDisplayStatus getWifiDisplayStatus() {
+    return new WifiDisplayStatus();
   }
 }
