@@ -193,14 +193,14 @@ fetch_listed() {
   cp "$2" ".jars/$1/.installed"
 }
 
-# What agents/jvm is compiled against: the jars that it pins, without Android and its fonts.
-fetch_jvm_libraries() {
-  awk '/^[a-z]/ && ++count > 2 { print $2 }' agents/jvm/jars.txt >.jars/jvm.txt && fetch_listed jvm .jars/jvm.txt
+# fetch_jvm_jars NAME TEST fetches the jars of the built-in Android device whose position in its list passes the test.
+fetch_jvm_jars() {
+  awk "/^[a-z]/ && ++position $2 { print \$2 }" agents/jvm/jars.txt >".jars/$1.txt" && fetch_listed "$1" ".jars/$1.txt"
 }
 
 fetch_agent_jars() {
   fetch_jar r8 com.android.tools:r8:8.5.35 && fetch_jar android-26 org.robolectric:android-all:8.0.0_r4-robolectric-r1 &&
-    fetch_jar android-35 org.robolectric:android-all:15-robolectric-13954326 && fetch_jvm_libraries &&
+    fetch_jar android-35 org.robolectric:android-all:15-robolectric-13954326 && fetch_jvm_jars jvm '> 2' &&
     fetch_jar aapt2 "com.android.tools.build:aapt2:8.5.2-11315950:jar:$([ "$(uname)" = Darwin ] && echo osx || echo linux)"
 }
 
@@ -215,6 +215,7 @@ install_test_device() {
   fetch_jar "android-all-instrumented-$framework" "org.robolectric:android-all-instrumented:$framework"
   fetch_jars lab lab/android/pom.xml
   fetch_listed toolkits lab/android/libraries.txt
+  fetch_jvm_jars jvm-android '<= 2'
   fetch_listed probe lab/probe/libraries.txt
   PYTHONPATH=lab .venv/bin/python -m android.build
   PYTHONPATH=lab .venv/bin/python -m probe.build

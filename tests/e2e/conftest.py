@@ -10,7 +10,8 @@ from android.device import AndroidDevice  # noqa: E402
 from harness import THOROUGH, AndroidPhone, IosPhone, Phone, RemotePhone  # noqa: E402
 from ios.device import IosDevice  # noqa: E402
 from ios.simulator import PERCH, UDID  # noqa: E402
-from pages import Site, write_offline_browser  # noqa: E402
+from pages import ROOT, Site, write_offline_browser  # noqa: E402
+from probe.build import build as build_probe  # noqa: E402
 from webdriver.servers import Grid, appium_capabilities, start_appium  # noqa: E402
 
 # A shell has its background jobs ignore SIGINT, and the commands under test would inherit that.
@@ -91,6 +92,26 @@ def recycler(android):
     android.lab("set", "toolkit", "recycler")
     android.lab("restart")
     return android
+
+
+@pytest.fixture
+def jvm(tmp_path, browser, site):
+    """A home in which nothing runs yet. The tests share one runtime, which the first of them sets up."""
+    own = Phone(tmp_path / "home", browser, site)
+    own.env["XDG_CACHE_HOME"] = str(ROOT / "build/cache")
+    yield own
+    own.call("daemon", "stop", "--all")
+
+
+@pytest.fixture(scope="session")
+def probe_apk():
+    return build_probe()
+
+
+@pytest.fixture
+def probe(jvm, probe_apk):
+    jvm("open", probe_apk)
+    return jvm
 
 
 @pytest.fixture(scope="session")
