@@ -21,6 +21,7 @@ import { afterMethod, observePromise, wrapMethod } from "./wrappers.js";
  * @typedef {object} Task
  * @property {"timer" | "request" | "other"} type
  * @property {string} what The description that the host prints.
+ * @property {boolean} [isRoutine] It is a timer that probably only polls or tidies up.
  */
 
 /**
@@ -47,7 +48,16 @@ const MAX_REQUEST_MS = 5000;
 export const MAX_WORK_MS = 2200;
 
 /** Longer timers, up to this length, are reported but not waited for. */
-const MAX_REPORTED_TIMER_MS = 10000;
+const MAX_REPORTED_TIMER_MS = 30000;
+
+/** A still longer timer usually ends a session or empties a cache. Up to this length, it counts as routine. */
+const MAX_TRACKED_TIMER_MS = 60000;
+
+/** The source of a callback that gives up on a request. Apps often leave its timer running after the response. */
+const GIVES_UP = /\babort\(|\breject\b|\bnew \w*Error\b/;
+
+/** @type {Set<string>} The signatures of the timers that ran before any input. Input may restart one of them. */
+const startupTimers = new Set();
 
 const MAX_POLL_INTERVAL_MS = 1100;
 
@@ -105,7 +115,10 @@ function pendingFrame({ inputTime }) {
 export function pendingFromInput() {
   /** @type {Pending[]} */
   const found = document.hidden ? [] : [...requestedFrames.values()].flatMap(pendingFrame);
-  for (const [token, { task, cause, duration, deadline, isSlow }] of pendingWork) {
+  /** @type {Work[]} */
+  const longTimers = [];
+  for (const [token, work] of pendingWork) {
+    const { task, cause, duration, deadline, isSlow } = work;
     const { what } = task;
     const isFromAction = cause.inputTime >= actionStartTime;
     const isRequest = task.type === "request";
@@ -115,12 +128,15 @@ export function pendingFromInput() {
     } else if (!isFromAction) {
       pendingWork.delete(token);
     } else if (!cause.isPageLoad && !isRequest) {
-      found.push({ kind: duration <= MAX_CAUSE_AGE_MS ? "longTimer" : "lingering", what });
+      if (duration === Infinity || task.isRoutine) found.push({ kind: "lingering", what });
+      else longTimers.push(work);
     }
     if (isFromAction && isRequest && !cause.isPageLoad && (isSlow || deadline <= performance.now()))
       found.push({ kind: "lateRequest", what });
   }
-  return found;
+  // The shortest comes first, because the host takes it for a toast's if a toast has appeared.
+  longTimers.sort((a, b) => a.duration - b.duration);
+  return [...found, ...longTimers.map(({ task }) => ({ kind: "longTimer", what: task.what }))];
 }
 
 /** @type {(address: unknown) => string} The URL without its digits, so that each round of a poll has the same signature. */
@@ -148,11 +164,16 @@ const watchTimer = (once) => (call, _, parameters) => {
   const timer = call();
   const delay = typeof requestedDelay === "object" ? 0 : Number(requestedDelay) || 0;
   const what = delay > MAX_WORK_MS ? `a timer of ${delay / 1000} s is running` : "a timer is running";
-  const isIgnored = delay > MAX_REPORTED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener());
   if (!once && delay <= MAX_POLL_INTERVAL_MS) polls.add(timer);
-  const signature = `${delay} ${Function.prototype.toString.call(handler).length}`;
+  const source = Function.prototype.toString.call(handler);
+  const signature = `${delay} ${source.length}`;
+  const isLong = delay > MAX_CAUSE_AGE_MS && delay <= MAX_TRACKED_TIMER_MS;
+  if (isLong && actionStartTime < 0 && startupTimers.size < 500) startupTimers.add(signature);
+  const isIgnored = delay > MAX_TRACKED_TIMER_MS || (delay > QUICK_TIMER_MS && isInactivityListener());
+  const isRoutine =
+    isLong && (!once || delay > MAX_REPORTED_TIMER_MS || startupTimers.has(signature) || GIVES_UP.test(source));
   const duration = once || delay > MAX_WORK_MS ? delay : Infinity;
-  const cause = isIgnored ? null : beginWork(timer, { type: "timer", what }, signature, duration);
+  const cause = isIgnored ? null : beginWork(timer, { type: "timer", what, isRoutine }, signature, duration);
   return timer;
 };
 

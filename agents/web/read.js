@@ -172,7 +172,7 @@ export async function read(request) {
     size: { x: Math.round(viewport.width * viewport.scale), y: Math.round(viewport.height * viewport.scale) },
     scale: viewport.scale,
     pixels: devicePixelRatio,
-    pending: pending.filter((work, index) => pending.findIndex(({ kind }) => kind === work.kind) === index),
+    pending: [...new Map(pending.map((work) => [`${work.kind} ${work.what}`, work])).values()],
     toasts: takeToasts(),
     shownToast: shownToast(),
     briefTexts: briefTexts(),

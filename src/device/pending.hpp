@@ -17,8 +17,8 @@ struct Pending {
     motion,        ///< An animation, a scroll, or a tree that keeps changing.
     timer,         ///< A short timer that input began.
     slow_timer,    ///< A timer of a second or two, a poll or an awaited message, which often changes nothing more.
-    long_timer,    ///< A timer of up to five seconds, which is too long to wait for after every action.
-    lingering,     ///< A still longer timer, or a poll or an animation loop that input began and that goes on.
+    long_timer,    ///< A timer of up to 30 seconds, which is too long to wait for after every action.
+    lingering,     ///< A longer or routine timer, or a poll or an animation loop that input began and that goes on.
     late_request,  ///< A request that has run too long to wait for, or one that the app repeats regularly.
     spinner,
     blank,

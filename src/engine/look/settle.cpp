@@ -52,6 +52,25 @@ bool may_be_transient(const Reading& reading) {
   return has_kind(reading, Kind::spinner) || has_kind(reading, Kind::slow_timer) || has_kind(reading, Kind::long_timer);
 }
 
+/// Decides which of the timers that are not awaited must be reported. Those become or stay `long_timer`.
+void judge_timers(Reading& reading, const Shown& before_input, TransientUi transient_ui) {
+  using Kind = Pending::Kind;
+  std::vector<Pending>& pending = reading.pending;
+  const auto timer = std::ranges::find_first_of(
+      pending, std::array{Kind::long_timer, Kind::slow_timer, Kind::lingering}, {}, &Pending::kind);
+  const auto long_timer = std::ranges::find(pending, Kind::long_timer, &Pending::kind);
+  if (timer == pending.end()) {
+    return;
+  }
+  if (announces_delay(reading, before_input)) {
+    if (long_timer == pending.end()) {
+      pending.push_back({Kind::long_timer, timer->what});
+    }
+  } else if (transient_ui == TransientUi::toast && long_timer != pending.end()) {
+    pending.erase(long_timer);  // The shortest one will only dismiss the toast.
+  }
+}
+
 /// The fallback for a device that cannot detect idleness: the trees have been equal, ignoring digits, for long enough.
 class EqualTrees {
  public:
@@ -156,14 +175,16 @@ Result<Settled> read_settled(Device& device, const SettleOptions& options, const
     Reading reading = TRY(
         detector != nullptr ? detector->read_when_idle(request, look.after_input || is_retry, options.deadline, cancel)
                             : device.read(request, cancel));
-    missed_tap += reading.missed_tap;  // A device reports a missed tap only once.
+    if (missed_tap.empty()) {
+      missed_tap = reading.missed_tap;  // A device reports a missed tap only once.
+    }
     reading.missed_tap = missed_tap;
     add_busy_signs(reading, options);
     if (options.before_input != nullptr && may_be_transient(reading)) {
       context.transient_ui = find_transient_ui(reading, *options.before_input);
     }
-    if (context.transient_ui == TransientUi::toast) {
-      drop_kind(reading, Kind::long_timer);  // It will only dismiss the toast.
+    if (options.before_input != nullptr) {
+      judge_timers(reading, *options.before_input, context.transient_ui);
     }
     const bool needs_equal_trees = detector == nullptr || has_kind(reading, Kind::unconfirmed);
     drop_kind(reading, Kind::unconfirmed);

@@ -68,4 +68,21 @@ TransientUi find_transient_ui(const Reading& reading, const Shown& before) {
              : TransientUi::none;
 }
 
+bool announces_delay(const Reading& reading, const Shown& before) {
+  static const RE2 delay(R"(\d\s?(?:s|secs?|seconds?|sekunden?|secondes?|segundos?|secondi)(?:$|[^\pL])|\d\s?[秒초]|)"
+                         R"(\bin\s\d\d?(?::\d\d| ?min|\.*(?:$|\n)))");
+  const Screen screen = build_screen(reading.tree);
+  std::unordered_set<std::string> old;
+  std::ranges::transform(before.lines, std::inserter(old, old.end()), &ShownLine::body);
+  // The number of a countdown often has a line of its own, so the new texts are searched together.
+  std::vector<std::string> added;
+  for (const Entry& entry : screen.entries) {
+    const std::string text = fold_case(entry.label + " " + join(entry.texts, " "));
+    if (screen.visible(entry) && !text.ends_with(" ago") && !old.contains(entry_body(screen, entry, {.budget = 0}))) {
+      added.push_back(text);
+    }
+  }
+  return RE2::PartialMatch(join(added, "\n"), delay);
+}
+
 }  // namespace tapsight

@@ -10,4 +10,7 @@ namespace tapsight {
 /// and only shortens a wait.
 TransientUi find_transient_ui(const Reading& reading, const Shown& before);
 
+/// Whether a text that is new since `before` names a delay, as "Deleting in 8 s" does.
+bool announces_delay(const Reading& reading, const Shown& before);
+
 }  // namespace tapsight
