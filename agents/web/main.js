@@ -3,7 +3,7 @@
 import { holdUpdates, releaseUpdates } from "./app_state.js";
 import { watchFlings } from "./flings.js";
 import { watchListeners } from "./listeners.js";
-import { hasTargetMoved, watchMissedTaps } from "./missed_taps.js";
+import { hasTargetMoved, watchMissedTaps, wouldTapMiss } from "./missed_taps.js";
 import { watchBrowserWork, watchDownloads, watchFrames, watchMessages, watchRequests, watchTimers } from "./pending.js";
 import { documentId, frameElements, read } from "./read.js";
 import { watchRestyling } from "./restyling.js";
@@ -51,6 +51,7 @@ function install() {
     copyText,
     takesText,
     hasTargetMoved,
+    wouldTapMiss,
     holdUpdates,
     releaseUpdates,
     useTool,

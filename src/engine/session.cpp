@@ -10,6 +10,16 @@ namespace {
 constexpr size_t k_max_callers = 16;
 constexpr Millis k_wait_before_yield = 250ms;
 
+/// `receiver` is an element's tag, followed by its text if it has any.
+Failure missed_tap_error(const std::string& receiver) {
+  const size_t tag_end = std::min(receiver.find(' '), receiver.size());
+  const std::string text = normalize_space(receiver.substr(tag_end));
+  return fail(Code::moving,
+              fmt::format("the page changed under the finger, so a <{}>{} got a tap that was meant for the target",
+                          escape(cut(receiver.substr(0, tag_end), 40)), text.empty() ? "" : " " + quote(cut(text, 60))),
+              "check what that did before you run the command again");
+}
+
 }  // namespace
 
 Session::Session(DeviceState& state, std::string caller, const Cancel& cancel, Millis waited)
@@ -62,10 +72,7 @@ Result<View> Session::look(const LookOptions& options) {
     m_before.add(view.screen);
   }
   if (!view.missed_tap.empty() && m_pressed && !m_effects.aimed_at.empty()) {
-    return fail(Code::moving,
-                fmt::format("the page moved the target from under the finger, so a <{}> got the tap in its place",
-                            escape(cut(view.missed_tap, 40))),
-                "if that did no harm, run the command again");
+    return missed_tap_error(view.missed_tap);
   }
   return view;
 }

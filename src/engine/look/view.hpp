@@ -18,7 +18,7 @@ struct View {
   std::vector<Pending> pending;          ///< All pending work, whether or not it was waited for.
   std::vector<std::string> brief_texts;  ///< Texts that appeared after the latest input, and have gone again.
   bool restyled = false;                 ///< The last touch has changed how its target is drawn.
-  std::string missed_tap;                ///< The tag of the element that got the last tap, if the target moved.
+  std::string missed_tap;                ///< The tag and the text of what got the last tap instead of its target.
   AppState app;
   std::optional<ProbeStats> probed;  ///< Set only on a device that can hit-test.
   Instant read_at;                   ///< When the tree was read, which is before any hit tests.

@@ -102,8 +102,14 @@ Result<> PageInput::touch(const TouchPath& path) {
                            status == CdpReply::Status::cancelled ? Sent::yes : Sent::unknown);
       }
     }
-    if (checks_target && ask_agent("hasTargetMoved()").value_or(false)) {
+    if (checks_target && ask_agent("wouldTapMiss()").value_or(false)) {
+      const bool has_moved = ask_agent("hasTargetMoved()").value_or(true);
       cancel_touches(m_cdp, m_tab);
+      if (!has_moved) {
+        return fail(Code::moving,
+                    "another control appeared under the finger, so the tap was cancelled before it lifted",
+                    "if the press has opened what you wanted, go on from there", Sent::yes);
+      }
       return fail(Code::moving, "the page moved the target from under the finger, so the tap was cancelled",
                   "run the command again", Sent::yes);
     }
