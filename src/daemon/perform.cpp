@@ -83,6 +83,7 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
     timeline->begin(caller, timeline_line(arguments, state.memory().secrets), waited > 0ms);
   }
   Session session(state, std::move(caller), cancel, waited);
+  session.effects().avoids_dialogs = arguments.avoids_dialogs;
   // An exception on one unusual screen must not lose the device's state.
   Result<Reply> reply = catch_exceptions([&] { return work(session); });
   if (session.has_yielded()) {

@@ -20,6 +20,7 @@ Result<Reply> play_command(Player& player, const FlowStep& step) {
   }
   Arguments command = TRY(player.client().parse(step.words));
   command.is_flow_step = true;
+  command.avoids_dialogs = step.avoids_dialogs;
   return player.run(std::move(command));
 }
 
@@ -75,6 +76,8 @@ class FlowFile {
         return syntax_error(step, fmt::format("blocks are nested more than {} deep", k_max_block_depth));
       }
       const bool optional = step.words[0] == "optional" && step.words.size() > 1;
+      // An optional step is never recorded, and is usually there to close a dialog.
+      step.avoids_dialogs = step.avoids_dialogs && !optional;
       statements.push_back(TRY(read_statement(optional ? without_first_word(step) : step, depth)));
       statements.back().optional = optional;
     }

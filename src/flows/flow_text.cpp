@@ -139,6 +139,7 @@ Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables&
   std::vector<FlowStep> steps;
   Variables defaults;
   int line_number = 0;
+  bool marks_dialogs = false;
   std::string unix_text(text);
   RE2::GlobalReplace(&unix_text, RE2("\r\n?", RE2::Latin1), "\n");
   for (const std::string& line : split(unix_text, '\n')) {
@@ -149,6 +150,8 @@ Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables&
                   step.error().hint);
     }
     step->line = line_number;
+    marks_dialogs = marks_dialogs || normalize_space(line) == k_dialogs_header;
+    step->avoids_dialogs = marks_dialogs && !normalize_space(line).ends_with(k_dialog_mark);
     if (!step->words.empty()) {
       steps.push_back(*std::move(step));
     }

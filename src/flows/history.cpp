@@ -86,6 +86,7 @@ void record_step(Session& session, Arguments arguments, bool succeeded) {
   if (step.line.size() > k_max_step_length) {
     step = {arguments.command, Caveat::too_long};
   }
+  step.in_dialog = effects.in_dialog;
   std::deque<PastStep>& steps = session.memory().history.steps;
   steps.push_back(std::move(step));
   if (steps.size() > k_max_history_steps) {

@@ -42,7 +42,7 @@ def dial(path):
 
 
 def request(build, command, *words):
-    arguments = {"command": command, "words": words, "options": {}, "is_flow_step": False}
+    arguments = {"command": command, "words": words, "options": {}, "is_flow_step": False, "avoids_dialogs": False}
     settings = {"may_start": False, "headed": False, "environment": {}}
     message = {
         "op": "run",

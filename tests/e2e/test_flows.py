@@ -81,10 +81,10 @@ def test_what_was_done_replays_on_fresh_devices(project):
     project("assert", 'Signed in as -${HOME} "it\'s" # \\n')
     assert "saved 11 steps" in project("history", "--save", "saved.flow")
     flow = (project.cwd / "saved.flow").read_text()
-    assert flow.startswith("# tapsight flow 1\nopen ")
+    assert flow.startswith("# tapsight flow 1\n# dialogs are marked\nopen ")
     assert not any(text in flow for text in ["@", "#2", "hunter2", " 123", "about:blank", "Nothing"])
     project.refusal("usage", "history", "--save", "saved.flow", status=64)
-    assert "saved.flow:8: PASSWORD is not set" in project.refusal("bad_input", "run", "saved.flow", status=65)["error"]
+    assert "saved.flow:9: PASSWORD is not set" in project.refusal("bad_input", "run", "saved.flow", status=65)["error"]
     secrets = {"PASSWORD": "hunter2hunter2", "PASSWORD_2": "123"}
     assert f"{REPLAYS} of {REPLAYS} passed" in project("run", *["saved.flow"] * REPLAYS, "--jobs", "2", env=secrets)
     project("run", "saved.flow", "--report", "out", "--junit", "out/junit.xml", env=secrets)

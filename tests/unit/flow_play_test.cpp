@@ -1,5 +1,6 @@
 #include <pugixml.hpp>
 
+#include "drawn_app.hpp"
 #include "flow_host.hpp"
 #include "flows/results.hpp"
 #include "picture/codecs.hpp"
@@ -51,6 +52,56 @@ TEST_F(FlowOnList, RepeatsAStaleTapOnlyIfItsErrorIsTransient) {
     play("a.flow", "tap A");
     EXPECT_EQ(std::ranges::count(bench().commands, "tap A"), transient ? 2 : 1);
   }
+}
+
+/// An app with a Save button, whose Archive button may raise a dialog that has a Save button too.
+class FlowWithDialog : public FlowsOn<DrawnPhone> {
+ protected:
+  FlowWithDialog() {
+    phone().draw = [this] {
+      phone().add(Role::button, {10, 100, 100, 40}, "Archive", [this] { m_is_open = m_asks; });
+      if (!m_is_open) {
+        phone().add(Role::button, {10, 160, 100, 40}, "Save", [] {});
+        return;
+      }
+      phone().add(Role::dialog, {20, 300, 360, 200}).occludes = true;
+      phone().children([this] {
+        phone().add(Role::text, {40, 320, 300, 40}, "Overwrite the archive?");
+        phone().add(Role::button, {40, 420, 100, 40}, "Save", [this] { m_is_open = false; });
+      });
+    };
+  }
+
+  void set_asks(bool asks) { m_asks = asks; }
+
+  std::string record() {
+    EXPECT_TRUE(run({"tap", "Archive"}));
+    EXPECT_TRUE(run({"tap", "Save"}));
+    phone().pressed.clear();
+    return text_of(run({"history"}));
+  }
+
+ private:
+  bool m_asks = false;
+  bool m_is_open = false;
+};
+
+TEST_F(FlowWithDialog, AStepThatWasRecordedOutsideADialogStaysOutOfOne) {
+  const std::string flow = record();
+  set_asks(true);
+  EXPECT_THAT(play("a.flow", flow), HasSubstr(R"(would now act in one: "Overwrite the archive?")"));
+  EXPECT_THAT(play("a.flow", "# dialogs are marked\nbutton enter"), HasSubstr("would now act in one"));
+  EXPECT_THAT(phone().pressed, ElementsAre("Archive"));
+  EXPECT_EQ(play("a.flow", "# dialogs are marked\noptional tap Save"), k_flow_passed);
+  EXPECT_THAT(phone().pressed, ElementsAre("Archive", "Save"));
+}
+
+TEST_F(FlowWithDialog, ARecordedOrAHandWrittenAnswerIsPlayed) {
+  set_asks(true);
+  const std::string flow = record();
+  EXPECT_THAT(flow, testing::EndsWith("tap Archive\ntap Save  # in dialog"));
+  EXPECT_EQ(play("a.flow", flow), k_flow_passed);
+  EXPECT_EQ(play("a.flow", "tap Archive\ntap Save"), k_flow_passed);
 }
 
 TEST_F(FlowOnList, FailsOnAnErrorPageThatNoCheckAccepts) {

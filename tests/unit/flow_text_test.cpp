@@ -100,7 +100,8 @@ TEST_F(FlowOnForm, HistoryIsAFlowThatReplays) {
     ASSERT_TRUE(run(words)) << words[0];
   }
   EXPECT_EQ(run({"history"})->text,
-            "# tapsight flow 1\n# It starts on whatever screen is there. Add an open command first.\ntap \"+\"\nfill "
+            "# tapsight flow 1\n# dialogs are marked\n# It starts on whatever screen is there. Add an open command "
+            "first.\ntap \"+\"\nfill "
             "-- Amount -5\n"
             "tap 330,270  # by its place, which holds only on a screen of this size");
   EXPECT_EQ(text_of(run({"history", "--save", path("a.flow")})),

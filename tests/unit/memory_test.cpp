@@ -29,6 +29,17 @@ TEST_F(Remembering, RefsTheBaselineAndTheHistorySurviveAHandOver) {
   EXPECT_THAT(json("history", "steps"), testing::ContainsRegex("tap Help.*tap .*Pay"));
 }
 
+TEST_F(Remembering, AnOlderHistoryIsKeptAndItsFlowMayActInDialogs) {
+  ok("tap Help");
+  hand_over([this] {
+    const Path file = device_folder() / "memory.json";
+    Json saved = Json::parse(read_file(file, 1000000).value());
+    saved["history"]["steps"][0].erase("in_dialog");
+    ASSERT_TRUE(write_file(file, saved.dump()));
+  });
+  EXPECT_THAT(ok("history"), testing::AllOf(HasSubstr("tap Help"), Not(HasSubstr("dialog"))));
+}
+
 TEST_F(Remembering, AChangeDuringAHandOverIsStillRefused) {
   ok("ui");
   hand_over([this] { label = "Erase"; });

@@ -218,6 +218,7 @@ Result<Found> aim(Session& session, const Target& target, const AimOptions& opti
     std::optional<Proof> proof;
     Result<Found> found = aim_once(session, target, options, proof, waiting);
     if (found && proof) {
+      TRY(refuse_unrecorded_dialog(session, *found));
       TRY(refuse_changed_widgets(session, found->view.screen));
       TRY(refuse_changed_opener(session, *found));
       notify_unprinted_prompt(session, *found);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -18,7 +19,8 @@ enum class Caveat : uint8_t { none, given_point, point_for_unnamed_target, unnam
 struct PastStep {
   std::string line;
   Caveat caveat = Caveat::none;
-  bool opens = false;  ///< It opened an app or a page, so a flow can start with it.
+  bool opens = false;             ///< It opened an app or a page, so a flow can start with it.
+  std::optional<bool> in_dialog;  ///< Unknown for a step that an older tapsight saved.
 
   bool is_omitted() const { return caveat >= Caveat::unnamed_target; }
 };
@@ -40,6 +42,8 @@ struct CommandEffects {
   std::map<std::string, ResolvedTarget> targets;  ///< By the target as the caller wrote it.
   std::set<uint64_t> aimed_at;                    ///< The uids of the elements that passed their `Proof`.
   bool typed_secret = false;
+  bool in_dialog = false;       ///< The input went to a dialog.
+  bool avoids_dialogs = false;  ///< The input must not go to a dialog. It is set before the command runs.
 
   enum class Effect : uint8_t { other, focused, toggled, set };
   Effect effect = Effect::other;          ///< What the command did to `widget`.

@@ -38,14 +38,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, lines, written, read_up_to, notices,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeTuning, max_probes, min_cell, seed_width, seed_height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedElement, uid, container, signature)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedRefs, given, last_suffixes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PastStep, line, caveat, opens)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PastStep, line, caveat, opens, in_dialog)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusySigns, spinners, spinners_in_bar, title, blank, opened)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, records, journal, tuning, names, history, signs, flow_start)
 
 namespace {
 
-/// Raise this version when the lists above change. The file is a cache, so a file of another version is dropped.
+/// Raise this version when the lists above change, unless a new member has a default. A file of another version is
+/// dropped.
 constexpr int k_memory_version = 8;
 
 int saved_next_ref(const Path& folder) {

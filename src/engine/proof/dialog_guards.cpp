@@ -45,6 +45,23 @@ void notify_if_prompt(Session& session, const Screen& screen, const ContextFinde
   }
 }
 
+/// Notes that input is about to go to this dialog, if there is one. Fails if the command must stay out of dialogs.
+Result<> enter_dialog(Session& session, const Screen& screen, const ContextFinder& contexts, int dialog) {
+  if (dialog < 0) {
+    return {};
+  }
+  if (!session.effects().avoids_dialogs) {
+    session.effects().in_dialog = true;
+    return {};
+  }
+  std::vector<std::string> words;
+  std::ranges::transform(visible_dialog_texts(screen, contexts, dialog), std::back_inserter(words), &Entry::label);
+  return fail(Code::covered,
+              fmt::format("this step was recorded outside a dialog, and would now act in one{}",
+                          words.empty() ? "" : ": " + quote(cut(join(words, " "), 300))),
+              "if you expect the dialog, end the step's line with: # in dialog");
+}
+
 /// The first words in a control's row; empty if it has no row.
 std::string row_name(const ContextFinder& contexts, const Entry& control) {
   const Context context = contexts.of(control);
@@ -61,6 +78,7 @@ std::string row_name(const ContextFinder& contexts, const Entry& control) {
 Result<> refuse_unseen_dialog(Session& session) {
   View view = TRY(session.look({.max_wait = k_aim_timeout}));
   const ContextFinder contexts(view.screen);
+  TRY(enter_dialog(session, view.screen, contexts, contexts.frontmost_dialog()));
   const Record& record = session.record();
   const Secrets& secrets = session.memory().secrets;
   const auto is_known = [&](const Entry* text) {
@@ -83,6 +101,11 @@ Result<> refuse_unseen_dialog(Session& session) {
     session.edit_record().lines[text->uid].refused = true;
   }
   return as_transient(std::move(failure), true);
+}
+
+Result<> refuse_unrecorded_dialog(Session& session, const Found& target) {
+  const ContextFinder contexts(target.view.screen);
+  return enter_dialog(session, target.view.screen, contexts, contexts.dialog_around(target.entry.node));
 }
 
 Result<> refuse_changed_opener(Session& session, const Found& control) {
@@ -132,6 +155,7 @@ void notify_unprinted_prompt(Session& session, const Found& button) {
 }
 
 Result<> refuse_changed_context(Session& session, const Found& field) {
+  TRY(refuse_unrecorded_dialog(session, field));
   const Target target{.kind = Target::Kind::ref, .spelling = field.name(), .number = field.entry.ref};
   Proof proof(session, target, field);
   proof.check(field.view.screen, true);

@@ -10,6 +10,10 @@ namespace tapsight {
 /// Fails once, and prints the screen, if a dialog is open whose words the caller has not been shown.
 Result<> refuse_unseen_dialog(Session& session);
 
+/// Fails if the target is in a dialog, and the command is a flow's step that was recorded outside one. Otherwise it
+/// notes the dialog for the history.
+Result<> refuse_unrecorded_dialog(Session& session, const Found& target);
+
 /// Fails once if the focused field is now under another title, or in another row or dialog, than the caller saw.
 Result<> refuse_changed_context(Session& session, const Found& field);
 

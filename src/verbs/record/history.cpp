@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "engine/session.hpp"
+#include "flows/flow_text.hpp"
 #include "flows/history.hpp"
 
 namespace tapsight {
@@ -35,10 +36,14 @@ Result<Reply> history_reply(const History& history, Secrets& secrets, const Argu
   std::string flow = "# tapsight flow 1";  // A recording has only plain commands, so format 1 is enough.
   auto first = steps.begin();
   const auto last_open = std::find_if(steps.rbegin(), steps.rend(), [](const PastStep& step) { return step.opens; });
+  if (last_open != steps.rend() && !arguments.has("--all")) {
+    first = last_open.base() - 1;
+  }
+  if (std::all_of(first, steps.end(), [](const PastStep& step) { return step.in_dialog.has_value(); })) {
+    flow += fmt::format("\n{}", k_dialogs_header);
+  }
   if (last_open == steps.rend()) {
     flow += "\n# It starts on whatever screen is there. Add an open command first.";
-  } else if (!arguments.has("--all")) {
-    first = last_open.base() - 1;
   }
   std::vector<std::string> lines;
   Caveat worst = Caveat::none;
@@ -47,6 +52,7 @@ Result<Reply> history_reply(const History& history, Secrets& secrets, const Argu
         replace_secrets_with_variables(secrets, step->line);  // A later step may have made part of it a secret.
     flow += (step->is_omitted() ? "\n# " : "\n") + line;
     flow += step->caveat == Caveat::none ? "" : fmt::format("  # {}", caveat_text(step->caveat));
+    flow += step->in_dialog.value_or(false) ? fmt::format("  {}", k_dialog_mark) : "";
     worst = std::max(worst, step->caveat);
     if (!step->is_omitted()) {
       lines.push_back(line);

@@ -17,6 +17,7 @@ struct Arguments {
   std::map<std::string, std::vector<std::string>> options;  ///< By name, with its dashes. A flag has no values.
   const Verb* verb = nullptr;                               ///< Set by `resolve`.
   bool is_flow_step = false;
+  bool avoids_dialogs = false;  ///< It is a flow's step that was recorded outside any dialog.
 
   // src/compat sets these for other tools' spellings. They apply in the caller's process, and never reach the daemon.
   std::string platform;  ///< Unless empty, only a device of this platform may be chosen.
