@@ -7,10 +7,19 @@ import { focusedElement, handleOf } from "./flat_tree.js";
 import { semanticsLabel } from "./flutter.js";
 import { iconOf, isIconSized, isSvgIcon, shapeName } from "./icons.js";
 import { elementsAtXpath } from "./locators.js";
-import { ariaName, controlOfLabel, nameFromMarkup, cssContentLabel, dataItemId, labelsOf } from "./names.js";
+import {
+  ariaName,
+  controlOfLabel,
+  nameFromMarkup,
+  cssContentLabel,
+  dataItemId,
+  isControlLabel,
+  labelsOf,
+} from "./names.js";
 import { CONTROL_ROLES, hiddenInputOf, roleOf, roleOfHiddenInput } from "./roles.js";
 import { userEditedFields } from "./settle.js";
 import { addStates } from "./states.js";
+import { isWhollyStruck } from "./strikes.js";
 import { editorText, findEditors, hiddenRangeOf, isKnob, knobValue } from "./widgets.js";
 
 /** @import { Box } from "./boxes.js" */
@@ -133,6 +142,10 @@ export class Describer {
       node.focused = source === this.focus;
       node.inNavigation = element.closest("nav, [role=navigation]") !== null;
       node.label = hiddenInput ? ariaName(hiddenInput) : nameFromMarkup(source);
+      if (node.label && !hiddenInput) {
+        node.drawnLabel = nameFromMarkup(source, true);
+        node.struck = labelsOf(source).some((label) => isControlLabel(label) && isWhollyStruck(label));
+      }
       node.label ||= context.inDiagram && !clickable ? shapeName(element) : undefined;
       // An input button draws its value, whatever its accessible name is.
       if (

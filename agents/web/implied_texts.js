@@ -3,10 +3,11 @@
 import { boxOf } from "./boxes.js";
 import { handleOf, treeScopeOf } from "./flat_tree.js";
 import { createItem } from "./items.js";
+import { isVisuallyHidden } from "./roles.js";
 import { styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
-/** @import { Context } from "./items.js" */
+/** @import { Context, Item } from "./items.js" */
 /** @import { WireNode } from "./read.js" */
 
 /** @type {(element: Element) => Box} */
@@ -60,4 +61,34 @@ export function addImpliedText(element, { item, clip, inControl, style }) {
   const box = element instanceof HTMLElement ? firstLineBox(element) : boxOf(element);
   item.children.push(createItem(element, { ...node, handle: handleOf(element) + 1 }, box, clip, inControl));
   item.openTextRun = undefined;
+}
+
+/** @type {(input: HTMLInputElement) => string[]} A script cannot read these, so they are each engine's English texts. */
+function fileInputTexts({ multiple, files }) {
+  const count = files?.length ?? 0;
+  if (CSS.supports("-moz-appearance", "none"))
+    return ["Browse…", ["No file selected.", ""][count] ?? `${count} files selected.`];
+  const none = "GestureEvent" in window ? `no ${multiple ? "files" : "file"} selected` : "No file chosen";
+  // The name of a single file is the input's value.
+  return [multiple ? "Choose Files" : "Choose File", [none, ""][count] ?? `${count} files`];
+}
+
+/** @type {(item: Item) => void} Adds the button and the status that the browser draws in a file input. */
+export function addFileInputTexts({ element, box, clip, children }) {
+  if (!(element instanceof HTMLInputElement) || isVisuallyHidden(element)) return;
+  const style = styleOf(element);
+  const button = getComputedStyle(element, "::file-selector-button");
+  const fontSize = parseFloat(style.fontSize);
+  const [buttonText, status] = fileInputTexts(element);
+  const estimatedWidth = parseFloat(button.width) || parseFloat(button.fontSize) * buttonText.length * 0.6;
+  const buttonWidth = button.display === "none" ? 0 : Math.min(box.width, estimatedWidth);
+  const hasStatus = fontSize > 0 && box.width - buttonWidth > fontSize && !/^rgba.*, 0\)$/.test(style.color);
+  const parts = [
+    { label: button.visibility === "visible" && buttonWidth > 0 ? buttonText : "", x: box.x, width: buttonWidth },
+    { label: hasStatus ? status : "", x: box.x + buttonWidth, width: box.width - buttonWidth },
+  ];
+  for (const [index, { label, x, width }] of parts.entries()) {
+    const node = { role: "text", label, isFileInput: true, handle: handleOf(element) + index + 1 };
+    if (label) children.push(createItem(element, node, { ...box, x, width }, clip, true));
+  }
 }

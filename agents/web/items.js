@@ -4,9 +4,11 @@ import { areaOf, isSliver, union } from "./boxes.js";
 import { hasOwnLabel, mergeCheckable, resolveControl } from "./controls.js";
 import { drawsSomething } from "./icons.js";
 import { nameTextlessControl } from "./names.js";
+import { styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Delegation, Evidence } from "./controls.js" */
+/** @import { CaseRange } from "./letter_case.js" */
 /** @import { WireNode } from "./read.js" */
 /** @import { Style } from "./styles.js" */
 
@@ -22,6 +24,7 @@ import { nameTextlessControl } from "./names.js";
  * @property {Item} [openTextRun] The child text that the next inline text is appended to.
  * @property {Box} [lastFragment] Set only for a text: the box of the last DOM text node that was appended.
  * @property {Text[]} [texts] The DOM text nodes of a text.
+ * @property {CaseRange[]} [caseRanges] The parts of a text whose case `text-transform` changes.
  * @property {boolean} [isClippedAway] The text lies outside a small clip, like the next digit of a rolling counter.
  * @property {boolean} [isBlurred] The text is too blurred to read.
  * @property {Item[]} [captions] Texts that only label a control. They are collected only for `check`.
@@ -68,6 +71,7 @@ export const createItem = (element, node, box, clip, inControl = false) => ({
   openTextRun: undefined,
   lastFragment: undefined,
   texts: undefined,
+  caseRanges: undefined,
   isClippedAway: false,
   isBlurred: false,
   captions: undefined,
@@ -94,6 +98,7 @@ function collapseSingleText(item) {
   item.paintedBox = text.box;
   item.clip = text.clip;
   item.texts = text.texts;
+  item.caseRanges = text.caseRanges;
   item.isBlurred = text.isBlurred;
   item.children = [];
 }
@@ -111,6 +116,12 @@ const isInformative = ({ node, floats, switchState }) =>
     switchState,
   );
 
+/** @type {(item: Item) => boolean} */
+const isInlineText = ({ element, children }) =>
+  styleOf(element).display === "inline" &&
+  children.some((child) => child.lastFragment) &&
+  children.every((child) => child.children.length === 0);
+
 /** @type {(item: Item, viewport: Box) => boolean} Runs after the children are added. Returns whether to keep the item. */
 export function finishItem(item, viewport) {
   if (areaOf(item.box) === 0 && item.children.length > 0 && (item.node.clickable || item.node.role)) {
@@ -120,6 +131,8 @@ export function finishItem(item, viewport) {
   if (item.evidence) resolveControl(item, viewport);
   else if (item.node.clickable) mergeCheckable(item);
   const { node } = item;
+  // Words in a line of text are never a row of a list, however evenly such lines are spaced.
+  if (item.evidence && !node.role && isInlineText(item)) node.role = item.element.localName === "a" ? "link" : "button";
   if (node.clickable && !node.label && !hasOwnLabel(item)) {
     // A disabled button that draws nothing is only a placeholder in a grid.
     if (node.disabled && node.role === "button" && !drawsSomething(item.element)) return false;

@@ -4,6 +4,7 @@ import { areaOf, boxOf } from "./boxes.js";
 import { counterText } from "./counters.js";
 import { flatChildren, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { guessIcon, isIconFont, selfAndFirstDescendants } from "./icons.js";
+import { inDrawnCase, languageOf } from "./letter_case.js";
 import { cachedPerRead } from "./read_cache.js";
 import { isVisuallyHidden } from "./roles.js";
 import { PSEUDO_ELEMENTS, styleOf } from "./styles.js";
@@ -11,31 +12,36 @@ import { PSEUDO_ELEMENTS, styleOf } from "./styles.js";
 /** @import { Box } from "./boxes.js" */
 /** @import { Item } from "./items.js" */
 
-/** @type {(node: Node, named: Element) => string} A label's text, leaving out the control that the label names. */
-function labelText(node, named) {
-  if (node instanceof Text) return node.data;
+/** @type {(text: string, element: Element | null) => string} */
+const drawnIn = (text, element) =>
+  element ? inDrawnCase(text, styleOf(element).textTransform, languageOf(element)) : text;
+
+/** @type {(node: Node, named: Element, asDrawn: boolean) => string} A label's text, leaving out the control that it names. */
+function labelText(node, named, asDrawn) {
+  if (node instanceof Text) return asDrawn ? drawnIn(node.data, node.parentElement) : node.data;
   if (!(node instanceof Element) || node === named || node.matches("select, textarea, style, script")) return "";
   const style = styleOf(node);
   if (isIconFont(style)) return "";
   const shown = flatChildren(node).filter(
     (child) => !(child instanceof Element) || (child.ariaHidden !== "true" && styleOf(child).display !== "none"),
   );
-  const text = node.ariaLabel ?? node.getAttribute("alt") ?? shown.map((child) => labelText(child, named)).join("");
+  const text =
+    node.ariaLabel ?? node.getAttribute("alt") ?? shown.map((child) => labelText(child, named, asDrawn)).join("");
   return /^(inline|contents)$/.test(style.display) ? text : ` ${text} `;
 }
 
-/** @type {(labels: Element[], named: Element) => string} Joins the labels' texts, without the duplicates that a repeated id causes. */
-function joinLabels(labels, named) {
-  const texts = labels.map((label) => labelText(label, named));
+/** @type {(labels: Element[], named: Element, asDrawn: boolean) => string} Joins the labels' texts, without the duplicates that a repeated id causes. */
+function joinLabels(labels, named, asDrawn) {
+  const texts = labels.map((label) => labelText(label, named, asDrawn));
   const normalised = texts.map((text) => text.replace(/\s+/g, " ").trim());
   return texts.filter((_, index) => !normalised[index] || normalised.indexOf(normalised[index]) === index).join(" ");
 }
 
-/** @type {(element: Element) => string} */
-export function ariaName(element) {
+/** @type {(element: Element, asDrawn?: boolean) => string} */
+export function ariaName(element, asDrawn = false) {
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const labels = ids.flatMap((id) => treeScopeOf(element).getElementById(id) ?? []);
-  return joinLabels(labels, element).trim() || (element.ariaLabel ?? "").trim();
+  return joinLabels(labels, element, asDrawn).trim() || (element.ariaLabel ?? "").trim();
 }
 
 // The label's control, or else its only sibling if that is a checkbox or a radio button.
@@ -59,12 +65,13 @@ const labelsByControl = cachedPerRead((scope) => {
 /** @type {(element: Element) => HTMLLabelElement[]} Like `element.labels`, which would search the whole page on each call. */
 export const labelsOf = (element) => labelsByControl(treeScopeOf(element)).get(element) ?? [];
 
-/** @type {(element: Element) => string} */
-export function nameFromMarkup(element) {
-  const name = ariaName(element) || joinLabels(labelsOf(element), element);
+/** @type {(element: Element, asDrawn?: boolean) => string} With `asDrawn`, `text-transform` applies. */
+export function nameFromMarkup(element, asDrawn = false) {
+  const name = ariaName(element, asDrawn) || joinLabels(labelsOf(element), element, asDrawn);
   if (name.trim()) return name;
   if (element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type)) {
-    return element.value || { submit: "Submit", reset: "Reset" }[element.type] || "";
+    const value = element.value || { submit: "Submit", reset: "Reset" }[element.type] || "";
+    return asDrawn ? drawnIn(value, element) : value;
   }
   if (element instanceof HTMLOptionElement) return element.label;
   if (element instanceof SVGSVGElement) return element.querySelector(":scope > title")?.textContent ?? "";

@@ -6,6 +6,7 @@ import { endAction } from "./causes.js";
 import { Covers } from "./covers.js";
 import { handleOf } from "./flat_tree.js";
 import { waitForFling } from "./flings.js";
+import { withDrawnRanges } from "./letter_case.js";
 import { Locators } from "./locators.js";
 import { takeMissedTap } from "./missed_taps.js";
 import { takeDownloadRequest } from "./pending.js";
@@ -105,6 +106,8 @@ function readNodes(request) {
     const { element, node, box } = item;
     const { visible, cover } = covers.measure(item);
     node.parent = parent;
+    if (item.caseRanges) node.drawnLabel = withDrawnRanges(node.label ?? "", item.caseRanges);
+    if (node.drawnLabel && node.drawnLabel === node.label) node.drawnLabel = undefined;
     node.frame = onScreen(box);
     node.visible = onScreen(visible);
     if (cover) node.cover = cover;

@@ -11,7 +11,7 @@ const MARKUP = ["class", "style", "fill", "stroke"];
 // prettier-ignore
 const APPEARANCE = [
   "color", "background-color", "border-bottom-color", "text-decoration-line", "fill", "font-weight", "opacity", "width",
-  "transform",
+  "transform", "text-transform",
 ];
 
 /** @type {Element[]} The elements that the last read found in view. */

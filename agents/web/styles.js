@@ -15,8 +15,8 @@ const PROPERTIES = /** @type {const} */ ([
   "filter", "flexDirection", "float", "fontFamily", "fontSize", "fontWeight", "listStyleImage", "listStylePosition",
   "listStyleType", "maskImage", "mixBlendMode", "opacity", "order", "overflow", "overflowX", "overflowY", "pointerEvents",
   "position", "scrollSnapAlign", "scrollSnapType", "stroke", "textDecorationLine", "textOverflow", "textShadow",
-  "touchAction", "transform", "transformStyle", "translate", "verticalAlign", "visibility", "webkitLineClamp",
-  "webkitTextFillColor", "webkitTextStrokeWidth", "zIndex",
+  "textTransform", "touchAction", "transform", "transformStyle", "translate", "verticalAlign", "visibility",
+  "webkitLineClamp", "webkitTextFillColor", "webkitTextStrokeWidth", "zIndex",
 ]);
 
 /** The browser serialises a computed value again on every access, so this class fetches each value only once. */

@@ -5,8 +5,10 @@ import { TEXTS_PER_HANDLE, handleOf } from "./flat_tree.js";
 import { isSemantics } from "./flutter.js";
 import { isIconFont } from "./icons.js";
 import { createItem } from "./items.js";
+import { changesCase, inDrawnCase, languageOf } from "./letter_case.js";
 import { MEANINGFUL_TEXT, pseudoText } from "./names.js";
 import { isTicking } from "./settle.js";
+import { isStruck, isWhollyStruck } from "./strikes.js";
 import { hasBackgroundClippedToText, hasTransparentText } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
@@ -24,9 +26,14 @@ export function appendSpace({ openTextRun }) {
   if (openTextRun) openTextRun.node.label += " ";
 }
 
-/** @type {(context: Context, box: Box) => Item} Continues the open run if the new text is shown in the same way. */
-function runFor({ item, style, clip, inControl, inHeading, isBlurred }, box) {
-  const struck = style.textDecorationLine.includes("line-through");
+/** @type {(text: Text) => boolean} A control's name cannot show which of its words are struck, so those are repeated. */
+function isStruckPartOfLabel(text) {
+  const label = text.parentElement?.closest("label");
+  return isStruck(text) && Boolean(label && !isWhollyStruck(label));
+}
+
+/** @type {(context: Context, box: Box, struck: boolean) => Item} Continues the open run if the new text is shown in the same way. */
+function runFor({ item, clip, inControl, inHeading, isBlurred }, box, struck) {
   // A ticker or a rolling digit keeps its other lines just outside a small window.
   const isClippedAway = clip.height < MAX_TICKER_HEIGHT && areaOf(clip) > 0 && isSliver(intersect(box, clip));
   const open = item.openTextRun;
@@ -72,7 +79,8 @@ export class TextCollector {
       return;
     }
     if (!MEANINGFUL_TEXT.test(label)) return;
-    item.children.push(createItem(element, { role: "text", label }, boxOf(element), clip, inControl));
+    const drawnLabel = inDrawnCase(label, getComputedStyle(element, pseudo).textTransform, languageOf(element));
+    item.children.push(createItem(element, { role: "text", label, drawnLabel }, boxOf(element), clip, inControl));
     item.openTextRun = undefined;
   }
 
@@ -82,7 +90,7 @@ export class TextCollector {
     if (this.forCheck) return true;
     // Flutter describes the text on its canvas with transparent text.
     return (
-      !inControlLabel &&
+      (!inControlLabel || isStruckPartOfLabel(text)) &&
       (inControl || !hasTransparentText(style) || isSemantics(text.parentElement) || hasBackgroundClippedToText(text))
     );
   }
@@ -99,13 +107,13 @@ export class TextCollector {
     this.range.selectNodeContents(text);
     const box = toBox(this.range.getBoundingClientRect());
     if (areaOf(box) === 0) return false;
-    if (context.inControlLabel) {
+    if (context.inControlLabel && this.forCheck) {
       const caption = { ...createItem(item.element, {}, box, clip), texts: [text], lastFragment: box };
       if (!isIconFont(style)) (item.captions ??= []).push(caption);
     } else if (isIconFont(style) || (context.ariaHidden && context.inControl && /^\s*[^\s\d]\s*$/u.test(data))) {
       item.children.push(createItem(item.element, { icon: data }, box, clip));
     } else {
-      this.appendToRun(runFor(context, box), text, box, context);
+      this.appendToRun(runFor(context, box, isStruck(text)), text, box, context);
     }
     return true;
   }
@@ -120,8 +128,12 @@ export class TextCollector {
       /\d$/.test(label) && /^\d/.test(data) && (style.verticalAlign === "super" || isRaised(box, lastFragment));
     if (lastFragment && box.x - lastFragment.x - lastFragment.width > 2) label += " ";
     if (isExponent) label += "^";
+    const start = label.length;
     label += this.pendingSign ? this.pendingSign + data.trimStart() : data;
     this.pendingSign = "";
+    const { textTransform: transform } = style;
+    if (changesCase(transform))
+      (run.caseRanges ??= []).push({ start, end: label.length, transform, language: languageOf(text.parentElement) });
     node.label = label.slice(0, MAX_TEXT_LENGTH);
     node.ticking ||= isTicking(text.parentElement);
     run.box = union(run.box, box);

@@ -9,7 +9,7 @@ import { findDrawnStates } from "./drawn_states.js";
 import { flatChildren, handleOf, selfAndAncestors } from "./flat_tree.js";
 import { checkMarkBox, isDescribedCanvas, runsFlutter } from "./flutter.js";
 import { isDiagram, isSvgIcon } from "./icons.js";
-import { addImpliedText } from "./implied_texts.js";
+import { addFileInputTexts, addImpliedText } from "./implied_texts.js";
 import { createItem, finishItem } from "./items.js";
 import { layersIn } from "./layers.js";
 import { addListMarker } from "./list_markers.js";
@@ -19,7 +19,7 @@ import { ATOMIC_ROLES, CONTROL_ROLES, isEditor } from "./roles.js";
 import { documentPosition, scrollPosition, viewportElement } from "./scrollers.js";
 import { mayGenerateText } from "./style_rules.js";
 import { blurRadius, isNeverPainted, isTransformed, styleOf } from "./styles.js";
-import { cellsOf, isHeaderRow } from "./tables.js";
+import { cellsOf, hasSpanningCell, isHeaderRow } from "./tables.js";
 import { TextCollector, appendSpace } from "./texts.js";
 import { findWheel } from "./widgets.js";
 
@@ -214,7 +214,10 @@ export class Walk {
     this.itemCount++;
     item.evidence = evidence;
     item.cells = cellsOf(element, box, this.viewport);
-    if (item.cells) node.isHeaderRow = isHeaderRow(element);
+    if (item.cells) {
+      node.isHeaderRow = isHeaderRow(element);
+      node.hasSpanningCell = hasSpanningCell(element);
+    }
     item.setsPointerCursor = evidence !== undefined && style.cursor === "pointer" && parent.style.cursor !== "pointer";
     if (display === "inline" && !leaf && !(element instanceof SVGElement))
       item.paintedBox = largestOf(lineBoxesOf(element).map((line) => intersect(line, item.clip)));
@@ -242,6 +245,8 @@ export class Walk {
     const siblings = isRoot ? this.roots : parent.item.children;
     if (finishItem(item, this.viewport)) siblings.push(item);
     else if (item.captions) (parent.item.captions ??= []).push(...item.captions);
+    // `check` judges the page's own texts, and not the browser's.
+    if (node.isFileInput && !this.texts.forCheck) addFileInputTexts(item);
     if (!isRoot) parent.item.openTextRun = undefined;
   }
 

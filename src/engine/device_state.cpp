@@ -73,6 +73,12 @@ Result<View> DeviceState::look(const LookOptions& options, const Shown* before_i
          "the page is too large to read to its end (60,000 elements, 1,000 levels); web text reaches all of it"});
   }
   m_memory.secrets.track_password_fields(reading.tree);
+  for (Node& node : reading.tree.nodes) {
+    // A secret in another case would not be recognised, and so would not be masked.
+    if (!node.drawn_label.empty() && m_memory.secrets.redact(node.label) != node.label) {
+      node.drawn_label.clear();
+    }
+  }
   View view{.screen = build_screen(std::move(reading.tree)),
             .unsettled = std::move(settled.unsettled),
             .pending = std::move(reading.pending),

@@ -57,9 +57,11 @@ def test_a_near_match_in_a_row_has_not_gone(phone):
 
 
 def test_a_cell_that_spans_rows_names_each_of_them(phone):
-    phone.show("""<table><tr><th>Day<th>Time<th>Act
+    outline = phone.show("""<table><tr><th>Day<th>Time<th>Act
         <tr><td rowspan=2>Mon<td>9:00<td><button>Cancel</button><tr><td>10:00<td><button>Cancel</button>
-        <tr><td rowspan=2>Tue<td>9:00<td>Free<tr><td>10:00<td>Booked</table>""")
+        <tr><td rowspan=2>Tue<td>9:00<td>Free<tr><td>10:00<td>Booked
+        <tr><td rowspan=2>Wed<td colspan=2>Closed<tr><td colspan=2>Open</table>""")
+    assert lines(outline)[-3:] == ['^ | "10:00" | "Booked"', '"Wed" | "Closed" | <', '^ | "Open" | <']
     phone.refusal("ambiguous", "tap", "Mon >> Cancel")
     phone.refusal("assertion_failed", "assert", "Tue >> Booked", "--gone")
     phone("assert", "Mon >> Booked", "--gone")
@@ -121,8 +123,64 @@ def test_a_frame_loop_that_a_tap_began_is_awaited(phone):
 
 def test_a_timer_that_may_replace_the_answer_is_reported(phone):
     phone.show("""<button onclick="p.textContent = 'Saved'; setTimeout(() => p.textContent = 'Failed', 4500)">Save</button>
-        <p id=p></p>""")
+        <button onclick="p.textContent = 'Scheduled'; setTimeout(() => p.textContent = 'Gone', 15000)">Delete</button>
+        <button onclick="p.textContent = 'Feed'; setInterval(() => 0, 8000); setTimeout(() => stop.abort(), 9000)">Load</button>
+        <p id=p></p><script>let idle; const stop = new AbortController;
+        (onclick = () => { clearTimeout(idle); idle = setTimeout(() => 0, 12000) })()</script>""")
     assert phone("tap", "Save").endswith("! unsettled: a timer of 4.5 s is running")
+    assert phone("tap", "Delete").endswith("! unsettled: a timer of 15 s is running")
+    assert phone.data("tap", "Load")["settled"]
+
+
+def test_a_menu_that_opens_under_the_finger_is_not_pressed_in_silence(phone):
+    phone.show("""<button onpointerdown="show('click')">Press</button><button onmousedown="show('mouseup')">Mouse</button>
+        <button ontouchend="show('click')">Lift</button><button onclick="show('click')">Twice</button>
+        <button onpointerdown="outerHTML = outerHTML">Redrawn</button><button onmousedown="show('click')">Safe</button>
+        <script>let deleted = 0; const show = (type) => document.body.insertAdjacentHTML('beforeend', `<div role=menuitem
+        style="position: fixed; inset: 0 0 auto; height: 200px; background: white" on${type}="deleted++; this.remove()">Delete`)
+        </script>""")
+    assert 'MenuItem "Delete"' in phone.refusal("moving", "tap", "Press")["error"]
+    assert phone.page("deleted") == 0
+    phone("tap", "Delete")
+    for command in [("tap", "Mouse"), ("tap", "Lift"), ("double-tap", "Twice")]:
+        assert '"Delete" got a tap' in phone.refusal("moving", *command)["error"]
+    phone("tap", "Redrawn")
+    assert 'MenuItem "Delete"' in phone("tap", "Safe")
+    assert phone.page("deleted") == 4
+
+
+def test_a_file_input_has_the_texts_that_it_draws(phone):
+    assert 'Button "Receipt" "Choose File" "No file chosen"' in phone.show("<label>Receipt <input type=file></label>")
+    phone.refusal("assertion_failed", "assert", "No file chosen", "--gone")
+    phone("web", "upload", "Receipt", __file__)
+    phone("assert", "No file chosen", "--gone")
+
+
+def test_strikes_and_case_are_printed_as_drawn(phone):
+    outline = phone.show("""<style>.line, .or, .or b { position: relative } .or b { background: white }
+        .line::after, .or::before { content: ""; position: absolute; inset: 50% 0 auto; border-top: 1px solid }
+        .slant::after { rotate: -8deg } .under::after { top: 100% } .closed::after { transform: scaleX(0) }
+        .upper { text-transform: uppercase }</style>
+        <p><span class=line>$20</span> $9<p><span class="line slant">slant</span><p><span class="line under">under</span>
+        <p><span class="line closed">closed</span><p class=or><b>or</b><p><s><b>nested</b></s>
+        <p><label><input type=checkbox><span class=line>Milk</span></label><p>Code <span class=upper>aB3x</span>
+        <p><label class=upper>Mail <input value=ann></label>""")
+    assert lines(outline) == [
+        '"$20" struck "$9"',
+        '"slant" struck',
+        '"under"',
+        '"closed"',
+        '"or"',
+        '"nested" struck',
+        'Checkbox "Milk" struck unchecked',
+        '"Code AB3X"',
+        'TextField "MAIL" value="ann"',
+    ]
+
+
+def test_evenly_spaced_links_are_not_cells(phone):
+    outline = phone.show("<div><a onclick=1>Privacy policy</a><br><a onclick=1>Terms of service</a></div>")
+    assert lines(outline) == ['Link "Privacy policy"', 'Link "Terms of service"']
 
 
 def test_a_slide_of_a_carousel_has_not_gone(phone):

@@ -154,7 +154,7 @@ APPIUM_CLI_ON_A_PAGE = [
     ("get_device_info", "web is running"),
     ("snapshot --context native --depth 2 --boxes --filename tree.yml", Then(lambda device: re.findall(r"\n    - |ref:web_order\] bounds", (device.cwd / "tree.yml").read_text()), ["ref:web_order] bounds"])),
     ("snapshot --scope inputs --max-nodes 2", "2 nodes.*truncated: true"),
-    ("--raw snapshot web_order", r"tree:\n- form \[ref:web_order\]:\n(  - [^\n]*\n){4}\nalerts"),
+    ("--raw snapshot web_order", r"tree:\n- form \[ref:web_order\]:\n( +- [^\n]*\n){5}\nalerts"),
     ("--raw web_snapshot --scope near:web_f3,depth:1", r"tree:\n- list \[ref:web_fruit\] \[scrollable:vertical\]\ntruncated"),
     ("web_snapshot --scope ref:web_login", "1 nodes, 1 refs"),
     ("snapshot --context webview --scope full --json", '"source":"web"'),

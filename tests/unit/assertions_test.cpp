@@ -42,6 +42,47 @@ TEST_F(Asserting, ComparesStatesAndValues) {
   }
 }
 
+TEST_F(Asserting, ComparesTheWhiteSpaceInAField) {
+  std::string note = " a  b\nc";
+  phone().draw = [&] { field({10, 290, 380, 40}, "Note", note); };
+  const auto has_value = [&](const std::string& value) {
+    return run({"assert", {"Note"}, {{"--value", {value}}}}).has_value();
+  };
+  EXPECT_TRUE(has_value(note));
+  EXPECT_TRUE(has_value(R"( a  b\nc)"));
+  for (const char* value : {"a  b\nc", " a b\nc", " a  b c", " a  b\nc "}) {
+    EXPECT_FALSE(has_value(value)) << value;
+  }
+  note = "1\u202F000\u00A0€";
+  EXPECT_TRUE(has_value("1 000 €"));
+}
+
+TEST_F(Asserting, ATextIsPrintedInItsDrawnCaseAndMatchesInBoth) {
+  phone().draw = [&] {
+    add(Role::heading, {10, 100, 380, 40}, "Sign in");
+    button({10, 220, 380, 40}, "Sign in").drawn_label = "SIGN IN";
+    Node& code = text({10, 300, 380, 40}, "aB3x");
+    code.drawn_label = "AB3X";
+    code.id = "code";
+  };
+  EXPECT_THAT(ok("ui"), testing::EndsWith("Button \"SIGN IN\"\n\"AB3X\""));
+  ok("tap 'Sign in'");
+  ok("tap 'SIGN IN'");
+  EXPECT_EQ(pressed(), "Sign in, Sign in");
+  ok("assert id=code --value=aB3x");
+  ok("assert id=code --value=AB3X");
+  fails("assert id=code --value=ab3x");
+}
+
+TEST_F(Asserting, ASecretIsMaskedInAnyDrawnCase) {
+  std::string token;
+  phone().draw = [&] {
+    field({10, 200, 380, 40}, "Key", token);
+    text({10, 300, 380, 40}, token).drawn_label = token.empty() ? "" : "HUNTER22";
+  };
+  EXPECT_THAT(ok("fill Key hunter22 --secret") + ok("ui"), Not(HasSubstr("HUNTER22")));
+}
+
 TEST_F(Asserting, NeverReadsAPassword) {
   std::string pin = "hunter22";
   phone().draw = [&] { field({10, 290, 380, 40}, "Pin", pin).password = true; };

@@ -73,6 +73,60 @@ TEST(Tables, AGridKeepsItsEmptyCellsAndItsCellsAreTargets) {
   EXPECT_TRUE(match_target(screen, parse_target("Ida >> Mon").value()).empty());
 }
 
+/// A declared table. A cell has a text, a column, and the numbers of columns and rows that it spans.
+Tree table_of(const std::vector<std::vector<std::tuple<std::string, int, int, int>>>& rows) {
+  Tree tree = blank_tree(k_page_conventions);
+  double top = 200;
+  for (const auto& cells : rows) {
+    const int row = tree.add({.frame = {0, top, 400, 40}}, 0);
+    for (const auto& [label, column, columns, height] : cells) {
+      const Rect cell{100.0 * column, top, 100.0 * columns, 40.0 * height};
+      tree.nodes[row].cells.push_back(cell);
+      tree.nodes[row].has_spanning_cell = tree.nodes[row].has_spanning_cell || columns * height > 1;
+      tree.add({.role = Role::text, .frame = {cell.right() - 60, top + 10, 50, 20}, .label = label}, row);
+    }
+    top += 40;
+  }
+  return tree;
+}
+
+TEST(Tables, ASpanningCellIsInEachOfItsPlaces) {
+  const Tree tree = table_of({{{"Day", 0, 1, 1}, {"Time", 1, 1, 1}, {"Where", 2, 2, 1}},
+                              {{"Mon", 0, 1, 2}, {"9:00", 1, 1, 1}, {"Oslo", 2, 1, 1}, {"Hall", 3, 1, 2}},
+                              {{"10:00", 1, 2, 1}},
+                              {{"Tue", 0, 1, 1}, {"Closed", 1, 3, 1}}});
+  EXPECT_THAT(outline_of(tree), testing::EndsWith(R"(Table "Day" | "Time" | "Where" | <
+"Mon" | "9:00" | "Oslo" | "Hall"
+^ | "10:00" | < | ^
+"Tue" | "Closed" | < | <)"));
+  const Screen screen = screen_of(tree);
+  const auto cells = [&](const char* target) {
+    std::vector<std::string> labels;
+    std::ranges::transform(match_target(screen, parse_target(target).value()), std::back_inserter(labels),
+                           &Entry::label);
+    return labels;
+  };
+  EXPECT_THAT(cells("Tue >> Time"), ElementsAre("Closed"));
+  EXPECT_THAT(cells("Tue >> Where"), ElementsAre("Closed"));
+  EXPECT_THAT(cells("10:00 >> Day"), ElementsAre("Mon"));
+  EXPECT_THAT(cells("10:00 >> Hall"), ElementsAre("Hall"));
+  EXPECT_THAT(cells("Mon >> Time"), ElementsAre("9:00", "10:00"));
+  EXPECT_THAT(cells("9:00 >> Where"), ElementsAre("Oslo", "Hall"));
+}
+
+TEST(Tables, AColumnIsFoundThoughNoRowHasThemAll) {
+  EXPECT_THAT(
+      outline_of(table_of(
+          {{{"A", 0, 2, 1}, {"B", 2, 1, 1}}, {{"C", 0, 1, 1}, {"D", 1, 2, 1}}, {{"E", 0, 1, 1}, {"F", 1, 1, 1}}})),
+      testing::EndsWith("Table \"A\" | < | \"B\"\n\"C\" | \"D\" | <\n\"E\" | \"F\" | -"));
+}
+
+TEST(Tables, ACellThatIsScrolledAwayIsNotCalledEmpty) {
+  Tree tree = table_of({{{"Mon", 0, 1, 2}, {"", 1, 1, 1}}, {{"10:00", 1, 1, 1}}});
+  tree.nodes[1].frame.y = -100;
+  EXPECT_THAT(outline_of(tree), testing::EndsWith("Table \"Mon\" | …\n^ | \"10:00\""));
+}
+
 TEST(Tables, AChangedCellComesWithItsRow) {
   const auto stock = [](const char* left) {
     return grid_of({{"Item", "Sold", "Left"}, {"Figs", "1", left}, {"Yams", "3", "4"}});

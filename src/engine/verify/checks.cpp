@@ -24,17 +24,23 @@ bool has_state(const Screen& screen, const Entry& entry, const std::string& stat
 
 /// Whether the entry has this value. A text's value is its content, so that `assert id=total --value 42` works.
 bool has_value(const Screen& screen, const Entry& entry, const std::string& wanted) {
+  const auto is_wanted = [&](const std::string& text) { return text_matches(wanted, text, false); };
+  const auto has_wanted_label = [&](const Node& part) {
+    return (!part.label.empty() && is_wanted(part.label)) || (!part.drawn_label.empty() && is_wanted(part.drawn_label));
+  };
   if (entry.cell_node >= 0) {
-    return text_matches(wanted, screen.tree.nodes[entry.cell_node].label, false);
+    return has_wanted_label(screen.tree.nodes[entry.cell_node]);
   }
   const Node& node = screen.node(entry);
-  if (entry.role == Role::text_field || !node.value.empty()) {
-    return node.value == wanted || (!wanted.empty() && text_matches(wanted, node.value, false));
+  if (entry.role == Role::text_field) {
+    return field_text_matches(wanted, node.value);
   }
-  const auto is_wanted = [&](const std::string& text) { return text_matches(wanted, text, false); };
+  if (!node.value.empty()) {
+    return is_wanted(node.value);
+  }
   const auto inner = std::span(screen.tree.nodes).subspan(entry.node, node.end - entry.node);
   return is_wanted(entry.label) || (entry.label.empty() && !entry.icon.empty() && is_wanted(entry.icon)) ||
-         std::ranges::any_of(inner, [&](const Node& part) { return !part.label.empty() && is_wanted(part.label); });
+         std::ranges::any_of(inner, has_wanted_label);
 }
 
 Result<CheckMatch> check_app_value(Session& session, const Expectation& expected, Millis max_wait) {

@@ -72,10 +72,13 @@ void EntryTexts::add(Entry& entry, const Tree& tree, int node) {
     piece.unmatched = text->size() <= k_max_printed_length ? piece.text : fold_case(cut(*text, k_max_printed_length));
     m_pieces.push_back(std::move(piece));
     entry.text_nodes.push_back(node);
-    if (entry.label.empty()) {
+    // Every file input draws the same words, so they do not name it. It can still take a caption as its label.
+    const bool is_browsers_text = tree.nodes[entry.node].is_file_input && source.is_file_input && node != entry.node;
+    if (entry.label.empty() && !is_browsers_text) {
       entry.label = *text;
     } else {
       entry.texts.push_back(*text);
+      entry.text_nodes.resize(1 + entry.texts.size(), node);
     }
   }
 }

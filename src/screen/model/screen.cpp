@@ -12,6 +12,12 @@
 
 namespace tapsight {
 
+const std::string& Screen::drawn_text(const Entry& entry, size_t index) const {
+  const std::string& text = entry.nth_text(index);
+  const Node& source = tree.nodes[index < entry.text_nodes.size() ? entry.text_nodes[index] : entry.node];
+  return !source.drawn_label.empty() && source.label == text ? source.drawn_label : text;
+}
+
 std::vector<int> Screen::entry_indexes() const {
   std::vector<int> indexes(tree.nodes.size(), -1);
   for (int i = 0; i < std::ssize(entries); ++i) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -96,8 +97,23 @@ struct List {
   Rect bounds;
 };
 
+/// A place in a table.
+struct CellAddress {
+  int row = 0;
+  int column = 0;
+
+  auto operator<=>(const CellAddress&) const = default;
+};
+
 struct Table {
-  std::vector<Rect> columns;  ///< In reading order. Only the left and right edges are meaningful.
+  std::vector<Rect> columns;                   ///< In reading order. Only the left and right edges are meaningful.
+  std::map<CellAddress, CellAddress> spanned;  ///< For each place that a cell extends over, where that cell begins.
+
+  /// Where the cell at this place begins. That is where its entries are.
+  CellAddress origin_of(const CellAddress& place) const {
+    const auto found = spanned.find(place);
+    return found == spanned.end() ? place : found->second;
+  }
 };
 
 /// The parts of a screen, found once and shared by layout, refs, proof and queries.
@@ -128,6 +144,9 @@ struct Screen {
   const std::string& label_or_hint(const Entry& entry) const {
     return entry.label.empty() ? node(entry).hint : entry.label;
   }
+
+  /// The same as `Entry::nth_text`, but in the case in which the text is drawn.
+  const std::string& drawn_text(const Entry& entry, size_t index) const;
 
   /// For each node, the index of its entry, or -1.
   std::vector<int> entry_indexes() const;

@@ -26,7 +26,7 @@ void clean_node(Node& node) {
   if (node.password) {
     node.value = bullets(count_characters(node.value));
   }
-  for (std::string* text : {&node.label, &node.text, &node.hint, &node.id, &node.icon}) {
+  for (std::string* text : {&node.label, &node.drawn_label, &node.text, &node.hint, &node.id, &node.icon}) {
     clean_text(*text);
   }
   std::ranges::for_each(node.options, clean_text);

@@ -82,7 +82,8 @@ struct Node {
   Role role = Role::group;
   Rect frame;
   std::string label;
-  std::string text;  ///< Drawn text, where it differs from the label.
+  std::string text;         ///< Drawn text, where it differs from the label.
+  std::string drawn_label;  ///< The label in the case in which it is drawn, if a style changes that.
   std::string value;
   std::string hint;  ///< A field's placeholder.
   std::string id;
@@ -121,7 +122,8 @@ struct Node {
   bool invalid = false;
   bool struck = false;  ///< The text is struck through.
   bool is_header_row = false;
-  bool is_file_input = false;
+  bool has_spanning_cell = false;
+  bool is_file_input = false;     ///< Also set for the texts that the browser draws in one.
   bool highlighted = false;       ///< Styled differently from its siblings, with no declared state.
   bool after_divider = false;     ///< The page draws a horizontal rule just before the element.
   bool hidden = false;            ///< The platform reports the element as invisible. Children do not inherit this.

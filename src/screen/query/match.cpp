@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <set>
 
 #include "base/text.hpp"
 #include "screen/identity/names.hpp"
@@ -36,8 +37,13 @@ std::string without_caption_marks(std::string_view text) {
 bool any_name_passes(const Screen& screen, const Entry& entry, const TextTest& test) {
   const Node& node = screen.node(entry);
   const auto passes = [&](const std::string& text) { return !text.empty() && test(text); };
-  return passes(entry.label) || std::ranges::any_of(entry.texts, passes) || passes(node.hint) ||
-         (!entry.texts.empty() && passes(entry.label + " " + join(entry.texts, " "))) ||
+  for (size_t i = 0; i <= entry.texts.size(); ++i) {
+    const std::string& drawn = screen.drawn_text(entry, i);
+    if (passes(drawn) || (drawn != entry.nth_text(i) && passes(entry.nth_text(i)))) {
+      return true;
+    }
+  }
+  return passes(node.hint) || (!entry.texts.empty() && passes(entry.label + " " + join(entry.texts, " "))) ||
          (entry.label.empty() && passes(entry.icon));
 }
 
@@ -174,17 +180,13 @@ bool is_in_inner_row(const Screen& screen, const Entry& anchor, const Entry& ent
   return false;
 }
 
-/// Whether the anchor's table cell reaches down into the entry's row, as a cell with a `rowspan` does.
-bool is_in_spanned_row(const Screen& screen, const Entry& anchor, const Entry& entry) {
-  if (anchor.cell.table < 0 || entry.cell.table != anchor.cell.table || entry.cell.row <= anchor.cell.row) {
+/// Whether the upper entry's table cell reaches down into the lower entry's row, as a cell with a `rowspan` does.
+bool reaches_row(const Screen& screen, const Entry& upper, const Entry& lower) {
+  if (upper.cell.table < 0 || lower.cell.table != upper.cell.table || lower.cell.row <= upper.cell.row) {
     return false;
   }
-  const Tree& tree = screen.tree;
-  const int row = tree.closest(anchor.node, [&](int node) { return node < 0 || !tree.nodes[node].cells.empty(); });
-  return row >= 0 && std::ranges::any_of(tree.nodes[row].cells, [&](const Rect& cell) {
-           return cell.contains(screen.node(anchor).frame.centre()) &&
-                  screen.node(entry).frame.centre().y < cell.bottom();
-         });
+  const Table& table = screen.structure.tables[upper.cell.table];
+  return table.origin_of({lower.cell.row, upper.cell.columns[0]}).row == upper.cell.row;
 }
 
 /// The `entries` that are in the anchor's row. In a tree with no row nodes, these come just after the anchor.
@@ -210,7 +212,7 @@ std::vector<Entry> entries_in_anchor_row(const Screen& screen, const Entry& anch
                                        node.frame.y - anchor_frame.bottom() <= band_height(tree.screen);
     const bool in_anchor_row =
         is_larger_than_row(container) ? is_sibling_just_below : tree.contains(container, entry.node);
-    if (is_in_spanned_row(screen, anchor, entry) ||
+    if (reaches_row(screen, anchor, entry) || reaches_row(screen, entry, anchor) ||
         (in_anchor_row && !is_in_inner_row(screen, anchor, entry, container) &&
          ((!is_larger_than_row(container) && is_row(container)) ||
           !belongs_to_other_text(screen, anchor, entry, container)))) {
@@ -220,12 +222,12 @@ std::vector<Entry> entries_in_anchor_row(const Screen& screen, const Entry& anch
   return found;
 }
 
-/// Appends the cells of a table's row that are in a column.
-void add_cells(const Screen& screen, const TablePosition& row, int column, std::vector<Entry>& found) {
+/// Appends the entries of the cell that begins at this place.
+void add_cells(const Screen& screen, int table, const CellAddress& place, std::vector<Entry>& found) {
   for (const Entry& entry : screen.entries) {
     const std::vector<int>& columns = entry.cell.columns;
-    for (size_t i = 0; entry.cell.table == row.table && entry.cell.row == row.row && i < columns.size(); ++i) {
-      if (columns[i] != column) {
+    for (size_t i = 0; entry.cell.table == table && entry.cell.row == place.row && i < columns.size(); ++i) {
+      if (columns[i] != place.column) {
         continue;
       }
       Entry& cell = found.emplace_back(entry);
@@ -238,19 +240,51 @@ void add_cells(const Screen& screen, const TablePosition& row, int column, std::
   }
 }
 
-/// For `Row >> Column`: the cells of the anchors' table rows that are under the header with this label.
-std::vector<Entry> find_cells(const Screen& screen, const std::vector<Entry>& anchors, const std::string& label) {
-  std::vector<Entry> found;
-  for (const Entry& anchor : anchors) {
-    for (const Entry& header : screen.entries) {
-      const TablePosition& position = header.cell;
-      const bool is_header = anchor.cell.row > 0 && position.table == anchor.cell.table && position.row == 0;
-      for (size_t i = 0; is_header && i < position.columns.size(); ++i) {
-        if (text_matches(label, header.nth_text(i), true)) {
-          add_cells(screen, anchor.cell, position.columns[i], found);
+/// All the places of the cell that begins at `origin`.
+std::vector<CellAddress> places_of(const Table& table, const CellAddress& origin) {
+  std::vector places{origin};
+  for (const auto& [place, begins_at] : table.spanned) {
+    if (begins_at == origin) {
+      places.push_back(place);
+    }
+  }
+  return places;
+}
+
+/// The columns under the headers that have this label.
+std::set<int> columns_named(const Screen& screen, int table, const std::string& label) {
+  std::set<int> columns;
+  for (const Entry& header : screen.entries) {
+    const TablePosition& position = header.cell;
+    for (size_t i = 0; position.table == table && position.row == 0 && i < position.columns.size(); ++i) {
+      if (text_matches(label, header.nth_text(i), true) || text_matches(label, screen.drawn_text(header, i), false)) {
+        for (const CellAddress& place : places_of(screen.structure.tables[table], {0, position.columns[i]})) {
+          columns.insert(place.column);
         }
       }
     }
+  }
+  return columns;
+}
+
+/// For `Row >> Column`: the cells of the anchors' table rows that are under the header with this label.
+std::vector<Entry> find_cells(const Screen& screen, const std::vector<Entry>& anchors, const std::string& label) {
+  std::set<std::pair<int, CellAddress>> cells;  // By table.
+  for (const Entry& anchor : anchors) {
+    const TablePosition& position = anchor.cell;
+    if (position.row == 0) {
+      continue;
+    }
+    const Table& table = screen.structure.tables[position.table];
+    for (const int column : columns_named(screen, position.table, label)) {
+      for (const CellAddress& place : places_of(table, {position.row, position.columns[0]})) {
+        cells.emplace(position.table, table.origin_of({place.row, column}));
+      }
+    }
+  }
+  std::vector<Entry> found;
+  for (const auto& [table, place] : cells) {
+    add_cells(screen, table, place, found);
   }
   return found;
 }
@@ -298,6 +332,20 @@ bool text_matches(std::string_view typed, std::string_view text, bool loosely) {
   return std::ranges::count(printed_forms(wanted, actual), wanted) > 0 ||
          ((quoted || wanted.find('\\') != std::string::npos) &&
           std::ranges::count(printed_forms(wanted, std::string(text)), inner, escape) > 0);
+}
+
+bool field_text_matches(std::string_view typed, std::string_view text) {
+  // A no-break space, as in a formatted amount, looks like a space and is typed as one.
+  const auto with_plain_spaces = [](std::string_view original) {
+    static const RE2 no_break_space(R"([\x{A0}\x{202F}])");
+    std::string plain(original);
+    RE2::GlobalReplace(&plain, no_break_space, " ");
+    return plain;
+  };
+  const std::string wanted = with_plain_spaces(typed);
+  return std::ranges::any_of(printed_forms(wanted, with_plain_spaces(text)), [&](const std::string& form) {
+    return form == wanted || escape(form) == wanted || quote(form) == wanted;
+  });
 }
 
 std::vector<Entry> match_target(const Screen& screen, const Target& target) {

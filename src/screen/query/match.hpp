@@ -13,6 +13,9 @@ namespace tapsight {
 /// CSS selector may match a node with no outline line, which gets a synthetic entry.
 std::vector<Entry> match_target(const Screen& screen, const Target& target);
 
+/// Whether `typed` is a field's text, or that text as it was printed. Unlike in a label, white space counts.
+bool field_text_matches(std::string_view typed, std::string_view text);
+
 /// Whether the entry has the target's role, container and limits.
 bool passes_filters(const Screen& screen, const Entry& entry, const Target& target);
 

@@ -34,6 +34,10 @@ class LineWriter {
     for (const Entry& entry : screen.entries) {
       if (entry.cell.table >= 0 && !is_listed(screen, entry, options)) {
         m_hidden_cells.emplace(entry.cell.table, entry.cell.row, entry.cell.columns[0]);
+      } else if (entry.cell.table >= 0 && !screen.structure.tables[entry.cell.table].spanned.empty()) {
+        for (const int column : entry.cell.columns) {
+          m_filled_cells.emplace(entry.cell.table, entry.cell.row, column);
+        }
       }
     }
   }
@@ -70,7 +74,7 @@ class LineWriter {
         without_texts.texts.clear();
         prefix += format(without_texts) + " ";
         for (size_t i = 0; i < entry->cell.columns.size(); ++i) {
-          cells[entry->cell.columns[i]].push_back(printed_text(entry->nth_text(i), m_options));
+          cells[entry->cell.columns[i]].push_back(printed_text(m_screen, *entry, i, m_options));
         }
       } else if (!m_screen.node(*entry).cells.empty()) {
         prefix += format(*entry) + " ";
@@ -81,16 +85,25 @@ class LineWriter {
     const int scroller = m_screen.place(*entries[0]).scroller;
     const Rect& viewport =
         scroller < 0 || !m_screen.visible(*entries[0]) ? m_screen.tree.screen : m_screen.places[scroller].visible;
+    // A cell that spans rows can be in view when the rest of its row is not.
+    const Tree& tree = m_screen.tree;
+    const int row = tree.closest(entries[0]->node, [&](int node) { return !tree.nodes[node].cells.empty(); });
+    const bool is_row_in_view = row < 0 || overlap_vertically(tree.nodes[row].frame, viewport);
     std::vector<std::string> printed;
     for (size_t i = 0; i < cells.size(); ++i) {
       const Rect& column = table.columns[i];
       // A cell's content is unknown unless all of its column is in view.
-      const bool is_known = m_options.all || (column.x >= viewport.x - 1 && column.right() <= viewport.right() + 1);
-      const bool is_hidden = m_hidden_cells.contains({table_index, entries[0]->cell.row, static_cast<int>(i)});
+      const bool is_known =
+          m_options.all || (is_row_in_view && column.x >= viewport.x - 1 && column.right() <= viewport.right() + 1);
+      const bool is_in_view = m_options.all || (column.right() > viewport.x && column.x < viewport.right());
+      const CellAddress origin = table.origin_of({entries[0]->cell.row, static_cast<int>(i)});
+      const std::tuple origin_key(table_index, origin.row, origin.column);
       if (!cells[i].empty()) {
         printed.push_back(join(cells[i], " "));
-      } else if (m_options.all || (column.right() > viewport.x && column.x < viewport.right())) {
-        printed.emplace_back(is_known && !is_hidden ? "-" : k_ellipsis);
+      } else if (is_in_view && m_filled_cells.contains(origin_key)) {
+        printed.emplace_back(origin.row < entries[0]->cell.row ? "^" : "<");
+      } else if (is_in_view) {
+        printed.emplace_back(is_known && !m_hidden_cells.contains(origin_key) ? "-" : k_ellipsis);
       }
     }
     return prefix + join(printed, " | ");
@@ -100,6 +113,7 @@ class LineWriter {
   const OutlineOptions& m_options;
   std::unordered_map<std::string_view, int> m_id_counts;
   std::set<std::tuple<int, int, int>> m_hidden_cells;  ///< By table, row and column.
+  std::set<std::tuple<int, int, int>> m_filled_cells;  ///< Those that are printed, in tables with spanning cells.
   int m_last_table = -1;
 };
 

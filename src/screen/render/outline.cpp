@@ -121,6 +121,11 @@ std::string printed_text(std::string_view text, const OutlineOptions& options) {
   return quote(options.budget == 0 ? std::string(text) : cut(text, k_max_printed_length));
 }
 
+std::string printed_text(const Screen& screen, const Entry& entry, size_t index, const OutlineOptions& options) {
+  const bool is_struck = index < entry.text_nodes.size() && screen.tree.nodes[entry.text_nodes[index]].struck;
+  return printed_text(screen.drawn_text(entry, index), options) + (is_struck ? " struck" : "");
+}
+
 std::string header_line(const Screen& screen) {
   const Rect& area = screen.tree.screen;
   const std::string name = escape(cut(screen.tree.app, 60));
@@ -150,8 +155,7 @@ std::string entry_body(const Screen& screen, const Entry& entry, const OutlineOp
   const bool is_icon = entry.role == Role::image && entry.label.empty();
   std::string line(entry.role == Role::text || is_icon ? "" : role_name(entry.role));
   for (size_t i = entry.label.empty() || entry.label_in_parent ? 1 : 0; i <= entry.texts.size(); ++i) {
-    append(line, printed_text(entry.nth_text(i), options));
-    append(line, i < entry.text_nodes.size() && screen.tree.nodes[entry.text_nodes[i]].struck ? "struck" : "");
+    append(line, printed_text(screen, entry, i, options));
   }
   if (options.all) {
     for (const std::string& text : entry.clipped) {
@@ -203,8 +207,10 @@ std::string entry_name(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
   std::string name = entry.ref != 0 ? fmt::format("@{}", entry.ref) : "";
   append(name, entry.role == Role::text ? "" : role_name(entry.role));
-  if (const std::string& label = screen.label_or_hint(entry); !label.empty()) {
-    append(name, quote(cut(label, 40)));
+  if (!entry.label.empty() || !node.hint.empty()) {
+    append(name, quote(cut(entry.label.empty() ? node.hint : screen.drawn_text(entry, 0), 40)));
+  } else if (!entry.texts.empty()) {
+    append(name, quote(cut(entry.texts[0], 40)));
   } else if (!entry.icon.empty()) {
     append(name, icon_text(entry.icon, {}));
   } else if (!node.id.empty()) {

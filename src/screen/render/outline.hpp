@@ -34,6 +34,9 @@ bool has_row_number(const Screen& screen, const Entry& entry);
 /// Quoted, and cut unless the options print everything.
 std::string printed_text(std::string_view text, const OutlineOptions& options);
 
+/// One of an entry's texts as it is drawn: in its drawn case, and followed by `struck` if it is struck through.
+std::string printed_text(const Screen& screen, const Entry& entry, size_t index, const OutlineOptions& options);
+
 std::string header_line(const Screen& screen);
 
 /// Such as "more above and below"; empty if there is none.

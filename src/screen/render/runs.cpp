@@ -125,10 +125,10 @@ std::vector<size_t> number_days(const Screen& screen, LineSpan lines) {
   return days;
 }
 
-std::string format_day(const Entry& day) {
-  std::string texts = quote(day.label);
-  for (const std::string& text : day.texts) {
-    texts += " " + quote(cut(text, k_max_day_label_length));
+std::string format_day(const Screen& screen, const Entry& day) {
+  std::string texts = quote(screen.drawn_text(day, 0));
+  for (size_t i = 1; i <= day.texts.size(); ++i) {
+    texts += " " + quote(cut(screen.drawn_text(day, i), k_max_day_label_length));
   }
   return texts;
 }
@@ -148,8 +148,8 @@ void fold_days(const Screen& screen, std::vector<PrintedLine>& lines) {
   replace_runs(screen, lines, k_min_run, continues, [&](LineSpan run) {
     const Entry& last = *run.back().entry;
     std::vector<std::string> words = screen.states(last);
-    words.insert(words.begin(),
-                 fmt::format("{} {} to {}", role_name(last.role), format_day(*run[0].entry), format_day(last)));
+    words.insert(words.begin(), fmt::format("{} {} to {}", role_name(last.role), format_day(screen, *run[0].entry),
+                                            format_day(screen, last)));
     return join(words, " ");
   });
 }
@@ -167,9 +167,9 @@ void fold_keys(const Screen& screen, std::vector<PrintedLine>& lines) {
     return is_key(lines[i - 1]) && is_key(lines[i]) &&
            share_a_line(screen.node(*lines[i - 1].entry).frame, screen.node(*lines[i].entry).frame);
   };
-  replace_runs(screen, lines, k_min_run, continues, [](LineSpan run) {
+  replace_runs(screen, lines, k_min_run, continues, [&](LineSpan run) {
     std::vector<std::string_view> labels;
-    std::ranges::for_each(run, [&](const PrintedLine& key) { labels.push_back(key.entry->label); });
+    std::ranges::for_each(run, [&](const PrintedLine& key) { labels.push_back(screen.drawn_text(*key.entry, 0)); });
     return fmt::format("{} keys {}", role_name(run[0].entry->role), quote(join(labels, " ")));
   });
 }

@@ -21,6 +21,7 @@ struct TableItem {
 struct TableRow {
   std::vector<TableItem> items;
   Rect extent;
+  int node = -1;  ///< Only for a declared row.
 };
 
 double horizontal_overlap(const Rect& a, const Rect& b) {
@@ -31,7 +32,7 @@ double horizontal_overlap(const Rect& a, const Rect& b) {
 void add_items(const Screen& screen, Entry& entry, bool split_texts, TableRow& row) {
   const Rect& frame = screen.node(entry).frame;
   row.extent = row.extent.unite(frame);
-  if (split_texts && entry.text_nodes.size() == 1 + entry.texts.size()) {
+  if (split_texts && !screen.node(entry).is_file_input && entry.text_nodes.size() == 1 + entry.texts.size()) {
     for (const int node : entry.text_nodes) {
       row.items.push_back({&entry, screen.tree.nodes[node].frame, true});
     }
@@ -49,16 +50,63 @@ int column_of(const Table& table, const Rect& frame) {
   return static_cast<int>(best - table.columns.begin());
 }
 
+/// With spanning cells, there may be no row that has every column. A column then begins wherever any cell does.
+std::vector<Rect> columns_between_edges(const Tree& tree, std::span<const TableRow> rows) {
+  std::vector<Rect> cells;
+  for (const TableRow& row : rows) {
+    std::ranges::copy(tree.nodes[row.node].cells, std::back_inserter(cells));
+  }
+  std::ranges::sort(cells, {}, &Rect::x);
+  std::vector<Rect> columns;
+  for (const Rect& cell : cells) {
+    if (columns.empty() || cell.x > columns.back().x + 1) {
+      columns.push_back(cell);
+    }
+    columns.back().width = std::min(columns.back().width, cell.width);
+  }
+  for (size_t i = 1; i < columns.size(); ++i) {
+    columns[i - 1].width = std::min(columns[i - 1].width, columns[i].x - columns[i - 1].x);
+  }
+  return columns;
+}
+
+/// Finds the cells that extend over several rows or columns. A browser's frames show that, whatever the markup.
+void find_spans(const Tree& tree, Table& table, std::span<const TableRow> rows) {
+  for (int first = 0; first < std::ssize(rows) && rows[first].node >= 0; ++first) {
+    for (const Rect& cell : tree.nodes[rows[first].node].cells) {
+      const auto reaches = [&](int row) {
+        const Rect& frame = tree.nodes[rows[row].node].frame;
+        return row == first || (frame.y > cell.y && frame.centre().y < cell.bottom());
+      };
+      std::optional<CellAddress> origin;
+      for (int row = first; row < std::ssize(rows) && reaches(row); ++row) {
+        for (int column = 0; column < std::ssize(table.columns); ++column) {
+          if (horizontal_overlap(table.columns[column], cell) < table.columns[column].width * 0.9) {
+            continue;
+          }
+          if (origin) {
+            table.spanned[{row, column}] = *origin;
+          } else {
+            origin = {row, column};
+          }
+        }
+      }
+    }
+  }
+}
+
 void add_table(Screen& screen, Table table, std::span<const TableRow> rows) {
-  if (screen.right_to_left != (table.columns.front().x > table.columns.back().x)) {
+  std::ranges::stable_sort(table.columns, {}, &Rect::x);
+  if (screen.right_to_left) {
     std::ranges::reverse(table.columns);
   }
+  find_spans(screen.tree, table, rows);
   const int number = static_cast<int>(screen.structure.tables.size());
   for (int row = 0; row < std::ssize(rows); ++row) {
     for (const TableItem& item : rows[row].items) {
       item.entry->cell.table = number;
       item.entry->cell.row = row;
-      item.entry->cell.columns.push_back(column_of(table, item.frame));
+      item.entry->cell.columns.push_back(table.origin_of({row, column_of(table, item.frame)}).column);
     }
   }
   screen.structure.tables.push_back(std::move(table));
@@ -87,6 +135,9 @@ void find_declared_tables(Screen& screen) {
   Table table;
   std::vector<TableRow> rows;
   const auto end_table = [&] {
+    if (std::ranges::any_of(rows, [&](const TableRow& row) { return tree.nodes[row.node].has_spanning_cell; })) {
+      table.columns = columns_between_edges(tree, rows);
+    }
     const auto is_crowded = [&](const TableRow& row) {
       return row.items.size() > k_max_entries_in_a_cell * table.columns.size();
     };
@@ -105,7 +156,7 @@ void find_declared_tables(Screen& screen) {
       end_table();
     }
     if (node >= 0 && node != previous) {
-      rows.emplace_back();
+      rows.push_back({.node = node});
       if (tree.nodes[node].cells.size() > table.columns.size()) {
         table.columns = tree.nodes[node].cells;
       }
@@ -212,7 +263,6 @@ void find_grids(Screen& screen) {
     const auto rows = std::span(lines).subspan(first, end - first);
     const bool is_grid = is_grid_of_values(table, rows);
     if (is_grid) {
-      std::ranges::sort(table.columns, {}, &Rect::x);
       add_table(screen, std::move(table), rows);
     }
     // After lines that are not a grid, the search resumes at the last of them, so that a long list takes linear time.
