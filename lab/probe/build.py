@@ -10,18 +10,26 @@ FRAMEWORK = JARS / "android-35.jar"
 
 
 def dex(inputs: list[Path], folder: Path) -> None:
-    options = ["--min-api", "26", "--no-desugaring", "--output", folder]
+    options = ["--min-api", "26", "--lib", FRAMEWORK, "--output", folder]
     run("java", *QUICK_JVM, "-cp", JARS / "r8.jar", "com.android.tools.r8.D8", *options, *inputs)
 
 
 def package(libraries: list[Path], library_dex: Path, folder: Path) -> None:
     options = ["--release", "8", "-nowarn", "-Xlint:none", "-cp", joined([*libraries, FRAMEWORK])]
     run("javac", *options, "-d", folder, *HERE.rglob("*.java"))
-    d8 = ["com.android.tools.r8.D8", "--min-api", "26", "--lib", FRAMEWORK, "--output", folder]
-    run("java", *QUICK_JVM, "-cp", JARS / "r8.jar", *d8, *folder.rglob("*.class"))
+    dex(list(folder.rglob("*.class")), folder)
     aapt2 = Path(ZipFile(JARS / "aapt2.jar").extract("aapt2", folder))
     aapt2.chmod(0o755)
-    run(aapt2, "link", "-I", JARS / "android-26.jar", "--manifest", HERE / "AndroidManifest.xml", "-o", folder / "probe.apk")
+    run(
+        aapt2,
+        "link",
+        "-I",
+        JARS / "android-26.jar",
+        "--manifest",
+        HERE / "AndroidManifest.xml",
+        "-o",
+        folder / "probe.apk",
+    )
     with ZipFile(folder / "probe.apk", "a") as apk:
         apk.write(folder / "classes.dex", "classes.dex")
         apk.write(library_dex / "classes.dex", "classes2.dex")
@@ -30,7 +38,7 @@ def package(libraries: list[Path], library_dex: Path, folder: Path) -> None:
 def build() -> Path:
     """Gives the APK."""
     libraries = sorted((JARS / "probe").glob("*.jar"))
-    library_dex = step("okhttp", [HERE / "libraries.txt"], lambda folder: dex(libraries, folder))
+    library_dex = step("okhttp", [HERE / "libraries.txt", Path(__file__)], lambda folder: dex(libraries, folder))
     inputs = [path for path in HERE.rglob("*.*") if path.suffix in {".java", ".xml", ".txt", ".py"}]
     return step("probe", inputs, lambda folder: package(libraries, library_dex, folder)) / "probe.apk"
 

@@ -149,6 +149,9 @@ class FlowRunner {
          .screenshot = [&] { return m_pool.takes_screenshots ? take_screenshot(client, folder).value_or("") : ""; },
          .progress = [&](const std::string& text) { progress(text); }});
     Result<> played = m_pool.start_session ? start_session(client) : Result<>();
+    if (played && m_pool.install) {
+      played = client.run(*m_pool.install).map([](const Reply&) {});
+    }
     if (played) {
       run.in_force = client.call(begin_flow).value_or(ProcedureReply<std::string>()).output;
       played = player.play(m_flows[&run - m_runs.data()]);

@@ -9,6 +9,7 @@ struct DevicePool {
   std::vector<std::string> devices;
   bool is_temporary = false;               ///< Each device is created for one flow, and stopped after it.
   std::optional<Arguments> start_session;  ///< For devices on a server: the command that starts a session.
+  std::optional<Arguments> install;        ///< The command that installs the app before each flow.
   bool takes_screenshots = false;
   ReviewOptions review;
 };

@@ -72,10 +72,10 @@ struct Backend {
   std::string_view platform;  ///< The name in `--platform` and in JSON.
   std::string_view ids;       ///< A sentence about the ids of its devices, for `devices --help`.
   std::vector<Variable> variables;
-  bool built_in = false;  ///< tapsight starts its devices itself, on `open`.
+  bool built_in = false;    ///< tapsight starts its devices itself, on `open`.
   bool has_window = false;  ///< Its devices take `--headed`.
-  bool remote = false;    ///< Its devices are sessions on a server.
-  bool fallback = false;  ///< Its ids have no fixed format, so other backends get to claim an id first.
+  bool remote = false;      ///< Its devices are sessions on a server.
+  bool fallback = false;    ///< Its ids have no fixed format, so other backends get to claim an id first.
 
   /// Whether the id names one of this backend's devices. It may return an error for an id that is a known mistake.
   Result<bool> (*has_id)(const std::string& id) = nullptr;

@@ -4,6 +4,7 @@ import json
 import os
 import plistlib
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -83,6 +84,8 @@ def prepare(request, name, folder):
         "PASSWORD": "hunter2hunter2",
         "SIMULATOR": "Test iPhone",
     }
+    device.env["XDG_CACHE_HOME"] = str(ROOT / "build/cache")
+    shutil.copy(BINARY.parent / "share/tapsight/sample.apk", folder / "app-debug.apk")
     (bundle := folder / "build/Debug-iphonesimulator/Shop.app").mkdir(parents=True)
     (bundle / "Info.plist").write_bytes(plistlib.dumps({"CFBundleIdentifier": "com.example.shop"}))
     for agent in [".claude/projects", ".codex/sessions"]:
@@ -106,7 +109,7 @@ def prepare(request, name, folder):
         (folder / "chrome.json").write_text(json.dumps(chrome_capabilities(browser)))
         (folder / "flows").mkdir()
         (folder / "flows/home.flow").write_text("open ${APP}\nassert Home")
-    elif name not in ("android.md", "ios.md", *GROCERY_PAGES):
+    elif name not in ("android.md", "ios.md", "jvm.md", *GROCERY_PAGES):
         device.sample()
     return device
 

@@ -19,21 +19,31 @@ struct Installer {
 // in tapsight's folder, so Chrome is installed instead.
 constexpr auto k_installers = std::to_array<Installer>({
     {"macos",
-     {"brew install --cask google-chrome", "brew install --cask android-platform-tools", "brew install ffmpeg", "brew install --cask temurin"}},
+     {"brew install --cask google-chrome", "brew install --cask android-platform-tools", "brew install ffmpeg",
+      "brew install --cask temurin"}},
     {"ubuntu",
      {("sudo apt-get install -y curl && curl -fLo /tmp/chrome.deb "
        "https://dl.google.com/linux/direct/google-chrome-stable_current_$(dpkg --print-architecture).deb && "
        "sudo apt-get install -y /tmp/chrome.deb"),
-      "sudo apt-get install -y adb", "sudo apt-get install -y ffmpeg", "sudo apt-get install -y openjdk-17-jre-headless"}},
-    {"debian", {"sudo apt-get install -y chromium", "sudo apt-get install -y adb", "sudo apt-get install -y ffmpeg", "sudo apt-get install -y default-jre-headless"}},
-    {"fedora", {"sudo dnf install chromium", "sudo dnf install android-tools", "sudo dnf install ffmpeg-free", "sudo dnf install java-latest-openjdk-headless"}},
-    {"arch", {"sudo pacman -S chromium", "sudo pacman -S android-tools", "sudo pacman -S ffmpeg", "sudo pacman -S jre-openjdk-headless"}},
-    {"suse", {"sudo zypper install chromium", "sudo zypper install android-tools", "sudo zypper install ffmpeg", "sudo zypper install java-21-openjdk-headless"}},
+      "sudo apt-get install -y adb", "sudo apt-get install -y ffmpeg",
+      "sudo apt-get install -y openjdk-17-jre-headless"}},
+    {"debian",
+     {"sudo apt-get install -y chromium", "sudo apt-get install -y adb", "sudo apt-get install -y ffmpeg",
+      "sudo apt-get install -y default-jre-headless"}},
+    {"fedora",
+     {"sudo dnf install chromium", "sudo dnf install android-tools", "sudo dnf install ffmpeg-free",
+      "sudo dnf install java-latest-openjdk-headless"}},
+    {"arch",
+     {"sudo pacman -S chromium", "sudo pacman -S android-tools", "sudo pacman -S ffmpeg",
+      "sudo pacman -S jre-openjdk-headless"}},
+    {"suse",
+     {"sudo zypper install chromium", "sudo zypper install android-tools", "sudo zypper install ffmpeg",
+      "sudo zypper install java-21-openjdk-headless"}},
 });
 
-constexpr std::array k_general_advice = {"npx playwright install chromium",
-                                         "install your system's package of adb, or Android Studio",
-                                         "install your system's package of ffmpeg", "install your system's package of Java 17 or later"};
+constexpr std::array k_general_advice = {
+    "npx playwright install chromium", "install your system's package of adb, or Android Studio",
+    "install your system's package of ffmpeg", "install your system's package of Java 17 or later"};
 
 }  // namespace
 

@@ -278,7 +278,8 @@ Result<Scrolled> scroll_to_end(Session& session, View view, int scroller, Axis a
     return !node.position && node.can_scroll && !remaining_distance(node, axis, sign);
   };
   if (can_go_on()) {
-    scrolled = TRY(drag_by(session, std::move(scrolled.view), scroller, axis, sign * 1e9, {}, after(k_time_before_flings)));
+    scrolled =
+        TRY(drag_by(session, std::move(scrolled.view), scroller, axis, sign * 1e9, {}, after(k_time_before_flings)));
   }
   const double dragged = scrolled.moved;
   const bool measured = scrolled.measured;

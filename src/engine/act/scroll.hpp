@@ -14,7 +14,7 @@ struct Scrolled {
   bool measured = true;     ///< False if a part of `moved` is estimated from the finger's travel.
   bool is_loading = false;  ///< The list is at its end, but more rows may still be loading.
   bool has_grown = false;   ///< More rows were loaded while the list was at its end.
-  bool has_flung = false;  ///< `moved` leaves out the flings, which cannot be measured.
+  bool has_flung = false;   ///< `moved` leaves out the flings, which cannot be measured.
 };
 
 /// Drags a scroller's content without a fling, measures how far it went, and drags again to correct it. With

@@ -44,7 +44,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Notice::Kind, {{Notice::Kind::answered, "answered"}
                                             {Notice::Kind::in_force, "in force"},
                                             {Notice::Kind::more, "more"},
                                             {Notice::Kind::note, "note"},
-{Notice::Kind::notification, "notification"},
+                                            {Notice::Kind::notification, "notification"},
                                             {Notice::Kind::replaced, "replaced"},
                                             {Notice::Kind::request, "request"},
                                             {Notice::Kind::toast, "toast"},

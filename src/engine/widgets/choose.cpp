@@ -229,7 +229,8 @@ Failure no_such_option(const Found& found, const Screen& popup, const std::strin
   }
   if (found.entry.role == Role::text_field && !found.node().readonly && !found.node().value.empty()) {
     return fail(Code::not_found,
-                fmt::format("{} holds {}, and offers no option {} for that", found.name(), quote(cut(found.node().value, 40)), quote(option)),
+                fmt::format("{} holds {}, and offers no option {} for that", found.name(),
+                            quote(cut(found.node().value, 40)), quote(option)),
                 "to replace its text, fill it and then tap the suggestion");
   }
   if (popup.entries.empty()) {

@@ -47,7 +47,9 @@ struct Score {
 /// Parses a rating, such as "2.5 stars out of 5".
 std::optional<Score> parse_score(const std::string& text) {
   Score score;
-  return RE2::FullMatch(text, R"((\d+(?:\.\d+)?) (?:\pL+ )?out of (\d+))", &score.value, &score.max) ? std::optional(score) : std::nullopt;
+  return RE2::FullMatch(text, R"((\d+(?:\.\d+)?) (?:\pL+ )?out of (\d+))", &score.value, &score.max)
+             ? std::optional(score)
+             : std::nullopt;
 }
 
 class SliderSearch {

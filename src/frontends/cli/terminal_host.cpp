@@ -140,8 +140,9 @@ Result<Reply> TerminalHost::send(const std::string& device, Request request, boo
   const DeviceFolder folder = TRY(prepare_device_folder(device));
   if (!request.settings.may_start && is_built_in(device) && !is_in_use(device, folder.path)) {
     if (device == k_built_in_device) {
-      return fail(Code::no_device, "no device is running",
-                  "start a built-in one: tapsight open URL, or tapsight open FILE.apk; or attach a phone: tapsight devices");
+      return fail(
+          Code::no_device, "no device is running",
+          "start a built-in one: tapsight open URL, or tapsight open FILE.apk; or attach a phone: tapsight devices");
     }
     return fail(Code::no_device, device + " is not running",
                 fmt::format("start it: {} --device {}", start_command(device), shell_quote(device)));

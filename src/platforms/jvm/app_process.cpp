@@ -89,7 +89,8 @@ void AppProcess::collect() {
 
 Result<AgentReply> AppProcess::query(const Json& request, Millis duration, const Cancel& cancel) {
   Result<AgentReply> reply = call(request, duration + k_jvm_extra_time, &cancel);
-  const Result<> checked = reply.and_then([&](const AgentReply& got) { return check_agent_reply(got.header, Sent::no, log_hint()); });
+  const Result<> checked =
+      reply.and_then([&](const AgentReply& got) { return check_agent_reply(got.header, Sent::no, log_hint()); });
   if (!checked && !cancel.raised()) {
     collect();
   }

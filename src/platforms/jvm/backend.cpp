@@ -50,14 +50,17 @@ const RegisterBackend jvm_backend([] {
                     {"XDG_CACHE_HOME"}},
       .built_in = true,
       .has_id = [](const std::string& id) -> Result<bool> { return id == "jvm" || is_named_id(id, "jvm"); },
-      .open = [](const std::string& /*id*/, const Path& folder,
-                 const DeviceSettings& settings) { return open_jvm_device(folder, settings.environment, settings.may_start); },
+      .open =
+          [](const std::string& /*id*/, const Path& folder, const DeviceSettings& settings) {
+            return open_jvm_device(folder, settings.environment, settings.may_start);
+          },
       .is_in_use = jvm_is_in_use,
       .prepare_install = prepare_jvm_install,
       .describe = [](const std::string& id, const Path& folder) -> Result<AttachedDevice> {
         return AttachedDevice{id, jvm_is_in_use(folder) ? "running" : "stopped", "Android 15 on Java 411x914"};
       },
-      .doctor = [](const DoctorContext& doctor) { doctor.report("jvm", describe_jvm_runtime(doctor), doctor.downloads); }};
+      .doctor =
+          [](const DoctorContext& doctor) { doctor.report("jvm", describe_jvm_runtime(doctor), doctor.downloads); }};
 });
 
 }  // namespace

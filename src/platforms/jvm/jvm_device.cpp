@@ -235,7 +235,8 @@ class JvmDevice final : public Device,
                                         const Cancel& /*cancel*/) override {
     const std::string value = text_at(m_conditions, condition_name(condition).c_str());
     const Point size = number_pair(value);
-    return ConditionState{condition == Condition::size ? fmt::format("{}x{}", rounded(size.x), rounded(size.y)) : value, value};
+    return ConditionState{condition == Condition::size ? fmt::format("{}x{}", rounded(size.x), rounded(size.y)) : value,
+                          value};
   }
 
   Result<> set_condition(Condition condition, const std::string& value, const Cancel& cancel) override {
@@ -318,7 +319,8 @@ class JvmDevice final : public Device,
   }
 
   Result<> start(const std::string& package, const Cancel& cancel) {
-    const Path runtime = TRY(install_jvm_runtime(m_environment, [](std::string_view) {}, cancel));
+    const Path runtime = TRY(install_jvm_runtime(
+        m_environment, [](std::string_view) {}, cancel));
     if (!m_java) {
       m_java = TRY(find_java(m_environment));
     }
@@ -370,9 +372,10 @@ class JvmDevice final : public Device,
   Result<> check_ending() {
     note_ending();
     if (const std::optional<std::string> limit = std::exchange(m_limit, std::nullopt)) {
-      return fail(Code::unsupported,
-                  "the built-in device has met a limit of its own, which is no fault of the app: " + escape(cut(*limit, 400)),
-                  "check this part on an emulator or a phone; to go on here: tapsight open " + m_app);
+      return fail(
+          Code::unsupported,
+          "the built-in device has met a limit of its own, which is no fault of the app: " + escape(cut(*limit, 400)),
+          "check this part on an emulator or a phone; to go on here: tapsight open " + m_app);
     }
     return {};
   }

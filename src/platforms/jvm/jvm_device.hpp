@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/device.hpp"
 #include "base/os/process.hpp"
+#include "device/device.hpp"
 
 namespace tapsight {
 

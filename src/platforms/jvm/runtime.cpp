@@ -23,7 +23,8 @@ std::vector<std::string> java_candidates(const Environment& environment) {
 /// Asks the program itself, which may be a version manager's script. The version is 0 if it does not answer.
 JavaInstall inspect_java(const Path& program) {
   const std::string settings =
-      run_process({program, "-XX:TieredStopAtLevel=1", "-XshowSettings:properties", "-version"}, {}, "", after(30s), Cancel())
+      run_process({program, "-XX:TieredStopAtLevel=1", "-XshowSettings:properties", "-version"}, {}, "", after(30s),
+                  Cancel())
           .value_or(ProcessResult())
           .error;
   JavaInstall java;
@@ -52,9 +53,10 @@ Result<> run_installer(const JavaInstall& java, const Path& folder, const Fd& lo
                        const std::function<void(std::string_view)>& progress, const Cancel& cancel) {
   Pipe output = TRY(make_pipe());
   // The installer holds the lock too, in case it outlives this process.
-  const pid_t child = TRY(spawn({{java.program(), "-Duser.home=" + environment_value("HOME"), "-cp", folder / "device.jar",
-                                  "dev.tapsight.jvm.install.Installer", folder.parent_path() / "jars", folder},
-                                 {-1, output.write.get(), output.write.get(), lock.get()}}));
+  const pid_t child =
+      TRY(spawn({{java.program(), "-Duser.home=" + environment_value("HOME"), "-cp", folder / "device.jar",
+                  "dev.tapsight.jvm.install.Installer", folder.parent_path() / "jars", folder},
+                 {-1, output.write.get(), output.write.get(), lock.get()}}));
   output.write.close();
   MessageReader reader('\n', size_t{1} << 20U);
   std::string last_line;
@@ -71,7 +73,8 @@ Result<> run_installer(const JavaInstall& java, const Path& folder, const Fd& lo
   if (cancel.raised()) {
     return fail(Code::cancelled, "cancelled; the download resumes next time");
   }
-  return fail(Code::device_unavailable, "the built-in Android device could not be set up: " + escape(cut(last_line, 400)),
+  return fail(Code::device_unavailable,
+              "the built-in Android device could not be set up: " + escape(cut(last_line, 400)),
               "run it again to resume; a mirror goes in ~/.m2/settings.xml or TAPSIGHT_MAVEN_MIRROR");
 }
 

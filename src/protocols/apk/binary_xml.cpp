@@ -72,7 +72,8 @@ std::vector<XmlAttribute> read_binary_xml(std::string_view bytes) {
         const uint32_t value = little_endian(body, at + 16, 4);
         const bool is_string = little_endian(body, at + 15, 1) == k_string_type;
         attributes.push_back({pooled_string(pool, little_endian(body, 4, 4)), little_endian(ids, 4 * name, 4),
-                              pooled_string(pool, name), is_string ? pooled_string(pool, value) : "", is_string ? 0 : value});
+                              pooled_string(pool, name), is_string ? pooled_string(pool, value) : "",
+                              is_string ? 0 : value});
       }
     }
     rest.remove_prefix(size);

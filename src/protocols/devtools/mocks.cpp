@@ -103,8 +103,9 @@ int Mocks::post_patterns(Cdp& cdp, const std::string& session) const {
 
 void Mocks::answer(Cdp& cdp, const Json& paused_event, const std::string& session) {
   const Json& request = member(paused_event, "request");
-  const auto mock = std::find_if(m_mocks.rbegin(), m_mocks.rend(),
-                                 [&](const Mock& entry) { return RE2::FullMatch(text_at(request, "url"), mock_regex(entry)); });
+  const auto mock = std::find_if(m_mocks.rbegin(), m_mocks.rend(), [&](const Mock& entry) {
+    return RE2::FullMatch(text_at(request, "url"), mock_regex(entry));
+  });
   Json params = {{"requestId", member(paused_event, "requestId")}};
   const bool is_preflight = !request_header(request, "access-control-request-method").empty();
   if (mock == m_mocks.rend() || (is_preflight && mock->status == 0)) {

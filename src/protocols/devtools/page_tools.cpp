@@ -274,7 +274,8 @@ Result<NetworkAccess::Bodies> WebContentAccess::bodies_of(const PageRequest& req
     if (!reply.ok()) {
       return std::nullopt;
     }
-    return flag_at(reply.result, "base64Encoded") ? from_base64(text_at(reply.result, key)) : text_at(reply.result, key);
+    return flag_at(reply.result, "base64Encoded") ? from_base64(text_at(reply.result, key))
+                                                  : text_at(reply.result, key);
   };
   return Bodies{fetch("Network.getRequestPostData", "postData"), fetch("Network.getResponseBody", "body")};
 }

@@ -31,8 +31,7 @@ Result<> check_agent_reply(const Json& header, Sent sent, const std::string& hin
   }
   if (!error.empty() || !header.is_object()) {
     return fail(sent == Sent::no ? Code::device_unavailable : Code::outcome_unknown,
-                "the agent on the device failed with " + quote(cut(error, 300)),
-                hint, sent);
+                "the agent on the device failed with " + quote(cut(error, 300)), hint, sent);
   }
   return {};
 }
@@ -59,7 +58,7 @@ std::string agent_frame(AgentLink& link, double scale, const Cancel& stop) {
 }
 
 Result<NativeReading> AgentClient::read(const ReadRequest& request, bool after_input, Instant deadline,
-                                       const Cancel& cancel) {
+                                        const Cancel& cancel) {
   const AgentReply reply = TRY(query({{"op", "read"},
                                       {"timeout", time_left(deadline).count()},
                                       {"afterInput", after_input},
@@ -117,7 +116,7 @@ Result<std::string> AgentClient::capture(double scale, const Cancel& cancel) {
 }
 
 Result<Json> AgentClient::call_kit(const std::string& package, std::string_view method, std::string_view argument,
-                                  const Cancel& cancel) {
+                                   const Cancel& cancel) {
   const Json request = {{"op", "kit"}, {"package", package}, {"method", method}, {"argument", argument}};
   const Json response = parse_json(text_at(TRY(query(request, 0ms, cancel)).header, "kit"));
   return response.is_object() ? response : Json();

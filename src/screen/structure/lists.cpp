@@ -234,7 +234,8 @@ class ListFinder {
     list.score = static_cast<double>(rows.size()) * consistency * role_bonus * width_bonus;
     // A dialog's title, list and buttons are stacked too.
     const bool holds_list = !declared && !m_tree.conventions.is_web_page && std::ranges::any_of(rows, [&](int row) {
-      return std::ranges::count(std::span(m_tree.nodes).subspan(row, m_tree.nodes[row].end - row), Role::list, &Node::role) > 0;
+      return std::ranges::count(std::span(m_tree.nodes).subspan(row, m_tree.nodes[row].end - row), Role::list,
+                                &Node::role) > 0;
     });
     if (holds_list && rows.size() <= 3) {
       return;

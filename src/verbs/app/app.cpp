@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "engine/conditions/overrides.hpp"
-#include "verbs/app/install.hpp"
 #include "verbs/common/acting.hpp"
+#include "verbs/common/install.hpp"
 
 namespace tapsight {
 namespace {
@@ -90,11 +90,8 @@ Result<Work> plan_app_kill(Arguments& arguments) {
 
 template <AppChange::Kind Kind>
 Verb change_verb(std::string_view name, const std::vector<Word>& words, std::string_view summary) {
-  return {.name = name,
-          .words = words,
-          .summary = summary,
-          .traits = {Trait::sends_input},
-          .plan = plan_app_change<Kind>};
+  return {
+      .name = name, .words = words, .summary = summary, .traits = {Trait::sends_input}, .plan = plan_app_change<Kind>};
 }
 
 Verb launch_verb(std::string_view name, std::string_view summary) {

@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "engine/conditions/overrides.hpp"
 #include "protocols/apk/apk.hpp"
-#include "verbs/app/install.hpp"
 #include "verbs/common/acting.hpp"
+#include "verbs/common/install.hpp"
 
 namespace tapsight {
 namespace {
@@ -58,7 +58,9 @@ Result<Work> plan_open(Arguments& arguments) {
   }
   const std::string downloads = arguments.text("--downloads");
   return action(arguments, [address, downloads, fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
-    const std::string target = address.starts_with("file:") && is_android_package_file(address) ? TRY(install_apk(session, path_of_file(address))) : address;
+    const std::string target = address.starts_with("file:") && is_android_package_file(address)
+                                   ? TRY(install_apk(session, path_of_file(address)))
+                                   : address;
     if (!downloads.empty()) {
       TRY(TRY(ability<LocalBrowser>(session.device(), "download to this machine", "add --device web"))
               ->download_to(downloads));
@@ -79,8 +81,10 @@ const RegisterVerb open_verb([] {
       .help_order = 1,
       .words = {{"URL|APP|FILE.apk"}},
       .summary = "Open a page, a deep link or an app, and print its outline",
-      .details = "With no device attached, this starts a built-in one: for a page, a local Chromium with a 402x874 touch screen;\n"
-"for an APK, Android on this machine's Java. An APK is installed first, and its app keeps its data.",
+      .details =
+          "With no device attached, this starts a built-in one: for a page, a local Chromium with a 402x874 touch "
+          "screen;\n"
+          "for an APK, Android on this machine's Java. An APK is installed first, and its app keeps its data.",
       .examples = {"open localhost:3000", "open app-debug.apk", "open com.example.shop"},
       .options = joined({{omitted_from_history({"--headed", "", "Show the built-in browser's window, when it starts"}),
                           {"--fresh", "", "Delete the app's data first, or the site's storage and all cookies"},

@@ -10,7 +10,9 @@
 #include "flows/steps.hpp"
 #include "inspect/accepted.hpp"
 #include "platforms/registry.hpp"
+#include "protocols/apk/apk.hpp"
 #include "protocols/w3c/capabilities.hpp"
+#include "verbs/common/install.hpp"
 
 namespace tapsight {
 namespace {
@@ -95,7 +97,15 @@ Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRu
   return review;
 }
 
-Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flow_count, Host& host) {
+bool opens_apk(const Statements& flow) {
+  return std::ranges::any_of(flow, [](const Statement& statement) {
+    const std::vector<std::string>& words = statement.step.words;
+    return std::ranges::any_of(words, is_android_package_file) && (words[0] == "open" || words[0] == "app");
+  });
+}
+
+Result<DevicePool> read_device_pool(const Arguments& arguments, const std::vector<Statements>& flows, Host& host) {
+  const bool needs_android = is_android_package_file(arguments.text("--app")) || std::ranges::any_of(flows, opens_apk);
   DevicePool pool{.is_temporary = arguments.has("--grid") || arguments.has("--jobs"),
                   .takes_screenshots = arguments.has("--report") || arguments.has("--save-screens")};
   if (arguments.has("--grid") != arguments.has("--caps")) {
@@ -106,12 +116,17 @@ Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flow_coun
     pool.start_session = Arguments{
         "session start", {}, {{"--server-url", arguments.texts("--grid")}, {"--caps", arguments.texts("--caps")}}};
   }
+  if (arguments.has("--app")) {
+    TRY(arguments.refuse({"--grid"}, "together with --app; name the app in the capabilities"));
+    pool.install = Arguments{"app install", arguments.texts("--app")};
+  }
   if (pool.is_temporary) {
+    const std::string_view built_in = needs_android ? k_built_in_android_device : k_built_in_device;
     TRY(arguments.refuse({"--device"}, "together with --grid or --jobs, which create their own devices"));
     const auto jobs = static_cast<size_t>(arguments.number("--jobs"));
-    for (size_t job = 1; job <= std::min(jobs, flow_count); ++job) {
+    for (size_t job = 1; job <= std::min(jobs, flows.size()); ++job) {
       pool.devices.push_back(
-          fmt::format("{}:run-{}-{}", arguments.has("--grid") ? "webdriver" : k_built_in_device, getpid(), job));
+          fmt::format("{}:run-{}-{}", arguments.has("--grid") ? "webdriver" : built_in, getpid(), job));
     }
     return pool;
   }
@@ -122,7 +137,7 @@ Result<DevicePool> read_device_pool(const Arguments& arguments, size_t flow_coun
     }
   }
   if (pool.devices.empty()) {
-    pool.devices = {TRY(host.chosen_device(arguments))};
+    pool.devices = {TRY(needs_android ? device_for_apk(arguments, host) : host.chosen_device(arguments))};
   }
   return pool;
 }
@@ -186,7 +201,7 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
 Result<std::vector<FlowRun>> play_flows(const Arguments& arguments, Host& host) {
   std::vector<FlowRun> runs;
   const std::vector<Statements> flows = TRY(read_flows(arguments, runs));
-  DevicePool pool = TRY(read_device_pool(arguments, runs.size(), host));
+  DevicePool pool = TRY(read_device_pool(arguments, flows, host));
   pool.review = TRY(read_review(arguments, runs));
   run_flows(flows, runs, pool, host, host.cancel());
   return runs;
@@ -244,10 +259,11 @@ const RegisterVerb run_verb([] {
                   repeated({"--include-tags", "TAGS",
                             "Run only the Maestro flows with one of these tags, separated by commas"}),
                   repeated({"--exclude-tags", "TAGS", "Skip the Maestro flows with one of these tags"}),
+                  {"--app", "FILE", "Install this app before each flow"},
                   {"--check", "", "Only check the files"},
                   repeated({"--device", "ID", "Repeat it to spread the flows over those devices"}),
                   number_option("--jobs", "COUNT",
-                                "Run this many at once, each in a fresh built-in browser or grid session", {8, 1, 64}),
+                                "Run this many at once, each on a fresh built-in device or grid session", {8, 1, 64}),
                   {"--grid", "URL", "Give each flow a session on this Selenium Grid or device cloud (8 at once)"},
                   {"--caps", "FILE", "The capabilities for --grid, as JSON"}},
       .traits = {Trait::runs_steps},

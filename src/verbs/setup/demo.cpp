@@ -55,11 +55,13 @@ Result<Reply> run_demo(Arguments& arguments, Host& host) {
   if (is_android) {
     TRY(arguments.refuse({"--headed"}, "together with --android"));
   }
-  DemoSteps steps = is_android ? android_steps(TRY(find_sample("sample.apk"))) : web_steps(TRY(find_sample("sample-app/index.html")));
+  DemoSteps steps =
+      is_android ? android_steps(TRY(find_sample("sample.apk"))) : web_steps(TRY(find_sample("sample-app/index.html")));
   if (arguments.has("--headed")) {
     steps[0].emplace_back("--headed");
   }
-  const std::string device = fmt::format("{}:demo-{}", is_android ? k_built_in_android_device : k_built_in_device, getpid());
+  const std::string device =
+      fmt::format("{}:demo-{}", is_android ? k_built_in_android_device : k_built_in_device, getpid());
   Result<Reply> reply = play_demo(std::move(steps), device, host);
   std::ignore = host.stop(device);
   return reply;
@@ -69,7 +71,8 @@ const RegisterVerb demo_verb([] {
   return Verb{.name = "demo",
               .family = Family::setup,
               .summary = "Drive the sample app through a short task",
-              .options = {{"--android", "", "Drive a native app on the built-in Android device"}, {"--headed", "", "Show the browser's window"}},
+              .options = {{"--android", "", "Drive a native app on the built-in Android device"},
+                          {"--headed", "", "Show the browser's window"}},
               .traits = {Trait::needs_shell},
               .run_in_client = run_demo};
 });

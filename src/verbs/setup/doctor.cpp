@@ -32,7 +32,8 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
     return display_path(folder.parent_path());
   }));
   const Environment environment = device_environment();
-  const DoctorContext context{host, environment, attached_devices(environment).devices, arguments.has("--download"), report};
+  const DoctorContext context{host, environment, attached_devices(environment).devices, arguments.has("--download"),
+                              report};
   for (const Backend& backend : all_backends()) {
     if (backend.doctor != nullptr) {
       backend.doctor(context);
@@ -44,17 +45,16 @@ Result<Reply> run_doctor(Arguments& arguments, Host& host) {
 }
 
 const RegisterVerb doctor_verb([] {
-  return Verb{
-      .name = "doctor",
-      .family = Family::setup,
-      .help_order = 2,
-      .summary = "Check that everything needed is there and works",
-      .details = "--selftest drives a phone's Settings app, or a sample of its own, and changes no setting.",
-      .options = {{"--download", "", "Download what the built-in Android device needs, for use offline"},
-{"--selftest", "", "Try every ability on the device, and print a table"},
-                  {"--report", "FILE",
-                   "With --selftest, save versions, timings and failures for a bug report; no screen text"}},
-      .run_in_client = run_doctor};
+  return Verb{.name = "doctor",
+              .family = Family::setup,
+              .help_order = 2,
+              .summary = "Check that everything needed is there and works",
+              .details = "--selftest drives a phone's Settings app, or a sample of its own, and changes no setting.",
+              .options = {{"--download", "", "Download what the built-in Android device needs, for use offline"},
+                          {"--selftest", "", "Try every ability on the device, and print a table"},
+                          {"--report", "FILE",
+                           "With --selftest, save versions, timings and failures for a bug report; no screen text"}},
+              .run_in_client = run_doctor};
 });
 
 }  // namespace

@@ -71,11 +71,10 @@ Result<Reply> print_bodies(Session& session, const std::string& pattern, size_t 
   NetworkAccess& network = *TRY(network_of(session));
   const std::vector<PageRequest> requests = TRY(network.requests(session.cancel()));
   const RE2 wanted("(?i)" + pattern);
-  const auto found =
-      std::find_if(requests.rbegin(), requests.rend(), [&](const PageRequest& candidate) {
-        return candidate.type != "Preflight" &&
-               (pattern.empty() ? candidate.is_from_script() : RE2::PartialMatch(candidate.url, wanted));
-      });
+  const auto found = std::find_if(requests.rbegin(), requests.rend(), [&](const PageRequest& candidate) {
+    return candidate.type != "Preflight" &&
+           (pattern.empty() ? candidate.is_from_script() : RE2::PartialMatch(candidate.url, wanted));
+  });
   if (found == requests.rend()) {
     return fail(Code::not_found, "no request matches", "tapsight web network");
   }

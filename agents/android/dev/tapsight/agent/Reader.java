@@ -76,8 +76,9 @@ final class Reader {
     for (boolean first = true;; first = false) {
       long walkStart = Link.now();
       String work = platform.pendingWork();
-      Walk walk = platform.atomically(
-          () -> new Walk(platform.windows(), request.optBoolean("whole"), request.optBoolean("tags"), events.offsets()));
+      Walk walk = platform.atomically(()
+                                          -> new Walk(platform.windows(), request.optBoolean("whole"),
+                                              request.optBoolean("tags"), events.offsets()));
       work = work.isEmpty() ? platform.pendingWork() : work;
       Set<Long> changed = diffAndStore(walk.hashes);
       changed.removeAll(endlessNodes);
@@ -95,8 +96,8 @@ final class Reader {
       boolean webViewsReady = emptyWebViews.isEmpty() || walkStart >= webViewsReadyAt;
       boolean keyboardReady = keyboardReadyAt == 0 || walkStart >= keyboardReadyAt;
       boolean idle = walkStart >= idleAt() && webViewsReady && keyboardReady && changed.isEmpty()
-          && !mayBeOverscrolled(walk, walkStart) && walk.incompleteReason.isEmpty()
- && work.isEmpty() && walkStart >= lastWork + POLL_INTERVAL;
+          && !mayBeOverscrolled(walk, walkStart) && walk.incompleteReason.isEmpty() && work.isEmpty()
+          && walkStart >= lastWork + POLL_INTERVAL;
       // A dark screen has no windows to wait for.
       boolean timedOut =
           Link.now() >= deadline || walk.app.isEmpty() && platform.display().getState() != Display.STATE_ON;

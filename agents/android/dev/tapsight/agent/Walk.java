@@ -297,7 +297,9 @@ final class Walk {
   private void addStates(AccessibilityNodeInfo node) {
     add("checkable", node.isCheckable());
     add("checked", node.isChecked());
-    add("clickable", node.isClickable() || node.isLongClickable() || node.getActionList().contains(AccessibilityAction.ACTION_CLICK));
+    add("clickable",
+        node.isClickable() || node.isLongClickable()
+            || node.getActionList().contains(AccessibilityAction.ACTION_CLICK));
     add("focusable", node.isFocusable());
     add("focused", node.isFocused());
     add("selected", node.isSelected());
@@ -314,7 +316,8 @@ final class Walk {
   private void addScrolling(AccessibilityNodeInfo node) throws Exception {
     AccessibilityNodeInfo.CollectionInfo items = node.getCollectionInfo();
     add("collection", items != null);
-    add("single-choice", items != null && items.getSelectionMode() == AccessibilityNodeInfo.CollectionInfo.SELECTION_MODE_SINGLE);
+    add("single-choice",
+        items != null && items.getSelectionMode() == AccessibilityNodeInfo.CollectionInfo.SELECTION_MODE_SINGLE);
     if (node.isScrollable()) {
       List<AccessibilityAction> actions = node.getActionList();
       add("scrollable", true);

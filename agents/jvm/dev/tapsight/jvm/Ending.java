@@ -53,7 +53,8 @@ public record Ending(String kind, String text) {
     String text = describe(cause, isLimit);
     List<String> gaps = Reports.gaps();
     if (!isLimit && !gaps.isEmpty()) {
-      text = text.replaceFirst("(?m)$", " (perhaps because this device has no " + String.join(", no ", gaps).replace("$", "") + ")");
+      text = text.replaceFirst(
+          "(?m)$", " (perhaps because this device has no " + String.join(", no ", gaps).replace("$", "") + ")");
     }
     if (!isLimit && isNullInsideAndroid(cause)) {
       text = text.replaceFirst("(?m)$", " (inside Android, so this device may be at fault)");
@@ -84,15 +85,15 @@ public record Ending(String kind, String text) {
         .filter(frame -> keepsPlatform || isAppFrame(frame))
         .limit(MAX_FRAMES)
         .forEach(frame
-            -> text.append("\n\tat ")
-                   .append(new StackTraceElement(
-                       frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber())));
+            -> text.append("\n\tat ").append(new StackTraceElement(
+                frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber())));
     return text.toString();
   }
 
   /** A service that this device lacks answers with null, which Android's own code does not expect. */
   private static boolean isNullInsideAndroid(Throwable thrown) {
-    return thrown instanceof NullPointerException && thrown.getStackTrace().length > 0 && !isAppFrame(thrown.getStackTrace()[0]) && !thrown.getStackTrace()[0].getClassName().startsWith("java.");
+    return thrown instanceof NullPointerException && thrown.getStackTrace().length > 0
+        && !isAppFrame(thrown.getStackTrace()[0]) && !thrown.getStackTrace()[0].getClassName().startsWith("java.");
   }
 
   private static boolean isAppFrame(StackTraceElement frame) {

@@ -42,7 +42,8 @@ public final class Main {
       RuntimeEnvironment.setApplicationSupplier(ActivityThread::currentApplication);
       NativeRuntime.load(Path.of(arguments[0]));
       UrlConnection.install();
-      Phone.boot(folder, new JSONObject(Files.readString(folder.resolve("start.json"))), () -> agent.complete(new Agent(new JvmPlatform())));
+      Phone.boot(folder, new JSONObject(Files.readString(folder.resolve("start.json"))),
+          () -> agent.complete(new Agent(new JvmPlatform())));
       LogPatches.captureStandardStreams();
       Thread.setDefaultUncaughtExceptionHandler(Ending::crash);
       ActivityThread.main(new String[0]);

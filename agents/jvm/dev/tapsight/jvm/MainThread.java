@@ -39,9 +39,11 @@ public final class MainThread {
       try {
         return result.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException waiting) {
-        if (System.nanoTime() - Math.max(start, AppClassLoader.lastLoadNanos()) > TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS)) {
+        if (System.nanoTime() - Math.max(start, AppClassLoader.lastLoadNanos())
+            > TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS)) {
           abandoned.set(true);
-          IllegalStateException frozen = new IllegalStateException("the app's main thread has not responded for " + TIMEOUT_SECONDS + " s");
+          IllegalStateException frozen =
+              new IllegalStateException("the app's main thread has not responded for " + TIMEOUT_SECONDS + " s");
           frozen.setStackTrace(Looper.getMainLooper().getThread().getStackTrace());
           Ending.crash(Looper.getMainLooper().getThread(), Ending.asOnAPhone(frozen));
         }

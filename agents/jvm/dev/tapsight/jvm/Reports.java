@@ -59,6 +59,7 @@ public final class Reports {
     if (reports.size() == MAX_ENTRIES) {
       reports.removeFirst();
     }
-    reports.add(Map.of("kind", kind, "level", level, "text", text.substring(0, Math.min(text.length(), MAX_CHARACTERS))));
+    reports.add(
+        Map.of("kind", kind, "level", level, "text", text.substring(0, Math.min(text.length(), MAX_CHARACTERS))));
   }
 }

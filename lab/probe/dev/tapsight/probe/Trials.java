@@ -88,7 +88,9 @@ public final class Trials {
   }
 
   public void link() {
-    attempt(() -> "Linked " + Files.createSymbolicLink(new File(activity.getFilesDir(), "link").toPath(), Paths.get(argument)));
+    attempt(()
+                -> "Linked "
+            + Files.createSymbolicLink(new File(activity.getFilesDir(), "link").toPath(), Paths.get(argument)));
   }
 
   public void cat() {
@@ -101,7 +103,10 @@ public final class Trials {
 
   /** Java 17 has these sockets, though Android's API does not. */
   public void socket() {
-    attempt(() -> "Made " + SocketChannel.class.getMethod("open", ProtocolFamily.class).invoke(null, StandardProtocolFamily.valueOf("UNIX")));
+    attempt(()
+                -> "Made "
+            + SocketChannel.class.getMethod("open", ProtocolFamily.class)
+                  .invoke(null, StandardProtocolFamily.valueOf("UNIX")));
   }
 
   public void get() {
@@ -109,7 +114,11 @@ public final class Trials {
   }
 
   public void post() {
-    Request request = new Request.Builder().url(argument).post(RequestBody.create("{\"item\":7,\"password\":\"hunter2\"}", MediaType.get("application/json"))).build();
+    Request request =
+        new Request.Builder()
+            .url(argument)
+            .post(RequestBody.create("{\"item\":7,\"password\":\"hunter2\"}", MediaType.get("application/json")))
+            .build();
     attempt(() -> "Posted " + new OkHttpClient().newCall(request).execute().body().string());
   }
 
@@ -135,11 +144,15 @@ public final class Trials {
 
   public void alarm() {
     Intent ring = new Intent(activity, Components.Receiver.class).setAction("alarm");
-    activity.getSystemService(AlarmManager.class).set(AlarmManager.RTC, System.currentTimeMillis() + 100, PendingIntent.getBroadcast(activity, 0, ring, PendingIntent.FLAG_IMMUTABLE));
+    activity.getSystemService(AlarmManager.class)
+        .set(AlarmManager.RTC, System.currentTimeMillis() + 100,
+            PendingIntent.getBroadcast(activity, 0, ring, PendingIntent.FLAG_IMMUTABLE));
   }
 
   public void job() {
-    activity.getSystemService(JobScheduler.class).schedule(new JobInfo.Builder(7, new ComponentName(activity, Components.Job.class)).setOverrideDeadline(0).build());
+    activity.getSystemService(JobScheduler.class)
+        .schedule(
+            new JobInfo.Builder(7, new ComponentName(activity, Components.Job.class)).setOverrideDeadline(0).build());
   }
 
   public void provider() {
@@ -150,7 +163,13 @@ public final class Trials {
     NotificationManager manager = activity.getSystemService(NotificationManager.class);
     manager.createNotificationChannel(new NotificationChannel("news", "News", NotificationManager.IMPORTANCE_DEFAULT));
     Intent open = new Intent(Intent.ACTION_VIEW, Uri.parse("probe://provider"), activity, Probe.class);
-    manager.notify(1, new Notification.Builder(activity, "news").setSmallIcon(android.R.drawable.star_on).setContentTitle("Order shipped").setContentText("It arrives on Monday").setContentIntent(PendingIntent.getActivity(activity, 0, open, PendingIntent.FLAG_IMMUTABLE)).build());
+    manager.notify(1,
+        new Notification.Builder(activity, "news")
+            .setSmallIcon(android.R.drawable.star_on)
+            .setContentTitle("Order shipped")
+            .setContentText("It arrives on Monday")
+            .setContentIntent(PendingIntent.getActivity(activity, 0, open, PendingIntent.FLAG_IMMUTABLE))
+            .build());
     Probe.show("Notified");
   }
 
@@ -168,7 +187,8 @@ public final class Trials {
 
   public void configuration() {
     Configuration current = activity.getResources().getConfiguration();
-    Probe.show(current.getLocales().toLanguageTags() + " " + current.fontScale + " " + current.screenWidthDp + " " + (current.isNightModeActive() ? "dark " : "light ") + TimeZone.getDefault().getID());
+    Probe.show(current.getLocales().toLanguageTags() + " " + current.fontScale + " " + current.screenWidthDp + " "
+        + (current.isNightModeActive() ? "dark " : "light ") + TimeZone.getDefault().getID());
   }
 
   /** Encrypts and signs with keys from the key store, which it makes only once. */
@@ -194,7 +214,8 @@ public final class Trials {
       byte[] signed = signature.sign();
       signature.initVerify(store.getCertificate("pair"));
       Cipher.getInstance("AES/CBC/PKCS7Padding");
-      return (isNew ? "New keys " : "Old keys ") + Arrays.toString(cipher.doFinal(sealed)) + " " + signature.verify(signed);
+      return (isNew ? "New keys " : "Old keys ") + Arrays.toString(cipher.doFinal(sealed)) + " "
+          + signature.verify(signed);
     });
   }
 

@@ -34,7 +34,12 @@ public final class Profile extends Page {
     save.setAllCaps(false);
     save.setText("Save");
     save.setOnClickListener(button -> {
-      profile().edit().putString("name", name.getText().toString()).putInt("country", country.getSelectedItemPosition()).putBoolean("private", hidden.isChecked()).apply();
+      profile()
+          .edit()
+          .putString("name", name.getText().toString())
+          .putInt("country", country.getSelectedItemPosition())
+          .putBoolean("private", hidden.isChecked())
+          .apply();
       Toast.makeText(this, "Profile saved", Toast.LENGTH_SHORT).show();
       finish();
     });

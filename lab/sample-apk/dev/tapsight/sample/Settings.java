@@ -22,7 +22,9 @@ public final class Settings extends Page {
     ArrayAdapter<String> topics = new ArrayAdapter<>(this, android.R.layout.simple_list_item_1, TOPICS);
     ListView list = new ListView(this);
     list.setAdapter(topics);
-    list.setOnItemClickListener((parent, row, index, id) -> startActivity(new Intent(this, Topic.class).putExtra(Intent.EXTRA_TITLE, topics.getItem(index))));
+    list.setOnItemClickListener(
+        (parent, row, index,
+            id) -> startActivity(new Intent(this, Topic.class).putExtra(Intent.EXTRA_TITLE, topics.getItem(index))));
     EditText search = new EditText(this);
     search.setHint("Search");
     search.setSingleLine();

@@ -92,7 +92,8 @@ final class ClassTranslator {
     if (Annotations.constantOf(own.get("InnerClass.accessFlags")) instanceof Integer access) {
       String name = (String) Annotations.constantOf(own.get("InnerClass.name"));
       Type outer = name == null ? null : (Type) Annotations.constantOf(own.get("EnclosingClass.value"));
-      output.visitInnerClass(DexClasses.internalName(type), outer == null ? null : outer.getInternalName(), name, access);
+      output.visitInnerClass(
+          DexClasses.internalName(type), outer == null ? null : outer.getInternalName(), name, access);
     }
   }
 

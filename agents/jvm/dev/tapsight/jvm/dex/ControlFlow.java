@@ -60,7 +60,8 @@ final class ControlFlow {
   }
 
   Handler[] handlersOf(int index) {
-    return handlers[index] == null || !instructions.get(index).getOpcode().canThrow() ? new Handler[0] : handlers[index];
+    return handlers[index] == null || !instructions.get(index).getOpcode().canThrow() ? new Handler[0]
+                                                                                      : handlers[index];
   }
 
   int targetOf(int index) {

@@ -47,7 +47,7 @@ final class MethodTranslator {
       register -= Operations.widthOf(type);
     }
     if (!isStatic) {
-      registers.addParameter(register++, Value.ofType(method.getDefiningClass()));
+      registers.addParameter(register ++, Value.ofType(method.getDefiningClass()));
     }
     for (CharSequence type : parameters) {
       registers.addParameter(register, Value.ofType(type.toString()));
@@ -147,7 +147,8 @@ final class MethodTranslator {
     } else {
       boolean isInt = (kinds & Value.INT) != 0;
       registers.load(left, isInt ? Value.INT : Value.OBJECT);
-      opcode = (isInt ? Opcodes.IFEQ : Opcodes.IFNULL) + comparison - (Opcode.IF_EQZ.ordinal() - Opcode.IF_EQ.ordinal());
+      opcode =
+          (isInt ? Opcodes.IFEQ : Opcodes.IFNULL) + comparison - (Opcode.IF_EQZ.ordinal() - Opcode.IF_EQ.ordinal());
     }
     registers.code.visitJumpInsn(opcode, reach(target));
   }

@@ -33,7 +33,8 @@ record Download(String repository, String coordinates, long size, String sha256)
     Authenticator.setDefault(new Authenticator() {
       @Override
       protected PasswordAuthentication getPasswordAuthentication() {
-        return getRequestorType() == RequestorType.PROXY ? new PasswordAuthentication(user, password.toCharArray()) : null;
+        return getRequestorType() == RequestorType.PROXY ? new PasswordAuthentication(user, password.toCharArray())
+                                                         : null;
       }
     });
   }
@@ -68,7 +69,8 @@ record Download(String repository, String coordinates, long size, String sha256)
     Files.move(partial, folder.resolve(fileName()), StandardCopyOption.ATOMIC_MOVE);
   }
 
-  private void resume(URI url, MavenSettings.Repository source, Path partial, LongConsumer progress) throws IOException {
+  private void resume(URI url, MavenSettings.Repository source, Path partial, LongConsumer progress)
+      throws IOException {
     long have = Files.exists(partial) && Files.size(partial) < size ? Files.size(partial) : 0;
     HttpURLConnection connection = (HttpURLConnection) url.toURL().openConnection(source.proxy());
     connection.setConnectTimeout(TIMEOUT_MILLIS);
@@ -85,8 +87,8 @@ record Download(String repository, String coordinates, long size, String sha256)
     }
     have = status == HttpURLConnection.HTTP_OK ? 0 : have;
     try (InputStream in = connection.getInputStream();
-         OutputStream out = Files.newOutputStream(
-             partial, StandardOpenOption.CREATE, have > 0 ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING)) {
+         OutputStream out = Files.newOutputStream(partial, StandardOpenOption.CREATE,
+             have > 0 ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING)) {
       byte[] buffer = new byte[1 << 16];
       for (int count = in.read(buffer); count >= 0 && have < size; count = in.read(buffer)) {
         out.write(buffer, 0, count);
@@ -107,7 +109,8 @@ record Download(String repository, String coordinates, long size, String sha256)
     if (!Files.isRegularFile(file) || Files.size(file) != size) {
       return false;
     }
-    try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
+    try (DigestInputStream in =
+             new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
       in.transferTo(OutputStream.nullOutputStream());
       return HexFormat.of().formatHex(in.getMessageDigest().digest()).equals(sha256);
     } catch (NoSuchAlgorithmException impossible) {

@@ -34,11 +34,16 @@ public final class Installer {
   private static void install(Path downloads, Path runtime) throws IOException, InterruptedException {
     List<Download> jars;
     try (InputStream list = Installer.class.getResourceAsStream("/jars.txt")) {
-      jars = new String(list.readAllBytes(), StandardCharsets.UTF_8).lines().filter(line -> line.matches("\\w.*")).map(Download::parse).toList();
+      jars = new String(list.readAllBytes(), StandardCharsets.UTF_8)
+                 .lines()
+                 .filter(line -> line.matches("\\w.*"))
+                 .map(Download::parse)
+                 .toList();
     }
     download(jars.stream().filter(jar -> !Files.exists(downloads.resolve(jar.fileName()))).toList(), downloads);
     // The first two are only unpacked: Android itself, and its fonts.
-    List<String> paths = new ArrayList<>(jars.stream().map(jar -> downloads.resolve(jar.fileName()).toString()).toList());
+    List<String> paths =
+        new ArrayList<>(jars.stream().map(jar -> downloads.resolve(jar.fileName()).toString()).toList());
     String android = paths.remove(0);
     String fonts = paths.remove(0);
     paths.add(0, runtime.resolve("device.jar").toString());
@@ -46,7 +51,9 @@ public final class Installer {
     show("Preparing Android");
     Process linker = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx1g",
         "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", libraries + File.pathSeparator + android,
-        "dev.tapsight.jvm.link.Linker", android, fonts, runtime.toString()).redirectErrorStream(true).start();
+        "dev.tapsight.jvm.link.Linker", android, fonts, runtime.toString())
+                         .redirectErrorStream(true)
+                         .start();
     Runtime.getRuntime().addShutdownHook(new Thread(linker::destroyForcibly));
     String output = new String(linker.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     if (linker.waitFor() != 0) {
@@ -64,8 +71,8 @@ public final class Installer {
       long before = done;
       jar.fetch(folder, new MavenSettings(), bytes -> {
         int filled = (int) ((before + bytes) * BAR_WIDTH / total);
-        show(String.format("Downloading Android [%-" + BAR_WIDTH + "s] %d of %d MB", "#".repeat(Math.min(filled, BAR_WIDTH)),
-            (before + bytes) / MEGABYTE, total / MEGABYTE));
+        show(String.format("Downloading Android [%-" + BAR_WIDTH + "s] %d of %d MB",
+            "#".repeat(Math.min(filled, BAR_WIDTH)), (before + bytes) / MEGABYTE, total / MEGABYTE));
       });
       done += jar.size();
     }

@@ -51,11 +51,13 @@ final class MavenSettings {
 
   /** `id` is "central" or "google". */
   Repository repository(String id) {
-    String url = "google".equals(id) ? "https://dl.google.com/dl/android/maven2" : "https://repo.maven.apache.org/maven2";
+    String url =
+        "google".equals(id) ? "https://dl.google.com/dl/android/maven2" : "https://repo.maven.apache.org/maven2";
     String credentials = "";
     for (Node mirror : all("settings/mirrors/mirror")) {
       List<String> mirrored = List.of(text(mirror, "mirrorOf").split("\\s*,\\s*"));
-      if (!mirrored.contains("!" + id) && (mirrored.contains(id) || mirrored.contains("*") || mirrored.contains("external:*"))) {
+      if (!mirrored.contains("!" + id)
+          && (mirrored.contains(id) || mirrored.contains("*") || mirrored.contains("external:*"))) {
         url = text(mirror, "url");
         credentials = credentialsOf(text(mirror, "id"));
         break;
@@ -81,11 +83,13 @@ final class MavenSettings {
 
   private Proxy proxyFor(URI url) {
     String address = variable(url.getScheme() + "_proxy");
-    String exceptions = variable("no_proxy").replaceAll("\\s", "").replaceAll("(^|,)\\.?(?=\\w)", "$1*").replace(',', '|');
+    String exceptions =
+        variable("no_proxy").replaceAll("\\s", "").replaceAll("(^|,)\\.?(?=\\w)", "$1*").replace(',', '|');
     for (Node proxy : all("settings/proxies/proxy[not(active = 'false')]")) {
       if (address.isEmpty()) {
         String user = text(proxy, "username");
-        address = (user.isEmpty() ? "" : user + ":" + text(proxy, "password") + "@") + text(proxy, "host") + ":" + text(proxy, "port");
+        address = (user.isEmpty() ? "" : user + ":" + text(proxy, "password") + "@") + text(proxy, "host") + ":"
+            + text(proxy, "port");
         exceptions = text(proxy, "nonProxyHosts");
       }
     }
@@ -113,8 +117,9 @@ final class MavenSettings {
   private static String text(Node parent, String path) {
     return Pattern.compile("\\$\\{(env\\.)?([^}]*)}")
         .matcher(evaluate(parent, path, XPathConstants.STRING).toString().strip())
-        .replaceAll(found -> Matcher.quoteReplacement(
-            found.group(1) == null ? System.getProperty(found.group(2), "") : variable(found.group(2))));
+        .replaceAll(found
+            -> Matcher.quoteReplacement(
+                found.group(1) == null ? System.getProperty(found.group(2), "") : variable(found.group(2))));
   }
 
   private static Object evaluate(Node parent, String path, QName type) {

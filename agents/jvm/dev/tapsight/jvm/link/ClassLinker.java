@@ -48,9 +48,11 @@ final class ClassLinker {
       for (AbstractInsnNode instruction : method.instructions.toArray()) {
         if (instruction instanceof InvokeDynamicInsnNode call && "bootstrapIntrinsic".equals(call.bsm.getName())) {
           linkSystemCall(method, call);
-        } else if (instruction instanceof MethodInsnNode call && "java/lang/System".equals(call.owner) && "arraycopy".equals(call.name)) {
+        } else if (instruction instanceof MethodInsnNode call && "java/lang/System".equals(call.owner)
+            && "arraycopy".equals(call.name)) {
           call.desc = ARRAY_COPY;
-        } else if (instruction instanceof MethodInsnNode call && (call.owner.startsWith("java/") || call.owner.startsWith("sun/"))) {
+        } else if (instruction instanceof MethodInsnNode call
+            && (call.owner.startsWith("java/") || call.owner.startsWith("sun/"))) {
           MethodInsnNode replacement = replacements.findCall(call.getOpcode(), call.owner, call.name, call.desc);
           if (replacement != null) {
             used.add(replacement.owner + "." + replacement.name + replacement.desc);
@@ -88,7 +90,8 @@ final class ClassLinker {
     if ("java.lang.System".equals(call.bsmArgs[0])
         && Set.of("nanoTime", "currentTimeMillis", "arraycopy").contains(call.name)) {
       String descriptor = "arraycopy".equals(call.name) ? ARRAY_COPY : call.desc;
-      method.instructions.set(call, new MethodInsnNode(Opcodes.INVOKESTATIC, "java/lang/System", call.name, descriptor));
+      method.instructions.set(
+          call, new MethodInsnNode(Opcodes.INVOKESTATIC, "java/lang/System", call.name, descriptor));
     }
   }
 

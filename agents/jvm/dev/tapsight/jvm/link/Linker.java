@@ -24,7 +24,8 @@ import org.objectweb.asm.tree.ClassNode;
 /** Makes the files that the device runs from, out of Robolectric's jars. It runs with those jars on its class path. */
 public final class Linker {
   /** The parts of Android that only the system's own processes run. */
-  private static final Pattern UNUSED = Pattern.compile("android/car/.*|com/android/(server/(?!LocalServices|SystemConfig|.*Flags)|car/).*");
+  private static final Pattern UNUSED =
+      Pattern.compile("android/car/.*|com/android/(server/(?!LocalServices|SystemConfig|.*Flags)|car/).*");
   private static final Pattern RESOURCES = Pattern.compile("res/.*|assets/.*|resources\\.arsc|AndroidManifest\\.xml");
   private static final Pattern NATIVE_FILES = Pattern.compile("icu/.*|hyphen-data/.*|fonts/.*");
 

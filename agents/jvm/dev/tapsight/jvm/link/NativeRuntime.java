@@ -19,8 +19,8 @@ public final class NativeRuntime extends DefaultNativeRuntimeLoader {
   /** Robolectric's own loader would copy 170 MB of fonts and data at each start. */
   public static void load(Path folder) {
     NativeRuntime loader = new NativeRuntime();
-    ReflectionHelpers.<AtomicReference<NativeRuntimeLoader>>getStaticField(
-                         DefaultNativeRuntimeLoader.class, "nativeRuntimeLoader")
+    ReflectionHelpers
+        .<AtomicReference<NativeRuntimeLoader>>getStaticField(DefaultNativeRuntimeLoader.class, "nativeRuntimeLoader")
         .set(loader);
     loaded.set(true);
     RuntimeEnvironment.setAndroidFrameworkJarPath(folder.resolve("framework-res.apk"));

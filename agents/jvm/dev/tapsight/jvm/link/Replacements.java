@@ -43,15 +43,16 @@ public final class Replacements {
     if (opcode == Opcodes.INVOKESPECIAL || !byOwner.getOrDefault(owner, Map.of()).containsKey(name)) {
       return null;
     }
-    return find(owner, name, opcode == Opcodes.INVOKESTATIC ? descriptor : "(L" + owner + ";" + descriptor.substring(1));
+    return find(
+        owner, name, opcode == Opcodes.INVOKESTATIC ? descriptor : "(L" + owner + ";" + descriptor.substring(1));
   }
 
   /** Each replacement as "HOLDER.NAME(DESCRIPTOR)", sorted. */
   List<String> describe() {
     List<String> all = new ArrayList<>();
     byOwner.values().forEach(names -> names.values().forEach(methods -> methods.forEach(method -> {
-      all.add(Type.getInternalName(method.getDeclaringClass()) + "." + method.getName()
-          + Type.getMethodDescriptor(method));
+      all.add(
+          Type.getInternalName(method.getDeclaringClass()) + "." + method.getName() + Type.getMethodDescriptor(method));
     })));
     all.sort(null);
     return all;

@@ -38,9 +38,11 @@ public final class Shadows extends ShadowWrangler {
       "android\\.app\\.(\\w+Dialog|job\\..*|JobSchedulerImpl|UiAutomation)", "android\\.hardware\\.display\\.Display.*",
       "android\\.os\\.(AsyncTask|CountDownTimer|Looper|Message|MessageQueue|Messenger|ResultReceiver|SystemClock)",
       "android\\.os\\.(Environment.*|StatFs)", "android\\.util\\.Log", "android\\.database\\.CursorWrapper",
-      "android\\.media\\.MediaPlayer", "android\\.text\\.(TextUtils|format\\.DateUtils)", "android\\.webkit\\.MimeTypeMap",
+      "android\\.media\\.MediaPlayer", "android\\.text\\.(TextUtils|format\\.DateUtils)",
+      "android\\.webkit\\.MimeTypeMap",
       "android\\.graphics\\.drawable\\.(Drawable|GradientDrawable|StateListDrawable|Icon|PaintDrawable)",
-      "android\\.provider\\.FontsContract", "android\\.hardware\\.(System)?SensorManager", "com\\.android\\.internal\\.os\\.BackgroundThread"));
+      "android\\.provider\\.FontsContract", "android\\.hardware\\.(System)?SensorManager",
+      "com\\.android\\.internal\\.os\\.BackgroundThread"));
 
   /** Their native code is in the runtime's library, though Robolectric does not use it. */
   public static final List<String> NATIVE_CLASSES = List.of("android.view.MotionEvent", "android.view.VelocityTracker");
@@ -62,9 +64,9 @@ public final class Shadows extends ShadowWrangler {
   /** Does what Robolectric's test runner would. Call it before any of Android's code runs. */
   public static Shadows install() {
     ReflectionHelpers.setStaticField(RuntimeEnvironment.class, "apiLevel", API_LEVEL);
-    ConfigurationRegistry.instance = new ConfigurationRegistry(Map.of(GraphicsMode.Mode.class, GraphicsMode.Mode.NATIVE,
-        LooperMode.Mode.class, LooperMode.Mode.PAUSED, ResourcesMode.Mode.class, ResourcesMode.Mode.BINARY,
-        SQLiteMode.Mode.class, SQLiteMode.Mode.NATIVE));
+    ConfigurationRegistry.instance = new ConfigurationRegistry(
+        Map.of(GraphicsMode.Mode.class, GraphicsMode.Mode.NATIVE, LooperMode.Mode.class, LooperMode.Mode.PAUSED,
+            ResourcesMode.Mode.class, ResourcesMode.Mode.BINARY, SQLiteMode.Mode.class, SQLiteMode.Mode.NATIVE));
     Interceptors interceptors = new Interceptors(AndroidInterceptors.all());
     Shadows shadows =
         new Shadows(ShadowMap.createFromShadowProviders(List.of(new org.robolectric.Shadows())), interceptors);

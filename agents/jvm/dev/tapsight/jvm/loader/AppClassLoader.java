@@ -15,8 +15,9 @@ import java.util.zip.ZipFile;
 /** Loads the app's classes from its dex files. The app sees Java and Android, but none of the device's libraries. */
 public final class AppClassLoader extends URLClassLoader {
   /** What Android's boot class path has, and what the app's redirected calls need. */
-  private static final Pattern PLATFORM = Pattern.compile("(android|com\\.android|dalvik|libcore|java|javax|jdk|sun)\\..*|"
-      + "org\\.(json|w3c\\.dom|xml\\.sax|xmlpull|apache\\.http|ccil|kxml2)\\..*|dev\\.tapsight\\.jvm\\..*");
+  private static final Pattern PLATFORM =
+      Pattern.compile("(android|com\\.android|dalvik|libcore|java|javax|jdk|sun)\\..*|"
+          + "org\\.(json|w3c\\.dom|xml\\.sax|xmlpull|apache\\.http|ccil|kxml2)\\..*|dev\\.tapsight\\.jvm\\..*");
   /** Of those, what an app may well have its own copy of, and a phone does not have. */
   private static final Pattern BUNDLED = Pattern.compile("javax\\.(inject|annotation)\\..*|com\\.android\\.tools\\..*");
   private static final CompletableFuture<AppClassLoader> INSTANCE = new CompletableFuture<>();

@@ -79,7 +79,8 @@ public final class Redirects {
         return new MethodVisitor(Opcodes.ASM9, super.visitMethod(access, name, descriptor, signature, thrown)) {
           @Override
           public void visitMethodInsn(int opcode, String owner, String callee, String type, boolean onInterface) {
-            MethodInsnNode replacement = TABLE.findCall(opcode, owner.replace("java/util/ArrayList", "java/util/List"), callee, type);
+            MethodInsnNode replacement =
+                TABLE.findCall(opcode, owner.replace("java/util/ArrayList", "java/util/List"), callee, type);
             if (buildsOkHttpChain && "okhttp3/OkHttpClient".equals(owner) && "interceptors".equals(callee)) {
               super.visitMethodInsn(Opcodes.INVOKESTATIC, "dev/tapsight/jvm/net/OkHttpInterceptor", "interceptorsOf",
                   "(Ljava/lang/Object;)Ljava/util/List;", false);

@@ -60,7 +60,9 @@ final class Exchange {
 
   JSONObject describe(boolean withBodies) throws JSONException {
     JSONObject json = new JSONObject().put("id", String.valueOf(id)).put("method", method).put("url", url);
-    json.put("status", status).put("failure", failure).put("type", contentType.startsWith("image/") ? "Image" : "Fetch");
+    json.put("status", status)
+        .put("failure", failure)
+        .put("type", contentType.startsWith("image/") ? "Image" : "Fetch");
     return withBodies ? json.put("request", encode(requestBody)).put("response", encode(responseBody)) : json;
   }
 

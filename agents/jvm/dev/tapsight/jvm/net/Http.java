@@ -21,7 +21,9 @@ import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** The app's requests, from OkHttp and from HttpURLConnection: Android's rules for them, their record, and the mocks. */
+/**
+ * The app's requests, from OkHttp and from HttpURLConnection: Android's rules for them, their record, and the mocks.
+ */
 public final class Http {
   private static final int MAX_EXCHANGES = 500;
   private static final long SLOW_NETWORK_MILLIS = 560;
@@ -66,11 +68,12 @@ public final class Http {
     Exchange exchange = record(method, url);
     String host = new URL(url).getHost();
     if (url.startsWith("http:") && !NetworkSecurityPolicy.getInstance().isCleartextTrafficPermitted(host)) {
-      throw exchange.failed(Ending.asOnAPhone(
-          new UnknownServiceException("CLEARTEXT communication to " + host + " not permitted by network security policy")));
+      throw exchange.failed(Ending.asOnAPhone(new UnknownServiceException(
+          "CLEARTEXT communication to " + host + " not permitted by network security policy")));
     }
     if (!Phone.PERMISSIONS.isGranted(Manifest.permission.INTERNET)) {
-      throw exchange.failed(Ending.asOnAPhone(new SecurityException("Permission denied (missing INTERNET permission?)")));
+      throw exchange.failed(
+          Ending.asOnAPhone(new SecurityException("Permission denied (missing INTERNET permission?)")));
     }
     if (!Phone.CONDITIONS.isOnline()) {
       throw exchange.failed(Ending.asOnAPhone(
@@ -96,7 +99,8 @@ public final class Http {
   }
 
   static void reportFailure(Exchange exchange, String outcome) {
-    Reports.event("request", outcome + " " + exchange.method + " " + exchange.url.replaceFirst("^(\\w+://)[^/@]*@", "$1"));
+    Reports.event(
+        "request", outcome + " " + exchange.method + " " + exchange.url.replaceFirst("^(\\w+://)[^/@]*@", "$1"));
   }
 
   private static synchronized Exchange record(String method, String url) {

@@ -38,8 +38,8 @@ public final class DrawingPatches {
   public static boolean draw(ViewRootImpl root, boolean redrawsAll, SurfaceSyncGroup group, boolean syncsBuffer) {
     View view = root.getView();
     Object attachInfo = getField(root, "mAttachInfo");
-    callInstanceMethod(root, "scrollToRectOrFocus", ClassParameter.from(Rect.class, null),
-        ClassParameter.from(boolean.class, false));
+    callInstanceMethod(
+        root, "scrollToRectOrFocus", ClassParameter.from(Rect.class, null), ClassParameter.from(boolean.class, false));
     if (getField(attachInfo, "mViewScrollChanged")) {
       setField(attachInfo, "mViewScrollChanged", false);
       callInstanceMethod(view.getViewTreeObserver(), "dispatchOnScrollChanged");
@@ -89,7 +89,8 @@ public final class DrawingPatches {
   public static void startPending(Object ripple, RecordingCanvas canvas) {}
 
   @Replaces("android.view.View")
-  public static boolean startDragAndDrop(View view, ClipData data, View.DragShadowBuilder shadow, Object state, int flags) {
+  public static boolean startDragAndDrop(
+      View view, ClipData data, View.DragShadowBuilder shadow, Object state, int flags) {
     return view.isAttachedToWindow() && Phone.INPUT.startDrag(view.getViewRootImpl(), data, state);
   }
 
@@ -105,6 +106,7 @@ public final class DrawingPatches {
   /** Android gives an embedded activity's decor the root's id too, which hides its content from the tree. */
   @Replaces("com.android.internal.policy.DecorView")
   public static int getAccessibilityViewId(DecorView decor) {
-    return decor.getParent() instanceof View ? System.identityHashCode(decor) % MAX_EMBEDDED_IDS + FIRST_EMBEDDED_ID : AccessibilityNodeInfo.ROOT_ITEM_ID;
+    return decor.getParent() instanceof View ? System.identityHashCode(decor) % MAX_EMBEDDED_IDS + FIRST_EMBEDDED_ID
+                                             : AccessibilityNodeInfo.ROOT_ITEM_ID;
   }
 }

@@ -92,7 +92,8 @@ public final class LooperPatches {
 
   @Replaces("android.view.DisplayEventReceiver")
   public static DisplayEventReceiver.VsyncEventData getLatestVsyncEventData(DisplayEventReceiver receiver) {
-    DisplayEventReceiver.VsyncEventData data = ReflectionHelpers.callConstructor(DisplayEventReceiver.VsyncEventData.class);
+    DisplayEventReceiver.VsyncEventData data =
+        ReflectionHelpers.callConstructor(DisplayEventReceiver.VsyncEventData.class);
     data.frameInterval = FRAME_NANOS;
     return data;
   }

@@ -58,12 +58,14 @@ public final class NetworkPatches {
   }
 
   @Replaces(MANAGER)
-  public static void registerDefaultNetworkCallback(ConnectivityManager self, NetworkCallback callback, Handler handler) {
+  public static void registerDefaultNetworkCallback(
+      ConnectivityManager self, NetworkCallback callback, Handler handler) {
     Connectivity.watch(callback, handler);
   }
 
   @Replaces(MANAGER)
-  public static void registerNetworkCallback(ConnectivityManager self, NetworkRequest request, NetworkCallback callback) {
+  public static void registerNetworkCallback(
+      ConnectivityManager self, NetworkRequest request, NetworkCallback callback) {
     registerNetworkCallback(self, request, callback, null);
   }
 

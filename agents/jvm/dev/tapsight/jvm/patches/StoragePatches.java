@@ -52,7 +52,8 @@ public final class StoragePatches {
   public static StructStatVfs doStat(String path) {
     File folder = Phone.folder("app").toFile();
     long free = folder.getUsableSpace() / BLOCK_BYTES;
-    return new StructStatVfs(BLOCK_BYTES, BLOCK_BYTES, folder.getTotalSpace() / BLOCK_BYTES, free, free, 0, 0, 0, 0, 0, 255);
+    return new StructStatVfs(
+        BLOCK_BYTES, BLOCK_BYTES, folder.getTotalSpace() / BLOCK_BYTES, free, free, 0, 0, 0, 0, 0, 255);
   }
 
   @Replaces("android.os.UserManager")

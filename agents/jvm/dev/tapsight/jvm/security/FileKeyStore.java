@@ -40,7 +40,8 @@ final class FileKeyStore extends KeyStoreSpi {
     }
     if (spec.isUserAuthenticationRequired()) {
       Reports.gap("screen lock or biometrics");
-      throw new InvalidAlgorithmParameterException("Secure lock screen must be enabled to create keys requiring user authentication");
+      throw new InvalidAlgorithmParameterException(
+          "Secure lock screen must be enabled to create keys requiring user authentication");
     }
     return spec;
   }
@@ -62,7 +63,8 @@ final class FileKeyStore extends KeyStoreSpi {
   private static Map<String, Item> items() {
     byte[] saved = Phone.load(FILE);
     try {
-      return saved == null ? new TreeMap<>() : (Map<String, Item>) new ObjectInputStream(new ByteArrayInputStream(saved)).readObject();
+      return saved == null ? new TreeMap<>()
+                           : (Map<String, Item>) new ObjectInputStream(new ByteArrayInputStream(saved)).readObject();
     } catch (IOException | ClassNotFoundException damaged) {
       throw new ProviderException(damaged);
     }
@@ -88,13 +90,16 @@ final class FileKeyStore extends KeyStoreSpi {
   }
 
   @Override
-  public KeyStore.Entry engineGetEntry(String alias, KeyStore.ProtectionParameter protection) throws KeyStoreException, NoSuchAlgorithmException, UnrecoverableEntryException {
+  public KeyStore.Entry engineGetEntry(String alias, KeyStore.ProtectionParameter protection)
+      throws KeyStoreException, NoSuchAlgorithmException, UnrecoverableEntryException {
     return super.engineGetEntry(alias, engineIsKeyEntry(alias) ? new KeyStore.PasswordProtection(null) : null);
   }
 
   @Override
-  public void engineSetEntry(String alias, KeyStore.Entry entry, KeyStore.ProtectionParameter protection) throws KeyStoreException {
-    super.engineSetEntry(alias, entry, entry instanceof KeyStore.TrustedCertificateEntry ? null : new KeyStore.PasswordProtection(null));
+  public void engineSetEntry(String alias, KeyStore.Entry entry, KeyStore.ProtectionParameter protection)
+      throws KeyStoreException {
+    super.engineSetEntry(
+        alias, entry, entry instanceof KeyStore.TrustedCertificateEntry ? null : new KeyStore.PasswordProtection(null));
   }
 
   @Override
@@ -149,7 +154,12 @@ final class FileKeyStore extends KeyStoreSpi {
 
   @Override
   public String engineGetCertificateAlias(Certificate certificate) {
-    return items().keySet().stream().filter(alias -> certificate.equals(engineGetCertificate(alias))).findFirst().orElse(null);
+    return items()
+        .keySet()
+        .stream()
+        .filter(alias -> certificate.equals(engineGetCertificate(alias)))
+        .findFirst()
+        .orElse(null);
   }
 
   @Override

@@ -39,8 +39,11 @@ final class KeyPairMaker extends KeyPairGeneratorSpi {
   }
 
   @Override
-  public void initialize(AlgorithmParameterSpec parameters, SecureRandom random) throws InvalidAlgorithmParameterException {
-    spec = parameters instanceof KeyPairGeneratorSpec old ? new KeyGenParameterSpec.Builder(old.getKeystoreAlias(), 0).build() : FileKeyStore.check(parameters);
+  public void initialize(AlgorithmParameterSpec parameters, SecureRandom random)
+      throws InvalidAlgorithmParameterException {
+    spec = parameters instanceof KeyPairGeneratorSpec old
+        ? new KeyGenParameterSpec.Builder(old.getKeystoreAlias(), 0).build()
+        : FileKeyStore.check(parameters);
   }
 
   @Override
@@ -67,7 +70,8 @@ final class KeyPairMaker extends KeyPairGeneratorSpi {
 
   private Certificate certify(KeyPair pair) throws GeneralSecurityException, IOException {
     boolean isRsa = "RSA".equals(algorithm);
-    AlgorithmIdentifier method = new AlgorithmIdentifier(isRsa ? PKCSObjectIdentifiers.sha256WithRSAEncryption : X9ObjectIdentifiers.ecdsa_with_SHA256);
+    AlgorithmIdentifier method = new AlgorithmIdentifier(
+        isRsa ? PKCSObjectIdentifiers.sha256WithRSAEncryption : X9ObjectIdentifiers.ecdsa_with_SHA256);
     V1TBSCertificateGenerator fields = new V1TBSCertificateGenerator();
     X500Name subject = X500Name.getInstance(spec.getCertificateSubject().getEncoded());
     fields.setSerialNumber(new ASN1Integer(BigInteger.ONE));
@@ -81,7 +85,8 @@ final class KeyPairMaker extends KeyPairGeneratorSpi {
     Signature signature = Signature.getInstance(isRsa ? "SHA256withRSA" : "SHA256withECDSA");
     signature.initSign(pair.getPrivate());
     signature.update(body.getEncoded());
-    byte[] signed = new DERSequence(new ASN1Encodable[] {body, method, new DERBitString(signature.sign())}).getEncoded();
+    byte[] signed =
+        new DERSequence(new ASN1Encodable[] {body, method, new DERBitString(signature.sign())}).getEncoded();
     return CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(signed));
   }
 }

@@ -19,7 +19,8 @@ final class SecretKeyMaker extends KeyGeneratorSpi {
   }
 
   @Override
-  protected void engineInit(AlgorithmParameterSpec parameters, SecureRandom random) throws InvalidAlgorithmParameterException {
+  protected void engineInit(AlgorithmParameterSpec parameters, SecureRandom random)
+      throws InvalidAlgorithmParameterException {
     spec = FileKeyStore.check(parameters);
   }
 

@@ -52,7 +52,8 @@ final class ActivityClients extends IActivityClientController.Default {
     change(token, record -> {
       boolean isRoot = Phone.TASKS.live().indexOf(record) == 0;
       Phone.TASKS.finishNow(record, resultCode, copy);
-      if (finishTask == Activity.FINISH_TASK_WITH_ACTIVITY || finishTask == Activity.FINISH_TASK_WITH_ROOT_ACTIVITY && isRoot) {
+      if (finishTask == Activity.FINISH_TASK_WITH_ACTIVITY
+          || finishTask == Activity.FINISH_TASK_WITH_ROOT_ACTIVITY && isRoot) {
         Phone.TASKS.live().forEach(other -> other.finishing = true);
       }
     });
@@ -81,7 +82,8 @@ final class ActivityClients extends IActivityClientController.Default {
   /** From Android 12, going back from the activity that the launcher started keeps it alive. */
   @Override
   public void onBackPressed(IBinder token, IRequestFinishCallback callback) throws RemoteException {
-    if (getTaskForActivity(token, true) == TASK_ID && Phone.TASKS.find(token).intent.hasCategory(Intent.CATEGORY_LAUNCHER)) {
+    if (getTaskForActivity(token, true) == TASK_ID
+        && Phone.TASKS.find(token).intent.hasCategory(Intent.CATEGORY_LAUNCHER)) {
       Phone.TASKS.goHome();
     } else {
       callback.requestFinish();
@@ -99,7 +101,8 @@ final class ActivityClients extends IActivityClientController.Default {
 
   @Override
   public boolean navigateUpTo(IBinder token, Intent parent, String type, int resultCode, Intent data) {
-    boolean exists = Phone.TASKS.live().stream().anyMatch(record -> parent.getComponent().equals(record.intent.getComponent()));
+    boolean exists =
+        Phone.TASKS.live().stream().anyMatch(record -> parent.getComponent().equals(record.intent.getComponent()));
     if (exists) {
       TaskService.start(new Intent(parent).addFlags(Intent.FLAG_ACTIVITY_CLEAR_TOP), type, token, null, -1);
     }

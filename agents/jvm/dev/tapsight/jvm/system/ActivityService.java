@@ -25,7 +25,8 @@ import java.util.Set;
 
 /** Android's activity manager: the way in to the app's process, its services, broadcasts and pending intents. */
 final class ActivityService extends IActivityManager.Default {
-  private static final Set<String> PERSONAL_DATA = Set.of("com.android.contacts", "contacts", "com.android.calendar", "media", "sms", "call_log");
+  private static final Set<String> PERSONAL_DATA =
+      Set.of("com.android.contacts", "contacts", "com.android.calendar", "media", "sms", "call_log");
   private static final long MEMORY_BYTES = 4L << 30;
 
   @Override
@@ -35,7 +36,8 @@ final class ActivityService extends IActivityManager.Default {
 
   /** The app's own providers are installed at its start, so this is asked only for others, or too early. */
   @Override
-  public ContentProviderHolder getContentProvider(IApplicationThread app, String name, String authority, int user, boolean stable) {
+  public ContentProviderHolder getContentProvider(
+      IApplicationThread app, String name, String authority, int user, boolean stable) {
     if (PERSONAL_DATA.contains(authority)) {
       Reports.gap("contacts, calendar, messages or media");
       return EmptyProvider.holderFor(authority);
@@ -117,7 +119,8 @@ final class ActivityService extends IActivityManager.Default {
   }
 
   @Override
-  public void setServiceForeground(ComponentName name, IBinder token, int id, Notification notification, int flags, int type) {
+  public void setServiceForeground(
+      ComponentName name, IBinder token, int id, Notification notification, int flags, int type) {
     if (notification != null) {
       Phone.NOTIFICATIONS.enqueueNotificationWithTag(null, null, null, id, notification, 0);
     }
@@ -129,8 +132,8 @@ final class ActivityService extends IActivityManager.Default {
   }
 
   @Override
-  public IIntentSender getIntentSenderWithFeature(int kind, String name, String feature, IBinder token, String resultWho,
-      int requestCode, Intent[] intents, String[] types, int flags, Bundle options, int user) {
+  public IIntentSender getIntentSenderWithFeature(int kind, String name, String feature, IBinder token,
+      String resultWho, int requestCode, Intent[] intents, String[] types, int flags, Bundle options, int user) {
     return PendingSender.obtain(kind, requestCode, intents, flags);
   }
 
@@ -171,7 +174,8 @@ final class ActivityService extends IActivityManager.Default {
   }
 
   @Override
-  public ParceledListSlice<ApplicationExitInfo> getHistoricalProcessExitReasons(String name, int pid, int max, int user) {
+  public ParceledListSlice<ApplicationExitInfo> getHistoricalProcessExitReasons(
+      String name, int pid, int max, int user) {
     return ParceledListSlice.emptyList();
   }
 }

@@ -75,8 +75,10 @@ public final class Broadcasts {
   synchronized void send(Intent intent, String type, boolean ordered, IIntentReceiver resultTo, Result initial) {
     List<Receiver> receivers = new ArrayList<>();
     for (Receiver receiver : registered) {
-      if (intent.getComponent() == null && receiver.filter().match(
-              intent.getAction(), type, intent.getScheme(), intent.getData(), intent.getCategories(), "") >= 0) {
+      if (intent.getComponent() == null
+          && receiver.filter().match(
+                 intent.getAction(), type, intent.getScheme(), intent.getData(), intent.getCategories(), "")
+              >= 0) {
         receivers.add(receiver);
       }
     }
@@ -125,12 +127,15 @@ public final class Broadcasts {
     Intent intent = Phone.copy(original, Intent.CREATOR);
     int state = ActivityManager.PROCESS_STATE_TOP;
     if (receiver.declared() == null) {
-      Phone.call(() -> Phone.app.scheduleRegisteredReceiver(receiver.registered(), intent, result.code(), result.data(),
-          result.extras(), ordered, false, !ordered, 0, state, -1, null));
+      Phone.call(()
+                     -> Phone.app.scheduleRegisteredReceiver(receiver.registered(), intent, result.code(),
+                         result.data(), result.extras(), ordered, false, !ordered, 0, state, -1, null));
     } else {
       intent.setComponent(receiver.declared().getComponentName());
-      Phone.call(() -> Phone.app.scheduleReceiver(intent, receiver.declared(), CompatibilityInfo.DEFAULT_COMPATIBILITY_INFO,
-          result.code(), result.data(), result.extras(), ordered, !ordered, 0, state, -1, null));
+      Phone.call(
+          ()
+              -> Phone.app.scheduleReceiver(intent, receiver.declared(), CompatibilityInfo.DEFAULT_COMPATIBILITY_INFO,
+                  result.code(), result.data(), result.extras(), ordered, !ordered, 0, state, -1, null));
     }
   }
 }

@@ -44,12 +44,14 @@ final class Clipboard extends IClipboard.Default {
   }
 
   @Override
-  public void addPrimaryClipChangedListener(IOnPrimaryClipChangedListener listener, String name, String tag, int user, int device) {
+  public void addPrimaryClipChangedListener(
+      IOnPrimaryClipChangedListener listener, String name, String tag, int user, int device) {
     listeners.add(listener);
   }
 
   @Override
-  public void removePrimaryClipChangedListener(IOnPrimaryClipChangedListener listener, String name, String tag, int user, int device) {
+  public void removePrimaryClipChangedListener(
+      IOnPrimaryClipChangedListener listener, String name, String tag, int user, int device) {
     listeners.remove(listener);
   }
 }

@@ -5,8 +5,7 @@ import java.util.Map;
 /** Android changes some behaviour only for apps that target a later version. These are the changes that show here. */
 final class CompatChanges {
   /** By the change's id, the first target that gets it. */
-  private static final Map<Long, Integer> FIRST_TARGETS = Map.of(
-      147798919L, 30, // Text toasts are drawn by the system.
+  private static final Map<Long, Integer> FIRST_TARGETS = Map.of(147798919L, 30, // Text toasts are drawn by the system.
       160794467L, 31, // A PendingIntent must say whether it is mutable.
       236704164L, 34, // A mutable PendingIntent must be explicit.
       161145287L, 34, // A receiver must say whether it is exported.
@@ -18,6 +17,10 @@ final class CompatChanges {
   private CompatChanges() {}
 
   static long[] disabledFor(int targetSdk) {
-    return FIRST_TARGETS.keySet().stream().filter(id -> targetSdk < FIRST_TARGETS.get(id)).mapToLong(id -> id).toArray();
+    return FIRST_TARGETS.keySet()
+        .stream()
+        .filter(id -> targetSdk < FIRST_TARGETS.get(id))
+        .mapToLong(id -> id)
+        .toArray();
   }
 }

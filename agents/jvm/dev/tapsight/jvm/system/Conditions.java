@@ -80,7 +80,8 @@ public final class Conditions {
   /** Tells the app if the settings, or the orientation that its activity asks for, have changed its configuration. */
   void update() {
     Configuration wanted = build();
-    if (wanted.diff(configuration) != 0 || wanted.windowConfiguration.diff(configuration.windowConfiguration, true) != 0) {
+    if (wanted.diff(configuration) != 0
+        || wanted.windowConfiguration.diff(configuration.windowConfiguration, true) != 0) {
       wanted.seq = configuration.seq + 1;
       configuration = wanted;
       Phone.DISPLAY.announce();

@@ -31,17 +31,19 @@ final class Notifications extends INotificationManager.Default {
   private final Map<String, StatusBarNotification> posted = new LinkedHashMap<>();
 
   @Override
-  public boolean enqueueTextToast(String name, IBinder token, CharSequence text, int duration, boolean isUi, int display,
-      ITransientNotificationCallback callback) {
+  public boolean enqueueTextToast(String name, IBinder token, CharSequence text, int duration, boolean isUi,
+      int display, ITransientNotificationCallback callback) {
     Reports.event("toast", String.valueOf(text));
     return true;
   }
 
   /** A toast that the app draws itself announces its text through accessibility. */
   @Override
-  public boolean enqueueToast(String name, IBinder token, ITransientNotification toast, int duration, boolean isUi, int display) {
+  public boolean enqueueToast(
+      String name, IBinder token, ITransientNotification toast, int duration, boolean isUi, int display) {
     Phone.call(() -> toast.show(new Binder()));
-    MainThread.postDelayed(() -> Phone.call(toast::hide), duration == Toast.LENGTH_LONG ? LONG_TOAST_MILLIS : SHORT_TOAST_MILLIS);
+    MainThread.postDelayed(
+        () -> Phone.call(toast::hide), duration == Toast.LENGTH_LONG ? LONG_TOAST_MILLIS : SHORT_TOAST_MILLIS);
     return true;
   }
 
@@ -49,7 +51,8 @@ final class Notifications extends INotificationManager.Default {
   public synchronized void enqueueNotificationWithTag(
       String name, String operator, String tag, int id, Notification notification, int user) {
     if (!areNotificationsEnabled(name)) {
-      Reports.log("warning", "NotificationService", "not shown, for lack of POST_NOTIFICATIONS: " + textOf(notification));
+      Reports.log(
+          "warning", "NotificationService", "not shown, for lack of POST_NOTIFICATIONS: " + textOf(notification));
       return;
     }
     if (Phone.PACKAGES.targetSdk() >= 26 && !channels.containsKey(notification.getChannelId())) {
@@ -57,8 +60,9 @@ final class Notifications extends INotificationManager.Default {
       return;
     }
     String app = Phone.PACKAGES.name();
-    StatusBarNotification old = posted.put(tag + ":" + id, new StatusBarNotification(app, app, id, tag, Phone.UID, Phone.PID,
-        notification, UserHandle.SYSTEM, null, System.currentTimeMillis()));
+    StatusBarNotification old = posted.put(tag + ":" + id,
+        new StatusBarNotification(app, app, id, tag, Phone.UID, Phone.PID, notification, UserHandle.SYSTEM, null,
+            System.currentTimeMillis()));
     if (old == null || !textOf(old.getNotification()).equals(textOf(notification))) {
       Reports.event("notification", textOf(notification));
     }
@@ -90,7 +94,8 @@ final class Notifications extends INotificationManager.Default {
   }
 
   @Override
-  public synchronized void createNotificationChannels(String name, @SuppressWarnings("rawtypes") ParceledListSlice added) {
+  public synchronized void createNotificationChannels(
+      String name, @SuppressWarnings("rawtypes") ParceledListSlice added) {
     for (Object channel : added.getList()) {
       channels.putIfAbsent(((NotificationChannel) channel).getId(), (NotificationChannel) channel);
     }
@@ -102,7 +107,8 @@ final class Notifications extends INotificationManager.Default {
   }
 
   @Override
-  public synchronized ParceledListSlice<NotificationChannel> getNotificationChannels(String caller, String name, int user) {
+  public synchronized ParceledListSlice<NotificationChannel> getNotificationChannels(
+      String caller, String name, int user) {
     return new ParceledListSlice<>(new ArrayList<>(channels.values()));
   }
 
@@ -134,7 +140,11 @@ final class Notifications extends INotificationManager.Default {
   }
 
   private static String textOf(Notification notification) {
-    return String.join(": ", List.of(Notification.EXTRA_TITLE, Notification.EXTRA_TEXT).stream()
-        .map(notification.extras::getCharSequence).filter(Objects::nonNull).toList());
+    return String.join(": ",
+        List.of(Notification.EXTRA_TITLE, Notification.EXTRA_TEXT)
+            .stream()
+            .map(notification.extras::getCharSequence)
+            .filter(Objects::nonNull)
+            .toList());
   }
 }

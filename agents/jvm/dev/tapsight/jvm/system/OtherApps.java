@@ -15,8 +15,9 @@ import java.util.regex.Pattern;
 final class OtherApps {
   static final String PACKAGE = "android";
 
-  private static final Pattern ACTIONS = Pattern.compile("android\\.(settings|provider|media)\\..*|android\\.intent\\.action\\."
-      + "(CHOOSER|SEND\\w*|DIAL|PICK|GET_CONTENT|\\w+_DOCUMENT\\w*|INSERT\\w*|EDIT|WEB_SEARCH|SET_\\w+)");
+  private static final Pattern ACTIONS =
+      Pattern.compile("android\\.(settings|provider|media)\\..*|android\\.intent\\.action\\."
+          + "(CHOOSER|SEND\\w*|DIAL|PICK|GET_CONTENT|\\w+_DOCUMENT\\w*|INSERT\\w*|EDIT|WEB_SEARCH|SET_\\w+)");
   private static final Pattern SCHEMES = Pattern.compile("https?|mailto|tel|smsto?|geo|market|content");
 
   private OtherApps() {}
@@ -30,7 +31,8 @@ final class OtherApps {
       return false;
     }
     return ACTIONS.matcher(intent.getAction()).matches()
-        || Intent.ACTION_VIEW.equals(intent.getAction()) && SCHEMES.matcher(String.valueOf(intent.getScheme())).matches();
+        || Intent.ACTION_VIEW.equals(intent.getAction())
+        && SCHEMES.matcher(String.valueOf(intent.getScheme())).matches();
   }
 
   static ResolveInfo resolveInfo() {

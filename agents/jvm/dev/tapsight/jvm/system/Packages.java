@@ -40,10 +40,11 @@ public final class Packages extends IPackageManager.Default {
   static final String PERMISSION_CONTROLLER = "com.android.permissioncontroller";
 
   private static final FrameworkPackageUserState STATE = FrameworkPackageUserState.DEFAULT;
-  private static final Set<String> FEATURES = Set.of(PackageManager.FEATURE_TOUCHSCREEN, PackageManager.FEATURE_FAKETOUCH,
-      PackageManager.FEATURE_TOUCHSCREEN_MULTITOUCH, PackageManager.FEATURE_TOUCHSCREEN_MULTITOUCH_DISTINCT,
-      PackageManager.FEATURE_WIFI, PackageManager.FEATURE_LOCATION, PackageManager.FEATURE_LOCATION_GPS,
-      PackageManager.FEATURE_SCREEN_PORTRAIT, PackageManager.FEATURE_SCREEN_LANDSCAPE);
+  private static final Set<String> FEATURES =
+      Set.of(PackageManager.FEATURE_TOUCHSCREEN, PackageManager.FEATURE_FAKETOUCH,
+          PackageManager.FEATURE_TOUCHSCREEN_MULTITOUCH, PackageManager.FEATURE_TOUCHSCREEN_MULTITOUCH_DISTINCT,
+          PackageManager.FEATURE_WIFI, PackageManager.FEATURE_LOCATION, PackageManager.FEATURE_LOCATION_GPS,
+          PackageManager.FEATURE_SCREEN_PORTRAIT, PackageManager.FEATURE_SCREEN_LANDSCAPE);
 
   private final Map<ComponentName, Integer> enabledSettings = new ConcurrentHashMap<>();
   private PackageParser.Package app;
@@ -109,7 +110,8 @@ public final class Packages extends IPackageManager.Default {
 
   @Override
   public ApplicationInfo getApplicationInfo(String name, long flags, int user) {
-    return isApp(name) ? withFolders(PackageParser.generateApplicationInfo(app, (int) flags | DETAILS, STATE, 0)) : null;
+    return isApp(name) ? withFolders(PackageParser.generateApplicationInfo(app, (int) flags | DETAILS, STATE, 0))
+                       : null;
   }
 
   @Override
@@ -280,7 +282,8 @@ public final class Packages extends IPackageManager.Default {
 
   private boolean isListed(PackageParser.Component<?> component, long flags) {
     int setting = getComponentEnabledSetting(component.getComponentName(), 0);
-    if ((flags & PackageManager.MATCH_DISABLED_COMPONENTS) != 0 || setting == PackageManager.COMPONENT_ENABLED_STATE_ENABLED) {
+    if ((flags & PackageManager.MATCH_DISABLED_COMPONENTS) != 0
+        || setting == PackageManager.COMPONENT_ENABLED_STATE_ENABLED) {
       return true;
     }
     if (setting != PackageManager.COMPONENT_ENABLED_STATE_DEFAULT) {
@@ -315,7 +318,8 @@ public final class Packages extends IPackageManager.Default {
       return null;
     }
     for (PackageParser.IntentInfo filter : component.intents) {
-      int match = filter.match(intent.getAction(), type, intent.getScheme(), intent.getData(), intent.getCategories(), "");
+      int match =
+          filter.match(intent.getAction(), type, intent.getScheme(), intent.getData(), intent.getCategories(), "");
       if (match >= 0 && ((flags & PackageManager.MATCH_DEFAULT_ONLY) == 0 || filter.hasDefault)) {
         ResolveInfo info = new ResolveInfo();
         info.match = match;

@@ -29,7 +29,8 @@ final class PendingSender extends IIntentSender.Default {
   }
 
   static synchronized PendingSender obtain(int kind, int requestCode, Intent[] intents, int flags) {
-    PendingSender wanted = new PendingSender(kind, requestCode, intents == null ? new Intent[] {new Intent()} : intents, flags);
+    PendingSender wanted =
+        new PendingSender(kind, requestCode, intents == null ? new Intent[] {new Intent()} : intents, flags);
     PendingSender known = LIVE.stream().filter(wanted::isSameRequest).findFirst().orElse(null);
     if (known != null && (flags & PendingIntent.FLAG_CANCEL_CURRENT) == 0) {
       known.intents = (flags & PendingIntent.FLAG_UPDATE_CURRENT) == 0 ? known.intents : wanted.intents;

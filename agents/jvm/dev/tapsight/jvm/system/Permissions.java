@@ -33,8 +33,10 @@ public final class Permissions extends IPermissionManager.Default {
       Map.entry("make and manage phone calls", "CALL_PHONE|READ_PHONE_(STATE|NUMBERS)|ANSWER_PHONE_CALLS|USE_SIP"),
       Map.entry("access your call logs", "(READ|WRITE)_CALL_LOG"),
       Map.entry("send and view SMS messages", "(SEND|READ|RECEIVE)_(SMS|MMS)"),
-      Map.entry("access photos, videos, music and files", "(READ|WRITE)_EXTERNAL_STORAGE|READ_MEDIA_\\w+|ACCESS_MEDIA_LOCATION"),
-      Map.entry("find and connect to nearby devices", "BLUETOOTH_(SCAN|CONNECT|ADVERTISE)|NEARBY_WIFI_DEVICES|UWB_RANGING"),
+      Map.entry("access photos, videos, music and files",
+          "(READ|WRITE)_EXTERNAL_STORAGE|READ_MEDIA_\\w+|ACCESS_MEDIA_LOCATION"),
+      Map.entry(
+          "find and connect to nearby devices", "BLUETOOTH_(SCAN|CONNECT|ADVERTISE)|NEARBY_WIFI_DEVICES|UWB_RANGING"),
       Map.entry("access your physical activity", "ACTIVITY_RECOGNITION|BODY_SENSORS\\w*"));
 
   /** Whether the manifest asks for it and, if it needs a prompt, the user has agreed. */
@@ -42,7 +44,8 @@ public final class Permissions extends IPermissionManager.Default {
     if (!Phone.PACKAGES.requestedPermissions().contains(permission)) {
       return false;
     }
-    return groupOf(permission) == null || Phone.PACKAGES.targetSdk() < 23 || GRANTED.equals(answers().optString(permission));
+    return groupOf(permission) == null || Phone.PACKAGES.targetSdk() < 23
+        || GRANTED.equals(answers().optString(permission));
   }
 
   int check(String permission) {
@@ -70,7 +73,8 @@ public final class Permissions extends IPermissionManager.Default {
     for (String permission : asked) {
       String group = groupOf(permission);
       if (group != null && !answeredGroups.contains(group) && !isGranted(permission)
-          && Phone.PACKAGES.requestedPermissions().contains(permission) && !BLOCKED.equals(answers().optString(permission))) {
+          && Phone.PACKAGES.requestedPermissions().contains(permission)
+          && !BLOCKED.equals(answers().optString(permission))) {
         SystemScreen screen = new SystemScreen(
             Packages.PERMISSION_CONTROLLER, "Allow " + Launcher.appLabel() + " to " + group + "?", true);
         Runnable next = () -> {
@@ -86,7 +90,8 @@ public final class Permissions extends IPermissionManager.Default {
     Phone.TASKS.finish(request, Activity.RESULT_OK,
         new Intent(PackageManager.ACTION_REQUEST_PERMISSIONS)
             .putExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES, asked)
-            .putExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_RESULTS, Arrays.stream(asked).mapToInt(this::check).toArray()));
+            .putExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_RESULTS,
+                Arrays.stream(asked).mapToInt(this::check).toArray()));
     return null;
   }
 

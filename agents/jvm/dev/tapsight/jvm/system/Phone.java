@@ -147,11 +147,11 @@ public final class Phone {
   static void attach(IApplicationThread thread) throws RemoteException {
     app = thread;
     PACKAGES.install(appFolder.resolve("base.apk"));
-    thread.bindApplication(PACKAGES.name(), PACKAGES.getApplicationInfo(PACKAGES.name(), Packages.DETAILS, 0), null, null,
-        false, ProviderInfoList.fromList(PACKAGES.providers()), null, null, null, null, null, 0, false, false, false,
-        false, CONDITIONS.configuration(), CompatibilityInfo.DEFAULT_COMPATIBILITY_INFO, null, new Bundle(), "unknown",
-        null, null, CompatChanges.disabledFor(PACKAGES.targetSdk()), new long[0], null, SystemClock.elapsedRealtime(),
-        SystemClock.uptimeMillis());
+    thread.bindApplication(PACKAGES.name(), PACKAGES.getApplicationInfo(PACKAGES.name(), Packages.DETAILS, 0), null,
+        null, false, ProviderInfoList.fromList(PACKAGES.providers()), null, null, null, null, null, 0, false, false,
+        false, false, CONDITIONS.configuration(), CompatibilityInfo.DEFAULT_COMPATIBILITY_INFO, null, new Bundle(),
+        "unknown", null, null, CompatChanges.disabledFor(PACKAGES.targetSdk()), new long[0], null,
+        SystemClock.elapsedRealtime(), SystemClock.uptimeMillis());
     onStart.run();
   }
 

@@ -49,7 +49,8 @@ final class SavedTask {
       ActivityRecord record = new ActivityRecord(info, intent);
       record.savedState = parcel.readTypedObject(Bundle.CREATOR);
       int resultTo = parcel.readInt();
-      record.resultTo = resultTo >= 0 && resultTo < Phone.TASKS.records.size() ? Phone.TASKS.records.get(resultTo) : null;
+      record.resultTo =
+          resultTo >= 0 && resultTo < Phone.TASKS.records.size() ? Phone.TASKS.records.get(resultTo) : null;
       record.resultWho = parcel.readString();
       record.requestCode = parcel.readInt();
       Phone.TASKS.records.add(record);

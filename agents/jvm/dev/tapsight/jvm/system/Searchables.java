@@ -21,8 +21,10 @@ final class Searchables extends ISearchManager.Default {
     for (Bundle metaData : new Bundle[] {info.metaData, info.applicationInfo.metaData}) {
       String other = metaData == null ? null : metaData.getString(DEFAULT_SEARCHABLE);
       if (own == null && other != null) {
-        ActivityInfo target = Phone.PACKAGES.getActivityInfo(ComponentName.createRelative(info.packageName, other), 0, 0);
-        return target == null ? null : SearchableInfo.getActivityMetaData(ActivityThread.currentApplication(), target, 0);
+        ActivityInfo target =
+            Phone.PACKAGES.getActivityInfo(ComponentName.createRelative(info.packageName, other), 0, 0);
+        return target == null ? null
+                              : SearchableInfo.getActivityMetaData(ActivityThread.currentApplication(), target, 0);
       }
     }
     return own;

@@ -58,7 +58,8 @@ final class Services {
       Running service = services.computeIfAbsent(name, Running::new);
       service.started = true;
       update(service);
-      ServiceStartArgs arguments = new ServiceStartArgs(false, ++service.lastStartId, 0, Phone.copy(intent, Intent.CREATOR));
+      ServiceStartArgs arguments =
+          new ServiceStartArgs(false, ++service.lastStartId, 0, Phone.copy(intent, Intent.CREATOR));
       Phone.call(() -> Phone.app.scheduleServiceArgs(service.token, new ParceledListSlice<>(List.of(arguments))));
     }
     return name;
@@ -106,7 +107,8 @@ final class Services {
       Binding binding = bindingOf(service, intent);
       binding.published = true;
       binding.binder = binder;
-      List.copyOf(binding.clientFlags.keySet()).forEach(client -> Phone.call(() -> client.connected(service.name, binder, false)));
+      List.copyOf(binding.clientFlags.keySet())
+          .forEach(client -> Phone.call(() -> client.connected(service.name, binder, false)));
     });
   }
 
@@ -140,8 +142,10 @@ final class Services {
                .anyMatch(flags -> (flags & Context.BIND_AUTO_CREATE) != 0);
     if (needed && service.token == null) {
       service.token = new Binder();
-      Phone.call(() -> Phone.app.scheduleCreateService(service.token, Phone.PACKAGES.getServiceInfo(service.name, 0, 0),
-          CompatibilityInfo.DEFAULT_COMPATIBILITY_INFO, ActivityManager.PROCESS_STATE_TOP));
+      Phone.call(
+          ()
+              -> Phone.app.scheduleCreateService(service.token, Phone.PACKAGES.getServiceInfo(service.name, 0, 0),
+                  CompatibilityInfo.DEFAULT_COMPATIBILITY_INFO, ActivityManager.PROCESS_STATE_TOP));
     } else if (!needed && service.token != null) {
       Phone.call(() -> Phone.app.scheduleStopService(service.token));
       service.token = null;
@@ -152,7 +156,9 @@ final class Services {
         binding.published = false;
       } else if (!binding.requested && !binding.clientFlags.isEmpty()) {
         binding.requested = true;
-        Phone.call(() -> Phone.app.scheduleBindService(service.token, binding.intent, false, ActivityManager.PROCESS_STATE_TOP, 0));
+        Phone.call(()
+                       -> Phone.app.scheduleBindService(
+                           service.token, binding.intent, false, ActivityManager.PROCESS_STATE_TOP, 0));
       }
     }
   }

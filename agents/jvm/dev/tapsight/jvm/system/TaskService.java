@@ -30,7 +30,8 @@ final class TaskService extends IActivityTaskManager.Default {
       return ActivityManager.START_SUCCESS;
     }
     if (resolved == null && !PackageManager.ACTION_REQUEST_PERMISSIONS.equals(intent.getAction())) {
-      return intent.getComponent() == null ? ActivityManager.START_INTENT_NOT_RESOLVED : ActivityManager.START_CLASS_NOT_FOUND;
+      return intent.getComponent() == null ? ActivityManager.START_INTENT_NOT_RESOLVED
+                                           : ActivityManager.START_CLASS_NOT_FOUND;
     }
     boolean isOwn = resolved != null && resolved.activityInfo.packageName.equals(Phone.PACKAGES.name());
     ActivityInfo info = isOwn ? resolved.activityInfo : null;
@@ -56,8 +57,8 @@ final class TaskService extends IActivityTaskManager.Default {
   }
 
   @Override
-  public int startActivity(IApplicationThread app, String name, String feature, Intent intent, String type, IBinder caller,
-      String resultWho, int requestCode, int flags, ProfilerInfo profiler, Bundle options) {
+  public int startActivity(IApplicationThread app, String name, String feature, Intent intent, String type,
+      IBinder caller, String resultWho, int requestCode, int flags, ProfilerInfo profiler, Bundle options) {
     return start(intent, type, caller, resultWho, requestCode);
   }
 
@@ -88,7 +89,8 @@ final class TaskService extends IActivityTaskManager.Default {
   }
 
   @Override
-  public List<ActivityManager.RunningTaskInfo> getTasks(int max, boolean onlyVisible, boolean keepsExtras, int display) {
+  public List<ActivityManager.RunningTaskInfo> getTasks(
+      int max, boolean onlyVisible, boolean keepsExtras, int display) {
     List<ActivityRecord> live = Phone.TASKS.live();
     List<ActivityManager.RunningTaskInfo> tasks = new ArrayList<>();
     if (!live.isEmpty()) {

@@ -23,7 +23,8 @@ public final class Tasks {
 
   /** Whether an activity is starting, stopping or yet to be drawn. */
   public boolean isChanging() {
-    return queuedChanges.get() > 0 || records.stream().anyMatch(ActivityRecord::isAwaited) || Phone.WINDOWS.awaitsDraw();
+    return queuedChanges.get() > 0 || records.stream().anyMatch(ActivityRecord::isAwaited)
+        || Phone.WINDOWS.awaitsDraw();
   }
 
   public boolean isInFront() {
@@ -154,8 +155,10 @@ public final class Tasks {
   }
 
   private void hide(ActivityRecord record) {
-    record.finishing |= record.info != null && inFront && ((record.info.flags & ActivityInfo.FLAG_NO_HISTORY) != 0
-        || (record.intent.getFlags() & Intent.FLAG_ACTIVITY_NO_HISTORY) != 0) && record.state == State.PAUSED;
+    record.finishing |= record.info != null && inFront
+        && ((record.info.flags & ActivityInfo.FLAG_NO_HISTORY) != 0
+            || (record.intent.getFlags() & Intent.FLAG_ACTIVITY_NO_HISTORY) != 0)
+        && record.state == State.PAUSED;
     if (record.finishing && (record.info == null || record.state == State.NEW)) {
       records.remove(record);
     } else if (record.finishing && record.state != State.DESTROYING) {

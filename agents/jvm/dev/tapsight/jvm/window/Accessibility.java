@@ -37,7 +37,8 @@ public final class Accessibility extends IAccessibilityManager.Default {
   public List<Platform.Window> windows() {
     List<Platform.Window> windows = new ArrayList<>();
     if (Insets.showsBar(WindowInsets.Type.statusBars())) {
-      windows.add(new Platform.Window(AccessibilityWindowInfo.TYPE_SYSTEM, new Region(Insets.statusBar()), false, null));
+      windows.add(
+          new Platform.Window(AccessibilityWindowInfo.TYPE_SYSTEM, new Region(Insets.statusBar()), false, null));
     }
     Rect keyboard = Phone.KEYBOARD.bounds();
     for (Pane pane : Phone.WINDOWS.shown()) {
@@ -50,7 +51,8 @@ public final class Accessibility extends IAccessibilityManager.Default {
       }
       Region region = new Region(pane.frame());
       region.op(Phone.DISPLAY.bounds(), Region.Op.INTERSECT);
-      windows.add(new Platform.Window(AccessibilityWindowInfo.TYPE_APPLICATION, region, pane == Phone.WINDOWS.focused(), rootOf(pane.view())));
+      windows.add(new Platform.Window(
+          AccessibilityWindowInfo.TYPE_APPLICATION, region, pane == Phone.WINDOWS.focused(), rootOf(pane.view())));
       if (pane.isModal() || pane.frame().contains(Phone.DISPLAY.bounds())) {
         break;
       }

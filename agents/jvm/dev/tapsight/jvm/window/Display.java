@@ -22,9 +22,9 @@ public final class Display extends IDisplayManager.Default {
   private static final Set<Integer> PORTRAITS = Set.of(ActivityInfo.SCREEN_ORIENTATION_PORTRAIT,
       ActivityInfo.SCREEN_ORIENTATION_SENSOR_PORTRAIT, ActivityInfo.SCREEN_ORIENTATION_USER_PORTRAIT,
       ActivityInfo.SCREEN_ORIENTATION_REVERSE_PORTRAIT, ActivityInfo.SCREEN_ORIENTATION_NOSENSOR);
-  private static final Set<Integer> LANDSCAPES = Set.of(ActivityInfo.SCREEN_ORIENTATION_LANDSCAPE,
-      ActivityInfo.SCREEN_ORIENTATION_SENSOR_LANDSCAPE, ActivityInfo.SCREEN_ORIENTATION_USER_LANDSCAPE,
-      ActivityInfo.SCREEN_ORIENTATION_REVERSE_LANDSCAPE);
+  private static final Set<Integer> LANDSCAPES =
+      Set.of(ActivityInfo.SCREEN_ORIENTATION_LANDSCAPE, ActivityInfo.SCREEN_ORIENTATION_SENSOR_LANDSCAPE,
+          ActivityInfo.SCREEN_ORIENTATION_USER_LANDSCAPE, ActivityInfo.SCREEN_ORIENTATION_REVERSE_LANDSCAPE);
 
   private volatile IDisplayManagerCallback callback;
 
@@ -85,7 +85,8 @@ public final class Display extends IDisplayManager.Default {
     info.renderFrameRate = 60;
     info.modeId = 1;
     info.defaultModeId = 1;
-    info.supportedModes = new android.view.Display.Mode[] {new android.view.Display.Mode(1, bounds.width(), bounds.height(), 60)};
+    info.supportedModes =
+        new android.view.Display.Mode[] {new android.view.Display.Mode(1, bounds.width(), bounds.height(), 60)};
     info.appsSupportedModes = info.supportedModes;
     info.displayShape = DisplayShape.createDefaultDisplayShape(bounds.width(), bounds.height(), false);
     return info;

@@ -68,7 +68,8 @@ public final class Input {
   /** The window says whether a view took the drop. */
   void endDrag(boolean dropped) {
     if (dragSource != null) {
-      dragSource.dispatchDragEvent(DragEvent.obtain(DragEvent.ACTION_DRAG_ENDED, 0, 0, 0, 0, 0, null, null, null, null, null, dropped));
+      dragSource.dispatchDragEvent(
+          DragEvent.obtain(DragEvent.ACTION_DRAG_ENDED, 0, 0, 0, 0, 0, null, null, null, null, null, dropped));
       dragSource = null;
       touched = null;
     }
@@ -124,7 +125,9 @@ public final class Input {
   private static void deliver(Pane pane, InputEvent event) {
     ViewRootImpl root = pane.root();
     if (root != null) {
-      ReflectionHelpers.callInstanceMethod(root, "enqueueInputEvent", ClassParameter.from(InputEvent.class, event), ClassParameter.from(InputEventReceiver.class, null), ClassParameter.from(int.class, 0), ClassParameter.from(boolean.class, true));
+      ReflectionHelpers.callInstanceMethod(root, "enqueueInputEvent", ClassParameter.from(InputEvent.class, event),
+          ClassParameter.from(InputEventReceiver.class, null), ClassParameter.from(int.class, 0),
+          ClassParameter.from(boolean.class, true));
     }
   }
 }

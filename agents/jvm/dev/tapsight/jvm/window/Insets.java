@@ -33,7 +33,9 @@ final class Insets {
     Rect display = Phone.DISPLAY.bounds();
     InsetsState state = new InsetsState();
     state.setDisplayFrame(display);
-    state.getOrCreateSource(STATUS_BAR_ID, Type.statusBars()).setFrame(statusBar()).setVisible(shows(pane, Type.statusBars()));
+    state.getOrCreateSource(STATUS_BAR_ID, Type.statusBars())
+        .setFrame(statusBar())
+        .setVisible(shows(pane, Type.statusBars()));
     state.getOrCreateSource(GESTURE_BAR_ID, Type.navigationBars())
         .setFrame(0, display.bottom - Display.toPixels(BAR_DP), display.right, display.bottom)
         .setVisible(shows(pane, Type.navigationBars()));

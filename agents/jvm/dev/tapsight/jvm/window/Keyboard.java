@@ -66,8 +66,8 @@ public final class Keyboard extends IInputMethodManager.Default {
   }
 
   @Override
-  public boolean hideSoftInput(
-      IInputMethodClient client, IBinder window, ImeTracker.Token token, int flags, ResultReceiver receiver, int reason) {
+  public boolean hideSoftInput(IInputMethodClient client, IBinder window, ImeTracker.Token token, int flags,
+      ResultReceiver receiver, int reason) {
     boolean changed = hide();
     if (receiver != null) {
       receiver.send(changed ? InputMethodManager.RESULT_HIDDEN : InputMethodManager.RESULT_UNCHANGED_HIDDEN, null);
@@ -83,7 +83,8 @@ public final class Keyboard extends IInputMethodManager.Default {
     int state = mode & LayoutParams.SOFT_INPUT_MASK_STATE;
     if (window != null && window != lastFocusedWindow) {
       lastFocusedWindow = window;
-      boolean asksToShow = state == LayoutParams.SOFT_INPUT_STATE_VISIBLE || state == LayoutParams.SOFT_INPUT_STATE_ALWAYS_VISIBLE;
+      boolean asksToShow =
+          state == LayoutParams.SOFT_INPUT_STATE_VISIBLE || state == LayoutParams.SOFT_INPUT_STATE_ALWAYS_VISIBLE;
       setTarget(hasEditor && asksToShow ? Phone.WINDOWS.find(window) : null);
     } else if (editor != null && !hasEditor) {
       hide();
@@ -94,8 +95,10 @@ public final class Keyboard extends IInputMethodManager.Default {
   @Override
   public void startInputOrWindowGainedFocusAsync(int reason, IInputMethodClient client, IBinder window, int flags,
       int mode, int windowFlags, EditorInfo editor, IRemoteInputConnection connection,
-      IRemoteAccessibilityInputConnection accessibility, int target, int user, ImeOnBackInvokedDispatcher back, int sequence) {
-    startInputOrWindowGainedFocus(reason, client, window, flags, mode, windowFlags, editor, connection, accessibility, target, user, back);
+      IRemoteAccessibilityInputConnection accessibility, int target, int user, ImeOnBackInvokedDispatcher back,
+      int sequence) {
+    startInputOrWindowGainedFocus(
+        reason, client, window, flags, mode, windowFlags, editor, connection, accessibility, target, user, back);
   }
 
   @Override

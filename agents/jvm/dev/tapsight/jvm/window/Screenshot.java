@@ -76,7 +76,8 @@ public final class Screenshot {
         canvas.drawColor(Color.argb(pane.attributes.dimAmount, 0, 0, 0));
       }
       canvas.save();
-      canvas.translate(pane.frame().left, pane.frame().top - ReflectionHelpers.<Integer>getField(pane.root(), "mCurScrollY"));
+      canvas.translate(
+          pane.frame().left, pane.frame().top - ReflectionHelpers.<Integer>getField(pane.root(), "mCurScrollY"));
       draw(pane.view(), canvas);
       canvas.restore();
     }

@@ -51,7 +51,8 @@ public final class WindowService extends IWindowManager.Default {
   }
 
   @Override
-  public WindowContextInfo attachWindowContextToDisplayArea(IApplicationThread app, IBinder token, int type, int display, Bundle options) {
+  public WindowContextInfo attachWindowContextToDisplayArea(
+      IApplicationThread app, IBinder token, int type, int display, Bundle options) {
     return new WindowContextInfo(Phone.CONDITIONS.configuration(), 0);
   }
 }

@@ -77,8 +77,9 @@ public final class Windows extends IWindowSession.Default {
   public void layOutAll() {
     for (Pane pane : panes) {
       layOut(pane);
-      Phone.call(() -> pane.client.resized(
-          new ClientWindowFrames(pane.frames), false, configuration(), Insets.of(pane), false, false, 0, 0, false, null));
+      Phone.call(()
+                     -> pane.client.resized(new ClientWindowFrames(pane.frames), false, configuration(),
+                         Insets.of(pane), false, false, 0, 0, false, null));
     }
   }
 
@@ -116,7 +117,8 @@ public final class Windows extends IWindowSession.Default {
     panes.add(pane);
     insets.set(Insets.of(pane), true);
     attachedFrame.set(pane.parent == null ? new Rect(0, 0, -1, -1) : pane.parent.frame());
-    return WindowManagerGlobal.ADD_FLAG_IN_TOUCH_MODE | (pane.appVisible ? WindowManagerGlobal.ADD_FLAG_APP_VISIBLE : 0);
+    return WindowManagerGlobal.ADD_FLAG_IN_TOUCH_MODE
+        | (pane.appVisible ? WindowManagerGlobal.ADD_FLAG_APP_VISIBLE : 0);
   }
 
   @Override
@@ -134,8 +136,8 @@ public final class Windows extends IWindowSession.Default {
 
   @Override
   public int relayoutLegacy(IWindow client, LayoutParams attributes, int width, int height, int visibility, int flags,
-      int sequence, int syncSequence, ClientWindowFrames frames, MergedConfiguration configuration, SurfaceControl surface,
-      InsetsState insets, InsetsSourceControl.Array controls, Bundle extras) {
+      int sequence, int syncSequence, ClientWindowFrames frames, MergedConfiguration configuration,
+      SurfaceControl surface, InsetsState insets, InsetsSourceControl.Array controls, Bundle extras) {
     relayoutAsync(client, attributes, width, height, visibility, flags, sequence, syncSequence);
     Pane pane = find(client.asBinder());
     if (pane != null) {

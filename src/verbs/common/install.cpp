@@ -1,10 +1,21 @@
-#include "verbs/app/install.hpp"
+#include "verbs/common/install.hpp"
 
 #include "base/text.hpp"
 #include "platforms/registry.hpp"
 #include "protocols/apk/apk.hpp"
 
 namespace tapsight {
+
+Result<std::string> device_for_apk(const Arguments& arguments, Host& host) {
+  Arguments on_android = arguments;
+  on_android.platform = "android";
+  Result<std::string> device = host.chosen_device(on_android);
+  if (!device && device.error().code == Code::no_device && !arguments.has("--device") &&
+      environment_value("TAPSIGHT_DEVICE").empty()) {
+    device = std::string(k_built_in_android_device);
+  }
+  return device;
+}
 
 Result<Path> prepare_install(Arguments& arguments, Host& host) {
   const Path file = std::filesystem::absolute(path_of_file(arguments.words[0]));
@@ -14,18 +25,12 @@ Result<Path> prepare_install(Arguments& arguments, Host& host) {
   if (!is_android_package_file(file)) {
     return file;
   }
-  Arguments on_android = arguments;
-  on_android.platform = "android";
-  Result<std::string> device = host.chosen_device(on_android);
-  if (!device && device.error().code == Code::no_device && !arguments.has("--device") &&
-      environment_value("TAPSIGHT_DEVICE").empty()) {
-    device = std::string(k_built_in_android_device);
-  }
-  const Backend& backend = *TRY(device.and_then(backend_of));
+  const std::string device = TRY(device_for_apk(arguments, host));
+  const Backend& backend = *TRY(backend_of(device));
   if (backend.prepare_install != nullptr) {
     TRY(backend.prepare_install(file, host));
   }
-  arguments.options["--device"] = {*device};
+  arguments.options["--device"] = {device};
   return file;
 }
 
