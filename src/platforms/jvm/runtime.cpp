@@ -116,7 +116,7 @@ bool is_runtime_installed(const Path& folder) {
 
 Result<Path> install_jvm_runtime(const Environment& environment, const std::function<void(std::string_view)>& progress,
                                  const Cancel& cancel) {
-  const Path folder = TRY(jvm_runtime_folder(environment));
+  Path folder = TRY(jvm_runtime_folder(environment));
   if (is_runtime_installed(folder)) {
     return folder;
   }

@@ -46,7 +46,7 @@ Result<> clear_data(Session& session, const std::string& address) {
 /// Returns the app's package.
 Result<std::string> install_apk(Session& session, const Path& file) {
   Apps& apps = *TRY(ability<Apps>(session.device(), "install an app", "add --device jvm"));
-  const std::string package = TRY(read_apk(file)).package;
+  std::string package = TRY(read_apk(file)).package;
   TRY(apps.change_app({AppChange::Kind::install, file}, session.cancel()));
   return package;
 }

@@ -18,7 +18,7 @@ Result<std::string> device_for_apk(const Arguments& arguments, Host& host) {
 }
 
 Result<Path> prepare_install(Arguments& arguments, Host& host) {
-  const Path file = std::filesystem::absolute(path_of_file(arguments.words[0]));
+  Path file = std::filesystem::absolute(path_of_file(arguments.words[0]));
   if (std::error_code ignored; !std::filesystem::exists(file, ignored)) {
     return fail(Code::bad_input, "there is no file " + quote(arguments.words[0]), "give the app's built file");
   }
