@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import psutil
 import pytest
+from PIL import Image
 
 from apidemos import APK as API_DEMOS
 from harness import BINARY, lines, until
@@ -180,3 +181,33 @@ def test_flows_run_side_by_side_on_fresh_devices(jvm, tmp_path):
     printed = jvm("run", "own.flow", "maestro.yaml", "own.flow", "--jobs", "2", "--app", "app.apk", cwd=tmp_path)
     assert printed.endswith("3 of 3 passed")
     assert not java_processes(jvm)
+
+
+def test_a_web_view_shows_its_page_and_talks_to_the_app(probe, site, tmp_path):
+    def show(url):
+        return probe("open", f"probe://page?with={quote(url, safe='')}")
+
+    second = site.add("<title>Second</title>The second page")
+    url = site.add(
+        f"""<title>First</title><input aria-label=Name id=who> <select aria-label=Size><option>S<option>M</select>
+        <button onclick="out.textContent = app.greet(who.value, 2)">Greet</button> <p id=out>Nothing yet</p>
+        <button onclick="out.textContent = confirm('Sure?')">Ask</button>
+        <p><a href=/blocked>Blocked</a><p><a href="{second}" target=_blank>Next</a><script>out.append(", says a script")</script>"""
+    )
+    assert '"Loaded First 42"' in show(url)
+    assert "Hello Zoë 2" in probe("batch", "fill Name Zoë", "select Size M", "tap Greet")
+    assert '"Sure?"' in probe("tap", "Ask")
+    assert '"true"' in probe("tap", "OK")
+    assert "Asked about blocked" in probe("tap", "Blocked")
+    assert "The second page" in probe("tap", "Next")
+    assert "Loaded First 42" in probe("button", "back")
+    probe("screenshot", "Greet", "--output", tmp_path / "button.png")
+    assert len(Image.open(tmp_path / "button.png").getcolors(10_000)) > 2
+    probe("button", "back")
+
+    assert '"Nothing yet"' in show(url + "?plain")
+    probe("button", "back")
+    (secret := tmp_path / "secret.html").write_text("the user's own")
+    for address in (secret.as_uri(), f"view-source:{secret.as_uri()}"):
+        assert "the user's own" not in show(address)
+        probe("button", "back")

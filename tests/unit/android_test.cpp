@@ -5,7 +5,7 @@
 #include "platforms/android/logcat.hpp"
 #include "platforms/android/routes/agent_route.hpp"
 #include "platforms/android/routes/stock_route.hpp"
-#include "platforms/android/webview/merge_page.hpp"
+#include "protocols/webview/merge_page.hpp"
 #include "platforms/registry.hpp"
 #include "screen/model/screen.hpp"
 

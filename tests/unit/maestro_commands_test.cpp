@@ -93,6 +93,7 @@ TEST_F(MaestroOnList, LaunchesAnAppAsEachPlatformNeeds) {
   stub({"open", "app clear", "app restart", "app launch", "app stop", "app revoke", "app reset-permissions",
         "ios reset-keychain"});
   stub("app grant", fail(Code::unsupported, "the app has no such permission"));
+  stub({"app kill"});
   EXPECT_THAT(commands_of("- launchApp: {url: 'http://a.invalid', clearState: true}\n- stopApp\n- clearState: "
                           "about:blank\n- openLink: about:blank"),
               ElementsAre("open http://a.invalid --fresh", "open about:blank --fresh --quiet", "open about:blank"));
@@ -101,7 +102,7 @@ TEST_F(MaestroOnList, LaunchesAnAppAsEachPlatformNeeds) {
           "- launchApp: {clearState: true, permissions: {contacts: deny}, arguments: {n: 1}}\n- killApp: other.app",
           k_maestro_android),
       ElementsAre("app clear com.example", "app revoke com.example read-contacts",
-                  "app revoke com.example write-contacts", "app restart com.example --arg n=1", "app stop other.app"));
+                  "app revoke com.example write-contacts", "app restart com.example --arg n=1", "app kill other.app"));
   EXPECT_THAT(commands_of("- launchApp: {stopApp: false, clearKeychain: true}\n- setPermissions: {permissions: "
                           "{location: always}}\n- clearState",
                           k_maestro_ios),

@@ -5,7 +5,7 @@
 
 #include "base/os/install_command.hpp"
 #include "base/text.hpp"
-#include "platforms/web/find_browser.hpp"
+#include "protocols/chromium/find_browser.hpp"
 #include "verbs/setup/mcp_settings.hpp"
 
 namespace tapsight {

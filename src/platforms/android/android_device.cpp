@@ -13,10 +13,11 @@
 #include "platforms/android/settings/app_files.hpp"
 #include "platforms/android/settings/conditions.hpp"
 #include "platforms/android/system.hpp"
-#include "platforms/android/webview/web_views.hpp"
+#include "protocols/webview/web_views.hpp"
 #include "platforms/frame_poller.hpp"
 #include "platforms/saved_state.hpp"
 #include "protocols/page_agent/agent_answer.hpp"
+#include "platforms/android/devtools_sockets.hpp"
 
 namespace tapsight {
 
@@ -50,13 +51,12 @@ FramePoller::Capture android_frames(Adb adb, const std::string& agent_socket, do
   };
 }
 
-class AndroidDevice final : public Device,
+class AndroidDevice final : public WebViewDevice,
                             public SystemServices,
                             public IdleControl,
                             public Apps,
                             public LaunchArguments,
                             public StateControl,
-                            public WebContentAccess,
                             public AndroidControls {
  public:
   /// An `agent_idle_timeout` of 0 means that the agent is never used.
@@ -66,7 +66,8 @@ class AndroidDevice final : public Device,
         m_adb(AdbServer(environment), serial),
         m_agent(m_adb, agent_idle_timeout),
         m_stock(m_adb),
-        m_web(m_adb),
+        m_devtools(m_adb),
+ m_web(m_devtools),
         m_agent_is_off(agent_idle_timeout == 0ms) {
     const Json saved = android_state(m_folder).load();
     read_member(saved, "agent_socket", m_agent.socket);
@@ -153,9 +154,6 @@ class AndroidDevice final : public Device,
     }
     watch_package(m_front_app);
     TRY(m_web.merge_into_tree(reading, request, after_input, deadline, cancel));
-    if (!request.css.empty() && !request.css_is_guess && m_web.first() == nullptr) {
-      return fail(Code::not_found, "css= needs a WebView that can be inspected, and none is on screen", "tapsight ui");
-    }
     return std::move(reading);
   }
 
@@ -190,14 +188,6 @@ class AndroidDevice final : public Device,
       TRY(typing_script(text));
     }
     return {};
-  }
-
-  Result<bool> insert_text(std::string_view text, const Cancel& cancel) override {
-    if (m_web.focused() == nullptr) {
-      return false;
-    }
-    TRY(TRY(m_web.focused()->input(cancel)).insert(text));
-    return true;
   }
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
@@ -339,18 +329,6 @@ class AndroidDevice final : public Device,
 
   void stop_filming() override { m_frame_poller.reset(); }
 
-  Result<WebContexts> web_contexts(const Cancel& cancel) override {
-    TRY(read({}, cancel));
-    return m_web.contexts();
-  }
-
-  void choose_context(const std::string& name) override { m_web.choose(name); }
-
-  Result<PageTools> page_tools(const Cancel& cancel) override {
-    TRY(read({}, cancel));
-    return m_web.tools(cancel);
-  }
-
   Result<> press_code(int code, const Cancel& cancel) override {
     TRY(ensure_connected());
     return m_stock.run_input(fmt::format("input keyevent {}", code), 0ms, cancel);
@@ -385,7 +363,7 @@ class AndroidDevice final : public Device,
  private:
   bool uses_agent() const { return !m_agent_is_off && !m_agent_failed; }
 
-  Result<PageTools> last_page_tools(const Cancel& cancel) override { return m_web.tools(cancel); }
+  WebViews& web_views() override { return m_web; }
 
   void restore_rotation() {
     if (!m_user_rotation.is_null() && restore_rotation_settings(m_adb, m_user_rotation)) {
@@ -480,6 +458,7 @@ class AndroidDevice final : public Device,
   Adb m_adb;
   AgentRoute m_agent;
   StockRoute m_stock;
+  DevToolsSockets m_devtools;
   WebViews m_web;
   Logcat m_log;
   std::optional<FramePoller> m_frame_poller;

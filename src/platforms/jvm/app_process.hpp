@@ -39,6 +39,9 @@ class AppProcess final : public AgentClient {
   /// Another link to the agent, for another thread.
   AgentLink new_link() const { return AgentLink(connect_as('A')); }
 
+  /// The connection on which the app makes the DevTools calls of its WebViews.
+  Fd new_browser_link() const { return connect_as('B'); }
+
   /// If the app ends meanwhile, this fails, and `runs` is then false.
   Result<AgentReply> query(const Json& request, Millis duration, const Cancel& cancel) override;
 

@@ -107,9 +107,11 @@ Result<> AppStore::change(const AppChange& change) const {
       return {};
     case AppChange::Kind::uninstall:
       remove_path(folder_of(change.app));
+      remove_path(browser_folder_of(change.app));
       return {};
     case AppChange::Kind::clear:
       remove_path(folder_of(change.app) / "data");
+      remove_path(browser_folder_of(change.app));
       return {};
     default:
       return change_permissions(change);
@@ -152,7 +154,7 @@ Result<SavedData> AppStore::save_data(const std::string& package, const Path& ch
   for (const char* name : {"tmp", "app/cache", "app/code_cache", "system/task"}) {
     remove_path(checkpoint / "data" / name);
   }
-  return SavedData{package, "the files, keys and permissions of " + package, "alarms, jobs or notifications"};
+  return SavedData{package, "the files, keys and permissions of " + package, "alarms, jobs, notifications or the storage of WebViews"};
 }
 
 Result<> AppStore::load_data(const std::string& package, const Path& checkpoint) const {

@@ -16,6 +16,8 @@ class AppStore {
 
   std::vector<std::string> packages() const;
   Path folder_of(const std::string& package) const { return m_folder / package; }
+  /// Has the profile of the app's WebViews. The app cannot write there, since the browser is not confined.
+  Path browser_folder_of(const std::string& package) const { return m_folder.parent_path() / "browsers" / package; }
   Result<> check_installed(const std::string& package) const;
 
   /// Keeps the data of an earlier build.

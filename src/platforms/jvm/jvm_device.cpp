@@ -8,6 +8,8 @@
 #include "platforms/native_apps.hpp"
 #include "platforms/saved_state.hpp"
 #include "protocols/devtools/network_access.hpp"
+#include "platforms/jvm/browser_relay.hpp"
+#include "protocols/webview/web_views.hpp"
 
 namespace tapsight {
 namespace {
@@ -25,13 +27,12 @@ Json default_jvm_conditions() {
           {"size", "411.4x914.3"}, {"network", "online"}, {"animations", "on"}, {"rotation", "0"}};
 }
 
-class JvmDevice final : public Device,
+class JvmDevice final : public WebViewDevice,
                         public SystemServices,
                         public IdleControl,
                         public Apps,
                         public LaunchArguments,
-                        public StateControl,
-                        public NetworkAccess {
+                        public StateControl {
  public:
   JvmDevice(Path folder, Environment environment)
       : m_folder(std::move(folder)), m_environment(std::move(environment)), m_store(m_folder), m_process(m_folder) {
@@ -43,7 +44,9 @@ class JvmDevice final : public Device,
     if (text_at(saved, "build") == build_id()) {
       m_process.take_over();
     }
-    if (!m_process.runs()) {
+    if (m_process.runs()) {
+      start_relay();
+    } else {
       m_process.stop();
       if (flag_at(saved, "running")) {
         report(Report::Kind::note, "the app's process has ended; its data is kept: tapsight open " + m_app);
@@ -63,6 +66,7 @@ class JvmDevice final : public Device,
 
   void hand_over(Millis max_wait) override {
     stop_filming();
+    stop_relay();
     save();
     m_process.hand_over(max_wait);
   }
@@ -70,6 +74,7 @@ class JvmDevice final : public Device,
   void shut_down() override {
     stop_filming();
     m_process.stop();
+    stop_relay();
     jvm_state(m_folder).remove();
   }
 
@@ -79,19 +84,19 @@ class JvmDevice final : public Device,
 
   Result<Reading> read_when_idle(const ReadRequest& request, bool after_input, Instant deadline,
                                  const Cancel& cancel) override {
-    if (!request.css.empty() && !request.css_is_guess) {
-      return fail(Code::not_found, "css= needs a web page, and none is on screen", "tapsight ui");
-    }
     if (m_process.runs()) {
       Result<NativeReading> native = m_process.read(request, after_input, deadline, cancel);
       if (native || m_process.runs()) {
         TRY(native);
         m_display = native->display;
+        TRY(m_web.merge_into_tree(native->reading, request, after_input, deadline, cancel));
         return std::move(native->reading);
       }
     }
     TRY(check_ending());
-    return read_empty_screen();
+    Reading empty = TRY(read_empty_screen());
+    TRY(m_web.merge_into_tree(empty, request, after_input, deadline, cancel));
+    return empty;
   }
 
   Result<> touch(const TouchPath& path, const Cancel& cancel) override {
@@ -99,11 +104,26 @@ class JvmDevice final : public Device,
   }
 
   void abandon_touch() override { m_process.abandon_touch(); }
-  Result<> type(std::string_view text, const Cancel& cancel) override { return TRY(running_app())->type(text, cancel); }
-  Result<> press(Key key, const Cancel& cancel) override { return TRY(running_app())->press(key, cancel); }
+  Result<> type(std::string_view text, const Cancel& cancel) override {
+    if (RemotePage* page = m_web.focused()) {
+      return TRY(page->input(cancel)).type(text);
+    }
+    return TRY(running_app())->type(text, cancel);
+  }
+
+  Result<> press(Key key, const Cancel& cancel) override {
+    if (m_web.first() != nullptr && is_page_key(key) && m_relay.has_focus()) {
+      return TRY((m_web.focused() == nullptr ? m_web.first() : m_web.focused())->input(cancel)).press(key);
+    }
+    return TRY(running_app())->press(key, cancel);
+  }
+
   void clear_clipboard() override { m_process.clear_clipboard(); }
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
+    if (TRY(insert_text(text, cancel))) {
+      return {};
+    }
     return TRY(running_app())->paste(text, cancel);
   }
 
@@ -205,6 +225,7 @@ class JvmDevice final : public Device,
   std::vector<Report> take_reports() override {
     m_process.collect();
     note_ending();
+    std::ranges::move(m_web.take_reports(), std::back_inserter(pending_reports));
     return std::exchange(pending_reports, {});
   }
 
@@ -308,6 +329,17 @@ class JvmDevice final : public Device,
  private:
   static std::string build_id() { return std::to_string(hash_text(device_jar())); }
 
+  WebViews& web_views() override { return m_web; }
+
+  void start_relay() {
+    m_relay.start(m_store.browser_folder_of(m_app), {value_in(m_environment, "TAPSIGHT_BROWSER"), false, m_environment});
+  }
+
+  void stop_relay() {
+    m_web.disconnect();
+    m_relay.stop();
+  }
+
   void save() {
     jvm_state(m_folder).save({{"build", build_id()},
                               {"app", m_app},
@@ -330,6 +362,7 @@ class JvmDevice final : public Device,
     Json settings = m_conditions;
     settings["mocks"] = mocks_for_agent();
     TRY(m_process.start({*m_java, runtime, m_store.folder_of(package)}, settings));
+    start_relay();
     if (!can_confine()) {
       report(Report::Kind::note, "this system cannot confine the app, so it can read and write whatever you can");
     }
@@ -341,6 +374,7 @@ class JvmDevice final : public Device,
     if (package == m_app) {
       m_process.collect();
       m_process.stop();
+      stop_relay();
       note_ending();
       m_has_crashed = false;
       m_limit.reset();
@@ -437,6 +471,8 @@ class JvmDevice final : public Device,
   Environment m_environment;
   AppStore m_store;
   AppProcess m_process;
+  BrowserRelay m_relay{m_process};
+  WebViews m_web{m_relay};
   std::optional<FramePoller> m_frame_poller;
   std::optional<JavaInstall> m_java;
   std::string m_app;  ///< The app that runs, or that ran last.

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "device/device.hpp"
-#include "platforms/web/browser.hpp"
+#include "protocols/chromium/browser.hpp"
 
 namespace tapsight {
 

@@ -45,13 +45,34 @@ bool has_key(char c) {
 
 }  // namespace
 
-struct PageInput::KeyStroke {
+struct KeyStroke {
   std::string key;
   std::string code;
   int key_code = 0;  ///< Windows' virtual key code, which pages see as `keyCode`.
   std::string text;
   std::string command;  ///< An editing command. A Mac's shortcuts are menu items, which a key event does not reach.
 };
+
+namespace {
+
+const std::map<Key, KeyStroke>& key_strokes() {
+  static const std::map<Key, KeyStroke> strokes = {
+      {Key::enter, {"Enter", "Enter", 13, "\r"}},      {Key::tab, {"Tab", "Tab", 9}},
+      {Key::escape, {"Escape", "Escape", 27}},         {Key::backspace, {"Backspace", "Backspace", 8}},
+      {Key::left, {"ArrowLeft", "ArrowLeft", 37}},     {Key::up, {"ArrowUp", "ArrowUp", 38}},
+      {Key::right, {"ArrowRight", "ArrowRight", 39}},  {Key::down, {"ArrowDown", "ArrowDown", 40}},
+      {Key::move_home, {"Home", "Home", 36}},          {Key::move_end, {"End", "End", 35}},
+      {Key::page_up, {"PageUp", "PageUp", 33}},        {Key::page_down, {"PageDown", "PageDown", 34}},
+      {Key::delete_forward, {"Delete", "Delete", 46}}, {Key::select_all, {"a", "KeyA", 65, "", "selectAll"}},
+  };
+  return strokes;
+}
+
+}  // namespace
+
+bool is_page_key(Key key) {
+  return key_strokes().contains(key);
+}
 
 void cancel_touches(Cdp& cdp, const Tab& tab) {
   cdp.call(tab.session, "Input.dispatchTouchEvent", {{"type", "touchCancel"}, {"touchPoints", Json::array()}},
@@ -173,18 +194,9 @@ Result<> PageInput::type(std::string_view text) {
 }
 
 Result<> PageInput::press(Key key) {
-  static const std::map<Key, KeyStroke> strokes = {
-      {Key::enter, {"Enter", "Enter", 13, "\r"}},      {Key::tab, {"Tab", "Tab", 9}},
-      {Key::escape, {"Escape", "Escape", 27}},         {Key::backspace, {"Backspace", "Backspace", 8}},
-      {Key::left, {"ArrowLeft", "ArrowLeft", 37}},     {Key::up, {"ArrowUp", "ArrowUp", 38}},
-      {Key::right, {"ArrowRight", "ArrowRight", 39}},  {Key::down, {"ArrowDown", "ArrowDown", 40}},
-      {Key::move_home, {"Home", "Home", 36}},          {Key::move_end, {"End", "End", 35}},
-      {Key::page_up, {"PageUp", "PageUp", 33}},        {Key::page_down, {"PageDown", "PageDown", 34}},
-      {Key::delete_forward, {"Delete", "Delete", 46}}, {Key::select_all, {"a", "KeyA", 65, "", "selectAll"}},
-  };
 
-  const auto stroke = strokes.find(key);
-  if (stroke == strokes.end()) {
+  const auto stroke = key_strokes().find(key);
+  if (stroke == key_strokes().end()) {
     return fail(Code::unsupported, "a web page has no such button", "use button back, or tapsight open URL");
   }
   return await_delivery(post_key(stroke->second), "press a key");

@@ -4,6 +4,8 @@
 
 namespace tapsight {
 
+struct KeyStroke;
+
 /// Sends touches and keys to a page through the browser's own input pipeline.
 class PageInput {
  public:
@@ -18,8 +20,6 @@ class PageInput {
   Result<> paste_clipboard();
 
  private:
-  struct KeyStroke;
-
   /// Evaluates a boolean call on the page agent. Empty if the page does not respond.
   std::optional<bool> ask_agent(std::string_view expression);
   int post_key(const KeyStroke& stroke);
@@ -30,6 +30,9 @@ class PageInput {
   Tab& m_tab;
   const Cancel& m_cancel;
 };
+
+/// Whether a page takes the key, which is then not one of the phone's buttons.
+bool is_page_key(Key key);
 
 void cancel_touches(Cdp& cdp, const Tab& tab);
 

@@ -72,20 +72,20 @@ class WebContentAccess : public PageAccess, public NetworkAccess {
     return TRY(page_tools(cancel)).run_tool(tool, element, request, changes_page);
   }
 
-  Json mocks(const Cancel& cancel) final {
+  Json mocks(const Cancel& cancel) override {
     const Result<PageTools> page = last_page_tools(cancel);
     return page ? mocks_json(page->tabs.mocks().all()) : Json::array();
   }
 
-  void restore_mocks(const Json& mocks, const Cancel& cancel) final {
+  void restore_mocks(const Json& mocks, const Cancel& cancel) override {
     if (const Result<PageTools> page = last_page_tools(cancel)) {
       page->tabs.set_mocks(mocks_from(mocks));
     }
   }
 
-  Result<std::vector<PageRequest>> requests(const Cancel& cancel) final;
-  Result<Bodies> bodies_of(const PageRequest& request, const Cancel& cancel) final;
-  Result<std::vector<Mock>> edit_mocks(const MockEdit& edit, const Cancel& cancel) final;
+  Result<std::vector<PageRequest>> requests(const Cancel& cancel) override;
+  Result<Bodies> bodies_of(const PageRequest& request, const Cancel& cancel) override;
+  Result<std::vector<Mock>> edit_mocks(const MockEdit& edit, const Cancel& cancel) override;
 
  protected:
   /// Like `page_tools`, but uses the page of the last read and does not read again.

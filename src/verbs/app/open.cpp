@@ -85,7 +85,7 @@ const RegisterVerb open_verb([] {
           "With no device attached, this starts a built-in one: for a page, a local Chromium with a 402x874 touch "
           "screen;\n"
           "for an APK, Android on this machine's Java. An APK is installed first, and its app keeps its data.",
-      .examples = {"open localhost:3000", "open app-debug.apk", "open com.example.shop"},
+      .examples = {"open localhost:3000", "open com.example.shop"},
       .options = joined({{omitted_from_history({"--headed", "", "Show the built-in browser's window, when it starts"}),
                           {"--fresh", "", "Delete the app's data first, or the site's storage and all cookies"},
                           {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},

@@ -13,7 +13,6 @@ Result<Reply> run_devices(Arguments& arguments, Host& host) {
   }
   std::vector<DeviceStatus> known = TRY(host.devices());
   known.push_back({std::string(k_built_in_device)});
-  known.push_back({std::string(k_built_in_android_device)});
   for (const DeviceStatus& device : known) {
     if (const Backend* backend = backend_of(device.id).value_or(nullptr);
         backend != nullptr && backend->describe != nullptr) {
@@ -33,6 +32,9 @@ Result<Reply> run_devices(Arguments& arguments, Host& host) {
     append_line(reply.text, fmt::format("{}  {}  {}{}", id, device.state, escape(device.name), start));
     reply.data["devices"].push_back(
         {{"deviceId", id}, {"platform", platform}, {"name", device.name}, {"state", device.state}});
+  }
+  if (wanted_platform.empty() && devices.size() == 1 && attached.devices.empty()) {
+    append_line(reply.text, "(tapsight open FILE.apk starts jvm, the built-in Android device)");
   }
   for (const std::string& remark : attached.remarks) {
     append_line(reply.text, fmt::format("({})", remark));

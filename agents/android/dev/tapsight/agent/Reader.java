@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
@@ -76,9 +77,13 @@ final class Reader {
     for (boolean first = true;; first = false) {
       long walkStart = Link.now();
       String work = platform.pendingWork();
-      Walk walk = platform.atomically(()
-                                          -> new Walk(platform.windows(), request.optBoolean("whole"),
-                                              request.optBoolean("tags"), events.offsets()));
+      Walk walk = platform.atomically(new Callable<Walk>() {
+        @Override
+        public Walk call() throws Exception {
+          return new Walk(platform.windows(), request.optBoolean("whole"),
+                                              request.optBoolean("tags"), events.offsets());
+        }
+      });
       work = work.isEmpty() ? platform.pendingWork() : work;
       Set<Long> changed = diffAndStore(walk.hashes);
       changed.removeAll(endlessNodes);

@@ -1,6 +1,7 @@
 package dev.tapsight.jvm;
 
 import dev.tapsight.agent.Agent;
+import dev.tapsight.jvm.web.Browser;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,7 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Accepts the host's connections, on the listening socket that it has passed as standard input. The first byte tells
- * what a connection is: 'A' for the agent's requests, or 'L' for the lifeline, without which the JVM ends.
+ * what a connection is: 'A' for the agent's requests, 'B' for the browser behind WebViews, or 'L' for the lifeline, without which the JVM ends.
  */
 final class HostSocket {
   private static final AtomicInteger LIFELINES = new AtomicInteger();
@@ -36,7 +37,13 @@ final class HostSocket {
   private static void serve(SocketChannel peer, CompletableFuture<Agent> agent) throws Exception {
     InputStream in = inputOf(peer);
     OutputStream out = Channels.newOutputStream(peer);
-    if (in.read() == 'A') {
+    int kind = in.read();
+    if (kind == 'B') {
+      agent.get();
+      Browser.serve(in, out);
+      return;
+    }
+    if (kind == 'A') {
       agent.get().accept(0, in, out, peer);
       return;
     }

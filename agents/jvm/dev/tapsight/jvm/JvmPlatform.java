@@ -14,6 +14,7 @@ import dev.tapsight.agent.Refusal;
 import dev.tapsight.jvm.loader.AppClassLoader;
 import dev.tapsight.jvm.net.Http;
 import dev.tapsight.jvm.system.Phone;
+import dev.tapsight.jvm.web.Page;
 import dev.tapsight.jvm.window.Screenshot;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -42,6 +43,9 @@ final class JvmPlatform implements Platform {
     if (Phone.TASKS.isChanging()) {
       return "an activity is starting";
     }
+    if (Page.isAnyLoading()) {
+      return "a page is loading";
+    }
     String request = Http.pendingRequest();
     String thread = busyThreads.find();
     return request.isEmpty() && !thread.isEmpty() ? "the thread " + thread + " is at work" : request;
@@ -64,6 +68,7 @@ final class JvmPlatform implements Platform {
 
   @Override
   public Bitmap screenshot() throws Exception {
+    Page.captureShown();
     return MainThread.call(Screenshot::take);
   }
 
@@ -109,10 +114,14 @@ final class JvmPlatform implements Platform {
         break;
       case "configure":
         MainThread.call(() -> Phone.CONDITIONS.change(request.getJSONObject("conditions")));
+        MainThread.post(Page::emulateAll);
         break;
       case "state":
         header.put("inFront", Phone.TASKS.isInFront()).put("changing", Phone.TASKS.isChanging());
         header.put("rotation", Phone.DISPLAY.rotation());
+        break;
+      case "pages":
+        header.put("pages", MainThread.call(Page::describeShown));
         break;
       case "network":
         Http.describe(request, header);

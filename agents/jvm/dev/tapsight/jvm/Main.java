@@ -61,6 +61,11 @@ public final class Main {
     }
   }
 
+  /** A thread of the device's own, for an executor. */
+  public static Thread newThread(Runnable work) {
+    return new Thread(THREADS, work, "executor");
+  }
+
   /** Starts a thread of the device's own. */
   public static void startThread(String name, Task task) {
     new Thread(THREADS, () -> {

@@ -3,12 +3,16 @@ package dev.tapsight.probe;
 import android.app.Activity;
 import android.content.Intent;
 import android.os.Bundle;
+import android.webkit.JavascriptInterface;
+import android.webkit.WebChromeClient;
 import android.webkit.WebView;
+import android.webkit.WebViewClient;
 import android.widget.ArrayAdapter;
 import android.widget.Button;
 import android.widget.EditText;
 import android.widget.LinearLayout;
 import android.widget.ListView;
+import android.widget.Toast;
 
 /** The probe's other activities. */
 public final class Screens {
@@ -56,15 +60,51 @@ public final class Screens {
     }
   }
 
-  /** A WebView on the address in the extra "url". */
+  /** A WebView on the address in the extra "url", with no scripts if that ends in "plain". Its title shows the callbacks. */
   public static final class Page extends Activity {
+    private WebView page;
+
+    @JavascriptInterface
+    public String greet(String name, int times) {
+      return "Hello " + name + " " + times;
+    }
+
     @Override
     protected void onCreate(Bundle saved) {
       super.onCreate(saved);
-      WebView page = new WebView(this);
-      page.getSettings().setJavaScriptEnabled(true);
-      page.loadUrl(getIntent().getStringExtra("url"));
+      String url = getIntent().getStringExtra("url");
+      page = new WebView(this);
+      page.getSettings().setJavaScriptEnabled(!url.endsWith("plain"));
+      page.addJavascriptInterface(this, "app");
+      page.setWebChromeClient(new WebChromeClient());
+      page.setWebViewClient(new WebViewClient() {
+        @Override
+        public boolean shouldOverrideUrlLoading(WebView view, String link) {
+          setTitle("Asked about " + link.substring(link.lastIndexOf('/') + 1));
+          return link.contains("blocked");
+        }
+
+        @Override
+        public void onPageFinished(WebView view, String link) {
+          view.evaluateJavascript("6 * 7", result -> setTitle("Loaded " + view.getTitle() + " " + result));
+        }
+
+        @Override
+        public void onReceivedError(WebView view, int code, String description, String link) {
+          Toast.makeText(Page.this, "Failed to load", Toast.LENGTH_SHORT).show();
+        }
+      });
+      page.loadUrl(url);
       setContentView(page);
+    }
+
+    @Override
+    public void onBackPressed() {
+      if (page.canGoBack()) {
+        page.goBack();
+      } else {
+        finish();
+      }
     }
   }
 }

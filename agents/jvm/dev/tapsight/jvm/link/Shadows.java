@@ -39,7 +39,7 @@ public final class Shadows extends ShadowWrangler {
       "android\\.os\\.(AsyncTask|CountDownTimer|Looper|Message|MessageQueue|Messenger|ResultReceiver|SystemClock)",
       "android\\.os\\.(Environment.*|StatFs)", "android\\.util\\.Log", "android\\.database\\.CursorWrapper",
       "android\\.media\\.MediaPlayer", "android\\.text\\.(TextUtils|format\\.DateUtils)",
-      "android\\.webkit\\.MimeTypeMap",
+      "android\\.webkit\\.(MimeTypeMap|WebView|WebSettings|Js.*)",
       "android\\.graphics\\.drawable\\.(Drawable|GradientDrawable|StateListDrawable|Icon|PaintDrawable)",
       "android\\.provider\\.FontsContract", "android\\.hardware\\.(System)?SensorManager",
       "com\\.android\\.internal\\.os\\.BackgroundThread"));

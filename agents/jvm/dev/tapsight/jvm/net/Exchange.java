@@ -6,7 +6,7 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /** One HTTP request of the app's, and what came of it. */
-final class Exchange {
+public final class Exchange {
   static final int MAX_BODY_BYTES = 1 << 20;
 
   final int id;
@@ -21,7 +21,7 @@ final class Exchange {
   volatile String failure = "";
   volatile String contentType = "";
   /** The mock that answers it, or null if it goes to its server. */
-  JSONObject mock;
+  public JSONObject mock;
 
   Exchange(int id, String method, String url) {
     this.id = id;
@@ -33,7 +33,7 @@ final class Exchange {
     return status == 0 && failure.isEmpty();
   }
 
-  void answered(int code, String type) {
+  public void answered(int code, String type) {
     contentType = type == null ? "" : type;
     status = code;
     if (code >= 400) {
@@ -42,7 +42,7 @@ final class Exchange {
   }
 
   /** Returns the exception, to be thrown. */
-  <T extends Exception> T failed(T cause) {
+  public <T extends Exception> T failed(T cause) {
     failure = cause instanceof IOException && cause.getMessage() != null ? cause.getMessage() : cause.toString();
     if (!"Canceled".equals(failure)) {
       Http.reportFailure(this, failure);
@@ -50,7 +50,7 @@ final class Exchange {
     return cause;
   }
 
-  String mockedType() {
+  public String mockedType() {
     String body = mock.optString("body").strip();
     if (body.startsWith("{") || body.startsWith("[")) {
       return "application/json; charset=utf-8";

@@ -60,7 +60,7 @@ public final class Http {
   }
 
   /** Records a request, and throws what a phone would. If the result has a mock, the caller answers from that. */
-  static Exchange begin(String method, String url) throws IOException {
+  public static Exchange begin(String method, String url) throws IOException {
     if (Looper.getMainLooper().isCurrentThread()
         && (StrictMode.getThreadPolicyMask() & StrictMode.PENALTY_DEATH_ON_NETWORK) != 0) {
       throw Ending.asOnAPhone(new NetworkOnMainThreadException());
@@ -94,7 +94,7 @@ public final class Http {
   }
 
   /** The address that reaches what the app means by this one. */
-  static String reachable(String url) {
+  public static String reachable(String url) {
     return EMULATOR_HOST.matcher(url).replaceFirst("$1127.0.0.1");
   }
 

@@ -18,7 +18,7 @@ import java.util.Set;
 public final class Display extends IDisplayManager.Default {
   public static final int DENSITY_DPI = 420;
 
-  private static final float DENSITY = DENSITY_DPI / 160f;
+  public static final float DENSITY = DENSITY_DPI / 160f;
   private static final Set<Integer> PORTRAITS = Set.of(ActivityInfo.SCREEN_ORIENTATION_PORTRAIT,
       ActivityInfo.SCREEN_ORIENTATION_SENSOR_PORTRAIT, ActivityInfo.SCREEN_ORIENTATION_USER_PORTRAIT,
       ActivityInfo.SCREEN_ORIENTATION_REVERSE_PORTRAIT, ActivityInfo.SCREEN_ORIENTATION_NOSENSOR);
@@ -32,7 +32,7 @@ public final class Display extends IDisplayManager.Default {
     return Math.round(pixels / DENSITY);
   }
 
-  static int toPixels(double dp) {
+  public static int toPixels(double dp) {
     return (int) Math.round(dp * DENSITY);
   }
 

@@ -8,6 +8,7 @@ struct BrowserSettings {
   std::string program;  ///< A name or a path. If it is empty, the common browsers are searched for.
   bool headed = false;
   Environment environment;  ///< The caller's PATH, display and proxy.
+  std::vector<std::string> extra_flags;
 };
 
 /// An installed browser, or else one that Playwright or Puppeteer has downloaded.

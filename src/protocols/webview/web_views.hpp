@@ -4,16 +4,17 @@
 #include <memory>
 #include <set>
 
-#include "platforms/android/adb/adb.hpp"
-#include "platforms/android/webview/merge_page.hpp"
-#include "platforms/android/webview/remote_page.hpp"
+#include "protocols/webview/page_source.hpp"
+#include "protocols/webview/merge_page.hpp"
+#include "protocols/webview/remote_page.hpp"
+#include "device/device.hpp"
 
 namespace tapsight {
 
-/// Finds the DevTools pages behind an app's WebViews or Chrome's tab, and joins them to the native tree.
+/// Joins the pages behind an app's WebViews or Chrome's tab to the native tree.
 class WebViews {
  public:
-  explicit WebViews(const Adb& adb) : m_adb(adb) {}
+  explicit WebViews(PageSource& source) : m_source(source) {}
 
   /// Puts each WebView's page into `reading`. A WebView whose page cannot be read keeps its native children.
   Result<> merge_into_tree(Reading& reading, const ReadRequest& request, bool after_input, Instant deadline,
@@ -25,6 +26,7 @@ class WebViews {
 
   std::vector<Report> take_reports();
   void forget_requests();
+  void disconnect();
 
   WebContexts contexts() const;
   void choose(std::string context) { m_context = std::move(context); }
@@ -32,19 +34,11 @@ class WebViews {
   Result<PageTools> tools(const Cancel& cancel);
 
  private:
-  struct Candidate {
-    std::string socket;
-    std::string target;
-    Json view;  ///< The position that a WebView reports. Null for Chrome.
-  };
-
-  std::vector<Candidate> candidates(const std::string& package);
-  Result<std::unique_ptr<RemotePage>> attach(const Candidate& candidate);
+  Result<std::unique_ptr<RemotePage>> attach(const PageCandidate& candidate);
   void warn_once(const std::string& package, const std::string& cause);
 
-  const Adb& m_adb;
+  PageSource& m_source;
   std::string m_package;
-  std::vector<std::string> m_sockets;
   std::map<std::string, std::unique_ptr<RemotePage>> m_pages;  ///< By DevTools target id.
   /// Pages that show a dialog stay connected, since a new connection would not see the dialog.
   std::map<std::string, std::unique_ptr<RemotePage>> m_pages_with_dialog;
@@ -53,6 +47,19 @@ class WebViews {
   RemotePage* m_focused = nullptr;
   std::set<std::string> m_warnings;
   std::vector<Report> m_reports;
+};
+
+/// What the devices with WebViews share.
+class WebViewDevice : public Device, public WebContentAccess {
+ public:
+  Result<bool> insert_text(std::string_view text, const Cancel& cancel) override;
+  Result<WebContexts> web_contexts(const Cancel& cancel) override;
+  void choose_context(const std::string& name) override { web_views().choose(name); }
+  Result<PageTools> page_tools(const Cancel& cancel) override;
+
+ protected:
+  virtual WebViews& web_views() = 0;
+  Result<PageTools> last_page_tools(const Cancel& cancel) override { return web_views().tools(cancel); }
 };
 
 }  // namespace tapsight

@@ -1,4 +1,4 @@
-#include "platforms/web/browser.hpp"
+#include "protocols/chromium/browser.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -129,6 +129,7 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   Launch launch{browser_arguments(program, profile, settings.headed),
                 {-1, log.get(), log.get(), browser_commands.get(), browser_answers.get(), exit_pipe.get()},
                 settings.environment};
+  launch.arguments.insert(launch.arguments.end() - 1, settings.extra_flags.begin(), settings.extra_flags.end());
   if (environment_value("TMPDIR").size() > 55) {
     launch.environment["TMPDIR"] = "";  // Chromium puts a socket there, whose path must be short.
   }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "platforms/web/find_browser.hpp"
+#include "protocols/chromium/find_browser.hpp"
 #include "protocols/devtools/cdp.hpp"
 
 namespace tapsight {

@@ -1,9 +1,9 @@
-#include "platforms/android/webview/remote_page.hpp"
+#include "protocols/webview/remote_page.hpp"
 
 namespace tapsight {
 
-RemotePage::RemotePage(std::unique_ptr<WebSocket> socket, std::string target)
-    : m_socket(std::move(socket)), m_connection(*this) {
+RemotePage::RemotePage(std::unique_ptr<CdpLink> link, std::string target)
+    : m_link(std::move(link)), m_connection(*m_link) {
   m_connection.tabs.follow(std::move(target));
 }
 

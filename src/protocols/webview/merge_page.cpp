@@ -1,4 +1,4 @@
-#include "platforms/android/webview/merge_page.hpp"
+#include "protocols/webview/merge_page.hpp"
 
 namespace tapsight {
 namespace {
@@ -77,7 +77,6 @@ bool merge_page(Tree& tree, const WebArea& view, Tree page) {
       node.position = {node.position->offset * scale, node.position->limit * scale};
     }
     node.focused = node.focused && !focus_is_native;
-    node.options.clear();  // Android shows a select's list as a dialog of its own.
   }
   const int added_count = page.size() - (old_end - view.node - 1);
   for (Node& node : tree.nodes) {

@@ -1,42 +1,7 @@
-#include "platforms/android/webview/web_views.hpp"
-
-#include <re2/re2.h>
-
-#include "platforms/android/routes/agent_process.hpp"
-#include "platforms/android/system.hpp"
+#include "protocols/webview/web_views.hpp"
 
 namespace tapsight {
 namespace {
-
-/// Chrome lists its tabs by their last use, and may have hundreds.
-constexpr size_t k_max_tabs_tried = 3;
-constexpr Millis k_devtools_timeout = 3s;
-
-Result<Fd> connect_devtools(const Adb& adb, const std::string& socket) {
-  AdbStream stream = TRY(adb.open("localabstract:" + socket));
-  if (!stream.socket()) {
-    return fail(Code::device_unavailable, "its DevTools socket has closed");
-  }
-  return std::move(stream.socket());
-}
-
-Result<Json> ask_devtools(const Adb& adb, const std::string& socket, const std::string& path) {
-  return http_get(TRY(connect_devtools(adb, socket)), path, after(k_devtools_timeout)).map(parse_json);
-}
-
-/// A WebView's socket has the process id in its name. A browser's does not, so the browser is asked for its package.
-Result<std::vector<std::string>> devtools_sockets(const Adb& adb, const std::string& package) {
-  std::vector<std::string> names = TRY(listening_sockets(adb));
-  const std::vector<int> processes = TRY(processes_of(adb, package));
-  std::erase_if(names, [&](const std::string& name) {
-    if (int process = 0; RE2::FullMatch(name, R"(.*_devtools_remote_(\d+))", &process)) {
-      return std::ranges::find(processes, process) == processes.end();
-    }
-    return !name.ends_with("_devtools_remote") ||
-           text_at(ask_devtools(adb, name, "/json/version").value_or(Json()), "Android-Package") != package;
-  });
-  return names;
-}
 
 /// Returns how far a page's top left is from `corner`. `view` is its position as DevTools reports it, or null.
 double distance_to(const Json& view, Point corner) {
@@ -55,41 +20,8 @@ void merge_page_state(Reading& screen, const Reading& page) {
 
 }  // namespace
 
-std::vector<WebViews::Candidate> WebViews::candidates(const std::string& package) {
-  std::vector<Candidate> found;
-  for (const bool rescan : {false, true}) {
-    if (rescan) {
-      m_package = package;
-      m_sockets = devtools_sockets(m_adb, package).value_or(std::vector<std::string>());
-    }
-    for (const std::string& socket : m_package == package ? m_sockets : std::vector<std::string>()) {
-      size_t tabs = 0;
-      for (const Json& target : ask_devtools(m_adb, socket, "/json/list").value_or(Json())) {
-        const Json view = parse_json(text_at(target, "description"));
-        if (text_at(target, "type") != "page") {
-          continue;
-        }
-        if (!view.is_object() && ++tabs <= k_max_tabs_tried) {
-          found.push_back({socket, text_at(target, "id")});
-        } else if (flag_at(view, "visible") && flag_at(view, "attached")) {
-          found.push_back({socket, text_at(target, "id"), view});
-        }
-      }
-    }
-    if (!found.empty()) {
-      break;
-    }
-  }
-  return found;
-}
-
-Result<std::unique_ptr<RemotePage>> WebViews::attach(const Candidate& candidate) {
-  std::string path = "/devtools/browser";
-  RE2::PartialMatch(text_at(TRY(ask_devtools(m_adb, candidate.socket, "/json/version")), "webSocketDebuggerUrl"),
-                    R"(^ws://[^/]*(/[!-~]*))", &path);
-  Fd socket = TRY(connect_devtools(m_adb, candidate.socket));
-  return std::make_unique<RemotePage>(TRY(WebSocket::open(std::move(socket), path, after(k_devtools_timeout))),
-                                      candidate.target);
+Result<std::unique_ptr<RemotePage>> WebViews::attach(const PageCandidate& candidate) {
+  return std::make_unique<RemotePage>(TRY(m_source.connect(candidate)), candidate.target);
 }
 
 void WebViews::warn_once(const std::string& package, const std::string& cause) {
@@ -103,6 +35,7 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
                                    const Cancel& cancel) {
   Tree& tree = reading.tree;
   m_reports = take_reports();
+  m_package = tree.page;
   m_focused = nullptr;
   auto previous_pages = std::exchange(m_pages, {});
   previous_pages.merge(m_pages_with_dialog);
@@ -113,13 +46,13 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
   }
   std::erase_if(previous_pages, [](const auto& entry) { return entry.second == nullptr; });
   const std::vector<WebArea> areas = web_areas(tree);
-  std::vector<Candidate> unmatched = areas.empty() ? std::vector<Candidate>() : candidates(tree.page);
+  std::vector<PageCandidate> unmatched = areas.empty() ? std::vector<PageCandidate>() : m_source.candidates(tree.page);
   for (const WebArea& view : areas) {
-    std::string cause = "the app must call WebView.setWebContentsDebuggingEnabled(true)";
+    std::string cause = m_source.why_none();
     const Point corner = view.area.origin() * tree.pixels_per_unit;
-    std::ranges::stable_sort(unmatched, {}, [&](const Candidate& page) { return distance_to(page.view, corner); });
+    std::ranges::stable_sort(unmatched, {}, [&](const PageCandidate& page) { return distance_to(page.view, corner); });
     // Try the nearest page first, and stop at the first page that fits the WebView or shows a dialog.
-    const auto matched = std::ranges::find_if(unmatched, [&](const Candidate& candidate) {
+    const auto matched = std::ranges::find_if(unmatched, [&](const PageCandidate& candidate) {
       if (m_pages_with_dialog.contains(candidate.target)) {
         return true;
       }
@@ -133,6 +66,9 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
       if (page && (*page)->shows_dialog()) {
         m_pages_with_dialog[candidate.target] = *std::move(page);
         return true;
+      }
+      if (page_reading && m_source.shows_selects_as_dialogs()) {
+        std::ranges::for_each(page_reading->tree.nodes, [](Node& node) { node.options.clear(); });
       }
       if (!page_reading || !merge_page(tree, view, std::move(page_reading->tree))) {
         cause = page_reading ? "its page does not line up with it" : page_reading.error().message;
@@ -157,7 +93,17 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
       })) {
     m_focused = nullptr;
   }
+  if (!request.css.empty() && !request.css_is_guess && first() == nullptr) {
+    return fail(Code::not_found, "css= needs a WebView that can be inspected, and none is on screen", "tapsight ui");
+  }
   return {};
+}
+
+void WebViews::disconnect() {
+  m_reports = take_reports();
+  m_focused = nullptr;
+  m_pages.clear();
+  m_pages_with_dialog.clear();
 }
 
 void WebViews::forget_requests() {
@@ -197,6 +143,24 @@ std::vector<Report> WebViews::take_reports() {
     }
   }
   return std::exchange(m_reports, {});
+}
+
+Result<bool> WebViewDevice::insert_text(std::string_view text, const Cancel& cancel) {
+  if (web_views().focused() == nullptr) {
+    return false;
+  }
+  TRY(TRY(web_views().focused()->input(cancel)).insert(text));
+  return true;
+}
+
+Result<WebContexts> WebViewDevice::web_contexts(const Cancel& cancel) {
+  TRY(read({}, cancel));
+  return web_views().contexts();
+}
+
+Result<PageTools> WebViewDevice::page_tools(const Cancel& cancel) {
+  TRY(read({}, cancel));
+  return web_views().tools(cancel);
 }
 
 }  // namespace tapsight

@@ -1,4 +1,4 @@
-#include "platforms/web/find_browser.hpp"
+#include "protocols/chromium/find_browser.hpp"
 
 #include <re2/re2.h>
 
