@@ -30,6 +30,7 @@ public final class Browser {
       Browser.class.notifyAll();
     }
     if (!LISTENERS.isEmpty()) {
+      CALLS.values().forEach(call -> call.completeExceptionally(new IOException("the browser has gone")));
       LISTENERS.clear();
       Page.reopenAll();
     }

@@ -12,6 +12,7 @@ import dev.tapsight.jvm.Reports;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
@@ -48,8 +49,11 @@ final class Navigation {
   private volatile boolean isLoading;
   private volatile JSONArray entries = new JSONArray();
   private volatile int current;
-  /** A tab's first entry is its blank page. */
-  private int first = 1;
+  private volatile boolean hasLeftBlankPage;
+  /** The first entry that the app can go back to. */
+  private int first;
+  /** The app's loads that the browser has not yet taken up. Until then, its events are about an earlier page. */
+  private final AtomicInteger waitingLoads = new AtomicInteger();
 
   Navigation(Page page) {
     this.page = page;
@@ -64,7 +68,7 @@ final class Navigation {
   }
 
   boolean isLoading() {
-    return isLoading;
+    return isLoading || waitingLoads.get() > 0;
   }
 
   void load(String address) {
@@ -81,7 +85,7 @@ final class Navigation {
   }
 
   void loadAgain() {
-    first = 1;
+    first = 0;
     if (url != null) {
       load(url);
     }
@@ -114,18 +118,20 @@ final class Navigation {
       MainThread.post(() -> follow(toApp(address)));
     } else if (isMainFrame && "Page.frameStartedLoading".equals(method)) {
       isLoading = true;
-    } else if (isMainFrame && "Page.frameNavigated".equals(method)) {
+    } else if (isMainFrame && "Page.frameNavigated".equals(method)
+        && ("about:blank".equals(url) || !"about:blank".equals(frame.optString("url")))) {
+      hasLeftBlankPage = true;
       afterHistory(() -> {
         client.onPageStarted(page.view, url, null);
         client.doUpdateVisitedHistory(page.view, url, false);
       });
     } else if (isMainFrame && "Page.navigatedWithinDocument".equals(method)) {
       afterHistory(() -> client.doUpdateVisitedHistory(page.view, url, false));
-    } else if ("Page.loadEventFired".equals(method)) {
+    } else if ("Page.loadEventFired".equals(method) && hasLeftBlankPage) {
       page.call("Network.getCookies", Map.of()).thenAccept(this::keepCookies).whenComplete((kept, failure) -> afterHistory(this::finish));
     } else if (isMainFrame && "Page.frameStoppedLoading".equals(method)) {
       isLoading = false;
-      isAppsLoad = false;
+      isAppsLoad &= waitingLoads.get() > 0;
     }
   }
 
@@ -137,14 +143,14 @@ final class Navigation {
   }
 
   private void begin(String method, Map<String, ?> params) {
-    isLoading = true;
+    waitingLoads.incrementAndGet();
     isAppsLoad = true;
     page.emulate();
-    page.scripts.install();
-    page.call(method, params).exceptionally(refusal -> {
-      isLoading = false;
-      Reports.log("error", "WebView", "could not load " + url + ": " + refusal.getMessage());
-      return null;
+    page.scripts.install().thenCompose(installed -> page.call(method, params)).whenComplete((answer, refusal) -> {
+      waitingLoads.decrementAndGet();
+      if (refusal != null) {
+        Reports.log("error", "WebView", "could not load " + url + ": " + refusal.getCause().getMessage());
+      }
     });
   }
 
@@ -170,6 +176,7 @@ final class Navigation {
     asked.whenComplete((history, failure) -> MainThread.post(() -> {
       if (history != null) {
         entries = history.optJSONArray("entries");
+        first = Math.max(first, "about:blank".equals(entries.optJSONObject(0).optString("url")) ? 1 : 0);
         current = history.optInt("currentIndex");
         url = toApp(entries.optJSONObject(current).optString("url"));
         title = entries.optJSONObject(current).optString("title");

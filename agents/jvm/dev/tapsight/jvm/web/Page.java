@@ -23,6 +23,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
@@ -56,6 +57,8 @@ public final class Page {
   volatile int scrollY;
   volatile int contentHeight;
   volatile Bitmap picture;
+  private final AtomicInteger openCalls = new AtomicInteger();
+  private volatile boolean showsDialog;
   private String session = "";
 
   Page(WebView view) {
@@ -76,8 +79,9 @@ public final class Page {
     return shown;
   }
 
+  /** A page that shows a dialog answers nothing until that is closed. */
   public static boolean isAnyLoading() {
-    return ALL.stream().anyMatch(page -> page.navigation.isLoading());
+    return ALL.stream().anyMatch(page -> !page.showsDialog && (page.navigation.isLoading() || page.openCalls.get() > 0));
   }
 
   /** A page is drawn only for a screenshot. */
@@ -112,7 +116,9 @@ public final class Page {
   }
 
   CompletableFuture<JSONObject> call(String method, Map<String, ?> params) {
-    return CompletableFuture.supplyAsync(() -> Browser.call(session, method, params), SENDER).thenCompose(call -> call);
+    openCalls.incrementAndGet();
+    return CompletableFuture.supplyAsync(() -> Browser.call(session, method, params), SENDER).thenCompose(call -> call)
+    .whenComplete((answer, failure) -> openCalls.decrementAndGet());
   }
 
   void close() {
@@ -182,6 +188,9 @@ public final class Page {
       }
     } else if ("Page.javascriptDialogOpening".equals(method)) {
       MainThread.post(() -> scripts.showDialog(params));
+      showsDialog = true;
+    } else if ("Page.javascriptDialogClosed".equals(method)) {
+      showsDialog = false;
     } else if (method.startsWith("Page.")) {
       navigation.onEvent(method, params);
     } else {

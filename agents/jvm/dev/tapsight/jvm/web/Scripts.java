@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.json.JSONArray;
 import org.json.JSONException;
@@ -58,14 +59,14 @@ final class Scripts {
   }
 
   /** Prepares the next documents for the current settings and objects. Call it on the main thread. */
-  void install() {
+  CompletableFuture<Void> install() {
     Map<String, Object> methods = new HashMap<>();
     objects.forEach((name, object) -> methods.put(name, exposed(object).stream().map(Method::getName).toList()));
     if (installed != null) {
       page.call("Page.removeScriptToEvaluateOnNewDocument", Map.of("identifier", installed));
     }
     String source = page.view.getSettings().getJavaScriptEnabled() ? ADD_OBJECTS.formatted(new JSONObject(methods), BRIDGE_PATH) : FORBID_SCRIPTS;
-    page.call("Page.addScriptToEvaluateOnNewDocument", Map.of("source", source)).thenAccept(added -> installed = added.optString("identifier"));
+    return page.call("Page.addScriptToEvaluateOnNewDocument", Map.of("source", source)).thenAccept(added -> installed = added.optString("identifier"));
   }
 
   /** The callback, which may be null, gets the result as JSON. */
