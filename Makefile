@@ -13,7 +13,7 @@ RELEASE_URL ?=
 PACKAGER = PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONPATH=packaging .venv/bin/python -m tapsight_build
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations census oracles outline-oracles stress faults fuzz lint check-apple format bench package test-packages install clean
+.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations test-jvm census oracles outline-oracles stress faults fuzz lint check-apple format bench package test-packages install clean
 
 build:
 	@$(SETUP) build agent
@@ -64,6 +64,12 @@ oracles: build
 	@$(SETUP) browser census
 	PYTHONPATH=lab .venv/bin/python -m oracles build/tapsight --commands $(COMMANDS)
 
+# The built-in Android device's long runs. `stress` and `bench` have the rest.
+test-jvm: build
+	@$(SETUP) browser device census
+	PYTHONPATH=lab .venv/bin/python -m apidemos build/tapsight
+	PYTHONPATH=lab .venv/bin/python -m oracles build/tapsight --jvm --jobs 2 --commands 1000
+
 outline-oracles: build
 	@$(SETUP) browser census
 	PYTHONPATH=lab .venv/bin/python -m outlines build/tapsight --kits --changes $(COMMANDS) $(if $(DUMPS),--dumps $(DUMPS))
@@ -105,7 +111,7 @@ bench: build
 	@$(SETUP) browser bench census
 	@$(BUILD) release --target recovery_bench
 	status=0; build/recovery_bench $(DUMPS) || status=1; \
-	for run in compare "tasks --chart docs/tasks.svg" scale round_trips; do \
+	for run in compare "tasks --chart docs/tasks.svg" scale round_trips jvm; do \
 	  PYTHONPATH=lab:bench .venv/bin/python -m $$run build/tapsight || status=1; done; exit $$status
 
 # All four binaries and their packages, in dist/. It takes about a quarter of an hour on two cores.

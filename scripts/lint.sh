@@ -12,7 +12,7 @@ web_files=(agents/web src/frontends/viewer/*.{html,css,js,json} src/flows/maestr
 
 if [ "${1:-}" = --fix ]; then
   native_files | xargs -0 clang-format -i
-  java -jar .jars/ktfmt.jar --kotlinlang-style lab/android/src 2>/dev/null
+  java -jar .jars/ktfmt.jar --kotlinlang-style lab/android/src bench/inbox 2>/dev/null
   prettier --log-level warn --write "${web_files[@]}"
   ruff check --quiet --fix-only
   ruff format --quiet
@@ -21,7 +21,7 @@ fi
 
 native_files | xargs -0 clang-format --dry-run --Werror
 prettier --log-level warn --check "${web_files[@]}"
-java -jar .jars/ktfmt.jar --kotlinlang-style --dry-run --set-exit-if-changed lab/android/src
+java -jar .jars/ktfmt.jar --kotlinlang-style --dry-run --set-exit-if-changed lab/android/src bench/inbox
 actionlint
 eslint
 tsc -p agents/web

@@ -16,6 +16,7 @@ JARS = ROOT / ".jars"
 TOOLKITS = JARS / "toolkits"
 FRAMEWORK = JARS / "android-34.jar"
 LAB = ROOT / "lab/android"
+LISTS = [LAB / "libraries.txt", LAB / "AndroidManifest.xml"]
 QUICK_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
 COMPILER = re.compile(r"trove4j|kotlin-(com|daemon|reflect|script)")
 
@@ -75,18 +76,21 @@ def compile_kotlin(sources: list[Path], libraries: list[Path], folder: Path) -> 
     run("java", *QUICK_JVM, "-cp", joined(compiler), "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", *options, *sources)
 
 
+def unpacked_libraries() -> Path:
+    return step("libraries", LISTS, unpack_libraries)
+
+
 def build() -> str:
     """Gives the class path."""
-    lists = [LAB / "libraries.txt", LAB / "AndroidManifest.xml"]
-    unpacked = step("libraries", lists, unpack_libraries)
+    unpacked = unpacked_libraries()
     plain = [jar for jar in TOOLKITS.glob("*.jar") if not COMPILER.match(jar.name)]
     libraries = [unpacked, *unpacked.glob("*.jar"), *plain, *(JARS / "lab").glob("*.jar"), FRAMEWORK]
     folders = [LAB / "src", ROOT / "agents/android", ROOT / "kits/android"]
     java = [path for folder in folders for path in folder.rglob("*.java")]
     kotlin = list(LAB.rglob("*.kt"))
-    compose = step("kotlin", lists + kotlin, lambda into: compile_kotlin(kotlin + java, libraries, into))
+    compose = step("kotlin", LISTS + kotlin, lambda into: compile_kotlin(kotlin + java, libraries, into))
     options = ["-nowarn", "-Xlint:none", "-proc:none", "-cp", joined([compose, *libraries])]
-    classes = step("java", lists + kotlin + java, lambda into: run("javac", *options, "-d", into, *java))
+    classes = step("java", LISTS + kotlin + java, lambda into: run("javac", *options, "-d", into, *java))
     return joined([classes, compose, *libraries])
 
 

@@ -8,7 +8,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from oracles.browsers import Browsers
+from oracles.browsers import Browsers, WebViewBrowsers
 from oracles.tally import Tally
 from oracles.verdicts import SOURCES, judge
 from pages import Site
@@ -24,6 +24,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0, help="the first episode's; the others count up from it")
     parser.add_argument("--jobs", type=int, default=4)
     parser.add_argument("--only", choices=SOURCES)
+    parser.add_argument("--jvm", action="store_true", help="judge only accounting, in a WebView on that device")
     arguments = parser.parse_args()
     seeds = itertools.count(arguments.seed)
     site = Site()
@@ -32,7 +33,7 @@ def main() -> int:
     stopped = threading.Event()
 
     def work(folder: Path) -> None:
-        browsers = Browsers(arguments.binary, folder)
+        browsers = (WebViewBrowsers if arguments.jvm else Browsers)(arguments.binary, folder)
         try:
             while tally.commands < arguments.commands and not stopped.is_set():
                 seed = next(seeds)

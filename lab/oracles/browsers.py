@@ -12,6 +12,7 @@ import websocket
 
 from chromium import Chromium
 from pages import write_offline_browser
+from probe.build import build as build_probe
 from product import Product
 
 
@@ -93,3 +94,24 @@ class Browsers:
         self.driven.link.close()
         self.product.call("daemon", "stop", "--all")
         self.plain.stop()
+
+
+class WebViewBrowsers(Browsers):
+    """The product's browser is the one behind a WebView, on the built-in Android device."""
+
+    def __init__(self, binary: Path, folder: Path) -> None:
+        self.product = Product(binary, folder / "product")
+        self.product.env["TAPSIGHT_DEVICE"] = "jvm"
+        write_offline_browser(folder / "product", "--remote-debugging-port=0", shell=True)
+        self.product("app", "install", build_probe())
+
+    def open(self, url: str) -> Page:
+        self.product("app", "clear", "dev.tapsight.probe")
+        self.product("app", "launch", "dev.tapsight.probe/.Screens$FullPage", "--arg", f"url={url}")
+        [port_file] = Path(self.product.env["TAPSIGHT_HOME"]).rglob("DevToolsActivePort")
+        self.driven = RunningChromium(port_file)
+        [target] = (info["targetId"] for info in self.driven.ask("Target.getTargets")["targetInfos"] if info["url"].startswith("http"))
+        return Page(self.driven, self.driven.ask("Target.attachToTarget", targetId=target, flatten=True)["sessionId"])
+
+    def stop(self) -> None:
+        self.product.call("daemon", "stop", "--all")

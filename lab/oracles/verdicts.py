@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from oracles import accounting, forms, kits, live, miniwob, timing, transparency
-from oracles.browsers import Browsers, PageError
+from oracles.browsers import Browsers, PageError, WebViewBrowsers
 from oracles.episode import Episode
 from oracles.steps import Step
 from pages import Site
@@ -75,7 +75,8 @@ def judge(browsers: Browsers, site: Site, source: str, seed: int) -> Verdict:
         records = None
         try:
             SOURCES[source](episode)
-            records = transparency.compare(browsers.plain, episode.page, episode.url, episode.ready)
+            if not isinstance(browsers, WebViewBrowsers):
+                records = transparency.compare(browsers.plain, episode.page, episode.url, episode.ready)
         except (PageError, RefusalError) as error:
             verdict.failure = f"not judged: {error}\n{heading(source, episode, episode.history)}"
         # A wrong touch is wrong whatever the load, so it counts in any try. The commands count once.

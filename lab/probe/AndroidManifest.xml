@@ -19,6 +19,8 @@
     <activity android:name=".Screens$Form" android:label="Form" />
     <activity android:name=".Screens$Rows" android:label="Rows" />
     <activity android:name=".Screens$Page" android:label="Page" />
+    <activity android:name=".Screens$FullPage" android:theme="@android:style/Theme.Material.Light.NoActionBar.Fullscreen" />
+    <activity android:name=".People" android:label="People" />
     <service android:name=".Components$Worker" />
     <service android:name=".Components$Job" android:permission="android.permission.BIND_JOB_SERVICE" />
     <receiver android:name=".Components$Receiver" />

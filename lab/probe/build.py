@@ -6,6 +6,7 @@ from zipfile import ZipFile
 from android.build import JARS, QUICK_JVM, joined, run, step
 
 HERE = Path(__file__).parent
+NAMES = HERE.parent / "android/src/dev/tapsight/apps/Names.java"
 FRAMEWORK = JARS / "android-35.jar"
 
 
@@ -15,8 +16,8 @@ def dex(inputs: list[Path], folder: Path) -> None:
 
 
 def package(libraries: list[Path], library_dex: Path, folder: Path) -> None:
-    options = ["--release", "8", "-nowarn", "-Xlint:none", "-cp", joined([*libraries, FRAMEWORK])]
-    run("javac", *options, "-d", folder, *HERE.rglob("*.java"))
+    options = ["--release", "17", "-nowarn", "-Xlint:none", "-cp", joined([*libraries, FRAMEWORK])]
+    run("javac", *options, "-d", folder, NAMES, *HERE.rglob("*.java"))
     dex(list(folder.rglob("*.class")), folder)
     aapt2 = Path(ZipFile(JARS / "aapt2.jar").extract("aapt2", folder))
     aapt2.chmod(0o755)
@@ -40,7 +41,7 @@ def build() -> Path:
     libraries = sorted((JARS / "probe").glob("*.jar"))
     library_dex = step("okhttp", [HERE / "libraries.txt", Path(__file__)], lambda folder: dex(libraries, folder))
     inputs = [path for path in HERE.rglob("*.*") if path.suffix in {".java", ".xml", ".txt", ".py"}]
-    return step("probe", inputs, lambda folder: package(libraries, library_dex, folder)) / "probe.apk"
+    return step("probe", [NAMES, *inputs], lambda folder: package(libraries, library_dex, folder)) / "probe.apk"
 
 
 if __name__ == "__main__":

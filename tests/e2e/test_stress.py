@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import socket
 from collections import Counter
 
 import psutil
@@ -15,7 +16,7 @@ from harness import RECORDER, until
 ACTIONS = int(os.environ.get("STRESS_ACTIONS", "40"))
 KINDS = ["none", "insert", "remove", "replace", "digits", "twin", "swap", "slide"] * 3 + ["dialog"]
 KITS = [kit for kit in apps.TUNED | apps.LATE if kit != "flutter"]
-SHARES = {"phone": 0.41, "android": 0.03, "simulator": 0.02, "compose": 0.03, "recycler": 0.03} | dict.fromkeys(
+SHARES = {"phone": 0.41, "android": 0.03, "simulator": 0.02, "compose": 0.03, "recycler": 0.03, "probe": 0.03} | dict.fromkeys(
     KITS, 0.06
 )
 NAME = r"[A-Z][a-z]+ \d{4,}"
@@ -65,6 +66,30 @@ class NativeList:
         return name in self.device.record()["rows"]
 
 
+class ProbeList:
+    """On the built-in Android device."""
+
+    def __init__(self, device):
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            server.settimeout(20)
+            device("app", "launch", "dev.tapsight.probe/.People", "--arg", f"port={server.getsockname()[1]}")
+            self.link = server.accept()[0].makefile("rw")
+
+    def ask(self, kind, first=0, second=0):
+        print(kind, first, second, file=self.link, flush=True)
+        return json.loads(self.link.readline())
+
+    def disturb(self, *how):
+        return self.ask(*how[:3])["people"]
+
+    def take_record(self):
+        record = self.ask("look")
+        return record["taps"], record["fingers"]
+
+    def has_view_of(self, name):
+        return name in self.ask("look")["rows"]
+
+
 def meanings(device):
     """What each ref on screen stands for: the name at its height, and its label."""
     entries = device.data("ui")["entries"]
@@ -82,7 +107,8 @@ def meanings(device):
 @pytest.mark.parametrize("route", SHARES)
 def test_no_tap_is_wrong_doubled_or_left_down(request, route):
     device = request.getfixturevalue("phone" if route in KITS else route)
-    app = NativeList(device) if route in ("android", "compose", "recycler") else PageList(device, route)
+    native_lists = {"android": NativeList, "compose": NativeList, "recycler": NativeList, "probe": ProbeList}
+    app = native_lists[route](device) if route in native_lists else PageList(device, route)
     chance = random.Random(f"{route} {os.environ.get('STRESS_SEED', '1')}")
     total = max(4, round(ACTIONS * SHARES[route]))
     shown = until(lambda: meanings(device))

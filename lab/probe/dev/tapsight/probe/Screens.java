@@ -61,7 +61,7 @@ public final class Screens {
   }
 
   /** A WebView on the address in the extra "url", with no scripts if that ends in "plain". Its title shows the callbacks. */
-  public static final class Page extends Activity {
+  public static class Page extends Activity {
     private WebView page;
 
     @JavascriptInterface
@@ -107,4 +107,7 @@ public final class Screens {
       }
     }
   }
+
+  /** The same on the whole screen, so that the page's coordinates are the screen's. */
+  public static final class FullPage extends Page {}
 }

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Set;
 
 /** The names in the stress test's list, which change as those of lab/widgets/people.js do. */
-final class Names {
+public final class Names {
   private static final List<String> TREES = List.of("Order", "Order", "Order", "Ash", "Birch", "Cedar", "Elm");
 
-  final List<String> all = new ArrayList<>();
+  public final List<String> all = new ArrayList<>();
   private int count = 1040;
 
-  Names() {
+  public Names() {
     while (all.size() < 12) {
       all.add(next());
     }
@@ -22,7 +22,7 @@ final class Names {
     return TREES.get(count % TREES.size()) + " " + count++;
   }
 
-  void disturb(String kind, int a, int b) {
+  public void disturb(String kind, int a, int b) {
     int first = a % all.size();
     switch (kind) {
       case "insert" -> all.addAll(first, all.size() < 16 ? List.of(next()) : List.of());
