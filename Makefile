@@ -13,7 +13,7 @@ RELEASE_URL ?=
 PACKAGER = PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONPATH=packaging .venv/bin/python -m tapsight_build
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations census oracles outline-oracles stress faults fuzz lint check-apple format bench package test-packages install clean
+.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations census oracles outline-oracles translator stress faults fuzz lint check-apple format bench package test-packages install clean
 
 build:
 	@$(SETUP) build agent
@@ -67,6 +67,10 @@ oracles: build
 outline-oracles: build
 	@$(SETUP) browser census
 	PYTHONPATH=lab .venv/bin/python -m outlines build/tapsight --kits --changes $(COMMANDS) $(if $(DUMPS),--dumps $(DUMPS))
+
+translator:
+	@$(SETUP) device translator
+	PYTHONPATH=lab .venv/bin/python -m translator
 
 stress: build
 	@$(SETUP) browser test

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, unit, package, cross, fuzz, agent, jars, browser, python, scripts, device, servers, census, test, lint or bench.
+# Installs what is missing for each named purpose: build, unit, package, cross, fuzz, agent, jars, browser, python, scripts, device, servers, census, translator, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -247,6 +247,9 @@ install_other_frameworks() {
   fetch_jar android-37 org.robolectric:android-all:17-robolectric-15733970
 }
 
+# It checks the code that the dex translator writes.
+fetch_analyzer() { fetch_jar asm-analysis org.ow2.asm:asm-analysis:9.11.1; }
+
 # Debian has no actionlint.
 install_workflow_linter() {
   if has actionlint || [ -x .venv/bin/actionlint ]; then
@@ -270,6 +273,7 @@ for purpose in "$@"; do
     browser) has_browser || install_browser ;;
     servers) install_servers ;;
     census) install_packages scripts && install_census ;;
+    translator) fetch_analyzer && fetch_listed translator lab/translator/libraries.txt ;;
     python) install_packages scripts && install_python_tools ;;
     scripts) install_packages scripts && install_script_tools ;;
     device | test | lint | bench)
@@ -277,10 +281,10 @@ for purpose in "$@"; do
       install_packages device
       install_script_tools
       install_test_device
-      if [ "$purpose" = test ]; then install_other_frameworks && install_census; fi
+      if [ "$purpose" = test ]; then install_other_frameworks && install_census && fetch_analyzer; fi
       if [ "$purpose" = lint ]; then install_workflow_linter && fetch_jar ktfmt com.facebook:ktfmt:0.53:jar:jar-with-dependencies; fi
       if [ "$purpose" = bench ]; then install_node_modules bench; fi
       ;;
-    *) echo "usage: $0 build|unit|package|cross|fuzz|agent|jars|browser|python|scripts|device|servers|census|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|unit|package|cross|fuzz|agent|jars|browser|python|scripts|device|servers|census|translator|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

@@ -1,5 +1,6 @@
 package dev.tapsight.jvm.dex;
 
+import com.android.tools.smali.dexlib2.dexbacked.DexBackedMethod;
 import com.android.tools.smali.dexlib2.iface.AnnotationElement;
 import com.android.tools.smali.dexlib2.iface.ClassDef;
 import com.android.tools.smali.dexlib2.iface.Field;
@@ -8,8 +9,11 @@ import com.android.tools.smali.dexlib2.iface.MethodParameter;
 import com.android.tools.smali.dexlib2.iface.reference.MethodReference;
 import com.android.tools.smali.dexlib2.iface.value.AnnotationEncodedValue;
 import com.android.tools.smali.dexlib2.iface.value.MethodEncodedValue;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.objectweb.asm.AnnotationVisitor;
@@ -24,36 +28,52 @@ import org.objectweb.asm.tree.MethodNode;
 /** Writes one dex class as a class file. A method that cannot be translated throws a LinkageError when it is called. */
 final class ClassTranslator {
   private static final int JVM_FLAGS = 0xffff;
+  private static final int MAX_HANDLERS = 0xffff;
 
   private final ClassDef source;
   private final DexClasses classes;
   private final Annotations annotations;
+  private final Parents parents;
   private final Set<String> oversizedMethods = new LinkedHashSet<>();
+  /** Those that have a part that is still too long. */
+  private final Set<String> unsplittableMethods = new LinkedHashSet<>();
+  /** The method that each part was cut from. */
+  private final Map<String, String> wholes = new HashMap<>();
 
   ClassTranslator(ClassDef source, DexClasses classes) {
     this.source = source;
     this.classes = classes;
     annotations = new Annotations(source.getAnnotations());
+    parents = new Parents(source.getSuperclass(), new LinkedHashSet<>(source.getInterfaces()));
   }
 
   byte[] translate(UnaryOperator<ClassVisitor> filter) {
     while (true) {
-      ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+      // Without frames, ASM's COMPUTE_MAXS gives too small a stack after a handler, and the collector then aborts.
+      ClassWriter writer = new ClassWriter(0);
       write(filter.apply(writer));
       try {
         return writer.toByteArray();
       } catch (MethodTooLargeException tooLarge) {
-        oversizedMethods.add(tooLarge.getMethodName() + tooLarge.getDescriptor());
+        String method = wholes.getOrDefault(tooLarge.getMethodName(), tooLarge.getMethodName() + tooLarge.getDescriptor());
+        if (!oversizedMethods.add(method) && !unsplittableMethods.add(method)) {
+          throw tooLarge;
+        }
       }
     }
   }
 
   private void write(ClassVisitor output) {
+    List<MethodNode> methods = new ArrayList<>();
+    wholes.clear();
+    for (Method method : source.getMethods()) {
+      translate(method, methods);
+    }
     int access = source.getAccessFlags() & JVM_FLAGS;
     output.visit(Opcodes.V1_8, (access & Opcodes.ACC_INTERFACE) == 0 ? access | Opcodes.ACC_SUPER : access,
         DexClasses.internalName(source.getType()), annotations.signature(),
         DexClasses.internalName(source.getSuperclass()),
-        source.getInterfaces().stream().map(DexClasses::internalName).toArray(String[] ::new));
+        parents.interfaces().stream().map(DexClasses::internalName).toArray(String[] ::new));
     output.visitSource(source.getSourceFile(), null);
     writeNesting(output);
     annotations.write(type -> output.visitAnnotation(type, true));
@@ -63,8 +83,8 @@ final class ClassTranslator {
           own.signature(), Annotations.constantOf(field.getInitialValue()));
       own.write(type -> written.visitAnnotation(type, true));
     }
-    for (Method method : source.getMethods()) {
-      translate(method).accept(output);
+    for (MethodNode method : methods) {
+      method.accept(output);
     }
     output.visitEnd();
   }
@@ -97,26 +117,49 @@ final class ClassTranslator {
     }
   }
 
-  private MethodNode translate(Method method) {
+  private void translate(Method method, List<MethodNode> methods) {
     MethodNode output = declare(method);
     if (method.getImplementation() == null) {
-      return output;
+      methods.add(output);
+      return;
     }
-    String cause = "a method that is too long for the JVM";
-    if (!oversizedMethods.contains(output.name.concat(output.desc))) {
-      try {
-        MethodTranslator.translate(method, classes, source.getSuperclass(), output);
-        return output;
-      } catch (UnsupportedOperationException unsupported) {
-        cause = unsupported.getMessage();
+    try {
+      if (!oversizedMethods.contains(output.name.concat(output.desc))) {
+        MethodTranslator.translate(method, classes, parents, output);
+        if (output.tryCatchBlocks.size() <= MAX_HANDLERS) {
+          methods.add(output);
+          return;
+        }
       }
+      split(method, methods);
+    } catch (UnsupportedOperationException unsupported) {
+      methods.add(failing(method, unsupported.getMessage()));
     }
-    output = declare(method);
+  }
+
+  private void split(Method method, List<MethodNode> methods) {
+    MethodNode output = declare(method);
+    String whole = output.name + output.desc;
+    MethodTranslator.translateWithCuts(method, classes, parents, output);
+    String prefix = output.name.replaceAll("[<>]", "") + "$part" + methods.size() + "_";
+    List<MethodNode> parts =
+        Splitter.split(output, DexClasses.internalName(source.getType()), classes.isInterface(source.getType()), prefix);
+    if (unsplittableMethods.contains(whole) || parts.stream().anyMatch(part -> part.tryCatchBlocks.size() > MAX_HANDLERS)) {
+      throw new UnsupportedOperationException("a method that is too long for the JVM");
+    }
+    parts.forEach(part -> wholes.put(part.name, whole));
+    methods.add(output);
+    methods.addAll(parts);
+  }
+
+  private MethodNode failing(Method method, String cause) {
+    MethodNode output = declare(method);
     output.visitTypeInsn(Opcodes.NEW, "java/lang/LinkageError");
     output.visitInsn(Opcodes.DUP);
     output.visitLdcInsn("tapsight cannot translate " + cause);
     output.visitMethodInsn(Opcodes.INVOKESPECIAL, "java/lang/LinkageError", "<init>", "(Ljava/lang/String;)V", false);
     output.visitInsn(Opcodes.ATHROW);
+    output.visitMaxs(3, Type.getArgumentsAndReturnSizes(output.desc) >> 2);
     return output;
   }
 
@@ -131,6 +174,8 @@ final class ClassTranslator {
     for (int i = 0; i < names.size(); i++) {
       output.visitParameter((String) names.get(i), (Integer) flags.get(i));
     }
+    // A constructor's list leaves out the parameters that the compiler added at the front.
+    output.visibleAnnotableParameterCount = ((DexBackedMethod) method).getParameterAnnotations().size();
     int position = 0;
     for (MethodParameter parameter : method.getParameters()) {
       int current = position++;

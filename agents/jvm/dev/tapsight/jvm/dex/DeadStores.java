@@ -11,6 +11,7 @@ import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
@@ -47,6 +48,22 @@ final class DeadStores {
       changed = stores.scan(false);
     }
     stores.scan(true);
+    removeEmptyLines(method);
+  }
+
+  /** Of several lines that start at one instruction, the JVM would report the first. */
+  static void removeEmptyLines(MethodNode method) {
+    LineNumberNode empty = null;
+    for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
+      if (node instanceof LineNumberNode line) {
+        if (empty != null) {
+          method.instructions.remove(empty);
+        }
+        empty = line;
+      } else if (node.getOpcode() >= 0) {
+        empty = null;
+      }
+    }
   }
 
   /** Goes through the code backwards. Returns whether it has found another live local. */
@@ -121,7 +138,7 @@ final class DeadStores {
     return opcode != Opcodes.ATHROW && (opcode < Opcodes.GOTO || opcode > Opcodes.RETURN);
   }
 
-  private static List<LabelNode> targetsOf(AbstractInsnNode instruction) {
+  static List<LabelNode> targetsOf(AbstractInsnNode instruction) {
     if (instruction instanceof JumpInsnNode jump) {
       return List.of(jump.label);
     }

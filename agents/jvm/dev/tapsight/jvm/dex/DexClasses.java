@@ -2,6 +2,7 @@ package dev.tapsight.jvm.dex;
 
 import com.android.tools.smali.dexlib2.dexbacked.DexBackedClassDef;
 import com.android.tools.smali.dexlib2.dexbacked.DexBackedDexFile;
+import com.android.tools.smali.dexlib2.dexbacked.DexBackedMethod;
 import com.android.tools.smali.dexlib2.iface.ClassDef;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
@@ -28,7 +30,8 @@ public final class DexClasses {
   private final Map<String, DexBackedClassDef> classes = new HashMap<>();
   private final Map<String, List<String>> nested = new HashMap<>();
   private final Map<DexBackedDexFile, String> signatures = new IdentityHashMap<>();
-  private final Map<String, Boolean> interfaces = new ConcurrentHashMap<>();
+  private final Map<String, Optional<Class<?>>> platformClasses = new ConcurrentHashMap<>();
+  private final Map<String, List<List<String>>> constructors = new ConcurrentHashMap<>();
   private final ClassLoader platform;
 
   /** `platform` has the classes that the APK uses and does not contain. */
@@ -63,7 +66,7 @@ public final class DexClasses {
     return classes.containsKey(type) ? signatures.get(classes.get(type).dexFile) : null;
   }
 
-  /** Returns a class file, which has passed through the visitor that `filter` makes. */
+  /** Returns a class file, which has passed through the visitor that `filter` makes. That must not need more stack. */
   public byte[] translate(String type, UnaryOperator<ClassVisitor> filter) {
     return new ClassTranslator(classes.get(type), this).translate(filter);
   }
@@ -85,14 +88,51 @@ public final class DexClasses {
     if (found != null) {
       return (found.getAccessFlags() & Opcodes.ACC_INTERFACE) != 0;
     }
-    return interfaces.computeIfAbsent(type, this::isPlatformInterface);
+    Class<?> provided = platformClass(type);
+    return provided != null && provided.isInterface();
   }
 
-  private boolean isPlatformInterface(String type) {
+  /** Only Android's own names count. A rebuild may add any other class while the code that names it stays cached. */
+  boolean isAbsentFromAndroid(String type) {
+    return type.startsWith("Landroid/") && find(type) == null && platformClass(type) == null;
+  }
+
+  /** On Android a class inherits constructors, so R8 may remove one that only passes its arguments on. */
+  String findConstructorOwner(String type, List<? extends CharSequence> parameters) {
+    String owner = type;
+    // The count ends a cycle of superclasses, which the JVM then reports.
+    for (int left = classes.size(); left > 0 && classes.containsKey(owner); left--) {
+      if (constructorsOf(owner).contains(parameters)) {
+        break;
+      }
+      owner = find(owner).getSuperclass();
+    }
+    return owner;
+  }
+
+  private List<List<String>> constructorsOf(String type) {
+    List<List<String>> found = constructors.get(type);
+    if (found == null) {
+      found = new ArrayList<>();
+      for (DexBackedMethod method : classes.get(type).getDirectMethods(false)) {
+        if ("<init>".equals(method.getName())) {
+          found.add(List.copyOf(method.getParameterTypes()));
+        }
+      }
+      constructors.put(type, found);
+    }
+    return found;
+  }
+
+  private Class<?> platformClass(String type) {
+    return platformClasses.computeIfAbsent(type, this::loadFromPlatform).orElse(null);
+  }
+
+  private Optional<Class<?>> loadFromPlatform(String type) {
     try {
-      return Class.forName(internalName(type).replace('/', '.'), false, platform).isInterface();
+      return Optional.of(Class.forName(internalName(type).replace('/', '.'), false, platform));
     } catch (ClassNotFoundException | LinkageError absent) {
-      return false;
+      return Optional.empty();
     }
   }
 }

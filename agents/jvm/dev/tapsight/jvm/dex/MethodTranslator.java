@@ -26,6 +26,8 @@ final class MethodTranslator {
   private static final MethodVisitor NO_OUTPUT = new MethodVisitor(Opcodes.ASM9) {};
 
   private final ControlFlow flow;
+  private final DexClasses classes;
+  private final boolean marksCuts;
   private final Registers registers;
   private final Operations operations;
   private final Value[][] entries;
@@ -34,10 +36,13 @@ final class MethodTranslator {
   /** For the handlers that do not take their exception from the stack. */
   private final Map<Integer, Label> discardingHandlers = new TreeMap<>();
 
-  private MethodTranslator(Method method, MethodImplementation body, DexClasses classes, String superclass) {
+  private MethodTranslator(Method method, DexClasses classes, Parents parents, boolean marksCuts) {
+    this.classes = classes;
+    this.marksCuts = marksCuts;
+    MethodImplementation body = method.getImplementation();
     flow = new ControlFlow(body);
     registers = new Registers(body.getRegisterCount());
-    operations = new Operations(flow, registers, classes, method, superclass);
+    operations = new Operations(flow, registers, classes, method, parents, marksCuts);
     entries = new Value[flow.instructions.size()][];
     labels = new Label[entries.length];
     boolean isStatic = (method.getAccessFlags() & Opcodes.ACC_STATIC) != 0;
@@ -55,9 +60,14 @@ final class MethodTranslator {
     }
   }
 
-  static void translate(Method method, DexClasses classes, String superclass, MethodNode output) {
-    new MethodTranslator(method, method.getImplementation(), classes, superclass).write(output);
+  static void translate(Method method, DexClasses classes, Parents parents, MethodNode output) {
+    new MethodTranslator(method, classes, parents, false).write(output);
     DeadStores.remove(output);
+  }
+
+  /** Writes a NOP wherever the stack is empty, for {@link Splitter}. */
+  static void translateWithCuts(Method method, DexClasses classes, Parents parents, MethodNode output) {
+    new MethodTranslator(method, classes, parents, true).write(output);
   }
 
   private void write(MethodNode output) {
@@ -80,6 +90,7 @@ final class MethodTranslator {
       output.visitInsn(Opcodes.POP);
       output.visitJumpInsn(Opcodes.GOTO, labelOf(target));
     });
+    output.visitMaxs(operations.stackSize(), registers.localCount());
   }
 
   private void translateBlock(int start) {
@@ -88,6 +99,9 @@ final class MethodTranslator {
       if (index > start && flow.targets.get(index)) {
         reach(index);
         return;
+      }
+      if (marksCuts && flow.instructions.get(index).getOpcode() != Opcode.MOVE_EXCEPTION) {
+        registers.code.visitInsn(Opcodes.NOP);
       }
       if (flow.lines[index] > 0) {
         Label line = new Label();
@@ -124,6 +138,10 @@ final class MethodTranslator {
     ControlFlow.Handler[] handlers = flow.handlersOf(index);
     Label[] range = handlers.length == 0 ? null : new Label[] {new Label(), new Label()};
     for (ControlFlow.Handler handler : handlers) {
+      // Android skips such a handler, where the JVM would throw NoClassDefFoundError.
+      if (handler.type() != null && classes.isAbsentFromAndroid(handler.type())) {
+        continue;
+      }
       Label target = reach(handler.target());
       if (flow.instructions.get(handler.target()).getOpcode() != Opcode.MOVE_EXCEPTION) {
         target = discardingHandlers.computeIfAbsent(handler.target(), key -> new Label());

@@ -28,6 +28,8 @@ import org.objectweb.asm.Type;
 final class Operations {
   /** In the order of the JVM's codes for `newarray`, from T_BOOLEAN on. */
   private static final String PRIMITIVES = "ZCFDBSIJ";
+  private static final String[] BOXES = {
+      "Boolean", "Character", "Float", "Double", "Byte", "Short", "Integer", "Long", "Void"};
   /** In the order of the variants of aget and aput. The first two leave the element's type open. */
   private static final String[] ELEMENTS = {null, null, "Ljava/lang/Object;", "Z", "B", "C", "S"};
 
@@ -35,17 +37,21 @@ final class Operations {
   private final Registers registers;
   private final DexClasses classes;
   private final Method method;
-  private final String superclass;
+  private final Parents parents;
+  private final boolean marksCuts;
+  /** The stack is empty between dex instructions. Apart from a call, none needs more than a long's `aput`. */
+  private int stackSize = 4;
   private int index;
   private Instruction instruction;
   private Label[] protectedRange;
 
-  Operations(ControlFlow flow, Registers registers, DexClasses classes, Method method, String superclass) {
+  Operations(ControlFlow flow, Registers registers, DexClasses classes, Method method, Parents parents, boolean marksCuts) {
     this.flow = flow;
     this.registers = registers;
     this.classes = classes;
     this.method = method;
-    this.superclass = superclass;
+    this.parents = parents;
+    this.marksCuts = marksCuts;
   }
 
   static boolean isBetween(Opcode opcode, Opcode first, Opcode last) {
@@ -54,6 +60,10 @@ final class Operations {
 
   static int widthOf(CharSequence type) {
     return type.charAt(0) == 'J' || type.charAt(0) == 'D' ? 2 : 1;
+  }
+
+  int stackSize() {
+    return stackSize;
   }
 
   /** Returns false if the instruction is sure to throw. */
@@ -144,7 +154,11 @@ final class Operations {
     if (type.length() > 1) {
       loadConstant(Type.getType(type));
     } else {
-      throw new UnsupportedOperationException("const-class of a primitive type");
+      String box = "java/lang/".concat(BOXES[PRIMITIVES.concat("V").indexOf(type)]);
+      markRange(0);
+      registers.code.visitFieldInsn(Opcodes.GETSTATIC, box, "TYPE", "Ljava/lang/Class;");
+      markRange(1);
+      registers.store(first(), Value.OBJECT);
     }
   }
 
@@ -210,11 +224,11 @@ final class Operations {
     if (element == null) {
       throw new UnsupportedOperationException("an array whose type is not stated");
     }
-    registers.load(array, Value.OBJECT);
     if (fills) {
-      fillArray(element);
+      fillArray(array, element);
       return true;
     }
+    registers.load(array, Value.OBJECT);
     registers.load(((ThreeRegisterInstruction) instruction).getRegisterC(), Value.INT);
     if (opcode.setsRegister()) {
       emit(Type.getType(element).getOpcode(Opcodes.IALOAD));
@@ -226,16 +240,18 @@ final class Operations {
     return true;
   }
 
-  private void fillArray(String element) {
+  private void fillArray(int array, String element) {
     List<Number> data = ((ArrayPayload) flow.payloadOf(index)).getArrayElements();
     markRange(0);
     for (int i = 0; i < data.size(); i++) {
-      registers.code.visitInsn(Opcodes.DUP);
+      if (marksCuts && protectedRange == null) {
+        registers.code.visitInsn(Opcodes.NOP);
+      }
+      registers.load(array, Value.OBJECT);
       registers.push(i, Value.INT);
       registers.push(data.get(i).longValue(), Value.kindOf(element.charAt(0)));
       registers.code.visitInsn(Type.getType(element).getOpcode(Opcodes.IASTORE));
     }
-    registers.code.visitInsn(Opcodes.POP);
     markRange(1);
   }
 
@@ -280,7 +296,7 @@ final class Operations {
       call = Opcodes.INVOKESPECIAL;
     } else if (opcode.name.startsWith("invoke-super")) {
       call = Opcodes.INVOKESPECIAL;
-      owner = owner.equals(method.getDefiningClass()) ? superclass : owner;
+      owner = superOwner(owner);
     }
     int next = 0;
     if (call != Opcodes.INVOKESTATIC) {
@@ -292,14 +308,30 @@ final class Operations {
       next += widthOf(parameter);
       descriptor.append(parameter);
     }
+    stackSize = Math.max(stackSize, next);
     String name = callee.getName();
+    descriptor.append(')').append(result);
+    if ("<init>".equals(name)) {
+      owner = classes.findConstructorOwner(owner, parameters);
+    }
     boolean onInterface = call == Opcodes.INVOKEINTERFACE
         || call != Opcodes.INVOKEVIRTUAL && !"<init>".equals(name) && classes.isInterface(owner);
     markRange(0);
     registers.code.visitMethodInsn(
-        call, DexClasses.internalName(owner), name, descriptor.append(')').append(result).toString(), onInterface);
+        call, DexClasses.internalName(owner), name, descriptor.toString(), onInterface);
     markRange(1);
     takeResult(result);
+  }
+
+  private String superOwner(String named) {
+    boolean isOwn = named.equals(method.getDefiningClass());
+    if (!classes.isInterface(named)) {
+      return isOwn ? parents.superclass() : named;
+    }
+    if (!isOwn) {
+      parents.interfaces().add(named);
+    }
+    return named;
   }
 
   /** Does the work of the move-result that may follow. */

@@ -27,6 +27,10 @@ final class Registers {
     localOf(register, value.kinds());
   }
 
+  int localCount() {
+    return localCount;
+  }
+
   void load(int register, int kind) {
     Value value = values[register];
     if (value.constant() == null) {
