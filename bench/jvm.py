@@ -28,7 +28,9 @@ def build_inbox(label: str) -> Path:
     unpacked = unpacked_libraries()
     plain = [jar for jar in TOOLKITS.glob("*.jar") if not COMPILER.match(jar.name)]
     jars = [jar for jar in [*unpacked.glob("*.jar"), *plain] if not jar.name.startswith(("react", "fbcore"))]
-    library_dex = step("inbox_libraries", [Path(__file__)], lambda into: dex([*jars, *unpacked.rglob("R*.class")], into))
+    library_dex = step(
+        "inbox_libraries", [Path(__file__)], lambda into: dex([*jars, *unpacked.rglob("R*.class")], into)
+    )
 
     def package(folder: Path) -> None:
         (source := folder / "Inbox.kt").write_text((INBOX / source.name).read_text().replace("First", label))
@@ -83,7 +85,9 @@ def main() -> int:
     first, second = build_inbox("First"), build_inbox("Second")
     with tempfile.TemporaryDirectory() as folder, Product(options.binary, Path(folder)) as phone:
         phone.env |= {"TAPSIGHT_DEVICE": "jvm", "XDG_CACHE_HOME": folder}
-        rows: Rows = [("Preparing Android from a local repository (s)", seconds_of(phone, "app", "install", first), math.inf)]
+        rows: Rows = [
+            ("Preparing Android from a local repository (s)", seconds_of(phone, "app", "install", first), math.inf)
+        ]
         rows += time_app(phone, "ApiDemos", API_DEMOS, 5) + time_app(phone, "Compose", first, 8)
 
         def rebuilt() -> float:

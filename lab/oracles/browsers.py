@@ -110,7 +110,11 @@ class WebViewBrowsers(Browsers):
         self.product("app", "launch", "dev.tapsight.probe/.Screens$FullPage", "--arg", f"url={url}")
         [port_file] = Path(self.product.env["TAPSIGHT_HOME"]).rglob("DevToolsActivePort")
         self.driven = RunningChromium(port_file)
-        [target] = (info["targetId"] for info in self.driven.ask("Target.getTargets")["targetInfos"] if info["url"].startswith("http"))
+        [target] = (
+            info["targetId"]
+            for info in self.driven.ask("Target.getTargets")["targetInfos"]
+            if info["url"].startswith("http")
+        )
         return Page(self.driven, self.driven.ask("Target.attachToTarget", targetId=target, flatten=True)["sessionId"])
 
     def stop(self) -> None:

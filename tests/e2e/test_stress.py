@@ -16,9 +16,14 @@ from harness import RECORDER, until
 ACTIONS = int(os.environ.get("STRESS_ACTIONS", "40"))
 KINDS = ["none", "insert", "remove", "replace", "digits", "twin", "swap", "slide"] * 3 + ["dialog"]
 KITS = [kit for kit in apps.TUNED | apps.LATE if kit != "flutter"]
-SHARES = {"phone": 0.41, "android": 0.03, "simulator": 0.02, "compose": 0.03, "recycler": 0.03, "probe": 0.03} | dict.fromkeys(
-    KITS, 0.06
-)
+SHARES = {
+    "phone": 0.41,
+    "android": 0.03,
+    "simulator": 0.02,
+    "compose": 0.03,
+    "recycler": 0.03,
+    "probe": 0.03,
+} | dict.fromkeys(KITS, 0.06)
 NAME = r"[A-Z][a-z]+ \d{4,}"
 
 PLAIN_PAGE = """<script src=/lab/widgets/people.js></script><script>rows.innerHTML = '<ul style="padding: 0"></ul>';

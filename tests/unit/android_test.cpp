@@ -5,8 +5,8 @@
 #include "platforms/android/logcat.hpp"
 #include "platforms/android/routes/agent_route.hpp"
 #include "platforms/android/routes/stock_route.hpp"
-#include "protocols/webview/merge_page.hpp"
 #include "platforms/registry.hpp"
+#include "protocols/webview/merge_page.hpp"
 #include "screen/model/screen.hpp"
 
 namespace tapsight {

@@ -135,6 +135,6 @@ public class ClassesTest {
   public void annotationsStayWithTheirParameters() {
     Annotation[][] all = Inner.class.getConstructors()[0].getParameterAnnotations();
     assertEquals("0 1 0", all[0].length + " " + all[1].length + " " + all[2].length);
-    assertTrue(all[1][0] instanceof Mark mark && mark.type() == void.class && mark.letters()[0] == 'a');
+    assertTrue(all[1][0] instanceof Mark mark && mark.type() == void.class&& mark.letters()[0] == 'a');
   }
 }

@@ -35,8 +35,8 @@ public class NumbersTest {
 
   @Test
   public void comparisons() {
-    assertEquals("011100 100110 010011 010000",
-        String.join(" ", compare(seven), compare(zero), compare(-seven), compare(nan)));
+    assertEquals(
+        "011100 100110 010011 010000", String.join(" ", compare(seven), compare(zero), compare(-seven), compare(nan)));
   }
 
   public static String compare(int n) {
@@ -94,8 +94,8 @@ public class NumbersTest {
         first = -1;
       }
       float third = either[0] instanceof int[] ints ? ints[0] : ((float[]) either[0])[0];
-      assertEquals(turn == 0 ? "-1.0 2.5 3.0 5" : "1.5 0.0 4.0 6",
-          first + " " + rows[0][0] + " " + third + " " + numbers[0][0]);
+      assertEquals(
+          turn == 0 ? "-1.0 2.5 3.0 5" : "1.5 0.0 4.0 6", first + " " + rows[0][0] + " " + third + " " + numbers[0][0]);
     }
   }
 

@@ -99,17 +99,18 @@ public class LibraryTest {
       case "char", "character" -> "aB 1,\né".charAt(small + 1);
       case "int", "integer", "object", "comparable" -> small;
       case "long" -> small * (random.nextBoolean() ? 1L : 0x123456789abcL);
-      case "float" -> small == 5 ? Float.NaN : small / 2f;
-      case "double" -> small == 5 ? Double.NaN : small / 2d;
+      case "float" -> small == 5 ? Float.NaN:
+        small / 2f;
+      case "double" -> small == 5 ? Double.NaN:
+        small / 2d;
       case "string", "charsequence" -> List.of("", "a", "-12", "1.5", " aB,a\n b ", "PT1H", "a,1").get(small + 1);
-      case "appendable", "stringbuilder" -> new StringBuilder("ab");
-      case "iterable", "collection", "list" -> items;
-      case "set" -> new LinkedHashSet<>(items);
-      case "map" -> new LinkedHashMap<>(Map.of(small, 1));
-      case "sequence" -> CollectionsKt.asSequence(items);
-      case "intrange", "intprogression", "closedrange" -> new IntRange(small, random.nextInt(5));
-      case "comparator" -> Comparator.comparing(LibraryTest::show);
-      default -> type.isEnum() ? type.getEnumConstants()[random.nextInt(type.getEnumConstants().length)] : null;
+          case "appendable", "stringbuilder" -> new StringBuilder("ab"); case "iterable", "collection", "list" -> items;
+          case "set" -> new LinkedHashSet<>(items); case "map" -> new LinkedHashMap<>(Map.of(small, 1));
+          case "sequence" -> CollectionsKt.asSequence(items);
+          case "intrange", "intprogression", "closedrange" -> new IntRange(small, random.nextInt(5));
+          case "comparator" -> Comparator.comparing(LibraryTest::show);
+          default -> type.isEnum() ? type.getEnumConstants()[random.nextInt(type.getEnumConstants().length)]:
+        null;
     };
   }
 

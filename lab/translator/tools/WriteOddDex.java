@@ -34,19 +34,19 @@ public final class WriteOddDex {
     ImmutableTryBlock block = new ImmutableTryBlock(1, 1,
         List.of(new ImmutableExceptionHandler("Landroid/AbsentException;", 5),
             new ImmutableExceptionHandler("Ljava/lang/NullPointerException;", 2)));
-    List<ImmutableMethod> methods = List.of(
-        method("<init>", Modifier.PUBLIC, List.of(), call(Opcode.INVOKE_DIRECT_RANGE, 1, OBJECT, "<init>"),
-            new ImmutableInstruction10x(Opcode.RETURN_VOID)),
-        method("primitive", STATIC, List.of(), withType(Opcode.CONST_CLASS, "I"), RETURN),
-        method("child", STATIC, List.of(), withType(Opcode.NEW_INSTANCE, CHILD), string(1, "made"),
-            call(Opcode.INVOKE_DIRECT_RANGE, 0, CHILD, "<init>", "Ljava/lang/String;"), RETURN),
-        method("caught", STATIC, List.of(block), new ImmutableInstruction11n(Opcode.CONST_4, 0, 0),
-            new ImmutableInstruction11x(Opcode.THROW, 0), string(0, "caught"), RETURN, RETURN),
-        method("name", Modifier.PUBLIC, List.of(), call(Opcode.INVOKE_SUPER_RANGE, 1, nested("Far"), "name"),
-            new ImmutableInstruction11x(Opcode.MOVE_RESULT_OBJECT, 0), RETURN));
-    List<ImmutableClassDef> classes = List.of(
-        new ImmutableClassDef(ODD, Modifier.PUBLIC, OBJECT, List.of(nested("Near")), null, null, null, methods),
-        new ImmutableClassDef(CHILD, Modifier.PUBLIC, nested("Parent"), null, null, null, null, null));
+    List<ImmutableMethod> methods =
+        List.of(method("<init>", Modifier.PUBLIC, List.of(), call(Opcode.INVOKE_DIRECT_RANGE, 1, OBJECT, "<init>"),
+                    new ImmutableInstruction10x(Opcode.RETURN_VOID)),
+            method("primitive", STATIC, List.of(), withType(Opcode.CONST_CLASS, "I"), RETURN),
+            method("child", STATIC, List.of(), withType(Opcode.NEW_INSTANCE, CHILD), string(1, "made"),
+                call(Opcode.INVOKE_DIRECT_RANGE, 0, CHILD, "<init>", "Ljava/lang/String;"), RETURN),
+            method("caught", STATIC, List.of(block), new ImmutableInstruction11n(Opcode.CONST_4, 0, 0),
+                new ImmutableInstruction11x(Opcode.THROW, 0), string(0, "caught"), RETURN, RETURN),
+            method("name", Modifier.PUBLIC, List.of(), call(Opcode.INVOKE_SUPER_RANGE, 1, nested("Far"), "name"),
+                new ImmutableInstruction11x(Opcode.MOVE_RESULT_OBJECT, 0), RETURN));
+    List<ImmutableClassDef> classes =
+        List.of(new ImmutableClassDef(ODD, Modifier.PUBLIC, OBJECT, List.of(nested("Near")), null, null, null, methods),
+            new ImmutableClassDef(CHILD, Modifier.PUBLIC, nested("Parent"), null, null, null, null, null));
     DexPool.writeTo(arguments[0], new ImmutableDexFile(Opcodes.forApi(26), classes));
   }
 

@@ -5,6 +5,7 @@
 #include "base/base64.hpp"
 #include "base/text.hpp"
 #include "picture/codecs.hpp"
+#include "platforms/android/devtools_sockets.hpp"
 #include "platforms/android/emulator.hpp"
 #include "platforms/android/logcat.hpp"
 #include "platforms/android/packages.hpp"
@@ -13,11 +14,10 @@
 #include "platforms/android/settings/app_files.hpp"
 #include "platforms/android/settings/conditions.hpp"
 #include "platforms/android/system.hpp"
-#include "protocols/webview/web_views.hpp"
 #include "platforms/frame_poller.hpp"
 #include "platforms/saved_state.hpp"
 #include "protocols/page_agent/agent_answer.hpp"
-#include "platforms/android/devtools_sockets.hpp"
+#include "protocols/webview/web_views.hpp"
 
 namespace tapsight {
 
@@ -67,7 +67,7 @@ class AndroidDevice final : public WebViewDevice,
         m_agent(m_adb, agent_idle_timeout),
         m_stock(m_adb),
         m_devtools(m_adb),
- m_web(m_devtools),
+        m_web(m_devtools),
         m_agent_is_off(agent_idle_timeout == 0ms) {
     const Json saved = android_state(m_folder).load();
     read_member(saved, "agent_socket", m_agent.socket);

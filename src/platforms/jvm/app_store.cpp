@@ -154,7 +154,8 @@ Result<SavedData> AppStore::save_data(const std::string& package, const Path& ch
   for (const char* name : {"tmp", "app/cache", "app/code_cache", "system/task"}) {
     remove_path(checkpoint / "data" / name);
   }
-  return SavedData{package, "the files, keys and permissions of " + package, "alarms, jobs, notifications or the storage of WebViews"};
+  return SavedData{package, "the files, keys and permissions of " + package,
+                   "alarms, jobs, notifications or the storage of WebViews"};
 }
 
 Result<> AppStore::load_data(const std::string& package, const Path& checkpoint) const {

@@ -68,7 +68,8 @@ void BrowserRelay::start(Path folder, BrowserSettings settings) {
   stop();
   m_stop.reset();
   m_app_socket = m_app.new_browser_link();
-  m_app_reader.emplace([this, folder = std::move(folder), settings = std::move(settings)] { serve_app(folder, settings); });
+  m_app_reader.emplace(
+      [this, folder = std::move(folder), settings = std::move(settings)] { serve_app(folder, settings); });
 }
 
 void BrowserRelay::stop() {
@@ -143,7 +144,8 @@ void BrowserRelay::serve_browser() {
     std::optional<Link*> receiver;
     if (const auto session = m_sessions.find(text_at(message, "sessionId")); session != m_sessions.end()) {
       receiver = session->second;
-    } else if (const auto call = m_calls.extract(message.contains("sessionId") ? 0 : rounded(number_at(message, "id")))) {
+    } else if (const auto call =
+                   m_calls.extract(message.contains("sessionId") ? 0 : rounded(number_at(message, "id")))) {
       receiver = call.mapped().link;
       message["id"] = call.mapped().id;
       text = json_line(message);
@@ -152,7 +154,8 @@ void BrowserRelay::serve_browser() {
       continue;
     }
     const bool announces_frame = member(message, "method") == "Target.attachedToTarget";
-    if (const std::string opened = text_at(member(message, announces_frame ? "params" : "result"), "sessionId"); !opened.empty()) {
+    if (const std::string opened = text_at(member(message, announces_frame ? "params" : "result"), "sessionId");
+        !opened.empty()) {
       m_sessions[opened] = *receiver;
     }
     if (*receiver == nullptr) {
@@ -186,7 +189,8 @@ void BrowserRelay::close_link(Link* link) {
   std::erase_if(m_calls, [&](const auto& call) { return call.second.link == link; });
   std::erase_if(m_sessions, [&](const auto& session) {
     if (session.second == link) {
-      m_browser->send(json_line({{"id", 0}, {"method", "Target.detachFromTarget"}, {"params", {{"sessionId", session.first}}}}));
+      m_browser->send(
+          json_line({{"id", 0}, {"method", "Target.detachFromTarget"}, {"params", {{"sessionId", session.first}}}}));
     }
     return session.second == link;
   });

@@ -9,8 +9,8 @@
 
 namespace tapsight {
 
-/// The browser behind an app's WebViews, which starts at the app's first call. The app and tapsight share its pipe, each
-/// with sessions of its own. The browser is not confined, so the app may make only the calls that a WebView needs.
+/// The browser behind an app's WebViews, which starts at the app's first call. The app and tapsight share its pipe,
+/// each with sessions of its own. The browser is not confined, so the app may make only the calls that a WebView needs.
 class BrowserRelay final : public PageSource {
  public:
   explicit BrowserRelay(AppProcess& app) : m_app(app) {}

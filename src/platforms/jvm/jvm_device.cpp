@@ -5,10 +5,10 @@
 #include "platforms/frame_poller.hpp"
 #include "platforms/jvm/app_process.hpp"
 #include "platforms/jvm/app_store.hpp"
+#include "platforms/jvm/browser_relay.hpp"
 #include "platforms/native_apps.hpp"
 #include "platforms/saved_state.hpp"
 #include "protocols/devtools/network_access.hpp"
-#include "platforms/jvm/browser_relay.hpp"
 #include "protocols/webview/web_views.hpp"
 
 namespace tapsight {
@@ -332,7 +332,8 @@ class JvmDevice final : public WebViewDevice,
   WebViews& web_views() override { return m_web; }
 
   void start_relay() {
-    m_relay.start(m_store.browser_folder_of(m_app), {value_in(m_environment, "TAPSIGHT_BROWSER"), false, m_environment});
+    m_relay.start(m_store.browser_folder_of(m_app),
+                  {value_in(m_environment, "TAPSIGHT_BROWSER"), false, m_environment});
   }
 
   void stop_relay() {

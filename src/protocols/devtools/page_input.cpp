@@ -194,7 +194,6 @@ Result<> PageInput::type(std::string_view text) {
 }
 
 Result<> PageInput::press(Key key) {
-
   const auto stroke = key_strokes().find(key);
   if (stroke == key_strokes().end()) {
     return fail(Code::unsupported, "a web page has no such button", "use button back, or tapsight open URL");

@@ -4,10 +4,10 @@
 #include <memory>
 #include <set>
 
-#include "protocols/webview/page_source.hpp"
-#include "protocols/webview/merge_page.hpp"
-#include "protocols/webview/remote_page.hpp"
 #include "device/device.hpp"
+#include "protocols/webview/merge_page.hpp"
+#include "protocols/webview/page_source.hpp"
+#include "protocols/webview/remote_page.hpp"
 
 namespace tapsight {
 

@@ -16,7 +16,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Accepts the host's connections, on the listening socket that it has passed as standard input. The first byte tells
- * what a connection is: 'A' for the agent's requests, 'B' for the browser behind WebViews, or 'L' for the lifeline, without which the JVM ends.
+ * what a connection is: 'A' for the agent's requests, 'B' for the browser behind WebViews, or 'L' for the lifeline,
+ * without which the JVM ends.
  */
 final class HostSocket {
   private static final AtomicInteger LIFELINES = new AtomicInteger();

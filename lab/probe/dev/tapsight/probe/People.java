@@ -25,8 +25,8 @@ import java.util.concurrent.CompletableFuture;
 import org.json.JSONObject;
 
 /**
- * The stress test's list. It connects to the test's port, the extra "port". For each line "KIND A B" from there it changes
- * the list, and answers with its record.
+ * The stress test's list. It connects to the test's port, the extra "port". For each line "KIND A B" from there it
+ * changes the list, and answers with its record.
  */
 public final class People extends Activity {
   private static final int ROW_PIXELS = 168;
@@ -88,7 +88,8 @@ public final class People extends Activity {
         String kind = words.next();
         int first = words.nextInt();
         int second = words.nextInt();
-        new PrintStream(test.getOutputStream()).println(CompletableFuture.supplyAsync(() -> disturb(kind, first, second), this::runOnUiThread).join());
+        new PrintStream(test.getOutputStream())
+            .println(CompletableFuture.supplyAsync(() -> disturb(kind, first, second), this::runOnUiThread).join());
       }
     } catch (IOException failed) {
       throw new IllegalStateException(failed);
@@ -99,7 +100,8 @@ public final class People extends Activity {
     names.disturb(kind, first, second);
     if ("slide".equals(kind)) {
       ValueAnimator slide = ValueAnimator.ofInt(banner.getHeight(), first % 4 * 105).setDuration(300);
-      slide.addUpdateListener(step -> banner.setLayoutParams(new LinearLayout.LayoutParams(-1, (int) step.getAnimatedValue())));
+      slide.addUpdateListener(
+          step -> banner.setLayoutParams(new LinearLayout.LayoutParams(-1, (int) step.getAnimatedValue())));
       slide.start();
     } else if ("dialog".equals(kind)) {
       new AlertDialog.Builder(this).setMessage("Please read this").setPositiveButton("Dismiss", null).show();
@@ -108,7 +110,8 @@ public final class People extends Activity {
       rows.notifyDataSetChanged();
     }
     List<String> inView = names.all.stream().skip(list.getFirstVisiblePosition()).limit(list.getChildCount()).toList();
-    String record = new JSONObject(Map.of("people", names.all, "rows", inView, "taps", taps, "fingers", fingers)).toString();
+    String record =
+        new JSONObject(Map.of("people", names.all, "rows", inView, "taps", taps, "fingers", fingers)).toString();
     taps.clear();
     return record;
   }

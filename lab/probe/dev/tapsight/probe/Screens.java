@@ -60,7 +60,10 @@ public final class Screens {
     }
   }
 
-  /** A WebView on the address in the extra "url", with no scripts if that ends in "plain". Its title shows the callbacks. */
+  /**
+   * A WebView on the address in the extra "url", with no scripts if that ends in "plain". Its title shows the
+   * callbacks.
+   */
   public static class Page extends Activity {
     private WebView page;
 

@@ -55,7 +55,8 @@ final class ClassTranslator {
       try {
         return writer.toByteArray();
       } catch (MethodTooLargeException tooLarge) {
-        String method = wholes.getOrDefault(tooLarge.getMethodName(), tooLarge.getMethodName() + tooLarge.getDescriptor());
+        String method =
+            wholes.getOrDefault(tooLarge.getMethodName(), tooLarge.getMethodName() + tooLarge.getDescriptor());
         if (!oversizedMethods.add(method) && !unsplittableMethods.add(method)) {
           throw tooLarge;
         }
@@ -142,9 +143,10 @@ final class ClassTranslator {
     String whole = output.name + output.desc;
     MethodTranslator.translateWithCuts(method, classes, parents, output);
     String prefix = output.name.replaceAll("[<>]", "") + "$part" + methods.size() + "_";
-    List<MethodNode> parts =
-        Splitter.split(output, DexClasses.internalName(source.getType()), classes.isInterface(source.getType()), prefix);
-    if (unsplittableMethods.contains(whole) || parts.stream().anyMatch(part -> part.tryCatchBlocks.size() > MAX_HANDLERS)) {
+    List<MethodNode> parts = Splitter.split(
+        output, DexClasses.internalName(source.getType()), classes.isInterface(source.getType()), prefix);
+    if (unsplittableMethods.contains(whole)
+        || parts.stream().anyMatch(part -> part.tryCatchBlocks.size() > MAX_HANDLERS)) {
       throw new UnsupportedOperationException("a method that is too long for the JVM");
     }
     parts.forEach(part -> wholes.put(part.name, whole));

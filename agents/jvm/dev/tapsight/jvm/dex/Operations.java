@@ -45,7 +45,8 @@ final class Operations {
   private Instruction instruction;
   private Label[] protectedRange;
 
-  Operations(ControlFlow flow, Registers registers, DexClasses classes, Method method, Parents parents, boolean marksCuts) {
+  Operations(
+      ControlFlow flow, Registers registers, DexClasses classes, Method method, Parents parents, boolean marksCuts) {
     this.flow = flow;
     this.registers = registers;
     this.classes = classes;
@@ -317,8 +318,7 @@ final class Operations {
     boolean onInterface = call == Opcodes.INVOKEINTERFACE
         || call != Opcodes.INVOKEVIRTUAL && !"<init>".equals(name) && classes.isInterface(owner);
     markRange(0);
-    registers.code.visitMethodInsn(
-        call, DexClasses.internalName(owner), name, descriptor.toString(), onInterface);
+    registers.code.visitMethodInsn(call, DexClasses.internalName(owner), name, descriptor.toString(), onInterface);
     markRange(1);
     takeResult(result);
   }

@@ -135,8 +135,8 @@ final class Splitter {
     }
     Map<LabelNode, LabelNode> catchers = new HashMap<>();
     for (TryCatchBlockNode block : method.tryCatchBlocks.stream().filter(block -> own.contains(block.start)).toList()) {
-      LabelNode catcher =
-          catchers.computeIfAbsent(block.handler, handler -> catchFor(findOrLeave(handler, labels, stubs, exit), stubs));
+      LabelNode catcher = catchers.computeIfAbsent(
+          block.handler, handler -> catchFor(findOrLeave(handler, labels, stubs, exit), stubs));
       part.tryCatchBlocks.add(
           new TryCatchBlockNode(labels.get(block.start), labels.get(block.end), catcher, block.type));
     }

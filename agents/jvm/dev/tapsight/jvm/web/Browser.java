@@ -14,7 +14,9 @@ import java.util.function.BiConsumer;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** DevTools calls to the built-in browser. The host starts it at the first call, and passes on only the harmless ones. */
+/**
+ * DevTools calls to the built-in browser. The host starts it at the first call, and passes on only the harmless ones.
+ */
 public final class Browser {
   private static final Map<Integer, CompletableFuture<JSONObject>> CALLS = new ConcurrentHashMap<>();
   private static final Map<String, BiConsumer<String, JSONObject>> LISTENERS = new ConcurrentHashMap<>();

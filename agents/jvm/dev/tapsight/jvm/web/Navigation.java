@@ -29,7 +29,8 @@ final class Navigation {
         return false;
       }
       try {
-        view.getContext().startActivity(new Intent(Intent.ACTION_VIEW, Uri.parse(url)).addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
+        view.getContext().startActivity(
+            new Intent(Intent.ACTION_VIEW, Uri.parse(url)).addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
       } catch (ActivityNotFoundException none) {
         Reports.log("warning", "WebView", "no app can open " + url);
       }
@@ -114,7 +115,8 @@ final class Navigation {
     boolean isMainFrame = page.target.equals(frame == null ? params.optString("frameId") : frame.optString("id"));
     String address = params.optString("url");
     if ("Page.windowOpen".equals(method)
-        || isMainFrame && "Page.frameRequestedNavigation".equals(method) && !address.matches("(?s)(https?|about|blob|data|javascript):.*")) {
+        || isMainFrame && "Page.frameRequestedNavigation".equals(method)
+            && !address.matches("(?s)(https?|about|blob|data|javascript):.*")) {
       MainThread.post(() -> follow(toApp(address)));
     } else if (isMainFrame && "Page.frameStartedLoading".equals(method)) {
       isLoading = true;
@@ -128,7 +130,9 @@ final class Navigation {
     } else if (isMainFrame && "Page.navigatedWithinDocument".equals(method)) {
       afterHistory(() -> client.doUpdateVisitedHistory(page.view, url, false));
     } else if ("Page.loadEventFired".equals(method) && hasLeftBlankPage) {
-      page.call("Network.getCookies", Map.of()).thenAccept(this::keepCookies).whenComplete((kept, failure) -> afterHistory(this::finish));
+      page.call("Network.getCookies", Map.of())
+          .thenAccept(this::keepCookies)
+          .whenComplete((kept, failure) -> afterHistory(this::finish));
     } else if (isMainFrame && "Page.frameStoppedLoading".equals(method)) {
       isLoading = false;
       isAppsLoad &= waitingLoads.get() > 0;

@@ -39,14 +39,15 @@ public final class Page {
       "touchStart", "touchEnd", "touchMove", "touchCancel", null, "touchStart", "touchEnd"};
 
   /** It runs in a world of its own, where the page cannot see it. */
-  private static final String WATCH_EXTENT = """
-      if (window === top) {
-        const tell = () => extent(`${Math.round(scrollY)} ${document.documentElement.scrollHeight}`);
-        addEventListener("scroll", tell);
-        addEventListener("DOMContentLoaded", () => new ResizeObserver(tell).observe(document.documentElement));
-      }""";
+  private static final String WATCH_EXTENT = "" "
+      if (window == = top) {
+    const tell = () = > extent(`${Math.round(scrollY)} $ { document.documentElement.scrollHeight }`);
+    addEventListener("scroll", tell);
+    addEventListener("DOMContentLoaded", () = > new ResizeObserver(tell).observe(document.documentElement));
+  }
+  "" ";
 
-  final WebView view;
+      final WebView view;
   final Navigation navigation = new Navigation(this);
   final Scripts scripts = new Scripts(this);
   final Requests requests = new Requests(this);
@@ -73,7 +74,8 @@ public final class Page {
     for (Page page : ALL) {
       int[] corner = page.view.getLocationOnScreen();
       if (page.isShown()) {
-        shown.put(new JSONObject(Map.of("target", page.target, "screenX", corner[0], "screenY", corner[1], "focused", page.view.hasFocus() && page.view.hasWindowFocus())));
+        shown.put(new JSONObject(Map.of("target", page.target, "screenX", corner[0], "screenY", corner[1], "focused",
+            page.view.hasFocus() && page.view.hasWindowFocus())));
       }
     }
     return shown;
@@ -81,7 +83,8 @@ public final class Page {
 
   /** A page that shows a dialog answers nothing until that is closed. */
   public static boolean isAnyLoading() {
-    return ALL.stream().anyMatch(page -> !page.showsDialog && (page.navigation.isLoading() || page.openCalls.get() > 0));
+    return ALL.stream().anyMatch(
+        page -> !page.showsDialog && (page.navigation.isLoading() || page.openCalls.get() > 0));
   }
 
   /** A page is drawn only for a screenshot. */
@@ -117,8 +120,9 @@ public final class Page {
 
   CompletableFuture<JSONObject> call(String method, Map<String, ?> params) {
     openCalls.incrementAndGet();
-    return CompletableFuture.supplyAsync(() -> Browser.call(session, method, params), SENDER).thenCompose(call -> call)
-    .whenComplete((answer, failure) -> openCalls.decrementAndGet());
+    return CompletableFuture.supplyAsync(() -> Browser.call(session, method, params), SENDER)
+        .thenCompose(call -> call)
+        .whenComplete((answer, failure) -> openCalls.decrementAndGet());
   }
 
   void close() {
@@ -132,10 +136,12 @@ public final class Page {
   /** Call it on the main thread. */
   void emulate() {
     call("Emulation.setDeviceMetricsOverride",
-        Map.of("width", Math.max(1, Display.toDp(view.getWidth())), "height", Math.max(1, Display.toDp(view.getHeight())),
-            "deviceScaleFactor", Display.DENSITY, "mobile", view.getSettings().getUseWideViewPort()));
+        Map.of("width", Math.max(1, Display.toDp(view.getWidth())), "height",
+            Math.max(1, Display.toDp(view.getHeight())), "deviceScaleFactor", Display.DENSITY, "mobile",
+            view.getSettings().getUseWideViewPort()));
     String scheme = Phone.CONDITIONS.get("appearance");
-    call("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+    call("Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
     call("Emulation.setTimezoneOverride", Map.of("timezoneId", Phone.CONDITIONS.get("timezone")));
     call("Emulation.setUserAgentOverride",
         Map.of("userAgent", view.getSettings().getUserAgentString(), "acceptLanguage", Phone.CONDITIONS.get("locale")));
@@ -144,24 +150,32 @@ public final class Page {
   void touch(MotionEvent event) {
     int action = event.getActionMasked();
     List<Object> points = new ArrayList<>();
-    for (int i = 0; i < event.getPointerCount() && action != MotionEvent.ACTION_UP && action != MotionEvent.ACTION_CANCEL; i++) {
+    for (int i = 0;
+         i < event.getPointerCount() && action != MotionEvent.ACTION_UP && action != MotionEvent.ACTION_CANCEL; i++) {
       if (action != MotionEvent.ACTION_POINTER_UP || i == event.getActionIndex()) {
-        points.add(Map.of("id", event.getPointerId(i), "x", event.getX(i) / Display.DENSITY, "y", event.getY(i) / Display.DENSITY));
+        points.add(Map.of(
+            "id", event.getPointerId(i), "x", event.getX(i) / Display.DENSITY, "y", event.getY(i) / Display.DENSITY));
       }
     }
     long millis = System.currentTimeMillis() - SystemClock.uptimeMillis() + event.getEventTime();
-    call("Input.dispatchTouchEvent", Map.of("type", TOUCH_TYPES[action], "touchPoints", points, "timestamp", millis / 1000.0));
+    call("Input.dispatchTouchEvent",
+        Map.of("type", TOUCH_TYPES[action], "touchPoints", points, "timestamp", millis / 1000.0));
   }
 
   private boolean isShown() {
-    return !target.isEmpty() && view.isShown() && view.getWindowVisibility() == WebView.VISIBLE && view.getGlobalVisibleRect(new Rect());
+    return !target.isEmpty() && view.isShown() && view.getWindowVisibility() == WebView.VISIBLE
+        && view.getGlobalVisibleRect(new Rect());
   }
 
   private void open() {
     SENDER.execute(() -> {
       try {
-        String opened = Browser.call("", "Target.createTarget", Map.of("url", "about:blank", "newWindow", true)).join().optString("targetId");
-        session = Browser.call("", "Target.attachToTarget", Map.of("targetId", opened, "flatten", true)).join().optString("sessionId");
+        String opened = Browser.call("", "Target.createTarget", Map.of("url", "about:blank", "newWindow", true))
+                            .join()
+                            .optString("targetId");
+        session = Browser.call("", "Target.attachToTarget", Map.of("targetId", opened, "flatten", true))
+                      .join()
+                      .optString("sessionId");
         Browser.listen(session, this::onEvent);
         target = opened;
       } catch (CompletionException failed) {

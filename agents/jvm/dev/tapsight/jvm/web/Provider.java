@@ -37,13 +37,15 @@ public final class Provider implements InvocationHandler {
       + "Version/4.0 Chrome/130.0.0.0 Mobile Safari/537.36";
 
   /** The other methods whose absence an app would notice. */
-  private static final Pattern GAPS = Pattern.compile("post.*|create.*|copy.*|capture.*|find(All|Next).*|saveWeb.*|zoom.*");
+  private static final Pattern GAPS =
+      Pattern.compile("post.*|create.*|copy.*|capture.*|find(All|Next).*|saveWeb.*|zoom.*");
 
   private final WebView view;
   private final WebView.PrivateAccess superView;
   private final WebSettings settings = new RoboWebSettings();
   private final WebViewProvider proxy = (WebViewProvider) Proxy.newProxyInstance(Provider.class.getClassLoader(),
-      new Class<?>[] {WebViewProvider.class, WebViewProvider.ViewDelegate.class, WebViewProvider.ScrollDelegate.class}, this);
+      new Class<?>[] {WebViewProvider.class, WebViewProvider.ViewDelegate.class, WebViewProvider.ScrollDelegate.class},
+      this);
   private final Page page;
   private int background = Color.WHITE;
 
@@ -62,7 +64,9 @@ public final class Provider implements InvocationHandler {
   public Object invoke(Object self, Method method, Object[] arguments) throws Throwable {
     Class<?> result = method.getReturnType();
     try {
-      return result.isInstance(proxy) ? proxy : Provider.class.getMethod(method.getName(), method.getParameterTypes()).invoke(this, arguments);
+      return result.isInstance(proxy)
+          ? proxy
+          : Provider.class.getMethod(method.getName(), method.getParameterTypes()).invoke(this, arguments);
     } catch (InvocationTargetException thrown) {
       throw thrown.getCause();
     } catch (NoSuchMethodException absent) {
@@ -117,7 +121,8 @@ public final class Provider implements InvocationHandler {
   }
 
   public void loadData(String data, String type, String encoding) {
-    loadUrl("data:" + Objects.toString(type, "text/html") + ";charset=utf-8" + ("base64".equals(encoding) ? ";base64," : ",") + data);
+    loadUrl("data:" + Objects.toString(type, "text/html") + ";charset=utf-8"
+        + ("base64".equals(encoding) ? ";base64," : ",") + data);
   }
 
   public void loadDataWithBaseURL(String base, String data, String type, String encoding, String historyUrl) {
@@ -225,7 +230,9 @@ public final class Provider implements InvocationHandler {
   public void setBackgroundColor(int color) {
     background = color;
     page.call("Emulation.setDefaultBackgroundColorOverride",
-        Map.of("color", Map.of("r", Color.red(color), "g", Color.green(color), "b", Color.blue(color), "a", Color.alpha(color) / 255.0)));
+        Map.of("color",
+            Map.of("r", Color.red(color), "g", Color.green(color), "b", Color.blue(color), "a",
+                Color.alpha(color) / 255.0)));
   }
 
   public void onDraw(Canvas canvas) {

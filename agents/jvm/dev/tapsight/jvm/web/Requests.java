@@ -47,10 +47,12 @@ final class Requests {
       Main.startThread("request", () -> decide(params));
     } else if ("Network.responseReceived".equals(method) && open.containsKey(id)) {
       noteResponse(open.remove(id), exchanges.remove(id), params.optJSONObject("response"));
-    } else if ("Network.requestWillBeSent".equals(method) && params.has("redirectResponse") && exchanges.containsKey(id)) {
+    } else if ("Network.requestWillBeSent".equals(method) && params.has("redirectResponse")
+        && exchanges.containsKey(id)) {
       exchanges.remove(id).answered(params.optJSONObject("redirectResponse").optInt("status"), null);
     } else if ("Network.loadingFailed".equals(method) && open.containsKey(id)) {
-      noteFailure(open.remove(id), exchanges.remove(id), params.optBoolean("canceled") ? "Canceled" : params.optString("errorText"));
+      noteFailure(open.remove(id), exchanges.remove(id),
+          params.optBoolean("canceled") ? "Canceled" : params.optString("errorText"));
     }
   }
 
@@ -61,15 +63,19 @@ final class Requests {
       answer(id, textResponse("application/json", page.scripts.callApp(sent.optString("postData"))));
       return;
     }
-    boolean isMainFrame = "Document".equals(paused.optString("resourceType")) && page.target.equals(paused.optString("frameId"));
+    boolean isMainFrame =
+        "Document".equals(paused.optString("resourceType")) && page.target.equals(paused.optString("frameId"));
     boolean isAppsLoad = isMainFrame && page.navigation.isAppsLoad && !paused.has("redirectedRequestId");
     Map<String, String> headers = new HashMap<>(isAppsLoad ? extraHeaders : Map.of());
-    sent.optJSONObject("headers").keys().forEachRemaining(name -> headers.putIfAbsent(name, sent.optJSONObject("headers").optString(name)));
-    Request request = new Request(Navigation.toApp(sent.optString("url")) + sent.optString("urlFragment"), sent.optString("method"), isMainFrame, headers);
+    sent.optJSONObject("headers").keys().forEachRemaining(
+        name -> headers.putIfAbsent(name, sent.optJSONObject("headers").optString(name)));
+    Request request = new Request(Navigation.toApp(sent.optString("url")) + sent.optString("urlFragment"),
+        sent.optString("method"), isMainFrame, headers);
     WebViewClient client = page.navigation.client;
     if (isAppsLoad) {
       page.navigation.isAppsLoad = false;
-    } else if (isMainFrame && "GET".equals(request.getMethod()) && MainThread.call(() -> client.shouldOverrideUrlLoading(page.view, request))) {
+    } else if (isMainFrame && "GET".equals(request.getMethod())
+        && MainThread.call(() -> client.shouldOverrideUrlLoading(page.view, request))) {
       page.call("Fetch.failRequest", Map.of("requestId", id, "errorReason", "Aborted"));
       return;
     }
@@ -78,7 +84,8 @@ final class Requests {
     }
     open.put(paused.optString("networkId"), request);
     try {
-      WebResourceResponse own = isAppsLoad && ownDocument != null ? textResponse(ownType, linkFiles(ownDocument)) : client.shouldInterceptRequest(page.view, request);
+      WebResourceResponse own = isAppsLoad && ownDocument != null ? textResponse(ownType, linkFiles(ownDocument))
+                                                                  : client.shouldInterceptRequest(page.view, request);
       if (own == null && request.address().startsWith("file:")) {
         own = fileResponse(request.getUrl());
       }
@@ -103,7 +110,8 @@ final class Requests {
     Exchange exchange = Http.begin(request.getMethod(), url);
     exchanges.put(paused.optString("networkId"), exchange);
     if (exchange.mock == null) {
-      page.call("Fetch.continueRequest", Map.of("requestId", id, "url", Http.reachable(url), "headers", listOf(request.getRequestHeaders())));
+      page.call("Fetch.continueRequest",
+          Map.of("requestId", id, "url", Http.reachable(url), "headers", listOf(request.getRequestHeaders())));
       return;
     }
     WebResourceResponse mocked = textResponse(exchange.mockedType().split(";")[0], exchange.mock.optString("body"));
@@ -114,13 +122,14 @@ final class Requests {
   private void answer(String id, WebResourceResponse response) {
     Map<String, String> headers = new HashMap<>(Objects.requireNonNullElse(response.getResponseHeaders(), Map.of()));
     if (response.getMimeType() != null) {
-      headers.put("Content-Type", response.getMimeType() + (response.getEncoding() == null ? "" : "; charset=" + response.getEncoding()));
+      headers.put("Content-Type",
+          response.getMimeType() + (response.getEncoding() == null ? "" : "; charset=" + response.getEncoding()));
     }
     try (InputStream data = response.getData()) {
       int status = data == null ? 404 : 200;
       page.call("Fetch.fulfillRequest",
-          Map.of("requestId", id, "responseCode", response.getStatusCode() == 0 ? status : response.getStatusCode(), "responseHeaders", listOf(headers),
-              "responsePhrase", Objects.toString(response.getReasonPhrase(), "OK"),
+          Map.of("requestId", id, "responseCode", response.getStatusCode() == 0 ? status : response.getStatusCode(),
+              "responseHeaders", listOf(headers), "responsePhrase", Objects.toString(response.getReasonPhrase(), "OK"),
               "body", data == null ? "" : Base64.getEncoder().encodeToString(data.readAllBytes())));
     } catch (IOException unreadable) {
       page.call("Fetch.failRequest", Map.of("requestId", id, "errorReason", "Failed"));
@@ -130,7 +139,9 @@ final class Requests {
   private WebResourceResponse fileResponse(Uri file) throws IOException {
     String path = file.getPath();
     String type = MimeTypeMap.getSingleton().getMimeTypeFromExtension(path.substring(path.lastIndexOf('.') + 1));
-    InputStream data = path.startsWith(ASSETS) ? page.view.getContext().getAssets().open(path.substring(ASSETS.length())) : new FileInputStream(path);
+    InputStream data = path.startsWith(ASSETS)
+        ? page.view.getContext().getAssets().open(path.substring(ASSETS.length()))
+        : new FileInputStream(path);
     if (!"text/html".equals(type) && !"text/css".equals(type)) {
       return new WebResourceResponse(type, null, data);
     }
@@ -145,7 +156,8 @@ final class Requests {
       exchange.answered(status, response.optString("mimeType"));
     }
     if (status >= 400) {
-      WebResourceResponse error = new WebResourceResponse(true, response.optString("mimeType"), null, status, response.optString("statusText"), Map.of(), null);
+      WebResourceResponse error = new WebResourceResponse(
+          true, response.optString("mimeType"), null, status, response.optString("statusText"), Map.of(), null);
       MainThread.post(() -> page.navigation.client.onReceivedHttpError(page.view, request, error));
     }
   }
@@ -176,7 +188,8 @@ final class Requests {
   }
 
   private static WebResourceResponse textResponse(String type, String text) {
-    WebResourceResponse response = new WebResourceResponse(type, "utf-8", new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
+    WebResourceResponse response =
+        new WebResourceResponse(type, "utf-8", new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
     response.setResponseHeaders(Map.of("Access-Control-Allow-Origin", "*"));
     return response;
   }

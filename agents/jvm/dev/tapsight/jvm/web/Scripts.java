@@ -28,10 +28,10 @@ final class Scripts {
   /** In the order of JsDialogHelper's types, from ALERT on. */
   private static final List<String> DIALOGS = List.of("alert", "confirm", "prompt", "beforeunload");
 
-  private static final String ADD_OBJECTS = """
-      for (const [object, methods] of Object.entries(%s)) {
-        const Request = XMLHttpRequest;
-        window[object] = Object.fromEntries(methods.map((method) => [method, (...values) => {
+  private static final String ADD_OBJECTS = "" "
+      for (const[object, methods] of Object.entries(% s)) {
+    const Request = XMLHttpRequest;
+    window[object] = Object.fromEntries(methods.map((method) => [method, (...values) => {
           const request = new Request();
           request.open("POST", (location.protocol.startsWith("http") ? location.origin : "https://app.invalid") + "%s", false);
           request.send(JSON.stringify({ object, method, values }));
@@ -39,7 +39,8 @@ final class Scripts {
           if (error) throw new Error(error);
           return value;
         }]));
-      }""";
+  }
+  """;
 
   /** DevTools' own switch would stop tapsight's reading of the page too. */
   private static final String FORBID_SCRIPTS = """
@@ -65,20 +66,24 @@ final class Scripts {
     if (installed != null) {
       page.call("Page.removeScriptToEvaluateOnNewDocument", Map.of("identifier", installed));
     }
-    String source = page.view.getSettings().getJavaScriptEnabled() ? ADD_OBJECTS.formatted(new JSONObject(methods), BRIDGE_PATH) : FORBID_SCRIPTS;
-    return page.call("Page.addScriptToEvaluateOnNewDocument", Map.of("source", source)).thenAccept(added -> installed = added.optString("identifier"));
+    String source = page.view.getSettings().getJavaScriptEnabled()
+        ? ADD_OBJECTS.formatted(new JSONObject(methods), BRIDGE_PATH)
+        : FORBID_SCRIPTS;
+    return page.call("Page.addScriptToEvaluateOnNewDocument", Map.of("source", source))
+        .thenAccept(added -> installed = added.optString("identifier"));
   }
 
   /** The callback, which may be null, gets the result as JSON. */
   void evaluate(String script, ValueCallback<String> callback) {
     String expression = page.view.getSettings().getJavaScriptEnabled() ? script : "null";
-    page.call("Runtime.evaluate", Map.of("expression", expression, "returnByValue", true)).whenComplete((answer, failure) -> {
-      Object value = answer == null ? null : answer.optJSONObject("result").opt("value");
-      String list = new JSONArray(Collections.singleton(value)).toString().replace("\\/", "/");
-      if (callback != null) {
-        MainThread.post(() -> callback.onReceiveValue(list.substring(1, list.length() - 1)));
-      }
-    });
+    page.call("Runtime.evaluate", Map.of("expression", expression, "returnByValue", true))
+        .whenComplete((answer, failure) -> {
+          Object value = answer == null ? null : answer.optJSONObject("result").opt("value");
+          String list = new JSONArray(Collections.singleton(value)).toString().replace("\\/", "/");
+          if (callback != null) {
+            MainThread.post(() -> callback.onReceiveValue(list.substring(1, list.length() - 1)));
+          }
+        });
   }
 
   /** Takes a call from the page, and returns its result or error, both as JSON. */
@@ -104,8 +109,10 @@ final class Scripts {
 
   /** As on a phone, an app with no WebChromeClient shows none. */
   void showDialog(JSONObject dialog) {
-    JsPromptResult result = new JsPromptResult(answer -> page.call("Page.handleJavaScriptDialog",
-        Map.of("accept", answer.getResult(), "promptText", Objects.toString(((JsPromptResult) answer).getStringResult(), ""))));
+    JsPromptResult result = new JsPromptResult(answer
+        -> page.call("Page.handleJavaScriptDialog",
+            Map.of("accept", answer.getResult(), "promptText",
+                Objects.toString(((JsPromptResult) answer).getStringResult(), ""))));
     JsDialogHelper helper = new JsDialogHelper(result, JsDialogHelper.ALERT + DIALOGS.indexOf(dialog.optString("type")),
         dialog.optString("defaultPrompt"), dialog.optString("message"), Navigation.toApp(dialog.optString("url")));
     WebChromeClient chrome = page.navigation.chrome;
@@ -117,12 +124,15 @@ final class Scripts {
   }
 
   private static List<Method> exposed(Object object) {
-    return Arrays.stream(object.getClass().getMethods()).filter(method -> method.isAnnotationPresent(JavascriptInterface.class)).toList();
+    return Arrays.stream(object.getClass().getMethods())
+        .filter(method -> method.isAnnotationPresent(JavascriptInterface.class))
+        .toList();
   }
 
   private static Object convert(JSONArray values, int index, Class<?> type) {
     return switch (type.getSimpleName()) {
-      case "String" -> values.isNull(index) ? null : values.optString(index);
+      case "String" -> values.isNull(index) ? null:
+        values.optString(index);
       case "boolean" -> values.optBoolean(index);
       case "int" -> values.optInt(index);
       case "long" -> values.optLong(index);
