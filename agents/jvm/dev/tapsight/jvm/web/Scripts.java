@@ -28,28 +28,27 @@ final class Scripts {
   /** In the order of JsDialogHelper's types, from ALERT on. */
   private static final List<String> DIALOGS = List.of("alert", "confirm", "prompt", "beforeunload");
 
-  private static final String ADD_OBJECTS = "" "
-      for (const[object, methods] of Object.entries(% s)) {
-    const Request = XMLHttpRequest;
-    window[object] = Object.fromEntries(methods.map((method) => [method, (...values) => {
-          const request = new Request();
-          request.open("POST", (location.protocol.startsWith("http") ? location.origin : "https://app.invalid") + "%s", false);
-          request.send(JSON.stringify({ object, method, values }));
-          const { value, error } = JSON.parse(request.responseText);
-          if (error) throw new Error(error);
-          return value;
-        }]));
-  }
-  """;
+  private static final String ADD_OBJECTS = "for (const [object, methods] of Object.entries(%s)) {"
+      + "  const Request = XMLHttpRequest;"
+      + "  window[object] = Object.fromEntries(methods.map((method) => [method, (...values) => {"
+      + "    const request = new Request();"
+      + "    const origin = location.protocol.startsWith('http') ? location.origin : 'https://app.invalid';"
+      + "    request.open('POST', origin + '%s', false);"
+      + "    request.send(JSON.stringify({ object, method, values }));"
+      + "    const { value, error } = JSON.parse(request.responseText);"
+      + "    if (error) throw new Error(error);"
+      + "    return value;"
+      + "  }]));"
+      + "}";
 
   /** DevTools' own switch would stop tapsight's reading of the page too. */
-  private static final String FORBID_SCRIPTS = """
-      new MutationObserver((changes, observer) => {
-        if (!document.head) return;
-        const policy = Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content: "script-src 'none'" });
-        document.head.appendChild(policy).remove();
-        observer.disconnect();
-      }).observe(document, { childList: true, subtree: true })""";
+  private static final String FORBID_SCRIPTS = "new MutationObserver((changes, observer) => {"
+      + "  if (!document.head) return;"
+      + "  const policy = document.createElement('meta');"
+      + "  Object.assign(policy, { httpEquiv: 'Content-Security-Policy', content: `script-src 'none'` });"
+      + "  document.head.appendChild(policy).remove();"
+      + "  observer.disconnect();"
+      + "}).observe(document, { childList: true, subtree: true })";
 
   final Map<String, Object> objects = new ConcurrentHashMap<>();
   private final Page page;
