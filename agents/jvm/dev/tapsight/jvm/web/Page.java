@@ -39,15 +39,13 @@ public final class Page {
       "touchStart", "touchEnd", "touchMove", "touchCancel", null, "touchStart", "touchEnd"};
 
   /** It runs in a world of its own, where the page cannot see it. */
-  private static final String WATCH_EXTENT = "" "
-      if (window == = top) {
-    const tell = () = > extent(`${Math.round(scrollY)} $ { document.documentElement.scrollHeight }`);
-    addEventListener("scroll", tell);
-    addEventListener("DOMContentLoaded", () = > new ResizeObserver(tell).observe(document.documentElement));
-  }
-  "" ";
+  private static final String WATCH_EXTENT = "if (window === top) {"
+      + "  const tell = () => extent(`${Math.round(scrollY)} ${document.documentElement.scrollHeight}`);"
+      + "  addEventListener('scroll', tell);"
+      + "  addEventListener('DOMContentLoaded', () => new ResizeObserver(tell).observe(document.documentElement));"
+      + "}";
 
-      final WebView view;
+  final WebView view;
   final Navigation navigation = new Navigation(this);
   final Scripts scripts = new Scripts(this);
   final Requests requests = new Requests(this);
