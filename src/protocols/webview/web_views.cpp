@@ -37,14 +37,7 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
   m_reports = take_reports();
   m_package = tree.page;
   m_focused = nullptr;
-  auto previous_pages = std::exchange(m_pages, {});
-  previous_pages.merge(m_pages_with_dialog);
-  for (auto& [target, page] : previous_pages) {
-    if (page->shows_dialog()) {
-      m_pages_with_dialog[target] = std::move(page);
-    }
-  }
-  std::erase_if(previous_pages, [](const auto& entry) { return entry.second == nullptr; });
+  Pages previous_pages = take_pages_without_dialog();
   const std::vector<WebArea> areas = web_areas(tree);
   std::vector<PageCandidate> unmatched = areas.empty() ? std::vector<PageCandidate>() : m_source.candidates(tree.page);
   for (const WebArea& view : areas) {
@@ -97,6 +90,18 @@ Result<> WebViews::merge_into_tree(Reading& reading, const ReadRequest& request,
     return fail(Code::not_found, "css= needs a WebView that can be inspected, and none is on screen", "tapsight ui");
   }
   return {};
+}
+
+WebViews::Pages WebViews::take_pages_without_dialog() {
+  Pages pages = std::exchange(m_pages, {});
+  pages.merge(m_pages_with_dialog);
+  for (auto& [target, page] : pages) {
+    if (page->shows_dialog()) {
+      m_pages_with_dialog[target] = std::move(page);
+    }
+  }
+  std::erase_if(pages, [](const auto& entry) { return entry.second == nullptr; });
+  return pages;
 }
 
 void WebViews::disconnect() {

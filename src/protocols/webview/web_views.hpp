@@ -34,14 +34,17 @@ class WebViews {
   Result<PageTools> tools(const Cancel& cancel);
 
  private:
+  using Pages = std::map<std::string, std::unique_ptr<RemotePage>>;  ///< By DevTools target id.
+
+  Pages take_pages_without_dialog();
   Result<std::unique_ptr<RemotePage>> attach(const PageCandidate& candidate);
   void warn_once(const std::string& package, const std::string& cause);
 
   PageSource& m_source;
   std::string m_package;
-  std::map<std::string, std::unique_ptr<RemotePage>> m_pages;  ///< By DevTools target id.
+  Pages m_pages;
   /// Pages that show a dialog stay connected, since a new connection would not see the dialog.
-  std::map<std::string, std::unique_ptr<RemotePage>> m_pages_with_dialog;
+  Pages m_pages_with_dialog;
   std::vector<std::string> m_tab_order;
   std::string m_context;
   RemotePage* m_focused = nullptr;
