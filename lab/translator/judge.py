@@ -67,11 +67,9 @@ def tools() -> list[Path]:
 
 
 def dex(suite: Suite, mode: str, folder: Path) -> Path:
-    """The mode is d8's `debug` or `release`, or `r8`."""
+    """The mode is d8's `debug` or `release`."""
     archive = folder / f"{mode}.zip"
     command: list[object] = ["com.android.tools.r8.D8", f"--{mode}"]
-    if mode == "r8":
-        command = ["com.android.tools.r8.R8", "--no-data-resources", "--pg-conf", HERE / "rules.pro"]
     command += [word for jar in JUNIT for word in ("--classpath", jar)]
     options = ["--min-api", "26", "--lib", java_home(), "--map-diagnostics", "warning", "info", "--output", archive]
     words = ["java", *QUICK_JVM, "-cp", JARS / "r8.jar", *command, *options, *suite.jars]

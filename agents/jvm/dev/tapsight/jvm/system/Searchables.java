@@ -6,10 +6,16 @@ import android.app.SearchableInfo;
 import android.content.ComponentName;
 import android.content.pm.ActivityInfo;
 import android.os.Bundle;
+import java.util.List;
 
 /** Finds the activity that answers a search, for the search dialog and SearchView. */
 final class Searchables extends ISearchManager.Default {
   private static final String DEFAULT_SEARCHABLE = "android.app.default_searchable";
+
+  @Override
+  public List<SearchableInfo> getSearchablesInGlobalSearch() {
+    return List.of();
+  }
 
   @Override
   public SearchableInfo getSearchableInfo(ComponentName name) {
