@@ -29,6 +29,7 @@ for name in CLI absl boost fmt nghttp2 nlohmann protozero pugiconfig.hpp pugixml
   ln -s "$headers/$name" "$work/include/"
 done
 ln -s "$(pkg-config --variable=includedir libcurl)/curl" "$work/include/"
+ln -s "$headers"/minizip/{ioapi,unzip}.h "$(pkg-config --variable=includedir zlib)"/{zconf,zlib}.h "$work/include/"
 
 # The files go in the build's own groups.
 mkdir "$work/units"
