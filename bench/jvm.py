@@ -9,25 +9,23 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from zipfile import ZipFile
 
 import psutil
 
-from android.build import COMPILER, FRAMEWORK, TOOLKITS, compile_kotlin, run, step, unpacked_libraries
+from android.build import FRAMEWORK, compile_kotlin, run, step, toolkit_jars, unpacked_libraries
 from apidemos import APK as API_DEMOS
-from probe.build import dex
+from limits import Rows, report
+from probe.build import add_dex, dex
 from product import Product
 
 INBOX = Path(__file__).parent / "inbox"
 RUNS = 5
-Rows = list[tuple[str, float, float]]
 
 
 def build_inbox(label: str) -> Path:
     """As in Gradle's debug build, the libraries have dex files of their own."""
     unpacked = unpacked_libraries()
-    plain = [jar for jar in TOOLKITS.glob("*.jar") if not COMPILER.match(jar.name)]
-    jars = [jar for jar in [*unpacked.glob("*.jar"), *plain] if not jar.name.startswith(("react", "fbcore"))]
+    jars = [jar for jar in toolkit_jars(unpacked) if not jar.name.startswith(("react", "fbcore"))]
     library_dex = step(
         "inbox_libraries", [Path(__file__)], lambda into: dex([*jars, *unpacked.rglob("R*.class")], into)
     )
@@ -39,9 +37,7 @@ def build_inbox(label: str) -> Path:
         resources = [word for archive in sorted(unpacked.glob("*.zip")) for word in ("-R", archive)]
         options = ["--manifest", INBOX / "AndroidManifest.xml", "--auto-add-overlay", "-o", folder / "inbox.apk"]
         run(unpacked / "aapt2", "link", "-I", FRAMEWORK, *options, *resources)
-        with ZipFile(folder / "inbox.apk", "a") as apk:
-            for number, file in enumerate([folder / "classes.dex", *library_dex.glob("*.dex")], 1):
-                apk.write(file, f"classes{number if number > 1 else ''}.dex")
+        add_dex(folder / "inbox.apk", [folder, library_dex])
 
     return step(f"inbox_{label}", [Path(__file__), *INBOX.iterdir()], package) / "inbox.apk"
 
@@ -65,8 +61,9 @@ def megabytes(phone: Product) -> float:
 def time_app(phone: Product, name: str, apk: Path, cold_limit: float) -> Rows:
     def cold(*, translates: bool) -> float:
         phone("daemon", "stop", "--all")
-        for cache in Path(phone.env["XDG_CACHE_HOME"]).glob("tapsight/jvm/runtime-*/classes") if translates else []:
-            shutil.rmtree(cache)
+        if translates:
+            for cache in Path(phone.env["XDG_CACHE_HOME"]).glob("tapsight/jvm/runtime-*/classes"):
+                shutil.rmtree(cache)
         return seconds_of(phone, "open", apk)
 
     return [
@@ -99,10 +96,7 @@ def main() -> int:
         rows.append(("Compose: a rebuilt APK (s)", median_of(rebuilt), 4))
         for apk in options.apks:
             rows += time_app(phone, apk.stem, apk, 8)
-    for title, result, limit in rows:
-        verdict = f"{'ok' if result <= limit else 'OVER'} (at most {limit})" if limit < math.inf else ""
-        print(f"{title:58}{result:7.1f}  {verdict}")
-    return int(any(result > limit for _, result, limit in rows))
+    return report(rows, decimals=1)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from android.device import AndroidDevice
 from ios.device import IosDevice
+from limits import Rows, report
 
 RUNS = 60
 VISIT = [
@@ -26,9 +27,6 @@ VISIT = [
     "Show times as dates",
 ]
 VISIT += ["Sign out", "Cancel", "Edit profile", "Back", "Home"]
-
-
-Rows = list[tuple[str, float, float]]  # Name, result and limit.
 
 
 def on_android(binary: Path, device: AndroidDevice, environment: dict[str, str]) -> Rows:
@@ -99,10 +97,7 @@ def main() -> int:
             finally:
                 subprocess.run([binary, "daemon", "stop", "--all"], env=environment, stdout=subprocess.DEVNULL)
                 device.stop()
-    for title, result, limit in rows:
-        verdict = f"{'ok' if result <= limit else 'OVER'} (at most {limit})" if limit < math.inf else ""
-        print(f"{title:58}{result:7.3f}  {verdict}")
-    return int(any(result > limit for _, result, limit in rows))
+    return report(rows, decimals=3)
 
 
 if __name__ == "__main__":

@@ -80,11 +80,14 @@ def unpacked_libraries() -> Path:
     return step("libraries", LISTS, unpack_libraries)
 
 
+def toolkit_jars(unpacked: Path) -> list[Path]:
+    return [*unpacked.glob("*.jar"), *(jar for jar in TOOLKITS.glob("*.jar") if not COMPILER.match(jar.name))]
+
+
 def build() -> str:
     """Gives the class path."""
     unpacked = unpacked_libraries()
-    plain = [jar for jar in TOOLKITS.glob("*.jar") if not COMPILER.match(jar.name)]
-    libraries = [unpacked, *unpacked.glob("*.jar"), *plain, *(JARS / "lab").glob("*.jar"), FRAMEWORK]
+    libraries = [unpacked, *toolkit_jars(unpacked), *(JARS / "lab").glob("*.jar"), FRAMEWORK]
     folders = [LAB / "src", ROOT / "agents/android", ROOT / "kits/android"]
     java = [path for folder in folders for path in folder.rglob("*.java")]
     kotlin = list(LAB.rglob("*.kt"))

@@ -15,6 +15,13 @@ def dex(inputs: list[Path], folder: Path) -> None:
     run("java", *QUICK_JVM, "-cp", JARS / "r8.jar", "com.android.tools.r8.D8", *options, *inputs)
 
 
+def add_dex(apk: Path, folders: list[Path]) -> None:
+    files = [file for folder in folders for file in sorted(folder.glob("*.dex"))]
+    with ZipFile(apk, "a") as archive:
+        for number, file in enumerate(files, 1):
+            archive.write(file, f"classes{number if number > 1 else ''}.dex")
+
+
 def package(libraries: list[Path], library_dex: Path, folder: Path) -> None:
     options = ["--release", "17", "-nowarn", "-Xlint:none", "-cp", joined([*libraries, FRAMEWORK])]
     run("javac", *options, "-d", folder, NAMES, *HERE.rglob("*.java"))
@@ -31,9 +38,7 @@ def package(libraries: list[Path], library_dex: Path, folder: Path) -> None:
         "-o",
         folder / "probe.apk",
     )
-    with ZipFile(folder / "probe.apk", "a") as apk:
-        apk.write(folder / "classes.dex", "classes.dex")
-        apk.write(library_dex / "classes.dex", "classes2.dex")
+    add_dex(folder / "probe.apk", [folder, library_dex])
 
 
 def build() -> Path:

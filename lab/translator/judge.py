@@ -69,10 +69,10 @@ def tools() -> list[Path]:
 def dex(suite: Suite, mode: str, folder: Path) -> Path:
     """The mode is d8's `debug` or `release`."""
     archive = folder / f"{mode}.zip"
-    command: list[object] = ["com.android.tools.r8.D8", f"--{mode}"]
-    command += [word for jar in JUNIT for word in ("--classpath", jar)]
-    options = ["--min-api", "26", "--lib", java_home(), "--map-diagnostics", "warning", "info", "--output", archive]
-    words = ["java", *QUICK_JVM, "-cp", JARS / "r8.jar", *command, *options, *suite.jars]
+    options = [f"--{mode}", "--min-api", "26", "--lib", java_home(), "--map-diagnostics", "warning", "info"]
+    options += [word for jar in JUNIT for word in ("--classpath", str(jar))]
+    d8 = ["java", *QUICK_JVM, "-cp", JARS / "r8.jar", "com.android.tools.r8.D8"]
+    words = [*d8, *options, "--output", archive, *suite.jars]
     subprocess.run(list(map(str, words)), check=True, stdout=subprocess.DEVNULL)
     return archive
 
