@@ -42,6 +42,8 @@ def main() -> int:
     parser.add_argument("--modes", nargs="+", choices=["debug", "release"], default=["debug", "release"])
     options = parser.parse_args()
     suites = [suite for suite in all_suites() if not options.suites or suite.name in options.suites]
+    if unknown := set(options.suites) - {suite.name for suite in suites}:
+        parser.error(f"no such suite: {', '.join(sorted(unknown))}")
     with ThreadPoolExecutor(2) as pool:
         return int(sum(pool.map(lambda suite: judge(suite, options.modes), suites)) > 0)
 
