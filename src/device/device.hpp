@@ -61,6 +61,7 @@ struct InputTraits {
   double min_travel = 1;     ///< How far past `touch_slop` a drag must go, so that it is never taken for a tap.
   bool eased_drags = false;  ///< To scroll exactly, a drag must cross `touch_slop` at once and end slowly.
   bool back_key = true;
+  bool guards_typing = false;  ///< `type` itself stops before a key could press a button of a dialog that has opened.
 };
 
 /// What every platform supplies. All lengths are in the screen's units. The engine builds everything else on this, and

@@ -61,6 +61,22 @@ TEST_F(Typing, SlowlyStopsWhenTheFocusIsLost) {
   EXPECT_EQ(city, "Os");
 }
 
+TEST_F(Typing, SendsNoSpaceToADialogThatAnEarlierKeyOpened) {
+  phone().draw = [this] {
+    field({60, 320, 200, 48}, "City", city);
+    if (city.starts_with("New")) {
+      dialog({30, 300, 340, 200}, [this] {
+        text({40, 320, 320, 40}, "Erase all data?");
+        button({260, 440, 100, 48}, "OK");
+      });
+    }
+  };
+  ok("fill City 'San Luis Obispo'");
+  EXPECT_EQ(city, "San Luis Obispo");
+  EXPECT_THAT(refused(Code::no_focus, "fill City 'New York'"), HasSubstr("Erase all data?"));
+  EXPECT_EQ(city, "New");
+}
+
 TEST_F(Typing, DoesNotPressEnterUnderADialog) {
   phone().draw = [this] {
     field({60, 320, 200, 48}, "City", city);

@@ -50,14 +50,23 @@ Result<Found> field_at_focus(Session& session) {
   return found;
 }
 
-Result<> type_slowly(Session& session, std::string_view text) {
+bool can_take_keys(const Screen& screen) {
+  const Entry* focus = focused_field(screen);
+  return focus != nullptr && (ContextFinder(screen).frontmost_dialog() < 0 || screen.place(*focus).cover.empty());
+}
+
+/// Types the text in parts, and stops if the field has lost the focus between two. A part is one character if `slowly`.
+/// Otherwise it ends before a space or a line break, since that key would press a button of a dialog that has opened.
+Result<> type_in_parts(Session& session, std::string_view text, bool slowly) {
   constexpr Millis k_key_interval = 80ms;
   while (!text.empty()) {
-    const size_t length = character_offset(text, 1);
+    const size_t length = slowly ? character_offset(text, 1) : std::min(text.find_first_of(" \n", 1), text.size());
     TRY(session.type(text.substr(0, length)));
-    TRY(session.pause(k_key_interval));
+    if (slowly) {
+      TRY(session.pause(k_key_interval));
+    }
     text.remove_prefix(length);
-    if (!text.empty() && focused_field(TRY(session.look({.max_wait = 0ms})).screen) == nullptr) {
+    if (!text.empty() && !can_take_keys(TRY(session.look({.max_wait = 0ms})).screen)) {
       return fail(Code::no_focus, fmt::format("the field lost the focus, so the last {} characters were not typed",
                                               count_characters(text)));
     }
@@ -211,7 +220,12 @@ Result<> send_text(Session& session, const Node& field, const TextEntry& entry) 
       return {};
     }
   }
-  return entry.slowly ? type_slowly(session, entry.text) : session.type(entry.text);
+  // Text beyond ASCII is pasted or inserted, which presses nothing.
+  const bool uses_keys = count_characters(entry.text) == entry.text.size();
+  if (entry.slowly || (uses_keys && !session.device().traits().guards_typing)) {
+    return type_in_parts(session, entry.text, entry.slowly);
+  }
+  return session.type(entry.text);
 }
 
 Result<Entered> set_date_field(Session& session, const Found& field, const TextEntry& entry,

@@ -106,7 +106,8 @@ class AndroidDevice final : public WebViewDevice,
   InputTraits traits() const override {
     return {.touch_slop = m_display.touch_slop(),
             .min_travel = uses_agent() ? 1 : m_stock.min_travel(),
-            .eased_drags = true};
+            .eased_drags = true,
+ .guards_typing = uses_agent() || m_web.focused() != nullptr};
   }
 
   bool idle(Instant until, const Cancel& wake) override {

@@ -55,7 +55,7 @@ class JvmDevice final : public WebViewDevice,
     save();
   }
 
-  InputTraits traits() const override { return {.touch_slop = m_display.touch_slop(), .eased_drags = true}; }
+  InputTraits traits() const override { return {.touch_slop = m_display.touch_slop(), .eased_drags = true, .guards_typing = true}; }
 
   bool idle(Instant until, const Cancel& wake) override {
     do {

@@ -97,7 +97,7 @@ class WebDevice final : public Device,
     shut_down();
   }
 
-  InputTraits traits() const override { return {.touch_slop = k_chromium_slop}; }
+  InputTraits traits() const override { return {.touch_slop = k_chromium_slop, .guards_typing = true}; }
 
   bool idle(Instant until, const Cancel& wake) override {
     // A page may hang, and is then replaced. A browser that does not even answer getVersion is lost.
