@@ -13,7 +13,7 @@ RELEASE_URL ?=
 PACKAGER = PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONPATH=packaging .venv/bin/python -m tapsight_build
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations test-jvm census oracles outline-oracles translator stress faults fuzz lint check-apple format bench package test-packages install clean
+.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations test-jvm census regressions oracles outline-oracles translator stress faults fuzz lint check-apple format bench package test-packages install clean
 
 build:
 	@$(SETUP) build agent
@@ -59,6 +59,11 @@ test-rotations: build
 census: build
 	@$(SETUP) browser census device
 	status=0; for judge in census wob faults; do PYTHONPATH=lab .venv/bin/python -m $$judge build/tapsight || status=1; done; exit $$status
+
+# PAGES are the addresses of more apps to seed.
+regressions: build
+	@$(SETUP) browser census device
+	PYTHONPATH=lab .venv/bin/python -m regressions build/tapsight $(PAGES)
 
 oracles: build
 	@$(SETUP) browser census

@@ -1,15 +1,15 @@
 // Reports how an item is drawn, which `check` needs and the tree does not contain. The rules themselves are in src/inspect.
 
-import { centreOf, fromEdges, intersect, isSliver } from "./boxes.js";
+import { centreOf, intersect, isSliver } from "./boxes.js";
 import { flatParent, handleOf, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { selfAndFirstDescendants } from "./icons.js";
 import { controlOfLabel, labelsOf } from "./names.js";
-import { scrollPosition, viewportElement } from "./scrollers.js";
-import { backgroundAlpha, isTransformed, styleOf } from "./styles.js";
+import { backgroundOf, parseColour, unscrollableClip } from "./paint.js";
+import { backgroundAlpha, styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Item } from "./items.js" */
-/** @import { Style } from "./styles.js" */
+/** @import { Paint } from "./paint.js" */
 
 /**
  * @typedef {object} Drawn
@@ -17,10 +17,14 @@ import { backgroundAlpha, isTransformed, styleOf } from "./styles.js";
  * @property {string} [caption] A label's text. The label's node has none, because the text is its control's name.
  * @property {number[]} [cut] The clip of the ancestors that hide their overflow and cannot be scrolled.
  * @property {boolean} [cutIsMeant] An ellipsis, a fade or a carousel shows that the clipping is intended.
- * @property {number[]} [shown] The intersection of all clips, including those of scrollers.
+ * @property {number[]} [shown] The same as `cut`, with the intended clipping too.
  * @property {number} [fontSize]
  * @property {boolean} [bold]
  * @property {number[]} [colour] Red, green and blue, then the opacity multiplied by the ancestors' opacities.
+ * @property {number[]} [background] The colour behind the text, as the ancestors give it.
+ * @property {boolean} [backgroundIsPlain] Nothing else is behind the text. It is set only for a text that is out of view.
+ * @property {number} [hiddenWidth] How much of a line something opaque hides.
+ * @property {number[][]} [palette] On the first node, the colours of all boxes, borders and icons.
  * @property {number} [surface] The handle of the nearest ancestor that has a background, or that moves independently of the page.
  * @property {boolean} [decorative]
  * @property {boolean} [spoken] A screen reader reads out the word that an icon font draws as a picture.
@@ -30,59 +34,6 @@ import { backgroundAlpha, isTransformed, styleOf } from "./styles.js";
  */
 
 const MAX_LINES = 40;
-
-/** @type {Map<string, number[]>} */
-const colourCache = new Map();
-
-/** @type {(colour: string) => number[]} A canvas converts any colour space to sRGB. */
-function parseColour(colour) {
-  if (!colourCache.has(colour)) {
-    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-      new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })
-    );
-    context.fillStyle = colour;
-    context.fillRect(0, 0, 1, 1);
-    const [red, green, blue, alpha] = context.getImageData(0, 0, 1, 1).data;
-    colourCache.set(colour, [red, green, blue, alpha / 255]);
-  }
-  return colourCache.get(colour) ?? [];
-}
-
-/** @type {(style: Style) => boolean} Whether an ellipsis or a fade shows that content is cut off. */
-const indicatesOverflow = (style) =>
-  (style.textOverflow !== "clip" && style.overflowX !== "visible" && !/flex|grid/.test(style.display)) ||
-  style.webkitLineClamp !== "none" ||
-  style.maskImage !== "none";
-
-/** @type {(element: Element, style: Style) => boolean} Whether it moves its children, as a carousel or a wheel does. */
-const isSlidingTrack = (element, style) =>
-  isTransformed(style) && (element.childElementCount > 1 || element.parentElement?.childElementCount !== 1);
-
-/** @type {(ancestors: Element[]) => {cut?: Box, isIntended?: boolean}} The clip of the ancestors below the first scroller. */
-function unscrollableClip(ancestors) {
-  /** @type {Box | undefined} */
-  let cut;
-  let escapesClip = false;
-  for (const element of ancestors) {
-    const style = styleOf(element);
-    if (element === viewportElement() || element === document.documentElement || scrollPosition(element, style)) break;
-    if (indicatesOverflow(style)) return { cut, isIntended: true };
-    escapesClip &&= style.position === "static" && !isTransformed(style);
-    if (!escapesClip && style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display)) {
-      const box = element.getBoundingClientRect();
-      const [clipsX, clipsY] = [style.overflowX, style.overflowY].map((overflow) => overflow !== "visible");
-      const unbounded = 1e6;
-      const [left, right] = clipsX ? [box.left, box.right] : [-unbounded, unbounded];
-      const [top, bottom] = clipsY ? [box.top, box.bottom] : [-unbounded, unbounded];
-      const ownClip = fromEdges(left, top, right, bottom);
-      cut = cut ? intersect(cut, ownClip) : ownClip;
-    }
-    if (isSlidingTrack(element, style)) return { cut, isIntended: true };
-    if (style.position === "fixed") break;
-    escapesClip ||= style.position === "absolute";
-  }
-  return { cut };
-}
 
 /** @type {(element: Element) => boolean} */
 function isSurface(element) {
@@ -106,23 +57,28 @@ function hasLargerHitArea(element, box) {
   );
 }
 
-/** @type {(item: Item, onScreen: (box: Box) => number[], scale: number) => Drawn} */
-export function appearanceOf({ element, node, box, clip, texts = [] }, onScreen, scale) {
+/** @type {(item: Item, paint: Paint, onScreen: (box: Box) => number[], scale: number) => Drawn} */
+export function appearanceOf({ element, node, box, clip, texts = [] }, paint, onScreen, scale) {
   const textParent = (texts[0] && flatParent(texts[0])) ?? element;
   const ancestors = selfAndAncestors(textParent);
   /** @type {Drawn} */
   const drawn = { decorative: ancestors.some((ancestor) => ancestor.matches("[aria-hidden=true], [inert]")) };
-  if (texts.length > 0 || (node.clickable && styleOf(element).opacity !== "0")) {
-    const { cut, isIntended } = unscrollableClip(texts.length > 0 ? ancestors : ancestors.slice(1));
-    Object.assign(drawn, { cut: cut && onScreen(cut), cutIsMeant: isIntended, shown: onScreen(clip) });
-  }
+  drawn.background = [...backgroundOf(textParent), 1];
+  if (node.icon) paint.addColour(parseColour(styleOf(element).color));
+  const hasClip = texts.length > 0 || (node.clickable && styleOf(element).opacity !== "0");
+  const { cut, isIntended, shown } = unscrollableClip(hasClip ? ancestors.slice(texts.length > 0 ? 0 : 1) : []);
+  if (hasClip) Object.assign(drawn, { cut: cut && onScreen(cut), cutIsMeant: isIntended, shown: onScreen(shown) });
   if (texts.length > 0 || (node.value && element.matches("input, textarea, select"))) {
     const style = styleOf(textParent);
     const range = new Range();
-    const lines = texts.flatMap((text) => {
-      range.selectNodeContents(text);
-      return [...range.getClientRects()];
-    });
+    const lines = texts
+      .flatMap((text) => {
+        range.selectNodeContents(text);
+        return [...range.getClientRects()];
+      })
+      .filter((line) => !isSliver(line))
+      .slice(0, MAX_LINES);
+    const shownLines = lines.map((line) => intersect(line, shown)).filter((line) => !isSliver(line));
     const [red, green, blue, alpha] = parseColour(style.webkitTextFillColor);
     const opacity = ancestors.reduce((product, ancestor) => product * Number(styleOf(ancestor).opacity), alpha);
     const hasPlainColour =
@@ -133,10 +89,9 @@ export function appearanceOf({ element, node, box, clip, texts = [] }, onScreen,
         .map((ancestor) => styleOf(ancestor))
         .every((ancestor) => ancestor.filter === "none" && ancestor.mixBlendMode === "normal");
     Object.assign(drawn, {
-      lines: lines
-        .filter((line) => !isSliver(line))
-        .slice(0, MAX_LINES)
-        .map(onScreen),
+      lines: lines.map(onScreen),
+      backgroundIsPlain: isSliver(intersect(box, clip)) && paint.isOnPlainBackground(shownLines, ancestors),
+      hiddenWidth: paint.hiddenWidth(shownLines, ancestors) * scale || undefined,
       caption: node.role ? undefined : texts[0]?.data,
       fontSize: parseFloat(style.fontSize) * scale,
       bold: Number(style.fontWeight) >= 700,

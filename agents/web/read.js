@@ -9,6 +9,7 @@ import { waitForFling } from "./flings.js";
 import { withDrawnRanges } from "./letter_case.js";
 import { Locators } from "./locators.js";
 import { takeMissedTap } from "./missed_taps.js";
+import { Paint } from "./paint.js";
 import { takeDownloadRequest } from "./pending.js";
 import { withReadCache } from "./read_cache.js";
 import { noteElementsInView, wasRestyled } from "./restyling.js";
@@ -97,6 +98,7 @@ function readNodes(request) {
   const roots = walk.run();
   noteElementsInView(walk.elementsInView);
   const covers = new Covers(roots, walk.layers);
+  const paint = new Paint(walk.drawnElements);
   /** @type {Partial<WireNode>[]} */
   const nodes = [];
   const locators = request.locators ? new Locators(!request.frame) : undefined;
@@ -115,7 +117,7 @@ function readNodes(request) {
     const isTextNode = item.lastFragment || (node.icon && !node.handle);
     if (locators && !isTextNode) node.origin = locators.originOf(element);
     if (item.cells) node.cells = item.cells.map(onScreen);
-    if (request.appearance) node.drawn = appearanceOf(item, onScreen, scale);
+    if (request.appearance) node.drawn = appearanceOf(item, paint, onScreen, scale);
     node.position &&= { offset: scaled(node.position.offset), limit: scaled(node.position.limit) };
     if (node.role === "webview" && element instanceof HTMLElement) {
       const zoom = box.width / element.offsetWidth;
@@ -133,6 +135,7 @@ function readNodes(request) {
     for (const caption of item.captions ?? []) emit(caption, index);
   };
   for (const root of roots) emit(root, -1);
+  if (nodes[0]?.drawn) nodes[0].drawn.palette = [...paint.colours.values()];
   return { nodes, cutShort: walk.cutShort };
 }
 

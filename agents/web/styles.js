@@ -10,7 +10,8 @@ import { cachedPerRead } from "./read_cache.js";
 // prettier-ignore
 const PROPERTIES = /** @type {const} */ ([
   "animationName", "backdropFilter", "backfaceVisibility", "backgroundClip", "backgroundColor", "backgroundImage",
-  "backgroundPosition", "borderBottomColor", "borderTopLeftRadius", "clip", "clipPath", "color", "contain", "content",
+  "backgroundPosition", "borderBottomColor", "borderBottomWidth", "borderLeftColor", "borderLeftWidth",
+  "borderTopLeftRadius", "clip", "clipPath", "color", "contain", "content",
   "contentVisibility", "counterIncrement", "counterReset", "counterSet", "cursor", "direction", "display", "fill",
   "filter", "flexDirection", "float", "fontFamily", "fontSize", "fontWeight", "listStyleImage", "listStylePosition",
   "listStyleType", "maskImage", "mixBlendMode", "opacity", "order", "overflow", "overflowX", "overflowY", "pointerEvents",

@@ -81,6 +81,8 @@ export class Walk {
   roots = [];
   /** @type {Element[]} */
   elementsInView = [];
+  /** @type {Element[]} All that were visited, if the request is for their appearance. */
+  drawnElements = [];
   itemCount = 0;
   depth = 0;
   isAfterDivider = false;
@@ -182,6 +184,7 @@ export class Walk {
     const style = styleOf(element);
     if (isHidden(element, box, style)) return;
     if (overlaps(box, parent.clip)) this.elementsInView.push(element);
+    if (this.texts.forCheck) this.drawnElements.push(element);
     const { display, position } = style;
     const tag = element.localName;
     if (tag === "br") appendSpace(parent.item);

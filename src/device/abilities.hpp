@@ -41,6 +41,7 @@ struct Report {
     request,   ///< A network request has failed.
     chooser,   ///< A page has opened a file chooser.
     rewrite,   ///< The app changed a field's text when the field lost the focus.
+    new_page,  ///< Another document has replaced the page, so the earlier errors are not its own.
   };
   enum class Level { debug, info, warning, error };
 

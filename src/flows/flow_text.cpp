@@ -94,7 +94,7 @@ class LineReader {
   size_t m_offset = 0;
 };
 
-Result<FlowStep> read_line(const std::string& line, const Variables& preset, Variables& defaults) {
+Result<FlowStep> read_line(const std::string& line, const Variables& preset, Variables& own) {
   if (int version = 0;
       RE2::FullMatch(line, R"(#\s*tapsight flow (\d{1,9})\s*)", &version) && version > k_flow_version) {
     return fail(Code::bad_input,
@@ -106,10 +106,10 @@ Result<FlowStep> read_line(const std::string& line, const Variables& preset, Var
     std::optional<std::string> value;
     if (preset.contains(name)) {
       value = preset.at(name);
+    } else if (own.contains(name)) {
+      value = own[name];
     } else if (const std::string from_environment = environment_value(name.c_str()); !from_environment.empty()) {
       value = from_environment;
-    } else if (defaults.contains(name)) {
-      value = defaults[name];
     }
     if (value && is_secret_name(name)) {
       secrets.push_back(*value);
@@ -122,12 +122,14 @@ Result<FlowStep> read_line(const std::string& line, const Variables& preset, Var
   if (words.size() > 1 && words[0] == "tapsight") {
     words.erase(words.begin());
   }
-  if (!words.empty() && words[0] == "set") {
+  if (!words.empty() && (words[0] == "set" || words[0] == "default")) {
     const size_t equals = words.back().find('=');
     if (words.size() != 2 || equals == std::string::npos) {
-      return fail(Code::bad_input, "set takes one NAME=VALUE", "quote a value that has spaces");
+      return fail(Code::bad_input, words[0] + " takes one NAME=VALUE", "quote a value that has spaces");
     }
-    defaults[words[1].substr(0, equals)] = words[1].substr(equals + 1);
+    if (const std::string name = words[1].substr(0, equals); words[0] == "set" || !look_up(name)) {
+      own[name] = words[1].substr(equals + 1);
+    }
     words.clear();
   }
   return step;
@@ -137,14 +139,14 @@ Result<FlowStep> read_line(const std::string& line, const Variables& preset, Var
 
 Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables& preset, const std::string& location) {
   std::vector<FlowStep> steps;
-  Variables defaults;
+  Variables own;
   int line_number = 0;
   bool marks_dialogs = false;
   std::string unix_text(text);
   RE2::GlobalReplace(&unix_text, RE2("\r\n?", RE2::Latin1), "\n");
   for (const std::string& line : split(unix_text, '\n')) {
     ++line_number;
-    Result<FlowStep> step = read_line(line, preset, defaults);
+    Result<FlowStep> step = read_line(line, preset, own);
     if (!step) {
       return fail(step.error().code, fmt::format("{}{}: {}", location, line_number, step.error().message),
                   step.error().hint);

@@ -10,7 +10,7 @@
 
 namespace tapsight {
 
-inline constexpr int k_flow_version = 2;
+inline constexpr int k_flow_version = 3;
 inline constexpr size_t k_max_flow_bytes = size_t{4} << 20U;
 
 /// After a line that is `k_dialogs_header`, only the steps that end in `k_dialog_mark` may act in a dialog. Both are
@@ -29,7 +29,8 @@ struct FlowStep {
 
 using Variables = std::map<std::string, std::string>;
 
-/// A variable comes from `preset` (`--var`), else the environment, else the flow's `set`. Errors begin with `location`.
+/// A variable comes from `preset` (`--var`), else the flow's `set`, else the environment, else the flow's `default`.
+/// Errors begin with `location`.
 Result<std::vector<FlowStep>> parse_flow(std::string_view text, const Variables& preset, const std::string& location);
 
 /// Quotes a text, if it needs that, so that a flow reads it as one word.

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "engine/values/read_back.hpp"
 #include "flows/steps.hpp"
+#include "flows/causes.hpp"
 
 namespace tapsight {
 namespace {
@@ -64,8 +65,14 @@ Result<> SubflowLimits::count_statement(const std::string& location) {
 
 Result<Reply> Player::run(Arguments command) {
   TRY(resolve(command));
+  if (m_step != nullptr) {
+    TRY(check_output_place(command, *m_step));
+  }
   if (command.verb->has(Trait::sends_input)) {
     TRY(check_values_kept());
+  }
+  if (command.verb->has(Trait::opens_app)) {
+    m_run.last_opening_step = m_run.results.size();
   }
   m_step_showed_screen = m_step_showed_screen || shows_screen(command);
   m_has_changed_settings =
@@ -79,6 +86,7 @@ Result<Reply> Player::run(Arguments command) {
   if (!reply) {
     return reply;
   }
+  m_run.add_notices(reply->data, m_run.results.size());
   if (reply->typed_secret) {
     m_secrets.add(typed_text(command));
   }
@@ -129,7 +137,9 @@ Result<> Player::play_step(const Statement& statement) {
   m_hooks.progress(fmt::format("{}:{} {}", escape(step.file), step.line, m_secrets.redact(statement.redacted)));
   const Instant start = Clock::now();
   m_step_showed_screen = false;
+  m_step = &statement.step;
   const Result<Reply> reply = cancel().raised() ? fail(Code::cancelled, "cancelled") : statement.act(*this);
+  m_step = nullptr;
   if (reply ? reply->typed_secret : may_hold_password(step, reply.error())) {
     step.source = statement.redacted;
   }
@@ -137,6 +147,9 @@ Result<> Player::play_step(const Statement& statement) {
                     m_hooks.screenshot()};
   if (!reply) {
     result.error = reply.error();
+    if (is_screen_failure(reply.error().code) && !statement.optional) {
+      result.error->message = with_causes(reply.error().message, m_run, m_client);
+    }
     result.last_screen = m_client.run({"ui", {}, {{"--no-wait", {}}}}).value_or(Reply()).text;
   }
   m_run.results.push_back(std::move(result));
@@ -194,6 +207,7 @@ Result<bool> Player::evaluate_condition(const FlowStep& step, const std::functio
                    holds = TRY(condition());
                    return Reply{holds ? "yes" : "no"};
                  }}));
+  m_run.results.back().is_condition = true;
   return holds;
 }
 

@@ -85,6 +85,7 @@ class Player : public Interface {
   const DeviceClient& m_client;
   Review& m_review;
   Hooks m_hooks;
+  const FlowStep* m_step = nullptr;  ///< The step that is being played.
   bool m_step_showed_screen = false;
   bool m_has_changed_settings = false;
   int m_http_error_status = 0;

@@ -92,7 +92,7 @@ std::string flow_html(const FlowRun& run, size_t number, bool open) {
       "<details id=flow-{0}{1}><summary><b class={2}>{2}</b> {3} <span class=time>{4} steps, {5:.1f} "
       "s{6}</span></summary>{7}{8}</details>\n",
       number, open ? " open" : "", state, markup_text(run.file), run.results.size() + run.skipped.size(),
-      seconds(run.time), device, error, steps_html(run));
+      seconds(run.time), device, error + answer_html(join(run.remarks(), "\n")), steps_html(run));
 }
 
 }  // namespace

@@ -50,7 +50,8 @@ void add_test_case(pugi::xml_node suite, const FlowRun& run) {
                 {{"type", std::string(code_name(run.error->code))}, {"message", split(run.error->message, '\n')[0]}})
         .text() = xml_text(details).c_str();
   }
-  std::string log = "on " + run.device + (run.in_force.empty() ? "" : ", with " + run.in_force);
+  std::string log = "on " + run.device;
+  append_line(log, join(run.remarks(), "\n"));
   for (const StepResult& result : run.results) {
     log += fmt::format("\n$ {}\n{}", result.step.source, result.answer);
   }
@@ -61,6 +62,36 @@ void add_test_case(pugi::xml_node suite, const FlowRun& run) {
 
 std::string error_text(const Error& error) {
   return error.message + (error.hint.empty() ? "" : "\nhint: " + error.hint);
+}
+
+void FlowRun::add_notices(const Json& data, size_t step) {
+  for (Notice& notice : notices_in(data)) {
+    notices.push_back({step, std::move(notice)});
+  }
+}
+
+bool FlowRun::has_played_step() const {
+  return std::ranges::any_of(results, [](const StepResult& result) { return !result.error && !result.is_condition; });
+}
+
+std::vector<std::string> FlowRun::remarks() const {
+  std::vector<std::string> lines;
+  if (!in_force.empty()) {
+    lines.push_back("in force from before: " + in_force);
+  }
+  if (!error && !has_played_step()) {
+    lines.emplace_back("no step ran");
+  }
+  if (compared_coverage) {
+    lines.push_back("compared " + compared_coverage->text());
+  }
+  if (compared_coverage && saved.version == 1) {
+    lines.emplace_back("its screens are in format 1, which has only what is in view, and no colours, dates or toasts");
+  }
+  if (saved_coverage) {
+    lines.push_back("saved " + saved_coverage->text());
+  }
+  return lines;
 }
 
 const StepResult* FlowRun::failed_step() const {
@@ -111,6 +142,9 @@ Json runs_json(const std::vector<FlowRun>& runs) {
              {"stepsExecuted", std::ssize(run.results) - std::ranges::count_if(run.results, &StepResult::has_failed)}});
     if (!run.in_force.empty()) {
       flow["inForce"] = run.in_force;
+    }
+    if (run.compared_coverage) {
+      flow["compared"] = *run.compared_coverage;
     }
     for (const StepResult& result : run.results) {
       for (const std::string& finding : result.findings) {

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <set>
-
-#include "flows/results.hpp"
-#include "inspect/screen_changes.hpp"
-#include "verbs/spec/device_client.hpp"
+#include "flows/screens/comparer.hpp"
+#include "flows/screens/saver.hpp"
 
 namespace tapsight {
 
@@ -12,37 +9,42 @@ namespace tapsight {
 struct ReviewOptions {
   Path save_to;
   Path against;
-  Millis watch{};  ///< How long to watch a screen that differs, to learn which parts change on their own.
+  Millis watch{};  ///< How long to watch a screen for what changes by itself, or for what is late.
   std::optional<Arguments> sweep;  ///< The `check --sweep` command, if screens are to be swept.
-
-  bool captures_screens() const { return !save_to.empty() || !against.empty(); }
+  bool only_captures = false;      ///< This is an earlier run of `--runs`, which keeps its screens in the `FlowRun`.
 };
-
-/// Reads what `--save-screens` wrote for the flow, so that a missing or damaged file is found before any step runs.
-Result<> load_saved_screens(FlowRun& run, const Path& folder);
 
 /// Reviews the screens of one run of one flow.
 class Review {
  public:
   Review(FlowRun& run, const ReviewOptions& options, const DeviceClient& client)
-      : m_run(run), m_options(options), m_client(client) {}
+      : m_run(run),
+        m_options(options),
+        m_client(client),
+        m_capture(run, client),
+        m_saver(run, m_capture, client, options.watch),
+        m_comparer(run, m_capture, client, options.against, options.watch) {}
 
   /// Adds findings to the result of the latest step. Each finding is reported only at the first step that shows it.
   Result<> after_step(const std::string& redacted_source);
 
-  /// For a flow that ran to its end: notes any saved screens that it did not reach, and saves the new screens.
+  /// For a flow that ran to its end, while it still has its device.
+  void after_flow();
+
+  /// For a flow that passed: notes what it did not show, and saves the new screens.
   Result<> finish();
 
  private:
-  Result<std::vector<std::string>> compare(const SavedScreen& current_screen, StepResult& result);
   Result<std::vector<std::string>> sweep() const;
+  Result<SavedScreen> capture(const std::string& redacted_source, const CaptureOptions& options);
 
   FlowRun& m_run;
   const ReviewOptions& m_options;
   const DeviceClient& m_client;
-  std::vector<std::pair<size_t, SavedScreen>> m_screens;  ///< Each captured screen, after its step's index.
-  std::set<std::string> m_reported;
-  size_t m_next_saved = 0;
+  ScreenCapture m_capture;
+  ScreenSaver m_saver;
+  ScreenComparer m_comparer;
+  std::set<std::string> m_swept_faults;
 };
 
 }  // namespace tapsight

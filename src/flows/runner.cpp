@@ -102,8 +102,8 @@ class FlowRunner {
     ++m_finished_count;
     m_host.show(fmt::format("{:4} {}  {:.1f} s  {}", run.error ? "FAIL" : "ok", escape(run.file), seconds(run.time),
                             run.device));
-    if (!run.in_force.empty()) {
-      m_host.show("     in force from before: " + run.in_force);
+    for (const std::string& remark : run.remarks()) {
+      m_host.show("     " + remark);
     }
   }
 
@@ -156,6 +156,9 @@ class FlowRunner {
       run.in_force = client.call(begin_flow).value_or(ProcedureReply<std::string>()).output;
       played = player.play(m_flows[&run - m_runs.data()]);
     }
+    if (played) {
+      review.after_flow();
+    }
     clean_up(run.device, player);
     redact_secrets(run, player.secrets());
     if (!played) {
@@ -174,7 +177,7 @@ class FlowRunner {
     return fail(Code::assertion_failed, findings,
                 m_pool.review.against.empty()
                     ? "fix them, or copy their lines to a file for --accept"
-                    : "if the change is intended, save the screens again with --save-screens");
+                    : "if the change is intended, save the screens again with --save-screens; if it differs in every run, add --runs 3 to that");
   }
 
   /// Restores the device's settings and stops a temporary device, even after a cancel.

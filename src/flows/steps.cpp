@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "command_line/parse.hpp"
+#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
@@ -74,6 +75,7 @@ Result<> validate_step(const FlowStep& step, bool forbids_refs) {
     return fail(Code::usage, "a ref means nothing in another run",
                 "name it by its label; tapsight history does that for you");
   }
+  TRY(check_output_place(arguments, step));
   return dry_run(arguments);
 }
 
@@ -91,6 +93,18 @@ Result<> dry_run(const Arguments& arguments) {
     return Failure(reply.error());
   }
   return {};
+}
+
+Result<> check_output_place(const Arguments& command, const FlowStep& step) {
+  const Path output = command.text("--output");
+  const bool is_callers = step.source.find("${") != std::string::npos && output.is_absolute() && std::ranges::count(output, "..") == 0;
+  std::error_code ignored;
+  if (output.empty() || step.file.empty() || is_callers || is_inside(output, std::filesystem::current_path(ignored)) ||
+      is_inside(output, std::filesystem::absolute(step.file, ignored).parent_path())) {
+    return {};
+  }
+  return fail(Code::usage, display_path(output) + " is outside the flow's folder and the working directory",
+              "write it below one of those, or take its folder from a variable");
 }
 
 bool is_check_step(const FlowStep& step) {

@@ -39,4 +39,8 @@ Result<> dry_run(const Arguments& arguments);
 /// Checks a step as far as is possible without a device. Errors begin with `location` and the line.
 Result<> check_step(const FlowStep& step, bool forbids_refs, const std::string& location);
 
+/// Refuses a step that writes outside both the working directory and its flow's folder, unless a variable, which the
+/// caller sets, gives the place.
+Result<> check_output_place(const Arguments& command, const FlowStep& step);
+
 }  // namespace tapsight

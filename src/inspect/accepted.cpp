@@ -15,7 +15,7 @@ bool AcceptedFaults::has(const Json& fault) const {
 
 Result<AcceptedFaults> read_accepted_faults(const Path& file) {
   static const RE2 heading(R"(# tapsight accepted (\d+))");
-  static const RE2 ignored_line(R"(|#.*|(error: )?\d+ faults?\b.*|hint: .*|! .*|… .*|(swept|not swept).*)");
+  static const RE2 ignored_line(R"(|#.*|(error: )?\d+ faults?\b.*|hint: .*|! .*|… .*|(swept|not swept|advice|only what).*)");
   static const RE2 fault(R"(([a-z-]+=\S+ )?([a-z-]+)(?: @\d+)?((?:"(?:[^"\\]|\\.)*"|[^":])*)(?::.*)?)");
   AcceptedFaults accepted;
   int line_number = 0;

@@ -1,5 +1,7 @@
 #include <re2/re2.h>
 
+#include <set>
+
 #include "base/text.hpp"
 #include "inspect/rules.hpp"
 
@@ -37,10 +39,12 @@ std::string describe_leak(const Node& node) {
 bool has_accessible_name(const Screen& screen, const Entry& entry) {
   const Node& node = screen.node(entry);
   // A control that is the only one in a named row is read out with that row.
-  const Entry* row = screen.entry_of(entry.parent);
+  const Entry* row = entry.label.empty() ? screen.entry_of(entry.parent) : nullptr;
   const bool is_part_of_row =
       row != nullptr && !row->label.empty() && (entry.role != Role::button || node.checked != Tristate::none);
-  return !entry.label.empty() || !entry.texts.empty() || !node.hint.empty() || entry.label_in_parent ||
+  const bool has_caption = std::any_of(&node, screen.tree.nodes.data() + node.end,
+                                       [](const Node& inner) { return inner.drawn && !inner.drawn->caption.empty(); });
+  return !entry.label.empty() || !entry.texts.empty() || !entry.clipped.empty() || has_caption || !node.hint.empty() || entry.label_in_parent ||
          is_part_of_row || (entry.role != Role::text_field && entry.role != Role::slider && !node.value.empty());
 }
 
@@ -48,25 +52,32 @@ bool has_accessible_name(const Screen& screen, const Entry& entry) {
 
 void check_content(Inspection& inspection) {
   const Screen& screen = inspection.screen;
-  for (const int index : inspection.texts) {
+  std::vector<int> texts = inspection.texts;
+  for (int i = 0; i < screen.tree.size(); ++i) {  // A native tree may have the words of what is out of view.
+    if (!screen.tree.nodes[i].drawn && screen.places[i].is_offscreen() && screen.places[i].scroller >= 0) {
+      texts.push_back(i);
+    }
+  }
+  for (const int index : texts) {
     if (std::string leak = describe_leak(screen.tree.nodes[index]); !leak.empty()) {
       inspection.report(Rule::leaked_value, index, std::move(leak));
     }
   }
+  std::set<int> parents;
+  std::ranges::transform(screen.entries, std::inserter(parents, parents.end()), &Entry::parent);
   for (const Entry& entry : screen.entries) {
     const Node& node = screen.node(entry);
     // A native row at a scroller's edge is skipped, since its name may be out of view and so missing from the tree.
     const bool can_judge = node.drawn ? !node.drawn->decorative && !node.drawn->icon_is_read_aloud
                                       : !inspection.is_at_scroller_edge(entry.node);
-    const bool has_child_entries = std::ranges::count(screen.entries, entry.node, &Entry::parent) > 0;
-    if (entry.role < Role::key && screen.place(entry).is_hittable() && !node.disabled && can_judge &&
-        !has_child_entries && node.frame.area() < screen.tree.screen.area() / 4 &&
+    if (entry.role < Role::key && inspection.is_reachable[entry.node] && screen.place(entry).cover.empty() && !node.disabled && can_judge &&
+        !parents.contains(entry.node) && node.frame.area() < screen.tree.screen.area() / 4 &&
         !has_accessible_name(screen, entry)) {
       inspection.report(Rule::no_name, entry.node, "a screen reader has nothing to call it");
     }
   }
   for (int i = 0; i < screen.tree.size(); ++i) {
-    if (const Node& node = screen.tree.nodes[i]; node.drawn && node.drawn->broken && screen.places[i].is_visible()) {
+    if (const Node& node = screen.tree.nodes[i]; node.drawn && node.drawn->broken && inspection.is_reachable[i]) {
       inspection.report(Rule::broken_image, i, "it did not load");
     }
   }

@@ -12,25 +12,47 @@
 
 namespace tapsight {
 
-enum class Rule { contrast, clipped, overlap, overflow, under_bar, small_target, no_name, broken_image, leaked_value };
+enum class Rule {
+  contrast,
+  clipped,
+  overlap,
+  overflow,
+  under_bar,
+  small_target,
+  no_name,
+  broken_image,
+  leaked_value,
+  covered,
+  blank,
+  error_page,
+  exception,
+};
 
-inline constexpr std::array<std::string_view, 9> k_rule_names = {"contrast", "clipped",      "overlap",
-                                                                 "overflow", "under-bar",    "small-target",
-                                                                 "no-name",  "broken-image", "leaked-value"};
+inline constexpr auto k_rule_names = std::to_array<std::string_view>(
+    {"contrast", "clipped", "overlap", "overflow", "under-bar", "small-target", "no-name", "broken-image",
+     "leaked-value", "covered", "blank", "error-page", "exception"});
+
+inline std::string_view rule_name(Rule rule) {
+  return k_rule_names.at(static_cast<size_t>(rule));
+}
 
 struct Fault {
   Rule rule = Rule::contrast;
   int node = 0;
-  std::string detail;  ///< What was measured, such as `16x16; needs 24x24`.
+  std::string detail;      ///< What was measured, such as `16x16; needs 24x24`.
+  bool is_advice = false;  ///< The screen works, but is less accessible than it should be.
 };
 
 /// `picture` is a screenshot of the whole screen. If it is null, the rules that read pixels are skipped.
 std::vector<Fault> find_faults(const Screen& screen, const Image* picture);
 
+/// Whether the screen scrolls to content that the platform does not describe in full.
+bool has_unread_content(const Screen& screen);
+
 /// Whether some text's extent can be found only from a picture.
 bool needs_picture_for_layout(const Screen& screen);
 
-/// The fault's `rule`, `label`, `detail` and `frame`, its `element` as the outline names it, and any `ref`.
+/// The fault's `rule`, `label`, `detail` and `frame`, its `element` as the outline names it, and any `ref` and `advice`.
 Json fault_json(const Screen& screen, const Fault& fault);
 
 /// The line that `check` prints for a result of `fault_json`.

@@ -6,6 +6,7 @@ namespace {
 
 /// WCAG's minimum. Apple's and Google's guidelines ask for 44 and 48, but most of their own apps miss those.
 constexpr double k_min_target_size = 24;
+/// Each text is compared with at most this many of those that begin below its top and above its bottom.
 constexpr size_t k_max_compared_texts = 400;
 constexpr size_t k_max_badge_length = 3;
 
@@ -62,13 +63,28 @@ double overlap_width(const Node& a, const Node& b) {
   return comparable && overlaps ? overlap.width : 0;
 }
 
+/// The node's frame, extended by any text that overflows it.
+Rect drawn_extent(const Node& node) {
+  Rect extent = node.frame;
+  for (const Rect& line : node.drawn && !node.drawn->cut ? node.drawn->lines : std::vector<Rect>()) {
+    extent = extent.unite(line);
+  }
+  return extent;
+}
+
 void check_overlaps(Inspection& inspection) {
   const Tree& tree = inspection.tree;
-  const std::span texts = std::span(inspection.texts).first(std::min(inspection.texts.size(), k_max_compared_texts));
-  for (const int first : texts) {
-    for (const int second : texts) {
+  std::vector<std::pair<Rect, int>> texts;
+  for (const int index : inspection.texts) {
+    texts.emplace_back(drawn_extent(tree.nodes[index]), index);
+  }
+  std::ranges::stable_sort(texts, {}, [](const auto& text) { return text.first.y; });
+  for (size_t i = 0; i < texts.size(); ++i) {
+    const size_t end = std::min(texts.size(), i + k_max_compared_texts);
+    for (size_t k = i + 1; k < end && texts[k].first.y < texts[i].first.bottom(); ++k) {
+      const auto [first, second] = std::minmax(texts[i].second, texts[k].second);
       const std::string& words = drawn_text(tree.nodes[first]);
-      if (first >= second || tree.contains(first, second) || words == drawn_text(tree.nodes[second])) {
+      if (tree.contains(first, second) || words == drawn_text(tree.nodes[second])) {
         continue;
       }
       if (const double width = overlap_width(tree.nodes[first], tree.nodes[second]); width > 0) {
@@ -80,18 +96,22 @@ void check_overlaps(Inspection& inspection) {
   }
 }
 
+void check_hidden_texts(Inspection& inspection) {
+  for (int i = 0; i < inspection.tree.size(); ++i) {
+    const Node& node = inspection.tree.nodes[i];
+    const bool is_covered = inspection.screen.places[i].visibility == Visibility::covered;
+    if (node.drawn && node.drawn->hidden_width > 0 && !node.drawn->decorative &&
+        (inspection.is_reachable[i] || (is_covered && !node.measured->is_behind_screen)) &&
+        !alphanumerics(drawn_text(node)).empty()) {
+      inspection.report(Rule::covered, i,
+                        fmt::format("{} of its width is under something opaque", rounded(node.drawn->hidden_width)));
+    }
+  }
+}
+
 /// How far a box extends past the left or right side of the screen.
 double side_overhang(const Rect& screen, const Rect& box) {
   return std::max(screen.x - box.x, box.right() - screen.right());
-}
-
-/// The node's frame, extended by any text that overflows it.
-Rect drawn_extent(const Node& node) {
-  Rect extent = node.frame;
-  for (const Rect& line : node.drawn && !node.drawn->cut ? node.drawn->lines : std::vector<Rect>()) {
-    extent = extent.unite(line);
-  }
-  return extent;
 }
 
 /// Reports a page or a main list that scrolls sideways, which is seldom intended. Returns whether there is one.
@@ -203,7 +223,7 @@ void check_control(Inspection& inspection, const Entry& entry, const std::vector
   if (is_fixed && place.visibility == Visibility::covered && is_under_app_bar(inspection, entry.node)) {
     inspection.report(Rule::under_bar, entry.node, "a bar of the app hides it, and it does not scroll");
   }
-  if (!place.is_hittable()) {
+  if (!inspection.is_reachable[entry.node] || !place.cover.empty()) {
     return;
   }
   if (node.drawn && node.drawn->cut && node.frame.height < 100) {
@@ -217,7 +237,8 @@ void check_control(Inspection& inspection, const Entry& entry, const std::vector
   const bool is_exempt =
       node.disabled || entry.role == Role::slider ||
       (node.drawn ? node.drawn->has_larger_hit_area || node.drawn->is_inline : entry.role == Role::link);
-  if (is_small && !is_exempt && (node.drawn || !inspection.is_at_scroller_edge(entry.node))) {
+  // Whether a touch beside a control also reaches it can be tried only in view.
+  if (is_small && !is_exempt && place.is_visible() && (node.drawn || !inspection.is_at_scroller_edge(entry.node))) {
     inspection.report(Rule::small_target, entry.node,
                       fmt::format("{}x{}; needs {}x{}", rounded(size.width), rounded(size.height), k_min_target_size,
                                   k_min_target_size));
@@ -234,13 +255,14 @@ void check_layout(Inspection& inspection) {
     }
   }
   check_overlaps(inspection);
+  check_hidden_texts(inspection);
   if (!check_sideways_page(inspection)) {
     check_overflow(inspection);
   }
   const std::vector<int> bars = system_bars(inspection);
   for (const Entry& entry : inspection.screen.entries) {
-    if (const Visibility visibility = inspection.screen.place(entry).visibility;
-        entry.role < Role::key && (visibility == Visibility::visible || visibility == Visibility::covered)) {
+    const bool is_covered = inspection.screen.place(entry).visibility == Visibility::covered;
+    if (entry.role < Role::key && (is_covered || inspection.is_reachable[entry.node])) {
       check_control(inspection, entry, bars);
     }
   }

@@ -1,7 +1,6 @@
-#include <map>
-
 #include "base/text.hpp"
 #include "inspect/rules.hpp"
+#include "inspect/patch.hpp"
 
 namespace tapsight {
 namespace {
@@ -16,107 +15,33 @@ constexpr double k_large_bold_text_size = 18.66;
 constexpr double k_min_letter_aspect = 0.48;
 constexpr double k_min_line_height = 16;
 
-double luminance(const Colour& colour) {
-  static const std::array<double, 256> linear = [] {
-    std::array<double, 256> table{};
-    for (size_t i = 0; i < table.size(); ++i) {
-      const double value = static_cast<double>(i) / 255;
-      table[i] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-    }
-    return table;
-  }();
-  return 0.2126 * linear[colour[0]] + 0.7152 * linear[colour[1]] + 0.0722 * linear[colour[2]];
-}
-
-double contrast(const Colour& a, const Colour& b) {
-  const auto [dark, light] = std::minmax({luminance(a), luminance(b)});
-  return (light + 0.05) / (dark + 0.05);
-}
-
-std::string hex(const Colour& colour) {
-  return fmt::format("#{:02x}", fmt::join(colour, ""));
-}
-
-/// The pixels of a part of the screen.
-struct Patch {
-  const Image& image;
-  int left = 0;
-  int top = 0;
-  int right = 0;
-  int bottom = 0;
-  std::vector<std::pair<int, Colour>> colours;  ///< With their counts, the commonest first.
-
-  Patch(const Inspection& inspection, const Rect& part) : image(*inspection.picture) {
-    const Rect box = part.scaled(image.size.width / inspection.tree.screen.width).intersect(image.bounds());
-    std::tie(left, top, right, bottom) =
-        std::tuple(rounded(box.x), rounded(box.y), rounded(box.right()), rounded(box.bottom()));
-    std::map<Colour, int> counts;
-    for (int y = top; y < bottom; ++y) {
-      for (int x = left, run_start = left; x < right; ++x) {
-        if (x + 1 == right || image.at(x + 1, y) != image.at(x, y)) {
-          counts[image.at(x, y)] += x + 1 - run_start;
-          run_start = x + 1;
-        }
-      }
-    }
-    for (const auto& [colour, count] : counts) {
-      colours.emplace_back(count, colour);
-    }
-    std::ranges::sort(colours, std::greater());
-  }
-
-  int area() const { return (right - left) * (bottom - top); }
-  const Colour& background() const { return colours[0].second; }
-
-  /// The text's colour. Anti-aliasing blends the edges, so this is the colour with the most contrast to the
-  /// background, ignoring the top 2% of pixels as specks.
-  Colour ink() const {
-    std::vector<std::pair<double, size_t>> ranked;
-    for (size_t i = 1; i < colours.size(); ++i) {
-      ranked.emplace_back(contrast(colours[i].second, background()), i);
-    }
-    std::ranges::sort(ranked, std::greater());
-    int counted = 0;
-    for (const auto& [ratio, i] : ranked) {
-      if (counted += colours[i].first; counted * 50 >= area() - colours[0].first) {
-        return colours[i].second;
-      }
-    }
-    return background();
-  }
-};
-
-void check_contrast(Inspection& inspection, int index, const Patch& patch) {
+void check_contrast(Inspection& inspection, int index, const Colour& ink, const Colour& background) {
   const Node& node = inspection.tree.nodes[index];
-  Colour background_colour = patch.background();
-  Colour ink = patch.ink();
-  const bool has_declared_colour = node.drawn && node.drawn->opacity > 0;
-  const auto blended = [&](const Colour& behind) {
-    Colour mixed{};
-    for (size_t i = 0; i < mixed.size(); ++i) {
-      mixed.at(i) = static_cast<uint8_t>(
-          rounded(node.drawn->colour.at(i) * node.drawn->opacity + behind.at(i) * (1 - node.drawn->opacity)));
-    }
-    return mixed;
-  };
-  if (has_declared_colour && patch.colours.size() > 1 &&
-      contrast(blended(background_colour), background_colour) < 1.02 && patch.colours[0].first < patch.area() * 0.7) {
-    background_colour = patch.colours[1].second;  // On a gradient, the commonest colour is the text's own.
-  }
-  ink = has_declared_colour ? blended(background_colour) : ink;
-  if (!has_declared_colour && patch.colours[0].first * 4 < patch.area()) {
-    return;  // On a photograph, the text's colour cannot be told from the background.
-  }
   // A native tree has no font size, so the text counts as large if its box is tall enough for that.
   bool is_large = node.frame.height > 21 * inspection.unit;
   if (node.drawn) {
     is_large = node.drawn->font_size >= (node.drawn->bold ? k_large_bold_text_size : k_large_text_size);
   }
   const double required = is_large ? k_min_large_text_contrast : k_min_contrast;
-  if (const double ratio = contrast(ink, background_colour); ratio < required - 0.01) {
+  if (const double ratio = contrast(ink, background); ratio < required - 0.01) {
     inspection.report(Rule::contrast, index,
                       fmt::format("{:.1f}:1, {} on {}; needs {:g}", std::floor(ratio * 10) / 10, hex(ink),
-                                  hex(background_colour), required));
+                                  hex(background), required));
+    inspection.faults.back().is_advice = ratio >= k_min_large_text_contrast;
+  }
+}
+
+void check_seen_contrast(Inspection& inspection, int index, const Patch& patch) {
+  const std::optional<Drawn>& drawn = inspection.tree.nodes[index].drawn;
+  Colour background = patch.background();
+  if (drawn && drawn->opacity > 0) {
+    if (patch.colours.size() > 1 && contrast(blend(drawn->colour, drawn->opacity, background), background) < 1.02 &&
+        patch.colours[0].first < patch.area() * 0.7) {
+      background = patch.colours[1].second;  // On a gradient, the commonest colour is the text's own.
+    }
+    check_contrast(inspection, index, blend(drawn->colour, drawn->opacity, background), background);
+  } else if (patch.colours[0].first * 4 >= patch.area()) {  // On a photograph, the text's colour cannot be found.
+    check_contrast(inspection, index, patch.ink(), background);
   }
 }
 
@@ -173,10 +98,16 @@ void check_pixels(Inspection& inspection) {
     // What is left of a box that is cut off may hold none of the letters.
     const bool shows_letters = is_unclipped || place.visible.height >= k_min_line_height * inspection.unit;
     const bool is_disabled = tree.closest(index, [&](int i) { return tree.nodes[i].disabled; }) >= 0;
-    if (const Patch patch(inspection, text_area(node, place)); patch.area() > 0 && place.cover.empty()) {
-      if (shows_letters && !is_disabled && !(node.drawn && node.drawn->decorative) &&
-          (is_unclipped || patch.colours.size() > 2)) {
-        check_contrast(inspection, index, patch);
+    const bool must_be_legible = !is_disabled && !(node.drawn && node.drawn->decorative);
+    if (!place.is_visible()) {
+      if (const std::optional<Drawn>& drawn = node.drawn;
+          drawn && must_be_legible && drawn->background_is_plain && drawn->opacity > 0) {
+        check_contrast(inspection, index, blend(drawn->colour, drawn->opacity, drawn->background), drawn->background);
+      }
+    } else if (const Patch patch(*inspection.picture, tree.screen, text_area(node, place));
+               patch.area() > 0 && place.cover.empty()) {
+      if (shows_letters && must_be_legible && (is_unclipped || patch.colours.size() > 2)) {
+        check_seen_contrast(inspection, index, patch);
       }
       if (is_unclipped && !node.drawn && node.role != Role::text_field) {
         check_cut_ink(inspection, index, patch);
@@ -188,7 +119,7 @@ void check_pixels(Inspection& inspection) {
     if (const Place& place = inspection.screen.places[i];
         node.role == Role::image && !node.drawn && !node.label.empty() && place.is_hittable() &&
         place.visible.short_side() >= 20 * inspection.unit && !inspection.is_at_scroller_edge(i) &&
-        Patch(inspection, place.visible.inset(-inspection.unit)).colours.size() == 1) {
+        Patch(*inspection.picture, tree.screen, place.visible.inset(-inspection.unit)).colours.size() == 1) {
       inspection.report(Rule::broken_image, i, "it draws nothing");
     }
   }

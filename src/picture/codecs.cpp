@@ -1,4 +1,5 @@
 #include "picture/codecs.hpp"
+#include "base/os/own_files.hpp"
 
 #include <spng.h>
 #include <turbojpeg.h>
@@ -37,7 +38,9 @@ Result<std::string> encode_jpeg(const Image& image, int quality) {
     return fail(Code::system_error, fmt::format("cannot make a JPEG: {}", tjGetErrorStr2(writer.get())));
   }
   bytes.resize(length);
-  return bytes;
+  // A comment segment, after the start marker and the JFIF header.
+  constexpr size_t k_header_bytes = 20;
+  return bytes.insert(k_header_bytes, fmt::format("\xFF\xFE{}{}{}", '\0', static_cast<char>(k_written_by.size() + 2), k_written_by));
 }
 
 Result<std::string> encode_png(const Image& image) {
@@ -48,6 +51,9 @@ Result<std::string> encode_png(const Image& image) {
                    .color_type = SPNG_COLOR_TYPE_TRUECOLOR};
   spng_set_option(writer.get(), SPNG_ENCODE_TO_BUFFER, 1);
   spng_set_ihdr(writer.get(), &header);
+  std::string comment(k_written_by);
+  spng_text text{.keyword = "Comment", .type = SPNG_TEXT, .length = comment.size(), .text = comment.data()};
+  spng_set_text(writer.get(), &text, 1);
   int error = spng_encode_image(writer.get(), image.pixels.data(), image.pixels.size() * sizeof(Colour), SPNG_FMT_PNG,
                                 SPNG_ENCODE_FINALIZE);
   size_t length = 0;

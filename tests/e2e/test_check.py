@@ -1,4 +1,4 @@
-"""`check`, and `run` with saved screens."""
+"""`check`."""
 
 import json
 import os
@@ -8,11 +8,8 @@ import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import quote
 
-import pytest
-
-from harness import BINARY, THOROUGH
+from harness import BINARY
 from pages import ROOT
 
 FAULTY = """<p style='color: #fff'>Hidden words</p>
@@ -57,6 +54,7 @@ def test_each_fault_has_a_line_and_can_be_chosen_or_accepted(desk):
     desk("tap", re.search(r"no-name (@\d+)", done.stderr)[1])
     assert (done.returncode, desk.clicks) == (1, ["more"])
     assert faults_of(desk, "--rules", "overlap,no-name", "--skip", "no-name") == [("overlap", "Green tea")]
+    assert {"no-name", "small-target"}.isdisjoint(rule for rule, _ in faults_of(desk, "--skip", "accessibility"))
     for encoding in ["utf-8", "utf-8-sig", "utf-16"]:
         (desk.cwd / "known").write_bytes(done.stderr.replace("\n", "\r\n").encode(encoding))
         assert desk("check", "--accept", "known") == "no faults, and 8 accepted"
@@ -66,6 +64,32 @@ def test_each_fault_has_a_line_and_can_be_chosen_or_accepted(desk):
 
 def test_what_is_meant_is_no_fault(phone):
     phone.show(FINE)
+    assert phone("check") == "no faults"
+
+
+def test_the_whole_page_is_checked_and_advice_comes_last(phone):
+    phone.show("""<p style='color: #888'>Grey one</p><p style='color: #858585'>Grey two</p><div style='height: 2000px'></div>
+      <p>Price: $NaN</p><p style='color: #eee'>Faint</p><img src=/missing.png alt=Logo width=40 height=40>
+      <div style='position: relative'><h3>User account management</h3>
+        <button style='position: absolute; left: 120px; top: -8px; background: #036; color: #fff'>Create</button></div>
+      <div style='position: relative'><canvas style='background: #000' height=60></canvas>
+        <b style='position: absolute; left: 9px; top: 9px; color: #fff'>On a picture</b></div>
+      <div style='height: 0; overflow: hidden'>undefined</div>""")
+    lines = phone.call("check").stderr.splitlines()
+    rules = ["error:", "leaked-value", "contrast", "broken-image", "covered", "advice,", "contrast", "hint:"]
+    assert [line.split()[0] for line in lines] == rules, lines
+    assert lines[-2].endswith("(and 1 more)")
+
+
+def test_a_blank_page_an_error_page_and_an_exception_are_faults(phone):
+    phone("open", phone.site.add("<script src=/missing.js></script>"), "--settle-timeout", "200ms")
+    assert re.search(r"blank screen: .*missing.js", phone.call("check").stderr)
+    phone.call("open", phone.site.url("/missing.html"))
+    assert "error-page screen: HTTP 404" in phone.call("check").stderr
+    phone.show("<button style='min-height: 40px' onclick='null.x'>Save</button>")
+    phone("tap", "Save")
+    assert re.search(r'exception "TypeError: .*": uncaught at .*:\d+', phone.call("check").stderr)
+    phone("web", "reload")
     assert phone("check") == "no faults"
 
 
@@ -128,76 +152,6 @@ def test_a_short_run_on_a_kit_beside_axe():
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert re.search(r"All \| 4 of 4 \| \d\d of", done.stdout), done.stdout
-
-
-REGRESSIONS = {
-    "price.textContent = 'Green tea, $125.00'": '~ "Green tea, $125.00", was "Green tea, $12.50"',
-    "noLikes = true": '- Button "Like" in each live row',
-    "stock.style.color = '#fff'": '! fault contrast "14 in stock"',
-    "add.onclick = () => { cart.textContent = '1 item, $12.50'; console.error('no stock') }": '! error "no stock"',
-    "add.style.width = '220px'": '~ Button "Add to cart" is 220x38',
-    "stock.textContent = '15 in stock'": '"15 in stock", was',
-    "title.textContent = 'Corner store'": '"Corner store", was',
-    "terms.remove()": '- Link "Terms"',
-    "terms.after(Object.assign(terms.cloneNode(), {textContent: 'Debug'}))": '+ Link "Debug"',
-    "gift.checked = true": '~ Checkbox "Gift wrap" checked, was',
-    "note.disabled = true": "disabled, was",
-    "note.value = ''": 'was TextField "Note" value="No bag"',
-    "add.onclick = null": '"Your cart is empty", was "1 item, $12.50"',
-    "add.onclick = () => cart.textContent = `1 item, $${0 / 0}`": "! fault leaked-value",
-    "add.onclick = () => { cart.textContent = '1 item, $12.50'; null.x }": '! error "TypeError',
-    "price.style.marginLeft = '40px'": '"Green tea, $12.50" is 330x24',
-    "document.querySelector('main').style.marginTop = '30px'": "moved 30 down",
-    "price.before(stock)": "moved 40 up",
-    "news.remove()": '- Heading "Just sold"',
-    "price.insertAdjacentHTML('beforeend', '<img src=/gone.png width=16 height=16>')": "! fault broken-image",
-}
-
-
-@pytest.fixture
-def shop(desk):
-    """Runs a flow on the shop, with a change to its page."""
-    (desk.cwd / "buy.flow").write_text('open ${APP}\ntap "Add to cart"\nassert "Gift wrap"')
-    every = 1700 if THOROUGH else 400
-    app = desk.site.url(f"/lab/widgets/shop.html?every={every}&change=")
-
-    def run(*words, change=""):
-        return desk.call("run", "buy.flow", "--var", f"APP={app}{quote(change)}", *words)
-
-    assert run("--save-screens", "screens").returncode == 0
-    return run
-
-
-def test_an_unchanged_app_with_a_clock_and_a_feed_has_no_differences(shop, desk):
-    saved = desk.cwd / "screens/buy.screens"
-    assert '# tapsight screens 1\n\n$ open ${APP}\nApp: Shop 402x874\nHeading "Corner shop" (' in saved.read_text()
-    assert "<time>" in saved.read_text()
-    saved.write_bytes(saved.read_text().replace("\n", "\r\n").encode("utf-16"))
-    for _ in range(20 if THOROUGH else 1):
-        done = shop("--against", "screens")
-        assert done.returncode == 0, done.stderr
-    saved.write_text("# tapsight screens 2\n")
-    assert "newer tapsight" in shop("--against", "screens").stderr
-
-
-def test_each_regression_is_reported_once_with_both_pictures(shop, desk):
-    quick = list(REGRESSIONS)[:5]
-    for changes in [[change] for change in REGRESSIONS] if THOROUGH else [quick]:
-        done = shop(
-            "--against",
-            "screens",
-            "--report",
-            "out",
-            "--watch",
-            "5s" if THOROUGH else "1200ms",
-            change=";".join(changes),
-        )
-        assert (done.returncode, [done.stderr.count(REGRESSIONS[change]) for change in changes]) == (
-            1,
-            [1] * len(changes),
-        ), (changes, done.stderr)
-        assert " bought " not in done.stderr or "noLikes" in changes[0]
-        assert "<figcaption>Before</figcaption><img" in (desk.cwd / "out/index.html").read_text()
 
 
 def test_a_sweep_along_a_flow_names_the_step(desk):

@@ -281,3 +281,29 @@ def test_a_row_keeps_its_refs_when_an_age_is_added_to_its_name(phone, title, lan
     phone.page(f"Ann.textContent = '{title}'")
     phone.refusal("stale_ref", "tap", like)
     assert (phone.call("tap", like).returncode == 0) == lands
+
+
+def test_a_failed_step_names_the_exception_before_it(desk):
+    page = desk.site.add("<button onclick='this.remove(); null.x'>Cart</button><p>Shop</p>")
+    (desk.cwd / "a.flow").write_text(f"open {page}\ntap Cart\nassert Shop\nassert Order")
+    done = desk.call("run", "a.flow", "--junit", "out.xml", "--report", "out")
+    cause = r"! error .*TypeError: .* at \S+:\d+:\d+.* after line 2"
+    assert re.search(f"a.flow:4: assert Order\n *{cause}\n", done.stderr), done.stderr
+    assert re.search(f'message="{cause}"', (desk.cwd / "out.xml").read_text())
+    assert re.search(f"class=fault>{cause}", (desk.cwd / "out/index.html").read_text())
+
+
+def test_a_run_in_which_no_step_ran_fails(desk):
+    desk.show("<p>Shop</p>")
+    (desk.cwd / "a.flow").write_text("if platform ios\n  tap Pay\nend\nrepeat 0\n  tap Pay\nend\noptional assert Pay")
+    assert "no step ran" in desk.refusal("assertion_failed", "run", "a.flow")["error"]
+
+
+def test_a_picture_that_differs_fails_a_flow(desk):
+    desk.show("<h1>Shop</h1>")
+    desk("screenshot", "--output", "before.png")
+    (desk.cwd / "a.flow").write_text("screenshot --compare before.png")
+    desk("run", "a.flow")
+    desk.show("<h1>Store</h1>")
+    assert "differs" in desk.refusal("assertion_failed", "run", "a.flow")["error"]
+    assert "differs" in desk("screenshot", "--compare", "before.png", "--max-diff", "5")

@@ -113,7 +113,7 @@ def test_one_of_many_alike_is_recorded_by_its_row(project):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("tap 'open", "2: a ' is not closed"), ("tap @3", "2: a ref means nothing"), ("scroll down --in ref=3", "2: a ref"), ("\n\nwait", "4: wait needs"),
-     ("tap ${1}", "2: a variable"), ("# tapsight flow 3", "format 3"), ("tap\u00a0OK", "2: there is a no-break"), ("set A B", "2: set takes"), ("run a.flow", "cannot be a step")],
+     ("tap ${1}", "2: a variable"), ("# tapsight flow 4", "format 4"), ("tap\u00a0OK", "2: there is a no-break"), ("set A B", "2: set takes"), ("run a.flow", "cannot be a step")],
 )  # fmt: skip
 def test_a_flow_is_checked_before_its_first_step(project, text, cause):
     project.write("a.flow", f"open {project.app}\n{text}")

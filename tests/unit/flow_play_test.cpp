@@ -193,8 +193,10 @@ TEST_F(FlowWithPictures, ComparesItsScreensWithTheSavedOnes) {
   const Lines against = {"--against", path("screens"), "--watch", "150ms"};
   const std::string flow = "tap 'Contact 1'\nassert 'Contact 1'\ntap 'Contact 2'";
   EXPECT_EQ(play("a.flow", flow, against), "bad_input: there is no screens/a.screens");
+  write("screens/a.screens", "# tapsight screens 2\n<<<<<<< HEAD\nignore \"Ad\"");
   write("screens/a.pictures/3.jpg", "from a longer flow");
-  EXPECT_EQ(play("a.flow", flow, {"--save-screens", path("screens")}), k_flow_passed);
+  EXPECT_EQ(play("a.flow", flow, {"--save-screens", path("screens"), "--watch", "1ms"}), k_flow_passed);
+  EXPECT_THAT(read("screens/a.screens"), HasSubstr("\nignore \"Ad\"\n"));
   EXPECT_EQ(format_of(read("screens/a.pictures/2.jpg")), ImageFormat::jpeg);
   EXPECT_FALSE(std::filesystem::exists(path("screens/a.pictures/3.jpg")));
   EXPECT_EQ(play("a.flow", flow, against), k_flow_passed);

@@ -30,6 +30,13 @@ TEST(FlowText, ExpandsVariablesOnlyInItsWords) {
   EXPECT_THAT(step.secrets, ElementsAre("hunter2"));
 }
 
+TEST(FlowText, SetOutranksTheEnvironmentAndDefaultDoesNot) {
+  const auto value = [](const std::string& text) { return parse_flow(text, {}, "").value().at(0).words.at(1); };
+  EXPECT_EQ(value("set PATH=ann\ntype ${PATH}"), "ann");
+  EXPECT_NE(value("default PATH=ann\ntype ${PATH}"), "ann");
+  EXPECT_EQ(value("default NOT_SET_ANYWHERE=ann\ntype ${NOT_SET_ANYWHERE}"), "ann");
+}
+
 TEST(FlowText, NamesTheLineOfAnError) {
   const std::map<std::string, std::string> errors = {
       {"tap 'open", "a ' is not closed"},
@@ -37,7 +44,7 @@ TEST(FlowText, NamesTheLineOfAnError) {
       {"tap ${NOT_SET_ANYWHERE}", "NOT_SET_ANYWHERE is not set"},
       {"tap\u00A0OK", "there is a no-break space, as text from a web page may have"},
       {"set A B", "set takes one NAME=VALUE"},
-      {"# tapsight flow 3", "this flow has format 3, and this tapsight reads up to 2"}};
+      {"# tapsight flow 4", "this flow has format 4, and this tapsight reads up to 3"}};
   for (const auto& [line, message] : errors) {
     EXPECT_EQ(parse_flow("ui\n" + line, {}, "a:").error().message, "a:2: " + message);
   }

@@ -1,7 +1,8 @@
 #include <unistd.h>
 
 #include "inspect/accepted.hpp"
-#include "inspect/saved_screen.hpp"
+#include "inspect/saved/pattern.hpp"
+#include "inspect/saved/screens_file.hpp"
 #include "trees.hpp"
 
 namespace tapsight::inspect_files_test {
@@ -40,56 +41,50 @@ TEST(AcceptedFaultsFile, RefusesAnUnknownRuleAndANewerFormat) {
   EXPECT_THAT(read_accepted("# tapsight accepted 2").error().message, HasSubstr("is from a newer tapsight"));
 }
 
-std::string saved_text(const std::string& label) {
-  Tree tree = blank_tree();
-  tree.add({.role = Role::text, .frame = {10, 200, 380, 20}, .label = label}, 0);
-  return saved_screen(screen_of(std::move(tree)), Json::array(), {}).lines.at(1).text;
+TEST(SavedScreens, OfFormat1HaveNoDateOrTime) {
+  EXPECT_EQ(to_format_1("Sent 2026-03-04 at 9:41 PM"), "Sent <date> at <time>");
+  EXPECT_EQ(to_format_1("Mon, Mar 4, 2026"), "<date>");
+  EXPECT_EQ(to_format_1("Seen 5 min ago"), "Seen <time>");
+  EXPECT_EQ(to_format_1("localhost:8123/0123456789abcdef"), "localhost:<port>/<id>");
+  EXPECT_EQ(to_format_1("Due 1970-01-01"), "Due 1970-01-01");
 }
 
-TEST(SavedScreens, ReplaceWhatDiffersBetweenRuns) {
-  EXPECT_EQ(saved_text("Sent 2026-03-04 at 9:41 PM"), R"("Sent <date> at <time>")");
-  EXPECT_EQ(saved_text("Mon, Mar 4, 2026"), R"("<date>")");
-  EXPECT_EQ(saved_text("Seen 5 min ago"), R"("Seen <time>")");
-  EXPECT_EQ(saved_text("localhost:8123/0123456789abcdef"), R"("localhost:<port>/<id>")");
-  EXPECT_EQ(saved_text("Due 1970-01-01"), R"("Due 1970-01-01")");
-  EXPECT_TRUE(has_placeholders(saved_text("just now")));
-  EXPECT_FALSE(has_placeholders(saved_text("3 items")));
-}
-
-TEST(SavedScreens, KnowTheListAroundEachRow) {
-  const SavedScreen saved = saved_screen(screen_of(list_tree(contact_names(20), 0)), Json::array(), {});
-  EXPECT_EQ(saved.lines.front().list, Rect());
-  EXPECT_EQ(saved.lines.back().list, (Rect{0, 120, 400, 560}));
+TEST(SavedScreens, KnowTheirRowsAndWhatIsOutOfView) {
+  const Screen screen = screen_of(list_tree(contact_names(20), 0));
+  const SavedScreen saved = saved_screen(screen, nullptr, Json::array(), true);
+  EXPECT_EQ(saved.lines.front().list, 0);
+  EXPECT_NE(saved.lines.back().list, 0);
+  EXPECT_TRUE(saved.has_more);
 }
 
 TEST(SavedScreens, AreReadBackAsTheyWereWritten) {
-  Tree tree = blank_tree();
-  tree.add({.role = Role::button, .frame = {20.4, 200, 16, 15.6}, .label = "Close"}, 0);
-  tree.add({.role = Role::text, .frame = {20, 900, 100, 20}, .label = "Out of view"}, 0);
-  Identities identities;
-  const Screen screen = identified(std::move(tree), identities);
-  const Json faults = Json::array({fault_json(screen, find_faults(screen, nullptr).at(0))});
-  SavedScreen saved = saved_screen(screen, faults, {"Failed at 10:15\n  in main.js", "Failed at 10:16"});
-  saved.step = "tap Help";
-  const std::string text = screens_text({saved});
-  EXPECT_EQ(text, R"(# tapsight screens 1
+  const std::string text = R"x(# tapsight screens 2
+ignore "Ad: <any>"
+brief "Saved"
 
 $ tap Help
+ignore (0,700 400x100)
 App: Test 400x800
-Button "Close" (20,200 16x16)
+Button "Close (1,2 3x4)" (20,200 16x16) #000000 #808080 on #ffffff
+rows Cell "<any>" on #eeeeee
+maybe Image
+Link "Terms" (moves)
+colours #000000 #ffffff
 ! fault small-target Button "Close": 16x16; needs 24x24 (20,200 16x16)
-! error "Failed at <time>"
-)");
-  const Result<std::vector<SavedScreen>> parsed = parse_screens(text, "a:");
-  ASSERT_TRUE(parsed) << parsed.error().message;
-  EXPECT_EQ(Json(*parsed), Json::array({saved}));
+! toast "Saved"
+)x";
+  const SavedScreens saved = parse_screens(text, "a:").value();
+  EXPECT_EQ(screens_text(saved), text);
+  const SavedLine& button = saved.screens.at(0).lines.at(1);
+  EXPECT_EQ(button.text + " | " + button.colours, R"x(Button "Close (1,2 3x4)" | #000000 #808080 on #ffffff)x");
+  EXPECT_EQ(button.frame, (Rect{20, 200, 16, 16}));
 }
 
 TEST(SavedScreens, SayWhichLineCannotBeRead) {
   const auto refusal = [](const std::string& text) { return parse_screens(text, "a:").error().message; };
   const std::string start = "# tapsight screens 1\r\n$ ui\r\nApp: Test\r\n";
   EXPECT_EQ(refusal("hello"), "a:1: it is not a file of saved screens");
-  EXPECT_EQ(refusal("# tapsight screens 2"), "a:1: it is from a newer tapsight");
+  EXPECT_EQ(refusal("# tapsight screens 3"), "a:1: it is from a newer tapsight");
   EXPECT_EQ(refusal(start + "<<<<<<< HEAD"), "a:4: it has a merge conflict");
   EXPECT_EQ(refusal(start + "Button"), R"(a:4: "Button" is not a screen's line)");
 }

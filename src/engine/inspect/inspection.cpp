@@ -1,8 +1,9 @@
 #include "engine/inspect/inspection.hpp"
 
+#include <set>
+
 #include "base/text.hpp"
 #include "engine/conditions/changes.hpp"
-#include "inspect/fault.hpp"
 #include "picture/codecs.hpp"
 
 namespace tapsight {
@@ -14,39 +15,37 @@ constexpr auto k_swept_conditions = std::to_array<std::pair<Condition, const cha
                                                                                       {Condition::size, "820x1180"},
                                                                                       {Condition::locale, "ar-EG"}});
 
-Result<Inspected> inspect(Session& session, Millis max_wait, bool after_change, bool with_colours, bool give_refs) {
-  View view = TRY(session.look(
-      {.request = {.appearance = true}, .max_wait = max_wait, .after_input = after_change, .for_screenshot = true}));
-  Screen& screen = view.screen;
-  std::optional<Image> picture;
-  if (with_colours || needs_picture_for_layout(screen)) {
-    picture = TRY(decode_image(TRY(session.device().capture(true, session.cancel()))));
-    // A window that forbids screenshots comes out black.
-    if (std::ranges::count(picture->pixels, Colour{}) > std::ssize(picture->pixels) * 0.9 &&
-        needs_picture_for_layout(screen) &&
-        std::all_of(&picture->at(0, picture->size.height / 10), &picture->at(0, picture->size.height * 9 / 10),
-                    [](const Colour& pixel) { return pixel == Colour{}; })) {
-      picture.reset();
-      session.memory().journal.notify(
-          {Notice::Kind::note, "the picture is black, so nothing was checked that needs one"});
-    }
+Json whole_screen_fault(const Screen& screen, Rule rule, const std::string& label, const std::string& detail) {
+  return {{"rule", rule_name(rule)},
+          {"label", label.empty() ? "screen" : label},
+          {"element", label.empty() ? "screen" : quote(cut(label, 200))},
+          {"detail", detail},
+          {"frame", rounded_json(screen.tree.screen)}};
+}
+
+bool is_blank(const Screen& screen) {
+  const auto draws_something = [&](const Entry& entry) { return entry.opaque || !screen.visible(entry); };
+  return find_busy_signs(screen.tree).blank && std::ranges::none_of(screen.entries, draws_something);
+}
+
+Result<std::optional<Image>> take_picture(Session& session, const Screen& screen) {
+  Image picture = TRY(decode_image(TRY(session.device().capture(true, session.cancel()))));
+  // A window that forbids screenshots comes out black.
+  if (std::ranges::count(picture.pixels, Colour{}) > std::ssize(picture.pixels) * 0.9 &&
+      needs_picture_for_layout(screen) &&
+      std::all_of(&picture.at(0, picture.size.height / 10), &picture.at(0, picture.size.height * 9 / 10),
+                  [](const Colour& pixel) { return pixel == Colour{}; })) {
+    session.memory().journal.notify({Notice::Kind::note, "the picture is black, so nothing was checked that needs one"});
+    return std::nullopt;
   }
-  const std::vector<Fault> faults = find_faults(screen, picture ? &*picture : nullptr);
-  for (Entry& entry : screen.entries) {
-    const auto is_in_entry = [&](const Fault& fault) { return screen.tree.contains(entry.node, fault.node); };
-    if (give_refs && is_control(entry.role) && std::ranges::any_of(faults, is_in_entry)) {
-      session.record_shown(screen, {&entry, 1});
-    }
-    entry.ref = give_refs ? entry.ref : 0;
-  }
-  Json listed = Json::array();
-  std::ranges::transform(faults, std::back_inserter(listed),
-                         [&](const Fault& fault) { return fault_json(screen, fault); });
-  return Inspected{std::move(view), std::move(listed)};
+  return picture;
 }
 
 /// A larger screen brings old faults into view, so a fault is blamed only on a condition that can cause its kind.
 bool can_cause(Condition condition, const std::string& rule) {
+  if (rule == "blank" || rule == "exception") {
+    return true;
+  }
   if (condition == Condition::appearance) {
     return rule == "contrast" || rule == "broken-image";
   }
@@ -74,18 +73,70 @@ Result<Inspected> inspect_under(Session& session, Condition condition, const cha
     return fail(Code::unsupported, "an app sees it only when it starts");
   }
   TRY(change_conditions(session, {{condition, value}}, Lifetime::temporary));
-  return inspect(session, max_wait, true, condition == Condition::appearance, false);
+  return inspect_screen(session, {.max_wait = max_wait, .with_picture = condition == Condition::appearance, .after_change = true});
 }
 
 }  // namespace
 
-Result<Inspected> inspect_screen(Session& session, Millis max_wait, bool give_refs) {
-  return inspect(session, max_wait, false, true, give_refs);
+Json screen_faults(const Screen& screen, const std::vector<Fault>& element_faults, const std::vector<Report>& errors) {
+  const Tree& tree = screen.tree;
+  Json faults = Json::array();
+  std::set<std::string> exceptions;
+  for (const Report& error : errors) {
+    const std::string message = error_summary(error.text, 0);
+    if (error.kind != Report::Kind::log && exceptions.insert(message).second) {
+      faults.push_back(whole_screen_fault(screen, Rule::exception, message,
+                                          "uncaught" + escape(error_summary(error.text, 1).substr(message.size()))));
+    }
+  }
+  if (tree.http_status >= 400) {
+    faults.push_back(whole_screen_fault(screen, Rule::error_page, "", fmt::format("HTTP {}", tree.http_status)));
+  } else if (tree.page.starts_with("chrome-error:")) {
+    faults.push_back(whole_screen_fault(screen, Rule::error_page, "", "the browser could not load the page"));
+  } else if (is_blank(screen)) {
+    const std::string cause = errors.empty() ? "" : ", after " + quote(error_summary(errors.back().text, 1));
+    faults.push_back(whole_screen_fault(screen, Rule::blank, "", "it has nothing to read or press" + cause));
+  }
+  for (const bool is_advice : {false, true}) {
+    for (const Fault& fault : element_faults) {
+      if (fault.is_advice == is_advice) {
+        faults.push_back(fault_json(screen, fault));
+      }
+    }
+  }
+  return faults;
+}
+
+Result<Inspected> inspect_screen(Session& session, const InspectOptions& options) {
+  View view = TRY(session.look({.request = {.whole = options.whole, .appearance = true},
+                                .max_wait = options.max_wait,
+                                .after_input = options.after_change,
+                                .for_screenshot = options.awaits_cosmetics}));
+  Screen& screen = view.screen;
+  std::optional<Image> picture;
+  if (options.with_picture || needs_picture_for_layout(screen)) {
+    picture = TRY(take_picture(session, screen));
+  }
+  const std::vector<Fault> faults = find_faults(screen, picture ? &*picture : nullptr);
+  std::set<int> faulty_nodes;
+  std::ranges::transform(faults, std::inserter(faulty_nodes, faulty_nodes.end()), &Fault::node);
+  for (Entry& entry : screen.entries) {
+    const auto faulty = faulty_nodes.lower_bound(entry.node);
+    if (options.give_refs && is_control(entry.role) && screen.visible(entry) && faulty != faulty_nodes.end() &&
+        screen.tree.contains(entry.node, *faulty)) {
+      session.record_shown(screen, {&entry, 1});
+    }
+    entry.ref = options.give_refs ? entry.ref : 0;
+  }
+  session.collect_reports();
+  const Journal& journal = session.memory().journal;
+  Json listed = screen_faults(screen, faults, journal.errors_after(journal.page_start));
+  return Inspected{std::move(view), std::move(listed), std::move(picture)};
 }
 
 Result<Sweep> sweep_screen(Session& session, Millis max_wait) {
   TRY(adjustable(session));
-  const Inspected before = TRY(inspect_screen(session, max_wait, false));
+  const Inspected before = TRY(inspect_screen(session, {.max_wait = max_wait}));
   Sweep sweep{.own = before.faults.size()};
   for (const auto& [condition, value] : k_swept_conditions) {
     const std::string name = condition_name(condition) + "=" + value;

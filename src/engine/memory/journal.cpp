@@ -13,7 +13,8 @@ namespace {
 
 constexpr size_t k_max_notices = 5;
 
-/// An error's message, followed by the file names and positions of the innermost `frames` frames of its trace.
+}  // namespace
+
 std::string error_summary(const std::string& trace, int frames) {
   const std::vector<std::string> lines = split(trace, '\n');
   std::string summary = cut(lines[0], 200);
@@ -29,7 +30,13 @@ std::string error_summary(const std::string& trace, int frames) {
   return summary;
 }
 
-}  // namespace
+std::vector<Report> Journal::errors_after(uint64_t count) const {
+  std::vector<Report> errors;
+  const auto newer = static_cast<ptrdiff_t>(std::min<uint64_t>(lines.size(), written - std::min(written, count)));
+  std::copy_if(lines.end() - newer, lines.end(), std::back_inserter(errors),
+               [](const Report& line) { return line.level == Report::Level::error; });
+  return errors;
+}
 
 bool Journal::check_field(std::string_view typed, std::string_view now) {
   const bool has_changed = !has_same_meaning(typed, now);
@@ -46,6 +53,9 @@ void Journal::add(Report report) {
       if (check_field(report.typed, report.text)) {
         last_rewrite = std::move(report);
       }
+      return;
+    case Kind::new_page:
+      page_start = written;
       return;
     case Kind::chooser:
       notify({Notice::Kind::chooser, std::move(report.text)});
@@ -106,6 +116,7 @@ void Journal::mask_prefixes(const std::string& secret, uint64_t first_line) {
 void Journal::restart_log() {
   lines.clear();
   written = 0;
+  page_start = 0;
   read_up_to.clear();
 }
 

@@ -71,7 +71,7 @@ Result<Json> read_viewer_screen(Session& session, const Nothing& /*input*/) {
 }
 
 Result<Json> read_viewer_faults(Session& session, const Nothing& /*input*/) {
-  const Json faults = TRY(inspect_screen(session, 500ms, false)).faults;
+  const Json faults = TRY(inspect_screen(session, {.max_wait = 500ms})).faults;
   return Json{{"faults", with_fault_lines(faults)}};
 }
 

@@ -60,6 +60,9 @@ std::optional<Report> report_from_event(const std::string& method, const Json& p
         Report::Kind::uncaught, Report::Level::error,
         details.contains("exception") ? format_remote_object(details["exception"]) : text_at(details, "text")};
   }
+  if (method == "Page.frameNavigated" && !member(params, "frame").contains("parentId")) {
+    return Report{Report::Kind::new_page};
+  }
   if (method == "Page.fileChooserOpened") {
     return Report{Report::Kind::chooser, Report::Level::info, "a file chooser opened: tapsight web upload TARGET FILE"};
   }

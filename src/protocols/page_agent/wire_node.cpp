@@ -78,10 +78,20 @@ std::string cover_from(const Json& cover) {
                      words.empty() ? "" : " " + quote(cut(words, 40)));
 }
 
+std::array<uint8_t, 3> colour_from(const Json& numbers) {
+  const auto [red, green, blue, opacity] = rect_from(numbers);
+  return {static_cast<uint8_t>(rounded(red)), static_cast<uint8_t>(rounded(green)), static_cast<uint8_t>(rounded(blue))};
+}
+
 Drawn drawn_from(const Json& wire, uint64_t document) {
   Drawn drawn{.caption = normalize_space(text_at(wire, "caption")),
               .shown = rect_from(member(wire, "shown")),
               .font_size = number_at(wire, "fontSize"),
+              .colour = colour_from(member(wire, "colour")),
+              .background = colour_from(member(wire, "background")),
+              .hidden_width = number_at(wire, "hiddenWidth"),
+              .background_is_plain = flag_at(wire, "backgroundIsPlain"),
+              .opacity = std::clamp(rect_from(member(wire, "colour")).height, 0.0, 1.0),
               .surface = document + rounded(number_at(wire, "surface")),
               .bold = flag_at(wire, "bold"),
               .cut_is_intended = flag_at(wire, "cutIsMeant"),
@@ -94,10 +104,7 @@ Drawn drawn_from(const Json& wire, uint64_t document) {
   if (wire.contains("cut")) {
     drawn.cut = rect_from(member(wire, "cut"));
   }
-  const auto [red, green, blue, opacity] = rect_from(member(wire, "colour"));
-  drawn.colour = {static_cast<uint8_t>(rounded(red)), static_cast<uint8_t>(rounded(green)),
-                  static_cast<uint8_t>(rounded(blue))};
-  drawn.opacity = std::clamp(opacity, 0.0, 1.0);
+  std::ranges::transform(member(wire, "palette"), std::back_inserter(drawn.palette), colour_from);
   return drawn;
 }
 

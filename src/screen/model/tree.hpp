@@ -48,10 +48,14 @@ struct Measured {
 struct Drawn {
   std::vector<Rect> lines;  ///< A text's lines, before any clipping.
   std::string caption;      ///< The text of a <label>. The node has no label, because its control took the text.
-  Rect shown;               ///< The part that is not clipped, whether it is covered or not.
+  Rect shown;               ///< The same as `cut`, with the intended clipping too.
   std::optional<Rect> cut;  ///< The part that remains after clipping by ancestors that do not scroll.
   double font_size = 0;
   std::array<uint8_t, 3> colour{};
+  std::array<uint8_t, 3> background{};          ///< As the element's ancestors give it.
+  std::vector<std::array<uint8_t, 3>> palette;  ///< On a document's root, the colours of its boxes, borders and icons.
+  double hidden_width = 0;                      ///< How much of a line something opaque hides, other than a popup.
+  bool background_is_plain = false;             ///< For a text out of view: nothing but `background` is behind it.
   double opacity = 0;    ///< 0 if the text's colour can only be found from a screenshot.
   uint64_t surface = 0;  ///< Texts on different surfaces, such as a badge and its button, may overlap.
   bool bold = false;

@@ -9,6 +9,9 @@ namespace {
 
 constexpr size_t k_max_printed_faults = 20;
 
+/// For `--rules` and `--skip`, this names the advice of all rules.
+constexpr const char* k_advice = "accessibility";
+
 Result<Reply> sweep_reply(Session& session, Millis max_wait) {
   const Sweep sweep = TRY(sweep_screen(session, max_wait));
   Reply reply{
@@ -25,8 +28,11 @@ Result<Work> plan_check(Arguments& arguments) {
     if (sweep) {
       return sweep_reply(session, max_wait);
     }
-    const Inspected inspected = TRY(inspect_screen(session, max_wait, true));
-    return Reply{unsettled_lines(inspected.view).erase(0, 1), {{"faults", inspected.faults}}};
+    const Inspected inspected = TRY(inspect_screen(session, {.max_wait = max_wait, .give_refs = true}));
+    const bool has_more = has_unread_content(inspected.view.screen);
+    const std::string caveats = (has_more ? "\nonly what is in view was checked: scroll, and check again" : "") +
+                                unsettled_lines(inspected.view);
+    return Reply{caveats.empty() ? "" : caveats.substr(1), {{"faults", inspected.faults}, {"whole", !has_more}}};
   };
 }
 
@@ -34,12 +40,8 @@ Result<Reply> check_dump(const Arguments& arguments) {
   TRY(arguments.refuse({"--device", "--sweep", "--settle-timeout"}, "to a dump file"));
   Identities identities;
   const Screen screen = TRY(read_screen(arguments.text("--from"), identities));
-  Reply reply{"a dump has no picture, so contrast, cut letters and blank images were not checked",
-              {{"faults", Json::array()}}};
-  for (const Fault& fault : find_faults(screen, nullptr)) {
-    reply.data["faults"].push_back(fault_json(screen, fault));
-  }
-  return reply;
+  return Reply{"a dump has no picture, so contrast, cut letters and blank images were not checked",
+               {{"faults", screen_faults(screen, find_faults(screen, nullptr), {})}}};
 }
 
 Result<std::set<std::string>> read_rule_names(const Arguments& arguments, const char* option) {
@@ -47,33 +49,42 @@ Result<std::set<std::string>> read_rule_names(const Arguments& arguments, const 
   for (const std::string& list : arguments.texts(option)) {
     for (const std::string& spelling : split(list, ',')) {
       const std::string rule = normalize_space(spelling);
-      TRY(Arguments{arguments.command, {rule}}.require_choice("a rule", {k_rule_names.begin(), k_rule_names.end()}));
+      if (rule != k_advice) {
+        TRY(Arguments{arguments.command, {rule}}.require_choice("a rule", {k_rule_names.begin(), k_rule_names.end()}));
+      }
       rules.insert(rule);
     }
   }
   return rules;
 }
 
-/// Contrast faults with the same colours have one cause, so they share a line unless `all` is set.
-std::vector<std::string> fault_lines(const Json& faults, bool all) {
+/// Faults in one group share a line: a rule's advice, or faint texts in the same colours. Empty for any other fault.
+std::string group_of(const Json& fault) {
+  if (flag_at(fault, "advice")) {
+    return text_at(fault, "condition") + text_at(fault, "rule");
+  }
+  return fault["rule"] == "contrast" ? text_at(fault, "condition") + text_at(fault, "detail") : "";
+}
+
+std::vector<std::string> fault_lines(const Json& faults, bool is_advice, bool all) {
+  std::map<std::string, size_t> group_sizes;
+  for (const Json& fault : faults) {
+    ++group_sizes[group_of(fault)];
+  }
   std::vector<std::string> lines;
-  std::set<std::string> groups;
   size_t omitted = 0;
   for (const Json& fault : faults) {
-    const auto group_of = [&](const Json& item) {
-      return item["rule"] == "contrast" && !all ? text_at(item, "condition") + text_at(item, "detail") : "";
-    };
-    const std::string group = group_of(fault);
-    if (!group.empty() && !groups.insert(group).second) {
+    if (flag_at(fault, "advice") != is_advice) {
       continue;
     }
-    const auto group_size =
-        group.empty() ? 1 : std::ranges::count_if(faults, [&](const Json& other) { return group_of(other) == group; });
-    if (all || lines.size() < k_max_printed_faults) {
-      lines.push_back(fault_line(fault) +
-                      (group_size > 1 ? fmt::format(" (and {} more in those colours)", group_size - 1) : ""));
+    const std::string group = all ? "" : group_of(fault);
+    const size_t size = group.empty() ? 1 : std::exchange(group_sizes[group], 0);
+    if (size == 0 || (!all && lines.size() >= k_max_printed_faults)) {
+      omitted += size;
+    } else if (size == 1) {
+      lines.push_back(fault_line(fault));
     } else {
-      omitted += group_size;
+      lines.push_back(fmt::format("{} (and {} more{})", fault_line(fault), size - 1, is_advice ? "" : " in those colours"));
     }
   }
   if (omitted > 0) {
@@ -94,23 +105,30 @@ Result<Reply> run_check(Arguments& arguments, Host& host) {
   Reply reply = TRY(arguments.has("--from") ? check_dump(arguments) : host.on_device(arguments));
   Json faults = Json::array();
   int accepted_count = 0;
+  int skipped_count = 0;
   for (const Json& fault : reply.data.at("faults")) {
-    const std::string rule = text_at(fault, "rule");
-    if ((!chosen.empty() && !chosen.contains(rule)) || skipped.contains(rule)) {
-      continue;
-    }
-    if (accepted.has(fault)) {
+    const auto is_in = [&](const std::set<std::string>& rules) {
+      return rules.contains(text_at(fault, "rule")) || (flag_at(fault, "advice") && rules.contains(k_advice));
+    };
+    if ((!chosen.empty() && !is_in(chosen)) || is_in(skipped)) {
+      ++skipped_count;
+    } else if (accepted.has(fault)) {
       ++accepted_count;
     } else {
       faults.push_back(fault);
     }
   }
-  reply.data.update({{"faults", faults}, {"accepted", accepted_count}});
+  reply.data.update({{"faults", faults}, {"accepted", accepted_count}, {"skipped", skipped_count}});
   std::string heading = faults.empty() ? "no" : std::to_string(faults.size());
   heading += faults.size() == 1 ? " fault" : " faults";
   heading += accepted_count == 0 ? "" : fmt::format(", and {} accepted", accepted_count);
-  std::vector<std::string> lines = fault_lines(faults, arguments.has("--all"));
+  heading += skipped_count == 0 ? "" : fmt::format(", and {} skipped", skipped_count);
+  std::vector<std::string> lines = fault_lines(faults, false, arguments.has("--all"));
   lines.insert(lines.begin(), heading);
+  if (const std::vector<std::string> advice = fault_lines(faults, true, arguments.has("--all")); !advice.empty()) {
+    lines.emplace_back("advice, which --skip accessibility drops:");
+    lines.insert(lines.end(), advice.begin(), advice.end());
+  }
   reply.text = join(lines, "\n") + (reply.text.empty() ? "" : "\n" + reply.text);
   if (faults.empty()) {
     return reply;
@@ -128,14 +146,14 @@ const RegisterVerb check_verb([] {
       .help_order = 3,
       .summary = "List faults, such as faint or cut text",
       .details =
-          "It exits 1 if there are any. The rules are contrast, clipped, overlap, overflow, under-bar, small-target, "
-          "no-name, broken-image and\n"
-          "leaked-value. Only what is in view is checked. For each screen of a flow, use run FLOW --sweep.",
-      .examples = {"check", "check --sweep", "check --skip contrast,no-name"},
+          "It exits 1 if there are any, and prints what is broken before the advice on accessibility. The rules are "
+          "blank,\nerror-page, exception, leaked-value, broken-image, covered, clipped, overlap, overflow, under-bar, "
+          "contrast, small-target\nand no-name. A page is checked whole, and a native screen as far as it is in view. For each screen of a flow, use\nrun FLOW --sweep.",
+      .examples = {"check", "check --sweep", "check --skip accessibility"},
       .options = {{"--sweep", "",
                    "List only what dark mode, large text, a small phone, a tablet or right to left adds"},
                   repeated({"--rules", "RULES", "Apply only these rules, separated by commas"}),
-                  repeated({"--skip", "RULES", "Apply all rules but these"}),
+                  repeated({"--skip", "RULES", "Apply all rules but these; accessibility stands for all advice"}),
                   {"--accept", "FILE", "Ignore the faults whose lines are in this file"},
                   {"--all", "", "Print every fault, each on its own line"},
                   {"--from", "FILE", "Check a dump, as ui --from reads it", Type::dump},

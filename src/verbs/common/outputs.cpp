@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
+#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
@@ -51,6 +52,7 @@ Result<Path> output_path(const Arguments& arguments, Host& host, std::string_vie
     return arguments.misuse(
         fmt::format("--output is in {}, which is not a folder that can be written", display_path(path.parent_path())));
   }
+  TRY(check_replaceable(path));
   return path;
 }
 

@@ -7,6 +7,7 @@
 #include "platforms/registry.hpp"
 #include "verbs/common/frames.hpp"
 #include "verbs/common/outputs.hpp"
+#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
@@ -20,8 +21,11 @@ Result<Reply> recording_outcome(const Path& output, const Path& log) {
                 fmt::format("the recorder could not write {}: {}", display_path(output), escape(cut(error_log, 400))),
                 "check the free space, and that ffmpeg can encode H.264");
   }
+  // This is an MP4's `free` box, and comes after a GIF's end marker. Players skip both.
+  const std::string box = fmt::format("{0}{0}{0}{1}free{2}", '\0', static_cast<char>(k_written_by.size() + 8), k_written_by);
+  write_all(open_file(output, O_WRONLY | O_APPEND).get(), box, after(1s));
   return Reply{fmt::format("{} {} KB", display_path(output), (bytes + 999) / 1000),
-               {{"path", output}, {"bytes", bytes}}};
+               {{"path", output}, {"bytes", bytes + box.size()}}};
 }
 
 // A background recording continues while its marker file, which holds the output's path, exists. The recorder holds

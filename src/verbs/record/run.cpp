@@ -1,7 +1,6 @@
 #include <unistd.h>
 
-#include <fstream>
-
+#include "base/os/own_files.hpp"
 #include "base/text.hpp"
 #include "flows/flow_file.hpp"
 #include "flows/maestro/flow.hpp"
@@ -69,8 +68,11 @@ Result<std::vector<Statements>> read_flows(const Arguments& arguments, std::vect
 
 Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRun>& runs) {
   ReviewOptions review{arguments.text("--save-screens"), arguments.text("--against"), arguments.time("--watch")};
-  if (review.against.empty()) {
-    TRY(arguments.refuse({"--watch"}, "without --against"));
+  if (review.save_to.empty()) {
+    TRY(arguments.refuse({"--runs"}, "without --save-screens"));
+  }
+  if (review.save_to.empty() && review.against.empty()) {
+    TRY(arguments.refuse({"--watch"}, "without --save-screens or --against"));
   }
   if (arguments.has("--sweep")) {
     review.sweep = Arguments{"check", {}, {{"--sweep", {}}}};
@@ -86,13 +88,12 @@ Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRu
     if (!review.save_to.empty() && std::ranges::any_of(runs, has_same_name)) {
       return arguments.misuse(fmt::format("two flows are called {}; give the folder that holds both", quote(run.name)));
     }
+    if (!review.save_to.empty()) {
+      TRY(check_screens_replaceable(run, review.save_to));
+    }
     if (!review.against.empty()) {
       TRY(load_saved_screens(run, review.against));
     }
-  }
-  if (std::error_code error;
-      !review.save_to.empty() && !std::filesystem::create_directories(review.save_to, error) && error) {
-    return fail_errno("create " + display_path(review.save_to), error.value());
   }
   return review;
 }
@@ -142,21 +143,6 @@ Result<DevicePool> read_device_pool(const Arguments& arguments, const std::vecto
   return pool;
 }
 
-/// Refuses to replace a file that does not begin as ours do. In `run --junit *.flow`, that file is the first flow.
-Result<> check_replaceable(const Path& path, std::string_view signature) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored)) {
-    return {};
-  }
-  std::string start(512, '\0');
-  std::ifstream(path).read(start.data(), std::ssize(start));
-  if (start.find(signature) == std::string::npos) {
-    return fail(Code::usage, display_path(path) + " is not a report that tapsight wrote, so it was not replaced",
-                "name another path, or delete that file");
-  }
-  return {};
-}
-
 Result<Json> write_reports(const Arguments& arguments, const std::vector<FlowRun>& runs) {
   Json paths = Json::object();
   const auto write = [&](const char* key, const Path& path, const std::string& text) {
@@ -183,7 +169,7 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
     if (run.error) {
       const std::string findings = run.only_findings ? "" : run.findings_text();
       text += findings.empty() ? "" : fmt::format("\n{}\n  {}", run.file, findings);
-      text += fmt::format("\n{}\n  {}", run.failure_location(), run.error->message);
+      text += fmt::format("\n{}\n  {}", run.failure_location(), run.only_findings ? run.error->message : join(split(run.error->message, '\n'), "\n  "));
       if (!main_error || !is_screen_failure(main_error->code)) {
         main_error = run.error;
       }
@@ -198,13 +184,43 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
                        json_line(data)});
 }
 
-Result<std::vector<FlowRun>> play_flows(const Arguments& arguments, Host& host) {
+/// What the arguments ask for. Reading it writes nothing.
+struct RunPlan {
+  std::vector<Statements> flows;
   std::vector<FlowRun> runs;
-  const std::vector<Statements> flows = TRY(read_flows(arguments, runs));
-  DevicePool pool = TRY(read_device_pool(arguments, flows, host));
-  pool.review = TRY(read_review(arguments, runs));
-  run_flows(flows, runs, pool, host, host.cancel());
-  return runs;
+  DevicePool pool;
+};
+
+Result<RunPlan> read_plan(const Arguments& arguments, Host& host) {
+  RunPlan plan;
+  plan.flows = TRY(read_flows(arguments, plan.runs));
+  const ReviewOptions review = TRY(read_review(arguments, plan.runs));
+  plan.pool = TRY(read_device_pool(arguments, plan.flows, host));
+  plan.pool.review = review;
+  return plan;
+}
+
+std::vector<FlowRun> play_flows(RunPlan plan, int run_count, Host& host) {
+  DevicePool capturing = plan.pool;
+  capturing.review = {.save_to = plan.pool.review.save_to, .only_captures = true};
+  for (int count = 1; count < run_count; ++count) {
+    std::vector<FlowRun> earlier = plan.runs;
+    run_flows(plan.flows, earlier, capturing, host, host.cancel());
+    if (std::ranges::any_of(earlier, [](const FlowRun& run) { return run.error.has_value(); })) {
+      return earlier;
+    }
+    for (size_t i = 0; i < earlier.size(); ++i) {
+      plan.runs[i].other_runs.push_back(std::move(earlier[i].screens));
+    }
+  }
+  run_flows(plan.flows, plan.runs, plan.pool, host, host.cancel());
+  if (std::ranges::none_of(plan.runs, [](const FlowRun& run) { return run.error || run.has_played_step(); })) {
+    for (FlowRun& run : plan.runs) {
+      run.error = Error{Code::assertion_failed, "no step ran, so nothing was checked",
+                        "each step was optional and failed, or was in a block that was skipped"};
+    }
+  }
+  return std::move(plan.runs);
 }
 
 Result<Reply> run_flow_files(Arguments& arguments, Host& host) {
@@ -212,23 +228,27 @@ Result<Reply> run_flow_files(Arguments& arguments, Host& host) {
     TRY(read_flows(arguments, runs));
     return Reply{fmt::format("{} checked, and nothing is wrong", runs.size()), {{"checked", runs.size()}}};
   }
-  if (arguments.has("--junit")) {
-    TRY(check_replaceable(arguments.text("--junit"), R"(<testsuites name="tapsight")"));
-  }
+  TRY(check_replaceable(arguments.text("--junit"), R"(\A<\?xml[^>]*>\s*<testsuites name="tapsight")"));
   if (arguments.has("--report")) {
-    TRY(check_replaceable(Path(arguments.text("--report")) / "index.html", "<title>tapsight: "));
+    TRY(check_replaceable(Path(arguments.text("--report")) / "index.html", R"(\A<!doctype html>(?s:.*)<title>tapsight: )"));
+  }
+  Result<RunPlan> plan = read_plan(arguments, host);
+  if (!plan && plan.error().code == Code::usage) {
+    return Failure(plan.error());
   }
   // A report is written first, so that a bad path fails early and an older report is never mistaken for this run's.
-  const auto report_error = [&](const Error& error) {
-    return write_reports(arguments, {{.file = join(arguments.words, " "), .error = error}});
-  };
-  TRY(report_error({Code::cancelled, "the run has not finished"}));
-  const Result<std::vector<FlowRun>> runs = play_flows(arguments, host);
-  if (!runs) {
-    std::ignore = report_error(runs.error());
-    return Failure(runs.error());
+  const Error unfinished = plan ? Error{Code::cancelled, "the run has not finished"} : plan.error();
+  TRY(write_reports(arguments, {{.file = join(arguments.words, " "), .error = unfinished}}));
+  if (!plan) {
+    return Failure(plan.error());
   }
-  return run_outcome(*runs, TRY(write_reports(arguments, *runs)));
+  const ReviewOptions& review = plan->pool.review;
+  if (std::error_code error;
+      !review.save_to.empty() && !std::filesystem::create_directories(review.save_to, error) && error) {
+    return fail_errno("create " + display_path(review.save_to), error.value());
+  }
+  const std::vector<FlowRun> runs = play_flows(*std::move(plan), arguments.integer("--runs"), host);
+  return run_outcome(runs, TRY(write_reports(arguments, runs)));
 }
 
 const RegisterVerb run_verb([] {
@@ -238,13 +258,12 @@ const RegisterVerb run_verb([] {
       .words = {{"FLOW..."}},
       .summary = "Run flow files as tests, on one device or many",
       .details =
-          "A flow has one command on each line, # comments, and ${NAME} variables; set NAME=VALUE gives a default.\n"
+          "A flow has one command on each line, # comments, and ${NAME} variables; set NAME=VALUE gives one a value.\n"
           "It may also have: optional STEP; include FILE [NAME=VALUE...]; and, each closed by end, if [not] assert "
           "...,\n"
           "if platform NAME, else, repeat COUNT and retry COUNT. tapsight history --save FILE writes one.\n"
           "Maestro's .yaml flows run as they are. A folder stands for its flows. All are checked before any runs.\n"
-          "--against compares the text, states and layout of what is in view: not colours, times of day or recent "
-          "dates.",
+          "--against compares text, states, colours, layout, toasts and errors, and says what it left out.",
       .examples = {"run flows --jobs 4 --report out", "run login.flow --against screens",
                    "run .maestro --include-tags smoke"},
       .options = {variable_option(),
@@ -252,8 +271,8 @@ const RegisterVerb run_verb([] {
                   {"--junit", "FILE", "Write the results as JUnit XML"},
                   {"--save-screens", "DIR", "Save the screen after each step as text, and a picture of it"},
                   {"--against", "DIR", "Compare each step with those saved screens, and exit 1 if anything does"},
-                  time_option("--watch",
-                              "Watch a screen that differs this long, and leave out what changes by itself ({})", 5s),
+                  time_option("--watch", "The most time to watch a screen for what changes by itself, or is late ({})", 5s),
+                  number_option("--runs", "COUNT", "Run this often for --save-screens, to learn what differs between runs ({})", {1, 1, 10}),
                   {"--sweep", "", "Run check --sweep on each screen"},
                   {"--accept", "FILE", "The faults or rules for --sweep to ignore"},
                   repeated({"--include-tags", "TAGS",

@@ -8,6 +8,7 @@
 #include "verbs/common/acting.hpp"
 #include "verbs/common/outputs.hpp"
 #include "verbs/common/targets.hpp"
+#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
@@ -132,6 +133,10 @@ Result<ReferenceImage> read_reference(const Path& path) {
   return ReferenceImage{*std::move(image), format_of(bytes).value_or(ImageFormat::png)};
 }
 
+Path difference_path(const Path& path) {
+  return path.parent_path() / (path.stem().string() + "-diff" + path.extension().string());
+}
+
 Result<> add_comparison(Reply& reply, const Shot& shot, const ReferenceImage& reference, const Path& path) {
   if (reference.image.size != shot.image.size) {
     return fail(Code::bad_input,
@@ -148,7 +153,7 @@ Result<> add_comparison(Reply& reply, const Shot& shot, const ReferenceImage& re
     reply.text += "\nno difference";
     return {};
   }
-  const Path diff_path = path.parent_path() / (path.stem().string() + "-diff" + path.extension().string());
+  const Path diff_path = difference_path(path);
   TRY(save_image(diff_path, difference.picture));
   reply.data["diffPath"] = diff_path;
   reply.text += fmt::format("\n{:.2f}% differs, at", std::max(0.01, difference.share * 100));
@@ -180,7 +185,13 @@ Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
     if (std::filesystem::equivalent(path, arguments.text("--compare"), ignored)) {
       return arguments.misuse("--output would overwrite the picture to compare with");
     }
+    if (std::filesystem::equivalent(difference_path(path), arguments.text("--compare"), ignored)) {
+      return arguments.misuse("the picture of the difference would overwrite the picture to compare with");
+    }
+    TRY(check_replaceable(difference_path(path)));
     reference = TRY(read_reference(arguments.text("--compare")));
+  } else {
+    TRY(arguments.refuse({"--max-diff"}, "without --compare"));
   }
   const Reply capture = TRY(host.on_device(arguments));
   Shot shot = TRY(crop_and_scale(capture.data, full_size));
@@ -207,6 +218,13 @@ Result<Reply> run_screenshot(Arguments& arguments, Host& host) {
       reply.data[key] = capture.data.at(key);
     }
   }
+  // Nobody reads a flow's answers, so there a difference fails by default.
+  if ((arguments.has("--max-diff") || arguments.is_flow_step) && !member(reply.data, "regions").empty() &&
+      number_at(reply.data, "differs") * 100 >= arguments.number("--max-diff")) {
+    return Failure(Error{Code::assertion_failed, "the picture differs\n" + reply.text,
+                         "if the change is intended, take the earlier picture again, or raise --max-diff", Sent::no,
+                         json_line(reply.data)});
+  }
   return reply;
 }
 
@@ -225,6 +243,7 @@ const RegisterVerb screenshot_verb([] {
                           {"--region", "X,Y,WxH", "Crop to this part of the screen"},
                           {"--marks", "", "Draw each ref on it"},
                           {"--compare", "FILE", "Say how much differs from an earlier picture, and where"},
+                          number_option("--max-diff", "PERCENT", "Exit 1 if this much differs; in a flow, the default is any", {0, 0, 100}),
                           {"--full", "", "A PNG in the device's own pixels"}},
                          waiting_options(),
                          target_options()}),

@@ -5,6 +5,7 @@
 #include "screen/query/match.hpp"
 #include "verbs/common/scope.hpp"
 #include "verbs/see/snapshot_queries.hpp"
+#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
@@ -88,6 +89,7 @@ Result<Reply> take_snapshot(Arguments& arguments, Host& host) {
     arguments.options["--scope"] = {"ref:" + *word};
   }
   TRY(arguments.expect_no_words());
+  TRY(check_replaceable(arguments.text("--output"), R"(\Ascreen: '.*'\nscreen_id: ')"));
   Reply capture = TRY(arguments.has("--from") ? snapshot_of_file(arguments) : host.on_device(arguments));
   Bundle bundle{std::move(capture.data["meta"]), std::move(capture.data["nodes"])};
   const auto has_ref = [](const Json& node) { return node.contains("ref"); };

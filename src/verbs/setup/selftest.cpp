@@ -9,6 +9,7 @@
 #include "command_line/help.hpp"
 #include "platforms/registry.hpp"
 #include "verbs/setup/samples.hpp"
+#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
@@ -192,6 +193,7 @@ Result<Reply> run_checks(std::string heading, Json& report,
 }  // namespace
 
 Result<Reply> run_selftest(const std::string& device, const std::string& report_file, Host& host) {
+  TRY(check_replaceable(report_file, R"((?s)\A\{\s*"checks": .*"tapsight": "[^"]*",\s*"version": \d+\s*\})"));
   const Backend& backend = *TRY(backend_of(device));
   const std::string platform = TRY(effective_platform(device, TRY(host.device_folder(device))));
   const SettingsApp& settings = std::ranges::find(all_backends(), platform, &Backend::platform)->settings_app;

@@ -1,0 +1,82 @@
+#include "flows/screens/capture.hpp"
+
+#include "base/text.hpp"
+#include "engine/inspect/inspection.hpp"
+#include "inspect/saved/pattern.hpp"
+
+namespace tapsight {
+namespace {
+
+void convert_to_format_1(SavedScreen& screen) {
+  for (std::vector<SavedLine>* lines : {&screen.lines, &screen.faults}) {
+    for (SavedLine& line : *lines) {
+      line.text = to_format_1(line.text);
+    }
+  }
+  std::ranges::transform(screen.notices, screen.notices.begin(), to_format_1);
+}
+
+Result<SavedScreen> read_saved_screen(Session& session, const CaptureOptions& options) {
+  const bool is_format_1 = options.version == 1;
+  Inspected inspected = TRY(inspect_screen(
+      session, {.whole = !is_format_1, .with_picture = is_format_1, .awaits_cosmetics = options.awaits_cosmetics}));
+  // An exception is saved as a notice, and format 1 knew no rule after `leaked_value`.
+  const std::span rules = std::span(k_rule_names).first(static_cast<size_t>(is_format_1 ? Rule::covered : Rule::exception));
+  Json faults = Json::array();
+  std::ranges::copy_if(inspected.faults, std::back_inserter(faults),
+                       [&](const Json& fault) { return std::ranges::count(rules, text_at(fault, "rule")) > 0; });
+  SavedScreen screen =
+      saved_screen(inspected.view.screen, inspected.picture ? &*inspected.picture : nullptr, faults, !is_format_1);
+  Journal& journal = session.memory().journal;
+  for (const Report& error : journal.errors_after(std::exchange(journal.read_up_to["saved screens"], journal.written))) {
+    if (std::string line = saved_notice("error", error.text); std::ranges::count(screen.notices, line) == 0) {
+      screen.notices.push_back(std::move(line));
+    }
+  }
+  if (is_format_1) {
+    convert_to_format_1(screen);
+  }
+  return screen;
+}
+
+const Procedure capture_screen("capture-screen", read_saved_screen);
+
+}  // namespace
+
+Result<SavedScreen> ScreenCapture::capture(const CaptureOptions& options) {
+  ProcedureReply<SavedScreen> reply = TRY(m_client.call(capture_screen, options));
+  m_run.add_notices(reply.data, m_run.results.size() - 1);
+  for (; m_next_notice < m_run.notices.size(); ++m_next_notice) {
+    using Kind = Notice::Kind;
+    const Notice& notice = m_run.notices[m_next_notice].notice;
+    if (options.version > 1 &&
+        (notice.kind == Kind::toast || notice.kind == Kind::notification || notice.kind == Kind::request)) {
+      reply.output.notices.push_back(saved_notice(Json(notice.kind).get<std::string>(), notice.text));
+    }
+  }
+  return std::move(reply.output);
+}
+
+Result<Looks> ScreenCapture::watch(SavedScreen first, Millis max_time, int version) {
+  Looks looks{{std::move(first)}};
+  const Instant min_end = after(max_time / 2);
+  const Instant max_end = after(max_time);
+  while (!passed(min_end) || (!passed(max_end) && learn_noise(looks).is_undecided)) {
+    TRY(m_client.cancel().sleep(k_watch_interval));
+    SavedScreen latest = TRY(capture({version, false}));
+    if (Json(latest) != Json(looks.watched.back())) {
+      looks.watched.push_back(std::move(latest));
+    }
+  }
+  return looks;
+}
+
+Path screens_file(const Path& folder, const FlowRun& run) {
+  return folder / (run.name + ".screens");
+}
+
+Path picture_file(const Path& folder, const FlowRun& run, size_t screen) {
+  return folder / (run.name + ".pictures") / fmt::format("{}.jpg", screen + 1);
+}
+
+}  // namespace tapsight
