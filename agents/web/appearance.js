@@ -4,12 +4,12 @@ import { centreOf, intersect, isSliver } from "./boxes.js";
 import { flatParent, handleOf, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { selfAndFirstDescendants } from "./icons.js";
 import { controlOfLabel, labelsOf } from "./names.js";
-import { backgroundOf, parseColour, unscrollableClip } from "./paint.js";
+import { backgroundOf, parseColour, unscrollableClip } from "./painted_boxes.js";
 import { backgroundAlpha, styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Item } from "./items.js" */
-/** @import { Paint } from "./paint.js" */
+/** @import { Paint } from "./painted_boxes.js" */
 
 /**
  * @typedef {object} Drawn

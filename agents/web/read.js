@@ -9,7 +9,7 @@ import { waitForFling } from "./flings.js";
 import { withDrawnRanges } from "./letter_case.js";
 import { Locators } from "./locators.js";
 import { takeMissedTap } from "./missed_taps.js";
-import { Paint } from "./paint.js";
+import { Paint } from "./painted_boxes.js";
 import { takeDownloadRequest } from "./pending.js";
 import { withReadCache } from "./read_cache.js";
 import { noteElementsInView, wasRestyled } from "./restyling.js";

@@ -136,7 +136,7 @@ def test_a_dump_is_checked_by_its_tree(cold, tmp_path):
     windows = window("SYSTEM", "[0,0][1080,80]") + window("APPLICATION", "[0,0][1080,2400]", app)
     (tmp_path / "dump.xml").write_text(f"<displays><display>{windows}</display></displays>")
     found = faults_of(cold, "--from", tmp_path / "dump.xml")
-    assert found == [("under-bar", "Back"), ("small-target", "x"), ("leaked-value", "settings.title.main")]
+    assert found == [("under-bar", "Back"), ("leaked-value", "settings.title.main"), ("small-target", "x")]
 
 
 def test_native_text_is_judged_by_its_pixels(compose):

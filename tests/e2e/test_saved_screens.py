@@ -37,7 +37,7 @@ REGRESSIONS = {
 def shop(desk):
     """Runs a flow on the shop, with a change to its page."""
     (desk.cwd / "buy.flow").write_text('open ${APP}\ntap "Add to cart"\nassert "Gift wrap"')
-    every = 1700 if THOROUGH else 400
+    every = 1700 if THOROUGH else 200
     app = desk.site.url(f"/lab/widgets/shop.html?every={every}&change=")
 
     def run(*words, change=""):
@@ -50,7 +50,7 @@ def shop(desk):
 def test_an_unchanged_app_with_a_clock_and_a_feed_has_no_differences(shop, desk):
     saved = desk.cwd / "screens/buy.screens"
     assert '# tapsight screens 2\n\n$ open ${APP}\nApp: Shop 402x874\nHeading "Corner shop" (' in saved.read_text()
-    assert "<time>" in saved.read_text()
+    assert '"<n> here' in saved.read_text()
     saved.write_bytes(saved.read_text().replace("\n", "\r\n").encode("utf-16"))
     for _ in range(20 if THOROUGH else 1):
         done = shop("--against", "screens")

@@ -9,11 +9,12 @@
 namespace tapsight {
 namespace {
 
+/// The sizes come last, since a page may keep a part of the layout that it had at another size.
 constexpr auto k_swept_conditions = std::to_array<std::pair<Condition, const char*>>({{Condition::appearance, "dark"},
-                                                                                      {Condition::font_scale, "1.5"},
-                                                                                      {Condition::size, "320x568"},
-                                                                                      {Condition::size, "820x1180"},
-                                                                                      {Condition::locale, "ar-EG"}});
+ {Condition::locale, "ar-EG"}, {Condition::font_scale, "1.5"}, {Condition::size, "320x568"}, {Condition::size, "820x1180"}});
+
+/// A page may adapt its layout on a timer, which nothing ties to the condition. A fault must outlast this.
+constexpr Millis k_time_to_adapt = 500ms;
 
 Json whole_screen_fault(const Screen& screen, Rule rule, const std::string& label, const std::string& detail) {
   return {{"rule", rule_name(rule)},
@@ -67,13 +68,24 @@ bool is_caused_by(Condition condition, const Json& fault, const Inspected& befor
   return can_cause(condition, rule) && std::ranges::none_of(before.faults, is_same);
 }
 
-/// Sets the condition and inspects the screen. The caller must undo the condition.
-Result<Inspected> inspect_under(Session& session, Condition condition, const char* value, Millis max_wait) {
+/// Sets the condition, and returns the faults that it adds. The caller must undo the condition.
+Result<Json> faults_under(Session& session, Condition condition, const char* value, const Inspected& before, Millis max_wait) {
   if (TRY(TRY(adjustable(session))->read_condition(condition, value, session.cancel())).needs_restart) {
     return fail(Code::unsupported, "an app sees it only when it starts");
   }
   TRY(change_conditions(session, {{condition, value}}, Lifetime::temporary));
-  return inspect_screen(session, {.max_wait = max_wait, .with_picture = condition == Condition::appearance, .after_change = true});
+  const InspectOptions options{.max_wait = max_wait, .with_picture = condition == Condition::appearance, .after_change = true};
+  const auto added_faults = [&]() -> Result<Json> {
+    Json added = Json::array();
+    std::ranges::copy_if(TRY(inspect_screen(session, options)).faults, std::back_inserter(added),
+                         [&](const Json& fault) { return is_caused_by(condition, fault, before); });
+    return added;
+  };
+  if (Json added = TRY(added_faults()); added.empty()) {
+    return added;
+  }
+  TRY(session.pause(k_time_to_adapt));
+  return added_faults();
 }
 
 }  // namespace
@@ -140,7 +152,7 @@ Result<Sweep> sweep_screen(Session& session, Millis max_wait) {
   Sweep sweep{.own = before.faults.size()};
   for (const auto& [condition, value] : k_swept_conditions) {
     const std::string name = condition_name(condition) + "=" + value;
-    const Result<Inspected> now = inspect_under(session, condition, value, max_wait);
+    const Result<Json> now = faults_under(session, condition, value, before, max_wait);
     TRY(undo_conditions(session, Lifetime::temporary));
     if (!now) {
       if (now.error().code != Code::unsupported) {
@@ -150,11 +162,9 @@ Result<Sweep> sweep_screen(Session& session, Millis max_wait) {
       continue;
     }
     sweep.tried.push_back(name);
-    for (Json fault : now->faults) {
-      if (is_caused_by(condition, fault, before)) {
-        fault["condition"] = name;
-        sweep.added.push_back(std::move(fault));
-      }
+    for (Json fault : *now) {
+      fault["condition"] = name;
+      sweep.added.push_back(std::move(fault));
     }
   }
   TRY(session.look({.max_wait = max_wait, .after_input = true}));

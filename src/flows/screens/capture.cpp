@@ -61,7 +61,11 @@ Result<Looks> ScreenCapture::watch(SavedScreen first, Millis max_time, int versi
   Looks looks{{std::move(first)}};
   const Instant min_end = after(max_time / 2);
   const Instant max_end = after(max_time);
-  while (!passed(min_end) || (!passed(max_end) && learn_noise(looks).is_undecided)) {
+  // However slow the device is, it takes three looks to see a thing change twice.
+  for (int count = 1; max_time > 0ms; ++count) {
+    if (count > 1 && passed(min_end) && ((count > 2 && passed(max_end)) || !learn_noise(looks).is_undecided)) {
+      break;
+    }
     TRY(m_client.cancel().sleep(k_watch_interval));
     SavedScreen latest = TRY(capture({version, false}));
     if (Json(latest) != Json(looks.watched.back())) {

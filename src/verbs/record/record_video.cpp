@@ -12,6 +12,17 @@
 namespace tapsight {
 namespace {
 
+/// Adds `k_written_by`, as an MP4's last box or as a comment before a GIF's end marker. Returns the new size.
+uintmax_t sign_video(const Path& file, uintmax_t size) {
+  const auto length = static_cast<char>(k_written_by.size());
+  const bool is_gif = extension_of(file) == ".gif";
+  const std::string ending = is_gif ? fmt::format("!\xFE{}{}{};", length, k_written_by, '\0')
+                                    : fmt::format("{0}{0}{0}{1}free{2}", '\0', static_cast<char>(length + 8), k_written_by);
+  const auto offset = static_cast<off_t>(is_gif ? size - 1 : size);
+  const ssize_t written = pwrite(open_file(file, O_WRONLY).get(), ending.data(), ending.size(), offset);
+  return written > 0 ? offset + written : size;
+}
+
 Result<Reply> recording_outcome(const Path& output, const Path& log) {
   const std::string error_log = normalize_space(read_file(log, size_t{1} << 20U).value_or(""));
   std::error_code size_error;
@@ -21,11 +32,9 @@ Result<Reply> recording_outcome(const Path& output, const Path& log) {
                 fmt::format("the recorder could not write {}: {}", display_path(output), escape(cut(error_log, 400))),
                 "check the free space, and that ffmpeg can encode H.264");
   }
-  // This is an MP4's `free` box, and comes after a GIF's end marker. Players skip both.
-  const std::string box = fmt::format("{0}{0}{0}{1}free{2}", '\0', static_cast<char>(k_written_by.size() + 8), k_written_by);
-  write_all(open_file(output, O_WRONLY | O_APPEND).get(), box, after(1s));
+  const uintmax_t signed_bytes = sign_video(output, bytes);
   return Reply{fmt::format("{} {} KB", display_path(output), (bytes + 999) / 1000),
-               {{"path", output}, {"bytes", bytes + box.size()}}};
+               {{"path", output}, {"bytes", signed_bytes}}};
 }
 
 // A background recording continues while its marker file, which holds the output's path, exists. The recorder holds
