@@ -1,5 +1,6 @@
 // Which animations are running, and which of them are cosmetic, meaning that they cannot change the outline.
 
+import { pendingBlinks } from "./blinking.js";
 import { areaOf, intersect } from "./boxes.js";
 import { actionStartTime } from "./causes.js";
 import { selfAndAncestors } from "./flat_tree.js";
@@ -130,7 +131,7 @@ export function pendingAnimations(hasSelector) {
   if (finite.length < previousFiniteCount) noteActivity();
   previousFiniteCount = finite.length;
   const loops = running.some((animation) => isEndless(animation) && (hasSelector || !isCosmetic(animation)));
-  return [...finite.map(pendingAnimation), ...(loops ? [{ kind: "looping" }] : [])];
+  return [...finite.map(pendingAnimation), ...(loops ? [{ kind: "looping" }] : []), ...pendingBlinks(running)];
 }
 
 /** @type {() => boolean} Whether the last action started a spinner with no role. The host finds progress bars in the tree. */

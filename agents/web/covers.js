@@ -13,8 +13,9 @@ import {
 } from "./boxes.js";
 import { flatParent, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { isEmptySemantics } from "./flutter.js";
-import { elementAt, elementStackAt, isAboveAt, isDrawnAbove, paintsAt } from "./hit_test.js";
+import { elementAt, elementStackAt, isAboveAt, isDrawnAbove } from "./hit_test.js";
 import { ariaName } from "./names.js";
+import { hidesAt } from "./paint.js";
 import { cachedPerRead } from "./read_cache.js";
 import { isVisuallyHidden } from "./roles.js";
 import { backgroundAlpha, styleOf } from "./styles.js";
@@ -155,7 +156,7 @@ export class Covers {
       .map((other) => {
         // The hit test rounds to whole pixels. A hit further outside the box is on a pseudo-element of unknown size.
         const isInBox = areaOf(intersect(boxOf(other), { x: point.x - 1, y: point.y - 1, width: 2, height: 2 })) > 0;
-        return { element: other, box: isInBox ? boxOf(other) : area, opaque: paintsAt(other, point) };
+        return { element: other, box: isInBox ? boxOf(other) : area, opaque: hidesAt(other, point, area) };
       })
       .sort(largestFirst);
     const opaque = covers.find((cover) => cover.opaque);

@@ -18,7 +18,7 @@ import {
 } from "./names.js";
 import { CONTROL_ROLES, hiddenInputOf, roleOf, roleOfHiddenInput } from "./roles.js";
 import { userEditedFields } from "./settle.js";
-import { addStates } from "./states.js";
+import { addStates, isPlaceholderPassword } from "./states.js";
 import { isWhollyStruck } from "./strikes.js";
 import { editorText, findEditors, hiddenRangeOf, isKnob, knobValue } from "./widgets.js";
 
@@ -157,8 +157,10 @@ export class Describer {
       if (editorField) node.value = editorText(element);
       else if (isSliderKnob) node.value = knobValue(element);
       node.isEditor = editorField !== undefined;
-      if (this.request.secrets && node.password && (node.focused || userEditedFields.has(source)))
-        node.secret = Reflect.get(source, "value");
+      if (this.request.secrets && node.password) {
+        const value = Reflect.get(source, "value");
+        if (node.focused || userEditedFields.has(source) || !isPlaceholderPassword(value)) node.secret = value;
+      }
       node.disabled ||= hasControlRole && !context.inControl && style.pointerEvents === "none" && source === element;
       if (isSliderKnob && !node.value) node.hint = knobPosition(element, box);
     } else if (element instanceof HTMLSelectElement) {

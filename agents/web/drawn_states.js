@@ -116,12 +116,17 @@ function markHighlighted(items) {
 /** @type {(item: Item, style: Style) => void} Marks a drawn switch or a highlighted child, once the children are added. */
 export function findDrawnStates(item, style) {
   const { element, node, box } = item;
-  const mayBeSwitch = !node.checked && (!node.role || node.role === "button");
+  const mayBeSwitch = !node.checked && /^(button|switch|checkbox|)$/.test(node.role ?? "");
   if (mayBeSwitch) item.switchState = drawnSwitchState(element, box, style);
   const switches = item.children.filter((child) => child.switchState);
   if (switches.length === 1) item.switchState ??= switches[0].switchState;
   if (item.switchState && node.clickable) {
-    if (mayBeSwitch) Object.assign(node, { role: "switch", checked: item.switchState, icon: undefined });
+    if (mayBeSwitch)
+      Object.assign(node, {
+        role: node.role === "checkbox" ? node.role : "switch",
+        checked: item.switchState,
+        icon: undefined,
+      });
     item.switchState = undefined;
   }
   if (item.children.length < 3) return;

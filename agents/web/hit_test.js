@@ -1,9 +1,8 @@
 // Which elements are at a point, and in what order they are painted.
 
-import { boxOf, containsPoint } from "./boxes.js";
-import { selfAndAncestors, shadowRootOf, treeScopeOf } from "./flat_tree.js";
+import { selfAndAncestors } from "./flat_tree.js";
 import { cachedPerRead } from "./read_cache.js";
-import { PSEUDO_ELEMENTS, hasBackground, isTransformed, styleOf } from "./styles.js";
+import { isTransformed, styleOf } from "./styles.js";
 
 /** @import { Point } from "./boxes.js" */
 
@@ -24,21 +23,6 @@ export const elementAt = cachedPerPoint((scope, { x, y }) => scope.elementFromPo
 
 /** The topmost element comes first. */
 export const elementStackAt = cachedPerPoint((scope, { x, y }) => scope.elementsFromPoint(x, y));
-
-/** @type {(element: Element, point: Point) => boolean} Whether the element hides or dims what is behind the point. */
-export function paintsAt(element, point) {
-  if (!element.checkVisibility({ opacityProperty: true })) return false;
-  const isInBox = containsPoint(boxOf(element), point);
-  if (isInBox && (element.matches("img, video, canvas, iframe") || hasBackground(styleOf(element)))) return true;
-  const root = shadowRootOf(element);
-  if (root && elementStackAt(root, point).some((part) => treeScopeOf(part) === root && paintsAt(part, point)))
-    return true;
-  if (isInBox) return false;
-  // A hit outside the box is on a dialog's backdrop or on a pseudo-element.
-  return (
-    element.matches(":modal") || PSEUDO_ELEMENTS.some((pseudo) => hasBackground(getComputedStyle(element, pseudo)))
-  );
-}
 
 /** @type {(element: Element) => boolean} */
 const isInTopLayer = cachedPerRead((element) => element.matches(":modal, :popover-open"));

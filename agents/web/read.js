@@ -13,6 +13,7 @@ import { takeDownloadRequest } from "./pending.js";
 import { withReadCache } from "./read_cache.js";
 import { noteElementsInView, wasRestyled } from "./restyling.js";
 import { settle } from "./settle.js";
+import { tapAreaOf } from "./tap_areas.js";
 import { briefTexts, shownToast, takeToasts } from "./toasts.js";
 import { rewrites } from "./typing.js";
 import { Walk } from "./walk.js";
@@ -114,6 +115,8 @@ function readNodes(request) {
     if (covers.blocksTouches(item, visible)) node.occludes = true;
     const isTextNode = item.lastFragment || (node.icon && !node.handle);
     if (locators && !isTextNode) node.origin = locators.originOf(element);
+    const tapArea = tapAreaOf(item);
+    if (tapArea) node.tapArea = onScreen(tapArea);
     if (item.cells) node.cells = item.cells.map(onScreen);
     if (request.appearance) node.drawn = appearanceOf(item, onScreen, scale);
     node.position &&= { offset: scaled(node.position.offset), limit: scaled(node.position.limit) };

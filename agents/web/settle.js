@@ -2,6 +2,7 @@
 
 import { hasNewSpinner, pendingAnimations, shadowRoots } from "./animations.js";
 import { appIsBusy } from "./app_state.js";
+import { trackBlinkMutation } from "./blinking.js";
 import { INPUT_WINDOW_MS, beginAction } from "./causes.js";
 import { attachedRoots } from "./flat_tree.js";
 import { isFlinging, watchScrollsIn } from "./flings.js";
@@ -82,6 +83,7 @@ function noteMutation(record) {
     const movesContent = isAttributeChange && (target.children.item(2) !== null || /\S/.test(target.textContent ?? ""));
     noteChange(recordOccurrence(nonTextRepetitions, target), movesContent);
   }
+  trackBlinkMutation(record);
   trackLayerMutation(record);
   trackToastMutation(record);
 }

@@ -36,6 +36,9 @@ export function isPasswordField(element) {
   return passwordFields.has(element);
 }
 
+/** @type {(value: string) => boolean} A plain word such as "password", or a row of stars, only stands for a password. */
+export const isPlaceholderPassword = (value) => /^(\p{L}\p{Ll}{0,9}|(.)\2*)$/u.test(value);
+
 /** @type {(element: Element) => string | undefined} */
 export function shownValue(element) {
   if (element instanceof HTMLInputElement) {
@@ -105,7 +108,16 @@ function checkedState(element, role) {
   const declared = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   if (declared !== null) return declared;
   const isCheckable = /^(switch|checkbox|radio|menuitem(checkbox|radio))$/.test(role);
-  return isCheckable ? String(hasStateClass(element, CHECKED_CLASS)) : undefined;
+  if (!isCheckable) return undefined;
+  const input = element.querySelector("input[type=checkbox], input[type=radio]");
+  if (input) return checkedState(input, role);
+  // A missing attribute or class does not show that the control is off, unless another of its group is marked on.
+  /** @type {(control: Element) => boolean} */
+  const isMarked = (control) => control.ariaChecked === "true" || hasStateClass(control, CHECKED_CLASS);
+  if (isMarked(element)) return "true";
+  const group = element.closest("[role=radiogroup], [role=group], [role=menu]") ?? element.parentElement;
+  const peers = [...(group?.querySelectorAll(`[role=${role}]`) ?? [])];
+  return role.endsWith("radio") && peers.some(isMarked) ? "false" : undefined;
 }
 
 /** @type {(element: Element) => string | undefined} */

@@ -49,8 +49,11 @@ export const isTransformed = (style) => style.transform !== "none" || style.tran
 /** @type {(style: Style) => number} */
 export const blurRadius = ({ filter }) => (filter === "none" ? 0 : Number(/blur\(([\d.]+)px/.exec(filter)?.[1] ?? 0));
 
+/** @type {(colour: string) => number} */
+export const alphaOf = (colour) => Number(/(?:^rgba.*,|\/)\s*([\d.]+)\)$/.exec(colour)?.[1] ?? 1);
+
 /** @type {(style: Style) => number} */
-export const backgroundAlpha = (style) => Number(/(?:^rgba.*,|\/)\s*([\d.]+)\)$/.exec(style.backgroundColor)?.[1] ?? 1);
+export const backgroundAlpha = (style) => alphaOf(style.backgroundColor);
 
 /** @type {(style: Style) => boolean} Even a faint background counts, so that a dimming backdrop covers the page. */
 export const hasBackground = (style) =>

@@ -2,6 +2,9 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+#include <array>
+
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -9,6 +12,26 @@ namespace {
 
 /// A shorter `code` or `key` in a URL is more likely a product code or a country code.
 constexpr size_t k_min_code_length = 16;
+
+/// How the tokens of well-known services begin.
+constexpr auto k_token_prefixes =
+    std::to_array<std::string_view>({"ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "sk-", "sk_live_",
+                                     "sk_test_", "xoxb-", "xoxp-", "AKIA", "AIza"});
+
+/// The parts of a URL's path that a one-time token follows.
+constexpr auto k_token_paths =
+    std::to_array<std::string_view>({"/reset", "/verify", "/confirm", "/invite", "/magic", "/token"});
+
+/// Whether a URL's parameter is a key or a one-time code. `key=price` only says how to sort.
+bool is_key_parameter(re2::StringPiece name, re2::StringPiece value) {
+  static const RE2 key_name("(?i:(?:.*[_.-])?key)|.*[a-z]Key");
+  static const RE2 generated(R"(.*\d.*\d.*)");
+  constexpr size_t k_min_key_length = 8;
+  if (value.size() >= k_min_code_length && (name == "code" || name == "key")) {
+    return true;
+  }
+  return value.size() >= k_min_key_length && RE2::FullMatch(name, key_name) && RE2::FullMatch(value, generated);
+}
 
 size_t offset_in(std::string_view text, re2::StringPiece part) {
   return static_cast<size_t>(part.data() - text.data());
@@ -114,6 +137,16 @@ std::vector<std::pair<size_t, size_t>> find_token_ranges(std::string_view text) 
     add_all(web_token);
     add_all(bearer);
   }
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  if (std::ranges::any_of(k_token_prefixes, has)) {
+    static const RE2 service_token(
+        fmt::format(R"(\b((?:{})[\w-]*?[A-Za-z\d]{{16}}[\w-]*))", join(k_token_prefixes, "|")));
+    add_all(service_token);
+  }
+  if (std::ranges::any_of(k_token_paths, has)) {
+    static const RE2 in_path(fmt::format(R"((?:{})[\w-]*/([\w-]*[A-Za-z\d]{{20}}[\w-]*))", join(k_token_paths, "|")));
+    add_all(in_path);
+  }
   if (text.find("://") != std::string_view::npos && text.find('@') != std::string_view::npos) {
     static const RE2 login(R"(\w://[^/@:\s"]*:([^/@\s"]+)@)");
     add_all(login);
@@ -122,8 +155,7 @@ std::vector<std::pair<size_t, size_t>> find_token_ranges(std::string_view text) 
     static const RE2 parameter(R"((?:[?&;]|\S#)([\w.%\[\]-]{1,60})=([^&#\s"'<>\\)]+))");
     re2::StringPiece rest(text.data(), text.size());
     for (re2::StringPiece name, value; RE2::FindAndConsume(&rest, parameter, &name, &value);) {
-      const bool is_code = (name == "code" || name == "key") && value.size() >= k_min_code_length;
-      if (is_code || is_secret_name(percent_decoded({name.data(), name.size()}))) {
+      if (is_key_parameter(name, value) || is_secret_name(percent_decoded({name.data(), name.size()}))) {
         add(value);
       }
     }

@@ -238,7 +238,7 @@ class PageAccess : public Ability {
   virtual Result<Json> use_page_tool(std::string_view tool, const PageElement& element, const Json& request,
                                      bool changes_page, const Cancel& cancel) = 0;
 
-  /// Inserts a text at the focus in one piece, with no key events. False if the focus is not in a page.
+  /// Inserts a text at the focus in one piece, as an input method does. False if the focus is not in a page.
   virtual Result<bool> insert_text(std::string_view /*text*/, const Cancel& /*cancel*/) { return false; }
 };
 

@@ -24,10 +24,11 @@ enum class Key {
   page_up,
   page_down,
   delete_forward,
-  select_all
+  select_all,
+  text_end  ///< Moves the caret past a field's last line.
 };
 
-/// The names that `button` takes, in the order of `Key`. `select_all` has none.
+/// The names that `button` takes, in the order of `Key`. The last two have none.
 inline constexpr auto k_key_names =
     std::to_array<std::string_view>({"back", "home", "lock", "recents", "enter", "tab", "escape", "backspace", "up",
                                      "down", "left", "right", "first", "last", "page-up", "page-down", "delete"});

@@ -26,6 +26,7 @@ struct Pending {
     looping,      ///< Motion that does not end, or that the device cannot rule out. A target may be moving.
     unconfirmed,  ///< The device cannot tell whether its tree is still, so two reads must be equal.
     unseen,       ///< Work that the device cannot trace to input, such as a poll, may yet have an effect.
+    blinking,     ///< Something has gone dark, and may come back by itself. `what` is its text.
   };
 
   Kind kind = Kind::motion;
@@ -33,9 +34,9 @@ struct Pending {
 };
 
 /// The names that the agents use, in the order of `Pending::Kind`.
-inline constexpr std::array<std::string_view, 15> k_pending_names = {
+inline constexpr std::array<std::string_view, 16> k_pending_names = {
     "busy",        "loading", "request", "motion",   "timer",   "slowTimer",   "longTimer", "lingering",
-    "lateRequest", "spinner", "blank",   "cosmetic", "looping", "unconfirmed", "unseen"};
+    "lateRequest", "spinner", "blank",   "cosmetic", "looping", "unconfirmed", "unseen",    "blinking"};
 
 /// Appends an agent's list of `{kind, what}`.
 inline void add_pending(std::vector<Pending>& pending, const Json& list) {

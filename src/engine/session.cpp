@@ -162,6 +162,11 @@ Result<> Session::deliver(const std::function<Result<>()>& send) {
   }
   m_state.save_essentials();
   m_has_begun_input = true;
+  if (m_pressed) {  // A drag moves neither the focus nor the caret.
+    Record& record = edit_record();
+    record.focus.reset();
+    record.tapped_field = 0;
+  }
   Result<> result = send();
   m_state.note_change();
   m_sent = std::max(m_sent, result ? Sent::yes : result.error().sent);

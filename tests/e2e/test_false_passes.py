@@ -281,3 +281,19 @@ def test_a_row_keeps_its_refs_when_an_age_is_added_to_its_name(phone, title, lan
     phone.page(f"Ann.textContent = '{title}'")
     phone.refusal("stale_ref", "tap", like)
     assert (phone.call("tap", like).returncode == 0) == lands
+
+
+def test_a_blinking_text_has_not_gone(phone):
+    phone.show("""<style>@keyframes blink { 20%, to { opacity: 0 } }</style><h1>Call</h1><p id=live>Live</p>
+        <p style="animation: blink .4s steps(1) infinite">Recording</p>
+        <script>setInterval(() => live.hidden = !live.hidden, 200)</script>""")
+    for text in ["Recording", "Live"]:
+        phone.refusal("timeout", "wait", text, "--gone", "--timeout", "500ms")
+
+
+def test_a_switch_that_declares_no_state_is_not_taken_for_off(phone):
+    phone.show("""<div role=switch aria-label=Drawn style="width: 50px; height: 28px; border-radius: 14px; background: green">
+        <div style="margin-left: 26px; width: 24px; height: 24px; border-radius: 12px; background: white"></div></div>
+        <div role=switch>Plain</div>""")
+    phone("assert", "Drawn", "--state", "on")
+    phone.refusal("assertion_failed", "assert", "Plain", "--state", "off")

@@ -232,3 +232,21 @@ def test_a_choice_and_a_rating_are_highlighted(phone):
         <p style="font-size: 30px">{"<span class=on>★</span>" * 4}<span>★</span>""")
     highlighted = [entry for entry in lines(outline) if "highlighted" in entry]
     assert highlighted == ['Button "M" highlighted'] + ['Button "★" highlighted'] * 4
+
+
+def test_text_is_left_out_only_where_a_layer_hides_it(phone):
+    picture = (
+        """<img alt="" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' style='background: {}'/>" """
+    )
+    layers = {
+        "Fade": "<div style='background: linear-gradient(transparent 60%, white)'",
+        "Tint": "<div style='background: rgb(0 0 0 / .2)'",
+        "Clear": picture.format("none"),
+        "Hidden by a fade": "<div style='background: linear-gradient(to top, transparent, white 40%)'",
+        "Hidden by a picture": picture.format("red"),
+    }
+    outline = phone.show(
+        "<style>section { position: relative; height: 80px } .layer { position: absolute; inset: 0; width: 100%; height: 100% }</style>"
+        + "".join(f"<section><div>{text}</div>{layer} class=layer></section>" for text, layer in layers.items())
+    )
+    assert [text for text in layers if f'"{text}"' in outline] == ["Fade", "Tint", "Clear"]

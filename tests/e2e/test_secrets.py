@@ -119,3 +119,10 @@ def test_the_browsers_profile_goes_when_the_daemon_is_killed(cold):
     assert list(cold.folder.glob("profiles/*/Default"))
     psutil.Process(cold.daemon_pid).kill()
     until(lambda: not os.listdir(cold.folder / "profiles"))
+
+
+def test_a_prefilled_one_stays_masked_wherever_it_is_shown(phone):
+    phone.show(
+        """<input id=f type=password value="Prefilled#77"><button onclick="f.outerHTML = f.value">Show</button>"""
+    )
+    assert "Prefilled" not in phone("tap", "Show")

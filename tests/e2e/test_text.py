@@ -24,7 +24,7 @@ def test_type_adds_by_real_keys_and_enter_submits(phone):
     assert phone.refusal("no_focus", "type", "x")["sent"] is False
     phone("tap", "Name")
     assert '"Sent oldHi"' in phone("type", "Hi", "--enter")
-    assert phone.page("keys") == ["H", "i", "Enter"]
+    assert phone.page("keys") == ["End", "H", "i", "Enter"]
 
 
 def test_paste_goes_through_the_clipboard(phone):
@@ -160,3 +160,18 @@ def test_a_browser_dialog_has_the_size_of_a_turned_screen(phone):
     phone("orientation", "portrait")
     assert (screen["width"], screen["height"]) == (874, 402)
     assert phone.page("out.textContent") == "true"
+
+
+def test_every_character_reaches_the_key_handlers(phone):
+    phone.show("""<input aria-label=Search onkeyup="seen = value">
+        <input aria-label=Latin onkeypress="return /[a-z]/.test(event.key)">
+        <script>let seen, composed; addEventListener('compositionend', (event) => composed = event.data)</script>""")
+    phone("fill", "Search", "café 京都")
+    assert phone.page("[seen, composed]") == ["café 京都", "京都"]
+    assert '"caf"' in phone.refusal("text_mismatch", "fill", "Latin", "café")["error"]
+
+
+def test_type_adds_after_the_last_line(phone):
+    phone.show("<textarea id=f aria-label=Note rows=3>a long first line\na long second line\nend</textarea>")
+    phone("type", "!", "--in", "Note")
+    assert phone.page("f.value") == "a long first line\na long second line\nend!"

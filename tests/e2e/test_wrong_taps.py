@@ -327,3 +327,10 @@ def test_a_row_is_found_by_its_text_out_of_view_and_a_near_miss_names_it(phone):
     assert '"Ann @a10"' in phone.refusal("not_found", "tap", "@a10 >> Like")["hint"]
     phone("tap", "Ann @a10 >> Like")
     assert phone.clicks == ["b10"]
+
+
+def test_a_checkbox_is_tapped_beside_the_marked_words_of_its_label(phone):
+    phone.show("""<label><input id=box type=checkbox hidden>Send me <u>the newsletter and all offers</u> weekly</label>
+        <script>onclick = (event) => !/^u$/.test(event.composedPath()[0].localName)</script>""")
+    phone("tap", "Send me the newsletter and all offers weekly")
+    assert phone.page("box.checked")

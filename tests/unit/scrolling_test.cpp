@@ -130,5 +130,16 @@ TEST_F(GoingBack, ListsTheCandidatesIfThereIsNoneOrTwo) {
   EXPECT_EQ(pressed(), "");
 }
 
+TEST_F(GoingBack, DoesNotTurnACalendarOrAPager) {
+  for (const char* beside : {"›", "March 2027", "Page 2 of 5"}) {
+    show_corners("‹", beside);
+    refused(Code::not_found, "button back");
+  }
+  EXPECT_EQ(pressed(), "");
+  show_corners("‹", "Next");
+  ok("ui");
+  ok("button back");
+}
+
 }  // namespace
 }  // namespace tapsight

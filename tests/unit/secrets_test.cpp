@@ -86,5 +86,23 @@ TEST(Secrets, AFieldThatWasAPasswordStaysOne) {
   EXPECT_EQ(tree.nodes[2].value, "Ann");
 }
 
+TEST(Secrets, AFieldThatReplacesAPasswordFieldIsOne) {
+  Secrets secrets;
+  Tree tree = blank_tree();
+  tree.add({.role = Role::text_field, .label = "Old password", .value = bullets(3), .id = "old", .password = true}, 0);
+  secrets.track_password_fields(tree);
+  tree.nodes[1] = {.parent = 0, .role = Role::text_field, .label = "Old password", .value = "abc"};
+  secrets.track_password_fields(tree);
+  EXPECT_EQ(tree.nodes[1].value, bullets(3));
+}
+
+TEST(Secrets, KeysAndTokensAreKnownByTheirPlaceOrShape) {
+  const Secrets secrets;
+  EXPECT_EQ(secrets.redact("/reset/9f8e7d6c5b4a39281706f5e4?key=KEY123456789"), "/reset/[REDACTED]?key=[REDACTED]");
+  EXPECT_EQ(secrets.redact("use ghp_abcdefghijklmnopqrstuvwxyz0123456789"), "use [REDACTED]");
+  const std::string plain = "/reset/password?key=created_at&monkey=12345678 sk-folding-cube";
+  EXPECT_EQ(secrets.redact(plain), plain);
+}
+
 }  // namespace
 }  // namespace tapsight

@@ -210,5 +210,40 @@ TEST_F(Selecting, GoesByAPagesValueOrIndex) {
   refused(Code::not_found, "select Plan Basic --by=value");
 }
 
+TEST_F(Selecting, NeverTakesAnOptionForItsSubtitle) {
+  DrawnList list{.frame = {10, 200, 380, 200}, .count = 12};
+  phone().draw = [&] {
+    drop_down();
+    if (is_open) {
+      draw_list(list, [&](int index, const Rect& frame) {
+        const std::string title = index == 11 ? "New York" : fmt::format("Town {}", index);
+        add(Role::option, frame, "", [this, title] {
+          value = title;
+          is_open = false;
+        });
+        phone().children([&] {
+          text({frame.x, frame.y, 200, 25}, title);
+          text({frame.x, frame.y + 25, 200, 25}, index == 0 ? "New York" : "USA");
+        });
+      });
+    }
+  };
+  for (const bool recycles : {true, false}) {
+    list.recycles = recycles;
+    list.offset = 0;
+    ok("select Plan 'New York'");
+    EXPECT_EQ(value, "New York");
+    ok("select Plan 'Town 0 New York'");
+    EXPECT_EQ(value, "Town 0");
+  }
+  refused(Code::not_found, "select Plan USA");
+}
+
+TEST_F(Selecting, TapsNoSuggestionForThePlaceThatItIsIn) {
+  options = {"Orly Airport (Paris)", "Oslo (OSL)"};
+  show_suggestions();
+  refused(Code::not_found, "select To Paris");
+}
+
 }  // namespace
 }  // namespace tapsight

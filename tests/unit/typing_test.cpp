@@ -170,5 +170,40 @@ TEST_F(Typing, ASecretStaysMaskedInTheNextProcessAndIsInNoFile) {
   EXPECT_THAT(ok("ui"), HasSubstr(R"("City" value="••••••••")"));
 }
 
+TEST_F(Typing, AddsAtTheEndUnlessTheCallerHasPlacedTheCaret) {
+  city = "San";
+  ok("type ' Luis' --in=City");
+  ok("tap City");
+  ok("type ' Obispo'");
+  ok("button left");
+  ok("type s");
+  EXPECT_THAT(phone().keys, ElementsAre(Key::text_end, Key::text_end, Key::left));
+}
+
+TEST_F(Typing, SendsNoKeyToAFieldThatTookTheFocusByItself) {
+  ok("fill City Os");
+  phone().focus = &street;
+  EXPECT_THAT(refused(Code::stale_ref, "type lo"), HasSubstr("Street"));
+  EXPECT_EQ(street, "");
+  ok("type lo");
+  ok("fill City Oslo --quiet");
+  phone().focus = &street;
+  refused(Code::stale_ref, "button backspace");
+  EXPECT_EQ(street, "lo");
+}
+
+TEST_F(Typing, StopsBeforeAFieldThatDropsCharactersSubmitsAnotherCode) {
+  phone().draw = [this] {
+    if (city.size() < 4) {
+      field({10, 150, 380, 48}, "Code", city);
+    }
+    text({10, 450, 380, 48}, status);
+  };
+  phone().on_text = [this] { std::erase_if(city, [](char c) { return c > '9'; }); };
+  refused(Code::text_mismatch, "fill Code 12A345");
+  EXPECT_EQ(city, "12");
+  EXPECT_EQ(json("fill Code 1234", "readBack"), R"("unread")");
+}
+
 }  // namespace
 }  // namespace tapsight

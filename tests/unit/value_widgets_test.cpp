@@ -75,6 +75,41 @@ TEST_F(Sliders, AreReadFromANumberBesideThem) {
   EXPECT_EQ(percent(), 75);
 }
 
+TEST_F(Sliders, ConvertAValueToTheUnitThatTheyShow) {
+  phone().draw = [this] {
+    const int seconds = 30 * rounded(share * 20);
+    slider("Delay").value = seconds < 180 ? fmt::format("{} seconds", seconds) : fmt::format("{} min", seconds / 60.0);
+  };
+  ok("fill Delay '5 minutes'");
+  EXPECT_EQ(rounded(share * 20), 10);
+  ok("fill Delay '30 s'");
+  EXPECT_EQ(rounded(share * 20), 1);
+}
+
+TEST_F(Sliders, RefuseAnotherUnitWithoutATouch) {
+  phone().draw = [this] {
+    Node& node = slider("Quota");
+    node.range = {0, 100};
+    node.value = fmt::format("{} MB", percent());
+  };
+  for (const char* value : {"'50 GB'", "'50 files'", "$50"}) {
+    refused(Code::not_found, std::string("fill Quota ") + value);
+  }
+  EXPECT_TRUE(phone().paths.empty());
+}
+
+TEST_F(Sliders, GoByTheReadoutThatHasTheWantedUnit) {
+  phone().draw = [this] {
+    Node& node = slider("Loan");
+    node.range = {0, 10};
+    node.value = std::to_string(rounded(share * 10));
+    text({365, 300, 34, 30}, fmt::format("${}", 5 * rounded(share * 10)));
+  };
+  ok("fill Loan $35");
+  EXPECT_EQ(rounded(share * 10), 7);
+  refused(Code::not_found, "fill Loan €5");
+}
+
 TEST_F(Sliders, DoNotTakeAMarkOfTheScaleForTheirValue) {
   phone().draw = [this] {
     slider("Price");

@@ -1,9 +1,35 @@
 #include "engine/act/back.hpp"
 
+#include <re2/re2.h>
+
+#include "base/text.hpp"
 #include "engine/act/aim.hpp"
+#include "screen/query/dates.hpp"
 #include "screen/query/purposes.hpp"
 
 namespace tapsight {
+namespace {
+
+/// Whether a control that can also mean "previous" may turn a calendar or a pager: its line has its opposite, a date or
+/// a page number.
+bool may_turn_pages(const Screen& screen, const Entry& control) {
+  static const RE2 page_number(R"((?:\pL+ )?\d+ ?(?:/|\pL{1,3}) ?\d+)");
+  const auto has_words = [](const Entry& entry) { return !alphanumerics(entry.label).empty(); };
+  const auto is_pager_part = [&](const Entry& other) {
+    if (!screen.visible(other) || !overlap_vertically(screen.node(other).frame, screen.node(control).frame)) {
+      return false;
+    }
+    // A bar may have a back arrow and a "Next" that submits.
+    const bool is_opposite =
+        has_purpose(screen, other, Purpose::later) && (has_words(control) || fold_case(other.label) != "next");
+    const bool is_month = month_in(other.label) && is_date_or_time(other.label + " 1");
+    return is_opposite || is_month || (year_in(other.label) && is_date_or_time(other.label)) ||
+           RE2::FullMatch(other.label, page_number);
+  };
+  return has_purpose(screen, control, Purpose::earlier) && std::ranges::any_of(screen.entries, is_pager_part);
+}
+
+}  // namespace
 
 // This never uses an edge swipe, which can trigger a row's swipe action on a screen with no way back.
 Result<> go_back(Session& session) {
@@ -25,7 +51,7 @@ Result<> go_back(Session& session) {
     }
     // UIKit gives its own back button this id, and the previous screen's title as its label.
     const bool is_uikit_back = screen.node(entry).id == "BackButton" && !screen.node(entry).origin.web && !has_key;
-    if (is_uikit_back || (in_corner && has_purpose(screen, entry, Purpose::back))) {
+    if (is_uikit_back || (in_corner && has_purpose(screen, entry, Purpose::back) && !may_turn_pages(screen, entry))) {
       buttons.push_back(entry);
     } else if (in_corner) {
       candidates.push_back(entry);

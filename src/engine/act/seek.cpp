@@ -120,7 +120,7 @@ Result<Scrolled> skip_towards(Session& session, Scrolled scrolled, Axis axis, in
 }  // namespace
 
 Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis axis, int sign, const Target& target,
-                              double limit) {
+                              double limit, const EntryFinder& find) {
   const ReadRequest request = request_for(target, false);
   Scrolled scrolled{.view = std::move(view), .scroller = scroller};
   std::string label_hint;
@@ -130,7 +130,7 @@ Result<Scrolled> scroll_until(Session& session, View view, int scroller, Axis ax
     if (label_hint.empty()) {
       label_hint = partial_match_hint(screen, target);
     }
-    const std::vector<Entry> matches = matching_entries(session, screen, target);
+    const std::vector<Entry> matches = find ? find(screen) : matching_entries(session, screen, target);
     record_durable_target(session, screen, target);
     const bool is_visible = !matches.empty() && screen.visible(matches[0]);
     if (!is_visible && !has_skipped) {

@@ -2,6 +2,7 @@
 
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
+#include "engine/act/keystrokes.hpp"
 #include "engine/act/page_forms.hpp"
 #include "engine/answer/filled.hpp"
 #include "engine/proof/dialog_guards.hpp"
@@ -46,32 +47,9 @@ Result<Found> field_at_focus(Session& session) {
   }
   Entry field = TRY(resolve_text_field(view.screen, *focus));
   Found found{std::move(view), std::move(field)};
+  TRY(refuse_moved_focus(session, found.view));
   TRY(refuse_changed_context(session, found));
   return found;
-}
-
-bool can_take_keys(const Screen& screen) {
-  const Entry* focus = focused_field(screen);
-  return focus != nullptr && (ContextFinder(screen).frontmost_dialog() < 0 || screen.place(*focus).cover.empty());
-}
-
-/// Types the text in parts, and stops if the field has lost the focus between two. A part is one character if `slowly`.
-/// Otherwise it ends before a space or a line break, since that key would press a button of a dialog that has opened.
-Result<> type_in_parts(Session& session, std::string_view text, bool slowly) {
-  constexpr Millis k_key_interval = 80ms;
-  while (!text.empty()) {
-    const size_t length = slowly ? character_offset(text, 1) : std::min(text.find_first_of(" \n", 1), text.size());
-    TRY(session.type(text.substr(0, length)));
-    if (slowly) {
-      TRY(session.pause(k_key_interval));
-    }
-    text.remove_prefix(length);
-    if (!text.empty() && !can_take_keys(TRY(session.look({.max_wait = 0ms})).screen)) {
-      return fail(Code::no_focus, fmt::format("the field lost the focus, so the last {} characters were not typed",
-                                              count_characters(text)));
-    }
-  }
-  return {};
 }
 
 /// The row of small fields that `field` belongs to, as for a one-time code.
@@ -197,7 +175,8 @@ Result<> check_before_erasing(Session& session, const Found& field, const TextEn
   return {};
 }
 
-Result<> send_text(Session& session, const Node& field, const TextEntry& entry) {
+Result<> send_text(Session& session, const Found& found, const TextEntry& entry) {
+  const Node& field = found.node();
   if (entry.replace && !field.value.empty()) {
     TRY(session.press(Key::select_all));
     if (entry.text.empty()) {
@@ -220,12 +199,24 @@ Result<> send_text(Session& session, const Node& field, const TextEntry& entry) 
       return {};
     }
   }
-  // Text beyond ASCII is pasted or inserted, which presses nothing.
-  const bool uses_keys = count_characters(entry.text) == entry.text.size();
-  if (entry.slowly || (uses_keys && !session.device().traits().guards_typing)) {
-    return type_in_parts(session, entry.text, entry.slowly);
+  return send_keystrokes(session, found, entry);
+}
+
+/// Whether the text goes after the field's own. It does unless the caller has placed the caret or selected something.
+bool adds_at_end(const Record& record, const Found& field, const TextEntry& entry, bool was_tapped) {
+  const Node& node = field.node();
+  // An input mask puts the caret at its first blank.
+  const bool has_blanks = node.value.find("__") != std::string::npos && !node.multiline && !node.has_selection;
+  if (entry.replace || node.value.empty() || node.is_date_field || has_blanks) {
+    return false;
   }
-  return session.type(entry.text);
+  return was_tapped || (!node.has_selection && (entry.field || record.tapped_field == field.entry.uid));
+}
+
+/// A device that lacks the key types at the caret, and the read-back tells whether that was the end.
+Result<> move_caret_to_end(Session& session) {
+  Result<> pressed = session.press(Key::text_end);
+  return !pressed && pressed.error().code == Code::unsupported ? Result<>() : pressed;
 }
 
 Result<Entered> set_date_field(Session& session, const Found& field, const TextEntry& entry,
@@ -241,6 +232,58 @@ Result<Entered> set_date_field(Session& session, const Found& field, const TextE
                 "tapsight ui");
   }
   return Entered{std::move(view), same == nullptr ? ReadBack::unread : ReadBack::exact, field.entry.uid};
+}
+
+Result<Entered> read_field_back(Session& session, const Found& field, const TextEntry& entry,
+                                const AnswerOptions& options, bool secret, bool appends) {
+  Entered entered{TRY(look_for_answer(session, options)), ReadBack::unread, field.entry.uid, true};
+  const Screen& screen = entered.view.screen;
+  const Entry* same = same_field(screen, field);
+  if (same == nullptr) {
+    return entered;
+  }
+  const Node& node = screen.node(*same);
+  const std::string value = node.value;
+  const std::string name = entry_name(screen, *same);
+  const std::string before = entry.replace ? "" : field.node().value;
+  entered.verdict = compare_typed_text(before, entry.text, value);
+  if (entered.verdict == ReadBack::lost && node.is_editor && entry.replace) {
+    entered.verdict = compare_editor_text(entry.text, value);
+  }
+  if (const std::optional<Date> date = parse_iso_date(entry.text);
+      date && swaps_day_and_month(value, node.hint, *date)) {
+    entered.verdict = ReadBack::lost;
+  }
+  if (entered.verdict == ReadBack::masked && entry.replace && !node.secret.empty() && node.secret != entry.text &&
+      node.secret != value) {
+    entered.verdict = ReadBack::lost;
+  }
+  if (entered.verdict == ReadBack::lost && field.node().is_date_field && !entry.replace && value != before) {
+    entered.verdict = ReadBack::unread;  // The keys went to the date's parts, in an order that depends on the locale.
+  }
+  if (entered.verdict == ReadBack::lost && has_overflowed(screen, *same, entry.text)) {
+    entered.verdict = ReadBack::reformatted;
+  }
+  if (entered.verdict == ReadBack::exact && appends && !node.is_editor &&
+      !normalize_space(value).ends_with(normalize_space(entry.text))) {
+    entered.verdict = ReadBack::lost;
+  }
+  if (entered.verdict == ReadBack::exact && !entry.replace && value.size() < before.size() + entry.text.size()) {
+    session.memory().journal.notify({Notice::Kind::replaced, fmt::format("the selected text of {}", cut(before, 80))});
+  }
+  if (secret && !field.node().password && entered.verdict != ReadBack::masked) {
+    session.memory().secrets.add(value);  // The field has reformatted the secret.
+  }
+  if (entered.verdict != ReadBack::lost) {
+    return entered;
+  }
+  std::string holds = value.empty() ? "nothing" : quote(cut(value, 200));
+  if (secret) {
+    holds = fmt::format("{} characters", count_characters(value));
+  }
+  return fail(Code::text_mismatch, fmt::format("{} did not keep what was typed: it holds {}", name, holds),
+              node.multiline && !entry.paste ? "an editor may indent what is typed; try paste --replace"
+                                             : "it may limit the length or the characters; tapsight ui");
 }
 
 }  // namespace
@@ -261,12 +304,6 @@ Result<Entry> resolve_text_field(const Screen& screen, const Entry& entry) {
                 "tap it: it may open a picker");
   }
   return *field;
-}
-
-const Entry* focused_field(const Screen& screen) {
-  const auto found = std::ranges::find_if(
-      screen.entries, [&](const Entry& entry) { return is_text_field(entry) && screen.node(entry).focused; });
-  return found == screen.entries.end() ? nullptr : &*found;
 }
 
 Result<bool> submit_entry(Session& session, Entered& entered) {
@@ -313,61 +350,19 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
     std::erase_if(code.text, [&](char c) { return c == ' ' && field.node().max_length == 1; });
     return type_code(session, field, code, options);
   }
-  if (taps_field && !entry.replace && field.node().has_selection) {  // The app selected all text on focus.
-    TRY(session.press(Key::right));
+  const bool appends = adds_at_end(session.record(), field, entry, taps_field);
+  if (appends) {
+    TRY(move_caret_to_end(session));
   }
-  if (const Result<> sent = send_text(session, field.node(), entry); !sent) {
-    if (sent.error().code != Code::no_focus) {
+  if (const Result<> sent = send_text(session, field, entry); !sent) {
+    if (sent.error().code != Code::no_focus && sent.error().code != Code::text_mismatch) {
       return Failure(sent.error());
     }
     View view = TRY(look_for_answer(session, options));
     return with_screen_diff(session, view, Failure(sent.error()));
   }
 
-  Entered entered{TRY(look_for_answer(session, options)), ReadBack::unread, field.entry.uid, true};
-  const Screen& screen = entered.view.screen;
-  const Entry* same = same_field(screen, field);
-  if (same == nullptr) {
-    return entered;
-  }
-  const Node& node = screen.node(*same);
-  const std::string value = node.value;
-  const std::string name = entry_name(screen, *same);
-  const std::string before = entry.replace ? "" : field.node().value;
-  entered.verdict = compare_typed_text(before, entry.text, value);
-  if (entered.verdict == ReadBack::lost && node.is_editor && entry.replace) {
-    entered.verdict = compare_editor_text(entry.text, value);
-  }
-  if (const std::optional<Date> date = parse_iso_date(entry.text);
-      date && swaps_day_and_month(value, node.hint, *date)) {
-    entered.verdict = ReadBack::lost;
-  }
-  if (entered.verdict == ReadBack::masked && entry.replace && !node.secret.empty() && node.secret != entry.text &&
-      node.secret != value) {
-    entered.verdict = ReadBack::lost;
-  }
-  if (entered.verdict == ReadBack::lost && field.node().is_date_field && !entry.replace && value != before) {
-    entered.verdict = ReadBack::unread;  // The keys went to the date's parts, in an order that depends on the locale.
-  }
-  if (entered.verdict == ReadBack::lost && has_overflowed(screen, *same, entry.text)) {
-    entered.verdict = ReadBack::reformatted;
-  }
-  if (entered.verdict == ReadBack::exact && !entry.replace && value.size() < before.size() + entry.text.size()) {
-    session.memory().journal.notify({Notice::Kind::replaced, fmt::format("the selected text of {}", cut(before, 80))});
-  }
-  if (secret && !field.node().password && entered.verdict != ReadBack::masked) {
-    secrets.add(value);  // The field has reformatted the secret.
-  }
-  if (entered.verdict != ReadBack::lost) {
-    return entered;
-  }
-  std::string holds = value.empty() ? "nothing" : quote(cut(value, 200));
-  if (secret) {
-    holds = fmt::format("{} characters", count_characters(value));
-  }
-  return fail(Code::text_mismatch, fmt::format("{} did not keep what was typed: it holds {}", name, holds),
-              node.multiline && !entry.paste ? "an editor may indent what is typed; try paste --replace"
-                                             : "it may limit the length or the characters; tapsight ui");
+  return read_field_back(session, field, entry, options, secret, appends);
 }
 
 }  // namespace tapsight

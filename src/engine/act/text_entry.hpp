@@ -34,7 +34,4 @@ Result<Entered> enter_text(Session& session, const TextEntry& entry, const Answe
 /// The text field that an entry refers to, or an error.
 Result<Entry> resolve_text_field(const Screen& screen, const Entry& entry);
 
-/// The text field that has the focus, or null.
-const Entry* focused_field(const Screen& screen);
-
 }  // namespace tapsight

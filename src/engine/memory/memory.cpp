@@ -31,7 +31,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ByPart<std::vector<uint64_t>>, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownLine, line, is_control, context, placement, in_view, current, removed, unseen,
                                    alone, outdated, renamed, refused, self_changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, shown, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, baseline, lines, filled, quiet_targets, has_quiet_steps, last_use)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, baseline, lines, filled, quiet_targets, focus, tapped_field, has_quiet_steps,
+                                   last_use)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Overrides, conditions, mocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, kind, level, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, lines, written, read_up_to, notices, notices_dropped)
@@ -47,7 +48,7 @@ namespace {
 
 /// Raise this version when the lists above change, unless a new member has a default. A file of another version is
 /// dropped.
-constexpr int k_memory_version = 8;
+constexpr int k_memory_version = 9;
 
 int saved_next_ref(const Path& folder) {
   return std::max(1, rounded(parse_number(read_file(folder / "refs", 100).value_or("")).value_or(1)));

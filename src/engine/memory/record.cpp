@@ -17,6 +17,11 @@ void store(Record& record, KnownLine known) {
   slot = std::move(known);
 }
 
+uint64_t focus_uid(const Screen& screen) {
+  const Entry* focus = focused_field(screen);
+  return focus == nullptr ? 0 : focus->uid;
+}
+
 Context printed_part_of(Context context, const PrintedTest& is_printed) {
   for (const Part part : k_parts) {
     const size_t left_out = std::erase_if(context.parts[part], [&](const Entry* other) { return !is_printed(*other); });
@@ -201,6 +206,7 @@ void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& p
   for (const Entry* entry : printed) {
     store(*this, make_known_line(screen, *entry, printed_part_of(contexts.of(*entry), is_known)));
   }
+  focus = focus_uid(screen);
   has_quiet_steps = false;
   quiet_targets.clear();
   filled.clear();
@@ -208,6 +214,9 @@ void Record::add_screen(const Screen& screen, const std::vector<const Entry*>& p
 
 void Record::add_line(const Screen& screen, const Entry& entry, const ContextFinder& contexts) {
   quiet_targets.insert(entry.uid);
+  if (entry.uid == focus_uid(screen)) {
+    focus = entry.uid;
+  }
   if (find(entry.uid) == nullptr) {
     // The context is stored as `unseen`: a later change in it is detected, but the caller does not know it.
     const Context context = contexts.of(entry);
@@ -304,6 +313,9 @@ void Record::follow(const QuietStep& step, const Screen& after, const Secrets& s
   }
   renew_contexts(*this, after, contexts, step.before);
   quiet_targets.insert(step.aimed_at.begin(), step.aimed_at.end());
+  if (step.pressed) {
+    focus = focus_uid(after);
+  }
   has_quiet_steps = true;
 }
 

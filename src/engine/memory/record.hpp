@@ -66,6 +66,9 @@ struct Record {
   std::map<uint64_t, std::string> filled;  ///< By uid: the values that the latest quiet steps have set.
   std::set<uint64_t> quiet_targets;        ///< The uids that quiet steps have named since a screen was printed.
   std::optional<PressedRow> pressed_row;
+  /// The uid of the field that the caller knows to have the focus, or 0. Unset until the result of its input is known.
+  std::optional<uint64_t> focus;
+  uint64_t tapped_field = 0;  ///< The field whose caret is wherever the caller's last input, a tap on it, has landed.
   bool has_quiet_steps = false;  ///< The caller has sent input whose result was not printed.
   uint64_t last_use = 0;         ///< The read count when the record was last used.
 

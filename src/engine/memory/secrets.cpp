@@ -100,11 +100,17 @@ void for_each_text(SomeTree& tree, Visit visit) {
   }
 }
 
-/// A key that survives a press of the field's Show button, which may well replace the field's object.
-uint64_t field_key(const Tree& tree, const Node& field) {
+/// The keys that may survive a press of the field's Show button, which may well replace the field's object.
+std::vector<uint64_t> field_keys(const Tree& tree, const Node& field) {
   const std::string name = field.id + field.label + field.hint;
-  return hash_of(page_hash(tree),
-                 name.empty() ? hash_of(rounded(field.frame.x), rounded(field.frame.y)) : hash_text(name));
+  std::vector keys{hash_of(page_hash(tree),
+                           name.empty() ? hash_of(rounded(field.frame.x), rounded(field.frame.y)) : hash_text(name))};
+  for (const std::string* part : {&field.id, &field.label, &field.hint}) {
+    if (!part->empty() && is_secret_name(*part)) {
+      keys.push_back(hash_of(page_hash(tree), hash_text(*part)));
+    }
+  }
+  return keys;
 }
 
 }  // namespace
@@ -269,11 +275,18 @@ void Secrets::track_password_fields(Tree& tree) {
   if (fields.size() > k_max_fields) {
     fields.erase(fields.begin());
   }
+  const auto is_known = [&](uint64_t key) { return fields.contains(key); };
   for (Node& node : tree.nodes) {
-    if (node.role == Role::text_field && node.password) {
-      m_revision += fields.insert(field_key(tree, node)).second ? 1 : 0;
-      add(node.secret);  // An edited password may never have been typed in one piece.
-    } else if (node.role == Role::text_field && fields.contains(field_key(tree, node))) {
+    if (node.role != Role::text_field || (!node.password && fields.empty())) {
+      continue;
+    }
+    const std::vector<uint64_t> keys = field_keys(tree, node);
+    if (node.password) {
+      const size_t known_count = fields.size();
+      fields.insert(keys.begin(), keys.end());
+      m_revision += fields.size() - known_count;
+      add(node.secret);  // A prefilled or edited password may never have been typed in one piece.
+    } else if (fields.contains(keys[0]) || (!node.value.empty() && std::ranges::any_of(keys, is_known))) {
       node.password = true;
       node.secret = std::exchange(node.value, bullets(count_characters(node.value)));
       // A prefilled value, such as "password", does not become a secret.

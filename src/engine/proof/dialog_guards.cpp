@@ -154,6 +154,18 @@ void notify_unprinted_prompt(Session& session, const Found& button) {
   }
 }
 
+Result<> refuse_moved_focus(Session& session, View& view) {
+  const std::optional<uint64_t> known = session.record().focus;
+  const Entry* focus = focused_field(view.screen);
+  if (focus == nullptr || !known || *known == focus->uid) {
+    return {};
+  }
+  Failure failure = fail(Code::stale_ref, "the focus has moved by itself to " + entry_name(view.screen, *focus),
+                         "if you want that field, run the same command again; or name another with type --in");
+  // A flow may retry if a field has only been slow to take the focus.
+  return as_transient(with_screen_diff(session, view, std::move(failure)), *known == 0);
+}
+
 Result<> refuse_changed_context(Session& session, const Found& field) {
   TRY(refuse_unrecorded_dialog(session, field));
   const Target target{.kind = Target::Kind::ref, .spelling = field.name(), .number = field.entry.ref};

@@ -14,6 +14,9 @@ Result<> refuse_unseen_dialog(Session& session);
 /// notes the dialog for the history.
 Result<> refuse_unrecorded_dialog(Session& session, const Found& target);
 
+/// Fails once, and prints the screen, if the focus has moved to a text field since the caller was last answered.
+Result<> refuse_moved_focus(Session& session, View& view);
+
 /// Fails once if the focused field is now under another title, or in another row or dialog, than the caller saw.
 Result<> refuse_changed_context(Session& session, const Found& field);
 

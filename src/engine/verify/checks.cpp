@@ -97,18 +97,38 @@ Result<CheckMatch> check_details(Session& session, Matches matches, const Expect
   return CheckMatch{std::move(found.view), line, {entry}};
 }
 
+/// Whether the device reports that the target, or something that may be it, has only gone dark for a moment.
+bool may_be_blinking(const View& view, const Target& target) {
+  return std::ranges::any_of(view.pending, [&](const Pending& one) {
+    return one.kind == Pending::Kind::blinking &&
+           (target.kind != Target::Kind::label || one.what.empty() || contains_words(one.what, target.text));
+  });
+}
+
+/// Watches a target that may be blinking for a whole period, and returns the last look.
+Result<Matches> expect_staying_gone(Session& session, Matches matches, const Target& target) {
+  constexpr Millis k_max_dark_time = 2s;
+  TRY(expect_gone(session, matches, target));
+  for (const Instant deadline = after(k_max_dark_time); may_be_blinking(matches.view, target) && !passed(deadline);) {
+    TRY(session.pause(50ms));
+    matches = TRY(find_matches(session, target, 0ms, true));
+    TRY(expect_gone(session, matches, target));
+  }
+  return matches;
+}
+
 /// With `explain`, offscreen content is read too, to give a better error message.
 Result<CheckMatch> check_screen(Session& session, const Expectation& expected, Millis max_wait, bool explain) {
   const bool out_of_sight_counts = std::ranges::any_of(
       expected.states, [](const std::string& state) { return state == "offscreen" || state == "covered"; });
   const Target& target = expected.target;
   Matches matches = TRY(find_matches(session, target, max_wait, expected.gone || explain || out_of_sight_counts));
-  const Screen& screen = matches.view.screen;
   if (expected.gone) {
-    TRY(expect_gone(session, matches, target));
+    matches = TRY(expect_staying_gone(session, std::move(matches), target));
     const char* rest = matches.entries.empty() ? "" : ", but still exists out of sight";
     return CheckMatch{std::move(matches.view), target.name() + " is not on screen" + rest};
   }
+  const Screen& screen = matches.view.screen;
   if (!matches.entries.empty() && !matches.is_visible() && !out_of_sight_counts) {
     const std::string& cover = screen.place(matches.entries[0]).cover;
     const std::string name = entry_name(screen, matches.entries[0]);

@@ -1,12 +1,11 @@
 #include "engine/widgets/choose.hpp"
 
-#include <re2/re2.h>
-
 #include <map>
 
 #include "base/text.hpp"
 #include "engine/act/seek.hpp"
 #include "engine/widgets/chosen.hpp"
+#include "engine/widgets/option_names.hpp"
 #include "engine/widgets/picker.hpp"
 #include "engine/widgets/wheel.hpp"
 #include "gesture/paths.hpp"
@@ -24,10 +23,7 @@ Result<size_t> option_index(const std::vector<std::string>& options, const Choic
                             const std::string& listed) {
   const std::string& wanted = choice.label;
   for (const bool loosely : {false, true}) {
-    const auto is_match = [&](const std::string& option) {
-      return loosely && choice.partial ? fold_case(option).find(fold_case(wanted)) != std::string::npos
-                                       : text_matches(wanted, option, loosely);
-    };
+    const auto is_match = [&](const std::string& option) { return is_wanted_text(choice, option, loosely); };
     if (std::ranges::count_if(options, is_match) > 1) {
       return fail(Code::ambiguous, fmt::format("{} has several options {}", picker, quote(wanted)),
                   "tap it, then use button down and button enter");
@@ -143,9 +139,9 @@ int list_of_options(const Screen& popup) {
 }
 
 /// Scrolls down the list and then up it. Returns the final screen, whether or not the option was found.
-Result<View> search_list(Session& session, View view, int list, const Target& option) {
+Result<View> search_list(Session& session, View view, int list, const Target& option, const EntryFinder& find) {
   for (const int sign : {1, -1}) {
-    Result<Scrolled> found = scroll_until(session, std::move(view), list, Axis::y, sign, option, 1e9);
+    Result<Scrolled> found = scroll_until(session, std::move(view), list, Axis::y, sign, option, 1e9, find);
     if (found || found.error().code != Code::not_found) {
       return TRY(std::move(found)).view;
     }
@@ -155,22 +151,6 @@ Result<View> search_list(Session& session, View view, int list, const Target& op
     }
   }
   return view;
-}
-
-/// The suggestions that name the words, as "Oslo (OSL)" and "Oslo, Norway" do for Oslo. "Oslo Fjord" is another thing.
-std::vector<Entry> suggestions_with(const Screen& popup, const std::string& words) {
-  const RE2 names(fmt::format(R"((?:^|[(<]){}(?:$| ?[,()|·•<>]| [-–—] ))", RE2::QuoteMeta(fold_case(words))));
-  // "Oslo (copy)" is another thing too. "Albany, New York" is not.
-  static const RE2 different_item(known_words()["otherSuggestions"].get<std::string>());
-  const auto names_words = [&](const std::string& text) {
-    return RE2::PartialMatch(fold_case(text), names) && !RE2::PartialMatch(text, different_item);
-  };
-  std::vector<Entry> found;
-  std::ranges::copy_if(popup.entries, std::back_inserter(found), [&](const Entry& entry) {
-    return is_control(entry.role) && entry.role != Role::text_field &&
-           (names_words(entry.label) || std::ranges::any_of(entry.texts, names_words));
-  });
-  return found;
 }
 
 /// Closes a sheet of radio buttons that stays open after the picker shows the choice. It would cover the next target.
@@ -210,7 +190,9 @@ Result<Entry> resolve_picker(const Screen& screen, const Entry& named, const Cho
                 "name the list by its ref: tapsight ui");
   }
   const Node& node = screen.node(control);
-  if (control.role == Role::slider || node.checked != Tristate::none) {  // A tap would change it.
+  const bool is_toggle =
+      control.role == Role::switch_ || control.role == Role::checkbox || node.checked != Tristate::none;
+  if (control.role == Role::slider || is_toggle) {  // A tap would change it.
     return fail(Code::not_found, entry_name(screen, control) + " has no options",
                 control.role == Role::slider ? "tapsight fill TARGET VALUE" : "tap it instead");
   }
@@ -345,7 +327,7 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
   };
   const bool is_autocomplete = found.entry.role == Role::text_field && !found.node().readonly &&
                                (found.node().value.empty() || found.node().expanded != Tristate::none) &&
-                               std::ranges::none_of(popup.entries, is_listed) && match_target(popup, label).empty();
+                               std::ranges::none_of(popup.entries, is_listed) && options_named(popup, wanted).empty();
   const auto look_again = [&]() -> Result<> {
     view = TRY(session.look({{.whole = true}, k_aim_timeout}));
     popup = picker.popup_in(view.screen);
@@ -358,13 +340,8 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
   if (is_autocomplete) {
     TRY(type_query(option));
   }
-  const auto exact_options = [&] {
-    std::vector<Entry> exact = match_target(popup, label);
-    std::erase_if(exact, [](const Entry& entry) { return entry.role == Role::text_field; });
-    return exact;
-  };
   const auto options_found = [&] {
-    std::vector<Entry> exact = exact_options();
+    std::vector<Entry> exact = options_named(popup, wanted);
     return is_autocomplete && exact.empty() ? suggestions_with(popup, option) : exact;
   };
   const auto await_options = [&]() -> Result<> {
@@ -377,7 +354,7 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
   TRY(await_options());
   // A line such as "Oslo (create new)" repeats whatever is typed, in any language. Only a real suggestion still names
   // the whole text when its last character is missing.
-  if (is_autocomplete && exact_options().empty() && !options_found().empty()) {
+  if (is_autocomplete && options_named(popup, wanted).empty() && !options_found().empty()) {
     TRY(type_query(option.substr(0, character_offset(option, count_characters(option) - 1))));
     TRY(await_options());
     if (options_found().empty()) {
@@ -389,11 +366,11 @@ Result<Entered> choose_in(Session& session, const Found& found, const Choice& wa
     return turn_in_popup(session, picker, std::move(view), *wheel, row);
   }
   if (const int list = list_of_options(popup); list >= 0 && options_found().empty()) {
-    view = TRY(search_list(session, std::move(view), list, label));
+    const auto find = [&](const Screen& screen) { return options_named(picker.popup_in(screen), wanted); };
+    view = TRY(search_list(session, std::move(view), list, label, find));
     popup = picker.popup_in(view.screen);
   }
   std::vector<Entry> matches = options_found();
-  prefer_controls(popup, matches);
   if (matches.empty()) {
     return no_such_option(found, popup, option);
   }

@@ -1,8 +1,7 @@
 #include "engine/widgets/slider.hpp"
 
-#include <re2/re2.h>
-
 #include "base/text.hpp"
+#include "engine/values/slider_value.hpp"
 #include "gesture/paths.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/quantities.hpp"
@@ -12,45 +11,6 @@ namespace {
 
 constexpr int k_max_slides = 16;
 constexpr int k_max_arrow_keys = 60;
-constexpr size_t k_max_readout_length = 24;
-
-/// The slider's value, or else the number in a text beside it. Empty if it has neither.
-std::string displayed_value(const Found& slider) {
-  const Screen& screen = slider.view.screen;
-  if (!slider.node().value.empty()) {
-    return slider.node().value;
-  }
-  const auto number_beside = [&](int node, ptrdiff_t step) -> std::string {
-    const ptrdiff_t at = std::ranges::find(screen.entries, node, &Entry::node) - screen.entries.begin() + step;
-    if (at < 0 || at >= std::ssize(screen.entries) || screen.entries[at].role == Role::slider) {
-      return {};
-    }
-    const Entry& entry = screen.entries[at];
-    const std::string& text = entry.role == Role::text ? entry.label : screen.node(entry).value;
-    const bool near =
-        screen.node(entry).frame.overlaps(slider_track(screen.tree, node).inset(-screen.tree.screen.short_side() / 6));
-    return near && sole_number(text) && count_characters(text) <= k_max_readout_length ? text : "";
-  };
-  // A number between two sliders is ambiguous, so use the side on which the first slider has its number.
-  const bool is_before =
-      !number_beside(std::ranges::find(screen.entries, Role::slider, &Entry::role)->node, -1).empty();
-  const ptrdiff_t side = is_before ? -1 : 1;
-  const std::string shown = number_beside(slider.entry.node, side);
-  return shown.empty() ? number_beside(slider.entry.node, -side) : shown;
-}
-
-struct Score {
-  double value = 0;
-  double max = 0;
-};
-
-/// Parses a rating, such as "2.5 stars out of 5".
-std::optional<Score> parse_score(const std::string& text) {
-  Score score;
-  return RE2::FullMatch(text, R"((\d+(?:\.\d+)?) (?:\pL+ )?out of (\d+))", &score.value, &score.max)
-             ? std::optional(score)
-             : std::nullopt;
-}
 
 class SliderSearch {
  public:
@@ -61,17 +21,22 @@ class SliderSearch {
         m_number(sole_number(m_wanted)),
         m_track(slider_track(m_slider.view.screen.tree, m_slider.entry.node)),
         m_axis(m_track.width >= m_track.height ? Axis::x : Axis::y),
+        m_unit(parse_slider_value(m_wanted).value_or(SliderValue()).unit),
+        m_readout(choose_readout(m_slider.view.screen, m_slider.entry, m_unit)),
         m_range(m_slider.node().range),
-        m_shown(displayed_value(m_slider)),
+        m_shown(readout_text(m_slider.view.screen, m_slider.entry, m_readout, m_unit)),
         m_reversed(m_range && m_range->reversed && m_axis == Axis::x) {
+    if (m_readout != Readout::own_value && parse_number(m_slider.node().value)) {
+      m_range.reset();  // It is in the units of the slider's own value.
+    }
     if (!m_range && m_shown.ends_with('%')) {
       m_range = {0, 100};
     }
-    if (const std::optional<Score> score = parse_score(m_shown); score && !m_range) {
-      m_range = {0, score->max};
-    }
-    if (m_number && m_range && m_wanted.ends_with('%') && !m_shown.ends_with('%')) {
-      m_number = m_range->min + (m_range->max - m_range->min) * *m_number / 100;
+    if (const std::optional<SliderValue> shown = parse_slider_value(m_shown)) {
+      if (shown->max && !m_range) {
+        m_range = {0, *shown->max};
+      }
+      adopt_unit(shown->unit);
     }
   }
 
@@ -80,15 +45,23 @@ class SliderSearch {
       return fail(Code::unsupported, m_slider.name() + " shows no value, so none can be read back",
                   "drag it to a point along its frame: tapsight describe TARGET");
     }
+    if (m_number && parse_slider_value(m_shown) && !value()) {
+      return fail(Code::not_found,
+                  fmt::format("{} shows {}, which cannot be compared with {}", m_slider.name(), quote(m_shown),
+                              quote(cut(m_wanted, 40))),
+                  "give the value in the unit that it shows");
+    }
     if (m_number && m_range && (*m_number < m_range->min || *m_number > m_range->max)) {
-      return fail(Code::not_found, fmt::format("{} goes from {} to {}", m_slider.name(), m_range->min, m_range->max),
+      return fail(Code::not_found,
+                  fmt::format("{} goes from {} to {}, and shows {}", m_slider.name(), m_range->min, m_range->max,
+                              quote(m_shown)),
                   "give a value between them");
     }
     if (!m_number && parse_number(m_shown)) {
       return fail(Code::not_found, fmt::format("{} takes a number, not {}", m_slider.name(), quote(cut(m_wanted, 40))),
                   "it now shows " + m_shown);
     }
-    if (is_set() && m_slider.node().value.empty()) {
+    if (is_set() && m_readout != Readout::own_value) {
       TRY(check_readout());
     }
     TRY(m_number && value() ? converge() : try_even_positions());
@@ -112,19 +85,49 @@ class SliderSearch {
     double value = 0;
   };
 
+  /// Converts the wanted number to the unit that the slider shows at first, in which its range is given.
+  void adopt_unit(const std::string& shown_unit) {
+    if (!m_number) {
+      return;
+    }
+    const bool is_in_label = shown_unit.empty() && contains_words(m_slider.entry.label, m_unit);
+    if (const std::optional<double> ratio = unit_ratio(m_unit, shown_unit)) {
+      m_number = *m_number * *ratio;
+      m_scale = *ratio;
+    } else if (m_unit.empty() || is_in_label) {
+      m_takes_any_unit = true;
+    } else if (m_unit == "%" && m_range) {
+      m_number = m_range->min + (m_range->max - m_range->min) * *m_number / 100;
+      m_takes_any_unit = true;
+    } else {
+      return;
+    }
+    m_unit = shown_unit;
+  }
+
+  /// The number that the slider shows, in `m_unit`. Nullopt if it shows none, or one that cannot be converted.
   std::optional<double> value() const {
-    const std::optional<Score> score = parse_score(m_shown);
-    return score ? score->value : sole_number(m_shown);
+    const std::optional<SliderValue> shown = parse_slider_value(m_shown);
+    if (!shown) {
+      return std::nullopt;
+    }
+    if (const std::optional<double> ratio = unit_ratio(shown->unit, m_unit)) {
+      return shown->number * *ratio;
+    }
+    return m_takes_any_unit || m_unit.empty() ? std::optional(shown->number) : std::nullopt;
   }
 
   /// A continuous slider is set once its value rounds to the wanted one.
   bool is_set() const {
-    const size_t point = m_wanted.find('.');
-    const double decimals = point == std::string::npos ? 0 : static_cast<double>(m_wanted.size() - point - 1);
-    const double span = m_range ? m_range->max - m_range->min : 100;
-    return text_matches(m_wanted, m_shown, true) ||
-           (m_number && value() &&
-            std::abs(*value() - *m_number) < std::min(0.5 * std::pow(10, -decimals), span / 200));
+    const std::optional<double> now = value();
+    if (!m_number || !now) {
+      return text_matches(m_wanted, m_shown, true);
+    }
+    const size_t point = std::min(m_wanted.find('.'), m_wanted.size() - 1);
+    const size_t decimals = std::min(m_wanted.find_first_not_of("0123456789", point + 1), m_wanted.size()) - point - 1;
+    const double half_digit = 0.5 * std::pow(10, -static_cast<double>(decimals)) * std::min(m_scale, 1.0);
+    const double span = m_range ? m_range->max - m_range->min : 2 * std::max(std::abs(*m_number), 1.0);
+    return *now == *m_number || std::abs(*now - *m_number) < std::min(half_digit, span / 200);
   }
 
   /// Whether the value grows with the screen coordinate.
@@ -173,7 +176,7 @@ class SliderSearch {
     }
     m_slider = *std::move(same);
     m_track = slider_track(m_slider.view.screen.tree, m_slider.entry.node);
-    m_shown = displayed_value(m_slider);
+    m_shown = readout_text(m_slider.view.screen, m_slider.entry, m_readout, m_unit);
     return {};
   }
 
@@ -321,9 +324,13 @@ class SliderSearch {
   Session& m_session;
   Found m_slider;
   std::string m_wanted;
-  std::optional<double> m_number;  ///< The number in `m_wanted`, in the units that the slider shows.
+  std::optional<double> m_number;  ///< The number in `m_wanted`, in `m_unit`.
   Rect m_track;
   Axis m_axis;
+  std::string m_unit;
+  double m_scale = 1;             ///< How many of `m_unit` make one of the caller's unit.
+  bool m_takes_any_unit = false;  ///< The caller gave no unit, so words beside the number may change with it.
+  Readout m_readout;
   std::optional<ValueRange> m_range;
   std::string m_shown;
   bool m_reversed;  ///< The minimum is at the right or at the top.

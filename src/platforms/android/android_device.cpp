@@ -107,7 +107,7 @@ class AndroidDevice final : public WebViewDevice,
     return {.touch_slop = m_display.touch_slop(),
             .min_travel = uses_agent() ? 1 : m_stock.min_travel(),
             .eased_drags = true,
- .guards_typing = uses_agent() || m_web.focused() != nullptr};
+            .guards_typing = uses_agent() || m_web.focused() != nullptr};
   }
 
   bool idle(Instant until, const Cancel& wake) override {
@@ -178,7 +178,7 @@ class AndroidDevice final : public WebViewDevice,
   }
 
   Result<> press(Key key, const Cancel& cancel) override {
-    if (m_web.focused() != nullptr && (key == Key::select_all || key == Key::backspace)) {
+    if (m_web.focused() != nullptr && (key == Key::select_all || key == Key::text_end || key == Key::backspace)) {
       return TRY(m_web.focused()->input(cancel)).press(key);
     }
     return TRY(route(cancel))->press(key, cancel);

@@ -71,10 +71,14 @@ class RemoteBrowser final : public RemoteDevice, public IdleControl {
     if (key == Key::back) {
       return session().send("/back", Json::object(), cancel);
     }
+    const std::string& system = session().info().system;
+    const bool uses_command_key = system.starts_with("mac") || system == "ios";
+    const char* modifier = uses_command_key ? "\uE03D" : "\uE009";
     if (key == Key::select_all) {
-      const std::string& system = session().info().system;
-      const bool uses_command_key = system.starts_with("mac") || system == "ios";
-      return session().act(w3c_chord({uses_command_key ? "\uE03D" : "\uE009", "a"}), cancel, 0ms);
+      return session().act(w3c_chord({modifier, "a"}), cancel, 0ms);
+    }
+    if (key == Key::text_end) {
+      return session().act(w3c_chord({modifier, codes.at(uses_command_key ? Key::down : Key::move_end)}), cancel, 0ms);
     }
     return codes.contains(key) ? session().act(w3c_chord({codes.at(key)}), cancel, 0ms) : no_such_key();
   }

@@ -39,8 +39,11 @@ std::string keyboard_code(char c) {
   return c == ' ' ? "Space" : "";
 }
 
-bool has_key(char c) {
-  return c == '\n' || (c >= ' ' && c <= '~');
+/// Whether some keyboard has a key for the character that begins with this byte. From U+3000 on, as for Chinese,
+/// Japanese, Korean and emoji, an input method composes it.
+bool has_key(char first_byte) {
+  const auto byte = static_cast<unsigned char>(first_byte);
+  return byte == '\n' || (byte >= ' ' && byte <= '~') || (byte >= 0xC2 && byte < 0xE3);
 }
 
 }  // namespace
@@ -57,13 +60,21 @@ namespace {
 
 const std::map<Key, KeyStroke>& key_strokes() {
   static const std::map<Key, KeyStroke> strokes = {
-      {Key::enter, {"Enter", "Enter", 13, "\r"}},      {Key::tab, {"Tab", "Tab", 9}},
-      {Key::escape, {"Escape", "Escape", 27}},         {Key::backspace, {"Backspace", "Backspace", 8}},
-      {Key::left, {"ArrowLeft", "ArrowLeft", 37}},     {Key::up, {"ArrowUp", "ArrowUp", 38}},
-      {Key::right, {"ArrowRight", "ArrowRight", 39}},  {Key::down, {"ArrowDown", "ArrowDown", 40}},
-      {Key::move_home, {"Home", "Home", 36}},          {Key::move_end, {"End", "End", 35}},
-      {Key::page_up, {"PageUp", "PageUp", 33}},        {Key::page_down, {"PageDown", "PageDown", 34}},
-      {Key::delete_forward, {"Delete", "Delete", 46}}, {Key::select_all, {"a", "KeyA", 65, "", "selectAll"}},
+      {Key::enter, {"Enter", "Enter", 13, "\r"}},
+      {Key::tab, {"Tab", "Tab", 9}},
+      {Key::escape, {"Escape", "Escape", 27}},
+      {Key::backspace, {"Backspace", "Backspace", 8}},
+      {Key::left, {"ArrowLeft", "ArrowLeft", 37}},
+      {Key::up, {"ArrowUp", "ArrowUp", 38}},
+      {Key::right, {"ArrowRight", "ArrowRight", 39}},
+      {Key::down, {"ArrowDown", "ArrowDown", 40}},
+      {Key::move_home, {"Home", "Home", 36}},
+      {Key::move_end, {"End", "End", 35}},
+      {Key::page_up, {"PageUp", "PageUp", 33}},
+      {Key::page_down, {"PageDown", "PageDown", 34}},
+      {Key::delete_forward, {"Delete", "Delete", 46}},
+      {Key::select_all, {"a", "KeyA", 65, "", "selectAll"}},
+      {Key::text_end, {"End", "End", 35, "", "moveToEndOfDocument"}},
   };
   return strokes;
 }
@@ -153,8 +164,18 @@ int PageInput::post_key(const KeyStroke& stroke) {
   return m_cdp.post(m_tab.session, "Input.dispatchKeyEvent", params);
 }
 
-Result<> PageInput::insert(std::string_view text) {
-  return await_delivery(m_cdp.post(m_tab.session, "Input.insertText", {{"text", text}}), "type");
+Result<> PageInput::insert(std::string_view text, bool is_composed) {
+  // An input method's keys all have this name and code.
+  Json key = {{"type", "rawKeyDown"}, {"key", "Unidentified"}, {"windowsVirtualKeyCode", 229}};
+  m_cdp.post(m_tab.session, "Input.dispatchKeyEvent", key);
+  if (is_composed) {
+    const size_t end = count_characters(text);
+    m_cdp.post(m_tab.session, "Input.imeSetComposition",
+               {{"text", text}, {"selectionStart", end}, {"selectionEnd", end}});
+  }
+  m_cdp.post(m_tab.session, "Input.insertText", {{"text", text}});
+  key["type"] = "keyUp";
+  return await_delivery(m_cdp.post(m_tab.session, "Input.dispatchKeyEvent", key), "type");
 }
 
 std::optional<bool> PageInput::ask_agent(std::string_view expression) {
@@ -170,16 +191,17 @@ Result<> PageInput::type(std::string_view text) {
   const bool began_in_field = text.size() > 1 && ask_agent("takesText()").value_or(true);
   while (!text.empty()) {
     const char c = text[0];
-    size_t length = 1;
+    size_t length = character_offset(text, 1);
     if (!uses_keys || !has_key(c)) {
       length = uses_keys ? std::ranges::find_if(text, has_key) - text.begin() : text.size();
-      TRY(insert(text.substr(0, length)));
+      TRY(insert(text.substr(0, length), uses_keys && static_cast<unsigned char>(c) > 0x7F));
     } else if (c == '\n') {
       TRY(press(Key::enter));
     } else {
-      const char upper = static_cast<char>(std::toupper(c));
+      const std::string key(text.substr(0, length));
+      const char upper = length == 1 ? static_cast<char>(std::toupper(c)) : '\0';
       const std::string code = keyboard_code(upper);
-      TRY(await_delivery(post_key({{c}, code, code.empty() ? 0 : upper, {c}}), "type"));
+      TRY(await_delivery(post_key({key, code, code.empty() ? 0 : upper, key}), "type"));
     }
     text.remove_prefix(length);
     if (began_in_field && !text.empty() && c != '\n' &&

@@ -15,8 +15,8 @@ class PageInput {
   Result<> touch(const TouchPath& path);
   Result<> type(std::string_view text);
   Result<> press(Key key);
-  /// Inserts the text in one piece, with no key events.
-  Result<> insert(std::string_view text);
+  /// Inserts the text in one piece, between an input method's keydown and keyup.
+  Result<> insert(std::string_view text, bool is_composed = false);
   Result<> paste_clipboard();
 
  private:

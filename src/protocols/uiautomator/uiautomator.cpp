@@ -78,23 +78,11 @@ std::string full_permission_name(std::string name) {
 
 int key_code(Key key) {
   // `Key::lock` is KEYCODE_SLEEP, since KEYCODE_POWER would wake a sleeping screen.
-  static const std::map<Key, int> codes = {{Key::back, 4},
-                                           {Key::home, 3},
-                                           {Key::lock, 223},
-                                           {Key::recents, 187},
-                                           {Key::enter, 66},
-                                           {Key::tab, 61},
-                                           {Key::escape, 111},
-                                           {Key::backspace, 67},
-                                           {Key::up, 19},
-                                           {Key::down, 20},
-                                           {Key::left, 21},
-                                           {Key::right, 22},
-                                           {Key::move_home, 122},
-                                           {Key::move_end, 123},
-                                           {Key::page_up, 92},
-                                           {Key::page_down, 93},
-                                           {Key::delete_forward, 112}};
+  static const std::map<Key, int> codes = {
+      {Key::back, 4},     {Key::home, 3},       {Key::lock, 223},          {Key::recents, 187},  {Key::enter, 66},
+      {Key::tab, 61},     {Key::escape, 111},   {Key::backspace, 67},      {Key::up, 19},        {Key::down, 20},
+      {Key::left, 21},    {Key::right, 22},     {Key::move_home, 122},     {Key::move_end, 123}, {Key::text_end, 123},
+      {Key::page_up, 92}, {Key::page_down, 93}, {Key::delete_forward, 112}};
   return codes.contains(key) ? codes.at(key) : 0;
 }
 

@@ -39,6 +39,9 @@ std::optional<Chord> chord_for_key(Key key) {
   if (key == Key::select_all) {
     return Chord{{k_command_key}, k_key_a, k_key_time, 100ms};
   }
+  if (key == Key::text_end) {
+    return Chord{{k_command_key}, key_codes.at(Key::down), k_key_time, 100ms};
+  }
   return key_codes.contains(key) ? std::optional(Chord{{}, key_codes.at(key)}) : std::nullopt;
 }
 

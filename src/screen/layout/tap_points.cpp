@@ -65,7 +65,10 @@ bool takes_touch_from(const Screen& screen, int other, int node) {
 void choose_tap_points(Screen& screen) {
   const ControlGrid grid(screen);
   for (Entry& entry : screen.entries) {
-    const Rect& visible = screen.place(entry).visible;
+    Rect visible = screen.place(entry).visible;
+    if (const Rect& area = screen.node(entry).tap_area; area.overlaps(visible)) {
+      visible = visible.intersect(area);
+    }
     entry.tap = (visible.empty() ? screen.node(entry).frame : visible).centre();
     if (!is_control(entry.role) || !screen.visible(entry)) {
       continue;

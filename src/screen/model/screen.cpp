@@ -90,4 +90,10 @@ Screen build_screen(Tree tree) {
   return screen;
 }
 
+const Entry* focused_field(const Screen& screen) {
+  const auto found = std::ranges::find_if(
+      screen.entries, [&](const Entry& entry) { return entry.role == Role::text_field && screen.node(entry).focused; });
+  return found == screen.entries.end() ? nullptr : &*found;
+}
+
 }  // namespace tapsight

@@ -164,4 +164,7 @@ struct Screen {
 
 Screen build_screen(Tree tree);
 
+/// The text field that has the focus, or null.
+const Entry* focused_field(const Screen& screen);
+
 }  // namespace tapsight

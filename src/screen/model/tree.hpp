@@ -92,6 +92,7 @@ struct Node {
   uint64_t handle = 0;  ///< Identifies the platform's object, or is 0. An object may be recycled for other data.
   std::vector<std::string> options;  ///< The choices of a `Select` whose list opens outside the tree.
   std::vector<Rect> cells;           ///< For a table's row, the frames of its cells, including empty ones.
+  Rect tap_area;                     ///< If not empty, a tap elsewhere in the frame may do something else.
   std::optional<ScrollPosition> position;
   std::optional<ScrollPosition> last_position;  ///< From the last scroll event, so it may be out of date.
   std::optional<ScrollDirections> can_scroll;

@@ -13,6 +13,10 @@ Result<Work> plan_button(Arguments& arguments) {
     } else if (quiet) {  // Read the screen first, so that earlier changes are not attributed to the key.
       std::ignore = session.look({.max_wait = 0ms});
     }
+    if (key == Key::enter || key == Key::backspace || key == Key::delete_forward) {
+      View view = TRY(session.look({.max_wait = 0ms}));
+      TRY(refuse_moved_focus(session, view));
+    }
     const Result<> pressed = key == Key::back ? go_back(session) : session.press(key);
     return pressed.map([] { return Reply{}; });
   });

@@ -18,6 +18,9 @@ Result<Work> touch_on_target(Arguments& arguments, std::function<TouchPath(const
       session.effects().was_checked = found.node().checked;
       session.effects().effect = is_toggle ? CommandEffects::Effect::toggled : CommandEffects::Effect::focused;
     }
+    if (session.effects().effect == CommandEffects::Effect::focused && path.duration() == k_tap_time) {
+      session.edit_record().tapped_field = found.entry.uid;
+    }
     const std::string note =
         found.node().options.empty()
             ? ""
