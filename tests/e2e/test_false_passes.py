@@ -307,3 +307,17 @@ def test_a_picture_that_differs_fails_a_flow(desk):
     desk.show("<h1>Store</h1>")
     assert "differs" in desk.refusal("assertion_failed", "run", "a.flow")["error"]
     assert "differs" in desk("screenshot", "--compare", "before.png", "--max-diff", "5")
+def test_a_blinking_text_has_not_gone(phone):
+    phone.show("""<style>@keyframes blink { 20%, to { opacity: 0 } }</style><h1>Call</h1><p id=live>Live</p>
+        <p style="animation: blink .4s steps(1) infinite">Recording</p>
+        <script>setInterval(() => live.hidden = !live.hidden, 200)</script>""")
+    for text in ["Recording", "Live"]:
+        phone.refusal("timeout", "wait", text, "--gone", "--timeout", "500ms")
+
+
+def test_a_switch_that_declares_no_state_is_not_taken_for_off(phone):
+    phone.show("""<div role=switch aria-label=Drawn style="width: 50px; height: 28px; border-radius: 14px; background: green">
+        <div style="margin-left: 26px; width: 24px; height: 24px; border-radius: 12px; background: white"></div></div>
+        <div role=switch>Plain</div>""")
+    phone("assert", "Drawn", "--state", "on")
+    phone.refusal("assertion_failed", "assert", "Plain", "--state", "off")
