@@ -62,10 +62,17 @@ def test_the_system_starts_the_apps_parts(probe):
         "job": "Job 7",
         "provider": "Type text/x-note",
         "keys": "New keys [4, 2] true",
+        "nothing": "[{}, [], [], 0, [], []]",
+        "network": "WIFI CONNECTED, mobile DISCONNECTED",
+        "volume": "Volume mounted",
+        "equalizer": "Levels [0, 0, 1500, 0, 0], captures 1024",
+        "speech": "Languages []",
     }
     assert {name: trial(probe, name) for name in expected} == expected
 
-    assert "Allow Probe to take pictures" in probe("open", "probe://permission")
+    assert re.match(
+        "App: Permission controller .*\n.*Allow Probe to take pictures", probe("open", "probe://permission")
+    )
     assert '"Denied"' in probe("tap", "Don’t allow")
     probe("open", "probe://result")
     assert '"Result Zoë"' in probe("batch", "fill Name Zoë", "tap Done")

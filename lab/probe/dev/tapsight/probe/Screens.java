@@ -111,6 +111,9 @@ public final class Screens {
     }
   }
 
-  /** The same on the whole screen, so that the page's coordinates are the screen's. */
-  public static final class FullPage extends Page {}
+  /** The same on the whole screen, so that the page's coordinates are the screen's. Back never closes it. */
+  public static final class FullPage extends Page {
+    @Override
+    public void finish() {}
+  }
 }

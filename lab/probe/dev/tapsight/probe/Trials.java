@@ -9,18 +9,26 @@ import android.app.NotificationManager;
 import android.app.PendingIntent;
 import android.app.job.JobInfo;
 import android.app.job.JobScheduler;
+import android.content.BroadcastReceiver;
 import android.content.ComponentName;
+import android.content.ContentResolver;
 import android.content.Context;
 import android.content.Intent;
 import android.content.ServiceConnection;
 import android.content.res.Configuration;
 import android.database.DatabaseUtils;
 import android.database.sqlite.SQLiteDatabase;
+import android.media.audiofx.Equalizer;
+import android.media.audiofx.Visualizer;
+import android.net.ConnectivityManager;
 import android.net.Uri;
+import android.net.wifi.WifiManager;
 import android.os.Binder;
 import android.os.IBinder;
+import android.os.storage.StorageManager;
 import android.security.keystore.KeyGenParameterSpec;
 import android.security.keystore.KeyProperties;
+import android.speech.RecognizerIntent;
 import java.io.File;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
@@ -34,6 +42,7 @@ import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.Signature;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Scanner;
 import java.util.TimeZone;
 import java.util.concurrent.Callable;
@@ -217,6 +226,41 @@ public final class Trials {
       return (isNew ? "New keys " : "Old keys ") + Arrays.toString(cipher.doFinal(sealed)) + " "
           + signature.verify(signed);
     });
+  }
+
+  /** What the system has none of is an empty collection, never null. */
+  public void nothing() {
+    Probe.show(List.of(activity.getSystemService(NotificationManager.class).getAutomaticZenRules(),
+        activity.getSystemService(NotificationManager.class).getNotificationChannelGroups(),
+        activity.getContentResolver().getPersistedUriPermissions(), ContentResolver.getSyncAdapterTypes().length,
+        activity.getPackageManager().getPackageInstaller().getMySessions(),
+        activity.getSystemService(WifiManager.class).getScanResults()));
+  }
+
+  public void network() {
+    ConnectivityManager networks = activity.getSystemService(ConnectivityManager.class);
+    Probe.show(networks.getActiveNetworkInfo().getTypeName() + " " + networks.getActiveNetworkInfo().getState()
+        + ", mobile " + networks.getNetworkInfo(ConnectivityManager.TYPE_MOBILE).getState());
+  }
+
+  public void volume() {
+    Probe.show("Volume " + activity.getSystemService(StorageManager.class).getPrimaryStorageVolume().getState());
+  }
+
+  public void equalizer() {
+    Equalizer equalizer = new Equalizer(0, 1);
+    equalizer.setBandLevel(equalizer.getBand(1_000_000), equalizer.getBandLevelRange()[1]);
+    Probe.show("Levels " + Arrays.toString(equalizer.getProperties().bandLevels) + ", captures "
+        + Visualizer.getCaptureSizeRange()[1]);
+  }
+
+  public void speech() {
+    activity.sendOrderedBroadcast(RecognizerIntent.getVoiceDetailsIntent(activity), null, new BroadcastReceiver() {
+      @Override
+      public void onReceive(Context context, Intent intent) {
+        Probe.show("Languages " + getResultExtras(false).get(RecognizerIntent.EXTRA_SUPPORTED_LANGUAGES));
+      }
+    }, null, Activity.RESULT_OK, null, null);
   }
 
   public void library() {

@@ -78,6 +78,7 @@ public final class Linker {
     ClassNode node = new ClassNode();
     new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
     new ClassLinker(node, shadowedClass(node.name), shadows, replacements).link(isInstrumented(node.superName), used);
+    EmptyAnswers.apply(node);
     ClassWriter writer = new ClassWriter(0);
     node.accept(writer);
     return writer.toByteArray();

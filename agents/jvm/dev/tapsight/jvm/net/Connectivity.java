@@ -7,11 +7,15 @@ import android.net.LinkProperties;
 import android.net.Network;
 import android.net.NetworkCapabilities;
 import android.net.NetworkInfo;
+import android.net.NetworkInfo.DetailedState;
+import android.net.NetworkInfo.State;
 import android.os.Handler;
 import com.android.internal.os.BackgroundThread;
 import dev.tapsight.jvm.system.Phone;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.robolectric.shadows.ShadowNetworkInfo;
+import org.robolectric.util.ReflectionHelpers;
 
 /** Whether the device is online, and who wants to know. */
 public final class Connectivity {
@@ -27,10 +31,17 @@ public final class Connectivity {
 
   /** Null while the device is offline. */
   public static NetworkInfo info() {
-    NetworkInfo info = new NetworkInfo(ConnectivityManager.TYPE_WIFI, 0, "WIFI", "");
-    info.setDetailedState(NetworkInfo.DetailedState.CONNECTED, null, null);
-    info.setIsAvailable(true);
-    return Phone.CONDITIONS.isOnline() ? info : null;
+    return Phone.CONDITIONS.isOnline() ? info(ConnectivityManager.TYPE_WIFI) : null;
+  }
+
+  /** Only Wi-Fi is ever connected. */
+  public static NetworkInfo info(int type) {
+    boolean isConnected = type == ConnectivityManager.TYPE_WIFI && Phone.CONDITIONS.isOnline();
+    NetworkInfo info = isConnected
+        ? ShadowNetworkInfo.newInstance(DetailedState.CONNECTED, type, 0, true, State.CONNECTED)
+        : ShadowNetworkInfo.newInstance(DetailedState.DISCONNECTED, type, 0, false, State.DISCONNECTED);
+    ReflectionHelpers.setField(info, "mTypeName", ConnectivityManager.getNetworkTypeName(type));
+    return info;
   }
 
   public static NetworkCapabilities capabilities() {

@@ -1,10 +1,13 @@
 package dev.tapsight.jvm.patches;
 
+import android.content.Context;
+import android.content.Intent;
 import android.hardware.Camera;
 import android.hardware.Sensor;
 import android.hardware.SystemSensorManager;
 import android.hardware.camera2.CameraManager;
 import android.media.MediaPlayer;
+import android.speech.RecognizerIntent;
 import android.view.SurfaceView;
 import android.view.TextureView;
 import dev.tapsight.jvm.Reports;
@@ -13,6 +16,7 @@ import java.util.List;
 
 /** Says so when the app uses something that the device lacks, and then acts as a phone that lacks it. */
 public final class GapPatches {
+  static final String SOUND = "sound or video";
   private static final String SURFACES = "surfaces, so video, OpenGL and a camera's preview stay blank";
 
   private GapPatches() {}
@@ -48,7 +52,14 @@ public final class GapPatches {
 
   @Replaces("android.media.MediaPlayer")
   public static void start(MediaPlayer player) {
-    Reports.gap("sound or video");
+    Reports.gap(SOUND);
+  }
+
+  /** `OtherApps` answers this broadcast. */
+  @Replaces("android.speech.RecognizerIntent")
+  public static Intent getVoiceDetailsIntent(Context context) {
+    Reports.gap("speech recognizer");
+    return new Intent(RecognizerIntent.ACTION_GET_LANGUAGE_DETAILS).setPackage("android");
   }
 
   @Replaces("android.hardware.SystemSensorManager")

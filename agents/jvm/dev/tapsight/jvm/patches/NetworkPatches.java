@@ -7,9 +7,13 @@ import android.net.Network;
 import android.net.NetworkCapabilities;
 import android.net.NetworkInfo;
 import android.net.NetworkRequest;
+import android.net.wifi.ScanResult;
+import android.net.wifi.WifiManager;
 import android.os.Handler;
 import dev.tapsight.jvm.link.Replaces;
 import dev.tapsight.jvm.net.Connectivity;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The device has one network, which is Wi-Fi, unless it is set to be offline. */
 public final class NetworkPatches {
@@ -35,6 +39,22 @@ public final class NetworkPatches {
   @Replaces(MANAGER)
   public static NetworkInfo getNetworkInfo(ConnectivityManager self, Network network) {
     return Connectivity.info();
+  }
+
+  @Replaces(MANAGER)
+  public static NetworkInfo getNetworkInfo(ConnectivityManager self, int type) {
+    return Connectivity.info(type);
+  }
+
+  @Replaces(MANAGER)
+  public static NetworkInfo[] getAllNetworkInfo(ConnectivityManager self) {
+    return new NetworkInfo[] {
+        Connectivity.info(ConnectivityManager.TYPE_MOBILE), Connectivity.info(ConnectivityManager.TYPE_WIFI)};
+  }
+
+  @Replaces("android.net.wifi.WifiManager")
+  public static List<ScanResult> getScanResults(WifiManager self) {
+    return new ArrayList<>();
   }
 
   @Replaces(MANAGER)

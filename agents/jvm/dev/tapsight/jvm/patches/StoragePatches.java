@@ -1,11 +1,18 @@
 package dev.tapsight.jvm.patches;
 
 import android.os.Environment;
+import android.os.ParcelFileDescriptor;
+import android.os.UserHandle;
 import android.os.UserManager;
+import android.os.storage.StorageManager;
+import android.os.storage.StorageVolume;
 import android.system.StructStatVfs;
 import dev.tapsight.jvm.link.Replaces;
 import dev.tapsight.jvm.system.Phone;
 import java.io.File;
+import java.io.FileDescriptor;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Shared storage is a folder beside the app's data. */
 public final class StoragePatches {
@@ -46,6 +53,24 @@ public final class StoragePatches {
   @Replaces("android.os.Environment")
   public static File getDataDirectory() {
     return Phone.folder("app").toFile();
+  }
+
+  @Replaces("android.os.storage.StorageManager")
+  public static StorageVolume[] getVolumeList(int user, int flags) {
+    StorageVolume.Builder shared = new StorageVolume.Builder("emulated", Phone.folder("sdcard").toFile(),
+        "Internal shared storage", UserHandle.SYSTEM, Environment.MEDIA_MOUNTED);
+    return new StorageVolume[] {shared.setPrimary(true).setEmulated(true).build()};
+  }
+
+  @Replaces("android.os.storage.StorageManager")
+  public static List<StorageVolume> getStorageVolumes(StorageManager self) {
+    return new ArrayList<>(List.of(getVolumeList(0, 0)));
+  }
+
+  /** There is no media store to ask for a transcoded file. */
+  @Replaces("android.os.FileUtils")
+  public static ParcelFileDescriptor convertToModernFd(FileDescriptor file) {
+    return null;
   }
 
   @Replaces("android.os.StatFs")

@@ -1,7 +1,6 @@
 package dev.tapsight.jvm.system;
 
 import android.app.ActivityManager;
-import android.app.ApplicationExitInfo;
 import android.app.ContentProviderHolder;
 import android.app.IActivityManager;
 import android.app.IApplicationThread;
@@ -12,7 +11,6 @@ import android.content.IIntentReceiver;
 import android.content.IIntentSender;
 import android.content.Intent;
 import android.content.IntentFilter;
-import android.content.pm.ParceledListSlice;
 import android.net.Uri;
 import android.os.Bundle;
 import android.os.IBinder;
@@ -171,11 +169,5 @@ final class ActivityService extends IActivityManager.Default {
   public void getMemoryInfo(ActivityManager.MemoryInfo memory) {
     memory.totalMem = MEMORY_BYTES;
     memory.availMem = MEMORY_BYTES / 2;
-  }
-
-  @Override
-  public ParceledListSlice<ApplicationExitInfo> getHistoricalProcessExitReasons(
-      String name, int pid, int max, int user) {
-    return ParceledListSlice.emptyList();
   }
 }

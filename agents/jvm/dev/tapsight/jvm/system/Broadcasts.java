@@ -93,7 +93,7 @@ public final class Broadcasts {
       receivers.forEach(receiver -> deliver(receiver, intent, initial, false));
       return;
     }
-    queue.add(new Ordered(receivers, Phone.copy(intent, Intent.CREATOR), resultTo, initial));
+    queue.add(new Ordered(receivers, Phone.copy(intent, Intent.CREATOR), resultTo, OtherApps.answer(intent, initial)));
     if (queue.size() == 1) {
       deliverNext();
     }

@@ -13,8 +13,6 @@ import org.json.JSONObject;
 
 /** Opens the app for the host, and is the home screen while the app is in the background. */
 public final class Launcher {
-  private static final String PACKAGE = "com.android.launcher3";
-
   private SystemScreen home;
   private boolean hasOpened;
 
@@ -59,7 +57,7 @@ public final class Launcher {
 
   void showHome(boolean shows) {
     if (shows && home == null) {
-      home = new SystemScreen(PACKAGE, "Home", false);
+      home = new SystemScreen(SystemApps.HOME, "Home", false);
       home.addButton(appLabel(), () -> open(Phone.PACKAGES.name(), null));
       Phone.NOTIFICATIONS.addTo(home);
       home.open();

@@ -113,11 +113,6 @@ final class Notifications extends INotificationManager.Default {
   }
 
   @Override
-  public ParceledListSlice<?> getNotificationChannelGroups(String name) {
-    return ParceledListSlice.emptyList();
-  }
-
-  @Override
   public synchronized void deleteNotificationChannel(String name, String id) {
     channels.remove(id);
   }

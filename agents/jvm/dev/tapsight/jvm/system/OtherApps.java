@@ -1,11 +1,14 @@
 package dev.tapsight.jvm.system;
 
+import android.app.Activity;
 import android.content.Intent;
 import android.content.pm.ActivityInfo;
-import android.content.pm.ApplicationInfo;
 import android.content.pm.ResolveInfo;
+import android.os.Bundle;
+import android.speech.RecognizerIntent;
 import dev.tapsight.jvm.Reports;
 import dev.tapsight.jvm.window.SystemScreen;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** Stands in for the apps that any phone has, such as a browser, the share sheet and Settings. */
 final class OtherApps {
-  static final String PACKAGE = "android";
+  static final String PACKAGE = SystemApps.OTHER;
 
   private static final Pattern ACTIONS =
       Pattern.compile("android\\.(settings|provider|media)\\..*|android\\.intent\\.action\\."
@@ -35,6 +38,16 @@ final class OtherApps {
         && SCHEMES.matcher(String.valueOf(intent.getScheme())).matches();
   }
 
+  /** An ordered broadcast's result, once these apps have seen it. The speech recognizer knows no language. */
+  static Broadcasts.Result answer(Intent broadcast, Broadcasts.Result result) {
+    if (!RecognizerIntent.ACTION_GET_LANGUAGE_DETAILS.equals(broadcast.getAction())) {
+      return result;
+    }
+    Bundle details = new Bundle();
+    details.putStringArrayList(RecognizerIntent.EXTRA_SUPPORTED_LANGUAGES, new ArrayList<>());
+    return new Broadcasts.Result(Activity.RESULT_OK, null, details);
+  }
+
   static ResolveInfo resolveInfo() {
     ResolveInfo info = new ResolveInfo();
     info.nonLocalizedLabel = "Another app";
@@ -42,8 +55,7 @@ final class OtherApps {
     info.activityInfo.packageName = PACKAGE;
     info.activityInfo.name = "android.OtherApp";
     info.activityInfo.exported = true;
-    info.activityInfo.applicationInfo = new ApplicationInfo();
-    info.activityInfo.applicationInfo.packageName = PACKAGE;
+    info.activityInfo.applicationInfo = SystemApps.describe(PACKAGE);
     return info;
   }
 

@@ -6,7 +6,7 @@ import android.content.ComponentName;
 import android.content.Intent;
 import android.content.pm.ActivityInfo;
 import android.content.pm.ApplicationInfo;
-import android.content.pm.FeatureInfo;
+import android.content.pm.IPackageInstaller;
 import android.content.pm.IPackageManager;
 import android.content.pm.InstallSourceInfo;
 import android.content.pm.PackageInfo;
@@ -37,7 +37,6 @@ import org.robolectric.util.ReflectionHelpers;
 /** The package manager, which knows the one app. */
 public final class Packages extends IPackageManager.Default {
   static final int DETAILS = PackageManager.GET_META_DATA | PackageManager.GET_URI_PERMISSION_PATTERNS;
-  static final String PERMISSION_CONTROLLER = "com.android.permissioncontroller";
 
   private static final FrameworkPackageUserState STATE = FrameworkPackageUserState.DEFAULT;
   private static final Set<String> FEATURES =
@@ -110,8 +109,10 @@ public final class Packages extends IPackageManager.Default {
 
   @Override
   public ApplicationInfo getApplicationInfo(String name, long flags, int user) {
-    return isApp(name) ? withFolders(PackageParser.generateApplicationInfo(app, (int) flags | DETAILS, STATE, 0))
-                       : null;
+    if (isApp(name)) {
+      return withFolders(PackageParser.generateApplicationInfo(app, (int) flags | DETAILS, STATE, 0));
+    }
+    return SystemApps.describe(name);
   }
 
   @Override
@@ -195,8 +196,8 @@ public final class Packages extends IPackageManager.Default {
   }
 
   @Override
-  public ParceledListSlice<FeatureInfo> getSystemAvailableFeatures() {
-    return ParceledListSlice.emptyList();
+  public IPackageInstaller getPackageInstaller() {
+    return new IPackageInstaller.Default();
   }
 
   @Override
@@ -241,7 +242,7 @@ public final class Packages extends IPackageManager.Default {
 
   @Override
   public String getPermissionControllerPackageName() {
-    return PERMISSION_CONTROLLER;
+    return SystemApps.PERMISSIONS;
   }
 
   @Override

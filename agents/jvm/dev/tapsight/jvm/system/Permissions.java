@@ -3,11 +3,9 @@ package dev.tapsight.jvm.system;
 import android.app.Activity;
 import android.content.Intent;
 import android.content.pm.PackageManager;
-import android.content.pm.permission.SplitPermissionInfoParcelable;
 import android.permission.IPermissionManager;
 import dev.tapsight.jvm.window.SystemScreen;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -62,11 +60,6 @@ public final class Permissions extends IPermissionManager.Default {
     return DENIED.equals(answers().optString(permission));
   }
 
-  @Override
-  public List<SplitPermissionInfoParcelable> getSplitPermissions() {
-    return new ArrayList<>();
-  }
-
   /** Returns the next prompt of a request. If there is none, it finishes the request and returns null. */
   SystemScreen prompt(ActivityRecord request, List<String> answeredGroups) {
     String[] asked = request.intent.getStringArrayExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES);
@@ -75,8 +68,8 @@ public final class Permissions extends IPermissionManager.Default {
       if (group != null && !answeredGroups.contains(group) && !isGranted(permission)
           && Phone.PACKAGES.requestedPermissions().contains(permission)
           && !BLOCKED.equals(answers().optString(permission))) {
-        SystemScreen screen = new SystemScreen(
-            Packages.PERMISSION_CONTROLLER, "Allow " + Launcher.appLabel() + " to " + group + "?", true);
+        SystemScreen screen =
+            new SystemScreen(SystemApps.PERMISSIONS, "Allow " + Launcher.appLabel() + " to " + group + "?", true);
         Runnable next = () -> {
           answeredGroups.add(group);
           request.show(prompt(request, answeredGroups));

@@ -6,6 +6,7 @@ import android.app.IAlarmManager;
 import android.app.IApplicationThread;
 import android.app.INotificationManager;
 import android.app.ISearchManager;
+import android.app.IUriGrantsManager;
 import android.app.job.IJobScheduler;
 import android.content.Context;
 import android.content.IClipboard;
@@ -95,6 +96,7 @@ public final class Phone {
     register("package", IPackageManager.class, PACKAGES);
     register("permissionmgr", IPermissionManager.class, PERMISSIONS);
     register(Context.SEARCH_SERVICE, ISearchManager.class, new Searchables());
+    register(Context.URI_GRANTS_SERVICE, IUriGrantsManager.class, new IUriGrantsManager.Default());
     register(Context.WINDOW_SERVICE, IWindowManager.class, new WindowService());
     CONDITIONS.start(conditions);
   }

@@ -84,11 +84,6 @@ final class TaskService extends IActivityTaskManager.Default {
   }
 
   @Override
-  public List<IBinder> getAppTasks(String name) {
-    return new ArrayList<>();
-  }
-
-  @Override
   public List<ActivityManager.RunningTaskInfo> getTasks(
       int max, boolean onlyVisible, boolean keepsExtras, int display) {
     List<ActivityRecord> live = Phone.TASKS.live();

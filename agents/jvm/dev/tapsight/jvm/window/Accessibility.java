@@ -1,7 +1,5 @@
 package dev.tapsight.jvm.window;
 
-import android.accessibilityservice.AccessibilityServiceInfo;
-import android.content.pm.ParceledListSlice;
 import android.graphics.Rect;
 import android.graphics.Region;
 import android.os.IBinder;
@@ -80,16 +78,6 @@ public final class Accessibility extends IAccessibilityManager.Default {
     AccessibilityEvent copy = new AccessibilityEvent(event);
     copy.setSealed(true);
     listener.onEvent(copy);
-  }
-
-  @Override
-  public ParceledListSlice<AccessibilityServiceInfo> getInstalledAccessibilityServiceList(int user) {
-    return ParceledListSlice.emptyList();
-  }
-
-  @Override
-  public List<AccessibilityServiceInfo> getEnabledAccessibilityServiceList(int feedback, int user) {
-    return new ArrayList<>();
   }
 
   @Override

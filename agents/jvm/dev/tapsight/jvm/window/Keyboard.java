@@ -7,7 +7,6 @@ import android.view.WindowManager.LayoutParams;
 import android.view.accessibility.AccessibilityEvent;
 import android.view.inputmethod.EditorInfo;
 import android.view.inputmethod.ImeTracker;
-import android.view.inputmethod.InputMethodInfo;
 import android.view.inputmethod.InputMethodManager;
 import android.window.ImeOnBackInvokedDispatcher;
 import com.android.internal.inputmethod.IInputMethodClient;
@@ -19,7 +18,6 @@ import com.android.internal.inputmethod.StartInputFlags;
 import com.android.internal.view.IInputMethodManager;
 import dev.tapsight.jvm.MainThread;
 import dev.tapsight.jvm.system.Phone;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A keyboard that comes and goes, and takes its room, as a phone's does. It has no keys: the agent types. */
@@ -114,16 +112,6 @@ public final class Keyboard extends IInputMethodManager.Default {
   @Override
   public InputMethodInfoSafeList getEnabledInputMethodList(int user) {
     return InputMethodInfoSafeList.empty();
-  }
-
-  @Override
-  public List<InputMethodInfo> getInputMethodListLegacy(int user, int awareness) {
-    return new ArrayList<>();
-  }
-
-  @Override
-  public List<InputMethodInfo> getEnabledInputMethodListLegacy(int user) {
-    return new ArrayList<>();
   }
 
   private boolean setTarget(Pane wanted) {

@@ -21,6 +21,8 @@ public final class SystemScreen {
       new ContextThemeWrapper(ActivityThread.currentApplication(), android.R.style.Theme_Material_Light_NoActionBar);
   private final LinearLayout column;
   private final boolean isDialog;
+  /** The buttons since the last text. */
+  private LinearLayout buttons;
   private Runnable back = () -> {};
 
   /** A dialog floats over the app, and any other screen fills the display. */
@@ -50,6 +52,7 @@ public final class SystemScreen {
     view.setTextColor(Color.BLACK);
     view.setPadding(0, 0, 0, Display.toPixels(12));
     column.addView(view);
+    buttons = null;
     return view;
   }
 
@@ -58,7 +61,12 @@ public final class SystemScreen {
     button.setAllCaps(false);
     button.setText(label);
     button.setOnClickListener(view -> action.run());
-    column.addView(button);
+    if (buttons == null) {
+      buttons = new LinearLayout(context);
+      buttons.setOrientation(LinearLayout.VERTICAL);
+      column.addView(buttons);
+    }
+    buttons.addView(button);
   }
 
   public void onBack(Runnable action) {
