@@ -72,7 +72,10 @@ void read_agent_attributes(const pugi::xml_node& element, Node& node) {
 }
 
 bool has_clickable_descendant(const pugi::xml_node& element) {
-  return !element.find_node([](const pugi::xml_node& inner) { return inner.attribute("clickable").as_bool(); }).empty();
+  const auto takes_presses = [](const pugi::xml_node& inner) {
+    return inner.attribute("clickable").as_bool() || inner.attribute("long-clickable").as_bool();
+  };
+  return !element.find_node(takes_presses).empty();
 }
 
 /// React Native handles touches in JavaScript, so its buttons may be plain groups that only take the focus, or that
@@ -86,6 +89,38 @@ bool is_undeclared_button(const pugi::xml_node& element, std::string_view type) 
   const Rect frame = parse_bounds(element.attribute("bounds").value());
   return (element.attribute("focusable").as_bool() || is_named_button) && frame.height <= frame.width * 1.5 &&
          !has_clickable_descendant(element);
+}
+
+/// An item of Material's navigation menu has a checkable text, which is checked for the current destination.
+bool is_menu_text(const pugi::xml_node& element) {
+  return std::string_view(element.attribute("resource-id").value()).ends_with(":id/design_menu_item_text");
+}
+
+bool is_current_menu_item(const pugi::xml_node& element) {
+  return is_menu_text(element.first_child()) && element.first_child().attribute("checked").as_bool();
+}
+
+/// Compose reports anything that can be selected as checkable. With no role, it is an ordinary row or card.
+bool is_selectable_row(const pugi::xml_node& element, Role role) {
+  const auto has_control_role = [](const pugi::xml_node& inner) {
+    const Role inner_role = role_of_class(inner.attribute("class").value());
+    return inner_role == Role::radio || inner_role == Role::checkbox || inner_role == Role::switch_;
+  };
+  return element.attribute("selectable").as_bool() && role == Role::group && !element.find_node(has_control_role);
+}
+
+/// A ListView or GridView handles taps for its rows, and may not mark them as clickable.
+bool is_tapped_through_list(const pugi::xml_node& element, const Node& node) {
+  const std::string_view parent_class = element.parent().attribute("class").value();
+  if (!parent_class.ends_with("ListView") && !parent_class.ends_with("GridView")) {
+    return false;
+  }
+  // A list that describes a row as its item also marks it, unless it is a header or a separator.
+  if (element.attribute("item").as_bool() && !node.disabled) {
+    return false;
+  }
+  return element.parent().attribute("clickable").as_bool(true) ||
+         (!node.disabled && !node.scrollable && !has_clickable_descendant(element));
 }
 
 Node read_node(const pugi::xml_node& element) {
@@ -104,10 +139,12 @@ Node read_node(const pugi::xml_node& element) {
   if (node.id.ends_with("_obfuscated")) {
     node.id.clear();
   }
-  node.selected = flag("selected");
+  node.selected = flag("selected") || is_current_menu_item(element);
+  // A text that takes only a long press, as for copying it, is still a text.
+  const bool is_held_control = flag("long-clickable") && node.role != Role::text;
   // A selected tab stops being clickable, but is still one of the tabs.
   node.clickable =
-      flag("clickable") || flag("long-clickable") || (node.selected && flag("focusable") && node.role != Role::list);
+      flag("clickable") || is_held_control || (node.selected && flag("focusable") && node.role != Role::list);
   node.scrollable = flag("scrollable") && node.role != Role::select;  // A closed Spinner claims to scroll.
   node.horizontal = type.ends_with("HorizontalScrollView") || type.ends_with("ViewPager");
   read_agent_attributes(element, node);
@@ -120,8 +157,11 @@ Node read_node(const pugi::xml_node& element) {
     node.role = Role::bar;
   }
   const std::string_view parent_class = element.parent().attribute("class").value();
-  if (parent_class.ends_with("Spinner") && type.ends_with("CheckedTextView")) {  // It only shows the choice.
+  const bool only_shows_choice = parent_class.ends_with("Spinner") && type.ends_with("CheckedTextView");
+  if (only_shows_choice || is_menu_text(element)) {
     node.role = Role::text;
+  } else if (is_selectable_row(element, node.role)) {
+    node.selected = flag("checked");
   } else if (flag("checkable")) {
     node.checked = tristate(flag("checked"));
     if (const std::string caption = fold_case(node.text); caption == "on" || caption == "off") {
@@ -130,11 +170,7 @@ Node read_node(const pugi::xml_node& element) {
       node.text.erase(node.text.rfind(' '));
     }
   }
-  // A ListView or GridView handles taps for its rows, so the rows are not marked clickable.
-  const bool is_row = (parent_class.ends_with("ListView") || parent_class.ends_with("GridView")) &&
-                      (element.parent().attribute("clickable").as_bool(true) ||
-                       (!node.disabled && !node.scrollable && !has_clickable_descendant(element)));
-  node.clickable = node.clickable || is_row || is_undeclared_button(element, type);
+  node.clickable = node.clickable || is_tapped_through_list(element, node) || is_undeclared_button(element, type);
   // Flutter has no class for a text. It lets a screen reader focus whatever has a description.
   if (type == "android.view.View" && node.role == Role::group && flag("focusable") && !node.label.empty() &&
       !node.touchable() && !node.scrollable && element.first_child().empty()) {
@@ -177,10 +213,35 @@ std::vector<pugi::xml_node> children_in_drawing_order(const pugi::xml_node& cont
   return children;
 }
 
+/// The open drawer of a DrawerLayout, if any: a tall child that is narrower than the content beside it.
+pugi::xml_node open_drawer_in(const pugi::xml_node& layout) {
+  if (!std::string_view(layout.attribute("class").value()).ends_with(".DrawerLayout")) {
+    return {};
+  }
+  const auto frame_of = [](const pugi::xml_node& element) { return parse_bounds(element.attribute("bounds").value()); };
+  const Rect whole = frame_of(layout);
+  if (!layout.find_child([&](const pugi::xml_node& child) { return frame_of(child).width == whole.width; })) {
+    return {};
+  }
+  return layout.find_child([&](const pugi::xml_node& child) {
+    const Rect part = frame_of(child).intersect(whole);
+    return !read_node(child).hidden && !part.empty() && part.width < whole.width && part.height > whole.height / 2;
+  });
+}
+
 void add_nodes(Tree& tree, const pugi::xml_node& container, int parent) {
+  const pugi::xml_node drawer = open_drawer_in(container);
   for (const pugi::xml_node& element :
        children_in_drawing_order(container, parent < 0 ? 0 : tree.nodes[0].frame.area())) {
-    add_nodes(tree, element, tree.add(read_node(element), parent));
+    if (element != drawer) {
+      add_nodes(tree, element, tree.add(read_node(element), parent));
+    }
+  }
+  if (!drawer.empty()) {  // The layout itself draws a scrim over the content, and takes every touch on it.
+    tree.add({.role = Role::backdrop, .frame = tree.nodes[parent].frame, .clickable = true, .occludes = true}, parent);
+    Node panel = read_node(drawer);
+    panel.occludes = true;
+    add_nodes(tree, drawer, tree.add(std::move(panel), parent));
   }
 }
 

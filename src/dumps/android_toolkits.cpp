@@ -31,6 +31,19 @@ void take_role_from_child(Tree& tree, int index, const Children& children) {
   }
 }
 
+/// In a preference's row, the checkbox or switch takes no touches and only shows the row's state.
+void take_state_from_widget(Tree& tree, int index) {
+  const Node& widget = tree.nodes[index];
+  if (widget.checked == Tristate::none || widget.clickable || !widget.label.empty() || !widget.text.empty() ||
+      widget.parent < 0 || !tree.nodes[widget.parent].origin.id.ends_with("id/widget_frame")) {
+    return;
+  }
+  const int row = tree.closest(index, [&](int outer) { return tree.nodes[outer].clickable; });
+  if (row >= 0 && tree.nodes[row].role == Role::group && !tree.nodes[row].scrollable) {
+    tree.nodes[row].checked = widget.checked;
+  }
+}
+
 /// A Compose lazy list has no node for an item that is not clickable. Its children are then parts of rows, so it is
 /// treated as a plain scroller.
 void demote_list_of_parts(Tree& tree, int index, const std::vector<int>& children) {
@@ -108,6 +121,7 @@ void correct_toolkits(Tree& tree) {
     }
   }
   for (int i = 0; i < tree.size(); ++i) {
+    take_state_from_widget(tree, i);
     if (!children[i].empty()) {
       take_role_from_child(tree, i, children);
       demote_list_of_parts(tree, i, children[i]);

@@ -56,6 +56,59 @@ TEST(ReactNative, GlyphsLeaveNoCommasAndEachTextIsATarget) {
   EXPECT_EQ(match_target(build_screen(*parse_dump(dump)), {.text = "Steps"}).size(), 1);
 }
 
+TEST(Preferences, ARowHasTheStateOfAWidgetThatTakesNoTouches) {
+  const auto row = [](const std::string& attributes) {
+    const Rect box{330, 310, 50, 40};
+    const std::string widget = view("widget.Switch", box, R"(checkable="true" checked="true" )" + attributes);
+    const std::string holder = view("widget.LinearLayout", box, R"(resource-id="android:id/widget_frame")", widget);
+    return on_android(view("widget.LinearLayout", {0, 300, 400, 60}, R"(clickable="true")",
+                           words("Wi-Fi", {20, 310, 99, 40}) + holder));
+  };
+  EXPECT_EQ(lines_from(row("")), "@1 Switch \"Wi-Fi\" on");
+  EXPECT_EQ(lines_from(row(R"(clickable="true")")), "@1 Button \"Wi-Fi\"\n@2 Switch on");
+}
+
+TEST(Preferences, AHeaderThatItsListDoesNotMarkIsAText) {
+  const auto list = [](const std::string& attributes) {
+    const std::string header = view("widget.TextView", {0, 300, 400, 40}, R"(text="Sound" )" + attributes);
+    return on_android(view("widget.ListView", {0, 300, 400, 400}, "", header));
+  };
+  EXPECT_EQ(lines_from(list(R"(item="true")")), "\"Sound\"");
+  EXPECT_EQ(lines_from(list("")), "@1 Button \"Sound\"");
+}
+
+TEST(Compose, ASelectableRowIsNoToggle) {
+  const auto row = [](const std::string& attributes) {
+    return on_android(view("view.View", {0, 300, 400, 60}, R"(clickable="true" checkable="true" )" + attributes,
+                           words("Brunch", {20, 310, 99, 40})));
+  };
+  EXPECT_EQ(lines_from(row(R"(selectable="true")")), "@1 Button \"Brunch\"");
+  EXPECT_EQ(lines_from(row(R"(selectable="true" checked="true")")), "@1 Button \"Brunch\" selected");
+  EXPECT_EQ(lines_from(row("")), "@1 Toggle \"Brunch\" off");
+}
+
+TEST(LongPress, MakesAControlOfAnImageButNotOfAText) {
+  const Rect box{0, 300, 400, 60};
+  EXPECT_EQ(lines_from(on_android(view("widget.TextView", box, R"(text="42" long-clickable="true")"))), "\"42\"");
+  EXPECT_EQ(lines_from(on_android(view("widget.ImageView", box, R"(content-desc="Map" long-clickable="true")"))),
+            "@1 Button \"Map\"");
+}
+
+TEST(Drawer, CoversTheContentWhileItIsOpen) {
+  const auto layout = [](double drawer_x) {
+    const std::string text =
+        view("widget.CheckedTextView", {drawer_x + 20, 210, 200, 30},
+             R"(text="Inbox" checkable="true" checked="true" resource-id="a:id/design_menu_item_text")");
+    const std::string item = view("widget.LinearLayout", {drawer_x, 200, 300, 50}, R"(clickable="true")", text);
+    const std::string button = view("widget.Button", {320, 300, 70, 50}, R"(text="Delete" clickable="true")");
+    return on_android(view("support.v4.widget.DrawerLayout", k_test_screen, "",
+                           view("widget.FrameLayout", {drawer_x, 0, 300, k_test_screen.height}, "", item) +
+                               view("widget.FrameLayout", k_test_screen, "", button)));
+  };
+  EXPECT_EQ(lines_from(layout(-300)), "@1 Button \"Delete\"");
+  EXPECT_EQ(lines_from(layout(0)), "@1 Backdrop\n@2 Button \"Inbox\" selected");
+}
+
 TEST(Cards, AreReadOneAfterTheOther) {
   const std::string left = words("Sold", {10, 300, 99, 20}) + words("12", {10, 330, 99, 40});
   const std::string right = words("Left", {210, 300, 99, 20}) + words("5", {210, 330, 99, 40});

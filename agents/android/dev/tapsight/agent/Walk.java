@@ -30,6 +30,7 @@ final class Walk {
   private static final String CHARACTER_LOCATIONS = AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_KEY;
   private static final String ROLE_DESCRIPTION = "AccessibilityNodeInfo.roleDescription";
   private static final Pattern PERCENTAGE = Pattern.compile("%[0-9]+|[0-9]+\\W?(%|percent|per cent)\\.?");
+  private static final Pattern SELECTION = Pattern.compile("Selected|Not selected");
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
   /** Maps each node's handle to a hash that changes when the node does. It ignores digits, such as a clock's. */
@@ -280,7 +281,7 @@ final class Walk {
 
   /** Adds a range's description or, if that is only the toolkit's default percentage, its number. */
   private void addRange(AccessibilityNodeInfo node, AccessibilityNodeInfo.RangeInfo range) throws Exception {
-    String state = Hidden.STATE_DESCRIPTION.exists() ? text((CharSequence) Hidden.STATE_DESCRIPTION.call(node)) : "";
+    String state = stateOf(node);
     double span = range.getMax() - range.getMin();
     if (!state.isEmpty() && !PERCENTAGE.matcher(state).matches() || !(span > 0 && span < Float.MAX_VALUE)) {
       add("value", state);
@@ -294,12 +295,17 @@ final class Walk {
     add("max", String.valueOf(range.getMax()));
   }
 
-  private void addStates(AccessibilityNodeInfo node) {
+  private static String stateOf(AccessibilityNodeInfo node) throws Exception {
+    return Hidden.STATE_DESCRIPTION.exists() ? text((CharSequence) Hidden.STATE_DESCRIPTION.call(node)) : "";
+  }
+
+  private void addStates(AccessibilityNodeInfo node) throws Exception {
     add("checkable", node.isCheckable());
     add("checked", node.isChecked());
-    add("clickable",
-        node.isClickable() || node.isLongClickable()
-            || node.getActionList().contains(AccessibilityAction.ACTION_CLICK));
+    add("selectable", node.isCheckable() && SELECTION.matcher(stateOf(node)).matches());
+    add("item", node.getCollectionItemInfo() != null);
+    add("clickable", node.isClickable() || node.getActionList().contains(AccessibilityAction.ACTION_CLICK));
+    add("long-clickable", node.isLongClickable());
     add("focusable", node.isFocusable());
     add("focused", node.isFocused());
     add("selected", node.isSelected());
