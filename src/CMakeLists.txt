@@ -14,7 +14,7 @@ embed_text(${generated}/viewer_page.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/vi
 embed_text(${generated}/viewer_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/viewer/page.css)
 file(GLOB viewer_script CONFIGURE_DEPENDS frontends/viewer/*.js)
 embed_text(${generated}/viewer_script.inc ${viewer_script})
-embed_text(${generated}/maestro_globals.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/maestro/globals.js)
+embed_text(${generated}/maestro_globals.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/maestro/js/globals.js ${CMAKE_CURRENT_SOURCE_DIR}/flows/maestro/js/intl.js)
 
 android_agent(agent_jar)
 embed_bytes(${generated}/android_agent.inc ${agent_jar})

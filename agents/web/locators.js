@@ -1,8 +1,11 @@
 // Selectors by which other tools can find an element again. Each selector matches exactly one element.
 
-/** @typedef {{tag: string, name?: string, text?: string, css?: string, xpath?: string}} Origin */
+/** @typedef {{tag: string, name?: string, text?: string, ids?: string[], css?: string, xpath?: string}} Origin */
 
 const NAMING_ATTRIBUTES = ["id", "data-testid", "name", "aria-label"];
+
+/** The attributes that a Maestro flow's `id` matches. */
+const ID_ATTRIBUTES = [...NAMING_ATTRIBUTES, "flt-semantics-identifier", "title", "for"];
 
 /** @type {(text: string) => string} XPath has no escapes. */
 const xpathLiteral = (text) => (!text.includes("'") ? `'${text}'` : `concat('${text.split("'").join(`', "'", '`)}')`);
@@ -54,6 +57,7 @@ export class Locators {
       tag: element.localName,
       name: element.ariaLabel ?? undefined,
       text: reachable && element instanceof HTMLAnchorElement ? element.innerText.trim().slice(0, 500) : undefined,
+      ids: ID_ATTRIBUTES.flatMap((name) => element.getAttribute(name)?.slice(0, 500) || []),
       ...(reachable ? this.pathTo(element) : {}),
     };
   }

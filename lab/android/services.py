@@ -115,6 +115,7 @@ class Services:
                     stream.write(b"DATA" + struct.pack("<I", len(part)) + part)
                 stream.write(b"DONE" + bytes(4))
             elif request[0] == b"SEND" and inside:
+                path.parent.mkdir(parents=True, exist_ok=True)
                 path.unlink(missing_ok=True)
                 with path.open("wb") as file:
                     while (chunk := frame())[0] == b"DATA":

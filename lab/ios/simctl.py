@@ -88,6 +88,8 @@ class Simctl:
                 return self.keep("location", "")
             case ["keychain", "reset"]:
                 return self.keep("keychain", "reset")
+            case ["addmedia", file] if Path(file).is_file():
+                return self.keep("media", file)
             case ["push", _, "-"]:
                 return self.keep("push", self.given)
             case ["spawn", *command]:

@@ -22,7 +22,7 @@ There is no need to sleep or to look again. Lines with ! are toasts, errors and 
 
 constexpr std::string_view k_closing = R"(
 Every command takes --device ID, --json and --help.
-More: tapsight help targets | errors | settings | app-protocol | sim-use | appium-cli)";
+More: tapsight help targets | errors | settings | app-protocol | sim-use | appium-cli | maestro)";
 
 /// Each topic's name and text.
 constexpr auto k_topics = std::to_array<std::pair<std::string_view, std::string_view>>({

@@ -14,6 +14,7 @@ const std::map<std::string, std::vector<Alias>>& aliases_by_tool() {
     all["shorthands"] = {{"hover", "TARGET", "web hover"}, {"open", "", "open", {ignored("--play-animations")}}};
     all["sim-use"] = sim_use_aliases();  // An initializer list would copy them, on every start.
     all["appium-cli"] = appium_cli_aliases();
+    all["maestro"] = maestro_aliases();
     return all;
   }();
   return tools;

@@ -77,6 +77,7 @@ struct Alias {
 
 std::vector<Alias> sim_use_aliases();
 std::vector<Alias> appium_cli_aliases();
+std::vector<Alias> maestro_aliases();
 
 /// The value of a TAPSIGHT_ variable or, if that is not set, of sim-use's variable with the same meaning.
 std::string environment_value_or_alias(const char* name);
@@ -95,7 +96,7 @@ Options alias_options(const std::vector<const Alias*>& aliases);
 
 Result<> apply_aliases(Arguments& arguments, const std::vector<const Alias*>& aliases, const PlatformSource& platform);
 
-/// The page for `help sim-use` or `help appium-cli`, or the line of one alias. Empty for any other name.
+/// The page for a tool, such as `help sim-use`, or the line of one alias. Empty for any other name.
 std::string alias_help(const std::string& name);
 
 }  // namespace tapsight

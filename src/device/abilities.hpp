@@ -170,6 +170,16 @@ class Apps : public Ability {
   virtual Result<> kill_app(const std::string& /*app*/, const Cancel& /*cancel*/) {
     return device_cannot("end a process and keep its screens", "tapsight app stop APP");
   }
+
+  /// Gives the link that the next `open` gets to this app, and not to the one that the system would choose.
+  virtual Result<> open_next_link_with(const std::string& /*app*/) {
+    return device_cannot("choose the app for a link", "leave out --with");
+  }
+
+  /// Copies a picture or a video, given by its absolute path, to the device's gallery.
+  virtual Result<> add_media(const Path& /*file*/, const Cancel& /*cancel*/) {
+    return device_cannot("add to a gallery", "use a simulator or adb; in a page, use tapsight web upload");
+  }
 };
 
 class LaunchArguments : public Ability {
@@ -261,6 +271,9 @@ class LocalBrowser : public Ability {
 
   /// Deletes all cookies, and the storage of the address's origin.
   virtual Result<> clear_site(const std::string& address, const Cancel& cancel) = 0;
+
+  /// Grants, revokes or resets the permissions of the site whose address is `change.app`.
+  virtual Result<> change_site_permission(const AppChange& change) = 0;
 };
 
 }  // namespace tapsight

@@ -23,6 +23,7 @@ struct ReadRequest {
   std::string id;                      ///< The id of an element that must get a node of its own.
   std::string xpath;                   ///< Mark the web elements that match this expression.
   bool locators = false;               ///< Also report each web element's tag and selectors.
+  bool keyboard_keys = false;          ///< Fill `Tree::keyboard_keys`, even where that takes time.
   bool css_is_guess = false;           ///< `css` may really be a label, so do not fail if there is no web page.
   bool appearance = false;             ///< Report how web elements are drawn.
   bool await_pending_draw = false;     ///< A touch or a check follows, so wait for changes that are not yet drawn.

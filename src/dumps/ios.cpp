@@ -92,7 +92,8 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
   node.id = element.identifier.empty() && element.name != element.label ? element.name : element.identifier;
   const std::string type(bare_type(element.type));
   node.origin = {.type = element.type.starts_with("UIA") ? element.type : "XCUIElementType" + type,
-                 .name = element.label};
+                 .name = element.label,
+                 .value = node.role == Role::text_field ? "" : element.value};
   node.origin.id = element.name.empty() ? element.identifier : element.name;
   node.disabled = !element.enabled;
   node.hidden = !element.visible;
@@ -100,6 +101,9 @@ int add_ios_node(Tree& tree, const IosElement& element, int parent) {
   node.selected = element.selected || has_trait(element, "Selected");
   node.password = type == "SecureTextField" || bare_type(element.subrole) == "SecureTextField" ||
                   has_trait(element, "SecureTextField");
+  if (node.password) {
+    node.origin.value.clear();
+  }
   node.scrollable = node.role == Role::list || node.role == Role::scroll;
   node.occludes = node.role == Role::bar || node.role == Role::keyboard;
   node.wheel = node.consumes_drags = type == "PickerWheel";

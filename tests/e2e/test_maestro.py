@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from harness import RECORDER, THOROUGH, until
+from harness import RECORDER, THOROUGH, ref, until
 from ios.simulator import PERCH
 from pages import ROOT
 
@@ -60,6 +60,64 @@ def test_selectors_choose_as_maestro_does(desk):
     write_flow(desk, page, commands + rest)
     desk("run", "a.yaml")
     assert desk.clicks == [*" ".join(selectors.values()).split(), "end"]
+
+
+def test_a_page_has_maestros_ids_options_and_launch_arguments(desk):
+    page = """<input name=email placeholder=Mail><button id=node-7 flt-semantics-identifier=save title=Keep>Save</button>
+      <select id=land><option>France<option>Japan</select><input type=date id=born aria-label=Born>"""
+    commands = """- launchApp: {arguments: {seed: 7}}
+- tapOn: {id: email}
+- inputText: ann
+- assertNotVisible: Mail
+- tapOn: {id: save, text: Save}
+- assertVisible: {id: Keep}
+- tapOn: France
+- tapOn: Japan
+- assertNotVisible: France
+- tapOn: Born
+- inputText: '02111990'"""
+    write_flow(desk, page, commands)
+    desk("run", "a.yaml")
+    values = desk.page("[document.querySelector('input').value, land.value, born.value, seed]")
+    assert values == ["ann", "Japan", "1990-02-11", "7"]
+
+
+def test_a_site_gets_a_permission_from_a_flow_and_a_request_for_one_is_reported(desk):
+    ask = "Notification.requestPermission().then((answer) => (out.textContent = answer))"
+    page = f'<button onclick="{ask}">Ask</button><p id=out>'
+    desk.show(page)
+    origin = desk.page("location.origin")
+    assert f"tapsight app grant {origin} notifications" in desk("tap", "Ask")
+    write_flow(desk, page, "- launchApp: {permissions: {all: allow}}\n- tapOn: Ask\n- assertVisible: granted")
+    desk("run", "a.yaml")
+    desk("app", "reset-permissions", origin)
+    assert desk.page("navigator.permissions.query({name: 'notifications'}).then((found) => found.state)") != "granted"
+
+
+def test_android_takes_keys_media_links_and_a_kill(android, tmp_path):
+    (tmp_path / "a b.png").write_bytes(b"picture")
+    (tmp_path / "a.yaml").write_text(f"""appId: {PERCH}
+---
+- addMedia: [a b.png]
+- openLink: {{link: 'perch://faults', autoVerify: true}}""")
+    android("run", tmp_path / "a.yaml")
+    android("tap", ref(android("ui"), "TextField"))
+    (tmp_path / "a.yaml").write_text(f"appId: {PERCH}\n---\n- tapOn: Done\n- killApp")
+    android("run", tmp_path / "a.yaml")
+    record = android.record()
+    assert "key Done" in record["touches"]
+    assert (record["switches"]["handler"], record["switches"]["killed"]) == (PERCH, PERCH)
+    assert record["switches"]["broadcast"].endswith("/sdcard/Pictures/a%20b.png")
+    assert android.device.adb("shell", "cat '/sdcard/Pictures/a b.png'").stdout == b"picture"
+
+
+def test_ios_takes_keys_and_media(simulator, tmp_path):
+    simulator.show("<p>Here")
+    simulator.page("showKeyboard(), keyboard.onclick = (event) => (window.key = event.target.textContent)")
+    (tmp_path / "a.png").write_bytes(b"picture")
+    (tmp_path / "a.yaml").write_text(f"appId: {PERCH}\n---\n- addMedia: [a.png]\n- tapOn: Q")
+    simulator("run", tmp_path / "a.yaml")
+    assert (simulator.page("key"), simulator.sim.settings["media"]) == ("Q", str(tmp_path / "a.png"))
 
 
 def test_scripts_loops_and_hooks(desk):

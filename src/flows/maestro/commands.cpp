@@ -30,8 +30,14 @@ Result<double> number_param(const Json& params, const char* key, double fallback
   return *amount;
 }
 
+bool flag_param(const Json& params, const char* key) {
+  return fold_case(text_param(params, key)) == "true";
+}
+
 bool is_optional(const Json& params) {
-  return flag_at(params, "optional") || flag_at(member(params, "selector"), "optional");
+  return flag_param(params, "optional") ||
+         std::ranges::any_of(std::array{"selector", "visible", "notVisible", "element", "from"},
+                             [&](const char* key) { return flag_param(member(params, key), "optional"); });
 }
 
 MaestroWork command_work(Arguments command) {

@@ -34,6 +34,9 @@ Result<size_t> choice_param(const Json& params, const char* key, const std::vect
 
 Result<double> number_param(const Json& params, const char* key, double fallback);
 
+/// Whether the value at the key is true, in any case, quoted or not.
+bool flag_param(const Json& params, const char* key);
+
 /// Whether the command, or its selector, is marked `optional`.
 bool is_optional(const Json& params);
 

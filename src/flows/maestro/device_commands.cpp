@@ -24,46 +24,104 @@ std::vector<std::string> android_permissions(const std::string& name) {
       {"sms", "read-sms receive-sms send-sms"},
       {"storage", "read-external-storage write-external-storage"},
       {"photos", "read-media-images"},
-      {"medialibrary", "read-media-images read-media-video read-media-audio read-external-storage"}};
+      {"medialibrary",
+       "read-media-images read-media-video read-media-audio read-external-storage write-external-storage"}};
   return split(permissions_by_name.contains(name) ? permissions_by_name.at(name) : name, ' ');
 }
 
-/// As in Maestro, a permission that the app or the platform does not have is ignored. The key `all` sorts first,
-/// so that the others override it.
+bool is_granting(const std::string& value) {
+  return value != "deny" && value != "never" && value != "unset";
+}
+
+/// Keeps the flow's answer to iOS's notification prompt, which `StepContext` gives when the prompt appears.
+void note_notification_answer(MaestroState& state, const std::string& value) {
+  if (value == "unset") {
+    state.notification_button.clear();
+  } else {
+    state.notification_button = is_granting(value) ? "Allow" : "Don.t Allow";
+  }
+}
+
+/// As in Maestro, a permission that the app or the platform does not have is ignored. `all` is set first, so that the
+/// others override it.
 Result<> set_permissions(StepContext& context, const std::string& app, const Json& permissions) {
-  if (TRY(is_web_app(context, app))) {
+  const std::string platform = TRY(context.player.platform());
+  if (platform != "web" && TRY(is_web_app(context, app))) {
     return {};
   }
-  const bool is_android = TRY(context.is_platform("android"));
+  std::vector<std::pair<std::string, std::string>> settings;
   for (const auto& [name, wanted] : permissions.items()) {
-    const std::string value = fold_case(scalar_text(wanted));
-    const char* command = value == "deny" || value == "never" || value == "unset" ? "app revoke" : "app grant";
+    settings.emplace(name == "all" ? settings.begin() : settings.end(), name, fold_case(scalar_text(wanted)));
+  }
+  for (const auto& [name, value] : settings) {
+    if (platform == "ios" && (name == "all" || name == "notifications")) {
+      note_notification_answer(context.state, value);
+    }
     if (name == "all" && value == "unset") {
       TRY(context.try_act({"app reset-permissions", {app}}));
       continue;
     }
-    for (const std::string& permission : is_android ? android_permissions(name) : std::vector{name}) {
-      TRY(context.try_act({command, {app, value == "always" && !is_android ? "location-always" : permission}}));
+    std::vector<std::string> names = {name};
+    if (platform == "android") {
+      names = android_permissions(name);
+    } else if (platform == "ios" && name == "notifications") {
+      names.clear();
+    } else if (platform == "ios" && value == "always") {
+      names = {"location-always"};
+    }
+    for (const std::string& permission : names) {
+      TRY(context.try_act({is_granting(value) ? "app grant" : "app revoke", {app, permission}}));
     }
   }
   return {};
+}
+
+/// Runs a command that Maestro passes over when the app is not installed.
+Result<> act_if_installed(StepContext& context, Arguments command) {
+  Result<> outcome = context.act(std::move(command));
+  if (!outcome && outcome.error().code == Code::not_found) {
+    context.add_to_answer("! " + outcome.error().message);
+    return {};
+  }
+  return outcome;
 }
 
 Result<> clear_keychain(StepContext& context) {
   return TRY(context.is_platform("ios")) ? context.act({"ios reset-keychain", {}, {{"--quiet", {}}}}) : Result<>();
 }
 
+Result<> launch_page(StepContext& context, const std::string& address, const Json& params) {
+  if (params.contains("permissions") && TRY(context.is_platform("web"))) {
+    TRY(context.act({"open",
+                     {"about:blank"},
+                     {{"--quiet", {}}, {"--no-wait", {}}}}));  // This starts the browser, if it is not running.
+    TRY(set_permissions(context, address, params["permissions"]));
+  }
+  Arguments open{"open", {address}};
+  if (flag_param(params, "clearState")) {
+    open.options["--fresh"] = {};
+  }
+  TRY(context.act(open));
+  for (const auto& [name, value] : member(params, "arguments").items()) {
+    context.state.page_globals[name] = scalar_text(value);
+  }
+  context.state.document_with_globals.reset();
+  if (!context.state.page_globals.empty()) {
+    TRY(context.screen());  // A look sets them.
+  }
+  return {};
+}
+
 Result<MaestroWork> plan_launch(const Json& params) {
   return
       [params, app = text_param(params, params.contains("url") ? "url" : "appId")](StepContext& context) -> Result<> {
-        const bool clears_state = fold_case(text_param(params, "clearState")) == "true";
         if (TRY(is_web_app(context, app))) {
-          return context.act(clears_state ? Arguments{"open", {app}, {{"--fresh", {}}}} : Arguments{"open", {app}});
+          return launch_page(context, app, params);
         }
-        if (flag_at(params, "clearKeychain")) {
+        if (flag_param(params, "clearKeychain")) {
           TRY(clear_keychain(context));
         }
-        if (clears_state) {
+        if (flag_param(params, "clearState")) {
           TRY(context.act({"app clear", {app}}));
         }
         TRY(set_permissions(context, app, params.value("permissions", Json{{"all", "allow"}})));
@@ -77,33 +135,100 @@ Result<MaestroWork> plan_launch(const Json& params) {
 
 Result<MaestroWork> plan_stop_app(const Json& params) {
   return [app = text_param(params, "appId")](StepContext& context) -> Result<> {
-    return TRY(is_web_app(context, app)) ? Result<>() : context.act({"app stop", {app}});
+    return TRY(is_web_app(context, app)) ? Result<>() : act_if_installed(context, {"app stop", {app}});
   };
 }
 
-/// Only the built-in Android device can end a process and keep its screens. The others stop the app.
+/// A device that cannot end a process and keep its screens stops the app, as Maestro does on iOS.
 Result<MaestroWork> plan_kill_app(const Json& params) {
   return [app = text_param(params, "appId")](StepContext& context) -> Result<> {
     if (TRY(is_web_app(context, app))) {
       return {};
     }
-    const Result<> killed = context.act({"app kill", {app}});
-    return !killed && killed.error().code == Code::unsupported ? context.act({"app stop", {app}}) : killed;
+    Result<> killed = act_if_installed(context, {"app kill", {app}});
+    if (!killed && killed.error().code == Code::timeout) {  // Maestro does not check that the process has ended.
+      context.add_to_answer("! " + killed.error().message);
+      return {};
+    }
+    return !killed && killed.error().code == Code::unsupported ? act_if_installed(context, {"app stop", {app}})
+                                                               : killed;
   };
 }
 
 Result<MaestroWork> plan_clear_state(const Json& params) {
   return [app = text_param(params, "appId")](StepContext& context) -> Result<> {
     if (TRY(is_web_app(context, app))) {
-      return context.act({"open", {app}, {{"--fresh", {}}, {"--quiet", {}}}});
+      TRY(context.act({"open", {app}, {{"--fresh", {}}, {"--quiet", {}}}}));
+    } else {
+      TRY(act_if_installed(context, {"app clear", {app}}));
     }
-    TRY(context.act({"app clear", {app}}));
     return set_permissions(context, app, {{"all", "unset"}});
   };
 }
 
+/// Gives the link to the first of the apps that is installed and takes it, or else leaves the choice to the system.
+Result<> open_link_with(StepContext& context, const std::string& link, const std::vector<std::string>& apps) {
+  for (const std::string& app : apps) {
+    Result<> opened = context.act({"open", {link}, {{"--with", {app}}}});
+    if (opened || !std::set{Code::not_found, Code::open_failed, Code::unsupported}.contains(opened.error().code)) {
+      return opened;
+    }
+  }
+  return context.act({"open", {link}});
+}
+
+/// Accepts Chrome's terms and declines to sign in, as `autoVerify` asks.
+Result<> pass_chrome_first_run(StepContext& context) {
+  for (const char* id : {"com.android.chrome:id/terms_accept", "com.android.chrome:id/negative_button"}) {
+    if (const SelectorMatch button = TRY(context.find_once({{"id", id}})); button.found) {
+      TRY(context.act({"tap", {button.target}}));
+    }
+  }
+  return {};
+}
+
+/// `autoVerify` and `browser` apply only to Android. Naming the flow's app has the effect of choosing it in the
+/// chooser.
 Result<MaestroWork> plan_link(const Json& params) {
-  return command_work({"open", {text_param(params, "link")}});
+  return [params, link = text_param(params, "link")](StepContext& context) -> Result<> {
+    if (!TRY(context.is_platform("android")) || link.find(':') == std::string::npos) {
+      return context.act({"open", {link}});
+    }
+    const bool verifies = flag_param(params, "autoVerify");
+    std::vector<std::string> apps;
+    if (flag_param(params, "browser")) {
+      apps = {"com.android.chrome", "org.mozilla.firefox"};
+    } else if (verifies) {
+      apps = {text_param(params, "appId")};
+    }
+    TRY(open_link_with(context, link, apps));
+    return verifies ? pass_chrome_first_run(context) : Result<>();
+  };
+}
+
+Result<MaestroWork> plan_browser_link(const Json& params) {
+  return plan_link({{"link", member(params, "link")}, {"browser", true}});
+}
+
+Result<MaestroWork> plan_maestro_media(const Json& params) {
+  if (!member(params, "files").is_array() || params["files"].empty()) {
+    return fail(Code::bad_input, "addMedia needs a list of files");
+  }
+  Arguments command{"app add-media"};
+  for (const Json& name : params["files"]) {
+    const Path file = (Path(text_at(params, "folder")) / scalar_text(name)).lexically_normal();
+    if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) {
+      return bad_value(scalar_text(name), "there is no file " + display_path(file), "the path is relative to the flow");
+    }
+    command.words.push_back(file);
+  }
+  return [command](StepContext& context) -> Result<> {
+    if (TRY(context.is_platform("web"))) {
+      context.add_to_answer("! a page has no gallery");
+      return {};
+    }
+    return context.act(command);
+  };
 }
 
 struct ToggleCondition {
@@ -251,7 +376,8 @@ std::vector<MaestroCommand> maestro_device_commands() {
          };
        }},
       {"openLink", "link", "autoVerify browser", plan_link},
-      {"openBrowser", "link", "", plan_link},
+      {"openBrowser", "link", "", plan_browser_link},
+      {"addMedia", "files", "", plan_maestro_media},
       {"setLocation", "", "latitude longitude",
        [](const Json& params) -> Plan {
          return command_work(

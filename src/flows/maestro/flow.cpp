@@ -43,9 +43,8 @@ Result<const MaestroCommand*> find_maestro_command(const std::string& name) {
       return &command;
     }
   }
-  if (name.ends_with("WithAI") || name == "addMedia") {
-    const char* reason = name == "addMedia" ? "no command adds to a device's gallery" : "it needs Maestro's AI service";
-    return fail(Code::unsupported, fmt::format("{} cannot be run: {}", name, reason),
+  if (name.ends_with("WithAI")) {
+    return fail(Code::unsupported, name + " cannot be run: it needs Maestro's AI service",
                 "remove it, or skip the flow with --exclude-tags");
   }
   return unknown_name("Maestro has no command", name, item_names(maestro_commands()));
@@ -58,7 +57,7 @@ Result<Json> read_params(const MaestroCommand& command, const Json& value) {
     return Json{{main_key, value}};
   }
   if (!value.is_object()) {
-    if (!value.is_null() && (main_key.empty() || value.is_array())) {
+    if (!value.is_null() && (main_key.empty() || (value.is_array() && main_key != "files"))) {
       return fail(Code::bad_input, fmt::format("{} takes keys, not {}", command.name, cut(json_line(value), 40)));
     }
     return value.is_null() ? Json::object() : Json{{main_key, value}};
@@ -125,6 +124,34 @@ Result<> with_env(Player& player, MaestroState& state, const Json& env, const Pl
   return outcome;
 }
 
+/// Whether Maestro counts the command as an interaction, after which each timeout starts again.
+bool restarts_timeouts(std::string_view name) {
+  static const std::set<std::string_view> passive = {"extendedWaitUntil", "copyTextFrom",   "setClipboard",
+                                                     "takeScreenshot",    "startRecording", "stopRecording",
+                                                     "setPermissions",    "clearKeychain"};
+  return !name.starts_with("assert") && !passive.contains(name);
+}
+
+/// Plays a block. If it had an interaction, the timeouts start again at its end.
+Result<> play_as_interaction(Player& player, MaestroState& state, const PlayBlock& block) {
+  const Instant before = state.last_input;
+  Result<> outcome = block(player);
+  if (state.last_input != before) {
+    state.last_input = Clock::now();
+  }
+  return outcome;
+}
+
+/// How often a block may be repeated or retried. Maestro takes anything but a number as no value.
+int block_count(std::string_view name, const std::string& written) {
+  const std::optional<double> number = parse_number(normalize_space(written));
+  if (name == "retry") {
+    const bool is_whole = number && *number == std::floor(*number);
+    return is_whole ? static_cast<int>(std::clamp<double>(*number, 0, k_max_maestro_retries)) : 1;
+  }
+  return name == "repeat" ? static_cast<int>(std::clamp(number.value_or(1e9), 0.0, 1e9)) : 1;
+}
+
 /// One item of a list of commands.
 struct MaestroItem {
   const MaestroCommand* command = nullptr;
@@ -186,18 +213,14 @@ class MaestroFile {
   Result<Statements> read(const std::string& included_at) {
     return m_limits.read(m_file, included_at, [&]() -> Result<Statements> {
       const std::vector<Yaml> documents = TRY(read_yaml(m_file));
-      if (documents.size() != 2 || !documents[0].value.is_object() || !documents[1].value.is_array()) {
-        return fail(Code::bad_input,
-                    location(documents.empty() ? 1 : documents.back().line) +
-                        "a Maestro flow is a header with appId or url, then ---, then a list of commands");
-      }
+      TRY(check_flow_layout(m_file, documents));
       const Yaml& header = documents[0];
       m_app = text_param(header.value, header.value.contains("url") ? "url" : "appId");
-      if (!header.value.contains("url") && !header.value.contains("appId")) {
-        return fail(Code::bad_input, location(header.line) + "the header has no appId or url");
-      }
       Statements body = TRY(read_list(header.at("onFlowStart")));
       std::ranges::move(TRY(read_list(documents[1])), std::back_inserter(body));
+      if (documents.size() > 2) {
+        body.push_back(note_on_unread_commands(documents[2].line));
+      }
       const PlayBlock play = [body = std::move(body),
                               on_complete = TRY(read_list(header.at("onFlowComplete")))](Player& player) {
         const Result<> outcome = player.play(body);
@@ -219,6 +242,12 @@ class MaestroFile {
       return fail(Code::bad_input, location(line) + result.error().message, result.error().hint);
     }
     return result;
+  }
+
+  Statement note_on_unread_commands(int line) const {
+    return {.step = {line, "---", {}, m_file}, .redacted = "---", .act = [](Player& /*player*/) -> Result<Reply> {
+              return Reply{"! what follows a second --- is never run, as in Maestro"};
+            }};
   }
 
   Path relative_to_flow(const std::string& name) const { return (m_file.parent_path() / name).lexically_normal(); }
@@ -244,9 +273,12 @@ class MaestroFile {
         has_literal_text ? fmt::format("{}: {}", item.command->name, bullets(3)) : statement.step.source;
     statement.optional = is_optional(item.params);
     if (item.has_commands()) {
-      statement.block = TRY(read_block(item, statement.step));
+      statement.block = [state = m_state, block = TRY(read_block(item, statement.step))](Player& player) {
+        return play_as_interaction(player, *state, block);
+      };
       return statement;
     }
+    m_state->has_steps = true;
     TRY(with_location(yaml.line, check_script(json_line(item.params))));
     statement.act = TRY(with_location(
         yaml.line, item.command->plan != nullptr ? read_action(*item.command, item.params) : read_script(item.params)));
@@ -265,7 +297,7 @@ class MaestroFile {
       return fail(Code::bad_input, fmt::format("{} needs a {}", command.name, command.main_key));
     }
     const bool has_variable = json_line(params).find("${") != std::string::npos;
-    if (command.main_key == "appId" || command.keys.starts_with("appId")) {
+    if (command.main_key == "appId" || command.keys.starts_with("appId") || command.name == "openLink") {
       params.emplace("appId", m_app);
     }
     params["folder"] = m_file.parent_path();
@@ -275,10 +307,14 @@ class MaestroFile {
       return Failure(planned.error());
     }
     params.erase("label");
-    return [state = m_state, params, plan = command.plan](Player& player) -> Result<Reply> {
+    return [state = m_state, params, plan = command.plan,
+            is_interaction = restarts_timeouts(command.name)](Player& player) -> Result<Reply> {
       StepContext context(player, *state);
       const MaestroWork work = TRY(plan(TRY(state->scripts.expand(player, params))));
       TRY(work(context));
+      if (is_interaction) {
+        state->last_input = Clock::now();
+      }
       context.add_to_answer(state->scripts.take_log());
       return context.reply;
     };
@@ -312,13 +348,11 @@ class MaestroFile {
                                  body = std::make_shared<Statements>(std::move(statements))](Player& player) {
       return with_env(player, *state, env, [&](Player& /*player*/) { return player.play(*body); });
     };
-    const char* count_key = name == "retry" ? "maxRetries" : "times";
     return [=, state = m_state, condition = item.condition(),
-            count = Json{{count_key, member(params, count_key)}}](Player& player) -> Result<> {
-      const double times =
-          TRY(number_param(TRY(state->scripts.expand(player, count)), count_key, name == "repeat" ? 1e9 : 1));
+            count = member(params, name == "retry" ? "maxRetries" : "times")](Player& player) -> Result<> {
+      const int times = block_count(name, scalar_text(TRY(state->scripts.expand(player, count))));
       if (name == "retry") {
-        return player.retry(std::min(rounded(times), k_max_maestro_retries), [&] { return play_once(player); });
+        return player.retry(times, [&] { return play_once(player); });
       }
       for (int done = 0;
            done < times && !player.cancel().raised() && TRY(condition_holds(player, *state, step, condition)); ++done) {
@@ -336,6 +370,24 @@ class MaestroFile {
 
 }  // namespace
 
+Result<> check_flow_layout(const Path& file, const std::vector<Yaml>& documents) {
+  const auto error_at = [&](int line, std::string_view cause) {
+    return fail(Code::bad_input, fmt::format("{}:{}: {}", escape(file.string()), line, cause));
+  };
+  if (documents.size() < 2 || !documents[0].value.is_object() || !documents[1].value.is_array()) {
+    return error_at(documents.empty() ? 1 : documents.back().line,
+                    "a Maestro flow is a header with appId or url, then ---, then a list of commands");
+  }
+  if (!documents[0].value.contains("url") && !documents[0].value.contains("appId")) {
+    return error_at(documents[0].line, "the header has no appId or url");
+  }
+  return {};
+}
+
+bool is_maestro_command(std::string_view name) {
+  return std::ranges::count(maestro_commands(), name, &MaestroCommand::name) > 0;
+}
+
 Result<Statements> read_maestro_flow(const Path& file, const Variables& preset) {
   const auto state = std::make_shared<MaestroState>();
   Variables& variables = state->scripts.variables = preset;
@@ -346,7 +398,11 @@ Result<Statements> read_maestro_flow(const Path& file, const Variables& preset) 
   }
   variables.insert({{"MAESTRO_FILENAME", file.stem()}, {"MAESTRO_SHARD_ID", "1"}, {"MAESTRO_SHARD_INDEX", "0"}});
   SubflowLimits limits;
-  return Statements{{.block = [state, flow = TRY(MaestroFile(file, state, limits).read(""))](Player& player) {
+  Statements statements = TRY(MaestroFile(file, state, limits).read(""));
+  if (!state->has_steps) {
+    return fail(Code::bad_input, display_path(file) + " has no step", "add a command after ---, or remove the file");
+  }
+  return Statements{{.block = [state, flow = std::move(statements)](Player& player) {
     state->scripts.variables["MAESTRO_DEVICE_UDID"] = player.device();
     state->last_input = Clock::now();
     Result<> outcome = player.play(flow);

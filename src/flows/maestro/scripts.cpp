@@ -84,8 +84,15 @@ Result<Json> MaestroScripts::expand(Player& player, const Json& value) {
     return Json(TRY(expand_text(player, as_text(value))));
   }
   Json expanded = value;
-  for (auto child = expanded.begin(); value.is_structured() && child != expanded.end(); ++child) {
-    *child = TRY(expand(player, *child));
+  if (value.is_object()) {
+    expanded.clear();
+    for (const auto& [key, child] : value.items()) {
+      const std::string name = TRY(expand_text(player, key));
+      expanded[name] = TRY(expand(player, child));
+    }
+  }
+  for (size_t i = 0; value.is_array() && i < value.size(); ++i) {
+    expanded[i] = TRY(expand(player, value[i]));
   }
   return expanded;
 }

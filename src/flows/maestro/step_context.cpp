@@ -10,6 +10,14 @@ namespace {
 
 constexpr Millis k_toast_duration = 3500ms;
 
+/// An element is not visible once it has been absent for this long.
+constexpr Millis k_absence_duration = 500ms;
+
+std::string point_at_percent(Point percent, const Rect& box) {
+  return fmt::format("{},{}", std::floor(box.x + std::min(box.width * percent.x / 100, box.width - 1)),
+                     std::floor(box.y + std::min(box.height * percent.y / 100, box.height - 1)));
+}
+
 std::string selector_text(Json selector) {
   if (!selector.is_object()) {
     return quote(cut(scalar_text(selector), 200));
@@ -31,6 +39,13 @@ Failure bad_value(const std::string& value, std::string message, std::string hin
                       value.find("${") != std::string::npos);
 }
 
+Failure nothing_matches(const Json& selector, const SelectorMatch& miss) {
+  return fail(Code::not_found,
+              fmt::format("nothing in view matches {}{}", selector_text(selector),
+                          miss.description.empty() ? "" : "; the nearest: " + miss.description),
+              "a pattern must match the whole text");
+}
+
 Result<MaestroPoint> parse_maestro_point(const std::string& text) {
   Point point;
   std::string percent;
@@ -39,6 +54,19 @@ Result<MaestroPoint> parse_maestro_point(const std::string& text) {
     return bad_value(text, quote(cut(text, 40)) + " is not a point", "write it as 50%,20% or as 100,200");
   }
   return MaestroPoint{point, !percent.empty()};
+}
+
+Result<std::string> point_in_element(const std::string& text, const Rect& frame, double scale) {
+  const auto [point, is_percent] = TRY(parse_maestro_point(text));
+  if (is_percent) {
+    return point_at_percent(point, frame);
+  }
+  const Point offset = point * (1 / scale);
+  if (std::min(offset.x, offset.y) < 0 || offset.x >= frame.width || offset.y >= frame.height) {
+    return fail(Code::not_found, fmt::format("the point {} is outside the element, which is {}x{}", quote(text),
+                                             rounded(frame.width * scale), rounded(frame.height * scale)));
+  }
+  return fmt::format("{:g},{:g}", frame.x + offset.x, frame.y + offset.y);
 }
 
 void StepContext::note_toasts(const Reply& answer) {
@@ -78,13 +106,38 @@ Result<bool> StepContext::is_platform(std::string_view platform) const {
   return TRY(player.platform()) == platform;
 }
 
-Result<SelectorMatch> StepContext::find_once(const Json& selector) {
-  TRY(check_selector(selector));
+Result<SelectorMatch> StepContext::look_for(const Json& selector) {
   const bool in_pixels = TRY(is_platform("android"));
-  ProcedureReply<SelectorMatch> answer = TRY(player.client().call(find_selector, {selector, in_pixels}));
+  ProcedureReply<SelectorMatch> answer =
+      TRY(player.client().call(find_selector, {selector, in_pixels, !state.has_chosen_option}));
   note_toasts(answer);
   append_line(answer.output.description, answer.text);
   return std::move(answer.output);
+}
+
+/// No command can set this permission on iOS, so the prompt gets the answer that the flow's `permissions` give.
+Result<> StepContext::answer_notification_prompt() {
+  const SelectorMatch button = TRY(look_for(state.notification_button));
+  if (!button.found) {
+    return {};
+  }
+  add_to_answer("answered the notification prompt with " + button.description);
+  return try_act({"tap", {button.target}});
+}
+
+Result<SelectorMatch> StepContext::find_once(const Json& selector) {
+  TRY(check_selector(selector));
+  SelectorMatch match = TRY(look_for(selector));
+  if (match.asks_about_notifications && !state.notification_button.empty()) {
+    TRY(answer_notification_prompt());
+    return look_for(selector);
+  }
+  if (!state.page_globals.empty() && state.document_with_globals != match.instance) {
+    state.document_with_globals = match.instance;
+    TRY(player.run({"web eval", {fmt::format("void Object.assign(window, {})", json_line(state.page_globals))}}));
+    return look_for(selector);
+  }
+  return match;
 }
 
 Result<Rect> StepContext::screen() {
@@ -105,10 +158,7 @@ Result<SelectorMatch> StepContext::wait_for(const Json& selector, bool optional,
       return match;
     }
     if (passed(deadline)) {
-      return fail(Code::not_found,
-                  fmt::format("nothing in view matches {}{}", selector_text(selector),
-                              match.description.empty() ? "" : "; the nearest: " + match.description),
-                  "a pattern must match the whole text");
+      return nothing_matches(selector, match);
     }
   }
 }
@@ -124,29 +174,33 @@ Result<> StepContext::expect(const Json& condition, Millis timeout) {
   if (condition.contains("visible")) {
     add_to_answer(TRY(wait_for(condition["visible"], false, timeout)).description);
   }
-  for (const Instant deadline = state.last_input + timeout; condition.contains("notVisible");
-       TRY(player.cancel().sleep(k_maestro_poll_interval))) {
-    const SelectorMatch match = TRY(find_once(condition["notVisible"]));
-    if (!match.found) {
-      break;
-    }
-    if (passed(deadline)) {
-      return fail(Code::assertion_failed,
-                  fmt::format("{} is still in view: {}", selector_text(condition["notVisible"]), match.description));
-    }
-  }
-  return {};
+  return condition.contains("notVisible") ? expect_absence(condition["notVisible"], timeout) : Result<>();
 }
 
-Result<std::string> StepContext::point_in(const std::string& text, const Rect& box) const {
-  const auto [point, is_percent] = TRY(parse_maestro_point(text));
-  if (!is_percent) {
-    return box.origin() == Point() && TRY(is_platform("android"))
-               ? fmt::format("{},{}px", point.x, point.y)
-               : fmt::format("{},{}", box.x + point.x, box.y + point.y);
+Result<> StepContext::expect_absence(const Json& selector, Millis timeout) {
+  const Instant deadline = state.last_input + timeout;
+  for (Instant absent_enough = after(k_absence_duration);; TRY(player.cancel().sleep(k_maestro_poll_interval))) {
+    const bool is_last_look = passed(absent_enough);
+    const SelectorMatch match = TRY(find_once(selector));
+    if (!match.found && is_last_look) {
+      return {};
+    }
+    if (match.found && passed(deadline)) {
+      return fail(Code::assertion_failed,
+                  fmt::format("{} is still in view: {}", selector_text(selector), match.description));
+    }
+    if (match.found) {
+      absent_enough = after(k_absence_duration);
+    }
   }
-  return fmt::format("{},{}", std::floor(box.x + std::min(box.width * point.x / 100, box.width - 1)),
-                     std::floor(box.y + std::min(box.height * point.y / 100, box.height - 1)));
+}
+
+Result<std::string> StepContext::point_on_screen(const std::string& text, const Rect& screen) const {
+  const auto [point, is_percent] = TRY(parse_maestro_point(text));
+  if (is_percent) {
+    return point_at_percent(point, screen);
+  }
+  return fmt::format("{},{}{}", point.x, point.y, TRY(is_platform("android")) ? "px" : "");
 }
 
 }  // namespace tapsight

@@ -213,13 +213,14 @@ class AndroidDevice final : public WebViewDevice,
 
   Result<> open(const std::string& target, const Cancel& cancel) override {
     const Json extras = std::exchange(m_next_intent_extras, {});
+    const std::string link_handler = std::exchange(m_next_link_handler, {});
     TRY(ensure_connected());
     if (target.find(':') == std::string::npos) {
       watch_package(split(target, '/')[0]);  // The app may crash before the first read.
     }
     m_log.log_filter.progress.crashed.clear();
     m_web.forget_requests();
-    watch_package(TRY(Packages(m_adb, cancel).open(target, extras)));
+    watch_package(TRY(Packages(m_adb, cancel).open(target, extras, link_handler)));
     return {};
   }
 
@@ -234,6 +235,33 @@ class AndroidDevice final : public WebViewDevice,
     TRY(ensure_connected());
     m_stock.forget_kits();
     return Packages(m_adb, cancel).change(change);
+  }
+
+  Result<> kill_app(const std::string& app, const Cancel& cancel) override {
+    if (TRY(foreground_app(cancel)).id == app) {
+      TRY(press(Key::home, cancel));
+    }
+    m_stock.forget_kits();
+    // Android ignores the request until the app has saved its state and gone to the background.
+    const bool has_ended = TRY(poll_until(10s, 200ms, cancel, [&]() -> Result<bool> {
+      TRY(Packages(m_adb, cancel).request_kill(app));
+      return !TRY(is_running(app, cancel));
+    }));
+    if (!has_ended) {
+      return fail(Code::timeout, "Android keeps " + app + " running, as it does for a foreground service",
+                  "tapsight app stop " + app, Sent::yes);
+    }
+    return {};
+  }
+
+  Result<> open_next_link_with(const std::string& app) override {
+    m_next_link_handler = app;
+    return {};
+  }
+
+  Result<> add_media(const Path& file, const Cancel& cancel) override {
+    TRY(ensure_connected());
+    return Packages(m_adb, cancel).add_media(file);
   }
 
   std::string data_platform() const override { return "android"; }
@@ -472,6 +500,7 @@ class AndroidDevice final : public WebViewDevice,
   bool m_unplugged = false;
   bool m_has_copied = false;
   Json m_next_intent_extras;
+  std::string m_next_link_handler;
   Json m_user_rotation;  ///< The user's rotation settings, while tapsight overrides them. Otherwise null.
 };
 

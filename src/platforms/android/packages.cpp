@@ -10,6 +10,16 @@ namespace {
 
 constexpr std::string_view k_launcher_intent = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
 
+/// This permission is an "app op", which `pm` cannot change.
+constexpr std::string_view k_all_files_permission = "android.permission.MANAGE_EXTERNAL_STORAGE";
+
+std::string all_files_command(const std::string& package, AppChange::Kind kind) {
+  using Kind = AppChange::Kind;
+  static const std::map<Kind, std::string> modes = {
+      {Kind::grant, "allow"}, {Kind::revoke, "deny"}, {Kind::reset_permissions, "default"}};
+  return fmt::format("appops set --uid {} MANAGE_EXTERNAL_STORAGE {}", package, modes.at(kind));
+}
+
 bool is_package_name(const std::string& text) {
   return RE2::FullMatch(text, R"([A-Za-z]\w*(\.\w+)*)");
 }
@@ -80,7 +90,8 @@ Result<std::string> Packages::launcher_activity(const std::string& package) cons
   return fail(Code::open_failed, package + " has no launcher activity", "name one: PACKAGE/.ACTIVITY");
 }
 
-Result<std::string> Packages::open(const std::string& target, const Json& extras) const {
+Result<std::string> Packages::open(const std::string& target, const Json& extras,
+                                   const std::string& link_handler) const {
   if (target.starts_with("file:")) {
     return local_file_unsupported();
   }
@@ -91,6 +102,9 @@ Result<std::string> Packages::open(const std::string& target, const Json& extras
     const std::string activity = target == package ? TRY(launcher_activity(package)) : target;
     // These are the launcher's flags, so a running app resumes where it was.
     intent = fmt::format("{} -f 0x10200000 -n {}", k_launcher_intent, shell_quote(activity));
+  } else if (!link_handler.empty()) {
+    TRY(check_installed(link_handler));
+    intent += " -p " + link_handler;
   }
   for (const auto& [name, value] : extras.items()) {
     intent += fmt::format(" {} {} {}", extra_option(value), shell_quote(name),
@@ -107,13 +121,36 @@ Result<std::string> Packages::open(const std::string& target, const Json& extras
   return package;
 }
 
-Result<> Packages::install(const Path& file) const {
-  const std::string device_path = fmt::format("/data/local/tmp/tapsight-{:016x}.apk", hash_text(file.string()));
-  TRY(m_adb.push(device_path, [&](const auto& write) {
+Result<> Packages::request_kill(const std::string& package) const {
+  TRY(check_installed(package));
+  TRY(run_with_side_effects("am kill " + package));
+  return {};
+}
+
+Result<> Packages::push_file(const Path& file, const std::string& device_path) const {
+  return m_adb.push(device_path, [&](const auto& write) {
     return each_chunk(file, [&](std::string_view chunk) {
       return m_cancel.raised() ? Result<>(fail(Code::cancelled, "cancelled")) : write(chunk);
     });
-  }));
+  });
+}
+
+/// Android's media store takes both pictures and videos in the Pictures folder.
+Result<> Packages::add_media(const Path& file) const {
+  const std::string device_path = "/sdcard/Pictures/" + file.filename().string();
+  TRY(push_file(file, device_path));
+  const ShellOutput output =
+      TRY(run_with_side_effects("am broadcast -a android.intent.action.MEDIA_SCANNER_SCAN_FILE -d " +
+                                shell_quote("file://" + percent_encoded(device_path, "/._-"))));
+  if (output.out.find("Broadcast completed") == std::string::npos) {
+    return shell_error("add " + display_path(file) + " to the gallery", output, "the file is in /sdcard/Pictures");
+  }
+  return {};
+}
+
+Result<> Packages::install(const Path& file) const {
+  const std::string device_path = fmt::format("/data/local/tmp/tapsight-{:016x}.apk", hash_text(file.string()));
+  TRY(push_file(file, device_path));
   const ShellOutput output =
       TRY(run_with_side_effects(fmt::format("pm install -r -t {0}; rm -f {0}", device_path), 10min));
   return output.out.find("Success") != std::string::npos
@@ -127,6 +164,9 @@ Result<> Packages::change_all_permissions(const std::string& package, AppChange:
   static const RE2 permission_row(R"(\s+([\w.]+): granted=(true|false), flags=\[(.*)\].*)");
   const std::string dump = TRY(m_adb.shell("dumpsys package " + package)).out;
   std::string script;
+  if (dump.find(k_all_files_permission) != std::string::npos) {
+    script = all_files_command(package, kind) + "; ";  // It fails before Android 11, which has no such permission.
+  }
   for (const std::string& line : split(dump.substr(std::min(dump.find("runtime permissions:"), dump.size())), '\n')) {
     std::string name;
     std::string granted;
@@ -166,10 +206,14 @@ Result<> Packages::change(const AppChange& change) const {
                                                     {Kind::grant, "grant"},
                                                     {Kind::revoke, "revoke"}};
   const std::string& verb = verbs.at(change.kind);
-  const std::string command = fmt::format("{} {} {} ", change.kind == Kind::stop ? "am" : "pm", verb, change.app);
+  std::string command = fmt::format("{} {} {} ", change.kind == Kind::stop ? "am" : "pm", verb, change.app);
   const bool has_permission = change.kind == Kind::grant || change.kind == Kind::revoke;
   const std::string permission = full_permission_name(change.permission);
-  const ShellOutput output = TRY(run_with_side_effects(has_permission ? command + shell_quote(permission) : command));
+  if (has_permission) {
+    command = permission == k_all_files_permission ? all_files_command(change.app, change.kind)
+                                                   : command + shell_quote(permission);
+  }
+  const ShellOutput output = TRY(run_with_side_effects(command));
   if (output.status == 0 && !RE2::PartialMatch(output.out + output.error, "Fail|Exception|Error")) {
     return {};
   }

@@ -13,7 +13,13 @@ class Packages {
   Result<std::vector<std::string>> list(bool include_system) const;
 
   /// Launches a package or a `package/activity`, or opens a link. Returns the package that opened, if it is known.
-  Result<std::string> open(const std::string& target, const Json& extras) const;
+  /// Unless `link_handler` is empty, only that package may take the link.
+  Result<std::string> open(const std::string& target, const Json& extras, const std::string& link_handler = {}) const;
+
+  /// Ends the process of an app that is not in front, and keeps its task. Android may refuse, with no error.
+  Result<> request_kill(const std::string& package) const;
+
+  Result<> add_media(const Path& file) const;
 
   Result<> change(const AppChange& change) const;
 
@@ -22,6 +28,7 @@ class Packages {
   Result<> check_installed(const std::string& package) const;
   Result<> change_all_permissions(const std::string& package, AppChange::Kind kind) const;
   Result<std::string> launcher_activity(const std::string& package) const;
+  Result<> push_file(const Path& file, const std::string& device_path) const;
   Result<> install(const Path& file) const;
 
   const Adb& m_adb;

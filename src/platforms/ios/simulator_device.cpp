@@ -108,6 +108,11 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     return SimulatorApps(m_simctl, cancel).list(include_system);
   }
 
+  Result<> add_media(const Path& file, const Cancel& cancel) override {
+    TRY(check_boot(cancel));
+    return SimulatorApps(m_simctl, cancel).add_media(file);
+  }
+
   Result<> change_app(const AppChange& change, const Cancel& cancel) override {
     TRY(check_boot(cancel));
     m_log.catch_up();

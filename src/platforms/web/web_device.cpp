@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "platforms/web/downloads.hpp"
 #include "platforms/web/emulation.hpp"
+#include "platforms/web/permissions.hpp"
 #include "platforms/web/site_data.hpp"
 #include "protocols/devtools/connection.hpp"
 #include "protocols/page_agent/agent_answer.hpp"
@@ -309,6 +310,18 @@ class WebDevice final : public Device,
     return clear_site_data(tools(cancel), page_address(address));
   }
 
+  Result<> change_site_permission(const AppChange& change) override {
+    if (change.kind != AppChange::Kind::reset_permissions) {
+      return set_site_permission(m_cdp, page_address(change.app), change.permission,
+                                 change.kind == AppChange::Kind::grant);
+    }
+    TRY(m_cdp.call("", "Browser.resetPermissions").check("reset the permissions"));
+    const auto location = m_emulation.conditions.find(Condition::location);  // This condition needs its permission.
+    return location == m_emulation.conditions.end()
+               ? Result<>()
+               : m_emulation.set(m_cdp, m_tabs, Condition::location, std::string(location->second));
+  }
+
   Result<> start_filming(FrameSink sink) override {
     m_frame_sink = std::move(sink);
     return m_cdp.await(post_screencast(TRY(working_tab(m_no_cancel))->session), {}).check("film the screen");
@@ -367,6 +380,7 @@ class WebDevice final : public Device,
 
   void emulate_phone(const std::string& session) {
     m_emulation.prepare(m_cdp, session);
+    watch_permission_requests(m_cdp, session);
     if (m_frame_sink) {
       post_screencast(session);
     }
@@ -378,6 +392,9 @@ class WebDevice final : public Device,
       if (m_frame_sink) {
         m_frame_sink(from_base64(text_at(params, "data")));
       }
+    }
+    if (const std::string note = permission_request_note(method, params); !note.empty()) {
+      report(Report::Kind::note, note);
     }
     m_downloads.on_event(method, params);
   }

@@ -120,6 +120,7 @@ Node node_from_wire(const Json& wire, uint64_t document) {
                  .css = text_at(origin, "css"),
                  .xpath = text_at(origin, "xpath"),
                  .web = true};
+  read_wire_member(origin, "ids", node.origin.other_ids);
   if (const Json& drawn = member(wire, "drawn"); drawn.is_object()) {
     node.drawn = drawn_from(drawn, document);
   }

@@ -64,6 +64,7 @@ Result<NativeReading> AgentClient::read(const ReadRequest& request, bool after_i
                                       {"afterInput", after_input},
                                       {"awaitPendingDraw", request.await_pending_draw},
                                       {"whole", request.whole},
+                                      {"keys", request.keyboard_keys},
                                       {"tags", !request.id.empty() || !request.xpath.empty() || request.locators}},
                                      time_left(deadline), cancel));
   const Json& header = reply.header;

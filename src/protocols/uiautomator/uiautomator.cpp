@@ -20,6 +20,9 @@ void classify_window(Tree& tree, int window, int end) {
     // A system bar's clock and icons change by themselves. Keyboard keys are hidden, so that no target matches them.
     tree.nodes[i].ticking = is_system_bar;
     if (i != window && node.role == Role::keyboard) {
+      if (!tree.nodes[i].hidden) {
+        tree.keyboard_keys.push_back(tree.nodes[i]);
+      }
       tree.nodes[i] = {.parent = tree.nodes[i].parent, .hidden = true};
     }
   }

@@ -54,8 +54,9 @@ bool is_keyboard_part(const Json& element) {
   return has_trait(element, "KeyboardKey") || has_trait(element, "AutoCorrectCandidate");
 }
 
-/// Removes the keyboard's keys, which follow the app's elements. Returns one element for the whole keyboard, or null.
-Json take_keyboard(Json& elements, const Rect& screen) {
+/// Moves the keyboard's keys, which follow the app's elements, to `taken`. Returns one element for the whole keyboard,
+/// or null.
+Json take_keyboard(Json& elements, const Rect& screen, Json& taken) {
   Rect keys;
   for (const Json& element : elements) {
     keys = is_keyboard_part(element) ? keys.unite(frame_of(element)) : keys;
@@ -68,9 +69,10 @@ Json take_keyboard(Json& elements, const Rect& screen) {
   }
   const Rect frame = Rect::from_edges(screen.x, keys.y, screen.right(), screen.bottom());
   const auto first = std::find_if(elements.begin(), elements.end(), is_keyboard_part);
-  elements.erase(
-      std::remove_if(first, elements.end(), [&](const Json& element) { return frame_of(element).y >= frame.y - 8; }),
-      elements.end());
+  const auto removed = std::stable_partition(first, elements.end(),
+                                             [&](const Json& element) { return frame_of(element).y < frame.y - 8; });
+  taken = Json(removed, elements.end());
+  elements.erase(removed, elements.end());
   return synthetic_element("Keyboard", frame);
 }
 
@@ -215,22 +217,26 @@ void mark_controls_in_unconfirmed_scrollers(Tree& tree) {
   }
 }
 
-Result<Tree> tree_with_scroll_positions(const Json& application, const Json& scrollers) {
+Result<Tree> tree_with_scroll_positions(const Json& application, const Json& scrollers, const Json& keys) {
   Tree tree = TRY(tree_of_elements(application).map_error([](const Error&) {
     return Error{Code::device_unavailable, "the screen's tree is too deep to read", "tapsight screenshot"};
   }));
   tree.finish();
   apply_scroll_positions(tree, scrollers);
+  if (!keys.empty()) {
+    tree.keyboard_keys = tree_of_elements(keys).value_or(Tree()).nodes;
+  }
   return tree;
 }
 
-/// Drops keyboard keys, which would flood the outline, and marks tab buttons. Copies any visible alert to `alert`.
-void simplify_overlays(Json& element, Json& alert, int level) {
+/// Moves keyboard keys, which would flood the outline, to `keys`, and marks tab buttons. Copies any visible alert to
+/// `alert`.
+void simplify_overlays(Json& element, Json& alert, Json& keys, int level) {
   if (!element.is_object() || level > k_max_element_depth) {
     return;
   }
   if (const std::string type = text_at(element, "type"); type == "Keyboard") {
-    element.erase("children");
+    keys = std::exchange(children_of(element), Json::array());
   } else if (type == "Alert" && member(element, "isVisible") != "0") {
     alert = element;
   }
@@ -238,7 +244,7 @@ void simplify_overlays(Json& element, Json& alert, int level) {
     if (text_at(element, "type") == "TabBar" && text_at(child, "type") == "Button") {
       child["subrole"] = "TabButton";
     }
-    simplify_overlays(child, alert, level + 1);
+    simplify_overlays(child, alert, keys, level + 1);
   }
 }
 
@@ -259,7 +265,8 @@ Result<Tree> tree_from_idb(Json application, const Json& scrollers) {
   const Rect screen = frame_of(application);
   apply_traits(application, 0);
   Json& elements = children_of(application);
-  Json keyboard = take_keyboard(elements, screen);
+  Json keys;
+  Json keyboard = take_keyboard(elements, screen, keys);
   const bool has_scroller = classify_groups(elements, screen, 0, false);
   gather_bars(elements, screen, has_scroller);
   if (!has_scroller) {
@@ -269,7 +276,7 @@ Result<Tree> tree_from_idb(Json application, const Json& scrollers) {
   if (!keyboard.is_null()) {
     elements.push_back(std::move(keyboard));
   }
-  Tree tree = TRY(tree_with_scroll_positions(application, scrollers));
+  Tree tree = TRY(tree_with_scroll_positions(application, scrollers, keys));
   mark_controls_in_unconfirmed_scrollers(tree);
   return tree;
 }
@@ -291,13 +298,14 @@ Result<std::optional<Node>> node_from_idb_hit_test(const Json& element, pid_t ap
 
 Result<Tree> tree_from_wda(Json application, const Json& scrollers) {
   Json alert;
-  simplify_overlays(application, alert, 0);
+  Json keys;
+  simplify_overlays(application, alert, keys, 0);
   if (!alert.is_null()) {
     Json kept = Json::array({std::move(alert)});
     collect_keyboards(application, kept, 0);
     application["children"] = std::move(kept);
   }
-  return tree_with_scroll_positions(application, scrollers);
+  return tree_with_scroll_positions(application, scrollers, keys);
 }
 
 void mark_focus(Tree& tree, const Json& rect) {

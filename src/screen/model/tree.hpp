@@ -65,11 +65,13 @@ struct Drawn {
 
 /// An element's raw platform attributes, which other tools' locators use.
 struct Origin {
-  std::string type;  ///< A class, an XCUIElementType or a tag.
-  std::string id;    ///< resource-id, or iOS's name.
-  std::string name;  ///< content-desc, iOS's label, or aria-label.
-  std::string text;  ///< Empty for a text field.
-  std::string css;   ///< For web content that was read with `locators`, outside frames and shadow roots.
+  std::string type;                    ///< A class, an XCUIElementType or a tag.
+  std::string id;                      ///< resource-id, or iOS's name.
+  std::string name;                    ///< content-desc, iOS's label, or aria-label.
+  std::string text;                    ///< Empty for a text field.
+  std::string value;                   ///< iOS's value. Empty for a text field.
+  std::vector<std::string> other_ids;  ///< A web element's other naming attributes, such as `name` and `title`.
+  std::string css;  ///< For web content that was read with `locators`, outside frames and shadow roots.
   std::string xpath;
   int64_t order = 0;  ///< The position in the source, for trees that reorder their nodes.
   bool web = false;
@@ -149,9 +151,10 @@ struct Tree {
   std::string page;  ///< Where in the app this is (a URL, an activity), if known.
   Rect screen;
   double pixels_per_unit = 1;
-  uint64_t instance = 0;    ///< Changes with each launch of the app or load of the page, if that is known.
-  int http_status = 0;      ///< Of a page's document; 0 if it is unknown.
-  std::vector<Node> nodes;  ///< In document order, parents first.
+  uint64_t instance = 0;            ///< Changes with each launch of the app or load of the page, if that is known.
+  int http_status = 0;              ///< Of a page's document; 0 if it is unknown.
+  std::vector<Node> nodes;          ///< In document order, parents first.
+  std::vector<Node> keyboard_keys;  ///< Kept out of `nodes`, so that they are never printed and no target matches them.
 
   /// Appends a node. All of a node's descendants must be added before its next sibling.
   int add(Node node, int parent);

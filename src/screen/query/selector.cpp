@@ -10,17 +10,36 @@ namespace {
 constexpr size_t k_long_text_length = 200;
 constexpr std::array k_relations = {"below", "above", "leftOf", "rightOf", "containsChild"};
 
+/// Maestro does not see an element that has less than this share of itself on the screen.
+constexpr double k_min_share_on_screen = 0.1;
+
 class WholePattern {
  public:
   explicit WholePattern(std::string pattern)
       : m_source(std::move(pattern)), m_compiled("(?ism)" + convert_java_escapes(m_source), RE2::Quiet) {}
 
   bool matches(const std::string& text) const {
-    return !text.empty() && (RE2::FullMatch(text, m_compiled) || RE2::FullMatch(normalize_space(text), m_compiled) ||
-                             (m_compiled.ok() ? normalize_space(text) == normalize_space(m_source)
-                                              : fold_case(text) == fold_case(m_source)));
+    if (text.empty()) {
+      return false;
+    }
+    std::string one_line = text;
+    std::ranges::replace(one_line, '\n', ' ');
+    if (!m_compiled.ok()) {
+      return fold_case(text) == fold_case(m_source);
+    }
+    return RE2::FullMatch(text, m_compiled) || RE2::FullMatch(one_line, m_compiled) ||
+           RE2::FullMatch(normalize_space(text), m_compiled) || normalize_space(text) == normalize_space(m_source);
   }
 
+  /// Whether one of the texts matches. If all are empty, whether the pattern matches an empty text.
+  bool matches_any(const std::vector<std::string>& texts) const {
+    if (std::ranges::all_of(texts, &std::string::empty)) {
+      return matches_empty();
+    }
+    return std::ranges::any_of(texts, [&](const std::string& text) { return matches(text); });
+  }
+
+  bool matches_empty() const { return m_compiled.ok() && RE2::FullMatch("", m_compiled); }
   bool is_compiled() const { return m_compiled.ok(); }
 
  private:
@@ -34,10 +53,45 @@ class WholePattern {
   RE2 m_compiled;
 };
 
+/// A page's bare text, which Maestro takes as the text of the element around it.
+bool is_text_run(const Node& node) {
+  return node.origin.web && node.origin.type.empty() && node.parent >= 0;
+}
+
+/// Both the cleaned texts, which tapsight prints, and the raw ones, which Maestro matches.
+std::vector<std::string> texts_of(const Tree& tree, int index) {
+  const Node& node = tree.nodes[index];
+  std::vector<std::string> texts = {node.label, node.text, node.value};
+  if (!node.origin.web) {
+    texts.insert(texts.end(), {node.hint, node.origin.text, node.origin.name, node.origin.value});
+    return texts;
+  }
+  texts.push_back(node.value.empty() ? node.hint : "");  // A page's placeholder counts only while it shows.
+  for (const int child : tree.children(index)) {
+    if (is_text_run(tree.nodes[child])) {
+      texts.push_back(tree.nodes[child].label);
+    }
+  }
+  return texts;
+}
+
+bool has_text(const Tree& tree, int index, const WholePattern& pattern) {
+  const Node& node = tree.nodes[index];
+  const bool is_empty_field = node.role == Role::text_field && node.value.empty();
+  return (is_empty_field && pattern.matches_empty()) || pattern.matches_any(texts_of(tree, index));
+}
+
+bool has_id(const Node& node, const WholePattern& pattern) {
+  const auto matches = [&](const std::string& id) { return pattern.matches(id); };
+  const std::string& full_id = node.origin.id;
+  return matches(node.id) || matches(full_id) || matches(full_id.substr(full_id.rfind('/') + 1)) ||
+         std::ranges::any_of(node.origin.other_ids, matches);
+}
+
 bool has_states(const Tree& tree, int index, const Json& selector) {
   const Node& own = tree.nodes[index];
-  // A text inside a control has the control's states.
-  const int control = tree.closest(index, [&](int i) { return tree.nodes[i].touchable(); });
+  // In a page, where Maestro knows no states, a text inside a control has the control's.
+  const int control = own.origin.web ? tree.closest(index, [&](int i) { return tree.nodes[i].touchable(); }) : -1;
   const Node& node = control < 0 ? own : tree.nodes[control];
   const auto state_matches = [&](const char* key, bool state) {
     return !selector.contains(key) || (fold_case(scalar_text(selector[key])) == "true") == state;
@@ -76,12 +130,9 @@ std::vector<int> filter_by_properties(const Screen& screen, const Json& selector
   const WholePattern id(scalar_text(member(selector, "id")));
   std::erase_if(nodes, [&](int index) {
     const Node& node = screen.tree.nodes[index];
-    const bool has_text =
-        text.matches(node.label) || text.matches(node.text) || text.matches(node.value) || text.matches(node.hint);
-    const bool has_id =
-        id.matches(node.id) || id.matches(node.origin.id) || (node.origin.web && id.matches(node.origin.name));
-    return (has_key("text") && !has_text) || (has_key("id") && !has_id) || (has_key("css") && !node.css_match) ||
-           !has_states(screen.tree, index, selector) || !has_size_and_traits(node, selector, scale);
+    return (has_key("text") && !has_text(screen.tree, index, text)) || (has_key("id") && !has_id(node, id)) ||
+           (has_key("css") && !node.css_match) || !has_states(screen.tree, index, selector) ||
+           !has_size_and_traits(node, selector, scale);
   });
   std::vector<int> deepest;
   for (size_t i = 0; i < nodes.size(); ++i) {
@@ -132,6 +183,13 @@ std::vector<int> select_among(const Screen& screen, const Json& written, std::ve
   const auto count = static_cast<double>(nodes.size());
   const double position = *index < 0 ? count + *index : *index;
   return position >= 0 && position < count ? std::vector{nodes[static_cast<size_t>(position)]} : std::vector<int>();
+}
+
+/// On iOS, Maestro sees an element that has a width or a height but not both, such as a view that only holds an id.
+bool is_flat_ios_element(const Tree& tree, int index) {
+  const Node& node = tree.nodes[index];
+  return tree.conventions.markup == Markup::xcuitest && (node.frame.width == 0) != (node.frame.height == 0) &&
+         tree.screen.contains(node.frame.centre());
 }
 
 /// An inner selector cannot use CSS, because one read marks the matches of only one CSS selector.
@@ -186,13 +244,33 @@ Result<> check_selector(const Json& written) {
   return {};
 }
 
+double share_on_screen(const Tree& tree, int index) {
+  const Node& node = tree.nodes[index];
+  const Rect part = node.frame.intersect(tree.screen.inset(-0.5));
+  // Android gives Maestro only the part of a frame that is in view.
+  const bool is_clipped = tree.conventions.markup == Markup::uiautomator && !node.origin.web;
+  if (is_clipped || node.frame.empty() || part.area() >= tree.screen.area()) {
+    return 1;
+  }
+  return part.area() / node.frame.area();
+}
+
 std::vector<int> select_nodes(const Screen& screen, const Json& selector, double scale) {
+  const Tree& tree = screen.tree;
   std::vector<int> in_view;
-  for (int i = 0; i < screen.tree.size(); ++i) {
-    if (screen.places[i].is_visible() || screen.places[i].under_keyboard) {
+  std::vector<bool> has_part_in_view(tree.nodes.size());
+  for (int i = tree.size() - 1; i >= 0; --i) {
+    const bool is_shown =
+        screen.places[i].is_visible() || screen.places[i].under_keyboard || is_flat_ios_element(tree, i);
+    if (is_shown && (has_part_in_view[i] || share_on_screen(tree, i) >= k_min_share_on_screen)) {
       in_view.push_back(i);
+      has_part_in_view[i] = true;
+    }
+    if (has_part_in_view[i] && tree.nodes[i].parent >= 0) {
+      has_part_in_view[tree.nodes[i].parent] = true;
     }
   }
+  std::ranges::reverse(in_view);
   return select_among(screen, selector, std::move(in_view), scale);
 }
 

@@ -18,6 +18,9 @@ Result<> check_selector(const Json& written);
 /// the selector's.
 std::vector<int> select_nodes(const Screen& screen, const Json& selector, double scale = 1);
 
+/// The share of the node that Maestro would find to be on the screen, from 0 to 1. Covers do not reduce it.
+double share_on_screen(const Tree& tree, int index);
+
 /// A YAML scalar as it was written; empty for null.
 std::string scalar_text(const Json& value);
 

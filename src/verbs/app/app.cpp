@@ -76,7 +76,12 @@ Result<Work> plan_app_change(Arguments& arguments) {
     change.permission = TRY(arguments.require_word("a PERMISSION"));
   }
   return [change, name = arguments.verb->name](Session& session) -> Result<Reply> {
-    TRY(TRY(apps_of(session))->change_app(change, session.cancel()));
+    auto* browser = dynamic_cast<LocalBrowser*>(&session.device());
+    if (browser != nullptr && (!change.permission.empty() || Kind == AppChange::Kind::reset_permissions)) {
+      TRY(browser->change_site_permission(change));
+    } else {
+      TRY(TRY(apps_of(session))->change_app(change, session.cancel()));
+    }
     return Reply{fmt::format("ok {} {}", name, escape(change.permission.empty() ? change.app : change.permission))};
   };
 }
@@ -85,6 +90,30 @@ Result<Work> plan_app_kill(Arguments& arguments) {
   return [app = TRY(arguments.require_word("an APP"))](Session& session) -> Result<Reply> {
     TRY(TRY(apps_of(session))->kill_app(app, session.cancel()));
     return Reply{"ok kill " + escape(app)};
+  };
+}
+
+Result<Reply> run_add_media(Arguments& arguments, Host& host) {
+  for (std::string& word : arguments.words) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(word, ignored)) {
+      return fail(Code::bad_input, "there is no file " + display_path(word), "give a picture or a video");
+    }
+    word = std::filesystem::absolute(word, ignored);
+  }
+  return host.on_device(arguments);
+}
+
+Result<Work> plan_add_media(Arguments& arguments) {
+  if (arguments.words.empty()) {
+    return arguments.misuse("app add-media needs a FILE");
+  }
+  return [files = std::exchange(arguments.words, {})](Session& session) -> Result<Reply> {
+    Apps& apps = *TRY(ability<Apps>(session.device(), "add to a gallery", "tapsight web upload TARGET FILE"));
+    for (const std::string& file : files) {
+      TRY(apps.add_media(file, session.cancel()));
+    }
+    return Reply{fmt::format("added {} to the gallery", files.size()), {{"added", files.size()}}};
   };
 }
 
@@ -131,9 +160,16 @@ std::vector<Verb> app_subverbs() {
        .traits = {Trait::sends_input, Trait::starts_device},
        .plan = plan_app_change<Kind::install>,
        .run_in_client = run_app_install},
+      {.name = "add-media",
+       .words = {{"FILE..."}},
+       .summary = "Add pictures or videos to the device's gallery",
+       .traits = {Trait::sends_input},
+       .plan = plan_add_media,
+       .run_in_client = run_add_media},
       change_verb<Kind::uninstall>("uninstall", {{"APP"}}, "Remove it"),
       change_verb<Kind::clear>("clear", {{"APP"}}, "Delete its data"),
-      change_verb<Kind::grant>("grant", {{"APP"}, {"PERMISSION"}}, "Give it a permission, such as camera, or all"),
+      change_verb<Kind::grant>("grant", {{"APP"}, {"PERMISSION"}},
+                               "Give it, or a site, a permission such as camera, or all"),
       change_verb<Kind::revoke>("revoke", {{"APP"}, {"PERMISSION"}}, "Take a permission away"),
       change_verb<Kind::reset_permissions>("reset-permissions", {{"APP"}}, "Make it ask for each permission again"),
   };

@@ -57,21 +57,31 @@ Result<Work> plan_open(Arguments& arguments) {
     return arguments.misuse("the URL or APP is empty");
   }
   const std::string downloads = arguments.text("--downloads");
-  return action(arguments, [address, downloads, fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
-    const std::string target = address.starts_with("file:") && is_android_package_file(address)
-                                   ? TRY(install_apk(session, path_of_file(address)))
-                                   : address;
-    if (!downloads.empty()) {
-      TRY(TRY(ability<LocalBrowser>(session.device(), "download to this machine", "add --device web"))
-              ->download_to(downloads));
-    }
-    if (fresh) {
-      TRY(clear_data(session, target));
-    }
-    TRY(session.open(target));
-    notify_overrides(session);
-    return Reply{};
-  });
+  const std::string link_handler = arguments.text("--with");
+  if (address.find(':') == std::string::npos) {
+    TRY(arguments.refuse({"--with"}, "to anything but a link"));
+  }
+  return action(
+      arguments,
+      [address, downloads, link_handler, fresh = arguments.has("--fresh")](Session& session) -> Result<Reply> {
+        const std::string target = address.starts_with("file:") && is_android_package_file(address)
+                                       ? TRY(install_apk(session, path_of_file(address)))
+                                       : address;
+        if (!downloads.empty()) {
+          TRY(TRY(ability<LocalBrowser>(session.device(), "download to this machine", "add --device web"))
+                  ->download_to(downloads));
+        }
+        if (fresh) {
+          TRY(clear_data(session, target));
+        }
+        if (!link_handler.empty()) {
+          TRY(TRY(ability<Apps>(session.device(), "choose the app for a link", "leave out --with"))
+                  ->open_next_link_with(link_handler));
+        }
+        TRY(session.open(target));
+        notify_overrides(session);
+        return Reply{};
+      });
 }
 
 const RegisterVerb open_verb([] {
@@ -88,6 +98,7 @@ const RegisterVerb open_verb([] {
       .examples = {"open localhost:3000", "open com.example.shop"},
       .options = joined({{omitted_from_history({"--headed", "", "Show the built-in browser's window, when it starts"}),
                           {"--fresh", "", "Delete the app's data first, or the site's storage and all cookies"},
+                          {"--with", "APP", "Give the link to this Android app, with no chooser"},
                           {"--downloads", "FOLDER", "Where the built-in browser puts its downloads from now on"}},
                          answer_options()}),
       .traits = {Trait::sends_input, Trait::opens_app, Trait::starts_device},

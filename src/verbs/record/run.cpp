@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "flows/flow_file.hpp"
-#include "flows/maestro/flow.hpp"
 #include "flows/maestro/workspace.hpp"
 #include "flows/runner.hpp"
 #include "flows/steps.hpp"
@@ -17,19 +16,12 @@
 namespace tapsight {
 namespace {
 
-std::set<std::string> tags_in(const Arguments& arguments, const char* option) {
-  std::set<std::string> tags;
-  for (const std::string& list : arguments.texts(option)) {
-    std::ranges::transform(split(list, ','), std::inserter(tags, tags.end()), normalize_space);
-  }
-  return tags;
-}
-
 /// The flow files that a word names. For a folder, those are all `.flow` files below it, and its Maestro flows.
-Result<std::vector<Path>> flow_files(const std::string& word, const TagFilter& tags) {
+Result<std::vector<Path>> flow_files(const std::string& word, MaestroWorkspace& maestro) {
+  const TagFilter& tags = maestro.tags();
   std::error_code error;
   if (!std::filesystem::is_directory(word, error)) {
-    const bool is_wanted = !is_maestro_file(word) || has_wanted_tags(word, tags);
+    const bool is_wanted = !is_maestro_file(word) || maestro.wants(word);
     return std::vector<Path>(is_wanted ? 1 : 0, word);
   }
   std::vector<Path> files;
@@ -40,7 +32,7 @@ Result<std::vector<Path>> flow_files(const std::string& word, const TagFilter& t
     }
   }
   std::ranges::sort(files);
-  std::ranges::copy(TRY(maestro_flows_in(word, tags)), std::back_inserter(files));
+  std::ranges::copy(TRY(maestro.flows_in(word)), std::back_inserter(files));
   if (files.empty() && tags.include.empty() && tags.exclude.empty()) {
     return fail(Code::bad_input, display_path(word) + " is a folder with no flows",
                 "Maestro's flows are taken from its top, unless its config.yaml has a list of flows");
@@ -51,12 +43,11 @@ Result<std::vector<Path>> flow_files(const std::string& word, const TagFilter& t
 /// Adds a run for each flow, and returns the flows' statements in the same order.
 Result<std::vector<Statements>> read_flows(const Arguments& arguments, std::vector<FlowRun>& runs) {
   const Variables variables = TRY(read_variables(arguments));
-  const TagFilter tags{tags_in(arguments, "--include-tags"), tags_in(arguments, "--exclude-tags")};
+  MaestroWorkspace maestro = TRY(MaestroWorkspace::from(arguments));
   std::vector<Statements> flows;
   for (const std::string& word : arguments.words) {
-    for (const Path& file : TRY(flow_files(word, tags))) {
-      flows.push_back(
-          TRY(is_maestro_file(file) ? read_maestro_flow(file, variables) : read_flow_file(file, variables)));
+    for (const Path& file : TRY(flow_files(word, maestro))) {
+      flows.push_back(TRY(is_maestro_file(file) ? maestro.read(file, variables) : read_flow_file(file, variables)));
       const Path name = file == word ? file.filename() : file.lexically_relative(word);
       runs.push_back({file, (name.parent_path() / name.stem()).string()});
     }
@@ -157,6 +148,11 @@ Result<> check_replaceable(const Path& path, std::string_view signature) {
   return {};
 }
 
+Path report_file(const Arguments& arguments) {
+  const Path path = arguments.text("--report");
+  return path.extension() == ".html" ? path : path / "index.html";
+}
+
 Result<Json> write_reports(const Arguments& arguments, const std::vector<FlowRun>& runs) {
   Json paths = Json::object();
   const auto write = [&](const char* key, const Path& path, const std::string& text) {
@@ -169,7 +165,7 @@ Result<Json> write_reports(const Arguments& arguments, const std::vector<FlowRun
     TRY(write("junit", arguments.text("--junit"), junit_report(runs)));
   }
   if (arguments.has("--report")) {
-    TRY(write("report", Path(arguments.text("--report")) / "index.html", html_report(runs)));
+    TRY(write("report", report_file(arguments), html_report(runs)));
   }
   return paths;
 }
@@ -216,7 +212,7 @@ Result<Reply> run_flow_files(Arguments& arguments, Host& host) {
     TRY(check_replaceable(arguments.text("--junit"), R"(<testsuites name="tapsight")"));
   }
   if (arguments.has("--report")) {
-    TRY(check_replaceable(Path(arguments.text("--report")) / "index.html", "<title>tapsight: "));
+    TRY(check_replaceable(report_file(arguments), "<title>tapsight: "));
   }
   // A report is written first, so that a bad path fails early and an older report is never mistaken for this run's.
   const auto report_error = [&](const Error& error) {
@@ -248,7 +244,8 @@ const RegisterVerb run_verb([] {
       .examples = {"run flows --jobs 4 --report out", "run login.flow --against screens",
                    "run .maestro --include-tags smoke"},
       .options = {variable_option(),
-                  {"--report", "DIR", "Write DIR/index.html, with each step's answer, time and picture"},
+                  {"--report", "DIR",
+                   "Write DIR/index.html, or a FILE.html, with each step's answer, time and picture"},
                   {"--junit", "FILE", "Write the results as JUnit XML"},
                   {"--save-screens", "DIR", "Save the screen after each step as text, and a picture of it"},
                   {"--against", "DIR", "Compare each step with those saved screens, and exit 1 if anything does"},
@@ -259,6 +256,7 @@ const RegisterVerb run_verb([] {
                   repeated({"--include-tags", "TAGS",
                             "Run only the Maestro flows with one of these tags, separated by commas"}),
                   repeated({"--exclude-tags", "TAGS", "Skip the Maestro flows with one of these tags"}),
+                  {"--config", "FILE", "Use this Maestro config in place of the folder's config.yaml"},
                   {"--app", "FILE", "Install this app before each flow"},
                   {"--check", "", "Only check the files"},
                   repeated({"--device", "ID", "Repeat it to spread the flows over those devices"}),

@@ -129,6 +129,10 @@ Result<> SimulatorApps::push(const std::string& app, const std::string& payload)
   return {};
 }
 
+Result<> SimulatorApps::add_media(const Path& file) const {
+  return run_checked("addmedia", {file.string()}, "it takes a picture or a video");
+}
+
 // simctl has no verb for this, so the app's folders are emptied from outside.
 Result<> SimulatorApps::clear(const std::string& app) const {
   const Path data = TRY(data_folder(app));

@@ -22,6 +22,7 @@ class SimulatorApps {
   /// Stops the app. Its folders are replaced only after all the saved folders have been copied.
   Result<> load(const std::string& app, const Path& folder) const;
   Result<> push(const std::string& app, const std::string& payload) const;
+  Result<> add_media(const Path& file) const;
 
  private:
   Result<Path> data_folder(const std::string& app) const;

@@ -54,7 +54,7 @@ final class Walk {
   private boolean affectsIdle;
 
   /** `whole` includes nodes that are scrolled out of view. `fetchTestTags` costs one call for each Compose node. */
-  Walk(List<Platform.Window> windows, boolean whole, boolean fetchTestTags, Map<Long, String> offsets)
+  Walk(List<Platform.Window> windows, boolean whole, boolean fetchTestTags, boolean withKeys, Map<Long, String> offsets)
       throws Exception {
     this.whole = whole;
     this.fetchTestTags = fetchTestTags;
@@ -62,7 +62,7 @@ final class Walk {
     xml.append("<displays><display>");
     for (Platform.Window window : windows) {
       if (window.type == AccessibilityWindowInfo.TYPE_INPUT_METHOD) {
-        addKeyboard(window);
+        addKeyboard(window, withKeys);
       } else {
         addWindow(window);
       }
@@ -94,7 +94,7 @@ final class Walk {
   }
 
   /** A floating keyboard is a panel and a strip at the screen's edge, and the app shows between them. */
-  private void addKeyboard(Platform.Window window) {
+  private void addKeyboard(Platform.Window window, boolean withKeys) throws Exception {
     hasKeyboard = true;
     hashes.put((long) window.type, window.bounds.hashCode());
     List<Rect> parts = new ArrayList<>();
@@ -106,6 +106,10 @@ final class Walk {
     }
     for (Rect part : parts) {
       openWindow(part.equals(largest) ? window.type : AccessibilityWindowInfo.TYPE_SYSTEM, part, false);
+      if (withKeys && part.equals(largest) && window.root != null) {
+        affectsIdle = false;
+        addNode(window.root, window.bounds, 0, false);
+      }
       xml.append("</hierarchy></window>");
     }
   }

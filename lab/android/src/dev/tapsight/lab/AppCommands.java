@@ -37,6 +37,12 @@ final class AppCommands {
       case "force-stop":
         phone.stop(name);
         return "";
+      case "kill": // It does nothing to the app in front.
+        phone.switches.put("killed", name.equals(phone.front) ? "" : name);
+        return "";
+      case "broadcast":
+        phone.switches.put("broadcast", call.after("-a") + " " + call.after("-d"));
+        return "Broadcasting: Intent { }\nBroadcast completed: result=0\n";
       case "query-activities": // A debug build often has a second launcher activity.
         return Phone.APPS.containsKey(name) ? "2 activities found:\n  Activity #0:\n    priority=0\n    " + name
                 + "/leakcanary.internal.activity.LeakLauncherActivity\n  Activity #1:\n    priority=0\n    " + name
@@ -81,6 +87,7 @@ final class AppCommands {
       return "Starting: Intent { }\nError: Activity not started, unable to resolve Intent { dat=" + link + " }\n";
     }
     phone.switches.put("link", link);
+    phone.switches.put("handler", call.after("-p"));
     phone.switches.put("seed", call.after("seed"));
     phone.launch(name, link.isEmpty() ? null : Uri.parse(link));
     return "Starting: Intent { }\nStatus: ok\nLaunchState: COLD\nActivity: " + name + "/.Main\nComplete\n";

@@ -49,7 +49,8 @@ function runScript({ script, variables, platform, copiedText }) {
   lastCopied = copiedText;
   for (const name of Object.keys(scopeValues)) delete scopeValues[name];
   Object.assign(scopeValues, variables, globals);
-  return String(evaluate(script));
+  const value = evaluate(script);
+  return Array.isArray(value) && value.length === 0 ? "[]" : String(value); // As a condition, any array is true.
 }
 
 Object.assign(globalThis, { runScript });
