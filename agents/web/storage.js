@@ -1,130 +1,141 @@
 // An origin's storage as JSON, for checkpoints. docs/flows.md#checkpoints has the format.
 
-/** @typedef {{name: string, keyPath: string | string[], unique: boolean, multiEntry: boolean}} SavedIndex */
-/** @typedef {{name: string, keyPath: string | string[] | null, autoIncrement: boolean, indexes: SavedIndex[], rows: unknown[][]}} SavedStore */
-/** @typedef {{name: string, version: number, stores: SavedStore[]}} SavedDatabase */
-/** @typedef {{local: unknown, session: unknown, databases: SavedDatabase[]}} SavedStorage */
+import { createDatabase, databaseNames, deleteDatabase, readDatabase } from "./databases.js";
+import { CannotHold, TooLarge, ValueEncoder, decodeValue } from "./stored_values.js";
 
-/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
-const resultOf = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
+/** @typedef {import("./databases.js").Database} Database */
 
-/** @type {(buffer: ArrayBufferLike) => string} */
-const toBase64 = (buffer) => btoa(Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join(""));
+/**
+ * While storage is being replaced, each old database has a copy whose name begins with this. The database that has
+ * exactly this name is written last, and holds the backup's id and the local storage.
+ */
+const BACKUP = "tapsight-backup:";
 
-/** @type {(text: string) => ArrayBuffer} */
-const fromBase64 = (text) => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)).buffer;
+/** The JSON text on its way to or from the host, which cannot take it in one message. */
+let transferred = "";
 
-// A value that JSON cannot represent is encoded as `[type, ...parts]`. Arrays are too, to avoid ambiguity.
-/** @type {(value: any, lostTypes: Set<string>) => Promise<unknown>} */
-async function encodeValue(value, lostTypes) {
-  /** @type {(values: Iterable<unknown>) => Promise<unknown[]>} */
-  const encodeAll = (values) => Promise.all([...values].map((inner) => encodeValue(inner, lostTypes)));
-  const type = Object.prototype.toString.call(value).slice(8, -1);
-  if (type === "Null" || type === "Boolean" || Number.isFinite(value)) return value;
-  if (type === "String") return value.isWellFormed() ? value : ["Escaped", JSON.stringify(value)];
-  if (type === "Number" || type === "BigInt") return [type, String(value)];
-  if (type === "Date") return [type, String(value.getTime())];
-  if (type === "RegExp") return [type, value.source, value.flags];
-  if (type === "Array" || type === "Set" || type === "Map") return [type, ...(await encodeAll(value))];
-  if (type === "Object") return [type, ...(await encodeAll(Object.entries(value).flat(1)))];
-  if (type === "ArrayBuffer") return [type, toBase64(value)];
-  if (ArrayBuffer.isView(value))
-    return [type, toBase64(value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength))];
-  if (value instanceof Blob) return [type, toBase64(await value.arrayBuffer()), value.type, Reflect.get(value, "name")];
-  if (type !== "Undefined") lostTypes.add(type);
-  return ["Undefined"];
+const siteDatabases = async () => (await databaseNames()).filter((name) => !name.startsWith(BACKUP));
+const backupCopies = async () => (await databaseNames()).filter((name) => name.startsWith(`${BACKUP}:`));
+
+/** @type {(storage: Storage) => [string, string | null][]} `Object.entries` would miss a key such as "length". */
+function itemsOf(storage) {
+  const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");
+  return keys.map((key) => [key, storage.getItem(key)]);
 }
 
-/** @type {(value: any) => any} */
-function decodeValue(value) {
-  if (!Array.isArray(value)) return value;
-  const [type, ...parts] = value;
-  const [text, option, name] = parts;
-  if (type === "Undefined") return undefined;
-  if (type === "Escaped") return JSON.parse(text);
-  if (type === "Number") return Number(text);
-  if (type === "BigInt") return BigInt(text);
-  if (type === "Date") return new Date(Number(text));
-  if (type === "RegExp") return new RegExp(text, option);
-  if (type === "ArrayBuffer") return fromBase64(text);
-  if (type === "Blob") return new Blob([fromBase64(text)], { type: option });
-  if (type === "File") return new File([fromBase64(text)], name, { type: option });
-  if (/^(\w+\d(Clamped)?Array|DataView)$/.test(type)) return new (Reflect.get(globalThis, type))(fromBase64(text));
-  const items = parts.map(decodeValue);
-  if (type === "Array") return items;
-  if (type === "Set") return new Set(items);
-  if (type === "Map") return new Map(items);
-  if (type === "Object")
-    return Object.fromEntries(items.flatMap((key, index) => (index % 2 ? [] : [[key, items[index + 1]]])));
-  throw new Error(`a value has the unknown type ${type}`);
+/** @type {(storage: Storage, items?: [string, string][]) => void} */
+function replaceItems(storage, items) {
+  storage.clear();
+  for (const [key, value] of items ?? []) storage.setItem(key, value);
 }
 
-/** @type {(name: string, lostTypes: Set<string>) => Promise<SavedDatabase>} */
-async function exportDatabase(name, lostTypes) {
-  const database = await resultOf(indexedDB.open(name));
-  try {
-    const stores = [];
-    for (const storeName of database.objectStoreNames) {
-      const store = database.transaction(storeName).objectStore(storeName);
-      const indexes = [...store.indexNames]
-        .map((index) => store.index(index))
-        .map(({ name, keyPath, unique, multiEntry }) => ({ name, keyPath, unique, multiEntry }));
-      const [keys, values] = await Promise.all([resultOf(store.getAllKeys()), resultOf(store.getAll())]);
-      const rows = [];
-      for (const [index, key] of keys.entries())
-        rows.push([await encodeValue(key, lostTypes), await encodeValue(values[index], lostTypes)]);
-      stores.push({ name: storeName, keyPath: store.keyPath, autoIncrement: store.autoIncrement, indexes, rows });
+/** @type {(name: string, encoder: ValueEncoder) => Promise<Database>} */
+async function exportDatabase(name, encoder) {
+  const database = await readDatabase(name);
+  for (const store of database.stores) {
+    try {
+      for (const row of store.rows) [row[0], row[1]] = [await encoder.encode(row[0]), await encoder.encode(row[1])];
+    } catch (error) {
+      if (error instanceof CannotHold) error.message += ` in the store ${store.name} of the database ${name}`;
+      throw error;
     }
-    return { name, version: database.version, stores };
-  } finally {
-    database.close();
   }
+  return database;
 }
 
-/** @type {(request: {onlyTab?: string}) => Promise<object>} Given `tabUrl`, exports only session storage, if the origins match. */
-export async function exportStorage({ onlyTab: tabUrl }) {
+/** @type {(request: {maxLength: number}) => Promise<object>} Leaves the JSON for `takePart`. */
+async function exportStorage({ maxLength }) {
   if (!/^(https?|file):$/.test(location.protocol)) return { refusal: "no site is open" };
-  /** @type {Set<string>} */
-  const lostTypes = new Set();
-  const session = await encodeValue(Object.entries(sessionStorage), lostTypes);
-  if (tabUrl) return new URL(tabUrl).origin === location.origin ? { storage: { session } } : {};
+  const encoder = new ValueEncoder(maxLength);
   const databases = [];
-  for (const { name = "" } of await indexedDB.databases()) databases.push(await exportDatabase(name, lostTypes));
+  try {
+    for (const name of await siteDatabases()) databases.push(await exportDatabase(name, encoder));
+    const local = await encoder.encode(itemsOf(localStorage));
+    const text = JSON.stringify({ local, session: await encoder.encode(itemsOf(sessionStorage)), databases });
+    if (text.length > maxLength) return { isTooLarge: true };
+    transferred = text;
+  } catch (error) {
+    if (error instanceof CannotHold) return { cannotHold: error.message };
+    if (error instanceof TooLarge || error instanceof RangeError) return { isTooLarge: true };
+    throw error;
+  }
   return {
     address: location.href,
     summary: `${localStorage.length + sessionStorage.length} storage items, ${databases.length} databases`,
-    lost: [...lostTypes].join(", "),
-    storage: { local: await encodeValue(Object.entries(localStorage), lostTypes), session, databases },
+    length: transferred.length,
   };
 }
 
-/** @type {(saved: SavedDatabase) => Promise<void>} */
-async function importDatabase({ name, version, stores }) {
-  const opening = indexedDB.open(name, version);
-  opening.onupgradeneeded = () => {
-    for (const { name, keyPath, autoIncrement, indexes, rows } of stores) {
-      const store = opening.result.createObjectStore(name, { keyPath, autoIncrement });
-      for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
-      for (const [key, value] of rows) store.put(decodeValue(value), keyPath === null ? decodeValue(key) : undefined);
-    }
-  };
-  (await resultOf(opening)).close();
+/** @type {(request: {address: string}) => Promise<object>} Has no `session` if this tab is at another origin. */
+async function exportSession({ address }) {
+  if (new URL(address).origin !== location.origin) return {};
+  return { session: await new ValueEncoder(0).encode(itemsOf(sessionStorage)) };
 }
 
-/** @type {(request: {storage: SavedStorage}) => Promise<object>} Replaces all of the origin's storage. */
-export async function importStorage({ storage: { local, session, databases } }) {
-  for (const [storage, items] of /** @type {const} */ ([
-    [localStorage, local],
-    [sessionStorage, session],
-  ])) {
-    storage.clear();
-    for (const [key, value] of decodeValue(items) ?? []) storage.setItem(key, value);
-  }
-  for (const { name = "" } of await indexedDB.databases()) await resultOf(indexedDB.deleteDatabase(name));
-  for (const database of databases) await importDatabase(database);
+/** @type {(request: {length: number}) => object} A part never ends inside a surrogate pair. */
+function takePart({ length }) {
+  const end = Number(transferred.codePointAt(length - 1)) > 0xffff ? length + 1 : length;
+  const part = transferred.slice(0, end);
+  transferred = transferred.slice(end);
+  return { part };
+}
+
+/** @type {(request: {part: string}) => object} */
+function addPart({ part }) {
+  transferred += part;
   return {};
 }
+
+/** Replaces all of the origin's storage with the JSON from `addPart`. */
+async function importStorage() {
+  /** @type {{local: unknown, session: unknown, databases: Database[]}} */
+  const { local, session, databases } = JSON.parse(transferred);
+  transferred = "";
+  for (const store of databases.flatMap(({ stores }) => stores))
+    store.rows = store.rows.map((row) => row.map(decodeValue));
+  replaceItems(localStorage, decodeValue(local));
+  replaceItems(sessionStorage, decodeValue(session));
+  for (const name of await siteDatabases()) await deleteDatabase(name);
+  for (const database of databases) await createDatabase(database);
+  return {};
+}
+
+async function dropStorageBackup() {
+  for (const name of [BACKUP, ...(await backupCopies())]) await deleteDatabase(name);
+  return {};
+}
+
+/** @type {(request: {id: string}) => Promise<object>} The copy stays in the browser, so it can hold any value. */
+async function backUpStorage({ id }) {
+  await dropStorageBackup();
+  for (const name of await siteDatabases())
+    await createDatabase({ ...(await readDatabase(name)), name: `${BACKUP}:${name}` });
+  const rows = [[id, itemsOf(localStorage)]];
+  const store = { name: "local", keyPath: null, autoIncrement: false, indexes: [], rows };
+  await createDatabase({ name: BACKUP, version: 1, stores: [store] });
+  return {};
+}
+
+/** @type {(request: {id: string, session: unknown}) => Promise<object>} Until the backup is whole, nothing is replaced. */
+async function rollBackStorage({ id, session }) {
+  replaceItems(sessionStorage, decodeValue(session));
+  if (!(await databaseNames()).includes(BACKUP)) return {};
+  const [backupId, local] = (await readDatabase(BACKUP)).stores[0]?.rows[0] ?? [];
+  if (backupId !== id) return {};
+  replaceItems(localStorage, local);
+  for (const name of await siteDatabases()) await deleteDatabase(name);
+  for (const name of await backupCopies())
+    await createDatabase({ ...(await readDatabase(name)), name: name.slice(BACKUP.length + 1) });
+  return {};
+}
+
+export const storageTools = {
+  exportStorage,
+  exportSession,
+  takePart,
+  addPart,
+  importStorage,
+  backUpStorage,
+  rollBackStorage,
+  dropStorageBackup,
+};

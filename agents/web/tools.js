@@ -3,12 +3,13 @@
 import { centreOf } from "./boxes.js";
 import { beginAction } from "./causes.js";
 import { TEXTS_PER_HANDLE, flatChildren, handles, shadowRootOf } from "./flat_tree.js";
+import { namesakes } from "./namesakes.js";
 import { documentId } from "./read.js";
 import { noteInputTime } from "./repetition.js";
 import { noteActivity } from "./settle.js";
 import { sourceOf } from "./source.js";
 import { DATE_FORMATS, isPasswordField, shownValue } from "./states.js";
-import { exportStorage, importStorage } from "./storage.js";
+import { storageTools } from "./storage.js";
 
 /** @typedef {{handle: number, css: string}} ElementQuery */
 
@@ -157,8 +158,8 @@ const tools = {
   upload: ({ files }, element) => giveFiles(fileInputOf(element), files),
   takesFiles: (_, element) => ({ isInput: fileInputOf(element) !== undefined }),
 
-  exportStorage,
-  importStorage,
+  ...storageTools,
+  namesakes,
   source: (_, element) => sourceOf(element),
 
   script: async ({ run }, element) => {

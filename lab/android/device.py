@@ -109,6 +109,7 @@ class AndroidDevice:
             (root / "bin" / name).chmod(0o755)
         (root / "bin/run-as").write_text(RUN_AS.format(data=shlex.quote(str(root / "data/data"))))
         (root / "bin/run-as").chmod(0o755)
+        (root / "bin/sync").symlink_to("/bin/true")  # The real one would flush this machine's disks.
         self.new_boot_id()
         self.web = WebBridge(root)
         self.framework, port = start_framework(root)

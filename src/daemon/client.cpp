@@ -7,6 +7,7 @@
 #include "base/net/unix_socket.hpp"
 #include "daemon/command_runner.hpp"
 #include "daemon/server.hpp"
+#include "daemon/timeline.hpp"
 #include "engine/memory/memory.hpp"
 
 namespace tapsight {
@@ -176,6 +177,16 @@ Result<Result<Reply>> send_request(const DeviceFolder& folder, const Request& re
   return no_answer_error(folder);
 }
 
+/// Null if there is no daemon.
+Json ask_running_daemon(const DeviceFolder& folder, const Json& message) {
+  Json answer;
+  if (Result<DaemonConnection> daemon = connect_to_daemon(folder);
+      daemon && *daemon && daemon->send_message(message) == Io::done) {
+    daemon->read_message(answer, 2s);
+  }
+  return answer;
+}
+
 }  // namespace
 
 Result<Reply> run_in_daemon(const DeviceFolder& folder, const Request& request, bool sends_input,
@@ -203,12 +214,20 @@ Result<Reply> run_in_process(const DeviceFolder& folder, Request request, const 
 }
 
 Json query_daemon(const DeviceFolder& folder, const char* op) {
-  Json answer;
-  if (Result<DaemonConnection> daemon = connect_to_daemon(folder);
-      daemon && *daemon && daemon->send_message({{"op", op}}) == Io::done) {
-    daemon->read_message(answer, 2s);
+  return ask_running_daemon(folder, {{"op", op}});
+}
+
+void tell_of_refusal(const std::string& device, const std::string& caller, const std::string& line,
+                     const Error& error) {
+  if (std::error_code ignored; !std::filesystem::exists(home_path(), ignored)) {
+    return;
   }
-  return answer;
+  for (const DeviceFolder& folder : known_device_folders().value_or(std::vector<DeviceFolder>())) {
+    if (device.empty() || folder.id == device) {
+      ask_running_daemon(folder,
+                         {{"op", "refused"}, {"caller", caller}, {"line", line}, {"answer", timeline_answer(error)}});
+    }
+  }
 }
 
 Result<bool> stop_device(const DeviceFolder& folder) {
@@ -216,6 +235,7 @@ Result<bool> stop_device(const DeviceFolder& folder) {
   const bool had_device = CommandRunner(folder).shut_down(CommandRunner::Keep::nothing);
   forget_memory(folder.path);
   remove_path(folder.path / k_profiles_folder);
+  remove_path(folder.path / k_site_backup_file);
   return lock.had_daemon || had_device;
 }
 

@@ -17,6 +17,10 @@ Result<Reply> run_in_process(const DeviceFolder& folder, Request request, const 
 /// Asks the device's daemon for its `status` or its `timeline`. Null if there is no daemon.
 Json query_daemon(const DeviceFolder& folder, const char* op);
 
+/// For the viewer: tells a running daemon of a command that was refused before it could be sent. With an empty
+/// `device`, every daemon is told.
+void tell_of_refusal(const std::string& device, const std::string& caller, const std::string& line, const Error& error);
+
 /// Ends the daemon and the device. False if neither was running.
 Result<bool> stop_device(const DeviceFolder& folder);
 

@@ -1,6 +1,7 @@
 #include "daemon/command_runner.hpp"
 
 #include "daemon/perform.hpp"
+#include "engine/conditions/app_data.hpp"
 #include "engine/conditions/changes.hpp"
 
 namespace tapsight {
@@ -36,6 +37,8 @@ Result<Reply> CommandRunner::run(const Request& request, const Cancel& cancel) {
   }
   TRY(check_settings(m_folder.id, m_folder.path, request.settings));
   TRY(connect(request.settings));
+  Session recovery(*m_state, "", cancel);
+  TRY(undo_interrupted_restore(recovery));
   return catch_exceptions([&] { return perform(arguments, work, *m_state, request.caller, cancel, request.waited); },
                           Sent::unknown);
 }

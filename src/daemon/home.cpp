@@ -8,18 +8,19 @@
 #include <cerrno>
 
 #include "base/os/process.hpp"
+#include "base/os/state_folders.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
 
-// The default is not under TMPDIR, which differs between shells and on a Mac makes a socket's path too long.
-Result<Path> prepare_home() {
+Path home_path() {
   const std::string configured = environment_value("TAPSIGHT_HOME");
-  Path home = configured.empty() ? Path(fmt::format("/tmp/tapsight-{}", geteuid()))
-                                 : std::filesystem::absolute(configured).lexically_normal();
-  if (!home.has_filename()) {
-    home = home.parent_path();
-  }
+  const Path home = configured.empty() ? default_home() : std::filesystem::absolute(configured).lexically_normal();
+  return home.has_filename() ? home : home.parent_path();
+}
+
+Result<Path> prepare_home() {
+  Path home = home_path();
   std::error_code ignored;
   std::filesystem::create_directories(home.parent_path(), ignored);
   TRY(ensure_private_directory(home, geteuid(), 0002));

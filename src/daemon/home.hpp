@@ -20,6 +20,9 @@ struct DeviceFolder {
   Result<Fd> try_lock() const;
 };
 
+/// `TAPSIGHT_HOME` or its default, which may not exist yet.
+Path home_path();
+
 /// Creates `TAPSIGHT_HOME` if needed, and checks that it is private.
 Result<Path> prepare_home();
 

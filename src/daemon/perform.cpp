@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "daemon/timeline.hpp"
 #include "engine/session.hpp"
-#include "flows/flow_text.hpp"
 #include "flows/history.hpp"
 #include "flows/steps.hpp"
 #include "verbs/spec/masking.hpp"
@@ -37,25 +36,6 @@ void report_tapped(Result<Reply>& reply, const std::vector<CommandEffects::Tappe
   }
 }
 
-/// The command as the viewer's timeline shows it, with typed text and URLs that hold a login left out.
-std::string timeline_line(const Arguments& arguments, const Secrets& secrets) {
-  const auto format_word = [&](const std::string& word, Type type) {
-    const bool is_url_with_login = word.find("://") != std::string::npos && word.find('@') != std::string::npos;
-    return " " + (type == Type::secret || is_url_with_login ? std::string(k_ellipsis)
-                                                            : flow_word(cut(secrets.redact(word), 200)));
-  };
-  std::string line = arguments.command;
-  for (size_t i = 0; i < arguments.words.size(); ++i) {
-    line += format_word(arguments.words[i], arguments.type_of_word(i));
-  }
-  for (const auto& [name, values] : arguments.options) {
-    if (name != "--device" && name != "--json") {
-      line += " " + name + (values.empty() ? "" : format_word(values[0], arguments.type_of(name)));
-    }
-  }
-  return line;
-}
-
 }  // namespace
 
 Result<Work> plan_procedure(const ProcedureCall& call, Arguments& arguments) {
@@ -63,7 +43,8 @@ Result<Work> plan_procedure(const ProcedureCall& call, Arguments& arguments) {
   if (found == registered_procedures().end()) {
     return fail(Code::usage, "there is no procedure " + quote(call.name));
   }
-  arguments = {.command = call.name, .verb = &found->second.verb};
+  arguments = {
+      .command = call.name, .verb = &found->second.verb, .is_internal = !found->second.verb.has(Trait::sends_input)};
   return [run = found->second.run, input = call.input](Session& session) -> Result<Reply> {
     Json output = TRY(run(session, input));
     return Reply{"", {{k_procedure_output, std::move(output)}}};
@@ -78,9 +59,10 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
   const Verb& verb = *arguments.verb;
   const bool is_recorded =
       (verb.has(Trait::sends_input) || verb.has(Trait::recorded)) && !only_reads_setting(arguments);
+  Timeline::of_this_process().list_refused(state.memory().secrets);
   Timeline* timeline = verb.has(Trait::leaves_notices_queued) ? nullptr : &Timeline::of_this_process();
   if (timeline != nullptr) {
-    timeline->begin(caller, timeline_line(arguments, state.memory().secrets), waited > 0ms);
+    timeline->begin(caller, timeline_line(arguments, state.memory().secrets), waited > 0ms, arguments.is_internal);
   }
   Session session(state, std::move(caller), cancel, waited);
   session.effects().avoids_dialogs = arguments.avoids_dialogs;

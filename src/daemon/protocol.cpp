@@ -4,7 +4,7 @@
 
 namespace tapsight {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arguments, command, words, options, is_flow_step, avoids_dialogs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arguments, command, words, options, is_flow_step, avoids_dialogs, is_internal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProcedureCall, name, input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceSettings, may_start, headed, environment)
 

@@ -179,6 +179,9 @@ class Server {
                      {"log", m_folder.log()}});
     } else if (op == "timeline") {
       client.finish({{"commands", Timeline::of_this_process().entries()}});
+    } else if (op == "refused") {
+      Timeline::of_this_process().note_refused(message);
+      client.finish(Json::object());
     } else if (op == "stop" || op == "retire" || is_other_build || (op == "run" && m_exit != Exit::none)) {
       client.state = ClientState::awaiting_exit;
       m_exit = std::max(m_exit, Exit::hand_over);

@@ -1,6 +1,7 @@
 #include "daemon/timeline.hpp"
 
 #include "base/text.hpp"
+#include "flows/flow_text.hpp"
 
 namespace tapsight {
 namespace {
@@ -17,6 +18,28 @@ int64_t epoch_ms() {
 
 }  // namespace
 
+std::string timeline_line(const Arguments& arguments, const Secrets& secrets) {
+  const auto format_word = [&](const std::string& word, Type type) {
+    const bool is_url_with_login = word.find("://") != std::string::npos && word.find('@') != std::string::npos;
+    return " " + (type == Type::secret || is_url_with_login ? std::string(k_ellipsis)
+                                                            : flow_word(cut(secrets.redact(word), 200)));
+  };
+  std::string line = arguments.command;
+  for (size_t i = 0; i < arguments.words.size(); ++i) {
+    line += format_word(arguments.words[i], arguments.type_of_word(i));
+  }
+  for (const auto& [name, values] : arguments.options) {
+    if (name != "--device" && name != "--json") {
+      line += " " + name + (values.empty() ? "" : format_word(values[0], arguments.type_of(name)));
+    }
+  }
+  return line;
+}
+
+std::string timeline_answer(const Error& error) {
+  return error.hint.empty() ? error.message : error.message + "\nhint: " + error.hint;
+}
+
 Timeline& Timeline::of_this_process() {
   static Timeline timeline;
   return timeline;
@@ -27,7 +50,36 @@ Json* Timeline::current() {
   return found == m_entries.end() ? nullptr : &*found;
 }
 
-void Timeline::begin(const std::string& caller, const std::string& line, bool is_rerun) {
+void Timeline::add(Json entry) {
+  entry["id"] = ++m_last_id;
+  m_entries.push_back(std::move(entry));
+  if (m_entries.size() > k_max_timeline_entries) {
+    m_entries.pop_front();
+  }
+}
+
+void Timeline::note_refused(const Json& command) {
+  const std::scoped_lock lock(m_mutex);
+  if (m_refused.size() == k_max_timeline_entries) {
+    m_refused.erase(m_refused.begin());
+  }
+  m_refused.push_back(command);
+  m_refused.back()["began"] = epoch_ms();
+}
+
+void Timeline::list_refused(const Secrets& secrets) {
+  const std::scoped_lock lock(m_mutex);
+  for (const Json& command : std::exchange(m_refused, {})) {
+    add({{"caller", text_at(command, "caller")},
+         {"line", secrets.redact(text_at(command, "line"))},
+         {"answer", cut(secrets.redact(text_at(command, "answer")), k_max_timeline_answer_length)},
+         {"began", member(command, "began")},
+         {"state", "failed"},
+         {"ms", 0}});
+  }
+}
+
+void Timeline::begin(const std::string& caller, const std::string& line, bool is_rerun, bool is_internal) {
   const std::scoped_lock lock(m_mutex);
   const auto earlier = std::find_if(m_entries.rbegin(), m_entries.rend(), [&](const Json& entry) {
     return is_rerun && entry["state"] == "waiting" && entry["caller"] == caller && entry["line"] == line;
@@ -37,12 +89,8 @@ void Timeline::begin(const std::string& caller, const std::string& line, bool is
     (*earlier)["seen"] = epoch_ms();
     return;
   }
-  m_current_id = ++m_last_id;
-  m_entries.push_back(
-      {{"id", m_current_id}, {"caller", caller}, {"line", line}, {"began", epoch_ms()}, {"state", "running"}});
-  if (m_entries.size() > k_max_timeline_entries) {
-    m_entries.pop_front();
-  }
+  add({{"caller", caller}, {"line", line}, {"began", epoch_ms()}, {"state", "running"}, {"isInternal", is_internal}});
+  m_current_id = m_last_id;
 }
 
 void Timeline::yield() {
@@ -55,7 +103,7 @@ void Timeline::yield() {
 void Timeline::end(const Result<Reply>& outcome, const PastStep* step, const Secrets& secrets) {
   const std::scoped_lock lock(m_mutex);
   if (Json* entry = current()) {
-    const std::string& answer = outcome ? outcome->text : outcome.error().message;
+    const std::string answer = outcome ? outcome->text : timeline_answer(outcome.error());
     entry->update({{"state", outcome ? "ok" : "failed"},
                    {"answer", cut(answer, k_max_timeline_answer_length)},
                    {"ms", epoch_ms() - entry->at("began").get<int64_t>()}});
@@ -63,6 +111,8 @@ void Timeline::end(const Result<Reply>& outcome, const PastStep* step, const Sec
       entry->update({{"line", step->line}, {"isStep", true}, {"opens", step->opens}});
     }
   }
+  std::erase_if(m_entries,
+                [&](const Json& entry) { return entry["id"] == m_current_id && flag_at(entry, "isInternal"); });
   // An earlier entry may show a text that has only now become a secret.
   if (m_secrets_revision != secrets.revision()) {
     m_secrets_revision = secrets.revision();

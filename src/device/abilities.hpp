@@ -166,6 +166,11 @@ class Apps : public Ability {
   virtual Result<std::vector<std::string>> installed_apps(bool include_system, const Cancel& cancel) = 0;
   virtual Result<> change_app(const AppChange& change, const Cancel& cancel) = 0;
 
+  /// Stops the app and deletes its data. Where it can, it keeps the keys that the data in a checkpoint may need.
+  virtual Result<> delete_app_data(const std::string& app, const Cancel& cancel) {
+    return change_app({AppChange::Kind::clear, app}, cancel);
+  }
+
   /// Ends the app's process as the system does when memory is short, so that its next start restores its screens.
   virtual Result<> kill_app(const std::string& /*app*/, const Cancel& /*cancel*/) {
     return device_cannot("end a process and keep its screens", "tapsight app stop APP");
@@ -206,6 +211,9 @@ class StateControl : public Ability {
   }
   virtual Result<> restore_condition(Condition /*condition*/, const Json& /*undo*/) { return no_conditions(); }
 
+  /// Identifies the device even after this machine has restarted. Empty for a device whose state ends with its folder.
+  virtual std::string lasting_id() { return {}; }
+
   /// The platform's name to store with saved data, which can be loaded only on the same platform.
   virtual std::string data_platform() const { return {}; }
 
@@ -213,10 +221,13 @@ class StateControl : public Ability {
   virtual Result<SavedData> save_data(const std::string& /*app*/, const Path& /*folder*/, const Cancel& /*cancel*/) {
     return no_app_data();
   }
-  /// Replaces the app's data with the folder's, and leaves the app stopped. On failure, the data is unchanged.
+  /// Replaces the app's data with the folder's, and leaves the app stopped. The old data is kept until the new is in
+  /// place, so that `roll_back_data` can undo a failure or a kill at any point.
   virtual Result<> load_data(const std::string& /*app*/, const Path& /*folder*/, const Cancel& /*cancel*/) {
     return no_app_data();
   }
+  /// Puts the old data back if a `load_data` was left unfinished, and otherwise does nothing. It can be repeated.
+  virtual Result<> roll_back_data(const std::string& /*app*/) { return {}; }
 
  private:
   static Failure no_conditions() { return device_cannot("change its conditions", "set them in its own settings"); }

@@ -33,6 +33,7 @@ struct ConditionState {
   Json undo;        ///< The argument for `restore_condition`. It is stored on disk, so its format must not change.
   std::string app;  ///< The app's id, if the condition applies to one app only.
   bool needs_restart = false;  ///< An app sees a new value only after it restarts.
+  std::string lasting_harm;    ///< What a change can do to the user's device that `undo` does not mend; usually empty.
 };
 
 }  // namespace tapsight

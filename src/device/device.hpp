@@ -17,6 +17,10 @@ namespace tapsight {
 /// The subfolder of a device's folder that holds a browser's profile. `daemon stop` deletes it.
 inline constexpr std::string_view k_profiles_folder = "profiles";
 
+/// The file in a device's folder that has a browser's cookies while a checkpoint replaces them. `daemon stop` deletes
+/// it.
+inline constexpr std::string_view k_site_backup_file = "site-backup.json";
+
 struct ReadRequest {
   bool whole = false;                  ///< Include offscreen content, on platforms that omit it by default.
   std::string css;                     ///< Mark the web elements that match this selector.

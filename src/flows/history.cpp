@@ -1,5 +1,7 @@
 #include "flows/history.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "engine/session.hpp"
 #include "flows/flow_text.hpp"
@@ -36,6 +38,7 @@ class StepWriter {
     }
     const CommandEffects::ResolvedTarget& target = found->second;
     if (!target.durable.empty()) {
+      caveat = target.is_repeated && caveat == Caveat::none ? Caveat::repeated_target : caveat;
       return flow_word(target.durable);
     }
     caveat = target.point.empty() ? Caveat::unnamed_target : Caveat::point_for_unnamed_target;
@@ -44,6 +47,35 @@ class StepWriter {
 
   Memory& m_memory;
   const CommandEffects& m_effects;
+};
+
+/// Numbers the variables of one flow from the start. The history's own numbers count every secret of the device.
+class VariableNames {
+ public:
+  std::string renamed_in(std::string_view line) {
+    // An escaped character is matched too, so that the text `\${PASSWORD}` is not taken for a variable.
+    static const RE2 variable(R"((?s)((?:\\.|[^\\])*?)\$\{((PASSWORD|TOKEN)(?:_\d+)?)\})");
+    re2::StringPiece rest(line.data(), line.size());
+    std::string renamed;
+    std::string before;
+    std::string old_name;
+    std::string stem;
+    while (RE2::Consume(&rest, variable, &before, &old_name, &stem)) {
+      if (!m_new_names.contains(old_name)) {
+        const int number = ++m_counts[stem];
+        names.push_back(number == 1 ? stem : fmt::format("{}_{}", stem, number));
+        m_new_names[old_name] = names.back();
+      }
+      renamed += fmt::format("{}${{{}}}", before, m_new_names[old_name]);
+    }
+    return renamed.append(rest.data(), rest.size());
+  }
+
+  std::vector<std::string> names;
+
+ private:
+  std::map<std::string, std::string> m_new_names;
+  std::map<std::string, int> m_counts;
 };
 
 }  // namespace
@@ -87,6 +119,7 @@ void record_step(Session& session, Arguments arguments, bool succeeded) {
     step = {arguments.command, Caveat::too_long};
   }
   step.in_dialog = effects.in_dialog;
+  step.caller = session.caller();
   std::deque<PastStep>& steps = session.memory().history.steps;
   steps.push_back(std::move(step));
   if (steps.size() > k_max_history_steps) {
@@ -100,8 +133,55 @@ std::string_view caveat_text(Caveat caveat) {
                                   "by its place, since its target has no name of its own",
                                   "left out, since its target has no name of its own",
                                   "left out, since it failed after it had sent input",
-                                  "left out, since it is too long"};
+                                  "left out, since it is too long",
+                                  "its target is unique only among what was in view"};
   return k_texts.at(static_cast<size_t>(caveat));
+}
+
+std::string RecordedFlow::summary(const std::string& path) const {
+  std::string said = fmt::format("saved {} steps; repeat them with: tapsight run {}", steps.size(), shell_quote(path));
+  if (!variables.empty()) {
+    said += fmt::format("\nits ${{{}}} {} from the environment or --var", join(variables, "} and ${"),
+                        variables.size() == 1 ? "comes" : "come");
+  }
+  if (std::ranges::any_of(caveats, [](Caveat caveat) { return PastStep{.caveat = caveat}.is_omitted(); })) {
+    said += "\nsome steps were left out, so the flow is incomplete: see its comments";
+  } else if (caveats.contains(Caveat::given_point) || caveats.contains(Caveat::point_for_unnamed_target)) {
+    said += "\nsome steps use a position on the screen: see its comments";
+  } else if (caveats.contains(Caveat::repeated_target)) {
+    said += "\nsome steps depend on what is scrolled into view: see its comments";
+  }
+  return said;
+}
+
+StepPosition last_open_before(const History& history, const StepPosition& end) {
+  const auto found = std::find_if(std::make_reverse_iterator(end), history.steps.rend(),
+                                  [](const PastStep& step) { return step.opens; });
+  return found == history.steps.rend() ? history.steps.begin() : found.base() - 1;
+}
+
+RecordedFlow recorded_flow(const StepPosition& first, const StepPosition& end, Secrets& secrets) {
+  RecordedFlow flow{"# tapsight flow 1"};  // A recording has only plain commands, so format 1 is enough.
+  if (std::all_of(first, end, [](const PastStep& step) { return step.in_dialog.has_value(); })) {
+    append_line(flow.text, k_dialogs_header);
+  }
+  if (std::none_of(first, end, [](const PastStep& step) { return step.opens; })) {
+    append_line(flow.text, "# It starts on whatever screen is there. Add an open command first.");
+  }
+  VariableNames variables;
+  for (auto step = first; step != end; ++step) {
+    // A later step may have made a part of this one a secret.
+    const std::string line = variables.renamed_in(replace_secrets_with_variables(secrets, step->line));
+    flow.text += (step->is_omitted() ? "\n# " : "\n") + line;
+    flow.text += step->caveat == Caveat::none ? "" : fmt::format("  # {}", caveat_text(step->caveat));
+    flow.text += step->in_dialog.value_or(false) ? fmt::format("  {}", k_dialog_mark) : "";
+    flow.caveats.insert(step->caveat);
+    if (!step->is_omitted()) {
+      flow.steps.push_back(line);
+    }
+  }
+  flow.variables = std::move(variables.names);
+  return flow;
 }
 
 }  // namespace tapsight

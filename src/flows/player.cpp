@@ -137,7 +137,8 @@ Result<> Player::play_step(const Statement& statement) {
                     m_hooks.screenshot()};
   if (!reply) {
     result.error = reply.error();
-    result.last_screen = m_client.run({"ui", {}, {{"--no-wait", {}}}}).value_or(Reply()).text;
+    result.last_screen =
+        m_client.run({.command = "ui", .options = {{"--no-wait", {}}}, .is_internal = true}).value_or(Reply()).text;
   }
   m_run.results.push_back(std::move(result));
   if (!reply) {

@@ -1,9 +1,13 @@
 """`checkpoint`, and `open --fresh`."""
 
 import json
+import os
+import signal
+from contextlib import suppress
 
 import pytest
 
+from harness import until
 from ios.simulator import PERCH
 
 LOGIN = """<p id=who></p><button onclick="signIn()">Sign in</button><script>
@@ -81,5 +85,133 @@ def test_an_apps_files_come_back_whole_or_not_at_all(request, device):
     assert sorted(path.name for path in files.iterdir()) == ["later", "my login"]
     assert not list(files.parent.glob(".tapsight*"))
     assert "Home" in phone("open", PERCH, "--fresh")
-    assert phone.record()["switches"]["cleared"] == PERCH if device == "android" else not list(files.iterdir())
+    assert not list(files.glob("*"))
+    assert device != "android" or "cleared" not in phone.record()["switches"]  # `pm clear` would delete the app's keys.
     phone.refusal("unsupported", "checkpoint", "restore", "bo", "--device", "web", status=69)
+
+
+STORE = """<h1>Store</h1><script>
+const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+async function use(work) {
+  const opening = indexedDB.open("notes");
+  opening.onupgradeneeded = () => opening.result.createObjectStore("all", {autoIncrement: true});
+  const database = await done(opening);
+  const result = await done(work(database.transaction("all", "readwrite").objectStore("all")));
+  database.close();
+  return result;
+}
+const add = (value) => use((store) => store.add(value));
+const all = () => use((store) => store.getAll());
+const kinds = async () => (await all()).map((value) => value.constructor.name).join();
+const newKey = () => crypto.subtle.generateKey({name: "AES-GCM", length: 128}, false, ["encrypt"]);
+</script>"""
+
+
+def test_save_refuses_what_it_could_not_put_back_and_keeps_the_older_checkpoint(cold):
+    cold("open", cold.site.add(STORE))
+    # This text travels in two parts.
+    cold.page(
+        "(async () => { await add('a😀'.repeat(800000)); await add(-0); await add(3); await use((store) => store.delete(3)) })()"
+    )
+    cold("checkpoint", "save", "bo")
+    for value, named in [
+        ("await newKey()", "the CryptoKey in the store all of the database notes"),
+        ("((loop) => (loop.self = loop))({})", "contains itself"),
+        ("new Blob(Array(100).fill(new Blob([new Uint8Array(1 << 20)])))", "128 MB"),
+    ]:
+        key = cold.page(f"(async () => add({value}))()")
+        assert named in cold.refusal("unsupported", "checkpoint", "save", "bo", status=69)["error"]
+        cold.page(f"use((store) => store.delete({key}))")
+    cold("checkpoint", "restore", "bo")
+    assert cold.page("all().then(([text, zero]) => text == 'a😀'.repeat(800000) && Object.is(zero, -0))")
+    assert cold.page("add('next')") == 4
+
+
+@pytest.mark.parametrize("fault", ["refused", "killed"])
+def test_a_site_gets_its_old_data_back_with_values_that_no_checkpoint_holds(cold, fault):
+    url = cold.site.add(STORE)
+    cold("open", url)
+    cold.page("add('new')")
+    cold("checkpoint", "save", "bo")
+    cold.page("document.cookie = 'who=old'; localStorage.who = 'old'; newKey().then(add)")
+    file = cold.home / "checkpoints/bo/site.json"
+    site = json.loads(file.read_text())
+    [store] = site["storage"]["databases"][0]["stores"]
+
+    def is_half_replaced():
+        with suppress(KeyError, AssertionError):  # The tab is being replaced.
+            return cold.page("location.host && !localStorage.who")
+
+    if fault == "refused":  # By the browser, after the old database has been deleted.
+        store["rows"] = [[True, "a key cannot be a boolean"]]
+        file.write_text(json.dumps(site))
+        assert "as it was" in cold.refusal("bad_input", "checkpoint", "restore", "bo", status=65)["error"]
+    else:
+        store["rows"] = [[key, key] for key in range(1, 20_000)]
+        file.write_text(json.dumps(site))
+        daemon = cold.daemon_pid
+        with cold.start("checkpoint", "restore", "bo") as restore:
+            until((cold.folder / "site-backup.json").exists)
+            until(is_half_replaced)
+            restore.kill()
+            os.kill(daemon, signal.SIGKILL)
+        assert "restore was interrupted" in cold("open", url)
+    cold("wait", "Store")
+    state = "(async () => [document.cookie, localStorage.who, await kinds(), (await indexedDB.databases()).length])()"
+    assert cold.page(state) == ["who=old", "old", "String,CryptoKey", 1]
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*") if path.is_file()}
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+@pytest.mark.parametrize("moves", [1, 4])
+def test_the_next_command_rolls_back_android_files_that_were_half_replaced(android, moves):
+    data, tools = android.device.root / "data/data" / PERCH, android.device.root / "bin"
+    write_files(data, {"databases/a": "new", "files/b": "new"})
+    android("open", PERCH, "--quiet")
+    android("checkpoint", "save", "bo")
+    android("open", PERCH, "--fresh", "--quiet")
+    write_files(data, old := {"databases/a": "old", "shared_prefs/c": "old"})
+    # After some moves, no more succeed, as on a device that has died.
+    (tools / "mv").write_text(
+        f'#!/bin/sh\necho >>"$0.count"\n[ $(wc -l <"$0.count") -le {moves} ] && exec /bin/mv "$@"'
+    )
+    (tools / "mv").chmod(0o755)
+    try:
+        assert "the next command" in android.refusal("bad_input", "checkpoint", "restore", "bo", status=65)["error"]
+        assert "could not be rolled back" in android.call("ui").stderr
+    finally:
+        (tools / "mv").unlink()
+        (tools / "mv.count").unlink()
+    assert contents(data) != old
+    assert "restore was interrupted" in android("open", PERCH)
+    assert contents(data) == old
+    android("open", PERCH, "--fresh", "--quiet")
+
+
+def test_the_next_command_rolls_back_a_container_that_was_half_replaced(simulator):
+    data = simulator.sim.data / "Containers/Data/Application" / PERCH
+    simulator("open", PERCH, "--fresh", "--quiet")
+    preferences = f"Library/Preferences/{PERCH}.plist"
+    write_files(data, {"Documents/a": "new", preferences: "new"})
+    simulator("checkpoint", "save", "bo")
+    write_files(data, old := {"Documents/a": "old", "Documents/b": "old", preferences: "old"})
+    saved = simulator.home / "checkpoints/bo/container"
+    daemon = simulator.daemon_pid
+    with simulator.start("checkpoint", "restore", "bo") as restore:
+        until((data / ".tapsight-swap/old").exists)
+        os.kill(daemon, signal.SIGKILL)
+        restore.kill()
+    assert contents(data) != old
+    assert "restore was interrupted" in simulator("open", PERCH)
+    assert contents(data) == old
+    simulator("checkpoint", "restore", "bo")
+    assert contents(data) == contents(saved)
+    simulator("open", PERCH, "--fresh", "--quiet")

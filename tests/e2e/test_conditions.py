@@ -1,6 +1,7 @@
 """`conditions`, and `check --sweep`, which must leave the device as it found it."""
 
 import os
+import shutil
 import signal
 
 import pytest
@@ -115,6 +116,29 @@ def test_the_next_command_undoes_a_sweep_that_was_killed(request, device):
     answer = phone.sample() if device == "cold" else phone("ui")
     assert "put back what an interrupted command had changed" in answer
     assert settings_of(phone) == {}
+
+
+def test_a_sweep_does_not_resize_a_phone(android):
+    android.sample()
+    done = android.call("check", "--sweep")
+    assert (done.stdout + done.stderr).count("it can rearrange a phone's home screen") == 2
+
+
+def test_an_emulators_changes_outlive_its_folder_and_stay_its_own(android):
+    def start(emulator):
+        """As after a restart of this machine, which empties the devices' folders."""
+        os.kill(android.daemon_pid, signal.SIGKILL)
+        for file in android.home.glob("*/id"):
+            shutil.rmtree(file.parent)
+        android.lab("set", "avd", emulator)
+
+    android.lab("set", "avd", "Pixel_8")
+    android("conditions", "animations=off", "--quiet")
+    start("Tablet")
+    assert android.data("conditions", "--reset")["reset"] == []
+    start("Pixel_8")
+    assert android.data("conditions", "--reset")["reset"] == ["animations"]
+    assert settings_of(android) == {}
 
 
 def test_permissions_push_and_biometrics_reach_a_simulator(simulator):

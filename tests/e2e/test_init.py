@@ -118,7 +118,28 @@ def test_mcp_in_a_project_is_only_for_the_agents_in_use(project):
     named = ["--agent", "claude", "--agent", "copilot", "--agent", "codex"]
     assert project.data("init", "--mcp", *named)["paths"] == [".mcp.json", ".codex/config.toml"]
     project("init", "--mcp", "--uninstall")
-    assert list(project.cwd.iterdir()) == []
+    assert [path.name for path in project.cwd.rglob("*")] == [".cursor"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "text"),
+    [("claude", ".mcp.json", text) for text in ["", "{ }", '{"mcpServers": {}}\n']]
+    + [("codex", ".codex/config.toml", "")],
+)
+def test_uninstall_leaves_a_file_that_was_there_before(project, agent, name, text):
+    (file := project.cwd / name).parent.mkdir(exist_ok=True)
+    file.write_text(text)
+    for _ in range(2):
+        project("init", "--mcp", "--agent", agent)
+    assert "tapsight" in servers_in(file)
+    project("init", "--mcp", "--uninstall")
+    assert file.read_text() == text
+
+
+def test_uninstall_leaves_a_file_that_it_does_not_know_to_be_its_own(project):
+    (file := project.cwd / ".mcp.json").write_text('{"mcpServers": {"tapsight": {"command": "tapsight"}}}')
+    project("init", "--mcp", "--uninstall")
+    assert file.read_text() == "{}\n"
 
 
 @pytest.mark.parametrize(

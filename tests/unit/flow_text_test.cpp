@@ -123,7 +123,7 @@ TEST_F(FlowOnForm, HistoryHasNoRefAndNoPassword) {
   EXPECT_EQ(saved.data["steps"], Json({"tap Confirm", "fill Amount ${PASSWORD} --secret"}));
   EXPECT_THAT(read("a.flow"), HasSubstr("\n# fill Amount …  # left out, since it failed after it had sent input\n"));
   EXPECT_THAT(saved.text,
-              HasSubstr("\nits ${PASSWORD} variables come from the environment or --var\nsome steps were left out"));
+              HasSubstr("\nits ${PASSWORD} comes from the environment or --var\nsome steps were left out"));
 }
 
 }  // namespace

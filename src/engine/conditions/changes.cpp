@@ -1,11 +1,13 @@
 #include "engine/conditions/changes.hpp"
 
 #include "base/text.hpp"
+#include "engine/conditions/undo_file.hpp"
 
 namespace tapsight {
 namespace {
 
 constexpr int k_conditions_version = 1;
+constexpr const char* k_conditions_undo = "conditions";
 
 struct Undo {
   std::string condition;
@@ -19,32 +21,29 @@ struct Undo {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Undo, condition, app, undo, brief)
 
-Path undo_file(const Session& session) {
-  return session.folder() / "conditions.json";
-}
-
 /// Reads the changes that have yet to be undone, oldest first.
-Result<std::vector<Undo>> load_undos(const Session& session) {
+Result<std::vector<Undo>> load_undos(Session& session) {
   std::vector<Undo> undos;
-  if (std::error_code ignored; !std::filesystem::exists(undo_file(session), ignored)) {
+  const std::optional<Path> file = find_undo_file(session, k_conditions_undo);
+  if (!file) {
     return undos;
   }
-  const Json saved = parse_json(TRY(read_file(undo_file(session), size_t{1} << 20U)));
+  const Json saved = parse_json(TRY(read_file(*file, size_t{1} << 20U)));
   const auto is_known = [](const Undo& one) { return std::ranges::count(k_condition_names, one.condition) > 0; };
   if (member(saved, "version") != k_conditions_version || !read_member(saved, "changes", undos) ||
       !std::ranges::all_of(undos, is_known)) {
-    return fail(Code::bad_input, display_path(undo_file(session)) + " is damaged, or from a newer tapsight",
+    return fail(Code::bad_input, display_path(*file) + " is damaged, or from a newer tapsight",
                 "put the device's settings back by hand, and delete that file");
   }
   return undos;
 }
 
-Result<> save_undos(const Session& session, const std::vector<Undo>& undos) {
+Result<> save_undos(Session& session, const std::vector<Undo>& undos) {
   if (undos.empty()) {
-    remove_path(undo_file(session));
+    remove_undo_file(session, k_conditions_undo);
     return {};
   }
-  return write_file(undo_file(session), json_line({{"version", k_conditions_version}, {"changes", undos}}));
+  return write_undo_file(session, k_conditions_undo, {{"version", k_conditions_version}, {"changes", undos}});
 }
 
 /// Undoes the changes from index `first` on, newest first. Continues after a failure, and returns the first error.
@@ -157,7 +156,7 @@ void undo_interrupted_changes(Session& session) {
   }
 }
 
-Result<std::set<Condition>> changed_conditions(const Session& session) {
+Result<std::set<Condition>> changed_conditions(Session& session) {
   std::set<Condition> changed;
   for (const Undo& one : TRY(load_undos(session))) {
     changed.insert(one.as_condition());

@@ -27,6 +27,6 @@ Result<std::vector<Condition>> undo_conditions(Session& session, Lifetime lifeti
 void undo_interrupted_changes(Session& session);
 
 /// The conditions that `undo_conditions` would restore.
-Result<std::set<Condition>> changed_conditions(const Session& session);
+Result<std::set<Condition>> changed_conditions(Session& session);
 
 }  // namespace tapsight

@@ -70,8 +70,9 @@ bool is_caused_by(Condition condition, const Json& fault, const Inspected& befor
 
 /// Sets the condition and inspects the screen. The caller must undo the condition.
 Result<Inspected> inspect_under(Session& session, Condition condition, const char* value, Millis max_wait) {
-  if (TRY(TRY(adjustable(session))->read_condition(condition, value, session.cancel())).needs_restart) {
-    return fail(Code::unsupported, "an app sees it only when it starts");
+  const ConditionState state = TRY(TRY(adjustable(session))->read_condition(condition, value, session.cancel()));
+  if (state.needs_restart || !state.lasting_harm.empty()) {
+    return fail(Code::unsupported, state.needs_restart ? "an app sees it only when it starts" : state.lasting_harm);
   }
   TRY(change_conditions(session, {{condition, value}}, Lifetime::temporary));
   return inspect(session, max_wait, true, condition == Condition::appearance, false);

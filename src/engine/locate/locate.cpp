@@ -164,6 +164,17 @@ std::vector<Entry> matching_entries(const Session& session, const Screen& screen
   return one == nullptr ? std::vector<Entry>() : std::vector{*one};
 }
 
+std::set<std::string> names_repeated_out_of_view(Session& session, const Screen& screen) {
+  std::set<std::string> names;
+  auto* page = dynamic_cast<PageAccess*>(&session.device());
+  if (page != nullptr && screen.tree.conventions.is_web_page) {
+    const Result<Json> answer =
+        page->use_page_tool("namesakes", {}, {{"names", names_in_view(screen)}}, false, session.cancel());
+    read_member(answer.value_or(Json()), "names", names);
+  }
+  return names;
+}
+
 void record_durable_target(Session& session, const Screen& screen, const Target& target) {
   if (!is_identity_target(session, target)) {
     return;
@@ -174,7 +185,10 @@ void record_durable_target(Session& session, const Screen& screen, const Target&
   if (entries.size() == 1) {
     const Entry& entry = entries[0];
     if (is_new || recorded.label != entry.label || recorded.durable.empty()) {
-      recorded = {entry.label, durable_target(screen, entry)};
+      // An entry that is out of view comes from a tree that has the whole page.
+      const DurableTarget durable = durable_target(
+          screen, entry, screen.visible(entry) ? names_repeated_out_of_view(session, screen) : std::set<std::string>());
+      recorded = {.label = entry.label, .durable = durable.spelling, .is_repeated = durable.is_repeated};
     }
     if (screen.visible(entry)) {
       recorded.point = fmt::format("{},{}", rounded(entry.tap.x), rounded(entry.tap.y));

@@ -32,6 +32,9 @@ bool is_identity_target(const Session& session, const Target& target);
 /// The entries that match the target. A row number refers to the outline that the caller was last shown.
 std::vector<Entry> matching_entries(const Session& session, const Screen& screen, const Target& target);
 
+/// The names in view that a page also has out of view. This takes a fraction of the time of reading the whole page.
+std::set<std::string> names_repeated_out_of_view(Session& session, const Screen& screen);
+
 /// For the history: records a target that is equal to this ref, row or name, and that works in another run.
 void record_durable_target(Session& session, const Screen& screen, const Target& target);
 

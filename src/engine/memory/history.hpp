@@ -12,8 +12,16 @@
 
 namespace tapsight {
 
-/// Why a recorded step may not replay as it ran.
-enum class Caveat : uint8_t { none, given_point, point_for_unnamed_target, unnamed_target, failed, too_long };
+/// Why a recorded step may not replay as it ran. The numbers are saved, so a new one goes last.
+enum class Caveat : uint8_t {
+  none,
+  given_point,
+  point_for_unnamed_target,
+  unnamed_target,
+  failed,
+  too_long,
+  repeated_target
+};
 
 /// A past command, as a line of a flow.
 struct PastStep {
@@ -21,8 +29,9 @@ struct PastStep {
   Caveat caveat = Caveat::none;
   bool opens = false;             ///< It opened an app or a page, so a flow can start with it.
   std::optional<bool> in_dialog;  ///< Unknown for a step that an older tapsight saved.
+  std::string caller;
 
-  bool is_omitted() const { return caveat >= Caveat::unnamed_target; }
+  bool is_omitted() const { return caveat >= Caveat::unnamed_target && caveat <= Caveat::too_long; }
 };
 
 /// The commands that can be replayed as a flow, for `tapsight history`. The app's own log and notices are in the
@@ -38,6 +47,7 @@ struct CommandEffects {
     std::string label;
     std::string durable;  ///< A target that works in another run; empty if only its position identifies the element.
     std::string point;
+    bool is_repeated = false;  ///< `durable` also matches something that was out of view.
   };
   std::map<std::string, ResolvedTarget> targets;  ///< By the target as the caller wrote it.
   std::set<uint64_t> aimed_at;                    ///< The uids of the elements that passed their `Proof`.

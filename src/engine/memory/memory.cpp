@@ -38,7 +38,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, lines, written, read_up_to, notices,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeTuning, max_probes, min_cell, seed_width, seed_height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedElement, uid, container, signature)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedRefs, given, last_suffixes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PastStep, line, caveat, opens, in_dialog)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PastStep, line, caveat, opens, in_dialog, caller)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusySigns, spinners, spinners_in_bar, title, blank, opened)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, identities, records, journal, tuning, names, history, signs, flow_start)

@@ -7,6 +7,7 @@
 #include "command_line/help.hpp"
 #include "command_line/parse.hpp"
 #include "daemon/client.hpp"
+#include "daemon/timeline.hpp"
 #include "frontends/mcp/server.hpp"
 #include "frontends/viewer/server.hpp"
 #include "verbs/spec/verb.hpp"
@@ -60,11 +61,31 @@ bool print_line(int fd, std::string_view text) {
   return text.empty() || write_all(fd, fmt::format("{}\n", text), after(1h)) == Io::done;
 }
 
+void TerminalHost::report_refusal(const std::string& device, const std::string& line, const Error& error) {
+  if (error.code == Code::usage || error.code == Code::bad_input) {
+    ++m_messages_sent;
+    tell_of_refusal(device.empty() ? environment_value_or_alias("TAPSIGHT_DEVICE") : device, m_caller, line, error);
+  }
+}
+
 Result<Arguments> TerminalHost::parse(const std::vector<std::string>& words) {
-  return parse_command_line(words, [&](const Arguments& arguments) -> Result<std::string> {
+  Result<Arguments> parsed = parse_command_line(words, [&](const Arguments& arguments) -> Result<std::string> {
     const std::string id = TRY(chosen_device(arguments));
     return effective_platform(id, TRY(device_folder(id)));
   });
+  if (!parsed) {
+    std::vector<std::string> rest = words;
+    std::string device;
+    if (const auto option = std::ranges::find(rest, "--device"); rest.end() - option >= 2) {
+      device = option[1];
+      rest.erase(option, option + 2);
+    }
+    std::erase(rest, "--json");
+    // Any word after the verb may be a password.
+    const std::string verb = rest.empty() ? "" : escape(cut(rest[0], 40));
+    report_refusal(device, rest.size() > 1 ? fmt::format("{} {}", verb, k_ellipsis) : verb, parsed.error());
+  }
+  return parsed;
 }
 
 Result<Reply> TerminalHost::run_parsed(Arguments arguments) {
@@ -80,8 +101,12 @@ Result<Reply> TerminalHost::run_parsed(Arguments arguments) {
   if (const std::optional<Millis> pre_delay = arguments.pre_delay) {
     TRY(sleep(*pre_delay));
   }
-  Reply reply = TRY(dispatch(std::move(arguments)));
-  if (post_delay) {
+  const int sent_before = m_messages_sent;
+  Result<Reply> reply = dispatch(arguments);
+  if (!reply && m_messages_sent == sent_before && resolve(arguments)) {
+    report_refusal(arguments.text("--device"), timeline_line(arguments, Secrets()), reply.error());
+  }
+  if (reply && post_delay) {
     std::ignore = sleep(*post_delay);
   }
   return reply;
@@ -147,6 +172,7 @@ Result<Reply> TerminalHost::send(const std::string& device, Request request, boo
     return fail(Code::no_device, device + " is not running",
                 fmt::format("start it: {} --device {}", start_command(device), shell_quote(device)));
   }
+  ++m_messages_sent;
   return has_daemons() ? run_in_daemon(folder, request, sends_input, client_cancel())
                        : run_in_process(folder, request, client_cancel());
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "daemon/protocol.hpp"
 
 namespace tapsight {
@@ -35,9 +37,11 @@ class TerminalHost final : public Host {
 
  private:
   Result<Reply> send(const std::string& device, Request request, bool sends_input);
+  void report_refusal(const std::string& device, const std::string& line, const Error& error);
 
   Output m_output;
   std::string m_caller;
+  std::atomic<int> m_messages_sent = 0;  ///< How many requests and refusals have gone to daemons.
   bool m_is_showing_progress = false;
 };
 

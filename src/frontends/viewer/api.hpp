@@ -1,5 +1,6 @@
 #pragma once
 
+#include "screen/model/screen.hpp"
 #include "verbs/spec/device_client.hpp"
 
 namespace tapsight {
@@ -7,6 +8,13 @@ namespace tapsight {
 struct ViewerRequest {
   std::string device;  ///< The device that is chosen on the page; empty for the default.
   Json body;
+  std::string search;  ///< The text in the page's search box.
+};
+
+struct ViewerDump {
+  std::string file_name;
+  Screen screen;
+  Json faults;
 };
 
 /// The routes that the viewer's page calls.
@@ -14,12 +22,15 @@ struct ViewerApi {
   Host& host;
   const Cancel& cancel;
   std::string default_device;
-  Json dump;  ///< The snapshot of a dump file, or null when a device is shown.
+  std::optional<ViewerDump> dump;  ///< Empty when a device is shown.
 
   Result<Reply> devices(const ViewerRequest& request) const;
   Result<Reply> snapshot(const ViewerRequest& request) const;
   Result<Reply> faults(const ViewerRequest& request) const;
   Result<Reply> conditions(const ViewerRequest& request) const;
+
+  /// The steps around what was last done in the viewer, as a flow.
+  Result<Reply> flow(const ViewerRequest& request) const;
 
   /// The daemon's latest commands. This never waits for the device.
   Result<Reply> timeline(const ViewerRequest& request) const;
@@ -32,10 +43,8 @@ struct ViewerApi {
 
  private:
   DeviceClient client_for(const ViewerRequest& request) const;
-  Result<Reply> read(const Procedure<Nothing, Json>& procedure, const ViewerRequest& request) const;
 };
 
-/// A dump file as a snapshot for the page, with the dump's faults.
-Result<Json> read_viewer_dump(const Path& file);
+Result<ViewerDump> read_viewer_dump(const Path& file);
 
 }  // namespace tapsight

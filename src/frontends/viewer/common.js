@@ -1,9 +1,9 @@
 // The viewer's scripts share one scope. Anything that comes from a screen is inserted as text, never as HTML.
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
-/** @typedef {{line: string, label: string, role: string, target: string, box: Box, aliases: {at?: number}, control: boolean, opaque?: boolean, recovered?: boolean}} Entry */
+/** @typedef {{line: string, label: string, role: string, states: string[], value?: string, options?: string[], target: string, isRepeated: boolean, box: Box, aliases: {at?: number}, control: boolean, opaque?: boolean, recovered?: boolean}} Entry */
 /** @typedef {{line: string, frame: Box}} Fault */
-/** @typedef {{header: string, more: string, screen: Box, entries: Entry[], picture?: string, file?: string, faults?: Fault[]}} Snapshot */
+/** @typedef {{header: string, platform: string, more: string, screen: Box, entries: Entry[], found?: {entries: Entry[], count: number}, picture?: string, file?: string, faults?: Fault[]}} Snapshot */
 
 const token = new URLSearchParams(location.search).get("token");
 
@@ -17,39 +17,82 @@ function createElement(tag, className, ...children) {
   return element;
 }
 
-/** @type {(text: string, isError?: boolean) => void} */
+/** @type {(text: string, isError?: boolean) => void} The next status replaces it. */
 function showStatus(text, isError) {
-  Object.assign(byId("status"), { textContent: text, title: text, className: isError ? "fault" : "" });
+  Object.assign(byId("latest"), { textContent: text, title: text, className: isError ? "fault" : "" });
 }
 
-/** @type {(error: Error) => void} */
-const showError = (error) => showStatus(error.message, true);
+const MAX_NOTICES = 3;
 
-/** @type {(route: string, body?: object) => Promise<any>} A thrown error has a `code`, such as "unreachable". */
-async function callApi(route, body) {
+/** @type {(text: string, className?: string) => void} It stays until it is dismissed. */
+function showNotice(text, className = "fault") {
+  const list = byId("notices");
+  [...list.children].find((old) => old.firstChild.textContent === text)?.remove();
+  const notice = createElement("li", className, createElement("span", "", text));
+  notice.append(Object.assign(createElement("button", "", "Dismiss"), { onclick: () => notice.remove() }));
+  list.append(notice);
+  if (list.children.length > MAX_NOTICES) list.firstChild.remove();
+}
+
+/** @typedef {Error & {code?: string, sent?: boolean | string}} ApiError */
+
+/** @type {(error: Error) => void} */
+const showError = (error) => showNotice(error.message);
+
+const NO_SERVER = {
+  code: "unreachable",
+  error: "tapsight viewer does not answer",
+  hint: "if it has ended, run it again",
+};
+const OTHER_SERVER = {
+  code: "unreachable",
+  error: "tapsight viewer has been restarted, and has a new address",
+  hint: "open the address that it printed",
+};
+
+/** @type {(route: string, body?: object, query?: object) => Promise<any>} It throws an `ApiError`. */
+async function callApi(route, body, query) {
   const device = byId("device").value;
-  const answer = await fetch(`/api/${route}?device=${encodeURIComponent(device)}`, {
+  const parameters = Object.entries({ ...query, device }).map(
+    ([name, value]) => `${name}=${encodeURIComponent(value)}`,
+  );
+  const answer = await fetch(`/api/${route}?${parameters.join("&")}`, {
     method: body ? "POST" : "GET",
     body: body && JSON.stringify({ ...body, device }),
     headers: { Authorization: `Bearer ${token}` },
   })
-    .then((reply) => reply.json())
-    .catch(() => ({ code: "unreachable", error: "tapsight viewer does not answer; trying again" }));
+    .then((reply) => (reply.status === 401 ? OTHER_SERVER : reply.json()))
+    .catch(() => NO_SERVER);
   if (answer.ok) return answer.data;
-  throw Object.assign(new Error([answer.error, answer.hint].filter(Boolean).join(": ")), { code: answer.code });
+  const { error, hint, code, sent } = answer;
+  throw Object.assign(new Error([error, hint].filter(Boolean).join(": ")), { code, sent });
 }
 
-/** @type {(interval: number, work: () => Promise<unknown>) => () => void} Returns a function that polls now. */
+/** @type {(milliseconds: number) => Promise<void>} */
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * Returns a function that asks for a poll at once, and resolves when that poll has ended. A dump is polled only then.
+ * @type {(interval: number, work: () => Promise<unknown>) => () => Promise<void>}
+ */
 function pollWhileVisible(interval, work) {
   let wake = () => {};
+  /** @type {(() => void)[]} */
+  const waiting = [];
   (async () => {
-    for (let isFirst = true; !document.body.classList.contains("dump"); isFirst = false) {
+    for (let isFirst = true; ; isFirst = false) {
       const woken = new Promise((resolve) => (wake = () => resolve(undefined)));
-      if (isFirst || !document.hidden) await work().catch(() => {});
-      await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, interval))]);
+      const askers = waiting.splice(0);
+      if (isFirst || askers.length > 0 || !document.hidden) await work().catch(() => {});
+      for (const resolve of askers) resolve();
+      await (document.body.classList.contains("dump") ? woken : Promise.race([woken, pause(interval)]));
     }
   })();
-  return () => wake();
+  return () =>
+    new Promise((resolve) => {
+      waiting.push(resolve);
+      wake();
+    });
 }
 
 /**

@@ -1,41 +1,53 @@
-// Turns mouse and keyboard events into commands.
+// Sends commands, and turns mouse events into them.
 
 const MIN_DRAG_DISTANCE = 8;
 const LONG_PRESS_MS = 500;
 const MAX_FLICK_MS = 300;
 const DEBOUNCE_MS = 250;
 
-/** @type {Record<string, string>} */
-const KEYS = {
-  Enter: "enter",
-  Backspace: "backspace",
-  Delete: "delete",
-  Escape: "escape",
-  ArrowUp: "up",
-  ArrowDown: "down",
-  ArrowLeft: "left",
-  ArrowRight: "right",
-};
-
 let lastCommand = Promise.resolve();
-let unsentText = "";
 
-/** @type {(verb: string, words: string[], options?: Record<string, string[]>) => Promise<void>} Commands run in order. */
-function act(verb, words, options = {}) {
-  sendText();
-  const line = verb === "type" ? verb : [verb, ...words, ...Object.entries(options).flat(2)].join(" ");
-  lastCommand = lastCommand
-    .then(() => showStatus(line))
-    .then(() => callApi("act", { verb, words, options }))
-    .then(() => {}, showError)
-    .then(refreshScreen);
+/** Resolves when the screen shows the result of the last command. */
+let screenIsCurrent = Promise.resolve();
+
+/** @type {(work: () => unknown) => Promise<void>} Commands run in order. */
+function enqueue(work) {
+  lastCommand = lastCommand.then(work).then(() => {}, showError);
   return lastCommand;
 }
 
-function sendText() {
-  const text = unsentText;
-  unsentText = "";
-  if (text) act("type", [text]);
+/** @type {(verb: string, words: string[], options?: Record<string, string[]>) => Promise<void>} */
+async function runCommand(verb, words, options = {}) {
+  showStatus(verb === "type" ? verb : [verb, ...words, ...Object.entries(options).flat(2)].join(" "));
+  try {
+    await callApi("act", { verb, words, options });
+  } finally {
+    screenIsCurrent = refreshScreen();
+  }
+}
+
+/** @type {(verb: string, words: string[], options?: Record<string, string[]>) => Promise<void>} */
+function act(verb, words, options) {
+  sendText();
+  return enqueue(() => runCommand(verb, words, options));
+}
+
+/** @type {(control: Entry) => void} A browser draws a drop-down's list outside the page, so the viewer draws its own. */
+function showChoices({ options = [], value, aliases, line }) {
+  const buttons = options.map((option) =>
+    Object.assign(createElement("button", "", option), {
+      ariaPressed: String(option === value),
+      onclick: () => act("select", [`@${aliases.at}`, option]),
+    }),
+  );
+  byId("choices").replaceChildren(createElement("p", "", line), ...buttons, createElement("button", "close", "Close"));
+  byId("choices").showModal();
+}
+
+/** @type {(control: Entry) => void} */
+function tapControl(control) {
+  if (control.options) showChoices(control);
+  else act("tap", [`@${control.aliases.at}`]);
 }
 
 /** @type {(work: () => void) => () => void} Does the work once the calls have stopped coming. */
@@ -71,7 +83,7 @@ function listenToPointer() {
   /** @type {{start: [number, number], startTime: number, control?: Entry} | undefined} */
   let press;
   screen.onpointerdown = (/** @type {PointerEvent} */ event) => {
-    if (event.button !== 0 || !currentSnapshot?.picture) return;
+    if (event.button !== 0 || !takesInput()) return;
     screen.setPointerCapture(event.pointerId);
     press = { start: pointOf(event), startTime: event.timeStamp, control: controlAt(pointOf(event)) };
   };
@@ -88,8 +100,9 @@ function listenToPointer() {
       return;
     }
     // A ref is refused if the screen has changed since this picture, whereas a point would tap something else.
-    const target = control && !isSlider ? `@${control.aliases.at}` : start.join();
-    act(time < LONG_PRESS_MS ? "tap" : "long-press", [target]);
+    if (!control || isSlider) act(time < LONG_PRESS_MS ? "tap" : "long-press", [start.join()]);
+    else if (time < LONG_PRESS_MS) tapControl(control);
+    else act("long-press", [`@${control.aliases.at}`]);
   };
   screen.onpointermove = (/** @type {PointerEvent} */ event) => highlight(controlAt(pointOf(event))?.line);
   screen.onpointerleave = () => highlight();
@@ -112,10 +125,10 @@ function listenToWheel() {
   byId("screen").addEventListener(
     "wheel",
     (/** @type {WheelEvent} */ event) => {
-      if (!currentSnapshot?.picture) return;
+      if (!takesInput()) return;
       event.preventDefault();
       const point = pointOf(event);
-      const scroller = currentSnapshot.entries.findLast(
+      const scroller = currentSnapshot?.entries.findLast(
         ({ control, opaque, aliases, box }) => !control && !opaque && aliases.at && contains(box, point),
       );
       deltaX += event.deltaX;
@@ -127,29 +140,10 @@ function listenToWheel() {
   );
 }
 
-function listenToKeys() {
-  const sendSoon = debounce(sendText);
-  byId("screen").onkeydown = (/** @type {KeyboardEvent} */ event) => {
-    const { key } = event;
-    if (!currentSnapshot?.picture || event.metaKey || (event.ctrlKey && !event.altKey)) return;
-    if (key.startsWith("Page")) act("scroll", [key === "PageUp" ? "up" : "down"]);
-    else if (KEYS[key]) act("button", [KEYS[key]]);
-    else if ([...key].length === 1) unsentText += key;
-    else return;
-    event.preventDefault();
-    sendSoon();
-  };
-  byId("screen").onpaste = (/** @type {ClipboardEvent} */ event) => {
-    unsentText += event.clipboardData?.getData("text") ?? "";
-    sendText();
-  };
-  byId("typing").onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    if (byId("text").value) act("type", [byId("text").value]);
-    byId("text").value = "";
-  };
+function listenToButtons() {
   for (const button of byId("keys").children) {
     const [verb, word] = button.dataset.command.split(" ");
     button.onclick = () => act(verb, [word]);
   }
+  byId("choices").onclick = () => byId("choices").close();
 }

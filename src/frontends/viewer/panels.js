@@ -1,6 +1,6 @@
 // The commands, the conditions and the faults.
 
-/** @typedef {{id: number, caller: string, line: string, began: number, state: string, ms?: number, answer?: string, isStep?: boolean, opens?: boolean}} Command */
+/** @typedef {{id: number, caller: string, line: string, began: number, state: string, ms?: number, answer?: string, isStep?: boolean, isInternal?: boolean}} Command */
 
 /** @type {Record<string, [string, string[]]>} */
 const CONDITIONS = {
@@ -14,9 +14,6 @@ const CONDITIONS = {
 
 /** @type {Command[]} */
 let commands = [];
-
-/** @type {Map<string, Command>} The latest open and the user's later steps, which the daemon's timeline may drop. */
-const recordedSteps = new Map();
 
 /** @type {(command: Command) => HTMLElement} */
 function drawCommand({ caller, line, began, state, ms, answer }) {
@@ -33,32 +30,37 @@ function drawCommand({ caller, line, began, state, ms, answer }) {
   );
 }
 
+/** @type {(all: Command[]) => void} Says in the header, which is always in sight, what the agent is at. */
+function drawActivity(all) {
+  const agents = all.filter(({ caller }) => caller !== "viewer");
+  const busy = agents.findLast(({ state }) => /running|waiting/.test(state));
+  const last = agents.at(-1);
+  let text = "";
+  if (busy) text = busy.isInternal ? "The agent is running a flow" : `The agent is running: ${busy.line}`;
+  else if (last?.state === "failed") text = `The agent's last command failed: ${last.line}`;
+  Object.assign(byId("busy"), { textContent: text, title: text, className: busy ? "" : "fault" });
+}
+
 async function pollCommands() {
-  const { device, commands: latest } = await callApi("timeline");
-  const lastFinishedStart = commands.findLast(({ ms }) => ms !== undefined)?.began ?? 0;
-  commands = latest ?? [];
-  const finished = commands.filter(({ began, ms }) => began > lastFinishedStart && ms !== undefined);
+  /** @type {Command[]} */
+  const all = (await callApi("timeline")).commands ?? [];
+  /** @type {(command: Command) => string} */
+  const keyOf = ({ id, began }) => `${id} ${began}`;
+  const finishedBefore = new Set(commands.filter(({ ms }) => ms !== undefined).map(keyOf));
+  commands = all.filter(({ isInternal }) => !isInternal);
+  const finished = commands.filter((command) => command.ms !== undefined && !finishedBefore.has(keyOf(command)));
   if (finished.some(({ line }) => line.startsWith("conditions"))) drawConditions();
   if (finished.length > 0) refreshScreen();
-  for (const command of commands) {
-    if (command.opens && ![...recordedSteps.values()].some(({ began }) => began >= command.began))
-      recordedSteps.clear();
-    const isSinceOpen = command.began >= ([...recordedSteps.values()][0]?.began ?? 0);
-    if (command.isStep && isSinceOpen && (command.opens || command.caller === "viewer"))
-      recordedSteps.set(`${device} ${command.began} ${command.id}`, command);
-  }
-  const busy = commands.findLast(({ caller, state }) => caller !== "viewer" && /running|waiting/.test(state));
-  byId("busy").textContent = busy ? `The agent is running: ${busy.line}` : "";
+  faultsAreOutdated ||= finished.some(({ isStep }) => isStep);
+  drawActivity(all);
   redraw(byId("steps"), commands.toReversed(), (command) => JSON.stringify(command), drawCommand);
 }
 
-function saveFlow() {
-  const steps = [...recordedSteps.values()];
-  const lines = steps.map(({ line }) => line);
-  if (!steps.some(({ caller }) => caller === "viewer")) return showStatus("You have done nothing here yet", true);
-  const href = URL.createObjectURL(new Blob([["# tapsight flow 1", ...lines, ""].join("\n")]));
+async function saveFlow() {
+  const { flow, summary } = await callApi("flow");
+  const href = URL.createObjectURL(new Blob([flow]));
   Object.assign(createElement("a", ""), { href, download: "viewer.flow" }).click();
-  showStatus(`saved ${lines.length} steps as viewer.flow; repeat them with: tapsight run viewer.flow`);
+  showNotice(summary, "");
 }
 
 /** @type {(pair: [string, string]) => HTMLElement} */
@@ -83,16 +85,36 @@ async function drawConditions() {
   }
 }
 
-/** @type {(faults: Fault[]) => void} */
-function drawFaults(faults) {
-  const lines = faults.map(({ line, frame }) => {
-    const mark = positionMark(createElement("div", "lit"), frame);
-    const item = Object.assign(createElement("li", "", line), { tabIndex: 0 });
-    item.onpointerenter = item.onfocus = () => byId("boxes").append(mark);
-    item.onpointerleave = item.onblur = () => mark.remove();
-    return item;
+/** @type {(fault: Fault) => HTMLElement} */
+function drawFault({ line, frame }) {
+  const item = Object.assign(createElement("li", "", line), { tabIndex: 0 });
+  item.onpointerenter = item.onfocus = () => (positionMark(byId("spot"), frame).hidden = false);
+  item.onpointerleave = item.onblur = () => (byId("spot").hidden = true);
+  return item;
+}
+
+/** @type {(faults: Fault[], detail?: string) => void} */
+function drawFaults(faults, detail = "") {
+  redraw(byId("faults"), faults, (fault) => JSON.stringify(fault), drawFault);
+  if (!byId("faults").querySelector(":hover, :focus")) byId("spot").hidden = true;
+  const count = faults.length === 1 ? "1 fault" : `${faults.length || "No"} faults`;
+  byId("checked").textContent = count + detail;
+}
+
+let faultsAreOutdated = false;
+
+async function checkScreen() {
+  faultsAreOutdated = false;
+  drawFaults((await callApi("faults")).faults, ` at ${new Date().toLocaleTimeString()}`);
+}
+
+/** Once the screen has been checked, it is checked again after each action, but not when it changes by itself. */
+async function pollFaults() {
+  if (!faultsAreOutdated || !byId("checked").textContent) return;
+  await checkScreen().catch((error) => {
+    drawFaults([]);
+    byId("checked").textContent = `Not checked: ${error.message}`;
   });
-  byId("faults").replaceChildren(...(lines.length > 0 ? lines : [createElement("li", "", "No faults")]));
 }
 
 async function pollDevices() {

@@ -3,13 +3,30 @@
 /** @type {Snapshot | undefined} */
 let currentSnapshot;
 
-/** @type {(target: string) => Promise<void>} Copies the target, quoted for a shell. */
-async function copy(target) {
+const takesInput = () => currentSnapshot !== undefined && !currentSnapshot.file;
+
+/** @type {(entry: Entry) => Promise<void>} Copies the target, quoted for a shell. */
+async function copyTarget({ target, isRepeated }) {
   const word = /^[\w@=,./:-]+$/.test(target) ? target : `'${target.replaceAll("'", `'\\''`)}'`;
+  const caveat = isRepeated ? ", which is unique only among what is in view" : "";
   await navigator.clipboard.writeText(word).then(
-    () => showStatus(`copied ${word}`),
-    () => showStatus(`copy this: ${word}`),
+    () => showStatus(`copied ${word}${caveat}`),
+    () => showStatus(`copy this: ${word}${caveat}`),
   );
+}
+
+const ASSERTED_STATES = "on off checked unchecked mixed selected expanded collapsed disabled invalid".split(" ");
+
+/** @type {(entry: Entry) => void} Asserts what the line shows: its state, and its value or its text. */
+function assertEntry({ target, label, value, states }) {
+  /** @type {Record<string, string[]>} */
+  const options = {};
+  const shownStates = states.filter((state) => ASSERTED_STATES.includes(state));
+  if (shownStates.length > 0) options["--state"] = shownStates;
+  const isNamedByText = !label || (target.endsWith(label) && !/(^| >> )id=/.test(target));
+  const text = value ?? (isNamedByText ? undefined : label);
+  if (text !== undefined && !states.includes("password")) options["--value"] = [text];
+  act("assert", [target], options);
 }
 
 /** @type {(line?: string) => void} Highlights the box and the line of one entry, or of none. */
@@ -32,32 +49,38 @@ function positionMark(mark, box) {
   return mark;
 }
 
-/** @type {(entry: Entry) => HTMLElement} */
-function drawBox({ box, aliases, label, line, recovered, opaque }) {
+/** A box that is smaller than this, such as a checkbox, has its ref above it. */
+const SMALL_BOX = 56;
+
+/** @type {(entry: Entry) => HTMLElement} Without a picture, as for a dump or a browser's dialog, a box has its text. */
+function drawBox({ box, aliases, label, value, line, recovered, opaque }) {
   let kind = aliases.at ? "control" : "";
   if (opaque) kind = "opaque";
   if (recovered) kind = "recovered";
   const mark = createElement(
     "div",
     kind,
-    currentSnapshot?.file ? createElement("span", "", label) : "",
+    currentSnapshot?.picture ? "" : createElement("span", "", value || label),
     createElement("b", "", aliases.at ? `@${aliases.at}` : ""),
   );
+  mark.classList.toggle("small", box.width < SMALL_BOX && box.height < SMALL_BOX);
   mark.dataset.line = line;
   return positionMark(mark, box);
 }
 
 /** @type {(entry: Entry) => HTMLElement} */
-function drawLine({ line, target, aliases, control, recovered, opaque }) {
+function drawLine(entry) {
+  const { line, target, aliases, control, recovered, opaque } = entry;
   const item = createElement("li", "", createElement("span", "", line));
   /** @type {(text: string, className: string, onclick: () => void) => void} */
   const addButton = (text, className, onclick) =>
     item.append(Object.assign(createElement("button", className, text), { onclick, ariaLabel: `${text} ${line}` }));
   if (opaque) item.append(createElement("span", "key opaque", "blind spot"));
   else if (recovered) item.append(createElement("span", "key recovered", "hit test"));
-  if (control) addButton("Tap", "live", () => act("tap", [`@${aliases.at}`]));
-  if (target && !/^\d+,\d+$/.test(target)) addButton("Assert", "live", () => act("assert", [target]));
-  if (target) addButton("Copy target", "copy", () => copy(target));
+  if (control && aliases.at) addButton(entry.options ? "Choose" : "Tap", "live", () => tapControl(entry));
+  const canAssert = target && !/^\d+,\d+$/.test(target) && entry.box.width > 0;
+  if (canAssert) addButton("Assert", "live", () => assertEntry(entry));
+  if (target) addButton("Copy target", "copy", () => copyTarget(entry));
   item.dataset.line = line;
   item.onpointerenter = () => highlight(line);
   item.onpointerleave = () => highlight();
@@ -65,18 +88,22 @@ function drawLine({ line, target, aliases, control, recovered, opaque }) {
   return item;
 }
 
-function drawOutline() {
-  const wanted = byId("search").value.toLowerCase();
-  const entries = (currentSnapshot?.entries ?? []).filter(({ line }) => line.toLowerCase().includes(wanted));
-  redraw(byId("boxes"), entries, ({ line, box }) => JSON.stringify([line, box, currentSnapshot?.screen]), drawBox);
-  redraw(byId("outline"), entries, ({ line, target }) => `${line} ${target}`, drawLine);
+/** @type {(snapshot: Snapshot) => void} */
+function drawOutline({ entries, found, screen, picture }) {
+  redraw(byId("boxes"), entries, ({ line, box }) => JSON.stringify([line, box, screen, !picture]), drawBox);
+  /** @type {(entry: Entry) => string} */
+  const keyOf = ({ line, target, isRepeated, value, options }) =>
+    JSON.stringify([line, target, isRepeated, value, options]);
+  redraw(byId("outline"), found?.entries ?? entries, keyOf, drawLine);
+  let matches = "";
+  if (found) matches = found.count === 1 ? "1 match" : `${found.count || "No"} matches`;
+  if (found && found.count > found.entries.length) matches += `, of which ${found.entries.length} are listed`;
+  if (byId("matches").textContent !== matches) byId("matches").textContent = matches;
 }
 
 /** @type {(snapshot: Snapshot) => void} */
 function drawScreen(snapshot) {
   const { screen, picture, header, more, file, faults } = snapshot;
-  const linesOf = (/** @type {Snapshot | undefined} */ from) => from?.entries.map(({ line }) => line).join();
-  if (linesOf(currentSnapshot) !== linesOf(snapshot)) byId("faults").replaceChildren();
   currentSnapshot = snapshot;
   if (!picture) byId("picture").removeAttribute("src");
   else if (byId("picture").src !== picture) byId("picture").src = picture;
@@ -85,7 +112,9 @@ function drawScreen(snapshot) {
   document.body.style.setProperty("--wide", `max(12rem, ${ratio} * (100vh - ${file ? 7 : 13}rem))`);
   const heading = [header, more].filter(Boolean).join(", ");
   if (byId("heading").textContent !== heading) byId("heading").textContent = heading;
-  drawOutline();
+  byId("home").hidden = snapshot.platform === "web";
+  hidePasswordInBox();
+  drawOutline(snapshot);
   if (!file) return;
   document.body.classList.add("dump");
   byId("file").textContent = file;
@@ -98,14 +127,14 @@ let failedPolls = 0;
 /** A single failed poll is not reported, since it may be transient, as when the daemon restarts. */
 async function pollScreen() {
   try {
-    const snapshot = await callApi("snapshot");
+    const snapshot = await callApi("snapshot", undefined, { search: byId("search").value.toWellFormed() });
     if ((!currentSnapshot || failedPolls > 0) && !snapshot.file) drawConditions();
     drawScreen(snapshot);
     if (failedPolls > 1) showStatus("");
     failedPolls = 0;
   } catch (error) {
     if (++failedPolls > 1 && Reflect.get(Object(error), "code") !== "cancelled")
-      showError(/** @type {Error} */ (error));
+      showStatus(/** @type {Error} */ (error).message, true);
   }
   byId("screen").classList.toggle("lost", failedPolls > 1);
 }

@@ -85,12 +85,13 @@ struct Viewer {
         {"GET /api/devices", &ViewerApi::devices},   {"GET /api/snapshot", &ViewerApi::snapshot},
         {"GET /api/faults", &ViewerApi::faults},     {"GET /api/conditions", &ViewerApi::conditions},
         {"GET /api/timeline", &ViewerApi::timeline}, {"POST /api/tap", &ViewerApi::tap},
-        {"POST /api/act", &ViewerApi::act}};
+        {"POST /api/act", &ViewerApi::act},          {"GET /api/flow", &ViewerApi::flow}};
     if (!handlers.contains(route)) {
       return {404, "There is no such page."};
     }
     const Json body = parse_shallow_json(request.body, 4);
-    const ViewerRequest call{request.method == "POST" ? text_at(body, "device") : value_in(query, "device"), body};
+    const ViewerRequest call{request.method == "POST" ? text_at(body, "device") : value_in(query, "device"), body,
+                             value_in(query, "search")};
     return {200, json_line(envelope(catch_exceptions([&] { return (api.*handlers.at(route))(call); }))),
             "application/json"};
   }
@@ -126,7 +127,7 @@ void open_in_browser(const std::string& url) {
 }  // namespace
 
 Result<Reply> serve_viewer(const Arguments& arguments, Host& host) {
-  Json dump;
+  std::optional<ViewerDump> dump;
   if (!arguments.words.empty()) {
     TRY(arguments.refuse({"--device"}, "to a dump file"));
     dump = TRY(read_viewer_dump(arguments.words[0]));

@@ -2,17 +2,22 @@
 
 const refreshScreen = pollWhileVisible(500, pollScreen);
 pollWhileVisible(300, pollCommands);
+pollWhileVisible(700, pollFaults);
 pollWhileVisible(3000, pollDevices);
 listenToPointer();
 listenToWheel();
 listenToKeys();
+listenToButtons();
 byId("marks").onchange = () => document.body.classList.toggle("plain", !byId("marks").checked);
-byId("search").oninput = drawOutline;
-byId("save").onclick = () => lastCommand.then(pollCommands).then(saveFlow, showError);
+byId("search").oninput = refreshScreen;
+byId("save").onclick = () => {
+  sendText();
+  enqueue(saveFlow);
+};
 byId("reset").onclick = () => act("conditions", [], { "--reset": [] }).then(drawConditions);
-byId("check").onclick = () => callApi("faults").then(({ faults }) => drawFaults(faults), showError);
+byId("check").onclick = () => checkScreen().catch(showError);
 byId("device").onchange = () => {
   currentSnapshot = undefined;
-  recordedSteps.clear();
+  faultsAreOutdated = true;
   refreshScreen();
 };

@@ -96,6 +96,7 @@ class AndroidDevice final : public WebViewDevice,
       m_log.log_filter.progress.since = boot.time;
     }
     m_stock.api_level = boot.api_level;
+    m_emulator_name = boot.emulator_name;
     TRY(m_log.open(m_adb));
     watch_package(TRY(focused_app(m_adb, boot.api_level)).id);
     m_log.await_first_line();
@@ -107,7 +108,7 @@ class AndroidDevice final : public WebViewDevice,
     return {.touch_slop = m_display.touch_slop(),
             .min_travel = uses_agent() ? 1 : m_stock.min_travel(),
             .eased_drags = true,
- .guards_typing = uses_agent() || m_web.focused() != nullptr};
+            .guards_typing = uses_agent() || m_web.focused() != nullptr};
   }
 
   bool idle(Instant until, const Cancel& wake) override {
@@ -249,13 +250,43 @@ class AndroidDevice final : public WebViewDevice,
     return load_app_files(m_adb, app, folder, cancel);
   }
 
+  Result<> roll_back_data(const std::string& app) override {
+    TRY(ensure_connected());
+    return roll_back_app_files(m_adb, app);
+  }
+
+  Result<> delete_app_data(const std::string& app, const Cancel& cancel) override {
+    TRY(ensure_connected());
+    if (!TRY(can_reach_app_files(m_adb, app, cancel))) {  // Such an app cannot have a checkpoint.
+      return change_app({AppChange::Kind::clear, app}, cancel);
+    }
+    TRY(delete_app_files(m_adb, app, cancel));
+    // An old Android can revoke permissions, but cannot forget that the user has answered.
+    std::ignore = change_app({AppChange::Kind::revoke, app, "all"}, cancel);
+    if (const Result<> reset = change_app({AppChange::Kind::reset_permissions, app}, cancel); !reset) {
+      report(Report::Kind::note, reset.error().message + "; " + reset.error().hint);
+    }
+    return {};
+  }
+
+  std::string lasting_id() override {
+    if (!m_unplugged) {
+      std::ignore = ensure_connected();  // Another emulator may have taken this serial.
+    }
+    return m_emulator_name.empty() ? m_adb.serial() : "avd-" + m_emulator_name;
+  }
+
   Result<ConditionState> read_condition(Condition condition, const std::string& wanted,
                                         const Cancel& /*cancel*/) override {
     TRY(ensure_connected());
     if (condition == Condition::locale) {
       m_locale_package = TRY(focused_app(m_adb, m_stock.api_level)).id;
     }
-    return AndroidConditions{m_adb, m_stock.api_level, m_locale_package}.read(condition, wanted);
+    ConditionState state = TRY(AndroidConditions{m_adb, m_stock.api_level, m_locale_package}.read(condition, wanted));
+    if (condition == Condition::size && m_emulator_name.empty() && !m_adb.serial().starts_with("emulator-")) {
+      state.lasting_harm = "it can rearrange a phone's home screen; to try it, set it with conditions";
+    }
+    return state;
   }
 
   Result<> set_condition(Condition condition, const std::string& value, const Cancel& /*cancel*/) override {
@@ -467,6 +498,7 @@ class AndroidDevice final : public WebViewDevice,
   std::string m_front_app;
   std::string m_locale_package;  ///< The app whose locale was last read.
   std::string m_boot_id;
+  std::string m_emulator_name;
   Route* m_touch_route = nullptr;
   bool m_agent_is_off;
   bool m_agent_failed = false;

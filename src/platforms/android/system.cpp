@@ -31,10 +31,13 @@ std::string last_match(std::string_view text, const RE2& pattern) {
 Result<BootInfo> read_boot_info(const Adb& adb) {
   const std::vector<std::string> output =
       TRY(run_commands(adb, {"getprop ro.build.version.sdk", "getprop sys.boot_completed",
-                             "cat /proc/sys/kernel/random/boot_id", "date +%s.%N"}));
+                             "cat /proc/sys/kernel/random/boot_id", "date +%s.%N",
+                             // Android 12 renamed the property that holds an emulator's name.
+                             "getprop ro.boot.qemu.avd_name", "getprop ro.kernel.qemu.avd_name"}));
   // An old `date` has no %N.
   const double time = parse_number(output[3]).value_or(parse_number(split(output[3], '.')[0]).value_or(0));
-  return BootInfo{rounded(parse_number(output[0]).value_or(0)), output[1] == "1", output[2], time};
+  return BootInfo{rounded(parse_number(output[0]).value_or(0)), output[1] == "1", output[2], time,
+                  output[4].empty() ? output[5] : output[4]};
 }
 
 Result<LockState> lock_state(const Adb& adb) {

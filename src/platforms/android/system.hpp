@@ -16,7 +16,8 @@ struct BootInfo {
   int api_level = 0;
   bool booted = false;
   std::string boot_id;
-  double time = 0;  ///< The device's current time, in seconds.
+  double time = 0;            ///< The device's current time, in seconds.
+  std::string emulator_name;  ///< Empty for a phone.
 };
 Result<BootInfo> read_boot_info(const Adb& adb);
 

@@ -127,12 +127,17 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
   }
 
   Result<> load_data(const std::string& app, const Path& folder, const Cancel& cancel) override {
-    TRY(check_boot(cancel));
-    m_log.catch_up();
-    std::erase_if(m_log.log_filter.watched, [&](const auto& watched) { return watched.second == app; });
-    m_front_process = 0;
+    TRY(expect_app_to_stop(app, cancel));
     return SimulatorApps(m_simctl, cancel).load(app, folder);
   }
+
+  Result<> roll_back_data(const std::string& app) override {
+    const Cancel never;
+    TRY(expect_app_to_stop(app, never));
+    return SimulatorApps(m_simctl, never).roll_back(app);
+  }
+
+  std::string lasting_id() override { return m_simctl.udid(); }
 
   Result<ConditionState> read_condition(Condition condition, const std::string& /*wanted*/,
                                         const Cancel& cancel) override {
@@ -216,6 +221,15 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
   }
 
  private:
+  /// Keeps the app's exit from being reported.
+  Result<> expect_app_to_stop(const std::string& app, const Cancel& cancel) {
+    TRY(check_boot(cancel));
+    m_log.catch_up();
+    std::erase_if(m_log.log_filter.watched, [&](const auto& watched) { return watched.second == app; });
+    m_front_process = 0;
+    return {};
+  }
+
   void update_saved_state() override {
     saved["boot"] = m_springboard;
     saved["location"] = m_location;

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "platforms/folder_swap.hpp"
 #include "platforms/jvm/confinement.hpp"
 #include "protocols/uiautomator/uiautomator.hpp"
 
@@ -159,13 +160,16 @@ Result<SavedData> AppStore::save_data(const std::string& package, const Path& ch
 }
 
 Result<> AppStore::load_data(const std::string& package, const Path& checkpoint) const {
-  const Path folder = folder_of(package);
-  remove_path(folder / "new-data");
-  TRY(copy_app_files(checkpoint / "data", folder / "new-data"));
-  remove_path(folder / "data");
-  std::error_code error;
-  fs::rename(folder / "new-data", folder / "data", error);
-  return error ? fail_errno("restore the app's data", error.value()) : Result<>();
+  const FolderSwap data(folder_of(package), {"data"});
+  TRY(copy_app_files(checkpoint / "data", TRY(data.begin()) / "data"));
+  TRY(data.swap());
+  return data.finish();
+}
+
+Result<> AppStore::roll_back_data(const std::string& package) const {
+  const FolderSwap data(folder_of(package), {"data"});
+  TRY(data.roll_back());
+  return data.finish();
 }
 
 }  // namespace tapsight

@@ -31,6 +31,7 @@ class AppStore {
 
   Result<SavedData> save_data(const std::string& package, const Path& checkpoint) const;
   Result<> load_data(const std::string& package, const Path& checkpoint) const;
+  Result<> roll_back_data(const std::string& package) const;
 
  private:
   Result<> change_permissions(const AppChange& change) const;

@@ -55,7 +55,9 @@ class JvmDevice final : public WebViewDevice,
     save();
   }
 
-  InputTraits traits() const override { return {.touch_slop = m_display.touch_slop(), .eased_drags = true, .guards_typing = true}; }
+  InputTraits traits() const override {
+    return {.touch_slop = m_display.touch_slop(), .eased_drags = true, .guards_typing = true};
+  }
 
   bool idle(Instant until, const Cancel& wake) override {
     do {
@@ -280,6 +282,10 @@ class JvmDevice final : public WebViewDevice,
     TRY(m_store.check_installed(app));
     stop_app(app);
     return m_store.load_data(app, folder);
+  }
+
+  Result<> roll_back_data(const std::string& app) override {
+    return m_store.check_installed(app) ? m_store.roll_back_data(app) : Result<>();
   }
 
   Json mocks(const Cancel& /*cancel*/) override { return mocks_json(m_mocks); }

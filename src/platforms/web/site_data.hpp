@@ -10,7 +10,11 @@ namespace tapsight {
 Result<SavedData> save_site_data(const PageTools& page, const Path& folder);
 
 /// `address` is the saved page's. A blank page is left open at it, so that the app's scripts cannot alter the data.
-Result<> load_site_data(const PageTools& page, const std::string& address, const Path& folder);
+/// Until the new data is in place, the old storage has a copy in the browser, and the rest is in the file `backup`.
+Result<> load_site_data(const PageTools& page, const std::string& address, const Path& folder, const Path& backup);
+
+/// Undoes a `load_site_data` that has left its `backup` behind, and loads the page.
+Result<> roll_back_site_data(const PageTools& page, const std::string& address, const Path& backup);
 
 Result<> clear_site_data(const PageTools& page, const std::string& address);
 

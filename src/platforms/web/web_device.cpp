@@ -299,10 +299,18 @@ class WebDevice final : public Device,
   }
 
   Result<> load_data(const std::string& app, const Path& folder, const Cancel& cancel) override {
+    m_browser->keep_profile();  // The old data must outlive a browser that dies now.
+    TRY(load_site_data(tools(cancel), app, folder, m_folder / k_site_backup_file));
+    m_browser->release_profile();
     m_reload_on_open = true;
-    return load_site_data(tools(cancel), app, folder).or_else([&](const Error& /*fault*/) {
-      m_reload_on_open = false;
-    });
+    return {};
+  }
+
+  Result<> roll_back_data(const std::string& app) override {
+    m_browser->keep_profile();
+    TRY(roll_back_site_data(tools(m_no_cancel), app, m_folder / k_site_backup_file));
+    m_browser->release_profile();
+    return {};
   }
 
   Result<> clear_site(const std::string& address, const Cancel& cancel) override {

@@ -208,6 +208,10 @@ void Browser::keep_profile() {
   open_file(m_folder / k_profiles_folder / "keep", O_WRONLY | O_CREAT);
 }
 
+void Browser::release_profile() {
+  remove_path(m_folder / k_profiles_folder / "keep");
+}
+
 void Browser::hold_open(Millis max_wait) {
   // Use a new pipe, since the process from the previous `hold_open` may still be reading the old one.
   std::ignore = make_named_pipe(m_folder / "handover");

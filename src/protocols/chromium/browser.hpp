@@ -36,6 +36,9 @@ class Browser final : public CdpLink {
   /// Keeps the profile after the browser exits, for the next browser that is launched in this folder.
   void keep_profile();
 
+  /// Undoes `keep_profile`.
+  void release_profile();
+
   /// Keeps the browser alive after this process exits: a small process holds the pipes until `adopt` or the timeout.
   void hold_open(Millis max_wait);
 

@@ -237,8 +237,8 @@ Result<bool> PageTools::give_to_chooser(const Json& files, const std::function<R
 }
 
 Result<Json> PageTools::run_tool(std::string_view tool, const PageElement& element, const Json& request,
-                                 bool changes_page) const {
-  return call_tool(*this, tool, element, json_line(request), changes_page, 10s);
+                                 bool changes_page, Millis max_wait) const {
+  return call_tool(*this, tool, element, json_line(request), changes_page, max_wait);
 }
 
 Result<std::string> PageTools::run_script(const std::string& script, const PageElement& element,

@@ -46,8 +46,8 @@ struct PageTools {
   Result<bool> give_to_chooser(const Json& files, const std::function<Result<>()>& open) const;
 
   /// Runs one of the tools in agents/web/tools.js, in the element's frame.
-  Result<Json> run_tool(std::string_view tool, const PageElement& element, const Json& request,
-                        bool changes_page) const;
+  Result<Json> run_tool(std::string_view tool, const PageElement& element, const Json& request, bool changes_page,
+                        Millis max_wait = 10s) const;
   /// Runs an expression or a function's body. Returns the result as JSON text, which is empty if there is no result.
   Result<std::string> run_script(const std::string& script, const PageElement& element, Millis max_wait) const;
 };

@@ -1,8 +1,9 @@
 #include <re2/re2.h>
 #include <unistd.h>
 
-#include "base/os/process.hpp"
+#include "base/os/state_folders.hpp"
 #include "base/text.hpp"
+#include "engine/conditions/app_data.hpp"
 #include "verbs/common/acting.hpp"
 
 namespace tapsight {
@@ -11,15 +12,24 @@ namespace {
 constexpr int k_checkpoint_version = 1;
 constexpr const char* k_checkpoint_name_pattern = R"(\w[\w.-]{0,63})";
 
-/// The default state folder is emptied by a restart of the machine, so checkpoints are kept elsewhere.
 Result<Path> checkpoint_store() {
-  for (const auto& [variable, subfolder] :
-       {std::pair{"TAPSIGHT_HOME", ""}, {"XDG_STATE_HOME", "tapsight"}, {"HOME", ".local/state/tapsight"}}) {
-    if (const Path folder = environment_value(variable); !folder.empty()) {
-      return std::filesystem::absolute(folder / subfolder / "checkpoints");
-    }
+  const Path state = lasting_state_folder();
+  if (state.empty()) {
+    return fail(Code::usage, "there is no folder for checkpoints", "set HOME or TAPSIGHT_HOME");
   }
-  return fail(Code::usage, "there is no folder for checkpoints", "set HOME or TAPSIGHT_HOME");
+  return state / "checkpoints";
+}
+
+/// Where a checkpoint waits while a newer one takes its name.
+Path replaced_checkpoint(const Path& folder) {
+  return folder.parent_path() / fmt::format(".{}-old", folder.filename().string());
+}
+
+/// Undoes a `save` that did not get as far as putting the new checkpoint in place.
+void put_back_replaced_checkpoint(const Path& folder) {
+  if (std::error_code ignored; !std::filesystem::exists(folder, ignored)) {
+    std::filesystem::rename(replaced_checkpoint(folder), folder, ignored);
+  }
 }
 
 /// Takes the NAME word from the arguments, and returns that checkpoint's folder.
@@ -28,7 +38,9 @@ Result<Path> take_checkpoint_folder(Arguments& arguments) {
   if (!RE2::FullMatch(name, k_checkpoint_name_pattern)) {
     return arguments.misuse("a checkpoint's name has up to 64 letters, digits, dots, dashes and underscores");
   }
-  return TRY(checkpoint_store()) / name;
+  Path folder = TRY(checkpoint_store()) / name;
+  put_back_replaced_checkpoint(folder);
+  return folder;
 }
 
 Result<Json> read_checkpoint(const Path& folder) {
@@ -54,7 +66,7 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
   std::filesystem::create_directories(folder.parent_path().parent_path(), error);
   TRY(ensure_private_directory(folder.parent_path(), geteuid(), 077));
   const Path temporary = folder.parent_path() / fmt::format(".{}-new", getpid());
-  const Path old = folder.parent_path() / fmt::format(".{}-old", getpid());
+  const Path old = replaced_checkpoint(folder);
   remove_path(temporary);
   TRY(ensure_private_directory(temporary, geteuid(), 077));
   const Result<SavedData> saved = device.save_data(app, temporary, session.cancel());
@@ -63,14 +75,15 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
     return write_file(temporary / "checkpoint.json", json_line(manifest));
   });
   if (written) {
+    remove_path(old);
     std::filesystem::rename(folder, old, error);
     std::filesystem::rename(temporary, folder, error);
     written = error ? fail_errno("write " + display_path(folder), error.value()) : written;
-    std::filesystem::rename(old, folder, error);  // Rolls back. It has no effect if the new folder is in place.
+    put_back_replaced_checkpoint(folder);
   }
   remove_path(temporary);
-  remove_path(old);
   TRY(std::move(written));
+  remove_path(old);
   return Reply{
       fmt::format("saved {}: {}\nit cannot hold {}", folder.filename().string(), saved->contents, saved->left_out),
       {{"path", folder}, {"leftOut", saved->left_out}}};
@@ -84,7 +97,7 @@ Result<Reply> restore_checkpoint(Session& session, const Path& folder) {
     return fail(Code::unsupported, "that checkpoint was saved on " + escape(text_at(manifest, "platform")),
                 "save one on this platform, or choose another --device");
   }
-  TRY(device.load_data(text_at(manifest, "app"), folder, session.cancel()));
+  TRY(replace_app_data(session, device, text_at(manifest, "app"), folder));
   TRY(session.open(text_at(manifest, "app")));
   return Reply{};
 }
@@ -131,6 +144,7 @@ Result<Reply> list_checkpoints(Arguments& arguments, Host& /*host*/) {
 Result<Reply> delete_checkpoint(Arguments& arguments, Host& /*host*/) {
   const Path folder = TRY(take_checkpoint_folder(arguments));
   TRY(arguments.expect_no_words());
+  remove_path(replaced_checkpoint(folder));
   std::error_code error;
   if (std::filesystem::remove_all(folder, error) == 0) {
     return fail(Code::not_found, "there is no checkpoint " + folder.filename().string(), "tapsight checkpoint list");

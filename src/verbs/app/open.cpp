@@ -40,7 +40,7 @@ Result<> clear_data(Session& session, const std::string& address) {
     return fail(Code::unsupported, "a link does not say whose data to clear",
                 "tapsight app clear APP, and then open the link");
   }
-  return apps.change_app({AppChange::Kind::clear, split(address, '/')[0]}, session.cancel());
+  return apps.delete_app_data(split(address, '/')[0], session.cancel());
 }
 
 /// Returns the app's package.

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/os/process.hpp"
+#include "base/os/state_folders.hpp"
 #include "base/text.hpp"
 #include "verbs/setup/mcp_settings.hpp"
 #include "verbs/spec/verb.hpp"
@@ -42,9 +43,60 @@ constexpr auto k_coding_agents = std::to_array<CodingAgent>({
 struct FileChange {
   Path file;
   std::string before;  ///< Empty if there is no such file.
-  std::string after;   ///< Empty to remove the file.
+  std::string after;
   bool drops_user_edits = false;
+  bool removes_file = false;
+  bool removes_folder = false;  ///< The file's folder goes too, if that leaves it empty.
+  Json origin;                  ///< Unless null, what to write in the file's `origin_record`.
 };
+
+/// Says what `init` found in place of a settings file that has only tapsight's entry: no file, or one with no settings.
+/// Empty if there is no folder for such records.
+Path origin_record(const Path& settings) {
+  const Path state = lasting_state_folder();
+  const std::string name = std::filesystem::absolute(settings).lexically_normal();
+  return state.empty() ? state : state / "init" / fmt::format("{:016x}.json", hash_text(name));
+}
+
+/// Settles what becomes of a file that has nothing left in it. It is removed only if `init` is known to have made it.
+void restore_origin(FileChange& change) {
+  const Json origin = parse_json(read_file(origin_record(change.file), size_t{1} << 20U).value_or(""));
+  change.removes_file = flag_at(origin, "madeFile");
+  change.removes_folder = flag_at(origin, "madeFolder");
+  if (origin.contains("text") && !change.removes_file) {
+    change.after = text_at(origin, "text");
+  } else if (change.file.extension() == ".json") {
+    change.after = "{}\n";
+  }
+}
+
+/// For a settings file that is about to get tapsight's entry. `is_alone` says that it will have nothing else.
+Json describe_origin(const FileChange& change, bool is_alone) {
+  std::error_code ignored;
+  const auto is_missing = [&](const Path& path) {
+    return !std::filesystem::exists(std::filesystem::symlink_status(std::filesystem::absolute(path), ignored));
+  };
+  if (!is_alone) {
+    return Json::object();
+  }
+  return {{"madeFile", is_missing(change.file)},
+          {"madeFolder", change.file.has_parent_path() && is_missing(change.file.parent_path())},
+          {"text", change.before}};
+}
+
+/// Without a record, `--uninstall` leaves the file, so a failure here does no harm.
+void update_origin_record(const FileChange& change) {
+  const Path record = origin_record(change.file);
+  if (change.origin.is_null() || record.empty()) {
+    return;
+  }
+  remove_path(record);
+  if (!change.origin.empty()) {
+    std::error_code ignored;
+    std::filesystem::create_directories(record.parent_path(), ignored);
+    std::ignore = write_file(record, json_line(change.origin));
+  }
+}
 
 Result<FileChange> unchanged_file(const Path& file) {
   std::error_code ignored;
@@ -80,6 +132,8 @@ Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
     const Path file = folder / "tapsight/SKILL.md";
     FileChange change = unchanged_file(file).value_or(FileChange{file, "not text"});
     change.after = arguments.has("--uninstall") ? "" : std::string(k_skill) + checksum_line(k_skill);
+    change.removes_file = arguments.has("--uninstall");
+    change.removes_folder = change.removes_file;
     change.drops_user_edits = !change.before.empty() && !is_unedited(change.before);
     changes.push_back(std::move(change));
   }
@@ -137,6 +191,17 @@ Result<std::vector<FileChange>> mcp_changes(const Arguments& arguments) {
     }
     change.after = edited->text;
     change.drops_user_edits = edited->drops_user_edits;
+    const auto without_entry = [&](const std::string& text) {
+      return with_mcp_entry(text, format, Json()).value_or(EditedSettings{text}).text;
+    };
+    if (arguments.has("--uninstall")) {
+      if (change.after.empty() && !change.before.empty()) {
+        restore_origin(change);
+      }
+      change.origin = Json::object();
+    } else if (without_entry(change.before) == change.before) {
+      change.origin = describe_origin(change, without_entry(change.after).empty());
+    }
     if (std::ranges::count(changes, change.file, &FileChange::file) == 0) {
       changes.push_back(std::move(change));
     }
@@ -157,20 +222,25 @@ Result<std::string> apply_change(const FileChange& change, const Arguments& argu
   std::error_code ignored;
   // Settings are often links into a folder of dotfiles.
   const bool is_link = std::filesystem::is_symlink(change.file, ignored);
-  if (change.after.empty() && !is_link) {
+  if (!is_dry_run) {
+    update_origin_record(change);
+  }
+  if (change.removes_file && !is_link) {
     if (is_dry_run) {
       return "would remove";
     }
     if (unlink(change.file.c_str()) != 0) {
       return fail_errno("remove " + display_path(change.file), errno);
     }
-    rmdir(change.file.parent_path().c_str());  // The folder stays if the user has other files in it.
+    if (change.removes_folder) {
+      rmdir(change.file.parent_path().c_str());
+    }
     return "removed";
   }
   if (!is_dry_run) {
     std::filesystem::create_directories(change.file.parent_path(), ignored);
     const Path target = is_link ? std::filesystem::weakly_canonical(change.file, ignored) : change.file;
-    TRY(write_file(target, change.after.empty() && change.file.extension() == ".json" ? "{}\n" : change.after));
+    TRY(write_file(target, change.after));
   }
   if (arguments.has("--uninstall")) {
     return is_dry_run ? "would take it out of" : "took it out of";

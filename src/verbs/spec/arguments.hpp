@@ -18,6 +18,7 @@ struct Arguments {
   const Verb* verb = nullptr;                               ///< Set by `resolve`.
   bool is_flow_step = false;
   bool avoids_dialogs = false;  ///< It is a flow's step that was recorded outside any dialog.
+  bool is_internal = false;     ///< tapsight runs it for its own ends, so the viewer does not list it.
 
   // src/compat sets these for other tools' spellings. They apply in the caller's process, and never reach the daemon.
   std::string platform;  ///< Unless empty, only a device of this platform may be chosen.

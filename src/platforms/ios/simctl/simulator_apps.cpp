@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "platforms/folder_swap.hpp"
 #include "platforms/ios/ios_device.hpp"
 
 namespace tapsight {
@@ -27,6 +28,31 @@ Result<> copy_app_folders(const Path& from, const Path& to) {
   }
   std::filesystem::create_directories(to / "Library/Caches", error);
   return {};
+}
+
+FolderSwap container_swap(const Path& data) {
+  return {data, {"Documents", "Library", "tmp"}};
+}
+
+void make_standard_folders(const Path& data) {
+  std::error_code ignored;
+  for (const char* folder : {"Documents", "Library/Caches", "Library/Preferences", "tmp"}) {
+    std::filesystem::create_directories(data / folder, ignored);
+  }
+}
+
+Path preferences_file(const Path& data, const std::string& app) {
+  return data / "Library/Preferences" / (app + ".plist");
+}
+
+Path old_preferences_file(const FolderSwap& container) {
+  return container.work_folder() / "preferences.plist";
+}
+
+/// Does nothing if there is no file at `from`.
+Result<> copy_preferences(const Path& from, const Path& to) {
+  std::error_code ignored;
+  return std::filesystem::exists(from, ignored) ? write_file(to, TRY(read_file(from, size_t{1} << 30U))) : Result<>();
 }
 
 }  // namespace
@@ -98,29 +124,52 @@ Result<SavedData> SimulatorApps::save(const std::string& app, const Path& folder
   return SavedData{app, "the Documents and Library of " + escape(app), "the keychain, app groups or permissions"};
 }
 
+/// The preferences daemon caches an app's preferences and would write them back, so they are replaced through it. If
+/// there is no file at `source`, the app is left with none.
+Result<> SimulatorApps::replace_preferences(const Path& data, const std::string& app, const Path& source) const {
+  const Path domain = data / "Library/Preferences" / app;
+  TRY(m_simctl.attempt("spawn", {"defaults", "delete", domain}, m_cancel));
+  if (std::error_code ignored; std::filesystem::exists(source, ignored)) {
+    TRY(copy_preferences(source, preferences_file(data, app)));
+    TRY(m_simctl.attempt("spawn", {"defaults", "import", domain, source}, m_cancel));
+  }
+  return {};
+}
+
 Result<> SimulatorApps::load(const std::string& app, const Path& folder) const {
+  const Path saved = folder / "container";
+  if (std::error_code ignored; !std::filesystem::is_directory(saved, ignored)) {
+    return fail(Code::bad_input, display_path(folder) + " is damaged", "save the checkpoint again");
+  }
   const Path data = TRY(data_folder(app));
-  const Path staged = data / ".tapsight-new";
-  remove_path(staged);
-  std::error_code error;
-  Result<> loaded = std::filesystem::is_directory(folder / "container", error)
-                        ? copy_app_folders(folder / "container", staged)
-                        : fail(Code::bad_input, display_path(folder) + " is damaged", "save the checkpoint again");
-  loaded = loaded.and_then([&] { return clear(app); });
-  for (const char* name : k_saved_folders) {
-    if (loaded && std::filesystem::exists(staged / name, error)) {
-      remove_path(data / name);
-      std::filesystem::rename(staged / name, data / name, error);
+  const FolderSwap container = container_swap(data);
+  const Path staged = TRY(container.begin());
+  TRY(copy_app_folders(saved, staged));
+  make_standard_folders(staged);
+  TRY(run_checked("terminate", {app}, "tapsight doctor"));
+  TRY(copy_preferences(preferences_file(data, app), old_preferences_file(container)));
+  TRY(container.swap());
+  TRY(replace_preferences(data, app, preferences_file(saved, app)));
+  return container.finish();
+}
+
+Result<> SimulatorApps::roll_back(const std::string& app) const {
+  const Result<Path> data = data_folder(app);
+  if (!data) {  // An app that has gone, or that has no data folder, has nothing to roll back.
+    return is_screen_failure(data.error().code) ? Result<>() : Failure(data.error());
+  }
+  const FolderSwap container = container_swap(*data);
+  if (container.is_unfinished()) {
+    TRY(run_checked("terminate", {app}, "tapsight doctor"));
+    TRY(container.roll_back());
+    // Preferences that have no copy yet have not been touched.
+    std::error_code ignored;
+    if (std::filesystem::exists(old_preferences_file(container), ignored) ||
+        !std::filesystem::exists(preferences_file(*data, app), ignored)) {
+      TRY(replace_preferences(*data, app, old_preferences_file(container)));
     }
   }
-  remove_path(staged);
-  // The preferences daemon has cached the empty preferences, so import the saved ones through it.
-  const Path preferences = Path("Library/Preferences") / app;
-  if (const Path saved = folder / "container" / (preferences.string() + ".plist");
-      loaded && std::filesystem::exists(saved, error)) {
-    TRY(m_simctl.attempt("spawn", {"defaults", "import", data / preferences, saved}, m_cancel));
-  }
-  return loaded;
+  return container.finish();
 }
 
 Result<> SimulatorApps::push(const std::string& app, const std::string& payload) const {
@@ -133,15 +182,11 @@ Result<> SimulatorApps::push(const std::string& app, const std::string& payload)
 Result<> SimulatorApps::clear(const std::string& app) const {
   const Path data = TRY(data_folder(app));
   TRY(run_checked("terminate", {app}, "tapsight doctor"));
-  // The preferences daemon caches the app's preferences, and would write them back.
-  TRY(m_simctl.attempt("spawn", {"defaults", "delete", data / "Library/Preferences" / app}, m_cancel));
-  std::error_code ignored;
+  TRY(replace_preferences(data, app, {}));
   for (const char* folder : {"Documents", "Library", "tmp"}) {
-    std::filesystem::remove_all(data / folder, ignored);
+    remove_path(data / folder);
   }
-  for (const char* folder : {"Documents", "Library/Caches", "Library/Preferences", "tmp"}) {
-    std::filesystem::create_directories(data / folder, ignored);
-  }
+  make_standard_folders(data);
   return {};
 }
 

@@ -19,13 +19,15 @@ class SimulatorApps {
   Result<> open_url(const std::string& url) const;
   Result<> change(const AppChange& change) const;
   Result<SavedData> save(const std::string& app, const Path& folder) const;
-  /// Stops the app. Its folders are replaced only after all the saved folders have been copied.
+  /// Stops the app. If it fails, `roll_back` gives the app its old data.
   Result<> load(const std::string& app, const Path& folder) const;
+  Result<> roll_back(const std::string& app) const;
   Result<> push(const std::string& app, const std::string& payload) const;
 
  private:
   Result<Path> data_folder(const std::string& app) const;
   Result<Path> container(const std::string& app, const char* kind) const;
+  Result<> replace_preferences(const Path& data, const std::string& app, const Path& source) const;
   Result<> clear(const std::string& app) const;
   Result<> run_checked(const std::string& verb, std::vector<std::string> rest, std::string hint,
                        Millis max_wait = 60s) const;
