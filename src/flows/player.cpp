@@ -3,8 +3,8 @@
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
 #include "engine/values/read_back.hpp"
-#include "flows/steps.hpp"
 #include "flows/causes.hpp"
+#include "flows/steps.hpp"
 
 namespace tapsight {
 namespace {
@@ -150,7 +150,8 @@ Result<> Player::play_step(const Statement& statement) {
     if (is_screen_failure(reply.error().code) && !statement.optional) {
       result.error->message = with_causes(reply.error().message, m_run, m_client);
     }
-    result.last_screen = m_client.run({"ui", {}, {{"--no-wait", {}}}}).value_or(Reply()).text;
+    result.last_screen =
+        m_client.run({.command = "ui", .options = {{"--no-wait", {}}}, .is_internal = true}).value_or(Reply()).text;
   }
   m_run.results.push_back(std::move(result));
   if (!reply) {

@@ -25,7 +25,7 @@ struct StepResult {
   std::string last_screen;            ///< The outline after an error.
   std::vector<std::string> findings;  ///< From `--against` and `--sweep`.
   std::string saved_jpeg;             ///< The picture from `--save-screens`, if the screen now differs from it.
-  bool is_condition = false;  ///< The step only chose which steps to play.
+  bool is_condition = false;          ///< The step only chose which steps to play.
 
   bool has_failed() const { return error && !is_tolerated; }
 };
@@ -37,9 +37,9 @@ struct StepNotice {
 
 struct FlowRun {
   std::string file;
-  std::string name;  ///< Names the saved screens: the flow's path in the given folder, without its extension.
+  std::string name;    ///< Names the saved screens: the flow's path in the given folder, without its extension.
   SavedScreens saved;  ///< For `--against`.
-  std::vector<SavedScreen> screens;  ///< If this is an earlier run of `--runs`, what it saw.
+  std::vector<SavedScreen> screens;                  ///< If this is an earlier run of `--runs`, what it saw.
   std::vector<std::vector<SavedScreen>> other_runs;  ///< The `screens` of those runs.
   std::optional<Coverage> compared_coverage;
   std::optional<Coverage> saved_coverage;

@@ -9,7 +9,7 @@ namespace tapsight {
 struct ReviewOptions {
   Path save_to;
   Path against;
-  Millis watch{};  ///< How long to watch a screen for what changes by itself, or for what is late.
+  Millis watch{};                  ///< How long to watch a screen for what changes by itself, or for what is late.
   std::optional<Arguments> sweep;  ///< The `check --sweep` command, if screens are to be swept.
   bool only_captures = false;      ///< This is an earlier run of `--runs`, which keeps its screens in the `FlowRun`.
 };

@@ -175,9 +175,9 @@ class FlowRunner {
     }
     run.only_findings = true;
     return fail(Code::assertion_failed, findings,
-                m_pool.review.against.empty()
-                    ? "fix them, or copy their lines to a file for --accept"
-                    : "if the change is intended, save the screens again with --save-screens; if it differs in every run, add --runs 3 to that");
+                m_pool.review.against.empty() ? "fix them, or copy their lines to a file for --accept"
+                                              : "if the change is intended, save the screens again with "
+                                                "--save-screens; if it differs in every run, add --runs 3 to that");
   }
 
   /// Restores the device's settings and stops a temporary device, even after a cancel.
@@ -194,7 +194,8 @@ class FlowRunner {
 
   static Result<std::string> take_screenshot(const DeviceClient& client, const Path& folder) {
     const Path path = folder / "step.jpg";
-    TRY(client.run({"screenshot", {}, {{"--no-wait", {}}, {"--output", {path.string()}}}}));
+    TRY(client.run(
+        {.command = "screenshot", .options = {{"--no-wait", {}}, {"--output", {path.string()}}}, .is_internal = true}));
     Result<std::string> bytes = read_file(path, size_t{32} << 20U);
     remove_path(path);
     return bytes;

@@ -2,9 +2,9 @@
 
 #include <re2/re2.h>
 
+#include "base/os/own_files.hpp"
 #include "base/text.hpp"
 #include "command_line/parse.hpp"
-#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
@@ -97,7 +97,8 @@ Result<> dry_run(const Arguments& arguments) {
 
 Result<> check_output_place(const Arguments& command, const FlowStep& step) {
   const Path output = command.text("--output");
-  const bool is_callers = step.source.find("${") != std::string::npos && output.is_absolute() && std::ranges::count(output, "..") == 0;
+  const bool is_callers =
+      step.source.find("${") != std::string::npos && output.is_absolute() && std::ranges::count(output, "..") == 0;
   std::error_code ignored;
   if (output.empty() || step.file.empty() || is_callers || is_inside(output, std::filesystem::current_path(ignored)) ||
       is_inside(output, std::filesystem::absolute(step.file, ignored).parent_path())) {

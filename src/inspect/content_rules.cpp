@@ -44,8 +44,9 @@ bool has_accessible_name(const Screen& screen, const Entry& entry) {
       row != nullptr && !row->label.empty() && (entry.role != Role::button || node.checked != Tristate::none);
   const bool has_caption = std::any_of(&node, screen.tree.nodes.data() + node.end,
                                        [](const Node& inner) { return inner.drawn && !inner.drawn->caption.empty(); });
-  return !entry.label.empty() || !entry.texts.empty() || !entry.clipped.empty() || has_caption || !node.hint.empty() || entry.label_in_parent ||
-         is_part_of_row || (entry.role != Role::text_field && entry.role != Role::slider && !node.value.empty());
+  return !entry.label.empty() || !entry.texts.empty() || !entry.clipped.empty() || has_caption || !node.hint.empty() ||
+         entry.label_in_parent || is_part_of_row ||
+         (entry.role != Role::text_field && entry.role != Role::slider && !node.value.empty());
 }
 
 }  // namespace
@@ -70,9 +71,9 @@ void check_content(Inspection& inspection) {
     // A native row at a scroller's edge is skipped, since its name may be out of view and so missing from the tree.
     const bool can_judge = node.drawn ? !node.drawn->decorative && !node.drawn->icon_is_read_aloud
                                       : !inspection.is_at_scroller_edge(entry.node);
-    if (entry.role < Role::key && inspection.is_reachable[entry.node] && screen.place(entry).cover.empty() && !node.disabled && can_judge &&
-        !parents.contains(entry.node) && node.frame.area() < screen.tree.screen.area() / 4 &&
-        !has_accessible_name(screen, entry)) {
+    if (entry.role < Role::key && inspection.is_reachable[entry.node] && screen.place(entry).cover.empty() &&
+        !node.disabled && can_judge && !parents.contains(entry.node) &&
+        node.frame.area() < screen.tree.screen.area() / 4 && !has_accessible_name(screen, entry)) {
       inspection.report(Rule::no_name, entry.node, "a screen reader has nothing to call it");
     }
   }

@@ -31,7 +31,8 @@ std::vector<bool> find_reachable(const Screen& screen) {
     is_closed[i] = place.closed || is_off_page || (node.parent >= 0 && is_closed[node.parent]);
     const bool is_unclipped =
         node.drawn && (node.drawn->shown == Rect() || node.drawn->shown.intersect(node.frame).short_side() >= 2);
-    is_reachable[i] = place.is_visible() || (place.is_offscreen() && place.scroller >= 0 && is_unclipped && !is_closed[i]);
+    is_reachable[i] =
+        place.is_visible() || (place.is_offscreen() && place.scroller >= 0 && is_unclipped && !is_closed[i]);
   }
   return is_reachable;
 }
@@ -71,7 +72,8 @@ bool Inspection::is_at_scroller_edge(int node) const {
 std::vector<Fault> find_faults(const Screen& screen, const Image* picture) {
   const Tree& tree = screen.tree;
   Inspection inspection{screen, tree, picture,
-                        tree.conventions.in_pixels ? tree.screen.short_side() / k_assumed_screen_width : 1, find_reachable(screen)};
+                        tree.conventions.in_pixels ? tree.screen.short_side() / k_assumed_screen_width : 1,
+                        find_reachable(screen)};
   // The app cannot fix the system's bars and keyboard, so their faults are not reported.
   std::vector<bool> is_system_ui(tree.nodes.size());
   for (int i = 0; i < tree.size(); ++i) {
@@ -107,7 +109,8 @@ std::vector<Fault> find_faults(const Screen& screen, const Image* picture) {
 bool has_unread_content(const Screen& screen) {
   const auto is_native = [&](int node) { return node >= 0 && !screen.tree.nodes[node].measured; };
   return (screen.more.any() && is_native(screen.main_scroller)) ||
-         std::ranges::any_of(screen.entries, [&](const Entry& entry) { return entry.more.any() && is_native(entry.node); });
+         std::ranges::any_of(screen.entries,
+                             [&](const Entry& entry) { return entry.more.any() && is_native(entry.node); });
 }
 
 bool needs_picture_for_layout(const Screen& screen) {
@@ -117,7 +120,8 @@ bool needs_picture_for_layout(const Screen& screen) {
 
 Json fault_json(const Screen& screen, const Fault& fault) {
   const Node& node = screen.tree.nodes[fault.node];
-  const Entry* entry = screen.entry_of(enclosing_entry_node(screen, fault.node, [&](int i) { return screen.entry_of(i); }));
+  const Entry* entry =
+      screen.entry_of(enclosing_entry_node(screen, fault.node, [&](int i) { return screen.entry_of(i); }));
   const std::string& text = drawn_text(node);
   const Role role = text.empty() ? node.role : Role::text;
   Entry subject = entry != nullptr ? *entry : Entry{.node = fault.node, .role = role, .label = node.label};

@@ -52,7 +52,8 @@ bool has_unread_content(const Screen& screen);
 /// Whether some text's extent can be found only from a picture.
 bool needs_picture_for_layout(const Screen& screen);
 
-/// The fault's `rule`, `label`, `detail` and `frame`, its `element` as the outline names it, and any `ref` and `advice`.
+/// The fault's `rule`, `label`, `detail` and `frame`, its `element` as the outline names it, and any `ref` and
+/// `advice`.
 Json fault_json(const Screen& screen, const Fault& fault);
 
 /// The line that `check` prints for a result of `fault_json`.

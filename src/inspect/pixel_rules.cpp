@@ -1,6 +1,6 @@
 #include "base/text.hpp"
-#include "inspect/rules.hpp"
 #include "inspect/patch.hpp"
+#include "inspect/rules.hpp"
 
 namespace tapsight {
 namespace {

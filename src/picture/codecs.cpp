@@ -40,7 +40,8 @@ Result<std::string> encode_jpeg(const Image& image, int quality) {
   bytes.resize(length);
   // A comment segment, after the start marker and the JFIF header.
   constexpr size_t k_header_bytes = 20;
-  return bytes.insert(k_header_bytes, fmt::format("\xFF\xFE{}{}{}", '\0', static_cast<char>(k_written_by.size() + 2), k_written_by));
+  return bytes.insert(k_header_bytes,
+                      fmt::format("\xFF\xFE{}{}{}", '\0', static_cast<char>(k_written_by.size() + 2), k_written_by));
 }
 
 Result<std::string> encode_png(const Image& image) {

@@ -169,7 +169,8 @@ TEST(Noise, IsAFeedsRowsButNothingAroundThem) {
   std::vector<std::string> later = feed("salt plums nuts jam eggs tofu");
   EXPECT_THAT(changes(saved, column(later)), IsEmpty());
   EXPECT_EQ(compare_lines(saved, column(later)).coverage.rows, 12);
-  EXPECT_THAT(changes(saved, column(feed("salt plums nuts", false))), ElementsAre(R"(- Button "Like" in each live row)"));
+  EXPECT_THAT(changes(saved, column(feed("salt plums nuts", false))),
+              ElementsAre(R"(- Button "Like" in each live row)"));
   later[0] = R"("No connection")";
   EXPECT_THAT(changes(saved, column(later)), ElementsAre(R"(- Heading "Sold")", R"(+ "No connection")"));
 }

@@ -11,7 +11,10 @@ namespace {
 
 /// The sizes come last, since a page may keep a part of the layout that it had at another size.
 constexpr auto k_swept_conditions = std::to_array<std::pair<Condition, const char*>>({{Condition::appearance, "dark"},
- {Condition::locale, "ar-EG"}, {Condition::font_scale, "1.5"}, {Condition::size, "320x568"}, {Condition::size, "820x1180"}});
+                                                                                      {Condition::locale, "ar-EG"},
+                                                                                      {Condition::font_scale, "1.5"},
+                                                                                      {Condition::size, "320x568"},
+                                                                                      {Condition::size, "820x1180"}});
 
 /// A page may adapt its layout on a timer, which nothing ties to the condition. A fault must outlast this.
 constexpr Millis k_time_to_adapt = 500ms;
@@ -36,7 +39,8 @@ Result<std::optional<Image>> take_picture(Session& session, const Screen& screen
       needs_picture_for_layout(screen) &&
       std::all_of(&picture.at(0, picture.size.height / 10), &picture.at(0, picture.size.height * 9 / 10),
                   [](const Colour& pixel) { return pixel == Colour{}; })) {
-    session.memory().journal.notify({Notice::Kind::note, "the picture is black, so nothing was checked that needs one"});
+    session.memory().journal.notify(
+        {Notice::Kind::note, "the picture is black, so nothing was checked that needs one"});
     return std::nullopt;
   }
   return picture;
@@ -69,12 +73,15 @@ bool is_caused_by(Condition condition, const Json& fault, const Inspected& befor
 }
 
 /// Sets the condition, and returns the faults that it adds. The caller must undo the condition.
-Result<Json> faults_under(Session& session, Condition condition, const char* value, const Inspected& before, Millis max_wait) {
-  if (TRY(TRY(adjustable(session))->read_condition(condition, value, session.cancel())).needs_restart) {
-    return fail(Code::unsupported, "an app sees it only when it starts");
+Result<Json> faults_under(Session& session, Condition condition, const char* value, const Inspected& before,
+                          Millis max_wait) {
+  const ConditionState state = TRY(TRY(adjustable(session))->read_condition(condition, value, session.cancel()));
+  if (state.needs_restart || !state.lasting_harm.empty()) {
+    return fail(Code::unsupported, state.needs_restart ? "an app sees it only when it starts" : state.lasting_harm);
   }
   TRY(change_conditions(session, {{condition, value}}, Lifetime::temporary));
-  const InspectOptions options{.max_wait = max_wait, .with_picture = condition == Condition::appearance, .after_change = true};
+  const InspectOptions options{
+      .max_wait = max_wait, .with_picture = condition == Condition::appearance, .after_change = true};
   const auto added_faults = [&]() -> Result<Json> {
     Json added = Json::array();
     std::ranges::copy_if(TRY(inspect_screen(session, options)).faults, std::back_inserter(added),

@@ -20,7 +20,7 @@ std::string error_summary(const std::string& trace, int frames);
 struct Journal {
   std::deque<Report> lines;
   uint64_t written = 0;                        ///< How many lines there have ever been.
-  uint64_t page_start = 0;  ///< The value of `written` when the page was loaded.
+  uint64_t page_start = 0;                     ///< The value of `written` when the page was loaded.
   std::map<std::string, uint64_t> read_up_to;  ///< By caller: the value of `written` when it last read the log.
   std::optional<Report> last_rewrite;          ///< The app's latest change to the meaning of a typed text. Not saved.
   std::vector<Notice> notices;

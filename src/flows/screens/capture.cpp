@@ -21,14 +21,16 @@ Result<SavedScreen> read_saved_screen(Session& session, const CaptureOptions& op
   Inspected inspected = TRY(inspect_screen(
       session, {.whole = !is_format_1, .with_picture = is_format_1, .awaits_cosmetics = options.awaits_cosmetics}));
   // An exception is saved as a notice, and format 1 knew no rule after `leaked_value`.
-  const std::span rules = std::span(k_rule_names).first(static_cast<size_t>(is_format_1 ? Rule::covered : Rule::exception));
+  const std::span rules =
+      std::span(k_rule_names).first(static_cast<size_t>(is_format_1 ? Rule::covered : Rule::exception));
   Json faults = Json::array();
   std::ranges::copy_if(inspected.faults, std::back_inserter(faults),
                        [&](const Json& fault) { return std::ranges::count(rules, text_at(fault, "rule")) > 0; });
   SavedScreen screen =
       saved_screen(inspected.view.screen, inspected.picture ? &*inspected.picture : nullptr, faults, !is_format_1);
   Journal& journal = session.memory().journal;
-  for (const Report& error : journal.errors_after(std::exchange(journal.read_up_to["saved screens"], journal.written))) {
+  for (const Report& error :
+       journal.errors_after(std::exchange(journal.read_up_to["saved screens"], journal.written))) {
     if (std::string line = saved_notice("error", error.text); std::ranges::count(screen.notices, line) == 0) {
       screen.notices.push_back(std::move(line));
     }

@@ -69,7 +69,9 @@ LineChanges ScreenComparer::compare_once(size_t index, SavedScreen current) cons
 /// The screens were saved at a slower pace, so this waits for what is late. It never waits out a line that is new.
 Result<LineChanges> ScreenComparer::compare_patiently(size_t index, SavedScreen& current) {
   const auto is_reported = [&](const std::string& change) { return m_reported.contains(change); };
-  const auto was_there = [&](const std::string& line) { return !m_visits.empty() && m_visits.back().lines.contains(line); };
+  const auto was_there = [&](const std::string& line) {
+    return !m_visits.empty() && m_visits.back().lines.contains(line);
+  };
   for (const Instant deadline = after(m_watch);; TRY(m_client.cancel().sleep(k_watch_interval))) {
     LineChanges result = compare_once(index, current);
     if (std::ranges::all_of(result.changes, is_reported) || !std::ranges::all_of(result.unexpected, was_there) ||
@@ -91,7 +93,9 @@ Result<LineChanges> ScreenComparer::compare_format_1(size_t index, const SavedSc
   const SavedScreen learnt = learn_noise(TRY(m_capture.watch(current, m_watch, 1))).screen;
   SavedScreen saved = m_saved.screens[index];
   for (SavedLine& line : saved.lines) {  // The file does not say which lines are rows of a list.
-    const auto has_its_role = [&](const SavedLine& row) { return row.is_row() && role_of(row.text) == role_of(line.text); };
+    const auto has_its_role = [&](const SavedLine& row) {
+      return row.is_row() && role_of(row.text) == role_of(line.text);
+    };
     line.list = std::ranges::any_of(learnt.lines, has_its_role) ? 1 : 0;
   }
   result = compare_lines(learnt, saved, {.reversed = true});
@@ -107,7 +111,8 @@ bool ScreenComparer::is_expected(const std::string& notice, size_t index) const 
   const size_t end = is_failure ? m_saved.screens.size() : std::min(index + 2, m_saved.screens.size());
   for (const SavedScreen& screen : std::span(m_saved.screens).subspan(first, end - first)) {
     const auto is_same = [&](const std::string& saved) {
-      return matches_pattern(saved, notice) || (is_failure && without_digits(saved) == without_digits(to_pattern(notice))) ||
+      return matches_pattern(saved, notice) ||
+             (is_failure && without_digits(saved) == without_digits(to_pattern(notice))) ||
              (is_failure && without_digits(saved) == without_digits(notice));
     };
     if (std::ranges::any_of(screen.notices, is_same) ||
@@ -144,7 +149,8 @@ Result<std::vector<std::string>> ScreenComparer::compare(SavedScreen current) {
   m_run.compared_coverage = m_run.compared_coverage.value_or(Coverage()) += result.coverage;
   std::erase_if(result.changes, [&](const std::string& change) { return !m_reported.insert(change).second; });
   if (!result.changes.empty()) {
-    m_run.results.back().saved_jpeg = read_file(picture_file(m_folder, m_run, index), k_max_saved_picture_bytes).value_or("");
+    m_run.results.back().saved_jpeg =
+        read_file(picture_file(m_folder, m_run, index), k_max_saved_picture_bytes).value_or("");
   }
   return std::move(result.changes);
 }
@@ -157,11 +163,13 @@ void ScreenComparer::finish() {
     const size_t first = i - std::min<size_t>(i, 1);
     for (const std::string& notice : saved.notices) {
       const auto has_notice = [&](const Visit& visit) {
-        return std::ranges::any_of(visit.notices, [&](const std::string& text) { return matches_pattern(notice, text); }) ||
+        return std::ranges::any_of(visit.notices,
+                                   [&](const std::string& text) { return matches_pattern(notice, text); }) ||
                std::ranges::any_of(visit.lines, [&](const std::string& line) { return shows_toast(line, notice); });
       };
       if (!is_failure_notice(notice) && !is_brief("! " + notice) &&
-          std::ranges::none_of(std::span(m_visits).subspan(first, std::min(i + 2, m_visits.size()) - first), has_notice)) {
+          std::ranges::none_of(std::span(m_visits).subspan(first, std::min(i + 2, m_visits.size()) - first),
+                               has_notice)) {
         m_run.results[m_visits[i].step].findings.push_back("- ! " + notice);
       }
     }

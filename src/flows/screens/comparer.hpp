@@ -11,7 +11,12 @@ Result<> load_saved_screens(FlowRun& run, const Path& folder);
 class ScreenComparer {
  public:
   ScreenComparer(FlowRun& run, ScreenCapture& capture, const DeviceClient& client, Path folder, Millis watch)
-      : m_run(run), m_saved(run.saved), m_capture(capture), m_client(client), m_folder(std::move(folder)), m_watch(watch) {}
+      : m_run(run),
+        m_saved(run.saved),
+        m_capture(capture),
+        m_client(client),
+        m_folder(std::move(folder)),
+        m_watch(watch) {}
 
   /// The differences of the screen after the latest step, apart from those that an earlier step showed.
   Result<std::vector<std::string>> compare(SavedScreen current);

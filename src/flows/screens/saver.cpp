@@ -93,7 +93,8 @@ void ScreenSaver::learn_from_reloads() {
   }
   std::error_code ignored;
   const std::string& address = first.words[0];
-  const Result<Looks> looks = load_repeatedly(std::filesystem::is_regular_file(address, ignored) ? file_url(address) : address);
+  const Result<Looks> looks =
+      load_repeatedly(std::filesystem::is_regular_file(address, ignored) ? file_url(address) : address);
   std::ignore = m_client.run({"web tabs close", {}, {{"--quiet", {}}}});
   if (!looks) {
     return;

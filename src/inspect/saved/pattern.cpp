@@ -22,10 +22,10 @@ constexpr const char* k_format_1_age_regex =
 constexpr const char* k_local_host_regex = R"(\b(?:localhost|127\.0\.0\.1):)";
 
 const std::string& date_regex() {
-  static const std::string regex =
-      fmt::format(R"((?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(?:\b\d{{4}}-\d\d-\d\dT?|\b\d\d?[/.]\d\d?[/.]\d{{4}}\b|)"
-                  R"(\b{0} \d\d?(?:, \d{{4}})?\b|\b\d\d? {0}(?: \d{{4}})?\b))",
-                  R"((?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?)");
+  static const std::string regex = fmt::format(
+      R"((?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(?:\b\d{{4}}-\d\d-\d\dT?|\b\d\d?[/.]\d\d?[/.]\d{{4}}\b|)"
+      R"(\b{0} \d\d?(?:, \d{{4}})?\b|\b\d\d? {0}(?: \d{{4}})?\b))",
+      R"((?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?)");
   return regex;
 }
 

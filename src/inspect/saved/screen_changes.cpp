@@ -203,8 +203,8 @@ void add_palette_changes(std::vector<std::string>& changes, const char* sign, co
 }  // namespace
 
 Coverage& Coverage::operator+=(const Coverage& other) {
-  for (const auto member : {&Coverage::screens, &Coverage::lines, &Coverage::parts, &Coverage::rows, &Coverage::feeds, &Coverage::ignored,
-                            &Coverage::pictures, &Coverage::screens_with_more}) {
+  for (const auto member : {&Coverage::screens, &Coverage::lines, &Coverage::parts, &Coverage::rows, &Coverage::feeds,
+                            &Coverage::ignored, &Coverage::pictures, &Coverage::screens_with_more}) {
     this->*member += other.*member;
   }
   return *this;
@@ -215,8 +215,11 @@ std::string Coverage::text() const {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
   };
   std::vector<std::string> left_out;
-  for (const auto& [count, noun] :
-       {std::pair{parts, "changing part"}, {rows, "feed line"}, {feeds, "feed"}, {ignored, "ignored line"}, {pictures, "picture"}}) {
+  for (const auto& [count, noun] : {std::pair{parts, "changing part"},
+                                    {rows, "feed line"},
+                                    {feeds, "feed"},
+                                    {ignored, "ignored line"},
+                                    {pictures, "picture"}}) {
     if (count > 0) {
       left_out.push_back(counted(count, noun));
     }
@@ -278,7 +281,8 @@ std::vector<std::string> new_faults(const SavedScreen& saved, const SavedScreen&
   std::vector<std::string> changes;
   for (const SavedLine& fault : current.faults) {
     const auto is_known = [&](const std::string& text) {
-      return std::ranges::any_of(keys_of(text, fault.frame), [&](const std::string& key) { return known.contains(key); });
+      return std::ranges::any_of(keys_of(text, fault.frame),
+                                 [&](const std::string& key) { return known.contains(key); });
     };
     if (!is_known(fault.text) && !is_known(to_pattern(fault.text))) {
       changes.push_back("! fault " + fault.text);
@@ -299,7 +303,8 @@ size_t remove_ignored(SavedScreen& screen, const Ignored& ignored) {
     });
   };
   std::erase_if(screen.palette, [&](const std::string& colour) { return is_named("colour " + colour); });
-  std::erase_if(screen.faults, [&](const SavedLine& fault) { return is_named("! fault " + fault.text) || is_in_region(fault); });
+  std::erase_if(screen.faults,
+                [&](const SavedLine& fault) { return is_named("! fault " + fault.text) || is_in_region(fault); });
   return std::erase_if(screen.notices, [&](const std::string& notice) { return is_named("! " + notice); }) +
          std::erase_if(screen.lines, [&](const SavedLine& line) { return is_named(line.text) || is_in_region(line); });
 }

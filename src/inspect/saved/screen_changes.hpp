@@ -40,7 +40,8 @@ LineChanges compare_lines(const SavedScreen& saved, const SavedScreen& current, 
 /// A `!` line for each fault that the saved screen does not have.
 std::vector<std::string> new_faults(const SavedScreen& saved, const SavedScreen& current);
 
-/// Takes out the lines, faults, notices and colours that are ignored, and returns how many lines and notices those were.
+/// Takes out the lines, faults, notices and colours that are ignored, and returns how many lines and notices those
+/// were.
 size_t remove_ignored(SavedScreen& screen, const Ignored& ignored);
 
 /// What a comparison with the saved screen will leave out, as far as that screen shows it.

@@ -80,7 +80,8 @@ std::string cover_from(const Json& cover) {
 
 std::array<uint8_t, 3> colour_from(const Json& numbers) {
   const auto [red, green, blue, opacity] = rect_from(numbers);
-  return {static_cast<uint8_t>(rounded(red)), static_cast<uint8_t>(rounded(green)), static_cast<uint8_t>(rounded(blue))};
+  return {static_cast<uint8_t>(rounded(red)), static_cast<uint8_t>(rounded(green)),
+          static_cast<uint8_t>(rounded(blue))};
 }
 
 Drawn drawn_from(const Json& wire, uint64_t document) {

@@ -56,7 +56,7 @@ struct Drawn {
   std::vector<std::array<uint8_t, 3>> palette;  ///< On a document's root, the colours of its boxes, borders and icons.
   double hidden_width = 0;                      ///< How much of a line something opaque hides, other than a popup.
   bool background_is_plain = false;             ///< For a text out of view: nothing but `background` is behind it.
-  double opacity = 0;    ///< 0 if the text's colour can only be found from a screenshot.
+  double opacity = 0;                           ///< 0 if the text's colour can only be found from a screenshot.
   uint64_t surface = 0;  ///< Texts on different surfaces, such as a badge and its button, may overlap.
   bool bold = false;
   bool cut_is_intended = false;      ///< The text ends in an ellipsis or a fade, or is in a carousel.

@@ -84,7 +84,8 @@ std::vector<std::string> fault_lines(const Json& faults, bool is_advice, bool al
     } else if (size == 1) {
       lines.push_back(fault_line(fault));
     } else {
-      lines.push_back(fmt::format("{} (and {} more{})", fault_line(fault), size - 1, is_advice ? "" : " in those colours"));
+      lines.push_back(
+          fmt::format("{} (and {} more{})", fault_line(fault), size - 1, is_advice ? "" : " in those colours"));
     }
   }
   if (omitted > 0) {
@@ -148,7 +149,8 @@ const RegisterVerb check_verb([] {
       .details =
           "It exits 1 if there are any, and prints what is broken before the advice on accessibility. The rules are "
           "blank,\nerror-page, exception, leaked-value, broken-image, covered, clipped, overlap, overflow, under-bar, "
-          "contrast, small-target\nand no-name. A page is checked whole, and a native screen as far as it is in view. For each screen of a flow, use\nrun FLOW --sweep.",
+          "contrast, small-target\nand no-name. A page is checked whole, and a native screen as far as it is in view. "
+          "For each screen of a flow, use\nrun FLOW --sweep.",
       .examples = {"check", "check --sweep", "check --skip accessibility"},
       .options = {{"--sweep", "",
                    "List only what dark mode, large text, a small phone, a tablet or right to left adds"},

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "base/text.hpp"
 #include "base/os/own_files.hpp"
+#include "base/text.hpp"
 
 namespace tapsight {
 namespace {

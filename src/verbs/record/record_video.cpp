@@ -2,12 +2,12 @@
 #include <unistd.h>
 #include <csignal>
 
+#include "base/os/own_files.hpp"
 #include "base/text.hpp"
 #include "picture/codecs.hpp"
 #include "platforms/registry.hpp"
 #include "verbs/common/frames.hpp"
 #include "verbs/common/outputs.hpp"
-#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
@@ -16,8 +16,9 @@ namespace {
 uintmax_t sign_video(const Path& file, uintmax_t size) {
   const auto length = static_cast<char>(k_written_by.size());
   const bool is_gif = extension_of(file) == ".gif";
-  const std::string ending = is_gif ? fmt::format("!\xFE{}{}{};", length, k_written_by, '\0')
-                                    : fmt::format("{0}{0}{0}{1}free{2}", '\0', static_cast<char>(length + 8), k_written_by);
+  const std::string ending =
+      is_gif ? fmt::format("!\xFE{}{}{};", length, k_written_by, '\0')
+             : fmt::format("{0}{0}{0}{1}free{2}", '\0', static_cast<char>(length + 8), k_written_by);
   const auto offset = static_cast<off_t>(is_gif ? size - 1 : size);
   const ssize_t written = pwrite(open_file(file, O_WRONLY).get(), ending.data(), ending.size(), offset);
   return written > 0 ? offset + written : size;

@@ -165,7 +165,8 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
     if (run.error) {
       const std::string findings = run.only_findings ? "" : run.findings_text();
       text += findings.empty() ? "" : fmt::format("\n{}\n  {}", run.file, findings);
-      text += fmt::format("\n{}\n  {}", run.failure_location(), run.only_findings ? run.error->message : join(split(run.error->message, '\n'), "\n  "));
+      text += fmt::format("\n{}\n  {}", run.failure_location(),
+                          run.only_findings ? run.error->message : join(split(run.error->message, '\n'), "\n  "));
       if (!main_error || !is_screen_failure(main_error->code)) {
         main_error = run.error;
       }
@@ -262,27 +263,28 @@ const RegisterVerb run_verb([] {
           "--against compares text, states, colours, layout, toasts and errors, and says what it left out.",
       .examples = {"run flows --jobs 4 --report out", "run login.flow --against screens",
                    "run .maestro --include-tags smoke"},
-      .options = {variable_option(),
-                  {"--report", "DIR",
-                   "Write DIR/index.html, or a FILE.html, with each step's answer, time and picture"},
-                  {"--junit", "FILE", "Write the results as JUnit XML"},
-                  {"--save-screens", "DIR", "Save the screen after each step as text, and a picture of it"},
-                  {"--against", "DIR", "Compare each step with those saved screens, and exit 1 if anything does"},
-                  time_option("--watch", "The most time to watch a screen for what changes by itself, or is late ({})", 5s),
-                  number_option("--runs", "COUNT", "Run this often for --save-screens, to learn what differs between runs ({})", {1, 1, 10}),
-                  {"--sweep", "", "Run check --sweep on each screen"},
-                  {"--accept", "FILE", "The faults or rules for --sweep to ignore"},
-                  repeated({"--include-tags", "TAGS",
-                            "Run only the Maestro flows with one of these tags, separated by commas"}),
-                  repeated({"--exclude-tags", "TAGS", "Skip the Maestro flows with one of these tags"}),
-                  {"--config", "FILE", "Use this Maestro config in place of the folder's config.yaml"},
-                  {"--app", "FILE", "Install this app before each flow"},
-                  {"--check", "", "Only check the files"},
-                  repeated({"--device", "ID", "Repeat it to spread the flows over those devices"}),
-                  number_option("--jobs", "COUNT",
-                                "Run this many at once, each on a fresh built-in device or grid session", {8, 1, 64}),
-                  {"--grid", "URL", "Give each flow a session on this Selenium Grid or device cloud (8 at once)"},
-                  {"--caps", "FILE", "The capabilities for --grid, as JSON"}},
+      .options =
+          {variable_option(),
+           {"--report", "DIR", "Write DIR/index.html, or a FILE.html, with each step's answer, time and picture"},
+           {"--junit", "FILE", "Write the results as JUnit XML"},
+           {"--save-screens", "DIR", "Save the screen after each step as text, and a picture of it"},
+           {"--against", "DIR", "Compare each step with those saved screens, and exit 1 if anything does"},
+           time_option("--watch", "The most time to watch a screen for what changes by itself, or is late ({})", 5s),
+           number_option("--runs", "COUNT",
+                         "Run this often for --save-screens, to learn what differs between runs ({})", {1, 1, 10}),
+           {"--sweep", "", "Run check --sweep on each screen"},
+           {"--accept", "FILE", "The faults or rules for --sweep to ignore"},
+           repeated(
+               {"--include-tags", "TAGS", "Run only the Maestro flows with one of these tags, separated by commas"}),
+           repeated({"--exclude-tags", "TAGS", "Skip the Maestro flows with one of these tags"}),
+           {"--config", "FILE", "Use this Maestro config in place of the folder's config.yaml"},
+           {"--app", "FILE", "Install this app before each flow"},
+           {"--check", "", "Only check the files"},
+           repeated({"--device", "ID", "Repeat it to spread the flows over those devices"}),
+           number_option("--jobs", "COUNT", "Run this many at once, each on a fresh built-in device or grid session",
+                         {8, 1, 64}),
+           {"--grid", "URL", "Give each flow a session on this Selenium Grid or device cloud (8 at once)"},
+           {"--caps", "FILE", "The capabilities for --grid, as JSON"}},
       .traits = {Trait::runs_steps},
       .run_in_client = run_flow_files};
 });

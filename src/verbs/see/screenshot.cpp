@@ -1,4 +1,5 @@
 #include "base/base64.hpp"
+#include "base/os/own_files.hpp"
 #include "base/text.hpp"
 #include "engine/act/aim.hpp"
 #include "picture/codecs.hpp"
@@ -8,7 +9,6 @@
 #include "verbs/common/acting.hpp"
 #include "verbs/common/outputs.hpp"
 #include "verbs/common/targets.hpp"
-#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
@@ -243,7 +243,8 @@ const RegisterVerb screenshot_verb([] {
                           {"--region", "X,Y,WxH", "Crop to this part of the screen"},
                           {"--marks", "", "Draw each ref on it"},
                           {"--compare", "FILE", "Say how much differs from an earlier picture, and where"},
-                          number_option("--max-diff", "PERCENT", "Exit 1 if this much differs; in a flow, the default is any", {0, 0, 100}),
+                          number_option("--max-diff", "PERCENT",
+                                        "Exit 1 if this much differs; in a flow, the default is any", {0, 0, 100}),
                           {"--full", "", "A PNG in the device's own pixels"}},
                          waiting_options(),
                          target_options()}),

@@ -1,3 +1,4 @@
+#include "base/os/own_files.hpp"
 #include "base/text.hpp"
 #include "bundle/store.hpp"
 #include "dumps/dump.hpp"
@@ -5,7 +6,6 @@
 #include "screen/query/match.hpp"
 #include "verbs/common/scope.hpp"
 #include "verbs/see/snapshot_queries.hpp"
-#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {

@@ -5,11 +5,11 @@
 
 #include <functional>
 
+#include "base/os/own_files.hpp"
 #include "base/text.hpp"
 #include "command_line/help.hpp"
 #include "platforms/registry.hpp"
 #include "verbs/setup/samples.hpp"
-#include "base/os/own_files.hpp"
 
 namespace tapsight {
 namespace {
