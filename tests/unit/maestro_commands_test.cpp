@@ -316,7 +316,7 @@ TEST_F(MaestroOnList, TakesPicturesAndStopsARecordingAtTheEnd) {
                           "screenshot --full --output " + file + ".png --region 320,120,70x80",
                           "screenshot --compare " + file + ".png --full --output " + file + "_actual.png",
                           "record-video stop"));
-  EXPECT_THAT(maestro("- assertScreenshot: " + file), HasSubstr("90.0% is alike, and 95% must be\ncompared"));
+  EXPECT_THAT(maestro("- assertScreenshot: " + file), HasSubstr("90.0% is alike, and 95% must be\n  compared"));
 }
 
 TEST_F(MaestroOnList, RunsSubflowsConditionsLoopsAndHooks) {
