@@ -37,8 +37,12 @@ export function namesakes({ names }) {
     let key = "";
     for (let child = parent.firstChild; child; child = child.nextSibling) {
       let part = "";
-      if (child instanceof Element) part = visit(child);
-      else if (child instanceof Text) check((part = keyOf(child.data)), element);
+      if (child instanceof Element) {
+        part = visit(child);
+      } else if (child instanceof Text) {
+        part = keyOf(child.data);
+        check(part, element);
+      }
       if (key.length <= maxLength) key += part;
     }
     return key;

@@ -4,11 +4,13 @@ from harness import ref
 
 
 def test_a_saved_target_is_unique_beyond_the_view(phone):
-    rows = "".join(f"<li style='height: 900px'><p>{name}</p><button>Delete</button></li>" for name in ["Pears", "Figs"])
+    rows = "".join(
+        f"<li style='height: 900px'><p>{name}</p><button>Delete <b>it</b></button></li>" for name in ["Pears", "Figs"]
+    )
     phone.show(f"<nav><button>Help</button></nav><ul style='margin-top: 200px'>{rows}</ul>")
     phone("tap", ref(outline := phone("ui"), "Delete"))
     phone("tap", ref(outline, "Help"))
-    assert phone.data("history")["steps"][1:] == ['tap "Pears >> Delete"', "tap Help"]
+    assert phone.data("history")["steps"][1:] == ['tap "Pears >> Delete it"', "tap Help"]
 
     phone("tap", ref(phone.show("<button>Top</button><p style='height: 2000px'></p><button>Top</button>"), "Top"))
     assert phone("history").endswith("tap Top  # its target is unique only among what was in view")

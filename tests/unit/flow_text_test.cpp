@@ -122,8 +122,7 @@ TEST_F(FlowOnForm, HistoryHasNoRefAndNoPassword) {
   const Reply saved = run({"history", "--save", path("a.flow")}).value();
   EXPECT_EQ(saved.data["steps"], Json({"tap Confirm", "fill Amount ${PASSWORD} --secret"}));
   EXPECT_THAT(read("a.flow"), HasSubstr("\n# fill Amount …  # left out, since it failed after it had sent input\n"));
-  EXPECT_THAT(saved.text,
-              HasSubstr("\nits ${PASSWORD} comes from the environment or --var\nsome steps were left out"));
+  EXPECT_THAT(saved.text, HasSubstr("\nits ${PASSWORD} comes from the environment or --var\nsome steps were left out"));
 }
 
 }  // namespace

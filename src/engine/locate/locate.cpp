@@ -167,7 +167,9 @@ std::vector<Entry> matching_entries(const Session& session, const Screen& screen
 std::set<std::string> names_repeated_out_of_view(Session& session, const Screen& screen) {
   std::set<std::string> names;
   auto* page = dynamic_cast<PageAccess*>(&session.device());
-  if (page != nullptr && screen.tree.conventions.is_web_page) {
+  const bool scrolls =
+      screen.more.any() || std::ranges::any_of(screen.entries, [](const Entry& entry) { return entry.more.any(); });
+  if (page != nullptr && screen.tree.conventions.is_web_page && scrolls) {
     const Result<Json> answer =
         page->use_page_tool("namesakes", {}, {{"names", names_in_view(screen)}}, false, session.cancel());
     read_member(answer.value_or(Json()), "names", names);

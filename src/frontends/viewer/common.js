@@ -1,7 +1,7 @@
 // The viewer's scripts share one scope. Anything that comes from a screen is inserted as text, never as HTML.
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
-/** @typedef {{line: string, label: string, role: string, states: string[], value?: string, options?: string[], target: string, isRepeated: boolean, box: Box, aliases: {at?: number}, control: boolean, opaque?: boolean, recovered?: boolean}} Entry */
+/** @typedef {{line: string, label: string, role: string, states: string[], texts?: string[], value?: string, options?: string[], target: string, isRepeated: boolean, box: Box, aliases: {at?: number}, control: boolean, opaque?: boolean, recovered?: boolean}} Entry */
 /** @typedef {{line: string, frame: Box}} Fault */
 /** @typedef {{header: string, platform: string, more: string, screen: Box, entries: Entry[], found?: {entries: Entry[], count: number}, picture?: string, file?: string, faults?: Fault[]}} Snapshot */
 

@@ -37,7 +37,7 @@ function drawActivity(all) {
   const last = agents.at(-1);
   let text = "";
   if (busy) text = busy.isInternal ? "The agent is running a flow" : `The agent is running: ${busy.line}`;
-  else if (last?.state === "failed") text = `The agent's last command failed: ${last.line}`;
+  else if (last?.state === "failed") text = `Failed: ${last.line}`;
   Object.assign(byId("busy"), { textContent: text, title: text, className: busy ? "" : "fault" });
 }
 

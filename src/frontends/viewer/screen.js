@@ -15,16 +15,18 @@ async function copyTarget({ target, isRepeated }) {
   );
 }
 
-const ASSERTED_STATES = "on off checked unchecked mixed selected expanded collapsed disabled invalid".split(" ");
+const TOGGLE_STATES = ["on", "off", "checked", "unchecked", "mixed"];
+const ASSERTED_STATES = [...TOGGLE_STATES, "selected", "expanded", "collapsed", "disabled", "invalid"];
 
 /** @type {(entry: Entry) => void} Asserts what the line shows: its state, and its value or its text. */
-function assertEntry({ target, label, value, states }) {
+function assertEntry({ target, role, label, texts, value, states }) {
   /** @type {Record<string, string[]>} */
   const options = {};
   const shownStates = states.filter((state) => ASSERTED_STATES.includes(state));
   if (shownStates.length > 0) options["--state"] = shownStates;
   const isNamedByText = !label || (target.endsWith(label) && !/(^| >> )id=/.test(target));
-  const text = value ?? (isNamedByText ? undefined : label);
+  const choice = role === "Select" ? texts?.[0] : undefined;
+  const text = value ?? choice ?? (isNamedByText ? undefined : label);
   if (text !== undefined && !states.includes("password")) options["--value"] = [text];
   act("assert", [target], options);
 }
@@ -49,11 +51,16 @@ function positionMark(mark, box) {
   return mark;
 }
 
-/** A box that is smaller than this, such as a checkbox, has its ref above it. */
-const SMALL_BOX = 56;
+/** @type {(entry: Entry) => string} A ref must not hide a small control, nor the switch at either end of a row. */
+function badgePlace({ box, states }) {
+  const isToggle = states.some((state) => TOGGLE_STATES.includes(state));
+  if (box.width < (isToggle ? 160 : 56)) return "above";
+  return isToggle ? "middle" : "";
+}
 
 /** @type {(entry: Entry) => HTMLElement} Without a picture, as for a dump or a browser's dialog, a box has its text. */
-function drawBox({ box, aliases, label, value, line, recovered, opaque }) {
+function drawBox(entry) {
+  const { box, aliases, label, value, line, recovered, opaque } = entry;
   let kind = aliases.at ? "control" : "";
   if (opaque) kind = "opaque";
   if (recovered) kind = "recovered";
@@ -61,9 +68,8 @@ function drawBox({ box, aliases, label, value, line, recovered, opaque }) {
     "div",
     kind,
     currentSnapshot?.picture ? "" : createElement("span", "", value || label),
-    createElement("b", "", aliases.at ? `@${aliases.at}` : ""),
+    createElement("b", badgePlace(entry), aliases.at ? `@${aliases.at}` : ""),
   );
-  mark.classList.toggle("small", box.width < SMALL_BOX && box.height < SMALL_BOX);
   mark.dataset.line = line;
   return positionMark(mark, box);
 }

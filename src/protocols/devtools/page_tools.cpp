@@ -38,7 +38,6 @@ CdpReply evaluate_in(const PageTools& page, const FrameContext& context, const s
 Result<std::pair<FrameContext, Json>> locate_element(const PageTools& page, const Tab& tab,
                                                      const PageElement& element) {
   if (element.handle == 0) {
-    TRY(page.reader.ask_agent("documentName", nullptr, page.cancel));  // Installs the agent if it is missing.
     return std::pair(FrameContext{tab.session}, Json{{"handle", 0}, {"css", element.css}});
   }
   for (const auto& [frame, context] : std::map(tab.contexts)) {
@@ -56,9 +55,17 @@ Result<Json> call_tool(const PageTools& page, std::string_view tool, const PageE
                        const std::string& request, bool changes_page, Millis max_wait) {
   const Tab& tab = *TRY(unblocked_tab(page));
   const auto [context, query] = TRY(locate_element(page, tab, element));
-  const CdpReply reply =
-      evaluate_in(page, context, fmt::format("__tapsight.useTool('{}', {}, {})", tool, json_line(query), request),
-                  wait_until_blocked(page, tab, max_wait), changes_page);
+  const std::string script =
+      fmt::format("globalThis.__tapsight ? __tapsight.useTool('{}', {}, {}) : false", tool, json_line(query), request);
+  const auto run = [&, frame = context] {
+    return evaluate_in(page, frame, script, wait_until_blocked(page, tab, max_wait), changes_page);
+  };
+  // A tool that only reads is tried at once. Before a change, a page that hangs must fail with nothing sent.
+  CdpReply reply = changes_page ? CdpReply() : run();
+  if (changes_page || reply.value() == false) {
+    TRY(page.reader.ask_agent("documentName", nullptr, page.cancel));  // Installs the agent if it is missing.
+    reply = run();
+  }
   // The tool has opened a dialog, or navigated away.
   if (changes_page &&
       (reply.status == CdpReply::Status::interrupted || reply.error.find("navigated") != std::string::npos ||
