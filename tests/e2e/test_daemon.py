@@ -42,7 +42,14 @@ def dial(path):
 
 
 def request(build, command, *words):
-    arguments = {"command": command, "words": words, "options": {}, "is_flow_step": False, "avoids_dialogs": False}
+    arguments = {
+        "command": command,
+        "words": words,
+        "options": {},
+        "is_flow_step": False,
+        "avoids_dialogs": False,
+        "is_internal": False,
+    }
     settings = {"may_start": False, "headed": False, "environment": {}}
     message = {
         "op": "run",
