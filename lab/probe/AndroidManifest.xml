@@ -2,6 +2,7 @@
   <uses-sdk android:minSdkVersion="26" android:targetSdkVersion="34" />
   <uses-permission android:name="android.permission.CAMERA" />
   <uses-permission android:name="android.permission.INTERNET" />
+  <uses-permission android:name="android.permission.MANAGE_EXTERNAL_STORAGE" />
   <uses-permission android:name="android.permission.POST_NOTIFICATIONS" />
   <application android:debuggable="true" android:label="Probe" android:usesCleartextTraffic="true"
       android:theme="@android:style/Theme.Material.Light">

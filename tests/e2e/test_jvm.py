@@ -66,15 +66,20 @@ def test_the_system_starts_the_apps_parts(probe):
         "network": "WIFI CONNECTED, mobile DISCONNECTED",
         "volume": "Volume mounted",
         "equalizer": "Levels [0, 0, 1500, 0, 0], captures 1024",
+        "xml": "Parsed rate 1.25",
         "speech": "Languages []",
     }
     assert {name: trial(probe, name) for name in expected} == expected
 
     assert re.match(
-        "App: Permission controller .*\n.*Allow Probe to take pictures", probe("open", "probe://permission")
+        "(?s)App: Permission controller .*Allow Probe to take pictures", probe("open", "probe://permission")
     )
     assert '"Denied"' in probe("tap", "Don’t allow")
+    assert "Allow Probe to manage all files?" in probe("open", "probe://files")
+    probe("tap", "Allow")
+    assert trial(probe, "files") == "Manages all files"
     probe("open", "probe://result")
+    assert '"Faded"' in probe("tap", "Fade")
     assert '"Result Zoë"' in probe("batch", "fill Name Zoë", "tap Done")
 
     probe("app", "grant", PROBE, "POST_NOTIFICATIONS")

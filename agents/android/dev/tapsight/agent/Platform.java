@@ -67,6 +67,11 @@ public interface Platform {
     return "";
   }
 
+  /** Whether the app is drawing frame after frame. False if there is no way to tell. */
+  default boolean isAnimating() {
+    return false;
+  }
+
   /** Whether windows slide and fade, and activities start, out of the agent's sight. */
   default boolean hasWindowAnimations() {
     return true;

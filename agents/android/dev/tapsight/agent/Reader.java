@@ -25,6 +25,8 @@ final class Reader {
   private static final long EASE_IN_TIME = 80;
   /** A tap that starts an activity may change nothing for this long. */
   private static final long QUIET_TIME_WITHOUT_CHANGE = 400;
+  /** A screen that fades out stays in the tree, unchanged, until it has gone. Compose takes 700 ms by default. */
+  private static final long MAX_FADE_TIME = 1500;
   /** If at most this many nodes keep moving for ENDLESS_AFTER ms, they count as an endless animation. */
   private static final int MAX_ENDLESS_NODES = 8;
   private static final long ENDLESS_AFTER = 3000;
@@ -100,6 +102,9 @@ final class Reader {
       emptyWebViews.retainAll(walk.emptyWebViews);
       boolean webViewsReady = emptyWebViews.isEmpty() || walkStart >= webViewsReadyAt;
       boolean keyboardReady = keyboardReadyAt == 0 || walkStart >= keyboardReadyAt;
+      if (lastChange < lastInput && walkStart < lastInput + MAX_FADE_TIME && platform.isAnimating()) {
+        lastWork = Link.now();
+      }
       boolean idle = walkStart >= idleAt() && webViewsReady && keyboardReady && changed.isEmpty()
           && !mayBeOverscrolled(walk, walkStart) && walk.incompleteReason.isEmpty() && work.isEmpty()
           && walkStart >= lastWork + POLL_INTERVAL;

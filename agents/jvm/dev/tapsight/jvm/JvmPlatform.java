@@ -13,6 +13,7 @@ import dev.tapsight.agent.Platform;
 import dev.tapsight.agent.Refusal;
 import dev.tapsight.jvm.loader.AppClassLoader;
 import dev.tapsight.jvm.net.Http;
+import dev.tapsight.jvm.patches.LooperPatches;
 import dev.tapsight.jvm.system.Phone;
 import dev.tapsight.jvm.web.Page;
 import dev.tapsight.jvm.window.Screenshot;
@@ -49,6 +50,11 @@ final class JvmPlatform implements Platform {
     String request = Http.pendingRequest();
     String thread = busyThreads.find();
     return request.isEmpty() && !thread.isEmpty() ? "the thread " + thread + " is at work" : request;
+  }
+
+  @Override
+  public boolean isAnimating() {
+    return LooperPatches.awaitsFrame();
   }
 
   @Override

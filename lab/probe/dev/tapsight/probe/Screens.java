@@ -35,11 +35,16 @@ public final class Screens {
       Button crash = new Button(this);
       crash.setText("Crash");
       crash.setOnClickListener(button -> { throw new IllegalStateException("the button is broken"); });
+      Button fade = new Button(this);
+      fade.setText("Fade");
+      fade.setOnClickListener(
+          button -> name.animate().alpha(0.1f).setDuration(700).withEndAction(() -> setTitle("Faded")));
       LinearLayout column = new LinearLayout(this);
       column.setOrientation(LinearLayout.VERTICAL);
       column.addView(name);
       column.addView(done);
       column.addView(crash);
+      column.addView(fade);
       setContentView(column);
     }
   }

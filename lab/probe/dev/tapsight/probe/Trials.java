@@ -24,11 +24,14 @@ import android.net.ConnectivityManager;
 import android.net.Uri;
 import android.net.wifi.WifiManager;
 import android.os.Binder;
+import android.os.Environment;
 import android.os.IBinder;
 import android.os.storage.StorageManager;
+import android.provider.Settings;
 import android.security.keystore.KeyGenParameterSpec;
 import android.security.keystore.KeyProperties;
 import android.speech.RecognizerIntent;
+import android.util.Xml;
 import java.io.File;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
@@ -53,6 +56,9 @@ import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
+import org.xml.sax.Attributes;
+import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
 
 /** Each public method is a trial, which a link names. */
 public final class Trials {
@@ -184,6 +190,23 @@ public final class Trials {
 
   public void permission() {
     activity.requestPermissions(new String[] {Manifest.permission.CAMERA}, 1);
+  }
+
+  public void files() {
+    if (Environment.isExternalStorageManager()) {
+      Probe.show("Manages all files");
+    } else {
+      activity.startActivity(new Intent(Settings.ACTION_MANAGE_ALL_FILES_ACCESS_PERMISSION));
+    }
+  }
+
+  public void xml() throws SAXException {
+    Xml.parse("<!DOCTYPE rate SYSTEM 'absent.dtd'><bank:rate xmlns:bank='b' value='1.25'/>", new DefaultHandler() {
+      @Override
+      public void startElement(String space, String name, String fullName, Attributes attributes) {
+        Probe.show("Parsed " + name + " " + attributes.getValue("value"));
+      }
+    });
   }
 
   public void result() {

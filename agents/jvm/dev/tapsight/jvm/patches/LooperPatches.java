@@ -9,11 +9,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.robolectric.util.ReflectionHelpers;
 
 /** Clocks, message queues and the display's refresh, all in real time. */
 public final class LooperPatches {
+  private static final AtomicInteger AWAITED_FRAMES = new AtomicInteger();
   private static final long FRAME_NANOS = 1_000_000_000 / 60;
   private static final Map<Long, Semaphore> QUEUES = new ConcurrentHashMap<>();
   private static final AtomicLong LAST_QUEUE = new AtomicLong();
@@ -86,8 +88,17 @@ public final class LooperPatches {
   @Replaces("android.view.DisplayEventReceiver")
   public static void scheduleVsync(DisplayEventReceiver receiver) {
     long vsync = (System.nanoTime() / FRAME_NANOS + 1) * FRAME_NANOS;
-    Handler.createAsync(Looper.myLooper())
-        .postAtTime(() -> receiver.onVsync(vsync, 0, 0, getLatestVsyncEventData(receiver)), vsync / 1_000_000 + 1);
+    AWAITED_FRAMES.incrementAndGet();
+    Handler.createAsync(Looper.myLooper()).postAtTime(() -> {
+      receiver.onVsync(vsync, 0, 0, getLatestVsyncEventData(receiver));
+      // That has only queued the frame, which may ask for the next.
+      Handler.createAsync(Looper.myLooper()).post(AWAITED_FRAMES::decrementAndGet);
+    }, vsync / 1_000_000 + 1);
+  }
+
+  /** Whether the app has asked for another frame, as it does throughout an animation. */
+  public static boolean awaitsFrame() {
+    return AWAITED_FRAMES.get() > 0;
   }
 
   @Replaces("android.view.DisplayEventReceiver")

@@ -4,7 +4,7 @@ package dev.tapsight.jvm.patches;
 public final class Patches {
   public static final Class<?>[] ALL = {AudioEffectPatches.class, DrawingPatches.class, GapPatches.class,
       JavaPatches.class, LogPatches.class, LooperPatches.class, NetworkPatches.class, ProcessPatches.class,
-      StoragePatches.class, WebPatches.class};
+      StoragePatches.class, WebPatches.class, XmlPatches.class};
 
   private Patches() {}
 }

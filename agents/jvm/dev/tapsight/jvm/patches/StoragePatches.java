@@ -1,5 +1,6 @@
 package dev.tapsight.jvm.patches;
 
+import android.Manifest;
 import android.os.Environment;
 import android.os.ParcelFileDescriptor;
 import android.os.UserHandle;
@@ -47,7 +48,7 @@ public final class StoragePatches {
 
   @Replaces("android.os.Environment")
   public static boolean isExternalStorageManager(File path) {
-    return false;
+    return Phone.PERMISSIONS.isGranted(Manifest.permission.MANAGE_EXTERNAL_STORAGE);
   }
 
   @Replaces("android.os.Environment")

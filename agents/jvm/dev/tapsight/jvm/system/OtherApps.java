@@ -21,6 +21,8 @@ final class OtherApps {
   private static final Pattern ACTIONS =
       Pattern.compile("android\\.(settings|provider|media)\\..*|android\\.intent\\.action\\."
           + "(CHOOSER|SEND\\w*|DIAL|PICK|GET_CONTENT|\\w+_DOCUMENT\\w*|INSERT\\w*|EDIT|WEB_SEARCH|SET_\\w+)");
+  private static final Pattern ALL_FILES =
+      Pattern.compile("android\\.settings\\.MANAGE_(APP_)?ALL_FILES_ACCESS_PERMISSION");
   private static final Pattern SCHEMES = Pattern.compile("https?|mailto|tel|smsto?|geo|market|content");
 
   private OtherApps() {}
@@ -61,6 +63,9 @@ final class OtherApps {
 
   /** A screen that shows what the app has asked for. Going back gives the app a cancelled result. */
   static SystemScreen screenFor(ActivityRecord record) {
+    if (ALL_FILES.matcher(String.valueOf(record.intent.getAction())).matches()) {
+      return Phone.PERMISSIONS.allFilesScreen(record);
+    }
     Intent inner = record.intent.getParcelableExtra(Intent.EXTRA_INTENT, Intent.class);
     Intent asked = inner == null ? record.intent : inner;
     Reports.gap("other apps, such as a browser, a file picker or the share sheet");

@@ -1,5 +1,6 @@
 package dev.tapsight.jvm.system;
 
+import android.Manifest;
 import android.app.Activity;
 import android.content.Intent;
 import android.content.pm.PackageManager;
@@ -42,6 +43,9 @@ public final class Permissions extends IPermissionManager.Default {
     if (!Phone.PACKAGES.requestedPermissions().contains(permission)) {
       return false;
     }
+    if (Manifest.permission.MANAGE_EXTERNAL_STORAGE.equals(permission)) {
+      return GRANTED.equals(answers().optString(permission));
+    }
     return groupOf(permission) == null || Phone.PACKAGES.targetSdk() < 23
         || GRANTED.equals(answers().optString(permission));
   }
@@ -74,8 +78,9 @@ public final class Permissions extends IPermissionManager.Default {
           answeredGroups.add(group);
           request.show(prompt(request, answeredGroups));
         };
-        screen.addButton("Allow", () -> answer(asked, group, true, next));
-        screen.addButton("Don’t allow", () -> answer(asked, group, false, next));
+        List<String> covered = Arrays.stream(asked).filter(name -> group.equals(groupOf(name))).toList();
+        screen.addButton("Allow", () -> answer(covered, true, next));
+        screen.addButton("Don’t allow", () -> answer(covered, false, next));
         screen.onBack(next);
         return screen;
       }
@@ -88,14 +93,24 @@ public final class Permissions extends IPermissionManager.Default {
     return null;
   }
 
-  private void answer(String[] asked, String group, boolean allows, Runnable next) {
+  /** The page of Settings where the user grants access to all files, which has no prompt. */
+  SystemScreen allFilesScreen(ActivityRecord request) {
+    List<String> permission = List.of(Manifest.permission.MANAGE_EXTERNAL_STORAGE);
+    Runnable close = () -> Phone.TASKS.finish(request, Activity.RESULT_CANCELED, null);
+    SystemScreen screen =
+        new SystemScreen(SystemApps.PERMISSIONS, "Allow " + Launcher.appLabel() + " to manage all files?", false);
+    screen.addButton("Allow", () -> answer(permission, true, close));
+    screen.addButton("Don’t allow", () -> answer(permission, false, close));
+    screen.onBack(close);
+    return screen;
+  }
+
+  private void answer(List<String> permissions, boolean allows, Runnable next) {
     JSONObject answers = answers();
     try {
-      for (String permission : asked) {
+      for (String permission : permissions) {
         String refusal = answers.has(permission) ? BLOCKED : DENIED;
-        if (group.equals(groupOf(permission))) {
-          answers.put(permission, allows ? GRANTED : refusal);
-        }
+        answers.put(permission, allows ? GRANTED : refusal);
       }
     } catch (JSONException impossible) {
       throw new IllegalStateException(impossible);
