@@ -61,6 +61,7 @@ def test_the_system_starts_the_apps_parts(probe):
         "alarm": "Received alarm",
         "job": "Job 7",
         "provider": "Type text/x-note",
+        "stream": "Streamed Milk",
         "keys": "New keys [4, 2] true",
         "nothing": "[{}, [], [], 0, [], []]",
         "network": "WIFI CONNECTED, mobile DISCONNECTED",

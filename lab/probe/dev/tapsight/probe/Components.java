@@ -12,6 +12,9 @@ import android.database.Cursor;
 import android.net.Uri;
 import android.os.Binder;
 import android.os.IBinder;
+import android.os.ParcelFileDescriptor;
+import java.io.File;
+import java.io.FileNotFoundException;
 
 /** The parts that the system starts. Each shows that it has run. */
 public final class Components {
@@ -58,6 +61,12 @@ public final class Components {
     @Override
     public boolean onCreate() {
       return true;
+    }
+
+    @Override
+    public ParcelFileDescriptor openFile(Uri uri, String mode) throws FileNotFoundException {
+      File file = new File(getContext().getFilesDir(), uri.getLastPathSegment());
+      return ParcelFileDescriptor.open(file, ParcelFileDescriptor.parseMode(mode));
     }
 
     @Override

@@ -34,6 +34,7 @@ import android.speech.RecognizerIntent;
 import android.util.Xml;
 import java.io.File;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.net.ProtocolFamily;
 import java.net.StandardProtocolFamily;
@@ -172,6 +173,17 @@ public final class Trials {
 
   public void provider() {
     Probe.show("Type " + activity.getContentResolver().getType(Uri.parse("content://dev.tapsight.probe/note")));
+  }
+
+  /** Writes and reads a file through the provider. */
+  public void stream() {
+    Uri note = Uri.parse("content://dev.tapsight.probe/note");
+    attempt(() -> {
+      try (OutputStream output = activity.getContentResolver().openOutputStream(note)) {
+        output.write("Milk".getBytes("UTF-8"));
+      }
+      return "Streamed " + textOf(activity.getContentResolver().openInputStream(note));
+    });
   }
 
   public void notification() {

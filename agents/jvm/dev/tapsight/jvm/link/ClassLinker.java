@@ -79,6 +79,7 @@ final class ClassLinker {
     MethodNode shadowInitializer = methods.get("$$robo$init()V");
     if (shadowInitializer != null && shadow == null && inheritsInitializer) {
       node.methods.remove(shadowInitializer);
+      node.methods.remove(methods.get("$$robo$getData()Ljava/lang/Object;")); // The superclass holds the shadow.
     } else if (shadowInitializer != null && shadow == null) {
       shadowInitializer.instructions.clear();
       shadowInitializer.visitInsn(Opcodes.RETURN);
