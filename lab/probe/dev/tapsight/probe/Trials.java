@@ -24,13 +24,17 @@ import android.net.ConnectivityManager;
 import android.net.Uri;
 import android.net.wifi.WifiManager;
 import android.os.Binder;
+import android.os.Environment;
 import android.os.IBinder;
 import android.os.storage.StorageManager;
+import android.provider.Settings;
 import android.security.keystore.KeyGenParameterSpec;
 import android.security.keystore.KeyProperties;
 import android.speech.RecognizerIntent;
+import android.util.Xml;
 import java.io.File;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.net.ProtocolFamily;
 import java.net.StandardProtocolFamily;
@@ -53,6 +57,9 @@ import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
+import org.xml.sax.Attributes;
+import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
 
 /** Each public method is a trial, which a link names. */
 public final class Trials {
@@ -168,6 +175,17 @@ public final class Trials {
     Probe.show("Type " + activity.getContentResolver().getType(Uri.parse("content://dev.tapsight.probe/note")));
   }
 
+  /** Writes and reads a file through the provider. */
+  public void stream() {
+    Uri note = Uri.parse("content://dev.tapsight.probe/note");
+    attempt(() -> {
+      try (OutputStream output = activity.getContentResolver().openOutputStream(note)) {
+        output.write("Milk".getBytes("UTF-8"));
+      }
+      return "Streamed " + textOf(activity.getContentResolver().openInputStream(note));
+    });
+  }
+
   public void notification() {
     NotificationManager manager = activity.getSystemService(NotificationManager.class);
     manager.createNotificationChannel(new NotificationChannel("news", "News", NotificationManager.IMPORTANCE_DEFAULT));
@@ -184,6 +202,23 @@ public final class Trials {
 
   public void permission() {
     activity.requestPermissions(new String[] {Manifest.permission.CAMERA}, 1);
+  }
+
+  public void files() {
+    if (Environment.isExternalStorageManager()) {
+      Probe.show("Manages all files");
+    } else {
+      activity.startActivity(new Intent(Settings.ACTION_MANAGE_ALL_FILES_ACCESS_PERMISSION));
+    }
+  }
+
+  public void xml() throws SAXException {
+    Xml.parse("<!DOCTYPE rate SYSTEM 'absent.dtd'><bank:rate xmlns:bank='b' value='1.25'/>", new DefaultHandler() {
+      @Override
+      public void startElement(String space, String name, String fullName, Attributes attributes) {
+        Probe.show("Parsed " + name + " " + attributes.getValue("value"));
+      }
+    });
   }
 
   public void result() {
